@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "bench.hegyi", Kind: "near",
+	Edition: "522974ff137861b4", Name: "bench.hegyi", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}},
-	Uses:    []contract.Declaration{use0, use1},
+	Uses:    declarations.At(0, 1),
 	Kernels: []*contract.Kernel{kernel_hegyi},
 }
 
@@ -32,13 +32,13 @@ var kernel_hegyi = &contract.Kernel{
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "bench.overlap", Kind: "near",
+	Edition: "522974ff137861b4", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
 	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}},
-	Uses:    []contract.Declaration{use2, use3},
+	Uses:    declarations.At(2, 3),
 	Kernels: []*contract.Kernel{kernel_overlap},
 }
 
@@ -52,13 +52,13 @@ var kernel_overlap = &contract.Kernel{
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "bench.sunlight", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "bench.sunlight", Kind: "cover",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 6, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use4, use5},
+	Uses:    declarations.At(4, 5),
 	Kernels: []*contract.Kernel{kernel_sunlightPlace, kernel_sunlightBid},
 }
 
@@ -80,11 +80,11 @@ var kernel_sunlightBid = &contract.Kernel{
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
-var (
-	use0 = contract.Declaration{Name: "hegyi", Hash: 0x9a78048fad115d69}
-	use1 = contract.Declaration{Name: "stem", Hash: 0x57c64e9982f7bf2}
-	use2 = contract.Declaration{Name: "overlap", Hash: 0x493e94fece4f19f5}
-	use3 = contract.Declaration{Name: "Size", Hash: 0x57c64e9982f7bf2}
-	use4 = contract.Declaration{Name: "sunlight", Hash: 0x1d43d40459a7fda3}
-	use5 = contract.Declaration{Name: "Radius", Hash: 0x3daa377411062b0a}
-)
+var declarations = contract.Declarations{
+	{Name: "hegyi", Hash: 0x9a78048fad115d69},
+	{Name: "stem", Hash: 0x57c64e9982f7bf2},
+	{Name: "overlap", Hash: 0x493e94fece4f19f5},
+	{Name: "Size", Hash: 0x57c64e9982f7bf2},
+	{Name: "sunlight", Hash: 0x1d43d40459a7fda3},
+	{Name: "Radius", Hash: 0x3daa377411062b0a},
+}

@@ -5,40 +5,6 @@
 #define MULHIGH(x, y, s, t, to) VPSRLQ $32, x, s; VPSRLQ $32, y, t; VPMULUDQ s, t, s; VPMULUDQ x, y, to; VSHUFPS $0xdd, s, to, to; VPSHUFD $0xd8, to, to
 #define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
 #define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
-#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
-#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
-#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
-#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
-#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -80,1271 +46,973 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _wm(a,b) fmul a,a,a;fmul b,b,b
+#define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
+#define _td(e) VBROADCASTF128 45888(DI)(R10*4),e;VINSERTF128 $1,45888(DI)(R11*4),e,e
+#define _Tk(e) VBROADCASTF32X4 45888(DX)(R9*4),e;VINSERTF32X4 $1,45888(DX)(R10*4),e,e
+#define _Mt(a,d,f,h,i) VINSERTF32X4 $a,45888(DX)(d*4),f,f;VINSERTF32X4 $h,45888(DX)(i*4),f,f
+#define _HI(b) lea -1(b),b;CMPQ b,$0
+#define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
+#define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
+#define _Pn(a,b) VMOVMSKPS a,b;RORXL $29,b,b
+#define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
+#define _ab(a,b) itof a,a;itof b,b
+#define _jv(a,b,c) fmul a,b,a;fmul c,b,c
+#define _An(a,b) POPCNTL a,a;ADDQ a,b
+#define _27(a,b) mk a,b;POPCNTL b,b
+#define _pw(a,c,d,e) VPCOMPRESSD a,K2,a;mv a,c(d)(e*4)
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _20 mq 72(AX),CX;mq (AX),DX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _9L(e) VLDMXCSR 4(CX);mq 368(AX),e
+#define _sd(a,b,c,d) add a,b,b;lea c(d),d
+#define _AX(a,b,c,d,e) mq a(b),c;mq d(b),e
+#define _zW(a,b,d) lea (a)(b*4),b;mq b,d(CX)
+#define _BT(a,b,c) ml a(b),c;CMPQ c,$0
+#define _lx(a,c,d,e,f) _sl(a,DX,c,d,e);mv e,f(CX)
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _E9(a,b,c) dup (a),b;add c(BX),b,b
+#define _UK(a,b,c,d,e) mv a,b(c);mv d,e(c)
+#define _uf(a,c,d,e,f) _sl(a,AX,c,d,e);sub f,e,e
+#define _Zq(a,b,d,e,f) itof a,a;_sl(b,AX,d,e,f)
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _56(a,b,c) perm a,b,a;mv a,c(DI)(SI*4)
+#define _DC(a,c) CMPQ a,$0;JLS c
+#define _n7(a,b,c,d,e,f,h,i,j) _ym(a,b,c,d,e);_ym(f,b,h,i,j)
+#define _8D(a,b,c,d) fmul a(b),c,c;fmul a(b),d,d
+#define _z4(a,b,c,d) fadd a,b,b;fadd c,d,d
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _wh(a,c,d) and a(BX),c,d;sar $22,c,c
+#define _5q(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _1R(a,BX,c,d,e,f,h,i,j);_1R(k,BX,m,n,o,p,q,r,s)
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _Xk(a,c) fadd a,Y11,Y11;fmul c(BX),Y11,Y11
+#define _xY VLDMXCSR (CX);VZEROUPPER
+#define _qz(a,d) mw a(R9),R11;_td(d)
+#define _2I(a,b,c,d,e) mw a(b),c;mw d(b),e
+#define _ki(b,c,e) fcmp $2,b,c,K2,K2;_27(K2,e)
+#define _pE(a,b,c,h) add a,b,b;_sl(c,R10,R13,R11,h)
+#define _y2(a,h) ml a(DX),R12;mk 44736(SI)(R12*4),h
+#define _p2(a,b,c) sub a,b,b;sub a,c,c
+#define _U2(a,b,d,e) add a,b,b;VPTERNLOGD $0xf6,d,a,e
+#define _o6(a,b,c) _27(a,b);ADDQ b,c
+#define _rg(a,b,c) kand a,b,b;_27(b,c)
+#define _tF(a,c,d,e) _b7(a,DX,c,d);mv e,K1,(c)(d*4)
+#define _eL(a,d) mw a(R8),R12;_Tk(d)
+#define _lw(c,f) _Mt(2,R11,c,3,R12);mw f(R8),R9
+#define _8n(a) _Tk(a);_Mt(2,R11,a,3,R12)
+#define _i8(a,b,d,e,f) mv a,b(CX);dup d(e),f
+#define _v5(a,f) mq a(DX),R9;dup (R9)(R8*4),f
+#define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _f9(c,e,f) _AX(192,AX,c,200,e);_zW(c,e,f)
+#define _pf(a,b,c) dup (a),b;add c,b,b
+#define _1G(a,c) dup a(R10),c;gt Y8,c,c
+#define _oB(a,b,c) mv a,b;mv a,c
+#define _o5(b,d,e) lea 36(b),b;_BT(32,d,e)
+#define _aw(a) ml (a),DX;lea 4(a),a
+#define _0v(a,b,c,d,e,f,h) _s2(a,b,c,d);_s2(e,b,f,h)
+#define _Pp(d,e,h) _uf(288,R12,R11,d,e);_Zq(d,312,R12,R11,h)
+#define _P5(a,b,c) and a,b,b;fsub c,b,b
+#define _U8(a,c,d) fsub a(CX),c,c;max d,c,c
+#define _mj(a,b) fmul a,a,a;fma b,b,a
+#define _g7(a,b,d) mv (a)(b*4),d;POPCNTL b,b
+#define _44(a,c,d,i) add a(CX),c,c;_sl(d,R9,R13,R11,i)
+#define _Fx(a,b,d) ml a(b),R12;CMPQ d,R12
+#define _aK(b) lea 16(b),b;_HI(DX)
+#define _MS(a,c,e,f) mv a(BX),c;mv c,33792(e)(f*4)
+#define _bW(a,c,d) sub a(CX),c,c;sub a(CX),d,d
+#define _Mj(a,b,c,d,e) _jv(a,b,c);_jv(d,b,e)
+#define _af(a,b,c,d) _wm(a,b);_wm(c,d)
+#define _IJ(a,b,c,d,e) fsub a,b,c;fsub d,b,e
+#define _6D(a,b,e) add a,b,b;_BT(408,AX,e)
+#define _F2(a,b,c) _Pn(a,b);_An(b,c)
+#define _EB(a,b,c,d) mq a,b(c);mq d(c),a
+#define _EBD(a,c) and a,Y6,a;_Pn(a,c)
+#define _rl(a,b,c,d) lea a(b),b;ml $c,d
+#define _tFa(a,b,c,d) mv a(b),c;sub d,c,d
+#define _Dd(a,b,c,d) _wh(a,b,c);add b,d,d
+#define _9G(a,c) mq a(CX),c;_HI(c)
+#define _34(a,c) itof a,a;shr $23,c,c
+#define _Rc(c) andn Y10,Y12,Y12;fmul c(BX),Y11,Y11
+#define _Wn(a,b) VTESTPS a,a;JEQ b
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _oq(a,b,c) fmul a,a,b;fma c,c,b
+#define _gTb(a,b,c,d) _4z(a,b,c);_4z(c,d,a)
+#define _gZ(d,f,i,k) l7:;_1R(33792,R12,d,35904,f,38016,i,40128,k)
+#define _6d(a,b,c,d,e) fma a,b,c;fma d,e,c
+#define _2R(a,b,c) mv a,b(c);lea (c)(R13*4),c
+#define _G9(a,b,c) SUBQ a,b;ml b,c(DX)
+#define _7y(a,b,c) VPSHUFD $a,b,c;max c,b,b
+#define _j3(a,d,f) _2I(a,R9,R10,d,R11);_td(f)
+#define _L4(a,b,c,d,e) _4z(a,b,c);_4z(d,e,a)
+#define _S4(c,e) dup 4(R9),c;cmp $5,c,e,K1,K1
+#define _QN(a,b,c,d,e,f) _pw(a,b,c,d);_pw(e,f,c,d)
+#define _kJ(b,d,e,f,h,i) fcmp $1,b,Z0,d,e;fcmp $1,f,Z0,h,i
+#define _pN(a,b,c,d,e,f) VDIVPS.Z a,b,c,b;VDIVPS.Z d,e,f,e
+#define _pA(a,b,c,d,e,f) _U2(a,b,c,d);add e,f,f
+#define _kp(a,b,c) _o6(a,b,c);_o6(a,b,c)
+#define _VT(a,b,c,d) _rg(a,b,c);ADDQ c,d
+#define _8W(b,d) pickm Z0,b,K2,d;kandn K1,K2,K2
+#define _9l(a,b) sub a,b,a;KORTESTW K2,K2
+#define _Fm(c,d,f) mq 120(AX),c;mv d,K2,(c)(f*4)
+#define _EZ(a,b,c) fadd a,b,b;fmul c,b,b
+#define _X4(d) _tF(144,R9,R10,d);CMPQ DI,R8
+#define _V4(a,b,c) fmul a,b,b;fmin b,c,b
+#define _av(a,b,c) fsub a,b,b;max c,b,b
+#define _8E(a,b,d,e) VPTESTNMD a,b,K2;_ki(d,e,R13)
+#define _8Q(a) mv a,Z29;VPCOMPRESSD Z29,K2,Z29
+#define _Rm(a,c,d) VPCOMPRESSD a,K2,a;mv a,c(d)
+#define _qV(a,d,f,h) _2I(a,R8,R10,d,R11);_eL(f,h)
+#define _Hb(a,d,f,i) _2I(a,R8,R9,d,R10);_2I(f,R8,R11,i,R12)
+#define _cd(a,b) KORTESTW a,a;JEQ b
+#define _ef(c,d) dup 364(AX),c;fmul c,d,d
+#define _UX(a,b,c) fadd a,b,a;fadd c,b,c
+#define _3F(a,c,d,e) fma a,Z28,c;VPTESTNMD d,e,K2
+#define _vY(a,e) VMOVD a,R14;dup (R13)(R14*4),e
+#define _Hn(a,b,d) mq a(b),R13;VMOVD d,R14
+#define _Lm(b) _20;mq DX,b(CX)
+#define _wf(a,b,c) ml (a),b;mq b,c(CX)
+#define _Hi(a,b,c,d) mq (a),b;_7d(b,c,d)
+#define _Xh(c) ml $0,DX;lea (c)(DX*4),DX
+#define _3M(a,h) ml a(DX),R12;mv 44736(DI)(R12*4),h
+#define _WQ(a,d) JLS a;mq 392(AX),d
+#define _yO(a,b,c,d) _rl(a,b,c,d);ANDQ d,b
+#define _xG(a,b,c,d,f) _zp(a,b,c);mul d(BX),c,f
+#define _ra(c) _kY(Y10,Y11,c,R10,R11);CMPQ R8,R9
+#define _Up(e,j,m,o,q,s) _f9(DI,R8,256);_5q(256,Z0,e,Z2,128,Z3,j,Z4,m,Z5,o,Z6,q,Z7,s,Z8)
+#define _Gs(a,b,c,d,e) fadd a,b,c;fadd a,d,e
+#define _IR(a,b,c,d,e,f,h,i) _pA(a,b,c,d,e,f);_pA(h,b,c,d,i,f)
+#define _Av(a,b,c,d,e) _VT(a,b,c,d);_VT(a,e,c,d)
+#define _gh(a,b,c,d,e) _L4(a,b,c,d,e);_L4(a,c,d,e,b)
+#define _J6(c,d,e) mk 1280(R10),c;pickm d,e,c,e
+#define _Sd(a,b,c,h) _Hn(a,b,c);dup (R13)(R14*4),h
+#define _XW mq 96(AX),SI;mq SI,128(CX)
+#define _Ss _1G(4,Y10);andn Y9,Y10,Y10
+#define _XF(a,b,c,d,e,f,h,i,j) _UK(a,b,c,d,e);_UK(f,h,c,i,j)
+#define _6k(a,b,c,d) _P5(a,b,c);max d,b,b
+#define _Kk(a,b,c) and a,b,b;_Pn(b,c)
+#define _NU(d,e,h) _Hi(R9,R13,R11,d);_44(e,d,48,h)
+#define _Qz(a,b,c) umin a,b,b;shl $c,b,b
+#define _QZ(b,c,d,e) ADDQ R12,b;_sd(c,d,e,R11)
+#define _Ef(a,b,c,d) _ab(a,b);_ab(c,d)
+#define _8w(a,b,c,d) and a,b,b;and c,d,d
+#define _K2(a,b,c,d) add a,b,b;or c,d,d
+#define _ax(b,c) _F2(Y6,b,c);_EB(c,392,AX,400)
+#define _Y6(a,b,c) _EBD(a,b);_An(b,c)
+#define _QX(a,b,e,f) JHI a;_AX(b,CX,DX,e,f)
+#define _lE(c,d,f) mq 120(AX),c;mv (c)(d*4),f
+#define _kS(e) _sl(144,DX,R10,R11,e);_ra(e)
+#define _hN(e) _lx(24,R13,R11,Y15,e);_b7(72,DX,R13,R11)
+#define _ZT(a,b,d,e) mv a,b(CX);mv (d)(e*4),a
+#define _Hm(d,f,i,j,k) l6:;_n7(44352,DX,d,44416,f,44480,i,j,k)
+#define _TL(b,c) _7y(0x4e,b,c);_7y(0xb1,b,c)
+#define _rK(d) eq 128(BX),Y12,Y12;andn d(BX),Y12,Y0
+#define _tFB mk K1,44736(DI);_sd(Z2,Z0,64,DI)
+#define _Se(a,b,c,d,e) _pf(a,b,c);dup d(a),e
+#define _dw(b,c) cmp $1,b,c,K1;_S4(b,c)
+#define _UC(c,d) ml (DI),R11;_pf(DI,c,d)
+#define _7e(d,e,h) _Hi(R10,R13,R11,d);_pE(e,d,48,h)
+#define _tC(a,b,c,d) VSQRTPS a,b;VSQRTPS c,d
+#define _dN(b,c,d,e,f) fcmp $2,b,c,d,d;fcmp $2,b,e,f,f
+#define _Ax(c,d) _BT(408,AX,c);_WQ(d,c)
+#define _o1 _kp(K3,R13,R12);_kp(K3,R13,R12)
+#define _Ep(a,e,f,h,i) _EB(a,392,AX,400);_Av(e,f,h,a,i)
+#define _ER(a,b) _34(a,b);cmp $0,Z0,b,K2
+#define _Z4(a,b,c) _kp(a,b,c);_EB(c,392,AX,400)
+#define _OI(a,b,c) _ef(a,b);fmin b,c,b
+#define _MI(a,c,d) fadd a(CX),c,c;fadd a(CX),d,d
+#define _DI(a,c,d,e) VMAXPS.Z a,Z0,c,a;VMAXPS.Z d,Z0,e,d
+#define _ge(a) imul $a,DI,R10;ADDQ R10,R9
+#define _vO(a,e,f) _sl(a,DX,R11,R9,e);xor f,e,e
+#define _l3(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,c,d,b)
+#define _pT(a,b,c) andn a,b,c;and b,a,a
+#define _TU(a,e,h) _sl(a,DX,R11,R9,e);pick Y3,h,e,h
+#define _yR(a,b,c) kandn a,b,c;kand a,b,a
+#define _ab2(c,d) mq 416(AX),c;lea (c)(d*4),c
+#define _7i _ab(Y11,Y9);_34(Y8,Y12)
+#define _Zx(a,b,c,d,f,h,j,m) VPSLLVD a,b,c;_XF(d,44352,f,h,44416,j,44480,m,44544)
+#define _ZG(b,c,e) _Se(R9,b,c,8,e);_dw(e,b)
+#define _WS _QX(l4,192,256,R8);mq 384(CX),R10
 
 TEXT ·hegyi_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
+_ZU
+_Lm(96)
+_XW
+_gT
+_9L(DI)
+mv 128(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_Nn(0,BX,Y1,160,Y2,192,Y3)
 l1:
 eq Y0,Y1,Y4
 xor Y2,Y4,Y4
 mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
+_sd(Y3,Y0,32,R8)
+_HI(R9)
 JHI l1
-U(128,Y0)
+mv 128(BX),Y0
 mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,160(CX)
-U6(416,Y2,64,Y3,448,Y4,320,Y5,352,Y6,384,Y7)
+_f9(R8,R9,160)
+_1R(416,BX,Y2,64,Y3,448,Y4,320,Y5)
+_Pw(352,BX,Y6,384,Y7)
 l2:
 mq R8,R10
 mq R10,192(CX)
-dup (R10),Y8
-add Y1,Y8,Y8
-dup 8(R10),Y9
-gt Y8,Y9,Y9
-dup 4(R10),Y10
-gt Y8,Y10,Y10
-andn Y9,Y10,Y10
-P(Y10,224)
-ml (R10),R11
-mq R11,256(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(120(DX),R13,R11,Y13)
-U(224,Y14)
+_pf(R10,Y8,Y1)
+_1G(8,Y9)
+_Ss
+mv Y10,224(CX)
+_wf(R10,R11,256)
+_oB(Y0,Y8,Y9)
+_oB(Y0,Y11,Y12)
+_o5(R8,R10,R12)
+JLS l3
+_sl(120,DX,R13,R11,Y13)
+mv 224(BX),Y14
 fdiv Y13,Y14,Y13
-P(Y13,416)
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,448)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,480)
+mv Y13,416(CX)
+_lx(24,R13,R11,Y15,448)
+_lx(72,R13,R11,Y14,480)
 l4:
-ml (R8),DX
-inc(4,R8)
+_aw(R8)
 ml $0,SI
-dup 12(R10),Y0
-P(Y0,544)
-dup 16(R10),Y1
-P(Y1,576)
-dup 20(R10),Y2
-P(Y2,608)
-dup 24(R10),Y3
-P(Y3,640)
-dup 28(R10),Y4
-P(Y4,672)
-dup (R10),Y5
-addu(32,Y5)
-P(Y5,704)
+_0v(12,R10,Y0,544,16,Y1,576)
+_0v(20,R10,Y2,608,24,Y3,640)
+_s2(28,R10,Y4,672)
+_E9(R10,Y5,32)
+mv Y5,704(CX)
 mq R12,512(CX)
-P(Y8,288)
-P(Y9,320)
-P(Y11,352)
-P(Y12,384)
-mq 96(CX),R9
-mq 128(CX),R10
-U(320,Y2)
+_XF(Y8,288,CX,Y9,320,Y11,352,Y12,384)
+_AX(96,CX,R9,128,R10)
+mv 320(BX),Y2
 l5:
-dup 8(R8),Y3
-P(Y3,736)
-dup 12(R8),Y4
-P(Y4,768)
+_0v(8,R8,Y3,736,12,Y4,768)
 sub Y3,Y0,Y5
 sub Y4,Y1,Y6
 ml (R8),R11
-dup (R8),Y7
-addu(0,Y7)
+_E9(R8,Y7,0)
 dup 4(R8),Y8
-U(128,Y0)
-G(672,Y1)
-U(352,Y3)
-G(608,Y4)
+mv 128(BX),Y0
+mv 672(CX),Y1
+mv 352(BX),Y3
+mv 608(CX),Y4
 l6:
-LOAD(288(AX),R12,R11,Y9)
-sub Y5,Y9,Y9
-itof Y9,Y9
-LOAD(312(AX),R12,R11,Y10)
-sub Y6,Y10,Y10
-itof Y10,Y10
+_Pp(Y9,Y5,Y10)
+_ex(Y6,Y10)
 gt Y7,Y8,Y11
-and Y2,Y9,Y9
-fsub Y4,Y9,Y9
-max Y0,Y9,Y9
+_6k(Y2,Y9,Y4,Y0)
 and Y2,Y10,Y10
-fsub 640(CX),Y10,Y10
-max Y0,Y10,Y10
-fmul Y9,Y9,Y9
-fma Y10,Y10,Y9
+_U8(640,Y10,Y0)
+_mj(Y9,Y10)
 fmul Y1,Y1,Y10
 fcmp $2,Y10,Y9,Y9
-and Y9,Y11,Y11
-COUNT8(Y11,R10,R12,Y9)
+_Kk(Y9,Y11,R12)
+_g7(R10,R12,Y9)
 sub 704(CX),Y7,Y10
-LOAD((R9),R13,R11,Y11)
-add 736(CX),Y11,Y11
-LOAD(48(R9),R13,R11,Y12)
-add 768(CX),Y12,Y12
-LOAD(96(R9),R13,R11,Y13)
-umin Y3,Y10,Y10
-shl $3,Y10,Y10
-perm Y10,Y9,Y10
-mv Y10,33792(DI)(SI*4)
-perm Y11,Y9,Y11
-mv Y11,45888(DI)(SI*4)
-perm Y12,Y9,Y12
-mv Y12,48000(DI)(SI*4)
+_NU(Y11,736,Y12)
+_44(768,Y12,96,Y13)
+_Qz(Y3,Y10,3)
+_56(Y10,Y9,33792)
+_56(Y11,Y9,45888)
+_56(Y12,Y9,48000)
 perm Y13,Y9,Y9
 mv Y9,50112(DI)(SI*4)
-ADDQ R12,SI
-add Y3,Y7,Y7
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
+_QZ(SI,Y3,Y7,8)
+_Fx(4,R8,R11)
 JCS l6
-inc(16,R8)
-inc(-1,DX)
-CMPQ DX,$0
-G(544,Y0)
-G(576,Y1)
+_aK(R8)
+_Pw(544,CX,Y0,576,Y1)
 JHI l5
-U(384,Y0)
-mv Y0,33792(DI)(SI*4)
-CMPQ SI,$0
-JLS l7
-ml $0,DX
-lea (DI)(DX*4),DX
+_MS(384,Y0,DI,SI)
+_DC(SI,l7)
+_Xh(DI)
 ml $0,R11
-G(320,Y0)
-G(384,Y1)
-G(288,Y2)
-U(64,Y3)
+_Nn(320,CX,Y0,384,Y1,288,Y2)
+mv 64(BX),Y3
 l8:
-ml 33792(DX),R12
-mv 44736(DI)(R12*4),Y4
-ml 33796(DX),R12
-mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,DX,Y6,Y7)
-DUP2(50112,45892,DX,Y8,Y9)
-DUP2(48004,50116,DX,Y10,Y11)
-sub 448(CX),Y6,Y6
-sub 448(CX),Y9,Y9
-sub 480(CX),Y7,Y7
-sub 480(CX),Y10,Y10
-itof Y6,Y6
-itof Y9,Y9
-itof Y7,Y7
-itof Y10,Y10
-fmul 416(CX),Y8,Y8
-fmul 416(CX),Y11,Y11
-fmul Y6,Y3,Y6
-fmul Y9,Y3,Y9
-fmul Y7,Y3,Y7
-fmul Y10,Y3,Y10
-fmul Y6,Y6,Y6
-fmul Y9,Y9,Y9
-fmul Y7,Y7,Y7
-fmul Y10,Y10,Y10
-fadd Y7,Y6,Y6
-fadd Y10,Y9,Y9
+_3M(33792,Y4)
+_3M(33796,Y5)
+_n7(45888,DX,Y6,48000,Y7,50112,Y8,45892,Y9)
+_ym(48004,DX,Y10,50116,Y11)
+_bW(448,Y6,Y9)
+_bW(480,Y7,Y10)
+_Ef(Y6,Y9,Y7,Y10)
+_8D(416,CX,Y8,Y11)
+_Mj(Y6,Y3,Y9,Y7,Y10)
+_af(Y6,Y9,Y7,Y10)
+_z4(Y7,Y6,Y10,Y9)
 fcmp $2,96(BX),Y6,Y7
 fcmp $2,96(BX),Y9,Y10
-U(128,Y12)
+mv 128(BX),Y12
 fcmp $1,Y6,Y12,Y13
 fcmp $1,Y9,Y12,Y14
 VSQRTPS Y6,Y6
 VSQRTPS Y9,Y9
-and Y7,Y4,Y4
-and Y10,Y5,Y5
+_8w(Y7,Y4,Y10,Y5)
 and Y13,Y4,Y13
 and Y14,Y5,Y14
 fdiv Y6,Y8,Y8
 fdiv Y9,Y11,Y11
-and Y8,Y13,Y13
-and Y11,Y14,Y14
+_8w(Y8,Y13,Y11,Y14)
 fadd 416(BX),Y13,Y6
 fadd 416(BX),Y14,Y7
-U(448,Y8)
-fsub Y6,Y8,Y9
-fsub Y7,Y8,Y10
+mv 448(BX),Y8
+_IJ(Y6,Y8,Y9,Y7,Y10)
 xor 416(BX),Y6,Y11
 xor 416(BX),Y7,Y15
-fadd Y9,Y13,Y13
-fadd Y10,Y14,Y14
-add Y6,Y0,Y0
-or Y11,Y1,Y1
+_z4(Y9,Y13,Y10,Y14)
+_K2(Y6,Y0,Y11,Y1)
 add Y13,Y2,Y2
-add Y7,Y0,Y0
-or Y15,Y1,Y1
-add Y14,Y2,Y2
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(224,Y6)
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y4,Y6,Y4
-BITS8(Y4,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y5,Y6,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
+_K2(Y7,Y0,Y15,Y1)
+_6D(Y14,Y2,R12)
+_WQ(l9,R12)
+mv 224(CX),Y6
+_F2(Y6,R13,R12)
+_ax(R13,R12)
+_Y6(Y4,R13,R12)
+_Y6(Y5,R13,R12)
 mq R12,400(AX)
 l9:
-inc(8,DX)
-NEXT(2,R11,SI,l8)
-P(Y0,320)
-P(Y1,384)
-P(Y2,288)
+lea 8(DX),DX
+_nL(2,R11,SI)
+JCS l8
+_UK(Y0,320,CX,Y1,384)
+mv Y2,288(CX)
 l7:
-inc(1,SI)
-ml $2147483646,DX
-ANDQ DX,SI
-SPLAT(SI,X0,Y0)
-mul 480(BX),Y0,Y1
+_yO(1,SI,2147483646,DX)
+_xG(SI,X0,Y0,480,Y1)
 mul 416(BX),Y0,Y0
-G(288,Y2)
-sub Y1,Y2,Y1
-G(320,Y3)
-sub Y0,Y3,Y0
-and 512(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 512(BX),Y0,Y3
-sar $22,Y0,Y0
+_tFa(288,CX,Y2,Y1)
+_tFa(320,CX,Y3,Y0)
+_Dd(512,Y1,Y2,Y0)
+_wh(512,Y0,Y3)
 add 352(CX),Y0,Y0
-mq 512(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_9G(512,DX)
 mq 192(CX),R10
 mq DX,R12
 mv Y2,Y8
 mv Y3,Y9
 mv Y0,Y11
-G(384,Y12)
-JHI l4
-mq 96(CX),DX
-mq 128(CX),SI
-mq 160(CX),R9
-mq 256(CX),R11
-U6(128,Y0,0,Y1,416,Y2,64,Y3,448,Y4,320,Y5)
-U(352,Y6)
-U(384,Y7)
-G(224,Y10)
+mv 384(CX),Y12
+_QX(l4,96,128,SI)
+_AX(160,CX,R9,256,R11)
+_5q(128,Y0,0,Y1,416,Y2,64,Y3,448,Y4,320,Y5,352,Y6,384,Y7)
+mv 224(CX),Y10
 l3:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
+_7i
 eq Y0,Y12,Y12
 andn 608(BX),Y12,Y13
-andn Y10,Y12,Y12
-fmulu(640,Y11)
-U(672,Y14)
-sub Y13,Y14,Y13
-FAIL8(Y12,l10,120(AX),R10,R11,Y15,Y13,144(AX))
-fadd Y9,Y11,Y11
-fmulu(640,Y11)
-fadd Y8,Y11,Y11
-fmulu(704,Y11)
-STORE8(144(DX),R10,R11,Y8,Y10,Y11,Y10)
-CMPQ R8,R9
+_Rc(640)
+_tFa(672,BX,Y14,Y13)
+_Wn(Y12,l10)
+_lE(R10,R11,Y15)
+_kY(Y12,Y13,Y15,R10,R11)
+_qo(R10)
+l10:
+_Xk(Y9,640)
+_Xk(Y8,704)
+_kS(Y8)
 JCS l2
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·hegyi_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(128,Y0,416,Y1,672,Y2,0,Y3,64,Y4,448,Y5)
-U(320,Y6)
-U(896,Y7)
+_ZU
+_Lm(96)
+_XW
+_gT
+_9L(DI)
+_AX(192,AX,R8,200,R9)
+_zW(R8,R9,192)
+_5q(128,Y0,416,Y1,672,Y2,0,Y3,64,Y4,448,Y5,320,Y6,896,Y7)
 l1:
 mq R8,R10
 mq R10,224(CX)
-dup (R10),Y8
-add Y3,Y8,Y8
-dup 8(R10),Y9
-gt Y8,Y9,Y9
-dup 4(R10),Y10
-gt Y8,Y10,Y10
-andn Y9,Y10,Y10
-P(Y10,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(120(DX),R13,R11,Y13)
-U(224,Y14)
+_pf(R10,Y8,Y3)
+_1G(8,Y9)
+_Ss
+mv Y10,256(CX)
+_wf(R10,R11,288)
+_oB(Y0,Y8,Y9)
+_oB(Y0,Y11,Y12)
+_o5(R8,R10,R12)
+JLS l2
+_sl(120,DX,R13,R11,Y13)
+mv 224(BX),Y14
 fdiv Y13,Y14,Y13
-P(Y13,448)
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,480)
-mq 72(DX),R13
-P(Y11,384)
-mv (R13)(R11*4),Y11
-P(Y11,512)
-P(Y8,320)
+mv Y13,448(CX)
+_hN(480)
+_ZT(Y11,384,R13,R11)
+_UK(Y11,512,CX,Y8,320)
 dup 12(R10),Y8
-P(Y12,416)
+mv Y12,416(CX)
 dup 16(R10),Y12
 ml (R10),R13
-mq 216(AX),R14
-P(Y9,352)
-mv (R14)(R13*4),Y9
-sub Y8,Y9,Y9
-itof Y9,Y9
-LOAD(240(AX),R14,R13,Y8)
-sub Y12,Y8,Y8
+_b7(216,AX,R14,R13)
+_ZT(Y9,352,R14,R13)
+_ex(Y8,Y9)
+_uf(240,R14,R13,Y8,Y12)
 itof Y8,Y8
-DUP2(360,364,AX,Y12,Y5)
+_ym(360,AX,Y12,364,Y5)
 fmul Y5,Y12,Y12
-U(736,Y5)
+mv 736(BX),Y5
 fmin Y12,Y5,Y12
 fadd Y14,Y12,Y12
-fmul Y9,Y9,Y5
-fma Y8,Y8,Y5
-fmulu(768,Y5)
+_oq(Y9,Y5,Y8)
+fmul 768(BX),Y5,Y5
 fmul 800(BX),Y12,Y14
 fma Y14,Y12,Y5
 fsub Y5,Y0,Y5
-U(832,Y14)
+mv 832(BX),Y14
 pick Y10,Y5,Y14,Y5
-VPSLLVD Y3,Y2,Y14
-mv Y5,44352(DI)
-mv Y9,44416(DI)
-mv Y8,44480(DI)
-mv Y12,44544(DI)
+_Zx(Y3,Y2,Y14,Y5,DI,Y9,Y8,Y12)
 mv Y14,44608(DI)
-G(352,Y0)
-G(320,Y1)
-G(416,Y2)
-G(384,Y3)
+_1R(352,CX,Y0,320,Y1,416,Y2,384,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
+_aw(R8)
 ml $0,SI
 mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,608)
-dup 16(R9),Y5
-P(Y5,640)
-dup 20(R9),Y6
-P(Y6,672)
-dup 24(R9),Y7
-P(Y7,704)
-dup 28(R9),Y8
-P(Y8,736)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,768)
-U(0,Y10)
+_0v(12,R9,Y4,608,16,Y5,640)
+_0v(20,R9,Y6,672,24,Y7,704)
+_s2(28,R9,Y8,736)
+_E9(R9,Y9,32)
+mv Y9,768(CX)
+mv 0(BX),Y10
 and 256(BX),Y10,Y11
 shl $3,Y11,Y11
 and 288(BX),Y10,Y12
 mq DI,R10
 or Y12,Y11,Y11
 mq R12,544(CX)
-P(Y0,352)
-P(Y1,320)
-P(Y2,416)
-P(Y3,384)
+_XF(Y0,352,CX,Y1,320,Y2,416,Y3,384)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,800)
-dup 12(R8),Y1
-P(Y1,832)
-G(608,Y2)
+_0v(8,R8,Y0,800,12,Y1,832)
+mv 608(CX),Y2
 sub Y0,Y2,Y3
-P(Y3,864)
-G(640,Y4)
+mv Y3,864(CX)
+mv 640(CX),Y4
 sub Y1,Y4,Y5
-P(Y5,896)
+mv Y5,896(CX)
 ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_E9(R8,Y6,0)
 dup 4(R8),Y7
-mq DX,576(CX)
-mq 128(CX),DX
-U(320,Y0)
-U(128,Y1)
+_EB(DX,576,CX,128)
+_Pw(320,BX,Y0,128,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
+_sl(288,AX,R12,R11,Y2)
 sub 864(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
+_Zq(Y2,312,R12,R11,Y3)
 sub 896(CX),Y3,Y3
 itof Y3,Y3
 gt Y6,Y7,Y4
 and Y0,Y2,Y5
-fsub 672(CX),Y5,Y5
-max Y1,Y5,Y5
+_U8(672,Y5,Y1)
 and Y0,Y3,Y8
-fsub 704(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(736,Y8)
+_U8(704,Y8,Y1)
+_mj(Y5,Y8)
+mv 736(CX),Y8
 fmul Y8,Y8,Y9
 fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
+_Kk(Y5,Y4,R12)
+_g7(DX,R12,Y4)
 sub 768(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 800(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 832(CX),Y10,Y10
-LOAD(96(R9),R13,R11,Y12)
-U(672,Y13)
+_NU(Y9,800,Y10)
+_44(832,Y10,96,Y12)
+mv 672(BX),Y13
 VPSLLVD Y5,Y13,Y5
-ZIP(Y12,Y9,Y14,Y12)
-ZIP(Y9,Y10,Y15,Y10)
-ZIP(Y15,Y14,Y9,Y14)
-ZIP(Y10,Y12,Y15,Y12)
-mv Y9,45888(R10)
-mv Y14,45920(R10)
-mv Y15,45952(R10)
-mv Y12,45984(R10)
+VPUNPCKLDQ Y12,Y9,Y14
+VPUNPCKHDQ Y12,Y9,Y12
+_gTb(Y9,Y10,Y15,Y14)
+_4z(Y10,Y12,Y15)
+_XF(Y9,45888,R10,Y14,45920,Y15,45952,Y12,45984)
 mv Y11,Y9
-inc(128,R10)
-addu(864,Y11)
+lea 128(R10),R10
+add 864(BX),Y11,Y11
 or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(768,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
+_56(Y5,Y4,33792)
+_oq(Y2,Y5,Y3)
+fmul 768(BX),Y5,Y5
+_56(Y5,Y4,35904)
+_56(Y2,Y4,38016)
 perm Y3,Y4,Y4
 mv Y4,40128(DI)(SI*4)
 ADDQ R12,SI
-addu(352,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
+add 352(BX),Y6,Y6
+lea 8(R11),R11
+_Fx(4,R8,R11)
 JCS l5
-inc(16,R8)
-mq 576(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
+lea 16(R8),R8
+_9G(576,R11)
 mq R11,DX
 JHI l4
-U(896,Y0)
-mv Y0,33792(DI)(SI*4)
+_MS(896,Y0,DI,SI)
 mq DI,DX
 mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,576(CX)
+_zW(DI,SI,576)
 ml $4,R11
 mq R8,160(CX)
 mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
+_Hm(Y0,Y1,Y2,44608,Y3)
 mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,640)
+_n7(44356,DX,Y4,44420,Y5,44484,Y6,44612,Y7)
+mv Y7,640(CX)
 mq R10,R9
 mq DI,R12
-mq R11,608(CX)
-mq 576(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
+_EB(R11,608,CX,576)
+mv 128(BX),Y7
+_gZ(Y8,Y9,Y10,Y11)
 mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
+_6d(Y1,Y10,Y12,Y2,Y11)
 and Y3,Y8,Y13
 eq Y7,Y13,Y13
 fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
+_Kk(Y12,Y13,R13)
+_g7(SI,R13,Y12)
 perm Y8,Y12,Y12
 mv Y12,(R8)
 lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
+_6d(Y5,Y10,Y9,Y6,Y11)
 and 640(CX),Y8,Y10
 eq Y7,Y10,Y10
 fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
+_Kk(Y9,Y10,R13)
+_g7(SI,R13,Y9)
 perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 608(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_2R(Y9,2112,R9)
+_nL(32,R12,R11)
+JCS l7
+_G9(R10,R8,44672)
+_G9(R10,R9,44676)
+lea 8(DX),DX
+lea 4224(R10),R10
+_9G(608,R8)
 mq R8,R11
 JHI l6
 mv 44672(DI),Y0
 shr $2,Y0,Y0
 VPERMQ $0x4e,Y0,Y1
 max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
+_TL(Y1,Y2)
 VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
+_DC(DX,l8)
 ml $0,R8
 lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
+_zp(R8,X1,Y1)
 sub Y1,Y0,Y0
 ml $0,R8
-G(352,Y1)
-G(416,Y2)
-G(320,Y3)
+_Nn(352,CX,Y1,416,Y2,320,Y3)
 l9:
 gt 128(BX),Y0,Y4
 gt 192(BX),Y0,Y5
 mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
+_qz(8448,Y6)
+_j3(2112,10560,Y7)
+_j3(4224,12672,Y8)
+_j3(6336,14784,Y9)
+_L4(Y8,Y6,Y10,Y9,Y7)
+_4z(Y8,Y10,Y9)
 VPUNPCKLDQ Y7,Y6,Y6
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y7)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y8)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y11)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y12)
-ZIP(Y11,Y7,Y13,Y7)
-ZIP(Y12,Y8,Y11,Y8)
-ZIP(Y11,Y13,Y12,Y13)
+_j3(4,8452,Y7)
+_j3(2116,10564,Y8)
+_j3(4228,12676,Y11)
+_j3(6340,14788,Y12)
+_L4(Y11,Y7,Y13,Y12,Y8)
+_4z(Y11,Y13,Y12)
 VPUNPCKLDQ Y8,Y7,Y7
-sub 480(CX),Y9,Y9
-sub 480(CX),Y12,Y12
-sub 512(CX),Y10,Y10
-sub 512(CX),Y13,Y13
-itof Y9,Y9
-itof Y12,Y12
-itof Y10,Y10
-itof Y13,Y13
-fmul 448(CX),Y6,Y6
-fmul 448(CX),Y7,Y7
-fmulu(64,Y9)
-fmulu(64,Y12)
-fmulu(64,Y10)
-fmulu(64,Y13)
-fmul Y9,Y9,Y9
-fmul Y12,Y12,Y12
-fmul Y10,Y10,Y10
-fmul Y13,Y13,Y13
-fadd Y10,Y9,Y9
-fadd Y13,Y12,Y12
+_bW(480,Y9,Y12)
+_bW(512,Y10,Y13)
+_Ef(Y9,Y12,Y10,Y13)
+_8D(448,CX,Y6,Y7)
+_8D(64,BX,Y9,Y12)
+_8D(64,BX,Y10,Y13)
+_af(Y9,Y12,Y10,Y13)
+_z4(Y10,Y9,Y13,Y12)
 fcmp $2,96(BX),Y9,Y8
 fcmp $2,96(BX),Y12,Y10
-U(128,Y11)
+mv 128(BX),Y11
 fcmp $1,Y9,Y11,Y13
 fcmp $1,Y12,Y11,Y14
 VSQRTPS Y9,Y9
 VSQRTPS Y12,Y12
-and Y8,Y4,Y4
-and Y10,Y5,Y5
+_8w(Y8,Y4,Y10,Y5)
 and Y13,Y4,Y13
 and Y14,Y5,Y14
 fdiv Y9,Y6,Y6
 fdiv Y12,Y7,Y7
-and Y6,Y13,Y13
-and Y7,Y14,Y14
+_8w(Y6,Y13,Y7,Y14)
 fadd 416(BX),Y13,Y6
 fadd 416(BX),Y14,Y7
-U(448,Y8)
-fsub Y6,Y8,Y9
-fsub Y7,Y8,Y10
+mv 448(BX),Y8
+_IJ(Y6,Y8,Y9,Y7,Y10)
 xor 416(BX),Y6,Y12
 xor 416(BX),Y7,Y15
-fadd Y9,Y13,Y13
-fadd Y10,Y14,Y14
-add Y6,Y1,Y1
-or Y12,Y2,Y2
+_z4(Y9,Y13,Y10,Y14)
+_K2(Y6,Y1,Y12,Y2)
 add Y13,Y3,Y3
-add Y7,Y1,Y1
-or Y15,Y2,Y2
-add Y14,Y3,Y3
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y4,Y6,Y4
-BITS8(Y4,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
+_K2(Y7,Y1,Y15,Y2)
+_6D(Y14,Y3,R10)
+_WQ(l10,R10)
+mv 256(CX),Y6
+_F2(Y6,R11,R10)
+_ax(R11,R10)
+_Y6(Y4,R11,R10)
+_Y6(Y5,R11,R10)
 mq R10,400(AX)
 l10:
-inc(8,R9)
-addu(960,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,352)
-P(Y2,416)
-P(Y3,320)
+lea 8(R9),R9
+add 960(BX),Y0,Y0
+_nL(2,R8,DX)
+JCS l9
+_UK(Y1,352,CX,Y2,416)
+mv Y3,320(CX)
 l8:
-inc(1,DX)
-ml $2147483646,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 480(BX),Y0,Y1
+_yO(1,DX,2147483646,R8)
+_xG(DX,X0,Y0,480,Y1)
 mul 416(BX),Y0,Y0
-G(320,Y2)
-sub Y1,Y2,Y1
-G(352,Y3)
-sub Y0,Y3,Y0
-and 512(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 512(BX),Y0,Y3
-sar $22,Y0,Y0
+_tFa(320,CX,Y2,Y1)
+_tFa(352,CX,Y3,Y0)
+_Dd(512,Y1,Y2,Y0)
+_wh(512,Y0,Y3)
 add 384(CX),Y0,Y0
-mq 544(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_9G(544,DX)
 mq 160(CX),R8
 mq DX,R12
-P(Y0,384)
+mv Y0,384(CX)
 mv Y3,Y0
 mv Y2,Y1
-G(416,Y2)
-G(384,Y3)
-JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U3(64,Y4,448,Y5,320,Y6)
-U(896,Y7)
+_Pw(416,CX,Y2,384,Y3)
+_QX(l3,96,128,SI)
+_AX(192,CX,R9,288,R11)
+_1R(64,BX,Y4,448,Y5,320,Y6,896,Y7)
 mv Y1,Y8
 mv Y0,Y9
-G(256,Y10)
+mv 256(CX),Y10
 mv Y3,Y11
 mv Y2,Y12
 l2:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
-eq 128(BX),Y12,Y12
-andn 608(BX),Y12,Y0
-andn Y10,Y12,Y12
-fmulu(640,Y11)
-U(672,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
-fadd Y9,Y11,Y11
-fmulu(640,Y11)
-fadd Y8,Y11,Y11
-fmulu(704,Y11)
-STORE8(144(DX),R10,R11,Y0,Y10,Y11,Y10)
-CMPQ R8,R9
-U3(128,Y0,416,Y1,672,Y2)
-U(0,Y3)
+_7i
+_rK(608)
+_Rc(640)
+_tFa(672,BX,Y1,Y0)
+_Wn(Y12,l11)
+_lE(R10,R11,Y2)
+_kY(Y12,Y0,Y2,R10,R11)
+_qo(R10)
+l11:
+_Xk(Y9,640)
+_Xk(Y8,704)
+_kS(Y0)
+_1R(128,BX,Y0,416,Y1,672,Y2,0,Y3)
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·hegyi_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
+_ZU
+_Lm(192)
+_gT
+_9L(SI)
+mv 256(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Pw(0,BX,Z1,384,Z2)
 l1:
 cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_tFB
+_HI(R8)
 JHI l1
 mk 256(BX),K1
 mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,256(CX)
-U6(256,Z0,832,Z2,128,Z3,896,Z4,192,Z5,640,Z6)
-U6(2048,Z7,2112,Z8,1024,Z9,1216,Z10,1280,Z11,1344,Z12)
-U3(64,Z13,960,Z14,1408,Z15)
-U(448,Z16)
+_Up(832,896,192,640,2048,2112)
+_5q(1024,Z9,1216,Z10,1280,Z11,1344,Z12,64,Z13,960,Z14,1408,Z15,448,Z16)
 l2:
 mq DI,R9
-dup (R9),Z17
-add Z1,Z17,Z17
-dup 8(R9),Z18
-cmp $1,Z18,Z17,K1
-dup 4(R9),Z18
-cmp $5,Z18,Z17,K1,K1
+_ZG(Z17,Z1,Z18)
 mk K1,320(CX)
-ml (R9),R10
-mq R10,384(CX)
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(120(DX),R12,R10,Z21)
+_wf(R9,R10,384)
+_oB(Z0,Z17,Z18)
+_oB(Z0,Z19,Z20)
+_o5(DI,R9,R11)
+JLS l3
+_sl(120,DX,R12,R10,Z21)
 fdiv Z21,Z16,Z21
-LOAD(24(DX),R12,R10,Z22)
-LOAD(72(DX),R12,R10,Z23)
-P(Z23,448)
+_sl(24,DX,R12,R10,Z22)
+_lx(72,R12,R10,Z23,448)
 l4:
-ml (DI),DX
-inc(4,DI)
+_aw(DI)
 ml $0,R8
-DUP2(12,16,R9,Z1,Z8)
-DUP2(20,24,R9,Z9,Z10)
+_n7(12,R9,Z1,16,Z8,20,Z9,24,Z10)
 dup 28(R9),Z11
-dup (R9),Z12
-addu(64,Z12)
+_E9(R9,Z12,64)
 mq R11,512(CX)
 mq 192(CX),R10
-U(0,Z13)
+mv 0(BX),Z13
 l5:
-DUP2(8,12,DI,Z14,Z15)
+_ym(8,DI,Z14,12,Z15)
 sub Z14,Z1,Z16
 sub Z15,Z8,Z23
-ml (DI),R11
-dup (DI),Z24
-add Z13,Z24,Z24
+_UC(Z24,Z13)
 dup 4(DI),Z25
 l6:
-LOAD(288(AX),R12,R11,Z26)
-sub Z16,Z26,Z26
-itof Z26,Z26
-LOAD(312(AX),R12,R11,Z27)
-sub Z23,Z27,Z27
-itof Z27,Z27
+_Pp(Z26,Z16,Z27)
+_ex(Z23,Z27)
 cmp $1,Z25,Z24,K2
-and Z6,Z26,Z26
-fsub Z9,Z26,Z26
-max Z0,Z26,Z26
-and Z6,Z27,Z27
-fsub Z10,Z27,Z27
-max Z0,Z27,Z27
-fmul Z26,Z26,Z26
-fma Z27,Z27,Z26
+_6k(Z6,Z26,Z9,Z0)
+_6k(Z6,Z27,Z10,Z0)
+_mj(Z26,Z27)
 fmul Z11,Z11,Z27
-fcmp $2,Z27,Z26,K2,K2
-COUNT16(K2,R12)
+_ki(Z27,Z26,R12)
 sub Z12,Z24,Z26
-LOAD((R10),R13,R11,Z27)
-add Z14,Z27,Z27
-LOAD(48(R10),R13,R11,Z28)
-add Z15,Z28,Z28
-LOAD(96(R10),R13,R11,Z29)
-umin Z7,Z26,Z26
-shl $4,Z26,Z26
-PACK16(Z26,K2)
-mv Z26,33792(SI)(R8*4)
-PACK16(Z27,K2)
-mv Z27,45888(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,48000(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,50112(SI)(R8*4)
-ADDQ R12,R8
-add Z7,Z24,Z24
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_7e(Z27,Z14,Z28)
+_pE(Z15,Z28,96,Z29)
+_Qz(Z7,Z26,4)
+_QN(Z26,33792,SI,R8,Z27,45888)
+_QN(Z28,48000,SI,R8,Z29,50112)
+_QZ(R8,Z7,Z24,16)
+_Fx(4,DI,R11)
 JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+_aK(DI)
 JHI l5
-U(2112,Z1)
-mv Z1,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
-ml $0,DX
-lea (SI)(DX*4),DX
+_MS(2112,Z1,SI,R8)
+_DC(R8,l7)
+_Xh(SI)
 ml $0,R11
-G(448,Z8)
+mv 448(CX),Z8
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K1
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K3
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K4
-DUP2(45888,48000,DX,Z9,Z10)
-DUP2(50112,45892,DX,Z11,Z12)
-DUP2(48004,50116,DX,Z14,Z15)
-DUP2(45896,48008,DX,Z16,Z23)
-DUP2(50120,45900,DX,Z24,Z25)
-DUP2(48012,50124,DX,Z26,Z27)
-sub Z22,Z9,Z9
-sub Z22,Z12,Z12
-sub Z22,Z16,Z16
-sub Z22,Z25,Z25
-sub Z8,Z10,Z10
-sub Z8,Z14,Z14
-sub Z8,Z23,Z23
-sub Z8,Z26,Z26
-itof Z9,Z9
-itof Z12,Z12
-itof Z16,Z16
-itof Z25,Z25
-itof Z10,Z10
-itof Z14,Z14
-itof Z23,Z23
-itof Z26,Z26
-fmul Z11,Z21,Z11
-fmul Z15,Z21,Z15
-fmul Z24,Z21,Z24
-fmul Z27,Z21,Z27
-fmul Z9,Z3,Z9
-fmul Z12,Z3,Z12
-fmul Z16,Z3,Z16
-fmul Z25,Z3,Z25
-fmul Z10,Z3,Z10
-fmul Z14,Z3,Z14
-fmul Z23,Z3,Z23
-fmul Z26,Z3,Z26
-fmul Z9,Z9,Z9
-fmul Z12,Z12,Z12
-fmul Z16,Z16,Z16
-fmul Z25,Z25,Z25
-fmul Z10,Z10,Z10
-fmul Z14,Z14,Z14
-fmul Z23,Z23,Z23
-fmul Z26,Z26,Z26
-fadd Z10,Z9,Z9
-fadd Z14,Z12,Z12
-fadd Z23,Z16,Z16
-fadd Z26,Z25,Z25
-VSQRTPS Z9,Z10
-VSQRTPS Z12,Z14
-VSQRTPS Z16,Z23
-VSQRTPS Z25,Z26
-fcmp $2,Z5,Z9,K1,K1
-fcmp $2,Z5,Z12,K2,K2
+_y2(33792,K1)
+_y2(33796,K2)
+_y2(33800,K3)
+_y2(33804,K4)
+_n7(45888,DX,Z9,48000,Z10,50112,Z11,45892,Z12)
+_n7(48004,DX,Z14,50116,Z15,45896,Z16,48008,Z23)
+_n7(50120,DX,Z24,45900,Z25,48012,Z26,50124,Z27)
+_p2(Z22,Z9,Z12)
+_p2(Z22,Z16,Z25)
+_p2(Z8,Z10,Z14)
+_p2(Z8,Z23,Z26)
+_Ef(Z9,Z12,Z16,Z25)
+_Ef(Z10,Z14,Z23,Z26)
+_Mj(Z11,Z21,Z15,Z24,Z27)
+_Mj(Z9,Z3,Z12,Z16,Z25)
+_Mj(Z10,Z3,Z14,Z23,Z26)
+_af(Z9,Z12,Z16,Z25)
+_af(Z10,Z14,Z23,Z26)
+_z4(Z10,Z9,Z14,Z12)
+_z4(Z23,Z16,Z26,Z25)
+_tC(Z9,Z10,Z12,Z14)
+_tC(Z16,Z23,Z25,Z26)
+_dN(Z5,Z9,K1,Z12,K2)
 fcmp $2,Z5,Z16,K3,K3
 mk K3,576(CX)
 fcmp $2,Z5,Z25,K4,K4
-fcmp $1,Z9,Z0,K1,K5
-fcmp $1,Z12,Z0,K2,K6
+_kJ(Z9,K1,K5,Z12,K2,K6)
 fcmp $1,Z16,Z0,K3,K7
 fcmp $1,Z25,Z0,K4,K3
-VDIVPS.Z Z10,Z11,K5,Z11
-VDIVPS.Z Z14,Z15,K6,Z15
-VDIVPS.Z Z23,Z24,K7,Z24
-VDIVPS.Z Z26,Z27,K3,Z27
-fadd Z2,Z11,Z9
-fadd Z2,Z15,Z10
-fadd Z2,Z24,Z12
-fadd Z2,Z27,Z14
-fsub Z9,Z4,Z16
-fsub Z10,Z4,Z23
-fsub Z12,Z4,Z25
-fsub Z14,Z4,Z26
-fadd Z16,Z11,Z11
-fadd Z23,Z15,Z15
-fadd Z25,Z24,Z24
-fadd Z26,Z27,Z27
-add Z9,Z18,Z18
-VPTERNLOGD $0xf6,Z2,Z9,Z20
-add Z11,Z17,Z17
-add Z10,Z18,Z18
-VPTERNLOGD $0xf6,Z2,Z10,Z20
-add Z15,Z17,Z17
-add Z12,Z18,Z18
-VPTERNLOGD $0xf6,Z2,Z12,Z20
-add Z24,Z17,Z17
-add Z14,Z18,Z18
-VPTERNLOGD $0xf6,Z2,Z14,Z20
-add Z27,Z17,Z17
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
+_pN(Z10,Z11,K5,Z14,Z15,K6)
+_pN(Z23,Z24,K7,Z26,Z27,K3)
+_Gs(Z2,Z11,Z9,Z15,Z10)
+_Gs(Z2,Z24,Z12,Z27,Z14)
+_IJ(Z9,Z4,Z16,Z10,Z23)
+_IJ(Z12,Z4,Z25,Z14,Z26)
+_z4(Z16,Z11,Z23,Z15)
+_z4(Z25,Z24,Z26,Z27)
+_IR(Z9,Z18,Z2,Z20,Z11,Z17,Z10,Z15)
+_IR(Z12,Z18,Z2,Z20,Z24,Z17,Z14,Z27)
+_Ax(R12,l9)
 mk 320(CX),K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K3,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K3,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
+_o1
+_Ep(R12,K3,K1,R13,K2)
 mk 576(CX),K1
-kand K3,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K3,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
+_Av(K3,K1,R13,R12,K4)
 mq R12,400(AX)
 l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
+lea 16(DX),DX
+_nL(4,R11,R8)
+JCS l8
 mk 320(CX),K1
 l7:
-inc(3,R8)
-ml $2147483644,DX
-ANDQ DX,R8
-SPLAT(R8,X8,Z8)
-mul 960(BX),Z8,Z9
+_yO(3,R8,2147483644,DX)
+_xG(R8,X8,Z8,960,Z9)
 mul Z2,Z8,Z8
 sub Z9,Z17,Z9
 sub Z8,Z18,Z8
-and 1024(BX),Z9,Z17
-sar $22,Z9,Z9
-add Z9,Z8,Z8
-and 1024(BX),Z8,Z18
-sar $22,Z8,Z8
-add Z8,Z19,Z19
-mq 512(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_Dd(1024,Z9,Z17,Z8)
+_Dd(1024,Z8,Z18,Z19)
+_9G(512,DX)
 mq DX,R11
-G(448,Z23)
-JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
-mq 384(CX),R10
-U6(0,Z1,2112,Z8,1024,Z9,1216,Z10,1280,Z11,1344,Z12)
-U3(64,Z13,960,Z14,1408,Z15)
-U(448,Z16)
+mv 448(CX),Z23
+_WS
+_5q(0,Z1,2112,Z8,1024,Z9,1216,Z10,1280,Z11,1344,Z12,64,Z13,960,Z14)
+_Pw(1408,BX,Z15,448,Z16)
 l3:
-itof Z19,Z19
-itof Z18,Z18
-itof Z17,Z17
-shr $23,Z20,Z20
-cmp $0,Z0,Z20,K2
-pickm Z0,Z10,K2,Z20
-kandn K1,K2,K2
+_ab(Z19,Z18)
+_ER(Z17,Z20)
+_8W(Z10,Z20)
 fmul Z11,Z19,Z19
-sub Z20,Z12,Z20
-FAIL16(K2,l10,120(AX),R9,R10,Z20,144(AX))
-fadd Z18,Z19,Z19
-fmul Z11,Z19,Z19
-fadd Z17,Z19,Z19
-fmul Z15,Z19,Z19
-STORE16(144(DX),R9,R10,K1,Z19)
-CMPQ DI,R8
+_9l(Z20,Z12)
+JEQ l10
+_Fm(R9,Z20,R10)
+_qo(R9)
+l10:
+_EZ(Z18,Z19,Z11)
+_EZ(Z17,Z19,Z15)
+_X4(Z19)
 JCS l2
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·hegyi_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
+_ZU
+_Lm(192)
+_gT
+_9L(SI)
 mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,832,Z1,1344,Z2,0,Z3,128,Z4,896,Z5)
-U6(640,Z6,1792,Z7,384,Z8,192,Z9,1024,Z10,1216,Z11)
-U6(1280,Z12,1536,Z13,64,Z14,512,Z15,576,Z16,2176,Z17)
-U6(2048,Z18,1920,Z19,960,Z20,1408,Z21,448,Z22,1472,Z23)
-U(1664,Z24)
-U(1600,Z25)
+_f9(DI,R8,384)
+_5q(256,Z0,832,Z1,1344,Z2,0,Z3,128,Z4,896,Z5,640,Z6,1792,Z7)
+_5q(384,Z8,192,Z9,1024,Z10,1216,Z11,1280,Z12,1536,Z13,64,Z14,512,Z15)
+_5q(576,Z16,2176,Z17,2048,Z18,1920,Z19,960,Z20,1408,Z21,448,Z22,1472,Z23)
+_Pw(1664,BX,Z24,1600,Z25)
 l1:
 mq DI,R9
 mq R9,448(CX)
-dup (R9),Z26
-add Z3,Z26,Z26
-dup 8(R9),Z27
-cmp $1,Z27,Z26,K1
-dup 4(R9),Z27
-cmp $5,Z27,Z26,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(120(DX),R12,R10,Z30)
+_ZG(Z26,Z3,Z27)
+_wf(R9,R10,512)
+_oB(Z0,Z26,Z27)
+_oB(Z0,Z28,Z29)
+_o5(DI,R9,R11)
+JLS l2
+_sl(120,DX,R12,R10,Z30)
 fdiv Z30,Z22,Z30
-P(Z30,832)
-LOAD(24(DX),R12,R10,Z31)
-P(Z31,896)
-LOAD(72(DX),R12,R10,Z21)
-P(Z21,960)
-DUP2(12,16,R9,Z12,Z11)
+mv Z30,832(CX)
+_lx(24,R12,R10,Z31,896)
+_lx(72,R12,R10,Z21,960)
+_ym(12,R9,Z12,16,Z11)
 ml (R9),R12
-mq 216(AX),R13
-P(Z28,704)
-mv (R13)(R12*4),Z28
-sub Z12,Z28,Z28
-itof Z28,Z28
-LOAD(240(AX),R13,R12,Z12)
-sub Z11,Z12,Z12
+_b7(216,AX,R13,R12)
+_ZT(Z28,704,R13,R12)
+_ex(Z12,Z28)
+_uf(240,R13,R12,Z12,Z11)
 itof Z12,Z12
-DUP2(360,364,AX,Z11,Z10)
-fmul Z10,Z11,Z11
-fmin Z11,Z23,Z11
+_ym(360,AX,Z11,364,Z10)
+_V4(Z10,Z11,Z23)
 fadd Z22,Z11,Z11
-fmul Z28,Z28,Z10
-fma Z12,Z12,Z10
+_oq(Z28,Z10,Z12)
 fmul Z13,Z10,Z10
 fmul Z25,Z11,Z22
 fma Z22,Z11,Z10
 fsub Z10,Z0,Z10
 pickm Z10,Z24,K1,Z10
-VPSLLVD Z3,Z2,Z22
-mv Z10,44352(SI)
-mv Z28,44416(SI)
-mv Z12,44480(SI)
-mv Z11,44544(SI)
+_Zx(Z3,Z2,Z22,Z10,SI,Z28,Z12,Z11)
 mv Z22,44608(SI)
-G(704,Z2)
+mv 704(CX),Z2
 l3:
-ml (DI),DX
-inc(4,DI)
+_aw(DI)
 ml $0,SI
 mq 448(CX),R8
-DUP2(12,16,R8,Z6,Z7)
-DUP2(20,24,R8,Z8,Z9)
+_n7(12,R8,Z6,16,Z7,20,Z8,24,Z9)
 dup 28(R8),Z10
-dup (R8),Z11
-addu(64,Z11)
+_E9(R8,Z11,64)
 and 512(BX),Z3,Z12
 shl $4,Z12,Z12
 and 576(BX),Z3,Z13
 mq 256(CX),R9
 or Z13,Z12,Z12
 mq R11,1024(CX)
-P(Z26,576)
-P(Z27,640)
-P(Z29,768)
-mq 256(CX),R8
-mq 192(CX),R10
-U3(640,Z4,1344,Z5,2176,Z13)
-U(1536,Z14)
-U(2048,Z15)
+_UK(Z26,576,CX,Z27,640)
+mv Z29,768(CX)
+_AX(256,CX,R8,192,R10)
+_1R(640,BX,Z4,1344,Z5,2176,Z13,1536,Z14)
+mv 2048(BX),Z15
 l4:
-DUP2(8,12,DI,Z16,Z17)
+_ym(8,DI,Z16,12,Z17)
 sub Z16,Z6,Z18
 sub Z17,Z7,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z3,Z20,Z20
+_UC(Z20,Z3)
 dup 4(DI),Z21
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
+_Pp(Z22,Z18,Z23)
+_ex(Z19,Z23)
 cmp $1,Z21,Z20,K2
 and Z4,Z22,Z24
-fsub Z8,Z24,Z24
-max Z0,Z24,Z24
+_av(Z8,Z24,Z0)
 and Z4,Z23,Z25
-fsub Z9,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
+_av(Z9,Z25,Z0)
+_mj(Z24,Z25)
 fmul Z10,Z10,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
+_ki(Z25,Z24,R12)
 sub Z11,Z20,Z24
-LOAD((R10),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
-add Z17,Z26,Z26
-LOAD(96(R10),R13,R11,Z27)
+_7e(Z25,Z16,Z26)
+_pE(Z17,Z26,96,Z27)
 VPSLLVD Z24,Z5,Z24
-ZIP(Z27,Z25,Z28,Z27)
-ZIP(Z25,Z26,Z29,Z26)
-ZIP(Z29,Z28,Z25,Z28)
-ZIP(Z26,Z27,Z29,Z27)
-mv Z25,45888(R9)
-mv Z28,45952(R9)
-mv Z29,46016(R9)
-mv Z27,46080(R9)
+VPUNPCKLDQ Z27,Z25,Z28
+VPUNPCKHDQ Z27,Z25,Z27
+_gTb(Z25,Z26,Z29,Z28)
+_4z(Z26,Z27,Z29)
+_XF(Z25,45888,R9,Z28,45952,Z29,46016,Z27,46080)
 mv Z12,Z25
-inc(256,R9)
-add Z13,Z12,Z12
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
+lea 256(R9),R9
+_K2(Z13,Z12,Z25,Z24)
+_pw(Z24,33792,R8,SI)
+_oq(Z22,Z24,Z23)
 fmul Z14,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R8)(SI*4)
-ADDQ R12,SI
-add Z15,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_QN(Z24,35904,R8,SI,Z22,38016)
+_pw(Z23,40128,R8,SI)
+_QZ(SI,Z15,Z20,16)
+_Fx(4,DI,R11)
 JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+_aK(DI)
 JHI l4
-U(1792,Z6)
-mv Z6,33792(R8)(SI*4)
+_MS(1792,Z6,R8,SI)
 mq R8,DX
 mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,1088(CX)
+_zW(R8,SI,1088)
 ml $4,R11
 mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z7,Z8)
-DUP2(44480,44608,DX,Z9,Z10)
+_Hm(Z7,Z8,Z9,44608,Z10)
 mq R9,SI
-DUP2(44356,44420,DX,Z11,Z12)
-DUP2(44484,44612,DX,Z15,Z16)
+_n7(44356,DX,Z11,44420,Z12,44484,Z15,44612,Z16)
 mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
+_n7(44360,DX,Z17,44424,Z18,44488,Z19,44616,Z20)
 mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
+_n7(44364,DX,Z21,44428,Z22,44492,Z23,44620,Z24)
 mq R9,R10
 mq 256(CX),R12
-mq R11,1152(CX)
-mq 1088(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
+_EB(R11,1152,CX,1088)
+_gZ(Z25,Z26,Z27,Z28)
 mv Z26,Z29
-fma Z8,Z27,Z29
-fma Z9,Z28,Z29
-VPTESTNMD Z10,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_6d(Z8,Z27,Z29,Z9,Z28)
+_8E(Z10,Z25,Z29,Z7)
+_8Q(Z25)
 mv Z29,(SI)
 lea (SI)(R13*4),SI
 mv Z26,Z29
-fma Z12,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z11,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
+_6d(Z12,Z27,Z29,Z15,Z28)
+_8E(Z16,Z25,Z29,Z11)
+_8Q(Z25)
+_2R(Z29,2112,DI)
 mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
+_6d(Z18,Z27,Z29,Z19,Z28)
+_8E(Z20,Z25,Z29,Z17)
+_8Q(Z25)
+_2R(Z29,4224,R8)
+_6d(Z22,Z27,Z26,Z23,Z28)
+_8E(Z24,Z25,Z26,Z21)
+_Rm(Z25,6336,R10)
 lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1152(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_nL(64,R12,R11)
+JCS l7
+_G9(R9,SI,44672)
+_G9(R9,DI,44676)
+_G9(R9,R8,44680)
+_G9(R9,R10,44684)
+lea 16(DX),DX
+lea 8448(R9),R9
+_9G(1152,SI)
 mq SI,R11
 JHI l6
 mq 256(CX),DX
@@ -1354,356 +1022,204 @@ VSHUFF32X4 $0x4e,Z7,Z7,Z8
 max Z8,Z7,Z8
 VPERMQ $0x4e,Z8,Z9
 max Z9,Z8,Z8
-VPSHUFD $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0xb1,Z8,Z9
-max Z9,Z8,Z8
+_TL(Z8,Z9)
 VMOVD X8,SI
-CMPQ SI,$0
-JLS l8
+_DC(SI,l8)
 ml $0,DI
 lea (DX)(DI*4),R8
-SPLAT(DI,X8,Z8)
+_zp(DI,X8,Z8)
 sub Z8,Z7,Z7
 ml $0,DI
-G(768,Z8)
-G(640,Z9)
-G(576,Z10)
-U3(128,Z11,896,Z12,384,Z15)
-G(896,Z16)
-G(960,Z17)
-G(832,Z18)
-U(192,Z19)
-U(1920,Z20)
+_Nn(768,CX,Z8,640,Z9,576,Z10)
+_Nn(128,BX,Z11,896,Z12,384,Z15)
+_Nn(896,CX,Z16,960,Z17,832,Z18)
+_Pw(192,BX,Z19,1920,Z20)
 l9:
 cmp $1,Z7,Z0,K2
 cmp $1,Z7,Z15,K3
 mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z22)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z24)
-ZIP(Z23,Z21,Z25,Z21)
-ZIP(Z24,Z22,Z23,Z22)
-ZIP(Z23,Z25,Z24,Z25)
+_qV(8448,16896,25344,Z21)
+_lw(Z21,2112)
+_qV(10560,19008,27456,Z22)
+_lw(Z22,4224)
+_qV(12672,21120,29568,Z23)
+_lw(Z23,6336)
+_qV(14784,23232,31680,Z24)
+_Mt(2,R11,Z24,3,R12)
+_L4(Z23,Z21,Z25,Z24,Z22)
+_4z(Z23,Z25,Z24)
 VPUNPCKLDQ Z22,Z21,Z21
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z22)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z26)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z27)
-ZIP(Z26,Z22,Z28,Z22)
-ZIP(Z27,Z23,Z26,Z23)
-ZIP(Z26,Z28,Z27,Z28)
+_Hb(4,8452,16900,25348)
+_8n(Z22)
+_Hb(2116,10564,19012,27460)
+_8n(Z23)
+_Hb(4228,12676,21124,29572)
+_8n(Z26)
+_Hb(6340,14788,23236,31684)
+_8n(Z27)
+_L4(Z26,Z22,Z28,Z27,Z23)
+_4z(Z26,Z28,Z27)
 VPUNPCKLDQ Z23,Z22,Z22
-sub Z16,Z24,Z24
-sub Z16,Z27,Z27
-sub Z17,Z25,Z25
-sub Z17,Z28,Z28
-itof Z24,Z24
-itof Z27,Z27
-itof Z25,Z25
-itof Z28,Z28
-fmul Z21,Z18,Z21
-fmul Z22,Z18,Z22
-fmul Z24,Z11,Z24
-fmul Z27,Z11,Z27
-fmul Z25,Z11,Z25
-fmul Z28,Z11,Z28
-fmul Z24,Z24,Z24
-fmul Z27,Z27,Z27
-fmul Z25,Z25,Z25
-fmul Z28,Z28,Z28
-fadd Z25,Z24,Z24
-fadd Z28,Z27,Z27
-VSQRTPS Z24,Z23
-VSQRTPS Z27,Z25
-fcmp $2,Z19,Z24,K2,K2
-fcmp $2,Z19,Z27,K3,K3
-fcmp $1,Z24,Z0,K2,K4
-fcmp $1,Z27,Z0,K3,K5
-VDIVPS.Z Z23,Z21,K4,Z21
-VDIVPS.Z Z25,Z22,K5,Z22
-fadd Z1,Z21,Z23
-fadd Z1,Z22,Z24
-fsub Z23,Z12,Z25
-fsub Z24,Z12,Z26
-fadd Z25,Z21,Z21
-fadd Z26,Z22,Z22
-add Z23,Z9,Z9
-VPTERNLOGD $0xf6,Z1,Z23,Z8
-add Z21,Z10,Z10
-add Z24,Z9,Z9
-VPTERNLOGD $0xf6,Z1,Z24,Z8
-add Z22,Z10,Z10
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-kand K1,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
+_p2(Z16,Z24,Z27)
+_p2(Z17,Z25,Z28)
+_Ef(Z24,Z27,Z25,Z28)
+_jv(Z21,Z18,Z22)
+_Mj(Z24,Z11,Z27,Z25,Z28)
+_af(Z24,Z27,Z25,Z28)
+_z4(Z25,Z24,Z28,Z27)
+_tC(Z24,Z23,Z27,Z25)
+_dN(Z19,Z24,K2,Z27,K3)
+_kJ(Z24,K2,K4,Z27,K3,K5)
+_pN(Z23,Z21,K4,Z25,Z22,K5)
+_Gs(Z1,Z21,Z23,Z22,Z24)
+_IJ(Z23,Z12,Z25,Z24,Z26)
+_z4(Z25,Z21,Z26,Z22)
+_IR(Z23,Z9,Z1,Z8,Z21,Z10,Z24,Z22)
+_Ax(R9,l10)
+_Z4(K1,R10,R9)
+_Av(K1,K2,R10,R9,K3)
 mq R9,400(AX)
 l10:
-inc(8,R8)
-add Z20,Z7,Z7
-NEXT(2,DI,SI,l9)
-P(Z8,768)
-P(Z9,640)
-P(Z10,576)
+lea 8(R8),R8
+_sd(Z20,Z7,2,DI)
+CMPQ DI,SI
+JCS l9
+_UK(Z8,768,CX,Z9,640)
+mv Z10,576(CX)
 l8:
-inc(1,SI)
-ml $2147483646,DI
-ANDQ DI,SI
-SPLAT(SI,X7,Z7)
-mul 960(BX),Z7,Z8
+_yO(1,SI,2147483646,DI)
+_xG(SI,X7,Z7,960,Z8)
 mul Z1,Z7,Z7
-G(576,Z9)
-sub Z8,Z9,Z8
-G(640,Z10)
-sub Z7,Z10,Z7
-and 1024(BX),Z8,Z9
-sar $22,Z8,Z8
-add Z8,Z7,Z7
-and 1024(BX),Z7,Z10
-sar $22,Z7,Z7
-add Z7,Z2,Z2
-mq 1024(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_tFa(576,CX,Z9,Z8)
+_tFa(640,CX,Z10,Z7)
+_Dd(1024,Z8,Z9,Z7)
+_Dd(1024,Z7,Z10,Z2)
+_9G(1024,SI)
 mq 320(CX),DI
 mq SI,R11
-U(128,Z4)
-U(896,Z5)
+_Pw(128,BX,Z4,896,Z5)
 mv Z9,Z26
 mv Z10,Z27
-G(768,Z29)
-JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(640,Z6,1792,Z7,384,Z8,192,Z9,1024,Z10,1216,Z11)
-U6(1280,Z12,1536,Z13,64,Z14,512,Z15,576,Z16,2176,Z17)
-U6(2048,Z18,1920,Z19,960,Z20,1408,Z21,448,Z22,1472,Z23)
-U(1664,Z24)
-U(1600,Z25)
+mv 768(CX),Z29
+_QX(l3,192,256,SI)
+_AX(384,CX,R8,512,R10)
+_5q(640,Z6,1792,Z7,384,Z8,192,Z9,1024,Z10,1216,Z11,1280,Z12,1536,Z13)
+_5q(64,Z14,512,Z15,576,Z16,2176,Z17,2048,Z18,1920,Z19,960,Z20,1408,Z21)
+_1R(448,BX,Z22,1472,Z23,1664,Z24,1600,Z25)
 mv Z2,Z28
 l2:
-itof Z28,Z28
-itof Z27,Z27
-itof Z26,Z26
-shr $23,Z29,Z29
-cmp $0,Z0,Z29,K2
-pickm Z0,Z11,K2,Z2
-kandn K1,K2,K2
+_ab(Z28,Z27)
+_ER(Z26,Z29)
+_8W(Z11,Z2)
 fmul Z12,Z28,Z28
-U(1344,Z29)
-sub Z2,Z29,Z2
-FAIL16(K2,l11,120(AX),R9,R10,Z2,144(AX))
-fadd Z27,Z28,Z28
-fmul Z12,Z28,Z28
-fadd Z26,Z28,Z28
-fmul Z21,Z28,Z28
-STORE16(144(DX),R9,R10,K1,Z28)
-CMPQ DI,R8
+_tFa(1344,BX,Z29,Z2)
+_cd(K2,l11)
+_Fm(R9,Z2,R10)
+_qo(R9)
+l11:
+_EZ(Z27,Z28,Z12)
+_EZ(Z26,Z28,Z21)
+_X4(Z28)
 mv Z29,Z2
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·hegyi_avx512_multiplying(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
+_ZU
+_Lm(192)
+_gT
+_9L(SI)
+mv 256(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Pw(0,BX,Z1,384,Z2)
 l1:
 cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_tFB
+_HI(R8)
 JHI l1
 mk 256(BX),K1
 mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,256(CX)
-U6(256,Z0,832,Z2,128,Z3,896,Z4,2304,Z5,192,Z6)
-U6(448,Z7,640,Z8,2048,Z9,2112,Z10,2240,Z11,2368,Z12)
-U6(2432,Z13,1024,Z14,1216,Z15,1280,Z16,1344,Z17,64,Z18)
-U(960,Z19)
-U(1408,Z20)
+_Up(832,896,2304,192,448,640)
+_5q(2048,Z9,2112,Z10,2240,Z11,2368,Z12,2432,Z13,1024,Z14,1216,Z15,1280,Z16)
+_1R(1344,BX,Z17,64,Z18,960,Z19,1408,Z20)
 l2:
 mq DI,R9
-dup (R9),Z21
-add Z1,Z21,Z21
-dup 8(R9),Z22
-cmp $1,Z22,Z21,K1
-dup 4(R9),Z22
-cmp $5,Z22,Z21,K1,K1
+_ZG(Z21,Z1,Z22)
 mk K1,320(CX)
-ml (R9),R10
-mq R10,384(CX)
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(120(DX),R12,R10,Z25)
+_wf(R9,R10,384)
+_oB(Z0,Z21,Z22)
+_oB(Z0,Z23,Z24)
+_o5(DI,R9,R11)
+JLS l3
+_sl(120,DX,R12,R10,Z25)
 fdiv Z25,Z7,Z25
-LOAD(24(DX),R12,R10,Z26)
-P(Z26,512)
-LOAD(72(DX),R12,R10,Z27)
-P(Z27,576)
+_lx(24,R12,R10,Z26,512)
+_lx(72,R12,R10,Z27,576)
 l4:
-ml (DI),DX
-inc(4,DI)
+_aw(DI)
 ml $0,R8
-DUP2(12,16,R9,Z1,Z7)
-DUP2(20,24,R9,Z9,Z10)
+_n7(12,R9,Z1,16,Z7,20,Z9,24,Z10)
 dup 28(R9),Z11
-dup (R9),Z12
-addu(64,Z12)
+_E9(R9,Z12,64)
 mq R11,640(CX)
 mq 192(CX),R10
-U(2048,Z13)
-U(0,Z14)
+_Pw(2048,BX,Z13,0,Z14)
 l5:
-DUP2(8,12,DI,Z15,Z16)
+_ym(8,DI,Z15,12,Z16)
 sub Z15,Z1,Z17
 sub Z16,Z7,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z14,Z19,Z19
+_UC(Z19,Z14)
 dup 4(DI),Z20
 l6:
-LOAD(288(AX),R12,R11,Z26)
-sub Z17,Z26,Z26
-itof Z26,Z26
-LOAD(312(AX),R12,R11,Z27)
-sub Z18,Z27,Z27
-itof Z27,Z27
+_Pp(Z26,Z17,Z27)
+_ex(Z18,Z27)
 cmp $1,Z20,Z19,K2
-and Z8,Z26,Z26
-fsub Z9,Z26,Z26
-max Z0,Z26,Z26
-and Z8,Z27,Z27
-fsub Z10,Z27,Z27
-max Z0,Z27,Z27
-fmul Z26,Z26,Z26
-fma Z27,Z27,Z26
+_6k(Z8,Z26,Z9,Z0)
+_6k(Z8,Z27,Z10,Z0)
+_mj(Z26,Z27)
 fmul Z11,Z11,Z27
-fcmp $2,Z27,Z26,K2,K2
-COUNT16(K2,R12)
+_ki(Z27,Z26,R12)
 sub Z12,Z19,Z26
-LOAD((R10),R13,R11,Z27)
-add Z15,Z27,Z27
-LOAD(48(R10),R13,R11,Z28)
-add Z16,Z28,Z28
-LOAD(96(R10),R13,R11,Z29)
-umin Z13,Z26,Z26
-shl $4,Z26,Z26
-PACK16(Z26,K2)
-mv Z26,33792(SI)(R8*4)
-PACK16(Z27,K2)
-mv Z27,45888(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,48000(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,50112(SI)(R8*4)
-ADDQ R12,R8
-add Z13,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_7e(Z27,Z15,Z28)
+_pE(Z16,Z28,96,Z29)
+_Qz(Z13,Z26,4)
+_QN(Z26,33792,SI,R8,Z27,45888)
+_QN(Z28,48000,SI,R8,Z29,50112)
+_QZ(R8,Z13,Z19,16)
+_Fx(4,DI,R11)
 JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+_aK(DI)
 JHI l5
-U(2112,Z1)
-mv Z1,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
-ml $0,DX
-lea (SI)(DX*4),DX
+_MS(2112,Z1,SI,R8)
+_DC(R8,l7)
+_Xh(SI)
 ml $0,R11
-P(Z23,448)
-G(512,Z1)
-G(576,Z7)
-U3(448,Z8,2240,Z9,2368,Z10)
+mv Z23,448(CX)
+_Pw(512,CX,Z1,576,Z7)
+_Nn(448,BX,Z8,2240,Z9,2368,Z10)
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K1
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K3
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K4
-DUP2(45888,48000,DX,Z11,Z12)
-DUP2(50112,45892,DX,Z13,Z14)
-DUP2(48004,50116,DX,Z15,Z16)
-DUP2(45896,48008,DX,Z17,Z18)
-DUP2(50120,45900,DX,Z19,Z20)
-DUP2(48012,50124,DX,Z23,Z26)
-sub Z1,Z11,Z11
-sub Z1,Z14,Z14
-sub Z1,Z17,Z17
-sub Z1,Z20,Z20
-sub Z7,Z12,Z12
-sub Z7,Z15,Z15
-sub Z7,Z18,Z18
-sub Z7,Z23,Z23
-itof Z11,Z11
-itof Z14,Z14
-itof Z17,Z17
-itof Z20,Z20
-itof Z12,Z12
-itof Z15,Z15
-itof Z18,Z18
-itof Z23,Z23
-fmul Z13,Z25,Z13
-fmul Z16,Z25,Z16
-fmul Z19,Z25,Z19
-fmul Z26,Z25,Z26
-fmul Z11,Z3,Z11
-fmul Z14,Z3,Z14
-fmul Z17,Z3,Z17
-fmul Z20,Z3,Z20
-fmul Z12,Z3,Z12
-fmul Z15,Z3,Z15
-fmul Z18,Z3,Z18
-fmul Z23,Z3,Z23
-fmul Z11,Z11,Z11
-fmul Z14,Z14,Z14
-fmul Z17,Z17,Z17
-fmul Z20,Z20,Z20
-fmul Z12,Z12,Z12
-fmul Z15,Z15,Z15
-fmul Z18,Z18,Z18
-fmul Z23,Z23,Z23
-fadd Z12,Z11,Z11
-fadd Z15,Z14,Z14
-fadd Z18,Z17,Z17
-fadd Z23,Z20,Z20
+_y2(33792,K1)
+_y2(33796,K2)
+_y2(33800,K3)
+_y2(33804,K4)
+_n7(45888,DX,Z11,48000,Z12,50112,Z13,45892,Z14)
+_n7(48004,DX,Z15,50116,Z16,45896,Z17,48008,Z18)
+_n7(50120,DX,Z19,45900,Z20,48012,Z23,50124,Z26)
+_p2(Z1,Z11,Z14)
+_p2(Z1,Z17,Z20)
+_p2(Z7,Z12,Z15)
+_p2(Z7,Z18,Z23)
+_Ef(Z11,Z14,Z17,Z20)
+_Ef(Z12,Z15,Z18,Z23)
+_Mj(Z13,Z25,Z16,Z19,Z26)
+_Mj(Z11,Z3,Z14,Z17,Z20)
+_Mj(Z12,Z3,Z15,Z18,Z23)
+_af(Z11,Z14,Z17,Z20)
+_af(Z12,Z15,Z18,Z23)
+_z4(Z12,Z11,Z15,Z14)
+_z4(Z18,Z17,Z23,Z20)
 VSQRTPS Z11,Z12
 fcmp $1,Z8,Z14,K5
 mv Z14,Z15
@@ -1740,689 +1256,430 @@ VFNMADD231PS Z30,Z30,Z23
 fma Z27,Z23,Z30
 fmul Z10,Z30,K5,Z30
 VFIXUPIMMPS $0,2432(BX),Z18,Z30
-fcmp $2,Z6,Z11,K1,K1
-fcmp $2,Z6,Z14,K2,K2
+_dN(Z6,Z11,K1,Z14,K2)
 fcmp $2,Z6,Z17,K3,K3
 mk K3,704(CX)
 fcmp $2,Z6,Z20,K4,K4
-fcmp $1,Z11,Z0,K1,K5
-fcmp $1,Z14,Z0,K2,K6
+_kJ(Z11,K1,K5,Z14,K2,K6)
 fcmp $1,Z17,Z0,K3,K7
 fcmp $1,Z20,Z0,K4,K3
-VDIVPS.Z Z12,Z13,K5,Z13
-VDIVPS.Z Z28,Z16,K6,Z16
-VDIVPS.Z Z15,Z19,K7,Z19
-VDIVPS.Z Z30,Z26,K3,Z26
-fadd Z2,Z13,Z11
-fadd Z2,Z16,Z12
-fadd Z2,Z19,Z14
-fadd Z2,Z26,Z15
-fsub Z11,Z4,Z17
-fsub Z12,Z4,Z18
-fsub Z14,Z4,Z20
-fsub Z15,Z4,Z23
-fadd Z17,Z13,Z13
-fadd Z18,Z16,Z16
-fadd Z20,Z19,Z19
-fadd Z23,Z26,Z26
-add Z11,Z22,Z22
-VPTERNLOGD $0xf6,Z2,Z11,Z24
-add Z13,Z21,Z21
-add Z12,Z22,Z22
-VPTERNLOGD $0xf6,Z2,Z12,Z24
-add Z16,Z21,Z21
-add Z14,Z22,Z22
-VPTERNLOGD $0xf6,Z2,Z14,Z24
-add Z19,Z21,Z21
-add Z15,Z22,Z22
-VPTERNLOGD $0xf6,Z2,Z15,Z24
-add Z26,Z21,Z21
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
+_pN(Z12,Z13,K5,Z28,Z16,K6)
+_pN(Z15,Z19,K7,Z30,Z26,K3)
+_Gs(Z2,Z13,Z11,Z16,Z12)
+_Gs(Z2,Z19,Z14,Z26,Z15)
+_IJ(Z11,Z4,Z17,Z12,Z18)
+_IJ(Z14,Z4,Z20,Z15,Z23)
+_z4(Z17,Z13,Z18,Z16)
+_z4(Z20,Z19,Z23,Z26)
+_IR(Z11,Z22,Z2,Z24,Z13,Z21,Z12,Z16)
+_IR(Z14,Z22,Z2,Z24,Z19,Z21,Z15,Z26)
+_Ax(R12,l9)
 mk 320(CX),K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K3,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K3,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
+_o1
+_Ep(R12,K3,K1,R13,K2)
 mk 704(CX),K1
-kand K3,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K3,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
+_Av(K3,K1,R13,R12,K4)
 mq R12,400(AX)
 l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
-U(2048,Z13)
-U(0,Z14)
-G(448,Z23)
+lea 16(DX),DX
+_nL(4,R11,R8)
+JCS l8
+_Pw(2048,BX,Z13,0,Z14)
+mv 448(CX),Z23
 mk 320(CX),K1
 l7:
-inc(3,R8)
-ml $2147483644,DX
-ANDQ DX,R8
-SPLAT(R8,X1,Z1)
-mul 960(BX),Z1,Z7
+_yO(3,R8,2147483644,DX)
+_xG(R8,X1,Z1,960,Z7)
 mul Z2,Z1,Z1
 sub Z7,Z21,Z7
 sub Z1,Z22,Z1
-and 1024(BX),Z7,Z21
-sar $22,Z7,Z7
-add Z7,Z1,Z1
-and 1024(BX),Z1,Z22
-sar $22,Z1,Z1
-add Z1,Z23,Z23
-mq 640(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_Dd(1024,Z7,Z21,Z1)
+_Dd(1024,Z1,Z22,Z23)
+_9G(640,DX)
 mq DX,R11
-U(640,Z8)
-G(512,Z26)
-G(576,Z27)
-JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
-mq 384(CX),R10
-U6(0,Z1,448,Z7,2048,Z9,2112,Z10,2240,Z11,2368,Z12)
-U6(2432,Z13,1024,Z14,1216,Z15,1280,Z16,1344,Z17,64,Z18)
-U(960,Z19)
-U(1408,Z20)
+mv 640(BX),Z8
+_Pw(512,CX,Z26,576,Z27)
+_WS
+_5q(0,Z1,448,Z7,2048,Z9,2112,Z10,2240,Z11,2368,Z12,2432,Z13,1024,Z14)
+_1R(1216,BX,Z15,1280,Z16,1344,Z17,64,Z18)
+_Pw(960,BX,Z19,1408,Z20)
 l3:
-itof Z23,Z23
-itof Z22,Z22
-itof Z21,Z21
-shr $23,Z24,Z24
-cmp $0,Z0,Z24,K2
-pickm Z0,Z15,K2,Z24
-kandn K1,K2,K2
+_ab(Z23,Z22)
+_ER(Z21,Z24)
+_8W(Z15,Z24)
 fmul Z16,Z23,Z23
-sub Z24,Z17,Z24
-FAIL16(K2,l10,120(AX),R9,R10,Z24,144(AX))
-fadd Z22,Z23,Z23
-fmul Z16,Z23,Z23
-fadd Z21,Z23,Z23
-fmul Z20,Z23,Z23
-STORE16(144(DX),R9,R10,K1,Z23)
-CMPQ DI,R8
+_9l(Z24,Z17)
+JEQ l10
+_Fm(R9,Z24,R10)
+_qo(R9)
+l10:
+_EZ(Z22,Z23,Z16)
+_EZ(Z21,Z23,Z20)
+_X4(Z23)
 JCS l2
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·overlap_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
+_ZU
+_Lm(96)
+_XW
+_gT
+_9L(DI)
+mv 128(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_Nn(0,BX,Y1,160,Y2,192,Y3)
 l1:
 eq Y0,Y1,Y4
 xor Y2,Y4,Y4
 mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
+_sd(Y3,Y0,32,R8)
+_HI(R9)
 JHI l1
-U(128,Y0)
+mv 128(BX),Y0
 mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,160(CX)
-U6(448,Y2,64,Y3,480,Y4,288,Y5,320,Y6,352,Y7)
+_f9(R8,R9,160)
+_1R(448,BX,Y2,64,Y3,480,Y4,288,Y5)
+_Pw(320,BX,Y6,352,Y7)
 l2:
 mq R8,R10
 mq R10,192(CX)
-dup (R10),Y8
-add Y1,Y8,Y8
-dup 8(R10),Y9
-gt Y8,Y9,Y9
-dup 4(R10),Y10
-gt Y8,Y10,Y10
-andn Y9,Y10,Y10
-P(Y10,224)
-ml (R10),R11
-mq R11,256(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(120(DX),R13,R11,Y13)
-P(Y13,416)
+_pf(R10,Y8,Y1)
+_1G(8,Y9)
+_Ss
+mv Y10,224(CX)
+_wf(R10,R11,256)
+_oB(Y0,Y8,Y9)
+_oB(Y0,Y11,Y12)
+_o5(R8,R10,R12)
+JLS l3
+_lx(120,R13,R11,Y13,416)
 fmax Y13,Y0,Y14
-faddu(96,Y14)
-P(Y14,448)
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,480)
-mq 72(DX),R13
-P(Y11,352)
-mv (R13)(R11*4),Y11
-P(Y11,512)
-G(352,Y0)
+fadd 96(BX),Y14,Y14
+mv Y14,448(CX)
+_hN(480)
+_ZT(Y11,352,R13,R11)
+mv Y11,512(CX)
+mv 352(CX),Y0
 l4:
-ml (R8),DX
-inc(4,R8)
+_aw(R8)
 ml $0,SI
-dup 12(R10),Y1
-P(Y1,576)
-dup 16(R10),Y2
-P(Y2,608)
-dup 20(R10),Y3
-P(Y3,640)
-dup 24(R10),Y4
-P(Y4,672)
-dup 28(R10),Y5
-P(Y5,704)
-dup (R10),Y6
-addu(32,Y6)
-P(Y6,736)
+_0v(12,R10,Y1,576,16,Y2,608)
+_0v(20,R10,Y3,640,24,Y4,672)
+_s2(28,R10,Y5,704)
+_E9(R10,Y6,32)
+mv Y6,736(CX)
 mq R12,544(CX)
-P(Y0,352)
-P(Y8,288)
-P(Y9,320)
-P(Y12,384)
-mq 96(CX),R9
-mq 128(CX),R10
-U(128,Y0)
+_XF(Y0,352,CX,Y8,288,Y9,320,Y12,384)
+_AX(96,CX,R9,128,R10)
+mv 128(BX),Y0
 l5:
-dup 8(R8),Y2
-P(Y2,768)
-dup 12(R8),Y3
-P(Y3,800)
+_0v(8,R8,Y2,768,12,Y3,800)
 sub Y2,Y1,Y4
-G(608,Y5)
+mv 608(CX),Y5
 sub Y3,Y5,Y6
 ml (R8),R11
-dup (R8),Y7
-addu(0,Y7)
+_E9(R8,Y7,0)
 dup 4(R8),Y8
-U3(288,Y1,320,Y2,352,Y3)
+_Nn(288,BX,Y1,320,Y2,352,Y3)
 l6:
-LOAD(288(AX),R12,R11,Y5)
-sub Y4,Y5,Y5
-itof Y5,Y5
-LOAD(312(AX),R12,R11,Y9)
-sub Y6,Y9,Y9
-itof Y9,Y9
-LOAD(336(AX),R12,R11,Y10)
+_Pp(Y5,Y4,Y9)
+_ex(Y6,Y9)
+_sl(336,AX,R12,R11,Y10)
 max Y0,Y10,Y10
-dup 364(AX),Y11
-fmul Y11,Y10,Y10
-fmin Y10,Y1,Y10
+_OI(Y11,Y10,Y1)
 gt Y7,Y8,Y11
 and Y2,Y5,Y5
-fsub 640(CX),Y5,Y5
-max Y0,Y5,Y5
+_U8(640,Y5,Y0)
 and Y2,Y9,Y9
-fsub 672(CX),Y9,Y9
-max Y0,Y9,Y9
+_U8(672,Y9,Y0)
 fadd 704(CX),Y10,Y10
-fmul Y5,Y5,Y5
-fma Y9,Y9,Y5
+_mj(Y5,Y9)
 fmul Y10,Y10,Y10
 fcmp $2,Y10,Y5,Y5
-and Y5,Y11,Y11
-COUNT8(Y11,R10,R12,Y5)
+_Kk(Y5,Y11,R12)
+_g7(R10,R12,Y5)
 sub 736(CX),Y7,Y9
-LOAD((R9),R13,R11,Y10)
-add 768(CX),Y10,Y10
-LOAD(48(R9),R13,R11,Y11)
-add 800(CX),Y11,Y11
-LOAD(96(R9),R13,R11,Y12)
+_NU(Y10,768,Y11)
+_44(800,Y11,96,Y12)
 fmax Y12,Y0,Y13
-umin Y3,Y9,Y9
-shl $3,Y9,Y9
-perm Y9,Y5,Y9
-mv Y9,33792(DI)(SI*4)
-perm Y10,Y5,Y10
-mv Y10,45888(DI)(SI*4)
-perm Y11,Y5,Y11
-mv Y11,48000(DI)(SI*4)
-perm Y13,Y5,Y13
-mv Y13,50112(DI)(SI*4)
+_Qz(Y3,Y9,3)
+_56(Y9,Y5,33792)
+_56(Y10,Y5,45888)
+_56(Y11,Y5,48000)
+_56(Y13,Y5,50112)
 perm Y12,Y5,Y5
 mv Y5,52224(DI)(SI*4)
-ADDQ R12,SI
-add Y3,Y7,Y7
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
+_QZ(SI,Y3,Y7,8)
+_Fx(4,R8,R11)
 JCS l6
-inc(16,R8)
-inc(-1,DX)
-CMPQ DX,$0
-G(576,Y1)
+_aK(R8)
+mv 576(CX),Y1
 JHI l5
-U(384,Y1)
-mv Y1,33792(DI)(SI*4)
-CMPQ SI,$0
-JLS l7
-ml $0,DX
-lea (DI)(DX*4),DX
+_MS(384,Y1,DI,SI)
+_DC(SI,l7)
+_Xh(DI)
 ml $0,R11
-G(320,Y1)
-G(384,Y2)
-G(288,Y3)
+_Nn(320,CX,Y1,384,Y2,288,Y3)
 l8:
-ml 33792(DX),R12
-mv 44736(DI)(R12*4),Y4
-ml 33796(DX),R12
-mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,DX,Y6,Y7)
-DUP2(50112,52224,DX,Y8,Y9)
-DUP2(45892,48004,DX,Y10,Y11)
-DUP2(50116,52228,DX,Y12,Y13)
-sub 480(CX),Y6,Y6
-sub 480(CX),Y10,Y10
-sub 512(CX),Y7,Y7
-sub 512(CX),Y11,Y11
-itof Y6,Y6
-itof Y10,Y10
-itof Y7,Y7
-itof Y11,Y11
-fadd 448(CX),Y8,Y8
-fadd 448(CX),Y12,Y12
-fadd 416(CX),Y9,Y9
-fadd 416(CX),Y13,Y13
-fmulu(64,Y6)
-fmulu(64,Y10)
-fmulu(64,Y7)
-fmulu(64,Y11)
-fmul Y8,Y8,Y8
-fmul Y12,Y12,Y12
-fmul Y6,Y6,Y6
-fmul Y10,Y10,Y10
-fmul Y7,Y7,Y7
-fmul Y11,Y11,Y11
-fmulu(416,Y8)
-fmulu(416,Y12)
-fadd Y7,Y6,Y6
-fadd Y11,Y10,Y10
+_3M(33792,Y4)
+_3M(33796,Y5)
+_n7(45888,DX,Y6,48000,Y7,50112,Y8,52224,Y9)
+_n7(45892,DX,Y10,48004,Y11,50116,Y12,52228,Y13)
+_bW(480,Y6,Y10)
+_bW(512,Y7,Y11)
+_Ef(Y6,Y10,Y7,Y11)
+_MI(448,Y8,Y12)
+_MI(416,Y9,Y13)
+_8D(64,BX,Y6,Y10)
+_8D(64,BX,Y7,Y11)
+_af(Y8,Y12,Y6,Y10)
+_wm(Y7,Y11)
+_8D(416,BX,Y8,Y12)
+_z4(Y7,Y6,Y11,Y10)
 fcmp $2,Y8,Y6,Y8
 fcmp $2,Y12,Y10,Y12
 fcmp $1,Y6,Y0,Y7
 fcmp $1,Y10,Y0,Y11
 VSQRTPS Y6,Y6
 VSQRTPS Y10,Y10
-and Y8,Y4,Y4
-and Y12,Y5,Y5
+_8w(Y8,Y4,Y12,Y5)
 and Y7,Y4,Y7
 and Y11,Y5,Y11
 fsub Y6,Y9,Y9
 fsub Y10,Y13,Y13
 fmax Y9,Y0,Y9
 fmax Y13,Y0,Y13
-and Y9,Y7,Y7
-and Y13,Y11,Y11
+_8w(Y9,Y7,Y13,Y11)
 fadd 448(BX),Y7,Y6
 fadd 448(BX),Y11,Y8
-U(480,Y9)
-fsub Y6,Y9,Y10
-fsub Y8,Y9,Y12
+mv 480(BX),Y9
+_IJ(Y6,Y9,Y10,Y8,Y12)
 xor 448(BX),Y6,Y13
 xor 448(BX),Y8,Y14
-fadd Y10,Y7,Y7
-fadd Y12,Y11,Y11
-add Y6,Y1,Y1
-or Y13,Y2,Y2
+_z4(Y10,Y7,Y12,Y11)
+_K2(Y6,Y1,Y13,Y2)
 add Y7,Y3,Y3
-add Y8,Y1,Y1
-or Y14,Y2,Y2
-add Y11,Y3,Y3
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(224,Y6)
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y4,Y6,Y4
-BITS8(Y4,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y5,Y6,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
+_K2(Y8,Y1,Y14,Y2)
+_6D(Y11,Y3,R12)
+_WQ(l9,R12)
+mv 224(CX),Y6
+_F2(Y6,R13,R12)
+_ax(R13,R12)
+_Y6(Y4,R13,R12)
+_Y6(Y5,R13,R12)
 mq R12,400(AX)
 l9:
-inc(8,DX)
-NEXT(2,R11,SI,l8)
-P(Y1,320)
-P(Y2,384)
-P(Y3,288)
+lea 8(DX),DX
+_nL(2,R11,SI)
+JCS l8
+_UK(Y1,320,CX,Y2,384)
+mv Y3,288(CX)
 l7:
-inc(1,SI)
-ml $2147483646,DX
-ANDQ DX,SI
-SPLAT(SI,X1,Y1)
-mul 512(BX),Y1,Y2
+_yO(1,SI,2147483646,DX)
+_xG(SI,X1,Y1,512,Y2)
 mul 448(BX),Y1,Y1
-G(288,Y3)
-sub Y2,Y3,Y2
-G(320,Y4)
-sub Y1,Y4,Y1
-and 544(BX),Y2,Y3
-sar $22,Y2,Y2
-add Y2,Y1,Y1
-and 544(BX),Y1,Y4
-sar $22,Y1,Y1
+_tFa(288,CX,Y3,Y2)
+_tFa(320,CX,Y4,Y1)
+_Dd(544,Y2,Y3,Y1)
+_wh(544,Y1,Y4)
 add 352(CX),Y1,Y1
-mq 544(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_9G(544,DX)
 mq 192(CX),R10
 mq DX,R12
 mv Y1,Y0
 mv Y3,Y8
 mv Y4,Y9
-G(384,Y12)
-JHI l4
-mq 96(CX),DX
-mq 128(CX),SI
-mq 160(CX),R9
-mq 256(CX),R11
-U6(0,Y1,448,Y2,64,Y3,480,Y4,288,Y5,320,Y6)
-U(352,Y7)
-G(224,Y10)
+mv 384(CX),Y12
+_QX(l4,96,128,SI)
+_AX(160,CX,R9,256,R11)
+_1R(0,BX,Y1,448,Y2,64,Y3,480,Y4)
+_Nn(288,BX,Y5,320,Y6,352,Y7)
+mv 224(CX),Y10
 mv Y0,Y11
 l3:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
-eq 128(BX),Y12,Y12
-andn 640(BX),Y12,Y0
-andn Y10,Y12,Y12
-fmulu(672,Y11)
-U(704,Y13)
-sub Y0,Y13,Y0
-FAIL8(Y12,l10,120(AX),R10,R11,Y14,Y0,144(AX))
-fadd Y9,Y11,Y11
-fmulu(672,Y11)
-fadd Y8,Y11,Y11
-fmulu(736,Y11)
-STORE8(144(DX),R10,R11,Y0,Y10,Y11,Y10)
-CMPQ R8,R9
-U(128,Y0)
+_7i
+_rK(640)
+_Rc(672)
+_tFa(704,BX,Y13,Y0)
+_Wn(Y12,l10)
+_lE(R10,R11,Y14)
+_kY(Y12,Y0,Y14,R10,R11)
+_qo(R10)
+l10:
+_Xk(Y9,672)
+_Xk(Y8,736)
+_kS(Y0)
+mv 128(BX),Y0
 JCS l2
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·overlap_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(128,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5)
-U(288,Y6)
-U(320,Y7)
+_ZU
+_Lm(96)
+_XW
+_gT
+_9L(DI)
+_AX(192,AX,R8,200,R9)
+_zW(R8,R9,192)
+_5q(128,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5,288,Y6,320,Y7)
 l1:
 mq R8,R10
 mq R10,224(CX)
-dup (R10),Y8
-add Y3,Y8,Y8
-dup 8(R10),Y9
-gt Y8,Y9,Y9
-dup 4(R10),Y10
-gt Y8,Y10,Y10
-andn Y9,Y10,Y10
-P(Y10,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(120(DX),R13,R11,Y13)
-P(Y13,448)
+_pf(R10,Y8,Y3)
+_1G(8,Y9)
+_Ss
+mv Y10,256(CX)
+_wf(R10,R11,288)
+_oB(Y0,Y8,Y9)
+_oB(Y0,Y11,Y12)
+_o5(R8,R10,R12)
+JLS l2
+_lx(120,R13,R11,Y13,448)
 fmax Y13,Y0,Y14
-faddu(96,Y14)
-P(Y14,480)
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,512)
-mq 72(DX),R13
-P(Y11,384)
-mv (R13)(R11*4),Y11
-P(Y11,544)
-P(Y8,320)
+fadd 96(BX),Y14,Y14
+mv Y14,480(CX)
+_hN(512)
+_ZT(Y11,384,R13,R11)
+_UK(Y11,544,CX,Y8,320)
 dup 12(R10),Y8
-P(Y12,416)
+mv Y12,416(CX)
 dup 16(R10),Y12
 ml (R10),R13
-mq 216(AX),R14
-P(Y9,352)
-mv (R14)(R13*4),Y9
-sub Y8,Y9,Y9
-itof Y9,Y9
-LOAD(240(AX),R14,R13,Y8)
-sub Y12,Y8,Y8
-itof Y8,Y8
-LOAD(264(AX),R14,R13,Y12)
+_b7(216,AX,R14,R13)
+_ZT(Y9,352,R14,R13)
+_ex(Y8,Y9)
+_uf(240,R14,R13,Y8,Y12)
+_Zq(Y8,264,R14,R13,Y12)
 max Y0,Y12,Y12
-dup 364(AX),Y5
-fmul Y5,Y12,Y12
-fmin Y12,Y6,Y12
-DUP2(360,364,AX,Y5,Y1)
-fmul Y1,Y5,Y5
-fmin Y5,Y6,Y5
-faddu(768,Y5)
+_OI(Y5,Y12,Y6)
+_ym(360,AX,Y5,364,Y1)
+_V4(Y1,Y5,Y6)
+fadd 768(BX),Y5,Y5
 fadd Y5,Y12,Y12
-fmul Y9,Y9,Y1
-fma Y8,Y8,Y1
-fmulu(800,Y1)
+_oq(Y9,Y1,Y8)
+fmul 800(BX),Y1,Y1
 fmul 832(BX),Y12,Y5
 fma Y5,Y12,Y1
 fsub Y1,Y0,Y1
-U(864,Y5)
+mv 864(BX),Y5
 pick Y10,Y1,Y5,Y1
-VPSLLVD Y3,Y2,Y5
-mv Y1,44352(DI)
-mv Y9,44416(DI)
-mv Y8,44480(DI)
-mv Y12,44544(DI)
+_Zx(Y3,Y2,Y5,Y1,DI,Y9,Y8,Y12)
 mv Y5,44608(DI)
-G(352,Y0)
-G(320,Y1)
-G(416,Y2)
-G(384,Y3)
+_1R(352,CX,Y0,320,Y1,416,Y2,384,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
+_aw(R8)
 ml $0,SI
 mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,640)
-dup 16(R9),Y5
-P(Y5,672)
-dup 20(R9),Y6
-P(Y6,704)
-dup 24(R9),Y7
-P(Y7,736)
-dup 28(R9),Y8
-P(Y8,768)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,800)
-U(0,Y10)
+_0v(12,R9,Y4,640,16,Y5,672)
+_0v(20,R9,Y6,704,24,Y7,736)
+_s2(28,R9,Y8,768)
+_E9(R9,Y9,32)
+mv Y9,800(CX)
+mv 0(BX),Y10
 and 224(BX),Y10,Y11
 shl $3,Y11,Y11
 and 256(BX),Y10,Y12
 mq DI,R10
 or Y12,Y11,Y11
 mq R12,576(CX)
-P(Y0,352)
-P(Y1,320)
-P(Y2,416)
-P(Y3,384)
+_XF(Y0,352,CX,Y1,320,Y2,416,Y3,384)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,832)
-dup 12(R8),Y1
-P(Y1,864)
-G(640,Y2)
+_0v(8,R8,Y0,832,12,Y1,864)
+mv 640(CX),Y2
 sub Y0,Y2,Y3
-P(Y3,896)
-G(672,Y4)
+mv Y3,896(CX)
+mv 672(CX),Y4
 sub Y1,Y4,Y5
-P(Y5,928)
+mv Y5,928(CX)
 ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,960)
-mq DX,608(CX)
-mq 128(CX),DX
-U(128,Y0)
-U(288,Y1)
+_E9(R8,Y6,0)
+_s2(4,R8,Y7,960)
+_EB(DX,608,CX,128)
+_Pw(128,BX,Y0,288,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
+_sl(288,AX,R12,R11,Y2)
 sub 896(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
+_Zq(Y2,312,R12,R11,Y3)
 sub 928(CX),Y3,Y3
-itof Y3,Y3
-LOAD(336(AX),R12,R11,Y4)
+_Zq(Y3,336,R12,R11,Y4)
 max Y0,Y4,Y4
-dup 364(AX),Y5
-fmul Y5,Y4,Y4
-fmin Y4,Y1,Y4
-G(960,Y5)
+_OI(Y5,Y4,Y1)
+mv 960(CX),Y5
 gt Y6,Y5,Y7
 and 320(BX),Y2,Y8
-fsub 704(CX),Y8,Y8
-max Y0,Y8,Y8
+_U8(704,Y8,Y0)
 and 320(BX),Y3,Y9
-fsub 736(CX),Y9,Y9
-max Y0,Y9,Y9
+_U8(736,Y9,Y0)
 fadd 768(CX),Y4,Y10
-fmul Y8,Y8,Y8
-fma Y9,Y9,Y8
+_mj(Y8,Y9)
 fmul Y10,Y10,Y10
 fcmp $2,Y10,Y8,Y8
-and Y8,Y7,Y7
-COUNT8(Y7,DX,R12,Y7)
+_Kk(Y8,Y7,R12)
+_g7(DX,R12,Y7)
 sub 800(CX),Y6,Y8
-LOAD((R9),R13,R11,Y9)
-add 832(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 864(CX),Y10,Y10
-LOAD(96(R9),R13,R11,Y12)
+_NU(Y9,832,Y10)
+_44(864,Y10,96,Y12)
 fmax Y12,Y0,Y13
-U(704,Y14)
+mv 704(BX),Y14
 VPSLLVD Y8,Y14,Y8
-TRANSPOSE(Y13,Y9,Y12,Y10,Y15)
-mv Y12,45888(R10)
-mv Y15,45920(R10)
-mv Y13,45952(R10)
-mv Y9,45984(R10)
+_gh(Y13,Y9,Y15,Y12,Y10)
+_XF(Y12,45888,R10,Y15,45920,Y13,45952,Y9,45984)
 mv Y11,Y9
-inc(128,R10)
-addu(896,Y11)
+lea 128(R10),R10
+add 896(BX),Y11,Y11
 or Y9,Y8,Y8
-perm Y8,Y7,Y8
-mv Y8,33792(DI)(SI*4)
-fmul Y2,Y2,Y8
-fma Y3,Y3,Y8
-fmulu(800,Y8)
+_56(Y8,Y7,33792)
+_oq(Y2,Y8,Y3)
+fmul 800(BX),Y8,Y8
 fmul 832(BX),Y4,Y9
 fma Y9,Y4,Y8
-perm Y8,Y7,Y8
-mv Y8,35904(DI)(SI*4)
-perm Y2,Y7,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y7,Y3
-mv Y3,40128(DI)(SI*4)
+_56(Y8,Y7,35904)
+_56(Y2,Y7,38016)
+_56(Y3,Y7,40128)
 perm Y4,Y7,Y7
 mv Y7,42240(DI)(SI*4)
 ADDQ R12,SI
-addu(352,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
+add 352(BX),Y6,Y6
+lea 8(R11),R11
+_Fx(4,R8,R11)
 JCS l5
-inc(16,R8)
-mq 608(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
+lea 16(R8),R8
+_9G(608,R11)
 mq R11,DX
 JHI l4
-U(928,Y0)
-mv Y0,33792(DI)(SI*4)
+_MS(928,Y0,DI,SI)
 mq DI,DX
 mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,608(CX)
+_zW(DI,SI,608)
 ml $4,R11
 mq R8,160(CX)
 mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44544,DX,Y2,Y3)
+_Hm(Y0,Y1,Y2,44544,Y3)
 dup 44608(DX),Y4
 mq R10,R8
-DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,672)
-dup 44484(DX),Y7
-P(Y7,704)
-dup 44548(DX),Y8
-P(Y8,736)
-dup 44612(DX),Y9
-P(Y9,768)
+_ym(44356,DX,Y5,44420,Y6)
+_i8(Y6,672,44484,DX,Y7)
+_i8(Y7,704,44548,DX,Y8)
+_i8(Y8,736,44612,DX,Y9)
+mv Y9,768(CX)
 mq R10,R9
 mq DI,R12
-mq R11,640(CX)
-mq 608(CX),R11
-U(128,Y6)
-l7:
-mv 33792(R12),Y7
-mv 35904(R12),Y8
-mv 38016(R12),Y9
-mv 40128(R12),Y10
+_EB(R11,640,CX,608)
+mv 128(BX),Y6
+_gZ(Y7,Y8,Y9,Y10)
 mv 42240(R12),Y11
 mv Y8,Y12
-fma Y1,Y9,Y12
-fma Y2,Y10,Y12
+_6d(Y1,Y9,Y12,Y2,Y10)
 fma Y3,Y11,Y12
 and Y4,Y7,Y13
 eq Y6,Y13,Y13
 fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
+_Kk(Y12,Y13,R13)
+_g7(SI,R13,Y12)
 perm Y7,Y12,Y12
 mv Y12,(R8)
 lea (R8)(R13*4),R8
@@ -2432,812 +1689,486 @@ fma 736(CX),Y11,Y8
 and 768(CX),Y7,Y9
 eq Y6,Y9,Y9
 fcmp $2,Y8,Y5,Y8
-and Y8,Y9,Y9
-COUNT8(Y9,SI,R13,Y8)
+_Kk(Y8,Y9,R13)
+_g7(SI,R13,Y8)
 perm Y7,Y8,Y8
-mv Y8,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 640(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_2R(Y8,2112,R9)
+_nL(32,R12,R11)
+JCS l7
+_G9(R10,R8,44672)
+_G9(R10,R9,44676)
+lea 8(DX),DX
+lea 4224(R10),R10
+_9G(640,R8)
 mq R8,R11
 JHI l6
 mv 44672(DI),Y0
 shr $2,Y0,Y0
 VPERMQ $0x4e,Y0,Y1
 max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
+_TL(Y1,Y2)
 VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
+_DC(DX,l8)
 ml $0,R8
 lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
+_zp(R8,X1,Y1)
 sub Y1,Y0,Y0
 ml $0,R8
-G(352,Y1)
-G(416,Y2)
-G(320,Y3)
+_Nn(352,CX,Y1,416,Y2,320,Y3)
 l9:
 gt 128(BX),Y0,Y4
 gt 192(BX),Y0,Y5
 mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y7)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y11)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y12)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y13)
-TRANSPOSE(Y12,Y7,Y13,Y11,Y14)
-sub 512(CX),Y9,Y9
-sub 512(CX),Y13,Y13
-sub 544(CX),Y10,Y10
-sub 544(CX),Y14,Y14
-itof Y9,Y9
-itof Y13,Y13
-itof Y10,Y10
-itof Y14,Y14
-fadd 480(CX),Y8,Y8
-fadd 480(CX),Y12,Y12
-fadd 448(CX),Y6,Y6
-fadd 448(CX),Y7,Y7
-fmulu(64,Y9)
-fmulu(64,Y13)
-fmulu(64,Y10)
-fmulu(64,Y14)
-fmul Y8,Y8,Y8
-fmul Y12,Y12,Y12
-fmul Y9,Y9,Y9
-fmul Y13,Y13,Y13
-fmul Y10,Y10,Y10
-fmul Y14,Y14,Y14
-fmulu(416,Y8)
-fmulu(416,Y12)
-fadd Y10,Y9,Y9
-fadd Y14,Y13,Y13
+_qz(8448,Y6)
+_j3(2112,10560,Y7)
+_j3(4224,12672,Y8)
+_j3(6336,14784,Y9)
+_gh(Y8,Y6,Y10,Y9,Y7)
+_j3(4,8452,Y7)
+_j3(2116,10564,Y11)
+_j3(4228,12676,Y12)
+_j3(6340,14788,Y13)
+_gh(Y12,Y7,Y14,Y13,Y11)
+_bW(512,Y9,Y13)
+_bW(544,Y10,Y14)
+_Ef(Y9,Y13,Y10,Y14)
+_MI(480,Y8,Y12)
+_MI(448,Y6,Y7)
+_8D(64,BX,Y9,Y13)
+_8D(64,BX,Y10,Y14)
+_af(Y8,Y12,Y9,Y13)
+_wm(Y10,Y14)
+_8D(416,BX,Y8,Y12)
+_z4(Y10,Y9,Y14,Y13)
 fcmp $2,Y8,Y9,Y8
 fcmp $2,Y12,Y13,Y12
-U(128,Y10)
+mv 128(BX),Y10
 fcmp $1,Y9,Y10,Y11
 fcmp $1,Y13,Y10,Y14
 VSQRTPS Y9,Y9
 VSQRTPS Y13,Y13
-and Y8,Y4,Y4
-and Y12,Y5,Y5
+_8w(Y8,Y4,Y12,Y5)
 and Y11,Y4,Y11
 and Y14,Y5,Y14
 fsub Y9,Y6,Y6
 fsub Y13,Y7,Y7
 fmax Y6,Y10,Y6
 fmax Y7,Y10,Y7
-and Y6,Y11,Y11
-and Y7,Y14,Y14
+_8w(Y6,Y11,Y7,Y14)
 fadd 448(BX),Y11,Y6
 fadd 448(BX),Y14,Y7
-U(480,Y8)
-fsub Y6,Y8,Y9
-fsub Y7,Y8,Y12
+mv 480(BX),Y8
+_IJ(Y6,Y8,Y9,Y7,Y12)
 xor 448(BX),Y6,Y13
 xor 448(BX),Y7,Y15
-fadd Y9,Y11,Y11
-fadd Y12,Y14,Y14
-add Y6,Y1,Y1
-or Y13,Y2,Y2
+_z4(Y9,Y11,Y12,Y14)
+_K2(Y6,Y1,Y13,Y2)
 add Y11,Y3,Y3
-add Y7,Y1,Y1
-or Y15,Y2,Y2
-add Y14,Y3,Y3
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y4,Y6,Y4
-BITS8(Y4,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
+_K2(Y7,Y1,Y15,Y2)
+_6D(Y14,Y3,R10)
+_WQ(l10,R10)
+mv 256(CX),Y6
+_F2(Y6,R11,R10)
+_ax(R11,R10)
+_Y6(Y4,R11,R10)
+_Y6(Y5,R11,R10)
 mq R10,400(AX)
 l10:
-inc(8,R9)
-addu(992,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,352)
-P(Y2,416)
-P(Y3,320)
+lea 8(R9),R9
+add 992(BX),Y0,Y0
+_nL(2,R8,DX)
+JCS l9
+_UK(Y1,352,CX,Y2,416)
+mv Y3,320(CX)
 l8:
-inc(1,DX)
-ml $2147483646,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 512(BX),Y0,Y1
+_yO(1,DX,2147483646,R8)
+_xG(DX,X0,Y0,512,Y1)
 mul 448(BX),Y0,Y0
-G(320,Y2)
-sub Y1,Y2,Y1
-G(352,Y3)
-sub Y0,Y3,Y0
-and 544(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 544(BX),Y0,Y3
-sar $22,Y0,Y0
+_tFa(320,CX,Y2,Y1)
+_tFa(352,CX,Y3,Y0)
+_Dd(544,Y1,Y2,Y0)
+_wh(544,Y0,Y3)
 add 384(CX),Y0,Y0
-mq 576(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_9G(576,DX)
 mq 160(CX),R8
 mq DX,R12
-P(Y0,384)
+mv Y0,384(CX)
 mv Y3,Y0
 mv Y2,Y1
-G(416,Y2)
-G(384,Y3)
-JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U3(64,Y4,480,Y5,288,Y6)
-U(320,Y7)
+_Pw(416,CX,Y2,384,Y3)
+_QX(l3,96,128,SI)
+_AX(192,CX,R9,288,R11)
+_1R(64,BX,Y4,480,Y5,288,Y6,320,Y7)
 mv Y1,Y8
 mv Y0,Y9
-G(256,Y10)
+mv 256(CX),Y10
 mv Y3,Y11
 mv Y2,Y12
 l2:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
-eq 128(BX),Y12,Y12
-andn 640(BX),Y12,Y0
-andn Y10,Y12,Y12
-fmulu(672,Y11)
-U(704,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
-fadd Y9,Y11,Y11
-fmulu(672,Y11)
-fadd Y8,Y11,Y11
-fmulu(736,Y11)
-STORE8(144(DX),R10,R11,Y0,Y10,Y11,Y10)
-CMPQ R8,R9
-U3(128,Y0,448,Y1,704,Y2)
-U(0,Y3)
+_7i
+_rK(640)
+_Rc(672)
+_tFa(704,BX,Y1,Y0)
+_Wn(Y12,l11)
+_lE(R10,R11,Y2)
+_kY(Y12,Y0,Y2,R10,R11)
+_qo(R10)
+l11:
+_Xk(Y9,672)
+_Xk(Y8,736)
+_kS(Y0)
+_1R(128,BX,Y0,448,Y1,704,Y2,0,Y3)
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·overlap_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
+_ZU
+_Lm(192)
+_gT
+_9L(SI)
+mv 256(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Pw(0,BX,Z1,384,Z2)
 l1:
 cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_tFB
+_HI(R8)
 JHI l1
 mk 256(BX),K1
 mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,256(CX)
-U6(256,Z0,896,Z2,128,Z3,960,Z4,832,Z5,576,Z6)
-U6(640,Z7,2112,Z8,2176,Z9,1088,Z10,1280,Z11,1344,Z12)
-U3(1408,Z13,64,Z14,1024,Z15)
-U(1472,Z16)
-U(192,Z17)
+_Up(896,960,832,576,640,2112)
+_5q(2176,Z9,1088,Z10,1280,Z11,1344,Z12,1408,Z13,64,Z14,1024,Z15,1472,Z16)
+mv 192(BX),Z17
 l2:
 mq DI,R9
-dup (R9),Z18
-add Z1,Z18,Z18
-dup 8(R9),Z19
-cmp $1,Z19,Z18,K1
-dup 4(R9),Z19
-cmp $5,Z19,Z18,K1,K1
+_ZG(Z18,Z1,Z19)
 mk K1,320(CX)
-ml (R9),R10
-mq R10,384(CX)
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(120(DX),R12,R10,Z22)
-P(Z22,512)
+_wf(R9,R10,384)
+_oB(Z0,Z18,Z19)
+_oB(Z0,Z20,Z21)
+_o5(DI,R9,R11)
+JLS l3
+_lx(120,R12,R10,Z22,512)
 fmax Z22,Z0,Z23
 fadd Z17,Z23,Z23
-P(Z23,576)
-LOAD(24(DX),R12,R10,Z24)
-P(Z24,640)
-LOAD(72(DX),R12,R10,Z25)
-P(Z25,704)
+mv Z23,576(CX)
+_lx(24,R12,R10,Z24,640)
+_lx(72,R12,R10,Z25,704)
 l4:
-ml (DI),DX
-inc(4,DI)
+_aw(DI)
 ml $0,R8
-DUP2(12,16,R9,Z1,Z6)
-DUP2(20,24,R9,Z7,Z8)
+_n7(12,R9,Z1,16,Z6,20,Z7,24,Z8)
 dup 28(R9),Z9
-dup (R9),Z10
-addu(64,Z10)
+_E9(R9,Z10,64)
 mq R11,768(CX)
 mq 192(CX),R10
-U3(576,Z11,640,Z12,2112,Z13)
-U(0,Z14)
+_1R(576,BX,Z11,640,Z12,2112,Z13,0,Z14)
 l5:
-DUP2(8,12,DI,Z15,Z16)
+_ym(8,DI,Z15,12,Z16)
 sub Z15,Z1,Z17
 sub Z16,Z6,Z22
-ml (DI),R11
-dup (DI),Z23
-add Z14,Z23,Z23
+_UC(Z23,Z14)
 dup 4(DI),Z24
 l6:
-LOAD(288(AX),R12,R11,Z25)
-sub Z17,Z25,Z25
-itof Z25,Z25
-LOAD(312(AX),R12,R11,Z26)
-sub Z22,Z26,Z26
-itof Z26,Z26
-LOAD(336(AX),R12,R11,Z27)
+_Pp(Z25,Z17,Z26)
+_ex(Z22,Z26)
+_sl(336,AX,R12,R11,Z27)
 max Z0,Z27,Z27
-dup 364(AX),Z28
-fmul Z28,Z27,Z27
-fmin Z27,Z11,Z27
+_OI(Z28,Z27,Z11)
 cmp $1,Z24,Z23,K2
-and Z12,Z25,Z25
-fsub Z7,Z25,Z25
-max Z0,Z25,Z25
-and Z12,Z26,Z26
-fsub Z8,Z26,Z26
-max Z0,Z26,Z26
+_6k(Z12,Z25,Z7,Z0)
+_6k(Z12,Z26,Z8,Z0)
 fadd Z27,Z9,Z27
-fmul Z25,Z25,Z25
-fma Z26,Z26,Z25
+_mj(Z25,Z26)
 fmul Z27,Z27,Z27
-fcmp $2,Z27,Z25,K2,K2
-COUNT16(K2,R12)
+_ki(Z27,Z25,R12)
 sub Z10,Z23,Z25
-LOAD((R10),R13,R11,Z26)
-add Z15,Z26,Z26
-LOAD(48(R10),R13,R11,Z27)
-add Z16,Z27,Z27
-LOAD(96(R10),R13,R11,Z28)
+_7e(Z26,Z15,Z27)
+_pE(Z16,Z27,96,Z28)
 fmax Z28,Z0,Z29
-umin Z13,Z25,Z25
-shl $4,Z25,Z25
-PACK16(Z25,K2)
-mv Z25,33792(SI)(R8*4)
-PACK16(Z26,K2)
-mv Z26,45888(SI)(R8*4)
-PACK16(Z27,K2)
-mv Z27,48000(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,50112(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,52224(SI)(R8*4)
-ADDQ R12,R8
-add Z13,Z23,Z23
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_Qz(Z13,Z25,4)
+_QN(Z25,33792,SI,R8,Z26,45888)
+_QN(Z27,48000,SI,R8,Z29,50112)
+_pw(Z28,52224,SI,R8)
+_QZ(R8,Z13,Z23,16)
+_Fx(4,DI,R11)
 JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+_aK(DI)
 JHI l5
-U(2176,Z1)
-mv Z1,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
-ml $0,DX
-lea (SI)(DX*4),DX
+_MS(2176,Z1,SI,R8)
+_DC(R8,l7)
+_Xh(SI)
 ml $0,R11
-P(Z20,448)
-G(640,Z6)
-G(704,Z7)
-G(576,Z8)
-G(512,Z9)
+mv Z20,448(CX)
+_1R(640,CX,Z6,704,Z7,576,Z8,512,Z9)
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K1
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K3
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K4
-DUP2(45888,48000,DX,Z10,Z12)
-DUP2(50112,52224,DX,Z13,Z14)
-DUP2(45892,48004,DX,Z15,Z16)
-DUP2(50116,52228,DX,Z17,Z20)
-DUP2(45896,48008,DX,Z22,Z23)
-DUP2(50120,52232,DX,Z24,Z25)
-DUP2(45900,48012,DX,Z26,Z27)
-DUP2(50124,52236,DX,Z28,Z29)
-sub Z6,Z10,Z10
-sub Z6,Z15,Z15
-sub Z6,Z22,Z22
-sub Z6,Z26,Z26
-sub Z7,Z12,Z12
-sub Z7,Z16,Z16
-sub Z7,Z23,Z23
-sub Z7,Z27,Z27
-itof Z10,Z10
-itof Z15,Z15
-itof Z22,Z22
-itof Z26,Z26
-itof Z12,Z12
-itof Z16,Z16
-itof Z23,Z23
-itof Z27,Z27
-fadd Z13,Z8,Z13
-fadd Z17,Z8,Z17
-fadd Z24,Z8,Z24
-fadd Z28,Z8,Z28
-fadd Z14,Z9,Z14
-fadd Z20,Z9,Z20
-fadd Z25,Z9,Z25
-fadd Z29,Z9,Z29
-fmul Z10,Z3,Z10
-fmul Z15,Z3,Z15
-fmul Z22,Z3,Z22
-fmul Z26,Z3,Z26
-fmul Z12,Z3,Z12
-fmul Z16,Z3,Z16
-fmul Z23,Z3,Z23
-fmul Z27,Z3,Z27
-fmul Z13,Z13,Z13
-fmul Z17,Z17,Z17
-fmul Z24,Z24,Z24
-fmul Z28,Z28,Z28
-fmul Z10,Z10,Z10
-fmul Z15,Z15,Z15
-fmul Z22,Z22,Z22
-fmul Z26,Z26,Z26
-fmul Z12,Z12,Z12
-fmul Z16,Z16,Z16
-fmul Z23,Z23,Z23
-fmul Z27,Z27,Z27
+_y2(33792,K1)
+_y2(33796,K2)
+_y2(33800,K3)
+_y2(33804,K4)
+_n7(45888,DX,Z10,48000,Z12,50112,Z13,52224,Z14)
+_n7(45892,DX,Z15,48004,Z16,50116,Z17,52228,Z20)
+_n7(45896,DX,Z22,48008,Z23,50120,Z24,52232,Z25)
+_n7(45900,DX,Z26,48012,Z27,50124,Z28,52236,Z29)
+_p2(Z6,Z10,Z15)
+_p2(Z6,Z22,Z26)
+_p2(Z7,Z12,Z16)
+_p2(Z7,Z23,Z27)
+_Ef(Z10,Z15,Z22,Z26)
+_Ef(Z12,Z16,Z23,Z27)
+_UX(Z13,Z8,Z17)
+_UX(Z24,Z8,Z28)
+_UX(Z14,Z9,Z20)
+_UX(Z25,Z9,Z29)
+_Mj(Z10,Z3,Z15,Z22,Z26)
+_Mj(Z12,Z3,Z16,Z23,Z27)
+_af(Z13,Z17,Z24,Z28)
+_af(Z10,Z15,Z22,Z26)
+_af(Z12,Z16,Z23,Z27)
 fmul Z5,Z13,Z13
 fmul Z5,Z17,Z17
 fmul Z5,Z24,Z24
 fmul Z5,Z28,Z28
-fadd Z12,Z10,Z10
-fadd Z16,Z15,Z15
-fadd Z23,Z22,Z22
-fadd Z27,Z26,Z26
-VSQRTPS Z10,Z12
-VSQRTPS Z15,Z16
-VSQRTPS Z22,Z23
-VSQRTPS Z26,Z27
+_z4(Z12,Z10,Z16,Z15)
+_z4(Z23,Z22,Z27,Z26)
+_tC(Z10,Z12,Z15,Z16)
+_tC(Z22,Z23,Z26,Z27)
 fcmp $2,Z13,Z10,K1,K1
 fcmp $2,Z17,Z15,K2,K2
 fcmp $2,Z24,Z22,K3,K3
 mk K3,832(CX)
 fcmp $2,Z28,Z26,K4,K4
-fcmp $1,Z10,Z0,K1,K5
-fcmp $1,Z15,Z0,K2,K6
+_kJ(Z10,K1,K5,Z15,K2,K6)
 fcmp $1,Z22,Z0,K3,K7
 fcmp $1,Z26,Z0,K4,K3
 fsub Z12,Z14,Z14
 fsub Z16,Z20,Z20
 fsub Z23,Z25,Z25
 fsub Z27,Z29,Z29
-VMAXPS.Z Z14,Z0,K5,Z14
-VMAXPS.Z Z20,Z0,K6,Z20
-VMAXPS.Z Z25,Z0,K7,Z25
-VMAXPS.Z Z29,Z0,K3,Z29
-fadd Z2,Z14,Z10
-fadd Z2,Z20,Z12
-fadd Z2,Z25,Z13
-fadd Z2,Z29,Z15
-fsub Z10,Z4,Z16
-fsub Z12,Z4,Z17
-fsub Z13,Z4,Z22
-fsub Z15,Z4,Z23
-fadd Z16,Z14,Z14
-fadd Z17,Z20,Z20
-fadd Z22,Z25,Z25
-fadd Z23,Z29,Z29
-add Z10,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z10,Z21
-add Z14,Z18,Z18
-add Z12,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z12,Z21
-add Z20,Z18,Z18
-add Z13,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z13,Z21
-add Z25,Z18,Z18
-add Z15,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z15,Z21
-add Z29,Z18,Z18
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
+_DI(Z14,K5,Z20,K6)
+_DI(Z25,K7,Z29,K3)
+_Gs(Z2,Z14,Z10,Z20,Z12)
+_Gs(Z2,Z25,Z13,Z29,Z15)
+_IJ(Z10,Z4,Z16,Z12,Z17)
+_IJ(Z13,Z4,Z22,Z15,Z23)
+_z4(Z16,Z14,Z17,Z20)
+_z4(Z22,Z25,Z23,Z29)
+_IR(Z10,Z19,Z2,Z21,Z14,Z18,Z12,Z20)
+_IR(Z13,Z19,Z2,Z21,Z25,Z18,Z15,Z29)
+_Ax(R12,l9)
 mk 320(CX),K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K3,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K3,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
+_o1
+_Ep(R12,K3,K1,R13,K2)
 mk 832(CX),K1
-kand K3,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K3,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
+_Av(K3,K1,R13,R12,K4)
 mq R12,400(AX)
 l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
-U3(640,Z12,2112,Z13,0,Z14)
-G(448,Z20)
+lea 16(DX),DX
+_nL(4,R11,R8)
+JCS l8
+_Nn(640,BX,Z12,2112,Z13,0,Z14)
+mv 448(CX),Z20
 mk 320(CX),K1
 l7:
-inc(3,R8)
-ml $2147483644,DX
-ANDQ DX,R8
-SPLAT(R8,X6,Z6)
-mul 1024(BX),Z6,Z7
+_yO(3,R8,2147483644,DX)
+_xG(R8,X6,Z6,1024,Z7)
 mul Z2,Z6,Z6
 sub Z7,Z18,Z7
 sub Z6,Z19,Z6
-and 1088(BX),Z7,Z18
-sar $22,Z7,Z7
-add Z7,Z6,Z6
-and 1088(BX),Z6,Z19
-sar $22,Z6,Z6
-add Z6,Z20,Z20
-mq 768(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_Dd(1088,Z7,Z18,Z6)
+_Dd(1088,Z6,Z19,Z20)
+_9G(768,DX)
 mq DX,R11
-G(512,Z22)
-G(576,Z23)
-G(640,Z24)
-G(704,Z25)
-JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
-mq 384(CX),R10
-U6(0,Z1,576,Z6,640,Z7,2112,Z8,2176,Z9,1088,Z10)
-U6(1280,Z11,1344,Z12,1408,Z13,64,Z14,1024,Z15,1472,Z16)
-U(192,Z17)
+_1R(512,CX,Z22,576,Z23,640,Z24,704,Z25)
+_WS
+_5q(0,Z1,576,Z6,640,Z7,2112,Z8,2176,Z9,1088,Z10,1280,Z11,1344,Z12)
+_1R(1408,BX,Z13,64,Z14,1024,Z15,1472,Z16)
+mv 192(BX),Z17
 l3:
-itof Z20,Z20
-itof Z19,Z19
-itof Z18,Z18
-shr $23,Z21,Z21
-cmp $0,Z0,Z21,K2
-pickm Z0,Z11,K2,Z21
-kandn K1,K2,K2
+_ab(Z20,Z19)
+_ER(Z18,Z21)
+_8W(Z11,Z21)
 fmul Z12,Z20,Z20
-sub Z21,Z13,Z21
-FAIL16(K2,l10,120(AX),R9,R10,Z21,144(AX))
-fadd Z19,Z20,Z20
-fmul Z12,Z20,Z20
-fadd Z18,Z20,Z20
-fmul Z16,Z20,Z20
-STORE16(144(DX),R9,R10,K1,Z20)
-CMPQ DI,R8
+_9l(Z21,Z13)
+JEQ l10
+_Fm(R9,Z21,R10)
+_qo(R9)
+l10:
+_EZ(Z19,Z20,Z12)
+_EZ(Z18,Z20,Z16)
+_X4(Z20)
 JCS l2
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·overlap_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
+_ZU
+_Lm(192)
+_gT
+_9L(SI)
 mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,896,Z1,1408,Z2,0,Z3,128,Z4,960,Z5)
-U6(576,Z6,640,Z7,1856,Z8,384,Z9,832,Z10,1088,Z11)
-U6(1280,Z12,1344,Z13,1600,Z14,1664,Z15,64,Z16,448,Z17)
-U6(512,Z18,2240,Z19,2112,Z20,1984,Z21,1024,Z22,1472,Z23)
-U(1728,Z24)
-U(192,Z25)
+_f9(DI,R8,384)
+_5q(256,Z0,896,Z1,1408,Z2,0,Z3,128,Z4,960,Z5,576,Z6,640,Z7)
+_5q(1856,Z8,384,Z9,832,Z10,1088,Z11,1280,Z12,1344,Z13,1600,Z14,1664,Z15)
+_5q(64,Z16,448,Z17,512,Z18,2240,Z19,2112,Z20,1984,Z21,1024,Z22,1472,Z23)
+_Pw(1728,BX,Z24,192,Z25)
 l1:
 mq DI,R9
 mq R9,448(CX)
-dup (R9),Z26
-add Z3,Z26,Z26
-dup 8(R9),Z27
-cmp $1,Z27,Z26,K1
-dup 4(R9),Z27
-cmp $5,Z27,Z26,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(120(DX),R12,R10,Z30)
-P(Z30,832)
+_ZG(Z26,Z3,Z27)
+_wf(R9,R10,512)
+_oB(Z0,Z26,Z27)
+_oB(Z0,Z28,Z29)
+_o5(DI,R9,R11)
+JLS l2
+_lx(120,R12,R10,Z30,832)
 fmax Z30,Z0,Z31
 fadd Z25,Z31,Z31
-P(Z31,896)
-LOAD(24(DX),R12,R10,Z25)
-P(Z25,960)
-LOAD(72(DX),R12,R10,Z23)
-P(Z23,1024)
-DUP2(12,16,R9,Z13,Z12)
+mv Z31,896(CX)
+_lx(24,R12,R10,Z25,960)
+_lx(72,R12,R10,Z23,1024)
+_ym(12,R9,Z13,16,Z12)
 ml (R9),R12
-mq 216(AX),R13
-P(Z28,704)
-mv (R13)(R12*4),Z28
-sub Z13,Z28,Z28
-itof Z28,Z28
-LOAD(240(AX),R13,R12,Z13)
-sub Z12,Z13,Z13
-itof Z13,Z13
-LOAD(264(AX),R13,R12,Z12)
+_b7(216,AX,R13,R12)
+_ZT(Z28,704,R13,R12)
+_ex(Z13,Z28)
+_uf(240,R13,R12,Z13,Z12)
+_Zq(Z13,264,R13,R12,Z12)
 max Z0,Z12,Z12
-dup 364(AX),Z11
-fmul Z11,Z12,Z12
-fmin Z12,Z6,Z12
-DUP2(360,364,AX,Z11,Z22)
-fmul Z22,Z11,Z11
-fmin Z11,Z6,Z11
-faddu(1536,Z11)
+_OI(Z11,Z12,Z6)
+_ym(360,AX,Z11,364,Z22)
+_V4(Z22,Z11,Z6)
+fadd 1536(BX),Z11,Z11
 fadd Z11,Z12,Z12
-fmul Z28,Z28,Z11
-fma Z13,Z13,Z11
+_oq(Z28,Z11,Z13)
 fmul Z14,Z11,Z11
 fmul Z15,Z12,Z22
 fma Z22,Z12,Z11
 fsub Z11,Z0,Z11
 pickm Z11,Z24,K1,Z11
-VPSLLVD Z3,Z2,Z22
-mv Z11,44352(SI)
-mv Z28,44416(SI)
-mv Z13,44480(SI)
-mv Z12,44544(SI)
+_Zx(Z3,Z2,Z22,Z11,SI,Z28,Z13,Z12)
 mv Z22,44608(SI)
-G(704,Z1)
+mv 704(CX),Z1
 l3:
-ml (DI),DX
-inc(4,DI)
+_aw(DI)
 ml $0,SI
 mq 448(CX),R8
-DUP2(12,16,R8,Z2,Z3)
-DUP2(20,24,R8,Z4,Z5)
+_n7(12,R8,Z2,16,Z3,20,Z4,24,Z5)
 dup 28(R8),Z6
-dup (R8),Z7
-addu(64,Z7)
-U(0,Z8)
+_E9(R8,Z7,64)
+mv 0(BX),Z8
 and 448(BX),Z8,Z9
 shl $4,Z9,Z9
 and 512(BX),Z8,Z10
 mq 256(CX),R9
 or Z10,Z9,Z9
 mq R11,1088(CX)
-P(Z1,704)
-P(Z26,576)
-P(Z27,640)
-P(Z29,768)
-mq 256(CX),R8
-mq 192(CX),R10
-U6(576,Z1,640,Z10,1408,Z11,2240,Z12,1600,Z13,1664,Z14)
+_XF(Z1,704,CX,Z26,576,Z27,640,Z29,768)
+_AX(256,CX,R8,192,R10)
+_1R(576,BX,Z1,640,Z10,1408,Z11,2240,Z12)
+_Pw(1600,BX,Z13,1664,Z14)
 l4:
-DUP2(8,12,DI,Z15,Z16)
+_ym(8,DI,Z15,12,Z16)
 sub Z15,Z2,Z17
 sub Z16,Z3,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z8,Z19,Z19
+_UC(Z19,Z8)
 dup 4(DI),Z20
-U(2112,Z8)
+mv 2112(BX),Z8
 l5:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(336(AX),R12,R11,Z23)
+_Pp(Z21,Z17,Z22)
+_ex(Z18,Z22)
+_sl(336,AX,R12,R11,Z23)
 max Z0,Z23,Z23
-dup 364(AX),Z24
-fmul Z24,Z23,Z23
-fmin Z23,Z1,Z23
+_OI(Z24,Z23,Z1)
 cmp $1,Z20,Z19,K2
 and Z10,Z21,Z24
-fsub Z4,Z24,Z24
-max Z0,Z24,Z24
+_av(Z4,Z24,Z0)
 and Z10,Z22,Z25
-fsub Z5,Z25,Z25
-max Z0,Z25,Z25
+_av(Z5,Z25,Z0)
 fadd Z23,Z6,Z26
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
+_mj(Z24,Z25)
 fmul Z26,Z26,Z26
-fcmp $2,Z26,Z24,K2,K2
-COUNT16(K2,R12)
+_ki(Z26,Z24,R12)
 sub Z7,Z19,Z24
-LOAD((R10),R13,R11,Z25)
-add Z15,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
-add Z16,Z26,Z26
-LOAD(96(R10),R13,R11,Z27)
+_7e(Z25,Z15,Z26)
+_pE(Z16,Z26,96,Z27)
 fmax Z27,Z0,Z28
 VPSLLVD Z24,Z11,Z24
-TRANSPOSE(Z28,Z25,Z27,Z26,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z28,46016(R9)
-mv Z25,46080(R9)
+_gh(Z28,Z25,Z29,Z27,Z26)
+_XF(Z27,45888,R9,Z29,45952,Z28,46016,Z25,46080)
 mv Z9,Z25
-inc(256,R9)
-add Z12,Z9,Z9
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
-fmul Z21,Z21,Z24
-fma Z22,Z22,Z24
+lea 256(R9),R9
+_K2(Z12,Z9,Z25,Z24)
+_pw(Z24,33792,R8,SI)
+_oq(Z21,Z24,Z22)
 fmul Z13,Z24,Z24
 fmul Z14,Z23,Z25
 fma Z25,Z23,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z21,K2)
-mv Z21,38016(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,40128(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,42240(R8)(SI*4)
-ADDQ R12,SI
-add Z8,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_QN(Z24,35904,R8,SI,Z21,38016)
+_QN(Z22,40128,R8,SI,Z23,42240)
+_QZ(SI,Z8,Z19,16)
+_Fx(4,DI,R11)
 JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-U(0,Z8)
+_aK(DI)
+mv 0(BX),Z8
 JHI l4
-U(1856,Z2)
-mv Z2,33792(R8)(SI*4)
+_MS(1856,Z2,R8,SI)
 mq R8,DX
 mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,1152(CX)
+_zW(R8,SI,1152)
 ml $4,R11
 mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z3,Z4)
-DUP2(44480,44544,DX,Z5,Z6)
+_Hm(Z3,Z4,Z5,44544,Z6)
 dup 44608(DX),Z7
 mq R9,SI
-DUP2(44356,44420,DX,Z9,Z10)
-DUP2(44484,44548,DX,Z11,Z12)
+_n7(44356,DX,Z9,44420,Z10,44484,Z11,44548,Z12)
 dup 44612(DX),Z13
 mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44552,DX,Z16,Z17)
+_n7(44360,DX,Z14,44424,Z15,44488,Z16,44552,Z17)
 dup 44616(DX),Z18
 mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44556,DX,Z21,Z22)
+_n7(44364,DX,Z19,44428,Z20,44492,Z21,44556,Z22)
 dup 44620(DX),Z23
 mq R9,R10
 mq 256(CX),R12
-mq R11,1216(CX)
-mq 1152(CX),R11
-l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
+_EB(R11,1216,CX,1152)
+_gZ(Z24,Z25,Z26,Z27)
 mv 42240(R12),Z28
 mv Z25,Z29
-fma Z4,Z26,Z29
-fma Z5,Z27,Z29
-fma Z6,Z28,Z29
-VPTESTNMD Z7,Z24,K2
-fcmp $2,Z29,Z3,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
+_6d(Z4,Z26,Z29,Z5,Z27)
+_3F(Z6,Z29,Z7,Z24)
+_ki(Z29,Z3,R13)
+_8Q(Z24)
 mv Z29,(SI)
 lea (SI)(R13*4),SI
 mv Z25,Z29
-fma Z10,Z26,Z29
-fma Z11,Z27,Z29
-fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K2
-fcmp $2,Z29,Z9,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
+_6d(Z10,Z26,Z29,Z11,Z27)
+_3F(Z12,Z29,Z13,Z24)
+_ki(Z29,Z9,R13)
+_8Q(Z24)
+_2R(Z29,2112,DI)
 mv Z25,Z29
-fma Z15,Z26,Z29
-fma Z16,Z27,Z29
-fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K2
-fcmp $2,Z29,Z14,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z26,Z25
-fma Z21,Z27,Z25
-fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K2
-fcmp $2,Z25,Z19,K2,K2
-COUNT16(K2,R13)
-PACK16(Z24,K2)
-mv Z24,6336(R10)
+_6d(Z15,Z26,Z29,Z16,Z27)
+_3F(Z17,Z29,Z18,Z24)
+_ki(Z29,Z14,R13)
+_8Q(Z24)
+_2R(Z29,4224,R8)
+_6d(Z20,Z26,Z25,Z21,Z27)
+_3F(Z22,Z25,Z23,Z24)
+_ki(Z25,Z19,R13)
+_Rm(Z24,6336,R10)
 lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1216(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_nL(64,R12,R11)
+JCS l7
+_G9(R9,SI,44672)
+_G9(R9,DI,44676)
+_G9(R9,R8,44680)
+_G9(R9,R10,44684)
+lea 16(DX),DX
+lea 8448(R9),R9
+_9G(1216,SI)
 mq SI,R11
 JHI l6
 mq 256(CX),DX
@@ -3247,181 +2178,122 @@ VSHUFF32X4 $0x4e,Z3,Z3,Z4
 max Z4,Z3,Z4
 VPERMQ $0x4e,Z4,Z5
 max Z5,Z4,Z4
-VPSHUFD $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0xb1,Z4,Z5
-max Z5,Z4,Z4
+_TL(Z4,Z5)
 VMOVD X4,SI
-CMPQ SI,$0
-JLS l8
+_DC(SI,l8)
 ml $0,DI
 lea (DX)(DI*4),R8
-SPLAT(DI,X4,Z4)
+_zp(DI,X4,Z4)
 sub Z4,Z3,Z3
 ml $0,DI
-G(768,Z4)
-G(640,Z5)
-G(576,Z6)
-U3(128,Z7,896,Z9,960,Z10)
-U(384,Z11)
-G(960,Z12)
-G(1024,Z13)
-G(896,Z14)
-G(832,Z15)
-U(832,Z16)
-U(1984,Z17)
+_Nn(768,CX,Z4,640,Z5,576,Z6)
+_1R(128,BX,Z7,896,Z9,960,Z10,384,Z11)
+_1R(960,CX,Z12,1024,Z13,896,Z14,832,Z15)
+_Pw(832,BX,Z16,1984,Z17)
 l9:
 cmp $1,Z3,Z0,K2
 cmp $1,Z3,Z11,K3
 mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z18)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z19)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z20)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z21)
-TRANSPOSE(Z20,Z18,Z21,Z19,Z22)
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z19)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z25)
-TRANSPOSE(Z24,Z19,Z25,Z23,Z26)
-sub Z12,Z21,Z21
-sub Z12,Z25,Z25
-sub Z13,Z22,Z22
-sub Z13,Z26,Z26
-itof Z21,Z21
-itof Z25,Z25
-itof Z22,Z22
-itof Z26,Z26
-fadd Z20,Z14,Z20
-fadd Z24,Z14,Z24
-fadd Z18,Z15,Z18
-fadd Z19,Z15,Z19
-fmul Z21,Z7,Z21
-fmul Z25,Z7,Z25
-fmul Z22,Z7,Z22
-fmul Z26,Z7,Z26
-fmul Z20,Z20,Z20
-fmul Z24,Z24,Z24
-fmul Z21,Z21,Z21
-fmul Z25,Z25,Z25
-fmul Z22,Z22,Z22
-fmul Z26,Z26,Z26
+_qV(8448,16896,25344,Z18)
+_lw(Z18,2112)
+_qV(10560,19008,27456,Z19)
+_lw(Z19,4224)
+_qV(12672,21120,29568,Z20)
+_lw(Z20,6336)
+_qV(14784,23232,31680,Z21)
+_Mt(2,R11,Z21,3,R12)
+_gh(Z20,Z18,Z22,Z21,Z19)
+_Hb(4,8452,16900,25348)
+_8n(Z19)
+_Hb(2116,10564,19012,27460)
+_8n(Z23)
+_Hb(4228,12676,21124,29572)
+_8n(Z24)
+_Hb(6340,14788,23236,31684)
+_8n(Z25)
+_gh(Z24,Z19,Z26,Z25,Z23)
+_p2(Z12,Z21,Z25)
+_p2(Z13,Z22,Z26)
+_Ef(Z21,Z25,Z22,Z26)
+_UX(Z20,Z14,Z24)
+_UX(Z18,Z15,Z19)
+_Mj(Z21,Z7,Z25,Z22,Z26)
+_af(Z20,Z24,Z21,Z25)
+_wm(Z22,Z26)
 fmul Z16,Z20,Z20
 fmul Z16,Z24,Z24
-fadd Z22,Z21,Z21
-fadd Z26,Z25,Z25
-VSQRTPS Z21,Z22
-VSQRTPS Z25,Z23
+_z4(Z22,Z21,Z26,Z25)
+_tC(Z21,Z22,Z25,Z23)
 fcmp $2,Z20,Z21,K2,K2
 fcmp $2,Z24,Z25,K3,K3
-fcmp $1,Z21,Z0,K2,K4
-fcmp $1,Z25,Z0,K3,K5
+_kJ(Z21,K2,K4,Z25,K3,K5)
 fsub Z22,Z18,Z18
 fsub Z23,Z19,Z19
-VMAXPS.Z Z18,Z0,K4,Z18
-VMAXPS.Z Z19,Z0,K5,Z19
-fadd Z9,Z18,Z20
-fadd Z9,Z19,Z21
-fsub Z20,Z10,Z22
-fsub Z21,Z10,Z23
-fadd Z22,Z18,Z18
-fadd Z23,Z19,Z19
-add Z20,Z5,Z5
-VPTERNLOGD $0xf6,Z9,Z20,Z4
-add Z18,Z6,Z6
-add Z21,Z5,Z5
-VPTERNLOGD $0xf6,Z9,Z21,Z4
-add Z19,Z6,Z6
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-kand K1,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
+_DI(Z18,K4,Z19,K5)
+_Gs(Z9,Z18,Z20,Z19,Z21)
+_IJ(Z20,Z10,Z22,Z21,Z23)
+_z4(Z22,Z18,Z23,Z19)
+_IR(Z20,Z5,Z9,Z4,Z18,Z6,Z21,Z19)
+_Ax(R9,l10)
+_Z4(K1,R10,R9)
+_Av(K1,K2,R10,R9,K3)
 mq R9,400(AX)
 l10:
-inc(8,R8)
-add Z17,Z3,Z3
-NEXT(2,DI,SI,l9)
-P(Z4,768)
-P(Z5,640)
-P(Z6,576)
+lea 8(R8),R8
+_sd(Z17,Z3,2,DI)
+CMPQ DI,SI
+JCS l9
+_UK(Z4,768,CX,Z5,640)
+mv Z6,576(CX)
 l8:
-inc(1,SI)
-ml $2147483646,DI
-ANDQ DI,SI
-SPLAT(SI,X3,Z3)
-mul 1024(BX),Z3,Z4
+_yO(1,SI,2147483646,DI)
+_xG(SI,X3,Z3,1024,Z4)
 mul 896(BX),Z3,Z3
-G(576,Z5)
-sub Z4,Z5,Z4
-G(640,Z6)
-sub Z3,Z6,Z3
-and 1088(BX),Z4,Z5
-sar $22,Z4,Z4
-add Z4,Z3,Z3
-and 1088(BX),Z3,Z6
-sar $22,Z3,Z3
+_tFa(576,CX,Z5,Z4)
+_tFa(640,CX,Z6,Z3)
+_Dd(1088,Z4,Z5,Z3)
+_wh(1088,Z3,Z6)
 add 704(CX),Z3,Z3
-mq 1088(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_9G(1088,SI)
 mq 320(CX),DI
 mq SI,R11
 mv Z3,Z1
 mv Z5,Z26
 mv Z6,Z27
-G(768,Z29)
-JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(1408,Z2,0,Z3,128,Z4,960,Z5,576,Z6,640,Z7)
-U6(1856,Z8,384,Z9,832,Z10,1088,Z11,1280,Z12,1344,Z13)
-U6(1600,Z14,1664,Z15,64,Z16,448,Z17,512,Z18,2240,Z19)
-U6(2112,Z20,1984,Z21,1024,Z22,1472,Z23,1728,Z24,192,Z25)
+mv 768(CX),Z29
+_QX(l3,192,256,SI)
+_AX(384,CX,R8,512,R10)
+_5q(1408,Z2,0,Z3,128,Z4,960,Z5,576,Z6,640,Z7,1856,Z8,384,Z9)
+_5q(832,Z10,1088,Z11,1280,Z12,1344,Z13,1600,Z14,1664,Z15,64,Z16,448,Z17)
+_5q(512,Z18,2240,Z19,2112,Z20,1984,Z21,1024,Z22,1472,Z23,1728,Z24,192,Z25)
 mv Z1,Z28
 l2:
-itof Z28,Z28
-itof Z27,Z27
-itof Z26,Z26
-shr $23,Z29,Z29
-cmp $0,Z0,Z29,K2
-pickm Z0,Z12,K2,Z1
-kandn K1,K2,K2
+_ab(Z28,Z27)
+_ER(Z26,Z29)
+_8W(Z12,Z1)
 fmul Z13,Z28,Z28
-sub Z1,Z2,Z1
-FAIL16(K2,l11,120(AX),R9,R10,Z1,144(AX))
-fadd Z27,Z28,Z28
-fmul Z13,Z28,Z28
-fadd Z26,Z28,Z28
-fmul Z23,Z28,Z28
-STORE16(144(DX),R9,R10,K1,Z28)
-CMPQ DI,R8
-U(896,Z1)
+_9l(Z1,Z2)
+JEQ l11
+_Fm(R9,Z1,R10)
+_qo(R9)
+l11:
+_EZ(Z27,Z28,Z13)
+_EZ(Z26,Z28,Z23)
+_X4(Z28)
+mv 896(BX),Z1
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·sunlightPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,5536)
+_ZU
+_20
+_gT
+VLDMXCSR 4(CX)
+_s2(160,AX,Y0,5536)
 ml 164(AX),SI
 ml $0,DI
-U3(672,Y0,736,Y1,704,Y2)
+_Nn(672,BX,Y0,736,Y1,704,Y2)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -3429,38 +2301,33 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
+CMPQ R8,R9
+CMOVQCS R9,R8
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
 ADDQ R10,R8
 ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
+_ge(8)
 lea (CX),R10
-U6(928,Y3,832,Y4,992,Y5,96,Y6,352,Y7,128,Y8)
-U3(384,Y9,800,Y10,64,Y11)
+_5q(928,Y3,832,Y4,992,Y5,96,Y6,352,Y7,128,Y8,384,Y9,800,Y10)
+mv 64(BX),Y11
 l2:
-LOAD((DX),R11,R9,Y12)
+_Hi(DX,R11,R9,Y12)
 mv Y12,96(R10)
 fcmp $2,Y0,Y12,Y12
 mv Y12,640(R10)
 xor Y2,Y12,Y13
-VTESTPS Y13,Y13
-JEQ l3
+_Wn(Y13,l3)
 xor 32(BX),Y2,Y13
 mv Y13,1184(R10)
-LOAD(24(DX),R11,R9,Y14)
-xor Y1,Y14,Y14
-LOAD(72(DX),R11,R9,Y15)
-xor Y1,Y15,Y15
+_vO(24,Y14,Y1)
+_vO(72,Y15,Y1)
 or 608(BX),Y13,Y13
 mul Y6,Y14,Y2
-MULHIGH(Y14,Y8,Y0,Y5,Y3)
-MULHIGH(Y14,Y6,Y0,Y5,Y8)
+_l3(Y14,Y8,Y0,Y5,Y3,Y6)
 mul Y7,Y15,Y0
-MULHIGH(Y15,Y9,Y5,Y14,Y6)
-MULHIGH(Y15,Y7,Y5,Y14,Y9)
+_l3(Y15,Y9,Y5,Y14,Y6,Y7)
 andn Y13,Y12,Y12
 pick Y12,768(BX),Y10,Y12
 mv Y12,1728(R10)
@@ -3477,7 +2344,7 @@ pick Y3,Y2,Y8,Y3
 shr $8,Y5,Y5
 itof Y5,Y5
 add Y6,Y0,Y0
-addu(160,Y3)
+add 160(BX),Y3,Y3
 add 320(BX),Y0,Y2
 add Y4,Y3,Y8
 xor Y1,Y2,Y13
@@ -3487,39 +2354,38 @@ pick Y12,Y8,Y3,Y12
 xor Y1,Y0,Y0
 xor Y1,Y6,Y6
 gt Y0,Y6,Y6
-fmulu(896,Y5)
+fmul 896(BX),Y5,Y5
 add Y4,Y9,Y0
 pick Y6,Y0,Y9,Y6
 shr $8,Y2,Y2
 itof Y2,Y2
-addu(416,Y6)
+add 416(BX),Y6,Y6
 fsub 928(BX),Y5,Y5
 add Y4,Y6,Y0
 pick Y14,Y0,Y6,Y14
-fmulu(896,Y2)
-faddu(192,Y5)
+fmul 896(BX),Y2,Y2
+fadd 192(BX),Y5,Y5
 mv Y5,2272(R10)
 fsub 928(BX),Y2,Y2
 VROUNDPS $9,Y5,Y0
-faddu(448,Y2)
+fadd 448(BX),Y2,Y2
 mv Y2,2816(R10)
 VROUNDPS $9,Y2,Y3
 fsub Y0,Y5,Y5
 fadd 960(BX),Y0,Y6
-U(928,Y8)
+mv 928(BX),Y8
 fcmp $2,Y5,Y8,Y5
 fsub Y3,Y2,Y2
 fadd 960(BX),Y3,Y9
 pick Y5,Y6,Y0,Y5
 mv Y5,3360(R10)
-U(992,Y0)
+mv 992(BX),Y0
 fcmp $2,Y5,Y0,Y6
 fcmp $1,672(BX),Y5,Y13
 ftoi Y5,Y5
 fcmp $2,Y2,Y8,Y2
 xor 704(BX),Y6,Y6
-andn Y6,Y13,Y15
-and Y13,Y6,Y6
+_pT(Y6,Y13,Y15)
 pick Y6,Y1,Y5,Y6
 pick Y2,Y9,Y3,Y2
 mv Y2,3904(R10)
@@ -3530,39 +2396,32 @@ ftoi Y2,Y2
 add Y15,Y12,Y12
 mv Y12,4448(R10)
 xor 704(BX),Y3,Y3
-andn Y3,Y5,Y6
-and Y5,Y3,Y3
+_pT(Y3,Y5,Y6)
 pick Y3,Y1,Y2,Y3
 andn Y3,Y6,Y6
 add Y6,Y14,Y14
 mv Y14,4992(R10)
-U(704,Y2)
+mv 704(BX),Y2
 mv Y8,Y3
 mv Y0,Y5
-U(96,Y6)
-U(384,Y9)
+_Pw(96,BX,Y6,384,Y9)
 l3:
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-U(672,Y0)
-U(128,Y8)
+lea 8(R9),R9
+_nL(32,R10,R8)
+_Pw(672,BX,Y0,128,Y8)
 JCS l2
 ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X12,Y12)
-addu(0,Y12)
+_ge(8)
+_zp(R9,X12,Y12)
+add 0(BX),Y12,Y12
 lea (CX),R10
-G(5536,Y1)
+mv 5536(CX),Y1
 l4:
 gt Y12,Y1,Y3
 mv 640(R10),Y4
 xor Y2,Y4,Y4
-VTESTPS Y4,Y4
-JEQ l5
-ml 32(BX),R11
-CMPQ R11,$0
+_Wn(Y4,l5)
+_BT(32,BX,R11)
 JHI l6
 mv 4448(R10),Y4
 itof Y4,Y4
@@ -3570,13 +2429,13 @@ mv 4992(R10),Y5
 itof Y5,Y5
 mv 1728(R10),Y6
 fmin 640(BX),Y6,Y6
-fmulu(256,Y4)
-fmulu(512,Y5)
+fmul 256(BX),Y4,Y4
+fmul 512(BX),Y5,Y5
 VROUNDPS $9,Y4,Y4
 VROUNDPS $9,Y5,Y5
-U(1024,Y7)
+mv 1024(BX),Y7
 fcmp $2,Y4,Y7,Y8
-U(992,Y9)
+mv 992(BX),Y9
 fcmp $2,Y4,Y9,Y10
 fcmp $1,Y0,Y4,Y11
 ftoi Y4,Y4
@@ -3585,18 +2444,14 @@ fcmp $2,Y5,Y9,Y14
 fcmp $1,Y0,Y5,Y15
 ftoi Y5,Y5
 xor Y2,Y8,Y8
-andn Y8,Y10,Y1
-and Y10,Y8,Y8
-andn Y1,Y11,Y10
-and Y11,Y1,Y1
-U(1056,Y11)
+_pT(Y8,Y10,Y1)
+_pT(Y1,Y11,Y10)
+mv 1056(BX),Y11
 pick Y8,Y4,Y11,Y8
 xor Y2,Y13,Y13
-andn Y13,Y14,Y4
-and Y14,Y13,Y13
+_pT(Y13,Y14,Y4)
 pick Y1,736(BX),Y8,Y1
-andn Y4,Y15,Y8
-and Y15,Y4,Y4
+_pT(Y4,Y15,Y8)
 pick Y13,Y5,Y11,Y13
 andn Y1,Y10,Y10
 pick Y4,736(BX),Y13,Y4
@@ -3609,12 +2464,11 @@ mv 4992(R10),Y4
 sub Y8,Y4,Y4
 l6:
 mv 4448(R10),Y5
-U(32,Y7)
+mv 32(BX),Y7
 pick Y7,Y5,Y1,Y5
 mv 4992(R10),Y1
 pick Y7,Y1,Y4,Y1
-ml 32(BX),R11
-CMPQ R11,$0
+_BT(32,BX,R11)
 JHI l7
 gt Y5,Y0,Y4
 add 224(BX),Y5,Y8
@@ -3629,13 +2483,12 @@ pick Y13,Y8,Y5,Y13
 mv 1184(R10),Y4
 and Y9,Y4,Y4
 pick Y4,Y10,Y1,Y4
-ml 32(BX),R11
-CMPQ R11,$0
+_BT(32,BX,R11)
 JHI l8
-U(224,Y1)
+mv 224(BX),Y1
 gt Y13,Y1,Y5
 sub Y1,Y13,Y8
-U(480,Y10)
+mv 480(BX),Y10
 gt Y4,Y10,Y14
 sub Y10,Y4,Y15
 l8:
@@ -3645,24 +2498,19 @@ andn Y1,Y9,Y9
 pick Y5,Y8,Y13,Y5
 andn Y9,Y14,Y14
 pick Y14,Y15,Y4,Y14
-mv 2272(R10),Y1
-mv 3360(R10),Y4
+_Pw(2272,R10,Y1,3360,Y4)
 fsub Y4,Y1,Y1
 min 288(BX),Y5,Y4
-mv 2816(R10),Y8
-mv 3904(R10),Y9
+_Pw(2816,R10,Y8,3904,Y9)
 fsub Y9,Y8,Y8
 max Y0,Y4,Y4
 min 544(BX),Y14,Y9
 max Y0,Y9,Y9
-sub Y4,Y5,Y5
-itof Y5,Y5
-sub Y9,Y14,Y14
-itof Y14,Y14
+_ex(Y4,Y5)
+_ex(Y9,Y14)
 mv 96(R10),Y10
-fmulu(576,Y10)
-mv 1184(R10),Y11
-mv 640(R10),Y13
+fmul 576(BX),Y10,Y10
+_Pw(1184,R10,Y11,640,Y13)
 andn Y11,Y13,Y13
 mv 2272(R10),Y11
 and 1056(BX),Y11,Y11
@@ -3683,20 +2531,22 @@ mv 640(R10),Y7
 andn Y1,Y7,Y7
 mv 640(R10),Y1
 andn Y8,Y1,Y1
-STORE8(48(DX),R11,R9,Y8,Y3,Y6,Y6)
-STORE8(96(DX),R11,R9,Y6,Y3,Y4,Y4)
-fadd Y0,Y7,Y4
-fadd Y0,Y1,Y6
-STORE8(120(DX),R11,R9,Y8,Y3,Y4,Y4)
-STORE8(144(DX),R11,R9,Y4,Y3,Y6,Y6)
+_TU(48,Y8,Y6)
+mv Y6,(R11)(R9*4)
+_TU(96,Y6,Y4)
+mv Y4,(R11)(R9*4)
+_Gs(Y0,Y7,Y4,Y1,Y6)
+_TU(120,Y8,Y4)
+mv Y4,(R11)(R9*4)
+_TU(144,Y4,Y6)
+mv Y6,(R11)(R9*4)
 mv 640(R10),Y4
 xor Y2,Y4,Y4
 mv 640(R10),Y6
 pick Y6,1088(BX),Y10,Y6
 mv 640(R10),Y8
 xor Y2,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l9
+_Wn(Y8,l9)
 and 1056(BX),Y7,Y7
 and 1056(BX),Y1,Y1
 fcmp $0,Y7,Y7,Y8
@@ -3716,36 +2566,37 @@ or Y1,Y4,Y4
 andn 1152(BX),Y4,Y1
 andn Y3,Y4,Y4
 fadd Y0,Y8,Y8
-STORE8(168(DX),R11,R9,Y5,Y3,Y8,Y3)
-U(1184,Y3)
-sub Y1,Y3,Y1
-FAIL8(Y4,l10,120(AX),R11,R9,Y5,Y1,144(AX))
-addu(864,Y12)
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-G(5536,Y1)
+_sl(168,DX,R11,R9,Y5)
+_kY(Y3,Y8,Y5,R11,R9)
+_tFa(1184,BX,Y3,Y1)
+_Wn(Y4,l10)
+_lE(R11,R9,Y5)
+_kY(Y4,Y1,Y5,R11,R9)
+_qo(R11)
+l10:
+add 864(BX),Y12,Y12
+lea 8(R9),R9
+_nL(32,R10,R8)
+mv 5536(CX),Y1
 JCS l4
-inc(16,DI)
-CMPQ DI,SI
-U(736,Y1)
+_nL(16,DI,SI)
+mv 736(BX),Y1
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·sunlightPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,11072)
+_ZU
+_20
+_gT
+VLDMXCSR 4(CX)
+_s2(160,AX,Z0,11072)
 ml 164(AX),SI
 ml $0,DI
-U6(1344,Z0,1984,Z1,2112,Z2,1472,Z3,1856,Z4,1600,Z5)
-U6(1664,Z6,2048,Z7,448,Z8,960,Z9,192,Z10,704,Z11)
-U6(256,Z12,768,Z13,128,Z14,640,Z15,1792,Z16,1920,Z17)
-U3(2176,Z18,2304,Z19,2368,Z20)
-U(1536,Z21)
-U(320,Z22)
+_5q(1344,Z0,1984,Z1,2112,Z2,1472,Z3,1856,Z4,1600,Z5,1664,Z6,2048,Z7)
+_5q(448,Z8,960,Z9,192,Z10,704,Z11,256,Z12,768,Z13,128,Z14,640,Z15)
+_1R(1792,BX,Z16,1920,Z17,2176,Z18,2304,Z19)
+_Nn(2368,BX,Z20,1536,Z21,320,Z22)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -3753,39 +2604,34 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
+CMPQ R8,R9
+CMOVQCS R9,R8
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
 ADDQ R10,R8
 ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
+_ge(16)
 lea (CX),R10
-U3(832,Z23,384,Z24,896,Z25)
+_Nn(832,BX,Z23,384,Z24,896,Z25)
 mk 64(BX),K1
 mk 1216(BX),K2
 l2:
-LOAD((DX),R11,R9,Z26)
+_Hi(DX,R11,R9,Z26)
 mv Z26,192(R10)
 fcmp $2,Z0,Z26,K3
 mk K3,1280(R10)
 KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l3
+_cd(K4,l3)
 KNOTW K1,K4
 mk K4,2368(R10)
-LOAD(24(DX),R11,R9,Z26)
-xor Z3,Z26,Z26
-LOAD(72(DX),R11,R9,Z27)
-xor Z3,Z27,Z27
+_vO(24,Z26,Z3)
+_vO(72,Z27,Z3)
 KORW K4,K2,K4
 mul Z10,Z26,Z28
-MULHIGH(Z26,Z12,Z29,Z30,Z31)
-MULHIGH(Z26,Z10,Z29,Z30,Z12)
+_l3(Z26,Z12,Z29,Z30,Z31,Z10)
 mul Z11,Z27,Z26
-MULHIGH(Z27,Z13,Z29,Z30,Z10)
-MULHIGH(Z27,Z11,Z29,Z30,Z13)
+_l3(Z27,Z13,Z29,Z30,Z10,Z11)
 kandn K4,K3,K4
 pickm Z21,Z5,K4,Z27
 mv Z27,3456(R10)
@@ -3831,8 +2677,7 @@ fcmp $1,Z0,Z27,K3
 ftoi Z27,Z10
 fcmp $2,Z12,Z4,K4
 fcmp $6,Z27,Z1,K5
-kandn K5,K3,K6
-kand K5,K3,K5
+_yR(K5,K3,K6)
 pickm Z3,Z10,K5,Z10
 mv Z26,Z12
 fadd Z17,Z26,K4,Z12
@@ -3843,34 +2688,29 @@ ftoi Z12,Z26
 add Z10,Z29,Z29
 mv Z29,8896(R10)
 fcmp $6,Z12,Z1,K4
-kandn K4,K3,K5
-kand K4,K3,K4
+_yR(K4,K3,K5)
 pickm Z3,Z26,K4,Z26
 pickm Z0,Z26,K5,Z26
 add Z26,Z13,Z13
 mv Z13,9984(R10)
-U3(192,Z10,256,Z12,768,Z13)
+_Nn(192,BX,Z10,256,Z12,768,Z13)
 l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
+lea 16(R9),R9
+_nL(64,R10,R8)
+JCS l2
 ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X26,Z26)
-addu(0,Z26)
+_ge(16)
+_zp(R9,X26,Z26)
+add 0(BX),Z26,Z26
 lea (CX),R10
-G(11072,Z11)
-U6(2432,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17)
-U(1152,Z21)
-U(2240,Z22)
+mv 11072(CX),Z11
+_5q(2432,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2240,Z22)
 l4:
 cmp $1,Z11,Z26,K1
 mk 1280(R10),K2
 KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l5
-ml 64(BX),R11
-CMPQ R11,$0
+_cd(K2,l5)
+_BT(64,BX,R11)
 JHI l6
 mv 8896(R10),Z23
 itof Z23,Z23
@@ -3889,17 +2729,13 @@ fcmp $2,Z24,Z1,K4
 fcmp $1,Z0,Z24,K5
 ftoi Z24,Z28
 fcmp $6,Z23,Z7,K6
-kandn K6,K2,K7
-kand K6,K2,K6
-kandn K7,K3,K2
-kand K7,K3,K7
+_yR(K6,K2,K7)
+_yR(K7,K3,K2)
 pickm Z27,Z2,K6,Z27
 fcmp $6,Z24,Z7,K3
-kandn K3,K4,K6
-kand K3,K4,K3
+_yR(K3,K4,K6)
 pickm Z3,Z27,K7,Z27
-kandn K6,K5,K4
-kand K6,K5,K6
+_yR(K6,K5,K4)
 pickm Z28,Z2,K3,Z28
 pickm Z0,Z27,K2,Z27
 pickm Z3,Z28,K6,Z28
@@ -3916,8 +2752,7 @@ mk 64(BX),K2
 pickm Z27,Z23,K2,Z27
 mv 9984(R10),Z23
 pickm Z23,Z24,K2,Z23
-ml 64(BX),R11
-CMPQ R11,$0
+_BT(64,BX,R11)
 JHI l7
 cmp $1,Z0,Z27,K3
 add Z27,Z8,Z24
@@ -3932,8 +2767,7 @@ pickm Z24,Z27,K6,Z24
 mk 2368(R10),K3
 kand K3,K4,K3
 pickm Z28,Z23,K3,Z28
-ml 64(BX),R11
-CMPQ R11,$0
+_BT(64,BX,R11)
 JHI l8
 cmp $1,Z8,Z24,K3
 sub Z8,Z24,Z23
@@ -3946,20 +2780,16 @@ kandn K3,K4,K3
 pickm Z23,Z24,K5,Z23
 kandn K3,K6,K3
 pickm Z27,Z28,K3,Z27
-mv 4544(R10),Z24
-mv 6720(R10),Z28
+_Pw(4544,R10,Z24,6720,Z28)
 fsub Z28,Z24,Z24
 min Z23,Z16,Z28
-mv 5632(R10),Z29
-mv 7808(R10),Z30
+_Pw(5632,R10,Z29,7808,Z30)
 fsub Z30,Z29,Z29
 max Z0,Z28,Z28
 min Z27,Z17,Z30
 max Z0,Z30,Z30
-sub Z28,Z23,Z23
-itof Z23,Z23
-sub Z30,Z27,Z27
-itof Z27,Z27
+_ex(Z28,Z23)
+_ex(Z30,Z27)
 mv 192(R10),Z31
 fmul Z21,Z31,Z31
 mk 2368(R10),K3
@@ -3975,31 +2805,23 @@ mv 5632(R10),Z1
 and Z2,Z1,Z1
 fadd Z27,Z29,Z29
 fcmp $2,Z5,Z1,K4
-U(1984,Z1)
-U(1472,Z3)
+_Pw(1984,BX,Z1,1472,Z3)
 l5:
-mk 1280(R10),K2
-pickm Z0,Z28,K2,Z28
-mk 1280(R10),K2
-pickm Z0,Z30,K2,Z30
-mk 1280(R10),K2
-pickm Z0,Z24,K2,Z24
-mk 1280(R10),K2
-pickm Z0,Z29,K2,Z29
-STORE16(48(DX),R11,R9,K1,Z28)
-STORE16(96(DX),R11,R9,K1,Z30)
-fadd Z0,Z24,Z23
-fadd Z0,Z29,Z27
-STORE16(120(DX),R11,R9,K1,Z23)
-STORE16(144(DX),R11,R9,K1,Z27)
+_J6(K2,Z0,Z28)
+_J6(K2,Z0,Z30)
+_J6(K2,Z0,Z24)
+_J6(K2,Z0,Z29)
+_tF(48,R11,R9,Z28)
+_tF(96,R11,R9,Z30)
+_Gs(Z0,Z24,Z23,Z29,Z27)
+_tF(120,R11,R9,Z23)
+_tF(144,R11,R9,Z27)
 mk 1280(R10),K2
 KNOTW K2,K2
-mk 1280(R10),K5
-pickm Z18,Z31,K5,Z31
+_J6(K5,Z18,Z31)
 mk 1280(R10),K5
 KNOTW K5,K5
-KORTESTW K5,K5
-JEQ l9
+_cd(K5,l9)
 and Z2,Z24,Z24
 and Z2,Z29,Z29
 fcmp $0,Z24,Z24,K5
@@ -4015,41 +2837,40 @@ kand K2,K3,K2
 pickm Z18,Z31,K5,Z31
 mk 1280(R10),K3
 KORW K2,K3,K2
-pickm Z0,Z19,K2,Z23
-kandn K1,K2,K2
+_8W(Z19,Z23)
 fadd Z0,Z31,Z31
-STORE16(168(DX),R11,R9,K1,Z31)
-sub Z23,Z20,Z23
-FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
-add Z12,Z26,Z26
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-U6(704,Z11,256,Z12,768,Z13,128,Z14,640,Z15,1792,Z16)
-U3(1920,Z17,1536,Z21,320,Z22)
+_tF(168,R11,R9,Z31)
+_9l(Z23,Z20)
+JEQ l10
+_Fm(R11,Z23,R9)
+_qo(R11)
+l10:
+_sd(Z12,Z26,16,R9)
+_nL(64,R10,R8)
+JCS l4
+_nL(16,DI,SI)
+_5q(704,Z11,256,Z12,768,Z13,128,Z14,640,Z15,1792,Z16,1920,Z17,1536,Z21)
+mv 320(BX),Z22
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·sunlightBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
+_ZU
+_20
+_gT
+VLDMXCSR 4(CX)
+mv 0(BX),Y0
 shr $1,Y0,Y1
+and 128(BX),Y0,Y0
 dup 512(AX),Y2
 add Y1,Y2,Y2
-P(Y2,96)
-and 128(BX),Y0,Y0
-dup 516(AX),Y1
+_i8(Y2,96,516,AX,Y1)
 add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
+_i8(Y1,128,520,AX,Y0)
+_i8(Y0,160,524,AX,Y3)
+mv Y3,192(CX)
+_AX(192,AX,SI,200,DI)
 lea (SI)(DI*4),DI
 l1:
 ml (SI),R8
@@ -4057,69 +2878,57 @@ mq (DX),R9
 dup (R9)(R8*4),Y0
 dup 20(SI),Y1
 add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
+mv Y0,224(CX)
+_v5(48,Y1)
 dup 24(SI),Y2
 add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-mq 144(DX),R9
-dup (R9)(R8*4),Y3
+mv Y1,256(CX)
+_v5(96,Y2)
+fmul 96(BX),Y2,Y2
+_v5(144,Y3)
 fmul Y3,Y3,Y3
-P(Y3,288)
-dup 28(SI),Y4
-P(Y4,320)
+_i8(Y3,288,28,SI,Y4)
+mv Y4,320(CX)
 add 128(BX),Y4,Y5
-P(Y5,352)
+mv Y5,352(CX)
 fmul Y2,Y2,Y2
-P(Y2,384)
-mq 24(DX),R9
-dup (R9)(R8*4),Y6
-P(Y6,416)
-mq 72(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,448)
-mq 120(DX),R9
-dup (R9)(R8*4),Y8
-P(Y8,480)
+mv Y2,384(CX)
+_v5(24,Y6)
+mv Y6,416(CX)
+_v5(72,Y7)
+mv Y7,448(CX)
+_v5(120,Y8)
+_i8(Y8,480,4,SI,Y9)
+add 96(CX),Y9,Y9
+mv Y9,512(CX)
 ml 12(SI),R9
-dup 12(SI),Y9
-add 128(CX),Y9,Y9
-dup 4(SI),Y10
-add 96(CX),Y10,Y10
-P(Y10,544)
+dup 12(SI),Y10
+add 128(CX),Y10,Y10
 ml 4(SI),R10
 imul $64,R9,R11
 imul $2,R10,R10
 ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_ab2(R10,R11)
 ml 8(SI),R11
 imul $64,R9,R12
 imul $2,R11,R11
 ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(192,Y0)
-U(160,Y1)
+_ab2(R11,R12)
+_Pw(192,BX,Y0,160,Y1)
 l2:
-sub 256(CX),Y9,Y2
+sub 256(CX),Y10,Y2
 itof Y2,Y2
 fsub 448(CX),Y2,Y2
-fmulu(64,Y2)
+fmul 64(BX),Y2,Y2
 fmul Y2,Y2,Y2
-P(Y2,576)
-G(192,Y3)
-gt Y9,Y3,Y4
-G(544,Y5)
+mv Y2,576(CX)
+mv 192(CX),Y3
+gt Y10,Y3,Y4
+mv 512(CX),Y5
 mq R10,R12
-P(Y9,512)
-G(160,Y0)
-G(288,Y2)
-U(256,Y3)
+mv Y10,544(CX)
+_Pw(160,CX,Y0,288,Y2)
+mv 256(BX),Y3
 l3:
 gt Y5,Y0,Y6
 and Y6,Y4,Y6
@@ -4128,8 +2937,9 @@ mv (R12),Y8
 eq Y1,Y8,Y9
 itof Y7,Y7
 fsub 416(CX),Y7,Y7
-fmulu(32,Y7)
-HORNER(Y7,576(CX),Y7)
+fmul 32(BX),Y7,Y7
+fmul Y7,Y7,Y7
+fadd 576(CX),Y7,Y7
 fcmp $2,384(CX),Y7,Y10
 fsub Y7,Y2,Y7
 and Y10,Y6,Y6
@@ -4140,19 +2950,13 @@ mv 16704(R12),Y10
 fcmp $0,Y7,Y10,Y11
 andn Y11,Y9,Y11
 and Y11,Y6,Y11
-VTESTPS Y11,Y11
-JEQ l4
+_Wn(Y11,l4)
 mq 440(AX),R13
-G(320,Y12)
-VMOVD X12,R14
-dup (R13)(R14*4),Y13
-mq 464(AX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y13
+mv 320(CX),Y12
+_vY(X12,Y13)
+_Sd(464,AX,X13,Y13)
 umax 128(BX),Y8,Y14
-mq 168(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y15
+_Sd(168,DX,X13,Y15)
 sub 128(BX),Y14,Y14
 mq 440(AX),R13
 GATHER8((R13)(Y14*4),Y0,Y1)
@@ -4164,14 +2968,10 @@ xor 192(BX),Y15,Y0
 xor 192(BX),Y1,Y2
 gt Y0,Y2,Y2
 xor 224(BX),Y2,Y0
-VTESTPS Y0,Y0
-JEQ l5
+_Wn(Y0,l5)
 eq Y1,Y15,Y15
-VTESTPS Y15,Y15
-JEQ l6
-mq 192(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y0
+_Wn(Y15,l6)
+_Sd(192,DX,X13,Y0)
 mq 192(DX),R13
 GATHER8((R13)(Y14*4),Y1,Y13)
 xor 192(BX),Y0,Y0
@@ -4181,8 +2981,8 @@ l6:
 and Y13,Y15,Y15
 l5:
 or Y15,Y2,Y2
-G(160,Y0)
-U(160,Y1)
+mv 160(CX),Y0
+mv 160(BX),Y1
 l4:
 and Y2,Y11,Y11
 fcmp $2,Y10,Y7,Y2
@@ -4190,14 +2990,12 @@ and Y3,Y7,Y12
 eq Y3,Y12,Y12
 and Y12,Y6,Y12
 andn Y2,Y9,Y9
-VTESTPS Y12,Y12
-JEQ l7
+_Wn(Y12,l7)
 mq 120(AX),R13
-U(288,Y2)
+mv 288(BX),Y2
 VMOVD X2,R14
 ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_qo(R13)
 l7:
 andn Y6,Y9,Y9
 or Y9,Y11,Y11
@@ -4205,93 +3003,83 @@ pick Y11,352(CX),Y8,Y8
 pick Y11,Y7,Y10,Y11
 mv Y8,(R12)
 mv Y11,16704(R12)
-addu(320,Y5)
-inc(32,R12)
-CMPQ R12,R11
-G(288,Y2)
+add 320(BX),Y5,Y5
+_nL(32,R12,R11)
+mv 288(CX),Y2
 JCS l3
-inc(512,R10)
-inc(512,R11)
-G(512,Y4)
-addu(352,Y4)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-U(192,Y0)
-mv Y4,Y9
+lea 512(R10),R10
+lea 512(R11),R11
+mv 544(CX),Y4
+add 352(BX),Y4,Y4
+lea 2(R9),R9
+_Fx(16,SI,R9)
+mv 192(BX),Y0
+mv Y4,Y10
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+JCS l1
+_xY
+RET
 
 TEXT ·sunlightBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
+_ZU
+_20
+_gT
+VLDMXCSR 4(CX)
+mv 0(BX),Z0
 shr $2,Z0,Z1
+and 576(BX),Z0,Z0
 dup 512(AX),Z2
 add Z1,Z2,Z2
-and 576(BX),Z0,Z0
 dup 516(AX),Z1
 add Z0,Z1,Z1
-DUP2(520,524,AX,Z0,Z3)
-mq 192(AX),SI
-mq 200(AX),DI
+_ym(520,AX,Z0,524,Z3)
+_AX(192,AX,SI,200,DI)
 lea (SI)(DI*4),DI
-U6(256,Z4,320,Z5,512,Z6,576,Z7,640,Z8,192,Z9)
-U(128,Z10)
-U(64,Z11)
+_5q(256,Z4,320,Z5,512,Z6,576,Z7,640,Z8,192,Z9,128,Z10,64,Z11)
 l1:
 ml (SI),R8
 mq (DX),R9
 dup (R9)(R8*4),Z12
 dup 20(SI),Z13
 add Z13,Z12,Z12
-mq 48(DX),R9
-dup (R9)(R8*4),Z13
+_v5(48,Z13)
 dup 24(SI),Z14
 add Z14,Z13,Z13
-mq 96(DX),R9
-dup (R9)(R8*4),Z14
+_v5(96,Z14)
 fmul Z9,Z14,Z14
-mq 144(DX),R9
-dup (R9)(R8*4),Z15
+_v5(144,Z15)
 fmul Z15,Z15,Z15
 dup 28(SI),Z16
 add Z4,Z16,Z17
 fmul Z14,Z14,Z14
-mq 24(DX),R9
-dup (R9)(R8*4),Z18
-mq 72(DX),R9
-dup (R9)(R8*4),Z19
-mq 120(DX),R9
-dup (R9)(R8*4),Z20
+_v5(24,Z18)
+_v5(72,Z19)
+_v5(120,Z20)
+dup 4(SI),Z21
+add Z21,Z2,Z21
 ml 12(SI),R9
-dup 12(SI),Z21
-add Z21,Z1,Z21
-dup 4(SI),Z22
-add Z22,Z2,Z22
+dup 12(SI),Z22
+add Z22,Z1,Z22
 ml 4(SI),R10
 imul $64,R9,R11
 imul $4,R10,R10
 ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_ab2(R10,R11)
 ml 8(SI),R11
 imul $64,R9,R12
 imul $4,R11,R11
 ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+_ab2(R11,R12)
 l2:
-sub Z13,Z21,Z23
+sub Z13,Z22,Z23
 itof Z23,Z23
 fsub Z19,Z23,Z23
 fmul Z10,Z23,Z23
 fmul Z23,Z23,Z23
-cmp $1,Z3,Z21,K1
+cmp $1,Z3,Z22,K1
 mk K1,192(CX)
-mv Z22,Z24
+mv Z21,Z24
 mq R10,R12
 l3:
 mk 192(CX),K1
@@ -4302,7 +3090,8 @@ cmp $0,Z5,Z26,K3
 itof Z25,Z25
 fsub Z18,Z25,Z25
 fmul Z11,Z25,Z25
-HORNER(Z25,Z23,Z25)
+fmul Z25,Z25,Z25
+fadd Z23,Z25,Z25
 fsub Z25,Z15,Z27
 fcmp $2,Z14,Z25,K2,K2
 fmax Z27,Z5,Z27
@@ -4312,18 +3101,11 @@ mv 16704(R12),Z25
 fcmp $0,Z27,Z25,K4
 kandn K4,K3,K4
 kand K2,K4,K4
-KORTESTW K4,K4
-JEQ l4
-mq 440(AX),R13
-VMOVD X16,R14
-dup (R13)(R14*4),Z28
-mq 464(AX),R13
-VMOVD X28,R14
-dup (R13)(R14*4),Z28
+_cd(K4,l4)
+_Sd(440,AX,X16,Z28)
+_Sd(464,AX,X28,Z28)
 umax Z4,Z26,Z29
-mq 168(DX),R13
-VMOVD X28,R14
-dup (R13)(R14*4),Z30
+_Sd(168,DX,X28,Z30)
 sub Z4,Z29,Z29
 mq 440(AX),R13
 GATHER16((R13)(Z29*4),K5,Z31)
@@ -4333,14 +3115,10 @@ mq 168(DX),R13
 GATHER16((R13)(Z29*4),K5,Z31)
 ucmp $1,Z31,Z30,K5
 KNOTW K5,K6
-KORTESTW K6,K6
-JEQ l5
+_cd(K6,l5)
 cmp $0,Z31,Z30,K6
-KORTESTW K6,K6
-JEQ l6
-mq 192(DX),R13
-VMOVD X28,R14
-dup (R13)(R14*4),Z28
+_cd(K6,l6)
+_Sd(192,DX,X28,Z28)
 mq 192(DX),R13
 GATHER16((R13)(Z29*4),K7,Z30)
 ucmp $1,Z30,Z28,K7
@@ -4354,13 +3132,10 @@ fcmp $2,Z25,Z27,K5
 and Z6,Z27,Z28
 cmp $0,Z6,Z28,K2,K6
 kandn K5,K3,K5
-KORTESTW K6,K6
-JEQ l7
-mq 120(AX),R13
-VMOVD X7,R14
+_cd(K6,l7)
+_Hn(120,AX,X7)
 ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_qo(R13)
 l7:
 kandn K2,K5,K2
 KORW K4,K2,K4
@@ -4368,14 +3143,15 @@ pickm Z17,Z26,K4,Z26
 pickm Z27,Z25,K4,Z27
 mv Z26,(R12)
 mv Z27,16704(R12)
-add Z8,Z24,Z24
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add Z8,Z21,Z21
-inc(4,R9)
-ml 16(SI),R12
-CMPQ R9,R12
+_sd(Z8,Z24,64,R12)
+CMPQ R12,R11
+JCS l3
+lea 1024(R10),R10
+lea 1024(R11),R11
+_sd(Z8,Z22,4,R9)
+_Fx(16,SI,R9)
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+JCS l1
+_xY
+RET

@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "e44b3a3d0ce2c2f0"
+const Edition = "522974ff137861b4"

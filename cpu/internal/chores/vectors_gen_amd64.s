@@ -2,14 +2,6 @@
 
 #include "textflag.h"
 
-#define ARGUMENT(to) MOVQ call+0(FP), to
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -22,364 +14,293 @@
 #define perm VPERMD
 #define mq MOVQ
 #define ml MOVL
+#define mk KMOVW
 #define lea LEAQ
+#define _Jd(a) ml a(R10),R12;PREFETCHT0 (SI)(R12*4)
+#define _4e(a) ml a(R10),R12;ml (SI)(R12*4),R12
+#define _3C(b,d) ml (SI)(b*4),b;ml b,d(R11)
+#define _aw(a,d) mq a(AX),DX;mv (DX),d
+#define _4E(a,f) mq a(AX),DI;mv (DI)(DX*4),f
+#define _Wz(b,c) VPERMQ $0x4e,b,c;min c,b,b
+#define _CP(a,b,c) VPSHUFD $a,b,c;min c,b,b
+#define _hh(a,c) VMOVD a,DX;ml DX,c(AX)
+#define _Zq(b,c) VPERMQ $0x4e,b,c;max c,b,b
+#define _7y(a,b,c) VPSHUFD $a,b,c;max c,b,b
+#define _ho(b,e) ml $0,b;ml 32(AX),e
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _y6 VZEROUPPER;RET
+#define _wy mq call+0(FP),AX;mq (AX),DX
+#define _nB(a,b) _Wz(a,b);_CP(0x4e,a,b)
+#define _Vz(a,b) _Zq(a,b);_7y(0x4e,a,b)
+#define _3p(b,c) VSHUFF32X4 $0x4e,b,b,c;min c,b,b
+#define _KN(a,b,d,e) _hh(a,b);VSHUFF32X4 $0x4e,d,d,e
+#define _wQ(a,c) VMOVD a,X0;VPBROADCASTD X0,c
+#define _GR(b,d) ml R12,b(R11);_Jd(d)
+#define _S1(a) _4e(a);ml R12,a(R11)
+#define _vH(a,b) _nB(a,b);_CP(0xb1,a,b)
+#define _k1(a,b) _Vz(a,b);_7y(0xb1,a,b)
 
 TEXT ·compress_avx2(SB), NOSPLIT, $0-8
-ARGUMENT(AX)
+mq call+0(FP),AX
 mq 72(AX),DX
 mq (AX),SI
 mq 8(AX),DI
 mq 16(AX),R8
 ml $0,R9
 ml $0,R10
-SPLAT(R10,X0,Y0)
-ml $0,R10
-ml 32(AX),R11
+_wQ(R10,Y0)
+_ho(R10,R11)
 l1:
 mv (R8)(R10*4),Y1
 eq Y0,Y1,Y1
-COUNT8(Y1,DX,R12,Y1)
+VMOVMSKPS Y1,R12
+RORXL $29,R12,R12
+mv (DX)(R12*4),Y1
+POPCNTL R12,R12
 mv (DI)(R10*4),Y2
 perm Y2,Y1,Y1
 mv Y1,(SI)(R9*4)
 ADDQ R12,R9
-NEXT(8,R10,R11,l1)
+_nL(8,R10,R11)
+JCS l1
 ml R9,80(AX)
-VZEROUPPER
-RET
+_y6
 
 TEXT ·gather_avx2(SB), NOSPLIT, $0-8
-ARGUMENT(AX)
-mq (AX),DX
+_wy
 mq 8(AX),SI
 mq 16(AX),DI
-ml $0,R8
-ml 32(AX),R9
+_ho(R8,R9)
 l1:
 lea (DI)(R8*4),R10
 lea (DX)(R8*4),R11
-ml 1024(R10),R12
-PREFETCHT0 (SI)(R12*4)
+_Jd(1024)
 ml (R10),R12
 ml (SI)(R12*4),R12
 ml R12,(R11)
-ml 1028(R10),R12
-PREFETCHT0 (SI)(R12*4)
+_Jd(1028)
 ml 4(R10),R12
 ml (SI)(R12*4),R12
-ml R12,4(R11)
-ml 1032(R10),R12
-PREFETCHT0 (SI)(R12*4)
-ml 8(R10),R12
-ml (SI)(R12*4),R12
-ml R12,8(R11)
-ml 1036(R10),R12
-PREFETCHT0 (SI)(R12*4)
-ml 12(R10),R12
-ml (SI)(R12*4),R12
-ml R12,12(R11)
-ml 1040(R10),R12
-PREFETCHT0 (SI)(R12*4)
-ml 16(R10),R12
-ml (SI)(R12*4),R12
-ml R12,16(R11)
-ml 1044(R10),R12
-PREFETCHT0 (SI)(R12*4)
-ml 20(R10),R12
-ml (SI)(R12*4),R12
-ml R12,20(R11)
-ml 1048(R10),R12
-PREFETCHT0 (SI)(R12*4)
-ml 24(R10),R12
-ml (SI)(R12*4),R12
-ml R12,24(R11)
-ml 1052(R10),R12
-PREFETCHT0 (SI)(R12*4)
+_GR(4,1032)
+_S1(8)
+_Jd(1036)
+_S1(12)
+_Jd(1040)
+_S1(16)
+_Jd(1044)
+_S1(20)
+_Jd(1048)
+_S1(24)
+_Jd(1052)
 ml 28(R10),R10
-ml (SI)(R10*4),R10
-ml R10,28(R11)
-NEXT(8,R8,R9,l1)
-VZEROUPPER
-RET
+_3C(R10,28)
+_nL(8,R8,R9)
+JCS l1
+_y6
 
 TEXT ·extremes_avx2(SB), NOSPLIT, $0-8
-ARGUMENT(AX)
-mq 64(AX),DX
-mv (DX),Y0
+mq call+0(FP),AX
+_aw(64,Y0)
 dup 32(AX),Y1
 gt Y0,Y1,Y1
-mq 8(AX),DX
-mv (DX),Y0
+_aw(8,Y0)
 dup (DX),Y2
 pick Y1,Y0,Y2,Y0
-VPERMQ $0x4e,Y0,Y2
-min Y2,Y0,Y2
-VPSHUFD $0x4e,Y2,Y3
-min Y3,Y2,Y2
-VPSHUFD $0xb1,Y2,Y3
-min Y3,Y2,Y2
-VMOVD X2,DX
-ml DX,36(AX)
-VPERMQ $0x4e,Y0,Y2
-max Y2,Y0,Y0
-VPSHUFD $0x4e,Y0,Y2
-max Y2,Y0,Y0
-VPSHUFD $0xb1,Y0,Y2
-max Y2,Y0,Y0
-VMOVD X0,DX
-ml DX,40(AX)
-mq 16(AX),DX
-mv (DX),Y0
-dup (DX),Y2
-pick Y1,Y0,Y2,Y0
-VPERMQ $0x4e,Y0,Y2
-min Y2,Y0,Y2
-VPSHUFD $0x4e,Y2,Y3
-min Y3,Y2,Y2
-VPSHUFD $0xb1,Y2,Y3
-min Y3,Y2,Y2
-VMOVD X2,DX
-ml DX,44(AX)
-VPERMQ $0x4e,Y0,Y2
-max Y2,Y0,Y0
-VPSHUFD $0x4e,Y0,Y2
-max Y2,Y0,Y0
-VPSHUFD $0xb1,Y0,Y2
-max Y2,Y0,Y0
-VMOVD X0,DX
-ml DX,48(AX)
-mq 24(AX),DX
-mv (DX),Y0
-dup (DX),Y2
-pick Y1,Y0,Y2,Y1
-VPERMQ $0x4e,Y1,Y0
-min Y0,Y1,Y0
-VPSHUFD $0x4e,Y0,Y2
-min Y2,Y0,Y0
-VPSHUFD $0xb1,Y0,Y2
-min Y2,Y0,Y0
-VMOVD X0,DX
-ml DX,52(AX)
-VPERMQ $0x4e,Y1,Y0
-max Y0,Y1,Y1
-VPSHUFD $0x4e,Y1,Y0
-max Y0,Y1,Y1
-VPSHUFD $0xb1,Y1,Y0
-max Y0,Y1,Y1
-VMOVD X1,DX
-ml DX,56(AX)
-VZEROUPPER
-RET
+mv Y0,Y2
+_aw(16,Y3)
+dup (DX),Y4
+pick Y1,Y3,Y4,Y3
+mv Y3,Y4
+_aw(24,Y5)
+dup (DX),Y6
+pick Y1,Y5,Y6,Y1
+mv Y1,Y5
+ml 32(AX),DX
+CMPQ DX,$8
+JLS l1
+_ho(DX,SI)
+l2:
+_4E(8,Y6)
+min Y6,Y2,Y2
+_4E(8,Y6)
+max Y6,Y0,Y0
+_4E(16,Y6)
+min Y6,Y4,Y4
+_4E(16,Y6)
+max Y6,Y3,Y3
+_4E(24,Y6)
+min Y6,Y5,Y5
+_4E(24,Y6)
+max Y6,Y1,Y1
+_nL(8,DX,SI)
+JCS l2
+l1:
+_vH(Y2,Y6)
+_hh(X2,36)
+_k1(Y0,Y2)
+_hh(X0,40)
+_vH(Y4,Y0)
+_hh(X4,44)
+_k1(Y3,Y0)
+_hh(X3,48)
+_vH(Y5,Y0)
+_hh(X5,52)
+_k1(Y1,Y0)
+_hh(X1,56)
+_y6
 
 TEXT ·bounds_avx2(SB), NOSPLIT, $0-8
-ARGUMENT(AX)
-mq 8(AX),DX
-mv (DX),Y0
+mq call+0(FP),AX
+_aw(8,Y0)
 mv (DX),Y1
-ml $0,SI
-ml 32(AX),DI
+_ho(SI,DI)
 l1:
 mv (DX)(SI*4),Y2
 min Y2,Y0,Y0
 max Y2,Y1,Y1
-NEXT(8,SI,DI,l1)
-VPERMQ $0x4e,Y0,Y2
-min Y2,Y0,Y0
-VPSHUFD $0x4e,Y0,Y2
-min Y2,Y0,Y0
-VPSHUFD $0xb1,Y0,Y2
-min Y2,Y0,Y0
-VMOVD X0,DX
-ml DX,36(AX)
-VPERMQ $0x4e,Y1,Y0
-max Y0,Y1,Y1
-VPSHUFD $0x4e,Y1,Y0
-max Y0,Y1,Y1
-VPSHUFD $0xb1,Y1,Y0
-max Y0,Y1,Y1
-VMOVD X1,DX
-ml DX,40(AX)
-VZEROUPPER
-RET
+_nL(8,SI,DI)
+JCS l1
+_vH(Y0,Y2)
+_hh(X0,36)
+_k1(Y1,Y0)
+_hh(X1,40)
+_y6
 
 TEXT ·zeros_avx2(SB), NOSPLIT, $0-8
-ARGUMENT(AX)
-mq (AX),DX
+_wy
 mq 8(AX),SI
 ml $0,DI
-SPLAT(DI,X0,Y0)
+_wQ(DI,Y0)
 ml $0,DI
-ml $0,R8
-ml 32(AX),R9
+_ho(R8,R9)
 l1:
 mv (SI)(R8*4),Y1
 eq Y0,Y1,Y1
-BITS8(Y1,R10)
+VMOVMSKPS Y1,R10
+RORXL $29,R10,R10
 POPCNTL R10,R10
 ml R10,(DX)
 ADDQ R10,DI
-inc(4,DX)
-NEXT(8,R8,R9,l1)
+lea 4(DX),DX
+_nL(8,R8,R9)
+JCS l1
 ml DI,80(AX)
-VZEROUPPER
-RET
+_y6
 
 TEXT ·compress_avx512(SB), NOSPLIT, $0-8
-ARGUMENT(AX)
-mq (AX),DX
+_wy
 mq 8(AX),SI
 mq 16(AX),DI
 ml $0,R8
 ml $0,R9
-SPLAT(R9,X0,Z0)
-ml $0,R9
-ml 32(AX),R10
+_wQ(R9,Z0)
+_ho(R9,R10)
 l1:
 mv (DI)(R9*4),Z1
 cmp $0,Z0,Z1,K1
-COUNT16(K1,R11)
+mk K1,R11
+POPCNTL R11,R11
 mv (SI)(R9*4),Z1
-PACK16(Z1,K1)
+VPCOMPRESSD Z1,K1,Z1
 mv Z1,(DX)(R8*4)
 ADDQ R11,R8
-NEXT(16,R9,R10,l1)
+_nL(16,R9,R10)
+JCS l1
 ml R8,80(AX)
-VZEROUPPER
-RET
+_y6
 
 TEXT ·extremes_avx512(SB), NOSPLIT, $0-8
-ARGUMENT(AX)
-mq 64(AX),DX
-mv (DX),Z0
+mq call+0(FP),AX
+_aw(64,Z0)
 dup 32(AX),Z1
 cmp $1,Z1,Z0,K1
-mq 8(AX),DX
-mv (DX),Z0
+_aw(8,Z0)
 dup (DX),Z1
 pickm Z0,Z1,K1,Z0
-VSHUFF32X4 $0x4e,Z0,Z0,Z1
-min Z1,Z0,Z1
-VPERMQ $0x4e,Z1,Z2
-min Z2,Z1,Z1
-VPSHUFD $0x4e,Z1,Z2
-min Z2,Z1,Z1
-VPSHUFD $0xb1,Z1,Z2
-min Z2,Z1,Z1
-VMOVD X1,DX
-ml DX,36(AX)
-VSHUFF32X4 $0x4e,Z0,Z0,Z1
+mv Z0,Z1
+_aw(16,Z2)
+dup (DX),Z3
+pickm Z2,Z3,K1,Z2
+mv Z2,Z3
+_aw(24,Z4)
+dup (DX),Z5
+pickm Z4,Z5,K1,Z4
+mv Z4,Z5
+ml 32(AX),DX
+CMPQ DX,$16
+JLS l1
+_ho(DX,SI)
+l2:
+_4E(8,Z6)
+min Z6,Z1,Z1
+_4E(8,Z6)
+max Z6,Z0,Z0
+_4E(16,Z6)
+min Z6,Z3,Z3
+_4E(16,Z6)
+max Z6,Z2,Z2
+_4E(24,Z6)
+min Z6,Z5,Z5
+_4E(24,Z6)
+max Z6,Z4,Z4
+_nL(16,DX,SI)
+JCS l2
+l1:
+_3p(Z1,Z6)
+_vH(Z1,Z6)
+_KN(X1,36,Z0,Z1)
 max Z1,Z0,Z0
-VPERMQ $0x4e,Z0,Z1
-max Z1,Z0,Z0
-VPSHUFD $0x4e,Z0,Z1
-max Z1,Z0,Z0
-VPSHUFD $0xb1,Z0,Z1
-max Z1,Z0,Z0
-VMOVD X0,DX
-ml DX,40(AX)
-mq 16(AX),DX
-mv (DX),Z0
-dup (DX),Z1
-pickm Z0,Z1,K1,Z0
-VSHUFF32X4 $0x4e,Z0,Z0,Z1
-min Z1,Z0,Z1
-VPERMQ $0x4e,Z1,Z2
-min Z2,Z1,Z1
-VPSHUFD $0x4e,Z1,Z2
-min Z2,Z1,Z1
-VPSHUFD $0xb1,Z1,Z2
-min Z2,Z1,Z1
-VMOVD X1,DX
-ml DX,44(AX)
-VSHUFF32X4 $0x4e,Z0,Z0,Z1
-max Z1,Z0,Z0
-VPERMQ $0x4e,Z0,Z1
-max Z1,Z0,Z0
-VPSHUFD $0x4e,Z0,Z1
-max Z1,Z0,Z0
-VPSHUFD $0xb1,Z0,Z1
-max Z1,Z0,Z0
-VMOVD X0,DX
-ml DX,48(AX)
-mq 24(AX),DX
-mv (DX),Z0
-dup (DX),Z1
-pickm Z0,Z1,K1,Z0
-VSHUFF32X4 $0x4e,Z0,Z0,Z1
-min Z1,Z0,Z1
-VPERMQ $0x4e,Z1,Z2
-min Z2,Z1,Z1
-VPSHUFD $0x4e,Z1,Z2
-min Z2,Z1,Z1
-VPSHUFD $0xb1,Z1,Z2
-min Z2,Z1,Z1
-VMOVD X1,DX
-ml DX,52(AX)
-VSHUFF32X4 $0x4e,Z0,Z0,Z1
-max Z1,Z0,Z0
-VPERMQ $0x4e,Z0,Z1
-max Z1,Z0,Z0
-VPSHUFD $0x4e,Z0,Z1
-max Z1,Z0,Z0
-VPSHUFD $0xb1,Z0,Z1
-max Z1,Z0,Z0
-VMOVD X0,DX
-ml DX,56(AX)
-VZEROUPPER
-RET
+_k1(Z0,Z1)
+_KN(X0,40,Z3,Z0)
+min Z0,Z3,Z3
+_vH(Z3,Z0)
+_KN(X3,44,Z2,Z0)
+max Z0,Z2,Z2
+_k1(Z2,Z0)
+_KN(X2,48,Z5,Z0)
+min Z0,Z5,Z5
+_vH(Z5,Z0)
+_KN(X5,52,Z4,Z0)
+max Z0,Z4,Z4
+_k1(Z4,Z0)
+_hh(X4,56)
+_y6
 
 TEXT ·bounds_avx512(SB), NOSPLIT, $0-8
-ARGUMENT(AX)
-mq 8(AX),DX
-mv (DX),Z0
+mq call+0(FP),AX
+_aw(8,Z0)
 mv (DX),Z1
-ml $0,SI
-ml 32(AX),DI
+_ho(SI,DI)
 l1:
 mv (DX)(SI*4),Z2
 min Z2,Z0,Z0
 max Z2,Z1,Z1
-NEXT(16,SI,DI,l1)
-VSHUFF32X4 $0x4e,Z0,Z0,Z2
-min Z2,Z0,Z0
-VPERMQ $0x4e,Z0,Z2
-min Z2,Z0,Z0
-VPSHUFD $0x4e,Z0,Z2
-min Z2,Z0,Z0
-VPSHUFD $0xb1,Z0,Z2
-min Z2,Z0,Z0
-VMOVD X0,DX
-ml DX,36(AX)
-VSHUFF32X4 $0x4e,Z1,Z1,Z0
+_nL(16,SI,DI)
+JCS l1
+_3p(Z0,Z2)
+_vH(Z0,Z2)
+_KN(X0,36,Z1,Z0)
 max Z0,Z1,Z1
-VPERMQ $0x4e,Z1,Z0
-max Z0,Z1,Z1
-VPSHUFD $0x4e,Z1,Z0
-max Z0,Z1,Z1
-VPSHUFD $0xb1,Z1,Z0
-max Z0,Z1,Z1
-VMOVD X1,DX
-ml DX,40(AX)
-VZEROUPPER
-RET
+_k1(Z1,Z0)
+_hh(X1,40)
+_y6
 
 TEXT ·zeros_avx512(SB), NOSPLIT, $0-8
-ARGUMENT(AX)
-mq (AX),DX
+_wy
 mq 8(AX),SI
 ml $0,DI
-SPLAT(DI,X0,Z0)
+_wQ(DI,Z0)
 ml $0,DI
-ml $0,R8
-ml 32(AX),R9
+_ho(R8,R9)
 l1:
 mv (SI)(R8*4),Z1
 cmp $0,Z0,Z1,K1
-COUNT16(K1,R10)
+mk K1,R10
+POPCNTL R10,R10
 ml R10,(DX)
 ADDQ R10,DI
-inc(4,DX)
-NEXT(16,R8,R9,l1)
+lea 4(DX),DX
+_nL(16,R8,R9)
+JCS l1
 ml DI,80(AX)
-VZEROUPPER
-RET
+_y6

@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.plant", Kind: "each",
+	Edition: "522974ff137861b4", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}},
 	Faults:  []string{"Crown became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use0, use1, use2},
+	Uses:    declarations.At(0, 1, 2),
 	Kernels: []*contract.Kernel{kernel_plant},
 }
 
@@ -32,12 +32,12 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_root = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.root", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "main.root", Kind: "cover",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 6, Reduction: "float sum", Arg: 1}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "at a cell, a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use3, use4, use1, use5, use6},
+	Uses:    declarations.At(3, 4, 1, 5, 6),
 	Kernels: []*contract.Kernel{kernel_rootPlace, kernel_rootCells},
 }
 
@@ -60,12 +60,12 @@ var kernel_rootCells = &contract.Kernel{
 }
 
 var Rule_weather = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.weather", Kind: "each",
+	Edition: "522974ff137861b4", Name: "main.weather", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "rain", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{use7, use5},
+	Uses:    declarations.At(7, 5),
 	Kernels: []*contract.Kernel{kernel_weather},
 }
 
@@ -79,12 +79,12 @@ var kernel_weather = &contract.Kernel{
 }
 
 var Rule_flow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.flow", Kind: "each",
+	Edition: "522974ff137861b4", Name: "main.flow", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "around", Role: "layers", Layout: "1360a2ce"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}},
-	Uses:    []contract.Declaration{use8, use5},
+	Uses:    declarations.At(8, 5),
 	Kernels: []*contract.Kernel{kernel_flow},
 }
 
@@ -98,13 +98,13 @@ var kernel_flow = &contract.Kernel{
 }
 
 var Rule_drink = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.drink", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "main.drink", Kind: "cover",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 5, Reduction: "float sum", Arg: 1, Start: 2}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Drunk is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Water is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "at a cell, a term of Drunk is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`, or a term of Water is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Drunk became infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 38}}, {{Use: 0, Token: 43}}, {{Use: 0, Token: 38}, {Use: 0, Token: 43}}, {{Use: 0, Token: 38}}},
-	Uses:    []contract.Declaration{use9, use4, use10, use1, use6},
+	Uses:    declarations.At(9, 4, 10, 1, 6),
 	Kernels: []*contract.Kernel{kernel_drinkPlace, kernel_drinkCells},
 }
 
@@ -118,7 +118,7 @@ var kernel_drinkPlace = &contract.Kernel{
 }
 
 var kernel_drinkCells = &contract.Kernel{
-	Name: "drinkCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 22,
+	Name: "drinkCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 20,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){drinkCells_portable},
 	SPIRV: shaders, Shader: "drinkCells-ea3e4dfb69ce43e0", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 199, RowCost: 47},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 5).And("column", 0, 4).And("column", 1, 6).And("fresh", 1, 5),
@@ -127,14 +127,14 @@ var kernel_drinkCells = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.grow", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "main.grow", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{4},
 	LeftZero: []int{5},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "brood", Role: "table", Layout: "af4fc34b"}, {Name: "need", Role: "params", Layout: "5eed782f"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Crown became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 59}}, {{Use: 0, Token: 134}}},
-	Uses:     []contract.Declaration{use11, use1, use2},
+	Uses:     declarations.At(11, 1, 2),
 	Kernels:  []*contract.Kernel{kernel_growCount, kernel_growFill, kernel_growUpdate},
 }
 
@@ -166,17 +166,17 @@ var kernel_growUpdate = &contract.Kernel{
 	Constants: []uint32{0x0, 0x3f800000, 0xbf800000, 0x3dcccccd, 0x3fc00000, 0x3e99999a, 0x7f800000, 0x8, 0x33800000, 0x3ca3d70a, 0x1, 0xfffe, 0xffffffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
-var (
-	use0  = contract.Declaration{Name: "plant", Hash: 0xb41dbd477a82eac}
-	use1  = contract.Declaration{Name: "Shrub", Hash: 0x85d040378c005a15}
-	use2  = contract.Declaration{Name: "seedling", Hash: 0x54e9ff70d2e527ec}
-	use3  = contract.Declaration{Name: "root", Hash: 0x5b2b89aed96de9d6}
-	use4  = contract.Declaration{Name: "reach", Hash: 0xdd16a56ad7dd929e}
-	use5  = contract.Declaration{Name: "Ground", Hash: 0x7201078ea465d965}
-	use6  = contract.Declaration{Name: "roots", Hash: 0x73aa39db37b5e53e}
-	use7  = contract.Declaration{Name: "weather", Hash: 0x87060bf9e1377d17}
-	use8  = contract.Declaration{Name: "flow", Hash: 0x3ad704b2a7e4ed79}
-	use9  = contract.Declaration{Name: "drink", Hash: 0x5ba7c7de5652aaef}
-	use10 = contract.Declaration{Name: "Water", Hash: 0x7201078ea465d965}
-	use11 = contract.Declaration{Name: "grow", Hash: 0xe6ab4c33e3b534d8}
-)
+var declarations = contract.Declarations{
+	{Name: "plant", Hash: 0xb41dbd477a82eac},
+	{Name: "Shrub", Hash: 0x85d040378c005a15},
+	{Name: "seedling", Hash: 0x54e9ff70d2e527ec},
+	{Name: "root", Hash: 0x5b2b89aed96de9d6},
+	{Name: "reach", Hash: 0xdd16a56ad7dd929e},
+	{Name: "Ground", Hash: 0x7201078ea465d965},
+	{Name: "roots", Hash: 0x73aa39db37b5e53e},
+	{Name: "weather", Hash: 0x87060bf9e1377d17},
+	{Name: "flow", Hash: 0x3ad704b2a7e4ed79},
+	{Name: "drink", Hash: 0x5ba7c7de5652aaef},
+	{Name: "Water", Hash: 0x7201078ea465d965},
+	{Name: "grow", Hash: 0xe6ab4c33e3b534d8},
+}

@@ -6,33 +6,6 @@
 #define ROTATE(by, x, t, to) VPSRLD $(32-by), x, t; VPSLLD $by, x, to; VPOR t, to, to
 #define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
 #define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
-#define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
-#define MIXKEYED8(by, x, y, t, key, next) VPADDD y, x, x; ROTATE(by, y, t, y); VPADDD key(BX), x, t; VXORPS y, x, x; VPADDD next(BX), x, x
-#define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
-#define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -71,91 +44,211 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _TZ(a,c,e) mq a(DX),c;PREFETCHT0 1024(c)(e*4)
+#define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
+#define _ep(a,b,c,d) ROTATE(a,b,c,b);xor b,d,b
+#define _zI(a,b) xor a,b,a;add a,b,b
+#define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _DL(a,b,c) rol $a,b,b;xor b,c,b
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _1U(a,b,c,e) _TZ(a,b,c);mv (b)(c*4),e
+#define _VA(a,b,c,d) add a,b,c;xor d,a,a
+#define _by(a,b,c) xor a,b,b;add c(BX),b,b
+#define _01(a,b,c,d) _Oh(a,b,c,d);_zI(a,b)
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _vy(a,c,d,e,f,h,i,j) _Pw(a,BX,c,d,e);_Pw(f,BX,h,i,j)
+#define _NA(a,b,c) _X8(a,b,c);_zI(a,b)
+#define _PQ _ZU;mq 72(AX),CX
+#define _Tn mq (AX),DX;_gT
+#define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
+#define _38(a,d) ml a(AX),SI;ml $d,DI
+#define _gz(d) ml 156(AX),R8;imul $d,DI,DI
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _Rh(c) add 0(BX),c,c;ml $0,DI
+#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
+#define _wp(a,b,c,d,e) _VA(a,b,c,d);add e(BX),a,a
+#define _NP(a,b,c,d,e) _01(a,b,c,d);ROTATE(e,a,d,a)
+#define _Qk(a,b,c,d,e) _ep(a,b,c,d);_01(b,d,e,c)
+#define _iC(a,b,c,d,e) _01(a,b,c,d);_ep(e,a,d,b)
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _Wn(a,b) VTESTPS a,a;JEQ b
+#define _FU(a,b,c,d,f) mq a(b),c;mv (c)(d*4),f
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _G0(a,b,c,d,e) lea a(b),b;_nL(c,d,e)
+#define _3L JCS l1;VLDMXCSR (CX)
+#define _y6 VZEROUPPER;RET
+#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
+#define _AF(a,b,c,d,e) _VA(a,b,c,d);add a,e,a
+#define _Ja(a,b,c,d) _NA(a,b,c);rol $d,a,a
+#define _0p(a,b,c,d) _NA(a,b,c);_DL(d,a,b)
+#define _h3(a,b,c,d,e) _TZ(a,b,c);mv d,e,(b)(c*4)
+#define _cd(a,b) KORTESTW a,a;JEQ b
+#define _ge(a) imul $a,DI,R10;ADDQ R10,R9
+#define _LS(b) shr $8,b,b;itof b,b
+#define _pT(a,b,c) andn a,b,c;and b,a,a
+#define _JW(a,b,c,d) add a,b,b;mv b,c(d)
+#define _yR(a,b,c) kandn a,b,c;kand a,b,a
+#define _2U(c) SUBQ DI,SI;ml $c,DI
+#define _v5(a,f) mq a(DX),R9;dup (R9)(R8*4),f
+#define _7I(a,b,c) imul $a,b,b;ADDQ b,c
+#define _ab(c,d) mq 416(AX),c;lea (c)(d*4),c
+#define _EU(a,b,c,d) mv a(b),c;add d,c,c
+#define _kn(a,c,d) ml a(AX),c;SUBQ c,d
+#define _Vq(c) ml $0,DI;ml c(AX),R8
+#define _V6 imul $64,DI,R9;mq R9,R10
+#define _jj ADDQ SI,R10;mq 416(AX),R11
+#define _sa lea 1(DI),DI;lea -1(R8),R8
+#define _xY VLDMXCSR (CX);VZEROUPPER
+#define _ER(a,b,d) VMOVD a,b;PREFETCHT0 1024(d)(b*4)
+#define _U9(a,b,c,d) _DL(a,b,c);_NA(b,c,d)
+#define _8F(c) _38(164,0);_gz(c)
+#define _um(d) ADDQ DI,R8;_zp(R8,X1,d)
+#define _b2(a,c,d,e,f,h) _Pw(a,BX,c,d,e);mv f(BX),h
+#define _of(b,c,d) mq (DX),b;_7d(b,c,d)
+#define _5J(a,b,c,d,e,f,h) _iC(a,b,c,d,e);_NP(a,b,f,d,h)
+#define _q0(a,b,c,d,e) pick a,b,c,b;mv b,(d)(e*4)
+#define _8C(c,d,e,f,h) _FU(120,AX,c,d,e);_kY(f,h,e,c,d)
+#define _tb(a) _G0(a,R8,1,DI,SI);_3L
+#define _AZ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _vy(a,b,c,d,e,f,h,i);_vy(j,k,m,n,o,p,q,r)
+#define _ew(a,b,c,d,e,f,h) _Ja(a,b,c,d);_AF(b,e,f,a,h)
+#define _GZ(a,b,c,d,e,f,h) _AF(a,b,c,d,e);_0p(a,c,f,h)
+#define _0T(a,b,c,d,e,f) _0p(a,b,c,d);_Ja(a,b,e,f)
+#define _lN(d) ml 156(AX),R9;_ge(d)
+#define _e0(a,c) ml a(BX),c;CMPQ c,$0
+#define _Oc _2U(1);CMPQ SI,DI
+#define _vk(c,e) imul $64,R9,c;_7I(1,e,c)
+#define _8S ml 520(AX),SI;_kn(512,DI,SI)
+#define _s2 _Vq(524);_kn(516,R9,R8)
+#define _c1 _jj;lea (R11)(R9*4),R11
+#define _Ef(a,c) CMPQ a,$0;JHI c
+#define _l0(a,b,c) fmul a,b,b;fadd c,b,b
+#define _EZ(a,b,c) fadd a,b,b;fmul c,b,b
+#define _Hh(a,b,c) add a,b,b;VPSHUFD $c,b,a
+#define _RX(c,d,h) mk 192(R10),c;_h3(d,R11,R9,h,c)
+#define _YB(a) _um(a);_Rh(a)
+#define _iD(a,d,e) _1U(a,R9,R8,d);add e,d,d
+#define _2S(a,b,c,d,e) _Oh(a,b,c,d);add e(BX),b,d
+#define _9f(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,b,c,d)
+#define _Az(a,c,d,e,f) add a(BX),c,d;_by(e,c,f)
+#define _Co(a,b,c,d,e,f) _1U(a,b,c,d);_q0(e,f,d,b,c)
+#define _z8(a,b,c,d,e,f) _1U(a,b,c,d);_kY(e,f,d,b,c)
+#define _WQ(a,b,e) _cd(a,b);mq 120(AX),e
+#define _Yj CMPQ R8,R9;CMOVQCS R9,R8
+#define _Hi(c) SUBQ R8,R10;imul $c,R10,R10
+#define _ca(a,c,e,f) mv a(BX),c;fcmp $2,e,c,f
+#define _Mk(b,c,d,f,h) fcmp $2,b,c,d;fcmp $1,f,b,h
+#define _h0(b,c,d,e) fcmp $1,b,c,d;ftoi c,e
+#define _J6(c,d,e) mk 1280(R10),c;pickm d,e,c,e
+#define _nI VLDMXCSR 4(CX);_38(532,0)
+#define _nv(a,c,d,e) dup a(AX),c;_JW(d,c,e,CX)
+#define _m4(a,c,d) dup a(AX),c;mv c,d(CX)
+#define _hG(c,d) mq 200(AX),c;lea (d)(c*4),c
+#define _1n(e) mq (DX),R9;dup (R9)(R8*4),e
+#define _O9(a,b) fmul a,a,a;mv a,b(CX)
+#define _Gm(a,b) _vk(a,b);_ab(b,a)
+#define _zY(a,c,d) fsub a(CX),c,c;fmul d(BX),c,c
+#define _jz(a) VMOVD a,R14;ml R14,(R13)(R8*4)
+#define _yp JCS l4;lea 256(R10),R10
+#define _Xj(b) _38(532,b);_Oc
+#define _Dk(a,b,c) and a,b,c;sar $22,b,b
+#define _OG(a,d) mv a,(R11);_EU(16704,R11,a,d)
+#define _vW(a,e) mv a,16704(R11);_EU(33408,R11,a,e)
+#define _EW(a,d,e) mv a,33408(R11);_G0(d,R11,e,R9,R10)
+#define _mV(b,c,d) sar $22,b,c;and d,b,b
+#define _2t(a,c,d,e) _EU(a,R11,c,d);itof e,e
+#define _Hu(a,b) fmul a,b,b;fmul b,b,b
+#define _aO(a,e) _FU(a,DX,R9,R10,e);mq 168(AX),R9
+#define _Re(a,e) mq a(R9),R9;mv (R9)(R10*4),e
+#define _xP(a,e,f) _FU(a,DX,R9,R10,e);fadd e,f,f
+#define _6I(d) ml 516(AX),R12;ADDQ d,R12
+#define _vl ml 528(AX),R13;IMULQ R13,R12
+#define _0J(a,b) ml a(b),R13;ADDQ R13,R12
+#define _nU(b,c) VPERMQ $0x4e,b,c;_Hh(c,b,0x4e)
+#define _xw ml SI,(R8);lea 4(R8),R8
+#define _hP(a,c,d,e) mq a(DX),c;_ER(d,e,c)
+#define _37(a) JCS a;lea (CX),R9
+#define _Hw(a,c,d,e) _EU(a,R9,c,d);xor e,d,d
+#define _9o(a,b,d) mv a,b(R9);_nL(d,R9,R8)
+#define _LE(a,c,d) mv a(R9),c;fsub d,c,c
+#define _zk(c,d,h) mv 96(R10),c;_1U(d,R11,R9,h)
+#define _0j(a,b,e,f,h) _ew(a,b,16,24,e,f,h);_0T(b,f,13,15,26,6)
+#define _KV(a,b,c,d,e) _WQ(a,b,c);mv d,a,(c)(e*4)
+#define _6d(a,b,c,d,e) _mV(a,b,c);_2t(d,e,b,a)
+#define _ap(a,b,c,e,h) _6d(a,b,c,16704,e);_6d(e,b,c,33408,h)
 
 TEXT ·plant_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(768,Y0,96,Y2,32,Y3)
+_PQ
+_Tn
+_xL(Y0)
+mv Y0,96(CX)
+_8F(8)
+_YB(Y1)
+_b2(768,Y0,96,Y2,32,Y3)
 l1:
-G(96,Y4)
+mv 96(CX),Y4
 gt Y1,Y4,Y5
-LOAD((DX),R9,R8,Y6)
+_of(R9,R8,Y6)
 add 128(BX),Y6,Y7
-LOAD(24(DX),R9,R8,Y8)
-add Y2,Y8,Y8
+_iD(24,Y8,Y2)
 add 192(BX),Y6,Y9
 add Y8,Y7,Y7
 ROTATE(13,Y8,Y10,Y11)
 xor Y11,Y7,Y10
 add Y9,Y8,Y9
-MIX8(15,Y7,Y10,Y12)
+_MO(Y10,Y7,15,Y12)
 xor Y9,Y11,Y12
-MIX8(26,Y7,Y10,Y13)
+_MO(Y10,Y7,26,Y13)
 add Y12,Y9,Y9
-add Y10,Y7,Y7
-ROTATE(6,Y10,Y13,Y10)
-add Y7,Y2,Y13
-xor Y10,Y7,Y7
-addu(160,Y7)
+_Oh(Y10,Y7,6,Y13)
+_wp(Y7,Y2,Y13,Y10,160)
 ROTATE(15,Y12,Y10,Y12)
-MIX8(17,Y13,Y7,Y10)
+_MO(Y7,Y13,17,Y10)
 xor Y12,Y9,Y12
-MIX8(29,Y13,Y7,Y10)
+_MO(Y7,Y13,29,Y10)
 add Y12,Y9,Y9
-MIX8(16,Y13,Y7,Y10)
+_MO(Y7,Y13,16,Y10)
 ROTATE(26,Y12,Y10,Y12)
-MIXKEYED8(24,Y13,Y7,Y10,64,192)
+_2S(Y7,Y13,24,Y10,64)
+_by(Y7,Y13,192)
 xor Y12,Y9,Y12
-MIX8(13,Y10,Y13,Y7)
+_MO(Y13,Y10,13,Y7)
 add Y12,Y9,Y9
-MIX8(15,Y10,Y13,Y7)
+_MO(Y13,Y10,15,Y7)
 add Y9,Y2,Y7
-MIX8(26,Y10,Y13,Y14)
+_MO(Y13,Y10,26,Y14)
 ROTATE(6,Y12,Y14,Y12)
-MIXKEYED8(6,Y10,Y13,Y14,128,224)
+_2S(Y13,Y10,6,Y14,128)
+_by(Y13,Y10,224)
 xor Y12,Y9,Y9
-MIX8(17,Y14,Y10,Y12)
-addu(352,Y9)
-MIX8(29,Y14,Y10,Y12)
+_MO(Y10,Y14,17,Y12)
+add 352(BX),Y9,Y9
+_MO(Y10,Y14,29,Y12)
 add Y9,Y7,Y7
-MIX8(16,Y14,Y10,Y12)
+_MO(Y10,Y14,16,Y12)
 ROTATE(17,Y9,Y12,Y9)
-add Y10,Y14,Y14
-ROTATE(24,Y10,Y12,Y10)
-add Y14,Y2,Y12
-xor Y10,Y14,Y14
-addu(256,Y14)
+_Oh(Y10,Y14,24,Y12)
+_wp(Y14,Y2,Y12,Y10,256)
 xor Y9,Y7,Y9
-MIX8(13,Y12,Y14,Y10)
+_MO(Y14,Y12,13,Y10)
 add Y9,Y7,Y7
-MIX8(15,Y12,Y14,Y10)
+_MO(Y14,Y12,15,Y10)
 ROTATE(29,Y9,Y10,Y9)
-MIX8(26,Y12,Y14,Y10)
+_MO(Y14,Y12,26,Y10)
 xor Y9,Y7,Y9
-add Y14,Y12,Y12
-ROTATE(6,Y14,Y10,Y14)
-add 64(BX),Y12,Y10
+_2S(Y14,Y12,6,Y10,64)
 xor Y14,Y12,Y12
 mul Y10,Y3,Y13
-addu(288,Y12)
-MULHIGH(Y3,Y12,Y14,Y15,Y4)
-MULHIGH(Y3,Y10,Y12,Y14,Y15)
-MIX8(16,Y7,Y9,Y10)
-addu(576,Y6)
-MIXKEYED8(24,Y7,Y9,Y10,320,384)
+add 288(BX),Y12,Y12
+_9f(Y3,Y12,Y14,Y15,Y4,Y10)
+_MO(Y9,Y7,16,Y10)
+add 576(BX),Y6,Y6
+_2S(Y9,Y7,24,Y10,320)
+_by(Y9,Y7,384)
 add Y6,Y8,Y8
-MIX8(13,Y10,Y7,Y6)
+_MO(Y7,Y10,13,Y6)
 xor Y8,Y11,Y11
 add Y4,Y13,Y13
 add 736(BX),Y15,Y6
@@ -164,79 +257,62 @@ xor Y0,Y4,Y4
 gt Y13,Y4,Y4
 add Y7,Y10,Y10
 pick Y4,Y6,Y15,Y4
-ROTATE(15,Y7,Y6,Y7)
-xor Y7,Y10,Y7
+_ep(15,Y7,Y6,Y10)
 add Y11,Y8,Y8
-MIX8(26,Y10,Y7,Y6)
+_MO(Y7,Y10,26,Y6)
 xor 448(BX),Y0,Y6
 xor Y0,Y4,Y9
 gt Y6,Y9,Y9
-MIXKEYED8(6,Y10,Y7,Y6,192,224)
+_2S(Y7,Y10,6,Y6,192)
+_by(Y7,Y10,224)
 xor 800(BX),Y9,Y9
-MIX8(17,Y6,Y10,Y7)
+_MO(Y10,Y6,17,Y7)
 ROTATE(15,Y11,Y7,Y11)
-MIX8(29,Y6,Y10,Y7)
+_MO(Y10,Y6,29,Y7)
 xor Y11,Y8,Y11
-MIX8(16,Y6,Y10,Y7)
+_MO(Y10,Y6,16,Y7)
 add Y11,Y8,Y8
-add Y10,Y6,Y6
-ROTATE(24,Y10,Y7,Y10)
-add Y6,Y2,Y7
-xor Y10,Y6,Y6
-addu(416,Y6)
+_Oh(Y10,Y6,24,Y7)
+_wp(Y6,Y2,Y7,Y10,416)
 ROTATE(26,Y11,Y10,Y11)
-MIX8(13,Y7,Y6,Y10)
+_MO(Y6,Y7,13,Y10)
 xor Y11,Y8,Y11
-MIX8(15,Y7,Y6,Y10)
+_MO(Y6,Y7,15,Y10)
 add Y11,Y8,Y8
-MIX8(26,Y7,Y6,Y10)
+_MO(Y6,Y7,26,Y10)
 add Y8,Y2,Y10
 add Y6,Y7,Y7
 ROTATE(6,Y11,Y6,Y11)
-addu(320,Y7)
+add 320(BX),Y7,Y7
 xor Y11,Y8,Y8
 shr $8,Y7,Y7
-addu(608,Y8)
+add 608(BX),Y8,Y8
 itof Y7,Y7
-MIX8(17,Y10,Y8,Y6)
-add Y8,Y10,Y10
-ROTATE(29,Y8,Y6,Y8)
-fmulu(864,Y7)
-xor Y8,Y10,Y8
-MIX8(16,Y10,Y8,Y6)
-add Y8,Y10,Y10
-ROTATE(24,Y8,Y6,Y8)
-faddu(896,Y7)
-add 544(BX),Y10,Y6
-xor Y8,Y10,Y10
-addu(640,Y10)
-add Y10,Y6,Y6
-ROTATE(13,Y10,Y8,Y10)
+_NP(Y8,Y10,17,Y6,29)
+fmul 864(BX),Y7,Y7
+_zI(Y8,Y10)
+_ep(16,Y8,Y6,Y10)
+_Oh(Y8,Y10,24,Y6)
+fadd 896(BX),Y7,Y7
+_Az(544,Y10,Y6,Y8,640)
+_Oh(Y10,Y6,13,Y8)
 and 928(BX),Y7,Y8
 xor Y10,Y6,Y10
 eq 928(BX),Y8,Y8
 add Y10,Y6,Y6
 and 960(BX),Y8,Y8
-ROTATE(15,Y10,Y11,Y10)
-xor Y10,Y6,Y10
-MIX8(26,Y6,Y10,Y11)
-MIXKEYED8(6,Y6,Y10,Y11,576,224)
-MIXES8(17,29,16,Y11,Y6,Y10)
-add Y6,Y11,Y11
-ROTATE(24,Y6,Y10,Y6)
-add Y11,Y2,Y10
-xor Y6,Y11,Y11
-addu(672,Y11)
-MIXES8(13,15,26,Y10,Y11,Y6)
-add Y11,Y10,Y10
-ROTATE(6,Y11,Y6,Y11)
+_Qk(15,Y10,Y11,Y6,26)
+ROTATE(6,Y10,Y11,Y10)
+_Az(576,Y6,Y11,Y10,224)
+_5J(Y6,Y11,17,Y10,29,16,24)
+_wp(Y11,Y2,Y10,Y6,672)
+_5J(Y11,Y10,13,Y6,15,26,6)
 add 544(BX),Y10,Y6
 xor Y11,Y10,Y10
 mul 512(BX),Y6,Y11
-addu(704,Y10)
-U(512,Y12)
-MULHIGH(Y12,Y10,Y13,Y14,Y15)
-MULHIGH(Y12,Y6,Y10,Y13,Y14)
+add 704(BX),Y10,Y10
+mv 512(BX),Y12
+_9f(Y12,Y10,Y13,Y14,Y15,Y6)
 add Y15,Y11,Y11
 add 736(BX),Y14,Y6
 xor Y0,Y11,Y11
@@ -250,196 +326,144 @@ andn Y9,Y10,Y10
 andn 1024(BX),Y10,Y10
 umax Y10,Y8,Y8
 eq 992(BX),Y8,Y6
-U(1056,Y9)
+mv 1056(BX),Y9
 sub Y8,Y9,Y8
 and Y6,Y5,Y10
 andn Y5,Y6,Y6
-STORE8(48(DX),R9,R8,Y5,Y10,Y4,Y4)
-STORE8(72(DX),R9,R8,Y4,Y10,Y15,Y15)
-STORE8(96(DX),R9,R8,Y4,Y10,Y7,Y10)
-FAIL8(Y6,l2,120(AX),R9,R8,Y4,Y8,144(AX))
-addu(832,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Co(48,R9,R8,Y5,Y10,Y4)
+_Co(72,R9,R8,Y4,Y10,Y15)
+_z8(96,R9,R8,Y4,Y10,Y7)
+_Wn(Y6,l2)
+_8C(R9,R8,Y4,Y6,Y8)
+_qo(R9)
+l2:
+add 832(BX),Y1,Y1
+_tb(8)
+_y6
 
 TEXT ·plant_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(192,Z2,64,Z3,1024,Z4,384,Z5,448,Z6,256,Z7)
-U6(128,Z8,1152,Z9,640,Z10,1472,Z11,896,Z12,1088,Z13)
-U6(1856,Z14,960,Z15,1984,Z16,2048,Z17,2112,Z18,320,Z19)
-U(704,Z20)
+_PQ
+_Tn
+_xL(Z0)
+_8F(16)
+_YB(Z1)
+_AZ(192,Z2,64,Z3,1024,Z4,384,Z5,448,Z6,256,Z7,128,Z8,1152,Z9)
+_AZ(640,Z10,1472,Z11,896,Z12,1088,Z13,1856,Z14,960,Z15,1984,Z16,2048,Z17)
+_b2(2112,Z18,320,Z19,704,Z20)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z21)
+_of(R9,R8,Z21)
 add Z7,Z21,Z22
-LOAD(24(DX),R9,R8,Z23)
-add Z2,Z23,Z23
+_iD(24,Z23,Z2)
 add Z5,Z21,Z24
 add Z23,Z22,Z22
 rol $13,Z23,Z25
 xor Z25,Z22,Z26
 add Z24,Z23,Z24
-MIX16(15,Z22,Z26)
+_K2(Z26,Z22,15)
 xor Z24,Z25,Z27
-MIX16(26,Z22,Z26)
+_K2(Z26,Z22,26)
 add Z27,Z24,Z24
-add Z26,Z22,Z22
-rol $6,Z26,Z26
-add Z22,Z2,Z28
-xor Z26,Z22,Z22
-add Z22,Z19,Z22
+_X8(Z26,Z22,6)
+_AF(Z22,Z2,Z28,Z26,Z19)
 rol $15,Z27,Z27
-MIX16(17,Z28,Z22)
+_K2(Z22,Z28,17)
 xor Z27,Z24,Z27
-MIX16(29,Z28,Z22)
+_K2(Z22,Z28,29)
 add Z27,Z24,Z24
-MIX16(16,Z28,Z22)
+_K2(Z22,Z28,16)
 rol $26,Z27,Z27
-add Z22,Z28,Z28
-rol $24,Z22,Z22
-add Z28,Z8,Z26
-xor Z22,Z28,Z28
-add Z28,Z5,Z28
+_X8(Z22,Z28,24)
+_AF(Z28,Z8,Z26,Z22,Z5)
 xor Z27,Z24,Z27
-MIX16(13,Z26,Z28)
+_K2(Z28,Z26,13)
 add Z27,Z24,Z24
-MIX16(15,Z26,Z28)
+_K2(Z28,Z26,15)
 add Z24,Z2,Z22
-MIX16(26,Z26,Z28)
+_K2(Z28,Z26,26)
 rol $6,Z27,Z27
-add Z28,Z26,Z26
-rol $6,Z28,Z28
-add Z26,Z7,Z29
-xor Z28,Z26,Z26
-add Z26,Z6,Z26
+_X8(Z28,Z26,6)
+_AF(Z26,Z7,Z29,Z28,Z6)
 xor Z27,Z24,Z24
-MIX16(17,Z29,Z26)
+_K2(Z26,Z29,17)
 add Z24,Z20,Z24
-MIX16(29,Z29,Z26)
+_K2(Z26,Z29,29)
 add Z24,Z22,Z22
-MIX16(16,Z29,Z26)
+_K2(Z26,Z29,16)
 rol $17,Z24,Z24
-add Z26,Z29,Z29
-rol $24,Z26,Z26
-add Z29,Z2,Z27
-xor Z26,Z29,Z29
-addu(512,Z29)
+_X8(Z26,Z29,24)
+_wp(Z29,Z2,Z27,Z26,512)
 xor Z24,Z22,Z24
-MIX16(13,Z27,Z29)
+_K2(Z29,Z27,13)
 add Z24,Z22,Z22
-MIX16(15,Z27,Z29)
+_K2(Z29,Z27,15)
 rol $29,Z24,Z24
-MIX16(26,Z27,Z29)
+_K2(Z29,Z27,26)
 xor Z24,Z22,Z24
-add Z29,Z27,Z27
-rol $6,Z29,Z29
-add Z27,Z8,Z26
-xor Z29,Z27,Z27
+_X8(Z29,Z27,6)
+_VA(Z27,Z8,Z26,Z29)
 mul Z26,Z3,Z28
-addu(576,Z27)
-MULHIGH(Z3,Z27,Z29,Z30,Z31)
-MULHIGH(Z3,Z26,Z27,Z29,Z30)
-MIX16(16,Z22,Z24)
+add 576(BX),Z27,Z27
+_9f(Z3,Z27,Z29,Z30,Z31,Z26)
+_K2(Z24,Z22,16)
 add Z9,Z21,Z21
-add Z24,Z22,Z22
-rol $24,Z24,Z24
-add Z22,Z10,Z26
-xor Z24,Z22,Z22
-addu(768,Z22)
+_X8(Z24,Z22,24)
+_wp(Z22,Z10,Z26,Z24,768)
 add Z21,Z23,Z23
-MIX16(13,Z26,Z22)
+_K2(Z22,Z26,13)
 xor Z23,Z25,Z25
 add Z31,Z28,Z28
 ucmp $1,Z31,Z28,K2
 add Z22,Z26,Z26
 mv Z30,Z21
 add Z11,Z30,K2,Z21
-rol $15,Z22,Z22
-xor Z22,Z26,Z22
+_DL(15,Z22,Z26)
 add Z25,Z23,Z23
-MIX16(26,Z26,Z22)
-add Z22,Z26,Z26
-rol $6,Z22,Z22
-add Z26,Z5,Z24
-xor Z22,Z26,Z26
-add Z26,Z6,Z26
+_ew(Z22,Z26,26,6,Z5,Z24,Z6)
 ucmp $5,Z21,Z12,K2
-MIX16(17,Z24,Z26)
+_K2(Z26,Z24,17)
 rol $15,Z25,Z25
-MIX16(29,Z24,Z26)
+_K2(Z26,Z24,29)
 xor Z25,Z23,Z25
-MIX16(16,Z24,Z26)
+_K2(Z26,Z24,16)
 add Z25,Z23,Z23
-add Z26,Z24,Z24
-rol $24,Z26,Z26
-add Z24,Z2,Z22
-xor Z26,Z24,Z24
-addu(832,Z24)
+_X8(Z26,Z24,24)
+_wp(Z24,Z2,Z22,Z26,832)
 rol $26,Z25,Z25
-MIX16(13,Z22,Z24)
+_K2(Z24,Z22,13)
 xor Z25,Z23,Z25
-MIX16(15,Z22,Z24)
+_K2(Z24,Z22,15)
 add Z25,Z23,Z23
-MIX16(26,Z22,Z24)
+_K2(Z24,Z22,26)
 add Z23,Z2,Z26
 add Z24,Z22,Z22
 rol $6,Z25,Z25
 add Z22,Z10,Z22
 xor Z25,Z23,Z23
 shr $8,Z22,Z22
-addu(1216,Z23)
+add 1216(BX),Z23,Z23
 itof Z22,Z22
-MIX16(17,Z26,Z23)
-add Z23,Z26,Z26
-rol $29,Z23,Z23
-fmulu(1728,Z22)
-xor Z23,Z26,Z23
-MIX16(16,Z26,Z23)
-add Z23,Z26,Z26
-rol $24,Z23,Z23
-faddu(1792,Z22)
-add Z26,Z13,Z24
-xor Z23,Z26,Z26
-addu(1280,Z26)
-add Z26,Z24,Z24
-rol $13,Z26,Z26
+_Ja(Z23,Z26,17,29)
+fmul 1728(BX),Z22,Z22
+_zI(Z23,Z26)
+_DL(16,Z23,Z26)
+_X8(Z23,Z26,24)
+fadd 1792(BX),Z22,Z22
+_wp(Z26,Z13,Z24,Z23,1280)
+_X8(Z26,Z24,13)
 and Z14,Z22,Z23
 xor Z26,Z24,Z26
 cmp $0,Z14,Z23,K3
-MIX16(15,Z24,Z26)
-MIX16(26,Z24,Z26)
-add Z26,Z24,Z24
-rol $6,Z26,Z26
-add Z24,Z9,Z23
-xor Z26,Z24,Z24
-add Z24,Z6,Z24
-MIXES16(17,29,16,Z23,Z24)
-add Z24,Z23,Z23
-rol $24,Z24,Z24
-add Z23,Z2,Z25
-xor Z24,Z23,Z23
-addu(1344,Z23)
-MIXES16(13,15,26,Z25,Z23)
-add Z23,Z25,Z25
-rol $6,Z23,Z23
-add Z25,Z13,Z24
-xor Z23,Z25,Z25
+_0p(Z26,Z24,15,26)
+_X8(Z26,Z24,6)
+_GZ(Z24,Z9,Z23,Z26,Z6,17,29)
+_Ja(Z24,Z23,16,24)
+_wp(Z23,Z2,Z25,Z24,1344)
+_0T(Z23,Z25,13,15,26,6)
+_VA(Z25,Z13,Z24,Z23)
 mul Z24,Z4,Z23
-addu(1408,Z25)
-MULHIGH(Z4,Z25,Z26,Z27,Z28)
-MULHIGH(Z4,Z24,Z25,Z26,Z27)
+add 1408(BX),Z25,Z25
+_9f(Z4,Z25,Z26,Z27,Z28,Z24)
 add Z28,Z23,Z23
 ucmp $1,Z28,Z23,K4
 mv Z27,Z23
@@ -451,24 +475,23 @@ cmp $0,Z16,Z24,K2
 sub Z24,Z18,Z24
 kand K1,K2,K3
 kandn K1,K2,K1
-STORE16(48(DX),R9,R8,K3,Z21)
-STORE16(72(DX),R9,R8,K3,Z23)
-STORE16(96(DX),R9,R8,K3,Z22)
-FAIL16(K1,l2,120(AX),R9,R8,Z24,144(AX))
-addu(2176,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_h3(48,R9,R8,Z21,K3)
+_h3(72,R9,R8,Z23,K3)
+_h3(96,R9,R8,Z22,K3)
+_KV(K1,l2,R9,Z24,R8)
+_qo(R9)
+l2:
+add 2176(BX),Z1,Z1
+_tb(16)
+_y6
 
 TEXT ·rootPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,5536)
-ml 164(AX),SI
-ml $0,DI
-U3(704,Y0,768,Y1,736,Y2)
+_PQ
+_Tn
+_xL(Y0)
+mv Y0,5536(CX)
+_38(164,0)
+_b2(704,Y0,768,Y1,736,Y2)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -476,31 +499,27 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
+_Yj
+_Hi(32)
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
+_lN(8)
 lea (CX),R10
-U6(960,Y3,672,Y4,864,Y5,1024,Y6,96,Y7,352,Y8)
-U3(128,Y9,384,Y10,832,Y11)
+_AZ(960,Y3,672,Y4,864,Y5,1024,Y6,96,Y7,352,Y8,128,Y9,384,Y10)
+mv 832(BX),Y11
 l2:
-LOAD((DX),R11,R9,Y12)
+_of(R11,R9,Y12)
 fmul Y4,Y12,Y12
 mv Y12,96(R10)
 fcmp $2,Y0,Y12,Y12
 mv Y12,640(R10)
 xor Y2,Y12,Y13
-VTESTPS Y13,Y13
-JEQ l3
+_Wn(Y13,l3)
 xor 32(BX),Y2,Y13
 mv Y13,1184(R10)
-LOAD(24(DX),R11,R9,Y14)
+_1U(24,R11,R9,Y14)
 xor Y1,Y14,Y14
-LOAD(72(DX),R11,R9,Y15)
+_1U(72,R11,R9,Y15)
 xor Y1,Y15,Y15
 or 608(BX),Y13,Y13
 mul Y7,Y14,Y4
@@ -522,10 +541,9 @@ xor 64(BX),Y1,Y12
 gt Y4,Y12,Y12
 add Y5,Y9,Y4
 pick Y6,Y4,Y9,Y6
-shr $8,Y2,Y2
-itof Y2,Y2
+_LS(Y2)
 add Y7,Y0,Y0
-addu(160,Y6)
+add 160(BX),Y6,Y6
 add 320(BX),Y0,Y4
 add Y5,Y6,Y9
 xor Y1,Y4,Y13
@@ -535,21 +553,20 @@ pick Y12,Y9,Y6,Y12
 xor Y1,Y0,Y0
 xor Y1,Y7,Y7
 gt Y0,Y7,Y7
-fmulu(928,Y2)
+fmul 928(BX),Y2,Y2
 add Y5,Y10,Y0
 pick Y7,Y0,Y10,Y7
-shr $8,Y4,Y4
-itof Y4,Y4
-addu(416,Y7)
+_LS(Y4)
+add 416(BX),Y7,Y7
 fsub Y3,Y2,Y2
 add Y5,Y7,Y0
 pick Y14,Y0,Y7,Y14
-fmulu(928,Y4)
-faddu(192,Y2)
+fmul 928(BX),Y4,Y4
+fadd 192(BX),Y2,Y2
 mv Y2,2272(R10)
 fsub Y3,Y4,Y4
 VROUNDPS $9,Y2,Y0
-faddu(448,Y4)
+fadd 448(BX),Y4,Y4
 mv Y4,2816(R10)
 VROUNDPS $9,Y4,Y6
 fsub Y0,Y2,Y2
@@ -559,14 +576,12 @@ fsub Y6,Y4,Y4
 fadd 992(BX),Y6,Y9
 pick Y2,Y7,Y0,Y2
 mv Y2,3360(R10)
-U(1024,Y0)
-fcmp $2,Y2,Y0,Y7
+_ca(1024,Y0,Y2,Y7)
 fcmp $1,704(BX),Y2,Y10
 ftoi Y2,Y2
 fcmp $2,Y4,Y3,Y4
 xor 736(BX),Y7,Y7
-andn Y7,Y10,Y13
-and Y10,Y7,Y7
+_pT(Y7,Y10,Y13)
 pick Y7,Y1,Y2,Y7
 pick Y4,Y9,Y6,Y4
 mv Y4,3904(R10)
@@ -574,40 +589,30 @@ andn Y7,Y13,Y13
 fcmp $2,Y4,Y0,Y2
 fcmp $1,704(BX),Y4,Y6
 ftoi Y4,Y4
-add Y13,Y12,Y12
-mv Y12,4448(R10)
+_JW(Y13,Y12,4448,R10)
 xor 736(BX),Y2,Y2
-andn Y2,Y6,Y7
-and Y6,Y2,Y2
+_pT(Y2,Y6,Y7)
 pick Y2,Y1,Y4,Y2
 andn Y2,Y7,Y7
-add Y7,Y14,Y14
-mv Y14,4992(R10)
-U(736,Y2)
-U(672,Y4)
+_JW(Y7,Y14,4992,R10)
+_Pw(736,BX,Y2,672,Y4)
 mv Y0,Y6
-U3(96,Y7,128,Y9,384,Y10)
+_b2(96,Y7,128,Y9,384,Y10)
 l3:
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-U(704,Y0)
+_G0(8,R9,32,R10,R8)
+mv 704(BX),Y0
 JCS l2
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X12,Y12)
-addu(0,Y12)
+_lN(8)
+_zp(R9,X12,Y12)
+add 0(BX),Y12,Y12
 lea (CX),R10
-G(5536,Y1)
+mv 5536(CX),Y1
 l4:
 gt Y12,Y1,Y3
 mv 640(R10),Y4
 xor Y2,Y4,Y4
-VTESTPS Y4,Y4
-JEQ l5
-ml 32(BX),R11
-CMPQ R11,$0
+_Wn(Y4,l5)
+_e0(32,R11)
 JHI l6
 mv 4448(R10),Y4
 itof Y4,Y4
@@ -615,33 +620,26 @@ mv 4992(R10),Y5
 itof Y5,Y5
 mv 1728(R10),Y6
 fmin 640(BX),Y6,Y6
-fmulu(256,Y4)
-fmulu(512,Y5)
+fmul 256(BX),Y4,Y4
+fmul 512(BX),Y5,Y5
 VROUNDPS $9,Y4,Y4
 VROUNDPS $9,Y5,Y5
-U(1056,Y7)
-fcmp $2,Y4,Y7,Y8
-U(1024,Y9)
-fcmp $2,Y4,Y9,Y10
+_ca(1056,Y7,Y4,Y8)
+_ca(1024,Y9,Y4,Y10)
 fcmp $1,Y0,Y4,Y11
 ftoi Y4,Y4
 fcmp $2,Y5,Y7,Y13
-fcmp $2,Y5,Y9,Y14
-fcmp $1,Y0,Y5,Y15
+_Mk(Y5,Y9,Y14,Y0,Y15)
 ftoi Y5,Y5
 xor Y2,Y8,Y8
-andn Y8,Y10,Y1
-and Y10,Y8,Y8
-andn Y1,Y11,Y10
-and Y11,Y1,Y1
-U(1088,Y11)
+_pT(Y8,Y10,Y1)
+_pT(Y1,Y11,Y10)
+mv 1088(BX),Y11
 pick Y8,Y4,Y11,Y8
 xor Y2,Y13,Y13
-andn Y13,Y14,Y4
-and Y14,Y13,Y13
+_pT(Y13,Y14,Y4)
 pick Y1,768(BX),Y8,Y1
-andn Y4,Y15,Y8
-and Y15,Y4,Y4
+_pT(Y4,Y15,Y8)
 pick Y13,Y5,Y11,Y13
 andn Y1,Y10,Y10
 pick Y4,768(BX),Y13,Y4
@@ -654,12 +652,11 @@ mv 4992(R10),Y4
 sub Y8,Y4,Y4
 l6:
 mv 4448(R10),Y5
-U(32,Y7)
+mv 32(BX),Y7
 pick Y7,Y5,Y1,Y5
 mv 4992(R10),Y1
 pick Y7,Y1,Y4,Y1
-ml 32(BX),R11
-CMPQ R11,$0
+_e0(32,R11)
 JHI l7
 gt Y5,Y0,Y4
 add 224(BX),Y5,Y8
@@ -674,13 +671,12 @@ pick Y13,Y8,Y5,Y13
 mv 1184(R10),Y4
 and Y9,Y4,Y4
 pick Y4,Y10,Y1,Y4
-ml 32(BX),R11
-CMPQ R11,$0
+_e0(32,R11)
 JHI l8
-U(224,Y1)
+mv 224(BX),Y1
 gt Y13,Y1,Y5
 sub Y1,Y13,Y8
-U(480,Y10)
+mv 480(BX),Y10
 gt Y4,Y10,Y14
 sub Y10,Y4,Y15
 l8:
@@ -690,12 +686,10 @@ andn Y1,Y9,Y9
 pick Y5,Y8,Y13,Y5
 andn Y9,Y14,Y14
 pick Y14,Y15,Y4,Y14
-mv 2272(R10),Y1
-mv 3360(R10),Y4
+_Pw(2272,R10,Y1,3360,Y4)
 fsub Y4,Y1,Y1
 min 288(BX),Y5,Y4
-mv 2816(R10),Y8
-mv 3904(R10),Y9
+_Pw(2816,R10,Y8,3904,Y9)
 fsub Y9,Y8,Y8
 max Y0,Y4,Y4
 min 544(BX),Y14,Y9
@@ -705,9 +699,8 @@ itof Y5,Y5
 sub Y9,Y14,Y14
 itof Y14,Y14
 mv 96(R10),Y10
-fmulu(576,Y10)
-mv 1184(R10),Y11
-mv 640(R10),Y13
+fmul 576(BX),Y10,Y10
+_Pw(1184,R10,Y11,640,Y13)
 andn Y11,Y13,Y13
 mv 2272(R10),Y11
 and 1088(BX),Y11,Y11
@@ -728,20 +721,19 @@ mv 640(R10),Y7
 andn Y1,Y7,Y7
 mv 640(R10),Y1
 andn Y8,Y1,Y1
-STORE8(48(DX),R11,R9,Y8,Y3,Y6,Y6)
-STORE8(96(DX),R11,R9,Y6,Y3,Y4,Y4)
+_Co(48,R11,R9,Y8,Y3,Y6)
+_Co(96,R11,R9,Y6,Y3,Y4)
 fadd Y0,Y7,Y4
 fadd Y0,Y1,Y6
-STORE8(120(DX),R11,R9,Y8,Y3,Y4,Y4)
-STORE8(144(DX),R11,R9,Y4,Y3,Y6,Y6)
+_Co(120,R11,R9,Y8,Y3,Y4)
+_Co(144,R11,R9,Y4,Y3,Y6)
 mv 640(R10),Y4
 xor Y2,Y4,Y4
 mv 640(R10),Y6
 pick Y6,1120(BX),Y10,Y6
 mv 640(R10),Y8
 xor Y2,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l9
+_Wn(Y8,l9)
 and 1088(BX),Y7,Y7
 and 1088(BX),Y1,Y1
 fcmp $0,Y7,Y7,Y8
@@ -761,36 +753,32 @@ or Y1,Y4,Y4
 andn 1184(BX),Y4,Y1
 andn Y3,Y4,Y4
 fadd Y0,Y8,Y8
-STORE8(168(DX),R11,R9,Y5,Y3,Y8,Y3)
-U(1216,Y3)
+_z8(168,R11,R9,Y5,Y3,Y8)
+mv 1216(BX),Y3
 sub Y1,Y3,Y1
-FAIL8(Y4,l10,120(AX),R11,R9,Y5,Y1,144(AX))
-addu(896,Y12)
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-G(5536,Y1)
+_Wn(Y4,l10)
+_8C(R11,R9,Y5,Y4,Y1)
+_qo(R11)
+l10:
+add 896(BX),Y12,Y12
+_G0(8,R9,32,R10,R8)
+mv 5536(CX),Y1
 JCS l4
-inc(16,DI)
-CMPQ DI,SI
-U(768,Y1)
-JCS l1
-LEAVE((CX))
+_nL(16,DI,SI)
+mv 768(BX),Y1
+_3L
+_y6
 
 TEXT ·rootPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,11072)
-ml 164(AX),SI
-ml $0,DI
-U6(1408,Z0,2048,Z1,2176,Z2,1536,Z3,1920,Z4,1664,Z5)
-U6(1728,Z6,2112,Z7,448,Z8,960,Z9,192,Z10,704,Z11)
-U6(256,Z12,768,Z13,128,Z14,640,Z15,1856,Z16,1984,Z17)
-U3(2240,Z18,2368,Z19,2432,Z20)
-U(1344,Z21)
-U(1600,Z22)
+_PQ
+_Tn
+_xL(Z0)
+mv Z0,11072(CX)
+_38(164,0)
+_AZ(1408,Z0,2048,Z1,2176,Z2,1536,Z3,1920,Z4,1664,Z5,1728,Z6,2112,Z7)
+_AZ(448,Z8,960,Z9,192,Z10,704,Z11,256,Z12,768,Z13,128,Z14,640,Z15)
+_vy(1856,Z16,1984,Z17,2240,Z18,2368,Z19)
+_b2(2432,Z20,1344,Z21,1600,Z22)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -798,33 +786,28 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
+_Yj
+_Hi(64)
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
+_lN(16)
 lea (CX),R10
-U3(320,Z23,832,Z24,384,Z25)
-U(896,Z26)
+_vy(320,Z23,832,Z24,384,Z25,896,Z26)
 mk 64(BX),K1
 mk 1216(BX),K2
 l2:
-LOAD((DX),R11,R9,Z27)
+_of(R11,R9,Z27)
 fmul Z21,Z27,Z27
 mv Z27,192(R10)
 fcmp $2,Z0,Z27,K3
 mk K3,1280(R10)
 KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l3
+_cd(K4,l3)
 KNOTW K1,K4
 mk K4,2368(R10)
-LOAD(24(DX),R11,R9,Z27)
+_1U(24,R11,R9,Z27)
 xor Z3,Z27,Z27
-LOAD(72(DX),R11,R9,Z28)
+_1U(72,R11,R9,Z28)
 xor Z3,Z28,Z28
 KORW K4,K2,K4
 mul Z10,Z27,Z29
@@ -842,8 +825,7 @@ ucmp $1,Z21,Z29,K3
 ucmp $1,Z14,Z28,K4
 mv Z12,Z21
 add Z6,Z12,K3,Z21
-shr $8,Z28,Z28
-itof Z28,Z28
+_LS(Z28)
 add Z10,Z27,Z27
 add Z21,Z23,Z21
 add Z27,Z15,Z12
@@ -854,8 +836,7 @@ ucmp $1,Z10,Z27,K4
 fmul Z16,Z28,Z28
 mv Z13,Z10
 add Z6,Z13,K4,Z10
-shr $8,Z12,Z12
-itof Z12,Z12
+_LS(Z12)
 add Z10,Z24,Z10
 fsub Z4,Z28,Z28
 mv Z10,Z13
@@ -874,51 +855,38 @@ fsub Z21,Z12,Z12
 mv Z10,Z27
 fadd Z17,Z10,K3,Z27
 mv Z27,6720(R10)
-fcmp $1,Z0,Z27,K3
-ftoi Z27,Z10
+_h0(Z0,Z27,K3,Z10)
 fcmp $2,Z12,Z4,K4
 fcmp $6,Z27,Z1,K5
-kandn K5,K3,K6
-kand K5,K3,K5
+_yR(K5,K3,K6)
 pickm Z3,Z10,K5,Z10
 mv Z21,Z12
 fadd Z17,Z21,K4,Z12
 mv Z12,7808(R10)
 pickm Z0,Z10,K6,Z10
-fcmp $1,Z0,Z12,K3
-ftoi Z12,Z21
-add Z10,Z29,Z29
-mv Z29,8896(R10)
+_h0(Z0,Z12,K3,Z21)
+_JW(Z10,Z29,8896,R10)
 fcmp $6,Z12,Z1,K4
-kandn K4,K3,K5
-kand K4,K3,K4
+_yR(K4,K3,K5)
 pickm Z3,Z21,K4,Z21
 pickm Z0,Z21,K5,Z21
-add Z21,Z13,Z13
-mv Z13,9984(R10)
-U3(192,Z10,256,Z12,768,Z13)
-U(1344,Z21)
+_JW(Z21,Z13,9984,R10)
+_vy(192,Z10,256,Z12,768,Z13,1344,Z21)
 l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X27,Z27)
-addu(0,Z27)
+_G0(16,R9,64,R10,R8)
+JCS l2
+_lN(16)
+_zp(R9,X27,Z27)
+add 0(BX),Z27,Z27
 lea (CX),R10
-G(11072,Z11)
-U6(2496,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17)
-U(1152,Z21)
-U(2304,Z22)
+mv 11072(CX),Z11
+_AZ(2496,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2304,Z22)
 l4:
 cmp $1,Z11,Z27,K1
 mk 1280(R10),K2
 KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l5
-ml 64(BX),R11
-CMPQ R11,$0
+_cd(K2,l5)
+_e0(64,R11)
 JHI l6
 mv 8896(R10),Z23
 itof Z23,Z23
@@ -930,24 +898,18 @@ fmul Z23,Z14,Z23
 fmul Z24,Z15,Z24
 VRNDSCALEPS $9,Z23,Z23
 VRNDSCALEPS $9,Z24,Z24
-fcmp $2,Z23,Z1,K2
-fcmp $1,Z0,Z23,K3
+_Mk(Z23,Z1,K2,Z0,K3)
 ftoi Z23,Z26
-fcmp $2,Z24,Z1,K4
-fcmp $1,Z0,Z24,K5
+_Mk(Z24,Z1,K4,Z0,K5)
 ftoi Z24,Z28
 fcmp $6,Z23,Z7,K6
-kandn K6,K2,K7
-kand K6,K2,K6
-kandn K7,K3,K2
-kand K7,K3,K7
+_yR(K6,K2,K7)
+_yR(K7,K3,K2)
 pickm Z26,Z2,K6,Z26
 fcmp $6,Z24,Z7,K3
-kandn K3,K4,K6
-kand K3,K4,K3
+_yR(K3,K4,K6)
 pickm Z3,Z26,K7,Z26
-kandn K6,K5,K4
-kand K6,K5,K6
+_yR(K6,K5,K4)
 pickm Z28,Z2,K3,Z28
 pickm Z0,Z26,K2,Z26
 pickm Z3,Z28,K6,Z28
@@ -964,8 +926,7 @@ mk 64(BX),K2
 pickm Z26,Z23,K2,Z26
 mv 9984(R10),Z23
 pickm Z23,Z24,K2,Z23
-ml 64(BX),R11
-CMPQ R11,$0
+_e0(64,R11)
 JHI l7
 cmp $1,Z0,Z26,K3
 add Z26,Z8,Z24
@@ -980,8 +941,7 @@ pickm Z24,Z26,K6,Z24
 mk 2368(R10),K3
 kand K3,K4,K3
 pickm Z28,Z23,K3,Z28
-ml 64(BX),R11
-CMPQ R11,$0
+_e0(64,R11)
 JHI l8
 cmp $1,Z8,Z24,K3
 sub Z8,Z24,Z23
@@ -994,12 +954,10 @@ kandn K3,K4,K3
 pickm Z23,Z24,K5,Z23
 kandn K3,K6,K3
 pickm Z26,Z28,K3,Z26
-mv 4544(R10),Z24
-mv 6720(R10),Z28
+_Pw(4544,R10,Z24,6720,Z28)
 fsub Z28,Z24,Z24
 min Z23,Z16,Z28
-mv 5632(R10),Z29
-mv 7808(R10),Z30
+_Pw(5632,R10,Z29,7808,Z30)
 fsub Z30,Z29,Z29
 max Z0,Z28,Z28
 min Z26,Z17,Z30
@@ -1023,31 +981,24 @@ mv 5632(R10),Z1
 and Z2,Z1,Z1
 fadd Z26,Z29,Z29
 fcmp $2,Z5,Z1,K4
-U(2048,Z1)
-U(1536,Z3)
+_Pw(2048,BX,Z1,1536,Z3)
 l5:
-mk 1280(R10),K2
-pickm Z0,Z28,K2,Z28
-mk 1280(R10),K2
-pickm Z0,Z30,K2,Z30
-mk 1280(R10),K2
-pickm Z0,Z24,K2,Z24
-mk 1280(R10),K2
-pickm Z0,Z29,K2,Z29
-STORE16(48(DX),R11,R9,K1,Z28)
-STORE16(96(DX),R11,R9,K1,Z30)
+_J6(K2,Z0,Z28)
+_J6(K2,Z0,Z30)
+_J6(K2,Z0,Z24)
+_J6(K2,Z0,Z29)
+_h3(48,R11,R9,Z28,K1)
+_h3(96,R11,R9,Z30,K1)
 fadd Z0,Z24,Z23
 fadd Z0,Z29,Z26
-STORE16(120(DX),R11,R9,K1,Z23)
-STORE16(144(DX),R11,R9,K1,Z26)
+_h3(120,R11,R9,Z23,K1)
+_h3(144,R11,R9,Z26,K1)
 mk 1280(R10),K2
 KNOTW K2,K2
-mk 1280(R10),K5
-pickm Z18,Z31,K5,Z31
+_J6(K5,Z18,Z31)
 mk 1280(R10),K5
 KNOTW K5,K5
-KORTESTW K5,K5
-JEQ l9
+_cd(K5,l9)
 and Z2,Z24,Z24
 and Z2,Z29,Z29
 fcmp $0,Z24,Z24,K5
@@ -1066,118 +1017,86 @@ KORW K2,K3,K2
 pickm Z0,Z19,K2,Z23
 kandn K1,K2,K2
 fadd Z0,Z31,Z31
-STORE16(168(DX),R11,R9,K1,Z31)
+_h3(168,R11,R9,Z31,K1)
 sub Z23,Z20,Z23
-FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
+_KV(K2,l10,R11,Z23,R9)
+_qo(R11)
+l10:
 add Z12,Z27,Z27
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-U6(704,Z11,256,Z12,768,Z13,128,Z14,640,Z15,1856,Z16)
-U3(1984,Z17,1344,Z21,1600,Z22)
-JCS l1
-LEAVE((CX))
+_G0(16,R9,64,R10,R8)
+JCS l4
+_nL(16,DI,SI)
+_AZ(704,Z11,256,Z12,768,Z13,128,Z14,640,Z15,1856,Z16,1984,Z17,1344,Z21)
+mv 1600(BX),Z22
+_3L
+_y6
 
 TEXT ·rootCells_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-ml 532(AX),SI
-ml $0,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_PQ
+_Tn
+_nI
+_Oc
 JCC l1
-U(0,Y0)
+mv 0(BX),Y0
 shr $0,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
 and 128(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
+_nv(512,Y2,Y1,96)
+_nv(516,Y1,Y0,128)
+_m4(520,Y0,160)
+_m4(524,Y3,192)
 mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_hG(DI,SI)
 l2:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
+_1n(Y0)
 dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
+_JW(Y1,Y0,224,CX)
+_v5(48,Y1)
 dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-mq 120(DX),R9
-dup (R9)(R8*4),Y3
-P(Y3,288)
+_JW(Y2,Y1,256,CX)
+_v5(96,Y2)
+fmul 96(BX),Y2,Y2
+_v5(120,Y3)
+mv Y3,288(CX)
 fmul 160(BX),Y3,Y4
-fmul Y2,Y2,Y2
-P(Y2,320)
-fmul Y4,Y4,Y4
-P(Y4,352)
-mq 24(DX),R9
-dup (R9)(R8*4),Y5
-P(Y5,384)
-mq 72(DX),R9
-dup (R9)(R8*4),Y6
-P(Y6,416)
+_O9(Y2,320)
+_O9(Y4,352)
+_v5(24,Y5)
+mv Y5,384(CX)
+_v5(72,Y6)
+mv Y6,416(CX)
+dup 4(SI),Y7
+add 96(CX),Y7,Y7
+mv Y7,448(CX)
 ml 12(SI),R9
-dup 12(SI),Y7
-add 128(CX),Y7,Y7
-dup 4(SI),Y8
-add 96(CX),Y8,Y8
-P(Y8,480)
+dup 12(SI),Y8
+add 128(CX),Y8,Y8
 ml 4(SI),R10
-imul $64,R9,R11
-imul $1,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_Gm(R11,R10)
 ml 8(SI),R11
-imul $64,R9,R12
-imul $1,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(128,Y0)
-U(224,Y1)
-G(192,Y2)
+_Gm(R12,R11)
+_Pw(128,BX,Y0,224,Y1)
+mv 192(CX),Y2
 l3:
-sub 256(CX),Y7,Y3
+sub 256(CX),Y8,Y3
 itof Y3,Y3
-fsub 416(CX),Y3,Y3
-fmulu(64,Y3)
-fmul Y3,Y3,Y3
-P(Y3,512)
-gt Y7,Y2,Y4
-mv Y8,Y5
+_zY(416,Y3,64)
+_O9(Y3,512)
+gt Y8,Y2,Y4
+mv Y7,Y5
 mq R10,R12
-P(Y7,448)
-G(160,Y2)
-U(192,Y3)
-U(256,Y6)
-G(224,Y7)
+mv Y8,480(CX)
+mv 160(CX),Y2
+_Pw(192,BX,Y3,256,Y6)
+mv 224(CX),Y7
 l4:
 gt Y5,Y2,Y8
 and Y8,Y4,Y8
 sub Y7,Y5,Y9
 itof Y9,Y9
-fsub 384(CX),Y9,Y9
-fmulu(32,Y9)
-HORNER(Y9,512(CX),Y9)
+_zY(384,Y9,32)
+fmul Y9,Y9,Y9
+fadd 512(CX),Y9,Y9
 fcmp $2,320(CX),Y9,Y10
 fdiv 352(CX),Y9,Y9
 and Y10,Y8,Y8
@@ -1189,211 +1108,141 @@ fadd Y1,Y9,Y10
 xor Y1,Y10,Y11
 fsub Y10,Y6,Y12
 shr $23,Y11,Y11
-mv 16704(R12),Y13
-add Y10,Y13,Y13
+_EU(16704,R12,Y13,Y10)
 eq Y0,Y11,Y11
 sub Y1,Y13,Y13
 andn Y8,Y11,Y11
 mv Y13,16704(R12)
-VTESTPS Y11,Y11
-JEQ l5
+_Wn(Y11,l5)
 mq 120(AX),R13
-U(320,Y8)
-VMOVD X8,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+mv 320(BX),Y8
+_jz(X8)
+_qo(R13)
 l5:
 fadd Y12,Y9,Y9
 mv (R12),Y8
 add Y9,Y8,Y8
 sub 352(BX),Y8,Y8
 mv Y8,(R12)
-addu(384,Y5)
-NEXT(32,R12,R11,l4)
-inc(256,R10)
-inc(256,R11)
-G(448,Y4)
-addu(416,Y4)
-inc(1,R9)
+add 384(BX),Y5,Y5
+_nL(32,R12,R11)
+_yp
+lea 256(R11),R11
+mv 480(CX),Y4
+add 416(BX),Y4,Y4
+lea 1(R9),R9
 ml 16(SI),R12
 CMPQ R9,R12
-G(192,Y2)
-mv Y4,Y7
-G(480,Y8)
+_Pw(192,CX,Y2,448,Y7)
+mv Y4,Y8
 JCS l3
-NEXT(44,SI,DI,l2)
+_nL(44,SI,DI)
+JCS l2
 l1:
-ml 532(AX),SI
-ml $1,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Xj(1)
 JCC l6
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U(480,Y0)
+_8S
+_s2
+mv 480(BX),Y0
 l7:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_V6
+_c1
 l8:
 mv (R11),Y1
-and Y0,Y1,Y2
-sar $22,Y1,Y1
-mv Y2,(R11)
-mv 16704(R11),Y2
-add Y1,Y2,Y2
-and Y0,Y2,Y1
-sar $22,Y2,Y2
-mv Y1,16704(R11)
-mv 33408(R11),Y1
-add Y2,Y1,Y1
-mv Y1,33408(R11)
-inc(32,R11)
-NEXT(8,R9,R10,l8)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l7
+_Dk(Y0,Y1,Y2)
+_OG(Y2,Y1)
+_Dk(Y0,Y2,Y1)
+_vW(Y1,Y2)
+_EW(Y1,32,8)
+JCS l8
+_sa
+_Ef(R8,l7)
 l6:
-ml 532(AX),SI
-ml $2,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Xj(2)
 JCC l9
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U3(480,Y0,544,Y1,576,Y2)
+_8S
+_s2
+_b2(480,Y0,544,Y1,576,Y2)
 l10:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_V6
+_c1
 l11:
 mv (R11),Y3
-sar $22,Y3,Y4
-and Y0,Y3,Y3
-mv 16704(R11),Y5
-add Y4,Y5,Y5
-itof Y3,Y3
-sar $22,Y5,Y4
-and Y0,Y5,Y5
-mv 33408(R11),Y6
-add Y4,Y6,Y6
-itof Y5,Y5
+_ap(Y3,Y4,Y0,Y5,Y6)
 itof Y6,Y6
-fmul Y1,Y6,Y6
-fadd Y5,Y6,Y6
-fmul Y1,Y6,Y6
-fadd Y3,Y6,Y6
+_l0(Y1,Y6,Y5)
+_l0(Y1,Y6,Y3)
 fmul Y2,Y6,Y6
 mq 144(DX),R12
 mv Y6,(R12)(R9*4)
-inc(32,R11)
-NEXT(8,R9,R10,l11)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l10
+_G0(32,R11,8,R9,R10)
+JCS l11
+_sa
+_Ef(R8,l10)
 l9:
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·rootCells_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-ml 532(AX),SI
-ml $0,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_PQ
+_Tn
+_nI
+_Oc
 JCC l1
-U(0,Z0)
+mv 0(BX),Z0
 shr $0,Z0,Z1
+and 256(BX),Z0,Z0
 dup 512(AX),Z2
 add Z1,Z2,Z2
-and 256(BX),Z0,Z0
 dup 516(AX),Z1
 add Z0,Z1,Z1
-DUP2(520,524,AX,Z0,Z3)
+dup 520(AX),Z0
+dup 524(AX),Z3
 mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(256,Z4,448,Z5,384,Z6,512,Z7,640,Z8,192,Z9)
-U3(320,Z10,128,Z11,64,Z12)
-U(704,Z13)
+_hG(DI,SI)
+_AZ(256,Z4,448,Z5,384,Z6,512,Z7,640,Z8,192,Z9,320,Z10,128,Z11)
+_Pw(64,BX,Z12,704,Z13)
 l2:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z14
+_1n(Z14)
 dup 20(SI),Z15
 add Z15,Z14,Z14
-mq 48(DX),R9
-dup (R9)(R8*4),Z15
+_v5(48,Z15)
 dup 24(SI),Z16
 add Z16,Z15,Z15
-mq 96(DX),R9
-dup (R9)(R8*4),Z16
+_v5(96,Z16)
 fmul Z9,Z16,Z16
-mq 120(DX),R9
-dup (R9)(R8*4),Z17
+_v5(120,Z17)
 fmul Z10,Z17,Z18
 fmul Z16,Z16,Z16
 fmul Z18,Z18,Z18
-mq 24(DX),R9
-dup (R9)(R8*4),Z19
-mq 72(DX),R9
-dup (R9)(R8*4),Z20
+_v5(24,Z19)
+_v5(72,Z20)
+dup 4(SI),Z21
+add Z21,Z2,Z21
 ml 12(SI),R9
-dup 12(SI),Z21
-add Z21,Z1,Z21
-dup 4(SI),Z22
-add Z22,Z2,Z22
+dup 12(SI),Z22
+add Z22,Z1,Z22
 ml 4(SI),R10
-imul $64,R9,R11
-imul $1,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_Gm(R11,R10)
 ml 8(SI),R11
-imul $64,R9,R12
-imul $1,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(1216,Z9)
-U(832,Z10)
+_Gm(R12,R11)
+_Pw(1216,BX,Z9,832,Z10)
 l3:
-sub Z15,Z21,Z23
+sub Z15,Z22,Z23
 itof Z23,Z23
 fsub Z20,Z23,Z23
-fmul Z11,Z23,Z23
-fmul Z23,Z23,Z23
-cmp $1,Z3,Z21,K1
-mv Z22,Z24
+_Hu(Z11,Z23)
+cmp $1,Z3,Z22,K1
+mv Z21,Z24
 mq R10,R12
 l4:
 cmp $1,Z0,Z24,K1,K2
 sub Z14,Z24,Z25
 itof Z25,Z25
 fsub Z19,Z25,Z25
-fmul Z12,Z25,Z25
-HORNER(Z25,Z23,Z25)
+_Hu(Z12,Z25)
+fadd Z23,Z25,Z25
 fdiv Z18,Z25,Z26
 fcmp $2,Z16,Z25,K2,K2
 fsub Z26,Z6,Z26
@@ -1403,18 +1252,13 @@ fadd Z5,Z26,Z25
 xor Z5,Z25,Z27
 fsub Z25,Z7,Z28
 shr $23,Z27,Z27
-mv 16704(R12),Z29
-add Z25,Z29,Z29
+_EU(16704,R12,Z29,Z25)
 sub Z5,Z29,Z29
 cmp $4,Z4,Z27,K2,K2
 mv Z29,16704(R12)
-KORTESTW K2,K2
-JEQ l5
-mq 120(AX),R13
-VMOVD X8,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_WQ(K2,l5,R13)
+_jz(X8)
+_qo(R13)
 l5:
 fadd Z28,Z26,Z26
 mv (R12),Z25
@@ -1422,228 +1266,160 @@ add Z26,Z25,Z25
 sub Z13,Z25,Z25
 mv Z25,(R12)
 add Z9,Z24,Z24
-NEXT(64,R12,R11,l4)
-inc(256,R10)
-inc(256,R11)
-add Z10,Z21,Z21
-inc(1,R9)
+_nL(64,R12,R11)
+_yp
+lea 256(R11),R11
+add Z10,Z22,Z22
+lea 1(R9),R9
 ml 16(SI),R12
 CMPQ R9,R12
 JCS l3
-inc(44,SI)
-CMPQ SI,DI
-U(192,Z9)
-U(320,Z10)
+_nL(44,SI,DI)
+_Pw(192,BX,Z9,320,Z10)
 JCS l2
 l1:
-ml 532(AX),SI
-ml $1,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Xj(1)
 JCC l6
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U(960,Z0)
+_8S
+_s2
+mv 960(BX),Z0
 l7:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_V6
+_c1
 l8:
 mv (R11),Z1
-and Z0,Z1,Z2
-sar $22,Z1,Z1
-mv Z2,(R11)
-mv 16704(R11),Z2
-add Z1,Z2,Z2
-and Z0,Z2,Z1
-sar $22,Z2,Z2
-mv Z1,16704(R11)
-mv 33408(R11),Z1
-add Z2,Z1,Z1
-mv Z1,33408(R11)
-inc(64,R11)
-NEXT(16,R9,R10,l8)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l7
+_Dk(Z0,Z1,Z2)
+_OG(Z2,Z1)
+_Dk(Z0,Z2,Z1)
+_vW(Z1,Z2)
+_EW(Z1,64,16)
+JCS l8
+_sa
+_Ef(R8,l7)
 l6:
-ml 532(AX),SI
-ml $2,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Xj(2)
 JCC l9
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U3(960,Z0,1088,Z1,1152,Z2)
+_8S
+_s2
+_b2(960,Z0,1088,Z1,1152,Z2)
 l10:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_V6
+_c1
 l11:
 mv (R11),Z3
-sar $22,Z3,Z4
-and Z0,Z3,Z3
-mv 16704(R11),Z5
-add Z4,Z5,Z5
-itof Z3,Z3
-sar $22,Z5,Z4
-and Z0,Z5,Z5
-mv 33408(R11),Z6
-add Z4,Z6,Z6
-itof Z5,Z5
+_ap(Z3,Z4,Z0,Z5,Z6)
 itof Z6,Z6
-fmul Z1,Z6,Z6
-fadd Z5,Z6,Z6
-fmul Z1,Z6,Z6
-fadd Z3,Z6,Z6
+_l0(Z1,Z6,Z5)
+_l0(Z1,Z6,Z3)
 fmul Z2,Z6,Z6
 mq 144(DX),R12
 mv Z6,(R12)(R9*4)
-inc(64,R11)
-NEXT(16,R9,R10,l11)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l10
+_G0(64,R11,16,R9,R10)
+JCS l11
+_sa
+_Ef(R8,l10)
 l9:
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·weather_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(160,Y2,192,Y3,256,Y4,32,Y5,128,Y6,224,Y7)
-U(64,Y8)
-U(288,Y9)
+_PQ
+_Tn
+_xL(Y0)
+_8F(8)
+_YB(Y1)
+_AZ(160,Y2,192,Y3,256,Y4,32,Y5,128,Y6,224,Y7,64,Y8,288,Y9)
 l1:
 gt Y1,Y0,Y10
-STORE8((DX),R9,R8,Y11,Y10,Y5,Y11)
-LOAD(24(DX),R9,R8,Y11)
+_of(R9,R8,Y11)
+pick Y10,Y5,Y11,Y11
+mv Y11,(R9)(R8*4)
+_1U(24,R9,R8,Y11)
 fmul Y6,Y11,Y11
 fadd Y2,Y11,Y12
 and Y3,Y11,Y11
-STORE8(48(DX),R9,R8,Y13,Y10,Y12,Y12)
+_Co(48,R9,R8,Y13,Y10,Y12)
 eq Y3,Y11,Y11
 and Y7,Y11,Y11
 umax Y8,Y11,Y11
 sub Y11,Y4,Y12
 eq Y2,Y11,Y11
 andn Y10,Y11,Y11
-FAIL8(Y11,l2,120(AX),R9,R8,Y10,Y12,144(AX))
+_Wn(Y11,l2)
+_8C(R9,R8,Y10,Y11,Y12)
+_qo(R9)
+l2:
 add Y9,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_tb(8)
+_y6
 
 TEXT ·weather_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(64,Z2,320,Z3,384,Z4,128,Z5,512,Z6,256,Z7)
-U(448,Z8)
-U(640,Z9)
+_PQ
+_Tn
+_xL(Z0)
+_8F(16)
+_YB(Z1)
+_AZ(64,Z2,320,Z3,384,Z4,128,Z5,512,Z6,256,Z7,448,Z8,640,Z9)
 l1:
 cmp $1,Z0,Z1,K1
-STORE16((DX),R9,R8,K1,Z2)
-LOAD(24(DX),R9,R8,Z10)
+mq (DX),R9
+PREFETCHT0 1024(R9)(R8*4)
+mv Z2,K1,(R9)(R8*4)
+_1U(24,R9,R8,Z10)
 fmul Z7,Z10,Z10
 fadd Z3,Z10,Z11
 and Z4,Z10,Z10
-STORE16(48(DX),R9,R8,K1,Z11)
+_h3(48,R9,R8,Z11,K1)
 cmp $0,Z4,Z10,K2
 mv Z5,Z10
 umax Z8,Z10,K2,Z10
 sub Z10,Z6,Z11
 cmp $4,Z3,Z10,K1,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z11,144(AX))
+_KV(K1,l2,R9,Z11,R8)
+_qo(R9)
+l2:
 add Z9,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_tb(16)
+_y6
 
 TEXT ·flow_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(544,Y2,480,Y3,640,Y4,352,Y5,384,Y6,416,Y7)
+_PQ
+_Tn
+_xL(Y0)
+_8F(8)
+_YB(Y1)
+_vy(544,Y2,480,Y3,640,Y4,352,Y5)
+_Pw(384,BX,Y6,416,Y7)
 l1:
 gt Y1,Y0,Y8
 ml 156(AX),R9
 mq R8,R10
 SUBQ R9,R10
-LOAD(24(DX),R9,R10,Y9)
-mq 168(AX),R9
-LOAD(24(R9),R9,R10,Y10)
+_aO(24,Y9)
+_Re(24,Y10)
 xor Y10,Y9,Y9
-LOAD(48(DX),R9,R10,Y10)
-mq 168(AX),R9
-LOAD(48(R9),R9,R10,Y11)
+_aO(48,Y10)
+_Re(48,Y11)
 xor Y11,Y10,Y10
 fadd Y10,Y9,Y9
-LOAD(120(DX),R9,R8,Y10)
+_1U(120,R9,R8,Y10)
 fmul Y5,Y10,Y11
 fadd Y6,Y10,Y10
-LOAD(72(DX),R9,R10,Y12)
-fadd Y12,Y9,Y9
+_xP(72,Y12,Y9)
 fdiv Y10,Y11,Y11
-LOAD(96(DX),R9,R10,Y10)
-fadd Y10,Y9,Y9
-LOAD((DX),R9,R8,Y10)
+_xP(96,Y10,Y9)
+_of(R9,R8,Y10)
 fadd Y9,Y10,Y10
 fdiv Y7,Y10,Y10
-faddu(448,Y11)
+fadd 448(BX),Y11,Y11
 fmul Y10,Y11,Y11
 fsub Y11,Y10,Y10
-LOAD(168(DX),R9,R8,Y9)
+_1U(168,R9,R8,Y9)
 fadd Y11,Y9,Y9
 fadd Y3,Y10,Y11
 fadd Y3,Y9,Y12
-STORE8(144(DX),R9,R8,Y13,Y8,Y11,Y11)
-STORE8(192(DX),R9,R8,Y11,Y8,Y12,Y12)
+_Co(144,R9,R8,Y13,Y8,Y11)
+_Co(192,R9,R8,Y11,Y8,Y12)
 and Y2,Y10,Y10
 and Y2,Y9,Y9
 eq Y2,Y10,Y10
@@ -1654,62 +1430,51 @@ umax Y9,Y10,Y10
 sub Y10,Y4,Y9
 eq Y3,Y10,Y10
 andn Y8,Y10,Y10
-FAIL8(Y10,l2,120(AX),R9,R8,Y8,Y9,144(AX))
-addu(672,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Wn(Y10,l2)
+_8C(R9,R8,Y8,Y10,Y9)
+_qo(R9)
+l2:
+add 672(BX),Y1,Y1
+_tb(8)
+_y6
 
 TEXT ·flow_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(1088,Z2,960,Z3,1280,Z4,704,Z5,768,Z6,832,Z7)
-U3(896,Z8,1152,Z9,1216,Z10)
-U(1408,Z11)
+_PQ
+_Tn
+_xL(Z0)
+_8F(16)
+_YB(Z1)
+_AZ(1088,Z2,960,Z3,1280,Z4,704,Z5,768,Z6,832,Z7,896,Z8,1152,Z9)
+_Pw(1216,BX,Z10,1408,Z11)
 l1:
 cmp $1,Z0,Z1,K1
 ml 156(AX),R9
 mq R8,R10
 SUBQ R9,R10
-LOAD(24(DX),R9,R10,Z12)
-mq 168(AX),R9
-LOAD(24(R9),R9,R10,Z13)
+_aO(24,Z12)
+_Re(24,Z13)
 xor Z13,Z12,Z12
-LOAD(48(DX),R9,R10,Z13)
-mq 168(AX),R9
-LOAD(48(R9),R9,R10,Z14)
+_aO(48,Z13)
+_Re(48,Z14)
 xor Z14,Z13,Z13
 fadd Z13,Z12,Z12
-LOAD(120(DX),R9,R8,Z13)
+_1U(120,R9,R8,Z13)
 fmul Z5,Z13,Z14
 fadd Z6,Z13,Z13
-LOAD(72(DX),R9,R10,Z15)
-fadd Z15,Z12,Z12
+_xP(72,Z15,Z12)
 fdiv Z13,Z14,Z14
-LOAD(96(DX),R9,R10,Z13)
-fadd Z13,Z12,Z12
-LOAD((DX),R9,R8,Z13)
+_xP(96,Z13,Z12)
+_of(R9,R8,Z13)
 fadd Z12,Z13,Z13
 fdiv Z7,Z13,Z13
-fadd Z8,Z14,Z14
-fmul Z13,Z14,Z14
+_EZ(Z8,Z14,Z13)
 fsub Z14,Z13,Z13
-LOAD(168(DX),R9,R8,Z12)
+_1U(168,R9,R8,Z12)
 fadd Z14,Z12,Z12
 fadd Z3,Z13,Z14
 fadd Z3,Z12,Z15
-STORE16(144(DX),R9,R8,K1,Z14)
-STORE16(192(DX),R9,R8,K1,Z15)
+_h3(144,R9,R8,Z14,K1)
+_h3(192,R9,R8,Z15,K1)
 and Z2,Z13,Z13
 and Z2,Z12,Z12
 cmp $0,Z2,Z13,K2
@@ -1718,141 +1483,101 @@ VMOVUPS.Z Z9,K2,Z12
 umax Z10,Z12,K3,Z12
 sub Z12,Z4,Z13
 cmp $4,Z3,Z12,K1,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z13,144(AX))
+_KV(K1,l2,R9,Z13,R8)
+_qo(R9)
+l2:
 add Z11,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_tb(16)
+_y6
 
 TEXT ·drinkCells_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-FLUSHING((CX))
-ml 532(AX),SI
-ml $0,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_PQ
+_Tn
+_nI
+_Oc
 JCC l1
-U(0,Y0)
+mv 0(BX),Y0
 shr $0,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,128)
 and 128(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,160)
-dup 520(AX),Y0
-P(Y0,192)
-dup 524(AX),Y3
-P(Y3,224)
+_nv(512,Y2,Y1,96)
+_nv(516,Y1,Y0,128)
+_m4(520,Y0,160)
+_m4(524,Y3,192)
 mq 488(AX),SI
 mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,288(CX)
+_hG(R8,DI)
+mq R8,256(CX)
 l2:
-ml (DI),DX
-mq DX,320(CX)
-U(128,Y0)
-U(128,Y1)
-mq 96(CX),R8
-mq (R8),R9
-dup (R9)(DX*4),Y2
+ml (DI),R8
+mv 128(BX),Y0
+mv 128(BX),Y1
+_1n(Y2)
 dup 20(DI),Y3
-add Y3,Y2,Y2
-P(Y2,352)
-mq 48(R8),R9
-dup (R9)(DX*4),Y3
+_JW(Y3,Y2,288,CX)
+_v5(48,Y3)
 dup 24(DI),Y4
-add Y4,Y3,Y3
-P(Y3,384)
-mq 96(R8),R9
-dup (R9)(DX*4),Y4
-fmulu(96,Y4)
-mq 144(R8),R9
-dup (R9)(DX*4),Y5
-P(Y5,416)
+_JW(Y4,Y3,320,CX)
+_v5(96,Y4)
+fmul 96(BX),Y4,Y4
+_v5(144,Y5)
+mv Y5,352(CX)
 fmul 160(BX),Y5,Y6
-fmul Y4,Y4,Y4
-P(Y4,448)
-fmul Y6,Y6,Y6
-P(Y6,480)
-mq 24(R8),R9
-dup (R9)(DX*4),Y7
-P(Y7,512)
-mq 72(R8),R9
-dup (R9)(DX*4),Y8
-P(Y8,544)
+_O9(Y4,384)
+_O9(Y6,416)
+_v5(24,Y7)
+mv Y7,448(CX)
+_v5(72,Y8)
+mv Y8,480(CX)
+dup 4(DI),Y9
+add 96(CX),Y9,Y9
+mv Y9,512(CX)
 ml 12(DI),R9
-dup 12(DI),Y9
-add 160(CX),Y9,Y9
-dup 4(DI),Y10
+dup 12(DI),Y10
 add 128(CX),Y10,Y10
-P(Y10,608)
 ml 4(DI),R10
-imul $64,R9,R11
-imul $1,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_Gm(R11,R10)
 ml 8(DI),R11
-imul $64,R9,R12
-imul $1,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-mq SI,256(CX)
-U(128,Y2)
-U(224,Y3)
+_Gm(R12,R11)
+mq SI,224(CX)
+_Pw(128,BX,Y2,224,Y3)
 l3:
-ml 4(DI),DX
-sub 384(CX),Y9,Y4
+sub 320(CX),Y10,Y4
 itof Y4,Y4
-fsub 544(CX),Y4,Y4
-fmulu(64,Y4)
-fmul Y4,Y4,Y4
-P(Y4,640)
-G(224,Y5)
-gt Y9,Y5,Y6
-P(Y6,672)
-G(608,Y7)
+_zY(480,Y4,64)
+_O9(Y4,576)
+mv 192(CX),Y5
+gt Y10,Y5,Y6
+mv Y6,608(CX)
+mv 512(CX),Y7
 mq R10,SI
-ml 516(AX),R12
-ADDQ R9,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
-ADDQ DX,R12
-P(Y9,576)
-mq 320(CX),DX
-U(320,Y2)
-G(192,Y4)
-U(384,Y5)
+_6I(R9)
+_vl
+_0J(512,AX)
+_0J(4,DI)
+mv Y10,544(CX)
+mv 320(BX),Y2
+mv 160(CX),Y4
+mv 384(BX),Y5
 l4:
 gt Y7,Y4,Y6
-and 672(CX),Y6,Y6
-sub 352(CX),Y7,Y8
+and 608(CX),Y6,Y6
+sub 288(CX),Y7,Y8
 itof Y8,Y8
-fsub 512(CX),Y8,Y8
-fmulu(32,Y8)
-HORNER(Y8,640(CX),Y8)
-fcmp $2,448(CX),Y8,Y9
+_zY(448,Y8,32)
+fmul Y8,Y8,Y8
+fadd 576(CX),Y8,Y8
+fcmp $2,384(CX),Y8,Y9
 and Y9,Y6,Y6
-VTESTPS Y6,Y6
-JEQ l5
-fdiv 480(CX),Y8,Y8
-LOAD(168(R8),R13,R12,Y9)
-faddu(192,Y9)
-U(192,Y10)
+_Wn(Y6,l5)
+fdiv 416(CX),Y8,Y8
+_FU(168,DX,R13,R12,Y9)
+fadd 192(BX),Y9,Y9
+mv 192(BX),Y10
 fsub Y8,Y10,Y8
-U(128,Y11)
+mv 128(BX),Y11
 fmax Y8,Y11,Y8
-fmul 416(CX),Y8,Y8
-LOAD(120(R8),R13,R12,Y12)
+fmul 352(CX),Y8,Y8
+_FU(120,DX,R13,R12,Y12)
 fmul Y8,Y12,Y12
 fdiv Y9,Y12,Y12
 fsub Y12,Y11,Y8
@@ -1861,8 +1586,7 @@ and Y12,Y6,Y12
 and Y8,Y6,Y8
 fadd Y3,Y12,Y9
 fadd Y3,Y8,Y10
-VTESTPS Y6,Y6
-JEQ l6
+_Wn(Y6,l6)
 xor Y3,Y9,Y11
 xor Y3,Y10,Y13
 shr $23,Y11,Y11
@@ -1875,19 +1599,15 @@ or Y13,Y11,Y11
 l6:
 and Y11,Y6,Y6
 fsub Y9,Y2,Y11
-VTESTPS Y6,Y6
-JEQ l7
+_Wn(Y6,l7)
 mq 120(AX),R13
-U(352,Y6)
-VMOVD X6,R14
-ml R14,(R13)(DX*4)
-ml $1,R13
-ml R13,144(AX)
+mv 352(BX),Y6
+_jz(X6)
+_qo(R13)
 l7:
 sub Y3,Y9,Y9
 fsub Y10,Y2,Y6
-mv 16704(SI),Y13
-add Y10,Y13,Y13
+_EU(16704,SI,Y13,Y10)
 sub Y3,Y13,Y13
 fadd Y11,Y12,Y12
 mv Y13,16704(SI)
@@ -1899,261 +1619,167 @@ mv (SI),Y6
 add Y8,Y6,Y6
 sub Y5,Y6,Y6
 mv Y6,(SI)
-addu(416,Y7)
-inc(32,SI)
-inc(8,R12)
+add 416(BX),Y7,Y7
+lea 32(SI),SI
+lea 8(R12),R12
 CMPQ SI,R11
-JCS l4
-inc(256,R10)
-inc(256,R11)
-G(576,Y6)
-addu(448,Y6)
-inc(1,R9)
+_yp
+lea 256(R11),R11
+mv 544(CX),Y6
+add 448(BX),Y6,Y6
+lea 1(R9),R9
 ml 16(DI),SI
 CMPQ R9,SI
-U(128,Y2)
-mv Y6,Y9
+mv 128(BX),Y2
+mv Y6,Y10
 JCS l3
-VPERMQ $0x4e,Y0,Y4
+_nU(Y0,Y4)
+_Hh(Y4,Y0,0xb1)
 add Y4,Y0,Y0
-VPSHUFD $0x4e,Y0,Y4
-add Y4,Y0,Y0
-VPSHUFD $0xb1,Y0,Y4
-add Y4,Y0,Y0
-VMOVD X0,DX
+VMOVD X0,SI
+mq 224(CX),R8
+_xw
+_nU(Y1,Y0)
+_Hh(Y0,Y1,0xb1)
+add Y0,Y1,Y1
+VMOVD X1,SI
+_xw
+lea 44(DI),DI
 mq 256(CX),SI
-ml DX,(SI)
-inc(4,SI)
-VPERMQ $0x4e,Y1,Y0
-add Y0,Y1,Y1
-VPSHUFD $0x4e,Y1,Y0
-add Y0,Y1,Y1
-VPSHUFD $0xb1,Y1,Y0
-add Y0,Y1,Y1
-VMOVD X1,DX
-ml DX,(SI)
-inc(4,SI)
-inc(44,DI)
-mq 288(CX),DX
-CMPQ DI,DX
+CMPQ DI,SI
+mq R8,SI
 JCS l2
-mq 96(CX),DX
 l1:
-ml 532(AX),SI
-ml $1,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Xj(1)
 JCC l8
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U(480,Y0)
+_8S
+_s2
+mv 480(BX),Y0
 l9:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_V6
+_c1
 l10:
 mv (R11),Y1
-and Y0,Y1,Y2
-sar $22,Y1,Y1
-mv Y2,(R11)
-mv 16704(R11),Y2
-add Y1,Y2,Y2
-and Y0,Y2,Y1
-sar $22,Y2,Y2
-mv Y1,16704(R11)
-mv 33408(R11),Y1
-add Y2,Y1,Y1
-mv Y1,33408(R11)
-inc(32,R11)
-NEXT(8,R9,R10,l10)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l9
+_Dk(Y0,Y1,Y2)
+_OG(Y2,Y1)
+_Dk(Y0,Y2,Y1)
+_vW(Y1,Y2)
+_EW(Y1,32,8)
+JCS l10
+_sa
+_Ef(R8,l9)
 l8:
-ml 532(AX),SI
-ml $2,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Xj(2)
 JCC l11
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U3(480,Y0,544,Y1,576,Y2)
+_8S
+_s2
+_b2(480,Y0,544,Y1,576,Y2)
 l12:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
-ml 516(AX),R12
-ADDQ DI,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
+_V6
+_c1
+_6I(DI)
+_vl
+_0J(512,AX)
 l13:
 mv (R11),Y3
-sar $22,Y3,Y4
-and Y0,Y3,Y3
-mv 16704(R11),Y5
-add Y4,Y5,Y5
-itof Y3,Y3
-sar $22,Y5,Y4
-and Y0,Y5,Y5
-mv 33408(R11),Y6
-add Y4,Y6,Y6
-itof Y5,Y5
+_ap(Y3,Y4,Y0,Y5,Y6)
 itof Y6,Y6
-fmul Y1,Y6,Y6
-fadd Y5,Y6,Y6
-fmul Y1,Y6,Y6
-fadd Y3,Y6,Y6
+_l0(Y1,Y6,Y5)
+_l0(Y1,Y6,Y3)
 fmul Y2,Y6,Y6
-LOAD(120(DX),R13,R12,Y3)
+_FU(120,DX,R13,R12,Y3)
 fadd Y6,Y3,Y3
 mq 192(DX),R13
 mv Y3,(R13)(R9*4)
-inc(32,R11)
-inc(8,R12)
-NEXT(8,R9,R10,l13)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l12
+lea 32(R11),R11
+lea 8(R12),R12
+_nL(8,R9,R10)
+JCS l13
+_sa
+_Ef(R8,l12)
 l11:
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·drinkCells_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-ml 532(AX),SI
-ml $0,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_PQ
+_Tn
+_nI
+_Oc
 JCC l1
-U(0,Z0)
+mv 0(BX),Z0
 shr $0,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,256)
 and 256(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,320)
-dup 520(AX),Z0
-P(Z0,384)
-dup 524(AX),Z3
-P(Z3,448)
+_nv(512,Z2,Z1,192)
+_nv(516,Z1,Z0,256)
+_m4(520,Z0,320)
+_m4(524,Z3,384)
 mq 488(AX),SI
 mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,576(CX)
-U6(256,Z0,448,Z3,640,Z4,384,Z5,704,Z6,768,Z7)
-U(192,Z8)
-U(320,Z9)
+_hG(R8,DI)
+mq R8,512(CX)
+_AZ(256,Z0,448,Z3,640,Z4,384,Z5,704,Z6,768,Z7,192,Z8,320,Z9)
 l2:
-ml (DI),DX
-mq DX,640(CX)
+ml (DI),R8
 mv Z0,Z10
 mv Z0,Z11
-mq 192(CX),R8
-mq (R8),R9
-dup (R9)(DX*4),Z12
+_1n(Z12)
 dup 20(DI),Z13
 add Z13,Z12,Z12
-mq 48(R8),R9
-dup (R9)(DX*4),Z13
+_v5(48,Z13)
 dup 24(DI),Z14
 add Z14,Z13,Z13
-mq 96(R8),R9
-dup (R9)(DX*4),Z14
+_v5(96,Z14)
 fmul Z8,Z14,Z14
-mq 144(R8),R9
-dup (R9)(DX*4),Z15
+_v5(144,Z15)
 fmul Z9,Z15,Z16
 fmul Z14,Z14,Z14
 fmul Z16,Z16,Z16
-mq 24(R8),R9
-dup (R9)(DX*4),Z17
-mq 72(R8),R9
-dup (R9)(DX*4),Z18
+_v5(24,Z17)
+_v5(72,Z18)
+dup 4(DI),Z19
+add Z19,Z2,Z19
 ml 12(DI),R9
-dup 12(DI),Z19
-add Z19,Z1,Z19
-dup 4(DI),Z20
-add Z20,Z2,Z20
-P(Z20,704)
+dup 12(DI),Z20
+add Z20,Z1,Z20
 ml 4(DI),R10
-imul $64,R9,R11
-imul $1,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_Gm(R11,R10)
 ml 8(DI),R11
-imul $64,R9,R12
-imul $1,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-mq SI,512(CX)
-U(128,Z1)
-G(448,Z2)
-G(384,Z8)
-U(64,Z9)
+_Gm(R12,R11)
+mq SI,448(CX)
+mv 128(BX),Z1
+_Pw(384,CX,Z2,320,Z8)
+mv 64(BX),Z9
 l3:
-ml 4(DI),DX
-sub Z13,Z19,Z21
+sub Z13,Z20,Z21
 itof Z21,Z21
 fsub Z18,Z21,Z21
-fmul Z1,Z21,Z21
-fmul Z21,Z21,Z21
-cmp $1,Z2,Z19,K1
-mv Z20,Z22
+_Hu(Z1,Z21)
+cmp $1,Z2,Z20,K1
+mv Z19,Z22
 mq R10,SI
-ml 516(AX),R12
-ADDQ R9,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
-ADDQ DX,R12
-mq 640(CX),DX
-U(1216,Z20)
+_6I(R9)
+_vl
+_0J(512,AX)
+_0J(4,DI)
+mv Z20,576(CX)
+mv 1216(BX),Z20
 l4:
 cmp $1,Z8,Z22,K1,K2
 sub Z12,Z22,Z23
 itof Z23,Z23
 fsub Z17,Z23,Z23
-fmul Z9,Z23,Z23
-HORNER(Z23,Z21,Z23)
+_Hu(Z9,Z23)
+fadd Z21,Z23,Z23
 fcmp $2,Z14,Z23,K2,K2
-KORTESTW K2,K2
-JEQ l5
+_cd(K2,l5)
 fdiv Z16,Z23,Z23
-LOAD(168(R8),R13,R12,Z24)
+_FU(168,DX,R13,R12,Z24)
 fadd Z5,Z24,Z24
 fsub Z23,Z5,Z23
 fmax Z23,Z0,Z23
 fmul Z23,Z15,Z23
-LOAD(120(R8),R13,R12,Z25)
+_FU(120,DX,R13,R12,Z25)
 fmul Z23,Z25,Z25
 fdiv Z24,Z25,Z25
 fsub Z25,Z0,Z23
@@ -2162,8 +1788,7 @@ VMOVUPS.Z Z25,K2,Z25
 VMOVUPS.Z Z23,K2,Z23
 fadd Z3,Z25,Z24
 fadd Z3,Z23,Z26
-KORTESTW K2,K2
-JEQ l6
+_cd(K2,l6)
 xor Z3,Z24,Z27
 xor Z3,Z26,Z28
 shr $23,Z27,Z27
@@ -2174,18 +1799,13 @@ KORW K3,K4,K3
 l6:
 kand K2,K3,K2
 fsub Z24,Z4,Z27
-KORTESTW K2,K2
-JEQ l7
-mq 120(AX),R13
-VMOVD X6,R14
-ml R14,(R13)(DX*4)
-ml $1,R13
-ml R13,144(AX)
+_WQ(K2,l7,R13)
+_jz(X6)
+_qo(R13)
 l7:
 sub Z3,Z24,Z24
 fsub Z26,Z4,Z28
-mv 16704(SI),Z29
-add Z26,Z29,Z29
+_EU(16704,SI,Z29,Z26)
 sub Z3,Z29,Z29
 fadd Z27,Z25,Z25
 mv Z29,16704(SI)
@@ -2198,363 +1818,239 @@ add Z23,Z24,Z24
 sub Z7,Z24,Z24
 mv Z24,(SI)
 add Z20,Z22,Z22
-inc(64,SI)
-inc(16,R12)
+lea 64(SI),SI
+lea 16(R12),R12
 CMPQ SI,R11
-JCS l4
-inc(256,R10)
-inc(256,R11)
-addu(896,Z19)
-inc(1,R9)
+_yp
+lea 256(R11),R11
+mv 576(CX),Z21
+add 896(BX),Z21,Z21
+lea 1(R9),R9
 ml 16(DI),SI
 CMPQ R9,SI
-G(704,Z20)
+mv Z21,Z20
 JCS l3
 VSHUFF32X4 $0x4e,Z10,Z10,Z12
 add Z12,Z10,Z10
-VPERMQ $0x4e,Z10,Z12
+_nU(Z10,Z12)
+_Hh(Z12,Z10,0xb1)
 add Z12,Z10,Z10
-VPSHUFD $0x4e,Z10,Z12
-add Z12,Z10,Z10
-VPSHUFD $0xb1,Z10,Z12
-add Z12,Z10,Z10
-VMOVD X10,DX
-mq 512(CX),SI
-ml DX,(SI)
-inc(4,SI)
+VMOVD X10,SI
+mq 448(CX),R8
+_xw
 VSHUFF32X4 $0x4e,Z11,Z11,Z10
 add Z10,Z11,Z11
-VPERMQ $0x4e,Z11,Z10
+_nU(Z11,Z10)
+_Hh(Z10,Z11,0xb1)
 add Z10,Z11,Z11
-VPSHUFD $0x4e,Z11,Z10
-add Z10,Z11,Z11
-VPSHUFD $0xb1,Z11,Z10
-add Z10,Z11,Z11
-VMOVD X11,DX
-ml DX,(SI)
-inc(4,SI)
-inc(44,DI)
-mq 576(CX),DX
-CMPQ DI,DX
-G(320,Z1)
-G(256,Z2)
-U(192,Z8)
-U(320,Z9)
+VMOVD X11,SI
+_xw
+lea 44(DI),DI
+mq 512(CX),SI
+CMPQ DI,SI
+mq R8,SI
+_Pw(256,CX,Z1,192,Z2)
+_Pw(192,BX,Z8,320,Z9)
 JCS l2
-mq 192(CX),DX
 l1:
-ml 532(AX),SI
-ml $1,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Xj(1)
 JCC l8
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U(960,Z0)
+_8S
+_s2
+mv 960(BX),Z0
 l9:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_V6
+_c1
 l10:
 mv (R11),Z1
-and Z0,Z1,Z2
-sar $22,Z1,Z1
-mv Z2,(R11)
-mv 16704(R11),Z2
-add Z1,Z2,Z2
-and Z0,Z2,Z1
-sar $22,Z2,Z2
-mv Z1,16704(R11)
-mv 33408(R11),Z1
-add Z2,Z1,Z1
-mv Z1,33408(R11)
-inc(64,R11)
-NEXT(16,R9,R10,l10)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l9
+_Dk(Z0,Z1,Z2)
+_OG(Z2,Z1)
+_Dk(Z0,Z2,Z1)
+_vW(Z1,Z2)
+_EW(Z1,64,16)
+JCS l10
+_sa
+_Ef(R8,l9)
 l8:
-ml 532(AX),SI
-ml $2,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Xj(2)
 JCC l11
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U3(960,Z0,1088,Z1,1152,Z2)
+_8S
+_s2
+_b2(960,Z0,1088,Z1,1152,Z2)
 l12:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
-ml 516(AX),R12
-ADDQ DI,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
+_V6
+_c1
+_6I(DI)
+_vl
+_0J(512,AX)
 l13:
 mv (R11),Z3
-sar $22,Z3,Z4
-and Z0,Z3,Z3
-mv 16704(R11),Z5
-add Z4,Z5,Z5
-itof Z3,Z3
-sar $22,Z5,Z4
-and Z0,Z5,Z5
-mv 33408(R11),Z6
-add Z4,Z6,Z6
-itof Z5,Z5
+_ap(Z3,Z4,Z0,Z5,Z6)
 itof Z6,Z6
-fmul Z1,Z6,Z6
-fadd Z5,Z6,Z6
-fmul Z1,Z6,Z6
-fadd Z3,Z6,Z6
+_l0(Z1,Z6,Z5)
+_l0(Z1,Z6,Z3)
 fmul Z2,Z6,Z6
-LOAD(120(DX),R13,R12,Z3)
+_FU(120,DX,R13,R12,Z3)
 fadd Z6,Z3,Z3
 mq 192(DX),R13
 mv Z3,(R13)(R9*4)
-inc(64,R11)
-inc(16,R12)
-NEXT(16,R9,R10,l13)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l12
+lea 64(R11),R11
+lea 16(R12),R12
+_nL(16,R9,R10)
+JCS l13
+_sa
+_Ef(R8,l12)
 l11:
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·growCount_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(288,Y2,320,Y3,64,Y4,96,Y5,32,Y6,352,Y7)
+_PQ
+_Tn
+_xL(Y0)
+_8F(8)
+_YB(Y1)
+_vy(288,Y2,320,Y3,64,Y4,96,Y5)
+_Pw(32,BX,Y6,352,Y7)
 l1:
 gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
+_of(R9,R8,Y9)
 add Y5,Y9,Y9
-LOAD(24(DX),R9,R8,Y10)
-add Y4,Y10,Y10
-LOAD(48(DX),R9,R8,Y11)
+_iD(24,Y10,Y4)
+_1U(48,R9,R8,Y11)
 fmul 256(BX),Y11,Y12
-MIX8(13,Y9,Y10,Y13)
-MIX8(15,Y9,Y10,Y13)
+_iC(Y10,Y9,13,Y13,15)
 fmul Y12,Y11,Y12
-MIX8(26,Y9,Y10,Y13)
-add Y10,Y9,Y9
-ROTATE(6,Y10,Y13,Y10)
-add Y9,Y4,Y13
-xor Y10,Y9,Y9
-addu(128,Y9)
+_NP(Y10,Y9,26,Y13,6)
+_wp(Y9,Y4,Y13,Y10,128)
 fadd Y2,Y12,Y12
-MIX8(17,Y13,Y9,Y10)
-LOAD(72(DX),R9,R8,Y10)
+_MO(Y9,Y13,17,Y10)
+_1U(72,R9,R8,Y10)
 fdiv Y12,Y10,Y10
-MIX8(29,Y13,Y9,Y12)
-MIX8(16,Y13,Y9,Y12)
-add Y9,Y13,Y13
-ROTATE(24,Y9,Y12,Y9)
-add Y13,Y6,Y12
-xor Y9,Y13,Y13
-addu(160,Y13)
-MIXES8(13,15,26,Y12,Y13,Y9)
-add Y13,Y12,Y12
-ROTATE(6,Y13,Y9,Y13)
-add Y12,Y5,Y9
-xor Y13,Y12,Y12
-addu(192,Y12)
+_iC(Y9,Y13,29,Y12,16)
+_Oh(Y9,Y13,24,Y12)
+_wp(Y13,Y6,Y12,Y9,160)
+_5J(Y13,Y12,13,Y9,15,26,6)
+_wp(Y12,Y5,Y9,Y13,192)
 fsub Y3,Y10,Y10
-MIX8(17,Y9,Y12,Y13)
-MIX8(29,Y9,Y12,Y13)
+_iC(Y12,Y9,17,Y13,29)
 fmin Y10,Y3,Y10
-MIX8(16,Y9,Y12,Y13)
-add Y12,Y9,Y9
-ROTATE(24,Y12,Y13,Y12)
-add Y9,Y4,Y13
-xor Y12,Y9,Y9
-addu(224,Y9)
+_NP(Y12,Y9,16,Y13,24)
+_wp(Y9,Y4,Y13,Y12,224)
 fmax Y10,Y7,Y10
-MIX8(13,Y13,Y9,Y12)
-MIX8(15,Y13,Y9,Y12)
+_iC(Y9,Y13,13,Y12,15)
 fmax Y10,Y2,Y10
-MIX8(26,Y13,Y9,Y12)
-add Y9,Y13,Y13
+_01(Y9,Y13,26,Y12)
 add Y13,Y6,Y13
 fmul Y10,Y11,Y11
-shr $8,Y13,Y13
-itof Y13,Y13
+_LS(Y13)
 VROUNDPS $9,Y11,Y9
-fmulu(416,Y13)
+fmul 416(BX),Y13,Y13
 fsub Y9,Y11,Y11
 fadd Y3,Y9,Y10
 fcmp $1,Y11,Y13,Y13
 pick Y13,Y10,Y9,Y13
-U(448,Y9)
-fcmp $2,Y13,Y9,Y10
-U(480,Y11)
-fcmp $2,Y13,Y11,Y12
+_ca(448,Y9,Y13,Y10)
+_ca(480,Y11,Y13,Y12)
 fcmp $1,Y2,Y13,Y14
 ftoi Y13,Y13
 xor 512(BX),Y10,Y10
-andn Y10,Y12,Y15
-and Y12,Y10,Y10
-andn Y15,Y14,Y12
-and Y14,Y15,Y15
-U(544,Y14)
+_pT(Y10,Y12,Y15)
+_pT(Y15,Y14,Y12)
+mv 544(BX),Y14
 pick Y10,Y13,Y14,Y10
 pick Y15,576(BX),Y10,Y15
 andn Y15,Y12,Y12
-STORE8(96(DX),R9,R8,Y10,Y8,Y12,Y10)
+_1U(96,R9,R8,Y10)
+pick Y8,Y12,Y10,Y10
+mv Y10,(R9)(R8*4)
 xor 576(BX),Y12,Y12
-U(640,Y10)
+mv 640(BX),Y10
 gt Y12,Y10,Y12
 andn 672(BX),Y12,Y13
 andn Y8,Y12,Y12
-U(704,Y8)
+mv 704(BX),Y8
 sub Y13,Y8,Y13
-FAIL8(Y12,l2,120(AX),R9,R8,Y15,Y13,144(AX))
-addu(384,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Wn(Y12,l2)
+_8C(R9,R8,Y15,Y12,Y13)
+_qo(R9)
+l2:
+add 384(BX),Y1,Y1
+_tb(8)
+_y6
 
 TEXT ·growCount_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(576,Z2,640,Z3,128,Z4,192,Z5,64,Z6,704,Z7)
-U6(960,Z8,896,Z9,1088,Z10,1344,Z11,1408,Z12,512,Z13)
-U6(256,Z14,320,Z15,384,Z16,448,Z17,832,Z18,1152,Z19)
-U(1216,Z20)
-U(1472,Z21)
+_PQ
+_Tn
+_xL(Z0)
+_8F(16)
+_YB(Z1)
+_AZ(576,Z2,640,Z3,128,Z4,192,Z5,64,Z6,704,Z7,960,Z8,896,Z9)
+_AZ(1088,Z10,1344,Z11,1408,Z12,512,Z13,256,Z14,320,Z15,384,Z16,448,Z17)
+_vy(832,Z18,1152,Z19,1216,Z20,1472,Z21)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z22)
+_of(R9,R8,Z22)
 add Z5,Z22,Z22
-LOAD(24(DX),R9,R8,Z23)
-add Z4,Z23,Z23
-LOAD(48(DX),R9,R8,Z24)
+_iD(24,Z23,Z4)
+_1U(48,R9,R8,Z24)
 fmul Z13,Z24,Z25
-MIX16(13,Z22,Z23)
-MIX16(15,Z22,Z23)
+_0p(Z23,Z22,13,15)
 fmul Z25,Z24,Z25
-MIX16(26,Z22,Z23)
-add Z23,Z22,Z22
-rol $6,Z23,Z23
-add Z22,Z4,Z26
-xor Z23,Z22,Z22
-add Z22,Z14,Z22
+_ew(Z23,Z22,26,6,Z4,Z26,Z14)
 fadd Z2,Z25,Z25
-MIX16(17,Z26,Z22)
-LOAD(72(DX),R9,R8,Z23)
+_K2(Z22,Z26,17)
+_1U(72,R9,R8,Z23)
 fdiv Z25,Z23,Z23
-MIX16(29,Z26,Z22)
-MIX16(16,Z26,Z22)
-add Z22,Z26,Z26
-rol $24,Z22,Z22
-add Z26,Z6,Z25
-xor Z22,Z26,Z26
-add Z26,Z15,Z26
-MIXES16(13,15,26,Z25,Z26)
-add Z26,Z25,Z25
-rol $6,Z26,Z26
-add Z25,Z5,Z22
-xor Z26,Z25,Z25
-add Z25,Z16,Z25
+_0p(Z22,Z26,29,16)
+_X8(Z22,Z26,24)
+_GZ(Z26,Z6,Z25,Z22,Z15,13,15)
+_ew(Z26,Z25,26,6,Z5,Z22,Z16)
 fsub Z3,Z23,Z23
-MIX16(17,Z22,Z25)
-MIX16(29,Z22,Z25)
+_0p(Z25,Z22,17,29)
 fmin Z23,Z3,Z23
-MIX16(16,Z22,Z25)
-add Z25,Z22,Z22
-rol $24,Z25,Z25
-add Z22,Z4,Z26
-xor Z25,Z22,Z22
-add Z22,Z17,Z22
+_ew(Z25,Z22,16,24,Z4,Z26,Z17)
 fmax Z23,Z7,Z23
-MIX16(13,Z26,Z22)
-MIX16(15,Z26,Z22)
+_0p(Z22,Z26,13,15)
 fmax Z23,Z2,Z23
-MIX16(26,Z26,Z22)
-add Z22,Z26,Z26
+_NA(Z22,Z26,26)
 add Z26,Z6,Z26
 fmul Z23,Z24,Z24
-shr $8,Z26,Z26
-itof Z26,Z26
+_LS(Z26)
 VRNDSCALEPS $9,Z24,Z22
 fmul Z18,Z26,Z26
 fsub Z22,Z24,Z24
 fcmp $1,Z24,Z26,K2
 mv Z22,Z23
 fadd Z3,Z22,K2,Z23
-fcmp $2,Z23,Z8,K2
-fcmp $1,Z2,Z23,K3
+_Mk(Z23,Z8,K2,Z2,K3)
 ftoi Z23,Z22
 fcmp $6,Z23,Z9,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
+_yR(K4,K2,K5)
+_yR(K5,K3,K2)
 pickm Z22,Z10,K4,Z22
 pickm Z19,Z22,K5,Z22
 pickm Z2,Z22,K2,Z22
-STORE16(96(DX),R9,R8,K1,Z22)
+_h3(96,R9,R8,Z22,K1)
 ucmp $1,Z20,Z22,K2
 pickm Z2,Z11,K2,Z22
 kandn K1,K2,K1
 sub Z22,Z12,Z22
-FAIL16(K1,l2,120(AX),R9,R8,Z22,144(AX))
+_KV(K1,l2,R9,Z22,R8)
+_qo(R9)
+l2:
 add Z21,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_tb(16)
+_y6
 
 TEXT ·growFill_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,7712)
-ml 164(AX),SI
-ml $0,DI
-U3(928,Y0,1568,Y1,736,Y2)
-U(1600,Y3)
-U(1120,Y4)
+_PQ
+_Tn
+_xL(Y0)
+mv Y0,7712(CX)
+_38(164,0)
+_vy(928,Y0,1568,Y1,736,Y2,1600,Y3)
+mv 1120(BX),Y4
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -2562,108 +2058,78 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
+_Yj
+_Hi(32)
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X5,Y5)
-addu(0,Y5)
+_lN(8)
+_zp(R9,X5,Y5)
+add 0(BX),Y5,Y5
 lea (CX),R10
-G(7712,Y4)
-U3(224,Y6,192,Y7,768,Y8)
-U(800,Y9)
-U(832,Y10)
+mv 7712(CX),Y4
+_vy(224,Y6,192,Y7,768,Y8,800,Y9)
+mv 832(BX),Y10
 l2:
 gt Y5,Y4,Y11
 mv Y11,96(R10)
-LOAD((DX),R11,R9,Y12)
+_of(R11,R9,Y12)
 and Y12,Y11,Y11
 mv Y11,640(R10)
-LOAD(48(DX),R11,R9,Y12)
-add Y6,Y12,Y12
-mv Y12,1184(R10)
+_1U(48,R11,R9,Y12)
+_JW(Y6,Y12,1184,R10)
 xor Y12,Y7,Y13
-add Y8,Y12,Y12
-mv Y12,1728(R10)
-mq 24(DX),R11
+_JW(Y8,Y12,1728,R10)
+_hP(24,R11,X11,R12)
 GATHER8((R11)(Y11*4),Y12,Y14)
 mv Y14,2272(R10)
 xor Y9,Y13,Y13
 mv Y13,2816(R10)
 add Y10,Y5,Y5
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U3(864,Y3,896,Y4,960,Y5)
-U(256,Y6)
+_G0(8,R9,32,R10,R8)
+_37(l2)
+_vy(864,Y3,896,Y4,960,Y5,256,Y6)
 l3:
 mv 640(R9),Y8
-mq 72(DX),R10
+_hP(72,R10,X8,R11)
 GATHER8((R10)(Y8*4),Y9,Y10)
 mv 640(R9),Y8
-mq 96(DX),R10
+_hP(96,R10,X8,R11)
 GATHER8((R10)(Y8*4),Y9,Y11)
-mv 2816(R9),Y8
-add Y3,Y8,Y8
-mv 2816(R9),Y9
-add Y4,Y9,Y9
+_EU(2816,R9,Y8,Y3)
+_EU(2816,R9,Y9,Y4)
 mv 2272(R9),Y12
 itof Y12,Y12
 mv Y12,3360(R9)
 add Y7,Y10,Y10
 mv 1184(R9),Y13
 add Y13,Y11,Y11
-MIX8(13,Y10,Y11,Y13)
+_MO(Y11,Y10,13,Y13)
 and Y0,Y12,Y12
 add Y11,Y10,Y10
 fcmp $1,Y5,Y12,Y12
 mv Y12,3904(R9)
-ROTATE(15,Y11,Y12,Y11)
-xor Y11,Y10,Y11
-MIX8(26,Y10,Y11,Y12)
-add Y11,Y10,Y10
+_Qk(15,Y11,Y12,Y10,26)
 ROTATE(6,Y11,Y12,Y11)
-mv 1184(R9),Y12
-add Y10,Y12,Y12
-xor Y11,Y10,Y10
+_Hw(1184,Y12,Y10,Y11)
 add Y8,Y10,Y10
-MIXES8(17,29,16,Y12,Y10,Y8)
-add Y10,Y12,Y12
-ROTATE(24,Y10,Y8,Y10)
-mv 2816(R9),Y8
-add Y12,Y8,Y8
-xor Y10,Y12,Y12
+_5J(Y10,Y12,17,Y8,29,16,24)
+_Hw(2816,Y8,Y12,Y10)
 add Y12,Y6,Y12
-MIXES8(13,15,26,Y8,Y12,Y10)
-add Y12,Y8,Y8
-ROTATE(6,Y12,Y10,Y12)
-add Y8,Y7,Y10
-xor Y12,Y8,Y8
+_5J(Y12,Y8,13,Y10,15,26,6)
+_VA(Y8,Y7,Y10,Y12)
 mv 1728(R9),Y11
 add Y11,Y8,Y8
-MIXES8(17,29,16,Y10,Y8,Y11)
-add Y8,Y10,Y10
-ROTATE(24,Y8,Y11,Y8)
-mv 1184(R9),Y11
-add Y10,Y11,Y11
-xor Y8,Y10,Y10
+_5J(Y8,Y10,17,Y11,29,16,24)
+_Hw(1184,Y11,Y10,Y8)
 add Y9,Y10,Y10
-MIXES8(13,15,26,Y11,Y10,Y8)
-add Y10,Y11,Y11
-ROTATE(6,Y10,Y8,Y10)
-mv 2816(R9),Y8
-add Y11,Y8,Y8
+_5J(Y10,Y11,13,Y8,15,26,6)
+_EU(2816,R9,Y8,Y11)
 mv Y8,4448(R9)
 xor Y10,Y11,Y11
-mv Y11,4992(R9)
-NEXT(32,R9,R8,l3)
-lea (CX),R9
-U6(160,Y0,288,Y1,128,Y2,992,Y3,320,Y4,352,Y5)
-U3(384,Y8,1024,Y9,1056,Y10)
+_9o(Y11,4992,32)
+_37(l3)
+_AZ(160,Y0,288,Y1,128,Y2,992,Y3,320,Y4,352,Y5,384,Y8,1024,Y9)
+mv 1056(BX),Y10
 l4:
 mv 4448(R9),Y11
 add Y11,Y7,Y11
@@ -2671,54 +2137,32 @@ mv 4992(R9),Y12
 add Y12,Y1,Y12
 mv Y12,1184(R9)
 add Y12,Y0,Y12
-MIXES8(13,15,26,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(6,Y12,Y13,Y12)
-add Y11,Y0,Y13
-xor Y12,Y11,Y11
-add Y11,Y4,Y11
-MIXES8(17,29,16,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(24,Y11,Y12,Y11)
-add Y13,Y2,Y12
-xor Y11,Y13,Y13
-add Y13,Y6,Y13
-MIXES8(13,15,26,Y12,Y13,Y11)
-add Y13,Y12,Y12
-ROTATE(6,Y13,Y11,Y13)
-add Y12,Y7,Y11
-xor Y13,Y12,Y12
-add Y12,Y5,Y12
-MIXES8(17,29,16,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(24,Y12,Y13,Y12)
-add Y11,Y0,Y13
-xor Y12,Y11,Y11
-add Y11,Y8,Y11
-MIXES8(13,15,26,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(6,Y11,Y12,Y11)
-add Y13,Y2,Y12
-xor Y11,Y13,Y13
+_5J(Y12,Y11,13,Y13,15,26,6)
+_AF(Y11,Y0,Y13,Y12,Y4)
+_5J(Y11,Y13,17,Y12,29,16,24)
+_AF(Y13,Y2,Y12,Y11,Y6)
+_5J(Y13,Y12,13,Y11,15,26,6)
+_AF(Y12,Y7,Y11,Y13,Y5)
+_5J(Y12,Y11,17,Y13,29,16,24)
+_AF(Y11,Y0,Y13,Y12,Y8)
+_5J(Y11,Y13,13,Y12,15,26,6)
+_VA(Y13,Y2,Y12,Y11)
 shr $8,Y12,Y12
 add Y13,Y1,Y13
 itof Y12,Y12
-shr $8,Y13,Y13
-itof Y13,Y13
+_LS(Y13)
 fmul Y3,Y12,Y12
 fmul Y3,Y13,Y13
 fmul Y9,Y12,Y12
 mv Y12,1728(R9)
 fmul Y10,Y13,Y13
-mv Y13,2816(R9)
-NEXT(32,R9,R8,l4)
-lea (CX),R9
-U6(1120,Y0,1568,Y1,736,Y2,96,Y3,1088,Y4,1152,Y5)
-U(864,Y6)
+_9o(Y13,2816,32)
+_37(l4)
+_vy(1120,Y0,1568,Y1,736,Y2,96,Y3)
+_b2(1088,Y4,1152,Y5,864,Y6)
 l5:
 mv 1728(R9),Y7
-fmul Y4,Y7,Y7
-fadd Y0,Y7,Y7
+_l0(Y4,Y7,Y0)
 sub Y0,Y7,Y8
 fsub Y0,Y7,Y7
 and Y5,Y8,Y9
@@ -2727,28 +2171,27 @@ eq Y2,Y9,Y9
 eq Y2,Y8,Y8
 fmul 1184(BX),Y7,Y10
 fmul 1216(BX),Y7,Y11
-fmulu(1248,Y7)
-mv 1728(R9),Y12
-fsub Y10,Y12,Y12
+fmul 1248(BX),Y7,Y7
+_LE(1728,Y12,Y10)
 fsub Y11,Y12,Y12
 fsub Y7,Y12,Y12
 fmul Y12,Y12,Y7
 fmul 1280(BX),Y7,Y10
 fmul Y7,Y12,Y11
 fmul 1312(BX),Y7,Y13
-faddu(1344,Y10)
-faddu(1376,Y13)
+fadd 1344(BX),Y10,Y10
+fadd 1376(BX),Y13,Y13
 fmul Y10,Y7,Y10
 fmul Y13,Y7,Y13
-faddu(1408,Y10)
-faddu(1440,Y13)
+fadd 1408(BX),Y10,Y10
+fadd 1440(BX),Y13,Y13
 fmul Y10,Y7,Y10
 fmul Y13,Y7,Y13
-faddu(1472,Y10)
-faddu(1504,Y13)
+fadd 1472(BX),Y10,Y10
+fadd 1504(BX),Y13,Y13
 fmul Y10,Y7,Y7
 fmul Y13,Y11,Y11
-faddu(1536,Y7)
+fadd 1536(BX),Y7,Y7
 fadd Y11,Y12,Y12
 xor Y1,Y12,Y10
 pick Y8,Y12,Y7,Y12
@@ -2764,15 +2207,12 @@ fmul Y8,Y9,Y9
 fmul Y7,Y3,Y7
 mv Y7,4992(R9)
 fmul Y9,Y3,Y9
-mv Y9,5536(R9)
-NEXT(32,R9,R8,l5)
-lea (CX),R9
-U6(64,Y1,1600,Y2,928,Y3,1536,Y4,960,Y5,1632,Y6)
-U3(1664,Y7,448,Y8,608,Y9)
-U(416,Y10)
+_9o(Y9,5536,32)
+_37(l5)
+_AZ(64,Y1,1600,Y2,928,Y3,1536,Y4,960,Y5,1632,Y6,1664,Y7,448,Y8)
+_Pw(608,BX,Y9,416,Y10)
 l6:
-ml 64(BX),R10
-CMPQ R10,$0
+_e0(64,R10)
 JHI l7
 mv 5536(R9),Y11
 fmul Y11,Y8,Y11
@@ -2789,11 +2229,9 @@ fcmp $2,Y12,Y2,Y12
 pick Y11,Y15,Y13,Y11
 pick Y12,Y8,Y14,Y12
 fmul Y11,Y10,Y11
-fmulu(576,Y12)
-mv 5536(R9),Y8
-fsub Y11,Y8,Y8
-mv 4992(R9),Y11
-fsub Y12,Y11,Y11
+fmul 576(BX),Y12,Y12
+_LE(5536,Y8,Y11)
+_LE(4992,Y11,Y12)
 mv Y11,1728(R9)
 l7:
 mv 5536(R9),Y11
@@ -2802,8 +2240,7 @@ mv 3360(R9),Y8
 fadd Y11,Y8,Y8
 mv Y8,2816(R9)
 mv 3904(R9),Y12
-VTESTPS Y12,Y12
-JEQ l8
+_Wn(Y12,l8)
 and Y3,Y11,Y12
 and Y3,Y8,Y8
 fcmp $1,Y5,Y12,Y12
@@ -2820,54 +2257,45 @@ fcmp $2,Y11,Y7,Y12
 fcmp $1,736(BX),Y11,Y13
 ftoi Y11,Y11
 xor 1696(BX),Y8,Y8
-andn Y8,Y12,Y14
-and Y12,Y8,Y8
-andn Y14,Y13,Y12
-and Y13,Y14,Y14
+_pT(Y8,Y12,Y14)
+_pT(Y14,Y13,Y12)
 pick Y8,Y11,Y3,Y8
 pick Y14,1568(BX),Y8,Y14
 andn Y14,Y12,Y12
-mv 2272(R9),Y8
-add Y12,Y8,Y8
+_EU(2272,R9,Y8,Y12)
 itof Y8,Y11
-fmulu(512,Y11)
+fmul 512(BX),Y11,Y11
 fadd Y0,Y11,Y11
 sub Y0,Y11,Y11
 mul 480(BX),Y11,Y11
 sub Y11,Y8,Y8
 mv Y8,7168(R9)
 l8:
-inc(32,R9)
-CMPQ R9,R8
-U(448,Y8)
+_nL(32,R9,R8)
+mv 448(BX),Y8
 JCS l6
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
+_lN(8)
 lea (CX),R10
-U3(1568,Y0,736,Y2,1696,Y4)
+_b2(1568,Y0,736,Y2,1696,Y4)
 l9:
 mv 3904(R10),Y5
-VTESTPS Y5,Y5
-JEQ l10
+_Wn(Y5,l10)
 mv 7168(R10),Y5
-addu(480,Y5)
+add 480(BX),Y5,Y5
 mv 7168(R10),Y6
 umin Y5,Y6,Y6
 l10:
-mv 3904(R10),Y5
-mv 6080(R10),Y7
+_Pw(3904,R10,Y5,6080,Y7)
 and Y7,Y5,Y5
 mv 2816(R10),Y7
 fcmp $1,Y7,Y2,Y7
 mv 6624(R10),Y8
 and Y8,Y5,Y5
 mv 640(R10),Y8
-mq 120(DX),R11
+_hP(120,R11,X8,R12)
 GATHER8((R11)(Y8*4),Y9,Y10)
 xor Y4,Y5,Y8
-mv 4992(R10),Y9
-mv 1728(R10),Y11
+_Pw(4992,R10,Y9,1728,Y11)
 pick Y1,Y9,Y11,Y9
 andn Y8,Y7,Y7
 pick Y7,Y0,Y3,Y7
@@ -2880,8 +2308,7 @@ itof Y10,Y6
 and Y3,Y6,Y8
 fadd Y9,Y6,Y6
 fcmp $1,960(BX),Y8,Y8
-VTESTPS Y8,Y8
-JEQ l11
+_Wn(Y8,l11)
 and Y3,Y9,Y11
 and Y3,Y6,Y12
 fcmp $1,960(BX),Y11,Y11
@@ -2889,83 +2316,74 @@ fcmp $1,960(BX),Y12,Y12
 VROUNDPS $9,Y9,Y13
 fsub Y13,Y9,Y9
 fadd 1536(BX),Y13,Y14
-U(1600,Y15)
+mv 1600(BX),Y15
 fcmp $2,Y9,Y15,Y9
 pick Y9,Y14,Y13,Y9
-U(1632,Y13)
-fcmp $2,Y9,Y13,Y14
-U(1664,Y1)
-fcmp $2,Y9,Y1,Y13
+_ca(1632,Y13,Y9,Y14)
+_ca(1664,Y1,Y9,Y13)
 fcmp $1,Y2,Y9,Y1
 ftoi Y9,Y9
 xor Y4,Y14,Y14
-andn Y14,Y13,Y15
-and Y13,Y14,Y14
-andn Y15,Y1,Y13
-and Y1,Y15,Y15
+_pT(Y14,Y13,Y15)
+_pT(Y15,Y1,Y13)
 pick Y14,Y9,Y3,Y14
 pick Y15,Y0,Y14,Y15
 andn Y15,Y13,Y13
 add Y13,Y10,Y10
 itof Y10,Y1
-fmulu(672,Y1)
-faddu(1120,Y1)
+fmul 672(BX),Y1,Y1
+fadd 1120(BX),Y1,Y1
 sub 1120(BX),Y1,Y1
 mul 640(BX),Y1,Y1
 sub Y1,Y10,Y10
 add 640(BX),Y10,Y1
 umin Y1,Y10,Y10
-U(64,Y1)
+mv 64(BX),Y1
 l11:
 and Y11,Y8,Y8
 fcmp $1,Y6,Y2,Y6
 and Y12,Y8,Y8
-mv 4448(R10),Y9
-mv 96(R10),Y11
-STORE8(168(DX),R11,R9,Y12,Y11,Y9,Y11)
+_Pw(4448,R10,Y9,96,Y11)
+_z8(168,R11,R9,Y12,Y11,Y9)
 xor Y4,Y8,Y9
-mv 1184(R10),Y11
-mv 96(R10),Y12
-STORE8(192(DX),R11,R9,Y13,Y12,Y11,Y12)
-mv 96(R10),Y11
-STORE8(216(DX),R11,R9,Y12,Y11,Y5,Y11)
-mv 96(R10),Y5
-STORE8(264(DX),R11,R9,Y11,Y5,1728(BX),Y5)
+_Pw(1184,R10,Y11,96,Y12)
+_z8(192,R11,R9,Y13,Y12,Y11)
+_zk(Y11,216,Y12)
+_kY(Y11,Y5,Y12,R11,R9)
+_zk(Y5,264,Y11)
+pick Y5,1728(BX),Y11,Y5
+mv Y5,(R11)(R9*4)
 andn Y9,Y6,Y6
-mv 96(R10),Y5
-STORE8(288(DX),R11,R9,Y9,Y5,Y2,Y5)
+_zk(Y5,288,Y9)
+_kY(Y5,Y2,Y9,R11,R9)
 pick Y6,Y0,Y3,Y6
 pick Y8,Y10,Y6,Y8
 xor 544(BX),Y0,Y5
 xor Y0,Y8,Y6
 gt Y5,Y6,Y6
-mv 96(R10),Y5
-STORE8(240(DX),R11,R9,Y9,Y5,Y8,Y5)
+_zk(Y5,240,Y9)
+_kY(Y5,Y8,Y9,R11,R9)
 andn Y7,Y6,Y6
 andn 864(BX),Y6,Y6
-mv 96(R10),Y5
-STORE8(144(DX),R11,R9,Y7,Y5,Y6,Y5)
-inc(8,R9)
-NEXT(32,R10,R8,l9)
-inc(16,DI)
-CMPQ DI,SI
+_zk(Y5,144,Y7)
+_kY(Y5,Y6,Y7,R11,R9)
+_G0(8,R9,32,R10,R8)
+JCS l9
+_nL(16,DI,SI)
 mv Y3,Y0
-U3(1568,Y1,1600,Y3,1120,Y4)
-JCS l1
-LEAVE((CX))
+_b2(1568,Y1,1600,Y3,1120,Y4)
+_3L
+_y6
 
 TEXT ·growFill_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,15424)
-ml 164(AX),SI
-ml $0,DI
-U6(1856,Z0,1472,Z1,3200,Z2,2240,Z3,3136,Z4,1920,Z5)
-U6(384,Z6,3072,Z7,1728,Z8,3328,Z9,3264,Z10,320,Z11)
-U6(1600,Z12,512,Z13,576,Z14,256,Z15,1984,Z16,192,Z17)
-U6(960,Z18,64,Z19,1280,Z20,3456,Z21,1088,Z22,0,Z23)
+_PQ
+_Tn
+_xL(Z0)
+mv Z0,15424(CX)
+_38(164,0)
+_AZ(1856,Z0,1472,Z1,3200,Z2,2240,Z3,3136,Z4,1920,Z5,384,Z6,3072,Z7)
+_AZ(1728,Z8,3328,Z9,3264,Z10,320,Z11,1600,Z12,512,Z13,576,Z14,256,Z15)
+_AZ(1984,Z16,192,Z17,960,Z18,64,Z19,1280,Z20,3456,Z21,1088,Z22,0,Z23)
 mk 128(BX),K1
 l1:
 mq SI,R8
@@ -2974,106 +2392,78 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
+_Yj
+_Hi(64)
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X24,Z24)
+_lN(16)
+_zp(R9,X24,Z24)
 add Z23,Z24,Z24
 lea (CX),R10
-G(15424,Z22)
-U3(448,Z23,1536,Z25,3520,Z26)
+mv 15424(CX),Z22
+_b2(448,Z23,1536,Z25,3520,Z26)
 l2:
 cmp $1,Z22,Z24,K2
 mk K2,192(R10)
-LOAD((DX),R11,R9,Z27)
+_of(R11,R9,Z27)
 VMOVUPS.Z Z27,K2,Z27
 mv Z27,1280(R10)
-LOAD(48(DX),R11,R9,Z28)
-add Z23,Z28,Z28
-mv Z28,2368(R10)
+_1U(48,R11,R9,Z28)
+_JW(Z23,Z28,2368,R10)
 add Z25,Z28,Z29
 mv Z29,3456(R10)
-mq 24(DX),R11
+_hP(24,R11,X27,R12)
 GATHER16((R11)(Z27*4),K2,Z29)
 mv Z29,4544(R10)
 mv Z12,Z27
 VPTERNLOGD $0x96,Z28,Z6,Z27
 mv Z27,5632(R10)
 add Z26,Z24,Z24
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U(1792,Z23)
+_G0(16,R9,64,R10,R8)
+_37(l2)
+mv 1792(BX),Z23
 l3:
 mv 1280(R9),Z24
-mq 72(DX),R10
+_hP(72,R10,X24,R11)
 GATHER16((R10)(Z24*4),K2,Z25)
 mv 1280(R9),Z24
-mq 96(DX),R10
+_hP(96,R10,X24,R11)
 GATHER16((R10)(Z24*4),K2,Z26)
-mv 5632(R9),Z24
-add Z8,Z24,Z24
-mv 5632(R9),Z27
-add Z23,Z27,Z27
+_EU(5632,R9,Z24,Z8)
+_EU(5632,R9,Z27,Z23)
 mv 4544(R9),Z28
 itof Z28,Z28
 mv Z28,6720(R9)
 add Z6,Z25,Z25
 mv 2368(R9),Z29
 add Z29,Z26,Z26
-MIX16(13,Z25,Z26)
+_K2(Z26,Z25,13)
 and Z0,Z28,Z28
 add Z26,Z25,Z25
 fcmp $1,Z5,Z28,K2
 mk K2,7808(R9)
-rol $15,Z26,Z26
-xor Z26,Z25,Z26
-MIX16(26,Z25,Z26)
-add Z26,Z25,Z25
+_U9(15,Z26,Z25,26)
 rol $6,Z26,Z26
-mv 2368(R9),Z28
-add Z25,Z28,Z28
-xor Z26,Z25,Z25
+_Hw(2368,Z28,Z25,Z26)
 add Z24,Z25,Z25
-MIXES16(17,29,16,Z28,Z25)
-add Z25,Z28,Z28
-rol $24,Z25,Z25
-mv 5632(R9),Z24
-add Z28,Z24,Z24
-xor Z25,Z28,Z28
+_0T(Z25,Z28,17,29,16,24)
+_Hw(5632,Z24,Z28,Z25)
 add Z28,Z13,Z28
-MIXES16(13,15,26,Z24,Z28)
-add Z28,Z24,Z24
-rol $6,Z28,Z28
-add Z24,Z6,Z25
-xor Z28,Z24,Z24
+_0T(Z28,Z24,13,15,26,6)
+_VA(Z24,Z6,Z25,Z28)
 mv 3456(R9),Z26
 add Z26,Z24,Z24
-MIXES16(17,29,16,Z25,Z24)
-add Z24,Z25,Z25
-rol $24,Z24,Z24
-mv 2368(R9),Z26
-add Z25,Z26,Z26
-xor Z24,Z25,Z25
+_0T(Z24,Z25,17,29,16,24)
+_Hw(2368,Z26,Z25,Z24)
 add Z27,Z25,Z25
-MIXES16(13,15,26,Z26,Z25)
-add Z25,Z26,Z26
-rol $6,Z25,Z25
-mv 5632(R9),Z24
-add Z26,Z24,Z24
+_0T(Z25,Z26,13,15,26,6)
+_EU(5632,R9,Z24,Z26)
 mv Z24,8896(R9)
 xor Z25,Z26,Z26
-mv Z26,9984(R9)
-NEXT(64,R9,R8,l3)
-lea (CX),R9
-U3(640,Z22,704,Z23,768,Z24)
-U(2048,Z25)
-U(2112,Z26)
+_9o(Z26,9984,64)
+_37(l3)
+_vy(640,Z22,704,Z23,768,Z24,2048,Z25)
+mv 2112(BX),Z26
 l4:
 mv 8896(R9),Z27
 add Z27,Z6,Z27
@@ -3081,55 +2471,29 @@ mv 9984(R9),Z28
 add Z28,Z14,Z28
 mv Z28,2368(R9)
 add Z28,Z11,Z28
-MIXES16(13,15,26,Z27,Z28)
-add Z28,Z27,Z27
-rol $6,Z28,Z28
-add Z27,Z11,Z29
-xor Z28,Z27,Z27
-add Z27,Z22,Z27
-MIXES16(17,29,16,Z29,Z27)
-add Z27,Z29,Z29
-rol $24,Z27,Z27
-add Z29,Z15,Z28
-xor Z27,Z29,Z29
-add Z29,Z13,Z29
-MIXES16(13,15,26,Z28,Z29)
-add Z29,Z28,Z28
-rol $6,Z29,Z29
-add Z28,Z6,Z27
-xor Z29,Z28,Z28
-add Z28,Z23,Z28
-MIXES16(17,29,16,Z27,Z28)
-add Z28,Z27,Z27
-rol $24,Z28,Z28
-add Z27,Z11,Z29
-xor Z28,Z27,Z27
-add Z27,Z24,Z27
-MIXES16(13,15,26,Z29,Z27)
-add Z27,Z29,Z29
-rol $6,Z27,Z27
-add Z29,Z15,Z28
-xor Z27,Z29,Z29
+_0T(Z28,Z27,13,15,26,6)
+_GZ(Z27,Z11,Z29,Z28,Z22,17,29)
+_0j(Z27,Z29,Z15,Z28,Z13)
+_GZ(Z28,Z6,Z27,Z29,Z23,17,29)
+_0j(Z28,Z27,Z11,Z29,Z24)
+_VA(Z29,Z15,Z28,Z27)
 shr $8,Z28,Z28
 add Z29,Z14,Z29
 itof Z28,Z28
-shr $8,Z29,Z29
-itof Z29,Z29
+_LS(Z29)
 fmul Z16,Z28,Z28
 fmul Z16,Z29,Z29
 fmul Z25,Z28,Z28
 mv Z28,3456(R9)
 fmul Z26,Z29,Z29
-mv Z29,5632(R9)
-NEXT(64,R9,R8,l4)
-lea (CX),R9
-U6(2176,Z11,2304,Z12,2368,Z13,2432,Z14,2496,Z15,2560,Z16)
-U6(2624,Z18,2688,Z19,2752,Z20,2816,Z21,2880,Z22,2944,Z23)
-U(3008,Z24)
+_9o(Z29,5632,64)
+_37(l4)
+_AZ(2176,Z11,2304,Z12,2368,Z13,2432,Z14,2496,Z15,2560,Z16,2624,Z18,2688,Z19)
+_vy(2752,Z20,2816,Z21,2880,Z22,2944,Z23)
+mv 3008(BX),Z24
 l5:
 mv 3456(R9),Z25
-fmul Z11,Z25,Z25
-fadd Z3,Z25,Z25
+_l0(Z11,Z25,Z3)
 sub Z3,Z25,Z26
 fsub Z3,Z25,Z25
 VPTESTNMD Z12,Z26,K2
@@ -3137,8 +2501,7 @@ VPTESTNMD Z8,Z26,K3
 fmul Z13,Z25,Z26
 fmul Z14,Z25,Z27
 fmul Z15,Z25,Z25
-mv 3456(R9),Z28
-fsub Z26,Z28,Z28
+_LE(3456,Z28,Z26)
 fsub Z27,Z28,Z28
 fsub Z25,Z28,Z28
 fmul Z28,Z28,Z25
@@ -3173,13 +2536,12 @@ fmul Z27,Z25,Z25
 fmul Z26,Z17,Z26
 mv Z26,9984(R9)
 fmul Z25,Z17,Z25
-mv Z25,11072(R9)
-NEXT(64,R9,R8,l5)
-lea (CX),R9
-U6(896,Z22,1216,Z23,832,Z24,1152,Z25,1024,Z26,960,Z27)
+_9o(Z25,11072,64)
+_37(l5)
+_vy(896,Z22,1216,Z23,832,Z24,1152,Z25)
+_Pw(1024,BX,Z26,960,Z27)
 l6:
-ml 128(BX),R10
-CMPQ R10,$0
+_e0(128,R10)
 JHI l7
 mv 11072(R9),Z28
 fmul Z28,Z22,Z28
@@ -3197,10 +2559,8 @@ mv Z31,Z29
 fadd Z7,Z31,K3,Z29
 fmul Z28,Z24,Z28
 fmul Z29,Z25,Z29
-mv 11072(R9),Z30
-fsub Z28,Z30,Z30
-mv 9984(R9),Z28
-fsub Z29,Z28,Z28
+_LE(11072,Z30,Z28)
+_LE(9984,Z28,Z29)
 mv Z28,3456(R9)
 l7:
 mv 11072(R9),Z28
@@ -3209,8 +2569,7 @@ mv 6720(R9),Z29
 fadd Z28,Z29,Z29
 mv Z29,5632(R9)
 mk 7808(R9),K2
-KORTESTW K2,K2
-JEQ l8
+_cd(K2,l8)
 and Z0,Z28,Z30
 and Z0,Z29,Z29
 fcmp $1,Z5,Z30,K2
@@ -3222,38 +2581,32 @@ fsub Z29,Z28,Z28
 fcmp $2,Z28,Z2,K2
 mv Z29,Z28
 fadd Z7,Z29,K2,Z28
-fcmp $2,Z28,Z9,K2
-fcmp $1,Z1,Z28,K3
+_Mk(Z28,Z9,K2,Z1,K3)
 ftoi Z28,Z29
 fcmp $6,Z28,Z10,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
+_yR(K4,K2,K5)
+_yR(K5,K3,K2)
 pickm Z29,Z0,K4,Z29
 pickm Z4,Z29,K5,Z29
 pickm Z1,Z29,K2,Z29
-mv 4544(R9),Z28
-add Z29,Z28,Z28
+_EU(4544,R9,Z28,Z29)
 itof Z28,Z29
-HORNER(Z26,Z3,Z29)
+fmul Z29,Z26,Z29
+fadd Z3,Z29,Z29
 sub Z3,Z29,Z29
 mul Z29,Z27,Z29
 sub Z29,Z28,Z28
 mv Z28,14336(R9)
 l8:
-NEXT(64,R9,R8,l6)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
+_nL(64,R9,R8)
+JCS l6
+_lN(16)
 lea (CX),R10
-U3(64,Z19,3456,Z20,1088,Z21)
-U(1280,Z22)
-U(1344,Z23)
+_vy(64,Z19,3456,Z20,1088,Z21,1280,Z22)
+mv 1344(BX),Z23
 l9:
 mk 7808(R10),K2
-KORTESTW K2,K2
-JEQ l10
+_cd(K2,l10)
 mv 14336(R10),Z24
 add Z24,Z27,Z24
 mv 14336(R10),Z25
@@ -3266,11 +2619,10 @@ mv 5632(R10),Z24
 mk 13248(R10),K3
 kand K2,K3,K2
 mv 1280(R10),Z26
-mq 120(DX),R11
+_hP(120,R11,X26,R12)
 GATHER16((R11)(Z26*4),K3,Z28)
 KNOTW K2,K3
-mv 9984(R10),Z26
-mv 3456(R10),Z29
+_Pw(9984,R10,Z26,3456,Z29)
 pickm Z26,Z29,K1,Z26
 fcmp $5,Z24,Z1,K3,K3
 pickm Z4,Z0,K3,Z24
@@ -3281,8 +2633,7 @@ itof Z28,Z24
 and Z0,Z24,Z29
 fadd Z26,Z24,Z24
 fcmp $1,Z5,Z29,K3
-KORTESTW K3,K3
-JEQ l11
+_cd(K3,l11)
 and Z0,Z26,Z29
 and Z0,Z24,Z30
 fcmp $1,Z5,Z29,K4
@@ -3292,20 +2643,18 @@ fsub Z29,Z26,Z26
 fcmp $2,Z26,Z2,K6
 mv Z29,Z26
 fadd Z7,Z29,K6,Z26
-fcmp $2,Z26,Z9,K6
-fcmp $1,Z1,Z26,K7
+_Mk(Z26,Z9,K6,Z1,K7)
 ftoi Z26,Z29
 fcmp $6,Z26,Z10,K1
-kandn K1,K6,K2
-kand K1,K6,K1
-kandn K2,K7,K6
-kand K2,K7,K2
+_yR(K1,K6,K2)
+_yR(K2,K7,K6)
 pickm Z29,Z0,K1,Z29
 pickm Z4,Z29,K2,Z29
 pickm Z1,Z29,K6,Z29
 add Z29,Z28,Z28
 itof Z28,Z26
-HORNER(Z23,Z3,Z26)
+fmul Z26,Z23,Z26
+fadd Z3,Z26,Z26
 sub Z3,Z26,Z26
 mul Z26,Z22,Z26
 sub Z26,Z28,Z28
@@ -3317,95 +2666,77 @@ l11:
 kand K3,K4,K3
 kand K3,K5,K3
 mv 8896(R10),Z26
-mk 192(R10),K4
-STORE16(168(DX),R11,R9,K4,Z26)
+_RX(K4,168,Z26)
 KNOTW K3,K4
 mv 2368(R10),Z26
 mk 192(R10),K5
-STORE16(192(DX),R11,R9,K5,Z26)
-mk 192(R10),K5
-STORE16(216(DX),R11,R9,K5,Z25)
-mk 192(R10),K5
-STORE16(264(DX),R11,R9,K5,Z20)
+_h3(192,R11,R9,Z26,K5)
+_RX(K5,216,Z25)
+_RX(K5,264,Z20)
 fcmp $5,Z24,Z1,K4,K4
-mk 192(R10),K5
-STORE16(288(DX),R11,R9,K5,Z1)
+_RX(K5,288,Z1)
 pickm Z4,Z0,K4,Z24
 pickm Z28,Z24,K3,Z28
-mk 192(R10),K3
-STORE16(240(DX),R11,R9,K3,Z28)
+_RX(K3,240,Z28)
 ucmp $5,Z28,Z21,K2,K2
 pickm Z1,Z8,K2,Z24
-mk 192(R10),K2
-STORE16(144(DX),R11,R9,K2,Z24)
-inc(16,R9)
-NEXT(64,R10,R8,l9)
-inc(16,DI)
-CMPQ DI,SI
-U6(320,Z11,1600,Z12,512,Z13,576,Z14,256,Z15,1984,Z16)
+_RX(K2,144,Z24)
+_G0(16,R9,64,R10,R8)
+JCS l9
+_nL(16,DI,SI)
+_vy(320,Z11,1600,Z12,512,Z13,576,Z14)
+_Pw(256,BX,Z15,1984,Z16)
 mv Z27,Z18
 mv Z22,Z20
-U3(3456,Z21,1088,Z22,0,Z23)
-JCS l1
-LEAVE((CX))
+_b2(3456,Z21,1088,Z22,0,Z23)
+_3L
+_y6
 
 TEXT ·growUpdate_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(352,Y2,320,Y3,384,Y4)
-U(448,Y5)
-U(480,Y6)
+_PQ
+_Tn
+_xL(Y0)
+_8F(8)
+_YB(Y1)
+_vy(352,Y2,320,Y3,384,Y4,448,Y5)
+mv 480(BX),Y6
 l1:
 gt Y1,Y0,Y7
-LOAD((DX),R9,R8,Y8)
+_of(R9,R8,Y8)
 fmul 32(BX),Y8,Y9
-HORNER(Y8,Y3,Y9)
-LOAD(24(DX),R9,R8,Y10)
+fmul Y9,Y8,Y9
+fadd Y3,Y9,Y9
+_1U(24,R9,R8,Y10)
 fdiv Y9,Y10,Y10
 fsub Y2,Y10,Y10
 fmin Y10,Y2,Y10
 fmax Y10,Y4,Y10
-fmulu(416,Y10)
+fmul 416(BX),Y10,Y10
 fadd Y10,Y8,Y8
 fmin Y8,Y5,Y8
 fcmp $2,Y8,Y6,Y9
-VTESTPS Y9,Y9
-JEQ l2
-LOAD(48(DX),R9,R8,Y10)
-addu(96,Y10)
-LOAD(72(DX),R9,R8,Y11)
-addu(64,Y11)
+_Wn(Y9,l2)
+_1U(48,R9,R8,Y10)
+add 96(BX),Y10,Y10
+_1U(72,R9,R8,Y11)
+add 64(BX),Y11,Y11
 and 512(BX),Y8,Y12
-MIX8(13,Y10,Y11,Y13)
+_MO(Y11,Y10,13,Y13)
 eq 512(BX),Y12,Y12
-MIX8(15,Y10,Y11,Y13)
-MIX8(26,Y10,Y11,Y13)
-MIXKEYED8(6,Y10,Y11,Y13,64,160)
-MIXES8(17,29,16,Y13,Y10,Y11)
-MIXKEYED8(24,Y13,Y10,Y11,128,192)
-MIXES8(13,15,26,Y11,Y13,Y10)
-MIXKEYED8(6,Y11,Y13,Y10,96,224)
-MIXES8(17,29,16,Y10,Y11,Y13)
-MIXKEYED8(24,Y10,Y11,Y13,64,256)
-MIXES8(13,15,26,Y13,Y10,Y11)
-add Y10,Y13,Y13
-ROTATE(6,Y10,Y11,Y10)
-xor Y10,Y13,Y13
-addu(288,Y13)
-shr $8,Y13,Y13
-itof Y13,Y13
-fmulu(576,Y13)
-U(608,Y10)
+_iC(Y11,Y10,15,Y13,26)
+_2S(Y11,Y10,6,Y13,64)
+_by(Y11,Y10,160)
+_5J(Y10,Y13,17,Y11,29,16,24)
+_Az(128,Y13,Y11,Y10,192)
+_5J(Y13,Y11,13,Y10,15,26,6)
+_Az(96,Y11,Y10,Y13,224)
+_5J(Y11,Y10,17,Y13,29,16,24)
+_Az(64,Y10,Y13,Y11,256)
+_5J(Y10,Y13,13,Y11,15,26,6)
+_by(Y10,Y13,288)
+_LS(Y13)
+fmul 576(BX),Y13,Y13
+mv 608(BX),Y10
 fcmp $1,Y13,Y10,Y13
 l2:
 and Y13,Y9,Y9
@@ -3414,41 +2745,37 @@ andn 640(BX),Y9,Y10
 and Y12,Y9,Y9
 andn Y7,Y9,Y11
 and 672(BX),Y9,Y12
-STORE8(96(DX),R9,R8,Y13,Y7,Y10,Y10)
-STORE8((DX),R9,R8,Y10,Y11,Y8,Y11)
-U(736,Y8)
+_Co(96,R9,R8,Y13,Y7,Y10)
+_of(R9,R8,Y10)
+_kY(Y11,Y8,Y10,R9,R8)
+mv 736(BX),Y8
 sub Y12,Y8,Y12
 and Y9,Y7,Y7
-FAIL8(Y7,l3,120(AX),R9,R8,Y9,Y12,144(AX))
-addu(544,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Wn(Y7,l3)
+_8C(R9,R8,Y9,Y7,Y12)
+_qo(R9)
+l3:
+add 544(BX),Y1,Y1
+_tb(8)
+_y6
 
 TEXT ·growUpdate_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(640,Z2,704,Z3,768,Z4,896,Z5,960,Z6,1280,Z7)
-U6(1472,Z8,64,Z9,832,Z10,1344,Z11,1536,Z12,128,Z13)
-U6(192,Z14,1024,Z15,1216,Z16,320,Z17,256,Z18,384,Z19)
-U3(448,Z20,512,Z21,576,Z22)
-U(1152,Z23)
+_PQ
+_Tn
+_xL(Z0)
+_8F(16)
+_YB(Z1)
+_AZ(640,Z2,704,Z3,768,Z4,896,Z5,960,Z6,1280,Z7,1472,Z8,64,Z9)
+_AZ(832,Z10,1344,Z11,1536,Z12,128,Z13,192,Z14,1024,Z15,1216,Z16,320,Z17)
+_vy(256,Z18,384,Z19,448,Z20,512,Z21)
+_Pw(576,BX,Z22,1152,Z23)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z24)
+_of(R9,R8,Z24)
 fmul Z9,Z24,Z25
-HORNER(Z24,Z2,Z25)
-LOAD(24(DX),R9,R8,Z26)
+fmul Z25,Z24,Z25
+fadd Z2,Z25,Z25
+_1U(24,R9,R8,Z26)
 fdiv Z25,Z26,Z26
 fsub Z3,Z26,Z26
 fmin Z26,Z3,Z26
@@ -3457,47 +2784,21 @@ fmul Z10,Z26,Z26
 fadd Z26,Z24,Z24
 fmin Z24,Z5,Z24
 fcmp $2,Z24,Z6,K2
-KORTESTW K2,K2
-JEQ l2
-LOAD(48(DX),R9,R8,Z25)
-add Z14,Z25,Z25
-LOAD(72(DX),R9,R8,Z26)
-add Z13,Z26,Z26
+_cd(K2,l2)
+_iD(48,Z25,Z14)
+_iD(72,Z26,Z13)
 and Z15,Z24,Z27
-MIX16(13,Z25,Z26)
+_K2(Z26,Z25,13)
 cmp $0,Z15,Z27,K3
-MIX16(15,Z25,Z26)
-MIX16(26,Z25,Z26)
-add Z26,Z25,Z25
-rol $6,Z26,Z26
-add Z25,Z13,Z27
-xor Z26,Z25,Z25
-add Z25,Z17,Z25
-MIXES16(17,29,16,Z27,Z25)
-add Z25,Z27,Z27
-rol $24,Z25,Z25
-add Z27,Z18,Z26
-xor Z25,Z27,Z27
-add Z27,Z19,Z27
-MIXES16(13,15,26,Z26,Z27)
-add Z27,Z26,Z26
-rol $6,Z27,Z27
-add Z26,Z14,Z25
-xor Z27,Z26,Z26
-add Z26,Z20,Z26
-MIXES16(17,29,16,Z25,Z26)
-add Z26,Z25,Z25
-rol $24,Z26,Z26
-add Z25,Z13,Z27
-xor Z26,Z25,Z25
-add Z25,Z21,Z25
-MIXES16(13,15,26,Z27,Z25)
-add Z25,Z27,Z27
-rol $6,Z25,Z25
+_0p(Z26,Z25,15,26)
+_X8(Z26,Z25,6)
+_GZ(Z25,Z13,Z27,Z26,Z17,17,29)
+_0j(Z25,Z27,Z18,Z26,Z19)
+_GZ(Z26,Z14,Z25,Z27,Z20,17,29)
+_0j(Z26,Z25,Z13,Z27,Z21)
 xor Z25,Z27,Z27
 add Z27,Z22,Z27
-shr $8,Z27,Z27
-itof Z27,Z27
+_LS(Z27)
 fmul Z23,Z27,Z27
 fcmp $1,Z27,Z16,K4
 l2:
@@ -3507,12 +2808,15 @@ pickm Z2,Z7,K2,Z25
 kand K2,K3,K2
 kandn K1,K2,K3
 VMOVUPS.Z Z11,K2,Z26
-STORE16(96(DX),R9,R8,K1,Z25)
-STORE16((DX),R9,R8,K3,Z24)
+_h3(96,R9,R8,Z25,K1)
+mq (DX),R9
+PREFETCHT0 1024(R9)(R8*4)
+mv Z24,K3,(R9)(R8*4)
 sub Z26,Z8,Z26
 kand K1,K2,K1
-FAIL16(K1,l3,120(AX),R9,R8,Z26,144(AX))
+_KV(K1,l3,R9,Z26,R8)
+_qo(R9)
+l3:
 add Z12,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_tb(16)
+_y6

@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.plant", Kind: "each",
+	Edition: "522974ff137861b4", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use0, use1},
+	Uses:    declarations.At(0, 1),
 	Kernels: []*contract.Kernel{kernel_plant},
 }
 
@@ -32,12 +32,12 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.crowd", Kind: "near",
+	Edition: "522974ff137861b4", Name: "main.crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ac1f6306"}, {Name: "other", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use2, use1},
+	Uses:    declarations.At(2, 1),
 	Kernels: []*contract.Kernel{kernel_crowd},
 }
 
@@ -51,13 +51,13 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.grow", Kind: "each",
+	Edition: "522974ff137861b4", Name: "main.grow", Kind: "each",
 	Ends:    true,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"Diameter became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use3, use1},
+	Uses:    declarations.At(3, 1),
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
@@ -71,12 +71,12 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.measure", Kind: "total",
+	Edition: "522974ff137861b4", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}, {Name: "stand", Role: "totals", Layout: "63bb8b1d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}},
 	Faults:  []string{"the sum Diameters became infinite", "a term of Diameters is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}, {{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{use4, use1, use5},
+	Uses:    declarations.At(4, 1, 5),
 	Kernels: []*contract.Kernel{kernel_measure},
 }
 
@@ -88,11 +88,11 @@ var kernel_measure = &contract.Kernel{
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
 
-var (
-	use0 = contract.Declaration{Name: "plant", Hash: 0xdbe36ab52ad26f9e}
-	use1 = contract.Declaration{Name: "Tree", Hash: 0x8845694748db0a51}
-	use2 = contract.Declaration{Name: "crowd", Hash: 0x82e018e04f80d9c7}
-	use3 = contract.Declaration{Name: "grow", Hash: 0x8e5bfb50e28f2cc0}
-	use4 = contract.Declaration{Name: "measure", Hash: 0x25ab7a8cdec53bf9}
-	use5 = contract.Declaration{Name: "Stand", Hash: 0x5972af599d76eea8}
-)
+var declarations = contract.Declarations{
+	{Name: "plant", Hash: 0xdbe36ab52ad26f9e},
+	{Name: "Tree", Hash: 0x8845694748db0a51},
+	{Name: "crowd", Hash: 0x82e018e04f80d9c7},
+	{Name: "grow", Hash: 0x8e5bfb50e28f2cc0},
+	{Name: "measure", Hash: 0x25ab7a8cdec53bf9},
+	{Name: "Stand", Hash: 0x5972af599d76eea8},
+}

@@ -4,43 +4,6 @@
 
 #define MULHIGH(x, y, s, t, to) VPSRLQ $32, x, s; VPSRLQ $32, y, t; VPMULUDQ s, t, s; VPMULUDQ x, y, to; VSHUFPS $0xdd, s, to, to; VPSHUFD $0xd8, to, to
 #define ROTATE(by, x, t, to) VPSRLD $(32-by), x, t; VPSLLD $by, x, to; VPOR t, to, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
-#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
-#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
-#define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
-#define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
-#define MIXKEYED8(by, x, y, t, key, next) VPADDD y, x, x; ROTATE(by, y, t, y); VPADDD key(BX), x, t; VXORPS y, x, x; VPADDD next(BX), x, x
-#define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
-#define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
-#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
-#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -81,91 +44,200 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
+#define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
+#define _ep(a,b,c,d) ROTATE(a,b,c,b);xor b,d,b
+#define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _DL(a,b,c) rol $a,b,b;xor b,c,b
+#define _Mt(a,d,f,h,i) VINSERTF32X4 $a,45888(DX)(d*4),f,f;VINSERTF32X4 $h,45888(DX)(i*4),f,f
+#define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
+#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
+#define _by(a,b,c) xor a,b,b;add c(BX),b,b
+#define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
+#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
+#define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
+#define _ab(a,b) itof a,a;itof b,b
+#define _jv(a,b,c) fmul a,b,a;fmul c,b,c
+#define _wm(a,b) fmul a,a,a;fmul b,b,b
+#define _An(a,b) POPCNTL a,a;ADDQ a,b
+#define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
+#define _td(e) VBROADCASTF128 45888(DI)(R10*4),e;VINSERTF128 $1,45888(DI)(R11*4),e,e
+#define _27(a,b) mk a,b;POPCNTL b,b
+#define _J0(e) VBROADCASTF32X4 45888(DX)(R9*4),e;_Mt(1,R10,e,2,R11)
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _20 mq 72(AX),CX;mq (AX),DX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _2S(a,b,c,d,e) _Oh(a,b,c,d);add e(BX),b,d
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _NX(a) JCS a;VLDMXCSR (CX)
+#define _5q(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _1R(a,BX,c,d,e,f,h,i,j);_1R(k,BX,m,n,o,p,q,r,s)
+#define _XH(a,b,c) xor a,b,b;add b,c,b
+#define _jO(a,d,e,f) _b7(a,DX,R9,d);mv e,f,(R9)(d*4)
+#define _HI(b) lea -1(b),b;CMPQ b,$0
+#define _AX(a,b,c,d,e) mq a(b),c;mq d(b),e
+#define _lx(a,c,d,e,f) _sl(a,DX,c,d,e);mv e,f(CX)
+#define _UK(a,b,c,d,e) mv a,b(c);mv d,e(c)
+#define _uf(a,c,d,e,f) _sl(a,AX,c,d,e);sub f,e,e
+#define _Pn(a,b) VMOVMSKPS a,b;RORXL $29,b,b
+#define _n7(a,b,c,d,e,f,h,i,j) _ym(a,b,c,d,e);_ym(f,b,h,i,j)
+#define _z4(a,b,c,d) fadd a,b,b;fadd c,d,d
+#define _HIU(a,b,c) fmax a,b,a;fmax c,b,c
+#define _wh(a,c,d) and a(BX),c,d;sar $22,c,c
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _2I(a,b,c,d,e) mw a(b),c;mw d(b),e
+#define _pw(a,c,d,e) VPCOMPRESSD a,K2,a;mv a,c(d)(e*4)
+#define _y2(a,h) ml a(DX),R12;mk 44736(SI)(R12*4),h
+#define _p2(a,b,c) sub a,b,b;sub a,c,c
+#define _U2(a,b,d,e) add a,b,b;VPTERNLOGD $0xf6,d,a,e
+#define _o6(a,b,c) _27(a,b);ADDQ b,c
+#define _6K(a) _J0(a);VINSERTF32X4 $3,45888(DX)(R12*4),a,a
+#define _fk _gT;VLDMXCSR 4(CX)
+#define _TI ml 164(AX),SI;ml $0,DI
+#define _gz(d) ml 156(AX),R8;imul $d,DI,DI
+#define _um(d) ADDQ DI,R8;_zp(R8,X1,d)
+#define _Rh(c) add 0(BX),c,c;ml $0,DI
+#define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _Hi(a,b,c,d) mq (a),b;_7d(b,c,d)
+#define _DP(a,b,c,d,e,f) _sl(a,b,c,d,e);add f,e,e
+#define _9f(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,b,c,d)
+#define _wL(a,b,c,d,e) _MO(a,b,c,d);_MO(a,b,e,d)
+#define _tF(a,b,c,d) mv a(b),c;sub d,c,d
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _fb(a,d) JEQ a;mq 120(AX),d
+#define _sZ _nL(1,DI,SI);_NX(l1)
+#define _y6 VZEROUPPER;RET
+#define _Tu(c) dup 160(AX),c;ml 164(AX),SI
+#define _LZ ml $0,DI;ml 156(AX),R8
+#define _2M(a) imul $a,DI,DI;ADDQ DI,R8
+#define _ry(c) _zp(R8,X1,c);add 0(BX),c,c
+#define _hO(a,b,c,d,e) _X8(a,b,c);add b,d,e
+#define _e7(a,b,c,d) _K2(a,b,c);_X8(a,b,d)
+#define _al(a,b,c,d) _K2(a,b,c);_K2(a,b,d)
+#define _rj(a,b,d) mv a,b,(R9)(d*4);_qo(R9)
+#define _sd(a,b,c,d) add a,b,b;lea c(d),d
+#define _Ml(c,e) _AX(192,AX,c,200,e);lea (c)(e*4),e
+#define _pf(a,b,c) dup (a),b;add c,b,b
+#define _BT(a,b,c) ml a(b),c;CMPQ c,$0
+#define _Tn(a,b,c,d,e,f,h,i) _lx(a,b,c,d,e);_lx(f,b,c,h,i)
+#define _aw(a) ml (a),DX;lea 4(a),a
+#define _E9(a,b,c) dup (a),b;add c(BX),b,b
+#define _7c(a,b,c,d,e) _uf(a,b,c,d,e);itof d,d
+#define _av(a,b,c) fsub a,b,b;max c,b,b
+#define _mj(a,b) fmul a,a,a;fma b,b,a
+#define _56(a,b,c) perm a,b,a;mv a,c(DI)(SI*4)
+#define _Sa(b) ml 4(b),R12;CMPQ R11,R12
+#define _DC(a,c) CMPQ a,$0;JLS c
+#define _9G(a,c) mq a(CX),c;_HI(c)
+#define _Xk(a,c) fadd a,Y11,Y11;fmul c(BX),Y11,Y11
+#define _DG(a) _NX(a);VZEROUPPER
+#define _zW(a,b,d) lea (a)(b*4),b;mq b,d(CX)
+#define _e3(a,b,e) _td(a);_2I(b,R9,R10,e,R11)
+#define _j3(a,d,f) _2I(a,R9,R10,d,R11);_td(f)
+#define _ki(b,c,e) fcmp $2,b,c,K2,K2;_27(K2,e)
+#define _ZF(a,b,c) fdiv a,b,b;fdiv a,c,c
+#define _dN(b,c,d,e,f) fcmp $2,b,c,d,d;fcmp $2,b,e,f,f
+#define _pN(a,b,c,d,e,f) VDIVPS.Z a,b,c,b;VDIVPS.Z d,e,f,e
+#define _kp(a,b,c) _o6(a,b,c);_o6(a,b,c)
+#define _67(a,b,c,d) kand a,b,b;_o6(b,c,d)
+#define _EZ(a,b,c) fadd a,b,b;fmul c,b,b
+#define _qQ(a,e,f) VPTESTNMD a,Z25,K2;fcmp $2,e,f,K2,K2
+#define _ib(a,b,e) _6K(a);_2I(b,R8,R9,e,R10)
+#define _1H(a,d,f) _2I(a,R8,R11,d,R12);_6K(f)
+#define _Hb(a,d,f,i) _2I(a,R8,R9,d,R10);_2I(f,R8,R11,i,R12)
+#define _ka(a,b,d,e,f) mv (a)(b*4),d;_kY(e,f,d,a,b)
+#define _ia(a,b) KORTESTW a,a;_fb(b,R9)
+#define _0v(a,b,c,d,e,f,h) _s2(a,b,c,d);_s2(e,b,f,h)
+#define _RK(d,e,h,i) _7c(288,R12,R11,d,e);_7c(312,R12,R11,h,i)
+#define _44(a,c,d,i) add a(CX),c,c;_sl(d,R9,R13,R11,i)
+#define _MS(a,c,e,f) mv a(BX),c;mv c,33792(e)(f*4)
+#define _bW(a,c,d) sub a(CX),c,c;sub a(CX),d,d
+#define _EB(a,b,c,d) mq a,b(c);mq d(c),a
+#define _Dd(a,b,c,d) _wh(a,b,c);add b,d,d
+#define _34(a,c) itof a,a;shr $23,c,c
+#define _QM(e,f,i) _DP(48,R10,R13,R11,e,f);_sl(96,R10,R13,R11,i)
+#define _ri(a,b,c,d,e) _67(a,b,c,d);_67(a,e,c,d)
+#define _xu mv Z25,Z29;VPCOMPRESSD Z29,K2,Z29
+#define _9fo(b,d) shr $23,b,b;cmp $0,d,b,K2
 
 TEXT ·plant_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(768,Y0,96,Y2,32,Y3)
+_ZU
+_20
+_fk
+_s2(160,AX,Y0,96)
+_TI
+_gz(8)
+_um(Y1)
+_Rh(Y1)
+_Nn(768,BX,Y0,96,Y2,32,Y3)
 l1:
-G(96,Y4)
+mv 96(CX),Y4
 gt Y1,Y4,Y5
-LOAD((DX),R9,R8,Y6)
+_Hi(DX,R9,R8,Y6)
 add 128(BX),Y6,Y7
-LOAD(24(DX),R9,R8,Y8)
-add Y2,Y8,Y8
+_DP(24,DX,R9,R8,Y8,Y2)
 add 192(BX),Y6,Y9
 add Y8,Y7,Y7
 ROTATE(13,Y8,Y10,Y11)
 xor Y11,Y7,Y10
 add Y9,Y8,Y9
-MIX8(15,Y7,Y10,Y12)
+_MO(Y10,Y7,15,Y12)
 xor Y9,Y11,Y12
-MIX8(26,Y7,Y10,Y13)
+_MO(Y10,Y7,26,Y13)
 add Y12,Y9,Y9
-add Y10,Y7,Y7
-ROTATE(6,Y10,Y13,Y10)
+_Oh(Y10,Y7,6,Y13)
 add Y7,Y2,Y13
-xor Y10,Y7,Y7
-addu(160,Y7)
+_by(Y10,Y7,160)
 ROTATE(15,Y12,Y10,Y12)
-MIX8(17,Y13,Y7,Y10)
+_MO(Y7,Y13,17,Y10)
 xor Y12,Y9,Y12
-MIX8(29,Y13,Y7,Y10)
+_MO(Y7,Y13,29,Y10)
 add Y12,Y9,Y9
-MIX8(16,Y13,Y7,Y10)
+_MO(Y7,Y13,16,Y10)
 ROTATE(26,Y12,Y10,Y12)
-MIXKEYED8(24,Y13,Y7,Y10,64,192)
+_2S(Y7,Y13,24,Y10,64)
+_by(Y7,Y13,192)
 xor Y12,Y9,Y12
-MIX8(13,Y10,Y13,Y7)
+_MO(Y13,Y10,13,Y7)
 add Y12,Y9,Y9
-MIX8(15,Y10,Y13,Y7)
+_MO(Y13,Y10,15,Y7)
 add Y9,Y2,Y7
-MIX8(26,Y10,Y13,Y14)
+_MO(Y13,Y10,26,Y14)
 ROTATE(6,Y12,Y14,Y12)
-MIXKEYED8(6,Y10,Y13,Y14,128,224)
+_2S(Y13,Y10,6,Y14,128)
+_by(Y13,Y10,224)
 xor Y12,Y9,Y9
-MIX8(17,Y14,Y10,Y12)
-addu(352,Y9)
-MIX8(29,Y14,Y10,Y12)
+_MO(Y10,Y14,17,Y12)
+add 352(BX),Y9,Y9
+_MO(Y10,Y14,29,Y12)
 add Y9,Y7,Y7
-MIX8(16,Y14,Y10,Y12)
+_MO(Y10,Y14,16,Y12)
 ROTATE(17,Y9,Y12,Y9)
-add Y10,Y14,Y14
-ROTATE(24,Y10,Y12,Y10)
+_Oh(Y10,Y14,24,Y12)
 add Y14,Y2,Y12
-xor Y10,Y14,Y14
-addu(256,Y14)
+_by(Y10,Y14,256)
 xor Y9,Y7,Y9
-MIX8(13,Y12,Y14,Y10)
+_MO(Y14,Y12,13,Y10)
 add Y9,Y7,Y7
-MIX8(15,Y12,Y14,Y10)
+_MO(Y14,Y12,15,Y10)
 ROTATE(29,Y9,Y10,Y9)
-MIX8(26,Y12,Y14,Y10)
+_MO(Y14,Y12,26,Y10)
 xor Y9,Y7,Y9
-add Y14,Y12,Y12
-ROTATE(6,Y14,Y10,Y14)
-add 64(BX),Y12,Y10
+_2S(Y14,Y12,6,Y10,64)
 xor Y14,Y12,Y12
 mul Y10,Y3,Y13
-addu(288,Y12)
-MULHIGH(Y3,Y12,Y14,Y15,Y4)
-MULHIGH(Y3,Y10,Y12,Y14,Y15)
-MIX8(16,Y7,Y9,Y10)
-addu(576,Y6)
-MIXKEYED8(24,Y7,Y9,Y10,320,384)
+add 288(BX),Y12,Y12
+_9f(Y3,Y12,Y14,Y15,Y4,Y10)
+_MO(Y9,Y7,16,Y10)
+add 576(BX),Y6,Y6
+_2S(Y9,Y7,24,Y10,320)
+_by(Y9,Y7,384)
 add Y6,Y8,Y8
-MIX8(13,Y10,Y7,Y6)
+_MO(Y7,Y10,13,Y6)
 xor Y8,Y11,Y11
 add Y4,Y13,Y13
 add 736(BX),Y15,Y6
@@ -174,79 +246,70 @@ xor Y0,Y4,Y4
 gt Y13,Y4,Y4
 add Y7,Y10,Y10
 pick Y4,Y6,Y15,Y4
-ROTATE(15,Y7,Y6,Y7)
-xor Y7,Y10,Y7
+_ep(15,Y7,Y6,Y10)
 add Y11,Y8,Y8
-MIX8(26,Y10,Y7,Y6)
+_MO(Y7,Y10,26,Y6)
 xor 448(BX),Y0,Y6
 xor Y0,Y4,Y9
 gt Y6,Y9,Y9
-MIXKEYED8(6,Y10,Y7,Y6,192,224)
+_2S(Y7,Y10,6,Y6,192)
+_by(Y7,Y10,224)
 xor 800(BX),Y9,Y9
-MIX8(17,Y6,Y10,Y7)
+_MO(Y10,Y6,17,Y7)
 ROTATE(15,Y11,Y7,Y11)
-MIX8(29,Y6,Y10,Y7)
+_MO(Y10,Y6,29,Y7)
 xor Y11,Y8,Y11
-MIX8(16,Y6,Y10,Y7)
+_MO(Y10,Y6,16,Y7)
 add Y11,Y8,Y8
-add Y10,Y6,Y6
-ROTATE(24,Y10,Y7,Y10)
+_Oh(Y10,Y6,24,Y7)
 add Y6,Y2,Y7
-xor Y10,Y6,Y6
-addu(416,Y6)
+_by(Y10,Y6,416)
 ROTATE(26,Y11,Y10,Y11)
-MIX8(13,Y7,Y6,Y10)
+_MO(Y6,Y7,13,Y10)
 xor Y11,Y8,Y11
-MIX8(15,Y7,Y6,Y10)
+_MO(Y6,Y7,15,Y10)
 add Y11,Y8,Y8
-MIX8(26,Y7,Y6,Y10)
+_MO(Y6,Y7,26,Y10)
 add Y8,Y2,Y10
 add Y6,Y7,Y7
 ROTATE(6,Y11,Y6,Y11)
-addu(320,Y7)
+add 320(BX),Y7,Y7
 xor Y11,Y8,Y8
 shr $8,Y7,Y7
-addu(608,Y8)
+add 608(BX),Y8,Y8
 itof Y7,Y7
-MIX8(17,Y10,Y8,Y6)
-add Y8,Y10,Y10
-ROTATE(29,Y8,Y6,Y8)
-fmulu(864,Y7)
+_MO(Y8,Y10,17,Y6)
+_Oh(Y8,Y10,29,Y6)
+fmul 864(BX),Y7,Y7
 xor Y8,Y10,Y8
-MIX8(16,Y10,Y8,Y6)
-add Y8,Y10,Y10
-ROTATE(24,Y8,Y6,Y8)
-faddu(896,Y7)
+_MO(Y8,Y10,16,Y6)
+_Oh(Y8,Y10,24,Y6)
+fadd 896(BX),Y7,Y7
 add 544(BX),Y10,Y6
-xor Y8,Y10,Y10
-addu(640,Y10)
-add Y10,Y6,Y6
-ROTATE(13,Y10,Y8,Y10)
+_by(Y8,Y10,640)
+_Oh(Y10,Y6,13,Y8)
 and 928(BX),Y7,Y8
 xor Y10,Y6,Y10
 eq 928(BX),Y8,Y8
 add Y10,Y6,Y6
 and 960(BX),Y8,Y8
-ROTATE(15,Y10,Y11,Y10)
-xor Y10,Y6,Y10
-MIX8(26,Y6,Y10,Y11)
-MIXKEYED8(6,Y6,Y10,Y11,576,224)
-MIXES8(17,29,16,Y11,Y6,Y10)
-add Y6,Y11,Y11
-ROTATE(24,Y6,Y10,Y6)
+_ep(15,Y10,Y11,Y6)
+_MO(Y10,Y6,26,Y11)
+_2S(Y10,Y6,6,Y11,576)
+_by(Y10,Y6,224)
+_wL(Y6,Y11,17,Y10,29)
+_MO(Y6,Y11,16,Y10)
+_Oh(Y6,Y11,24,Y10)
 add Y11,Y2,Y10
-xor Y6,Y11,Y11
-addu(672,Y11)
-MIXES8(13,15,26,Y10,Y11,Y6)
-add Y11,Y10,Y10
-ROTATE(6,Y11,Y6,Y11)
-add 544(BX),Y10,Y6
+_by(Y6,Y11,672)
+_wL(Y11,Y10,13,Y6,15)
+_MO(Y11,Y10,26,Y6)
+_2S(Y11,Y10,6,Y6,544)
 xor Y11,Y10,Y10
 mul 512(BX),Y6,Y11
-addu(704,Y10)
-U(512,Y12)
-MULHIGH(Y12,Y10,Y13,Y14,Y15)
-MULHIGH(Y12,Y6,Y10,Y13,Y14)
+add 704(BX),Y10,Y10
+mv 512(BX),Y12
+_9f(Y12,Y10,Y13,Y14,Y15,Y6)
 add Y15,Y11,Y11
 add 736(BX),Y14,Y6
 xor Y0,Y11,Y11
@@ -260,196 +323,159 @@ andn Y9,Y10,Y10
 andn 1024(BX),Y10,Y10
 umax Y10,Y8,Y8
 eq 992(BX),Y8,Y6
-U(1056,Y9)
-sub Y8,Y9,Y8
+_tF(1056,BX,Y9,Y8)
 and Y6,Y5,Y10
 andn Y5,Y6,Y6
-STORE8(48(DX),R9,R8,Y5,Y10,Y4,Y4)
-STORE8(72(DX),R9,R8,Y4,Y10,Y15,Y15)
-STORE8(96(DX),R9,R8,Y4,Y10,Y7,Y10)
-FAIL8(Y6,l2,120(AX),R9,R8,Y4,Y8,144(AX))
-addu(832,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_sl(48,DX,R9,R8,Y5)
+pick Y10,Y4,Y5,Y4
+mv Y4,(R9)(R8*4)
+_sl(72,DX,R9,R8,Y4)
+pick Y10,Y15,Y4,Y15
+mv Y15,(R9)(R8*4)
+_sl(96,DX,R9,R8,Y4)
+_kY(Y10,Y7,Y4,R9,R8)
+VTESTPS Y6,Y6
+_fb(l2,R9)
+_ka(R9,R8,Y4,Y6,Y8)
+_qo(R9)
+l2:
+add 832(BX),Y1,Y1
+lea 8(R8),R8
+_sZ
+_y6
 
 TEXT ·plant_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
+_ZU
+_20
+_fk
+_Tu(Z0)
+_LZ
+_2M(16)
+_ry(Z1)
 ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(192,Z2,64,Z3,1024,Z4,384,Z5,448,Z6,256,Z7)
-U6(128,Z8,1152,Z9,640,Z10,1472,Z11,896,Z12,1088,Z13)
-U6(1856,Z14,960,Z15,1984,Z16,2048,Z17,2112,Z18,320,Z19)
-U(704,Z20)
+_5q(192,Z2,64,Z3,1024,Z4,384,Z5,448,Z6,256,Z7,128,Z8,1152,Z9)
+_5q(640,Z10,1472,Z11,896,Z12,1088,Z13,1856,Z14,960,Z15,1984,Z16,2048,Z17)
+_Nn(2112,BX,Z18,320,Z19,704,Z20)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z21)
+_Hi(DX,R9,R8,Z21)
 add Z7,Z21,Z22
-LOAD(24(DX),R9,R8,Z23)
-add Z2,Z23,Z23
+_DP(24,DX,R9,R8,Z23,Z2)
 add Z5,Z21,Z24
 add Z23,Z22,Z22
 rol $13,Z23,Z25
 xor Z25,Z22,Z26
 add Z24,Z23,Z24
-MIX16(15,Z22,Z26)
+_K2(Z26,Z22,15)
 xor Z24,Z25,Z27
-MIX16(26,Z22,Z26)
+_K2(Z26,Z22,26)
 add Z27,Z24,Z24
-add Z26,Z22,Z22
-rol $6,Z26,Z26
-add Z22,Z2,Z28
-xor Z26,Z22,Z22
-add Z22,Z19,Z22
+_hO(Z26,Z22,6,Z2,Z28)
+_XH(Z26,Z22,Z19)
 rol $15,Z27,Z27
-MIX16(17,Z28,Z22)
+_K2(Z22,Z28,17)
 xor Z27,Z24,Z27
-MIX16(29,Z28,Z22)
+_K2(Z22,Z28,29)
 add Z27,Z24,Z24
-MIX16(16,Z28,Z22)
+_K2(Z22,Z28,16)
 rol $26,Z27,Z27
-add Z22,Z28,Z28
-rol $24,Z22,Z22
-add Z28,Z8,Z26
-xor Z22,Z28,Z28
-add Z28,Z5,Z28
+_hO(Z22,Z28,24,Z8,Z26)
+_XH(Z22,Z28,Z5)
 xor Z27,Z24,Z27
-MIX16(13,Z26,Z28)
+_K2(Z28,Z26,13)
 add Z27,Z24,Z24
-MIX16(15,Z26,Z28)
+_K2(Z28,Z26,15)
 add Z24,Z2,Z22
-MIX16(26,Z26,Z28)
+_K2(Z28,Z26,26)
 rol $6,Z27,Z27
-add Z28,Z26,Z26
-rol $6,Z28,Z28
-add Z26,Z7,Z29
-xor Z28,Z26,Z26
-add Z26,Z6,Z26
+_hO(Z28,Z26,6,Z7,Z29)
+_XH(Z28,Z26,Z6)
 xor Z27,Z24,Z24
-MIX16(17,Z29,Z26)
+_K2(Z26,Z29,17)
 add Z24,Z20,Z24
-MIX16(29,Z29,Z26)
+_K2(Z26,Z29,29)
 add Z24,Z22,Z22
-MIX16(16,Z29,Z26)
+_K2(Z26,Z29,16)
 rol $17,Z24,Z24
-add Z26,Z29,Z29
-rol $24,Z26,Z26
-add Z29,Z2,Z27
-xor Z26,Z29,Z29
-addu(512,Z29)
+_hO(Z26,Z29,24,Z2,Z27)
+_by(Z26,Z29,512)
 xor Z24,Z22,Z24
-MIX16(13,Z27,Z29)
+_K2(Z29,Z27,13)
 add Z24,Z22,Z22
-MIX16(15,Z27,Z29)
+_K2(Z29,Z27,15)
 rol $29,Z24,Z24
-MIX16(26,Z27,Z29)
+_K2(Z29,Z27,26)
 xor Z24,Z22,Z24
-add Z29,Z27,Z27
-rol $6,Z29,Z29
-add Z27,Z8,Z26
+_hO(Z29,Z27,6,Z8,Z26)
 xor Z29,Z27,Z27
 mul Z26,Z3,Z28
-addu(576,Z27)
-MULHIGH(Z3,Z27,Z29,Z30,Z31)
-MULHIGH(Z3,Z26,Z27,Z29,Z30)
-MIX16(16,Z22,Z24)
+add 576(BX),Z27,Z27
+_9f(Z3,Z27,Z29,Z30,Z31,Z26)
+_K2(Z24,Z22,16)
 add Z9,Z21,Z21
-add Z24,Z22,Z22
-rol $24,Z24,Z24
-add Z22,Z10,Z26
-xor Z24,Z22,Z22
-addu(768,Z22)
+_hO(Z24,Z22,24,Z10,Z26)
+_by(Z24,Z22,768)
 add Z21,Z23,Z23
-MIX16(13,Z26,Z22)
+_K2(Z22,Z26,13)
 xor Z23,Z25,Z25
 add Z31,Z28,Z28
 ucmp $1,Z31,Z28,K2
 add Z22,Z26,Z26
 mv Z30,Z21
 add Z11,Z30,K2,Z21
-rol $15,Z22,Z22
-xor Z22,Z26,Z22
+_DL(15,Z22,Z26)
 add Z25,Z23,Z23
-MIX16(26,Z26,Z22)
-add Z22,Z26,Z26
-rol $6,Z22,Z22
+_e7(Z22,Z26,26,6)
 add Z26,Z5,Z24
-xor Z22,Z26,Z26
-add Z26,Z6,Z26
+_XH(Z22,Z26,Z6)
 ucmp $5,Z21,Z12,K2
-MIX16(17,Z24,Z26)
+_K2(Z26,Z24,17)
 rol $15,Z25,Z25
-MIX16(29,Z24,Z26)
+_K2(Z26,Z24,29)
 xor Z25,Z23,Z25
-MIX16(16,Z24,Z26)
+_K2(Z26,Z24,16)
 add Z25,Z23,Z23
-add Z26,Z24,Z24
-rol $24,Z26,Z26
-add Z24,Z2,Z22
-xor Z26,Z24,Z24
-addu(832,Z24)
+_hO(Z26,Z24,24,Z2,Z22)
+_by(Z26,Z24,832)
 rol $26,Z25,Z25
-MIX16(13,Z22,Z24)
+_K2(Z24,Z22,13)
 xor Z25,Z23,Z25
-MIX16(15,Z22,Z24)
+_K2(Z24,Z22,15)
 add Z25,Z23,Z23
-MIX16(26,Z22,Z24)
+_K2(Z24,Z22,26)
 add Z23,Z2,Z26
 add Z24,Z22,Z22
 rol $6,Z25,Z25
 add Z22,Z10,Z22
 xor Z25,Z23,Z23
 shr $8,Z22,Z22
-addu(1216,Z23)
+add 1216(BX),Z23,Z23
 itof Z22,Z22
-MIX16(17,Z26,Z23)
-add Z23,Z26,Z26
-rol $29,Z23,Z23
-fmulu(1728,Z22)
+_e7(Z23,Z26,17,29)
+fmul 1728(BX),Z22,Z22
 xor Z23,Z26,Z23
-MIX16(16,Z26,Z23)
-add Z23,Z26,Z26
-rol $24,Z23,Z23
-faddu(1792,Z22)
+_e7(Z23,Z26,16,24)
+fadd 1792(BX),Z22,Z22
 add Z26,Z13,Z24
-xor Z23,Z26,Z26
-addu(1280,Z26)
-add Z26,Z24,Z24
-rol $13,Z26,Z26
+_by(Z23,Z26,1280)
+_X8(Z26,Z24,13)
 and Z14,Z22,Z23
 xor Z26,Z24,Z26
 cmp $0,Z14,Z23,K3
-MIX16(15,Z24,Z26)
-MIX16(26,Z24,Z26)
-add Z26,Z24,Z24
-rol $6,Z26,Z26
-add Z24,Z9,Z23
-xor Z26,Z24,Z24
-add Z24,Z6,Z24
-MIXES16(17,29,16,Z23,Z24)
-add Z24,Z23,Z23
-rol $24,Z24,Z24
+_al(Z26,Z24,15,26)
+_hO(Z26,Z24,6,Z9,Z23)
+_XH(Z26,Z24,Z6)
+_al(Z24,Z23,17,29)
+_e7(Z24,Z23,16,24)
 add Z23,Z2,Z25
-xor Z24,Z23,Z23
-addu(1344,Z23)
-MIXES16(13,15,26,Z25,Z23)
-add Z23,Z25,Z25
-rol $6,Z23,Z23
+_by(Z24,Z23,1344)
+_al(Z23,Z25,13,15)
+_e7(Z23,Z25,26,6)
 add Z25,Z13,Z24
 xor Z23,Z25,Z25
 mul Z24,Z4,Z23
-addu(1408,Z25)
-MULHIGH(Z4,Z25,Z26,Z27,Z28)
-MULHIGH(Z4,Z24,Z25,Z26,Z27)
+add 1408(BX),Z25,Z25
+_9f(Z4,Z25,Z26,Z27,Z28,Z24)
 add Z28,Z23,Z23
 ucmp $1,Z28,Z23,K4
 mv Z27,Z23
@@ -461,437 +487,338 @@ cmp $0,Z16,Z24,K2
 sub Z24,Z18,Z24
 kand K1,K2,K3
 kandn K1,K2,K1
-STORE16(48(DX),R9,R8,K3,Z21)
-STORE16(72(DX),R9,R8,K3,Z23)
-STORE16(96(DX),R9,R8,K3,Z22)
-FAIL16(K1,l2,120(AX),R9,R8,Z24,144(AX))
-addu(2176,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_jO(48,R8,Z21,K3)
+_jO(72,R8,Z23,K3)
+_jO(96,R8,Z22,K3)
+_ia(K1,l2)
+_rj(Z24,K1,R8)
+l2:
+add 2176(BX),Z1,Z1
+lea 16(R8),R8
+_sZ
+_y6
 
 TEXT ·crowd_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq DX,96(CX)
 mq 96(AX),SI
 mq SI,128(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),DI
-U(128,Y0)
+mv 128(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_Nn(0,BX,Y1,160,Y2,192,Y3)
 l1:
 eq Y0,Y1,Y4
 xor Y2,Y4,Y4
 mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
+_sd(Y3,Y0,32,R8)
+_HI(R9)
 JHI l1
-U(128,Y0)
+mv 128(BX),Y0
 mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
+_Ml(R8,R9)
 mq R9,160(CX)
-U6(416,Y2,64,Y3,384,Y4,448,Y5,288,Y6,320,Y7)
+_1R(416,BX,Y2,64,Y3,384,Y4,448,Y5)
+_Pw(288,BX,Y6,320,Y7)
 l2:
 mq R8,R10
 mq R10,192(CX)
-dup (R10),Y8
-add Y1,Y8,Y8
+_pf(R10,Y8,Y1)
 dup 8(R10),Y9
 gt Y8,Y9,Y9
 dup 4(R10),Y10
 gt Y8,Y10,Y10
 andn Y9,Y10,Y10
-P(Y10,224)
+mv Y10,224(CX)
 ml (R10),R11
 mq R11,256(CX)
 mv Y0,Y8
 mv Y0,Y9
 mv Y0,Y11
 mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,416)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,448)
-LOAD(120(DX),R13,R11,Y15)
-P(Y15,480)
+lea 36(R8),R8
+_BT(32,R10,R12)
+JLS l3
+_Tn(24,R13,R11,Y13,416,72,Y14,448)
+_lx(120,R13,R11,Y15,480)
 l4:
-ml (R8),DX
-inc(4,R8)
+_aw(R8)
 ml $0,SI
-dup 12(R10),Y0
-P(Y0,544)
-dup 16(R10),Y1
-P(Y1,576)
-dup 20(R10),Y2
-P(Y2,608)
-dup 24(R10),Y3
-P(Y3,640)
-dup 28(R10),Y4
-P(Y4,672)
-dup (R10),Y5
-addu(32,Y5)
-P(Y5,704)
+_0v(12,R10,Y0,544,16,Y1,576)
+_0v(20,R10,Y2,608,24,Y3,640)
+_s2(28,R10,Y4,672)
+_E9(R10,Y5,32)
+mv Y5,704(CX)
 mq R12,512(CX)
-P(Y8,288)
-P(Y9,320)
-P(Y11,352)
-P(Y12,384)
-mq 96(CX),R9
-mq 128(CX),R10
-U(288,Y2)
+_UK(Y8,288,CX,Y9,320)
+_UK(Y11,352,CX,Y12,384)
+_AX(96,CX,R9,128,R10)
+mv 288(BX),Y2
 l5:
-dup 8(R8),Y3
-P(Y3,736)
-dup 12(R8),Y4
-P(Y4,768)
+_0v(8,R8,Y3,736,12,Y4,768)
 sub Y3,Y0,Y5
 sub Y4,Y1,Y6
 ml (R8),R11
-dup (R8),Y7
-addu(0,Y7)
+_E9(R8,Y7,0)
 dup 4(R8),Y8
-U(128,Y0)
-G(672,Y1)
-U(320,Y3)
-G(608,Y4)
+mv 128(BX),Y0
+mv 672(CX),Y1
+mv 320(BX),Y3
+mv 608(CX),Y4
 l6:
-LOAD(288(AX),R12,R11,Y9)
-sub Y5,Y9,Y9
-itof Y9,Y9
-LOAD(312(AX),R12,R11,Y10)
-sub Y6,Y10,Y10
-itof Y10,Y10
+_RK(Y9,Y5,Y10,Y6)
 gt Y7,Y8,Y11
 and Y2,Y9,Y9
-fsub Y4,Y9,Y9
-max Y0,Y9,Y9
+_av(Y4,Y9,Y0)
 and Y2,Y10,Y10
 fsub 640(CX),Y10,Y10
 max Y0,Y10,Y10
-fmul Y9,Y9,Y9
-fma Y10,Y10,Y9
+_mj(Y9,Y10)
 fmul Y1,Y1,Y10
 fcmp $2,Y10,Y9,Y9
 and Y9,Y11,Y11
-COUNT8(Y11,R10,R12,Y9)
+_Pn(Y11,R12)
+mv (R10)(R12*4),Y9
+POPCNTL R12,R12
 sub 704(CX),Y7,Y10
-LOAD((R9),R13,R11,Y11)
-add 736(CX),Y11,Y11
-LOAD(48(R9),R13,R11,Y12)
-add 768(CX),Y12,Y12
-LOAD(96(R9),R13,R11,Y13)
+_Hi(R9,R13,R11,Y11)
+_44(736,Y11,48,Y12)
+_44(768,Y12,96,Y13)
 umin Y3,Y10,Y10
 shl $3,Y10,Y10
-perm Y10,Y9,Y10
-mv Y10,33792(DI)(SI*4)
-perm Y11,Y9,Y11
-mv Y11,45888(DI)(SI*4)
-perm Y12,Y9,Y12
-mv Y12,48000(DI)(SI*4)
+_56(Y10,Y9,33792)
+_56(Y11,Y9,45888)
+_56(Y12,Y9,48000)
 perm Y13,Y9,Y9
 mv Y9,50112(DI)(SI*4)
 ADDQ R12,SI
-add Y3,Y7,Y7
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
+_sd(Y3,Y7,8,R11)
+_Sa(R8)
 JCS l6
-inc(16,R8)
-inc(-1,DX)
-CMPQ DX,$0
-G(544,Y0)
-G(576,Y1)
+lea 16(R8),R8
+_HI(DX)
+_Pw(544,CX,Y0,576,Y1)
 JHI l5
-U(352,Y0)
-mv Y0,33792(DI)(SI*4)
-CMPQ SI,$0
-JLS l7
+_MS(352,Y0,DI,SI)
+_DC(SI,l7)
 ml $0,DX
 lea (DI)(DX*4),DX
 ml $0,R11
-G(320,Y0)
-G(384,Y1)
-G(288,Y2)
-U(64,Y3)
+_Nn(320,CX,Y0,384,Y1,288,Y2)
+mv 64(BX),Y3
 l8:
 ml 33792(DX),R12
 mv 44736(DI)(R12*4),Y4
 ml 33796(DX),R12
 mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,DX,Y6,Y7)
-DUP2(50112,45892,DX,Y8,Y9)
-DUP2(48004,50116,DX,Y10,Y11)
-sub 416(CX),Y6,Y6
-sub 416(CX),Y9,Y9
-sub 448(CX),Y7,Y7
-sub 448(CX),Y10,Y10
-itof Y6,Y6
-itof Y9,Y9
-itof Y7,Y7
-itof Y10,Y10
+_n7(45888,DX,Y6,48000,Y7,50112,Y8,45892,Y9)
+_ym(48004,DX,Y10,50116,Y11)
+_bW(416,Y6,Y9)
+_bW(448,Y7,Y10)
+_ab(Y6,Y9)
+_ab(Y7,Y10)
 fdiv 480(CX),Y8,Y8
 fdiv 480(CX),Y11,Y11
-fmul Y6,Y3,Y6
-fmul Y9,Y3,Y9
-fmul Y7,Y3,Y7
-fmul Y10,Y3,Y10
-fmul Y6,Y6,Y6
-fmul Y9,Y9,Y9
-fmul Y7,Y7,Y7
-fmul Y10,Y10,Y10
-fadd Y7,Y6,Y6
-fadd Y10,Y9,Y9
+_jv(Y6,Y3,Y9)
+_jv(Y7,Y3,Y10)
+_wm(Y6,Y9)
+_wm(Y7,Y10)
+_z4(Y7,Y6,Y10,Y9)
 fcmp $2,96(BX),Y6,Y7
 fcmp $2,96(BX),Y9,Y10
 VSQRTPS Y6,Y6
 VSQRTPS Y9,Y9
 and Y7,Y4,Y4
 and Y10,Y5,Y5
-U(384,Y7)
-fmax Y6,Y7,Y6
-fmax Y9,Y7,Y9
+mv 384(BX),Y7
+_HIU(Y6,Y7,Y9)
 fdiv Y6,Y8,Y8
 fdiv Y9,Y11,Y11
 and Y8,Y4,Y8
 and Y11,Y5,Y11
 fadd 416(BX),Y8,Y6
 fadd 416(BX),Y11,Y9
-U(448,Y10)
+mv 448(BX),Y10
 fsub Y6,Y10,Y12
 fsub Y9,Y10,Y13
 xor 416(BX),Y6,Y14
 xor 416(BX),Y9,Y15
-fadd Y12,Y8,Y8
-fadd Y13,Y11,Y11
+_z4(Y12,Y8,Y13,Y11)
 add Y6,Y0,Y0
 or Y14,Y1,Y1
 add Y8,Y2,Y2
 add Y9,Y0,Y0
 or Y15,Y1,Y1
 add Y11,Y2,Y2
-SKIP(408(AX),R12,0,l9)
+_BT(408,AX,R12)
+JLS l9
 mq 392(AX),R12
-G(224,Y6)
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
+mv 224(CX),Y6
+_Pn(Y6,R13)
+_An(R13,R12)
+_Pn(Y6,R13)
+_An(R13,R12)
+_EB(R12,392,AX,400)
 and Y4,Y6,Y4
-BITS8(Y4,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
+_Pn(Y4,R13)
+_An(R13,R12)
 and Y5,Y6,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
+_Pn(Y5,R13)
+_An(R13,R12)
 mq R12,400(AX)
 l9:
-inc(8,DX)
-NEXT(2,R11,SI,l8)
-P(Y0,320)
-P(Y1,384)
-P(Y2,288)
+lea 8(DX),DX
+_nL(2,R11,SI)
+JCS l8
+_UK(Y0,320,CX,Y1,384)
+mv Y2,288(CX)
 l7:
-inc(1,SI)
+lea 1(SI),SI
 ml $2147483646,DX
 ANDQ DX,SI
-SPLAT(SI,X0,Y0)
+_zp(SI,X0,Y0)
 mul 480(BX),Y0,Y1
 mul 416(BX),Y0,Y0
-G(288,Y2)
-sub Y1,Y2,Y1
-G(320,Y3)
-sub Y0,Y3,Y0
-and 512(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 512(BX),Y0,Y3
-sar $22,Y0,Y0
+_tF(288,CX,Y2,Y1)
+_tF(320,CX,Y3,Y0)
+_Dd(512,Y1,Y2,Y0)
+_wh(512,Y0,Y3)
 add 352(CX),Y0,Y0
-mq 512(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_9G(512,DX)
 mq 192(CX),R10
 mq DX,R12
 mv Y2,Y8
 mv Y3,Y9
 mv Y0,Y11
-G(384,Y12)
+mv 384(CX),Y12
 JHI l4
-mq 96(CX),DX
-mq 128(CX),SI
-mq 160(CX),R9
-mq 256(CX),R11
-U6(128,Y0,0,Y1,416,Y2,64,Y3,384,Y4,448,Y5)
-U(288,Y6)
-U(320,Y7)
-G(224,Y10)
+_AX(96,CX,DX,128,SI)
+_AX(160,CX,R9,256,R11)
+_5q(128,Y0,0,Y1,416,Y2,64,Y3,384,Y4,448,Y5,288,Y6,320,Y7)
+mv 224(CX),Y10
 l3:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
+_ab(Y11,Y9)
+_34(Y8,Y12)
 eq Y0,Y12,Y12
 andn 608(BX),Y12,Y13
 andn Y10,Y12,Y12
-fmulu(640,Y11)
-U(672,Y14)
-sub Y13,Y14,Y13
-FAIL8(Y12,l10,120(AX),R10,R11,Y15,Y13,144(AX))
-fadd Y9,Y11,Y11
-fmulu(640,Y11)
-fadd Y8,Y11,Y11
-fmulu(704,Y11)
-STORE8(144(DX),R10,R11,Y8,Y10,Y11,Y10)
+fmul 640(BX),Y11,Y11
+_tF(672,BX,Y14,Y13)
+VTESTPS Y12,Y12
+_fb(l10,R10)
+_ka(R10,R11,Y15,Y12,Y13)
+_qo(R10)
+l10:
+_Xk(Y9,640)
+_Xk(Y8,704)
+_sl(144,DX,R10,R11,Y8)
+_kY(Y10,Y11,Y8,R10,R11)
 CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_DG(l2)
+RET
 
 TEXT ·crowd_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq DX,96(CX)
 mq 96(AX),SI
 mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
+_fk
+_AX(368,AX,DI,192,R8)
 mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(128,Y0,416,Y1,672,Y2,0,Y3,64,Y4,384,Y5)
-U(448,Y6)
-U(288,Y7)
+_zW(R8,R9,192)
+_5q(128,Y0,416,Y1,672,Y2,0,Y3,64,Y4,384,Y5,448,Y6,288,Y7)
 l1:
 mq R8,R10
 mq R10,224(CX)
-dup (R10),Y8
-add Y3,Y8,Y8
+_pf(R10,Y8,Y3)
 dup 8(R10),Y9
 gt Y8,Y9,Y9
 dup 4(R10),Y10
 gt Y8,Y10,Y10
 andn Y9,Y10,Y10
-P(Y10,256)
+mv Y10,256(CX)
 ml (R10),R11
 mq R11,288(CX)
 mv Y0,Y8
 mv Y0,Y9
 mv Y0,Y11
 mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,448)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,480)
-LOAD(120(DX),R13,R11,Y15)
-P(Y15,512)
-P(Y11,384)
+lea 36(R8),R8
+_BT(32,R10,R12)
+JLS l2
+_Tn(24,R13,R11,Y13,448,72,Y14,480)
+_lx(120,R13,R11,Y15,512)
+mv Y11,384(CX)
 dup 12(R10),Y11
-P(Y8,320)
+mv Y8,320(CX)
 dup 16(R10),Y8
 ml (R10),R13
-mq 216(AX),R14
-P(Y12,416)
+_b7(216,AX,R14,R13)
+mv Y12,416(CX)
 mv (R14)(R13*4),Y12
-sub Y11,Y12,Y12
-itof Y12,Y12
-LOAD(240(AX),R14,R13,Y11)
-sub Y8,Y11,Y11
-itof Y11,Y11
+_ex(Y11,Y12)
+_7c(240,R14,R13,Y11,Y8)
 dup 360(AX),Y8
-P(Y9,352)
+mv Y9,352(CX)
 dup 364(AX),Y9
 fmul Y9,Y8,Y8
-U(736,Y9)
+mv 736(BX),Y9
 fmin Y8,Y9,Y8
-faddu(768,Y8)
+fadd 768(BX),Y8,Y8
 fmul Y12,Y12,Y9
 fma Y11,Y11,Y9
-fmulu(800,Y9)
+fmul 800(BX),Y9,Y9
 fmul 832(BX),Y8,Y6
 fma Y6,Y8,Y9
 fsub Y9,Y0,Y9
-U(864,Y6)
+mv 864(BX),Y6
 pick Y10,Y9,Y6,Y9
 VPSLLVD Y3,Y2,Y6
-mv Y9,44352(DI)
-mv Y12,44416(DI)
-mv Y11,44480(DI)
-mv Y8,44544(DI)
+_UK(Y9,44352,DI,Y12,44416)
+_UK(Y11,44480,DI,Y8,44544)
 mv Y6,44608(DI)
-G(352,Y0)
-G(320,Y1)
-G(416,Y2)
-G(384,Y3)
+_1R(352,CX,Y0,320,Y1,416,Y2,384,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
+_aw(R8)
 ml $0,SI
 mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,608)
-dup 16(R9),Y5
-P(Y5,640)
-dup 20(R9),Y6
-P(Y6,672)
-dup 24(R9),Y7
-P(Y7,704)
-dup 28(R9),Y8
-P(Y8,736)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,768)
-U(0,Y10)
+_0v(12,R9,Y4,608,16,Y5,640)
+_0v(20,R9,Y6,672,24,Y7,704)
+_s2(28,R9,Y8,736)
+_E9(R9,Y9,32)
+mv Y9,768(CX)
+mv 0(BX),Y10
 and 224(BX),Y10,Y11
 shl $3,Y11,Y11
 and 256(BX),Y10,Y12
 mq DI,R10
 or Y12,Y11,Y11
 mq R12,544(CX)
-P(Y0,352)
-P(Y1,320)
-P(Y2,416)
-P(Y3,384)
+_UK(Y0,352,CX,Y1,320)
+_UK(Y2,416,CX,Y3,384)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,800)
-dup 12(R8),Y1
-P(Y1,832)
-G(608,Y2)
+_0v(8,R8,Y0,800,12,Y1,832)
+mv 608(CX),Y2
 sub Y0,Y2,Y3
-P(Y3,864)
-G(640,Y4)
+mv Y3,864(CX)
+mv 640(CX),Y4
 sub Y1,Y4,Y5
-P(Y5,896)
+mv Y5,896(CX)
 ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_E9(R8,Y6,0)
 dup 4(R8),Y7
-mq DX,576(CX)
-mq 128(CX),DX
-U(288,Y0)
-U(128,Y1)
+_EB(DX,576,CX,128)
+_Pw(288,BX,Y0,128,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
+_sl(288,AX,R12,R11,Y2)
 sub 864(CX),Y2,Y2
 itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
+_sl(312,AX,R12,R11,Y3)
 sub 896(CX),Y3,Y3
 itof Y3,Y3
 gt Y6,Y7,Y4
@@ -901,82 +828,66 @@ max Y1,Y5,Y5
 and Y0,Y3,Y8
 fsub 704(CX),Y8,Y8
 max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(736,Y8)
+_mj(Y5,Y8)
+mv 736(CX),Y8
 fmul Y8,Y8,Y9
 fcmp $2,Y9,Y5,Y5
 and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
+_Pn(Y4,R12)
+mv (DX)(R12*4),Y4
+POPCNTL R12,R12
 sub 768(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 800(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 832(CX),Y10,Y10
-LOAD(96(R9),R13,R11,Y12)
-U(672,Y13)
+_Hi(R9,R13,R11,Y9)
+_44(800,Y9,48,Y10)
+_44(832,Y10,96,Y12)
+mv 672(BX),Y13
 VPSLLVD Y5,Y13,Y5
-ZIP(Y12,Y9,Y14,Y12)
-ZIP(Y9,Y10,Y15,Y10)
-ZIP(Y15,Y14,Y9,Y14)
-ZIP(Y10,Y12,Y15,Y12)
-mv Y9,45888(R10)
-mv Y14,45920(R10)
-mv Y15,45952(R10)
-mv Y12,45984(R10)
+VPUNPCKLDQ Y12,Y9,Y14
+VPUNPCKHDQ Y12,Y9,Y12
+_4z(Y9,Y10,Y15)
+_4z(Y15,Y14,Y9)
+_4z(Y10,Y12,Y15)
+_UK(Y9,45888,R10,Y14,45920)
+_UK(Y15,45952,R10,Y12,45984)
 mv Y11,Y9
-inc(128,R10)
-addu(896,Y11)
+lea 128(R10),R10
+add 896(BX),Y11,Y11
 or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
+_56(Y5,Y4,33792)
 fmul Y2,Y2,Y5
 fma Y3,Y3,Y5
-fmulu(800,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
+fmul 800(BX),Y5,Y5
+_56(Y5,Y4,35904)
+_56(Y2,Y4,38016)
 perm Y3,Y4,Y4
 mv Y4,40128(DI)(SI*4)
 ADDQ R12,SI
-addu(320,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
+add 320(BX),Y6,Y6
+lea 8(R11),R11
+_Sa(R8)
 JCS l5
-inc(16,R8)
-mq 576(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
+lea 16(R8),R8
+_9G(576,R11)
 mq R11,DX
 JHI l4
-U(928,Y0)
-mv Y0,33792(DI)(SI*4)
+_MS(928,Y0,DI,SI)
 mq DI,DX
 mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,576(CX)
+_zW(DI,SI,576)
 ml $4,R11
 mq R8,160(CX)
 mq 128(CX),SI
 l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
+_n7(44352,DX,Y0,44416,Y1,44480,Y2,44608,Y3)
 mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,640)
+_n7(44356,DX,Y4,44420,Y5,44484,Y6,44612,Y7)
+mv Y7,640(CX)
 mq R10,R9
 mq DI,R12
-mq R11,608(CX)
-mq 576(CX),R11
-U(128,Y7)
+_EB(R11,608,CX,576)
+mv 128(BX),Y7
 l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
+_1R(33792,R12,Y8,35904,Y9,38016,Y10,40128,Y11)
 mv Y9,Y12
 fma Y1,Y10,Y12
 fma Y2,Y11,Y12
@@ -984,7 +895,9 @@ and Y3,Y8,Y13
 eq Y7,Y13,Y13
 fcmp $2,Y12,Y0,Y12
 and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
+_Pn(Y13,R13)
+mv (SI)(R13*4),Y12
+POPCNTL R13,R13
 perm Y8,Y12,Y12
 mv Y12,(R8)
 lea (R8)(R13*4),R8
@@ -994,20 +907,21 @@ and 640(CX),Y8,Y10
 eq Y7,Y10,Y10
 fcmp $2,Y9,Y4,Y9
 and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
+_Pn(Y10,R13)
+mv (SI)(R13*4),Y9
+POPCNTL R13,R13
 perm Y8,Y9,Y9
 mv Y9,2112(R9)
 lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
+_nL(32,R12,R11)
+JCS l7
 SUBQ R10,R8
 ml R8,44672(DX)
 SUBQ R10,R9
 ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 608(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+lea 8(DX),DX
+lea 4224(R10),R10
+_9G(608,R8)
 mq R8,R11
 JHI l6
 mv 44672(DI),Y0
@@ -1019,207 +933,171 @@ max Y2,Y1,Y1
 VPSHUFD $0xb1,Y1,Y2
 max Y2,Y1,Y1
 VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
+_DC(DX,l8)
 ml $0,R8
 lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
+_zp(R8,X1,Y1)
 sub Y1,Y0,Y0
 ml $0,R8
-G(352,Y1)
-G(416,Y2)
-G(320,Y3)
+_Nn(352,CX,Y1,416,Y2,320,Y3)
 l9:
 gt 128(BX),Y0,Y4
 gt 192(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
+_e3(Y6,2112,10560)
+_e3(Y7,4224,12672)
+_e3(Y8,6336,14784)
+_td(Y9)
+_4z(Y8,Y6,Y10)
+_4z(Y9,Y7,Y8)
+_4z(Y8,Y10,Y9)
 VPUNPCKLDQ Y7,Y6,Y6
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y7)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y8)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y11)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y12)
-ZIP(Y11,Y7,Y13,Y7)
-ZIP(Y12,Y8,Y11,Y8)
-ZIP(Y11,Y13,Y12,Y13)
+_j3(4,8452,Y7)
+_j3(2116,10564,Y8)
+_j3(4228,12676,Y11)
+_j3(6340,14788,Y12)
+_4z(Y11,Y7,Y13)
+_4z(Y12,Y8,Y11)
+_4z(Y11,Y13,Y12)
 VPUNPCKLDQ Y8,Y7,Y7
-sub 448(CX),Y9,Y9
-sub 448(CX),Y12,Y12
-sub 480(CX),Y10,Y10
-sub 480(CX),Y13,Y13
-itof Y9,Y9
-itof Y12,Y12
-itof Y10,Y10
-itof Y13,Y13
+_bW(448,Y9,Y12)
+_bW(480,Y10,Y13)
+_ab(Y9,Y12)
+_ab(Y10,Y13)
 fdiv 512(CX),Y6,Y6
 fdiv 512(CX),Y7,Y7
-fmulu(64,Y9)
-fmulu(64,Y12)
-fmulu(64,Y10)
-fmulu(64,Y13)
-fmul Y9,Y9,Y9
-fmul Y12,Y12,Y12
-fmul Y10,Y10,Y10
-fmul Y13,Y13,Y13
-fadd Y10,Y9,Y9
-fadd Y13,Y12,Y12
+fmul 64(BX),Y9,Y9
+fmul 64(BX),Y12,Y12
+fmul 64(BX),Y10,Y10
+fmul 64(BX),Y13,Y13
+_wm(Y9,Y12)
+_wm(Y10,Y13)
+_z4(Y10,Y9,Y13,Y12)
 fcmp $2,96(BX),Y9,Y8
 fcmp $2,96(BX),Y12,Y10
 VSQRTPS Y9,Y9
 VSQRTPS Y12,Y12
 and Y8,Y4,Y4
 and Y10,Y5,Y5
-U(384,Y8)
-fmax Y9,Y8,Y9
-fmax Y12,Y8,Y12
+mv 384(BX),Y8
+_HIU(Y9,Y8,Y12)
 fdiv Y9,Y6,Y6
 fdiv Y12,Y7,Y7
 and Y6,Y4,Y6
 and Y7,Y5,Y7
 fadd 416(BX),Y6,Y9
 fadd 416(BX),Y7,Y10
-U(448,Y11)
+mv 448(BX),Y11
 fsub Y9,Y11,Y12
 fsub Y10,Y11,Y13
 xor 416(BX),Y9,Y14
 xor 416(BX),Y10,Y15
-fadd Y12,Y6,Y6
-fadd Y13,Y7,Y7
+_z4(Y12,Y6,Y13,Y7)
 add Y9,Y1,Y1
 or Y14,Y2,Y2
 add Y6,Y3,Y3
 add Y10,Y1,Y1
 or Y15,Y2,Y2
 add Y7,Y3,Y3
-SKIP(408(AX),R10,0,l10)
+_BT(408,AX,R10)
+JLS l10
 mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
+mv 256(CX),Y6
+_Pn(Y6,R11)
+_An(R11,R10)
+_Pn(Y6,R11)
+_An(R11,R10)
+_EB(R10,392,AX,400)
 and Y4,Y6,Y4
-BITS8(Y4,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
+_Pn(Y4,R11)
+_An(R11,R10)
 and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
+_Pn(Y5,R11)
+_An(R11,R10)
 mq R10,400(AX)
 l10:
-inc(8,R9)
-addu(992,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,352)
-P(Y2,416)
-P(Y3,320)
+lea 8(R9),R9
+add 992(BX),Y0,Y0
+_nL(2,R8,DX)
+JCS l9
+_UK(Y1,352,CX,Y2,416)
+mv Y3,320(CX)
 l8:
-inc(1,DX)
+lea 1(DX),DX
 ml $2147483646,R8
 ANDQ R8,DX
-SPLAT(DX,X0,Y0)
+_zp(DX,X0,Y0)
 mul 480(BX),Y0,Y1
 mul 416(BX),Y0,Y0
-G(320,Y2)
-sub Y1,Y2,Y1
-G(352,Y3)
-sub Y0,Y3,Y0
-and 512(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 512(BX),Y0,Y3
-sar $22,Y0,Y0
+_tF(320,CX,Y2,Y1)
+_tF(352,CX,Y3,Y0)
+_Dd(512,Y1,Y2,Y0)
+_wh(512,Y0,Y3)
 add 384(CX),Y0,Y0
-mq 544(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_9G(544,DX)
 mq 160(CX),R8
 mq DX,R12
-P(Y0,384)
+mv Y0,384(CX)
 mv Y3,Y0
 mv Y2,Y1
-G(416,Y2)
-G(384,Y3)
+_Pw(416,CX,Y2,384,Y3)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U3(64,Y4,384,Y5,448,Y6)
-U(288,Y7)
+_AX(96,CX,DX,128,SI)
+_AX(192,CX,R9,288,R11)
+_1R(64,BX,Y4,384,Y5,448,Y6,288,Y7)
 mv Y1,Y8
 mv Y0,Y9
-G(256,Y10)
+mv 256(CX),Y10
 mv Y3,Y11
 mv Y2,Y12
 l2:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
+_ab(Y11,Y9)
+_34(Y8,Y12)
 eq 128(BX),Y12,Y12
 andn 608(BX),Y12,Y0
 andn Y10,Y12,Y12
-fmulu(640,Y11)
-U(672,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
-fadd Y9,Y11,Y11
-fmulu(640,Y11)
-fadd Y8,Y11,Y11
-fmulu(704,Y11)
-STORE8(144(DX),R10,R11,Y0,Y10,Y11,Y10)
+fmul 640(BX),Y11,Y11
+_tF(672,BX,Y1,Y0)
+VTESTPS Y12,Y12
+_fb(l11,R10)
+_ka(R10,R11,Y2,Y12,Y0)
+_qo(R10)
+l11:
+_Xk(Y9,640)
+_Xk(Y8,704)
+_sl(144,DX,R10,R11,Y0)
+_kY(Y10,Y11,Y0,R10,R11)
 CMPQ R8,R9
-U3(128,Y0,416,Y1,672,Y2)
-U(0,Y3)
-JCS l1
-LEAVE((CX))
+_1R(128,BX,Y0,416,Y1,672,Y2,0,Y3)
+_DG(l1)
+RET
 
 TEXT ·crowd_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq DX,192(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),SI
-U(256,Z0)
+mv 256(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Pw(0,BX,Z1,384,Z2)
 l1:
 cmp $4,Z0,Z1,K1
 mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_sd(Z2,Z0,64,DI)
+_HI(R8)
 JHI l1
 mk 256(BX),K1
 mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
+_Ml(DI,R8)
 mq R8,256(CX)
-U6(256,Z0,832,Z2,128,Z3,768,Z4,896,Z5,192,Z6)
-U6(576,Z7,2112,Z8,2176,Z9,1024,Z10,1216,Z11,1280,Z12)
-U3(1344,Z13,64,Z14,960,Z15)
-U(1408,Z16)
+_5q(256,Z0,832,Z2,128,Z3,768,Z4,896,Z5,192,Z6,576,Z7,2112,Z8)
+_5q(2176,Z9,1024,Z10,1216,Z11,1280,Z12,1344,Z13,64,Z14,960,Z15,1408,Z16)
 l2:
 mq DI,R9
-dup (R9),Z17
-add Z1,Z17,Z17
+_pf(R9,Z17,Z1)
 dup 8(R9),Z18
 cmp $1,Z18,Z17,K1
 dup 4(R9),Z18
@@ -1230,159 +1108,98 @@ mv Z0,Z17
 mv Z0,Z18
 mv Z0,Z19
 mv Z0,Z20
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z21)
-LOAD(72(DX),R12,R10,Z22)
-P(Z22,384)
-LOAD(120(DX),R12,R10,Z23)
-P(Z23,448)
+lea 36(DI),DI
+_BT(32,R9,R11)
+JLS l3
+_sl(24,DX,R12,R10,Z21)
+_Tn(72,R12,R10,Z22,384,120,Z23,448)
 l4:
-ml (DI),DX
-inc(4,DI)
+_aw(DI)
 ml $0,R8
-DUP2(12,16,R9,Z1,Z8)
-DUP2(20,24,R9,Z9,Z10)
+_n7(12,R9,Z1,16,Z8,20,Z9,24,Z10)
 dup 28(R9),Z11
-dup (R9),Z12
-addu(64,Z12)
+_E9(R9,Z12,64)
 mq R11,512(CX)
 mq 192(CX),R10
-U(2112,Z13)
-U(0,Z14)
+_Pw(2112,BX,Z13,0,Z14)
 l5:
-DUP2(8,12,DI,Z15,Z16)
+_ym(8,DI,Z15,12,Z16)
 sub Z15,Z1,Z22
 sub Z16,Z8,Z23
 ml (DI),R11
-dup (DI),Z24
-add Z14,Z24,Z24
+_pf(DI,Z24,Z14)
 dup 4(DI),Z25
 l6:
-LOAD(288(AX),R12,R11,Z26)
-sub Z22,Z26,Z26
-itof Z26,Z26
-LOAD(312(AX),R12,R11,Z27)
-sub Z23,Z27,Z27
-itof Z27,Z27
+_RK(Z26,Z22,Z27,Z23)
 cmp $1,Z25,Z24,K2
 and Z7,Z26,Z26
-fsub Z9,Z26,Z26
-max Z0,Z26,Z26
+_av(Z9,Z26,Z0)
 and Z7,Z27,Z27
-fsub Z10,Z27,Z27
-max Z0,Z27,Z27
-fmul Z26,Z26,Z26
-fma Z27,Z27,Z26
+_av(Z10,Z27,Z0)
+_mj(Z26,Z27)
 fmul Z11,Z11,Z27
-fcmp $2,Z27,Z26,K2,K2
-COUNT16(K2,R12)
+_ki(Z27,Z26,R12)
 sub Z12,Z24,Z26
-LOAD((R10),R13,R11,Z27)
+_Hi(R10,R13,R11,Z27)
 add Z15,Z27,Z27
-LOAD(48(R10),R13,R11,Z28)
-add Z16,Z28,Z28
-LOAD(96(R10),R13,R11,Z29)
+_QM(Z28,Z16,Z29)
 umin Z13,Z26,Z26
 shl $4,Z26,Z26
-PACK16(Z26,K2)
-mv Z26,33792(SI)(R8*4)
-PACK16(Z27,K2)
-mv Z27,45888(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,48000(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,50112(SI)(R8*4)
+_pw(Z26,33792,SI,R8)
+_pw(Z27,45888,SI,R8)
+_pw(Z28,48000,SI,R8)
+_pw(Z29,50112,SI,R8)
 ADDQ R12,R8
-add Z13,Z24,Z24
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_sd(Z13,Z24,16,R11)
+_Sa(DI)
 JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+lea 16(DI),DI
+_HI(DX)
 JHI l5
-U(2176,Z1)
-mv Z1,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
+_MS(2176,Z1,SI,R8)
+_DC(R8,l7)
 ml $0,DX
 lea (SI)(DX*4),DX
 ml $0,R11
-G(384,Z8)
-G(448,Z9)
+_Pw(384,CX,Z8,448,Z9)
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K3
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K4
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K5
-DUP2(45888,48000,DX,Z10,Z11)
-DUP2(50112,45892,DX,Z12,Z15)
-DUP2(48004,50116,DX,Z16,Z22)
-DUP2(45896,48008,DX,Z23,Z24)
-DUP2(50120,45900,DX,Z25,Z26)
-DUP2(48012,50124,DX,Z27,Z28)
-sub Z21,Z10,Z10
-sub Z21,Z15,Z15
-sub Z21,Z23,Z23
-sub Z21,Z26,Z26
-sub Z8,Z11,Z11
-sub Z8,Z16,Z16
-sub Z8,Z24,Z24
-sub Z8,Z27,Z27
-itof Z10,Z10
-itof Z15,Z15
-itof Z23,Z23
-itof Z26,Z26
-itof Z11,Z11
-itof Z16,Z16
-itof Z24,Z24
-itof Z27,Z27
-fdiv Z9,Z12,Z12
-fdiv Z9,Z22,Z22
-fdiv Z9,Z25,Z25
-fdiv Z9,Z28,Z28
-fmul Z10,Z3,Z10
-fmul Z15,Z3,Z15
-fmul Z23,Z3,Z23
-fmul Z26,Z3,Z26
-fmul Z11,Z3,Z11
-fmul Z16,Z3,Z16
-fmul Z24,Z3,Z24
-fmul Z27,Z3,Z27
-fmul Z10,Z10,Z10
-fmul Z15,Z15,Z15
-fmul Z23,Z23,Z23
-fmul Z26,Z26,Z26
-fmul Z11,Z11,Z11
-fmul Z16,Z16,Z16
-fmul Z24,Z24,Z24
-fmul Z27,Z27,Z27
-fadd Z11,Z10,Z10
-fadd Z16,Z15,Z15
-fadd Z24,Z23,Z23
-fadd Z27,Z26,Z26
+_y2(33792,K2)
+_y2(33796,K3)
+_y2(33800,K4)
+_y2(33804,K5)
+_n7(45888,DX,Z10,48000,Z11,50112,Z12,45892,Z15)
+_n7(48004,DX,Z16,50116,Z22,45896,Z23,48008,Z24)
+_n7(50120,DX,Z25,45900,Z26,48012,Z27,50124,Z28)
+_p2(Z21,Z10,Z15)
+_p2(Z21,Z23,Z26)
+_p2(Z8,Z11,Z16)
+_p2(Z8,Z24,Z27)
+_ab(Z10,Z15)
+_ab(Z23,Z26)
+_ab(Z11,Z16)
+_ab(Z24,Z27)
+_ZF(Z9,Z12,Z22)
+_ZF(Z9,Z25,Z28)
+_jv(Z10,Z3,Z15)
+_jv(Z23,Z3,Z26)
+_jv(Z11,Z3,Z16)
+_jv(Z24,Z3,Z27)
+_wm(Z10,Z15)
+_wm(Z23,Z26)
+_wm(Z11,Z16)
+_wm(Z24,Z27)
+_z4(Z11,Z10,Z16,Z15)
+_z4(Z24,Z23,Z27,Z26)
 VSQRTPS Z10,Z11
 VSQRTPS Z15,Z16
 VSQRTPS Z23,Z24
 VSQRTPS Z26,Z27
-fcmp $2,Z6,Z10,K2,K2
-fcmp $2,Z6,Z15,K3,K3
-fcmp $2,Z6,Z23,K4,K4
-fcmp $2,Z6,Z26,K5,K5
-fmax Z11,Z4,Z11
-fmax Z16,Z4,Z16
-fmax Z24,Z4,Z24
-fmax Z27,Z4,Z27
-VDIVPS.Z Z11,Z12,K2,Z12
-VDIVPS.Z Z16,Z22,K3,Z22
-VDIVPS.Z Z24,Z25,K4,Z25
-VDIVPS.Z Z27,Z28,K5,Z28
+_dN(Z6,Z10,K2,Z15,K3)
+_dN(Z6,Z23,K4,Z26,K5)
+_HIU(Z11,Z4,Z16)
+_HIU(Z24,Z4,Z27)
+_pN(Z11,Z12,K2,Z16,Z22,K3)
+_pN(Z24,Z25,K4,Z27,Z28,K5)
 fadd Z2,Z12,Z10
 fadd Z2,Z22,Z11
 fadd Z2,Z25,Z15
@@ -1391,120 +1208,83 @@ fsub Z10,Z5,Z23
 fsub Z11,Z5,Z24
 fsub Z15,Z5,Z26
 fsub Z16,Z5,Z27
-fadd Z23,Z12,Z12
-fadd Z24,Z22,Z22
-fadd Z26,Z25,Z25
-fadd Z27,Z28,Z28
-add Z10,Z18,Z18
-VPTERNLOGD $0xf6,Z2,Z10,Z20
+_z4(Z23,Z12,Z24,Z22)
+_z4(Z26,Z25,Z27,Z28)
+_U2(Z10,Z18,Z2,Z20)
 add Z12,Z17,Z17
-add Z11,Z18,Z18
-VPTERNLOGD $0xf6,Z2,Z11,Z20
+_U2(Z11,Z18,Z2,Z20)
 add Z22,Z17,Z17
-add Z15,Z18,Z18
-VPTERNLOGD $0xf6,Z2,Z15,Z20
+_U2(Z15,Z18,Z2,Z20)
 add Z25,Z17,Z17
-add Z16,Z18,Z18
-VPTERNLOGD $0xf6,Z2,Z16,Z20
+_U2(Z16,Z18,Z2,Z20)
 add Z28,Z17,Z17
-SKIP(408(AX),R12,0,l9)
+_BT(408,AX,R12)
+JLS l9
 mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-kand K1,K3,K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-kand K1,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
-kand K1,K5,K5
-COUNT16(K5,R13)
-ADDQ R13,R12
+_kp(K1,R13,R12)
+_kp(K1,R13,R12)
+_EB(R12,392,AX,400)
+_ri(K1,K2,R13,R12,K3)
+_ri(K1,K4,R13,R12,K5)
 mq R12,400(AX)
 l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
+lea 16(DX),DX
+_nL(4,R11,R8)
+JCS l8
 l7:
-inc(3,R8)
+lea 3(R8),R8
 ml $2147483644,DX
 ANDQ DX,R8
-SPLAT(R8,X8,Z8)
+_zp(R8,X8,Z8)
 mul 960(BX),Z8,Z9
 mul Z2,Z8,Z8
 sub Z9,Z17,Z9
 sub Z8,Z18,Z8
-and 1024(BX),Z9,Z17
-sar $22,Z9,Z9
-add Z9,Z8,Z8
-and 1024(BX),Z8,Z18
-sar $22,Z8,Z8
-add Z8,Z19,Z19
-mq 512(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_Dd(1024,Z9,Z17,Z8)
+_Dd(1024,Z8,Z18,Z19)
+_9G(512,DX)
 mq DX,R11
-G(384,Z22)
-G(448,Z23)
+_Pw(384,CX,Z22,448,Z23)
 JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
+_AX(192,CX,DX,256,R8)
 mq 320(CX),R10
-U6(0,Z1,2112,Z8,2176,Z9,1024,Z10,1216,Z11,1280,Z12)
-U3(1344,Z13,64,Z14,960,Z15)
-U(1408,Z16)
+_5q(0,Z1,2112,Z8,2176,Z9,1024,Z10,1216,Z11,1280,Z12,1344,Z13,64,Z14)
+_Pw(960,BX,Z15,1408,Z16)
 l3:
-itof Z19,Z19
-itof Z18,Z18
-itof Z17,Z17
-shr $23,Z20,Z20
+_ab(Z19,Z18)
+_34(Z17,Z20)
 cmp $0,Z0,Z20,K2
 pickm Z0,Z11,K2,Z20
 kandn K1,K2,K2
 fmul Z12,Z19,Z19
 sub Z20,Z13,Z20
-FAIL16(K2,l10,120(AX),R9,R10,Z20,144(AX))
-fadd Z18,Z19,Z19
-fmul Z12,Z19,Z19
-fadd Z17,Z19,Z19
-fmul Z16,Z19,Z19
-STORE16(144(DX),R9,R10,K1,Z19)
+_ia(K2,l10)
+_rj(Z20,K2,R10)
+l10:
+_EZ(Z18,Z19,Z12)
+_EZ(Z17,Z19,Z16)
+_jO(144,R10,Z19,K1)
 CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_DG(l2)
+RET
 
 TEXT ·crowd_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq DX,192(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),SI
 mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
+_Ml(DI,R8)
 mq R8,384(CX)
-U6(256,Z0,832,Z1,1344,Z2,0,Z3,128,Z4,768,Z5)
-U6(896,Z6,576,Z7,1856,Z8,384,Z9,192,Z10,1024,Z11)
-U6(1216,Z12,1280,Z13,1600,Z14,64,Z15,448,Z16,512,Z17)
-U6(2240,Z18,2112,Z19,1984,Z20,960,Z21,1408,Z22,1472,Z23)
-U(1728,Z24)
-U(1536,Z25)
+_5q(256,Z0,832,Z1,1344,Z2,0,Z3,128,Z4,768,Z5,896,Z6,576,Z7)
+_5q(1856,Z8,384,Z9,192,Z10,1024,Z11,1216,Z12,1280,Z13,1600,Z14,64,Z15)
+_5q(448,Z16,512,Z17,2240,Z18,2112,Z19,1984,Z20,960,Z21,1408,Z22,1472,Z23)
+_Pw(1728,BX,Z24,1536,Z25)
 l1:
 mq DI,R9
 mq R9,448(CX)
-dup (R9),Z26
-add Z3,Z26,Z26
+_pf(R9,Z26,Z3)
 dup 8(R9),Z27
 cmp $1,Z27,Z26,K1
 dup 4(R9),Z27
@@ -1515,25 +1295,19 @@ mv Z0,Z26
 mv Z0,Z27
 mv Z0,Z28
 mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z30)
-P(Z30,832)
-LOAD(72(DX),R12,R10,Z31)
-P(Z31,896)
-LOAD(120(DX),R12,R10,Z22)
-P(Z22,960)
-DUP2(12,16,R9,Z13,Z12)
+lea 36(DI),DI
+_BT(32,R9,R11)
+JLS l2
+_Tn(24,R12,R10,Z30,832,72,Z31,896)
+_lx(120,R12,R10,Z22,960)
+_ym(12,R9,Z13,16,Z12)
 ml (R9),R12
-mq 216(AX),R13
-P(Z28,704)
+_b7(216,AX,R13,R12)
+mv Z28,704(CX)
 mv (R13)(R12*4),Z28
-sub Z13,Z28,Z28
-itof Z28,Z28
-LOAD(240(AX),R13,R12,Z13)
-sub Z12,Z13,Z13
-itof Z13,Z13
-DUP2(360,364,AX,Z12,Z11)
+_ex(Z13,Z28)
+_7c(240,R13,R12,Z13,Z12)
+_ym(360,AX,Z12,364,Z11)
 fmul Z11,Z12,Z12
 fmin Z12,Z23,Z12
 fadd Z25,Z12,Z12
@@ -1545,172 +1319,128 @@ fma Z23,Z12,Z11
 fsub Z11,Z0,Z11
 pickm Z11,Z24,K1,Z11
 VPSLLVD Z3,Z2,Z23
-mv Z11,44352(SI)
-mv Z28,44416(SI)
-mv Z13,44480(SI)
-mv Z12,44544(SI)
+_UK(Z11,44352,SI,Z28,44416)
+_UK(Z13,44480,SI,Z12,44544)
 mv Z23,44608(SI)
-G(704,Z2)
+mv 704(CX),Z2
 l3:
-ml (DI),DX
-inc(4,DI)
+_aw(DI)
 ml $0,SI
 mq 448(CX),R8
-DUP2(12,16,R8,Z3,Z7)
-DUP2(20,24,R8,Z8,Z9)
+_n7(12,R8,Z3,16,Z7,20,Z8,24,Z9)
 dup 28(R8),Z10
-dup (R8),Z11
-addu(64,Z11)
-U(0,Z12)
+_E9(R8,Z11,64)
+mv 0(BX),Z12
 and 448(BX),Z12,Z13
 shl $4,Z13,Z13
 and 512(BX),Z12,Z14
 mq 256(CX),R9
 or Z14,Z13,Z13
 mq R11,1024(CX)
-P(Z26,576)
-P(Z27,640)
-P(Z29,768)
-mq 256(CX),R8
-mq 192(CX),R10
-U3(576,Z4,1344,Z5,2240,Z6)
-U(1600,Z14)
-U(2112,Z15)
+_UK(Z26,576,CX,Z27,640)
+mv Z29,768(CX)
+_AX(256,CX,R8,192,R10)
+_1R(576,BX,Z4,1344,Z5,2240,Z6,1600,Z14)
+mv 2112(BX),Z15
 l4:
-DUP2(8,12,DI,Z16,Z17)
+_ym(8,DI,Z16,12,Z17)
 sub Z16,Z3,Z18
 sub Z17,Z7,Z19
 ml (DI),R11
-dup (DI),Z20
-add Z12,Z20,Z20
+_pf(DI,Z20,Z12)
 dup 4(DI),Z21
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
+_RK(Z22,Z18,Z23,Z19)
 cmp $1,Z21,Z20,K2
 and Z4,Z22,Z24
-fsub Z8,Z24,Z24
-max Z0,Z24,Z24
+_av(Z8,Z24,Z0)
 and Z4,Z23,Z25
-fsub Z9,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
+_av(Z9,Z25,Z0)
+_mj(Z24,Z25)
 fmul Z10,Z10,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
+_ki(Z25,Z24,R12)
 sub Z11,Z20,Z24
-LOAD((R10),R13,R11,Z25)
+_Hi(R10,R13,R11,Z25)
 add Z16,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
-add Z17,Z26,Z26
-LOAD(96(R10),R13,R11,Z27)
+_QM(Z26,Z17,Z27)
 VPSLLVD Z24,Z5,Z24
-ZIP(Z27,Z25,Z28,Z27)
-ZIP(Z25,Z26,Z29,Z26)
-ZIP(Z29,Z28,Z25,Z28)
-ZIP(Z26,Z27,Z29,Z27)
-mv Z25,45888(R9)
-mv Z28,45952(R9)
-mv Z29,46016(R9)
-mv Z27,46080(R9)
+VPUNPCKLDQ Z27,Z25,Z28
+VPUNPCKHDQ Z27,Z25,Z27
+_4z(Z25,Z26,Z29)
+_4z(Z29,Z28,Z25)
+_4z(Z26,Z27,Z29)
+_UK(Z25,45888,R9,Z28,45952)
+_UK(Z29,46016,R9,Z27,46080)
 mv Z13,Z25
-inc(256,R9)
+lea 256(R9),R9
 add Z6,Z13,Z13
 or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
+_pw(Z24,33792,R8,SI)
 fmul Z22,Z22,Z24
 fma Z23,Z23,Z24
 fmul Z14,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R8)(SI*4)
+_pw(Z24,35904,R8,SI)
+_pw(Z22,38016,R8,SI)
+_pw(Z23,40128,R8,SI)
 ADDQ R12,SI
-add Z15,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_sd(Z15,Z20,16,R11)
+_Sa(DI)
 JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+lea 16(DI),DI
+_HI(DX)
 JHI l4
-U(1856,Z3)
-mv Z3,33792(R8)(SI*4)
+_MS(1856,Z3,R8,SI)
 mq R8,DX
 mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,1088(CX)
+_zW(R8,SI,1088)
 ml $4,R11
 mq DI,320(CX)
 l6:
-DUP2(44352,44416,DX,Z7,Z8)
-DUP2(44480,44608,DX,Z9,Z10)
+_n7(44352,DX,Z7,44416,Z8,44480,Z9,44608,Z10)
 mq R9,SI
-DUP2(44356,44420,DX,Z11,Z13)
-DUP2(44484,44612,DX,Z15,Z16)
+_n7(44356,DX,Z11,44420,Z13,44484,Z15,44612,Z16)
 mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
+_n7(44360,DX,Z17,44424,Z18,44488,Z19,44616,Z20)
 mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
+_n7(44364,DX,Z21,44428,Z22,44492,Z23,44620,Z24)
 mq R9,R10
 mq 256(CX),R12
-mq R11,1152(CX)
-mq 1088(CX),R11
+_EB(R11,1152,CX,1088)
 l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
+_1R(33792,R12,Z25,35904,Z26,38016,Z27,40128,Z28)
 mv Z26,Z29
 fma Z8,Z27,Z29
 fma Z9,Z28,Z29
-VPTESTNMD Z10,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z10,Z29,Z7)
+_27(K2,R13)
+_xu
 mv Z29,(SI)
 lea (SI)(R13*4),SI
 mv Z26,Z29
 fma Z13,Z27,Z29
 fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z11,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z16,Z29,Z11)
+_27(K2,R13)
+_xu
 mv Z29,2112(DI)
 lea (DI)(R13*4),DI
 mv Z26,Z29
 fma Z18,Z27,Z29
 fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z20,Z29,Z17)
+_27(K2,R13)
+_xu
 mv Z29,4224(R8)
 lea (R8)(R13*4),R8
 fma Z22,Z27,Z26
 fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
+_qQ(Z24,Z26,Z21)
+_27(K2,R13)
+VPCOMPRESSD Z25,K2,Z25
 mv Z25,6336(R10)
 lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
+_nL(64,R12,R11)
+JCS l7
 SUBQ R9,SI
 ml SI,44672(DX)
 SUBQ R9,DI
@@ -1719,11 +1449,9 @@ SUBQ R9,R8
 ml R8,44680(DX)
 SUBQ R9,R10
 ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1152(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+lea 16(DX),DX
+lea 8448(R9),R9
+_9G(1152,SI)
 mq SI,R11
 JHI l6
 mq 256(CX),DX
@@ -1738,199 +1466,150 @@ max Z9,Z8,Z8
 VPSHUFD $0xb1,Z8,Z9
 max Z9,Z8,Z8
 VMOVD X8,SI
-CMPQ SI,$0
-JLS l8
+_DC(SI,l8)
 ml $0,DI
 lea (DX)(DI*4),R8
-SPLAT(DI,X8,Z8)
+_zp(DI,X8,Z8)
 sub Z8,Z7,Z7
 ml $0,DI
-G(768,Z8)
-G(640,Z9)
-G(576,Z10)
-U3(128,Z11,768,Z13,896,Z15)
-U(384,Z16)
-G(832,Z17)
-G(896,Z18)
-G(960,Z19)
-U(192,Z20)
-U(1984,Z21)
+_Nn(768,CX,Z8,640,Z9,576,Z10)
+_1R(128,BX,Z11,768,Z13,896,Z15,384,Z16)
+_Nn(832,CX,Z17,896,Z18,960,Z19)
+_Pw(192,BX,Z20,1984,Z21)
 l9:
 cmp $1,Z7,Z0,K2
 cmp $1,Z7,Z16,K3
 mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
+_2I(8448,R8,R10,16896,R11)
 mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z25)
-ZIP(Z24,Z22,Z26,Z22)
-ZIP(Z25,Z23,Z24,Z23)
-ZIP(Z24,Z26,Z25,Z26)
+_ib(Z22,2112,10560)
+_1H(19008,27456,Z23)
+_Hb(4224,12672,21120,29568)
+_ib(Z24,6336,14784)
+_1H(23232,31680,Z25)
+_4z(Z24,Z22,Z26)
+_4z(Z25,Z23,Z24)
+_4z(Z24,Z26,Z25)
 VPUNPCKLDQ Z23,Z22,Z22
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z27)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z28)
-ZIP(Z27,Z23,Z29,Z23)
-ZIP(Z28,Z24,Z27,Z24)
-ZIP(Z27,Z29,Z28,Z29)
+_Hb(4,8452,16900,25348)
+_ib(Z23,2116,10564)
+_1H(19012,27460,Z24)
+_Hb(4228,12676,21124,29572)
+_ib(Z27,6340,14788)
+_1H(23236,31684,Z28)
+_4z(Z27,Z23,Z29)
+_4z(Z28,Z24,Z27)
+_4z(Z27,Z29,Z28)
 VPUNPCKLDQ Z24,Z23,Z23
-sub Z17,Z25,Z25
-sub Z17,Z28,Z28
-sub Z18,Z26,Z26
-sub Z18,Z29,Z29
-itof Z25,Z25
-itof Z28,Z28
-itof Z26,Z26
-itof Z29,Z29
-fdiv Z19,Z22,Z22
-fdiv Z19,Z23,Z23
-fmul Z25,Z11,Z25
-fmul Z28,Z11,Z28
-fmul Z26,Z11,Z26
-fmul Z29,Z11,Z29
-fmul Z25,Z25,Z25
-fmul Z28,Z28,Z28
-fmul Z26,Z26,Z26
-fmul Z29,Z29,Z29
-fadd Z26,Z25,Z25
-fadd Z29,Z28,Z28
+_p2(Z17,Z25,Z28)
+_p2(Z18,Z26,Z29)
+_ab(Z25,Z28)
+_ab(Z26,Z29)
+_ZF(Z19,Z22,Z23)
+_jv(Z25,Z11,Z28)
+_jv(Z26,Z11,Z29)
+_wm(Z25,Z28)
+_wm(Z26,Z29)
+_z4(Z26,Z25,Z29,Z28)
 VSQRTPS Z25,Z24
 VSQRTPS Z28,Z26
-fcmp $2,Z20,Z25,K2,K2
-fcmp $2,Z20,Z28,K3,K3
-fmax Z24,Z13,Z24
-fmax Z26,Z13,Z26
-VDIVPS.Z Z24,Z22,K2,Z22
-VDIVPS.Z Z26,Z23,K3,Z23
+_dN(Z20,Z25,K2,Z28,K3)
+_HIU(Z24,Z13,Z26)
+_pN(Z24,Z22,K2,Z26,Z23,K3)
 fadd Z1,Z22,Z24
 fadd Z1,Z23,Z25
 fsub Z24,Z15,Z26
 fsub Z25,Z15,Z27
-fadd Z26,Z22,Z22
-fadd Z27,Z23,Z23
-add Z24,Z9,Z9
-VPTERNLOGD $0xf6,Z1,Z24,Z8
+_z4(Z26,Z22,Z27,Z23)
+_U2(Z24,Z9,Z1,Z8)
 add Z22,Z10,Z10
-add Z25,Z9,Z9
-VPTERNLOGD $0xf6,Z1,Z25,Z8
+_U2(Z25,Z9,Z1,Z8)
 add Z23,Z10,Z10
-SKIP(408(AX),R9,0,l10)
+_BT(408,AX,R9)
+JLS l10
 mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-kand K1,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
+_kp(K1,R10,R9)
+_EB(R9,392,AX,400)
+_ri(K1,K2,R10,R9,K3)
 mq R9,400(AX)
 l10:
-inc(8,R8)
+lea 8(R8),R8
 add Z21,Z7,Z7
-NEXT(2,DI,SI,l9)
-P(Z8,768)
-P(Z9,640)
-P(Z10,576)
+_nL(2,DI,SI)
+JCS l9
+_UK(Z8,768,CX,Z9,640)
+mv Z10,576(CX)
 l8:
-inc(1,SI)
+lea 1(SI),SI
 ml $2147483646,DI
 ANDQ DI,SI
-SPLAT(SI,X7,Z7)
+_zp(SI,X7,Z7)
 mul 960(BX),Z7,Z8
 mul Z1,Z7,Z7
-G(576,Z9)
-sub Z8,Z9,Z8
-G(640,Z10)
-sub Z7,Z10,Z7
-and 1024(BX),Z8,Z9
-sar $22,Z8,Z8
-add Z8,Z7,Z7
-and 1024(BX),Z7,Z10
-sar $22,Z7,Z7
-add Z7,Z2,Z2
-mq 1024(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_tF(576,CX,Z9,Z8)
+_tF(640,CX,Z10,Z7)
+_Dd(1024,Z8,Z9,Z7)
+_Dd(1024,Z7,Z10,Z2)
+_9G(1024,SI)
 mq 320(CX),DI
 mq SI,R11
-U3(128,Z4,768,Z5,896,Z6)
+_Nn(128,BX,Z4,768,Z5,896,Z6)
 mv Z9,Z26
 mv Z10,Z27
-G(768,Z29)
+mv 768(CX),Z29
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(0,Z3,576,Z7,1856,Z8,384,Z9,192,Z10,1024,Z11)
-U6(1216,Z12,1280,Z13,1600,Z14,64,Z15,448,Z16,512,Z17)
-U6(2240,Z18,2112,Z19,1984,Z20,960,Z21,1408,Z22,1472,Z23)
-U(1728,Z24)
-U(1536,Z25)
+_AX(192,CX,DX,256,SI)
+_AX(384,CX,R8,512,R10)
+_5q(0,Z3,576,Z7,1856,Z8,384,Z9,192,Z10,1024,Z11,1216,Z12,1280,Z13)
+_5q(1600,Z14,64,Z15,448,Z16,512,Z17,2240,Z18,2112,Z19,1984,Z20,960,Z21)
+_1R(1408,BX,Z22,1472,Z23,1728,Z24,1536,Z25)
 mv Z2,Z28
 l2:
-itof Z28,Z28
-itof Z27,Z27
-itof Z26,Z26
-shr $23,Z29,Z29
+_ab(Z28,Z27)
+_34(Z26,Z29)
 cmp $0,Z0,Z29,K2
 pickm Z0,Z12,K2,Z2
 kandn K1,K2,K2
 fmul Z13,Z28,Z28
-U(1344,Z29)
-sub Z2,Z29,Z2
-FAIL16(K2,l11,120(AX),R9,R10,Z2,144(AX))
-fadd Z27,Z28,Z28
-fmul Z13,Z28,Z28
-fadd Z26,Z28,Z28
-fmul Z22,Z28,Z28
-STORE16(144(DX),R9,R10,K1,Z28)
+_tF(1344,BX,Z29,Z2)
+_ia(K2,l11)
+_rj(Z2,K2,R10)
+l11:
+_EZ(Z27,Z28,Z13)
+_EZ(Z26,Z28,Z22)
+_jO(144,R10,Z28,K1)
 CMPQ DI,R8
 mv Z29,Z2
-JCS l1
-LEAVE((CX))
+_DG(l1)
+RET
 
 TEXT ·crowd_avx512_multiplying(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq DX,192(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),SI
-U(256,Z0)
+mv 256(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Pw(0,BX,Z1,384,Z2)
 l1:
 cmp $4,Z0,Z1,K1
 mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_sd(Z2,Z0,64,DI)
+_HI(R8)
 JHI l1
 mk 256(BX),K1
 mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
+_Ml(DI,R8)
 mq R8,256(CX)
-U6(256,Z0,832,Z2,128,Z3,768,Z4,896,Z5,2368,Z6)
-U6(192,Z7,576,Z8,2112,Z9,2176,Z10,1536,Z11,2304,Z12)
-U6(2432,Z13,2496,Z14,1024,Z15,1216,Z16,1280,Z17,1344,Z18)
-U3(64,Z19,960,Z20,1408,Z21)
+_5q(256,Z0,832,Z2,128,Z3,768,Z4,896,Z5,2368,Z6,192,Z7,576,Z8)
+_5q(2112,Z9,2176,Z10,1536,Z11,2304,Z12,2432,Z13,2496,Z14,1024,Z15,1216,Z16)
+_1R(1280,BX,Z17,1344,Z18,64,Z19,960,Z20)
+mv 1408(BX),Z21
 l2:
 mq DI,R9
-dup (R9),Z22
-add Z1,Z22,Z22
+_pf(R9,Z22,Z1)
 dup 8(R9),Z23
 cmp $1,Z23,Z22,K1
 dup 4(R9),Z23
@@ -1942,146 +1621,90 @@ mv Z0,Z22
 mv Z0,Z23
 mv Z0,Z24
 mv Z0,Z25
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z26)
-P(Z26,512)
-LOAD(72(DX),R12,R10,Z27)
-P(Z27,576)
-LOAD(120(DX),R12,R10,Z28)
-P(Z28,640)
+lea 36(DI),DI
+_BT(32,R9,R11)
+JLS l3
+_Tn(24,R12,R10,Z26,512,72,Z27,576)
+_lx(120,R12,R10,Z28,640)
 l4:
-ml (DI),DX
-inc(4,DI)
+_aw(DI)
 ml $0,R8
-DUP2(12,16,R9,Z0,Z1)
-DUP2(20,24,R9,Z9,Z10)
+_n7(12,R9,Z0,16,Z1,20,Z9,24,Z10)
 dup 28(R9),Z11
-dup (R9),Z12
-addu(64,Z12)
+_E9(R9,Z12,64)
 mq R11,704(CX)
 mq 192(CX),R10
-U3(256,Z13,2112,Z14,0,Z15)
+_Nn(256,BX,Z13,2112,Z14,0,Z15)
 l5:
-DUP2(8,12,DI,Z16,Z17)
+_ym(8,DI,Z16,12,Z17)
 sub Z16,Z0,Z18
 sub Z17,Z1,Z19
 ml (DI),R11
-dup (DI),Z20
-add Z15,Z20,Z20
+_pf(DI,Z20,Z15)
 dup 4(DI),Z21
 l6:
-LOAD(288(AX),R12,R11,Z26)
-sub Z18,Z26,Z26
-itof Z26,Z26
-LOAD(312(AX),R12,R11,Z27)
-sub Z19,Z27,Z27
-itof Z27,Z27
+_RK(Z26,Z18,Z27,Z19)
 cmp $1,Z21,Z20,K2
 and Z8,Z26,Z26
-fsub Z9,Z26,Z26
-max Z13,Z26,Z26
+_av(Z9,Z26,Z13)
 and Z8,Z27,Z27
-fsub Z10,Z27,Z27
-max Z13,Z27,Z27
-fmul Z26,Z26,Z26
-fma Z27,Z27,Z26
+_av(Z10,Z27,Z13)
+_mj(Z26,Z27)
 fmul Z11,Z11,Z27
-fcmp $2,Z27,Z26,K2,K2
-COUNT16(K2,R12)
+_ki(Z27,Z26,R12)
 sub Z12,Z20,Z26
-LOAD((R10),R13,R11,Z27)
+_Hi(R10,R13,R11,Z27)
 add Z16,Z27,Z27
-LOAD(48(R10),R13,R11,Z28)
-add Z17,Z28,Z28
-LOAD(96(R10),R13,R11,Z29)
+_QM(Z28,Z17,Z29)
 umin Z14,Z26,Z26
 shl $4,Z26,Z26
-PACK16(Z26,K2)
-mv Z26,33792(SI)(R8*4)
-PACK16(Z27,K2)
-mv Z27,45888(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,48000(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,50112(SI)(R8*4)
+_pw(Z26,33792,SI,R8)
+_pw(Z27,45888,SI,R8)
+_pw(Z28,48000,SI,R8)
+_pw(Z29,50112,SI,R8)
 ADDQ R12,R8
-add Z14,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_sd(Z14,Z20,16,R11)
+_Sa(DI)
 JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+lea 16(DI),DI
+_HI(DX)
 JHI l5
-U(2176,Z0)
-mv Z0,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
+_MS(2176,Z0,SI,R8)
+_DC(R8,l7)
 ml $0,DX
 lea (SI)(DX*4),DX
 ml $0,R11
-P(Z24,448)
-G(512,Z0)
-G(576,Z1)
-G(640,Z8)
-U3(1536,Z9,2304,Z10,2432,Z11)
+mv Z24,448(CX)
+_Nn(512,CX,Z0,576,Z1,640,Z8)
+_Nn(1536,BX,Z9,2304,Z10,2432,Z11)
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K1
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K3
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K4
-DUP2(45888,48000,DX,Z12,Z13)
-DUP2(50112,45892,DX,Z14,Z15)
-DUP2(48004,50116,DX,Z16,Z17)
-DUP2(45896,48008,DX,Z18,Z19)
-DUP2(50120,45900,DX,Z20,Z21)
-DUP2(48012,50124,DX,Z24,Z26)
-sub Z0,Z12,Z12
-sub Z0,Z15,Z15
-sub Z0,Z18,Z18
-sub Z0,Z21,Z21
-sub Z1,Z13,Z13
-sub Z1,Z16,Z16
-sub Z1,Z19,Z19
-sub Z1,Z24,Z24
-itof Z12,Z12
-itof Z15,Z15
-itof Z18,Z18
-itof Z21,Z21
-itof Z13,Z13
-itof Z16,Z16
-itof Z19,Z19
-itof Z24,Z24
-fdiv Z8,Z14,Z14
-fdiv Z8,Z17,Z17
-fdiv Z8,Z20,Z20
-fdiv Z8,Z26,Z26
-fmul Z12,Z3,Z12
-fmul Z15,Z3,Z15
-fmul Z18,Z3,Z18
-fmul Z21,Z3,Z21
-fmul Z13,Z3,Z13
-fmul Z16,Z3,Z16
-fmul Z19,Z3,Z19
-fmul Z24,Z3,Z24
-fmul Z12,Z12,Z12
-fmul Z15,Z15,Z15
-fmul Z18,Z18,Z18
-fmul Z21,Z21,Z21
-fmul Z13,Z13,Z13
-fmul Z16,Z16,Z16
-fmul Z19,Z19,Z19
-fmul Z24,Z24,Z24
-fadd Z13,Z12,Z12
-fadd Z16,Z15,Z15
-fadd Z19,Z18,Z18
-fadd Z24,Z21,Z21
+_y2(33792,K1)
+_y2(33796,K2)
+_y2(33800,K3)
+_y2(33804,K4)
+_n7(45888,DX,Z12,48000,Z13,50112,Z14,45892,Z15)
+_n7(48004,DX,Z16,50116,Z17,45896,Z18,48008,Z19)
+_n7(50120,DX,Z20,45900,Z21,48012,Z24,50124,Z26)
+_p2(Z0,Z12,Z15)
+_p2(Z0,Z18,Z21)
+_p2(Z1,Z13,Z16)
+_p2(Z1,Z19,Z24)
+_ab(Z12,Z15)
+_ab(Z18,Z21)
+_ab(Z13,Z16)
+_ab(Z19,Z24)
+_ZF(Z8,Z14,Z17)
+_ZF(Z8,Z20,Z26)
+_jv(Z12,Z3,Z15)
+_jv(Z18,Z3,Z21)
+_jv(Z13,Z3,Z16)
+_jv(Z19,Z3,Z24)
+_wm(Z12,Z15)
+_wm(Z18,Z21)
+_wm(Z13,Z16)
+_wm(Z19,Z24)
+_z4(Z13,Z12,Z16,Z15)
+_z4(Z19,Z18,Z24,Z21)
 VSQRTPS Z12,Z13
 fcmp $1,Z9,Z15,K5
 mv Z15,Z16
@@ -2118,18 +1741,12 @@ VFNMADD231PS Z30,Z30,Z24
 fma Z27,Z24,Z30
 fmul Z11,Z30,K5,Z30
 VFIXUPIMMPS $0,2496(BX),Z19,Z30
-fcmp $2,Z7,Z12,K1,K1
-fcmp $2,Z7,Z15,K2,K2
-fcmp $2,Z7,Z18,K3,K3
-fcmp $2,Z7,Z21,K4,K4
-fmax Z13,Z4,Z13
-fmax Z28,Z4,Z28
-fmax Z16,Z4,Z16
-fmax Z30,Z4,Z30
-VDIVPS.Z Z13,Z14,K1,Z14
-VDIVPS.Z Z28,Z17,K2,Z17
-VDIVPS.Z Z16,Z20,K3,Z20
-VDIVPS.Z Z30,Z26,K4,Z26
+_dN(Z7,Z12,K1,Z15,K2)
+_dN(Z7,Z18,K3,Z21,K4)
+_HIU(Z13,Z4,Z28)
+_HIU(Z16,Z4,Z30)
+_pN(Z13,Z14,K1,Z28,Z17,K2)
+_pN(Z16,Z20,K3,Z30,Z26,K4)
 fadd Z2,Z14,Z12
 fadd Z2,Z17,Z13
 fadd Z2,Z20,Z15
@@ -2138,188 +1755,148 @@ fsub Z12,Z5,Z18
 fsub Z13,Z5,Z19
 fsub Z15,Z5,Z21
 fsub Z16,Z5,Z24
-fadd Z18,Z14,Z14
-fadd Z19,Z17,Z17
-fadd Z21,Z20,Z20
-fadd Z24,Z26,Z26
-add Z12,Z23,Z23
-VPTERNLOGD $0xf6,Z2,Z12,Z25
+_z4(Z18,Z14,Z19,Z17)
+_z4(Z21,Z20,Z24,Z26)
+_U2(Z12,Z23,Z2,Z25)
 add Z14,Z22,Z22
-add Z13,Z23,Z23
-VPTERNLOGD $0xf6,Z2,Z13,Z25
+_U2(Z13,Z23,Z2,Z25)
 add Z17,Z22,Z22
-add Z15,Z23,Z23
-VPTERNLOGD $0xf6,Z2,Z15,Z25
+_U2(Z15,Z23,Z2,Z25)
 add Z20,Z22,Z22
-add Z16,Z23,Z23
-VPTERNLOGD $0xf6,Z2,Z16,Z25
+_U2(Z16,Z23,Z2,Z25)
 add Z26,Z22,Z22
-SKIP(408(AX),R12,0,l9)
+_BT(408,AX,R12)
+JLS l9
 mq 392(AX),R12
 mk 320(CX),K5
-COUNT16(K5,R13)
-ADDQ R13,R12
-COUNT16(K5,R13)
-ADDQ R13,R12
-COUNT16(K5,R13)
-ADDQ R13,R12
-COUNT16(K5,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K5,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K5,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-kand K5,K3,K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-kand K5,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
+_kp(K5,R13,R12)
+_kp(K5,R13,R12)
+_EB(R12,392,AX,400)
+_ri(K5,K1,R13,R12,K2)
+_ri(K5,K3,R13,R12,K4)
 mq R12,400(AX)
 l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
-U3(256,Z13,2112,Z14,0,Z15)
-G(448,Z24)
+lea 16(DX),DX
+_nL(4,R11,R8)
+JCS l8
+_Nn(256,BX,Z13,2112,Z14,0,Z15)
+mv 448(CX),Z24
 mk 320(CX),K1
 l7:
-inc(3,R8)
+lea 3(R8),R8
 ml $2147483644,DX
 ANDQ DX,R8
-SPLAT(R8,X0,Z0)
+_zp(R8,X0,Z0)
 mul 960(BX),Z0,Z1
 mul Z2,Z0,Z0
 sub Z1,Z22,Z1
 sub Z0,Z23,Z0
-and 1024(BX),Z1,Z22
-sar $22,Z1,Z1
-add Z1,Z0,Z0
-and 1024(BX),Z0,Z23
-sar $22,Z0,Z0
-add Z0,Z24,Z24
-mq 704(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_Dd(1024,Z1,Z22,Z0)
+_Dd(1024,Z0,Z23,Z24)
+_9G(704,DX)
 mq DX,R11
-U(576,Z8)
-G(512,Z26)
-G(576,Z27)
-G(640,Z28)
+mv 576(BX),Z8
+_Nn(512,CX,Z26,576,Z27,640,Z28)
 JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
+_AX(192,CX,DX,256,R8)
 mq 384(CX),R10
-U6(256,Z0,0,Z1,2112,Z9,2176,Z10,1536,Z11,2304,Z12)
-U6(2432,Z13,2496,Z14,1024,Z15,1216,Z16,1280,Z17,1344,Z18)
-U3(64,Z19,960,Z20,1408,Z21)
+_5q(256,Z0,0,Z1,2112,Z9,2176,Z10,1536,Z11,2304,Z12,2432,Z13,2496,Z14)
+_1R(1024,BX,Z15,1216,Z16,1280,Z17,1344,Z18)
+_Nn(64,BX,Z19,960,Z20,1408,Z21)
 l3:
-itof Z24,Z24
-itof Z23,Z23
-itof Z22,Z22
-shr $23,Z25,Z25
+_ab(Z24,Z23)
+_34(Z22,Z25)
 cmp $0,Z0,Z25,K2
 pickm Z0,Z16,K2,Z25
 kandn K1,K2,K2
 fmul Z17,Z24,Z24
 sub Z25,Z18,Z25
-FAIL16(K2,l10,120(AX),R9,R10,Z25,144(AX))
-fadd Z23,Z24,Z24
-fmul Z17,Z24,Z24
-fadd Z22,Z24,Z24
-fmul Z21,Z24,Z24
-STORE16(144(DX),R9,R10,K1,Z24)
+_ia(K2,l10)
+_rj(Z25,K2,R10)
+l10:
+_EZ(Z23,Z24,Z17)
+_EZ(Z22,Z24,Z21)
+_jO(144,R10,Z24,K1)
 CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_DG(l2)
+RET
 
 TEXT ·grow_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(64,Y0)
+_ZU
+_20
+_fk
+_s2(160,AX,Y0,96)
+_TI
+_gz(8)
+_um(Y1)
+_Rh(Y1)
+mv 64(BX),Y0
 l1:
-G(96,Y2)
+mv 96(CX),Y2
 gt Y1,Y2,Y3
-LOAD((DX),R9,R8,Y4)
+_Hi(DX,R9,R8,Y4)
 fmul 256(BX),Y4,Y5
-LOAD(24(DX),R9,R8,Y6)
-addu(96,Y6)
-LOAD(48(DX),R9,R8,Y7)
-add Y0,Y7,Y7
-fmulu(288,Y4)
-MIX8(13,Y6,Y7,Y8)
-MIX8(15,Y6,Y7,Y8)
+_sl(24,DX,R9,R8,Y6)
+add 96(BX),Y6,Y6
+_DP(48,DX,R9,R8,Y7,Y0)
+fmul 288(BX),Y4,Y4
+_wL(Y7,Y6,13,Y8,15)
 fcmp $2,320(BX),Y4,Y8
-MIX8(26,Y6,Y7,Y9)
+_MO(Y7,Y6,26,Y9)
 fcmp $1,352(BX),Y4,Y9
-add Y7,Y6,Y6
-ROTATE(6,Y7,Y10,Y7)
+_Oh(Y7,Y6,6,Y10)
 add Y6,Y0,Y10
-xor Y7,Y6,Y6
-addu(128,Y6)
+_by(Y7,Y6,128)
 fmul 384(BX),Y4,Y7
-MIX8(17,Y10,Y6,Y11)
+_MO(Y6,Y10,17,Y11)
 fadd 416(BX),Y4,Y11
-MIX8(29,Y10,Y6,Y12)
-faddu(448,Y7)
-MIX8(16,Y10,Y6,Y12)
-MIXKEYED8(24,Y10,Y6,Y12,32,160)
+_MO(Y6,Y10,29,Y12)
+fadd 448(BX),Y7,Y7
+_MO(Y6,Y10,16,Y12)
+_2S(Y6,Y10,24,Y12,32)
+_by(Y6,Y10,160)
 fsub 448(BX),Y7,Y6
-MIX8(13,Y12,Y10,Y13)
+_MO(Y10,Y12,13,Y13)
 shl $23,Y7,Y7
-MIX8(15,Y12,Y10,Y13)
+_MO(Y10,Y12,15,Y13)
 fmul 512(BX),Y6,Y13
-MIX8(26,Y12,Y10,Y14)
-fmulu(544,Y6)
-MIXKEYED8(6,Y12,Y10,Y14,96,192)
+_MO(Y10,Y12,26,Y14)
+fmul 544(BX),Y6,Y6
+_2S(Y10,Y12,6,Y14,96)
+_by(Y10,Y12,192)
 fsub Y13,Y4,Y4
-MIX8(17,Y14,Y12,Y10)
-MIX8(29,Y14,Y12,Y10)
+_wL(Y12,Y14,17,Y10,29)
 fsub Y6,Y4,Y4
-MIX8(16,Y14,Y12,Y6)
-add Y12,Y14,Y14
-ROTATE(24,Y12,Y6,Y12)
+_MO(Y12,Y14,16,Y6)
+_Oh(Y12,Y14,24,Y6)
 add Y14,Y0,Y6
-xor Y12,Y14,Y14
-addu(224,Y14)
+_by(Y12,Y14,224)
 fmul 576(BX),Y4,Y10
-MIX8(13,Y6,Y14,Y12)
-MIX8(15,Y6,Y14,Y12)
-faddu(608,Y10)
-MIX8(26,Y6,Y14,Y12)
+_wL(Y14,Y6,13,Y12,15)
+fadd 608(BX),Y10,Y10
+_MO(Y14,Y6,26,Y12)
 add Y14,Y6,Y6
-addu(32,Y6)
+add 32(BX),Y6,Y6
 fmul Y10,Y4,Y10
 shr $8,Y6,Y6
 itof Y6,Y6
-faddu(672,Y10)
-fmulu(704,Y6)
+fadd 672(BX),Y10,Y10
+fmul 704(BX),Y6,Y6
 fmul Y10,Y4,Y10
 fcmp $1,Y6,Y5,Y5
-faddu(736,Y10)
+fadd 736(BX),Y10,Y10
 andn 800(BX),Y5,Y6
-STORE8(72(DX),R9,R8,Y12,Y3,Y6,Y6)
-HORNER(Y4,864(BX),Y10)
+_sl(72,DX,R9,R8,Y12)
+pick Y3,Y6,Y12,Y6
+mv Y6,(R9)(R8*4)
+fmul Y10,Y4,Y10
+fadd 864(BX),Y10,Y10
 fmul Y10,Y4,Y4
-faddu(896,Y4)
+fadd 896(BX),Y4,Y4
 add Y7,Y4,Y4
 andn Y4,Y9,Y9
 pick Y8,Y9,Y11,Y8
-LOAD(96(DX),R9,R8,Y4)
+_sl(96,DX,R9,R8,Y4)
 fadd Y8,Y4,Y4
 fadd 768(BX),Y4,Y6
 and 416(BX),Y4,Y4
@@ -2327,188 +1904,172 @@ eq 416(BX),Y4,Y4
 and Y4,Y5,Y5
 andn Y3,Y5,Y4
 and 928(BX),Y5,Y7
-STORE8(96(DX),R9,R8,Y8,Y4,Y6,Y4)
+_sl(96,DX,R9,R8,Y8)
+_kY(Y4,Y6,Y8,R9,R8)
 and Y5,Y3,Y3
-U(960,Y4)
-sub Y7,Y4,Y7
-FAIL8(Y3,l2,120(AX),R9,R8,Y5,Y7,144(AX))
-addu(640,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_tF(960,BX,Y4,Y7)
+VTESTPS Y3,Y3
+_fb(l2,R9)
+_ka(R9,R8,Y5,Y3,Y7)
+_qo(R9)
+l2:
+add 640(BX),Y1,Y1
+lea 8(R8),R8
+_sZ
+_y6
 
 TEXT ·grow_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
+_ZU
+_20
+_fk
+_Tu(Z0)
+_LZ
+_2M(16)
+_ry(Z1)
 ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(128,Z2,832,Z3,1536,Z4,192,Z5,896,Z6,64,Z7)
-U6(1600,Z8,1920,Z9,512,Z10,576,Z11,640,Z12,704,Z13)
-U6(256,Z14,768,Z15,320,Z16,1024,Z17,1088,Z18,384,Z19)
-U(448,Z20)
+_5q(128,Z2,832,Z3,1536,Z4,192,Z5,896,Z6,64,Z7,1600,Z8,1920,Z9)
+_5q(512,Z10,576,Z11,640,Z12,704,Z13,256,Z14,768,Z15,320,Z16,1024,Z17)
+_Nn(1088,BX,Z18,384,Z19,448,Z20)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z21)
+_Hi(DX,R9,R8,Z21)
 fmul Z10,Z21,Z22
-LOAD(24(DX),R9,R8,Z23)
-add Z5,Z23,Z23
-LOAD(48(DX),R9,R8,Z24)
-add Z2,Z24,Z24
+_DP(24,DX,R9,R8,Z23,Z5)
+_DP(48,DX,R9,R8,Z24,Z2)
 fmul Z11,Z21,Z21
-MIX16(13,Z23,Z24)
-MIX16(15,Z23,Z24)
+_al(Z24,Z23,13,15)
 fcmp $2,Z12,Z21,K2
-MIX16(26,Z23,Z24)
+_K2(Z24,Z23,26)
 fcmp $1,Z13,Z21,K3
-add Z24,Z23,Z23
-rol $6,Z24,Z24
-add Z23,Z2,Z25
-xor Z24,Z23,Z23
-add Z23,Z14,Z23
+_hO(Z24,Z23,6,Z2,Z25)
+_XH(Z24,Z23,Z14)
 fmul Z15,Z21,Z24
-MIX16(17,Z25,Z23)
+_K2(Z23,Z25,17)
 fadd Z3,Z21,Z26
-MIX16(29,Z25,Z23)
+_K2(Z23,Z25,29)
 fadd Z6,Z24,Z24
-MIX16(16,Z25,Z23)
-add Z23,Z25,Z25
-rol $24,Z23,Z23
+_e7(Z23,Z25,16,24)
 add Z25,Z7,Z27
-xor Z23,Z25,Z25
-add Z25,Z16,Z25
+_XH(Z23,Z25,Z16)
 fsub Z6,Z24,Z23
-MIX16(13,Z27,Z25)
+_K2(Z25,Z27,13)
 shl $23,Z24,Z24
-MIX16(15,Z27,Z25)
+_K2(Z25,Z27,15)
 fmul Z17,Z23,Z28
-MIX16(26,Z27,Z25)
+_K2(Z25,Z27,26)
 fmul Z18,Z23,Z23
-add Z25,Z27,Z27
-rol $6,Z25,Z25
-add Z27,Z5,Z29
-xor Z25,Z27,Z27
-add Z27,Z19,Z27
+_hO(Z25,Z27,6,Z5,Z29)
+_XH(Z25,Z27,Z19)
 fsub Z28,Z21,Z21
-MIX16(17,Z29,Z27)
-MIX16(29,Z29,Z27)
+_al(Z27,Z29,17,29)
 fsub Z23,Z21,Z21
-MIX16(16,Z29,Z27)
-add Z27,Z29,Z29
-rol $24,Z27,Z27
+_e7(Z27,Z29,16,24)
 add Z29,Z2,Z23
-xor Z27,Z29,Z29
-add Z29,Z20,Z29
+_XH(Z27,Z29,Z20)
 fmul 1152(BX),Z21,Z25
-MIX16(13,Z23,Z29)
-MIX16(15,Z23,Z29)
-faddu(1216,Z25)
-MIX16(26,Z23,Z29)
+_al(Z29,Z23,13,15)
+fadd 1216(BX),Z25,Z25
+_K2(Z29,Z23,26)
 add Z29,Z23,Z23
 add Z23,Z7,Z23
 fmul Z25,Z21,Z25
 shr $8,Z23,Z23
 itof Z23,Z23
-faddu(1344,Z25)
-fmulu(1408,Z23)
+fadd 1344(BX),Z25,Z25
+fmul 1408(BX),Z23,Z23
 fmul Z25,Z21,Z25
 fcmp $1,Z23,Z22,K4
-faddu(1472,Z25)
+fadd 1472(BX),Z25,Z25
 pickm Z4,Z8,K4,Z22
-STORE16(72(DX),R9,R8,K1,Z22)
-HORNER(Z21,1728(BX),Z25)
+_jO(72,R8,Z22,K1)
+fmul Z25,Z21,Z25
+fadd 1728(BX),Z25,Z25
 fmul Z25,Z21,Z21
-faddu(1792,Z21)
+fadd 1792(BX),Z21,Z21
 add Z24,Z21,Z21
 pickm Z4,Z21,K3,Z21
 pickm Z21,Z26,K2,Z21
-LOAD(96(DX),R9,R8,Z22)
+_sl(96,DX,R9,R8,Z22)
 fadd Z21,Z22,Z22
 fadd Z4,Z22,Z21
 and Z3,Z22,Z22
 cmp $0,Z3,Z22,K4,K4
 kandn K1,K4,K2
 VMOVUPS.Z 1856(BX),K4,Z22
-STORE16(96(DX),R9,R8,K2,Z21)
+_jO(96,R8,Z21,K2)
 kand K1,K4,K1
 sub Z22,Z9,Z22
-FAIL16(K1,l2,120(AX),R9,R8,Z22,144(AX))
-addu(1984,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_ia(K1,l2)
+_rj(Z22,K1,R8)
+l2:
+add 1984(BX),Z1,Z1
+lea 16(R8),R8
+_sZ
+_y6
 
 TEXT ·measure_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
+_ZU
+_20
+_fk
+_Tu(Y0)
+_LZ
+_2M(8)
+_ry(Y1)
 ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(32,Y2,96,Y3,192,Y4)
-U(160,Y5)
-U(224,Y6)
+_1R(32,BX,Y2,96,Y3,192,Y4,160,Y5)
+mv 224(BX),Y6
 l1:
 gt Y1,Y0,Y7
-STORE8((DX),R9,R8,Y8,Y7,Y2,Y8)
-LOAD(24(DX),R9,R8,Y8)
+_Hi(DX,R9,R8,Y8)
+pick Y7,Y2,Y8,Y8
+mv Y8,(R9)(R8*4)
+_sl(24,DX,R9,R8,Y8)
 fadd Y3,Y8,Y9
-STORE8(48(DX),R9,R8,Y10,Y7,Y8,Y8)
+_sl(48,DX,R9,R8,Y10)
+pick Y7,Y8,Y10,Y8
+mv Y8,(R9)(R8*4)
 xor Y3,Y9,Y9
 shr $23,Y9,Y9
 eq Y2,Y9,Y9
 andn Y5,Y9,Y8
 andn Y7,Y9,Y9
 sub Y8,Y4,Y8
-FAIL8(Y9,l2,120(AX),R9,R8,Y7,Y8,144(AX))
-add Y6,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+VTESTPS Y9,Y9
+_fb(l2,R9)
+_ka(R9,R8,Y7,Y9,Y8)
+_qo(R9)
+l2:
+_sd(Y6,Y1,8,R8)
+_sZ
+_y6
 
 TEXT ·measure_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
+_ZU
+_20
+_fk
+_Tu(Z0)
+_LZ
+_2M(16)
+_ry(Z1)
 ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U3(64,Z2,192,Z3,320,Z4)
-U(384,Z5)
-U(512,Z6)
+_1R(64,BX,Z2,192,Z3,320,Z4,384,Z5)
+mv 512(BX),Z6
 l1:
 cmp $1,Z0,Z1,K1
-STORE16((DX),R9,R8,K1,Z2)
-LOAD(24(DX),R9,R8,Z7)
+mq (DX),R9
+PREFETCHT0 1024(R9)(R8*4)
+mv Z2,K1,(R9)(R8*4)
+_sl(24,DX,R9,R8,Z7)
 fadd Z3,Z7,Z8
-STORE16(48(DX),R9,R8,K1,Z7)
+_jO(48,R8,Z7,K1)
 xor Z3,Z8,Z8
-shr $23,Z8,Z8
-cmp $0,Z2,Z8,K2
+_9fo(Z8,Z2)
 pickm Z2,Z4,K2,Z7
 kandn K1,K2,K1
 sub Z7,Z5,Z7
-FAIL16(K1,l2,120(AX),R9,R8,Z7,144(AX))
-add Z6,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_ia(K1,l2)
+_rj(Z7,K1,R8)
+l2:
+_sd(Z6,Z1,16,R8)
+_sZ
+_y6

@@ -13,31 +13,31 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.hatch", Kind: "each",
+	Edition: "522974ff137861b4", Name: "main.hatch", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use0, use1},
+	Uses:    declarations.At(0, 1),
 	Kernels: []*contract.Kernel{kernel_hatch},
 }
 
 var kernel_hatch = &contract.Kernel{
-	Name: "hatch", Shape: "map", Scratch: 7,
+	Name: "hatch", Shape: "map", Scratch: 91,
 	Share: hatch_share, Code: [contract.ISAs]func(*contract.Call){hatch_portable},
 	SPIRV: shaders, Shader: "hatch-7243d5a64aa5d171", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 399},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4, 5),
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
-	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffd, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffd, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.watch", Kind: "near",
+	Edition: "522974ff137861b4", Name: "main.watch", Kind: "near",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"a term of Urge.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Urge.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 38}}, {{Use: 0, Token: 59}}, {{Use: 0, Token: 80}}, {{Use: 0, Token: 107}}},
-	Uses:    []contract.Declaration{use2, use3, use1},
+	Uses:    declarations.At(2, 3, 1),
 	Kernels: []*contract.Kernel{kernel_watch},
 }
 
@@ -51,12 +51,12 @@ var kernel_watch = &contract.Kernel{
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.fly", Kind: "each",
+	Edition: "522974ff137861b4", Name: "main.fly", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 77}}, {{Use: 0, Token: 77}}, {{Use: 0, Token: 97}, {Use: 0, Token: 97}}},
-	Uses:    []contract.Declaration{use4, use1, use5},
+	Uses:    declarations.At(4, 1, 5),
 	Kernels: []*contract.Kernel{kernel_fly},
 }
 
@@ -70,12 +70,12 @@ var kernel_fly = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "main.measure", Kind: "total",
+	Edition: "522974ff137861b4", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}},
 	Faults:  []string{"the sum Agreement became infinite", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates became infinite", "a term of Mates is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}, {{Use: 0, Token: 11}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use6, use1, use7},
+	Uses:    declarations.At(6, 1, 7),
 	Kernels: []*contract.Kernel{kernel_measure},
 }
 
@@ -87,13 +87,13 @@ var kernel_measure = &contract.Kernel{
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
-var (
-	use0 = contract.Declaration{Name: "hatch", Hash: 0x7d24924771e66289}
-	use1 = contract.Declaration{Name: "Bird", Hash: 0x6a80c870489ea792}
-	use2 = contract.Declaration{Name: "watch", Hash: 0x963bb60bede2451}
-	use3 = contract.Declaration{Name: "Sight", Hash: 0x26a2310955d9c9e2}
-	use4 = contract.Declaration{Name: "fly", Hash: 0xb3c4c83781885b29}
-	use5 = contract.Declaration{Name: "Habits", Hash: 0x26a2310955d9c9e2}
-	use6 = contract.Declaration{Name: "measure", Hash: 0x48707fb4189a9f07}
-	use7 = contract.Declaration{Name: "Flock", Hash: 0xcb26937475a761af}
-)
+var declarations = contract.Declarations{
+	{Name: "hatch", Hash: 0x7d24924771e66289},
+	{Name: "Bird", Hash: 0x6a80c870489ea792},
+	{Name: "watch", Hash: 0x963bb60bede2451},
+	{Name: "Sight", Hash: 0x26a2310955d9c9e2},
+	{Name: "fly", Hash: 0xb3c4c83781885b29},
+	{Name: "Habits", Hash: 0x26a2310955d9c9e2},
+	{Name: "measure", Hash: 0x48707fb4189a9f07},
+	{Name: "Flock", Hash: 0xcb26937475a761af},
+}

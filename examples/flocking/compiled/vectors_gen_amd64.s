@@ -4,43 +4,6 @@
 
 #define MULHIGH(x, y, s, t, to) VPSRLQ $32, x, s; VPSRLQ $32, y, t; VPMULUDQ s, t, s; VPMULUDQ x, y, to; VSHUFPS $0xdd, s, to, to; VPSHUFD $0xd8, to, to
 #define ROTATE(by, x, t, to) VPSRLD $(32-by), x, t; VPSLLD $by, x, to; VPOR t, to, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
-#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
-#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
-#define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
-#define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
-#define MIXKEYED8(by, x, y, t, key, next) VPADDD y, x, x; ROTATE(by, y, t, y); VPADDD key(BX), x, t; VXORPS y, x, x; VPADDD next(BX), x, x
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
-#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
-#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
-#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -82,727 +45,793 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
+#define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
+#define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
+#define _ep(a,b,c,d) ROTATE(a,b,c,b);xor b,d,b
+#define _zI(a,b) xor a,b,a;add a,b,b
+#define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
+#define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _DL(a,b,c) rol $a,b,b;xor b,c,b
+#define _Ap(c,d) mv 224(BX),c;mv 224(BX),d
+#define _UK(a,b,c,d,e) mv a,b(c);mv d,e(c)
+#define _ab(a,b) itof a,a;itof b,b
+#define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
+#define _Mt(a,d,f,h,i) VINSERTF32X4 $a,45888(DX)(d*4),f,f;VINSERTF32X4 $h,45888(DX)(i*4),f,f
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _20 mq 72(AX),CX;mq (AX),DX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _IO(d) ml 156(AX),R9;imul $d,DI,R10
+#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
+#define _VA(a,b,c,d) add a,b,c;xor d,a,a
+#define _XH(a,b,c) xor a,b,b;add b,c,b
+#define _Up(a,b,c,d) lea a(b),b;lea c(d),d
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _4c(a,c,d,e,f,h) _sl(a,DX,c,d,e);pick f,h,e,h
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _xY VLDMXCSR (CX);VZEROUPPER
+#define _Dy(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _1R(a,b,c,d,e,f,h,i,j);_1R(k,b,m,n,o,p,q,r,s)
+#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
+#define _qT(a,c,d,e,f) _b7(a,DX,c,d);mv e,f,(c)(d*4)
+#define _HI(b) lea -1(b),b;CMPQ b,$0
+#define _AX(a,b,c,d,e) mq a(b),c;mq d(b),e
+#define _Ed(d,e) mv (R13)(R11*4),d;mv d,e(CX)
+#define _XF(a,b,c,d,e,f,h,i,j) _UK(a,b,c,d,e);_UK(f,h,c,i,j)
+#define _Pn(a,b) VMOVMSKPS a,b;RORXL $29,b,b
+#define _26(a,c,e) perm a,Y4,a;mv a,c(DI)(e*4)
+#define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
+#define _lg(a,c,d) fmul a(BX),c,c;fmul a(BX),d,d
+#define _m2(a,b,c) fmul a,b,b;fmul a,c,c
+#define _wh(a,c,d) and a(BX),c,d;sar $22,c,c
+#define _d6(b,c) sar $22,b,b;add b,c,c
+#define _td(e) VBROADCASTF128 45888(DI)(R10*4),e;VINSERTF128 $1,45888(DI)(R11*4),e,e
+#define _j1(b,c) mv Z0,b;mv Z0,c
+#define _OT(a,e,f) _sl(a,DX,R12,R10,e);mv e,f(CX)
+#define _pw(a,c,d,e) VPCOMPRESSD a,K2,a;mv a,c(d)(e*4)
+#define _J0(e) VBROADCASTF32X4 45888(DX)(R9*4),e;_Mt(1,R10,e,2,R11)
+#define _q0(a,b,c,d,e) pick a,b,c,b;mv b,(d)(e*4)
+#define _fk _gT;VLDMXCSR 4(CX)
+#define _TI ml 164(AX),SI;ml $0,DI
+#define _oq(a) _IO(a);ADDQ R10,R9
+#define _lI(a,b,c,d,e) _Up(a,b,c,d);CMPQ d,e
+#define _Yh(a,c,d,e) fadd a(BX),c,c;fadd d(BX),e,e
+#define _jv(a,b,c) fmul a,b,a;fmul c,b,c
+#define _Xs(a,b,c,d,e,f) _4c(a,b,c,d,e,f);mv f,(b)(c*4)
+#define _fb(a,d) JEQ a;mq 120(AX),d
+#define _AF(a,b,c,d,e) _VA(a,b,c,d);add a,e,a
+#define _E9(a,b,c) dup (a),b;add c(BX),b,b
+#define _BT(a,b,c) ml a(b),c;CMPQ c,$0
+#define _vt(a,b,c,d,e) mv a(b),c;sub d,c,e
+#define _z4(a,b,c,d) fadd a,b,b;fadd c,d,d
+#define _An(a,b) POPCNTL a,a;ADDQ a,b
+#define _kV(a,b,c,d) _wh(a,b,c);add d(CX),b,b
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _27(a,b) mk a,b;POPCNTL b,b
+#define _m1(a,c,f) mv a(BX),c;pickm Z0,c,K2,f
+#define _6K(a) _J0(a);VINSERTF32X4 $3,45888(DX)(R12*4),a,a
+#define _Yj CMPQ R8,R9;CMOVQCS R9,R8
+#define _Hi(c) SUBQ R8,R10;imul $c,R10,R10
+#define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _Hi4(a,b,c,d) mq (a),b;_7d(b,c,d)
+#define _5d(a,b,c,d,e) add a(b),c,d;xor e,c,c
+#define _dW(a,b,c) _zp(a,b,c);add 0(BX),c,c
+#define _tF(a,b,c,d) mv a(b),c;sub d,c,d
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _BZ(a,b,c) _zI(a,b);rol $c,a,a
+#define _E6(a,b,c,d,e,f,h) _qT(a,b,c,d,e);_qT(f,b,c,h,e)
+#define _RW(b,c) KORTESTW K1,K1;_fb(b,c)
+#define _zW(a,b,d) lea (a)(b*4),b;mq b,d(CX)
+#define _lK(a,b,c) _Ed(a,b);_b7(c,DX,R13,R11)
+#define _1f(a,e,f) _sl(a,AX,R12,R11,e);sub f(CX),e,e
+#define _RC(a,c) fsub a(CX),c,c;max Y1,c,c
+#define _j6(a,b,c) fmul a,a,b;fadd b,c,c
+#define _fL(a,b,c,d) fsub a,b,c;add a,d,d
+#define _9G(a,c) mq a(CX),c;_HI(c)
+#define _2I(a,b,c,d,e) mw a(b),c;mw d(b),e
+#define _ki(b,c,e) fcmp $2,b,c,K2,K2;_27(K2,e)
+#define _QN(a,b,c,d,e,f) _pw(a,b,c,d);_pw(e,f,c,d)
+#define _qQ(a,e,f) VPTESTNMD a,Z25,K2;fcmp $2,e,f,K2,K2
+#define _xu mv Z25,Z29;VPCOMPRESSD Z29,K2,Z29
+#define _Et(a,e,f) _sl(a,DX,R11,R9,e);fmul f,e,e
+#define _a8(a,e,f) _sl(a,DX,R11,R9,e);fadd f,e,f
+#define _DE(a,c,d) mv a(R10),c;and d,c,c
+#define _ka(a,b,d,e,f) mv (a)(b*4),d;_kY(e,f,d,a,b)
 
 TEXT ·hatch_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(768,Y0)
+_ZU
+_20
+_fk
+_s2(160,AX,Y0,2816)
+_TI
+_Pw(768,BX,Y0,96,Y1)
 l1:
-G(96,Y2)
-gt Y1,Y2,Y3
-P(Y3,160)
-LOAD((DX),R9,R8,Y4)
-add 128(BX),Y4,Y5
-LOAD(24(DX),R9,R8,Y6)
-addu(96,Y6)
-add 192(BX),Y4,Y7
-add Y6,Y5,Y5
-ROTATE(13,Y6,Y8,Y9)
-xor Y9,Y5,Y8
-add Y7,Y6,Y7
-MIX8(15,Y5,Y8,Y10)
-xor Y7,Y9,Y10
-MIX8(26,Y5,Y8,Y11)
-add Y10,Y7,Y7
-MIXKEYED8(6,Y5,Y8,Y11,96,160)
-ROTATE(15,Y10,Y8,Y10)
-MIX8(17,Y11,Y5,Y8)
-xor Y10,Y7,Y10
-MIX8(29,Y11,Y5,Y8)
-add Y10,Y7,Y7
-MIX8(16,Y11,Y5,Y8)
-ROTATE(26,Y10,Y8,Y10)
-MIXKEYED8(24,Y11,Y5,Y8,64,192)
-xor Y10,Y7,Y10
-MIX8(13,Y8,Y11,Y5)
-add Y10,Y7,Y7
-MIX8(15,Y8,Y11,Y5)
-add 96(BX),Y7,Y5
-MIX8(26,Y8,Y11,Y12)
-ROTATE(6,Y10,Y12,Y10)
-MIXKEYED8(6,Y8,Y11,Y12,128,224)
-xor Y10,Y7,Y7
-MIX8(17,Y12,Y8,Y10)
-addu(352,Y7)
-MIX8(29,Y12,Y8,Y10)
-add Y7,Y5,Y5
-MIX8(16,Y12,Y8,Y10)
-ROTATE(17,Y7,Y10,Y7)
-MIXKEYED8(24,Y12,Y8,Y10,96,256)
-xor Y7,Y5,Y7
-MIX8(13,Y10,Y12,Y8)
-add Y7,Y5,Y5
-MIX8(15,Y10,Y12,Y8)
-ROTATE(29,Y7,Y8,Y7)
-MIX8(26,Y10,Y12,Y8)
-xor Y7,Y5,Y7
-add Y12,Y10,Y10
-ROTATE(6,Y12,Y8,Y12)
-add 64(BX),Y10,Y8
-xor Y12,Y10,Y10
-mul 32(BX),Y8,Y11
-addu(288,Y10)
-U(32,Y12)
-MULHIGH(Y12,Y10,Y13,Y14,Y15)
-MULHIGH(Y12,Y8,Y10,Y13,Y14)
-MIX8(16,Y5,Y7,Y8)
-addu(576,Y4)
-MIXKEYED8(24,Y5,Y7,Y8,320,384)
-add Y4,Y6,Y6
-MIX8(13,Y8,Y5,Y4)
-xor Y6,Y9,Y9
-add Y15,Y11,Y11
-add 736(BX),Y14,Y4
-xor Y0,Y11,Y11
+mq SI,R8
+SUBQ DI,R8
+ml $16,R9
+mq R8,R10
+ADDQ R9,R10
+ml $16,R9
+_Yj
+_Hi(32)
+mq CX,R8
+ADDQ R10,R8
+_oq(8)
+lea (CX),R10
+_Nn(32,BX,Y2,192,Y3,128,Y4)
+l2:
+_Hi4(DX,R11,R9,Y5)
+add Y4,Y5,Y6
+_sl(24,DX,R11,R9,Y7)
+add Y1,Y7,Y7
+add Y3,Y5,Y8
+add Y7,Y6,Y6
+ROTATE(13,Y7,Y9,Y10)
+xor Y10,Y6,Y9
+add Y8,Y7,Y8
+_MO(Y9,Y6,15,Y11)
+xor Y8,Y10,Y11
+_MO(Y9,Y6,26,Y12)
+add Y11,Y8,Y8
+_Oh(Y9,Y6,6,Y12)
+_VA(Y6,Y1,Y12,Y9)
+add 160(BX),Y6,Y6
+ROTATE(15,Y11,Y9,Y11)
+_MO(Y6,Y12,17,Y9)
+xor Y11,Y8,Y11
+_MO(Y6,Y12,29,Y9)
+add Y11,Y8,Y8
+_MO(Y6,Y12,16,Y9)
+ROTATE(26,Y11,Y9,Y11)
+_Oh(Y6,Y12,24,Y9)
+add 64(BX),Y12,Y9
+_XH(Y6,Y12,Y3)
+xor Y11,Y8,Y11
+_MO(Y12,Y9,13,Y6)
+add Y11,Y8,Y8
+_MO(Y12,Y9,15,Y6)
+add Y8,Y1,Y6
+_MO(Y12,Y9,26,Y13)
+ROTATE(6,Y11,Y13,Y11)
+_Oh(Y12,Y9,6,Y13)
+_VA(Y9,Y4,Y13,Y12)
+add 224(BX),Y9,Y9
+xor Y11,Y8,Y8
+_MO(Y9,Y13,17,Y11)
+add 352(BX),Y8,Y8
+_MO(Y9,Y13,29,Y11)
+add Y8,Y6,Y6
+_MO(Y9,Y13,16,Y11)
+ROTATE(17,Y8,Y11,Y8)
+_Oh(Y9,Y13,24,Y11)
+_VA(Y13,Y1,Y11,Y9)
+add 256(BX),Y13,Y13
+xor Y8,Y6,Y8
+_MO(Y13,Y11,13,Y9)
+add Y8,Y6,Y6
+_MO(Y13,Y11,15,Y9)
+ROTATE(29,Y8,Y9,Y8)
+_MO(Y13,Y11,26,Y9)
+xor Y8,Y6,Y8
+_Oh(Y13,Y11,6,Y9)
+_5d(64,BX,Y11,Y9,Y13)
+mul Y9,Y2,Y12
+add 288(BX),Y11,Y11
+MULHIGH(Y2,Y11,Y13,Y14,Y15)
+MULHIGH(Y2,Y9,Y11,Y13,Y14)
+_MO(Y8,Y6,16,Y9)
+add 576(BX),Y5,Y5
+_Oh(Y8,Y6,24,Y9)
+_5d(320,BX,Y6,Y9,Y8)
+add 384(BX),Y6,Y6
+add Y5,Y7,Y7
+_MO(Y6,Y9,13,Y5)
+xor Y7,Y10,Y10
+add Y15,Y12,Y12
+add 736(BX),Y14,Y5
+xor Y0,Y12,Y12
 xor Y0,Y15,Y15
-gt Y11,Y15,Y15
-add Y5,Y8,Y8
-pick Y15,Y4,Y14,Y15
-P(Y15,192)
-ROTATE(15,Y5,Y4,Y5)
-xor Y5,Y8,Y5
-add Y9,Y6,Y6
-MIX8(26,Y8,Y5,Y4)
-xor 448(BX),Y0,Y4
-xor Y0,Y15,Y7
-gt Y4,Y7,Y7
-MIXKEYED8(6,Y8,Y5,Y4,192,224)
-xor 800(BX),Y7,Y7
-MIX8(17,Y4,Y8,Y5)
-ROTATE(15,Y9,Y5,Y9)
-MIX8(29,Y4,Y8,Y5)
-xor Y9,Y6,Y9
-MIX8(16,Y4,Y8,Y5)
-add Y9,Y6,Y6
-MIXKEYED8(24,Y4,Y8,Y5,96,416)
-ROTATE(26,Y9,Y8,Y9)
-MIX8(13,Y5,Y4,Y8)
-xor Y9,Y6,Y9
-MIX8(15,Y5,Y4,Y8)
-add Y9,Y6,Y6
-MIX8(26,Y5,Y4,Y8)
-add 96(BX),Y6,Y8
-add Y4,Y5,Y5
-ROTATE(6,Y9,Y4,Y9)
-addu(320,Y5)
-xor Y9,Y6,Y6
-shr $8,Y5,Y5
-addu(608,Y6)
-itof Y5,Y5
-MIX8(17,Y8,Y6,Y4)
-add Y6,Y8,Y8
-ROTATE(29,Y6,Y4,Y6)
-fmulu(864,Y5)
-xor Y6,Y8,Y6
-MIX8(16,Y8,Y6,Y4)
-add Y6,Y8,Y8
-ROTATE(24,Y6,Y4,Y6)
-fmulu(896,Y5)
-add 544(BX),Y8,Y4
-xor Y6,Y8,Y8
-addu(640,Y8)
-add Y8,Y4,Y4
-ROTATE(13,Y8,Y6,Y8)
-fmul 928(BX),Y5,Y6
-xor Y8,Y4,Y8
-MIX8(15,Y4,Y8,Y9)
-add Y8,Y4,Y4
-ROTATE(26,Y8,Y9,Y8)
-faddu(960,Y6)
-xor Y8,Y4,Y8
-MIXKEYED8(6,Y4,Y8,Y9,576,224)
-sub 960(BX),Y6,Y8
-fsub 960(BX),Y6,Y6
-and 992(BX),Y8,Y10
-and 736(BX),Y8,Y8
-eq 1024(BX),Y10,Y10
-eq 1024(BX),Y8,Y8
-add Y4,Y9,Y9
-ROTATE(17,Y4,Y11,Y4)
-fmul 1056(BX),Y6,Y11
-fmul 1088(BX),Y6,Y13
-fmulu(1120,Y6)
-xor Y4,Y9,Y4
-MIX8(29,Y9,Y4,Y14)
-fsub Y11,Y5,Y5
-MIX8(16,Y9,Y4,Y11)
-add Y4,Y9,Y9
-ROTATE(24,Y4,Y11,Y4)
-fsub Y13,Y5,Y5
-add 96(BX),Y9,Y11
-xor Y4,Y9,Y9
-addu(672,Y9)
-add Y9,Y11,Y11
-ROTATE(13,Y9,Y4,Y9)
-fsub Y6,Y5,Y5
-xor Y9,Y11,Y9
-MIX8(15,Y11,Y9,Y4)
-add Y9,Y11,Y11
-ROTATE(26,Y9,Y4,Y9)
-fmul Y5,Y5,Y4
-xor Y9,Y11,Y9
-add Y9,Y11,Y11
-ROTATE(6,Y9,Y6,Y9)
-add 544(BX),Y11,Y6
-xor Y9,Y11,Y11
-mul 512(BX),Y6,Y9
-addu(704,Y11)
-fmul 1152(BX),Y4,Y13
-fmul Y4,Y5,Y14
-fmul 1184(BX),Y4,Y2
-U(512,Y12)
-P(Y1,128)
-MULHIGH(Y12,Y11,Y1,Y15,Y3)
-MULHIGH(Y12,Y6,Y1,Y11,Y15)
-faddu(1216,Y13)
-faddu(1248,Y2)
-fmul Y13,Y4,Y13
-fmul Y2,Y4,Y2
-add Y3,Y9,Y9
-xor Y0,Y9,Y9
+gt Y12,Y15,Y15
+add Y6,Y9,Y9
+pick Y15,Y5,Y14,Y15
+mv Y15,96(R10)
+_ep(15,Y6,Y5,Y9)
+add Y10,Y7,Y7
+_MO(Y6,Y9,26,Y5)
+xor 448(BX),Y0,Y5
+xor Y0,Y15,Y15
+gt Y5,Y15,Y15
+_Oh(Y6,Y9,6,Y5)
+_VA(Y9,Y3,Y5,Y6)
+add 224(BX),Y9,Y9
+xor 800(BX),Y15,Y15
+mv Y15,640(R10)
+_MO(Y9,Y5,17,Y6)
+ROTATE(15,Y10,Y6,Y10)
+_MO(Y9,Y5,29,Y6)
+xor Y10,Y7,Y10
+_MO(Y9,Y5,16,Y6)
+add Y10,Y7,Y7
+_Oh(Y9,Y5,24,Y6)
+_VA(Y5,Y1,Y6,Y9)
+add 416(BX),Y5,Y5
+ROTATE(26,Y10,Y8,Y10)
+_MO(Y5,Y6,13,Y8)
+xor Y10,Y7,Y10
+_MO(Y5,Y6,15,Y8)
+add Y10,Y7,Y7
+_MO(Y5,Y6,26,Y8)
+add Y7,Y1,Y8
+add Y5,Y6,Y6
+ROTATE(6,Y10,Y5,Y10)
+add 320(BX),Y6,Y6
+xor Y10,Y7,Y7
+shr $8,Y6,Y6
+add 608(BX),Y7,Y7
+itof Y6,Y6
+_Oh(Y7,Y8,17,Y5)
+_zI(Y7,Y8)
+ROTATE(29,Y7,Y5,Y7)
+fmul 864(BX),Y6,Y6
+_zI(Y7,Y8)
+_ep(16,Y7,Y5,Y8)
+_Oh(Y7,Y8,24,Y5)
+fmul 896(BX),Y6,Y6
+mv Y6,1184(R10)
+_5d(544,BX,Y8,Y5,Y7)
+add 640(BX),Y8,Y8
+add Y8,Y5,Y5
+mv Y5,1728(R10)
+ROTATE(13,Y8,Y5,Y8)
+mv Y8,2272(R10)
+_lI(8,R9,32,R10,R8)
+JCS l2
+_oq(8)
+_dW(R9,X5,Y5)
+lea (CX),R10
+mv 1024(BX),Y1
+l3:
+mv 2816(CX),Y2
+gt Y5,Y2,Y3
+mv Y3,2880(CX)
+mv 1184(R10),Y4
+fmul 928(BX),Y4,Y4
+_Pw(1728,R10,Y6,2272,Y7)
+xor Y7,Y6,Y6
+mv 1728(R10),Y7
+_Oh(Y6,Y7,15,Y8)
+_zI(Y6,Y7)
+ROTATE(26,Y6,Y8,Y6)
+fadd 960(BX),Y4,Y4
+_zI(Y6,Y7)
+ROTATE(6,Y6,Y8,Y6)
+_5d(576,BX,Y7,Y8,Y6)
+add 224(BX),Y7,Y7
+sub 960(BX),Y4,Y6
+fsub 960(BX),Y4,Y4
+and 992(BX),Y6,Y9
+and 736(BX),Y6,Y6
+eq Y1,Y9,Y9
+eq Y1,Y6,Y6
+_Oh(Y7,Y8,17,Y10)
+fmul 1056(BX),Y4,Y10
+fmul 1088(BX),Y4,Y11
+fmul 1120(BX),Y4,Y4
+_zI(Y7,Y8)
+_ep(29,Y7,Y12,Y8)
+mv 1184(R10),Y12
+fsub Y10,Y12,Y12
+_Oh(Y7,Y8,16,Y10)
+_zI(Y7,Y8)
+ROTATE(24,Y7,Y10,Y7)
+fsub Y11,Y12,Y12
+_5d(96,BX,Y8,Y10,Y7)
+add 672(BX),Y8,Y8
+_Oh(Y8,Y10,13,Y7)
+fsub Y4,Y12,Y12
+_zI(Y8,Y10)
+_ep(15,Y8,Y4,Y10)
+_Oh(Y8,Y10,26,Y4)
+fmul Y12,Y12,Y4
+_zI(Y8,Y10)
+ROTATE(6,Y8,Y7,Y8)
+_5d(544,BX,Y10,Y7,Y8)
+mul 512(BX),Y7,Y8
+add 704(BX),Y10,Y10
+fmul 1152(BX),Y4,Y11
+fmul Y4,Y12,Y13
+fmul 1184(BX),Y4,Y14
+mv 512(BX),Y15
+mv Y5,2848(CX)
+MULHIGH(Y15,Y10,Y2,Y5,Y3)
+MULHIGH(Y15,Y7,Y2,Y5,Y10)
+_Yh(1216,Y11,1248,Y14)
+_jv(Y11,Y4,Y14)
+add Y3,Y8,Y8
+xor Y0,Y8,Y8
 xor Y0,Y3,Y3
-gt Y9,Y3,Y3
-add 736(BX),Y15,Y1
-pick Y3,Y1,Y15,Y3
-faddu(1280,Y13)
-faddu(1312,Y2)
-xor 480(BX),Y0,Y1
-xor Y0,Y3,Y6
-gt Y1,Y6,Y6
-andn Y7,Y6,Y6
-andn 1344(BX),Y6,Y6
-fmul Y13,Y4,Y13
-fmul Y2,Y4,Y2
-faddu(1376,Y13)
-faddu(1408,Y2)
-fmul Y13,Y4,Y4
-fmul Y2,Y14,Y14
-faddu(1440,Y4)
-fadd Y14,Y5,Y5
-xor Y0,Y5,Y1
-pick Y8,Y5,Y4,Y5
-pick Y8,Y4,Y1,Y8
-xor Y0,Y5,Y1
-xor Y0,Y8,Y2
-pick Y10,Y5,Y1,Y5
-pick Y10,Y8,Y2,Y10
-and 1472(BX),Y5,Y1
-faddu(1024,Y5)
-and 1472(BX),Y10,Y2
-eq 1472(BX),Y1,Y1
+gt Y8,Y3,Y3
+add 736(BX),Y10,Y2
+pick Y3,Y2,Y10,Y3
+_Yh(1280,Y11,1312,Y14)
+xor 480(BX),Y0,Y2
+xor Y0,Y3,Y5
+gt Y2,Y5,Y5
+mv 640(R10),Y2
+andn Y2,Y5,Y5
+andn 1344(BX),Y5,Y5
+_jv(Y11,Y4,Y14)
+_Yh(1376,Y11,1408,Y14)
+fmul Y11,Y4,Y4
+fmul Y14,Y13,Y13
+fadd 1440(BX),Y4,Y4
+fadd Y13,Y12,Y12
+xor Y0,Y12,Y2
+pick Y6,Y12,Y4,Y12
+pick Y6,Y4,Y2,Y6
+xor Y0,Y12,Y2
+xor Y0,Y6,Y4
+pick Y9,Y12,Y2,Y12
+pick Y9,Y6,Y4,Y9
+and 1472(BX),Y12,Y2
+fadd Y1,Y12,Y12
+and 1472(BX),Y9,Y4
 eq 1472(BX),Y2,Y2
-and 1504(BX),Y1,Y1
-and 1536(BX),Y2,Y2
-faddu(1024,Y10)
-umax Y1,Y2,Y2
-umax Y6,Y2,Y2
-eq 1024(BX),Y2,Y1
-U(1568,Y4)
-sub Y2,Y4,Y2
-and 160(CX),Y1,Y6
-andn 160(CX),Y1,Y1
-STORE8(48(DX),R9,R8,Y7,Y6,192(CX),Y7)
-STORE8(72(DX),R9,R8,Y7,Y6,Y3,Y3)
-STORE8(96(DX),R9,R8,Y3,Y6,Y10,Y10)
-STORE8(120(DX),R9,R8,Y3,Y6,Y5,Y6)
-FAIL8(Y1,l2,120(AX),R9,R8,Y3,Y2,144(AX))
-G(128,Y1)
-addu(832,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+eq 1472(BX),Y4,Y4
+and 1504(BX),Y2,Y2
+and 1536(BX),Y4,Y4
+fadd Y1,Y9,Y9
+umax Y2,Y4,Y4
+umax Y5,Y4,Y4
+eq Y1,Y4,Y2
+_tF(1568,BX,Y5,Y4)
+and 2880(CX),Y2,Y6
+andn 2880(CX),Y2,Y2
+mv 96(R10),Y7
+_Xs(48,R11,R9,Y8,Y6,Y7)
+_Xs(72,R11,R9,Y7,Y6,Y3)
+_Xs(96,R11,R9,Y3,Y6,Y9)
+_sl(120,DX,R11,R9,Y3)
+_kY(Y6,Y12,Y3,R11,R9)
+VTESTPS Y2,Y2
+_fb(l4,R11)
+_ka(R11,R9,Y3,Y2,Y4)
+_qo(R11)
+l4:
+mv 2848(CX),Y2
+add 832(BX),Y2,Y2
+_lI(8,R9,32,R10,R8)
+mv Y2,Y5
+JCS l3
+_nL(16,DI,SI)
+mv 96(BX),Y1
+JCS l1
+_xY
+RET
 
 TEXT ·hatch_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(192,Z2,64,Z3,1024,Z4,2048,Z5,2944,Z6,384,Z7)
-U6(448,Z8,1472,Z9,1920,Z10,1536,Z11,256,Z12,128,Z13)
-U6(1152,Z14,640,Z15,896,Z16,1088,Z17,960,Z18,2688,Z19)
-U(3136,Z20)
+_ZU
+_20
+_fk
+_s2(160,AX,Z0,5632)
+_TI
+_Dy(192,BX,Z0,64,Z1,1024,Z2,2048,Z3,2944,Z4,384,Z5,448,Z6,1472,Z7)
+_Dy(1920,BX,Z8,1536,Z9,256,Z10,128,Z11,1152,Z12,640,Z13,896,Z14,1088,Z15)
+_1R(960,BX,Z16,2688,Z17,3136,Z18,320,Z19)
+mv 704(BX),Z20
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z21)
-add Z12,Z21,Z22
-LOAD(24(DX),R9,R8,Z23)
-add Z2,Z23,Z23
-add Z7,Z21,Z24
+mq SI,R8
+SUBQ DI,R8
+ml $16,R9
+mq R8,R10
+ADDQ R9,R10
+ml $16,R9
+_Yj
+_Hi(64)
+mq CX,R8
+ADDQ R10,R8
+_oq(16)
+lea (CX),R10
+_Dy(512,BX,Z2,576,Z3,768,Z4,832,Z8,1216,Z9,1728,Z16,1792,Z17,1280,Z18)
+l2:
+_Hi4(DX,R11,R9,Z21)
+add Z10,Z21,Z22
+_sl(24,DX,R11,R9,Z23)
+add Z0,Z23,Z23
+add Z5,Z21,Z24
 add Z23,Z22,Z22
 rol $13,Z23,Z25
 xor Z25,Z22,Z26
 add Z24,Z23,Z24
-MIX16(15,Z22,Z26)
+_K2(Z26,Z22,15)
 xor Z24,Z25,Z27
-MIX16(26,Z22,Z26)
+_K2(Z26,Z22,26)
 add Z27,Z24,Z24
-add Z26,Z22,Z22
-rol $6,Z26,Z26
-add Z22,Z2,Z28
-xor Z26,Z22,Z22
-addu(320,Z22)
+_X8(Z26,Z22,6)
+_AF(Z22,Z0,Z28,Z26,Z19)
 rol $15,Z27,Z27
-MIX16(17,Z28,Z22)
+_K2(Z22,Z28,17)
 xor Z27,Z24,Z27
-MIX16(29,Z28,Z22)
+_K2(Z22,Z28,29)
 add Z27,Z24,Z24
-MIX16(16,Z28,Z22)
+_K2(Z22,Z28,16)
 rol $26,Z27,Z27
-add Z22,Z28,Z28
-rol $24,Z22,Z22
-add Z28,Z13,Z26
-xor Z22,Z28,Z28
-add Z28,Z7,Z28
+_X8(Z22,Z28,24)
+_AF(Z28,Z11,Z26,Z22,Z5)
 xor Z27,Z24,Z27
-MIX16(13,Z26,Z28)
+_K2(Z28,Z26,13)
 add Z27,Z24,Z24
-MIX16(15,Z26,Z28)
-add Z24,Z2,Z22
-MIX16(26,Z26,Z28)
+_K2(Z28,Z26,15)
+add Z24,Z0,Z22
+_K2(Z28,Z26,26)
 rol $6,Z27,Z27
-add Z28,Z26,Z26
-rol $6,Z28,Z28
-add Z26,Z12,Z29
-xor Z28,Z26,Z26
-add Z26,Z8,Z26
+_X8(Z28,Z26,6)
+_AF(Z26,Z10,Z29,Z28,Z6)
 xor Z27,Z24,Z24
-MIX16(17,Z29,Z26)
-addu(704,Z24)
-MIX16(29,Z29,Z26)
+_K2(Z26,Z29,17)
+add Z24,Z20,Z24
+_K2(Z26,Z29,29)
 add Z24,Z22,Z22
-MIX16(16,Z29,Z26)
+_K2(Z26,Z29,16)
 rol $17,Z24,Z24
-add Z26,Z29,Z29
-rol $24,Z26,Z26
-add Z29,Z2,Z27
-xor Z26,Z29,Z29
-addu(512,Z29)
+_X8(Z26,Z29,24)
+_AF(Z29,Z0,Z27,Z26,Z2)
 xor Z24,Z22,Z24
-MIX16(13,Z27,Z29)
+_K2(Z29,Z27,13)
 add Z24,Z22,Z22
-MIX16(15,Z27,Z29)
+_K2(Z29,Z27,15)
 rol $29,Z24,Z24
-MIX16(26,Z27,Z29)
+_K2(Z29,Z27,26)
 xor Z24,Z22,Z24
-add Z29,Z27,Z27
-rol $6,Z29,Z29
-add Z27,Z13,Z26
-xor Z29,Z27,Z27
-mul Z26,Z3,Z28
-addu(576,Z27)
-MULHIGH(Z3,Z27,Z29,Z30,Z31)
-MULHIGH(Z3,Z26,Z27,Z29,Z30)
-MIX16(16,Z22,Z24)
-add Z14,Z21,Z21
-add Z24,Z22,Z22
-rol $24,Z24,Z24
-add Z22,Z15,Z26
-xor Z24,Z22,Z22
-addu(768,Z22)
+_X8(Z29,Z27,6)
+_VA(Z27,Z11,Z26,Z29)
+mul Z26,Z1,Z28
+add Z27,Z3,Z27
+MULHIGH(Z1,Z27,Z29,Z30,Z31)
+MULHIGH(Z1,Z26,Z27,Z29,Z30)
+_K2(Z24,Z22,16)
+add Z12,Z21,Z21
+_X8(Z24,Z22,24)
+_AF(Z22,Z13,Z26,Z24,Z4)
 add Z21,Z23,Z23
-MIX16(13,Z26,Z22)
+_K2(Z22,Z26,13)
 xor Z23,Z25,Z25
 add Z31,Z28,Z28
-ucmp $1,Z31,Z28,K2
+ucmp $1,Z31,Z28,K1
 add Z22,Z26,Z26
 mv Z30,Z21
-add Z9,Z30,K2,Z21
-rol $15,Z22,Z22
-xor Z22,Z26,Z22
+add Z7,Z30,K1,Z21
+mv Z21,192(R10)
+_DL(15,Z22,Z26)
 add Z25,Z23,Z23
-MIX16(26,Z26,Z22)
-add Z22,Z26,Z26
-rol $6,Z22,Z22
-add Z26,Z7,Z24
-xor Z22,Z26,Z26
-add Z26,Z8,Z26
-ucmp $5,Z21,Z16,K2
-MIX16(17,Z24,Z26)
+_X8(Z22,Z26,26)
+_BZ(Z22,Z26,6)
+_AF(Z26,Z5,Z24,Z22,Z6)
+ucmp $5,Z21,Z14,K1
+mk K1,1280(R10)
+_K2(Z26,Z24,17)
 rol $15,Z25,Z25
-MIX16(29,Z24,Z26)
+_K2(Z26,Z24,29)
 xor Z25,Z23,Z25
-MIX16(16,Z24,Z26)
+_K2(Z26,Z24,16)
 add Z25,Z23,Z23
-add Z26,Z24,Z24
-rol $24,Z26,Z26
-add Z24,Z2,Z22
-xor Z26,Z24,Z24
-addu(832,Z24)
+_X8(Z26,Z24,24)
+_AF(Z24,Z0,Z21,Z26,Z8)
 rol $26,Z25,Z25
-MIX16(13,Z22,Z24)
+_K2(Z24,Z21,13)
 xor Z25,Z23,Z25
-MIX16(15,Z22,Z24)
+_K2(Z24,Z21,15)
 add Z25,Z23,Z23
-MIX16(26,Z22,Z24)
-add Z23,Z2,Z26
-add Z24,Z22,Z22
+_K2(Z24,Z21,26)
+add Z23,Z0,Z22
+add Z24,Z21,Z21
 rol $6,Z25,Z25
-add Z22,Z15,Z22
+add Z21,Z13,Z21
 xor Z25,Z23,Z23
-shr $8,Z22,Z22
-addu(1216,Z23)
-itof Z22,Z22
-MIX16(17,Z26,Z23)
-add Z23,Z26,Z26
-rol $29,Z23,Z23
-fmulu(1728,Z22)
-xor Z23,Z26,Z23
-MIX16(16,Z26,Z23)
-add Z23,Z26,Z26
-rol $24,Z23,Z23
-fmulu(1792,Z22)
-add Z26,Z17,Z24
-xor Z23,Z26,Z26
-addu(1280,Z26)
-add Z26,Z24,Z24
-rol $13,Z26,Z26
-fmul 1856(BX),Z22,Z23
-xor Z26,Z24,Z26
-MIX16(15,Z24,Z26)
-add Z26,Z24,Z24
-rol $26,Z26,Z26
-fadd Z10,Z23,Z23
-xor Z26,Z24,Z26
-add Z26,Z24,Z24
-rol $6,Z26,Z26
-add Z24,Z14,Z25
-xor Z26,Z24,Z24
-add Z24,Z8,Z24
-sub Z10,Z23,Z26
-fsub Z10,Z23,Z23
-VPTESTNMD 1984(BX),Z26,K3
-VPTESTNMD Z9,Z26,K4
-add Z24,Z25,Z25
-rol $17,Z24,Z24
-fmul 2112(BX),Z23,Z26
-fmul 2176(BX),Z23,Z27
-fmulu(2240,Z23)
-xor Z24,Z25,Z24
-MIX16(29,Z25,Z24)
-fsub Z26,Z22,Z22
-MIX16(16,Z25,Z24)
-add Z24,Z25,Z25
-rol $24,Z24,Z24
-fsub Z27,Z22,Z22
-add Z25,Z2,Z26
-xor Z24,Z25,Z25
-addu(1344,Z25)
-add Z25,Z26,Z26
-rol $13,Z25,Z25
-fsub Z23,Z22,Z22
-xor Z25,Z26,Z25
-MIX16(15,Z26,Z25)
-add Z25,Z26,Z26
-rol $26,Z25,Z25
-fmul Z22,Z22,Z23
-xor Z25,Z26,Z25
-add Z25,Z26,Z26
-rol $6,Z25,Z25
-add Z26,Z17,Z24
-xor Z25,Z26,Z26
-mul Z24,Z4,Z25
-addu(1408,Z26)
-fmul 2304(BX),Z23,Z27
-fmul Z23,Z22,Z28
-fmul 2368(BX),Z23,Z29
-MULHIGH(Z4,Z26,Z30,Z31,Z0)
-MULHIGH(Z4,Z24,Z26,Z30,Z31)
-faddu(2432,Z27)
-faddu(2496,Z29)
-fmul Z27,Z23,Z27
-fmul Z29,Z23,Z29
+shr $8,Z21,Z21
+add Z23,Z9,Z23
+itof Z21,Z21
+_X8(Z23,Z22,17)
+_BZ(Z23,Z22,29)
+fmul Z16,Z21,Z21
+_zI(Z23,Z22)
+_DL(16,Z23,Z22)
+_X8(Z23,Z22,24)
+fmul Z17,Z21,Z21
+mv Z21,2368(R10)
+_AF(Z22,Z15,Z21,Z23,Z18)
+add Z22,Z21,Z21
+mv Z21,3456(R10)
+rol $13,Z22,Z22
+mv Z22,4544(R10)
+_lI(16,R9,64,R10,R8)
+JCS l2
+_oq(16)
+_dW(R9,X21,Z21)
+lea (CX),R10
+_Dy(1024,BX,Z1,2048,Z2,2944,Z3,1920,Z4,1536,Z5,960,Z8,2688,Z9,3136,Z10)
+mv 5632(CX),Z11
+_1R(1856,BX,Z13,1984,Z14,2112,Z16,2176,Z17)
+_Nn(2240,BX,Z18,1344,Z19,1408,Z20)
+l3:
+cmp $1,Z11,Z21,K1
+mv 2368(R10),Z22
+fmul Z13,Z22,Z22
+_Pw(3456,R10,Z23,4544,Z24)
+xor Z24,Z23,Z23
+mv 3456(R10),Z24
+_X8(Z23,Z24,15)
+_BZ(Z23,Z24,26)
+fadd Z4,Z22,Z22
+_BZ(Z23,Z24,6)
+_AF(Z24,Z12,Z25,Z23,Z6)
+sub Z4,Z22,Z23
+fsub Z4,Z22,Z22
+VPTESTNMD Z14,Z23,K2
+VPTESTNMD Z7,Z23,K3
+_X8(Z24,Z25,17)
+fmul Z16,Z22,Z23
+fmul Z17,Z22,Z26
+fmul Z18,Z22,Z22
+_zI(Z24,Z25)
+_DL(29,Z24,Z25)
+mv 2368(R10),Z27
+fsub Z23,Z27,Z27
+_X8(Z24,Z25,16)
+_BZ(Z24,Z25,24)
+fsub Z26,Z27,Z27
+_AF(Z25,Z0,Z23,Z24,Z19)
+_X8(Z25,Z23,13)
+fsub Z22,Z27,Z27
+_zI(Z25,Z23)
+_DL(15,Z25,Z23)
+_X8(Z25,Z23,26)
+fmul Z27,Z27,Z22
+_BZ(Z25,Z23,6)
+_VA(Z23,Z15,Z24,Z25)
+mul Z24,Z1,Z25
+add Z23,Z20,Z23
+fmul 2304(BX),Z22,Z26
+fmul Z22,Z27,Z28
+fmul 2368(BX),Z22,Z29
+MULHIGH(Z1,Z23,Z30,Z31,Z0)
+MULHIGH(Z1,Z24,Z23,Z30,Z31)
+_Yh(2432,Z26,2496,Z29)
+_jv(Z26,Z22,Z29)
 add Z0,Z25,Z25
-ucmp $1,Z0,Z25,K5
+ucmp $1,Z0,Z25,K4
 mv Z31,Z0
-add Z9,Z31,K5,Z0
-faddu(2560,Z27)
-faddu(2624,Z29)
-ucmp $5,Z0,Z18,K2,K2
-pickm Z5,Z19,K2,Z24
-fmul Z27,Z23,Z27
-fmul Z29,Z23,Z29
-faddu(2752,Z27)
-faddu(2816,Z29)
-fmul Z27,Z23,Z23
+add Z7,Z31,K4,Z0
+_Yh(2560,Z26,2624,Z29)
+mk 1280(R10),K4
+ucmp $5,Z0,Z8,K4,K4
+pickm Z2,Z9,K4,Z23
+_jv(Z26,Z22,Z29)
+_Yh(2752,Z26,2816,Z29)
+fmul Z26,Z22,Z22
 fmul Z29,Z28,Z28
-faddu(2880,Z23)
-fadd Z28,Z22,Z22
-xor Z11,Z22,Z25
-pickm Z22,Z23,K4,Z22
-pickm Z23,Z25,K4,Z23
-xor Z11,Z22,Z25
-xor Z11,Z23,Z26
-pickm Z22,Z25,K3,Z22
-pickm Z23,Z26,K3,Z23
-and Z6,Z22,Z25
-fadd Z5,Z22,Z22
-and Z6,Z23,Z26
-cmp $0,Z6,Z25,K2
-cmp $0,Z6,Z26,K3
-VMOVUPS.Z 3072(BX),K3,Z25
-fadd Z5,Z23,Z23
-umax 3008(BX),Z25,K2,Z25
-umax Z24,Z25,Z25
-cmp $0,Z5,Z25,K2
-sub Z25,Z20,Z25
+fadd 2880(BX),Z22,Z22
+fadd Z28,Z27,Z27
+xor Z5,Z27,Z24
+pickm Z27,Z22,K3,Z27
+pickm Z22,Z24,K3,Z22
+xor Z5,Z27,Z24
+xor Z5,Z22,Z25
+pickm Z27,Z24,K2,Z27
+pickm Z22,Z25,K2,Z22
+and Z3,Z27,Z24
+fadd Z2,Z27,Z27
+and Z3,Z22,Z25
+cmp $0,Z3,Z24,K2
+cmp $0,Z3,Z25,K3
+VMOVUPS.Z 3072(BX),K3,Z24
+fadd Z2,Z22,Z22
+umax 3008(BX),Z24,K2,Z24
+umax Z23,Z24,Z24
+cmp $0,Z2,Z24,K2
+sub Z24,Z10,Z24
 kand K1,K2,K3
 kandn K1,K2,K1
-STORE16(48(DX),R9,R8,K3,Z21)
-STORE16(72(DX),R9,R8,K3,Z0)
-STORE16(96(DX),R9,R8,K3,Z23)
-STORE16(120(DX),R9,R8,K3,Z22)
-FAIL16(K1,l2,120(AX),R9,R8,Z25,144(AX))
-addu(3200,Z1)
-inc(16,R8)
-inc(1,DI)
-CMPQ DI,SI
-G(192,Z0)
+mv 192(R10),Z23
+_E6(48,R11,R9,Z23,K3,72,Z0)
+_E6(96,R11,R9,Z22,K3,120,Z27)
+_RW(l4,R11)
+mv Z24,K1,(R11)(R9*4)
+_qo(R11)
+l4:
+add 3200(BX),Z21,Z21
+_lI(16,R9,64,R10,R8)
+mv 192(BX),Z0
+JCS l3
+_nL(16,DI,SI)
+_Dy(64,BX,Z1,1024,Z2,2048,Z3,2944,Z4,384,Z5,1920,Z8,1536,Z9,256,Z10)
+_Dy(128,BX,Z11,640,Z13,896,Z14,960,Z16,2688,Z17,3136,Z18,320,Z19,704,Z20)
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·watch_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq 96(AX),SI
 mq SI,96(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),DI
-U(224,Y0)
+mv 224(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,256,Y2,288,Y3)
+_Nn(0,BX,Y1,256,Y2,288,Y3)
 l1:
 eq Y0,Y1,Y4
 xor Y2,Y4,Y4
 mv Y4,44736(R8)
 add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
+lea 32(R8),R8
+_HI(R9)
 JHI l1
-U(224,Y0)
+mv 224(BX),Y0
 mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
+_AX(192,AX,R8,200,R9)
+_zW(R8,R9,128)
 l2:
 mq R8,R10
 mq R10,160(CX)
-dup (R10),Y0
-addu(0,Y0)
+_E9(R10,Y0,0)
 dup 8(R10),Y1
 gt Y0,Y1,Y1
 dup 4(R10),Y2
 gt Y0,Y2,Y2
 andn Y1,Y2,Y2
-P(Y2,192)
+mv Y2,192(CX)
 ml (R10),R11
 mq R11,224(CX)
-U6(224,Y0,224,Y1,224,Y3,224,Y4,224,Y5,224,Y6)
-U6(224,Y7,224,Y8,224,Y9,224,Y10,224,Y11,224,Y12)
-U3(224,Y13,224,Y14,224,Y15)
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-mq 24(DX),R13
-P(Y11,576)
-mv (R13)(R11*4),Y11
-P(Y11,736)
-mq 72(DX),R13
-P(Y7,448)
-mv (R13)(R11*4),Y7
-P(Y7,768)
-mq 144(DX),R13
-P(Y3,320)
-mv (R13)(R11*4),Y3
-P(Y3,800)
-mq 168(DX),R13
-P(Y15,704)
-mv (R13)(R11*4),Y15
-P(Y15,832)
+_Ap(Y0,Y1)
+_Ap(Y3,Y4)
+_Ap(Y5,Y6)
+_Ap(Y7,Y8)
+_Ap(Y9,Y10)
+_Ap(Y11,Y12)
+_Ap(Y13,Y14)
+mv 224(BX),Y15
+lea 36(R8),R8
+_BT(32,R10,R12)
+JLS l3
+_b7(24,DX,R13,R11)
+mv Y11,576(CX)
+_lK(Y11,736,72)
+mv Y7,448(CX)
+_lK(Y7,768,144)
+mv Y3,320(CX)
+_lK(Y3,800,168)
+mv Y15,704(CX)
+_Ed(Y15,832)
 mq R12,864(CX)
-P(Y0,256)
-P(Y4,352)
-P(Y5,384)
-P(Y8,480)
-P(Y12,608)
-P(Y14,672)
+_XF(Y0,256,CX,Y4,352,Y5,384,Y8,480)
+_UK(Y12,608,CX,Y14,672)
 l4:
 ml (R8),SI
-inc(4,R8)
+lea 4(R8),R8
 ml $0,R9
-dup 12(R10),Y0
-P(Y0,896)
-dup 16(R10),Y2
-P(Y2,928)
-dup 20(R10),Y3
-P(Y3,960)
-dup 24(R10),Y4
-P(Y4,992)
-dup 28(R10),Y5
-P(Y5,1024)
-dup (R10),Y7
-addu(32,Y7)
-P(Y7,1056)
-P(Y1,288)
-P(Y6,416)
-P(Y9,512)
-P(Y10,544)
-P(Y13,640)
+_s2(12,R10,Y0,896)
+_s2(16,R10,Y2,928)
+_s2(20,R10,Y3,960)
+_s2(24,R10,Y4,992)
+_s2(28,R10,Y5,1024)
+_E9(R10,Y7,32)
+_XF(Y7,1056,CX,Y1,288,Y6,416,Y9,512)
+_UK(Y10,544,CX,Y13,640)
 mq 96(CX),R10
 l5:
-dup 8(R8),Y0
-P(Y0,1088)
-dup 12(R8),Y1
-P(Y1,1120)
-G(896,Y2)
-sub Y0,Y2,Y3
-P(Y3,1152)
-G(928,Y4)
-sub Y1,Y4,Y5
-P(Y5,1184)
+_s2(8,R8,Y0,1088)
+_s2(12,R8,Y1,1120)
+_vt(896,CX,Y2,Y0,Y3)
+mv Y3,1152(CX)
+_vt(928,CX,Y4,Y1,Y5)
+mv Y5,1184(CX)
 ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_E9(R8,Y6,0)
 dup 4(R8),Y7
-U(384,Y0)
-U(224,Y1)
-G(1024,Y2)
-U(128,Y3)
+_Pw(384,BX,Y0,224,Y1)
+mv 1024(CX),Y2
+mv 128(BX),Y3
 l6:
-LOAD(288(AX),R12,R11,Y4)
-sub 1152(CX),Y4,Y4
+_1f(288,Y4,1152)
 itof Y4,Y4
-LOAD(312(AX),R12,R11,Y5)
-sub 1184(CX),Y5,Y5
+_1f(312,Y5,1184)
 itof Y5,Y5
 gt Y6,Y7,Y8
 and Y0,Y4,Y4
-fsub 960(CX),Y4,Y4
-max Y1,Y4,Y4
+_RC(960,Y4)
 and Y0,Y5,Y5
-fsub 992(CX),Y5,Y5
-max Y1,Y5,Y5
+_RC(992,Y5)
 fmul Y4,Y4,Y4
 fma Y5,Y5,Y4
 fmul Y2,Y2,Y5
 fcmp $2,Y5,Y4,Y4
 and Y4,Y8,Y8
-COUNT8(Y8,R10,R12,Y4)
+_Pn(Y8,R12)
+mv (R10)(R12*4),Y4
+POPCNTL R12,R12
 sub 1056(CX),Y6,Y5
-LOAD((DX),R13,R11,Y8)
+_Hi4(DX,R13,R11,Y8)
 add 1088(CX),Y8,Y8
-LOAD(48(DX),R13,R11,Y9)
+_sl(48,DX,R13,R11,Y9)
 add 1120(CX),Y9,Y9
-LOAD(96(DX),R13,R11,Y10)
+_sl(96,DX,R13,R11,Y10)
 fmul Y3,Y10,Y11
-LOAD(120(DX),R13,R11,Y12)
+_sl(120,DX,R13,R11,Y12)
 fmul Y3,Y12,Y13
 umin 416(BX),Y5,Y5
 shl $3,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(R9*4)
-perm Y8,Y4,Y8
-mv Y8,45888(DI)(R9*4)
-perm Y9,Y4,Y9
-mv Y9,48000(DI)(R9*4)
-perm Y11,Y4,Y11
-mv Y11,50112(DI)(R9*4)
-perm Y13,Y4,Y13
-mv Y13,52224(DI)(R9*4)
-perm Y10,Y4,Y10
-mv Y10,54336(DI)(R9*4)
+_26(Y5,33792,R9)
+_26(Y8,45888,R9)
+_26(Y9,48000,R9)
+_26(Y11,50112,R9)
+_26(Y13,52224,R9)
+_26(Y10,54336,R9)
 perm Y12,Y4,Y4
 mv Y4,56448(DI)(R9*4)
 ADDQ R12,R9
-addu(416,Y6)
-inc(8,R11)
+add 416(BX),Y6,Y6
+lea 8(R11),R11
 ml 4(R8),R12
 CMPQ R11,R12
 JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
+lea 16(R8),R8
+_HI(SI)
 JHI l5
-U(448,Y0)
+mv 448(BX),Y0
 mv Y0,33792(DI)(R9*4)
 CMPQ R9,$0
 JLS l7
 ml $0,SI
 lea (DI)(SI*4),SI
 ml $0,R11
-U(512,Y0)
-U(544,Y1)
-G(640,Y2)
-G(544,Y3)
-G(608,Y4)
+_Pw(512,BX,Y0,544,Y1)
+_Nn(640,CX,Y2,544,Y3,608,Y4)
 l8:
 ml 33792(SI),R12
 mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,SI,Y6,Y7)
-DUP2(50112,52224,SI,Y8,Y9)
-DUP2(54336,56448,SI,Y10,Y11)
+_ym(45888,SI,Y6,48000,Y7)
+_ym(50112,SI,Y8,52224,Y9)
+_ym(54336,SI,Y10,56448,Y11)
 sub 736(CX),Y6,Y6
 sub 768(CX),Y7,Y7
-itof Y6,Y6
-itof Y7,Y7
+_ab(Y6,Y7)
 fmul 800(CX),Y10,Y10
 fmul 832(CX),Y11,Y11
-fmulu(64,Y6)
-fmulu(64,Y7)
+_lg(64,Y6,Y7)
 fadd Y11,Y10,Y10
 fmul Y6,Y6,Y11
-fmul Y7,Y7,Y12
-fadd Y12,Y11,Y11
+_j6(Y7,Y12,Y11)
 fcmp $2,96(BX),Y11,Y12
-U(480,Y13)
+mv 480(BX),Y13
 fmax Y11,Y13,Y11
 and Y12,Y5,Y5
-U(192,Y12)
+mv 192(BX),Y12
 fdiv Y11,Y12,Y11
 and Y10,Y5,Y10
 and 288(BX),Y5,Y14
 fadd Y0,Y10,Y15
 add Y14,Y2,Y2
-fsub Y15,Y1,Y14
-add Y15,Y3,Y3
+_fL(Y15,Y1,Y14,Y3)
 xor Y0,Y15,Y15
 or Y15,Y4,Y4
 fadd Y14,Y10,Y10
-U(160,Y14)
+mv 160(BX),Y14
 fsub Y11,Y14,Y11
 add 512(CX),Y10,Y10
-fmul Y11,Y6,Y6
-fmul Y11,Y7,Y7
-fadd Y6,Y8,Y8
-fadd Y7,Y9,Y9
+_m2(Y11,Y6,Y7)
+_z4(Y6,Y8,Y7,Y9)
 and Y8,Y5,Y8
 and Y9,Y5,Y9
 fadd Y0,Y8,Y6
 fadd Y0,Y9,Y7
 fsub Y6,Y1,Y11
-add 288(CX),Y6,Y15
-xor Y0,Y6,Y6
+_5d(288,CX,Y6,Y15,Y0)
 or 352(CX),Y6,Y6
 fsub Y7,Y1,Y12
 add 416(CX),Y7,Y1
@@ -812,91 +841,60 @@ fadd Y12,Y9,Y9
 or 480(CX),Y7,Y7
 add 256(CX),Y8,Y8
 add 384(CX),Y9,Y9
-SKIP(408(AX),R12,0,l9)
+_BT(408,AX,R12)
+JLS l9
 mq 392(AX),R12
-G(192,Y11)
-BITS8(Y11,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
+mv 192(CX),Y11
+_Pn(Y11,R13)
+_An(R13,R12)
 mq R12,392(AX)
 mq 400(AX),R12
 and Y5,Y11,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
+_Pn(Y5,R13)
+_An(R13,R12)
 mq R12,400(AX)
 l9:
-inc(4,SI)
-inc(1,R11)
-CMPQ R11,R9
-P(Y1,416)
-P(Y6,352)
-P(Y7,480)
-P(Y8,256)
-P(Y9,384)
-P(Y10,512)
-P(Y15,288)
-U(544,Y1)
+_lI(4,SI,1,R11,R9)
+_XF(Y1,416,CX,Y6,352,Y7,480,Y8,256)
+_UK(Y9,384,CX,Y10,512)
+mv Y15,288(CX)
+mv 544(BX),Y1
 JCS l8
-P(Y2,640)
-P(Y3,544)
-P(Y4,608)
+_UK(Y2,640,CX,Y3,544)
+mv Y4,608(CX)
 l7:
 lea (R9),R9
 ml $2147483647,SI
 ANDQ SI,R9
-SPLAT(R9,X0,Y0)
+_zp(R9,X0,Y0)
 mul 576(BX),Y0,Y1
-G(640,Y2)
+mv 640(CX),Y2
 and 608(BX),Y2,Y3
 mul 512(BX),Y0,Y0
 sar $22,Y2,Y4
 add 672(CX),Y4,Y4
-and 608(BX),Y4,Y5
-sar $22,Y4,Y4
-add 704(CX),Y4,Y4
-G(256,Y6)
-sub Y1,Y6,Y7
-G(288,Y8)
-sub Y0,Y8,Y9
-and 608(BX),Y7,Y6
-sar $22,Y7,Y7
+_kV(608,Y4,Y5,704)
+_vt(256,CX,Y6,Y1,Y7)
+_vt(288,CX,Y8,Y0,Y9)
+_wh(608,Y7,Y6)
 add Y7,Y9,Y9
-and 608(BX),Y9,Y8
-sar $22,Y9,Y9
-add 320(CX),Y9,Y9
-G(384,Y7)
-sub Y1,Y7,Y10
+_kV(608,Y9,Y8,320)
+_vt(384,CX,Y7,Y1,Y10)
 and 608(BX),Y10,Y7
-G(416,Y11)
-sub Y0,Y11,Y12
-sar $22,Y10,Y10
-add Y10,Y12,Y12
-G(512,Y10)
-sub Y1,Y10,Y1
-and 608(BX),Y12,Y11
-sar $22,Y12,Y12
-add 448(CX),Y12,Y12
+_vt(416,CX,Y11,Y0,Y12)
+_d6(Y10,Y12)
+_tF(512,CX,Y10,Y1)
+_kV(608,Y12,Y11,448)
 and 608(BX),Y1,Y10
-G(544,Y13)
-sub Y0,Y13,Y0
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 608(BX),Y0,Y13
-sar $22,Y0,Y0
-add 576(CX),Y0,Y0
+_tF(544,CX,Y13,Y0)
+_d6(Y1,Y0)
+_kV(608,Y0,Y13,576)
 mv Y3,Y2
-mq 864(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_9G(864,SI)
 mq SI,864(CX)
-P(Y0,576)
-P(Y4,704)
-P(Y5,672)
-P(Y6,256)
-P(Y7,384)
-P(Y9,320)
-P(Y12,448)
+_XF(Y0,576,CX,Y4,704,Y5,672,Y6,256)
+_UK(Y7,384,CX,Y9,320)
+mv Y12,448(CX)
 mq 160(CX),R10
 mv Y8,Y1
 mv Y11,Y6
@@ -904,304 +902,256 @@ mv Y10,Y9
 mv Y13,Y10
 mv Y2,Y13
 JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+_AX(96,CX,SI,128,R9)
 mq 224(CX),R11
-G(256,Y0)
-G(192,Y2)
-G(320,Y3)
-G(352,Y4)
-G(384,Y5)
-G(448,Y7)
-G(480,Y8)
-G(576,Y11)
-G(608,Y12)
-G(672,Y14)
-G(704,Y15)
+_Dy(256,CX,Y0,192,Y2,320,Y3,352,Y4,384,Y5,448,Y7,480,Y8,576,Y11)
+_Nn(608,CX,Y12,672,Y14,704,Y15)
 l3:
-itof Y3,Y3
-itof Y1,Y1
-itof Y0,Y0
-itof Y7,Y7
-itof Y6,Y6
-itof Y5,Y5
-itof Y11,Y11
-itof Y10,Y10
+_ab(Y3,Y1)
+_ab(Y0,Y7)
+_ab(Y6,Y5)
+_ab(Y11,Y10)
 itof Y9,Y9
-P(Y9,160)
+mv Y9,160(CX)
 shl $22,Y14,Y9
-fmulu(672,Y3)
-fmulu(672,Y7)
+_lg(672,Y3,Y7)
 or Y9,Y13,Y13
 shr $23,Y4,Y4
-fmulu(672,Y11)
-STORE8(264(DX),R10,R11,Y9,Y2,Y13,Y9)
+fmul 672(BX),Y11,Y11
+_sl(264,DX,R10,R11,Y9)
+pick Y2,Y13,Y9,Y9
+mv Y9,(R10)(R11*4)
 eq 224(BX),Y4,Y4
 shr $23,Y8,Y8
-fadd Y1,Y3,Y3
-fadd Y6,Y7,Y7
+_z4(Y1,Y3,Y6,Y7)
 andn 736(BX),Y4,Y4
 eq 224(BX),Y8,Y8
 fadd Y10,Y11,Y11
 andn 768(BX),Y8,Y8
 shr $23,Y12,Y12
 sar $31,Y13,Y1
-fmulu(672,Y3)
-fmulu(672,Y7)
+_lg(672,Y3,Y7)
 umax Y8,Y4,Y4
 eq 224(BX),Y12,Y12
-fmulu(672,Y11)
+fmul 672(BX),Y11,Y11
 andn 832(BX),Y12,Y12
 eq Y1,Y15,Y15
 sar $22,Y13,Y13
-fadd Y0,Y3,Y3
-fadd Y5,Y7,Y7
+_z4(Y0,Y3,Y5,Y7)
 umax Y12,Y4,Y4
 and 608(BX),Y13,Y13
 fadd 160(CX),Y11,Y11
 eq Y13,Y14,Y14
 and Y14,Y15,Y15
-fmulu(864,Y3)
-fmulu(864,Y7)
+_lg(864,Y3,Y7)
 andn 896(BX),Y15,Y15
-fmulu(864,Y11)
+fmul 864(BX),Y11,Y11
 umax Y15,Y4,Y4
-STORE8(192(DX),R10,R11,Y0,Y2,Y3,Y3)
-STORE8(216(DX),R10,R11,Y0,Y2,Y7,Y7)
-U(928,Y0)
-sub Y4,Y0,Y1
+_Xs(192,R10,R11,Y0,Y2,Y3)
+_Xs(216,R10,R11,Y0,Y2,Y7)
+_vt(928,BX,Y0,Y4,Y1)
 eq 224(BX),Y4,Y4
-STORE8(240(DX),R10,R11,Y3,Y2,Y11,Y11)
+_Xs(240,R10,R11,Y3,Y2,Y11)
 andn Y2,Y4,Y4
-FAIL8(Y4,l10,120(AX),R10,R11,Y2,Y1,144(AX))
+VTESTPS Y4,Y4
+_fb(l10,R10)
+_ka(R10,R11,Y2,Y4,Y1)
+_qo(R10)
+l10:
 CMPQ R8,R9
 JCS l2
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·watch_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq DX,96(CX)
 mq 96(AX),SI
 mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
+_fk
+_AX(368,AX,DI,192,R8)
 mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
+_zW(R8,R9,192)
 l1:
 mq R8,R10
 mq R10,224(CX)
-dup (R10),Y0
-addu(0,Y0)
+_E9(R10,Y0,0)
 dup 8(R10),Y1
 gt Y0,Y1,Y1
 dup 4(R10),Y2
 gt Y0,Y2,Y2
 andn Y1,Y2,Y2
-P(Y2,256)
+mv Y2,256(CX)
 ml (R10),R11
 mq R11,288(CX)
-U6(224,Y0,224,Y1,224,Y3,224,Y4,224,Y5,224,Y6)
-U6(224,Y7,224,Y8,224,Y9,224,Y10,224,Y11,224,Y12)
-U3(224,Y13,224,Y14,224,Y15)
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-mq 24(DX),R13
-P(Y11,640)
-mv (R13)(R11*4),Y11
-P(Y11,800)
-mq 72(DX),R13
-P(Y7,512)
-mv (R13)(R11*4),Y7
-P(Y7,832)
-mq 144(DX),R13
-P(Y3,384)
-mv (R13)(R11*4),Y3
-P(Y3,864)
-mq 168(DX),R13
-P(Y15,768)
+_Ap(Y0,Y1)
+_Ap(Y3,Y4)
+_Ap(Y5,Y6)
+_Ap(Y7,Y8)
+_Ap(Y9,Y10)
+_Ap(Y11,Y12)
+_Ap(Y13,Y14)
+mv 224(BX),Y15
+lea 36(R8),R8
+_BT(32,R10,R12)
+JLS l2
+_b7(24,DX,R13,R11)
+mv Y11,640(CX)
+_lK(Y11,800,72)
+mv Y7,512(CX)
+_lK(Y7,832,144)
+mv Y3,384(CX)
+_lK(Y3,864,168)
+mv Y15,768(CX)
 mv (R13)(R11*4),Y15
-P(Y15,896)
-P(Y14,736)
+_UK(Y15,896,CX,Y14,736)
 dup 12(R10),Y14
-P(Y5,448)
+mv Y5,448(CX)
 dup 16(R10),Y5
 ml (R10),R13
-mq 216(AX),R14
-P(Y0,320)
+_b7(216,AX,R14,R13)
+mv Y0,320(CX)
 mv (R14)(R13*4),Y0
-sub Y14,Y0,Y0
-itof Y0,Y0
-LOAD(240(AX),R14,R13,Y14)
-sub Y5,Y14,Y14
-itof Y14,Y14
+_ex(Y14,Y0)
+_sl(240,AX,R14,R13,Y14)
+_ex(Y5,Y14)
 dup 360(AX),Y5
-P(Y8,544)
+mv Y8,544(CX)
 dup 364(AX),Y8
 fmul Y8,Y5,Y5
-U(960,Y8)
+mv 960(BX),Y8
 fmin Y5,Y8,Y5
-faddu(992,Y5)
+fadd 992(BX),Y5,Y5
 fmul Y0,Y0,Y8
 fma Y14,Y14,Y8
-fmulu(1024,Y8)
-P(Y6,480)
+fmul 1024(BX),Y8,Y8
+mv Y6,480(CX)
 fmul 1056(BX),Y5,Y6
 fma Y6,Y5,Y8
-U(224,Y6)
+mv 224(BX),Y6
 fsub Y8,Y6,Y8
-P(Y4,416)
-U(1088,Y4)
+mv Y4,416(CX)
+mv 1088(BX),Y4
 pick Y2,Y8,Y4,Y8
-U(928,Y4)
+mv 928(BX),Y4
 VPSLLVD 0(BX),Y4,Y2
-mv Y8,44352(DI)
-mv Y0,44416(DI)
-mv Y14,44480(DI)
-mv Y5,44544(DI)
+_XF(Y8,44352,DI,Y0,44416,Y14,44480,Y5,44544)
 mv Y2,44608(DI)
-P(Y12,672)
-G(480,Y0)
+mv Y12,672(CX)
+mv 480(CX),Y0
 l3:
 ml (R8),DX
-inc(4,R8)
+lea 4(R8),R8
 ml $0,SI
 mq 224(CX),R9
-dup 12(R9),Y2
-P(Y2,992)
-dup 16(R9),Y3
-P(Y3,1024)
-dup 20(R9),Y4
-P(Y4,1056)
-dup 24(R9),Y5
-P(Y5,1088)
-dup 28(R9),Y6
-P(Y6,1120)
-dup (R9),Y7
-addu(32,Y7)
-P(Y7,1152)
-U(0,Y8)
+_s2(12,R9,Y2,992)
+_s2(16,R9,Y3,1024)
+_s2(20,R9,Y4,1056)
+_s2(24,R9,Y5,1088)
+_s2(28,R9,Y6,1120)
+_E9(R9,Y7,32)
+mv Y7,1152(CX)
+mv 0(BX),Y8
 and 320(BX),Y8,Y11
 shl $3,Y11,Y11
 and 352(BX),Y8,Y12
 mq DI,R10
 or Y12,Y11,Y11
 mq R12,928(CX)
-P(Y0,480)
-P(Y1,352)
-P(Y9,576)
-P(Y10,608)
-P(Y13,704)
+_XF(Y0,480,CX,Y1,352,Y9,576,Y10,608)
+mv Y13,704(CX)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,1184)
-dup 12(R8),Y1
-P(Y1,1216)
-G(992,Y2)
-sub Y0,Y2,Y3
-P(Y3,1248)
-G(1024,Y4)
-sub Y1,Y4,Y5
-P(Y5,1280)
+_s2(8,R8,Y0,1184)
+_s2(12,R8,Y1,1216)
+_vt(992,CX,Y2,Y0,Y3)
+mv Y3,1248(CX)
+_vt(1024,CX,Y4,Y1,Y5)
+mv Y5,1280(CX)
 ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_E9(R8,Y6,0)
 dup 4(R8),Y7
 mq DX,960(CX)
 mq 128(CX),DX
-U(384,Y0)
-U(224,Y1)
+_Pw(384,BX,Y0,224,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 1248(CX),Y2,Y2
+_1f(288,Y2,1248)
 itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 1280(CX),Y3,Y3
+_1f(312,Y3,1280)
 itof Y3,Y3
 gt Y6,Y7,Y4
 and Y0,Y2,Y5
-fsub 1056(CX),Y5,Y5
-max Y1,Y5,Y5
+_RC(1056,Y5)
 and Y0,Y3,Y8
-fsub 1088(CX),Y8,Y8
-max Y1,Y8,Y8
+_RC(1088,Y8)
 fmul Y5,Y5,Y5
 fma Y8,Y8,Y5
-G(1120,Y8)
+mv 1120(CX),Y8
 fmul Y8,Y8,Y9
 fcmp $2,Y9,Y5,Y5
 and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
+_Pn(Y4,R12)
+mv (DX)(R12*4),Y4
+POPCNTL R12,R12
 sub 1152(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
+_Hi4(R9,R13,R11,Y9)
 add 1184(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
+_sl(48,R9,R13,R11,Y10)
 add 1216(CX),Y10,Y10
-LOAD(96(R9),R13,R11,Y12)
-LOAD(120(R9),R13,R11,Y13)
-U(928,Y14)
+_sl(96,R9,R13,R11,Y12)
+_sl(120,R9,R13,R11,Y13)
+mv 928(BX),Y14
 VPSLLVD Y5,Y14,Y5
-TRANSPOSE(Y12,Y9,Y13,Y10,Y15)
-mv Y13,45888(R10)
-mv Y15,45920(R10)
-mv Y12,45952(R10)
-mv Y9,45984(R10)
+_4z(Y12,Y9,Y15)
+_4z(Y13,Y10,Y12)
+_4z(Y12,Y15,Y13)
+_4z(Y10,Y9,Y12)
+_XF(Y13,45888,R10,Y15,45920,Y12,45952,Y9,45984)
 mv Y11,Y9
-inc(128,R10)
-addu(1120,Y11)
+lea 128(R10),R10
+add 1120(BX),Y11,Y11
 or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
+_26(Y5,33792,SI)
 fmul Y2,Y2,Y5
 fma Y3,Y3,Y5
-fmulu(1024,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
+fmul 1024(BX),Y5,Y5
+_26(Y5,35904,SI)
+_26(Y2,38016,SI)
 perm Y3,Y4,Y4
 mv Y4,40128(DI)(SI*4)
 ADDQ R12,SI
-addu(416,Y6)
-inc(8,R11)
+add 416(BX),Y6,Y6
+lea 8(R11),R11
 ml 4(R8),R12
 CMPQ R11,R12
 JCS l5
-inc(16,R8)
-mq 960(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
+lea 16(R8),R8
+_9G(960,R11)
 mq R11,DX
 JHI l4
-U(1152,Y0)
+mv 1152(BX),Y0
 mv Y0,33792(DI)(SI*4)
 mq DI,DX
 mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,960(CX)
+_zW(DI,SI,960)
 ml $4,R11
 mq R8,160(CX)
 mq 128(CX),SI
 l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
+_ym(44352,DX,Y0,44416,Y1)
+_ym(44480,DX,Y2,44608,Y3)
 mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,1024)
+_ym(44356,DX,Y4,44420,Y5)
+_ym(44484,DX,Y6,44612,Y7)
+mv Y7,1024(CX)
 mq R10,R9
 mq DI,R12
 mq R11,992(CX)
 mq 960(CX),R11
-U(224,Y7)
+mv 224(BX),Y7
 l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
+_1R(33792,R12,Y8,35904,Y9,38016,Y10,40128,Y11)
 mv Y9,Y12
 fma Y1,Y10,Y12
 fma Y2,Y11,Y12
@@ -1209,7 +1159,9 @@ and Y3,Y8,Y13
 eq Y7,Y13,Y13
 fcmp $2,Y12,Y0,Y12
 and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
+_Pn(Y13,R13)
+mv (SI)(R13*4),Y12
+POPCNTL R13,R13
 perm Y8,Y12,Y12
 mv Y12,(R8)
 lea (R8)(R13*4),R8
@@ -1219,20 +1171,20 @@ and 1024(CX),Y8,Y10
 eq Y7,Y10,Y10
 fcmp $2,Y9,Y4,Y9
 and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
+_Pn(Y10,R13)
+mv (SI)(R13*4),Y9
+POPCNTL R13,R13
 perm Y8,Y9,Y9
 mv Y9,2112(R9)
 lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
+_nL(32,R12,R11)
+JCS l7
 SUBQ R10,R8
 ml R8,44672(DX)
 SUBQ R10,R9
 ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 992(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_Up(8,DX,4224,R10)
+_9G(992,R8)
 mq R8,R11
 JHI l6
 mv 44672(DI),Y0
@@ -1248,65 +1200,62 @@ CMPQ DX,$0
 JLS l8
 ml $0,R8
 lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
+_zp(R8,X1,Y1)
 sub Y1,Y0,Y0
 ml $0,R8
-U(512,Y1)
-U(544,Y2)
-G(704,Y3)
-G(608,Y4)
+_Pw(512,BX,Y1,544,Y2)
+_Pw(704,CX,Y3,608,Y4)
 l9:
 gt 224(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
+_td(Y6)
+_2I(2112,R9,R10,10560,R11)
+_td(Y7)
+_2I(4224,R9,R10,12672,R11)
+_td(Y8)
+_2I(6336,R9,R10,14784,R11)
+_td(Y9)
+_4z(Y8,Y6,Y10)
+_4z(Y9,Y7,Y8)
+_4z(Y8,Y10,Y9)
+_4z(Y7,Y6,Y8)
 sub 800(CX),Y9,Y9
 sub 832(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
+_ab(Y9,Y10)
 fmul 128(BX),Y8,Y7
 fmul 128(BX),Y6,Y11
 fmul 864(CX),Y8,Y8
 fmul 896(CX),Y6,Y6
-fmulu(64,Y9)
-fmulu(64,Y10)
+_lg(64,Y9,Y10)
 fadd Y6,Y8,Y8
 fmul Y9,Y9,Y6
-fmul Y10,Y10,Y12
-fadd Y12,Y6,Y6
+_j6(Y10,Y12,Y6)
 fcmp $2,96(BX),Y6,Y12
-U(480,Y13)
+mv 480(BX),Y13
 fmax Y6,Y13,Y6
 and Y12,Y5,Y5
-U(192,Y12)
+mv 192(BX),Y12
 fdiv Y6,Y12,Y6
 and Y8,Y5,Y8
 and 288(BX),Y5,Y14
 fadd Y1,Y8,Y15
 add Y14,Y3,Y3
-fsub Y15,Y2,Y14
-add Y15,Y4,Y4
+_fL(Y15,Y2,Y14,Y4)
 xor Y1,Y15,Y15
 or 672(CX),Y15,Y15
 fadd Y14,Y8,Y8
-U(160,Y14)
+mv 160(BX),Y14
 fsub Y6,Y14,Y6
 add 576(CX),Y8,Y8
-fmul Y6,Y9,Y9
-fmul Y6,Y10,Y10
-fadd Y7,Y9,Y9
-fadd Y11,Y10,Y10
+_m2(Y6,Y9,Y10)
+_z4(Y7,Y9,Y11,Y10)
 and Y9,Y5,Y9
 and Y10,Y5,Y10
 fadd Y1,Y9,Y6
 fadd Y1,Y10,Y7
 fsub Y6,Y2,Y11
-add 352(CX),Y6,Y12
-xor Y1,Y6,Y6
+_5d(352,CX,Y6,Y12,Y1)
 or 416(CX),Y6,Y6
 fsub Y7,Y2,Y13
 add 480(CX),Y7,Y2
@@ -1316,91 +1265,59 @@ fadd Y13,Y10,Y10
 or 544(CX),Y7,Y7
 add 320(CX),Y9,Y9
 add 448(CX),Y10,Y10
-SKIP(408(AX),R10,0,l10)
+_BT(408,AX,R10)
+JLS l10
 mq 392(AX),R10
-G(256,Y11)
-BITS8(Y11,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
+mv 256(CX),Y11
+_Pn(Y11,R11)
+_An(R11,R10)
 mq R10,392(AX)
 mq 400(AX),R10
 and Y5,Y11,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
+_Pn(Y5,R11)
+_An(R11,R10)
 mq R10,400(AX)
 l10:
-inc(4,R9)
-addu(256,Y0)
-inc(1,R8)
-CMPQ R8,DX
-P(Y2,480)
-P(Y6,416)
-P(Y7,544)
-P(Y8,576)
-P(Y9,320)
-P(Y10,448)
-P(Y12,352)
-P(Y15,672)
-U(544,Y2)
+lea 4(R9),R9
+add 256(BX),Y0,Y0
+_nL(1,R8,DX)
+_XF(Y2,480,CX,Y6,416,Y7,544,Y8,576)
+_XF(Y9,320,CX,Y10,448,Y12,352,Y15,672)
+mv 544(BX),Y2
 JCS l9
-P(Y3,704)
-P(Y4,608)
+_UK(Y3,704,CX,Y4,608)
 l8:
 lea (DX),DX
 ml $2147483647,R8
 ANDQ R8,DX
-SPLAT(DX,X0,Y0)
+_zp(DX,X0,Y0)
 mul 576(BX),Y0,Y1
-G(704,Y2)
+mv 704(CX),Y2
 and 608(BX),Y2,Y3
 mul 512(BX),Y0,Y0
 sar $22,Y2,Y4
 add 736(CX),Y4,Y4
-and 608(BX),Y4,Y5
-sar $22,Y4,Y4
-add 768(CX),Y4,Y4
-G(320,Y6)
-sub Y1,Y6,Y7
-G(352,Y8)
-sub Y0,Y8,Y9
-and 608(BX),Y7,Y6
-sar $22,Y7,Y7
+_kV(608,Y4,Y5,768)
+_vt(320,CX,Y6,Y1,Y7)
+_vt(352,CX,Y8,Y0,Y9)
+_wh(608,Y7,Y6)
 add Y7,Y9,Y9
-and 608(BX),Y9,Y8
-sar $22,Y9,Y9
-add 384(CX),Y9,Y9
-G(448,Y7)
-sub Y1,Y7,Y10
+_kV(608,Y9,Y8,384)
+_vt(448,CX,Y7,Y1,Y10)
 and 608(BX),Y10,Y7
-G(480,Y11)
-sub Y0,Y11,Y12
-sar $22,Y10,Y10
-add Y10,Y12,Y12
-G(576,Y10)
-sub Y1,Y10,Y1
-and 608(BX),Y12,Y11
-sar $22,Y12,Y12
-add 512(CX),Y12,Y12
+_vt(480,CX,Y11,Y0,Y12)
+_d6(Y10,Y12)
+_tF(576,CX,Y10,Y1)
+_kV(608,Y12,Y11,512)
 and 608(BX),Y1,Y10
-G(608,Y13)
-sub Y0,Y13,Y0
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 608(BX),Y0,Y13
-sar $22,Y0,Y0
-add 640(CX),Y0,Y0
+_tF(608,CX,Y13,Y0)
+_d6(Y1,Y0)
+_kV(608,Y0,Y13,640)
 mv Y3,Y2
-mq 928(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,640)
-P(Y4,768)
-P(Y5,736)
-P(Y6,320)
-P(Y7,448)
-P(Y9,384)
-P(Y12,512)
+_9G(928,DX)
+_XF(Y0,640,CX,Y4,768,Y5,736,Y6,320)
+_UK(Y7,448,CX,Y9,384)
+mv Y12,512(CX)
 mq 160(CX),R8
 mq DX,R12
 mv Y11,Y0
@@ -1409,110 +1326,91 @@ mv Y10,Y9
 mv Y13,Y10
 mv Y2,Y13
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-P(Y0,480)
-G(320,Y0)
-G(256,Y2)
-G(384,Y3)
-G(416,Y4)
-G(448,Y5)
-G(480,Y6)
-G(512,Y7)
-G(544,Y8)
-G(640,Y11)
-G(672,Y12)
-G(736,Y14)
-G(768,Y15)
+_AX(96,CX,DX,128,SI)
+_AX(192,CX,R9,288,R11)
+mv Y0,480(CX)
+_Dy(320,CX,Y0,256,Y2,384,Y3,416,Y4,448,Y5,480,Y6,512,Y7,544,Y8)
+_1R(640,CX,Y11,672,Y12,736,Y14,768,Y15)
 l2:
-itof Y3,Y3
-itof Y1,Y1
-itof Y0,Y0
-itof Y7,Y7
-itof Y6,Y6
-itof Y5,Y5
-itof Y11,Y11
-itof Y10,Y10
+_ab(Y3,Y1)
+_ab(Y0,Y7)
+_ab(Y6,Y5)
+_ab(Y11,Y10)
 itof Y9,Y9
-P(Y9,224)
+mv Y9,224(CX)
 shl $22,Y14,Y9
-fmulu(672,Y3)
-fmulu(672,Y7)
+_lg(672,Y3,Y7)
 or Y9,Y13,Y13
 shr $23,Y4,Y4
-fmulu(672,Y11)
-STORE8(264(DX),R10,R11,Y9,Y2,Y13,Y9)
+fmul 672(BX),Y11,Y11
+_sl(264,DX,R10,R11,Y9)
+pick Y2,Y13,Y9,Y9
+mv Y9,(R10)(R11*4)
 eq 224(BX),Y4,Y4
 shr $23,Y8,Y8
-fadd Y1,Y3,Y3
-fadd Y6,Y7,Y7
+_z4(Y1,Y3,Y6,Y7)
 andn 736(BX),Y4,Y4
 eq 224(BX),Y8,Y8
 fadd Y10,Y11,Y11
 andn 768(BX),Y8,Y8
 shr $23,Y12,Y12
 sar $31,Y13,Y1
-fmulu(672,Y3)
-fmulu(672,Y7)
+_lg(672,Y3,Y7)
 umax Y8,Y4,Y4
 eq 224(BX),Y12,Y12
-fmulu(672,Y11)
+fmul 672(BX),Y11,Y11
 andn 832(BX),Y12,Y12
 eq Y1,Y15,Y15
 sar $22,Y13,Y13
-fadd Y0,Y3,Y3
-fadd Y5,Y7,Y7
+_z4(Y0,Y3,Y5,Y7)
 umax Y12,Y4,Y4
 and 608(BX),Y13,Y13
 fadd 224(CX),Y11,Y11
 eq Y13,Y14,Y14
 and Y14,Y15,Y15
-fmulu(864,Y3)
-fmulu(864,Y7)
+_lg(864,Y3,Y7)
 andn 896(BX),Y15,Y15
-fmulu(864,Y11)
+fmul 864(BX),Y11,Y11
 umax Y15,Y4,Y4
-STORE8(192(DX),R10,R11,Y0,Y2,Y3,Y3)
-STORE8(216(DX),R10,R11,Y0,Y2,Y7,Y7)
-U(928,Y0)
-sub Y4,Y0,Y1
+_Xs(192,R10,R11,Y0,Y2,Y3)
+_Xs(216,R10,R11,Y0,Y2,Y7)
+_vt(928,BX,Y0,Y4,Y1)
 eq 224(BX),Y4,Y4
-STORE8(240(DX),R10,R11,Y3,Y2,Y11,Y11)
+_Xs(240,R10,R11,Y3,Y2,Y11)
 andn Y2,Y4,Y4
-FAIL8(Y4,l11,120(AX),R10,R11,Y2,Y1,144(AX))
+VTESTPS Y4,Y4
+_fb(l11,R10)
+_ka(R10,R11,Y2,Y4,Y1)
+_qo(R10)
+l11:
 CMPQ R8,R9
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·watch_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
+_ZU
+_20
+_fk
 mq 368(AX),SI
-U(448,Z0)
+mv 448(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(576,Z2)
+_Pw(0,BX,Z1,576,Z2)
 l1:
 cmp $4,Z0,Z1,K1
 mk K1,44736(DI)
 add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+lea 64(DI),DI
+_HI(R8)
 JHI l1
 mk 448(BX),K1
 mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(448,Z0,1216,Z2,1024,Z3,1088,Z4,1344,Z5,1728,Z6)
-U6(768,Z7,256,Z8,2496,Z9,2560,Z10,128,Z11,960,Z12)
-U(384,Z13)
+_AX(192,AX,DI,200,R8)
+_zW(DI,R8,192)
+_Dy(448,BX,Z0,1216,Z2,1024,Z3,1088,Z4,1344,Z5,1728,Z6,768,Z7,256,Z8)
+_1R(2496,BX,Z9,2560,Z10,128,Z11,960,Z12)
+mv 384(BX),Z13
 l2:
 mq DI,R9
 dup (R9),Z14
@@ -1523,58 +1421,39 @@ dup 4(R9),Z15
 cmp $5,Z15,Z14,K1,K1
 ml (R9),R10
 mq R10,256(CX)
-mv Z0,Z14
-mv Z0,Z15
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
+_j1(Z14,Z15)
+_j1(Z16,Z17)
+_j1(Z18,Z19)
+_j1(Z20,Z21)
+_j1(Z22,Z23)
+_j1(Z24,Z25)
+_j1(Z26,Z27)
 mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1088)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,1152)
-LOAD(144(DX),R12,R10,Z31)
-P(Z31,1216)
-LOAD(168(DX),R12,R10,Z6)
-P(Z6,1280)
+lea 36(DI),DI
+_BT(32,R9,R11)
+JLS l3
+_OT(24,Z29,1088)
+_OT(72,Z30,1152)
+_OT(144,Z31,1216)
+_OT(168,Z6,1280)
 mq R11,1344(CX)
-P(Z16,320)
-P(Z17,384)
-P(Z20,512)
-P(Z21,576)
-P(Z24,768)
-P(Z27,960)
-P(Z28,1024)
+_XF(Z16,320,CX,Z17,384,Z20,512,Z21,576)
+_UK(Z24,768,CX,Z27,960)
+mv Z28,1024(CX)
 l4:
 ml (DI),R8
-inc(4,DI)
+lea 4(DI),DI
 ml $0,R10
-DUP2(12,16,R9,Z0,Z1)
-DUP2(20,24,R9,Z5,Z6)
+_ym(12,R9,Z0,16,Z1)
+_ym(20,R9,Z5,24,Z6)
 dup 28(R9),Z7
-dup (R9),Z8
-addu(64,Z8)
-P(Z19,448)
-P(Z22,640)
-P(Z23,704)
-P(Z25,832)
-P(Z26,896)
-U3(768,Z9,448,Z10,256,Z11)
-U(2496,Z12)
-U(0,Z13)
+_E9(R9,Z8,64)
+_XF(Z19,448,CX,Z22,640,Z23,704,Z25,832)
+mv Z26,896(CX)
+_1R(768,BX,Z9,448,Z10,256,Z11,2496,Z12)
+mv 0(BX),Z13
 l5:
-DUP2(8,12,DI,Z16,Z17)
+_ym(8,DI,Z16,12,Z17)
 sub Z16,Z0,Z19
 sub Z17,Z1,Z20
 ml (DI),R11
@@ -1582,12 +1461,10 @@ dup (DI),Z21
 add Z13,Z21,Z21
 dup 4(DI),Z22
 l6:
-LOAD(288(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-LOAD(312(AX),R12,R11,Z24)
-sub Z20,Z24,Z24
-itof Z24,Z24
+_sl(288,AX,R12,R11,Z23)
+_ex(Z19,Z23)
+_sl(312,AX,R12,R11,Z24)
+_ex(Z20,Z24)
 cmp $1,Z22,Z21,K2
 and Z9,Z23,Z23
 fsub Z5,Z23,Z23
@@ -1598,278 +1475,202 @@ max Z10,Z24,Z24
 fmul Z23,Z23,Z23
 fma Z24,Z24,Z23
 fmul Z7,Z7,Z24
-fcmp $2,Z24,Z23,K2,K2
-COUNT16(K2,R12)
+_ki(Z24,Z23,R12)
 sub Z8,Z21,Z23
-LOAD((DX),R13,R11,Z24)
+_Hi4(DX,R13,R11,Z24)
 add Z16,Z24,Z24
-LOAD(48(DX),R13,R11,Z25)
+_sl(48,DX,R13,R11,Z25)
 add Z17,Z25,Z25
-LOAD(96(DX),R13,R11,Z26)
+_sl(96,DX,R13,R11,Z26)
 fmul Z11,Z26,Z27
-LOAD(120(DX),R13,R11,Z28)
+_sl(120,DX,R13,R11,Z28)
 fmul Z11,Z28,Z29
 umin Z12,Z23,Z23
 shl $4,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,33792(SI)(R10*4)
-PACK16(Z24,K2)
-mv Z24,45888(SI)(R10*4)
-PACK16(Z25,K2)
-mv Z25,48000(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,50112(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,52224(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,54336(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,56448(SI)(R10*4)
+_QN(Z23,33792,SI,R10,Z24,45888)
+_QN(Z25,48000,SI,R10,Z27,50112)
+_QN(Z29,52224,SI,R10,Z26,54336)
+_pw(Z28,56448,SI,R10)
 ADDQ R12,R10
 add Z12,Z21,Z21
-inc(16,R11)
+lea 16(R11),R11
 ml 4(DI),R12
 CMPQ R11,R12
 JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
+lea 16(DI),DI
+_HI(R8)
 JHI l5
-U(2560,Z0)
+mv 2560(BX),Z0
 mv Z0,33792(SI)(R10*4)
 CMPQ R10,$0
 JLS l7
 ml $0,R8
 lea (SI)(R8*4),R8
 ml $0,R11
-G(896,Z0)
-G(832,Z1)
-G(384,Z2)
-G(576,Z5)
-G(704,Z6)
-G(640,Z7)
-G(448,Z8)
-U3(128,Z9,960,Z10,384,Z11)
-U(320,Z12)
-G(1088,Z13)
-G(1152,Z16)
-G(1216,Z17)
-G(1280,Z19)
-U(192,Z20)
-U(576,Z21)
+_1R(896,CX,Z0,832,Z1,384,Z2,576,Z5)
+_Nn(704,CX,Z6,640,Z7,448,Z8)
+_1R(128,BX,Z9,960,Z10,384,Z11,320,Z12)
+_1R(1088,CX,Z13,1152,Z16,1216,Z17,1280,Z19)
+_Pw(192,BX,Z20,576,Z21)
 l8:
 ml 33792(R8),R12
 mk 44736(SI)(R12*4),K2
-DUP2(45888,48000,R8,Z22,Z23)
-DUP2(50112,52224,R8,Z24,Z25)
-DUP2(54336,56448,R8,Z26,Z27)
+_ym(45888,R8,Z22,48000,Z23)
+_ym(50112,R8,Z24,52224,Z25)
+_ym(54336,R8,Z26,56448,Z27)
 sub Z13,Z22,Z22
 sub Z16,Z23,Z23
-itof Z22,Z22
-itof Z23,Z23
+_ab(Z22,Z23)
 fmul Z26,Z17,Z26
 fmul Z27,Z19,Z27
-fmul Z22,Z9,Z22
-fmul Z23,Z9,Z23
+_jv(Z22,Z9,Z23)
 fmul Z22,Z22,Z28
-fmul Z23,Z23,Z29
-fadd Z29,Z28,Z28
+_j6(Z23,Z29,Z28)
 fmax Z28,Z10,Z29
 fcmp $2,Z20,Z28,K2,K2
 fdiv Z29,Z11,Z29
 VADDPS.Z Z27,Z26,K2,Z26
 fadd Z3,Z26,Z27
 add Z21,Z0,K2,Z0
-fsub Z27,Z4,Z28
-add Z27,Z6,Z6
+_fL(Z27,Z4,Z28,Z6)
 VPTERNLOGD $0xf6,Z3,Z27,Z1
 fadd Z28,Z26,Z26
 fsub Z29,Z12,Z29
 add Z26,Z7,Z7
-fmul Z29,Z22,Z22
-fmul Z29,Z23,Z23
+_m2(Z29,Z22,Z23)
 VADDPS.Z Z22,Z24,K2,Z24
 VADDPS.Z Z23,Z25,K2,Z25
 fadd Z3,Z24,Z22
 fadd Z3,Z25,Z23
-fsub Z22,Z4,Z26
-add Z22,Z15,Z15
+_fL(Z22,Z4,Z26,Z15)
 VPTERNLOGD $0xf6,Z3,Z22,Z2
-fsub Z23,Z4,Z22
-add Z23,Z8,Z8
-fadd Z26,Z24,Z24
-fadd Z22,Z25,Z25
+_fL(Z23,Z4,Z22,Z8)
+_z4(Z26,Z24,Z22,Z25)
 VPTERNLOGD $0xf6,Z3,Z23,Z5
 add Z24,Z14,Z14
 add Z25,Z18,Z18
-SKIP(408(AX),R12,0,l9)
+_BT(408,AX,R12)
+JLS l9
 mq 392(AX),R12
-COUNT16(K1,R13)
+_27(K1,R13)
 ADDQ R13,R12
 mq R12,392(AX)
 mq 400(AX),R12
 kand K1,K2,K2
-COUNT16(K2,R13)
+_27(K2,R13)
 ADDQ R13,R12
 mq R12,400(AX)
 l9:
-inc(4,R8)
-NEXT(1,R11,R10,l8)
-P(Z0,896)
-P(Z1,832)
-P(Z2,384)
-P(Z5,576)
-P(Z6,704)
-P(Z7,640)
-P(Z8,448)
+_lI(4,R8,1,R11,R10)
+JCS l8
+_XF(Z0,896,CX,Z1,832,Z2,384,Z5,576)
+_UK(Z6,704,CX,Z7,640)
+mv Z8,448(CX)
 l7:
 lea (R10),R10
 ml $2147483647,R8
 ANDQ R8,R10
-SPLAT(R10,X0,Z0)
+_zp(R10,X0,Z0)
 mul 1152(BX),Z0,Z1
-G(896,Z2)
+mv 896(CX),Z2
 and 1216(BX),Z2,Z5
 mul Z3,Z0,Z0
 sar $22,Z2,Z6
 add 960(CX),Z6,Z6
-and 1216(BX),Z6,Z7
-sar $22,Z6,Z6
-add 1024(CX),Z6,Z6
+_kV(1216,Z6,Z7,1024)
 sub Z1,Z14,Z8
 sub Z0,Z15,Z9
-and 1216(BX),Z8,Z14
-sar $22,Z8,Z8
+_wh(1216,Z8,Z14)
 add Z8,Z9,Z9
-and 1216(BX),Z9,Z15
-sar $22,Z9,Z9
-add 320(CX),Z9,Z9
+_kV(1216,Z9,Z15,320)
 sub Z1,Z18,Z8
 and 1216(BX),Z8,Z18
-G(448,Z10)
-sub Z0,Z10,Z11
-sar $22,Z8,Z8
-add Z8,Z11,Z11
-G(640,Z8)
-sub Z1,Z8,Z1
-and 1216(BX),Z11,Z10
-sar $22,Z11,Z11
-add 512(CX),Z11,Z11
+_vt(448,CX,Z10,Z0,Z11)
+_d6(Z8,Z11)
+_tF(640,CX,Z8,Z1)
+_kV(1216,Z11,Z10,512)
 and 1216(BX),Z1,Z8
-G(704,Z12)
-sub Z0,Z12,Z0
-sar $22,Z1,Z1
-add Z1,Z0,Z0
-and 1216(BX),Z0,Z12
-sar $22,Z0,Z0
-add 768(CX),Z0,Z0
+_tF(704,CX,Z12,Z0)
+_d6(Z1,Z0)
+_kV(1216,Z0,Z12,768)
 mv Z5,Z2
-mq 1344(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_9G(1344,R8)
 mq R8,1344(CX)
-P(Z0,768)
-P(Z6,1024)
-P(Z7,960)
-P(Z9,320)
-P(Z11,512)
-P(Z2,896)
-U(1216,Z2)
+_XF(Z0,768,CX,Z6,1024,Z7,960,Z9,320)
+_UK(Z11,512,CX,Z2,896)
+mv 1216(BX),Z2
 mv Z10,Z19
 mv Z8,Z22
 mv Z12,Z23
-G(832,Z25)
-G(896,Z26)
+_Pw(832,CX,Z25,896,Z26)
 JHI l4
-mq 192(CX),R8
-mq 256(CX),R10
-U6(448,Z0,0,Z1,1344,Z5,1728,Z6,768,Z7,256,Z8)
-U3(2496,Z9,2560,Z10,128,Z11)
-U(960,Z12)
-U(384,Z13)
-G(320,Z16)
-G(384,Z17)
-G(512,Z20)
-G(576,Z21)
-G(768,Z24)
-G(960,Z27)
-G(1024,Z28)
+_AX(192,CX,R8,256,R10)
+_Dy(448,BX,Z0,0,Z1,1344,Z5,1728,Z6,768,Z7,256,Z8,2496,Z9,2560,Z10)
+_Nn(128,BX,Z11,960,Z12,384,Z13)
+_1R(320,CX,Z16,384,Z17,512,Z20,576,Z21)
+_Nn(768,CX,Z24,960,Z27,1024,Z28)
 l3:
-itof Z16,Z16
-itof Z15,Z15
-itof Z14,Z14
-itof Z20,Z20
-itof Z19,Z19
-itof Z18,Z18
-itof Z24,Z24
-itof Z23,Z23
+_ab(Z16,Z15)
+_ab(Z14,Z20)
+_ab(Z19,Z18)
+_ab(Z24,Z23)
 itof Z22,Z22
 shl $22,Z27,Z29
-fmul Z5,Z16,Z16
-fmul Z5,Z20,Z20
+_m2(Z5,Z16,Z20)
 or Z29,Z26,Z26
 shr $23,Z17,Z17
 fmul Z5,Z24,Z24
-STORE16(264(DX),R9,R10,K1,Z26)
+_qT(264,R9,R10,Z26,K1)
 cmp $0,Z0,Z17,K2
 shr $23,Z21,Z21
-fadd Z15,Z16,Z16
-fadd Z19,Z20,Z20
-U(1472,Z15)
-pickm Z0,Z15,K2,Z17
+_z4(Z15,Z16,Z19,Z20)
+_m1(1472,Z15,Z17)
 cmp $0,Z0,Z21,K2
 fadd Z23,Z24,Z24
-U(1536,Z19)
-pickm Z0,Z19,K2,Z21
+_m1(1536,Z19,Z21)
 shr $23,Z25,Z25
 sar $31,Z26,Z23
-fmul Z5,Z16,Z16
-fmul Z5,Z20,Z20
+_m2(Z5,Z16,Z20)
 umax Z21,Z17,Z17
 cmp $0,Z0,Z25,K2
 fmul Z5,Z24,Z24
-U(1664,Z21)
-pickm Z0,Z21,K2,Z25
+_m1(1664,Z21,Z25)
 cmp $0,Z23,Z28,K2
 sar $22,Z26,Z26
-fadd Z14,Z16,Z16
-fadd Z18,Z20,Z20
+_z4(Z14,Z16,Z18,Z20)
 umax Z25,Z17,Z17
 and Z2,Z26,Z26
 fadd Z22,Z24,Z24
 cmp $0,Z26,Z27,K2,K2
-fmul Z6,Z16,Z16
-fmul Z6,Z20,Z20
-U(1792,Z14)
-pickm Z0,Z14,K2,Z18
+_m2(Z6,Z16,Z20)
+_m1(1792,Z14,Z18)
 fmul Z6,Z24,Z24
 umax Z18,Z17,Z17
-STORE16(192(DX),R9,R10,K1,Z16)
-STORE16(216(DX),R9,R10,K1,Z20)
-U(1856,Z16)
-sub Z17,Z16,Z18
-STORE16(240(DX),R9,R10,K1,Z24)
+_E6(192,R9,R10,Z16,K1,216,Z20)
+_vt(1856,BX,Z16,Z17,Z18)
+_qT(240,R9,R10,Z24,K1)
 cmp $4,Z0,Z17,K1,K1
-FAIL16(K1,l10,120(AX),R9,R10,Z18,144(AX))
+_RW(l10,R9)
+mv Z18,K1,(R9)(R10*4)
+_qo(R9)
+l10:
 CMPQ DI,R8
 JCS l2
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·watch_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq DX,192(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),SI
 mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(448,Z0,1216,Z1,1024,Z2,1088,Z3,1344,Z4,1856,Z5)
-U6(0,Z6,1728,Z7,768,Z8,2304,Z9,256,Z10,128,Z11)
-U(960,Z12)
-U(384,Z13)
+_AX(192,AX,DI,200,R8)
+_zW(DI,R8,384)
+_Dy(448,BX,Z0,1216,Z1,1024,Z2,1088,Z3,1344,Z4,1856,Z5,0,Z6,1728,Z7)
+_1R(768,BX,Z8,2304,Z9,256,Z10,128,Z11)
+_Pw(960,BX,Z12,384,Z13)
 l1:
 mq DI,R9
 mq R9,448(CX)
@@ -1881,98 +1682,75 @@ dup 4(R9),Z15
 cmp $5,Z15,Z14,K1,K1
 ml (R9),R10
 mq R10,512(CX)
-mv Z0,Z14
-mv Z0,Z15
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
+_j1(Z14,Z15)
+_j1(Z16,Z17)
+_j1(Z18,Z19)
+_j1(Z20,Z21)
+_j1(Z22,Z23)
+_j1(Z24,Z25)
+_j1(Z26,Z27)
 mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1536)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,1600)
-LOAD(144(DX),R12,R10,Z31)
-P(Z31,1664)
-LOAD(168(DX),R12,R10,Z7)
-P(Z7,1728)
+lea 36(DI),DI
+_BT(32,R9,R11)
+JLS l2
+_OT(24,Z29,1536)
+_OT(72,Z30,1600)
+_OT(144,Z31,1664)
+_OT(168,Z7,1728)
 dup 12(R9),Z4
-P(Z24,1216)
+mv Z24,1216(CX)
 dup 16(R9),Z24
 ml (R9),R12
-mq 216(AX),R13
-P(Z20,960)
+_b7(216,AX,R13,R12)
+mv Z20,960(CX)
 mv (R13)(R12*4),Z20
-sub Z4,Z20,Z20
-itof Z20,Z20
-LOAD(240(AX),R13,R12,Z4)
-sub Z24,Z4,Z4
-itof Z4,Z4
+_ex(Z4,Z20)
+_sl(240,AX,R13,R12,Z4)
+_ex(Z24,Z4)
 dup 360(AX),Z24
-P(Z16,704)
+mv Z16,704(CX)
 dup 364(AX),Z16
 fmul Z16,Z24,Z24
-U(1920,Z16)
+mv 1920(BX),Z16
 fmin Z24,Z16,Z24
-faddu(1984,Z24)
+fadd 1984(BX),Z24,Z24
 fmul Z20,Z20,Z16
 fma Z4,Z4,Z16
-fmulu(2048,Z16)
-P(Z28,1472)
+fmul 2048(BX),Z16,Z16
+mv Z28,1472(CX)
 fmul 2112(BX),Z24,Z28
 fma Z28,Z24,Z16
 fsub Z16,Z0,Z16
-U(2176,Z28)
+mv 2176(BX),Z28
 pickm Z16,Z28,K1,Z16
 VPSLLVD Z6,Z5,Z28
-mv Z16,44352(SI)
-mv Z20,44416(SI)
-mv Z4,44480(SI)
-mv Z24,44544(SI)
+_XF(Z16,44352,SI,Z20,44416,Z4,44480,Z24,44544)
 mv Z28,44608(SI)
-P(Z17,768)
-P(Z21,1024)
-P(Z27,1408)
+_UK(Z17,768,CX,Z21,1024)
+mv Z27,1408(CX)
 l3:
 ml (DI),DX
-inc(4,DI)
+lea 4(DI),DI
 ml $0,SI
 mq 448(CX),R8
-DUP2(12,16,R8,Z0,Z3)
-DUP2(20,24,R8,Z4,Z5)
+_ym(12,R8,Z0,16,Z3)
+_ym(20,R8,Z4,24,Z5)
 dup 28(R8),Z6
-dup (R8),Z7
-addu(64,Z7)
-U(0,Z8)
+_E9(R8,Z7,64)
+mv 0(BX),Z8
 and 640(BX),Z8,Z9
 shl $4,Z9,Z9
 and 704(BX),Z8,Z10
 mq 256(CX),R9
 or Z10,Z9,Z9
 mq R11,1792(CX)
-P(Z14,576)
-P(Z15,640)
-P(Z18,832)
-P(Z19,896)
-P(Z22,1088)
-P(Z23,1152)
-P(Z25,1280)
-P(Z26,1344)
-mq 192(CX),R8
-mq 256(CX),R10
-U6(768,Z10,448,Z11,1856,Z12,2624,Z13,2048,Z14,2496,Z15)
+_XF(Z14,576,CX,Z15,640,Z18,832,Z19,896)
+_XF(Z22,1088,CX,Z23,1152,Z25,1280,Z26,1344)
+_AX(192,CX,R8,256,R10)
+_1R(768,BX,Z10,448,Z11,1856,Z12,2624,Z13)
+_Pw(2048,BX,Z14,2496,Z15)
 l4:
-DUP2(8,12,DI,Z16,Z17)
+_ym(8,DI,Z16,12,Z17)
 sub Z16,Z0,Z18
 sub Z17,Z3,Z19
 ml (DI),R11
@@ -1980,12 +1758,10 @@ dup (DI),Z20
 add Z8,Z20,Z20
 dup 4(DI),Z21
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
+_sl(288,AX,R12,R11,Z22)
+_ex(Z18,Z22)
+_sl(312,AX,R12,R11,Z23)
+_ex(Z19,Z23)
 cmp $1,Z21,Z20,K2
 and Z10,Z22,Z24
 fsub Z4,Z24,Z24
@@ -1996,114 +1772,97 @@ max Z11,Z25,Z25
 fmul Z24,Z24,Z24
 fma Z25,Z25,Z24
 fmul Z6,Z6,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
+_ki(Z25,Z24,R12)
 sub Z7,Z20,Z24
-LOAD((R8),R13,R11,Z25)
+_Hi4(R8,R13,R11,Z25)
 add Z16,Z25,Z25
-LOAD(48(R8),R13,R11,Z26)
+_sl(48,R8,R13,R11,Z26)
 add Z17,Z26,Z26
-LOAD(96(R8),R13,R11,Z27)
-LOAD(120(R8),R13,R11,Z28)
+_sl(96,R8,R13,R11,Z27)
+_sl(120,R8,R13,R11,Z28)
 VPSLLVD Z24,Z12,Z24
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-mv Z28,45888(R9)
-mv Z29,45952(R9)
-mv Z27,46016(R9)
-mv Z25,46080(R9)
+_4z(Z27,Z25,Z29)
+_4z(Z28,Z26,Z27)
+_4z(Z27,Z29,Z28)
+_4z(Z26,Z25,Z27)
+_XF(Z28,45888,R9,Z29,45952,Z27,46016,Z25,46080)
 mv Z9,Z25
-inc(256,R9)
+lea 256(R9),R9
 add Z13,Z9,Z9
 or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R10)(SI*4)
+_pw(Z24,33792,R10,SI)
 fmul Z22,Z22,Z24
 fma Z23,Z23,Z24
 fmul Z14,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R10)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R10)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R10)(SI*4)
+_QN(Z24,35904,R10,SI,Z22,38016)
+_pw(Z23,40128,R10,SI)
 ADDQ R12,SI
 add Z15,Z20,Z20
-inc(16,R11)
+lea 16(R11),R11
 ml 4(DI),R12
 CMPQ R11,R12
 JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+lea 16(DI),DI
+_HI(DX)
 JHI l4
-U(2304,Z0)
+mv 2304(BX),Z0
 mv Z0,33792(R10)(SI*4)
 mq R10,DX
 mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1856(CX)
+_zW(R10,SI,1856)
 ml $4,R11
 mq DI,320(CX)
 l6:
-DUP2(44352,44416,DX,Z3,Z4)
-DUP2(44480,44608,DX,Z5,Z6)
+_ym(44352,DX,Z3,44416,Z4)
+_ym(44480,DX,Z5,44608,Z6)
 mq R9,SI
-DUP2(44356,44420,DX,Z7,Z9)
-DUP2(44484,44612,DX,Z15,Z16)
+_ym(44356,DX,Z7,44420,Z9)
+_ym(44484,DX,Z15,44612,Z16)
 mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
+_ym(44360,DX,Z17,44424,Z18)
+_ym(44488,DX,Z19,44616,Z20)
 mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
+_ym(44364,DX,Z21,44428,Z22)
+_ym(44492,DX,Z23,44620,Z24)
 mq R9,R10
 mq 256(CX),R12
 mq R11,1920(CX)
 mq 1856(CX),R11
 l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
+_1R(33792,R12,Z25,35904,Z26,38016,Z27,40128,Z28)
 mv Z26,Z29
 fma Z4,Z27,Z29
 fma Z5,Z28,Z29
-VPTESTNMD Z6,Z25,K2
-fcmp $2,Z29,Z3,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z6,Z29,Z3)
+_27(K2,R13)
+_xu
 mv Z29,(SI)
 lea (SI)(R13*4),SI
 mv Z26,Z29
 fma Z9,Z27,Z29
 fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z16,Z29,Z7)
+_27(K2,R13)
+_xu
 mv Z29,2112(DI)
 lea (DI)(R13*4),DI
 mv Z26,Z29
 fma Z18,Z27,Z29
 fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z20,Z29,Z17)
+_27(K2,R13)
+_xu
 mv Z29,4224(R8)
 lea (R8)(R13*4),R8
 fma Z22,Z27,Z26
 fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
+_qQ(Z24,Z26,Z21)
+_27(K2,R13)
+VPCOMPRESSD Z25,K2,Z25
 mv Z25,6336(R10)
 lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
+_nL(64,R12,R11)
+JCS l7
 SUBQ R9,SI
 ml SI,44672(DX)
 SUBQ R9,DI
@@ -2112,11 +1871,8 @@ SUBQ R9,R8
 ml R8,44680(DX)
 SUBQ R9,R10
 ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1920(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_Up(16,DX,8448,R9)
+_9G(1920,SI)
 mq SI,R11
 JHI l6
 mq 256(CX),DX
@@ -2135,249 +1891,194 @@ CMPQ SI,$0
 JLS l8
 ml $0,DI
 lea (DX)(DI*4),R8
-SPLAT(DI,X4,Z4)
+_zp(DI,X4,Z4)
 sub Z4,Z3,Z3
 ml $0,DI
-G(1344,Z0)
-U(1088,Z1)
-G(1280,Z4)
-G(768,Z5)
-G(1024,Z6)
-G(1152,Z7)
-G(1088,Z8)
-G(640,Z9)
-G(896,Z10)
-G(576,Z12)
-G(832,Z13)
-U3(256,Z14,128,Z15,960,Z16)
-U(384,Z17)
-U(320,Z18)
-G(1536,Z19)
-G(1600,Z20)
-G(1664,Z21)
+mv 1344(CX),Z0
+mv 1088(BX),Z1
+_Dy(1280,CX,Z4,768,Z5,1024,Z6,1152,Z7,1088,Z8,640,Z9,896,Z10,576,Z12)
+mv 832(CX),Z13
+_1R(256,BX,Z14,128,Z15,960,Z16,384,Z17)
+mv 320(BX),Z18
+_Nn(1536,CX,Z19,1600,Z20,1664,Z21)
 l9:
 cmp $1,Z3,Z11,K2
 mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
+_2I(8448,R8,R10,16896,R11)
 mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z25)
-TRANSPOSE(Z24,Z22,Z25,Z23,Z26)
+_6K(Z22)
+_2I(2112,R8,R9,10560,R10)
+_2I(19008,R8,R11,27456,R12)
+_6K(Z23)
+_2I(4224,R8,R9,12672,R10)
+_2I(21120,R8,R11,29568,R12)
+_6K(Z24)
+_2I(6336,R8,R9,14784,R10)
+_2I(23232,R8,R11,31680,R12)
+_6K(Z25)
+_4z(Z24,Z22,Z26)
+_4z(Z25,Z23,Z24)
+_4z(Z24,Z26,Z25)
+_4z(Z23,Z22,Z24)
 sub Z19,Z25,Z25
 sub Z20,Z26,Z26
-itof Z25,Z25
-itof Z26,Z26
+_ab(Z25,Z26)
 fmul Z24,Z14,Z23
 fmul Z22,Z14,Z27
 fmul Z24,Z21,Z24
 fmul 1728(CX),Z22,Z22
-fmul Z25,Z15,Z25
-fmul Z26,Z15,Z26
+_jv(Z25,Z15,Z26)
 fmul Z25,Z25,Z28
-fmul Z26,Z26,Z29
-fadd Z29,Z28,Z28
+_j6(Z26,Z29,Z28)
 fmax Z28,Z16,Z29
 fcmp $2,192(BX),Z28,K2,K2
 fdiv Z29,Z17,Z29
 VADDPS.Z Z22,Z24,K2,Z24
 fadd Z2,Z24,Z22
 add 576(BX),Z0,K2,Z0
-fsub Z22,Z1,Z28
-add Z22,Z7,Z7
+_fL(Z22,Z1,Z28,Z7)
 VPTERNLOGD $0xf6,Z2,Z22,Z4
 fadd Z28,Z24,Z24
 fsub Z29,Z18,Z29
 add Z24,Z8,Z8
-fmul Z29,Z25,Z25
-fmul Z29,Z26,Z26
+_m2(Z29,Z25,Z26)
 VADDPS.Z Z23,Z25,K2,Z25
 VADDPS.Z Z27,Z26,K2,Z26
 fadd Z2,Z25,Z22
 fadd Z2,Z26,Z23
-fsub Z22,Z1,Z24
-add Z22,Z9,Z9
+_fL(Z22,Z1,Z24,Z9)
 VPTERNLOGD $0xf6,Z2,Z22,Z5
-fsub Z23,Z1,Z22
-add Z23,Z10,Z10
-fadd Z24,Z25,Z25
-fadd Z22,Z26,Z26
+_fL(Z23,Z1,Z22,Z10)
+_z4(Z24,Z25,Z22,Z26)
 VPTERNLOGD $0xf6,Z2,Z23,Z6
 add Z25,Z12,Z12
 add Z26,Z13,Z13
-SKIP(408(AX),R9,0,l10)
+_BT(408,AX,R9)
+JLS l10
 mq 392(AX),R9
-COUNT16(K1,R10)
+_27(K1,R10)
 ADDQ R10,R9
 mq R9,392(AX)
 mq 400(AX),R9
 kand K1,K2,K2
-COUNT16(K2,R10)
+_27(K2,R10)
 ADDQ R10,R9
 mq R9,400(AX)
 l10:
-inc(4,R8)
-addu(512,Z3)
-NEXT(1,DI,SI,l9)
-P(Z0,1344)
-P(Z4,1280)
-P(Z5,768)
-P(Z6,1024)
-P(Z7,1152)
-P(Z8,1088)
-P(Z9,640)
-P(Z10,896)
-P(Z12,576)
-P(Z13,832)
+lea 4(R8),R8
+add 512(BX),Z3,Z3
+_nL(1,DI,SI)
+JCS l9
+_XF(Z0,1344,CX,Z4,1280,Z5,768,Z6,1024)
+_XF(Z7,1152,CX,Z8,1088,Z9,640,Z10,896)
+_UK(Z12,576,CX,Z13,832)
 l8:
 lea (SI),SI
 ml $2147483647,DI
 ANDQ DI,SI
-SPLAT(SI,X0,Z0)
+_zp(SI,X0,Z0)
 mul 1152(BX),Z0,Z1
-G(1344,Z3)
+mv 1344(CX),Z3
 and 1216(BX),Z3,Z4
 mul Z2,Z0,Z0
 sar $22,Z3,Z5
 add 1408(CX),Z5,Z5
-and 1216(BX),Z5,Z6
-sar $22,Z5,Z5
-add 1472(CX),Z5,Z5
-G(576,Z7)
-sub Z1,Z7,Z8
-G(640,Z9)
-sub Z0,Z9,Z10
-and 1216(BX),Z8,Z7
-sar $22,Z8,Z8
+_kV(1216,Z5,Z6,1472)
+_vt(576,CX,Z7,Z1,Z8)
+_vt(640,CX,Z9,Z0,Z10)
+_wh(1216,Z8,Z7)
 add Z8,Z10,Z10
-and 1216(BX),Z10,Z9
-sar $22,Z10,Z10
-add 704(CX),Z10,Z10
-G(832,Z8)
-sub Z1,Z8,Z12
+_kV(1216,Z10,Z9,704)
+_vt(832,CX,Z8,Z1,Z12)
 and 1216(BX),Z12,Z8
-G(896,Z13)
-sub Z0,Z13,Z14
-sar $22,Z12,Z12
-add Z12,Z14,Z14
-G(1088,Z12)
-sub Z1,Z12,Z1
-and 1216(BX),Z14,Z13
-sar $22,Z14,Z14
-add 960(CX),Z14,Z14
+_vt(896,CX,Z13,Z0,Z14)
+_d6(Z12,Z14)
+_tF(1088,CX,Z12,Z1)
+_kV(1216,Z14,Z13,960)
 and 1216(BX),Z1,Z12
-G(1152,Z15)
-sub Z0,Z15,Z0
-sar $22,Z1,Z1
-add Z1,Z0,Z0
-and 1216(BX),Z0,Z15
-sar $22,Z0,Z0
+_tF(1152,CX,Z15,Z0)
+_d6(Z1,Z0)
+_wh(1216,Z0,Z15)
 add 1216(CX),Z0,Z0
 mv Z4,Z3
-mq 1792(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z0,1216)
-P(Z5,1472)
-P(Z6,1408)
-P(Z10,704)
-P(Z14,960)
+_9G(1792,SI)
+_XF(Z0,1216,CX,Z5,1472,Z6,1408,Z10,704)
+mv Z14,960(CX)
 mq 320(CX),DI
 mq SI,R11
-U(1216,Z1)
+mv 1216(BX),Z1
 mv Z7,Z14
-P(Z15,1152)
+mv Z15,1152(CX)
 mv Z9,Z15
 mv Z8,Z18
 mv Z13,Z19
 mv Z12,Z22
-G(1152,Z23)
-G(1280,Z25)
+_Pw(1152,CX,Z23,1280,Z25)
 mv Z3,Z26
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(448,Z0,1088,Z3,1344,Z4,1856,Z5,0,Z6,1728,Z7)
-U6(768,Z8,2304,Z9,256,Z10,128,Z11,960,Z12,384,Z13)
-G(704,Z16)
-G(768,Z17)
-G(960,Z20)
-G(1024,Z21)
-G(1216,Z24)
-G(1408,Z27)
-G(1472,Z28)
+_AX(192,CX,DX,256,SI)
+_AX(384,CX,R8,512,R10)
+_Dy(448,BX,Z0,1088,Z3,1344,Z4,1856,Z5,0,Z6,1728,Z7,768,Z8,2304,Z9)
+_1R(256,BX,Z10,128,Z11,960,Z12,384,Z13)
+_1R(704,CX,Z16,768,Z17,960,Z20,1024,Z21)
+_Nn(1216,CX,Z24,1408,Z27,1472,Z28)
 l2:
-itof Z16,Z16
-itof Z15,Z15
-itof Z14,Z14
-itof Z20,Z20
-itof Z19,Z19
-itof Z18,Z18
-itof Z24,Z24
-itof Z23,Z23
+_ab(Z16,Z15)
+_ab(Z14,Z20)
+_ab(Z19,Z18)
+_ab(Z24,Z23)
 itof Z22,Z22
 shl $22,Z27,Z29
-fmul Z4,Z16,Z16
-fmul Z4,Z20,Z20
+_m2(Z4,Z16,Z20)
 or Z29,Z26,Z26
 shr $23,Z17,Z17
 fmul Z4,Z24,Z24
-STORE16(264(DX),R9,R10,K1,Z26)
+_qT(264,R9,R10,Z26,K1)
 cmp $0,Z0,Z17,K2
 shr $23,Z21,Z21
-fadd Z15,Z16,Z16
-fadd Z19,Z20,Z20
-U(1472,Z15)
-pickm Z0,Z15,K2,Z17
+_z4(Z15,Z16,Z19,Z20)
+_m1(1472,Z15,Z17)
 cmp $0,Z0,Z21,K2
 fadd Z23,Z24,Z24
-U(1536,Z19)
-pickm Z0,Z19,K2,Z21
+_m1(1536,Z19,Z21)
 shr $23,Z25,Z25
 sar $31,Z26,Z23
-fmul Z4,Z16,Z16
-fmul Z4,Z20,Z20
+_m2(Z4,Z16,Z20)
 umax Z21,Z17,Z17
 cmp $0,Z0,Z25,K2
 fmul Z4,Z24,Z24
-U(1664,Z21)
-pickm Z0,Z21,K2,Z25
+_m1(1664,Z21,Z25)
 cmp $0,Z23,Z28,K2
 sar $22,Z26,Z26
-fadd Z14,Z16,Z16
-fadd Z18,Z20,Z20
+_z4(Z14,Z16,Z18,Z20)
 umax Z25,Z17,Z17
 and Z1,Z26,Z26
 fadd Z22,Z24,Z24
 cmp $0,Z26,Z27,K2,K2
-fmul Z7,Z16,Z16
-fmul Z7,Z20,Z20
-U(1792,Z14)
-pickm Z0,Z14,K2,Z18
+_m2(Z7,Z16,Z20)
+_m1(1792,Z14,Z18)
 fmul Z7,Z24,Z24
 umax Z18,Z17,Z17
-STORE16(192(DX),R9,R10,K1,Z16)
-STORE16(216(DX),R9,R10,K1,Z20)
+_E6(192,R9,R10,Z16,K1,216,Z20)
 sub Z17,Z5,Z16
-STORE16(240(DX),R9,R10,K1,Z24)
+_qT(240,R9,R10,Z24,K1)
 cmp $4,Z0,Z17,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z16,144(AX))
+_RW(l11,R9)
+mv Z16,K1,(R9)(R10*4)
+_qo(R9)
+l11:
 CMPQ DI,R8
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·fly_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,4992)
-ml 164(AX),SI
-ml $0,DI
-U3(480,Y0,576,Y1,800,Y2)
+_ZU
+_20
+_fk
+_s2(160,AX,Y0,4992)
+_TI
+_Nn(480,BX,Y0,576,Y1,800,Y2)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -2385,41 +2086,32 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
+_Yj
+_Hi(32)
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
+_oq(8)
 lea (CX),R10
-U3(544,Y0,608,Y2,640,Y3)
-U(704,Y4)
-U(736,Y5)
+_1R(544,BX,Y0,608,Y2,640,Y3,704,Y4)
+mv 736(BX),Y5
 l2:
-LOAD((DX),R11,R9,Y6)
+_Hi4(DX,R11,R9,Y6)
 mv Y6,96(R10)
 itof Y6,Y6
 mv Y6,640(R10)
-LOAD(72(DX),R11,R9,Y7)
+_sl(72,DX,R11,R9,Y7)
 max 448(BX),Y7,Y7
 itof Y7,Y7
 and 480(BX),Y6,Y6
 fcmp $1,512(BX),Y6,Y6
 mv Y6,1184(R10)
 fdiv Y7,Y0,Y7
-LOAD(48(DX),R11,R9,Y6)
-fmul Y7,Y6,Y6
-LOAD(120(DX),R11,R9,Y8)
-fmul Y7,Y8,Y8
-LOAD(24(DX),R11,R9,Y7)
-fadd Y6,Y7,Y6
-LOAD(96(DX),R11,R9,Y9)
-fadd Y8,Y9,Y8
+_Et(48,Y6,Y7)
+_Et(120,Y8,Y7)
+_a8(24,Y7,Y6)
+_a8(96,Y9,Y8)
 fmul Y6,Y6,Y10
-fmul Y8,Y8,Y11
-fadd Y11,Y10,Y10
+_j6(Y8,Y11,Y10)
 fcmp $1,Y10,Y1,Y11
 shr $1,Y10,Y12
 sub Y12,Y2,Y12
@@ -2433,28 +2125,23 @@ fmul Y13,Y10,Y10
 fsub Y10,Y4,Y10
 fmul Y10,Y12,Y12
 pick Y11,Y12,Y5,Y12
-fmul Y12,Y6,Y6
-fmul Y12,Y8,Y8
+_m2(Y12,Y6,Y8)
 pick Y11,Y6,Y7,Y6
 mv Y6,1728(R10)
 pick Y11,Y8,Y9,Y11
 mv Y11,2272(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
+_lI(8,R9,32,R10,R8)
+JCS l2
 lea (CX),R9
-U6(96,Y4,64,Y5,32,Y6,800,Y7,160,Y8,352,Y9)
-U(128,Y10)
-U(320,Y11)
+_Dy(96,BX,Y4,64,Y5,32,Y6,800,Y7,160,Y8,352,Y9,128,Y10,320,Y11)
 l3:
 mv 1728(R9),Y12
 fmul Y4,Y12,Y12
 mv 2272(R9),Y13
 fmul Y4,Y13,Y13
-fmul Y12,Y5,Y12
-fmul Y13,Y5,Y13
+_jv(Y12,Y5,Y13)
 mv Y13,2816(R9)
-ml 32(BX),R10
-CMPQ R10,$0
+_BT(32,BX,R10)
 JHI l4
 fmul Y12,Y8,Y14
 fmul Y13,Y9,Y15
@@ -2473,33 +2160,27 @@ fmul Y15,Y11,Y15
 fsub Y14,Y12,Y14
 fsub Y15,Y13,Y13
 mv Y13,3360(R9)
-U3(608,Y2,640,Y3,96,Y4)
-U(64,Y5)
+_1R(608,BX,Y2,640,Y3,96,Y4,64,Y5)
 l4:
 pick Y6,Y12,Y14,Y12
 mv Y12,3904(R9)
 mv 640(R9),Y13
 fadd Y12,Y13,Y13
 mv Y13,4448(R9)
-NEXT(32,R9,R8,l3)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X12,Y12)
-addu(0,Y12)
+_nL(32,R9,R8)
+JCS l3
+_oq(8)
+_dW(R9,X12,Y12)
 lea (CX),R10
-U(480,Y0)
-U(928,Y2)
+_Pw(480,BX,Y0,928,Y2)
 l5:
-G(4992,Y3)
+mv 4992(CX),Y3
 gt Y12,Y3,Y4
 mv 1184(R10),Y5
 VTESTPS Y5,Y5
 JEQ l6
-mv 3904(R10),Y5
-and Y0,Y5,Y5
-mv 4448(R10),Y6
-and Y0,Y6,Y6
+_DE(3904,Y5,Y0)
+_DE(4448,Y6,Y0)
 fcmp $1,512(BX),Y5,Y5
 fcmp $1,512(BX),Y6,Y6
 mv 3904(R10),Y7
@@ -2507,12 +2188,12 @@ VROUNDPS $9,Y7,Y7
 mv 3904(R10),Y8
 fsub Y7,Y8,Y8
 fadd 544(BX),Y7,Y9
-U(800,Y10)
+mv 800(BX),Y10
 fcmp $2,Y8,Y10,Y8
 pick Y8,Y9,Y7,Y8
-U(832,Y7)
+mv 832(BX),Y7
 fcmp $2,Y8,Y7,Y9
-U(864,Y11)
+mv 864(BX),Y11
 fcmp $2,Y8,Y11,Y13
 fcmp $1,Y1,Y8,Y14
 ftoi Y8,Y8
@@ -2527,16 +2208,15 @@ andn Y15,Y13,Y13
 mv 96(R10),Y8
 add Y13,Y8,Y8
 itof Y8,Y9
-fmulu(224,Y9)
-faddu(960,Y9)
+fmul 224(BX),Y9,Y9
+fadd 960(BX),Y9,Y9
 sub 960(BX),Y9,Y9
 mul 192(BX),Y9,Y9
 sub Y9,Y8,Y8
 add 192(BX),Y8,Y9
 umin Y9,Y8,Y8
 l6:
-mv 1184(R10),Y7
-and Y5,Y7,Y7
+_DE(1184,Y7,Y5)
 mv 4448(R10),Y5
 fcmp $1,Y5,Y1,Y5
 and Y6,Y7,Y7
@@ -2551,14 +2231,13 @@ andn Y9,Y5,Y5
 eq 992(BX),Y10,Y10
 pick Y5,Y2,Y0,Y5
 and 1056(BX),Y10,Y10
-LOAD(144(DX),R11,R9,Y9)
+_sl(144,DX,R11,R9,Y9)
 itof Y9,Y11
-mv 2816(R10),Y13
-mv 3360(R10),Y14
-U(32,Y15)
+_Pw(2816,R10,Y13,3360,Y14)
+mv 32(BX),Y15
 pick Y15,Y13,Y14,Y13
 pick Y7,Y8,Y5,Y7
-P(Y7,5056)
+mv Y7,5056(CX)
 umax Y10,Y6,Y6
 xor 256(BX),Y2,Y5
 xor Y2,Y7,Y8
@@ -2576,13 +2255,13 @@ fcmp $1,512(BX),Y14,Y14
 VROUNDPS $9,Y13,Y3
 fsub Y3,Y13,Y13
 fadd 544(BX),Y3,Y15
-P(Y12,5024)
-U(800,Y12)
+mv Y12,5024(CX)
+mv 800(BX),Y12
 fcmp $2,Y13,Y12,Y13
 pick Y13,Y15,Y3,Y13
-U(832,Y3)
+mv 832(BX),Y3
 fcmp $2,Y13,Y3,Y15
-U(864,Y3)
+mv 864(BX),Y3
 fcmp $2,Y13,Y3,Y12
 fcmp $1,Y1,Y13,Y3
 ftoi Y13,Y13
@@ -2596,17 +2275,15 @@ pick Y7,Y2,Y15,Y7
 andn Y7,Y12,Y12
 add Y12,Y9,Y9
 itof Y9,Y3
-fmulu(416,Y3)
-faddu(960,Y3)
+fmul 416(BX),Y3,Y3
+fadd 960(BX),Y3,Y3
 sub 960(BX),Y3,Y3
 mul 384(BX),Y3,Y3
 sub Y3,Y9,Y9
 add 384(BX),Y9,Y3
 umin Y3,Y9,Y9
-G(4992,Y3)
-G(5056,Y7)
-G(5024,Y12)
-U(32,Y15)
+_Nn(4992,CX,Y3,5056,Y7,5024,Y12)
+mv 32(BX),Y15
 l7:
 and Y10,Y5,Y5
 fcmp $1,Y11,Y1,Y11
@@ -2626,37 +2303,39 @@ andn Y8,Y11,Y11
 andn 1088(BX),Y11,Y11
 umax Y11,Y6,Y6
 eq Y1,Y6,Y8
-U(1120,Y9)
-sub Y6,Y9,Y6
+_tF(1120,BX,Y9,Y6)
 and Y8,Y4,Y11
 andn Y4,Y8,Y8
-STORE8((DX),R11,R9,Y4,Y11,Y7,Y7)
-STORE8(144(DX),R11,R9,Y4,Y11,Y5,Y5)
-STORE8(24(DX),R11,R9,Y4,Y11,Y10,Y10)
-STORE8(96(DX),R11,R9,Y4,Y11,Y14,Y11)
-FAIL8(Y8,l8,120(AX),R11,R9,Y4,Y6,144(AX))
-addu(768,Y12)
-inc(8,R9)
-NEXT(32,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U(800,Y2)
+_Hi4(DX,R11,R9,Y4)
+_q0(Y11,Y7,Y4,R11,R9)
+_Xs(144,R11,R9,Y4,Y11,Y5)
+_Xs(24,R11,R9,Y4,Y11,Y10)
+_sl(96,DX,R11,R9,Y4)
+_kY(Y11,Y14,Y4,R11,R9)
+VTESTPS Y8,Y8
+_fb(l8,R11)
+_ka(R11,R9,Y4,Y8,Y6)
+_qo(R11)
+l8:
+add 768(BX),Y12,Y12
+_lI(8,R9,32,R10,R8)
+JCS l5
+_nL(16,DI,SI)
+mv 800(BX),Y2
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·fly_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,9984)
-ml 164(AX),SI
-ml $0,DI
-U6(960,Z0,1152,Z1,1600,Z2,1024,Z3,1088,Z4,1728,Z5)
-U6(1664,Z6,1856,Z7,1920,Z8,1984,Z9,1216,Z10,1280,Z11)
-U6(1408,Z12,1472,Z13,192,Z14,128,Z15,384,Z16,512,Z17)
-U3(768,Z18,576,Z19,2176,Z20)
-U(2240,Z21)
+_ZU
+_20
+_fk
+_s2(160,AX,Z0,9984)
+_TI
+_Dy(960,BX,Z0,1152,Z1,1600,Z2,1024,Z3,1088,Z4,1728,Z5,1664,Z6,1856,Z7)
+_Dy(1920,BX,Z8,1984,Z9,1216,Z10,1280,Z11,1408,Z12,1472,Z13,192,Z14,128,Z15)
+_1R(384,BX,Z16,512,Z17,768,Z18,576,Z19)
+_Pw(2176,BX,Z20,2240,Z21)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -2664,40 +2343,31 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
+_Yj
+_Hi(64)
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
+_oq(16)
 lea (CX),R10
-U(896,Z21)
-U(1344,Z22)
+_Pw(896,BX,Z21,1344,Z22)
 l2:
-LOAD((DX),R11,R9,Z23)
+_Hi4(DX,R11,R9,Z23)
 mv Z23,192(R10)
 itof Z23,Z23
 mv Z23,1280(R10)
-LOAD(72(DX),R11,R9,Z24)
+_sl(72,DX,R11,R9,Z24)
 max Z21,Z24,Z24
 itof Z24,Z24
 and Z0,Z23,Z23
 fcmp $1,Z3,Z23,K1
 mk K1,2368(R10)
 fdiv Z24,Z4,Z24
-LOAD(48(DX),R11,R9,Z23)
-fmul Z24,Z23,Z23
-LOAD(120(DX),R11,R9,Z25)
-fmul Z24,Z25,Z25
-LOAD(24(DX),R11,R9,Z24)
-fadd Z23,Z24,Z23
-LOAD(96(DX),R11,R9,Z26)
-fadd Z25,Z26,Z25
+_Et(48,Z23,Z24)
+_Et(120,Z25,Z24)
+_a8(24,Z24,Z23)
+_a8(96,Z26,Z25)
 fmul Z23,Z23,Z27
-fmul Z25,Z25,Z28
-fadd Z28,Z27,Z27
+_j6(Z25,Z28,Z27)
 fcmp $1,Z27,Z1,K1
 shr $1,Z27,Z28
 sub Z28,Z10,Z28
@@ -2715,22 +2385,19 @@ fmul Z29,Z23,K1,Z24
 mv Z24,3456(R10)
 fmul Z29,Z25,K1,Z26
 mv Z26,4544(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
+_lI(16,R9,64,R10,R8)
+JCS l2
 lea (CX),R9
-U3(320,Z23,704,Z24,256,Z25)
-U(640,Z26)
+_1R(320,BX,Z23,704,Z24,256,Z25,640,Z26)
 mk 64(BX),K1
 l3:
 mv 3456(R9),Z27
 fmul Z14,Z27,Z27
 mv 4544(R9),Z28
 fmul Z14,Z28,Z28
-fmul Z27,Z15,Z27
-fmul Z28,Z15,Z28
+_jv(Z27,Z15,Z28)
 mv Z28,5632(R9)
-ml 64(BX),R10
-CMPQ R10,$0
+_BT(64,BX,R10)
 JHI l4
 fmul Z27,Z23,Z29
 fmul Z28,Z24,Z30
@@ -2749,35 +2416,30 @@ fmul Z30,Z26,Z30
 fsub Z29,Z27,Z29
 fsub Z30,Z28,Z28
 mv Z28,6720(R9)
-U(1216,Z10)
+mv 1216(BX),Z10
 l4:
 pickm Z27,Z29,K1,Z27
 mv Z27,7808(R9)
 mv 1280(R9),Z28
 fadd Z27,Z28,Z28
 mv Z28,8896(R9)
-NEXT(64,R9,R8,l3)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X27,Z27)
-addu(0,Z27)
+_nL(64,R9,R8)
+JCS l3
+_oq(16)
+_dW(R9,X27,Z27)
 lea (CX),R10
-U(2240,Z10)
-G(9984,Z11)
-U3(2048,Z12,2112,Z13,2304,Z14)
-U(448,Z15)
-U(832,Z21)
+mv 2240(BX),Z10
+mv 9984(CX),Z11
+_1R(2048,BX,Z12,2112,Z13,2304,Z14,448,Z15)
+mv 832(BX),Z21
 l5:
 cmp $1,Z11,Z27,K1
 mk K1,10048(CX)
 mk 2368(R10),K2
 KORTESTW K2,K2
 JEQ l6
-mv 7808(R10),Z22
-and Z0,Z22,Z22
-mv 8896(R10),Z23
-and Z0,Z23,Z23
+_DE(7808,Z22,Z0)
+_DE(8896,Z23,Z0)
 fcmp $1,Z3,Z22,K2
 fcmp $1,Z3,Z23,K3
 mv 7808(R10),Z22
@@ -2801,7 +2463,8 @@ pickm Z1,Z22,K4,Z22
 mv 192(R10),Z23
 add Z22,Z23,Z23
 itof Z23,Z22
-HORNER(Z15,Z8,Z22)
+fmul Z22,Z15,Z22
+fadd Z8,Z22,Z22
 sub Z8,Z22,Z22
 mul Z22,Z16,Z22
 sub Z22,Z23,Z23
@@ -2812,20 +2475,17 @@ mk 2368(R10),K4
 kand K4,K2,K4
 mv 8896(R10),Z22
 kand K4,K3,K4
-mv 3456(R10),Z24
-and Z9,Z24,Z24
+_DE(3456,Z24,Z9)
 KNOTW K4,K2
 cmp $0,Z9,Z24,K3
 VMOVUPS.Z Z12,K3,Z24
-mv 4544(R10),Z25
-and Z9,Z25,Z25
+_DE(4544,Z25,Z9)
 fcmp $5,Z22,Z1,K2,K2
 cmp $0,Z9,Z25,K3
 pickm Z7,Z0,K2,Z22
-LOAD(144(DX),R11,R9,Z25)
+_sl(144,DX,R11,R9,Z25)
 itof Z25,Z26
-mv 5632(R10),Z28
-mv 6720(R10),Z29
+_Pw(5632,R10,Z28,6720,Z29)
 mk 64(BX),K2
 pickm Z28,Z29,K2,Z28
 pickm Z23,Z22,K4,Z23
@@ -2859,7 +2519,8 @@ pickm Z7,Z22,K3,Z22
 pickm Z1,Z22,K7,Z22
 add Z22,Z25,Z25
 itof Z25,Z22
-HORNER(Z21,Z8,Z22)
+fmul Z22,Z21,Z22
+fadd Z8,Z22,Z22
 sub Z8,Z22,Z22
 mul Z22,Z18,Z22
 sub Z22,Z25,Z25
@@ -2886,44 +2547,53 @@ cmp $0,Z1,Z24,K3
 sub Z24,Z10,Z24
 kand K1,K3,K4
 kandn K1,K3,K1
-STORE16((DX),R11,R9,K4,Z23)
-STORE16(144(DX),R11,R9,K4,Z25)
-STORE16(24(DX),R11,R9,K4,Z22)
-STORE16(96(DX),R11,R9,K4,Z28)
-FAIL16(K1,l8,120(AX),R11,R9,Z24,144(AX))
+mq (DX),R11
+PREFETCHT0 1024(R11)(R9*4)
+mv Z23,K4,(R11)(R9*4)
+_E6(144,R11,R9,Z25,K4,24,Z22)
+_qT(96,R11,R9,Z28,K4)
+_RW(l8,R11)
+mv Z24,K1,(R11)(R9*4)
+_qo(R11)
+l8:
 add Z14,Z27,Z27
-inc(16,R9)
-NEXT(64,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U6(1216,Z10,1280,Z11,1408,Z12,1472,Z13,192,Z14,128,Z15)
-U(2240,Z21)
+_lI(16,R9,64,R10,R8)
+JCS l5
+_nL(16,DI,SI)
+_1R(1216,BX,Z10,1280,Z11,1408,Z12,1472,Z13)
+_Nn(192,BX,Z14,128,Z15,2240,Z21)
 JCS l1
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·measure_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
+_ZU
+_20
+_fk
 dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
+_TI
 ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
+_dW(R8,X1,Y1)
 ml $0,DI
-U6(32,Y2,96,Y3,224,Y4,160,Y5,192,Y6,256,Y7)
+_1R(32,BX,Y2,96,Y3,224,Y4,160,Y5)
+_Pw(192,BX,Y6,256,Y7)
 l1:
 gt Y1,Y0,Y8
-STORE8((DX),R9,R8,Y9,Y8,Y2,Y9)
-LOAD(72(DX),R9,R8,Y9)
+_Hi4(DX,R9,R8,Y9)
+pick Y8,Y2,Y9,Y9
+mv Y9,(R9)(R8*4)
+_sl(72,DX,R9,R8,Y9)
 itof Y9,Y9
-LOAD(24(DX),R9,R8,Y10)
-STORE8(48(DX),R9,R8,Y11,Y8,Y10,Y11)
+_sl(24,DX,R9,R8,Y10)
+_sl(48,DX,R9,R8,Y11)
+pick Y8,Y10,Y11,Y11
+mv Y11,(R9)(R8*4)
 fadd Y3,Y10,Y10
-STORE8(96(DX),R9,R8,Y11,Y8,Y9,Y11)
+_sl(96,DX,R9,R8,Y11)
+pick Y8,Y9,Y11,Y11
+mv Y11,(R9)(R8*4)
 xor Y3,Y10,Y10
 shr $23,Y10,Y10
 fadd Y3,Y9,Y9
@@ -2937,35 +2607,41 @@ umax Y9,Y10,Y10
 sub Y10,Y4,Y9
 eq Y2,Y10,Y10
 andn Y8,Y10,Y10
-FAIL8(Y10,l2,120(AX),R9,R8,Y8,Y9,144(AX))
+VTESTPS Y10,Y10
+_fb(l2,R9)
+_ka(R9,R8,Y8,Y10,Y9)
+_qo(R9)
+l2:
 add Y7,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_lI(8,R8,1,DI,SI)
+JCS l1
+_xY
+RET
 
 TEXT ·measure_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
+_ZU
+_20
+_fk
 dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
+_TI
 ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
+_dW(R8,X1,Z1)
 ml $0,DI
-U6(64,Z2,192,Z3,320,Z4,384,Z5,448,Z6,576,Z7)
+_1R(64,BX,Z2,192,Z3,320,Z4,384,Z5)
+_Pw(448,BX,Z6,576,Z7)
 l1:
 cmp $1,Z0,Z1,K1
-STORE16((DX),R9,R8,K1,Z2)
-LOAD(72(DX),R9,R8,Z8)
+mq (DX),R9
+PREFETCHT0 1024(R9)(R8*4)
+mv Z2,K1,(R9)(R8*4)
+_sl(72,DX,R9,R8,Z8)
 itof Z8,Z8
-LOAD(24(DX),R9,R8,Z9)
-STORE16(48(DX),R9,R8,K1,Z9)
+_sl(24,DX,R9,R8,Z9)
+_qT(48,R9,R8,Z9,K1)
 fadd Z3,Z9,Z9
-STORE16(96(DX),R9,R8,K1,Z8)
+_qT(96,R9,R8,Z8,K1)
 xor Z3,Z9,Z9
 shr $23,Z9,Z9
 fadd Z3,Z8,Z8
@@ -2978,8 +2654,12 @@ pickm Z2,Z5,K2,Z8
 umax Z8,Z9,Z9
 sub Z9,Z6,Z8
 cmp $4,Z2,Z9,K1,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z8,144(AX))
+_RW(l2,R9)
+mv Z8,K1,(R9)(R8*4)
+_qo(R9)
+l2:
 add Z7,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_lI(16,R8,1,DI,SI)
+JCS l1
+_xY
+RET

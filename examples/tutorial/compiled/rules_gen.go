@@ -13,13 +13,13 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "tutorial.burn", Kind: "each",
+	Edition: "522974ff137861b4", Name: "tutorial.burn", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "heat", Role: "field"}, {Name: "fire", Role: "params", Layout: "45b502d1"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 65}}, {{Use: 0, Token: 65}}, {{Use: 0, Token: 65}}},
-	Uses:    []contract.Declaration{use0, use1},
+	Uses:    declarations.At(0, 1),
 	Kernels: []*contract.Kernel{kernel_burn},
 }
 
@@ -32,7 +32,7 @@ var kernel_burn = &contract.Kernel{
 	Constants: []uint32{0x80000000, 0x1, 0x3f800000, 0x0, 0x4b400000, 0x8, 0x33800000, 0xfffffff0, 0x21, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
-var (
-	use0 = contract.Declaration{Name: "burn", Hash: 0x47cc126274f09618}
-	use1 = contract.Declaration{Name: "Fire", Hash: 0x11f18d920c490d7c}
-)
+var declarations = contract.Declarations{
+	{Name: "burn", Hash: 0x47cc126274f09618},
+	{Name: "Fire", Hash: 0x11f18d920c490d7c},
+}

@@ -7,34 +7,6 @@
 #define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
 #define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
 #define PERMUTE8(low, high, by, s, t, to) VPERMD high, by, s; VPSLLD $28, by, t; VPERMD low, by, to; VBLENDVPS t, s, to, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
-#define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
-#define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
-#define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define LOOKUP8(pointer, page, at, half, i, s, t, to, length, n, done) MOVQ pointer, page; PERMUTE8(at(page), half(page), i, s, t, to); SKIP(length, n, 16, done); GATHER8(at(page)(i*4), s, to); done:
-#define LOOKUP16(pointer, page, at, i, to, length, n, t, done) MOVQ pointer, page; VPERMD at(page), i, to; SKIP(length, n, 16, done); GATHER16(at(page)(i*4), t, to); done:
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -66,6 +38,7 @@
 #define andn VANDNPS
 #define or VORPS
 #define xor VXORPS
+#define perm VPERMD
 #define mq MOVQ
 #define ml MOVL
 #define mk KMOVW
@@ -73,17 +46,40 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _Yv(e) PREFETCHT0 1024(R11)(R9*4);mv (R11)(R9*4),e
+#define _xN(a) mq a(DX),R11;PREFETCHT0 1024(R11)(R9*4)
+#define _zI(a,b) xor a,b,a;add a,b,b
+#define _vy(a,c,d,e,f,h,i,j) _Pw(a,BX,c,d,e);_Pw(f,BX,h,i,j)
+#define _IO(d) ml 156(AX),R9;imul $d,DI,R10
+#define _T2(a,e) _xN(a);mv (R11)(R9*4),e
+#define _HG(a,c) lea a(R9),R9;lea c(R10),R10
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _oq(a) _IO(a);ADDQ R10,R9
+#define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
+#define _KU(a,b,c,d) _zI(a,b);ROTATE(c,a,d,a)
+#define _we(a,b) _HG(a,b);CMPQ R10,R8
+#define _Ya(a) ml a(BX),R12;CMPQ R12,$16
+#define _XO(a,b,c) fadd a,b,b;fmul b,c,c
+#define _8C(a,c,d) mv a(R10),c;fadd d,c,c
+#define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _BZ(a,b,c) _zI(a,b);rol $c,a,a
+#define _ZF(a,b) fadd a,b,b;fmul b,Z29,b
+#define _OH(a) _oq(a);lea (CX),R10
 
 TEXT ·burn_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
+mq call+0(FP),AX
+mq 48(AX),BX
+mq 72(AX),CX
 mq (AX),DX
-FLUSHING((CX))
+VSTMXCSR (CX)
+ml $0x9fc0,4(CX)
+VLDMXCSR 4(CX)
 dup 160(AX),Y0
-P(Y0,8256)
+mv Y0,8256(CX)
 ml 164(AX),SI
 ml $0,DI
-U3(896,Y0,992,Y1,960,Y2)
-U(1024,Y3)
+_vy(896,Y0,992,Y1,960,Y2,1024,Y3)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -91,40 +87,40 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
+CMPQ R8,R9
+CMOVQCS R9,R8
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(928,Y2)
+_OH(8)
+mv 928(BX),Y2
 l2:
-LOAD((DX),R11,R9,Y4)
+mq (DX),R11
+_Yv(Y4)
 xor Y0,Y4,Y4
-LOAD(24(DX),R11,R9,Y5)
+_T2(24,Y5)
 xor Y0,Y5,Y5
-LOAD(72(DX),R11,R9,Y6)
+_T2(72,Y6)
 mv Y6,96(R10)
 fdiv 544(BX),Y6,Y6
-LOAD(96(DX),R11,R9,Y7)
-addu(640,Y7)
+_T2(96,Y7)
+add 640(BX),Y7,Y7
 mul 96(BX),Y4,Y8
-U(128,Y9)
+mv 128(BX),Y9
 MULHIGH(Y4,Y9,Y10,Y11,Y12)
-U(96,Y10)
+mv 96(BX),Y10
 MULHIGH(Y4,Y10,Y11,Y13,Y14)
 mul 320(BX),Y5,Y4
-U(352,Y11)
+mv 352(BX),Y11
 MULHIGH(Y5,Y11,Y13,Y15,Y9)
-U(320,Y13)
+mv 320(BX),Y13
 MULHIGH(Y5,Y13,Y15,Y10,Y11)
-LOAD(120(DX),R11,R9,Y5)
-addu(608,Y5)
-MIX8(13,Y7,Y5,Y10)
-MIX8(15,Y7,Y5,Y10)
+_T2(120,Y5)
+add 608(BX),Y5,Y5
+_Oh(Y5,Y7,13,Y10)
+_KU(Y5,Y7,15,Y10)
+xor Y5,Y7,Y5
 add Y12,Y8,Y8
 add Y5,Y7,Y7
 add 64(BX),Y8,Y10
@@ -141,7 +137,7 @@ add 288(BX),Y4,Y10
 xor Y0,Y4,Y4
 xor Y0,Y9,Y9
 gt Y4,Y9,Y9
-addu(160,Y12)
+add 160(BX),Y12,Y12
 xor Y0,Y10,Y10
 xor 288(BX),Y0,Y4
 gt Y10,Y4,Y4
@@ -149,11 +145,11 @@ add Y2,Y12,Y10
 add Y2,Y11,Y14
 pick Y8,Y10,Y12,Y8
 pick Y9,Y14,Y11,Y9
-U(960,Y10)
+mv 960(BX),Y10
 fsub Y6,Y10,Y6
 ROTATE(26,Y5,Y11,Y5)
 itof Y8,Y11
-addu(384,Y9)
+add 384(BX),Y9,Y9
 add Y2,Y9,Y12
 xor Y5,Y7,Y5
 pick Y4,Y12,Y9,Y4
@@ -161,28 +157,27 @@ add Y5,Y7,Y7
 fmax Y6,Y1,Y6
 mv Y6,640(R10)
 add 608(BX),Y7,Y6
-fmulu(224,Y11)
+fmul 224(BX),Y11,Y11
 itof Y4,Y9
 ROTATE(6,Y5,Y12,Y5)
 xor Y5,Y7,Y7
-addu(672,Y7)
+add 672(BX),Y7,Y7
 fadd Y3,Y11,Y11
-fmulu(448,Y9)
-MIX8(17,Y6,Y7,Y5)
-add Y7,Y6,Y6
-ROTATE(29,Y7,Y5,Y7)
+fmul 448(BX),Y9,Y9
+_Oh(Y7,Y6,17,Y5)
+_KU(Y7,Y6,29,Y5)
 sub Y3,Y11,Y11
 fadd Y3,Y9,Y9
 mul 192(BX),Y11,Y11
+_KU(Y7,Y6,16,Y5)
 xor Y7,Y6,Y7
-MIX8(16,Y6,Y7,Y5)
 sub Y3,Y9,Y9
 add Y7,Y6,Y6
 mul 416(BX),Y9,Y9
 add 576(BX),Y6,Y5
 ROTATE(24,Y7,Y12,Y7)
 xor Y7,Y6,Y6
-addu(704,Y6)
+add 704(BX),Y6,Y6
 sub Y11,Y8,Y8
 add Y6,Y5,Y5
 add 192(BX),Y8,Y7
@@ -200,41 +195,42 @@ ROTATE(15,Y6,Y7,Y6)
 min 480(BX),Y4,Y4
 xor Y6,Y5,Y6
 max Y1,Y4,Y4
-MIX8(26,Y5,Y6,Y7)
-add Y6,Y5,Y5
-ROTATE(6,Y6,Y7,Y6)
+_Oh(Y6,Y5,26,Y7)
+_KU(Y6,Y5,6,Y7)
 add 640(BX),Y5,Y7
 xor Y6,Y5,Y5
 add Y4,Y8,Y8
-addu(736,Y5)
+add 736(BX),Y5,Y5
 mv Y5,1184(R10)
 umin 512(BX),Y8,Y8
 mv Y8,1728(R10)
 add Y5,Y7,Y7
 mv Y7,2272(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
+_we(8,32)
+JCS l2
 lea (CX),R9
-U3(608,Y4,768,Y5,576,Y6)
-U(1088,Y7)
+_vy(608,Y4,768,Y5,576,Y6,1088,Y7)
 l3:
 mv 1728(R9),Y8
 mq 48(DX),R10
+VMOVD X8,R11
+PREFETCHT0 1024(R10)(R11*4)
 GATHER8((R10)(Y8*4),Y9,Y10)
 mv 1184(R9),Y8
 ROTATE(17,Y8,Y9,Y8)
 mv 2272(R9),Y9
 xor Y8,Y9,Y9
 mv 2272(R9),Y8
-MIX8(29,Y8,Y9,Y11)
-MIX8(16,Y8,Y9,Y11)
-add Y9,Y8,Y8
-ROTATE(24,Y9,Y11,Y9)
+_Oh(Y9,Y8,29,Y11)
+_KU(Y9,Y8,16,Y11)
+_KU(Y9,Y8,24,Y11)
 add Y8,Y4,Y11
 xor Y9,Y8,Y8
 add Y8,Y5,Y8
-MIXES8(13,15,26,Y11,Y8,Y9)
-add Y8,Y11,Y11
+_Oh(Y8,Y11,13,Y9)
+_KU(Y8,Y11,15,Y9)
+_KU(Y8,Y11,26,Y9)
+_zI(Y8,Y11)
 add Y11,Y6,Y11
 shr $8,Y11,Y11
 itof Y11,Y11
@@ -245,16 +241,17 @@ fcmp $1,Y10,Y1,Y10
 mv Y10,2816(R9)
 fcmp $2,Y11,Y8,Y8
 mv Y8,3360(R9)
-NEXT(32,R9,R8,l3)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X8,Y8)
-addu(0,Y8)
+_nL(32,R9,R8)
+JCS l3
+_oq(8)
+VMOVD R9,X8
+VPBROADCASTD X8,Y8
+add 0(BX),Y8,Y8
 lea (CX),R10
-G(8256,Y3)
-U6(1056,Y4,960,Y5,1248,Y6,800,Y7,832,Y9,864,Y10)
-U(1120,Y11)
+mv 8256(CX),Y3
+_vy(1056,Y4,960,Y5,1248,Y6,800,Y7)
+_Pw(832,BX,Y9,864,Y10)
+mv 1120(BX),Y11
 l4:
 gt Y8,Y3,Y12
 mv 3360(R10),Y13
@@ -267,7 +264,7 @@ JEQ l5
 mv 96(R10),Y12
 fmul Y7,Y12,Y12
 mv Y12,1728(R10)
-LOAD(168(DX),R11,R9,Y13)
+_T2(168,Y13)
 xor Y0,Y13,Y14
 xor Y0,Y9,Y15
 gt Y14,Y15,Y15
@@ -280,14 +277,20 @@ add Y14,Y13,Y13
 mv Y13,3904(R10)
 mq 216(DX),R11
 PERMUTE8(512(R11),544(R11),Y13,Y14,Y0,Y2)
-SKIP(832(BX),R12,16,l6)
+_Ya(832)
+JLS l6
 GATHER8(512(R11)(Y13*4),Y0,Y2)
 l6:
-LOOKUP8(216(DX),R11,576,608,Y13,Y0,Y14,Y3,832(BX),R12,l7)
+mq 216(DX),R11
+PERMUTE8(576(R11),608(R11),Y13,Y0,Y14,Y3)
+_Ya(832)
+JLS l7
+GATHER8(576(R11)(Y13*4),Y0,Y3)
+l7:
 fcmp $0,Y1,Y3,Y0
 or Y15,Y0,Y0
 mv Y0,4448(R10)
-LOAD(192(DX),R11,R9,Y13)
+_T2(192,Y13)
 mv Y13,4992(R10)
 mv Y2,5536(R10)
 xor 1184(BX),Y0,Y0
@@ -309,29 +312,26 @@ pick Y2,1344(BX),Y13,Y2
 pick Y0,1376(BX),Y2,Y0
 fmul Y6,Y6,Y2
 fmul 1408(BX),Y2,Y12
-faddu(1440,Y12)
-HORNER(Y2,1472(BX),Y12)
+fadd 1440(BX),Y12,Y12
+fmul Y12,Y2,Y12
+fadd 1472(BX),Y12,Y12
 fmul Y12,Y2,Y2
-faddu(1504,Y2)
+fadd 1504(BX),Y2,Y2
 fmul Y2,Y6,Y6
-fadd Y6,Y0,Y0
-fmul Y0,Y3,Y3
+_XO(Y6,Y0,Y3)
 mv Y3,6080(R10)
-U(1248,Y6)
+mv 1248(BX),Y6
 l8:
-U(896,Y0)
-U(928,Y2)
-G(8256,Y3)
+_Pw(896,BX,Y0,928,Y2)
+mv 8256(CX),Y3
 l5:
 add Y4,Y8,Y8
-inc(8,R9)
-NEXT(32,R10,R8,l4)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1600,Y0,1824,Y2,1856,Y3,1888,Y4,1024,Y6,1792,Y7)
-U(1184,Y8)
+_we(8,32)
+JCS l4
+_OH(8)
+_vy(1600,Y0,1824,Y2,1856,Y3,1888,Y4)
+_Pw(1024,BX,Y6,1792,Y7)
+mv 1184(BX),Y8
 l9:
 mv 2816(R10),Y9
 VTESTPS Y9,Y9
@@ -344,19 +344,20 @@ mv 6080(R10),Y9
 fcmp $2,1536(BX),Y9,Y9
 mv 6080(R10),Y10
 fcmp $1,1568(BX),Y10,Y10
-mv 6080(R10),Y11
-fadd Y6,Y11,Y11
-mv 6080(R10),Y12
-fadd Y0,Y12,Y12
+_8C(6080,Y11,Y6)
+_8C(6080,Y12,Y0)
 fsub Y6,Y11,Y13
 shl $23,Y11,Y11
 mv 6080(R10),Y14
 fsub Y13,Y14,Y14
 fmul 1632(BX),Y14,Y13
-faddu(1664,Y13)
-HORNER(Y14,1696(BX),Y13)
-HORNER(Y14,1728(BX),Y13)
-HORNER(Y14,1760(BX),Y13)
+fadd 1664(BX),Y13,Y13
+fmul Y13,Y14,Y13
+fadd 1696(BX),Y13,Y13
+fmul Y13,Y14,Y13
+fadd 1728(BX),Y13,Y13
+fmul Y13,Y14,Y13
+fadd 1760(BX),Y13,Y13
 fmul Y13,Y14,Y14
 fadd Y5,Y14,Y14
 add Y11,Y14,Y14
@@ -366,25 +367,27 @@ l11:
 mv 4448(R10),Y10
 pick Y10,Y5,Y9,Y10
 mv 3904(R10),Y9
-LOOKUP8(216(DX),R11,640,672,Y9,Y11,Y12,Y13,832(BX),R12,l12)
+mq 216(DX),R11
+PERMUTE8(640(R11),672(R11),Y9,Y11,Y12,Y13)
+_Ya(832)
+JLS l12
+GATHER8(640(R11)(Y9*4),Y11,Y13)
+l12:
 mv 5536(R10),Y9
 fmul Y10,Y9,Y9
 fcmp $0,Y9,Y9,Y10
 fmin Y13,Y9,Y13
 pick Y10,Y13,Y9,Y10
-mv 4992(R10),Y9
-fadd Y10,Y9,Y9
+_8C(4992,Y9,Y10)
 fmax Y9,Y7,Y9
 l10:
-mv 2816(R10),Y10
-mv 1728(R10),Y11
+_Pw(2816,R10,Y10,1728,Y11)
 mv 96(R10),Y12
 pick Y10,Y11,Y12,Y10
-mv 2816(R10),Y11
-mv 2272(R10),Y12
+_Pw(2816,R10,Y11,2272,Y12)
 andn Y11,Y12,Y12
 and Y2,Y12,Y12
-LOAD(240(DX),R11,R9,Y11)
+_T2(240,Y11)
 mv 2816(R10),Y13
 pick Y13,Y9,Y11,Y13
 fadd Y1,Y10,Y9
@@ -403,17 +406,15 @@ and Y4,Y10,Y10
 umax Y9,Y12,Y12
 umax Y10,Y12,Y12
 mv Y12,7712(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l9)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(1920,Y8)
+_we(8,32)
+JCS l9
+_OH(8)
+mv 1920(BX),Y8
 l13:
-mv 640(R10),Y9
-mv 1184(R10),Y10
-STORE8(144(DX),R11,R9,Y11,Y10,Y9,Y10)
+_Pw(640,R10,Y9,1184,Y10)
+_T2(144,Y11)
+pick Y10,Y9,Y11,Y10
+mv Y10,(R11)(R9*4)
 mv 7712(R10),Y9
 eq Y1,Y9,Y9
 mv 7712(R10),Y10
@@ -423,33 +424,50 @@ and Y9,Y11,Y11
 mv 1184(R10),Y12
 andn Y12,Y9,Y9
 mv 6624(R10),Y12
-STORE8(72(DX),R11,R9,Y13,Y11,Y12,Y12)
+_T2(72,Y13)
+pick Y11,Y12,Y13,Y12
+mv Y12,(R11)(R9*4)
 mv 7168(R10),Y12
-STORE8(240(DX),R11,R9,Y13,Y11,Y12,Y11)
-FAIL8(Y9,l14,120(AX),R11,R9,Y11,Y10,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l13)
-inc(16,DI)
-CMPQ DI,SI
-U(896,Y0)
+_T2(240,Y13)
+pick Y11,Y12,Y13,Y11
+mv Y11,(R11)(R9*4)
+VTESTPS Y9,Y9
+JEQ l14
+mq 120(AX),R11
+mv (R11)(R9*4),Y11
+pick Y9,Y10,Y11,Y9
+mv Y9,(R11)(R9*4)
+ml $1,R11
+ml R11,144(AX)
+l14:
+_we(8,32)
+JCS l13
+_nL(16,DI,SI)
+mv 896(BX),Y0
 mv Y5,Y2
 mv Y6,Y3
 JCS l1
-LEAVE((CX))
+VLDMXCSR (CX)
+VZEROUPPER
+RET
 
 TEXT ·burn_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
+mq call+0(FP),AX
+mq 48(AX),BX
+mq 72(AX),CX
 mq (AX),DX
-FLUSHING((CX))
+VSTMXCSR (CX)
+ml $0x9fc0,4(CX)
+VLDMXCSR 4(CX)
 dup 160(AX),Z0
-P(Z0,16512)
+mv Z0,16512(CX)
 ml 164(AX),SI
 ml $0,DI
-U6(1984,Z0,1920,Z1,1856,Z2,2048,Z3,3200,Z4,192,Z5)
-U6(640,Z6,1216,Z7,1792,Z8,1280,Z9,256,Z10,704,Z11)
-U6(128,Z12,576,Z13,384,Z14,832,Z15,1152,Z16,2496,Z17)
-U(3584,Z18)
-U(3840,Z19)
+_vy(1984,Z0,1920,Z1,1856,Z2,2048,Z3)
+_vy(3200,Z4,192,Z5,640,Z6,1216,Z7)
+_vy(1792,Z8,1280,Z9,256,Z10,704,Z11)
+_vy(128,Z12,576,Z13,384,Z14,832,Z15)
+_vy(1152,Z16,2496,Z17,3584,Z18,3840,Z19)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -457,27 +475,25 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
+CMPQ R8,R9
+CMOVQCS R9,R8
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(1088,Z4,320,Z16,768,Z17)
-U(448,Z18)
-U(1344,Z19)
+_OH(16)
+_vy(1088,Z4,320,Z16,768,Z17,448,Z18)
+mv 1344(BX),Z19
 l2:
-LOAD((DX),R11,R9,Z20)
+mq (DX),R11
+_Yv(Z20)
 xor Z8,Z20,Z20
-LOAD(24(DX),R11,R9,Z21)
+_T2(24,Z21)
 xor Z8,Z21,Z21
-LOAD(72(DX),R11,R9,Z22)
+_T2(72,Z22)
 mv Z22,192(R10)
 fdiv Z4,Z22,Z22
-LOAD(96(DX),R11,R9,Z23)
+_T2(96,Z23)
 add Z9,Z23,Z23
 mul Z5,Z20,Z24
 MULHIGH(Z20,Z10,Z25,Z26,Z27)
@@ -485,10 +501,11 @@ MULHIGH(Z20,Z5,Z25,Z26,Z28)
 mul Z6,Z21,Z20
 MULHIGH(Z21,Z11,Z25,Z26,Z29)
 MULHIGH(Z21,Z6,Z25,Z26,Z30)
-LOAD(120(DX),R11,R9,Z21)
+_T2(120,Z21)
 add Z7,Z21,Z21
-MIX16(13,Z23,Z21)
-MIX16(15,Z23,Z21)
+_X8(Z21,Z23,13)
+_BZ(Z21,Z23,15)
+xor Z21,Z23,Z21
 add Z27,Z24,Z24
 add Z21,Z23,Z23
 add Z24,Z12,Z25
@@ -522,22 +539,21 @@ rol $6,Z21,Z21
 xor Z21,Z23,Z23
 add Z23,Z19,Z23
 fadd Z3,Z25,Z25
-fmulu(896,Z24)
-MIX16(17,Z22,Z23)
-add Z23,Z22,Z22
-rol $29,Z23,Z23
+fmul 896(BX),Z24,Z24
+_X8(Z23,Z22,17)
+_BZ(Z23,Z22,29)
 sub Z3,Z25,Z25
 fadd Z3,Z24,Z24
 mul Z25,Z14,Z25
+_BZ(Z23,Z22,16)
 xor Z23,Z22,Z23
-MIX16(16,Z22,Z23)
 sub Z3,Z24,Z24
 add Z23,Z22,Z22
 mul Z24,Z15,Z24
 add 1152(BX),Z22,Z21
 rol $24,Z23,Z23
 xor Z23,Z22,Z22
-addu(1408,Z22)
+add 1408(BX),Z22,Z22
 sub Z25,Z20,Z20
 add Z22,Z21,Z21
 add Z20,Z14,Z23
@@ -555,40 +571,43 @@ rol $15,Z22,Z22
 min 960(BX),Z26,Z26
 xor Z22,Z21,Z22
 max Z0,Z26,Z26
-MIX16(26,Z21,Z22)
-add Z22,Z21,Z21
-rol $6,Z22,Z22
+_X8(Z22,Z21,26)
+_BZ(Z22,Z21,6)
 add Z21,Z9,Z23
 xor Z22,Z21,Z21
 add Z26,Z20,Z20
-addu(1472,Z21)
+add 1472(BX),Z21,Z21
 mv Z21,2368(R10)
 umin 1024(BX),Z20,Z20
 mv Z20,3456(R10)
 add Z21,Z23,Z23
 mv Z23,4544(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
+_we(16,64)
+JCS l2
 lea (CX),R9
-U3(1536,Z20,1152,Z21,2176,Z22)
+_Pw(1536,BX,Z20,1152,Z21)
+mv 2176(BX),Z22
 l3:
 mv 3456(R9),Z23
 mq 48(DX),R10
+VMOVD X23,R11
+PREFETCHT0 1024(R10)(R11*4)
 GATHER16((R10)(Z23*4),K1,Z24)
 mv 2368(R9),Z23
 rol $17,Z23,Z23
 mv 4544(R9),Z25
 xor Z23,Z25,Z25
 mv 4544(R9),Z23
-MIX16(29,Z23,Z25)
-MIX16(16,Z23,Z25)
-add Z25,Z23,Z23
-rol $24,Z25,Z25
+_X8(Z25,Z23,29)
+_BZ(Z25,Z23,16)
+_BZ(Z25,Z23,24)
 add Z23,Z7,Z26
 xor Z25,Z23,Z23
 add Z23,Z20,Z23
-MIXES16(13,15,26,Z26,Z23)
-add Z23,Z26,Z26
+_X8(Z23,Z26,13)
+_BZ(Z23,Z26,15)
+_BZ(Z23,Z26,26)
+_zI(Z23,Z26)
 add Z26,Z21,Z26
 shr $8,Z26,Z26
 itof Z26,Z26
@@ -599,17 +618,19 @@ fcmp $1,Z24,Z0,K1
 mk K1,5632(R9)
 fcmp $2,Z26,Z23,K1
 mk K1,6720(R9)
-NEXT(64,R9,R8,l3)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X23,Z23)
-addu(0,Z23)
+_nL(64,R9,R8)
+JCS l3
+_oq(16)
+VMOVD R9,X23
+VPBROADCASTD X23,Z23
+add 0(BX),Z23,Z23
 lea (CX),R10
-G(16512,Z12)
-U6(3904,Z13,2496,Z14,1600,Z15,1664,Z16,1728,Z17,2240,Z18)
-U6(2304,Z19,2432,Z20,2624,Z21,2688,Z22,2752,Z24,2816,Z25)
-U3(2880,Z26,2944,Z27,3008,Z28)
+mv 16512(CX),Z12
+_vy(3904,Z13,2496,Z14,1600,Z15,1664,Z16)
+_vy(1728,Z17,2240,Z18,2304,Z19,2432,Z20)
+_vy(2624,Z21,2688,Z22,2752,Z24,2816,Z25)
+_Pw(2880,BX,Z26,2944,Z27)
+mv 3008(BX),Z28
 l4:
 cmp $1,Z12,Z23,K1
 mk 6720(R10),K2
@@ -622,7 +643,7 @@ JEQ l5
 mv 192(R10),Z29
 fmul Z15,Z29,Z29
 mv Z29,3456(R10)
-LOAD(168(DX),R11,R9,Z30)
+_T2(168,Z30)
 ucmp $1,Z16,Z30,K1
 mk K1,4544(R10)
 umin Z17,Z30,Z30
@@ -631,12 +652,22 @@ mul Z19,Z31,Z31
 fcmp $0,Z1,Z29,K1
 add Z31,Z30,Z30
 mv Z30,7808(R10)
-LOOKUP16(216(DX),R11,512,Z30,Z31,1664(BX),R12,K2,l6)
-LOOKUP16(216(DX),R11,576,Z30,Z2,1664(BX),R12,K2,l7)
+mq 216(DX),R11
+perm 512(R11),Z30,Z31
+_Ya(1664)
+JLS l6
+GATHER16(512(R11)(Z30*4),K2,Z31)
+l6:
+mq 216(DX),R11
+perm 576(R11),Z30,Z2
+_Ya(1664)
+JLS l7
+GATHER16(576(R11)(Z30*4),K2,Z2)
+l7:
 fcmp $0,Z0,Z2,K2
 KORW K2,K1,K2
 mk K2,8896(R10)
-LOAD(192(DX),R11,R9,Z30)
+_T2(192,Z30)
 mv Z30,9984(R10)
 mv Z31,11072(R10)
 KNOTW K2,K2
@@ -658,27 +689,22 @@ pickm Z22,Z31,K2,Z31
 pickm Z24,Z31,K1,Z31
 fmul Z4,Z4,Z29
 fmul Z25,Z29,Z30
-fadd Z26,Z30,Z30
-HORNER(Z29,Z27,Z30)
-fmul Z30,Z29,Z29
-fadd Z28,Z29,Z29
-fmul Z29,Z4,Z4
-fadd Z4,Z31,Z31
-fmul Z31,Z2,Z2
+_ZF(Z26,Z30)
+_XO(Z27,Z30,Z29)
+_XO(Z28,Z29,Z4)
+_XO(Z4,Z31,Z2)
 mv Z2,12160(R10)
-U(1088,Z4)
+mv 1088(BX),Z4
 l8:
-U(1856,Z2)
+mv 1856(BX),Z2
 l5:
 add Z13,Z23,Z23
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(3200,Z14,3648,Z15,3712,Z16,3776,Z17,3584,Z18,3072,Z19)
-U6(3136,Z20,3264,Z21,3328,Z22,3392,Z23,3456,Z24,3520,Z25)
+_we(16,64)
+JCS l4
+_OH(16)
+_vy(3200,Z14,3648,Z15,3712,Z16,3776,Z17)
+_vy(3584,Z18,3072,Z19,3136,Z20,3264,Z21)
+_vy(3328,Z22,3392,Z23,3456,Z24,3520,Z25)
 l9:
 mk 5632(R10),K1
 KORTESTW K1,K1
@@ -691,20 +717,17 @@ mv 12160(R10),Z26
 fcmp $2,Z19,Z26,K1
 mv 12160(R10),Z26
 fcmp $1,Z20,Z26,K2
-mv 12160(R10),Z26
-fadd Z3,Z26,Z26
-mv 12160(R10),Z27
-fadd Z14,Z27,Z27
+_8C(12160,Z26,Z3)
+_8C(12160,Z27,Z14)
 fsub Z3,Z26,Z28
 shl $23,Z26,Z26
 mv 12160(R10),Z29
 fsub Z28,Z29,Z29
 fmul Z21,Z29,Z28
-fadd Z22,Z28,Z28
-HORNER(Z29,Z23,Z28)
-HORNER(Z29,Z24,Z28)
-HORNER(Z29,Z25,Z28)
-fmul Z28,Z29,Z29
+_ZF(Z22,Z28)
+_ZF(Z23,Z28)
+_ZF(Z24,Z28)
+_XO(Z25,Z28,Z29)
 fadd Z1,Z29,Z29
 add Z26,Z29,Z29
 pickm Z0,Z29,K2,Z29
@@ -713,25 +736,28 @@ l11:
 mk 8896(R10),K1
 pickm Z1,Z29,K1,Z29
 mv 7808(R10),Z26
-LOOKUP16(216(DX),R11,640,Z26,Z27,1664(BX),R12,K1,l12)
+mq 216(DX),R11
+perm 640(R11),Z26,Z27
+_Ya(1664)
+JLS l12
+GATHER16(640(R11)(Z26*4),K1,Z27)
+l12:
 mv 11072(R10),Z26
 fmul Z29,Z26,Z26
 fcmp $0,Z26,Z26,K1
 mv Z26,Z28
 fmin Z27,Z26,K1,Z28
-mv 9984(R10),Z26
-fadd Z28,Z26,Z26
+_8C(9984,Z26,Z28)
 fmax Z26,Z18,Z26
 l10:
 mk 5632(R10),K1
-mv 3456(R10),Z27
-mv 192(R10),Z28
+_Pw(3456,R10,Z27,192,Z28)
 pickm Z27,Z28,K1,Z27
 mk 5632(R10),K1
 mk 4544(R10),K2
 kandn K1,K2,K1
 VMOVUPS.Z Z15,K1,Z28
-LOAD(240(DX),R11,R9,Z29)
+_T2(240,Z29)
 mk 5632(R10),K1
 pickm Z26,Z29,K1,Z26
 fadd Z0,Z27,Z29
@@ -746,17 +772,15 @@ cmp $0,Z14,Z26,K2,K2
 umax Z16,Z28,K1,Z28
 umax Z17,Z28,K2,Z28
 mv Z28,15424(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l9)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(3840,Z26)
+_we(16,64)
+JCS l9
+_OH(16)
+mv 3840(BX),Z26
 l13:
 mv 1280(R10),Z27
 mk 2368(R10),K1
-STORE16(144(DX),R11,R9,K1,Z27)
+_xN(144)
+mv Z27,K1,(R11)(R9*4)
 mv 15424(R10),Z27
 cmp $0,Z0,Z27,K1
 mv 15424(R10),Z27
@@ -766,16 +790,26 @@ kand K2,K1,K2
 mk 2368(R10),K3
 kandn K3,K1,K3
 mv 13248(R10),Z28
-STORE16(72(DX),R11,R9,K2,Z28)
+_xN(72)
+mv Z28,K2,(R11)(R9*4)
 mv 14336(R10),Z28
-STORE16(240(DX),R11,R9,K2,Z28)
-FAIL16(K3,l14,120(AX),R11,R9,Z27,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l13)
-inc(16,DI)
-CMPQ DI,SI
+_xN(240)
+mv Z28,K2,(R11)(R9*4)
+KORTESTW K3,K3
+JEQ l14
+mq 120(AX),R11
+mv Z27,K3,(R11)(R9*4)
+ml $1,R11
+ml R11,144(AX)
+l14:
+_we(16,64)
+JCS l13
+_nL(16,DI,SI)
 mv Z14,Z4
-U6(128,Z12,576,Z13,384,Z14,832,Z15,1152,Z16,2496,Z17)
+_vy(128,Z12,576,Z13,384,Z14,832,Z15)
+_Pw(1152,BX,Z16,2496,Z17)
 mv Z26,Z19
 JCS l1
-LEAVE((CX))
+VLDMXCSR (CX)
+VZEROUPPER
+RET

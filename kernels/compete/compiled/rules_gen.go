@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_Count = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Count", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.Count", Kind: "near",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"the sum Neighbours overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3},
+	Uses:    declarations.At(0, 1, 2, 3),
 	Kernels: []*contract.Kernel{kernel_Count},
 }
 
@@ -32,12 +32,12 @@ var kernel_Count = &contract.Kernel{
 }
 
 var Rule_Hegyi = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Hegyi", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.Hegyi", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 7, Token: 17}}, {{Use: 7, Token: 25}}, {{Use: 4, Token: 40}}},
-	Uses:    []contract.Declaration{use4, use1, use2, use5, use6, use3, use7, use8},
+	Uses:    declarations.At(4, 1, 2, 5, 6, 3, 7, 8),
 	Kernels: []*contract.Kernel{kernel_Hegyi},
 }
 
@@ -51,12 +51,12 @@ var kernel_Hegyi = &contract.Kernel{
 }
 
 var Rule_RK1 = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.RK1", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.RK1", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 8, Token: 17}}, {{Use: 8, Token: 25}}, {{Use: 4, Token: 40}}},
-	Uses:    []contract.Declaration{use9, use1, use2, use5, use6, use10, use3, use7, use8},
+	Uses:    declarations.At(9, 1, 2, 5, 6, 10, 3, 7, 8),
 	Kernels: []*contract.Kernel{kernel_RK1},
 }
 
@@ -70,12 +70,12 @@ var kernel_RK1 = &contract.Kernel{
 }
 
 var Rule_RK2 = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.RK2", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.RK2", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 8, Token: 17}}, {{Use: 8, Token: 25}}, {{Use: 4, Token: 40}}},
-	Uses:    []contract.Declaration{use11, use1, use2, use5, use6, use10, use3, use7, use8},
+	Uses:    declarations.At(11, 1, 2, 5, 6, 10, 3, 7, 8),
 	Kernels: []*contract.Kernel{kernel_RK2},
 }
 
@@ -89,12 +89,12 @@ var kernel_RK2 = &contract.Kernel{
 }
 
 var Rule_BAL = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.BAL", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.BAL", Kind: "near",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
 	Sites:   [][]contract.Site{{{Use: 3, Token: 17}}, {{Use: 3, Token: 25}}},
-	Uses:    []contract.Declaration{use12, use1, use2, use8, use3},
+	Uses:    declarations.At(12, 1, 2, 8, 3),
 	Kernels: []*contract.Kernel{kernel_BAL},
 }
 
@@ -108,12 +108,12 @@ var kernel_BAL = &contract.Kernel{
 }
 
 var Rule_SumSizes = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.SumSizes", Kind: "total",
+	Edition: "522974ff137861b4", Name: "compete.SumSizes", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "5ea2ca95"}, {Name: "m", Role: "totals", Layout: "113f6e77"}, {Name: "mean", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0xb}},
 	Faults:  []string{"the sum Sizes.Small became infinite", "a term of Sizes.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Sizes.Large became infinite", "a term of Sizes.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Squares.Small became infinite", "a term of Squares.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Squares.Large became infinite", "a term of Squares.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Deviations.Small became infinite", "a term of Deviations.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Deviations.Large became infinite", "a term of Deviations.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
 	Sites:   [][]contract.Site{{{Use: 3, Token: 17}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 25}}},
-	Uses:    []contract.Declaration{use13, use2, use14, use8, use3},
+	Uses:    declarations.At(13, 2, 14, 8, 3),
 	Kernels: []*contract.Kernel{kernel_SumSizes},
 }
 
@@ -127,12 +127,12 @@ var kernel_SumSizes = &contract.Kernel{
 }
 
 var Rule_StrongestRival = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.StrongestRival", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.StrongestRival", Kind: "near",
 	Writes:  []int{9, 11},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Strongest is NaN, infinite or out of range", "the sum OnSpot overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 58}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 70}}},
-	Uses:    []contract.Declaration{use15, use1, use16, use17, use18, use19, use5, use20, use7},
+	Uses:    declarations.At(15, 1, 16, 17, 18, 19, 5, 20, 7),
 	Kernels: []*contract.Kernel{kernel_StrongestRival},
 }
 
@@ -146,12 +146,12 @@ var kernel_StrongestRival = &contract.Kernel{
 }
 
 var Rule_NCI = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.NCI", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.NCI", Kind: "near",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Parts is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 58}}, {{Use: 0, Token: 53}}},
-	Uses:    []contract.Declaration{use21, use1, use16, use17, use18, use19, use5, use20, use7},
+	Uses:    declarations.At(21, 1, 16, 17, 18, 19, 5, 20, 7),
 	Kernels: []*contract.Kernel{kernel_NCI},
 }
 
@@ -165,12 +165,12 @@ var kernel_NCI = &contract.Kernel{
 }
 
 var Rule_NCIInUnits = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.NCIInUnits", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.NCIInUnits", Kind: "near",
 	Writes:  []int{11, 12},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "9ae7d5b0"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "the sum OnSpot overflows an int32", "a term of Units is NaN, infinite or beyond ±6.71e+07; for larger terms, tag the field like `weald:\"quantum=-2\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 90}}, {{Use: 0, Token: 170}}, {{Use: 0, Token: 151}}},
-	Uses:    []contract.Declaration{use22, use1, use16, use23, use7, use20, use24},
+	Uses:    declarations.At(22, 1, 16, 23, 7, 20, 24),
 	Kernels: []*contract.Kernel{kernel_NCIInUnits},
 }
 
@@ -185,12 +185,12 @@ var kernel_NCIInUnits = &contract.Kernel{
 }
 
 var Rule_TakeExponents = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.TakeExponents", Kind: "each",
+	Edition: "522974ff137861b4", Name: "compete.TakeExponents", Kind: "each",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "r", Role: "table", Layout: "ec215318"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}},
 	Faults:  []string{"an index of targets is out of range", "Alpha became NaN or infinite", "Beta became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}},
-	Uses:    []contract.Declaration{use25, use16, use23},
+	Uses:    declarations.At(25, 16, 23),
 	Kernels: []*contract.Kernel{kernel_TakeExponents},
 }
 
@@ -204,13 +204,13 @@ var kernel_TakeExponents = &contract.Kernel{
 }
 
 var Rule_Seek = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Seek", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.Seek", Kind: "near",
 	OwnReach: 5,
 	Writes:   []int{7, 8},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "f7315b14"}, {Name: "other", Role: "table", Layout: "f7315b14"}},
 	Faults:   []string{"a term of SquareOfFound is NaN, infinite or out of range", "the sum Seen overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 25}}},
-	Uses:     []contract.Declaration{use26, use27},
+	Uses:     declarations.At(26, 27),
 	Kernels:  []*contract.Kernel{kernel_Seek},
 }
 
@@ -224,12 +224,12 @@ var kernel_Seek = &contract.Kernel{
 }
 
 var Rule_Widen = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Widen", Kind: "each",
+	Edition: "522974ff137861b4", Name: "compete.Widen", Kind: "each",
 	Writes:  []int{5, 6},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}},
 	Faults:  []string{"Reach became NaN or infinite", "Nearest became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 22}, {Use: 0, Token: 39}}, {{Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{use28, use29},
+	Uses:    declarations.At(28, 29),
 	Kernels: []*contract.Kernel{kernel_Widen},
 }
 
@@ -242,12 +242,12 @@ var kernel_Widen = &contract.Kernel{
 }
 
 var Rule_CountSeeking = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.CountSeeking", Kind: "total",
+	Edition: "522974ff137861b4", Name: "compete.CountSeeking", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}, {Name: "search", Role: "totals", Layout: "32a3c414"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Seeking overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use30, use29, use31},
+	Uses:    declarations.At(30, 29, 31),
 	Kernels: []*contract.Kernel{kernel_CountSeeking},
 }
 
@@ -260,13 +260,13 @@ var kernel_CountSeeking = &contract.Kernel{
 }
 
 var Rule_Overlap = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Overlap", Kind: "near",
+	Edition: "522974ff137861b4", Name: "compete.Overlap", Kind: "near",
 	OwnReach: 5, OtherReach: 5,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "74c27f8d"}, {Name: "other", Role: "table", Layout: "74c27f8d"}},
 	Faults:  []string{"a term of Shared.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Shared.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
 	Sites:   [][]contract.Site{{{Use: 6, Token: 17}}, {{Use: 6, Token: 25}}},
-	Uses:    []contract.Declaration{use32, use33, use34, use35, use36, use37, use8, use38, use39, use3, use40, use41},
+	Uses:    declarations.At(32, 33, 34, 35, 36, 37, 8, 38, 39, 3, 40, 41),
 	Kernels: []*contract.Kernel{kernel_Overlap},
 }
 
@@ -279,47 +279,47 @@ var kernel_Overlap = &contract.Kernel{
 	Constants: []uint32{0x0, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x3f800008, 0x10, 0xffff, 0x1, 0x47800000, 0x40000000, 0x80000000, 0x1f, 0x4f800000, 0x40490fdb, 0x7149f2ca, 0x4b800000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40800000, 0x3638ef1d, 0x39500d01, 0x3c088889, 0x3e2aaaab, 0x3f22f983, 0x461c4000, 0x4b400000, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0xb9500d01, 0xbab60b61, 0x3d2aaaab, 0xbe2aaaab, 0xbf000000, 0x43800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xfffe, 0x2a000000, 0x35800000, 0x4, 0x40},
 }
 
-var (
-	use0  = contract.Declaration{Name: "Count", Hash: 0x865befe612f18e76}
-	use1  = contract.Declaration{Name: "Radius", Hash: 0xbf0ce632c5ec330d}
-	use2  = contract.Declaration{Name: "Stem", Hash: 0x51feb255aae9c4c7}
-	use3  = contract.Declaration{Name: "Sum", Hash: 0x4ebab810ded01914}
-	use4  = contract.Declaration{Name: "Hegyi", Hash: 0x40d29439d87dd2e7}
-	use5  = contract.Declaration{Name: "distance", Hash: 0x8f2d96465cb3c95d}
-	use6  = contract.Declaration{Name: "addByDistance", Hash: 0x797bb65665229a41}
-	use7  = contract.Declaration{Name: "oneSpot", Hash: 0x87120301048462cc}
-	use8  = contract.Declaration{Name: "add", Hash: 0x57e822331f0574f3}
-	use9  = contract.Declaration{Name: "RK1", Hash: 0x85ebdfcf0688e3d1}
-	use10 = contract.Declaration{Name: "angle", Hash: 0x4f3d98190f20f233}
-	use11 = contract.Declaration{Name: "RK2", Hash: 0xbddef35c37811c7d}
-	use12 = contract.Declaration{Name: "BAL", Hash: 0xc761ce402f8a9fa}
-	use13 = contract.Declaration{Name: "SumSizes", Hash: 0xd768ca7e671a70c4}
-	use14 = contract.Declaration{Name: "Moments", Hash: 0x2882f5a4c385a85b}
-	use15 = contract.Declaration{Name: "StrongestRival", Hash: 0xe65931d0c7c93f9f}
-	use16 = contract.Declaration{Name: "Rival", Hash: 0x2ba33516c68f3513}
-	use17 = contract.Declaration{Name: "Rivalry", Hash: 0xdf9208ea5f4ca1d7}
-	use18 = contract.Declaration{Name: "term", Hash: 0x3e0c8bad06909978}
-	use19 = contract.Declaration{Name: "traits", Hash: 0x6cac864935177b50}
-	use20 = contract.Declaration{Name: "Term", Hash: 0xda7d3f0108aa0787}
-	use21 = contract.Declaration{Name: "NCI", Hash: 0x53040dffec2bc2b8}
-	use22 = contract.Declaration{Name: "NCIInUnits", Hash: 0x88ec79d1449306d2}
-	use23 = contract.Declaration{Name: "Target", Hash: 0x53826b0832078ab5}
-	use24 = contract.Declaration{Name: "MostUnits", Hash: 0x26ef6d2caa2180c}
-	use25 = contract.Declaration{Name: "TakeExponents", Hash: 0x47317dd112ff0c7e}
-	use26 = contract.Declaration{Name: "Seek", Hash: 0xa150b74856e06095}
-	use27 = contract.Declaration{Name: "Reach", Hash: 0x30ec00db5d391870}
-	use28 = contract.Declaration{Name: "Widen", Hash: 0x79972375315f80c9}
-	use29 = contract.Declaration{Name: "Seeker", Hash: 0x30ec00db5d391870}
-	use30 = contract.Declaration{Name: "CountSeeking", Hash: 0x66d43600a619626e}
-	use31 = contract.Declaration{Name: "Search", Hash: 0x53c6dc067889e813}
-	use32 = contract.Declaration{Name: "Overlap", Hash: 0xaac313a648af205e}
-	use33 = contract.Declaration{Name: "Radius", Hash: 0xf814f9240a1164e0}
-	use34 = contract.Declaration{Name: "apart", Hash: 0x7fe899f9659b4118}
-	use35 = contract.Declaration{Name: "square", Hash: 0x146b6f977c0adcb4}
-	use36 = contract.Declaration{Name: "minus", Hash: 0x8a5c8b8897a0a4ac}
-	use37 = contract.Declaration{Name: "float", Hash: 0x83fdb3e98b097923}
-	use38 = contract.Declaration{Name: "lens", Hash: 0xedd7afb3c4800248}
-	use39 = contract.Declaration{Name: "AreaUnit", Hash: 0x32e78e0d271f4d5b}
-	use40 = contract.Declaration{Name: "long", Hash: 0xbefe94e772a4aab6}
-	use41 = contract.Declaration{Name: "segment", Hash: 0x64343535d634a185}
-)
+var declarations = contract.Declarations{
+	{Name: "Count", Hash: 0x865befe612f18e76},
+	{Name: "Radius", Hash: 0xbf0ce632c5ec330d},
+	{Name: "Stem", Hash: 0x51feb255aae9c4c7},
+	{Name: "Sum", Hash: 0x4ebab810ded01914},
+	{Name: "Hegyi", Hash: 0x40d29439d87dd2e7},
+	{Name: "distance", Hash: 0x8f2d96465cb3c95d},
+	{Name: "addByDistance", Hash: 0x797bb65665229a41},
+	{Name: "oneSpot", Hash: 0x87120301048462cc},
+	{Name: "add", Hash: 0x57e822331f0574f3},
+	{Name: "RK1", Hash: 0x85ebdfcf0688e3d1},
+	{Name: "angle", Hash: 0x4f3d98190f20f233},
+	{Name: "RK2", Hash: 0xbddef35c37811c7d},
+	{Name: "BAL", Hash: 0xc761ce402f8a9fa},
+	{Name: "SumSizes", Hash: 0xd768ca7e671a70c4},
+	{Name: "Moments", Hash: 0x2882f5a4c385a85b},
+	{Name: "StrongestRival", Hash: 0xe65931d0c7c93f9f},
+	{Name: "Rival", Hash: 0x2ba33516c68f3513},
+	{Name: "Rivalry", Hash: 0xdf9208ea5f4ca1d7},
+	{Name: "term", Hash: 0x3e0c8bad06909978},
+	{Name: "traits", Hash: 0x6cac864935177b50},
+	{Name: "Term", Hash: 0xda7d3f0108aa0787},
+	{Name: "NCI", Hash: 0x53040dffec2bc2b8},
+	{Name: "NCIInUnits", Hash: 0x88ec79d1449306d2},
+	{Name: "Target", Hash: 0x53826b0832078ab5},
+	{Name: "MostUnits", Hash: 0x26ef6d2caa2180c},
+	{Name: "TakeExponents", Hash: 0x47317dd112ff0c7e},
+	{Name: "Seek", Hash: 0xa150b74856e06095},
+	{Name: "Reach", Hash: 0x30ec00db5d391870},
+	{Name: "Widen", Hash: 0x79972375315f80c9},
+	{Name: "Seeker", Hash: 0x30ec00db5d391870},
+	{Name: "CountSeeking", Hash: 0x66d43600a619626e},
+	{Name: "Search", Hash: 0x53c6dc067889e813},
+	{Name: "Overlap", Hash: 0xaac313a648af205e},
+	{Name: "Radius", Hash: 0xf814f9240a1164e0},
+	{Name: "apart", Hash: 0x7fe899f9659b4118},
+	{Name: "square", Hash: 0x146b6f977c0adcb4},
+	{Name: "minus", Hash: 0x8a5c8b8897a0a4ac},
+	{Name: "float", Hash: 0x83fdb3e98b097923},
+	{Name: "lens", Hash: 0xedd7afb3c4800248},
+	{Name: "AreaUnit", Hash: 0x32e78e0d271f4d5b},
+	{Name: "long", Hash: 0xbefe94e772a4aab6},
+	{Name: "segment", Hash: 0x64343535d634a185},
+}

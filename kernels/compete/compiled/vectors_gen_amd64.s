@@ -5,42 +5,6 @@
 #define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
 #define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
 #define PERMUTE8(low, high, by, s, t, to) VPERMD high, by, s; VPSLLD $28, by, t; VPERMD low, by, to; VBLENDVPS t, s, to, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
-#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
-#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define LOOKUP8(pointer, page, at, half, i, s, t, to, length, n, done) MOVQ pointer, page; PERMUTE8(at(page), half(page), i, s, t, to); SKIP(length, n, 16, done); GATHER8(at(page)(i*4), s, to); done:
-#define LOOKUP16(pointer, page, at, i, to, length, n, t, done) MOVQ pointer, page; VPERMD at(page), i, to; SKIP(length, n, 16, done); GATHER16(at(page)(i*4), t, to); done:
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
-#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
-#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
-#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -81,825 +45,946 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
+#define _f7(a,b,d,f,h,i) VINSERTF32X4 $a,b(DX)(d*4),f,f;VINSERTF32X4 $h,b(DX)(i*4),f,f
+#define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
+#define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
+#define _UK(a,b,c,d,e) mv a,b(c);mv d,e(c)
+#define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
+#define _GS(a,c,e,h) VBROADCASTF128 a(DI)(c*4),e;VINSERTF128 $1,a(DI)(h*4),e,e
+#define _9a(a,c,e,h,j) VBROADCASTF32X4 a(DX)(c*4),e;_f7(1,a,h,e,2,j)
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _HI(b) lea -1(b),b;CMPQ b,$0
+#define _AX(a,b,c,d,e) mq a(b),c;mq d(b),e
+#define _zW(a,b,d) lea (a)(b*4),b;mq b,d(CX)
+#define _lx(a,c,d,e,f) _sl(a,DX,c,d,e);mv e,f(CX)
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _uf(a,c,d,e,f) _sl(a,AX,c,d,e);sub f,e,e
+#define _Pn(a,b) VMOVMSKPS a,b;RORXL $29,b,b
+#define _ab(a,b) itof a,a;itof b,b
+#define _jv(a,b,c) fmul a,b,a;fmul c,b,c
+#define _wm(a,b) fmul a,a,a;fmul b,b,b
+#define _An(a,b) POPCNTL a,a;ADDQ a,b
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _wh(a,c,d) and a(BX),c,d;sar $22,c,c
+#define _aE(a,c) mq a(CX),c;lea -1(c),c
+#define _Dy(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _1R(a,b,c,d,e,f,h,i,j);_1R(k,b,m,n,o,p,q,r,s)
+#define _XF(a,b,c,d,e,f,h,i,j) _UK(a,b,c,d,e);_UK(f,h,c,i,j)
+#define _2I(a,b,c,d,e) mw a(b),c;mw d(b),e
+#define _27(a,b) mk a,b;POPCNTL b,b
+#define _kh(a,b,c,d,e) VPCOMPRESSD a,b,a;mv a,c(d)(e*4)
+#define _xl(a,b,c,d,e,i) _9a(a,b,c,d,e);VINSERTF32X4 $3,a(DX)(i*4),c,c
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _zb(b,c) sar $22,b,b;add c(CX),b,b
+#define _PQ _ZU;mq 72(AX),CX
+#define _zR(c) mq (AX),DX;mq DX,c(CX)
+#define _hU(a,d) mq a(AX),SI;mq SI,d(CX)
+#define _fk _gT;VLDMXCSR 4(CX)
+#define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _sd(a,b,c,d) add a,b,b;lea c(d),d
+#define _f9(c,e,f) _AX(192,AX,c,200,e);_zW(c,e,f)
+#define _Vx(a,b,c,d,e,f,h,i,j,k,m,n,o) _1R(a,b,c,d,e,f,h,i,j);_Pw(k,b,m,n,o)
+#define _pf(a,b,c) dup (a),b;add c,b,b
+#define _ib(a,c,d) dup a(R10),c;gt d,c,c
+#define _wf(a,b,c) ml (a),b;mq b,c(CX)
+#define _oB(a,b,c) mv a,b;mv a,c
+#define _7B(a,b,c,d) mv a,b;lea c(d),d
+#define _CQ(a,b,c,d) ml a(b),c;CMPQ c,$d
+#define _Tn(a,b,c,d,e,f,h,i) _lx(a,b,c,d,e);_lx(f,b,c,h,i)
+#define _Pj(a,b) ml (a),b;lea 4(a),a
+#define _0v(a,b,c,d,e,f,h) _s2(a,b,c,d);_s2(e,b,f,h)
+#define _E9(a,b,c) dup (a),b;add c(BX),b,b
+#define _dm(a,c) ml (a),R11;dup (a),c
+#define _7c(a,b,c,d,e) _uf(a,b,c,d,e);itof d,d
+#define _av(a,b,c) fsub a,b,b;max c,b,b
+#define _U8(a,c,d) fsub a(CX),c,c;max d,c,c
+#define _mj(a,b) fmul a,a,a;fma b,b,a
+#define _Kk(a,b,c) and a,b,b;_Pn(b,c)
+#define _g7(a,b,d) mv (a)(b*4),d;POPCNTL b,b
+#define _Hi(a,b,c,d) mq (a),b;_7d(b,c,d)
+#define _vR(a,c,d,e,i) add a(CX),c,c;_sl(d,e,R13,R11,i)
+#define _Ut(a,b,c,e) perm a,b,a;mv a,c(DI)(e*4)
+#define _Sa(b) ml 4(b),R12;CMPQ R11,R12
+#define _pX(a,c) JCS a;lea 16(c),c
+#define _MS(a,c,e,f) mv a(BX),c;mv c,33792(e)(f*4)
+#define _Fm(a,b,c) CMPQ a,$b;JLS c
+#define _n7(a,b,c,d,e,f,h,i,j) _ym(a,b,c,d,e);_ym(f,b,h,i,j)
+#define _z4(a,b,c,d) fadd a,b,b;fadd c,d,d
+#define _F2(a,b,c) _Pn(a,b);_An(b,c)
+#define _EB(a,b,c,d) mq a,b(c);mq d(c),a
+#define _my(a,b,c,d) _nL(a,b,c);JCS d
+#define _kV(a,b,c,d) _wh(a,b,c);add d(CX),b,b
+#define _Zu(a,b) _aE(a,b);CMPQ b,$0
+#define _F4(a,d,f,h,i,j) _AX(a,CX,DX,d,SI);_AX(f,CX,h,i,j)
+#define _tF(a,b,c,d) mv a(b),c;sub d,c,d
+#define _Wn(a,b) VTESTPS a,a;JEQ b
+#define _lE(c,d,f) mq 120(AX),c;mv (c)(d*4),f
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _NX(a) JCS a;VLDMXCSR (CX)
+#define _y6 VZEROUPPER;RET
+#define _ef(c,d) dup 364(AX),c;fmul c,d,d
+#define _oq(a,b,c) fmul a,a,b;fma c,c,b
+#define _It(a,c,d,e) fmul a(BX),c,d;fma d,c,e
+#define _Zx(a,b,c,d,f,h,j,m) VPSLLVD a,b,c;_XF(d,44352,f,h,44416,j,44480,m,44544)
+#define _RM(a,c,d,e) and a(BX),c,d;shl $e,d,d
+#define _1f(a,e,f) _sl(a,AX,R12,R11,e);sub f(CX),e,e
+#define _CS(b,c,d) and Y0,b,c;fsub d(CX),c,c
+#define _93(a,b,c) max a,b,b;fmul c,c,c
+#define _gTb(a,b,c,d) _4z(a,b,c);_4z(c,d,a)
+#define _Kn(a,b,c,d,e,f,h,i,j,k) _4z(a,b,c);_XF(d,e,f,h,i,c,j,b,k)
+#define _7Y(a,b,c,d,e) lea a(b),b;ml c(d),e
+#define _vF(a,d,f,i,k) a:;_1R(33792,R12,d,35904,f,38016,i,40128,k)
+#define _6d(a,b,c,d,e) fma a,b,c;fma d,e,c
+#define _H4(b,c,d) fcmp $2,b,c,b;and b,d,d
+#define _uY(a,b) mv a,(b);lea (b)(R13*4),b
+#define _2R(a,b,c) mv a,b(c);lea (c)(R13*4),c
+#define _G9(a,b,c) SUBQ a,b;ml b,c(DX)
+#define _Cy(b,c) mv 44672(b),c;shr $2,c,c
+#define _7y(a,b,c) VPSHUFD $a,b,c;max c,b,b
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _5n(a,b,c,d,e,f,h) _GS(a,b,c,d);_2I(e,f,b,h,d)
+#define _L4(a,b,c,d,e) _4z(a,b,c);_4z(d,e,a)
+#define _nLT(a,b,c,d,e,f,h) _2I(a,b,c,d,e);_GS(f,c,h,e)
+#define _Vb(a,b,c,d,e,f,h) _sl(a,b,c,d,e);_sl(f,b,c,d,h)
+#define _Xo(b,c,d,e) fcmp $2,b,c,d,d;_27(d,e)
+#define _qg(a,b,c,d,h) add a,b,b;_sl(c,d,R13,R11,h)
+#define _km(a,b,c,d,e,f,h) _kh(a,b,c,d,e);_kh(f,b,h,d,e)
+#define _o6(a,b,c) _27(a,b);ADDQ b,c
+#define _d6(b,c) sar $22,b,b;add b,c,c
+#define _jO(a,d,e,f) _b7(a,DX,R9,d);mv e,f,(R9)(d*4)
+#define _cd(a,b) KORTESTW a,a;JEQ b
+#define _sq(d,e,f) mq 120(AX),R9;mv d,e,(R9)(f*4)
+#define _Ju(a,b,c,d,e,f,h,i,j,k,m) _1R(a,b,c,d,e,f,h,i,j);mv k(b),m
+#define _wO(a,b,c,e,f) VPTESTNMD a,b,c;fcmp $2,e,f,c,c
+#define _AF(a,c) _27(a,R13);mv c,Z29
+#define _Bf(a,b,c,d) VPCOMPRESSD a,b,a;mv a,c(d)
+#define _tFe(a,d) lea (a)(R13*4),a;mv d,Z29
+#define _W0(d,e,f) lea (R8)(R13*4),R8;fma d,e,f
+#define _ag(a,c,d,e,f) fma a,Z28,c;VPTESTNMD d,e,f
+#define _Ls(a,d) lea (a)(R13*4),a;_nL(d,R12,R11)
+#define _QJ(a,b,c) max a,b,b;VPSHUFD $c,b,a
+#define _wg(b,d,f) mw (R8),b;_2I(8448,R8,d,16896,f)
+#define _k5(a,b,c,d,e,f,h,j) _xl(a,b,c,d,e,f);_2I(h,R8,b,j,d)
+#define _V2(a,c,d,e,f,h,i,j) _2I(a,R8,c,d,e);_xl(f,h,i,j,c,e)
+#define _z4f(a,c,d,e,f,h,i,j) _2I(a,R8,c,d,e);_2I(f,R8,h,i,j)
+#define _O6(a,b,c,d) mv a(b),c;fadd d,c,c
+#define _fL(a,b,c,d) fsub a,b,c;add a,d,d
+#define _Gn(a,c) lea (a),a;ml $2147483647,c
+#define _lg(a,c,d) fmul a(BX),c,c;fmul a(BX),d,d
+#define _ZT(a,b,d,e) mv a,b(CX);mv (d)(e*4),a
+#define _m2(a,b,c) fmul a,b,b;fmul a,c,c
+#define _ji(a,b,c,d) fmul a,b,b;mv c(d),a
+#define _Dh(a,b,c) fadd a,b,b;fmul b,c,b
+#define _XO(a,b,c) fadd a,b,b;fmul b,c,c
+#define _xY VLDMXCSR (CX);VZEROUPPER
+#define _1X(a,c) JCS a;lea (CX),c
+#define _d4(a,c) mv a,Z29;VPCOMPRESSD Z29,c,Z29
+#define _RK(d,e,h,i) _7c(288,R12,R11,d,e);_7c(312,R12,R11,h,i)
+#define _al(a,b,c,d) _oq(a,b,c);fmul d(BX),b,b
+#define _oi(a,d,f,i,j,k) a:;_n7(44352,DX,d,44416,f,44480,i,j,k)
+#define _3x(k) _n7(44356,DX,Y4,44420,Y5,44484,Y6,44612,Y7);mv Y7,k(CX)
+#define _abw(a,d) _Pn(a,R13);_g7(SI,R13,d)
+#define _sm(a,b,c,d,e) _G9(a,b,c);_G9(a,d,e)
+#define _g1(b,c,d,e,f) mw 8448(b),c;_5n(d,e,f,c,2112,b,10560)
+#define _v7(a,b,c,d,e,f,h,i,j,k) _5n(a,b,c,d,e,f,h);_5n(a,b,i,d,j,f,k)
+#define _Eo(a,d,f,i,j) _6d(a,Z27,Z29,d,Z28);_wO(f,Z25,i,Z29,j)
+#define _TT(c,d,e,f,h,i) mw 25344(R8),c;_k5(d,e,f,h,i,c,2112,10560)
+#define _hr(a,b,c,d,e,f,h,i,j,k,m,n) _z4f(a,b,c,d,e,f,h,i);_k5(j,b,k,d,f,i,m,n)
+#define _o5(a,b,c,d,e) _oB(a,b,c);_oB(a,d,e)
+#define _c4(a,b,c,d,e,f) _b7(a,b,c,d);_ZT(e,f,c,d)
+#define _gh(a,b,c,d,e) _L4(a,b,c,d,e);_L4(a,c,d,e,b)
+#define _o9(a,b,c) _Wn(a,b);mv c(R10),a
+#define _SL(a,b,c,d,e,f,h,i,j,k) _L4(a,b,c,d,e);_XF(c,f,h,b,i,a,j,e,k)
+#define _e8(a,b,d,f,h) _7B(a,b,36,d);_CQ(32,f,h,0)
+#define _0O(b,c,d,f,h,j,k,n,o) _0v(12,b,c,d,16,f,h);_0v(20,b,j,k,24,n,o)
+#define _HiT(b) _dm(R8,b);add 0(BX),b,b
+#define _CX(b,c,d) fcmp $2,b,c,c;_Kk(c,d,R12)
+#define _w1(a,d,e,h) _Hi(a,R13,R11,d);_vR(e,d,48,a,h)
+#define _ZL(a,b,c,d,e,f) _Ut(a,b,c,d);_Ut(e,b,f,d)
+#define _as(a,b,d) mv a,b(DI)(d*4);ADDQ R12,d
+#define _pF(a,c,d) _Fm(a,0,c);ml $0,d
+#define _p2(a,b,c) sub a,b,b;sub a,c,c
+#define _EI(a,b,c,d,e) _CQ(a,b,c,d);JLS e
+#define _3S(a,b,c) _F2(a,b,c);_EB(c,392,AX,400)
+#define _XV(b,c,d) sar $22,b,c;add d(CX),c,c
+#define _5O(a,c,d,e,f,h) _sl(a,DX,c,d,e);pick f,h,e,e
+#define _KV(a,b,c,d,e) _lE(a,b,c);_kY(d,e,c,a,b)
+#define _Sr(a,b,c,d,e) _It(a,b,c,d);fsub d,e,d
+#define _Jj(a,b,c,d,e,f,h,i) _Zx(a,b,c,d,e,f,h,i);mv c,44608(e)
+#define _iR(a,b,c,d,e,h) _RM(a,b,c,d);and e(BX),b,h
+#define _41(d,h,i) _0v(8,R8,Y0,d,12,Y1,h);mv i(CX),Y2
+#define _vt(a,b,c,d,e) mv a(b),c;sub d,c,e
+#define _UF(a,b,c) _1f(a,b,c);itof b,b
+#define _6E(a,b,e) _7B(a,b,128,R10);add e(BX),a,a
+#define _i6(a,c,d,h) add a(BX),c,c;_7Y(d,R11,4,h,R12)
+#define _bU(a,b,c) _MS(a,b,c,SI);mq c,DX
+#define _Hf(a,c) _zW(a,SI,c);ml $4,R11
+#define _JP _6d(Y1,Y10,Y12,Y2,Y11);and Y3,Y8,Y13
+#define _OR(a,b,c) _H4(a,b,c);_abw(c,a)
+#define _iy _uY(Y12,R8);_6d(Y5,Y10,Y9,Y6,Y11)
+#define _PO(a,h) _2R(a,2112,R9);_my(32,R12,R11,h)
+#define _5T(a,c,d,e,f) _sm(a,R8,c,d,e);lea f(DX),DX
+#define _RF VPERMQ $0x4e,Y0,Y1;max Y1,Y0,Y1
+#define _og _7y(0x4e,Y1,Y2);_7y(0xb1,Y1,Y2)
+#define _qo3(a,b,d,e,f) lea (a)(b*4),d;_zp(b,e,f)
+#define _PL(a,b,c,d,e,f,j) _g1(a,b,c,d,e);_v7(c,d,f,b,4224,a,12672,j,6336,14784)
+#define _Sr1(c,e,f) dup 4(R9),c;cmp $5,c,e,f,f
+#define _EX(a,d,e,h) _Hi(a,R13,R11,d);_qg(e,d,48,a,h)
+#define _oJ(a,b,c) _o6(a,b,c);_EB(c,392,AX,400)
+#define _67(a,b,c,d) kand a,b,b;_o6(b,c,d)
+#define _Sh(a,b,c,e,h) fmul a,b,b;_km(b,c,35904,e,SI,h,38016)
+#define _kg(b,c,e,f,h,i,j,k,m) mq R9,b;_n7(c,DX,e,f,h,i,j,k,m)
+#define _Cm(a,b,c,d,e) _Eo(a,b,c,d,e);_AF(d,Z25)
+#define _b0(b) VPCOMPRESSD Z29,b,Z29;_uY(Z29,SI)
+#define _Vi(f) _tFe(DI,Z26);_Eo(Z18,Z19,Z20,f,Z17)
+#define _5N(a,d,e) _AF(a,Z25);_Bf(Z29,a,d,e)
+#define _7X(h) _W0(Z22,Z27,Z26);_ag(Z23,Z26,Z24,Z25,h)
+#define _Tm(a) JCS a;_sm(R9,SI,44672,DI,44676)
+#define _y9(b,c) VSHUFF32X4 $0x4e,b,b,c;max c,b,c
+#define _eP(b,c) VPERMQ $0x4e,b,c;_QJ(c,b,0x4e)
+#define _2m(a,b,c,d,e,f,j) _TT(a,b,c,d,e,f);_V2(19008,f,27456,a,b,c,j,e)
+#define _pb(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _hr(a,b,c,d,e,f,h,i,j,k,m,n);_V2(o,f,p,i,j,b,q,d)
+#define _d6G(a,b) CMPQ a,b;CMOVQCS b,a
+#define _1y(a,b,c,d) sub a,b,b;sub c,d,d
+#define _Ak(a,b) _wm(a,b);fadd b,a,a
+#define _XE(a,c,d,e,f) mul a(BX),c,d;mul e(BX),c,f
+#define _tn(a,c,d,e) fmul a(BX),c,c;fmul d(BX),e,e
+#define _EJ(a,b,c,d,e,f,h,i,j,k) _gh(a,b,c,d,e);_XF(d,f,h,c,i,a,j,b,k)
+#define _yV(a,c,d,e) mul a(BX),c,d;mul e(BX),c,c
+#define _09(a,b,c,d) _my(a,b,c,d);lea (CX),b
+#define _Zt(a,c,d,e,f,h) _c4(a,DX,c,d,e,f);mv e,h(CX)
+#define _ww(a,b,c,d,e) pick a,b,c,c;mv c,(d)(e*4)
+#define _Pt(c,e) _EI(408,AX,c,0,e);mq 392(AX),c
+#define _IB(a,b,c,d,f,j,m) _oi(a,b,c,d,44608,f);_kg(SI,44356,j,44420,m,44484,Z15,44612,Z16)
+#define _0H _kg(R8,44364,Z21,44428,Z22,44492,Z23,44620,Z24);mq R9,R10
+#define _Eq(a,b,c,d,e,f,h,n,s) _2m(a,b,c,d,e,f,h);_pb(4224,c,12672,e,21120,f,29568,a,b,n,6336,14784,23232,31680,s)
+#define _fa(a,b,c) mq a,b;mq b,c(CX)
+#define _oA(b,c,e) _ib(8,b,c);_ib(4,e,c)
+#define _Hif(a,b,c,d) andn a,b,b;mv b,c(d)
+#define _se(b,c,d,e,h,i,j,k,m) _Tn(24,b,c,d,e,72,h,i);_lx(j,b,c,k,m)
+#define _Km(a,b,d) _Pj(a,b);ml $0,d
+#define _9s(b,c,d,e) _s2(28,b,c,d);_E9(b,e,32)
+#define _dj(a,b,d,e,f,h) _UK(a,b,CX,d,e);mv f,h(CX)
+#define _Kq(a,b,c) _mj(a,b);fmul c,c,b
+#define _mF(a,c,d,f,h) _g7(a,R12,c);sub d(CX),f,h
+#define _Ef(a,b,c,d) _ab(a,b);_ab(c,d)
+#define _4B(a,b,c,d) and a,b,a;_F2(a,c,d)
+#define _nw(a,c,d,f) mv a(CX),c;and d(BX),c,f
+#define _cf(a,b,c,d,e,f) _5O(a,b,c,d,e,f);mv d,(b)(c*4)
+#define _et(b,c) sar $22,b,b;and c,b,b
+#define _FC _fk;_AX(368,AX,DI,192,R8)
+#define _2d(e) mq 200(AX),R9;_zW(R8,R9,e)
+#define _yH(b,c,d,e) _7c(240,b,c,d,e);dup 360(AX),e
+#define _0C(a,c,d) mv a(BX),c;fmin d,c,d
+#define _Fr(c,d,e,f,h,i) mv 0(BX),c;_iR(d,c,e,f,h,i)
+#define _zY(a,b,c,d) or a,b,b;mq c,d(CX)
+#define _70(d) sub Y0,Y2,Y3;mv Y3,d(CX)
+#define _1T(a,f) _vt(a,CX,Y4,Y1,Y5);mv Y5,f(CX)
+#define _cE(e,h) dup 4(R8),Y7;_EB(DX,e,CX,h)
+#define _c8(a,c,d) mv a(BX),c;VPSLLVD d,c,d
+#define _X9(a,b,c) or a,b,b;_Ut(b,c,33792,SI)
+#define _sB(a,b,c,d,e) _al(a,b,c,d);_ZL(b,e,35904,SI,a,38016)
+#define _DI(a,b,c) _Zu(a,b);mq b,c
+#define _ZY(a,d,i) mq a(CX),SI;_oi(d,Y0,Y1,Y2,i,Y3)
+#define _Db(d,f) mq DI,R12;_EB(R11,d,CX,f)
+#define _C6(a,b,c,d) eq a,b,b;_OR(c,d,b)
+#define _0N(a,b) _PO(a,b);_5T(R10,44672,R9,44676,8)
+#define _iD(a,b,c,d) lea a(b),b;_Zu(c,d)
+#define _Vq(a,b,c,d,e,f,h,i) _PL(a,b,c,d,e,f,h);_GS(c,d,i,b)
+#define _WS(a,d,h,i,j,k) _nLT(a,R9,R10,d,R11,45888,h);_nLT(i,R9,R10,j,R11,45888,k)
+#define _4k(b,c,e) _pf(R9,b,c);dup 8(R9),e
+#define _kt(b,c,d) cmp $1,b,c,d;_Sr1(b,c,d)
+#define _Oh(b,c,e,h,j,m) _n7(12,b,c,16,e,20,h,24,j);dup 28(b),m
+#define _q9(c,e,f,h) _ym(8,DI,c,12,e);sub c,f,h
+#define _Pk(b,c) _dm(DI,b);add c,b,b
+#define _hf(b,c,d) ADDQ R12,b;_sd(c,d,16,R11)
+#define _5X(a,b,c,h) ml a(b),c;mk 44736(SI)(c*4),h
+#define _LP(a,b,c,d) _oJ(a,b,c);_67(a,d,b,c)
+#define _se3(a,b,c,d) _67(a,b,c,d);mq d,400(AX)
+#define _AI(a,b,c) fmin a,b,a;fadd c,a,a
+#define _dM(a,e,h,j,m) mq a(CX),R8;_n7(12,R8,e,16,h,20,j,24,m)
+#define _oo(b,c,d) dup 28(b),c;_E9(b,d,64)
+#define _yD(a,b,e) _7B(a,b,256,R9);add e,a,a
+#define _G93(a,b,c,e) or a,b,b;_kh(b,c,33792,e,SI)
+#define _rp(a,b,c,d,e,f) _Sh(a,b,c,d,e);_kh(f,c,40128,d,SI)
+#define _sN(a,b,c,d,e,f,h) _IB(a,b,c,d,e,f,h);_kg(DI,44360,Z17,44424,Z18,44488,Z19,44616,Z20)
+#define _cq(a,e,f) mq a(CX),R12;_EB(R11,e,CX,f)
+#define _Pd(c,d,e,f,h) mv Z26,Z29;_Cm(c,d,e,f,h)
+#define _gz(b) _Bf(Z29,b,2112,DI);_Vi(b)
+#define _F2z(a) _7X(a);_Xo(Z26,Z21,a,R13)
+#define _YR(a,b) _Bf(a,b,6336,R10);_Ls(R10,64)
+#define _6K(a) _Tm(a);_5T(R9,44680,R10,44684,16)
+#define _oD(a,b) _eP(a,b);_QJ(b,a,0xb1)
+#define _qy(a,b,c,d,e,f,h,i,j) _wg(a,b,c);_Eq(d,e,a,f,b,c,h,i,j)
+#define _Pe(a,b,c,d) lea a(b),b;add c,d,d
+#define _jiZ(a,b,d,e,f,h,i,j,k,m) mq a,b(CX);_XF(d,e,CX,f,h,i,j,k,m)
+#define _eO(a,b,d,e,f,h,i,j,k,m,n,o) _XF(a,b,CX,d,e,f,h,i,j);_UK(k,m,CX,n,o)
+#define _KL(a,b,c) mq a,b;ADDQ c,b
+#define _TE(b,c) ml $16,b;_d6G(c,b)
+#define _d5(a,b,c) SUBQ a,b;imul $c,b,b
+#define _wW(a,b,c,d) _1y(a,b,c,d);_ab(b,d)
+#define _Op(a,b,c) _jv(a,b,c);_Ak(a,c)
+#define _Mv(a,b,c,d,e,f) add a,b,b;_my(c,d,e,f)
+#define _8V(a,b) _Gn(a,b);ANDQ b,a
+#define _Dd(a,b,c,d) _wh(a,b,c);add b,d,d
+#define _gF(a,c,d,e) _tF(a,CX,c,d);and e(BX),d,c
+#define _q0(a,b,c,d,e) pick a,b,c,b;mv b,(d)(e*4)
+#define _H0(a,c,d,e,f,h) _sl(a,DX,c,d,e);_kY(f,h,e,c,d)
+#define _v9(a,b,e,f,h) ml (a),b;_c4(216,AX,e,b,f,h)
+#define _zZ(n) _EJ(Y11,Y9,Y15,Y13,Y10,45888,R10,45920,45952,45984);_6E(Y12,Y9,n)
+#define _sF(a,b,c,d,e,f,h) _gh(a,b,c,d,e);_1y(f,d,h,c)
+#define _Hx(a,d,f) _vt(a,BX,Y0,d,Y1);eq f(BX),d,d
+#define _5B(a,b,c,d,f,h) _fL(a,b,c,d);VPTERNLOGD $0xf6,f,a,h
+#define _eH(a,b,c,d,e,f,h,j,k,m,n) VPSLLVD a,b,a;_EJ(c,d,e,f,h,45888,j,k,m,n)
+#define _iA(f) _qo3(DX,DI,R8,X24,Z24);sub Z24,f,Z24
+#define _TC(a,b,c,d,e) fmul a(b),c,c;mv c,d(e)
+#define _uJ(a,b,c,d) mv a(b),c;and d,c,c
+#define _WW(a,c,d) fadd a(BX),c,c;fmul c,d,c
+#define _JT(a,b,c,d) fmul a,b,b;mv b,c(d)
+#define _mQ(a,b,c,d) fmul a,b,c;_Dh(d,c,b)
+#define _IP(a,b,c,d) _Dh(a,b,c);_XO(d,b,c)
+#define _62(b,c) shr $23,b,b;shr $23,c,c
+#define _Tu(c) dup 160(AX),c;ml 164(AX),SI
+#define _gzR(d) ml 156(AX),R8;imul $d,DI,DI
+#define _ry(c) _zp(R8,X1,c);add 0(BX),c,c
+#define _Ik(a,b) VPUNPCKLDQ a,a,b;VPUNPCKHDQ a,a,a
+#define _qF(a,b,c,d) _Dh(a,b,c);_Dh(d,b,c)
+#define _bF(c,d) xor Y0,Y13,Y13;_o9(Y13,c,d)
+#define _y5(a,b,c,e) _Xo(a,b,c,R13);_Bf(e,c,6336,R10)
+#define _NT(a) mk a(R8),K3;KNOTW K3,K3
+#define _0c(b,c) _cd(K3,b);mk c(R8),K3
+#define _Ol(a,b,c,d) _oA(a,b,c);_Hif(a,c,d,CX)
+#define _Nm(a,b,c,d) perm a,b,b;_as(b,c,d)
+#define _AW(a,b) _Sa(a);_pX(b,a)
+#define _Xn(a,b,c,d) _3S(a,b,c);_4B(d,a,b,c)
+#define _Uw(a,b,c,d) _4B(a,b,c,d);mq d,400(AX)
+#define _h9(a,b,c,d,e) _KV(a,b,c,d,e);_qo(a)
+#define _uF(e,i) _Tn(24,R13,R11,Y13,e,72,Y14,i);_sl(96,DX,R13,R11,Y15)
+#define _y6M(a,b,d) mv a,b(CX);_ef(a,d)
+#define _Jv(a,d,f) _Km(a,DX,SI);mq d(CX),f
+#define _vS(a,b,c,e) _CX(a,b,c);_mF(DX,c,e,Y6,b)
+#define _gO(a,b,c,d) _i6(a,b,c,d);CMPQ R11,R12
+#define _sP(a,c) _pX(a,R8);_DI(c,R11,DX)
+#define _V9(a,b,c,d) _Hf(a,b);mq c,d(CX)
+#define _U9(a,b) _ZY(a,b,44608);mq R10,R8
+#define _cA(a) _vF(a,Y8,Y9,Y10,Y11);mv Y9,Y12
+#define _5c _JP;_C6(Y7,Y13,Y12,Y0)
+#define _Dr perm Y8,Y12,Y12;_iy
+#define _B8(a,b,c,d,e) _C6(a,b,c,d);perm e,c,c
+#define _vQ(a,b,e) _0N(a,b);_iD(4224,R10,e,R8)
+#define _rC(a,b,c,d,e,f,h,i) mw (a),b;_Vq(a,c,d,b,e,f,h,i)
+#define _8Q(a,b,c,d) _4k(a,b,c);_kt(c,a,d)
+#define _ha(a,b,e) _Pk(a,b);dup 4(DI),e
+#define _wD(a,b,c,d) _Kq(a,b,c);_Xo(b,a,d,R12)
+#define _kI(a,b,c,d,e,f,h) _EX(a,b,c,d);_qg(e,d,f,a,h)
+#define _Kt(a,b,c) _sq(a,b,c);_qo(R9)
+#define _5g(b,e) _hU(368,b);_f9(DI,R8,e)
+#define _HR(b,c,d,e,j) _7c(240,b,c,d,e);_ym(360,AX,e,364,j)
+#define _Yq(a,b,c,d,e) and a,b,c;_av(d,c,e)
+#define _TZ(a,f,h,i,j,k) _vF(a,Z25,Z26,Z27,Z28);_Pd(f,h,i,j,k)
+#define _7q(a,b,e) _b0(a);_Pd(b,Z15,Z16,a,e)
+#define _M5(a) _gz(a);_5N(a,4224,R8)
+#define _IC(a,d) _6K(a);_iD(8448,R9,d,SI)
+#define _zw(a,b) _oD(a,b);max b,a,a
+#define _8n(b,c,d) ml $16,b;_KL(c,d,b)
+#define _CA(a,b,c) _d5(a,b,c);_KL(CX,a,b)
+#define _Wo(a,b,c) VSQRTPS a,a;and b,c,c
+#define _HT(a,b,c,d,f) _my(a,b,c,d);lea (CX),f
+#define _At(a,c,d,e,f,h) _tF(a,CX,c,d);_tF(e,CX,f,h)
+#define _xO(a,b,c,d,e,f) _Dd(a,b,c,d);_kV(a,d,e,f)
+#define _9G(a,c,d,e) _tF(a,CX,c,d);_d6(e,d)
+#define _yC(a,c,d,e,f,h) _sl(a,DX,c,d,e);_q0(f,h,e,c,d)
+#define _1Z(a,d,e,f) _H0(a,R10,R11,d,e,f);CMPQ R8,R9
+#define _PH(c,d,e,k,n) VPSLLVD 0(BX),c,d;_XF(e,44352,DI,Y12,44416,k,44480,n,44544)
+#define _TG(d,e,f,i) _qo3(DI,R8,R10,d,e);_tF(f,CX,i,e)
+#define _q9J(a,b,c,d,e,f,h) _sF(a,b,c,d,e,f,h);_ab(d,c)
+#define _kq(a,b,c,d) _LP(a,b,c,d);mq c,400(AX)
+#define _jm(a,h) _sl(a,R8,R13,R11,Z28);_eH(Z24,h,Z27,Z25,Z29,Z28,Z26,R9,45952,46016,46080)
+#define _wo(a,b,c,d,m,n) _qy(a,b,c,d,45888,Z25,Z26,Z27,Z28);_sF(Z27,Z25,Z29,Z28,Z26,m,n)
+#define _00(a,b,c,d) mk a(b),c;kand c,d,c
+#define _IE(a,b,c,d) mv a(b),c;fmul d,c,c
+#define _Ra _EJ(Y10,Y8,Y15,Y11,Y9,45888,R10,45920,45952,45984);VPUNPCKLDQ Y13,Y13,Y8
+#define _8X(a,b,c) VPUNPCKLDQ a,b,b;VPUNPCKLDQ b,c,c
+#define _Cu(a,f,j) _Vb(a,R8,R13,R11,Z27,f,Z28);_eH(Z23,j,Z26,Z24,Z29,Z27,Z25,R9,45952,46016,46080)
+#define _U8I(a,b,c) VPUNPCKLDQ a,a,b;VPUNPCKHDQ a,a,c
+#define _kN(n) _SL(Z26,Z24,Z27,Z28,Z25,54336,R9,54400,54464,54528);_yD(Z14,Z24,n)
+#define _Im(a,b,c,d,e,f,h) _q0(a,b,c,d,e);_H0(f,d,e,c,a,h)
+#define _4T(a,b,c) _ef(a,b);_0C(c,a,b)
+#define _bJ(a,b,c,e,f) _Xo(a,b,c,R12);sub e,f,b
+#define _QK(a) _PQ;_zR(a)
+#define _jir mv Y4,44736(R8);_sd(Y3,Y0,32,R8)
+#define _f2(c,d,e) _fa(R8,R10,c);_pf(R10,d,e)
+#define _J8(a,b,c,d,h) _Ol(a,b,c,d);_wf(R10,R11,h)
+#define _Oz(a,b,c,d,e) _9s(a,b,c,d);mv d,e(CX)
+#define _F7(a,b,c,d) and a,b,b;_av(c,b,d)
+#define _u8(a,b,c,d,e,f,h) _w1(a,b,c,d);_vR(e,d,f,a,h)
+#define _Qz(a,b,c) umin a,b,b;shl $c,b,b
+#define _WG(a,c,d,e) mq a(CX),c;mq d,e
+#define _ik(a,b,c,d,e,f) _Wn(a,b);_h9(c,d,e,a,f)
+#define _3M(a) _NX(a);_y6
+#define _80(b,c,d,e) dup 12(b),c;mv d,e(CX)
+#define _04(a,b,c,d) _y6M(a,b,c);_0C(d,a,c)
+#define _1w(a,b,c,d,e,f) _Sr(a,b,c,d,e);mv f(BX),c
+#define _Lv(b,d,e,f,h,i,j,k,m) _Jv(R8,b,R9);_0O(R9,d,e,f,h,i,j,k,m)
+#define _Yr(a,b,c,e,f) _Fr(a,b,c,3,e,f);mq DI,R10
+#define _mS(b,c,e,f) _UF(288,b,c);_UF(312,e,f)
+#define _dh(c) _CS(Y2,Y5,c);max Y1,Y5,Y5
+#define _6g(c) _CS(Y3,Y8,c);_93(Y1,Y8,Y5)
+#define _gg(c) fma Y8,Y8,Y5;mv c(CX),Y8
+#define _AL(a,b,c,d,e) _sB(a,b,c,d,e);_Nm(c,e,40128,SI)
+#define _Gq(a,e,f) _gO(a,Y6,8,R8);_sP(e,f)
+#define _C0(a,b,c,d) _bU(a,b,c);mq c,d
+#define _ci(a) _Dr;and a(CX),Y8,Y10
+#define _c3(a,c) mq a,R11;JHI c
+#define _ki _og;VMOVD X1,DX
+#define _ja(a,b,c,d,e) _L4(a,b,c,d,e);_4z(a,c,d)
+#define _bW(a,c,d) sub a(CX),c,c;sub a(CX),d,d
+#define _us(a,b,c,d) eq a(b),c,c;eq a(b),d,d
+#define _tFB mk K1,44736(DI);_sd(Z2,Z0,64,DI)
+#define _af(a,b,c,e) _hf(a,b,c);_AW(DI,e)
+#define _4E(b,c,d,e,f) fcmp $2,b,c,d,d;mk d,e(f)
+#define _co(a,b,c,d) _cd(a,b);_Kt(c,a,d)
+#define _EM(c,d,e,f,h) _fa(DI,R9,c);_8Q(d,e,f,h)
+#define _Bs(d,e,f,h,i) _Km(DI,DX,SI);_dM(d,e,f,h,i)
+#define _y4(a,d,e,h) mq a(CX),R9;_zY(d,e,R11,h)
+#define _kj(a,b,c,d,e,f) _oq(a,b,c);_rp(d,b,e,f,a,c)
+#define _pP(a) _F2z(a);_YR(Z25,a)
+#define _rI(a,d) mq a(CX),DX;_Cy(DX,d)
+#define _93a(a,b,c,d) VMOVD a,b;_pF(b,c,d)
+#define _u1(a,b,c,d,e,f) cmp $a,b,c,d;cmp $a,b,e,f
+#define _pL _PQ;mq (AX),DX
+#define _pq(c,d) _fa(R8,R10,c);_E9(R10,d,0)
+#define _Le(a,b,c,d,e,f,h,i,j) _o5(a,b,c,d,e);_o5(a,f,h,i,j)
+#define _CP(a,b,c,d) SUBQ a,b;_8n(c,b,d)
+#define _o5W(a,b,c,d) _TE(a,b);_CA(b,c,d)
+#define _Uv(a,b,c,d) _Xn(a,b,c,d);mq c,400(AX)
+#define _Mk(a,c,d,e,f) mv a(BX),c;_fL(d,c,e,f)
+#define _HX(a,b,d,e) mv a,b(CX);mq d(CX),e
+#define _pi(a,b,c,d) _8V(a,b);_zp(a,c,d)
+#define _i7(a,b,c,d,e,f,h,i) _At(a,b,c,d,e,f);_xO(h,c,b,f,e,i)
+#define _Bp(a,b,c,d,e,f) _9G(a,b,c,d);_kV(e,c,b,f)
+#define _ZY5(b,c,e) shl $22,b,c;shr $23,e,e
+#define _Xj(a,h) _lg(a,Y4,Y8);_cf(216,R10,R11,h,Y3,Y10)
+#define _xt(b,d,e) shr $23,b,b;sar $31,d,e
+#define _IF(a,b,c) and a,b,b;andn c(BX),b,b
+#define _NV(a,d,e,f,h,i) _yC(a,R10,R11,d,e,f);_1Z(h,d,e,i)
+#define _Ch(e,f,h,i,j,k,m) _rC(R10,R12,R13,45888,e,f,h,i);_q9J(h,e,j,i,f,k,m)
+#define _96(a,b,c,d,e,f,h,i) _wf(a,b,c);_o5(d,e,f,h,i)
+#define _fg(b,c,d,e,f) VPTERNLOGD $0xf6,b,c,d;add e,f,f
+#define _Fk cmp $0,Z0,Z25,K2;cmp $0,Z29,Z28,K3
+#define _1RC(a) _m2(a,Z20,Z24);cmp $0,Z26,Z27,K3,K3
+#define _De(a,b,c,d,e,f) _jO(a,b,c,d);_jO(e,b,f,d)
+#define _6P(a,b,c,f,i,k,n,p,r,t) _5g(a,b);_Dy(c,BX,Z0,f,Z1,i,Z2,k,Z3,n,Z4,p,Z5,r,Z6,t,Z7)
+#define _Ip(b,d) mq SI,b(CX);_pF(SI,d,DI)
+#define _Ll(a) mq a(CX),SI;SUBQ DI,SI
+#define _8O(a,b,c) _8n(a,b,c);_TE(a,b)
+#define _Rt(c) lea 16(DI),DI;mq c(CX),SI
+#define _W7(a,b,c) fadd a,b,b;fdiv b,c,c
+#define _pB(a,c,d,e) mv a(CX),c;mv d,e(CX)
+#define _lgy(b,d,e,h) _7Y(36,b,32,d,e);_Fm(e,0,h)
+#define _uC(a,c,d,e) andn a(BX),c,c;andn d(BX),e,e
+#define _TH(a,b,c,d,h) _8Q(a,b,c,d);_wf(R9,R10,h)
+#define _HU _my(1,DI,SI,l1);_xY
+#define _yW(a,c,d) mv a(CX),c;fmul c,c,d
+#define _fx _Ik(Y13,Y10);_SL(Y10,Y8,Y11,Y13,Y9,54336,R10,54368,54400,54432)
+#define _Qy(a,b,c,d) fadd a,b,b;fmul c(d),b,b
+#define _ii(a,b,c,d) mv a(b),c;fsub d,c,c
+#define _ja9(a,c,d) _jO(a,R10,c,d);CMPQ DI,R8
+#define _xG(a,b,c,d,f) _zp(a,b,c);mul d(BX),c,f
+#define _Jc(a,b,d,e) mv a,b(CX);dup d(e),a
+#define _6b(a,b,c,e) _Nm(a,b,c,SI);_gO(e,Y6,8,R8)
+#define _PG(a,c,d,e,f,h) and a(CX),c,d;_B8(e,d,f,h,c)
+#define _05(d) mv 640(R10),Y13;_bF(d,2816)
+#define _si(b) _NT(1280);_0c(b,5632)
+#define _m3(a,b) _HI(a);JHI b
+#define _iX(a,b,c,d,e,f) mv a(b),c;mv d(e),f
+#define _IK(a,c,d) _pF(a,l7,c);lea (d)(c*4),c
+#define _v4(a,b,c,h) ml a(b),c;mv 44736(DI)(c*4),h
+#define _lm(a,b,c,e) _Pt(a,b);mv c(CX),e
+#define _GY(a,b,c,d,e) _Zu(a,b);_WG(c,d,b,e)
+#define _MC(a,d,e,f) _cf(a,R10,R11,d,e,f);sar $31,f,d
+#define _mN(a,b,c,d) _80(a,b,c,d);dup 16(a),c
+#define _hp(a,b,c,d,f,h) _1w(a,b,c,d,Y0,f);pick h,d,c,d
+#define _vL(a,b,c,d,e,h) _Yr(a,b,c,d,e);_zY(e,c,R12,h)
+#define _e2(a,b) _1T(a,b);_HiT(Y6)
+#define _NF(e) fmul Y8,Y8,Y9;_vS(Y9,Y5,Y4,e)
+#define _7j(a,b,c,d,e,f,h) _C0(a,b,c,d);_V9(c,e,f,h)
+#define _ST(a) _3x(a);mq R10,R9
+#define _iY(a) _ci(a);_B8(Y7,Y10,Y9,Y4,Y8)
+#define _x6(b) _c3(R8,b);_Cy(DI,Y0)
+#define _vq(b) _ki;_pF(DX,b,R8)
+#define _jt(a,b,c,d,e) _ja(a,b,c,d,e);VPUNPCKLDQ e,b,b
+#define _Vb7(a,b,c,d,e,f) _q9(a,b,c,d);sub b,e,f
+#define _2v(a,b,c,d,e,f,h) _G93(a,b,c,d);_kj(e,b,f,h,c,d)
+#define _04o(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _Vx(a,b,c,d,e,f,h,i,j,k,m,n,o);mv p(b),q
+#define _De2 _Le(Y0,Y1,Y2,Y4,Y5,Y6,Y7,Y8,Y9);_oB(Y0,Y10,Y11)
+#define _s0(a,b,c,d,e) _CP(a,b,c,d);_o5W(c,b,d,e)
+#define _dp(a,b,c) and a,b,c;andn b,a,a
+#define _C0P(a,b,c,d,e,f,h,i,j,k) _i7(a,b,c,d,e,f,h,i);_gF(j,c,k,h)
+#define _hn(e) _z4(Y2,Y4,Y7,Y8);andn e(BX),Y9,Y9
+#define _rt(c) sar $22,Y10,Y10;and c(BX),Y10,Y10
+#define _QQ(a,b,c,d,e,f) _v9(a,b,c,d,e);_ex(f,d)
+#define _os(b,e,f,h,i,j,k,m,n) _XF(Y0,b,CX,Y1,e,f,h,i,j);_HX(k,m,n,R9)
+#define _g3 _Ch(Y9,Y10,Y11,Y12,Y13,Y4,Y5);eq Y11,Y6,Y11
+#define _Ef9(d,e,f) fcmp $2,96(BX),d,e;_Wo(d,e,f)
+#define _Bt(a,b,c,d,e,i,k,m) _EM(a,b,c,d,e);_96(R9,R10,i,Z0,b,d,k,m)
+#define _LR _o5(Z0,Z22,Z23,Z24,Z25);_oB(Z0,Z26,Z27)
+#define _Co(a,b,c) kand a,b,c;kandn a,b,a
+#define _1J or Z29,Z26,Z26;cmp $0,Z0,Z21,K2
+#define _ChV(a) _m2(a,Z20,Z24);_jO(216,R10,Z26,K1)
+#define _3j(b) pickm Z0,b,K2,Z21;_xt(Z25,Z26,Z29)
+#define _UV(a) _Ll(a);_8O(R8,SI,R9)
+#define _mi(d) _CA(SI,R9,64);_iA(d)
+#define _oe _eO(Y1,5248,Y2,5312,Y3,5376,Y4,5472,Y5,5440,Y6,5216);_Nn(608,BX,Y1,64,Y2,640,Y3)
+#define _kd(a,b,c,d) VMOVUPS.Z a,b,c;VMOVUPS.Z a,d,a
+#define _D6(a,b,c,f,h) andn a,b,b;_ik(b,c,R10,R11,f,h)
+#define _3E(a) _gzR(a);ADDQ DI,R8
+#define _BW(a,b,c,d) VPUNPCKLDQ a,b,b;_8X(c,d,b)
+#define _Dv(a,b,c,d,e,f,h,i,k,n) PERMUTE8(a(b),c(b),d,e,f,h);_EI(i,BX,k,16,n)
+#define _Wp(a,e) and a(BX),Y10,Y10;umax Y9,e,e
+#define _AU(a,b,d,e) mv a,b;VPTERNLOGD $0x96,d,e,b
+#define _s6(c,d) mq R10,R9;_Db(c,d)
+#define _6C(b,c) shr $16,b,b;add b,c,c
+#define _kVq _QK(96);_hU(96,128)
+#define _Tp(c) _fk;mq 368(AX),c
+#define _Js eq Y0,Y1,Y4;xor Y2,Y4,Y4
+#define _B5(a) mv a(BX),Y0;mv Y0,44736(R8)
+#define _hI(a,b,c,d,e,f) _e8(a,b,c,d,e);JLS f
+#define _pN(b,d,f,h) _Qz(Y3,b,3);_ZL(b,d,33792,f,h,45888)
+#define _iK(b) _sd(Y3,b,8,R11);_AW(R8,l6)
+#define _Mj(a,b,c,d,e) _jv(a,b,c);_jv(d,b,e)
+#define _sk(a,b,c) a:;lea b(c),c
+#define _Ux(a,b,c,d,e,f) _XV(a,b,c);_kV(d,b,e,f)
+#define _FX(a,b,c,d) mv a,b;mv c,d
+#define _mv(a,b,c,d,e,f,h) JHI a;_F4(b,c,d,e,f,h)
+#define _rA(a,b,d,e,f) ml (a),b;_7c(216,d,b,e,f)
+#define _bw(a,b,c,d,h) _mS(a,b,c,d);gt Y6,Y7,h
+#define _s1(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,a
+#define _KK(a,b,c,d,e,f) _X9(a,b,c);_AL(d,b,e,f,c)
+#define _Gd(a,e,h,i,j) _7j(a,Y0,DI,R10,e,R8,h);_U9(i,j)
+#define _yX(a,b,c) _Db(a,b);mv c(BX),Y7
+#define _Vn _WS(4,8452,Y7,2116,10564,Y8);_WS(4228,12676,Y11,6340,14788,Y12)
+#define _Aa(a,b,c) and a,b,b;and a,c,c
+#define _Gs(f) ml $17,R8;_Pw(0,BX,Z1,f,Z2)
+#define _vU(a) mk a(BX),K1;mk K1,44736(DI)
+#define _tD(a,b,c,d,f,h,i) _RK(a,b,c,d);cmp $1,f,h,i
+#define _4e(a,b,c,d,e,f) _wD(a,b,c,d);sub e,f,a
+#define _Qx(a,b,h,i) _Qz(a,b,4);_km(b,K2,33792,SI,h,i,45888)
+#define _cp(a) _o6(a,R13,R12);_o6(a,R13,R12)
+#define _mW(a,b,c,d) _co(a,b,c,d);b:
+#define _kR(a,b,c,d) _oq(a,b,c);fmul d,b,b
+#define _hD(a,b,c,d,e,f,h,i) _Yq(a,b,c,d,e);_Yq(a,f,h,i,e)
+#define _5R(a,c,f,j) _yD(a,Z25,c);_2v(Z25,Z24,K2,f,Z22,Z23,j)
+#define _Wg(b,c,d,e,h,j) _m3(DX,b);_7j(c,d,e,R9,h,DI,j)
+#define _xb(a) _M5(a);_pP(a)
+#define _Mg(a,b,d) _IC(a,b);_c3(SI,d)
+#define _jp(a,b,c) _y9(a,b);_zw(b,c)
+#define _vl(a,b,c,d,e) _jt(a,b,c,d,e);_pb(4,R9,8452,R10,16900,R11,25348,R12,45888,e,2116,10564,19012,27460,a)
+#define _qG(k,q,r,s,t) _pb(4228,R9,12676,R10,21124,R11,29572,R12,45888,k,6340,14788,23236,31684,q);_jt(k,r,s,q,t)
+#define _X9Y _De2;_e8(Y0,Y12,R8,R10,R12)
+#define _8H(a,b,c,d,e,h,i) _u8(a,b,c,d,e,120,h);_sl(i,a,R13,R11,Y13)
+#define _Qx0(a,b,c,d) and a,b,b;mv b,c(d)
+#define _Hs(a,b,c,d,e,f) _lm(a,b,c,d);_Uv(d,e,a,f)
+#define _1r(a,b,c) xor a,b,b;or b,c,c
+#define _Ed(a,b,c,d,e,h) _pi(a,b,c,d);mul e(BX),d,h
+#define _gM(a,b,c,d,e,f) _XE(a,b,c,d,e);mul f(BX),b,b
+#define _wx(a,b,c,d,e,f,h,i,j,k,m,n,o,p) _C0P(a,b,c,d,e,f,h,i,j,k);_Bp(m,n,o,k,h,p)
+#define _XH(a,b,c,d) mv a,b(c);mv d,a
+#define _WF(b) _ZY5(Y11,b,Y5);or b,Y10,Y10
+#define _xI(a,f) andn a(BX),Y5,Y5;_xt(Y9,Y10,f)
+#define _Kd(c) eq Y10,Y11,Y11;_lg(c,Y4,Y8)
+#define _S2(c) _IF(Y11,Y12,c);_z4(Y1,Y4,Y6,Y8)
+#define _Pg(b) _hU(96,b);_FC
+#define _ao(a,b,c,d,e,f,h,i) _mN(a,b,c,d);_QQ(a,e,f,h,i,b)
+#define _cE2(f,h,i,j) _s0(R8,R9,R10,R11,32);_TG(f,h,i,j)
+#define _khq(e) fmax 128(BX),Y12,Y12;fcmp $2,Y12,e,Y10
+#define _NA(b,c,d,e,f,h,i) _Pe(4,b,c,d);_HT(e,f,h,i,b)
+#define _Et(a,e,f) _WG(a,R8,DX,R12);mv e,f
+#define _iKe _NV(168,Y1,Y3,Y4,192,Y8);mv 160(BX),Y0
+#define _Ze(a,c,f) _Bt(a,Z18,c,Z19,K1,f,Z20,Z21);_LR
+#define _CAy _Fk;_z4(Z19,Z20,Z23,Z24)
+#define _3v(a,b,c,d,e,f) _z4(a,b,c,d);umax e,f,f
+#define _h8(a,b,c) sub a,b,c;cmp $4,Z0,a,K1,K2
+#define _7g(a,c,f) _tn(a,Z20,c,Z24);_co(K2,f,Z18,R10)
+#define _P2(a) a:;_De(168,R10,Z20,K1,192,Z24)
+#define _UA(a,b,c,d,f,h) _1w(a,b,c,d,Z0,f);pickm d,c,h,d
+#define _rE(a,b,c,e,f,h,i) _Fr(a,b,c,4,e,f);_y4(h,f,c,i)
+#define _AQ(c,e,i,j) _kI(R8,Z25,c,Z26,e,120,Z27);_jm(i,j)
+#define _Sz(a) _mi(a);lea (CX),R9
+#define _zI(a,b,c,d,e,f) _wo(a,b,c,d,e,f);_ab(Z28,Z29)
+#define _Ve(b,d) _Op(Z28,b,Z29);VSQRTPS Z28,d
+#define _aM(a) _Rt(a);CMPQ DI,SI
+#define _d5k(a,c,d,e) mv a(R10),c;_o9(c,d,e)
+#define _RP(a,b,c,d) and a,b,b;pick b,c,d,d
+#define _sE _09(32,R10,R9,l13);_04o(5248,CX,Y0,5312,Y1,5376,Y2,5472,Y3,5440,Y4,5216,Y5,5344,Y6)
+#define _cdM(a,b,c,d) mv a(b),c;_ji(c,d,a,b)
+#define _jz(a,c,d) fadd a(BX),c,c;fmul c,d,d
+#define _2Z(a,b,c,d,e,f,h) _QQ(a,b,c,d,e,f);_yH(c,b,f,h)
+#define _Zh(a,b,c,d,e,f) mv a(b),c;fcmp $d,e,c,f
+#define _iC(a,b,c,d) mv a(b),c;mv a(b),d
+#define _FQ(a,b,c,d) _ji(a,b,c,d);fmul b,a,a
+#define _zX(a,c,e,f) mv a(BX),c;pickm Z0,c,e,f
+#define _cz(a,c,d,e,f) _De(a,R10,c,d,e,f);CMPQ DI,R8
+#define _NM(a) _Tu(a);ml $0,DI
+#define _mB(a) _ry(a);ml $0,DI
+#define _Rs(a,b,c,d) xor a,b,b;xor c,d,d
+#define _EN mq (DX),R9;PREFETCHT0 1024(R9)(R8*4)
+#define _KnT(a,b,c,d) _CS(a,b,c);max d(BX),b,b
+#define _ZE(e,f,h,i) _rC(R10,R12,R13,54336,e,f,h,i);_BW(h,e,i,f)
+#define _f4(b,d,e,f,h,i,j,k) _Dv(0,b,32,d,e,f,h,i,j,k);GATHER8((b)(d*4),e,h)
+#define _gOM(b,c,d) sar $23,b,c;and d,b,b
+#define _Pr(a,b,c) fsub a,b,c;fadd a,b,b
+#define _69(a,b,c) fsub a,b,c;shl $23,b,b
+#define _J81(a,d,f,i,k) _Ju(a,BX,Y0,d,Y1,f,Y2,i,Y3,k,Y4);_3M(l1)
+#define _dd(a,c,e,f,h,j,k) _EI(a,BX,c,16,e);GATHER16((f)(h*4),j,k)
+#define _hj(b,c,d,e) _7c(240,b,c,d,e);_sl(264,AX,b,c,e)
+#define _el(a,b,c,d,e) add a,b,c,b;umax d,e,c,e
+#define _5m(a,b,c) fmul a,a,b;fmul b,a,c
+#define _Z2(a,b,c) fsub a,b,a;fmul a,c,c
+#define _8s(a) _0c(a,9984);KNOTW K3,K3
+#define _8w(a,b,c,d) and a,b,b;and c,d,d
+#define _AFn(b,c,d,f) _sk(l9,b,c);_my(d,R11,f,l8)
+#define _rk(b,d,f) _bw(Y2,b,Y3,d,Y4);_dh(f)
+#define _rl(a,b,c,d,e,j) _Qx(a,b,c,d);_km(e,K2,48000,SI,c,j,50112)
+#define _Z3(b,c) _mW(K1,b,c,R10);CMPQ DI,R8
+#define _AV(a,b,c,d,e,f,h,i,j,k,m,n,o) _tD(a,b,c,d,e,f,h);_hD(i,a,j,k,m,c,n,o)
+#define _pk(a,b,c,d,f) _5R(a,b,c,d);_af(SI,f,Z20,l5)
+#define _gy(a,b,c) _7q(a,b,c);_xb(a)
+#define _3W(c,e,h,i) _8H(R9,Y9,c,Y10,e,Y11,h);_c8(i,Y14,Y5)
+#define _BS(a,b,c,d) _cE2(a,b,c,d);lea (CX),R11
+#define _kF(b,c) _Hs(R12,b,c,Y9,R13,Y8);b:
+#define _FL(b,e,h,j,n,p,r,t) _XH(Y1,b,CX,Y0);_Dy(e,CX,Y3,h,Y4,j,Y5,b,Y6,n,Y8,p,Y9,r,Y11,t,Y12)
+#define _aA(a,b,c,d,e) _Pt(a,b);_kq(c,d,a,e)
+#define _TD _ab(Z23,Z22);_ZY5(Z27,Z29,Z21)
+#define _9w(e,h) _3v(Z18,Z20,Z22,Z24,e,Z21);_h8(Z21,h,Z18)
+#define _w0(a,b,c,d,e,f) _HR(a,b,c,d,e);_ji(e,d,f,BX)
+#define _PK(c) pick Y15,Y8,c,Y15;_m2(Y15,Y13,Y14)
+#define _jI(c,d,e,f) _sl(120,DX,c,d,e);mul f(BX),e,e
+#define _28(c,e,f,i,n) _u8(R9,Y8,c,Y9,e,f,Y10);_Vb(i,R9,R13,R11,Y11,n,Y13)
+#define _Mo(a,b,c) _gOM(a,b,c);itof b,b
+#define _ob(b,c,e) umax Z1,b,b;_vt(c,BX,Z1,b,e)
+#define _Lt(a,c,d,f,h) _6d(a,Z26,c,d,Z27);_ag(f,c,h,Z24,K3)
+#define _kA(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _AV(a,b,c,d,e,f,h,i,j,k,m,n,o);_4e(j,n,p,h,q,f)
+#define _4p(m,n) _Kn(Z26,Z27,Z29,Z25,45888,R9,Z28,45952,46016,46080);_pk(m,n,R8,Z14,Z15)
+#define _T6(a,b,d,j) _kF(a,b);_NA(R10,d,Y7,32,R11,R9,j)
+#define _Ns _Ef(Z20,Z19,Z18,Z24);_TD
+#define _gA(a,c,i) a:;_NA(R8,c,Z24,64,R9,SI,i)
+#define _n3(b,i,k,m,o,p,q,r,s,t,u) _kA(Z22,b,Z23,Z19,Z21,Z20,K2,i,Z24,k,m,Z25,o,p,q);_AQ(r,s,t,u)
 
 TEXT ·count_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
+_kVq
+_Tp(DI)
+mv 128(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_Nn(0,BX,Y1,160,Y2,192,Y3)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,160(CX)
-U6(64,Y2,384,Y4,288,Y5,320,Y6,352,Y7,96,Y8)
+_Js
+_jir
+_m3(R9,l1)
+_B5(128)
+_f9(R8,R9,160)
+_Vx(64,BX,Y2,384,Y4,288,Y5,320,Y6,352,Y7,96,Y8)
 l2:
-mq R8,R10
-mq R10,192(CX)
-dup (R10),Y9
-add Y1,Y9,Y9
-dup 8(R10),Y10
-gt Y9,Y10,Y10
-dup 4(R10),Y11
-gt Y9,Y11,Y11
-andn Y10,Y11,Y11
-P(Y11,224)
-ml (R10),R11
-mq R11,256(CX)
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,384)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,416)
-LOAD(96(DX),R13,R11,Y15)
-P(Y15,448)
+_f2(192,Y9,Y1)
+_J8(Y10,Y9,Y11,224,256)
+_oB(Y0,Y9,Y10)
+_hI(Y0,Y12,R8,R10,R12,l3)
+_se(R13,R11,Y13,384,Y14,416,96,Y15,448)
 l4:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-dup 12(R10),Y0
-P(Y0,512)
-dup 16(R10),Y1
-P(Y1,544)
-dup 20(R10),Y2
-P(Y2,576)
-dup 24(R10),Y3
-P(Y3,608)
-dup 28(R10),Y4
-P(Y4,640)
-dup (R10),Y5
-addu(32,Y5)
-P(Y5,672)
+_Km(R8,DX,SI)
+_0O(R10,Y0,512,Y1,544,Y2,576,Y3,608)
+_Oz(R10,Y4,640,Y5,672)
 mq R12,480(CX)
-P(Y9,288)
-P(Y10,320)
-P(Y12,352)
-mq 96(CX),R9
-mq 128(CX),R10
-U(288,Y2)
+_dj(Y9,288,Y10,320,Y12,352)
+_AX(96,CX,R9,128,R10)
+mv 288(BX),Y2
 l5:
-dup 8(R8),Y3
-P(Y3,704)
-dup 12(R8),Y4
-P(Y4,736)
+_0v(8,R8,Y3,704,12,Y4,736)
 sub Y3,Y0,Y5
 sub Y4,Y1,Y6
-ml (R8),R11
-dup (R8),Y7
-addu(0,Y7)
+_HiT(Y7)
 dup 4(R8),Y8
-U(128,Y0)
-G(640,Y1)
-U(320,Y3)
-G(576,Y4)
+_iX(128,BX,Y0,640,CX,Y1)
+_iX(320,BX,Y3,576,CX,Y4)
 l6:
-LOAD(288(AX),R12,R11,Y9)
-sub Y5,Y9,Y9
-itof Y9,Y9
-LOAD(312(AX),R12,R11,Y10)
-sub Y6,Y10,Y10
-itof Y10,Y10
+_RK(Y9,Y5,Y10,Y6)
 gt Y7,Y8,Y11
-and Y2,Y9,Y9
-fsub Y4,Y9,Y9
-max Y0,Y9,Y9
+_F7(Y2,Y9,Y4,Y0)
 and Y2,Y10,Y10
-fsub 608(CX),Y10,Y10
-max Y0,Y10,Y10
-fmul Y9,Y9,Y9
-fma Y10,Y10,Y9
-fmul Y1,Y1,Y10
-fcmp $2,Y10,Y9,Y9
-and Y9,Y11,Y11
-COUNT8(Y11,R10,R12,Y9)
-sub 672(CX),Y7,Y10
-LOAD((R9),R13,R11,Y11)
-add 704(CX),Y11,Y11
-LOAD(48(R9),R13,R11,Y12)
-add 736(CX),Y12,Y12
-LOAD(120(R9),R13,R11,Y13)
-umin Y3,Y10,Y10
-shl $3,Y10,Y10
-perm Y10,Y9,Y10
-mv Y10,33792(DI)(SI*4)
-perm Y11,Y9,Y11
-mv Y11,45888(DI)(SI*4)
-perm Y12,Y9,Y12
-mv Y12,48000(DI)(SI*4)
-perm Y13,Y9,Y9
-mv Y9,50112(DI)(SI*4)
-ADDQ R12,SI
-add Y3,Y7,Y7
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,DX)
-CMPQ DX,$0
-G(512,Y0)
-G(544,Y1)
+_U8(608,Y10,Y0)
+_Kq(Y9,Y10,Y1)
+_CX(Y10,Y9,Y11)
+_mF(R10,Y9,672,Y7,Y10)
+_u8(R9,Y11,704,Y12,736,120,Y13)
+_pN(Y10,Y9,SI,Y11)
+_Ut(Y12,Y9,48000,SI)
+_Nm(Y13,Y9,50112,SI)
+_iK(Y7)
+_HI(DX)
+_Pw(512,CX,Y0,544,Y1)
 JHI l5
-U(352,Y0)
-mv Y0,33792(DI)(SI*4)
-CMPQ SI,$0
-JLS l7
-ml $0,DX
-lea (DI)(DX*4),DX
+_MS(352,Y0,DI,SI)
+_IK(SI,DX,DI)
 ml $0,R11
-G(288,Y0)
-U(64,Y1)
-G(384,Y2)
-G(416,Y3)
-G(448,Y4)
-U(96,Y5)
+_iX(288,CX,Y0,64,BX,Y1)
+_Nn(384,CX,Y2,416,Y3,448,Y4)
+mv 96(BX),Y5
 l8:
-ml 33792(DX),R12
-mv 44736(DI)(R12*4),Y6
-ml 33796(DX),R12
-mv 44736(DI)(R12*4),Y7
-DUP2(45888,48000,DX,Y8,Y9)
-DUP2(50112,45892,DX,Y10,Y11)
-DUP2(48004,50116,DX,Y12,Y13)
-sub Y2,Y8,Y8
-sub Y2,Y11,Y11
-sub Y3,Y9,Y9
-sub Y3,Y12,Y12
-itof Y8,Y8
-itof Y11,Y11
-itof Y9,Y9
-itof Y12,Y12
+_v4(33792,DX,R12,Y6)
+_v4(33796,DX,R12,Y7)
+_n7(45888,DX,Y8,48000,Y9,50112,Y10,45892,Y11)
+_ym(48004,DX,Y12,50116,Y13)
+_p2(Y2,Y8,Y11)
+_p2(Y3,Y9,Y12)
+_Ef(Y8,Y11,Y9,Y12)
 eq Y10,Y4,Y10
 eq Y13,Y4,Y13
-fmul Y8,Y1,Y8
-fmul Y11,Y1,Y11
-fmul Y9,Y1,Y9
-fmul Y12,Y1,Y12
-fmul Y8,Y8,Y8
-fmul Y11,Y11,Y11
-fmul Y9,Y9,Y9
-fmul Y12,Y12,Y12
-fadd Y9,Y8,Y8
-fadd Y12,Y11,Y11
+_Mj(Y8,Y1,Y11,Y9,Y12)
+_wm(Y8,Y11)
+_wm(Y9,Y12)
+_z4(Y9,Y8,Y12,Y11)
 fcmp $2,Y5,Y8,Y8
 fcmp $2,Y5,Y11,Y11
-and Y8,Y6,Y6
-and Y11,Y7,Y7
+_8w(Y8,Y6,Y11,Y7)
 andn Y6,Y10,Y10
 andn Y7,Y13,Y13
 and 192(BX),Y10,Y10
 and 192(BX),Y13,Y13
 add Y10,Y0,Y0
 add Y13,Y0,Y0
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(224,Y8)
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y6,Y8,Y6
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y7,Y8,Y7
-BITS8(Y7,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(8,DX)
-NEXT(2,R11,SI,l8)
-P(Y0,288)
+_lm(R12,l9,224,Y8)
+_F2(Y8,R13,R12)
+_Xn(Y8,R13,R12,Y6)
+_Uw(Y7,Y8,R13,R12)
+_AFn(8,DX,2,SI)
+mv Y0,288(CX)
 l7:
-G(288,Y0)
-and 384(BX),Y0,Y1
-sar $22,Y0,Y2
-add 320(CX),Y2,Y2
-and 384(BX),Y2,Y3
-sar $22,Y2,Y2
-add 352(CX),Y2,Y2
+_nw(288,Y0,384,Y1)
+_Ux(Y0,Y2,320,384,Y3,352)
 mv Y1,Y0
-mq 480(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 192(CX),R10
-mq DX,R12
-mv Y0,Y9
-mv Y3,Y10
+_GY(480,DX,192,R10,R12)
+_FX(Y0,Y9,Y3,Y10)
 mv Y2,Y12
-JHI l4
-mq 96(CX),DX
-mq 128(CX),SI
-mq 160(CX),R9
-mq 256(CX),R11
-U6(128,Y0,0,Y1,64,Y2,192,Y3,384,Y4,288,Y5)
-U3(320,Y6,352,Y7,96,Y8)
-G(224,Y11)
+_mv(l4,96,128,160,R9,256,R11)
+_Dy(128,BX,Y0,0,Y1,64,Y2,192,Y3,384,Y4,288,Y5,320,Y6,352,Y7)
+_iX(96,BX,Y8,224,CX,Y11)
 l3:
 shl $22,Y10,Y13
 or Y13,Y9,Y9
-STORE8(144(DX),R10,R11,Y13,Y11,Y9,Y13)
-sar $31,Y9,Y13
+_MC(144,Y13,Y11,Y9)
 eq Y13,Y12,Y12
-sar $22,Y9,Y9
-and Y4,Y9,Y9
+_et(Y9,Y4)
 eq Y9,Y10,Y10
 and Y10,Y12,Y12
 andn 480(BX),Y12,Y9
 andn Y11,Y12,Y12
-U(512,Y10)
-sub Y9,Y10,Y9
-FAIL8(Y12,l10,120(AX),R10,R11,Y11,Y9,144(AX))
+_tF(512,BX,Y10,Y9)
+_ik(Y12,l10,R10,R11,Y11,Y9)
+l10:
 CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_3M(l2)
 
 TEXT ·count_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(128,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5)
-U3(288,Y6,736,Y7,96,Y8)
+_kVq
+_FC
+_2d(192)
+_Dy(128,BX,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5,288,Y6,736,Y7)
+mv 96(BX),Y8
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y9
-add Y2,Y9,Y9
-dup 8(R10),Y10
-gt Y9,Y10,Y10
-dup 4(R10),Y11
-gt Y9,Y11,Y11
-andn Y10,Y11,Y11
-P(Y11,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,416)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,448)
-LOAD(96(DX),R13,R11,Y15)
-P(Y15,480)
-P(Y12,384)
-dup 12(R10),Y12
-P(Y10,352)
-dup 16(R10),Y10
-ml (R10),R13
-LOAD(216(AX),R14,R13,Y5)
-sub Y12,Y5,Y5
-itof Y5,Y5
-LOAD(240(AX),R14,R13,Y12)
-sub Y10,Y12,Y12
-itof Y12,Y12
-dup 360(AX),Y10
-P(Y9,320)
-dup 364(AX),Y9
-fmul Y9,Y10,Y10
-U(544,Y9)
-fmin Y10,Y9,Y10
-faddu(576,Y10)
-fmul Y5,Y5,Y9
-fma Y12,Y12,Y9
-fmulu(608,Y9)
-fmul 640(BX),Y10,Y8
-fma Y8,Y10,Y9
-fsub Y9,Y0,Y9
-U(672,Y8)
-pick Y11,Y9,Y8,Y9
-VPSLLVD Y2,Y1,Y8
-mv Y9,44352(DI)
-mv Y5,44416(DI)
-mv Y12,44480(DI)
-mv Y10,44544(DI)
-mv Y8,44608(DI)
-G(320,Y0)
-G(352,Y1)
-G(384,Y2)
+_f2(224,Y9,Y2)
+_J8(Y10,Y9,Y11,256,288)
+_oB(Y0,Y9,Y10)
+_hI(Y0,Y12,R8,R10,R12,l2)
+_uF(416,448)
+_UK(Y15,480,CX,Y12,384)
+_mN(R10,Y12,Y10,352)
+_rA(R10,R13,R14,Y5,Y12)
+_yH(R14,R13,Y12,Y10)
+_04(Y9,320,Y10,544)
+fadd 576(BX),Y10,Y10
+_al(Y5,Y9,Y12,608)
+_hp(640,Y10,Y8,Y9,672,Y11)
+_Jj(Y2,Y1,Y8,Y9,DI,Y5,Y12,Y10)
+_Nn(320,CX,Y0,352,Y1,384,Y2)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y3
-P(Y3,576)
-dup 16(R9),Y4
-P(Y4,608)
-dup 20(R9),Y5
-P(Y5,640)
-dup 24(R9),Y6
-P(Y6,672)
-dup 28(R9),Y7
-P(Y7,704)
-dup (R9),Y8
-addu(32,Y8)
-P(Y8,736)
-U(0,Y9)
-and 224(BX),Y9,Y10
-shl $3,Y10,Y10
-and 256(BX),Y9,Y11
-mq DI,R10
-or Y11,Y10,Y10
-mq R12,512(CX)
-P(Y0,320)
-P(Y1,352)
-P(Y2,384)
+_Lv(224,Y3,576,Y4,608,Y5,640,Y6,672)
+_Oz(R9,Y7,704,Y8,736)
+_vL(Y9,224,Y10,256,Y11,512)
+_dj(Y0,320,Y1,352,Y2,384)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,768)
-dup 12(R8),Y1
-P(Y1,800)
-G(576,Y2)
-sub Y0,Y2,Y3
-P(Y3,832)
-G(608,Y4)
-sub Y1,Y4,Y5
-P(Y5,864)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,544(CX)
-mq 128(CX),DX
-U(288,Y0)
-U(128,Y1)
+_41(768,800,576)
+_70(832)
+_e2(608,864)
+_cE(544,128)
+_Pw(288,BX,Y0,128,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 832(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 864(CX),Y3,Y3
-itof Y3,Y3
-gt Y6,Y7,Y4
-and Y0,Y2,Y5
-fsub 640(CX),Y5,Y5
-max Y1,Y5,Y5
-and Y0,Y3,Y8
-fsub 672(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(704,Y8)
-fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 736(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 768(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y11)
-add 800(CX),Y11,Y11
-LOAD(120(R9),R13,R11,Y12)
-U(512,Y13)
-VPSLLVD Y5,Y13,Y5
-ZIP(Y12,Y9,Y14,Y12)
-ZIP(Y9,Y11,Y15,Y11)
-ZIP(Y15,Y14,Y9,Y14)
-ZIP(Y11,Y12,Y15,Y12)
-mv Y9,45888(R10)
-mv Y14,45920(R10)
-mv Y15,45952(R10)
-mv Y12,45984(R10)
-mv Y10,Y9
-inc(128,R10)
-addu(704,Y10)
-or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(608,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(320,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 544(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_rk(832,864,640)
+_6g(672)
+_gg(704)
+_NF(736)
+_u8(R9,Y9,768,Y11,800,120,Y12)
+_c8(512,Y13,Y5)
+_s1(Y12,Y9,Y14)
+_gTb(Y9,Y11,Y15,Y14)
+_Kn(Y11,Y12,Y15,Y9,45888,R10,Y14,45920,45952,45984)
+_6E(Y10,Y9,704)
+_KK(Y9,Y5,Y4,Y2,Y3,608)
+_Gq(320,l5,544)
 JHI l4
-U(736,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,544(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,608)
-mq R10,R9
-mq DI,R12
-mq R11,576(CX)
-mq 544(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 608(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 576(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
+_Gd(736,544,160,128,l6)
+_ST(608)
+_yX(576,544,128)
+_cA(l7)
+_5c
+_iY(608)
+_vQ(Y9,l7,576)
+_x6(l6)
+_RF
+_vq(l8)
+_qo3(DI,R8,R9,X1,Y1)
 sub Y1,Y0,Y0
 ml $0,R8
-G(320,Y1)
-U(64,Y2)
-U(192,Y3)
+mv 320(CX),Y1
+_Pw(64,BX,Y2,192,Y3)
 l9:
 gt 128(BX),Y0,Y4
 gt Y3,Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-VPUNPCKLDQ Y7,Y6,Y6
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y7)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y8)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y11)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y12)
-ZIP(Y11,Y7,Y13,Y7)
-ZIP(Y12,Y8,Y11,Y8)
-ZIP(Y11,Y13,Y12,Y13)
-VPUNPCKLDQ Y8,Y7,Y7
-sub 416(CX),Y9,Y9
-sub 416(CX),Y12,Y12
-sub 448(CX),Y10,Y10
-sub 448(CX),Y13,Y13
-itof Y9,Y9
-itof Y12,Y12
-itof Y10,Y10
-itof Y13,Y13
-eq 480(CX),Y6,Y6
-eq 480(CX),Y7,Y7
-fmul Y9,Y2,Y9
-fmul Y12,Y2,Y12
-fmul Y10,Y2,Y10
-fmul Y13,Y2,Y13
-fmul Y9,Y9,Y9
-fmul Y12,Y12,Y12
-fmul Y10,Y10,Y10
-fmul Y13,Y13,Y13
-fadd Y10,Y9,Y9
-fadd Y13,Y12,Y12
+_rC(R9,R10,R11,45888,Y6,Y7,Y8,Y9)
+_jt(Y8,Y6,Y10,Y9,Y7)
+_Vn
+_jt(Y11,Y7,Y13,Y12,Y8)
+_bW(416,Y9,Y12)
+_bW(448,Y10,Y13)
+_Ef(Y9,Y12,Y10,Y13)
+_us(480,CX,Y6,Y7)
+_Mj(Y9,Y2,Y12,Y10,Y13)
+_wm(Y9,Y12)
+_wm(Y10,Y13)
+_z4(Y10,Y9,Y13,Y12)
 fcmp $2,96(BX),Y9,Y9
 fcmp $2,96(BX),Y12,Y12
-and Y9,Y4,Y4
-and Y12,Y5,Y5
+_8w(Y9,Y4,Y12,Y5)
 andn Y4,Y6,Y6
 andn Y5,Y7,Y7
-and Y3,Y6,Y6
-and Y3,Y7,Y7
+_Aa(Y3,Y6,Y7)
 add Y6,Y1,Y1
 add Y7,Y1,Y1
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y4,Y6,Y4
-BITS8(Y4,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
-l10:
-inc(8,R9)
-addu(800,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,320)
+_lm(R10,l10,256,Y6)
+_F2(Y6,R11,R10)
+_Xn(Y6,R11,R10,Y4)
+_Uw(Y5,Y6,R11,R10)
+_sk(l10,8,R9)
+add 800(BX),Y0,Y0
+_my(2,R8,DX,l9)
+mv Y1,320(CX)
 l8:
-G(320,Y0)
-and 384(BX),Y0,Y1
-sar $22,Y0,Y2
-add 352(CX),Y2,Y2
-and 384(BX),Y2,Y3
-sar $22,Y2,Y2
+_nw(320,Y0,384,Y1)
+_XV(Y0,Y2,352)
+_wh(384,Y2,Y3)
 add 384(CX),Y2,Y2
 mv Y1,Y0
-mq 512(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 160(CX),R8
-mq DX,R12
+_GY(512,DX,160,R8,R12)
 mv Y3,Y1
-JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U6(64,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
-mv Y0,Y9
-mv Y1,Y10
-G(256,Y11)
+_mv(l3,96,128,192,R9,288,R11)
+_Vx(64,BX,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
+_FX(Y0,Y9,Y1,Y10)
+mv 256(CX),Y11
 mv Y2,Y12
 l2:
 shl $22,Y10,Y0
 or Y0,Y9,Y9
-STORE8(144(DX),R10,R11,Y0,Y11,Y9,Y0)
-sar $31,Y9,Y0
+_MC(144,Y0,Y11,Y9)
 eq Y0,Y12,Y12
-sar $22,Y9,Y9
-and Y5,Y9,Y9
+_et(Y9,Y5)
 eq Y9,Y10,Y10
 and Y10,Y12,Y12
 andn 480(BX),Y12,Y0
 andn Y11,Y12,Y12
-U(512,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
+_tF(512,BX,Y1,Y0)
+_ik(Y12,l11,R10,R11,Y2,Y0)
+l11:
 CMPQ R8,R9
-U(128,Y0)
-U(0,Y2)
-JCS l1
-LEAVE((CX))
+_Pw(128,BX,Y0,0,Y2)
+_3M(l1)
 
 TEXT ·count_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
+_QK(192)
+_Tp(SI)
+mv 256(BX),Z0
 mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Gs(384)
 l1:
 cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,256(CX)
-U6(256,Z0,128,Z3,192,Z4,768,Z5,576,Z6,1728,Z7)
-U3(1792,Z8,960,Z9,1024,Z10)
-U(64,Z11)
+_tFB
+_m3(R8,l1)
+_vU(256)
+_f9(DI,R8,256)
+_Dy(256,BX,Z0,128,Z3,192,Z4,768,Z5,576,Z6,1728,Z7,1792,Z8,960,Z9)
+_Pw(1024,BX,Z10,64,Z11)
 l2:
 mq DI,R9
-dup (R9),Z12
-add Z1,Z12,Z12
-dup 8(R9),Z13
-cmp $1,Z13,Z12,K1
-dup 4(R9),Z13
-cmp $5,Z13,Z12,K1,K1
+_8Q(Z12,Z1,Z13,K1)
 mk K1,320(CX)
-ml (R9),R10
-mq R10,384(CX)
-mv Z0,Z12
-mv Z0,Z13
-mv Z0,Z14
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z15)
-LOAD(72(DX),R12,R10,Z16)
-LOAD(96(DX),R12,R10,Z17)
-P(Z17,448)
+_wf(R9,R10,384)
+_oB(Z0,Z12,Z13)
+_hI(Z0,Z14,DI,R9,R11,l3)
+_Vb(24,DX,R12,R10,Z15,72,Z16)
+_lx(96,R12,R10,Z17,448)
 l4:
-ml (DI),DX
-inc(4,DI)
-ml $0,R8
-DUP2(12,16,R9,Z1,Z9)
-DUP2(20,24,R9,Z10,Z11)
-dup 28(R9),Z18
-dup (R9),Z19
-addu(64,Z19)
+_Km(DI,DX,R8)
+_Oh(R9,Z1,Z9,Z10,Z11,Z18)
+_E9(R9,Z19,64)
 mq R11,512(CX)
 mq 192(CX),R10
-U(0,Z17)
+mv 0(BX),Z17
 l5:
-DUP2(8,12,DI,Z20,Z21)
-sub Z20,Z1,Z22
-sub Z21,Z9,Z23
-ml (DI),R11
-dup (DI),Z24
-add Z17,Z24,Z24
-dup 4(DI),Z25
+_Vb7(Z20,Z21,Z1,Z22,Z9,Z23)
+_ha(Z24,Z17,Z25)
 l6:
-LOAD(288(AX),R12,R11,Z26)
-sub Z22,Z26,Z26
-itof Z26,Z26
-LOAD(312(AX),R12,R11,Z27)
-sub Z23,Z27,Z27
-itof Z27,Z27
-cmp $1,Z25,Z24,K2
-and Z6,Z26,Z26
-fsub Z10,Z26,Z26
-max Z0,Z26,Z26
-and Z6,Z27,Z27
-fsub Z11,Z27,Z27
-max Z0,Z27,Z27
-fmul Z26,Z26,Z26
-fma Z27,Z27,Z26
-fmul Z18,Z18,Z27
-fcmp $2,Z27,Z26,K2,K2
-COUNT16(K2,R12)
-sub Z19,Z24,Z26
-LOAD((R10),R13,R11,Z27)
-add Z20,Z27,Z27
-LOAD(48(R10),R13,R11,Z28)
-add Z21,Z28,Z28
-LOAD(120(R10),R13,R11,Z29)
-umin Z7,Z26,Z26
-shl $4,Z26,Z26
-PACK16(Z26,K2)
-mv Z26,33792(SI)(R8*4)
-PACK16(Z27,K2)
-mv Z27,45888(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,48000(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,50112(SI)(R8*4)
-ADDQ R12,R8
-add Z7,Z24,Z24
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l5
+_tD(Z26,Z22,Z27,Z23,Z25,Z24,K2)
+_F7(Z6,Z26,Z10,Z0)
+_F7(Z6,Z27,Z11,Z0)
+_4e(Z26,Z27,Z18,K2,Z19,Z24)
+_kI(R10,Z27,Z20,Z28,Z21,120,Z29)
+_rl(Z7,Z26,R8,Z27,Z28,Z29)
+_af(R8,Z7,Z24,l6)
+_m3(DX,l5)
 mv Z8,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
-ml $0,DX
-lea (SI)(DX*4),DX
+_IK(R8,DX,SI)
 ml $0,R11
-G(448,Z1)
+mv 448(CX),Z1
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K1
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K3
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K4
-DUP2(45888,48000,DX,Z9,Z10)
-DUP2(50112,45892,DX,Z11,Z18)
-DUP2(48004,50116,DX,Z19,Z20)
-DUP2(45896,48008,DX,Z21,Z22)
-DUP2(50120,45900,DX,Z23,Z24)
-DUP2(48012,50124,DX,Z25,Z26)
-sub Z15,Z9,Z9
-sub Z15,Z18,Z18
-sub Z15,Z21,Z21
-sub Z15,Z24,Z24
-sub Z16,Z10,Z10
-sub Z16,Z19,Z19
-sub Z16,Z22,Z22
-sub Z16,Z25,Z25
-itof Z9,Z9
-itof Z18,Z18
-itof Z21,Z21
-itof Z24,Z24
-itof Z10,Z10
-itof Z19,Z19
-itof Z22,Z22
-itof Z25,Z25
-fmul Z9,Z3,Z9
-fmul Z18,Z3,Z18
-fmul Z21,Z3,Z21
-fmul Z24,Z3,Z24
-fmul Z10,Z3,Z10
-fmul Z19,Z3,Z19
-fmul Z22,Z3,Z22
-fmul Z25,Z3,Z25
-fmul Z9,Z9,Z9
-fmul Z18,Z18,Z18
-fmul Z21,Z21,Z21
-fmul Z24,Z24,Z24
-fmul Z10,Z10,Z10
-fmul Z19,Z19,Z19
-fmul Z22,Z22,Z22
-fmul Z25,Z25,Z25
-fadd Z10,Z9,Z9
-fadd Z19,Z18,Z18
-fadd Z22,Z21,Z21
-fadd Z25,Z24,Z24
+_5X(33792,DX,R12,K1)
+_5X(33796,DX,R12,K2)
+_5X(33800,DX,R12,K3)
+_5X(33804,DX,R12,K4)
+_n7(45888,DX,Z9,48000,Z10,50112,Z11,45892,Z18)
+_n7(48004,DX,Z19,50116,Z20,45896,Z21,48008,Z22)
+_n7(50120,DX,Z23,45900,Z24,48012,Z25,50124,Z26)
+_p2(Z15,Z9,Z18)
+_p2(Z15,Z21,Z24)
+_p2(Z16,Z10,Z19)
+_p2(Z16,Z22,Z25)
+_Ef(Z9,Z18,Z21,Z24)
+_Ef(Z10,Z19,Z22,Z25)
+_Mj(Z9,Z3,Z18,Z21,Z24)
+_Mj(Z10,Z3,Z19,Z22,Z25)
+_wm(Z9,Z18)
+_wm(Z21,Z24)
+_wm(Z10,Z19)
+_wm(Z22,Z25)
+_z4(Z10,Z9,Z19,Z18)
+_z4(Z22,Z21,Z25,Z24)
 fcmp $2,Z4,Z9,K1,K1
 fcmp $2,Z4,Z18,K2,K2
-fcmp $2,Z4,Z21,K3,K3
-mk K3,576(CX)
+_4E(Z4,Z21,K3,576,CX)
 fcmp $2,Z4,Z24,K4,K4
 cmp $4,Z11,Z1,K1,K5
 cmp $4,Z20,Z1,K2,K6
@@ -909,2553 +994,812 @@ add Z2,Z12,K5,Z12
 add Z2,Z12,K6,Z12
 add Z2,Z12,K7,Z12
 add Z2,Z12,K3,Z12
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
+_Pt(R12,l9)
 mk 320(CX),K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K3,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K3,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
+_cp(K3)
+_o6(K3,R13,R12)
+_LP(K3,R13,R12,K1)
+_67(K3,K2,R13,R12)
 mk 576(CX),K1
-kand K3,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K3,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
+_67(K3,K1,R13,R12)
+_se3(K3,K4,R13,R12)
+_AFn(16,DX,4,R8)
 mk 320(CX),K1
 l7:
 and Z5,Z12,Z1
 sar $22,Z12,Z9
 add Z9,Z13,Z9
 and Z5,Z9,Z13
-sar $22,Z9,Z9
-add Z9,Z14,Z14
+_d6(Z9,Z14)
 mv Z1,Z12
-mq 512(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq DX,R11
-G(448,Z17)
+_DI(512,DX,R11)
+mv 448(CX),Z17
 JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
+_AX(192,CX,DX,256,R8)
 mq 384(CX),R10
-U3(0,Z1,960,Z9,1024,Z10)
-U(64,Z11)
+_1R(0,BX,Z1,960,Z9,1024,Z10,64,Z11)
 l3:
 shl $22,Z13,Z15
 or Z15,Z12,Z12
-STORE16(144(DX),R9,R10,K1,Z12)
+_jO(144,R10,Z12,K1)
 sar $31,Z12,Z15
 cmp $0,Z15,Z14,K2
-sar $22,Z12,Z12
-and Z5,Z12,Z12
+_et(Z12,Z5)
 cmp $0,Z12,Z13,K2,K2
 pickm Z0,Z9,K2,Z12
 kandn K1,K2,K1
 sub Z12,Z10,Z12
-FAIL16(K1,l10,120(AX),R9,R10,Z12,144(AX))
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_Z3(l10,Z12)
+_3M(l2)
 
 TEXT ·count_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5)
-U6(576,Z6,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11)
-U6(448,Z12,512,Z13,1856,Z14,1728,Z15,1600,Z16,1088,Z17)
-U3(1344,Z18,1152,Z19,1280,Z20)
+_QK(192)
+_fk
+_5g(256,384)
+_Dy(256,BX,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5,576,Z6,1472,Z7)
+_Dy(192,BX,Z8,960,Z9,1216,Z10,64,Z11,448,Z12,512,Z13,1856,Z14,1728,Z15)
+_Ju(1600,BX,Z16,1088,Z17,1344,Z18,1152,Z19,1280,Z20)
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z21
-add Z2,Z21,Z21
-dup 8(R9),Z22
-cmp $1,Z22,Z21,K1
-dup 4(R9),Z22
-cmp $5,Z22,Z21,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z24)
-P(Z24,768)
-LOAD(72(DX),R12,R10,Z25)
-P(Z25,832)
-LOAD(96(DX),R12,R10,Z26)
-P(Z26,896)
-DUP2(12,16,R9,Z27,Z28)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z29)
-sub Z27,Z29,Z29
-itof Z29,Z29
-LOAD(240(AX),R13,R12,Z27)
-sub Z28,Z27,Z27
-itof Z27,Z27
-DUP2(360,364,AX,Z28,Z30)
+_EM(448,Z21,Z2,Z22,K1)
+_wf(R9,R10,512)
+_oB(Z0,Z21,Z22)
+_hI(Z0,Z23,DI,R9,R11,l2)
+_se(R12,R10,Z24,768,Z25,832,96,Z26,896)
+_ym(12,R9,Z27,16,Z28)
+_rA(R9,R12,R13,Z29,Z27)
+_HR(R13,R12,Z27,Z28,Z30)
 fmul Z30,Z28,Z28
-fmin Z28,Z17,Z28
-fadd Z19,Z28,Z28
-fmul Z29,Z29,Z30
-fma Z27,Z27,Z30
-fmul Z10,Z30,Z30
+_AI(Z28,Z17,Z19)
+_kR(Z29,Z30,Z27,Z10)
 fmul Z20,Z28,Z31
 fma Z31,Z28,Z30
 fsub Z30,Z0,Z30
 pickm Z30,Z18,K1,Z30
-VPSLLVD Z2,Z1,Z31
-mv Z30,44352(SI)
-mv Z29,44416(SI)
-mv Z27,44480(SI)
-mv Z28,44544(SI)
-mv Z31,44608(SI)
+_Jj(Z2,Z1,Z31,Z30,SI,Z29,Z27,Z28)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z5,Z7)
-DUP2(20,24,R8,Z8,Z9)
-dup 28(R8),Z10
-dup (R8),Z11
-addu(64,Z11)
-and 448(BX),Z2,Z12
-shl $4,Z12,Z12
-and 512(BX),Z2,Z13
-mq 256(CX),R9
-or Z13,Z12,Z12
-mq R11,960(CX)
-P(Z21,576)
-P(Z22,640)
-P(Z23,704)
-mq 256(CX),R8
-mq 192(CX),R10
-U3(1856,Z13,1216,Z14,1728,Z15)
+_Bs(448,Z5,Z7,Z8,Z9)
+_oo(R8,Z10,Z11)
+_iR(448,Z2,Z12,4,512,Z13)
+_y4(256,Z13,Z12,960)
+_dj(Z21,576,Z22,640,Z23,704)
+_AX(256,CX,R8,192,R10)
+_Nn(1856,BX,Z13,1216,Z14,1728,Z15)
 l4:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z5,Z18
-sub Z17,Z7,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z2,Z20,Z20
-dup 4(DI),Z21
+_Vb7(Z16,Z17,Z5,Z18,Z7,Z19)
+_ha(Z20,Z2,Z21)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-cmp $1,Z21,Z20,K2
-and Z6,Z22,Z24
-fsub Z8,Z24,Z24
-max Z0,Z24,Z24
-and Z6,Z23,Z25
-fsub Z9,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z10,Z10,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z11,Z20,Z24
-LOAD((R10),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
-add Z17,Z26,Z26
-LOAD(120(R10),R13,R11,Z27)
+_kA(Z22,Z18,Z23,Z19,Z21,Z20,K2,Z6,Z24,Z8,Z0,Z25,Z9,Z10,Z11)
+_kI(R10,Z25,Z16,Z26,Z17,120,Z27)
 VPSLLVD Z24,Z1,Z24
-ZIP(Z27,Z25,Z28,Z27)
-ZIP(Z25,Z26,Z29,Z26)
-ZIP(Z29,Z28,Z25,Z28)
-ZIP(Z26,Z27,Z29,Z27)
-mv Z25,45888(R9)
-mv Z28,45952(R9)
-mv Z29,46016(R9)
-mv Z27,46080(R9)
-mv Z12,Z25
-inc(256,R9)
-add Z13,Z12,Z12
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
-fmul Z14,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R8)(SI*4)
-ADDQ R12,SI
-add Z15,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1472,Z5)
-mv Z5,33792(R8)(SI*4)
-mq R8,DX
-mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,1024(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z7,Z8)
-DUP2(44480,44608,DX,Z9,Z10)
-mq R9,SI
-DUP2(44356,44420,DX,Z11,Z12)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1088(CX)
-mq 1024(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z8,Z27,Z29
-fma Z9,Z28,Z29
-VPTESTNMD Z10,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z12,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z11,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1088(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z7
-shr $2,Z7,Z7
-VSHUFF32X4 $0x4e,Z7,Z7,Z8
-max Z8,Z7,Z8
-VPERMQ $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0xb1,Z8,Z9
-max Z9,Z8,Z8
-VMOVD X8,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X8,Z8)
+_s1(Z27,Z25,Z28)
+_gTb(Z25,Z26,Z29,Z28)
+_4p(Z12,Z13)
+_Wg(l4,1472,Z5,R8,1024,320)
+_sN(l6,Z7,Z8,Z9,Z10,Z11,Z12)
+_0H
+_cq(256,1088,1024)
+_TZ(l7,Z8,Z9,Z10,K2,Z7)
+_gy(K2,Z12,Z11)
+_Mg(l7,1088,l6)
+_rI(256,Z7)
+_jp(Z7,Z8,Z9)
+_93a(X8,SI,l8,DI)
+_qo3(DX,DI,R8,X8,Z8)
 sub Z8,Z7,Z7
 ml $0,DI
-G(576,Z8)
-G(768,Z9)
-G(832,Z10)
-U(192,Z11)
-G(896,Z12)
-U(1600,Z15)
+_Nn(576,CX,Z8,768,Z9,832,Z10)
+_iX(192,BX,Z11,896,CX,Z12)
+mv 1600(BX),Z15
 l9:
-cmp $1,Z7,Z0,K2
-cmp $1,Z7,Z3,K3
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z16)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z17)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z18)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z19)
-ZIP(Z18,Z16,Z20,Z16)
-ZIP(Z19,Z17,Z18,Z17)
-ZIP(Z18,Z20,Z19,Z20)
-VPUNPCKLDQ Z17,Z16,Z16
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z17)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z18)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z21)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z22)
-ZIP(Z21,Z17,Z23,Z17)
-ZIP(Z22,Z18,Z21,Z18)
-ZIP(Z21,Z23,Z22,Z23)
-VPUNPCKLDQ Z18,Z17,Z17
-sub Z9,Z19,Z19
-sub Z9,Z22,Z22
-sub Z10,Z20,Z20
-sub Z10,Z23,Z23
-itof Z19,Z19
-itof Z22,Z22
-itof Z20,Z20
-itof Z23,Z23
-fmul Z19,Z4,Z19
-fmul Z22,Z4,Z22
-fmul Z20,Z4,Z20
-fmul Z23,Z4,Z23
-fmul Z19,Z19,Z19
-fmul Z22,Z22,Z22
-fmul Z20,Z20,Z20
-fmul Z23,Z23,Z23
-fadd Z20,Z19,Z19
-fadd Z23,Z22,Z22
+_u1(1,Z7,Z0,K2,Z3,K3)
+_qy(R9,R10,R11,R12,45888,Z16,Z17,Z18,Z19)
+_vl(Z18,Z16,Z20,Z19,Z17)
+_qG(Z21,Z22,Z17,Z23,Z18)
+_p2(Z9,Z19,Z22)
+_p2(Z10,Z20,Z23)
+_Ef(Z19,Z22,Z20,Z23)
+_Mj(Z19,Z4,Z22,Z20,Z23)
+_wm(Z19,Z22)
+_wm(Z20,Z23)
+_z4(Z20,Z19,Z23,Z22)
 fcmp $2,Z11,Z19,K2,K2
 fcmp $2,Z11,Z22,K3,K3
 cmp $4,Z16,Z12,K2,K4
 cmp $4,Z17,Z12,K3,K5
 add Z3,Z8,K4,Z8
 add Z3,Z8,K5,Z8
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-kand K1,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_Pt(R9,l10)
+_o6(K1,R10,R9)
+_LP(K1,R10,R9,K2)
+_se3(K1,K3,R10,R9)
 l10:
-inc(8,R8)
-add Z15,Z7,Z7
-NEXT(2,DI,SI,l9)
-P(Z8,576)
+_Pe(8,R8,Z15,Z7)
+_my(2,DI,SI,l9)
+mv Z8,576(CX)
 l8:
-G(576,Z7)
-and 768(BX),Z7,Z8
-sar $22,Z7,Z9
-add 640(CX),Z9,Z9
-and 768(BX),Z9,Z10
-sar $22,Z9,Z9
-add 704(CX),Z9,Z9
+_nw(576,Z7,768,Z8)
+_Ux(Z7,Z9,640,768,Z10,704)
 mv Z8,Z7
-mq 960(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-mv Z7,Z21
-mv Z10,Z22
+_GY(960,SI,320,DI,R11)
+_FX(Z7,Z21,Z10,Z22)
 mv Z9,Z23
-JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(768,Z5,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11)
-U6(448,Z12,512,Z13,1856,Z14,1728,Z15,1600,Z16,1088,Z17)
-U3(1344,Z18,1152,Z19,1280,Z20)
+_mv(l3,192,256,384,R8,512,R10)
+_Dy(768,BX,Z5,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11,448,Z12,512,Z13)
+_04o(1856,BX,Z14,1728,Z15,1600,Z16,1088,Z17,1344,Z18,1152,Z19,1280,Z20)
 l2:
 shl $22,Z22,Z24
 or Z24,Z21,Z21
-STORE16(144(DX),R9,R10,K1,Z21)
+_jO(144,R10,Z21,K1)
 sar $31,Z21,Z24
 cmp $0,Z24,Z23,K2
-sar $22,Z21,Z21
-and Z5,Z21,Z21
+_et(Z21,Z5)
 cmp $0,Z21,Z22,K2,K2
 pickm Z0,Z9,K2,Z21
 kandn K1,K2,K1
 sub Z21,Z1,Z21
-FAIL16(K1,l11,120(AX),R9,R10,Z21,144(AX))
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_Z3(l11,Z21)
+_3M(l1)
 
 TEXT ·hegyi_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq 96(AX),SI
-mq SI,1728(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(160,Y0)
+_pL
+_hU(96,1728)
+_Tp(DI)
+mv 160(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,192,Y2,224,Y3)
+_Nn(0,BX,Y1,192,Y2,224,Y3)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(160,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,1760(CX)
+_Js
+_jir
+_m3(R9,l1)
+_B5(160)
+_f9(R8,R9,1760)
 l2:
-mq R8,R10
-mq R10,1792(CX)
-dup (R10),Y1
-addu(0,Y1)
-dup 8(R10),Y2
-gt Y1,Y2,Y2
-dup 4(R10),Y3
-gt Y1,Y3,Y3
-andn Y2,Y3,Y3
-P(Y3,1824)
-ml (R10),R11
-mq R11,1856(CX)
-mv Y0,Y1
-mv Y0,Y2
-mv Y0,Y4
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,2240)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,2272)
-LOAD(96(DX),R13,R11,Y15)
-P(Y15,2304)
-mq R12,2336(CX)
-P(Y4,1952)
-P(Y5,1984)
-P(Y8,2080)
-P(Y9,2112)
-P(Y11,2176)
-P(Y12,2208)
+_pq(1792,Y1)
+_J8(Y2,Y1,Y3,1824,1856)
+_X9Y
+JLS l3
+_se(R13,R11,Y13,2240,Y14,2272,96,Y15,2304)
+_jiZ(R12,2336,Y4,1952,Y5,1984,Y8,2080,Y9,2112)
+_UK(Y11,2176,CX,Y12,2208)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y0
-P(Y0,2368)
-dup 16(R10),Y3
-P(Y3,2400)
-dup 20(R10),Y4
-P(Y4,2432)
-dup 24(R10),Y5
-P(Y5,2464)
-dup 28(R10),Y8
-P(Y8,2496)
-dup (R10),Y9
-addu(32,Y9)
-P(Y9,2528)
-P(Y1,1888)
-P(Y2,1920)
-P(Y6,2016)
-P(Y7,2048)
-P(Y10,2144)
+_Km(R8,SI,R9)
+_0O(R10,Y0,2368,Y3,2400,Y4,2432,Y5,2464)
+_9s(R10,Y8,2496,Y9)
+_eO(Y9,2528,Y1,1888,Y2,1920,Y6,2016,Y7,2048,Y10,2144)
 mq 1728(CX),R10
 l5:
-dup 8(R8),Y1
-P(Y1,2560)
-dup 12(R8),Y2
-P(Y2,2592)
+_0v(8,R8,Y1,2560,12,Y2,2592)
 sub Y1,Y0,Y4
 sub Y2,Y3,Y5
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_HiT(Y6)
 dup 4(R8),Y7
-U(320,Y0)
-U(160,Y1)
-G(2496,Y2)
-U(352,Y3)
+_Pw(320,BX,Y0,160,Y1)
+_iX(2496,CX,Y2,352,BX,Y3)
 l6:
-LOAD(288(AX),R12,R11,Y8)
-sub Y4,Y8,Y8
-itof Y8,Y8
-LOAD(312(AX),R12,R11,Y9)
-sub Y5,Y9,Y9
-itof Y9,Y9
+_RK(Y8,Y4,Y9,Y5)
 gt Y6,Y7,Y10
 and Y0,Y8,Y8
-fsub 2432(CX),Y8,Y8
-max Y1,Y8,Y8
+_U8(2432,Y8,Y1)
 and Y0,Y9,Y9
-fsub 2464(CX),Y9,Y9
-max Y1,Y9,Y9
-fmul Y8,Y8,Y8
-fma Y9,Y9,Y8
-fmul Y2,Y2,Y9
-fcmp $2,Y9,Y8,Y8
-and Y8,Y10,Y10
-COUNT8(Y10,R10,R12,Y8)
-sub 2528(CX),Y6,Y9
-LOAD((DX),R13,R11,Y10)
-add 2560(CX),Y10,Y10
-LOAD(48(DX),R13,R11,Y11)
-add 2592(CX),Y11,Y11
-LOAD(120(DX),R13,R11,Y12)
-LOAD(144(DX),R13,R11,Y13)
-umin Y3,Y9,Y9
-shl $3,Y9,Y9
-perm Y9,Y8,Y9
-mv Y9,33792(DI)(R9*4)
-perm Y10,Y8,Y10
-mv Y10,45888(DI)(R9*4)
-perm Y11,Y8,Y11
-mv Y11,48000(DI)(R9*4)
-perm Y12,Y8,Y12
-mv Y12,50112(DI)(R9*4)
-perm Y13,Y8,Y8
-mv Y8,52224(DI)(R9*4)
-ADDQ R12,R9
-add Y3,Y6,Y6
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
-G(2368,Y0)
-G(2400,Y3)
+_U8(2464,Y9,Y1)
+_Kq(Y8,Y9,Y2)
+_CX(Y9,Y8,Y10)
+_mF(R10,Y8,2528,Y6,Y9)
+_8H(DX,Y10,2560,Y11,2592,Y12,144)
+_pN(Y9,Y8,R9,Y10)
+_ZL(Y11,Y8,48000,R9,Y12,50112)
+_Nm(Y13,Y8,52224,R9)
+_iK(Y6)
+_HI(SI)
+_Pw(2368,CX,Y0,2400,Y3)
 JHI l5
-U(384,Y0)
-mv Y0,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-G(2144,Y0)
-G(1920,Y1)
-G(1984,Y2)
-G(2048,Y3)
-G(2112,Y4)
-G(1888,Y5)
-G(2016,Y6)
-G(1824,Y7)
-U(64,Y8)
+_MS(384,Y0,DI,R9)
+_pF(R9,l7,SI)
+_Dy(2144,CX,Y0,1920,Y1,1984,Y2,2048,Y3,2112,Y4,1888,Y5,2016,Y6,1824,Y7)
+mv 64(BX),Y8
 l8:
 mq R9,R10
-SUBQ SI,R10
-ml $16,R11
-mq R10,R12
-ADDQ R11,R12
-ml $16,R11
-UMAX(R11,R10)
-SUBQ R10,R12
-imul $32,R12,R12
-mq CX,R10
-ADDQ R12,R10
+_s0(SI,R10,R11,R12,32)
 lea (DI)(SI*4),R11
 lea (CX),R12
-P(Y0,2144)
-P(Y1,1920)
-P(Y2,1984)
-P(Y3,2048)
-P(Y4,2112)
-P(Y5,1888)
-P(Y6,2016)
-U(416,Y0)
-G(2240,Y1)
-G(2272,Y2)
-G(2304,Y3)
-U3(192,Y4,96,Y5,128,Y6)
-U(224,Y7)
+_eO(Y0,2144,Y1,1920,Y2,1984,Y3,2048,Y4,2112,Y5,1888)
+mv Y6,2016(CX)
+mv 416(BX),Y0
+_Nn(2240,CX,Y1,2272,Y2,2304,Y3)
+_1R(192,BX,Y4,96,Y5,128,Y6,224,Y7)
 l9:
-ml 33792(R11),R13
-mv 44736(DI)(R13*4),Y9
-DUP2(45888,48000,R11,Y10,Y11)
-DUP2(50112,52224,R11,Y12,Y13)
-sub Y1,Y10,Y10
-sub Y2,Y11,Y11
-itof Y10,Y10
-itof Y11,Y11
+_v4(33792,R11,R13,Y9)
+_n7(45888,R11,Y10,48000,Y11,50112,Y12,52224,Y13)
+_wW(Y1,Y10,Y2,Y11)
 eq Y12,Y3,Y12
 xor Y4,Y12,Y12
-fmul Y10,Y8,Y10
-fmul Y11,Y8,Y11
-fmul Y10,Y10,Y10
-fmul Y11,Y11,Y11
-fadd Y11,Y10,Y10
+_Op(Y10,Y8,Y11)
 fcmp $2,Y5,Y10,Y11
-VSQRTPS Y10,Y10
-and Y11,Y9,Y9
+_Wo(Y10,Y11,Y9)
 fmax Y6,Y10,Y10
 fcmp $2,Y10,Y0,Y11
 fdiv Y10,Y13,Y13
-and Y11,Y12,Y10
-andn Y12,Y11,Y11
+_dp(Y11,Y12,Y10)
 and Y11,Y9,Y11
-and Y7,Y11,Y11
-mv Y11,96(R12)
+_Qx0(Y7,Y11,96,R12)
 fcmp $1,448(BX),Y13,Y11
-and Y11,Y10,Y12
-andn Y10,Y11,Y11
+_dp(Y11,Y10,Y12)
 and Y12,Y9,Y12
 and Y11,Y9,Y11
-and Y13,Y12,Y12
-mv Y12,640(R12)
-and Y13,Y11,Y11
-mv Y11,1184(R12)
-SKIP(408(AX),R13,0,l10)
-mq 392(AX),R13
-G(1824,Y10)
-BITS8(Y10,R14)
-POPCNTL R14,R14
-ADDQ R14,R13
-mq R13,392(AX)
-mq 400(AX),R13
-and Y9,Y10,Y9
-BITS8(Y9,R14)
-POPCNTL R14,R14
-ADDQ R14,R13
-mq R13,400(AX)
-l10:
-inc(4,R11)
-NEXT(32,R12,R10,l9)
-lea (CX),R11
-G(2144,Y0)
-G(1920,Y1)
-G(1984,Y2)
-G(2048,Y3)
-G(2112,Y4)
-G(1888,Y5)
-G(2016,Y6)
-U3(480,Y7,512,Y8,544,Y9)
+_Qx0(Y13,Y12,640,R12)
+_Qx0(Y13,Y11,1184,R12)
+_Hs(R13,l10,1824,Y10,R14,Y9)
+_sk(l10,4,R11)
+_HT(32,R12,R10,l9,R11)
+_04o(2144,CX,Y0,1920,Y1,1984,Y2,2048,Y3,2112,Y4,1888,Y5,2016,Y6)
+_Nn(480,BX,Y7,512,Y8,544,Y9)
 l11:
 mv 96(R11),Y10
 add Y10,Y0,Y0
-mv 640(R11),Y10
-fadd Y7,Y10,Y10
-mv 1184(R11),Y11
-fadd Y8,Y11,Y11
-fsub Y10,Y9,Y12
-add Y10,Y1,Y1
-xor Y7,Y10,Y10
-or Y10,Y2,Y2
-U(576,Y10)
-fsub Y11,Y10,Y13
-add Y11,Y3,Y3
-mv 640(R11),Y14
-fadd Y12,Y14,Y14
+_O6(640,R11,Y10,Y7)
+_O6(1184,R11,Y11,Y8)
+_fL(Y10,Y9,Y12,Y1)
+_1r(Y7,Y10,Y2)
+_Mk(576,Y10,Y11,Y13,Y3)
+_O6(640,R11,Y14,Y12)
 xor Y8,Y11,Y11
-mv 1184(R11),Y12
-fadd Y13,Y12,Y12
+_O6(1184,R11,Y12,Y13)
 or Y11,Y4,Y4
 add Y14,Y5,Y5
-add Y12,Y6,Y6
-NEXT(32,R11,R10,l11)
-inc(16,SI)
-CMPQ SI,R9
-G(1824,Y7)
-U(64,Y8)
+_Mv(Y12,Y6,32,R11,R10,l11)
+_nL(16,SI,R9)
+_iX(1824,CX,Y7,64,BX,Y8)
 JCS l8
-P(Y0,2144)
-P(Y1,1920)
-P(Y2,1984)
-P(Y3,2048)
-P(Y4,2112)
-P(Y5,1888)
-P(Y6,2016)
-mq 1728(CX),R10
+_eO(Y0,2144,Y1,1920,Y2,1984,Y3,2048,Y4,2112,Y5,1888)
+_HX(Y6,2016,1728,R10)
 l7:
-lea (R9),R9
-ml $2147483647,SI
-ANDQ SI,R9
-SPLAT(R9,X0,Y0)
-mul 608(BX),Y0,Y1
-G(2144,Y2)
-and 640(BX),Y2,Y3
-mul 480(BX),Y0,Y4
-mul 672(BX),Y0,Y5
-mul 512(BX),Y0,Y0
-sar $22,Y2,Y6
-add 2176(CX),Y6,Y6
-and 640(BX),Y6,Y7
-sar $22,Y6,Y6
-add 2208(CX),Y6,Y6
-G(1888,Y8)
-sub Y1,Y8,Y1
-G(1920,Y9)
-sub Y4,Y9,Y4
-and 640(BX),Y1,Y8
-sar $22,Y1,Y1
-add Y1,Y4,Y4
-and 640(BX),Y4,Y9
-sar $22,Y4,Y4
-add 1952(CX),Y4,Y4
-G(2016,Y1)
-sub Y5,Y1,Y5
-and 640(BX),Y5,Y1
-G(2048,Y10)
-sub Y0,Y10,Y0
-sar $22,Y5,Y5
-add Y5,Y0,Y0
-and 640(BX),Y0,Y10
-sar $22,Y0,Y0
-add 2080(CX),Y0,Y0
+_Ed(R9,SI,X0,Y0,608,Y1)
+_nw(2144,Y2,640,Y3)
+_gM(480,Y0,Y4,672,Y5,512)
+_Ux(Y2,Y6,2176,640,Y7,2208)
+_wx(1888,Y8,Y1,1920,Y9,Y4,640,1952,2016,Y5,2048,Y10,Y0,2080)
 mv Y3,Y2
-mq 2336(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,2336(CX)
-P(Y0,2080)
-P(Y4,1952)
-P(Y6,2208)
-P(Y7,2176)
+_Zu(2336,SI)
+_jiZ(SI,2336,Y0,2080,Y4,1952,Y6,2208,Y7,2176)
 mq 1792(CX),R10
-P(Y1,2016)
-mv Y8,Y1
-P(Y2,2144)
-mv Y9,Y2
-G(2016,Y6)
+_XH(Y1,2016,CX,Y8)
+_XH(Y2,2144,CX,Y9)
+mv 2016(CX),Y6
 mv Y10,Y7
-G(2144,Y10)
+mv 2144(CX),Y10
 JHI l4
-mq 1728(CX),SI
-mq 1760(CX),R9
+_AX(1728,CX,SI,1760,R9)
 mq 1856(CX),R11
-U(160,Y0)
-G(1824,Y3)
-G(1952,Y4)
-G(1984,Y5)
-G(2080,Y8)
-G(2112,Y9)
-G(2176,Y11)
-G(2208,Y12)
+mv 160(BX),Y0
+_04o(1824,CX,Y3,1952,Y4,1984,Y5,2080,Y8,2112,Y9,2176,Y11,2208,Y12)
 l3:
-itof Y4,Y4
-itof Y2,Y2
-itof Y1,Y1
-itof Y8,Y8
-itof Y7,Y7
-itof Y6,Y6
-shl $22,Y11,Y13
-shr $23,Y5,Y5
-or Y13,Y10,Y10
+_Ef(Y4,Y2,Y1,Y8)
+_ab(Y7,Y6)
+_WF(Y13)
 eq Y0,Y5,Y5
-fmulu(768,Y4)
-fmulu(768,Y8)
-STORE8(216(DX),R10,R11,Y13,Y3,Y10,Y13)
-andn 800(BX),Y5,Y5
-shr $23,Y9,Y9
-sar $31,Y10,Y13
+_Xj(768,Y13)
+_xI(800,Y13)
 eq Y0,Y9,Y9
 eq Y13,Y12,Y12
-fadd Y2,Y4,Y4
-fadd Y7,Y8,Y8
-andn 864(BX),Y9,Y9
-sar $22,Y10,Y10
-and 640(BX),Y10,Y10
+_hn(864)
+_rt(640)
 umax Y9,Y5,Y5
-eq Y10,Y11,Y11
-fmulu(768,Y4)
-fmulu(768,Y8)
-and Y11,Y12,Y12
-andn 896(BX),Y12,Y12
-fadd Y1,Y4,Y4
-fadd Y6,Y8,Y8
+_Kd(768)
+_S2(896)
 umax Y12,Y5,Y5
-U(928,Y1)
-sub Y5,Y1,Y2
+_vt(928,BX,Y1,Y5,Y2)
 eq Y0,Y5,Y5
 andn Y3,Y5,Y5
-fmulu(960,Y4)
-fmulu(992,Y8)
-FAIL8(Y5,l12,120(AX),R10,R11,Y6,Y2,144(AX))
-STORE8(168(DX),R10,R11,Y2,Y3,Y4,Y4)
-STORE8(192(DX),R10,R11,Y2,Y3,Y8,Y3)
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_tn(960,Y4,992,Y8)
+_ik(Y5,l12,R10,R11,Y6,Y2)
+l12:
+_NV(168,Y2,Y3,Y4,192,Y8)
+_3M(l2)
 
 TEXT ·hegyi_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,1728(CX)
-mq 96(AX),SI
-mq SI,1760(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,1824(CX)
-U(160,Y0)
+_QK(1728)
+_Pg(1760)
+_2d(1824)
+mv 160(BX),Y0
 l1:
-mq R8,R10
-mq R10,1856(CX)
-dup (R10),Y1
-addu(0,Y1)
-dup 8(R10),Y2
-gt Y1,Y2,Y2
-dup 4(R10),Y3
-gt Y1,Y3,Y3
-andn Y2,Y3,Y3
-P(Y3,1888)
-ml (R10),R11
-mq R11,1920(CX)
-mv Y0,Y1
-mv Y0,Y2
-mv Y0,Y4
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,2304)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,2336)
-LOAD(96(DX),R13,R11,Y15)
-P(Y15,2368)
-P(Y8,2144)
-dup 12(R10),Y8
-P(Y4,2016)
-dup 16(R10),Y4
-ml (R10),R13
-mq 216(AX),R14
-P(Y12,2272)
-mv (R14)(R13*4),Y12
-sub Y8,Y12,Y12
-itof Y12,Y12
-LOAD(240(AX),R14,R13,Y8)
-sub Y4,Y8,Y8
-itof Y8,Y8
-dup 360(AX),Y4
-P(Y11,2240)
-dup 364(AX),Y11
-fmul Y11,Y4,Y4
-U(1024,Y11)
-fmin Y4,Y11,Y4
-faddu(448,Y4)
-fmul Y12,Y12,Y11
-fma Y8,Y8,Y11
-fmulu(1056,Y11)
-P(Y6,2080)
-fmul 1088(BX),Y4,Y6
-fma Y6,Y4,Y11
-fsub Y11,Y0,Y11
-U(1120,Y6)
-pick Y3,Y11,Y6,Y11
-U(928,Y6)
-P(Y1,1952)
-VPSLLVD 0(BX),Y6,Y1
-mv Y11,44352(DI)
-mv Y12,44416(DI)
-mv Y8,44480(DI)
-mv Y4,44544(DI)
+_pq(1856,Y1)
+_J8(Y2,Y1,Y3,1888,1920)
+_X9Y
+JLS l2
+_uF(2304,2336)
+_UK(Y15,2368,CX,Y8,2144)
+_ao(R10,Y8,Y4,2016,R13,R14,Y12,2272)
+_yH(R14,R13,Y8,Y4)
+_04(Y11,2240,Y4,1024)
+fadd 448(BX),Y4,Y4
+_al(Y12,Y11,Y8,1056)
+mv Y6,2080(CX)
+_hp(1088,Y4,Y6,Y11,1120,Y3)
+mv 928(BX),Y6
+mv Y1,1952(CX)
+_PH(Y6,Y1,Y11,Y8,Y4)
 mv Y1,44608(DI)
-P(Y5,2048)
-P(Y9,2176)
-G(1952,Y0)
-G(2080,Y1)
+_UK(Y5,2048,CX,Y9,2176)
+_Pw(1952,CX,Y0,2080,Y1)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 1856(CX),R9
-dup 12(R9),Y3
-P(Y3,2464)
-dup 16(R9),Y4
-P(Y4,2496)
-dup 20(R9),Y5
-P(Y5,2528)
-dup 24(R9),Y6
-P(Y6,2560)
-dup 28(R9),Y8
-P(Y8,2592)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,2624)
-U(0,Y11)
-and 256(BX),Y11,Y12
-shl $3,Y12,Y12
-and 288(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,2400(CX)
-P(Y0,1952)
-P(Y1,2080)
-P(Y2,1984)
-P(Y7,2112)
-P(Y10,2208)
-mq 1728(CX),R9
+_Lv(1856,Y3,2464,Y4,2496,Y5,2528,Y6,2560)
+_Oz(R9,Y8,2592,Y9,2624)
+_vL(Y11,256,Y12,288,Y13,2400)
+_os(1952,2080,Y2,1984,Y7,2112,Y10,2208,1728)
 l4:
-dup 8(R8),Y0
-P(Y0,2656)
-dup 12(R8),Y1
-P(Y1,2688)
-G(2464,Y2)
-sub Y0,Y2,Y3
-P(Y3,2720)
-G(2496,Y4)
-sub Y1,Y4,Y5
-P(Y5,2752)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,2432(CX)
-mq 1760(CX),DX
-U(320,Y0)
-U(160,Y1)
+_41(2656,2688,2464)
+_70(2720)
+_e2(2496,2752)
+_cE(2432,1760)
+_Pw(320,BX,Y0,160,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 2720(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 2752(CX),Y3,Y3
-itof Y3,Y3
-gt Y6,Y7,Y4
-and Y0,Y2,Y5
-fsub 2528(CX),Y5,Y5
-max Y1,Y5,Y5
-and Y0,Y3,Y8
-fsub 2560(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(2592,Y8)
-fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 2624(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 2656(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 2688(CX),Y10,Y10
-LOAD(120(R9),R13,R11,Y11)
-LOAD(144(R9),R13,R11,Y13)
-U(928,Y14)
-VPSLLVD Y5,Y14,Y5
-TRANSPOSE(Y11,Y9,Y13,Y10,Y15)
-mv Y13,45888(R10)
-mv Y15,45920(R10)
-mv Y11,45952(R10)
-mv Y9,45984(R10)
-mv Y12,Y9
-inc(128,R10)
-addu(1152,Y12)
-or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(1056,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(352,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 2432(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_rk(2720,2752,2528)
+_6g(2560)
+_gg(2592)
+_NF(2624)
+_3W(2656,2688,144,928)
+_zZ(1152)
+_KK(Y9,Y5,Y4,Y2,Y3,1056)
+_Gq(352,l5,2432)
 JHI l4
-U(1184,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,2432(CX)
-ml $4,R11
-mq R8,1792(CX)
-mq 1760(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,2496)
-mq R10,R9
-mq DI,R12
-mq R11,2464(CX)
-mq 2432(CX),R11
-U(160,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 2496(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 2464(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-P(Y0,2432)
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-G(2208,Y0)
-G(1984,Y1)
-G(2048,Y2)
-G(2112,Y3)
-G(2176,Y4)
-G(1952,Y5)
-G(2080,Y6)
+_Gd(1184,2432,1792,1760,l6)
+_ST(2496)
+_yX(2464,2432,160)
+_cA(l7)
+_5c
+_iY(2496)
+_vQ(Y9,l7,2464)
+_x6(l6)
+mv Y0,2432(CX)
+_RF
+_vq(l8)
+_04o(2208,CX,Y0,1984,Y1,2048,Y2,2112,Y3,2176,Y4,1952,Y5,2080,Y6)
 l9:
 mq DX,R9
-SUBQ R8,R9
-ml $16,R10
-mq R9,R11
-ADDQ R10,R11
-ml $16,R10
-UMAX(R10,R9)
-SUBQ R9,R11
-imul $32,R11,R11
-mq CX,R9
-ADDQ R11,R9
-lea (DI)(R8*4),R10
-SPLAT(R8,X7,Y7)
-G(2432,Y8)
-sub Y7,Y8,Y7
-lea (CX),R11
-P(Y0,2208)
-P(Y1,1984)
-P(Y2,2048)
-P(Y3,2112)
-P(Y4,2176)
-P(Y5,1952)
-P(Y6,2080)
-U3(192,Y0,64,Y1,416,Y2)
-U(160,Y3)
-G(2304,Y4)
-G(2336,Y5)
-G(2368,Y6)
+_BS(X7,Y7,2432,Y8)
+_eO(Y0,2208,Y1,1984,Y2,2048,Y3,2112,Y4,2176,Y5,1952)
+mv Y6,2080(CX)
+_1R(192,BX,Y0,64,Y1,416,Y2,160,Y3)
+_Nn(2304,CX,Y4,2336,Y5,2368,Y6)
 l10:
 gt Y3,Y7,Y8
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y9)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y10)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y11)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y12)
-TRANSPOSE(Y11,Y9,Y12,Y10,Y13)
-sub Y4,Y12,Y12
-sub Y5,Y13,Y13
-itof Y12,Y12
-itof Y13,Y13
-eq Y11,Y6,Y11
+_g3
 xor Y0,Y11,Y11
-fmul Y12,Y1,Y12
-fmul Y13,Y1,Y13
-fmul Y12,Y12,Y12
-fmul Y13,Y13,Y13
-fadd Y13,Y12,Y12
-fcmp $2,96(BX),Y12,Y10
-VSQRTPS Y12,Y12
-and Y10,Y8,Y8
-fmax 128(BX),Y12,Y12
-fcmp $2,Y12,Y2,Y10
+_Op(Y12,Y1,Y13)
+_Ef9(Y12,Y10,Y8)
+_khq(Y2)
 fdiv Y12,Y9,Y9
-and Y10,Y11,Y12
-andn Y11,Y10,Y10
+_dp(Y10,Y11,Y12)
 and Y10,Y8,Y10
 and 224(BX),Y10,Y10
 mv Y10,96(R11)
 fcmp $1,448(BX),Y9,Y10
-and Y10,Y12,Y11
-andn Y12,Y10,Y10
+_dp(Y10,Y12,Y11)
 and Y11,Y8,Y11
 and Y10,Y8,Y10
-and Y9,Y11,Y11
-mv Y11,640(R11)
-and Y9,Y10,Y10
-mv Y10,1184(R11)
-SKIP(408(AX),R12,0,l11)
-mq 392(AX),R12
-G(1888,Y9)
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y8,Y9,Y8
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l11:
-inc(4,R10)
-add Y0,Y7,Y7
-NEXT(32,R11,R9,l10)
-lea (CX),R10
-G(2208,Y0)
-G(1984,Y1)
-G(2048,Y2)
-G(2112,Y3)
-G(2176,Y4)
-G(1952,Y5)
-G(2080,Y6)
-U3(480,Y7,512,Y8,544,Y9)
+_Qx0(Y9,Y11,640,R11)
+_Qx0(Y9,Y10,1184,R11)
+_T6(l11,1888,Y0,l10)
+_04o(2208,CX,Y0,1984,Y1,2048,Y2,2112,Y3,2176,Y4,1952,Y5,2080,Y6)
+_Nn(480,BX,Y7,512,Y8,544,Y9)
 l12:
 mv 96(R10),Y10
 add Y10,Y0,Y0
-mv 640(R10),Y10
-fadd Y7,Y10,Y10
-mv 1184(R10),Y11
-fadd Y8,Y11,Y11
-fsub Y10,Y9,Y12
-add Y10,Y1,Y1
-xor Y7,Y10,Y10
-or Y10,Y2,Y2
-U(576,Y10)
-fsub Y11,Y10,Y13
-add Y11,Y3,Y3
-mv 640(R10),Y14
-fadd Y12,Y14,Y14
+_O6(640,R10,Y10,Y7)
+_O6(1184,R10,Y11,Y8)
+_fL(Y10,Y9,Y12,Y1)
+_1r(Y7,Y10,Y2)
+_Mk(576,Y10,Y11,Y13,Y3)
+_O6(640,R10,Y14,Y12)
 xor Y8,Y11,Y11
-mv 1184(R10),Y12
-fadd Y13,Y12,Y12
+_O6(1184,R10,Y12,Y13)
 or Y11,Y4,Y4
 add Y14,Y5,Y5
-add Y12,Y6,Y6
-NEXT(32,R10,R9,l12)
-NEXT(16,R8,DX,l9)
-P(Y0,2208)
-P(Y1,1984)
-P(Y2,2048)
-P(Y3,2112)
-P(Y4,2176)
-P(Y5,1952)
-P(Y6,2080)
+_Mv(Y12,Y6,32,R10,R9,l12)
+_my(16,R8,DX,l9)
+_eO(Y0,2208,Y1,1984,Y2,2048,Y3,2112,Y4,2176,Y5,1952)
+mv Y6,2080(CX)
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 608(BX),Y0,Y1
-G(2208,Y2)
-and 640(BX),Y2,Y3
-mul 480(BX),Y0,Y4
-mul 672(BX),Y0,Y5
-mul 512(BX),Y0,Y0
-sar $22,Y2,Y6
-add 2240(CX),Y6,Y6
-and 640(BX),Y6,Y7
-sar $22,Y6,Y6
-add 2272(CX),Y6,Y6
-G(1952,Y8)
-sub Y1,Y8,Y1
-G(1984,Y9)
-sub Y4,Y9,Y4
-and 640(BX),Y1,Y8
-sar $22,Y1,Y1
-add Y1,Y4,Y4
-and 640(BX),Y4,Y9
-sar $22,Y4,Y4
-add 2016(CX),Y4,Y4
-G(2080,Y1)
-sub Y5,Y1,Y5
-and 640(BX),Y5,Y1
-G(2112,Y10)
-sub Y0,Y10,Y0
-sar $22,Y5,Y5
-add Y5,Y0,Y0
-and 640(BX),Y0,Y10
-sar $22,Y0,Y0
-add 2144(CX),Y0,Y0
+_Ed(DX,R8,X0,Y0,608,Y1)
+_nw(2208,Y2,640,Y3)
+_gM(480,Y0,Y4,672,Y5,512)
+_Ux(Y2,Y6,2240,640,Y7,2272)
+_wx(1952,Y8,Y1,1984,Y9,Y4,640,2016,2080,Y5,2112,Y10,Y0,2144)
 mv Y3,Y2
-mq 2400(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,2144)
-P(Y4,2016)
-P(Y6,2272)
-P(Y7,2240)
-mq 1792(CX),R8
-mq DX,R12
-mv Y8,Y0
-P(Y2,2208)
-mv Y9,Y2
+_Zu(2400,DX)
+_XF(Y0,2144,CX,Y4,2016,Y6,2272,Y7,2240)
+_Et(1792,Y8,Y0)
+_XH(Y2,2208,CX,Y9)
 mv Y10,Y7
-G(2208,Y10)
-JHI l3
-mq 1728(CX),DX
-mq 1760(CX),SI
-mq 1824(CX),R9
-mq 1920(CX),R11
-P(Y1,2080)
-mv Y0,Y1
-G(1888,Y3)
-G(2016,Y4)
-G(2048,Y5)
-G(2080,Y6)
-G(2144,Y8)
-G(2176,Y9)
-G(2240,Y11)
-G(2272,Y12)
+mv 2208(CX),Y10
+_mv(l3,1728,1760,1824,R9,1920,R11)
+_FL(2080,1888,2016,2048,2144,2176,2240,2272)
 l2:
-itof Y4,Y4
-itof Y2,Y2
-itof Y1,Y1
-itof Y8,Y8
-itof Y7,Y7
-itof Y6,Y6
-shl $22,Y11,Y0
-shr $23,Y5,Y5
-or Y0,Y10,Y10
+_Ef(Y4,Y2,Y1,Y8)
+_ab(Y7,Y6)
+_WF(Y0)
 eq 160(BX),Y5,Y5
-fmulu(768,Y4)
-fmulu(768,Y8)
-STORE8(216(DX),R10,R11,Y0,Y3,Y10,Y0)
-andn 800(BX),Y5,Y5
-shr $23,Y9,Y9
-sar $31,Y10,Y0
+_Xj(768,Y0)
+_xI(800,Y0)
 eq 160(BX),Y9,Y9
 eq Y0,Y12,Y12
-fadd Y2,Y4,Y4
-fadd Y7,Y8,Y8
-andn 864(BX),Y9,Y9
-sar $22,Y10,Y10
-and 640(BX),Y10,Y10
+_hn(864)
+_rt(640)
 umax Y9,Y5,Y5
-eq Y10,Y11,Y11
-fmulu(768,Y4)
-fmulu(768,Y8)
-and Y11,Y12,Y12
-andn 896(BX),Y12,Y12
-fadd Y1,Y4,Y4
-fadd Y6,Y8,Y8
+_Kd(768)
+_S2(896)
 umax Y12,Y5,Y5
-U(928,Y0)
-sub Y5,Y0,Y1
-eq 160(BX),Y5,Y5
+_Hx(928,Y5,160)
 andn Y3,Y5,Y5
-fmulu(960,Y4)
-fmulu(992,Y8)
-FAIL8(Y5,l13,120(AX),R10,R11,Y2,Y1,144(AX))
-STORE8(168(DX),R10,R11,Y1,Y3,Y4,Y4)
-STORE8(192(DX),R10,R11,Y1,Y3,Y8,Y3)
-CMPQ R8,R9
-U(160,Y0)
-JCS l1
-LEAVE((CX))
+_tn(960,Y4,992,Y8)
+_ik(Y5,l13,R10,R11,Y2,Y1)
+l13:
+_iKe
+_3M(l1)
 
 TEXT ·hegyi_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(320,Z0)
+_pL
+_Tp(SI)
+mv 320(BX),Z0
 mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(448,Z2)
+_Gs(448)
 l1:
 cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 320(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,3456(CX)
-U6(320,Z0,1280,Z2,1536,Z3,960,Z4,1024,Z5,640,Z6)
-U6(2560,Z7,2624,Z8,128,Z9,832,Z10,1088,Z11,1152,Z12)
-U3(1600,Z13,1728,Z14,1792,Z15)
-U(1856,Z16)
-U(64,Z17)
+_tFB
+_m3(R8,l1)
+_vU(320)
+_f9(DI,R8,3456)
+_Dy(320,BX,Z0,1280,Z2,1536,Z3,960,Z4,1024,Z5,640,Z6,2560,Z7,2624,Z8)
+_Dy(128,BX,Z9,832,Z10,1088,Z11,1152,Z12,1600,Z13,1728,Z14,1792,Z15,1856,Z16)
+mv 64(BX),Z17
 l2:
-mq DI,R9
-mq R9,3520(CX)
-dup (R9),Z18
-add Z1,Z18,Z18
-dup 8(R9),Z19
-cmp $1,Z19,Z18,K1
-dup 4(R9),Z19
-cmp $5,Z19,Z18,K1,K1
-ml (R9),R10
-mq R10,3584(CX)
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,4032)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,4096)
-LOAD(96(DX),R12,R10,Z31)
-P(Z31,4160)
+_Ze(3520,Z1,3584)
+_hI(Z0,Z28,DI,R9,R11,l3)
+_se(R12,R10,Z29,4032,Z30,4096,96,Z31,4160)
 mq R11,4224(CX)
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z0,Z1)
-DUP2(20,24,R9,Z3,Z5)
-dup 28(R9),Z6
-dup (R9),Z7
-addu(64,Z7)
-P(Z25,3776)
-P(Z26,3840)
-P(Z27,3904)
-P(Z28,3968)
-U3(640,Z8,320,Z9,2560,Z10)
-U(0,Z11)
+_Km(DI,R8,R10)
+_Oh(R9,Z0,Z1,Z3,Z5,Z6)
+_E9(R9,Z7,64)
+_XF(Z25,3776,CX,Z26,3840,Z27,3904,Z28,3968)
+_1R(640,BX,Z8,320,Z9,2560,Z10,0,Z11)
 l5:
-DUP2(8,12,DI,Z12,Z13)
-sub Z12,Z0,Z14
-sub Z13,Z1,Z15
-ml (DI),R11
-dup (DI),Z16
-add Z11,Z16,Z16
-dup 4(DI),Z17
+_Vb7(Z12,Z13,Z0,Z14,Z1,Z15)
+_ha(Z16,Z11,Z17)
 l6:
-LOAD(288(AX),R12,R11,Z25)
-sub Z14,Z25,Z25
-itof Z25,Z25
-LOAD(312(AX),R12,R11,Z26)
-sub Z15,Z26,Z26
-itof Z26,Z26
-cmp $1,Z17,Z16,K2
-and Z8,Z25,Z25
-fsub Z3,Z25,Z25
-max Z9,Z25,Z25
-and Z8,Z26,Z26
-fsub Z5,Z26,Z26
-max Z9,Z26,Z26
-fmul Z25,Z25,Z25
-fma Z26,Z26,Z25
-fmul Z6,Z6,Z26
-fcmp $2,Z26,Z25,K2,K2
-COUNT16(K2,R12)
-sub Z7,Z16,Z25
-LOAD((DX),R13,R11,Z26)
-add Z12,Z26,Z26
-LOAD(48(DX),R13,R11,Z27)
-add Z13,Z27,Z27
-LOAD(120(DX),R13,R11,Z28)
-LOAD(144(DX),R13,R11,Z29)
-umin Z10,Z25,Z25
-shl $4,Z25,Z25
-PACK16(Z25,K2)
-mv Z25,33792(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,45888(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,48000(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,50112(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,52224(SI)(R10*4)
-ADDQ R12,R10
-add Z10,Z16,Z16
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l5
-U(2624,Z0)
-mv Z0,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-P(Z20,3648)
-P(Z24,3712)
-G(3776,Z1)
-G(3840,Z3)
-U3(128,Z5,832,Z6,1024,Z7)
-U(1088,Z12)
-U(1152,Z13)
-G(4032,Z14)
-G(4096,Z15)
-G(4160,Z16)
-U3(192,Z17,256,Z20,448,Z24)
-U(896,Z25)
+_tD(Z25,Z14,Z26,Z15,Z17,Z16,K2)
+_F7(Z8,Z25,Z3,Z9)
+_F7(Z8,Z26,Z5,Z9)
+_4e(Z25,Z26,Z6,K2,Z7,Z16)
+_kI(DX,Z26,Z12,Z27,Z13,120,Z28)
+_sl(144,DX,R13,R11,Z29)
+_rl(Z10,Z25,R10,Z26,Z27,Z28)
+_kh(Z29,K2,52224,SI,R10)
+_af(R10,Z10,Z16,l6)
+_m3(R8,l5)
+_MS(2624,Z0,SI,R10)
+_pF(R10,l7,R8)
+_UK(Z20,3648,CX,Z24,3712)
+_Pw(3776,CX,Z1,3840,Z3)
+_Ju(128,BX,Z5,832,Z6,1024,Z7,1088,Z12,1152,Z13)
+_Nn(4032,CX,Z14,4096,Z15,4160,Z16)
+_1R(192,BX,Z17,256,Z20,448,Z24,896,Z25)
 l8:
 mq R10,R9
-SUBQ R8,R9
-ml $16,R11
-mq R9,R12
-ADDQ R11,R12
-ml $16,R11
-UMAX(R11,R9)
-SUBQ R9,R12
-imul $64,R12,R12
-mq CX,R9
-ADDQ R12,R9
+_s0(R8,R9,R11,R12,64)
 lea (SI)(R8*4),R11
 lea (CX),R12
 l9:
-ml 33792(R11),R13
-mk 44736(SI)(R13*4),K2
-DUP2(45888,48000,R11,Z26,Z27)
-DUP2(50112,52224,R11,Z28,Z29)
-sub Z14,Z26,Z26
-sub Z15,Z27,Z27
-itof Z26,Z26
-itof Z27,Z27
+_5X(33792,R11,R13,K2)
+_n7(45888,R11,Z26,48000,Z27,50112,Z28,52224,Z29)
+_wW(Z14,Z26,Z15,Z27)
 cmp $4,Z28,Z16,K3
-fmul Z26,Z5,Z26
-fmul Z27,Z5,Z27
-fmul Z26,Z26,Z26
-fmul Z27,Z27,Z27
-fadd Z27,Z26,Z26
+_Op(Z26,Z5,Z27)
 VSQRTPS Z26,Z27
 fcmp $2,Z17,Z26,K2,K2
 fmax Z20,Z27,Z27
 fcmp $2,Z27,Z6,K4
 fdiv Z27,Z29,Z29
-kand K3,K4,K5
-kandn K3,K4,K3
+_Co(K3,K4,K5)
 kand K2,K3,K3
 VMOVUPS.Z Z24,K3,Z26
 mv Z26,192(R12)
 fcmp $1,Z25,Z29,K3
-kand K5,K3,K4
-kandn K5,K3,K5
+_Co(K5,K3,K4)
 kand K2,K4,K4
 kand K2,K5,K5
 VMOVUPS.Z Z29,K4,Z26
 mv Z26,1280(R12)
 VMOVUPS.Z Z29,K5,Z29
 mv Z29,2368(R12)
-SKIP(408(AX),R13,0,l10)
-mq 392(AX),R13
-COUNT16(K1,R14)
-ADDQ R14,R13
-mq R13,392(AX)
-mq 400(AX),R13
-kand K1,K2,K2
-COUNT16(K2,R14)
-ADDQ R14,R13
-mq R13,400(AX)
-l10:
-inc(4,R11)
-NEXT(64,R12,R9,l9)
-lea (CX),R11
+_aA(R13,l10,K1,R14,K2)
+_sk(l10,4,R11)
+_HT(64,R12,R9,l9,R11)
 l11:
 mv 192(R11),Z26
 add Z26,Z3,Z3
-mv 1280(R11),Z26
-fadd Z4,Z26,Z26
-mv 2368(R11),Z27
-fadd Z7,Z27,Z27
-fsub Z26,Z12,Z28
-add Z26,Z19,Z19
-VPTERNLOGD $0xf6,Z4,Z26,Z21
-fsub Z27,Z13,Z26
-add Z27,Z23,Z23
-mv 1280(R11),Z29
-fadd Z28,Z29,Z29
-mv 2368(R11),Z28
-fadd Z26,Z28,Z28
-VPTERNLOGD $0xf6,Z7,Z27,Z1
-add Z29,Z18,Z18
-add Z28,Z22,Z22
-NEXT(64,R11,R9,l11)
-NEXT(16,R8,R10,l8)
-P(Z1,3776)
-P(Z3,3840)
+_O6(1280,R11,Z26,Z4)
+_O6(2368,R11,Z27,Z7)
+_5B(Z26,Z12,Z28,Z19,Z4,Z21)
+_fL(Z27,Z13,Z26,Z23)
+_O6(1280,R11,Z29,Z28)
+_O6(2368,R11,Z28,Z26)
+_fg(Z7,Z27,Z1,Z29,Z18)
+_Mv(Z28,Z22,64,R11,R9,l11)
+_my(16,R8,R10,l8)
+_UK(Z1,3776,CX,Z3,3840)
 mq 3520(CX),R9
-G(3648,Z20)
-G(3712,Z24)
+_Pw(3648,CX,Z20,3712,Z24)
 l7:
-lea (R10),R10
-ml $2147483647,R8
-ANDQ R8,R10
-SPLAT(R10,X1,Z1)
-mul 1216(BX),Z1,Z3
+_Ed(R10,R8,X1,Z1,1216,Z3)
 and 3840(CX),Z2,Z5
 mul Z4,Z1,Z6
-mul 1344(BX),Z1,Z7
-mul 1024(BX),Z1,Z1
-G(3840,Z12)
-sar $22,Z12,Z13
-add 3904(CX),Z13,Z13
+_yV(1344,Z1,Z7,1024)
+mv 3840(CX),Z12
+_XV(Z12,Z13,3904)
 and Z2,Z13,Z14
-sar $22,Z13,Z13
-add 3968(CX),Z13,Z13
+_zb(Z13,3968)
 sub Z3,Z18,Z3
 sub Z6,Z19,Z6
 and Z2,Z3,Z18
-sar $22,Z3,Z3
-add Z3,Z6,Z6
+_d6(Z3,Z6)
 and Z2,Z6,Z19
-sar $22,Z6,Z6
-add Z6,Z20,Z20
+_d6(Z6,Z20)
 sub Z7,Z22,Z7
 and Z2,Z7,Z22
 sub Z1,Z23,Z1
-sar $22,Z7,Z7
-add Z7,Z1,Z1
+_d6(Z7,Z1)
 and Z2,Z1,Z23
-sar $22,Z1,Z1
-add Z1,Z24,Z24
+_d6(Z1,Z24)
 mv Z5,Z12
-mq 4224(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_Zu(4224,R8)
 mq R8,4224(CX)
-G(3776,Z25)
-mv Z12,Z26
-mv Z14,Z27
+mv 3776(CX),Z25
+_FX(Z12,Z26,Z14,Z27)
 mv Z13,Z28
 JHI l4
-mq 3456(CX),R8
-mq 3584(CX),R10
-U6(320,Z0,0,Z1,1536,Z3,1024,Z5,640,Z6,2560,Z7)
-U6(2624,Z8,128,Z9,832,Z10,1088,Z11,1152,Z12,1600,Z13)
-U3(1728,Z14,1792,Z15,1856,Z16)
-U(64,Z17)
+_AX(3456,CX,R8,3584,R10)
+_Dy(320,BX,Z0,0,Z1,1536,Z3,1024,Z5,640,Z6,2560,Z7,2624,Z8,128,Z9)
+_Dy(832,BX,Z10,1088,Z11,1152,Z12,1600,Z13,1728,Z14,1792,Z15,1856,Z16,64,Z17)
 l3:
-itof Z20,Z20
-itof Z19,Z19
-itof Z18,Z18
-itof Z24,Z24
-itof Z23,Z23
-itof Z22,Z22
-shl $22,Z27,Z29
-shr $23,Z21,Z21
-or Z29,Z26,Z26
-cmp $0,Z0,Z21,K2
-fmul Z3,Z20,Z20
-fmul Z3,Z24,Z24
-STORE16(216(DX),R9,R10,K1,Z26)
-pickm Z0,Z13,K2,Z21
-shr $23,Z25,Z25
-sar $31,Z26,Z29
-cmp $0,Z0,Z25,K2
-cmp $0,Z29,Z28,K3
-fadd Z19,Z20,Z20
-fadd Z23,Z24,Z24
+_Ns
+_1J
+_ChV(Z3)
+_3j(Z13)
+_CAy
 pickm Z0,Z14,K2,Z19
-sar $22,Z26,Z26
-and Z2,Z26,Z26
+_et(Z26,Z2)
 umax Z19,Z21,Z21
-fmul Z3,Z20,Z20
-fmul Z3,Z24,Z24
-cmp $0,Z26,Z27,K3,K3
+_1RC(Z3)
 pickm Z0,Z15,K3,Z19
-fadd Z18,Z20,Z20
-fadd Z22,Z24,Z24
-umax Z19,Z21,Z21
-sub Z21,Z16,Z18
-cmp $4,Z0,Z21,K1,K2
-fmulu(1920,Z20)
-fmulu(1984,Z24)
-FAIL16(K2,l12,120(AX),R9,R10,Z18,144(AX))
-STORE16(168(DX),R9,R10,K1,Z20)
-STORE16(192(DX),R9,R10,K1,Z24)
+_9w(Z19,Z16)
+_7g(1920,1984,l12)
+_P2(l12)
 CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_3M(l2)
 
 TEXT ·hegyi_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,3456(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,3520(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,3648(CX)
-U6(320,Z0,1280,Z1,1856,Z2,0,Z3,1536,Z4,960,Z5)
-U6(1024,Z6,640,Z7,2368,Z8,128,Z9,832,Z10,1088,Z11)
-U6(1152,Z12,1600,Z13,1728,Z14,1792,Z15,896,Z16,2112,Z17)
+_QK(3456)
+_fk
+_6P(3520,3648,320,1280,1856,0,1536,960,1024,640)
+_Dy(2368,BX,Z8,128,Z9,832,Z10,1088,Z11,1152,Z12,1600,Z13,1728,Z14,1792,Z15)
+_Pw(896,BX,Z16,2112,Z17)
 l1:
-mq DI,R9
-mq R9,3712(CX)
-dup (R9),Z18
-add Z3,Z18,Z18
-dup 8(R9),Z19
-cmp $1,Z19,Z18,K1
-dup 4(R9),Z19
-cmp $5,Z19,Z18,K1,K1
-ml (R9),R10
-mq R10,3776(CX)
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,4544)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,4608)
-LOAD(96(DX),R12,R10,Z31)
-P(Z31,4672)
-DUP2(12,16,R9,Z15,Z14)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z13)
-sub Z15,Z13,Z13
-itof Z13,Z13
-LOAD(240(AX),R13,R12,Z15)
-sub Z14,Z15,Z15
-itof Z15,Z15
-DUP2(360,364,AX,Z14,Z4)
-fmul Z4,Z14,Z14
-U(2048,Z4)
-fmin Z14,Z4,Z14
-fadd Z16,Z14,Z14
-fmul Z13,Z13,Z4
-fma Z15,Z15,Z4
-fmul Z17,Z4,Z4
-P(Z24,4224)
-fmul 2176(BX),Z14,Z24
-fma Z24,Z14,Z4
-fsub Z4,Z0,Z4
-U(2240,Z24)
-pickm Z4,Z24,K1,Z4
-VPSLLVD Z3,Z2,Z24
-mv Z4,44352(SI)
-mv Z13,44416(SI)
-mv Z15,44480(SI)
-mv Z14,44544(SI)
-mv Z24,44608(SI)
-P(Z20,3968)
+_Ze(3712,Z3,3776)
+_hI(Z0,Z28,DI,R9,R11,l2)
+_se(R12,R10,Z29,4544,Z30,4608,96,Z31,4672)
+_ym(12,R9,Z15,16,Z14)
+_rA(R9,R12,R13,Z13,Z15)
+_w0(R13,R12,Z15,Z14,Z4,2048)
+_AI(Z14,Z4,Z16)
+_kR(Z13,Z4,Z15,Z17)
+mv Z24,4224(CX)
+_UA(2176,Z14,Z24,Z4,2240,K1)
+_Jj(Z3,Z2,Z24,Z4,SI,Z13,Z15,Z14)
+mv Z20,3968(CX)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 3712(CX),R8
-DUP2(12,16,R8,Z0,Z2)
-DUP2(20,24,R8,Z3,Z4)
-dup 28(R8),Z5
-dup (R8),Z6
-addu(64,Z6)
-U(0,Z7)
-and 512(BX),Z7,Z8
-shl $4,Z8,Z8
-and 576(BX),Z7,Z9
-mq 3520(CX),R9
-or Z9,Z8,Z8
-mq R11,4736(CX)
-P(Z19,3904)
-P(Z21,4032)
-P(Z22,4096)
-P(Z23,4160)
-P(Z25,4288)
-P(Z26,4352)
-P(Z27,4416)
-P(Z28,4480)
-mq 3456(CX),R8
-mq 3520(CX),R10
-U6(640,Z9,320,Z10,1856,Z11,2688,Z12,2112,Z13,2560,Z14)
+_Bs(3712,Z0,Z2,Z3,Z4)
+_oo(R8,Z5,Z6)
+_rE(Z7,512,Z8,576,Z9,3520,4736)
+_XF(Z19,3904,CX,Z21,4032,Z22,4096,Z23,4160)
+_XF(Z25,4288,CX,Z26,4352,Z27,4416,Z28,4480)
+_AX(3456,CX,R8,3520,R10)
+_Vx(640,BX,Z9,320,Z10,1856,Z11,2688,Z12,2112,Z13,2560,Z14)
 l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z0,Z17
-sub Z16,Z2,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z7,Z20,Z20
-dup 4(DI),Z21
+_Vb7(Z15,Z16,Z0,Z17,Z2,Z19)
+_ha(Z20,Z7,Z21)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z17,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-cmp $1,Z21,Z20,K2
-and Z9,Z22,Z24
-fsub Z3,Z24,Z24
-max Z10,Z24,Z24
-and Z9,Z23,Z25
-fsub Z4,Z25,Z25
-max Z10,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z5,Z5,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z6,Z20,Z24
-LOAD((R8),R13,R11,Z25)
-add Z15,Z25,Z25
-LOAD(48(R8),R13,R11,Z26)
-add Z16,Z26,Z26
-LOAD(120(R8),R13,R11,Z27)
-LOAD(144(R8),R13,R11,Z28)
-VPSLLVD Z24,Z11,Z24
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-mv Z28,45888(R9)
-mv Z29,45952(R9)
-mv Z27,46016(R9)
-mv Z25,46080(R9)
-mv Z8,Z25
-inc(256,R9)
-add Z12,Z8,Z8
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R10)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
-fmul Z13,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R10)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R10)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z14,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(2368,Z0)
-mv Z0,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,4800(CX)
-ml $4,R11
-mq DI,3584(CX)
-P(Z18,3840)
-l6:
-DUP2(44352,44416,DX,Z2,Z3)
-DUP2(44480,44608,DX,Z4,Z5)
-mq R9,SI
-DUP2(44356,44420,DX,Z6,Z8)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 3520(CX),R12
-mq R11,4864(CX)
-mq 4800(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z3,Z27,Z29
-fma Z4,Z28,Z29
-VPTESTNMD Z5,Z25,K2
-fcmp $2,Z29,Z2,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z8,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z6,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 4864(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 3520(CX),DX
-mv 44672(DX),Z2
-shr $2,Z2,Z2
-VSHUFF32X4 $0x4e,Z2,Z2,Z3
-max Z3,Z2,Z3
-VPERMQ $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0xb1,Z3,Z4
-max Z4,Z3,Z3
+_n3(Z17,Z9,Z3,Z10,Z4,Z5,Z6,Z15,Z16,144,Z11)
+_pk(Z8,Z12,R10,Z13,Z14)
+_Wg(l4,2368,Z0,R10,4800,3584)
+mv Z18,3840(CX)
+_sN(l6,Z2,Z3,Z4,Z5,Z6,Z8)
+_0H
+_cq(3520,4864,4800)
+_TZ(l7,Z3,Z4,Z5,K2,Z2)
+_gy(K2,Z8,Z6)
+_Mg(l7,4864,l6)
+_rI(3520,Z2)
+_jp(Z2,Z3,Z4)
 VMOVD X3,SI
-mq SI,4800(CX)
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-G(4032,Z1)
-G(4288,Z3)
-G(4352,Z4)
-G(3904,Z5)
-G(4160,Z6)
-G(3840,Z7)
-G(4096,Z8)
-U6(128,Z9,832,Z11,960,Z12,1024,Z13,1088,Z14,1152,Z15)
-G(4544,Z16)
-G(4608,Z17)
-G(4672,Z18)
-U3(192,Z19,256,Z20,448,Z21)
-U(896,Z22)
-U(384,Z23)
+_Ip(4800,l8)
+_04o(4032,CX,Z1,4288,Z3,4352,Z4,3904,Z5,4160,Z6,3840,Z7,4096,Z8)
+_Vx(128,BX,Z9,832,Z11,960,Z12,1024,Z13,1088,Z14,1152,Z15)
+_Nn(4544,CX,Z16,4608,Z17,4672,Z18)
+_Ju(192,BX,Z19,256,Z20,448,Z21,896,Z22,384,Z23)
 l9:
-mq 4800(CX),SI
-SUBQ DI,SI
-ml $16,R8
-mq SI,R9
-ADDQ R8,R9
-ml $16,R8
-UMAX(R8,SI)
-SUBQ SI,R9
-imul $64,R9,R9
-mq CX,SI
-ADDQ R9,SI
-lea (DX)(DI*4),R8
-SPLAT(DI,X24,Z24)
-sub Z24,Z2,Z24
-lea (CX),R9
+_UV(4800)
+_Sz(Z2)
 l10:
 cmp $1,Z24,Z10,K2
-mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(45888,DX,R10,R11,R12,R13,Z25)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,45888,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,45888,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,45888,DX,Z28)
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-sub Z16,Z28,Z28
-sub Z17,Z29,Z29
-itof Z28,Z28
-itof Z29,Z29
+_zI(R10,R11,R12,R13,Z16,Z17)
 cmp $4,Z27,Z18,K3
-fmul Z28,Z9,Z28
-fmul Z29,Z9,Z29
-fmul Z28,Z28,Z28
-fmul Z29,Z29,Z29
-fadd Z29,Z28,Z28
-VSQRTPS Z28,Z26
+_Ve(Z9,Z26)
 fcmp $2,Z19,Z28,K2,K2
 fmax Z20,Z26,Z26
 fcmp $2,Z26,Z11,K4
 fdiv Z26,Z25,Z25
-kand K3,K4,K5
-kandn K3,K4,K3
+_Co(K3,K4,K5)
 kand K2,K3,K3
 VMOVUPS.Z Z21,K3,Z26
 mv Z26,192(R9)
 fcmp $1,Z22,Z25,K3
-kand K5,K3,K4
-kandn K5,K3,K5
+_Co(K5,K3,K4)
 kand K2,K4,K4
 kand K2,K5,K5
 VMOVUPS.Z Z25,K4,Z26
 mv Z26,1280(R9)
 VMOVUPS.Z Z25,K5,Z25
 mv Z25,2368(R9)
-SKIP(408(AX),R10,0,l11)
-mq 392(AX),R10
-COUNT16(K1,R11)
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-kand K1,K2,K2
-COUNT16(K2,R11)
-ADDQ R11,R10
-mq R10,400(AX)
-l11:
-inc(4,R8)
-add Z23,Z24,Z24
-NEXT(64,R9,SI,l10)
-lea (CX),R8
+_aA(R10,l11,K1,R11,K2)
+_gA(l11,Z23,l10)
 l12:
 mv 192(R8),Z24
 add Z24,Z4,Z4
-mv 1280(R8),Z24
-fadd Z12,Z24,Z24
-mv 2368(R8),Z25
-fadd Z13,Z25,Z25
-fsub Z24,Z14,Z26
-add Z24,Z5,Z5
-VPTERNLOGD $0xf6,Z12,Z24,Z1
-fsub Z25,Z15,Z24
-add Z25,Z6,Z6
-mv 1280(R8),Z27
-fadd Z26,Z27,Z27
-mv 2368(R8),Z26
-fadd Z24,Z26,Z26
-VPTERNLOGD $0xf6,Z13,Z25,Z3
-add Z27,Z7,Z7
-add Z26,Z8,Z8
-NEXT(64,R8,SI,l12)
-inc(16,DI)
-mq 4800(CX),SI
-CMPQ DI,SI
+_O6(1280,R8,Z24,Z12)
+_O6(2368,R8,Z25,Z13)
+_5B(Z24,Z14,Z26,Z5,Z12,Z1)
+_fL(Z25,Z15,Z24,Z6)
+_O6(1280,R8,Z27,Z26)
+_O6(2368,R8,Z26,Z24)
+_fg(Z13,Z25,Z3,Z27,Z7)
+_Mv(Z26,Z8,64,R8,SI,l12)
+_aM(4800)
 JCS l9
-P(Z1,4032)
-P(Z3,4288)
-P(Z4,4352)
-P(Z5,3904)
-P(Z6,4160)
-P(Z7,3840)
-P(Z8,4096)
-mq 4800(CX),SI
+_eO(Z1,4032,Z3,4288,Z4,4352,Z5,3904,Z6,4160,Z7,3840)
+_HX(Z8,4096,4800,SI)
 l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X1,Z1)
-mul 1216(BX),Z1,Z2
-G(4352,Z3)
-and 1280(BX),Z3,Z4
-mul 960(BX),Z1,Z5
-mul 1344(BX),Z1,Z6
-mul 1024(BX),Z1,Z1
-sar $22,Z3,Z7
-add 4416(CX),Z7,Z7
-and 1280(BX),Z7,Z8
-sar $22,Z7,Z7
-add 4480(CX),Z7,Z7
-G(3840,Z9)
-sub Z2,Z9,Z2
-G(3904,Z11)
-sub Z5,Z11,Z5
-and 1280(BX),Z2,Z9
-sar $22,Z2,Z2
-add Z2,Z5,Z5
-and 1280(BX),Z5,Z11
-sar $22,Z5,Z5
-add 3968(CX),Z5,Z5
-G(4096,Z2)
-sub Z6,Z2,Z6
-and 1280(BX),Z6,Z2
-G(4160,Z12)
-sub Z1,Z12,Z1
-sar $22,Z6,Z6
-add Z6,Z1,Z1
-and 1280(BX),Z1,Z12
-sar $22,Z1,Z1
-add 4224(CX),Z1,Z1
+_Ed(SI,DI,X1,Z1,1216,Z2)
+_nw(4352,Z3,1280,Z4)
+_gM(960,Z1,Z5,1344,Z6,1024)
+_Ux(Z3,Z7,4416,1280,Z8,4480)
+_wx(3840,Z9,Z2,3904,Z11,Z5,1280,3968,4096,Z6,4160,Z12,Z1,4224)
 mv Z4,Z3
-mq 4736(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z1,4224)
-P(Z5,3968)
-mq 3584(CX),DI
-mq SI,R11
-U(1280,Z1)
-mv Z9,Z18
-mv Z11,Z19
-G(4032,Z21)
-mv Z2,Z22
-mv Z12,Z23
-G(4288,Z25)
-mv Z3,Z26
-mv Z8,Z27
+_Zu(4736,SI)
+_UK(Z1,4224,CX,Z5,3968)
+_WG(3584,DI,SI,R11)
+mv 1280(BX),Z1
+_FX(Z9,Z18,Z11,Z19)
+mv 4032(CX),Z21
+_FX(Z2,Z22,Z12,Z23)
+mv 4288(CX),Z25
+_FX(Z3,Z26,Z8,Z27)
 mv Z7,Z28
-JHI l3
-mq 3456(CX),DX
-mq 3520(CX),SI
-mq 3648(CX),R8
-mq 3776(CX),R10
-U6(320,Z0,1856,Z2,0,Z3,1536,Z4,960,Z5,1024,Z6)
-U6(640,Z7,2368,Z8,128,Z9,832,Z10,1088,Z11,1152,Z12)
-U3(1600,Z13,1728,Z14,1792,Z15)
-U(896,Z16)
-U(2112,Z17)
-G(3968,Z20)
-G(4224,Z24)
+_mv(l3,3456,3520,3648,R8,3776,R10)
+_Dy(320,BX,Z0,1856,Z2,0,Z3,1536,Z4,960,Z5,1024,Z6,640,Z7,2368,Z8)
+_Dy(128,BX,Z9,832,Z10,1088,Z11,1152,Z12,1600,Z13,1728,Z14,1792,Z15,896,Z16)
+mv 2112(BX),Z17
+_Pw(3968,CX,Z20,4224,Z24)
 l2:
-itof Z20,Z20
-itof Z19,Z19
-itof Z18,Z18
-itof Z24,Z24
-itof Z23,Z23
-itof Z22,Z22
-shl $22,Z27,Z29
-shr $23,Z21,Z21
-or Z29,Z26,Z26
-cmp $0,Z0,Z21,K2
-fmul Z4,Z20,Z20
-fmul Z4,Z24,Z24
-STORE16(216(DX),R9,R10,K1,Z26)
-pickm Z0,Z13,K2,Z21
-shr $23,Z25,Z25
-sar $31,Z26,Z29
-cmp $0,Z0,Z25,K2
-cmp $0,Z29,Z28,K3
-fadd Z19,Z20,Z20
-fadd Z23,Z24,Z24
+_Ns
+_1J
+_ChV(Z4)
+_3j(Z13)
+_CAy
 pickm Z0,Z14,K2,Z19
-sar $22,Z26,Z26
-and Z1,Z26,Z26
+_et(Z26,Z1)
 umax Z19,Z21,Z21
-fmul Z4,Z20,Z20
-fmul Z4,Z24,Z24
-cmp $0,Z26,Z27,K3,K3
+_1RC(Z4)
 pickm Z0,Z15,K3,Z19
-fadd Z18,Z20,Z20
-fadd Z22,Z24,Z24
-umax Z19,Z21,Z21
-sub Z21,Z2,Z18
-cmp $4,Z0,Z21,K1,K2
-fmulu(1920,Z20)
-fmulu(1984,Z24)
-FAIL16(K2,l13,120(AX),R9,R10,Z18,144(AX))
-STORE16(168(DX),R9,R10,K1,Z20)
-STORE16(192(DX),R9,R10,K1,Z24)
+_9w(Z19,Z2)
+_7g(1920,1984,l13)
+_P2(l13)
 CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_3M(l1)
 
 TEXT ·rK1_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,4992(CX)
-mq 96(AX),SI
-mq SI,5024(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,5088(CX)
-U(160,Y0)
+_QK(4992)
+_Pg(5024)
+_2d(5088)
+mv 160(BX),Y0
 l1:
-mq R8,R10
-mq R10,5120(CX)
-dup (R10),Y1
-addu(0,Y1)
-dup 8(R10),Y2
-gt Y1,Y2,Y2
-dup 4(R10),Y3
-gt Y1,Y3,Y3
-andn Y2,Y3,Y3
-P(Y3,5152)
-ml (R10),R11
-mq R11,5184(CX)
-mv Y0,Y1
-mv Y0,Y2
-mv Y0,Y4
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,5568)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,5600)
-LOAD(96(DX),R13,R11,Y15)
-P(Y15,5632)
-P(Y8,5408)
-dup 12(R10),Y8
-P(Y4,5280)
-dup 16(R10),Y4
-ml (R10),R13
-mq 216(AX),R14
-P(Y12,5536)
-mv (R14)(R13*4),Y12
-sub Y8,Y12,Y12
-itof Y12,Y12
-LOAD(240(AX),R14,R13,Y8)
-sub Y4,Y8,Y8
-itof Y8,Y8
-dup 360(AX),Y4
-P(Y11,5504)
-dup 364(AX),Y11
-fmul Y11,Y4,Y4
-U(192,Y11)
-fmin Y4,Y11,Y4
-faddu(224,Y4)
-fmul Y12,Y12,Y11
-fma Y8,Y8,Y11
-fmulu(256,Y11)
-P(Y6,5344)
-fmul 288(BX),Y4,Y6
-fma Y6,Y4,Y11
-fsub Y11,Y0,Y11
-U(320,Y6)
-pick Y3,Y11,Y6,Y11
-U(352,Y6)
-P(Y1,5216)
-VPSLLVD 0(BX),Y6,Y1
-mv Y11,44352(DI)
-mv Y12,44416(DI)
-mv Y8,44480(DI)
-mv Y4,44544(DI)
+_pq(5120,Y1)
+_J8(Y2,Y1,Y3,5152,5184)
+_X9Y
+JLS l2
+_uF(5568,5600)
+_UK(Y15,5632,CX,Y8,5408)
+_ao(R10,Y8,Y4,5280,R13,R14,Y12,5536)
+_yH(R14,R13,Y8,Y4)
+_04(Y11,5504,Y4,192)
+fadd 224(BX),Y4,Y4
+_al(Y12,Y11,Y8,256)
+mv Y6,5344(CX)
+_hp(288,Y4,Y6,Y11,320,Y3)
+mv 352(BX),Y6
+mv Y1,5216(CX)
+_PH(Y6,Y1,Y11,Y8,Y4)
 mv Y1,44608(DI)
-P(Y5,5312)
-P(Y9,5440)
-G(5216,Y0)
-G(5344,Y1)
+_UK(Y5,5312,CX,Y9,5440)
+_Pw(5216,CX,Y0,5344,Y1)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 5120(CX),R9
-dup 12(R9),Y3
-P(Y3,5728)
-dup 16(R9),Y4
-P(Y4,5760)
-dup 20(R9),Y5
-P(Y5,5792)
-dup 24(R9),Y6
-P(Y6,5824)
-dup 28(R9),Y8
-P(Y8,5856)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,5888)
-U(0,Y11)
-and 384(BX),Y11,Y12
-shl $3,Y12,Y12
-and 416(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,5664(CX)
-P(Y0,5216)
-P(Y1,5344)
-P(Y2,5248)
-P(Y7,5376)
-P(Y10,5472)
-mq 4992(CX),R9
+_Lv(5120,Y3,5728,Y4,5760,Y5,5792,Y6,5824)
+_Oz(R9,Y8,5856,Y9,5888)
+_vL(Y11,384,Y12,416,Y13,5664)
+_os(5216,5344,Y2,5248,Y7,5376,Y10,5472,4992)
 l4:
-dup 8(R8),Y0
-P(Y0,5920)
-dup 12(R8),Y1
-P(Y1,5952)
-G(5728,Y2)
-sub Y0,Y2,Y3
-P(Y3,5984)
-G(5760,Y4)
-sub Y1,Y4,Y5
-P(Y5,6016)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,5696(CX)
-mq 5024(CX),DX
-U(448,Y0)
-U(160,Y1)
+_41(5920,5952,5728)
+_70(5984)
+_e2(5760,6016)
+_cE(5696,5024)
+_Pw(448,BX,Y0,160,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 5984(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 6016(CX),Y3,Y3
-itof Y3,Y3
-gt Y6,Y7,Y4
-and Y0,Y2,Y5
-fsub 5792(CX),Y5,Y5
-max Y1,Y5,Y5
-and Y0,Y3,Y8
-fsub 5824(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(5856,Y8)
-fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 5888(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 5920(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 5952(CX),Y10,Y10
-LOAD(120(R9),R13,R11,Y11)
-LOAD(144(R9),R13,R11,Y13)
-U(352,Y14)
-VPSLLVD Y5,Y14,Y5
-TRANSPOSE(Y11,Y9,Y13,Y10,Y15)
-mv Y13,45888(R10)
-mv Y15,45920(R10)
-mv Y11,45952(R10)
-mv Y9,45984(R10)
-mv Y12,Y9
-inc(128,R10)
-addu(480,Y12)
-or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(256,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(512,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 5696(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_rk(5984,6016,5792)
+_6g(5824)
+_gg(5856)
+_NF(5888)
+_3W(5920,5952,144,352)
+_zZ(480)
+_KK(Y9,Y5,Y4,Y2,Y3,256)
+_Gq(512,l5,5696)
 JHI l4
-U(544,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,5696(CX)
-ml $4,R11
-mq R8,5056(CX)
-mq 5024(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,5760)
-mq R10,R9
-mq DI,R12
-mq R11,5728(CX)
-mq 5696(CX),R11
-U(160,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 5760(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 5728(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-P(Y0,5696)
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-U(160,Y0)
-G(5248,Y1)
-G(5312,Y2)
-G(5376,Y3)
-G(5472,Y4)
-G(5440,Y5)
-G(5216,Y6)
+_Gd(544,5696,5056,5024,l6)
+_ST(5760)
+_yX(5728,5696,160)
+_cA(l7)
+_5c
+_iY(5760)
+_vQ(Y9,l7,5728)
+_x6(l6)
+mv Y0,5696(CX)
+_RF
+_vq(l8)
+mv 160(BX),Y0
+_Vx(5248,CX,Y1,5312,Y2,5376,Y3,5472,Y4,5440,Y5,5216,Y6)
 l9:
 mq DX,R9
-SUBQ R8,R9
-ml $16,R10
-mq R9,R11
-ADDQ R10,R11
-ml $16,R10
-UMAX(R10,R9)
-SUBQ R9,R11
-imul $32,R11,R11
-mq CX,R9
-ADDQ R11,R9
-lea (DI)(R8*4),R10
-SPLAT(R8,X7,Y7)
-G(5696,Y8)
-sub Y7,Y8,Y7
-lea (CX),R11
-P(Y1,5248)
-P(Y2,5312)
-P(Y3,5376)
-P(Y4,5472)
-P(Y5,5440)
-P(Y6,5216)
-U3(608,Y1,64,Y2,640,Y3)
-G(5568,Y4)
-G(5600,Y5)
-G(5632,Y6)
+_BS(X7,Y7,5696,Y8)
+_oe
+_Nn(5568,CX,Y4,5600,Y5,5632,Y6)
 l10:
 gt Y0,Y7,Y8
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y9)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y10)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y11)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y12)
-TRANSPOSE(Y11,Y9,Y12,Y10,Y13)
-sub Y4,Y12,Y12
-sub Y5,Y13,Y13
-itof Y12,Y12
-itof Y13,Y13
-eq Y11,Y6,Y11
+_g3
 xor Y1,Y11,Y11
 mv Y11,96(R11)
-fmul Y12,Y2,Y12
-fmul Y13,Y2,Y13
-fmul Y12,Y12,Y12
-fmul Y13,Y13,Y13
-fadd Y13,Y12,Y12
-fcmp $2,96(BX),Y12,Y10
-VSQRTPS Y12,Y12
-and Y10,Y8,Y8
+_Op(Y12,Y2,Y13)
+_Ef9(Y12,Y10,Y8)
 mv Y8,640(R11)
-fmax 128(BX),Y12,Y12
-fcmp $2,Y12,Y3,Y10
+_khq(Y3)
 mv Y10,1184(R11)
-and Y10,Y11,Y11
-mv Y11,1728(R11)
-VTESTPS Y11,Y11
-JEQ l11
+_Qx0(Y10,Y11,1728,R11)
+_Wn(Y11,l11)
 and 448(BX),Y12,Y12
 mv Y12,2272(R11)
-fmulu(672,Y9)
-mv Y9,2816(R11)
+_TC(672,BX,Y9,2816,R11)
 l11:
-SKIP(408(AX),R12,0,l12)
-mq 392(AX),R12
-G(5152,Y9)
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y8,Y9,Y8
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l12:
-inc(4,R10)
-add Y1,Y7,Y7
-NEXT(32,R11,R9,l10)
-lea (CX),R10
-U6(768,Y4,800,Y5,448,Y6,704,Y7,736,Y8,224,Y9)
-U3(832,Y10,864,Y11,896,Y12)
+_T6(l12,5152,Y1,l10)
+_Dy(768,BX,Y4,800,Y5,448,Y6,704,Y7,736,Y8,224,Y9,832,Y10,864,Y11)
+mv 896(BX),Y12
 l13:
-mv 1728(R10),Y13
-VTESTPS Y13,Y13
-JEQ l14
-mv 2816(R10),Y13
+_d5k(1728,Y13,l14,2816)
 fcmp $1,Y0,Y13,Y13
 mv Y13,3360(R10)
-mv 2816(R10),Y13
-and Y6,Y13,Y13
+_uJ(2816,R10,Y13,Y6)
 mv 2272(R10),Y14
 fmax Y14,Y13,Y15
 fcmp $1,Y7,Y15,Y15
-pick Y15,Y8,Y4,Y15
-fmul Y15,Y13,Y13
-fmul Y15,Y14,Y14
+_PK(Y4)
 fcmp $0,Y0,Y13,Y15
 fcmp $0,Y0,Y14,Y2
 fmul Y5,Y13,Y3
@@ -3465,599 +1809,194 @@ pick Y15,Y9,Y14,Y15
 fcmp $1,Y3,Y15,Y3
 xor Y10,Y15,Y14
 andn Y2,Y3,Y1
-and Y3,Y2,Y2
-pick Y2,Y13,Y15,Y15
+_RP(Y3,Y2,Y13,Y15)
 pick Y2,Y14,Y13,Y14
 and Y11,Y2,Y2
 fmul Y5,Y15,Y3
 fsub Y15,Y14,Y13
 fadd Y14,Y15,Y4
 fcmp $1,Y14,Y3,Y3
-and Y3,Y1,Y1
-pick Y1,Y12,Y2,Y2
+_RP(Y3,Y1,Y12,Y2)
 mv Y2,3904(R10)
 pick Y1,Y13,Y14,Y13
 pick Y1,Y4,Y15,Y1
-fadd Y0,Y1,Y1
-fdiv Y1,Y13,Y13
+_W7(Y0,Y1,Y13)
 mv Y13,4448(R10)
-U3(608,Y1,64,Y2,640,Y3)
-U(768,Y4)
+_1R(608,BX,Y1,64,Y2,640,Y3,768,Y4)
 l14:
-NEXT(32,R10,R9,l13)
-lea (CX),R10
-G(5248,Y0)
-G(5312,Y1)
-G(5376,Y2)
-G(5472,Y3)
-G(5440,Y4)
-G(5216,Y5)
-G(5344,Y6)
-U(1088,Y7)
+_sE
+mv 1088(BX),Y7
 l15:
-mv 1728(R10),Y8
-VTESTPS Y8,Y8
-JEQ l16
-mv 4448(R10),Y8
-mv 4448(R10),Y9
-fmul Y9,Y8,Y8
-mv 4448(R10),Y9
+_d5k(1728,Y8,l16,4448)
+_cdM(4448,R10,Y9,Y8)
 fmul Y8,Y9,Y9
 fmul 928(BX),Y8,Y10
-faddu(960,Y10)
-HORNER(Y8,992(BX),Y10)
-HORNER(Y8,1024(BX),Y10)
-fmul Y10,Y8,Y8
-faddu(1056,Y8)
-fmul Y8,Y9,Y9
-mv 4448(R10),Y8
+_WW(960,Y10,Y8)
+_WW(992,Y10,Y8)
+_jz(1024,Y10,Y8)
+fadd 1056(BX),Y8,Y8
+_ji(Y8,Y9,4448,R10)
 fadd Y9,Y8,Y8
-mv 3904(R10),Y9
-fadd Y8,Y9,Y9
+_O6(3904,R10,Y9,Y8)
 xor 832(BX),Y9,Y8
 mv 3360(R10),Y10
 pick Y10,Y8,Y9,Y10
 fcmp $1,224(BX),Y10,Y8
 l16:
-mv 1728(R10),Y9
-and Y8,Y9,Y9
+_uJ(1728,R10,Y9,Y8)
 mv 1728(R10),Y11
 andn Y11,Y8,Y8
-mv 640(R10),Y11
-and Y9,Y11,Y11
-mv 640(R10),Y9
-and Y8,Y9,Y9
-and Y10,Y11,Y11
-and Y10,Y9,Y9
-mv 96(R10),Y8
-mv 1184(R10),Y10
+_uJ(640,R10,Y11,Y9)
+_uJ(640,R10,Y9,Y8)
+_Aa(Y10,Y11,Y9)
+_Pw(96,R10,Y8,1184,Y10)
 andn Y8,Y10,Y10
 fadd Y7,Y11,Y8
 fadd 1120(BX),Y9,Y12
-mv 640(R10),Y13
-and Y10,Y13,Y13
+_uJ(640,R10,Y13,Y10)
 and 1152(BX),Y13,Y13
-U(1184,Y10)
-fsub Y8,Y10,Y14
-add Y8,Y0,Y0
-xor Y7,Y8,Y8
-or Y8,Y1,Y1
-U(1216,Y8)
-fsub Y12,Y8,Y15
-add Y12,Y2,Y2
+_Mk(1184,Y10,Y8,Y14,Y0)
+_1r(Y7,Y8,Y1)
+_Mk(1216,Y8,Y12,Y15,Y2)
 fadd Y14,Y11,Y11
 xor 1120(BX),Y12,Y12
 add Y13,Y3,Y3
 fadd Y15,Y9,Y9
 or Y12,Y4,Y4
 add Y11,Y5,Y5
-add Y9,Y6,Y6
-NEXT(32,R10,R9,l15)
-inc(16,R8)
-CMPQ R8,DX
-P(Y6,5344)
-P(Y0,5248)
-U(160,Y0)
-P(Y1,5312)
-G(5248,Y1)
-P(Y2,5376)
-G(5312,Y2)
-P(Y3,5472)
-G(5376,Y3)
-P(Y4,5440)
-G(5472,Y4)
-P(Y5,5216)
-G(5440,Y5)
-G(5216,Y6)
+_Mv(Y9,Y6,32,R10,R9,l15)
+_nL(16,R8,DX)
+_UK(Y6,5344,CX,Y0,5248)
+mv 160(BX),Y0
+mv Y1,5312(CX)
+_pB(5248,Y1,Y2,5376)
+_pB(5312,Y2,Y3,5472)
+_pB(5376,Y3,Y4,5440)
+_pB(5472,Y4,Y5,5216)
+_Pw(5440,CX,Y5,5216,Y6)
 JCS l9
-P(Y1,5248)
-P(Y2,5312)
-P(Y3,5376)
-P(Y4,5472)
-P(Y5,5440)
-P(Y6,5216)
+_eO(Y1,5248,Y2,5312,Y3,5376,Y4,5472,Y5,5440,Y6,5216)
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 1248(BX),Y0,Y1
-G(5472,Y2)
-and 1280(BX),Y2,Y3
-mul 1088(BX),Y0,Y4
-mul 1312(BX),Y0,Y5
-mul 1120(BX),Y0,Y0
-sar $22,Y2,Y6
-add 5504(CX),Y6,Y6
-and 1280(BX),Y6,Y7
-sar $22,Y6,Y6
-add 5536(CX),Y6,Y6
-G(5216,Y8)
-sub Y1,Y8,Y1
-G(5248,Y9)
-sub Y4,Y9,Y4
-and 1280(BX),Y1,Y8
-sar $22,Y1,Y1
-add Y1,Y4,Y4
-and 1280(BX),Y4,Y9
-sar $22,Y4,Y4
-add 5280(CX),Y4,Y4
-G(5344,Y1)
-sub Y5,Y1,Y5
-and 1280(BX),Y5,Y1
-G(5376,Y10)
-sub Y0,Y10,Y0
-sar $22,Y5,Y5
-add Y5,Y0,Y0
-and 1280(BX),Y0,Y10
-sar $22,Y0,Y0
-add 5408(CX),Y0,Y0
+_Ed(DX,R8,X0,Y0,1248,Y1)
+_nw(5472,Y2,1280,Y3)
+_gM(1088,Y0,Y4,1312,Y5,1120)
+_Ux(Y2,Y6,5504,1280,Y7,5536)
+_wx(5216,Y8,Y1,5248,Y9,Y4,1280,5280,5344,Y5,5376,Y10,Y0,5408)
 mv Y3,Y2
-mq 5664(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,5408)
-P(Y4,5280)
-P(Y6,5536)
-P(Y7,5504)
-mq 5056(CX),R8
-mq DX,R12
-mv Y8,Y0
-P(Y2,5472)
-mv Y9,Y2
+_Zu(5664,DX)
+_XF(Y0,5408,CX,Y4,5280,Y6,5536,Y7,5504)
+_Et(5056,Y8,Y0)
+_XH(Y2,5472,CX,Y9)
 mv Y10,Y7
-G(5472,Y10)
-JHI l3
-mq 4992(CX),DX
-mq 5024(CX),SI
-mq 5088(CX),R9
-mq 5184(CX),R11
-P(Y1,5344)
-mv Y0,Y1
-G(5152,Y3)
-G(5280,Y4)
-G(5312,Y5)
-G(5344,Y6)
-G(5408,Y8)
-G(5440,Y9)
-G(5504,Y11)
-G(5536,Y12)
+mv 5472(CX),Y10
+_mv(l3,4992,5024,5088,R9,5184,R11)
+_FL(5344,5152,5280,5312,5408,5440,5504,5536)
 l2:
-itof Y4,Y4
-itof Y2,Y2
-itof Y1,Y1
-itof Y8,Y8
-itof Y7,Y7
-itof Y6,Y6
-shl $22,Y11,Y0
-shr $23,Y5,Y5
-or Y0,Y10,Y10
+_Ef(Y4,Y2,Y1,Y8)
+_ab(Y7,Y6)
+_WF(Y0)
 eq 160(BX),Y5,Y5
-fmulu(1408,Y4)
-fmulu(1408,Y8)
-STORE8(216(DX),R10,R11,Y0,Y3,Y10,Y0)
-andn 1440(BX),Y5,Y5
-shr $23,Y9,Y9
-sar $31,Y10,Y0
+_Xj(1408,Y0)
+_xI(1440,Y0)
 eq 160(BX),Y9,Y9
 eq Y0,Y12,Y12
-fadd Y2,Y4,Y4
-fadd Y7,Y8,Y8
-andn 1504(BX),Y9,Y9
-sar $22,Y10,Y10
-and 1280(BX),Y10,Y10
+_hn(1504)
+_rt(1280)
 umax Y9,Y5,Y5
-eq Y10,Y11,Y11
-fmulu(1408,Y4)
-fmulu(1408,Y8)
-and Y11,Y12,Y12
-andn 1536(BX),Y12,Y12
-fadd Y1,Y4,Y4
-fadd Y6,Y8,Y8
+_Kd(1408)
+_S2(1536)
 umax Y12,Y5,Y5
-U(352,Y0)
-sub Y5,Y0,Y1
-eq 160(BX),Y5,Y5
+_Hx(352,Y5,160)
 andn Y3,Y5,Y5
-fmulu(1568,Y4)
-fmulu(1600,Y8)
-FAIL8(Y5,l17,120(AX),R10,R11,Y2,Y1,144(AX))
-STORE8(168(DX),R10,R11,Y1,Y3,Y4,Y4)
-STORE8(192(DX),R10,R11,Y1,Y3,Y8,Y3)
-CMPQ R8,R9
-U(160,Y0)
-JCS l1
-LEAVE((CX))
+_tn(1568,Y4,1600,Y8)
+_ik(Y5,l17,R10,R11,Y2,Y1)
+l17:
+_iKe
+_3M(l1)
 
 TEXT ·rK1_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,9984(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,10048(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,10176(CX)
-U6(320,Z0,2560,Z1,704,Z2,0,Z3,896,Z4,2816,Z5)
-U6(2176,Z6,2240,Z7,448,Z8,1088,Z9,128,Z10,1280,Z11)
-U6(1536,Z12,1600,Z13,1664,Z14,2368,Z15,2432,Z16,2880,Z17)
+_QK(9984)
+_fk
+_6P(10048,10176,320,2560,704,0,896,2816,2176,2240)
+_Dy(448,BX,Z8,1088,Z9,128,Z10,1280,Z11,1536,Z12,1600,Z13,1664,Z14,2368,Z15)
+_Pw(2432,BX,Z16,2880,Z17)
 l1:
-mq DI,R9
-mq R9,10240(CX)
-dup (R9),Z18
-add Z3,Z18,Z18
-dup 8(R9),Z19
-cmp $1,Z19,Z18,K1
-dup 4(R9),Z19
-cmp $5,Z19,Z18,K1,K1
-ml (R9),R10
-mq R10,10304(CX)
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,11072)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,11136)
-LOAD(96(DX),R12,R10,Z31)
-P(Z31,11200)
-DUP2(12,16,R9,Z17,Z5)
-ml (R9),R12
-mq 216(AX),R13
-P(Z24,10752)
-mv (R13)(R12*4),Z24
-sub Z17,Z24,Z24
-itof Z24,Z24
-LOAD(240(AX),R13,R12,Z17)
-sub Z5,Z17,Z17
-itof Z17,Z17
-dup 360(AX),Z5
-P(Z20,10496)
-dup 364(AX),Z20
-fmul Z20,Z5,Z5
-U(384,Z20)
-fmin Z5,Z20,Z5
+_Ze(10240,Z3,10304)
+_hI(Z0,Z28,DI,R9,R11,l2)
+_se(R12,R10,Z29,11072,Z30,11136,96,Z31,11200)
+_ym(12,R9,Z17,16,Z5)
+_2Z(R9,R12,R13,Z24,10752,Z17,Z5)
+_04(Z20,10496,Z5,384)
 fadd Z8,Z5,Z5
-fmul Z24,Z24,Z20
-fma Z17,Z17,Z20
-fmulu(512,Z20)
-P(Z28,11008)
-fmul 576(BX),Z5,Z28
-fma Z28,Z5,Z20
-fsub Z20,Z0,Z20
-U(640,Z28)
-pickm Z20,Z28,K1,Z20
-VPSLLVD Z3,Z2,Z28
-mv Z20,44352(SI)
-mv Z24,44416(SI)
-mv Z17,44480(SI)
-mv Z5,44544(SI)
-mv Z28,44608(SI)
+_al(Z24,Z20,Z17,512)
+mv Z28,11008(CX)
+_UA(576,Z5,Z28,Z20,640,K1)
+_Jj(Z3,Z2,Z28,Z20,SI,Z24,Z17,Z5)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 10240(CX),R8
-DUP2(12,16,R8,Z2,Z3)
-DUP2(20,24,R8,Z4,Z5)
-dup 28(R8),Z6
-dup (R8),Z7
-addu(64,Z7)
-U(0,Z8)
-and 768(BX),Z8,Z9
-shl $4,Z9,Z9
-and 832(BX),Z8,Z10
-mq 10048(CX),R9
-or Z10,Z9,Z9
-mq R11,11264(CX)
-P(Z19,10432)
-P(Z21,10560)
-P(Z22,10624)
-P(Z23,10688)
-P(Z25,10816)
-P(Z26,10880)
-P(Z27,10944)
-mq 9984(CX),R8
-mq 10048(CX),R10
-U3(896,Z10,704,Z11,3328,Z12)
-U(512,Z13)
-U(3392,Z14)
+_Bs(10240,Z2,Z3,Z4,Z5)
+_oo(R8,Z6,Z7)
+_rE(Z8,768,Z9,832,Z10,10048,11264)
+_eO(Z19,10432,Z21,10560,Z22,10624,Z23,10688,Z25,10816,Z26,10880)
+mv Z27,10944(CX)
+_AX(9984,CX,R8,10048,R10)
+_Ju(896,BX,Z10,704,Z11,3328,Z12,512,Z13,3392,Z14)
 l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z2,Z17
-sub Z16,Z3,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z8,Z20,Z20
-dup 4(DI),Z21
+_Vb7(Z15,Z16,Z2,Z17,Z3,Z19)
+_ha(Z20,Z8,Z21)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z17,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-cmp $1,Z21,Z20,K2
-and Z10,Z22,Z24
-fsub Z4,Z24,Z24
-max Z0,Z24,Z24
-and Z10,Z23,Z25
-fsub Z5,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z6,Z6,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z7,Z20,Z24
-LOAD((R8),R13,R11,Z25)
-add Z15,Z25,Z25
-LOAD(48(R8),R13,R11,Z26)
-add Z16,Z26,Z26
-LOAD(120(R8),R13,R11,Z27)
-LOAD(144(R8),R13,R11,Z28)
-VPSLLVD Z24,Z11,Z24
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-mv Z28,45888(R9)
-mv Z29,45952(R9)
-mv Z27,46016(R9)
-mv Z25,46080(R9)
-mv Z9,Z25
-inc(256,R9)
-add Z12,Z9,Z9
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R10)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
-fmul Z13,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R10)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R10)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z14,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1088,Z2)
-mv Z2,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,11328(CX)
-ml $4,R11
-mq DI,10112(CX)
-P(Z18,10368)
-l6:
-DUP2(44352,44416,DX,Z3,Z4)
-DUP2(44480,44608,DX,Z5,Z6)
-mq R9,SI
-DUP2(44356,44420,DX,Z7,Z9)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 10048(CX),R12
-mq R11,11392(CX)
-mq 11328(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z4,Z27,Z29
-fma Z5,Z28,Z29
-VPTESTNMD Z6,Z25,K2
-fcmp $2,Z29,Z3,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z9,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 11392(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 10048(CX),DX
-mv 44672(DX),Z3
-shr $2,Z3,Z3
-VSHUFF32X4 $0x4e,Z3,Z3,Z4
-max Z4,Z3,Z4
-VPERMQ $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0xb1,Z4,Z5
-max Z5,Z4,Z4
+_n3(Z17,Z10,Z4,Z0,Z5,Z6,Z7,Z15,Z16,144,Z11)
+_pk(Z9,Z12,R10,Z13,Z14)
+_Wg(l4,1088,Z2,R10,11328,10112)
+mv Z18,10368(CX)
+_sN(l6,Z3,Z4,Z5,Z6,Z7,Z9)
+_0H
+_cq(10048,11392,11328)
+_TZ(l7,Z4,Z5,Z6,K2,Z3)
+_gy(K2,Z9,Z7)
+_Mg(l7,11392,l6)
+_rI(10048,Z3)
+_jp(Z3,Z4,Z5)
 VMOVD X4,SI
-mq SI,11328(CX)
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-G(10560,Z1)
-G(10880,Z2)
-G(10816,Z4)
-G(10432,Z5)
-G(10688,Z6)
-G(10368,Z7)
-G(10624,Z8)
-U6(128,Z9,1280,Z11,1536,Z12,1600,Z13,448,Z14,1664,Z15)
-U3(2176,Z16,2240,Z17,2368,Z18)
-U(2432,Z19)
-G(11072,Z20)
-G(11136,Z21)
-G(11200,Z22)
-U(192,Z23)
+_Ip(11328,l8)
+_04o(10560,CX,Z1,10880,Z2,10816,Z4,10432,Z5,10688,Z6,10368,Z7,10624,Z8)
+_Dy(128,BX,Z9,1280,Z11,1536,Z12,1600,Z13,448,Z14,1664,Z15,2176,Z16,2240,Z17)
+_Pw(2368,BX,Z18,2432,Z19)
+_Nn(11072,CX,Z20,11136,Z21,11200,Z22)
+mv 192(BX),Z23
 l9:
-mq 11328(CX),SI
-SUBQ DI,SI
-ml $16,R8
-mq SI,R9
-ADDQ R8,R9
-ml $16,R8
-UMAX(R8,SI)
-SUBQ SI,R9
-imul $64,R9,R9
-mq CX,SI
-ADDQ R9,SI
-lea (DX)(DI*4),R8
-SPLAT(DI,X24,Z24)
-sub Z24,Z3,Z24
-lea (CX),R9
-U3(256,Z17,1216,Z18,1344,Z19)
+_UV(11328)
+_Sz(Z3)
+_Nn(256,BX,Z17,1216,Z18,1344,Z19)
 l10:
 cmp $1,Z24,Z0,K2
-mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(45888,DX,R10,R11,R12,R13,Z25)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,45888,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,45888,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,45888,DX,Z28)
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-sub Z20,Z28,Z28
-sub Z21,Z29,Z29
-itof Z28,Z28
-itof Z29,Z29
+_zI(R10,R11,R12,R13,Z20,Z21)
 cmp $4,Z27,Z22,K3
 mk K3,192(R9)
-fmul Z28,Z9,Z28
-fmul Z29,Z9,Z29
-fmul Z28,Z28,Z28
-fmul Z29,Z29,Z29
-fadd Z29,Z28,Z28
-VSQRTPS Z28,Z26
-fcmp $2,Z23,Z28,K2,K2
-mk K2,1280(R9)
+_Ve(Z9,Z26)
+_4E(Z23,Z28,K2,1280,R9)
 fmax Z17,Z26,Z26
 fcmp $2,Z26,Z11,K4
 mk K4,2368(R9)
 kand K3,K4,K3
 mk K3,3456(R9)
-KORTESTW K3,K3
-JEQ l11
-and Z10,Z26,Z26
-mv Z26,4544(R9)
-fmul Z19,Z25,Z25
-mv Z25,5632(R9)
+_cd(K3,l11)
+_Qx0(Z10,Z26,4544,R9)
+_JT(Z19,Z25,5632,R9)
 l11:
-SKIP(408(AX),R10,0,l12)
-mq 392(AX),R10
-COUNT16(K1,R11)
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-kand K1,K2,K2
-COUNT16(K2,R11)
-ADDQ R11,R10
-mq R10,400(AX)
-l12:
-inc(4,R8)
-add Z18,Z24,Z24
-NEXT(64,R9,SI,l10)
-lea (CX),R8
-U3(1408,Z24,1472,Z25,1728,Z26)
-U(1792,Z27)
+_aA(R10,l12,K1,R11,K2)
+_gA(l12,Z18,l10)
+_1R(1408,BX,Z24,1472,Z25,1728,Z26,1792,Z27)
 l13:
 mk 3456(R8),K2
-KORTESTW K2,K2
-JEQ l14
-mv 5632(R8),Z28
-fcmp $1,Z0,Z28,K2
+_cd(K2,l14)
+_Zh(5632,R8,Z28,1,Z0,K2)
 mk K2,6720(R8)
-mv 5632(R8),Z28
-and Z10,Z28,Z28
+_uJ(5632,R8,Z28,Z10)
 mv 4544(R8),Z29
 fmax Z29,Z28,Z30
 fcmp $1,Z24,Z30,K2
 pickm Z25,Z12,K2,Z30
-fmul Z30,Z28,Z28
-fmul Z30,Z29,Z29
+_m2(Z30,Z28,Z29)
 fcmp $0,Z0,Z28,K2
 fmul Z13,Z28,Z30
 fcmp $0,Z0,Z29,K2,K2
@@ -4072,568 +2011,178 @@ VMOVUPS.Z Z26,K3,Z29
 fmul Z13,Z30,Z31
 fcmp $1,Z28,Z31,K4,K4
 pickm Z27,Z29,K4,Z29
-mv Z29,7808(R8)
-mv Z28,Z29
+_XH(Z29,7808,R8,Z28)
 fsub Z30,Z28,K4,Z29
 mv Z30,Z31
 fadd Z28,Z30,K4,Z31
-fadd Z0,Z31,Z31
-fdiv Z31,Z29,Z29
+_W7(Z0,Z31,Z29)
 mv Z29,8896(R8)
 l14:
-NEXT(64,R8,SI,l13)
-lea (CX),R8
-U6(2240,Z13,2368,Z17,2432,Z18,2304,Z19,1856,Z20,1920,Z21)
-U3(1984,Z22,2048,Z23,2112,Z24)
+_09(64,R8,SI,l13)
+_Dy(2240,BX,Z13,2368,Z17,2432,Z18,2304,Z19,1856,Z20,1920,Z21,1984,Z22,2048,Z23)
+mv 2112(BX),Z24
 l15:
 mk 3456(R8),K2
-KORTESTW K2,K2
-JEQ l16
-mv 8896(R8),Z25
-mv 8896(R8),Z26
-fmul Z26,Z25,Z25
-mv 8896(R8),Z26
-fmul Z25,Z26,Z26
-fmul Z20,Z25,Z27
-fadd Z21,Z27,Z27
-HORNER(Z25,Z22,Z27)
-HORNER(Z25,Z23,Z27)
-fmul Z27,Z25,Z25
-fadd Z24,Z25,Z25
-fmul Z25,Z26,Z26
-mv 8896(R8),Z25
-fadd Z26,Z25,Z25
-mv 7808(R8),Z26
-fadd Z25,Z26,Z26
+_cd(K2,l16)
+_iC(8896,R8,Z25,Z26)
+_FQ(Z26,Z25,8896,R8)
+_mQ(Z20,Z25,Z27,Z21)
+_IP(Z22,Z27,Z25,Z23)
+_XO(Z24,Z25,Z26)
+_O6(8896,R8,Z25,Z26)
+_O6(7808,R8,Z26,Z25)
 mk 6720(R8),K2
 mv Z26,Z25
 xor Z15,Z26,K2,Z25
 fcmp $1,Z14,Z25,K2
 l16:
-mk 3456(R8),K3
-kand K3,K2,K3
+_00(3456,R8,K3,K2)
 mk 3456(R8),K4
 kandn K4,K2,K4
-mk 1280(R8),K2
-kand K2,K3,K2
-mk 1280(R8),K3
-kand K3,K4,K3
-VMOVUPS.Z Z25,K2,Z26
-VMOVUPS.Z Z25,K3,Z25
+_00(1280,R8,K2,K3)
+_00(1280,R8,K3,K4)
+_kd(Z25,K2,Z26,K3)
 mk 192(R8),K2
 mk 2368(R8),K3
 kandn K2,K3,K2
 fadd Z16,Z26,Z27
 fadd Z13,Z25,Z28
-mk 1280(R8),K3
-kand K3,K2,K3
-fsub Z27,Z17,Z29
-add Z27,Z5,Z5
-VPTERNLOGD $0xf6,Z16,Z27,Z1
-fsub Z28,Z18,Z27
-add Z28,Z6,Z6
+_00(1280,R8,K3,K2)
+_5B(Z27,Z17,Z29,Z5,Z16,Z1)
+_fL(Z28,Z18,Z27,Z6)
 fadd Z29,Z26,Z26
 add Z19,Z2,K3,Z2
 fadd Z27,Z25,Z25
-VPTERNLOGD $0xf6,Z13,Z28,Z4
-add Z26,Z7,Z7
-add Z25,Z8,Z8
-NEXT(64,R8,SI,l15)
-inc(16,DI)
-mq 11328(CX),SI
-CMPQ DI,SI
-U3(1600,Z13,2240,Z17,2368,Z18)
-U(2432,Z19)
-G(11072,Z20)
-G(11136,Z21)
-G(11200,Z22)
-U(192,Z23)
+_fg(Z13,Z28,Z4,Z26,Z7)
+_Mv(Z25,Z8,64,R8,SI,l15)
+_aM(11328)
+_1R(1600,BX,Z13,2240,Z17,2368,Z18,2432,Z19)
+_Nn(11072,CX,Z20,11136,Z21,11200,Z22)
+mv 192(BX),Z23
 JCS l9
-P(Z1,10560)
-P(Z2,10880)
-P(Z4,10816)
-P(Z5,10432)
-P(Z6,10688)
-P(Z7,10368)
-P(Z8,10624)
-mq 11328(CX),SI
+_eO(Z1,10560,Z2,10880,Z4,10816,Z5,10432,Z6,10688,Z7,10368)
+_HX(Z8,10624,11328,SI)
 l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X1,Z1)
-mul 2496(BX),Z1,Z2
-G(10880,Z3)
-and 2560(BX),Z3,Z4
-mul 2176(BX),Z1,Z5
-mul 2624(BX),Z1,Z6
-mul 2240(BX),Z1,Z1
-sar $22,Z3,Z7
-add 10944(CX),Z7,Z7
-and 2560(BX),Z7,Z8
-sar $22,Z7,Z7
-add 11008(CX),Z7,Z7
-G(10368,Z9)
-sub Z2,Z9,Z2
-G(10432,Z11)
-sub Z5,Z11,Z5
-and 2560(BX),Z2,Z9
-sar $22,Z2,Z2
-add Z2,Z5,Z5
-and 2560(BX),Z5,Z11
-sar $22,Z5,Z5
-add 10496(CX),Z5,Z5
-G(10624,Z2)
-sub Z6,Z2,Z6
-and 2560(BX),Z6,Z2
-G(10688,Z12)
-sub Z1,Z12,Z1
-sar $22,Z6,Z6
-add Z6,Z1,Z1
-and 2560(BX),Z1,Z12
-sar $22,Z1,Z1
-add 10752(CX),Z1,Z1
+_Ed(SI,DI,X1,Z1,2496,Z2)
+_nw(10880,Z3,2560,Z4)
+_gM(2176,Z1,Z5,2624,Z6,2240)
+_Ux(Z3,Z7,10944,2560,Z8,11008)
+_wx(10368,Z9,Z2,10432,Z11,Z5,2560,10496,10624,Z6,10688,Z12,Z1,10752)
 mv Z4,Z3
-mq 11264(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z1,10752)
-P(Z5,10496)
-P(Z7,11008)
-mq 10112(CX),DI
-mq SI,R11
-U(2560,Z1)
-mv Z9,Z18
-mv Z11,Z19
-G(10560,Z21)
-mv Z2,Z22
-mv Z12,Z23
-G(10816,Z25)
-mv Z3,Z26
-mv Z8,Z27
-JHI l3
-mq 9984(CX),DX
-mq 10048(CX),SI
-mq 10176(CX),R8
-mq 10304(CX),R10
-U6(704,Z2,0,Z3,896,Z4,2816,Z5,2176,Z6,2240,Z7)
-U6(448,Z8,1088,Z9,128,Z10,1280,Z11,1536,Z12,1600,Z13)
-U3(1664,Z14,2368,Z15,2432,Z16)
-U(2880,Z17)
-G(10496,Z20)
-G(10752,Z24)
-G(11008,Z28)
+_Zu(11264,SI)
+_dj(Z1,10752,Z5,10496,Z7,11008)
+_WG(10112,DI,SI,R11)
+mv 2560(BX),Z1
+_FX(Z9,Z18,Z11,Z19)
+mv 10560(CX),Z21
+_FX(Z2,Z22,Z12,Z23)
+mv 10816(CX),Z25
+_FX(Z3,Z26,Z8,Z27)
+_mv(l3,9984,10048,10176,R8,10304,R10)
+_Dy(704,BX,Z2,0,Z3,896,Z4,2816,Z5,2176,Z6,2240,Z7,448,Z8,1088,Z9)
+_Dy(128,BX,Z10,1280,Z11,1536,Z12,1600,Z13,1664,Z14,2368,Z15,2432,Z16,2880,Z17)
+_Nn(10496,CX,Z20,10752,Z24,11008,Z28)
 l2:
-itof Z20,Z20
-itof Z19,Z19
-itof Z18,Z18
-itof Z24,Z24
-itof Z23,Z23
-itof Z22,Z22
-shl $22,Z27,Z29
-shr $23,Z21,Z21
-or Z29,Z26,Z26
-cmp $0,Z0,Z21,K2
-fmul Z5,Z20,Z20
-fmul Z5,Z24,Z24
-STORE16(216(DX),R9,R10,K1,Z26)
-pickm Z0,Z17,K2,Z21
-shr $23,Z25,Z25
-sar $31,Z26,Z29
-cmp $0,Z0,Z25,K2
-cmp $0,Z29,Z28,K3
-fadd Z19,Z20,Z20
-fadd Z23,Z24,Z24
-U(3008,Z19)
-pickm Z0,Z19,K2,Z23
-sar $22,Z26,Z26
-and Z1,Z26,Z26
+_Ns
+_1J
+_ChV(Z5)
+_3j(Z17)
+_CAy
+_zX(3008,Z19,K2,Z23)
+_et(Z26,Z1)
 umax Z23,Z21,Z21
-fmul Z5,Z20,Z20
-fmul Z5,Z24,Z24
-cmp $0,Z26,Z27,K3,K3
-U(3072,Z23)
-pickm Z0,Z23,K3,Z25
-fadd Z18,Z20,Z20
-fadd Z22,Z24,Z24
-umax Z25,Z21,Z21
-sub Z21,Z2,Z18
-cmp $4,Z0,Z21,K1,K2
-fmulu(3136,Z20)
-fmulu(3200,Z24)
-FAIL16(K2,l17,120(AX),R9,R10,Z18,144(AX))
-STORE16(168(DX),R9,R10,K1,Z20)
-STORE16(192(DX),R9,R10,K1,Z24)
+_1RC(Z5)
+_zX(3072,Z23,K3,Z25)
+_9w(Z25,Z2)
+_7g(3136,3200,l17)
+_P2(l17)
 CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_3M(l1)
 
 TEXT ·rK2_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,4992(CX)
-mq 96(AX),SI
-mq SI,5024(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,5088(CX)
-U(160,Y0)
+_QK(4992)
+_Pg(5024)
+_2d(5088)
+mv 160(BX),Y0
 l1:
-mq R8,R10
-mq R10,5120(CX)
-dup (R10),Y1
-addu(0,Y1)
-dup 8(R10),Y2
-gt Y1,Y2,Y2
-dup 4(R10),Y3
-gt Y1,Y3,Y3
-andn Y2,Y3,Y3
-P(Y3,5152)
-ml (R10),R11
-mq R11,5184(CX)
-mv Y0,Y1
-mv Y0,Y2
-mv Y0,Y4
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,5568)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,5600)
-LOAD(96(DX),R13,R11,Y15)
-P(Y15,5632)
-P(Y8,5408)
-dup 12(R10),Y8
-P(Y4,5280)
-dup 16(R10),Y4
-ml (R10),R13
-mq 216(AX),R14
-P(Y12,5536)
-mv (R14)(R13*4),Y12
-sub Y8,Y12,Y12
-itof Y12,Y12
-LOAD(240(AX),R14,R13,Y8)
-sub Y4,Y8,Y8
-itof Y8,Y8
-dup 360(AX),Y4
-P(Y11,5504)
-dup 364(AX),Y11
-fmul Y11,Y4,Y4
-U(192,Y11)
-fmin Y4,Y11,Y4
-faddu(224,Y4)
-fmul Y12,Y12,Y11
-fma Y8,Y8,Y11
-fmulu(256,Y11)
-P(Y6,5344)
-fmul 288(BX),Y4,Y6
-fma Y6,Y4,Y11
-fsub Y11,Y0,Y11
-U(320,Y6)
-pick Y3,Y11,Y6,Y11
-U(352,Y6)
-P(Y1,5216)
-VPSLLVD 0(BX),Y6,Y1
-mv Y11,44352(DI)
-mv Y12,44416(DI)
-mv Y8,44480(DI)
-mv Y4,44544(DI)
+_pq(5120,Y1)
+_J8(Y2,Y1,Y3,5152,5184)
+_X9Y
+JLS l2
+_uF(5568,5600)
+_UK(Y15,5632,CX,Y8,5408)
+_ao(R10,Y8,Y4,5280,R13,R14,Y12,5536)
+_yH(R14,R13,Y8,Y4)
+_04(Y11,5504,Y4,192)
+fadd 224(BX),Y4,Y4
+_al(Y12,Y11,Y8,256)
+mv Y6,5344(CX)
+_hp(288,Y4,Y6,Y11,320,Y3)
+mv 352(BX),Y6
+mv Y1,5216(CX)
+_PH(Y6,Y1,Y11,Y8,Y4)
 mv Y1,44608(DI)
-P(Y5,5312)
-P(Y9,5440)
-G(5216,Y0)
-G(5344,Y1)
+_UK(Y5,5312,CX,Y9,5440)
+_Pw(5216,CX,Y0,5344,Y1)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 5120(CX),R9
-dup 12(R9),Y3
-P(Y3,5728)
-dup 16(R9),Y4
-P(Y4,5760)
-dup 20(R9),Y5
-P(Y5,5792)
-dup 24(R9),Y6
-P(Y6,5824)
-dup 28(R9),Y8
-P(Y8,5856)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,5888)
-U(0,Y11)
-and 384(BX),Y11,Y12
-shl $3,Y12,Y12
-and 416(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,5664(CX)
-P(Y0,5216)
-P(Y1,5344)
-P(Y2,5248)
-P(Y7,5376)
-P(Y10,5472)
-mq 4992(CX),R9
+_Lv(5120,Y3,5728,Y4,5760,Y5,5792,Y6,5824)
+_Oz(R9,Y8,5856,Y9,5888)
+_vL(Y11,384,Y12,416,Y13,5664)
+_os(5216,5344,Y2,5248,Y7,5376,Y10,5472,4992)
 l4:
-dup 8(R8),Y0
-P(Y0,5920)
-dup 12(R8),Y1
-P(Y1,5952)
-G(5728,Y2)
-sub Y0,Y2,Y3
-P(Y3,5984)
-G(5760,Y4)
-sub Y1,Y4,Y5
-P(Y5,6016)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,5696(CX)
-mq 5024(CX),DX
-U(448,Y0)
-U(160,Y1)
+_41(5920,5952,5728)
+_70(5984)
+_e2(5760,6016)
+_cE(5696,5024)
+_Pw(448,BX,Y0,160,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 5984(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 6016(CX),Y3,Y3
-itof Y3,Y3
-gt Y6,Y7,Y4
-and Y0,Y2,Y5
-fsub 5792(CX),Y5,Y5
-max Y1,Y5,Y5
-and Y0,Y3,Y8
-fsub 5824(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(5856,Y8)
-fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 5888(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 5920(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 5952(CX),Y10,Y10
-LOAD(120(R9),R13,R11,Y11)
-LOAD(144(R9),R13,R11,Y13)
-U(352,Y14)
-VPSLLVD Y5,Y14,Y5
-TRANSPOSE(Y11,Y9,Y13,Y10,Y15)
-mv Y13,45888(R10)
-mv Y15,45920(R10)
-mv Y11,45952(R10)
-mv Y9,45984(R10)
-mv Y12,Y9
-inc(128,R10)
-addu(480,Y12)
-or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(256,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(512,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 5696(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_rk(5984,6016,5792)
+_6g(5824)
+_gg(5856)
+_NF(5888)
+_3W(5920,5952,144,352)
+_zZ(480)
+_KK(Y9,Y5,Y4,Y2,Y3,256)
+_Gq(512,l5,5696)
 JHI l4
-U(544,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,5696(CX)
-ml $4,R11
-mq R8,5056(CX)
-mq 5024(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,5760)
-mq R10,R9
-mq DI,R12
-mq R11,5728(CX)
-mq 5696(CX),R11
-U(160,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 5760(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 5728(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-P(Y0,5696)
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-U(160,Y0)
-G(5248,Y1)
-G(5312,Y2)
-G(5376,Y3)
-G(5472,Y4)
-G(5440,Y5)
-G(5216,Y6)
+_Gd(544,5696,5056,5024,l6)
+_ST(5760)
+_yX(5728,5696,160)
+_cA(l7)
+_5c
+_iY(5760)
+_vQ(Y9,l7,5728)
+_x6(l6)
+mv Y0,5696(CX)
+_RF
+_vq(l8)
+mv 160(BX),Y0
+_Vx(5248,CX,Y1,5312,Y2,5376,Y3,5472,Y4,5440,Y5,5216,Y6)
 l9:
 mq DX,R9
-SUBQ R8,R9
-ml $16,R10
-mq R9,R11
-ADDQ R10,R11
-ml $16,R10
-UMAX(R10,R9)
-SUBQ R9,R11
-imul $32,R11,R11
-mq CX,R9
-ADDQ R11,R9
-lea (DI)(R8*4),R10
-SPLAT(R8,X7,Y7)
-G(5696,Y8)
-sub Y7,Y8,Y7
-lea (CX),R11
-P(Y1,5248)
-P(Y2,5312)
-P(Y3,5376)
-P(Y4,5472)
-P(Y5,5440)
-P(Y6,5216)
-U3(608,Y1,64,Y2,640,Y3)
-G(5568,Y4)
-G(5600,Y5)
-G(5632,Y6)
+_BS(X7,Y7,5696,Y8)
+_oe
+_Nn(5568,CX,Y4,5600,Y5,5632,Y6)
 l10:
 gt Y0,Y7,Y8
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y9)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y10)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y11)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y12)
-TRANSPOSE(Y11,Y9,Y12,Y10,Y13)
-sub Y4,Y12,Y12
-sub Y5,Y13,Y13
-itof Y12,Y12
-itof Y13,Y13
-eq Y11,Y6,Y11
+_g3
 xor Y1,Y11,Y11
 mv Y11,96(R11)
-fmul Y12,Y2,Y12
-fmul Y13,Y2,Y13
-fmul Y12,Y12,Y12
-fmul Y13,Y13,Y13
-fadd Y13,Y12,Y12
-fcmp $2,96(BX),Y12,Y10
-VSQRTPS Y12,Y12
-and Y10,Y8,Y8
+_Op(Y12,Y2,Y13)
+_Ef9(Y12,Y10,Y8)
 mv Y8,640(R11)
-fmax 128(BX),Y12,Y12
-fcmp $2,Y12,Y3,Y10
+_khq(Y3)
 mv Y10,1184(R11)
-and Y10,Y11,Y11
-mv Y11,1728(R11)
-VTESTPS Y11,Y11
-JEQ l11
+_Qx0(Y10,Y11,1728,R11)
+_Wn(Y11,l11)
 and 448(BX),Y12,Y12
-mv Y12,2272(R11)
-mv Y9,2816(R11)
+_UK(Y12,2272,R11,Y9,2816)
 l11:
-SKIP(408(AX),R12,0,l12)
-mq 392(AX),R12
-G(5152,Y9)
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y8,Y9,Y8
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l12:
-inc(4,R10)
-add Y1,Y7,Y7
-NEXT(32,R11,R9,l10)
-lea (CX),R10
-U6(768,Y3,800,Y4,672,Y5,448,Y6,704,Y7,736,Y8)
-U3(224,Y9,832,Y10,864,Y11)
-U(896,Y12)
+_T6(l12,5152,Y1,l10)
+_Dy(768,BX,Y3,800,Y4,672,Y5,448,Y6,704,Y7,736,Y8,224,Y9,832,Y10)
+_Pw(864,BX,Y11,896,Y12)
 l13:
-mv 1728(R10),Y13
-VTESTPS Y13,Y13
-JEQ l14
-mv 2816(R10),Y13
+_d5k(1728,Y13,l14,2816)
 fmul Y5,Y13,Y13
 fcmp $1,Y0,Y13,Y14
 mv Y14,3360(R10)
@@ -4641,9 +2190,7 @@ and Y6,Y13,Y13
 mv 2272(R10),Y14
 fmax Y14,Y13,Y15
 fcmp $1,Y7,Y15,Y15
-pick Y15,Y8,Y3,Y15
-fmul Y15,Y13,Y13
-fmul Y15,Y14,Y14
+_PK(Y3)
 fcmp $0,Y0,Y13,Y15
 fcmp $0,Y0,Y14,Y2
 fmul Y4,Y13,Y3
@@ -4653,594 +2200,189 @@ pick Y15,Y9,Y14,Y15
 fcmp $1,Y3,Y15,Y3
 xor Y10,Y15,Y14
 andn Y2,Y3,Y1
-and Y3,Y2,Y2
-pick Y2,Y13,Y15,Y15
+_RP(Y3,Y2,Y13,Y15)
 pick Y2,Y14,Y13,Y14
 and Y11,Y2,Y2
 fmul Y4,Y15,Y3
 fsub Y15,Y14,Y13
 fadd Y14,Y15,Y4
 fcmp $1,Y14,Y3,Y3
-and Y3,Y1,Y1
-pick Y1,Y12,Y2,Y2
+_RP(Y3,Y1,Y12,Y2)
 mv Y2,3904(R10)
 pick Y1,Y13,Y14,Y13
 pick Y1,Y4,Y15,Y1
-fadd Y0,Y1,Y1
-fdiv Y1,Y13,Y13
+_W7(Y0,Y1,Y13)
 mv Y13,4448(R10)
-U3(608,Y1,64,Y2,768,Y3)
-U(800,Y4)
+_1R(608,BX,Y1,64,Y2,768,Y3,800,Y4)
 l14:
-NEXT(32,R10,R9,l13)
-lea (CX),R10
-G(5248,Y0)
-G(5312,Y1)
-G(5376,Y2)
-G(5472,Y3)
-G(5440,Y4)
-G(5216,Y5)
-G(5344,Y6)
-U(1088,Y7)
+_sE
+mv 1088(BX),Y7
 l15:
-mv 1728(R10),Y8
-VTESTPS Y8,Y8
-JEQ l16
-mv 4448(R10),Y8
-mv 4448(R10),Y9
-fmul Y9,Y8,Y8
-mv 4448(R10),Y9
+_d5k(1728,Y8,l16,4448)
+_cdM(4448,R10,Y9,Y8)
 fmul Y8,Y9,Y9
 fmul 928(BX),Y8,Y10
-faddu(960,Y10)
-HORNER(Y8,992(BX),Y10)
-HORNER(Y8,1024(BX),Y10)
-fmul Y10,Y8,Y8
-faddu(1056,Y8)
-fmul Y8,Y9,Y9
-mv 4448(R10),Y8
+_WW(960,Y10,Y8)
+_WW(992,Y10,Y8)
+_jz(1024,Y10,Y8)
+fadd 1056(BX),Y8,Y8
+_ji(Y8,Y9,4448,R10)
 fadd Y9,Y8,Y8
-mv 3904(R10),Y9
-fadd Y8,Y9,Y9
+_O6(3904,R10,Y9,Y8)
 xor 832(BX),Y9,Y8
 mv 3360(R10),Y10
 pick Y10,Y8,Y9,Y10
-mv 2816(R10),Y8
-fmul Y10,Y8,Y8
+_IE(2816,R10,Y8,Y10)
 fcmp $1,224(BX),Y8,Y9
 l16:
-mv 1728(R10),Y10
-and Y9,Y10,Y10
+_uJ(1728,R10,Y10,Y9)
 mv 1728(R10),Y11
 andn Y11,Y9,Y9
-mv 640(R10),Y11
-and Y10,Y11,Y11
-mv 640(R10),Y10
-and Y9,Y10,Y10
-and Y8,Y11,Y11
-and Y8,Y10,Y10
-mv 96(R10),Y8
-mv 1184(R10),Y9
+_uJ(640,R10,Y11,Y10)
+_uJ(640,R10,Y10,Y9)
+_Aa(Y8,Y11,Y10)
+_Pw(96,R10,Y8,1184,Y9)
 andn Y8,Y9,Y9
 fadd Y7,Y11,Y8
 fadd 1120(BX),Y10,Y12
-mv 640(R10),Y13
-and Y9,Y13,Y13
+_uJ(640,R10,Y13,Y9)
 and 1152(BX),Y13,Y13
-U(1184,Y9)
-fsub Y8,Y9,Y14
-add Y8,Y0,Y0
-xor Y7,Y8,Y8
-or Y8,Y1,Y1
-U(1216,Y8)
-fsub Y12,Y8,Y15
-add Y12,Y2,Y2
+_Mk(1184,Y9,Y8,Y14,Y0)
+_1r(Y7,Y8,Y1)
+_Mk(1216,Y8,Y12,Y15,Y2)
 fadd Y14,Y11,Y11
 xor 1120(BX),Y12,Y12
 add Y13,Y3,Y3
 fadd Y15,Y10,Y10
 or Y12,Y4,Y4
 add Y11,Y5,Y5
-add Y10,Y6,Y6
-NEXT(32,R10,R9,l15)
-inc(16,R8)
-CMPQ R8,DX
-P(Y6,5344)
-P(Y0,5248)
-U(160,Y0)
-P(Y1,5312)
-G(5248,Y1)
-P(Y2,5376)
-G(5312,Y2)
-P(Y3,5472)
-G(5376,Y3)
-P(Y4,5440)
-G(5472,Y4)
-P(Y5,5216)
-G(5440,Y5)
-G(5216,Y6)
+_Mv(Y10,Y6,32,R10,R9,l15)
+_nL(16,R8,DX)
+_UK(Y6,5344,CX,Y0,5248)
+mv 160(BX),Y0
+mv Y1,5312(CX)
+_pB(5248,Y1,Y2,5376)
+_pB(5312,Y2,Y3,5472)
+_pB(5376,Y3,Y4,5440)
+_pB(5472,Y4,Y5,5216)
+_Pw(5440,CX,Y5,5216,Y6)
 JCS l9
-P(Y1,5248)
-P(Y2,5312)
-P(Y3,5376)
-P(Y4,5472)
-P(Y5,5440)
-P(Y6,5216)
+_eO(Y1,5248,Y2,5312,Y3,5376,Y4,5472,Y5,5440,Y6,5216)
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 1248(BX),Y0,Y1
-G(5472,Y2)
-and 1280(BX),Y2,Y3
-mul 1088(BX),Y0,Y4
-mul 1312(BX),Y0,Y5
-mul 1120(BX),Y0,Y0
-sar $22,Y2,Y6
-add 5504(CX),Y6,Y6
-and 1280(BX),Y6,Y7
-sar $22,Y6,Y6
-add 5536(CX),Y6,Y6
-G(5216,Y8)
-sub Y1,Y8,Y1
-G(5248,Y9)
-sub Y4,Y9,Y4
-and 1280(BX),Y1,Y8
-sar $22,Y1,Y1
-add Y1,Y4,Y4
-and 1280(BX),Y4,Y9
-sar $22,Y4,Y4
-add 5280(CX),Y4,Y4
-G(5344,Y1)
-sub Y5,Y1,Y5
-and 1280(BX),Y5,Y1
-G(5376,Y10)
-sub Y0,Y10,Y0
-sar $22,Y5,Y5
-add Y5,Y0,Y0
-and 1280(BX),Y0,Y10
-sar $22,Y0,Y0
-add 5408(CX),Y0,Y0
+_Ed(DX,R8,X0,Y0,1248,Y1)
+_nw(5472,Y2,1280,Y3)
+_gM(1088,Y0,Y4,1312,Y5,1120)
+_Ux(Y2,Y6,5504,1280,Y7,5536)
+_wx(5216,Y8,Y1,5248,Y9,Y4,1280,5280,5344,Y5,5376,Y10,Y0,5408)
 mv Y3,Y2
-mq 5664(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,5408)
-P(Y4,5280)
-P(Y6,5536)
-P(Y7,5504)
-mq 5056(CX),R8
-mq DX,R12
-mv Y8,Y0
-P(Y2,5472)
-mv Y9,Y2
+_Zu(5664,DX)
+_XF(Y0,5408,CX,Y4,5280,Y6,5536,Y7,5504)
+_Et(5056,Y8,Y0)
+_XH(Y2,5472,CX,Y9)
 mv Y10,Y7
-G(5472,Y10)
-JHI l3
-mq 4992(CX),DX
-mq 5024(CX),SI
-mq 5088(CX),R9
-mq 5184(CX),R11
-P(Y1,5344)
-mv Y0,Y1
-G(5152,Y3)
-G(5280,Y4)
-G(5312,Y5)
-G(5344,Y6)
-G(5408,Y8)
-G(5440,Y9)
-G(5504,Y11)
-G(5536,Y12)
+mv 5472(CX),Y10
+_mv(l3,4992,5024,5088,R9,5184,R11)
+_FL(5344,5152,5280,5312,5408,5440,5504,5536)
 l2:
-itof Y4,Y4
-itof Y2,Y2
-itof Y1,Y1
-itof Y8,Y8
-itof Y7,Y7
-itof Y6,Y6
-shl $22,Y11,Y0
-shr $23,Y5,Y5
-or Y0,Y10,Y10
+_Ef(Y4,Y2,Y1,Y8)
+_ab(Y7,Y6)
+_WF(Y0)
 eq 160(BX),Y5,Y5
-fmulu(1408,Y4)
-fmulu(1408,Y8)
-STORE8(216(DX),R10,R11,Y0,Y3,Y10,Y0)
-andn 1440(BX),Y5,Y5
-shr $23,Y9,Y9
-sar $31,Y10,Y0
+_Xj(1408,Y0)
+_xI(1440,Y0)
 eq 160(BX),Y9,Y9
 eq Y0,Y12,Y12
-fadd Y2,Y4,Y4
-fadd Y7,Y8,Y8
-andn 1504(BX),Y9,Y9
-sar $22,Y10,Y10
-and 1280(BX),Y10,Y10
+_hn(1504)
+_rt(1280)
 umax Y9,Y5,Y5
-eq Y10,Y11,Y11
-fmulu(1408,Y4)
-fmulu(1408,Y8)
-and Y11,Y12,Y12
-andn 1536(BX),Y12,Y12
-fadd Y1,Y4,Y4
-fadd Y6,Y8,Y8
+_Kd(1408)
+_S2(1536)
 umax Y12,Y5,Y5
-U(352,Y0)
-sub Y5,Y0,Y1
-eq 160(BX),Y5,Y5
+_Hx(352,Y5,160)
 andn Y3,Y5,Y5
-fmulu(1568,Y4)
-fmulu(1600,Y8)
-FAIL8(Y5,l17,120(AX),R10,R11,Y2,Y1,144(AX))
-STORE8(168(DX),R10,R11,Y1,Y3,Y4,Y4)
-STORE8(192(DX),R10,R11,Y1,Y3,Y8,Y3)
-CMPQ R8,R9
-U(160,Y0)
-JCS l1
-LEAVE((CX))
+_tn(1568,Y4,1600,Y8)
+_ik(Y5,l17,R10,R11,Y2,Y1)
+l17:
+_iKe
+_3M(l1)
 
 TEXT ·rK2_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,9984(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,10048(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,10176(CX)
-U6(320,Z0,2560,Z1,704,Z2,0,Z3,896,Z4,2816,Z5)
-U6(2176,Z6,2240,Z7,448,Z8,1088,Z9,128,Z10,1280,Z11)
-U6(1536,Z12,1600,Z13,1664,Z14,2368,Z15,2432,Z16,2880,Z17)
+_QK(9984)
+_fk
+_6P(10048,10176,320,2560,704,0,896,2816,2176,2240)
+_Dy(448,BX,Z8,1088,Z9,128,Z10,1280,Z11,1536,Z12,1600,Z13,1664,Z14,2368,Z15)
+_Pw(2432,BX,Z16,2880,Z17)
 l1:
-mq DI,R9
-mq R9,10240(CX)
-dup (R9),Z18
-add Z3,Z18,Z18
-dup 8(R9),Z19
-cmp $1,Z19,Z18,K1
-dup 4(R9),Z19
-cmp $5,Z19,Z18,K1,K1
-ml (R9),R10
-mq R10,10304(CX)
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,11072)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,11136)
-LOAD(96(DX),R12,R10,Z31)
-P(Z31,11200)
-DUP2(12,16,R9,Z17,Z5)
-ml (R9),R12
-mq 216(AX),R13
-P(Z24,10752)
-mv (R13)(R12*4),Z24
-sub Z17,Z24,Z24
-itof Z24,Z24
-LOAD(240(AX),R13,R12,Z17)
-sub Z5,Z17,Z17
-itof Z17,Z17
-dup 360(AX),Z5
-P(Z20,10496)
-dup 364(AX),Z20
-fmul Z20,Z5,Z5
-U(384,Z20)
-fmin Z5,Z20,Z5
+_Ze(10240,Z3,10304)
+_hI(Z0,Z28,DI,R9,R11,l2)
+_se(R12,R10,Z29,11072,Z30,11136,96,Z31,11200)
+_ym(12,R9,Z17,16,Z5)
+_2Z(R9,R12,R13,Z24,10752,Z17,Z5)
+_04(Z20,10496,Z5,384)
 fadd Z8,Z5,Z5
-fmul Z24,Z24,Z20
-fma Z17,Z17,Z20
-fmulu(512,Z20)
-P(Z28,11008)
-fmul 576(BX),Z5,Z28
-fma Z28,Z5,Z20
-fsub Z20,Z0,Z20
-U(640,Z28)
-pickm Z20,Z28,K1,Z20
-VPSLLVD Z3,Z2,Z28
-mv Z20,44352(SI)
-mv Z24,44416(SI)
-mv Z17,44480(SI)
-mv Z5,44544(SI)
-mv Z28,44608(SI)
+_al(Z24,Z20,Z17,512)
+mv Z28,11008(CX)
+_UA(576,Z5,Z28,Z20,640,K1)
+_Jj(Z3,Z2,Z28,Z20,SI,Z24,Z17,Z5)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 10240(CX),R8
-DUP2(12,16,R8,Z2,Z3)
-DUP2(20,24,R8,Z4,Z5)
-dup 28(R8),Z6
-dup (R8),Z7
-addu(64,Z7)
-U(0,Z8)
-and 768(BX),Z8,Z9
-shl $4,Z9,Z9
-and 832(BX),Z8,Z10
-mq 10048(CX),R9
-or Z10,Z9,Z9
-mq R11,11264(CX)
-P(Z19,10432)
-P(Z21,10560)
-P(Z22,10624)
-P(Z23,10688)
-P(Z25,10816)
-P(Z26,10880)
-P(Z27,10944)
-mq 9984(CX),R8
-mq 10048(CX),R10
-U3(896,Z10,704,Z11,3328,Z12)
-U(512,Z13)
-U(3392,Z14)
+_Bs(10240,Z2,Z3,Z4,Z5)
+_oo(R8,Z6,Z7)
+_rE(Z8,768,Z9,832,Z10,10048,11264)
+_eO(Z19,10432,Z21,10560,Z22,10624,Z23,10688,Z25,10816,Z26,10880)
+mv Z27,10944(CX)
+_AX(9984,CX,R8,10048,R10)
+_Ju(896,BX,Z10,704,Z11,3328,Z12,512,Z13,3392,Z14)
 l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z2,Z17
-sub Z16,Z3,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z8,Z20,Z20
-dup 4(DI),Z21
+_Vb7(Z15,Z16,Z2,Z17,Z3,Z19)
+_ha(Z20,Z8,Z21)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z17,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-cmp $1,Z21,Z20,K2
-and Z10,Z22,Z24
-fsub Z4,Z24,Z24
-max Z0,Z24,Z24
-and Z10,Z23,Z25
-fsub Z5,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z6,Z6,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z7,Z20,Z24
-LOAD((R8),R13,R11,Z25)
-add Z15,Z25,Z25
-LOAD(48(R8),R13,R11,Z26)
-add Z16,Z26,Z26
-LOAD(120(R8),R13,R11,Z27)
-LOAD(144(R8),R13,R11,Z28)
-VPSLLVD Z24,Z11,Z24
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-mv Z28,45888(R9)
-mv Z29,45952(R9)
-mv Z27,46016(R9)
-mv Z25,46080(R9)
-mv Z9,Z25
-inc(256,R9)
-add Z12,Z9,Z9
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R10)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
-fmul Z13,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R10)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R10)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z14,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1088,Z2)
-mv Z2,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,11328(CX)
-ml $4,R11
-mq DI,10112(CX)
-P(Z18,10368)
-l6:
-DUP2(44352,44416,DX,Z3,Z4)
-DUP2(44480,44608,DX,Z5,Z6)
-mq R9,SI
-DUP2(44356,44420,DX,Z7,Z9)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 10048(CX),R12
-mq R11,11392(CX)
-mq 11328(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z4,Z27,Z29
-fma Z5,Z28,Z29
-VPTESTNMD Z6,Z25,K2
-fcmp $2,Z29,Z3,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z9,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 11392(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 10048(CX),DX
-mv 44672(DX),Z3
-shr $2,Z3,Z3
-P(Z3,11328)
-VSHUFF32X4 $0x4e,Z3,Z3,Z4
-max Z4,Z3,Z4
-VPERMQ $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0xb1,Z4,Z5
-max Z5,Z4,Z4
+_n3(Z17,Z10,Z4,Z0,Z5,Z6,Z7,Z15,Z16,144,Z11)
+_pk(Z9,Z12,R10,Z13,Z14)
+_Wg(l4,1088,Z2,R10,11328,10112)
+mv Z18,10368(CX)
+_sN(l6,Z3,Z4,Z5,Z6,Z7,Z9)
+_0H
+_cq(10048,11392,11328)
+_TZ(l7,Z4,Z5,Z6,K2,Z3)
+_gy(K2,Z9,Z7)
+_Mg(l7,11392,l6)
+_rI(10048,Z3)
+mv Z3,11328(CX)
+_jp(Z3,Z4,Z5)
 VMOVD X4,SI
-mq SI,11392(CX)
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-G(10560,Z1)
-G(10880,Z2)
-G(10816,Z4)
-G(10432,Z5)
-G(10688,Z6)
-G(10368,Z7)
-G(10624,Z8)
-U6(128,Z9,1280,Z11,1536,Z12,1600,Z13,448,Z14,1664,Z15)
-U3(2176,Z16,2240,Z17,2368,Z18)
-U(2432,Z19)
-G(11072,Z20)
-G(11136,Z21)
-G(11200,Z22)
-U(192,Z23)
+_Ip(11392,l8)
+_04o(10560,CX,Z1,10880,Z2,10816,Z4,10432,Z5,10688,Z6,10368,Z7,10624,Z8)
+_Dy(128,BX,Z9,1280,Z11,1536,Z12,1600,Z13,448,Z14,1664,Z15,2176,Z16,2240,Z17)
+_Pw(2368,BX,Z18,2432,Z19)
+_Nn(11072,CX,Z20,11136,Z21,11200,Z22)
+mv 192(BX),Z23
 l9:
-mq 11392(CX),SI
-SUBQ DI,SI
-ml $16,R8
-mq SI,R9
-ADDQ R8,R9
-ml $16,R8
-UMAX(R8,SI)
-SUBQ SI,R9
-imul $64,R9,R9
-mq CX,SI
-ADDQ R9,SI
-lea (DX)(DI*4),R8
-SPLAT(DI,X24,Z24)
-sub Z24,Z3,Z24
-lea (CX),R9
-U(256,Z18)
-U(1216,Z19)
+_UV(11392)
+_Sz(Z3)
+_Pw(256,BX,Z18,1216,Z19)
 l10:
 cmp $1,Z24,Z0,K2
-mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(45888,DX,R10,R11,R12,R13,Z25)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,45888,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,45888,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,45888,DX,Z28)
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-sub Z20,Z28,Z28
-sub Z21,Z29,Z29
-itof Z28,Z28
-itof Z29,Z29
+_zI(R10,R11,R12,R13,Z20,Z21)
 cmp $4,Z27,Z22,K3
 mk K3,192(R9)
-fmul Z28,Z9,Z28
-fmul Z29,Z9,Z29
-fmul Z28,Z28,Z28
-fmul Z29,Z29,Z29
-fadd Z29,Z28,Z28
-VSQRTPS Z28,Z26
-fcmp $2,Z23,Z28,K2,K2
-mk K2,1280(R9)
+_Ve(Z9,Z26)
+_4E(Z23,Z28,K2,1280,R9)
 fmax Z18,Z26,Z26
 fcmp $2,Z26,Z11,K4
 mk K4,2368(R9)
 kand K3,K4,K3
 mk K3,3456(R9)
-KORTESTW K3,K3
-JEQ l11
+_cd(K3,l11)
 and Z10,Z26,Z26
-mv Z26,4544(R9)
-mv Z25,5632(R9)
+_UK(Z26,4544,R9,Z25,5632)
 l11:
-SKIP(408(AX),R10,0,l12)
-mq 392(AX),R10
-COUNT16(K1,R11)
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-kand K1,K2,K2
-COUNT16(K2,R11)
-ADDQ R11,R10
-mq R10,400(AX)
-l12:
-inc(4,R8)
-add Z19,Z24,Z24
-NEXT(64,R9,SI,l10)
-lea (CX),R8
-U3(1344,Z24,1408,Z25,1472,Z26)
-U(1728,Z27)
-U(1792,Z28)
+_aA(R10,l12,K1,R11,K2)
+_gA(l12,Z19,l10)
+_Ju(1344,BX,Z24,1408,Z25,1472,Z26,1728,Z27,1792,Z28)
 l13:
 mk 3456(R8),K2
-KORTESTW K2,K2
-JEQ l14
-mv 5632(R8),Z29
-fmul Z24,Z29,Z29
+_cd(K2,l14)
+_IE(5632,R8,Z29,Z24)
 fcmp $1,Z0,Z29,K2
 mk K2,6720(R8)
 and Z10,Z29,Z29
@@ -5248,8 +2390,7 @@ mv 4544(R8),Z30
 fmax Z30,Z29,Z31
 fcmp $1,Z25,Z31,K2
 pickm Z26,Z12,K2,Z31
-fmul Z31,Z29,Z29
-fmul Z31,Z30,Z30
+_m2(Z31,Z29,Z30)
 fcmp $0,Z0,Z29,K2
 fmul Z13,Z29,Z31
 fcmp $0,Z0,Z30,K2,K2
@@ -5269,1710 +2410,620 @@ mv Z29,Z3
 fsub Z31,Z29,K4,Z3
 mv Z31,Z30
 fadd Z29,Z31,K4,Z30
-fadd Z0,Z30,Z30
-fdiv Z30,Z3,Z3
+_W7(Z0,Z30,Z3)
 mv Z3,8896(R8)
-G(11328,Z3)
+mv 11328(CX),Z3
 l14:
-NEXT(64,R8,SI,l13)
-lea (CX),R8
-U6(2368,Z13,2432,Z18,2304,Z19,1856,Z20,1920,Z21,1984,Z22)
-U(2048,Z23)
-U(2112,Z24)
+_09(64,R8,SI,l13)
+_Dy(2368,BX,Z13,2432,Z18,2304,Z19,1856,Z20,1920,Z21,1984,Z22,2048,Z23,2112,Z24)
 l15:
 mk 3456(R8),K2
-KORTESTW K2,K2
-JEQ l16
-mv 8896(R8),Z25
-mv 8896(R8),Z26
-fmul Z26,Z25,Z25
-mv 8896(R8),Z26
-fmul Z25,Z26,Z26
-fmul Z20,Z25,Z27
-fadd Z21,Z27,Z27
-HORNER(Z25,Z22,Z27)
-HORNER(Z25,Z23,Z27)
-fmul Z27,Z25,Z25
-fadd Z24,Z25,Z25
-fmul Z25,Z26,Z26
-mv 8896(R8),Z25
-fadd Z26,Z25,Z25
-mv 7808(R8),Z26
-fadd Z25,Z26,Z26
+_cd(K2,l16)
+_iC(8896,R8,Z25,Z26)
+_FQ(Z26,Z25,8896,R8)
+_mQ(Z20,Z25,Z27,Z21)
+_IP(Z22,Z27,Z25,Z23)
+_XO(Z24,Z25,Z26)
+_O6(8896,R8,Z25,Z26)
+_O6(7808,R8,Z26,Z25)
 mk 6720(R8),K2
 mv Z26,Z25
 xor Z15,Z26,K2,Z25
-mv 5632(R8),Z26
-fmul Z25,Z26,Z26
+_IE(5632,R8,Z26,Z25)
 fcmp $1,Z14,Z26,K2
 l16:
-mk 3456(R8),K3
-kand K3,K2,K3
+_00(3456,R8,K3,K2)
 mk 3456(R8),K4
 kandn K4,K2,K4
-mk 1280(R8),K2
-kand K2,K3,K2
-mk 1280(R8),K3
-kand K3,K4,K3
-VMOVUPS.Z Z26,K2,Z25
-VMOVUPS.Z Z26,K3,Z26
+_00(1280,R8,K2,K3)
+_00(1280,R8,K3,K4)
+_kd(Z26,K2,Z25,K3)
 mk 192(R8),K2
 mk 2368(R8),K3
 kandn K2,K3,K2
 fadd Z16,Z25,Z27
 fadd Z17,Z26,Z28
-mk 1280(R8),K3
-kand K3,K2,K3
-fsub Z27,Z13,Z29
-add Z27,Z5,Z5
-VPTERNLOGD $0xf6,Z16,Z27,Z1
-fsub Z28,Z18,Z27
-add Z28,Z6,Z6
+_00(1280,R8,K3,K2)
+_5B(Z27,Z13,Z29,Z5,Z16,Z1)
+_fL(Z28,Z18,Z27,Z6)
 fadd Z29,Z25,Z25
 add Z19,Z2,K3,Z2
 fadd Z27,Z26,Z26
-VPTERNLOGD $0xf6,Z17,Z28,Z4
-add Z25,Z7,Z7
-add Z26,Z8,Z8
-NEXT(64,R8,SI,l15)
-inc(16,DI)
-mq 11392(CX),SI
-CMPQ DI,SI
-U3(1600,Z13,2368,Z18,2432,Z19)
-G(11072,Z20)
-G(11136,Z21)
-G(11200,Z22)
-U(192,Z23)
+_fg(Z17,Z28,Z4,Z25,Z7)
+_Mv(Z26,Z8,64,R8,SI,l15)
+_aM(11392)
+_Nn(1600,BX,Z13,2368,Z18,2432,Z19)
+_Nn(11072,CX,Z20,11136,Z21,11200,Z22)
+mv 192(BX),Z23
 JCS l9
-P(Z1,10560)
-P(Z2,10880)
-P(Z4,10816)
-P(Z5,10432)
-P(Z6,10688)
-P(Z7,10368)
-P(Z8,10624)
-mq 11392(CX),SI
+_eO(Z1,10560,Z2,10880,Z4,10816,Z5,10432,Z6,10688,Z7,10368)
+_HX(Z8,10624,11392,SI)
 l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X1,Z1)
-mul 2496(BX),Z1,Z2
-G(10880,Z3)
-and 2560(BX),Z3,Z4
-mul 2176(BX),Z1,Z5
-mul 2624(BX),Z1,Z6
-mul 2240(BX),Z1,Z1
-sar $22,Z3,Z7
-add 10944(CX),Z7,Z7
-and 2560(BX),Z7,Z8
-sar $22,Z7,Z7
-add 11008(CX),Z7,Z7
-G(10368,Z9)
-sub Z2,Z9,Z2
-G(10432,Z11)
-sub Z5,Z11,Z5
-and 2560(BX),Z2,Z9
-sar $22,Z2,Z2
-add Z2,Z5,Z5
-and 2560(BX),Z5,Z11
-sar $22,Z5,Z5
-add 10496(CX),Z5,Z5
-G(10624,Z2)
-sub Z6,Z2,Z6
-and 2560(BX),Z6,Z2
-G(10688,Z12)
-sub Z1,Z12,Z1
-sar $22,Z6,Z6
-add Z6,Z1,Z1
-and 2560(BX),Z1,Z12
-sar $22,Z1,Z1
-add 10752(CX),Z1,Z1
+_Ed(SI,DI,X1,Z1,2496,Z2)
+_nw(10880,Z3,2560,Z4)
+_gM(2176,Z1,Z5,2624,Z6,2240)
+_Ux(Z3,Z7,10944,2560,Z8,11008)
+_wx(10368,Z9,Z2,10432,Z11,Z5,2560,10496,10624,Z6,10688,Z12,Z1,10752)
 mv Z4,Z3
-mq 11264(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z1,10752)
-P(Z5,10496)
-P(Z7,11008)
-mq 10112(CX),DI
-mq SI,R11
-U(2560,Z1)
-mv Z9,Z18
-mv Z11,Z19
-G(10560,Z21)
-mv Z2,Z22
-mv Z12,Z23
-G(10816,Z25)
-mv Z3,Z26
-mv Z8,Z27
-JHI l3
-mq 9984(CX),DX
-mq 10048(CX),SI
-mq 10176(CX),R8
-mq 10304(CX),R10
-U6(704,Z2,0,Z3,896,Z4,2816,Z5,2176,Z6,2240,Z7)
-U6(448,Z8,1088,Z9,128,Z10,1280,Z11,1536,Z12,1600,Z13)
-U3(1664,Z14,2368,Z15,2432,Z16)
-U(2880,Z17)
-G(10496,Z20)
-G(10752,Z24)
-G(11008,Z28)
+_Zu(11264,SI)
+_dj(Z1,10752,Z5,10496,Z7,11008)
+_WG(10112,DI,SI,R11)
+mv 2560(BX),Z1
+_FX(Z9,Z18,Z11,Z19)
+mv 10560(CX),Z21
+_FX(Z2,Z22,Z12,Z23)
+mv 10816(CX),Z25
+_FX(Z3,Z26,Z8,Z27)
+_mv(l3,9984,10048,10176,R8,10304,R10)
+_Dy(704,BX,Z2,0,Z3,896,Z4,2816,Z5,2176,Z6,2240,Z7,448,Z8,1088,Z9)
+_Dy(128,BX,Z10,1280,Z11,1536,Z12,1600,Z13,1664,Z14,2368,Z15,2432,Z16,2880,Z17)
+_Nn(10496,CX,Z20,10752,Z24,11008,Z28)
 l2:
-itof Z20,Z20
-itof Z19,Z19
-itof Z18,Z18
-itof Z24,Z24
-itof Z23,Z23
-itof Z22,Z22
-shl $22,Z27,Z29
-shr $23,Z21,Z21
-or Z29,Z26,Z26
-cmp $0,Z0,Z21,K2
-fmul Z5,Z20,Z20
-fmul Z5,Z24,Z24
-STORE16(216(DX),R9,R10,K1,Z26)
-pickm Z0,Z17,K2,Z21
-shr $23,Z25,Z25
-sar $31,Z26,Z29
-cmp $0,Z0,Z25,K2
-cmp $0,Z29,Z28,K3
-fadd Z19,Z20,Z20
-fadd Z23,Z24,Z24
-U(3008,Z19)
-pickm Z0,Z19,K2,Z23
-sar $22,Z26,Z26
-and Z1,Z26,Z26
+_Ns
+_1J
+_ChV(Z5)
+_3j(Z17)
+_CAy
+_zX(3008,Z19,K2,Z23)
+_et(Z26,Z1)
 umax Z23,Z21,Z21
-fmul Z5,Z20,Z20
-fmul Z5,Z24,Z24
-cmp $0,Z26,Z27,K3,K3
-U(3072,Z23)
-pickm Z0,Z23,K3,Z25
-fadd Z18,Z20,Z20
-fadd Z22,Z24,Z24
-umax Z25,Z21,Z21
-sub Z21,Z2,Z18
-cmp $4,Z0,Z21,K1,K2
-fmulu(3136,Z20)
-fmulu(3200,Z24)
-FAIL16(K2,l17,120(AX),R9,R10,Z18,144(AX))
-STORE16(168(DX),R9,R10,K1,Z20)
-STORE16(192(DX),R9,R10,K1,Z24)
+_1RC(Z5)
+_zX(3072,Z23,K3,Z25)
+_9w(Z25,Z2)
+_7g(3136,3200,l17)
+_P2(l17)
 CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_3M(l1)
 
 TEXT ·bAL_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_pL
 mq 96(AX),SI
 mq SI,96(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
+_Tp(DI)
+mv 128(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_Nn(0,BX,Y1,160,Y2,192,Y3)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
-U3(608,Y1,704,Y2,416,Y3)
-U(448,Y4)
+_Js
+_jir
+_m3(R9,l1)
+_B5(128)
+_f9(R8,R9,128)
+_1R(608,BX,Y1,704,Y2,416,Y3,448,Y4)
 l2:
-mq R8,R10
-mq R10,160(CX)
-dup (R10),Y5
-addu(0,Y5)
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,192)
-ml (R10),R11
-mq R11,224(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,512)
-LOAD(72(DX),R13,R11,Y15)
-P(Y15,544)
-LOAD(96(DX),R13,R11,Y2)
-P(Y2,576)
-mq 144(DX),R13
-P(Y12,448)
-mv (R13)(R11*4),Y12
-P(Y12,608)
+_pq(160,Y5)
+_J8(Y6,Y5,Y7,192,224)
+_Le(Y0,Y5,Y6,Y8,Y9,Y10,Y11,Y12,Y13)
+_lgy(R8,R10,R12,l3)
+_se(R13,R11,Y14,512,Y15,544,96,Y2,576)
+_Zt(144,R13,R11,Y12,448,608)
 mq R12,640(CX)
-P(Y8,320)
-P(Y13,480)
+_UK(Y8,320,CX,Y13,480)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y0
-P(Y0,672)
-dup 16(R10),Y1
-P(Y1,704)
-dup 20(R10),Y2
-P(Y2,736)
-dup 24(R10),Y3
-P(Y3,768)
-dup 28(R10),Y4
-P(Y4,800)
-dup (R10),Y7
-addu(32,Y7)
-P(Y7,832)
-P(Y5,256)
-P(Y6,288)
-P(Y9,352)
-P(Y10,384)
-P(Y11,416)
+_Km(R8,SI,R9)
+_0O(R10,Y0,672,Y1,704,Y2,736,Y3,768)
+_9s(R10,Y4,800,Y7)
+_eO(Y7,832,Y5,256,Y6,288,Y9,352,Y10,384,Y11,416)
 mq 96(CX),R10
 l5:
-dup 8(R8),Y0
-P(Y0,864)
-dup 12(R8),Y1
-P(Y1,896)
-G(672,Y2)
-sub Y0,Y2,Y3
-P(Y3,928)
-G(704,Y4)
-sub Y1,Y4,Y5
-P(Y5,960)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_41(864,896,672)
+_70(928)
+_e2(704,960)
 dup 4(R8),Y7
-U(288,Y0)
-U(128,Y1)
-G(800,Y2)
-U(352,Y3)
+_Pw(288,BX,Y0,128,Y1)
+_iX(800,CX,Y2,352,BX,Y3)
 l6:
-LOAD(288(AX),R12,R11,Y4)
-sub 928(CX),Y4,Y4
-itof Y4,Y4
-LOAD(312(AX),R12,R11,Y5)
-sub 960(CX),Y5,Y5
-itof Y5,Y5
-gt Y6,Y7,Y8
+_bw(Y4,928,Y5,960,Y8)
 and Y0,Y4,Y4
-fsub 736(CX),Y4,Y4
-max Y1,Y4,Y4
+_U8(736,Y4,Y1)
 and Y0,Y5,Y5
-fsub 768(CX),Y5,Y5
-max Y1,Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-fmul Y2,Y2,Y5
-fcmp $2,Y5,Y4,Y4
-and Y4,Y8,Y8
-COUNT8(Y8,R10,R12,Y4)
-sub 832(CX),Y6,Y5
-LOAD((DX),R13,R11,Y8)
-add 864(CX),Y8,Y8
-LOAD(48(DX),R13,R11,Y9)
-add 896(CX),Y9,Y9
-LOAD(168(DX),R13,R11,Y10)
+_U8(768,Y5,Y1)
+_Kq(Y4,Y5,Y2)
+_CX(Y5,Y4,Y8)
+_mF(R10,Y4,832,Y6,Y5)
+_u8(DX,Y8,864,Y9,896,168,Y10)
 fmul Y10,Y10,Y11
 fcmp $1,320(BX),Y11,Y12
 and 192(BX),Y12,Y12
-LOAD(120(DX),R13,R11,Y13)
-umin Y3,Y5,Y5
-shl $3,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(R9*4)
-perm Y8,Y4,Y8
-mv Y8,45888(DI)(R9*4)
-perm Y9,Y4,Y9
-mv Y9,48000(DI)(R9*4)
-perm Y13,Y4,Y13
-mv Y13,50112(DI)(R9*4)
-perm Y10,Y4,Y10
-mv Y10,52224(DI)(R9*4)
-perm Y12,Y4,Y12
-mv Y12,54336(DI)(R9*4)
-perm Y11,Y4,Y4
-mv Y4,56448(DI)(R9*4)
-ADDQ R12,R9
-add Y3,Y6,Y6
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
-JHI l5
-U(384,Y0)
-mv Y0,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-lea (DI)(SI*4),SI
+_sl(120,DX,R13,R11,Y13)
+_pN(Y5,Y4,R9,Y8)
+_ZL(Y9,Y4,48000,R9,Y13,50112)
+_ZL(Y10,Y4,52224,R9,Y12,54336)
+_Nm(Y11,Y4,56448,R9)
+_iK(Y6)
+_m3(SI,l5)
+_MS(384,Y0,DI,R9)
+_IK(R9,SI,DI)
 ml $0,R11
-G(288,Y0)
-G(352,Y1)
-G(416,Y2)
-G(480,Y3)
-G(256,Y4)
-G(384,Y5)
-G(608,Y6)
+_04o(288,CX,Y0,352,Y1,416,Y2,480,Y3,256,Y4,384,Y5,608,Y6)
 l8:
-ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y7
-DUP2(45888,48000,SI,Y8,Y9)
-DUP2(50112,52224,SI,Y10,Y11)
-DUP2(54336,56448,SI,Y12,Y13)
+_v4(33792,SI,R12,Y7)
+_n7(45888,SI,Y8,48000,Y9,50112,Y10,52224,Y11)
+_ym(54336,SI,Y12,56448,Y13)
 sub 512(CX),Y8,Y8
 sub 544(CX),Y9,Y9
-itof Y8,Y8
-itof Y9,Y9
+_ab(Y8,Y9)
 eq 576(CX),Y10,Y10
 fcmp $1,Y11,Y6,Y11
 eq 128(BX),Y12,Y12
-fmulu(64,Y8)
-fmulu(64,Y9)
+_lg(64,Y8,Y9)
 andn Y11,Y10,Y10
 andn Y10,Y12,Y11
 and Y12,Y10,Y10
-fmul Y8,Y8,Y8
-fmul Y9,Y9,Y9
-fadd Y9,Y8,Y8
+_Ak(Y8,Y9)
 fcmp $2,96(BX),Y8,Y8
 and Y8,Y7,Y7
 and Y11,Y7,Y11
 and Y10,Y7,Y10
-and Y13,Y11,Y11
-and Y13,Y10,Y10
+_Aa(Y13,Y11,Y10)
 fadd 416(BX),Y11,Y8
 fadd 448(BX),Y10,Y9
-U(480,Y12)
-fsub Y8,Y12,Y13
-add Y8,Y0,Y0
+_Mk(480,Y12,Y8,Y13,Y0)
 xor 416(BX),Y8,Y8
 or Y8,Y1,Y1
-U(512,Y8)
-fsub Y9,Y8,Y14
-add Y9,Y2,Y2
+_Mk(512,Y8,Y9,Y14,Y2)
 fadd Y13,Y11,Y11
 xor 448(BX),Y9,Y9
 fadd Y14,Y10,Y10
 or Y9,Y3,Y3
 add Y11,Y4,Y4
 add Y10,Y5,Y5
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(192,Y9)
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y7,Y9,Y7
-BITS8(Y7,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(4,SI)
-NEXT(1,R11,R9,l8)
-P(Y0,288)
-P(Y1,352)
-P(Y2,416)
-P(Y3,480)
-P(Y4,256)
-P(Y5,384)
+_Hs(R12,l9,192,Y9,R13,Y7)
+_AFn(4,SI,1,R9)
+_eO(Y0,288,Y1,352,Y2,416,Y3,480,Y4,256,Y5,384)
 l7:
-lea (R9),R9
-ml $2147483647,SI
-ANDQ SI,R9
-SPLAT(R9,X0,Y0)
-mul 544(BX),Y0,Y1
-mul 416(BX),Y0,Y2
-mul 576(BX),Y0,Y3
-mul 448(BX),Y0,Y0
-G(256,Y4)
-sub Y1,Y4,Y1
-G(288,Y5)
-sub Y2,Y5,Y2
-and 608(BX),Y1,Y4
-sar $22,Y1,Y1
-add Y1,Y2,Y2
-and 608(BX),Y2,Y5
-sar $22,Y2,Y2
-add 320(CX),Y2,Y2
-G(384,Y1)
-sub Y3,Y1,Y3
-and 608(BX),Y3,Y1
-G(416,Y6)
-sub Y0,Y6,Y0
-sar $22,Y3,Y3
-add Y3,Y0,Y0
-and 608(BX),Y0,Y6
-sar $22,Y0,Y0
-add 448(CX),Y0,Y0
-mq 640(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_pi(R9,SI,X0,Y0)
+_XE(544,Y0,Y1,416,Y2)
+_yV(576,Y0,Y3,448)
+_wx(256,Y4,Y1,288,Y5,Y2,608,320,384,Y3,416,Y6,Y0,448)
+_Zu(640,SI)
 mq SI,640(CX)
-P(Y0,448)
-P(Y2,320)
+_UK(Y0,448,CX,Y2,320)
 mq 160(CX),R10
-P(Y5,288)
-mv Y4,Y5
-P(Y6,416)
-G(288,Y6)
-G(352,Y9)
+_XH(Y5,288,CX,Y4)
+mv Y6,416(CX)
+_Pw(288,CX,Y6,352,Y9)
 mv Y1,Y10
-G(416,Y11)
+mv 416(CX),Y11
 JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+_AX(96,CX,SI,128,R9)
 mq 224(CX),R11
-U3(128,Y0,608,Y1,704,Y2)
-U(416,Y3)
-U(448,Y4)
-G(192,Y7)
-G(320,Y8)
-G(448,Y12)
-G(480,Y13)
+_Ju(128,BX,Y0,608,Y1,704,Y2,416,Y3,448,Y4)
+_1R(192,CX,Y7,320,Y8,448,Y12,480,Y13)
 l3:
-itof Y8,Y8
-itof Y6,Y6
-itof Y5,Y5
-itof Y12,Y12
-itof Y11,Y11
-itof Y10,Y10
-shr $23,Y9,Y9
-shr $23,Y13,Y13
+_Ef(Y8,Y6,Y5,Y12)
+_ab(Y11,Y10)
+_62(Y9,Y13)
 eq Y0,Y9,Y9
 eq Y0,Y13,Y13
-fmul Y2,Y8,Y8
-fmul Y2,Y12,Y12
-andn 736(BX),Y9,Y9
-andn 768(BX),Y13,Y13
+_m2(Y2,Y8,Y12)
+_uC(736,Y9,768,Y13)
 umax Y13,Y9,Y9
-fadd Y6,Y8,Y8
-fadd Y11,Y12,Y12
-U(800,Y6)
-sub Y9,Y6,Y11
+_z4(Y6,Y8,Y11,Y12)
+_vt(800,BX,Y6,Y9,Y11)
 eq Y0,Y9,Y9
-andn Y7,Y9,Y9
-FAIL8(Y9,l10,120(AX),R10,R11,Y13,Y11,144(AX))
-fmul Y2,Y8,Y8
-fmul Y2,Y12,Y12
-fadd Y5,Y8,Y8
-fadd Y10,Y12,Y12
-fmulu(832,Y8)
-fmulu(864,Y12)
-STORE8(192(DX),R10,R11,Y5,Y7,Y8,Y8)
-STORE8(216(DX),R10,R11,Y5,Y7,Y12,Y7)
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_D6(Y7,Y9,l10,Y13,Y11)
+l10:
+_m2(Y2,Y8,Y12)
+_z4(Y5,Y8,Y10,Y12)
+_tn(832,Y8,864,Y12)
+_NV(192,Y5,Y7,Y8,216,Y12)
+_3M(l2)
 
 TEXT ·bAL_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U3(128,Y0,800,Y1,0,Y2)
-U(608,Y3)
-U(704,Y4)
+_kVq
+_FC
+_2d(192)
+_Ju(128,BX,Y0,800,Y1,0,Y2,608,Y3,704,Y4)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y5
-add Y2,Y5,Y5
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,576)
-LOAD(72(DX),R13,R11,Y15)
-P(Y15,608)
-LOAD(96(DX),R13,R11,Y4)
-P(Y4,640)
-mq 144(DX),R13
-P(Y12,512)
-mv (R13)(R11*4),Y12
-P(Y12,672)
-P(Y8,384)
-DUP2(12,16,R10,Y8,Y3)
-ml (R10),R13
-mq 216(AX),R14
-P(Y10,448)
-mv (R14)(R13*4),Y10
-sub Y8,Y10,Y10
-itof Y10,Y10
-LOAD(240(AX),R14,R13,Y8)
-sub Y3,Y8,Y8
-itof Y8,Y8
-dup 360(AX),Y3
-P(Y5,320)
-dup 364(AX),Y5
-fmul Y5,Y3,Y3
-U(896,Y5)
-fmin Y3,Y5,Y3
-faddu(320,Y3)
-fmul Y10,Y10,Y5
-fma Y8,Y8,Y5
-fmulu(928,Y5)
-P(Y13,544)
-fmul 960(BX),Y3,Y13
-fma Y13,Y3,Y5
-fsub Y5,Y0,Y5
-U(992,Y13)
-pick Y7,Y5,Y13,Y5
-VPSLLVD Y2,Y1,Y13
-mv Y5,44352(DI)
-mv Y10,44416(DI)
-mv Y8,44480(DI)
-mv Y3,44544(DI)
-mv Y13,44608(DI)
-G(320,Y0)
-G(448,Y1)
+_f2(224,Y5,Y2)
+_J8(Y6,Y5,Y7,256,288)
+_Le(Y0,Y5,Y6,Y8,Y9,Y10,Y11,Y12,Y13)
+_lgy(R8,R10,R12,l2)
+_se(R13,R11,Y14,576,Y15,608,96,Y4,640)
+_c4(144,DX,R13,R11,Y12,512)
+_UK(Y12,672,CX,Y8,384)
+_ym(12,R10,Y8,16,Y3)
+_2Z(R10,R13,R14,Y10,448,Y8,Y3)
+_04(Y5,320,Y3,896)
+fadd 320(BX),Y3,Y3
+_al(Y10,Y5,Y8,928)
+mv Y13,544(CX)
+_hp(960,Y3,Y13,Y5,992,Y7)
+_Jj(Y2,Y1,Y13,Y5,DI,Y10,Y8,Y3)
+_Pw(320,CX,Y0,448,Y1)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y2
-P(Y2,768)
-dup 16(R9),Y3
-P(Y3,800)
-dup 20(R9),Y4
-P(Y4,832)
-dup 24(R9),Y5
-P(Y5,864)
-dup 28(R9),Y7
-P(Y7,896)
-dup (R9),Y8
-addu(32,Y8)
-P(Y8,928)
-U(0,Y10)
-and 224(BX),Y10,Y12
-shl $3,Y12,Y12
-and 256(BX),Y10,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,704(CX)
-P(Y0,320)
-P(Y1,448)
-P(Y6,352)
-P(Y9,416)
-P(Y11,480)
-mq 96(CX),R9
+_Lv(224,Y2,768,Y3,800,Y4,832,Y5,864)
+_Oz(R9,Y7,896,Y8,928)
+_vL(Y10,224,Y12,256,Y13,704)
+_os(320,448,Y6,352,Y9,416,Y11,480,96)
 l4:
-dup 8(R8),Y0
-P(Y0,960)
-dup 12(R8),Y1
-P(Y1,992)
-G(768,Y2)
-sub Y0,Y2,Y3
-P(Y3,1024)
-G(800,Y4)
-sub Y1,Y4,Y5
-P(Y5,1056)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,736(CX)
-mq 128(CX),DX
-U(288,Y0)
-U(128,Y1)
+_41(960,992,768)
+_70(1024)
+_e2(800,1056)
+_cE(736,128)
+_Pw(288,BX,Y0,128,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 1024(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 1056(CX),Y3,Y3
-itof Y3,Y3
-gt Y6,Y7,Y4
-and Y0,Y2,Y5
-fsub 832(CX),Y5,Y5
-max Y1,Y5,Y5
-and Y0,Y3,Y8
-fsub 864(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(896,Y8)
-fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 928(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 960(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 992(CX),Y10,Y10
-LOAD(120(R9),R13,R11,Y11)
-LOAD(168(R9),R13,R11,Y13)
-U(800,Y14)
-VPSLLVD Y5,Y14,Y5
-TRANSPOSE(Y11,Y9,Y13,Y10,Y15)
-mv Y13,45888(R10)
-mv Y15,45920(R10)
-mv Y11,45952(R10)
-mv Y9,45984(R10)
-mv Y12,Y9
-inc(128,R10)
-addu(1024,Y12)
-or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(928,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(352,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 736(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_rk(1024,1056,832)
+_6g(864)
+_gg(896)
+_NF(928)
+_3W(960,992,168,800)
+_zZ(1024)
+_KK(Y9,Y5,Y4,Y2,Y3,928)
+_Gq(352,l5,736)
 JHI l4
-U(1056,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,736(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,800)
-mq R10,R9
-mq DI,R12
-mq R11,768(CX)
-mq 736(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 800(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 768(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
+_Gd(1056,736,160,128,l6)
+_ST(800)
+_yX(768,736,128)
+_cA(l7)
+_5c
+_iY(800)
+_vQ(Y9,l7,768)
+_x6(l6)
+_RF
+_vq(l8)
+_qo3(DI,R8,R9,X1,Y1)
 sub Y1,Y0,Y0
 ml $0,R8
-G(352,Y1)
-G(416,Y2)
-G(480,Y3)
-G(544,Y4)
-G(320,Y5)
-G(448,Y6)
+_Vx(352,CX,Y1,416,Y2,480,Y3,544,Y4,320,Y5,448,Y6)
 l9:
 gt 128(BX),Y0,Y7
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y8)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y9)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y10)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y11)
-TRANSPOSE(Y10,Y8,Y11,Y9,Y12)
+_rC(R9,R10,R11,45888,Y8,Y9,Y10,Y11)
+_gh(Y10,Y8,Y12,Y11,Y9)
 sub 576(CX),Y11,Y11
 sub 608(CX),Y12,Y12
-itof Y11,Y11
-itof Y12,Y12
+_ab(Y11,Y12)
 eq 640(CX),Y10,Y10
-G(672,Y9)
-fcmp $1,Y8,Y9,Y13
+_Zh(672,CX,Y9,1,Y8,Y13)
 fmul Y8,Y8,Y8
-fmulu(64,Y11)
-fmulu(64,Y12)
+_lg(64,Y11,Y12)
 andn Y13,Y10,Y10
 fcmp $1,320(BX),Y8,Y13
-fmul Y11,Y11,Y11
-fmul Y12,Y12,Y12
-and Y13,Y10,Y14
-andn Y10,Y13,Y13
+_wm(Y11,Y12)
+_dp(Y13,Y10,Y14)
 fadd Y12,Y11,Y11
 fcmp $2,96(BX),Y11,Y11
 and Y11,Y7,Y7
 and Y14,Y7,Y14
 and Y13,Y7,Y13
-and Y8,Y14,Y14
-and Y8,Y13,Y13
+_Aa(Y8,Y14,Y13)
 fadd 416(BX),Y14,Y8
 fadd 448(BX),Y13,Y10
-U(480,Y11)
-fsub Y8,Y11,Y12
-add Y8,Y1,Y1
+_Mk(480,Y11,Y8,Y12,Y1)
 xor 416(BX),Y8,Y8
 or Y8,Y2,Y2
-U(512,Y8)
-fsub Y10,Y8,Y15
-add Y10,Y3,Y3
+_Mk(512,Y8,Y10,Y15,Y3)
 fadd Y12,Y14,Y14
 xor 448(BX),Y10,Y10
 fadd Y15,Y13,Y13
 or Y10,Y4,Y4
 add Y14,Y5,Y5
 add Y13,Y6,Y6
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y10)
-BITS8(Y10,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y7,Y10,Y7
-BITS8(Y7,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
-l10:
-inc(4,R9)
-addu(160,Y0)
-NEXT(1,R8,DX,l9)
-P(Y1,352)
-P(Y2,416)
-P(Y3,480)
-P(Y4,544)
-P(Y5,320)
-P(Y6,448)
+_Hs(R10,l10,256,Y10,R11,Y7)
+_sk(l10,4,R9)
+add 160(BX),Y0,Y0
+_my(1,R8,DX,l9)
+_eO(Y1,352,Y2,416,Y3,480,Y4,544,Y5,320,Y6,448)
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 544(BX),Y0,Y1
-mul 416(BX),Y0,Y2
-mul 576(BX),Y0,Y3
-mul 448(BX),Y0,Y0
-G(320,Y4)
-sub Y1,Y4,Y1
-G(352,Y5)
-sub Y2,Y5,Y2
-and 608(BX),Y1,Y4
-sar $22,Y1,Y1
-add Y1,Y2,Y2
-and 608(BX),Y2,Y5
-sar $22,Y2,Y2
-add 384(CX),Y2,Y2
-G(448,Y1)
-sub Y3,Y1,Y3
-and 608(BX),Y3,Y1
-G(480,Y6)
-sub Y0,Y6,Y0
-sar $22,Y3,Y3
-add Y3,Y0,Y0
-and 608(BX),Y0,Y6
-sar $22,Y0,Y0
-add 512(CX),Y0,Y0
-mq 704(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,512)
-P(Y2,384)
-mq 160(CX),R8
-mq DX,R12
-mv Y4,Y0
-P(Y6,480)
-mv Y5,Y6
-G(416,Y9)
-G(480,Y11)
-JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U3(0,Y2,608,Y3,704,Y4)
+_pi(DX,R8,X0,Y0)
+_XE(544,Y0,Y1,416,Y2)
+_yV(576,Y0,Y3,448)
+_wx(320,Y4,Y1,352,Y5,Y2,608,384,448,Y3,480,Y6,Y0,512)
+_Zu(704,DX)
+_UK(Y0,512,CX,Y2,384)
+_Et(160,Y4,Y0)
+_XH(Y6,480,CX,Y5)
+_Pw(416,CX,Y9,480,Y11)
+_mv(l3,96,128,192,R9,288,R11)
+_Nn(0,BX,Y2,608,Y3,704,Y4)
 mv Y0,Y5
-G(256,Y7)
-G(384,Y8)
+_Pw(256,CX,Y7,384,Y8)
 mv Y1,Y10
-G(512,Y12)
-G(544,Y13)
+_Pw(512,CX,Y12,544,Y13)
 l2:
-itof Y8,Y8
-itof Y6,Y6
-itof Y5,Y5
-itof Y12,Y12
-itof Y11,Y11
-itof Y10,Y10
-shr $23,Y9,Y9
-shr $23,Y13,Y13
-eq 128(BX),Y9,Y9
-eq 128(BX),Y13,Y13
-fmul Y4,Y8,Y8
-fmul Y4,Y12,Y12
-andn 736(BX),Y9,Y9
-andn 768(BX),Y13,Y13
+_Ef(Y8,Y6,Y5,Y12)
+_ab(Y11,Y10)
+_62(Y9,Y13)
+_us(128,BX,Y9,Y13)
+_m2(Y4,Y8,Y12)
+_uC(736,Y9,768,Y13)
 umax Y13,Y9,Y9
-fadd Y6,Y8,Y8
-fadd Y11,Y12,Y12
-U(800,Y0)
-sub Y9,Y0,Y1
-eq 128(BX),Y9,Y9
-andn Y7,Y9,Y9
-FAIL8(Y9,l11,120(AX),R10,R11,Y6,Y1,144(AX))
-fmul Y4,Y8,Y8
-fmul Y4,Y12,Y12
-fadd Y5,Y8,Y8
-fadd Y10,Y12,Y12
-fmulu(832,Y8)
-fmulu(864,Y12)
-STORE8(192(DX),R10,R11,Y1,Y7,Y8,Y8)
-STORE8(216(DX),R10,R11,Y1,Y7,Y12,Y7)
-CMPQ R8,R9
-U(128,Y0)
-U(800,Y1)
-JCS l1
-LEAVE((CX))
+_z4(Y6,Y8,Y11,Y12)
+_Hx(800,Y9,128)
+_D6(Y7,Y9,l11,Y6,Y1)
+l11:
+_m2(Y4,Y8,Y12)
+_z4(Y5,Y8,Y10,Y12)
+_tn(832,Y8,864,Y12)
+_NV(192,Y1,Y7,Y8,216,Y12)
+_Pw(128,BX,Y0,800,Y1)
+_3M(l1)
 
 TEXT ·bAL_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
+_pL
+_Tp(SI)
+mv 256(BX),Z0
 mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Gs(384)
 l1:
 cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(256,Z0,1216,Z3,1408,Z4,832,Z5,896,Z6,576,Z7)
-U6(2304,Z8,2368,Z9,128,Z10,960,Z11,1024,Z12,1472,Z13)
-U6(1536,Z14,1600,Z15,64,Z16,640,Z17,192,Z18,1088,Z19)
-U(1152,Z20)
-U(1664,Z21)
+_tFB
+_m3(R8,l1)
+_vU(256)
+_AX(192,AX,DI,200,R8)
+_zW(DI,R8,192)
+_Dy(256,BX,Z0,1216,Z3,1408,Z4,832,Z5,896,Z6,576,Z7,2304,Z8,2368,Z9)
+_Dy(128,BX,Z10,960,Z11,1024,Z12,1472,Z13,1536,Z14,1600,Z15,64,Z16,640,Z17)
+_1R(192,BX,Z18,1088,Z19,1152,Z20,1664,Z21)
 l2:
 mq DI,R9
-dup (R9),Z22
-add Z1,Z22,Z22
-dup 8(R9),Z23
-cmp $1,Z23,Z22,K1
-dup 4(R9),Z23
-cmp $5,Z23,Z22,K1,K1
-ml (R9),R10
-mq R10,256(CX)
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z30)
-P(Z30,704)
-LOAD(72(DX),R12,R10,Z31)
-P(Z31,768)
-LOAD(96(DX),R12,R10,Z21)
-P(Z21,832)
-LOAD(144(DX),R12,R10,Z15)
-P(Z15,896)
+_TH(Z22,Z1,Z23,K1,256)
+_Le(Z0,Z22,Z23,Z24,Z25,Z26,Z27,Z28,Z29)
+_lgy(DI,R9,R11,l3)
+_Tn(24,R12,R10,Z30,704,72,Z31,768)
+_Tn(96,R12,R10,Z21,832,144,Z15,896)
 mq R11,960(CX)
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z1,Z2)
-DUP2(20,24,R9,Z4,Z6)
-dup 28(R9),Z7
-dup (R9),Z8
-addu(64,Z8)
-P(Z25,384)
-P(Z26,448)
-P(Z27,512)
-P(Z28,576)
-P(Z29,640)
-U3(576,Z9,2304,Z10,0,Z11)
-U(640,Z12)
-U(384,Z13)
+_Km(DI,R8,R10)
+_Oh(R9,Z1,Z2,Z4,Z6,Z7)
+_E9(R9,Z8,64)
+_XF(Z25,384,CX,Z26,448,Z27,512,Z28,576)
+mv Z29,640(CX)
+_Ju(576,BX,Z9,2304,Z10,0,Z11,640,Z12,384,Z13)
 l5:
-DUP2(8,12,DI,Z14,Z15)
-sub Z14,Z1,Z16
-sub Z15,Z2,Z17
-ml (DI),R11
-dup (DI),Z18
-add Z11,Z18,Z18
-dup 4(DI),Z19
+_Vb7(Z14,Z15,Z1,Z16,Z2,Z17)
+_ha(Z18,Z11,Z19)
 l6:
-LOAD(288(AX),R12,R11,Z20)
-sub Z16,Z20,Z20
-itof Z20,Z20
-LOAD(312(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-cmp $1,Z19,Z18,K2
-and Z9,Z20,Z20
-fsub Z4,Z20,Z20
-max Z0,Z20,Z20
-and Z9,Z21,Z21
-fsub Z6,Z21,Z21
-max Z0,Z21,Z21
-fmul Z20,Z20,Z20
-fma Z21,Z21,Z20
-fmul Z7,Z7,Z21
-fcmp $2,Z21,Z20,K2,K2
-COUNT16(K2,R12)
-sub Z8,Z18,Z20
-LOAD((DX),R13,R11,Z21)
-add Z14,Z21,Z21
-LOAD(48(DX),R13,R11,Z25)
-add Z15,Z25,Z25
-LOAD(168(DX),R13,R11,Z26)
+_tD(Z20,Z16,Z21,Z17,Z19,Z18,K2)
+_F7(Z9,Z20,Z4,Z0)
+_F7(Z9,Z21,Z6,Z0)
+_4e(Z20,Z21,Z7,K2,Z8,Z18)
+_kI(DX,Z21,Z14,Z25,Z15,168,Z26)
 fmul Z26,Z26,Z27
 fcmp $1,Z12,Z27,K3
 VMOVUPS.Z Z13,K3,Z28
-LOAD(120(DX),R13,R11,Z29)
-umin Z10,Z20,Z20
-shl $4,Z20,Z20
-PACK16(Z20,K2)
-mv Z20,33792(SI)(R10*4)
-PACK16(Z21,K2)
-mv Z21,45888(SI)(R10*4)
-PACK16(Z25,K2)
-mv Z25,48000(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,50112(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,52224(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,54336(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,56448(SI)(R10*4)
-ADDQ R12,R10
-add Z10,Z18,Z18
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l5
-U(2368,Z1)
-mv Z1,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-lea (SI)(R8*4),R8
+_sl(120,DX,R13,R11,Z29)
+_rl(Z10,Z20,R10,Z21,Z25,Z29)
+_km(Z26,K2,52224,SI,R10,Z28,54336)
+_kh(Z27,K2,56448,SI,R10)
+_af(R10,Z10,Z18,l6)
+_m3(R8,l5)
+_MS(2368,Z1,SI,R10)
+_IK(R10,R8,SI)
 ml $0,R11
-P(Z24,320)
-G(384,Z2)
-G(640,Z4)
-G(512,Z6)
-G(448,Z7)
-G(896,Z8)
-U3(128,Z14,896,Z15,960,Z16)
-U(1024,Z17)
-G(704,Z18)
-G(768,Z19)
-G(832,Z20)
-U(192,Z21)
+mv Z24,320(CX)
+_Ju(384,CX,Z2,640,Z4,512,Z6,448,Z7,896,Z8)
+_1R(128,BX,Z14,896,Z15,960,Z16,1024,Z17)
+_Nn(704,CX,Z18,768,Z19,832,Z20)
+mv 192(BX),Z21
 l8:
-ml 33792(R8),R12
-mk 44736(SI)(R12*4),K2
-DUP2(45888,48000,R8,Z24,Z25)
-DUP2(50112,52224,R8,Z26,Z27)
-DUP2(54336,56448,R8,Z28,Z29)
-sub Z18,Z24,Z24
-sub Z19,Z25,Z25
-itof Z24,Z24
-itof Z25,Z25
+_5X(33792,R8,R12,K2)
+_n7(45888,R8,Z24,48000,Z25,50112,Z26,52224,Z27)
+_ym(54336,R8,Z28,56448,Z29)
+_wW(Z18,Z24,Z19,Z25)
 fcmp $1,Z27,Z8,K3
 cmp $0,Z0,Z28,K4
-fmul Z24,Z14,Z24
-fmul Z25,Z14,Z25
+_jv(Z24,Z14,Z25)
 cmp $4,Z26,Z20,K3,K3
 kandn K3,K4,K5
 kand K3,K4,K3
-fmul Z24,Z24,Z24
-fmul Z25,Z25,Z25
-fadd Z25,Z24,Z24
+_Ak(Z24,Z25)
 fcmp $2,Z21,Z24,K2,K2
 kand K2,K5,K5
 kand K2,K3,K3
-VMOVUPS.Z Z29,K5,Z24
-VMOVUPS.Z Z29,K3,Z29
+_kd(Z29,K5,Z24,K3)
 fadd Z5,Z24,Z25
 fadd Z15,Z29,Z26
-fsub Z25,Z16,Z27
-add Z25,Z23,Z23
-VPTERNLOGD $0xf6,Z5,Z25,Z2
-fsub Z26,Z17,Z25
-add Z26,Z6,Z6
-fadd Z27,Z24,Z24
-fadd Z25,Z29,Z29
-VPTERNLOGD $0xf6,Z15,Z26,Z4
-add Z24,Z22,Z22
+_5B(Z25,Z16,Z27,Z23,Z5,Z2)
+_fL(Z26,Z17,Z25,Z6)
+_z4(Z27,Z24,Z25,Z29)
+_fg(Z15,Z26,Z4,Z24,Z22)
 add Z29,Z7,Z7
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(4,R8)
-NEXT(1,R11,R10,l8)
-P(Z2,384)
-P(Z4,640)
-P(Z6,512)
-P(Z7,448)
-G(320,Z24)
+_aA(R12,l9,K1,R13,K2)
+_AFn(4,R8,1,R10)
+_XF(Z2,384,CX,Z4,640,Z6,512,Z7,448)
+mv 320(CX),Z24
 l7:
-lea (R10),R10
-ml $2147483647,R8
-ANDQ R8,R10
-SPLAT(R10,X2,Z2)
-mul 1088(BX),Z2,Z4
+_Ed(R10,R8,X2,Z2,1088,Z4)
 mul Z5,Z2,Z6
-mul 1152(BX),Z2,Z7
-mul 896(BX),Z2,Z2
+_yV(1152,Z2,Z7,896)
 sub Z4,Z22,Z4
 sub Z6,Z23,Z6
 and Z3,Z4,Z22
-sar $22,Z4,Z4
-add Z4,Z6,Z6
+_d6(Z4,Z6)
 and Z3,Z6,Z23
-sar $22,Z6,Z6
-add Z6,Z24,Z24
-G(448,Z4)
-sub Z7,Z4,Z7
+_d6(Z6,Z24)
+_tF(448,CX,Z4,Z7)
 and Z3,Z7,Z4
-G(512,Z6)
-sub Z2,Z6,Z2
-sar $22,Z7,Z7
-add Z7,Z2,Z2
+_9G(512,Z6,Z2,Z7)
 and Z3,Z2,Z6
-sar $22,Z2,Z2
-add 576(CX),Z2,Z2
-mq 960(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_zb(Z2,576)
+_Zu(960,R8)
 mq R8,960(CX)
-G(384,Z25)
-mv Z4,Z26
-mv Z6,Z27
+mv 384(CX),Z25
+_FX(Z4,Z26,Z6,Z27)
 mv Z2,Z28
-G(640,Z29)
+mv 640(CX),Z29
 JHI l4
-mq 192(CX),R8
-mq 256(CX),R10
-U6(0,Z1,384,Z2,1408,Z4,896,Z6,576,Z7,2304,Z8)
-U6(2368,Z9,128,Z10,960,Z11,1024,Z12,1472,Z13,1536,Z14)
-U6(1600,Z15,64,Z16,640,Z17,192,Z18,1088,Z19,1152,Z20)
-U(1664,Z21)
+_AX(192,CX,R8,256,R10)
+_Dy(0,BX,Z1,384,Z2,1408,Z4,896,Z6,576,Z7,2304,Z8,2368,Z9,128,Z10)
+_Dy(960,BX,Z11,1024,Z12,1472,Z13,1536,Z14,1600,Z15,64,Z16,640,Z17,192,Z18)
+_Nn(1088,BX,Z19,1152,Z20,1664,Z21)
 l3:
-itof Z24,Z24
-itof Z23,Z23
-itof Z22,Z22
-itof Z28,Z28
-itof Z27,Z27
-itof Z26,Z26
-shr $23,Z25,Z25
-shr $23,Z29,Z29
-cmp $0,Z0,Z25,K2
-cmp $0,Z0,Z29,K3
-fmul Z4,Z24,Z24
-fmul Z4,Z28,Z28
+_Ef(Z24,Z23,Z22,Z28)
+_ab(Z27,Z26)
+_62(Z25,Z29)
+_u1(0,Z0,Z25,K2,Z29,K3)
+_m2(Z4,Z24,Z28)
 pickm Z0,Z13,K2,Z25
 pickm Z0,Z14,K3,Z29
 umax Z29,Z25,Z25
-fadd Z23,Z24,Z24
-fadd Z27,Z28,Z28
-sub Z25,Z15,Z23
-cmp $4,Z0,Z25,K1,K2
-FAIL16(K2,l10,120(AX),R9,R10,Z23,144(AX))
-fmul Z4,Z24,Z24
-fmul Z4,Z28,Z28
-fadd Z22,Z24,Z24
-fadd Z26,Z28,Z28
+_z4(Z23,Z24,Z27,Z28)
+_h8(Z25,Z15,Z23)
+_mW(K2,l10,Z23,R10)
+_m2(Z4,Z24,Z28)
+_z4(Z22,Z24,Z26,Z28)
 fmul Z21,Z24,Z24
-fmulu(1728,Z28)
-STORE16(192(DX),R9,R10,K1,Z24)
-STORE16(216(DX),R9,R10,K1,Z28)
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+fmul 1728(BX),Z28,Z28
+_cz(192,Z24,K1,216,Z28)
+_3M(l2)
 
 TEXT ·bAL_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1600,Z1,0,Z2,1216,Z3,1408,Z4,832,Z5)
-U6(896,Z6,576,Z7,2112,Z8,128,Z9,960,Z10,1024,Z11)
-U6(1472,Z12,1536,Z13,640,Z14,1856,Z15,64,Z16,448,Z17)
-U3(512,Z18,2432,Z19,2304,Z20)
-U(192,Z21)
+_QK(192)
+_fk
+_5g(256,384)
+_Dy(256,BX,Z0,1600,Z1,0,Z2,1216,Z3,1408,Z4,832,Z5,896,Z6,576,Z7)
+_Dy(2112,BX,Z8,128,Z9,960,Z10,1024,Z11,1472,Z12,1536,Z13,640,Z14,1856,Z15)
+_Vx(64,BX,Z16,448,Z17,512,Z18,2432,Z19,2304,Z20,192,Z21)
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z22
-add Z2,Z22,Z22
-dup 8(R9),Z23
-cmp $1,Z23,Z22,K1
-dup 4(R9),Z23
-cmp $5,Z23,Z22,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z30)
-P(Z30,1088)
-LOAD(72(DX),R12,R10,Z31)
-P(Z31,1152)
-LOAD(96(DX),R12,R10,Z13)
-P(Z13,1216)
-LOAD(144(DX),R12,R10,Z12)
-P(Z12,1280)
-dup 12(R9),Z4
-P(Z28,960)
-dup 16(R9),Z28
-ml (R9),R12
-mq 216(AX),R13
-P(Z24,704)
-mv (R13)(R12*4),Z24
-sub Z4,Z24,Z24
-itof Z24,Z24
-LOAD(240(AX),R13,R12,Z4)
-sub Z28,Z4,Z4
-itof Z4,Z4
-DUP2(360,364,AX,Z28,Z3)
-fmul Z3,Z28,Z28
-U(1792,Z3)
-fmin Z28,Z3,Z28
-fadd Z14,Z28,Z28
-fmul Z24,Z24,Z3
-fma Z4,Z4,Z3
-fmul Z15,Z3,Z3
-P(Z26,832)
-fmul 1920(BX),Z28,Z26
-fma Z26,Z28,Z3
-fsub Z3,Z0,Z3
-U(1984,Z26)
-pickm Z3,Z26,K1,Z3
-VPSLLVD Z2,Z1,Z26
-mv Z3,44352(SI)
-mv Z24,44416(SI)
-mv Z4,44480(SI)
-mv Z28,44544(SI)
-mv Z26,44608(SI)
-G(832,Z1)
-G(704,Z2)
-G(960,Z3)
+_Bt(448,Z22,Z2,Z23,K1,512,Z24,Z25)
+_o5(Z0,Z26,Z27,Z28,Z29)
+_lgy(DI,R9,R11,l2)
+_Tn(24,R12,R10,Z30,1088,72,Z31,1152)
+_Tn(96,R12,R10,Z13,1216,144,Z12,1280)
+_ao(R9,Z4,Z28,960,R12,R13,Z24,704)
+_w0(R13,R12,Z4,Z28,Z3,1792)
+_AI(Z28,Z3,Z14)
+_kR(Z24,Z3,Z4,Z15)
+mv Z26,832(CX)
+_UA(1920,Z28,Z26,Z3,1984,K1)
+_Jj(Z2,Z1,Z26,Z3,SI,Z24,Z4,Z28)
+_Nn(832,CX,Z1,704,Z2,960,Z3)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z4,Z5)
-DUP2(20,24,R8,Z6,Z7)
-dup 28(R8),Z8
-dup (R8),Z9
-addu(64,Z9)
-U(0,Z10)
-and 448(BX),Z10,Z11
-shl $4,Z11,Z11
-and 512(BX),Z10,Z12
-mq 256(CX),R9
-or Z12,Z11,Z11
-mq R11,1344(CX)
-P(Z3,960)
-P(Z22,576)
-P(Z23,640)
-P(Z25,768)
-P(Z27,896)
-P(Z29,1024)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(576,Z3,1600,Z12,2432,Z13)
-U(1856,Z14)
-U(2304,Z15)
+_Bs(448,Z4,Z5,Z6,Z7)
+_oo(R8,Z8,Z9)
+_rE(Z10,448,Z11,512,Z12,256,1344)
+_eO(Z3,960,Z22,576,Z23,640,Z25,768,Z27,896,Z29,1024)
+_AX(192,CX,R8,256,R10)
+_Ju(576,BX,Z3,1600,Z12,2432,Z13,1856,Z14,2304,Z15)
 l4:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z4,Z18
-sub Z17,Z5,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z10,Z20,Z20
-dup 4(DI),Z21
+_Vb7(Z16,Z17,Z4,Z18,Z5,Z19)
+_ha(Z20,Z10,Z21)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-cmp $1,Z21,Z20,K2
-and Z3,Z22,Z24
-fsub Z6,Z24,Z24
-max Z0,Z24,Z24
-and Z3,Z23,Z25
-fsub Z7,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z8,Z8,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z9,Z20,Z24
-LOAD((R8),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(48(R8),R13,R11,Z26)
-add Z17,Z26,Z26
-LOAD(120(R8),R13,R11,Z27)
-LOAD(168(R8),R13,R11,Z28)
-VPSLLVD Z24,Z12,Z24
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-mv Z28,45888(R9)
-mv Z29,45952(R9)
-mv Z27,46016(R9)
-mv Z25,46080(R9)
-mv Z11,Z25
-inc(256,R9)
-add Z13,Z11,Z11
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R10)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
-fmul Z14,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R10)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R10)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z15,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(2112,Z4)
-mv Z4,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1408(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z5,Z6)
-DUP2(44480,44608,DX,Z7,Z8)
-mq R9,SI
-DUP2(44356,44420,DX,Z9,Z11)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1472(CX)
-mq 1408(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z6,Z27,Z29
-fma Z7,Z28,Z29
-VPTESTNMD Z8,Z25,K2
-fcmp $2,Z29,Z5,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z11,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z9,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1472(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z5
-shr $2,Z5,Z5
-VSHUFF32X4 $0x4e,Z5,Z5,Z6
-max Z6,Z5,Z6
-VPERMQ $0x4e,Z6,Z7
-max Z7,Z6,Z6
-VPSHUFD $0x4e,Z6,Z7
-max Z7,Z6,Z6
-VPSHUFD $0xb1,Z6,Z7
-max Z7,Z6,Z6
-VMOVD X6,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X6,Z6)
+_n3(Z18,Z3,Z6,Z0,Z7,Z8,Z9,Z16,Z17,168,Z12)
+_pk(Z11,Z13,R10,Z14,Z15)
+_Wg(l4,2112,Z4,R10,1408,320)
+_sN(l6,Z5,Z6,Z7,Z8,Z9,Z11)
+_0H
+_cq(256,1472,1408)
+_TZ(l7,Z6,Z7,Z8,K2,Z5)
+_gy(K2,Z11,Z9)
+_Mg(l7,1472,l6)
+_rI(256,Z5)
+_jp(Z5,Z6,Z7)
+_93a(X6,SI,l8,DI)
+_qo3(DX,DI,R8,X6,Z6)
 sub Z6,Z5,Z5
 ml $0,DI
-G(768,Z6)
-G(1024,Z7)
-G(640,Z8)
-G(896,Z9)
-G(576,Z11)
-G(1280,Z13)
-U3(128,Z14,832,Z15,896,Z16)
-U(960,Z17)
-U(1024,Z18)
-G(1088,Z19)
-G(1152,Z20)
-G(1216,Z21)
-U3(640,Z22,192,Z23,320,Z24)
+_Vx(768,CX,Z6,1024,Z7,640,Z8,896,Z9,576,Z11,1280,Z13)
+_Ju(128,BX,Z14,832,Z15,896,Z16,960,Z17,1024,Z18)
+_Nn(1088,CX,Z19,1152,Z20,1216,Z21)
+_Nn(640,BX,Z22,192,Z23,320,Z24)
 l9:
 cmp $1,Z5,Z0,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z25)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z28)
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-sub Z19,Z28,Z28
-sub Z20,Z29,Z29
-itof Z28,Z28
-itof Z29,Z29
+_zI(R9,R10,R11,R12,Z19,Z20)
 fcmp $1,Z25,Z13,K3
 fmul Z25,Z25,Z25
-fmul Z28,Z14,Z28
-fmul Z29,Z14,Z29
+_jv(Z28,Z14,Z29)
 cmp $4,Z27,Z21,K3,K3
 fcmp $1,Z22,Z25,K4
-fmul Z28,Z28,Z28
-fmul Z29,Z29,Z29
-kand K3,K4,K5
-kandn K3,K4,K3
+_wm(Z28,Z29)
+_Co(K3,K4,K5)
 fadd Z29,Z28,Z28
 fcmp $2,Z23,Z28,K2,K2
 kand K2,K5,K5
 kand K2,K3,K3
-VMOVUPS.Z Z25,K5,Z26
-VMOVUPS.Z Z25,K3,Z25
+_kd(Z25,K5,Z26,K3)
 fadd Z15,Z26,Z27
 fadd Z16,Z25,Z28
-fsub Z27,Z17,Z29
-add Z27,Z8,Z8
-VPTERNLOGD $0xf6,Z15,Z27,Z6
-fsub Z28,Z18,Z27
-add Z28,Z9,Z9
-fadd Z29,Z26,Z26
-fadd Z27,Z25,Z25
-VPTERNLOGD $0xf6,Z16,Z28,Z7
-add Z26,Z11,Z11
+_5B(Z27,Z17,Z29,Z8,Z15,Z6)
+_fL(Z28,Z18,Z27,Z9)
+_z4(Z29,Z26,Z27,Z25)
+_fg(Z16,Z28,Z7,Z26,Z11)
 add Z25,Z1,Z1
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_aA(R9,l10,K1,R10,K2)
 l10:
-inc(4,R8)
-add Z24,Z5,Z5
-NEXT(1,DI,SI,l9)
-P(Z6,768)
-P(Z7,1024)
-P(Z8,640)
-P(Z9,896)
-P(Z11,576)
+_Pe(4,R8,Z24,Z5)
+_my(1,DI,SI,l9)
+_XF(Z6,768,CX,Z7,1024,Z8,640,Z9,896)
+mv Z11,576(CX)
 l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X5,Z5)
-mul 1088(BX),Z5,Z6
-mul 832(BX),Z5,Z7
-mul 1152(BX),Z5,Z8
-mul 896(BX),Z5,Z5
-G(576,Z9)
-sub Z6,Z9,Z6
-G(640,Z11)
-sub Z7,Z11,Z7
-and 1216(BX),Z6,Z9
-sar $22,Z6,Z6
-add Z6,Z7,Z7
-and 1216(BX),Z7,Z11
-sar $22,Z7,Z7
-add Z7,Z2,Z2
+_pi(SI,DI,X5,Z5)
+_XE(1088,Z5,Z6,832,Z7)
+_yV(1152,Z5,Z8,896)
+_At(576,Z9,Z6,640,Z11,Z7)
+_Dd(1216,Z6,Z9,Z7)
+_Dd(1216,Z7,Z11,Z2)
 sub Z8,Z1,Z8
 and 1216(BX),Z8,Z1
-G(896,Z6)
-sub Z5,Z6,Z5
-sar $22,Z8,Z8
-add Z8,Z5,Z5
-and 1216(BX),Z5,Z6
-sar $22,Z5,Z5
-add 960(CX),Z5,Z5
-mq 1344(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-mv Z5,Z3
-mv Z9,Z22
+_Bp(896,Z6,Z5,Z8,1216,960)
+_GY(1344,SI,320,DI,R11)
+_FX(Z5,Z3,Z9,Z22)
 mv Z11,Z23
-G(768,Z25)
+mv 768(CX),Z25
 mv Z6,Z27
-G(1024,Z29)
-JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(1408,Z4,832,Z5,896,Z6,576,Z7,2112,Z8,128,Z9)
-U6(960,Z10,1024,Z11,1472,Z12,1536,Z13,640,Z14,1856,Z15)
-U6(64,Z16,448,Z17,512,Z18,2432,Z19,2304,Z20,192,Z21)
-mv Z2,Z24
-mv Z1,Z26
+mv 1024(CX),Z29
+_mv(l3,192,256,384,R8,512,R10)
+_Dy(1408,BX,Z4,832,Z5,896,Z6,576,Z7,2112,Z8,128,Z9,960,Z10,1024,Z11)
+_Dy(1472,BX,Z12,1536,Z13,640,Z14,1856,Z15,64,Z16,448,Z17,512,Z18,2432,Z19)
+_Pw(2304,BX,Z20,192,Z21)
+_FX(Z2,Z24,Z1,Z26)
 mv Z3,Z28
 l2:
-itof Z24,Z24
-itof Z23,Z23
-itof Z22,Z22
-itof Z28,Z28
-itof Z27,Z27
-itof Z26,Z26
-shr $23,Z25,Z25
-shr $23,Z29,Z29
-cmp $0,Z0,Z25,K2
-cmp $0,Z0,Z29,K3
-fmul Z4,Z24,Z24
-fmul Z4,Z28,Z28
+_Ef(Z24,Z23,Z22,Z28)
+_ab(Z27,Z26)
+_62(Z25,Z29)
+_u1(0,Z0,Z25,K2,Z29,K3)
+_m2(Z4,Z24,Z28)
 pickm Z0,Z12,K2,Z1
 pickm Z0,Z13,K3,Z2
 umax Z2,Z1,Z1
-fadd Z23,Z24,Z24
-fadd Z27,Z28,Z28
-U(1600,Z2)
-sub Z1,Z2,Z3
+_z4(Z23,Z24,Z27,Z28)
+_vt(1600,BX,Z2,Z1,Z3)
 cmp $4,Z0,Z1,K1,K2
-FAIL16(K2,l11,120(AX),R9,R10,Z3,144(AX))
-fmul Z4,Z24,Z24
-fmul Z4,Z28,Z28
-fadd Z22,Z24,Z24
-fadd Z26,Z28,Z28
-fmulu(1664,Z24)
-fmulu(1728,Z28)
-STORE16(192(DX),R9,R10,K1,Z24)
-STORE16(216(DX),R9,R10,K1,Z28)
-CMPQ DI,R8
+_mW(K2,l11,Z3,R10)
+_m2(Z4,Z24,Z28)
+_z4(Z22,Z24,Z26,Z28)
+_tn(1664,Z24,1728,Z28)
+_cz(192,Z24,K1,216,Z28)
 mv Z2,Z1
-U(0,Z2)
-U(1216,Z3)
-JCS l1
-LEAVE((CX))
+_Pw(0,BX,Z2,1216,Z3)
+_3M(l1)
 
 TEXT ·sumSizes_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(64,Y2,160,Y3,192,Y4)
-U(128,Y5)
+_pL
+_fk
+_NM(Y0)
+_3E(8)
+_mB(Y1)
+_1R(64,BX,Y2,160,Y3,192,Y4,128,Y5)
 l1:
 gt Y1,Y0,Y6
-STORE8((DX),R9,R8,Y7,Y6,Y2,Y7)
-LOAD(24(DX),R9,R8,Y7)
+_Hi(DX,R9,R8,Y7)
+_ww(Y6,Y2,Y7,R9,R8)
+_sl(24,DX,R9,R8,Y7)
 fcmp $1,Y5,Y7,Y8
 fmul Y7,Y7,Y9
 fsub 32(BX),Y7,Y10
@@ -6980,42 +3031,31 @@ and Y7,Y8,Y11
 andn Y7,Y8,Y8
 fcmp $1,Y5,Y9,Y7
 fmul Y10,Y10,Y10
-STORE8(48(DX),R9,R8,Y12,Y6,Y11,Y12)
-STORE8(72(DX),R9,R8,Y12,Y6,Y8,Y12)
-fadd Y3,Y11,Y11
-fadd Y4,Y8,Y8
+_cf(48,R9,R8,Y12,Y6,Y11)
+_cf(72,R9,R8,Y12,Y6,Y8)
+_z4(Y3,Y11,Y4,Y8)
 and Y9,Y7,Y12
 andn Y9,Y7,Y7
 fcmp $1,Y5,Y10,Y9
-STORE8(96(DX),R9,R8,Y13,Y6,Y12,Y13)
-STORE8(120(DX),R9,R8,Y13,Y6,Y7,Y13)
-xor Y3,Y11,Y11
-xor Y4,Y8,Y8
-shr $23,Y11,Y11
-shr $23,Y8,Y8
+_cf(96,R9,R8,Y13,Y6,Y12)
+_cf(120,R9,R8,Y13,Y6,Y7)
+_Rs(Y3,Y11,Y4,Y8)
+_62(Y11,Y8)
 and Y10,Y9,Y13
 andn Y10,Y9,Y9
 eq Y2,Y11,Y11
 eq Y2,Y8,Y8
-STORE8(144(DX),R9,R8,Y10,Y6,Y13,Y10)
-STORE8(168(DX),R9,R8,Y10,Y6,Y9,Y10)
-andn 256(BX),Y11,Y11
-andn 288(BX),Y8,Y8
-fadd Y3,Y12,Y12
-fadd Y4,Y7,Y7
-umax Y8,Y11,Y11
-fadd Y3,Y13,Y13
-fadd Y4,Y9,Y9
-xor Y3,Y12,Y12
-xor Y4,Y7,Y7
-shr $23,Y12,Y12
-shr $23,Y7,Y7
+_cf(144,R9,R8,Y10,Y6,Y13)
+_cf(168,R9,R8,Y10,Y6,Y9)
+_uC(256,Y11,288,Y8)
+_3v(Y3,Y12,Y4,Y7,Y8,Y11)
+_z4(Y3,Y13,Y4,Y9)
+_Rs(Y3,Y12,Y4,Y7)
+_62(Y12,Y7)
 eq Y2,Y12,Y12
 eq Y2,Y7,Y7
-andn 320(BX),Y12,Y12
-andn 352(BX),Y7,Y7
-xor Y3,Y13,Y13
-xor Y4,Y9,Y9
+_uC(320,Y12,352,Y7)
+_Rs(Y3,Y13,Y4,Y9)
 umax Y12,Y11,Y11
 shr $23,Y13,Y13
 umax Y7,Y11,Y11
@@ -7026,36 +3066,29 @@ eq Y2,Y9,Y9
 umax Y13,Y11,Y11
 andn 416(BX),Y9,Y9
 umax Y9,Y11,Y11
-U(448,Y7)
-sub Y11,Y7,Y8
+_vt(448,BX,Y7,Y11,Y8)
 eq Y2,Y11,Y11
 andn Y6,Y11,Y11
-FAIL8(Y11,l2,120(AX),R9,R8,Y6,Y8,144(AX))
-addu(480,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_ik(Y11,l2,R9,R8,Y6,Y8)
+l2:
+add 480(BX),Y1,Y1
+lea 8(R8),R8
+_HU
+RET
 
 TEXT ·sumSizes_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(128,Z2,320,Z3,384,Z4,256,Z5,512,Z6,576,Z7)
-U6(640,Z8,704,Z9,768,Z10,832,Z11,896,Z12,64,Z13)
-U(1024,Z14)
+_pL
+_fk
+_NM(Z0)
+_3E(16)
+_mB(Z1)
+_Dy(128,BX,Z2,320,Z3,384,Z4,256,Z5,512,Z6,576,Z7,640,Z8,704,Z9)
+_Ju(768,BX,Z10,832,Z11,896,Z12,64,Z13,1024,Z14)
 l1:
 cmp $1,Z0,Z1,K1
-STORE16((DX),R9,R8,K1,Z2)
-LOAD(24(DX),R9,R8,Z15)
+_EN
+mv Z2,K1,(R9)(R8*4)
+_sl(24,DX,R9,R8,Z15)
 fcmp $1,Z5,Z15,K2
 fmul Z15,Z15,Z16
 fsub Z13,Z15,Z17
@@ -7063,42 +3096,28 @@ VMOVUPS.Z Z15,K2,Z18
 pickm Z2,Z15,K2,Z15
 fcmp $1,Z5,Z16,K2
 fmul Z17,Z17,Z17
-STORE16(48(DX),R9,R8,K1,Z18)
-STORE16(72(DX),R9,R8,K1,Z15)
-fadd Z3,Z18,Z18
-fadd Z4,Z15,Z15
+_De(48,R8,Z18,K1,72,Z15)
+_z4(Z3,Z18,Z4,Z15)
 VMOVUPS.Z Z16,K2,Z19
 pickm Z2,Z16,K2,Z16
 fcmp $1,Z5,Z17,K2
-STORE16(96(DX),R9,R8,K1,Z19)
-STORE16(120(DX),R9,R8,K1,Z16)
-xor Z3,Z18,Z18
-xor Z4,Z15,Z15
-shr $23,Z18,Z18
-shr $23,Z15,Z15
+_De(96,R8,Z19,K1,120,Z16)
+_Rs(Z3,Z18,Z4,Z15)
+_62(Z18,Z15)
 VMOVUPS.Z Z17,K2,Z20
 pickm Z2,Z17,K2,Z17
-cmp $0,Z2,Z18,K2
-cmp $0,Z2,Z15,K3
-STORE16(144(DX),R9,R8,K1,Z20)
-STORE16(168(DX),R9,R8,K1,Z17)
+_u1(0,Z2,Z18,K2,Z15,K3)
+_De(144,R8,Z20,K1,168,Z17)
 pickm Z2,Z6,K2,Z15
 pickm Z2,Z7,K3,Z18
-fadd Z3,Z19,Z19
-fadd Z4,Z16,Z16
-umax Z18,Z15,Z15
-fadd Z3,Z20,Z20
-fadd Z4,Z17,Z17
-xor Z3,Z19,Z19
-xor Z4,Z16,Z16
-shr $23,Z19,Z19
-shr $23,Z16,Z16
-cmp $0,Z2,Z19,K2
-cmp $0,Z2,Z16,K3
+_3v(Z3,Z19,Z4,Z16,Z18,Z15)
+_z4(Z3,Z20,Z4,Z17)
+_Rs(Z3,Z19,Z4,Z16)
+_62(Z19,Z16)
+_u1(0,Z2,Z19,K2,Z16,K3)
 pickm Z2,Z8,K2,Z16
 pickm Z2,Z9,K3,Z18
-xor Z3,Z20,Z20
-xor Z4,Z17,Z17
+_Rs(Z3,Z20,Z4,Z17)
 umax Z16,Z15,Z15
 shr $23,Z20,Z20
 umax Z18,Z15,Z15
@@ -7111,341 +3130,93 @@ pickm Z2,Z11,K2,Z16
 umax Z16,Z15,Z15
 sub Z15,Z12,Z16
 cmp $4,Z2,Z15,K1,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z16,144(AX))
-add Z14,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_mW(K1,l2,Z16,R8)
+_sd(Z14,Z1,16,R8)
+_HU
+RET
 
 TEXT ·strongestRival_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,4992(CX)
-mq 96(AX),SI
-mq SI,5024(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,5088(CX)
-U3(256,Y0,512,Y1,0,Y2)
-U(768,Y3)
-U(480,Y4)
+_QK(4992)
+_Pg(5024)
+_2d(5088)
+_Ju(256,BX,Y0,512,Y1,0,Y2,768,Y3,480,Y4)
 l1:
-mq R8,R10
-mq R10,5120(CX)
-dup (R10),Y5
-add Y2,Y5,Y5
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,5152)
-ml (R10),R11
-mq R11,5184(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(120(DX),R13,R11,Y11)
-mul 128(BX),Y11,Y11
-P(Y11,5376)
-LOAD(192(DX),R13,R11,Y12)
+_f2(5120,Y5,Y2)
+_J8(Y6,Y5,Y7,5152,5184)
+_o5(Y0,Y5,Y6,Y8,Y9)
+_hI(Y0,Y10,R8,R10,R12,l2)
+_jI(R13,R11,Y11,128)
+mv Y11,5376(CX)
+_sl(192,DX,R13,R11,Y12)
 fcmp $0,Y0,Y12,Y13
-P(Y13,5408)
-LOAD(240(DX),R13,R11,Y14)
-fmulu(288,Y14)
-P(Y14,5440)
-fmulu(320,Y12)
-P(Y12,5472)
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,5504)
-mq 72(DX),R13
-P(Y10,5344)
-mv (R13)(R11*4),Y10
-P(Y10,5536)
-mq 144(DX),R13
-P(Y9,5312)
-mv (R13)(R11*4),Y9
-P(Y9,5568)
-P(Y8,5280)
-dup 12(R10),Y8
-P(Y5,5216)
-dup 16(R10),Y5
-ml (R10),R13
-mq 216(AX),R14
-P(Y6,5248)
-mv (R14)(R13*4),Y6
-sub Y8,Y6,Y6
-itof Y6,Y6
-LOAD(240(AX),R14,R13,Y8)
-sub Y5,Y8,Y8
-itof Y8,Y8
-DUP2(360,364,AX,Y5,Y12)
-fmul Y12,Y5,Y5
-U(352,Y12)
+mv Y13,5408(CX)
+_sl(240,DX,R13,R11,Y14)
+_TC(288,BX,Y14,5440,CX)
+_TC(320,BX,Y12,5472,CX)
+_lx(24,R13,R11,Y15,5504)
+_Zt(72,R13,R11,Y10,5344,5536)
+_c4(144,DX,R13,R11,Y9,5312)
+_UK(Y9,5568,CX,Y8,5280)
+_ao(R10,Y8,Y5,5216,R13,R14,Y6,5248)
+_w0(R14,R13,Y8,Y5,Y12,352)
 fmin Y5,Y12,Y5
-faddu(384,Y5)
-fmul Y6,Y6,Y12
-fma Y8,Y8,Y12
-fmulu(416,Y12)
-fmul 448(BX),Y5,Y14
-fma Y14,Y5,Y12
-fsub Y12,Y0,Y12
+fadd 384(BX),Y5,Y5
+_al(Y6,Y12,Y8,416)
+_Sr(448,Y5,Y14,Y12,Y0)
 pick Y7,Y12,Y4,Y12
-VPSLLVD Y2,Y1,Y14
-mv Y12,44352(DI)
-mv Y6,44416(DI)
-mv Y8,44480(DI)
-mv Y5,44544(DI)
-mv Y14,44608(DI)
-G(5280,Y0)
-G(5248,Y1)
-G(5216,Y2)
-G(5312,Y3)
-G(5344,Y4)
+_Jj(Y2,Y1,Y14,Y12,DI,Y6,Y8,Y5)
+_Ju(5280,CX,Y0,5248,Y1,5216,Y2,5312,Y3,5344,Y4)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 5120(CX),R9
-dup 12(R9),Y5
-P(Y5,5664)
-dup 16(R9),Y6
-P(Y6,5696)
-dup 20(R9),Y7
-P(Y7,5728)
-dup 24(R9),Y8
-P(Y8,5760)
-dup 28(R9),Y9
-P(Y9,5792)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,5824)
-U(0,Y11)
-and 544(BX),Y11,Y12
-shl $3,Y12,Y12
-and 576(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,5600(CX)
-P(Y0,5280)
-P(Y1,5248)
-P(Y2,5216)
-P(Y3,5312)
-P(Y4,5344)
-mq 4992(CX),R9
+_Lv(5120,Y5,5664,Y6,5696,Y7,5728,Y8,5760)
+_Oz(R9,Y9,5792,Y10,5824)
+_vL(Y11,544,Y12,576,Y13,5600)
+_os(5280,5248,Y2,5216,Y3,5312,Y4,5344,4992)
 l4:
-dup 8(R8),Y0
-P(Y0,5856)
-dup 12(R8),Y1
-P(Y1,5888)
-G(5664,Y2)
-sub Y0,Y2,Y3
-P(Y3,5920)
-G(5696,Y4)
-sub Y1,Y4,Y5
-P(Y5,5952)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,5632(CX)
-mq 5024(CX),DX
-U(608,Y0)
+_41(5856,5888,5664)
+_70(5920)
+_e2(5696,5952)
+_cE(5632,5024)
+mv 608(BX),Y0
 l5:
-LOAD(288(AX),R12,R11,Y1)
-sub 5920(CX),Y1,Y1
-itof Y1,Y1
-LOAD(312(AX),R12,R11,Y2)
-sub 5952(CX),Y2,Y2
-itof Y2,Y2
-gt Y6,Y7,Y3
-and Y0,Y1,Y4
-fsub 5728(CX),Y4,Y4
-max 256(BX),Y4,Y4
-and Y0,Y2,Y5
-fsub 5760(CX),Y5,Y5
-max 256(BX),Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-G(5792,Y5)
-fmul Y5,Y5,Y8
-fcmp $2,Y8,Y4,Y4
-and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
-sub 5824(CX),Y6,Y4
-LOAD((R9),R13,R11,Y8)
-add 5856(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
-add 5888(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-LOAD(168(R9),R13,R11,Y11)
-LOAD(216(R9),R13,R11,Y13)
-U(512,Y14)
-VPSLLVD Y4,Y14,Y4
-TRANSPOSE(Y10,Y8,Y11,Y9,Y15)
-mv Y11,45888(R10)
-mv Y15,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y13,Y13,Y8,Y9)
-ZIP(Y13,Y13,Y10,Y13)
-ZIP(Y10,Y8,Y11,Y8)
-ZIP(Y13,Y9,Y10,Y9)
-mv Y11,54336(R10)
-mv Y8,54368(R10)
-mv Y10,54400(R10)
-mv Y9,54432(R10)
-mv Y12,Y8
-inc(128,R10)
-addu(640,Y12)
-or Y8,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
-fmul Y1,Y1,Y4
-fma Y2,Y2,Y4
-fmulu(416,Y4)
-perm Y4,Y3,Y4
-mv Y4,35904(DI)(SI*4)
-perm Y1,Y3,Y1
-mv Y1,38016(DI)(SI*4)
-perm Y2,Y3,Y3
-mv Y3,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(672,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 5632(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_bw(Y1,5920,Y2,5952,Y3)
+_KnT(Y1,Y4,5728,256)
+_KnT(Y2,Y5,5760,256)
+_mj(Y4,Y5)
+_yW(5792,Y5,Y8)
+_vS(Y8,Y4,Y3,5824)
+_28(5856,5888,96,168,216)
+_c8(512,Y14,Y4)
+_Ra
+VPUNPCKHDQ Y13,Y13,Y9
+_fx
+_6E(Y12,Y8,640)
+_KK(Y8,Y4,Y3,Y1,Y2,416)
+_Gq(672,l5,5632)
 JHI l4
-U(704,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,5632(CX)
-ml $4,R11
-mq R8,5056(CX)
-mq 5024(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,5696)
-mq R10,R9
-mq DI,R12
-mq R11,5664(CX)
-mq 5632(CX),R11
-U(256,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 5696(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 5664(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-P(Y0,5632)
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
+_Gd(704,5632,5056,5024,l6)
+_ST(5696)
+_yX(5664,5632,256)
+_cA(l7)
+_5c
+_iY(5696)
+_vQ(Y9,l7,5664)
+_x6(l6)
+mv Y0,5632(CX)
+_RF
+_vq(l8)
 mq 4992(CX),SI
-G(5248,Y0)
-G(5216,Y1)
-G(5280,Y2)
-U(768,Y3)
-G(5152,Y4)
-U(384,Y5)
-U(480,Y6)
+_Nn(5248,CX,Y0,5216,Y1,5280,Y2)
+_iX(768,BX,Y3,5152,CX,Y4)
+_Pw(384,BX,Y5,480,Y6)
 l9:
 mq DX,R9
-SUBQ R8,R9
-ml $16,R10
-mq R9,R11
-ADDQ R10,R11
-ml $16,R10
-UMAX(R10,R9)
-SUBQ R9,R11
-imul $32,R11,R11
-mq CX,R9
-ADDQ R11,R9
-lea (DI)(R8*4),R10
-SPLAT(R8,X7,Y7)
-G(5632,Y8)
-sub Y7,Y8,Y7
-lea (CX),R11
-P(Y0,5248)
-P(Y1,5216)
-P(Y2,5280)
-U3(832,Y0,64,Y1,256,Y2)
-G(5504,Y4)
-G(5536,Y5)
-G(5376,Y6)
+_BS(X7,Y7,5632,Y8)
+_dj(Y0,5248,Y1,5216,Y2,5280)
+_Nn(832,BX,Y0,64,Y1,256,Y2)
+_Nn(5504,CX,Y4,5536,Y5,5376,Y6)
 l10:
 gt Y2,Y7,Y8
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y9)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y10)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y11)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y12)
-TRANSPOSE(Y11,Y9,Y12,Y10,Y13)
-sub Y4,Y12,Y12
-sub Y5,Y13,Y13
-itof Y12,Y12
-itof Y13,Y13
+_Ch(Y9,Y10,Y11,Y12,Y13,Y4,Y5)
 add Y11,Y6,Y11
 mv Y11,96(R11)
 xor Y3,Y11,Y11
@@ -7456,200 +3227,115 @@ andn 800(BX),Y10,Y10
 mv Y10,640(R11)
 xor Y0,Y9,Y9
 mv Y9,1184(R11)
-fmul Y12,Y1,Y12
-fmul Y13,Y1,Y13
-fmul Y12,Y12,Y12
-fmul Y13,Y13,Y13
-fadd Y13,Y12,Y12
-fcmp $2,96(BX),Y12,Y9
-VSQRTPS Y12,Y12
-and Y9,Y8,Y8
+_Op(Y12,Y1,Y13)
+_Ef9(Y12,Y9,Y8)
 mv Y8,1728(R11)
 fmax 192(BX),Y12,Y12
 mv Y12,2272(R11)
-SKIP(408(AX),R12,0,l11)
-mq 392(AX),R12
-G(5152,Y9)
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y8,Y9,Y8
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l11:
-inc(4,R10)
-add Y0,Y7,Y7
-NEXT(32,R11,R9,l10)
+_kF(l11,5152)
+_Pe(4,R10,Y0,Y7)
+_my(32,R11,R9,l10)
 lea (DI)(R8*4),R10
 lea (CX),R11
-U(864,Y0)
-G(5408,Y1)
-U6(896,Y2,960,Y3,384,Y4,224,Y5,928,Y6,1024,Y7)
-G(5440,Y8)
-U3(1056,Y9,1088,Y10,1120,Y11)
+_iX(864,BX,Y0,5408,CX,Y1)
+_Vx(896,BX,Y2,960,Y3,384,Y4,224,Y5,928,Y6,1024,Y7)
+mv 5440(CX),Y8
+_Nn(1056,BX,Y9,1088,Y10,1120,Y11)
 l12:
 mv 2272(R11),Y12
 fcmp $2,Y12,Y0,Y12
 or Y1,Y12,Y12
 mv Y12,2816(R11)
-mv 1184(R11),Y13
-and Y12,Y13,Y13
+_uJ(1184,R11,Y13,Y12)
 mv Y13,3360(R11)
-VTESTPS Y13,Y13
-JEQ l13
+_Wn(Y13,l13)
 mv 96(R11),Y12
 umin Y12,Y5,Y12
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(54336,DI,R12,R13,Y13)
-RECORD8(2112,10560,R10,R12,R13,54336,DI,Y14)
-RECORD8(4224,12672,R10,R12,R13,54336,DI,Y15)
-RECORD8(6336,14784,R10,R12,R13,54336,DI,Y0)
-VPUNPCKLDQ Y15,Y13,Y13
-VPUNPCKLDQ Y0,Y14,Y14
-VPUNPCKLDQ Y14,Y13,Y13
+_ZE(Y13,Y14,Y15,Y0)
 mq 264(SI),R12
-PERMUTE8(0(R12),32(R12),Y12,Y0,Y14,Y15)
-SKIP(160(BX),R13,16,l14)
-GATHER8((R12)(Y12*4),Y0,Y15)
+_f4(R12,Y12,Y0,Y14,Y15,160,R13,l14)
 l14:
 mv Y15,3904(R11)
-mv 2272(R11),Y0
-mv 2272(R11),Y12
+_iC(2272,R11,Y0,Y12)
 fmul Y12,Y0,Y0
 fmax Y0,Y2,Y0
 fcmp $2,Y6,Y0,Y12
 sub Y3,Y0,Y14
-sar $23,Y14,Y15
-and Y7,Y14,Y14
-itof Y15,Y15
+_Mo(Y14,Y15,Y7)
 add Y3,Y14,Y14
-fsub Y4,Y14,Y1
-fadd Y4,Y14,Y14
+_Pr(Y4,Y14,Y1)
 pick Y12,Y15,Y0,Y12
 fdiv Y14,Y1,Y1
 fmul Y13,Y8,Y13
 fmul Y1,Y1,Y0
-fmul Y9,Y0,Y14
-fadd Y10,Y14,Y14
-HORNER(Y0,Y11,Y14)
-fmul Y14,Y0,Y0
-faddu(1152,Y0)
-fmul Y0,Y1,Y1
-fadd Y1,Y12,Y12
-fmul 5472(CX),Y12,Y12
+_mQ(Y9,Y0,Y14,Y10)
+_XO(Y11,Y14,Y0)
+_jz(1152,Y0,Y1)
+_Qy(Y1,Y12,5472,CX)
 fsub Y12,Y13,Y13
 mv Y13,4448(R11)
-U(864,Y0)
-G(5408,Y1)
-l13:
-inc(4,R10)
-NEXT(32,R11,R9,l12)
-lea (CX),R10
-G(5248,Y0)
-G(5216,Y1)
-G(5280,Y2)
-U6(1472,Y3,1504,Y4,480,Y5,1248,Y6,1184,Y7,1216,Y8)
-U(1280,Y9)
+_iX(864,BX,Y0,5408,CX,Y1)
+_sk(l13,4,R10)
+_HT(32,R11,R9,l12,R10)
+_Nn(5248,CX,Y0,5216,Y1,5280,Y2)
+_04o(1472,BX,Y3,1504,Y4,480,Y5,1248,Y6,1184,Y7,1216,Y8,1280,Y9)
 l15:
-mv 3360(R10),Y10
-VTESTPS Y10,Y10
-JEQ l16
-mv 4448(R10),Y10
+_d5k(3360,Y10,l16,4448)
 fcmp $2,Y7,Y10,Y10
 mv 4448(R10),Y11
 fcmp $1,Y8,Y11,Y11
-mv 4448(R10),Y12
-fadd Y6,Y12,Y12
-mv 4448(R10),Y13
-fadd Y5,Y13,Y13
-fsub Y6,Y12,Y14
-shl $23,Y12,Y12
-mv 4448(R10),Y15
-fsub Y14,Y15,Y15
+_O6(4448,R10,Y12,Y6)
+_O6(4448,R10,Y13,Y5)
+_69(Y6,Y12,Y14)
+_ii(4448,R10,Y15,Y14)
 fmul Y9,Y15,Y14
-faddu(1312,Y14)
-HORNER(Y15,1344(BX),Y14)
-HORNER(Y15,1376(BX),Y14)
-HORNER(Y15,1408(BX),Y14)
-fmul Y14,Y15,Y15
-faddu(384,Y15)
+_WW(1312,Y14,Y15)
+_WW(1344,Y14,Y15)
+_WW(1376,Y14,Y15)
+_jz(1408,Y14,Y15)
+fadd 384(BX),Y15,Y15
 add Y12,Y15,Y15
 andn Y15,Y11,Y11
 pick Y10,Y11,Y13,Y10
-mv 3904(R10),Y11
-fmul Y10,Y11,Y11
+_IE(3904,R10,Y11,Y10)
 and 608(BX),Y11,Y11
-faddu(256,Y11)
+fadd 256(BX),Y11,Y11
 and Y5,Y11,Y10
 sar $31,Y11,Y12
 eq Y5,Y10,Y10
 or 768(BX),Y12,Y12
 xor Y12,Y11,Y11
 l16:
-mv 3360(R10),Y12
-and Y10,Y12,Y12
-mv 1728(R10),Y10
-mv 3360(R10),Y13
-and Y13,Y10,Y10
-and Y3,Y12,Y12
+_uJ(3360,R10,Y12,Y10)
+_Pw(1728,R10,Y10,3360,Y13)
+_8w(Y13,Y10,Y3,Y12)
 and Y11,Y10,Y10
-mv 1184(R10),Y11
-mv 2816(R10),Y13
+_Pw(1184,R10,Y11,2816,Y13)
 andn Y11,Y13,Y13
 mv 640(R10),Y11
 umax Y12,Y11,Y11
 umax Y10,Y0,Y0
-mv 1728(R10),Y10
-and Y11,Y10,Y10
-mv 1728(R10),Y11
-and Y13,Y11,Y11
+_uJ(1728,R10,Y10,Y11)
+_uJ(1728,R10,Y11,Y13)
 umax Y10,Y1,Y1
 and Y4,Y11,Y11
-add Y11,Y2,Y2
-NEXT(32,R10,R9,l15)
-inc(16,R8)
-CMPQ R8,DX
-U(768,Y3)
-G(5152,Y4)
-U(384,Y5)
-U(480,Y6)
+_Mv(Y11,Y2,32,R10,R9,l15)
+_nL(16,R8,DX)
+_iX(768,BX,Y3,5152,CX,Y4)
+_Pw(384,BX,Y5,480,Y6)
 JCS l9
-P(Y0,5248)
-P(Y1,5216)
-P(Y2,5280)
+_dj(Y0,5248,Y1,5216,Y2,5280)
 l8:
-G(5280,Y0)
-and 1536(BX),Y0,Y1
-sar $22,Y0,Y2
-add 5312(CX),Y2,Y2
-and 1536(BX),Y2,Y3
-sar $22,Y2,Y2
-add 5344(CX),Y2,Y2
+_nw(5280,Y0,1536,Y1)
+_Ux(Y0,Y2,5312,1536,Y3,5344)
 mv Y1,Y0
-mq 5600(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 5056(CX),R8
-mq DX,R12
-G(5248,Y1)
-P(Y2,5344)
-G(5216,Y2)
-G(5344,Y4)
-JHI l3
-mq 4992(CX),DX
-mq 5024(CX),SI
-mq 5088(CX),R9
-mq 5184(CX),R11
-mv Y2,Y5
-mv Y1,Y6
-G(5152,Y7)
-mv Y0,Y8
-mv Y3,Y9
+_GY(5600,DX,5056,R8,R12)
+_pB(5248,Y1,Y2,5344)
+_Pw(5216,CX,Y2,5344,Y4)
+_mv(l3,4992,5024,5088,R9,5184,R11)
+_FX(Y2,Y5,Y1,Y6)
+mv 5152(CX),Y7
+_FX(Y0,Y8,Y3,Y9)
 mv Y4,Y10
 l2:
 eq 256(BX),Y6,Y0
@@ -7658,359 +3344,95 @@ xor 832(BX),Y6,Y2
 sar $31,Y2,Y2
 or Y1,Y8,Y8
 or 768(BX),Y2,Y2
-STORE8(312(DX),R10,R11,Y1,Y7,Y8,Y1)
+_cf(312,R10,R11,Y1,Y7,Y8)
 xor Y2,Y6,Y6
 sar $31,Y8,Y1
 andn Y6,Y0,Y0
 eq Y1,Y10,Y10
 sar $22,Y8,Y8
-STORE8(288(DX),R10,R11,Y1,Y7,Y0,Y0)
+_yC(288,R10,R11,Y1,Y7,Y0)
 and 1536(BX),Y8,Y8
 eq Y8,Y9,Y9
-and Y9,Y10,Y10
-andn 1600(BX),Y10,Y10
+_IF(Y9,Y10,1600)
 umax Y10,Y5,Y5
-U(512,Y0)
-sub Y5,Y0,Y1
-eq 256(BX),Y5,Y5
-andn Y7,Y5,Y5
-FAIL8(Y5,l17,120(AX),R10,R11,Y2,Y1,144(AX))
+_Hx(512,Y5,256)
+_D6(Y7,Y5,l17,Y2,Y1)
+l17:
 CMPQ R8,R9
-U3(256,Y0,512,Y1,0,Y2)
-U(768,Y3)
-U(480,Y4)
-JCS l1
-LEAVE((CX))
+_J81(256,512,0,768,480)
 
 TEXT ·strongestRival_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,9984(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,10048(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,10176(CX)
-U6(512,Z0,1024,Z1,0,Z2,960,Z3,768,Z4,1216,Z5)
-U6(3072,Z6,1408,Z7,1600,Z8,128,Z9,1664,Z10,1728,Z11)
-U6(1792,Z12,1920,Z13,2496,Z14,1536,Z15,3200,Z16,832,Z17)
-U3(64,Z18,1088,Z19,1152,Z20)
-U(3328,Z21)
-U(3392,Z22)
+_QK(9984)
+_fk
+_6P(10048,10176,512,1024,0,960,768,1216,3072,1408)
+_Dy(1600,BX,Z8,128,Z9,1664,Z10,1728,Z11,1792,Z12,1920,Z13,2496,Z14,1536,Z15)
+_04o(3200,BX,Z16,832,Z17,64,Z18,1088,Z19,1152,Z20,3328,Z21,3392,Z22)
 l1:
-mq DI,R9
-mq R9,10240(CX)
-dup (R9),Z23
-add Z2,Z23,Z23
-dup 8(R9),Z24
-cmp $1,Z24,Z23,K1
-dup 4(R9),Z24
-cmp $5,Z24,Z23,K1,K1
-ml (R9),R10
-mq R10,10304(CX)
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(120(DX),R12,R10,Z28)
-mul 256(BX),Z28,Z28
-P(Z28,10688)
-LOAD(192(DX),R12,R10,Z29)
+_Bt(10240,Z23,Z2,Z24,K1,10304,Z25,Z26)
+_hI(Z0,Z27,DI,R9,R11,l2)
+_jI(R12,R10,Z28,256)
+mv Z28,10688(CX)
+_sl(192,DX,R12,R10,Z29)
 fcmp $0,Z0,Z29,K2
 mk K2,10752(CX)
-LOAD(240(DX),R12,R10,Z30)
-fmulu(576,Z30)
-P(Z30,10816)
-fmulu(640,Z29)
-P(Z29,10880)
-LOAD(24(DX),R12,R10,Z31)
-P(Z31,10944)
-LOAD(72(DX),R12,R10,Z16)
-P(Z16,11008)
-mq 144(DX),R12
-P(Z27,10624)
-mv (R12)(R10*4),Z27
-P(Z27,11072)
-P(Z26,10560)
-DUP2(12,16,R9,Z26,Z6)
-ml (R9),R12
-mq 216(AX),R13
-P(Z25,10496)
-mv (R13)(R12*4),Z25
-sub Z26,Z25,Z25
-itof Z25,Z25
-LOAD(240(AX),R13,R12,Z26)
-sub Z6,Z26,Z26
-itof Z26,Z26
-dup 360(AX),Z6
-P(Z23,10368)
-dup 364(AX),Z23
-fmul Z23,Z6,Z6
-U(704,Z23)
-fmin Z6,Z23,Z6
+_sl(240,DX,R12,R10,Z30)
+_TC(576,BX,Z30,10816,CX)
+_TC(640,BX,Z29,10880,CX)
+_Tn(24,R12,R10,Z31,10944,72,Z16,11008)
+_c4(144,DX,R12,R10,Z27,10624)
+_UK(Z27,11072,CX,Z26,10560)
+_ym(12,R9,Z26,16,Z6)
+_2Z(R9,R12,R13,Z25,10496,Z26,Z6)
+_04(Z23,10368,Z6,704)
 fadd Z4,Z6,Z6
-fmul Z25,Z25,Z23
-fma Z26,Z26,Z23
-fmul Z17,Z23,Z23
-P(Z24,10432)
-fmul 896(BX),Z6,Z24
-fma Z24,Z6,Z23
-fsub Z23,Z0,Z23
+_kR(Z25,Z23,Z26,Z17)
+mv Z24,10432(CX)
+_Sr(896,Z6,Z24,Z23,Z0)
 pickm Z23,Z3,K1,Z23
-VPSLLVD Z2,Z1,Z24
-mv Z23,44352(SI)
-mv Z25,44416(SI)
-mv Z26,44480(SI)
-mv Z6,44544(SI)
-mv Z24,44608(SI)
-G(10496,Z1)
-G(10432,Z3)
-G(10368,Z4)
-G(10560,Z6)
-G(10624,Z7)
+_Jj(Z2,Z1,Z24,Z23,SI,Z25,Z26,Z6)
+_Ju(10496,CX,Z1,10432,Z3,10368,Z4,10560,Z6,10624,Z7)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 10240(CX),R8
-DUP2(12,16,R8,Z8,Z9)
-DUP2(20,24,R8,Z10,Z11)
-dup 28(R8),Z12
-dup (R8),Z13
-addu(64,Z13)
-and 1088(BX),Z2,Z14
-shl $4,Z14,Z14
-and 1152(BX),Z2,Z15
-mq 10048(CX),R9
-or Z15,Z14,Z14
-mq R11,11136(CX)
-P(Z3,10432)
-P(Z4,10368)
-P(Z6,10560)
-P(Z7,10624)
-mq 9984(CX),R8
-mq 10048(CX),R10
-U3(1024,Z3,3328,Z4,832,Z6)
-U(3392,Z7)
+_Bs(10240,Z8,Z9,Z10,Z11)
+_oo(R8,Z12,Z13)
+_iR(1088,Z2,Z14,4,1152,Z15)
+_y4(10048,Z15,Z14,11136)
+_XF(Z3,10432,CX,Z4,10368,Z6,10560,Z7,10624)
+_AX(9984,CX,R8,10048,R10)
+_1R(1024,BX,Z3,3328,Z4,832,Z6,3392,Z7)
 l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z8,Z17
-sub Z16,Z9,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z2,Z19,Z19
-dup 4(DI),Z20
+_Vb7(Z15,Z16,Z8,Z17,Z9,Z18)
+_ha(Z19,Z2,Z20)
 l5:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-cmp $1,Z20,Z19,K3
-and Z5,Z21,Z23
-fsub Z10,Z23,Z23
-max Z0,Z23,Z23
-and Z5,Z22,Z24
-fsub Z11,Z24,Z24
-max Z0,Z24,Z24
-fmul Z23,Z23,Z23
-fma Z24,Z24,Z23
-fmul Z12,Z12,Z24
-fcmp $2,Z24,Z23,K3,K3
-COUNT16(K3,R12)
-sub Z13,Z19,Z23
-LOAD((R8),R13,R11,Z24)
-add Z15,Z24,Z24
-LOAD(48(R8),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(96(R8),R13,R11,Z26)
-LOAD(168(R8),R13,R11,Z27)
-LOAD(216(R8),R13,R11,Z28)
-VPSLLVD Z23,Z3,Z23
-TRANSPOSE(Z26,Z24,Z27,Z25,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z26,46016(R9)
-mv Z24,46080(R9)
-ZIP(Z28,Z28,Z24,Z25)
-ZIP(Z28,Z28,Z26,Z28)
-ZIP(Z26,Z24,Z27,Z24)
-ZIP(Z28,Z25,Z26,Z25)
-mv Z27,54336(R9)
-mv Z24,54400(R9)
-mv Z26,54464(R9)
-mv Z25,54528(R9)
-mv Z14,Z24
-inc(256,R9)
-add Z4,Z14,Z14
-or Z24,Z23,Z23
-PACK16(Z23,K3)
-mv Z23,33792(R10)(SI*4)
-fmul Z21,Z21,Z23
-fma Z22,Z22,Z23
-fmul Z6,Z23,Z23
-PACK16(Z23,K3)
-mv Z23,35904(R10)(SI*4)
-PACK16(Z21,K3)
-mv Z21,38016(R10)(SI*4)
-PACK16(Z22,K3)
-mv Z22,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z7,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1408,Z8)
-mv Z8,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,11200(CX)
-ml $4,R11
-mq DI,10112(CX)
-l6:
-DUP2(44352,44416,DX,Z9,Z10)
-DUP2(44480,44608,DX,Z11,Z12)
-mq R9,SI
-DUP2(44356,44420,DX,Z13,Z14)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 10048(CX),R12
-mq R11,11264(CX)
-mq 11200(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z10,Z27,Z29
-fma Z11,Z28,Z29
-VPTESTNMD Z12,Z25,K3
-fcmp $2,Z29,Z9,K3,K3
-COUNT16(K3,R13)
-mv Z25,Z29
-PACK16(Z29,K3)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z14,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K3
-fcmp $2,Z29,Z13,K3,K3
-COUNT16(K3,R13)
-mv Z25,Z29
-PACK16(Z29,K3)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K3
-fcmp $2,Z29,Z17,K3,K3
-COUNT16(K3,R13)
-mv Z25,Z29
-PACK16(Z29,K3)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K3
-fcmp $2,Z26,Z21,K3,K3
-COUNT16(K3,R13)
-PACK16(Z25,K3)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 11264(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 10048(CX),DX
-mv 44672(DX),Z9
-shr $2,Z9,Z9
-VSHUFF32X4 $0x4e,Z9,Z9,Z10
-max Z10,Z9,Z10
-VPERMQ $0x4e,Z10,Z11
-max Z11,Z10,Z10
-VPSHUFD $0x4e,Z10,Z11
-max Z11,Z10,Z10
-VPSHUFD $0xb1,Z10,Z11
-max Z11,Z10,Z10
+_kA(Z21,Z17,Z22,Z18,Z20,Z19,K3,Z5,Z23,Z10,Z0,Z24,Z11,Z12,Z13)
+_kI(R8,Z24,Z15,Z25,Z16,96,Z26)
+_Cu(168,216,Z3)
+_U8I(Z28,Z24,Z25)
+_Ik(Z28,Z26)
+_kN(Z4)
+_2v(Z24,Z23,K3,R10,Z21,Z22,Z6)
+_af(SI,Z7,Z19,l5)
+_Wg(l4,1408,Z8,R10,11200,10112)
+_sN(l6,Z9,Z10,Z11,Z12,Z13,Z14)
+_0H
+_cq(10048,11264,11200)
+_TZ(l7,Z10,Z11,Z12,K3,Z9)
+_gy(K3,Z14,Z13)
+_Mg(l7,11264,l6)
+_rI(10048,Z9)
+_jp(Z9,Z10,Z11)
 VMOVD X10,SI
-mq SI,11200(CX)
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-G(10432,Z2)
-G(10368,Z3)
-U6(768,Z4,960,Z5,1600,Z6,128,Z7,1728,Z8,1792,Z10)
-U(1920,Z11)
-U(2496,Z12)
-G(10944,Z13)
-G(11008,Z14)
-G(10688,Z15)
-U(320,Z16)
-G(11072,Z17)
-U6(192,Z18,384,Z19,1664,Z20,448,Z21,1856,Z22,2048,Z23)
+_Ip(11200,l8)
+_Pw(10432,CX,Z2,10368,Z3)
+_Dy(768,BX,Z4,960,Z5,1600,Z6,128,Z7,1728,Z8,1792,Z10,1920,Z11,2496,Z12)
+_Nn(10944,CX,Z13,11008,Z14,10688,Z15)
+_iX(320,BX,Z16,11072,CX,Z17)
+_Vx(192,BX,Z18,384,Z19,1664,Z20,448,Z21,1856,Z22,2048,Z23)
 l9:
-mq 11200(CX),SI
-SUBQ DI,SI
-ml $16,R8
-mq SI,R9
-ADDQ R8,R9
-ml $16,R8
-UMAX(R8,SI)
-SUBQ SI,R9
-imul $64,R9,R9
-mq CX,SI
-ADDQ R9,SI
-lea (DX)(DI*4),R8
-SPLAT(DI,X24,Z24)
-sub Z24,Z9,Z24
-lea (CX),R9
+_UV(11200)
+_Sz(Z9)
 l10:
 cmp $1,Z24,Z0,K2
-mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(45888,DX,R10,R11,R12,R13,Z25)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,45888,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,45888,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,45888,DX,Z28)
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-sub Z13,Z28,Z28
-sub Z14,Z29,Z29
-itof Z28,Z28
-itof Z29,Z29
+_zI(R10,R11,R12,R13,Z13,Z14)
 add Z27,Z15,Z27
 mv Z27,192(R9)
 ucmp $1,Z16,Z27,K3
@@ -8018,130 +3440,78 @@ pickm Z0,Z6,K3,Z26
 mv Z26,1280(R9)
 cmp $4,Z25,Z17,K3
 mk K3,2368(R9)
-fmul Z28,Z7,Z28
-fmul Z29,Z7,Z29
-fmul Z28,Z28,Z28
-fmul Z29,Z29,Z29
-fadd Z29,Z28,Z28
-VSQRTPS Z28,Z25
-fcmp $2,Z18,Z28,K2,K2
-mk K2,3456(R9)
+_Ve(Z7,Z25)
+_4E(Z18,Z28,K2,3456,R9)
 fmax Z19,Z25,Z25
 mv Z25,4544(R9)
-SKIP(408(AX),R10,0,l11)
-mq 392(AX),R10
-COUNT16(K1,R11)
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-kand K1,K2,K2
-COUNT16(K2,R11)
-ADDQ R11,R10
-mq R10,400(AX)
+_aA(R10,l11,K1,R11,K2)
 l11:
-inc(4,R8)
-add Z20,Z24,Z24
-NEXT(64,R9,SI,l10)
+_Pe(4,R8,Z20,Z24)
+_my(64,R9,SI,l10)
 lea (DX)(DI*4),R8
 lea (CX),R9
 mq 9984(CX),R10
-G(10816,Z20)
-U3(2112,Z24,2176,Z25,2240,Z26)
-U(2304,Z27)
-G(10880,Z28)
+mv 10816(CX),Z20
+_1R(2112,BX,Z24,2176,Z25,2240,Z26,2304,Z27)
+mv 10880(CX),Z28
 mk 10752(CX),K2
 l12:
 mv 4544(R9),Z29
 fcmp $2,Z29,Z8,K3
 KORW K3,K2,K3
 mk K3,5632(R9)
-mk 2368(R9),K4
-kand K4,K3,K4
+_00(2368,R9,K4,K3)
 mk K4,6720(R9)
-KORTESTW K4,K4
-JEQ l13
+_cd(K4,l13)
 mv 192(R9),Z29
 umin Z29,Z21,Z29
-mw (R8),R11
-TAGS2(8448,16896,R8,R12,R13)
-mw 25344(R8),R14
-QUADS16(54336,DX,R11,R12,R13,R14,Z30)
-RECORD16(2112,10560,19008,27456,R8,R11,R12,R13,R14,54336,DX,Z31)
-RECORD16(4224,12672,21120,29568,R8,R11,R12,R13,R14,54336,DX,Z6)
-RECORD16(6336,14784,23232,31680,R8,R11,R12,R13,R14,54336,DX,Z7)
-VPUNPCKLDQ Z6,Z30,Z30
-VPUNPCKLDQ Z7,Z31,Z31
-VPUNPCKLDQ Z31,Z30,Z30
+_qy(R11,R12,R13,R14,54336,Z30,Z31,Z6,Z7)
+_BW(Z6,Z30,Z7,Z31)
 mq 264(R10),R11
 perm (R11),Z29,Z6
-SKIP(320(BX),R12,16,l14)
-GATHER16((R11)(Z29*4),K3,Z6)
+_dd(320,R12,l14,R11,Z29,K3,Z6)
 l14:
 mv Z6,7808(R9)
-mv 4544(R9),Z6
-mv 4544(R9),Z7
+_iC(4544,R9,Z6,Z7)
 fmul Z7,Z6,Z6
 fmax Z6,Z10,Z6
 fcmp $2,Z22,Z6,K3
 sub Z11,Z6,Z7
-sar $23,Z7,Z29
-and Z23,Z7,Z7
-itof Z29,Z29
+_Mo(Z7,Z29,Z23)
 add Z11,Z7,Z7
-fsub Z4,Z7,Z31
-fadd Z4,Z7,Z7
+_Pr(Z4,Z7,Z31)
 pickm Z29,Z6,K3,Z29
 fdiv Z7,Z31,Z31
 fmul Z30,Z20,Z30
 fmul Z31,Z31,Z6
-fmul Z24,Z6,Z7
-fadd Z25,Z7,Z7
-HORNER(Z6,Z26,Z7)
-fmul Z7,Z6,Z6
-fadd Z27,Z6,Z6
-fmul Z6,Z31,Z31
-fadd Z31,Z29,Z29
-fmul Z29,Z28,Z29
+_mQ(Z24,Z6,Z7,Z25)
+_XO(Z26,Z7,Z6)
+_XO(Z27,Z6,Z31)
+_Dh(Z31,Z29,Z28)
 fsub Z29,Z30,Z30
 mv Z30,8896(R9)
-U(1600,Z6)
-U(128,Z7)
-l13:
-inc(4,R8)
-NEXT(64,R9,SI,l12)
-lea (CX),R8
-U6(2944,Z17,3008,Z18,2368,Z19,2432,Z20,2560,Z21,2624,Z22)
-U3(2688,Z23,2752,Z24,2816,Z25)
-U(1216,Z26)
-U(1536,Z27)
+_Pw(1600,BX,Z6,128,Z7)
+_sk(l13,4,R8)
+_HT(64,R9,SI,l12,R8)
+_Dy(2944,BX,Z17,3008,Z18,2368,Z19,2432,Z20,2560,Z21,2624,Z22,2688,Z23,2752,Z24)
+_Nn(2816,BX,Z25,1216,Z26,1536,Z27)
 l15:
 mk 6720(R8),K2
-KORTESTW K2,K2
-JEQ l16
-mv 8896(R8),Z28
-fcmp $2,Z19,Z28,K2
-mv 8896(R8),Z28
-fcmp $1,Z20,Z28,K3
-mv 8896(R8),Z28
-fadd Z12,Z28,Z28
-mv 8896(R8),Z29
-fadd Z5,Z29,Z29
-fsub Z12,Z28,Z30
-shl $23,Z28,Z28
-mv 8896(R8),Z31
-fsub Z30,Z31,Z31
-fmul Z21,Z31,Z30
-fadd Z22,Z30,Z30
-HORNER(Z31,Z23,Z30)
-HORNER(Z31,Z24,Z30)
-HORNER(Z31,Z25,Z30)
-fmul Z30,Z31,Z31
+_cd(K2,l16)
+_Zh(8896,R8,Z28,2,Z19,K2)
+_Zh(8896,R8,Z28,1,Z20,K3)
+_O6(8896,R8,Z28,Z12)
+_O6(8896,R8,Z29,Z5)
+_69(Z12,Z28,Z30)
+_ii(8896,R8,Z31,Z30)
+_mQ(Z21,Z31,Z30,Z22)
+_qF(Z23,Z30,Z31,Z24)
+_XO(Z25,Z30,Z31)
 fadd Z4,Z31,Z31
 add Z28,Z31,Z31
 pickm Z0,Z31,K3,Z31
 pickm Z31,Z29,K2,Z31
-mv 7808(R8),Z28
-fmul Z31,Z28,Z28
+_IE(7808,R8,Z28,Z31)
 and Z26,Z28,Z28
 fadd Z0,Z28,Z28
 and Z5,Z28,Z29
@@ -8149,8 +3519,7 @@ sar $31,Z28,Z30
 cmp $0,Z5,Z29,K2
 VPTERNLOGD $0x1e,Z27,Z30,Z28
 l16:
-mk 6720(R8),K3
-kand K3,K2,K3
+_00(6720,R8,K3,K2)
 mk 3456(R8),K2
 mk 6720(R8),K4
 kand K2,K4,K2
@@ -8161,53 +3530,31 @@ mv 1280(R8),Z29
 umax Z17,Z29,K3,Z29
 umax Z28,Z2,K2,Z2
 mk 3456(R8),K2
-mk 3456(R8),K3
-kand K3,K4,K3
+_00(3456,R8,K3,K4)
 umax Z29,Z3,K2,Z3
 add Z18,Z1,K3,Z1
-NEXT(64,R8,SI,l15)
-inc(16,DI)
-mq 11200(CX),SI
-CMPQ DI,SI
-G(11072,Z17)
-U6(192,Z18,384,Z19,1664,Z20,448,Z21,1856,Z22,2048,Z23)
+_my(64,R8,SI,l15)
+_aM(11200)
+mv 11072(CX),Z17
+_Vx(192,BX,Z18,384,Z19,1664,Z20,448,Z21,1856,Z22,2048,Z23)
 JCS l9
-P(Z2,10432)
-P(Z3,10368)
+_UK(Z2,10432,CX,Z3,10368)
 mk 10752(CX),K2
 l8:
 and 3072(BX),Z1,Z2
-sar $22,Z1,Z3
-add 10560(CX),Z3,Z3
-and 3072(BX),Z3,Z4
-sar $22,Z3,Z3
-add 10624(CX),Z3,Z3
+_Ux(Z1,Z3,10560,3072,Z4,10624)
 mv Z2,Z1
-mq 11136(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 10112(CX),DI
-mq SI,R11
-U(0,Z2)
-P(Z3,10624)
-G(10432,Z3)
-P(Z4,10560)
-G(10368,Z4)
-U(1216,Z5)
-G(10560,Z6)
-G(10624,Z7)
-JHI l3
-mq 9984(CX),DX
-mq 10048(CX),SI
-mq 10176(CX),R8
-mq 10304(CX),R10
-U6(1600,Z8,128,Z9,1664,Z10,1728,Z11,1792,Z12,1920,Z13)
-U6(2496,Z14,1536,Z15,3200,Z16,832,Z17,64,Z18,1088,Z19)
-U3(1152,Z20,3328,Z21,3392,Z22)
-mv Z4,Z23
-mv Z3,Z24
-mv Z1,Z25
-mv Z6,Z26
+_GY(11136,SI,10112,DI,R11)
+mv 0(BX),Z2
+mv Z3,10624(CX)
+_pB(10432,Z3,Z4,10560)
+_iX(10368,CX,Z4,1216,BX,Z5)
+_Pw(10560,CX,Z6,10624,Z7)
+_mv(l3,9984,10048,10176,R8,10304,R10)
+_Dy(1600,BX,Z8,128,Z9,1664,Z10,1728,Z11,1792,Z12,1920,Z13,2496,Z14,1536,Z15)
+_04o(3200,BX,Z16,832,Z17,64,Z18,1088,Z19,1152,Z20,3328,Z21,3392,Z22)
+_FX(Z4,Z23,Z3,Z24)
+_FX(Z1,Z25,Z6,Z26)
 mv Z7,Z27
 l2:
 cmp $0,Z0,Z24,K2
@@ -8215,372 +3562,110 @@ shl $22,Z26,Z1
 xor Z10,Z24,Z3
 sar $31,Z3,Z3
 or Z1,Z25,Z25
-STORE16(312(DX),R9,R10,K1,Z25)
+_jO(312,R10,Z25,K1)
 VPTERNLOGD $0x1e,Z15,Z3,Z24
 sar $31,Z25,Z1
 pickm Z0,Z24,K2,Z24
 cmp $0,Z1,Z27,K2
 sar $22,Z25,Z25
-STORE16(288(DX),R9,R10,K1,Z24)
+_jO(288,R10,Z24,K1)
 and 3072(BX),Z25,Z25
 cmp $0,Z25,Z26,K2,K2
 pickm Z0,Z16,K2,Z1
-umax Z1,Z23,Z23
-U(1024,Z1)
-sub Z23,Z1,Z3
+_ob(Z23,1024,Z3)
 cmp $4,Z0,Z23,K1,K1
-FAIL16(K1,l17,120(AX),R9,R10,Z3,144(AX))
-CMPQ DI,R8
-U3(960,Z3,768,Z4,3072,Z6)
-U(1408,Z7)
-JCS l1
-LEAVE((CX))
+_Z3(l17,Z3)
+_1R(960,BX,Z3,768,Z4,3072,Z6,1408,Z7)
+_3M(l1)
 
 TEXT ·nCI_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,3904(CX)
-mq 96(AX),SI
-mq SI,3936(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,4000(CX)
-U6(256,Y0,512,Y1,0,Y2,384,Y3,1440,Y4,608,Y5)
-U(704,Y6)
-U(768,Y7)
+_QK(3904)
+_Pg(3936)
+_2d(4000)
+_Dy(256,BX,Y0,512,Y1,0,Y2,384,Y3,1440,Y4,608,Y5,704,Y6,768,Y7)
 l1:
-mq R8,R10
-mq R10,4032(CX)
-dup (R10),Y8
-add Y2,Y8,Y8
-dup 8(R10),Y9
-gt Y8,Y9,Y9
-dup 4(R10),Y10
-gt Y8,Y10,Y10
-andn Y9,Y10,Y10
-P(Y10,4064)
-ml (R10),R11
-mq R11,4096(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(120(DX),R13,R11,Y14)
-mul 128(BX),Y14,Y14
-P(Y14,4288)
-LOAD(144(DX),R13,R11,Y15)
-P(Y12,4224)
+_f2(4032,Y8,Y2)
+_J8(Y9,Y8,Y10,4064,4096)
+_o5(Y0,Y8,Y9,Y11,Y12)
+_hI(Y0,Y13,R8,R10,R12,l2)
+_jI(R13,R11,Y14,128)
+mv Y14,4288(CX)
+_sl(144,DX,R13,R11,Y15)
+mv Y12,4224(CX)
 fcmp $0,Y0,Y15,Y12
-P(Y12,4320)
-mq 240(DX),R13
-P(Y9,4160)
-mv (R13)(R11*4),Y9
-fmulu(288,Y9)
-P(Y9,4352)
-fmulu(320,Y15)
-P(Y15,4384)
-mq 24(DX),R13
-P(Y13,4256)
-mv (R13)(R11*4),Y13
-P(Y13,4416)
-mq 72(DX),R13
-P(Y11,4192)
-mv (R13)(R11*4),Y11
-P(Y11,4448)
-LOAD(168(DX),R13,R11,Y4)
-P(Y4,4480)
-mq 288(DX),R13
-P(Y8,4128)
-mv (R13)(R11*4),Y8
-P(Y8,4512)
-DUP2(12,16,R10,Y8,Y15)
-ml (R10),R13
-LOAD(216(AX),R14,R13,Y9)
-sub Y8,Y9,Y9
-itof Y9,Y9
-LOAD(240(AX),R14,R13,Y8)
-sub Y15,Y8,Y8
-itof Y8,Y8
-DUP2(360,364,AX,Y15,Y12)
-fmul Y12,Y15,Y15
-U(352,Y12)
-fmin Y15,Y12,Y15
-fadd Y3,Y15,Y15
-fmul Y9,Y9,Y12
-fma Y8,Y8,Y12
-fmulu(416,Y12)
-fmul 448(BX),Y15,Y3
-fma Y3,Y15,Y12
-fsub Y12,Y0,Y12
-U(480,Y3)
-pick Y10,Y12,Y3,Y12
-VPSLLVD Y2,Y1,Y3
-mv Y12,44352(DI)
-mv Y9,44416(DI)
-mv Y8,44480(DI)
-mv Y15,44544(DI)
-mv Y3,44608(DI)
-G(4192,Y0)
-G(4160,Y1)
-G(4128,Y2)
-G(4256,Y3)
-G(4224,Y4)
+mv Y12,4320(CX)
+_c4(240,DX,R13,R11,Y9,4160)
+_TC(288,BX,Y9,4352,CX)
+_TC(320,BX,Y15,4384,CX)
+_Zt(24,R13,R11,Y13,4256,4416)
+_Zt(72,R13,R11,Y11,4192,4448)
+_lx(168,R13,R11,Y4,4480)
+_Zt(288,R13,R11,Y8,4128,4512)
+_ym(12,R10,Y8,16,Y15)
+_rA(R10,R13,R14,Y9,Y8)
+_w0(R14,R13,Y8,Y15,Y12,352)
+_AI(Y15,Y12,Y3)
+_al(Y9,Y12,Y8,416)
+_hp(448,Y15,Y3,Y12,480,Y10)
+_Jj(Y2,Y1,Y3,Y12,DI,Y9,Y8,Y15)
+_Ju(4192,CX,Y0,4160,Y1,4128,Y2,4256,Y3,4224,Y4)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 4032(CX),R9
-dup 12(R9),Y5
-P(Y5,4608)
-dup 16(R9),Y6
-P(Y6,4640)
-dup 20(R9),Y7
-P(Y7,4672)
-dup 24(R9),Y8
-P(Y8,4704)
-dup 28(R9),Y9
-P(Y9,4736)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,4768)
-U(0,Y11)
-and 544(BX),Y11,Y12
-shl $3,Y12,Y12
-and 576(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,4544(CX)
-P(Y0,4192)
-P(Y1,4160)
-P(Y2,4128)
-P(Y3,4256)
-P(Y4,4224)
-mq 3904(CX),R9
+_Lv(4032,Y5,4608,Y6,4640,Y7,4672,Y8,4704)
+_Oz(R9,Y9,4736,Y10,4768)
+_vL(Y11,544,Y12,576,Y13,4544)
+_os(4192,4160,Y2,4128,Y3,4256,Y4,4224,3904)
 l4:
-dup 8(R8),Y0
-P(Y0,4800)
-dup 12(R8),Y1
-P(Y1,4832)
-G(4608,Y2)
-sub Y0,Y2,Y3
-P(Y3,4864)
-G(4640,Y4)
-sub Y1,Y4,Y5
-P(Y5,4896)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,4576(CX)
-mq 3936(CX),DX
-U(608,Y0)
+_41(4800,4832,4608)
+_70(4864)
+_e2(4640,4896)
+_cE(4576,3936)
+mv 608(BX),Y0
 l5:
-LOAD(288(AX),R12,R11,Y1)
-sub 4864(CX),Y1,Y1
-itof Y1,Y1
-LOAD(312(AX),R12,R11,Y2)
-sub 4896(CX),Y2,Y2
-itof Y2,Y2
-gt Y6,Y7,Y3
-and Y0,Y1,Y4
-fsub 4672(CX),Y4,Y4
-max 256(BX),Y4,Y4
-and Y0,Y2,Y5
-fsub 4704(CX),Y5,Y5
-max 256(BX),Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-G(4736,Y5)
-fmul Y5,Y5,Y8
-fcmp $2,Y8,Y4,Y4
-and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
-sub 4768(CX),Y6,Y4
-LOAD((R9),R13,R11,Y8)
-add 4800(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
-add 4832(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-LOAD(192(R9),R13,R11,Y11)
-LOAD(216(R9),R13,R11,Y13)
-U(512,Y14)
-VPSLLVD Y4,Y14,Y4
-TRANSPOSE(Y10,Y8,Y11,Y9,Y15)
-mv Y11,45888(R10)
-mv Y15,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y13,Y13,Y8,Y9)
-ZIP(Y13,Y13,Y10,Y13)
-ZIP(Y10,Y8,Y11,Y8)
-ZIP(Y13,Y9,Y10,Y9)
-mv Y11,54336(R10)
-mv Y8,54368(R10)
-mv Y10,54400(R10)
-mv Y9,54432(R10)
-mv Y12,Y8
-inc(128,R10)
-addu(640,Y12)
-or Y8,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
-fmul Y1,Y1,Y4
-fma Y2,Y2,Y4
-fmulu(416,Y4)
-perm Y4,Y3,Y4
-mv Y4,35904(DI)(SI*4)
-perm Y1,Y3,Y1
-mv Y1,38016(DI)(SI*4)
-perm Y2,Y3,Y3
-mv Y3,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(672,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 4576(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_bw(Y1,4864,Y2,4896,Y3)
+_KnT(Y1,Y4,4672,256)
+_KnT(Y2,Y5,4704,256)
+_mj(Y4,Y5)
+_yW(4736,Y5,Y8)
+_vS(Y8,Y4,Y3,4768)
+_28(4800,4832,96,192,216)
+_c8(512,Y14,Y4)
+_Ra
+VPUNPCKHDQ Y13,Y13,Y9
+_fx
+_6E(Y12,Y8,640)
+_KK(Y8,Y4,Y3,Y1,Y2,416)
+_Gq(672,l5,4576)
 JHI l4
-U(704,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,4576(CX)
-ml $4,R11
-mq R8,3968(CX)
-mq 3936(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,4640)
-mq R10,R9
-mq DI,R12
-mq R11,4608(CX)
-mq 4576(CX),R11
-U(256,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 4640(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 4608(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-P(Y0,4576)
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
+_Gd(704,4576,3968,3936,l6)
+_ST(4640)
+_yX(4608,4576,256)
+_cA(l7)
+_5c
+_iY(4640)
+_vQ(Y9,l7,4608)
+_x6(l6)
+mv Y0,4576(CX)
+_RF
+_vq(l8)
 mq 3904(CX),SI
-G(4128,Y0)
-G(4192,Y1)
-G(4256,Y2)
-G(4160,Y3)
-G(4064,Y4)
-U(384,Y5)
+_Ju(4128,CX,Y0,4192,Y1,4256,Y2,4160,Y3,4064,Y4)
+mv 384(BX),Y5
 l9:
 mq DX,R9
-SUBQ R8,R9
-ml $16,R10
-mq R9,R11
-ADDQ R10,R11
-ml $16,R10
-UMAX(R10,R9)
-SUBQ R9,R11
-imul $32,R11,R11
-mq CX,R9
-ADDQ R11,R9
-lea (DI)(R8*4),R10
-SPLAT(R8,X6,Y6)
-G(4576,Y7)
-sub Y6,Y7,Y6
-lea (CX),R11
-P(Y0,4128)
-P(Y1,4192)
-P(Y2,4256)
-P(Y3,4160)
-U3(768,Y0,64,Y1,832,Y2)
-U(256,Y3)
-G(4416,Y4)
-G(4448,Y5)
+_BS(X6,Y6,4576,Y7)
+_XF(Y0,4128,CX,Y1,4192,Y2,4256,Y3,4160)
+_1R(768,BX,Y0,64,Y1,832,Y2,256,Y3)
+_Pw(4416,CX,Y4,4448,Y5)
 l10:
 gt Y3,Y6,Y7
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y8)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y9)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y10)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y11)
-TRANSPOSE(Y10,Y8,Y11,Y9,Y12)
-sub Y4,Y11,Y11
-sub Y5,Y12,Y12
-itof Y11,Y11
-itof Y12,Y12
+_Ch(Y8,Y9,Y10,Y11,Y12,Y4,Y5)
 add 4288(CX),Y10,Y10
 xor Y0,Y10,Y9
 xor 160(BX),Y0,Y13
 gt Y9,Y13,Y13
 eq 4480(CX),Y8,Y8
-fmul Y11,Y1,Y11
-fmul Y12,Y1,Y12
-fmul Y11,Y11,Y11
-fmul Y12,Y12,Y12
-fadd Y12,Y11,Y11
-fcmp $2,96(BX),Y11,Y9
-VSQRTPS Y11,Y11
-and Y9,Y7,Y7
+_Op(Y11,Y1,Y12)
+_Ef9(Y11,Y9,Y7)
 mv Y7,96(R11)
 andn Y7,Y13,Y13
 and 800(BX),Y13,Y13
@@ -8589,575 +3674,204 @@ fmax 192(BX),Y11,Y11
 mv Y11,1184(R11)
 fcmp $2,Y11,Y2,Y11
 or 4320(CX),Y11,Y11
-andn Y11,Y8,Y8
-mv Y8,1728(R11)
-VTESTPS Y8,Y8
-JEQ l11
+_Hif(Y11,Y8,1728,R11)
+_Wn(Y8,l11)
 umin 224(BX),Y10,Y10
 mv Y10,2272(R11)
 l11:
-SKIP(408(AX),R12,0,l12)
-mq 392(AX),R12
-G(4064,Y8)
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y7,Y8,Y7
-BITS8(Y7,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l12:
-inc(4,R10)
-addu(864,Y6)
-NEXT(32,R11,R9,l10)
+_Hs(R12,l12,4064,Y8,R13,Y7)
+_sk(l12,4,R10)
+add 864(BX),Y6,Y6
+_my(32,R11,R9,l10)
 lea (DI)(R8*4),R10
 lea (CX),R11
-U3(896,Y2,960,Y3,384,Y4)
-U(928,Y5)
-U(1024,Y6)
-G(4352,Y7)
-U3(1056,Y8,1088,Y9,1120,Y10)
-U(1152,Y11)
-G(4384,Y12)
+_Ju(896,BX,Y2,960,Y3,384,Y4,928,Y5,1024,Y6)
+mv 4352(CX),Y7
+_1R(1056,BX,Y8,1088,Y9,1120,Y10,1152,Y11)
+mv 4384(CX),Y12
 l13:
 mv 1728(R11),Y13
-VTESTPS Y13,Y13
-JEQ l14
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(54336,DI,R12,R13,Y13)
-RECORD8(2112,10560,R10,R12,R13,54336,DI,Y14)
-RECORD8(4224,12672,R10,R12,R13,54336,DI,Y15)
-RECORD8(6336,14784,R10,R12,R13,54336,DI,Y0)
-VPUNPCKLDQ Y15,Y13,Y13
-VPUNPCKLDQ Y0,Y14,Y14
-VPUNPCKLDQ Y14,Y13,Y13
+_Wn(Y13,l14)
+_ZE(Y13,Y14,Y15,Y0)
 mv 2272(R11),Y0
 mq 264(SI),R12
-PERMUTE8(0(R12),32(R12),Y0,Y14,Y15,Y1)
-SKIP(160(BX),R13,16,l15)
-GATHER8((R12)(Y0*4),Y14,Y1)
+_f4(R12,Y0,Y14,Y15,Y1,160,R13,l15)
 l15:
 mv Y1,2816(R11)
-mv 1184(R11),Y0
-mv 1184(R11),Y1
+_iC(1184,R11,Y0,Y1)
 fmul Y1,Y0,Y0
 fmax Y0,Y2,Y0
 fcmp $2,Y5,Y0,Y1
 sub Y3,Y0,Y14
-sar $23,Y14,Y15
-and Y6,Y14,Y14
-itof Y15,Y15
+_Mo(Y14,Y15,Y6)
 add Y3,Y14,Y14
-fsub Y4,Y14,Y2
-fadd Y4,Y14,Y14
+_Pr(Y4,Y14,Y2)
 pick Y1,Y15,Y0,Y1
 fdiv Y14,Y2,Y2
 fmul Y13,Y7,Y13
 fmul Y2,Y2,Y0
-fmul Y8,Y0,Y14
-fadd Y9,Y14,Y14
-HORNER(Y0,Y10,Y14)
-fmul Y14,Y0,Y0
-fadd Y11,Y0,Y0
-fmul Y0,Y2,Y2
-fadd Y2,Y1,Y1
-fmul Y1,Y12,Y1
+_mQ(Y8,Y0,Y14,Y9)
+_XO(Y10,Y14,Y0)
+_XO(Y11,Y0,Y2)
+_Dh(Y2,Y1,Y12)
 fsub Y1,Y13,Y13
 mv Y13,3360(R11)
-U3(768,Y0,64,Y1,896,Y2)
-l14:
-inc(4,R10)
-NEXT(32,R11,R9,l13)
-lea (CX),R10
-U6(1248,Y0,1184,Y1,1216,Y2,480,Y3,1280,Y5,1312,Y6)
-U3(1344,Y7,1376,Y8,1408,Y9)
-U(256,Y10)
+_Nn(768,BX,Y0,64,Y1,896,Y2)
+_sk(l14,4,R10)
+_HT(32,R11,R9,l13,R10)
+_Dy(1248,BX,Y0,1184,Y1,1216,Y2,480,Y3,1280,Y5,1312,Y6,1344,Y7,1376,Y8)
+_Pw(1408,BX,Y9,256,Y10)
 l16:
-mv 1728(R10),Y11
-VTESTPS Y11,Y11
-JEQ l17
-mv 3360(R10),Y11
+_d5k(1728,Y11,l17,3360)
 fcmp $2,Y1,Y11,Y11
 mv 3360(R10),Y12
 fcmp $1,Y2,Y12,Y12
-mv 3360(R10),Y13
-fadd Y0,Y13,Y13
-mv 3360(R10),Y14
-fadd Y3,Y14,Y14
-fsub Y0,Y13,Y15
-shl $23,Y13,Y13
-mv 3360(R10),Y0
-fsub Y15,Y0,Y0
-fmul Y5,Y0,Y15
-fadd Y6,Y15,Y15
-HORNER(Y0,Y7,Y15)
-HORNER(Y0,Y8,Y15)
-HORNER(Y0,Y9,Y15)
-fmul Y15,Y0,Y0
+_O6(3360,R10,Y13,Y0)
+_O6(3360,R10,Y14,Y3)
+_69(Y0,Y13,Y15)
+_ii(3360,R10,Y0,Y15)
+_mQ(Y5,Y0,Y15,Y6)
+_qF(Y7,Y15,Y0,Y8)
+_XO(Y9,Y15,Y0)
 fadd Y4,Y0,Y0
 add Y13,Y0,Y0
 andn Y0,Y12,Y12
 pick Y11,Y12,Y14,Y11
-mv 2816(R10),Y0
-fmul Y11,Y0,Y0
+_IE(2816,R10,Y0,Y11)
 fcmp $0,Y10,Y0,Y11
 fdiv 4512(CX),Y0,Y0
 l17:
 mv 1728(R10),Y12
 andn Y12,Y11,Y11
-mv 96(R10),Y12
-and Y11,Y12,Y12
-and Y0,Y12,Y12
-mv Y12,1184(R10)
-inc(32,R10)
-CMPQ R10,R9
-U(1248,Y0)
-JCS l16
-lea (CX),R10
-G(4128,Y6)
-G(4192,Y7)
-G(4256,Y8)
-G(4160,Y9)
-U(1440,Y10)
-U(1472,Y11)
+_uJ(96,R10,Y12,Y11)
+_Qx0(Y0,Y12,1184,R10)
+_nL(32,R10,R9)
+mv 1248(BX),Y0
+_1X(l16,R10)
+_1R(4128,CX,Y6,4192,Y7,4256,Y8,4160,Y9)
+_Pw(1440,BX,Y10,1472,Y11)
 l18:
 mv 640(R10),Y12
 umax Y12,Y6,Y6
-mv 1184(R10),Y12
-fadd Y10,Y12,Y12
-fsub Y12,Y11,Y13
-add Y12,Y7,Y7
-xor Y10,Y12,Y12
-or Y12,Y8,Y8
-mv 1184(R10),Y12
-fadd Y13,Y12,Y12
-add Y12,Y9,Y9
-NEXT(32,R10,R9,l18)
-inc(16,R8)
-CMPQ R8,DX
-mv Y6,Y0
-mv Y7,Y1
-mv Y8,Y2
-mv Y9,Y3
-G(4064,Y4)
-U(384,Y5)
+_O6(1184,R10,Y12,Y10)
+_fL(Y12,Y11,Y13,Y7)
+_1r(Y10,Y12,Y8)
+_O6(1184,R10,Y12,Y13)
+_Mv(Y12,Y9,32,R10,R9,l18)
+_nL(16,R8,DX)
+_FX(Y6,Y0,Y7,Y1)
+_FX(Y8,Y2,Y9,Y3)
+_iX(4064,CX,Y4,384,BX,Y5)
 JCS l9
-P(Y0,4128)
-P(Y1,4192)
-P(Y2,4256)
-P(Y3,4160)
+_XF(Y0,4128,CX,Y1,4192,Y2,4256,Y3,4160)
 l8:
-lea (DX),DX
-ml $2147483647,SI
-ANDQ SI,DX
-SPLAT(DX,X0,Y0)
-mul 1504(BX),Y0,Y1
-mul 1440(BX),Y0,Y0
-G(4160,Y2)
-sub Y1,Y2,Y1
-G(4192,Y3)
-sub Y0,Y3,Y0
-and 1536(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 1536(BX),Y0,Y3
-sar $22,Y0,Y0
-add 4224(CX),Y0,Y0
-mq 4544(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 3968(CX),R8
-mq DX,R12
-P(Y0,4224)
-mv Y3,Y0
+_pi(DX,SI,X0,Y0)
+_yV(1504,Y0,Y1,1440)
+_i7(4160,Y2,Y1,4192,Y3,Y0,1536,4224)
+_GY(4544,DX,3968,R8,R12)
+_XH(Y0,4224,CX,Y3)
 mv Y2,Y1
-G(4128,Y2)
-G(4256,Y3)
-G(4224,Y4)
-JHI l3
-mq 3904(CX),DX
-mq 3936(CX),SI
-mq 4000(CX),R9
-mq 4096(CX),R11
-U3(608,Y5,704,Y6,768,Y7)
-mv Y2,Y8
-mv Y1,Y9
-G(4064,Y10)
-mv Y0,Y11
-mv Y4,Y12
+_Nn(4128,CX,Y2,4256,Y3,4224,Y4)
+_mv(l3,3904,3936,4000,R9,4096,R11)
+_Nn(608,BX,Y5,704,Y6,768,Y7)
+_FX(Y2,Y8,Y1,Y9)
+mv 4064(CX),Y10
+_FX(Y0,Y11,Y4,Y12)
 mv Y3,Y13
 l2:
-itof Y12,Y12
-itof Y11,Y11
+_ab(Y12,Y11)
 itof Y9,Y9
 shr $23,Y13,Y13
 eq 256(BX),Y13,Y13
 andn 1600(BX),Y13,Y13
-fmulu(1632,Y12)
+fmul 1632(BX),Y12,Y12
 umax Y13,Y8,Y8
-U(512,Y0)
-sub Y8,Y0,Y1
-eq 256(BX),Y8,Y8
-andn Y10,Y8,Y8
-FAIL8(Y8,l19,120(AX),R10,R11,Y2,Y1,144(AX))
-fadd Y11,Y12,Y12
-fmulu(1632,Y12)
-fadd Y9,Y12,Y12
-fmulu(1664,Y12)
-STORE8(312(DX),R10,R11,Y1,Y10,Y12,Y10)
-CMPQ R8,R9
-U3(256,Y0,512,Y1,0,Y2)
-U(384,Y3)
-U(1440,Y4)
-JCS l1
-LEAVE((CX))
+_Hx(512,Y8,256)
+_D6(Y10,Y8,l19,Y2,Y1)
+l19:
+_Qy(Y11,Y12,1632,BX)
+_Qy(Y9,Y12,1664,BX)
+_1Z(312,Y1,Y10,Y12)
+_J81(256,512,0,384,1440)
 
 TEXT ·nCI_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,7808(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,7872(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,8000(CX)
-U6(512,Z0,1024,Z1,0,Z2,768,Z3,2880,Z4,1216,Z5)
-U6(1408,Z6,128,Z7,1664,Z8,1792,Z9,1920,Z10,2496,Z11)
-U6(2944,Z12,3072,Z13,3200,Z14,3264,Z15,960,Z16,832,Z17)
-U6(64,Z18,1088,Z19,1152,Z20,3456,Z21,3520,Z22,192,Z23)
-U(320,Z24)
+_QK(7808)
+_fk
+_6P(7872,8000,512,1024,0,768,2880,1216,1408,128)
+_Dy(1664,BX,Z8,1792,Z9,1920,Z10,2496,Z11,2944,Z12,3072,Z13,3200,Z14,3264,Z15)
+_Dy(960,BX,Z16,832,Z17,64,Z18,1088,Z19,1152,Z20,3456,Z21,3520,Z22,192,Z23)
+mv 320(BX),Z24
 l1:
-mq DI,R9
-mq R9,8064(CX)
-dup (R9),Z25
-add Z2,Z25,Z25
-dup 8(R9),Z26
-cmp $1,Z26,Z25,K1
-dup 4(R9),Z26
-cmp $5,Z26,Z25,K1,K1
-ml (R9),R10
-mq R10,8128(CX)
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(120(DX),R12,R10,Z30)
-mul 256(BX),Z30,Z30
-P(Z30,8512)
-LOAD(144(DX),R12,R10,Z31)
+_Bt(8064,Z25,Z2,Z26,K1,8128,Z27,Z28)
+_hI(Z0,Z29,DI,R9,R11,l2)
+_jI(R12,R10,Z30,256)
+mv Z30,8512(CX)
+_sl(144,DX,R12,R10,Z31)
 fcmp $0,Z0,Z31,K2
-LOAD(240(DX),R12,R10,Z15)
-fmulu(576,Z15)
-P(Z15,8576)
-fmulu(640,Z31)
-P(Z31,8640)
-LOAD(24(DX),R12,R10,Z14)
-P(Z14,8704)
-mq 72(DX),R12
-P(Z28,8384)
-mv (R12)(R10*4),Z28
-P(Z28,8768)
-LOAD(168(DX),R12,R10,Z13)
-P(Z13,8832)
-mq 288(DX),R12
-P(Z26,8256)
-mv (R12)(R10*4),Z26
-P(Z26,8896)
-P(Z29,8448)
-dup 12(R9),Z29
-P(Z27,8320)
-dup 16(R9),Z27
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z12)
-sub Z29,Z12,Z12
-itof Z12,Z12
-LOAD(240(AX),R13,R12,Z29)
-sub Z27,Z29,Z29
-itof Z29,Z29
-DUP2(360,364,AX,Z27,Z4)
-fmul Z4,Z27,Z27
-U(704,Z4)
-fmin Z27,Z4,Z27
-fadd Z3,Z27,Z27
-fmul Z12,Z12,Z4
-fma Z29,Z29,Z4
-fmul Z17,Z4,Z4
-P(Z25,8192)
-fmul 896(BX),Z27,Z25
-fma Z25,Z27,Z4
-fsub Z4,Z0,Z4
+_sl(240,DX,R12,R10,Z15)
+_TC(576,BX,Z15,8576,CX)
+_TC(640,BX,Z31,8640,CX)
+_lx(24,R12,R10,Z14,8704)
+_Zt(72,R12,R10,Z28,8384,8768)
+_lx(168,R12,R10,Z13,8832)
+_c4(288,DX,R12,R10,Z26,8256)
+_UK(Z26,8896,CX,Z29,8448)
+_mN(R9,Z29,Z27,8320)
+_rA(R9,R12,R13,Z12,Z29)
+_w0(R13,R12,Z29,Z27,Z4,704)
+_AI(Z27,Z4,Z3)
+_kR(Z12,Z4,Z29,Z17)
+mv Z25,8192(CX)
+_Sr(896,Z27,Z25,Z4,Z0)
 pickm Z4,Z16,K1,Z4
-VPSLLVD Z2,Z1,Z25
-mv Z4,44352(SI)
-mv Z12,44416(SI)
-mv Z29,44480(SI)
-mv Z27,44544(SI)
-mv Z25,44608(SI)
-G(8320,Z1)
-G(8256,Z4)
-G(8448,Z5)
-G(8192,Z6)
-G(8384,Z7)
+_Jj(Z2,Z1,Z25,Z4,SI,Z12,Z29,Z27)
+_Ju(8320,CX,Z1,8256,Z4,8448,Z5,8192,Z6,8384,Z7)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 8064(CX),R8
-DUP2(12,16,R8,Z8,Z9)
-DUP2(20,24,R8,Z10,Z11)
-dup 28(R8),Z12
-dup (R8),Z13
-addu(64,Z13)
-and 1088(BX),Z2,Z14
-shl $4,Z14,Z14
-and 1152(BX),Z2,Z15
-mq 7872(CX),R9
-or Z15,Z14,Z14
-mq R11,8960(CX)
-P(Z4,8256)
-P(Z5,8448)
-P(Z6,8192)
-P(Z7,8384)
-mq 7808(CX),R8
-mq 7872(CX),R10
-U3(1216,Z3,1024,Z4,3456,Z5)
-U(832,Z6)
-U(3520,Z7)
+_Bs(8064,Z8,Z9,Z10,Z11)
+_oo(R8,Z12,Z13)
+_iR(1088,Z2,Z14,4,1152,Z15)
+_y4(7872,Z15,Z14,8960)
+_XF(Z4,8256,CX,Z5,8448,Z6,8192,Z7,8384)
+_AX(7808,CX,R8,7872,R10)
+_Ju(1216,BX,Z3,1024,Z4,3456,Z5,832,Z6,3520,Z7)
 l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z8,Z17
-sub Z16,Z9,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z2,Z19,Z19
-dup 4(DI),Z20
+_Vb7(Z15,Z16,Z8,Z17,Z9,Z18)
+_ha(Z19,Z2,Z20)
 l5:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-cmp $1,Z20,Z19,K3
-and Z3,Z21,Z23
-fsub Z10,Z23,Z23
-max Z0,Z23,Z23
-and Z3,Z22,Z24
-fsub Z11,Z24,Z24
-max Z0,Z24,Z24
-fmul Z23,Z23,Z23
-fma Z24,Z24,Z23
-fmul Z12,Z12,Z24
-fcmp $2,Z24,Z23,K3,K3
-COUNT16(K3,R12)
-sub Z13,Z19,Z23
-LOAD((R8),R13,R11,Z24)
-add Z15,Z24,Z24
-LOAD(48(R8),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(96(R8),R13,R11,Z26)
-LOAD(192(R8),R13,R11,Z27)
-LOAD(216(R8),R13,R11,Z28)
-VPSLLVD Z23,Z4,Z23
-TRANSPOSE(Z26,Z24,Z27,Z25,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z26,46016(R9)
-mv Z24,46080(R9)
-ZIP(Z28,Z28,Z24,Z25)
-ZIP(Z28,Z28,Z26,Z28)
-ZIP(Z26,Z24,Z27,Z24)
-ZIP(Z28,Z25,Z26,Z25)
-mv Z27,54336(R9)
-mv Z24,54400(R9)
-mv Z26,54464(R9)
-mv Z25,54528(R9)
-mv Z14,Z24
-inc(256,R9)
-add Z5,Z14,Z14
-or Z24,Z23,Z23
-PACK16(Z23,K3)
-mv Z23,33792(R10)(SI*4)
-fmul Z21,Z21,Z23
-fma Z22,Z22,Z23
-fmul Z6,Z23,Z23
-PACK16(Z23,K3)
-mv Z23,35904(R10)(SI*4)
-PACK16(Z21,K3)
-mv Z21,38016(R10)(SI*4)
-PACK16(Z22,K3)
-mv Z22,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z7,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1408,Z8)
-mv Z8,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,9024(CX)
-ml $4,R11
-mq DI,7936(CX)
-l6:
-DUP2(44352,44416,DX,Z9,Z10)
-DUP2(44480,44608,DX,Z11,Z12)
-mq R9,SI
-DUP2(44356,44420,DX,Z13,Z14)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 7872(CX),R12
-mq R11,9088(CX)
-mq 9024(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z10,Z27,Z29
-fma Z11,Z28,Z29
-VPTESTNMD Z12,Z25,K3
-fcmp $2,Z29,Z9,K3,K3
-COUNT16(K3,R13)
-mv Z25,Z29
-PACK16(Z29,K3)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z14,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K3
-fcmp $2,Z29,Z13,K3,K3
-COUNT16(K3,R13)
-mv Z25,Z29
-PACK16(Z29,K3)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K3
-fcmp $2,Z29,Z17,K3,K3
-COUNT16(K3,R13)
-mv Z25,Z29
-PACK16(Z29,K3)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K3
-fcmp $2,Z26,Z21,K3,K3
-COUNT16(K3,R13)
-PACK16(Z25,K3)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 9088(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 7872(CX),DX
-mv 44672(DX),Z9
-shr $2,Z9,Z9
-VSHUFF32X4 $0x4e,Z9,Z9,Z10
-max Z10,Z9,Z10
-VPERMQ $0x4e,Z10,Z11
-max Z11,Z10,Z10
-VPSHUFD $0x4e,Z10,Z11
-max Z11,Z10,Z10
-VPSHUFD $0xb1,Z10,Z11
-max Z11,Z10,Z10
+_kA(Z21,Z17,Z22,Z18,Z20,Z19,K3,Z3,Z23,Z10,Z0,Z24,Z11,Z12,Z13)
+_kI(R8,Z24,Z15,Z25,Z16,96,Z26)
+_Cu(192,216,Z4)
+_U8I(Z28,Z24,Z25)
+_Ik(Z28,Z26)
+_kN(Z5)
+_2v(Z24,Z23,K3,R10,Z21,Z22,Z6)
+_af(SI,Z7,Z19,l5)
+_Wg(l4,1408,Z8,R10,9024,7936)
+_sN(l6,Z9,Z10,Z11,Z12,Z13,Z14)
+_0H
+_cq(7872,9088,9024)
+_TZ(l7,Z10,Z11,Z12,K3,Z9)
+_gy(K3,Z14,Z13)
+_Mg(l7,9088,l6)
+_rI(7872,Z9)
+_jp(Z9,Z10,Z11)
 VMOVD X10,SI
-mq SI,9024(CX)
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-G(8448,Z2)
-G(8192,Z3)
-G(8256,Z4)
-U6(768,Z5,128,Z6,1664,Z7,1792,Z8,1920,Z10,2496,Z11)
-U(2880,Z12)
-U(2944,Z13)
-G(8704,Z14)
-G(8768,Z15)
-G(8512,Z16)
-U3(192,Z17,320,Z18,1600,Z19)
-U(384,Z20)
-G(8832,Z21)
-U(448,Z22)
-U(1728,Z23)
+_Ip(9024,l8)
+_Nn(8448,CX,Z2,8192,Z3,8256,Z4)
+_Dy(768,BX,Z5,128,Z6,1664,Z7,1792,Z8,1920,Z10,2496,Z11,2880,Z12,2944,Z13)
+_Nn(8704,CX,Z14,8768,Z15,8512,Z16)
+_1R(192,BX,Z17,320,Z18,1600,Z19,384,Z20)
+mv 8832(CX),Z21
+_Pw(448,BX,Z22,1728,Z23)
 l9:
-mq 9024(CX),SI
-SUBQ DI,SI
-ml $16,R8
-mq SI,R9
-ADDQ R8,R9
-ml $16,R8
-UMAX(R8,SI)
-SUBQ SI,R9
-imul $64,R9,R9
-mq CX,SI
-ADDQ R9,SI
-lea (DX)(DI*4),R8
-SPLAT(DI,X24,Z24)
-sub Z24,Z9,Z24
-lea (CX),R9
+_UV(9024)
+_Sz(Z9)
 l10:
 cmp $1,Z24,Z0,K3
-mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(45888,DX,R10,R11,R12,R13,Z25)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,45888,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,45888,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,45888,DX,Z28)
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-sub Z14,Z28,Z28
-sub Z15,Z29,Z29
-itof Z28,Z28
-itof Z29,Z29
+_zI(R10,R11,R12,R13,Z14,Z15)
 add Z27,Z16,Z27
-fmul Z28,Z6,Z28
-fmul Z29,Z6,Z29
-fmul Z28,Z28,Z28
-fmul Z29,Z29,Z29
-fadd Z29,Z28,Z28
-VSQRTPS Z28,Z26
-fcmp $2,Z17,Z28,K3,K3
-mk K3,192(R9)
+_Ve(Z6,Z26)
+_4E(Z17,Z28,K3,192,R9)
 ucmp $5,Z18,Z27,K3,K4
 VMOVUPS.Z Z19,K4,Z28
 mv Z28,1280(R9)
@@ -9167,606 +3881,248 @@ fcmp $2,Z26,Z7,K4
 KORW K4,K2,K4
 cmp $4,Z25,Z21,K4,K4
 mk K4,3456(R9)
-KORTESTW K4,K4
-JEQ l11
+_cd(K4,l11)
 umin Z27,Z22,Z27
 mv Z27,4544(R9)
 l11:
-SKIP(408(AX),R10,0,l12)
-mq 392(AX),R10
-COUNT16(K1,R11)
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-kand K1,K3,K3
-COUNT16(K3,R11)
-ADDQ R11,R10
-mq R10,400(AX)
+_aA(R10,l12,K1,R11,K3)
 l12:
-inc(4,R8)
-add Z23,Z24,Z24
-NEXT(64,R9,SI,l10)
+_Pe(4,R8,Z23,Z24)
+_my(64,R9,SI,l10)
 lea (DX)(DI*4),R8
 lea (CX),R9
 mq 7808(CX),R10
-U(1856,Z22)
-U(2048,Z23)
-G(8576,Z24)
-U3(2112,Z25,2176,Z26,2240,Z27)
-U(2304,Z28)
-G(8640,Z29)
+_Pw(1856,BX,Z22,2048,Z23)
+mv 8576(CX),Z24
+_1R(2112,BX,Z25,2176,Z26,2240,Z27,2304,Z28)
+mv 8640(CX),Z29
 l13:
 mk 3456(R9),K3
-KORTESTW K3,K3
-JEQ l14
-mw (R8),R11
-TAGS2(8448,16896,R8,R12,R13)
-mw 25344(R8),R14
-QUADS16(54336,DX,R11,R12,R13,R14,Z30)
-RECORD16(2112,10560,19008,27456,R8,R11,R12,R13,R14,54336,DX,Z31)
-RECORD16(4224,12672,21120,29568,R8,R11,R12,R13,R14,54336,DX,Z6)
-RECORD16(6336,14784,23232,31680,R8,R11,R12,R13,R14,54336,DX,Z7)
-VPUNPCKLDQ Z6,Z30,Z30
-VPUNPCKLDQ Z7,Z31,Z31
-VPUNPCKLDQ Z31,Z30,Z30
+_cd(K3,l14)
+_qy(R11,R12,R13,R14,54336,Z30,Z31,Z6,Z7)
+_BW(Z6,Z30,Z7,Z31)
 mv 4544(R9),Z6
 mq 264(R10),R11
 perm (R11),Z6,Z7
-SKIP(320(BX),R12,16,l15)
-GATHER16((R11)(Z6*4),K3,Z7)
+_dd(320,R12,l15,R11,Z6,K3,Z7)
 l15:
 mv Z7,5632(R9)
-mv 2368(R9),Z6
-mv 2368(R9),Z7
+_iC(2368,R9,Z6,Z7)
 fmul Z7,Z6,Z6
 fmax Z6,Z8,Z6
 fcmp $2,Z22,Z6,K3
 sub Z10,Z6,Z7
-sar $23,Z7,Z31
-and Z23,Z7,Z7
-itof Z31,Z31
+_Mo(Z7,Z31,Z23)
 add Z10,Z7,Z7
-fsub Z5,Z7,Z8
-fadd Z5,Z7,Z7
+_Pr(Z5,Z7,Z8)
 pickm Z31,Z6,K3,Z31
 fdiv Z7,Z8,Z8
 fmul Z30,Z24,Z30
 fmul Z8,Z8,Z6
-fmul Z25,Z6,Z7
-fadd Z26,Z7,Z7
-HORNER(Z6,Z27,Z7)
-fmul Z7,Z6,Z6
-fadd Z28,Z6,Z6
-fmul Z6,Z8,Z8
-fadd Z8,Z31,Z31
-fmul Z31,Z29,Z31
+_mQ(Z25,Z6,Z7,Z26)
+_XO(Z27,Z7,Z6)
+_XO(Z28,Z6,Z8)
+_Dh(Z8,Z31,Z29)
 fsub Z31,Z30,Z30
 mv Z30,6720(R9)
-U3(128,Z6,1664,Z7,1792,Z8)
-l14:
-inc(4,R8)
-NEXT(64,R9,SI,l13)
-lea (CX),R8
-U6(2368,Z20,2432,Z21,960,Z22,2560,Z23,2624,Z24,2688,Z25)
-U(2752,Z26)
-U(2816,Z27)
-G(8896,Z28)
+_Nn(128,BX,Z6,1664,Z7,1792,Z8)
+_sk(l14,4,R8)
+_HT(64,R9,SI,l13,R8)
+_Dy(2368,BX,Z20,2432,Z21,960,Z22,2560,Z23,2624,Z24,2688,Z25,2752,Z26,2816,Z27)
+mv 8896(CX),Z28
 l16:
 mk 3456(R8),K3
-KORTESTW K3,K3
-JEQ l17
-mv 6720(R8),Z29
-fcmp $2,Z20,Z29,K3
-mv 6720(R8),Z29
-fcmp $1,Z21,Z29,K4
-mv 6720(R8),Z29
-fadd Z11,Z29,Z29
-mv 6720(R8),Z30
-fadd Z22,Z30,Z30
-fsub Z11,Z29,Z31
-shl $23,Z29,Z29
-mv 6720(R8),Z6
-fsub Z31,Z6,Z6
-fmul Z23,Z6,Z31
-fadd Z24,Z31,Z31
-HORNER(Z6,Z25,Z31)
-HORNER(Z6,Z26,Z31)
-HORNER(Z6,Z27,Z31)
-fmul Z31,Z6,Z6
+_cd(K3,l17)
+_Zh(6720,R8,Z29,2,Z20,K3)
+_Zh(6720,R8,Z29,1,Z21,K4)
+_O6(6720,R8,Z29,Z11)
+_O6(6720,R8,Z30,Z22)
+_69(Z11,Z29,Z31)
+_ii(6720,R8,Z6,Z31)
+_mQ(Z23,Z6,Z31,Z24)
+_qF(Z25,Z31,Z6,Z26)
+_XO(Z27,Z31,Z6)
 fadd Z5,Z6,Z6
 add Z29,Z6,Z6
 pickm Z0,Z6,K4,Z6
 pickm Z6,Z30,K3,Z6
-mv 5632(R8),Z29
-fmul Z6,Z29,Z29
+_IE(5632,R8,Z29,Z6)
 fcmp $0,Z0,Z29,K3
 fdiv Z28,Z29,Z29
-U(128,Z6)
+mv 128(BX),Z6
 l17:
 mk 3456(R8),K4
 kandn K4,K3,K4
-mk 192(R8),K3
-kand K3,K4,K3
+_00(192,R8,K3,K4)
 VMOVUPS.Z Z29,K3,Z29
 mv Z29,2368(R8)
-NEXT(64,R8,SI,l16)
-lea (CX),R8
+_09(64,R8,SI,l16)
 l18:
 mv 1280(R8),Z28
 umax Z28,Z3,Z3
-mv 2368(R8),Z28
-fadd Z12,Z28,Z28
-fsub Z28,Z13,Z29
-add Z28,Z1,Z1
-VPTERNLOGD $0xf6,Z12,Z28,Z2
-mv 2368(R8),Z28
-fadd Z29,Z28,Z28
-add Z28,Z4,Z4
-NEXT(64,R8,SI,l18)
-inc(16,DI)
-mq 9024(CX),SI
-CMPQ DI,SI
-U(384,Z20)
-G(8832,Z21)
-U(448,Z22)
-U(1728,Z23)
+_O6(2368,R8,Z28,Z12)
+_5B(Z28,Z13,Z29,Z1,Z12,Z2)
+_O6(2368,R8,Z28,Z29)
+_Mv(Z28,Z4,64,R8,SI,l18)
+_aM(9024)
+_iX(384,BX,Z20,8832,CX,Z21)
+_Pw(448,BX,Z22,1728,Z23)
 JCS l9
-P(Z2,8448)
-P(Z3,8192)
-P(Z4,8256)
+_dj(Z2,8448,Z3,8192,Z4,8256)
 mq 9024(CX),SI
 l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X2,Z2)
-mul 3008(BX),Z2,Z3
-mul 2880(BX),Z2,Z2
-G(8256,Z4)
-sub Z3,Z4,Z3
+_pi(SI,DI,X2,Z2)
+_yV(3008,Z2,Z3,2880)
+_tF(8256,CX,Z4,Z3)
 sub Z2,Z1,Z2
-and 3072(BX),Z3,Z4
-sar $22,Z3,Z3
-add Z3,Z2,Z2
-and 3072(BX),Z2,Z1
-sar $22,Z2,Z2
-add 8384(CX),Z2,Z2
-mq 8960(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 7936(CX),DI
-mq SI,R11
-P(Z2,8384)
-U(0,Z2)
-U(768,Z3)
-G(8448,Z5)
-G(8192,Z6)
-G(8384,Z7)
-JHI l3
-mq 7808(CX),DX
-mq 7872(CX),SI
-mq 8000(CX),R8
-mq 8128(CX),R10
-U6(1664,Z8,1792,Z9,1920,Z10,2496,Z11,2944,Z12,3072,Z13)
-U6(3200,Z14,3264,Z15,960,Z16,832,Z17,64,Z18,1088,Z19)
-U3(1152,Z20,3456,Z21,3520,Z22)
-U(192,Z23)
-U(320,Z24)
-mv Z6,Z25
-mv Z4,Z26
-mv Z1,Z27
-mv Z7,Z28
+_xO(3072,Z3,Z4,Z2,Z1,8384)
+_GY(8960,SI,7936,DI,R11)
+mv Z2,8384(CX)
+_Pw(0,BX,Z2,768,Z3)
+_Nn(8448,CX,Z5,8192,Z6,8384,Z7)
+_mv(l3,7808,7872,8000,R8,8128,R10)
+_Dy(1664,BX,Z8,1792,Z9,1920,Z10,2496,Z11,2944,Z12,3072,Z13,3200,Z14,3264,Z15)
+_Dy(960,BX,Z16,832,Z17,64,Z18,1088,Z19,1152,Z20,3456,Z21,3520,Z22,192,Z23)
+mv 320(BX),Z24
+_FX(Z6,Z25,Z4,Z26)
+_FX(Z1,Z27,Z7,Z28)
 mv Z5,Z29
 l2:
-itof Z28,Z28
-itof Z27,Z27
+_ab(Z28,Z27)
 itof Z26,Z26
 shr $23,Z29,Z29
 cmp $0,Z0,Z29,K2
 pickm Z0,Z14,K2,Z1
 fmul Z15,Z28,Z28
-umax Z1,Z25,Z25
-U(1024,Z1)
-sub Z25,Z1,Z4
+_ob(Z25,1024,Z4)
 cmp $4,Z0,Z25,K1,K2
-FAIL16(K2,l19,120(AX),R9,R10,Z4,144(AX))
+_mW(K2,l19,Z4,R10)
 fadd Z27,Z28,Z28
 fmul Z15,Z28,Z28
-fadd Z26,Z28,Z28
-fmulu(3328,Z28)
-STORE16(312(DX),R9,R10,K1,Z28)
-CMPQ DI,R8
-U3(2880,Z4,1216,Z5,1408,Z6)
-U(128,Z7)
-JCS l1
-LEAVE((CX))
+_Qy(Z26,Z28,3328,BX)
+_ja9(312,Z28,K1)
+_1R(2880,BX,Z4,1216,Z5,1408,Z6,128,Z7)
+_3M(l1)
 
 TEXT ·nCIInUnits_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,3904(CX)
-mq 96(AX),SI
-mq SI,3936(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,4000(CX)
-U3(352,Y0,1696,Y1,768,Y2)
-U(0,Y3)
+_QK(3904)
+_Pg(3936)
+_2d(4000)
+_1R(352,BX,Y0,1696,Y1,768,Y2,0,Y3)
 l1:
-mq R8,R10
-mq R10,4032(CX)
-dup (R10),Y4
-add Y3,Y4,Y4
-dup 8(R10),Y5
-gt Y4,Y5,Y5
-dup 4(R10),Y6
-gt Y4,Y6,Y6
-andn Y5,Y6,Y6
-P(Y6,4064)
-ml (R10),R11
-mq R11,4096(CX)
-mv Y0,Y4
-mv Y0,Y5
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(96(DX),R13,R11,Y13)
+_f2(4032,Y4,Y3)
+_J8(Y5,Y4,Y6,4064,4096)
+_Le(Y0,Y4,Y5,Y7,Y8,Y9,Y10,Y11,Y12)
+_lgy(R8,R10,R12,l2)
+_sl(96,DX,R13,R11,Y13)
 and 128(BX),Y13,Y13
 xor 384(BX),Y13,Y14
-U(160,Y15)
-P(Y11,4320)
+mv 160(BX),Y15
+mv Y11,4320(CX)
 xor 384(BX),Y15,Y11
 gt Y14,Y11,Y11
 mul Y13,Y15,Y14
-P(Y14,4384)
+mv Y14,4384(CX)
 andn 416(BX),Y11,Y11
-P(Y11,4416)
+mv Y11,4416(CX)
 umin 256(BX),Y13,Y13
-and 448(BX),Y13,Y15
-shl $1,Y15,Y15
+_RM(448,Y13,Y15,1)
 add Y15,Y13,Y13
 mq 192(DX),R13
-P(Y8,4224)
-P(Y7,4192)
-PERMUTE8(64(R13),96(R13),Y13,Y15,Y8,Y7)
-SKIP(160(BX),R14,16,l3)
+_UK(Y8,4224,CX,Y7,4192)
+_Dv(64,R13,96,Y13,Y15,Y8,Y7,160,R14,l3)
 GATHER8(64(R13)(Y13*4),Y8,Y7)
 l3:
-LOOKUP8(192(DX),R13,128,160,Y13,Y8,Y15,Y1,160(BX),R14,l4)
 mq 192(DX),R13
-P(Y9,4256)
-PERMUTE8(0(R13),32(R13),Y13,Y8,Y15,Y9)
-SKIP(160(BX),R14,16,l5)
-GATHER8((R13)(Y13*4),Y8,Y9)
+PERMUTE8(128(R13),160(R13),Y13,Y8,Y15,Y1)
+_EI(160,BX,R14,16,l4)
+GATHER8(128(R13)(Y13*4),Y8,Y1)
+l4:
+mq 192(DX),R13
+mv Y9,4256(CX)
+_f4(R13,Y13,Y8,Y15,Y9,160,R14,l5)
 l5:
 fcmp $1,Y7,Y0,Y8
-U(512,Y13)
+mv 512(BX),Y13
 fdiv Y1,Y13,Y1
-P(Y1,4448)
-fmulu(544,Y9)
-P(Y9,4480)
-fmulu(576,Y7)
-P(Y7,4512)
+mv Y1,4448(CX)
+_TC(544,BX,Y9,4480,CX)
+_TC(576,BX,Y7,4512,CX)
 and 224(BX),Y8,Y8
 and 608(BX),Y8,Y8
-P(Y8,4544)
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,4576)
-mq 72(DX),R13
-P(Y12,4352)
-mv (R13)(R11*4),Y12
-P(Y12,4608)
-mq 144(DX),R13
-P(Y10,4288)
-mv (R13)(R11*4),Y10
-P(Y10,4640)
-dup 12(R10),Y1
-P(Y5,4160)
-dup 16(R10),Y5
-ml (R10),R13
-mq 216(AX),R14
-P(Y4,4128)
-mv (R14)(R13*4),Y4
-sub Y1,Y4,Y4
-itof Y4,Y4
-LOAD(240(AX),R14,R13,Y1)
-sub Y5,Y1,Y1
-itof Y1,Y1
-DUP2(360,364,AX,Y5,Y7)
-fmul Y7,Y5,Y5
-U(640,Y7)
-fmin Y5,Y7,Y5
-fadd Y13,Y5,Y5
-fmul Y4,Y4,Y7
-fma Y1,Y1,Y7
-fmulu(672,Y7)
-fmul 704(BX),Y5,Y13
-fma Y13,Y5,Y7
-fsub Y7,Y0,Y7
-U(736,Y13)
-pick Y6,Y7,Y13,Y7
-VPSLLVD Y3,Y2,Y13
-mv Y7,44352(DI)
-mv Y4,44416(DI)
-mv Y1,44480(DI)
-mv Y5,44544(DI)
-mv Y13,44608(DI)
-G(4160,Y0)
-G(4288,Y1)
-G(4256,Y2)
-G(4128,Y3)
-G(4352,Y4)
+mv Y8,4544(CX)
+_lx(24,R13,R11,Y15,4576)
+_Zt(72,R13,R11,Y12,4352,4608)
+_Zt(144,R13,R11,Y10,4288,4640)
+_ao(R10,Y1,Y5,4160,R13,R14,Y4,4128)
+_w0(R14,R13,Y1,Y5,Y7,640)
+_AI(Y5,Y7,Y13)
+_al(Y4,Y7,Y1,672)
+_hp(704,Y5,Y13,Y7,736,Y6)
+_Jj(Y3,Y2,Y13,Y7,DI,Y4,Y1,Y5)
+_Ju(4160,CX,Y0,4288,Y1,4256,Y2,4128,Y3,4352,Y4)
 l6:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 4032(CX),R9
-dup 12(R9),Y5
-P(Y5,4736)
-dup 16(R9),Y6
-P(Y6,4768)
-dup 20(R9),Y7
-P(Y7,4800)
-dup 24(R9),Y8
-P(Y8,4832)
-dup 28(R9),Y9
-P(Y9,4864)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,4896)
-U(0,Y11)
-and 800(BX),Y11,Y12
-shl $3,Y12,Y12
-and 832(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,4672(CX)
-P(Y0,4160)
-P(Y1,4288)
-P(Y2,4256)
-P(Y3,4128)
-P(Y4,4352)
-mq 3904(CX),R9
+_Lv(4032,Y5,4736,Y6,4768,Y7,4800,Y8,4832)
+_Oz(R9,Y9,4864,Y10,4896)
+_vL(Y11,800,Y12,832,Y13,4672)
+_os(4160,4288,Y2,4256,Y3,4128,Y4,4352,3904)
 l7:
-dup 8(R8),Y0
-P(Y0,4928)
-dup 12(R8),Y1
-P(Y1,4960)
-G(4736,Y2)
-sub Y0,Y2,Y3
-P(Y3,4992)
-G(4768,Y4)
-sub Y1,Y4,Y5
-P(Y5,5024)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,4704(CX)
-mq 3936(CX),DX
-U(864,Y0)
+_41(4928,4960,4736)
+_70(4992)
+_e2(4768,5024)
+_cE(4704,3936)
+mv 864(BX),Y0
 l8:
-LOAD(288(AX),R12,R11,Y1)
-sub 4992(CX),Y1,Y1
-itof Y1,Y1
-LOAD(312(AX),R12,R11,Y2)
-sub 5024(CX),Y2,Y2
-itof Y2,Y2
-gt Y6,Y7,Y3
-and Y0,Y1,Y4
-fsub 4800(CX),Y4,Y4
-max 352(BX),Y4,Y4
-and Y0,Y2,Y5
-fsub 4832(CX),Y5,Y5
-max 352(BX),Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-G(4864,Y5)
-fmul Y5,Y5,Y8
-fcmp $2,Y8,Y4,Y4
-and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
-sub 4896(CX),Y6,Y4
-LOAD((R9),R13,R11,Y8)
-add 4928(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
-add 4960(CX),Y9,Y9
-LOAD(168(R9),R13,R11,Y10)
-LOAD(216(R9),R13,R11,Y11)
-LOAD(120(R9),R13,R11,Y13)
-U(768,Y14)
-VPSLLVD Y4,Y14,Y4
-TRANSPOSE(Y10,Y8,Y11,Y9,Y15)
-mv Y11,45888(R10)
-mv Y15,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y13,Y13,Y8,Y9)
-ZIP(Y13,Y13,Y10,Y13)
-ZIP(Y10,Y8,Y11,Y8)
-ZIP(Y13,Y9,Y10,Y9)
-mv Y11,54336(R10)
-mv Y8,54368(R10)
-mv Y10,54400(R10)
-mv Y9,54432(R10)
-mv Y12,Y8
-inc(128,R10)
-addu(896,Y12)
-or Y8,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
-fmul Y1,Y1,Y4
-fma Y2,Y2,Y4
-fmulu(672,Y4)
-perm Y4,Y3,Y4
-mv Y4,35904(DI)(SI*4)
-perm Y1,Y3,Y1
-mv Y1,38016(DI)(SI*4)
-perm Y2,Y3,Y3
-mv Y3,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(928,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l8
-inc(16,R8)
-mq 4704(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_bw(Y1,4992,Y2,5024,Y3)
+_KnT(Y1,Y4,4800,352)
+_KnT(Y2,Y5,4832,352)
+_mj(Y4,Y5)
+_yW(4864,Y5,Y8)
+_vS(Y8,Y4,Y3,4896)
+_28(4928,4960,168,216,120)
+_c8(768,Y14,Y4)
+_Ra
+VPUNPCKHDQ Y13,Y13,Y9
+_fx
+_6E(Y12,Y8,896)
+_KK(Y8,Y4,Y3,Y1,Y2,672)
+_Gq(928,l8,4704)
 JHI l7
-U(960,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,4704(CX)
-ml $4,R11
-mq R8,3968(CX)
-mq 3936(CX),SI
-l9:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,4768)
-mq R10,R9
-mq DI,R12
-mq R11,4736(CX)
-mq 4704(CX),R11
-U(352,Y7)
-l10:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 4768(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l10)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 4736(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l9
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-P(Y0,4704)
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l11
-ml $0,R8
+_Gd(960,4704,3968,3936,l9)
+_ST(4768)
+_yX(4736,4704,352)
+_cA(l10)
+_5c
+_iY(4768)
+_vQ(Y9,l10,4736)
+_x6(l9)
+mv Y0,4704(CX)
+_RF
+_vq(l11)
 mq 3904(CX),SI
-G(4128,Y0)
-G(4160,Y1)
-G(4288,Y2)
-G(4352,Y3)
-G(4256,Y4)
-U(128,Y5)
-G(4064,Y6)
+_Ju(4128,CX,Y0,4160,Y1,4288,Y2,4352,Y3,4256,Y4)
+_iX(128,BX,Y5,4064,CX,Y6)
 l12:
 mq DX,R9
-SUBQ R8,R9
-ml $16,R10
-mq R9,R11
-ADDQ R10,R11
-ml $16,R10
-UMAX(R10,R9)
-SUBQ R9,R11
-imul $32,R11,R11
-mq CX,R9
-ADDQ R11,R9
-lea (DI)(R8*4),R10
-SPLAT(R8,X7,Y7)
-G(4704,Y8)
-sub Y7,Y8,Y7
-lea (CX),R11
-P(Y0,4128)
-P(Y1,4160)
-P(Y2,4288)
-P(Y3,4352)
-P(Y4,4256)
-U(64,Y0)
-U(1056,Y1)
-G(4544,Y2)
-U(352,Y3)
-G(4576,Y4)
-G(4608,Y5)
-U(96,Y6)
+_BS(X7,Y7,4704,Y8)
+_XF(Y0,4128,CX,Y1,4160,Y2,4288,Y3,4352)
+mv Y4,4256(CX)
+_Pw(64,BX,Y0,1056,Y1)
+_iX(4544,CX,Y2,352,BX,Y3)
+_Pw(4576,CX,Y4,4608,Y5)
+mv 96(BX),Y6
 l13:
 gt Y3,Y7,Y8
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y9)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y10)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y11)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y12)
-TRANSPOSE(Y11,Y9,Y12,Y10,Y13)
-sub Y4,Y12,Y12
-sub Y5,Y13,Y13
-itof Y12,Y12
-itof Y13,Y13
-fmul Y12,Y0,Y12
-fmul Y13,Y0,Y13
-fmul Y12,Y12,Y12
-fmul Y13,Y13,Y13
-fadd Y13,Y12,Y12
+_Ch(Y9,Y10,Y11,Y12,Y13,Y4,Y5)
+_Op(Y12,Y0,Y13)
 fcmp $2,Y6,Y12,Y10
 and Y10,Y8,Y8
-SKIP(128(BX),R12,0,l14)
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(54336,DI,R12,R13,Y10)
-RECORD8(2112,10560,R10,R12,R13,54336,DI,Y13)
-RECORD8(4224,12672,R10,R12,R13,54336,DI,Y14)
-RECORD8(6336,14784,R10,R12,R13,54336,DI,Y15)
-VPUNPCKLDQ Y14,Y10,Y10
-VPUNPCKLDQ Y15,Y13,Y13
-VPUNPCKLDQ Y13,Y10,Y10
+_EI(128,BX,R12,0,l14)
+_ZE(Y10,Y13,Y14,Y15)
 add 4384(CX),Y10,Y10
 mv Y10,96(R11)
 xor 384(BX),Y10,Y10
-U(192,Y13)
+mv 192(BX),Y13
 xor 384(BX),Y13,Y14
 gt Y10,Y14,Y14
 l14:
@@ -9785,623 +4141,248 @@ mv Y13,1184(R11)
 and Y10,Y11,Y11
 and Y11,Y8,Y11
 mv Y11,1728(R11)
-VTESTPS Y11,Y11
-JEQ l15
+_Wn(Y11,l15)
 fmax 288(BX),Y12,Y12
 mv Y12,2272(R11)
-fmul 4480(CX),Y9,Y9
-mv Y9,2816(R11)
+_TC(4480,CX,Y9,2816,R11)
 l15:
-SKIP(408(AX),R12,0,l16)
-mq 392(AX),R12
-G(4064,Y9)
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y8,Y9,Y8
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l16:
-inc(4,R10)
-add Y1,Y7,Y7
-NEXT(32,R11,R9,l13)
-lea (CX),R10
-U6(1120,Y4,512,Y5,1088,Y6,1184,Y7,1216,Y8,1248,Y9)
-U(1280,Y10)
-U(1312,Y11)
-G(4512,Y12)
+_T6(l16,4064,Y1,l13)
+_Dy(1120,BX,Y4,512,Y5,1088,Y6,1184,Y7,1216,Y8,1248,Y9,1280,Y10,1312,Y11)
+mv 4512(CX),Y12
 l17:
-mv 1728(R10),Y13
-VTESTPS Y13,Y13
-JEQ l18
-mv 2272(R10),Y13
+_d5k(1728,Y13,l18,2272)
 fcmp $2,Y6,Y13,Y13
 mv 2272(R10),Y14
 sub Y4,Y14,Y14
-sar $23,Y14,Y15
-and Y7,Y14,Y14
-itof Y15,Y15
+_Mo(Y14,Y15,Y7)
 add Y4,Y14,Y14
-fsub Y5,Y14,Y0
-fadd Y5,Y14,Y14
+_Pr(Y5,Y14,Y0)
 mv 2272(R10),Y1
 pick Y13,Y15,Y1,Y13
 fdiv Y14,Y0,Y0
 fmul Y0,Y0,Y1
-fmul Y8,Y1,Y14
-fadd Y9,Y14,Y14
-HORNER(Y1,Y10,Y14)
-fmul Y14,Y1,Y1
-fadd Y11,Y1,Y1
-fmul Y1,Y0,Y0
-fadd Y0,Y13,Y13
-fmul Y13,Y12,Y13
-mv 2816(R10),Y0
-fsub Y13,Y0,Y0
+_mQ(Y8,Y1,Y14,Y9)
+_XO(Y10,Y14,Y1)
+_XO(Y11,Y1,Y0)
+_Dh(Y0,Y13,Y12)
+_ii(2816,R10,Y0,Y13)
 mv Y0,3360(R10)
-U(64,Y0)
-U(1056,Y1)
+_Pw(64,BX,Y0,1056,Y1)
 l18:
-NEXT(32,R10,R9,l17)
-lea (CX),R10
-G(4128,Y0)
-G(4160,Y1)
-G(4288,Y2)
-G(4352,Y3)
-G(4256,Y4)
-U3(1632,Y5,1664,Y6,1408,Y7)
-U(128,Y8)
+_09(32,R10,R9,l17)
+_Ju(4128,CX,Y0,4160,Y1,4288,Y2,4352,Y3,4256,Y4)
+_1R(1632,BX,Y5,1664,Y6,1408,Y7,128,Y8)
 l19:
 mv 640(R10),Y9
 umax Y9,Y0,Y9
 mv 1184(R10),Y10
 add Y10,Y1,Y10
-mv 1728(R10),Y11
-VTESTPS Y11,Y11
-JEQ l20
-mv 3360(R10),Y11
+_d5k(1728,Y11,l20,3360)
 fcmp $2,1344(BX),Y11,Y11
 mv 3360(R10),Y12
 fcmp $1,1376(BX),Y12,Y12
-mv 3360(R10),Y13
-fadd Y7,Y13,Y13
+_O6(3360,R10,Y13,Y7)
 mv 3360(R10),Y14
-faddu(736,Y14)
-fsub Y7,Y13,Y15
-shl $23,Y13,Y13
-mv 3360(R10),Y7
-fsub Y15,Y7,Y7
+fadd 736(BX),Y14,Y14
+_69(Y7,Y13,Y15)
+_ii(3360,R10,Y7,Y15)
 fmul 1440(BX),Y7,Y15
-faddu(1472,Y15)
-HORNER(Y7,1504(BX),Y15)
-HORNER(Y7,1536(BX),Y15)
-HORNER(Y7,1568(BX),Y15)
-fmul Y15,Y7,Y7
-faddu(512,Y7)
+_WW(1472,Y15,Y7)
+_WW(1504,Y15,Y7)
+_WW(1536,Y15,Y7)
+_jz(1568,Y15,Y7)
+fadd 512(BX),Y7,Y7
 add Y13,Y7,Y7
 andn Y7,Y12,Y12
 pick Y11,Y12,Y14,Y11
-SKIP(128(BX),R11,0,l21)
+_EI(128,BX,R11,0,l21)
 mv 96(R10),Y7
 umin 320(BX),Y7,Y7
 mq 240(SI),R11
-PERMUTE8(0(R11),32(R11),Y7,Y12,Y13,Y14)
-SKIP(192(BX),R12,16,l22)
-GATHER8((R11)(Y7*4),Y12,Y14)
+_f4(R11,Y7,Y12,Y13,Y14,192,R12,l22)
 l22:
 fmul Y11,Y14,Y14
 l21:
 pick Y8,Y14,Y11,Y14
 fmul 4448(CX),Y14,Y14
-U(1600,Y7)
-fmin Y14,Y7,Y14
+_0C(1600,Y7,Y14)
 l20:
-mv 1728(R10),Y7
-and Y14,Y7,Y7
+_uJ(1728,R10,Y7,Y14)
 fadd Y5,Y7,Y11
-fsub Y11,Y6,Y12
-add Y11,Y2,Y2
-xor Y5,Y11,Y11
-or Y11,Y3,Y3
+_fL(Y11,Y6,Y12,Y2)
+_1r(Y5,Y11,Y3)
 fadd Y12,Y7,Y7
 add Y7,Y4,Y4
-mv Y9,Y0
-mv Y10,Y1
-inc(32,R10)
-CMPQ R10,R9
-U(1408,Y7)
+_FX(Y9,Y0,Y10,Y1)
+_nL(32,R10,R9)
+mv 1408(BX),Y7
 JCS l19
-inc(16,R8)
-CMPQ R8,DX
+_nL(16,R8,DX)
 mv Y8,Y5
-G(4064,Y6)
+mv 4064(CX),Y6
 JCS l12
-P(Y0,4128)
-P(Y1,4160)
-P(Y2,4288)
-P(Y3,4352)
-P(Y4,4256)
+_XF(Y0,4128,CX,Y1,4160,Y2,4288,Y3,4352)
+mv Y4,4256(CX)
 l11:
-lea (DX),DX
-ml $2147483647,SI
-ANDQ SI,DX
-G(4160,Y0)
-and 1696(BX),Y0,Y1
-SPLAT(DX,X2,Y2)
-mul 1728(BX),Y2,Y3
+_8V(DX,SI)
+_nw(4160,Y0,1696,Y1)
+_xG(DX,X2,Y2,1728,Y3)
 sar $22,Y0,Y4
 mul 1632(BX),Y2,Y2
 add 4192(CX),Y4,Y4
-and 1696(BX),Y4,Y5
-sar $22,Y4,Y4
-add 4224(CX),Y4,Y4
-G(4256,Y6)
-sub Y3,Y6,Y3
-G(4288,Y7)
-sub Y2,Y7,Y2
-and 1696(BX),Y3,Y6
-sar $22,Y3,Y3
-add Y3,Y2,Y2
-and 1696(BX),Y2,Y7
-sar $22,Y2,Y2
-add 4320(CX),Y2,Y2
+_kV(1696,Y4,Y5,4224)
+_i7(4256,Y6,Y3,4288,Y7,Y2,1696,4320)
 mv Y1,Y0
-mq 4672(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y2,4320)
-P(Y4,4224)
-P(Y5,4192)
-mq 3968(CX),R8
-mq DX,R12
-mv Y7,Y1
+_Zu(4672,DX)
+_dj(Y2,4320,Y4,4224,Y5,4192)
+_Et(3968,Y7,Y1)
 mv Y6,Y2
-G(4128,Y3)
-G(4352,Y4)
-JHI l6
-mq 3904(CX),DX
-mq 3936(CX),SI
-mq 4000(CX),R9
-mq 4096(CX),R11
-P(Y4,4352)
-mv Y3,Y4
+_Pw(4128,CX,Y3,4352,Y4)
+_mv(l6,3904,3936,4000,R9,4096,R11)
+_XH(Y4,4352,CX,Y3)
 mv Y0,Y5
-G(4064,Y6)
-G(4192,Y7)
-G(4224,Y8)
-mv Y2,Y9
-mv Y1,Y10
-G(4320,Y11)
-G(4352,Y12)
+_Nn(4064,CX,Y6,4192,Y7,4224,Y8)
+_FX(Y2,Y9,Y1,Y10)
+_Pw(4320,CX,Y11,4352,Y12)
 l2:
 shl $22,Y7,Y0
-itof Y11,Y11
-itof Y10,Y10
+_ab(Y11,Y10)
 itof Y9,Y9
 or Y0,Y5,Y5
 shr $23,Y12,Y12
-STORE8(264(DX),R10,R11,Y0,Y6,Y5,Y0)
-sar $31,Y5,Y0
+_MC(264,Y0,Y6,Y5)
 eq Y0,Y8,Y8
 sar $22,Y5,Y5
-fmulu(1824,Y11)
+fmul 1824(BX),Y11,Y11
 and 1696(BX),Y5,Y5
 eq Y5,Y7,Y7
 eq 352(BX),Y12,Y12
 and Y7,Y8,Y8
-andn 1856(BX),Y12,Y12
-andn 1888(BX),Y8,Y8
+_uC(1856,Y12,1888,Y8)
 fadd Y10,Y11,Y11
 umax Y8,Y4,Y4
 umax Y12,Y4,Y4
-U(768,Y0)
-sub Y4,Y0,Y1
-eq 352(BX),Y4,Y4
-fmulu(1824,Y11)
-andn Y6,Y4,Y4
-FAIL8(Y4,l23,120(AX),R10,R11,Y2,Y1,144(AX))
-fadd Y9,Y11,Y11
-fmulu(1920,Y11)
-STORE8(288(DX),R10,R11,Y1,Y6,Y11,Y6)
-CMPQ R8,R9
-U3(352,Y0,1696,Y1,768,Y2)
-U(0,Y3)
-JCS l1
-LEAVE((CX))
+_Hx(768,Y4,352)
+fmul 1824(BX),Y11,Y11
+_D6(Y6,Y4,l23,Y2,Y1)
+l23:
+_Qy(Y9,Y11,1920,BX)
+_1Z(288,Y1,Y6,Y11)
+_1R(352,BX,Y0,1696,Y1,768,Y2,0,Y3)
+_3M(l1)
 
 TEXT ·nCIInUnits_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,7808(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,7872(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,8000(CX)
-U6(704,Z0,3392,Z1,1536,Z2,0,Z3,1024,Z4,3264,Z5)
-U6(1728,Z6,1920,Z7,128,Z8,2240,Z9,2816,Z10,3200,Z11)
-U6(3328,Z12,3648,Z13,3712,Z14,3776,Z15,1472,Z16,1344,Z17)
-U3(64,Z18,1600,Z19,1664,Z20)
+_QK(7808)
+_fk
+_6P(7872,8000,704,3392,1536,0,1024,3264,1728,1920)
+_Dy(128,BX,Z8,2240,Z9,2816,Z10,3200,Z11,3328,Z12,3648,Z13,3712,Z14,3776,Z15)
+_Ju(1472,BX,Z16,1344,Z17,64,Z18,1600,Z19,1664,Z20)
 mk 256(BX),K1
 mk 448(BX),K2
 l1:
-mq DI,R9
-mq R9,8064(CX)
-dup (R9),Z21
-add Z3,Z21,Z21
-dup 8(R9),Z22
-cmp $1,Z22,Z21,K3
-dup 4(R9),Z22
-cmp $5,Z22,Z21,K3,K3
+_EM(8064,Z21,Z3,Z22,K3)
 mk K3,8128(CX)
-ml (R9),R10
-mq R10,8192(CX)
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(96(DX),R12,R10,Z29)
+_96(R9,R10,8192,Z0,Z21,Z22,Z23,Z24)
+_o5(Z0,Z25,Z26,Z27,Z28)
+_lgy(DI,R9,R11,l2)
+_sl(96,DX,R12,R10,Z29)
 VMOVUPS.Z Z29,K1,Z29
 ucmp $1,320(BX),Z29,K4
 mul 320(BX),Z29,Z30
-P(Z30,8768)
-U(832,Z31)
-pickm Z0,Z31,K4,Z15
-P(Z15,8832)
+mv Z30,8768(CX)
+_zX(832,Z31,K4,Z15)
+mv Z15,8832(CX)
 umin 512(BX),Z29,Z29
-and 896(BX),Z29,Z31
-shl $1,Z31,Z31
+_RM(896,Z29,Z31,1)
 add Z31,Z29,Z29
-LOOKUP16(192(DX),R12,64,Z29,Z31,320(BX),R13,K4,l3)
-LOOKUP16(192(DX),R12,128,Z29,Z14,320(BX),R13,K4,l4)
+mq 192(DX),R12
+perm 64(R12),Z29,Z31
+_EI(320,BX,R13,16,l3)
+GATHER16(64(R12)(Z29*4),K4,Z31)
+l3:
+mq 192(DX),R12
+perm 128(R12),Z29,Z14
+_EI(320,BX,R13,16,l4)
+GATHER16(128(R12)(Z29*4),K4,Z14)
+l4:
 mq 192(DX),R12
 perm (R12),Z29,Z13
-SKIP(320(BX),R13,16,l5)
-GATHER16((R12)(Z29*4),K4,Z13)
+_dd(320,R13,l5,R12,Z29,K4,Z13)
 l5:
 fdiv Z14,Z4,Z14
-P(Z14,8896)
-fmulu(1088,Z13)
-P(Z13,8960)
+mv Z14,8896(CX)
+_TC(1088,BX,Z13,8960,CX)
 fmul 1152(BX),Z31,Z29
-P(Z29,9024)
+mv Z29,9024(CX)
 fcmp $1,Z31,Z0,K2,K4
 VMOVUPS.Z 1216(BX),K4,Z31
-P(Z31,9088)
-mq 24(DX),R12
-P(Z27,8640)
-mv (R12)(R10*4),Z27
-P(Z27,9152)
-mq 72(DX),R12
-P(Z24,8448)
-mv (R12)(R10*4),Z24
-P(Z24,9216)
-mq 144(DX),R12
-P(Z23,8384)
-mv (R12)(R10*4),Z23
-P(Z23,9280)
-dup 12(R9),Z1
-P(Z25,8512)
-dup 16(R9),Z25
-ml (R9),R12
-mq 216(AX),R13
-P(Z28,8704)
-mv (R13)(R12*4),Z28
-sub Z1,Z28,Z28
-itof Z28,Z28
-LOAD(240(AX),R13,R12,Z1)
-sub Z25,Z1,Z1
-itof Z1,Z1
-dup 360(AX),Z25
-P(Z26,8576)
-dup 364(AX),Z26
-fmul Z26,Z25,Z25
-U(1280,Z26)
-fmin Z25,Z26,Z25
+mv Z31,9088(CX)
+_Zt(24,R12,R10,Z27,8640,9152)
+_Zt(72,R12,R10,Z24,8448,9216)
+_Zt(144,R12,R10,Z23,8384,9280)
+_ao(R9,Z1,Z25,8512,R12,R13,Z28,8704)
+_yH(R13,R12,Z1,Z25)
+_04(Z26,8576,Z25,1280)
 fadd Z4,Z25,Z25
-fmul Z28,Z28,Z26
-fma Z1,Z1,Z26
-fmul Z17,Z26,Z26
-fmul 1408(BX),Z25,Z12
-fma Z12,Z25,Z26
-fsub Z26,Z0,Z26
+_kR(Z28,Z26,Z1,Z17)
+_Sr(1408,Z25,Z12,Z26,Z0)
 pickm Z26,Z16,K3,Z26
-VPSLLVD Z3,Z2,Z12
-mv Z26,44352(SI)
-mv Z28,44416(SI)
-mv Z1,44480(SI)
-mv Z25,44544(SI)
-mv Z12,44608(SI)
-G(8576,Z1)
-G(8512,Z2)
-G(8704,Z3)
-G(8384,Z4)
-G(8448,Z5)
-G(8640,Z6)
+_Jj(Z3,Z2,Z12,Z26,SI,Z28,Z1,Z25)
+_Vx(8576,CX,Z1,8512,Z2,8704,Z3,8384,Z4,8448,Z5,8640,Z6)
 l6:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 8064(CX),R8
-DUP2(12,16,R8,Z7,Z8)
-DUP2(20,24,R8,Z9,Z10)
-dup 28(R8),Z11
-dup (R8),Z12
-addu(64,Z12)
-U(0,Z13)
-and 1600(BX),Z13,Z14
-shl $4,Z14,Z14
-and 1664(BX),Z13,Z15
-mq 7872(CX),R9
-or Z15,Z14,Z14
-mq R11,9344(CX)
-P(Z2,8512)
-P(Z3,8704)
-P(Z4,8384)
-P(Z5,8448)
-P(Z6,8640)
-P(Z21,8256)
-P(Z22,8320)
-mq 7808(CX),R8
-mq 7872(CX),R10
-U3(1728,Z2,1536,Z3,3968,Z4)
-U(1344,Z5)
-U(4032,Z6)
+_Bs(8064,Z7,Z8,Z9,Z10)
+_oo(R8,Z11,Z12)
+_rE(Z13,1600,Z14,1664,Z15,7872,9344)
+_eO(Z2,8512,Z3,8704,Z4,8384,Z5,8448,Z6,8640,Z21,8256)
+mv Z22,8320(CX)
+_AX(7808,CX,R8,7872,R10)
+_Ju(1728,BX,Z2,1536,Z3,3968,Z4,1344,Z5,4032,Z6)
 l7:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z7,Z17
-sub Z16,Z8,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z13,Z19,Z19
-dup 4(DI),Z20
+_Vb7(Z15,Z16,Z7,Z17,Z8,Z18)
+_ha(Z19,Z13,Z20)
 l8:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-cmp $1,Z20,Z19,K4
-and Z2,Z21,Z23
-fsub Z9,Z23,Z23
-max Z0,Z23,Z23
-and Z2,Z22,Z24
-fsub Z10,Z24,Z24
-max Z0,Z24,Z24
-fmul Z23,Z23,Z23
-fma Z24,Z24,Z23
-fmul Z11,Z11,Z24
-fcmp $2,Z24,Z23,K4,K4
-COUNT16(K4,R12)
-sub Z12,Z19,Z23
-LOAD((R8),R13,R11,Z24)
-add Z15,Z24,Z24
-LOAD(48(R8),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(168(R8),R13,R11,Z26)
-LOAD(216(R8),R13,R11,Z27)
-LOAD(120(R8),R13,R11,Z28)
-VPSLLVD Z23,Z3,Z23
-TRANSPOSE(Z26,Z24,Z27,Z25,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z26,46016(R9)
-mv Z24,46080(R9)
-ZIP(Z28,Z28,Z24,Z25)
-ZIP(Z28,Z28,Z26,Z28)
-ZIP(Z26,Z24,Z27,Z24)
-ZIP(Z28,Z25,Z26,Z25)
-mv Z27,54336(R9)
-mv Z24,54400(R9)
-mv Z26,54464(R9)
-mv Z25,54528(R9)
-mv Z14,Z24
-inc(256,R9)
-add Z4,Z14,Z14
-or Z24,Z23,Z23
-PACK16(Z23,K4)
-mv Z23,33792(R10)(SI*4)
-fmul Z21,Z21,Z23
-fma Z22,Z22,Z23
-fmul Z5,Z23,Z23
-PACK16(Z23,K4)
-mv Z23,35904(R10)(SI*4)
-PACK16(Z21,K4)
-mv Z21,38016(R10)(SI*4)
-PACK16(Z22,K4)
-mv Z22,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z6,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l8
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l7
-U(1920,Z7)
-mv Z7,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,9408(CX)
-ml $4,R11
-mq DI,7936(CX)
-l9:
-DUP2(44352,44416,DX,Z8,Z9)
-DUP2(44480,44608,DX,Z10,Z11)
-mq R9,SI
-DUP2(44356,44420,DX,Z12,Z14)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 7872(CX),R12
-mq R11,9472(CX)
-mq 9408(CX),R11
-l10:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z9,Z27,Z29
-fma Z10,Z28,Z29
-VPTESTNMD Z11,Z25,K4
-fcmp $2,Z29,Z8,K4,K4
-COUNT16(K4,R13)
-mv Z25,Z29
-PACK16(Z29,K4)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z14,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K4
-fcmp $2,Z29,Z12,K4,K4
-COUNT16(K4,R13)
-mv Z25,Z29
-PACK16(Z29,K4)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K4
-fcmp $2,Z29,Z17,K4,K4
-COUNT16(K4,R13)
-mv Z25,Z29
-PACK16(Z29,K4)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K4
-fcmp $2,Z26,Z21,K4,K4
-COUNT16(K4,R13)
-PACK16(Z25,K4)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l10)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 9472(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l9
-mq 7872(CX),DX
-mv 44672(DX),Z8
-shr $2,Z8,Z8
-P(Z8,9408)
-VSHUFF32X4 $0x4e,Z8,Z8,Z9
-max Z9,Z8,Z9
-VPERMQ $0x4e,Z9,Z10
-max Z10,Z9,Z9
-VPSHUFD $0x4e,Z9,Z10
-max Z10,Z9,Z9
-VPSHUFD $0xb1,Z9,Z10
-max Z10,Z9,Z9
+_kA(Z21,Z17,Z22,Z18,Z20,Z19,K4,Z2,Z23,Z9,Z0,Z24,Z10,Z11,Z12)
+_kI(R8,Z24,Z15,Z25,Z16,168,Z26)
+_Cu(216,120,Z3)
+_U8I(Z28,Z24,Z25)
+_Ik(Z28,Z26)
+_kN(Z4)
+_2v(Z24,Z23,K4,R10,Z21,Z22,Z5)
+_af(SI,Z6,Z19,l8)
+_Wg(l7,1920,Z7,R10,9408,7936)
+_sN(l9,Z8,Z9,Z10,Z11,Z12,Z14)
+_0H
+_cq(7872,9472,9408)
+_TZ(l10,Z9,Z10,Z11,K4,Z8)
+_gy(K4,Z14,Z12)
+_Mg(l10,9472,l9)
+_rI(7872,Z8)
+mv Z8,9408(CX)
+_jp(Z8,Z9,Z10)
 VMOVD X9,SI
-mq SI,9472(CX)
-CMPQ SI,$0
-JLS l11
-ml $0,DI
-G(8704,Z2)
-G(8256,Z3)
-G(8320,Z4)
-G(8512,Z5)
-U(1024,Z6)
-U(128,Z7)
-G(9088,Z9)
-U3(2240,Z10,2816,Z11,3200,Z12)
-U(3264,Z13)
-U(3328,Z14)
-G(9152,Z15)
-G(9216,Z16)
-U(192,Z17)
-G(8768,Z18)
-U(384,Z19)
-U(2048,Z20)
-G(9280,Z21)
-G(8832,Z22)
-U(960,Z23)
+_Ip(9472,l11)
+_1R(8704,CX,Z2,8256,Z3,8320,Z4,8512,Z5)
+_Pw(1024,BX,Z6,128,Z7)
+mv 9088(CX),Z9
+_Ju(2240,BX,Z10,2816,Z11,3200,Z12,3264,Z13,3328,Z14)
+_Pw(9152,CX,Z15,9216,Z16)
+_iX(192,BX,Z17,8768,CX,Z18)
+_Pw(384,BX,Z19,2048,Z20)
+_Pw(9280,CX,Z21,8832,Z22)
+mv 960(BX),Z23
 l12:
-mq 9472(CX),SI
-SUBQ DI,SI
-ml $16,R8
-mq SI,R9
-ADDQ R8,R9
-ml $16,R8
-UMAX(R8,SI)
-SUBQ SI,R9
-imul $64,R9,R9
-mq CX,SI
-ADDQ R9,SI
-lea (DX)(DI*4),R8
-SPLAT(DI,X24,Z24)
-sub Z24,Z8,Z24
-lea (CX),R9
-U(2112,Z12)
-U(576,Z13)
-G(8960,Z14)
+_UV(9472)
+_Sz(Z8)
+_Pw(2112,BX,Z12,576,Z13)
+mv 8960(CX),Z14
 l13:
 cmp $1,Z24,Z0,K2
-mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(45888,DX,R10,R11,R12,R13,Z25)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,45888,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,45888,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,45888,DX,Z28)
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-sub Z15,Z28,Z28
-sub Z16,Z29,Z29
-itof Z28,Z28
-itof Z29,Z29
-fmul Z28,Z7,Z28
-fmul Z29,Z7,Z29
-fmul Z28,Z28,Z28
-fmul Z29,Z29,Z29
-fadd Z29,Z28,Z28
+_zI(R10,R11,R12,R13,Z15,Z16)
+_Op(Z28,Z7,Z29)
 fcmp $2,Z17,Z28,K2,K2
-SKIP(256(BX),R10,0,l14)
-mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(54336,DX,R10,R11,R12,R13,Z26)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,54336,DX,Z29)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,54336,DX,Z30)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,54336,DX,Z31)
-VPUNPCKLDQ Z30,Z26,Z26
-VPUNPCKLDQ Z31,Z29,Z29
-VPUNPCKLDQ Z29,Z26,Z26
+_EI(256,BX,R10,0,l14)
+_qy(R10,R11,R12,R13,54336,Z26,Z29,Z30,Z31)
+_BW(Z30,Z26,Z31,Z29)
 add Z26,Z18,Z26
 mv Z26,192(R9)
 ucmp $1,Z19,Z26,K3
@@ -10419,106 +4400,70 @@ mv Z26,2368(R9)
 kand K3,K4,K3
 kand K2,K3,K3
 mk K3,3456(R9)
-KORTESTW K3,K3
-JEQ l15
+_cd(K3,l15)
 fmax Z13,Z28,Z28
 mv Z28,4544(R9)
 fmul Z25,Z14,Z25
 mv Z25,5632(R9)
 l15:
-SKIP(408(AX),R10,0,l16)
-mq 392(AX),R10
+_Pt(R10,l16)
 mk 8128(CX),K3
-COUNT16(K3,R11)
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-kand K3,K2,K2
-COUNT16(K2,R11)
-ADDQ R11,R10
-mq R10,400(AX)
-l16:
-inc(4,R8)
-add Z12,Z24,Z24
-NEXT(64,R9,SI,l13)
-lea (CX),R8
-U6(2176,Z23,2368,Z24,2432,Z25,2496,Z26,2560,Z27,2624,Z28)
-G(9024,Z29)
+_kq(K3,R11,R10,K2)
+_gA(l16,Z12,l13)
+_Vx(2176,BX,Z23,2368,Z24,2432,Z25,2496,Z26,2560,Z27,2624,Z28)
+mv 9024(CX),Z29
 l17:
 mk 3456(R8),K2
-KORTESTW K2,K2
-JEQ l18
-mv 4544(R8),Z30
-fcmp $2,Z23,Z30,K2
+_cd(K2,l18)
+_Zh(4544,R8,Z30,2,Z23,K2)
 mv 4544(R8),Z30
 sub Z10,Z30,Z30
-sar $23,Z30,Z31
-and Z24,Z30,Z30
-itof Z31,Z31
+_Mo(Z30,Z31,Z24)
 add Z10,Z30,Z30
-fsub Z6,Z30,Z7
-fadd Z6,Z30,Z30
+_Pr(Z6,Z30,Z7)
 mv 4544(R8),Z8
 pickm Z31,Z8,K2,Z31
 fdiv Z30,Z7,Z7
 fmul Z7,Z7,Z8
-fmul Z25,Z8,Z30
-fadd Z26,Z30,Z30
-HORNER(Z8,Z27,Z30)
-fmul Z30,Z8,Z8
-fadd Z28,Z8,Z8
-fmul Z8,Z7,Z7
-fadd Z7,Z31,Z31
-fmul Z31,Z29,Z31
-mv 5632(R8),Z7
-fsub Z31,Z7,Z7
+_mQ(Z25,Z8,Z30,Z26)
+_XO(Z27,Z30,Z8)
+_XO(Z28,Z8,Z7)
+_Dh(Z7,Z31,Z29)
+_ii(5632,R8,Z7,Z31)
 mv Z7,6720(R8)
-U(128,Z7)
-G(9408,Z8)
+_iX(128,BX,Z7,9408,CX,Z8)
 l18:
-NEXT(64,R8,SI,l17)
-lea (CX),R8
+_09(64,R8,SI,l17)
 mq 7808(CX),R9
-U6(3264,Z12,3328,Z13,3200,Z14,2688,Z15,2752,Z16,1472,Z17)
-U6(2880,Z18,2944,Z19,3008,Z20,3072,Z21,3136,Z22,640,Z23)
-G(8896,Z24)
+_Dy(3264,BX,Z12,3328,Z13,3200,Z14,2688,Z15,2752,Z16,1472,Z17,2880,Z18,2944,Z19)
+_1R(3008,BX,Z20,3072,Z21,3136,Z22,640,Z23)
+mv 8896(CX),Z24
 l19:
 mv 1280(R8),Z25
 umax Z25,Z3,Z25
 mv 2368(R8),Z26
 add Z26,Z4,Z26
 mk 3456(R8),K2
-KORTESTW K2,K2
-JEQ l20
-mv 6720(R8),Z27
-fcmp $2,Z15,Z27,K2
-mv 6720(R8),Z27
-fcmp $1,Z16,Z27,K3
-mv 6720(R8),Z27
-fadd Z11,Z27,Z27
-mv 6720(R8),Z28
-fadd Z17,Z28,Z28
-fsub Z11,Z27,Z29
-shl $23,Z27,Z27
-mv 6720(R8),Z30
-fsub Z29,Z30,Z30
-fmul Z18,Z30,Z29
-fadd Z19,Z29,Z29
-HORNER(Z30,Z20,Z29)
-HORNER(Z30,Z21,Z29)
-HORNER(Z30,Z22,Z29)
-fmul Z29,Z30,Z30
+_cd(K2,l20)
+_Zh(6720,R8,Z27,2,Z15,K2)
+_Zh(6720,R8,Z27,1,Z16,K3)
+_O6(6720,R8,Z27,Z11)
+_O6(6720,R8,Z28,Z17)
+_69(Z11,Z27,Z29)
+_ii(6720,R8,Z30,Z29)
+_mQ(Z18,Z30,Z29,Z19)
+_qF(Z20,Z29,Z30,Z21)
+_XO(Z22,Z29,Z30)
 fadd Z6,Z30,Z30
 add Z27,Z30,Z30
 pickm Z0,Z30,K3,Z30
 pickm Z30,Z28,K2,Z30
-SKIP(256(BX),R10,0,l21)
+_EI(256,BX,R10,0,l21)
 mv 192(R8),Z27
 umin Z27,Z23,Z27
 mq 240(R9),R10
 perm (R10),Z27,Z28
-SKIP(384(BX),R11,16,l22)
-GATHER16((R10)(Z27*4),K2,Z28)
+_dd(384,R11,l22,R10,Z27,K2,Z28)
 l22:
 fmul Z30,Z28,Z28
 l21:
@@ -10529,98 +4474,54 @@ l20:
 mk 3456(R8),K2
 VMOVUPS.Z Z28,K2,Z28
 fadd Z12,Z28,Z27
-fsub Z27,Z13,Z29
-add Z27,Z1,Z1
-VPTERNLOGD $0xf6,Z12,Z27,Z2
+_5B(Z27,Z13,Z29,Z1,Z12,Z2)
 fadd Z29,Z28,Z28
 add Z28,Z5,Z5
-mv Z25,Z3
-mv Z26,Z4
-NEXT(64,R8,SI,l19)
-inc(16,DI)
-mq 9472(CX),SI
-CMPQ DI,SI
+_FX(Z25,Z3,Z26,Z4)
+_my(64,R8,SI,l19)
+_aM(9472)
 mv Z14,Z12
-U(3264,Z13)
-U(3328,Z14)
-G(9152,Z15)
-G(9216,Z16)
-U(192,Z17)
-G(8768,Z18)
-U(384,Z19)
-U(2048,Z20)
-G(9280,Z21)
-G(8832,Z22)
-U(960,Z23)
+_Pw(3264,BX,Z13,3328,Z14)
+_Pw(9152,CX,Z15,9216,Z16)
+_iX(192,BX,Z17,8768,CX,Z18)
+_Pw(384,BX,Z19,2048,Z20)
+_Pw(9280,CX,Z21,8832,Z22)
+mv 960(BX),Z23
 JCS l12
-P(Z2,8704)
-P(Z3,8256)
-P(Z4,8320)
-P(Z5,8512)
+_XF(Z2,8704,CX,Z3,8256,Z4,8320,Z5,8512)
 mq 9472(CX),SI
 mk 448(BX),K2
 mk 8128(CX),K3
 l11:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-G(8320,Z2)
-and 3392(BX),Z2,Z3
-SPLAT(SI,X4,Z4)
-mul 3456(BX),Z4,Z5
+_8V(SI,DI)
+_nw(8320,Z2,3392,Z3)
+_xG(SI,X4,Z4,3456,Z5)
 sar $22,Z2,Z6
 mul 3264(BX),Z4,Z4
 add 8384(CX),Z6,Z6
-and 3392(BX),Z6,Z7
-sar $22,Z6,Z6
-add 8448(CX),Z6,Z6
-G(8512,Z8)
-sub Z5,Z8,Z5
+_kV(3392,Z6,Z7,8448)
+_tF(8512,CX,Z8,Z5)
 sub Z4,Z1,Z4
-and 3392(BX),Z5,Z8
-sar $22,Z5,Z5
-add Z5,Z4,Z4
-and 3392(BX),Z4,Z1
-sar $22,Z4,Z4
-add 8640(CX),Z4,Z4
+_xO(3392,Z5,Z8,Z4,Z1,8640)
 mv Z3,Z2
-mq 9344(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 7936(CX),DI
-mq SI,R11
-P(Z2,8320)
-mv Z8,Z2
-G(8704,Z3)
-P(Z4,8640)
-mv Z7,Z4
-mv Z6,Z5
-G(8640,Z6)
-G(8256,Z21)
-G(8320,Z22)
-JHI l6
-mq 7808(CX),DX
-mq 7872(CX),SI
-mq 8000(CX),R8
-mq 8192(CX),R10
-U6(1920,Z7,128,Z8,2240,Z9,2816,Z10,3200,Z11,3328,Z12)
-U6(3648,Z13,3712,Z14,3776,Z15,1472,Z16,1344,Z17,64,Z18)
-U(1600,Z19)
-U(1664,Z20)
-mv Z4,Z23
-mv Z5,Z24
-mv Z2,Z25
-mv Z1,Z26
-mv Z6,Z27
-mv Z3,Z28
+_GY(9344,SI,7936,DI,R11)
+_XH(Z2,8320,CX,Z8)
+_pB(8704,Z3,Z4,8640)
+_FX(Z7,Z4,Z6,Z5)
+_Nn(8640,CX,Z6,8256,Z21,8320,Z22)
+_mv(l6,7808,7872,8000,R8,8192,R10)
+_Dy(1920,BX,Z7,128,Z8,2240,Z9,2816,Z10,3200,Z11,3328,Z12,3648,Z13,3712,Z14)
+_Vx(3776,BX,Z15,1472,Z16,1344,Z17,64,Z18,1600,Z19,1664,Z20)
+_FX(Z4,Z23,Z5,Z24)
+_FX(Z2,Z25,Z1,Z26)
+_FX(Z6,Z27,Z3,Z28)
 l2:
 shl $22,Z23,Z1
-itof Z27,Z27
-itof Z26,Z26
+_ab(Z27,Z26)
 itof Z25,Z25
 or Z1,Z22,Z22
 shr $23,Z28,Z28
-STORE16(264(DX),R9,R10,K3,Z22)
+_jO(264,R10,Z22,K3)
 sar $31,Z22,Z1
 cmp $0,Z1,Z24,K4
 sar $22,Z22,Z22
@@ -10632,37 +4533,25 @@ pickm Z0,Z14,K5,Z1
 pickm Z0,Z15,K4,Z2
 fadd Z26,Z27,Z27
 umax Z2,Z21,Z21
-umax Z1,Z21,Z21
-U(1536,Z1)
-sub Z21,Z1,Z2
+_ob(Z21,1536,Z2)
 fmul Z13,Z27,Z27
 cmp $4,Z0,Z21,K3,K4
-FAIL16(K4,l23,120(AX),R9,R10,Z2,144(AX))
-fadd Z25,Z27,Z27
-fmulu(3840,Z27)
-STORE16(288(DX),R9,R10,K3,Z27)
-CMPQ DI,R8
-U6(3392,Z1,1536,Z2,0,Z3,1024,Z4,3264,Z5,1728,Z6)
-JCS l1
-LEAVE((CX))
+_mW(K4,l23,Z2,R10)
+_Qy(Z25,Z27,3840,BX)
+_ja9(288,Z27,K3)
+_Vx(3392,BX,Z1,1536,Z2,0,Z3,1024,Z4,3264,Z5,1728,Z6)
+_3M(l1)
 
 TEXT ·takeExponents_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(256,Y2,96,Y3,352,Y4,32,Y5,64,Y6,128,Y7)
+_pL
+_fk
+_NM(Y0)
+_3E(8)
+_mB(Y1)
+_Vx(256,BX,Y2,96,Y3,352,Y4,32,Y5,64,Y6,128,Y7)
 l1:
 gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
+_Hi(DX,R9,R8,Y9)
 umin Y5,Y9,Y10
 xor Y3,Y9,Y9
 xor Y3,Y6,Y11
@@ -10673,50 +4562,43 @@ shl $1,Y9,Y9
 add Y9,Y10,Y10
 umax Y11,Y11,Y11
 mq 24(DX),R9
-PERMUTE8(0(R9),32(R9),Y10,Y9,Y12,Y13)
-SKIP(64(BX),R10,16,l2)
-GATHER8((R9)(Y10*4),Y9,Y13)
+_f4(R9,Y10,Y9,Y12,Y13,64,R10,l2)
 l2:
-LOOKUP8(24(DX),R9,64,96,Y10,Y9,Y12,Y14,64(BX),R10,l3)
+mq 24(DX),R9
+PERMUTE8(64(R9),96(R9),Y10,Y9,Y12,Y14)
+_EI(64,BX,R10,16,l3)
+GATHER8(64(R9)(Y10*4),Y9,Y14)
+l3:
 and Y2,Y13,Y9
 and Y2,Y14,Y10
 eq Y2,Y9,Y9
 eq Y2,Y10,Y10
 and 288(BX),Y9,Y9
-and 320(BX),Y10,Y10
-umax Y9,Y11,Y11
+_Wp(320,Y11)
 umax Y10,Y11,Y11
 eq 160(BX),Y11,Y9
 sub Y11,Y4,Y11
-and Y9,Y8,Y10
-andn Y8,Y9,Y9
-STORE8(48(DX),R9,R8,Y8,Y10,Y13,Y13)
-STORE8(72(DX),R9,R8,Y8,Y10,Y14,Y10)
-FAIL8(Y9,l4,120(AX),R9,R8,Y8,Y11,144(AX))
-addu(416,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_dp(Y9,Y8,Y10)
+_yC(48,R9,R8,Y8,Y10,Y13)
+_H0(72,R9,R8,Y8,Y10,Y14)
+_ik(Y9,l4,R9,R8,Y8,Y11)
+l4:
+add 416(BX),Y1,Y1
+lea 8(R8),R8
+_HU
+RET
 
 TEXT ·takeExponents_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(512,Z2,320,Z3,384,Z4,704,Z5,64,Z6,128,Z7)
-U3(256,Z8,576,Z9,640,Z10)
-U(896,Z11)
+_pL
+_fk
+_NM(Z0)
+_3E(16)
+_mB(Z1)
+_Dy(512,BX,Z2,320,Z3,384,Z4,704,Z5,64,Z6,128,Z7,256,Z8,576,Z9)
+_Pw(640,BX,Z10,896,Z11)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z12)
+_Hi(DX,R9,R8,Z12)
 umin Z6,Z12,Z13
 ucmp $1,Z7,Z12,K2
 and Z8,Z13,Z12
@@ -10726,231 +4608,116 @@ add Z12,Z13,Z13
 umax Z14,Z14,Z14
 mq 24(DX),R9
 perm (R9),Z13,Z12
-SKIP(128(BX),R10,16,l2)
-GATHER16((R9)(Z13*4),K2,Z12)
+_dd(128,R10,l2,R9,Z13,K2,Z12)
 l2:
-LOOKUP16(24(DX),R9,64,Z13,Z15,128(BX),R10,K2,l3)
+mq 24(DX),R9
+perm 64(R9),Z13,Z15
+_EI(128,BX,R10,16,l3)
+GATHER16(64(R9)(Z13*4),K2,Z15)
+l3:
 and Z2,Z12,Z13
 and Z2,Z15,Z16
-cmp $0,Z2,Z13,K2
-cmp $0,Z2,Z16,K3
+_u1(0,Z2,Z13,K2,Z16,K3)
 umax Z9,Z14,K2,Z14
 umax Z10,Z14,K3,Z14
 cmp $0,Z3,Z14,K2
 sub Z14,Z5,Z14
-kand K1,K2,K3
-kandn K1,K2,K1
-STORE16(48(DX),R9,R8,K3,Z12)
-STORE16(72(DX),R9,R8,K3,Z15)
-FAIL16(K1,l4,120(AX),R9,R8,Z14,144(AX))
-add Z11,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Co(K1,K2,K3)
+_De(48,R8,Z12,K3,72,Z15)
+_mW(K1,l4,Z14,R8)
+_sd(Z11,Z1,16,R8)
+_HU
+RET
 
 TEXT ·seek_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
+_kVq
+_Tp(DI)
+mv 128(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_Nn(0,BX,Y1,160,Y2,192,Y3)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,160(CX)
-U3(64,Y1,416,Y3,480,Y4)
+_Js
+_jir
+_m3(R9,l1)
+_B5(128)
+_f9(R8,R9,160)
+_Nn(64,BX,Y1,416,Y3,480,Y4)
 l2:
-mq R8,R10
-mq R10,192(CX)
-dup (R10),Y5
-addu(0,Y5)
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,224)
-ml (R10),R11
-mq R11,256(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(96(DX),R13,R11,Y11)
+_pq(192,Y5)
+_J8(Y6,Y5,Y7,224,256)
+_o5(Y0,Y5,Y6,Y8,Y9)
+_hI(Y0,Y10,R8,R10,R12,l3)
+_sl(96,DX,R13,R11,Y11)
 fmax Y11,Y0,Y11
-faddu(96,Y11)
+fadd 96(BX),Y11,Y11
 fmul Y11,Y11,Y11
-fmulu(224,Y11)
-P(Y11,448)
-LOAD(24(DX),R13,R11,Y12)
-P(Y12,480)
-LOAD(72(DX),R13,R11,Y13)
-P(Y13,512)
-LOAD(120(DX),R13,R11,Y14)
-P(Y14,544)
+_TC(224,BX,Y11,448,CX)
+_se(R13,R11,Y12,480,Y13,512,120,Y14,544)
 l4:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-dup 12(R10),Y0
-P(Y0,608)
-dup 16(R10),Y1
-P(Y1,640)
-dup 20(R10),Y2
-P(Y2,672)
-dup 24(R10),Y3
-P(Y3,704)
-dup 28(R10),Y4
-P(Y4,736)
-dup (R10),Y7
-addu(32,Y7)
-P(Y7,768)
-mq R12,576(CX)
-P(Y5,288)
-P(Y6,320)
-P(Y8,352)
-P(Y9,384)
-P(Y10,416)
-mq 96(CX),R9
-mq 128(CX),R10
-U(320,Y2)
+_Km(R8,DX,SI)
+_0O(R10,Y0,608,Y1,640,Y2,672,Y3,704)
+_Oz(R10,Y4,736,Y7,768)
+_jiZ(R12,576,Y5,288,Y6,320,Y8,352,Y9,384)
+mv Y10,416(CX)
+_AX(96,CX,R9,128,R10)
+mv 320(BX),Y2
 l5:
-dup 8(R8),Y3
-P(Y3,800)
-dup 12(R8),Y4
-P(Y4,832)
+_0v(8,R8,Y3,800,12,Y4,832)
 sub Y3,Y0,Y5
 sub Y4,Y1,Y6
-ml (R8),R11
-dup (R8),Y7
-addu(0,Y7)
+_HiT(Y7)
 dup 4(R8),Y8
-U(128,Y0)
-G(736,Y1)
-U(352,Y3)
-G(672,Y4)
+_iX(128,BX,Y0,736,CX,Y1)
+_iX(352,BX,Y3,672,CX,Y4)
 l6:
-LOAD(288(AX),R12,R11,Y9)
-sub Y5,Y9,Y9
-itof Y9,Y9
-LOAD(312(AX),R12,R11,Y10)
-sub Y6,Y10,Y10
-itof Y10,Y10
+_RK(Y9,Y5,Y10,Y6)
 gt Y7,Y8,Y11
-and Y2,Y9,Y9
-fsub Y4,Y9,Y9
-max Y0,Y9,Y9
+_F7(Y2,Y9,Y4,Y0)
 and Y2,Y10,Y10
-fsub 704(CX),Y10,Y10
-max Y0,Y10,Y10
-fmul Y9,Y9,Y9
-fma Y10,Y10,Y9
-fmul Y1,Y1,Y10
-fcmp $2,Y10,Y9,Y9
-and Y9,Y11,Y11
-COUNT8(Y11,R10,R12,Y9)
-sub 768(CX),Y7,Y10
-LOAD((R9),R13,R11,Y11)
-add 800(CX),Y11,Y11
-LOAD(48(R9),R13,R11,Y12)
-add 832(CX),Y12,Y12
-LOAD(144(R9),R13,R11,Y13)
-umin Y3,Y10,Y10
-shl $3,Y10,Y10
-perm Y10,Y9,Y10
-mv Y10,33792(DI)(SI*4)
-perm Y11,Y9,Y11
-mv Y11,45888(DI)(SI*4)
-perm Y12,Y9,Y12
-mv Y12,48000(DI)(SI*4)
-perm Y13,Y9,Y9
-mv Y9,50112(DI)(SI*4)
-ADDQ R12,SI
-add Y3,Y7,Y7
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,DX)
-CMPQ DX,$0
-G(608,Y0)
-G(640,Y1)
+_U8(704,Y10,Y0)
+_Kq(Y9,Y10,Y1)
+_CX(Y10,Y9,Y11)
+_mF(R10,Y9,768,Y7,Y10)
+_u8(R9,Y11,800,Y12,832,144,Y13)
+_pN(Y10,Y9,SI,Y11)
+_Ut(Y12,Y9,48000,SI)
+_Nm(Y13,Y9,50112,SI)
+_iK(Y7)
+_HI(DX)
+_Pw(608,CX,Y0,640,Y1)
 JHI l5
-U(384,Y0)
-mv Y0,33792(DI)(SI*4)
-CMPQ SI,$0
-JLS l7
-ml $0,DX
-lea (DI)(DX*4),DX
+_MS(384,Y0,DI,SI)
+_IK(SI,DX,DI)
 ml $0,R11
-G(288,Y0)
-G(320,Y1)
-G(416,Y2)
+_Nn(288,CX,Y0,320,Y1,416,Y2)
 l8:
-ml 33792(DX),R12
-mv 44736(DI)(R12*4),Y3
-ml 33796(DX),R12
-mv 44736(DI)(R12*4),Y4
-DUP2(45888,48000,DX,Y5,Y6)
-DUP2(50112,45892,DX,Y7,Y8)
-DUP2(48004,50116,DX,Y9,Y10)
-sub 480(CX),Y5,Y5
-sub 480(CX),Y8,Y8
-sub 512(CX),Y6,Y6
-sub 512(CX),Y9,Y9
-itof Y5,Y5
-itof Y8,Y8
-itof Y6,Y6
-itof Y9,Y9
-eq 544(CX),Y7,Y7
-eq 544(CX),Y10,Y10
-fmulu(64,Y5)
-fmulu(64,Y8)
-fmulu(64,Y6)
-fmulu(64,Y9)
-fmul Y5,Y5,Y5
-fmul Y8,Y8,Y8
-fmul Y6,Y6,Y6
-fmul Y9,Y9,Y9
-fadd Y6,Y5,Y5
-fadd Y9,Y8,Y8
+_v4(33792,DX,R12,Y3)
+_v4(33796,DX,R12,Y4)
+_n7(45888,DX,Y5,48000,Y6,50112,Y7,45892,Y8)
+_ym(48004,DX,Y9,50116,Y10)
+_bW(480,Y5,Y8)
+_bW(512,Y6,Y9)
+_Ef(Y5,Y8,Y6,Y9)
+_us(544,CX,Y7,Y10)
+_lg(64,Y5,Y8)
+_lg(64,Y6,Y9)
+_wm(Y5,Y8)
+_wm(Y6,Y9)
+_z4(Y6,Y5,Y9,Y8)
 fcmp $2,448(CX),Y5,Y6
 fcmp $2,448(CX),Y8,Y9
 and 416(BX),Y5,Y11
 and 416(BX),Y8,Y12
-eq 416(BX),Y11,Y11
-eq 416(BX),Y12,Y12
+_us(416,BX,Y11,Y12)
 sar $31,Y5,Y13
 sar $31,Y8,Y14
 andn Y11,Y7,Y11
 andn Y12,Y10,Y12
 or 480(BX),Y13,Y13
 or 480(BX),Y14,Y14
-xor Y13,Y5,Y5
-xor Y14,Y8,Y8
-and Y6,Y3,Y3
-and Y9,Y4,Y4
+_Rs(Y13,Y5,Y14,Y8)
+_8w(Y6,Y3,Y9,Y4)
 xor 160(BX),Y5,Y5
 xor 160(BX),Y8,Y8
 and Y11,Y3,Y11
@@ -10961,76 +4728,38 @@ and 512(BX),Y11,Y11
 and 512(BX),Y12,Y12
 and 192(BX),Y7,Y6
 and 192(BX),Y10,Y9
-and Y5,Y7,Y7
-and Y8,Y10,Y10
+_8w(Y5,Y7,Y8,Y10)
 umax Y11,Y0,Y0
 add Y6,Y1,Y1
 umax Y7,Y2,Y2
 umax Y12,Y0,Y0
 add Y9,Y1,Y1
 umax Y10,Y2,Y2
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(224,Y5)
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y3,Y5,Y3
-BITS8(Y3,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y4,Y5,Y4
-BITS8(Y4,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(8,DX)
-NEXT(2,R11,SI,l8)
-P(Y0,288)
-P(Y1,320)
-P(Y2,416)
+_lm(R12,l9,224,Y5)
+_F2(Y5,R13,R12)
+_Xn(Y5,R13,R12,Y3)
+_Uw(Y4,Y5,R13,R12)
+_AFn(8,DX,2,SI)
+_dj(Y0,288,Y1,320,Y2,416)
 l7:
-G(320,Y0)
-and 544(BX),Y0,Y1
-sar $22,Y0,Y2
-add 352(CX),Y2,Y2
-and 544(BX),Y2,Y3
-sar $22,Y2,Y2
-add 384(CX),Y2,Y2
+_nw(320,Y0,544,Y1)
+_Ux(Y0,Y2,352,544,Y3,384)
 mv Y1,Y0
-mq 576(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 192(CX),R10
-mq DX,R12
-G(288,Y5)
-mv Y0,Y6
-mv Y3,Y8
+_GY(576,DX,192,R10,R12)
+mv 288(CX),Y5
+_FX(Y0,Y6,Y3,Y8)
 mv Y2,Y9
-G(416,Y10)
-JHI l4
-mq 96(CX),DX
-mq 128(CX),SI
-mq 160(CX),R9
-mq 256(CX),R11
-U3(128,Y0,64,Y1,160,Y2)
-U(416,Y3)
-U(480,Y4)
-G(224,Y7)
+mv 416(CX),Y10
+_mv(l4,96,128,160,R9,256,R11)
+_Ju(128,BX,Y0,64,Y1,160,Y2,416,Y3,480,Y4)
+mv 224(CX),Y7
 l3:
 shl $22,Y8,Y11
 eq Y0,Y10,Y12
 xor Y2,Y10,Y13
 or Y11,Y6,Y6
 pick Y12,Y10,Y13,Y10
-STORE8(168(DX),R10,R11,Y11,Y7,Y6,Y11)
-sar $31,Y6,Y11
+_MC(168,Y11,Y7,Y6)
 xor Y2,Y10,Y13
 eq Y11,Y9,Y9
 sar $31,Y13,Y13
@@ -11040,360 +4769,115 @@ and 544(BX),Y6,Y6
 xor Y13,Y10,Y10
 eq Y6,Y8,Y8
 andn Y10,Y12,Y12
-and Y8,Y9,Y9
-andn 608(BX),Y9,Y9
-STORE8(192(DX),R10,R11,Y6,Y7,Y12,Y12)
+_IF(Y8,Y9,608)
+_yC(192,R10,R11,Y6,Y7,Y12)
 umax Y9,Y5,Y5
-U(640,Y6)
-sub Y5,Y6,Y8
+_vt(640,BX,Y6,Y5,Y8)
 eq Y0,Y5,Y5
 andn Y7,Y5,Y5
-FAIL8(Y5,l10,120(AX),R10,R11,Y7,Y8,144(AX))
+_ik(Y5,l10,R10,R11,Y7,Y8)
+l10:
 CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_3M(l2)
 
 TEXT ·seek_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U3(128,Y0,416,Y1,640,Y2)
-U(0,Y3)
-U(64,Y4)
+_kVq
+_FC
+_2d(192)
+_Ju(128,BX,Y0,416,Y1,640,Y2,0,Y3,64,Y4)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y5
-add Y3,Y5,Y5
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(96(DX),R13,R11,Y11)
+_f2(224,Y5,Y3)
+_J8(Y6,Y5,Y7,256,288)
+_o5(Y0,Y5,Y6,Y8,Y9)
+_hI(Y0,Y10,R8,R10,R12,l2)
+_sl(96,DX,R13,R11,Y11)
 fmax Y11,Y0,Y11
-faddu(96,Y11)
+fadd 96(BX),Y11,Y11
 fmul Y11,Y11,Y11
-fmulu(224,Y11)
-P(Y11,480)
-LOAD(24(DX),R13,R11,Y12)
-P(Y12,512)
-LOAD(72(DX),R13,R11,Y13)
-P(Y13,544)
-LOAD(120(DX),R13,R11,Y14)
-P(Y14,576)
-dup 12(R10),Y15
-P(Y9,416)
-dup 16(R10),Y9
-ml (R10),R13
-mq 216(AX),R14
-P(Y8,384)
-mv (R14)(R13*4),Y8
-sub Y15,Y8,Y8
-itof Y8,Y8
-LOAD(240(AX),R14,R13,Y15)
-sub Y9,Y15,Y15
-itof Y15,Y15
-LOAD(264(AX),R14,R13,Y9)
+_TC(224,BX,Y11,480,CX)
+_se(R13,R11,Y12,512,Y13,544,120,Y14,576)
+_ao(R10,Y15,Y9,416,R13,R14,Y8,384)
+_hj(R14,R13,Y15,Y9)
 max Y0,Y9,Y9
-P(Y10,448)
-dup 364(AX),Y10
-fmul Y10,Y9,Y9
-U(672,Y10)
-fmin Y9,Y10,Y9
-P(Y6,352)
-dup 360(AX),Y6
-P(Y5,320)
-dup 364(AX),Y5
-fmul Y5,Y6,Y6
+_04(Y10,448,Y9,672)
+_Jc(Y6,352,360,AX)
+_y6M(Y5,320,Y6)
 fmin Y6,Y10,Y6
-faddu(704,Y6)
+fadd 704(BX),Y6,Y6
 fadd Y6,Y9,Y9
-fmul Y8,Y8,Y5
-fma Y15,Y15,Y5
-fmulu(736,Y5)
-fmul 768(BX),Y9,Y6
-fma Y6,Y9,Y5
-fsub Y5,Y0,Y5
+_al(Y8,Y5,Y15,736)
+_Sr(768,Y9,Y6,Y5,Y0)
 pick Y7,Y5,Y1,Y5
-VPSLLVD Y3,Y2,Y6
-mv Y5,44352(DI)
-mv Y8,44416(DI)
-mv Y15,44480(DI)
-mv Y9,44544(DI)
-mv Y6,44608(DI)
-G(352,Y0)
-G(320,Y1)
-G(448,Y2)
-G(384,Y3)
-G(416,Y4)
+_Jj(Y3,Y2,Y6,Y5,DI,Y8,Y15,Y9)
+_Ju(352,CX,Y0,320,Y1,448,Y2,384,Y3,416,Y4)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y5
-P(Y5,672)
-dup 16(R9),Y6
-P(Y6,704)
-dup 20(R9),Y7
-P(Y7,736)
-dup 24(R9),Y8
-P(Y8,768)
-dup 28(R9),Y9
-P(Y9,800)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,832)
-U(0,Y11)
-and 256(BX),Y11,Y12
-shl $3,Y12,Y12
-and 288(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,608(CX)
-P(Y0,352)
-P(Y1,320)
-P(Y2,448)
-P(Y3,384)
-P(Y4,416)
-mq 96(CX),R9
+_Lv(224,Y5,672,Y6,704,Y7,736,Y8,768)
+_Oz(R9,Y9,800,Y10,832)
+_vL(Y11,256,Y12,288,Y13,608)
+_os(352,320,Y2,448,Y3,384,Y4,416,96)
 l4:
-dup 8(R8),Y0
-P(Y0,864)
-dup 12(R8),Y1
-P(Y1,896)
-G(672,Y2)
-sub Y0,Y2,Y3
-P(Y3,928)
-G(704,Y4)
-sub Y1,Y4,Y5
-P(Y5,960)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,640(CX)
-mq 128(CX),DX
-U(320,Y0)
-U(128,Y1)
+_41(864,896,672)
+_70(928)
+_e2(704,960)
+_cE(640,128)
+_Pw(320,BX,Y0,128,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 928(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 960(CX),Y3,Y3
-itof Y3,Y3
-gt Y6,Y7,Y4
-and Y0,Y2,Y5
-fsub 736(CX),Y5,Y5
-max Y1,Y5,Y5
-and Y0,Y3,Y8
-fsub 768(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(800,Y8)
-fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 832(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 864(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 896(CX),Y10,Y10
-LOAD(144(R9),R13,R11,Y11)
-U(640,Y13)
-VPSLLVD Y5,Y13,Y5
-ZIP(Y11,Y9,Y14,Y11)
-ZIP(Y9,Y10,Y15,Y10)
-ZIP(Y15,Y14,Y9,Y14)
-ZIP(Y10,Y11,Y15,Y11)
-mv Y9,45888(R10)
-mv Y14,45920(R10)
-mv Y15,45952(R10)
-mv Y11,45984(R10)
-mv Y12,Y9
-inc(128,R10)
-addu(800,Y12)
-or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(736,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(352,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 640(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_rk(928,960,736)
+_6g(768)
+_gg(800)
+_NF(832)
+_u8(R9,Y9,864,Y10,896,144,Y11)
+_c8(640,Y13,Y5)
+_s1(Y11,Y9,Y14)
+_gTb(Y9,Y10,Y15,Y14)
+_Kn(Y10,Y11,Y15,Y9,45888,R10,Y14,45920,45952,45984)
+_6E(Y12,Y9,800)
+_KK(Y9,Y5,Y4,Y2,Y3,736)
+_Gq(352,l5,640)
 JHI l4
-U(832,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,640(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,704)
-mq R10,R9
-mq DI,R12
-mq R11,672(CX)
-mq 640(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 704(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 672(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
+_Gd(832,640,160,128,l6)
+_ST(704)
+_yX(672,640,128)
+_cA(l7)
+_5c
+_iY(704)
+_vQ(Y9,l7,672)
+_x6(l6)
+_RF
+_vq(l8)
+_qo3(DI,R8,R9,X1,Y1)
 sub Y1,Y0,Y0
 ml $0,R8
-G(320,Y1)
-G(352,Y2)
-G(448,Y3)
+_Nn(320,CX,Y1,352,Y2,448,Y3)
 l9:
 gt 128(BX),Y0,Y4
 gt 192(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-VPUNPCKLDQ Y7,Y6,Y6
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y7)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y8)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y11)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y12)
-ZIP(Y11,Y7,Y13,Y7)
-ZIP(Y12,Y8,Y11,Y8)
-ZIP(Y11,Y13,Y12,Y13)
-VPUNPCKLDQ Y8,Y7,Y7
-sub 512(CX),Y9,Y9
-sub 512(CX),Y12,Y12
-sub 544(CX),Y10,Y10
-sub 544(CX),Y13,Y13
-itof Y9,Y9
-itof Y12,Y12
-itof Y10,Y10
-itof Y13,Y13
-eq 576(CX),Y6,Y6
-eq 576(CX),Y7,Y7
-fmulu(64,Y9)
-fmulu(64,Y12)
-fmulu(64,Y10)
-fmulu(64,Y13)
-fmul Y9,Y9,Y9
-fmul Y12,Y12,Y12
-fmul Y10,Y10,Y10
-fmul Y13,Y13,Y13
-fadd Y10,Y9,Y9
-fadd Y13,Y12,Y12
+_rC(R9,R10,R11,45888,Y6,Y7,Y8,Y9)
+_jt(Y8,Y6,Y10,Y9,Y7)
+_Vn
+_jt(Y11,Y7,Y13,Y12,Y8)
+_bW(512,Y9,Y12)
+_bW(544,Y10,Y13)
+_Ef(Y9,Y12,Y10,Y13)
+_us(576,CX,Y6,Y7)
+_lg(64,Y9,Y12)
+_lg(64,Y10,Y13)
+_wm(Y9,Y12)
+_wm(Y10,Y13)
+_z4(Y10,Y9,Y13,Y12)
 fcmp $2,480(CX),Y9,Y8
 fcmp $2,480(CX),Y12,Y10
 and 416(BX),Y9,Y11
 and 416(BX),Y12,Y13
-eq 416(BX),Y11,Y11
-eq 416(BX),Y13,Y13
+_us(416,BX,Y11,Y13)
 sar $31,Y9,Y14
 sar $31,Y12,Y15
 andn Y11,Y6,Y11
 andn Y13,Y7,Y13
 or 480(BX),Y14,Y14
 or 480(BX),Y15,Y15
-xor Y14,Y9,Y9
-xor Y15,Y12,Y12
-and Y8,Y4,Y4
-and Y10,Y5,Y5
+_Rs(Y14,Y9,Y15,Y12)
+_8w(Y8,Y4,Y10,Y5)
 xor 160(BX),Y9,Y9
 xor 160(BX),Y12,Y12
 and Y11,Y4,Y11
@@ -11404,69 +4888,32 @@ and 512(BX),Y11,Y11
 and 512(BX),Y13,Y13
 and 192(BX),Y6,Y8
 and 192(BX),Y7,Y10
-and Y9,Y6,Y6
-and Y12,Y7,Y7
+_8w(Y9,Y6,Y12,Y7)
 umax Y11,Y1,Y1
 add Y8,Y2,Y2
 umax Y6,Y3,Y3
 umax Y13,Y1,Y1
 add Y10,Y2,Y2
 umax Y7,Y3,Y3
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y4,Y6,Y4
-BITS8(Y4,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
-l10:
-inc(8,R9)
-addu(896,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,320)
-P(Y2,352)
-P(Y3,448)
+_lm(R10,l10,256,Y6)
+_F2(Y6,R11,R10)
+_Xn(Y6,R11,R10,Y4)
+_Uw(Y5,Y6,R11,R10)
+_sk(l10,8,R9)
+add 896(BX),Y0,Y0
+_my(2,R8,DX,l9)
+_dj(Y1,320,Y2,352,Y3,448)
 l8:
-G(352,Y0)
-and 544(BX),Y0,Y1
-sar $22,Y0,Y2
-add 384(CX),Y2,Y2
-and 544(BX),Y2,Y3
-sar $22,Y2,Y2
-add 416(CX),Y2,Y2
+_nw(352,Y0,544,Y1)
+_Ux(Y0,Y2,384,544,Y3,416)
 mv Y1,Y0
-mq 608(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 160(CX),R8
-mq DX,R12
-G(320,Y1)
-P(Y2,416)
-G(448,Y2)
-G(416,Y4)
-JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-mv Y1,Y5
-mv Y0,Y6
-G(256,Y7)
-mv Y3,Y8
-mv Y4,Y9
+_GY(608,DX,160,R8,R12)
+_pB(320,Y1,Y2,416)
+_Pw(448,CX,Y2,416,Y4)
+_mv(l3,96,128,192,R9,288,R11)
+_FX(Y1,Y5,Y0,Y6)
+mv 256(CX),Y7
+_FX(Y3,Y8,Y4,Y9)
 mv Y2,Y10
 l2:
 shl $22,Y8,Y0
@@ -11474,8 +4921,7 @@ eq 128(BX),Y10,Y1
 xor 160(BX),Y10,Y2
 or Y0,Y6,Y6
 pick Y1,Y10,Y2,Y10
-STORE8(168(DX),R10,R11,Y0,Y7,Y6,Y0)
-sar $31,Y6,Y0
+_MC(168,Y0,Y7,Y6)
 xor 160(BX),Y10,Y2
 eq Y0,Y9,Y9
 sar $31,Y2,Y2
@@ -11485,195 +4931,84 @@ and 544(BX),Y6,Y6
 xor Y2,Y10,Y10
 eq Y6,Y8,Y8
 andn Y10,Y1,Y1
-and Y8,Y9,Y9
-andn 608(BX),Y9,Y9
-STORE8(192(DX),R10,R11,Y0,Y7,Y1,Y1)
+_IF(Y8,Y9,608)
+_yC(192,R10,R11,Y0,Y7,Y1)
 umax Y9,Y5,Y5
-U(640,Y0)
-sub Y5,Y0,Y1
-eq 128(BX),Y5,Y5
-andn Y7,Y5,Y5
-FAIL8(Y5,l11,120(AX),R10,R11,Y2,Y1,144(AX))
+_Hx(640,Y5,128)
+_D6(Y7,Y5,l11,Y2,Y1)
+l11:
 CMPQ R8,R9
-U3(128,Y0,416,Y1,640,Y2)
-U(0,Y3)
-U(64,Y4)
-JCS l1
-LEAVE((CX))
+_J81(128,416,640,0,64)
 
 TEXT ·seek_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
+_QK(192)
+_Tp(SI)
+mv 256(BX),Z0
 mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Gs(384)
 l1:
 cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,256(CX)
-U6(256,Z0,320,Z3,128,Z4,832,Z5,960,Z6,1024,Z7)
-U6(1088,Z8,640,Z9,1920,Z10,1984,Z11,1216,Z12,1280,Z13)
-U3(64,Z14,192,Z15,448,Z16)
+_tFB
+_m3(R8,l1)
+_vU(256)
+_f9(DI,R8,256)
+_Dy(256,BX,Z0,320,Z3,128,Z4,832,Z5,960,Z6,1024,Z7,1088,Z8,640,Z9)
+_04o(1920,BX,Z10,1984,Z11,1216,Z12,1280,Z13,64,Z14,192,Z15,448,Z16)
 l2:
 mq DI,R9
-dup (R9),Z17
-add Z1,Z17,Z17
-dup 8(R9),Z18
-cmp $1,Z18,Z17,K1
-dup 4(R9),Z18
-cmp $5,Z18,Z17,K1,K1
+_8Q(Z17,Z1,Z18,K1)
 mk K1,320(CX)
-ml (R9),R10
-mq R10,384(CX)
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(96(DX),R12,R10,Z22)
+_96(R9,R10,384,Z0,Z17,Z18,Z19,Z20)
+_hI(Z0,Z21,DI,R9,R11,l3)
+_sl(96,DX,R12,R10,Z22)
 fmax Z22,Z0,Z22
 fadd Z15,Z22,Z22
 fmul Z22,Z22,Z22
-fmul Z16,Z22,Z22
-P(Z22,576)
-LOAD(24(DX),R12,R10,Z23)
-P(Z23,640)
-LOAD(72(DX),R12,R10,Z24)
-P(Z24,704)
-LOAD(120(DX),R12,R10,Z25)
-P(Z25,768)
+_JT(Z16,Z22,576,CX)
+_se(R12,R10,Z23,640,Z24,704,120,Z25,768)
 l4:
-ml (DI),DX
-inc(4,DI)
-ml $0,R8
-DUP2(12,16,R9,Z0,Z1)
-DUP2(20,24,R9,Z2,Z8)
-dup 28(R9),Z9
-dup (R9),Z10
-addu(64,Z10)
+_Km(DI,DX,R8)
+_Oh(R9,Z0,Z1,Z2,Z8,Z9)
+_E9(R9,Z10,64)
 mq R11,832(CX)
 mq 192(CX),R10
-U3(640,Z11,256,Z12,1920,Z13)
-U(0,Z14)
+_1R(640,BX,Z11,256,Z12,1920,Z13,0,Z14)
 l5:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z0,Z22
-sub Z16,Z1,Z23
-ml (DI),R11
-dup (DI),Z24
-add Z14,Z24,Z24
-dup 4(DI),Z25
+_Vb7(Z15,Z16,Z0,Z22,Z1,Z23)
+_ha(Z24,Z14,Z25)
 l6:
-LOAD(288(AX),R12,R11,Z26)
-sub Z22,Z26,Z26
-itof Z26,Z26
-LOAD(312(AX),R12,R11,Z27)
-sub Z23,Z27,Z27
-itof Z27,Z27
-cmp $1,Z25,Z24,K2
-and Z11,Z26,Z26
-fsub Z2,Z26,Z26
-max Z12,Z26,Z26
-and Z11,Z27,Z27
-fsub Z8,Z27,Z27
-max Z12,Z27,Z27
-fmul Z26,Z26,Z26
-fma Z27,Z27,Z26
-fmul Z9,Z9,Z27
-fcmp $2,Z27,Z26,K2,K2
-COUNT16(K2,R12)
-sub Z10,Z24,Z26
-LOAD((R10),R13,R11,Z27)
-add Z15,Z27,Z27
-LOAD(48(R10),R13,R11,Z28)
-add Z16,Z28,Z28
-LOAD(144(R10),R13,R11,Z29)
-umin Z13,Z26,Z26
-shl $4,Z26,Z26
-PACK16(Z26,K2)
-mv Z26,33792(SI)(R8*4)
-PACK16(Z27,K2)
-mv Z27,45888(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,48000(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,50112(SI)(R8*4)
-ADDQ R12,R8
-add Z13,Z24,Z24
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l5
-U(1984,Z0)
-mv Z0,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
-ml $0,DX
-lea (SI)(DX*4),DX
+_tD(Z26,Z22,Z27,Z23,Z25,Z24,K2)
+_F7(Z11,Z26,Z2,Z12)
+_F7(Z11,Z27,Z8,Z12)
+_4e(Z26,Z27,Z9,K2,Z10,Z24)
+_kI(R10,Z27,Z15,Z28,Z16,144,Z29)
+_rl(Z13,Z26,R8,Z27,Z28,Z29)
+_af(R8,Z13,Z24,l6)
+_m3(DX,l5)
+_MS(1984,Z0,SI,R8)
+_IK(R8,DX,SI)
 ml $0,R11
-P(Z19,448)
-P(Z20,512)
-G(640,Z1)
-G(704,Z2)
-G(768,Z8)
-G(576,Z9)
-U(384,Z10)
+_UK(Z19,448,CX,Z20,512)
+_1R(640,CX,Z1,704,Z2,768,Z8,576,Z9)
+mv 384(BX),Z10
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K1
+_5X(33792,DX,R12,K1)
 mk K1,896(CX)
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K2
+_5X(33796,DX,R12,K2)
 mk K2,960(CX)
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K3
+_5X(33800,DX,R12,K3)
 mk K3,1024(CX)
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K4
+_5X(33804,DX,R12,K4)
 mk K4,1088(CX)
-DUP2(45888,48000,DX,Z15,Z16)
-DUP2(50112,45892,DX,Z19,Z20)
-DUP2(48004,50116,DX,Z22,Z23)
-DUP2(45896,48008,DX,Z24,Z25)
-DUP2(50120,45900,DX,Z26,Z27)
-DUP2(48012,50124,DX,Z28,Z29)
-sub Z1,Z15,Z15
-sub Z1,Z20,Z20
-sub Z1,Z24,Z24
-sub Z1,Z27,Z27
-sub Z2,Z16,Z16
-sub Z2,Z22,Z22
-sub Z2,Z25,Z25
-sub Z2,Z28,Z28
-itof Z15,Z15
-itof Z20,Z20
-itof Z24,Z24
-itof Z27,Z27
-itof Z16,Z16
-itof Z22,Z22
-itof Z25,Z25
-itof Z28,Z28
+_n7(45888,DX,Z15,48000,Z16,50112,Z19,45892,Z20)
+_n7(48004,DX,Z22,50116,Z23,45896,Z24,48008,Z25)
+_n7(50120,DX,Z26,45900,Z27,48012,Z28,50124,Z29)
+_p2(Z1,Z15,Z20)
+_p2(Z1,Z24,Z27)
+_p2(Z2,Z16,Z22)
+_p2(Z2,Z25,Z28)
+_Ef(Z15,Z20,Z24,Z27)
+_Ef(Z16,Z22,Z25,Z28)
 cmp $0,Z19,Z8,K5
 mk K5,1152(CX)
 cmp $0,Z23,Z8,K6
@@ -11682,34 +5017,20 @@ cmp $0,Z26,Z8,K7
 mk K7,1280(CX)
 cmp $0,Z29,Z8,K4
 mk K4,1344(CX)
-fmul Z15,Z4,Z15
-fmul Z20,Z4,Z20
-fmul Z24,Z4,Z24
-fmul Z27,Z4,Z27
-fmul Z16,Z4,Z16
-fmul Z22,Z4,Z22
-fmul Z25,Z4,Z25
-fmul Z28,Z4,Z28
-fmul Z15,Z15,Z15
-fmul Z20,Z20,Z20
-fmul Z24,Z24,Z24
-fmul Z27,Z27,Z27
-fmul Z16,Z16,Z16
-fmul Z22,Z22,Z22
-fmul Z25,Z25,Z25
-fmul Z28,Z28,Z28
-fadd Z16,Z15,Z15
-fadd Z22,Z20,Z20
-fadd Z25,Z24,Z24
-fadd Z28,Z27,Z27
+_Mj(Z15,Z4,Z20,Z24,Z27)
+_Mj(Z16,Z4,Z22,Z25,Z28)
+_wm(Z15,Z20)
+_wm(Z24,Z27)
+_wm(Z16,Z22)
+_wm(Z25,Z28)
+_z4(Z16,Z15,Z22,Z20)
+_z4(Z25,Z24,Z28,Z27)
 and Z5,Z15,Z16
 and Z5,Z20,Z19
 and Z5,Z24,Z22
 and Z5,Z27,Z23
-cmp $0,Z5,Z16,K3
-cmp $0,Z5,Z19,K2
-cmp $0,Z5,Z22,K1
-cmp $0,Z5,Z23,K4
+_u1(0,Z5,Z16,K3,Z19,K2)
+_u1(0,Z5,Z22,K1,Z23,K4)
 sar $31,Z15,Z16
 sar $31,Z20,Z19
 sar $31,Z24,Z22
@@ -11725,24 +5046,17 @@ or Z6,Z19,Z19
 or Z6,Z22,Z22
 or Z6,Z23,Z23
 mk 896(CX),K7
-fcmp $2,Z9,Z15,K7,K7
-mk K7,1472(CX)
+_4E(Z9,Z15,K7,1472,CX)
 mk 960(CX),K6
-fcmp $2,Z9,Z20,K6,K6
-mk K6,896(CX)
+_4E(Z9,Z20,K6,896,CX)
 mk 1024(CX),K5
-fcmp $2,Z9,Z24,K5,K5
-mk K5,960(CX)
+_4E(Z9,Z24,K5,960,CX)
 mk 1088(CX),K4
 fcmp $2,Z9,Z27,K4,K4
-mv Z3,Z25
-VPTERNLOGD $0x96,Z16,Z15,Z25
-mv Z3,Z15
-VPTERNLOGD $0x96,Z19,Z20,Z15
-mv Z3,Z16
-VPTERNLOGD $0x96,Z22,Z24,Z16
-mv Z3,Z19
-VPTERNLOGD $0x96,Z23,Z27,Z19
+_AU(Z3,Z25,Z16,Z15)
+_AU(Z3,Z15,Z19,Z20)
+_AU(Z3,Z16,Z22,Z24)
+_AU(Z3,Z19,Z23,Z27)
 kand K7,K3,K3
 kand K6,K2,K2
 kand K5,K1,K1
@@ -11759,438 +5073,153 @@ kandn K5,K6,K6
 mk 1344(CX),K5
 kandn K4,K5,K5
 umax Z7,Z17,K3,Z17
-add Z10,Z18,K1,Z18
-umax Z25,Z21,K1,Z21
+_el(Z10,Z18,K1,Z25,Z21)
 umax Z7,Z17,K2,Z17
-add Z10,Z18,K7,Z18
-umax Z15,Z21,K7,Z21
+_el(Z10,Z18,K7,Z15,Z21)
 mk 1024(CX),K1
 umax Z7,Z17,K1,Z17
-add Z10,Z18,K6,Z18
-umax Z16,Z21,K6,Z21
+_el(Z10,Z18,K6,Z16,Z21)
 mk 1088(CX),K1
 umax Z7,Z17,K1,Z17
-add Z10,Z18,K5,Z18
-umax Z19,Z21,K5,Z21
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
+_el(Z10,Z18,K5,Z19,Z21)
+_Pt(R12,l9)
 mk 320(CX),K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
+_cp(K1)
+_o6(K1,R13,R12)
+_oJ(K1,R13,R12)
 mk 1472(CX),K2
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
+_67(K1,K2,R13,R12)
 mk 896(CX),K2
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
+_67(K1,K2,R13,R12)
 mk 960(CX),K2
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-kand K1,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
-G(448,Z19)
-G(512,Z20)
+_67(K1,K2,R13,R12)
+_se3(K1,K4,R13,R12)
+_AFn(16,DX,4,R8)
+_Pw(448,CX,Z19,512,Z20)
 mk 320(CX),K1
 l7:
 and 1088(BX),Z18,Z1
 sar $22,Z18,Z2
 add Z2,Z19,Z2
-and 1088(BX),Z2,Z19
-sar $22,Z2,Z2
-add Z2,Z20,Z20
+_Dd(1088,Z2,Z19,Z20)
 mv Z1,Z18
-mq 832(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq DX,R11
-G(576,Z22)
-G(640,Z23)
-G(704,Z24)
-G(768,Z25)
+_DI(832,DX,R11)
+_1R(576,CX,Z22,640,Z23,704,Z24,768,Z25)
 JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
+_AX(192,CX,DX,256,R8)
 mq 384(CX),R10
-U6(256,Z0,0,Z1,384,Z2,1088,Z8,640,Z9,1920,Z10)
-U6(1984,Z11,1216,Z12,1280,Z13,64,Z14,192,Z15,448,Z16)
+_Dy(256,BX,Z0,0,Z1,384,Z2,1088,Z8,640,Z9,1920,Z10,1984,Z11,1216,Z12)
+_1R(1280,BX,Z13,64,Z14,192,Z15,448,Z16)
 l3:
 shl $22,Z19,Z22
 cmp $0,Z0,Z21,K2
 xor Z3,Z21,Z23
 or Z22,Z18,Z18
 pickm Z21,Z23,K2,Z21
-STORE16(168(DX),R9,R10,K1,Z18)
+_jO(168,R10,Z18,K1)
 sar $31,Z18,Z22
 xor Z3,Z21,Z23
 cmp $0,Z22,Z20,K3
 sar $31,Z23,Z23
-sar $22,Z18,Z18
-and Z8,Z18,Z18
+_et(Z18,Z8)
 VPTERNLOGD $0x1e,Z6,Z23,Z21
 pickm Z0,Z21,K2,Z21
 cmp $0,Z18,Z19,K3,K3
 pickm Z0,Z12,K3,Z18
-STORE16(192(DX),R9,R10,K1,Z21)
+_jO(192,R10,Z21,K1)
 umax Z18,Z17,Z17
 sub Z17,Z13,Z18
 cmp $4,Z0,Z17,K1,K1
-FAIL16(K1,l10,120(AX),R9,R10,Z18,144(AX))
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_Z3(l10,Z18)
+_3M(l2)
 
 TEXT ·seek_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,320,Z1,832,Z2,1280,Z3,0,Z4,384,Z5)
-U6(128,Z6,960,Z7,1088,Z8,640,Z9,1664,Z10,1024,Z11)
-U6(1216,Z12,1472,Z13,1344,Z14,64,Z15,512,Z16,576,Z17)
-U3(2048,Z18,1920,Z19,1792,Z20)
-U(192,Z21)
-U(448,Z22)
+_QK(192)
+_fk
+_5g(256,384)
+_Dy(256,BX,Z0,320,Z1,832,Z2,1280,Z3,0,Z4,384,Z5,128,Z6,960,Z7)
+_Dy(1088,BX,Z8,640,Z9,1664,Z10,1024,Z11,1216,Z12,1472,Z13,1344,Z14,64,Z15)
+_04o(512,BX,Z16,576,Z17,2048,Z18,1920,Z19,1792,Z20,192,Z21,448,Z22)
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z23
-add Z4,Z23,Z23
-dup 8(R9),Z24
-cmp $1,Z24,Z23,K1
-dup 4(R9),Z24
-cmp $5,Z24,Z23,K1,K1
+_EM(448,Z23,Z4,Z24,K1)
 mk K1,512(CX)
-ml (R9),R10
-mq R10,576(CX)
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(96(DX),R12,R10,Z28)
+_96(R9,R10,576,Z0,Z23,Z24,Z25,Z26)
+_hI(Z0,Z27,DI,R9,R11,l2)
+_sl(96,DX,R12,R10,Z28)
 fmax Z28,Z0,Z28
 fadd Z21,Z28,Z28
 fmul Z28,Z28,Z28
-fmul Z22,Z28,Z28
-P(Z28,960)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1024)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,1088)
-LOAD(120(DX),R12,R10,Z31)
-P(Z31,1152)
-DUP2(12,16,R9,Z21,Z22)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z12)
-sub Z21,Z12,Z12
-itof Z12,Z12
-LOAD(240(AX),R13,R12,Z21)
-sub Z22,Z21,Z21
-itof Z21,Z21
-LOAD(264(AX),R13,R12,Z22)
+_JT(Z22,Z28,960,CX)
+_se(R12,R10,Z29,1024,Z30,1088,120,Z31,1152)
+_ym(12,R9,Z21,16,Z22)
+_rA(R9,R12,R13,Z12,Z21)
+_hj(R13,R12,Z21,Z22)
 max Z0,Z22,Z22
-P(Z26,832)
-dup 364(AX),Z26
-fmul Z26,Z22,Z22
+_y6M(Z26,832,Z22)
 fmin Z22,Z14,Z22
 dup 360(AX),Z26
-P(Z25,768)
-dup 364(AX),Z25
-fmul Z25,Z26,Z26
+_y6M(Z25,768,Z26)
 fmin Z26,Z14,Z26
-faddu(1408,Z26)
+fadd 1408(BX),Z26,Z26
 fadd Z26,Z22,Z22
-fmul Z12,Z12,Z25
-fma Z21,Z21,Z25
-fmul Z13,Z25,Z25
-fmul 1536(BX),Z22,Z26
-fma Z26,Z22,Z25
-fsub Z25,Z0,Z25
+_kR(Z12,Z25,Z21,Z13)
+_Sr(1536,Z22,Z26,Z25,Z0)
 pickm Z25,Z2,K1,Z25
-VPSLLVD Z4,Z3,Z26
-mv Z25,44352(SI)
-mv Z12,44416(SI)
-mv Z21,44480(SI)
-mv Z22,44544(SI)
-mv Z26,44608(SI)
-G(768,Z1)
-G(832,Z3)
+_Jj(Z4,Z3,Z26,Z25,SI,Z12,Z21,Z22)
+_Pw(768,CX,Z1,832,Z3)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z4,Z7)
-DUP2(20,24,R8,Z8,Z9)
-dup 28(R8),Z10
-dup (R8),Z11
-addu(64,Z11)
-U(0,Z12)
-and 512(BX),Z12,Z13
-shl $4,Z13,Z13
-and 576(BX),Z12,Z14
-mq 256(CX),R9
-or Z14,Z13,Z13
-mq R11,1216(CX)
-P(Z3,832)
-P(Z23,640)
-P(Z24,704)
-P(Z27,896)
-mq 256(CX),R8
-mq 192(CX),R10
-U3(640,Z3,1280,Z5,2048,Z6)
-U(1472,Z14)
-U(1920,Z15)
+_Bs(448,Z4,Z7,Z8,Z9)
+_oo(R8,Z10,Z11)
+_rE(Z12,512,Z13,576,Z14,256,1216)
+_XF(Z3,832,CX,Z23,640,Z24,704,Z27,896)
+_AX(256,CX,R8,192,R10)
+_Ju(640,BX,Z3,1280,Z5,2048,Z6,1472,Z14,1920,Z15)
 l4:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z4,Z18
-sub Z17,Z7,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z12,Z20,Z20
-dup 4(DI),Z21
+_Vb7(Z16,Z17,Z4,Z18,Z7,Z19)
+_ha(Z20,Z12,Z21)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-cmp $1,Z21,Z20,K2
-and Z3,Z22,Z24
-fsub Z8,Z24,Z24
-max Z0,Z24,Z24
-and Z3,Z23,Z25
-fsub Z9,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z10,Z10,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z11,Z20,Z24
-LOAD((R10),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
-add Z17,Z26,Z26
-LOAD(144(R10),R13,R11,Z27)
+_kA(Z22,Z18,Z23,Z19,Z21,Z20,K2,Z3,Z24,Z8,Z0,Z25,Z9,Z10,Z11)
+_kI(R10,Z25,Z16,Z26,Z17,144,Z27)
 VPSLLVD Z24,Z5,Z24
-ZIP(Z27,Z25,Z28,Z27)
-ZIP(Z25,Z26,Z29,Z26)
-ZIP(Z29,Z28,Z25,Z28)
-ZIP(Z26,Z27,Z29,Z27)
-mv Z25,45888(R9)
-mv Z28,45952(R9)
-mv Z29,46016(R9)
-mv Z27,46080(R9)
-mv Z13,Z25
-inc(256,R9)
-add Z6,Z13,Z13
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
-fmul Z14,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R8)(SI*4)
-ADDQ R12,SI
-add Z15,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1664,Z4)
-mv Z4,33792(R8)(SI*4)
-mq R8,DX
-mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,1280(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z7,Z8)
-DUP2(44480,44608,DX,Z9,Z10)
-mq R9,SI
-DUP2(44356,44420,DX,Z11,Z13)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1344(CX)
-mq 1280(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z8,Z27,Z29
-fma Z9,Z28,Z29
-VPTESTNMD Z10,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z13,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z11,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1344(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z7
-shr $2,Z7,Z7
-VSHUFF32X4 $0x4e,Z7,Z7,Z8
-max Z8,Z7,Z8
-VPERMQ $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0xb1,Z8,Z9
-max Z9,Z8,Z8
-VMOVD X8,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X8,Z8)
+_s1(Z27,Z25,Z28)
+_gTb(Z25,Z26,Z29,Z28)
+_4p(Z13,Z6)
+_Wg(l4,1664,Z4,R8,1280,320)
+_sN(l6,Z7,Z8,Z9,Z10,Z11,Z13)
+_0H
+_cq(256,1344,1280)
+_TZ(l7,Z8,Z9,Z10,K2,Z7)
+_gy(K2,Z13,Z11)
+_Mg(l7,1344,l6)
+_rI(256,Z7)
+_jp(Z7,Z8,Z9)
+_93a(X8,SI,l8,DI)
+_qo3(DX,DI,R8,X8,Z8)
 sub Z8,Z7,Z7
 ml $0,DI
-G(640,Z8)
-G(704,Z9)
-G(896,Z10)
-U3(384,Z11,128,Z13,320,Z14)
-G(1024,Z15)
-G(1088,Z16)
-G(1152,Z17)
-U(960,Z18)
-G(960,Z19)
-U(1024,Z20)
-U(1792,Z21)
+_Nn(640,CX,Z8,704,Z9,896,Z10)
+_Nn(384,BX,Z11,128,Z13,320,Z14)
+_Nn(1024,CX,Z15,1088,Z16,1152,Z17)
+mv 960(BX),Z18
+mv 960(CX),Z19
+_Pw(1024,BX,Z20,1792,Z21)
 l9:
-cmp $1,Z7,Z0,K1
-cmp $1,Z7,Z11,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z25)
-ZIP(Z24,Z22,Z26,Z22)
-ZIP(Z25,Z23,Z24,Z23)
-ZIP(Z24,Z26,Z25,Z26)
-VPUNPCKLDQ Z23,Z22,Z22
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z27)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z28)
-ZIP(Z27,Z23,Z29,Z23)
-ZIP(Z28,Z24,Z27,Z24)
-ZIP(Z27,Z29,Z28,Z29)
-VPUNPCKLDQ Z24,Z23,Z23
-sub Z15,Z25,Z25
-sub Z15,Z28,Z28
-sub Z16,Z26,Z26
-sub Z16,Z29,Z29
-itof Z25,Z25
-itof Z28,Z28
-itof Z26,Z26
-itof Z29,Z29
+_u1(1,Z7,Z0,K1,Z11,K2)
+_qy(R9,R10,R11,R12,45888,Z22,Z23,Z24,Z25)
+_vl(Z24,Z22,Z26,Z25,Z23)
+_qG(Z27,Z28,Z23,Z29,Z24)
+_p2(Z15,Z25,Z28)
+_p2(Z16,Z26,Z29)
+_Ef(Z25,Z28,Z26,Z29)
 cmp $0,Z22,Z17,K3
 cmp $0,Z23,Z17,K4
-fmul Z25,Z13,Z25
-fmul Z28,Z13,Z28
-fmul Z26,Z13,Z26
-fmul Z29,Z13,Z29
-fmul Z25,Z25,Z25
-fmul Z28,Z28,Z28
-fmul Z26,Z26,Z26
-fmul Z29,Z29,Z29
-fadd Z26,Z25,Z25
-fadd Z29,Z28,Z28
+_Mj(Z25,Z13,Z28,Z26,Z29)
+_wm(Z25,Z28)
+_wm(Z26,Z29)
+_z4(Z26,Z25,Z29,Z28)
 and Z2,Z25,Z22
 and Z2,Z28,Z23
-cmp $0,Z2,Z22,K5
-cmp $0,Z2,Z23,K6
+_u1(0,Z2,Z22,K5,Z23,K6)
 sar $31,Z25,Z22
 sar $31,Z28,Z23
 kandn K5,K3,K5
@@ -12199,135 +5228,88 @@ or Z18,Z22,Z22
 or Z18,Z23,Z23
 fcmp $2,Z19,Z25,K1,K1
 fcmp $2,Z19,Z28,K2,K2
-mv Z14,Z24
-VPTERNLOGD $0x96,Z22,Z25,Z24
-mv Z14,Z22
-VPTERNLOGD $0x96,Z23,Z28,Z22
+_AU(Z14,Z24,Z22,Z25)
+_AU(Z14,Z22,Z23,Z28)
 kand K1,K5,K5
 kand K2,K6,K6
 kandn K1,K3,K3
 kandn K2,K4,K4
 umax Z20,Z8,K5,Z8
-add Z11,Z9,K3,Z9
-umax Z24,Z10,K3,Z10
+_el(Z11,Z9,K3,Z24,Z10)
 umax Z20,Z8,K6,Z8
-add Z11,Z9,K4,Z9
-umax Z22,Z10,K4,Z10
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
+_el(Z11,Z9,K4,Z22,Z10)
+_Pt(R9,l10)
 mk 512(CX),K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-COUNT16(K3,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K3,K1,K1
-COUNT16(K1,R10)
-ADDQ R10,R9
-kand K3,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_o6(K3,R10,R9)
+_LP(K3,R10,R9,K1)
+_se3(K3,K2,R10,R9)
 l10:
-inc(8,R8)
-add Z21,Z7,Z7
-NEXT(2,DI,SI,l9)
-P(Z8,640)
-P(Z9,704)
-P(Z10,896)
+_Pe(8,R8,Z21,Z7)
+_my(2,DI,SI,l9)
+_dj(Z8,640,Z9,704,Z10,896)
 mk 512(CX),K1
 l8:
-G(704,Z7)
-and 1088(BX),Z7,Z8
+_nw(704,Z7,1088,Z8)
 sar $22,Z7,Z9
 add Z9,Z1,Z9
-and 1088(BX),Z9,Z1
-sar $22,Z9,Z9
-add 832(CX),Z9,Z9
+_kV(1088,Z9,Z1,832)
 mv Z8,Z7
-mq 1216(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
+_GY(1216,SI,320,DI,R11)
 mv Z9,Z3
-U(384,Z5)
-U(128,Z6)
-G(640,Z23)
+_Pw(384,BX,Z5,128,Z6)
+mv 640(CX),Z23
 mv Z7,Z24
-G(896,Z27)
-JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 576(CX),R10
-U6(0,Z4,960,Z7,1088,Z8,640,Z9,1664,Z10,1024,Z11)
-U6(1216,Z12,1472,Z13,1344,Z14,64,Z15,512,Z16,576,Z17)
-U3(2048,Z18,1920,Z19,1792,Z20)
-U(192,Z21)
-U(448,Z22)
-mv Z1,Z25
-mv Z3,Z26
+mv 896(CX),Z27
+_mv(l3,192,256,384,R8,576,R10)
+_Dy(0,BX,Z4,960,Z7,1088,Z8,640,Z9,1664,Z10,1024,Z11,1216,Z12,1472,Z13)
+_Dy(1344,BX,Z14,64,Z15,512,Z16,576,Z17,2048,Z18,1920,Z19,1792,Z20,192,Z21)
+mv 448(BX),Z22
+_FX(Z1,Z25,Z3,Z26)
 l2:
 shl $22,Z25,Z1
 cmp $0,Z0,Z27,K2
 xor 320(BX),Z27,Z3
 or Z1,Z24,Z24
 pickm Z27,Z3,K2,Z27
-STORE16(168(DX),R9,R10,K1,Z24)
+_jO(168,R10,Z24,K1)
 sar $31,Z24,Z1
 xor 320(BX),Z27,Z3
 cmp $0,Z1,Z26,K3
 sar $31,Z3,Z3
-sar $22,Z24,Z24
-and Z8,Z24,Z24
+_et(Z24,Z8)
 VPTERNLOGD $0x1e,Z7,Z3,Z27
 pickm Z0,Z27,K2,Z27
 cmp $0,Z24,Z25,K3,K3
 pickm Z0,Z12,K3,Z1
-STORE16(192(DX),R9,R10,K1,Z27)
-umax Z1,Z23,Z23
-U(1280,Z1)
-sub Z23,Z1,Z3
+_jO(192,R10,Z27,K1)
+_ob(Z23,1280,Z3)
 cmp $4,Z0,Z23,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z3,144(AX))
-CMPQ DI,R8
-U(320,Z1)
-U(1280,Z3)
-JCS l1
-LEAVE((CX))
+_Z3(l11,Z3)
+_Pw(320,BX,Z1,1280,Z3)
+_3M(l1)
 
 TEXT ·widen_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(32,Y2,96,Y3,192,Y4,64,Y5,128,Y6,160,Y7)
+_pL
+_fk
+_NM(Y0)
+_3E(8)
+_mB(Y1)
+_Vx(32,BX,Y2,96,Y3,192,Y4,64,Y5,128,Y6,160,Y7)
 l1:
 gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
+_Hi(DX,R9,R8,Y9)
 fcmp $1,Y9,Y2,Y10
-LOAD(24(DX),R9,R8,Y11)
+_sl(24,DX,R9,R8,Y11)
 gt Y2,Y11,Y11
-LOAD(48(DX),R9,R8,Y12)
-VSQRTPS Y12,Y12
-and Y11,Y10,Y10
+_sl(48,DX,R9,R8,Y12)
+_Wo(Y12,Y11,Y10)
 andn Y9,Y10,Y9
 fmul Y5,Y9,Y9
 fadd Y2,Y9,Y11
 and Y3,Y9,Y9
 eq Y3,Y9,Y9
 and Y6,Y9,Y9
-LOAD(72(DX),R9,R8,Y13)
+_sl(72,DX,R9,R8,Y13)
 pick Y10,Y12,Y13,Y10
 and Y3,Y10,Y12
 eq Y3,Y12,Y12
@@ -12335,37 +5317,28 @@ and Y7,Y12,Y12
 umax Y12,Y9,Y9
 eq Y2,Y9,Y12
 sub Y9,Y4,Y9
-and Y12,Y8,Y13
-andn Y8,Y12,Y12
-STORE8((DX),R9,R8,Y8,Y13,Y11,Y11)
-STORE8(72(DX),R9,R8,Y8,Y13,Y10,Y13)
-FAIL8(Y12,l2,120(AX),R9,R8,Y8,Y9,144(AX))
-addu(256,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_dp(Y12,Y8,Y13)
+_Hi(DX,R9,R8,Y8)
+_Im(Y13,Y11,Y8,R9,R8,72,Y10)
+_ik(Y12,l2,R9,R8,Y8,Y9)
+l2:
+add 256(BX),Y1,Y1
+lea 8(R8),R8
+_HU
+RET
 
 TEXT ·widen_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(64,Z2,192,Z3,384,Z4,128,Z5,256,Z6,320,Z7)
-U(576,Z8)
+_pL
+_fk
+_NM(Z0)
+_3E(16)
+_mB(Z1)
+_04o(64,BX,Z2,192,Z3,384,Z4,128,Z5,256,Z6,320,Z7,576,Z8)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z9)
+_Hi(DX,R9,R8,Z9)
 fcmp $1,Z9,Z2,K2
-LOAD(24(DX),R9,R8,Z10)
-LOAD(48(DX),R9,R8,Z11)
+_Vb(24,DX,R9,R8,Z10,48,Z11)
 VSQRTPS Z11,Z11
 cmp $1,Z10,Z2,K2,K2
 pickm Z2,Z9,K2,Z9
@@ -12374,248 +5347,118 @@ fadd Z2,Z9,Z10
 and Z3,Z9,Z9
 cmp $0,Z3,Z9,K3
 VMOVUPS.Z Z6,K3,Z9
-LOAD(72(DX),R9,R8,Z12)
+_sl(72,DX,R9,R8,Z12)
 pickm Z11,Z12,K2,Z11
 and Z3,Z11,Z12
 cmp $0,Z3,Z12,K2
 umax Z7,Z9,K2,Z9
 cmp $0,Z2,Z9,K2
 sub Z9,Z4,Z9
-kand K1,K2,K3
-kandn K1,K2,K1
-STORE16((DX),R9,R8,K3,Z10)
-STORE16(72(DX),R9,R8,K3,Z11)
-FAIL16(K1,l2,120(AX),R9,R8,Z9,144(AX))
-add Z8,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Co(K1,K2,K3)
+_EN
+mv Z10,K3,(R9)(R8*4)
+_jO(72,R8,Z11,K3)
+_mW(K1,l2,Z9,R8)
+_sd(Z8,Z1,16,R8)
+_HU
+RET
 
 TEXT ·countSeeking_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(32,Y2,96,Y3,128,Y4)
+_pL
+_fk
+_NM(Y0)
+_3E(8)
+_mB(Y1)
+_Nn(32,BX,Y2,96,Y3,128,Y4)
 l1:
 gt Y1,Y0,Y5
-STORE8((DX),R9,R8,Y6,Y5,Y2,Y6)
-LOAD(24(DX),R9,R8,Y6)
+_Hi(DX,R9,R8,Y6)
+_ww(Y5,Y2,Y6,R9,R8)
+_sl(24,DX,R9,R8,Y6)
 fcmp $1,Y6,Y2,Y6
 and Y3,Y6,Y6
-STORE8(48(DX),R9,R8,Y7,Y5,Y6,Y5)
-add Y4,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_H0(48,R9,R8,Y7,Y5,Y6)
+_sd(Y4,Y1,8,R8)
+_HU
+RET
 
 TEXT ·countSeeking_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U3(64,Z2,192,Z3,320,Z4)
+_pL
+_fk
+_NM(Z0)
+_3E(16)
+_mB(Z1)
+_Nn(64,BX,Z2,192,Z3,320,Z4)
 l1:
 cmp $1,Z0,Z1,K1
-STORE16((DX),R9,R8,K1,Z2)
-LOAD(24(DX),R9,R8,Z5)
+_EN
+mv Z2,K1,(R9)(R8*4)
+_sl(24,DX,R9,R8,Z5)
 fcmp $1,Z5,Z2,K2
 VMOVUPS.Z Z3,K2,Z5
-STORE16(48(DX),R9,R8,K1,Z5)
-add Z4,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_jO(48,R8,Z5,K1)
+_sd(Z4,Z1,16,R8)
+_HU
+RET
 
 TEXT ·overlap_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,8800(CX)
-mq 96(AX),SI
-mq SI,8832(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,8896(CX)
-U3(256,Y0,736,Y1,576,Y2)
-U(960,Y3)
-U(352,Y4)
+_QK(8800)
+_Pg(8832)
+_2d(8896)
+_Ju(256,BX,Y0,736,Y1,576,Y2,960,Y3,352,Y4)
 l1:
-mq R8,R10
-mq R10,8928(CX)
-dup (R10),Y5
-addu(0,Y5)
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,8960)
-ml (R10),R11
-mq R11,8992(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(120(DX),R13,R11,Y14)
-P(Y14,9280)
+_pq(8928,Y5)
+_J8(Y6,Y5,Y7,8960,8992)
+_Le(Y0,Y5,Y6,Y8,Y9,Y10,Y11,Y12,Y13)
+_lgy(R8,R10,R12,l2)
+_lx(120,R13,R11,Y14,9280)
 fmax Y14,Y0,Y15
-P(Y12,9216)
+mv Y12,9216(CX)
 fadd Y14,Y14,Y12
-P(Y12,9312)
-P(Y8,9088)
+_UK(Y12,9312,CX,Y8,9088)
 fmul 288(BX),Y14,Y8
-faddu(96,Y15)
-P(Y15,9344)
+fadd 96(BX),Y15,Y15
+mv Y15,9344(CX)
 fmul Y8,Y14,Y8
-P(Y8,9376)
-mq 24(DX),R13
-P(Y10,9152)
-mv (R13)(R11*4),Y10
-P(Y10,9408)
-mq 72(DX),R13
-P(Y5,9024)
-mv (R13)(R11*4),Y5
-P(Y5,9440)
-mq 144(DX),R13
-P(Y13,9248)
-mv (R13)(R11*4),Y13
-P(Y13,9472)
-mq 192(DX),R13
-P(Y11,9184)
-mv (R13)(R11*4),Y11
-P(Y11,9504)
-mq 240(DX),R13
-P(Y9,9120)
-mv (R13)(R11*4),Y9
-P(Y9,9536)
-P(Y6,9056)
-DUP2(12,16,R10,Y6,Y8)
-ml (R10),R13
-LOAD(216(AX),R14,R13,Y12)
-sub Y6,Y12,Y12
-itof Y12,Y12
-LOAD(240(AX),R14,R13,Y6)
-sub Y8,Y6,Y6
-itof Y6,Y6
-LOAD(264(AX),R14,R13,Y8)
+mv Y8,9376(CX)
+_Zt(24,R13,R11,Y10,9152,9408)
+_Zt(72,R13,R11,Y5,9024,9440)
+_Zt(144,R13,R11,Y13,9248,9472)
+_Zt(192,R13,R11,Y11,9184,9504)
+_c4(240,DX,R13,R11,Y9,9120)
+_UK(Y9,9536,CX,Y6,9056)
+_ym(12,R10,Y6,16,Y8)
+_rA(R10,R13,R14,Y12,Y6)
+_hj(R14,R13,Y6,Y8)
 max Y0,Y8,Y8
-dup 364(AX),Y3
-fmul Y3,Y8,Y8
-U(320,Y3)
-fmin Y8,Y3,Y8
-DUP2(360,364,AX,Y14,Y9)
+_4T(Y3,Y8,320)
+_ym(360,AX,Y14,364,Y9)
 fmul Y9,Y14,Y14
-fmin Y14,Y3,Y14
-fadd Y4,Y14,Y14
+_AI(Y14,Y3,Y4)
 fadd Y14,Y8,Y8
-fmul Y12,Y12,Y9
-fma Y6,Y6,Y9
-fmulu(384,Y9)
-fmul 416(BX),Y8,Y14
-fma Y14,Y8,Y9
-fsub Y9,Y0,Y9
-U(448,Y14)
-pick Y7,Y9,Y14,Y9
-U(480,Y14)
-VPSLLVD 0(BX),Y14,Y4
-mv Y9,44352(DI)
-mv Y12,44416(DI)
-mv Y6,44480(DI)
-mv Y8,44544(DI)
+_al(Y12,Y9,Y6,384)
+_hp(416,Y8,Y14,Y9,448,Y7)
+mv 480(BX),Y14
+_PH(Y14,Y4,Y9,Y6,Y8)
 mv Y4,44608(DI)
-G(9056,Y0)
-G(9184,Y1)
-G(9024,Y2)
-G(9152,Y3)
-G(9120,Y4)
+_Ju(9056,CX,Y0,9184,Y1,9024,Y2,9152,Y3,9120,Y4)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 8928(CX),R9
-dup 12(R9),Y5
-P(Y5,9632)
-dup 16(R9),Y6
-P(Y6,9664)
-dup 20(R9),Y7
-P(Y7,9696)
-dup 24(R9),Y8
-P(Y8,9728)
-dup 28(R9),Y9
-P(Y9,9760)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,9792)
-U(0,Y11)
-and 512(BX),Y11,Y12
-shl $3,Y12,Y12
-and 544(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,9568(CX)
-P(Y0,9056)
-P(Y1,9184)
-P(Y2,9024)
-P(Y3,9152)
-P(Y4,9120)
-mq 8800(CX),R9
+_Lv(8928,Y5,9632,Y6,9664,Y7,9696,Y8,9728)
+_Oz(R9,Y9,9760,Y10,9792)
+_vL(Y11,512,Y12,544,Y13,9568)
+_os(9056,9184,Y2,9024,Y3,9152,Y4,9120,8800)
 l4:
-dup 8(R8),Y0
-P(Y0,9824)
-dup 12(R8),Y1
-P(Y1,9856)
-G(9632,Y2)
-sub Y0,Y2,Y3
-P(Y3,9888)
-G(9664,Y4)
-sub Y1,Y4,Y5
-P(Y5,9920)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,9952)
-mq DX,9600(CX)
-mq 8832(CX),DX
+_41(9824,9856,9632)
+_70(9888)
+_e2(9664,9920)
+_s2(4,R8,Y7,9952)
+_EB(DX,9600,CX,8832)
 l5:
-LOAD(288(AX),R12,R11,Y0)
-sub 9888(CX),Y0,Y0
-itof Y0,Y0
-LOAD(312(AX),R12,R11,Y1)
-sub 9920(CX),Y1,Y1
-itof Y1,Y1
-LOAD(336(AX),R12,R11,Y2)
+_mS(Y0,9888,Y1,9920)
+_sl(336,AX,R12,R11,Y2)
 max 256(BX),Y2,Y2
-dup 364(AX),Y3
-fmul Y3,Y2,Y2
-U(320,Y3)
-fmin Y2,Y3,Y2
-G(9952,Y4)
+_4T(Y3,Y2,320)
+mv 9952(CX),Y4
 gt Y6,Y4,Y5
 and 576(BX),Y0,Y7
 fsub 9696(CX),Y7,Y7
@@ -12624,250 +5467,115 @@ and 576(BX),Y1,Y8
 fsub 9728(CX),Y8,Y8
 max 256(BX),Y8,Y8
 fadd 9760(CX),Y2,Y9
-fmul Y7,Y7,Y7
-fma Y8,Y8,Y7
+_mj(Y7,Y8)
 fmul Y9,Y9,Y9
-fcmp $2,Y9,Y7,Y7
-and Y7,Y5,Y5
-COUNT8(Y5,DX,R12,Y5)
-sub 9792(CX),Y6,Y7
-LOAD((R9),R13,R11,Y8)
+_vS(Y9,Y7,Y5,9792)
+_Hi(R9,R13,R11,Y8)
 add 9824(CX),Y8,Y9
-LOAD(48(R9),R13,R11,Y10)
+_sl(48,R9,R13,R11,Y10)
 add 9856(CX),Y10,Y11
-LOAD(96(R9),R13,R11,Y13)
-LOAD(168(R9),R13,R11,Y14)
-LOAD(216(R9),R13,R11,Y15)
-LOAD(264(R9),R13,R11,Y3)
-U(480,Y4)
-VPSLLVD Y7,Y4,Y7
-TRANSPOSE(Y13,Y9,Y14,Y11,Y4)
-mv Y14,45888(R10)
-mv Y4,45920(R10)
-mv Y13,45952(R10)
-mv Y9,45984(R10)
-ZIP(Y8,Y15,Y4,Y15)
-ZIP(Y10,Y3,Y8,Y3)
-ZIP(Y8,Y4,Y9,Y4)
-ZIP(Y3,Y15,Y8,Y15)
-mv Y9,54336(R10)
-mv Y4,54368(R10)
-mv Y8,54400(R10)
-mv Y15,54432(R10)
-mv Y12,Y3
-inc(128,R10)
-addu(608,Y12)
-or Y3,Y7,Y7
-perm Y7,Y5,Y7
-mv Y7,33792(DI)(SI*4)
-fmul Y0,Y0,Y3
-fma Y1,Y1,Y3
-fmulu(384,Y3)
-fmul 416(BX),Y2,Y4
-fma Y4,Y2,Y3
-perm Y3,Y5,Y3
-mv Y3,35904(DI)(SI*4)
-perm Y0,Y5,Y0
-mv Y0,38016(DI)(SI*4)
-perm Y1,Y5,Y1
-mv Y1,40128(DI)(SI*4)
-perm Y2,Y5,Y5
-mv Y5,42240(DI)(SI*4)
-ADDQ R12,SI
-addu(640,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 9600(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_Vb(96,R9,R13,R11,Y13,168,Y14)
+_Vb(216,R9,R13,R11,Y15,264,Y3)
+_c8(480,Y4,Y7)
+_EJ(Y13,Y9,Y4,Y14,Y11,45888,R10,45920,45952,45984)
+_L4(Y8,Y15,Y4,Y10,Y3)
+_SL(Y8,Y4,Y9,Y3,Y15,54336,R10,54368,54400,54432)
+_6E(Y12,Y3,608)
+_X9(Y3,Y7,Y5)
+_al(Y0,Y3,Y1,384)
+_It(416,Y2,Y4,Y3)
+_ZL(Y3,Y5,35904,SI,Y0,38016)
+_Ut(Y1,Y5,40128,SI)
+_6b(Y2,Y5,42240,640)
+_sP(l5,9600)
 JHI l4
-U(672,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,9600(CX)
-ml $4,R11
-mq R8,8864(CX)
-mq 8832(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44544,DX,Y2,Y3)
+_7j(672,Y0,DI,R10,9600,R8,8864)
+_ZY(8832,l6,44544)
 dup 44608(DX),Y4
 mq R10,R8
-DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,9664)
-dup 44484(DX),Y7
-P(Y7,9696)
-dup 44548(DX),Y8
-P(Y8,9728)
-dup 44612(DX),Y9
-P(Y9,9760)
-mq R10,R9
-mq DI,R12
-mq R11,9632(CX)
-mq 9600(CX),R11
-U(256,Y6)
-l7:
-mv 33792(R12),Y7
-mv 35904(R12),Y8
-mv 38016(R12),Y9
-mv 40128(R12),Y10
+_ym(44356,DX,Y5,44420,Y6)
+mv Y6,9664(CX)
+_0v(44484,DX,Y7,9696,44548,Y8,9728)
+_s2(44612,DX,Y9,9760)
+_s6(9632,9600)
+mv 256(BX),Y6
+_vF(l7,Y7,Y8,Y9,Y10)
 mv 42240(R12),Y11
 mv Y8,Y12
-fma Y1,Y9,Y12
-fma Y2,Y10,Y12
+_6d(Y1,Y9,Y12,Y2,Y10)
 fma Y3,Y11,Y12
 and Y4,Y7,Y13
-eq Y6,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y7,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
+_B8(Y6,Y13,Y12,Y0,Y7)
+_uY(Y12,R8)
 fma 9664(CX),Y9,Y8
 fma 9696(CX),Y10,Y8
 fma 9728(CX),Y11,Y8
-and 9760(CX),Y7,Y9
-eq Y6,Y9,Y9
-fcmp $2,Y8,Y5,Y8
-and Y8,Y9,Y9
-COUNT8(Y9,SI,R13,Y8)
-perm Y7,Y8,Y8
-mv Y8,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 9632(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-P(Y0,9600)
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-U6(736,Y0,256,Y1,960,Y2,352,Y3,576,Y4,1504,Y5)
-U(1632,Y6)
+_PG(9760,Y7,Y9,Y6,Y8,Y5)
+_vQ(Y8,l7,9632)
+_x6(l6)
+mv Y0,9600(CX)
+_RF
+_vq(l8)
+_04o(736,BX,Y0,256,Y1,960,Y2,352,Y3,576,Y4,1504,Y5,1632,Y6)
 l9:
 mq DX,R9
-SUBQ R8,R9
-ml $16,R10
-mq R9,R11
-ADDQ R10,R11
-ml $16,R10
-UMAX(R10,R9)
-SUBQ R9,R11
-imul $32,R11,R11
-mq CX,R9
-ADDQ R11,R9
-lea (DI)(R8*4),R10
-SPLAT(R8,X7,Y7)
-G(9600,Y8)
-sub Y7,Y8,Y7
-lea (CX),R11
-U(64,Y2)
-G(9408,Y3)
-G(9440,Y4)
-G(9472,Y5)
-G(9344,Y6)
+_BS(X7,Y7,9600,Y8)
+mv 64(BX),Y2
+_1R(9408,CX,Y3,9440,Y4,9472,Y5,9344,Y6)
 l10:
 gt Y1,Y7,Y8
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y9)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y10)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y11)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y12)
-TRANSPOSE(Y11,Y9,Y12,Y10,Y13)
-sub Y3,Y12,Y12
-sub Y4,Y13,Y13
-itof Y12,Y12
-itof Y13,Y13
+_Ch(Y9,Y10,Y11,Y12,Y13,Y3,Y4)
 mv Y11,96(R11)
 fmax Y11,Y1,Y10
 eq Y9,Y5,Y9
-P(Y9,9664)
+mv Y9,9664(CX)
 mv Y9,640(R11)
-fmul Y12,Y2,Y12
-fmul Y13,Y2,Y13
+_jv(Y12,Y2,Y13)
 fadd Y10,Y6,Y10
-fmul Y12,Y12,Y12
-fmul Y13,Y13,Y13
+_wm(Y12,Y13)
 fmul Y10,Y10,Y10
 fadd Y13,Y12,Y12
-fmulu(768,Y10)
-fcmp $2,Y10,Y12,Y10
-and Y10,Y8,Y8
-P(Y8,9696)
+fmul 768(BX),Y10,Y10
+_H4(Y10,Y12,Y8)
+mv Y8,9696(CX)
 mv Y8,1184(R11)
 xor Y0,Y9,Y10
-VTESTPS Y10,Y10
-JEQ l11
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(54336,DI,R12,R13,Y10)
-RECORD8(2112,10560,R10,R12,R13,54336,DI,Y13)
-RECORD8(4224,12672,R10,R12,R13,54336,DI,Y14)
-RECORD8(6336,14784,R10,R12,R13,54336,DI,Y15)
-TRANSPOSE(Y14,Y10,Y15,Y13,Y2)
+_Wn(Y10,l11)
+_rC(R10,R12,R13,54336,Y10,Y13,Y14,Y15)
+_gh(Y14,Y10,Y2,Y15,Y13)
 fadd 9504(CX),Y15,Y15
 add 9536(CX),Y2,Y2
 shr $16,Y2,Y13
 and 832(BX),Y2,Y5
 itof Y13,Y6
 itof Y5,Y0
-P(Y7,9632)
+mv Y7,9632(CX)
 mul Y13,Y13,Y7
 shl $1,Y5,Y8
 mul Y8,Y13,Y13
 mul Y5,Y5,Y5
 mul Y2,Y2,Y2
 sub Y14,Y3,Y8
-fmulu(896,Y6)
+fmul 896(BX),Y6,Y6
 sub Y3,Y14,Y14
 max Y14,Y8,Y8
 sub Y10,Y4,Y14
 sub Y4,Y10,Y10
 max Y10,Y14,Y14
 fadd Y0,Y6,Y6
-shr $16,Y5,Y5
-add Y5,Y13,Y13
-fmulu(928,Y6)
-shr $16,Y13,Y13
-add Y13,Y7,Y7
+_6C(Y5,Y13)
+fmul 928(BX),Y6,Y6
+_6C(Y13,Y7)
 fadd Y6,Y15,Y6
 fmul Y6,Y15,Y15
-ml 160(BX),R12
-CMPQ R12,$0
+_CQ(160,BX,R12,0)
 JHI l12
-U(192,Y0)
-sub Y8,Y0,Y5
-U(224,Y6)
-sub Y14,Y6,Y10
+_vt(192,BX,Y0,Y8,Y5)
+_vt(224,BX,Y6,Y14,Y10)
 min Y5,Y8,Y5
 min Y10,Y14,Y10
 l12:
-U(160,Y0)
+mv 160(BX),Y0
 pick Y0,Y8,Y5,Y8
 pick Y0,Y14,Y10,Y14
 fadd 9280(CX),Y11,Y11
@@ -12891,8 +5599,7 @@ xor 960(BX),Y2,Y4
 xor 960(BX),Y5,Y9
 gt Y4,Y9,Y9
 sub Y5,Y2,Y2
-shr $16,Y8,Y8
-add Y8,Y6,Y6
+_6C(Y8,Y6)
 xor 960(BX),Y2,Y4
 xor 960(BX),Y13,Y5
 gt Y4,Y5,Y5
@@ -12915,58 +5622,23 @@ sub Y5,Y7,Y7
 add Y4,Y7,Y7
 fadd Y1,Y11,Y11
 itof Y7,Y7
-fmulu(1024,Y7)
+fmul 1024(BX),Y7,Y7
 fadd Y2,Y7,Y7
-fadd Y7,Y15,Y15
-fmulu(128,Y15)
-fmulu(128,Y15)
+_Qy(Y7,Y15,128,BX)
+fmul 128(BX),Y15,Y15
 fdiv Y11,Y15,Y15
 mv Y15,2272(R11)
 fcmp $1,Y15,Y1,Y15
-U(736,Y0)
-U(64,Y2)
-G(9408,Y3)
-G(9440,Y4)
-G(9472,Y5)
-G(9344,Y6)
-G(9632,Y7)
-G(9696,Y8)
-G(9664,Y9)
+_Pw(736,BX,Y0,64,Y2)
+_04o(9408,CX,Y3,9440,Y4,9472,Y5,9344,Y6,9632,Y7,9696,Y8,9664,Y9)
 l11:
-andn Y15,Y9,Y9
-mv Y9,2816(R11)
-SKIP(408(AX),R12,0,l13)
-mq 392(AX),R12
-G(8960,Y9)
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y8,Y9,Y8
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l13:
-inc(4,R10)
-add Y0,Y7,Y7
-NEXT(32,R11,R9,l10)
-lea (CX),R10
-G(9280,Y6)
-G(9312,Y7)
-U3(576,Y8,288,Y9,1056,Y10)
-U(1088,Y11)
-U(1120,Y12)
+_Hif(Y15,Y9,2816,R11)
+_T6(l13,8960,Y0,l10)
+_Pw(9280,CX,Y6,9312,Y7)
+_Ju(576,BX,Y8,288,Y9,1056,Y10,1088,Y11,1120,Y12)
 l14:
-mv 640(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l15
-mv 2816(R10),Y13
-VTESTPS Y13,Y13
-JEQ l16
-mv 96(R10),Y13
+_05(l15)
+_o9(Y13,l16,96)
 mv 96(R10),Y14
 fadd Y14,Y13,Y13
 mv 2272(R10),Y14
@@ -12980,63 +5652,43 @@ mv Y13,3904(R10)
 fcmp $2,Y1,Y14,Y2
 fmul Y10,Y15,Y3
 fcmp $2,Y1,Y13,Y4
-fmul Y3,Y15,Y15
-mv Y15,4448(R10)
+_JT(Y3,Y15,4448,R10)
 or Y2,Y4,Y4
 mv Y4,4992(R10)
 xor Y0,Y4,Y4
-VTESTPS Y4,Y4
-JEQ l17
-mv 2272(R10),Y2
-fmul Y13,Y2,Y2
+_Wn(Y4,l17)
+_IE(2272,R10,Y2,Y13)
 mv 1728(R10),Y3
 fadd Y3,Y6,Y3
 VSQRTPS Y2,Y2
-mv 96(R10),Y4
-fadd Y3,Y4,Y4
+_O6(96,R10,Y4,Y3)
 mv Y4,5536(R10)
 fmul Y4,Y14,Y14
-VSQRTPS Y14,Y14
-and Y8,Y2,Y2
+_Wo(Y14,Y8,Y2)
 and Y8,Y14,Y14
 fcmp $0,Y14,Y14,Y3
 fmax Y2,Y14,Y4
 pick Y3,Y4,Y14,Y3
 fcmp $1,Y11,Y3,Y3
 pick Y3,Y12,Y9,Y3
-fmul Y3,Y2,Y2
-mv Y2,6080(R10)
-fmul Y3,Y14,Y14
-mv Y14,6624(R10)
+_JT(Y3,Y2,6080,R10)
+_JT(Y3,Y14,6624,R10)
 l17:
-U(64,Y2)
-G(9408,Y3)
-G(9440,Y4)
+mv 64(BX),Y2
+_Pw(9408,CX,Y3,9440,Y4)
 l16:
 l15:
-NEXT(32,R10,R9,l14)
-lea (CX),R10
-U6(1152,Y3,352,Y4,960,Y5,1184,Y6,1216,Y7,1248,Y8)
-U3(1280,Y9,1312,Y10,1344,Y11)
-U(1376,Y12)
+_09(32,R10,R9,l14)
+_Dy(1152,BX,Y3,352,Y4,960,Y5,1184,Y6,1216,Y7,1248,Y8,1280,Y9,1312,Y10)
+_Pw(1344,BX,Y11,1376,Y12)
 l18:
-mv 640(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l19
-mv 2816(R10),Y13
-VTESTPS Y13,Y13
-JEQ l20
-mv 4992(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l21
-mv 6080(R10),Y13
+_05(l19)
+_o9(Y13,l20,4992)
+_bF(l21,6080)
 fcmp $0,Y1,Y13,Y13
 mv 6624(R10),Y14
 fcmp $0,Y1,Y14,Y14
-mv 6080(R10),Y15
-fmul Y3,Y15,Y15
+_IE(6080,R10,Y15,Y3)
 and Y14,Y13,Y13
 xor Y0,Y13,Y14
 mv 6624(R10),Y2
@@ -13054,48 +5706,30 @@ fmul Y3,Y15,Y13
 fsub Y15,Y2,Y6
 fadd Y2,Y15,Y3
 fcmp $1,Y2,Y13,Y13
-and Y13,Y5,Y5
-pick Y5,Y7,Y14,Y14
+_RP(Y13,Y5,Y7,Y14)
 mv Y14,1728(R10)
 pick Y5,Y6,Y2,Y6
 pick Y5,Y3,Y15,Y5
-fadd Y1,Y5,Y5
-fdiv Y5,Y6,Y6
-fmul Y6,Y6,Y2
-fmul Y2,Y6,Y3
-fmul Y8,Y2,Y5
-fadd Y9,Y5,Y5
-HORNER(Y2,Y10,Y5)
-HORNER(Y2,Y11,Y5)
-fmul Y5,Y2,Y2
-fadd Y12,Y2,Y2
-fmul Y2,Y3,Y3
+_W7(Y1,Y5,Y6)
+_5m(Y6,Y2,Y3)
+_mQ(Y8,Y2,Y5,Y9)
+_IP(Y10,Y5,Y2,Y11)
+_XO(Y12,Y2,Y3)
 fadd Y3,Y6,Y6
 mv Y6,7168(R10)
-U3(64,Y2,1152,Y3,960,Y5)
-U(1184,Y6)
+_1R(64,BX,Y2,1152,Y3,960,Y5,1184,Y6)
 l21:
 l20:
 l19:
-NEXT(32,R10,R9,l18)
-lea (CX),R10
-U6(1504,Y2,1632,Y3,1440,Y5,1472,Y6,1536,Y7,1760,Y8)
-U3(1408,Y9,1568,Y10,576,Y11)
-U(1600,Y12)
+_09(32,R10,R9,l18)
+_Dy(1504,BX,Y2,1632,Y3,1440,Y5,1472,Y6,1536,Y7,1760,Y8,1408,Y9,1568,Y10)
+_Pw(576,BX,Y11,1600,Y12)
 l22:
-mv 640(R10),Y13
+_05(l23)
+_o9(Y13,l24,4992)
 xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l23
-mv 2816(R10),Y13
-VTESTPS Y13,Y13
-JEQ l24
-mv 4992(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l25
-mv 1728(R10),Y13
-mv 7168(R10),Y14
+_Wn(Y13,l25)
+_Pw(1728,R10,Y13,7168,Y14)
 fadd Y14,Y13,Y13
 fmul Y9,Y13,Y13
 fmul Y13,Y13,Y14
@@ -13104,13 +5738,10 @@ fmul Y14,Y13,Y9
 fmul Y5,Y14,Y4
 fsub Y4,Y6,Y4
 fmul Y4,Y14,Y4
-fsub Y4,Y2,Y4
-fmul Y4,Y14,Y14
-fsub Y14,Y7,Y14
-fmul Y14,Y9,Y9
+_Z2(Y4,Y2,Y14)
+_Z2(Y14,Y7,Y9)
 xor Y0,Y15,Y4
-VTESTPS Y4,Y4
-JEQ l26
+_Wn(Y4,l26)
 fmul Y10,Y13,Y4
 and Y11,Y13,Y14
 fcmp $2,Y12,Y14,Y14
@@ -13123,95 +5754,66 @@ eq Y1,Y3,Y3
 eq Y1,Y12,Y12
 fmul 1664(BX),Y4,Y10
 fmul 1696(BX),Y4,Y7
-fmulu(1728,Y4)
+fmul 1728(BX),Y4,Y4
 fsub Y10,Y13,Y10
 fsub Y7,Y10,Y10
 fsub Y4,Y10,Y10
 pick Y14,Y10,Y8,Y14
-fmul Y14,Y14,Y4
-fmul Y4,Y14,Y7
+_5m(Y14,Y4,Y7)
 fmul Y5,Y4,Y10
 fmul 1792(BX),Y4,Y8
-faddu(1824,Y10)
-faddu(1856,Y8)
-fmul Y10,Y4,Y10
-fmul Y8,Y4,Y8
+fadd 1824(BX),Y10,Y10
+fadd 1856(BX),Y8,Y8
+_jv(Y10,Y4,Y8)
 fadd Y2,Y10,Y10
-faddu(1888,Y8)
-fmul Y10,Y4,Y10
-fmul Y8,Y4,Y8
-faddu(1920,Y10)
-faddu(1952,Y8)
+fadd 1888(BX),Y8,Y8
+_jv(Y10,Y4,Y8)
+fadd 1920(BX),Y10,Y10
+fadd 1952(BX),Y8,Y8
 fmul Y10,Y7,Y7
 fmul Y8,Y4,Y4
 fadd Y7,Y14,Y14
-faddu(352,Y4)
+fadd 352(BX),Y4,Y4
 pick Y12,Y14,Y4,Y12
 xor 960(BX),Y12,Y4
 pick Y3,Y12,Y4,Y3
 fsub Y3,Y13,Y13
-U3(1632,Y3,1536,Y7,1760,Y8)
-U(1568,Y10)
-U(1600,Y12)
+_Ju(1632,BX,Y3,1536,Y7,1760,Y8,1568,Y10,1600,Y12)
 l26:
 pick Y15,Y9,Y13,Y15
 mv Y15,6080(R10)
 mv 96(R10),Y4
-fmulu(288,Y4)
-mv Y4,6624(R10)
-mv 2272(R10),Y4
-mv 3360(R10),Y9
-fmul Y9,Y4,Y4
-mv Y4,7712(R10)
-mv 3904(R10),Y4
-mv 5536(R10),Y9
-fmul Y9,Y4,Y4
-mv Y4,8256(R10)
-U(352,Y4)
-U(1408,Y9)
+_TC(288,BX,Y4,6624,R10)
+_Pw(2272,R10,Y4,3360,Y9)
+_JT(Y9,Y4,7712,R10)
+_Pw(3904,R10,Y4,5536,Y9)
+_JT(Y9,Y4,8256,R10)
+_Pw(352,BX,Y4,1408,Y9)
 l25:
 l24:
 l23:
-NEXT(32,R10,R9,l22)
-lea (CX),R10
-U(288,Y3)
-U(1152,Y5)
-G(9376,Y6)
-U3(1088,Y7,1120,Y8,960,Y9)
-U(1184,Y10)
-U(1216,Y12)
+_09(32,R10,R9,l22)
+_Pw(288,BX,Y3,1152,Y5)
+mv 9376(CX),Y6
+_Ju(1088,BX,Y7,1120,Y8,960,Y9,1184,Y10,1216,Y12)
 l27:
-mv 640(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l28
-mv 2816(R10),Y13
-VTESTPS Y13,Y13
-JEQ l29
-mv 4992(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l30
-mv 6080(R10),Y13
+_05(l28)
+_o9(Y13,l29,4992)
+_bF(l30,6080)
 fmul Y13,Y6,Y13
 mv Y13,1728(R10)
-mv 96(R10),Y13
-mv 6624(R10),Y14
-fmul Y14,Y13,Y13
-mv Y13,2272(R10)
+_Pw(96,R10,Y13,6624,Y14)
+_JT(Y14,Y13,2272,R10)
 mv 7712(R10),Y13
 VSQRTPS Y13,Y13
 mv 8256(R10),Y14
-VSQRTPS Y14,Y14
-and Y11,Y13,Y13
+_Wo(Y14,Y11,Y13)
 and Y11,Y14,Y14
 fcmp $0,Y14,Y14,Y15
 fmax Y13,Y14,Y6
 pick Y15,Y6,Y14,Y15
 fcmp $1,Y7,Y15,Y15
-pick Y15,Y8,Y3,Y15
-fmul Y15,Y13,Y13
-fmul Y15,Y14,Y14
+_PK(Y3)
 fcmp $0,Y1,Y13,Y6
 fcmp $0,Y1,Y14,Y15
 fmul Y5,Y13,Y3
@@ -13221,101 +5823,61 @@ pick Y6,Y4,Y14,Y6
 fcmp $1,Y3,Y6,Y3
 xor Y9,Y6,Y14
 andn Y15,Y3,Y7
-and Y3,Y15,Y15
-pick Y15,Y13,Y6,Y6
+_RP(Y3,Y15,Y13,Y6)
 pick Y15,Y14,Y13,Y14
 and Y10,Y15,Y15
 fmul Y5,Y6,Y3
 fsub Y6,Y14,Y13
 fadd Y14,Y6,Y5
 fcmp $1,Y14,Y3,Y3
-and Y3,Y7,Y7
-pick Y7,Y12,Y15,Y15
+_RP(Y3,Y7,Y12,Y15)
 mv Y15,3360(R10)
 pick Y7,Y13,Y14,Y13
 pick Y7,Y5,Y6,Y7
-fadd Y1,Y7,Y7
-fdiv Y7,Y13,Y13
+_W7(Y1,Y7,Y13)
 mv Y13,3904(R10)
-U(288,Y3)
-U(1152,Y5)
-G(9376,Y6)
-U(1088,Y7)
+_Pw(288,BX,Y3,1152,Y5)
+_iX(9376,CX,Y6,1088,BX,Y7)
 l30:
 l29:
 l28:
-NEXT(32,R10,R9,l27)
-lea (CX),R10
-U6(1248,Y7,1280,Y8,1312,Y9,1344,Y10,1376,Y11,1408,Y12)
+_09(32,R10,R9,l27)
+_Vx(1248,BX,Y7,1280,Y8,1312,Y9,1344,Y10,1376,Y11,1408,Y12)
 l31:
-mv 640(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l32
-mv 2816(R10),Y13
-VTESTPS Y13,Y13
-JEQ l33
-mv 4992(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l34
-mv 3904(R10),Y13
-mv 3904(R10),Y14
-fmul Y14,Y13,Y13
-mv 3904(R10),Y14
+_05(l32)
+_o9(Y13,l33,4992)
+_bF(l34,3904)
+_cdM(3904,R10,Y14,Y13)
 fmul Y13,Y14,Y14
-fmul Y7,Y13,Y15
-fadd Y8,Y15,Y15
-HORNER(Y13,Y9,Y15)
-HORNER(Y13,Y10,Y15)
-fmul Y15,Y13,Y13
-fadd Y11,Y13,Y13
-fmul Y13,Y14,Y14
-mv 3904(R10),Y13
-fadd Y14,Y13,Y13
-mv 3360(R10),Y14
-fadd Y13,Y14,Y14
-fmul Y12,Y14,Y14
-mv Y14,96(R10)
+_mQ(Y7,Y13,Y15,Y8)
+_IP(Y9,Y15,Y13,Y10)
+_XO(Y11,Y13,Y14)
+_O6(3904,R10,Y13,Y14)
+_O6(3360,R10,Y14,Y13)
+_JT(Y12,Y14,96,R10)
 l34:
 l33:
 l32:
-NEXT(32,R10,R9,l31)
-lea (CX),R10
-U6(1632,Y3,1440,Y5,1472,Y6,1536,Y7,1760,Y8,1568,Y9)
-U3(576,Y10,1600,Y11,704,Y12)
+_09(32,R10,R9,l31)
+_Dy(1632,BX,Y3,1440,Y5,1472,Y6,1536,Y7,1760,Y8,1568,Y9,576,Y10,1600,Y11)
+mv 704(BX),Y12
 l35:
-mv 640(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l36
-mv 2816(R10),Y13
-VTESTPS Y13,Y13
-JEQ l37
-mv 4992(R10),Y13
-xor Y0,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l38
-mv 96(R10),Y13
+_05(l36)
+_o9(Y13,l37,4992)
+_bF(l38,96)
 mv 96(R10),Y14
 fmul Y14,Y13,Y13
 fcmp $1,Y4,Y13,Y14
-mv 96(R10),Y15
-fmul Y13,Y15,Y15
+_IE(96,R10,Y15,Y13)
 fmul Y5,Y13,Y4
 fsub Y4,Y6,Y4
 fmul Y4,Y13,Y4
-fsub Y4,Y2,Y4
-fmul Y4,Y13,Y13
-fsub Y13,Y7,Y13
-fmul Y13,Y15,Y15
+_Z2(Y4,Y2,Y13)
+_Z2(Y13,Y7,Y15)
 xor Y0,Y14,Y4
-VTESTPS Y4,Y4
-JEQ l39
-mv 96(R10),Y4
+_o9(Y4,l39,96)
 fmul Y9,Y4,Y4
-mv 96(R10),Y13
-and Y10,Y13,Y13
+_uJ(96,R10,Y13,Y10)
 fcmp $2,Y11,Y13,Y13
 fadd Y3,Y4,Y4
 sub Y3,Y4,Y6
@@ -13326,630 +5888,267 @@ eq Y1,Y3,Y3
 eq Y1,Y6,Y6
 fmul 1664(BX),Y4,Y7
 fmul 1696(BX),Y4,Y9
-fmulu(1728,Y4)
-mv 96(R10),Y10
-fsub Y7,Y10,Y10
+fmul 1728(BX),Y4,Y4
+_ii(96,R10,Y10,Y7)
 fsub Y9,Y10,Y10
 fsub Y4,Y10,Y10
 pick Y13,Y10,Y8,Y13
-fmul Y13,Y13,Y4
-fmul Y4,Y13,Y7
+_5m(Y13,Y4,Y7)
 fmul Y5,Y4,Y9
 fmul 1792(BX),Y4,Y10
-faddu(1824,Y9)
-faddu(1856,Y10)
-fmul Y9,Y4,Y9
-fmul Y10,Y4,Y10
+fadd 1824(BX),Y9,Y9
+fadd 1856(BX),Y10,Y10
+_jv(Y9,Y4,Y10)
 fadd Y2,Y9,Y9
-faddu(1888,Y10)
-fmul Y9,Y4,Y9
-fmul Y10,Y4,Y10
-faddu(1920,Y9)
-faddu(1952,Y10)
+fadd 1888(BX),Y10,Y10
+_jv(Y9,Y4,Y10)
+fadd 1920(BX),Y9,Y9
+fadd 1952(BX),Y10,Y10
 fmul Y9,Y7,Y7
 fmul Y10,Y4,Y4
 fadd Y7,Y13,Y13
-faddu(352,Y4)
+fadd 352(BX),Y4,Y4
 pick Y6,Y13,Y4,Y6
 xor 960(BX),Y6,Y4
 pick Y3,Y6,Y4,Y3
-mv 96(R10),Y4
-fsub Y3,Y4,Y4
-U3(1632,Y3,1472,Y6,1536,Y7)
-U(1568,Y9)
-U(576,Y10)
+_ii(96,R10,Y4,Y3)
+_Ju(1632,BX,Y3,1472,Y6,1536,Y7,1568,Y9,576,Y10)
 l39:
 pick Y14,Y15,Y4,Y14
-mv 2272(R10),Y4
-fmul Y14,Y4,Y4
-mv 1728(R10),Y13
-fadd Y4,Y13,Y13
+_IE(2272,R10,Y4,Y14)
+_O6(1728,R10,Y13,Y4)
 mv Y13,3360(R10)
-U(352,Y4)
+mv 352(BX),Y4
 l38:
 l37:
 l36:
-NEXT(32,R10,R9,l35)
-lea (CX),R10
-G(9056,Y0)
-G(9120,Y1)
-G(9184,Y2)
-G(9248,Y3)
-G(9024,Y4)
-G(9152,Y5)
-U3(2016,Y6,2048,Y7,2080,Y8)
+_09(32,R10,R9,l35)
+_Vx(9056,CX,Y0,9120,Y1,9184,Y2,9248,Y3,9024,Y4,9152,Y5)
+_Nn(2016,BX,Y6,2048,Y7,2080,Y8)
 l40:
 mv 640(R10),Y9
 xor 736(BX),Y9,Y9
-VTESTPS Y9,Y9
-JEQ l41
-mv 2816(R10),Y9
-VTESTPS Y9,Y9
-JEQ l42
-mv 4992(R10),Y9
-mv 4448(R10),Y10
-mv 3360(R10),Y11
+_o9(Y9,l41,2816)
+_Wn(Y9,l42)
+_Nn(4992,R10,Y9,4448,Y10,3360,Y11)
 pick Y9,Y10,Y11,Y9
-fmulu(1984,Y9)
+fmul 1984(BX),Y9,Y9
 fcmp $1,352(BX),Y9,Y10
 l42:
 l41:
-mv 2816(R10),Y11
-and Y10,Y11,Y11
+_uJ(2816,R10,Y11,Y10)
 mv 2816(R10),Y12
 andn Y12,Y10,Y10
-mv 1184(R10),Y12
-and Y11,Y12,Y12
-mv 1184(R10),Y11
-and Y10,Y11,Y11
-and Y9,Y12,Y12
-and Y9,Y11,Y11
+_uJ(1184,R10,Y12,Y11)
+_uJ(1184,R10,Y11,Y10)
+_Aa(Y9,Y12,Y11)
 fadd Y6,Y12,Y9
 fadd Y7,Y11,Y10
-fsub Y9,Y8,Y13
-add Y9,Y0,Y0
-xor Y6,Y9,Y9
-or Y9,Y1,Y1
-U(2112,Y9)
-fsub Y10,Y9,Y14
-add Y10,Y2,Y2
+_fL(Y9,Y8,Y13,Y0)
+_1r(Y6,Y9,Y1)
+_Mk(2112,Y9,Y10,Y14,Y2)
 fadd Y13,Y12,Y12
 xor Y7,Y10,Y10
 fadd Y14,Y11,Y11
 or Y10,Y3,Y3
 add Y12,Y4,Y4
-add Y11,Y5,Y5
-NEXT(32,R10,R9,l40)
-inc(16,R8)
-CMPQ R8,DX
-P(Y0,9056)
-P(Y1,9120)
-P(Y2,9184)
-P(Y3,9248)
-P(Y4,9024)
-P(Y5,9152)
-U6(736,Y0,256,Y1,960,Y2,352,Y3,576,Y4,1504,Y5)
-U(1632,Y6)
+_Mv(Y11,Y5,32,R10,R9,l40)
+_nL(16,R8,DX)
+_eO(Y0,9056,Y1,9120,Y2,9184,Y3,9248,Y4,9024,Y5,9152)
+_04o(736,BX,Y0,256,Y1,960,Y2,352,Y3,576,Y4,1504,Y5,1632,Y6)
 JCS l9
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 2144(BX),Y0,Y1
-mul 2016(BX),Y0,Y2
-mul 2176(BX),Y0,Y3
-mul 2048(BX),Y0,Y0
-G(9024,Y4)
-sub Y1,Y4,Y1
-G(9056,Y5)
-sub Y2,Y5,Y2
-and 2208(BX),Y1,Y4
-sar $22,Y1,Y1
-add Y1,Y2,Y2
-and 2208(BX),Y2,Y5
-sar $22,Y2,Y2
-add 9088(CX),Y2,Y2
-G(9152,Y1)
-sub Y3,Y1,Y3
-and 2208(BX),Y3,Y1
-G(9184,Y6)
-sub Y0,Y6,Y0
-sar $22,Y3,Y3
-add Y3,Y0,Y0
-and 2208(BX),Y0,Y6
-sar $22,Y0,Y0
-add 9216(CX),Y0,Y0
-mq 9568(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,9216)
-P(Y2,9088)
-mq 8864(CX),R8
-mq DX,R12
-mv Y5,Y0
-P(Y1,9152)
-mv Y6,Y1
+_pi(DX,R8,X0,Y0)
+_XE(2144,Y0,Y1,2016,Y2)
+_yV(2176,Y0,Y3,2048)
+_wx(9024,Y4,Y1,9056,Y5,Y2,2208,9088,9152,Y3,9184,Y6,Y0,9216)
+_Zu(9568,DX)
+_UK(Y0,9216,CX,Y2,9088)
+_Et(8864,Y5,Y0)
+_XH(Y1,9152,CX,Y6)
 mv Y4,Y2
-G(9152,Y3)
-G(9120,Y4)
-JHI l3
-mq 8800(CX),DX
-mq 8832(CX),SI
-mq 8896(CX),R9
-mq 8992(CX),R11
-mv Y2,Y5
-mv Y0,Y6
-G(8960,Y7)
-G(9088,Y8)
-mv Y4,Y9
-mv Y3,Y10
+_Pw(9152,CX,Y3,9120,Y4)
+_mv(l3,8800,8832,8896,R9,8992,R11)
+_FX(Y2,Y5,Y0,Y6)
+_Pw(8960,CX,Y7,9088,Y8)
+_FX(Y4,Y9,Y3,Y10)
 mv Y1,Y11
-G(9216,Y12)
-G(9248,Y13)
+_Pw(9216,CX,Y12,9248,Y13)
 l2:
-itof Y8,Y8
-itof Y6,Y6
-itof Y5,Y5
-itof Y12,Y12
-itof Y11,Y11
-itof Y10,Y10
-shr $23,Y9,Y9
-shr $23,Y13,Y13
-eq 256(BX),Y9,Y9
-eq 256(BX),Y13,Y13
-fmulu(2304,Y8)
-fmulu(2304,Y12)
-andn 832(BX),Y9,Y9
-andn 2336(BX),Y13,Y13
+_Ef(Y8,Y6,Y5,Y12)
+_ab(Y11,Y10)
+_62(Y9,Y13)
+_us(256,BX,Y9,Y13)
+_lg(2304,Y8,Y12)
+_uC(832,Y9,2336,Y13)
 umax Y13,Y9,Y9
-fadd Y6,Y8,Y8
-fadd Y11,Y12,Y12
-U(480,Y0)
-sub Y9,Y0,Y1
-eq 256(BX),Y9,Y9
-andn Y7,Y9,Y9
-FAIL8(Y9,l43,120(AX),R10,R11,Y2,Y1,144(AX))
-fmulu(2304,Y8)
-fmulu(2304,Y12)
-fadd Y5,Y8,Y8
-fadd Y10,Y12,Y12
-fmulu(2368,Y8)
-fmulu(2400,Y12)
-STORE8(288(DX),R10,R11,Y1,Y7,Y8,Y8)
-STORE8(312(DX),R10,R11,Y1,Y7,Y12,Y7)
-CMPQ R8,R9
-U3(256,Y0,736,Y1,576,Y2)
-U(960,Y3)
-U(352,Y4)
-JCS l1
-LEAVE((CX))
+_z4(Y6,Y8,Y11,Y12)
+_Hx(480,Y9,256)
+_D6(Y7,Y9,l43,Y2,Y1)
+l43:
+_lg(2304,Y8,Y12)
+_z4(Y5,Y8,Y10,Y12)
+_tn(2368,Y8,2400,Y12)
+_NV(288,Y1,Y7,Y8,312,Y12)
+_J81(256,736,576,960,352)
 
 TEXT ·overlap_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,17600(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,17664(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,17792(CX)
-U6(512,Z0,1152,Z1,704,Z2,3008,Z3,3264,Z4,576,Z5)
-U6(1664,Z6,960,Z7,0,Z8,1728,Z9,2304,Z10,1920,Z11)
-U6(2880,Z12,2944,Z13,3072,Z14,3520,Z15,4416,Z16,4608,Z17)
-U3(640,Z18,4032,Z19,4096,Z20)
-U(1344,Z21)
+_QK(17600)
+_fk
+_6P(17664,17792,512,1152,704,3008,3264,576,1664,960)
+_Dy(0,BX,Z8,1728,Z9,2304,Z10,1920,Z11,2880,Z12,2944,Z13,3072,Z14,3520,Z15)
+_Vx(4416,BX,Z16,4608,Z17,640,Z18,4032,Z19,4096,Z20,1344,Z21)
 mk 320(BX),K1
 l1:
-mq DI,R9
-mq R9,17856(CX)
-dup (R9),Z22
-add Z8,Z22,Z22
-dup 8(R9),Z23
-cmp $1,Z23,Z22,K2
-dup 4(R9),Z23
-cmp $5,Z23,Z22,K2,K2
-ml (R9),R10
-mq R10,17920(CX)
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(120(DX),R12,R10,Z30)
-P(Z30,18496)
+_Bt(17856,Z22,Z8,Z23,K2,17920,Z24,Z25)
+_o5(Z0,Z26,Z27,Z28,Z29)
+_lgy(DI,R9,R11,l2)
+_lx(120,R12,R10,Z30,18496)
 fmax Z30,Z0,Z31
 fadd Z30,Z30,Z17
-P(Z17,18560)
-P(Z28,18368)
+_UK(Z17,18560,CX,Z28,18368)
 fmul Z5,Z30,Z28
-faddu(192,Z31)
-P(Z31,18624)
+fadd 192(BX),Z31,Z31
+mv Z31,18624(CX)
 fmul Z28,Z30,Z28
-P(Z28,18688)
-mq 24(DX),R12
-P(Z24,18112)
-mv (R12)(R10*4),Z24
-P(Z24,18752)
-LOAD(72(DX),R12,R10,Z16)
-P(Z16,18816)
-mq 144(DX),R12
-P(Z26,18240)
-mv (R12)(R10*4),Z26
-P(Z26,18880)
-mq 192(DX),R12
-P(Z22,17984)
-mv (R12)(R10*4),Z22
-P(Z22,18944)
-mq 240(DX),R12
-P(Z29,18432)
-mv (R12)(R10*4),Z29
-P(Z29,19008)
-P(Z27,18304)
-dup 12(R9),Z27
-P(Z25,18176)
-dup 16(R9),Z25
-ml (R9),R12
-mq 216(AX),R13
-P(Z23,18048)
-mv (R13)(R12*4),Z23
-sub Z27,Z23,Z23
-itof Z23,Z23
-LOAD(240(AX),R13,R12,Z27)
-sub Z25,Z27,Z27
-itof Z27,Z27
-LOAD(264(AX),R13,R12,Z25)
+mv Z28,18688(CX)
+_Zt(24,R12,R10,Z24,18112,18752)
+_lx(72,R12,R10,Z16,18816)
+_Zt(144,R12,R10,Z26,18240,18880)
+_Zt(192,R12,R10,Z22,17984,18944)
+_c4(240,DX,R12,R10,Z29,18432)
+_UK(Z29,19008,CX,Z27,18304)
+_ao(R9,Z27,Z25,18176,R12,R13,Z23,18048)
+_hj(R13,R12,Z27,Z25)
 max Z0,Z25,Z25
-dup 364(AX),Z20
-fmul Z20,Z25,Z25
+_ef(Z20,Z25)
 fmin Z25,Z18,Z25
-DUP2(360,364,AX,Z20,Z19)
+_ym(360,AX,Z20,364,Z19)
 fmul Z19,Z20,Z20
-fmin Z20,Z18,Z20
-fadd Z2,Z20,Z20
+_AI(Z20,Z18,Z2)
 fadd Z20,Z25,Z25
-fmul Z23,Z23,Z19
-fma Z27,Z27,Z19
-fmulu(768,Z19)
-fmul 832(BX),Z25,Z20
-fma Z20,Z25,Z19
-fsub Z19,Z0,Z19
-U(896,Z20)
-pickm Z19,Z20,K2,Z19
-VPSLLVD Z8,Z7,Z20
-mv Z19,44352(SI)
-mv Z23,44416(SI)
-mv Z27,44480(SI)
-mv Z25,44544(SI)
-mv Z20,44608(SI)
-G(18048,Z1)
-G(18304,Z2)
-G(17984,Z3)
-G(18240,Z4)
-G(18176,Z5)
-G(18432,Z6)
-G(18112,Z7)
-G(18368,Z8)
+_al(Z23,Z19,Z27,768)
+_UA(832,Z25,Z20,Z19,896,K2)
+_Jj(Z8,Z7,Z20,Z19,SI,Z23,Z27,Z25)
+_Dy(18048,CX,Z1,18304,Z2,17984,Z3,18240,Z4,18176,Z5,18432,Z6,18112,Z7,18368,Z8)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 17856(CX),R8
-dup 12(R8),Z9
-P(Z9,19136)
-dup 16(R8),Z10
-P(Z10,19200)
-DUP2(20,24,R8,Z11,Z12)
-dup 28(R8),Z13
-dup (R8),Z14
-addu(64,Z14)
-P(Z14,19264)
-U(0,Z15)
-and 1024(BX),Z15,Z16
-shl $4,Z16,Z16
-and 1088(BX),Z15,Z17
-mq 17664(CX),R9
-or Z17,Z16,Z16
-mq R11,19072(CX)
-P(Z1,18048)
-P(Z2,18304)
-P(Z3,17984)
-P(Z4,18240)
-P(Z5,18176)
-P(Z6,18432)
-P(Z7,18112)
-P(Z8,18368)
-mq 17600(CX),R8
-mq 17664(CX),R10
-U3(640,Z1,1152,Z2,960,Z3)
+_Jv(DI,17856,R8)
+_0v(12,R8,Z9,19136,16,Z10,19200)
+_ym(20,R8,Z11,24,Z12)
+_oo(R8,Z13,Z14)
+mv Z14,19264(CX)
+_rE(Z15,1024,Z16,1088,Z17,17664,19072)
+_XF(Z1,18048,CX,Z2,18304,Z3,17984,Z4,18240)
+_XF(Z5,18176,CX,Z6,18432,Z7,18112,Z8,18368)
+_AX(17600,CX,R8,17664,R10)
+_Nn(640,BX,Z1,1152,Z2,960,Z3)
 l4:
-DUP2(8,12,DI,Z4,Z5)
-sub Z4,Z9,Z6
-sub Z5,Z10,Z7
-ml (DI),R11
-dup (DI),Z8
-add Z15,Z8,Z8
-dup 4(DI),Z14
-G(19264,Z9)
-U(4928,Z10)
-U(768,Z15)
+_Vb7(Z4,Z5,Z9,Z6,Z10,Z7)
+_ha(Z8,Z15,Z14)
+mv 19264(CX),Z9
+_Pw(4928,BX,Z10,768,Z15)
 l5:
-LOAD(288(AX),R12,R11,Z17)
-sub Z6,Z17,Z17
-itof Z17,Z17
-LOAD(312(AX),R12,R11,Z18)
-sub Z7,Z18,Z18
-itof Z18,Z18
-LOAD(336(AX),R12,R11,Z19)
+_RK(Z17,Z6,Z18,Z7)
+_sl(336,AX,R12,R11,Z19)
 max Z0,Z19,Z19
-dup 364(AX),Z20
-fmul Z20,Z19,Z19
+_ef(Z20,Z19)
 fmin Z19,Z1,Z19
 cmp $1,Z14,Z8,K3
-and Z2,Z17,Z20
-fsub Z11,Z20,Z20
-max Z0,Z20,Z20
-and Z2,Z18,Z21
-fsub Z12,Z21,Z21
-max Z0,Z21,Z21
+_hD(Z2,Z17,Z20,Z11,Z0,Z18,Z21,Z12)
 fadd Z19,Z13,Z22
-fmul Z20,Z20,Z20
-fma Z21,Z21,Z20
+_mj(Z20,Z21)
 fmul Z22,Z22,Z22
-fcmp $2,Z22,Z20,K3,K3
-COUNT16(K3,R12)
-sub Z9,Z8,Z20
-LOAD((R8),R13,R11,Z21)
+_bJ(Z22,Z20,K3,Z9,Z8)
+_Hi(R8,R13,R11,Z21)
 add Z4,Z21,Z22
-LOAD(48(R8),R13,R11,Z23)
+_sl(48,R8,R13,R11,Z23)
 add Z5,Z23,Z24
-LOAD(96(R8),R13,R11,Z25)
-LOAD(168(R8),R13,R11,Z26)
-LOAD(216(R8),R13,R11,Z27)
-LOAD(264(R8),R13,R11,Z28)
-VPSLLVD Z20,Z3,Z20
-TRANSPOSE(Z25,Z22,Z26,Z24,Z29)
-mv Z26,45888(R9)
-mv Z29,45952(R9)
-mv Z25,46016(R9)
-mv Z22,46080(R9)
-TRANSPOSE(Z21,Z27,Z23,Z28,Z22)
-mv Z23,54336(R9)
-mv Z22,54400(R9)
-mv Z21,54464(R9)
-mv Z27,54528(R9)
-mv Z16,Z21
-inc(256,R9)
-add Z10,Z16,Z16
-or Z21,Z20,Z20
-PACK16(Z20,K3)
-mv Z20,33792(R10)(SI*4)
-fmul Z17,Z17,Z20
-fma Z18,Z18,Z20
-fmul Z15,Z20,Z20
-fmul 832(BX),Z19,Z21
-fma Z21,Z19,Z20
-PACK16(Z20,K3)
-mv Z20,35904(R10)(SI*4)
-PACK16(Z17,K3)
-mv Z17,38016(R10)(SI*4)
-PACK16(Z18,K3)
-mv Z18,40128(R10)(SI*4)
-PACK16(Z19,K3)
-mv Z19,42240(R10)(SI*4)
+_Vb(96,R8,R13,R11,Z25,168,Z26)
+_Vb(216,R8,R13,R11,Z27,264,Z28)
+_eH(Z20,Z3,Z25,Z22,Z29,Z26,Z24,R9,45952,46016,46080)
+_EJ(Z21,Z27,Z22,Z23,Z28,54336,R9,54400,54464,54528)
+_yD(Z16,Z21,Z10)
+_G93(Z21,Z20,K3,R10)
+_kR(Z17,Z20,Z18,Z15)
+_It(832,Z19,Z21,Z20)
+_km(Z20,K3,35904,R10,SI,Z17,38016)
+_km(Z18,K3,40128,R10,SI,Z19,42240)
 ADDQ R12,SI
-addu(1600,Z8)
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(19136,Z9)
-G(19200,Z10)
-U(0,Z15)
+_gO(1600,Z8,16,DI)
+_pX(l5,DI)
+_HI(DX)
+_Pw(19136,CX,Z9,19200,Z10)
+mv 0(BX),Z15
 JHI l4
-U(1344,Z4)
-mv Z4,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,19136(CX)
-ml $4,R11
-mq DI,17728(CX)
-l6:
-DUP2(44352,44416,DX,Z4,Z5)
-DUP2(44480,44544,DX,Z6,Z7)
+_7j(1344,Z4,R10,R9,19136,DI,17728)
+_oi(l6,Z4,Z5,Z6,44544,Z7)
 dup 44608(DX),Z8
-mq R9,SI
-DUP2(44356,44420,DX,Z9,Z10)
-DUP2(44484,44548,DX,Z11,Z12)
+_kg(SI,44356,Z9,44420,Z10,44484,Z11,44548,Z12)
 dup 44612(DX),Z13
-mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44552,DX,Z16,Z17)
+_kg(DI,44360,Z14,44424,Z15,44488,Z16,44552,Z17)
 dup 44616(DX),Z18
-mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44556,DX,Z21,Z22)
+_kg(R8,44364,Z19,44428,Z20,44492,Z21,44556,Z22)
 dup 44620(DX),Z23
 mq R9,R10
-mq 17664(CX),R12
-mq R11,19200(CX)
-mq 19136(CX),R11
-l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
+_cq(17664,19200,19136)
+_vF(l7,Z24,Z25,Z26,Z27)
 mv 42240(R12),Z28
 mv Z25,Z29
-fma Z5,Z26,Z29
-fma Z6,Z27,Z29
-fma Z7,Z28,Z29
-VPTESTNMD Z8,Z24,K3
-fcmp $2,Z29,Z4,K3,K3
-COUNT16(K3,R13)
-mv Z24,Z29
-PACK16(Z29,K3)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
+_Lt(Z5,Z29,Z6,Z7,Z8)
+_Xo(Z29,Z4,K3,R13)
+_d4(Z24,K3)
+_uY(Z29,SI)
 mv Z25,Z29
-fma Z10,Z26,Z29
-fma Z11,Z27,Z29
-fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K3
-fcmp $2,Z29,Z9,K3,K3
-COUNT16(K3,R13)
-mv Z24,Z29
-PACK16(Z29,K3)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
+_Lt(Z10,Z29,Z11,Z12,Z13)
+_Xo(Z29,Z9,K3,R13)
+_d4(Z24,K3)
+_2R(Z29,2112,DI)
 mv Z25,Z29
-fma Z15,Z26,Z29
-fma Z16,Z27,Z29
-fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K3
-fcmp $2,Z29,Z14,K3,K3
-COUNT16(K3,R13)
-mv Z24,Z29
-PACK16(Z29,K3)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z26,Z25
-fma Z21,Z27,Z25
-fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K3
-fcmp $2,Z25,Z19,K3,K3
-COUNT16(K3,R13)
-PACK16(Z24,K3)
-mv Z24,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 19200(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 17664(CX),DX
-mv 44672(DX),Z4
-shr $2,Z4,Z4
-P(Z4,19136)
-VSHUFF32X4 $0x4e,Z4,Z4,Z5
-max Z5,Z4,Z5
-VPERMQ $0x4e,Z5,Z6
-max Z6,Z5,Z5
-VPSHUFD $0x4e,Z5,Z6
-max Z6,Z5,Z5
-VPSHUFD $0xb1,Z5,Z6
-max Z6,Z5,Z5
+_Lt(Z15,Z29,Z16,Z17,Z18)
+_Xo(Z29,Z14,K3,R13)
+_d4(Z24,K3)
+_2R(Z29,4224,R8)
+_Lt(Z20,Z25,Z21,Z22,Z23)
+_y5(Z25,Z19,K3,Z24)
+_Ls(R10,64)
+_Mg(l7,19200,l6)
+_rI(17664,Z4)
+mv Z4,19136(CX)
+_jp(Z4,Z5,Z6)
 VMOVD X5,SI
-mq SI,19200(CX)
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-U3(704,Z1,3008,Z3,3264,Z5)
-G(18176,Z6)
-G(18432,Z7)
-U(576,Z8)
-G(18048,Z9)
-G(18304,Z10)
-G(17984,Z11)
-G(18240,Z12)
-G(18752,Z13)
-G(18816,Z14)
-G(18496,Z15)
-U6(1728,Z16,2304,Z17,1920,Z18,2880,Z19,2944,Z20,3072,Z21)
-U(3520,Z22)
-U(1664,Z23)
+_Ip(19200,l8)
+_Nn(704,BX,Z1,3008,Z3,3264,Z5)
+_Pw(18176,CX,Z6,18432,Z7)
+mv 576(BX),Z8
+_04o(18048,CX,Z9,18304,Z10,17984,Z11,18240,Z12,18752,Z13,18816,Z14,18496,Z15)
+_Dy(1728,BX,Z16,2304,Z17,1920,Z18,2880,Z19,2944,Z20,3072,Z21,3520,Z22,1664,Z23)
 l9:
-mq 19200(CX),SI
-SUBQ DI,SI
-ml $16,R8
-mq SI,R9
-ADDQ R8,R9
-ml $16,R8
-UMAX(R8,SI)
-SUBQ SI,R9
-imul $64,R9,R9
-mq CX,SI
-ADDQ R9,SI
-lea (DX)(DI*4),R8
-SPLAT(DI,X24,Z24)
-sub Z24,Z4,Z24
-lea (CX),R9
-P(Z6,18176)
-P(Z7,18432)
-P(Z9,18048)
-P(Z10,18304)
-P(Z11,17984)
-P(Z12,18240)
-U(128,Z6)
-G(18880,Z7)
-G(18624,Z8)
-U3(1536,Z9,1472,Z10,384,Z11)
-U(448,Z12)
-U(256,Z17)
-G(18944,Z18)
-G(19008,Z19)
-U3(1792,Z20,1856,Z21,2048,Z22)
+_UV(19200)
+_Sz(Z4)
+_eO(Z6,18176,Z7,18432,Z9,18048,Z10,18304,Z11,17984,Z12,18240)
+mv 128(BX),Z6
+_Pw(18880,CX,Z7,18624,Z8)
+_Ju(1536,BX,Z9,1472,Z10,384,Z11,448,Z12,256,Z17)
+_Pw(18944,CX,Z18,19008,Z19)
+_Nn(1792,BX,Z20,1856,Z21,2048,Z22)
 l10:
 cmp $1,Z24,Z0,K3
-mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(45888,DX,R10,R11,R12,R13,Z25)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,45888,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,45888,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,45888,DX,Z28)
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-sub Z13,Z28,Z28
-sub Z14,Z29,Z29
-itof Z28,Z28
-itof Z29,Z29
+_zI(R10,R11,R12,R13,Z13,Z14)
 mv Z27,192(R9)
 fmax Z27,Z0,Z26
 cmp $0,Z25,Z7,K4
 mk K4,1280(R9)
-fmul Z28,Z6,Z28
-fmul Z29,Z6,Z29
+_jv(Z28,Z6,Z29)
 fadd Z26,Z8,Z26
-fmul Z28,Z28,Z28
-fmul Z29,Z29,Z29
+_wm(Z28,Z29)
 fmul Z26,Z26,Z26
 fadd Z29,Z28,Z28
 fmul Z9,Z26,Z26
-fcmp $2,Z26,Z28,K3,K3
-mk K3,2368(R9)
+_4E(Z26,Z28,K3,2368,R9)
 KNOTW K4,K5
-KORTESTW K5,K5
-JEQ l11
-mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(54336,DX,R10,R11,R12,R13,Z25)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,54336,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,54336,DX,Z29)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,54336,DX,Z30)
-TRANSPOSE(Z29,Z25,Z30,Z26,Z31)
+_cd(K5,l11)
+_qy(R10,R11,R12,R13,54336,Z25,Z26,Z29,Z30)
+_gh(Z29,Z25,Z31,Z30,Z26)
 fadd Z30,Z18,Z30
 add Z31,Z19,Z31
 shr $16,Z31,Z26
@@ -13969,15 +6168,12 @@ sub Z25,Z14,Z29
 sub Z14,Z25,Z25
 max Z25,Z29,Z29
 fadd Z7,Z6,Z6
-shr $16,Z4,Z4
-add Z4,Z26,Z26
+_6C(Z4,Z26)
 fmul Z21,Z6,Z6
-shr $16,Z26,Z26
-add Z26,Z8,Z8
+_6C(Z26,Z8)
 fadd Z6,Z30,Z6
 fmul Z6,Z30,Z30
-ml 320(BX),R10
-CMPQ R10,$0
+_CQ(320,BX,R10,0)
 JHI l12
 sub Z9,Z11,Z4
 sub Z29,Z12,Z6
@@ -14005,8 +6201,7 @@ mul Z12,Z26,Z26
 mul Z29,Z29,Z29
 ucmp $1,Z4,Z31,K5
 sub Z4,Z31,Z31
-shr $16,Z9,Z9
-add Z9,Z6,Z6
+_6C(Z9,Z6)
 ucmp $1,Z25,Z31,K6
 shr $16,Z6,Z6
 sub Z25,Z31,Z31
@@ -14029,48 +6224,25 @@ fadd Z0,Z27,Z27
 itof Z8,Z8
 fmul Z22,Z8,Z8
 fadd Z31,Z8,Z8
-fadd Z8,Z30,Z30
-fmul Z30,Z17,Z30
+_Dh(Z8,Z30,Z17)
 fmul Z30,Z17,Z30
 fdiv Z27,Z30,Z30
 mv Z30,4544(R9)
 fcmp $1,Z30,Z0,K5
-G(19136,Z4)
-U(128,Z6)
-G(18880,Z7)
-G(18624,Z8)
-U3(1536,Z9,384,Z11,448,Z12)
+_iX(19136,CX,Z4,128,BX,Z6)
+_Pw(18880,CX,Z7,18624,Z8)
+_Nn(1536,BX,Z9,384,Z11,448,Z12)
 l11:
 kandn K5,K4,K5
 mk K5,5632(R9)
-SKIP(408(AX),R10,0,l13)
-mq 392(AX),R10
-COUNT16(K2,R11)
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-kand K2,K3,K3
-COUNT16(K3,R11)
-ADDQ R11,R10
-mq R10,400(AX)
-l13:
-inc(4,R8)
-add Z10,Z24,Z24
-NEXT(64,R9,SI,l10)
-lea (CX),R8
-G(18560,Z24)
-U3(576,Z25,2112,Z26,2176,Z27)
-U(2240,Z28)
+_aA(R10,l13,K2,R11,K3)
+_gA(l13,Z10,l10)
+mv 18560(CX),Z24
+_1R(576,BX,Z25,2112,Z26,2176,Z27,2240,Z28)
 l14:
-mk 1280(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l15
-mk 5632(R8),K3
-KORTESTW K3,K3
-JEQ l16
-mv 192(R8),Z29
-mv 192(R8),Z30
+_si(l15)
+_cd(K3,l16)
+_iC(192,R8,Z29,Z30)
 fadd Z30,Z29,Z29
 mv 4544(R8),Z30
 fsub Z30,Z24,Z30
@@ -14083,58 +6255,40 @@ mv Z29,7808(R8)
 fcmp $2,Z0,Z30,K3
 fmul Z26,Z31,Z4
 fcmp $2,Z0,Z29,K4
-fmul Z4,Z31,Z31
-mv Z31,8896(R8)
+_JT(Z4,Z31,8896,R8)
 KORW K4,K3,K4
 mk K4,9984(R8)
 KNOTW K4,K4
-KORTESTW K4,K4
-JEQ l17
+_cd(K4,l17)
 mv 4544(R8),Z4
-fmul Z29,Z4,Z4
-mv 3456(R8),Z29
+_ji(Z29,Z4,3456,R8)
 fadd Z29,Z15,Z29
 VSQRTPS Z4,Z4
-mv 192(R8),Z31
-fadd Z29,Z31,Z31
+_O6(192,R8,Z31,Z29)
 mv Z31,11072(R8)
 fmul Z31,Z30,Z30
-VSQRTPS Z30,Z30
-and Z2,Z4,Z4
+_Wo(Z30,Z2,Z4)
 and Z2,Z30,Z30
 fcmp $0,Z30,Z30,K3
 mv Z30,Z29
 fmax Z4,Z30,K3,Z29
 fcmp $1,Z27,Z29,K3
 pickm Z28,Z25,K3,Z29
-fmul Z29,Z4,Z4
-mv Z4,12160(R8)
-fmul Z29,Z30,Z30
-mv Z30,13248(R8)
+_JT(Z29,Z4,12160,R8)
+_JT(Z29,Z30,13248,R8)
 l17:
-G(19136,Z4)
+mv 19136(CX),Z4
 l16:
 l15:
-NEXT(64,R8,SI,l14)
-lea (CX),R8
-U6(2304,Z21,1920,Z22,2368,Z23,2432,Z24,2496,Z25,2560,Z26)
-U3(2624,Z27,2688,Z28,2752,Z29)
+_09(64,R8,SI,l14)
+_Dy(2304,BX,Z21,1920,Z22,2368,Z23,2432,Z24,2496,Z25,2560,Z26,2624,Z27,2688,Z28)
+mv 2752(BX),Z29
 l18:
-mk 1280(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l19
-mk 5632(R8),K3
-KORTESTW K3,K3
-JEQ l20
-mk 9984(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l21
-mv 12160(R8),Z30
-fcmp $0,Z0,Z30,K3
-mv 13248(R8),Z30
-mv 12160(R8),Z31
+_si(l19)
+_8s(l20)
+_cd(K3,l21)
+_Zh(12160,R8,Z30,0,Z0,K3)
+_Pw(13248,R8,Z30,12160,Z31)
 fmul Z21,Z31,Z31
 fcmp $0,Z0,Z30,K3,K3
 KNOTW K3,K4
@@ -14156,43 +6310,26 @@ mv Z4,Z6
 fsub Z31,Z4,K5,Z6
 mv Z31,Z30
 fadd Z4,Z31,K5,Z30
-fadd Z0,Z30,Z30
-fdiv Z30,Z6,Z6
-fmul Z6,Z6,Z4
-fmul Z4,Z6,Z30
-fmul Z25,Z4,Z31
-fadd Z26,Z31,Z31
-HORNER(Z4,Z27,Z31)
-HORNER(Z4,Z28,Z31)
-fmul Z31,Z4,Z4
-fadd Z29,Z4,Z4
-fmul Z4,Z30,Z30
+_W7(Z0,Z30,Z6)
+_5m(Z6,Z4,Z30)
+_mQ(Z25,Z4,Z31,Z26)
+_IP(Z27,Z31,Z4,Z28)
+_XO(Z29,Z4,Z30)
 fadd Z30,Z6,Z6
 mv Z6,14336(R8)
-G(19136,Z4)
-U(128,Z6)
+_iX(19136,CX,Z4,128,BX,Z6)
 l21:
 l20:
 l19:
-NEXT(64,R8,SI,l18)
-lea (CX),R8
-U6(2880,Z10,2944,Z11,3072,Z12,3520,Z13,2816,Z14,3136,Z15)
-U6(3200,Z17,1408,Z18,3328,Z19,3392,Z20,3456,Z21,3584,Z23)
-U6(3648,Z24,3712,Z25,3776,Z26,3840,Z27,3904,Z28,576,Z29)
+_09(64,R8,SI,l18)
+_Dy(2880,BX,Z10,2944,Z11,3072,Z12,3520,Z13,2816,Z14,3136,Z15,3200,Z17,1408,Z18)
+_Dy(3328,BX,Z19,3392,Z20,3456,Z21,3584,Z23,3648,Z24,3712,Z25,3776,Z26,3840,Z27)
+_Pw(3904,BX,Z28,576,Z29)
 l22:
-mk 1280(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l23
-mk 5632(R8),K3
-KORTESTW K3,K3
-JEQ l24
-mk 9984(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l25
-mv 3456(R8),Z30
-mv 14336(R8),Z31
+_si(l23)
+_8s(l24)
+_cd(K3,l25)
+_Pw(3456,R8,Z30,14336,Z31)
 fadd Z31,Z30,Z30
 fmul Z14,Z30,Z30
 fmul Z30,Z30,Z31
@@ -14201,12 +6338,10 @@ fmul Z31,Z30,Z4
 fmul Z10,Z31,Z6
 fsub Z6,Z11,Z6
 fmul Z6,Z31,Z6
-fsub Z6,Z3,Z6
-fmul Z6,Z31,Z31
+_Z2(Z6,Z3,Z31)
 fsub Z31,Z12,Z31
 KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l26
+_cd(K4,l26)
 fmul Z15,Z30,Z6
 and Z2,Z30,Z7
 fcmp $2,Z17,Z7,K4
@@ -14222,20 +6357,14 @@ fsub Z7,Z30,Z7
 fsub Z8,Z7,Z7
 mv Z13,Z8
 fsub Z6,Z7,K4,Z8
-fmul Z8,Z8,Z6
-fmul Z6,Z8,Z7
+_5m(Z8,Z6,Z7)
 fmul Z10,Z6,Z9
 fmul Z23,Z6,Z13
-fadd Z24,Z9,Z9
-fadd Z25,Z13,Z13
-fmul Z9,Z6,Z9
-fmul Z13,Z6,Z13
-fadd Z3,Z9,Z9
-fadd Z26,Z13,Z13
-fmul Z9,Z6,Z9
-fmul Z13,Z6,Z13
-fadd Z27,Z9,Z9
-fadd Z28,Z13,Z13
+_z4(Z24,Z9,Z25,Z13)
+_jv(Z9,Z6,Z13)
+_z4(Z3,Z9,Z26,Z13)
+_jv(Z9,Z6,Z13)
+_z4(Z27,Z9,Z28,Z13)
 fmul Z9,Z7,Z7
 fmul Z13,Z6,Z6
 fadd Z1,Z6,Z6
@@ -14243,67 +6372,44 @@ fadd Z7,Z8,K6,Z6
 xor Z22,Z6,Z7
 pickm Z6,Z7,K5,Z6
 fsub Z6,Z30,Z30
-G(18880,Z7)
-G(18624,Z8)
-U(1536,Z9)
-U(3520,Z13)
+_Pw(18880,CX,Z7,18624,Z8)
+_Pw(1536,BX,Z9,3520,Z13)
 l26:
 fmul Z31,Z4,K3,Z30
 mv Z30,12160(R8)
 mv 192(R8),Z4
-fmul Z29,Z4,Z4
-mv Z4,13248(R8)
-mv 4544(R8),Z4
-mv 6720(R8),Z6
-fmul Z6,Z4,Z4
-mv Z4,15424(R8)
-mv 7808(R8),Z4
-mv 11072(R8),Z6
-fmul Z6,Z4,Z4
-mv Z4,16512(R8)
-G(19136,Z4)
-U(128,Z6)
+_JT(Z29,Z4,13248,R8)
+_Pw(4544,R8,Z4,6720,Z6)
+_JT(Z6,Z4,15424,R8)
+_Pw(7808,R8,Z4,11072,Z6)
+_JT(Z6,Z4,16512,R8)
+_iX(19136,CX,Z4,128,BX,Z6)
 l25:
 l24:
 l23:
-NEXT(64,R8,SI,l22)
-lea (CX),R8
-U(2304,Z23)
-G(18688,Z24)
-U3(2176,Z25,2240,Z26,2368,Z27)
-U(2432,Z28)
+_09(64,R8,SI,l22)
+_iX(2304,BX,Z23,18688,CX,Z24)
+_1R(2176,BX,Z25,2240,Z26,2368,Z27,2432,Z28)
 l27:
-mk 1280(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l28
-mk 5632(R8),K3
-KORTESTW K3,K3
-JEQ l29
-mk 9984(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l30
+_si(l28)
+_8s(l29)
+_cd(K3,l30)
 mv 12160(R8),Z30
 fmul Z30,Z24,Z30
 mv Z30,3456(R8)
-mv 192(R8),Z30
-mv 13248(R8),Z31
-fmul Z31,Z30,Z30
-mv Z30,4544(R8)
+_Pw(192,R8,Z30,13248,Z31)
+_JT(Z31,Z30,4544,R8)
 mv 15424(R8),Z30
 VSQRTPS Z30,Z30
 mv 16512(R8),Z31
-VSQRTPS Z31,Z31
-and Z2,Z30,Z30
+_Wo(Z31,Z2,Z30)
 and Z2,Z31,Z31
 fcmp $0,Z31,Z31,K3
 mv Z31,Z4
 fmax Z30,Z31,K3,Z4
 fcmp $1,Z25,Z4,K3
 pickm Z26,Z29,K3,Z4
-fmul Z4,Z30,Z30
-fmul Z4,Z31,Z31
+_m2(Z4,Z30,Z31)
 fcmp $0,Z0,Z30,K3
 fmul Z23,Z30,Z4
 fcmp $0,Z0,Z31,K3,K3
@@ -14323,87 +6429,49 @@ mv Z30,Z6
 fsub Z4,Z30,K5,Z6
 mv Z4,Z31
 fadd Z30,Z4,K5,Z31
-fadd Z0,Z31,Z31
-fdiv Z31,Z6,Z6
+_W7(Z0,Z31,Z6)
 mv Z6,7808(R8)
-G(19136,Z4)
-U(128,Z6)
+_iX(19136,CX,Z4,128,BX,Z6)
 l30:
 l29:
 l28:
-NEXT(64,R8,SI,l27)
-lea (CX),R8
-U3(2496,Z25,2560,Z26,2624,Z27)
-U(2688,Z28)
-U(2752,Z29)
+_09(64,R8,SI,l27)
+_Ju(2496,BX,Z25,2560,Z26,2624,Z27,2688,Z28,2752,Z29)
 l31:
-mk 1280(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l32
-mk 5632(R8),K3
-KORTESTW K3,K3
-JEQ l33
-mk 9984(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l34
-mv 7808(R8),Z30
-mv 7808(R8),Z31
-fmul Z31,Z30,Z30
-mv 7808(R8),Z31
-fmul Z30,Z31,Z31
-fmul Z25,Z30,Z4
-fadd Z26,Z4,Z4
-HORNER(Z30,Z27,Z4)
-HORNER(Z30,Z28,Z4)
-fmul Z4,Z30,Z30
-fadd Z29,Z30,Z30
-fmul Z30,Z31,Z31
-mv 7808(R8),Z4
-fadd Z31,Z4,Z4
-mv 6720(R8),Z30
-fadd Z4,Z30,Z30
-fmul Z14,Z30,Z30
-mv Z30,192(R8)
-G(19136,Z4)
+_si(l32)
+_8s(l33)
+_cd(K3,l34)
+_iC(7808,R8,Z30,Z31)
+_FQ(Z31,Z30,7808,R8)
+_mQ(Z25,Z30,Z4,Z26)
+_IP(Z27,Z4,Z30,Z28)
+_XO(Z29,Z30,Z31)
+_O6(7808,R8,Z4,Z31)
+_O6(6720,R8,Z30,Z4)
+_JT(Z14,Z30,192,R8)
+mv 19136(CX),Z4
 l34:
 l33:
 l32:
-NEXT(64,R8,SI,l31)
-lea (CX),R8
-U6(3584,Z24,3648,Z25,3712,Z26,3776,Z27,3840,Z28,3904,Z29)
+_09(64,R8,SI,l31)
+_Vx(3584,BX,Z24,3648,Z25,3712,Z26,3776,Z27,3840,Z28,3904,Z29)
 l35:
-mk 1280(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l36
-mk 5632(R8),K3
-KORTESTW K3,K3
-JEQ l37
-mk 9984(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l38
-mv 192(R8),Z30
-mv 192(R8),Z31
+_si(l36)
+_8s(l37)
+_cd(K3,l38)
+_iC(192,R8,Z30,Z31)
 fmul Z31,Z30,Z30
 fcmp $1,Z1,Z30,K3
-mv 192(R8),Z31
-fmul Z30,Z31,Z31
+_IE(192,R8,Z31,Z30)
 fmul Z10,Z30,Z4
 fsub Z4,Z11,Z4
 fmul Z4,Z30,Z4
-fsub Z4,Z3,Z4
-fmul Z4,Z30,Z30
+_Z2(Z4,Z3,Z30)
 fsub Z30,Z12,Z30
 KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l39
-mv 192(R8),Z4
-fmul Z15,Z4,Z4
-mv 192(R8),Z6
-and Z2,Z6,Z6
+_cd(K4,l39)
+_IE(192,R8,Z4,Z15)
+_uJ(192,R8,Z6,Z2)
 fcmp $2,Z17,Z6,K4
 fadd Z5,Z4,Z4
 sub Z5,Z4,Z6
@@ -14413,218 +6481,106 @@ VPTESTNMD Z16,Z6,K6
 fmul Z19,Z4,Z6
 fmul Z20,Z4,Z2
 fmul Z21,Z4,Z4
-mv 192(R8),Z5
-fsub Z6,Z5,Z5
+_ii(192,R8,Z5,Z6)
 fsub Z2,Z5,Z5
 mv Z13,Z2
 fsub Z4,Z5,K4,Z2
-fmul Z2,Z2,Z4
-fmul Z4,Z2,Z5
+_5m(Z2,Z4,Z5)
 fmul Z10,Z4,Z6
 fmul Z24,Z4,Z7
-fadd Z25,Z6,Z6
-fadd Z26,Z7,Z7
-fmul Z6,Z4,Z6
-fmul Z7,Z4,Z7
-fadd Z3,Z6,Z6
-fadd Z27,Z7,Z7
-fmul Z6,Z4,Z6
-fmul Z7,Z4,Z7
-fadd Z28,Z6,Z6
-fadd Z29,Z7,Z7
+_z4(Z25,Z6,Z26,Z7)
+_jv(Z6,Z4,Z7)
+_z4(Z3,Z6,Z27,Z7)
+_jv(Z6,Z4,Z7)
+_z4(Z28,Z6,Z29,Z7)
 fmul Z6,Z5,Z5
 fmul Z7,Z4,Z4
 fadd Z1,Z4,Z4
 fadd Z5,Z2,K6,Z4
 xor Z22,Z4,Z2
 pickm Z4,Z2,K5,Z4
-mv 192(R8),Z2
-fsub Z4,Z2,Z2
-U(3264,Z5)
-U(128,Z6)
-G(18880,Z7)
+_ii(192,R8,Z2,Z4)
+_Pw(3264,BX,Z5,128,Z6)
+mv 18880(CX),Z7
 l39:
 fmul Z30,Z31,K3,Z2
 mv 4544(R8),Z4
-fmul Z2,Z4,Z4
-mv 3456(R8),Z2
+_ji(Z2,Z4,3456,R8)
 fadd Z4,Z2,Z2
 mv Z2,6720(R8)
-U(1152,Z2)
-G(19136,Z4)
+_iX(1152,BX,Z2,19136,CX,Z4)
 l38:
 l37:
 l36:
-NEXT(64,R8,SI,l35)
-lea (CX),R8
-G(18176,Z14)
-G(18432,Z15)
-G(18048,Z16)
-G(18304,Z17)
-G(17984,Z18)
-G(18240,Z19)
-U3(4032,Z20,4096,Z21,4160,Z22)
-U(4224,Z23)
-U(3968,Z24)
+_09(64,R8,SI,l35)
+_Vx(18176,CX,Z14,18432,Z15,18048,Z16,18304,Z17,17984,Z18,18240,Z19)
+_Ju(4032,BX,Z20,4096,Z21,4160,Z22,4224,Z23,3968,Z24)
 l40:
-mk 1280(R8),K3
-KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l41
-mk 5632(R8),K3
-KORTESTW K3,K3
-JEQ l42
-mk 9984(R8),K3
-mv 8896(R8),Z25
-mv 6720(R8),Z26
+_si(l41)
+_0c(l42,9984)
+_Pw(8896,R8,Z25,6720,Z26)
 pickm Z25,Z26,K3,Z25
 fmul Z24,Z25,Z25
 fcmp $1,Z1,Z25,K3
 l42:
 l41:
-mk 5632(R8),K4
-kand K4,K3,K4
+_00(5632,R8,K4,K3)
 mk 5632(R8),K5
 kandn K5,K3,K5
-mk 2368(R8),K3
-kand K3,K4,K3
-mk 2368(R8),K4
-kand K4,K5,K4
-VMOVUPS.Z Z25,K3,Z26
-VMOVUPS.Z Z25,K4,Z25
+_00(2368,R8,K3,K4)
+_00(2368,R8,K4,K5)
+_kd(Z25,K3,Z26,K4)
 fadd Z20,Z26,Z27
 fadd Z21,Z25,Z28
-fsub Z27,Z22,Z29
-add Z27,Z16,Z16
-VPTERNLOGD $0xf6,Z20,Z27,Z14
-fsub Z28,Z23,Z27
-add Z28,Z17,Z17
-fadd Z29,Z26,Z26
-fadd Z27,Z25,Z25
-VPTERNLOGD $0xf6,Z21,Z28,Z15
-add Z26,Z18,Z18
-add Z25,Z19,Z19
-NEXT(64,R8,SI,l40)
-inc(16,DI)
-mq 19200(CX),SI
-CMPQ DI,SI
-mv Z14,Z6
-mv Z15,Z7
-U(576,Z8)
-mv Z16,Z9
-mv Z17,Z10
-mv Z18,Z11
-mv Z19,Z12
-G(18752,Z13)
-G(18816,Z14)
-G(18496,Z15)
-U6(1728,Z16,2304,Z17,1920,Z18,2880,Z19,2944,Z20,3072,Z21)
-U(3520,Z22)
-U(1664,Z23)
+_5B(Z27,Z22,Z29,Z16,Z20,Z14)
+_fL(Z28,Z23,Z27,Z17)
+_z4(Z29,Z26,Z27,Z25)
+_fg(Z21,Z28,Z15,Z26,Z18)
+_Mv(Z25,Z19,64,R8,SI,l40)
+_aM(19200)
+_FX(Z14,Z6,Z15,Z7)
+mv 576(BX),Z8
+_FX(Z16,Z9,Z17,Z10)
+_FX(Z18,Z11,Z19,Z12)
+_Nn(18752,CX,Z13,18816,Z14,18496,Z15)
+_Dy(1728,BX,Z16,2304,Z17,1920,Z18,2880,Z19,2944,Z20,3072,Z21,3520,Z22,1664,Z23)
 JCS l9
-P(Z6,18176)
-P(Z7,18432)
-P(Z9,18048)
-P(Z10,18304)
-P(Z11,17984)
-P(Z12,18240)
+_eO(Z6,18176,Z7,18432,Z9,18048,Z10,18304,Z11,17984,Z12,18240)
 mq 19200(CX),SI
 l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X1,Z1)
-mul 4288(BX),Z1,Z3
-mul 4032(BX),Z1,Z4
-mul 4352(BX),Z1,Z5
-mul 4096(BX),Z1,Z1
-G(17984,Z6)
-sub Z3,Z6,Z3
-G(18048,Z7)
-sub Z4,Z7,Z4
-and 4416(BX),Z3,Z6
-sar $22,Z3,Z3
-add Z3,Z4,Z4
-and 4416(BX),Z4,Z7
-sar $22,Z4,Z4
-add 18112(CX),Z4,Z4
-G(18240,Z3)
-sub Z5,Z3,Z5
-and 4416(BX),Z5,Z3
-G(18304,Z8)
-sub Z1,Z8,Z1
-sar $22,Z5,Z5
-add Z5,Z1,Z1
-and 4416(BX),Z1,Z8
-sar $22,Z1,Z1
-add 18368(CX),Z1,Z1
-mq 19072(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 17728(CX),DI
-mq SI,R11
-P(Z1,18368)
-mv Z7,Z1
+_pi(SI,DI,X1,Z1)
+_XE(4288,Z1,Z3,4032,Z4)
+_yV(4352,Z1,Z5,4096)
+_wx(17984,Z6,Z3,18048,Z7,Z4,4416,18112,18240,Z5,18304,Z8,Z1,18368)
+_GY(19072,SI,17728,DI,R11)
+_XH(Z1,18368,CX,Z7)
 mv Z8,Z2
-P(Z3,18240)
-mv Z6,Z3
-P(Z4,18112)
-G(18240,Z4)
-G(18176,Z5)
-G(18432,Z6)
-G(18112,Z7)
-G(18368,Z8)
-JHI l3
-mq 17600(CX),DX
-mq 17664(CX),SI
-mq 17792(CX),R8
-mq 17920(CX),R10
-U6(1728,Z9,2304,Z10,1920,Z11,2880,Z12,2944,Z13,3072,Z14)
-U6(3520,Z15,4416,Z16,4608,Z17,640,Z18,4032,Z19,4096,Z20)
-U(1344,Z21)
-mv Z3,Z22
-mv Z1,Z23
-mv Z7,Z24
-mv Z5,Z25
-mv Z4,Z26
-mv Z2,Z27
-mv Z8,Z28
-mv Z6,Z29
+_XH(Z3,18240,CX,Z6)
+mv Z4,18112(CX)
+_Ju(18240,CX,Z4,18176,Z5,18432,Z6,18112,Z7,18368,Z8)
+_mv(l3,17600,17664,17792,R8,17920,R10)
+_Dy(1728,BX,Z9,2304,Z10,1920,Z11,2880,Z12,2944,Z13,3072,Z14,3520,Z15,4416,Z16)
+_Ju(4608,BX,Z17,640,Z18,4032,Z19,4096,Z20,1344,Z21)
+_FX(Z3,Z22,Z1,Z23)
+_FX(Z7,Z24,Z5,Z25)
+_FX(Z4,Z26,Z2,Z27)
+_FX(Z8,Z28,Z6,Z29)
 l2:
-itof Z24,Z24
-itof Z23,Z23
-itof Z22,Z22
-itof Z28,Z28
-itof Z27,Z27
-itof Z26,Z26
-shr $23,Z25,Z25
-shr $23,Z29,Z29
-cmp $0,Z0,Z25,K3
-cmp $0,Z0,Z29,K4
-fmul Z17,Z24,Z24
-fmul Z17,Z28,Z28
-U(1664,Z1)
-pickm Z0,Z1,K3,Z2
-U(4672,Z3)
-pickm Z0,Z3,K4,Z4
+_Ef(Z24,Z23,Z22,Z28)
+_ab(Z27,Z26)
+_62(Z25,Z29)
+_u1(0,Z0,Z25,K3,Z29,K4)
+_m2(Z17,Z24,Z28)
+_zX(1664,Z1,K3,Z2)
+_zX(4672,Z3,K4,Z4)
 umax Z4,Z2,Z2
-fadd Z23,Z24,Z24
-fadd Z27,Z28,Z28
-U(960,Z4)
-sub Z2,Z4,Z5
+_z4(Z23,Z24,Z27,Z28)
+_vt(960,BX,Z4,Z2,Z5)
 cmp $4,Z0,Z2,K2,K3
-FAIL16(K3,l43,120(AX),R9,R10,Z5,144(AX))
-fmul Z17,Z24,Z24
-fmul Z17,Z28,Z28
-fadd Z22,Z24,Z24
-fadd Z26,Z28,Z28
-fmulu(4736,Z24)
-fmulu(4800,Z28)
-STORE16(288(DX),R9,R10,K2,Z24)
-STORE16(312(DX),R9,R10,K2,Z28)
-CMPQ DI,R8
-U6(1152,Z1,704,Z2,3008,Z3,3264,Z4,576,Z5,1664,Z6)
-U(960,Z7)
-U(0,Z8)
-JCS l1
-LEAVE((CX))
+_mW(K3,l43,Z5,R10)
+_m2(Z17,Z24,Z28)
+_z4(Z22,Z24,Z26,Z28)
+_tn(4736,Z24,4800,Z28)
+_cz(288,Z24,K2,312,Z28)
+_Dy(1152,BX,Z1,704,Z2,3008,Z3,3264,Z4,576,Z5,1664,Z6,960,Z7,0,Z8)
+_3M(l1)

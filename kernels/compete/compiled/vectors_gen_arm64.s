@@ -5,5013 +5,2822 @@
 #define LANE(i, to, indices, base) VMOV indices.S[i], R27; ADD R27<<2, base, R27; VLD1 (R27), to.S[i]
 #define GATHER(to, indices, base) LANE(0, to, indices, base); LANE(1, to, indices, base); LANE(2, to, indices, base); LANE(3, to, indices, base)
 #define PAGE(base) VLD1 (base), [V28.B16, V29.B16, V30.B16, V31.B16]
-#define ENTER(vectors, scratch) MOVD call+0(FP), R0; MOVD vectors(R0), R1; MOVD scratch(R0), R2
-#define FLUSHING(t) MRS FPCR, t; MOVD t, (R2); ORR $(1<<24), t; MSR t, FPCR
-#define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
-#define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
-#define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
-#define DUP3(a, b, c, base, t, x, y, z) DUP(a, base, t, x); DUP(b, base, t, y); DUP(c, base, t, z)
-#define DUP2(a, b, base, t, x, y) DUP(a, base, t, x); DUP(b, base, t, y)
-#define RECORD(tag, t, base, at, to) MOVHU tag, t; ADD t<<2, base, t; FMOVQ at(t), to
-#define inc(by, x) ADD $by, x, x
-#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
-#define ANY(x) FMOVD x, R27; CMP ZR, R27
-#define SKIP(word, t, bound, label) MOVWU word, t; CMP $bound, t; BLS label
-#define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
-#define PRODUCT(a, b, c, d) WORD $a; CBZ R26, 8(PC); WORD $b; WORD $c; WORD $0x4f0167fd; WORD $0x6e3ddf9c; WORD $0x4f04441d; WORD $0x6e3cefbd; WORD $d
-#define U(uniform, to) FMOVQ uniform(R1), to
-#define G(spilled, to) FMOVQ spilled(R2), to
-#define P(x, spilled) FMOVQ x, spilled(R2)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define W8(a, b, c, d, e, f, h, i) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f; WORD $h; WORD $i
-#define W6(a, b, c, d, e, f) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f
-#define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
-#define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
-#define W3(a, b, c) WORD $a; WORD $b; WORD $c
-#define W2(a, b) WORD $a; WORD $b
-#define W(a) WORD $a
+#define W WORD
 #define Q FMOVQ
 #define D MOVD
+#define _7V(a,b) W $a;W $b
+#define _QR(a,b,c,d,e) Q a(b),c;Q d(b),e
+#define _jb(a,b,c,d) ADD $a,b,c;VLD1R (c),[d.S4]
+#define _5f(a,b,c,d) D a(b),c;ADD d<<2,c,c
+#define _GK(a,c,d) ADD a<<2,c,c;Q (c),d
+#define _Ml(a,b,d,e) VLD1R (a),[b.S4];ADD $d,e,a
+#define _7Z(a,b,c,d,e,f,h,i,j) _QR(a,b,c,d,e);_QR(f,b,h,i,j)
+#define _Co(a,b,c,d,e,f) _jb(a,b,c,d);_jb(e,b,c,f)
+#define _Oy(a,b,c,d) _7V(a,b);_7V(c,d)
+#define _0L(a,b,c,d,e) _5f(a,b,c,d);Q (c),e
+#define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
+#define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
+#define _TE(b) ADD $-1,b,b;CMP $0,b
+#define _Qo(a,b,c) _7V(a,b);W $c
+#define _jP(a,e,f) _0L(a,R3,R11,R9,e);Q e,f(R2)
+#define _fT(a,b,c,d,e) Q a,b(c);Q d,e(c)
+#define _qR(a,b,c,d,e,f,h,i,j,k) _Co(a,b,c,d,e,f);_Co(h,b,c,i,j,k)
+#define _sM(a,b,d) FMOVS a,b;AND $63,b,d
+#define _Os(a,d) ADD a<<2,R4,a;Q (a),d
+#define _fh(d,e,f) ADD R12<<2,R5,d;Q e,f(d)
+#define _Rv(a,e) W $a;ADD R12<<2,R5,e
+#define _bg(a,d,e) ADD a<<2,R5,a;Q d(a),e
+#define _sP(a,b) FMOVS a,b;LSR $6,b,b
+#define _M2(a,b,c) ADD $a,b,b;CMP b,c
+#define _N7(a) FMOVD a,R27;CMP ZR,R27
+#define _9L(a,b) _Eh(a,b);_7V(0x4f04441d,0x6e3cefbd)
+#define _DD(a,b,e,f) _Eh(a,b);_Oy(0x4f04441d,0x6e3cefbd,e,f)
+#define _0A(m,n,o,q) _7Z(33792,R20,F20,35904,F21,38016,F22,40128,F23);_jr(0x4eb51eb8,m,n,o,0x6ea28f39,q,0x4e381f39,0x4e201f39)
+#define _Bx(b,c) SUB R13,b,b;MOVW b,c(R11)
+#define _qG(a) MOVHU a(R13),R16;ADD R16<<2,R5,R16
+#define _6u(a,c,d) Q a(R16),c;MOVHU d(R13),R16
+#define _B7(a,b,e,f,h,i,j,k) _Eh(a,b);_jr(0x4f04441d,0x6e3cefbd,e,f,h,i,j,k)
+#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rk D 72(R0),R2;D (R0),R3
+#define _5J(a,c) D $a,R5;VDUP R5,c.S4
+#define _OX(a,b,c,d) Q a(b),c;W $d
+#define _EJ(b) MRS FPCR,b;D b,(R2)
+#define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
+#define _zH MSR ZR,FPSR;MOVWU 148(R0),R26
+#define _LD(a,c,d,e) D a(R0),c;D d(R0),e
+#define _Sr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,b,c,d,e,f,h,i,j);_7Z(k,b,m,n,o,p,q,r,s)
+#define _Z9(c) D R6,R8;VLD1R (R8),[c.S4]
+#define _wL ADD $36,R6,R6;MOVWU 32(R8),R10
+#define _tO MOVWU (R6),R11;ADD $4,R6,R6
+#define _sr(d,e) _jb(28,R8,R13,d);VLD1R (R8),[e.S4]
+#define _Tv(b,c) MOVWU (R6),b;VLD1R (R6),[c.S4]
+#define _pJ(a,b,c,d) _sM(a,b,c);_Os(c,d)
+#define _i0(b,c) LSR $6,b,b;W $c
+#define _sl(a,b,c,d) _Rv(a,b);Q c,d(b)
+#define _CP(a,b,c,d) MOVWU a(b),c;CMP d,c
+#define _Ww(e,h) ADD R12<<2,R5,R11;Q e(R1),h
+#define _uY(a,e) MOVWU a(R11),R14;_bg(R14,44736,e)
+#define _Lr(a,b,c,d) MOVWU a(b),c;CMP $d,c
+#define _Nr(a,b,c) _sP(a,b);ADD b,c,c
+#define _nc(a) D a,392(R0);D 400(R0),a
+#define _Gz(a,b) _N7(a);BEQ b
+#define _uF(b) D $1,b;MOVW b,144(R0)
+#define _WP AND $8,R3;MOVWU 152(R0),R4
+#define _7j(a,b) CMP a,b;CSEL HI,b,a,a
+#define _2G MOVW R3,152(R0);D (R2),R3
+#define _IQ D 200(R0),R7;ADD R7<<2,R6,R7
+#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
+#define _zo(a,b,c,d,e,f,h,i,j) _fT(a,b,c,d,e);_fT(f,h,c,i,j)
+#define _v0(a,b,d) _Os(a,b);LSR $6,d,d
+#define _eG(a,e,f,h) _0L(a,R3,R16,R14,e);_0L(f,R3,R16,R14,h)
+#define _A5(a,c,d,e,f,h,i,j,k) _qR(a,R11,c,d,e,f,h,i,j,k);D R13,c
+#define _RA W $0x4eb1bb39;_sM(F25,R21,R22)
+#define _g7(c,d,e,f,h,i,j,k,m) ADD R21<<2,c,c;_jr(d,e,f,h,i,j,k,m)
+#define _KN(a,b,c) Q a,b(c);ADD R21<<2,c,c
+#define _rL ADD $16,R11,R11;ADD $8448,R13,R13
+#define _hl(a,b,c,d,e,f,h,i,j,k,m,n,o) _7Z(a,b,c,d,e,f,h,i,j);_QR(k,b,m,n,o)
+#define _xB ADD R14,R2,R14;ADD R12<<2,R5,R13
+#define _9z(c,d) MOVHU (R13),R16;_bg(R16,c,d)
+#define _2u(a,b,e) _6u(a,b,4224);_bg(R16,a,e)
+#define _4C D (R2),R3;MSR R3,FPCR
+#define _Pw(a,b,d) VLD1R (a),[b.S4];W $d
+#define _Yp(b,f) VLD1R (R8),[b.S4];Q 16(R1),f
+#define _UL _5J(4,V0);_OX(0,R1,F1,0x6ea14400)
+#define _Vw _5J(64,V2);W $0x4ea28400
+#define _uW(b,d) ADD $4,b,b;_CP(4,R6,d,b)
+#define _59(a,b,e,f) _Gz(a,b);_0L(120,R0,e,f,a)
+#define _Jt(a,b,c,d,e,f) _OX(a,b,c,d);Q e(b),f
+#define _4h _A5(44364,R19,V16,44428,V17,44492,V18,44620,V19);D R5,R20
+#define _WB _RA;_v0(R22,F24,R21)
+#define _ED(h) _g7(R15,0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,h,0x4e381f39,0x4e201f39);_RA
+#define _gN(c,d) W $0x4e180298;_KN(F24,c,d)
+#define _Uj _jr(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e201f39);_RA
+#define _jc(a,b,c,d,e,f,h) _OX(a,b,c,d);_OX(e,b,f,h)
+#define _WY _A5(44360,R17,V12,44424,V13,44488,V14,44616,V15);_4h
+#define _Ot _gN(4224,R17);_jr(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
+#define _05(c) ADD $16,R6,R6;_TE(c)
+#define _0B(b,c,d) D (R3),b;_GK(c,b,d)
+#define _4F(a,b) _Ww(a,b);Q b,33792(R11)
+#define _AX(a,b,c,d) _M2(a,b,c);BHI d
+#define _Jx(a,d,f,i,k,n,p,r) _IQ;_Sr(a,R1,F2,d,F3,f,F4,i,F5,k,F6,n,F7,p,F8,r,F9)
+#define _uA(a,b,e) Q a,b(R2);VLD1R (R11),[e.S4]
+#define _7J(a) _sM(a,R15,R16);_v0(R16,a,R15)
+#define _Zr(e,f) _eG(120,F23,144,F24);_jr(e,f,0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39)
+#define _Np D R5,R13;ADD R12<<2,R5,R12
+#define _no(a,d,f,i,k) a:;_A5(44352,R15,d,44416,f,44480,i,44608,k)
+#define _kt(c) _A5(44356,R16,c,44420,V9,44484,V10,44612,V11);_WY
+#define _BX _v0(R22,F24,R21);_gN(2112,R16)
+#define _In(a) _KN(a,6336,R19);_M2(16,R20,R12)
+#define _D1 _7j(R13,R15);SUB R13,R14,R14
+#define _5t _rk;D 96(R0),R4
+#define _4P(a) _EJ(a);_Uy(a)
+#define _Eq(a,b,c,d,e) W $a;_jb(b,c,d,e)
+#define _Wu(a,b) Q a,b(R2);MOVWU (R8),R9
+#define _mk _wL;CMP $0,R10
+#define _0j _tO;D $0,R12
+#define _yt(a,b,e,f) _sr(a,b);_OX(16,R1,e,f)
+#define _2W(c,d,f,h,i) _Co(8,R6,c,d,12,f);_7V(h,i)
+#define _Lm(a,b,c,d,e,f,h) _7V(a,b);_0L(c,d,e,f,h)
+#define _5Z(a,b,c,d,e) _pJ(a,b,c,d);_i0(b,e)
+#define _tD(a,b,d,e,f) W $a;_0L(b,R3,d,e,f)
+#define _dF(a,b,c,d,e,f,h) _sl(a,b,c,d);_sl(e,b,f,h)
+#define _Le(a,b,c,d,e) _sl(a,b,c,d);ADD e,R12,R12
+#define _Fb(a) BHI a;_05(R11)
+#define _jcp(b,c) CMP $0,b;BLS c
+#define _XM(a,b,c,d,e,f,h,i,j,k,m) _7Z(a,b,c,d,e,f,h,i,j);Q k(b),m
+#define _q0(a,d) BLS a;D 392(R0),d
+#define _rC(a,b,c) _Nr(a,b,c);_nc(c)
+#define _MX(a,b,c) _Nr(a,b,c);D c,400(R0)
+#define _Ka(a,b,c,d,e) Q a(b),c;_7V(d,e)
+#define _Tl(a,b,c) W $a;Q b,(c)
+#define _6e(a) BHI a;MRS FPSR,R3
+#define _Ua _WP;_7j(R3,R4)
+#define _OZ _2G;MSR R3,FPCR
+#define _X4 _zH;_LD(368,R5,192,R6)
+#define _Bk(a,b,d,e) _jb(a,b,R11,d);ADD $e,b,R11
+#define _wD(a,b,c) _uA(a,b,c);MOVWU (R8),R11
+#define _Jy(a,b,c,d,e,f) _5f(a,b,c,d);Q e,f(R2)
+#define _DF(a,b,c) _9L(a,b);W $c
+#define _x9(a,b,c,d,e,f,h) Q a(b),c;_Oy(d,e,f,h)
+#define _Hy(a,b,c,d,e,f) _jb(a,b,c,d);Q e,f(R2)
+#define _AQ(d,f,h,i) _Co(20,R8,R13,d,24,f);_sr(h,i)
+#define _6t(a,b,d) _DD(a,b,0x6ebd1f96,d);_fh(R16,F22,35904)
+#define _9S(c,e,f) ADD R15,R12,R12;_OX(c,R1,e,f)
+#define _L3 _Uj;_v0(R22,F24,R21)
+#define _YO _Ot;_pJ(F22,R21,R22,F21)
+#define _Oj(a) BHI a;_Bx(R15,44672)
+#define _af(a,b,c,d) _Bx(a,b);_Bx(c,d)
+#define _rw _Bx(R19,44684);_rL
+#define _v0E(a) FMOVS a,R11;CMP $0,R11
+#define _dZ(a) a:;SUB R12,R11,R13
+#define _Nb D $16,R14;ADD R14,R13,R14
+#define _4b(a,b,c) D $a,b;MUL b,c,c
+#define _Ue _xB;VDUP R12,V19.S4
+#define _dI(a) W $a;_9z(45888,F21)
+#define _7Y(b,c,d) _qG(2112);_2u(b,c,d)
+#define _FF(b,d) _qG(6336);Q b(R16),d
+#define _wc(c) ADD $4,R13,R13;W $c
+#define _Ng(d) _AX(16,R15,R14,d);D R2,R13
+#define _nq(d) _AX(16,R13,R14,d);_M2(16,R12,R11)
+#define _39(b,c) D $2147483647,b;AND b,c,c
+#define _FU(a,b,c,d,e,f) _0L(a,b,c,d,e);W $f
+#define _kR(a,d,i) _Qo(a,0x6ea28e31,0x4e711dd1);_Jt(d,R1,F18,0x6e32de10,i,F21)
+#define _It(a,b,c,e) Q a,(b);_0L(c,R3,b,e,a)
+#define _Y3(b) Q F0,b(R2);_EJ(R5)
+#define _py(c,d,e) _OX(44672,R5,c,d);Q c,e(R2)
+#define _LO(a,b,c,e,f) _Gz(a,b);_OX(c,R13,e,f)
+#define _Mt(a,e) a:;_AX(16,R13,R14,e)
+#define _5l _zo(F5,2560,R2,F12,2624,F15,2672,F16,2688);_Qo(0x4eaa1d41,0x4eae1dcd,0x4eb11e2f)
+#define _id(b,c) Q (R11),b;Q b,c(R2)
+#define _bY(a) Q a,(R8);CMP R6,R7
+#define _YQ _jb(160,R0,R4,V0);MOVWU 164(R0),R4
+#define _On ADD R5,R6,R6;VDUP R6,V1.S4
+#define _qE _OX(0,R1,F2,0x4ea28421);D $0,R5
+#define _qz(a,c,d,e,f,h) _OX(a,R1,c,d);Q e,f(h)
+#define _JJ(a,b) _9z(a,b);_qG(2112)
+#define _u8(a,b,c) _2u(a,b,c);_qG(6336)
+#define _Oo(a,b,d) Q a,b(R2);_5f(d,R3,R11,R9)
+#define _H3(a,b,d) Q a,b(R2);Q (d),a
+#define _Gu _7V(0x4e321f39,0x4eb1bb39);_pJ(F25,R21,R22,F24)
+#define _pj _FF(45888,F24);_jr(0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963ab7,0x4e967ab5)
+#define _u7(a,b,f) _Z9(a);_Eq(b,8,R8,R9,f)
+#define _cF(a,e,f,h) _Eq(a,4,R8,R9,e);_7V(f,h)
+#define _ZV(a,b,c,d,e,f,h,i,j) _0L(a,b,c,d,e);_Lm(f,h,i,b,c,d,j)
+#define _FX(a,b,c,d,e,f) _0B(a,b,c);_tD(d,e,a,b,f)
+#define _zv _dF(0x4e1502f7,R15,F23,45888,0x4e150318,F24,48000);_Le(0x4e150339,R15,F25,50112,R14)
+#define _WH(c,e) _Lr(408,R0,c,0);_q0(e,c)
+#define _xf(a,b,c,d,e) _59(a,b,c,d);_Tl(e,a,c)
+#define _Iz(c,f) _Bk(12,R8,c,16);_wD(F20,f,V20)
+#define _Og(e,f) _Jy(216,R0,R12,R11,e,f);Q (R12),e
+#define _S9(d,e,f) _0j;_Hy(12,R8,R13,d,e,f)
+#define _P0(a,c,e,f,i,j) _dF(a,R16,c,38016,e,f,40128);_9S(i,c,j)
+#define _Du _WB;_Tl(0x4e180298,F24,R15)
+#define _Lp _YO;_i0(R21,0x4e150294)
+#define _DS(a) _Oj(a);_af(R16,44676,R17,44680)
+#define _YW _D1;_4b(16,R13,R14)
+#define _dn(a) _dI(a);_7Y(45888,F22,F23)
+#define _Er(a,i,j,k) _x9(a,R1,F19,0x4e781e78,0x4e2dd610,0x4e32d694,0x6eb86631);_kR(i,j,k)
+#define _jT(a,c,d,e,f,h) _FU(a,R3,c,d,e,f);_It(e,c,h,d)
+#define _B7Z(a,e,f,h) _Jy(a,R3,R11,R9,e,f);_id(e,h)
+#define _Qr MOVWU 156(R0),R6;_4b(4,R7,R5)
+#define _pz(j) _AQ(V9,V10,V11,V12);_qz(16,F13,0x4ead858c,F12,j,R2)
+#define _34(a,b,c,d,e,f,h,i,j,k) _Hy(a,b,c,d,e,f);_Hy(h,b,c,i,j,k)
+#define _4E(c,d,e,f,h) _Ka(320,R13,c,d,e);_LO(f,h,1408,c,e)
+#define _l2(b) _Gz(F26,b);_Ka(2496,R13,F25,0x6e205b39,0x6eb9a73a)
+#define _bG Q F2,44736(R6);_LD(192,R6,200,R7)
+#define _kr(d,h,j,m,o,q,s,u) ADD R7<<2,R6,R7;_Sr(d,R1,F4,h,F5,j,F6,m,F7,o,F8,q,F9,s,F10,u,F11)
+#define _sF(a,b,c,f,h) _Tv(a,b);_Eq(c,4,R6,f,h)
+#define _jJ(a,d,e,f,h,i,k) a:;_ZV(288,R0,d,e,f,h,i,312,k)
+#define _eE(a,b,c,d,e) _Qo(a,b,c);_fh(d,e,33792)
+#define _JR(a,b,c,d,e) _xf(a,b,c,d,e);_uF(c)
+#define _iu(a,b,c,e,f) _7V(a,b);_OX(c,R1,e,f)
+#define _q8(c) ADD $64,R13,R13;_Qo(c,0x4eb51e94,0x4e130294)
+#define _mq(b,d,e) _fh(R16,b,33792);_7V(d,e)
+#define _CJ(a,c,d,e,f) _FU(a,R3,c,d,e,f);Q e,(c)
+#define _17(f,h,j,k,m,n) _jr(0x4e751df5,0x4f2a06d6,0x4e231ed6,0x6eb56631,0x6eb68ef7,f,h,0x4e371f18);_Er(j,k,m,n)
+#define _Gq(a,b) _Mt(a,b);D R2,R13
+#define _bk(e,f) _4E(F25,0x6e205b39,0x6eb9a73a,F26,e);_l2(f)
+#define _n8(a,b,c,h,i,j) _S9(a,b,c);_Hy(16,R8,R13,h,i,j)
+#define _Qq(a,b,d,e,f,h) _fT(a,b,R2,d,e);Q f,h(R2)
+#define _fi(a,c,d,e,f,h) _He(a,R1,c,d,e,f,h);_jJ(l5,R15,R14,F17,0x6ead8631,0x4e21da31,F18)
+#define _iW(d) _mq(F20,0x6e31de34,0x4e32ce54);_OX(d,R1,F21,0x6e35de96)
+#define _5h _Nb;D $16,R15
+#define _3h(a) a:;_jT(168,R8,R9,F13,0x6eae1e0d,192)
+#define _Fx(a,b) _pj;_Oy(a,b,0x4e21db18,0x4e21db39)
+#define _3Y(a,d,f,n) _QR(a,R1,F8,d,F14);_jJ(f,R15,R14,F15,0x6ea585ef,0x4e21d9ef,n)
+#define _v2(a,h,i) _eE(a,0x4eb41e73,0x4e120273,R16,F19);_iu(0x6e2fddf3,h,i,F20,0x6e34de76)
+#define _hI(a) _iW(a);_6t(0x4e34d69c,0x6e35df9c,0x4e1302d6)
+#define _CS(b) _JR(F22,b,R8,R9,0x6eb11db6);_3h(b)
+#define _Qn(a,b,c,d,e,f,m) _3Y(a,b,c,d);_jr(e,f,0x4eac35b2,0x4e211df3,0x4ea9d673,0x4ea26673,m,0x4eaad694)
+#define _mU(a,f) _hI(a);_P0(0x4e130231,F17,0x4e130252,F18,f,0x4eb185ef)
+#define _IM(a,b,c,d,e,f,h) _Qn(a,b,c,d,e,f,h);_jr(0x4ea26694,0x6e33de73,0x4e34ce93,0x6e2bdd74,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
+#define _eU(f,h,i) _6t(0x4e33d67c,0x6e34df9c,0x4e1202d6);_P0(0x4e1201ef,F15,f,h,i,0x4eaf858c)
+#define _Ns(d) _jr(0x4ea266b5,0x6e34de94,0x4e35ceb4,d,0x6e34e6b5,0x4e351e73,0x4e201e73,0x4eb1ba73);_7J(F19)
 
 TEXT ·count_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
+_Xe
+_5t
+_UL
+_Vw
+_4P(R5)
+_zH
 D 368(R0),R5
-U(64,F2)
+Q 64(R1),F2
 D R5,R6
 D $5,R7
-U(96,F3)
+Q 96(R1),F3
 l1:
-W2(0x6ea28c24,0x6e205884)
+_7V(0x6ea28c24,0x6e205884)
 Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+W $0x4ea38442
+_05(R7)
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(32,F4,48,F5,192,F6)
-U3(144,F7,416,F8,16,F9)
-U3(480,F10,240,F11,256,F12)
+Q 64(R1),F2
+_bG
+_kr(32,48,192,144,416,16,480,240)
+Q 256(R1),F12
 l2:
-D R6,R8
-VLD1R (R8),[V13.S4]
-W(0x4ea185ad)
-DUP(8,R8,R9,V14)
-W(0x4ead35ce)
-DUP(4,R8,R9,V15)
-W2(0x4ead35ef,0x4e6f1dce)
-P(F14,48)
-MOVWU (R8),R9
-W3(0x4ea21c4d,0x4ea21c4f,0x4ea21c50)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F17)
-P(F17,112)
-LOAD(72(R3),R11,R9,F18)
-P(F18,128)
-LOAD(96(R3),R11,R9,F19)
-P(F19,144)
-P(F15,80)
-P(F16,96)
+_u7(V13,0x4ea185ad,V14)
+_cF(0x4ead35ce,V15,0x4ead35ef,0x4e6f1dce)
+_Wu(F14,48)
+_Qo(0x4ea21c4d,0x4ea21c4f,0x4ea21c50)
+_mk
+BLS l3
+_jP(24,F17,112)
+_jP(72,F18,128)
+_jP(96,F19,144)
+_fT(F15,80,R2,F16,96)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP3(12,16,20,R8,R13,V1,V2,V6)
-DUP2(24,28,R8,R13,V7,V8)
-VLD1R (R8),[V9.S4]
-U(16,F10)
-W(0x4eaa8529)
-P(F13,64)
-U3(144,F11,64,F12,416,F13)
-U(0,F14)
+_0j
+_qR(12,R8,R13,V1,16,V2,20,V6,24,V7)
+_yt(V8,V9,F10,0x4eaa8529)
+Q F13,64(R2)
+_7Z(144,R1,F11,64,F12,416,F13,0,F14)
 l5:
-DUP2(8,12,R6,R13,V15,V16)
-W2(0x6eaf8431,0x6eb08452)
-MOVWU (R6),R13
-VLD1R (R6),[V19.S4]
-W(0x4eae8673)
-DUP(4,R6,R14,V20)
-l6:
-LOAD(288(R0),R14,R13,F21)
-W2(0x6eb186b5,0x4e21dab5)
-LOAD(312(R0),R14,R13,F22)
-W8(0x6eb286d6,0x4e21dad6,0x4eb33697,0x4e2b1eb5,0x4ea6d6b5,0x4eac66b5,0x4e2b1ed6,0x4ea7d6d6)
-W8(0x4eac66d6,0x6e35deb5,0x4e36ced5,0x6e28dd16,0x6e35e6d6,0x4e361ef7,0x4e201ef7,0x4eb1baf7)
-FMOVS F23,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F21
-LSR $6,R14,R14
-W(0x6ea98676)
-LOAD((R3),R15,R13,F23)
-W(0x4eaf86f7)
-LOAD(48(R3),R15,R13,F24)
-W(0x4eb08718)
-LOAD(120(R3),R15,R13,F25)
-W3(0x6ead6ed6,0x4f2256d6,0x4e1502d6)
-ADD R12<<2,R5,R15
-Q F22,33792(R15)
-W(0x4e1502f7)
-ADD R12<<2,R5,R15
-Q F23,45888(R15)
-W(0x4e150318)
-ADD R12<<2,R5,R15
-Q F24,48000(R15)
-W(0x4e150339)
-ADD R12<<2,R5,R15
-Q F25,50112(R15)
-ADD R14,R12,R12
-W(0x4ead8673)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
-BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
+_2W(R13,V15,V16,0x6eaf8431,0x6eb08452)
+_sF(R13,V19,0x4eae8673,R14,V20)
+_jJ(l6,R14,R13,F21,0x6eb186b5,0x4e21dab5,F22)
+_jr(0x6eb286d6,0x4e21dad6,0x4eb33697,0x4e2b1eb5,0x4ea6d6b5,0x4eac66b5,0x4e2b1ed6,0x4ea7d6d6)
+_jr(0x4eac66d6,0x6e35deb5,0x4e36ced5,0x6e28dd16,0x6e35e6d6,0x4e361ef7,0x4e201ef7,0x4eb1baf7)
+_5Z(F23,R14,R15,F21,0x6ea98676)
+_FX(R15,R13,F23,0x4eaf86f7,48,F24)
+_tD(0x4eb08718,120,R15,R13,F25)
+_eE(0x6ead6ed6,0x4f2256d6,0x4e1502d6,R15,F22)
+_zv
+W $0x4ead8673
+_uW(R13,R14)
+_Fb(l6)
 BHI l5
-ADD R12<<2,R5,R11
-U(480,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
+_4F(480,F1)
+_jcp(R12,l7)
 D $0,R11
 ADD R11<<2,R5,R11
 D $0,R13
-G(64,F2)
-G(112,F6)
-G(128,F7)
-G(144,F8)
-G(48,F9)
+_XM(64,R2,F2,112,F6,128,F7,144,F8,48,F9)
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F10
-MOVWU 33796(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F11
-MOVWU 33800(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F12
-MOVWU 33804(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F13
-DUP3(45888,48000,50112,R11,R14,V14,V15,V16)
-DUP3(45892,48004,50116,R11,R14,V17,V18,V19)
-DUP3(45896,48008,50120,R11,R14,V20,V21,V22)
-DUP3(45900,48012,50124,R11,R14,V23,V24,V25)
-W8(0x6ea685ce,0x6ea68631,0x6ea68694,0x6ea686f7,0x6ea785ef,0x6ea78652,0x6ea786b5,0x6ea78718)
-W8(0x4e21d9ce,0x4e21da31,0x4e21da94,0x4e21daf7,0x4e21d9ef,0x4e21da52,0x4e21dab5,0x4e21db18)
-W8(0x6eb08d10,0x6eb38d13,0x6eb68d16,0x6eb98d19,0x6e2edc8e,0x6e31dc91,0x6e34dc94,0x6e37dc97)
-W8(0x6e2fdc8f,0x6e32dc92,0x6e35dc95,0x6e38dc98,0x6e2eddce,0x6e31de31,0x6e34de94,0x6e37def7)
-W8(0x6e2fddef,0x6e32de52,0x6e35deb5,0x6e38df18,0x4e2fd5ce,0x4e32d631,0x4e35d694,0x4e38d6f7)
-W8(0x6e2ee4ae,0x6e31e4b1,0x6e34e4b4,0x6e37e4b7,0x4e2e1d4a,0x4e311d6b,0x4e341d8c,0x4e371dad)
-W8(0x4e701d50,0x4e731d73,0x4e761d96,0x4e791db9,0x4e301c70,0x4e331c73,0x4e361c76,0x4e391c79)
-W4(0x4eb08442,0x4eb38442,0x4eb68442,0x4eb98442)
-SKIP(408(R0),R14,0,l9)
-D 392(R0),R14
-W2(0x4e201d2e,0x4eb1b9ce)
-FMOVS F14,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201d2e,0x4eb1b9ce)
-FMOVS F14,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201d2e,0x4eb1b9ce)
-FMOVS F14,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201d2e,0x4eb1b9ce)
-FMOVS F14,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e2a1d2a,0x4e201d4a,0x4eb1b94a)
-FMOVS F10,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e2b1d2b,0x4e201d6b,0x4eb1b96b)
-FMOVS F11,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e2c1d2c,0x4e201d8c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e2d1d2d,0x4e201dad,0x4eb1b9ad)
-FMOVS F13,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
+_uY(33792,F10)
+_uY(33796,F11)
+_uY(33800,F12)
+_uY(33804,F13)
+_qR(45888,R11,R14,V14,48000,V15,50112,V16,45892,V17)
+_qR(48004,R11,R14,V18,50116,V19,45896,V20,48008,V21)
+_qR(50120,R11,R14,V22,45900,V23,48012,V24,50124,V25)
+_jr(0x6ea685ce,0x6ea68631,0x6ea68694,0x6ea686f7,0x6ea785ef,0x6ea78652,0x6ea786b5,0x6ea78718)
+_jr(0x4e21d9ce,0x4e21da31,0x4e21da94,0x4e21daf7,0x4e21d9ef,0x4e21da52,0x4e21dab5,0x4e21db18)
+_jr(0x6eb08d10,0x6eb38d13,0x6eb68d16,0x6eb98d19,0x6e2edc8e,0x6e31dc91,0x6e34dc94,0x6e37dc97)
+_jr(0x6e2fdc8f,0x6e32dc92,0x6e35dc95,0x6e38dc98,0x6e2eddce,0x6e31de31,0x6e34de94,0x6e37def7)
+_jr(0x6e2fddef,0x6e32de52,0x6e35deb5,0x6e38df18,0x4e2fd5ce,0x4e32d631,0x4e35d694,0x4e38d6f7)
+_jr(0x6e2ee4ae,0x6e31e4b1,0x6e34e4b4,0x6e37e4b7,0x4e2e1d4a,0x4e311d6b,0x4e341d8c,0x4e371dad)
+_jr(0x4e701d50,0x4e731d73,0x4e761d96,0x4e791db9,0x4e301c70,0x4e331c73,0x4e361c76,0x4e391c79)
+_Oy(0x4eb08442,0x4eb38442,0x4eb68442,0x4eb98442)
+_WH(R14,l9)
+_7V(0x4e201d2e,0x4eb1b9ce)
+_Nr(F14,R15,R14)
+_7V(0x4e201d2e,0x4eb1b9ce)
+_Nr(F14,R15,R14)
+_7V(0x4e201d2e,0x4eb1b9ce)
+_Nr(F14,R15,R14)
+_7V(0x4e201d2e,0x4eb1b9ce)
+_rC(F14,R15,R14)
+_Qo(0x4e2a1d2a,0x4e201d4a,0x4eb1b94a)
+_Nr(F10,R15,R14)
+_Qo(0x4e2b1d2b,0x4e201d6b,0x4eb1b96b)
+_Nr(F11,R15,R14)
+_Qo(0x4e2c1d2c,0x4e201d8c,0x4eb1b98c)
+_Nr(F12,R15,R14)
+_Qo(0x4e2d1d2d,0x4e201dad,0x4eb1b9ad)
+_MX(F13,R15,R14)
 l9:
-inc(16,R11)
-NEXT(4,R13,R12,l8)
-P(F2,64)
-U3(16,F10,144,F11,64,F12)
-U(416,F13)
-U(0,F14)
+ADD $16,R11,R11
+_AX(4,R13,R12,l8)
+Q F2,64(R2)
+_XM(16,R1,F10,144,F11,64,F12,416,F13,0,F14)
 l7:
-U(192,F2)
-G(64,F6)
-W2(0x4e221cc7,0x4f2a04c8)
-G(80,F9)
-W3(0x4ea88528,0x4e221d09,0x4f2a0508)
-G(96,F15)
-W2(0x4ea885ef,0x4ea71ce6)
-inc(-1,R10)
-CMP $0,R10
-P(F9,80)
-P(F15,96)
-W(0x4ea61ccd)
-G(48,F14)
-G(112,F17)
-G(128,F18)
-G(144,F19)
+Q 192(R1),F2
+_Ka(64,R2,F6,0x4e221cc7,0x4f2a04c8)
+Q 80(R2),F9
+_Qo(0x4ea88528,0x4e221d09,0x4f2a0508)
+_Ka(96,R2,F15,0x4ea885ef,0x4ea71ce6)
+_TE(R10)
+_fT(F9,80,R2,F15,96)
+W $0x4ea61ccd
+_7Z(48,R2,F14,112,F17,128,F18,144,F19)
 BHI l4
-U3(0,F1,64,F2,192,F6)
-U3(144,F7,416,F8,16,F9)
-U3(480,F10,240,F11,256,F12)
-G(80,F15)
-G(96,F16)
+_Sr(0,R1,F1,64,F2,192,F6,144,F7,416,F8,16,F9,480,F10,240,F11)
+Q 256(R1),F12
+_QR(80,R2,F15,96,F16)
 l3:
-W2(0x4f3655f1,0x4eb11dad)
-STORE(144(R3),R8,R9,F17,0x6eae1db1)
-W8(0x4f2105b1,0x6eb18e10,0x4f2a05ad,0x4e261dad,0x6ead8def,0x4e2f1e10,0x4e701d6d,0x4e701dce)
-W2(0x6ead858d,0x6eaea5cf)
-ANY(F15)
-BEQ l10
-STORE(120(R0),R8,R9,F15,0x6eae1daf)
-D $1,R8
-MOVW R8,144(R0)
+_Lm(0x4f3655f1,0x4eb11dad,144,R3,R8,R9,F17)
+_Tl(0x6eae1db1,F17,R8)
+_jr(0x4f2105b1,0x6eb18e10,0x4f2a05ad,0x4e261dad,0x6ead8def,0x4e2f1e10,0x4e701d6d,0x4e701dce)
+_7V(0x6ead858d,0x6eaea5cf)
+_JR(F15,l10,R8,R9,0x6eae1daf)
 l10:
 CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_6e(l2)
+_Ua
+_OZ
+RET
 
 TEXT ·hegyi_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(80,F2,320,F3,384,F4)
-U3(240,F5,256,F6,464,F7)
-U3(160,F8,32,F9,64,F10)
-U(224,F11)
-U(528,F12)
+_Xe
+_5t
+_UL
+_Vw
+_4P(R5)
+_X4
+_Jx(80,320,384,240,256,464,160,32)
+_He(64,R1,F10,224,F11,528,F12)
 l1:
-D R6,R8
-VLD1R (R8),[V13.S4]
-W(0x4ea185ad)
-DUP(8,R8,R9,V14)
-W(0x4ead35ce)
-DUP(4,R8,R9,V15)
-W2(0x4ead35ef,0x4e6f1dce)
-P(F14,864)
-MOVWU (R8),R9
-W8(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
-W3(0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(24(R3),R11,R9,F25)
-P(F25,1056)
-LOAD(72(R3),R11,R9,F26)
-P(F26,1072)
-LOAD(96(R3),R11,R9,F27)
-P(F27,1088)
-DUP(12,R8,R11,V4)
-ADD $16,R8,R11
-P(F20,976)
-VLD1R (R11),[V20.S4]
-MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F16,912)
-Q (R12),F16
-W2(0x6ea48610,0x4e21da10)
-LOAD(240(R0),R12,R11,F4)
-W2(0x6eb48484,0x4e21d884)
-DUP(360,R0,R11,V20)
-ADD $364,R0,R11
-P(F24,1040)
-VLD1R (R11),[V24.S4]
-P(F23,1024)
-PRODUCT(0x6e38de97,0x4e34d69c,0x6e38df9c,0x6ebd1f97)
-U(512,F20)
-W4(0x4eb7f697,0x4e2bd6f7,0x6e30de18,0x4e24cc98)
-PRODUCT(0x6e2cdf14,0x4e38d71c,0x6e2cdf9c,0x6ebd1f94)
-U(544,F24)
-PRODUCT(0x6e38dee3,0x4e37d6fc,0x6e38df9c,0x6ebd1f83)
-W2(0x4e23cef4,0x4eb4d454)
-U(560,F3)
-W(0x6eae1e83)
-U(576,F20)
-W2(0x6eb46c38,0x6eb844f8)
-Q F3,44352(R5)
-Q F16,44416(R5)
-Q F4,44480(R5)
-Q F23,44544(R5)
+_u7(V13,0x4ea185ad,V14)
+_cF(0x4ead35ce,V15,0x4ead35ef,0x4e6f1dce)
+_Wu(F14,864)
+_jr(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
+_Qo(0x4ea21c56,0x4ea21c57,0x4ea21c58)
+_mk
+BLS l2
+_jP(24,F25,1056)
+_jP(72,F26,1072)
+_jP(96,F27,1088)
+_Iz(V4,976)
+_Og(F16,912)
+_Lm(0x6ea48610,0x4e21da10,240,R0,R12,R11,F4)
+_7V(0x6eb48484,0x4e21d884)
+_Bk(360,R0,V20,364)
+_uA(F24,1040,V24)
+Q F23,1024(R2)
+W $0x6e38de97
+_DF(0x4e34d69c,0x6e38df9c,0x6ebd1f97)
+_x9(512,R1,F20,0x4eb7f697,0x4e2bd6f7,0x6e30de18,0x4e24cc98)
+W $0x6e2cdf14
+_DF(0x4e38d71c,0x6e2cdf9c,0x6ebd1f94)
+_OX(544,R1,F24,0x6e38dee3)
+_DD(0x4e37d6fc,0x6e38df9c,0x6ebd1f83,0x4e23cef4)
+W $0x4eb4d454
+_Jt(560,R1,F3,0x6eae1e83,576,F20)
+_7V(0x6eb46c38,0x6eb844f8)
+_zo(F3,44352,R5,F16,44416,F4,44480,F23,44544)
 Q F24,44608(R5)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V1)
-P(F1,1104)
-DUP(16,R8,R13,V3)
-P(F3,1120)
-DUP3(20,24,28,R8,R13,V4,V5,V6)
-VLD1R (R8),[V7.S4]
-U(16,F8)
-W(0x4ea884e7)
-U(128,F9)
-U(0,F10)
-W2(0x4e291d4b,0x4f22556b)
-U(144,F12)
-W(0x4e2c1d4e)
+_n8(V1,F1,1104,V3,F3,1120)
+_AQ(V4,V5,V6,V7)
+_OX(16,R1,F8,0x4ea884e7)
+_QR(128,R1,F9,0,F10)
+_iu(0x4e291d4b,0x4f22556b,144,F12,0x4e2c1d4e)
 D R5,R13
-W(0x4eae1d6b)
-P(F13,880)
-P(F15,896)
-P(F17,928)
-P(F18,944)
-P(F19,960)
-P(F21,992)
-P(F22,1008)
-U(160,F8)
+W $0x4eae1d6b
+_zo(F13,880,R2,F15,896,F17,928,F18,944)
+_Qq(F19,960,F21,992,F22,1008)
+Q 160(R1),F8
 l4:
-DUP2(8,12,R6,R14,V9,V12)
-W2(0x6ea9842d,0x6eac846e)
-MOVWU (R6),R14
-VLD1R (R6),[V15.S4]
-W(0x4eaa85ef)
-DUP(4,R6,R15,V16)
-U3(576,F1,464,F3,640,F10)
-l5:
-LOAD(288(R0),R15,R14,F17)
-W2(0x6ead8631,0x4e21da31)
-LOAD(312(R0),R15,R14,F18)
-W8(0x6eae8652,0x4e21da52,0x4eaf3613,0x4e281e34,0x4ea4d694,0x4ea26694,0x4e281e55,0x4ea5d6b5)
-W8(0x4ea266b5,0x6e34de94,0x4e35ceb4,0x6e26dcd5,0x6e34e6b5,0x4e351e73,0x4e201e73,0x4eb1ba73)
-FMOVS F19,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F19
-LSR $6,R15,R15
-W(0x6ea785f4)
-LOAD((R3),R16,R14,F21)
-W(0x4ea986b5)
-LOAD(48(R3),R16,R14,F22)
-W(0x4eac86d6)
-LOAD(120(R3),R16,R14,F23)
-LOAD(144(R3),R16,R14,F24)
-W8(0x6ea16e94,0x6eb44474,0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39)
-W2(0x4e963ab7,0x4e967ab5)
-Q F24,45888(R13)
-Q F25,45904(R13)
-Q F23,45920(R13)
-Q F21,45936(R13)
-W(0x4eab1d75)
-inc(64,R13)
-W3(0x4eaa856b,0x4eb51e94,0x4e130294)
-ADD R12<<2,R5,R16
-Q F20,33792(R16)
-W2(0x6e31de34,0x4e32ce54)
-U(528,F21)
-PRODUCT(0x6e35de96,0x4e34d69c,0x6e35df9c,0x6ebd1f96)
-W(0x4e1302d6)
-ADD R12<<2,R5,R16
-Q F22,35904(R16)
-W(0x4e130231)
-ADD R12<<2,R5,R16
-Q F17,38016(R16)
-W(0x4e130252)
-ADD R12<<2,R5,R16
-Q F18,40128(R16)
-ADD R15,R12,R12
-U(624,F17)
-W(0x4eb185ef)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(1104,F1)
-G(1120,F3)
-U(0,F10)
+_2W(R14,V9,V12,0x6ea9842d,0x6eac846e)
+_sF(R14,V15,0x4eaa85ef,R15,V16)
+_fi(576,F1,464,F3,640,F10)
+_jr(0x6eae8652,0x4e21da52,0x4eaf3613,0x4e281e34,0x4ea4d694,0x4ea26694,0x4e281e55,0x4ea5d6b5)
+_Ns(0x6e26dcd5)
+W $0x6ea785f4
+_FX(R16,R14,F21,0x4ea986b5,48,F22)
+W $0x4eac86d6
+_Zr(0x6ea16e94,0x6eb44474)
+_7V(0x4e963ab7,0x4e967ab5)
+_zo(F24,45888,R13,F25,45904,F23,45920,F21,45936)
+W $0x4eab1d75
+_q8(0x4eaa856b)
+_mU(528,624)
+_uW(R14,R15)
+_Fb(l5)
+_QR(1104,R2,F1,1120,F3)
+Q 0(R1),F10
 BHI l4
-ADD R12<<2,R5,R11
-U(592,F1)
-Q F1,33792(R11)
+_4F(592,F1)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V3,V4,V5)
-DUP(44608,R11,R15,V6)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V7,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
-D R5,R20
+_no(l6,V3,V4,V5,V6)
+_kt(V7)
 l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e24ced8,0x4e25cef8,0x4e261e99,0x6ea28f39,0x6e23e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e27e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_0A(0x4e24ced8,0x4e25cef8,0x4e261e99,0x6e23e718)
+_Du
+_ED(0x6e27e718)
+_BX
+_L3
+_Lp
+_In(F20)
+_DS(l7)
+_rw
+_TE(R14)
 BHI l6
-Q 44672(R5),F3
-W5(0x6f3e0463,0x6e034064,0x4ea46464,0x4ea00885,0x4ea56484)
-FMOVS F4,R11
-CMP $0,R11
+_x9(44672,R5,F3,0x6f3e0463,0x6e034064,0x4ea46464,0x4ea00885)
+W $0x4ea56484
+_v0E(F4)
 BLS l8
 D $0,R12
-G(1008,F1)
-G(896,F4)
-G(928,F5)
-G(960,F6)
-G(992,F7)
-G(880,F8)
-G(944,F9)
-U(32,F10)
-U(64,F11)
-G(864,F12)
-U(240,F13)
-U(256,F14)
-G(1056,F15)
-G(1072,F16)
-G(1088,F17)
-U(48,F18)
-l9:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
-VDUP R12,V19.S4
-W(0x6eb38473)
+_hl(1008,R2,F1,896,F4,928,F5,960,F6,992,F7,880,F8)
+Q 944(R2),F9
+_QR(32,R1,F10,64,F11)
+Q 864(R2),F12
+_QR(240,R1,F13,256,F14)
+_He(1056,R2,F15,1072,F16,1088,F17)
+Q 48(R1),F18
+_dZ(l9)
+_5h
+_YW
+_Ue
+W $0x6eb38473
 D R2,R15
-P(F8,880)
-P(F9,944)
-U3(208,F8,112,F9,224,F13)
-U(96,F14)
+_fT(F8,880,R2,F9,944)
+_7Z(208,R1,F8,112,F9,224,F13,96,F14)
 l10:
-W(0x4ea23674)
-RECORD((R13),R16,R5,45888,F21)
-RECORD(2112(R13),R16,R5,45888,F22)
-RECORD(4224(R13),R16,R5,45888,F23)
-RECORD(6336(R13),R16,R5,45888,F24)
-W8(0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963ab7,0x4e967ab5)
-W8(0x6eaf8718,0x6eb08739,0x4e21db18,0x4e21db39,0x6eb78e37,0x6e205af7,0x6e38dd58,0x6e39dd59)
-W8(0x6e38df18,0x6e39df39,0x4e39d718,0x6e38e656,0x6ea1fb18,0x4e361e94,0x6eabe716,0x4eab1d79)
-W6(0x6eb61f19,0x6e28e736,0x6e39feb5,0x4e361ef8,0x4e761ef7,0x4e371e97)
-W(0x4e371d37)
+_dn(0x4ea23674)
+_pj
+_jr(0x6eaf8718,0x6eb08739,0x4e21db18,0x4e21db39,0x6eb78e37,0x6e205af7,0x6e38dd58,0x6e39dd59)
+_jr(0x6e38df18,0x6e39df39,0x4e39d718,0x6e38e656,0x6ea1fb18,0x4e361e94,0x6eabe716,0x4eab1d79)
+_Oy(0x6eb61f19,0x6e28e736,0x6e39feb5,0x4e361ef8)
+_Qo(0x4e761ef7,0x4e371e97,0x4e371d37)
 Q F23,48(R15)
-W6(0x6eb5e5b6,0x4e361f17,0x4e761f18,0x4e371e97,0x4e381e98,0x4e371eb7)
+_Oy(0x6eb5e5b6,0x4e361f17,0x4e761f18,0x4e371e97)
+_7V(0x4e381e98,0x4e371eb7)
 Q F23,320(R15)
-W(0x4e381eb5)
+W $0x4e381eb5
 Q F21,592(R15)
-SKIP(408(R0),R16,0,l11)
-D 392(R0),R16
-W2(0x4e201d95,0x4eb1bab5)
-FMOVS F21,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e341d94,0x4e201e94,0x4eb1ba94)
-FMOVS F20,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_WH(R16,l11)
+_7V(0x4e201d95,0x4eb1bab5)
+_rC(F21,R17,R16)
+_Qo(0x4e341d94,0x4e201e94,0x4eb1ba94)
+_MX(F20,R17,R16)
 l11:
-inc(4,R13)
-W(0x4eae8673)
-NEXT(16,R15,R14,l10)
-D R2,R13
-G(880,F16)
-G(944,F17)
-U3(240,F18,256,F19,272,F20)
-U(288,F21)
+_wc(0x4eae8673)
+_Ng(l10)
+_QR(880,R2,F16,944,F17)
+_7Z(240,R1,F18,256,F19,272,F20,288,F21)
 l12:
-Q 48(R13),F22
-W(0x4eb68421)
-Q 320(R13),F22
-W(0x4e32d6d6)
-Q 592(R13),F23
-W6(0x4e33d6f7,0x4eb6d698,0x4eb68484,0x6e321ed6,0x4eb61ca5,0x4eb7d6b6)
-W(0x4eb784c6)
-Q 320(R13),F25
-W2(0x4e38d739,0x6e331ef7)
-Q 592(R13),F24
-W4(0x4e36d718,0x4eb71ce7,0x4eb98610,0x4eb88631)
-NEXT(16,R13,R14,l12)
-inc(16,R12)
-CMP R12,R11
-W4(0x4eb01e08,0x4eb11e29,0x4eb21e4d,0x4eb31e6e)
-G(1072,F16)
-G(1088,F17)
-U(48,F18)
+_OX(48,R13,F22,0x4eb68421)
+_Jt(320,R13,F22,0x4e32d6d6,592,F23)
+_Oy(0x4e33d6f7,0x4eb6d698,0x4eb68484,0x6e321ed6)
+_Qo(0x4eb61ca5,0x4eb7d6b6,0x4eb784c6)
+_Ka(320,R13,F25,0x4e38d739,0x6e331ef7)
+_x9(592,R13,F24,0x4e36d718,0x4eb71ce7,0x4eb98610,0x4eb88631)
+_nq(l12)
+_Oy(0x4eb01e08,0x4eb11e29,0x4eb21e4d,0x4eb31e6e)
+_QR(1072,R2,F16,1088,F17)
+Q 48(R1),F18
 BHI l9
-P(F1,1008)
-P(F4,896)
-P(F5,928)
-P(F6,960)
-P(F7,992)
-P(F8,880)
-P(F9,944)
+_zo(F1,1008,R2,F4,896,F5,928,F6,960)
+_Qq(F7,992,F8,880,F9,944)
 l8:
-D $2147483647,R12
-AND R12,R11,R11
+_39(R12,R11)
 VDUP R11,V1.S4
-U(304,F3)
-W(0x4ea39c24)
-U(320,F5)
-G(1008,F6)
-W(0x4e251cc7)
-U(240,F8)
-W(0x4ea89c29)
-U(336,F10)
-W(0x4eaa9c2b)
-U(256,F12)
-W2(0x4eac9c21,0x4f2a04cd)
-G(1024,F14)
-W3(0x4ead85cd,0x4e251dae,0x4f2a05ad)
-G(1040,F15)
-W(0x4ead85ef)
-G(880,F13)
-W(0x6ea485a4)
-G(896,F16)
-W6(0x6ea98609,0x4e251c8d,0x4f2a0484,0x4ea48529,0x4e251d30,0x4f2a0529)
-G(912,F4)
-W(0x4ea98484)
-G(944,F9)
-W2(0x6eab852b,0x4e251d69)
-G(960,F17)
-W5(0x6ea18621,0x4f2a056b,0x4eab8421,0x4e251c31,0x4f2a0421)
-G(976,F11)
-W2(0x4ea1856b,0x4ea71ce6)
-inc(-1,R10)
-CMP $0,R10
-P(F4,912)
-P(F11,976)
-P(F14,1024)
-P(F15,1040)
-W(0x4eb01e0f)
-P(F17,960)
-G(928,F17)
-W(0x4ea91d32)
-G(960,F19)
-G(992,F21)
-W(0x4ea61cd6)
+_Jt(304,R1,F3,0x4ea39c24,320,F5)
+_OX(1008,R2,F6,0x4e251cc7)
+_jc(240,R1,F8,0x4ea89c29,336,F10,0x4eaa9c2b)
+_Ka(256,R1,F12,0x4eac9c21,0x4f2a04cd)
+Q 1024(R2),F14
+_Qo(0x4ead85cd,0x4e251dae,0x4f2a05ad)
+_jc(1040,R2,F15,0x4ead85ef,880,F13,0x6ea485a4)
+_x9(896,R2,F16,0x6ea98609,0x4e251c8d,0x4f2a0484,0x4ea48529)
+_7V(0x4e251d30,0x4f2a0529)
+_Jt(912,R2,F4,0x4ea98484,944,F9)
+_7V(0x6eab852b,0x4e251d69)
+_x9(960,R2,F17,0x6ea18621,0x4f2a056b,0x4eab8421,0x4e251c31)
+W $0x4f2a0421
+_Ka(976,R2,F11,0x4ea1856b,0x4ea71ce6)
+_TE(R10)
+_zo(F4,912,R2,F11,976,F14,1024,F15,1040)
+W $0x4eb01e0f
+Q F17,960(R2)
+_OX(928,R2,F17,0x4ea91d32)
+_QR(960,R2,F19,992,F21)
+W $0x4ea61cd6
 BHI l3
-U3(0,F1,320,F3,384,F4)
-U3(240,F5,256,F6,464,F7)
-U3(160,F8,32,F9,64,F10)
-U(224,F11)
-U(528,F12)
-G(864,F14)
-G(912,F16)
-G(976,F20)
-G(1024,F23)
-G(1040,F24)
+_Sr(0,R1,F1,320,F3,384,F4,240,F5,256,F6,464,F7,160,F8,32,F9)
+_He(64,R1,F10,224,F11,528,F12)
+_XM(864,R2,F14,912,F16,976,F20,1024,F23,1040,F24)
 l2:
-W8(0x4e21da10,0x4e21d9ef,0x4e21d9ad,0x4e21da94,0x4e21da73,0x4e21da52,0x4f3656f9,0x6f290631)
-W4(0x4eb91ed6,0x6ea28e31,0x6e24de10,0x6e24de94)
-STORE(216(R3),R8,R9,F25,0x6eae1ed9)
-U(400,F25)
-W6(0x4e711f31,0x6f2906b5,0x4f2106da,0x6ea28eb5,0x6eba8f18,0x4e2fd610)
-W(0x4e33d694)
-U(432,F15)
-W8(0x4e751df5,0x4f2a06d6,0x4e231ed6,0x6eb56631,0x6eb68ef7,0x6e24de10,0x6e24de94,0x4e371f18)
-U(448,F19)
-W6(0x4e781e78,0x4e2dd610,0x4e32d694,0x6eb86631,0x6eb184ed,0x6ea28e31)
-W(0x4e711dd1)
-U(480,F18)
-W(0x6e32de10)
-U(496,F21)
-W2(0x6e35de94,0x6eb1a636)
-ANY(F22)
-BEQ l13
-STORE(120(R0),R8,R9,F22,0x6eb11db6)
-D $1,R8
-MOVW R8,144(R0)
-l13:
-STORE(168(R3),R8,R9,F13,0x6eae1e0d)
-STORE(192(R3),R8,R9,F13,0x6eae1e8d)
+_jr(0x4e21da10,0x4e21d9ef,0x4e21d9ad,0x4e21da94,0x4e21da73,0x4e21da52,0x4f3656f9,0x6f290631)
+_Oy(0x4eb91ed6,0x6ea28e31,0x6e24de10,0x6e24de94)
+_CJ(216,R8,R9,F25,0x6eae1ed9)
+_x9(400,R1,F25,0x4e711f31,0x6f2906b5,0x4f2106da,0x6ea28eb5)
+_Qo(0x6eba8f18,0x4e2fd610,0x4e33d694)
+Q 432(R1),F15
+_17(0x6e24de10,0x6e24de94,448,0x6eb184ed,480,496)
+_7V(0x6e35de94,0x6eb1a636)
+_CS(l13)
+_Tl(0x6eae1e8d,F13,R8)
 CMP R6,R7
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_6e(l1)
+_Ua
+_OZ
+RET
 
 TEXT ·rK1_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,2496)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(80,F2,640,F3,224,F4)
-U3(704,F5,544,F6,560,F7)
-U3(112,F8,176,F9,32,F10)
-U(64,F11)
-U(400,F12)
+_Xe
+_5t
+_UL
+_Vw
+_Y3(2496)
+_Uy(R5)
+_X4
+_Jx(80,640,224,704,544,560,112,176)
+_He(32,R1,F10,64,F11,400,F12)
 l1:
-D R6,R8
-VLD1R (R8),[V13.S4]
-W(0x4ea185ad)
-DUP(8,R8,R9,V14)
-W(0x4ead35ce)
-DUP(4,R8,R9,V15)
-W2(0x4ead35ef,0x4e6f1dce)
-P(F14,2512)
-MOVWU (R8),R9
-W8(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
-W3(0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(24(R3),R11,R9,F25)
-P(F25,2704)
-LOAD(72(R3),R11,R9,F26)
-P(F26,2720)
-LOAD(96(R3),R11,R9,F27)
-P(F27,2736)
-DUP(12,R8,R11,V5)
-ADD $16,R8,R11
-P(F20,2624)
-VLD1R (R11),[V20.S4]
-MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F16,2560)
-Q (R12),F16
-W2(0x6ea58610,0x4e21da10)
-LOAD(240(R0),R12,R11,F5)
-W2(0x6eb484a5,0x4e21d8a5)
-DUP(360,R0,R11,V20)
-ADD $364,R0,R11
-P(F24,2688)
-VLD1R (R11),[V24.S4]
-P(F23,2672)
-PRODUCT(0x6e38de97,0x4e34d69c,0x6e38df9c,0x6ebd1f97)
-U(96,F20)
-W4(0x4eb7f697,0x4e28d6f7,0x6e30de18,0x4e25ccb8)
-U(128,F20)
-PRODUCT(0x6e34df03,0x4e38d71c,0x6e34df9c,0x6ebd1f83)
-U(144,F24)
-P(F18,2592)
-PRODUCT(0x6e38def2,0x4e37d6fc,0x6e38df9c,0x6ebd1f92)
-W2(0x4e32cee3,0x4ea3d443)
-U(160,F18)
-W(0x6eae1c72)
-U(240,F3)
-W2(0x6ea36c38,0x6eb84538)
-Q F18,44352(R5)
-Q F16,44416(R5)
-Q F5,44480(R5)
-Q F23,44544(R5)
+_u7(V13,0x4ea185ad,V14)
+_cF(0x4ead35ce,V15,0x4ead35ef,0x4e6f1dce)
+_Wu(F14,2512)
+_jr(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
+_Qo(0x4ea21c56,0x4ea21c57,0x4ea21c58)
+_mk
+BLS l2
+_jP(24,F25,2704)
+_jP(72,F26,2720)
+_jP(96,F27,2736)
+_Iz(V5,2624)
+_Og(F16,2560)
+_Lm(0x6ea58610,0x4e21da10,240,R0,R12,R11,F5)
+_7V(0x6eb484a5,0x4e21d8a5)
+_Bk(360,R0,V20,364)
+_uA(F24,2688,V24)
+Q F23,2672(R2)
+W $0x6e38de97
+_DF(0x4e34d69c,0x6e38df9c,0x6ebd1f97)
+_x9(96,R1,F20,0x4eb7f697,0x4e28d6f7,0x6e30de18,0x4e25ccb8)
+_OX(128,R1,F20,0x6e34df03)
+_DF(0x4e38d71c,0x6e34df9c,0x6ebd1f83)
+Q 144(R1),F24
+Q F18,2592(R2)
+W $0x6e38def2
+_DD(0x4e37d6fc,0x6e38df9c,0x6ebd1f92,0x4e32cee3)
+W $0x4ea3d443
+_Jt(160,R1,F18,0x6eae1c72,240,F3)
+_7V(0x6ea36c38,0x6eb84538)
+_zo(F18,44352,R5,F16,44416,F5,44480,F23,44544)
 Q F24,44608(R5)
-G(2592,F1)
+Q 2592(R2),F1
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V3)
-P(F3,2752)
-DUP(16,R8,R13,V4)
-P(F4,2768)
-DUP3(20,24,28,R8,R13,V5,V6,V7)
-VLD1R (R8),[V8.S4]
-U(16,F9)
-W(0x4ea98508)
-U(192,F10)
-U(0,F11)
-W2(0x4e2a1d6c,0x4f22558c)
-U(208,F14)
-W(0x4e2e1d70)
+_n8(V3,F3,2752,V4,F4,2768)
+_AQ(V5,V6,V7,V8)
+_OX(16,R1,F9,0x4ea98508)
+_QR(192,R1,F10,0,F11)
+_iu(0x4e2a1d6c,0x4f22558c,208,F14,0x4e2e1d70)
 D R5,R13
-W(0x4eb01d8c)
-P(F1,2592)
-P(F13,2528)
-P(F15,2544)
-P(F17,2576)
-P(F19,2608)
-P(F21,2640)
-P(F22,2656)
-U(224,F1)
+W $0x4eb01d8c
+_zo(F1,2592,R2,F13,2528,F15,2544,F17,2576)
+_Qq(F19,2608,F21,2640,F22,2656)
+Q 224(R1),F1
 l4:
-DUP2(8,12,R6,R14,V9,V10)
-W2(0x6ea9846d,0x6eaa848e)
-MOVWU (R6),R14
-VLD1R (R6),[V15.S4]
-W(0x4eab85ef)
-DUP(4,R6,R15,V16)
-U3(240,F3,176,F4,848,F11)
-l5:
-LOAD(288(R0),R15,R14,F17)
-W2(0x6ead8631,0x4e21da31)
-LOAD(312(R0),R15,R14,F18)
-W8(0x6eae8652,0x4e21da52,0x4eaf3613,0x4e211e34,0x4ea5d694,0x4ea26694,0x4e211e55,0x4ea6d6b5)
-W8(0x4ea266b5,0x6e34de94,0x4e35ceb4,0x6e27dcf5,0x6e34e6b5,0x4e351e73,0x4e201e73,0x4eb1ba73)
-FMOVS F19,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F19
-LSR $6,R15,R15
-W(0x6ea885f4)
-LOAD((R3),R16,R14,F21)
-W(0x4ea986b5)
-LOAD(48(R3),R16,R14,F22)
-W(0x4eaa86d6)
-LOAD(120(R3),R16,R14,F23)
-LOAD(144(R3),R16,R14,F24)
-W8(0x6ea36e94,0x6eb44494,0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39)
-W2(0x4e963ab7,0x4e967ab5)
-Q F24,45888(R13)
-Q F25,45904(R13)
-Q F23,45920(R13)
-Q F21,45936(R13)
-W(0x4eac1d95)
-inc(64,R13)
-W3(0x4eab858c,0x4eb51e94,0x4e130294)
-ADD R12<<2,R5,R16
-Q F20,33792(R16)
-W2(0x6e31de34,0x4e32ce54)
-U(128,F21)
-PRODUCT(0x6e35de96,0x4e34d69c,0x6e35df9c,0x6ebd1f96)
-W(0x4e1302d6)
-ADD R12<<2,R5,R16
-Q F22,35904(R16)
-W(0x4e130231)
-ADD R12<<2,R5,R16
-Q F17,38016(R16)
-W(0x4e130252)
-ADD R12<<2,R5,R16
-Q F18,40128(R16)
-ADD R15,R12,R12
-U(816,F17)
-W(0x4eb185ef)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(2752,F3)
-G(2768,F4)
-U(0,F11)
+_2W(R14,V9,V10,0x6ea9846d,0x6eaa848e)
+_sF(R14,V15,0x4eab85ef,R15,V16)
+_fi(240,F3,176,F4,848,F11)
+_jr(0x6eae8652,0x4e21da52,0x4eaf3613,0x4e211e34,0x4ea5d694,0x4ea26694,0x4e211e55,0x4ea6d6b5)
+_Ns(0x6e27dcf5)
+W $0x6ea885f4
+_FX(R16,R14,F21,0x4ea986b5,48,F22)
+W $0x4eaa86d6
+_Zr(0x6ea36e94,0x6eb44494)
+_7V(0x4e963ab7,0x4e967ab5)
+_zo(F24,45888,R13,F25,45904,F23,45920,F21,45936)
+W $0x4eac1d95
+_q8(0x4eab858c)
+_mU(128,816)
+_uW(R14,R15)
+_Fb(l5)
+_QR(2752,R2,F3,2768,F4)
+Q 0(R1),F11
 BHI l4
-ADD R12<<2,R5,R11
-U(272,F3)
-Q F3,33792(R11)
+_4F(272,F3)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
-D R5,R20
+_no(l6,V4,V5,V6,V7)
+_kt(V8)
 l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea28f39,0x6e24e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e28e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_0A(0x4e25ced8,0x4e26cef8,0x4e271e99,0x6e24e718)
+_Du
+_ED(0x6e28e718)
+_BX
+_L3
+_Lp
+_In(F20)
+_DS(l7)
+_rw
+_TE(R14)
 BHI l6
-Q 44672(R5),F4
-W(0x6f3e0484)
-P(F4,2752)
-W4(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
+_py(F4,0x6f3e0484,2752)
+_Oy(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
+_v0E(F5)
 BLS l8
 D $0,R12
-G(2544,F3)
-G(2576,F5)
-G(2608,F6)
-G(2656,F7)
-G(2640,F8)
-G(2528,F9)
-G(2592,F10)
-U(32,F11)
-U(64,F12)
-G(2512,F13)
-U3(400,F14,112,F15,416,F16)
-U(544,F17)
-U(560,F18)
-l9:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
-VDUP R12,V19.S4
-W(0x6eb38493)
+_hl(2544,R2,F3,2576,F5,2608,F6,2656,F7,2640,F8,2528,F9)
+Q 2592(R2),F10
+_QR(32,R1,F11,64,F12)
+Q 2512(R2),F13
+_XM(400,R1,F14,112,F15,416,F16,544,F17,560,F18)
+_dZ(l9)
+_5h
+_YW
+_Ue
+W $0x6eb38493
 D R2,R15
-P(F9,2528)
-P(F10,2592)
-G(2704,F9)
-G(2720,F10)
-G(2736,F14)
-U3(48,F15,320,F16,304,F17)
-U(336,F18)
+_fT(F9,2528,R2,F10,2592)
+_He(2704,R2,F9,2720,F10,2736,F14)
+_7Z(48,R1,F15,320,F16,304,F17,336,F18)
 l10:
-W(0x4ea23674)
-RECORD((R13),R16,R5,45888,F21)
-RECORD(2112(R13),R16,R5,45888,F22)
-RECORD(4224(R13),R16,R5,45888,F23)
-RECORD(6336(R13),R16,R5,45888,F24)
-W8(0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963ab7,0x4e967ab5)
-W6(0x6ea98718,0x6eaa8739,0x4e21db18,0x4e21db39,0x6eb78dd7,0x6e205af7)
+_dn(0x4ea23674)
+_Fx(0x6ea98718,0x6eaa8739)
+_7V(0x6eb78dd7,0x6e205af7)
 Q F23,48(R15)
-W8(0x6e38dd78,0x6e39dd79,0x6e38df18,0x6e39df39,0x4e39d718,0x6e38e5f6,0x6ea1fb18,0x4e361e94)
+_jr(0x6e38dd78,0x6e39dd79,0x6e38df18,0x6e39df39,0x4e39d718,0x6e38e5f6,0x6ea1fb18,0x4e361e94)
 Q F20,320(R15)
-W4(0x6eace716,0x4eac1d99,0x6eb61f19,0x6e30e736)
+_Oy(0x6eace716,0x4eac1d99,0x6eb61f19,0x6e30e736)
 Q F22,592(R15)
-W(0x4e361ef7)
+W $0x4e361ef7
 Q F23,864(R15)
-W(0x6eb7a6f6)
-ANY(F22)
-BEQ l11
-W(0x4e211f39)
+W $0x6eb7a6f6
+_Gz(F22,l11)
+W $0x4e211f39
 Q F25,1136(R15)
-PRODUCT(0x6e32deb6,0x4e35d6bc,0x6e32df9c,0x6ebd1f96)
+W $0x6e32deb6
+_DF(0x4e35d6bc,0x6e32df9c,0x6ebd1f96)
 Q F22,1408(R15)
 l11:
-SKIP(408(R0),R16,0,l12)
-D 392(R0),R16
-W2(0x4e201db5,0x4eb1bab5)
-FMOVS F21,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e341db4,0x4e201e94,0x4eb1ba94)
-FMOVS F20,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_WH(R16,l12)
+_7V(0x4e201db5,0x4eb1bab5)
+_rC(F21,R17,R16)
+_Qo(0x4e341db4,0x4e201e94,0x4eb1ba94)
+_MX(F20,R17,R16)
 l12:
-inc(4,R13)
-W(0x4eb18673)
-NEXT(16,R15,R14,l10)
-D R2,R13
-U3(400,F17,352,F18,384,F19)
-U3(368,F20,112,F21,416,F22)
-U(432,F23)
-U(448,F24)
+_wc(0x4eb18673)
+_Ng(l10)
+_Sr(400,R1,F17,352,F18,384,F19,368,F20,112,F21,416,F22,432,F23,448,F24)
 l13:
-Q 864(R13),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l14
-Q 1408(R13),F25
-W(0x6eb9e459)
+_OX(864,R13,F25,0x6eb9a73a)
+_LO(F26,l14,1408,F25,0x6eb9e459)
 Q F25,1680(R13)
-Q 1408(R13),F25
-W(0x4e211f39)
-Q 1136(R13),F26
-W6(0x6ebae73b,0x4eba1f40,0x6ebb1f20,0x6ea0e640,0x4eb31e7b,0x6ea01e9b)
-PRODUCT(0x6e3bdf20,0x4e39d73c,0x6e3bdf9c,0x6ebd1f80)
-PRODUCT(0x6e3bdf59,0x4e3ad75c,0x6e3bdf9c,0x6ebd1f99)
-W8(0x4e22e41a,0x4e22e73b,0x6e31dc01,0x4e3b1f5a,0x6e205b5b,0x6eba1eb9,0x6eb9e421,0x6e361f3a)
-W8(0x4e611f64,0x4e211f7b,0x6ebb1c19,0x6ebb1f40,0x4e3b1efb,0x6e31df21,0x4eb9d41a,0x4e20d729)
-W3(0x6ea1e401,0x4e211c84,0x6ea41f1b)
+_Jt(1408,R13,F25,0x4e211f39,1136,F26)
+_Oy(0x6ebae73b,0x4eba1f40,0x6ebb1f20,0x6ea0e640)
+_Qo(0x4eb31e7b,0x6ea01e9b,0x6e3bdf20)
+_DD(0x4e39d73c,0x6e3bdf9c,0x6ebd1f80,0x6e3bdf59)
+_B7(0x4e3ad75c,0x6e3bdf9c,0x6ebd1f99,0x4e22e41a,0x4e22e73b,0x6e31dc01,0x4e3b1f5a,0x6e205b5b)
+_jr(0x6eba1eb9,0x6eb9e421,0x6e361f3a,0x4e611f64,0x4e211f7b,0x6ebb1c19,0x6ebb1f40,0x4e3b1efb)
+_Oy(0x6e31df21,0x4eb9d41a,0x4e20d729,0x6ea1e401)
+_7V(0x4e211c84,0x6ea41f1b)
 Q F27,1952(R13)
-W4(0x6ea41f40,0x6ea41d39,0x4e22d739,0x6e39fc00)
+_Oy(0x6ea41f40,0x6ea41d39,0x4e22d739,0x6e39fc00)
 Q F0,2224(R13)
-G(2496,F0)
-U(224,F1)
-G(2752,F4)
-G(2704,F9)
-l14:
-NEXT(16,R13,R14,l13)
-D R2,R13
-G(2528,F1)
-G(2592,F2)
-U3(544,F4,560,F9,576,F10)
-U3(592,F11,608,F12,464,F13)
-U3(480,F14,496,F15,512,F16)
-U(528,F17)
+Q 2496(R2),F0
+Q 224(R1),F1
+_QR(2752,R2,F4,2704,F9)
+_Gq(l14,l13)
+_QR(2528,R2,F1,2592,F2)
+_Sr(544,R1,F4,560,F9,576,F10,592,F11,608,F12,464,F13,480,F14,496,F15)
+_QR(512,R1,F16,528,F17)
 l15:
-Q 864(R13),F18
-W(0x6eb2a653)
-ANY(F19)
-BEQ l16
+_OX(864,R13,F18,0x6eb2a653)
+_Gz(F19,l16)
 Q 2224(R13),F18
-Q 2224(R13),F19
-PRODUCT(0x6e33de54,0x4e32d65c,0x6e33df9c,0x6ebd1f94)
-Q 2224(R13),F18
-PRODUCT(0x6e34de53,0x4e32d65c,0x6e34df9c,0x6ebd1f93)
-W8(0x6e2dde92,0x4e2ed652,0x6e32de92,0x4e2fd652,0x6e32de92,0x4e30d652,0x6e32de94,0x4e31d694)
-PRODUCT(0x6e34de72,0x4e33d67c,0x6e34df9c,0x6ebd1f92)
-Q 2224(R13),F19
-W(0x4e32d673)
-Q 1952(R13),F18
-W2(0x4e33d652,0x6e361e53)
-Q 1680(R13),F20
-W2(0x6eb41e72,0x6eb2e6b3)
+_OX(2224,R13,F19,0x6e33de54)
+_DF(0x4e32d65c,0x6e33df9c,0x6ebd1f94)
+_OX(2224,R13,F18,0x6e34de53)
+_DD(0x4e32d65c,0x6e34df9c,0x6ebd1f93,0x6e2dde92)
+_7V(0x4e2ed652,0x6e32de92)
+_Oy(0x4e2fd652,0x6e32de92,0x4e30d652,0x6e32de94)
+_7V(0x4e31d694,0x6e34de72)
+_DF(0x4e33d67c,0x6e34df9c,0x6ebd1f92)
+_Jt(2224,R13,F19,0x4e32d673,1952,F18)
+_7V(0x4e33d652,0x6e361e53)
+_Ka(1680,R13,F20,0x6eb41e72,0x6eb2e6b3)
 l16:
-Q 864(R13),F20
-W(0x4e331e94)
-Q 864(R13),F23
-W(0x4e731ef7)
-Q 320(R13),F19
-W(0x4e341e73)
+_OX(864,R13,F20,0x4e331e94)
+_jc(864,R13,F23,0x4e731ef7,320,F19,0x4e341e73)
 Q 320(R13),F20
-W3(0x4e371e94,0x4e331e53,0x4e341e52)
-Q 48(R13),F20
-Q 592(R13),F23
-W3(0x4e771e94,0x4e24d677,0x4e29d658)
+_Qo(0x4e371e94,0x4e331e53,0x4e341e52)
+_QR(48,R13,F20,592,F23)
+_Qo(0x4e771e94,0x4e24d677,0x4e29d658)
 Q 320(R13),F25
-W8(0x4e341f39,0x4e391d59,0x4eb7d574,0x4eb78463,0x6e241ef7,0x4eb71ca5,0x4eb8d597,0x4eb884c6)
-W6(0x4e34d673,0x6e291f18,0x4eb984e7,0x4e37d652,0x4eb81d08,0x4eb38421)
-W(0x4eb28442)
-NEXT(16,R13,R14,l15)
-inc(16,R12)
-CMP R12,R11
-P(F1,2528)
-U(224,F1)
-P(F2,2592)
-U(80,F2)
-G(2752,F4)
-G(2528,F9)
-G(2592,F10)
-U(32,F11)
-U(64,F12)
-G(2512,F13)
-U(400,F14)
-W2(0x4eb51eaf,0x4eb61ed0)
-U(544,F17)
-U(560,F18)
+_jr(0x4e341f39,0x4e391d59,0x4eb7d574,0x4eb78463,0x6e241ef7,0x4eb71ca5,0x4eb8d597,0x4eb884c6)
+_Oy(0x4e34d673,0x6e291f18,0x4eb984e7,0x4e37d652)
+_Qo(0x4eb81d08,0x4eb38421,0x4eb28442)
+_nq(l15)
+Q F1,2528(R2)
+Q 224(R1),F1
+Q F2,2592(R2)
+Q 80(R1),F2
+_He(2752,R2,F4,2528,F9,2592,F10)
+_QR(32,R1,F11,64,F12)
+Q 2512(R2),F13
+_Ka(400,R1,F14,0x4eb51eaf,0x4eb61ed0)
+_QR(544,R1,F17,560,F18)
 BHI l9
-P(F3,2544)
-P(F5,2576)
-P(F6,2608)
-P(F7,2656)
-P(F8,2640)
-P(F9,2528)
-P(F10,2592)
+_zo(F3,2544,R2,F5,2576,F6,2608,F7,2656)
+_Qq(F8,2640,F9,2528,F10,2592)
 l8:
-D $2147483647,R12
-AND R12,R11,R11
+_39(R12,R11)
 VDUP R11,V3.S4
-U(624,F4)
-W(0x4ea49c65)
-U(640,F6)
-G(2656,F7)
-W(0x4e261ce8)
-U(544,F9)
-W(0x4ea99c6a)
-U(656,F11)
-W(0x4eab9c6c)
-U(560,F13)
-W2(0x4ead9c63,0x4f2a04ee)
-G(2672,F15)
-W3(0x4eae85ee,0x4e261dcf,0x4f2a05ce)
-G(2688,F16)
-W(0x4eae8610)
-G(2528,F14)
-W(0x6ea585c5)
-G(2544,F17)
-W6(0x6eaa862a,0x4e261cae,0x4f2a04a5,0x4ea5854a,0x4e261d51,0x4f2a054a)
-G(2560,F5)
-W(0x4eaa84a5)
-G(2592,F10)
-W2(0x6eac854c,0x4e261d8a)
-G(2608,F18)
-W5(0x6ea38643,0x4f2a058c,0x4eac8463,0x4e261c72,0x4f2a0463)
-G(2624,F12)
-W2(0x4ea3858c,0x4ea81d07)
-inc(-1,R10)
-CMP $0,R10
-P(F5,2560)
-P(F12,2624)
-P(F15,2672)
-P(F16,2688)
-W3(0x4eaa1d41,0x4eae1dcd,0x4eb11e2f)
-G(2576,F17)
-W(0x4eb21e53)
-G(2640,F21)
-W(0x4ea71cf6)
+_Jt(624,R1,F4,0x4ea49c65,640,F6)
+_OX(2656,R2,F7,0x4e261ce8)
+_jc(544,R1,F9,0x4ea99c6a,656,F11,0x4eab9c6c)
+_Ka(560,R1,F13,0x4ead9c63,0x4f2a04ee)
+Q 2672(R2),F15
+_Qo(0x4eae85ee,0x4e261dcf,0x4f2a05ce)
+_jc(2688,R2,F16,0x4eae8610,2528,F14,0x6ea585c5)
+_x9(2544,R2,F17,0x6eaa862a,0x4e261cae,0x4f2a04a5,0x4ea5854a)
+_7V(0x4e261d51,0x4f2a054a)
+_Jt(2560,R2,F5,0x4eaa84a5,2592,F10)
+_7V(0x6eac854c,0x4e261d8a)
+_x9(2608,R2,F18,0x6ea38643,0x4f2a058c,0x4eac8463,0x4e261c72)
+W $0x4f2a0463
+_Ka(2624,R2,F12,0x4ea3858c,0x4ea81d07)
+_TE(R10)
+_5l
+_jc(2576,R2,F17,0x4eb21e53,2640,F21,0x4ea71cf6)
 BHI l3
-U3(640,F3,224,F4,704,F5)
-U3(544,F6,560,F7,112,F8)
-U3(176,F9,32,F10,64,F11)
-U(400,F12)
-G(2512,F14)
-G(2560,F16)
-W(0x4ea11c32)
-G(2624,F20)
-G(2672,F23)
-G(2688,F24)
+_Sr(640,R1,F3,224,F4,704,F5,544,F6,560,F7,112,F8,176,F9,32,F10)
+_QR(64,R1,F11,400,F12)
+_QR(2512,R2,F14,2560,F16)
+W $0x4ea11c32
+_He(2624,R2,F20,2672,F23,2688,F24)
 l2:
-W8(0x4e21da10,0x4e21d9ef,0x4e21d9ad,0x4e21da94,0x4e21da73,0x4e21da52,0x4f3656e1,0x6f290631)
-W4(0x4ea11ed6,0x6ea28e31,0x6e25de10,0x6e25de94)
-STORE(216(R3),R8,R9,F1,0x6eae1ec1)
-U(720,F1)
-W6(0x4e711c31,0x6f2906b5,0x4f2106d9,0x6ea28eb5,0x6eb98f18,0x4e2fd610)
-W(0x4e33d694)
-U(752,F15)
-W8(0x4e751df5,0x4f2a06d6,0x4e231ed6,0x6eb56631,0x6eb68ef7,0x6e25de10,0x6e25de94,0x4e371f18)
-U(768,F19)
-W6(0x4e781e78,0x4e2dd610,0x4e32d694,0x6eb86631,0x6eb1852d,0x6ea28e31)
-W(0x4e711dd1)
-U(784,F18)
-W(0x6e32de10)
-U(800,F21)
-W2(0x6e35de94,0x6eb1a636)
-ANY(F22)
-BEQ l17
-STORE(120(R0),R8,R9,F22,0x6eb11db6)
-D $1,R8
-MOVW R8,144(R0)
-l17:
-STORE(168(R3),R8,R9,F13,0x6eae1e0d)
-STORE(192(R3),R8,R9,F13,0x6eae1e8d)
+_jr(0x4e21da10,0x4e21d9ef,0x4e21d9ad,0x4e21da94,0x4e21da73,0x4e21da52,0x4f3656e1,0x6f290631)
+_Oy(0x4ea11ed6,0x6ea28e31,0x6e25de10,0x6e25de94)
+_CJ(216,R8,R9,F1,0x6eae1ec1)
+_x9(720,R1,F1,0x4e711c31,0x6f2906b5,0x4f2106d9,0x6ea28eb5)
+_Qo(0x6eb98f18,0x4e2fd610,0x4e33d694)
+Q 752(R1),F15
+_17(0x6e25de10,0x6e25de94,768,0x6eb1852d,784,800)
+_7V(0x6e35de94,0x6eb1a636)
+_CS(l17)
+_Tl(0x6eae1e8d,F13,R8)
 CMP R6,R7
-U(0,F1)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+Q 0(R1),F1
+_6e(l1)
+_Ua
+_OZ
+RET
 
 TEXT ·rK2_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,2496)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(80,F2,640,F3,224,F4)
-U3(704,F5,544,F6,560,F7)
-U3(112,F8,176,F9,32,F10)
-U(64,F11)
-U(400,F12)
+_Xe
+_5t
+_UL
+_Vw
+_Y3(2496)
+_Uy(R5)
+_X4
+_Jx(80,640,224,704,544,560,112,176)
+_He(32,R1,F10,64,F11,400,F12)
 l1:
-D R6,R8
-VLD1R (R8),[V13.S4]
-W(0x4ea185ad)
-DUP(8,R8,R9,V14)
-W(0x4ead35ce)
-DUP(4,R8,R9,V15)
-W2(0x4ead35ef,0x4e6f1dce)
-P(F14,2512)
-MOVWU (R8),R9
-W8(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
-W3(0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(24(R3),R11,R9,F25)
-P(F25,2704)
-LOAD(72(R3),R11,R9,F26)
-P(F26,2720)
-LOAD(96(R3),R11,R9,F27)
-P(F27,2736)
-DUP(12,R8,R11,V5)
-ADD $16,R8,R11
-P(F20,2624)
-VLD1R (R11),[V20.S4]
-MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F16,2560)
-Q (R12),F16
-W2(0x6ea58610,0x4e21da10)
-LOAD(240(R0),R12,R11,F5)
-W2(0x6eb484a5,0x4e21d8a5)
-DUP(360,R0,R11,V20)
-ADD $364,R0,R11
-P(F24,2688)
-VLD1R (R11),[V24.S4]
-P(F23,2672)
-PRODUCT(0x6e38de97,0x4e34d69c,0x6e38df9c,0x6ebd1f97)
-U(96,F20)
-W4(0x4eb7f697,0x4e28d6f7,0x6e30de18,0x4e25ccb8)
-U(128,F20)
-PRODUCT(0x6e34df03,0x4e38d71c,0x6e34df9c,0x6ebd1f83)
-U(144,F24)
-P(F18,2592)
-PRODUCT(0x6e38def2,0x4e37d6fc,0x6e38df9c,0x6ebd1f92)
-W2(0x4e32cee3,0x4ea3d443)
-U(160,F18)
-W(0x6eae1c72)
-U(240,F3)
-W2(0x6ea36c38,0x6eb84538)
-Q F18,44352(R5)
-Q F16,44416(R5)
-Q F5,44480(R5)
-Q F23,44544(R5)
+_u7(V13,0x4ea185ad,V14)
+_cF(0x4ead35ce,V15,0x4ead35ef,0x4e6f1dce)
+_Wu(F14,2512)
+_jr(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
+_Qo(0x4ea21c56,0x4ea21c57,0x4ea21c58)
+_mk
+BLS l2
+_jP(24,F25,2704)
+_jP(72,F26,2720)
+_jP(96,F27,2736)
+_Iz(V5,2624)
+_Og(F16,2560)
+_Lm(0x6ea58610,0x4e21da10,240,R0,R12,R11,F5)
+_7V(0x6eb484a5,0x4e21d8a5)
+_Bk(360,R0,V20,364)
+_uA(F24,2688,V24)
+Q F23,2672(R2)
+W $0x6e38de97
+_DF(0x4e34d69c,0x6e38df9c,0x6ebd1f97)
+_x9(96,R1,F20,0x4eb7f697,0x4e28d6f7,0x6e30de18,0x4e25ccb8)
+_OX(128,R1,F20,0x6e34df03)
+_DF(0x4e38d71c,0x6e34df9c,0x6ebd1f83)
+Q 144(R1),F24
+Q F18,2592(R2)
+W $0x6e38def2
+_DD(0x4e37d6fc,0x6e38df9c,0x6ebd1f92,0x4e32cee3)
+W $0x4ea3d443
+_Jt(160,R1,F18,0x6eae1c72,240,F3)
+_7V(0x6ea36c38,0x6eb84538)
+_zo(F18,44352,R5,F16,44416,F5,44480,F23,44544)
 Q F24,44608(R5)
-G(2592,F1)
+Q 2592(R2),F1
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V3)
-P(F3,2752)
-DUP(16,R8,R13,V4)
-P(F4,2768)
-DUP3(20,24,28,R8,R13,V5,V6,V7)
-VLD1R (R8),[V8.S4]
-U(16,F9)
-W(0x4ea98508)
-U(192,F10)
-U(0,F11)
-W2(0x4e2a1d6c,0x4f22558c)
-U(208,F14)
-W(0x4e2e1d70)
+_n8(V3,F3,2752,V4,F4,2768)
+_AQ(V5,V6,V7,V8)
+_OX(16,R1,F9,0x4ea98508)
+_QR(192,R1,F10,0,F11)
+_iu(0x4e2a1d6c,0x4f22558c,208,F14,0x4e2e1d70)
 D R5,R13
-W(0x4eb01d8c)
-P(F1,2592)
-P(F13,2528)
-P(F15,2544)
-P(F17,2576)
-P(F19,2608)
-P(F21,2640)
-P(F22,2656)
-U(224,F1)
+W $0x4eb01d8c
+_zo(F1,2592,R2,F13,2528,F15,2544,F17,2576)
+_Qq(F19,2608,F21,2640,F22,2656)
+Q 224(R1),F1
 l4:
-DUP2(8,12,R6,R14,V9,V10)
-W2(0x6ea9846d,0x6eaa848e)
-MOVWU (R6),R14
-VLD1R (R6),[V15.S4]
-W(0x4eab85ef)
-DUP(4,R6,R15,V16)
-U3(240,F3,176,F4,848,F11)
-l5:
-LOAD(288(R0),R15,R14,F17)
-W2(0x6ead8631,0x4e21da31)
-LOAD(312(R0),R15,R14,F18)
-W8(0x6eae8652,0x4e21da52,0x4eaf3613,0x4e211e34,0x4ea5d694,0x4ea26694,0x4e211e55,0x4ea6d6b5)
-W8(0x4ea266b5,0x6e34de94,0x4e35ceb4,0x6e27dcf5,0x6e34e6b5,0x4e351e73,0x4e201e73,0x4eb1ba73)
-FMOVS F19,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F19
-LSR $6,R15,R15
-W(0x6ea885f4)
-LOAD((R3),R16,R14,F21)
-W(0x4ea986b5)
-LOAD(48(R3),R16,R14,F22)
-W(0x4eaa86d6)
-LOAD(120(R3),R16,R14,F23)
-LOAD(144(R3),R16,R14,F24)
-W8(0x6ea36e94,0x6eb44494,0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39)
-W2(0x4e963ab7,0x4e967ab5)
-Q F24,45888(R13)
-Q F25,45904(R13)
-Q F23,45920(R13)
-Q F21,45936(R13)
-W(0x4eac1d95)
-inc(64,R13)
-W3(0x4eab858c,0x4eb51e94,0x4e130294)
-ADD R12<<2,R5,R16
-Q F20,33792(R16)
-W2(0x6e31de34,0x4e32ce54)
-U(128,F21)
-PRODUCT(0x6e35de96,0x4e34d69c,0x6e35df9c,0x6ebd1f96)
-W(0x4e1302d6)
-ADD R12<<2,R5,R16
-Q F22,35904(R16)
-W(0x4e130231)
-ADD R12<<2,R5,R16
-Q F17,38016(R16)
-W(0x4e130252)
-ADD R12<<2,R5,R16
-Q F18,40128(R16)
-ADD R15,R12,R12
-U(816,F17)
-W(0x4eb185ef)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(2752,F3)
-G(2768,F4)
-U(0,F11)
+_2W(R14,V9,V10,0x6ea9846d,0x6eaa848e)
+_sF(R14,V15,0x4eab85ef,R15,V16)
+_fi(240,F3,176,F4,848,F11)
+_jr(0x6eae8652,0x4e21da52,0x4eaf3613,0x4e211e34,0x4ea5d694,0x4ea26694,0x4e211e55,0x4ea6d6b5)
+_Ns(0x6e27dcf5)
+W $0x6ea885f4
+_FX(R16,R14,F21,0x4ea986b5,48,F22)
+W $0x4eaa86d6
+_Zr(0x6ea36e94,0x6eb44494)
+_7V(0x4e963ab7,0x4e967ab5)
+_zo(F24,45888,R13,F25,45904,F23,45920,F21,45936)
+W $0x4eac1d95
+_q8(0x4eab858c)
+_mU(128,816)
+_uW(R14,R15)
+_Fb(l5)
+_QR(2752,R2,F3,2768,F4)
+Q 0(R1),F11
 BHI l4
-ADD R12<<2,R5,R11
-U(272,F3)
-Q F3,33792(R11)
+_4F(272,F3)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
-D R5,R20
+_no(l6,V4,V5,V6,V7)
+_kt(V8)
 l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea28f39,0x6e24e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e28e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_0A(0x4e25ced8,0x4e26cef8,0x4e271e99,0x6e24e718)
+_Du
+_ED(0x6e28e718)
+_BX
+_L3
+_Lp
+_In(F20)
+_DS(l7)
+_rw
+_TE(R14)
 BHI l6
-Q 44672(R5),F4
-W(0x6f3e0484)
-P(F4,2752)
-W4(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
+_py(F4,0x6f3e0484,2752)
+_Oy(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
+_v0E(F5)
 BLS l8
 D $0,R12
-G(2544,F3)
-G(2576,F5)
-G(2608,F6)
-G(2656,F7)
-G(2640,F8)
-G(2528,F9)
-G(2592,F10)
-U(32,F11)
-U(64,F12)
-G(2512,F13)
-U3(400,F14,112,F15,416,F16)
-U(544,F17)
-U(560,F18)
-l9:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
-VDUP R12,V19.S4
-W(0x6eb38493)
+_hl(2544,R2,F3,2576,F5,2608,F6,2656,F7,2640,F8,2528,F9)
+Q 2592(R2),F10
+_QR(32,R1,F11,64,F12)
+Q 2512(R2),F13
+_XM(400,R1,F14,112,F15,416,F16,544,F17,560,F18)
+_dZ(l9)
+_5h
+_YW
+_Ue
+W $0x6eb38493
 D R2,R15
-P(F10,2592)
-G(2704,F10)
-G(2720,F14)
-G(2736,F15)
-U3(48,F16,320,F17,304,F18)
+Q F10,2592(R2)
+_He(2704,R2,F10,2720,F14,2736,F15)
+_He(48,R1,F16,320,F17,304,F18)
 l10:
-W(0x4ea23674)
-RECORD((R13),R16,R5,45888,F21)
-RECORD(2112(R13),R16,R5,45888,F22)
-RECORD(4224(R13),R16,R5,45888,F23)
-RECORD(6336(R13),R16,R5,45888,F24)
-W8(0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963ab7,0x4e967ab5)
-W6(0x6eaa8718,0x6eae8739,0x4e21db18,0x4e21db39,0x6eb78df7,0x6e205af7)
+_dn(0x4ea23674)
+_Fx(0x6eaa8718,0x6eae8739)
+_7V(0x6eb78df7,0x6e205af7)
 Q F23,48(R15)
-W8(0x6e38dd78,0x6e39dd79,0x6e38df18,0x6e39df39,0x4e39d718,0x6e38e616,0x6ea1fb18,0x4e361e94)
+_jr(0x6e38dd78,0x6e39dd79,0x6e38df18,0x6e39df39,0x4e39d718,0x6e38e616,0x6ea1fb18,0x4e361e94)
 Q F20,320(R15)
-W4(0x6eace716,0x4eac1d99,0x6eb61f19,0x6e31e736)
+_Oy(0x6eace716,0x4eac1d99,0x6eb61f19,0x6e31e736)
 Q F22,592(R15)
-W(0x4e361ef7)
+W $0x4e361ef7
 Q F23,864(R15)
-W(0x6eb7a6f6)
-ANY(F22)
-BEQ l11
-W(0x4e211f39)
-Q F25,1136(R15)
-Q F21,1408(R15)
+W $0x6eb7a6f6
+_Gz(F22,l11)
+W $0x4e211f39
+_fT(F25,1136,R15,F21,1408)
 l11:
-SKIP(408(R0),R16,0,l12)
-D 392(R0),R16
-W2(0x4e201db5,0x4eb1bab5)
-FMOVS F21,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e341db4,0x4e201e94,0x4eb1ba94)
-FMOVS F20,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_WH(R16,l12)
+_7V(0x4e201db5,0x4eb1bab5)
+_rC(F21,R17,R16)
+_Qo(0x4e341db4,0x4e201e94,0x4eb1ba94)
+_MX(F20,R17,R16)
 l12:
-inc(4,R13)
-W(0x4eb28673)
-NEXT(16,R15,R14,l10)
-D R2,R13
-U3(400,F16,336,F17,352,F18)
-U3(384,F19,368,F20,112,F21)
-U3(416,F22,432,F23,448,F24)
+_wc(0x4eb28673)
+_Ng(l10)
+_Sr(400,R1,F16,336,F17,352,F18,384,F19,368,F20,112,F21,416,F22,432,F23)
+Q 448(R1),F24
 l13:
-Q 864(R13),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l14
-Q 1408(R13),F25
-PRODUCT(0x6e31df3a,0x4e39d73c,0x6e31df9c,0x6ebd1f9a)
-W(0x6ebae459)
+_OX(864,R13,F25,0x6eb9a73a)
+_LO(F26,l14,1408,F25,0x6e31df3a)
+_DD(0x4e39d73c,0x6e31df9c,0x6ebd1f9a,0x6ebae459)
 Q F25,1680(R13)
-W(0x4e211f5a)
-Q 1136(R13),F25
-W6(0x6eb9e75b,0x4eb91f20,0x6ebb1f40,0x6ea0e640,0x4eb31e7b,0x6ea01e9b)
-PRODUCT(0x6e3bdf40,0x4e3ad75c,0x6e3bdf9c,0x6ebd1f80)
-PRODUCT(0x6e3bdf3a,0x4e39d73c,0x6e3bdf9c,0x6ebd1f9a)
-W8(0x4e22e419,0x4e22e75b,0x6e30dc01,0x4e3b1f39,0x6e205b3b,0x6eb91eba,0x6ebae421,0x6e361f59)
-W8(0x4e611f64,0x4e211f7b,0x6ebb1c1a,0x6ebb1f20,0x4e3b1efb,0x6e30df41,0x4ebad419,0x4e20d74a)
-W3(0x6ea1e401,0x4e211c84,0x6ea41f1b)
+W $0x4e211f5a
+_x9(1136,R13,F25,0x6eb9e75b,0x4eb91f20,0x6ebb1f40,0x6ea0e640)
+_Qo(0x4eb31e7b,0x6ea01e9b,0x6e3bdf40)
+_DD(0x4e3ad75c,0x6e3bdf9c,0x6ebd1f80,0x6e3bdf3a)
+_B7(0x4e39d73c,0x6e3bdf9c,0x6ebd1f9a,0x4e22e419,0x4e22e75b,0x6e30dc01,0x4e3b1f39,0x6e205b3b)
+_jr(0x6eb91eba,0x6ebae421,0x6e361f59,0x4e611f64,0x4e211f7b,0x6ebb1c1a,0x6ebb1f20,0x4e3b1efb)
+_Oy(0x6e30df41,0x4ebad419,0x4e20d74a,0x6ea1e401)
+_7V(0x4e211c84,0x6ea41f1b)
 Q F27,1952(R13)
-W4(0x6ea41f20,0x6ea41d5a,0x4e22d75a,0x6e3afc00)
+_Oy(0x6ea41f20,0x6ea41d5a,0x4e22d75a,0x6e3afc00)
 Q F0,2224(R13)
-G(2496,F0)
-U(224,F1)
-G(2752,F4)
-G(2704,F10)
-l14:
-NEXT(16,R13,R14,l13)
-D R2,R13
-G(2592,F1)
-U3(544,F2,560,F4,576,F10)
-U3(592,F11,608,F12,464,F13)
-U3(480,F14,496,F15,512,F16)
-U(528,F17)
+Q 2496(R2),F0
+Q 224(R1),F1
+_QR(2752,R2,F4,2704,F10)
+_Gq(l14,l13)
+Q 2592(R2),F1
+_Sr(544,R1,F2,560,F4,576,F10,592,F11,608,F12,464,F13,480,F14,496,F15)
+_QR(512,R1,F16,528,F17)
 l15:
-Q 864(R13),F18
-W(0x6eb2a653)
-ANY(F19)
-BEQ l16
+_OX(864,R13,F18,0x6eb2a653)
+_Gz(F19,l16)
 Q 2224(R13),F18
-Q 2224(R13),F19
-PRODUCT(0x6e33de54,0x4e32d65c,0x6e33df9c,0x6ebd1f94)
-Q 2224(R13),F18
-PRODUCT(0x6e34de53,0x4e32d65c,0x6e34df9c,0x6ebd1f93)
-W8(0x6e2dde92,0x4e2ed652,0x6e32de92,0x4e2fd652,0x6e32de92,0x4e30d652,0x6e32de94,0x4e31d694)
-PRODUCT(0x6e34de72,0x4e33d67c,0x6e34df9c,0x6ebd1f92)
-Q 2224(R13),F19
-W(0x4e32d673)
-Q 1952(R13),F18
-W2(0x4e33d652,0x6e361e53)
-Q 1680(R13),F20
-W(0x6eb41e72)
-Q 1408(R13),F19
-PRODUCT(0x6e32de74,0x4e33d67c,0x6e32df9c,0x6ebd1f94)
-W(0x6eb4e6b2)
+_OX(2224,R13,F19,0x6e33de54)
+_DF(0x4e32d65c,0x6e33df9c,0x6ebd1f94)
+_OX(2224,R13,F18,0x6e34de53)
+_DD(0x4e32d65c,0x6e34df9c,0x6ebd1f93,0x6e2dde92)
+_7V(0x4e2ed652,0x6e32de92)
+_Oy(0x4e2fd652,0x6e32de92,0x4e30d652,0x6e32de94)
+_7V(0x4e31d694,0x6e34de72)
+_DF(0x4e33d67c,0x6e34df9c,0x6ebd1f92)
+_Jt(2224,R13,F19,0x4e32d673,1952,F18)
+_7V(0x4e33d652,0x6e361e53)
+_jc(1680,R13,F20,0x6eb41e72,1408,F19,0x6e32de74)
+_DD(0x4e33d67c,0x6e32df9c,0x6ebd1f94,0x6eb4e6b2)
 l16:
-Q 864(R13),F19
-W(0x4e321e73)
-Q 864(R13),F23
-W(0x4e721ef7)
-Q 320(R13),F18
-W(0x4e331e52)
+_OX(864,R13,F19,0x4e321e73)
+_jc(864,R13,F23,0x4e721ef7,320,F18,0x4e331e52)
 Q 320(R13),F19
-W3(0x4e371e73,0x4e321e92,0x4e331e94)
-Q 48(R13),F19
-Q 592(R13),F23
-W3(0x4e771e73,0x4e22d657,0x4e24d698)
+_Qo(0x4e371e73,0x4e321e92,0x4e331e94)
+_QR(48,R13,F19,592,F23)
+_Qo(0x4e771e73,0x4e22d657,0x4e24d698)
 Q 320(R13),F25
-W8(0x4e331f39,0x4e391d59,0x4eb7d573,0x4eb78463,0x6e221ef7,0x4eb71ca5,0x4eb8d597,0x4eb884c6)
-W6(0x4e33d652,0x6e241f18,0x4eb984e7,0x4e37d694,0x4eb81d08,0x4eb28529)
-W(0x4eb48421)
-NEXT(16,R13,R14,l15)
-inc(16,R12)
-CMP R12,R11
-P(F1,2592)
-U(224,F1)
-U(80,F2)
-G(2752,F4)
-G(2592,F10)
-U(32,F11)
-U(64,F12)
-G(2512,F13)
-U(400,F14)
-W2(0x4eb51eaf,0x4eb61ed0)
-U(544,F17)
-U(560,F18)
+_jr(0x4e331f39,0x4e391d59,0x4eb7d573,0x4eb78463,0x6e221ef7,0x4eb71ca5,0x4eb8d597,0x4eb884c6)
+_Oy(0x4e33d652,0x6e241f18,0x4eb984e7,0x4e37d694)
+_Qo(0x4eb81d08,0x4eb28529,0x4eb48421)
+_nq(l15)
+Q F1,2592(R2)
+_QR(224,R1,F1,80,F2)
+_QR(2752,R2,F4,2592,F10)
+_QR(32,R1,F11,64,F12)
+Q 2512(R2),F13
+_Ka(400,R1,F14,0x4eb51eaf,0x4eb61ed0)
+_QR(544,R1,F17,560,F18)
 BHI l9
-P(F3,2544)
-P(F5,2576)
-P(F6,2608)
-P(F7,2656)
-P(F8,2640)
-P(F9,2528)
-P(F10,2592)
+_zo(F3,2544,R2,F5,2576,F6,2608,F7,2656)
+_Qq(F8,2640,F9,2528,F10,2592)
 l8:
-D $2147483647,R12
-AND R12,R11,R11
+_39(R12,R11)
 VDUP R11,V3.S4
-U(624,F4)
-W(0x4ea49c65)
-U(640,F6)
-G(2656,F7)
-W(0x4e261ce8)
-U(544,F9)
-W(0x4ea99c6a)
-U(656,F11)
-W(0x4eab9c6c)
-U(560,F13)
-W2(0x4ead9c63,0x4f2a04ee)
-G(2672,F15)
-W3(0x4eae85ee,0x4e261dcf,0x4f2a05ce)
-G(2688,F16)
-W(0x4eae8610)
-G(2528,F14)
-W(0x6ea585c5)
-G(2544,F17)
-W6(0x6eaa862a,0x4e261cae,0x4f2a04a5,0x4ea5854a,0x4e261d51,0x4f2a054a)
-G(2560,F5)
-W(0x4eaa84a5)
-G(2592,F10)
-W2(0x6eac854c,0x4e261d8a)
-G(2608,F18)
-W5(0x6ea38643,0x4f2a058c,0x4eac8463,0x4e261c72,0x4f2a0463)
-G(2624,F12)
-W2(0x4ea3858c,0x4ea81d07)
-inc(-1,R10)
-CMP $0,R10
-P(F5,2560)
-P(F12,2624)
-P(F15,2672)
-P(F16,2688)
-W3(0x4eaa1d41,0x4eae1dcd,0x4eb11e2f)
-G(2576,F17)
-W(0x4eb21e53)
-G(2640,F21)
-W(0x4ea71cf6)
+_Jt(624,R1,F4,0x4ea49c65,640,F6)
+_OX(2656,R2,F7,0x4e261ce8)
+_jc(544,R1,F9,0x4ea99c6a,656,F11,0x4eab9c6c)
+_Ka(560,R1,F13,0x4ead9c63,0x4f2a04ee)
+Q 2672(R2),F15
+_Qo(0x4eae85ee,0x4e261dcf,0x4f2a05ce)
+_jc(2688,R2,F16,0x4eae8610,2528,F14,0x6ea585c5)
+_x9(2544,R2,F17,0x6eaa862a,0x4e261cae,0x4f2a04a5,0x4ea5854a)
+_7V(0x4e261d51,0x4f2a054a)
+_Jt(2560,R2,F5,0x4eaa84a5,2592,F10)
+_7V(0x6eac854c,0x4e261d8a)
+_x9(2608,R2,F18,0x6ea38643,0x4f2a058c,0x4eac8463,0x4e261c72)
+W $0x4f2a0463
+_Ka(2624,R2,F12,0x4ea3858c,0x4ea81d07)
+_TE(R10)
+_5l
+_jc(2576,R2,F17,0x4eb21e53,2640,F21,0x4ea71cf6)
 BHI l3
-U3(640,F3,224,F4,704,F5)
-U3(544,F6,560,F7,112,F8)
-U3(176,F9,32,F10,64,F11)
-U(400,F12)
-G(2512,F14)
-G(2560,F16)
-W(0x4ea11c32)
-G(2624,F20)
-G(2672,F23)
-G(2688,F24)
+_Sr(640,R1,F3,224,F4,704,F5,544,F6,560,F7,112,F8,176,F9,32,F10)
+_QR(64,R1,F11,400,F12)
+_QR(2512,R2,F14,2560,F16)
+W $0x4ea11c32
+_He(2624,R2,F20,2672,F23,2688,F24)
 l2:
-W8(0x4e21da10,0x4e21d9ef,0x4e21d9ad,0x4e21da94,0x4e21da73,0x4e21da52,0x4f3656e1,0x6f290631)
-W4(0x4ea11ed6,0x6ea28e31,0x6e25de10,0x6e25de94)
-STORE(216(R3),R8,R9,F1,0x6eae1ec1)
-U(720,F1)
-W6(0x4e711c31,0x6f2906b5,0x4f2106d9,0x6ea28eb5,0x6eb98f18,0x4e2fd610)
-W(0x4e33d694)
-U(752,F15)
-W8(0x4e751df5,0x4f2a06d6,0x4e231ed6,0x6eb56631,0x6eb68ef7,0x6e25de10,0x6e25de94,0x4e371f18)
-U(768,F19)
-W6(0x4e781e78,0x4e2dd610,0x4e32d694,0x6eb86631,0x6eb1852d,0x6ea28e31)
-W(0x4e711dd1)
-U(784,F18)
-W(0x6e32de10)
-U(800,F21)
-W2(0x6e35de94,0x6eb1a636)
-ANY(F22)
-BEQ l17
-STORE(120(R0),R8,R9,F22,0x6eb11db6)
-D $1,R8
-MOVW R8,144(R0)
-l17:
-STORE(168(R3),R8,R9,F13,0x6eae1e0d)
-STORE(192(R3),R8,R9,F13,0x6eae1e8d)
+_jr(0x4e21da10,0x4e21d9ef,0x4e21d9ad,0x4e21da94,0x4e21da73,0x4e21da52,0x4f3656e1,0x6f290631)
+_Oy(0x4ea11ed6,0x6ea28e31,0x6e25de10,0x6e25de94)
+_CJ(216,R8,R9,F1,0x6eae1ec1)
+_x9(720,R1,F1,0x4e711c31,0x6f2906b5,0x4f2106d9,0x6ea28eb5)
+_Qo(0x6eb98f18,0x4e2fd610,0x4e33d694)
+Q 752(R1),F15
+_17(0x6e25de10,0x6e25de94,768,0x6eb1852d,784,800)
+_7V(0x6e35de94,0x6eb1a636)
+_CS(l17)
+_Tl(0x6eae1e8d,F13,R8)
 CMP R6,R7
-U(0,F1)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+Q 0(R1),F1
+_6e(l1)
+_Ua
+_OZ
+RET
 
 TEXT ·bAL_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
+_Xe
+_5t
+_UL
+_Vw
+_Y3(48)
+_Uy(R5)
+_zH
 D 368(R0),R5
-U(64,F2)
+Q 64(R1),F2
 D R5,R6
 D $5,R7
-U(96,F3)
+Q 96(R1),F3
 l1:
-W2(0x6ea28c24,0x6e205884)
+_7V(0x6ea28c24,0x6e205884)
 Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+W $0x4ea38442
+_05(R7)
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(304,F4,352,F5,208,F6)
-U3(224,F7,144,F8,560,F9)
-U3(32,F10,16,F11,160,F12)
-U3(624,F13,48,F14,240,F15)
-U(256,F16)
+Q 64(R1),F2
+_bG
+_kr(304,352,208,224,144,560,32,16)
+_XM(160,R1,F12,624,F13,48,F14,240,F15,256,F16)
 l2:
-D R6,R8
-VLD1R (R8),[V17.S4]
-W(0x4ea18631)
-DUP(8,R8,R9,V18)
-W(0x4eb13652)
-DUP(4,R8,R9,V19)
-W2(0x4eb13673,0x4e731e52)
-P(F18,64)
-MOVWU (R8),R9
-W8(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58,0x4ea21c59)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F26)
-P(F26,208)
-LOAD(72(R3),R11,R9,F27)
-P(F27,224)
-LOAD(96(R3),R11,R9,F5)
-P(F5,240)
-D 144(R3),R11
-ADD R9<<2,R11,R11
-P(F24,176)
-Q (R11),F24
-P(F24,256)
+_u7(V17,0x4ea18631,V18)
+_cF(0x4eb13652,V19,0x4eb13673,0x4e731e52)
+_Wu(F18,64)
+_jr(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58,0x4ea21c59)
+_mk
+BLS l3
+_jP(24,F26,208)
+_jP(72,F27,224)
+_jP(96,F5,240)
+_B7Z(144,F24,176,256)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP3(12,16,20,R8,R13,V0,V1,V3)
-DUP2(24,28,R8,R13,V5,V6)
-VLD1R (R8),[V7.S4]
-U(16,F8)
-W(0x4ea884e7)
-P(F17,80)
-P(F19,96)
-P(F20,112)
-P(F21,128)
-P(F22,144)
-P(F23,160)
-P(F25,192)
-U3(144,F4,560,F8,0,F9)
-G(48,F10)
-U(160,F11)
+_0j
+_qR(12,R8,R13,V0,16,V1,20,V3,24,V5)
+_yt(V6,V7,F8,0x4ea884e7)
+_zo(F17,80,R2,F19,96,F20,112,F21,128)
+_Qq(F22,144,F23,160,F25,192)
+_He(144,R1,F4,560,F8,0,F9)
+Q 48(R2),F10
+Q 160(R1),F11
 l5:
-DUP2(8,12,R6,R13,V12,V13)
-W2(0x6eac840e,0x6ead842f)
-MOVWU (R6),R13
-VLD1R (R6),[V16.S4]
-W(0x4ea98610)
-DUP(4,R6,R14,V17)
-U(96,F9)
-l6:
-LOAD(288(R0),R14,R13,F18)
-W2(0x6eae8652,0x4e21da52)
-LOAD(312(R0),R14,R13,F19)
-W8(0x6eaf8673,0x4e21da73,0x4eb03634,0x4e241e52,0x4ea3d652,0x4ea26652,0x4e241e73,0x4ea5d673)
-W8(0x4ea26673,0x6e32de52,0x4e33ce72,0x6e26dcd3,0x6e32e673,0x4e331e94,0x4e2a1e94,0x4eb1ba94)
-FMOVS F20,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F18
-LSR $6,R14,R14
-W(0x6ea78613)
-LOAD((R3),R15,R13,F20)
-W(0x4eac8694)
-LOAD(48(R3),R15,R13,F21)
-W(0x4ead86b5)
-LOAD(168(R3),R15,R13,F22)
-W3(0x6e36ded7,0x6eb7e578,0x4e381d38)
-LOAD(120(R3),R15,R13,F25)
-W3(0x6ea86e73,0x4f225673,0x4e120273)
-ADD R12<<2,R5,R15
-Q F19,33792(R15)
-W(0x4e120294)
-ADD R12<<2,R5,R15
-Q F20,45888(R15)
-W(0x4e1202b5)
-ADD R12<<2,R5,R15
-Q F21,48000(R15)
-W(0x4e120339)
-ADD R12<<2,R5,R15
-Q F25,50112(R15)
-W(0x4e1202d6)
-ADD R12<<2,R5,R15
-Q F22,52224(R15)
-W(0x4e120318)
-ADD R12<<2,R5,R15
-Q F24,54336(R15)
-W(0x4e1202f7)
-ADD R12<<2,R5,R15
-Q F23,56448(R15)
+_2W(R13,V12,V13,0x6eac840e,0x6ead842f)
+_sF(R13,V16,0x4ea98610,R14,V17)
+Q 96(R1),F9
+_jJ(l6,R14,R13,F18,0x6eae8652,0x4e21da52,F19)
+_jr(0x6eaf8673,0x4e21da73,0x4eb03634,0x4e241e52,0x4ea3d652,0x4ea26652,0x4e241e73,0x4ea5d673)
+_jr(0x4ea26673,0x6e32de52,0x4e33ce72,0x6e26dcd3,0x6e32e673,0x4e331e94,0x4e2a1e94,0x4eb1ba94)
+_5Z(F20,R14,R15,F18,0x6ea78613)
+_FX(R15,R13,F20,0x4eac8694,48,F21)
+_tD(0x4ead86b5,168,R15,R13,F22)
+_Qo(0x6e36ded7,0x6eb7e578,0x4e381d38)
+_0L(120,R3,R15,R13,F25)
+_eE(0x6ea86e73,0x4f225673,0x4e120273,R15,F19)
+_dF(0x4e120294,R15,F20,45888,0x4e1202b5,F21,48000)
+_dF(0x4e120339,R15,F25,50112,0x4e1202d6,F22,52224)
+_dF(0x4e120318,R15,F24,54336,0x4e1202f7,F23,56448)
 ADD R14,R12,R12
-W(0x4ea88610)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
-BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-U(0,F9)
+W $0x4ea88610
+_uW(R13,R14)
+_Fb(l6)
+Q 0(R1),F9
 BHI l5
-ADD R12<<2,R5,R11
-U(624,F0)
-Q F0,33792(R11)
-CMP $0,R12
-BLS l7
+_4F(624,F0)
+_jcp(R12,l7)
 D $0,R11
 ADD R11<<2,R5,R11
 D $0,R13
-G(96,F0)
-G(128,F1)
-G(160,F3)
-G(192,F4)
-G(80,F5)
-G(144,F6)
-U3(32,F7,208,F8,224,F9)
-G(208,F11)
-G(224,F12)
-G(240,F13)
-G(256,F14)
-U3(48,F15,240,F16,256,F17)
-G(64,F18)
+_hl(96,R2,F0,128,F1,160,F3,192,F4,80,F5,144,F6)
+_He(32,R1,F7,208,F8,224,F9)
+_7Z(208,R2,F11,224,F12,240,F13,256,F14)
+_He(48,R1,F15,240,F16,256,F17)
+Q 64(R2),F18
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F19
-DUP3(45888,48000,50112,R11,R14,V20,V21,V22)
-DUP3(52224,54336,56448,R11,R14,V23,V24,V25)
-W8(0x6eab8694,0x6eac86b5,0x4e21da94,0x4e21dab5,0x6eb68db6,0x6eaee6f7,0x6ea28f18,0x6e34dcf4)
-W8(0x6e35dcf5,0x4e761ef7,0x4e781ef6,0x4e381ef7,0x6e34de94,0x6e35deb5,0x4e35d694,0x6e34e5f4)
-W8(0x4e341e73,0x4e361e76,0x4e371e77,0x4e361f36,0x4e371f39,0x4e28d6d4,0x4e29d735,0x4eb4d617)
-W8(0x4eb48400,0x6e281e94,0x4eb41c21,0x4eb5d634,0x4eb58463,0x4e37d6d6,0x6e291eb5,0x4e34d739)
-W3(0x4eb51c84,0x4eb684a5,0x4eb984c6)
-SKIP(408(R0),R14,0,l9)
-D 392(R0),R14
-W2(0x4e2a1e54,0x4eb1ba94)
-FMOVS F20,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e331e53,0x4e2a1e73,0x4eb1ba73)
-FMOVS F19,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
+_uY(33792,F19)
+_qR(45888,R11,R14,V20,48000,V21,50112,V22,52224,V23)
+_Co(54336,R11,R14,V24,56448,V25)
+_jr(0x6eab8694,0x6eac86b5,0x4e21da94,0x4e21dab5,0x6eb68db6,0x6eaee6f7,0x6ea28f18,0x6e34dcf4)
+_jr(0x6e35dcf5,0x4e761ef7,0x4e781ef6,0x4e381ef7,0x6e34de94,0x6e35deb5,0x4e35d694,0x6e34e5f4)
+_jr(0x4e341e73,0x4e361e76,0x4e371e77,0x4e361f36,0x4e371f39,0x4e28d6d4,0x4e29d735,0x4eb4d617)
+_jr(0x4eb48400,0x6e281e94,0x4eb41c21,0x4eb5d634,0x4eb58463,0x4e37d6d6,0x6e291eb5,0x4e34d739)
+_Qo(0x4eb51c84,0x4eb684a5,0x4eb984c6)
+_WH(R14,l9)
+_7V(0x4e2a1e54,0x4eb1ba94)
+_rC(F20,R15,R14)
+_Qo(0x4e331e53,0x4e2a1e73,0x4eb1ba73)
+_MX(F19,R15,R14)
 l9:
-inc(4,R11)
-NEXT(1,R13,R12,l8)
-P(F0,96)
-P(F1,128)
-P(F3,160)
-P(F4,192)
-P(F5,80)
-P(F6,144)
+ADD $4,R11,R11
+_AX(1,R13,R12,l8)
+_zo(F0,96,R2,F1,128,F3,160,F4,192)
+_fT(F5,80,R2,F6,144)
 l7:
-D $2147483647,R11
-AND R11,R12,R12
+_39(R11,R12)
 VDUP R12,V0.S4
-U(272,F1)
-W(0x4ea19c03)
-U(208,F4)
-W(0x4ea49c05)
-U(288,F6)
-W(0x4ea69c07)
-U(224,F8)
-W(0x4ea89c00)
-G(80,F9)
-W(0x6ea38523)
-G(96,F11)
-W(0x6ea58565)
-U(304,F12)
-W5(0x4e2c1c69,0x4f2a0463,0x4ea384a5,0x4e2c1cab,0x4f2a04a5)
-G(112,F3)
-W(0x4ea58463)
-G(144,F5)
-W2(0x6ea784a7,0x4e2c1ce5)
-G(160,F13)
-W5(0x6ea085a0,0x4f2a04e7,0x4ea78400,0x4e2c1c0d,0x4f2a0400)
-G(176,F7)
-W(0x4ea084e7)
-inc(-1,R10)
-CMP $0,R10
-P(F7,176)
-W4(0x4eac1d84,0x4ea91d31,0x4eab1d73,0x4ea31c74)
-G(128,F21)
-W2(0x4ea51cb6,0x4ead1db7)
-G(192,F25)
+_jc(272,R1,F1,0x4ea19c03,208,F4,0x4ea49c05)
+_jc(288,R1,F6,0x4ea69c07,224,F8,0x4ea89c00)
+_jc(80,R2,F9,0x6ea38523,96,F11,0x6ea58565)
+_x9(304,R1,F12,0x4e2c1c69,0x4f2a0463,0x4ea384a5,0x4e2c1cab)
+W $0x4f2a04a5
+_Jt(112,R2,F3,0x4ea58463,144,F5)
+_7V(0x6ea784a7,0x4e2c1ce5)
+_x9(160,R2,F13,0x6ea085a0,0x4f2a04e7,0x4ea78400,0x4e2c1c0d)
+W $0x4f2a0400
+_OX(176,R2,F7,0x4ea084e7)
+_TE(R10)
+Q F7,176(R2)
+_Oy(0x4eac1d84,0x4ea91d31,0x4eab1d73,0x4ea31c74)
+_Ka(128,R2,F21,0x4ea51cb6,0x4ead1db7)
+Q 192(R2),F25
 BHI l4
-G(48,F0)
-U3(0,F1,96,F3,352,F5)
-U3(208,F6,224,F7,144,F8)
-U3(560,F9,32,F10,16,F11)
-U3(160,F12,624,F13,48,F14)
-U(240,F15)
-U(256,F16)
-G(64,F18)
-G(176,F24)
+Q 48(R2),F0
+_Sr(0,R1,F1,96,F3,352,F5,208,F6,224,F7,144,F8,560,F9,32,F10)
+_hl(16,R1,F11,160,F12,624,F13,48,F14,240,F15,256,F16)
+_QR(64,R2,F18,176,F24)
 l3:
-W8(0x4e21da94,0x4e21da73,0x4e21da31,0x4e21db18,0x4e21daf7,0x4e21dad6,0x6f2906b5,0x6f290739)
-W4(0x6ea28eb5,0x6ea28f39,0x6e25de94,0x6e25df18)
-U(368,F26)
-W(0x4e751f55)
-U(384,F27)
-W4(0x4e791f79,0x6eb966b5,0x4e33d694,0x4e37d718)
-U(400,F19)
-W4(0x6eb58677,0x6ea28eb5,0x4e751e55,0x6eb5a6b9)
-ANY(F25)
-BEQ l10
-STORE(120(R0),R8,R9,F25,0x6eb51ef9)
-D $1,R8
-MOVW R8,144(R0)
+_jr(0x4e21da94,0x4e21da73,0x4e21da31,0x4e21db18,0x4e21daf7,0x4e21dad6,0x6f2906b5,0x6f290739)
+_Oy(0x6ea28eb5,0x6ea28f39,0x6e25de94,0x6e25df18)
+_Jt(368,R1,F26,0x4e751f55,384,F27)
+_Oy(0x4e791f79,0x6eb966b5,0x4e33d694,0x4e37d718)
+_x9(400,R1,F19,0x6eb58677,0x6ea28eb5,0x4e751e55,0x6eb5a6b9)
+_JR(F25,l10,R8,R9,0x6eb51ef9)
 l10:
-W4(0x6e25de94,0x6e25df18,0x4e31d694,0x4e36d718)
-U(416,F17)
-W(0x6e31de94)
-U(432,F21)
-W(0x6e35df18)
-STORE(192(R3),R8,R9,F22,0x6eb21e96)
-STORE(216(R3),R8,R9,F20,0x6eb21f14)
-CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_Oy(0x6e25de94,0x6e25df18,0x4e31d694,0x4e36d718)
+_jc(416,R1,F17,0x6e31de94,432,F21,0x6e35df18)
+_CJ(192,R8,R9,F22,0x6eb21e96)
+_FU(216,R3,R8,R9,F20,0x6eb21f14)
+_bY(F20)
+_6e(l2)
+_Ua
+_OZ
+RET
 
 TEXT ·sumSizes_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
+_Xe
+_rk
+_4P(R4)
+_YQ
 D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,80,F3,96,F4)
-U3(64,F5,16,F6,128,F7)
-U3(144,F8,160,F9,176,F10)
-U3(192,F11,208,F12,224,F13)
-U(272,F14)
+_Qr
+_On
+_qE
+_Sr(32,R1,F2,80,F3,96,F4,64,F5,16,F6,128,F7,144,F8,160,F9)
+_XM(176,R1,F10,192,F11,208,F12,224,F13,272,F14)
 l1:
-W(0x4ea1340f)
-STORE((R3),R7,R6,F16,0x4e6f1e10)
-LOAD(24(R3),R7,R6,F16)
-W6(0x6eb0e4b1,0x6e30de12,0x4ea6d613,0x4e311e14,0x4e711e10,0x6eb2e4b1)
-W(0x6e33de73)
-STORE(48(R3),R7,R6,F21,0x6eaf1e95)
-STORE(72(R3),R7,R6,F21,0x6eaf1e15)
-W5(0x4e23d694,0x4e24d610,0x4e311e55,0x4e711e52,0x6eb3e4b1)
-STORE(96(R3),R7,R6,F22,0x6eaf1eb6)
-STORE(120(R3),R7,R6,F22,0x6eaf1e56)
-W8(0x6e231e94,0x6e241e10,0x6f290694,0x6f290610,0x4e311e76,0x4e711e73,0x6ea28e94,0x6ea28e10)
-STORE(144(R3),R7,R6,F17,0x6eaf1ed1)
-STORE(168(R3),R7,R6,F17,0x6eaf1e71)
-W8(0x4e741cf4,0x4e701d10,0x4e23d6b5,0x4e24d652,0x6eb06694,0x4e23d6d6,0x4e24d673,0x6e231eb5)
-W8(0x6e241e52,0x6f2906b5,0x6f290652,0x6ea28eb5,0x6ea28e52,0x4e751d35,0x4e721d52,0x6e231ed6)
-W8(0x6e241e73,0x6eb56694,0x6f2906d6,0x6eb26694,0x6ea28ed6,0x4e761d76,0x6f290673,0x6ea28e73)
-W6(0x6eb66694,0x4e731d93,0x6eb36694,0x6eb485b0,0x6ea28e94,0x4e741def)
-W(0x6eafa5f1)
-ANY(F17)
-BEQ l2
-STORE(120(R0),R7,R6,F17,0x6eaf1e11)
-D $1,R7
-MOVW R7,144(R0)
+W $0x4ea1340f
+_0B(R7,R6,F16)
+_Tl(0x4e6f1e10,F16,R7)
+_0L(24,R3,R7,R6,F16)
+_Oy(0x6eb0e4b1,0x6e30de12,0x4ea6d613,0x4e311e14)
+_Qo(0x4e711e10,0x6eb2e4b1,0x6e33de73)
+_jT(48,R7,R6,F21,0x6eaf1e95,72)
+_Tl(0x6eaf1e15,F21,R7)
+_Oy(0x4e23d694,0x4e24d610,0x4e311e55,0x4e711e52)
+_tD(0x6eb3e4b1,96,R7,R6,F22)
+_Tl(0x6eaf1eb6,F22,R7)
+_CJ(120,R7,R6,F22,0x6eaf1e56)
+_jr(0x6e231e94,0x6e241e10,0x6f290694,0x6f290610,0x4e311e76,0x4e711e73,0x6ea28e94,0x6ea28e10)
+_jT(144,R7,R6,F17,0x6eaf1ed1,168)
+_Tl(0x6eaf1e71,F17,R7)
+_jr(0x4e741cf4,0x4e701d10,0x4e23d6b5,0x4e24d652,0x6eb06694,0x4e23d6d6,0x4e24d673,0x6e231eb5)
+_jr(0x6e241e52,0x6f2906b5,0x6f290652,0x6ea28eb5,0x6ea28e52,0x4e751d35,0x4e721d52,0x6e231ed6)
+_jr(0x6e241e73,0x6eb56694,0x6f2906d6,0x6eb26694,0x6ea28ed6,0x4e761d76,0x6f290673,0x6ea28e73)
+_Oy(0x6eb66694,0x4e731d93,0x6eb36694,0x6eb485b0)
+_Qo(0x6ea28e94,0x4e741def,0x6eafa5f1)
+_JR(F17,l2,R7,R6,0x6eaf1e11)
 l2:
-W(0x4eae8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4eae8421
+ADD $4,R6,R6
+_AX(1,R5,R4,l1)
+_4C
+RET
 
 TEXT ·strongestRival_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,2496)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(128,F2,192,F3,240,F4)
-U3(304,F5,768,F6,256,F7)
-U3(32,F8,96,F9,416,F10)
-U3(480,F11,624,F12,384,F13)
-U3(208,F14,320,F15,16,F16)
+_Xe
+_5t
+_UL
+_Vw
+_Y3(2496)
+_Uy(R5)
+_X4
+_Jx(128,192,240,304,768,256,32,96)
+_hl(416,R1,F10,480,F11,624,F12,384,F13,208,F14,320,F15)
+Q 16(R1),F16
 l1:
-D R6,R8
-VLD1R (R8),[V17.S4]
-W(0x4ea18631)
-DUP(8,R8,R9,V18)
-W(0x4eb13652)
-DUP(4,R8,R9,V19)
-W2(0x4eb13673,0x4e731e52)
-P(F18,2512)
-MOVWU (R8),R9
-W5(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(120(R3),R11,R9,F23)
-U(64,F24)
-W(0x4eb89ef7)
-P(F23,2608)
-LOAD(192(R3),R11,R9,F25)
-W(0x4e22e73a)
-P(F26,2624)
-LOAD(240(R3),R11,R9,F27)
-U(144,F24)
-W(0x6e38df7b)
-P(F27,2640)
-U(160,F24)
-W(0x6e38df39)
-P(F25,2656)
-LOAD(24(R3),R11,R9,F24)
-P(F24,2672)
-D 72(R3),R11
-ADD R9<<2,R11,R11
-P(F22,2592)
-Q (R11),F22
-P(F22,2688)
-D 144(R3),R11
-ADD R9<<2,R11,R11
-P(F21,2576)
-Q (R11),F21
-P(F21,2704)
-DUP(12,R8,R11,V6)
-ADD $16,R8,R11
-P(F20,2560)
-VLD1R (R11),[V20.S4]
-MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F17,2528)
-Q (R12),F17
-W2(0x6ea68631,0x4e21da31)
-LOAD(240(R0),R12,R11,F6)
-W2(0x6eb484c6,0x4e21d8c6)
-DUP(360,R0,R11,V20)
-ADD $364,R0,R11
-P(F19,2544)
-VLD1R (R11),[V19.S4]
-PRODUCT(0x6e33de8d,0x4e34d69c,0x6e33df9c,0x6ebd1f8d)
-U(176,F19)
-W4(0x4eadf66d,0x4e23d5ad,0x6e31de34,0x4e26ccd4)
-PRODUCT(0x6e2ede93,0x4e34d69c,0x6e2edf9c,0x6ebd1f93)
-U(224,F20)
-PRODUCT(0x6e34ddac,0x4e2dd5bc,0x6e34df9c,0x6ebd1f8c)
-W6(0x4e2ccdb3,0x4eb3d453,0x4ea41c8c,0x6eb21e6c,0x6eaf6c33,0x6eb344f3)
-Q F12,44352(R5)
-Q F17,44416(R5)
-Q F6,44480(R5)
-Q F13,44544(R5)
+_u7(V17,0x4ea18631,V18)
+_cF(0x4eb13652,V19,0x4eb13673,0x4e731e52)
+_Wu(F18,2512)
+_Oy(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55)
+W $0x4ea21c56
+_mk
+BLS l2
+_0L(120,R3,R11,R9,F23)
+_qz(64,F24,0x4eb89ef7,F23,2608,R2)
+_FU(192,R3,R11,R9,F25,0x4e22e73a)
+Q F26,2624(R2)
+_0L(240,R3,R11,R9,F27)
+_qz(144,F24,0x6e38df7b,F27,2640,R2)
+_qz(160,F24,0x6e38df39,F25,2656,R2)
+_jP(24,F24,2672)
+_B7Z(72,F22,2592,2688)
+_B7Z(144,F21,2576,2704)
+_Iz(V6,2560)
+_Og(F17,2528)
+_Lm(0x6ea68631,0x4e21da31,240,R0,R12,R11,F6)
+_7V(0x6eb484c6,0x4e21d8c6)
+_Bk(360,R0,V20,364)
+Q F19,2544(R2)
+_Pw(R11,V19,0x6e33de8d)
+_DF(0x4e34d69c,0x6e33df9c,0x6ebd1f8d)
+_x9(176,R1,F19,0x4eadf66d,0x4e23d5ad,0x6e31de34,0x4e26ccd4)
+W $0x6e2ede93
+_DF(0x4e34d69c,0x6e2edf9c,0x6ebd1f93)
+_OX(224,R1,F20,0x6e34ddac)
+_B7(0x4e2dd5bc,0x6e34df9c,0x6ebd1f8c,0x4e2ccdb3,0x4eb3d453,0x4ea41c8c,0x6eb21e6c,0x6eaf6c33)
+W $0x6eb344f3
+_zo(F12,44352,R5,F17,44416,F6,44480,F13,44544)
 Q F19,44608(R5)
-G(2560,F1)
-G(2544,F3)
-G(2528,F4)
-G(2576,F5)
-G(2592,F6)
+_XM(2560,R2,F1,2544,F3,2528,F4,2576,F5,2592,F6)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V7)
-P(F7,2720)
-DUP(16,R8,R13,V8)
-P(F8,2736)
-DUP3(20,24,28,R8,R13,V9,V10,V11)
-VLD1R (R8),[V12.S4]
-U(16,F13)
-W(0x4ead858c)
-P(F12,2752)
-U(272,F14)
-U(0,F15)
-W2(0x4e2e1df0,0x4f225610)
-U(288,F17)
-W(0x4e311df2)
+_n8(V7,F7,2720,V8,F8,2736)
+_pz(2752)
+_QR(272,R1,F14,0,F15)
+_iu(0x4e2e1df0,0x4f225610,288,F17,0x4e311df2)
 D R5,R13
-W(0x4eb21e10)
-P(F1,2560)
-P(F3,2544)
-P(F4,2528)
-P(F5,2576)
-P(F6,2592)
-U(304,F1)
+W $0x4eb21e10
+_zo(F1,2560,R2,F3,2544,F4,2528,F5,2576)
+Q F6,2592(R2)
+Q 304(R1),F1
 l4:
-DUP2(8,12,R6,R14,V3,V4)
-W2(0x6ea384e5,0x6ea48506)
-MOVWU (R6),R14
-VLD1R (R6),[V12.S4]
-W(0x4eaf858c)
-DUP(4,R6,R15,V13)
-G(2752,F7)
-U(320,F8)
-U(256,F14)
-l5:
-LOAD(288(R0),R15,R14,F15)
-W2(0x6ea585ef,0x4e21d9ef)
-LOAD(312(R0),R15,R14,F17)
-W8(0x6ea68631,0x4e21da31,0x4eac35b2,0x4e211df3,0x4ea9d673,0x4ea26673,0x4e211e34,0x4eaad694)
-W8(0x4ea26694,0x6e33de73,0x4e34ce93,0x6e2bdd74,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
-FMOVS F18,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F18
-LSR $6,R15,R15
-W(0x6ea78593)
-LOAD((R3),R16,R14,F20)
-W(0x4ea38694)
-LOAD(48(R3),R16,R14,F21)
-W(0x4ea486b5)
-LOAD(96(R3),R16,R14,F22)
-LOAD(168(R3),R16,R14,F23)
-LOAD(216(R3),R16,R14,F24)
-W8(0x6ea86e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
-W2(0x4e953a96,0x4e957a94)
-Q F23,45888(R13)
-Q F25,45904(R13)
-Q F22,45920(R13)
-Q F20,45936(R13)
-W8(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
-Q F23,54336(R13)
-Q F20,54352(R13)
-Q F22,54368(R13)
-Q F21,54384(R13)
-W(0x4eb01e14)
-inc(64,R13)
-U(848,F21)
-W3(0x4eb58610,0x4eb41e73,0x4e120273)
-ADD R12<<2,R5,R16
-Q F19,33792(R16)
-W2(0x6e2fddf3,0x4e31ce33)
-U(208,F20)
-PRODUCT(0x6e34de76,0x4e33d67c,0x6e34df9c,0x6ebd1f96)
-W(0x4e1202d6)
-ADD R12<<2,R5,R16
-Q F22,35904(R16)
-W(0x4e1201ef)
-ADD R12<<2,R5,R16
-Q F15,38016(R16)
-W(0x4e120231)
-ADD R12<<2,R5,R16
-Q F17,40128(R16)
-ADD R15,R12,R12
-U(816,F15)
-W(0x4eaf858c)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(2720,F7)
-G(2736,F8)
-U(0,F15)
+_2W(R14,V3,V4,0x6ea384e5,0x6ea48506)
+_sF(R14,V12,0x4eaf858c,R15,V13)
+Q 2752(R2),F7
+_IM(320,256,l5,F17,0x6ea68631,0x4e21da31,0x4e211e34)
+_7J(F18)
+W $0x6ea78593
+_FX(R16,R14,F20,0x4ea38694,48,F21)
+W $0x4ea486b5
+_eG(96,F22,168,F23)
+_0L(216,R3,R16,R14,F24)
+_jr(0x6ea86e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
+_7V(0x4e953a96,0x4e957a94)
+_zo(F23,45888,R13,F25,45904,F22,45920,F20,45936)
+_jr(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
+_zo(F23,54336,R13,F20,54352,F22,54368,F21,54384)
+W $0x4eb01e14
+ADD $64,R13,R13
+Q 848(R1),F21
+_v2(0x4eb58610,0x4e31ce33,208)
+_eU(0x4e120231,F17,816)
+_uW(R14,R15)
+_Fb(l5)
+_QR(2720,R2,F7,2736,F8)
+Q 0(R1),F15
 BHI l4
-ADD R12<<2,R5,R11
-U(352,F3)
-Q F3,33792(R11)
+_4F(352,F3)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
-D R5,R20
+_no(l6,V4,V5,V6,V7)
+_kt(V8)
 l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea28f39,0x6e24e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e28e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_0A(0x4e25ced8,0x4e26cef8,0x4e271e99,0x6e24e718)
+_Du
+_ED(0x6e28e718)
+_BX
+_L3
+_Lp
+_In(F20)
+_DS(l7)
+_rw
+_TE(R14)
 BHI l6
-Q 44672(R5),F4
-W(0x6f3e0484)
-P(F4,2720)
-W4(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
+_py(F4,0x6f3e0484,2720)
+_Oy(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
+_v0E(F5)
 BLS l8
 D $0,R12
-U(192,F1)
-U(240,F3)
-G(2544,F5)
-G(2528,F6)
-G(2560,F7)
-U(32,F8)
-U(96,F9)
-G(2512,F10)
-U(480,F11)
-U(624,F12)
-G(2672,F13)
-G(2688,F14)
-G(2608,F15)
-U(80,F16)
-G(2704,F17)
-U(400,F18)
-l9:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
-VDUP R12,V19.S4
-W(0x6eb38493)
+_QR(192,R1,F1,240,F3)
+_He(2544,R2,F5,2528,F6,2560,F7)
+_QR(32,R1,F8,96,F9)
+Q 2512(R2),F10
+_QR(480,R1,F11,624,F12)
+_He(2672,R2,F13,2688,F14,2608,F15)
+Q 80(R1),F16
+Q 2704(R2),F17
+Q 400(R1),F18
+_dZ(l9)
+_5h
+_YW
+_Ue
+W $0x6eb38493
 D R2,R15
-U(48,F11)
-U(416,F12)
+_QR(48,R1,F11,416,F12)
 l10:
-W(0x4ea23674)
-RECORD((R13),R16,R5,45888,F21)
-RECORD(2112(R13),R16,R5,45888,F22)
-RECORD(4224(R13),R16,R5,45888,F23)
-RECORD(6336(R13),R16,R5,45888,F24)
-W8(0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963ab7,0x4e967ab5)
-W5(0x6ead8718,0x6eae8739,0x4e21db18,0x4e21db39,0x4eb785f7)
+_dn(0x4ea23674)
+_Fx(0x6ead8718,0x6eae8739)
+W $0x4eb785f7
 Q F23,48(R15)
-W3(0x6eb73617,0x6eb58e35,0x4e771e57)
+_Qo(0x6eb73617,0x6eb58e35,0x4e771e57)
 Q F23,320(R15)
-W(0x6e205ab5)
+W $0x6e205ab5
 Q F21,592(R15)
-W8(0x6e38dd18,0x6e39dd19,0x6e38df18,0x6e39df39,0x4e39d718,0x6e38e575,0x6ea1fb18,0x4e351e94)
+_jr(0x6e38dd18,0x6e39dd19,0x6e38df18,0x6e39df39,0x4e39d718,0x6e38e575,0x6ea1fb18,0x4e351e94)
 Q F20,864(R15)
-W3(0x6ea9e715,0x4ea91d36,0x6eb51f16)
+_Qo(0x6ea9e715,0x4ea91d36,0x6eb51f16)
 Q F22,1136(R15)
-SKIP(408(R0),R16,0,l11)
-D 392(R0),R16
-W2(0x4e201d55,0x4eb1bab5)
-FMOVS F21,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e341d54,0x4e201e94,0x4eb1ba94)
-FMOVS F20,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_WH(R16,l11)
+_7V(0x4e201d55,0x4eb1bab5)
+_rC(F21,R17,R16)
+_Qo(0x4e341d54,0x4e201e94,0x4eb1ba94)
+_MX(F20,R17,R16)
 l11:
-inc(4,R13)
-W(0x4eac8673)
-NEXT(16,R15,R14,l10)
+_wc(0x4eac8673)
+_AX(16,R15,R14,l10)
 ADD R12<<2,R5,R13
 D R2,R15
-U(432,F9)
-G(2624,F10)
-U3(480,F11,112,F12,864,F13)
-U3(880,F14,448,F15,464,F16)
-U(512,F17)
-G(2640,F18)
-U3(528,F19,544,F20,560,F21)
-U(576,F22)
-G(2656,F23)
+Q 432(R1),F9
+Q 2624(R2),F10
+_hl(480,R1,F11,112,F12,864,F13,880,F14,448,F15,464,F16)
+Q 512(R1),F17
+Q 2640(R2),F18
+_7Z(528,R1,F19,544,F20,560,F21,576,F22)
+Q 2656(R2),F23
 l12:
-Q 1136(R15),F24
-W2(0x6e29e718,0x4eaa1f18)
+_Ka(1136,R15,F24,0x6e29e718,0x4eaa1f18)
 Q F24,1408(R15)
-Q 592(R15),F25
-W(0x4e381f39)
+_OX(592,R15,F25,0x4e381f39)
 Q F25,1680(R15)
-W(0x6eb9a738)
-ANY(F24)
-BEQ l13
-Q 48(R15),F24
-W(0x6eb86d98)
-RECORD((R13),R16,R5,54336,F25)
-RECORD(2112(R13),R16,R5,54336,F26)
-RECORD(4224(R13),R16,R5,54336,F27)
-RECORD(6336(R13),R16,R5,54336,F0)
-W3(0x4e9b3b39,0x4e803b5a,0x4e9a3b39)
+W $0x6eb9a738
+_Gz(F24,l13)
+_OX(48,R15,F24,0x6eb86d98)
+_JJ(54336,F25)
+_u8(54336,F26,F27)
+Q 54336(R16),F0
+_Qo(0x4e9b3b39,0x4e803b5a,0x4e9a3b39)
 D 264(R3),R16
-W2(0x4ead9f00,0x4eae8400)
+_7V(0x4ead9f00,0x4eae8400)
 PAGE(R16)
-W(0x4e006380)
-SKIP(80(R1),R17,16,l14)
+W $0x4e006380
+_Lr(80,R1,R17,16)
+BLS l14
 GATHER(V0,V24,R16)
 l14:
 Q F0,1952(R15)
 Q 1136(R15),F0
-Q 1136(R15),F24
-PRODUCT(0x6e38dc1a,0x4e20d41c,0x6e38df9c,0x6ebd1f9a)
-W8(0x4e3af5fa,0x6e3ae600,0x6eab8758,0x4f29071b,0x4e311f18,0x4e21db7b,0x4eab8718,0x4ea1d704)
-W3(0x4e21d718,0x6ea01f7a,0x6e38fc84)
-PRODUCT(0x6e39de40,0x4e32d65c,0x6e39df9c,0x6ebd1f80)
-W6(0x6e24dc98,0x6e33df19,0x4e34d739,0x6e39df19,0x4e35d739,0x6e39df18)
-W(0x4e36d718)
-PRODUCT(0x6e38dc99,0x4e24d49c,0x6e38df9c,0x6ebd1f99)
-W(0x4e39d75a)
-PRODUCT(0x6e3adee4,0x4e37d6fc,0x6e3adf9c,0x6ebd1f84)
-W(0x4ea4d400)
+_OX(1136,R15,F24,0x6e38dc1a)
+_B7(0x4e20d41c,0x6e38df9c,0x6ebd1f9a,0x4e3af5fa,0x6e3ae600,0x6eab8758,0x4f29071b,0x4e311f18)
+_Oy(0x4e21db7b,0x4eab8718,0x4ea1d704,0x4e21d718)
+_Qo(0x6ea01f7a,0x6e38fc84,0x6e39de40)
+_B7(0x4e32d65c,0x6e39df9c,0x6ebd1f80,0x6e24dc98,0x6e33df19,0x4e34d739,0x6e39df19,0x4e35d739)
+_Qo(0x6e39df18,0x4e36d718,0x6e38dc99)
+_DD(0x4e24d49c,0x6e38df9c,0x6ebd1f99,0x4e39d75a)
+W $0x6e3adee4
+_DD(0x4e37d6fc,0x6e3adf9c,0x6ebd1f84,0x4ea4d400)
 Q F0,2224(R15)
-G(2496,F0)
-G(2720,F4)
+_QR(2496,R2,F0,2720,F4)
 l13:
-inc(4,R13)
-NEXT(16,R15,R14,l12)
-D R2,R13
-U3(736,F10,752,F11,624,F12)
-U3(592,F13,608,F14,640,F15)
-U3(656,F16,672,F17,688,F18)
-U3(704,F19,304,F20,384,F21)
+ADD $4,R13,R13
+_Ng(l12)
+_Sr(736,R1,F10,752,F11,624,F12,592,F13,608,F14,640,F15,656,F16,672,F17)
+_7Z(688,R1,F18,704,F19,304,F20,384,F21)
 l15:
-Q 1680(R13),F22
-W(0x6eb6a6d7)
-ANY(F23)
-BEQ l16
-Q 2224(R13),F22
-W(0x6e36e5b6)
-Q 2224(R13),F23
-W(0x6eb7e5d7)
-Q 2224(R13),F24
-W(0x4e2cd718)
+_OX(1680,R13,F22,0x6eb6a6d7)
+_LO(F23,l16,2224,F22,0x6e36e5b6)
+_OX(2224,R13,F23,0x6eb7e5d7)
+_OX(2224,R13,F24,0x4e2cd718)
 Q 2224(R13),F25
-W3(0x4e23d739,0x4eacd71a,0x4f375718)
-Q 2224(R13),F27
-W8(0x4ebad77b,0x6e2fdf7a,0x4e30d75a,0x6e3adf7a,0x4e31d75a,0x6e3adf7a,0x4e32d75a,0x6e3adf7a)
-W6(0x4e33d75a,0x6e3adf7b,0x4e21d77b,0x4eb8877b,0x4e771f7b,0x6eb61f79)
-Q 1952(R13),F22
-PRODUCT(0x6e39ded7,0x4e36d6dc,0x6e39df9c,0x6ebd1f97)
-W6(0x4e341ef7,0x4e22d6f7,0x4e231ef6,0x4f2106f8,0x6ea38ed6,0x4eb51f18)
-W(0x6e381ef7)
+_Qo(0x4e23d739,0x4eacd71a,0x4f375718)
+_x9(2224,R13,F27,0x4ebad77b,0x6e2fdf7a,0x4e30d75a,0x6e3adf7a)
+_7V(0x4e31d75a,0x6e3adf7a)
+_jr(0x4e32d75a,0x6e3adf7a,0x4e33d75a,0x6e3adf7b,0x4e21d77b,0x4eb8877b,0x4e771f7b,0x6eb61f79)
+_OX(1952,R13,F22,0x6e39ded7)
+_B7(0x4e36d6dc,0x6e39df9c,0x6ebd1f97,0x4e341ef7,0x4e22d6f7,0x4e231ef6,0x4f2106f8,0x6ea38ed6)
+_7V(0x4eb51f18,0x6e381ef7)
 l16:
-Q 1680(R13),F24
-W(0x4e361f18)
-Q 864(R13),F22
-Q 1680(R13),F25
-W3(0x4e391ed6,0x4e381d58,0x4e361ef7)
-Q 592(R13),F22
-Q 1408(R13),F25
-W(0x4e791ed6)
-Q 320(R13),F25
-W2(0x6eb86739,0x6eb764a5)
-Q 864(R13),F23
-W(0x4e371f39)
-Q 864(R13),F23
-W4(0x4e361ef7,0x6eb964c6,0x4e371d77,0x4eb784e7)
-NEXT(16,R13,R14,l15)
-inc(16,R12)
-CMP R12,R11
-U(96,F9)
-G(2512,F10)
-U(480,F11)
-G(2672,F13)
-G(2688,F14)
-G(2608,F15)
-U(80,F16)
-G(2704,F17)
-U(400,F18)
+_OX(1680,R13,F24,0x4e361f18)
+_QR(864,R13,F22,1680,F25)
+_Qo(0x4e391ed6,0x4e381d58,0x4e361ef7)
+_QR(592,R13,F22,1408,F25)
+W $0x4e791ed6
+_Ka(320,R13,F25,0x6eb86739,0x6eb764a5)
+_OX(864,R13,F23,0x4e371f39)
+_x9(864,R13,F23,0x4e361ef7,0x6eb964c6,0x4e371d77,0x4eb784e7)
+_nq(l15)
+Q 96(R1),F9
+Q 2512(R2),F10
+Q 480(R1),F11
+_He(2672,R2,F13,2688,F14,2608,F15)
+Q 80(R1),F16
+Q 2704(R2),F17
+Q 400(R1),F18
 BHI l9
-P(F5,2544)
-P(F6,2528)
-P(F7,2560)
+_Qq(F5,2544,F6,2528,F7,2560)
 l8:
-U(768,F1)
-G(2560,F3)
-W2(0x4e211c64,0x4f2a0465)
-G(2576,F6)
-W3(0x4ea584c5,0x4e211ca6,0x4f2a04a5)
-G(2592,F7)
-W2(0x4ea584e7,0x4ea41c83)
-inc(-1,R10)
-CMP $0,R10
-W(0x4ea31c61)
-G(2544,F3)
-G(2528,F4)
-W2(0x4ea61cc5,0x4ea71ce6)
+Q 768(R1),F1
+_Ka(2560,R2,F3,0x4e211c64,0x4f2a0465)
+Q 2576(R2),F6
+_Qo(0x4ea584c5,0x4e211ca6,0x4f2a04a5)
+_Ka(2592,R2,F7,0x4ea584e7,0x4ea41c83)
+_TE(R10)
+W $0x4ea31c61
+_QR(2544,R2,F3,2528,F4)
+_7V(0x4ea61cc5,0x4ea71ce6)
 BHI l3
-U3(256,F7,32,F8,96,F9)
-U3(416,F10,480,F11,624,F12)
-U3(384,F13,208,F14,320,F15)
-U(16,F16)
-W(0x4ea41c91)
-G(2512,F18)
-W4(0x4ea31c73,0x4ea11c34,0x4ea51cb5,0x4ea61cd6)
+_Sr(256,R1,F7,32,F8,96,F9,416,F10,480,F11,624,F12,384,F13,208,F14)
+_QR(320,R1,F15,16,F16)
+W $0x4ea41c91
+_x9(2512,R2,F18,0x4ea31c73,0x4ea11c34,0x4ea51cb5,0x4ea61cd6)
 l2:
-W6(0x6ea28e61,0x4f3656a3,0x6e2a1e64,0x4f210484,0x4ea31e94,0x4ead1c84)
-STORE(312(R3),R8,R9,F3,0x6eb21e83)
-W5(0x6e241e73,0x4f210683,0x4e611e73,0x6ea38ed6,0x4f2a0694)
-STORE(288(R3),R8,R9,F1,0x6eb21e61)
-U(768,F1)
-W3(0x4e211e94,0x6eb48eb5,0x4e351ed6)
-U(800,F3)
-W6(0x4e761c76,0x6eb66631,0x6eb184e4,0x6ea28e31,0x4e711e52,0x6eb2a645)
-ANY(F5)
-BEQ l17
-STORE(120(R0),R8,R9,F5,0x6eb21c85)
-D $1,R8
-MOVW R8,144(R0)
+_Oy(0x6ea28e61,0x4f3656a3,0x6e2a1e64,0x4f210484)
+_Lm(0x4ea31e94,0x4ead1c84,312,R3,R8,R9,F3)
+_Tl(0x6eb21e83,F3,R8)
+_Oy(0x6e241e73,0x4f210683,0x4e611e73,0x6ea38ed6)
+_tD(0x4f2a0694,288,R8,R9,F1)
+_Tl(0x6eb21e61,F1,R8)
+Q 768(R1),F1
+_Qo(0x4e211e94,0x6eb48eb5,0x4e351ed6)
+_x9(800,R1,F3,0x4e761c76,0x6eb66631,0x6eb184e4,0x6ea28e31)
+_7V(0x4e711e52,0x6eb2a645)
+_JR(F5,l17,R8,R9,0x6eb21c85)
 l17:
 CMP R6,R7
-U3(0,F1,192,F3,240,F4)
-U(304,F5)
-U(768,F6)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_XM(0,R1,F1,192,F3,240,F4,304,F5,768,F6)
+_6e(l1)
+_Ua
+_OZ
+RET
 
 TEXT ·nCI_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,1952)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(128,F2,192,F3,720,F4)
-U3(256,F5,304,F6,32,F7)
-U3(96,F8,480,F9,624,F10)
-U3(768,F11,816,F12,208,F13)
-U3(240,F14,320,F15,16,F16)
-U3(272,F17,288,F18,880,F19)
+_Xe
+_5t
+_UL
+_Vw
+_Y3(1952)
+_Uy(R5)
+_X4
+_Jx(128,192,720,256,304,32,96,480)
+_Sr(624,R1,F10,768,F11,816,F12,208,F13,240,F14,320,F15,16,F16,272,F17)
+_QR(288,R1,F18,880,F19)
 l1:
-D R6,R8
-VLD1R (R8),[V20.S4]
-W(0x4ea18694)
-DUP(8,R8,R9,V21)
-W(0x4eb436b5)
-DUP(4,R8,R9,V22)
-W2(0x4eb436d6,0x4e761eb5)
-P(F21,1968)
-MOVWU (R8),R9
-W5(0x4ea21c54,0x4ea21c56,0x4ea21c57,0x4ea21c58,0x4ea21c59)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(120(R3),R11,R9,F26)
-U(64,F27)
-W(0x4ebb9f5a)
-P(F26,2064)
-LOAD(144(R3),R11,R9,F27)
-W(0x4e22e76c)
-P(F12,2080)
-D 240(R3),R11
-ADD R9<<2,R11,R11
-P(F24,2032)
-Q (R11),F24
-U(144,F11)
-W(0x6e2bdf18)
-P(F24,2096)
-U(160,F11)
-W(0x6e2bdf7b)
-P(F27,2112)
-LOAD(24(R3),R11,R9,F11)
-P(F11,2128)
-D 72(R3),R11
-ADD R9<<2,R11,R11
-P(F22,2000)
-Q (R11),F22
-P(F22,2144)
-D 168(R3),R11
-ADD R9<<2,R11,R11
-P(F25,2048)
-Q (R11),F25
-P(F25,2160)
-D 288(R3),R11
-ADD R9<<2,R11,R11
-P(F23,2016)
-Q (R11),F23
-P(F23,2176)
-DUP(12,R8,R11,V4)
-ADD $16,R8,R11
-P(F20,1984)
-VLD1R (R11),[V20.S4]
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F23)
-W2(0x6ea486f7,0x4e21daf7)
-LOAD(240(R0),R12,R11,F4)
-W2(0x6eb48484,0x4e21d884)
-DUP2(360,364,R0,R11,V20,V10)
-PRODUCT(0x6e2ade9b,0x4e34d69c,0x6e2adf9c,0x6ebd1f9b)
-U(176,F10)
-W4(0x4ebbf55b,0x4e23d77b,0x6e37def4,0x4e24cc94)
-PRODUCT(0x6e2dde8a,0x4e34d69c,0x6e2ddf9c,0x6ebd1f8a)
-U(224,F20)
-PRODUCT(0x6e34df78,0x4e3bd77c,0x6e34df9c,0x6ebd1f98)
-W6(0x4e38cf6a,0x4eaad44a,0x4eae1dd8,0x6eb51d58,0x6eaf6c2a,0x6eaa44aa)
-Q F24,44352(R5)
-Q F23,44416(R5)
-Q F4,44480(R5)
-Q F27,44544(R5)
+_u7(V20,0x4ea18694,V21)
+_cF(0x4eb436b5,V22,0x4eb436d6,0x4e761eb5)
+_Wu(F21,1968)
+_Oy(0x4ea21c54,0x4ea21c56,0x4ea21c57,0x4ea21c58)
+W $0x4ea21c59
+_mk
+BLS l2
+_0L(120,R3,R11,R9,F26)
+_qz(64,F27,0x4ebb9f5a,F26,2064,R2)
+_FU(144,R3,R11,R9,F27,0x4e22e76c)
+_Oo(F12,2080,240)
+_H3(F24,2032,R11)
+_qz(144,F11,0x6e2bdf18,F24,2096,R2)
+_qz(160,F11,0x6e2bdf7b,F27,2112,R2)
+_jP(24,F11,2128)
+_B7Z(72,F22,2000,2144)
+_B7Z(168,F25,2048,2160)
+_B7Z(288,F23,2016,2176)
+_Iz(V4,1984)
+_ZV(216,R0,R12,R11,F23,0x6ea486f7,0x4e21daf7,240,F4)
+_7V(0x6eb48484,0x4e21d884)
+_Co(360,R0,R11,V20,364,V10)
+W $0x6e2ade9b
+_DF(0x4e34d69c,0x6e2adf9c,0x6ebd1f9b)
+_x9(176,R1,F10,0x4ebbf55b,0x4e23d77b,0x6e37def4,0x4e24cc94)
+W $0x6e2dde8a
+_DF(0x4e34d69c,0x6e2ddf9c,0x6ebd1f8a)
+_OX(224,R1,F20,0x6e34df78)
+_B7(0x4e3bd77c,0x6e34df9c,0x6ebd1f98,0x4e38cf6a,0x4eaad44a,0x4eae1dd8,0x6eb51d58,0x6eaf6c2a)
+W $0x6eaa44aa
+_zo(F24,44352,R5,F23,44416,F4,44480,F27,44544)
 Q F10,44608(R5)
-G(2016,F1)
-G(2000,F3)
-G(1984,F4)
-G(2048,F5)
-G(2032,F6)
+_XM(2016,R2,F1,2000,F3,1984,F4,2048,F5,2032,F6)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V7)
-P(F7,2192)
-DUP(16,R8,R13,V8)
-P(F8,2208)
-DUP3(20,24,28,R8,R13,V9,V10,V11)
-VLD1R (R8),[V12.S4]
-U(16,F13)
-W(0x4ead858c)
-P(F12,2224)
-U(272,F14)
-U(0,F15)
-W2(0x4e2e1df0,0x4f225610)
-U(288,F17)
-W(0x4e311df2)
+_n8(V7,F7,2192,V8,F8,2208)
+_pz(2224)
+_QR(272,R1,F14,0,F15)
+_iu(0x4e2e1df0,0x4f225610,288,F17,0x4e311df2)
 D R5,R13
-W(0x4eb21e10)
-P(F1,2016)
-P(F3,2000)
-P(F4,1984)
-P(F5,2048)
-P(F6,2032)
-U(304,F1)
+W $0x4eb21e10
+_zo(F1,2016,R2,F3,2000,F4,1984,F5,2048)
+Q F6,2032(R2)
+Q 304(R1),F1
 l4:
-DUP2(8,12,R6,R14,V3,V4)
-W2(0x6ea384e5,0x6ea48506)
-MOVWU (R6),R14
-VLD1R (R6),[V12.S4]
-W(0x4eaf858c)
-DUP(4,R6,R15,V13)
-G(2224,F7)
-U(320,F8)
-U(256,F14)
-l5:
-LOAD(288(R0),R15,R14,F15)
-W2(0x6ea585ef,0x4e21d9ef)
-LOAD(312(R0),R15,R14,F17)
-W8(0x6ea68631,0x4e21da31,0x4eac35b2,0x4e211df3,0x4ea9d673,0x4ea26673,0x4e211e34,0x4eaad694)
-W8(0x4ea26694,0x6e33de73,0x4e34ce93,0x6e2bdd74,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
-FMOVS F18,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F18
-LSR $6,R15,R15
-W(0x6ea78593)
-LOAD((R3),R16,R14,F20)
-W(0x4ea38694)
-LOAD(48(R3),R16,R14,F21)
-W(0x4ea486b5)
-LOAD(96(R3),R16,R14,F22)
-LOAD(192(R3),R16,R14,F23)
-LOAD(216(R3),R16,R14,F24)
-W8(0x6ea86e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
-W2(0x4e953a96,0x4e957a94)
-Q F23,45888(R13)
-Q F25,45904(R13)
-Q F22,45920(R13)
-Q F20,45936(R13)
-W8(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
-Q F23,54336(R13)
-Q F20,54352(R13)
-Q F22,54368(R13)
-Q F21,54384(R13)
-W(0x4eb01e14)
-inc(64,R13)
-U(880,F21)
-W3(0x4eb58610,0x4eb41e73,0x4e120273)
-ADD R12<<2,R5,R16
-Q F19,33792(R16)
-W2(0x6e2fddf3,0x4e31ce33)
-U(208,F20)
-PRODUCT(0x6e34de76,0x4e33d67c,0x6e34df9c,0x6ebd1f96)
-W(0x4e1202d6)
-ADD R12<<2,R5,R16
-Q F22,35904(R16)
-W(0x4e1201ef)
-ADD R12<<2,R5,R16
-Q F15,38016(R16)
-W(0x4e120231)
-ADD R12<<2,R5,R16
-Q F17,40128(R16)
-ADD R15,R12,R12
-U(848,F15)
-W(0x4eaf858c)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(2192,F7)
-G(2208,F8)
-U(0,F15)
+_2W(R14,V3,V4,0x6ea384e5,0x6ea48506)
+_sF(R14,V12,0x4eaf858c,R15,V13)
+Q 2224(R2),F7
+_IM(320,256,l5,F17,0x6ea68631,0x4e21da31,0x4e211e34)
+_7J(F18)
+W $0x6ea78593
+_FX(R16,R14,F20,0x4ea38694,48,F21)
+W $0x4ea486b5
+_eG(96,F22,192,F23)
+_0L(216,R3,R16,R14,F24)
+_jr(0x6ea86e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
+_7V(0x4e953a96,0x4e957a94)
+_zo(F23,45888,R13,F25,45904,F22,45920,F20,45936)
+_jr(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
+_zo(F23,54336,R13,F20,54352,F22,54368,F21,54384)
+W $0x4eb01e14
+ADD $64,R13,R13
+Q 880(R1),F21
+_v2(0x4eb58610,0x4e31ce33,208)
+_eU(0x4e120231,F17,848)
+_uW(R14,R15)
+_Fb(l5)
+_QR(2192,R2,F7,2208,F8)
+Q 0(R1),F15
 BHI l4
-ADD R12<<2,R5,R11
-U(352,F3)
-Q F3,33792(R11)
+_4F(352,F3)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
-D R5,R20
+_no(l6,V4,V5,V6,V7)
+_kt(V8)
 l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea28f39,0x6e24e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e28e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_0A(0x4e25ced8,0x4e26cef8,0x4e271e99,0x6e24e718)
+_Du
+_ED(0x6e28e718)
+_BX
+_L3
+_Lp
+_In(F20)
+_DS(l7)
+_rw
+_TE(R14)
 BHI l6
-Q 44672(R5),F4
-W(0x6f3e0484)
-P(F4,2192)
-W4(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
+_py(F4,0x6f3e0484,2192)
+_Oy(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
+_v0E(F5)
 BLS l8
 D $0,R12
-U(192,F1)
-G(1984,F3)
-G(2016,F5)
-G(2048,F6)
-G(2000,F7)
-U(32,F8)
-U(96,F9)
-G(1968,F10)
-U3(480,F11,624,F12,720,F13)
-G(2128,F14)
-G(2144,F15)
-G(2064,F16)
-U(80,F17)
-G(2160,F18)
-l9:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
-VDUP R12,V19.S4
-W(0x6eb38493)
+Q 192(R1),F1
+_7Z(1984,R2,F3,2016,F5,2048,F6,2000,F7)
+_QR(32,R1,F8,96,F9)
+Q 1968(R2),F10
+_He(480,R1,F11,624,F12,720,F13)
+_He(2128,R2,F14,2144,F15,2064,F16)
+Q 80(R1),F17
+Q 2160(R2),F18
+_dZ(l9)
+_5h
+_YW
+_Ue
+W $0x6eb38493
 D R2,R15
-P(F5,2016)
-P(F6,2048)
-P(F7,2000)
-U3(48,F5,400,F6,416,F7)
-G(2080,F11)
-U(432,F12)
-U(112,F13)
+_Qq(F5,2016,F6,2048,F7,2000)
+_He(48,R1,F5,400,F6,416,F7)
+Q 2080(R2),F11
+_QR(432,R1,F12,112,F13)
 l10:
-W(0x4ea23674)
-RECORD((R13),R16,R5,45888,F21)
-RECORD(2112(R13),R16,R5,45888,F22)
-RECORD(4224(R13),R16,R5,45888,F23)
-RECORD(6336(R13),R16,R5,45888,F24)
-W8(0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963ab7,0x4e967ab5)
-W8(0x6eae8718,0x6eaf8739,0x4e21db18,0x4e21db39,0x4eb78617,0x6eb73636,0x6eb58e55,0x6e38dd18)
-W6(0x6e39dd19,0x6e38df18,0x6e39df39,0x4e39d718,0x6e38e4b9,0x6ea1fb18)
-W(0x4e391e94)
+_dn(0x4ea23674)
+_pj
+_jr(0x6eae8718,0x6eaf8739,0x4e21db18,0x4e21db39,0x4eb78617,0x6eb73636,0x6eb58e55,0x6e38dd18)
+_Oy(0x6e39dd19,0x6e38df18,0x6e39df39,0x4e39d718)
+_Qo(0x6e38e4b9,0x6ea1fb18,0x4e391e94)
 Q F20,48(R15)
-W2(0x4e761e96,0x4e361cd6)
+_7V(0x4e761e96,0x4e361cd6)
 Q F22,320(R15)
-W3(0x6ea9e716,0x4ea91d39,0x6eb61f19)
+_Qo(0x6ea9e716,0x4ea91d39,0x6eb61f19)
 Q F25,592(R15)
-W3(0x6e27e739,0x4eab1f39,0x4e751f39)
+_Qo(0x6e27e739,0x4eab1f39,0x4e751f39)
 Q F25,864(R15)
-W(0x6eb9a735)
-ANY(F21)
-BEQ l11
-W(0x6eb76db7)
+W $0x6eb9a735
+_Gz(F21,l11)
+W $0x6eb76db7
 Q F23,1136(R15)
 l11:
-SKIP(408(R0),R16,0,l12)
-D 392(R0),R16
-W2(0x4e201d55,0x4eb1bab5)
-FMOVS F21,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e341d54,0x4e201e94,0x4eb1ba94)
-FMOVS F20,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_WH(R16,l12)
+_7V(0x4e201d55,0x4eb1bab5)
+_rC(F21,R17,R16)
+_Qo(0x4e341d54,0x4e201e94,0x4eb1ba94)
+_MX(F20,R17,R16)
 l12:
-inc(4,R13)
-W(0x4eac8673)
-NEXT(16,R15,R14,l10)
+_wc(0x4eac8673)
+_AX(16,R15,R14,l10)
 ADD R12<<2,R5,R13
 D R2,R15
-U3(480,F13,896,F14,912,F15)
-U3(448,F16,464,F17,512,F18)
-G(2096,F19)
-U3(528,F20,544,F21,560,F22)
-U(576,F23)
-G(2112,F24)
+_hl(480,R1,F13,896,F14,912,F15,448,F16,464,F17,512,F18)
+Q 2096(R2),F19
+_7Z(528,R1,F20,544,F21,560,F22,576,F23)
+Q 2112(R2),F24
 l13:
-Q 864(R15),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l14
-RECORD((R13),R16,R5,54336,F25)
-RECORD(2112(R13),R16,R5,54336,F26)
-RECORD(4224(R13),R16,R5,54336,F27)
-RECORD(6336(R13),R16,R5,54336,F0)
-W3(0x4e9b3b39,0x4e803b5a,0x4e9a3b39)
+_OX(864,R15,F25,0x6eb9a73a)
+_Gz(F26,l14)
+_JJ(54336,F25)
+_u8(54336,F26,F27)
+Q 54336(R16),F0
+_Qo(0x4e9b3b39,0x4e803b5a,0x4e9a3b39)
 Q 1136(R15),F0
 D 264(R3),R16
-W2(0x4eae9c1a,0x4eaf875a)
+_7V(0x4eae9c1a,0x4eaf875a)
 PAGE(R16)
-W(0x4e1a639a)
-SKIP(80(R1),R17,16,l15)
+W $0x4e1a639a
+_Lr(80,R1,R17,16)
+BLS l15
 GATHER(V26,V0,R16)
 l15:
 Q F26,1408(R15)
 Q 592(R15),F0
-Q 592(R15),F26
-PRODUCT(0x6e3adc1b,0x4e20d41c,0x6e3adf9c,0x6ebd1f9b)
-W8(0x4e3bf61b,0x6e3be620,0x6ead877a,0x4f290744,0x4e321f5a,0x4e21d884,0x4ead875a,0x4ea1d745)
-W3(0x4e21d75a,0x6ea01c9b,0x6e3afca5)
-PRODUCT(0x6e39de60,0x4e33d67c,0x6e39df9c,0x6ebd1f80)
-W6(0x6e25dca4,0x6e34dc99,0x4e35d739,0x6e39dc99,0x4e36d739,0x6e39dc84)
-W(0x4e37d484)
-PRODUCT(0x6e24dcb9,0x4e25d4bc,0x6e24df9c,0x6ebd1f99)
-W(0x4e39d77b)
-PRODUCT(0x6e3bdf04,0x4e38d71c,0x6e3bdf9c,0x6ebd1f84)
-W(0x4ea4d400)
+_OX(592,R15,F26,0x6e3adc1b)
+_B7(0x4e20d41c,0x6e3adf9c,0x6ebd1f9b,0x4e3bf61b,0x6e3be620,0x6ead877a,0x4f290744,0x4e321f5a)
+_Oy(0x4e21d884,0x4ead875a,0x4ea1d745,0x4e21d75a)
+_Qo(0x6ea01c9b,0x6e3afca5,0x6e39de60)
+_B7(0x4e33d67c,0x6e39df9c,0x6ebd1f80,0x6e25dca4,0x6e34dc99,0x4e35d739,0x6e39dc99,0x4e36d739)
+_Qo(0x6e39dc84,0x4e37d484,0x6e24dcb9)
+_DD(0x4e25d4bc,0x6e24df9c,0x6ebd1f99,0x4e39d77b)
+W $0x6e3bdf04
+_DD(0x4e38d71c,0x6e3bdf9c,0x6ebd1f84,0x4ea4d400)
 Q F0,1680(R15)
-G(1952,F0)
-G(2192,F4)
-U(48,F5)
+_QR(1952,R2,F0,2192,F4)
+Q 48(R1),F5
 l14:
-inc(4,R13)
-NEXT(16,R15,R14,l13)
-D R2,R13
-U3(624,F13,592,F14,608,F15)
-U3(240,F16,640,F17,656,F18)
-U3(672,F19,688,F20,704,F21)
-G(2176,F22)
+ADD $4,R13,R13
+_Ng(l13)
+_Sr(624,R1,F13,592,F14,608,F15,240,F16,640,F17,656,F18,672,F19,688,F20)
+Q 704(R1),F21
+Q 2176(R2),F22
 l16:
-Q 864(R13),F23
-W(0x6eb7a6f8)
-ANY(F24)
-BEQ l17
-Q 1680(R13),F23
-W(0x6e37e5d7)
-Q 1680(R13),F24
-W(0x6eb8e5f8)
-Q 1680(R13),F25
-W(0x4e2dd739)
+_OX(864,R13,F23,0x6eb7a6f8)
+_LO(F24,l17,1680,F23,0x6e37e5d7)
+_OX(1680,R13,F24,0x6eb8e5f8)
+_OX(1680,R13,F25,0x4e2dd739)
 Q 1680(R13),F26
-W3(0x4e30d75a,0x4eadd73b,0x4f375739)
-Q 1680(R13),F0
-W8(0x4ebbd400,0x6e31dc1b,0x4e32d77b,0x6e3bdc1b,0x4e33d77b,0x6e3bdc1b,0x4e34d77b,0x6e3bdc1b)
-W6(0x4e35d77b,0x6e3bdc00,0x4e21d400,0x4eb98400,0x4e781c00,0x6eb71c1a)
-Q 1408(R13),F0
-PRODUCT(0x6e3adc17,0x4e20d41c,0x6e3adf9c,0x6ebd1f97)
-W2(0x4e22e6e0,0x6e36fef7)
+_Qo(0x4e30d75a,0x4eadd73b,0x4f375739)
+_x9(1680,R13,F0,0x4ebbd400,0x6e31dc1b,0x4e32d77b,0x6e3bdc1b)
+_7V(0x4e33d77b,0x6e3bdc1b)
+_jr(0x4e34d77b,0x6e3bdc1b,0x4e35d77b,0x6e3bdc00,0x4e21d400,0x4eb98400,0x4e781c00,0x6eb71c1a)
+_OX(1408,R13,F0,0x6e3adc17)
+_DD(0x4e20d41c,0x6e3adf9c,0x6ebd1f97,0x4e22e6e0)
+W $0x6e36fef7
 l17:
-Q 864(R13),F24
-W(0x4e601f18)
-Q 48(R13),F0
-W2(0x4e381c00,0x4e201ef7)
+_Jt(864,R13,F24,0x4e601f18,48,F0)
+_7V(0x4e381c00,0x4e201ef7)
 Q F23,592(R13)
-inc(16,R13)
-CMP R13,R14
-G(1952,F0)
+_M2(16,R13,R14)
+Q 1952(R2),F0
 BHI l16
 D R2,R13
-G(2016,F19)
-G(2048,F20)
-G(2000,F21)
-U(720,F22)
-U(736,F23)
+_He(2016,R2,F19,2048,F20,2000,F21)
+_QR(720,R1,F22,736,F23)
 l18:
-Q 320(R13),F24
-W(0x6eb86463)
-Q 592(R13),F24
-W5(0x4e36d718,0x4eb8d6f9,0x4eb88673,0x6e361f18,0x4eb81e94)
-Q 592(R13),F24
-W2(0x4e39d718,0x4eb886b5)
-NEXT(16,R13,R14,l18)
-inc(16,R12)
-CMP R12,R11
-W3(0x4eb31e65,0x4eb41e86,0x4eb51ea7)
-U(480,F11)
-W2(0x4ead1dac,0x4eb61ecd)
-G(2128,F14)
-G(2144,F15)
-G(2064,F16)
-U(80,F17)
-G(2160,F18)
+_OX(320,R13,F24,0x6eb86463)
+_x9(592,R13,F24,0x4e36d718,0x4eb8d6f9,0x4eb88673,0x6e361f18)
+W $0x4eb81e94
+_Ka(592,R13,F24,0x4e39d718,0x4eb886b5)
+_nq(l18)
+_Qo(0x4eb31e65,0x4eb41e86,0x4eb51ea7)
+_Ka(480,R1,F11,0x4ead1dac,0x4eb61ecd)
+_He(2128,R2,F14,2144,F15,2064,F16)
+Q 80(R1),F17
+Q 2160(R2),F18
 BHI l9
-P(F3,1984)
-P(F5,2016)
-P(F6,2048)
-P(F7,2000)
+_zo(F3,1984,R2,F5,2016,F6,2048,F7,2000)
 l8:
-D $2147483647,R12
-AND R12,R11,R11
+_39(R12,R11)
 VDUP R11,V1.S4
-U(752,F3)
-W(0x4ea39c24)
-U(720,F5)
-W(0x4ea59c21)
-G(2000,F6)
-W(0x6ea484c4)
-G(2016,F7)
-W(0x6ea184e1)
-U(768,F8)
-W5(0x4e281c86,0x4f2a0484,0x4ea48421,0x4e281c27,0x4f2a0421)
-G(2032,F4)
-W(0x4ea18484)
-inc(-1,R10)
-CMP $0,R10
-W2(0x4ea71ce1,0x4ea61cc3)
-P(F4,2032)
-G(1984,F4)
-G(2048,F5)
-G(2032,F6)
+_jc(752,R1,F3,0x4ea39c24,720,F5,0x4ea59c21)
+_jc(2000,R2,F6,0x6ea484c4,2016,F7,0x6ea184e1)
+_x9(768,R1,F8,0x4e281c86,0x4f2a0484,0x4ea48421,0x4e281c27)
+W $0x4f2a0421
+_OX(2032,R2,F4,0x4ea18484)
+_TE(R10)
+_7V(0x4ea71ce1,0x4ea61cc3)
+Q F4,2032(R2)
+_He(1984,R2,F4,2048,F5,2032,F6)
 BHI l3
-U3(32,F7,96,F8,480,F9)
-U3(624,F10,768,F11,816,F12)
-U3(208,F13,240,F14,320,F15)
-U3(16,F16,272,F17,288,F18)
-U(880,F19)
-W(0x4ea41c94)
-G(1968,F21)
-W4(0x4ea31c76,0x4ea11c37,0x4ea61cd8,0x4ea51cb9)
+_Sr(32,R1,F7,96,F8,480,F9,624,F10,768,F11,816,F12,208,F13,240,F14)
+_7Z(320,R1,F15,16,F16,272,F17,288,F18)
+_OX(880,R1,F19,0x4ea41c94)
+_x9(1968,R2,F21,0x4ea31c76,0x4ea11c37,0x4ea61cd8,0x4ea51cb9)
 l2:
-W5(0x4e21db18,0x4e21daf7,0x4e21dad6,0x6f290739,0x6ea28f39)
-U(800,F1)
-W3(0x4e791c39,0x6e2cdf18,0x6eb96694)
-U(256,F3)
-W4(0x6eb48464,0x6ea28e94,0x4e741eb4,0x6eb4a685)
-ANY(F5)
-BEQ l19
-STORE(120(R0),R8,R9,F5,0x6eb41c85)
-D $1,R8
-MOVW R8,144(R0)
+_Oy(0x4e21db18,0x4e21daf7,0x4e21dad6,0x6f290739)
+W $0x6ea28f39
+Q 800(R1),F1
+_Qo(0x4e791c39,0x6e2cdf18,0x6eb96694)
+_x9(256,R1,F3,0x6eb48464,0x6ea28e94,0x4e741eb4,0x6eb4a685)
+_JR(F5,l19,R8,R9,0x6eb41c85)
 l19:
-W3(0x4e37d718,0x6e2cdf18,0x4e36d718)
-U(832,F4)
-W(0x6e24df18)
-STORE(312(R3),R8,R9,F5,0x6eb51f05)
-CMP R6,R7
-U3(0,F1,192,F3,720,F4)
-U(256,F5)
-U(304,F6)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_Qo(0x4e37d718,0x6e2cdf18,0x4e36d718)
+_OX(832,R1,F4,0x6e24df18)
+_FU(312,R3,R8,R9,F5,0x6eb51f05)
+_bY(F5)
+_XM(0,R1,F1,192,F3,720,F4,256,F5,304,F6)
+_6e(l1)
+_Ua
+_OZ
+RET
 
 TEXT ·nCIInUnits_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,1952)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(176,F2,848,F3,256,F4)
-U3(816,F5,64,F6,384,F7)
-U3(432,F8,32,F9,144,F10)
-U3(560,F11,704,F12,912,F13)
-U(1024,F14)
-U(1040,F15)
+_Xe
+_5t
+_UL
+_Vw
+_Y3(1952)
+_Uy(R5)
+_X4
+_Jx(176,848,256,816,64,384,432,32)
+_hl(144,R1,F10,560,F11,704,F12,912,F13,1024,F14,1040,F15)
 l1:
-D R6,R8
-VLD1R (R8),[V16.S4]
-W(0x4ea18610)
-DUP(8,R8,R9,V17)
-W(0x4eb03631)
-DUP(4,R8,R9,V18)
-W2(0x4eb03652,0x4e721e31)
-P(F17,1968)
-MOVWU (R8),R9
-W8(0x4ea21c50,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(96(R3),R11,R9,F25)
-W(0x4e261f39)
-U(80,F26)
-W2(0x6eb9375b,0x4eb99f4d)
-P(F13,2112)
-U(208,F26)
-W(0x4e7b1f5b)
-P(F27,2128)
-U(128,F26)
-W(0x6eb96f59)
-U(224,F26)
-P(F23,2080)
-W3(0x4e3a1f37,0x4f2156f7,0x4eb78739)
+_u7(V16,0x4ea18610,V17)
+_cF(0x4eb03631,V18,0x4eb03652,0x4e721e31)
+_Wu(F17,1968)
+_jr(0x4ea21c50,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58)
+_mk
+BLS l2
+_FU(96,R3,R11,R9,F25,0x4e261f39)
+_Ka(80,R1,F26,0x6eb9375b,0x4eb99f4d)
+Q F13,2112(R2)
+_qz(208,F26,0x4e7b1f5b,F27,2128,R2)
+_OX(128,R1,F26,0x6eb96f59)
+Q 224(R1),F26
+Q F23,2080(R2)
+_Qo(0x4e3a1f37,0x4f2156f7,0x4eb78739)
 D 192(R3),R11
-W2(0x4eae9f37,0x4eaf86f7)
+_7V(0x4eae9f37,0x4eaf86f7)
 ADD $64,R11,R12
 PAGE(R12)
-W(0x4e176397)
-SKIP(80(R1),R12,16,l3)
-inc(64,R11)
+W $0x4e176397
+_Lr(80,R1,R12,16)
+BLS l3
+ADD $64,R11,R11
 GATHER(V23,V25,R11)
 l3:
 D 192(R3),R11
-W2(0x4eae9f3a,0x4eaf875a)
+_7V(0x4eae9f3a,0x4eaf875a)
 ADD $128,R11,R12
 PAGE(R12)
-W(0x4e1a639a)
-SKIP(80(R1),R12,16,l4)
-inc(128,R11)
+W $0x4e1a639a
+_Lr(80,R1,R12,16)
+BLS l4
+ADD $128,R11,R11
 GATHER(V26,V25,R11)
 l4:
 D 192(R3),R11
-P(F20,2032)
-W2(0x4eae9f34,0x4eaf8694)
+Q F20,2032(R2)
+_7V(0x4eae9f34,0x4eaf8694)
 PAGE(R11)
-W(0x4e146394)
-SKIP(80(R1),R12,16,l5)
+W $0x4e146394
+_Lr(80,R1,R12,16)
+BLS l5
 GATHER(V20,V25,R11)
 l5:
-W2(0x6ea2e6f9,0x6e3afc9a)
-P(F26,2144)
-P(F19,2016)
-U(272,F19)
-W(0x6e33de94)
-P(F20,2160)
-U(288,F19)
-W(0x6e33def7)
-P(F23,2176)
-U(112,F19)
-W(0x4e391e79)
-U(304,F19)
-W(0x4e391e79)
-P(F25,2192)
-LOAD(24(R3),R11,R9,F19)
-P(F19,2208)
-LOAD(72(R3),R11,R9,F3)
-P(F3,2224)
-D 144(R3),R11
-ADD R9<<2,R11,R11
-P(F21,2048)
-Q (R11),F21
-P(F21,2240)
+_7V(0x6ea2e6f9,0x6e3afc9a)
+_fT(F26,2144,R2,F19,2016)
+_qz(272,F19,0x6e33de94,F20,2160,R2)
+_qz(288,F19,0x6e33def7,F23,2176,R2)
+_OX(112,R1,F19,0x4e391e79)
+_qz(304,F19,0x4e391e79,F25,2192,R2)
+_jP(24,F19,2208)
+_jP(72,F3,2224)
+_B7Z(144,F21,2048,2240)
 ADD $12,R8,R11
-P(F24,2096)
-VLD1R (R11),[V24.S4]
-ADD $16,R8,R11
-P(F22,2064)
-VLD1R (R11),[V22.S4]
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F5)
-W2(0x6eb884a5,0x4e21d8a5)
-LOAD(240(R0),R12,R11,F24)
-W2(0x6eb68718,0x4e21db18)
-DUP2(360,364,R0,R11,V22,V26)
-PRODUCT(0x6e3adecf,0x4e36d6dc,0x6e3adf9c,0x6ebd1f8f)
-U(320,F22)
-W4(0x4eaff6cf,0x4e24d5ef,0x6e25dcba,0x4e38cf1a)
-U(336,F22)
-PRODUCT(0x6e36df4e,0x4e3ad75c,0x6e36df9c,0x6ebd1f8e)
-U(352,F26)
-PRODUCT(0x6e3addec,0x4e2fd5fc,0x6e3adf9c,0x6ebd1f8c)
-W2(0x4e2ccdee,0x4eaed44e)
-U(368,F12)
-W(0x6eb11dcc)
-U(448,F14)
-W2(0x6eae6c3a,0x6eba44fa)
-Q F12,44352(R5)
-Q F5,44416(R5)
-Q F24,44480(R5)
-Q F15,44544(R5)
+Q F24,2096(R2)
+_Ml(R11,V24,16,R8)
+_wD(F22,2064,V22)
+_ZV(216,R0,R12,R11,F5,0x6eb884a5,0x4e21d8a5,240,F24)
+_7V(0x6eb68718,0x4e21db18)
+_Co(360,R0,R11,V22,364,V26)
+W $0x6e3adecf
+_DF(0x4e36d6dc,0x6e3adf9c,0x6ebd1f8f)
+_x9(320,R1,F22,0x4eaff6cf,0x4e24d5ef,0x6e25dcba,0x4e38cf1a)
+_OX(336,R1,F22,0x6e36df4e)
+_DF(0x4e3ad75c,0x6e36df9c,0x6ebd1f8e)
+_OX(352,R1,F26,0x6e3addec)
+_DD(0x4e2fd5fc,0x6e3adf9c,0x6ebd1f8c,0x4e2ccdee)
+W $0x4eaed44e
+_Jt(368,R1,F12,0x6eb11dcc,448,F14)
+_7V(0x6eae6c3a,0x6eba44fa)
+_zo(F12,44352,R5,F5,44416,F24,44480,F15,44544)
 Q F26,44608(R5)
-G(2064,F1)
-G(2048,F3)
-G(2096,F4)
-G(2016,F5)
-G(2032,F6)
+_XM(2064,R2,F1,2048,F3,2096,F4,2016,F5,2032,F6)
 l6:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V7)
-P(F7,2256)
-DUP(16,R8,R13,V8)
-P(F8,2272)
-DUP3(20,24,28,R8,R13,V9,V10,V11)
-VLD1R (R8),[V12.S4]
-U(16,F13)
-W(0x4ead858c)
-P(F12,2288)
-U(400,F14)
-U(0,F15)
-W2(0x4e2e1df1,0x4f225631)
-U(416,F19)
-W(0x4e331df4)
+_n8(V7,F7,2256,V8,F8,2272)
+_pz(2288)
+_QR(400,R1,F14,0,F15)
+_iu(0x4e2e1df1,0x4f225631,416,F19,0x4e331df4)
 D R5,R13
-W(0x4eb41e31)
-P(F1,2064)
-P(F3,2048)
-P(F4,2096)
-P(F5,2016)
-P(F6,2032)
-P(F16,1984)
-P(F18,2000)
-U(432,F1)
+W $0x4eb41e31
+_zo(F1,2064,R2,F3,2048,F4,2096,F5,2016)
+_Qq(F6,2032,F16,1984,F18,2000)
+Q 432(R1),F1
 l7:
-DUP2(8,12,R6,R14,V3,V4)
-W2(0x6ea384e5,0x6ea48506)
-MOVWU (R6),R14
-VLD1R (R6),[V12.S4]
-W(0x4eaf858c)
-DUP(4,R6,R15,V13)
-G(2288,F7)
-U(448,F8)
-U(384,F14)
-l8:
-LOAD(288(R0),R15,R14,F15)
-W2(0x6ea585ef,0x4e21d9ef)
-LOAD(312(R0),R15,R14,F16)
-W8(0x6ea68610,0x4e21da10,0x4eac35b2,0x4e211df3,0x4ea9d673,0x4ea26673,0x4e211e14,0x4eaad694)
-W8(0x4ea26694,0x6e33de73,0x4e34ce93,0x6e2bdd74,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
-FMOVS F18,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F18
-LSR $6,R15,R15
-W(0x6ea78593)
-LOAD((R3),R16,R14,F20)
-W(0x4ea38694)
-LOAD(48(R3),R16,R14,F21)
-W(0x4ea486b5)
-LOAD(168(R3),R16,R14,F22)
-LOAD(216(R3),R16,R14,F23)
-LOAD(120(R3),R16,R14,F24)
-W8(0x6ea86e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
-W2(0x4e953a96,0x4e957a94)
-Q F23,45888(R13)
-Q F25,45904(R13)
-Q F22,45920(R13)
-Q F20,45936(R13)
-W8(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
-Q F23,54336(R13)
-Q F20,54352(R13)
-Q F22,54368(R13)
-Q F21,54384(R13)
-W(0x4eb11e34)
-inc(64,R13)
-U(1008,F21)
-W3(0x4eb58631,0x4eb41e73,0x4e120273)
-ADD R12<<2,R5,R16
-Q F19,33792(R16)
-W2(0x6e2fddf3,0x4e30ce13)
-U(336,F20)
-PRODUCT(0x6e34de76,0x4e33d67c,0x6e34df9c,0x6ebd1f96)
-W(0x4e1202d6)
-ADD R12<<2,R5,R16
-Q F22,35904(R16)
-W(0x4e1201ef)
-ADD R12<<2,R5,R16
-Q F15,38016(R16)
-W(0x4e120210)
-ADD R12<<2,R5,R16
-Q F16,40128(R16)
-ADD R15,R12,R12
-U(976,F15)
-W(0x4eaf858c)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-BHI l8
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(2256,F7)
-G(2272,F8)
-U(0,F15)
+_2W(R14,V3,V4,0x6ea384e5,0x6ea48506)
+_sF(R14,V12,0x4eaf858c,R15,V13)
+Q 2288(R2),F7
+_IM(448,384,l8,F16,0x6ea68610,0x4e21da10,0x4e211e14)
+_7J(F18)
+W $0x6ea78593
+_FX(R16,R14,F20,0x4ea38694,48,F21)
+W $0x4ea486b5
+_eG(168,F22,216,F23)
+_0L(120,R3,R16,R14,F24)
+_jr(0x6ea86e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
+_7V(0x4e953a96,0x4e957a94)
+_zo(F23,45888,R13,F25,45904,F22,45920,F20,45936)
+_jr(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
+_zo(F23,54336,R13,F20,54352,F22,54368,F21,54384)
+W $0x4eb11e34
+ADD $64,R13,R13
+Q 1008(R1),F21
+_v2(0x4eb58631,0x4e30ce13,336)
+_eU(0x4e120210,F16,976)
+_uW(R14,R15)
+_Fb(l8)
+_QR(2256,R2,F7,2272,F8)
+Q 0(R1),F15
 BHI l7
-ADD R12<<2,R5,R11
-U(480,F3)
-Q F3,33792(R11)
+_4F(480,F3)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
-l9:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
-D R5,R20
+_no(l9,V4,V5,V6,V7)
+_kt(V8)
 l10:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea28f39,0x6e24e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e28e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l10)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_0A(0x4e25ced8,0x4e26cef8,0x4e271e99,0x6e24e718)
+_Du
+_ED(0x6e28e718)
+_BX
+_L3
+_Lp
+_In(F20)
+_DS(l10)
+_rw
+_TE(R14)
 BHI l9
-Q 44672(R5),F4
-W(0x6f3e0484)
-P(F4,2256)
-W4(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
+_py(F4,0x6f3e0484,2256)
+_Oy(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
+_v0E(F5)
 BLS l11
 D $0,R12
-U(256,F1)
-G(1984,F3)
-G(2000,F5)
-G(2064,F6)
-G(2096,F7)
-G(2048,F8)
-U3(32,F9,64,F10,144,F11)
-G(1968,F12)
-U3(560,F13,704,F14,816,F15)
-G(2208,F16)
-G(2224,F17)
-U(48,F18)
-l12:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
-VDUP R12,V19.S4
-W(0x6eb38493)
+Q 256(R1),F1
+_XM(1984,R2,F3,2000,F5,2064,F6,2096,F7,2048,F8)
+_He(32,R1,F9,64,F10,144,F11)
+Q 1968(R2),F12
+_He(560,R1,F13,704,F14,816,F15)
+_QR(2208,R2,F16,2224,F17)
+Q 48(R1),F18
+_dZ(l12)
+_5h
+_YW
+_Ue
+W $0x6eb38493
 D R2,R15
-P(F3,1984)
-P(F5,2000)
-P(F6,2064)
-P(F7,2096)
-P(F8,2048)
-U(512,F3)
-G(2240,F4)
-G(2192,F5)
-G(2128,F6)
-U(240,F7)
-U(528,F8)
-G(2112,F13)
-U(96,F14)
-G(2160,F15)
+_zo(F3,1984,R2,F5,2000,F6,2064,F7,2096)
+Q F8,2048(R2)
+Q 512(R1),F3
+_He(2240,R2,F4,2192,F5,2128,F6)
+_QR(240,R1,F7,528,F8)
+Q 2112(R2),F13
+Q 96(R1),F14
+Q 2160(R2),F15
 l13:
-W(0x4ea23674)
-RECORD((R13),R16,R5,45888,F21)
-RECORD(2112(R13),R16,R5,45888,F22)
-RECORD(4224(R13),R16,R5,45888,F23)
-RECORD(6336(R13),R16,R5,45888,F24)
-W8(0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963ab7,0x4e967ab5)
-W8(0x6eb08718,0x6eb18739,0x4e21db18,0x4e21db39,0x6e38dd38,0x6e39dd39,0x6e38df18,0x6e39df39)
-W3(0x4e39d718,0x6e38e656,0x4e361e94)
-SKIP(64(R1),R16,0,l14)
-RECORD((R13),R16,R5,54336,F22)
-RECORD(2112(R13),R16,R5,54336,F25)
-RECORD(4224(R13),R16,R5,54336,F26)
-RECORD(6336(R13),R16,R5,54336,F27)
-W4(0x4e9a3ad6,0x4e9b3b39,0x4e993ad6,0x4eb685b6)
+_dn(0x4ea23674)
+_pj
+_jr(0x6eb08718,0x6eb18739,0x4e21db18,0x4e21db39,0x6e38dd38,0x6e39dd39,0x6e38df18,0x6e39df39)
+_Qo(0x4e39d718,0x6e38e656,0x4e361e94)
+_Lr(64,R1,R16,0)
+BLS l14
+_JJ(54336,F22)
+_u8(54336,F25,F26)
+_x9(54336,R16,F27,0x4e9a3ad6,0x4e9b3b39,0x4e993ad6,0x4eb685b6)
 Q F22,48(R15)
-W(0x6eb635d6)
+W $0x6eb635d6
 l14:
-W6(0x4e761d56,0x4e361c76,0x6eb78c97,0x6e205af7,0x6e25e719,0x6eb664d6)
-W(0x4e341ed6)
+_Oy(0x4e761d56,0x4e361c76,0x6eb78c97,0x6e205af7)
+_Qo(0x6e25e719,0x6eb664d6,0x4e341ed6)
 Q F22,320(R15)
-W3(0x4e791ef6,0x4e361e96,0x4e361cf6)
+_Qo(0x4e791ef6,0x4e361e96,0x4e361cf6)
 Q F22,592(R15)
-W2(0x4e391ef7,0x4e371e97)
+_7V(0x4e391ef7,0x4e371e97)
 Q F23,864(R15)
-W(0x6eb7a6f6)
-ANY(F22)
-BEQ l15
-W3(0x6eabe716,0x4eab1d77,0x6eb61f17)
+W $0x6eb7a6f6
+_Gz(F22,l15)
+_Qo(0x6eabe716,0x4eab1d77,0x6eb61f17)
 Q F23,1136(R15)
-PRODUCT(0x6e35ddf6,0x4e2fd5fc,0x6e35df9c,0x6ebd1f96)
+W $0x6e35ddf6
+_DF(0x4e2fd5fc,0x6e35df9c,0x6ebd1f96)
 Q F22,1408(R15)
 l15:
-SKIP(408(R0),R16,0,l16)
-D 392(R0),R16
-W2(0x4e201d95,0x4eb1bab5)
-FMOVS F21,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e341d94,0x4e201e94,0x4eb1ba94)
-FMOVS F20,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_WH(R16,l16)
+_7V(0x4e201d95,0x4eb1bab5)
+_rC(F21,R17,R16)
+_Qo(0x4e341d94,0x4e201e94,0x4eb1ba94)
+_MX(F20,R17,R16)
 l16:
-inc(4,R13)
-W(0x4ea88673)
-NEXT(16,R15,R14,l13)
-D R2,R13
-U3(560,F17,544,F18,592,F19)
-U3(608,F20,624,F21,640,F22)
-U(656,F23)
-G(2176,F24)
+_wc(0x4ea88673)
+_Ng(l13)
+_hl(560,R1,F17,544,F18,592,F19,608,F20,624,F21,640,F22)
+Q 656(R1),F23
+Q 2176(R2),F24
 l17:
-Q 864(R13),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l18
-Q 1136(R13),F25
-W(0x6e39e659)
-Q 1136(R13),F26
-W6(0x6eb1875a,0x4f29075b,0x4e331f5a,0x4e21db7b,0x4eb1875a,0x4ea1d740)
-W(0x4e21d75a)
+_OX(864,R13,F25,0x6eb9a73a)
+_LO(F26,l18,1136,F25,0x6e39e659)
+_x9(1136,R13,F26,0x6eb1875a,0x4f29075b,0x4e331f5a,0x4e21db7b)
+_Qo(0x4eb1875a,0x4ea1d740,0x4e21d75a)
 Q 1136(R13),F3
-W8(0x6eb91f63,0x6e3afc00,0x6e20dc19,0x6e34df3a,0x4e35d75a,0x6e3adf3a,0x4e36d75a,0x6e3adf39)
-W(0x4e37d739)
-PRODUCT(0x6e39dc1a,0x4e20d41c,0x6e39df9c,0x6ebd1f9a)
-W(0x4e3ad463)
-PRODUCT(0x6e23df00,0x4e38d71c,0x6e23df9c,0x6ebd1f80)
-Q 1408(R13),F3
-W(0x4ea0d463)
+_jr(0x6eb91f63,0x6e3afc00,0x6e20dc19,0x6e34df3a,0x4e35d75a,0x6e3adf3a,0x4e36d75a,0x6e3adf39)
+_7V(0x4e37d739,0x6e39dc1a)
+_DD(0x4e20d41c,0x6e39df9c,0x6ebd1f9a,0x4e3ad463)
+W $0x6e23df00
+_DF(0x4e38d71c,0x6e23df9c,0x6ebd1f80)
+_OX(1408,R13,F3,0x4ea0d463)
 Q F3,1680(R13)
-G(1952,F0)
-U(512,F3)
-l18:
-NEXT(16,R13,R14,l17)
-D R2,R13
-G(1984,F0)
-G(2000,F2)
-G(2064,F3)
-G(2096,F4)
-G(2048,F5)
-U3(816,F6,832,F7,704,F8)
-U3(672,F9,688,F11,368,F12)
-U3(720,F13,736,F14,752,F15)
-U3(768,F16,784,F17,160,F18)
-U(1024,F19)
-U(1040,F20)
+Q 1952(R2),F0
+Q 512(R1),F3
+_Gq(l18,l17)
+_XM(1984,R2,F0,2000,F2,2064,F3,2096,F4,2048,F5)
+_Sr(816,R1,F6,832,F7,704,F8,672,F9,688,F11,368,F12,720,F13,736,F14)
+_hl(752,R1,F15,768,F16,784,F17,160,F18,1024,F19,1040,F20)
 l19:
-Q 320(R13),F21
-W(0x6eb56415)
-Q 592(R13),F22
-W(0x4eb68456)
-Q 864(R13),F23
-W(0x6eb7a6f8)
-ANY(F24)
-BEQ l20
-Q 1680(R13),F23
-W(0x6e37e537)
-Q 1680(R13),F24
-W(0x6eb8e578)
-Q 1680(R13),F25
-W(0x4e28d739)
+_jc(320,R13,F21,0x6eb56415,592,F22,0x4eb68456)
+_OX(864,R13,F23,0x6eb7a6f8)
+_LO(F24,l20,1680,F23,0x6e37e537)
+_OX(1680,R13,F24,0x6eb8e578)
+_OX(1680,R13,F25,0x4e28d739)
 Q 1680(R13),F26
-W3(0x4e2cd75a,0x4ea8d73b,0x4f375739)
-Q 1680(R13),F8
-W8(0x4ebbd508,0x6e2ddd1b,0x4e2ed77b,0x6e3bdd1b,0x4e2fd77b,0x6e3bdd1b,0x4e30d77b,0x6e3bdd1b)
-W6(0x4e31d77b,0x6e3bdd08,0x4e21d508,0x4eb98508,0x4e781d08,0x6eb71d1a)
-SKIP(64(R1),R15,0,l21)
-Q 48(R13),F8
-W(0x6ea86e48)
+_Qo(0x4e2cd75a,0x4ea8d73b,0x4f375739)
+_x9(1680,R13,F8,0x4ebbd508,0x6e2ddd1b,0x4e2ed77b,0x6e3bdd1b)
+_7V(0x4e2fd77b,0x6e3bdd1b)
+_jr(0x4e30d77b,0x6e3bdd1b,0x4e31d77b,0x6e3bdd08,0x4e21d508,0x4eb98508,0x4e781d08,0x6eb71d1a)
+_Lr(64,R1,R15,0)
+BLS l21
+_OX(48,R13,F8,0x6ea86e48)
 D 240(R3),R15
-W2(0x4eb39d17,0x4eb486f7)
+_7V(0x4eb39d17,0x4eb486f7)
 PAGE(R15)
-W(0x4e176397)
-SKIP(96(R1),R16,16,l22)
+W $0x4e176397
+_Lr(96,R1,R16,16)
+BLS l22
 GATHER(V23,V8,R15)
 l22:
-PRODUCT(0x6e3adee8,0x4e37d6fc,0x6e3adf9c,0x6ebd1f88)
+W $0x6e3adee8
+_DF(0x4e37d6fc,0x6e3adf9c,0x6ebd1f88)
 l21:
-W(0x6eaa1d1a)
-G(2144,F8)
-PRODUCT(0x6e3add17,0x4e28d51c,0x6e3adf9c,0x6ebd1f97)
-U(800,F24)
-W(0x4eb7f717)
+W $0x6eaa1d1a
+_OX(2144,R2,F8,0x6e3add17)
+_DF(0x4e28d51c,0x6e3adf9c,0x6ebd1f97)
+_OX(800,R1,F24,0x4eb7f717)
 l20:
 Q 864(R13),F8
-W8(0x4e281ef7,0x4e26d6e8,0x4ea8d4f8,0x4ea88463,0x6e261d08,0x4ea81c84,0x4e38d6f7,0x4eb784a5)
-W2(0x4eb51ea0,0x4eb61ec2)
-inc(16,R13)
-CMP R13,R14
-U(704,F8)
+_jr(0x4e281ef7,0x4e26d6e8,0x4ea8d4f8,0x4ea88463,0x6e261d08,0x4ea81c84,0x4e38d6f7,0x4eb784a5)
+_7V(0x4eb51ea0,0x4eb61ec2)
+_M2(16,R13,R14)
+Q 704(R1),F8
 BHI l19
-inc(16,R12)
-CMP R12,R11
-P(F0,1984)
-G(1952,F0)
-P(F2,2000)
-U(176,F2)
-P(F3,2064)
-G(1984,F3)
-P(F4,2096)
-G(2256,F4)
-P(F5,2048)
-G(2000,F5)
-G(2064,F6)
-G(2096,F7)
-G(2048,F8)
-U(32,F9)
-U(144,F11)
-G(1968,F12)
-U3(560,F13,704,F14,816,F15)
-G(2208,F16)
-G(2224,F17)
-U(48,F18)
+_M2(16,R12,R11)
+Q F0,1984(R2)
+Q 1952(R2),F0
+Q F2,2000(R2)
+Q 176(R1),F2
+Q F3,2064(R2)
+Q 1984(R2),F3
+Q F4,2096(R2)
+Q 2256(R2),F4
+Q F5,2048(R2)
+_7Z(2000,R2,F5,2064,F6,2096,F7,2048,F8)
+_QR(32,R1,F9,144,F11)
+Q 1968(R2),F12
+_He(560,R1,F13,704,F14,816,F15)
+_QR(2208,R2,F16,2224,F17)
+Q 48(R1),F18
 BHI l12
-P(F3,1984)
-P(F5,2000)
-P(F6,2064)
-P(F7,2096)
-P(F8,2048)
+_zo(F3,1984,R2,F5,2000,F6,2064,F7,2096)
+Q F8,2048(R2)
 l11:
-D $2147483647,R12
-AND R12,R11,R11
-U(848,F1)
-G(2000,F3)
-W(0x4e211c64)
+_39(R12,R11)
+Q 848(R1),F1
+_OX(2000,R2,F3,0x4e211c64)
 VDUP R11,V5.S4
-U(864,F6)
-W2(0x4ea69ca7,0x4f2a0468)
-U(816,F9)
-W(0x4ea99ca5)
-G(2016,F10)
-W3(0x4ea88548,0x4e211d0a,0x4f2a0508)
-G(2032,F11)
-W(0x4ea8856b)
-G(2048,F8)
-W(0x6ea78507)
-G(2064,F12)
-W6(0x6ea58585,0x4e211ce8,0x4f2a04e7,0x4ea784a5,0x4e211cac,0x4f2a04a5)
-G(2080,F7)
-W2(0x4ea584e7,0x4ea41c83)
-inc(-1,R10)
-CMP $0,R10
-P(F7,2080)
-W(0x4eac1d81)
-P(F3,2000)
-W(0x4ea81d03)
-G(2096,F4)
-W2(0x4eaa1d45,0x4eab1d66)
-G(1984,F16)
-G(2000,F18)
+_Ka(864,R1,F6,0x4ea69ca7,0x4f2a0468)
+_OX(816,R1,F9,0x4ea99ca5)
+Q 2016(R2),F10
+_Qo(0x4ea88548,0x4e211d0a,0x4f2a0508)
+_jc(2032,R2,F11,0x4ea8856b,2048,F8,0x6ea78507)
+_x9(2064,R2,F12,0x6ea58585,0x4e211ce8,0x4f2a04e7,0x4ea784a5)
+_7V(0x4e211cac,0x4f2a04a5)
+_Ka(2080,R2,F7,0x4ea584e7,0x4ea41c83)
+_TE(R10)
+Q F7,2080(R2)
+W $0x4eac1d81
+Q F3,2000(R2)
+W $0x4ea81d03
+_Ka(2096,R2,F4,0x4eaa1d45,0x4eab1d66)
+_QR(1984,R2,F16,2000,F18)
 BHI l6
-U3(384,F7,432,F8,32,F9)
-U3(144,F10,560,F11,704,F12)
-U3(912,F13,1024,F14,1040,F15)
-G(1968,F17)
-W4(0x4ea51cb3,0x4ea61cd4,0x4ea31c75,0x4ea11c36)
-G(2080,F23)
-W(0x4ea41c98)
+_Sr(384,R1,F7,432,F8,32,F9,144,F10,560,F11,704,F12,912,F13,1024,F14)
+Q 1040(R1),F15
+_x9(1968,R2,F17,0x4ea51cb3,0x4ea61cd4,0x4ea31c75,0x4ea11c36)
+_OX(2080,R2,F23,0x4ea41c98)
 l2:
-W6(0x4f365661,0x4e21daf7,0x4e21dad6,0x4e21dab5,0x4ea11e52,0x6f290718)
-STORE(264(R3),R8,R9,F1,0x6eb11e41)
-W4(0x4f210641,0x6ea18e94,0x4f2a0652,0x6e2ddef7)
-U(848,F1)
-W4(0x4e211e52,0x6eb28e73,0x6ea28f18,0x4e331e94)
-U(928,F3)
-W(0x4e781c78)
-U(944,F4)
-W8(0x4e741c94,0x4e36d6f7,0x6eb46610,0x6eb86610,0x6eb084e5,0x6ea28e10,0x6e2ddef7,0x4e701e30)
-W(0x6eb0a606)
-ANY(F6)
-BEQ l23
-STORE(120(R0),R8,R9,F6,0x6eb01ca6)
-D $1,R8
-MOVW R8,144(R0)
+_Oy(0x4f365661,0x4e21daf7,0x4e21dad6,0x4e21dab5)
+_Lm(0x4ea11e52,0x6f290718,264,R3,R8,R9,F1)
+_Tl(0x6eb11e41,F1,R8)
+_Oy(0x4f210641,0x6ea18e94,0x4f2a0652,0x6e2ddef7)
+_x9(848,R1,F1,0x4e211e52,0x6eb28e73,0x6ea28f18,0x4e331e94)
+_Jt(928,R1,F3,0x4e781c78,944,F4)
+_jr(0x4e741c94,0x4e36d6f7,0x6eb46610,0x6eb86610,0x6eb084e5,0x6ea28e10,0x6e2ddef7,0x4e701e30)
+W $0x6eb0a606
+_JR(F6,l23,R8,R9,0x6eb01ca6)
 l23:
-W(0x4e35d6f7)
-U(960,F5)
-W(0x6e25def7)
-STORE(288(R3),R8,R9,F6,0x6eb11ee6)
-CMP R6,R7
-U3(0,F1,848,F3,256,F4)
-U(816,F5)
-U(64,F6)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+W $0x4e35d6f7
+_OX(960,R1,F5,0x6e25def7)
+_FU(288,R3,R8,R9,F6,0x6eb11ee6)
+_bY(F6)
+_XM(0,R1,F1,848,F3,256,F4,816,F5,64,F6)
+_6e(l1)
+_Ua
+_OZ
+RET
 
 TEXT ·takeExponents_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
+_Xe
+_rk
+_4P(R4)
+_YQ
 D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(128,F2,240,F3,256,F4)
-U3(16,F5,32,F6,64,F7)
-U3(96,F8,144,F9,160,F10)
-U3(80,F11,176,F12,272,F13)
+_Qr
+_On
+_qE
+_Sr(128,R1,F2,240,F3,256,F4,16,F5,32,F6,64,F7,96,F8,144,F9)
+_7Z(160,R1,F10,80,F11,176,F12,272,F13)
 l1:
-W(0x4ea1340e)
-LOAD((R3),R7,R6,F15)
-W6(0x6ea56df0,0x6eaf34cf,0x4e271e11,0x4e6f1d0f,0x4f215631,0x4eb18610)
-W(0x6eaf65ef)
+W $0x4ea1340e
+_0B(R7,R6,F15)
+_Oy(0x6ea56df0,0x6eaf34cf,0x4e271e11,0x4e6f1d0f)
+_Qo(0x4f215631,0x4eb18610,0x6eaf65ef)
 D 24(R3),R7
-W2(0x4ea39e11,0x4ea48631)
+_7V(0x4ea39e11,0x4ea48631)
 PAGE(R7)
-W(0x4e116391)
-SKIP(32(R1),R8,16,l2)
+W $0x4e116391
+_Lr(32,R1,R8,16)
+BLS l2
 GATHER(V17,V16,R7)
 l2:
 D 24(R3),R7
-W2(0x4ea39e12,0x4ea48652)
+_7V(0x4ea39e12,0x4ea48652)
 ADD $64,R7,R8
 PAGE(R8)
-W(0x4e126392)
-SKIP(32(R1),R8,16,l3)
-inc(64,R7)
+W $0x4e126392
+_Lr(32,R1,R8,16)
+BLS l3
+ADD $64,R7,R7
 GATHER(V18,V16,R7)
 l3:
-W8(0x4e221e30,0x4e221e53,0x6ea28e10,0x6ea28e73,0x4e301d30,0x4e331d53,0x6eb065ef,0x6eb365ef)
-W4(0x6eab8df0,0x6eaf858f,0x4e301dd3,0x4e701dce)
-STORE(48(R3),R7,R6,F16,0x6eb31e30)
-STORE(72(R3),R7,R6,F16,0x6eb31e50)
-W(0x6eaea5d0)
-ANY(F16)
-BEQ l4
-STORE(120(R0),R7,R6,F16,0x6eae1df0)
-D $1,R7
-MOVW R7,144(R0)
+_jr(0x4e221e30,0x4e221e53,0x6ea28e10,0x6ea28e73,0x4e301d30,0x4e331d53,0x6eb065ef,0x6eb365ef)
+_Oy(0x6eab8df0,0x6eaf858f,0x4e301dd3,0x4e701dce)
+_jT(48,R7,R6,F16,0x6eb31e30,72)
+_Tl(0x6eb31e50,F16,R7)
+W $0x6eaea5d0
+_JR(F16,l4,R7,R6,0x6eae1df0)
 l4:
-W(0x4ead8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ead8421
+ADD $4,R6,R6
+_AX(1,R5,R4,l1)
+_4C
+RET
 
 TEXT ·seek_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
+_Xe
+_5t
+_UL
+_Vw
+_Y3(48)
+_Uy(R5)
+_zH
 D 368(R0),R5
-U(64,F2)
+Q 64(R1),F2
 D R5,R6
 D $5,R7
-U(96,F3)
+Q 96(R1),F3
 l1:
-W2(0x6ea28c24,0x6e205884)
+_7V(0x6ea28c24,0x6e205884)
 Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+W $0x4ea38442
+_05(R7)
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(32,F4,208,F5,80,F6)
-U3(240,F7,256,F8,272,F9)
-U3(160,F10,464,F11,16,F12)
-U3(528,F13,304,F14,320,F15)
-U(48,F16)
+Q 64(R1),F2
+_bG
+_kr(32,208,80,240,256,272,160,464)
+_XM(16,R1,F12,528,F13,304,F14,320,F15,48,F16)
 l2:
-D R6,R8
-VLD1R (R8),[V17.S4]
-W(0x4ea18631)
-DUP(8,R8,R9,V18)
-W(0x4eb13652)
-DUP(4,R8,R9,V19)
-W2(0x4eb13673,0x4e731e52)
-P(F18,64)
-MOVWU (R8),R9
-W5(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(96(R3),R11,R9,F23)
-W3(0x4e37f457,0x4e30d6f7,0x6e37def7)
-U(112,F24)
-W(0x6e38def7)
-P(F23,144)
-LOAD(24(R3),R11,R9,F25)
-P(F25,160)
-LOAD(72(R3),R11,R9,F26)
-P(F26,176)
-LOAD(120(R3),R11,R9,F27)
-P(F27,192)
-P(F20,96)
-P(F21,112)
+_u7(V17,0x4ea18631,V18)
+_cF(0x4eb13652,V19,0x4eb13673,0x4e731e52)
+_Wu(F18,64)
+_Oy(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55)
+W $0x4ea21c56
+_mk
+BLS l3
+_0L(96,R3,R11,R9,F23)
+_Qo(0x4e37f457,0x4e30d6f7,0x6e37def7)
+_qz(112,F24,0x6e38def7,F23,144,R2)
+_jP(24,F25,160)
+_jP(72,F26,176)
+_jP(120,F27,192)
+_fT(F20,96,R2,F21,112)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP3(12,16,20,R8,R13,V1,V2,V3)
-DUP2(24,28,R8,R13,V6,V7)
-VLD1R (R8),[V8.S4]
-U(16,F9)
-W(0x4ea98508)
-P(F19,80)
-P(F22,128)
-U3(160,F10,64,F11,464,F12)
-U(0,F13)
+_0j
+_qR(12,R8,R13,V1,16,V2,20,V3,24,V6)
+_yt(V7,V8,F9,0x4ea98508)
+_fT(F19,80,R2,F22,128)
+_7Z(160,R1,F10,64,F11,464,F12,0,F13)
 l5:
-DUP2(8,12,R6,R13,V14,V15)
-W2(0x6eae8430,0x6eaf8452)
-MOVWU (R6),R13
-VLD1R (R6),[V19.S4]
-W(0x4ead8673)
-DUP(4,R6,R14,V20)
-l6:
-LOAD(288(R0),R14,R13,F21)
-W2(0x6eb086b5,0x4e21dab5)
-LOAD(312(R0),R14,R13,F22)
-W8(0x6eb286d6,0x4e21dad6,0x4eb33697,0x4e2a1eb5,0x4ea3d6b5,0x4eab66b5,0x4e2a1ed6,0x4ea6d6d6)
-W8(0x4eab66d6,0x6e35deb5,0x4e36ced5,0x6e27dcf6,0x6e35e6d6,0x4e361ef7,0x4e201ef7,0x4eb1baf7)
-FMOVS F23,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F21
-LSR $6,R14,R14
-W(0x6ea88676)
-LOAD((R3),R15,R13,F23)
-W(0x4eae86f7)
-LOAD(48(R3),R15,R13,F24)
-W(0x4eaf8718)
-LOAD(144(R3),R15,R13,F25)
-W3(0x6eac6ed6,0x4f2256d6,0x4e1502d6)
-ADD R12<<2,R5,R15
-Q F22,33792(R15)
-W(0x4e1502f7)
-ADD R12<<2,R5,R15
-Q F23,45888(R15)
-W(0x4e150318)
-ADD R12<<2,R5,R15
-Q F24,48000(R15)
-W(0x4e150339)
-ADD R12<<2,R5,R15
-Q F25,50112(R15)
-ADD R14,R12,R12
-W(0x4eac8673)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
-BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
+_2W(R13,V14,V15,0x6eae8430,0x6eaf8452)
+_sF(R13,V19,0x4ead8673,R14,V20)
+_jJ(l6,R14,R13,F21,0x6eb086b5,0x4e21dab5,F22)
+_jr(0x6eb286d6,0x4e21dad6,0x4eb33697,0x4e2a1eb5,0x4ea3d6b5,0x4eab66b5,0x4e2a1ed6,0x4ea6d6d6)
+_jr(0x4eab66d6,0x6e35deb5,0x4e36ced5,0x6e27dcf6,0x6e35e6d6,0x4e361ef7,0x4e201ef7,0x4eb1baf7)
+_5Z(F23,R14,R15,F21,0x6ea88676)
+_FX(R15,R13,F23,0x4eae86f7,48,F24)
+_tD(0x4eaf8718,144,R15,R13,F25)
+_eE(0x6eac6ed6,0x4f2256d6,0x4e1502d6,R15,F22)
+_zv
+W $0x4eac8673
+_uW(R13,R14)
+_Fb(l6)
 BHI l5
-ADD R12<<2,R5,R11
-U(528,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
+_4F(528,F1)
+_jcp(R12,l7)
 D $0,R11
 ADD R11<<2,R5,R11
 D $0,R13
-G(80,F0)
-G(128,F1)
+_QR(80,R2,F0,128,F1)
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F2
-MOVWU 33796(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F3
-MOVWU 33800(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F4
-MOVWU 33804(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F5
-DUP3(45888,48000,50112,R11,R14,V6,V7,V8)
-DUP3(45892,48004,50116,R11,R14,V9,V10,V11)
-DUP3(45896,48008,50120,R11,R14,V12,V13,V14)
-DUP3(45900,48012,50124,R11,R14,V15,V16,V18)
-G(160,F19)
-W4(0x6eb384c6,0x6eb38529,0x6eb3858c,0x6eb385ef)
-G(176,F20)
-W8(0x6eb484e7,0x6eb4854a,0x6eb485ad,0x6eb48610,0x4e21d8c6,0x4e21d929,0x4e21d98c,0x4e21d9ef)
-W4(0x4e21d8e7,0x4e21d94a,0x4e21d9ad,0x4e21da10)
-G(192,F21)
-W4(0x6ea88ea8,0x6eab8eab,0x6eae8eae,0x6eb28eb2)
-U(32,F22)
-W8(0x6e26dec6,0x6e29dec9,0x6e2cdecc,0x6e2fdecf,0x6e27dec7,0x6e2adeca,0x6e2ddecd,0x6e30ded0)
-W8(0x6e26dcc6,0x6e29dd29,0x6e2cdd8c,0x6e2fddef,0x6e27dce7,0x6e2add4a,0x6e2dddad,0x6e30de10)
-W4(0x4e27d4c6,0x4e2ad529,0x4e2dd58c,0x4e30d5ef)
-G(144,F7)
-W4(0x6e26e4ea,0x6e29e4ed,0x6e2ce4f0,0x6e2fe4f7)
-U(208,F24)
-W8(0x4e381cd9,0x4e381d3a,0x4e381d9b,0x4e381de7,0x6eb88f39,0x6eb88f5a,0x6eb88f7b,0x6eb88ce7)
-W8(0x4f2104d3,0x4f210534,0x4f210595,0x4f2105f6,0x4e681f39,0x4e6b1f5a,0x4e6e1f7b,0x4e721ce7)
-U(240,F24)
-W8(0x4eb81e73,0x4eb81e94,0x4eb81eb5,0x4eb81ed6,0x6e331cc6,0x6e341d29,0x6e351d8c,0x6e361def)
-W4(0x4e2a1c42,0x4e2d1c63,0x4e301c84,0x4e371ca5)
-U(80,F10)
-W8(0x6e2a1cc6,0x6e2a1d29,0x6e2a1d8c,0x6e2a1def,0x4e391c59,0x4e3a1c7a,0x4e3b1c9b,0x4e271ca7)
-W4(0x4e681c48,0x4e6b1c6b,0x4e6e1c8e,0x4e721cb2)
-U(256,F13)
-W4(0x4e391db9,0x4e3a1dba,0x4e3b1dbb,0x4e271da7)
-U(96,F16)
-W8(0x4e281e13,0x4e2b1e14,0x4e2e1e15,0x4e321e16,0x4e281cc6,0x4e2b1d29,0x4e2e1d8c,0x4e321def)
-W8(0x6eb96631,0x4eb38400,0x6ea66421,0x6eba6631,0x4eb48400,0x6ea96421,0x6ebb6631,0x4eb58400)
-W4(0x6eac6421,0x6ea76631,0x4eb68400,0x6eaf6421)
-SKIP(408(R0),R14,0,l9)
-D 392(R0),R14
-G(48,F6)
-G(64,F7)
-W2(0x4e261ce8,0x4eb1b908)
-FMOVS F8,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e261ce8,0x4eb1b908)
-FMOVS F8,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e261ce8,0x4eb1b908)
-FMOVS F8,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e261ce8,0x4eb1b908)
-FMOVS F8,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e221ce2,0x4e261c42,0x4eb1b842)
-FMOVS F2,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e231ce3,0x4e261c63,0x4eb1b863)
-FMOVS F3,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e241ce4,0x4e261c84,0x4eb1b884)
-FMOVS F4,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e251ce5,0x4e261ca5,0x4eb1b8a5)
-FMOVS F5,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
+_uY(33792,F2)
+_uY(33796,F3)
+_uY(33800,F4)
+_uY(33804,F5)
+_qR(45888,R11,R14,V6,48000,V7,50112,V8,45892,V9)
+_qR(48004,R11,R14,V10,50116,V11,45896,V12,48008,V13)
+_qR(50120,R11,R14,V14,45900,V15,48012,V16,50124,V18)
+_x9(160,R2,F19,0x6eb384c6,0x6eb38529,0x6eb3858c,0x6eb385ef)
+Q 176(R2),F20
+_jr(0x6eb484e7,0x6eb4854a,0x6eb485ad,0x6eb48610,0x4e21d8c6,0x4e21d929,0x4e21d98c,0x4e21d9ef)
+_Oy(0x4e21d8e7,0x4e21d94a,0x4e21d9ad,0x4e21da10)
+_x9(192,R2,F21,0x6ea88ea8,0x6eab8eab,0x6eae8eae,0x6eb28eb2)
+Q 32(R1),F22
+_jr(0x6e26dec6,0x6e29dec9,0x6e2cdecc,0x6e2fdecf,0x6e27dec7,0x6e2adeca,0x6e2ddecd,0x6e30ded0)
+_jr(0x6e26dcc6,0x6e29dd29,0x6e2cdd8c,0x6e2fddef,0x6e27dce7,0x6e2add4a,0x6e2dddad,0x6e30de10)
+_Oy(0x4e27d4c6,0x4e2ad529,0x4e2dd58c,0x4e30d5ef)
+_x9(144,R2,F7,0x6e26e4ea,0x6e29e4ed,0x6e2ce4f0,0x6e2fe4f7)
+Q 208(R1),F24
+_jr(0x4e381cd9,0x4e381d3a,0x4e381d9b,0x4e381de7,0x6eb88f39,0x6eb88f5a,0x6eb88f7b,0x6eb88ce7)
+_jr(0x4f2104d3,0x4f210534,0x4f210595,0x4f2105f6,0x4e681f39,0x4e6b1f5a,0x4e6e1f7b,0x4e721ce7)
+Q 240(R1),F24
+_jr(0x4eb81e73,0x4eb81e94,0x4eb81eb5,0x4eb81ed6,0x6e331cc6,0x6e341d29,0x6e351d8c,0x6e361def)
+_Oy(0x4e2a1c42,0x4e2d1c63,0x4e301c84,0x4e371ca5)
+Q 80(R1),F10
+_jr(0x6e2a1cc6,0x6e2a1d29,0x6e2a1d8c,0x6e2a1def,0x4e391c59,0x4e3a1c7a,0x4e3b1c9b,0x4e271ca7)
+_Oy(0x4e681c48,0x4e6b1c6b,0x4e6e1c8e,0x4e721cb2)
+_x9(256,R1,F13,0x4e391db9,0x4e3a1dba,0x4e3b1dbb,0x4e271da7)
+Q 96(R1),F16
+_jr(0x4e281e13,0x4e2b1e14,0x4e2e1e15,0x4e321e16,0x4e281cc6,0x4e2b1d29,0x4e2e1d8c,0x4e321def)
+_jr(0x6eb96631,0x4eb38400,0x6ea66421,0x6eba6631,0x4eb48400,0x6ea96421,0x6ebb6631,0x4eb58400)
+_Oy(0x6eac6421,0x6ea76631,0x4eb68400,0x6eaf6421)
+_WH(R14,l9)
+_QR(48,R2,F6,64,F7)
+_7V(0x4e261ce8,0x4eb1b908)
+_Nr(F8,R15,R14)
+_7V(0x4e261ce8,0x4eb1b908)
+_Nr(F8,R15,R14)
+_7V(0x4e261ce8,0x4eb1b908)
+_Nr(F8,R15,R14)
+_7V(0x4e261ce8,0x4eb1b908)
+_rC(F8,R15,R14)
+_Qo(0x4e221ce2,0x4e261c42,0x4eb1b842)
+_Nr(F2,R15,R14)
+_Qo(0x4e231ce3,0x4e261c63,0x4eb1b863)
+_Nr(F3,R15,R14)
+_Qo(0x4e241ce4,0x4e261c84,0x4eb1b884)
+_Nr(F4,R15,R14)
+_Qo(0x4e251ce5,0x4e261ca5,0x4eb1b8a5)
+_MX(F5,R15,R14)
 l9:
-inc(16,R11)
-NEXT(4,R13,R12,l8)
-P(F0,80)
-P(F1,128)
-U3(32,F4,208,F5,16,F9)
-U3(160,F10,64,F11,464,F12)
-U(0,F13)
+ADD $16,R11,R11
+_AX(4,R13,R12,l8)
+_fT(F0,80,R2,F1,128)
+_hl(32,R1,F4,208,F5,16,F9,160,F10,64,F11,464,F12)
+Q 0(R1),F13
 l7:
-U(272,F0)
-G(80,F1)
-W2(0x4e201c22,0x4f2a0423)
-G(96,F6)
-W3(0x4ea384c3,0x4e201c66,0x4f2a0463)
-G(112,F7)
-W2(0x4ea384e7,0x4ea21c41)
-inc(-1,R10)
-CMP $0,R10
-P(F6,96)
-P(F7,112)
-G(48,F0)
-G(64,F18)
-W(0x4ea11c33)
-G(128,F22)
-G(160,F25)
-G(176,F26)
+Q 272(R1),F0
+_Ka(80,R2,F1,0x4e201c22,0x4f2a0423)
+Q 96(R2),F6
+_Qo(0x4ea384c3,0x4e201c66,0x4f2a0463)
+_Ka(112,R2,F7,0x4ea384e7,0x4ea21c41)
+_TE(R10)
+_fT(F6,96,R2,F7,112)
+_QR(48,R2,F0,64,F18)
+W $0x4ea11c33
+_He(128,R2,F22,160,F25,176,F26)
 BHI l4
-U3(0,F1,64,F2,96,F3)
-U3(80,F6,240,F7,256,F8)
-U3(272,F9,160,F10,464,F11)
-U3(16,F12,528,F13,304,F14)
-U(320,F15)
-U(48,F16)
-G(96,F20)
-G(112,F21)
+_Sr(0,R1,F1,64,F2,96,F3,80,F6,240,F7,256,F8,272,F9,160,F10)
+_hl(464,R1,F11,16,F12,528,F13,304,F14,320,F15,48,F16)
+_QR(96,R2,F20,112,F21)
 l3:
-W5(0x4f365697,0x6ea28ed8,0x6e261ed9,0x4eb71e73,0x6eb81ed9)
-STORE(168(R3),R8,R9,F22,0x6eb21e76)
-W8(0x4f210676,0x6e261f37,0x6eb68eb5,0x4f2106f7,0x4f2a0673,0x4ea71ef7,0x4e291e73,0x6e371f39)
-W4(0x6eb38e94,0x4e781f39,0x4e341eb5,0x4e751dd5)
-STORE(192(R3),R8,R9,F19,0x6eb21f33)
-W5(0x6eb56631,0x6eb185f3,0x6ea28e31,0x4e711e52,0x6eb2a651)
-ANY(F17)
-BEQ l10
-STORE(120(R0),R8,R9,F17,0x6eb21e71)
-D $1,R8
-MOVW R8,144(R0)
+_Oy(0x4f365697,0x6ea28ed8,0x6e261ed9,0x4eb71e73)
+_tD(0x6eb81ed9,168,R8,R9,F22)
+_Tl(0x6eb21e76,F22,R8)
+_jr(0x4f210676,0x6e261f37,0x6eb68eb5,0x4f2106f7,0x4f2a0673,0x4ea71ef7,0x4e291e73,0x6e371f39)
+_Oy(0x6eb38e94,0x4e781f39,0x4e341eb5,0x4e751dd5)
+_CJ(192,R8,R9,F19,0x6eb21f33)
+_Oy(0x6eb56631,0x6eb185f3,0x6ea28e31,0x4e711e52)
+W $0x6eb2a651
+_JR(F17,l10,R8,R9,0x6eb21e71)
 l10:
 CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_6e(l2)
+_Ua
+_OZ
+RET
 
 TEXT ·widen_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
+_Xe
+_rk
+_4P(R4)
+_YQ
 D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,48,F3,32,F4)
-U3(64,F5,80,F6,96,F7)
-U(160,F8)
+_Qr
+_On
+_qE
+_hl(16,R1,F2,48,F3,32,F4,64,F5,80,F6,96,F7)
+Q 160(R1),F8
 l1:
-W(0x4ea13409)
-LOAD((R3),R7,R6,F10)
-W(0x6ea2e54b)
-LOAD(24(R3),R7,R6,F12)
-W(0x4ea2358c)
-LOAD(48(R3),R7,R6,F13)
-W8(0x6ea1f9ad,0x4e2c1d6b,0x4e6b1d4a,0x6e24dd4a,0x4e22d54c,0x4e231d4a,0x6ea38d4a,0x4e2a1caa)
-LOAD(72(R3),R7,R6,F14)
-W8(0x6eab1dae,0x4e231dcb,0x6ea38d6b,0x4e2b1ccb,0x6eab654a,0x6ea28d4b,0x6eaa84ea,0x4e2b1d2d)
-W(0x4e6b1d29)
-STORE((R3),R7,R6,F11,0x6ead1d8b)
-STORE(72(R3),R7,R6,F11,0x6ead1dcb)
-W(0x6ea9a52b)
-ANY(F11)
-BEQ l2
-STORE(120(R0),R7,R6,F11,0x6ea91d4b)
-D $1,R7
-MOVW R7,144(R0)
+W $0x4ea13409
+_FX(R7,R6,F10,0x6ea2e54b,24,F12)
+_tD(0x4ea2358c,48,R7,R6,F13)
+_jr(0x6ea1f9ad,0x4e2c1d6b,0x4e6b1d4a,0x6e24dd4a,0x4e22d54c,0x4e231d4a,0x6ea38d4a,0x4e2a1caa)
+_0L(72,R3,R7,R6,F14)
+_jr(0x6eab1dae,0x4e231dcb,0x6ea38d6b,0x4e2b1ccb,0x6eab654a,0x6ea28d4b,0x6eaa84ea,0x4e2b1d2d)
+W $0x4e6b1d29
+_0B(R7,R6,F11)
+_Tl(0x6ead1d8b,F11,R7)
+_CJ(72,R7,R6,F11,0x6ead1dcb)
+W $0x6ea9a52b
+_JR(F11,l2,R7,R6,0x6ea91d4b)
 l2:
-W(0x4ea88421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea88421
+ADD $4,R6,R6
+_AX(1,R5,R4,l1)
+_4C
+RET
 
 TEXT ·countSeeking_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
+_Xe
+_rk
+_4P(R4)
+_YQ
 D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,48,F3,96,F4)
+_Qr
+_On
+_qE
+_He(16,R1,F2,48,F3,96,F4)
 l1:
-W(0x4ea13405)
-STORE((R3),R7,R6,F6,0x4e651cc6)
-LOAD(24(R3),R7,R6,F6)
-W2(0x6ea2e4c6,0x4e261c66)
-STORE(48(R3),R7,R6,F7,0x6ea51cc7)
-W(0x4ea48421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13405
+_0B(R7,R6,F6)
+_Tl(0x4e651cc6,F6,R7)
+_ZV(24,R3,R7,R6,F6,0x6ea2e4c6,0x4e261c66,48,F7)
+_Tl(0x6ea51cc7,F7,R7)
+W $0x4ea48421
+ADD $4,R6,R6
+_AX(1,R5,R4,l1)
+_4C
+RET
 
 TEXT ·overlap_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,4400)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(128,F2,288,F3,176,F4)
-U3(816,F5,416,F6,432,F7)
-U3(576,F8,480,F9,720,F10)
-U3(752,F11,1104,F12,1152,F13)
-U3(144,F14,1008,F15,1024,F16)
+_Xe
+_5t
+_UL
+_Vw
+_Y3(4400)
+_Uy(R5)
+_X4
+_Jx(128,288,176,816,416,432,576,480)
+_hl(720,R1,F10,752,F11,1104,F12,1152,F13,144,F14,1008,F15)
+Q 1024(R1),F16
 l1:
-D R6,R8
-VLD1R (R8),[V17.S4]
-W(0x4ea18631)
-DUP(8,R8,R9,V18)
-W(0x4eb13652)
-DUP(4,R8,R9,V19)
-W2(0x4eb13673,0x4e731e52)
-P(F18,4416)
-MOVWU (R8),R9
-W8(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58,0x4ea21c59)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(120(R3),R11,R9,F26)
-P(F26,4560)
-W2(0x4e3af45b,0x4e3ad74d)
-P(F13,4576)
-P(F24,4528)
-W(0x6e2edf58)
-P(F20,4464)
-U(48,F20)
-W(0x4e34d77b)
-P(F27,4592)
-PRODUCT(0x6e38df54,0x4e3ad75c,0x6e38df9c,0x6ebd1f94)
-P(F20,4608)
-LOAD(24(R3),R11,R9,F24)
-P(F24,4624)
-LOAD(72(R3),R11,R9,F12)
-P(F12,4640)
-D 144(R3),R11
-ADD R9<<2,R11,R11
-P(F22,4496)
-Q (R11),F22
-P(F22,4656)
-D 192(R3),R11
-ADD R9<<2,R11,R11
-P(F17,4432)
-Q (R11),F17
-P(F17,4672)
-D 240(R3),R11
-ADD R9<<2,R11,R11
-P(F25,4544)
-Q (R11),F25
-P(F25,4688)
+_u7(V17,0x4ea18631,V18)
+_cF(0x4eb13652,V19,0x4eb13673,0x4e731e52)
+_Wu(F18,4416)
+_jr(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58,0x4ea21c59)
+_mk
+BLS l2
+_jP(120,F26,4560)
+_7V(0x4e3af45b,0x4e3ad74d)
+_fT(F13,4576,R2,F24,4528)
+W $0x6e2edf58
+Q F20,4464(R2)
+_qz(48,F20,0x4e34d77b,F27,4592,R2)
+W $0x6e38df54
+_DF(0x4e3ad75c,0x6e38df9c,0x6ebd1f94)
+Q F20,4608(R2)
+_jP(24,F24,4624)
+_jP(72,F12,4640)
+_B7Z(144,F22,4496,4656)
+_B7Z(192,F17,4432,4672)
+_B7Z(240,F25,4544,4688)
 ADD $12,R8,R11
-P(F23,4512)
-VLD1R (R11),[V23.S4]
-ADD $16,R8,R11
-P(F21,4480)
-VLD1R (R11),[V21.S4]
-MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F19,4448)
-Q (R12),F19
-W2(0x6eb78673,0x4e21da73)
-LOAD(240(R0),R12,R11,F23)
-W2(0x6eb586f7,0x4e21daf7)
-LOAD(264(R0),R12,R11,F21)
-W(0x4ea266b5)
-DUP(364,R0,R11,V16)
-PRODUCT(0x6e30deaf,0x4e35d6bc,0x6e30df9c,0x6ebd1f8f)
-U(160,F16)
-W(0x4eaff60f)
-DUP2(360,364,R0,R11,V21,V20)
-PRODUCT(0x6e34dea5,0x4e35d6bc,0x6e34df9c,0x6ebd1f85)
-W5(0x4ea5f605,0x4e24d4a5,0x4e25d5ef,0x6e33de65,0x4e37cee5)
-U(192,F20)
-PRODUCT(0x6e34dcb5,0x4e25d4bc,0x6e34df9c,0x6ebd1f95)
-U(208,F5)
-PRODUCT(0x6e25ddeb,0x4e2fd5fc,0x6e25df9c,0x6ebd1f8b)
-W2(0x4e2bcdf5,0x4eb5d455)
-U(224,F11)
-W(0x6eb21eab)
-U(304,F21)
-W(0x6eb56c2a)
-U(240,F9)
-W(0x6eaa452a)
-Q F11,44352(R5)
-Q F19,44416(R5)
-Q F23,44480(R5)
-Q F15,44544(R5)
+Q F23,4512(R2)
+_Ml(R11,V23,16,R8)
+_wD(F21,4480,V21)
+_Og(F19,4448)
+_Lm(0x6eb78673,0x4e21da73,240,R0,R12,R11,F23)
+_Lm(0x6eb586f7,0x4e21daf7,264,R0,R12,R11,F21)
+_Eq(0x4ea266b5,364,R0,R11,V16)
+W $0x6e30deaf
+_DF(0x4e35d6bc,0x6e30df9c,0x6ebd1f8f)
+_OX(160,R1,F16,0x4eaff60f)
+_Co(360,R0,R11,V21,364,V20)
+W $0x6e34dea5
+_B7(0x4e35d6bc,0x6e34df9c,0x6ebd1f85,0x4ea5f605,0x4e24d4a5,0x4e25d5ef,0x6e33de65,0x4e37cee5)
+_OX(192,R1,F20,0x6e34dcb5)
+_DF(0x4e25d4bc,0x6e34df9c,0x6ebd1f95)
+_OX(208,R1,F5,0x6e25ddeb)
+_DD(0x4e2fd5fc,0x6e25df9c,0x6ebd1f8b,0x4e2bcdf5)
+W $0x4eb5d455
+_jc(224,R1,F11,0x6eb21eab,304,F21,0x6eb56c2a)
+_OX(240,R1,F9,0x6eaa452a)
+_zo(F11,44352,R5,F19,44416,F23,44480,F15,44544)
 Q F10,44608(R5)
-G(4448,F0)
-G(4512,F1)
-G(4432,F2)
-G(4496,F3)
-G(4480,F4)
-G(4544,F5)
-G(4464,F6)
-G(4528,F7)
+_Sr(4448,R2,F0,4512,F1,4432,F2,4496,F3,4480,F4,4544,F5,4464,F6,4528,F7)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V8)
-P(F8,4704)
-DUP(16,R8,R13,V9)
-P(F9,4720)
-DUP(20,R8,R13,V10)
-P(F10,4736)
-DUP(24,R8,R13,V11)
-P(F11,4752)
-DUP(28,R8,R13,V12)
-P(F12,4768)
-VLD1R (R8),[V13.S4]
-U(16,F14)
-W(0x4eae85ad)
-P(F13,4784)
-U(256,F15)
-U(0,F16)
-W2(0x4e2f1e11,0x4f225631)
-U(272,F18)
-W(0x4e321e13)
+_S9(V8,F8,4704)
+_34(16,R8,R13,V9,F9,4720,20,V10,F10,4736)
+_34(24,R8,R13,V11,F11,4752,28,V12,F12,4768)
+_Yp(V13,F14)
+W $0x4eae85ad
+Q F13,4784(R2)
+_QR(256,R1,F15,0,F16)
+_iu(0x4e2f1e11,0x4f225631,272,F18,0x4e321e13)
 D R5,R13
-W(0x4eb31e31)
-P(F0,4448)
-P(F1,4512)
-P(F2,4432)
-P(F3,4496)
-P(F4,4480)
-P(F5,4544)
-P(F6,4464)
-P(F7,4528)
-U(128,F0)
-U(288,F1)
+W $0x4eb31e31
+_zo(F0,4448,R2,F1,4512,F2,4432,F3,4496)
+_zo(F4,4480,R2,F5,4544,F6,4464,F7,4528)
+_QR(128,R1,F0,288,F1)
 l4:
-DUP(8,R6,R14,V2)
-P(F2,4800)
-DUP(12,R6,R14,V3)
-P(F3,4816)
-W2(0x6ea28504,0x6ea38525)
-MOVWU (R6),R14
-VLD1R (R6),[V6.S4]
-W(0x4eb084c6)
-DUP(4,R6,R15,V7)
-U(160,F2)
-G(4736,F3)
-G(4752,F8)
-G(4768,F9)
-G(4400,F10)
-l5:
-LOAD(288(R0),R15,R14,F11)
-W2(0x6ea4856b,0x4e21d96b)
-LOAD(312(R0),R15,R14,F12)
-W2(0x6ea5858c,0x4e21d98c)
-LOAD(336(R0),R15,R14,F13)
-W(0x4ea065ad)
-DUP(364,R0,R15,V14)
-PRODUCT(0x6e2eddaf,0x4e2dd5bc,0x6e2edf9c,0x6ebd1f8f)
-W8(0x4eaff44f,0x4ea634ed,0x4e211d6e,0x4ea3d5ce,0x4ea065ce,0x4e211d90,0x4ea8d610,0x4ea06610)
-W8(0x4e2fd532,0x6e2eddce,0x4e30ce0e,0x6e32de52,0x6e2ee652,0x4e321dad,0x4e2a1dad,0x4eb1b9ad)
-FMOVS F13,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F13
-LSR $6,R15,R15
-G(4784,F14)
-W(0x6eae84d0)
-LOAD((R3),R16,R14,F18)
-G(4800,F19)
-W(0x4eb38654)
-LOAD(48(R3),R16,R14,F21)
-G(4816,F22)
-W(0x4eb686b7)
-LOAD(96(R3),R16,R14,F24)
-LOAD(168(R3),R16,R14,F25)
-LOAD(216(R3),R16,R14,F26)
-LOAD(264(R3),R16,R14,F27)
-U(304,F2)
-W(0x6ea26e10)
-U(240,F2)
-W8(0x6eb04450,0x4e983a83,0x4e987a94,0x4e993af8,0x4e997af7,0x4e983879,0x4e987863,0x4e973a98)
-W(0x4e977a94)
-Q F25,45888(R13)
-Q F3,45904(R13)
-Q F24,45920(R13)
-Q F20,45936(R13)
-W8(0x4e923b43,0x4e927b5a,0x4e953b72,0x4e957b7b,0x4e923874,0x4e927863,0x4e9b3b52,0x4e9b7b5a)
-Q F20,54336(R13)
-Q F3,54352(R13)
-Q F18,54368(R13)
-Q F26,54384(R13)
-W(0x4eb11e23)
-inc(64,R13)
-U(400,F18)
-W3(0x4eb28631,0x4ea31e10,0x4e0d0210)
-ADD R12<<2,R5,R16
-Q F16,33792(R16)
-W2(0x6e2bdd63,0x4e2ccd83)
-U(192,F16)
-PRODUCT(0x6e30dc74,0x4e23d47c,0x6e30df9c,0x6ebd1f94)
-U(208,F3)
-PRODUCT(0x6e23ddf5,0x4e2fd5fc,0x6e23df9c,0x6ebd1f95)
-W2(0x4e35cdf4,0x4e0d0294)
-ADD R12<<2,R5,R16
-Q F20,35904(R16)
-W(0x4e0d016b)
-ADD R12<<2,R5,R16
-Q F11,38016(R16)
-W(0x4e0d018c)
-ADD R12<<2,R5,R16
-Q F12,40128(R16)
-W(0x4e0d01ef)
-ADD R12<<2,R5,R16
-Q F15,42240(R16)
-ADD R15,R12,R12
-U(1216,F11)
-W(0x4eab84c6)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-U(160,F2)
-G(4736,F3)
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(4704,F8)
-G(4720,F9)
-U(0,F16)
+_34(8,R6,R14,V2,F2,4800,12,V3,F3,4816)
+_7V(0x6ea28504,0x6ea38525)
+_sF(R14,V6,0x4eb084c6,R15,V7)
+Q 160(R1),F2
+_7Z(4736,R2,F3,4752,F8,4768,F9,4400,F10)
+_jJ(l5,R15,R14,F11,0x6ea4856b,0x4e21d96b,F12)
+_Lm(0x6ea5858c,0x4e21d98c,336,R0,R15,R14,F13)
+_Eq(0x4ea065ad,364,R0,R15,V14)
+W $0x6e2eddaf
+_B7(0x4e2dd5bc,0x6e2edf9c,0x6ebd1f8f,0x4eaff44f,0x4ea634ed,0x4e211d6e,0x4ea3d5ce,0x4ea065ce)
+_jr(0x4e211d90,0x4ea8d610,0x4ea06610,0x4e2fd532,0x6e2eddce,0x4e30ce0e,0x6e32de52,0x6e2ee652)
+_Qo(0x4e321dad,0x4e2a1dad,0x4eb1b9ad)
+_7J(F13)
+_OX(4784,R2,F14,0x6eae84d0)
+_0B(R16,R14,F18)
+_OX(4800,R2,F19,0x4eb38654)
+_0L(48,R3,R16,R14,F21)
+_OX(4816,R2,F22,0x4eb686b7)
+_eG(96,F24,168,F25)
+_eG(216,F26,264,F27)
+_OX(304,R1,F2,0x6ea26e10)
+Q 240(R1),F2
+_jr(0x6eb04450,0x4e983a83,0x4e987a94,0x4e993af8,0x4e997af7,0x4e983879,0x4e987863,0x4e973a98)
+W $0x4e977a94
+_zo(F25,45888,R13,F3,45904,F24,45920,F20,45936)
+_jr(0x4e923b43,0x4e927b5a,0x4e953b72,0x4e957b7b,0x4e923874,0x4e927863,0x4e9b3b52,0x4e9b7b5a)
+_zo(F20,54336,R13,F3,54352,F18,54368,F26,54384)
+W $0x4eb11e23
+ADD $64,R13,R13
+Q 400(R1),F18
+_eE(0x4eb28631,0x4ea31e10,0x4e0d0210,R16,F16)
+_iu(0x6e2bdd63,0x4e2ccd83,192,F16,0x6e30dc74)
+_DF(0x4e23d47c,0x6e30df9c,0x6ebd1f94)
+_OX(208,R1,F3,0x6e23ddf5)
+_DD(0x4e2fd5fc,0x6e23df9c,0x6ebd1f95,0x4e35cdf4)
+_dF(0x4e0d0294,R16,F20,35904,0x4e0d016b,F11,38016)
+_dF(0x4e0d018c,R16,F12,40128,0x4e0d01ef,F15,42240)
+_9S(1216,F11,0x4eab84c6)
+_uW(R14,R15)
+Q 160(R1),F2
+Q 4736(R2),F3
+_Fb(l5)
+_QR(4704,R2,F8,4720,F9)
+Q 0(R1),F16
 BHI l4
-ADD R12<<2,R5,R11
-U(336,F2)
-Q F2,33792(R11)
+_4F(336,F2)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
 l6:
-DUP3(44352,44416,44480,R11,R15,V0,V1,V2)
-DUP2(44544,44608,R11,R15,V3,V4)
+_qR(44352,R11,R15,V0,44416,V1,44480,V2,44544,V3)
+_jb(44608,R11,R15,V4)
 D R13,R15
-DUP3(44356,44420,44484,R11,R16,V5,V6,V7)
-DUP2(44548,44612,R11,R16,V8,V9)
+_qR(44356,R11,R16,V5,44420,V6,44484,V7,44548,V8)
+_jb(44612,R11,R16,V9)
 D R13,R16
-DUP3(44360,44424,44488,R11,R17,V10,V11,V12)
-DUP2(44552,44616,R11,R17,V13,V14)
+_qR(44360,R11,R17,V10,44424,V11,44488,V12,44552,V13)
+_jb(44616,R11,R17,V14)
 D R13,R17
-DUP(44364,R11,R19,V15)
-P(F15,4704)
-DUP3(44428,44492,44556,R11,R19,V16,V17,V18)
-P(F18,4720)
-DUP(44620,R11,R19,V19)
-P(F19,4736)
+_Hy(44364,R11,R19,V15,F15,4704)
+_Co(44428,R11,R19,V16,44492,V17)
+_34(44556,R11,R19,V18,F18,4720,44620,V19,F19,4736)
 D R13,R19
 D R5,R20
-U(128,F15)
-G(4400,F18)
+Q 128(R1),F15
+Q 4400(R2),F18
 l7:
-Q 33792(R20),F19
-Q 35904(R20),F20
-Q 38016(R20),F21
-Q 40128(R20),F22
-Q 42240(R20),F23
-W8(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
+_XM(33792,R20,F19,35904,F20,38016,F21,40128,F22,42240,F23)
+_jr(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
+_Gu
+_i0(R21,0x4e180278)
 Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W2(0x4e30ceb4,0x4e31ced4)
-G(4720,F21)
-W(0x4e35cef4)
-G(4736,F22)
-W2(0x4e361e77,0x6eaf8ef7)
-G(4704,F24)
-W4(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
-FMOVS F23,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F20
-LSR $6,R21,R21
-W(0x4e140273)
-Q F19,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_g7(R15,0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
+_Gu
+_i0(R21,0x4e180278)
+_KN(F24,2112,R16)
+_jr(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
+_Gu
+_i0(R21,0x4e180278)
+_KN(F24,4224,R17)
+_7V(0x4e30ceb4,0x4e31ced4)
+_Jt(4720,R2,F21,0x4e35cef4,4736,F22)
+_7V(0x4e361e77,0x6eaf8ef7)
+_x9(4704,R2,F24,0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
+_5Z(F23,R21,R22,F20,0x4e140273)
+_In(F19)
+_DS(l7)
+_rw
+_TE(R14)
 BHI l6
-Q 44672(R5),F0
-W(0x6f3e0400)
-P(F0,4704)
-W4(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
-FMOVS F1,R11
-CMP $0,R11
+_py(F0,0x6f3e0400,4704)
+_Oy(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
+_v0E(F1)
 BLS l8
 D $0,R12
-U3(128,F0,176,F1,288,F2)
-U(816,F3)
-G(4560,F4)
-U3(432,F5,576,F6,480,F7)
-U(720,F8)
-U(752,F9)
-G(4624,F10)
-G(4640,F11)
-U(416,F12)
-U(144,F13)
-G(4448,F14)
-G(4480,F15)
-G(4512,F16)
-G(4544,F17)
-G(4432,F18)
-l9:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
-VDUP R12,V19.S4
-G(4704,F20)
-W(0x6eb38693)
+_7Z(128,R1,F0,176,F1,288,F2,816,F3)
+Q 4560(R2),F4
+_XM(432,R1,F5,576,F6,480,F7,720,F8,752,F9)
+_QR(4624,R2,F10,4640,F11)
+_QR(416,R1,F12,144,F13)
+_XM(4448,R2,F14,4480,F15,4512,F16,4544,F17,4432,F18)
+_dZ(l9)
+_5h
+_YW
+_Ue
+_OX(4704,R2,F20,0x6eb38693)
 D R2,R15
-P(F14,4448)
-P(F15,4480)
-P(F16,4512)
-P(F17,4544)
-P(F18,4432)
-U(32,F1)
-G(4656,F2)
-G(4592,F3)
-U3(384,F4,368,F6,80,F7)
-U(64,F8)
-G(4416,F9)
-G(4400,F13)
-G(4672,F14)
-G(4688,F15)
-U3(448,F16,464,F17,96,F18)
+_zo(F14,4448,R2,F15,4480,F16,4512,F17,4544)
+Q F18,4432(R2)
+Q 32(R1),F1
+_QR(4656,R2,F2,4592,F3)
+_7Z(384,R1,F4,368,F6,80,F7,64,F8)
+_7Z(4416,R2,F9,4400,F13,4672,F14,4688,F15)
+_He(448,R1,F16,464,F17,96,F18)
 l10:
-W(0x4ea03674)
-RECORD((R13),R16,R5,45888,F21)
-RECORD(2112(R13),R16,R5,45888,F22)
-RECORD(4224(R13),R16,R5,45888,F23)
-RECORD(6336(R13),R16,R5,45888,F24)
-W8(0x4e973ab9,0x4e977ab5,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963ab7,0x4e967ab5)
-W4(0x6eaa8718,0x6eab8739,0x4e21db18,0x4e21db39)
+_dn(0x4ea03674)
+_Fx(0x6eaa8718,0x6eab8739)
 Q F23,48(R15)
-W2(0x4e37f416,0x6eb58c55)
+_7V(0x4e37f416,0x6eb58c55)
 Q F21,320(R15)
-W8(0x6e38dc38,0x6e39dc39,0x4e36d476,0x6e38df18,0x6e39df39,0x6e36ded6,0x4e39d718,0x6e24ded6)
-W2(0x6e38e6d6,0x4e361e94)
+_jr(0x6e38dc38,0x6e39dc39,0x4e36d476,0x6e38df18,0x6e39df39,0x6e36ded6,0x4e39d718,0x6e24ded6)
+_7V(0x6e38e6d6,0x4e361e94)
 Q F20,592(R15)
-W2(0x6e205ab6,0x6eb6a6d9)
-ANY(F25)
-BEQ l11
-RECORD((R13),R16,R5,54336,F22)
-RECORD(2112(R13),R16,R5,54336,F25)
-RECORD(4224(R13),R16,R5,54336,F26)
-RECORD(6336(R13),R16,R5,54336,F27)
-W8(0x4e9a3ac1,0x4e9a7ad6,0x4e9b3b3a,0x4e9b7b39,0x4e9a383b,0x4e9a7821,0x4e993ada,0x4e997ad6)
-W8(0x4e3bd5db,0x4ea185e1,0x6f300439,0x4e2c1c22,0x4e21db23,0x4e21d844,0x4eb99f2e,0x4f21544f)
-W8(0x4eaf9f39,0x4ea29c42,0x4ea19c21,0x6eba854f,0x6e30dc63,0x6eaa875a,0x4eba65ef,0x6eb6857a)
-W8(0x6eab86d6,0x4eb6675a,0x4e24d463,0x6f300442,0x4ea28739,0x6e31dc63,0x6f300739,0x4eb985ce)
-W(0x4e23d763)
-PRODUCT(0x6e23df62,0x4e3bd77c,0x6e23df9c,0x6ebd1f82)
-MOVWU 80(R1),R16
-CMP $0,R16
+_7V(0x6e205ab6,0x6eb6a6d9)
+_Gz(F25,l11)
+_JJ(54336,F22)
+_u8(54336,F25,F26)
+Q 54336(R16),F27
+_jr(0x4e9a3ac1,0x4e9a7ad6,0x4e9b3b3a,0x4e9b7b39,0x4e9a383b,0x4e9a7821,0x4e993ada,0x4e997ad6)
+_jr(0x4e3bd5db,0x4ea185e1,0x6f300439,0x4e2c1c22,0x4e21db23,0x4e21d844,0x4eb99f2e,0x4f21544f)
+_jr(0x4eaf9f39,0x4ea29c42,0x4ea19c21,0x6eba854f,0x6e30dc63,0x6eaa875a,0x4eba65ef,0x6eb6857a)
+_jr(0x6eab86d6,0x4eb6675a,0x4e24d463,0x6f300442,0x4ea28739,0x6e31dc63,0x6f300739,0x4eb985ce)
+_7V(0x4e23d763,0x6e23df62)
+_DF(0x4e3bd77c,0x6e23df9c,0x6ebd1f82)
+_Lr(80,R1,R16,0)
 BHI l12
-W(0x6eaf8643)
-U(112,F4)
-W3(0x6eba8496,0x4ea36de3,0x4eb66f56)
+W $0x6eaf8643
+Q 112(R1),F4
+_Qo(0x6eba8496,0x4ea36de3,0x4eb66f56)
 l12:
-W2(0x6ea71de3,0x6ea71f56)
-G(4560,F4)
-W2(0x4e37d497,0x6ea1fb18)
+_7V(0x6ea71de3,0x6ea71f56)
+_Ka(4560,R2,F4,0x4e37d497,0x6ea1fb18)
 Q F24,864(R15)
-W8(0x4ea39c6f,0x6f300479,0x4eb99f3a,0x4e2c1c63,0x4f21547b,0x4ea39c63,0x4ebb9f39,0x4eb69edb)
-W8(0x6f3006c7,0x4e2c1ed6,0x4ea79cea,0x4f2156cb,0x4eab9ce7,0x4eb69ed6,0x6ea135eb,0x6eaf8421)
-W8(0x6f300463,0x4ea38739,0x6ea13763,0x6f300739,0x6ebb8421,0x4eb9875a,0x6f21042f,0x4ea58759)
-W8(0x6f3006d6,0x6eab1f3a,0x4eb684e7,0x6f3004e7,0x4e21d821,0x6eba85ce,0x4ea7854a,0x4ea58547)
-W6(0x4e38d6f7,0x6ea31cea,0x6eaa85ce,0x4eaf85ce,0x4e20d6f7,0x4e21d9ce)
-U(512,F3)
-W3(0x6e23ddce,0x4e21d5ce,0x4e2ed442)
-PRODUCT(0x6e22dd01,0x4e28d51c,0x6e22df9c,0x6ebd1f81)
-PRODUCT(0x6e21dd02,0x4e28d51c,0x6e21df9c,0x6ebd1f82)
-W(0x6e37fc42)
+_jr(0x4ea39c6f,0x6f300479,0x4eb99f3a,0x4e2c1c63,0x4f21547b,0x4ea39c63,0x4ebb9f39,0x4eb69edb)
+_jr(0x6f3006c7,0x4e2c1ed6,0x4ea79cea,0x4f2156cb,0x4eab9ce7,0x4eb69ed6,0x6ea135eb,0x6eaf8421)
+_jr(0x6f300463,0x4ea38739,0x6ea13763,0x6f300739,0x6ebb8421,0x4eb9875a,0x6f21042f,0x4ea58759)
+_jr(0x6f3006d6,0x6eab1f3a,0x4eb684e7,0x6f3004e7,0x4e21d821,0x6eba85ce,0x4ea7854a,0x4ea58547)
+_Oy(0x4e38d6f7,0x6ea31cea,0x6eaa85ce,0x4eaf85ce)
+_7V(0x4e20d6f7,0x4e21d9ce)
+_x9(512,R1,F3,0x6e23ddce,0x4e21d5ce,0x4e2ed442,0x6e22dd01)
+_DD(0x4e28d51c,0x6e22df9c,0x6ebd1f81,0x6e21dd02)
+_DD(0x4e28d51c,0x6e21df9c,0x6ebd1f82,0x6e37fc42)
 Q F2,1136(R15)
-W(0x6ea0e442)
-U(32,F1)
-U(80,F7)
-G(4624,F10)
-G(4640,F11)
-G(4672,F14)
-G(4688,F15)
+W $0x6ea0e442
+_QR(32,R1,F1,80,F7)
+_7Z(4624,R2,F10,4640,F11,4672,F14,4688,F15)
 l11:
-W(0x4e751c42)
+W $0x4e751c42
 Q F2,1408(R15)
-SKIP(408(R0),R16,0,l13)
-D 392(R0),R16
-W2(0x4e2d1d22,0x4eb1b842)
-FMOVS F2,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e341d34,0x4e2d1e94,0x4eb1ba94)
-FMOVS F20,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_WH(R16,l13)
+_7V(0x4e2d1d22,0x4eb1b842)
+_rC(F2,R17,R16)
+_Qo(0x4e341d34,0x4e2d1e94,0x4eb1ba94)
+_MX(F20,R17,R16)
 l13:
-inc(4,R13)
-W(0x4ea68673)
-inc(16,R15)
-CMP R15,R14
-G(4656,F2)
-G(4592,F3)
-U(384,F4)
+_wc(0x4ea68673)
+_M2(16,R15,R14)
+_QR(4656,R2,F2,4592,F3)
+Q 384(R1),F4
 BHI l10
 D R2,R13
-G(4560,F18)
-U(288,F19)
-G(4576,F20)
-U3(528,F21,544,F22,144,F23)
-U(560,F24)
+Q 4560(R2),F18
+Q 288(R1),F19
+Q 4576(R2),F20
+_7Z(528,R1,F21,544,F22,144,F23,560,F24)
 l14:
-Q 320(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l15
-Q 1408(R13),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l16
+_4E(F25,0x6e205b39,0x6eb9a73a,F26,l15)
+_Gz(F26,l16)
 Q 48(R13),F25
-Q 48(R13),F26
-W(0x4e3ad739)
-Q 1136(R13),F26
-W(0x4ebad69a)
+_OX(48,R13,F26,0x4e3ad739)
+_OX(1136,R13,F26,0x4ebad69a)
 Q F26,1680(R13)
-Q 48(R13),F27
-W2(0x6eb2e761,0x6ea11e5b)
-Q 1136(R13),F1
-W(0x4ea1d739)
+_Ka(48,R13,F27,0x6eb2e761,0x6ea11e5b)
+_OX(1136,R13,F1,0x4ea1d739)
 Q F25,1952(R13)
-W3(0x6e3ae401,0x6e35df62,0x6e39e403)
-PRODUCT(0x6e22df64,0x4e3bd77c,0x6e22df9c,0x6ebd1f84)
+_Oy(0x6e3ae401,0x6e35df62,0x6e39e403,0x6e22df64)
+_DF(0x4e3bd77c,0x6e22df9c,0x6ebd1f84)
 Q F4,2224(R13)
-W(0x4ea11c63)
+W $0x4ea11c63
 Q F3,2496(R13)
-W2(0x6e205863,0x6ea3a461)
-ANY(F1)
-BEQ l17
-Q 1136(R13),F1
-PRODUCT(0x6e39dc22,0x4e21d43c,0x6e39df9c,0x6ebd1f82)
-Q 864(R13),F1
-W2(0x4e21d641,0x6ea1f842)
-Q 48(R13),F3
-W(0x4e21d463)
+_7V(0x6e205863,0x6ea3a461)
+_Gz(F1,l17)
+_OX(1136,R13,F1,0x6e39dc22)
+_DF(0x4e21d43c,0x6e39df9c,0x6ebd1f82)
+_Ka(864,R13,F1,0x4e21d641,0x6ea1f842)
+_OX(48,R13,F3,0x4e21d463)
 Q F3,2768(R13)
-PRODUCT(0x6e23df41,0x4e3ad75c,0x6e23df9c,0x6ebd1f81)
-W8(0x6ea1f821,0x4e331c42,0x4e331c21,0x4e21e423,0x6ea2e424,0x4ea21c59,0x6ea41c39,0x4ea11c24)
-W4(0x6ea31f24,0x6ea4e6c4,0x4eb71ee3,0x6ea41f03)
-PRODUCT(0x6e23dc44,0x4e22d45c,0x6e23df9c,0x6ebd1f84)
+W $0x6e23df41
+_B7(0x4e3ad75c,0x6e23df9c,0x6ebd1f81,0x6ea1f821,0x4e331c42,0x4e331c21,0x4e21e423,0x6ea2e424)
+_jr(0x4ea21c59,0x6ea41c39,0x4ea11c24,0x6ea31f24,0x6ea4e6c4,0x4eb71ee3,0x6ea41f03,0x6e23dc44)
+_DF(0x4e22d45c,0x6e23df9c,0x6ebd1f84)
 Q F4,3040(R13)
-PRODUCT(0x6e23dc22,0x4e21d43c,0x6e23df9c,0x6ebd1f82)
+W $0x6e23dc22
+_DF(0x4e21d43c,0x6e23df9c,0x6ebd1f82)
 Q F2,3312(R13)
 l17:
-U(32,F1)
-G(4656,F2)
-G(4592,F3)
-U(384,F4)
+Q 32(R1),F1
+_QR(4656,R2,F2,4592,F3)
+Q 384(R1),F4
 l16:
-l15:
-NEXT(16,R13,R14,l14)
-D R2,R13
-U3(576,F15,176,F16,480,F17)
-U3(592,F18,608,F19,624,F20)
-U3(640,F21,656,F22,672,F23)
-U(688,F24)
+_Gq(l15,l14)
+_Sr(576,R1,F15,176,F16,480,F17,592,F18,608,F19,624,F20,640,F21,656,F22)
+_QR(672,R1,F23,688,F24)
 l18:
-Q 320(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l19
-Q 1408(R13),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l20
-Q 2496(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l21
-Q 3040(R13),F25
-W(0x4e20e739)
-Q 3312(R13),F26
-W(0x4e20e75a)
+_bk(l19,l20)
+_Gz(F26,l21)
+_jc(3040,R13,F25,0x4e20e739,3312,F26,0x4e20e75a)
 Q 3040(R13),F27
-W3(0x6e2fdf7b,0x4e3a1f39,0x6e205b3a)
-Q 3312(R13),F1
-W5(0x6eb91e01,0x6ea1e77b,0x6e311c39,0x4e7b1f42,0x4e3b1f5a)
+_Qo(0x6e2fdf7b,0x4e3a1f39,0x6e205b3a)
+_x9(3312,R13,F1,0x6eb91e01,0x6ea1e77b,0x6e311c39,0x4e7b1f42)
+W $0x4e3b1f5a
+_OX(3040,R13,F27,0x6eba1f61)
 Q 3040(R13),F27
-W(0x6eba1f61)
-Q 3040(R13),F27
-W8(0x6eba1f3b,0x4e3a1e5a,0x6e2fdc39,0x4ea1d763,0x4e3bd424,0x6eb9e779,0x4e391c42,0x6ea21e7a)
+_jr(0x6eba1f3b,0x4e3a1e5a,0x6e2fdc39,0x4ea1d763,0x4e3bd424,0x6eb9e779,0x4e391c42,0x6ea21e7a)
 Q F26,864(R13)
-W5(0x6ea21c7b,0x6ea21c81,0x4e20d421,0x6e21ff7b,0x6e3bdf61)
-PRODUCT(0x6e21df62,0x4e3bd77c,0x6e21df9c,0x6ebd1f82)
-W8(0x6e34dc23,0x4e35d463,0x6e23dc23,0x4e36d463,0x6e23dc23,0x4e37d463,0x6e23dc21,0x4e38d421)
-PRODUCT(0x6e21dc43,0x4e22d45c,0x6e21df9c,0x6ebd1f83)
-W(0x4e23d77b)
+_Oy(0x6ea21c7b,0x6ea21c81,0x4e20d421,0x6e21ff7b)
+_7V(0x6e3bdf61,0x6e21df62)
+_DD(0x4e3bd77c,0x6e21df9c,0x6ebd1f82,0x6e34dc23)
+_7V(0x4e35d463,0x6e23dc23)
+_Oy(0x4e36d463,0x6e23dc23,0x4e37d463,0x6e23dc21)
+_7V(0x4e38d421,0x6e21dc43)
+_DD(0x4e22d45c,0x6e21df9c,0x6ebd1f83,0x4e23d77b)
 Q F27,3584(R13)
-U(32,F1)
-G(4656,F2)
-G(4592,F3)
-U(384,F4)
+Q 32(R1),F1
+_QR(4656,R2,F2,4592,F3)
+Q 384(R1),F4
 l21:
 l20:
-l19:
-NEXT(16,R13,R14,l18)
-D R2,R13
-U3(816,F1,720,F2,752,F3)
-U3(704,F4,736,F6,768,F7)
-U3(288,F8,800,F9,784,F10)
-U3(352,F11,832,F12,848,F13)
-U3(864,F14,880,F15,912,F18)
-U3(896,F19,928,F20,944,F21)
-U3(960,F22,976,F23,144,F24)
+_Gq(l19,l18)
+_Sr(816,R1,F1,720,F2,752,F3,704,F4,736,F6,768,F7,288,F8,800,F9)
+_Sr(784,R1,F10,352,F11,832,F12,848,F13,864,F14,880,F15,912,F18,896,F19)
+_XM(928,R1,F20,944,F21,960,F22,976,F23,144,F24)
 l22:
-Q 320(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l23
-Q 1408(R13),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l24
-Q 2496(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l25
-Q 864(R13),F25
-Q 3584(R13),F26
-W4(0x4e3ad739,0x6e24df39,0x6e39df3a,0x6ebae61b)
-PRODUCT(0x6e3adf24,0x4e39d73c,0x6e3adf9c,0x6ebd1f84)
-W6(0x6e22df58,0x4eb8d4d8,0x6e38df58,0x4eb8d478,0x6e38df5a,0x4ebad4fa)
-PRODUCT(0x6e3adc98,0x4e24d49c,0x6e3adf9c,0x6ebd1f98)
-W2(0x6e205b64,0x6ea4a49a)
-ANY(F26)
-BEQ l26
-W8(0x4e281f24,0x6e24e524,0x6e2adf3a,0x4e21d75a,0x6ea1874a,0x4ea1d75a,0x4e2b1d41,0x4e251d4a)
-W4(0x6ea08c21,0x6ea08d4a,0x6e2cdf45,0x6e2ddf4c)
-PRODUCT(0x6e2edf4d,0x4e3ad75c,0x6e2edf9c,0x6ebd1f8d)
-W6(0x4ea5d725,0x4eacd4a5,0x4eadd4a5,0x4eaf1dec,0x6ea41cac,0x6e2cdd84)
-PRODUCT(0x6e24dd85,0x4e2cd59c,0x6e24df9c,0x6ebd1f85)
-W8(0x6e22dc8d,0x4e32d5ad,0x6e33dc9a,0x4e34d75a,0x6e2ddc8d,0x4e23d5ad,0x6e3adc9a,0x4e35d75a)
-W4(0x6e2ddc8d,0x4e36d5ad,0x6e3adc9a,0x4e37d75a)
-PRODUCT(0x6e2ddcb7,0x4e25d4bc,0x6e2ddf9c,0x6ebd1f97)
-W6(0x4e37d58c,0x6e3adc84,0x4e30d484,0x6eaa1d84,0x6e311c85,0x6ea11c85)
-W(0x4ea5d739)
-U3(816,F1,432,F5,784,F10)
-U3(832,F12,848,F13,976,F23)
+_bk(l23,l24)
+_Gz(F26,l25)
+_QR(864,R13,F25,3584,F26)
+_Oy(0x4e3ad739,0x6e24df39,0x6e39df3a,0x6ebae61b)
+W $0x6e3adf24
+_B7(0x4e39d73c,0x6e3adf9c,0x6ebd1f84,0x6e22df58,0x4eb8d4d8,0x6e38df58,0x4eb8d478,0x6e38df5a)
+_7V(0x4ebad4fa,0x6e3adc98)
+_DD(0x4e24d49c,0x6e3adf9c,0x6ebd1f98,0x6e205b64)
+W $0x6ea4a49a
+_Gz(F26,l26)
+_jr(0x4e281f24,0x6e24e524,0x6e2adf3a,0x4e21d75a,0x6ea1874a,0x4ea1d75a,0x4e2b1d41,0x4e251d4a)
+_Oy(0x6ea08c21,0x6ea08d4a,0x6e2cdf45,0x6e2ddf4c)
+W $0x6e2edf4d
+_B7(0x4e3ad75c,0x6e2edf9c,0x6ebd1f8d,0x4ea5d725,0x4eacd4a5,0x4eadd4a5,0x4eaf1dec,0x6ea41cac)
+_7V(0x6e2cdd84,0x6e24dd85)
+_B7(0x4e2cd59c,0x6e24df9c,0x6ebd1f85,0x6e22dc8d,0x4e32d5ad,0x6e33dc9a,0x4e34d75a,0x6e2ddc8d)
+_Oy(0x4e23d5ad,0x6e3adc9a,0x4e35d75a,0x6e2ddc8d)
+_Oy(0x4e36d5ad,0x6e3adc9a,0x4e37d75a,0x6e2ddcb7)
+_B7(0x4e25d4bc,0x6e2ddf9c,0x6ebd1f97,0x4e37d58c,0x6e3adc84,0x4e30d484,0x6eaa1d84,0x6e311c85)
+_7V(0x6ea11c85,0x4ea5d739)
+_hl(816,R1,F1,432,F5,784,F10,832,F12,848,F13,976,F23)
 l26:
-W(0x6ebb1f19)
+W $0x6ebb1f19
 Q F25,3040(R13)
 Q 48(R13),F4
-U(144,F24)
-W(0x6e38dc84)
-Q F4,3312(R13)
-Q 1136(R13),F4
-Q 1680(R13),F25
-PRODUCT(0x6e39dc9a,0x4e24d49c,0x6e39df9c,0x6ebd1f9a)
+_qz(144,F24,0x6e38dc84,F4,3312,R13)
+_QR(1136,R13,F4,1680,F25)
+W $0x6e39dc9a
+_DF(0x4e24d49c,0x6e39df9c,0x6ebd1f9a)
 Q F26,3856(R13)
-Q 1952(R13),F4
-Q 2768(R13),F25
-PRODUCT(0x6e39dc9a,0x4e24d49c,0x6e39df9c,0x6ebd1f9a)
+_QR(1952,R13,F4,2768,F25)
+W $0x6e39dc9a
+_DF(0x4e24d49c,0x6e39df9c,0x6ebd1f9a)
 Q F26,4128(R13)
-U(704,F4)
+Q 704(R1),F4
 l25:
 l24:
-l23:
-NEXT(16,R13,R14,l22)
-D R2,R13
-U(576,F18)
-G(4608,F19)
-U3(544,F20,560,F21,592,F22)
-U(608,F23)
+_Gq(l23,l22)
+Q 576(R1),F18
+Q 4608(R2),F19
+_7Z(544,R1,F20,560,F21,592,F22,608,F23)
 l27:
-Q 320(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l28
-Q 1408(R13),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l29
-Q 2496(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l30
-Q 3040(R13),F25
-PRODUCT(0x6e39de7a,0x4e33d67c,0x6e39df9c,0x6ebd1f9a)
+_bk(l28,l29)
+_LO(F26,l30,3040,F25,0x6e39de7a)
+_DF(0x4e33d67c,0x6e39df9c,0x6ebd1f9a)
 Q F26,864(R13)
-Q 48(R13),F25
-Q 3312(R13),F26
-PRODUCT(0x6e3adf3b,0x4e39d73c,0x6e3adf9c,0x6ebd1f9b)
+_QR(48,R13,F25,3312,F26)
+W $0x6e3adf3b
+_DF(0x4e39d73c,0x6e3adf9c,0x6ebd1f9b)
 Q F27,1136(R13)
-Q 3856(R13),F25
-W(0x6ea1fb39)
-Q 4128(R13),F26
-W8(0x6ea1fb5a,0x4e281f39,0x4e281f5a,0x4e3ae75b,0x6eb9e753,0x4eb91f2f,0x6eb31f4f,0x4eba1f53)
-W4(0x6ebb1df3,0x6eb3e693,0x4eb81f0f,0x6eb31eaf)
-PRODUCT(0x6e2fdf33,0x4e39d73c,0x6e2fdf9c,0x6ebd1f93)
-PRODUCT(0x6e2fdf59,0x4e3ad75c,0x6e2fdf9c,0x6ebd1f99)
-W8(0x4e20e66f,0x4e20e73a,0x6e32de7b,0x4e3a1def,0x6e2059fa,0x6eaf1e19,0x6eb9e77b,0x6e311f2f)
-W8(0x4e7b1f54,0x4e3b1f5a,0x6eba1e79,0x6eba1df3,0x4e3a1eda,0x6e32df2f,0x4eb9d67b,0x4e33d732)
-W3(0x6eafe66f,0x4e2f1e94,0x6eb41efa)
+_Jt(3856,R13,F25,0x6ea1fb39,4128,F26)
+_jr(0x6ea1fb5a,0x4e281f39,0x4e281f5a,0x4e3ae75b,0x6eb9e753,0x4eb91f2f,0x6eb31f4f,0x4eba1f53)
+_Oy(0x6ebb1df3,0x6eb3e693,0x4eb81f0f,0x6eb31eaf)
+W $0x6e2fdf33
+_DD(0x4e39d73c,0x6e2fdf9c,0x6ebd1f93,0x6e2fdf59)
+_B7(0x4e3ad75c,0x6e2fdf9c,0x6ebd1f99,0x4e20e66f,0x4e20e73a,0x6e32de7b,0x4e3a1def,0x6e2059fa)
+_jr(0x6eaf1e19,0x6eb9e77b,0x6e311f2f,0x4e7b1f54,0x4e3b1f5a,0x6eba1e79,0x6eba1df3,0x4e3a1eda)
+_Oy(0x6e32df2f,0x4eb9d67b,0x4e33d732,0x6eafe66f)
+_7V(0x4e2f1e94,0x6eb41efa)
 Q F26,1680(R13)
-W4(0x6eb41f73,0x6eb41e59,0x4e20d739,0x6e39fe73)
+_Oy(0x6eb41f73,0x6eb41e59,0x4e20d739,0x6e39fe73)
 Q F19,1952(R13)
-U(880,F15)
-U(576,F18)
-G(4608,F19)
-U(544,F20)
+_QR(880,R1,F15,576,F18)
+Q 4608(R2),F19
+Q 544(R1),F20
 l30:
 l29:
-l28:
-NEXT(16,R13,R14,l27)
-D R2,R13
-U3(624,F20,640,F21,656,F22)
-U(672,F23)
-U(688,F24)
+_Gq(l28,l27)
+_XM(624,R1,F20,640,F21,656,F22,672,F23,688,F24)
 l31:
-Q 320(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l32
-Q 1408(R13),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l33
-Q 2496(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l34
+_bk(l32,l33)
+_Gz(F26,l34)
 Q 1952(R13),F25
-Q 1952(R13),F26
-PRODUCT(0x6e3adf3b,0x4e39d73c,0x6e3adf9c,0x6ebd1f9b)
-Q 1952(R13),F25
-PRODUCT(0x6e3bdf3a,0x4e39d73c,0x6e3bdf9c,0x6ebd1f9a)
-W8(0x6e34df79,0x4e35d739,0x6e39df79,0x4e36d739,0x6e39df79,0x4e37d739,0x6e39df7b,0x4e38d77b)
-PRODUCT(0x6e3bdf59,0x4e3ad75c,0x6e3bdf9c,0x6ebd1f99)
-Q 1952(R13),F26
-W(0x4e39d75a)
-Q 1680(R13),F25
-W2(0x4e3ad739,0x6e24df39)
+_OX(1952,R13,F26,0x6e3adf3b)
+_DF(0x4e39d73c,0x6e3adf9c,0x6ebd1f9b)
+_OX(1952,R13,F25,0x6e3bdf3a)
+_DD(0x4e39d73c,0x6e3bdf9c,0x6ebd1f9a,0x6e34df79)
+_7V(0x4e35d739,0x6e39df79)
+_Oy(0x4e36d739,0x6e39df79,0x4e37d739,0x6e39df7b)
+_7V(0x4e38d77b,0x6e3bdf59)
+_DF(0x4e3ad75c,0x6e3bdf9c,0x6ebd1f99)
+_Jt(1952,R13,F26,0x4e39d75a,1680,F25)
+_7V(0x4e3ad739,0x6e24df39)
 Q F25,48(R13)
 l34:
 l33:
-l32:
-NEXT(16,R13,R14,l31)
-D R2,R13
-U3(912,F19,896,F20,928,F21)
-U3(944,F22,960,F23,976,F24)
+_Gq(l32,l31)
+_hl(912,R1,F19,896,F20,928,F21,944,F22,960,F23,976,F24)
 l35:
-Q 320(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l36
-Q 1408(R13),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l37
-Q 2496(R13),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l38
+_bk(l36,l37)
+_Gz(F26,l38)
 Q 48(R13),F25
-Q 48(R13),F26
-PRODUCT(0x6e3adf3b,0x4e39d73c,0x6e3adf9c,0x6ebd1f9b)
-W(0x6ebbe619)
-Q 48(R13),F26
-PRODUCT(0x6e3bdf44,0x4e3ad75c,0x6e3bdf9c,0x6ebd1f84)
-W6(0x6e22df7a,0x4ebad4da,0x6e3adf7a,0x4ebad47a,0x6e3adf7b,0x4ebbd4fb)
-PRODUCT(0x6e3bdc9a,0x4e24d49c,0x6e3bdf9c,0x6ebd1f9a)
-W2(0x6e205b24,0x6ea4a49b)
-ANY(F27)
-BEQ l39
+_OX(48,R13,F26,0x6e3adf3b)
+_DD(0x4e39d73c,0x6e3adf9c,0x6ebd1f9b,0x6ebbe619)
+_OX(48,R13,F26,0x6e3bdf44)
+_B7(0x4e3ad75c,0x6e3bdf9c,0x6ebd1f84,0x6e22df7a,0x4ebad4da,0x6e3adf7a,0x4ebad47a,0x6e3adf7b)
+_7V(0x4ebbd4fb,0x6e3bdc9a)
+_DD(0x4e24d49c,0x6e3bdf9c,0x6ebd1f9a,0x6e205b24)
+W $0x6ea4a49b
+_Gz(F27,l39)
 Q 48(R13),F4
 Q 48(R13),F27
-W8(0x4e281f7b,0x6e3be53b,0x6e2adc84,0x4e21d484,0x6ea18486,0x4ea1d484,0x4e2b1cc1,0x4e251cc6)
-W4(0x6ea08c21,0x6ea08cc6,0x6e2cdc85,0x6e2ddc87)
-PRODUCT(0x6e2edc88,0x4e24d49c,0x6e2edf9c,0x6ebd1f88)
-Q 48(R13),F4
-W6(0x4ea5d484,0x4ea7d484,0x4ea8d484,0x4eaf1de5,0x6ebb1c85,0x6e25dca4)
-PRODUCT(0x6e24dca7,0x4e25d4bc,0x6e24df9c,0x6ebd1f87)
-W8(0x6e22dc88,0x4e33d508,0x6e34dc9b,0x4e35d77b,0x6e28dc88,0x4e23d508,0x6e3bdc9b,0x4e36d77b)
-W4(0x6e28dc88,0x4e37d508,0x6e3bdc9b,0x4e38d77b)
-PRODUCT(0x6e28dce2,0x4e27d4fc,0x6e28df9c,0x6ebd1f82)
-W6(0x4e22d4a5,0x6e3bdc84,0x4e30d484,0x6ea61ca4,0x6e311c82,0x6ea11c82)
-Q 48(R13),F1
-W(0x4ea2d421)
-U3(720,F2,432,F5,736,F6)
-U(768,F7)
-U(288,F8)
+_jr(0x4e281f7b,0x6e3be53b,0x6e2adc84,0x4e21d484,0x6ea18486,0x4ea1d484,0x4e2b1cc1,0x4e251cc6)
+_Oy(0x6ea08c21,0x6ea08cc6,0x6e2cdc85,0x6e2ddc87)
+W $0x6e2edc88
+_DF(0x4e24d49c,0x6e2edf9c,0x6ebd1f88)
+_x9(48,R13,F4,0x4ea5d484,0x4ea7d484,0x4ea8d484,0x4eaf1de5)
+_Qo(0x6ebb1c85,0x6e25dca4,0x6e24dca7)
+_B7(0x4e25d4bc,0x6e24df9c,0x6ebd1f87,0x6e22dc88,0x4e33d508,0x6e34dc9b,0x4e35d77b,0x6e28dc88)
+_Oy(0x4e23d508,0x6e3bdc9b,0x4e36d77b,0x6e28dc88)
+_Oy(0x4e37d508,0x6e3bdc9b,0x4e38d77b,0x6e28dce2)
+_B7(0x4e27d4fc,0x6e28df9c,0x6ebd1f82,0x4e22d4a5,0x6e3bdc84,0x4e30d484,0x6ea61ca4,0x6e311c82)
+W $0x6ea11c82
+_OX(48,R13,F1,0x4ea2d421)
+_XM(720,R1,F2,432,F5,736,F6,768,F7,288,F8)
 l39:
-W(0x6eb91f41)
-Q 1136(R13),F4
-PRODUCT(0x6e21dc99,0x4e24d49c,0x6e21df9c,0x6ebd1f99)
-Q 864(R13),F1
-W(0x4e39d421)
+W $0x6eb91f41
+_OX(1136,R13,F4,0x6e21dc99)
+_DF(0x4e24d49c,0x6e21df9c,0x6ebd1f99)
+_OX(864,R13,F1,0x4e39d421)
 Q F1,1680(R13)
-U(816,F1)
-U(704,F4)
+_QR(816,R1,F1,704,F4)
 l38:
 l37:
-l36:
-NEXT(16,R13,R14,l35)
-D R2,R13
-G(4448,F9)
-G(4480,F10)
-G(4512,F11)
-G(4544,F12)
-G(4432,F13)
-G(4496,F14)
-U3(1008,F15,1024,F17,1040,F18)
-U(1056,F19)
-U(992,F20)
+_Gq(l36,l35)
+_hl(4448,R2,F9,4480,F10,4512,F11,4544,F12,4432,F13,4496,F14)
+_XM(1008,R1,F15,1024,F17,1040,F18,1056,F19,992,F20)
 l40:
-Q 320(R13),F21
-W2(0x6e205ab5,0x6eb5a6b6)
-ANY(F22)
-BEQ l41
-Q 1408(R13),F21
-W(0x6eb5a6b6)
-ANY(F22)
-BEQ l42
-Q 2496(R13),F21
-Q 2224(R13),F22
-Q 1680(R13),F23
-W3(0x6eb51ed7,0x6e34def7,0x6eb7e615)
+_4E(F21,0x6e205ab5,0x6eb5a6b6,F22,l41)
+_Gz(F22,l42)
+_He(2496,R13,F21,2224,F22,1680,F23)
+_Qo(0x6eb51ed7,0x6e34def7,0x6eb7e615)
 l42:
 l41:
-Q 1408(R13),F22
-W(0x4e351ed6)
-Q 1408(R13),F24
-W(0x4e751f18)
-Q 592(R13),F21
-W(0x4e361eb5)
+_OX(1408,R13,F22,0x4e351ed6)
+_jc(1408,R13,F24,0x4e751f18,592,F21,0x4e361eb5)
 Q 592(R13),F22
-W8(0x4e381ed6,0x4e351ef5,0x4e361ef7,0x4e2fd6b6,0x4e31d6f8,0x4eb6d659,0x4eb68529,0x6e2f1ed6)
-W8(0x4eb61d4a,0x4eb8d676,0x4eb8856b,0x4e39d6b5,0x6e311f18,0x4e36d6f7,0x4eb81d8c,0x4eb585ad)
-W(0x4eb785ce)
-NEXT(16,R13,R14,l40)
-inc(16,R12)
-CMP R12,R11
-P(F14,4496)
-W2(0x4eb01e01,0x4ea81d02)
-U(816,F3)
-G(4560,F4)
-U3(576,F6,480,F7,720,F8)
-P(F9,4448)
-U(752,F9)
-P(F10,4480)
-G(4624,F10)
-P(F11,4512)
-G(4640,F11)
-P(F12,4544)
-U(416,F12)
-P(F13,4432)
-U(144,F13)
-G(4448,F14)
-G(4480,F15)
-G(4512,F16)
-G(4544,F17)
-G(4432,F18)
+_jr(0x4e381ed6,0x4e351ef5,0x4e361ef7,0x4e2fd6b6,0x4e31d6f8,0x4eb6d659,0x4eb68529,0x6e2f1ed6)
+_jr(0x4eb61d4a,0x4eb8d676,0x4eb8856b,0x4e39d6b5,0x6e311f18,0x4e36d6f7,0x4eb81d8c,0x4eb585ad)
+W $0x4eb785ce
+_nq(l40)
+Q F14,4496(R2)
+_7V(0x4eb01e01,0x4ea81d02)
+Q 816(R1),F3
+Q 4560(R2),F4
+_He(576,R1,F6,480,F7,720,F8)
+Q F9,4448(R2)
+Q 752(R1),F9
+Q F10,4480(R2)
+Q 4624(R2),F10
+Q F11,4512(R2)
+Q 4640(R2),F11
+Q F12,4544(R2)
+Q 416(R1),F12
+Q F13,4432(R2)
+Q 144(R1),F13
+_XM(4448,R2,F14,4480,F15,4512,F16,4544,F17,4432,F18)
 BHI l9
-P(F14,4448)
-P(F15,4480)
-P(F16,4512)
-P(F17,4544)
-P(F18,4432)
+_zo(F14,4448,R2,F15,4480,F16,4512,F17,4544)
+Q F18,4432(R2)
 l8:
-D $2147483647,R12
-AND R12,R11,R11
+_39(R12,R11)
 VDUP R11,V0.S4
-U(1072,F1)
-W(0x4ea19c02)
-U(1008,F3)
-W(0x4ea39c04)
-U(1088,F5)
-W(0x4ea59c06)
-U(1024,F7)
-W(0x4ea79c00)
-G(4432,F8)
-W(0x6ea28502)
-G(4448,F9)
-W(0x6ea48524)
-U(1104,F10)
-W5(0x4e2a1c48,0x4f2a0442,0x4ea28484,0x4e2a1c89,0x4f2a0484)
-G(4464,F2)
-W(0x4ea48442)
-G(4496,F4)
-W2(0x6ea68486,0x4e2a1cc4)
-G(4512,F11)
-W5(0x6ea08560,0x4f2a04c6,0x4ea68400,0x4e2a1c0b,0x4f2a0400)
-G(4528,F6)
-W(0x4ea084c6)
-inc(-1,R10)
-CMP $0,R10
-W2(0x4ea91d20,0x4eab1d61)
-P(F2,4464)
-W2(0x4ea81d02,0x4ea41c83)
-G(4480,F4)
-G(4544,F5)
-P(F6,4528)
-G(4464,F6)
-G(4528,F7)
+_jc(1072,R1,F1,0x4ea19c02,1008,F3,0x4ea39c04)
+_jc(1088,R1,F5,0x4ea59c06,1024,F7,0x4ea79c00)
+_jc(4432,R2,F8,0x6ea28502,4448,F9,0x6ea48524)
+_x9(1104,R1,F10,0x4e2a1c48,0x4f2a0442,0x4ea28484,0x4e2a1c89)
+W $0x4f2a0484
+_Jt(4464,R2,F2,0x4ea48442,4496,F4)
+_7V(0x6ea68486,0x4e2a1cc4)
+_x9(4512,R2,F11,0x6ea08560,0x4f2a04c6,0x4ea68400,0x4e2a1c0b)
+W $0x4f2a0400
+_OX(4528,R2,F6,0x4ea084c6)
+_TE(R10)
+_7V(0x4ea91d20,0x4eab1d61)
+Q F2,4464(R2)
+_7V(0x4ea81d02,0x4ea41c83)
+_QR(4480,R2,F4,4544,F5)
+Q F6,4528(R2)
+_QR(4464,R2,F6,4528,F7)
 BHI l3
-U3(576,F8,480,F9,720,F10)
-U3(752,F11,1104,F12,1152,F13)
-U3(144,F14,1008,F15,1024,F16)
-W(0x4ea21c51)
-G(4416,F18)
-W6(0x4ea01c13,0x4ea61cd4,0x4ea41c95,0x4ea31c76,0x4ea11c37,0x4ea71cf8)
-W(0x4ea51cb9)
+_Sr(576,R1,F8,480,F9,720,F10,752,F11,1104,F12,1152,F13,144,F14,1008,F15)
+_OX(1024,R1,F16,0x4ea21c51)
+_x9(4416,R2,F18,0x4ea01c13,0x4ea61cd4,0x4ea41c95,0x4ea31c76)
+_Qo(0x4ea11c37,0x4ea71cf8,0x4ea51cb9)
 l2:
-W8(0x4e21da94,0x4e21da73,0x4e21da31,0x4e21db18,0x4e21daf7,0x4e21dad6,0x6f2906b5,0x6f290739)
-U(128,F0)
-W4(0x6ea08eb5,0x6ea08f39,0x6e2dde94,0x6e2ddf18)
-U(416,F1)
-W(0x4e751c35)
-U(1168,F2)
-W4(0x4e791c59,0x6eb966b5,0x4e33d694,0x4e37d718)
-U(240,F3)
-W4(0x6eb58464,0x6ea08eb5,0x4e751e55,0x6eb5a6a5)
-ANY(F5)
-BEQ l43
-STORE(120(R0),R8,R9,F5,0x6eb51c85)
-D $1,R8
-MOVW R8,144(R0)
+_jr(0x4e21da94,0x4e21da73,0x4e21da31,0x4e21db18,0x4e21daf7,0x4e21dad6,0x6f2906b5,0x6f290739)
+_x9(128,R1,F0,0x6ea08eb5,0x6ea08f39,0x6e2dde94,0x6e2ddf18)
+_Jt(416,R1,F1,0x4e751c35,1168,F2)
+_Oy(0x4e791c59,0x6eb966b5,0x4e33d694,0x4e37d718)
+_x9(240,R1,F3,0x6eb58464,0x6ea08eb5,0x4e751e55,0x6eb5a6a5)
+_JR(F5,l43,R8,R9,0x6eb51c85)
 l43:
-W4(0x6e2dde94,0x6e2ddf18,0x4e31d694,0x4e36d718)
-U(1184,F4)
-W(0x6e24de94)
-U(1200,F5)
-W(0x6e25df18)
-STORE(288(R3),R8,R9,F6,0x6eb21e86)
-STORE(312(R3),R8,R9,F6,0x6eb21f06)
+_Oy(0x6e2dde94,0x6e2ddf18,0x4e31d694,0x4e36d718)
+_jc(1184,R1,F4,0x6e24de94,1200,F5,0x6e25df18)
+_jT(288,R8,R9,F6,0x6eb21e86,312)
+_Tl(0x6eb21f06,F6,R8)
 CMP R6,R7
-G(4400,F0)
-U3(0,F1,128,F2,288,F3)
-U3(176,F4,816,F5,416,F6)
-U(432,F7)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+Q 4400(R2),F0
+_hl(0,R1,F1,128,F2,288,F3,176,F4,816,F5,416,F6)
+Q 432(R1),F7
+_6e(l1)
+_Ua
+_OZ
+RET

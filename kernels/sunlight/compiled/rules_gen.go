@@ -13,18 +13,18 @@ import (
 var shaders string
 
 var Rule_Catch = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.Catch", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "sunlight.Catch", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 28}}, {{Use: 0, Token: 28}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12, use13},
+	Uses:    declarations.At(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13),
 	Kernels: []*contract.Kernel{kernel_CatchPlace, kernel_CatchBid},
 }
 
 var kernel_CatchPlace = &contract.Kernel{
-	Name: "CatchPlace", Shape: "map", Scratch: 17,
+	Name: "CatchPlace", Shape: "map", Scratch: 242,
 	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
 	SPIRV: shaders, Shader: "CatchPlace-692c8548253a23e9", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 743},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3, 4, 5, 6).And("column", 0, 11).And("derived", 0, 7),
@@ -42,18 +42,18 @@ var kernel_CatchBid = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}},
-	Uses:    []contract.Declaration{use14, use1, use2, use3, use4, use11, use6, use7},
+	Uses:    declarations.At(14, 1, 2, 3, 4, 11, 6, 7),
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
 var kernel_InterceptPlace = &contract.Kernel{
-	Name: "InterceptPlace", Shape: "map", Scratch: 15,
+	Name: "InterceptPlace", Shape: "map", Scratch: 208,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
 	SPIRV: shaders, Shader: "InterceptPlace-79742b74a10402fc", Demands: contract.Demands{Access: "rrrrrwrwwwwww", VisitCost: 0, RowCost: 467},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
@@ -71,18 +71,18 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 39}}},
-	Uses:    []contract.Declaration{use15, use1, use2, use3, use4, use14, use6, use7, use11},
+	Uses:    declarations.At(15, 1, 2, 3, 4, 14, 6, 7, 11),
 	Kernels: []*contract.Kernel{kernel_FilterPlace, kernel_FilterBid},
 }
 
 var kernel_FilterPlace = &contract.Kernel{
-	Name: "FilterPlace", Shape: "map", Scratch: 15,
+	Name: "FilterPlace", Shape: "map", Scratch: 208,
 	Share: filterPlace_share, Code: [contract.ISAs]func(*contract.Call){filterPlace_portable},
 	SPIRV: shaders, Shader: "FilterPlace-a402b4c87b253634", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 605},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
@@ -100,12 +100,12 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.Collect", Kind: "each",
+	Edition: "522974ff137861b4", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use16, use17, use4, use18, use7, use6, use2},
+	Uses:    declarations.At(16, 17, 4, 18, 7, 6, 2),
 	Kernels: []*contract.Kernel{kernel_Collect},
 }
 
@@ -119,12 +119,12 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "522974ff137861b4", Name: "sunlight.LightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "left", Role: "field"}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
-	Uses:    []contract.Declaration{use19, use4},
+	Uses:    declarations.At(19, 4),
 	Kernels: []*contract.Kernel{kernel_LightGround},
 }
 
@@ -137,25 +137,25 @@ var kernel_LightGround = &contract.Kernel{
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
-var (
-	use0  = contract.Declaration{Name: "Catch", Hash: 0xd70f788676bb7853}
-	use1  = contract.Declaration{Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}
-	use2  = contract.Declaration{Name: "ShadowReach", Hash: 0x45cb57b7e0bae9}
-	use3  = contract.Declaration{Name: "Photons", Hash: 0x2362fd0076110ee7}
-	use4  = contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}
-	use5  = contract.Declaration{Name: "Stop", Hash: 0xebb4d76961a70ac8}
-	use6  = contract.Declaration{Name: "Spheroid", Hash: 0xa6729906a1875803}
-	use7  = contract.Declaration{Name: "Shape", Hash: 0x748ec8cf160eb2a8}
-	use8  = contract.Declaration{Name: "Span", Hash: 0xaddecadcb7d01c9d}
-	use9  = contract.Declaration{Name: "StopAmongLeaves", Hash: 0x4a6eac96234532e2}
-	use10 = contract.Declaration{Name: "spanOfTaper", Hash: 0x35bc06d07e61e636}
-	use11 = contract.Declaration{Name: "quadratic", Hash: 0xd568e5cf565815b}
-	use12 = contract.Declaration{Name: "Fading", Hash: 0x94550651be2f9506}
-	use13 = contract.Declaration{Name: "Extinction", Hash: 0xb8678e3170a6760d}
-	use14 = contract.Declaration{Name: "Intercept", Hash: 0xd05aff48c68fc948}
-	use15 = contract.Declaration{Name: "Filter", Hash: 0xb933e493e563f475}
-	use16 = contract.Declaration{Name: "Collect", Hash: 0xf9af699265d76afd}
-	use17 = contract.Declaration{Name: "Crown", Hash: 0x2362fd0076110ee7}
-	use18 = contract.Declaration{Name: "ShadowArea", Hash: 0xa427c13d90348b54}
-	use19 = contract.Declaration{Name: "LightGround", Hash: 0xd0b609a2ee1f8f6b}
-)
+var declarations = contract.Declarations{
+	{Name: "Catch", Hash: 0xd70f788676bb7853},
+	{Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2},
+	{Name: "ShadowReach", Hash: 0x45cb57b7e0bae9},
+	{Name: "Photons", Hash: 0x2362fd0076110ee7},
+	{Name: "Beam", Hash: 0x8be413f4b4e8ed9b},
+	{Name: "Stop", Hash: 0xebb4d76961a70ac8},
+	{Name: "Spheroid", Hash: 0xa6729906a1875803},
+	{Name: "Shape", Hash: 0x748ec8cf160eb2a8},
+	{Name: "Span", Hash: 0xaddecadcb7d01c9d},
+	{Name: "StopAmongLeaves", Hash: 0x4a6eac96234532e2},
+	{Name: "spanOfTaper", Hash: 0x35bc06d07e61e636},
+	{Name: "quadratic", Hash: 0xd568e5cf565815b},
+	{Name: "Fading", Hash: 0x94550651be2f9506},
+	{Name: "Extinction", Hash: 0xb8678e3170a6760d},
+	{Name: "Intercept", Hash: 0xd05aff48c68fc948},
+	{Name: "Filter", Hash: 0xb933e493e563f475},
+	{Name: "Collect", Hash: 0xf9af699265d76afd},
+	{Name: "Crown", Hash: 0x2362fd0076110ee7},
+	{Name: "ShadowArea", Hash: 0xa427c13d90348b54},
+	{Name: "LightGround", Hash: 0xd0b609a2ee1f8f6b},
+}

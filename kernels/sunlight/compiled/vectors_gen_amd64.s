@@ -6,32 +6,6 @@
 #define ROTATE(by, x, t, to) VPSRLD $(32-by), x, t; VPSLLD $by, x, to; VPOR t, to, to
 #define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
 #define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
-#define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
-#define MIXKEYED8(by, x, y, t, key, next) VPADDD y, x, x; ROTATE(by, y, t, y); VPADDD key(BX), x, t; VXORPS y, x, x; VPADDD next(BX), x, x
-#define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
-#define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -69,915 +43,871 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _Yv(e) PREFETCHT0 1024(R11)(R9*4);mv (R11)(R9*4),e
+#define _xN(a) mq a(DX),R11;PREFETCHT0 1024(R11)(R9*4)
+#define _v5(a,f) mq a(DX),R9;dup (R9)(R8*4),f
+#define _vy(a,c,d,e,f,h,i,j) _Pw(a,BX,c,d,e);_Pw(f,BX,h,i,j)
+#define _T2(a,e) _xN(a);mv (R11)(R9*4),e
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _I6(a,b,c) pick a,b,c,b;mv b,(R11)(R9*4)
+#define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
+#define _zI(a,b) xor a,b,a;add a,b,b
+#define _ep(a,b,c,d) ROTATE(a,b,c,b);xor b,d,b
+#define _hJ(a,b,c) _xN(a);mv b,c,(R11)(R9*4)
+#define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _DL(a,b,c) rol $a,b,b;xor b,c,b
+#define _UN(a,b,c) _v5(a,b);mv b,c(CX)
+#define _vY(a,e) VMOVD a,R14;dup (R13)(R14*4),e
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _20 mq 72(AX),CX;mq (AX),DX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
+#define _TI ml 164(AX),SI;ml $0,DI
+#define _kE ADDQ R9,R10;ml $16,R9
+#define _Yj CMPQ R8,R9;CMOVQCS R9,R8
+#define _Hi(c) SUBQ R8,R10;imul $c,R10,R10
+#define _Q7 ADDQ R10,R8;ml 156(AX),R9
+#define _ge(a) imul $a,DI,R10;ADDQ R10,R9
+#define _Wn(a,b) VTESTPS a,a;JEQ b
+#define _ys(a,b,c) _T2(a,b);xor c,b,b
+#define _hz(a,c,d,e) add a(BX),c,d;xor e,c,c
+#define _ot(a,b,c,d) add a,b,c;pick d,c,b,d
+#define _LS(b) shr $8,b,b;itof b,b
+#define _kF(a,b,c) fadd a,b,b;mv b,c(R10)
+#define _pT(a,b,c) andn a,b,c;and b,a,a
+#define _JW(a,b,c,d) add a,b,b;mv b,c(d)
+#define _tU(a,c) lea a(R9),R9;_nL(c,R10,R8)
+#define _4e(b,c) VMOVD R9,b;VPBROADCASTD b,c
+#define _Vi(c) add 0(BX),c,c;lea (CX),R10
+#define _Tx(a) ml a(BX),R11;CMPQ R11,$0
+#define _TU(a,c) mv a(R10),c;itof c,c
+#define _Mk(b,c,d,f,h) fcmp $2,b,c,d;fcmp $1,f,b,h
+#define _Qq(a,b,c,d) mv a(b),c;sub d,c,c
+#define _BD(a,c,d,e) _Pw(a,R10,c,d,e);fsub e,c,c
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _9K(a,b,c,d) _T2(a,b);_I6(c,d,b)
+#define _a9(a,b,c) pick a,b,c,a;mv a,(R11)(R9*4)
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _3L JCS l1;VLDMXCSR (CX)
+#define _y6 VZEROUPPER;RET
+#define _cd(a,b) KORTESTW a,a;JEQ b
+#define _nW(a,b,c,d) mv a,b;add c,a,d,b
+#define _yR(a,b,c) kandn a,b,c;kand a,b,a
+#define _Jn(a,c,d,e) mk a(R10),c;pickm d,e,c,e
+#define _qB(a,b,c,d) xor a,b,b;add c(d),b,b
+#define _s9(a,c) VMOVUPS.Z a,K3,a;VMOVUPS.Z c,K3,c
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _DA(a,c,d,e) mq a(AX),c;mq d(AX),e
+#define _KS(a,c,d) dup a(SI),c;add d(CX),c,c
+#define _Tb(c,d,e) imul $64,R9,c;imul $d,e,e
+#define _yz(a,b) ADDQ a,b;mq 416(AX),a
+#define _sb(a,b,d,f,h) mq a(b),R13;GATHER8((R13)(d*4),f,h)
+#define _hX(a,b,d,f,h) mq a(b),R13;GATHER16((R13)(d*4),f,h)
+#define _Lx mq SI,R8;SUBQ DI,R8
+#define _sm ml $16,R9;mq R8,R10
+#define _YZ(a) _ge(a);lea (CX),R10
+#define _aT(c) mq (DX),R11;_Yv(c)
+#define _EQ(a,b,c) _T2(a,b);mv b,c(R10)
+#define _jO(a,b) fmul a,a,a;fmul b,a,a
+#define _Y0(a,b) fadd a,b,b;VSQRTPS a,a
+#define _MT(a,b,c) VSQRTPS a,a;fadd b,c,c
+#define _zi(a,b,c,d) pick a,b,c,a;mv a,d(R10)
+#define _1s(a,c,d,e,f,h) mv a(BX),c;MULHIGH(d,c,e,f,h)
+#define _yi(a,c,d,e) xor a(BX),c,d;gt e,d,d
+#define _Zh(a,b,c,d,e,f) mv a(b),c;fcmp $d,e,c,f
+#define _bO(a,b,c,d) _pT(a,b,c);_pT(c,d,b)
+#define _vs(b,d,f,i) fcmp $2,b,Y11,d;fcmp $1,f(BX),b,i
+#define _ok(a) JCS a;ml 156(AX),R9
+#define _uJ(a,b,c,d) mv a(b),c;and d,c,c
+#define _Jb(a,b,c,d) andn a,b,b;mv c(d),a
+#define _s6(a,c,d) mv a(R10),c;andn d,c,c
+#define _R9(f) mq 120(AX),R11;mv (R11)(R9*4),f
+#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
+#define _XQ(a,b,c,d,e) _hz(a,b,c,d);add e(BX),b,b
+#define _01(a,b,c,d) _Oh(a,b,c,d);_zI(a,b)
+#define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _IN(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,d,c,b)
+#define _PT(b,c,d,e,f) fcmp $6,b,c,d;_yR(d,e,f)
+#define _lF(a,b,c,d,f) _yR(a,b,c);pickm d,Z1,f,d
+#define _9U(a,b,c) mk a(b),c;KNOTW c,c
+#define _p5(a,d,e) _Jn(a,K2,Z0,d);_Jn(a,K2,Z0,e)
+#define _ee(a,b,d,e) _hJ(a,b,K1);_hJ(d,e,K1)
+#define _GG(d,e) mq 120(AX),R11;mv d,e,(R11)(R9*4)
+#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
+#define _NA(a,b,c) _X8(a,b,c);_zI(a,b)
+#define _F0(e) VLDMXCSR 4(CX);mv 0(BX),e
+#define _nv(a,c,d,e) dup a(AX),c;_JW(d,c,e,CX)
+#define _uu _DA(192,SI,200,DI);lea (SI)(DI*4),DI
+#define _1n(e) mq (DX),R9;dup (R9)(R8*4),e
+#define _ki(a,c,d,e) dup a(SI),c;_JW(c,d,e,CX)
+#define _O9(a,b) fmul a,a,a;mv a,b(CX)
+#define _pZ(a,b,c,d,e,f) _UN(a,b,c);_UN(d,e,f)
+#define _7E(a,b,c) _Tb(a,b,c);_yz(c,a)
+#define _7b lea (R10)(R11*4),R10;ml 8(SI),R11
+#define _IB(a,b) itof a,a;fsub b(CX),a,a
+#define _mI(a,b,c) shr $a,b,c;xor c,b,b
+#define _iA(a,b,d,e) mq a(b),R13;_vY(d,e)
+#define _jz(a) VMOVD a,R14;ml R14,(R13)(R8*4)
+#define _4q(a) lea a(R10),R10;lea a(R11),R11
+#define _25(a) lea a(R9),R9;ml 16(SI),R12
+#define _WX(a,b) _xL(a);mv a,b(CX)
+#define _3h(a) _Hi(a);mq CX,R8
+#define _AZ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _vy(a,b,c,d,e,f,h,i);_vy(j,k,m,n,o,p,q,r)
+#define _pQ(b,c,d) _EQ(24,b,c);fmul b,b,d
+#define _th(a,b,c) _Y0(a,b);_MT(b,a,c)
+#define _dV(d) _zi(Y10,Y12,Y11,d);fcmp $2,Y0,Y10,Y10
+#define _an(a,b,c,d,e) _ys(a,b,c);_ys(d,e,c)
+#define _YL(d,e) MULHIGH(Y12,Y9,Y2,d,e);fmul 224(BX),Y13,Y2
+#define _1v(d,i,j) mul 416(BX),Y14,d;_1s(448,Y12,Y14,Y9,i,j)
+#define _fc(b,f) _1s(416,b,Y14,Y9,Y12,f);fmul 512(BX),Y13,Y13
+#define _t1 or 704(BX),Y11,Y11;fmul 256(BX),Y2,Y2
+#define _vB(a,b,c,d,f) mv a,b(c);fmul d(BX),f,f
+#define _j8(a,b,c) xor a,b,b;gt c,b,b
+#define _Gc(b,c,d,e) xor Y1,b,c;_yi(d,Y1,e,c)
+#define _5Q(a,b,c,d,e) pick a,b,c,a;xor d,e,e
+#define _OL(a,b,c,e) fsub a,b,b;fadd c(BX),a,e
+#define _rq(a,h) _Zh(a,BX,Y0,2,Y10,Y3);_Zh(h,BX,Y11,2,Y10,Y13)
+#define _cj(a,c,d,e,f) xor a(BX),c,c;_bO(c,d,e,f)
+#define _DW(a,b,c,d,e) mv a(b),c;pick d,e,c,d
+#define _SY(a,b) _4e(a,b);_Vi(b)
+#define _KZ(a,b,c,d) mv a(b),c;xor d,c,c
+#define _Q7m(a,b) _Tx(a);JHI b
+#define _tn(a,c,d,e) fmul a(BX),c,c;fmul d(BX),e,e
+#define _qBB VROUNDPS $9,Y4,Y4;VROUNDPS $9,Y5,Y5
+#define _hI(a,c,e) _Mk(a,Y9,c,Y0,e);ftoi a,a
+#define _XK fcmp $2,Y5,Y7,Y13;_Mk(Y5,Y9,Y14,Y0,Y15)
+#define _uU(e) _pT(Y13,Y14,Y4);pick Y1,e(BX),Y8,Y1
+#define _Sg _pT(Y4,Y15,Y8);pick Y13,Y5,Y12,Y13
+#define _5V(d) andn Y1,Y11,Y11;pick Y4,d(BX),Y13,Y4
+#define _jJ mul 288(BX),Y11,Y11;andn Y4,Y8,Y8
+#define _Ai(d) mul 576(BX),Y8,Y8;_Qq(d,R10,Y1,Y11)
+#define _wC(a,c,d,e,f) _uJ(a,R10,c,d);pick c,e,f,c
+#define _u3 andn Y1,Y9,Y9;pick Y5,Y8,Y13,Y5
+#define _ie andn Y9,Y14,Y14;pick Y14,Y15,Y4,Y14
+#define _Ef(a,c,d) mv a(R10),c;fmul d(BX),c,c
+#define _3V(b) fcmp $2,b(BX),Y12,Y12;fadd Y5,Y1,Y1
+#define _ML(a,b,c,d,e,f) _9K(a,b,c,d);_9K(e,d,c,f)
+#define _uH(a,b,d,e,h) pick a,b(BX),d,a;mv e(R10),h
+#define _yD(a,b,c) xor a,b,b;_Wn(b,c)
+#define _Yc(a) fmul a(BX),Y6,Y9;fcmp $2,Y13,Y6,Y13
+#define _lx pick Y8,Y1,Y7,Y8;and Y12,Y13,Y13
+#define _8H fcmp $2,Y9,Y8,Y8;and Y5,Y13,Y13
+#define _eg(a,c,d,e) _Pw(a,R10,c,d,e);fdiv e,c,c
+#define _oZ(a,b,c,d,e,f) _Oh(a,b,c,d);_XQ(e,b,d,a,f)
+#define _iC(a,b,c,d,e) _01(a,b,c,d);_ep(e,a,d,b)
+#define _a5(a,c) and a,Y8,a;and c,Y8,c
+#define _1O(a,c) add a(BX),c,c;_tU(8,32)
+#define _yRx(a,b,c) KNOTW a,b;_cd(b,c)
+#define _y5(a,b,c,d,f,h) mul a,b,c;_IN(b,d,Z31,f,h,a)
+#define _9d(a,b,c,e,f) _Mk(a,b,c,Z0,e);ftoi a,f
+#define _hq(a,b,c,d,e,f,h) _PT(a,b,c,d,e);_lF(e,f,d,h,c)
+#define _KQ(a) pickm a,Z14,K6,Z14;pickm Z0,Z14,K4,Z14
+#define _s4(b,c) VRNDSCALEPS $9,b,b;VRNDSCALEPS $9,c,c
+#define _j1(a,b,c) pickm a,b,c,a;_Tx(128)
+#define _Hg(a,c,d) mk a(R10),c;kandn c,d,c
+#define _8T(a,c,d) mk a(R10),c;kand c,d,c
+#define _5j(b,c,d,e) cmp $1,b,c,d;sub b,c,e
+#define _Vv(a,b,c,d,e) add a,b,c;_qB(d,a,e,BX)
+#define _0p(a,b,c,d) _NA(a,b,c);_DL(d,a,b)
+#define _3Y(a,b,c,d) shr $a,b,c;and d(BX),b,b
+#define _l8(b,c,d,f,h) _nv(512,b,c,d);_nv(516,c,f,h)
+#define _ZF(c,d,f,h) _s2(520,AX,c,d);_s2(524,AX,f,h)
+#define _H6(a,b,c,d,e) _ki(a,b,c,d);_v5(e,b)
+#define _3H(a,c,d,e,f) fmul a(BX),c,d;mv d,e(f)
+#define _VK(b,c,d) _KS(4,b,c);mv b,d(CX)
+#define _bR(d,e) ml 12(SI),R9;_KS(12,d,e)
+#define _7m(b) _7E(R11,b,R10);_7b
+#define _Sgm _7E(R12,2,R11);lea (R11)(R12*4),R11
+#define _f0(c,d) mq R10,R12;mv c,d(CX)
+#define _nLL(a,c,d) fmul a(BX),c,c;fmul c,c,d
+#define _Ij(a,c,d,e) fadd a(CX),c,c;fadd d(CX),e,e
+#define _bv(a,b,c) fsub a,b,a;fsub c,a,a
+#define _l0(a,b,c) fmul a,b,b;fadd c,b,b
+#define _bRR(a,d,e,f) mq a(AX),R13;mv d(e),f
+#define _KI(a,c) mv a,(R12);mv c,16704(R12)
+#define _uF(a,c,d) add a(BX),c,c;_nL(d,R12,R11)
+#define _xS(a,c,d) mv a(CX),c;add d(BX),c,c
+#define _u6(a) _25(a);CMPQ R9,R12
+#define _h2 _7E(R12,4,R11);lea (R11)(R12*4),R11
+#define _7Z(a,b) itof a,a;fsub b,a,a
+#define _iI(a,c,d,e,h) _hX(a,DX,c,d,e);ucmp $1,e,h,d
+#define _qC(a,b,c) fmul a,b,a;fadd c,a,a
+#define _9o(a,b,d) mv a,b(R9);_nL(d,R9,R8)
+#define _Dh(a,b,c) fadd a,b,b;fmul b,c,b
+#define _EA(b) mv Y11,b(R10);_an(72,Y12,Y1,96,Y13)
+#define _el(b,e) pick Y10,b(BX),Y9,Y10;_vB(Y10,e,R10,544,Y13)
+#define _BA _j8(Y1,Y0,Y15);_Gc(Y10,Y11,96,Y12)
+#define _7V(a,j) _Gc(a,Y14,384,Y15);_5Q(Y12,Y11,Y0,Y1,j)
+#define _Ap(e) _bO(Y8,Y11,Y1,Y12);_DW(e,BX,Y12,Y8,Y4)
+#define _1d(c) andn Y12,Y4,Y12;_wC(c,Y13,Y4,Y8,Y5)
+#define _qg(c) _ML(120,Y8,c,Y6,168,Y4);fadd Y0,Y7,Y4
+#define _Wg(f) fadd Y0,Y1,Y6;_ML(192,Y8,f,Y4,216,Y6)
+#define _Fl _th(Z29,Z28,Z27);pickm Z28,Z27,K3,Z28
+#define _V0(b,c,e,h) _an(72,b,c,96,e);_ys(144,h,c)
+#define _dC(b,c,d,h,i) _H6(20,b,c,d,48);_H6(24,h,b,i,96)
+#define _za(a,b) _bR(a,b);ml 4(SI),R10
 
 TEXT ·catchPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
+_ZU
+_20
+_gT
+_WX(Y0,7712)
+_TI
+_Pw(1056,BX,Y0,1120,Y1)
 l1:
-G(96,Y0)
-gt Y1,Y0,Y2
-P(Y2,160)
-LOAD((DX),R9,R8,Y3)
-P(Y3,192)
-eq 1056(BX),Y3,Y4
-LOAD(24(DX),R9,R8,Y5)
-P(Y5,224)
-fmul Y5,Y5,Y6
-P(Y6,256)
-LOAD(48(DX),R9,R8,Y7)
-P(Y7,288)
-fmul Y7,Y7,Y8
-fmulu(32,Y8)
-fadd Y8,Y6,Y9
-VSQRTPS Y8,Y8
-VSQRTPS Y9,Y9
-fadd Y8,Y5,Y8
-pick Y4,Y9,Y8,Y4
-P(Y4,320)
-fcmp $2,1056(BX),Y4,Y8
-P(Y8,352)
-xor 1088(BX),Y8,Y9
-VTESTPS Y9,Y9
-JEQ l2
-U(64,Y9)
-xor 1088(BX),Y9,Y10
-LOAD(72(DX),R9,R8,Y11)
-xor 1120(BX),Y11,Y11
-LOAD(96(DX),R9,R8,Y12)
-xor 1120(BX),Y12,Y12
-LOAD(144(DX),R9,R8,Y13)
-xor 1120(BX),Y13,Y13
-mul 128(BX),Y11,Y14
-U(160,Y15)
-P(Y1,128)
-MULHIGH(Y11,Y15,Y0,Y1,Y6)
-U(128,Y0)
-MULHIGH(Y11,Y0,Y1,Y15,Y5)
-fmul 224(BX),Y12,Y1
-mul 416(BX),Y13,Y11
-U(448,Y15)
-MULHIGH(Y13,Y15,Y0,Y7,Y3)
-U(416,Y0)
-MULHIGH(Y13,Y0,Y7,Y15,Y2)
-fmulu(512,Y12)
-or 704(BX),Y10,Y7
-fmulu(256,Y1)
-andn Y7,Y8,Y7
-U(1184,Y13)
-pick Y7,1152(BX),Y13,Y7
-P(Y7,384)
-fmulu(544,Y12)
-add Y6,Y14,Y14
-add 96(BX),Y14,Y15
-xor 1120(BX),Y14,Y14
-xor 1120(BX),Y6,Y6
-gt Y14,Y6,Y6
-xor 1120(BX),Y15,Y14
-U(96,Y0)
-xor 1120(BX),Y0,Y13
-gt Y14,Y13,Y13
-add 1216(BX),Y5,Y14
-pick Y6,Y14,Y5,Y6
-shr $8,Y15,Y15
-itof Y15,Y15
-add Y3,Y11,Y11
-addu(192,Y6)
-add 384(BX),Y11,Y5
-add 1216(BX),Y6,Y14
-xor 1120(BX),Y5,Y0
-U(384,Y8)
-xor 1120(BX),Y8,Y4
-gt Y0,Y4,Y4
-pick Y13,Y14,Y6,Y13
-xor 1120(BX),Y11,Y11
-xor 1120(BX),Y3,Y3
-gt Y11,Y3,Y3
-fmulu(1280,Y15)
-add 1216(BX),Y2,Y0
-pick Y3,Y0,Y2,Y3
-shr $8,Y5,Y5
-itof Y5,Y5
-addu(480,Y3)
-fsub 1312(BX),Y15,Y15
-add 1216(BX),Y3,Y0
-pick Y4,Y0,Y3,Y4
-fmulu(1280,Y5)
-fadd Y1,Y15,Y15
-P(Y15,416)
-fsub 1312(BX),Y5,Y5
-VROUNDPS $9,Y15,Y0
-fadd Y12,Y5,Y5
-P(Y5,448)
-VROUNDPS $9,Y5,Y1
-fsub Y0,Y15,Y2
-fadd 1344(BX),Y0,Y3
-U(1312,Y6)
-fcmp $2,Y2,Y6,Y2
-fsub Y1,Y5,Y11
-fadd 1344(BX),Y1,Y12
-pick Y2,Y3,Y0,Y2
-U(1376,Y0)
-fcmp $2,Y2,Y0,Y3
-U(1408,Y14)
-fcmp $2,Y2,Y14,Y8
-fcmp $1,1056(BX),Y2,Y5
-ftoi Y2,Y15
-fcmp $2,Y11,Y6,Y11
-xor 1088(BX),Y3,Y3
-andn Y3,Y8,Y6
-and Y8,Y3,Y3
-andn Y6,Y5,Y8
-and Y5,Y6,Y6
-U(1440,Y5)
-pick Y3,Y15,Y5,Y3
-pick Y11,Y12,Y1,Y11
-pick Y6,1120(BX),Y3,Y6
-fcmp $2,Y11,Y0,Y1
-fcmp $2,Y11,Y14,Y3
-fcmp $1,1056(BX),Y11,Y12
-andn Y6,Y8,Y8
-ftoi Y11,Y6
-add Y8,Y13,Y13
-xor 1088(BX),Y1,Y1
-andn Y1,Y3,Y8
-and Y3,Y1,Y1
-andn Y8,Y12,Y3
-and Y12,Y8,Y8
-pick Y1,Y6,Y5,Y1
-pick Y8,1120(BX),Y1,Y8
-andn Y8,Y3,Y3
-add Y3,Y4,Y4
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Y13,Y1
-itof Y4,Y3
-fmin 736(BX),Y7,Y6
-P(Y6,480)
-fmulu(320,Y1)
-fmulu(608,Y3)
-VROUNDPS $9,Y1,Y1
-VROUNDPS $9,Y3,Y3
-fcmp $2,Y1,Y0,Y8
-fcmp $2,Y1,Y14,Y12
-fcmp $1,1056(BX),Y1,Y15
-ftoi Y1,Y1
-fcmp $2,Y3,Y0,Y6
-fcmp $2,Y3,Y14,Y0
-fcmp $1,1056(BX),Y3,Y14
-ftoi Y3,Y3
-xor 1088(BX),Y8,Y8
-andn Y8,Y12,Y7
-and Y12,Y8,Y8
-andn Y7,Y15,Y12
-and Y15,Y7,Y7
-pick Y8,Y1,Y5,Y8
-xor 1088(BX),Y6,Y6
-andn Y6,Y0,Y1
-and Y0,Y6,Y6
-pick Y7,1120(BX),Y8,Y7
-andn Y1,Y14,Y0
-and Y14,Y1,Y1
-pick Y6,Y3,Y5,Y6
-andn Y7,Y12,Y12
-pick Y1,1120(BX),Y6,Y1
-mul 288(BX),Y12,Y12
-andn Y1,Y0,Y0
-mul 576(BX),Y0,Y0
-sub Y12,Y13,Y12
-sub Y0,Y4,Y0
-G(384,Y7)
-U(1408,Y14)
-l3:
-pick Y9,Y13,Y12,Y13
-pick Y9,Y4,Y0,Y4
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l4
-U(1056,Y0)
-gt Y13,Y0,Y1
-add 288(BX),Y13,Y3
-gt Y4,Y0,Y6
-add 576(BX),Y4,Y8
-l4:
-andn Y10,Y1,Y0
-and Y1,Y10,Y1
-pick Y1,Y3,Y13,Y1
-and Y6,Y10,Y3
-pick Y3,Y8,Y4,Y3
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l5
-U(288,Y4)
-gt Y1,Y4,Y8
-sub Y4,Y1,Y12
-U(576,Y13)
-gt Y3,Y13,Y15
-sub Y13,Y3,Y4
-l5:
-andn Y0,Y8,Y8
-andn Y10,Y6,Y6
-pick Y8,Y12,Y1,Y8
-andn Y6,Y15,Y15
-pick Y15,Y4,Y3,Y15
-G(416,Y0)
-fsub Y2,Y0,Y2
-min 352(BX),Y8,Y1
-G(448,Y3)
-fsub Y11,Y3,Y11
-max 1056(BX),Y1,Y1
-P(Y1,512)
-min 640(BX),Y15,Y4
-max 1056(BX),Y4,Y4
-sub Y1,Y8,Y8
-itof Y8,Y8
-sub Y4,Y15,Y15
-itof Y15,Y15
-U(672,Y6)
-fmul 320(CX),Y6,Y12
-G(352,Y13)
-andn Y10,Y13,Y10
-and Y5,Y0,Y0
-pick Y10,480(CX),Y7,Y10
-fcmp $2,1184(BX),Y0,Y0
-fadd Y8,Y2,Y2
-and Y5,Y3,Y3
-fadd Y15,Y11,Y11
-fcmp $2,1184(BX),Y3,Y3
-G(128,Y1)
-G(288,Y7)
-mv Y13,Y8
+_Lx
+_sm
+_kE
+_Yj
+_3h(32)
+_Q7
+_YZ(8)
+_AZ(1088,Y2,1312,Y3,32,Y4,1216,Y5,1376,Y6,1408,Y7,1440,Y8,128,Y9)
 l2:
-andn 512(CX),Y8,Y5
-andn Y4,Y8,Y4
-andn Y2,Y8,Y2
-andn Y11,Y8,Y11
-LOAD(120(DX),R9,R8,Y6)
-G(160,Y9)
-pick Y9,Y5,Y6,Y5
-mv Y5,(R9)(R8*4)
-STORE8(168(DX),R9,R8,Y5,Y9,Y4,Y4)
-fadd 1056(BX),Y2,Y4
-fadd 1056(BX),Y11,Y5
-STORE8(192(DX),R9,R8,Y6,Y9,Y4,Y4)
-STORE8(216(DX),R9,R8,Y4,Y9,Y5,Y5)
-xor 1088(BX),Y8,Y4
-pick Y8,1472(BX),Y12,Y12
-xor 1088(BX),Y8,Y5
-VTESTPS Y5,Y5
-JEQ l6
-and 1440(BX),Y2,Y2
-and 1440(BX),Y11,Y11
-fcmp $0,Y2,Y2,Y5
-fmax Y11,Y2,Y11
-fmul 1504(BX),Y12,Y6
-fcmp $2,Y10,Y12,Y10
-pick Y5,Y11,Y2,Y5
-and Y0,Y10,Y10
-fcmp $2,Y6,Y5,Y5
-and Y3,Y10,Y10
+_aT(Y10)
+mv Y10,96(R10)
+eq Y0,Y10,Y10
+_pQ(Y11,640,Y12)
+mv Y12,1184(R10)
+_EQ(48,Y13,1728)
+_jO(Y13,Y4)
+_th(Y13,Y12,Y11)
+_dV(2272)
+mv Y10,2816(R10)
+xor Y2,Y10,Y11
+_Wn(Y11,l3)
+xor 64(BX),Y2,Y11
+_EA(3360)
+_ys(144,Y14,Y1)
+mul Y9,Y12,Y15
+_1s(160,Y4,Y12,Y8,Y2,Y0)
+_YL(Y8,Y4)
+_1v(Y8,Y7,Y6)
+_fc(Y7,Y3)
+_t1
+andn Y11,Y10,Y10
+mv 1184(BX),Y9
+_el(1152,3904)
+add Y0,Y15,Y15
+_hz(96,Y15,Y10,Y1)
+_BA
+_ot(Y5,Y4,Y11,Y0)
+_LS(Y10)
+add Y6,Y8,Y8
+add 192(BX),Y0,Y0
+add 384(BX),Y8,Y4
+add Y5,Y0,Y11
+_7V(Y4,Y8)
+_j8(Y1,Y6,Y8)
+fmul 1280(BX),Y10,Y10
+_ot(Y5,Y3,Y0,Y6)
+_LS(Y4)
+add 480(BX),Y6,Y6
+fsub 1312(BX),Y10,Y10
+_ot(Y5,Y6,Y0,Y15)
+fmul 1280(BX),Y4,Y4
+_kF(Y2,Y10,4448)
+fsub 1312(BX),Y4,Y4
+VROUNDPS $9,Y10,Y0
+_kF(Y13,Y4,4992)
+VROUNDPS $9,Y4,Y2
+_OL(Y0,Y10,1344,Y3)
+mv 1312(BX),Y6
+fcmp $2,Y10,Y6,Y10
+_OL(Y2,Y4,1344,Y8)
+_zi(Y10,Y3,Y0,5536)
+_rq(1376,1408)
+fcmp $1,1056(BX),Y10,Y14
+ftoi Y10,Y10
+fcmp $2,Y4,Y6,Y4
+_cj(1088,Y3,Y13,Y5,Y14)
+_DW(1440,BX,Y14,Y3,Y10)
+_zi(Y4,Y8,Y2,6080)
+pick Y5,Y1,Y3,Y5
+fcmp $2,Y4,Y0,Y2
+_vs(Y4,Y3,1056,Y8)
+andn Y5,Y13,Y13
+ftoi Y4,Y4
+_JW(Y13,Y12,6624,R10)
+_cj(1088,Y2,Y3,Y5,Y8)
+pick Y2,Y4,Y14,Y2
+pick Y5,Y1,Y2,Y5
+andn Y5,Y3,Y3
+_JW(Y3,Y15,7168,R10)
+mv 1088(BX),Y2
+mv Y6,Y3
+_Pw(32,BX,Y4,1216,Y5)
+mv Y14,Y8
+l3:
+_tU(8,32)
+_vy(1056,Y0,1376,Y6,1408,Y7,128,Y9)
+_ok(l2)
+_ge(8)
+_SY(X10,Y10)
+l4:
+mv 7712(CX),Y1
+gt Y10,Y1,Y3
+_KZ(2816,R10,Y4,Y2)
+_Wn(Y4,l5)
+_Q7m(64,l6)
+_TU(6624,Y4)
+_TU(7168,Y5)
+mv 3904(R10),Y6
+fmin 736(BX),Y6,Y6
+_tn(320,Y4,608,Y5)
+_qBB
+_Zh(1376,BX,Y7,2,Y4,Y8)
+mv 1408(BX),Y9
+_hI(Y4,Y11,Y12)
+_XK
+ftoi Y5,Y5
+xor Y2,Y8,Y8
+_Ap(1440)
+xor Y2,Y13,Y13
+_uU(1120)
+_Sg
+_5V(1120)
+_jJ
+_Ai(6624)
+_Qq(7168,R10,Y4,Y8)
 l6:
-andn Y4,Y5,Y5
-and Y10,Y4,Y4
-pick Y5,1472(BX),Y12,Y5
-or Y8,Y4,Y4
-andn 1536(BX),Y4,Y0
-andn Y9,Y4,Y4
-fadd 1056(BX),Y5,Y2
-U(1056,Y3)
-fcmp $2,Y5,Y3,Y5
-STORE8(240(DX),R9,R8,Y6,Y9,Y2,Y2)
-U(1568,Y2)
-sub Y0,Y2,Y0
-FAIL8(Y4,l7,120(AX),R9,R8,Y6,Y0,144(AX))
-VTESTPS Y5,Y5
-JEQ l8
-LOAD(264(DX),R9,R8,Y0)
-addu(832,Y0)
-LOAD(288(DX),R9,R8,Y4)
-addu(800,Y4)
-G(192,Y6)
-eq 1600(BX),Y6,Y6
-fmul 1632(BX),Y7,Y8
-MIX8(13,Y0,Y4,Y10)
-G(224,Y10)
-fdiv Y7,Y10,Y10
-MIX8(15,Y0,Y4,Y7)
-fadd Y3,Y8,Y8
-MIX8(26,Y0,Y4,Y7)
-G(256,Y7)
-fdiv Y8,Y7,Y7
-MIXKEYED8(6,Y0,Y4,Y11,800,864)
-LOAD(480(DX),R9,R8,Y4)
-fmulu(1312,Y4)
-MIX8(17,Y11,Y0,Y12)
-MIX8(29,Y11,Y0,Y12)
-fmulu(1024,Y4)
-MIX8(16,Y11,Y0,Y12)
-MIXKEYED8(24,Y11,Y0,Y12,768,896)
-fmul Y10,Y10,Y10
-MIX8(13,Y12,Y11,Y0)
-fdiv Y8,Y7,Y8
-MIX8(15,Y12,Y11,Y0)
-andn Y7,Y6,Y7
-MIX8(26,Y12,Y11,Y0)
-fmulu(1312,Y7)
-MIXKEYED8(6,Y12,Y11,Y0,832,928)
-fadd 32(BX),Y10,Y11
-MIX8(17,Y0,Y12,Y13)
-fadd Y3,Y4,Y4
-MIX8(29,Y0,Y12,Y13)
-U(1344,Y13)
-fdiv Y11,Y13,Y11
-MIX8(16,Y0,Y12,Y14)
-U(1664,Y14)
-fdiv Y4,Y14,Y4
-MIXKEYED8(24,Y0,Y12,Y15,800,960)
-and Y8,Y6,Y6
-MIX8(13,Y15,Y0,Y8)
-U(32,Y8)
-fsub Y6,Y8,Y6
-MIX8(15,Y15,Y0,Y12)
-MIX8(26,Y15,Y0,Y12)
-and 1440(BX),Y6,Y12
-MIXKEYED8(6,Y15,Y0,Y2,768,992)
-fcmp $1,1696(BX),Y12,Y12
-pick Y12,1696(BX),Y6,Y12
-fadd Y3,Y12,Y0
-fdiv Y0,Y13,Y0
+mv 6624(R10),Y5
+mv 64(BX),Y7
+pick Y7,Y5,Y1,Y5
+mv 7168(R10),Y1
+pick Y7,Y1,Y4,Y1
+_Q7m(64,l7)
+gt Y5,Y0,Y4
+add 288(BX),Y5,Y8
+gt Y1,Y0,Y9
+add 576(BX),Y1,Y11
+l7:
+mv 3360(R10),Y12
+_1d(3360)
+_wC(3360,Y4,Y9,Y11,Y1)
+_Q7m(64,l8)
+mv 288(BX),Y1
+gt Y13,Y1,Y5
+sub Y1,Y13,Y8
+mv 576(BX),Y11
+gt Y4,Y11,Y14
+sub Y11,Y4,Y15
 l8:
-and Y2,Y5,Y2
-and Y15,Y5,Y15
-and Y12,Y5,Y12
-and Y7,Y5,Y7
-STORE8(312(DX),R9,R8,Y6,Y9,Y2,Y2)
-STORE8(336(DX),R9,R8,Y2,Y9,Y15,Y15)
-STORE8(360(DX),R9,R8,Y2,Y9,Y12,Y12)
-STORE8(384(DX),R9,R8,Y2,Y9,Y7,Y7)
-and Y0,Y5,Y0
-and Y10,Y5,Y10
-and Y11,Y5,Y11
-and Y4,Y5,Y5
-STORE8(408(DX),R9,R8,Y2,Y9,Y0,Y0)
-STORE8(432(DX),R9,R8,Y0,Y9,Y10,Y10)
-STORE8(456(DX),R9,R8,Y0,Y9,Y11,Y11)
-STORE8(504(DX),R9,R8,Y0,Y9,Y5,Y9)
-addu(1248,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+andn Y12,Y5,Y5
+mv 3360(R10),Y1
+_u3
+_ie
+_BD(4448,Y1,5536,Y4)
+min 352(BX),Y5,Y4
+_BD(4992,Y8,6080,Y9)
+max Y0,Y4,Y4
+min 640(BX),Y14,Y9
+max Y0,Y9,Y9
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_Ef(2272,Y11,672)
+_Pw(3360,R10,Y12,2816,Y13)
+_Jb(Y12,Y13,4448,R10)
+and 1440(BX),Y12,Y12
+_DW(3904,R10,Y15,Y13,Y6)
+_3V(1184)
+mv 4992(R10),Y5
+and 1440(BX),Y5,Y5
+fadd Y14,Y8,Y8
+fcmp $2,1184(BX),Y5,Y5
+l5:
+_s6(2816,Y6,Y4)
+_s6(2816,Y4,Y9)
+_s6(2816,Y7,Y1)
+_s6(2816,Y1,Y8)
+_qg(Y3)
+_Wg(Y3)
+_KZ(2816,R10,Y4,Y2)
+mv 2816(R10),Y6
+_uH(Y6,1472,Y11,2816,Y8)
+_yD(Y2,Y8,l9)
+and 1440(BX),Y7,Y7
+and 1440(BX),Y1,Y1
+fcmp $0,Y7,Y7,Y8
+fmax Y1,Y7,Y1
+_Yc(1504)
+_lx
+_8H
+l9:
+andn Y4,Y8,Y8
+and Y13,Y4,Y4
+_uH(Y8,1472,Y6,2816,Y1)
+or Y1,Y4,Y4
+andn 1536(BX),Y4,Y1
+andn Y3,Y4,Y4
+fadd Y0,Y8,Y5
+fcmp $2,Y8,Y0,Y8
+_9K(240,Y6,Y3,Y5)
+mv 1568(BX),Y5
+sub Y1,Y5,Y1
+_Wn(Y4,l10)
+_R9(Y6)
+_a9(Y4,Y1,Y6)
+_qo(R11)
+l10:
+_Wn(Y8,l11)
+_T2(264,Y1)
+add 832(BX),Y1,Y1
+_T2(288,Y4)
+add 800(BX),Y4,Y4
+mv 96(R10),Y6
+eq 1600(BX),Y6,Y6
+_Ef(1728,Y7,1632)
+_MO(Y4,Y1,13,Y9)
+_eg(640,Y9,1728,Y11)
+_MO(Y4,Y1,15,Y11)
+fadd Y0,Y7,Y7
+_MO(Y4,Y1,26,Y11)
+mv 1184(R10),Y11
+fdiv Y7,Y11,Y11
+_oZ(Y4,Y1,6,Y12,800,864)
+_T2(480,Y4)
+fmul 1312(BX),Y4,Y4
+_iC(Y1,Y12,17,Y13,29)
+fmul 1024(BX),Y4,Y4
+_01(Y1,Y12,16,Y13)
+ROTATE(24,Y1,Y13,Y1)
+_XQ(768,Y12,Y13,Y1,896)
+fmul Y9,Y9,Y9
+_MO(Y12,Y13,13,Y1)
+fdiv Y7,Y11,Y7
+_MO(Y12,Y13,15,Y1)
+andn Y11,Y6,Y11
+_MO(Y12,Y13,26,Y1)
+fmul 1312(BX),Y11,Y11
+_oZ(Y12,Y13,6,Y1,832,928)
+fadd 32(BX),Y9,Y12
+_MO(Y13,Y1,17,Y14)
+fadd Y0,Y4,Y4
+_MO(Y13,Y1,29,Y14)
+mv 1344(BX),Y14
+fdiv Y12,Y14,Y12
+_MO(Y13,Y1,16,Y15)
+mv 1664(BX),Y15
+fdiv Y4,Y15,Y4
+_oZ(Y13,Y1,24,Y2,800,960)
+and Y7,Y6,Y6
+_MO(Y1,Y2,13,Y7)
+mv 32(BX),Y7
+fsub Y6,Y7,Y6
+_iC(Y1,Y2,15,Y13,26)
+and 1440(BX),Y6,Y13
+_oZ(Y1,Y2,6,Y5,768,992)
+fcmp $1,1696(BX),Y13,Y13
+pick Y13,1696(BX),Y6,Y13
+fadd Y0,Y13,Y1
+fdiv Y1,Y14,Y1
+l11:
+_a5(Y5,Y2)
+_a5(Y13,Y11)
+_ML(312,Y6,Y3,Y5,336,Y2)
+_9K(360,Y2,Y3,Y13)
+_9K(384,Y2,Y3,Y11)
+_a5(Y1,Y9)
+and Y12,Y8,Y12
+and Y4,Y8,Y8
+_ML(408,Y2,Y3,Y1,432,Y9)
+_9K(456,Y1,Y3,Y12)
+_T2(504,Y1)
+_a9(Y3,Y8,Y1)
+_1O(1248,Y10)
+mv 1088(BX),Y2
+JCS l4
+_nL(16,DI,SI)
+mv 1120(BX),Y1
+_3L
+_y6
 
 TEXT ·catchPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(2112,Z2,2880,Z3,2624,Z4,2816,Z5,2752,Z6,2944,Z7)
-U6(3072,Z8,3136,Z9,64,Z10,2240,Z11,2688,Z12,2368,Z13)
-U6(2432,Z14,576,Z15,1152,Z16,3456,Z17,256,Z18,832,Z19)
+_ZU
+_20
+_gT
+_WX(Z0,15424)
+_TI
+_AZ(2112,Z0,2880,Z1,2624,Z2,2816,Z3,2752,Z4,2240,Z5,2688,Z6,64,Z7)
+_AZ(2368,Z8,2432,Z9,576,Z10,1152,Z11,256,Z12,832,Z13,1600,Z14,320,Z15)
+_vy(896,Z16,192,Z17,768,Z18,2560,Z19)
+mv 2944(BX),Z20
 l1:
-cmp $1,Z0,Z1,K1
-mk K1,320(CX)
-LOAD((DX),R9,R8,Z20)
-cmp $0,Z2,Z20,K2
-LOAD(24(DX),R9,R8,Z21)
-fmul Z21,Z21,Z22
-LOAD(48(DX),R9,R8,Z23)
-fmul Z23,Z23,Z24
-fmul Z10,Z24,Z24
-fadd Z24,Z22,Z25
-VSQRTPS Z24,Z24
-VSQRTPS Z25,Z25
-fadd Z24,Z21,Z24
-pickm Z25,Z24,K2,Z25
-fcmp $2,Z2,Z25,K2
-mk K2,384(CX)
-KNOTW K2,K3
-KORTESTW K3,K3
-JEQ l2
-mk 128(BX),K3
-KNOTW K3,K4
-mk K4,448(CX)
-LOAD(72(DX),R9,R8,Z24)
-xor Z11,Z24,Z24
-LOAD(96(DX),R9,R8,Z26)
-xor Z11,Z26,Z26
-LOAD(144(DX),R9,R8,Z27)
-xor Z11,Z27,Z27
-mul Z18,Z24,Z28
-U(320,Z29)
-MULHIGH(Z24,Z29,Z30,Z31,Z0)
-MULHIGH(Z24,Z18,Z30,Z31,Z29)
-fmul 448(BX),Z26,Z24
-mul Z19,Z27,Z30
-U(896,Z31)
-P(Z1,256)
-MULHIGH(Z27,Z31,Z18,Z1,Z17)
-MULHIGH(Z27,Z19,Z1,Z18,Z31)
-fmulu(1024,Z26)
-mk 1408(BX),K5
-KORW K4,K5,K6
-fmulu(512,Z24)
-kandn K6,K2,K6
-pickm 2304(BX),Z13,K6,Z1
-fmulu(1088,Z26)
-add Z0,Z28,Z28
-add 192(BX),Z28,Z18
-ucmp $1,Z0,Z28,K6
-ucmp $1,192(BX),Z18,K7
-mv Z29,Z0
-add Z14,Z29,K6,Z0
-shr $8,Z18,Z18
-itof Z18,Z18
-add Z17,Z30,Z30
-addu(384,Z0)
-add 768(BX),Z30,Z27
-ucmp $1,768(BX),Z27,K6
-mv Z0,Z28
-add Z14,Z0,K7,Z28
-ucmp $1,Z17,Z30,K7
-fmulu(2560,Z18)
-mv Z31,Z0
-add Z14,Z31,K7,Z0
-shr $8,Z27,Z27
-itof Z27,Z27
-addu(960,Z0)
-fsub Z4,Z18,Z18
-mv Z0,Z17
-add Z14,Z0,K6,Z17
-fmulu(2560,Z27)
-fadd Z24,Z18,Z18
-fsub Z4,Z27,Z27
-VRNDSCALEPS $9,Z18,Z0
-fadd Z26,Z27,Z27
-VRNDSCALEPS $9,Z27,Z24
-fsub Z0,Z18,Z26
-fcmp $2,Z26,Z4,K6
-fsub Z24,Z27,Z26
-mv Z0,Z29
-fadd Z12,Z0,K6,Z29
-fcmp $2,Z29,Z5,K6
-fcmp $1,Z2,Z29,K7
-ftoi Z29,Z0
-fcmp $2,Z26,Z4,K5
-fcmp $6,Z29,Z6,K1
-kandn K1,K6,K2
-kand K1,K6,K1
-kandn K2,K7,K6
-kand K2,K7,K2
-pickm Z0,Z3,K1,Z0
-mv Z24,Z26
-fadd Z12,Z24,K5,Z26
-pickm Z11,Z0,K2,Z0
-fcmp $2,Z26,Z5,K1
-fcmp $1,Z2,Z26,K2
-pickm Z2,Z0,K6,Z0
-ftoi Z26,Z24
-add Z0,Z28,Z28
-fcmp $6,Z26,Z6,K5
-kandn K5,K1,K6
-kand K5,K1,K5
-kandn K6,K2,K1
-kand K6,K2,K6
-pickm Z24,Z3,K5,Z24
-pickm Z11,Z24,K6,Z24
-pickm Z2,Z24,K1,Z24
-add Z24,Z17,Z17
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Z28,Z0
-itof Z17,Z24
-fmin 1472(BX),Z1,Z30
-fmulu(640,Z0)
-fmulu(1216,Z24)
-VRNDSCALEPS $9,Z0,Z0
-VRNDSCALEPS $9,Z24,Z24
-fcmp $2,Z0,Z5,K1
-fcmp $1,Z2,Z0,K2
-ftoi Z0,Z31
-fcmp $2,Z24,Z5,K5
-fcmp $1,Z2,Z24,K6
-ftoi Z24,Z5
-fcmp $6,Z0,Z6,K7
-kandn K7,K1,K4
-kand K7,K1,K7
-kandn K4,K2,K1
-kand K4,K2,K4
-pickm Z31,Z3,K7,Z31
-fcmp $6,Z24,Z6,K2
-kandn K2,K5,K7
-kand K2,K5,K2
-pickm Z11,Z31,K4,Z31
-kandn K7,K6,K4
-kand K7,K6,K7
-pickm Z5,Z3,K2,Z5
-pickm Z2,Z31,K1,Z31
-pickm Z11,Z5,K7,Z5
-mul Z31,Z15,Z31
-pickm Z2,Z5,K4,Z5
-mul Z5,Z16,Z5
-sub Z31,Z28,Z31
-sub Z5,Z17,Z5
-mk 448(CX),K4
-l3:
-pickm Z28,Z31,K3,Z28
-pickm Z17,Z5,K3,Z17
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l4
-cmp $1,Z2,Z28,K1
-add Z28,Z15,Z0
-cmp $1,Z2,Z17,K2
-add Z17,Z16,Z5
-l4:
-kandn K4,K1,K5
-kand K4,K1,K1
-pickm Z0,Z28,K1,Z0
-kand K4,K2,K1
-pickm Z5,Z17,K1,Z5
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l5
-cmp $1,Z15,Z0,K1
-sub Z15,Z0,Z17
-cmp $1,Z16,Z5,K6
-sub Z16,Z5,Z24
-l5:
-kandn K5,K1,K5
-kandn K4,K2,K2
-pickm Z17,Z0,K5,Z17
-kandn K2,K6,K2
-pickm Z24,Z5,K2,Z24
-fsub Z29,Z18,Z29
-min 704(BX),Z17,Z0
-fsub Z26,Z27,Z26
-max Z2,Z0,Z0
-min 1280(BX),Z24,Z5
-max Z2,Z5,Z5
-sub Z0,Z17,Z17
-itof Z17,Z17
-sub Z5,Z24,Z24
-itof Z24,Z24
-fmulu(1344,Z25)
-mk 384(CX),K1
-kandn K4,K1,K4
-and Z3,Z18,Z18
-pickm Z30,Z1,K4,Z30
-fcmp $2,Z13,Z18,K2
-fadd Z17,Z29,Z29
-and Z3,Z27,Z27
-fadd Z24,Z26,Z26
-fcmp $2,Z13,Z27,K4
-G(256,Z1)
-U(3456,Z17)
-U(256,Z18)
+_Lx
+_sm
+_kE
+_Yj
+_3h(64)
+_Q7
+_YZ(16)
+_vy(448,Z20,1024,Z21,512,Z22,2304,Z23)
+_Nn(1088,BX,Z24,384,Z25,960,Z26)
+mk 128(BX),K1
+mk 1408(BX),K2
 l2:
-mk 384(CX),K1
-pickm Z2,Z0,K1,Z0
-pickm Z2,Z5,K1,Z5
-pickm Z2,Z29,K1,Z29
-pickm Z2,Z26,K1,Z26
-mq 120(DX),R9
-mk 320(CX),K3
-mv Z0,K3,(R9)(R8*4)
-STORE16(168(DX),R9,R8,K3,Z5)
-fadd Z2,Z29,Z0
-fadd Z2,Z26,Z5
-STORE16(192(DX),R9,R8,K3,Z0)
-STORE16(216(DX),R9,R8,K3,Z5)
-KNOTW K1,K5
-pickm Z7,Z25,K1,Z25
-KNOTW K1,K6
-KORTESTW K6,K6
-JEQ l6
-and Z3,Z29,Z29
-and Z3,Z26,Z26
-fcmp $0,Z29,Z29,K6
-fmul 3008(BX),Z25,Z0
-mv Z29,Z5
-fmax Z26,Z29,K6,Z5
-fcmp $2,Z30,Z25,K2,K2
-fcmp $2,Z0,Z5,K6
-kand K2,K4,K2
+_aT(Z27)
+mv Z27,192(R10)
+cmp $0,Z0,Z27,K3
+_pQ(Z27,1280,Z28)
+mv Z28,2368(R10)
+_EQ(48,Z29,3456)
+_jO(Z29,Z7)
+_Fl
+mv Z28,4544(R10)
+fcmp $2,Z0,Z28,K3
+mk K3,5632(R10)
+_yRx(K3,K4,l3)
+KNOTW K1,K4
+mk K4,6720(R10)
+_V0(Z27,Z5,Z28,Z29)
+_y5(Z12,Z27,Z30,Z15,Z7,Z14)
+fmul Z20,Z28,Z7
+_y5(Z13,Z29,Z27,Z16,Z12,Z20)
+fmul Z21,Z28,Z28
+KORW K4,K2,K4
+fmul Z7,Z22,Z7
+kandn K4,K3,K4
+pickm Z23,Z8,K4,Z12
+mv Z12,7808(R10)
+fmul Z28,Z24,Z28
+add Z14,Z30,Z30
+add Z30,Z17,Z12
+ucmp $1,Z14,Z30,K3
+ucmp $1,Z17,Z12,K4
+_nW(Z15,Z14,Z9,K3)
+_LS(Z12)
+add Z20,Z27,Z27
+add Z14,Z25,Z14
+add Z27,Z18,Z15
+ucmp $1,Z18,Z15,K3
+_nW(Z14,Z29,Z9,K4)
+ucmp $1,Z20,Z27,K4
+fmul Z19,Z12,Z12
+_nW(Z16,Z14,Z9,K4)
+_LS(Z15)
+add Z14,Z26,Z14
+fsub Z2,Z12,Z12
+_nW(Z14,Z16,Z9,K3)
+fmul Z19,Z15,Z15
+_kF(Z7,Z12,8896)
+fsub Z2,Z15,Z15
+VRNDSCALEPS $9,Z12,Z7
+_kF(Z28,Z15,9984)
+VRNDSCALEPS $9,Z15,Z14
+fsub Z7,Z12,Z12
+fcmp $2,Z12,Z2,K3
+fsub Z14,Z15,Z15
+mv Z7,Z12
+fadd Z6,Z7,K3,Z12
+mv Z12,11072(R10)
+_9d(Z12,Z3,K3,K4,Z7)
+fcmp $2,Z15,Z2,K5
+_hq(Z12,Z4,K6,K3,K7,K4,Z7)
+mv Z14,Z12
+fadd Z6,Z14,K5,Z12
+mv Z12,12160(R10)
+pickm Z5,Z7,K7,Z7
+_Mk(Z12,Z3,K4,Z0,K5)
+pickm Z0,Z7,K3,Z7
+ftoi Z12,Z14
+_JW(Z7,Z29,13248,R10)
+_hq(Z12,Z4,K3,K4,K6,K5,Z14)
+_KQ(Z5)
+_JW(Z14,Z16,14336,R10)
+_vy(64,Z7,256,Z12,1600,Z14,320,Z15)
+_Pw(896,BX,Z16,448,Z20)
+l3:
+_tU(16,64)
+_ok(l2)
+_ge(16)
+_SY(X27,Z27)
+_Nn(2944,BX,Z9,3072,Z12,3136,Z13)
+mv 15424(CX),Z15
+_vy(3456,Z16,1664,Z17,1536,Z18,3328,Z19)
+mv 3392(BX),Z20
+l4:
+cmp $1,Z15,Z27,K1
+_9U(5632,R10,K2)
+_cd(K2,l5)
+_Q7m(128,l6)
+_TU(13248,Z21)
+_TU(14336,Z22)
+mv 7808(R10),Z23
+fmin 1472(BX),Z23,Z23
+_tn(640,Z21,1216,Z22)
+_s4(Z21,Z22)
+_9d(Z21,Z3,K2,K3,Z24)
+_9d(Z22,Z3,K4,K5,Z25)
+_hq(Z21,Z4,K6,K2,K7,K3,Z24)
+_PT(Z22,Z4,K3,K4,K6)
+pickm Z5,Z24,K7,Z24
+_lF(K6,K5,K4,Z25,K3)
+pickm Z0,Z24,K2,Z24
+pickm Z5,Z25,K6,Z25
+mul Z24,Z10,Z24
+pickm Z0,Z25,K4,Z25
+mul Z25,Z11,Z25
+_Qq(13248,R10,Z21,Z24)
+_Qq(14336,R10,Z22,Z25)
 l6:
-kandn K5,K6,K6
-kand K5,K2,K5
-pickm Z7,Z25,K6,Z25
-KORW K5,K1,K5
-pickm Z2,Z8,K5,Z0
-kandn K3,K5,K5
-fadd Z2,Z25,Z5
-fcmp $2,Z25,Z2,K1
-STORE16(240(DX),R9,R8,K3,Z5)
-sub Z0,Z9,Z0
-FAIL16(K5,l7,120(AX),R9,R8,Z0,144(AX))
-KORTESTW K1,K1
-JEQ l8
-LOAD(264(DX),R9,R8,Z0)
-addu(1664,Z0)
-LOAD(288(DX),R9,R8,Z5)
-addu(1600,Z5)
-cmp $0,3200(BX),Z20,K2
-fmul 3264(BX),Z23,Z20
-MIX16(13,Z0,Z5)
-fdiv Z23,Z21,Z21
-MIX16(15,Z0,Z5)
-fadd Z2,Z20,Z20
-MIX16(26,Z0,Z5)
-fdiv Z20,Z22,Z22
-add Z5,Z0,Z0
-rol $6,Z5,Z5
-add 1600(BX),Z0,Z23
-xor Z5,Z0,Z0
-addu(1728,Z0)
-LOAD(480(DX),R9,R8,Z5)
-fmul Z4,Z5,Z5
-MIX16(17,Z23,Z0)
-MIX16(29,Z23,Z0)
-fmulu(2048,Z5)
-MIX16(16,Z23,Z0)
-add Z0,Z23,Z23
-rol $24,Z0,Z0
-add 1536(BX),Z23,Z24
-xor Z0,Z23,Z23
-addu(1792,Z23)
-fmul Z21,Z21,Z21
-MIX16(13,Z24,Z23)
-MIX16(15,Z24,Z23)
-pickm Z2,Z22,K2,Z0
-MIX16(26,Z24,Z23)
-fmul Z4,Z0,Z0
-add Z23,Z24,Z24
-rol $6,Z23,Z23
-add 1664(BX),Z24,Z25
-xor Z23,Z24,Z24
-addu(1856,Z24)
-fadd Z10,Z21,Z23
-MIX16(17,Z25,Z24)
-fadd Z2,Z5,Z5
-MIX16(29,Z25,Z24)
-fdiv Z23,Z12,Z23
-MIX16(16,Z25,Z24)
-U(3328,Z26)
-fdiv Z5,Z26,Z5
-add Z24,Z25,Z25
-rol $24,Z24,Z24
-add 1600(BX),Z25,Z27
-xor Z24,Z25,Z25
-addu(1920,Z25)
-VDIVPS.Z Z20,Z22,K2,Z22
-MIX16(13,Z27,Z25)
-fsub Z22,Z10,Z22
-MIX16(15,Z27,Z25)
-MIX16(26,Z27,Z25)
-and Z3,Z22,Z20
-add Z25,Z27,Z27
-rol $6,Z25,Z25
-add 1536(BX),Z27,Z24
-xor Z25,Z27,Z27
-addu(1984,Z27)
-fcmp $1,3392(BX),Z20,K2
-pickm 3392(BX),Z22,K2,Z22
-fadd Z2,Z22,Z20
-fdiv Z20,Z12,Z20
+mv 13248(R10),Z24
+mk 128(BX),K2
+pickm Z24,Z21,K2,Z24
+mv 14336(R10),Z21
+_j1(Z21,Z22,K2)
+JHI l7
+cmp $1,Z0,Z24,K3
+add Z24,Z10,Z22
+cmp $1,Z0,Z21,K4
+add Z21,Z11,Z25
+l7:
+_Hg(6720,K5,K3)
+_8T(6720,K6,K3)
+pickm Z22,Z24,K6,Z22
+_8T(6720,K3,K4)
+_j1(Z25,Z21,K3)
+JHI l8
+_5j(Z10,Z22,K3,Z21)
+_5j(Z11,Z25,K6,Z24)
 l8:
-VMOVUPS.Z Z24,K1,Z24
-VMOVUPS.Z Z27,K1,Z27
-VMOVUPS.Z Z22,K1,Z22
-VMOVUPS.Z Z0,K1,Z0
-STORE16(312(DX),R9,R8,K3,Z24)
-STORE16(336(DX),R9,R8,K3,Z27)
-STORE16(360(DX),R9,R8,K3,Z22)
-STORE16(384(DX),R9,R8,K3,Z0)
-VMOVUPS.Z Z20,K1,Z20
-VMOVUPS.Z Z21,K1,Z21
-VMOVUPS.Z Z23,K1,Z23
-VMOVUPS.Z Z5,K1,Z5
-STORE16(408(DX),R9,R8,K3,Z20)
-STORE16(432(DX),R9,R8,K3,Z21)
-STORE16(456(DX),R9,R8,K3,Z23)
-STORE16(504(DX),R9,R8,K3,Z5)
-add Z17,Z1,Z1
-inc(16,R8)
-inc(1,DI)
-CMPQ DI,SI
-G(192,Z0)
-U(2816,Z5)
-JCS l1
-LEAVE((CX))
+kandn K5,K3,K5
+_Hg(6720,K3,K4)
+pickm Z21,Z22,K5,Z21
+kandn K3,K6,K3
+pickm Z24,Z25,K3,Z24
+_BD(8896,Z22,11072,Z25)
+min 704(BX),Z21,Z25
+_BD(9984,Z26,12160,Z28)
+max Z0,Z25,Z25
+min 1280(BX),Z24,Z28
+max Z0,Z28,Z28
+_ex(Z25,Z21)
+_ex(Z28,Z24)
+_Ef(4544,Z29,1344)
+mk 6720(R10),K3
+mk 5632(R10),K4
+kandn K3,K4,K3
+_uJ(8896,R10,Z30,Z1)
+mv 7808(R10),Z31
+pickm Z23,Z31,K3,Z23
+fcmp $2,Z8,Z30,K3
+fadd Z21,Z22,Z22
+_uJ(9984,R10,Z21,Z1)
+fadd Z24,Z26,Z26
+fcmp $2,Z8,Z21,K4
+l5:
+_p5(5632,Z25,Z28)
+_p5(5632,Z22,Z26)
+_ee(120,Z25,168,Z28)
+fadd Z0,Z22,Z21
+fadd Z0,Z26,Z24
+_ee(192,Z21,216,Z24)
+_9U(5632,R10,K2)
+_Jn(5632,K5,Z9,Z29)
+_9U(5632,R10,K5)
+_cd(K5,l9)
+and Z1,Z22,Z22
+and Z1,Z26,Z26
+fcmp $0,Z22,Z22,K5
+fmul 3008(BX),Z29,Z21
+mv Z22,Z24
+fmax Z26,Z22,K5,Z24
+fcmp $2,Z23,Z29,K3,K3
+fcmp $2,Z21,Z24,K5
+kand K3,K4,K3
+l9:
+kandn K2,K5,K5
+kand K2,K3,K2
+pickm Z9,Z29,K5,Z29
+mk 5632(R10),K3
+KORW K2,K3,K2
+pickm Z0,Z12,K2,Z21
+kandn K1,K2,K2
+fadd Z0,Z29,Z22
+fcmp $2,Z29,Z0,K3
+_hJ(240,Z22,K1)
+sub Z21,Z13,Z21
+_cd(K2,l10)
+_GG(Z21,K2)
+_qo(R11)
+l10:
+_cd(K3,l11)
+_T2(264,Z21)
+add Z17,Z21,Z21
+_T2(288,Z22)
+add Z14,Z22,Z22
+mv 192(R10),Z23
+cmp $0,3200(BX),Z23,K2
+_Ef(3456,Z23,3264)
+_K2(Z22,Z21,13)
+_eg(1280,Z24,3456,Z25)
+_K2(Z22,Z21,15)
+fadd Z0,Z23,Z23
+_K2(Z22,Z21,26)
+mv 2368(R10),Z25
+fdiv Z23,Z25,Z25
+_X8(Z22,Z21,6)
+_Vv(Z21,Z14,Z26,Z22,1728)
+_T2(480,Z22)
+fmul Z2,Z22,Z22
+_0p(Z21,Z26,17,29)
+fmul 2048(BX),Z22,Z22
+_NA(Z21,Z26,16)
+rol $24,Z21,Z21
+_Vv(Z26,Z18,Z28,Z21,1792)
+fmul Z24,Z24,Z24
+_0p(Z26,Z28,13,15)
+pickm Z0,Z25,K2,Z21
+_K2(Z26,Z28,26)
+fmul Z2,Z21,Z21
+_X8(Z26,Z28,6)
+_Vv(Z28,Z17,Z29,Z26,1856)
+fadd Z7,Z24,Z26
+_K2(Z28,Z29,17)
+fadd Z0,Z22,Z22
+_K2(Z28,Z29,29)
+fdiv Z26,Z6,Z26
+_K2(Z28,Z29,16)
+fdiv Z22,Z19,Z22
+_X8(Z28,Z29,24)
+_Vv(Z29,Z14,Z30,Z28,1920)
+VDIVPS.Z Z23,Z25,K2,Z25
+_K2(Z29,Z30,13)
+fsub Z25,Z7,Z25
+_0p(Z29,Z30,15,26)
+and Z1,Z25,Z23
+_X8(Z29,Z30,6)
+_Vv(Z30,Z18,Z28,Z29,1984)
+fcmp $1,Z20,Z23,K2
+pickm Z20,Z25,K2,Z25
+fadd Z0,Z25,Z23
+fdiv Z23,Z6,Z23
+l11:
+_s9(Z28,Z30)
+_s9(Z25,Z21)
+_ee(312,Z28,336,Z30)
+_ee(360,Z25,384,Z21)
+_s9(Z23,Z24)
+_s9(Z26,Z22)
+_ee(408,Z23,432,Z24)
+_ee(456,Z26,504,Z22)
+add Z16,Z27,Z27
+_tU(16,64)
+JCS l4
+_nL(16,DI,SI)
+_AZ(2432,Z9,256,Z12,832,Z13,320,Z15,896,Z16,192,Z17,768,Z18,2560,Z19)
+mv 2944(BX),Z20
+_3L
+_y6
 
 TEXT ·catchBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 224(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_ZU
+_20
+_gT
+_F0(Y0)
+_3Y(1,Y0,Y1,224)
+_l8(Y2,Y1,96,Y0,128)
+_ZF(Y0,160,Y3,192)
+_uu
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-mq 120(DX),R9
-dup (R9)(R8*4),Y3
+_1n(Y0)
+_dC(Y1,Y0,224,Y2,256)
+fmul 96(BX),Y2,Y2
+_v5(120,Y3)
 fcmp $0,256(BX),Y3,Y3
-P(Y3,288)
-mq 144(DX),R9
-dup (R9)(R8*4),Y4
+mv Y3,288(CX)
+_v5(144,Y4)
 eq 256(BX),Y4,Y4
-P(Y4,320)
-mq 240(DX),R9
-dup (R9)(R8*4),Y5
-P(Y5,352)
+mv Y4,320(CX)
+_UN(240,Y5,352)
 fadd 192(BX),Y5,Y6
-mq 264(DX),R9
-dup (R9)(R8*4),Y7
-mq 168(DX),R9
-dup (R9)(R8*4),Y8
-P(Y8,384)
+_v5(264,Y7)
+_UN(168,Y8,384)
 fadd Y8,Y7,Y9
-P(Y9,416)
-fmul 128(BX),Y7,Y10
-P(Y10,448)
-fmul 160(BX),Y7,Y11
-P(Y11,480)
-mq 312(DX),R9
-dup (R9)(R8*4),Y12
-P(Y12,512)
-U(256,Y13)
-fcmp $1,Y12,Y13,Y14
-P(Y14,544)
-fmul Y2,Y2,Y2
-P(Y2,576)
+mv Y9,416(CX)
+_3H(128,Y7,Y10,448,CX)
+_3H(160,Y7,Y11,480,CX)
+_UN(312,Y12,512)
+_Zh(256,BX,Y13,1,Y12,Y14)
+mv Y14,544(CX)
+_O9(Y2,576)
 xor 288(BX),Y3,Y15
-P(Y15,608)
-mq 216(DX),R9
-dup (R9)(R8*4),Y15
+mv Y15,608(CX)
+_v5(216,Y15)
 fmul Y6,Y15,Y6
-fmulu(320,Y7)
-P(Y7,640)
-dup 28(SI),Y3
-P(Y3,672)
+fmul 320(BX),Y7,Y7
+mv Y7,640(CX)
+_s2(28,SI,Y3,672)
 add 224(BX),Y3,Y9
-P(Y9,704)
+mv Y9,704(CX)
 fmul Y6,Y15,Y15
-P(Y15,736)
-mq 24(DX),R9
-dup (R9)(R8*4),Y6
-P(Y6,768)
-mq 72(DX),R9
-dup (R9)(R8*4),Y9
-P(Y9,800)
-mq 192(DX),R9
-dup (R9)(R8*4),Y3
-P(Y3,832)
-mq 288(DX),R9
-dup (R9)(R8*4),Y14
-P(Y14,864)
-mq 336(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,896)
-mq 360(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,928)
-mq 384(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,960)
-mq 408(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,992)
-mq 432(DX),R9
-dup (R9)(R8*4),Y12
-P(Y12,1024)
-ml 12(SI),R9
-dup 12(SI),Y12
-add 128(CX),Y12,Y12
-dup 4(SI),Y14
-add 96(CX),Y14,Y14
-P(Y14,1088)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+mv Y15,736(CX)
+_pZ(24,Y6,768,72,Y9,800)
+_pZ(192,Y3,832,288,Y14,864)
+_UN(336,Y7,896)
+_UN(360,Y7,928)
+_UN(384,Y7,960)
+_pZ(408,Y7,992,432,Y12,1024)
+_VK(Y12,96,1056)
+_za(Y14,128)
+_7m(2)
+_Sgm
 l2:
-sub 256(CX),Y12,Y0
-mul 352(BX),Y12,Y1
-P(Y1,1120)
-mul 384(BX),Y12,Y2
-itof Y0,Y0
-fsub 800(CX),Y0,Y0
+sub 256(CX),Y14,Y0
+mul 352(BX),Y14,Y1
+mv Y1,1120(CX)
+mul 384(BX),Y14,Y2
+_IB(Y0,800)
 add 992(CX),Y2,Y2
-P(Y2,1152)
-fmulu(64,Y0)
+_vB(Y2,1152,CX,64,Y0)
 fmul Y0,Y0,Y3
-P(Y3,1184)
-fmul 160(BX),Y0,Y4
-P(Y4,1216)
-fmul 128(BX),Y0,Y5
-P(Y5,1248)
+mv Y3,1184(CX)
+_3H(160,Y0,Y4,1216,CX)
+_3H(128,Y0,Y5,1248,CX)
 fadd 480(CX),Y0,Y0
-fmul 160(BX),Y0,Y6
-P(Y6,1280)
-fmul Y0,Y0,Y0
-P(Y0,1312)
-G(192,Y7)
-gt Y12,Y7,Y8
-P(Y8,1344)
-G(1088,Y9)
-mq R10,R12
-P(Y12,1056)
-U(672,Y0)
-G(320,Y1)
-G(288,Y2)
+_3H(160,Y0,Y6,1280,CX)
+_O9(Y0,1312)
+mv 192(CX),Y7
+gt Y14,Y7,Y8
+mv Y8,1344(CX)
+mv 1056(CX),Y9
+_f0(Y14,1088)
+mv 672(BX),Y0
+_Pw(320,CX,Y1,288,Y2)
 l3:
-G(160,Y3)
+mv 160(CX),Y3
 gt Y9,Y3,Y4
 and 1344(CX),Y4,Y4
 sub 224(CX),Y9,Y5
-itof Y5,Y5
-fsub 768(CX),Y5,Y5
-fmulu(32,Y5)
-fmul Y5,Y5,Y6
+_IB(Y5,768)
+_nLL(32,Y5,Y6)
 fmul 128(BX),Y5,Y7
 fmul 160(BX),Y5,Y8
-fadd 1184(CX),Y6,Y6
-fadd 1216(CX),Y7,Y7
+_Ij(1184,Y6,1216,Y7)
 fsub 1248(CX),Y8,Y8
 fcmp $2,576(CX),Y6,Y10
 fmul 832(CX),Y7,Y7
 fmul Y8,Y8,Y8
 fmul 352(CX),Y6,Y6
 and Y10,Y4,Y4
-G(384,Y10)
+mv 384(CX),Y10
 fsub Y7,Y10,Y7
-G(736,Y11)
-fsub Y8,Y11,Y8
-fsub Y6,Y8,Y8
-U(256,Y6)
+mv 736(CX),Y11
+_bv(Y8,Y11,Y6)
+mv 256(BX),Y6
 fmax Y8,Y6,Y8
 VSQRTPS Y8,Y8
 fmul 832(CX),Y8,Y8
 fsub Y8,Y7,Y12
 xor 288(BX),Y1,Y13
-VTESTPS Y13,Y13
-JEQ l4
+_Wn(Y13,l4)
 fadd 448(CX),Y5,Y5
 fmul 128(BX),Y5,Y13
 fmul Y5,Y5,Y5
-fadd 1280(CX),Y13,Y13
-fadd 1312(CX),Y5,Y5
+_Ij(1280,Y13,1312,Y5)
 fadd 864(CX),Y13,Y13
 fmul 512(CX),Y5,Y14
 fmul Y13,Y13,Y15
@@ -986,16 +916,15 @@ fcmp $1,Y6,Y15,Y14
 fmax Y15,Y6,Y15
 VSQRTPS Y15,Y15
 fadd Y15,Y13,Y13
-U(416,Y15)
+mv 416(BX),Y15
 fmax Y13,Y15,Y13
 fmul 896(CX),Y13,Y3
 fdiv Y13,Y5,Y5
-G(640,Y13)
+mv 640(CX),Y13
 fmin Y3,Y13,Y3
-G(544,Y10)
+mv 544(CX),Y10
 pick Y10,Y3,Y13,Y3
-andn Y3,Y14,Y14
-G(416,Y3)
+_Jb(Y3,Y14,416,CX)
 fsub Y14,Y3,Y14
 fmin Y5,Y13,Y5
 fsub Y5,Y3,Y5
@@ -1009,20 +938,16 @@ pick Y1,Y7,Y5,Y7
 fcmp $1,Y7,Y12,Y5
 add 1120(CX),Y3,Y3
 add 960(CX),Y3,Y3
-shr $16,Y3,Y13
-xor Y13,Y3,Y3
+_mI(16,Y3,Y13)
 mul 512(BX),Y3,Y3
 shr $15,Y3,Y13
-xor Y13,Y3,Y3
-add 1152(CX),Y3,Y3
+_qB(Y13,Y3,1152,CX)
 mul 576(BX),Y3,Y3
-shr $16,Y3,Y13
-xor Y13,Y3,Y3
-shr $8,Y3,Y3
-itof Y3,Y3
-fmulu(640,Y3)
+_mI(16,Y3,Y13)
+_LS(Y3)
+fmul 640(BX),Y3,Y3
 fsub Y3,Y0,Y13
-G(1024,Y14)
+mv 1024(CX),Y14
 fcmp $2,Y3,Y14,Y3
 sub Y0,Y13,Y13
 and Y3,Y5,Y5
@@ -1032,59 +957,41 @@ add Y0,Y3,Y3
 and Y5,Y2,Y5
 fsub Y0,Y3,Y3
 and Y2,Y5,Y5
-fmulu(736,Y13)
+fmul 736(BX),Y13,Y13
 fsub Y3,Y0,Y15
 fmul 768(BX),Y3,Y0
 fmul Y15,Y3,Y3
-U(800,Y15)
+mv 800(BX),Y15
 fsub Y0,Y15,Y0
-fmul Y0,Y3,Y3
-fadd Y13,Y3,Y3
+_l0(Y0,Y3,Y13)
 fmul 928(CX),Y3,Y3
 fadd Y7,Y3,Y3
 fcmp $1,Y3,Y12,Y12
 pick Y2,Y7,Y3,Y7
-mv 16704(R12),Y0
-fcmp $0,Y7,Y0,Y3
+_Zh(16704,R12,Y0,0,Y7,Y3)
 and 608(CX),Y12,Y12
 or Y5,Y12,Y12
 and Y12,Y4,Y5
 andn Y3,Y10,Y3
 and Y3,Y5,Y3
-VTESTPS Y3,Y3
-JEQ l5
-mq 440(AX),R13
-G(672,Y13)
-VMOVD X13,R14
-dup (R13)(R14*4),Y1
-mq 464(AX),R13
-VMOVD X1,R14
-dup (R13)(R14*4),Y1
+_Wn(Y3,l5)
+_bRR(440,672,CX,Y13)
+_vY(X13,Y1)
+_iA(464,AX,X1,Y1)
 umax 224(BX),Y8,Y2
-mq 456(DX),R13
-VMOVD X1,R14
-dup (R13)(R14*4),Y6
+_iA(456,DX,X1,Y6)
 sub 224(BX),Y2,Y2
-mq 440(AX),R13
-GATHER8((R13)(Y2*4),Y11,Y13)
-mq 464(AX),R13
-GATHER8((R13)(Y13*4),Y2,Y11)
-mq 456(DX),R13
-GATHER8((R13)(Y11*4),Y2,Y13)
+_sb(440,AX,Y2,Y11,Y13)
+_sb(464,AX,Y13,Y2,Y11)
+_sb(456,DX,Y11,Y2,Y13)
 xor 832(BX),Y6,Y2
-xor 832(BX),Y13,Y14
-gt Y2,Y14,Y14
+_yi(832,Y13,Y14,Y2)
 xor 288(BX),Y14,Y2
-VTESTPS Y2,Y2
-JEQ l6
+_Wn(Y2,l6)
 eq Y13,Y6,Y6
-VTESTPS Y6,Y6
-JEQ l7
-mq 480(DX),R13
-VMOVD X1,R14
-dup (R13)(R14*4),Y1
-mq 480(DX),R13
-GATHER8((R13)(Y11*4),Y2,Y13)
+_Wn(Y6,l7)
+_iA(480,DX,X1,Y1)
+_sb(480,DX,Y11,Y2,Y13)
 xor 832(BX),Y1,Y1
 xor 832(BX),Y13,Y13
 gt Y1,Y13,Y13
@@ -1092,10 +999,9 @@ l7:
 and Y13,Y6,Y6
 l6:
 or Y6,Y14,Y14
-G(320,Y1)
-G(288,Y2)
-U(256,Y6)
-G(736,Y11)
+_Pw(320,CX,Y1,288,Y2)
+mv 256(BX),Y6
+mv 736(CX),Y11
 l5:
 and Y14,Y3,Y3
 fcmp $2,Y0,Y7,Y13
@@ -1105,195 +1011,108 @@ and Y14,Y12,Y12
 andn Y13,Y10,Y10
 and Y12,Y4,Y4
 andn Y5,Y10,Y10
-VTESTPS Y4,Y4
-JEQ l8
-mq 120(AX),R13
-U(896,Y4)
-VMOVD X4,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_Wn(Y4,l8)
+_bRR(120,896,BX,Y4)
+_jz(X4)
+_qo(R13)
 l8:
 or Y10,Y3,Y3
 pick Y3,704(CX),Y8,Y8
 pick Y3,Y7,Y0,Y3
-mv Y8,(R12)
-mv Y3,16704(R12)
-addu(928,Y9)
-inc(32,R12)
-CMPQ R12,R11
-U(672,Y0)
+_KI(Y8,Y3)
+_uF(928,Y9,32)
+mv 672(BX),Y0
 JCS l3
-inc(512,R10)
-inc(512,R11)
-G(1056,Y3)
-addu(960,Y3)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-mv Y3,Y12
+_4q(512)
+_xS(1088,Y3,960)
+_u6(2)
+mv Y3,Y14
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_3L
+_y6
 
 TEXT ·catchBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,192)
-and 1792(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,256)
-dup 520(AX),Z0
-P(Z0,320)
-dup 524(AX),Z3
-P(Z3,384)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_ZU
+_20
+_gT
+_F0(Z0)
+_3Y(2,Z0,Z1,1792)
+_l8(Z2,Z1,192,Z0,256)
+_ZF(Z0,320,Z3,384)
+_uu
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z0
-dup 20(SI),Z1
-add Z1,Z0,Z0
-P(Z0,448)
-mq 48(DX),R9
-dup (R9)(R8*4),Z1
-dup 24(SI),Z2
-add Z2,Z1,Z1
-P(Z1,512)
-mq 96(DX),R9
-dup (R9)(R8*4),Z2
-fmulu(192,Z2)
-mq 120(DX),R9
-dup (R9)(R8*4),Z3
+_1n(Z0)
+_dC(Z1,Z0,448,Z2,512)
+fmul 192(BX),Z2,Z2
+_v5(120,Z3)
 fcmp $0,512(BX),Z3,K1
 mk K1,576(CX)
-mq 144(DX),R9
-dup (R9)(R8*4),Z3
+_v5(144,Z3)
 cmp $0,512(BX),Z3,K2
 mk K2,640(CX)
-mq 240(DX),R9
-dup (R9)(R8*4),Z3
-P(Z3,704)
+_UN(240,Z3,704)
 fadd 384(BX),Z3,Z4
-mq 264(DX),R9
-dup (R9)(R8*4),Z5
-mq 168(DX),R9
-dup (R9)(R8*4),Z6
+_v5(264,Z5)
+_v5(168,Z6)
 fadd Z6,Z5,Z7
-fmul 256(BX),Z5,Z8
-P(Z8,768)
-fmul 320(BX),Z5,Z9
-P(Z9,832)
-mq 312(DX),R9
-dup (R9)(R8*4),Z10
-P(Z10,896)
-U(512,Z11)
-fcmp $1,Z10,Z11,K3
+_3H(256,Z5,Z8,768,CX)
+_3H(320,Z5,Z9,832,CX)
+_UN(312,Z10,896)
+_Zh(512,BX,Z11,1,Z10,K3)
 mk K3,960(CX)
-fmul Z2,Z2,Z2
-P(Z2,1024)
+_O9(Z2,1024)
 KNOTW K1,K4
 mk K4,1088(CX)
-mq 216(DX),R9
-dup (R9)(R8*4),Z12
+_v5(216,Z12)
 fmul Z4,Z12,Z4
-fmulu(640,Z5)
-dup 28(SI),Z13
-P(Z13,1152)
+fmul 640(BX),Z5,Z5
+_s2(28,SI,Z13,1152)
 add 448(BX),Z13,Z14
-P(Z14,1216)
+mv Z14,1216(CX)
 fmul Z4,Z12,Z12
-mq 24(DX),R9
-dup (R9)(R8*4),Z4
-P(Z4,1280)
-mq 72(DX),R9
-dup (R9)(R8*4),Z15
-P(Z15,1344)
-mq 192(DX),R9
-dup (R9)(R8*4),Z16
-mq 288(DX),R9
-dup (R9)(R8*4),Z17
-P(Z17,1408)
-mq 336(DX),R9
-dup (R9)(R8*4),Z18
-P(Z18,1472)
-mq 360(DX),R9
-dup (R9)(R8*4),Z19
-P(Z19,1536)
-mq 384(DX),R9
-dup (R9)(R8*4),Z20
-P(Z20,1600)
-mq 408(DX),R9
-dup (R9)(R8*4),Z21
-P(Z21,1664)
-mq 432(DX),R9
-dup (R9)(R8*4),Z22
-ml 12(SI),R9
-dup 12(SI),Z23
-add 256(CX),Z23,Z23
-dup 4(SI),Z24
-add 192(CX),Z24,Z24
-P(Z24,1792)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U3(1344,Z0,320,Z1,256,Z2)
-U(832,Z3)
-U(1600,Z4)
+_pZ(24,Z4,1280,72,Z15,1344)
+_v5(192,Z16)
+_pZ(288,Z17,1408,336,Z18,1472)
+_pZ(360,Z19,1536,384,Z20,1600)
+_UN(408,Z21,1664)
+_v5(432,Z22)
+_VK(Z23,192,1728)
+_za(Z24,256)
+_7m(4)
+_h2
+_vy(1344,Z0,320,Z1,256,Z2,832,Z3)
+mv 1600(BX),Z4
 l2:
-sub 512(CX),Z23,Z8
-mul 704(BX),Z23,Z9
-P(Z9,1856)
-mul 768(BX),Z23,Z10
-itof Z8,Z8
-fsub 1344(CX),Z8,Z8
+sub 512(CX),Z24,Z8
+mul 704(BX),Z24,Z9
+mv Z9,1856(CX)
+mul 768(BX),Z24,Z10
+_IB(Z8,1344)
 add 1664(CX),Z10,Z10
-P(Z10,1920)
-fmulu(128,Z8)
+_vB(Z10,1920,CX,128,Z8)
 fmul Z8,Z8,Z14
 fmul Z8,Z1,Z15
 fmul Z8,Z2,Z17
 fadd 832(CX),Z8,Z8
 fmul Z8,Z1,Z18
-P(Z18,1984)
-fmul Z8,Z8,Z8
-P(Z8,2048)
-cmp $1,384(CX),Z23,K1
+mv Z18,1984(CX)
+_O9(Z8,2048)
+cmp $1,384(CX),Z24,K1
 mk K1,2112(CX)
-mv Z24,Z19
-mq R10,R12
-P(Z23,1728)
-U(1728,Z3)
-G(320,Z8)
-G(448,Z9)
-G(1280,Z10)
-U(64,Z13)
-G(704,Z18)
-G(1024,Z20)
-U(896,Z21)
+mv Z23,Z19
+_f0(Z24,1792)
+mv 1728(BX),Z3
+_Nn(320,CX,Z8,448,Z9,1280,Z10)
+mv 64(BX),Z13
+_Pw(704,CX,Z18,1024,Z20)
+mv 896(BX),Z21
 l3:
 mk 2112(CX),K1
 cmp $1,Z8,Z19,K1,K2
 sub Z9,Z19,Z23
-itof Z23,Z23
-fsub Z10,Z23,Z23
+_7Z(Z23,Z10)
 fmul Z13,Z23,Z23
 fmul Z23,Z23,Z24
 fmul Z23,Z2,Z25
@@ -1306,20 +1125,16 @@ fmul Z26,Z26,Z26
 fmul Z24,Z18,Z27
 fcmp $2,Z20,Z24,K2,K2
 fsub Z25,Z6,Z25
-fsub Z26,Z12,Z26
-fsub Z27,Z26,Z26
+_bv(Z26,Z12,Z27)
 fmax Z26,Z11,Z26
 VSQRTPS Z26,Z26
 fmul Z26,Z16,Z26
 mk 640(CX),K3
-KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l4
+_yRx(K3,K4,l4)
 fadd 768(CX),Z23,Z23
 fmul Z23,Z2,Z24
 fmul Z23,Z23,Z23
-fadd 1984(CX),Z24,Z24
-fadd 2048(CX),Z23,Z23
+_Ij(1984,Z24,2048,Z23)
 fadd 1408(CX),Z24,Z24
 fmul 896(CX),Z23,Z27
 fmul Z24,Z24,Z28
@@ -1328,7 +1143,7 @@ fcmp $1,Z11,Z28,K4
 fmax Z28,Z11,Z28
 VSQRTPS Z28,Z28
 fadd Z28,Z24,Z24
-U(832,Z27)
+mv 832(BX),Z27
 fmax Z24,Z27,Z24
 fmul 1472(CX),Z24,Z28
 fdiv Z24,Z23,Z23
@@ -1348,18 +1163,14 @@ fadd Z26,Z25,K3,Z23
 fcmp $1,Z23,Z24,K5
 add 1856(CX),Z27,Z27
 add 1600(CX),Z27,Z27
-shr $16,Z27,Z25
-xor Z25,Z27,Z27
+_mI(16,Z27,Z25)
 mul 1024(BX),Z27,Z27
 shr $15,Z27,Z25
-xor Z25,Z27,Z27
-add 1920(CX),Z27,Z27
+_qB(Z25,Z27,1920,CX)
 mul 1152(BX),Z27,Z27
-shr $16,Z27,Z25
-xor Z25,Z27,Z27
-shr $8,Z27,Z27
-itof Z27,Z27
-fmulu(1280,Z27)
+_mI(16,Z27,Z25)
+_LS(Z27)
+fmul 1280(BX),Z27,Z27
 fsub Z27,Z0,Z25
 sub Z0,Z25,Z25
 fcmp $2,Z27,Z22,K5,K5
@@ -1370,18 +1181,16 @@ mk 576(CX),K6
 kand K6,K5,K5
 fsub Z0,Z26,Z26
 kand K5,K6,K5
-fmulu(1472,Z25)
+fmul 1472(BX),Z25,Z25
 fsub Z26,Z0,Z27
 fmul 1536(BX),Z26,Z29
 fmul Z27,Z26,Z26
 fsub Z29,Z4,Z29
-fmul Z29,Z26,Z26
-fadd Z25,Z26,Z26
+_l0(Z29,Z26,Z25)
 fmul 1536(CX),Z26,Z26
 fadd Z23,Z26,Z26
 pickm Z23,Z26,K6,Z23
-mv 16704(R12),Z25
-fcmp $0,Z23,Z25,K7
+_Zh(16704,R12,Z25,0,Z23,K7)
 mk 1088(CX),K1
 fcmp $1,Z26,Z24,K1,K3
 KORW K3,K5,K3
@@ -1389,39 +1198,21 @@ kand K2,K3,K5
 mk K5,2176(CX)
 kandn K7,K4,K7
 kand K5,K7,K7
-KORTESTW K7,K7
-JEQ l5
-mq 440(AX),R13
-G(1152,Z24)
-VMOVD X24,R14
-dup (R13)(R14*4),Z26
-mq 464(AX),R13
-VMOVD X26,R14
-dup (R13)(R14*4),Z26
+_cd(K7,l5)
+_bRR(440,1152,CX,Z24)
+_vY(X24,Z26)
+_iA(464,AX,X26,Z26)
 umax 448(BX),Z28,Z27
-mq 456(DX),R13
-VMOVD X26,R14
-dup (R13)(R14*4),Z29
+_iA(456,DX,X26,Z29)
 sub 448(BX),Z27,Z27
-mq 440(AX),R13
-GATHER16((R13)(Z27*4),K1,Z30)
-mq 464(AX),R13
-GATHER16((R13)(Z30*4),K1,Z27)
-mq 456(DX),R13
-GATHER16((R13)(Z27*4),K1,Z30)
-ucmp $1,Z30,Z29,K1
-KNOTW K1,K6
-KORTESTW K6,K6
-JEQ l6
+_hX(440,AX,Z27,K1,Z30)
+_hX(464,AX,Z30,K1,Z27)
+_iI(456,Z27,K1,Z30,Z29)
+_yRx(K1,K6,l6)
 cmp $0,Z30,Z29,K6
-KORTESTW K6,K6
-JEQ l7
-mq 480(DX),R13
-VMOVD X26,R14
-dup (R13)(R14*4),Z26
-mq 480(DX),R13
-GATHER16((R13)(Z27*4),K5,Z29)
-ucmp $1,Z29,Z26,K5
+_cd(K6,l7)
+_iA(480,DX,X26,Z26)
+_iI(480,Z27,K5,Z29,Z26)
 l7:
 kand K6,K5,K6
 mk 2176(CX),K5
@@ -1436,722 +1227,527 @@ cmp $0,Z3,Z24,K3,K3
 kandn K1,K4,K1
 kand K2,K3,K2
 kandn K5,K1,K5
-KORTESTW K2,K2
-JEQ l8
-mq 120(AX),R13
-U(1792,Z24)
-VMOVD X24,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_cd(K2,l8)
+_bRR(120,1792,BX,Z24)
+_jz(X24)
+_qo(R13)
 l8:
 KORW K7,K5,K7
 pickm 1216(CX),Z28,K7,Z28
 pickm Z23,Z25,K7,Z23
-mv Z28,(R12)
-mv Z23,16704(R12)
-addu(1856,Z19)
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-G(1728,Z14)
-addu(1856,Z14)
-inc(4,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-U(832,Z3)
-G(1152,Z13)
-mv Z14,Z23
-G(1792,Z24)
+_KI(Z28,Z23)
+_uF(1856,Z19,64)
+JCS l3
+_4q(1024)
+_xS(1792,Z14,1856)
+_u6(4)
+mv 832(BX),Z3
+_Pw(1152,CX,Z13,1728,Z23)
+mv Z14,Z24
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_3L
+_y6
 
 TEXT ·interceptPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(768,Y0)
+_ZU
+_20
+_gT
+_WX(Y0,6624)
+_TI
+_Nn(768,BX,Y0,832,Y1,1152,Y2)
 l1:
-G(96,Y2)
-gt Y1,Y2,Y3
-P(Y3,160)
-LOAD((DX),R9,R8,Y4)
-eq Y0,Y4,Y4
-LOAD(24(DX),R9,R8,Y5)
-P(Y5,192)
-fmul Y5,Y5,Y6
-LOAD(48(DX),R9,R8,Y7)
-P(Y7,224)
-fmul Y7,Y7,Y8
-fmulu(32,Y8)
-fadd Y8,Y6,Y6
-VSQRTPS Y8,Y8
-VSQRTPS Y6,Y6
-fadd Y8,Y5,Y8
-pick Y4,Y6,Y8,Y4
-P(Y4,256)
-fcmp $2,Y0,Y4,Y6
-P(Y6,288)
-xor 800(BX),Y6,Y8
-VTESTPS Y8,Y8
-JEQ l2
-U(64,Y8)
-xor 800(BX),Y8,Y9
-P(Y9,320)
-LOAD(72(DX),R9,R8,Y10)
-xor 832(BX),Y10,Y10
-LOAD(96(DX),R9,R8,Y11)
-xor 832(BX),Y11,Y11
-LOAD(144(DX),R9,R8,Y12)
-xor 832(BX),Y12,Y12
-mul 128(BX),Y10,Y13
-U(160,Y14)
-P(Y1,128)
-MULHIGH(Y10,Y14,Y15,Y2,Y1)
-U(128,Y2)
-MULHIGH(Y10,Y2,Y15,Y14,Y5)
-fmul 224(BX),Y11,Y10
-mul 416(BX),Y12,Y14
-U(448,Y15)
-MULHIGH(Y12,Y15,Y2,Y7,Y3)
-U(416,Y2)
-MULHIGH(Y12,Y2,Y7,Y15,Y4)
-fmulu(512,Y11)
-or 704(BX),Y9,Y7
-fmulu(256,Y10)
-andn Y7,Y6,Y7
-U(896,Y12)
-pick Y7,864(BX),Y12,Y7
-P(Y7,352)
-fmulu(544,Y11)
-add Y1,Y13,Y13
-add 96(BX),Y13,Y15
-xor 832(BX),Y13,Y13
-xor 832(BX),Y1,Y1
-gt Y13,Y1,Y1
-xor 832(BX),Y15,Y13
-U(96,Y2)
-xor 832(BX),Y2,Y12
-gt Y13,Y12,Y12
-add 928(BX),Y5,Y13
-pick Y1,Y13,Y5,Y1
-shr $8,Y15,Y15
-itof Y15,Y15
-add Y3,Y14,Y14
-addu(192,Y1)
-add 384(BX),Y14,Y5
-add 928(BX),Y1,Y13
-xor 832(BX),Y5,Y2
-U(384,Y6)
-xor 832(BX),Y6,Y9
-gt Y2,Y9,Y9
-pick Y12,Y13,Y1,Y12
-xor 832(BX),Y14,Y14
-xor 832(BX),Y3,Y3
-gt Y14,Y3,Y3
-fmulu(992,Y15)
-add 928(BX),Y4,Y1
-pick Y3,Y1,Y4,Y3
-shr $8,Y5,Y5
-itof Y5,Y5
-addu(480,Y3)
-fsub 1024(BX),Y15,Y15
-add 928(BX),Y3,Y1
-pick Y9,Y1,Y3,Y9
-fmulu(992,Y5)
-fadd Y10,Y15,Y15
-P(Y15,384)
-fsub 1024(BX),Y5,Y5
-VROUNDPS $9,Y15,Y1
-fadd Y11,Y5,Y5
-P(Y5,416)
-VROUNDPS $9,Y5,Y2
-fsub Y1,Y15,Y3
-fadd 1056(BX),Y1,Y4
-U(1024,Y10)
-fcmp $2,Y3,Y10,Y3
-fsub Y2,Y5,Y11
-fadd 1056(BX),Y2,Y13
-pick Y3,Y4,Y1,Y3
-U(1088,Y1)
-fcmp $2,Y3,Y1,Y4
-U(1120,Y14)
-fcmp $2,Y3,Y14,Y6
-fcmp $1,Y0,Y3,Y5
-ftoi Y3,Y15
-fcmp $2,Y11,Y10,Y11
-xor 800(BX),Y4,Y4
-andn Y4,Y6,Y10
-and Y6,Y4,Y4
-andn Y10,Y5,Y6
-and Y5,Y10,Y10
-U(1152,Y5)
-pick Y4,Y15,Y5,Y4
-pick Y11,Y13,Y2,Y11
-pick Y10,832(BX),Y4,Y10
-fcmp $2,Y11,Y1,Y2
-fcmp $2,Y11,Y14,Y4
-fcmp $1,Y0,Y11,Y13
-andn Y10,Y6,Y6
-ftoi Y11,Y10
-add Y6,Y12,Y12
-xor 800(BX),Y2,Y2
-andn Y2,Y4,Y6
-and Y4,Y2,Y2
-andn Y6,Y13,Y4
-and Y13,Y6,Y6
-pick Y2,Y10,Y5,Y2
-pick Y6,832(BX),Y2,Y6
-andn Y6,Y4,Y4
-add Y4,Y9,Y9
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Y12,Y2
-itof Y9,Y4
-fmin 736(BX),Y7,Y6
-P(Y6,448)
-fmulu(320,Y2)
-fmulu(608,Y4)
-VROUNDPS $9,Y2,Y2
-VROUNDPS $9,Y4,Y4
-fcmp $2,Y2,Y1,Y10
-fcmp $2,Y2,Y14,Y13
-fcmp $1,Y0,Y2,Y15
-ftoi Y2,Y2
-fcmp $2,Y4,Y1,Y6
-fcmp $2,Y4,Y14,Y1
-fcmp $1,Y0,Y4,Y14
-ftoi Y4,Y4
-xor 800(BX),Y10,Y10
-andn Y10,Y13,Y7
-and Y13,Y10,Y10
-andn Y7,Y15,Y13
-and Y15,Y7,Y7
-pick Y10,Y2,Y5,Y10
-xor 800(BX),Y6,Y6
-andn Y6,Y1,Y2
-and Y1,Y6,Y6
-pick Y7,832(BX),Y10,Y7
-andn Y2,Y14,Y1
-and Y14,Y2,Y2
-pick Y6,Y4,Y5,Y6
-andn Y7,Y13,Y13
-pick Y2,832(BX),Y6,Y2
-mul 288(BX),Y13,Y13
-andn Y2,Y1,Y1
-mul 576(BX),Y1,Y1
-sub Y13,Y12,Y13
-sub Y1,Y9,Y1
-G(352,Y7)
-U(1120,Y14)
-l3:
-pick Y8,Y12,Y13,Y12
-pick Y8,Y9,Y1,Y9
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l4
-gt Y12,Y0,Y1
-add 288(BX),Y12,Y2
-gt Y9,Y0,Y4
-add 576(BX),Y9,Y6
-l4:
-andn 320(CX),Y1,Y10
-and 320(CX),Y1,Y1
-pick Y1,Y2,Y12,Y1
-and 320(CX),Y4,Y2
-pick Y2,Y6,Y9,Y2
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l5
-U(288,Y6)
-gt Y1,Y6,Y9
-sub Y6,Y1,Y12
-U(576,Y13)
-gt Y2,Y13,Y15
-sub Y13,Y2,Y6
-l5:
-andn Y10,Y9,Y9
-andn 320(CX),Y4,Y4
-pick Y9,Y12,Y1,Y9
-andn Y4,Y15,Y15
-pick Y15,Y6,Y2,Y15
-G(384,Y1)
-fsub Y3,Y1,Y3
-min 352(BX),Y9,Y2
-G(416,Y4)
-fsub Y11,Y4,Y11
-max Y0,Y2,Y2
-min 640(BX),Y15,Y6
-max Y0,Y6,Y6
-sub Y2,Y9,Y9
-itof Y9,Y9
-sub Y6,Y15,Y15
-itof Y15,Y15
-U(672,Y10)
-fmul 256(CX),Y10,Y12
-G(288,Y13)
-andn 320(CX),Y13,Y8
-and Y5,Y1,Y1
-pick Y8,448(CX),Y7,Y8
-fcmp $2,896(BX),Y1,Y1
-P(Y1,256)
-fadd Y9,Y3,Y3
-and Y5,Y4,Y4
-fadd Y15,Y11,Y11
-fcmp $2,896(BX),Y4,Y4
-G(128,Y1)
-G(224,Y7)
+_Lx
+_sm
+_kE
+_Yj
+_3h(32)
+_Q7
+_YZ(8)
+_vy(800,Y3,1024,Y4,32,Y5,928,Y6)
+_Nn(1088,BX,Y7,1120,Y8,128,Y9)
 l2:
-G(288,Y5)
-andn Y2,Y5,Y2
-andn Y6,Y5,Y6
-andn Y3,Y5,Y3
-andn Y11,Y5,Y11
-LOAD(120(DX),R9,R8,Y9)
-G(160,Y10)
-pick Y10,Y2,Y9,Y2
-mv Y2,(R9)(R8*4)
-STORE8(168(DX),R9,R8,Y2,Y10,Y6,Y6)
-fadd Y0,Y3,Y2
-fadd Y0,Y11,Y6
-STORE8(192(DX),R9,R8,Y9,Y10,Y2,Y2)
-STORE8(216(DX),R9,R8,Y2,Y10,Y6,Y6)
-xor 800(BX),Y5,Y2
-pick Y5,1184(BX),Y12,Y12
-xor 800(BX),Y5,Y6
-VTESTPS Y6,Y6
-JEQ l6
-and 1152(BX),Y3,Y3
-and 1152(BX),Y11,Y11
-fcmp $0,Y3,Y3,Y6
-fmax Y11,Y3,Y11
-fmul 1216(BX),Y12,Y9
-fcmp $2,Y8,Y12,Y8
-pick Y6,Y11,Y3,Y6
-and 256(CX),Y8,Y8
-fcmp $2,Y9,Y6,Y6
-and Y4,Y8,Y8
+_aT(Y10)
+eq Y0,Y10,Y10
+_pQ(Y11,96,Y12)
+_EQ(48,Y13,640)
+_jO(Y13,Y5)
+_th(Y13,Y12,Y11)
+_dV(1184)
+mv Y10,1728(R10)
+xor Y3,Y10,Y11
+_Wn(Y11,l3)
+xor 64(BX),Y3,Y11
+_EA(2272)
+_ys(144,Y14,Y1)
+mul Y9,Y12,Y15
+_1s(160,Y5,Y12,Y2,Y3,Y0)
+_YL(Y3,Y5)
+_1v(Y3,Y8,Y7)
+_fc(Y8,Y4)
+_t1
+andn Y11,Y10,Y10
+mv 896(BX),Y9
+_el(864,2816)
+add Y0,Y15,Y15
+_hz(96,Y15,Y10,Y1)
+_BA
+_ot(Y6,Y5,Y11,Y0)
+_LS(Y10)
+add Y7,Y3,Y3
+add 192(BX),Y0,Y0
+add 384(BX),Y3,Y5
+add Y6,Y0,Y11
+_7V(Y5,Y3)
+_j8(Y1,Y7,Y3)
+fmul 992(BX),Y10,Y10
+_ot(Y6,Y4,Y0,Y7)
+_LS(Y5)
+add 480(BX),Y7,Y7
+fsub 1024(BX),Y10,Y10
+_ot(Y6,Y7,Y0,Y15)
+fmul 992(BX),Y5,Y5
+_kF(Y2,Y10,3360)
+fsub 1024(BX),Y5,Y5
+VROUNDPS $9,Y10,Y0
+_kF(Y13,Y5,3904)
+VROUNDPS $9,Y5,Y2
+_OL(Y0,Y10,1056,Y3)
+mv 1024(BX),Y4
+fcmp $2,Y10,Y4,Y10
+_OL(Y2,Y5,1056,Y7)
+_zi(Y10,Y3,Y0,4448)
+_rq(1088,1120)
+fcmp $1,768(BX),Y10,Y14
+ftoi Y10,Y10
+fcmp $2,Y5,Y4,Y5
+_cj(800,Y3,Y13,Y4,Y14)
+_DW(1152,BX,Y14,Y3,Y10)
+_zi(Y5,Y7,Y2,4992)
+pick Y4,Y1,Y3,Y4
+fcmp $2,Y5,Y0,Y2
+_vs(Y5,Y3,768,Y7)
+andn Y4,Y13,Y13
+ftoi Y5,Y5
+_JW(Y13,Y12,5536,R10)
+_cj(800,Y2,Y3,Y4,Y7)
+pick Y2,Y5,Y14,Y2
+pick Y4,Y1,Y2,Y4
+andn Y4,Y3,Y3
+_JW(Y3,Y15,6080,R10)
+mv Y14,Y2
+_Nn(800,BX,Y3,1024,Y4,32,Y5)
+mv Y0,Y7
+l3:
+_tU(8,32)
+_Nn(768,BX,Y0,1120,Y8,128,Y9)
+_ok(l2)
+_ge(8)
+_SY(X10,Y10)
+mv 6624(CX),Y1
+l4:
+gt Y10,Y1,Y2
+_KZ(1728,R10,Y4,Y3)
+_Wn(Y4,l5)
+_Q7m(64,l6)
+_TU(5536,Y4)
+_TU(6080,Y5)
+mv 2816(R10),Y6
+fmin 736(BX),Y6,Y6
+_tn(320,Y4,608,Y5)
+_qBB
+_Zh(1088,BX,Y7,2,Y4,Y8)
+mv 1120(BX),Y9
+_hI(Y4,Y11,Y12)
+_XK
+ftoi Y5,Y5
+xor Y3,Y8,Y8
+_Ap(1152)
+xor Y3,Y13,Y13
+_uU(832)
+_Sg
+_5V(832)
+_jJ
+_Ai(5536)
+_Qq(6080,R10,Y4,Y8)
 l6:
-andn Y2,Y6,Y6
-and Y8,Y2,Y2
-pick Y6,1184(BX),Y12,Y6
-or Y5,Y2,Y2
-andn 1248(BX),Y2,Y3
-andn Y10,Y2,Y2
-fadd Y0,Y6,Y4
-fcmp $2,Y6,Y0,Y6
-STORE8(240(DX),R9,R8,Y5,Y10,Y4,Y4)
-U(1280,Y4)
-sub Y3,Y4,Y3
-FAIL8(Y2,l7,120(AX),R9,R8,Y5,Y3,144(AX))
-G(192,Y2)
-fdiv Y7,Y2,Y2
-fmul Y2,Y2,Y2
-and Y2,Y6,Y3
-faddu(32,Y2)
-STORE8(264(DX),R9,R8,Y5,Y10,Y3,Y3)
-U(1056,Y3)
-fdiv Y2,Y3,Y2
-and Y2,Y6,Y6
-STORE8(288(DX),R9,R8,Y2,Y10,Y6,Y10)
-addu(960,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+mv 5536(R10),Y5
+mv 64(BX),Y7
+pick Y7,Y5,Y1,Y5
+mv 6080(R10),Y1
+pick Y7,Y1,Y4,Y1
+_Q7m(64,l7)
+gt Y5,Y0,Y4
+add 288(BX),Y5,Y8
+gt Y1,Y0,Y9
+add 576(BX),Y1,Y11
+l7:
+mv 2272(R10),Y12
+_1d(2272)
+_wC(2272,Y4,Y9,Y11,Y1)
+_Q7m(64,l8)
+mv 288(BX),Y1
+gt Y13,Y1,Y5
+sub Y1,Y13,Y8
+mv 576(BX),Y11
+gt Y4,Y11,Y14
+sub Y11,Y4,Y15
+l8:
+andn Y12,Y5,Y5
+mv 2272(R10),Y1
+_u3
+_ie
+_BD(3360,Y1,4448,Y4)
+min 352(BX),Y5,Y4
+_BD(3904,Y8,4992,Y9)
+max Y0,Y4,Y4
+min 640(BX),Y14,Y9
+max Y0,Y9,Y9
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_Ef(1184,Y11,672)
+_Pw(2272,R10,Y12,1728,Y13)
+_Jb(Y12,Y13,3360,R10)
+and 1152(BX),Y12,Y12
+_DW(2816,R10,Y15,Y13,Y6)
+_3V(896)
+mv 3904(R10),Y5
+and 1152(BX),Y5,Y5
+fadd Y14,Y8,Y8
+fcmp $2,896(BX),Y5,Y5
+l5:
+_s6(1728,Y6,Y4)
+_s6(1728,Y4,Y9)
+_s6(1728,Y7,Y1)
+_s6(1728,Y1,Y8)
+_qg(Y2)
+_Wg(Y2)
+_KZ(1728,R10,Y4,Y3)
+mv 1728(R10),Y6
+_uH(Y6,1184,Y11,1728,Y8)
+_yD(Y3,Y8,l9)
+and 1152(BX),Y7,Y7
+and 1152(BX),Y1,Y1
+fcmp $0,Y7,Y7,Y8
+fmax Y1,Y7,Y1
+_Yc(1216)
+_lx
+_8H
+l9:
+andn Y4,Y8,Y8
+and Y13,Y4,Y4
+_uH(Y8,1184,Y6,1728,Y1)
+or Y1,Y4,Y4
+andn 1248(BX),Y4,Y1
+andn Y2,Y4,Y4
+fadd Y0,Y8,Y5
+fcmp $2,Y8,Y0,Y8
+_9K(240,Y6,Y2,Y5)
+mv 1280(BX),Y5
+sub Y1,Y5,Y1
+_Wn(Y4,l10)
+_R9(Y6)
+_a9(Y4,Y1,Y6)
+_qo(R11)
+l10:
+_eg(96,Y1,640,Y4)
+fmul Y1,Y1,Y1
+and Y1,Y8,Y4
+fadd 32(BX),Y1,Y1
+_9K(264,Y6,Y2,Y4)
+mv 1056(BX),Y4
+fdiv Y1,Y4,Y1
+and Y1,Y8,Y8
+_T2(288,Y1)
+_a9(Y2,Y8,Y1)
+_1O(960,Y10)
+mv 6624(CX),Y1
+JCS l4
+_nL(16,DI,SI)
+_Pw(832,BX,Y1,1152,Y2)
+_3L
+_y6
 
 TEXT ·interceptPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(1536,Z2,2304,Z3,2112,Z4,64,Z5,2240,Z6,2176,Z7)
-U6(2368,Z8,2496,Z9,2560,Z10,1664,Z11,2048,Z12,1792,Z13)
-U6(1856,Z14,576,Z15,1152,Z16,2624,Z17,256,Z18,832,Z19)
-U(320,Z20)
-U(896,Z21)
+_ZU
+_20
+_gT
+_WX(Z0,13248)
+_TI
+_AZ(1536,Z0,2304,Z1,2240,Z2,2176,Z3,1664,Z4,2048,Z5,1792,Z6,1856,Z7)
+_AZ(2112,Z8,576,Z9,1152,Z10,256,Z11,832,Z12,64,Z13,320,Z14,896,Z15)
+_vy(192,Z16,768,Z17,1984,Z18,2368,Z19)
+_Nn(2496,BX,Z20,2560,Z21,448,Z22)
 l1:
-cmp $1,Z0,Z1,K1
-mk K1,256(CX)
-LOAD((DX),R9,R8,Z22)
-cmp $0,Z2,Z22,K2
-LOAD(24(DX),R9,R8,Z22)
-fmul Z22,Z22,Z23
-LOAD(48(DX),R9,R8,Z24)
-fmul Z24,Z24,Z25
-fmul Z5,Z25,Z25
-fadd Z25,Z23,Z23
-VSQRTPS Z25,Z25
-VSQRTPS Z23,Z23
-fadd Z25,Z22,Z25
-pickm Z23,Z25,K2,Z23
-fcmp $2,Z2,Z23,K2
-mk K2,320(CX)
-KNOTW K2,K3
-KORTESTW K3,K3
-JEQ l2
-mk 128(BX),K3
-KNOTW K3,K4
-mk K4,384(CX)
-LOAD(72(DX),R9,R8,Z25)
-xor Z11,Z25,Z25
-LOAD(96(DX),R9,R8,Z26)
-xor Z11,Z26,Z26
-LOAD(144(DX),R9,R8,Z27)
-xor Z11,Z27,Z27
-mul Z18,Z25,Z28
-MULHIGH(Z25,Z20,Z29,Z30,Z31)
-MULHIGH(Z25,Z18,Z29,Z30,Z0)
-fmul 448(BX),Z26,Z25
-mul Z19,Z27,Z29
-MULHIGH(Z27,Z21,Z30,Z18,Z20)
-MULHIGH(Z27,Z19,Z18,Z30,Z21)
-fmulu(1024,Z26)
-mk 1408(BX),K5
-KORW K4,K5,K6
-fmulu(512,Z25)
-kandn K6,K2,K6
-pickm 1728(BX),Z13,K6,Z18
-fmulu(1088,Z26)
-add Z31,Z28,Z28
-add 192(BX),Z28,Z27
-ucmp $1,Z31,Z28,K6
-ucmp $1,192(BX),Z27,K7
-mv Z0,Z28
-add Z14,Z0,K6,Z28
-shr $8,Z27,Z27
-itof Z27,Z27
-add Z20,Z29,Z29
-addu(384,Z28)
-add 768(BX),Z29,Z0
-ucmp $1,768(BX),Z0,K6
-mv Z28,Z30
-add Z14,Z28,K7,Z30
-ucmp $1,Z20,Z29,K7
-fmulu(1984,Z27)
-mv Z21,Z20
-add Z14,Z21,K7,Z20
-shr $8,Z0,Z0
-itof Z0,Z0
-addu(960,Z20)
-fsub Z12,Z27,Z27
-mv Z20,Z21
-add Z14,Z20,K6,Z21
-fmulu(1984,Z0)
-fadd Z25,Z27,Z27
-fsub Z12,Z0,Z0
-VRNDSCALEPS $9,Z27,Z20
-fadd Z26,Z0,Z0
-VRNDSCALEPS $9,Z0,Z25
-fsub Z20,Z27,Z26
-fcmp $2,Z26,Z12,K6
-fsub Z25,Z0,Z26
-mv Z20,Z28
-fadd Z4,Z20,K6,Z28
-fcmp $2,Z28,Z6,K6
-fcmp $1,Z2,Z28,K7
-ftoi Z28,Z20
-fcmp $2,Z26,Z12,K5
-fcmp $6,Z28,Z7,K1
-kandn K1,K6,K2
-kand K1,K6,K1
-kandn K2,K7,K6
-kand K2,K7,K2
-pickm Z20,Z3,K1,Z20
-mv Z25,Z26
-fadd Z4,Z25,K5,Z26
-pickm Z11,Z20,K2,Z20
-fcmp $2,Z26,Z6,K1
-fcmp $1,Z2,Z26,K2
-pickm Z2,Z20,K6,Z20
-ftoi Z26,Z25
-add Z20,Z30,Z30
-fcmp $6,Z26,Z7,K5
-kandn K5,K1,K6
-kand K5,K1,K5
-kandn K6,K2,K1
-kand K6,K2,K6
-pickm Z25,Z3,K5,Z25
-pickm Z11,Z25,K6,Z25
-pickm Z2,Z25,K1,Z25
-add Z25,Z21,Z21
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Z30,Z20
-itof Z21,Z25
-fmin 1472(BX),Z18,Z29
-fmulu(640,Z20)
-fmulu(1216,Z25)
-VRNDSCALEPS $9,Z20,Z20
-VRNDSCALEPS $9,Z25,Z25
-fcmp $2,Z20,Z6,K1
-fcmp $1,Z2,Z20,K2
-ftoi Z20,Z31
-fcmp $2,Z25,Z6,K5
-fcmp $1,Z2,Z25,K6
-ftoi Z25,Z6
-fcmp $6,Z20,Z7,K7
-kandn K7,K1,K4
-kand K7,K1,K7
-kandn K4,K2,K1
-kand K4,K2,K4
-pickm Z31,Z3,K7,Z31
-fcmp $6,Z25,Z7,K2
-kandn K2,K5,K7
-kand K2,K5,K2
-pickm Z11,Z31,K4,Z31
-kandn K7,K6,K4
-kand K7,K6,K7
-pickm Z6,Z3,K2,Z6
-pickm Z2,Z31,K1,Z31
-pickm Z11,Z6,K7,Z6
-mul Z31,Z15,Z31
-pickm Z2,Z6,K4,Z6
-mul Z6,Z16,Z6
-sub Z31,Z30,Z31
-sub Z6,Z21,Z6
-mk 384(CX),K4
-l3:
-pickm Z30,Z31,K3,Z30
-pickm Z21,Z6,K3,Z21
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l4
-cmp $1,Z2,Z30,K1
-add Z30,Z15,Z6
-cmp $1,Z2,Z21,K2
-add Z21,Z16,Z20
-l4:
-kandn K4,K1,K5
-kand K4,K1,K1
-pickm Z6,Z30,K1,Z6
-kand K4,K2,K1
-pickm Z20,Z21,K1,Z20
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l5
-cmp $1,Z15,Z6,K1
-sub Z15,Z6,Z21
-cmp $1,Z16,Z20,K6
-sub Z16,Z20,Z25
-l5:
-kandn K5,K1,K5
-kandn K4,K2,K2
-pickm Z21,Z6,K5,Z21
-kandn K2,K6,K2
-pickm Z25,Z20,K2,Z25
-fsub Z28,Z27,Z28
-min 704(BX),Z21,Z6
-fsub Z26,Z0,Z26
-max Z2,Z6,Z6
-min 1280(BX),Z25,Z20
-max Z2,Z20,Z20
-sub Z6,Z21,Z21
-itof Z21,Z21
-sub Z20,Z25,Z25
-itof Z25,Z25
-fmulu(1344,Z23)
-mk 320(CX),K1
-kandn K4,K1,K4
-and Z3,Z27,Z27
-pickm Z29,Z18,K4,Z29
-fcmp $2,Z13,Z27,K2
-fadd Z21,Z28,Z28
-and Z3,Z0,Z0
-fadd Z25,Z26,Z26
-fcmp $2,Z13,Z0,K4
-G(192,Z0)
-U(256,Z18)
-U(896,Z21)
+_Lx
+_sm
+_kE
+_Yj
+_3h(64)
+_Q7
+_YZ(16)
+_vy(1024,Z20,512,Z21,1728,Z23,1088,Z24)
+_Pw(384,BX,Z25,960,Z26)
+mk 128(BX),K1
+mk 1408(BX),K2
 l2:
-mk 320(CX),K1
-pickm Z2,Z6,K1,Z6
-pickm Z2,Z20,K1,Z20
-pickm Z2,Z28,K1,Z28
-pickm Z2,Z26,K1,Z26
-mq 120(DX),R9
-mk 256(CX),K3
-mv Z6,K3,(R9)(R8*4)
-STORE16(168(DX),R9,R8,K3,Z20)
-fadd Z2,Z28,Z6
-fadd Z2,Z26,Z20
-STORE16(192(DX),R9,R8,K3,Z6)
-STORE16(216(DX),R9,R8,K3,Z20)
-KNOTW K1,K5
-pickm Z8,Z23,K1,Z23
-KNOTW K1,K6
-KORTESTW K6,K6
-JEQ l6
-and Z3,Z28,Z28
-and Z3,Z26,Z26
-fcmp $0,Z28,Z28,K6
-fmul 2432(BX),Z23,Z6
-mv Z28,Z20
-fmax Z26,Z28,K6,Z20
-fcmp $2,Z29,Z23,K2,K2
-fcmp $2,Z6,Z20,K6
-kand K2,K4,K2
+_aT(Z27)
+cmp $0,Z0,Z27,K3
+_pQ(Z27,192,Z28)
+_EQ(48,Z29,1280)
+_jO(Z29,Z13)
+_Fl
+mv Z28,2368(R10)
+fcmp $2,Z0,Z28,K3
+mk K3,3456(R10)
+_yRx(K3,K4,l3)
+KNOTW K1,K4
+mk K4,4544(R10)
+_V0(Z27,Z4,Z28,Z29)
+_y5(Z11,Z27,Z30,Z14,Z13,Z19)
+fmul Z22,Z28,Z13
+_y5(Z12,Z29,Z27,Z15,Z11,Z22)
+fmul Z20,Z28,Z28
+KORW K4,K2,K4
+fmul Z13,Z21,Z13
+kandn K4,K3,K4
+pickm Z23,Z6,K4,Z11
+mv Z11,5632(R10)
+fmul Z28,Z24,Z28
+add Z19,Z30,Z30
+add Z30,Z16,Z11
+ucmp $1,Z19,Z30,K3
+ucmp $1,Z16,Z11,K4
+_nW(Z14,Z19,Z7,K3)
+_LS(Z11)
+add Z22,Z27,Z27
+add Z19,Z25,Z19
+add Z27,Z17,Z14
+ucmp $1,Z17,Z14,K3
+_nW(Z19,Z29,Z7,K4)
+ucmp $1,Z22,Z27,K4
+fmul Z18,Z11,Z11
+_nW(Z15,Z19,Z7,K4)
+_LS(Z14)
+add Z19,Z26,Z19
+fsub Z5,Z11,Z11
+_nW(Z19,Z15,Z7,K3)
+fmul Z18,Z14,Z14
+_kF(Z13,Z11,6720)
+fsub Z5,Z14,Z14
+VRNDSCALEPS $9,Z11,Z13
+_kF(Z28,Z14,7808)
+VRNDSCALEPS $9,Z14,Z19
+fsub Z13,Z11,Z11
+fcmp $2,Z11,Z5,K3
+fsub Z19,Z14,Z14
+mv Z13,Z11
+fadd Z8,Z13,K3,Z11
+mv Z11,8896(R10)
+_9d(Z11,Z2,K3,K4,Z13)
+fcmp $2,Z14,Z5,K5
+_hq(Z11,Z3,K6,K3,K7,K4,Z13)
+mv Z19,Z11
+fadd Z8,Z19,K5,Z11
+mv Z11,9984(R10)
+pickm Z4,Z13,K7,Z13
+_Mk(Z11,Z2,K4,Z0,K5)
+pickm Z0,Z13,K3,Z13
+ftoi Z11,Z14
+_JW(Z13,Z29,11072,R10)
+_hq(Z11,Z3,K3,K4,K6,K5,Z14)
+_KQ(Z4)
+_JW(Z14,Z15,12160,R10)
+_vy(256,Z11,64,Z13,320,Z14,896,Z15)
+_Pw(2368,BX,Z19,448,Z22)
+l3:
+_tU(16,64)
+_ok(l2)
+_ge(16)
+_SY(X27,Z27)
+_Pw(2496,BX,Z7,2560,Z11)
+mv 13248(CX),Z12
+_AZ(2624,Z14,1472,Z15,640,Z16,1216,Z17,704,Z18,1280,Z20,1344,Z21,2432,Z22)
+l4:
+cmp $1,Z12,Z27,K1
+_9U(3456,R10,K2)
+_cd(K2,l5)
+_Q7m(128,l6)
+_TU(11072,Z23)
+_TU(12160,Z24)
+mv 5632(R10),Z25
+fmin Z15,Z25,Z25
+fmul Z23,Z16,Z23
+fmul Z24,Z17,Z24
+_s4(Z23,Z24)
+_9d(Z23,Z2,K2,K3,Z26)
+_9d(Z24,Z2,K4,K5,Z28)
+_hq(Z23,Z3,K6,K2,K7,K3,Z26)
+_PT(Z24,Z3,K3,K4,K6)
+pickm Z4,Z26,K7,Z26
+_lF(K6,K5,K4,Z28,K3)
+pickm Z0,Z26,K2,Z26
+pickm Z4,Z28,K6,Z28
+mul Z26,Z9,Z26
+pickm Z0,Z28,K4,Z28
+mul Z28,Z10,Z28
+_Qq(11072,R10,Z23,Z26)
+_Qq(12160,R10,Z24,Z28)
 l6:
-kandn K5,K6,K6
-kand K5,K2,K5
-pickm Z8,Z23,K6,Z23
-KORW K5,K1,K5
-pickm Z2,Z9,K5,Z6
-kandn K3,K5,K5
-fadd Z2,Z23,Z20
-fcmp $2,Z23,Z2,K1
-STORE16(240(DX),R9,R8,K3,Z20)
-sub Z6,Z10,Z6
-FAIL16(K5,l7,120(AX),R9,R8,Z6,144(AX))
-fdiv Z24,Z22,Z22
-fmul Z22,Z22,Z22
-VMOVUPS.Z Z22,K1,Z6
-fadd Z5,Z22,Z22
-STORE16(264(DX),R9,R8,K3,Z6)
-VDIVPS.Z Z22,Z4,K1,Z22
-STORE16(288(DX),R9,R8,K3,Z22)
-add Z17,Z1,Z1
-inc(16,R8)
-inc(1,DI)
-CMPQ DI,SI
-U(2240,Z6)
-U(320,Z20)
-JCS l1
-LEAVE((CX))
+mv 11072(R10),Z26
+mk 128(BX),K2
+pickm Z26,Z23,K2,Z26
+mv 12160(R10),Z23
+_j1(Z23,Z24,K2)
+JHI l7
+cmp $1,Z0,Z26,K3
+add Z26,Z9,Z24
+cmp $1,Z0,Z23,K4
+add Z23,Z10,Z28
+l7:
+_Hg(4544,K5,K3)
+_8T(4544,K6,K3)
+pickm Z24,Z26,K6,Z24
+_8T(4544,K3,K4)
+_j1(Z28,Z23,K3)
+JHI l8
+_5j(Z9,Z24,K3,Z23)
+_5j(Z10,Z28,K6,Z26)
+l8:
+kandn K5,K3,K5
+_Hg(4544,K3,K4)
+pickm Z23,Z24,K5,Z23
+kandn K3,K6,K3
+pickm Z26,Z28,K3,Z26
+_BD(6720,Z24,8896,Z28)
+min Z23,Z18,Z28
+_BD(7808,Z29,9984,Z30)
+max Z0,Z28,Z28
+min Z26,Z20,Z30
+max Z0,Z30,Z30
+_ex(Z28,Z23)
+_ex(Z30,Z26)
+mv 2368(R10),Z31
+fmul Z31,Z21,Z31
+mk 4544(R10),K3
+mk 3456(R10),K4
+kandn K3,K4,K3
+_uJ(6720,R10,Z2,Z1)
+mv 5632(R10),Z3
+pickm Z25,Z3,K3,Z25
+fcmp $2,Z6,Z2,K3
+fadd Z23,Z24,Z24
+_uJ(7808,R10,Z2,Z1)
+fadd Z26,Z29,Z29
+fcmp $2,Z6,Z2,K4
+_Pw(2240,BX,Z2,2176,Z3)
+l5:
+_p5(3456,Z28,Z30)
+_p5(3456,Z24,Z29)
+_ee(120,Z28,168,Z30)
+fadd Z0,Z24,Z23
+fadd Z0,Z29,Z26
+_ee(192,Z23,216,Z26)
+_9U(3456,R10,K2)
+_Jn(3456,K5,Z19,Z31)
+_9U(3456,R10,K5)
+_cd(K5,l9)
+and Z1,Z24,Z24
+and Z1,Z29,Z29
+fcmp $0,Z24,Z24,K5
+fmul Z22,Z31,Z23
+mv Z24,Z26
+fmax Z29,Z24,K5,Z26
+fcmp $2,Z25,Z31,K3,K3
+fcmp $2,Z23,Z26,K5
+kand K3,K4,K3
+l9:
+kandn K2,K5,K5
+kand K2,K3,K2
+pickm Z19,Z31,K5,Z31
+mk 3456(R10),K3
+KORW K2,K3,K2
+pickm Z0,Z7,K2,Z23
+kandn K1,K2,K2
+fadd Z0,Z31,Z24
+fcmp $2,Z31,Z0,K3
+_hJ(240,Z24,K1)
+sub Z23,Z11,Z23
+_cd(K2,l10)
+_GG(Z23,K2)
+_qo(R11)
+l10:
+_eg(192,Z23,1280,Z24)
+fmul Z23,Z23,Z23
+VMOVUPS.Z Z23,K3,Z24
+fadd Z13,Z23,Z23
+_hJ(264,Z24,K1)
+VDIVPS.Z Z23,Z8,K3,Z23
+_hJ(288,Z23,K1)
+add Z14,Z27,Z27
+_tU(16,64)
+JCS l4
+_nL(16,DI,SI)
+_AZ(1856,Z7,256,Z11,832,Z12,320,Z14,896,Z15,192,Z16,768,Z17,1984,Z18)
+_Nn(2496,BX,Z20,2560,Z21,448,Z22)
+_3L
+_y6
 
 TEXT ·interceptBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 224(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_ZU
+_20
+_gT
+_F0(Y0)
+_3Y(1,Y0,Y1,224)
+_l8(Y2,Y1,96,Y0,128)
+_ZF(Y0,160,Y3,192)
+_uu
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-mq 144(DX),R9
-dup (R9)(R8*4),Y3
-P(Y3,288)
+_1n(Y0)
+_dC(Y1,Y0,224,Y2,256)
+fmul 96(BX),Y2,Y2
+_UN(144,Y3,288)
 fadd 128(BX),Y3,Y4
-dup 28(SI),Y5
-P(Y5,320)
+_s2(28,SI,Y5,320)
 add 224(BX),Y5,Y6
-P(Y6,352)
-fmul Y2,Y2,Y2
-P(Y2,384)
-mq 120(DX),R9
-dup (R9)(R8*4),Y7
+mv Y6,352(CX)
+_O9(Y2,384)
+_v5(120,Y7)
 fmul Y4,Y7,Y4
 fmul Y4,Y7,Y7
-P(Y7,416)
-mq 24(DX),R9
-dup (R9)(R8*4),Y4
-P(Y4,448)
-mq 72(DX),R9
-dup (R9)(R8*4),Y8
-P(Y8,480)
-mq 168(DX),R9
-dup (R9)(R8*4),Y9
-P(Y9,512)
-mq 192(DX),R9
-dup (R9)(R8*4),Y10
-P(Y10,544)
-ml 12(SI),R9
-dup 12(SI),Y11
-add 128(CX),Y11,Y11
-dup 4(SI),Y12
-add 96(CX),Y12,Y12
-P(Y12,608)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+mv Y7,416(CX)
+_pZ(24,Y4,448,72,Y8,480)
+_pZ(168,Y9,512,192,Y10,544)
+_VK(Y11,96,576)
+_za(Y12,128)
+_7m(2)
+_Sgm
 l2:
-sub 256(CX),Y11,Y0
-itof Y0,Y0
-fsub 480(CX),Y0,Y0
-fmulu(64,Y0)
-fmul Y0,Y0,Y1
-P(Y1,640)
-fmul 192(BX),Y0,Y2
-P(Y2,672)
-fmulu(160,Y0)
-P(Y0,704)
-G(192,Y3)
-gt Y11,Y3,Y4
-P(Y4,736)
-G(608,Y5)
-mq R10,R12
-P(Y11,576)
-U(256,Y0)
-G(160,Y1)
-G(416,Y2)
+sub 256(CX),Y12,Y0
+_IB(Y0,480)
+_nLL(64,Y0,Y1)
+mv Y1,640(CX)
+_3H(192,Y0,Y2,672,CX)
+fmul 160(BX),Y0,Y0
+mv Y0,704(CX)
+mv 192(CX),Y3
+gt Y12,Y3,Y4
+mv Y4,736(CX)
+mv 576(CX),Y5
+_f0(Y12,608)
+mv 256(BX),Y0
+_Pw(160,CX,Y1,416,Y2)
 l3:
 gt Y5,Y1,Y3
 and 736(CX),Y3,Y3
 sub 224(CX),Y5,Y4
 mv (R12),Y6
 eq Y0,Y6,Y7
-itof Y4,Y4
-fsub 448(CX),Y4,Y4
-fmulu(32,Y4)
-fmul Y4,Y4,Y8
+_IB(Y4,448)
+_nLL(32,Y4,Y8)
 fmul 160(BX),Y4,Y9
-fmulu(192,Y4)
+fmul 192(BX),Y4,Y4
 fadd 640(CX),Y8,Y8
 fsub 672(CX),Y9,Y9
 fadd 704(CX),Y4,Y4
@@ -2159,8 +1755,7 @@ fcmp $2,384(CX),Y8,Y10
 fmul Y9,Y9,Y9
 fmul 288(CX),Y8,Y8
 and Y10,Y3,Y3
-fsub Y9,Y2,Y9
-fsub Y8,Y9,Y9
+_bv(Y9,Y2,Y8)
 fcmp $2,Y9,Y0,Y8
 fmax Y9,Y0,Y9
 and Y8,Y3,Y10
@@ -2168,44 +1763,27 @@ VSQRTPS Y9,Y9
 fsub Y4,Y9,Y9
 fmul 544(CX),Y9,Y9
 fadd 512(CX),Y9,Y9
-mv 16704(R12),Y4
-fcmp $0,Y9,Y4,Y11
+_Zh(16704,R12,Y4,0,Y9,Y11)
 andn Y11,Y7,Y11
 and Y11,Y10,Y11
-VTESTPS Y11,Y11
-JEQ l4
-mq 440(AX),R13
-G(320,Y12)
-VMOVD X12,R14
-dup (R13)(R14*4),Y13
-mq 464(AX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y13
+_Wn(Y11,l4)
+_bRR(440,320,CX,Y12)
+_vY(X12,Y13)
+_iA(464,AX,X13,Y13)
 umax 224(BX),Y6,Y14
-mq 216(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y15
+_iA(216,DX,X13,Y15)
 sub 224(BX),Y14,Y14
-mq 440(AX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
-mq 464(AX),R13
-GATHER8((R13)(Y1*4),Y0,Y14)
-mq 216(DX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
+_sb(440,AX,Y14,Y0,Y1)
+_sb(464,AX,Y1,Y0,Y14)
+_sb(216,DX,Y14,Y0,Y1)
 xor 288(BX),Y15,Y0
-xor 288(BX),Y1,Y2
-gt Y0,Y2,Y2
+_yi(288,Y1,Y2,Y0)
 xor 320(BX),Y2,Y0
-VTESTPS Y0,Y0
-JEQ l5
+_Wn(Y0,l5)
 eq Y1,Y15,Y15
-VTESTPS Y15,Y15
-JEQ l6
-mq 240(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y0
-mq 240(DX),R13
-GATHER8((R13)(Y14*4),Y1,Y13)
+_Wn(Y15,l6)
+_iA(240,DX,X13,Y0)
+_sb(240,DX,Y14,Y1,Y13)
 xor 288(BX),Y0,Y0
 xor 288(BX),Y13,Y13
 gt Y0,Y13,Y13
@@ -2213,8 +1791,8 @@ l6:
 and Y13,Y15,Y15
 l5:
 or Y15,Y2,Y2
-U(256,Y0)
-G(160,Y1)
+mv 256(BX),Y0
+mv 160(CX),Y1
 l4:
 and Y2,Y11,Y11
 fcmp $2,Y4,Y9,Y2
@@ -2224,141 +1802,85 @@ and Y12,Y8,Y8
 andn Y2,Y7,Y7
 and Y8,Y3,Y3
 andn Y10,Y7,Y7
-VTESTPS Y3,Y3
-JEQ l7
-mq 120(AX),R13
-U(384,Y2)
-VMOVD X2,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_Wn(Y3,l7)
+_bRR(120,384,BX,Y2)
+_jz(X2)
+_qo(R13)
 l7:
 or Y7,Y11,Y11
 pick Y11,352(CX),Y6,Y6
 pick Y11,Y9,Y4,Y11
-mv Y6,(R12)
-mv Y11,16704(R12)
-addu(416,Y5)
-inc(32,R12)
-CMPQ R12,R11
-G(416,Y2)
+_KI(Y6,Y11)
+_uF(416,Y5,32)
+mv 416(CX),Y2
 JCS l3
-inc(512,R10)
-inc(512,R11)
-G(576,Y3)
-addu(448,Y3)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-mv Y3,Y11
+_4q(512)
+_xS(608,Y3,448)
+_u6(2)
+mv Y3,Y12
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_3L
+_y6
 
 TEXT ·interceptBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,192)
-and 768(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,256)
-dup 520(AX),Z0
-P(Z0,320)
-dup 524(AX),Z3
-P(Z3,384)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(512,Z0,448,Z1,384,Z2,320,Z3,704,Z4,768,Z5)
-U(832,Z6)
-U(192,Z7)
+_ZU
+_20
+_gT
+_F0(Z0)
+_3Y(2,Z0,Z1,768)
+_l8(Z2,Z1,192,Z0,256)
+_ZF(Z0,320,Z3,384)
+_uu
+_AZ(512,Z0,448,Z1,384,Z2,320,Z3,704,Z4,768,Z5,832,Z6,192,Z7)
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z8
+_1n(Z8)
 dup 20(SI),Z9
 add Z9,Z8,Z8
-mq 48(DX),R9
-dup (R9)(R8*4),Z9
+_v5(48,Z9)
 dup 24(SI),Z10
 add Z10,Z9,Z9
-mq 96(DX),R9
-dup (R9)(R8*4),Z10
+_v5(96,Z10)
 fmul Z7,Z10,Z10
-mq 144(DX),R9
-dup (R9)(R8*4),Z11
+_v5(144,Z11)
 fadd 256(BX),Z11,Z12
 dup 28(SI),Z13
 add Z1,Z13,Z14
-P(Z14,448)
+mv Z14,448(CX)
 fmul Z10,Z10,Z10
-mq 120(DX),R9
-dup (R9)(R8*4),Z15
+_v5(120,Z15)
 fmul Z12,Z15,Z12
 fmul Z12,Z15,Z15
-mq 24(DX),R9
-dup (R9)(R8*4),Z12
-mq 72(DX),R9
-dup (R9)(R8*4),Z16
-P(Z16,512)
-mq 168(DX),R9
-dup (R9)(R8*4),Z17
-P(Z17,576)
-mq 192(DX),R9
-dup (R9)(R8*4),Z18
-P(Z18,640)
-ml 12(SI),R9
-dup 12(SI),Z19
-add 256(CX),Z19,Z19
-dup 4(SI),Z20
-add 192(CX),Z20,Z20
-P(Z20,768)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(128,Z7)
-G(384,Z14)
-G(320,Z17)
-U(64,Z18)
+_v5(24,Z12)
+_pZ(72,Z16,512,168,Z17,576)
+_UN(192,Z18,640)
+_VK(Z19,192,704)
+_za(Z20,256)
+_7m(4)
+_h2
+mv 128(BX),Z7
+_Pw(384,CX,Z14,320,Z17)
+mv 64(BX),Z18
 l2:
-sub Z9,Z19,Z21
-itof Z21,Z21
-fsub Z16,Z21,Z21
+sub Z9,Z20,Z21
+_7Z(Z21,Z16)
 fmul Z7,Z21,Z21
 fmul Z21,Z21,Z22
 fmul Z21,Z2,Z23
 fmul Z21,Z3,Z21
-cmp $1,Z14,Z19,K1
+cmp $1,Z14,Z20,K1
 mk K1,832(CX)
-mv Z20,Z24
-mq R10,R12
-P(Z19,704)
-G(640,Z16)
-G(576,Z19)
-G(448,Z20)
+mv Z19,Z24
+_f0(Z20,768)
+_Nn(640,CX,Z16,576,Z19,448,Z20)
 l3:
 mk 832(CX),K1
 cmp $1,Z17,Z24,K1,K2
 sub Z8,Z24,Z25
 mv (R12),Z26
 cmp $0,Z0,Z26,K3
-itof Z25,Z25
-fsub Z12,Z25,Z25
+_7Z(Z25,Z12)
 fmul Z18,Z25,Z25
 fmul Z25,Z25,Z27
 fmul Z25,Z3,Z28
@@ -2369,8 +1891,7 @@ fadd Z21,Z25,Z25
 fmul Z28,Z28,Z28
 fmul Z27,Z11,Z29
 fcmp $2,Z10,Z27,K2,K2
-fsub Z28,Z15,Z28
-fsub Z29,Z28,Z28
+_bv(Z28,Z15,Z29)
 fcmp $2,Z28,Z0,K4
 fmax Z28,Z0,Z28
 kand K2,K4,K5
@@ -2379,42 +1900,23 @@ VSQRTPS Z28,Z28
 fsub Z25,Z28,Z28
 fmul Z28,Z16,Z28
 fadd Z28,Z19,Z28
-mv 16704(R12),Z25
-fcmp $0,Z28,Z25,K6
+_Zh(16704,R12,Z25,0,Z28,K6)
 kandn K6,K3,K6
 kand K5,K6,K6
-KORTESTW K6,K6
-JEQ l4
-mq 440(AX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Z27
-mq 464(AX),R13
-VMOVD X27,R14
-dup (R13)(R14*4),Z27
+_cd(K6,l4)
+_iA(440,AX,X13,Z27)
+_iA(464,AX,X27,Z27)
 umax Z1,Z26,Z29
-mq 216(DX),R13
-VMOVD X27,R14
-dup (R13)(R14*4),Z30
+_iA(216,DX,X27,Z30)
 sub Z1,Z29,Z29
-mq 440(AX),R13
-GATHER16((R13)(Z29*4),K7,Z31)
-mq 464(AX),R13
-GATHER16((R13)(Z31*4),K7,Z29)
-mq 216(DX),R13
-GATHER16((R13)(Z29*4),K7,Z31)
-ucmp $1,Z31,Z30,K7
-KNOTW K7,K1
-KORTESTW K1,K1
-JEQ l5
+_hX(440,AX,Z29,K7,Z31)
+_hX(464,AX,Z31,K7,Z29)
+_iI(216,Z29,K7,Z31,Z30)
+_yRx(K7,K1,l5)
 cmp $0,Z31,Z30,K1
-KORTESTW K1,K1
-JEQ l6
-mq 240(DX),R13
-VMOVD X27,R14
-dup (R13)(R14*4),Z27
-mq 240(DX),R13
-GATHER16((R13)(Z29*4),K5,Z30)
-ucmp $1,Z30,Z27,K5
+_cd(K1,l6)
+_iA(240,DX,X27,Z27)
+_iI(240,Z29,K5,Z30,Z27)
 l6:
 kand K1,K5,K1
 mk 896(CX),K5
@@ -2429,792 +1931,580 @@ cmp $0,Z4,Z27,K4,K4
 kandn K7,K3,K7
 kand K2,K4,K2
 kandn K5,K7,K5
-KORTESTW K2,K2
-JEQ l7
+_cd(K2,l7)
 mq 120(AX),R13
-VMOVD X5,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_jz(X5)
+_qo(R13)
 l7:
 KORW K6,K5,K6
 pickm Z20,Z26,K6,Z26
 pickm Z28,Z25,K6,Z28
-mv Z26,(R12)
-mv Z28,16704(R12)
+_KI(Z26,Z28)
 add Z6,Z24,Z24
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add 704(CX),Z6,Z21
-inc(4,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-G(512,Z16)
-mv Z21,Z19
-G(768,Z20)
+_nL(64,R12,R11)
+JCS l3
+_4q(1024)
+add 768(CX),Z6,Z21
+_u6(4)
+_Pw(512,CX,Z16,704,Z19)
+mv Z21,Z20
 JCS l2
-inc(44,SI)
-CMPQ SI,DI
-U(192,Z7)
-JCS l1
-LEAVE((CX))
+_nL(44,SI,DI)
+mv 192(BX),Z7
+_3L
+_y6
 
 TEXT ·filterPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(1024,Y0)
+_ZU
+_20
+_gT
+_WX(Y0,6624)
+_TI
+_Nn(1024,BX,Y0,1088,Y1,1408,Y2)
 l1:
-G(96,Y2)
-gt Y1,Y2,Y3
-P(Y3,160)
-LOAD((DX),R9,R8,Y4)
-eq Y0,Y4,Y4
-LOAD(24(DX),R9,R8,Y5)
-P(Y5,192)
-fmul Y5,Y5,Y6
-LOAD(48(DX),R9,R8,Y7)
-P(Y7,224)
-fmul Y7,Y7,Y8
-fmulu(32,Y8)
-fadd Y8,Y6,Y6
-VSQRTPS Y8,Y8
-VSQRTPS Y6,Y6
-fadd Y8,Y5,Y8
-pick Y4,Y6,Y8,Y4
-P(Y4,256)
-fcmp $2,Y0,Y4,Y6
-P(Y6,288)
-xor 1056(BX),Y6,Y8
-VTESTPS Y8,Y8
-JEQ l2
-U(64,Y8)
-xor 1056(BX),Y8,Y9
-P(Y9,320)
-LOAD(72(DX),R9,R8,Y10)
-xor 1088(BX),Y10,Y10
-LOAD(96(DX),R9,R8,Y11)
-xor 1088(BX),Y11,Y11
-LOAD(144(DX),R9,R8,Y12)
-xor 1088(BX),Y12,Y12
-mul 128(BX),Y10,Y13
-U(160,Y14)
-P(Y1,128)
-MULHIGH(Y10,Y14,Y15,Y2,Y1)
-U(128,Y2)
-MULHIGH(Y10,Y2,Y15,Y14,Y5)
-fmul 224(BX),Y11,Y10
-mul 416(BX),Y12,Y14
-U(448,Y15)
-MULHIGH(Y12,Y15,Y2,Y7,Y3)
-U(416,Y2)
-MULHIGH(Y12,Y2,Y7,Y15,Y4)
-fmulu(512,Y11)
-or 704(BX),Y9,Y7
-fmulu(256,Y10)
-andn Y7,Y6,Y7
-U(1152,Y12)
-pick Y7,1120(BX),Y12,Y7
-P(Y7,352)
-fmulu(544,Y11)
-add Y1,Y13,Y13
-add 96(BX),Y13,Y15
-xor 1088(BX),Y13,Y13
-xor 1088(BX),Y1,Y1
-gt Y13,Y1,Y1
-xor 1088(BX),Y15,Y13
-U(96,Y2)
-xor 1088(BX),Y2,Y12
-gt Y13,Y12,Y12
-add 1184(BX),Y5,Y13
-pick Y1,Y13,Y5,Y1
-shr $8,Y15,Y15
-itof Y15,Y15
-add Y3,Y14,Y14
-addu(192,Y1)
-add 384(BX),Y14,Y5
-add 1184(BX),Y1,Y13
-xor 1088(BX),Y5,Y2
-U(384,Y6)
-xor 1088(BX),Y6,Y9
-gt Y2,Y9,Y9
-pick Y12,Y13,Y1,Y12
-xor 1088(BX),Y14,Y14
-xor 1088(BX),Y3,Y3
-gt Y14,Y3,Y3
-fmulu(1248,Y15)
-add 1184(BX),Y4,Y1
-pick Y3,Y1,Y4,Y3
-shr $8,Y5,Y5
-itof Y5,Y5
-addu(480,Y3)
-fsub 1280(BX),Y15,Y15
-add 1184(BX),Y3,Y1
-pick Y9,Y1,Y3,Y9
-fmulu(1248,Y5)
-fadd Y10,Y15,Y15
-P(Y15,384)
-fsub 1280(BX),Y5,Y5
-VROUNDPS $9,Y15,Y1
-fadd Y11,Y5,Y5
-P(Y5,416)
-VROUNDPS $9,Y5,Y2
-fsub Y1,Y15,Y3
-fadd 1312(BX),Y1,Y4
-U(1280,Y10)
-fcmp $2,Y3,Y10,Y3
-fsub Y2,Y5,Y11
-fadd 1312(BX),Y2,Y13
-pick Y3,Y4,Y1,Y3
-U(1344,Y1)
-fcmp $2,Y3,Y1,Y4
-U(1376,Y14)
-fcmp $2,Y3,Y14,Y6
-fcmp $1,Y0,Y3,Y5
-ftoi Y3,Y15
-fcmp $2,Y11,Y10,Y11
-xor 1056(BX),Y4,Y4
-andn Y4,Y6,Y10
-and Y6,Y4,Y4
-andn Y10,Y5,Y6
-and Y5,Y10,Y10
-U(1408,Y5)
-pick Y4,Y15,Y5,Y4
-pick Y11,Y13,Y2,Y11
-pick Y10,1088(BX),Y4,Y10
-fcmp $2,Y11,Y1,Y2
-fcmp $2,Y11,Y14,Y4
-fcmp $1,Y0,Y11,Y13
-andn Y10,Y6,Y6
-ftoi Y11,Y10
-add Y6,Y12,Y12
-xor 1056(BX),Y2,Y2
-andn Y2,Y4,Y6
-and Y4,Y2,Y2
-andn Y6,Y13,Y4
-and Y13,Y6,Y6
-pick Y2,Y10,Y5,Y2
-pick Y6,1088(BX),Y2,Y6
-andn Y6,Y4,Y4
-add Y4,Y9,Y9
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Y12,Y2
-itof Y9,Y4
-fmin 736(BX),Y7,Y6
-P(Y6,448)
-fmulu(320,Y2)
-fmulu(608,Y4)
-VROUNDPS $9,Y2,Y2
-VROUNDPS $9,Y4,Y4
-fcmp $2,Y2,Y1,Y10
-fcmp $2,Y2,Y14,Y13
-fcmp $1,Y0,Y2,Y15
-ftoi Y2,Y2
-fcmp $2,Y4,Y1,Y6
-fcmp $2,Y4,Y14,Y1
-fcmp $1,Y0,Y4,Y14
-ftoi Y4,Y4
-xor 1056(BX),Y10,Y10
-andn Y10,Y13,Y7
-and Y13,Y10,Y10
-andn Y7,Y15,Y13
-and Y15,Y7,Y7
-pick Y10,Y2,Y5,Y10
-xor 1056(BX),Y6,Y6
-andn Y6,Y1,Y2
-and Y1,Y6,Y6
-pick Y7,1088(BX),Y10,Y7
-andn Y2,Y14,Y1
-and Y14,Y2,Y2
-pick Y6,Y4,Y5,Y6
-andn Y7,Y13,Y13
-pick Y2,1088(BX),Y6,Y2
-mul 288(BX),Y13,Y13
-andn Y2,Y1,Y1
-mul 576(BX),Y1,Y1
-sub Y13,Y12,Y13
-sub Y1,Y9,Y1
-G(352,Y7)
-U(1376,Y14)
-l3:
-pick Y8,Y12,Y13,Y12
-pick Y8,Y9,Y1,Y9
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l4
-gt Y12,Y0,Y1
-add 288(BX),Y12,Y2
-gt Y9,Y0,Y4
-add 576(BX),Y9,Y6
-l4:
-andn 320(CX),Y1,Y10
-and 320(CX),Y1,Y1
-pick Y1,Y2,Y12,Y1
-and 320(CX),Y4,Y2
-pick Y2,Y6,Y9,Y2
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l5
-U(288,Y6)
-gt Y1,Y6,Y9
-sub Y6,Y1,Y12
-U(576,Y13)
-gt Y2,Y13,Y15
-sub Y13,Y2,Y6
-l5:
-andn Y10,Y9,Y9
-andn 320(CX),Y4,Y4
-pick Y9,Y12,Y1,Y9
-andn Y4,Y15,Y15
-pick Y15,Y6,Y2,Y15
-G(384,Y1)
-fsub Y3,Y1,Y3
-min 352(BX),Y9,Y2
-G(416,Y4)
-fsub Y11,Y4,Y11
-max Y0,Y2,Y2
-min 640(BX),Y15,Y6
-max Y0,Y6,Y6
-sub Y2,Y9,Y9
-itof Y9,Y9
-sub Y6,Y15,Y15
-itof Y15,Y15
-U(672,Y10)
-fmul 256(CX),Y10,Y12
-G(288,Y13)
-andn 320(CX),Y13,Y8
-and Y5,Y1,Y1
-pick Y8,448(CX),Y7,Y8
-fcmp $2,1152(BX),Y1,Y1
-P(Y1,256)
-fadd Y9,Y3,Y3
-and Y5,Y4,Y4
-fadd Y15,Y11,Y11
-fcmp $2,1152(BX),Y4,Y4
-G(128,Y1)
-G(224,Y7)
+_Lx
+_sm
+_kE
+_Yj
+_3h(32)
+_Q7
+_YZ(8)
+_vy(1056,Y3,1280,Y4,32,Y5,1184,Y6)
+_Nn(1344,BX,Y7,1376,Y8,128,Y9)
 l2:
-G(288,Y5)
-andn Y2,Y5,Y2
-andn Y6,Y5,Y6
-andn Y3,Y5,Y3
-andn Y11,Y5,Y11
-LOAD(120(DX),R9,R8,Y9)
-G(160,Y10)
-pick Y10,Y2,Y9,Y2
-mv Y2,(R9)(R8*4)
-STORE8(168(DX),R9,R8,Y2,Y10,Y6,Y6)
-fadd Y0,Y3,Y2
-fadd Y0,Y11,Y6
-STORE8(192(DX),R9,R8,Y9,Y10,Y2,Y2)
-STORE8(216(DX),R9,R8,Y2,Y10,Y6,Y6)
-xor 1056(BX),Y5,Y2
-pick Y5,1440(BX),Y12,Y12
-xor 1056(BX),Y5,Y6
-VTESTPS Y6,Y6
-JEQ l6
-and 1408(BX),Y3,Y3
-and 1408(BX),Y11,Y11
-fcmp $0,Y3,Y3,Y6
-fmax Y11,Y3,Y11
-fmul 1472(BX),Y12,Y9
-fcmp $2,Y8,Y12,Y8
-pick Y6,Y11,Y3,Y6
-and 256(CX),Y8,Y8
-fcmp $2,Y9,Y6,Y6
-and Y4,Y8,Y8
+_aT(Y10)
+eq Y0,Y10,Y10
+_pQ(Y11,96,Y12)
+_EQ(48,Y13,640)
+_jO(Y13,Y5)
+_th(Y13,Y12,Y11)
+_dV(1184)
+mv Y10,1728(R10)
+xor Y3,Y10,Y11
+_Wn(Y11,l3)
+xor 64(BX),Y3,Y11
+_EA(2272)
+_ys(144,Y14,Y1)
+mul Y9,Y12,Y15
+_1s(160,Y5,Y12,Y2,Y3,Y0)
+_YL(Y3,Y5)
+_1v(Y3,Y8,Y7)
+_fc(Y8,Y4)
+_t1
+andn Y11,Y10,Y10
+mv 1152(BX),Y9
+_el(1120,2816)
+add Y0,Y15,Y15
+_hz(96,Y15,Y10,Y1)
+_BA
+_ot(Y6,Y5,Y11,Y0)
+_LS(Y10)
+add Y7,Y3,Y3
+add 192(BX),Y0,Y0
+add 384(BX),Y3,Y5
+add Y6,Y0,Y11
+_7V(Y5,Y3)
+_j8(Y1,Y7,Y3)
+fmul 1248(BX),Y10,Y10
+_ot(Y6,Y4,Y0,Y7)
+_LS(Y5)
+add 480(BX),Y7,Y7
+fsub 1280(BX),Y10,Y10
+_ot(Y6,Y7,Y0,Y15)
+fmul 1248(BX),Y5,Y5
+_kF(Y2,Y10,3360)
+fsub 1280(BX),Y5,Y5
+VROUNDPS $9,Y10,Y0
+_kF(Y13,Y5,3904)
+VROUNDPS $9,Y5,Y2
+_OL(Y0,Y10,1312,Y3)
+mv 1280(BX),Y4
+fcmp $2,Y10,Y4,Y10
+_OL(Y2,Y5,1312,Y7)
+_zi(Y10,Y3,Y0,4448)
+_rq(1344,1376)
+fcmp $1,1024(BX),Y10,Y14
+ftoi Y10,Y10
+fcmp $2,Y5,Y4,Y5
+_cj(1056,Y3,Y13,Y4,Y14)
+_DW(1408,BX,Y14,Y3,Y10)
+_zi(Y5,Y7,Y2,4992)
+pick Y4,Y1,Y3,Y4
+fcmp $2,Y5,Y0,Y2
+_vs(Y5,Y3,1024,Y7)
+andn Y4,Y13,Y13
+ftoi Y5,Y5
+_JW(Y13,Y12,5536,R10)
+_cj(1056,Y2,Y3,Y4,Y7)
+pick Y2,Y5,Y14,Y2
+pick Y4,Y1,Y2,Y4
+andn Y4,Y3,Y3
+_JW(Y3,Y15,6080,R10)
+mv Y14,Y2
+_Nn(1056,BX,Y3,1280,Y4,32,Y5)
+mv Y0,Y7
+l3:
+_tU(8,32)
+_Nn(1024,BX,Y0,1376,Y8,128,Y9)
+_ok(l2)
+_ge(8)
+_SY(X10,Y10)
+mv 6624(CX),Y1
+l4:
+gt Y10,Y1,Y2
+_KZ(1728,R10,Y4,Y3)
+_Wn(Y4,l5)
+_Q7m(64,l6)
+_TU(5536,Y4)
+_TU(6080,Y5)
+mv 2816(R10),Y6
+fmin 736(BX),Y6,Y6
+_tn(320,Y4,608,Y5)
+_qBB
+_Zh(1344,BX,Y7,2,Y4,Y8)
+mv 1376(BX),Y9
+_hI(Y4,Y11,Y12)
+_XK
+ftoi Y5,Y5
+xor Y3,Y8,Y8
+_Ap(1408)
+xor Y3,Y13,Y13
+_uU(1088)
+_Sg
+_5V(1088)
+_jJ
+_Ai(5536)
+_Qq(6080,R10,Y4,Y8)
 l6:
-andn Y2,Y6,Y6
-and Y8,Y2,Y2
-pick Y6,1440(BX),Y12,Y6
-or Y5,Y2,Y2
-andn 1504(BX),Y2,Y3
-andn Y10,Y2,Y2
-fadd Y0,Y6,Y4
-fcmp $2,Y6,Y0,Y6
-STORE8(240(DX),R9,R8,Y5,Y10,Y4,Y4)
-U(1536,Y4)
-sub Y3,Y4,Y3
-FAIL8(Y2,l7,120(AX),R9,R8,Y5,Y3,144(AX))
-VTESTPS Y6,Y6
-JEQ l8
-LOAD(264(DX),R9,R8,Y2)
-addu(832,Y2)
-LOAD(288(DX),R9,R8,Y3)
-addu(800,Y3)
-G(192,Y5)
-fdiv Y7,Y5,Y5
-MIXES8(13,15,26,Y2,Y3,Y7)
-MIXKEYED8(6,Y2,Y3,Y7,800,864)
-MIXES8(17,29,16,Y7,Y2,Y3)
-fmul Y5,Y5,Y5
-MIXKEYED8(24,Y7,Y2,Y3,768,896)
-MIX8(13,Y3,Y7,Y2)
-fadd 32(BX),Y5,Y2
-MIX8(15,Y3,Y7,Y8)
-MIX8(26,Y3,Y7,Y8)
-U(1312,Y8)
-fdiv Y2,Y8,Y2
-MIXKEYED8(6,Y3,Y7,Y9,832,928)
-MIXES8(17,29,16,Y9,Y3,Y7)
-MIXKEYED8(24,Y9,Y3,Y7,800,960)
-MIXES8(13,15,26,Y7,Y9,Y3)
-MIXKEYED8(6,Y7,Y9,Y3,768,992)
+mv 5536(R10),Y5
+mv 64(BX),Y7
+pick Y7,Y5,Y1,Y5
+mv 6080(R10),Y1
+pick Y7,Y1,Y4,Y1
+_Q7m(64,l7)
+gt Y5,Y0,Y4
+add 288(BX),Y5,Y8
+gt Y1,Y0,Y9
+add 576(BX),Y1,Y11
+l7:
+mv 2272(R10),Y12
+_1d(2272)
+_wC(2272,Y4,Y9,Y11,Y1)
+_Q7m(64,l8)
+mv 288(BX),Y1
+gt Y13,Y1,Y5
+sub Y1,Y13,Y8
+mv 576(BX),Y11
+gt Y4,Y11,Y14
+sub Y11,Y4,Y15
 l8:
-and Y3,Y6,Y3
-and Y7,Y6,Y7
-and Y5,Y6,Y5
-and Y2,Y6,Y6
-STORE8(312(DX),R9,R8,Y2,Y10,Y3,Y3)
-STORE8(336(DX),R9,R8,Y2,Y10,Y7,Y7)
-STORE8(360(DX),R9,R8,Y2,Y10,Y5,Y5)
-STORE8(384(DX),R9,R8,Y2,Y10,Y6,Y10)
-addu(1216,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+andn Y12,Y5,Y5
+mv 2272(R10),Y1
+_u3
+_ie
+_BD(3360,Y1,4448,Y4)
+min 352(BX),Y5,Y4
+_BD(3904,Y8,4992,Y9)
+max Y0,Y4,Y4
+min 640(BX),Y14,Y9
+max Y0,Y9,Y9
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_Ef(1184,Y11,672)
+_Pw(2272,R10,Y12,1728,Y13)
+_Jb(Y12,Y13,3360,R10)
+and 1408(BX),Y12,Y12
+_DW(2816,R10,Y15,Y13,Y6)
+_3V(1152)
+mv 3904(R10),Y5
+and 1408(BX),Y5,Y5
+fadd Y14,Y8,Y8
+fcmp $2,1152(BX),Y5,Y5
+l5:
+_s6(1728,Y6,Y4)
+_s6(1728,Y4,Y9)
+_s6(1728,Y7,Y1)
+_s6(1728,Y1,Y8)
+_qg(Y2)
+_Wg(Y2)
+_KZ(1728,R10,Y4,Y3)
+mv 1728(R10),Y6
+_uH(Y6,1440,Y11,1728,Y8)
+_yD(Y3,Y8,l9)
+and 1408(BX),Y7,Y7
+and 1408(BX),Y1,Y1
+fcmp $0,Y7,Y7,Y8
+fmax Y1,Y7,Y1
+_Yc(1472)
+_lx
+_8H
+l9:
+andn Y4,Y8,Y8
+and Y13,Y4,Y4
+_uH(Y8,1440,Y6,1728,Y1)
+or Y1,Y4,Y4
+andn 1504(BX),Y4,Y1
+andn Y2,Y4,Y4
+fadd Y0,Y8,Y5
+fcmp $2,Y8,Y0,Y8
+_9K(240,Y6,Y2,Y5)
+mv 1536(BX),Y5
+sub Y1,Y5,Y1
+_Wn(Y4,l10)
+_R9(Y6)
+_a9(Y4,Y1,Y6)
+_qo(R11)
+l10:
+_Wn(Y8,l11)
+_T2(264,Y1)
+add 832(BX),Y1,Y1
+_T2(288,Y4)
+add 800(BX),Y4,Y4
+_eg(96,Y6,640,Y7)
+_iC(Y4,Y1,13,Y7,15)
+_01(Y4,Y1,26,Y7)
+ROTATE(6,Y4,Y7,Y4)
+_XQ(800,Y1,Y7,Y4,864)
+_iC(Y1,Y7,17,Y4,29)
+_MO(Y1,Y7,16,Y4)
+fmul Y6,Y6,Y6
+_oZ(Y1,Y7,24,Y4,768,896)
+_MO(Y7,Y4,13,Y1)
+fadd 32(BX),Y6,Y1
+_iC(Y7,Y4,15,Y9,26)
+mv 1312(BX),Y9
+fdiv Y1,Y9,Y1
+_oZ(Y7,Y4,6,Y11,832,928)
+_iC(Y4,Y11,17,Y7,29)
+_01(Y4,Y11,16,Y7)
+ROTATE(24,Y4,Y7,Y4)
+_XQ(800,Y11,Y7,Y4,960)
+_iC(Y11,Y7,13,Y4,15)
+_01(Y11,Y7,26,Y4)
+ROTATE(6,Y11,Y4,Y11)
+_XQ(768,Y7,Y4,Y11,992)
+l11:
+_a5(Y4,Y7)
+and Y6,Y8,Y6
+and Y1,Y8,Y8
+_9K(312,Y1,Y2,Y4)
+_9K(336,Y1,Y2,Y7)
+_9K(360,Y1,Y2,Y6)
+_T2(384,Y1)
+_a9(Y2,Y8,Y1)
+_1O(1216,Y10)
+mv 6624(CX),Y1
+JCS l4
+_nL(16,DI,SI)
+_Pw(1088,BX,Y1,1408,Y2)
+_3L
+_y6
 
 TEXT ·filterPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(2048,Z2,2816,Z3,2752,Z4,2688,Z5,2880,Z6,3008,Z7)
-U6(3072,Z8,2176,Z9,2560,Z10,64,Z11,2304,Z12,2368,Z13)
-U6(2624,Z14,576,Z15,1152,Z16,3136,Z17,256,Z18,832,Z19)
-U(1600,Z20)
-U(320,Z21)
+_ZU
+_20
+_gT
+_WX(Z0,13248)
+_TI
+_AZ(2048,Z0,2816,Z1,2752,Z2,2688,Z3,2176,Z4,2560,Z5,2304,Z6,2368,Z7)
+_AZ(2624,Z8,576,Z9,1152,Z10,256,Z11,832,Z12,1600,Z13,64,Z14,320,Z15)
+_vy(896,Z16,192,Z17,768,Z18,2496,Z19)
+_Nn(2880,BX,Z20,3008,Z21,3072,Z22)
 l1:
-cmp $1,Z0,Z1,K1
-mk K1,320(CX)
-LOAD((DX),R9,R8,Z22)
-cmp $0,Z2,Z22,K2
-LOAD(24(DX),R9,R8,Z22)
-fmul Z22,Z22,Z23
-LOAD(48(DX),R9,R8,Z24)
-fmul Z24,Z24,Z25
-fmul Z11,Z25,Z25
-fadd Z25,Z23,Z23
-VSQRTPS Z25,Z25
-VSQRTPS Z23,Z23
-fadd Z25,Z22,Z25
-pickm Z23,Z25,K2,Z23
-fcmp $2,Z2,Z23,K2
-mk K2,384(CX)
-KNOTW K2,K3
-KORTESTW K3,K3
-JEQ l2
-mk 128(BX),K3
-KNOTW K3,K4
-mk K4,448(CX)
-LOAD(72(DX),R9,R8,Z25)
-xor Z9,Z25,Z25
-LOAD(96(DX),R9,R8,Z26)
-xor Z9,Z26,Z26
-LOAD(144(DX),R9,R8,Z27)
-xor Z9,Z27,Z27
-mul Z18,Z25,Z28
-MULHIGH(Z25,Z21,Z29,Z30,Z31)
-MULHIGH(Z25,Z18,Z29,Z30,Z0)
-fmul 448(BX),Z26,Z25
-mul Z19,Z27,Z29
-U(896,Z30)
-P(Z1,256)
-MULHIGH(Z27,Z30,Z18,Z21,Z1)
-MULHIGH(Z27,Z19,Z18,Z21,Z30)
-fmulu(1024,Z26)
-mk 1408(BX),K5
-KORW K4,K5,K6
-fmulu(512,Z25)
-kandn K6,K2,K6
-pickm 2240(BX),Z12,K6,Z18
-fmulu(1088,Z26)
-add Z31,Z28,Z28
-add 192(BX),Z28,Z21
-ucmp $1,Z31,Z28,K6
-ucmp $1,192(BX),Z21,K7
-mv Z0,Z27
-add Z13,Z0,K6,Z27
-shr $8,Z21,Z21
-itof Z21,Z21
-add Z1,Z29,Z29
-addu(384,Z27)
-add 768(BX),Z29,Z0
-ucmp $1,768(BX),Z0,K6
-mv Z27,Z28
-add Z13,Z27,K7,Z28
-ucmp $1,Z1,Z29,K7
-fmulu(2496,Z21)
-mv Z30,Z1
-add Z13,Z30,K7,Z1
-shr $8,Z0,Z0
-itof Z0,Z0
-addu(960,Z1)
-fsub Z10,Z21,Z21
-mv Z1,Z27
-add Z13,Z1,K6,Z27
-fmulu(2496,Z0)
-fadd Z25,Z21,Z21
-fsub Z10,Z0,Z0
-VRNDSCALEPS $9,Z21,Z1
-fadd Z26,Z0,Z0
-VRNDSCALEPS $9,Z0,Z25
-fsub Z1,Z21,Z26
-fcmp $2,Z26,Z10,K6
-fsub Z25,Z0,Z26
-mv Z1,Z29
-fadd Z14,Z1,K6,Z29
-fcmp $2,Z29,Z4,K6
-fcmp $1,Z2,Z29,K7
-ftoi Z29,Z1
-fcmp $2,Z26,Z10,K5
-fcmp $6,Z29,Z5,K1
-kandn K1,K6,K2
-kand K1,K6,K1
-kandn K2,K7,K6
-kand K2,K7,K2
-pickm Z1,Z3,K1,Z1
-mv Z25,Z26
-fadd Z14,Z25,K5,Z26
-pickm Z9,Z1,K2,Z1
-fcmp $2,Z26,Z4,K1
-fcmp $1,Z2,Z26,K2
-pickm Z2,Z1,K6,Z1
-ftoi Z26,Z25
-add Z1,Z28,Z28
-fcmp $6,Z26,Z5,K5
-kandn K5,K1,K6
-kand K5,K1,K5
-kandn K6,K2,K1
-kand K6,K2,K6
-pickm Z25,Z3,K5,Z25
-pickm Z9,Z25,K6,Z25
-pickm Z2,Z25,K1,Z25
-add Z25,Z27,Z27
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Z28,Z1
-itof Z27,Z25
-fmin 1472(BX),Z18,Z30
-fmulu(640,Z1)
-fmulu(1216,Z25)
-VRNDSCALEPS $9,Z1,Z1
-VRNDSCALEPS $9,Z25,Z25
-fcmp $2,Z1,Z4,K1
-fcmp $1,Z2,Z1,K2
-ftoi Z1,Z31
-fcmp $2,Z25,Z4,K5
-fcmp $1,Z2,Z25,K6
-ftoi Z25,Z4
-fcmp $6,Z1,Z5,K7
-kandn K7,K1,K4
-kand K7,K1,K7
-kandn K4,K2,K1
-kand K4,K2,K4
-pickm Z31,Z3,K7,Z31
-fcmp $6,Z25,Z5,K2
-kandn K2,K5,K7
-kand K2,K5,K2
-pickm Z9,Z31,K4,Z31
-kandn K7,K6,K4
-kand K7,K6,K7
-pickm Z4,Z3,K2,Z4
-pickm Z2,Z31,K1,Z31
-pickm Z9,Z4,K7,Z4
-mul Z31,Z15,Z31
-pickm Z2,Z4,K4,Z4
-mul Z4,Z16,Z4
-sub Z31,Z28,Z31
-sub Z4,Z27,Z4
-mk 448(CX),K4
-l3:
-pickm Z28,Z31,K3,Z28
-pickm Z27,Z4,K3,Z27
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l4
-cmp $1,Z2,Z28,K1
-add Z28,Z15,Z1
-cmp $1,Z2,Z27,K2
-add Z27,Z16,Z4
-l4:
-kandn K4,K1,K5
-kand K4,K1,K1
-pickm Z1,Z28,K1,Z1
-kand K4,K2,K1
-pickm Z4,Z27,K1,Z4
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l5
-cmp $1,Z15,Z1,K1
-sub Z15,Z1,Z25
-cmp $1,Z16,Z4,K6
-sub Z16,Z4,Z27
-l5:
-kandn K5,K1,K5
-kandn K4,K2,K2
-pickm Z25,Z1,K5,Z25
-kandn K2,K6,K2
-pickm Z27,Z4,K2,Z27
-fsub Z29,Z21,Z29
-min 704(BX),Z25,Z1
-fsub Z26,Z0,Z26
-max Z2,Z1,Z1
-P(Z1,512)
-min 1280(BX),Z27,Z4
-max Z2,Z4,Z4
-sub Z1,Z25,Z25
-itof Z25,Z25
-sub Z4,Z27,Z27
-itof Z27,Z27
-fmulu(1344,Z23)
-mk 384(CX),K1
-kandn K4,K1,K4
-and Z3,Z21,Z21
-pickm Z30,Z18,K4,Z30
-fcmp $2,Z12,Z21,K2
-fadd Z25,Z29,Z29
-and Z3,Z0,Z0
-fadd Z27,Z26,Z26
-fcmp $2,Z12,Z0,K4
-G(192,Z0)
-G(256,Z1)
-U(256,Z18)
-U(320,Z21)
+_Lx
+_sm
+_kE
+_Yj
+_3h(64)
+_Q7
+_YZ(16)
+_vy(448,Z20,1024,Z21,512,Z22,2240,Z23)
+_Nn(1088,BX,Z24,384,Z25,960,Z26)
+mk 128(BX),K1
+mk 1408(BX),K2
 l2:
-G(512,Z25)
-mk 384(CX),K1
-pickm Z2,Z25,K1,Z25
-pickm Z2,Z4,K1,Z4
-pickm Z2,Z29,K1,Z29
-pickm Z2,Z26,K1,Z26
-mq 120(DX),R9
-mk 320(CX),K3
-mv Z25,K3,(R9)(R8*4)
-STORE16(168(DX),R9,R8,K3,Z4)
-fadd Z2,Z29,Z4
-fadd Z2,Z26,Z25
-STORE16(192(DX),R9,R8,K3,Z4)
-STORE16(216(DX),R9,R8,K3,Z25)
-KNOTW K1,K5
-pickm Z6,Z23,K1,Z23
-KNOTW K1,K6
-KORTESTW K6,K6
-JEQ l6
-and Z3,Z29,Z29
-and Z3,Z26,Z26
-fcmp $0,Z29,Z29,K6
-fmul 2944(BX),Z23,Z4
-mv Z29,Z25
-fmax Z26,Z29,K6,Z25
-fcmp $2,Z30,Z23,K2,K2
-fcmp $2,Z4,Z25,K6
-kand K2,K4,K2
+_aT(Z27)
+cmp $0,Z0,Z27,K3
+_pQ(Z27,192,Z28)
+_EQ(48,Z29,1280)
+_jO(Z29,Z14)
+_Fl
+mv Z28,2368(R10)
+fcmp $2,Z0,Z28,K3
+mk K3,3456(R10)
+_yRx(K3,K4,l3)
+KNOTW K1,K4
+mk K4,4544(R10)
+_V0(Z27,Z4,Z28,Z29)
+_y5(Z11,Z27,Z30,Z15,Z14,Z13)
+fmul Z20,Z28,Z14
+_y5(Z12,Z29,Z27,Z16,Z11,Z20)
+fmul Z21,Z28,Z28
+KORW K4,K2,K4
+fmul Z14,Z22,Z14
+kandn K4,K3,K4
+pickm Z23,Z6,K4,Z11
+mv Z11,5632(R10)
+fmul Z28,Z24,Z28
+add Z13,Z30,Z30
+add Z30,Z17,Z11
+ucmp $1,Z13,Z30,K3
+ucmp $1,Z17,Z11,K4
+_nW(Z15,Z13,Z7,K3)
+_LS(Z11)
+add Z20,Z27,Z27
+add Z13,Z25,Z13
+add Z27,Z18,Z15
+ucmp $1,Z18,Z15,K3
+_nW(Z13,Z29,Z7,K4)
+ucmp $1,Z20,Z27,K4
+fmul Z19,Z11,Z11
+_nW(Z16,Z13,Z7,K4)
+_LS(Z15)
+add Z13,Z26,Z13
+fsub Z5,Z11,Z11
+_nW(Z13,Z16,Z7,K3)
+fmul Z19,Z15,Z15
+_kF(Z14,Z11,6720)
+fsub Z5,Z15,Z15
+VRNDSCALEPS $9,Z11,Z13
+_kF(Z28,Z15,7808)
+VRNDSCALEPS $9,Z15,Z14
+fsub Z13,Z11,Z11
+fcmp $2,Z11,Z5,K3
+fsub Z14,Z15,Z15
+mv Z13,Z11
+fadd Z8,Z13,K3,Z11
+mv Z11,8896(R10)
+_9d(Z11,Z2,K3,K4,Z13)
+fcmp $2,Z15,Z5,K5
+_hq(Z11,Z3,K6,K3,K7,K4,Z13)
+mv Z14,Z11
+fadd Z8,Z14,K5,Z11
+mv Z11,9984(R10)
+pickm Z4,Z13,K7,Z13
+_Mk(Z11,Z2,K4,Z0,K5)
+pickm Z0,Z13,K3,Z13
+ftoi Z11,Z14
+_JW(Z13,Z29,11072,R10)
+_hq(Z11,Z3,K3,K4,K6,K5,Z14)
+_KQ(Z4)
+_JW(Z14,Z16,12160,R10)
+_vy(256,Z11,1600,Z13,64,Z14,320,Z15)
+_Pw(896,BX,Z16,448,Z20)
+l3:
+_tU(16,64)
+_ok(l2)
+_ge(16)
+_SY(X27,Z27)
+_Nn(2880,BX,Z5,3008,Z7,3072,Z11)
+mv 13248(CX),Z12
+_AZ(3136,Z14,1664,Z15,1536,Z16,1472,Z17,640,Z18,1216,Z19,704,Z20,1280,Z21)
+mv 1344(BX),Z22
+l4:
+cmp $1,Z12,Z27,K1
+_9U(3456,R10,K2)
+_cd(K2,l5)
+_Q7m(128,l6)
+_TU(11072,Z23)
+_TU(12160,Z24)
+mv 5632(R10),Z25
+fmin Z17,Z25,Z25
+fmul Z23,Z18,Z23
+fmul Z24,Z19,Z24
+_s4(Z23,Z24)
+_9d(Z23,Z2,K2,K3,Z26)
+_9d(Z24,Z2,K4,K5,Z28)
+_hq(Z23,Z3,K6,K2,K7,K3,Z26)
+_PT(Z24,Z3,K3,K4,K6)
+pickm Z4,Z26,K7,Z26
+_lF(K6,K5,K4,Z28,K3)
+pickm Z0,Z26,K2,Z26
+pickm Z4,Z28,K6,Z28
+mul Z26,Z9,Z26
+pickm Z0,Z28,K4,Z28
+mul Z28,Z10,Z28
+_Qq(11072,R10,Z23,Z26)
+_Qq(12160,R10,Z24,Z28)
 l6:
-kandn K5,K6,K6
-kand K5,K2,K5
-pickm Z6,Z23,K6,Z23
-KORW K5,K1,K5
-pickm Z2,Z7,K5,Z4
-kandn K3,K5,K5
-fadd Z2,Z23,Z25
-fcmp $2,Z23,Z2,K1
-STORE16(240(DX),R9,R8,K3,Z25)
-sub Z4,Z8,Z4
-FAIL16(K5,l7,120(AX),R9,R8,Z4,144(AX))
-KORTESTW K1,K1
-JEQ l8
-LOAD(264(DX),R9,R8,Z4)
-addu(1664,Z4)
-LOAD(288(DX),R9,R8,Z23)
-add Z20,Z23,Z23
-fdiv Z24,Z22,Z22
-MIXES16(13,15,26,Z4,Z23)
-add Z23,Z4,Z4
-rol $6,Z23,Z23
-add Z4,Z20,Z24
-xor Z23,Z4,Z4
-addu(1728,Z4)
-MIXES16(17,29,16,Z24,Z4)
-fmul Z22,Z22,Z22
-add Z4,Z24,Z24
-rol $24,Z4,Z4
-add 1536(BX),Z24,Z23
-xor Z4,Z24,Z24
-addu(1792,Z24)
-MIX16(13,Z23,Z24)
-fadd Z11,Z22,Z4
-MIX16(15,Z23,Z24)
-MIX16(26,Z23,Z24)
-fdiv Z4,Z14,Z4
-add Z24,Z23,Z23
-rol $6,Z24,Z24
-add 1664(BX),Z23,Z25
-xor Z24,Z23,Z23
-addu(1856,Z23)
-MIXES16(17,29,16,Z25,Z23)
-add Z23,Z25,Z25
-rol $24,Z23,Z23
-add Z25,Z20,Z24
-xor Z23,Z25,Z25
-addu(1920,Z25)
-MIXES16(13,15,26,Z24,Z25)
-add Z25,Z24,Z24
-rol $6,Z25,Z25
-add 1536(BX),Z24,Z23
-xor Z25,Z24,Z24
-addu(1984,Z24)
+mv 11072(R10),Z26
+mk 128(BX),K2
+pickm Z26,Z23,K2,Z26
+mv 12160(R10),Z23
+_j1(Z23,Z24,K2)
+JHI l7
+cmp $1,Z0,Z26,K3
+add Z26,Z9,Z24
+cmp $1,Z0,Z23,K4
+add Z23,Z10,Z28
+l7:
+_Hg(4544,K5,K3)
+_8T(4544,K6,K3)
+pickm Z24,Z26,K6,Z24
+_8T(4544,K3,K4)
+_j1(Z28,Z23,K3)
+JHI l8
+_5j(Z9,Z24,K3,Z23)
+_5j(Z10,Z28,K6,Z26)
 l8:
-VMOVUPS.Z Z23,K1,Z23
-VMOVUPS.Z Z24,K1,Z24
-VMOVUPS.Z Z22,K1,Z22
-VMOVUPS.Z Z4,K1,Z4
-STORE16(312(DX),R9,R8,K3,Z23)
-STORE16(336(DX),R9,R8,K3,Z24)
-STORE16(360(DX),R9,R8,K3,Z22)
-STORE16(384(DX),R9,R8,K3,Z4)
-add Z17,Z1,Z1
-inc(16,R8)
-inc(1,DI)
-CMPQ DI,SI
-U(2752,Z4)
-JCS l1
-LEAVE((CX))
+kandn K5,K3,K5
+_Hg(4544,K3,K4)
+pickm Z23,Z24,K5,Z23
+kandn K3,K6,K3
+pickm Z26,Z28,K3,Z26
+_BD(6720,Z24,8896,Z28)
+min Z23,Z20,Z28
+_BD(7808,Z29,9984,Z30)
+max Z0,Z28,Z28
+min Z26,Z21,Z30
+max Z0,Z30,Z30
+_ex(Z28,Z23)
+_ex(Z30,Z26)
+mv 2368(R10),Z31
+fmul Z31,Z22,Z31
+mk 4544(R10),K3
+mk 3456(R10),K4
+kandn K3,K4,K3
+_uJ(6720,R10,Z2,Z1)
+mv 5632(R10),Z3
+pickm Z25,Z3,K3,Z25
+fcmp $2,Z6,Z2,K3
+fadd Z23,Z24,Z24
+_uJ(7808,R10,Z2,Z1)
+fadd Z26,Z29,Z29
+fcmp $2,Z6,Z2,K4
+_Pw(2752,BX,Z2,2688,Z3)
+l5:
+_p5(3456,Z28,Z30)
+_p5(3456,Z24,Z29)
+_ee(120,Z28,168,Z30)
+fadd Z0,Z24,Z23
+fadd Z0,Z29,Z26
+_ee(192,Z23,216,Z26)
+_9U(3456,R10,K2)
+_Jn(3456,K5,Z5,Z31)
+_9U(3456,R10,K5)
+_cd(K5,l9)
+and Z1,Z24,Z24
+and Z1,Z29,Z29
+fcmp $0,Z24,Z24,K5
+fmul 2944(BX),Z31,Z23
+mv Z24,Z26
+fmax Z29,Z24,K5,Z26
+fcmp $2,Z25,Z31,K3,K3
+fcmp $2,Z23,Z26,K5
+kand K3,K4,K3
+l9:
+kandn K2,K5,K5
+kand K2,K3,K2
+pickm Z5,Z31,K5,Z31
+mk 3456(R10),K3
+KORW K2,K3,K2
+pickm Z0,Z7,K2,Z23
+kandn K1,K2,K2
+fadd Z0,Z31,Z24
+fcmp $2,Z31,Z0,K3
+_hJ(240,Z24,K1)
+sub Z23,Z11,Z23
+_cd(K2,l10)
+_GG(Z23,K2)
+_qo(R11)
+l10:
+_cd(K3,l11)
+_T2(264,Z23)
+add Z15,Z23,Z23
+_T2(288,Z24)
+add Z13,Z24,Z24
+_eg(192,Z25,1280,Z26)
+_0p(Z24,Z23,13,15)
+_NA(Z24,Z23,26)
+rol $6,Z24,Z24
+_Vv(Z23,Z13,Z26,Z24,1728)
+_0p(Z23,Z26,17,29)
+_K2(Z23,Z26,16)
+fmul Z25,Z25,Z25
+_X8(Z23,Z26,24)
+_Vv(Z26,Z16,Z24,Z23,1792)
+_K2(Z26,Z24,13)
+fadd 64(BX),Z25,Z23
+_0p(Z26,Z24,15,26)
+fdiv Z23,Z8,Z23
+_X8(Z26,Z24,6)
+_Vv(Z24,Z15,Z28,Z26,1856)
+_0p(Z24,Z28,17,29)
+_NA(Z24,Z28,16)
+rol $24,Z24,Z24
+_Vv(Z28,Z13,Z26,Z24,1920)
+_0p(Z28,Z26,13,15)
+_NA(Z28,Z26,26)
+rol $6,Z28,Z28
+_Vv(Z26,Z16,Z24,Z28,1984)
+l11:
+_s9(Z24,Z26)
+_s9(Z25,Z23)
+_ee(312,Z24,336,Z26)
+_ee(360,Z25,384,Z23)
+add Z14,Z27,Z27
+_tU(16,64)
+JCS l4
+_nL(16,DI,SI)
+_AZ(2560,Z5,2368,Z7,256,Z11,832,Z12,64,Z14,320,Z15,896,Z16,192,Z17)
+_vy(768,Z18,2496,Z19,2880,Z20,3008,Z21)
+mv 3072(BX),Z22
+_3L
+_y6
 
 TEXT ·filterBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 256(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_ZU
+_20
+_gT
+_F0(Y0)
+_3Y(1,Y0,Y1,256)
+_l8(Y2,Y1,96,Y0,128)
+_ZF(Y0,160,Y3,192)
+_uu
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-mq 192(DX),R9
-dup (R9)(R8*4),Y3
-P(Y3,288)
+_1n(Y0)
+_dC(Y1,Y0,224,Y2,256)
+fmul 96(BX),Y2,Y2
+_UN(192,Y3,288)
 fadd 160(BX),Y3,Y4
-dup 28(SI),Y5
-P(Y5,320)
+_s2(28,SI,Y5,320)
 add 256(BX),Y5,Y6
-P(Y6,352)
-fmul Y2,Y2,Y2
-P(Y2,384)
-mq 168(DX),R9
-dup (R9)(R8*4),Y7
+mv Y6,352(CX)
+_O9(Y2,384)
+_v5(168,Y7)
 fmul Y4,Y7,Y4
 fmul Y4,Y7,Y7
-P(Y7,416)
-mq 24(DX),R9
-dup (R9)(R8*4),Y4
-P(Y4,448)
-mq 72(DX),R9
-dup (R9)(R8*4),Y8
-P(Y8,480)
-mq 120(DX),R9
-dup (R9)(R8*4),Y9
-P(Y9,512)
-mq 144(DX),R9
-dup (R9)(R8*4),Y10
-P(Y10,544)
-mq 216(DX),R9
-dup (R9)(R8*4),Y11
-P(Y11,576)
-mq 240(DX),R9
-dup (R9)(R8*4),Y12
-P(Y12,608)
-ml 12(SI),R9
-dup 12(SI),Y13
-add 128(CX),Y13,Y13
-dup 4(SI),Y14
-add 96(CX),Y14,Y14
-P(Y14,672)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+mv Y7,416(CX)
+_pZ(24,Y4,448,72,Y8,480)
+_pZ(120,Y9,512,144,Y10,544)
+_pZ(216,Y11,576,240,Y12,608)
+_VK(Y13,96,640)
+_za(Y14,128)
+_7m(2)
+_Sgm
 l2:
-sub 256(CX),Y13,Y0
-mul 288(BX),Y13,Y1
-P(Y1,704)
-mul 320(BX),Y13,Y2
-itof Y0,Y0
-fsub 480(CX),Y0,Y0
+sub 256(CX),Y14,Y0
+mul 288(BX),Y14,Y1
+mv Y1,704(CX)
+mul 320(BX),Y14,Y2
+_IB(Y0,480)
 add 544(CX),Y2,Y2
-P(Y2,736)
-fmulu(64,Y0)
+_vB(Y2,736,CX,64,Y0)
 fmul Y0,Y0,Y3
-P(Y3,768)
-fmul 224(BX),Y0,Y4
-P(Y4,800)
-fmulu(192,Y0)
-P(Y0,832)
-G(192,Y5)
-gt Y13,Y5,Y6
-P(Y6,864)
-G(672,Y7)
-mq R10,R12
-P(Y13,640)
-U(352,Y0)
-G(160,Y1)
-G(416,Y2)
+mv Y3,768(CX)
+_3H(224,Y0,Y4,800,CX)
+fmul 192(BX),Y0,Y0
+mv Y0,832(CX)
+mv 192(CX),Y5
+gt Y14,Y5,Y6
+mv Y6,864(CX)
+mv 640(CX),Y7
+_f0(Y14,672)
+mv 352(BX),Y0
+_Pw(160,CX,Y1,416,Y2)
 l3:
 gt Y7,Y1,Y3
 and 864(CX),Y3,Y3
@@ -3222,37 +2512,31 @@ sub 224(CX),Y7,Y4
 mv (R12),Y5
 eq Y0,Y5,Y6
 mul 384(BX),Y7,Y8
-itof Y4,Y4
-fsub 448(CX),Y4,Y4
+_IB(Y4,448)
 add 704(CX),Y8,Y8
-fmulu(32,Y4)
+fmul 32(BX),Y4,Y4
 add 512(CX),Y8,Y8
-shr $16,Y8,Y9
-xor Y9,Y8,Y8
+_mI(16,Y8,Y9)
 mul 448(BX),Y8,Y8
 fmul Y4,Y4,Y9
 fmul 192(BX),Y4,Y10
-fmulu(224,Y4)
+fmul 224(BX),Y4,Y4
 fadd 768(CX),Y9,Y9
 fsub 800(CX),Y10,Y10
 fadd 832(CX),Y4,Y4
 shr $15,Y8,Y11
 fcmp $2,384(CX),Y9,Y12
-xor Y11,Y8,Y8
-add 736(CX),Y8,Y8
+_qB(Y11,Y8,736,CX)
 fmul Y10,Y10,Y10
 mul 512(BX),Y8,Y8
 fmul 288(CX),Y9,Y9
 and Y12,Y3,Y3
-fsub Y10,Y2,Y10
-fsub Y9,Y10,Y10
-shr $16,Y8,Y9
-xor Y9,Y8,Y8
-shr $8,Y8,Y8
-itof Y8,Y8
+_bv(Y10,Y2,Y9)
+_mI(16,Y8,Y9)
+_LS(Y8)
 fcmp $2,Y10,Y0,Y9
 fmax Y10,Y0,Y10
-fmulu(576,Y8)
+fmul 576(BX),Y8,Y8
 VSQRTPS Y10,Y10
 fcmp $1,128(BX),Y8,Y8
 and Y9,Y8,Y8
@@ -3260,44 +2544,27 @@ and Y8,Y3,Y9
 fsub Y4,Y10,Y10
 fmul 608(CX),Y10,Y10
 fadd 576(CX),Y10,Y10
-mv 16704(R12),Y4
-fcmp $0,Y10,Y4,Y11
+_Zh(16704,R12,Y4,0,Y10,Y11)
 andn Y11,Y6,Y11
 and Y11,Y9,Y11
-VTESTPS Y11,Y11
-JEQ l4
-mq 440(AX),R13
-G(320,Y12)
-VMOVD X12,R14
-dup (R13)(R14*4),Y13
-mq 464(AX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y13
+_Wn(Y11,l4)
+_bRR(440,320,CX,Y12)
+_vY(X12,Y13)
+_iA(464,AX,X13,Y13)
 umax 256(BX),Y5,Y14
-mq 264(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y15
+_iA(264,DX,X13,Y15)
 sub 256(BX),Y14,Y14
-mq 440(AX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
-mq 464(AX),R13
-GATHER8((R13)(Y1*4),Y0,Y14)
-mq 264(DX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
+_sb(440,AX,Y14,Y0,Y1)
+_sb(464,AX,Y1,Y0,Y14)
+_sb(264,DX,Y14,Y0,Y1)
 xor 608(BX),Y15,Y0
-xor 608(BX),Y1,Y2
-gt Y0,Y2,Y2
+_yi(608,Y1,Y2,Y0)
 xor 640(BX),Y2,Y0
-VTESTPS Y0,Y0
-JEQ l5
+_Wn(Y0,l5)
 eq Y1,Y15,Y15
-VTESTPS Y15,Y15
-JEQ l6
-mq 288(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y0
-mq 288(DX),R13
-GATHER8((R13)(Y14*4),Y1,Y13)
+_Wn(Y15,l6)
+_iA(288,DX,X13,Y0)
+_sb(288,DX,Y14,Y1,Y13)
 xor 608(BX),Y0,Y0
 xor 608(BX),Y13,Y13
 gt Y0,Y13,Y13
@@ -3305,8 +2572,8 @@ l6:
 and Y13,Y15,Y15
 l5:
 or Y15,Y2,Y2
-U(352,Y0)
-G(160,Y1)
+mv 352(BX),Y0
+mv 160(CX),Y1
 l4:
 and Y2,Y11,Y11
 fcmp $2,Y4,Y10,Y2
@@ -3316,155 +2583,84 @@ and Y12,Y8,Y8
 andn Y2,Y6,Y6
 and Y8,Y3,Y3
 andn Y9,Y6,Y6
-VTESTPS Y3,Y3
-JEQ l7
-mq 120(AX),R13
-U(704,Y2)
-VMOVD X2,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_Wn(Y3,l7)
+_bRR(120,704,BX,Y2)
+_jz(X2)
+_qo(R13)
 l7:
 or Y6,Y11,Y11
 pick Y11,352(CX),Y5,Y5
 pick Y11,Y10,Y4,Y11
-mv Y5,(R12)
-mv Y11,16704(R12)
-addu(736,Y7)
-inc(32,R12)
-CMPQ R12,R11
-G(416,Y2)
+_KI(Y5,Y11)
+_uF(736,Y7,32)
+mv 416(CX),Y2
 JCS l3
-inc(512,R10)
-inc(512,R11)
-G(640,Y3)
-addu(768,Y3)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-mv Y3,Y13
+_4q(512)
+_xS(672,Y3,768)
+_u6(2)
+mv Y3,Y14
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_3L
+_y6
 
 TEXT ·filterBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,192)
-and 1408(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,256)
-dup 520(AX),Z0
-P(Z0,320)
-dup 524(AX),Z3
-P(Z3,384)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U3(704,Z0,512,Z1,448,Z2)
+_ZU
+_20
+_gT
+_F0(Z0)
+_3Y(2,Z0,Z1,1408)
+_l8(Z2,Z1,192,Z0,256)
+_ZF(Z0,320,Z3,384)
+_uu
+_Nn(704,BX,Z0,512,Z1,448,Z2)
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z3
-dup 20(SI),Z4
-add Z4,Z3,Z3
-P(Z3,448)
-mq 48(DX),R9
-dup (R9)(R8*4),Z4
-dup 24(SI),Z5
-add Z5,Z4,Z4
-P(Z4,512)
-mq 96(DX),R9
-dup (R9)(R8*4),Z5
-fmulu(192,Z5)
-mq 192(DX),R9
-dup (R9)(R8*4),Z6
-P(Z6,576)
+_1n(Z3)
+_dC(Z4,Z3,448,Z5,512)
+fmul 192(BX),Z5,Z5
+_UN(192,Z6,576)
 fadd 320(BX),Z6,Z7
-dup 28(SI),Z8
-P(Z8,640)
+_s2(28,SI,Z8,640)
 add Z1,Z8,Z9
-P(Z9,704)
-fmul Z5,Z5,Z5
-P(Z5,768)
-mq 168(DX),R9
-dup (R9)(R8*4),Z10
+mv Z9,704(CX)
+_O9(Z5,768)
+_v5(168,Z10)
 fmul Z7,Z10,Z7
 fmul Z7,Z10,Z10
-mq 24(DX),R9
-dup (R9)(R8*4),Z7
-P(Z7,832)
-mq 72(DX),R9
-dup (R9)(R8*4),Z11
-P(Z11,896)
-mq 120(DX),R9
-dup (R9)(R8*4),Z12
-P(Z12,960)
-mq 144(DX),R9
-dup (R9)(R8*4),Z13
-P(Z13,1024)
-mq 216(DX),R9
-dup (R9)(R8*4),Z14
-P(Z14,1088)
-mq 240(DX),R9
-dup (R9)(R8*4),Z15
-P(Z15,1152)
-ml 12(SI),R9
-dup 12(SI),Z16
-add 256(CX),Z16,Z16
-dup 4(SI),Z17
-add 192(CX),Z17,Z17
-P(Z17,1280)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U6(384,Z3,1344,Z5,1408,Z6,1472,Z7,576,Z9,640,Z12)
-U(128,Z14)
-G(384,Z15)
+_pZ(24,Z7,832,72,Z11,896)
+_pZ(120,Z12,960,144,Z13,1024)
+_pZ(216,Z14,1088,240,Z15,1152)
+_VK(Z16,192,1216)
+_za(Z17,256)
+_7m(4)
+_h2
+_vy(384,Z3,1344,Z5,1408,Z6,1472,Z7)
+_Nn(576,BX,Z9,640,Z12,128,Z14)
+mv 384(CX),Z15
 l2:
-sub Z4,Z16,Z18
-mul Z9,Z16,Z19
-mul Z12,Z16,Z20
-itof Z18,Z18
-fsub Z11,Z18,Z18
+sub Z4,Z17,Z18
+mul Z9,Z17,Z19
+mul Z12,Z17,Z20
+_7Z(Z18,Z11)
 add Z13,Z20,Z20
 fmul Z14,Z18,Z18
 fmul Z18,Z18,Z21
 fmul Z18,Z2,Z22
 fmul Z18,Z3,Z18
-cmp $1,Z15,Z16,K1
+cmp $1,Z15,Z17,K1
 mk K1,1344(CX)
-mv Z17,Z23
-mq R10,R12
-P(Z16,1216)
-G(320,Z1)
-G(448,Z4)
-U(768,Z6)
-G(832,Z7)
-U(64,Z8)
-G(960,Z9)
-U(896,Z11)
-U(1024,Z12)
-G(576,Z13)
-G(768,Z14)
-U(1152,Z15)
-U(256,Z16)
-G(1152,Z17)
+mv Z16,Z23
+_f0(Z17,1280)
+_Pw(320,CX,Z1,448,Z4)
+mv 768(BX),Z6
+mv 832(CX),Z7
+mv 64(BX),Z8
+mv 960(CX),Z9
+_Pw(896,BX,Z11,1024,Z12)
+_Pw(576,CX,Z13,768,Z14)
+_Pw(1152,BX,Z15,256,Z16)
+mv 1152(CX),Z17
 l3:
 mk 1344(CX),K1
 cmp $1,Z1,Z23,K1,K2
@@ -3472,13 +2668,11 @@ sub Z4,Z23,Z24
 mv (R12),Z25
 cmp $0,Z0,Z25,K3
 mul Z6,Z23,Z26
-itof Z24,Z24
-fsub Z7,Z24,Z24
+_7Z(Z24,Z7)
 add Z19,Z26,Z26
 fmul Z8,Z24,Z24
 add Z9,Z26,Z26
-shr $16,Z26,Z27
-xor Z27,Z26,Z26
+_mI(16,Z26,Z27)
 mul Z11,Z26,Z26
 fmul Z24,Z24,Z27
 fmul Z24,Z3,Z28
@@ -3486,19 +2680,15 @@ fmul Z24,Z2,Z24
 fadd Z21,Z27,Z27
 fsub Z22,Z28,Z28
 fadd Z18,Z24,Z24
-shr $15,Z26,Z29
-xor Z29,Z26,Z26
+_mI(15,Z26,Z29)
 add Z20,Z26,Z26
 fmul Z28,Z28,Z28
 mul Z12,Z26,Z26
 fmul Z27,Z13,Z29
 fcmp $2,Z14,Z27,K2,K2
-fsub Z28,Z10,Z28
-fsub Z29,Z28,Z28
-shr $16,Z26,Z27
-xor Z27,Z26,Z26
-shr $8,Z26,Z26
-itof Z26,Z26
+_bv(Z28,Z10,Z29)
+_mI(16,Z26,Z27)
+_LS(Z26)
 fmax Z28,Z0,Z27
 fmul Z15,Z26,Z26
 VSQRTPS Z27,Z27
@@ -3507,44 +2697,26 @@ fcmp $2,Z28,Z0,K4,K4
 kand K2,K4,K5
 mk K5,1408(CX)
 fsub Z24,Z27,Z27
-HORNER(Z17,1088(CX),Z27)
-mv 16704(R12),Z24
-fcmp $0,Z27,Z24,K6
+fmul Z27,Z17,Z27
+fadd 1088(CX),Z27,Z27
+_Zh(16704,R12,Z24,0,Z27,K6)
 kandn K6,K3,K6
 kand K5,K6,K6
-KORTESTW K6,K6
-JEQ l4
-mq 440(AX),R13
-G(640,Z26)
-VMOVD X26,R14
-dup (R13)(R14*4),Z28
-mq 464(AX),R13
-VMOVD X28,R14
-dup (R13)(R14*4),Z28
+_cd(K6,l4)
+_bRR(440,640,CX,Z26)
+_vY(X26,Z28)
+_iA(464,AX,X28,Z28)
 umax 512(BX),Z25,Z29
-mq 264(DX),R13
-VMOVD X28,R14
-dup (R13)(R14*4),Z30
+_iA(264,DX,X28,Z30)
 sub 512(BX),Z29,Z29
-mq 440(AX),R13
-GATHER16((R13)(Z29*4),K7,Z31)
-mq 464(AX),R13
-GATHER16((R13)(Z31*4),K7,Z29)
-mq 264(DX),R13
-GATHER16((R13)(Z29*4),K7,Z31)
-ucmp $1,Z31,Z30,K7
-KNOTW K7,K1
-KORTESTW K1,K1
-JEQ l5
+_hX(440,AX,Z29,K7,Z31)
+_hX(464,AX,Z31,K7,Z29)
+_iI(264,Z29,K7,Z31,Z30)
+_yRx(K7,K1,l5)
 cmp $0,Z31,Z30,K1
-KORTESTW K1,K1
-JEQ l6
-mq 288(DX),R13
-VMOVD X28,R14
-dup (R13)(R14*4),Z28
-mq 288(DX),R13
-GATHER16((R13)(Z29*4),K5,Z30)
-ucmp $1,Z30,Z28,K5
+_cd(K1,l6)
+_iA(288,DX,X28,Z28)
+_iI(288,Z29,K5,Z30,Z28)
 l6:
 kand K1,K5,K1
 mk 1408(CX),K5
@@ -3559,92 +2731,68 @@ cmp $0,Z5,Z26,K4,K4
 kandn K7,K3,K7
 kand K2,K4,K2
 kandn K5,K7,K5
-KORTESTW K2,K2
-JEQ l7
-mq 120(AX),R13
-U(1408,Z26)
-VMOVD X26,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_cd(K2,l7)
+_bRR(120,1408,BX,Z26)
+_jz(X26)
+_qo(R13)
 l7:
 KORW K6,K5,K6
 pickm 704(CX),Z25,K6,Z25
 pickm Z27,Z24,K6,Z27
-mv Z25,(R12)
-mv Z27,16704(R12)
-addu(1472,Z23)
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-G(1216,Z18)
-addu(1472,Z18)
-inc(4,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-U(512,Z1)
-G(512,Z4)
-U(1408,Z6)
-U(1472,Z7)
-G(640,Z8)
-U(576,Z9)
-G(896,Z11)
-U(640,Z12)
-G(1024,Z13)
-U(128,Z14)
-G(384,Z15)
-mv Z18,Z16
-G(1280,Z17)
+_KI(Z25,Z27)
+_uF(1472,Z23,64)
+JCS l3
+_4q(1024)
+_xS(1280,Z18,1472)
+_u6(4)
+mv 512(BX),Z1
+mv 512(CX),Z4
+_Pw(1408,BX,Z6,1472,Z7)
+mv 640(CX),Z8
+mv 576(BX),Z9
+mv 896(CX),Z11
+mv 640(BX),Z12
+mv 1024(CX),Z13
+mv 128(BX),Z14
+_Pw(384,CX,Z15,1216,Z16)
+mv Z18,Z17
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_3L
+_y6
 
 TEXT ·collect_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,6624)
-ml 164(AX),SI
-ml $0,DI
-U3(416,Y0,160,Y1,224,Y2)
-U(192,Y3)
+_ZU
+_20
+_gT
+_WX(Y0,6624)
+_TI
+_vy(416,Y0,160,Y1,224,Y2,192,Y3)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X4,Y4)
-addu(0,Y4)
-lea (CX),R10
-G(6624,Y3)
+_Lx
+_sm
+_kE
+_Yj
+_3h(32)
+_Q7
+_ge(8)
+_SY(X4,Y4)
+mv 6624(CX),Y3
 l2:
 gt Y4,Y3,Y5
-LOAD(24(DX),R11,R9,Y6)
+_T2(24,Y6)
 itof Y6,Y6
-LOAD(72(DX),R11,R9,Y7)
+_T2(72,Y7)
 eq Y1,Y7,Y8
 mv Y8,96(R10)
-LOAD(96(DX),R11,R9,Y9)
-fmul 192(BX),Y9,Y10
-mv Y10,640(R10)
+_T2(96,Y9)
+_3H(192,Y9,Y10,640,R10)
 fmul Y9,Y9,Y10
 mv Y10,1184(R10)
-LOAD(120(DX),R11,R9,Y11)
+_T2(120,Y11)
 fmul Y11,Y11,Y12
-fmulu(32,Y6)
-fmulu(96,Y12)
-LOAD((DX),R11,R9,Y13)
+_tn(32,Y6,96,Y12)
+_aT(Y13)
 fadd Y6,Y13,Y13
 fadd Y12,Y10,Y10
 fadd Y1,Y13,Y6
@@ -3656,20 +2804,17 @@ and 256(BX),Y13,Y13
 mv Y13,2272(R10)
 mv Y6,2816(R10)
 mv Y5,3360(R10)
-LOAD(48(DX),R11,R9,Y5)
-mv Y5,3904(R10)
+_EQ(48,Y5,3904)
 xor 288(BX),Y8,Y5
-VTESTPS Y5,Y5
-JEQ l3
+_Wn(Y5,l3)
 VSQRTPS Y12,Y12
 eq 320(BX),Y7,Y7
-fmulu(352,Y11)
+fmul 352(BX),Y11,Y11
 andn Y7,Y8,Y8
 pick Y8,384(BX),Y0,Y5
-fmulu(128,Y11)
+fmul 128(BX),Y11,Y11
 fdiv Y9,Y11,Y11
-fadd Y12,Y9,Y9
-mv Y9,4448(R10)
+_kF(Y12,Y9,4448)
 fmul 352(BX),Y11,Y6
 fmax Y11,Y0,Y7
 fmul Y11,Y5,Y5
@@ -3677,33 +2822,27 @@ mv Y5,4992(R10)
 fmax Y6,Y0,Y6
 fdiv Y7,Y0,Y7
 fdiv Y6,Y0,Y6
-pick Y8,Y6,Y7,Y8
-mv Y8,5536(R10)
+_zi(Y8,Y6,Y7,5536)
 l3:
-addu(448,Y4)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
+_1O(448,Y4)
+JCS l2
 lea (CX),R9
-U6(288,Y1,64,Y2,192,Y3,480,Y4,512,Y5,544,Y6)
-U3(576,Y7,608,Y8,640,Y9)
+_AZ(288,Y1,64,Y2,192,Y3,480,Y4,512,Y5,544,Y6,576,Y7,608,Y8)
+mv 640(BX),Y9
 l4:
-mv 96(R9),Y10
-xor Y1,Y10,Y10
-VTESTPS Y10,Y10
-JEQ l5
-mv 5536(R9),Y10
-and Y4,Y10,Y10
+_KZ(96,R9,Y10,Y1)
+_Wn(Y10,l5)
+_uJ(5536,R9,Y10,Y4)
 mv 5536(R9),Y11
 mv 5536(R9),Y12
 fmul Y12,Y11,Y11
 fsub Y10,Y0,Y12
 fmul Y5,Y10,Y13
 fsub Y11,Y0,Y11
-VSQRTPS Y12,Y12
-fadd Y6,Y13,Y13
+_MT(Y12,Y6,Y13)
 VSQRTPS Y11,Y11
-HORNER(Y10,Y7,Y13)
-HORNER(Y10,Y8,Y13)
+_qC(Y13,Y10,Y7)
+_qC(Y13,Y10,Y8)
 fmul Y13,Y10,Y13
 mv 5536(R9),Y14
 fmul Y11,Y14,Y14
@@ -3713,10 +2852,11 @@ fadd Y9,Y13,Y13
 fmul Y15,Y11,Y15
 fmul Y13,Y10,Y13
 fmul Y15,Y11,Y11
-faddu(672,Y13)
-HORNER(Y10,704(BX),Y13)
+fadd 672(BX),Y13,Y13
+fmul Y13,Y10,Y13
+fadd 704(BX),Y13,Y13
 fmul Y13,Y10,Y10
-faddu(736,Y10)
+fadd 736(BX),Y10,Y10
 fmul Y10,Y12,Y12
 fsub Y14,Y12,Y12
 fsub Y12,Y3,Y12
@@ -3724,26 +2864,19 @@ fadd Y11,Y12,Y12
 mv 1184(R9),Y10
 fmul Y12,Y10,Y10
 l5:
-mv 96(R9),Y11
-mv 1728(R9),Y12
-mv 4448(R9),Y13
+_Nn(96,R9,Y11,1728,Y12,4448,Y13)
 pick Y11,Y12,Y13,Y11
 mv 640(R9),Y12
 fmul Y11,Y12,Y12
 mv 96(R9),Y11
 pick Y11,Y12,Y10,Y11
 fmul Y11,Y2,Y11
-mv Y11,6080(R9)
-NEXT(32,R9,R8,l4)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(224,Y4,160,Y5,800,Y6)
-U(768,Y7)
+_9o(Y11,6080,32)
+_ok(l4)
+_YZ(8)
+_vy(224,Y4,160,Y5,800,Y6,768,Y7)
 l6:
-mv 3904(R10),Y8
-mv 6080(R10),Y9
+_Pw(3904,R10,Y8,6080,Y9)
 fadd Y9,Y8,Y8
 and Y4,Y8,Y9
 fadd Y5,Y8,Y8
@@ -3753,69 +2886,64 @@ mv 2272(R10),Y10
 umax Y9,Y10,Y10
 eq Y5,Y10,Y9
 sub Y10,Y6,Y10
-mv 3360(R10),Y11
-and Y9,Y11,Y11
+_uJ(3360,R10,Y11,Y9)
 mv 3360(R10),Y12
-andn Y12,Y9,Y9
-mv 2816(R10),Y12
-STORE8((DX),R11,R9,Y13,Y11,Y12,Y12)
-STORE8(48(DX),R11,R9,Y12,Y11,Y8,Y11)
-FAIL8(Y9,l7,120(AX),R11,R9,Y8,Y10,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l6)
-inc(16,DI)
-CMPQ DI,SI
+_Jb(Y12,Y9,2816,R10)
+_aT(Y13)
+_I6(Y11,Y12,Y13)
+_T2(48,Y12)
+_a9(Y11,Y8,Y12)
+_Wn(Y9,l7)
+_R9(Y8)
+_a9(Y9,Y10,Y8)
+_qo(R11)
+l7:
+_tU(8,32)
+JCS l6
+_nL(16,DI,SI)
 mv Y5,Y1
 mv Y4,Y2
-JCS l1
-LEAVE((CX))
+_3L
+_y6
 
 TEXT ·collect_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(832,Z1,320,Z2,448,Z3,384,Z4,704,Z5,1600,Z6)
-U6(0,Z7,64,Z8,192,Z9,512,Z10,640,Z11,768,Z12)
-U6(256,Z13,1664,Z14,960,Z15,1024,Z16,1088,Z17,1152,Z18)
-U3(1216,Z19,1280,Z20,1344,Z21)
+_ZU
+_20
+_gT
+_xL(Z0)
+_TI
+_AZ(832,Z1,320,Z2,448,Z3,384,Z4,704,Z5,1600,Z6,0,Z7,64,Z8)
+_AZ(192,Z9,512,Z10,640,Z11,768,Z12,256,Z13,1664,Z14,960,Z15,1024,Z16)
+_vy(1088,Z17,1152,Z18,1216,Z19,1280,Z20)
+mv 1344(BX),Z21
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
+_Lx
+_sm
+_kE
+_Yj
+_3h(64)
+_Q7
+_ge(16)
+_4e(X22,Z22)
 add Z7,Z22,Z22
 lea (CX),R10
 l2:
 cmp $1,Z0,Z22,K1
-LOAD(24(DX),R11,R9,Z23)
+_T2(24,Z23)
 itof Z23,Z23
-LOAD(72(DX),R11,R9,Z24)
+_T2(72,Z24)
 cmp $0,Z2,Z24,K2
 mk K2,192(R10)
-LOAD(96(DX),R11,R9,Z25)
+_T2(96,Z25)
 fmul Z4,Z25,Z26
 mv Z26,1280(R10)
 fmul Z25,Z25,Z26
 mv Z26,2368(R10)
-LOAD(120(DX),R11,R9,Z27)
+_T2(120,Z27)
 fmul Z27,Z27,Z28
 fmul Z8,Z23,Z23
 fmul Z9,Z28,Z28
-LOAD((DX),R11,R9,Z29)
+_aT(Z29)
 fadd Z23,Z29,Z29
 fadd Z28,Z26,Z26
 fadd Z2,Z29,Z23
@@ -3827,11 +2955,8 @@ VMOVUPS.Z Z10,K3,Z26
 mv Z26,4544(R10)
 mv Z23,5632(R10)
 mk K1,6720(R10)
-LOAD(48(DX),R11,R9,Z23)
-mv Z23,7808(R10)
-KNOTW K2,K1
-KORTESTW K1,K1
-JEQ l3
+_EQ(48,Z23,7808)
+_yRx(K2,K1,l3)
 VSQRTPS Z28,Z28
 cmp $0,Z11,Z24,K1
 fmul Z5,Z27,Z27
@@ -3839,8 +2964,7 @@ kandn K1,K2,K1
 pickm Z12,Z1,K1,Z23
 fmul Z13,Z27,Z27
 fdiv Z25,Z27,Z27
-fadd Z28,Z25,Z25
-mv Z25,8896(R10)
+_kF(Z28,Z25,8896)
 fmul Z5,Z27,Z24
 fmax Z27,Z1,Z25
 fmul Z27,Z23,Z23
@@ -3851,28 +2975,24 @@ fdiv Z24,Z1,K1,Z25
 mv Z25,11072(R10)
 l3:
 add Z14,Z22,Z22
-inc(16,R9)
-NEXT(64,R10,R8,l2)
+_tU(16,64)
+JCS l2
 lea (CX),R9
-U3(128,Z22,1408,Z23,1472,Z24)
+_Nn(128,BX,Z22,1408,Z23,1472,Z24)
 l4:
-mk 192(R9),K1
-KNOTW K1,K1
-KORTESTW K1,K1
-JEQ l5
-mv 11072(R9),Z25
-and Z15,Z25,Z25
+_9U(192,R9,K1)
+_cd(K1,l5)
+_uJ(11072,R9,Z25,Z15)
 mv 11072(R9),Z26
 mv 11072(R9),Z27
 fmul Z27,Z26,Z26
 fsub Z25,Z1,Z27
 fmul Z16,Z25,Z28
 fsub Z26,Z1,Z26
-VSQRTPS Z27,Z27
-fadd Z17,Z28,Z28
+_MT(Z27,Z17,Z28)
 VSQRTPS Z26,Z26
-HORNER(Z25,Z18,Z28)
-HORNER(Z25,Z19,Z28)
+_qC(Z28,Z25,Z18)
+_qC(Z28,Z25,Z19)
 fmul Z28,Z25,Z28
 mv 11072(R9),Z29
 fmul Z26,Z29,Z29
@@ -3882,10 +3002,9 @@ fadd Z20,Z28,Z28
 fmul Z30,Z26,Z30
 fmul Z28,Z25,Z28
 fmul Z30,Z26,Z26
-fadd Z21,Z28,Z28
-HORNER(Z25,Z23,Z28)
-fmul Z28,Z25,Z25
-fadd Z24,Z25,Z25
+_Dh(Z21,Z28,Z25)
+fadd Z23,Z28,Z28
+_l0(Z28,Z25,Z24)
 fmul Z25,Z27,Z27
 fsub Z29,Z27,Z27
 fsub Z27,Z4,Z27
@@ -3894,23 +3013,18 @@ mv 2368(R9),Z25
 fmul Z27,Z25,Z25
 l5:
 mk 192(R9),K1
-mv 3456(R9),Z26
-mv 8896(R9),Z27
+_Pw(3456,R9,Z26,8896,Z27)
 pickm Z26,Z27,K1,Z26
 mv 1280(R9),Z27
 mk 192(R9),K1
 fmul Z26,Z27,K1,Z25
 fmul Z25,Z22,Z25
-mv Z25,12160(R9)
-NEXT(64,R9,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(1536,Z25)
+_9o(Z25,12160,64)
+_ok(l4)
+_YZ(16)
+mv 1536(BX),Z25
 l6:
-mv 7808(R10),Z26
-mv 12160(R10),Z27
+_Pw(7808,R10,Z26,12160,Z27)
 fadd Z27,Z26,Z26
 and Z3,Z26,Z27
 fadd Z2,Z26,Z26
@@ -3919,56 +3033,47 @@ mv 4544(R10),Z27
 umax Z25,Z27,K1,Z27
 cmp $0,Z2,Z27,K1
 sub Z27,Z6,Z27
-mk 6720(R10),K2
-kand K2,K1,K2
-mk 6720(R10),K3
-kandn K3,K1,K3
+_8T(6720,K2,K1)
+_Hg(6720,K3,K1)
 mv 5632(R10),Z28
-STORE16((DX),R11,R9,K2,Z28)
-STORE16(48(DX),R11,R9,K2,Z26)
-FAIL16(K3,l7,120(AX),R11,R9,Z27,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l6)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+mq (DX),R11
+PREFETCHT0 1024(R11)(R9*4)
+mv Z28,K2,(R11)(R9*4)
+_hJ(48,Z26,K2)
+_cd(K3,l7)
+_GG(Z27,K3)
+_qo(R11)
+l7:
+_tU(16,64)
+JCS l6
+_nL(16,DI,SI)
+_3L
+_y6
 
 TEXT ·lightGround_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2272)
-ml 164(AX),SI
-ml $0,DI
-U(1376,Y0)
-U(1440,Y1)
+_ZU
+_20
+_gT
+_WX(Y0,2272)
+_TI
+_Pw(1376,BX,Y0,1440,Y1)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X2,Y2)
-addu(0,Y2)
-lea (CX),R10
-U6(1280,Y0,1344,Y1,1248,Y3,1312,Y4,1184,Y5,1216,Y6)
-U(192,Y7)
+_Lx
+_sm
+_kE
+_Yj
+_3h(32)
+_Q7
+_ge(8)
+_SY(X2,Y2)
+_vy(1280,Y0,1344,Y1,1248,Y3,1312,Y4)
+_Nn(1184,BX,Y5,1216,Y6,192,Y7)
 l2:
 shr $16,Y2,Y8
 and Y5,Y2,Y9
 itof Y8,Y8
 itof Y9,Y9
-fmul Y6,Y8,Y8
-fadd Y9,Y8,Y8
+_l0(Y6,Y8,Y9)
 fmul Y7,Y8,Y8
 fcmp $2,Y8,Y3,Y9
 fcmp $2,Y8,Y0,Y10
@@ -3976,10 +3081,7 @@ fcmp $1,Y8,Y4,Y11
 ftoi Y8,Y12
 fsub Y0,Y8,Y8
 xor Y1,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
+_bO(Y9,Y10,Y13,Y11)
 ftoi Y8,Y8
 or 1376(BX),Y8,Y8
 pick Y9,Y8,Y1,Y9
@@ -3989,12 +3091,10 @@ mv Y10,96(R10)
 mul 160(BX),Y10,Y10
 sub Y10,Y2,Y10
 mv Y10,640(R10)
-addu(1408,Y2)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
+_1O(1408,Y2)
+JCS l2
 lea (CX),R9
-U3(1472,Y2,1376,Y5,160,Y6)
-U(224,Y7)
+_vy(1472,Y2,1376,Y5,160,Y6,224,Y7)
 l3:
 mv 640(R9),Y8
 shr $16,Y8,Y8
@@ -4002,19 +3102,16 @@ mv 640(R9),Y9
 and 1184(BX),Y9,Y9
 itof Y8,Y8
 itof Y9,Y9
-fmulu(1216,Y8)
+fmul 1216(BX),Y8,Y8
 fadd Y9,Y8,Y8
-fmulu(192,Y8)
+fmul 192(BX),Y8,Y8
 fcmp $2,Y8,Y3,Y9
 fcmp $2,Y8,Y0,Y10
 fcmp $1,Y8,Y4,Y11
 ftoi Y8,Y12
 fsub Y0,Y8,Y8
 xor Y1,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
+_bO(Y9,Y10,Y13,Y11)
 ftoi Y8,Y8
 or Y5,Y8,Y8
 pick Y9,Y8,Y1,Y9
@@ -4024,8 +3121,7 @@ mul Y10,Y6,Y8
 mv 96(R9),Y9
 add Y10,Y9,Y9
 add 1440(BX),Y9,Y10
-mv 640(R9),Y11
-sub Y8,Y11,Y11
+_Qq(640,R9,Y11,Y8)
 xor Y5,Y11,Y8
 xor Y5,Y6,Y12
 gt Y8,Y12,Y12
@@ -4034,8 +3130,7 @@ pick Y12,Y9,Y10,Y9
 pick Y12,Y11,Y8,Y12
 itof Y9,Y8
 itof Y12,Y10
-fmulu(256,Y8)
-fmulu(736,Y10)
+_tn(256,Y8,736,Y10)
 fadd Y2,Y8,Y8
 fadd Y2,Y10,Y10
 sub Y2,Y8,Y8
@@ -4049,119 +3144,100 @@ add 704(BX),Y12,Y10
 umin Y8,Y9,Y9
 mv Y9,1184(R9)
 umin Y10,Y12,Y12
-mv Y12,1728(R9)
-NEXT(32,R9,R8,l3)
+_9o(Y12,1728,32)
+JCS l3
 lea (CX),R9
-U(1440,Y0)
+mv 1440(BX),Y0
 l4:
 mv 1184(R9),Y1
-U(288,Y2)
+mv 288(BX),Y2
 gt Y1,Y2,Y1
 mv 1184(R9),Y3
 gt 320(BX),Y3,Y3
 xor 1344(BX),Y1,Y1
-mv 1184(R9),Y4
-sub Y2,Y4,Y4
+_Qq(1184,R9,Y4,Y2)
 andn Y1,Y3,Y6
 mul 384(BX),Y4,Y7
 mul 448(BX),Y4,Y8
-U(384,Y9)
+mv 384(BX),Y9
 MULHIGH(Y9,Y4,Y10,Y11,Y12)
 and Y3,Y1,Y1
 mv 1728(R9),Y3
-U(768,Y4)
+mv 768(BX),Y4
 gt Y3,Y4,Y3
 pick Y1,1504(BX),Y5,Y1
 xor 1344(BX),Y3,Y3
 mv 1728(R9),Y10
 gt 800(BX),Y10,Y10
-mv 1728(R9),Y11
-sub Y4,Y11,Y11
+_Qq(1728,R9,Y11,Y4)
 andn Y3,Y10,Y13
-P(Y13,2304)
+mv Y13,2304(CX)
 mul 864(BX),Y11,Y14
 mul 928(BX),Y11,Y15
-U(864,Y2)
+mv 864(BX),Y2
 MULHIGH(Y2,Y11,Y4,Y9,Y13)
 and Y10,Y3,Y3
-add 352(BX),Y7,Y4
-xor Y5,Y7,Y7
+_hz(352,Y7,Y4,Y5)
 gt Y7,Y5,Y7
 xor Y5,Y4,Y4
-xor 352(BX),Y5,Y9
-gt Y4,Y9,Y9
+_yi(352,Y5,Y9,Y4)
 add Y0,Y12,Y4
 pick Y7,Y4,Y12,Y4
 pick Y3,1504(BX),Y5,Y3
 add Y4,Y8,Y8
 add Y0,Y8,Y4
 add 832(BX),Y14,Y10
-pick Y7,Y4,Y8,Y7
-xor Y5,Y10,Y10
-xor 832(BX),Y5,Y4
-gt Y10,Y4,Y4
+_5Q(Y7,Y4,Y8,Y5,Y10)
+_yi(832,Y5,Y4,Y10)
 xor Y5,Y14,Y14
 gt Y14,Y5,Y14
 add Y0,Y13,Y8
-addu(416,Y7)
+add 416(BX),Y7,Y7
 pick Y14,Y8,Y13,Y8
-add Y0,Y7,Y10
-pick Y9,Y10,Y7,Y9
+_ot(Y0,Y7,Y10,Y9)
 add Y8,Y15,Y15
 add Y0,Y15,Y7
 pick Y6,Y9,Y1,Y6
-pick Y14,Y7,Y15,Y14
-xor Y5,Y6,Y6
-addu(896,Y14)
+_5Q(Y14,Y7,Y15,Y5,Y6)
+add 896(BX),Y14,Y14
 mul 128(BX),Y6,Y1
-U(480,Y7)
+mv 480(BX),Y7
 MULHIGH(Y7,Y6,Y8,Y9,Y10)
-U(128,Y8)
+mv 128(BX),Y8
 MULHIGH(Y8,Y6,Y9,Y11,Y12)
-add Y0,Y14,Y6
-pick Y4,Y6,Y14,Y4
-G(2304,Y6)
+_ot(Y0,Y14,Y6,Y4)
+mv 2304(CX),Y6
 pick Y6,Y4,Y3,Y6
 xor Y5,Y6,Y6
 mul 672(BX),Y6,Y3
-U(960,Y4)
+mv 960(BX),Y4
 MULHIGH(Y4,Y6,Y9,Y11,Y13)
 add Y10,Y1,Y1
-U(672,Y9)
+mv 672(BX),Y9
 MULHIGH(Y9,Y6,Y11,Y14,Y15)
-add 96(BX),Y1,Y6
-xor Y5,Y1,Y1
-xor Y5,Y10,Y10
-gt Y1,Y10,Y10
+_hz(96,Y1,Y6,Y5)
+_j8(Y5,Y10,Y1)
 xor Y5,Y6,Y6
-xor 96(BX),Y5,Y1
-gt Y6,Y1,Y1
-add Y0,Y12,Y6
-pick Y10,Y6,Y12,Y10
-addu(512,Y10)
-add Y0,Y10,Y6
-pick Y1,Y6,Y10,Y1
+_yi(96,Y5,Y1,Y6)
+_ot(Y0,Y12,Y6,Y10)
+add 512(BX),Y10,Y10
+_ot(Y0,Y10,Y6,Y1)
 add Y13,Y3,Y3
-add 640(BX),Y3,Y6
-xor Y5,Y3,Y3
-xor Y5,Y13,Y13
-gt Y3,Y13,Y13
+_hz(640,Y3,Y6,Y5)
+_j8(Y5,Y13,Y3)
 itof Y1,Y3
 xor Y5,Y6,Y6
-xor 640(BX),Y5,Y10
-gt Y6,Y10,Y10
-add Y0,Y15,Y6
-pick Y13,Y6,Y15,Y13
-fmulu(576,Y3)
-addu(992,Y13)
-add Y0,Y13,Y6
-pick Y10,Y6,Y13,Y10
-faddu(1472,Y3)
+_yi(640,Y5,Y10,Y6)
+_ot(Y0,Y15,Y6,Y13)
+fmul 576(BX),Y3,Y3
+add 992(BX),Y13,Y13
+_ot(Y0,Y13,Y6,Y10)
+fadd 1472(BX),Y3,Y3
 itof Y10,Y6
 sub 1472(BX),Y3,Y3
-fmulu(1056,Y6)
+fmul 1056(BX),Y6,Y6
 mul 544(BX),Y3,Y3
-faddu(1472,Y6)
+fadd 1472(BX),Y6,Y6
 sub 1472(BX),Y6,Y6
 sub Y3,Y1,Y1
 mul 1024(BX),Y6,Y6
@@ -4177,71 +3253,63 @@ min 1088(BX),Y10,Y10
 max 1312(BX),Y10,Y10
 add Y10,Y1,Y1
 umin 1120(BX),Y1,Y1
-mv Y1,96(R9)
-NEXT(32,R9,R8,l4)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X1,Y1)
-addu(0,Y1)
-lea (CX),R10
-G(2272,Y2)
-U6(1536,Y3,1568,Y4,32,Y6,1312,Y7,1184,Y8,1408,Y9)
+_9o(Y1,96,32)
+_ok(l4)
+_ge(8)
+_SY(X1,Y1)
+mv 2272(CX),Y2
+_vy(1536,Y3,1568,Y4,32,Y6,1312,Y7)
+_Pw(1184,BX,Y8,1408,Y9)
 l5:
 gt Y1,Y2,Y10
 mv 96(R10),Y11
 mq 24(DX),R11
+VMOVD X11,R12
+PREFETCHT0 1024(R11)(R12*4)
 GATHER8((R11)(Y11*4),Y12,Y13)
 fmul Y13,Y6,Y13
-LOAD((DX),R11,R9,Y11)
+_aT(Y11)
 fadd Y13,Y11,Y11
 fadd Y7,Y11,Y12
 and Y3,Y11,Y11
-STORE8(48(DX),R11,R9,Y13,Y10,Y12,Y12)
+_9K(48,Y13,Y10,Y12)
 eq Y3,Y11,Y11
 and Y8,Y11,Y12
 and Y11,Y10,Y10
 sub Y12,Y4,Y12
-FAIL8(Y10,l6,120(AX),R11,R9,Y11,Y12,144(AX))
+_Wn(Y10,l6)
+_R9(Y11)
+_a9(Y10,Y12,Y11)
+_qo(R11)
+l6:
 add Y9,Y1,Y1
-inc(8,R9)
-NEXT(32,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
+_tU(8,32)
+JCS l5
+_nL(16,DI,SI)
 mv Y5,Y0
-U(1440,Y1)
-JCS l1
-LEAVE((CX))
+mv 1440(BX),Y1
+_3L
+_y6
 
 TEXT ·lightGround_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,4544)
-ml 164(AX),SI
-ml $0,DI
-U6(2624,Z0,2880,Z1,2752,Z2,2944,Z3,2560,Z4,2496,Z5)
-U6(2688,Z6,320,Z7,2368,Z8,768,Z9,1728,Z10,256,Z11)
-U6(1344,Z12,0,Z13,2432,Z14,384,Z15,2304,Z16,448,Z17)
-U3(1408,Z18,640,Z19,576,Z20)
-U(3008,Z21)
+_ZU
+_20
+_gT
+_WX(Z0,4544)
+_TI
+_AZ(2624,Z0,2880,Z1,2752,Z2,2944,Z3,2560,Z4,2496,Z5,2688,Z6,320,Z7)
+_AZ(2368,Z8,768,Z9,1728,Z10,256,Z11,1344,Z12,0,Z13,2432,Z14,384,Z15)
+_vy(2304,Z16,448,Z17,1408,Z18,640,Z19)
+_Pw(576,BX,Z20,3008,Z21)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
+_Lx
+_sm
+_kE
+_Yj
+_3h(64)
+_Q7
+_ge(16)
+_4e(X22,Z22)
 add Z13,Z22,Z22
 lea (CX),R10
 l2:
@@ -4249,18 +3317,14 @@ shr $16,Z22,Z23
 and Z8,Z22,Z24
 itof Z23,Z23
 itof Z24,Z24
-fmul Z14,Z23,Z23
-fadd Z24,Z23,Z23
+_l0(Z14,Z23,Z24)
 fmul Z15,Z23,Z23
 fcmp $2,Z23,Z4,K1
 fcmp $1,Z23,Z0,K2
 ftoi Z23,Z24
 fsub Z4,Z23,Z25
-fcmp $6,Z23,Z5,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
+_PT(Z23,Z5,K3,K1,K4)
+_yR(K4,K2,K1)
 ftoi Z25,Z25
 mv Z6,Z23
 or Z2,Z25,K3,Z23
@@ -4271,30 +3335,24 @@ mul Z24,Z7,Z24
 sub Z24,Z22,Z24
 mv Z24,1280(R10)
 add Z16,Z22,Z22
-inc(16,R9)
-NEXT(64,R10,R8,l2)
+_tU(16,64)
+JCS l2
 lea (CX),R9
-U(512,Z22)
-U(1472,Z23)
+_Pw(512,BX,Z22,1472,Z23)
 l3:
 mv 1280(R9),Z24
 shr $16,Z24,Z24
-mv 1280(R9),Z25
-and Z8,Z25,Z25
+_uJ(1280,R9,Z25,Z8)
 itof Z24,Z24
 itof Z25,Z25
-fmul Z14,Z24,Z24
-fadd Z25,Z24,Z24
+_l0(Z14,Z24,Z25)
 fmul Z24,Z15,Z24
 fcmp $2,Z24,Z4,K1
 fcmp $1,Z24,Z0,K2
 ftoi Z24,Z25
 fsub Z4,Z24,Z26
-fcmp $6,Z24,Z5,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
+_PT(Z24,Z5,K3,K1,K4)
+_yR(K4,K2,K1)
 ftoi Z26,Z26
 mv Z6,Z24
 or Z2,Z26,K3,Z24
@@ -4304,8 +3362,7 @@ mul Z25,Z7,Z24
 mv 192(R9),Z26
 add Z25,Z26,Z26
 add Z1,Z26,Z25
-mv 1280(R9),Z27
-sub Z24,Z27,Z27
+_Qq(1280,R9,Z27,Z24)
 ucmp $1,Z7,Z27,K1
 sub Z7,Z27,Z24
 pickm Z26,Z25,K1,Z26
@@ -4327,20 +3384,17 @@ add Z27,Z18,Z25
 umin Z24,Z26,Z26
 mv Z26,2368(R9)
 umin Z25,Z27,Z27
-mv Z27,3456(R9)
-NEXT(64,R9,R8,l3)
+_9o(Z27,3456,64)
+JCS l3
 lea (CX),R9
-U6(1536,Z4,1600,Z5,704,Z6,1664,Z7,960,Z8,1920,Z13)
-U3(192,Z14,1280,Z15,1088,Z16)
-U(2048,Z17)
-U(896,Z18)
+_AZ(1536,Z4,1600,Z5,704,Z6,1664,Z7,960,Z8,1920,Z13,192,Z14,1280,Z15)
+_Nn(1088,BX,Z16,2048,Z17,896,Z18)
 l4:
 mv 2368(R9),Z22
 mv 2368(R9),Z23
 cmp $1,Z23,Z19,K1
 cmp $5,Z20,Z22,K2
-mv 2368(R9),Z22
-sub Z20,Z22,Z22
+_Qq(2368,R9,Z22,Z20)
 kandn K2,K1,K3
 mul Z22,Z9,Z23
 mul Z22,Z18,Z24
@@ -4351,8 +3405,7 @@ pickm Z21,Z2,K2,Z25
 cmp $5,Z4,Z22,K1
 mv 3456(R9),Z22
 cmp $1,Z22,Z5,K2
-mv 3456(R9),Z22
-sub Z4,Z22,Z22
+_Qq(3456,R9,Z22,Z4)
 kandn K1,K2,K4
 mul Z22,Z10,Z26
 mul 1856(BX),Z22,Z28
@@ -4361,31 +3414,25 @@ kand K1,K2,K1
 add Z23,Z6,Z22
 ucmp $1,Z0,Z23,K2
 ucmp $1,Z6,Z22,K5
-mv Z27,Z22
-add Z1,Z27,K2,Z22
+_nW(Z27,Z22,Z1,K2)
 pickm Z21,Z2,K1,Z23
 add Z22,Z24,Z24
 add Z26,Z7,Z22
-mv Z24,Z27
-add Z1,Z24,K2,Z27
+_nW(Z24,Z27,Z1,K2)
 ucmp $1,Z7,Z22,K1
 ucmp $1,Z0,Z26,K2
-addu(832,Z27)
-mv Z31,Z22
-add Z1,Z31,K2,Z22
-mv Z27,Z24
-add Z1,Z27,K5,Z24
+add 832(BX),Z27,Z27
+_nW(Z31,Z22,Z1,K2)
+_nW(Z27,Z24,Z1,K5)
 add Z22,Z28,Z28
 pickm Z24,Z25,K3,Z24
-mv Z28,Z22
-add Z1,Z28,K2,Z22
+_nW(Z28,Z22,Z1,K2)
 xor Z2,Z24,Z24
-addu(1792,Z22)
+add 1792(BX),Z22,Z22
 mul Z24,Z11,Z25
 MULHIGH(Z8,Z24,Z26,Z27,Z28)
 MULHIGH(Z11,Z24,Z26,Z27,Z29)
-mv Z22,Z24
-add Z1,Z22,K1,Z24
+_nW(Z22,Z24,Z1,K1)
 pickm Z24,Z23,K4,Z24
 xor Z2,Z24,Z24
 mul Z24,Z12,Z22
@@ -4395,26 +3442,22 @@ MULHIGH(Z12,Z24,Z23,Z26,Z30)
 add Z25,Z14,Z23
 ucmp $1,Z28,Z25,K1
 ucmp $1,Z14,Z23,K2
-mv Z29,Z23
-add Z1,Z29,K1,Z23
-addu(1024,Z23)
-mv Z23,Z24
-add Z1,Z23,K2,Z24
+_nW(Z29,Z23,Z1,K1)
+add 1024(BX),Z23,Z23
+_nW(Z23,Z24,Z1,K2)
 add Z27,Z22,Z22
 add Z22,Z15,Z23
 ucmp $1,Z27,Z22,K1
 itof Z24,Z22
 ucmp $1,Z15,Z23,K2
-mv Z30,Z23
-add Z1,Z30,K1,Z23
-fmulu(1152,Z22)
-addu(1984,Z23)
-mv Z23,Z25
-add Z1,Z23,K2,Z25
+_nW(Z30,Z23,Z1,K1)
+fmul 1152(BX),Z22,Z22
+add 1984(BX),Z23,Z23
+_nW(Z23,Z25,Z1,K2)
 fadd Z3,Z22,Z22
 itof Z25,Z23
 sub Z3,Z22,Z22
-fmulu(2112,Z23)
+fmul 2112(BX),Z23,Z23
 mul Z22,Z16,Z22
 fadd Z3,Z23,Z23
 sub Z3,Z23,Z23
@@ -4432,44 +3475,42 @@ min 2176(BX),Z25,Z25
 max Z0,Z25,Z25
 add Z25,Z24,Z24
 umin 2240(BX),Z24,Z24
-mv Z24,192(R9)
-NEXT(64,R9,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
-addu(0,Z22)
-lea (CX),R10
-U(3072,Z21)
-U(3136,Z23)
-G(4544,Z24)
-U3(64,Z25,2368,Z26,2304,Z27)
+_9o(Z24,192,64)
+_ok(l4)
+_ge(16)
+_SY(X22,Z22)
+_Pw(3072,BX,Z21,3136,Z23)
+mv 4544(CX),Z24
+_Nn(64,BX,Z25,2368,Z26,2304,Z27)
 l5:
 cmp $1,Z24,Z22,K1
 mv 192(R10),Z28
 mq 24(DX),R11
+VMOVD X28,R12
+PREFETCHT0 1024(R11)(R12*4)
 GATHER16((R11)(Z28*4),K2,Z29)
 fmul Z29,Z25,Z29
-LOAD((DX),R11,R9,Z28)
+_aT(Z28)
 fadd Z29,Z28,Z28
 fadd Z0,Z28,Z29
 and Z21,Z28,Z28
-STORE16(48(DX),R11,R9,K1,Z29)
+_hJ(48,Z29,K1)
 cmp $0,Z21,Z28,K2
 VMOVUPS.Z Z26,K2,Z28
 kand K1,K2,K1
 sub Z28,Z23,Z28
-FAIL16(K1,l6,120(AX),R11,R9,Z28,144(AX))
+_cd(K1,l6)
+_GG(Z28,K1)
+_qo(R11)
+l6:
 add Z27,Z22,Z22
-inc(16,R9)
-NEXT(64,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U3(2560,Z4,2496,Z5,2688,Z6)
-U(320,Z7)
+_tU(16,64)
+JCS l5
+_nL(16,DI,SI)
+_vy(2560,Z4,2496,Z5,2688,Z6,320,Z7)
 mv Z26,Z8
-U3(0,Z13,2432,Z14,384,Z15)
+_Nn(0,BX,Z13,2432,Z14,384,Z15)
 mv Z27,Z16
-U3(448,Z17,1408,Z18,3008,Z21)
-JCS l1
-LEAVE((CX))
+_Nn(448,BX,Z17,1408,Z18,3008,Z21)
+_3L
+_y6

@@ -4,1856 +4,1531 @@
 
 #define LANE(i, to, indices, base) VMOV indices.S[i], R27; ADD R27<<2, base, R27; VLD1 (R27), to.S[i]
 #define GATHER(to, indices, base) LANE(0, to, indices, base); LANE(1, to, indices, base); LANE(2, to, indices, base); LANE(3, to, indices, base)
-#define ENTER(vectors, scratch) MOVD call+0(FP), R0; MOVD vectors(R0), R1; MOVD scratch(R0), R2
-#define FLUSHING(t) MRS FPCR, t; MOVD t, (R2); ORR $(1<<24), t; MSR t, FPCR
-#define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
-#define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
-#define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
-#define inc(by, x) ADD $by, x, x
-#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
-#define ANY(x) FMOVD x, R27; CMP ZR, R27
-#define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
-#define PRODUCT(a, b, c, d) WORD $a; CBZ R26, 8(PC); WORD $b; WORD $c; WORD $0x4f0167fd; WORD $0x6e3ddf9c; WORD $0x4f04441d; WORD $0x6e3cefbd; WORD $d
-#define U(uniform, to) FMOVQ uniform(R1), to
-#define G(spilled, to) FMOVQ spilled(R2), to
-#define P(x, spilled) FMOVQ x, spilled(R2)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define W8(a, b, c, d, e, f, h, i) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f; WORD $h; WORD $i
-#define W6(a, b, c, d, e, f) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f
-#define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
-#define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
-#define W3(a, b, c) WORD $a; WORD $b; WORD $c
-#define W2(a, b) WORD $a; WORD $b
-#define W(a) WORD $a
+#define W WORD
 #define Q FMOVQ
 #define D MOVD
+#define _om(a,b,d,e) VLD1R (a),[b.S4];Q d,e(R2)
+#define _QR(a,b,c,d,e) Q a(b),c;Q d(b),e
+#define _tY(d) ADD R6<<2,R9,R9;Q (R9),d
+#define _5f(a,b,c,d) D a(b),c;ADD d<<2,c,c
+#define _7V(a,b) W $a;W $b
+#define _4d(a,c,d) ADD a<<2,c,c;VLD1R (c),[d.S4]
+#define _yq(a) W $a;CBZ R26,8(PC)
+#define _s0(d) CBZ R26,8(PC);W $d
+#define _Oy(a,b,c,d) _7V(a,b);_7V(c,d)
+#define _7Z(a,b,c,d,e,f,h,i,j) _QR(a,b,c,d,e);_QR(f,b,h,i,j)
+#define _bv(a,b,e) _5f(a,b,R9,R6);Q (R9),e
+#define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
+#define _N7(a) FMOVD a,R27;CMP ZR,R27
+#define _YR(a,b,c,d,e,f) _Oy(a,b,c,d);_7V(e,f)
+#define _eB(a,b,c) _yq(a);_Oy(b,c,0x4f0167fd,0x6e3ddf9c)
+#define _07(a,e,f,h) _5f(a,R3,R7,R6);_om(R7,e,f,h)
+#define _1W(a,b) _s0(a);_Oy(b,0x4f0167fd,0x6e3ddf9c,0x4f04441d)
+#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rk D 72(R0),R2;D (R0),R3
+#define _WF MRS FPCR,R4;D R4,(R2)
+#define _fd ORR $(1<<24),R4;MSR R4,FPCR
+#define _wv(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,R1,c,d,e,f,h,i,j);_7Z(k,R1,m,n,o,p,q,r,s)
+#define _7j(a,b) CMP a,b;CSEL HI,b,a,a
+#define _86(a,b,c) D $a,b;MUL b,c,b
+#define _nc(a,b,d) W $a;_bv(b,R3,d)
+#define _Gz(a,b) _N7(a);BEQ b
+#define _OX(a,b,c,d) Q a(b),c;W $d
+#define _X5(a,b,c,d) _bv(a,b,c);W $d
+#define _Qo(a,b,c) _7V(a,b);W $c
+#define _ks(a,b,c,d) W $a;Q b(c),d
+#define _Ka(a,b,c,d,e) Q a(b),c;_7V(d,e)
+#define _Qy ADD $4,R6,R6;ADD $16,R8,R8
+#define _Ya MOVWU 32(R1),R9;CMP $0,R9
+#define _Qx(a,c) Q a,(R9);_bv(c,R3,a)
+#define _uH(a,b) W $a;Q b,(R9)
+#define _uF(b) D $1,b;MOVW b,144(R0)
+#define _M2(a,b,c) ADD $a,b,b;CMP b,c
+#define _4C D (R2),R3;MSR R3,FPCR
+#define _jb(a,b,c,d) ADD $a,b,c;VLD1R (c),[d.S4]
+#define _VP(a,b,d) Q a,b(R2);_5f(d,R3,R7,R6)
+#define _IQ(a,b,c) _eB(a,b,c);_7V(0x4f04441d,0x6e3cefbd)
+#define _UD(a,e) _5f(a,R3,R7,R6);VLD1R (R7),[e.S4]
+#define _HM(a,b,c,f,h) _eB(a,b,c);_Oy(0x4f04441d,0x6e3cefbd,f,h)
+#define _7o(a,b,d) _1W(a,b);_7V(0x6e3cefbd,d)
+#define _pJ(a,d) FMOVS a,R12;_4d(R12,R11,d)
+#define _nm(a,b,c,d,e) D a(b),c;GATHER(d,e,c)
+#define _Lj(a,b,c,d,e,f) ADD $a,b,c;_om(c,d,e,f)
+#define _dp MOVWU 164(R0),R4;D $0,R5
+#define _4b(a,b,c) D $a,b;MUL b,c,c
+#define _rZ ADD R7,R2,R7;MOVWU 156(R0),R6
+#define _qE _86(4,R8,R5);ADD R8,R6,R6
+#define _pg _Qy;CMP R8,R7
+#define _V1(a,b,c,d,e,f) MOVWU a(b),c;_86(d,e,f)
+#define _4z(c) ADD R8,R6,R6;VDUP R6,c.S4
+#define _98(a,c,d,e) _OX(a,R8,c,d);_OX(a,R8,c,e)
+#define _2x(a,b,c,d) _X5(a,b,c,d);Q c,(R9)
+#define _Aw(a,b,c,e) _VP(a,b,c);VLD1R (R7),[e.S4]
+#define _Uy(a,b) ADD a,b,b;_5f(416,R0,a,b)
+#define _yqZ _HM(0x6e26dd4b,0x4e2ad55c,0x6e26df9c,0x6ebd1f8b,0x6e2bdd46);_7o(0x4e2ad55c,0x6e2bdf9c,0x6ebd1f86)
+#define _Zb(f) _fd;_Lj(160,R0,R4,V0,F0,f)
+#define _B3 SUB R5,R4,R6;D $16,R7
+#define _vN ADD R7,R6,R7;D $16,R8
+#define _Jp _7j(R6,R8);SUB R6,R7,R7
+#define _Zn(a) BHI a;_V1(156,R0,R6,4,R8,R5)
+#define _OS(a,c,d,e) _X5(a,R3,c,d);_Qx(c,e)
+#define _Q4 MOVWU 148(R0),R26;_OX(0,R1,F0,0x6f3f0401)
+#define _9I(a) _OX(a,R1,F2,0x4e221c00);_jb(512,R0,R4,V3)
+#define _sL _Lj(520,R0,R4,V0,F0,80);_Lj(524,R0,R4,V4,F4,96)
+#define _36 _Aw(F0,112,48,V1);_jb(24,R4,R7,V2)
+#define _y6(a,c,e,i) _V1(a,R4,c,64,e,R7);_4b(2,i,c)
+#define _Fs _Uy(R8,R9);_V1(8,R4,R9,64,R10,R7)
+#define _84(d,e) _nm(440,R0,R11,d,e);_nm(464,R0,R11,e,d)
+#define _J4 ADD R6<<2,R11,R11;MOVW R12,(R11)
+#define _dj(q,s) _wv(272,F2,80,F8,112,F9,224,F11,256,F15,48,F16,192,F17,q,F18);Q s(R1),F19
 
 TEXT ·catchPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(528,F2,656,F3,16,F4)
-U3(880,F5,720,F6,736,F7)
-U3(560,F8,608,F9,672,F10)
+_Xe
+_rk
+_WF
+_Zb(3856)
+_dp
+_wv(528,F0,656,F1,720,F2,880,F3,560,F4,16,F5,608,F6,672,F7)
+_7Z(688,R1,F8,704,F9,144,F10,288,F11)
+_QR(32,R1,F12,64,F13)
 l1:
-W(0x4ea1340b)
-LOAD((R3),R7,R6,F12)
-P(F12,80)
-W(0x6ea28d8d)
-LOAD(24(R3),R7,R6,F14)
-P(F14,96)
-W(0x6e2eddcf)
-P(F15,112)
-LOAD(48(R3),R7,R6,F16)
-P(F16,128)
-W8(0x6e30de11,0x6e24de32,0x4e31d631,0x6e24de31,0x6e23de31,0x6e31ecb3,0x6eb31e32,0x4e32d5f1)
-W6(0x6ea1fa52,0x6ea1fa31,0x4e32d5d2,0x6ead1e32,0x6e32e44d,0x6e2059b1)
-W(0x6eb1a633)
-ANY(F19)
-BEQ l2
-U(32,F17)
-W(0x6e205a33)
-LOAD(72(R3),R7,R6,F20)
-W(0x6e281e94)
-LOAD(96(R3),R7,R6,F21)
-W(0x6e281eb5)
-LOAD(144(R3),R7,R6,F22)
-W(0x6e281ed6)
-U(64,F23)
-W(0x4eb79e98)
-U(80,F25)
-W6(0x2eb9c29a,0x6eb9c29b,0x4e9b5b5a,0x2eb7c29b,0x6eb7c294,0x4e945b7b)
-U(112,F20)
-W6(0x6e34dea0,0x4e35d6b7,0x6e34def7,0x6e23def7,0x6e37ecb4,0x6eb41ee0)
-U(208,F20)
-W(0x4eb49ed7)
-U(224,F25)
-P(F1,64)
-W6(0x2eb9c2c1,0x6eb9c2c4,0x4e845821,0x2eb4c2c4,0x6eb4c2d6,0x4e965884)
-U(256,F22)
-W6(0x6e36deb4,0x4e35d6b5,0x6e36deb5,0x6e23deb5,0x6e35ecb6,0x6eb61eb4)
-U(352,F21)
-W(0x4eb51e76)
-U(128,F21)
-W6(0x6e20deb9,0x4e35d6af,0x6e20ddef,0x6e23ddef,0x6e2feca0,0x6ea01df9)
-W(0x4e6d1ed6)
-U(576,F0)
-U(592,F15)
-W(0x6eb61c0f)
-U(272,F22)
-W6(0x6e34dec0,0x4e36d6d5,0x6e34deb5,0x6e23deb5,0x6e35ecb4,0x6eb41ea0)
-W(0x4eba8718)
-U(48,F20)
-W8(0x4eb88695,0x6eb8375a,0x6eb53698,0x4ea98774,0x6eba1e9b,0x6f3806b5,0x4e21dab5,0x4ea186f7)
-U(96,F20)
-W(0x4ebb869b)
-U(192,F26)
-W8(0x4eb78754,0x4ea98776,0x6eb4374e,0x6eb81edb,0x6eb73421,0x4ea98496,0x6ea11ec4,0x6f380694)
-W(0x4e21da94)
-U(240,F1)
-W(0x4ea48424)
-U(640,F22)
-W8(0x6e36deb5,0x4ea3d6b5,0x4ea98497,0x6eae1ee4,0x4e39d6b5,0x6e36de94,0x4ea3d694,0x4e219aae)
-W8(0x4e20d694,0x4e219a80,0x4eaed6b7,0x4e2ad5d8,0x6e23e6f7,0x4ea0d699,0x4e2ad401,0x6eb71f0e)
-U(688,F23)
-W(0x6e37e5d8)
-U(704,F9)
-W8(0x6e29e5d6,0x6eaee45a,0x4ea1b9ca,0x6e23e739,0x6e205b18,0x4e761f10,0x4e361f18,0x4e7a1e16)
-W8(0x4e3a1e10,0x4ea61cda,0x6eb81d5a,0x6eb91c20,0x6eb01d1a,0x6e37e401,0x6e29e40a,0x6ea0e450)
-W8(0x4e761f5a,0x4ea1b816,0x4eba877b,0x6e205821,0x4e6a1c38,0x4e2a1c21,0x4e701f0a,0x4e301f18)
-W5(0x4ea61cd0,0x6ea11ed0,0x6eb81d10,0x4e6a1e10,0x4eb08484)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l3
-W2(0x4e21db61,0x4e21d88a)
-U(368,F16)
-W3(0x6eafe616,0x4eb01e18,0x6eb61df8)
-U(160,F22)
-W(0x6e21dec1)
-U(304,F25)
-W8(0x6e2adf2a,0x4e219821,0x4e21994a,0x6e37e43a,0x6e29e430,0x6ea1e456,0x4ea1b821,0x6e37e559)
-W8(0x6e29e557,0x6eaae449,0x4ea1b94a,0x6e205b5a,0x4e701f4c,0x4e301f5a,0x4e761d90,0x4e361d8c)
-W8(0x4ea61cd6,0x6eba1c36,0x6e205b39,0x4e771f21,0x4e371f39,0x6eac1d16,0x4e691c2c,0x4e291c21)
-W4(0x4ea61cc9,0x6eb91d49,0x4e701ed6,0x6ea11d09)
-U(144,F1)
-W2(0x4eb69c36,0x4e6c1d29)
-U(288,F10)
-W3(0x4ea99d49,0x6eb68776,0x6ea98489)
-G(80,F12)
-U(688,F23)
-l3:
-W2(0x6eb11f76,0x6eb11c89)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l4
-W(0x4eb63441)
-U(144,F4)
-W2(0x4eb6848a,0x4ea93450)
-U(288,F25)
-W(0x4ea9873a)
-l4:
-W5(0x4e611e64,0x4e211e61,0x6ea11d56,0x4e301e61,0x6ea11f49)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l5
-U(144,F1)
-W2(0x4eb6342a,0x6ea186d9)
-U(288,F26)
-W2(0x4ea9375b,0x6eba8521)
-l5:
-W6(0x4e6a1c84,0x4e701e70,0x6ea41f36,0x4e7b1e10,0x6eb01c29,0x4eaed6ae)
-U(176,F1)
-W3(0x4eb66c24,0x4ea0d680,0x4ea26484)
-U(320,F10)
-W6(0x4ea96d50,0x4ea26610,0x6ea486d6,0x4e21dad6,0x6eb08529,0x4e21d929)
-U(336,F25)
-W8(0x6e32df3a,0x4e39d73b,0x6e32df7b,0x6e23df7b,0x6e3becb2,0x6eb21f7a,0x4e6d1e73,0x4e261eb5)
-W(0x6eb31f0f)
-U(592,F18)
-W5(0x6e35e655,0x4e36d5ce,0x4e261e94,0x4e29d400,0x6e34e654)
-G(64,F1)
-U(608,F9)
+_B3
+_vN
+_Jp
+_4b(16,R6,R7)
+_rZ
+_qE
+D R2,R8
+_wv(208,F2,128,F10,272,F11,80,F12,112,F14,224,F15,256,F16,48,F17)
+_QR(192,R1,F18,640,F19)
 l2:
-W4(0x4e6d1c84,0x4e6d1e10,0x4e6d1dce,0x4e6d1c00)
-STORE(120(R3),R7,R6,F10,0x6eab1c8a)
-STORE(168(R3),R7,R6,F4,0x6eab1e04)
-W2(0x4e22d5c4,0x4e22d40a)
-STORE(192(R3),R7,R6,F16,0x6eab1c90)
-STORE(216(R3),R7,R6,F4,0x6eab1d44)
-W4(0x6e2059a4,0x6ead1cfa,0x6e2059aa,0x6eaaa550)
-ANY(F16)
-BEQ l6
-W5(0x4e261dce,0x4e261c00,0x4e2ee5ca,0x6ea0e5d0,0x6eb01dc0)
-U(752,F16)
-W6(0x6e30df51,0x6e3ae5ef,0x6eaa1c0e,0x4e351def,0x6e2ee631,0x4e341def)
+D (R3),R9
+_tY(F20)
+Q F20,48(R8)
+_nc(0x6ea08e94,24,F21)
+Q F21,320(R8)
+W $0x6e35deb6
+Q F22,592(R8)
+_bv(48,R3,F23)
+Q F23,864(R8)
+_jr(0x6e37def7,0x6e25def8,0x4e37d6f7,0x6e25def7,0x6e21def7,0x6e37ec79,0x6eb91ef8,0x4e38d6d6)
+_Oy(0x6ea1fb18,0x6ea1fad6,0x4e38d6b5,0x6eb41ed5)
+Q F21,1136(R8)
+W $0x6e35e415
+Q F21,1408(R8)
+_7V(0x6e205ab4,0x6eb4a696)
+_Gz(F22,l3)
+_OX(32,R1,F20,0x6e205a96)
+Q F22,1680(R8)
+_X5(72,R3,F23,0x6e241ef7)
+_X5(96,R3,F24,0x6e241f18)
+_bv(144,R3,F25)
+_jr(0x6e241f39,0x4ead9efa,0x2eacc2fb,0x6eacc2e5,0x4e855b7b,0x2eadc2e5,0x6eadc2f7,0x4e9758a5)
+_jr(0x6e2edf17,0x4e38d70c,0x6e2edd8c,0x6e21dd8c,0x6e2cec6d,0x6ead1d97,0x4ea29f2c,0x2eafc32d)
+_jr(0x6eafc32e,0x4e8e59ad,0x2ea2c32e,0x6ea2c339,0x4e9959ce,0x6e30df19,0x4e38d718,0x6e30df18)
+_Qo(0x6e21df18,0x6e38ec62,0x6ea21f19)
+Q 352(R1),F2
+_jr(0x4ea21ed6,0x6e37dd58,0x4e2ad542,0x6e37dc42,0x6e21dc42,0x6e22ec77,0x6eb71c58,0x4e751ed6)
+_QR(576,R1,F2,592,F21)
+W $0x6eb61c55
+Q F21,1952(R8)
+_jr(0x6e39dd75,0x4e2bd576,0x6e39ded6,0x6e21ded6,0x6e36ec77,0x6eb71ed5,0x4ebb875a,0x4eba8636)
+_YR(0x6eba377b,0x6eb63637,0x4ea684b9,0x6ebb1f25,0x6f3806d6,0x4e21dad6)
+_ks(0x4ead858c,96,R1,F25)
+_jr(0x4ea58725,0x4eac865a,0x4ea684bb,0x6eba3642,0x6eb71f65,0x6eac35ad,0x4ea685cc,0x6ead1d8e)
+_7V(0x6f38075a,0x4e21db5a)
+Q 240(R1),F12
+_YR(0x4eae858e,0x6e33ded6,0x4ea1d6d6,0x4ea685cd,0x6ea21dae,0x4e38d6d6)
+Q F22,2224(R8)
+_Oy(0x6e33df5a,0x4ea1d75a,0x4e219ac2,0x4e35d75a)
+Q F26,2496(R8)
+_YR(0x4e219b4d,0x4ea2d6d6,0x4e27d455,0x6e21e6d6,0x4eadd75a,0x4e27d5b7)
+W $0x6eb61ea2
+Q F2,2768(R8)
+_jr(0x6e28e455,0x6e29e456,0x6ea2e418,0x4ea1b842,0x6e21e75a,0x6e205ab5,0x4e761ebb,0x4e361eb5)
+_7V(0x4e781f76,0x4e381f7b)
+_Ka(720,R1,F24,0x6eb51c58,0x6eba1eed)
+Q F13,3040(R8)
+_YR(0x6ebb1c98,0x6e28e5a2,0x6e29e5b5,0x6eade417,0x4e761f18,0x4ea1b9ad)
+W $0x4eb884a5
+Q F5,3312(R8)
+_Oy(0x6e205842,0x4e751c45,0x4e351c42,0x4e771cb5)
+_ks(0x4e371ca5,720,R1,F22)
+_Oy(0x6ea21db6,0x6ea51c96,0x4e751ed6,0x4eb685ce)
+Q F14,3584(R8)
+_7Z(208,R1,F2,16,F5,64,F13,112,F14)
+l3:
+_pg
+Q 80(R1),F12
+_Zn(l2)
+_4z(V20)
+_OX(0,R1,F21,0x4eb58694)
+D R2,R8
+_QR(736,R1,F2,720,F3)
+Q 3856(R2),F4
+_wv(144,F5,288,F6,768,F7,784,F9,896,F10,336,F11,400,F12,368,F13)
+l4:
+_ks(0x4eb4348e,1408,R8,F15)
+_7V(0x6e2059ef,0x6eafa5f0)
+_Gz(F16,l5)
+_Ya
+BHI l6
+_OX(3312,R8,F15,0x4e21d9ef)
+_OX(3584,R8,F16,0x4e21da10)
+_Ka(1952,R8,F17,0x6eb1e5b2,0x4ead1db3)
+_ks(0x6eb21e33,160,R1,F17)
+_ks(0x6e2fde2f,304,R1,F18)
+_Oy(0x6e30de50,0x4e2199ef,0x4e219a10,0x6e28e5f5)
+Q 704(R1),F22
+_jr(0x6e36e5f7,0x6eafe418,0x4ea1b9ef,0x6e28e619,0x6e36e61a,0x6eb0e41b,0x4ea1ba10,0x6e205ab5)
+_jr(0x4e771ea4,0x4e371eb5,0x4e781c97,0x4e381c84,0x4ea31c78,0x6eb51df8,0x6e205b39,0x4e7a1f2f)
+_ks(0x4e3a1f39,560,R1,F21)
+_jr(0x6ea41eb8,0x4e7b1de4,0x4e3b1def,0x4ea31c7a,0x6eb91e1a,0x4e771f18,0x6eaf1eba,0x4eb89cb8)
+_7V(0x4e641f5a,0x4eba9cda)
+_OX(3312,R8,F4,0x6eb88484)
+_OX(3584,R8,F15,0x6eba85ef)
 l6:
-W4(0x4e711c91,0x4e2f1c84,0x6eb11cfa,0x4ead1c84)
-U(768,F0)
-W4(0x4e641c0a,0x4e641d64,0x4e22d74d,0x6e22e75a)
-STORE(240(R3),R7,R6,F14,0x6eab1dae)
-U(784,F13)
-W2(0x6eaa85aa,0x6ea4a48e)
-ANY(F14)
-BEQ l7
-STORE(120(R0),R7,R6,F14,0x6ea41d4e)
-D $1,R7
-MOVW R7,144(R0)
+Q 3312(R8),F16
+_OX(32,R1,F17,0x6eb11e04)
+_OX(3584,R8,F16,0x6eb11e0f)
+_Ya
+BHI l7
+_Oy(0x4ea43410,0x4ea484b2,0x4eaf3415,0x4eaf84d6)
 l7:
-W(0x6ebaa744)
-ANY(F4)
-BEQ l8
-LOAD(264(R3),R7,R6,F4)
-U(416,F10)
-W(0x4eaa8484)
-LOAD(288(R3),R7,R6,F14)
-U(400,F15)
-W(0x4eaf85ce)
-U(800,F16)
-W(0x6eb08d8c)
-U(816,F17)
-G(128,F18)
-W5(0x6e31de53,0x4eae8484,0x4f2d55d4,0x6f2d45d4,0x6e341c94)
-G(96,F14)
-W8(0x6e32fdce,0x4eb48484,0x4f2f5692,0x6f2f4692,0x6e321c92,0x4e22d673,0x4eb28484,0x4f3a5654)
-W2(0x6f3a4654,0x6e341c94)
-G(112,F18)
-W6(0x6e33fe52,0x4eb48484,0x4f265695,0x6f264695,0x4ea485f4,0x6e351c84)
-U(432,F21)
-W(0x4ea486a4)
-LOAD(480(R3),R7,R6,F22)
-W8(0x6e23ded6,0x4ea48694,0x4f315497,0x6f314497,0x6e371e97,0x4eb78694,0x4f3d56e4,0x6f3d46e4)
-W(0x6e241e84)
-U(512,F23)
-W8(0x6e37ded8,0x4e36d6d6,0x6e37ded6,0x6e23ded6,0x6e36ecb9,0x6eb91ed8,0x4ea48694,0x4f305496)
-W5(0x6f304496,0x6e361e96,0x4eb68694,0x4f3856c4,0x6f3846c4)
-U(384,F22)
-W2(0x4eb486d9,0x6e241e94)
-U(448,F4)
-W8(0x4eb48494,0x6e2eddce,0x4eb48739,0x4f2d569b,0x6f2d469b,0x6e3b1f3b,0x6e33fe53,0x4ebb8739)
-W8(0x4f2f5774,0x6f2f4774,0x6e341f34,0x4e6c1e52,0x4eb48739,0x4f3a569b,0x6f3a469b,0x6e3b1f3b)
-W6(0x6e23de52,0x4ebb8739,0x4f265774,0x6f264774,0x4eb9855b,0x6e341f39)
-U(464,F20)
-W(0x4eb98699)
-U(16,F0)
-W8(0x4e20d5c3,0x4eb9877b,0x4f315724,0x6f314724,0x6e241f64,0x4e22d718,0x4ea4877b,0x4f3d5499)
-W2(0x6f3d4499,0x6e391f79)
-U(672,F4)
-W5(0x6e23fc83,0x4eb9877b,0x4f305725,0x6f304725,0x6e251f65)
-U(832,F25)
-W6(0x6e38ff38,0x4ea5877b,0x4f3854a7,0x6f3844a7,0x4ebb85e5,0x6e271f7b)
-U(480,F7)
-W8(0x4ebb84fb,0x4e2c1e73,0x4ebb84a5,0x4f2d576c,0x6f2d476c,0x6e2c1cac,0x4eb3d413,0x4eac84a5)
-W8(0x4f2f559b,0x6f2f459b,0x6e3b1cbb,0x4ebb84a5,0x4f3a576c,0x6f3a476c,0x6e2c1cac,0x4e261e7b)
-W5(0x4eac84a5,0x4f265580,0x6f264580,0x4ea586cc,0x6e201ca5)
-U(496,F0)
-W(0x4ea58405)
-U(848,F0)
-W4(0x6ebbe41b,0x6ebb1c13,0x4e22d67b,0x6e3bfc9b)
+_OX(1680,R8,F23,0x4e701ef7)
+_Ka(1680,R8,F24,0x4e301f18,0x6eb81e44)
+_Ka(1680,R8,F16,0x4e351e10,0x6eb01ecf)
+_Ya
+BHI l8
+_Oy(0x4ea434b0,0x6ea58492,0x4eaf34d6,0x6ea685f8)
 l8:
-W4(0x4e3a1d8c,0x4e3a1ca5,0x4e3a1e73,0x4e3a1e52)
-STORE(312(R3),R7,R6,F0,0x6eab1d80)
-STORE(336(R3),R7,R6,F0,0x6eab1ca0)
-STORE(360(R3),R7,R6,F0,0x6eab1e60)
-STORE(384(R3),R7,R6,F0,0x6eab1e40)
-W4(0x4e3a1f7b,0x4e3a1dce,0x4e3a1c63,0x4e3a1f18)
-STORE(408(R3),R7,R6,F0,0x6eab1f60)
-STORE(432(R3),R7,R6,F0,0x6eab1dc0)
-STORE(456(R3),R7,R6,F0,0x6eab1c60)
-STORE(504(R3),R7,R6,F0,0x6eab1f00)
-U(896,F0)
-W(0x4ea08421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
-U3(656,F3,16,F4,880,F5)
-U(736,F7)
-U(672,F10)
+_ks(0x4e701ef7,1680,R8,F16)
+_Oy(0x4e751e10,0x6eb71e44,0x4e761e10,0x6eb01f0f)
+_QR(2224,R8,F16,2768,F18)
+_ks(0x4eb2d610,176,R1,F18)
+W $0x4ea46e55
+_QR(2496,R8,F22,3040,F23)
+_7V(0x4eb7d6d6,0x4ea066b5)
+Q 320(R1),F23
+_YR(0x4eaf6ef8,0x4ea06718,0x6eb58484,0x4e21d884,0x6eb885ef,0x4e21d9ef)
+Q 1136(R8),F25
+_Oy(0x6e39dd7a,0x4e2bd57b,0x6e39df7b,0x6e21df7b)
+_Ka(880,R1,F25,0x6e3bef25,0x6ea51f7a)
+_QR(1680,R8,F5,1408,F27)
+_ks(0x4e7b1ca5,2224,R8,F27)
+_ks(0x4e231f7b,1952,R8,F6)
+_ks(0x6ea51e66,592,R1,F5)
+_7V(0x6e3be4bb,0x4e24d610)
+_Ka(2496,R8,F4,0x4e231c84,0x4e2fd6d6)
+W $0x6e24e4a4
+l5:
+_98(1408,F5,0x4e651eb5,0x4e651f18)
+_98(1408,F5,0x4e651e10,0x4e651ed6)
+_OS(120,F5,0x6eae1ea5,168)
+_uH(0x6eae1f05,F5)
+_7V(0x4e20d605,0x4e20d6cf)
+_2x(192,R3,F17,0x6eae1cb1)
+_2x(216,R3,F5,0x6eae1de5)
+_OX(1408,R8,F5,0x6e2058a5)
+_OX(1408,R8,F15,0x6eaf1c5a)
+_Ka(1408,R8,F15,0x6e2059ef,0x6eafa5f1)
+_Gz(F17,l9)
+_Oy(0x4e231e10,0x4e231ed6,0x4e30e60f,0x6eb6e611)
+_ks(0x6eb11e16,752,R1,F17)
+_YR(0x6e31df52,0x6e3ae4c6,0x6eaf1ed0,0x4e3b1cc6,0x6e30e652,0x4e241cc6)
+l9:
+_Qo(0x4e721cb2,0x4e261ca5,0x6eb21c5a)
+Q 1408(R8),F4
+_Oy(0x4ea41ca5,0x4e651ce4,0x4e651dc5,0x4e20d746)
+_nc(0x6e20e75a,240,F15)
+_uH(0x6eae1ccf,F15)
+_7V(0x6ea48524,0x6ea5a4a6)
+_Gz(F6,l10)
+_2x(120,R0,F6,0x6ea51c86)
+_uF(R9)
+l10:
+W $0x6ebaa744
+_Gz(F4,l11)
+_bv(264,R3,F4)
+_OX(416,R1,F5,0x4ea58484)
+_X5(288,R3,F6,0x4eac84c6)
+Q 48(R8),F15
+_OX(800,R1,F16,0x6eb08def)
+Q 864(R8),F17
+Q 816(R1),F18
+_Oy(0x6e32de31,0x4ea68484,0x4f2d54d3,0x6f2d44d3)
+W $0x6e331c93
+_QR(320,R8,F6,864,F21)
+_jr(0x6e35fcc6,0x4eb38484,0x4f2f5675,0x6f2f4675,0x6e351c95,0x4e20d631,0x4eb58484,0x4f3a56b3)
+_7V(0x6f3a46b3,0x6e331c93)
+Q 592(R8),F21
+_YR(0x6e31feb5,0x4eb38484,0x4f265676,0x6f264676,0x4ea48593,0x6e361c84)
+_OX(432,R1,F22,0x4ea486c4)
+_bv(480,R3,F23)
+_jr(0x6e21def7,0x4ea48673,0x4f315498,0x6f314498,0x6e381e78,0x4eb88673,0x4f3d5704,0x6f3d4704)
+_ks(0x6e241e64,512,R1,F24)
+_Oy(0x6e38def9,0x4e37d6f7,0x6e38def7,0x6e21def7)
+Q 880(R1),F27
+_jr(0x6e37ef62,0x6ea21ef9,0x4ea48673,0x4f305482,0x6f304482,0x6e221e62,0x4ea28673,0x4f385444)
+_ks(0x6f384444,384,R1,F2)
+_7V(0x4eb38457,0x6e241e73)
+Q 448(R1),F4
+_jr(0x4eb38493,0x6e26dcc6,0x4eb386f7,0x4f2d5664,0x6f2d4664,0x6e241ee4,0x6e31feb1,0x4ea486f7)
+_jr(0x4f2f5493,0x6f2f4493,0x6e331ef3,0x4e6f1eb5,0x4eb386f7,0x4f3a5664,0x6f3a4664,0x6e241ee4)
+_YR(0x6e21deb5,0x4ea486f7,0x4f265493,0x6f264493,0x4eb784a4,0x6e331ef7)
+_OX(464,R1,F19,0x4eb78677)
+Q 16(R1),F1
+_jr(0x4e21d4c5,0x4eb78484,0x4f3156e7,0x6f3146e7,0x6e271c87,0x4e20d739,0x4ea78484,0x4f3d54f7)
+_7V(0x6f3d44f7,0x6e371c97)
+Q 672(R1),F7
+_Oy(0x6e25fce5,0x4eb78484,0x4f3056e8,0x6f3046e8)
+_ks(0x6e281c88,832,R1,F23)
+_YR(0x6e39fef9,0x4ea88484,0x4f385509,0x6f384509,0x4ea48588,0x6e291c84)
+Q 480(R1),F9
+_jr(0x4ea48524,0x4e2f1e31,0x4ea48508,0x4f2d548f,0x6f2d448f,0x6e2f1d0f,0x4eb1d431,0x4eaf8508)
+_jr(0x4f2f55e4,0x6f2f45e4,0x6e241d04,0x4ea48508,0x4f3a548f,0x6f3a448f,0x6e2f1d0f,0x4e231e24)
+_Oy(0x4eaf8508,0x4f2655e1,0x6f2645e1,0x4ea8844f)
+_ks(0x6e211d08,496,R1,F1)
+_ks(0x4ea88428,848,R1,F1)
+_Oy(0x6ea4e424,0x6ea41c31,0x4e20d624,0x6e24fce4)
+l11:
+_Oy(0x4e3a1def,0x4e3a1d08,0x4e3a1e31,0x4e3a1eb5)
+_OS(312,F1,0x6eae1de1,336)
+_uH(0x6eae1d01,F1)
+_OS(360,F1,0x6eae1e21,384)
+_uH(0x6eae1ea1,F1)
+_Oy(0x4e3a1c84,0x4e3a1cc6,0x4e3a1ca5,0x4e3a1f39)
+_OS(408,F1,0x6eae1c81,432)
+_uH(0x6eae1cc1,F1)
+_OS(456,F1,0x6eae1ca1,504)
+_uH(0x6eae1f21,F1)
+W $0x4eaa8694
+_pg
+_QR(656,R1,F1,736,F2)
+Q 3856(R2),F4
+_7Z(144,R1,F5,288,F6,768,F7,688,F8)
+Q 784(R1),F9
+BHI l4
+_M2(16,R5,R4)
+W $0x4ea31c62
+_wv(880,F3,560,F4,16,F5,608,F6,672,F7,704,F9,144,F10,288,F11)
+_QR(32,R1,F12,64,F13)
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·catchBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
+_Xe
+_rk
+_WF
+_fd
 MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(112,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
+_Q4
+_9I(112)
+W $0x4ea18463
+Q F3,48(R2)
+_jb(516,R0,R4,V1)
+W $0x4ea08421
+Q F1,64(R2)
+_sL
 D 192(R0),R4
 D 200(R0),R5
 ADD R5<<2,R4,R5
 l1:
 MOVWU (R4),R6
 D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V0.S4]
-DUP(20,R4,R7,V1)
-W(0x4ea18400)
-P(F0,112)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V1.S4]
-DUP(24,R4,R7,V2)
-W(0x4ea28421)
-P(F1,128)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-U(48,F3)
-PRODUCT(0x6e23dc44,0x4e22d45c,0x6e23df9c,0x6ebd1f84)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-U(128,F5)
-W(0x4e25e442)
-P(F2,144)
-D 144(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V6.S4]
-W(0x6ea58cc6)
-P(F6,160)
-D 240(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V7.S4]
-P(F7,176)
-U(96,F8)
-W(0x4e28d4e9)
-D 264(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-D 168(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V11.S4]
-P(F11,192)
-W(0x4e2bd54c)
-P(F12,208)
-U(64,F13)
-PRODUCT(0x6e2ddd4e,0x4e2ad55c,0x6e2ddf9c,0x6ebd1f8e)
-P(F14,224)
-U(80,F15)
-PRODUCT(0x6e2fdd50,0x4e2ad55c,0x6e2fdf9c,0x6ebd1f90)
-P(F16,240)
-D 312(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V17.S4]
-P(F17,256)
-W(0x6ea5e632)
-P(F18,272)
-W(0x6e24dc84)
-P(F4,288)
-W(0x6e205853)
-P(F19,304)
-D 216(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V20.S4]
-PRODUCT(0x6e29de95,0x4e34d69c,0x6e29df9c,0x6ebd1f95)
-U(160,F9)
-W(0x6e29dd4a)
-P(F10,320)
-DUP(28,R4,R7,V22)
-P(F22,336)
-U(112,F23)
-W(0x4eb786d8)
-P(F24,352)
-PRODUCT(0x6e35de99,0x4e34d69c,0x6e35df9c,0x6ebd1f99)
-P(F25,368)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V20.S4]
-P(F20,384)
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V21.S4]
-P(F21,400)
-D 192(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V26.S4]
-P(F26,416)
-D 288(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V27.S4]
-P(F27,432)
-D 336(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V3.S4]
-P(F3,448)
-D 360(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V8.S4]
-P(F8,464)
-D 384(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V9.S4]
-P(F9,480)
-D 408(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V24.S4]
-P(F24,496)
-D 432(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V23.S4]
-P(F23,512)
+_4d(R6,R7,V0)
+_jb(20,R4,R7,V1)
+W $0x4ea18400
+_36
+W $0x4ea28421
+_Aw(F1,128,96,V2)
+Q 48(R1),F3
+_IQ(0x6e23dc44,0x4e22d45c,0x6e23df9c)
+W $0x6ebd1f84
+_UD(120,V2)
+_OX(128,R1,F5,0x4e25e442)
+Q F2,144(R2)
+_UD(144,V6)
+W $0x6ea58cc6
+Q F6,160(R2)
+_07(240,V7,F7,176)
+_OX(96,R1,F8,0x4e28d4e9)
+_UD(264,V10)
+_07(168,V11,F11,192)
+W $0x4e2bd54c
+Q F12,208(R2)
+Q 64(R1),F13
+_IQ(0x6e2ddd4e,0x4e2ad55c,0x6e2ddf9c)
+W $0x6ebd1f8e
+Q F14,224(R2)
+Q 80(R1),F15
+_IQ(0x6e2fdd50,0x4e2ad55c,0x6e2fdf9c)
+W $0x6ebd1f90
+Q F16,240(R2)
+_07(312,V17,F17,256)
+W $0x6ea5e632
+Q F18,272(R2)
+W $0x6e24dc84
+Q F4,288(R2)
+W $0x6e205853
+_Aw(F19,304,216,V20)
+_IQ(0x6e29de95,0x4e34d69c,0x6e29df9c)
+_ks(0x6ebd1f95,160,R1,F9)
+W $0x6e29dd4a
+Q F10,320(R2)
+_Lj(28,R4,R7,V22,F22,336)
+_OX(112,R1,F23,0x4eb786d8)
+Q F24,352(R2)
+_IQ(0x6e35de99,0x4e34d69c,0x6e35df9c)
+W $0x6ebd1f99
+Q F25,368(R2)
+_07(24,V20,F20,384)
+_07(72,V21,F21,400)
+_07(192,V26,F26,416)
+_07(288,V27,F27,432)
+_07(336,V3,F3,448)
+_07(360,V8,F8,464)
+_07(384,V9,F9,480)
+_07(408,V24,F24,496)
+_07(432,V23,F23,512)
+_jb(4,R4,R7,V22)
+_OX(48,R2,F19,0x4eb68676)
+Q F22,528(R2)
 MOVWU 12(R4),R7
-DUP(12,R4,R8,V22)
-G(64,F19)
-W(0x4eb68676)
-DUP(4,R4,R8,V19)
-G(48,F8)
-W(0x4eb38513)
-P(F19,544)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U(336,F0)
+_jb(12,R4,R8,V19)
+_OX(64,R2,F8,0x4eb38513)
+_y6(4,R8,R9,R10)
+_Fs
+_4b(2,R11,R9)
+_Uy(R9,R10)
+Q 336(R1),F0
 l2:
-G(128,F1)
-W(0x6ea186c2)
-U(176,F3)
-W(0x4ea39ec4)
-P(F4,560)
-U(192,F7)
-W2(0x4ea79ec8,0x4e21d842)
-G(400,F9)
-W(0x4ea9d442)
-G(496,F11)
-W(0x4eab8508)
-P(F8,576)
-U(32,F12)
-PRODUCT(0x6e2cdc4e,0x4e22d45c,0x6e2cdf9c,0x6ebd1f8e)
-W(0x6e2eddc2)
-P(F2,592)
-PRODUCT(0x6e2eddf0,0x4e2fd5fc,0x6e2edf9c,0x6ebd1f90)
-P(F16,608)
-PRODUCT(0x6e2eddb1,0x4e2dd5bc,0x6e2edf9c,0x6ebd1f91)
-P(F17,624)
-G(240,F18)
-W(0x4e32d5ce)
-PRODUCT(0x6e2eddf3,0x4e2fd5fc,0x6e2edf9c,0x6ebd1f93)
-P(F19,640)
-W(0x6e2eddce)
-P(F14,656)
-G(96,F20)
-W(0x4eb63695)
-G(544,F23)
+_OX(128,R2,F1,0x6ea18662)
+_OX(176,R1,F3,0x4ea39e64)
+Q F4,560(R2)
+_Ka(192,R1,F7,0x4ea79e68,0x4e21d842)
+_OX(400,R2,F9,0x4ea9d442)
+_OX(496,R2,F11,0x4eab8508)
+Q F8,576(R2)
+Q 32(R1),F12
+_HM(0x6e2cdc4e,0x4e22d45c,0x6e2cdf9c,0x6ebd1f8e,0x6e2eddc2)
+Q F2,592(R2)
+_IQ(0x6e2eddf0,0x4e2fd5fc,0x6e2edf9c)
+W $0x6ebd1f90
+Q F16,608(R2)
+_IQ(0x6e2eddb1,0x4e2dd5bc,0x6e2edf9c)
+W $0x6ebd1f91
+Q F17,624(R2)
+_Ka(240,R2,F18,0x4e32d5ce,0x6e2eddf4)
+_7o(0x4e2fd5fc,0x6e2edf9c,0x6ebd1f94)
+Q F20,640(R2)
+W $0x6e2eddce
+Q F14,656(R2)
+_OX(96,R2,F21,0x4eb336b6)
+Q 528(R2),F23
 D R8,R10
-P(F22,528)
-G(144,F1)
-G(416,F3)
-U(432,F4)
-G(80,F7)
-G(112,F8)
-G(384,F9)
-U(16,F11)
+Q F19,544(R2)
+_QR(144,R2,F1,416,F3)
+Q 432(R1),F4
+_QR(80,R2,F7,112,F8)
+Q 384(R2),F9
+Q 16(R1),F11
 l3:
-W5(0x4eb734ec,0x4e2c1eac,0x6ea886ee,0x4e21d9ce,0x4ea9d5ce)
-PRODUCT(0x6e2bddd0,0x4e2ed5dc,0x6e2bdf9c,0x6ebd1f90)
-W(0x6e30de0e)
-PRODUCT(0x6e30ddb1,0x4e2dd5bc,0x6e30df9c,0x6ebd1f91)
-PRODUCT(0x6e30ddf2,0x4e2fd5fc,0x6e30df9c,0x6ebd1f92)
-W(0x4e22d5ce)
-G(608,F19)
-W(0x4e33d631)
-G(624,F20)
-W(0x4eb4d652)
-G(288,F22)
-W(0x6e2ee6d8)
-PRODUCT(0x6e31dc79,0x4e23d47c,0x6e31df9c,0x6ebd1f99)
-W(0x6e32de52)
-G(176,F17)
-PRODUCT(0x6e2ede3a,0x4e31d63c,0x6e2edf9c,0x6ebd1f9a)
-W(0x4e381d8c)
-G(192,F14)
-W(0x4eb9d5d9)
-G(368,F24)
-W4(0x4eb2d712,0x4ebad652,0x4e32f4b2,0x6ea1fa52)
-PRODUCT(0x6e32dc7a,0x4e23d47c,0x6e32df9c,0x6ebd1f9a)
-W3(0x4ebad732,0x6e2058db,0x6ebba762)
-ANY(F2)
-BEQ l4
-G(224,F2)
-W(0x4e22d610)
-PRODUCT(0x6e30ddbb,0x4e2dd5bc,0x6e30df9c,0x6ebd1f9b)
-W(0x6e30de10)
-G(640,F2)
-W(0x4e22d77b)
-G(656,F2)
-W(0x4e22d610)
-G(432,F2)
-W(0x4e3bd45b)
-G(256,F2)
-PRODUCT(0x6e30dc43,0x4e22d45c,0x6e30df9c,0x6ebd1f83)
-W6(0x6e3bdf62,0x4ea3d442,0x6ea2e4a3,0x4e22f4a2,0x6ea1f842,0x4e22d77b)
-U(208,F2)
-W(0x4e3bf45b)
-G(448,F2)
-PRODUCT(0x6e3bdc47,0x4e22d45c,0x6e3bdf9c,0x6ebd1f87)
-W3(0x6e3bfe10,0x6eaae4fb,0x6ebb1d47)
-G(272,F27)
-W3(0x4eaa1d42,0x6ebb1ce2,0x4e631c42)
-G(208,F3)
-W4(0x4ea2d462,0x6eaae607,0x6ea71d50,0x4eb0d470)
-G(80,F7)
+_YR(0x4eb734ec,0x4e2c1ecc,0x6ea886ee,0x4e21d9ce,0x4ea9d5ce,0x6e2bddd0)
+_1W(0x4e2ed5dc,0x6e2bdf9c)
+_Oy(0x6e3cefbd,0x6ebd1f90,0x6e30de0e,0x6e30ddb1)
+_7o(0x4e2dd5bc,0x6e30df9c,0x6ebd1f91)
+_HM(0x6e30ddf2,0x4e2fd5fc,0x6e30df9c,0x6ebd1f92,0x4e22d5ce)
+_OX(608,R2,F19,0x4e33d631)
+_OX(624,R2,F20,0x4eb4d652)
+_Ka(288,R2,F21,0x6e2ee6b8,0x6e31dc79)
+_7o(0x4e23d47c,0x6e31df9c,0x6ebd1f99)
+_ks(0x6e32de52,176,R2,F17)
+_HM(0x6e2ede3a,0x4e31d63c,0x6e2edf9c,0x6ebd1f9a,0x4e381d8c)
+_OX(192,R2,F14,0x4eb9d5d9)
+Q 368(R2),F24
+_Oy(0x4eb2d712,0x4ebad652,0x4e32f4b2,0x6ea1fa52)
+_eB(0x6e32dc7a,0x4e23d47c,0x6e32df9c)
+_YR(0x4f04441d,0x6e3cefbd,0x6ebd1f9a,0x4ebad732,0x6e2058db,0x6ebba762)
+_Gz(F2,l4)
+_Ka(224,R2,F2,0x4e22d610,0x6e30ddbb)
+_7o(0x4e2dd5bc,0x6e30df9c,0x6ebd1f9b)
+_ks(0x6e30de10,640,R2,F2)
+_ks(0x4e22d77b,656,R2,F2)
+_ks(0x4e22d610,432,R2,F2)
+_ks(0x4e3bd45b,256,R2,F2)
+_eB(0x6e30dc43,0x4e22d45c,0x6e30df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f83,0x6e3bdf62,0x4ea3d442,0x6ea2e4a3,0x4e22f4a2,0x6ea1f842)
+_ks(0x4e22d77b,208,R1,F2)
+_ks(0x4e3bf45b,448,R2,F2)
+_eB(0x6e3bdc47,0x4e22d45c,0x6e3bdf9c)
+_YR(0x4f04441d,0x6e3cefbd,0x6ebd1f87,0x6e3bfe10,0x6eaae4fb,0x6ebb1d47)
+_Ka(272,R2,F27,0x4eaa1d42,0x6ebb1ce2)
+_ks(0x4e631c42,208,R2,F3)
+_Oy(0x4ea2d462,0x6eaae607,0x6ea71d50,0x4eb0d470)
+Q 80(R2),F7
 l4:
-W(0x6ea61e42)
-U(224,F3)
-W2(0x4ea39ef2,0x4e3ad739)
+_ks(0x6ea61e42,224,R1,F3)
+_7V(0x4ea39ef2,0x4e3ad739)
 Q (R10),F26
-W3(0x6ea58f5b,0x6ea61f30,0x6ea2e619)
-G(560,F3)
-W(0x4ea38652)
-G(480,F3)
-W3(0x4ea38652,0x6f300643,0x6e231e52)
-U(256,F3)
-W3(0x4ea39e52,0x6f310643,0x6e231e52)
-G(576,F3)
-W(0x4ea38652)
-U(288,F3)
-W5(0x4ea39e52,0x6f300643,0x6e231e52,0x6f380652,0x4e21da52)
-U(320,F3)
-W2(0x6e23de52,0x4eb2d403)
-G(512,F5)
-W3(0x6e25e652,0x6ea08463,0x4e321f39)
-U(352,F18)
-W6(0x4e321c65,0x4e21d863,0x4ea084a5,0x4e391c39,0x4ea0d4a5,0x4e211f39)
-U(368,F6)
-W2(0x6e26dc63,0x4ea5d406)
-PRODUCT(0x6e26dca0,0x4e25d4bc,0x6e26df9c,0x6ebd1f80)
-U(384,F6)
-W(0x6e26dca5)
-U(400,F6)
-W(0x4ea5d4c5)
-PRODUCT(0x6e25dc06,0x4e20d41c,0x6e25df9c,0x6ebd1f86)
-W(0x4e23d4c6)
-G(464,F0)
-PRODUCT(0x6e26dc03,0x4e20d41c,0x6e26df9c,0x6ebd1f83)
-W3(0x4e30d463,0x6ea2e462,0x6ea11e03)
-Q 16704(R10),F5
-W(0x4e23e4a6)
-G(304,F16)
-W6(0x4e221e02,0x4eb91c42,0x4e221d99,0x4e7b1cc6,0x4e261f26,0x6ea6a4c0)
-ANY(F0)
-BEQ l5
+_Qo(0x6ea58f5b,0x6ea61f30,0x6ea2e619)
+_OX(560,R2,F3,0x4ea38652)
+_Ka(480,R2,F3,0x4ea38652,0x6f300643)
+_ks(0x6e231e52,256,R1,F3)
+_Qo(0x4ea39e52,0x6f310643,0x6e231e52)
+_OX(576,R2,F3,0x4ea38652)
+Q 288(R1),F3
+_Oy(0x4ea39e52,0x6f300643,0x6e231e52,0x6f380652)
+_ks(0x4e21da52,320,R1,F3)
+_7V(0x6e23de52,0x4eb2d403)
+_Ka(512,R2,F5,0x6e25e652,0x6ea08463)
+_ks(0x4e321f39,352,R1,F18)
+_YR(0x4e321c65,0x4e21d863,0x4ea084a5,0x4e391c39,0x4ea0d4a5,0x4e211f39)
+_Ka(368,R1,F6,0x6e26dc63,0x4ea5d406)
+_IQ(0x6e26dca0,0x4e25d4bc,0x6e26df9c)
+_ks(0x6ebd1f80,384,R1,F6)
+_ks(0x6e26dca5,400,R1,F6)
+_7V(0x4ea5d4c5,0x6e25dc06)
+_7o(0x4e20d41c,0x6e25df9c,0x6ebd1f86)
+_ks(0x4e23d4c6,464,R2,F0)
+_eB(0x6e26dc03,0x4e20d41c,0x6e26df9c)
+_YR(0x4f04441d,0x6e3cefbd,0x6ebd1f83,0x4e30d463,0x6ea2e462,0x6ea11e03)
+_OX(16704,R10,F5,0x4e23e4a6)
+Q 304(R2),F16
+_YR(0x4e221e02,0x4eb91c42,0x4e221d99,0x4e7b1cc6,0x4e261f26,0x6ea6a4c0)
+_Gz(F0,l5)
 D 440(R0),R11
-G(336,F0)
-FMOVS F0,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V0.S4]
+Q 336(R2),F0
+_pJ(F0,V0)
 D 464(R0),R11
-FMOVS F0,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V0.S4]
-U(112,F1)
-W(0x6ea16747)
+_pJ(F0,V0)
+_OX(112,R1,F1,0x6ea16747)
 D 456(R3),R11
-FMOVS F0,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V8.S4]
-W(0x6ea184e7)
-D 440(R0),R11
-GATHER(V1,V7,R11)
-D 464(R0),R11
-GATHER(V7,V1,R11)
-D 456(R3),R11
-GATHER(V1,V7,R11)
-W3(0x6ea83429,0x6e20592a,0x6eaaa54b)
-ANY(F11)
-BEQ l6
-W2(0x6ea18d08,0x6ea8a501)
-ANY(F1)
-BEQ l7
+_pJ(F0,V8)
+W $0x6ea184e7
+_84(V1,V7)
+_nm(456,R3,R11,V1,V7)
+_Qo(0x6ea83429,0x6e20592a,0x6eaaa54b)
+_Gz(F11,l6)
+_7V(0x6ea18d08,0x6ea8a501)
+_Gz(F1,l7)
 D 480(R3),R11
-FMOVS F0,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V0.S4]
-D 480(R3),R11
-GATHER(V1,V7,R11)
-W(0x6ea03421)
+_pJ(F0,V0)
+_nm(480,R3,R11,V1,V7)
+W $0x6ea03421
 l7:
-W(0x4e211d08)
+W $0x4e211d08
 l6:
-W(0x4ea81d29)
-G(144,F1)
-G(80,F7)
-G(112,F8)
-G(320,F10)
-U(16,F11)
+W $0x4ea81d29
+_7Z(144,R2,F1,80,F7,112,F8,320,F10)
+Q 16(R1),F11
 l5:
-W8(0x4e291cc6,0x6e23e4a0,0x4e241c69,0x6ea48d29,0x4e291c42,0x4e7b1c00,0x4e221d8c,0x4e601f39)
-W(0x6eaca580)
-ANY(F0)
-BEQ l8
+_jr(0x4e291cc6,0x6e23e4a0,0x4e241c69,0x6ea48d29,0x4e291c42,0x4e7b1c00,0x4e221d8c,0x4e601f39)
+W $0x6eaca580
+_Gz(F0,l8)
 D 120(R0),R11
-U(448,F0)
+Q 448(R1),F0
 FMOVS F0,R12
-ADD R6<<2,R11,R11
-MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_J4
+_uF(R11)
 l8:
-W(0x4eb91cc6)
-G(352,F0)
-W2(0x6ea61c1a,0x6ea61c65)
+_ks(0x4eb91cc6,352,R2,F0)
+_7V(0x6ea61c1a,0x6ea61c65)
 Q F26,(R10)
 Q F5,16704(R10)
-U(480,F2)
-W(0x4ea286f7)
-inc(16,R10)
-CMP R10,R9
-U(336,F0)
-G(592,F2)
-G(416,F3)
-U(128,F5)
-G(160,F6)
-G(384,F9)
+_OX(480,R1,F2,0x4ea286f7)
+_M2(16,R10,R9)
+Q 336(R1),F0
+_QR(592,R2,F2,416,F3)
+Q 128(R1),F5
+_QR(160,R2,F6,384,F9)
 BHI l3
-inc(512,R8)
-inc(512,R9)
-U(480,F2)
-G(528,F12)
-W(0x4ea2858c)
-inc(2,R7)
+ADD $512,R8,R8
+ADD $512,R9,R9
+Q 480(R1),F2
+_OX(544,R2,F12,0x4ea2858c)
+ADD $2,R7,R7
 MOVWU 16(R4),R10
 CMP R7,R10
-W(0x4eac1d96)
+W $0x4eac1d93
 BHI l2
-NEXT(44,R4,R5,l1)
+_M2(44,R4,R5)
+BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·interceptPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(384,F2,512,F3,16,F4)
-U3(672,F5,576,F6,592,F7)
-U3(416,F8,528,F9,464,F10)
-U(544,F11)
-U(560,F12)
+_Xe
+_rk
+_WF
+_Zb(3312)
+_dp
+_wv(384,F0,512,F1,576,F2,416,F3,672,F4,464,F5,544,F6,560,F7)
+_7Z(144,R1,F8,288,F9,16,F10,32,F11)
+_QR(64,R1,F12,208,F13)
+Q 128(R1),F14
 l1:
-W(0x4ea1340d)
-LOAD((R3),R7,R6,F14)
-W(0x6ea28dce)
-LOAD(24(R3),R7,R6,F15)
-P(F15,80)
-W(0x6e2fddf0)
-LOAD(48(R3),R7,R6,F17)
-P(F17,96)
-W8(0x6e31de32,0x6e24de53,0x4e32d652,0x6e24de52,0x6e23de52,0x6e32ecb4,0x6eb41e53,0x4e33d610)
-W6(0x6ea1fa73,0x6ea1fa10,0x4e33d5f3,0x6eae1e13,0x6e33e44e,0x6e2059d0)
-W(0x6eb0a612)
-ANY(F18)
-BEQ l2
-U(32,F16)
-W(0x6e205a12)
-LOAD(72(R3),R7,R6,F20)
-W(0x6e281e94)
-LOAD(96(R3),R7,R6,F21)
-W(0x6e281eb5)
-LOAD(144(R3),R7,R6,F22)
-W(0x6e281ed6)
-U(64,F23)
-W(0x4eb79e98)
-U(80,F25)
-W6(0x2eb9c29a,0x6eb9c29b,0x4e9b5b5a,0x2eb7c29b,0x6eb7c294,0x4e945b7b)
-U(112,F20)
-W6(0x6e34dea0,0x4e35d6b7,0x6e34def7,0x6e23def7,0x6e37ecb4,0x6eb41ee0)
-U(208,F20)
-W(0x4eb49ed7)
-U(224,F25)
-P(F1,64)
-W6(0x2eb9c2c1,0x6eb9c2c4,0x4e845821,0x2eb4c2c4,0x6eb4c2d6,0x4e965884)
-U(256,F22)
-W6(0x6e36deb4,0x4e35d6b5,0x6e36deb5,0x6e23deb5,0x6e35ecb6,0x6eb61eb4)
-U(352,F21)
-W(0x4eb51e56)
-U(128,F21)
-W6(0x6e20deb9,0x4e35d6af,0x6e20ddef,0x6e23ddef,0x6e2feca0,0x6ea01df9)
-W(0x4e6e1ed6)
-U(432,F0)
-U(448,F15)
-W(0x6eb61c0f)
-U(272,F22)
-W6(0x6e34dec0,0x4e36d6d5,0x6e34deb5,0x6e23deb5,0x6e35ecb4,0x6eb41ea0)
-W(0x4eba8718)
-U(48,F20)
-W8(0x4eb88695,0x6eb8375a,0x6eb53698,0x4eaa8774,0x6eba1e9b,0x6f3806b5,0x4e21dab5,0x4ea186f7)
-U(96,F20)
-W(0x4ebb869b)
-U(192,F26)
-W8(0x4eb78754,0x4eaa8776,0x6eb43751,0x6eb81edb,0x6eb73421,0x4eaa8496,0x6ea11ec4,0x6f380694)
-W(0x4e21da94)
-U(240,F1)
-W(0x4ea48424)
-U(496,F22)
-W8(0x6e36deb5,0x4ea3d6b5,0x4eaa8497,0x6eb11ee4,0x4e39d6b5,0x6e36de94,0x4ea3d694,0x4e219ab1)
-W8(0x4e20d694,0x4e219a80,0x4eb1d6b7,0x4e29d638,0x6e23e6f7,0x4ea0d699,0x4e29d401,0x6eb71f11)
-W8(0x6e2be637,0x6e2ce638,0x6eb1e44a,0x4ea1ba36,0x6e23e739,0x6e205af7,0x4e781efa,0x4e381ef7)
-W8(0x4e6a1f58,0x4e2a1f5a,0x4ea61cca,0x6eb71eca,0x6eb91c20,0x6eba1d0a,0x6e2be401,0x6e2ce416)
-W8(0x6ea0e457,0x4e781d4a,0x4ea1b818,0x4eaa877b,0x6e205821,0x4e761c2a,0x4e361c21,0x4e771d56)
-W6(0x4e371d4a,0x4ea61cd7,0x6ea11f17,0x6eaa1d17,0x4e761ef7,0x4eb78484)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l3
-W2(0x4e21db61,0x4e21d88a)
-U(368,F22)
-W3(0x6eafe6d7,0x4eb61ed8,0x6eb71df8)
-U(160,F23)
-W(0x6e21dee1)
-U(304,F25)
-W8(0x6e2adf2a,0x4e219821,0x4e21994a,0x6e2be43a,0x6e2ce436,0x6ea1e457,0x4ea1b821,0x6e2be559)
-W8(0x6e2ce54b,0x6eaae44c,0x4ea1b94a,0x6e205b5a,0x4e761f49,0x4e361f5a,0x4e771d36,0x4e371d29)
-W8(0x4ea61cd7,0x6eba1c37,0x6e205b39,0x4e6b1f21,0x4e2b1f39,0x6ea91d17,0x4e6c1c29,0x4e2c1c21)
-W4(0x4ea61ccb,0x6eb91d4b,0x4e761ef7,0x6ea11d0b)
-U(144,F1)
-W2(0x4eb79c37,0x4e691d6b)
-U(288,F9)
-W3(0x4eab9d2b,0x6eb78777,0x6eab848b)
-U(560,F12)
-l3:
-W2(0x6eb01f77,0x6eb01c8b)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l4
-W(0x4eb73441)
-U(144,F4)
-W2(0x4eb78489,0x4eab344a)
-U(288,F22)
-W(0x4eab86d9)
-l4:
-W5(0x4e611e44,0x4e211e41,0x6ea11d37,0x4e2a1e41,0x6ea11f2b)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l5
-U(144,F1)
-W2(0x4eb73429,0x6ea186f6)
-U(288,F25)
-W2(0x4eab373a,0x6eb9857b)
-l5:
-W6(0x4e691c84,0x4e6a1e4a,0x6ea41ed7,0x4e7a1d4a,0x6eaa1f6b,0x4eb1d6b1)
-U(176,F1)
-W3(0x4eb76c24,0x4ea0d680,0x4ea26484)
-U(320,F9)
-W6(0x4eab6d2a,0x4ea2654a,0x6ea486f7,0x4e21daf7,0x6eaa856b,0x4e21d96b)
-U(336,F22)
-W8(0x6e33ded9,0x4e36d6da,0x6e33df5a,0x6e23df5a,0x6e3aecb3,0x6eb31f59,0x4e6e1e52,0x4e261eb5)
-W(0x6eb21f0f)
-U(448,F18)
-W5(0x6e35e655,0x4e37d631,0x4e261e94,0x4e2bd400,0x6e34e654)
-G(64,F1)
-U(544,F11)
+_B3
+_vN
+_Jp
+_4b(16,R6,R7)
+_rZ
+_qE
+D R2,R8
+_dj(496,528)
 l2:
-W4(0x4e6e1c84,0x4e6e1d4a,0x4e6e1e31,0x4e6e1c00)
-STORE(120(R3),R7,R6,F9,0x6ead1c89)
-STORE(168(R3),R7,R6,F4,0x6ead1d44)
-W2(0x4e22d624,0x4e22d409)
-STORE(192(R3),R7,R6,F10,0x6ead1c8a)
-STORE(216(R3),R7,R6,F4,0x6ead1d24)
-W4(0x6e2059c4,0x6eae1cf9,0x6e2059c9,0x6ea9a52a)
-ANY(F10)
-BEQ l6
-W5(0x4e261e31,0x4e261c00,0x4e31e629,0x6ea0e62a,0x6eaa1e20)
-U(608,F10)
-W6(0x6e2adf30,0x6e39e5ef,0x6ea91c11,0x4e351def,0x6e31e610,0x4e341def)
+D (R3),R9
+_tY(F20)
+_nc(0x6ea08e94,24,F21)
+Q F21,48(R8)
+_nc(0x6e35deb6,48,F23)
+Q F23,320(R8)
+_jr(0x6e37def7,0x6e2adef8,0x4e37d6f7,0x6e2adef7,0x6e21def7,0x6e37ec99,0x6eb91ef8,0x4e38d6d6)
+_Oy(0x6ea1fb18,0x6ea1fad6,0x4e38d6b5,0x6eb41ed5)
+Q F21,592(R8)
+W $0x6e35e415
+Q F21,864(R8)
+_7V(0x6e205ab4,0x6eb4a696)
+_Gz(F22,l3)
+_OX(32,R1,F20,0x6e205a96)
+Q F22,1136(R8)
+_X5(72,R3,F23,0x6e231ef7)
+_X5(96,R3,F24,0x6e231f18)
+_bv(144,R3,F25)
+_jr(0x6e231f39,0x4eac9efa,0x2ea8c2fb,0x6ea8c2ea,0x4e8a5b7b,0x2eacc2ea,0x6eacc2f7,0x4e97594a)
+_jr(0x6e29df17,0x4e38d708,0x6e29dd08,0x6e21dd08,0x6e28ec89,0x6ea91d17,0x4ead9f28,0x2eabc329)
+_jr(0x6eabc32c,0x4e8c5929,0x2eadc32c,0x6eadc339,0x4e99598c,0x6e2fdf19,0x4e38d718,0x6e2fdf18)
+_Qo(0x6e21df18,0x6e38ec8b,0x6eab1f19)
+Q 352(R1),F11
+_jr(0x4eab1ed6,0x6e37ddd8,0x4e2ed5cb,0x6e37dd6b,0x6e21dd6b,0x6e2bec97,0x6eb71d78,0x4e751ed6)
+_QR(432,R1,F11,448,F21)
+W $0x6eb61d75
+Q F21,1408(R8)
+_jr(0x6e39dc55,0x4e22d456,0x6e39ded6,0x6e21ded6,0x6e36ec97,0x6eb71ed5,0x4ebb875a,0x4eba8616)
+_YR(0x6eba377b,0x6eb63617,0x4ea58559,0x6ebb1f2a,0x6f3806d6,0x4e21dad6)
+_ks(0x4ea98508,96,R1,F25)
+_jr(0x4eaa872a,0x4ea8863a,0x4ea5855b,0x6eba3622,0x6eb71f6a,0x6ea83529,0x4ea58588,0x6ea91d0c)
+_7V(0x6f38075a,0x4e21db5a)
+Q 240(R1),F8
+_YR(0x4eac850c,0x6e32ded6,0x4ea1d6d6,0x4ea58589,0x6ea21d2c,0x4e38d6d6)
+Q F22,1680(R8)
+_Oy(0x6e32df5a,0x4ea1d75a,0x4e219ac2,0x4e35d75a)
+Q F26,1952(R8)
+_YR(0x4e219b49,0x4ea2d6d6,0x4e33d455,0x6e21e6d6,0x4ea9d75a,0x4e33d537)
+W $0x6eb61ea2
+Q F2,2224(R8)
+_jr(0x6e26e455,0x6e27e456,0x6ea2e418,0x4ea1b842,0x6e21e75a,0x6e205ab5,0x4e761ebb,0x4e361eb5)
+_7V(0x4e781f76,0x4e381f7b)
+_Ka(576,R1,F24,0x6eb51c58,0x6eba1ee9)
+Q F9,2496(R8)
+_YR(0x6ebb1c78,0x6e26e522,0x6e27e535,0x6ea9e417,0x4e761f18,0x4ea1b929)
+W $0x4eb8854a
+Q F10,2768(R8)
+_Oy(0x6e205842,0x4e751c4a,0x4e351c42,0x4e771d55)
+_ks(0x4e371d4a,576,R1,F22)
+_Oy(0x6ea21d36,0x6eaa1c76,0x4e751ed6,0x4eb6858c)
+Q F12,3040(R8)
+_7Z(272,R1,F2,112,F9,16,F10,64,F12)
+l3:
+_pg
+_QR(80,R1,F8,224,F11)
+_Zn(l2)
+_4z(V20)
+_OX(0,R1,F21,0x4eb58694)
+D R2,R8
+_QR(592,R1,F1,576,F2)
+Q 3312(R2),F3
+_7Z(144,R1,F4,288,F5,624,F8,640,F9)
+_QR(688,R1,F11,336,F12)
+Q 368(R1),F13
+l4:
+_ks(0x4eb4346e,864,R8,F15)
+_7V(0x6e2059ef,0x6eafa5f0)
+_Gz(F16,l5)
+_Ya
+BHI l6
+_OX(2768,R8,F15,0x4e21d9ef)
+_OX(3040,R8,F16,0x4e21da10)
+_Ka(1408,R8,F17,0x6eb1e5b2,0x4ead1db5)
+_ks(0x6eb21e35,160,R1,F17)
+_ks(0x6e2fde2f,304,R1,F18)
+_jr(0x6e30de50,0x4e2199ef,0x4e219a10,0x6e26e5f6,0x6e27e5f7,0x6eafe418,0x4ea1b9ef,0x6e26e619)
+_jr(0x6e27e61a,0x6eb0e41b,0x4ea1ba10,0x6e205ad6,0x4e771ec3,0x4e371ed6,0x4e781c77,0x4e381c63)
+_Oy(0x4ea21c58,0x6eb61df8,0x6e205b39,0x4e7a1f2f)
+_ks(0x4e3a1f39,416,R1,F22)
+_jr(0x6ea31ed8,0x4e7b1de3,0x4e3b1def,0x4ea21c5a,0x6eb91e1a,0x4e771f18,0x6eaf1eda,0x4eb89c98)
+_7V(0x4e631f5a,0x4eba9cba)
+_OX(2768,R8,F3,0x6eb88463)
+_OX(3040,R8,F15,0x6eba85ef)
 l6:
-W4(0x4e701c90,0x4e2f1c84,0x6eb01cf9,0x4eae1c84)
-U(624,F0)
-W4(0x4e641c09,0x4e641da4,0x4e22d72a,0x6e22e739)
-STORE(240(R3),R7,R6,F14,0x6ead1d4e)
-U(640,F10)
-W2(0x6ea98549,0x6ea4a48e)
-ANY(F14)
-BEQ l7
-STORE(120(R0),R7,R6,F14,0x6ea41d2e)
-D $1,R7
-MOVW R7,144(R0)
+Q 2768(R8),F16
+_OX(32,R1,F17,0x6eb11e03)
+_OX(3040,R8,F16,0x6eb11e0f)
+_Ya
+BHI l7
+_Oy(0x4ea33410,0x4ea38492,0x4eaf3416,0x4eaf84b7)
 l7:
-G(96,F4)
-G(80,F9)
-W3(0x6e24fd29,0x6e29dd29,0x4e391d24)
-U(16,F14)
-W(0x4e2ed529)
-STORE(264(R3),R7,R6,F15,0x6ead1c8f)
-U(528,F4)
-W2(0x6e29fc89,0x4e391d29)
-STORE(288(R3),R7,R6,F15,0x6ead1d2f)
-U(688,F9)
-W(0x4ea98421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
-W(0x4eae1dc4)
-U(528,F9)
-U(464,F10)
+_OX(1136,R8,F24,0x4e701f18)
+_Ka(1136,R8,F25,0x4e301f39,0x6eb91e43)
+_Ka(1136,R8,F16,0x4e361e10,0x6eb01eef)
+_Ya
+BHI l8
+_Oy(0x4ea33490,0x6ea48472,0x4eaf34b7,0x6ea585f9)
+l8:
+_ks(0x4e701f18,1136,R8,F16)
+_Oy(0x4e761e10,0x6eb81e43,0x4e771e10,0x6eb01f2f)
+_QR(1680,R8,F16,2224,F18)
+_ks(0x4eb2d610,176,R1,F18)
+W $0x4ea36e56
+_QR(1952,R8,F23,2496,F24)
+_7V(0x4eb8d6f7,0x4ea066d6)
+Q 320(R1),F24
+_YR(0x4eaf6f19,0x4ea06739,0x6eb68463,0x4e21d863,0x6eb985ef,0x4e21d9ef)
+_Ka(592,R8,F26,0x6e3add9b,0x4e2cd584)
+_ks(0x6e3adc84,512,R1,F26)
+_ks(0x6e3adc84,672,R1,F5)
+_7V(0x6e24eca6,0x6ea61c9b)
+_QR(1136,R8,F4,864,F6)
+_ks(0x4e661c84,1680,R8,F6)
+_ks(0x4e221cc6,1408,R8,F5)
+_ks(0x6ea41ea5,448,R1,F4)
+_7V(0x6e26e486,0x4e23d610)
+_Ka(1952,R8,F3,0x4e221c63,0x4e2fd6f7)
+W $0x6e23e483
+l5:
+_98(864,F4,0x4e641ed6,0x4e641f39)
+_98(864,F4,0x4e641e10,0x4e641ef7)
+_OS(120,F4,0x6eae1ec4,168)
+_uH(0x6eae1f24,F4)
+_7V(0x4e20d604,0x4e20d6ef)
+_2x(192,R3,F17,0x6eae1c91)
+_2x(216,R3,F4,0x6eae1de4)
+_OX(864,R8,F4,0x6e205884)
+_OX(864,R8,F15,0x6eaf1c3b)
+_Ka(864,R8,F15,0x6e2059ef,0x6eafa5f1)
+_Gz(F17,l9)
+_Oy(0x4e221e10,0x4e221ef7,0x4e30e60f,0x6eb7e611)
+_ks(0x6eb11e17,608,R1,F17)
+_YR(0x6e31df72,0x6e3be4a5,0x6eaf1ef0,0x4e261ca5,0x6e30e652,0x4e231ca5)
+l9:
+_Qo(0x4e721c92,0x4e251c84,0x6eb21c3b)
+Q 864(R8),F3
+_Oy(0x4ea31c84,0x4e641d03,0x4e641dc4,0x4e20d765)
+_nc(0x6e20e77b,240,F6)
+_uH(0x6eae1ca6,F6)
+_7V(0x6ea38523,0x6ea4a485)
+_Gz(F5,l10)
+_2x(120,R0,F5,0x6ea41c65)
+_uF(R9)
+l10:
+_QR(48,R8,F3,320,F4)
+_Oy(0x6e24fc63,0x6e23dc63,0x4e3b1c64,0x4e2ad463)
+_2x(264,R3,F5,0x6eae1c85)
+_7V(0x6e23fe63,0x4e3b1c63)
+_2x(288,R3,F4,0x6eae1c64)
+W $0x4eab8694
+_pg
+Q 3312(R2),F3
+_QR(144,R1,F4,288,F5)
+Q 544(R1),F6
+BHI l4
+_M2(16,R5,R4)
+_wv(512,F1,416,F3,672,F4,464,F5,144,F8,288,F9,32,F11,64,F12)
+_QR(208,R1,F13,128,F14)
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·interceptBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
+_Xe
+_rk
+_WF
+_fd
 MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(112,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
+_Q4
+_9I(112)
+W $0x4ea18463
+Q F3,48(R2)
+_jb(516,R0,R4,V1)
+W $0x4ea08421
+Q F1,64(R2)
+_sL
 D 192(R0),R4
 D 200(R0),R5
 ADD R5<<2,R4,R5
 l1:
 MOVWU (R4),R6
 D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V0.S4]
-DUP(20,R4,R7,V1)
-W(0x4ea18400)
-P(F0,112)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V1.S4]
-DUP(24,R4,R7,V2)
-W(0x4ea28421)
-P(F1,128)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-U(48,F3)
-PRODUCT(0x6e23dc44,0x4e22d45c,0x6e23df9c,0x6ebd1f84)
-D 144(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-P(F2,144)
-U(64,F5)
-W(0x4e25d446)
-DUP(28,R4,R7,V7)
-P(F7,160)
-U(112,F8)
-W(0x4ea884e9)
-P(F9,176)
-W(0x6e24dc84)
-P(F4,192)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-PRODUCT(0x6e26dd4b,0x4e2ad55c,0x6e26df9c,0x6ebd1f8b)
-PRODUCT(0x6e2bdd46,0x4e2ad55c,0x6e2bdf9c,0x6ebd1f86)
-P(F6,208)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-P(F10,224)
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V11.S4]
-P(F11,240)
-D 168(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-P(F12,256)
-D 192(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-P(F13,272)
+_4d(R6,R7,V0)
+_jb(20,R4,R7,V1)
+W $0x4ea18400
+_36
+W $0x4ea28421
+_Aw(F1,128,96,V2)
+Q 48(R1),F3
+_IQ(0x6e23dc44,0x4e22d45c,0x6e23df9c)
+W $0x6ebd1f84
+_5f(144,R3,R7,R6)
+_om(R7,V2,F2,144)
+_OX(64,R1,F5,0x4e25d446)
+_Lj(28,R4,R7,V7,F7,160)
+_OX(112,R1,F8,0x4ea884e9)
+Q F9,176(R2)
+W $0x6e24dc84
+_Aw(F4,192,120,V10)
+_yqZ
+Q F6,208(R2)
+_07(24,V10,F10,224)
+_07(72,V11,F11,240)
+_07(168,V12,F12,256)
+_07(192,V13,F13,272)
+_jb(4,R4,R7,V14)
+_OX(48,R2,F15,0x4eae85ee)
+Q F14,288(R2)
 MOVWU 12(R4),R7
-DUP(12,R4,R8,V14)
-G(64,F15)
-W(0x4eae85ee)
-DUP(4,R4,R8,V16)
-G(48,F17)
-W(0x4eb08630)
-P(F16,304)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U3(128,F0,96,F2,80,F3)
-U3(176,F4,224,F5,32,F6)
-G(96,F7)
+_jb(12,R4,R8,V16)
+_OX(64,R2,F17,0x4eb08630)
+_y6(4,R8,R9,R10)
+_Fs
+_4b(2,R11,R9)
+_Uy(R9,R10)
+_7Z(128,R1,F0,96,F2,80,F3,176,F4)
+_QR(224,R1,F5,32,F6)
+Q 96(R2),F7
 l2:
-W3(0x6ea185c9,0x4e21d929,0x4eabd529)
-PRODUCT(0x6e26dd2a,0x4e29d53c,0x6e26df9c,0x6ebd1f8a)
-W(0x6e2add49)
-PRODUCT(0x6e2adc4c,0x4e22d45c,0x6e2adf9c,0x6ebd1f8c)
-PRODUCT(0x6e2adc6d,0x4e23d47c,0x6e2adf9c,0x6ebd1f8d)
-W(0x4eae34ea)
-G(304,F15)
+_Oy(0x6ea18609,0x4e21d929,0x4eabd529,0x6e26dd2a)
+_1W(0x4e29d53c,0x6e26df9c)
+_Oy(0x6e3cefbd,0x6ebd1f8a,0x6e2add49,0x6e2adc4c)
+_7o(0x4e22d45c,0x6e2adf9c,0x6ebd1f8c)
+_HM(0x6e2adc6d,0x4e23d47c,0x6e2adf9c,0x6ebd1f8d,0x4eb034ea)
+Q 288(R2),F14
 D R8,R10
-P(F14,288)
-G(80,F1)
-G(112,F5)
-G(224,F6)
-U(16,F7)
-G(192,F8)
-G(144,F11)
-G(208,F14)
+Q F16,304(R2)
+_QR(80,R2,F1,112,F5)
+Q 224(R2),F6
+Q 16(R1),F7
+_QR(192,R2,F8,144,F11)
+Q 208(R2),F15
 l3:
-W3(0x4eaf3430,0x4e301d50,0x6ea585f1)
+_Qo(0x4eae3430,0x4e301d50,0x6ea585d1)
 Q (R10),F18
-W3(0x6ea08e53,0x4e21da31,0x4ea6d631)
-PRODUCT(0x6e27de34,0x4e31d63c,0x6e27df9c,0x6ebd1f94)
-W(0x6e34de91)
-PRODUCT(0x6e34dc75,0x4e23d47c,0x6e34df9c,0x6ebd1f95)
-PRODUCT(0x6e34dc56,0x4e22d45c,0x6e34df9c,0x6ebd1f96)
-W5(0x4e29d631,0x4eacd6b5,0x4e2dd6d6,0x6e31e514,0x6e35deb5)
-PRODUCT(0x6e31dd77,0x4e2bd57c,0x6e31df9c,0x6ebd1f97)
-W8(0x4e341e10,0x4eb5d5d5,0x4eb7d6b5,0x6e20e6b1,0x4e35f415,0x4e311e14,0x6ea1fab5,0x4eb6d6b5)
-G(272,F22)
-PRODUCT(0x6e35ded7,0x4e36d6dc,0x6e35df9c,0x6ebd1f97)
-G(256,F21)
-W(0x4e37d6b7)
-Q 16704(R10),F24
-W4(0x4e37e719,0x4e731f39,0x4e391e99,0x6eb9a73a)
-ANY(F26)
-BEQ l4
+_Oy(0x6ea08e53,0x4e21da31,0x4ea6d631,0x6e27de34)
+_1W(0x4e31d63c,0x6e27df9c)
+_Oy(0x6e3cefbd,0x6ebd1f94,0x6e34de91,0x6e34dc75)
+_7o(0x4e23d47c,0x6e34df9c,0x6ebd1f95)
+_eB(0x6e34dc56,0x4e22d45c,0x6e34df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f96,0x4e29d631,0x4eacd6b5,0x4e2dd6d6,0x6e31e514,0x6e35deb5)
+_eB(0x6e31dd77,0x4e2bd57c,0x6e31df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f97,0x4e341e10,0x4eb5d5f5,0x4eb7d6b5,0x6e20e6b1,0x4e35f415)
+_Qo(0x4e311e14,0x6ea1fab5,0x4eb6d6b5)
+Q 272(R2),F22
+_IQ(0x6e35ded7,0x4e36d6dc,0x6e35df9c)
+_ks(0x6ebd1f97,256,R2,F21)
+_ks(0x4e37d6b7,16704,R10,F24)
+_Oy(0x4e37e719,0x4e731f39,0x4e391e99,0x6eb9a73a)
+_Gz(F26,l4)
 D 440(R0),R11
-G(160,F26)
-FMOVS F26,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V27.S4]
+Q 160(R2),F26
+_pJ(F26,V27)
 D 464(R0),R11
-FMOVS F27,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V27.S4]
-U(112,F0)
-W(0x6ea06641)
+_pJ(F27,V27)
+_OX(112,R1,F0,0x6ea06641)
 D 216(R3),R11
-FMOVS F27,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V2.S4]
-W(0x6ea08421)
-D 440(R0),R11
-GATHER(V0,V1,R11)
-D 464(R0),R11
-GATHER(V1,V0,R11)
-D 216(R3),R11
-GATHER(V0,V1,R11)
-W3(0x6ea23403,0x6e205865,0x6ea5a4a6)
-ANY(F6)
-BEQ l5
-W2(0x6ea08c42,0x6ea2a440)
-ANY(F0)
-BEQ l6
+_pJ(F27,V2)
+W $0x6ea08421
+_84(V0,V1)
+_nm(216,R3,R11,V0,V1)
+_Qo(0x6ea23403,0x6e205865,0x6ea5a4a6)
+_Gz(F6,l5)
+_7V(0x6ea08c42,0x6ea2a440)
+_Gz(F0,l6)
 D 240(R3),R11
-FMOVS F27,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V0.S4]
-D 240(R3),R11
-GATHER(V5,V1,R11)
-W(0x6ea034a5)
+_pJ(F27,V0)
+_nm(240,R3,R11,V5,V1)
+W $0x6ea034a5
 l6:
-W(0x4e251c42)
+W $0x4e251c42
 l5:
-W(0x4ea21c63)
-U(128,F0)
-G(80,F1)
-U(96,F2)
-G(112,F5)
-G(224,F6)
+_ks(0x4ea21c63,128,R1,F0)
+Q 80(R2),F1
+Q 96(R1),F2
+_QR(112,R2,F5,224,F6)
 l4:
-W8(0x4e231f39,0x6e37e703,0x4e241efa,0x6ea48f5a,0x4e3a1e31,0x4e731c63,0x4e311e10,0x4e631e94)
-W(0x6eb0a603)
-ANY(F3)
-BEQ l7
+_jr(0x4e231f39,0x6e37e703,0x4e241efa,0x6ea48f5a,0x4e3a1e31,0x4e731c63,0x4e311e10,0x4e631e94)
+W $0x6eb0a603
+_Gz(F3,l7)
 D 120(R0),R11
-U(192,F3)
+Q 192(R1),F3
 FMOVS F3,R12
-ADD R6<<2,R11,R11
-MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_J4
+_uF(R11)
 l7:
-W(0x4eb41f39)
-G(176,F3)
-W2(0x6eb91c72,0x6eb91ef8)
+_ks(0x4eb41f39,176,R2,F3)
+_7V(0x6eb91c72,0x6eb91ef8)
 Q F18,(R10)
 Q F24,16704(R10)
-U(224,F16)
-W(0x4eb085ef)
-inc(16,R10)
-CMP R10,R9
-U(80,F3)
+_OX(224,R1,F16,0x4eb085ce)
+_M2(16,R10,R9)
+Q 80(R1),F3
 BHI l3
-inc(512,R8)
-inc(512,R9)
-U(224,F9)
-G(288,F10)
-W(0x4ea9854a)
-inc(2,R7)
+ADD $512,R8,R8
+ADD $512,R9,R9
+Q 224(R1),F9
+_OX(304,R2,F10,0x4ea9854a)
+ADD $2,R7,R7
 MOVWU 16(R4),R10
 CMP R7,R10
-G(128,F1)
-W(0x4ea91d25)
-U(32,F6)
-G(96,F7)
-U(112,F8)
-G(240,F11)
-W(0x4eaa1d4e)
+_OX(128,R2,F1,0x4ea91d25)
+Q 32(R1),F6
+Q 96(R2),F7
+Q 112(R1),F8
+_OX(240,R2,F11,0x4eaa1d50)
 BHI l2
-NEXT(44,R4,R5,l1)
+_M2(44,R4,R5)
+BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·filterPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(512,F2,640,F3,16,F4)
-U3(800,F5,704,F6,720,F7)
-U3(544,F8,592,F9,672,F10)
-U(688,F11)
-U(144,F12)
+_Xe
+_rk
+_WF
+_Zb(3312)
+_dp
+_wv(512,F0,640,F1,704,F2,544,F3,800,F4,592,F5,672,F6,688,F7)
+_7Z(144,R1,F8,288,F9,16,F10,32,F11)
+_QR(64,R1,F12,208,F13)
+Q 128(R1),F14
 l1:
-W(0x4ea1340d)
-LOAD((R3),R7,R6,F14)
-W(0x6ea28dce)
-LOAD(24(R3),R7,R6,F15)
-P(F15,80)
-W(0x6e2fddf0)
-LOAD(48(R3),R7,R6,F17)
-P(F17,96)
-W8(0x6e31de32,0x6e24de53,0x4e32d652,0x6e24de52,0x6e23de52,0x6e32ecb4,0x6eb41e53,0x4e33d610)
-W6(0x6ea1fa73,0x6ea1fa10,0x4e33d5f3,0x6eae1e13,0x6e33e44e,0x6e2059d0)
-W(0x6eb0a612)
-ANY(F18)
-BEQ l2
-U(32,F16)
-W(0x6e205a12)
-LOAD(72(R3),R7,R6,F20)
-W(0x6e281e94)
-LOAD(96(R3),R7,R6,F21)
-W(0x6e281eb5)
-LOAD(144(R3),R7,R6,F22)
-W(0x6e281ed6)
-U(64,F23)
-W(0x4eb79e98)
-U(80,F25)
-W6(0x2eb9c29a,0x6eb9c29b,0x4e9b5b5a,0x2eb7c29b,0x6eb7c294,0x4e945b7b)
-U(112,F20)
-W6(0x6e34dea0,0x4e35d6b7,0x6e34def7,0x6e23def7,0x6e37ecb4,0x6eb41ee0)
-U(208,F20)
-W(0x4eb49ed7)
-U(224,F25)
-P(F1,64)
-W6(0x2eb9c2c1,0x6eb9c2c4,0x4e845821,0x2eb4c2c4,0x6eb4c2d6,0x4e965884)
-U(256,F22)
-W6(0x6e36deb4,0x4e35d6b5,0x6e36deb5,0x6e23deb5,0x6e35ecb6,0x6eb61eb4)
-U(352,F21)
-W(0x4eb51e56)
-U(128,F21)
-W6(0x6e20deb9,0x4e35d6af,0x6e20ddef,0x6e23ddef,0x6e2feca0,0x6ea01df9)
-W(0x4e6e1ed6)
-U(560,F0)
-U(576,F15)
-W(0x6eb61c0f)
-U(272,F22)
-W6(0x6e34dec0,0x4e36d6d5,0x6e34deb5,0x6e23deb5,0x6e35ecb4,0x6eb41ea0)
-W(0x4eba8718)
-U(48,F20)
-W8(0x4eb88695,0x6eb8375a,0x6eb53698,0x4ea98774,0x6eba1e9b,0x6f3806b5,0x4e21dab5,0x4ea186f7)
-U(96,F20)
-W(0x4ebb869b)
-U(192,F26)
-W8(0x4eb78754,0x4ea98776,0x6eb43751,0x6eb81edb,0x6eb73421,0x4ea98496,0x6ea11ec4,0x6f380694)
-W(0x4e21da94)
-U(240,F1)
-W(0x4ea48424)
-U(624,F22)
-W8(0x6e36deb5,0x4ea3d6b5,0x4ea98497,0x6eb11ee4,0x4e39d6b5,0x6e36de94,0x4ea3d694,0x4e219ab1)
-W3(0x4e20d694,0x4e219a80,0x4eb1d6b7)
-U(656,F24)
-W8(0x4e38d639,0x6e23e6f7,0x4ea0d681,0x4e38d409,0x6eb71f31,0x6e2ae637,0x6e2be639,0x6eb1e456)
-W8(0x4ea1ba3a,0x6e23e421,0x6e205af7,0x4e791ef8,0x4e391ef7,0x4e761f19,0x4e361f18,0x4ea61cd6)
-W8(0x6eb71f56,0x6ea11d20,0x6eb81d16,0x6e2ae401,0x6e2be409,0x6ea0e457,0x4e791ed6,0x4ea1b818)
-W8(0x4eb6877b,0x6e205821,0x4e691c36,0x4e291c21,0x4e771ec9,0x4e371ed6,0x4ea61cd7,0x6ea11f17)
-W3(0x6eb61d17,0x4e691ef7,0x4eb78484)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l3
-W2(0x4e21db61,0x4e21d889)
-U(368,F22)
-W3(0x6eafe6d7,0x4eb61ed8,0x6eb71df8)
-U(160,F23)
-W(0x6e21dee1)
-U(304,F25)
-W8(0x6e29df29,0x4e219821,0x4e219929,0x6e2ae43a,0x6e2be436,0x6ea1e457,0x4ea1b821,0x6e2ae539)
-W8(0x6e2be52a,0x6ea9e44b,0x4ea1b929,0x6e205b5a,0x4e761f47,0x4e361f5a,0x4e771cf6,0x4e371ce7)
-W8(0x4ea61cd7,0x6eba1c37,0x6e205b39,0x4e6a1f21,0x4e2a1f39,0x6ea71d17,0x4e6b1c27,0x4e2b1c21)
-W6(0x4ea61cca,0x6eb91d2a,0x4e761ef7,0x6ea11d0a,0x4eb79d97,0x4e671d4a)
-U(288,F1)
-W3(0x4eaa9c2a,0x6eb78777,0x6eaa848a)
-U(720,F7)
-U(688,F11)
-l3:
-W2(0x6eb01f77,0x6eb01c8a)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l4
-W3(0x4eb73441,0x4eb78584,0x4eaa3449)
-U(288,F22)
-W(0x4eaa86d9)
-l4:
-W5(0x4e611e56,0x4e211e41,0x6ea11c97,0x4e291e41,0x6ea11f2a)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l5
-W2(0x4eb73581,0x6eac86e4)
-U(288,F25)
-W2(0x4eaa373a,0x6eb9855b)
-l5:
-W6(0x4e611ed6,0x4e691e49,0x6eb61c97,0x4e7a1d29,0x6ea91f6a,0x4eb1d6b1)
-U(176,F1)
-W3(0x4eb76c24,0x4ea0d680,0x4ea26484)
-U(320,F9)
-W6(0x4eaa6d36,0x4ea266d6,0x6ea486f7,0x4e21daf7,0x6eb6854a,0x4e21d94a)
-U(336,F25)
-W8(0x6e33df3a,0x4e39d73b,0x6e33df7b,0x6e23df7b,0x6e3becb3,0x6eb31f7a,0x4e6e1e52,0x4e261eb5)
-W(0x6eb21f0f)
-U(576,F18)
-W5(0x6e35e655,0x4e37d631,0x4e261e94,0x4e2ad400,0x6e34e654)
-G(64,F1)
-U(672,F10)
+_B3
+_vN
+_Jp
+_4b(16,R6,R7)
+_rZ
+_qE
+D R2,R8
+_dj(624,656)
 l2:
-W4(0x4e6e1c84,0x4e6e1ed6,0x4e6e1e31,0x4e6e1c00)
-STORE(120(R3),R7,R6,F9,0x6ead1c89)
-STORE(168(R3),R7,R6,F4,0x6ead1ec4)
-W2(0x4e22d624,0x4e22d409)
-STORE(192(R3),R7,R6,F16,0x6ead1c90)
-STORE(216(R3),R7,R6,F4,0x6ead1d24)
-W4(0x6e2059c4,0x6eae1cfa,0x6e2059c9,0x6ea9a530)
-ANY(F16)
-BEQ l6
-W5(0x4e261e31,0x4e261c00,0x4e31e629,0x6ea0e630,0x6eb01e20)
-U(736,F16)
-W6(0x6e30df52,0x6e3ae5ef,0x6ea91c11,0x4e351def,0x6e31e652,0x4e341def)
+D (R3),R9
+_tY(F20)
+_nc(0x6ea08e94,24,F21)
+Q F21,48(R8)
+_nc(0x6e35deb6,48,F23)
+Q F23,320(R8)
+_jr(0x6e37def7,0x6e2adef8,0x4e37d6f7,0x6e2adef7,0x6e21def7,0x6e37ec99,0x6eb91ef8,0x4e38d6d6)
+_Oy(0x6ea1fb18,0x6ea1fad6,0x4e38d6b5,0x6eb41ed5)
+Q F21,592(R8)
+W $0x6e35e415
+Q F21,864(R8)
+_7V(0x6e205ab4,0x6eb4a696)
+_Gz(F22,l3)
+_OX(32,R1,F20,0x6e205a96)
+Q F22,1136(R8)
+_X5(72,R3,F23,0x6e231ef7)
+_X5(96,R3,F24,0x6e231f18)
+_bv(144,R3,F25)
+_jr(0x6e231f39,0x4eac9efa,0x2ea8c2fb,0x6ea8c2ea,0x4e8a5b7b,0x2eacc2ea,0x6eacc2f7,0x4e97594a)
+_jr(0x6e29df17,0x4e38d708,0x6e29dd08,0x6e21dd08,0x6e28ec89,0x6ea91d17,0x4ead9f28,0x2eabc329)
+_jr(0x6eabc32c,0x4e8c5929,0x2eadc32c,0x6eadc339,0x4e99598c,0x6e2fdf19,0x4e38d718,0x6e2fdf18)
+_Qo(0x6e21df18,0x6e38ec8b,0x6eab1f19)
+Q 352(R1),F11
+_jr(0x4eab1ed6,0x6e37ddd8,0x4e2ed5cb,0x6e37dd6b,0x6e21dd6b,0x6e2bec97,0x6eb71d78,0x4e751ed6)
+_QR(560,R1,F11,576,F21)
+W $0x6eb61d75
+Q F21,1408(R8)
+_jr(0x6e39dc55,0x4e22d456,0x6e39ded6,0x6e21ded6,0x6e36ec97,0x6eb71ed5,0x4ebb875a,0x4eba8616)
+_YR(0x6eba377b,0x6eb63617,0x4ea58559,0x6ebb1f2a,0x6f3806d6,0x4e21dad6)
+_ks(0x4ea98508,96,R1,F25)
+_jr(0x4eaa872a,0x4ea8863a,0x4ea5855b,0x6eba3622,0x6eb71f6a,0x6ea83529,0x4ea58588,0x6ea91d0c)
+_7V(0x6f38075a,0x4e21db5a)
+Q 240(R1),F8
+_YR(0x4eac850c,0x6e32ded6,0x4ea1d6d6,0x4ea58589,0x6ea21d2c,0x4e38d6d6)
+Q F22,1680(R8)
+_Oy(0x6e32df5a,0x4ea1d75a,0x4e219ac2,0x4e35d75a)
+Q F26,1952(R8)
+_YR(0x4e219b49,0x4ea2d6d6,0x4e33d455,0x6e21e6d6,0x4ea9d75a,0x4e33d537)
+W $0x6eb61ea2
+Q F2,2224(R8)
+_jr(0x6e26e455,0x6e27e456,0x6ea2e418,0x4ea1b842,0x6e21e75a,0x6e205ab5,0x4e761ebb,0x4e361eb5)
+_7V(0x4e781f76,0x4e381f7b)
+_Ka(704,R1,F24,0x6eb51c58,0x6eba1ee9)
+Q F9,2496(R8)
+_YR(0x6ebb1c78,0x6e26e522,0x6e27e535,0x6ea9e417,0x4e761f18,0x4ea1b929)
+W $0x4eb8854a
+Q F10,2768(R8)
+_Oy(0x6e205842,0x4e751c4a,0x4e351c42,0x4e771d55)
+_ks(0x4e371d4a,704,R1,F22)
+_Oy(0x6ea21d36,0x6eaa1c76,0x4e751ed6,0x4eb6858c)
+Q F12,3040(R8)
+_7Z(272,R1,F2,112,F9,16,F10,64,F12)
+l3:
+_pg
+_QR(80,R1,F8,224,F11)
+_Zn(l2)
+_4z(V20)
+_OX(0,R1,F21,0x4eb58694)
+D R2,R8
+_QR(720,R1,F1,704,F2)
+Q 3312(R2),F4
+_wv(144,F5,288,F8,752,F9,768,F10,816,F11,336,F12,400,F13,368,F14)
+l4:
+_ks(0x4eb4348f,864,R8,F16)
+_7V(0x6e205a10,0x6eb0a611)
+_Gz(F17,l5)
+_Ya
+BHI l6
+_OX(2768,R8,F16,0x4e21da10)
+_OX(3040,R8,F17,0x4e21da31)
+_Ka(1408,R8,F18,0x6eb2e5d3,0x4eae1dd5)
+_ks(0x6eb31e55,160,R1,F18)
+_ks(0x6e30de50,304,R1,F19)
+_jr(0x6e31de71,0x4e219a10,0x4e219a31,0x6e26e616,0x6e27e617,0x6eb0e418,0x4ea1ba10,0x6e26e639)
+_jr(0x6e27e63a,0x6eb1e41b,0x4ea1ba31,0x6e205ad6,0x4e771ec4,0x4e371ed6,0x4e781c97,0x4e381c84)
+_jr(0x4ea21c58,0x6eb61e18,0x6e205b39,0x4e7a1f30,0x4e3a1f39,0x6ea41c78,0x4e7b1e04,0x4e3b1e10)
+_YR(0x4ea21c56,0x6eb91e36,0x4e771f18,0x6eb01c76,0x4eb89cb8,0x4e641ed6)
+_ks(0x4eb69d16,2768,R8,F4)
+_ks(0x6eb88484,3040,R8,F16)
+W $0x6eb68610
 l6:
-W4(0x4e721c92,0x4e2f1c84,0x6eb21cfa,0x4eae1c84)
-U(752,F0)
-W4(0x4e641c09,0x4e641da4,0x4e22d74e,0x6e22e75a)
-STORE(240(R3),R7,R6,F15,0x6ead1dcf)
-U(768,F14)
-W2(0x6ea985c9,0x6ea4a48f)
-ANY(F15)
-BEQ l7
-STORE(120(R0),R7,R6,F15,0x6ea41d2f)
-D $1,R7
-MOVW R7,144(R0)
+Q 2768(R8),F17
+_OX(32,R1,F18,0x6eb21e24)
+_OX(3040,R8,F17,0x6eb21e30)
+_Ya
+BHI l7
+_Oy(0x4ea43411,0x4ea484b3,0x4eb03416,0x4eb08517)
 l7:
-W(0x6ebaa744)
-ANY(F4)
-BEQ l8
-LOAD(264(R3),R7,R6,F4)
-U(416,F9)
-W(0x4ea98484)
-LOAD(288(R3),R7,R6,F15)
-U(400,F16)
-W(0x4eb085ef)
-G(96,F17)
-G(80,F18)
-W8(0x6e31fe52,0x4eaf8484,0x4f2d55f1,0x6f2d45f1,0x6e311c91,0x4eb18484,0x4f2f562f,0x6f2f462f)
-W8(0x6e2f1c8f,0x4eaf8484,0x4f3a55f1,0x6f3a45f1,0x6e311c91,0x4eb18484,0x4f26562f,0x6f26462f)
-W2(0x4ea48611,0x6e2f1c84)
-U(432,F15)
-W8(0x4ea485e4,0x4ea48631,0x4f315493,0x6f314493,0x6e331e33,0x4eb38631,0x4f3d5664,0x6f3d4664)
-W8(0x6e241e24,0x4ea48631,0x4f305493,0x6f304493,0x6e331e33,0x6e32de52,0x4eb38631,0x4f385664)
-W(0x6f384664)
-U(384,F19)
-W2(0x4eb18674,0x6e241e31)
-U(448,F4)
-W5(0x4eb18491,0x4eb18694,0x4f2d5635,0x6f2d4635,0x6e351e95)
-U(16,F17)
-W8(0x4e31d656,0x4eb58694,0x4f2f56b7,0x6f2f46b7,0x6e371e97,0x4eb78694,0x4f3a56f5,0x6f3a46f5)
-W(0x6e351e95)
-U(656,F23)
-W6(0x6e36fef6,0x4eb58694,0x4f2656b8,0x6f2646b8,0x4eb48535,0x6e381e94)
-U(464,F24)
-W8(0x4eb48714,0x4eb486b5,0x4f315699,0x6f314699,0x6e391eb9,0x4eb986b5,0x4f3d5734,0x6f3d4734)
-W8(0x6e341eb4,0x4eb486b5,0x4f305699,0x6f304699,0x6e391eb9,0x4eb986b5,0x4f385734,0x6f384734)
-W2(0x4eb58619,0x6e341eb5)
-U(480,F20)
-W8(0x4eb58695,0x4eb58739,0x4f2d56bb,0x6f2d46bb,0x6e3b1f3b,0x4ebb8739,0x4f2f5775,0x6f2f4775)
-W8(0x6e351f35,0x4eb58739,0x4f3a56bb,0x6f3a46bb,0x6e3b1f3b,0x4ebb8739,0x4f265775,0x6f264775)
-W2(0x4eb9867b,0x6e351f39)
-U(496,F21)
-W(0x4eb986b9)
+_OX(1136,R8,F24,0x4e711f18)
+_Ka(1136,R8,F25,0x4e311f39,0x6eb91e64)
+_Ka(1136,R8,F17,0x4e361e31,0x6eb11ef0)
+_Ya
+BHI l8
+_Oy(0x4ea434b1,0x6ea58493,0x4eb03517,0x6ea88619)
 l8:
-W4(0x4e3a1f7b,0x4e3a1f39,0x4e3a1e52,0x4e3a1ed6)
-STORE(312(R3),R7,R6,F4,0x6ead1f64)
-STORE(336(R3),R7,R6,F4,0x6ead1f24)
-STORE(360(R3),R7,R6,F4,0x6ead1e44)
-STORE(384(R3),R7,R6,F4,0x6ead1ec4)
-U(816,F4)
-W(0x4ea48421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
-U(16,F4)
-U(592,F9)
+_ks(0x4e711f18,1136,R8,F17)
+_Oy(0x4e761e31,0x6eb81e64,0x4e771e31,0x6eb11f30)
+_QR(1680,R8,F17,2224,F19)
+_ks(0x4eb3d631,176,R1,F19)
+W $0x4ea46e76
+_QR(1952,R8,F23,2496,F24)
+_7V(0x4eb8d6f7,0x4ea066d6)
+Q 320(R1),F24
+_YR(0x4eb06f19,0x4ea06739,0x6eb68484,0x4e21d884,0x6eb98610,0x4e21da10)
+_Ka(592,R8,F26,0x6e3add9b,0x4e2cd583)
+_ks(0x6e3adc63,640,R1,F26)
+_ks(0x6e3adc63,800,R1,F5)
+_7V(0x6e23eca6,0x6ea61c7b)
+_QR(1136,R8,F3,864,F6)
+_ks(0x4e661c63,1680,R8,F6)
+_ks(0x4e221cc6,1408,R8,F5)
+_ks(0x6ea31ea5,576,R1,F3)
+_7V(0x6e26e466,0x4e24d631)
+_Ka(1952,R8,F4,0x4e221c84,0x4e30d6f7)
+W $0x6e24e464
+l5:
+_98(864,F3,0x4e631ed6,0x4e631f39)
+_98(864,F3,0x4e631e31,0x4e631ef7)
+_OS(120,F3,0x6eaf1ec3,168)
+_uH(0x6eaf1f23,F3)
+_7V(0x4e20d623,0x4e20d6f0)
+_2x(192,R3,F18,0x6eaf1c72)
+_2x(216,R3,F3,0x6eaf1e03)
+_OX(864,R8,F3,0x6e205863)
+_OX(864,R8,F16,0x6eb01c3b)
+_Ka(864,R8,F16,0x6e205a10,0x6eb0a612)
+_Gz(F18,l9)
+_Oy(0x4e221e31,0x4e221ef7,0x4e31e630,0x6eb7e632)
+_ks(0x6eb21e37,736,R1,F18)
+_YR(0x6e32df73,0x6e3be4a5,0x6eb01ef1,0x4e261ca5,0x6e31e673,0x4e241ca5)
+l9:
+_Qo(0x4e731c73,0x4e251c63,0x6eb31c3b)
+Q 864(R8),F4
+_Oy(0x4ea41c63,0x4e631d24,0x4e631de3,0x4e20d765)
+_nc(0x6e20e77b,240,F6)
+_uH(0x6eaf1ca6,F6)
+_7V(0x6ea48544,0x6ea3a465)
+_Gz(F5,l10)
+_2x(120,R0,F5,0x6ea31c85)
+_uF(R9)
+l10:
+W $0x6ebba763
+_Gz(F3,l11)
+_bv(264,R3,F3)
+_OX(416,R1,F4,0x4ea48463)
+_X5(288,R3,F5,0x4ead84a5)
+_QR(48,R8,F6,320,F16)
+_jr(0x6e30fcc6,0x4ea58463,0x4f2d54b0,0x6f2d44b0,0x6e301c70,0x4eb08463,0x4f2f5605,0x6f2f4605)
+_jr(0x6e251c65,0x4ea58463,0x4f3a54b0,0x6f3a44b0,0x6e301c70,0x4eb08463,0x4f265605,0x6f264605)
+_7V(0x4ea385b0,0x6e251c63)
+Q 432(R1),F5
+_jr(0x4ea384a3,0x4ea38610,0x4f315471,0x6f314471,0x6e311e11,0x4eb18610,0x4f3d5623,0x6f3d4623)
+_jr(0x6e231e03,0x4ea38610,0x4f305471,0x6f304471,0x6e311e11,0x6e26dcc6,0x4eb18610,0x4f385623)
+_ks(0x6f384623,384,R1,F17)
+_7V(0x4eb08632,0x6e231e10)
+Q 448(R1),F3
+_Oy(0x4eb08470,0x4eb08652,0x4f2d5613,0x6f2d4613)
+_ks(0x6e331e53,16,R1,F16)
+_jr(0x4e30d4d5,0x4eb38652,0x4f2f5676,0x6f2f4676,0x6e361e56,0x4eb68652,0x4f3a56d3,0x6f3a46d3)
+_ks(0x6e331e53,656,R1,F22)
+_YR(0x6e35fed5,0x4eb38652,0x4f265677,0x6f264677,0x4eb28493,0x6e371e52)
+Q 464(R1),F23
+_jr(0x4eb286f2,0x4eb28673,0x4f315658,0x6f314658,0x6e381e78,0x4eb88673,0x4f3d5712,0x6f3d4712)
+_jr(0x6e321e72,0x4eb28673,0x4f305658,0x6f304658,0x6e381e78,0x4eb88673,0x4f385712,0x6f384712)
+_7V(0x4eb385b8,0x6e321e73)
+Q 480(R1),F18
+_jr(0x4eb38653,0x4eb38718,0x4f2d5679,0x6f2d4679,0x6e391f19,0x4eb98718,0x4f2f5733,0x6f2f4733)
+_jr(0x6e331f13,0x4eb38718,0x4f3a5679,0x6f3a4679,0x6e391f19,0x4eb98718,0x4f265733,0x6f264733)
+_7V(0x4eb88639,0x6e331f18)
+_OX(496,R1,F19,0x4eb88678)
+l11:
+_Oy(0x4e3b1f39,0x4e3b1f18,0x4e3b1cc6,0x4e3b1eb5)
+_OS(312,F3,0x6eaf1f23,336)
+_uH(0x6eaf1f03,F3)
+_OS(360,F3,0x6eaf1cc3,384)
+_uH(0x6eaf1ea3,F3)
+W $0x4eab8694
+_pg
+Q 544(R1),F3
+Q 3312(R2),F4
+_QR(144,R1,F5,672,F6)
+BHI l4
+_M2(16,R5,R4)
+_wv(640,F1,800,F4,592,F5,144,F8,288,F9,16,F10,32,F11,64,F12)
+_QR(208,R1,F13,128,F14)
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·filterBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
+_Xe
+_rk
+_WF
+_fd
 MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(128,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
+_Q4
+_9I(128)
+W $0x4ea18463
+Q F3,48(R2)
+_jb(516,R0,R4,V1)
+W $0x4ea08421
+Q F1,64(R2)
+_sL
 D 192(R0),R4
 D 200(R0),R5
 ADD R5<<2,R4,R5
 l1:
 MOVWU (R4),R6
 D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V0.S4]
-DUP(20,R4,R7,V1)
-W(0x4ea18400)
-P(F0,112)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V1.S4]
-DUP(24,R4,R7,V2)
-W(0x4ea28421)
-P(F1,128)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-U(48,F3)
-PRODUCT(0x6e23dc44,0x4e22d45c,0x6e23df9c,0x6ebd1f84)
-D 192(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-P(F2,144)
-U(80,F5)
-W(0x4e25d446)
-DUP(28,R4,R7,V7)
-P(F7,160)
-U(128,F8)
-W(0x4ea884e9)
-P(F9,176)
-W(0x6e24dc84)
-P(F4,192)
-D 168(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-PRODUCT(0x6e26dd4b,0x4e2ad55c,0x6e26df9c,0x6ebd1f8b)
-PRODUCT(0x6e2bdd46,0x4e2ad55c,0x6e2bdf9c,0x6ebd1f86)
-P(F6,208)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-P(F10,224)
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V11.S4]
-P(F11,240)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-P(F12,256)
-D 144(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-P(F13,272)
-D 216(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V14.S4]
-P(F14,288)
-D 240(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V15.S4]
-P(F15,304)
+_4d(R6,R7,V0)
+_jb(20,R4,R7,V1)
+W $0x4ea18400
+_36
+W $0x4ea28421
+_Aw(F1,128,96,V2)
+Q 48(R1),F3
+_IQ(0x6e23dc44,0x4e22d45c,0x6e23df9c)
+W $0x6ebd1f84
+_07(192,V2,F2,144)
+_OX(80,R1,F5,0x4e25d446)
+_Lj(28,R4,R7,V7,F7,160)
+_OX(128,R1,F8,0x4ea884e9)
+Q F9,176(R2)
+W $0x6e24dc84
+_Aw(F4,192,168,V10)
+_yqZ
+Q F6,208(R2)
+_07(24,V10,F10,224)
+_07(72,V11,F11,240)
+_07(120,V12,F12,256)
+_07(144,V13,F13,272)
+_07(216,V14,F14,288)
+_07(240,V15,F15,304)
+_jb(4,R4,R7,V16)
+_OX(48,R2,F17,0x4eb08630)
+Q F16,320(R2)
 MOVWU 12(R4),R7
-DUP(12,R4,R8,V16)
-G(64,F17)
-W(0x4eb08630)
-DUP(4,R4,R8,V18)
-G(48,F19)
-W(0x4eb28672)
-P(F18,336)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U3(176,F0,112,F2,96,F3)
-U3(336,F4,384,F5,144,F6)
+_jb(12,R4,R8,V18)
+_OX(64,R2,F19,0x4eb28672)
+_y6(4,R8,R9,R10)
+_Fs
+_4b(2,R11,R9)
+_Uy(R9,R10)
+_7Z(176,R1,F0,112,F2,96,F3,336,F4)
+_QR(384,R1,F5,144,F6)
 l2:
-W2(0x6ea18607,0x4ea69e09)
-P(F9,352)
-U(160,F10)
-W2(0x4eaa9e0b,0x4e21d8e7)
-G(240,F12)
-W(0x4eacd4e7)
-G(272,F13)
-W(0x4ead856b)
-P(F11,368)
-U(32,F14)
-PRODUCT(0x6e2edcef,0x4e27d4fc,0x6e2edf9c,0x6ebd1f8f)
-W(0x6e2fdde7)
-P(F7,384)
-PRODUCT(0x6e2fdc51,0x4e22d45c,0x6e2fdf9c,0x6ebd1f91)
-PRODUCT(0x6e2fdc72,0x4e23d47c,0x6e2fdf9c,0x6ebd1f92)
-P(F18,400)
-G(96,F15)
-W(0x4eb035f3)
-G(336,F20)
+_7V(0x6ea18647,0x4ea69e49)
+Q F9,352(R2)
+_Ka(160,R1,F10,0x4eaa9e4b,0x4e21d8e7)
+_OX(240,R2,F12,0x4eacd4e7)
+_OX(272,R2,F13,0x4ead856b)
+Q F11,368(R2)
+Q 32(R1),F14
+_HM(0x6e2edcef,0x4e27d4fc,0x6e2edf9c,0x6ebd1f8f,0x6e2fdde7)
+Q F7,384(R2)
+_HM(0x6e2fdc50,0x4e22d45c,0x6e2fdf9c,0x6ebd1f90,0x6e2fdc71)
+_7o(0x4e23d47c,0x6e2fdf9c,0x6ebd1f91)
+Q F17,400(R2)
+_OX(96,R2,F15,0x4eb235f3)
+Q 320(R2),F20
 D R8,R10
-P(F16,320)
-G(80,F1)
-G(112,F5)
-U(192,F6)
-G(224,F8)
-U(16,F10)
-G(256,F11)
-U(224,F12)
+Q F18,336(R2)
+_QR(80,R2,F1,112,F5)
+Q 192(R1),F6
+Q 224(R2),F8
+Q 16(R1),F10
+Q 256(R2),F11
+Q 224(R1),F12
 l3:
-W3(0x4eb4342d,0x4e2d1e6d,0x6ea5868e)
+_Qo(0x4eb4342d,0x4e2d1e6d,0x6ea5868e)
 Q (R10),F15
-W5(0x6ea08df0,0x4ea69e92,0x4e21d9ce,0x4ea8d5ce,0x4ea98652)
-PRODUCT(0x6e2addd5,0x4e2ed5dc,0x6e2adf9c,0x6ebd1f95)
-W5(0x4eab8652,0x6f30064e,0x6e2e1e52,0x4eac9e52,0x6e35deae)
-PRODUCT(0x6e35dc76,0x4e23d47c,0x6e35df9c,0x6ebd1f96)
-PRODUCT(0x6e35dc57,0x4e22d45c,0x6e35df9c,0x6ebd1f97)
-W2(0x4e27d5ce,0x4eb1d6d6)
-G(400,F21)
-W2(0x4e35d6f7,0x6f310658)
-G(192,F25)
-W2(0x6e2ee73a,0x6e381e52)
-G(368,F24)
-W2(0x4eb88652,0x6e36ded6)
-U(256,F27)
-W(0x4ebb9e52)
-G(144,F1)
-PRODUCT(0x6e2edc22,0x4e21d43c,0x6e2edf9c,0x6ebd1f82)
-W(0x4e3a1dad)
-G(208,F14)
-W8(0x4eb6d5d6,0x4ea2d6d6,0x6f300642,0x6e221e52,0x6f380652,0x4e21da52,0x6e20e6c2,0x4e36f416)
-U(288,F26)
-W2(0x6e3ade52,0x6ea1fad6)
-U(64,F0)
-W4(0x6eb2e412,0x4e221e52,0x4e321da2,0x4eb7d6d6)
-G(304,F23)
-PRODUCT(0x6e36dee0,0x4e37d6fc,0x6e36df9c,0x6ebd1f80)
-G(288,F22)
-W(0x4e20d6c0)
-Q 16704(R10),F1
-W4(0x4e20e423,0x4e701c63,0x4e231c43,0x6ea3a465)
-ANY(F5)
-BEQ l4
+_YR(0x6ea08df1,0x4ea69e92,0x4e21d9ce,0x4ea8d5ce,0x4ea98652,0x6e2addd5)
+_1W(0x4e2ed5dc,0x6e2adf9c)
+_jr(0x6e3cefbd,0x6ebd1f95,0x4eab8652,0x6f30064e,0x6e2e1e52,0x4eac9e52,0x6e35deae,0x6e35dc76)
+_7o(0x4e23d47c,0x6e35df9c,0x6ebd1f96)
+_HM(0x6e35dc57,0x4e22d45c,0x6e35df9c,0x6ebd1f97,0x4e27d5ce)
+_ks(0x4eb0d6d6,400,R2,F21)
+_7V(0x4e35d6f7,0x6f310658)
+_Ka(192,R2,F25,0x6e2ee73a,0x6e381e52)
+_Ka(368,R2,F24,0x4eb88652,0x6e36ded6)
+_OX(256,R1,F27,0x4ebb9e52)
+Q 144(R2),F1
+_HM(0x6e2edc22,0x4e21d43c,0x6e2edf9c,0x6ebd1f82,0x4e3a1dad)
+Q 208(R2),F14
+_jr(0x4eb6d5d6,0x4ea2d6d6,0x6f300642,0x6e221e52,0x6f380652,0x4e21da52,0x6e20e6c2,0x4e36f416)
+_Ka(288,R1,F26,0x6e3ade52,0x6ea1fad6)
+Q 64(R1),F0
+_Oy(0x6eb2e412,0x4e221e52,0x4e321da2,0x4eb7d6d6)
+Q 304(R2),F23
+_IQ(0x6e36dee0,0x4e37d6fc,0x6e36df9c)
+_ks(0x6ebd1f80,288,R2,F22)
+_ks(0x4e20d6c0,16704,R10,F1)
+_Oy(0x4e20e423,0x4e711c63,0x4e231c43,0x6ea3a465)
+_Gz(F5,l4)
 D 440(R0),R11
-G(160,F5)
-FMOVS F5,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V5.S4]
+Q 160(R2),F5
+_pJ(F5,V5)
 D 464(R0),R11
-FMOVS F5,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V5.S4]
-U(128,F6)
-W(0x6ea665e7)
+_pJ(F5,V5)
+_OX(128,R1,F6,0x6ea665e7)
 D 264(R3),R11
-FMOVS F5,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V8.S4]
-W(0x6ea684e7)
-D 440(R0),R11
-GATHER(V6,V7,R11)
-D 464(R0),R11
-GATHER(V7,V6,R11)
-D 264(R3),R11
-GATHER(V6,V7,R11)
-W3(0x6ea834c9,0x6e20592a,0x6eaaa54b)
-ANY(F11)
-BEQ l5
-W2(0x6ea68d08,0x6ea8a506)
-ANY(F6)
-BEQ l6
+_pJ(F5,V8)
+W $0x6ea684e7
+_84(V6,V7)
+_nm(264,R3,R11,V6,V7)
+_Qo(0x6ea834c9,0x6e20592a,0x6eaaa54b)
+_Gz(F11,l5)
+_7V(0x6ea68d08,0x6ea8a506)
+_Gz(F6,l6)
 D 288(R3),R11
-FMOVS F5,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V5.S4]
-D 288(R3),R11
-GATHER(V6,V7,R11)
-W(0x6ea534c6)
+_pJ(F5,V5)
+_nm(288,R3,R11,V6,V7)
+W $0x6ea534c6
 l6:
-W(0x4e261d08)
+W $0x4e261d08
 l5:
-W(0x4ea81d29)
-U(192,F6)
-G(384,F7)
-G(224,F8)
-U(16,F10)
-G(256,F11)
+_ks(0x4ea81d29,192,R1,F6)
+_QR(384,R2,F7,224,F8)
+Q 16(R1),F10
+Q 256(R2),F11
 l4:
-W8(0x4e291c63,0x6e20e425,0x4e241c09,0x6ea48d29,0x4e291e52,0x4e701ca5,0x4e321dad,0x4e651c42)
-W(0x6eada5a5)
-ANY(F5)
-BEQ l7
+_jr(0x4e291c63,0x6e20e425,0x4e241c09,0x6ea48d29,0x4e291e52,0x4e711ca5,0x4e321dad,0x4e651c42)
+W $0x6eada5a5
+_Gz(F5,l7)
 D 120(R0),R11
-U(352,F5)
+Q 352(R1),F5
 FMOVS F5,R12
-ADD R6<<2,R11,R11
-MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_J4
+_uF(R11)
 l7:
-W(0x4ea21c63)
-G(176,F2)
-W2(0x6ea31c4f,0x6ea31c01)
+_ks(0x4ea21c63,176,R2,F2)
+_7V(0x6ea31c4f,0x6ea31c01)
 Q F15,(R10)
 Q F1,16704(R10)
-U(384,F0)
-W(0x4ea08694)
-inc(16,R10)
-CMP R10,R9
-U(176,F0)
-G(80,F1)
-U(112,F2)
-U(96,F3)
-G(112,F5)
-G(352,F9)
+_OX(384,R1,F0,0x4ea08694)
+_M2(16,R10,R9)
+Q 176(R1),F0
+Q 80(R2),F1
+_QR(112,R1,F2,96,F3)
+_QR(112,R2,F5,352,F9)
 BHI l3
-inc(512,R8)
-inc(512,R9)
-U(384,F7)
-G(320,F9)
-W(0x4ea78529)
-inc(2,R7)
+ADD $512,R8,R8
+ADD $512,R9,R9
+Q 384(R1),F7
+_OX(336,R2,F9,0x4ea78529)
+ADD $2,R7,R7
 MOVWU 16(R4),R10
 CMP R7,R10
-G(128,F1)
-W(0x4ea71ce5)
-U(144,F6)
-U(128,F8)
-W(0x4ea91d30)
+_OX(128,R2,F1,0x4ea71ce5)
+_QR(144,R1,F6,128,F8)
+W $0x4ea91d32
 BHI l2
-NEXT(44,R4,R5,l1)
+_M2(44,R4,R5)
+BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·collect_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,3312)
-MOVWU 164(R0),R4
-D $0,R5
-U3(432,F1,448,F2,208,F3)
-U3(80,F4,112,F5,32,F6)
-U3(96,F7,48,F8,176,F9)
-U3(64,F10,0,F11,16,F12)
-U(128,F13)
-U(160,F14)
+_Xe
+_rk
+_WF
+_Zb(3312)
+_dp
+_wv(432,F1,448,F2,208,F3,80,F4,112,F5,32,F6,96,F7,48,F8)
+_7Z(176,R1,F9,64,F10,0,F11,16,F12)
+_QR(128,R1,F13,160,F14)
 l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_B3
+_vN
+_Jp
+_4b(16,R6,R7)
+_rZ
+_qE
 VDUP R6,V15.S4
-W(0x4eab85ef)
+W $0x4eab85ef
 D R2,R8
-U(464,F6)
-U(192,F11)
+_QR(464,R1,F6,192,F11)
 l2:
-W(0x4eaf3410)
-LOAD(24(R3),R9,R6,F17)
-W(0x4e21da31)
-LOAD(72(R3),R9,R6,F18)
-W(0x6ea48e53)
+_nc(0x4eaf3410,24,F17)
+_nc(0x4e21da31,72,F18)
+W $0x6ea48e53
 Q F19,48(R8)
-LOAD(96(R3),R9,R6,F20)
-W(0x6e27de95)
+_X5(96,R3,F20,0x6e27de95)
 Q F21,320(R8)
-W(0x6e34de95)
+W $0x6e34de95
 Q F21,592(R8)
-LOAD(120(R3),R9,R6,F22)
-W8(0x6e36ded7,0x6e2cde31,0x6e28def8,0x4e37d6f7,0x6e28def7,0x6e21def7,0x6e37ec59,0x6eb91ef8)
-LOAD((R3),R9,R6,F23)
-W6(0x4e31d6f7,0x4e38d6b5,0x4e24d6f1,0x4e251ef7,0x6ea58ef7,0x6ea1fab5)
+_bv(120,R3,F22)
+_jr(0x6e36ded7,0x6e2cde31,0x6e28def8,0x4e37d6f7,0x6e28def7,0x6e21def7,0x6e37ec59,0x6eb91ef8)
+D (R3),R9
+_tY(F23)
+_YR(0x4e31d6f7,0x4e38d6b5,0x4e24d6f1,0x4e251ef7,0x6ea58ef7,0x6ea1fab5)
 Q F21,864(R8)
-W(0x4e371db7)
+W $0x4e371db7
 Q F23,1136(R8)
 Q F17,1408(R8)
 Q F16,1680(R8)
-LOAD(48(R3),R9,R6,F16)
+_bv(48,R3,F16)
 Q F16,1952(R8)
-W2(0x6e205a70,0x6eb0a611)
-ANY(F17)
-BEQ l3
-W8(0x6ea1fb18,0x6eae8e52,0x6e29ded6,0x4e731e52,0x4ea31c70,0x6eb21d70,0x6e2aded1,0x4e36d6d6)
-W6(0x6e2aded6,0x6e21ded6,0x6e36ec53,0x6eb31ed1,0x6e34fe31,0x4e38d694)
+_7V(0x6e205a70,0x6eb0a611)
+_Gz(F17,l3)
+_jr(0x6ea1fb18,0x6eae8e52,0x6e29ded6,0x4e731e52,0x4ea31c70,0x6eb21d70,0x6e2aded1,0x4e36d6d6)
+_YR(0x6e2aded6,0x6e21ded6,0x6e36ec53,0x6eb31ed1,0x6e34fe31,0x4e38d694)
 Q F20,2224(R8)
-W8(0x6e29de33,0x4e31f474,0x6e31de15,0x4e30d610,0x6e31de10,0x6e21de10,0x6e30ec51,0x6eb11e15)
+_jr(0x6e29de33,0x4e31f474,0x6e31de15,0x4e30d610,0x6e31de10,0x6e21de10,0x6e30ec51,0x6eb11e15)
 Q F21,2496(R8)
-W4(0x4e33f473,0x6e34fc74,0x6e33fc73,0x6eb21e74)
+_Oy(0x4e33f473,0x6e34fc74,0x6e33fc73,0x6eb21e74)
 Q F20,2768(R8)
 l3:
-W(0x4ea685ef)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+W $0x4ea685ef
+_pg
+BHI l2
 D R2,R6
-U3(32,F12,240,F13,256,F14)
-U3(272,F15,288,F16,304,F17)
-U3(320,F18,336,F19,352,F20)
-U(368,F21)
+_wv(32,F12,240,F13,256,F14,272,F15,288,F16,304,F17,320,F18,336,F19)
+_QR(352,R1,F20,368,F21)
 l4:
-Q 48(R6),F22
-W2(0x6e205ad6,0x6eb6a6d7)
-ANY(F23)
-BEQ l5
-Q 2768(R6),F22
-W(0x4e2d1ed6)
+_Ka(48,R6,F22,0x6e205ad6,0x6eb6a6d7)
+_Gz(F23,l5)
+_OX(2768,R6,F22,0x4e2d1ed6)
 Q 2768(R6),F23
 Q 2768(R6),F24
-W8(0x4eb6d479,0x6e38def7,0x4eb7d477,0x6ea1fb39,0x6e2eded8,0x4e2fd718,0x6ea1faf7,0x6e38ded8)
-W3(0x4e30d718,0x6e38ded8,0x4e31d718)
+_jr(0x4eb6d479,0x6e38def7,0x4eb7d477,0x6ea1fb39,0x6e2eded8,0x4e2fd718,0x6ea1faf7,0x6e38ded8)
+_Qo(0x4e30d718,0x6e38ded8,0x4e31d718)
 Q 2768(R6),F26
-W6(0x6e37df5b,0x4e3ad75a,0x6e37df5a,0x6e21df5a,0x6e3aec40,0x6ea01f5b)
+_YR(0x6e37df5b,0x4e3ad75a,0x6e37df5a,0x6e21df5a,0x6e3aec40,0x6ea01f5b)
 Q 2496(R6),F0
-W8(0x6e20defa,0x4e37d6e3,0x6e20dc63,0x6e21dc63,0x6e23ec40,0x6ea01c7a,0x6e38ded8,0x4e32d718)
-W8(0x6e3adee0,0x4e37d6e3,0x6e3adc63,0x6e21dc63,0x6e23ec5a,0x6eba1c60,0x6e20dee3,0x4e37d6f7)
-W8(0x6e20def7,0x6e21def7,0x6e37ec40,0x6ea01ee3,0x6e38ded8,0x4e33d718,0x6e38ded8,0x4e34d718)
-W8(0x6e38ded6,0x4e35d6d6,0x6e36df20,0x4e39d739,0x6e36df39,0x6e21df39,0x6e39ec56,0x6eb61f20)
-W3(0x4ebbd400,0x4ea0d4e0,0x4e23d400)
-Q 592(R6),F3
-W6(0x6e20dc76,0x4e23d463,0x6e20dc63,0x6e21dc63,0x6e23ec40,0x6ea01c76)
-G(3312,F0)
-U(208,F3)
+_jr(0x6e20defa,0x4e37d6e3,0x6e20dc63,0x6e21dc63,0x6e23ec40,0x6ea01c7a,0x6e38ded8,0x4e32d718)
+_jr(0x6e3adee0,0x4e37d6e3,0x6e3adc63,0x6e21dc63,0x6e23ec5a,0x6eba1c60,0x6e20dee3,0x4e37d6f7)
+_YR(0x6e20def7,0x6e21def7,0x6e37ec40,0x6ea01ee3,0x6e38ded8,0x4e33d718)
+_jr(0x6e38ded8,0x4e34d718,0x6e38ded6,0x4e35d6d6,0x6e36df20,0x4e39d739,0x6e36df39,0x6e21df39)
+_Oy(0x6e39ec56,0x6eb61f20,0x4ebbd400,0x4ea0d4e0)
+_ks(0x4e23d400,592,R6,F3)
+_YR(0x6e20dc76,0x4e23d463,0x6e20dc63,0x6e21dc63,0x6e23ec40,0x6ea01c76)
+Q 3312(R2),F0
+Q 208(R1),F3
 l5:
-Q 48(R6),F23
-Q 864(R6),F24
-Q 2224(R6),F25
-W(0x6eb71f19)
+_QR(48,R6,F23,864,F24)
+_OX(2224,R6,F25,0x6eb71f19)
 Q 320(R6),F23
-W6(0x6e39def8,0x4e37d6f7,0x6e39def7,0x6e21def7,0x6e37ec59,0x6eb91ef8)
+_YR(0x6e39def8,0x4e37d6f7,0x6e39def7,0x6e21def7,0x6e37ec59,0x6eb91ef8)
 Q 48(R6),F23
-W6(0x6eb71f16,0x6e36dd97,0x4e2cd598,0x6e36df18,0x6e21df18,0x6e38ec56)
-W(0x6eb61f17)
+_YR(0x6eb71f16,0x6e36dd97,0x4e2cd598,0x6e36df18,0x6e21df18,0x6e38ec56)
+W $0x6eb61f17
 Q F23,3040(R6)
-NEXT(16,R6,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
+_M2(16,R6,R7)
+_Zn(l4)
 ADD R8,R6,R6
 D R2,R8
-U(384,F18)
-U(400,F19)
+_QR(384,R1,F18,400,F19)
 l6:
-Q 1952(R8),F20
-Q 3040(R8),F21
-W5(0x4e35d694,0x4e251e95,0x4e24d694,0x6ea58eb5,0x4e351e55)
-Q 1136(R8),F22
-W3(0x6eb566d6,0x6ea48ed5,0x6eb68676)
-Q 1680(R8),F23
-W(0x4e351ef7)
-Q 1680(R8),F24
-W(0x4e751f18)
+_QR(1952,R8,F20,3040,F21)
+_Oy(0x4e35d694,0x4e251e95,0x4e24d694,0x6ea58eb5)
+_ks(0x4e351e55,1136,R8,F22)
+_Qo(0x6eb566d6,0x6ea48ed5,0x6eb68676)
+_OX(1680,R8,F23,0x4e351ef7)
+_OX(1680,R8,F24,0x4e751f18)
 Q 1408(R8),F21
-STORE((R3),R9,R6,F25,0x6eb71eb9)
-STORE(48(R3),R9,R6,F21,0x6eb71e95)
-W(0x6eb8a714)
-ANY(F20)
-BEQ l7
-STORE(120(R0),R9,R6,F20,0x6eb81ed4)
-D $1,R9
-MOVW R9,144(R0)
+D (R3),R9
+_tY(F25)
+_uH(0x6eb71eb9,F25)
+_2x(48,R3,F21,0x6eb71e95)
+W $0x6eb8a714
+_Gz(F20,l7)
+_2x(120,R0,F20,0x6eb81ed4)
+_uF(R9)
 l7:
-inc(4,R6)
-NEXT(16,R8,R7,l6)
-inc(16,R5)
-CMP R5,R4
-W(0x4eac1d86)
-U3(0,F11,16,F12,128,F13)
-U(160,F14)
+_pg
+BHI l6
+_M2(16,R5,R4)
+W $0x4eac1d86
+_7Z(0,R1,F11,16,F12,128,F13,160,F14)
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·lightGround_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(720,F0,736,F1,656,F2)
-U3(688,F3,96,F4,640,F5)
-U3(80,F6,592,F7,800,F8)
-U3(816,F9,192,F10,432,F11)
-U(64,F12)
-U(336,F13)
+_Xe
+_rk
+_WF
+_Zb(1136)
+_dp
+_wv(720,F0,736,F1,656,F2,688,F3,96,F4,640,F5,80,F6,592,F7)
+_7Z(800,R1,F8,816,F9,192,F10,432,F11)
+_QR(64,R1,F12,336,F13)
 l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_B3
+_vN
+_Jp
+_4b(16,R6,R7)
+_rZ
+_qE
 VDUP R6,V14.S4
-U(0,F15)
-W(0x4eaf85ce)
+_OX(0,R1,F15,0x4eaf85ce)
 D R2,R8
-U3(608,F16,624,F17,672,F18)
-U(832,F19)
+_7Z(608,R1,F16,624,F17,672,F18,832,F19)
 l2:
-W8(0x6f3005d4,0x4e271dd5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e24de95,0x4e34d694)
-W8(0x6e24de94,0x6e28de94,0x6e34ed36,0x6eb61e95,0x6e31e6b4,0x6e25e6b6,0x6ea2e6b7,0x4ea1bab8)
-W8(0x4ea5d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5)
-W4(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
+_jr(0x6f3005d4,0x4e271dd5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e24de95,0x4e34d694)
+_jr(0x6e24de94,0x6e28de94,0x6e34ed36,0x6eb61e95,0x6e31e6b4,0x6e25e6b6,0x6ea2e6b7,0x4ea1bab8)
+_jr(0x4ea5d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5)
+_Oy(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
 Q F23,48(R8)
-W2(0x4eb79cd7,0x6eb785d7)
+_7V(0x4eb79cd7,0x6eb785d7)
 Q F23,320(R8)
-W(0x4eb385ce)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+W $0x4eb385ce
+_pg
+BHI l2
 D R2,R6
-U3(112,F13,352,F14,128,F15)
-U(368,F19)
+_7Z(112,R1,F13,352,F14,128,F15,368,F19)
 l3:
-Q 320(R6),F20
-W(0x6f300694)
+_OX(320,R6,F20,0x6f300694)
 Q 320(R6),F21
-W8(0x4e271eb5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e34dc95,0x4e24d496,0x6e34ded6)
-W8(0x6e28ded6,0x6e36ed34,0x6eb41ed5,0x6e31e6b4,0x6e25e6b6,0x6ea2e6b7,0x4ea1bab8,0x4ea5d6b5)
-W8(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5,0x4eb21e57)
-W4(0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79cd4)
-Q 48(R6),F21
-W2(0x4eb786b5,0x4ea086b6)
+_jr(0x4e271eb5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e34dc95,0x4e24d496,0x6e34ded6)
+_jr(0x6e28ded6,0x6e36ed34,0x6eb41ed5,0x6e31e6b4,0x6e25e6b6,0x6ea2e6b7,0x4ea1bab8,0x4ea5d6b5)
+_jr(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5,0x4eb21e57)
+_Oy(0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79cd4)
+_Ka(48,R6,F21,0x4eb786b5,0x4ea086b6)
 Q 320(R6),F23
-W8(0x6eb486f7,0x6eb734d4,0x6ea686f8,0x6eb41eb6,0x6eb41ef8,0x4e21dad4,0x4e21db15,0x6e34ddf4)
-W8(0x4e21d694,0x6e35de75,0x4e21d6b5,0x6ea18694,0x6ea186b5,0x4eb49db4,0x4eb59dd5,0x6eb486d6)
-W4(0x6eb58718,0x4eb685b4,0x4eb885d5,0x6eb46ed6)
+_jr(0x6eb486f7,0x6eb734d4,0x6ea686f8,0x6eb41eb6,0x6eb41ef8,0x4e21dad4,0x4e21db15,0x6e34ddf4)
+_jr(0x4e21d694,0x6e35de75,0x4e21d6b5,0x6ea18694,0x6ea186b5,0x4eb49db4,0x4eb59dd5,0x6eb486d6)
+_Oy(0x6eb58718,0x4eb685b4,0x4eb885d5,0x6eb46ed6)
 Q F22,592(R6)
-W(0x6eb56f18)
+W $0x6eb56f18
 Q F24,864(R6)
-NEXT(16,R6,R7,l3)
+_M2(16,R6,R7)
+BHI l3
 D R2,R6
-U3(336,F4,144,F5,384,F6)
-U3(752,F7,176,F8,416,F9)
-U(240,F13)
+_7Z(336,R1,F4,144,F5,384,F6,752,F7)
+_QR(176,R1,F8,416,F9)
+Q 240(R1),F13
 l4:
-Q 592(R6),F14
-W(0x4eae34ae)
+_OX(592,R6,F14,0x4eae34ae)
 Q 592(R6),F15
-U(160,F16)
-W2(0x4eb035ef,0x6e2059ce)
-Q 592(R6),F17
-W3(0x6ea58631,0x4e6f1dd2,0x4eb19d53)
-U(224,F20)
-W5(0x4eb19e95,0x2eb1c156,0x6eb1c151,0x4e915ad6,0x4e2f1dce)
-Q 864(R6),F15
-W4(0x4eaf34cf,0x4ea31c71,0x6eae1cf1,0x6e2059ef)
+_Ka(160,R1,F16,0x4eb035ef,0x6e2059ce)
+_Ka(592,R6,F17,0x6ea58631,0x4e6f1dd2)
+_ks(0x4eb19d53,224,R1,F20)
+_Oy(0x4eb19e95,0x2eb1c156,0x6eb1c151,0x4e915ad6)
+_ks(0x4e2f1dce,864,R6,F15)
+_Oy(0x4eaf34cf,0x4ea31c71,0x6eae1cf1,0x6e2059ef)
 Q 864(R6),F14
-U(400,F23)
-W(0x4eb735ce)
-Q 864(R6),F24
-W3(0x6ea68718,0x4e6e1df9,0x4eb89d7a)
-U(464,F27)
-W8(0x4eb89f65,0x2eb8c166,0x6eb8c178,0x4e9858c6,0x4e2e1def,0x4eb3850e,0x6eb33453,0x6eae350e)
-W8(0x4ea086d8,0x6eb31f16,0x4ea31c78,0x6eaf1cf8,0x4eb686b5,0x4ea086af,0x4eba8536,0x6eb31df5)
-W3(0x6eb63536,0x6eba345a,0x4ea084cf)
-U(208,F19)
-W8(0x4eb58675,0x6eba1de6,0x4ea086af,0x6eae1df5,0x4ea684a5,0x4ea084a6,0x6eb21eb1,0x6eba1cc5)
-W(0x6e231e31)
-U(448,F6)
-W8(0x4ea584c5,0x4eb19d8e,0x2eb1c1af,0x6eb1c1b2,0x4e9259ef,0x2eb1c192,0x6eb1c191,0x4e915a52)
-W5(0x4ea084b1,0x6eb61e25,0x6eb91cb8,0x6e231f18,0x4eb89c85)
-U(480,F17)
-W6(0x2eb8c235,0x6eb8c236,0x4e965ab5,0x4eaf85ce,0x2eb8c096,0x6eb8c098)
-W(0x4e985ad6)
-U(48,F24)
-W5(0x4eae8719,0x6eae35ef,0x6eb93719,0x4ea0864e,0x6eaf1dd2)
-U(256,F14)
-W4(0x4eb285d2,0x4ea0864f,0x6eb91df2,0x4eb584a5)
-U(320,F15)
-W6(0x4ea585f9,0x6ea536b5,0x4e21da45,0x6eb935f9,0x4ea086da,0x6eb51f56)
-U(496,F21)
-W3(0x4eb686b6,0x4ea086da,0x6eb91f56)
-U(288,F25)
-W4(0x6e25df25,0x4e21d4a5,0x4e21dada,0x6ea184a5)
-U(272,F0)
-W(0x4ea59c05)
-U(528,F3)
-W4(0x6e3adc7a,0x4e21d75a,0x6ea1875a,0x6ea58652)
-U(512,F5)
-W3(0x4eba9cba,0x4eb28401,0x6ea16e52)
-U(304,F1)
-W2(0x4eb26c32,0x4ea26652)
-U(32,F0)
-W4(0x4eb29c12,0x6eba86d6,0x4eb684ba,0x6eba6ed6)
-U(544,F26)
-W3(0x4eb66f56,0x4ea266d6,0x4eb68652)
-U(560,F22)
-W(0x6eb26ed2)
+_OX(400,R1,F23,0x4eb735ce)
+_Ka(864,R6,F24,0x6ea68718,0x4e6e1df9)
+_ks(0x4eb89d7a,464,R1,F27)
+_jr(0x4eb89f65,0x2eb8c166,0x6eb8c178,0x4e9858c6,0x4e2e1def,0x4eb3850e,0x6eb33453,0x6eae350e)
+_jr(0x4ea086d8,0x6eb31f16,0x4ea31c78,0x6eaf1cf8,0x4eb686b5,0x4ea086af,0x4eba8536,0x6eb31df5)
+_Qo(0x6eb63536,0x6eba345a,0x4ea084cf)
+Q 208(R1),F19
+_jr(0x4eb58675,0x6eba1de6,0x4ea086af,0x6eae1df5,0x4ea684a5,0x4ea084a6,0x6eb21eb1,0x6eba1cc5)
+_ks(0x6e231e31,448,R1,F6)
+_jr(0x4ea584c5,0x4eb19d8e,0x2eb1c1af,0x6eb1c1b2,0x4e9259ef,0x2eb1c192,0x6eb1c191,0x4e915a52)
+_Oy(0x4ea084b1,0x6eb61e25,0x6eb91cb8,0x6e231f18)
+_ks(0x4eb89c85,480,R1,F17)
+_YR(0x2eb8c235,0x6eb8c236,0x4e965ab5,0x4eaf85ce,0x2eb8c096,0x6eb8c098)
+_ks(0x4e985ad6,48,R1,F24)
+_Oy(0x4eae8719,0x6eae35ef,0x6eb93719,0x4ea0864e)
+_ks(0x6eaf1dd2,256,R1,F14)
+_Oy(0x4eb285d2,0x4ea0864f,0x6eb91df2,0x4eb584a5)
+Q 320(R1),F15
+_YR(0x4ea585f9,0x6ea536b5,0x4e21da45,0x6eb935f9,0x4ea086da,0x6eb51f56)
+_Ka(496,R1,F21,0x4eb686b6,0x4ea086da)
+_ks(0x6eb91f56,288,R1,F25)
+_Oy(0x6e25df25,0x4e21d4a5,0x4e21dada,0x6ea184a5)
+_OX(272,R1,F0,0x4ea59c05)
+Q 528(R1),F3
+_Oy(0x6e3adc7a,0x4e21d75a,0x6ea1875a,0x6ea58652)
+_Ka(512,R1,F5,0x4eba9cba,0x4eb28401)
+_ks(0x6ea16e52,304,R1,F1)
+_7V(0x4eb26c32,0x4ea26652)
+Q 32(R1),F0
+_Oy(0x4eb29c12,0x6eba86d6,0x4eb684ba,0x6eba6ed6)
+_Ka(544,R1,F26,0x4eb66f56,0x4ea266d6)
+_ks(0x4eb68652,560,R1,F22)
+W $0x6eb26ed2
 Q F18,48(R6)
-inc(16,R6)
-CMP R6,R7
-U3(720,F0,736,F1,688,F3)
-U(144,F5)
-U(384,F6)
-BHI l4
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V14.S4
-U(0,F15)
-W(0x4eaf85ce)
+_M2(16,R6,R7)
+_7Z(720,R1,F0,736,F1,688,F3,144,F5)
+Q 384(R1),F6
+_Zn(l4)
+_4z(V14)
+_OX(0,R1,F15,0x4eaf85ce)
 D R2,R8
-U(16,F13)
-U(768,F15)
-G(1136,F16)
-U3(800,F17,816,F18,592,F19)
-U(784,F20)
-U(832,F21)
+_QR(16,R1,F13,768,F15)
+Q 1136(R2),F16
+_7Z(800,R1,F17,816,F18,592,F19,784,F20)
+Q 832(R1),F21
 l5:
-W(0x4eae3616)
-Q 48(R8),F23
-D 24(R3),R9
-GATHER(V24,V23,R9)
-W6(0x6e38ddb7,0x4e2dd5b9,0x6e38df39,0x6e31df39,0x6e39ee58,0x6eb81f37)
-LOAD((R3),R9,R6,F24)
-W3(0x4e37d718,0x4e22d717,0x4e2f1f18)
-STORE(48(R3),R9,R6,F25,0x6eb61ef9)
-W5(0x6eaf8f18,0x4e381e77,0x4e381ed6,0x6eb78697,0x6eb6a6d8)
-ANY(F24)
-BEQ l6
-STORE(120(R0),R9,R6,F24,0x6eb61ef8)
-D $1,R9
-MOVW R9,144(R0)
+_ks(0x4eae3616,48,R8,F23)
+_nm(24,R3,R9,V24,V23)
+_YR(0x6e38ddb7,0x4e2dd5b9,0x6e38df39,0x6e31df39,0x6e39ee58,0x6eb81f37)
+D (R3),R9
+_tY(F24)
+_Qo(0x4e37d718,0x4e22d717,0x4e2f1f18)
+_2x(48,R3,F25,0x6eb61ef9)
+_Oy(0x6eaf8f18,0x4e381e77,0x4e381ed6,0x6eb78697)
+W $0x6eb6a6d8
+_Gz(F24,l6)
+_2x(120,R0,F24,0x6eb61ef8)
+_uF(R9)
 l6:
-W(0x4eb585ce)
-inc(4,R6)
-NEXT(16,R8,R7,l5)
-inc(16,R5)
-CMP R5,R4
-U3(96,F4,640,F5,80,F6)
-W3(0x4eb31e67,0x4eb11e28,0x4eb21e49)
-U(336,F13)
+W $0x4eb585ce
+_pg
+BHI l5
+_M2(16,R5,R4)
+_QR(96,R1,F4,640,F5)
+_Ka(80,R1,F6,0x4eb31e67,0x4eb11e28)
+_ks(0x4eb21e49,336,R1,F13)
 BHI l1
-LEAVE(R3)
+_4C
+RET

@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_countPlants = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.countPlants", Kind: "total",
+	Edition: "522974ff137861b4", Name: "lsystem.countPlants", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "c", Role: "totals", Layout: "abb2cc7d"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float highest", Arg: 1}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x6}},
 	Faults:  []string{"an index of kinds is out of range", "a term of extremes.LargestSize is NaN, infinite or out of range", "a term of extremes.LargestLeaf is NaN, infinite or out of range", "a term of extremes.SmallestLeaf is NaN, infinite or out of range", "the sum Trees overflows an int32", "the sum Bare overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 75}}, {{Use: 0, Token: 85}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7},
+	Uses:    declarations.At(0, 1, 2, 3, 4, 5, 6, 7),
 	Kernels: []*contract.Kernel{kernel_countPlants},
 }
 
@@ -32,12 +32,12 @@ var kernel_countPlants = &contract.Kernel{
 }
 
 var Rule_lookAround = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.lookAround", Kind: "each",
+	Edition: "522974ff137861b4", Name: "lsystem.lookAround", Kind: "each",
 	Writes:  []int{25},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "start", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"an index of kinds is out of range", "Search became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 33}, {Use: 0, Token: 45}}},
-	Uses:    []contract.Declaration{use8, use1, use3, use9, use6, use7},
+	Uses:    declarations.At(8, 1, 3, 9, 6, 7),
 	Kernels: []*contract.Kernel{kernel_lookAround},
 }
 
@@ -52,13 +52,13 @@ var kernel_lookAround = &contract.Kernel{
 }
 
 var Rule_findNearest = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.findNearest", Kind: "near",
+	Edition: "522974ff137861b4", Name: "lsystem.findNearest", Kind: "near",
 	OwnReach: 25,
 	Writes:   []int{24},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
 	Faults:   []string{"a score is NaN or infinite", "Nearest became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 22}}},
-	Uses:     []contract.Declaration{use10, use11, use6, use7},
+	Uses:     declarations.At(10, 11, 6, 7),
 	Kernels:  []*contract.Kernel{kernel_findNearest},
 }
 
@@ -72,12 +72,12 @@ var kernel_findNearest = &contract.Kernel{
 }
 
 var Rule_sumUp = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.sumUp", Kind: "total",
+	Edition: "522974ff137861b4", Name: "lsystem.sumUp", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "s", Role: "totals", Layout: "1de12f18"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "u", Role: "params", Layout: "82e75cbb"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 2, Reduction: "int sum", Arg: 1, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xb}, {Column: 6, Reduction: "float highest", Arg: 1}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -42, Overflow: 0xd}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -42, Overflow: 0xf}},
 	Faults:  []string{"an index of kinds is out of range", "a term of MostMass is NaN, infinite or out of range", "its key is outside s", "the sum Plants overflows an int32", "the sum Leaves overflows an int32", "the sum Seeking overflows an int32", "the sum Angle became infinite", "a term of Angle is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Ratio became infinite", "a term of Ratio is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Nearest became infinite", "a term of Nearest is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`", "the sum Size became infinite", "a term of Size is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 33}}, {{Use: 0, Token: 62}}, {{Use: 0, Token: 124}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 100}}, {{Use: 0, Token: 100}}, {{Use: 0, Token: 33}}, {{Use: 0, Token: 33}}, {{Use: 0, Token: 75}}, {{Use: 0, Token: 75}}},
-	Uses:    []contract.Declaration{use12, use1, use13, use3, use14, use15, use7, use16},
+	Uses:    declarations.At(12, 1, 13, 3, 14, 15, 7, 16),
 	Kernels: []*contract.Kernel{kernel_sumUp},
 }
 
@@ -91,13 +91,13 @@ var kernel_sumUp = &contract.Kernel{
 }
 
 var Rule_sprout = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.sprout", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "lsystem.sprout", Kind: "spawn",
 	Writes:   []int{12, 13, 14, 17, 21, 22},
 	LeftZero: []int{10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "leaves", Role: "table", Layout: "5a04b721"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "shapes", Role: "array", Layout: "a64766ca"}, {Name: "tips", Role: "array", Layout: "a2713315"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}, {Name: "lone", Role: "array", Layout: "5eed782f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Faults:   []string{"an index of kinds is out of range", "an index of shapes is out of range", "an int does not fit in 32 bits", "an index of s.Wood is out of range", "its loops took over 60000 turns, so one of them may never end", "an index of lone is out of range", "its number of children is negative, or more than a table holds", "an index of tips is out of range", "an index of joints is out of range", "its loops took over 60000 turns, so one of them may never end", "At.X became NaN or infinite", "At.Y became NaN or infinite", "At.Z became NaN or infinite", "Radius became NaN or infinite", "Mass became NaN or infinite", "Wood became NaN or infinite", "Lone became NaN or infinite", "Kept.Spread became NaN or infinite", "Kept.Top became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 40}}, {{Use: 0, Token: 53}}, {{Use: 12, Token: 23}}, {{Use: 12, Token: 23}}, {{Use: 12, Token: 15}}, {{Use: 14, Token: 66}}, {{Use: 0, Token: 131}}, {{Use: 0, Token: 143}}, {{Use: 16, Token: 34}}, {{Use: 16, Token: 30}}, {{Use: 16, Token: 169}}, {{Use: 16, Token: 169}}, {{Use: 16, Token: 169}}, {{Use: 0, Token: 155}}, {{Use: 0, Token: 114}}, {{Use: 0, Token: 87}}, {{Use: 0, Token: 87}}, {{Use: 0, Token: 70}}, {{Use: 0, Token: 70}}},
-	Uses:     []contract.Declaration{use17, use1, use18, use3, use19, use20, use21, use22, use23, use7, use24, use25, use26, use27, use28, use29, use30, use31, use32, use33, use34, use35, use36, use37, use38, use39, use40, use41, use42, use43, use44, use45},
+	Uses:     declarations.At(17, 1, 18, 3, 19, 20, 21, 22, 23, 7, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45),
 	Kernels:  []*contract.Kernel{kernel_sproutCount, kernel_sproutFill, kernel_sproutUpdate},
 }
 
@@ -130,13 +130,13 @@ var kernel_sproutUpdate = &contract.Kernel{
 }
 
 var Rule_unfold = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.unfold", Kind: "link",
+	Edition: "522974ff137861b4", Name: "lsystem.unfold", Kind: "link",
 	Owner:   4,
 	Writes:  []int{6, 7, 8, 12},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}},
 	Faults:  []string{"an index of kinds is out of range", "an index of joints is out of range", "its loops took over 60000 turns, so one of them may never end", "At.X became NaN or infinite", "At.Y became NaN or infinite", "At.Z became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 28}}, {{Use: 6, Token: 34}}, {{Use: 6, Token: 30}}, {{Use: 6, Token: 169}}, {{Use: 6, Token: 169}}, {{Use: 6, Token: 169}}},
-	Uses:    []contract.Declaration{use46, use47, use1, use3, use21, use48, use30, use31, use6, use7, use16, use33, use34, use39, use41, use42, use43, use44, use49, use45},
+	Uses:    declarations.At(46, 47, 1, 3, 21, 48, 30, 31, 6, 7, 16, 33, 34, 39, 41, 42, 43, 44, 49, 45),
 	Kernels: []*contract.Kernel{kernel_unfold},
 }
 
@@ -150,13 +150,13 @@ var kernel_unfold = &contract.Kernel{
 }
 
 var Rule_measureCrown = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.measureCrown", Kind: "link",
+	Edition: "522974ff137861b4", Name: "lsystem.measureCrown", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 18, Reduction: "int sum", Arg: 1, Overflow: 0x3, Start: 1}, {Column: 19, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 20, Reduction: "float highest", Arg: 1, Start: 1}},
 	Faults:  []string{"a term of Crown.Spread is NaN, infinite or out of range", "a term of Crown.Top is NaN, infinite or out of range", "the sum Leaves overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 55}}},
-	Uses:    []contract.Declaration{use50, use47, use51, use52, use53, use54, use6},
+	Uses:    declarations.At(50, 47, 51, 52, 53, 54, 6),
 	Kernels: []*contract.Kernel{kernel_measureCrown},
 }
 
@@ -169,13 +169,13 @@ var kernel_measureCrown = &contract.Kernel{
 }
 
 var Rule_follow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.follow", Kind: "link",
+	Edition: "522974ff137861b4", Name: "lsystem.follow", Kind: "link",
 	Owner: 4, Ends: true,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Faults:  []string{"an index of kinds is out of range", "Radius became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use55, use47, use1, use3, use5, use31, use6, use7},
+	Uses:    declarations.At(55, 47, 1, 3, 5, 31, 6, 7),
 	Kernels: []*contract.Kernel{kernel_follow},
 }
 
@@ -189,18 +189,18 @@ var kernel_follow = &contract.Kernel{
 }
 
 var Rule_catch = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.catch", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "lsystem.catch", Kind: "cover",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 37}}, {{Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{use56, use57, use58, use59, use60, use61, use62},
+	Uses:    declarations.At(56, 57, 58, 59, 60, 61, 62),
 	Kernels: []*contract.Kernel{kernel_catchPlace, kernel_catchBid},
 }
 
 var kernel_catchPlace = &contract.Kernel{
-	Name: "catchPlace", Shape: "map", Scratch: 13,
+	Name: "catchPlace", Shape: "map", Scratch: 329,
 	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
 	SPIRV: shaders, Shader: "catchPlace-41a370385dbda5e6", Demands: contract.Demands{Access: "rrrrwrrwwwwww", VisitCost: 0, RowCost: 459},
 	Buffers:   contract.Bind("column", 0, 9, 2, 6, 8).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
@@ -218,18 +218,18 @@ var kernel_catchBid = &contract.Kernel{
 }
 
 var Rule_catchFromAbove = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.catchFromAbove", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "lsystem.catchFromAbove", Kind: "cover",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{use63, use57, use64, use60, use54},
+	Uses:    declarations.At(63, 57, 64, 60, 54),
 	Kernels: []*contract.Kernel{kernel_catchFromAbovePlace, kernel_catchFromAboveBid},
 }
 
 var kernel_catchFromAbovePlace = &contract.Kernel{
-	Name: "catchFromAbovePlace", Shape: "map", Scratch: 12,
+	Name: "catchFromAbovePlace", Shape: "map", Scratch: 175,
 	Share: catchFromAbovePlace_share, Code: [contract.ISAs]func(*contract.Call){catchFromAbovePlace_portable},
 	SPIRV: shaders, Shader: "catchFromAbovePlace-cd21c0b5abb1e65e", Demands: contract.Demands{Access: "rrrrwrrwwww", VisitCost: 0, RowCost: 388},
 	Buffers:   contract.Bind("column", 0, 9, 2, 6, 8).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
@@ -247,13 +247,13 @@ var kernel_catchFromAboveBid = &contract.Kernel{
 }
 
 var Rule_absorb = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.absorb", Kind: "link",
+	Edition: "522974ff137861b4", Name: "lsystem.absorb", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Photons overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use65, use47, use66, use31, use6, use7},
+	Uses:    declarations.At(65, 47, 66, 31, 6, 7),
 	Kernels: []*contract.Kernel{kernel_absorb},
 }
 
@@ -266,12 +266,12 @@ var kernel_absorb = &contract.Kernel{
 }
 
 var Rule_compareLight = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.compareLight", Kind: "each",
+	Edition: "522974ff137861b4", Name: "lsystem.compareLight", Kind: "each",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use67, use1, use22, use60, use29, use6, use7},
+	Uses:    declarations.At(67, 1, 22, 60, 29, 6, 7),
 	Kernels: []*contract.Kernel{kernel_compareLight},
 }
 
@@ -285,12 +285,12 @@ var kernel_compareLight = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.lightGround", Kind: "each",
+	Edition: "522974ff137861b4", Name: "lsystem.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "uncaught", Role: "field"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use68},
+	Uses:    declarations.At(68),
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
@@ -304,12 +304,12 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.found", Kind: "each",
+	Edition: "522974ff137861b4", Name: "lsystem.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Faults:  []string{"an index of kinds is out of range", "its loops took over 60000 turns, so one of them may never end", "an index of kinds is out of range", "Form.Angle became NaN or infinite", "Form.Ratio became NaN or infinite", "Form.Facing became NaN or infinite", "Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 95}}, {{Use: 0, Token: 95}}, {{Use: 8, Token: 43}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 65}, {Use: 0, Token: 65}, {Use: 0, Token: 79}}},
-	Uses:    []contract.Declaration{use69, use1, use3, use22, use70, use15, use38, use71, use72, use7},
+	Uses:    declarations.At(69, 1, 3, 22, 70, 15, 38, 71, 72, 7),
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
@@ -324,13 +324,13 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_dusk = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.dusk", Kind: "each",
+	Edition: "522974ff137861b4", Name: "lsystem.dusk", Kind: "each",
 	Ends:    true,
 	Writes:  []int{9, 10, 11, 12, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
 	Faults:  []string{"an index of kinds is out of range", "a whole number is divided by zero", "Size became NaN or infinite", "Mass became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 126}}, {{Use: 0, Token: 55}, {Use: 0, Token: 96}}, {{Use: 0, Token: 110}}},
-	Uses:    []contract.Declaration{use73, use1, use3, use22, use60, use74, use29, use52, use24, use6},
+	Uses:    declarations.At(73, 1, 3, 22, 60, 74, 29, 52, 24, 6),
 	Kernels: []*contract.Kernel{kernel_dusk},
 }
 
@@ -344,13 +344,13 @@ var kernel_dusk = &contract.Kernel{
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.sow", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "lsystem.sow", Kind: "spawn",
 	Ends: true, Drops: true,
 	LeftZero: []int{10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "555b9ff4"}, {Name: "saplings", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Faults:   []string{"an index of kinds is out of range", "its number of children is negative, or more than a table holds", "Form.Angle became NaN or infinite", "Form.Ratio became NaN or infinite", "Form.Facing became NaN or infinite", "Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 0, Token: 64}}, {{Use: 0, Token: 167}}, {{Use: 0, Token: 192}}, {{Use: 7, Token: 43}}, {{Use: 7, Token: 20}}},
-	Uses:     []contract.Declaration{use75, use1, use3, use22, use76, use15, use77, use72, use7},
+	Uses:     declarations.At(75, 1, 3, 22, 76, 15, 77, 72, 7),
 	Kernels:  []*contract.Kernel{kernel_sowCount, kernel_sowFill, kernel_sowUpdate},
 }
 
@@ -364,7 +364,7 @@ var kernel_sowCount = &contract.Kernel{
 }
 
 var kernel_sowFill = &contract.Kernel{
-	Name: "sowFill", Shape: "map", Scratch: 184,
+	Name: "sowFill", Shape: "map", Scratch: 566,
 	Share: sowFill_share, Code: [contract.ISAs]func(*contract.Call){sowFill_portable},
 	SPIRV: shaders, Shader: "sowFill-1aecc6d1e787b36b", Demands: contract.Demands{Access: "raraaaarawwwwwawawwwawwwwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 1622},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2).And("rank", 1, 0).And("column", 0, 0, 1, 11, 7).And("array", 2, 0).And("column", 0, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3).And("column", 0, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5, 6, 7).And("column", 0, 8).And("column", 1, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25),
@@ -383,13 +383,13 @@ var kernel_sowUpdate = &contract.Kernel{
 }
 
 var Rule_burden = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.burden", Kind: "link",
+	Edition: "522974ff137861b4", Name: "lsystem.burden", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Results: []contract.Result{{Column: 23, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Moment became infinite", "a term of Moment is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 42}}},
-	Uses:    []contract.Declaration{use78, use47, use79, use80, use22, use53, use54, use29, use6, use7},
+	Uses:    declarations.At(78, 47, 79, 80, 22, 53, 54, 29, 6, 7),
 	Kernels: []*contract.Kernel{kernel_burden},
 }
 
@@ -404,13 +404,13 @@ var kernel_burden = &contract.Kernel{
 }
 
 var Rule_yield = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.yield", Kind: "each",
+	Edition: "522974ff137861b4", Name: "lsystem.yield", Kind: "each",
 	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
 	Faults:  []string{"Kept.Spread became NaN or infinite", "Kept.Top became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 69}}, {{Use: 0, Token: 51}}},
-	Uses:    []contract.Declaration{use81, use1, use80, use82, use83, use6},
+	Uses:    declarations.At(81, 1, 80, 82, 83, 6),
 	Kernels: []*contract.Kernel{kernel_yield},
 }
 
@@ -425,13 +425,13 @@ var kernel_yield = &contract.Kernel{
 }
 
 var Rule_yieldToWind = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.yieldToWind", Kind: "each",
+	Edition: "522974ff137861b4", Name: "lsystem.yieldToWind", Kind: "each",
 	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
 	Faults:  []string{"Kept.Spread became NaN or infinite", "Kept.Top became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 3, Token: 69}}, {{Use: 3, Token: 51}}},
-	Uses:    []contract.Declaration{use84, use1, use80, use81, use6, use7, use83},
+	Uses:    declarations.At(84, 1, 80, 81, 6, 7, 83),
 	Kernels: []*contract.Kernel{kernel_yieldToWind},
 }
 
@@ -446,10 +446,10 @@ var kernel_yieldToWind = &contract.Kernel{
 }
 
 var Rule_breakOff = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.breakOff", Kind: "link",
+	Edition: "522974ff137861b4", Name: "lsystem.breakOff", Kind: "link",
 	Owner: 4, Ends: true,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
-	Uses:    []contract.Declaration{use85, use47, use1, use86, use31, use6, use7, use53},
+	Uses:    declarations.At(85, 47, 1, 86, 31, 6, 7, 53),
 	Kernels: []*contract.Kernel{kernel_breakOff},
 }
 
@@ -461,92 +461,92 @@ var kernel_breakOff = &contract.Kernel{
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x8, 0x10, 0x4},
 }
 
-var (
-	use0  = contract.Declaration{Name: "countPlants", Hash: 0x5697e391d1e14cd4}
-	use1  = contract.Declaration{Name: "Plant", Hash: 0x706b45ff5d7b5ebb}
-	use2  = contract.Declaration{Name: "count", Hash: 0x552756365d914b77}
-	use3  = contract.Declaration{Name: "kind", Hash: 0x406bf489c9744ed}
-	use4  = contract.Declaration{Name: "LargestSize", Hash: 0x5274da7981c54c1b}
-	use5  = contract.Declaration{Name: "LeafRadius", Hash: 0xd27849b612c30423}
-	use6  = contract.Declaration{Name: "Form", Hash: 0xd58753b110286176}
-	use7  = contract.Declaration{Name: "Bounds", Hash: 0xb172654d036b868f}
-	use8  = contract.Declaration{Name: "lookAround", Hash: 0x6eb92ab06cd73851}
-	use9  = contract.Declaration{Name: "Tree", Hash: 0xd27849b612c30423}
-	use10 = contract.Declaration{Name: "findNearest", Hash: 0xc2af238cf1b094be}
-	use11 = contract.Declaration{Name: "Search", Hash: 0x706b45ff5d7b5ebb}
-	use12 = contract.Declaration{Name: "sumUp", Hash: 0x5623889c1c90761c}
-	use13 = contract.Declaration{Name: "sums", Hash: 0x8f212bbbc08cccfe}
-	use14 = contract.Declaration{Name: "units", Hash: 0x5beff467dff30b43}
-	use15 = contract.Declaration{Name: "Angle", Hash: 0xd58753b110286176}
-	use16 = contract.Declaration{Name: "Traits", Hash: 0xd27849b612c30423}
-	use17 = contract.Declaration{Name: "sprout", Hash: 0xc04f3af7fa6a914d}
-	use18 = contract.Declaration{Name: "Leaf", Hash: 0x2b79370391d43ab1}
-	use19 = contract.Declaration{Name: "shape", Hash: 0x4338dfd6d34d4f84}
-	use20 = contract.Declaration{Name: "tip", Hash: 0x85e3a17c7c01032a}
-	use21 = contract.Declaration{Name: "joint", Hash: 0x4628d35e79d88479}
-	use22 = contract.Declaration{Name: "laws", Hash: 0x5e2b009c66823a2e}
-	use23 = contract.Declaration{Name: "shapeOf", Hash: 0xe1dd1039bf5f2acb}
-	use24 = contract.Declaration{Name: "unbroken", Hash: 0xd20e91408e91d5df}
-	use25 = contract.Declaration{Name: "Weight", Hash: 0xd27849b612c30423}
-	use26 = contract.Declaration{Name: "woodAt", Hash: 0xa24ce95dbce5486a}
-	use27 = contract.Declaration{Name: "Ratio", Hash: 0xd58753b110286176}
-	use28 = contract.Declaration{Name: "loneLight", Hash: 0x705c00a5ef139899}
-	use29 = contract.Declaration{Name: "scale", Hash: 0xbc066aef8546aa78}
-	use30 = contract.Declaration{Name: "descend", Hash: 0x7ca90dc5b97ce933}
-	use31 = contract.Declaration{Name: "Point", Hash: 0x5a8e27a241e4491f}
-	use32 = contract.Declaration{Name: "mostShrinks", Hash: 0x16100c10bf27abf0}
-	use33 = contract.Declaration{Name: "rotation", Hash: 0xf1e9764c1fbc0b83}
-	use34 = contract.Declaration{Name: "bend", Hash: 0x96e556f0bdf4d6ac}
-	use35 = contract.Declaration{Name: "generations", Hash: 0x4c439ae1c77bd747}
-	use36 = contract.Declaration{Name: "straddle", Hash: 0x89cc567aedbcc0f4}
-	use37 = contract.Declaration{Name: "loneAngles", Hash: 0x1921635752e0fd20}
-	use38 = contract.Declaration{Name: "between", Hash: 0xc5c6845c3685888f}
-	use39 = contract.Declaration{Name: "rotationBy", Hash: 0x13054acf59d2c9c2}
-	use40 = contract.Declaration{Name: "jointsPerPass", Hash: 0x966898eec689a1ce}
-	use41 = contract.Declaration{Name: "times", Hash: 0xfd84ab343740edb}
-	use42 = contract.Declaration{Name: "rotation", Hash: 0xaa5728a9cebda0d2}
-	use43 = contract.Declaration{Name: "of", Hash: 0xb136da66340d5c77}
-	use44 = contract.Declaration{Name: "aboveGround", Hash: 0x71424f3404801db0}
-	use45 = contract.Declaration{Name: "left", Hash: 0x99c60e667199e12}
-	use46 = contract.Declaration{Name: "unfold", Hash: 0xd33e2c4fcfec4419}
-	use47 = contract.Declaration{Name: "Plant", Hash: 0x2b79370391d43ab1}
-	use48 = contract.Declaration{Name: "placed", Hash: 0x966898eec689a1ce}
-	use49 = contract.Declaration{Name: "degree", Hash: 0x16100c10bf27abf0}
-	use50 = contract.Declaration{Name: "measureCrown", Hash: 0xa89eb73ada0b1340}
-	use51 = contract.Declaration{Name: "Crown", Hash: 0x706b45ff5d7b5ebb}
-	use52 = contract.Declaration{Name: "Spread", Hash: 0xb172654d036b868f}
-	use53 = contract.Declaration{Name: "spread", Hash: 0x4b0643549f9b8801}
-	use54 = contract.Declaration{Name: "Z", Hash: 0x5a8e27a241e4491f}
-	use55 = contract.Declaration{Name: "follow", Hash: 0x962977cdec43f052}
-	use56 = contract.Declaration{Name: "catch", Hash: 0x5487b0911b52b8fa}
-	use57 = contract.Declaration{Name: "shadowCentre", Hash: 0x9a2189646fff1157}
-	use58 = contract.Declaration{Name: "shadowReach", Hash: 0x307716261f34f946}
-	use59 = contract.Declaration{Name: "Photons", Hash: 0x2b79370391d43ab1}
-	use60 = contract.Declaration{Name: "beam", Hash: 0xf5fe4478a7d06272}
-	use61 = contract.Declaration{Name: "sphere", Hash: 0xaa94079b3ef5314b}
-	use62 = contract.Declaration{Name: "X", Hash: 0x5a8e27a241e4491f}
-	use63 = contract.Declaration{Name: "catchFromAbove", Hash: 0xa0a32e1449b82a74}
-	use64 = contract.Declaration{Name: "Radius", Hash: 0x2b79370391d43ab1}
-	use65 = contract.Declaration{Name: "absorb", Hash: 0xb6f8162ac61f5c25}
-	use66 = contract.Declaration{Name: "Photons", Hash: 0x706b45ff5d7b5ebb}
-	use67 = contract.Declaration{Name: "compareLight", Hash: 0x9616210e3a61ca10}
-	use68 = contract.Declaration{Name: "lightGround", Hash: 0xc5101e2e3b096c02}
-	use69 = contract.Declaration{Name: "found", Hash: 0x23b811b19bac533b}
-	use70 = contract.Declaration{Name: "mostSpecies", Hash: 0x9468947be5466217}
-	use71 = contract.Declaration{Name: "MinAngle", Hash: 0xd27849b612c30423}
-	use72 = contract.Declaration{Name: "germinate", Hash: 0x549b2c27cf688c6b}
-	use73 = contract.Declaration{Name: "dusk", Hash: 0xea2713caecd4d16a}
-	use74 = contract.Declaration{Name: "StartSize", Hash: 0xd27849b612c30423}
-	use75 = contract.Declaration{Name: "sow", Hash: 0xb4e3b3d3e78b4f01}
-	use76 = contract.Declaration{Name: "Maturity", Hash: 0xd27849b612c30423}
-	use77 = contract.Declaration{Name: "mutate", Hash: 0x18810b11cea504d5}
-	use78 = contract.Declaration{Name: "burden", Hash: 0x5fd7cbc12d21d87c}
-	use79 = contract.Declaration{Name: "Moment", Hash: 0x706b45ff5d7b5ebb}
-	use80 = contract.Declaration{Name: "load", Hash: 0x100fa86dd6c3acdc}
-	use81 = contract.Declaration{Name: "yield", Hash: 0xfdcfbb9bdae1e87e}
-	use82 = contract.Declaration{Name: "Top", Hash: 0xb172654d036b868f}
-	use83 = contract.Declaration{Name: "fellingStress", Hash: 0xec1c7cee65278192}
-	use84 = contract.Declaration{Name: "yieldToWind", Hash: 0xc0cdf2fc8872ecac}
-	use85 = contract.Declaration{Name: "breakOff", Hash: 0xad4826fd97fceac6}
-	use86 = contract.Declaration{Name: "holds", Hash: 0x6304dee21b6d2a8c}
-)
+var declarations = contract.Declarations{
+	{Name: "countPlants", Hash: 0x5697e391d1e14cd4},
+	{Name: "Plant", Hash: 0x706b45ff5d7b5ebb},
+	{Name: "count", Hash: 0x552756365d914b77},
+	{Name: "kind", Hash: 0x406bf489c9744ed},
+	{Name: "LargestSize", Hash: 0x5274da7981c54c1b},
+	{Name: "LeafRadius", Hash: 0xd27849b612c30423},
+	{Name: "Form", Hash: 0xd58753b110286176},
+	{Name: "Bounds", Hash: 0xb172654d036b868f},
+	{Name: "lookAround", Hash: 0x6eb92ab06cd73851},
+	{Name: "Tree", Hash: 0xd27849b612c30423},
+	{Name: "findNearest", Hash: 0xc2af238cf1b094be},
+	{Name: "Search", Hash: 0x706b45ff5d7b5ebb},
+	{Name: "sumUp", Hash: 0x5623889c1c90761c},
+	{Name: "sums", Hash: 0x8f212bbbc08cccfe},
+	{Name: "units", Hash: 0x5beff467dff30b43},
+	{Name: "Angle", Hash: 0xd58753b110286176},
+	{Name: "Traits", Hash: 0xd27849b612c30423},
+	{Name: "sprout", Hash: 0xc04f3af7fa6a914d},
+	{Name: "Leaf", Hash: 0x2b79370391d43ab1},
+	{Name: "shape", Hash: 0x4338dfd6d34d4f84},
+	{Name: "tip", Hash: 0x85e3a17c7c01032a},
+	{Name: "joint", Hash: 0x4628d35e79d88479},
+	{Name: "laws", Hash: 0x5e2b009c66823a2e},
+	{Name: "shapeOf", Hash: 0xe1dd1039bf5f2acb},
+	{Name: "unbroken", Hash: 0xd20e91408e91d5df},
+	{Name: "Weight", Hash: 0xd27849b612c30423},
+	{Name: "woodAt", Hash: 0xa24ce95dbce5486a},
+	{Name: "Ratio", Hash: 0xd58753b110286176},
+	{Name: "loneLight", Hash: 0x705c00a5ef139899},
+	{Name: "scale", Hash: 0xbc066aef8546aa78},
+	{Name: "descend", Hash: 0x7ca90dc5b97ce933},
+	{Name: "Point", Hash: 0x5a8e27a241e4491f},
+	{Name: "mostShrinks", Hash: 0x16100c10bf27abf0},
+	{Name: "rotation", Hash: 0xf1e9764c1fbc0b83},
+	{Name: "bend", Hash: 0x96e556f0bdf4d6ac},
+	{Name: "generations", Hash: 0x4c439ae1c77bd747},
+	{Name: "straddle", Hash: 0x89cc567aedbcc0f4},
+	{Name: "loneAngles", Hash: 0x1921635752e0fd20},
+	{Name: "between", Hash: 0xc5c6845c3685888f},
+	{Name: "rotationBy", Hash: 0x13054acf59d2c9c2},
+	{Name: "jointsPerPass", Hash: 0x966898eec689a1ce},
+	{Name: "times", Hash: 0xfd84ab343740edb},
+	{Name: "rotation", Hash: 0xaa5728a9cebda0d2},
+	{Name: "of", Hash: 0xb136da66340d5c77},
+	{Name: "aboveGround", Hash: 0x71424f3404801db0},
+	{Name: "left", Hash: 0x99c60e667199e12},
+	{Name: "unfold", Hash: 0xd33e2c4fcfec4419},
+	{Name: "Plant", Hash: 0x2b79370391d43ab1},
+	{Name: "placed", Hash: 0x966898eec689a1ce},
+	{Name: "degree", Hash: 0x16100c10bf27abf0},
+	{Name: "measureCrown", Hash: 0xa89eb73ada0b1340},
+	{Name: "Crown", Hash: 0x706b45ff5d7b5ebb},
+	{Name: "Spread", Hash: 0xb172654d036b868f},
+	{Name: "spread", Hash: 0x4b0643549f9b8801},
+	{Name: "Z", Hash: 0x5a8e27a241e4491f},
+	{Name: "follow", Hash: 0x962977cdec43f052},
+	{Name: "catch", Hash: 0x5487b0911b52b8fa},
+	{Name: "shadowCentre", Hash: 0x9a2189646fff1157},
+	{Name: "shadowReach", Hash: 0x307716261f34f946},
+	{Name: "Photons", Hash: 0x2b79370391d43ab1},
+	{Name: "beam", Hash: 0xf5fe4478a7d06272},
+	{Name: "sphere", Hash: 0xaa94079b3ef5314b},
+	{Name: "X", Hash: 0x5a8e27a241e4491f},
+	{Name: "catchFromAbove", Hash: 0xa0a32e1449b82a74},
+	{Name: "Radius", Hash: 0x2b79370391d43ab1},
+	{Name: "absorb", Hash: 0xb6f8162ac61f5c25},
+	{Name: "Photons", Hash: 0x706b45ff5d7b5ebb},
+	{Name: "compareLight", Hash: 0x9616210e3a61ca10},
+	{Name: "lightGround", Hash: 0xc5101e2e3b096c02},
+	{Name: "found", Hash: 0x23b811b19bac533b},
+	{Name: "mostSpecies", Hash: 0x9468947be5466217},
+	{Name: "MinAngle", Hash: 0xd27849b612c30423},
+	{Name: "germinate", Hash: 0x549b2c27cf688c6b},
+	{Name: "dusk", Hash: 0xea2713caecd4d16a},
+	{Name: "StartSize", Hash: 0xd27849b612c30423},
+	{Name: "sow", Hash: 0xb4e3b3d3e78b4f01},
+	{Name: "Maturity", Hash: 0xd27849b612c30423},
+	{Name: "mutate", Hash: 0x18810b11cea504d5},
+	{Name: "burden", Hash: 0x5fd7cbc12d21d87c},
+	{Name: "Moment", Hash: 0x706b45ff5d7b5ebb},
+	{Name: "load", Hash: 0x100fa86dd6c3acdc},
+	{Name: "yield", Hash: 0xfdcfbb9bdae1e87e},
+	{Name: "Top", Hash: 0xb172654d036b868f},
+	{Name: "fellingStress", Hash: 0xec1c7cee65278192},
+	{Name: "yieldToWind", Hash: 0xc0cdf2fc8872ecac},
+	{Name: "breakOff", Hash: 0xad4826fd97fceac6},
+	{Name: "holds", Hash: 0x6304dee21b6d2a8c},
+}

@@ -7,47 +7,6 @@
 #define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
 #define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
 #define PERMUTE8(low, high, by, s, t, to) VPERMD high, by, s; VPSLLD $28, by, t; VPERMD low, by, to; VBLENDVPS t, s, to, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
-#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
-#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
-#define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
-#define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
-#define MIXKEYED8(by, x, y, t, key, next) VPADDD y, x, x; ROTATE(by, y, t, y); VPADDD key(BX), x, t; VXORPS y, x, x; VPADDD next(BX), x, x
-#define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
-#define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define LOOKUP8(pointer, page, at, half, i, s, t, to, length, n, done) MOVQ pointer, page; PERMUTE8(at(page), half(page), i, s, t, to); SKIP(length, n, 16, done); GATHER8(at(page)(i*4), s, to); done:
-#define LOOKUP16(pointer, page, at, i, to, length, n, t, done) MOVQ pointer, page; VPERMD at(page), i, to; SKIP(length, n, 16, done); GATHER16(at(page)(i*4), t, to); done:
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
-#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
-#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
-#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -90,57 +49,421 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
+#define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
+#define _zI(a,b) xor a,b,a;add a,b,b
+#define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
+#define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
+#define _ig(a,c,d,e,f,h,i,j) mq a(DX),c;PERMUTE8(d(c),e(c),f,h,i,j)
+#define _CQ(a,b,c,d) ml a(b),c;CMPQ c,$d
+#define _qT(a,c,d,e,f) _b7(a,DX,c,d);mv e,f,(c)(d*4)
+#define _dx(a,b,c,d,f,h) JLS a;GATHER16(b(c)(d*4),f,h)
+#define _Bm(a,b,c,d,e,f,h,i,k) PERMUTE8(a(b),c(b),d,e,f,h);ml i(BX),k
+#define _ER(a,b,d) VMOVD a,b;PREFETCHT0 1024(d)(b*4)
+#define _KU(a,b,c,d) _zI(a,b);ROTATE(c,a,d,a)
+#define _BZ(a,b,c) _zI(a,b);rol $c,a,a
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _20 mq 72(AX),CX;mq (AX),DX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
+#define _TI ml 164(AX),SI;ml $0,DI
+#define _gz(d) ml 156(AX),R8;imul $d,DI,DI
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _4c(a,c,d,e,f,h) _sl(a,DX,c,d,e);pick f,h,e,h
+#define _uG(a,b,c,d,e,f,h,i,j,m) _ig(a,b,c,d,e,f,h,i);_CQ(j,BX,m,16)
+#define _m8(a,b,c,d,f,h) JLS a;GATHER8(b(c)(d*4),f,h)
+#define _Wn(a,b) VTESTPS a,a;JEQ b
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _Up(a,b,c,d) lea a(b),b;lea c(d),d
+#define _NX(a) JCS a;VLDMXCSR (CX)
+#define _y6 VZEROUPPER;RET
+#define _Dy(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _1R(a,b,c,d,e,f,h,i,j);_1R(k,b,m,n,o,p,q,r,s)
+#define _g8(a,c,d,e,f,h,i,j,k,m,n,o) _1R(a,BX,c,d,e,f,h,i,j);_Pw(k,BX,m,n,o)
+#define _rP(a,c,d,e,f) mq a(DX),c;perm d(c),e,f
+#define _xI(a,c,e,f,h,i,j,k) _CQ(a,BX,c,16);_dx(e,f,h,i,j,k)
+#define _EI(a,b,c,d,e) _CQ(a,b,c,d);JLS e
+#define _cd(a,b) KORTESTW a,a;JEQ b
+#define _dw(a,c,d,e,f,h) _sl(a,DX,c,d,e);pick f,h,e,f
+#define _qu(a,b,c,d,e) mv a,b(c);mv d(c),e
+#define _ji(a,b,c,d) fmul a,b,b;mv c(d),a
+#define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _f7(a,b,d,f,h,i) VINSERTF32X4 $a,b(DX)(d*4),f,f;VINSERTF32X4 $h,b(DX)(i*4),f,f
+#define _p0(a,b,c,e,f,h) GATHER8(a(b)(c*4),e,f);h:
+#define _pT(a,b,c) andn a,b,c;and b,a,a
+#define _f8(a,b,c,d,e,f) _dx(a,b,c,d,e,f);a:
+#define _yR(a,b,c) kandn a,b,c;kand a,b,a
+#define _hP(a,c,d,e) mq a(DX),c;_ER(d,e,c)
+#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
+#define _VA(a,b,c,d) add a,b,c;xor d,a,a
+#define _vB(a,b,c,d,e) _Oh(a,b,c,d);_KU(a,b,e,d)
+#define _hz(a,c,d,e) add a(BX),c,d;xor e,c,c
+#define _49(a,b,c,d,f,h) _ER(a,b,c);GATHER8((c)(d*4),f,h)
+#define _q0(a,b,c,d,e) pick a,b,c,b;mv b,(d)(e*4)
+#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
+#define _mO(a,b,c,d) _X8(a,b,c);_BZ(a,b,d)
+#define _ge(a) imul $a,DI,R10;ADDQ R10,R9
+#define _rW(a,b,c,d) fadd a,b,b;mv c(d),a
+#define _IE(a,b,c,d) mv a(b),c;fmul d,c,c
+#define _O6(a,b,c,d) mv a(b),c;fadd d,c,c
+#define _os(a,b,c,d,f) mv a(b),c;mq d(DX),f
+#define _2e(a,b,c,d,e,h) perm a(b),c,d;_CQ(e,BX,h,16)
+#define _v5(a,f) mq a(DX),R9;dup (R9)(R8*4),f
+#define _7y(a,b,c,d,f,h) _ER(a,b,c);GATHER16((c)(d*4),f,h)
+#define _3t(a,b,c,d,e) _KU(a,b,c,d);_KU(a,b,e,d)
+#define _aR(a,b,c,d) _BZ(a,b,c);_BZ(a,b,d)
+#define _XH(a,b,c) xor a,b,b;add b,c,b
+#define _Xs(a,b,c,d,e,f) _4c(a,b,c,d,e,f);mv f,(b)(c*4)
+#define _G3(a,b,c,d,e,f,h,i,j,k,m) _uG(a,b,c,d,e,f,h,i,j,k);_m8(m,c,b,e,f,i)
+#define _l4(a,b,c,d,e,f,h,i,j) _rP(a,b,c,d,e);_xI(f,h,i,c,b,d,j,e)
+#define _2x(b,i,j) _qu(Y11,b,R10,3360,Y8);_uG(168,R11,i,j,Y8,Y9,Y10,Y11,128,R12)
+#define _Qx(a,b,c,d,e) _ji(a,b,c,d);_rW(b,a,e,d)
+#define _q9(a,b,c,d,e) _rW(a,b,c,d);_ji(b,a,e,d)
+#define _Rn(b,i) _qu(Z22,b,R10,6720,Z21);_rP(168,R11,i,Z21,Z22)
+#define _dW(a,b,c) _zp(a,b,c);add 0(BX),c,c
+#define _Gi(a,b,c,d,e,f) _dw(a,b,c,d,e,f);mv e,(b)(c*4)
+#define _QG(a,b,c,d) _2x(a,b,c);_m8(d,b,R11,Y8,Y9,Y11)
+#define _sx(a,b,c,e,f) _Qx(a,b,c,R9,e);_Qx(a,b,f,R9,e)
+#define _x5(a,b,e) _Rn(a,b);_xI(256,R12,e,b,R11,Z21,K1,Z22)
+#define _MP(a) _gz(a);ADDQ DI,R8
+#define _Ok(c) _dW(R8,X1,c);ml $0,DI
+#define _Hi(a,b,c,d) mq (a),b;_7d(b,c,d)
+#define _yi(a,c,d,e) xor a(BX),c,d;gt e,d,d
+#define _lE(c,d,f) mq 120(AX),c;mv (c)(d*4),f
+#define _EL(a,c,d,e,f,h) add a(BX),c,c;_Up(d,e,f,h)
+#define _np(c,d,e,f) mq 120(AX),c;mv d,e,(c)(f*4)
+#define _lI(a,b,c,d,e) _Up(a,b,c,d);CMPQ d,e
+#define _UK(a,b,c,d,e) mv a,b(c);mv d,e(c)
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
+#define _96(a,d,i) mw a(R9),R11;VBROADCASTF128 d(DI)(R10*4),i
+#define _pw(a,c,d,e) VPCOMPRESSD a,K2,a;mv a,c(d)(e*4)
+#define _jv(a,b,c) fmul a,b,a;fmul c,b,c
+#define _VO(a,b,c,d,e) pickm a,b,c,b;pickm d,e,c,e
+#define _6m(a,d,i) mw a(R8),R12;VBROADCASTF32X4 d(DX)(R9*4),i
+#define _DZ(b,d) _f7(1,b,R10,d,2,R11);VINSERTF32X4 $3,b(DX)(R12*4),d,d
+#define _Mk(b,c,d,f,h) fcmp $2,b,c,d;fcmp $1,f,b,h
+#define _aP(a,b,c,d,e,h,i) _hP(a,b,c,d);GATHER8((b)(e*4),h,i)
+#define _1n(b,d,e,f,h) GATHER8((R9)(b*4),d,e);_hP(f,R9,h,R10)
+#define _wp(a,b,c,d,e) _VA(a,b,c,d);add e(BX),a,a
+#define _JW(a,b,c,d) add a,b,b;mv b,c(d)
+#define _bG(a,b,c,d,e) fadd a(b),c,c;fadd d(b),e,e
+#define _Z9(a,b,c,d,e,h,i) _hP(a,b,c,d);GATHER16((b)(e*4),h,i)
+#define _oG SUBQ DI,R8;ml $16,R9
+#define _kE ADDQ R9,R10;ml $16,R9
+#define _Yj CMPQ R8,R9;CMOVQCS R9,R8
+#define _Hih(c) SUBQ R8,R10;imul $c,R10,R10
+#define _Q7 ADDQ R10,R8;ml 156(AX),R9
+#define _ok(a) JCS a;ml 156(AX),R9
+#define _KZ(a,b,c,d) mv a(b),c;xor d,c,c
+#define _hu(a,b,c,d) _QG(a,b,c,d);d:
+#define _Dh(a,b,c) fadd a,b,b;fmul b,c,b
+#define _37(a) JCS a;lea (CX),R9
+#define _A7(a,b,c,d,e,f,h) _sx(a,b,c,d,e);_sx(a,b,f,d,h)
+#define _N2(a,b,c,d,e,f) _q9(a,b,c,d,e);_q9(a,b,c,d,f)
+#define _ii(a,b,c,d) mv a(b),c;fsub d,c,c
+#define _EU(a,b,c,d) mv a(b),c;add d,c,c
+#define _lIa(a,b,c,d,e,f,h,i) _2e(a,b,c,d,e,f);_f8(h,a,b,c,i,d)
+#define _Dv(a,b,c) _x5(a,b,c);c:
+#define _it(a,e) _sl(a,DX,R9,R8,e);fmul e,e,e
+#define _LS(b) shr $8,b,b;itof b,b
+#define _uJ(a,b,c,d) mv a(b),c;and d,c,c
+#define _vY(a,e) VMOVD a,R14;dup (R13)(R14*4),e
+#define _Z3(a,d,e,f,h,i) _Gi(a,R11,R9,d,e,f);mv h(i),e
+#define _XQ(a,b,c,d,e) _hz(a,b,c,d);add e(BX),b,b
+#define _gh(a,b,c,d,e,f,h) _vB(a,b,c,d,e);_3t(a,b,f,d,h)
+#define _sz(a,b,c,d,e,f) _mO(a,b,c,d);_aR(a,b,e,f)
+#define _AF(a,b,c,d,e) _VA(a,b,c,d);add a,e,a
+#define _Ri(a,b,c,d,e) add a,b,a;_mO(a,c,d,e)
+#define _8z(a,b,c,d,e,f) _aR(a,b,c,d);_VA(b,e,f,a)
+#define _3S(a,c,d,h) mk a(R10),c;_qT(d,R11,R9,h,c)
+#define _ui(a,c,d,e) fadd a(BX),c,c;fmul d,e,d
+#define _Zi(a,b,c,e) fmul a,b,a;fadd c(BX),e,e
+#define _m1(c,d,h,i) mv 96(R10),c;_Gi(d,R11,R9,h,c,i)
+#define _oGU _ZU;_20
+#define _lf(a) _gT;_xL(a)
+#define _Rr(a) _TI;_MP(a)
+#define _J2(a,b,c,d) xor a,b,b;_yi(c,a,d,b)
+#define _38(a,b,c,d,e,f,h,i,j,k,m) _G3(a,b,c,d,e,f,h,i,j,k,m);m:
+#define _5F(a,c,d) and a(BX),c,c;umax c,d,d
+#define _vi(a,b,c) andn a,b,b;_Wn(b,c)
+#define _KV(a,b,c,d,e) _lE(a,b,c);_kY(d,e,c,a,b)
+#define _JC(a,b,c,d,e,f,h) _EL(a,b,c,d,e,f);CMPQ f,h
+#define _3M(a) _NX(a);_y6
+#define _Zp(a,b,c,d,e,f,h,i,j) _l4(a,b,c,d,e,f,h,i,j);i:
+#define _dd(a,c,e,f,h,j,k) _EI(a,BX,c,16,e);GATHER16((f)(h*4),j,k)
+#define _7b(b,c,d,e) cmp $4,b,c,d,d;_cd(d,e)
+#define _x9(a,b,c,d) _np(a,b,c,d);_qo(a)
+#define _Om(a,b,c,d,e,f,h) add a,b,b;_lI(c,d,e,f,h)
+#define _3b(a,c,e) _CQ(a,BX,c,0);JHI e
+#define _0f(a,b,c,d,e) _cd(a,b);_np(c,d,a,e)
+#define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _HI(b) lea -1(b),b;CMPQ b,$0
+#define _hG(c,d) mq 200(AX),c;lea (d)(c*4),c
+#define _oB(a,b,c) mv a,b;mv a,c
+#define _Yg(a,b,c,d,f,h,i) mv a,b(c);_sl(d,DX,f,h,i)
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _XF(a,b,c,d,e,f,h,i,j) _UK(a,b,c,d,e);_UK(f,h,c,i,j)
+#define _Pn(a,b) VMOVMSKPS a,b;RORXL $29,b,b
+#define _ab(a,b) itof a,a;itof b,b
+#define _L1(a,b,c) _96(a,b,c);VINSERTF128 $1,b(DI)(R11*4),c,c
+#define _JT(a,b,c,d) fmul a,b,b;mv b,c(d)
+#define _FW(a,c,d,e,f,h) _sl(a,DX,c,d,e);mv e,f(h)
+#define _27(a,b) mk a,b;POPCNTL b,b
+#define _lV(a,b) mv a,b(CX);_TI
+#define _H7(a,b) _MP(a);_Ok(b)
+#define _i7(a,c,d) xor a(BX),c,c;xor a(BX),d,d
+#define _E6(a,b,c,d,e,f,h) _qT(a,b,c,d,e);_qT(f,b,c,h,e)
+#define _YU(a,c,d,e,f) _sl(a,DX,c,d,e);fsub f,e,e
+#define _Zh(a,b,c,d,e,f) mv a(b),c;fcmp $d,e,c,f
+#define _bO(a,b,c,d) _pT(a,b,c);_pT(c,d,b)
+#define _Ov(a,b,c,e,f,i,j) add a,b,b;_l4(c,R9,e,b,a,f,R10,i,j)
+#define _PT(b,c,d,e,f) fcmp $6,b,c,d;_yR(d,e,f)
+#define _1P(a,c,e,f,h,i,j) _aP(a,R9,c,R10,e,f,h);_aP(i,R9,c,R10,e,f,j)
+#define _fP(a,c,d,e,f) fmul a(BX),c,d;fmul e(BX),c,f
+#define _At(a,c,d,e,f) _bG(a,BX,c,d,e);_jv(c,f,e)
+#define _mP(a,b,c,d) fmul a,b,b;fmul c,d,d
+#define _iC(a,b,c,d) mv a(b),c;mv a(b),d
+#define _m2(a,b,c) fmul a,b,b;fmul a,c,c
+#define _7yR(a,b,c,d) fsub a,b,b;fadd c,d,d
+#define _2J(a,b,c,d) fmul a,b,b;fsub c,d,d
+#define _Yt(a,b,c) fsub a,b,b;fsub c,b,b
+#define _z4(a,b,c,d) fadd a,b,b;fadd c,d,d
+#define _qh(a,b,c,d) fmul a,b,c;fmul d,b,b
+#define _WX(a,c,e,f,h,i,j) _Z9(a,R9,c,R10,e,f,h);_Z9(i,R9,c,R10,e,f,j)
+#define _0U(a,b,c,d,e) pickm a,b,c,a;pickm d,e,c,d
+#define _KY _oG;mq R8,R10
+#define _pO(a) _Hih(a);mq CX,R8
+#define _YZ(a) _ge(a);lea (CX),R10
+#define _hX(a,b,c,d,e,f,h,i) _hu(a,b,c,d);_hu(e,f,h,i)
+#define _nv(a,b,c,d) _Dh(a,b,c);_Dh(b,d,c)
+#define _XO(a,b,c) fadd a,b,b;fmul b,c,c
+#define _lB(a,b,c,d) fadd a,b,b;mv b,c(d)
+#define _jz(a,b) a:;_nL(b,R9,R8)
+#define _3A(a,c,d) mv a(R9),c;add c,d,c
+#define _A9(a,b,c,e,f,h,i) _N2(a,b,c,R9,e,f);_N2(a,b,c,R9,h,i)
+#define _Y8(b,c) _dW(R9,b,c);lea (CX),R10
+#define _8P(a,b) KNOTW a,a;_cd(a,b)
+#define _9U(a,b,c) mk a(b),c;KNOTW c,c
+#define _lm(a,b,c,d,e,f,h,i,j,k,m) _os(a,b,c,d,e);_lIa(f,e,c,h,i,j,k,m)
+#define _Va(a,b,c,d,e,f) _Dv(a,b,c);_Dv(d,e,f)
+#define _Jl(a,b) fadd a,b,b;VSQRTPS b,b
+#define _vO(a,e,f) _sl(a,DX,R11,R9,e);xor f,e,e
+#define _2c(a,b,c,d,e) pick a,b,c,a;pick d,e,a,d
+#define _nW(a,b,c,d) mv a,b;add c,a,d,b
+#define _ab2(c,d) mq 416(AX),c;lea (c)(d*4),c
+#define _yI(a,c,d,e) fmul a(BX),c,d;fmul e(BX),c,c
+#define _sb(a,b,d,f,h) mq a(b),R13;GATHER8((R13)(d*4),f,h)
+#define _hXV(a,b,d,f,h) mq a(b),R13;GATHER16((R13)(d*4),f,h)
+#define _9o(a,b,d) mv a,b(R9);_nL(d,R9,R8)
+#define _if(a,b,c,d,e,f,h,i,j) _sz(a,b,c,d,e,f);_AF(b,h,i,a,j)
+#define _YK(a,b,c,d,e,f,h,i,j) _AF(a,b,c,d,e);_sz(a,c,f,h,i,j)
+#define _jw(a,c,d,e,f,j) _Pw(a,R10,c,d,e);_Gi(f,R11,R9,j,e,c)
+#define _eE(a,b,c,d) fmul a,b,b;fadd c,d,d
+#define _so(a,b,c,d,e,f,h,i,j) _AF(a,b,c,d,e);_gh(a,c,f,d,h,i,j)
+#define _pt(a,d) _nL(a,R9,R8);_37(d)
+#define _X2(a,b,c,d,e,f,h,i,j) _gh(a,b,c,d,e,f,h);_AF(b,i,d,a,j)
+#define _lN(b,e) _m1(Y8,b,Y10,Y2);_m1(Y8,e,Y10,Y2)
+#define _4B(c,e) _3S(192,K3,c,Z17);_3S(192,K3,e,Z17)
+#define _8g(a) _oGU;_lf(a)
+#define _h9(a,b,c,d,e) _KV(a,b,c,d,e);_qo(a)
+#define _WW(a,b,c) _JC(a,b,c,R8,1,DI,SI);_3M(l1)
+#define _Yk(a,b,c) _Om(a,b,c,R8,1,DI,SI);_3M(l1)
+#define _i76(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _38(a,b,c,d,e,f,h,i,j,k,m);_38(a,b,n,o,e,f,h,p,j,k,q)
+#define _p3(f,h,k,n,o,p) _lm(6720,R10,Z21,168,R11,f,h,256,R12,k,K1);_lm(6720,R10,Z21,168,R11,n,o,256,R12,p,K1)
+#define _sg(a,b) _8g(a);_Rr(b)
+#define _ww(a,b,c,d,e) pick a,b,c,c;mv c,(d)(e*4)
+#define _iz(a,e,h) _sl(a,DX,R9,R8,e);sar $31,e,h
+#define _dD(a,b,c,e,f) JLS a;GATHER8((b)(c*4),e,f)
+#define _5O(a,c,d,e,f,h) _sl(a,DX,c,d,e);pick f,h,e,e
+#define _DJ(b,e,h,j,m,o,q,s) _Ok(Z1);_Dy(b,BX,Z2,e,Z3,h,Z4,j,Z5,m,Z6,o,Z7,q,Z8,s,Z9)
+#define _xM(a,b,c,d,e,f,h,i,j,k,m,n,o,q) _g8(a,b,c,d,e,f,h,i,j,k,m,n);mv o(BX),q
+#define _vN(a,c,d,e) mq a(DX),c;perm (c),d,e
+#define _8U(a,c,d,e,f) umin a(BX),c,d;and e(BX),d,f
+#define _yf(a,b,c,d) fadd a,b,c;and d,b,b
+#define _Q7S(a,b,c,d) and a,b,c;mul d,c,c
+#define _fk _gT;VLDMXCSR 4(CX)
+#define _wg(c,d) mq 192(AX),c;_hG(d,c)
+#define _E9(a,b,c) dup (a),b;add c(BX),b,b
+#define _2b(a,c,d,e,f) _sl(a,AX,c,d,e);_ex(f,e)
+#define _0p(b,c,d,e,f,h) _sl(144,b,c,d,e);_sl(f,b,c,d,h)
+#define _Ut(a,b,c,e) perm a,b,a;mv a,c(DI)(e*4)
+#define _dA(a,b,c,d) lea a(b),b;ml c(d),R12
+#define _Ju(a,b,c,d,e,f,h,i,j,k,m) _1R(a,b,c,d,e,f,h,i,j);mv k(b),m
+#define _lmC(a,b) and a,b,b;eq a,b,b
+#define _ki(b,c,e) fcmp $2,b,c,K2,K2;_27(K2,e)
+#define _HF(a,b,c,d,e,f,h) add a,b,b;_sl(c,d,e,f,h)
+#define _qQ(a,e,f) VPTESTNMD a,Z25,K2;fcmp $2,e,f,K2,K2
+#define _QV(a,c,d,e) mw a(R8),c;mw d(R8),e
+#define _ci(a,b,c) _6m(a,b,c);_DZ(b,c)
+#define _8i(a,b) _8g(a);_lV(a,b)
+#define _NB(a,e) mv a,(R9)(R8*4);_sl(e,DX,R9,R8,a)
+#define _9w(a,e,f,h,i) _sl(a,DX,R9,R8,e);pick f,h(i),e,e
+#define _Tm(a,c,d,e,f) xor a(BX),c,d;mv e(BX),f
+#define _BK(a,c,d,e,f) mv a(BX),c;_yi(d,c,e,f)
+#define _KG(a,c,d,e,f,h,i) _Bm(a,R9,c,d,e,f,h,i,R10);CMPQ R10,$16
+#define _pa(a,b,c) umax a,b,b;umax c,b,b
+#define _GZ(c,d) mv 128(CX),c;_JC(d,c,8,R8,1,DI,SI)
+#define _hh(c,d,f,h,i) cmp $1,Z0,c,d;_Hi(DX,f,h,i)
+#define _DP(a,b,c,d,e,f) _sl(a,b,c,d,e);add f,e,e
+#define _tn(a,c,d,e) fmul a(BX),c,c;fmul d(BX),e,e
+#define _DW(a,b,c,d,e) mv a(b),c;pick d,e,c,d
+#define _Qa(a,c,d) min a(BX),c,c;max d,c,c
+#define _ui5(a,b,c,d) mv a(b),c;gt d,c,d
+#define _WD(a,b,c,d,e,f,h,i,j,k,m,n) _Zp(a,b,c,d,e,f,h,i,j);_Zp(a,b,k,d,m,f,h,n,j)
+#define _Af(a,b,c,d,e,f) _Mk(a,b,c,d,e);ftoi a,f
+#define _uV(a,b,c,d,e,f) _PT(a,b,c,d,e);_yR(e,f,d)
+#define _bi(a,b,c,d,e,f) _yR(a,b,c);pickm d,e,f,d
+#define _GZL(a,b,c,d,e,f) _fP(a,b,c,d,e);fmul f(BX),b,b
+#define _pQ(a,b,c,e) fmul a,a,b;fmul c(BX),b,e
+#define _cg(a,b,c,d,f) fmul a,b,c;fmul d(BX),a,f
+#define _Wk(a,b,c,d,e,f,h) _At(a,b,c,d,e);_At(f,b,h,d,e)
+#define _y7(a,c,d,e,f,h) _bG(a,BX,c,d,e);_mP(c,f,e,h)
+#define _As(a,b,c,d,e) pick a,b,c,a;mv a,d(e)
+#define _dH(a,c,d) sub a(BX),c,d;fsub a(BX),c,c
+#define _qD(a,b,c,d,e) pick a,b,c,b;pick a,d,e,d
+#define _F6(a,c,d) eq a(BX),c,c;and d(BX),c,c
+#define _jvZ(a,b,c,d) pickm a,b,c,a;pickm b,d,c,b
+#define _1C(a,b,c,d,e) pickm a,b,c,a;mv a,d(e)
+#define _Li(a,c,d,e,f) umax a(BX),c,d,c;umax e(BX),c,f,c
+#define _bb mq SI,R8;_KY
+#define _GG(a,c) _lI(a,R9,c,R10,R8);_ok(l2)
+#define _uj(a,b,c,d,e) _KZ(a,b,c,d);_Wn(c,e)
+#define _qTO(a,b,c,d) _9U(a,b,c);_cd(c,d)
+#define _Sw(a,b,c,d) and a,b,c;fadd d,b,b
+#define _jY(a,b,i) _Om(a,b,16,R9,64,R10,R8);JCS i
+#define _ha(a,b,d,e,f) GATHER8((a)(b*4),d,e);f:
+#define _l3(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,c,d,b)
+#define _aE(a,b,c) _i7(a,b,c);gt b,c,c
+#define _XA(a,b,c,d,e) pickm a,b,c,a;pickm d,a,e,a
+#define _Ko(b,c,d) pickm Z0,b,c,b;mk d(R10),c
+#define _KS(a,c,d) dup a(SI),c;add d(CX),c,c
+#define _j0(a,c,f) ml a(SI),c;imul $64,R9,f
+#define _7I(a,b,c) imul $a,b,b;ADDQ b,c
+#define _iA(a,b,d,e) mq a(b),R13;_vY(d,e)
+#define _jzW(a) VMOVD a,R14;ml R14,(R13)(R8*4)
+#define _4q(a) lea a(R10),R10;lea a(R11),R11
+#define _xt(a,b,c,d) mv a(b),c;add d(BX),c,c
+#define _ot(a,b,c,d) add a,b,c;pick d,c,b,d
+#define _Qq(a,b,c,d) mv a(b),c;sub d,c,c
+#define _uJC(b,c,d,f,h) fcmp $2,b,c,d;fcmp $1,b,f,h
+#define _J7(a,c,d,e,f,h) mv a(BX),c;MULHIGH(c,d,e,f,h)
+#define _MJ(a,b,c,d,e,f) _vB(a,b,c,d,e);_KU(a,b,f,d)
+#define _Bz(a,b,c,d,e,f,h,i,j) _XQ(a,b,c,d,e);_gh(b,c,f,d,h,i,j)
+#define _oZ(a,b,c,d,e,f) _Oh(a,b,c,d);_XQ(e,b,d,a,f)
+#define _vT(a,b,c,d,e) _mO(a,b,c,d);_BZ(a,b,e)
+#define _kz(b,c,d,e,f,h,i,j) _os(640,b,c,d,e);_49(f,h,e,c,i,j)
+#define _v9(c,d,f) _KZ(2816,R9,c,d);_vB(c,d,15,f,26)
+#define _Au(a,c,d,e,f) fmul a(BX),c,d;fmul c,e,f
+#define _W7(a,c,d,e) _EU(a,R9,c,d);_KZ(e,R9,d,c)
+#define _Pr(a,b,c) fsub a,b,c;fadd a,b,b
+#define _AN(a,b,c) fadd a,a,b;fmul a,a,c
+#define _hf(a,e,h,i) _jw(a,Y6,96,Y7,e,Y8);_jw(h,Y6,96,Y7,i,Y8)
+#define _CI(b,c,d,e,f,h,i,j) _os(1280,b,c,d,e);_7y(f,h,e,c,i,j)
+#define _0s(c,d) _KZ(5632,R9,c,d);_mO(c,d,15,26)
+#define _NM(c,e) _3S(192,K3,c,Z24);mv e(R10),Z24
+#define _dM(a,b,c) _sg(a,b);_Ok(c)
+#define _f5(a,b,e,f,h,i,j,k,m) _uG(a,b,0,32,e,f,h,i,j,k);_dD(m,b,e,f,i)
+#define _rg(a,b,c,d,e,f,h,i) _vN(a,b,c,d);_dd(e,f,h,b,c,i,d)
+#define _v0(a,b,c,d) _dA(a,b,c,d);CMPQ b,R12
+#define _sc(a,c,d,e) mq a(CX),c;mq d(CX),e
+#define _6S(a,c,e) _QV(a,R9,c,R10);mw e(R8),R11
+#define _lV3(a,b,c,d,e,f) _Tm(a,b,c,d,e);_yi(a,e,f,c)
+#define _vK(a,b,c,d,e,f,h,i,j,k) _Wk(a,b,c,d,e,f,h);_y7(i,b,j,d,e,k)
+#define _zL(b,c,e,h,j,m,o,q,s) _8i(Z0,b);_Dy(c,BX,Z0,e,Z1,h,Z2,j,Z3,m,Z4,o,Z5,q,Z6,s,Z7)
+#define _P2(a,b,c) _7I(a,b,c);_ab2(b,c)
+#define _SwL(a,b,c,d,e,f) _vi(a,b,c);_h9(d,e,a,b,f)
+#define _xo(a,b,c,d,e,f,h) _7b(a,b,c,d);_x9(e,f,c,h)
+#define _Hg(a,b,c,d,e) _0f(a,b,c,d,e);_qo(c)
+#define _0v(a,b,c,d,e,f,h) _s2(a,b,c,d);_s2(e,b,f,h)
+#define _vb(a,c) fsub a(CX),c,c;max Y0,c,c
+#define _eP(a,b,c,d,e) pick a,b,c,c;pick a,d,e,e
+#define _Pt(c,e) _EI(408,AX,c,0,e);mq 392(AX),c
+#define _FL(a,b,c) ADDQ a,b;mq b,c(AX)
+#define _9G(a,c) mq a(CX),c;_HI(c)
+#define _L4(a,b,c,d,e) _4z(a,b,c);_4z(d,e,a)
+#define _E1(a,c,d,e) mv a(CX),c;pick d,e,c,c
+#define _xu mv Z25,Z29;VPCOMPRESSD Z29,K2,Z29
+#define _1z(a,b,c,d,e,f,h,i) _KG(a,b,c,d,e,f,h);_m8(i,a,R9,c,d,f)
+#define _Zs(e) _hh(Z1,K1,R9,R8,e);_qT(24,R9,R8,e,K1)
+#define _LM(a,e) _sl(a,DX,R9,R8,e);VMOVUPS.Z e,K2,e
+#define _s4(b,e) shr $23,b,b;cmp $0,Z2,b,e
+#define _cj(a,c,d,e,f) xor a(BX),c,c;_bO(c,d,e,f)
+#define _4O(a,b,c) xor a,b,b;add c,b,b
+#define _AV(a,b,c,d,e,f,h) _pQ(a,b,c,d);_cg(b,a,e,f,h)
+#define _I2(a,b,c,d) pick a,b,c,b;pick a,c,d,a
+#define _x6(a,c,d,e,f) xor a(BX),c,d;xor a(BX),e,f
+#define _58(a,c,d,e,f) fmul a(BX),c,d;and e(BX),c,f
+#define _6q(a,c,d) and a(BX),c,c;and a(BX),d,d
+#define _geO(a,b,c) sub a,b,c;fsub a,b,b
+#define _L6(a,b,c,d) fmul a,b,b;fdiv c,d,d
+#define _ys(a,c,d,e) fmul a(BX),c,c;mv c,d(e)
+#define _HV(a,b,c,d) mv a(b),c;fmul c,d,c
+#define _el(a,b,c,d,e,f,h,i) _Xs(a,b,c,d,e,f);_Xs(h,b,c,d,e,i)
+#define _89(a,b,c,d,e,f,h,i,j,k,m,n) _Va(a,b,c,d,e,f);_Va(h,i,j,k,m,n)
+#define _TL(a,b,c,d,e) _Pw(a,b,c,d,e);fsub e,c,c
+#define _Zj(a,b,c,d,e) xor a,b,b;_bO(b,c,d,e)
+#define _cS(a,d,e,f,h,i) _Xs(a,R11,R9,d,e,f);_Xs(h,R11,R9,f,e,i)
+#define _IN(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,d,c,b)
+#define _hQ(a,b,c,d) mv a,b;fadd c,a,d,b
+#define _3Y(a,b,c,d) shr $a,b,c;and d(BX),b,b
+#define _nva(a,c,d,e) dup a(AX),c;_JW(d,c,e,CX)
+#define _1nw(e) mq (DX),R9;dup (R9)(R8*4),e
+#define _UN(a,b,c) _v5(a,b);mv b,c(CX)
+#define _Ms(a,b,c,d) _j0(a,b,c);_P2(d,b,c)
+#define _zY(a,c,d) fsub a(CX),c,c;fmul d(BX),c,c
+#define _dS(a) _P2(a,R10,R11);_j0(8,R11,R12)
+#define _fQ(a,d,e,h) _hXV(a,DX,Z29,d,e);ucmp $1,e,h,d
+#define _j8(a,b,c) xor a,b,b;gt c,b,b
+#define _l0(a,b,c) fmul a,b,b;fadd c,b,b
+#define _Ai(c,e,h) mq (DX),R11;_7y(c,R12,R11,e,K2,h)
+#define _ul(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(f,b,a,c,d)
+#define _mh(a,c,e,f) mk a(R10),c;cmp $0,e,f,c,c
+#define _v2(b,c,d) sar $23,b,b;add c,d,d
+#define _kiB(a,b,c) pick a,b,c,a;fcmp $0,a,a,c
+#define _RE(b,c) _W7(3456,b,c,5632);_vT(c,b,15,26,6)
+#define _tx(c,d,e,f) _3S(192,K3,c,d);_3S(192,K3,e,f)
+#define _Ix(a,b,c,d,e,f,i) sub a,b,c;_xo(d,a,e,f,R9,c,i)
+#define _7p(a,b,c,d,e,f,h,i,j,k,m,n,o) _AV(a,b,c,d,e,f,h);_vK(i,d,j,h,b,k,m,n,o,e)
+#define _x1(a,b,c) _v2(a,b,c);itof a,a
 
 TEXT ·countPlants_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(96,Y2,192,Y3,320,Y4)
-U(288,Y5)
+_dM(Y0,8,Y1)
+_1R(96,BX,Y2,192,Y3,320,Y4,288,Y5)
 l1:
 gt Y1,Y0,Y6
-STORE8((DX),R9,R8,Y7,Y6,Y2,Y7)
-LOAD(24(DX),R9,R8,Y7)
-sar $31,Y7,Y8
-LOAD(72(DX),R9,R8,Y9)
+_Hi(DX,R9,R8,Y7)
+_ww(Y6,Y2,Y7,R9,R8)
+_iz(24,Y7,Y8)
+_sl(72,DX,R9,R8,Y9)
 umin 32(BX),Y9,Y10
-LOAD(192(DX),R9,R8,Y11)
+_sl(192,DX,R9,R8,Y11)
 eq Y2,Y11,Y11
 or Y3,Y8,Y8
 and 224(BX),Y10,Y12
 xor Y8,Y7,Y8
 mul 256(BX),Y12,Y12
-STORE8(48(DX),R9,R8,Y13,Y6,Y8,Y8)
+_Xs(48,R9,R8,Y13,Y6,Y8)
 andn Y5,Y11,Y11
 and Y4,Y7,Y8
-xor Y3,Y9,Y9
-xor 64(BX),Y3,Y13
-gt Y9,Y13,Y13
-STORE8(216(DX),R9,R8,Y9,Y6,Y11,Y11)
+_J2(Y3,Y9,64,Y13)
+_Xs(216,R9,R8,Y9,Y6,Y11)
 eq Y4,Y8,Y8
 and 352(BX),Y8,Y8
 andn 384(BX),Y13,Y13
 umax Y13,Y8,Y8
 add Y12,Y10,Y10
-LOOKUP8(96(DX),R9,704,736,Y10,Y9,Y11,Y12,64(BX),R10,l2)
-mq 96(DX),R9
-PERMUTE8(0(R9),32(R9),Y10,Y9,Y11,Y13)
-SKIP(64(BX),R10,16,l3)
-GATHER8((R9)(Y10*4),Y9,Y13)
+_38(96,R9,704,736,Y10,Y9,Y11,Y12,64,R10,l2)
+_f5(96,R9,Y10,Y9,Y11,Y13,64,R10,l3)
 l3:
 fmul Y12,Y7,Y7
 eq Y2,Y13,Y13
 andn Y5,Y13,Y13
-STORE8(168(DX),R9,R8,Y9,Y6,Y13,Y13)
+_Xs(168,R9,R8,Y9,Y6,Y13)
 fadd Y2,Y7,Y7
 sar $31,Y7,Y9
 and Y4,Y7,Y10
@@ -148,187 +471,127 @@ or Y3,Y9,Y9
 eq Y4,Y10,Y10
 xor Y9,Y7,Y7
 and 416(BX),Y10,Y9
-STORE8(120(DX),R9,R8,Y11,Y6,Y7,Y11)
+_5O(120,R9,R8,Y11,Y6,Y7)
+mv Y11,(R9)(R8*4)
 xor 128(BX),Y7,Y7
-STORE8(144(DX),R9,R8,Y11,Y6,Y7,Y7)
+_Xs(144,R9,R8,Y11,Y6,Y7)
 umax Y9,Y8,Y8
-and 448(BX),Y10,Y10
-umax Y10,Y8,Y8
-U(480,Y7)
+_5F(448,Y10,Y8)
+mv 480(BX),Y7
 sub Y8,Y7,Y9
 eq Y2,Y8,Y8
-andn Y6,Y8,Y8
-FAIL8(Y8,l4,120(AX),R9,R8,Y6,Y9,144(AX))
-addu(512,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_SwL(Y6,Y8,l4,R9,R8,Y9)
+l4:
+_WW(512,Y1,8)
 
 TEXT ·countPlants_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(192,Z2,576,Z3,640,Z4,384,Z5,768,Z6,960,Z7)
-U6(64,Z8,448,Z9,512,Z10,128,Z11,704,Z12,256,Z13)
-U3(832,Z14,896,Z15,1088,Z16)
+_sg(Z0,16)
+_DJ(192,576,640,384,768,960,64,448)
+_xM(512,Z10,128,Z11,704,Z12,256,Z13,832,Z14,896,Z15,1088,Z16)
 l1:
 cmp $1,Z0,Z1,K1
-STORE16((DX),R9,R8,K1,Z2)
-LOAD(24(DX),R9,R8,Z17)
-sar $31,Z17,Z18
-LOAD(72(DX),R9,R8,Z19)
+mq (DX),R9
+PREFETCHT0 1024(R9)(R8*4)
+mv Z2,K1,(R9)(R8*4)
+_iz(24,Z17,Z18)
+_sl(72,DX,R9,R8,Z19)
 umin Z8,Z19,Z20
-LOAD(192(DX),R9,R8,Z21)
+_sl(192,DX,R9,R8,Z21)
 cmp $0,Z2,Z21,K2
 and Z9,Z20,Z21
 mv Z17,Z22
 VPTERNLOGD $0x1e,Z5,Z18,Z22
 mul Z10,Z21,Z21
-STORE16(48(DX),R9,R8,K1,Z22)
+_qT(48,R9,R8,Z22,K1)
 pickm Z2,Z3,K2,Z18
 and Z4,Z17,Z22
 ucmp $1,Z11,Z19,K2
-STORE16(216(DX),R9,R8,K1,Z18)
+_qT(216,R9,R8,Z18,K1)
 cmp $0,Z4,Z22,K3
 pickm Z2,Z6,K2,Z18
 umax Z12,Z18,K3,Z18
 add Z21,Z20,Z20
-LOOKUP16(96(DX),R9,704,Z20,Z19,128(BX),R10,K2,l2)
-mq 96(DX),R9
-perm (R9),Z20,Z21
-SKIP(128(BX),R10,16,l3)
-GATHER16((R9)(Z20*4),K2,Z21)
+_Zp(96,R9,704,Z20,Z19,128,R10,l2,K2)
+_rg(96,R9,Z20,Z21,128,R10,l3,K2)
 l3:
 fmul Z19,Z17,Z17
 cmp $0,Z2,Z21,K2
 pickm Z2,Z3,K2,Z19
-STORE16(168(DX),R9,R8,K1,Z19)
+_qT(168,R9,R8,Z19,K1)
 fadd Z2,Z17,Z17
 sar $31,Z17,Z19
 and Z4,Z17,Z20
 cmp $0,Z4,Z20,K2
 VPTERNLOGD $0x1e,Z5,Z19,Z17
-STORE16(120(DX),R9,R8,K1,Z17)
+_qT(120,R9,R8,Z17,K1)
 xor Z13,Z17,Z17
-STORE16(144(DX),R9,R8,K1,Z17)
+_qT(144,R9,R8,Z17,K1)
 umax Z14,Z18,K2,Z18
 umax Z15,Z18,K2,Z18
-sub Z18,Z7,Z17
-cmp $4,Z2,Z18,K1,K1
-FAIL16(K1,l4,120(AX),R9,R8,Z17,144(AX))
-add Z16,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Ix(Z18,Z7,Z17,Z2,K1,l4,R8)
+l4:
+_Yk(Z16,Z1,16)
 
 TEXT ·lookAround_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(288,Y2,32,Y3,352,Y4,416,Y5,480,Y6,192,Y7)
+_dM(Y0,8,Y1)
+_g8(288,Y2,32,Y3,352,Y4,416,Y5,480,Y6,192,Y7)
 l1:
 gt Y1,Y0,Y8
 xor Y7,Y3,Y9
-LOAD((DX),R9,R8,Y10)
-umin 64(BX),Y10,Y11
-and 224(BX),Y11,Y12
+_Hi(DX,R9,R8,Y10)
+_8U(64,Y10,Y11,224,Y12)
 mul 256(BX),Y12,Y12
 add Y12,Y11,Y11
-mq 24(DX),R9
-PERMUTE8(0(R9),32(R9),Y11,Y12,Y13,Y14)
-SKIP(96(BX),R10,16,l2)
-GATHER8((R9)(Y11*4),Y12,Y14)
+_f5(24,R9,Y11,Y12,Y13,Y14,96,R10,l2)
 l2:
 eq Y2,Y14,Y14
 andn Y9,Y14,Y9
 andn Y3,Y14,Y14
-LOAD(72(DX),R9,R8,Y11)
+_sl(72,DX,R9,R8,Y11)
 pick Y14,128(BX),Y11,Y14
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l3
-LOAD(48(DX),R9,R8,Y11)
+_3b(32,R9,l3)
+_sl(48,DX,R9,R8,Y11)
 fcmp $0,Y2,Y11,Y11
 fmul 320(BX),Y14,Y12
 l3:
 and Y11,Y9,Y9
-xor Y4,Y10,Y10
-xor 96(BX),Y4,Y11
-gt Y10,Y11,Y11
+_J2(Y4,Y10,96,Y11)
 pick Y9,Y12,Y14,Y9
 andn 384(BX),Y11,Y11
-fadd Y2,Y9,Y10
-and Y5,Y9,Y9
+_yf(Y2,Y9,Y10,Y5)
 eq Y5,Y9,Y9
-and 448(BX),Y9,Y9
-umax Y9,Y11,Y11
+_5F(448,Y9,Y11)
 eq Y2,Y11,Y9
 sub Y11,Y6,Y11
 and Y9,Y8,Y12
 andn Y8,Y9,Y9
-STORE8(72(DX),R9,R8,Y8,Y12,Y10,Y12)
-FAIL8(Y9,l4,120(AX),R9,R8,Y8,Y11,144(AX))
-addu(512,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Gi(72,R9,R8,Y8,Y12,Y10)
+_Wn(Y9,l4)
+_h9(R9,R8,Y8,Y9,Y11)
+l4:
+_WW(512,Y1,8)
 
 TEXT ·lookAround_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(576,Z2,768,Z3,832,Z4,960,Z5,128,Z6,448,Z7)
-U6(512,Z8,256,Z9,192,Z10,896,Z11,1088,Z12,640,Z13)
+_sg(Z0,16)
+_DJ(576,768,832,960,128,448,512,256)
+_1R(192,BX,Z10,896,Z11,1088,Z12,640,Z13)
 mk 64(BX),K1
 l1:
 cmp $1,Z0,Z1,K2
 KNOTW K1,K3
-LOAD((DX),R9,R8,Z14)
+_Hi(DX,R9,R8,Z14)
 umin Z6,Z14,Z15
-and Z7,Z15,Z16
-mul Z8,Z16,Z16
+_Q7S(Z7,Z15,Z16,Z8)
 add Z16,Z15,Z15
-mq 24(DX),R9
-perm (R9),Z15,Z16
-SKIP(192(BX),R10,16,l2)
-GATHER16((R9)(Z15*4),K4,Z16)
+_rg(24,R9,Z15,Z16,192,R10,l2,K4)
 l2:
 cmp $0,Z2,Z16,K4
 kandn K3,K4,K3
 kandn K1,K4,K4
-LOAD(72(DX),R9,R8,Z15)
+_sl(72,DX,R9,R8,Z15)
 pickm Z9,Z15,K4,Z15
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l3
-LOAD(48(DX),R9,R8,Z16)
+_3b(64,R9,l3)
+_sl(48,DX,R9,R8,Z16)
 fcmp $0,Z2,Z16,K4
 fmul Z13,Z15,Z16
 l3:
@@ -336,48 +599,41 @@ kand K3,K4,K3
 ucmp $1,Z10,Z14,K4
 pickm Z16,Z15,K3,Z16
 pickm Z2,Z3,K4,Z14
-fadd Z2,Z16,Z15
-and Z4,Z16,Z16
+_yf(Z2,Z16,Z15,Z4)
 cmp $0,Z4,Z16,K3
 umax Z11,Z14,K3,Z14
 cmp $0,Z2,Z14,K3
 sub Z14,Z5,Z14
 kand K2,K3,K4
 kandn K2,K3,K2
-STORE16(72(DX),R9,R8,K4,Z15)
-FAIL16(K2,l4,120(AX),R9,R8,Z14,144(AX))
-add Z12,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_qT(72,R9,R8,Z15,K4)
+_Hg(K2,l4,R9,Z14,R8)
+l4:
+_Yk(Z12,Z1,16)
 
 TEXT ·findNearest_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_oGU
 mq 96(AX),SI
 mq SI,96(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),DI
-U(128,Y0)
+mv 128(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_Nn(0,BX,Y1,160,Y2,192,Y3)
 l1:
 eq Y0,Y1,Y4
 xor Y2,Y4,Y4
 mv Y4,44736(R8)
 add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
+lea 32(R8),R8
+_HI(R9)
 JHI l1
-U(128,Y0)
+mv 128(BX),Y0
 mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
+_wg(R8,R9)
 mq R9,128(CX)
-U6(416,Y2,448,Y3,320,Y4,352,Y5,384,Y6,64,Y7)
+_g8(416,Y2,448,Y3,320,Y4,352,Y5,384,Y6,64,Y7)
 l2:
 mq R8,R10
 mq R10,160(CX)
@@ -388,144 +644,110 @@ gt Y8,Y9,Y9
 dup 4(R10),Y10
 gt Y8,Y10,Y10
 andn Y9,Y10,Y10
-P(Y10,192)
+mv Y10,192(CX)
 ml (R10),R11
 mq R11,224(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
+_oB(Y0,Y8,Y9)
+_oB(Y0,Y11,Y12)
 mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(96(DX),R13,R11,Y14)
+lea 36(R8),R8
+_EI(32,R10,R12,0,l3)
+_sl(96,DX,R13,R11,Y14)
 fmax Y14,Y0,Y14
-faddu(96,Y14)
+fadd 96(BX),Y14,Y14
 fmul Y14,Y14,Y14
-fmulu(224,Y14)
-P(Y14,416)
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,448)
-LOAD(72(DX),R13,R11,Y10)
-P(Y10,480)
+fmul 224(BX),Y14,Y14
+_Yg(Y14,416,CX,24,R13,R11,Y15)
+_Yg(Y15,448,CX,72,R13,R11,Y10)
+mv Y10,480(CX)
 mq R12,512(CX)
 l4:
 ml (R8),SI
-inc(4,R8)
+lea 4(R8),R8
 ml $0,R9
-dup 12(R10),Y0
-P(Y0,544)
-dup 16(R10),Y1
-P(Y1,576)
-dup 20(R10),Y2
-P(Y2,608)
-dup 24(R10),Y3
-P(Y3,640)
-dup 28(R10),Y4
-P(Y4,672)
-dup (R10),Y5
-addu(32,Y5)
-P(Y5,704)
-P(Y8,256)
-P(Y9,288)
-P(Y11,320)
-P(Y12,352)
-P(Y13,384)
+_0v(12,R10,Y0,544,16,Y1,576)
+_0v(20,R10,Y2,608,24,Y3,640)
+_s2(28,R10,Y4,672)
+_E9(R10,Y5,32)
+_XF(Y5,704,CX,Y8,256,Y9,288,Y11,320)
+_UK(Y12,352,CX,Y13,384)
 mq 96(CX),R10
-U(128,Y0)
+mv 128(BX),Y0
 l5:
-dup 8(R8),Y1
-P(Y1,736)
+_s2(8,R8,Y1,736)
 dup 12(R8),Y2
-P(Y2,768)
-G(544,Y3)
+_qu(Y2,768,CX,544,Y3)
 sub Y1,Y3,Y4
-G(576,Y5)
+mv 576(CX),Y5
 sub Y2,Y5,Y6
-P(Y6,800)
+mv Y6,800(CX)
 ml (R8),R11
-dup (R8),Y7
-addu(0,Y7)
+_E9(R8,Y7,0)
 dup 4(R8),Y8
-U(320,Y1)
-G(672,Y2)
-U(352,Y3)
+mv 320(BX),Y1
+mv 672(CX),Y2
+mv 352(BX),Y3
 l6:
-LOAD(288(AX),R12,R11,Y5)
-sub Y4,Y5,Y5
-itof Y5,Y5
-LOAD(312(AX),R12,R11,Y6)
+_2b(288,R12,R11,Y5,Y4)
+_sl(312,AX,R12,R11,Y6)
 sub 800(CX),Y6,Y6
 itof Y6,Y6
 gt Y7,Y8,Y9
 and Y1,Y5,Y5
-fsub 608(CX),Y5,Y5
-max Y0,Y5,Y5
+_vb(608,Y5)
 and Y1,Y6,Y6
-fsub 640(CX),Y6,Y6
-max Y0,Y6,Y6
+_vb(640,Y6)
 fmul Y5,Y5,Y5
 fma Y6,Y6,Y5
 fmul Y2,Y2,Y6
 fcmp $2,Y6,Y5,Y5
 and Y5,Y9,Y9
-COUNT8(Y9,R10,R12,Y5)
+_Pn(Y9,R12)
+mv (R10)(R12*4),Y5
+POPCNTL R12,R12
 sub 704(CX),Y7,Y6
-LOAD((DX),R13,R11,Y9)
+_Hi(DX,R13,R11,Y9)
 add 736(CX),Y9,Y9
-LOAD(48(DX),R13,R11,Y10)
+_sl(48,DX,R13,R11,Y10)
 add 768(CX),Y10,Y10
-LOAD(120(DX),R13,R11,Y11)
+_sl(120,DX,R13,R11,Y11)
 fcmp $1,Y11,Y0,Y11
 and 192(BX),Y11,Y11
-LOAD(144(DX),R13,R11,Y12)
-LOAD(168(DX),R13,R11,Y13)
+_0p(DX,R13,R11,Y12,168,Y13)
 umin Y3,Y6,Y6
 shl $3,Y6,Y6
-perm Y6,Y5,Y6
-mv Y6,33792(DI)(R9*4)
-perm Y9,Y5,Y9
-mv Y9,45888(DI)(R9*4)
-perm Y10,Y5,Y10
-mv Y10,48000(DI)(R9*4)
-perm Y11,Y5,Y11
-mv Y11,50112(DI)(R9*4)
-perm Y12,Y5,Y12
-mv Y12,52224(DI)(R9*4)
+_Ut(Y6,Y5,33792,R9)
+_Ut(Y9,Y5,45888,R9)
+_Ut(Y10,Y5,48000,R9)
+_Ut(Y11,Y5,50112,R9)
+_Ut(Y12,Y5,52224,R9)
 perm Y13,Y5,Y5
 mv Y5,54336(DI)(R9*4)
 ADDQ R12,R9
 add Y3,Y7,Y7
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
+_v0(8,R11,4,R8)
 JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
+lea 16(R8),R8
+_HI(SI)
 JHI l5
-U(384,Y1)
+mv 384(BX),Y1
 mv Y1,33792(DI)(R9*4)
 CMPQ R9,$0
 JLS l7
 ml $0,SI
 lea (DI)(SI*4),SI
 ml $0,R11
-U(416,Y0)
-G(352,Y1)
-G(288,Y2)
-G(320,Y3)
-G(384,Y4)
+mv 416(BX),Y0
+_1R(352,CX,Y1,288,Y2,320,Y3,384,Y4)
 l8:
 ml 33792(SI),R12
 mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,SI,Y6,Y7)
-DUP2(50112,52224,SI,Y8,Y9)
+_ym(45888,SI,Y6,48000,Y7)
+_ym(50112,SI,Y8,52224,Y9)
 dup 54336(SI),Y10
 sub 448(CX),Y6,Y6
 sub 480(CX),Y7,Y7
-itof Y6,Y6
-itof Y7,Y7
+_ab(Y6,Y7)
 eq 128(BX),Y8,Y8
 xor Y0,Y9,Y11
 xor Y0,Y1,Y12
@@ -534,8 +756,8 @@ eq Y9,Y1,Y11
 xor Y0,Y10,Y13
 xor Y0,Y3,Y14
 gt Y13,Y14,Y14
-fmulu(64,Y6)
-fmulu(64,Y7)
+fmul 64(BX),Y6,Y6
+fmul 64(BX),Y7,Y7
 and Y14,Y11,Y11
 or Y11,Y12,Y12
 fmul Y6,Y6,Y6
@@ -543,7 +765,7 @@ fmul Y7,Y7,Y7
 fadd Y7,Y6,Y6
 fcmp $2,416(CX),Y6,Y7
 xor Y0,Y6,Y11
-faddu(128,Y11)
+fadd 128(BX),Y11,Y11
 VSQRTPS Y6,Y6
 and 448(BX),Y11,Y13
 sar $31,Y11,Y14
@@ -563,84 +785,59 @@ umax 256(CX),Y13,Y13
 and Y12,Y7,Y7
 or Y7,Y14,Y14
 and Y14,Y8,Y8
-pick Y8,Y11,Y2,Y2
-pick Y8,Y10,Y3,Y3
+_eP(Y8,Y11,Y2,Y10,Y3)
 pick Y8,Y9,Y1,Y1
-U(544,Y7)
+mv 544(BX),Y7
 fmax Y6,Y7,Y6
 pick Y8,Y6,Y4,Y4
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(192,Y6)
-BITS8(Y6,R13)
+_Pt(R12,l9)
+mv 192(CX),Y6
+_Pn(Y6,R13)
 POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
+_FL(R13,R12,392)
 mq 400(AX),R12
 and Y5,Y6,Y5
-BITS8(Y5,R13)
+_Pn(Y5,R13)
 POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
+_FL(R13,R12,400)
 l9:
-inc(4,SI)
-inc(1,R11)
-CMPQ R11,R9
-P(Y13,256)
+_lI(4,SI,1,R11,R9)
+mv Y13,256(CX)
 JCS l8
-P(Y1,352)
-P(Y2,288)
-P(Y3,320)
-P(Y4,384)
+_XF(Y1,352,CX,Y2,288,Y3,320,Y4,384)
 l7:
-mq 512(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_9G(512,SI)
 mq SI,512(CX)
 mq 160(CX),R10
-G(256,Y8)
-G(288,Y9)
-G(320,Y11)
-G(352,Y12)
-G(384,Y13)
+_Ju(256,CX,Y8,288,Y9,320,Y11,352,Y12,384,Y13)
 JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+_sc(96,SI,128,R9)
 mq 224(CX),R11
-U6(128,Y0,0,Y1,416,Y2,448,Y3,320,Y4,352,Y5)
-U(384,Y6)
-U(64,Y7)
-G(192,Y10)
+_Dy(128,BX,Y0,0,Y1,416,Y2,448,Y3,320,Y4,352,Y5,384,Y6,64,Y7)
+mv 192(CX),Y10
 l3:
-STORE8(192(DX),R10,R11,Y9,Y10,Y13,Y9)
-and Y3,Y13,Y13
-eq Y3,Y13,Y13
-and 576(BX),Y13,Y13
-umax Y13,Y8,Y8
-U(608,Y9)
+_5O(192,R10,R11,Y9,Y10,Y13)
+mv Y9,(R10)(R11*4)
+_lmC(Y3,Y13)
+_5F(576,Y13,Y8)
+mv 608(BX),Y9
 sub Y8,Y9,Y11
 eq Y0,Y8,Y8
-andn Y10,Y8,Y8
-FAIL8(Y8,l10,120(AX),R10,R11,Y10,Y11,144(AX))
+_SwL(Y10,Y8,l10,R10,R11,Y11)
+l10:
 CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_3M(l2)
 
 TEXT ·findNearest_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_oGU
 mq DX,96(CX)
 mq 96(AX),SI
 mq SI,128(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
+_wg(R8,R9)
 mq R9,192(CX)
-U6(128,Y0,416,Y1,448,Y2,608,Y3,0,Y4,320,Y5)
-U(800,Y6)
-U(64,Y7)
+_Dy(128,BX,Y0,416,Y1,448,Y2,608,Y3,0,Y4,320,Y5,800,Y6,64,Y7)
 l1:
 mq R8,R10
 mq R10,224(CX)
@@ -651,194 +848,151 @@ gt Y8,Y9,Y9
 dup 4(R10),Y10
 gt Y8,Y10,Y10
 andn Y9,Y10,Y10
-P(Y10,256)
+mv Y10,256(CX)
 ml (R10),R11
 mq R11,288(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
+_oB(Y0,Y8,Y9)
+_oB(Y0,Y11,Y12)
 mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(96(DX),R13,R11,Y14)
+lea 36(R8),R8
+_EI(32,R10,R12,0,l2)
+_sl(96,DX,R13,R11,Y14)
 fmax Y14,Y0,Y14
-faddu(96,Y14)
+fadd 96(BX),Y14,Y14
 fmul Y14,Y14,Y14
-fmulu(224,Y14)
-P(Y14,480)
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,512)
-mq 72(DX),R13
-P(Y13,448)
+fmul 224(BX),Y14,Y14
+_Yg(Y14,480,CX,24,R13,R11,Y15)
+mv Y15,512(CX)
+_b7(72,DX,R13,R11)
+mv Y13,448(CX)
 mv (R13)(R11*4),Y13
-P(Y13,544)
-P(Y8,320)
+_UK(Y13,544,CX,Y8,320)
 dup 12(R10),Y8
-P(Y9,352)
+mv Y9,352(CX)
 dup 16(R10),Y9
 ml (R10),R13
-LOAD(216(AX),R14,R13,Y14)
-sub Y8,Y14,Y14
-itof Y14,Y14
-LOAD(240(AX),R14,R13,Y8)
-sub Y9,Y8,Y8
-itof Y8,Y8
-LOAD(264(AX),R14,R13,Y9)
+_2b(216,R14,R13,Y14,Y8)
+_2b(240,R14,R13,Y8,Y9)
+_sl(264,AX,R14,R13,Y9)
 max Y0,Y9,Y9
 dup 364(AX),Y7
-fmul Y7,Y9,Y9
-U(640,Y7)
+_ji(Y7,Y9,640,BX)
 fmin Y9,Y7,Y9
-P(Y11,384)
+mv Y11,384(CX)
 dup 360(AX),Y11
-P(Y12,416)
+mv Y12,416(CX)
 dup 364(AX),Y12
 fmul Y12,Y11,Y11
 fmin Y11,Y7,Y11
-faddu(672,Y11)
+fadd 672(BX),Y11,Y11
 fadd Y11,Y9,Y9
 fmul Y14,Y14,Y11
 fma Y8,Y8,Y11
-fmulu(704,Y11)
+fmul 704(BX),Y11,Y11
 fmul 736(BX),Y9,Y12
 fma Y12,Y9,Y11
 fsub Y11,Y0,Y11
 pick Y10,Y11,Y2,Y11
 VPSLLVD Y4,Y3,Y12
-mv Y11,44352(DI)
-mv Y14,44416(DI)
-mv Y8,44480(DI)
-mv Y9,44544(DI)
+_XF(Y11,44352,DI,Y14,44416,Y8,44480,Y9,44544)
 mv Y12,44608(DI)
-G(416,Y0)
-G(352,Y1)
-G(384,Y2)
-G(448,Y3)
-G(320,Y4)
+_Ju(416,CX,Y0,352,Y1,384,Y2,448,Y3,320,Y4)
 l3:
 ml (R8),DX
-inc(4,R8)
+lea 4(R8),R8
 ml $0,SI
 mq 224(CX),R9
-dup 12(R9),Y5
-P(Y5,640)
-dup 16(R9),Y6
-P(Y6,672)
-dup 20(R9),Y7
-P(Y7,704)
-dup 24(R9),Y8
-P(Y8,736)
-dup 28(R9),Y9
-P(Y9,768)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,800)
-U(0,Y11)
+_0v(12,R9,Y5,640,16,Y6,672)
+_0v(20,R9,Y7,704,24,Y8,736)
+_s2(28,R9,Y9,768)
+_E9(R9,Y10,32)
+mv Y10,800(CX)
+mv 0(BX),Y11
 and 256(BX),Y11,Y12
 shl $3,Y12,Y12
 and 288(BX),Y11,Y13
 mq DI,R10
 or Y13,Y12,Y12
 mq R12,576(CX)
-P(Y0,416)
-P(Y1,352)
-P(Y2,384)
-P(Y3,448)
-P(Y4,320)
+_XF(Y0,416,CX,Y1,352,Y2,384,Y3,448)
+mv Y4,320(CX)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,832)
+_s2(8,R8,Y0,832)
 dup 12(R8),Y1
-P(Y1,864)
-G(640,Y2)
+_qu(Y1,864,CX,640,Y2)
 sub Y0,Y2,Y3
-P(Y3,896)
-G(672,Y4)
+_qu(Y3,896,CX,672,Y4)
 sub Y1,Y4,Y5
-P(Y5,928)
+mv Y5,928(CX)
 ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_E9(R8,Y6,0)
 dup 4(R8),Y7
 mq DX,608(CX)
 mq 128(CX),DX
-U(128,Y0)
+mv 128(BX),Y0
 l5:
-LOAD(288(AX),R12,R11,Y1)
+_sl(288,AX,R12,R11,Y1)
 sub 896(CX),Y1,Y1
 itof Y1,Y1
-LOAD(312(AX),R12,R11,Y2)
+_sl(312,AX,R12,R11,Y2)
 sub 928(CX),Y2,Y2
 itof Y2,Y2
 gt Y6,Y7,Y3
 and 320(BX),Y1,Y4
-fsub 704(CX),Y4,Y4
-max Y0,Y4,Y4
+_vb(704,Y4)
 and 320(BX),Y2,Y5
-fsub 736(CX),Y5,Y5
-max Y0,Y5,Y5
+_vb(736,Y5)
 fmul Y4,Y4,Y4
 fma Y5,Y5,Y4
-G(768,Y5)
+mv 768(CX),Y5
 fmul Y5,Y5,Y8
 fcmp $2,Y8,Y4,Y4
 and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
+_Pn(Y3,R12)
+mv (DX)(R12*4),Y3
+POPCNTL R12,R12
 sub 800(CX),Y6,Y4
-LOAD((R9),R13,R11,Y8)
+_Hi(R9,R13,R11,Y8)
 add 832(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
+_sl(48,R9,R13,R11,Y9)
 add 864(CX),Y9,Y9
-LOAD(120(R9),R13,R11,Y10)
+_sl(120,R9,R13,R11,Y10)
 fcmp $1,Y10,Y0,Y10
 and 192(BX),Y10,Y10
-LOAD(144(R9),R13,R11,Y11)
-LOAD(168(R9),R13,R11,Y13)
-U(608,Y14)
+_0p(R9,R13,R11,Y11,168,Y13)
+mv 608(BX),Y14
 VPSLLVD Y4,Y14,Y4
-TRANSPOSE(Y10,Y8,Y11,Y9,Y15)
-mv Y11,45888(R10)
-mv Y15,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y13,Y13,Y8,Y9)
-ZIP(Y13,Y13,Y10,Y13)
-ZIP(Y10,Y8,Y11,Y8)
-ZIP(Y13,Y9,Y10,Y9)
-mv Y11,54336(R10)
-mv Y8,54368(R10)
-mv Y10,54400(R10)
-mv Y9,54432(R10)
+_L4(Y10,Y8,Y15,Y11,Y9)
+_L4(Y10,Y15,Y11,Y9,Y8)
+_XF(Y11,45888,R10,Y15,45920,Y10,45952,Y8,45984)
+VPUNPCKLDQ Y13,Y13,Y8
+VPUNPCKHDQ Y13,Y13,Y9
+VPUNPCKLDQ Y13,Y13,Y10
+VPUNPCKHDQ Y13,Y13,Y13
+_L4(Y10,Y8,Y11,Y13,Y9)
+_XF(Y11,54336,R10,Y8,54368,Y10,54400,Y9,54432)
 mv Y12,Y8
-inc(128,R10)
-addu(768,Y12)
+lea 128(R10),R10
+add 768(BX),Y12,Y12
 or Y8,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
+_Ut(Y4,Y3,33792,SI)
 fmul Y1,Y1,Y4
 fma Y2,Y2,Y4
-fmulu(704,Y4)
-perm Y4,Y3,Y4
-mv Y4,35904(DI)(SI*4)
-perm Y1,Y3,Y1
-mv Y1,38016(DI)(SI*4)
+fmul 704(BX),Y4,Y4
+_Ut(Y4,Y3,35904,SI)
+_Ut(Y1,Y3,38016,SI)
 perm Y2,Y3,Y3
 mv Y3,40128(DI)(SI*4)
 ADDQ R12,SI
-addu(352,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
+add 352(BX),Y6,Y6
+_v0(8,R11,4,R8)
 JCS l5
-inc(16,R8)
-mq 608(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
+lea 16(R8),R8
+_9G(608,R11)
 mq R11,DX
 JHI l4
-U(800,Y0)
+mv 800(BX),Y0
 mv Y0,33792(DI)(SI*4)
 mq DI,DX
 mq DI,R10
@@ -848,22 +1002,19 @@ ml $4,R11
 mq R8,160(CX)
 mq 128(CX),SI
 l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
+_ym(44352,DX,Y0,44416,Y1)
+_ym(44480,DX,Y2,44608,Y3)
 mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,672)
+_ym(44356,DX,Y4,44420,Y5)
+_ym(44484,DX,Y6,44612,Y7)
+mv Y7,672(CX)
 mq R10,R9
 mq DI,R12
 mq R11,640(CX)
 mq 608(CX),R11
-U(128,Y7)
+mv 128(BX),Y7
 l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
+_1R(33792,R12,Y8,35904,Y9,38016,Y10,40128,Y11)
 mv Y9,Y12
 fma Y1,Y10,Y12
 fma Y2,Y11,Y12
@@ -871,7 +1022,9 @@ and Y3,Y8,Y13
 eq Y7,Y13,Y13
 fcmp $2,Y12,Y0,Y12
 and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
+_Pn(Y13,R13)
+mv (SI)(R13*4),Y12
+POPCNTL R13,R13
 perm Y8,Y12,Y12
 mv Y12,(R8)
 lea (R8)(R13*4),R8
@@ -881,20 +1034,20 @@ and 672(CX),Y8,Y10
 eq Y7,Y10,Y10
 fcmp $2,Y9,Y4,Y9
 and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
+_Pn(Y10,R13)
+mv (SI)(R13*4),Y9
+POPCNTL R13,R13
 perm Y8,Y9,Y9
 mv Y9,2112(R9)
 lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
+_nL(32,R12,R11)
+JCS l7
 SUBQ R10,R8
 ml R8,44672(DX)
 SUBQ R10,R9
 ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 640(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_Up(8,DX,4224,R10)
+_9G(640,R8)
 mq R8,R11
 JHI l6
 mv 44672(DI),Y0
@@ -910,35 +1063,37 @@ CMPQ DX,$0
 JLS l8
 ml $0,R8
 lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
+_zp(R8,X1,Y1)
 sub Y1,Y0,Y0
 ml $0,R8
-U(416,Y1)
-G(416,Y2)
-G(352,Y3)
-G(384,Y4)
+mv 416(BX),Y1
+_Nn(416,CX,Y2,352,Y3,384,Y4)
 l9:
 gt 128(BX),Y0,Y5
 mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
+_L1(8448,45888,Y6)
+mw 2112(R9),R10
+_L1(10560,45888,Y7)
+mw 4224(R9),R10
+_L1(12672,45888,Y8)
+mw 6336(R9),R10
+_L1(14784,45888,Y9)
+_L4(Y8,Y6,Y10,Y9,Y7)
+_L4(Y8,Y10,Y9,Y7,Y6)
 mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
+_L1(8448,54336,Y7)
+mw 2112(R9),R10
+_L1(10560,54336,Y11)
+mw 4224(R9),R10
+_L1(12672,54336,Y12)
+mw 6336(R9),R10
+_L1(14784,54336,Y13)
 VPUNPCKLDQ Y12,Y7,Y7
 VPUNPCKLDQ Y13,Y11,Y11
 VPUNPCKLDQ Y11,Y7,Y7
 sub 512(CX),Y9,Y9
 sub 544(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
+_ab(Y9,Y10)
 eq 128(BX),Y8,Y8
 xor Y1,Y6,Y11
 xor Y1,Y2,Y12
@@ -947,8 +1102,8 @@ eq Y6,Y2,Y11
 xor Y1,Y7,Y13
 xor Y1,Y4,Y14
 gt Y13,Y14,Y14
-fmulu(64,Y9)
-fmulu(64,Y10)
+fmul 64(BX),Y9,Y9
+fmul 64(BX),Y10,Y10
 and Y14,Y11,Y11
 or Y11,Y12,Y12
 fmul Y9,Y9,Y9
@@ -956,7 +1111,7 @@ fmul Y10,Y10,Y10
 fadd Y10,Y9,Y9
 fcmp $2,480(CX),Y9,Y10
 xor Y1,Y9,Y11
-faddu(128,Y11)
+fadd 128(BX),Y11,Y11
 VSQRTPS Y9,Y9
 and 448(BX),Y11,Y13
 sar $31,Y11,Y14
@@ -976,101 +1131,77 @@ umax 320(CX),Y13,Y13
 and Y12,Y10,Y10
 or Y10,Y14,Y14
 and Y14,Y8,Y8
-pick Y8,Y11,Y3,Y3
-pick Y8,Y7,Y4,Y4
+_eP(Y8,Y11,Y3,Y7,Y4)
 pick Y8,Y6,Y2,Y2
-U(544,Y6)
+mv 544(BX),Y6
 fmax Y9,Y6,Y9
-G(448,Y7)
-pick Y8,Y9,Y7,Y7
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y8)
-BITS8(Y8,R11)
+_E1(448,Y7,Y8,Y9)
+_Pt(R10,l10)
+mv 256(CX),Y8
+_Pn(Y8,R11)
 POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
+_FL(R11,R10,392)
 mq 400(AX),R10
 and Y5,Y8,Y5
-BITS8(Y5,R11)
+_Pn(Y5,R11)
 POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_FL(R11,R10,400)
 l10:
-inc(4,R9)
-addu(160,Y0)
-inc(1,R8)
-CMPQ R8,DX
-P(Y7,448)
-P(Y13,320)
+lea 4(R9),R9
+add 160(BX),Y0,Y0
+_nL(1,R8,DX)
+_UK(Y7,448,CX,Y13,320)
 JCS l9
-P(Y2,416)
-P(Y3,352)
-P(Y4,384)
+_UK(Y2,416,CX,Y3,352)
+mv Y4,384(CX)
 l8:
-mq 576(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_9G(576,DX)
 mq 160(CX),R8
 mq DX,R12
-G(416,Y0)
-G(352,Y1)
-G(384,Y2)
-G(448,Y3)
-G(320,Y4)
+_Ju(416,CX,Y0,352,Y1,384,Y2,448,Y3,320,Y4)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U6(128,Y0,416,Y1,448,Y2,320,Y5,800,Y6,64,Y7)
+_sc(96,DX,128,SI)
+_sc(192,R9,288,R11)
+_g8(128,Y0,416,Y1,448,Y2,320,Y5,800,Y6,64,Y7)
 mv Y4,Y8
-G(256,Y10)
+mv 256(CX),Y10
 mv Y3,Y13
 l2:
-STORE8(192(DX),R10,R11,Y3,Y10,Y13,Y3)
-and Y2,Y13,Y13
-eq Y2,Y13,Y13
-and 576(BX),Y13,Y13
-umax Y13,Y8,Y8
-U(608,Y3)
+_5O(192,R10,R11,Y3,Y10,Y13)
+mv Y3,(R10)(R11*4)
+_lmC(Y2,Y13)
+_5F(576,Y13,Y8)
+mv 608(BX),Y3
 sub Y8,Y3,Y4
 eq Y0,Y8,Y8
-andn Y10,Y8,Y8
-FAIL8(Y8,l11,120(AX),R10,R11,Y9,Y4,144(AX))
+_vi(Y10,Y8,l11)
+_h9(R10,R11,Y9,Y8,Y4)
+l11:
 CMPQ R8,R9
-U(0,Y4)
-JCS l1
-LEAVE((CX))
+mv 0(BX),Y4
+_3M(l1)
 
 TEXT ·findNearest_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
+_oGU
+_fk
 mq 368(AX),SI
-U(256,Z0)
+mv 256(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Pw(0,BX,Z1,384,Z2)
 l1:
 cmp $4,Z0,Z1,K1
 mk K1,44736(DI)
 add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+lea 64(DI),DI
+_HI(R8)
 JHI l1
 mk 256(BX),K1
 mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
+_wg(DI,R8)
 mq R8,192(CX)
-U6(256,Z0,896,Z3,640,Z4,1792,Z5,1856,Z6,128,Z7)
-U6(832,Z8,1088,Z9,1216,Z10,64,Z11,1024,Z12,1152,Z13)
-U(192,Z14)
-U(448,Z15)
+_Dy(256,BX,Z0,896,Z3,640,Z4,1792,Z5,1856,Z6,128,Z7,832,Z8,1088,Z9)
+_g8(1216,Z10,64,Z11,1024,Z12,1152,Z13,192,Z14,448,Z15)
 l2:
 mq DI,R9
 dup (R9),Z16
@@ -1082,39 +1213,31 @@ cmp $5,Z17,Z16,K1,K1
 mk K1,256(CX)
 ml (R9),R10
 mq R10,320(CX)
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
+_oB(Z0,Z16,Z17)
+_oB(Z0,Z18,Z19)
 mv Z0,Z20
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(96(DX),R12,R10,Z21)
+lea 36(DI),DI
+_EI(32,R9,R11,0,l3)
+_sl(96,DX,R12,R10,Z21)
 fmax Z21,Z0,Z21
 fadd Z14,Z21,Z21
 fmul Z21,Z21,Z21
-fmul Z15,Z21,Z21
-P(Z21,512)
-LOAD(24(DX),R12,R10,Z22)
-P(Z22,576)
-LOAD(72(DX),R12,R10,Z23)
-P(Z23,640)
+_JT(Z15,Z21,512,CX)
+_FW(24,R12,R10,Z22,576,CX)
+_FW(72,R12,R10,Z23,640,CX)
 mq R11,704(CX)
 l4:
 ml (DI),R8
-inc(4,DI)
+lea 4(DI),DI
 ml $0,R10
-DUP2(12,16,R9,Z1,Z2)
-DUP2(20,24,R9,Z9,Z10)
+_ym(12,R9,Z1,16,Z2)
+_ym(20,R9,Z9,24,Z10)
 dup 28(R9),Z11
-dup (R9),Z12
-addu(64,Z12)
-P(Z19,384)
-P(Z20,448)
-U(0,Z13)
-U(384,Z14)
+_E9(R9,Z12,64)
+_UK(Z19,384,CX,Z20,448)
+_Pw(0,BX,Z13,384,Z14)
 l5:
-DUP2(8,12,DI,Z15,Z19)
+_ym(8,DI,Z15,12,Z19)
 sub Z15,Z1,Z20
 sub Z19,Z2,Z21
 ml (DI),R11
@@ -1122,12 +1245,8 @@ dup (DI),Z22
 add Z13,Z22,Z22
 dup 4(DI),Z23
 l6:
-LOAD(288(AX),R12,R11,Z24)
-sub Z20,Z24,Z24
-itof Z24,Z24
-LOAD(312(AX),R12,R11,Z25)
-sub Z21,Z25,Z25
-itof Z25,Z25
+_2b(288,R12,R11,Z24,Z20)
+_2b(312,R12,R11,Z25,Z21)
 cmp $1,Z23,Z22,K2
 and Z4,Z24,Z24
 fsub Z9,Z24,Z24
@@ -1138,41 +1257,28 @@ max Z0,Z25,Z25
 fmul Z24,Z24,Z24
 fma Z25,Z25,Z24
 fmul Z11,Z11,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
+_ki(Z25,Z24,R12)
 sub Z12,Z22,Z24
-LOAD((DX),R13,R11,Z25)
-add Z15,Z25,Z25
-LOAD(48(DX),R13,R11,Z26)
-add Z19,Z26,Z26
-LOAD(120(DX),R13,R11,Z27)
+_Hi(DX,R13,R11,Z25)
+_HF(Z15,Z25,48,DX,R13,R11,Z26)
+_HF(Z19,Z26,120,DX,R13,R11,Z27)
 fcmp $1,Z27,Z0,K3
 VMOVUPS.Z Z14,K3,Z27
-LOAD(144(DX),R13,R11,Z28)
-LOAD(168(DX),R13,R11,Z29)
+_0p(DX,R13,R11,Z28,168,Z29)
 umin Z5,Z24,Z24
 shl $4,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(SI)(R10*4)
-PACK16(Z25,K2)
-mv Z25,45888(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,48000(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,50112(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,52224(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,54336(SI)(R10*4)
+_pw(Z24,33792,SI,R10)
+_pw(Z25,45888,SI,R10)
+_pw(Z26,48000,SI,R10)
+_pw(Z27,50112,SI,R10)
+_pw(Z28,52224,SI,R10)
+_pw(Z29,54336,SI,R10)
 ADDQ R12,R10
 add Z5,Z22,Z22
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_v0(16,R11,4,DI)
 JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
+lea 16(DI),DI
+_HI(R8)
 JHI l5
 mv Z6,33792(SI)(R10*4)
 CMPQ R10,$0
@@ -1180,28 +1286,23 @@ JLS l7
 ml $0,R8
 lea (SI)(R8*4),R8
 ml $0,R11
-G(384,Z1)
-G(448,Z2)
-U(1088,Z9)
-G(576,Z10)
-G(640,Z11)
-G(512,Z12)
-U(1024,Z15)
+_Pw(384,CX,Z1,448,Z2)
+mv 1088(BX),Z9
+_Nn(576,CX,Z10,640,Z11,512,Z12)
+mv 1024(BX),Z15
 l8:
 ml 33792(R8),R12
 mk 44736(SI)(R12*4),K1
-DUP2(45888,48000,R8,Z19,Z20)
-DUP2(50112,52224,R8,Z21,Z22)
+_ym(45888,R8,Z19,48000,Z20)
+_ym(50112,R8,Z21,52224,Z22)
 dup 54336(R8),Z23
 sub Z10,Z19,Z19
 sub Z11,Z20,Z20
-itof Z19,Z19
-itof Z20,Z20
+_ab(Z19,Z20)
 cmp $0,Z0,Z21,K2
 ucmp $1,Z1,Z22,K3
 cmp $0,Z22,Z1,K4
-fmul Z19,Z7,Z19
-fmul Z20,Z7,Z20
+_jv(Z19,Z7,Z20)
 ucmp $1,Z18,Z23,K4,K4
 KORW K3,K4,K3
 fmul Z19,Z19,Z19
@@ -1223,66 +1324,51 @@ umax Z15,Z16,K4,Z16
 cmp $0,Z20,Z17,K3,K3
 KORW K5,K3,K5
 kand K2,K5,K2
-pickm Z20,Z17,K2,Z17
-pickm Z23,Z18,K2,Z18
+_VO(Z20,Z17,K2,Z23,Z18)
 pickm Z22,Z1,K2,Z1
 fmax Z21,Z9,K2,Z2
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
+_Pt(R12,l9)
 mk 256(CX),K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-mq R12,392(AX)
+_27(K2,R13)
+_FL(R13,R12,392)
 mq 400(AX),R12
 kand K2,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,400(AX)
+_27(K1,R13)
+_FL(R13,R12,400)
 l9:
-inc(4,R8)
-NEXT(1,R11,R10,l8)
-P(Z1,384)
-P(Z2,448)
+_lI(4,R8,1,R11,R10)
+JCS l8
+_UK(Z1,384,CX,Z2,448)
 mk 256(CX),K1
 l7:
-mq 704(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_9G(704,R8)
 mq R8,704(CX)
-G(384,Z19)
-G(448,Z20)
+_Pw(384,CX,Z19,448,Z20)
 JHI l4
-mq 192(CX),R8
-mq 320(CX),R10
-U6(0,Z1,384,Z2,1088,Z9,1216,Z10,64,Z11,1024,Z12)
-U3(1152,Z13,192,Z14,448,Z15)
+_sc(192,R8,320,R10)
+_Dy(0,BX,Z1,384,Z2,1088,Z9,1216,Z10,64,Z11,1024,Z12,1152,Z13,192,Z14)
+mv 448(BX),Z15
 l3:
-STORE16(192(DX),R9,R10,K1,Z20)
+_qT(192,R9,R10,Z20,K1)
 and Z3,Z20,Z20
 cmp $0,Z3,Z20,K2
 umax Z13,Z16,K2,Z16
-sub Z16,Z10,Z17
-cmp $4,Z0,Z16,K1,K1
-FAIL16(K1,l10,120(AX),R9,R10,Z17,144(AX))
+_Ix(Z16,Z10,Z17,Z0,K1,l10,R10)
+l10:
 CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_3M(l2)
 
 TEXT ·findNearest_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_oGU
 mq DX,192(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),SI
 mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
+_wg(DI,R8)
 mq R8,384(CX)
-U6(256,Z0,896,Z1,1216,Z2,0,Z3,640,Z4,1600,Z5)
-U6(128,Z6,832,Z7,1088,Z8,1408,Z9,1280,Z10,64,Z11)
-U6(512,Z12,576,Z13,384,Z14,1920,Z15,1792,Z16,1024,Z17)
-U6(320,Z18,1152,Z19,192,Z20,448,Z21,1344,Z22,1472,Z23)
+_Dy(256,BX,Z0,896,Z1,1216,Z2,0,Z3,640,Z4,1600,Z5,128,Z6,832,Z7)
+_Dy(1088,BX,Z8,1408,Z9,1280,Z10,64,Z11,512,Z12,576,Z13,384,Z14,1920,Z15)
+_Dy(1792,BX,Z16,1024,Z17,320,Z18,1152,Z19,192,Z20,448,Z21,1344,Z22,1472,Z23)
 l1:
 mq DI,R9
 mq R9,448(CX)
@@ -1295,37 +1381,28 @@ cmp $5,Z25,Z24,K1,K1
 mk K1,512(CX)
 ml (R9),R10
 mq R10,576(CX)
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
+_oB(Z0,Z24,Z25)
+_oB(Z0,Z26,Z27)
 mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(96(DX),R12,R10,Z29)
+lea 36(DI),DI
+_EI(32,R9,R11,0,l2)
+_sl(96,DX,R12,R10,Z29)
 fmax Z29,Z0,Z29
 fadd Z20,Z29,Z29
 fmul Z29,Z29,Z29
-fmul Z21,Z29,Z29
-P(Z29,960)
-LOAD(24(DX),R12,R10,Z30)
-P(Z30,1024)
-LOAD(72(DX),R12,R10,Z31)
-P(Z31,1088)
-DUP2(12,16,R9,Z20,Z21)
+_JT(Z21,Z29,960,CX)
+_FW(24,R12,R10,Z30,1024,CX)
+_FW(72,R12,R10,Z31,1088,CX)
+_ym(12,R9,Z20,16,Z21)
 ml (R9),R12
-LOAD(216(AX),R13,R12,Z19)
-sub Z20,Z19,Z19
-itof Z19,Z19
-LOAD(240(AX),R13,R12,Z20)
-sub Z21,Z20,Z20
-itof Z20,Z20
-LOAD(264(AX),R13,R12,Z21)
+_2b(216,R13,R12,Z19,Z20)
+_2b(240,R13,R12,Z20,Z21)
+_sl(264,AX,R13,R12,Z21)
 max Z0,Z21,Z21
 dup 364(AX),Z18
 fmul Z18,Z21,Z21
 fmin Z21,Z10,Z21
-DUP2(360,364,AX,Z18,Z8)
+_ym(360,AX,Z18,364,Z8)
 fmul Z8,Z18,Z18
 fmin Z18,Z10,Z18
 fadd Z22,Z18,Z18
@@ -1338,39 +1415,29 @@ fma Z18,Z21,Z8
 fsub Z8,Z0,Z8
 pickm Z8,Z1,K1,Z8
 VPSLLVD Z3,Z2,Z18
-mv Z8,44352(SI)
-mv Z19,44416(SI)
-mv Z20,44480(SI)
-mv Z21,44544(SI)
+_XF(Z8,44352,SI,Z19,44416,Z20,44480,Z21,44544)
 mv Z18,44608(SI)
 l3:
 ml (DI),DX
-inc(4,DI)
+lea 4(DI),DI
 ml $0,SI
 mq 448(CX),R8
-DUP2(12,16,R8,Z1,Z2)
-DUP2(20,24,R8,Z5,Z6)
+_ym(12,R8,Z1,16,Z2)
+_ym(20,R8,Z5,24,Z6)
 dup 28(R8),Z7
-dup (R8),Z8
-addu(64,Z8)
+_E9(R8,Z8,64)
 and 512(BX),Z3,Z9
 shl $4,Z9,Z9
 and 576(BX),Z3,Z10
 mq 256(CX),R9
 or Z10,Z9,Z9
 mq R11,1152(CX)
-P(Z24,640)
-P(Z25,704)
-P(Z26,768)
-P(Z27,832)
-P(Z28,896)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(1216,Z10,384,Z11,1920,Z12)
-U(1408,Z13)
-U(1792,Z14)
+_XF(Z24,640,CX,Z25,704,Z26,768,Z27,832)
+mv Z28,896(CX)
+_sc(192,R8,256,R10)
+_Ju(1216,BX,Z10,384,Z11,1920,Z12,1408,Z13,1792,Z14)
 l4:
-DUP2(8,12,DI,Z15,Z16)
+_ym(8,DI,Z15,12,Z16)
 sub Z15,Z1,Z17
 sub Z16,Z2,Z18
 ml (DI),R11
@@ -1378,12 +1445,8 @@ dup (DI),Z19
 add Z3,Z19,Z19
 dup 4(DI),Z20
 l5:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
+_2b(288,R12,R11,Z21,Z17)
+_2b(312,R12,R11,Z22,Z18)
 cmp $1,Z20,Z19,K2
 and Z4,Z21,Z23
 fsub Z5,Z23,Z23
@@ -1394,58 +1457,43 @@ max Z0,Z24,Z24
 fmul Z23,Z23,Z23
 fma Z24,Z24,Z23
 fmul Z7,Z7,Z24
-fcmp $2,Z24,Z23,K2,K2
-COUNT16(K2,R12)
+_ki(Z24,Z23,R12)
 sub Z8,Z19,Z23
-LOAD((R8),R13,R11,Z24)
-add Z15,Z24,Z24
-LOAD(48(R8),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(120(R8),R13,R11,Z26)
+_Hi(R8,R13,R11,Z24)
+_HF(Z15,Z24,48,R8,R13,R11,Z25)
+_HF(Z16,Z25,120,R8,R13,R11,Z26)
 fcmp $1,Z26,Z0,K3
 VMOVUPS.Z Z11,K3,Z26
-LOAD(144(R8),R13,R11,Z27)
-LOAD(168(R8),R13,R11,Z28)
+_0p(R8,R13,R11,Z27,168,Z28)
 VPSLLVD Z23,Z10,Z23
-TRANSPOSE(Z26,Z24,Z27,Z25,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z26,46016(R9)
-mv Z24,46080(R9)
-ZIP(Z28,Z28,Z24,Z25)
-ZIP(Z28,Z28,Z26,Z28)
-ZIP(Z26,Z24,Z27,Z24)
-ZIP(Z28,Z25,Z26,Z25)
-mv Z27,54336(R9)
-mv Z24,54400(R9)
-mv Z26,54464(R9)
-mv Z25,54528(R9)
+_L4(Z26,Z24,Z29,Z27,Z25)
+_L4(Z26,Z29,Z27,Z25,Z24)
+_XF(Z27,45888,R9,Z29,45952,Z26,46016,Z24,46080)
+VPUNPCKLDQ Z28,Z28,Z24
+VPUNPCKHDQ Z28,Z28,Z25
+VPUNPCKLDQ Z28,Z28,Z26
+VPUNPCKHDQ Z28,Z28,Z28
+_L4(Z26,Z24,Z27,Z28,Z25)
+_XF(Z27,54336,R9,Z24,54400,Z26,54464,Z25,54528)
 mv Z9,Z24
-inc(256,R9)
+lea 256(R9),R9
 add Z12,Z9,Z9
 or Z24,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,33792(R10)(SI*4)
+_pw(Z23,33792,R10,SI)
 fmul Z21,Z21,Z23
 fma Z22,Z22,Z23
 fmul Z13,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,35904(R10)(SI*4)
-PACK16(Z21,K2)
-mv Z21,38016(R10)(SI*4)
-PACK16(Z22,K2)
-mv Z22,40128(R10)(SI*4)
+_pw(Z23,35904,R10,SI)
+_pw(Z21,38016,R10,SI)
+_pw(Z22,40128,R10,SI)
 ADDQ R12,SI
 add Z14,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
+_v0(16,R11,4,DI)
 JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+lea 16(DI),DI
+_HI(DX)
 JHI l4
-U(1600,Z1)
+mv 1600(BX),Z1
 mv Z1,33792(R10)(SI*4)
 mq R10,DX
 mq R10,R9
@@ -1454,65 +1502,56 @@ mq SI,1216(CX)
 ml $4,R11
 mq DI,320(CX)
 l6:
-DUP2(44352,44416,DX,Z2,Z5)
-DUP2(44480,44608,DX,Z6,Z7)
+_ym(44352,DX,Z2,44416,Z5)
+_ym(44480,DX,Z6,44608,Z7)
 mq R9,SI
-DUP2(44356,44420,DX,Z8,Z9)
-DUP2(44484,44612,DX,Z15,Z16)
+_ym(44356,DX,Z8,44420,Z9)
+_ym(44484,DX,Z15,44612,Z16)
 mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
+_ym(44360,DX,Z17,44424,Z18)
+_ym(44488,DX,Z19,44616,Z20)
 mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
+_ym(44364,DX,Z21,44428,Z22)
+_ym(44492,DX,Z23,44620,Z24)
 mq R9,R10
 mq 256(CX),R12
 mq R11,1280(CX)
 mq 1216(CX),R11
 l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
+_1R(33792,R12,Z25,35904,Z26,38016,Z27,40128,Z28)
 mv Z26,Z29
 fma Z5,Z27,Z29
 fma Z6,Z28,Z29
-VPTESTNMD Z7,Z25,K2
-fcmp $2,Z29,Z2,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z7,Z29,Z2)
+_27(K2,R13)
+_xu
 mv Z29,(SI)
 lea (SI)(R13*4),SI
 mv Z26,Z29
 fma Z9,Z27,Z29
 fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z8,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z16,Z29,Z8)
+_27(K2,R13)
+_xu
 mv Z29,2112(DI)
 lea (DI)(R13*4),DI
 mv Z26,Z29
 fma Z18,Z27,Z29
 fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z20,Z29,Z17)
+_27(K2,R13)
+_xu
 mv Z29,4224(R8)
 lea (R8)(R13*4),R8
 fma Z22,Z27,Z26
 fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
+_qQ(Z24,Z26,Z21)
+_27(K2,R13)
+VPCOMPRESSD Z25,K2,Z25
 mv Z25,6336(R10)
 lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
+_nL(64,R12,R11)
+JCS l7
 SUBQ R9,SI
 ml SI,44672(DX)
 SUBQ R9,DI
@@ -1521,11 +1560,8 @@ SUBQ R9,R8
 ml R8,44680(DX)
 SUBQ R9,R10
 ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1280(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_Up(16,DX,8448,R9)
+_9G(1280,SI)
 mq SI,R11
 JHI l6
 mq 256(CX),DX
@@ -1544,50 +1580,45 @@ CMPQ SI,$0
 JLS l8
 ml $0,DI
 lea (DX)(DI*4),R8
-SPLAT(DI,X5,Z5)
+_zp(DI,X5,Z5)
 sub Z5,Z2,Z2
 ml $0,DI
-G(704,Z5)
-G(832,Z6)
-G(768,Z7)
-G(640,Z8)
-G(896,Z9)
-U3(128,Z13,832,Z14,896,Z15)
-U(1088,Z16)
-G(1024,Z17)
-G(1088,Z18)
-G(960,Z19)
-U(1024,Z20)
-U(320,Z21)
+_Ju(704,CX,Z5,832,Z6,768,Z7,640,Z8,896,Z9)
+_1R(128,BX,Z13,832,Z14,896,Z15,1088,Z16)
+_Nn(1024,CX,Z17,1088,Z18,960,Z19)
+_Pw(1024,BX,Z20,320,Z21)
 l9:
 cmp $1,Z2,Z0,K1
 mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z25)
-TRANSPOSE(Z24,Z22,Z25,Z23,Z26)
+_QV(8448,R10,16896,R11)
+_ci(25344,45888,Z22)
+_6S(2112,10560,19008)
+_ci(27456,45888,Z23)
+_6S(4224,12672,21120)
+_ci(29568,45888,Z24)
+_6S(6336,14784,23232)
+_ci(31680,45888,Z25)
+_L4(Z24,Z22,Z26,Z25,Z23)
+_L4(Z24,Z26,Z25,Z23,Z22)
 mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z23)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z27)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z28)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z29)
+_QV(8448,R10,16896,R11)
+_ci(25344,54336,Z23)
+_6S(2112,10560,19008)
+_ci(27456,54336,Z27)
+_6S(4224,12672,21120)
+_ci(29568,54336,Z28)
+_6S(6336,14784,23232)
+_ci(31680,54336,Z29)
 VPUNPCKLDQ Z28,Z23,Z23
 VPUNPCKLDQ Z29,Z27,Z27
 VPUNPCKLDQ Z27,Z23,Z23
 sub Z17,Z25,Z25
 sub Z18,Z26,Z26
-itof Z25,Z25
-itof Z26,Z26
+_ab(Z25,Z26)
 cmp $0,Z0,Z24,K2
 ucmp $1,Z6,Z22,K3
 cmp $0,Z22,Z6,K4
-fmul Z25,Z13,Z25
-fmul Z26,Z13,Z26
+_jv(Z25,Z13,Z26)
 ucmp $1,Z7,Z23,K4,K4
 KORW K3,K4,K3
 fmul Z25,Z25,Z25
@@ -1609,233 +1640,173 @@ umax Z20,Z8,K4,Z8
 cmp $0,Z24,Z5,K3,K3
 KORW K5,K3,K5
 kand K2,K5,K2
-pickm Z24,Z5,K2,Z5
-pickm Z23,Z7,K2,Z7
+_VO(Z24,Z5,K2,Z23,Z7)
 pickm Z22,Z6,K2,Z6
 fmax Z26,Z16,K2,Z9
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
+_Pt(R9,l10)
 mk 512(CX),K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,392(AX)
+_27(K2,R10)
+_FL(R10,R9,392)
 mq 400(AX),R9
 kand K2,K1,K1
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_27(K1,R10)
+_FL(R10,R9,400)
 l10:
-inc(4,R8)
+lea 4(R8),R8
 add Z21,Z2,Z2
-NEXT(1,DI,SI,l9)
-P(Z5,704)
-P(Z6,832)
-P(Z7,768)
-P(Z8,640)
-P(Z9,896)
+_nL(1,DI,SI)
+JCS l9
+_XF(Z5,704,CX,Z6,832,Z7,768,Z8,640)
+mv Z9,896(CX)
 mk 512(CX),K1
 l8:
-mq 1152(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_9G(1152,SI)
 mq 320(CX),DI
 mq SI,R11
-G(640,Z24)
-G(704,Z25)
-G(768,Z26)
-G(832,Z27)
-G(896,Z28)
+_Ju(640,CX,Z24,704,Z25,768,Z26,832,Z27,896,Z28)
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 576(CX),R10
-U6(896,Z1,1216,Z2,1600,Z5,128,Z6,832,Z7,1088,Z8)
-U6(1408,Z9,1280,Z10,64,Z11,512,Z12,576,Z13,384,Z14)
-U6(1920,Z15,1792,Z16,1024,Z17,320,Z18,1152,Z19,192,Z20)
-U3(448,Z21,1344,Z22,1472,Z23)
+_sc(192,DX,256,SI)
+_sc(384,R8,576,R10)
+_Dy(896,BX,Z1,1216,Z2,1600,Z5,128,Z6,832,Z7,1088,Z8,1408,Z9,1280,Z10)
+_Dy(64,BX,Z11,512,Z12,576,Z13,384,Z14,1920,Z15,1792,Z16,1024,Z17,320,Z18)
+_Ju(1152,BX,Z19,192,Z20,448,Z21,1344,Z22,1472,Z23)
 l2:
-STORE16(192(DX),R9,R10,K1,Z28)
+_qT(192,R9,R10,Z28,K1)
 and Z1,Z28,Z28
 cmp $0,Z1,Z28,K2
 umax Z19,Z24,K2,Z24
-sub Z24,Z2,Z25
-cmp $4,Z0,Z24,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z25,144(AX))
+_Ix(Z24,Z2,Z25,Z0,K1,l11,R10)
+l11:
 CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_3M(l1)
 
 TEXT ·sumUp_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(256,Y0)
+_8i(Y0,96)
+_H7(8,Y1)
+mv 256(BX),Y0
 l1:
-G(96,Y2)
+mv 96(CX),Y2
 gt Y1,Y2,Y3
-LOAD((DX),R9,R8,Y4)
-STORE8(24(DX),R9,R8,Y5,Y3,Y4,Y5)
-LOAD(120(DX),R9,R8,Y5)
+_Hi(DX,R9,R8,Y4)
+_5O(24,R9,R8,Y5,Y3,Y4)
+_NB(Y5,120)
 fcmp $1,Y5,Y0,Y5
-STORE8(48(DX),R9,R8,Y6,Y3,288(BX),Y6)
-LOAD(72(DX),R9,R8,Y6)
-STORE8(96(DX),R9,R8,Y7,Y3,Y6,Y6)
-LOAD(144(DX),R9,R8,Y6)
+_9w(48,Y6,Y3,288,BX)
+_NB(Y6,72)
+_Xs(96,R9,R8,Y7,Y3,Y6)
+_sl(144,DX,R9,R8,Y6)
 fcmp $0,Y0,Y6,Y7
 fdiv 32(BX),Y6,Y6
-LOAD(312(DX),R9,R8,Y8)
-sar $31,Y8,Y9
+_iz(312,Y8,Y9)
 umin 96(BX),Y4,Y10
 or 352(BX),Y9,Y9
 and 384(BX),Y10,Y11
-LOAD(192(DX),R9,R8,Y12)
+_sl(192,DX,R9,R8,Y12)
 and Y12,Y5,Y12
-LOAD(240(DX),R9,R8,Y13)
+_sl(240,DX,R9,R8,Y13)
 and Y13,Y5,Y13
 and Y7,Y5,Y7
 xor Y9,Y8,Y9
 and 288(BX),Y7,Y7
-STORE8(216(DX),R9,R8,Y14,Y3,Y12,Y14)
-STORE8(264(DX),R9,R8,Y14,Y3,Y13,Y14)
+_5O(216,R9,R8,Y14,Y3,Y12)
+_NB(Y14,264)
+_ww(Y3,Y13,Y14,R9,R8)
 and Y9,Y5,Y9
-STORE8(168(DX),R9,R8,Y14,Y3,Y7,Y7)
+_Xs(168,R9,R8,Y14,Y3,Y7)
 mul 416(BX),Y11,Y11
-STORE8(336(DX),R9,R8,Y7,Y3,Y9,Y9)
-LOAD(408(DX),R9,R8,Y7)
+_Xs(336,R9,R8,Y7,Y3,Y9)
+_sl(408,DX,R9,R8,Y7)
 fdiv 160(BX),Y7,Y7
-faddu(448,Y13)
-faddu(448,Y12)
+fadd 448(BX),Y13,Y13
+fadd 448(BX),Y12,Y12
 and 480(BX),Y8,Y9
-xor 352(BX),Y4,Y14
-U(128,Y15)
-xor 352(BX),Y15,Y2
-gt Y14,Y2,Y2
+_lV3(352,Y4,Y14,128,Y15,Y2)
 eq 480(BX),Y9,Y9
 andn 512(BX),Y2,Y2
 and Y9,Y5,Y9
 xor 352(BX),Y4,Y4
-U(192,Y14)
-xor 352(BX),Y14,Y15
-gt Y4,Y15,Y15
-xor 448(BX),Y13,Y13
-xor 448(BX),Y12,Y12
+_BK(192,Y14,352,Y15,Y4)
+_i7(448,Y13,Y12)
 and Y6,Y5,Y6
 shr $23,Y13,Y13
 add Y11,Y10,Y10
 eq Y0,Y13,Y13
 fadd Y0,Y6,Y4
 mq 360(DX),R9
-P(Y1,128)
-PERMUTE8(1408(R9),1440(R9),Y10,Y11,Y14,Y1)
-SKIP(128(BX),R10,16,l2)
-GATHER8(1408(R9)(Y10*4),Y11,Y1)
+mv Y1,128(CX)
+_1z(1408,1440,Y10,Y11,Y14,Y1,128,l2)
 l2:
-STORE8(288(DX),R9,R8,Y10,Y3,Y4,Y4)
+_Xs(288,R9,R8,Y10,Y3,Y4)
 andn 576(BX),Y13,Y13
 shr $23,Y12,Y12
 and 608(BX),Y9,Y9
 eq Y0,Y12,Y12
 andn 640(BX),Y15,Y15
 andn 672(BX),Y12,Y12
-umax Y2,Y9,Y9
-umax Y15,Y9,Y9
-faddu(448,Y6)
-fmulu(64,Y1)
+_pa(Y2,Y9,Y15)
+fadd 448(BX),Y6,Y6
+fmul 64(BX),Y1,Y1
 and Y7,Y5,Y5
 umax Y9,Y12,Y12
 fadd Y0,Y5,Y2
 umax Y12,Y13,Y13
-STORE8(432(DX),R9,R8,Y4,Y3,Y2,Y2)
+_Xs(432,R9,R8,Y4,Y3,Y2)
 xor 448(BX),Y6,Y6
 fadd Y0,Y1,Y1
 shr $23,Y6,Y6
 fdiv Y1,Y8,Y8
 eq Y0,Y6,Y6
 andn 704(BX),Y6,Y6
-faddu(736,Y5)
+fadd 736(BX),Y5,Y5
 umax Y6,Y13,Y13
 xor 736(BX),Y5,Y5
 shr $23,Y5,Y5
 eq Y0,Y5,Y5
 andn 768(BX),Y5,Y5
 fadd Y0,Y8,Y1
-faddu(736,Y8)
-STORE8(384(DX),R9,R8,Y2,Y3,Y1,Y1)
+fadd 736(BX),Y8,Y8
+_Xs(384,R9,R8,Y2,Y3,Y1)
 xor 736(BX),Y8,Y8
 shr $23,Y8,Y8
 eq Y0,Y8,Y8
 andn 800(BX),Y8,Y8
-umax Y8,Y13,Y13
-umax Y5,Y13,Y13
-U(832,Y1)
+_pa(Y8,Y13,Y5)
+mv 832(BX),Y1
 sub Y13,Y1,Y2
 eq Y0,Y13,Y13
-andn Y3,Y13,Y13
-FAIL8(Y13,l3,120(AX),R9,R8,Y3,Y2,144(AX))
-G(128,Y2)
-addu(864,Y2)
-inc(8,R8)
-inc(1,DI)
-CMPQ DI,SI
+_SwL(Y3,Y13,l3,R9,R8,Y2)
+l3:
+_GZ(Y2,864)
 mv Y2,Y1
-JCS l1
-LEAVE((CX))
+_3M(l1)
 
 TEXT ·sumUp_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(512,Z2,896,Z3,1472,Z4,576,Z5,960,Z6,1024,Z7)
-U6(1152,Z8,1280,Z9,1344,Z10,1408,Z11,1536,Z12,1600,Z13)
-U6(1664,Z14,192,Z15,704,Z16,768,Z17,832,Z18,256,Z19)
+_sg(Z0,16)
+_DJ(512,896,1472,576,960,1024,1152,1280)
+_Dy(1344,BX,Z10,1408,Z11,1536,Z12,1600,Z13,1664,Z14,192,Z15,704,Z16,768,Z17)
+_Pw(832,BX,Z18,256,Z19)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z20)
-STORE16(24(DX),R9,R8,K1,Z20)
-LOAD(120(DX),R9,R8,Z21)
+_Zs(Z20)
+_sl(120,DX,R9,R8,Z21)
 fcmp $1,Z21,Z2,K2
-STORE16(48(DX),R9,R8,K1,Z5)
-LOAD(72(DX),R9,R8,Z21)
-STORE16(96(DX),R9,R8,K1,Z21)
-LOAD(144(DX),R9,R8,Z21)
-LOAD(312(DX),R9,R8,Z22)
+_qT(48,R9,R8,Z5,K1)
+_sl(72,DX,R9,R8,Z21)
+_qT(96,R9,R8,Z21,K1)
+_0p(DX,R9,R8,Z21,312,Z22)
 sar $31,Z22,Z23
 umin Z15,Z20,Z24
 or Z16,Z23,Z23
 and Z17,Z24,Z25
-LOAD(192(DX),R9,R8,Z26)
-VMOVUPS.Z Z26,K2,Z26
-LOAD(240(DX),R9,R8,Z27)
-VMOVUPS.Z Z27,K2,Z27
+_LM(192,Z26)
+_LM(240,Z27)
 fcmp $0,Z2,Z21,K2,K3
 VMOVUPS.Z Z5,K3,Z28
-STORE16(216(DX),R9,R8,K1,Z26)
-STORE16(264(DX),R9,R8,K1,Z27)
+_E6(216,R9,R8,Z26,K1,264,Z27)
 VXORPS.Z Z23,Z22,K2,Z23
-STORE16(168(DX),R9,R8,K1,Z28)
+_qT(168,R9,R8,Z28,K1)
 mul Z18,Z25,Z25
-STORE16(336(DX),R9,R8,K1,Z23)
-LOAD(408(DX),R9,R8,Z23)
+_qT(336,R9,R8,Z23,K1)
+_sl(408,DX,R9,R8,Z23)
 fadd Z3,Z27,Z27
 fadd Z3,Z26,Z26
 and Z6,Z22,Z28
@@ -1850,22 +1821,21 @@ shr $23,Z27,Z27
 add Z25,Z24,Z24
 cmp $0,Z2,Z27,K5
 fadd Z2,Z21,Z20
-LOOKUP16(360(DX),R9,1408,Z24,Z25,256(BX),R10,K6,l2)
-STORE16(288(DX),R9,R8,K1,Z20)
+_Zp(360,R9,1408,Z24,Z25,256,R10,l2,K6)
+_qT(288,R9,R8,Z20,K1)
 pickm Z2,Z8,K5,Z20
-shr $23,Z26,Z26
-cmp $0,Z2,Z26,K5
+_s4(Z26,K5)
 pickm Z2,Z9,K4,Z24
 pickm Z2,Z10,K5,Z26
 umax 1216(BX),Z29,K3,Z29
 umax Z24,Z29,Z29
 fadd Z3,Z21,Z21
-fmulu(128,Z25)
+fmul 128(BX),Z25,Z25
 VDIVPS.Z 320(BX),Z23,K2,Z23
 umax Z29,Z26,Z26
 fadd Z2,Z23,Z24
 umax Z26,Z20,Z20
-STORE16(432(DX),R9,R8,K1,Z24)
+_qT(432,R9,R8,Z24,K1)
 xor Z3,Z21,Z21
 fadd Z2,Z25,Z25
 shr $23,Z21,Z21
@@ -1875,163 +1845,115 @@ pickm Z2,Z11,K2,Z21
 fadd Z4,Z23,Z23
 umax Z21,Z20,Z20
 xor Z4,Z23,Z23
-shr $23,Z23,Z23
-cmp $0,Z2,Z23,K2
+_s4(Z23,K2)
 pickm Z2,Z12,K2,Z21
 fadd Z2,Z22,Z23
 fadd Z4,Z22,Z22
-STORE16(384(DX),R9,R8,K1,Z23)
+_qT(384,R9,R8,Z23,K1)
 xor Z4,Z22,Z22
-shr $23,Z22,Z22
-cmp $0,Z2,Z22,K2
+_s4(Z22,K2)
 pickm Z2,Z13,K2,Z22
-umax Z22,Z20,Z20
-umax Z21,Z20,Z20
-sub Z20,Z14,Z21
-cmp $4,Z2,Z20,K1,K1
-FAIL16(K1,l3,120(AX),R9,R8,Z21,144(AX))
-addu(1792,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_pa(Z22,Z20,Z21)
+_Ix(Z20,Z14,Z21,Z2,K1,l3,R8)
+l3:
+_WW(1792,Z1,16)
 
 TEXT ·sproutCount_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(608,Y0,864,Y2,192,Y3)
+_8i(Y0,96)
+_H7(8,Y1)
+_Nn(608,BX,Y0,864,Y2,192,Y3)
 l1:
-G(96,Y4)
+mv 96(CX),Y4
 gt Y1,Y4,Y5
-P(Y5,160)
-LOAD((DX),R9,R8,Y6)
+mv Y5,160(CX)
+_Hi(DX,R9,R8,Y6)
 eq Y3,Y6,Y6
-LOAD(48(DX),R9,R8,Y7)
-umin 32(BX),Y7,Y8
-and 224(BX),Y8,Y9
+_sl(48,DX,R9,R8,Y7)
+_8U(32,Y7,Y8,224,Y9)
 mul 256(BX),Y9,Y9
 add Y9,Y8,Y8
-LOOKUP8(72(DX),R9,1152,1184,Y8,Y9,Y10,Y11,64(BX),R10,l2)
-LOOKUP8(72(DX),R9,384,416,Y8,Y9,Y10,Y12,64(BX),R10,l3)
-LOOKUP8(72(DX),R9,320,352,Y8,Y9,Y10,Y13,64(BX),R10,l4)
+_i76(72,R9,1152,1184,Y8,Y9,Y10,Y11,64,R10,l2,384,416,Y12,l3)
+_38(72,R9,320,352,Y8,Y9,Y10,Y13,64,R10,l4)
 sub Y13,Y12,Y12
-addu(288,Y12)
-LOAD(96(DX),R9,R8,Y9)
+add 288(BX),Y12,Y12
+_sl(96,DX,R9,R8,Y9)
 mul Y12,Y9,Y9
 add Y9,Y11,Y11
-LOAD(24(DX),R9,R8,Y9)
-add Y11,Y9,Y9
+_DP(24,DX,R9,R8,Y9,Y11)
 sub Y13,Y9,Y9
 xor 320(BX),Y6,Y10
-VTESTPS Y10,Y10
-JEQ l5
+_Wn(Y10,l5)
 umin 96(BX),Y9,Y10
-LOOKUP8(72(DX),R9,192,224,Y8,Y11,Y12,Y13,64(BX),R10,l6)
+_38(72,R9,192,224,Y8,Y11,Y12,Y13,64,R10,l6)
 and 224(BX),Y10,Y11
-LOOKUP8(72(DX),R9,256,288,Y8,Y12,Y14,Y15,64(BX),R10,l7)
+_38(72,R9,256,288,Y8,Y12,Y14,Y15,64,R10,l7)
 mul 352(BX),Y11,Y11
-LOOKUP8(72(DX),R9,64,96,Y8,Y12,Y14,Y4,64(BX),R10,l8)
+_ig(72,R9,64,96,Y8,Y12,Y14,Y4)
+_EI(64,BX,R10,16,l8)
+_p0(64,R9,Y8,Y12,Y4,l8)
 mq 72(DX),R9
-P(Y1,128)
-PERMUTE8(128(R9),160(R9),Y8,Y12,Y14,Y1)
-SKIP(64(BX),R10,16,l9)
-GATHER8(128(R9)(Y8*4),Y12,Y1)
+mv Y1,128(CX)
+_1z(128,160,Y8,Y12,Y14,Y1,64,l9)
 l9:
 mul 384(BX),Y9,Y8
-LOAD(168(DX),R9,R8,Y12)
-fsub Y13,Y12,Y12
+_YU(168,R9,R8,Y12,Y13)
 fsub Y13,Y15,Y15
-LOAD(192(DX),R9,R8,Y13)
-fsub Y4,Y13,Y13
+_YU(192,R9,R8,Y13,Y4)
 fsub Y4,Y1,Y1
 add Y11,Y10,Y10
-LOOKUP8(120(DX),R9,64,96,Y10,Y4,Y11,Y14,128(BX),R10,l10)
-U(416,Y4)
+_38(120,R9,64,96,Y10,Y4,Y11,Y14,128,R10,l10)
+mv 416(BX),Y4
 fmax Y15,Y4,Y15
 fmax Y1,Y4,Y1
 fdiv Y15,Y12,Y12
 fdiv Y1,Y13,Y13
-fmulu(448,Y12)
-fmulu(480,Y13)
-U(512,Y1)
-fcmp $2,Y12,Y1,Y10
-U(544,Y11)
-fcmp $2,Y12,Y11,Y15
-fcmp $1,Y3,Y12,Y4
+_tn(448,Y12,480,Y13)
+_Zh(512,BX,Y1,2,Y12,Y10)
+mv 544(BX),Y11
+_Mk(Y12,Y11,Y15,Y3,Y4)
 ftoi Y12,Y12
 fcmp $2,Y13,Y1,Y2
 fcmp $2,Y13,Y11,Y1
 fcmp $1,Y3,Y13,Y11
 ftoi Y13,Y13
-xor 320(BX),Y10,Y10
-andn Y10,Y15,Y5
-and Y15,Y10,Y10
-andn Y5,Y4,Y15
-and Y4,Y5,Y5
-U(576,Y4)
-pick Y10,Y12,Y4,Y10
+_cj(320,Y10,Y15,Y5,Y4)
+_DW(576,BX,Y4,Y10,Y12)
 xor 320(BX),Y2,Y2
-andn Y2,Y1,Y12
-and Y1,Y2,Y2
+_pT(Y2,Y1,Y12)
 pick Y5,Y0,Y10,Y5
-andn Y12,Y11,Y1
-and Y11,Y12,Y12
+_pT(Y12,Y11,Y1)
 pick Y2,Y13,Y4,Y2
 andn Y5,Y15,Y15
 pick Y12,Y0,Y2,Y12
-min 640(BX),Y15,Y15
-max Y3,Y15,Y15
+_Qa(640,Y15,Y3)
 andn Y12,Y1,Y1
-min 672(BX),Y1,Y1
-max Y3,Y1,Y1
+_Qa(672,Y1,Y3)
 add Y8,Y1,Y1
 shl $2,Y1,Y1
 add Y1,Y15,Y15
 xor Y0,Y15,Y1
-xor 160(BX),Y0,Y2
-gt Y1,Y2,Y2
+_yi(160,Y0,Y2,Y1)
 add 288(BX),Y15,Y1
-xor Y0,Y1,Y1
-xor 160(BX),Y0,Y5
-gt Y1,Y5,Y5
-addu(704,Y15)
+_J2(Y0,Y1,160,Y5)
+add 704(BX),Y15,Y15
 xor Y0,Y15,Y1
-xor 160(BX),Y0,Y8
-gt Y1,Y8,Y8
-addu(288,Y15)
-xor Y0,Y15,Y15
-xor 160(BX),Y0,Y1
-gt Y15,Y1,Y1
-P(Y1,192)
-G(128,Y1)
+_yi(160,Y0,Y8,Y1)
+add 288(BX),Y15,Y15
+_J2(Y0,Y15,160,Y1)
+mv Y1,192(CX)
+mv 128(CX),Y1
 l5:
 andn Y14,Y6,Y14
-xor Y0,Y7,Y7
-xor 64(BX),Y0,Y4
-gt Y7,Y4,Y4
+_J2(Y0,Y7,64,Y4)
 andn 736(BX),Y4,Y4
-xor Y0,Y9,Y9
-xor 128(BX),Y0,Y7
-gt Y9,Y7,Y7
-LOAD(144(DX),R9,R8,Y9)
-G(160,Y10)
-pick Y10,Y14,Y9,Y9
-mv Y9,(R9)(R8*4)
+_J2(Y0,Y9,128,Y7)
+_sl(144,DX,R9,R8,Y9)
+mv 160(CX),Y10
+_ww(Y10,Y14,Y9,R9,R8)
 andn 768(BX),Y7,Y7
 xor 320(BX),Y6,Y6
 xor Y0,Y14,Y14
-U(832,Y9)
-gt Y14,Y9,Y14
+_ui5(832,BX,Y9,Y14)
 umax Y7,Y4,Y4
 andn Y6,Y2,Y2
 and 864(BX),Y2,Y2
@@ -2041,135 +1963,98 @@ andn Y6,Y8,Y8
 umax Y2,Y4,Y4
 and 864(BX),Y8,Y8
 umax Y5,Y4,Y4
-G(192,Y2)
+mv 192(CX),Y2
 andn Y6,Y2,Y2
 umax Y8,Y4,Y4
 and 864(BX),Y2,Y2
 andn 896(BX),Y14,Y14
-umax Y2,Y4,Y4
-umax Y14,Y4,Y4
-U(928,Y2)
+_pa(Y2,Y4,Y14)
+mv 928(BX),Y2
 sub Y4,Y2,Y5
 eq Y3,Y4,Y4
-andn Y10,Y4,Y4
-FAIL8(Y4,l11,120(AX),R9,R8,Y6,Y5,144(AX))
-addu(960,Y1)
-inc(8,R8)
-inc(1,DI)
-CMPQ DI,SI
-U(864,Y2)
-JCS l1
-LEAVE((CX))
+_vi(Y10,Y4,l11)
+_h9(R9,R8,Y6,Y4,Y5)
+l11:
+_JC(960,Y1,8,R8,1,DI,SI)
+mv 864(BX),Y2
+_3M(l1)
 
 TEXT ·sproutCount_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(384,Z2,1728,Z3,1472,Z4,1536,Z5,1792,Z6,1856,Z7)
-U6(576,Z8,448,Z9,64,Z10,512,Z11,832,Z12,1088,Z13)
-U6(1024,Z14,1152,Z15,320,Z16,128,Z17,256,Z18,1600,Z19)
-U3(1984,Z20,1216,Z21,192,Z22)
-U(704,Z23)
+_8i(Z0,192)
+_H7(16,Z1)
+_Dy(384,BX,Z2,1728,Z3,1472,Z4,1536,Z5,1792,Z6,1856,Z7,576,Z8,448,Z9)
+_Dy(64,BX,Z10,512,Z11,832,Z12,1088,Z13,1024,Z14,1152,Z15,320,Z16,128,Z17)
+_g8(256,Z18,1600,Z19,1984,Z20,1216,Z21,192,Z22,704,Z23)
 l1:
 cmp $1,Z0,Z1,K1
 mk K1,256(CX)
-LOAD((DX),R9,R8,Z24)
+_Hi(DX,R9,R8,Z24)
 cmp $0,Z2,Z24,K2
-LOAD(48(DX),R9,R8,Z24)
+_sl(48,DX,R9,R8,Z24)
 umin Z10,Z24,Z25
-and Z9,Z25,Z26
-mul Z11,Z26,Z26
-add Z26,Z25,Z25
-LOOKUP16(72(DX),R9,1152,Z25,Z26,128(BX),R10,K3,l2)
-LOOKUP16(72(DX),R9,384,Z25,Z27,128(BX),R10,K3,l3)
-LOOKUP16(72(DX),R9,320,Z25,Z28,128(BX),R10,K3,l4)
+_Q7S(Z9,Z25,Z26,Z11)
+_Ov(Z26,Z25,72,1152,128,l2,K3)
+l2:
+_WD(72,R9,384,Z25,Z27,128,R10,l3,K3,320,Z28,l4)
 sub Z28,Z27,Z27
-add Z8,Z27,Z27
-LOAD(96(DX),R9,R8,Z29)
+_HF(Z8,Z27,96,DX,R9,R8,Z29)
 mul Z27,Z29,Z29
-add Z29,Z26,Z26
-LOAD(24(DX),R9,R8,Z27)
+_HF(Z29,Z26,24,DX,R9,R8,Z27)
 add Z26,Z27,Z27
 sub Z28,Z27,Z27
 KNOTW K2,K3
-KORTESTW K3,K3
-JEQ l5
+_cd(K3,l5)
 umin Z27,Z22,Z26
-LOOKUP16(72(DX),R9,192,Z25,Z28,128(BX),R10,K3,l6)
+_Zp(72,R9,192,Z25,Z28,128,R10,l6,K3)
 and Z9,Z26,Z29
-LOOKUP16(72(DX),R9,256,Z25,Z30,128(BX),R10,K3,l7)
+_Zp(72,R9,256,Z25,Z30,128,R10,l7,K3)
 mul Z23,Z29,Z29
-LOOKUP16(72(DX),R9,64,Z25,Z31,128(BX),R10,K3,l8)
-LOOKUP16(72(DX),R9,128,Z25,Z0,128(BX),R10,K3,l9)
+_Zp(72,R9,64,Z25,Z31,128,R10,l8,K3)
+_rP(72,R9,128,Z25,Z0)
+_CQ(128,BX,R10,16)
+_f8(l9,128,R9,Z25,K3,Z0)
 mul 768(BX),Z27,Z25
-LOAD(168(DX),R9,R8,Z9)
-fsub Z28,Z9,Z9
+_YU(168,R9,R8,Z9,Z28)
 fsub Z28,Z30,Z30
-LOAD(192(DX),R9,R8,Z28)
-fsub Z31,Z28,Z28
+_YU(192,R9,R8,Z28,Z31)
 fsub Z31,Z0,Z0
-add Z29,Z26,Z26
-LOOKUP16(120(DX),R9,64,Z26,Z29,256(BX),R10,K3,l10)
+_Ov(Z29,Z26,120,64,256,l10,K3)
+l10:
 fmax Z30,Z12,Z30
 fmax Z0,Z12,Z0
 fdiv Z30,Z9,Z9
 fdiv Z0,Z28,Z28
-fmulu(896,Z9)
-fmulu(960,Z28)
-fcmp $2,Z9,Z13,K3
-fcmp $1,Z2,Z9,K4
-ftoi Z9,Z0
-fcmp $2,Z28,Z13,K5
-fcmp $1,Z2,Z28,K6
-ftoi Z28,Z26
-fcmp $6,Z9,Z14,K7
-kandn K7,K3,K1
-kand K7,K3,K7
-kandn K1,K4,K3
-kand K1,K4,K1
+_tn(896,Z9,960,Z28)
+_Af(Z9,Z13,K3,Z2,K4,Z0)
+_Af(Z28,Z13,K5,Z2,K6,Z26)
+_uV(Z9,Z14,K7,K3,K1,K4)
 pickm Z0,Z15,K7,Z0
-fcmp $6,Z28,Z14,K4
-kandn K4,K5,K7
-kand K4,K5,K4
+_PT(Z28,Z14,K4,K5,K7)
 pickm Z21,Z0,K1,Z0
-kandn K7,K6,K1
-kand K7,K6,K7
-pickm Z26,Z15,K4,Z26
+_bi(K7,K6,K1,Z26,Z15,K4)
 pickm Z2,Z0,K3,Z0
 pickm Z21,Z26,K7,Z26
-min 1280(BX),Z0,Z0
-max Z2,Z0,Z0
+_Qa(1280,Z0,Z2)
 pickm Z2,Z26,K1,Z26
-min 1344(BX),Z26,Z26
-max Z2,Z26,Z26
+_Qa(1344,Z26,Z2)
 add Z25,Z26,Z26
 shl $2,Z26,Z26
 add Z26,Z0,Z0
 ucmp $1,Z16,Z0,K1
 add Z8,Z0,Z9
 ucmp $1,Z16,Z9,K3
-addu(1408,Z0)
+add 1408(BX),Z0,Z0
 ucmp $1,Z16,Z0,K4
 add Z8,Z0,Z0
 ucmp $1,Z16,Z0,K5
-G(192,Z0)
-U(448,Z9)
+mv 192(CX),Z0
+mv 448(BX),Z9
 l5:
 pickm Z2,Z29,K2,Z29
 ucmp $1,Z17,Z24,K6
 pickm Z2,Z4,K6,Z24
 ucmp $1,Z18,Z27,K6
-mq 144(DX),R9
+_b7(144,DX,R9,R8)
 mk 256(CX),K7
 mv Z29,K7,(R9)(R8*4)
 pickm Z2,Z5,K6,Z25
@@ -2186,128 +2071,90 @@ umax Z3,Z24,K4,Z24
 pickm Z2,Z6,K6,Z25
 umax Z3,Z24,K2,Z24
 umax Z25,Z24,Z24
-sub Z24,Z7,Z25
-cmp $4,Z2,Z24,K7,K7
-FAIL16(K7,l11,120(AX),R9,R8,Z25,144(AX))
-add Z20,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Ix(Z24,Z7,Z25,Z2,K7,l11,R8)
+l11:
+_Yk(Z20,Z1,16)
 
 TEXT ·sproutFill_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
+_8i(Y0,96)
+_H7(8,Y1)
 l1:
-G(96,Y0)
+mv 96(CX),Y0
 gt Y1,Y0,Y2
-P(Y2,160)
-LOAD((DX),R9,R8,Y3)
-P(Y3,192)
+mv Y2,160(CX)
+_Hi(DX,R9,R8,Y3)
+mv Y3,192(CX)
 add 64(BX),Y3,Y4
-LOAD(24(DX),R9,R8,Y5)
+_sl(24,DX,R9,R8,Y5)
 and Y5,Y2,Y5
-P(Y5,224)
+mv Y5,224(CX)
 xor 32(BX),Y4,Y6
 add 480(BX),Y4,Y7
 xor 512(BX),Y6,Y6
-mq 48(DX),R9
-GATHER8((R9)(Y5*4),Y8,Y9)
-mq 72(DX),R9
-GATHER8((R9)(Y5*4),Y8,Y10)
+_1P(48,X5,Y5,Y8,Y9,72,Y10)
 add 544(BX),Y6,Y8
 add 576(BX),Y6,Y11
-mq 144(DX),R9
-GATHER8((R9)(Y5*4),Y12,Y13)
-mq 192(DX),R9
-GATHER8((R9)(Y5*4),Y12,Y14)
-mq 288(DX),R9
-GATHER8((R9)(Y5*4),Y12,Y15)
-mq 312(DX),R9
-GATHER8((R9)(Y5*4),Y12,Y0)
-mq 360(DX),R9
-P(Y1,128)
-GATHER8((R9)(Y5*4),Y12,Y1)
-mq 432(DX),R9
+_1P(144,X5,Y5,Y12,Y13,192,Y14)
+_1P(288,X5,Y5,Y12,Y15,312,Y0)
+_hP(360,R9,X5,R10)
+mv Y1,128(CX)
+_1n(Y5,Y12,Y1,432,X5)
 GATHER8((R9)(Y5*4),Y12,Y3)
-P(Y3,256)
-mq 456(DX),R9
-GATHER8((R9)(Y5*4),Y12,Y3)
+mv Y3,256(CX)
+_aP(456,R9,X5,R10,Y5,Y12,Y3)
 add 32(BX),Y9,Y12
-STORE8(240(DX),R9,R8,Y5,Y2,Y9,Y9)
+_Xs(240,R9,R8,Y5,Y2,Y9)
 add Y4,Y10,Y5
-STORE8(264(DX),R9,R8,Y9,Y2,Y10,Y10)
-MIX8(13,Y12,Y5,Y9)
-STORE8(168(DX),R9,R8,Y9,Y2,Y13,Y13)
-MIX8(15,Y12,Y5,Y9)
-STORE8(216(DX),R9,R8,Y9,Y2,Y14,Y14)
-MIX8(26,Y12,Y5,Y9)
+_Xs(264,R9,R8,Y9,Y2,Y10)
+_MO(Y5,Y12,13,Y9)
+_Xs(168,R9,R8,Y9,Y2,Y13)
+_MO(Y5,Y12,15,Y9)
+_Xs(216,R9,R8,Y9,Y2,Y14)
+_MO(Y5,Y12,26,Y9)
 umin 192(BX),Y0,Y0
-add Y5,Y12,Y12
-ROTATE(6,Y5,Y9,Y5)
-add Y12,Y4,Y9
-xor Y5,Y12,Y12
+_Oh(Y5,Y12,6,Y9)
+_VA(Y12,Y4,Y9,Y5)
 add Y8,Y12,Y12
 and 640(BX),Y0,Y5
-MIX8(17,Y9,Y12,Y8)
+_MO(Y12,Y9,17,Y8)
 mul 672(BX),Y5,Y5
-MIX8(29,Y9,Y12,Y8)
-fmulu(704,Y3)
-MIX8(16,Y9,Y12,Y8)
-add Y12,Y9,Y9
-ROTATE(24,Y12,Y8,Y12)
-add Y9,Y6,Y8
-xor Y12,Y9,Y9
-addu(96,Y9)
+_MO(Y12,Y9,29,Y8)
+fmul 704(BX),Y3,Y3
+_vB(Y12,Y9,16,Y8,24)
+_wp(Y9,Y6,Y8,Y12,96)
 fmul 736(BX),Y3,Y10
-MIX8(13,Y8,Y9,Y12)
-add Y5,Y0,Y0
-P(Y0,288)
-MIX8(15,Y8,Y9,Y5)
-LOOKUP8(336(DX),R9,1152,1184,Y0,Y5,Y12,Y13,224(BX),R10,l2)
-MIX8(26,Y8,Y9,Y5)
-LOOKUP8(336(DX),R9,384,416,Y0,Y5,Y12,Y14,224(BX),R10,l3)
-add Y9,Y8,Y8
-ROTATE(6,Y9,Y5,Y9)
-add 32(BX),Y8,Y5
-xor Y9,Y8,Y8
+_MO(Y9,Y8,13,Y12)
+_JW(Y5,Y0,288,CX)
+_MO(Y9,Y8,15,Y5)
+_38(336,R9,1152,1184,Y0,Y5,Y12,Y13,224,R10,l2)
+_MO(Y9,Y8,26,Y5)
+_38(336,R9,384,416,Y0,Y5,Y12,Y14,224,R10,l3)
+_Oh(Y9,Y8,6,Y5)
+_hz(32,Y8,Y5,Y9)
 add Y7,Y8,Y8
-LOOKUP8(336(DX),R9,320,352,Y0,Y7,Y9,Y12,224(BX),R10,l4)
-MIX8(17,Y5,Y8,Y7)
-faddu(768,Y10)
-MIX8(29,Y5,Y8,Y7)
+_38(336,R9,320,352,Y0,Y7,Y9,Y12,224,R10,l4)
+_MO(Y8,Y5,17,Y7)
+fadd 768(BX),Y10,Y10
+_MO(Y8,Y5,29,Y7)
 and 800(BX),Y3,Y7
-MIX8(16,Y5,Y8,Y9)
+_MO(Y8,Y5,16,Y9)
 sub Y12,Y14,Y14
-add Y8,Y5,Y5
-ROTATE(24,Y8,Y9,Y8)
+_Oh(Y8,Y5,24,Y9)
 add Y5,Y4,Y4
-xor Y8,Y5,Y5
-add Y11,Y5,Y5
-addu(544,Y14)
-MIX8(13,Y4,Y5,Y8)
+_4O(Y8,Y5,Y11)
+add 544(BX),Y14,Y14
+_MO(Y5,Y4,13,Y8)
 mul Y14,Y1,Y1
-MIX8(15,Y4,Y5,Y8)
+_MO(Y5,Y4,15,Y8)
 sub 768(BX),Y10,Y8
-MIX8(26,Y4,Y5,Y9)
+_MO(Y5,Y4,26,Y9)
 and 832(BX),Y8,Y9
-add Y5,Y4,Y4
-ROTATE(6,Y5,Y11,Y5)
+_Oh(Y5,Y4,6,Y11)
 add Y4,Y6,Y6
 xor Y5,Y4,Y4
-STORE8(96(DX),R9,R8,Y5,Y2,Y6,Y6)
-addu(128,Y4)
-STORE8(120(DX),R9,R8,Y5,Y2,Y4,Y4)
+_Xs(96,R9,R8,Y5,Y2,Y6)
+add 128(BX),Y4,Y4
+_Xs(120,R9,R8,Y5,Y2,Y4)
 add Y1,Y13,Y13
 add Y13,Y15,Y15
 eq 448(BX),Y9,Y9
@@ -2319,121 +2166,76 @@ and 640(BX),Y15,Y1
 fcmp $2,864(BX),Y7,Y7
 mul 896(BX),Y1,Y1
 fsub 768(BX),Y10,Y10
-fmul 928(BX),Y10,Y4
-fmul 960(BX),Y10,Y5
-fmulu(992,Y10)
+_GZL(928,Y10,Y4,960,Y5,992)
 add Y1,Y15,Y15
 fsub Y4,Y3,Y3
-mq 384(DX),R9
-PERMUTE8(0(R9),32(R9),Y15,Y1,Y4,Y6)
-SKIP(256(BX),R10,16,l5)
-GATHER8((R9)(Y15*4),Y1,Y6)
+_f5(384,R9,Y15,Y1,Y4,Y6,256,R10,l5)
 l5:
 fsub Y5,Y3,Y3
 add 192(CX),Y6,Y6
-P(Y6,320)
+mv Y6,320(CX)
 umin 288(BX),Y6,Y1
 fsub Y10,Y3,Y3
 and 640(BX),Y1,Y4
-add Y4,Y1,Y1
-P(Y1,192)
-mq 408(DX),R9
-PERMUTE8(0(R9),32(R9),Y1,Y4,Y5,Y10)
-SKIP(320(BX),R10,16,l6)
-GATHER8((R9)(Y1*4),Y4,Y10)
+_JW(Y4,Y1,192,CX)
+_f5(408,R9,Y1,Y4,Y5,Y10,320,R10,l6)
 l6:
-U(1024,Y4)
-pick Y7,Y3,Y4,Y7
-fmul Y7,Y7,Y3
-fmul 1056(BX),Y3,Y5
-fmul Y3,Y7,Y11
-fmul 1088(BX),Y3,Y12
-faddu(1120,Y5)
-faddu(1152,Y12)
-fmul Y5,Y3,Y5
-fmul Y12,Y3,Y12
-faddu(1184,Y5)
-faddu(1216,Y12)
-fmul Y5,Y3,Y5
-fmul Y12,Y3,Y12
-faddu(1248,Y5)
-faddu(1280,Y12)
-fmul Y5,Y3,Y3
-fmul Y12,Y11,Y11
-faddu(1312,Y3)
+_DW(1024,BX,Y4,Y7,Y3)
+_7p(Y7,Y3,1056,Y5,Y11,1088,Y12,1120,1152,1184,1216,1248,1280)
+fadd 1312(BX),Y3,Y3
 fadd Y11,Y7,Y7
 xor 1344(BX),Y7,Y5
-pick Y8,Y7,Y3,Y7
-pick Y8,Y3,Y5,Y8
-xor 1344(BX),Y7,Y3
-xor 1344(BX),Y8,Y5
+_I2(Y8,Y7,Y3,Y5)
+_x6(1344,Y7,Y3,Y8,Y5)
 pick Y9,Y7,Y3,Y7
-P(Y7,352)
-pick Y9,Y8,Y5,Y9
-P(Y9,384)
+mv Y7,352(CX)
+_As(Y9,Y8,Y5,384,CX)
 xor 1344(BX),Y7,Y3
-P(Y3,416)
+mv Y3,416(CX)
 and 608(BX),Y2,Y5
-U6(448,Y8,448,Y11,448,Y12,448,Y13,448,Y14,448,Y15)
-U(448,Y6)
-U(448,Y1)
+_iC(448,BX,Y8,Y11)
+_iC(448,BX,Y12,Y13)
+_iC(448,BX,Y14,Y15)
+_iC(448,BX,Y6,Y1)
 mv Y10,Y2
-U(448,Y4)
-U(448,Y0)
-P(Y10,672)
-U(448,Y10)
-VTESTPS Y5,Y5
-JEQ l7
-P(Y0,736)
-P(Y1,608)
-P(Y4,704)
-P(Y8,448)
-P(Y10,768)
-P(Y12,480)
-P(Y13,512)
-P(Y15,576)
+_iC(448,BX,Y4,Y0)
+mv Y10,672(CX)
+mv 448(BX),Y10
+_Wn(Y5,l7)
+_XF(Y0,736,CX,Y1,608,Y4,704,Y8,448)
+_XF(Y10,768,CX,Y12,480,Y13,512,Y15,576)
 l8:
-G(704,Y0)
+mv 704(CX),Y0
 add 544(BX),Y0,Y1
-P(Y1,800)
-G(736,Y3)
+_qu(Y1,800,CX,736,Y3)
 add 544(BX),Y3,Y4
-P(Y4,832)
-U(1376,Y7)
+mv Y4,832(CX)
+mv 1376(BX),Y7
 gt Y1,Y7,Y8
-xor 1344(BX),Y4,Y9
-U(1440,Y10)
+_Tm(1344,Y4,Y9,1440,Y10)
 gt Y9,Y10,Y9
 and Y9,Y8,Y8
-P(Y8,864)
-xor 1344(BX),Y2,Y9
-U(352,Y12)
-xor 1344(BX),Y12,Y13
-gt Y9,Y13,Y13
+mv Y8,864(CX)
+_lV3(1344,Y2,Y9,352,Y12,Y13)
 andn 1472(BX),Y13,Y13
-umin 384(BX),Y2,Y9
-and 640(BX),Y9,Y15
+_8U(384,Y2,Y9,640,Y15)
 fmul 256(CX),Y14,Y0
 umax 448(CX),Y13,Y13
 mul 1504(BX),Y15,Y15
-P(Y2,640)
+mv Y2,640(CX)
 fmul 256(CX),Y6,Y2
 add Y15,Y9,Y9
-mq 480(DX),R9
-PERMUTE8(256(R9),288(R9),Y9,Y15,Y3,Y7)
-SKIP(352(BX),R10,16,l9)
-GATHER8(256(R9)(Y9*4),Y3,Y7)
+_uG(480,R9,256,288,Y9,Y15,Y3,Y7,352,R10)
+_m8(l9,256,R9,Y9,Y3,Y7)
 l9:
-LOOKUP8(480(DX),R9,320,352,Y9,Y3,Y15,Y12,352(BX),R10,l10)
-LOOKUP8(480(DX),R9,192,224,Y9,Y3,Y15,Y10,352(BX),R10,l11)
-LOOKUP8(480(DX),R9,64,96,Y9,Y3,Y15,Y1,352(BX),R10,l12)
-LOOKUP8(480(DX),R9,128,160,Y9,Y3,Y15,Y8,352(BX),R10,l13)
-mq 480(DX),R9
-PERMUTE8(0(R9),32(R9),Y9,Y3,Y15,Y4)
-SKIP(352(BX),R10,16,l14)
-GATHER8((R9)(Y9*4),Y3,Y4)
+_ig(480,R9,320,352,Y9,Y3,Y15,Y12)
+_EI(352,BX,R10,16,l10)
+_p0(320,R9,Y9,Y3,Y12,l10)
+_i76(480,R9,192,224,Y9,Y3,Y15,Y10,352,R10,l11,64,96,Y1,l12)
+_38(480,R9,128,160,Y9,Y3,Y15,Y8,352,R10,l13)
+_f5(480,R9,Y9,Y3,Y15,Y4,352,R10,l14)
 l14:
-P(Y4,896)
+mv Y4,896(CX)
 eq 448(BX),Y7,Y7
 fadd 480(CX),Y12,Y12
 eq 544(BX),Y10,Y3
@@ -2442,14 +2244,13 @@ xor 608(BX),Y3,Y3
 eq 480(BX),Y10,Y10
 andn Y3,Y9,Y15
 pick Y7,Y14,Y0,Y0
-P(Y14,544)
+mv Y14,544(CX)
 fmul 256(CX),Y12,Y14
-andn Y15,Y10,Y4
-and Y10,Y15,Y15
+_pT(Y15,Y10,Y4)
 and Y9,Y3,Y3
-G(384,Y9)
+mv 384(CX),Y9
 pick Y15,1536(BX),Y9,Y10
-G(416,Y9)
+mv 416(CX),Y9
 pick Y3,352(CX),Y9,Y3
 pick Y7,Y6,Y2,Y2
 pick Y7,Y12,Y14,Y7
@@ -2460,311 +2261,204 @@ fmul Y10,Y7,Y12
 fmul Y0,Y10,Y10
 andn Y15,Y4,Y4
 fmul Y2,Y1,Y2
-fmul Y4,Y0,Y0
-fmul Y4,Y7,Y7
-fsub Y0,Y12,Y12
-fadd Y10,Y7,Y7
+_m2(Y4,Y0,Y7)
+_7yR(Y0,Y12,Y10,Y7)
 fmul Y7,Y1,Y1
-fmul Y8,Y7,Y7
-fsub Y3,Y1,Y1
+_2J(Y8,Y7,Y3,Y1)
 fadd Y2,Y7,Y7
 pick Y5,Y13,Y11,Y11
-G(512,Y0)
-pick Y5,Y12,Y0,Y0
-G(576,Y2)
-pick Y5,Y1,Y2,Y2
-G(608,Y3)
-pick Y5,Y7,Y3,Y3
-G(672,Y4)
+_E1(512,Y0,Y5,Y12)
+_E1(576,Y2,Y5,Y1)
+_E1(608,Y3,Y5,Y7)
+mv 672(CX),Y4
 pick Y5,896(CX),Y4,Y4
-G(768,Y8)
+mv 768(CX),Y8
 pick Y5,832(CX),Y8,Y8
 and 864(CX),Y5,Y5
 mv Y7,Y6
-G(896,Y7)
-G(800,Y10)
-G(832,Y14)
+_Nn(896,CX,Y7,800,Y10,832,Y14)
 VTESTPS Y5,Y5
-P(Y0,512)
-P(Y2,576)
-P(Y3,608)
-P(Y4,672)
-P(Y8,768)
-P(Y10,704)
-P(Y12,480)
-P(Y13,448)
-P(Y14,736)
+_XF(Y0,512,CX,Y2,576,Y3,608,Y4,672)
+_XF(Y8,768,CX,Y10,704,Y12,480,Y13,448)
+mv Y14,736(CX)
 mv Y7,Y2
 mv Y1,Y14
 JNE l8
-G(608,Y1)
-G(768,Y10)
-G(512,Y13)
-G(576,Y15)
+_1R(608,CX,Y1,768,Y10,512,Y13,576,Y15)
 l7:
-P(Y11,256)
-G(672,Y0)
-P(Y0,352)
-P(Y10,384)
+_qu(Y11,256,CX,672,Y0)
+_UK(Y0,352,CX,Y10,384)
 mq 336(DX),R9
-G(288,Y2)
-PERMUTE8(704(R9),736(R9),Y2,Y3,Y4,Y5)
-SKIP(224(BX),R10,16,l15)
-GATHER8(704(R9)(Y2*4),Y3,Y5)
+mv 288(CX),Y2
+_1z(704,736,Y2,Y3,Y4,Y5,224,l15)
 l15:
-P(Y5,288)
+mv Y5,288(CX)
 eq 448(BX),Y0,Y2
-VTESTPS Y2,Y2
-JEQ l16
-U(1312,Y3)
+_Wn(Y2,l16)
+mv 1312(BX),Y3
 fdiv Y5,Y3,Y4
 mq 504(DX),R9
-G(224,Y6)
-GATHER8((R9)(Y6*4),Y7,Y8)
-U(448,Y7)
+mv 224(CX),Y6
+_49(X6,R10,R9,Y6,Y7,Y8)
+mv 448(BX),Y7
 fmax Y13,Y7,Y9
 fmul Y9,Y4,Y9
-fmulu(704,Y8)
-fmul 736(BX),Y8,Y12
-and 800(BX),Y8,Y14
+fmul 704(BX),Y8,Y8
+_58(736,Y8,Y12,800,Y14)
 fcmp $2,864(BX),Y14,Y14
-faddu(768,Y12)
-sub 768(BX),Y12,Y5
-fsub 768(BX),Y12,Y12
+fadd 768(BX),Y12,Y12
+_dH(768,Y12,Y5)
 and 832(BX),Y5,Y10
 and 544(BX),Y5,Y5
 eq Y7,Y10,Y10
 eq Y7,Y5,Y5
-fmul 928(BX),Y12,Y11
-fmul 960(BX),Y12,Y0
-fmulu(992,Y12)
-fsub Y11,Y8,Y8
-fsub Y0,Y8,Y8
+_GZL(928,Y12,Y11,960,Y0,992)
+_Yt(Y11,Y8,Y0)
 fsub Y12,Y8,Y8
-U(1024,Y0)
-pick Y14,Y8,Y0,Y14
-fmul Y14,Y14,Y8
-fmul 1056(BX),Y8,Y11
-fmul Y8,Y14,Y12
-fmul 1088(BX),Y8,Y0
-faddu(1120,Y11)
-faddu(1152,Y0)
-fmul Y11,Y8,Y11
-fmul Y0,Y8,Y0
-faddu(1184,Y11)
-faddu(1216,Y0)
-fmul Y11,Y8,Y11
-fmul Y0,Y8,Y0
-faddu(1248,Y11)
-faddu(1280,Y0)
-fmul Y11,Y8,Y8
-fmul Y0,Y12,Y12
-fadd Y3,Y8,Y8
-fadd Y12,Y14,Y14
+_DW(1024,BX,Y0,Y14,Y8)
+_7p(Y14,Y8,1056,Y11,Y12,1088,Y0,1120,1152,1184,1216,1248,1280)
+_z4(Y3,Y8,Y12,Y14)
 xor 1344(BX),Y14,Y0
-pick Y5,Y14,Y8,Y14
-pick Y5,Y8,Y0,Y5
-xor 1344(BX),Y14,Y0
-xor 1344(BX),Y5,Y8
+_I2(Y5,Y14,Y8,Y0)
+_x6(1344,Y14,Y0,Y5,Y8)
 pick Y10,Y14,Y0,Y14
 pick Y10,Y5,Y8,Y10
-fmul Y1,Y14,Y0
-fmul Y15,Y14,Y14
-fmul Y15,Y10,Y5
-fmul Y1,Y10,Y10
-fsub Y0,Y5,Y5
-fadd Y10,Y14,Y14
-pick Y2,Y5,Y15,Y5
-pick Y2,Y14,Y1,Y14
+_qh(Y1,Y14,Y0,Y15)
+_qh(Y15,Y10,Y5,Y1)
+_7yR(Y0,Y5,Y10,Y14)
+_qD(Y2,Y5,Y15,Y14,Y1)
 fmul Y5,Y4,Y5
 fmul Y14,Y4,Y4
-G(352,Y0)
-G(384,Y10)
-G(256,Y11)
+_Nn(352,CX,Y0,384,Y10,256,Y11)
 l16:
-pick Y2,Y5,Y15,Y5
-pick Y2,Y4,Y1,Y4
+_qD(Y2,Y5,Y15,Y4,Y1)
 pick Y2,Y9,Y13,Y9
 mq 600(DX),R9
-G(224,Y1)
-GATHER8((R9)(Y1*4),Y3,Y6)
+mv 224(CX),Y1
+_49(X1,R10,R9,Y1,Y3,Y6)
 fadd 448(BX),Y5,Y1
 fadd 448(BX),Y4,Y3
-LOAD(528(DX),R9,R8,Y7)
-G(160,Y8)
-pick Y8,Y1,Y7,Y1
-mv Y1,(R9)(R8*4)
-STORE8(552(DX),R9,R8,Y1,Y8,Y3,Y3)
+_sl(528,DX,R9,R8,Y7)
+mv 160(CX),Y8
+_q0(Y8,Y1,Y7,R9,R8)
+_Xs(552,R9,R8,Y1,Y8,Y3)
 fadd 448(BX),Y9,Y1
-STORE8(648(DX),R9,R8,Y3,Y8,448(BX),Y3)
-STORE8(576(DX),R9,R8,Y3,Y8,Y1,Y1)
+_9w(648,Y3,Y8,448,BX)
+mv Y3,(R9)(R8*4)
+_Xs(576,R9,R8,Y3,Y8,Y1)
 mq 408(DX),R9
-G(192,Y1)
-PERMUTE8(64(R9),96(R9),Y1,Y3,Y7,Y12)
-SKIP(320(BX),R10,16,l17)
-GATHER8(64(R9)(Y1*4),Y3,Y12)
+mv 192(CX),Y1
+_1z(64,96,Y1,Y3,Y7,Y12,320,l17)
 l17:
 pick Y2,608(BX),Y0,Y2
-G(320,Y0)
+mv 320(CX),Y0
 xor 1344(BX),Y0,Y0
-U(320,Y1)
-xor 1344(BX),Y1,Y3
-gt Y0,Y3,Y3
+_BK(320,Y1,1344,Y3,Y0)
 andn 1568(BX),Y3,Y3
-STORE8(696(DX),R9,R8,Y0,Y8,Y2,Y2)
+_Xs(696,R9,R8,Y0,Y8,Y2)
 umax Y11,Y3,Y3
 xor 1344(BX),Y10,Y10
-U(1440,Y0)
-gt Y10,Y0,Y10
+_ui5(1440,BX,Y0,Y10)
 andn 1600(BX),Y10,Y10
 and 1632(BX),Y5,Y5
-STORE8(672(DX),R9,R8,Y2,Y8,Y12,Y12)
+_Xs(672,R9,R8,Y2,Y8,Y12)
 eq 1632(BX),Y5,Y5
 umax Y10,Y3,Y3
 and 1664(BX),Y5,Y5
-and 1632(BX),Y4,Y4
-and 1632(BX),Y9,Y9
+_6q(1632,Y4,Y9)
 umax Y5,Y3,Y3
-eq 1632(BX),Y4,Y4
-and 1696(BX),Y4,Y4
-eq 1632(BX),Y9,Y9
-and 1728(BX),Y9,Y9
-umax Y4,Y3,Y3
-umax Y9,Y3,Y3
+_F6(1632,Y4,1696)
+_F6(1632,Y9,1728)
+_pa(Y4,Y3,Y9)
 fmul 288(CX),Y6,Y6
 fadd 448(BX),Y6,Y2
 and 1632(BX),Y6,Y6
-STORE8(624(DX),R9,R8,Y4,Y8,Y2,Y2)
-eq 1632(BX),Y6,Y6
-and 1760(BX),Y6,Y6
+_Xs(624,R9,R8,Y4,Y8,Y2)
+_F6(1632,Y6,1760)
 umax Y3,Y6,Y6
-U(1792,Y2)
+mv 1792(BX),Y2
 sub Y6,Y2,Y3
 eq 448(BX),Y6,Y6
-andn Y8,Y6,Y6
-FAIL8(Y6,l18,120(AX),R9,R8,Y4,Y3,144(AX))
-G(128,Y3)
-addu(1824,Y3)
-inc(8,R8)
-inc(1,DI)
-CMPQ DI,SI
+_vi(Y8,Y6,l18)
+_h9(R9,R8,Y4,Y6,Y3)
+l18:
+_GZ(Y3,1824)
 mv Y3,Y1
-JCS l1
-LEAVE((CX))
+_3M(l1)
 
 TEXT ·sproutFill_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(896,Z0,3264,Z2,1088,Z3,2688,Z4,1280,Z5,1536,Z6)
-U(64,Z7)
-U(2624,Z8)
+_8i(Z0,192)
+_H7(16,Z1)
+_Dy(896,BX,Z0,3264,Z2,1088,Z3,2688,Z4,1280,Z5,1536,Z6,64,Z7,2624,Z8)
 mk 1216(BX),K1
 l1:
 cmp $1,192(CX),Z1,K2
 mk K2,320(CX)
-LOAD((DX),R9,R8,Z9)
+_Hi(DX,R9,R8,Z9)
 add 128(BX),Z9,Z10
-LOAD(24(DX),R9,R8,Z11)
-VMOVUPS.Z Z11,K2,Z11
-P(Z11,384)
+_LM(24,Z11)
+mv Z11,384(CX)
 add 960(BX),Z10,Z12
-U(1024,Z13)
+mv 1024(BX),Z13
 VPTERNLOGD $0x96,Z10,Z7,Z13
-mq 48(DX),R9
-GATHER16((R9)(Z11*4),K3,Z14)
-mq 72(DX),R9
-GATHER16((R9)(Z11*4),K3,Z15)
+_WX(48,X11,Z11,K3,Z14,72,Z15)
 add Z3,Z13,Z16
 add 1152(BX),Z13,Z17
-mq 144(DX),R9
-GATHER16((R9)(Z11*4),K3,Z18)
-mq 192(DX),R9
-GATHER16((R9)(Z11*4),K3,Z19)
-mq 288(DX),R9
-GATHER16((R9)(Z11*4),K3,Z20)
-mq 312(DX),R9
-GATHER16((R9)(Z11*4),K3,Z21)
-mq 360(DX),R9
-GATHER16((R9)(Z11*4),K3,Z22)
-mq 432(DX),R9
-GATHER16((R9)(Z11*4),K3,Z23)
-mq 456(DX),R9
-GATHER16((R9)(Z11*4),K3,Z24)
+_WX(144,X11,Z11,K3,Z18,192,Z19)
+_WX(288,X11,Z11,K3,Z20,312,Z21)
+_WX(360,X11,Z11,K3,Z22,432,Z23)
+_Z9(456,R9,X11,R10,Z11,K3,Z24)
 add Z7,Z14,Z25
-STORE16(240(DX),R9,R8,K2,Z14)
+_qT(240,R9,R8,Z14,K2)
 add Z10,Z15,Z14
-STORE16(264(DX),R9,R8,K2,Z15)
-MIX16(13,Z25,Z14)
-STORE16(168(DX),R9,R8,K2,Z18)
-MIX16(15,Z25,Z14)
-STORE16(216(DX),R9,R8,K2,Z19)
-MIX16(26,Z25,Z14)
+_qT(264,R9,R8,Z15,K2)
+_K2(Z14,Z25,13)
+_qT(168,R9,R8,Z18,K2)
+_K2(Z14,Z25,15)
+_qT(216,R9,R8,Z19,K2)
+_K2(Z14,Z25,26)
 umin 384(BX),Z21,Z21
-add Z14,Z25,Z25
-rol $6,Z14,Z14
-add Z25,Z10,Z15
-xor Z14,Z25,Z25
+_X8(Z14,Z25,6)
+_VA(Z25,Z10,Z15,Z14)
 add Z16,Z25,Z25
 and Z5,Z21,Z14
-MIX16(17,Z15,Z25)
+_K2(Z25,Z15,17)
 mul 1344(BX),Z14,Z14
-MIX16(29,Z15,Z25)
-fmulu(1408,Z24)
-MIX16(16,Z15,Z25)
-add Z25,Z15,Z15
-rol $24,Z25,Z25
-add Z15,Z13,Z16
-xor Z25,Z15,Z15
-addu(192,Z15)
+_K2(Z25,Z15,29)
+fmul 1408(BX),Z24,Z24
+_mO(Z25,Z15,16,24)
+_wp(Z15,Z13,Z16,Z25,192)
 fmul 1472(BX),Z24,Z18
-MIX16(13,Z16,Z15)
-add Z14,Z21,Z21
-P(Z21,448)
-MIX16(15,Z16,Z15)
-LOOKUP16(336(DX),R9,1152,Z21,Z14,448(BX),R10,K3,l2)
-MIX16(26,Z16,Z15)
-LOOKUP16(336(DX),R9,384,Z21,Z19,448(BX),R10,K3,l3)
-add Z15,Z16,Z16
-rol $6,Z15,Z15
-add Z16,Z7,Z25
-xor Z15,Z16,Z16
+_K2(Z15,Z16,13)
+_JW(Z14,Z21,448,CX)
+_K2(Z15,Z16,15)
+_Zp(336,R9,1152,Z21,Z14,448,R10,l2,K3)
+_K2(Z15,Z16,26)
+_Zp(336,R9,384,Z21,Z19,448,R10,l3,K3)
+_X8(Z15,Z16,6)
+_VA(Z16,Z7,Z25,Z15)
 add Z12,Z16,Z16
-LOOKUP16(336(DX),R9,320,Z21,Z12,448(BX),R10,K3,l4)
-MIX16(17,Z25,Z16)
+_Zp(336,R9,320,Z21,Z12,448,R10,l4,K3)
+_K2(Z16,Z25,17)
 fadd Z6,Z18,Z18
-MIX16(29,Z25,Z16)
+_K2(Z16,Z25,29)
 and 1600(BX),Z24,Z15
-MIX16(16,Z25,Z16)
+_K2(Z16,Z25,16)
 sub Z12,Z19,Z19
-add Z16,Z25,Z25
-rol $24,Z16,Z16
+_X8(Z16,Z25,24)
 add Z25,Z10,Z10
-xor Z16,Z25,Z25
-add Z17,Z25,Z25
+_4O(Z16,Z25,Z17)
 add Z3,Z19,Z19
-MIX16(13,Z10,Z25)
+_K2(Z25,Z10,13)
 mul Z19,Z22,Z22
-MIX16(15,Z10,Z25)
+_K2(Z25,Z10,15)
 sub Z6,Z18,Z16
-MIX16(26,Z10,Z25)
-add Z25,Z10,Z10
-rol $6,Z25,Z25
+_mO(Z25,Z10,26,6)
 add Z10,Z13,Z13
 xor Z25,Z10,Z10
-STORE16(96(DX),R9,R8,K2,Z13)
-addu(256,Z10)
-STORE16(120(DX),R9,R8,K2,Z10)
+_qT(96,R9,R8,Z13,K2)
+add 256(BX),Z10,Z10
+_qT(120,R9,R8,Z10,K2)
 add Z22,Z14,Z14
 add Z14,Z20,Z20
 VPTESTNMD 1664(BX),Z16,K3
@@ -2775,76 +2469,41 @@ and Z5,Z20,Z10
 fcmp $2,1728(BX),Z15,K5
 mul 1792(BX),Z10,Z10
 fsub Z6,Z18,Z18
-fmul 1856(BX),Z18,Z12
-fmul 1920(BX),Z18,Z13
-fmulu(1984,Z18)
+_GZL(1856,Z18,Z12,1920,Z13,1984)
 add Z10,Z20,Z20
 fsub Z12,Z24,Z24
-mq 384(DX),R9
-perm (R9),Z20,Z10
-SKIP(512(BX),R10,16,l5)
-GATHER16((R9)(Z20*4),K6,Z10)
+_rg(384,R9,Z20,Z10,512,R10,l5,K6)
 l5:
 fsub Z13,Z24,Z24
-add Z10,Z9,Z9
-P(Z9,512)
+_JW(Z10,Z9,512,CX)
 umin 576(BX),Z9,Z10
 and Z5,Z10,Z12
-add Z12,Z10,Z10
-P(Z10,576)
-mq 408(DX),R9
-perm (R9),Z10,Z12
-SKIP(640(BX),R10,16,l6)
-GATHER16((R9)(Z10*4),K6,Z12)
+_JW(Z12,Z10,576,CX)
+_rg(408,R9,Z10,Z12,640,R10,l6,K6)
 l6:
-U(2048,Z13)
+mv 2048(BX),Z13
 fsub Z18,Z24,K5,Z13
-fmul Z13,Z13,Z14
-fmul 2112(BX),Z14,Z15
-fmul Z14,Z13,Z16
-fmul 2176(BX),Z14,Z17
-faddu(2240,Z15)
-faddu(2304,Z17)
-fmul Z15,Z14,Z15
-fmul Z17,Z14,Z17
-faddu(2368,Z15)
-faddu(2432,Z17)
-fmul Z15,Z14,Z15
-fmul Z17,Z14,Z17
-faddu(2496,Z15)
-faddu(2560,Z17)
-fmul Z15,Z14,Z14
-fmul Z17,Z16,Z16
-fadd Z8,Z14,Z14
-fadd Z16,Z13,Z13
+_7p(Z13,Z14,2112,Z15,Z16,2176,Z17,2240,2304,2368,2432,2496,2560)
+_z4(Z8,Z14,Z16,Z13)
 xor Z4,Z13,Z15
-pickm Z13,Z14,K4,Z13
-pickm Z14,Z15,K4,Z14
+_jvZ(Z13,Z14,K4,Z15)
 xor Z4,Z13,Z15
 xor Z4,Z14,Z16
-pickm Z13,Z15,K3,Z13
-P(Z13,640)
-pickm Z14,Z16,K3,Z14
-P(Z14,704)
+_1C(Z13,Z15,K3,640,CX)
+_1C(Z14,Z16,K3,704,CX)
 xor Z4,Z13,Z15
-P(Z15,768)
+mv Z15,768(CX)
 kand K1,K2,K3
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z22
-mv Z0,Z24
-mv Z0,Z25
+_oB(Z0,Z16,Z17)
+_oB(Z0,Z18,Z19)
+_oB(Z0,Z20,Z22)
+_oB(Z0,Z24,Z25)
 mv Z12,Z26
-mv Z0,Z27
-mv Z0,Z28
+_oB(Z0,Z27,Z28)
 mv Z0,Z29
-KORTESTW K3,K3
-JEQ l7
-P(Z1,256)
-U(2944,Z1)
+_cd(K3,l7)
+mv Z1,256(CX)
+mv 2944(BX),Z1
 l8:
 add Z3,Z27,Z2
 add Z3,Z28,Z4
@@ -2853,22 +2512,16 @@ ucmp $1,2816(BX),Z4,K1,K1
 mk K1,832(CX)
 ucmp $1,704(BX),Z26,K2
 pickm Z0,Z1,K2,Z5
-umin 768(BX),Z26,Z6
-and 1280(BX),Z6,Z7
+_8U(768,Z26,Z6,1280,Z7)
 fmul Z20,Z23,Z8
 umax Z5,Z16,Z5
 mul 3008(BX),Z7,Z7
 fmul Z24,Z23,Z9
-add Z7,Z6,Z6
-LOOKUP16(480(DX),R9,256,Z6,Z7,704(BX),R10,K2,l9)
-LOOKUP16(480(DX),R9,320,Z6,Z10,704(BX),R10,K2,l10)
-LOOKUP16(480(DX),R9,192,Z6,Z11,704(BX),R10,K2,l11)
-LOOKUP16(480(DX),R9,64,Z6,Z13,704(BX),R10,K2,l12)
-LOOKUP16(480(DX),R9,128,Z6,Z14,704(BX),R10,K2,l13)
-mq 480(DX),R9
-perm (R9),Z6,Z15
-SKIP(704(BX),R10,16,l14)
-GATHER16((R9)(Z6*4),K2,Z15)
+_Ov(Z7,Z6,480,256,704,l9,K2)
+l9:
+_WD(480,R9,320,Z6,Z10,704,R10,l10,K2,192,Z11,l11)
+_WD(480,R9,64,Z6,Z13,704,R10,l12,K2,128,Z14,l13)
+_rg(480,R9,Z6,Z15,704,R10,l14,K2)
 l14:
 cmp $0,Z0,Z7,K2
 fadd Z10,Z18,Z10
@@ -2878,12 +2531,11 @@ cmp $0,960(BX),Z11,K6
 kandn K5,K4,K7
 pickm Z20,Z8,K2,Z8
 fmul Z10,Z23,Z6
-kandn K7,K6,K1
-kand K7,K6,K7
+_yR(K7,K6,K1)
 kand K5,K4,K5
-G(704,Z7)
+mv 704(CX),Z7
 pickm 3072(BX),Z7,K7,Z11
-G(768,Z21)
+mv 768(CX),Z21
 pickm 640(CX),Z21,K5,Z30
 pickm Z24,Z9,K2,Z9
 pickm Z10,Z6,K2,Z10
@@ -2894,20 +2546,14 @@ fmul Z11,Z10,Z31
 fmul Z8,Z11,Z11
 pickm Z0,Z30,K1,Z30
 fmul Z9,Z13,Z9
-fmul Z30,Z8,Z8
-fmul Z30,Z10,Z10
-fsub Z8,Z31,Z31
-fadd Z11,Z10,Z10
+_m2(Z30,Z8,Z10)
+_7yR(Z8,Z31,Z11,Z10)
 fmul Z10,Z13,Z13
-fmul Z14,Z10,Z10
-fsub Z6,Z13,Z13
+_2J(Z14,Z10,Z6,Z13)
 fadd Z9,Z10,Z10
-pickm Z5,Z17,K3,Z17
-pickm Z31,Z19,K3,Z19
-pickm Z13,Z22,K3,Z22
-pickm Z10,Z25,K3,Z25
-pickm Z15,Z12,K3,Z12
-pickm Z4,Z29,K3,Z29
+_VO(Z5,Z17,K3,Z31,Z19)
+_VO(Z13,Z22,K3,Z10,Z25)
+_VO(Z15,Z12,K3,Z4,Z29)
 mk 832(CX),K1
 kand K3,K1,K3
 mv Z5,Z16
@@ -2919,69 +2565,39 @@ mv Z2,Z27
 mv Z4,Z28
 KORTESTW K3,K3
 JNE l8
-G(256,Z1)
-U6(3264,Z2,2688,Z4,1280,Z5,1536,Z6,64,Z7,2624,Z8)
-G(512,Z9)
-G(576,Z10)
-G(384,Z11)
-G(448,Z21)
+mv 256(CX),Z1
+_g8(3264,Z2,2688,Z4,1280,Z5,1536,Z6,64,Z7,2624,Z8)
+_1R(512,CX,Z9,576,Z10,384,Z11,448,Z21)
 mk 1216(BX),K1
 mk 320(CX),K2
 l7:
-LOOKUP16(336(DX),R9,704,Z21,Z13,448(BX),R10,K3,l15)
+_Zp(336,R9,704,Z21,Z13,448,R10,l15,K3)
 cmp $0,Z0,Z12,K3
-KORTESTW K3,K3
-JEQ l16
+_cd(K3,l16)
 fdiv Z13,Z8,Z14
-mq 504(DX),R9
-GATHER16((R9)(Z11*4),K4,Z15)
+_Z9(504,R9,X11,R10,Z11,K4,Z15)
 fmax Z19,Z0,Z16
 fmul Z16,Z14,Z16
-fmulu(1408,Z15)
-fmul 1472(BX),Z15,Z18
-and 1600(BX),Z15,Z20
+fmul 1408(BX),Z15,Z15
+_58(1472,Z15,Z18,1600,Z20)
 fcmp $2,1728(BX),Z20,K4
 fadd Z6,Z18,Z18
-sub Z6,Z18,Z20
-fsub Z6,Z18,Z18
+_geO(Z6,Z18,Z20)
 VPTESTNMD 1664(BX),Z20,K5
 VPTESTNMD Z3,Z20,K6
-fmul 1856(BX),Z18,Z20
-fmul 1920(BX),Z18,Z21
-fmulu(1984,Z18)
-fsub Z20,Z15,Z15
-fsub Z21,Z15,Z15
-U(2048,Z20)
+_GZL(1856,Z18,Z20,1920,Z21,1984)
+_Yt(Z20,Z15,Z21)
+mv 2048(BX),Z20
 fsub Z18,Z15,K4,Z20
-fmul Z20,Z20,Z15
-fmul 2112(BX),Z15,Z18
-fmul Z15,Z20,Z21
-fmul 2176(BX),Z15,Z23
-faddu(2240,Z18)
-faddu(2304,Z23)
-fmul Z18,Z15,Z18
-fmul Z23,Z15,Z23
-faddu(2368,Z18)
-faddu(2432,Z23)
-fmul Z18,Z15,Z18
-fmul Z23,Z15,Z23
-faddu(2496,Z18)
-faddu(2560,Z23)
-fmul Z18,Z15,Z15
-fmul Z23,Z21,Z21
-fadd Z8,Z15,Z15
-fadd Z21,Z20,Z20
+_7p(Z20,Z15,2112,Z18,Z21,2176,Z23,2240,2304,2368,2432,2496,2560)
+_z4(Z8,Z15,Z21,Z20)
 xor Z4,Z20,Z18
-pickm Z20,Z15,K6,Z20
-pickm Z15,Z18,K6,Z15
+_jvZ(Z20,Z15,K6,Z18)
 xor Z4,Z20,Z18
 xor Z4,Z15,Z21
-pickm Z20,Z18,K5,Z20
-pickm Z15,Z21,K5,Z15
-fmul Z25,Z20,Z18
-fmul Z22,Z20,Z20
-fmul Z22,Z15,Z21
-fmul Z25,Z15,Z15
+_0U(Z20,Z18,K5,Z15,Z21)
+_qh(Z25,Z20,Z18,Z22)
+_qh(Z22,Z15,Z21,Z25)
 mv Z22,Z23
 fsub Z18,Z21,K3,Z23
 mv Z25,Z18
@@ -2989,30 +2605,26 @@ fadd Z15,Z20,K3,Z18
 fmul Z23,Z14,Z23
 fmul Z18,Z14,Z14
 l16:
-pickm Z23,Z22,K3,Z23
-pickm Z14,Z25,K3,Z14
+_0U(Z23,Z22,K3,Z14,Z25)
 pickm Z16,Z19,K3,Z16
-mq 600(DX),R9
-GATHER16((R9)(Z11*4),K4,Z15)
+_Z9(600,R9,X11,R10,Z11,K4,Z15)
 fadd Z0,Z23,Z11
 fadd Z0,Z14,Z18
-STORE16(528(DX),R9,R8,K2,Z11)
-STORE16(552(DX),R9,R8,K2,Z18)
+_E6(528,R9,R8,Z11,K2,552,Z18)
 fadd Z0,Z16,Z11
-STORE16(648(DX),R9,R8,K2,Z0)
-STORE16(576(DX),R9,R8,K2,Z11)
-LOOKUP16(408(DX),R9,64,Z10,Z11,640(BX),R10,K4,l17)
+_E6(648,R9,R8,Z0,K2,576,Z11)
+_Zp(408,R9,64,Z10,Z11,640,R10,l17,K4)
 pickm 1216(BX),Z12,K3,Z12
 ucmp $1,640(BX),Z9,K3
-U(3136,Z9)
+mv 3136(BX),Z9
 pickm Z0,Z9,K3,Z10
-STORE16(696(DX),R9,R8,K2,Z12)
+_qT(696,R9,R8,Z12,K2)
 umax Z17,Z10,Z10
 ucmp $1,2816(BX),Z29,K3
-U(3200,Z12)
+mv 3200(BX),Z12
 pickm Z0,Z12,K3,Z17
 and Z2,Z23,Z23
-STORE16(672(DX),R9,R8,K2,Z11)
+_qT(672,R9,R8,Z11,K2)
 cmp $0,Z2,Z23,K3
 umax Z17,Z10,Z10
 and Z2,Z14,Z14
@@ -3020,748 +2632,322 @@ and Z2,Z16,Z16
 umax 3328(BX),Z10,K3,Z10
 cmp $0,Z2,Z14,K3
 cmp $0,Z2,Z16,K4
-umax 3392(BX),Z10,K3,Z10
-umax 3456(BX),Z10,K4,Z10
+_Li(3392,Z10,K3,3456,K4)
 fmul Z13,Z15,Z15
-fadd Z0,Z15,Z11
-and Z2,Z15,Z15
-STORE16(624(DX),R9,R8,K2,Z11)
+_yf(Z0,Z15,Z11,Z2)
+_qT(624,R9,R8,Z11,K2)
 cmp $0,Z2,Z15,K3
 umax 3520(BX),Z10,K3,Z10
-U(3584,Z11)
-sub Z10,Z11,Z13
-cmp $4,Z0,Z10,K2,K2
-FAIL16(K2,l18,120(AX),R9,R8,Z13,144(AX))
-addu(3712,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+mv 3584(BX),Z11
+_Ix(Z10,Z11,Z13,Z0,K2,l18,R8)
+l18:
+_WW(3712,Z1,16)
 
 TEXT ·sproutUpdate_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,34912)
-ml 164(AX),SI
-ml $0,DI
-U(256,Y0)
+_8i(Y0,34912)
+mv 256(BX),Y0
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(288,Y1,320,Y2,32,Y3,352,Y4,384,Y5,96,Y6)
-U(416,Y7)
+_bb
+_kE
+_Yj
+_pO(32)
+_Q7
+_YZ(8)
+_xM(288,Y1,320,Y2,32,Y3,352,Y4,384,Y5,96,Y6,416,Y7)
 l2:
-LOAD((DX),R11,R9,Y8)
+_Hi(DX,R11,R9,Y8)
 eq Y0,Y8,Y8
-mv Y8,96(R10)
-LOAD(24(DX),R11,R9,Y9)
+_Yg(Y8,96,R10,24,R11,R9,Y9)
 mv Y9,640(R10)
-LOAD(48(DX),R11,R9,Y9)
-mv Y9,1184(R10)
+_FW(48,R11,R9,Y9,1184,R10)
 xor Y1,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l3
-LOAD(72(DX),R11,R9,Y8)
+_Wn(Y8,l3)
+_sl(72,DX,R11,R9,Y8)
 umin Y3,Y8,Y8
-and Y2,Y8,Y9
-mul Y4,Y9,Y9
-add Y9,Y8,Y8
-mv Y8,1728(R10)
-LOOKUP8(96(DX),R11,768,800,Y8,Y9,Y10,Y11,64(BX),R12,l4)
+_Q7S(Y2,Y8,Y9,Y4)
+_JW(Y9,Y8,1728,R10)
+_38(96,R11,768,800,Y8,Y9,Y10,Y11,64,R12,l4)
 mv Y11,2272(R10)
-LOOKUP8(96(DX),R11,1152,1184,Y8,Y9,Y10,Y11,64(BX),R12,l5)
-LOOKUP8(96(DX),R11,384,416,Y8,Y9,Y10,Y12,64(BX),R12,l6)
-LOOKUP8(96(DX),R11,320,352,Y8,Y9,Y10,Y13,64(BX),R12,l7)
+_i76(96,R11,1152,1184,Y8,Y9,Y10,Y11,64,R12,l5,384,416,Y12,l6)
+_38(96,R11,320,352,Y8,Y9,Y10,Y13,64,R12,l7)
 sub Y13,Y12,Y12
-add Y5,Y12,Y12
-LOAD(144(DX),R11,R9,Y8)
+_HF(Y5,Y12,144,DX,R11,R9,Y8)
 mul Y12,Y8,Y8
 add Y8,Y11,Y11
-LOAD(120(DX),R11,R9,Y8)
-add Y11,Y8,Y8
+_DP(120,DX,R11,R9,Y8,Y11)
 sub Y13,Y8,Y8
 mv Y8,2816(R10)
 umin Y8,Y6,Y8
-and Y2,Y8,Y9
-mul Y7,Y9,Y9
-add Y9,Y8,Y8
-mv Y8,3360(R10)
+_Q7S(Y2,Y8,Y9,Y7)
+_JW(Y9,Y8,3360,R10)
 l3:
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_GG(8,32)
+_YZ(8)
 l8:
-mv 96(R10),Y8
-xor Y1,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l9
+_uj(96,R10,Y8,Y1,l9)
 mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,128,160,Y8,Y9,Y10,Y11,128(BX),R12,l10)
-mv Y11,3904(R10)
+_ig(168,R11,128,160,Y8,Y9,Y10,Y11)
+_EI(128,BX,R12,16,l10)
+_p0(128,R11,Y8,Y9,Y11,l10)
+_hX(3904,192,224,l11,4448,256,288,l12)
+_hX(4992,320,352,l13,5536,384,416,l14)
+_hX(6080,448,480,l15,6624,512,544,l16)
+_hX(7168,576,608,l17,7712,640,672,l18)
+_hX(8256,704,736,l19,8800,768,800,l20)
+_hX(9344,832,864,l21,9888,896,928,l22)
+_hX(10432,960,992,l23,10976,1024,1056,l24)
+_hX(11520,1088,1120,l25,12064,1152,1184,l26)
+_hX(12608,1216,1248,l27,13152,1280,1312,l28)
+_hX(13696,1344,1376,l29,14240,1408,1440,l30)
+_hX(14784,1472,1504,l31,15328,1536,1568,l32)
+_hX(15872,1600,1632,l33,16416,1664,1696,l34)
+_hX(16960,1728,1760,l35,17504,1792,1824,l36)
+_hX(18048,1856,1888,l37,18592,1920,1952,l38)
+_hX(19136,1984,2016,l39,19680,2048,2080,l40)
+_hX(20224,2112,2144,l41,20768,2176,2208,l42)
+_hX(21312,2240,2272,l43,21856,2304,2336,l44)
+_hX(22400,2368,2400,l45,22944,2432,2464,l46)
+_hX(23488,2496,2528,l47,24032,2560,2592,l48)
+_hX(24576,2624,2656,l49,25120,2688,2720,l50)
+_hX(25664,2752,2784,l51,26208,2816,2848,l52)
+_hX(26752,2880,2912,l53,27296,2944,2976,l54)
+_hX(27840,3008,3040,l55,28384,3072,3104,l56)
+_hX(28928,3136,3168,l57,29472,3200,3232,l58)
+_hu(30016,3264,3296,l59)
+_qu(Y11,30560,R10,3360,Y8)
+_38(168,R11,3328,3360,Y8,Y9,Y10,Y11,128,R12,l60)
+_hX(31104,3392,3424,l61,31648,3456,3488,l62)
+_hX(32192,3520,3552,l63,32736,3584,3616,l64)
 mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,192,224,Y8,Y9,Y10,Y11,128(BX),R12,l11)
-mv Y11,4448(R10)
+_38(168,R11,3648,3680,Y8,Y9,Y10,Y12,128,R12,l65)
 mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,256,288,Y8,Y9,Y10,Y11,128(BX),R12,l12)
-mv Y11,4992(R10)
+_38(168,R11,3712,3744,Y8,Y9,Y10,Y13,128,R12,l66)
 mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,320,352,Y8,Y9,Y10,Y11,128(BX),R12,l13)
-mv Y11,5536(R10)
+_38(168,R11,3776,3808,Y8,Y9,Y10,Y14,128,R12,l67)
 mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,384,416,Y8,Y9,Y10,Y11,128(BX),R12,l14)
-mv Y11,6080(R10)
+_38(168,R11,3840,3872,Y8,Y9,Y10,Y15,128,R12,l68)
 mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,448,480,Y8,Y9,Y10,Y11,128(BX),R12,l15)
-mv Y11,6624(R10)
+_38(168,R11,3904,3936,Y8,Y9,Y10,Y2,128,R12,l69)
 mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,512,544,Y8,Y9,Y10,Y11,128(BX),R12,l16)
-mv Y11,7168(R10)
+_38(168,R11,3968,4000,Y8,Y9,Y10,Y3,128,R12,l70)
 mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,576,608,Y8,Y9,Y10,Y11,128(BX),R12,l17)
-mv Y11,7712(R10)
+_38(168,R11,4032,4064,Y8,Y9,Y10,Y4,128,R12,l71)
 mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,640,672,Y8,Y9,Y10,Y11,128(BX),R12,l18)
-mv Y11,8256(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,704,736,Y8,Y9,Y10,Y11,128(BX),R12,l19)
-mv Y11,8800(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,768,800,Y8,Y9,Y10,Y11,128(BX),R12,l20)
-mv Y11,9344(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,832,864,Y8,Y9,Y10,Y11,128(BX),R12,l21)
-mv Y11,9888(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,896,928,Y8,Y9,Y10,Y11,128(BX),R12,l22)
-mv Y11,10432(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,960,992,Y8,Y9,Y10,Y11,128(BX),R12,l23)
-mv Y11,10976(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1024,1056,Y8,Y9,Y10,Y11,128(BX),R12,l24)
-mv Y11,11520(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1088,1120,Y8,Y9,Y10,Y11,128(BX),R12,l25)
-mv Y11,12064(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1152,1184,Y8,Y9,Y10,Y11,128(BX),R12,l26)
-mv Y11,12608(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1216,1248,Y8,Y9,Y10,Y11,128(BX),R12,l27)
-mv Y11,13152(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1280,1312,Y8,Y9,Y10,Y11,128(BX),R12,l28)
-mv Y11,13696(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1344,1376,Y8,Y9,Y10,Y11,128(BX),R12,l29)
-mv Y11,14240(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1408,1440,Y8,Y9,Y10,Y11,128(BX),R12,l30)
-mv Y11,14784(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1472,1504,Y8,Y9,Y10,Y11,128(BX),R12,l31)
-mv Y11,15328(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1536,1568,Y8,Y9,Y10,Y11,128(BX),R12,l32)
-mv Y11,15872(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1600,1632,Y8,Y9,Y10,Y11,128(BX),R12,l33)
-mv Y11,16416(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1664,1696,Y8,Y9,Y10,Y11,128(BX),R12,l34)
-mv Y11,16960(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1728,1760,Y8,Y9,Y10,Y11,128(BX),R12,l35)
-mv Y11,17504(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1792,1824,Y8,Y9,Y10,Y11,128(BX),R12,l36)
-mv Y11,18048(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1856,1888,Y8,Y9,Y10,Y11,128(BX),R12,l37)
-mv Y11,18592(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1920,1952,Y8,Y9,Y10,Y11,128(BX),R12,l38)
-mv Y11,19136(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,1984,2016,Y8,Y9,Y10,Y11,128(BX),R12,l39)
-mv Y11,19680(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2048,2080,Y8,Y9,Y10,Y11,128(BX),R12,l40)
-mv Y11,20224(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2112,2144,Y8,Y9,Y10,Y11,128(BX),R12,l41)
-mv Y11,20768(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2176,2208,Y8,Y9,Y10,Y11,128(BX),R12,l42)
-mv Y11,21312(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2240,2272,Y8,Y9,Y10,Y11,128(BX),R12,l43)
-mv Y11,21856(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2304,2336,Y8,Y9,Y10,Y11,128(BX),R12,l44)
-mv Y11,22400(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2368,2400,Y8,Y9,Y10,Y11,128(BX),R12,l45)
-mv Y11,22944(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2432,2464,Y8,Y9,Y10,Y11,128(BX),R12,l46)
-mv Y11,23488(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2496,2528,Y8,Y9,Y10,Y11,128(BX),R12,l47)
-mv Y11,24032(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2560,2592,Y8,Y9,Y10,Y11,128(BX),R12,l48)
-mv Y11,24576(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2624,2656,Y8,Y9,Y10,Y11,128(BX),R12,l49)
-mv Y11,25120(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2688,2720,Y8,Y9,Y10,Y11,128(BX),R12,l50)
-mv Y11,25664(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2752,2784,Y8,Y9,Y10,Y11,128(BX),R12,l51)
-mv Y11,26208(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2816,2848,Y8,Y9,Y10,Y11,128(BX),R12,l52)
-mv Y11,26752(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2880,2912,Y8,Y9,Y10,Y11,128(BX),R12,l53)
-mv Y11,27296(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,2944,2976,Y8,Y9,Y10,Y11,128(BX),R12,l54)
-mv Y11,27840(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3008,3040,Y8,Y9,Y10,Y11,128(BX),R12,l55)
-mv Y11,28384(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3072,3104,Y8,Y9,Y10,Y11,128(BX),R12,l56)
-mv Y11,28928(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3136,3168,Y8,Y9,Y10,Y11,128(BX),R12,l57)
-mv Y11,29472(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3200,3232,Y8,Y9,Y10,Y11,128(BX),R12,l58)
-mv Y11,30016(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3264,3296,Y8,Y9,Y10,Y11,128(BX),R12,l59)
-mv Y11,30560(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3328,3360,Y8,Y9,Y10,Y11,128(BX),R12,l60)
-mv Y11,31104(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3392,3424,Y8,Y9,Y10,Y11,128(BX),R12,l61)
-mv Y11,31648(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3456,3488,Y8,Y9,Y10,Y11,128(BX),R12,l62)
-mv Y11,32192(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3520,3552,Y8,Y9,Y10,Y11,128(BX),R12,l63)
-mv Y11,32736(R10)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3584,3616,Y8,Y9,Y10,Y11,128(BX),R12,l64)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3648,3680,Y8,Y9,Y10,Y12,128(BX),R12,l65)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3712,3744,Y8,Y9,Y10,Y13,128(BX),R12,l66)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3776,3808,Y8,Y9,Y10,Y14,128(BX),R12,l67)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3840,3872,Y8,Y9,Y10,Y15,128(BX),R12,l68)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3904,3936,Y8,Y9,Y10,Y2,128(BX),R12,l69)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,3968,4000,Y8,Y9,Y10,Y3,128(BX),R12,l70)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,4032,4064,Y8,Y9,Y10,Y4,128(BX),R12,l71)
-mv 3360(R10),Y8
-LOOKUP8(168(DX),R11,4096,4128,Y8,Y9,Y10,Y6,128(BX),R12,l72)
-LOAD(192(DX),R11,R9,Y8)
-mv Y8,33280(R10)
+_38(168,R11,4096,4128,Y8,Y9,Y10,Y6,128,R12,l72)
+_FW(192,R11,R9,Y8,33280,R10)
 fmul Y0,Y8,Y9
 mv 3360(R10),Y10
-mq 168(DX),R11
-PERMUTE8(4160(R11),4192(R11),Y10,Y7,Y5,Y0)
-SKIP(128(BX),R12,16,l73)
-GATHER8(4160(R11)(Y10*4),Y5,Y0)
+_uG(168,R11,4160,4192,Y10,Y7,Y5,Y0,128,R12)
+_m8(l73,4160,R11,Y10,Y5,Y0)
 l73:
-fadd Y0,Y9,Y9
-fmul Y9,Y8,Y9
-fadd Y9,Y6,Y6
-fmul Y6,Y8,Y6
-fadd Y6,Y4,Y4
-fmul Y4,Y8,Y4
-fadd Y4,Y3,Y3
-fmul Y3,Y8,Y3
-fadd Y3,Y2,Y2
-fmul Y2,Y8,Y2
-fadd Y2,Y15,Y15
-fmul Y15,Y8,Y15
-fadd Y15,Y14,Y14
-fmul Y14,Y8,Y14
-fadd Y14,Y13,Y13
-fmul Y13,Y8,Y13
-fadd Y13,Y12,Y12
-fmul Y12,Y8,Y8
-fadd Y8,Y11,Y11
-mv Y11,33824(R10)
-U6(256,Y0,320,Y2,32,Y3,352,Y4,384,Y5,96,Y6)
-U(416,Y7)
+_nv(Y0,Y9,Y8,Y6)
+_nv(Y6,Y4,Y8,Y3)
+_nv(Y3,Y2,Y8,Y15)
+_nv(Y15,Y14,Y8,Y13)
+_XO(Y13,Y12,Y8)
+_lB(Y8,Y11,33824,R10)
+_xM(256,Y0,320,Y2,32,Y3,352,Y4,384,Y5,96,Y6,416,Y7)
 l9:
-inc(8,R9)
-NEXT(32,R10,R8,l8)
-lea (CX),R9
+_lI(8,R9,32,R10,R8)
+_37(l8)
 l74:
-mv 96(R9),Y8
-xor Y1,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l75
-mv 33280(R9),Y8
-mv 33824(R9),Y9
-fmul Y9,Y8,Y8
-mv 32736(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv 32192(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv 31648(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv 31104(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv 30560(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv 30016(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv 29472(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv 28928(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv 28384(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv 27840(R9),Y9
-fadd Y8,Y9,Y9
-mv 33280(R9),Y8
-fmul Y9,Y8,Y8
-mv Y8,3360(R9)
+_uj(96,R9,Y8,Y1,l75)
+_Pw(33280,R9,Y8,33824,Y9)
+_A7(Y9,Y8,32736,33280,32192,31648,31104)
+_A7(Y9,Y8,30560,33280,30016,29472,28928)
+_sx(Y9,Y8,28384,33280,27840)
+_JT(Y9,Y8,3360,R9)
 mv 27296(R9),Y8
 mv Y8,34368(R9)
-l75:
-NEXT(32,R9,R8,l74)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(480,Y3,160,Y4,544,Y5,576,Y6,608,Y7,512,Y8)
-U3(640,Y9,672,Y10,704,Y11)
-U(736,Y12)
+_jz(l75,32)
+_ok(l74)
+_YZ(8)
+_Dy(480,BX,Y3,160,Y4,544,Y5,576,Y6,608,Y7,512,Y8,640,Y9,672,Y10)
+_Pw(704,BX,Y11,736,Y12)
 l76:
-mv 96(R10),Y13
-xor Y1,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l77
-mv 34368(R10),Y13
-mv 3360(R10),Y14
+_uj(96,R10,Y13,Y1,l77)
+_Pw(34368,R10,Y13,3360,Y14)
+_N2(Y14,Y13,33280,R10,26752,26208)
 fadd Y14,Y13,Y13
-mv 33280(R10),Y14
-fmul Y13,Y14,Y14
-mv 26752(R10),Y13
-fadd Y14,Y13,Y13
-mv 33280(R10),Y14
-fmul Y13,Y14,Y14
-mv 26208(R10),Y13
-fadd Y14,Y13,Y13
-LOAD(216(DX),R11,R9,Y14)
+_sl(216,DX,R11,R9,Y14)
 fmul Y14,Y14,Y15
 mv 1728(R10),Y2
-mq 96(DX),R11
-PERMUTE8(192(R11),224(R11),Y2,Y12,Y11,Y10)
-SKIP(64(BX),R12,16,l78)
-GATHER8(192(R11)(Y2*4),Y11,Y10)
+_uG(96,R11,192,224,Y2,Y12,Y11,Y10,64,R12)
+_m8(l78,192,R11,Y2,Y11,Y10)
 l78:
-mv 33280(R10),Y2
-fmul Y13,Y2,Y2
+_IE(33280,R10,Y2,Y13)
 pick Y4,Y15,Y14,Y15
-mv Y15,27296(R10)
-mv 1728(R10),Y11
-LOOKUP8(96(DX),R11,256,288,Y11,Y12,Y13,Y14,64(BX),R12,l79)
-mv 33280(R10),Y11
-fsub Y10,Y11,Y11
-mv 25664(R10),Y12
-fadd Y2,Y12,Y12
+_qu(Y15,27296,R10,1728,Y11)
+_38(96,R11,256,288,Y11,Y12,Y13,Y14,64,R12,l79)
+_ii(33280,R10,Y11,Y10)
+_O6(25664,R10,Y12,Y2)
 fsub Y10,Y14,Y14
-mv 33280(R10),Y2
-fmul Y12,Y2,Y2
+_IE(33280,R10,Y2,Y12)
 fmax Y14,Y3,Y14
-mv 25120(R10),Y10
-fadd Y2,Y10,Y10
+_O6(25120,R10,Y10,Y2)
 fdiv Y14,Y11,Y11
-mv 33280(R10),Y2
-fmul Y10,Y2,Y2
-mv 24576(R10),Y10
-fadd Y2,Y10,Y10
-mv 33280(R10),Y2
-fmul Y10,Y2,Y2
-mv 24032(R10),Y10
-fadd Y2,Y10,Y10
+_IE(33280,R10,Y2,Y10)
+_O6(24576,R10,Y10,Y2)
+_IE(33280,R10,Y2,Y10)
+_O6(24032,R10,Y10,Y2)
 fmul Y8,Y11,Y11
-mv 33280(R10),Y2
-fmul Y10,Y2,Y2
+_IE(33280,R10,Y2,Y10)
 fcmp $2,Y11,Y5,Y10
-fcmp $2,Y11,Y6,Y12
-fcmp $1,Y0,Y11,Y13
-ftoi Y11,Y14
-mv 1728(R10),Y15
-LOOKUP8(96(DX),R11,64,96,Y15,Y4,Y8,Y6,64(BX),R12,l80)
+_Af(Y11,Y6,Y12,Y0,Y13,Y14)
+_os(1728,R10,Y15,96,R11)
+PERMUTE8(64(R11),96(R11),Y15,Y4,Y8,Y6)
+_EI(64,BX,R12,16,l80)
+_p0(64,R11,Y15,Y4,Y6,l80)
 mv 1728(R10),Y4
-LOOKUP8(96(DX),R11,128,160,Y4,Y8,Y15,Y5,64(BX),R12,l81)
-mv 23488(R10),Y4
-fadd Y2,Y4,Y4
+_38(96,R11,128,160,Y4,Y8,Y15,Y5,64,R12,l81)
+_O6(23488,R10,Y4,Y2)
 xor Y1,Y10,Y10
-andn Y10,Y12,Y2
-and Y12,Y10,Y10
-andn Y2,Y13,Y8
-and Y13,Y2,Y2
-mv 33280(R10),Y12
-fmul Y4,Y12,Y12
+_pT(Y10,Y12,Y2)
+_pT(Y2,Y13,Y8)
+_IE(33280,R10,Y12,Y4)
 pick Y10,Y14,Y7,Y10
-LOAD(312(DX),R11,R9,Y4)
-fsub Y6,Y4,Y4
+_YU(312,R11,R9,Y4,Y6)
 fsub Y6,Y5,Y5
 pick Y2,Y9,Y10,Y2
-mv 22944(R10),Y6
-fadd Y12,Y6,Y6
+_O6(22944,R10,Y6,Y12)
 andn Y2,Y8,Y8
 fmax Y5,Y3,Y5
 mv 2816(R10),Y2
 mul 672(BX),Y2,Y2
 mv Y2,27840(R10)
-min 704(BX),Y8,Y8
-max Y0,Y8,Y8
-mv Y8,28384(R10)
-mv 33280(R10),Y2
-fmul Y6,Y2,Y2
-fdiv Y5,Y4,Y4
+_Qa(704,Y8,Y0)
+_qu(Y8,28384,R10,33280,Y2)
+_L6(Y6,Y2,Y5,Y4)
 itof Y8,Y8
-mv 22400(R10),Y5
-fadd Y2,Y5,Y5
+_O6(22400,R10,Y5,Y2)
 fsub Y8,Y11,Y11
-mv Y11,28928(R10)
-mv 33280(R10),Y2
-fmul Y5,Y2,Y2
-mv 21856(R10),Y5
-fadd Y2,Y5,Y5
-mv Y5,29472(R10)
-fmulu(736,Y4)
-mv Y4,30016(R10)
-U6(320,Y2,160,Y4,544,Y5,576,Y6,512,Y8,672,Y10)
-U(704,Y11)
-U(736,Y12)
+_qu(Y11,28928,R10,33280,Y2)
+_ji(Y5,Y2,21856,R10)
+_lB(Y2,Y5,29472,R10)
+_ys(736,Y4,30016,R10)
+_Dy(320,BX,Y2,160,Y4,544,Y5,576,Y6,512,Y8,672,Y10,704,Y11,736,Y12)
 l77:
-inc(8,R9)
-NEXT(32,R10,R8,l76)
-lea (CX),R9
-U3(192,Y8,384,Y10,768,Y11)
-U(800,Y12)
+_lI(8,R9,32,R10,R8)
+_37(l76)
+_1R(192,BX,Y8,384,Y10,768,Y11,800,Y12)
 l82:
-mv 96(R9),Y13
-xor Y1,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l83
-mv 33280(R9),Y13
-mv 29472(R9),Y14
-fmul Y14,Y13,Y13
-mv 30016(R9),Y14
+_uj(96,R9,Y13,Y1,l83)
+_Pw(33280,R9,Y13,29472,Y14)
+_ji(Y14,Y13,30016,R9)
 fcmp $2,Y14,Y5,Y14
 mv 30016(R9),Y15
 fcmp $2,Y15,Y6,Y15
-mv 21312(R9),Y2
-fadd Y13,Y2,Y2
+_O6(21312,R9,Y2,Y13)
 mv 30016(R9),Y13
 fcmp $1,Y0,Y13,Y13
 mv 30016(R9),Y3
 ftoi Y3,Y3
 xor Y1,Y14,Y14
-mv 33280(R9),Y4
-fmul Y2,Y4,Y4
+_IE(33280,R9,Y4,Y2)
 andn Y14,Y15,Y2
-andn Y2,Y13,Y5
-and Y13,Y2,Y2
+_pT(Y2,Y13,Y5)
 and Y15,Y14,Y14
 pick Y14,Y3,Y7,Y14
-mv 20768(R9),Y3
-fadd Y4,Y3,Y3
+_O6(20768,R9,Y3,Y4)
 pick Y2,Y9,Y14,Y2
 andn Y2,Y5,Y5
-mv 33280(R9),Y2
-fmul Y3,Y2,Y2
+_IE(33280,R9,Y2,Y3)
 min Y11,Y5,Y5
 max Y0,Y5,Y5
-mv 27840(R9),Y3
-add Y3,Y5,Y3
+_3A(27840,Y3,Y5)
 itof Y5,Y5
-mv 20224(R9),Y4
-fadd Y2,Y4,Y4
+_O6(20224,R9,Y4,Y2)
 shl $2,Y3,Y3
-mv 28384(R9),Y2
-add Y3,Y2,Y2
+_EU(28384,R9,Y2,Y3)
 umin Y8,Y2,Y3
 add Y10,Y2,Y13
-mq 336(DX),R10
-PERMUTE8(0(R10),32(R10),Y3,Y14,Y15,Y6)
-SKIP(224(BX),R11,16,l84)
-GATHER8((R10)(Y3*4),Y14,Y6)
+_f5(336,R10,Y3,Y14,Y15,Y6,224,R11,l84)
 l84:
 umin Y8,Y13,Y13
-mv 33280(R9),Y3
-fmul Y4,Y3,Y3
-mq 336(DX),R10
-PERMUTE8(0(R10),32(R10),Y13,Y4,Y14,Y15)
-SKIP(224(BX),R11,16,l85)
-GATHER8((R10)(Y13*4),Y4,Y15)
+_IE(33280,R9,Y3,Y4)
+_f5(336,R10,Y13,Y4,Y14,Y15,224,R11,l85)
 l85:
-mv 30016(R9),Y4
-fsub Y5,Y4,Y4
+_ii(30016,R9,Y4,Y5)
 add Y12,Y2,Y2
 umin Y8,Y2,Y5
 add Y10,Y2,Y2
-mq 336(DX),R10
-PERMUTE8(0(R10),32(R10),Y5,Y13,Y14,Y7)
-SKIP(224(BX),R11,16,l86)
-GATHER8((R10)(Y5*4),Y13,Y7)
+_f5(336,R10,Y5,Y13,Y14,Y7,224,R11,l86)
 l86:
 umin Y8,Y2,Y2
-mv 19680(R9),Y5
-fadd Y3,Y5,Y5
-mq 336(DX),R10
-PERMUTE8(0(R10),32(R10),Y2,Y3,Y13,Y14)
-SKIP(224(BX),R11,16,l87)
-GATHER8((R10)(Y2*4),Y3,Y14)
+_O6(19680,R9,Y5,Y3)
+_f5(336,R10,Y2,Y3,Y13,Y14,224,R11,l87)
 l87:
 fsub Y6,Y15,Y15
-mv 33280(R9),Y2
-fmul Y5,Y2,Y2
-mv 28928(R9),Y3
-fmul Y15,Y3,Y3
+_IE(33280,R9,Y2,Y5)
+_IE(28928,R9,Y3,Y15)
 fsub Y7,Y14,Y14
-mv 19136(R9),Y5
-fadd Y2,Y5,Y5
+_O6(19136,R9,Y5,Y2)
 fadd Y3,Y6,Y6
-mv 28928(R9),Y2
-fmul Y14,Y2,Y2
-mv 33280(R9),Y3
-fmul Y5,Y3,Y3
-fadd Y2,Y7,Y7
-mv 18592(R9),Y2
+_IE(28928,R9,Y2,Y14)
+_IE(33280,R9,Y3,Y5)
+_rW(Y2,Y7,18592,R9)
 fadd Y3,Y2,Y2
 fsub Y6,Y7,Y7
-mv 33280(R9),Y3
-fmul Y2,Y3,Y3
+_IE(33280,R9,Y3,Y2)
 fmul Y7,Y4,Y4
-mv 18048(R9),Y2
-fadd Y3,Y2,Y2
+_O6(18048,R9,Y2,Y3)
 fadd Y4,Y6,Y6
-mv Y6,1728(R9)
-mv 33280(R9),Y3
+_qu(Y6,1728,R9,33280,Y3)
+_sx(Y2,Y3,17504,33280,16960)
+_Qx(Y2,Y3,16416,R9,33280)
 fmul Y2,Y3,Y3
-mv 17504(R9),Y2
-fadd Y3,Y2,Y2
-mv 33280(R9),Y3
-fmul Y2,Y3,Y3
-mv 16960(R9),Y2
-fadd Y3,Y2,Y2
-mv 33280(R9),Y3
-fmul Y2,Y3,Y3
-mv 16416(R9),Y2
-fadd Y3,Y2,Y2
-mv 33280(R9),Y3
-fmul Y2,Y3,Y3
-mv Y3,2816(R9)
-mv 15872(R9),Y2
+_qu(Y3,2816,R9,15872,Y2)
 mv Y2,3360(R9)
-U6(320,Y2,480,Y3,160,Y4,544,Y5,576,Y6,608,Y7)
-l83:
-NEXT(32,R9,R8,l82)
-lea (CX),R9
+_g8(320,Y2,480,Y3,160,Y4,544,Y5,576,Y6,608,Y7)
+_jz(l83,32)
+_37(l82)
 l88:
-mv 96(R9),Y13
-xor Y1,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l89
-mv 3360(R9),Y13
-mv 2816(R9),Y14
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 15328(R9),Y13
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 14784(R9),Y13
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 14240(R9),Y13
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 13696(R9),Y13
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 13152(R9),Y13
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 12608(R9),Y13
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 12064(R9),Y13
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 11520(R9),Y13
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 10976(R9),Y13
-fadd Y14,Y13,Y13
-mv 33280(R9),Y14
-fmul Y13,Y14,Y14
-mv 10432(R9),Y13
-fadd Y14,Y13,Y13
-mv Y13,15872(R9)
-l89:
-NEXT(32,R9,R8,l88)
-lea (CX),R9
+_uj(96,R9,Y13,Y1,l89)
+_Pw(3360,R9,Y13,2816,Y14)
+_A9(Y14,Y13,33280,15328,14784,14240,13696)
+_A9(Y14,Y13,33280,13152,12608,12064,11520)
+_N2(Y14,Y13,33280,R9,10976,10432)
+_lB(Y14,Y13,15872,R9)
+_jz(l89,32)
+_37(l88)
 l90:
-mv 96(R9),Y13
-xor Y1,Y13,Y13
-VTESTPS Y13,Y13
-JEQ l91
-mv 33280(R9),Y13
-mv 15872(R9),Y14
-fmul Y14,Y13,Y13
-mv 9888(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv 9344(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv 8800(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv 8256(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv 7712(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv 7168(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv 6624(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv 6080(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv 5536(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv 4992(R9),Y14
-fadd Y13,Y14,Y14
-mv 33280(R9),Y13
-fmul Y14,Y13,Y13
-mv Y13,2816(R9)
+_uj(96,R9,Y13,Y1,l91)
+_Pw(33280,R9,Y13,15872,Y14)
+_A7(Y14,Y13,9888,33280,9344,8800,8256)
+_A7(Y14,Y13,7712,33280,7168,6624,6080)
+_sx(Y14,Y13,5536,33280,4992)
+_JT(Y14,Y13,2816,R9)
 mv 4448(R9),Y13
 mv Y13,3360(R9)
-l91:
-NEXT(32,R9,R8,l90)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X13,Y13)
-addu(0,Y13)
-lea (CX),R10
-U(864,Y0)
+_jz(l91,32)
+_ok(l90)
+_ge(8)
+_Y8(X13,Y13)
+mv 864(BX),Y0
 l92:
-G(34912,Y1)
+mv 34912(CX),Y1
 gt Y13,Y1,Y2
 mv 96(R10),Y3
 xor 288(BX),Y3,Y3
-VTESTPS Y3,Y3
-JEQ l93
-mv 3360(R10),Y3
-mv 2816(R10),Y4
-fadd Y4,Y3,Y3
-mv 33280(R10),Y4
-fmul Y3,Y4,Y4
-mv 3904(R10),Y3
-fadd Y4,Y3,Y3
-mv 2272(R10),Y4
+_Wn(Y3,l93)
+_Pw(3360,R10,Y3,2816,Y4)
+_q9(Y4,Y3,33280,R10,3904)
+_rW(Y4,Y3,2272,R10)
 fmul Y3,Y4,Y4
 l93:
-mv 96(R10),Y3
-mv 1184(R10),Y5
+_Pw(96,R10,Y3,1184,Y5)
 pick Y3,Y5,Y4,Y3
 mv 96(R10),Y4
 xor 288(BX),Y4,Y4
-VTESTPS Y4,Y4
-JEQ l94
-mv 27296(R10),Y4
-fmul Y4,Y3,Y4
+_Wn(Y4,l94)
+_HV(27296,R10,Y4,Y3)
 l94:
-mv 96(R10),Y5
-mv 640(R10),Y6
+_Pw(96,R10,Y5,640,Y6)
 pick Y5,Y6,Y4,Y5
-LOAD(240(DX),R11,R9,Y4)
+_sl(240,DX,R11,R9,Y4)
 mv 96(R10),Y6
-U(832,Y7)
-pick Y6,Y4,Y7,Y6
-LOAD(264(DX),R11,R9,Y4)
+_DW(832,BX,Y7,Y6,Y4)
+_sl(264,DX,R11,R9,Y4)
 mv 96(R10),Y8
 pick Y8,Y4,Y7,Y8
 and Y0,Y3,Y4
@@ -3777,456 +2963,166 @@ eq Y0,Y5,Y5
 eq Y0,Y4,Y4
 and 960(BX),Y5,Y5
 and 992(BX),Y4,Y4
-LOAD(288(DX),R11,R9,Y12)
-mv 96(R10),Y14
-mv 1728(R10),Y15
+_sl(288,DX,R11,R9,Y12)
+_Pw(96,R10,Y14,1728,Y15)
 pick Y14,Y12,Y15,Y14
-faddu(256,Y3)
+fadd 256(BX),Y3,Y3
 umax Y4,Y5,Y5
 and Y0,Y14,Y4
-faddu(256,Y14)
+fadd 256(BX),Y14,Y14
 eq Y0,Y4,Y4
-and 1024(BX),Y4,Y4
-umax Y4,Y5,Y5
+_5F(1024,Y4,Y5)
 umax Y5,Y11,Y11
 umax Y11,Y10,Y10
 eq 256(BX),Y10,Y4
-U(1056,Y5)
+mv 1056(BX),Y5
 sub Y10,Y5,Y10
 and Y4,Y2,Y11
 andn Y2,Y4,Y4
-STORE8(24(DX),R11,R9,Y2,Y11,Y9,Y9)
-STORE8(48(DX),R11,R9,Y2,Y11,Y3,Y3)
-STORE8(288(DX),R11,R9,Y2,Y11,Y14,Y14)
-STORE8((DX),R11,R9,Y2,Y11,256(BX),Y2)
-STORE8(264(DX),R11,R9,Y2,Y11,Y8,Y8)
-STORE8(240(DX),R11,R9,Y2,Y11,Y6,Y11)
-FAIL8(Y4,l95,120(AX),R11,R9,Y2,Y10,144(AX))
-addu(448,Y13)
-inc(8,R9)
-NEXT(32,R10,R8,l92)
-inc(16,DI)
-CMPQ DI,SI
-U(256,Y0)
-JCS l1
-LEAVE((CX))
+_el(24,R11,R9,Y2,Y11,Y9,48,Y3)
+_Xs(288,R11,R9,Y2,Y11,Y14)
+_Hi(DX,R11,R9,Y2)
+pick Y11,256(BX),Y2,Y2
+mv Y2,(R11)(R9*4)
+_Xs(264,R11,R9,Y2,Y11,Y8)
+_Gi(240,R11,R9,Y2,Y11,Y6)
+_Wn(Y4,l95)
+_h9(R11,R9,Y2,Y4,Y10)
+l95:
+_JC(448,Y13,8,R9,32,R10,R8)
+JCS l92
+_nL(16,DI,SI)
+mv 256(BX),Y0
+_3M(l1)
 
 TEXT ·sproutUpdate_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,69824)
-ml 164(AX),SI
-ml $0,DI
-U6(512,Z0,1728,Z1,960,Z2,1152,Z3,1088,Z4,1216,Z5)
-U6(384,Z6,1664,Z7,768,Z8,640,Z9,1280,Z10,2112,Z11)
-U6(64,Z12,704,Z13,192,Z14,832,Z15,1024,Z16,1344,Z17)
-U3(1408,Z18,1472,Z19,1536,Z20)
+_zL(69824,512,1728,960,1152,1088,1216,384,1664)
+_Dy(768,BX,Z8,640,Z9,1280,Z10,2112,Z11,64,Z12,704,Z13,192,Z14,832,Z15)
+_Ju(1024,BX,Z16,1344,Z17,1408,Z18,1472,Z19,1536,Z20)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_bb
+_kE
+_Yj
+_pO(64)
+_Q7
+_YZ(16)
 l2:
-LOAD((DX),R11,R9,Z21)
+_Hi(DX,R11,R9,Z21)
 cmp $0,Z0,Z21,K1
 mk K1,192(R10)
-LOAD(24(DX),R11,R9,Z21)
-mv Z21,1280(R10)
-LOAD(48(DX),R11,R9,Z21)
-mv Z21,2368(R10)
-KNOTW K1,K1
-KORTESTW K1,K1
-JEQ l3
-LOAD(72(DX),R11,R9,Z21)
+_FW(24,R11,R9,Z21,1280,R10)
+_FW(48,R11,R9,Z21,2368,R10)
+_8P(K1,l3)
+_sl(72,DX,R11,R9,Z21)
 umin Z12,Z21,Z21
-and Z9,Z21,Z22
-mul Z13,Z22,Z22
-add Z22,Z21,Z21
-mv Z21,3456(R10)
-LOOKUP16(96(DX),R11,768,Z21,Z22,128(BX),R12,K1,l4)
+_Q7S(Z9,Z21,Z22,Z13)
+_JW(Z22,Z21,3456,R10)
+_Zp(96,R11,768,Z21,Z22,128,R12,l4,K1)
 mv Z22,4544(R10)
-LOOKUP16(96(DX),R11,1152,Z21,Z22,128(BX),R12,K1,l5)
-LOOKUP16(96(DX),R11,384,Z21,Z23,128(BX),R12,K1,l6)
-LOOKUP16(96(DX),R11,320,Z21,Z24,128(BX),R12,K1,l7)
+_WD(96,R11,1152,Z21,Z22,128,R12,l5,K1,384,Z23,l6)
+_Zp(96,R11,320,Z21,Z24,128,R12,l7,K1)
 sub Z24,Z23,Z23
-add Z8,Z23,Z23
-LOAD(144(DX),R11,R9,Z21)
+_HF(Z8,Z23,144,DX,R11,R9,Z21)
 mul Z23,Z21,Z21
 add Z21,Z22,Z22
-LOAD(120(DX),R11,R9,Z21)
-add Z22,Z21,Z21
+_DP(120,DX,R11,R9,Z21,Z22)
 sub Z24,Z21,Z21
 mv Z21,5632(R10)
 umin Z21,Z14,Z21
-and Z9,Z21,Z22
-mul Z15,Z22,Z22
-add Z22,Z21,Z21
-mv Z21,6720(R10)
+_Q7S(Z9,Z21,Z22,Z15)
+_JW(Z22,Z21,6720,R10)
 l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_GG(16,64)
+_YZ(16)
 l8:
-mk 192(R10),K1
-KNOTW K1,K1
-KORTESTW K1,K1
-JEQ l9
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,128,Z21,Z22,256(BX),R12,K1,l10)
-mv Z22,7808(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,192,Z21,Z22,256(BX),R12,K1,l11)
-mv Z22,8896(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,256,Z21,Z22,256(BX),R12,K1,l12)
-mv Z22,9984(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,320,Z21,Z22,256(BX),R12,K1,l13)
-mv Z22,11072(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,384,Z21,Z22,256(BX),R12,K1,l14)
-mv Z22,12160(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,448,Z21,Z22,256(BX),R12,K1,l15)
-mv Z22,13248(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,512,Z21,Z22,256(BX),R12,K1,l16)
-mv Z22,14336(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,576,Z21,Z22,256(BX),R12,K1,l17)
-mv Z22,15424(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,640,Z21,Z22,256(BX),R12,K1,l18)
-mv Z22,16512(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,704,Z21,Z22,256(BX),R12,K1,l19)
-mv Z22,17600(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,768,Z21,Z22,256(BX),R12,K1,l20)
-mv Z22,18688(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,832,Z21,Z22,256(BX),R12,K1,l21)
-mv Z22,19776(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,896,Z21,Z22,256(BX),R12,K1,l22)
-mv Z22,20864(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,960,Z21,Z22,256(BX),R12,K1,l23)
-mv Z22,21952(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1024,Z21,Z22,256(BX),R12,K1,l24)
-mv Z22,23040(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1088,Z21,Z22,256(BX),R12,K1,l25)
-mv Z22,24128(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1152,Z21,Z22,256(BX),R12,K1,l26)
-mv Z22,25216(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1216,Z21,Z22,256(BX),R12,K1,l27)
-mv Z22,26304(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1280,Z21,Z22,256(BX),R12,K1,l28)
-mv Z22,27392(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1344,Z21,Z22,256(BX),R12,K1,l29)
-mv Z22,28480(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1408,Z21,Z22,256(BX),R12,K1,l30)
-mv Z22,29568(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1472,Z21,Z22,256(BX),R12,K1,l31)
-mv Z22,30656(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1536,Z21,Z22,256(BX),R12,K1,l32)
-mv Z22,31744(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1600,Z21,Z22,256(BX),R12,K1,l33)
-mv Z22,32832(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1664,Z21,Z22,256(BX),R12,K1,l34)
-mv Z22,33920(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1728,Z21,Z22,256(BX),R12,K1,l35)
-mv Z22,35008(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1792,Z21,Z22,256(BX),R12,K1,l36)
-mv Z22,36096(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1856,Z21,Z22,256(BX),R12,K1,l37)
-mv Z22,37184(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1920,Z21,Z22,256(BX),R12,K1,l38)
-mv Z22,38272(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,1984,Z21,Z22,256(BX),R12,K1,l39)
-mv Z22,39360(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2048,Z21,Z22,256(BX),R12,K1,l40)
-mv Z22,40448(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2112,Z21,Z22,256(BX),R12,K1,l41)
-mv Z22,41536(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2176,Z21,Z22,256(BX),R12,K1,l42)
-mv Z22,42624(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2240,Z21,Z22,256(BX),R12,K1,l43)
-mv Z22,43712(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2304,Z21,Z22,256(BX),R12,K1,l44)
-mv Z22,44800(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2368,Z21,Z22,256(BX),R12,K1,l45)
-mv Z22,45888(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2432,Z21,Z22,256(BX),R12,K1,l46)
-mv Z22,46976(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2496,Z21,Z22,256(BX),R12,K1,l47)
-mv Z22,48064(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2560,Z21,Z22,256(BX),R12,K1,l48)
-mv Z22,49152(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2624,Z21,Z22,256(BX),R12,K1,l49)
-mv Z22,50240(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2688,Z21,Z22,256(BX),R12,K1,l50)
-mv Z22,51328(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2752,Z21,Z22,256(BX),R12,K1,l51)
-mv Z22,52416(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2816,Z21,Z22,256(BX),R12,K1,l52)
-mv Z22,53504(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2880,Z21,Z22,256(BX),R12,K1,l53)
-mv Z22,54592(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,2944,Z21,Z22,256(BX),R12,K1,l54)
-mv Z22,55680(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3008,Z21,Z22,256(BX),R12,K1,l55)
-mv Z22,56768(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3072,Z21,Z22,256(BX),R12,K1,l56)
-mv Z22,57856(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3136,Z21,Z22,256(BX),R12,K1,l57)
-mv Z22,58944(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3200,Z21,Z22,256(BX),R12,K1,l58)
-mv Z22,60032(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3264,Z21,Z22,256(BX),R12,K1,l59)
-mv Z22,61120(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3328,Z21,Z22,256(BX),R12,K1,l60)
-mv Z22,62208(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3392,Z21,Z22,256(BX),R12,K1,l61)
-mv Z22,63296(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3456,Z21,Z22,256(BX),R12,K1,l62)
-mv Z22,64384(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3520,Z21,Z22,256(BX),R12,K1,l63)
-mv Z22,65472(R10)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3584,Z21,Z22,256(BX),R12,K1,l64)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3648,Z21,Z23,256(BX),R12,K1,l65)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3712,Z21,Z24,256(BX),R12,K1,l66)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3776,Z21,Z25,256(BX),R12,K1,l67)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3840,Z21,Z26,256(BX),R12,K1,l68)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3904,Z21,Z27,256(BX),R12,K1,l69)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,3968,Z21,Z28,256(BX),R12,K1,l70)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,4032,Z21,Z29,256(BX),R12,K1,l71)
-mv 6720(R10),Z21
-LOOKUP16(168(DX),R11,4096,Z21,Z30,256(BX),R12,K1,l72)
-LOAD(192(DX),R11,R9,Z21)
-mv Z21,66560(R10)
+_qTO(192,R10,K1,l9)
+_lm(6720,R10,Z21,168,R11,128,Z22,256,R12,l10,K1)
+_Dv(7808,192,l11)
+_Rn(8896,256)
+_CQ(256,BX,R12,16)
+_f8(l12,256,R11,Z21,K1,Z22)
+_89(9984,320,l13,11072,384,l14,12160,448,l15,13248,512,l16)
+_89(14336,576,l17,15424,640,l18,16512,704,l19,17600,768,l20)
+_89(18688,832,l21,19776,896,l22,20864,960,l23,21952,1024,l24)
+_89(23040,1088,l25,24128,1152,l26,25216,1216,l27,26304,1280,l28)
+_89(27392,1344,l29,28480,1408,l30,29568,1472,l31,30656,1536,l32)
+_89(31744,1600,l33,32832,1664,l34,33920,1728,l35,35008,1792,l36)
+_89(36096,1856,l37,37184,1920,l38,38272,1984,l39,39360,2048,l40)
+_89(40448,2112,l41,41536,2176,l42,42624,2240,l43,43712,2304,l44)
+_89(44800,2368,l45,45888,2432,l46,46976,2496,l47,48064,2560,l48)
+_89(49152,2624,l49,50240,2688,l50,51328,2752,l51,52416,2816,l52)
+_89(53504,2880,l53,54592,2944,l54,55680,3008,l55,56768,3072,l56)
+_89(57856,3136,l57,58944,3200,l58,60032,3264,l59,61120,3328,l60)
+_89(62208,3392,l61,63296,3456,l62,64384,3520,l63,65472,3584,l64)
+_p3(3648,Z23,l65,3712,Z24,l66)
+_p3(3776,Z25,l67,3840,Z26,l68)
+_p3(3904,Z27,l69,3968,Z28,l70)
+_p3(4032,Z29,l71,4096,Z30,l72)
+_FW(192,R11,R9,Z21,66560,R10)
 fmul Z0,Z21,Z31
-mv 6720(R10),Z9
-LOOKUP16(168(DX),R11,4160,Z9,Z12,256(BX),R12,K1,l73)
-fadd Z12,Z31,Z31
-fmul Z31,Z21,Z31
-fadd Z31,Z30,Z30
-fmul Z30,Z21,Z30
-fadd Z30,Z29,Z29
-fmul Z29,Z21,Z29
-fadd Z29,Z28,Z28
-fmul Z28,Z21,Z28
-fadd Z28,Z27,Z27
-fmul Z27,Z21,Z27
-fadd Z27,Z26,Z26
-fmul Z26,Z21,Z26
-fadd Z26,Z25,Z25
-fmul Z25,Z21,Z25
-fadd Z25,Z24,Z24
-fmul Z24,Z21,Z24
-fadd Z24,Z23,Z23
-fmul Z23,Z21,Z21
-fadd Z21,Z22,Z22
-mv Z22,67648(R10)
-U(640,Z9)
-U(64,Z12)
+_lm(6720,R10,Z9,168,R11,4160,Z12,256,R12,l73,K1)
+_nv(Z12,Z31,Z21,Z30)
+_nv(Z30,Z29,Z21,Z28)
+_nv(Z28,Z27,Z21,Z26)
+_nv(Z26,Z25,Z21,Z24)
+_XO(Z24,Z23,Z21)
+_lB(Z21,Z22,67648,R10)
+_Pw(640,BX,Z9,64,Z12)
 l9:
-inc(16,R9)
-NEXT(64,R10,R8,l8)
-lea (CX),R9
+_lI(16,R9,64,R10,R8)
+_37(l8)
 l74:
-mk 192(R9),K1
-KNOTW K1,K1
-KORTESTW K1,K1
-JEQ l75
-mv 66560(R9),Z21
-mv 67648(R9),Z22
-fmul Z22,Z21,Z21
-mv 65472(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv 64384(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv 63296(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv 62208(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv 61120(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv 60032(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv 58944(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv 57856(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv 56768(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv 55680(R9),Z22
-fadd Z21,Z22,Z22
-mv 66560(R9),Z21
-fmul Z22,Z21,Z21
-mv Z21,6720(R9)
+_qTO(192,R9,K1,l75)
+_Pw(66560,R9,Z21,67648,Z22)
+_A7(Z22,Z21,65472,66560,64384,63296,62208)
+_A7(Z22,Z21,61120,66560,60032,58944,57856)
+_sx(Z22,Z21,56768,66560,55680)
+_JT(Z22,Z21,6720,R9)
 mv 54592(R9),Z21
 mv Z21,68736(R9)
-l75:
-NEXT(64,R9,R8,l74)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_jz(l75,64)
+_ok(l74)
+_YZ(16)
 mk 320(BX),K1
 l76:
-mk 192(R10),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l77
-mv 68736(R10),Z21
-mv 6720(R10),Z22
+_qTO(192,R10,K2,l77)
+_Pw(68736,R10,Z21,6720,Z22)
+_N2(Z22,Z21,66560,R10,53504,52416)
 fadd Z22,Z21,Z21
-mv 66560(R10),Z22
-fmul Z21,Z22,Z22
-mv 53504(R10),Z21
-fadd Z22,Z21,Z21
-mv 66560(R10),Z22
-fmul Z21,Z22,Z22
-mv 52416(R10),Z21
-fadd Z22,Z21,Z21
-LOAD(216(DX),R11,R9,Z22)
-mv 3456(R10),Z23
-LOOKUP16(96(DX),R11,192,Z23,Z24,128(BX),R12,K2,l78)
-mv 66560(R10),Z23
-fmul Z21,Z23,Z23
+_sl(216,DX,R11,R9,Z22)
+_lm(3456,R10,Z23,96,R11,192,Z24,128,R12,l78,K2)
+_IE(66560,R10,Z23,Z21)
 mv Z22,Z21
 fmul Z22,Z22,K1,Z21
 mv Z21,54592(R10)
-mv 3456(R10),Z21
-LOOKUP16(96(DX),R11,256,Z21,Z22,128(BX),R12,K2,l79)
-mv 66560(R10),Z21
-fsub Z24,Z21,Z21
-mv 51328(R10),Z25
-fadd Z23,Z25,Z25
+_lm(3456,R10,Z21,96,R11,256,Z22,128,R12,l79,K2)
+_ii(66560,R10,Z21,Z24)
+_O6(51328,R10,Z25,Z23)
 fsub Z24,Z22,Z22
-mv 66560(R10),Z23
-fmul Z25,Z23,Z23
+_IE(66560,R10,Z23,Z25)
 fmax Z22,Z2,Z22
-mv 50240(R10),Z24
-fadd Z23,Z24,Z24
+_O6(50240,R10,Z24,Z23)
 fdiv Z22,Z21,Z21
-mv 66560(R10),Z22
-fmul Z24,Z22,Z22
-mv 49152(R10),Z23
-fadd Z22,Z23,Z23
-mv 66560(R10),Z22
-fmul Z23,Z22,Z22
-mv 48064(R10),Z23
-fadd Z22,Z23,Z23
+_IE(66560,R10,Z22,Z24)
+_O6(49152,R10,Z23,Z22)
+_IE(66560,R10,Z22,Z23)
+_O6(48064,R10,Z23,Z22)
 fmul Z16,Z21,Z21
-mv 66560(R10),Z22
-fmul Z23,Z22,Z22
-fcmp $2,Z21,Z3,K2
-fcmp $1,Z0,Z21,K3
-ftoi Z21,Z23
-mv 3456(R10),Z24
-LOOKUP16(96(DX),R11,64,Z24,Z25,128(BX),R12,K4,l80)
-mv 3456(R10),Z24
-LOOKUP16(96(DX),R11,128,Z24,Z26,128(BX),R12,K4,l81)
-mv 46976(R10),Z24
-fadd Z22,Z24,Z24
-fcmp $6,Z21,Z4,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
-mv 66560(R10),Z22
-fmul Z24,Z22,Z22
+_IE(66560,R10,Z22,Z23)
+_Af(Z21,Z3,K2,Z0,K3,Z23)
+_lm(3456,R10,Z24,96,R11,64,Z25,128,R12,l80,K4)
+_os(3456,R10,Z24,96,R11)
+perm 128(R11),Z24,Z26
+_CQ(128,BX,R12,16)
+_f8(l81,128,R11,Z24,K4,Z26)
+_O6(46976,R10,Z24,Z22)
+_uV(Z21,Z4,K4,K2,K5,K3)
+_IE(66560,R10,Z22,Z24)
 pickm Z23,Z5,K4,Z23
-LOAD(312(DX),R11,R9,Z24)
-fsub Z25,Z24,Z24
+_YU(312,R11,R9,Z24,Z25)
 fsub Z25,Z26,Z26
 pickm Z10,Z23,K5,Z23
-mv 45888(R10),Z25
-fadd Z22,Z25,Z25
+_O6(45888,R10,Z25,Z22)
 pickm Z0,Z23,K2,Z23
 fmax Z26,Z2,Z26
 mv 5632(R10),Z22
@@ -4234,296 +3130,137 @@ mul Z17,Z22,Z22
 mv Z22,55680(R10)
 min Z18,Z23,Z23
 max Z0,Z23,Z23
-mv Z23,56768(R10)
-mv 66560(R10),Z22
-fmul Z25,Z22,Z22
-fdiv Z26,Z24,Z24
+_qu(Z23,56768,R10,66560,Z22)
+_L6(Z25,Z22,Z26,Z24)
 itof Z23,Z23
-mv 44800(R10),Z25
-fadd Z22,Z25,Z25
+_O6(44800,R10,Z25,Z22)
 fsub Z23,Z21,Z21
 mv Z21,57856(R10)
-mv 66560(R10),Z21
-fmul Z25,Z21,Z21
-mv 43712(R10),Z22
-fadd Z21,Z22,Z22
+_IE(66560,R10,Z21,Z25)
+_O6(43712,R10,Z22,Z21)
 mv Z22,58944(R10)
-fmul Z19,Z24,Z24
-mv Z24,60032(R10)
+_JT(Z19,Z24,60032,R10)
 l77:
-inc(16,R9)
-NEXT(64,R10,R8,l76)
-lea (CX),R9
-U(1600,Z21)
+_lI(16,R9,64,R10,R8)
+_37(l76)
+mv 1600(BX),Z21
 l82:
-mk 192(R9),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l83
-mv 66560(R9),Z22
-mv 58944(R9),Z23
-fmul Z23,Z22,Z22
-mv 60032(R9),Z23
+_qTO(192,R9,K2,l83)
+_Pw(66560,R9,Z22,58944,Z23)
+_ji(Z23,Z22,60032,R9)
 mv 60032(R9),Z24
 fcmp $2,Z24,Z3,K2
-mv 42624(R9),Z24
-fadd Z22,Z24,Z24
-mv 60032(R9),Z22
-fcmp $1,Z0,Z22,K3
+_O6(42624,R9,Z24,Z22)
+_Zh(60032,R9,Z22,1,Z0,K3)
 mv 60032(R9),Z22
 ftoi Z22,Z22
 fcmp $6,Z23,Z4,K4
-mv 66560(R9),Z23
-fmul Z24,Z23,Z23
+_IE(66560,R9,Z23,Z24)
 kandn K4,K2,K5
-kandn K5,K3,K6
-kand K5,K3,K5
+_yR(K5,K3,K6)
 kand K4,K2,K4
 pickm Z22,Z5,K4,Z22
-mv 41536(R9),Z24
-fadd Z23,Z24,Z24
+_O6(41536,R9,Z24,Z23)
 pickm Z10,Z22,K5,Z22
 pickm Z0,Z22,K6,Z22
-mv 66560(R9),Z23
-fmul Z24,Z23,Z23
+_IE(66560,R9,Z23,Z24)
 min Z20,Z22,Z22
 max Z0,Z22,Z22
-mv 55680(R9),Z24
-add Z24,Z22,Z24
+_3A(55680,Z24,Z22)
 itof Z22,Z22
-mv 40448(R9),Z25
-fadd Z23,Z25,Z25
+_O6(40448,R9,Z25,Z23)
 shl $2,Z24,Z24
-mv 56768(R9),Z23
-add Z24,Z23,Z23
+_EU(56768,R9,Z23,Z24)
 umin Z6,Z23,Z24
 add Z8,Z23,Z26
-mq 336(DX),R10
-perm (R10),Z24,Z27
-SKIP(448(BX),R11,16,l84)
-GATHER16((R10)(Z24*4),K2,Z27)
+_rg(336,R10,Z24,Z27,448,R11,l84,K2)
 l84:
 umin Z6,Z26,Z26
-mv 66560(R9),Z24
-fmul Z25,Z24,Z24
-mq 336(DX),R10
-perm (R10),Z26,Z25
-SKIP(448(BX),R11,16,l85)
-GATHER16((R10)(Z26*4),K2,Z25)
+_IE(66560,R9,Z24,Z25)
+_rg(336,R10,Z26,Z25,448,R11,l85,K2)
 l85:
-mv 60032(R9),Z26
-fsub Z22,Z26,Z26
+_ii(60032,R9,Z26,Z22)
 add Z21,Z23,Z23
 umin Z6,Z23,Z22
 add Z8,Z23,Z23
-mq 336(DX),R10
-perm (R10),Z22,Z28
-SKIP(448(BX),R11,16,l86)
-GATHER16((R10)(Z22*4),K2,Z28)
+_rg(336,R10,Z22,Z28,448,R11,l86,K2)
 l86:
 umin Z6,Z23,Z23
-mv 39360(R9),Z22
-fadd Z24,Z22,Z22
-mq 336(DX),R10
-perm (R10),Z23,Z24
-SKIP(448(BX),R11,16,l87)
-GATHER16((R10)(Z23*4),K2,Z24)
+_O6(39360,R9,Z22,Z24)
+_rg(336,R10,Z23,Z24,448,R11,l87,K2)
 l87:
 fsub Z27,Z25,Z25
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 57856(R9),Z22
-fmul Z25,Z22,Z22
+_IE(66560,R9,Z23,Z22)
+_IE(57856,R9,Z22,Z25)
 fsub Z28,Z24,Z24
-mv 38272(R9),Z25
-fadd Z23,Z25,Z25
-fadd Z22,Z27,Z27
-mv 57856(R9),Z22
+_O6(38272,R9,Z25,Z23)
+_rW(Z22,Z27,57856,R9)
 fmul Z24,Z22,Z22
-mv 66560(R9),Z23
-fmul Z25,Z23,Z23
-fadd Z22,Z28,Z28
-mv 37184(R9),Z22
+_IE(66560,R9,Z23,Z25)
+_rW(Z22,Z28,37184,R9)
 fadd Z23,Z22,Z22
 fsub Z27,Z28,Z28
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
+_IE(66560,R9,Z23,Z22)
 fmul Z28,Z26,Z26
-mv 36096(R9),Z22
-fadd Z23,Z22,Z22
+_O6(36096,R9,Z22,Z23)
 fadd Z26,Z27,Z27
-mv Z27,3456(R9)
-mv 66560(R9),Z23
+_qu(Z27,3456,R9,66560,Z23)
+_sx(Z22,Z23,35008,66560,33920)
+_Qx(Z22,Z23,32832,R9,66560)
 fmul Z22,Z23,Z23
-mv 35008(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 33920(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 32832(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv Z23,5632(R9)
-mv 31744(R9),Z22
+_qu(Z23,5632,R9,31744,Z22)
 mv Z22,6720(R9)
-l83:
-NEXT(64,R9,R8,l82)
-lea (CX),R9
+_jz(l83,64)
+_37(l82)
 l88:
-mk 192(R9),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l89
-mv 6720(R9),Z22
-mv 5632(R9),Z23
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 30656(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 29568(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 28480(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 27392(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 26304(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 25216(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 24128(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 23040(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 21952(R9),Z22
-fadd Z23,Z22,Z22
-mv 66560(R9),Z23
-fmul Z22,Z23,Z23
-mv 20864(R9),Z22
-fadd Z23,Z22,Z22
-mv Z22,31744(R9)
-l89:
-NEXT(64,R9,R8,l88)
-lea (CX),R9
+_qTO(192,R9,K2,l89)
+_Pw(6720,R9,Z22,5632,Z23)
+_A9(Z23,Z22,66560,30656,29568,28480,27392)
+_A9(Z23,Z22,66560,26304,25216,24128,23040)
+_N2(Z23,Z22,66560,R9,21952,20864)
+_lB(Z23,Z22,31744,R9)
+_jz(l89,64)
+_37(l88)
 l90:
-mk 192(R9),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l91
-mv 66560(R9),Z22
-mv 31744(R9),Z23
-fmul Z23,Z22,Z22
-mv 19776(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv 18688(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv 17600(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv 16512(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv 15424(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv 14336(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv 13248(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv 12160(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv 11072(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv 9984(R9),Z23
-fadd Z22,Z23,Z23
-mv 66560(R9),Z22
-fmul Z23,Z22,Z22
-mv Z22,5632(R9)
+_qTO(192,R9,K2,l91)
+_Pw(66560,R9,Z22,31744,Z23)
+_A7(Z23,Z22,19776,66560,18688,17600,16512)
+_A7(Z23,Z22,15424,66560,14336,13248,12160)
+_sx(Z23,Z22,11072,66560,9984)
+_JT(Z23,Z22,5632,R9)
 mv 8896(R9),Z22
 mv Z22,6720(R9)
-l91:
-NEXT(64,R9,R8,l90)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
-addu(0,Z22)
-lea (CX),R10
-G(69824,Z14)
-U6(1920,Z15,1984,Z16,2048,Z17,1856,Z18,1792,Z19,2176,Z20)
+_jz(l91,64)
+_ok(l90)
+_ge(16)
+_Y8(X22,Z22)
+mv 69824(CX),Z14
+_g8(1920,Z15,1984,Z16,2048,Z17,1856,Z18,1792,Z19,2176,Z20)
 l92:
 cmp $1,Z14,Z22,K1
-mk 192(R10),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l93
-mv 6720(R10),Z21
-mv 5632(R10),Z23
-fadd Z23,Z21,Z21
-mv 66560(R10),Z23
-fmul Z21,Z23,Z23
-mv 7808(R10),Z21
-fadd Z23,Z21,Z21
-mv 4544(R10),Z23
+_qTO(192,R10,K2,l93)
+_Pw(6720,R10,Z21,5632,Z23)
+_q9(Z23,Z21,66560,R10,7808)
+_rW(Z23,Z21,4544,R10)
 fmul Z21,Z23,Z23
 l93:
 mk 192(R10),K2
 mv 2368(R10),Z21
 pickm Z21,Z23,K2,Z21
-mk 192(R10),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l94
-mv 54592(R10),Z23
-fmul Z23,Z21,Z23
+_qTO(192,R10,K2,l94)
+_HV(54592,R10,Z23,Z21)
 l94:
 mk 192(R10),K2
 mv 1280(R10),Z24
 pickm Z24,Z23,K2,Z24
-LOAD(240(DX),R11,R9,Z23)
+_sl(240,DX,R11,R9,Z23)
 mk 192(R10),K2
 pickm Z23,Z7,K2,Z23
-LOAD(264(DX),R11,R9,Z25)
+_sl(264,DX,R11,R9,Z25)
 mk 192(R10),K2
 pickm Z25,Z7,K2,Z25
 and Z1,Z21,Z26
-fadd Z0,Z24,Z27
-and Z1,Z24,Z24
+_yf(Z0,Z24,Z27,Z1)
 and Z1,Z23,Z28
 and Z1,Z25,Z29
 cmp $0,Z1,Z28,K2
@@ -4531,14 +3268,13 @@ cmp $0,Z1,Z29,K3
 cmp $0,Z1,Z24,K4
 cmp $0,Z1,Z26,K5
 VMOVUPS.Z Z15,K4,Z24
-LOAD(288(DX),R11,R9,Z26)
+_sl(288,DX,R11,R9,Z26)
 mk 192(R10),K4
 mv 3456(R10),Z28
 pickm Z26,Z28,K4,Z26
 fadd Z0,Z21,Z21
 umax Z16,Z24,K5,Z24
-and Z1,Z26,Z28
-fadd Z0,Z26,Z26
+_Sw(Z1,Z26,Z28,Z0)
 cmp $0,Z1,Z28,K4
 umax Z17,Z24,K4,Z24
 umax Z18,Z24,K3,Z24
@@ -4547,198 +3283,125 @@ cmp $0,Z0,Z24,K2
 sub Z24,Z11,Z24
 kand K1,K2,K3
 kandn K1,K2,K1
-STORE16(24(DX),R11,R9,K3,Z27)
-STORE16(48(DX),R11,R9,K3,Z21)
-STORE16(288(DX),R11,R9,K3,Z26)
-STORE16((DX),R11,R9,K3,Z0)
-STORE16(264(DX),R11,R9,K3,Z25)
-STORE16(240(DX),R11,R9,K3,Z23)
-FAIL16(K1,l95,120(AX),R11,R9,Z24,144(AX))
-add Z20,Z22,Z22
-inc(16,R9)
-NEXT(64,R10,R8,l92)
-inc(16,DI)
-CMPQ DI,SI
-U6(192,Z14,832,Z15,1024,Z16,1344,Z17,1408,Z18,1472,Z19)
-U(1536,Z20)
-JCS l1
-LEAVE((CX))
+_E6(24,R11,R9,Z27,K3,48,Z21)
+_qT(288,R11,R9,Z26,K3)
+mq (DX),R11
+PREFETCHT0 1024(R11)(R9*4)
+mv Z0,K3,(R11)(R9*4)
+_E6(264,R11,R9,Z25,K3,240,Z23)
+_Hg(K1,l95,R11,Z24,R9)
+l95:
+_jY(Z20,Z22,l92)
+_nL(16,DI,SI)
+_xM(192,Z14,832,Z15,1024,Z16,1344,Z17,1408,Z18,1472,Z19,1536,Z20)
+_3M(l1)
 
 TEXT ·unfold_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
+_8i(Y0,96)
+_H7(8,Y1)
 l1:
-G(96,Y0)
+mv 96(CX),Y0
 gt Y1,Y0,Y2
-P(Y2,160)
-LOAD((DX),R9,R8,Y3)
+mv Y2,160(CX)
+_Hi(DX,R9,R8,Y3)
 eq 160(BX),Y3,Y4
-P(Y4,192)
+mv Y4,192(CX)
 xor 160(BX),Y4,Y5
-P(Y5,224)
-LOAD(24(DX),R9,R8,Y6)
-P(Y6,256)
-LOAD(48(DX),R9,R8,Y7)
-P(Y7,288)
-LOAD(72(DX),R9,R8,Y8)
-P(Y8,320)
+_Yg(Y5,224,CX,24,R9,R8,Y6)
+_Yg(Y6,256,CX,48,R9,R8,Y7)
+_Yg(Y7,288,CX,72,R9,R8,Y8)
+mv Y8,320(CX)
 xor 160(BX),Y4,Y9
-VTESTPS Y9,Y9
-JEQ l2
-LOAD(96(DX),R9,R8,Y9)
+_Wn(Y9,l2)
+_sl(96,DX,R9,R8,Y9)
 eq 160(BX),Y9,Y10
 andn Y2,Y10,Y10
-P(Y10,352)
-VTESTPS Y10,Y10
-JEQ l3
+mv Y10,352(CX)
+_Wn(Y10,l3)
 and Y9,Y10,Y9
-P(Y9,384)
-mq 120(DX),R9
-GATHER8((R9)(Y9*4),Y11,Y12)
-mq 144(DX),R9
-GATHER8((R9)(Y9*4),Y11,Y13)
-mq 192(DX),R9
-GATHER8((R9)(Y9*4),Y11,Y14)
+mv Y9,384(CX)
+_1P(120,X9,Y9,Y11,Y12,144,Y13)
+_aP(192,R9,X9,R10,Y9,Y11,Y14)
 l3:
 and Y12,Y10,Y12
-P(Y12,416)
+mv Y12,416(CX)
 and Y13,Y10,Y13
 and Y14,Y10,Y14
-P(Y14,448)
-fmulu(224,Y13)
-xor 256(BX),Y14,Y11
-U(128,Y15)
-xor 256(BX),Y15,Y0
-gt Y11,Y0,Y0
-P(Y0,480)
-fmul 288(BX),Y13,Y11
-and 320(BX),Y13,Y15
+mv Y14,448(CX)
+fmul 224(BX),Y13,Y13
+_lV3(256,Y14,Y11,128,Y15,Y0)
+mv Y0,480(CX)
+_58(288,Y13,Y11,320,Y15)
 fcmp $2,352(BX),Y15,Y15
-faddu(384,Y11)
-P(Y1,128)
-sub 384(BX),Y11,Y1
-fsub 384(BX),Y11,Y11
+fadd 384(BX),Y11,Y11
+mv Y1,128(CX)
+_dH(384,Y11,Y1)
 and 416(BX),Y1,Y0
 and 448(BX),Y1,Y1
 eq 192(BX),Y0,Y0
 eq 192(BX),Y1,Y1
-fmul 480(BX),Y11,Y9
-fmul 512(BX),Y11,Y10
-fmulu(544,Y11)
-fsub Y9,Y13,Y13
-fsub Y10,Y13,Y13
+_GZL(480,Y11,Y9,512,Y10,544)
+_Yt(Y9,Y13,Y10)
 fsub Y11,Y13,Y13
-U(576,Y9)
-pick Y15,Y13,Y9,Y15
-fmul Y15,Y15,Y10
-fmul 608(BX),Y10,Y11
-fmul Y10,Y15,Y13
-fmul 640(BX),Y10,Y9
-faddu(672,Y11)
-faddu(704,Y9)
-fmul Y11,Y10,Y11
-fmul Y9,Y10,Y9
-faddu(736,Y11)
-faddu(768,Y9)
-fmul Y11,Y10,Y11
-fmul Y9,Y10,Y9
-faddu(800,Y11)
-faddu(832,Y9)
-fmul Y11,Y10,Y10
-fmul Y9,Y13,Y13
-faddu(864,Y10)
+_DW(576,BX,Y9,Y15,Y13)
+_7p(Y15,Y10,608,Y11,Y13,640,Y9,672,704,736,768,800,832)
+fadd 864(BX),Y10,Y10
 fadd Y13,Y15,Y15
 xor 256(BX),Y15,Y9
-pick Y1,Y15,Y10,Y15
-pick Y1,Y10,Y9,Y1
-xor 256(BX),Y15,Y9
-xor 256(BX),Y1,Y10
+_I2(Y1,Y15,Y10,Y9)
+_x6(256,Y15,Y9,Y1,Y10)
 pick Y0,Y15,Y9,Y15
-P(Y15,512)
-pick Y0,Y1,Y10,Y0
-P(Y0,544)
+mv Y15,512(CX)
+_As(Y0,Y1,Y10,544,CX)
 xor 256(BX),Y15,Y1
-P(Y1,576)
-G(128,Y1)
+mv Y1,576(CX)
+mv 128(CX),Y1
 l2:
 and Y2,Y5,Y9
-U(192,Y10)
-U(192,Y11)
+_iC(192,BX,Y10,Y11)
 mv Y7,Y13
-P(Y1,128)
+mv Y1,128(CX)
 mv Y7,Y1
-mv Y6,Y2
-mv Y6,Y5
-mv Y8,Y7
-mv Y8,Y6
+_oB(Y6,Y2,Y5)
+_oB(Y8,Y7,Y6)
 mv Y3,Y8
-U(192,Y14)
-U(192,Y4)
-P(Y3,832)
-U(192,Y3)
-VTESTPS Y9,Y9
-JEQ l4
-P(Y1,672)
-P(Y3,928)
-P(Y4,896)
-P(Y5,736)
-P(Y6,768)
-P(Y10,608)
-P(Y13,640)
-P(Y14,864)
+_iC(192,BX,Y14,Y4)
+mv Y3,832(CX)
+mv 192(BX),Y3
+_Wn(Y9,l4)
+_XF(Y1,672,CX,Y3,928,Y4,896,Y5,736)
+_XF(Y6,768,CX,Y10,608,Y13,640,Y14,864)
 l5:
-G(864,Y0)
+mv 864(CX),Y0
 add 448(BX),Y0,Y1
-P(Y1,960)
-G(896,Y3)
+_qu(Y1,960,CX,896,Y3)
 add 448(BX),Y3,Y4
-P(Y4,992)
-U(896,Y5)
+mv Y4,992(CX)
+mv 896(BX),Y5
 gt Y1,Y5,Y6
-xor 256(BX),Y4,Y10
-U(960,Y12)
+_Tm(256,Y4,Y10,960,Y12)
 gt Y10,Y12,Y10
 and Y10,Y6,Y6
-P(Y6,1024)
-xor 256(BX),Y8,Y10
-U(32,Y13)
-xor 256(BX),Y13,Y14
-gt Y10,Y14,Y14
+mv Y6,1024(CX)
+_lV3(256,Y8,Y10,32,Y13,Y14)
 andn 992(BX),Y14,Y14
-umin 64(BX),Y8,Y10
-and 1024(BX),Y10,Y15
+_8U(64,Y8,Y10,1024,Y15)
 fmul 416(CX),Y2,Y0
 umax 608(CX),Y14,Y14
 mul 1056(BX),Y15,Y15
 fmul 416(CX),Y7,Y3
 add Y15,Y10,Y10
 mq 168(DX),R9
-P(Y8,800)
-PERMUTE8(256(R9),288(R9),Y10,Y15,Y5,Y8)
-SKIP(32(BX),R10,16,l6)
-GATHER8(256(R9)(Y10*4),Y5,Y8)
+mv Y8,800(CX)
+_KG(256,288,Y10,Y15,Y5,Y8,32)
+_m8(l6,256,R9,Y10,Y5,Y8)
 l6:
-LOOKUP8(168(DX),R9,320,352,Y10,Y5,Y15,Y13,32(BX),R10,l7)
-LOOKUP8(168(DX),R9,192,224,Y10,Y5,Y15,Y12,32(BX),R10,l8)
-LOOKUP8(168(DX),R9,64,96,Y10,Y5,Y15,Y1,32(BX),R10,l9)
-LOOKUP8(168(DX),R9,128,160,Y10,Y5,Y15,Y6,32(BX),R10,l10)
-mq 168(DX),R9
-PERMUTE8(0(R9),32(R9),Y10,Y5,Y15,Y4)
-SKIP(32(BX),R10,16,l11)
-GATHER8((R9)(Y10*4),Y5,Y4)
-l11:
-P(Y4,1056)
+_i76(168,R9,320,352,Y10,Y5,Y15,Y13,32,R10,l7,192,224,Y12,l8)
+_i76(168,R9,64,96,Y10,Y5,Y15,Y1,32,R10,l9,128,160,Y6,l10)
+_ig(168,R9,0,32,Y10,Y5,Y15,Y4)
+_EI(32,BX,R10,16,l11)
+_ha(R9,Y10,Y5,Y4,l11)
+mv Y4,1056(CX)
 eq 192(BX),Y8,Y8
 fadd 640(CX),Y13,Y13
 eq 448(BX),Y12,Y5
@@ -4747,14 +3410,13 @@ xor 160(BX),Y5,Y5
 eq 1088(BX),Y12,Y12
 andn Y5,Y10,Y15
 pick Y8,Y2,Y0,Y0
-P(Y2,704)
+mv Y2,704(CX)
 fmul 416(CX),Y13,Y2
-andn Y15,Y12,Y4
-and Y12,Y15,Y15
+_pT(Y15,Y12,Y4)
 and Y10,Y5,Y5
-G(544,Y10)
+mv 544(CX),Y10
 pick Y15,1120(BX),Y10,Y12
-G(576,Y10)
+mv 576(CX),Y10
 pick Y5,512(CX),Y10,Y5
 pick Y8,Y7,Y3,Y3
 pick Y8,Y13,Y2,Y8
@@ -4765,139 +3427,86 @@ fmul Y12,Y8,Y5
 fmul Y0,Y12,Y12
 andn Y15,Y4,Y4
 fmul Y3,Y1,Y3
-fmul Y4,Y0,Y0
-fmul Y4,Y8,Y8
-fsub Y0,Y5,Y5
-fadd Y12,Y8,Y8
+_m2(Y4,Y0,Y8)
+_7yR(Y0,Y5,Y12,Y8)
 fmul Y8,Y1,Y1
-fmul Y6,Y8,Y8
-fsub Y2,Y1,Y1
+_2J(Y6,Y8,Y2,Y1)
 fadd Y3,Y8,Y8
 pick Y9,Y14,Y11,Y11
-G(672,Y0)
-pick Y9,Y5,Y0,Y0
-G(736,Y2)
-pick Y9,Y1,Y2,Y2
-G(768,Y3)
-pick Y9,Y8,Y3,Y3
-G(832,Y4)
+_E1(672,Y0,Y9,Y5)
+_E1(736,Y2,Y9,Y1)
+_E1(768,Y3,Y9,Y8)
+mv 832(CX),Y4
 pick Y9,1056(CX),Y4,Y4
-G(928,Y6)
+mv 928(CX),Y6
 pick Y9,992(CX),Y6,Y6
 and 1024(CX),Y9,Y9
 mv Y8,Y7
-G(1056,Y8)
-G(960,Y12)
-G(992,Y13)
+_Nn(1056,CX,Y8,960,Y12,992,Y13)
 VTESTPS Y9,Y9
-P(Y0,672)
-P(Y2,736)
-P(Y3,768)
-P(Y4,832)
-P(Y5,640)
-P(Y6,928)
-P(Y12,864)
-P(Y13,896)
-P(Y14,608)
+_XF(Y0,672,CX,Y2,736,Y3,768,Y4,832)
+_XF(Y5,640,CX,Y6,928,Y12,864,Y13,896)
+mv Y14,608(CX)
 mv Y1,Y2
 JNE l5
-G(672,Y1)
-G(928,Y3)
-G(736,Y5)
-G(768,Y6)
+_1R(672,CX,Y1,928,Y3,736,Y5,768,Y6)
 l4:
-P(Y11,416)
-G(832,Y0)
-P(Y0,512)
-G(192,Y2)
+_qu(Y11,416,CX,832,Y0)
+_qu(Y0,512,CX,192,Y2)
 xor 160(BX),Y2,Y4
-VTESTPS Y4,Y4
-JEQ l12
+_Wn(Y4,l12)
 eq 192(BX),Y0,Y4
-VTESTPS Y4,Y4
-JEQ l13
-G(448,Y7)
+_Wn(Y4,l13)
+mv 448(CX),Y7
 umin 96(BX),Y7,Y7
 and 1024(BX),Y7,Y8
 mul 1152(BX),Y8,Y8
 add Y8,Y7,Y7
-LOOKUP8(216(DX),R9,704,736,Y7,Y8,Y9,Y10,128(BX),R10,l14)
-U(864,Y7)
+_38(216,R9,704,736,Y7,Y8,Y9,Y10,128,R10,l14)
+mv 864(BX),Y7
 fdiv Y10,Y7,Y10
-G(352,Y8)
-VTESTPS Y8,Y8
-JEQ l15
+mv 352(CX),Y8
+_Wn(Y8,l15)
 mq 240(DX),R9
-G(384,Y9)
-GATHER8((R9)(Y9*4),Y12,Y13)
+mv 384(CX),Y9
+_49(X9,R10,R9,Y9,Y12,Y13)
 l15:
 and Y13,Y8,Y8
-U(192,Y9)
+mv 192(BX),Y9
 fmax Y1,Y9,Y12
-fmulu(224,Y8)
+fmul 224(BX),Y8,Y8
 fmul Y12,Y10,Y12
-fmul 288(BX),Y8,Y13
-and 320(BX),Y8,Y14
+_58(288,Y8,Y13,320,Y14)
 fcmp $2,352(BX),Y14,Y14
-faddu(384,Y13)
-sub 384(BX),Y13,Y15
-fsub 384(BX),Y13,Y13
+fadd 384(BX),Y13,Y13
+_dH(384,Y13,Y15)
 and 416(BX),Y15,Y11
 and 448(BX),Y15,Y15
 eq Y9,Y11,Y11
 eq Y9,Y15,Y15
-fmul 480(BX),Y13,Y0
-fmul 512(BX),Y13,Y9
-fmulu(544,Y13)
-fsub Y0,Y8,Y8
-fsub Y9,Y8,Y8
+_GZL(480,Y13,Y0,512,Y9,544)
+_Yt(Y0,Y8,Y9)
 fsub Y13,Y8,Y8
-U(576,Y0)
-pick Y14,Y8,Y0,Y14
-fmul Y14,Y14,Y8
-fmul 608(BX),Y8,Y9
-fmul Y8,Y14,Y13
-fmul 640(BX),Y8,Y0
-faddu(672,Y9)
-faddu(704,Y0)
-fmul Y9,Y8,Y9
-fmul Y0,Y8,Y0
-faddu(736,Y9)
-faddu(768,Y0)
-fmul Y9,Y8,Y9
-fmul Y0,Y8,Y0
-faddu(800,Y9)
-faddu(832,Y0)
-fmul Y9,Y8,Y8
-fmul Y0,Y13,Y13
-fadd Y7,Y8,Y8
-fadd Y13,Y14,Y14
+_DW(576,BX,Y0,Y14,Y8)
+_7p(Y14,Y8,608,Y9,Y13,640,Y0,672,704,736,768,800,832)
+_z4(Y7,Y8,Y13,Y14)
 xor 256(BX),Y14,Y0
-pick Y15,Y14,Y8,Y14
-pick Y15,Y8,Y0,Y15
-xor 256(BX),Y14,Y0
-xor 256(BX),Y15,Y8
+_I2(Y15,Y14,Y8,Y0)
+_x6(256,Y14,Y0,Y15,Y8)
 pick Y11,Y14,Y0,Y14
 pick Y11,Y15,Y8,Y11
-fmul Y6,Y14,Y0
-fmul Y5,Y14,Y14
-fmul Y5,Y11,Y8
-fmul Y6,Y11,Y11
-fsub Y0,Y8,Y8
-fadd Y11,Y14,Y14
-pick Y4,Y8,Y5,Y8
-pick Y4,Y14,Y6,Y14
+_qh(Y6,Y14,Y0,Y5)
+_qh(Y5,Y11,Y8,Y6)
+_7yR(Y0,Y8,Y11,Y14)
+_qD(Y4,Y8,Y5,Y14,Y6)
 fmul Y8,Y10,Y8
 fmul Y14,Y10,Y10
-G(512,Y0)
-G(416,Y11)
+_Pw(512,CX,Y0,416,Y11)
 l13:
-pick Y4,Y8,Y5,Y8
-pick Y4,Y10,Y6,Y10
+_qD(Y4,Y8,Y5,Y10,Y6)
 pick Y4,Y12,Y1,Y12
 xor 256(BX),Y3,Y3
-U(960,Y1)
-gt Y3,Y1,Y3
+_ui5(960,BX,Y1,Y3)
 l12:
 pick Y2,256(CX),Y8,Y8
 pick Y2,320(CX),Y10,Y10
@@ -4905,163 +3514,102 @@ pick Y2,288(CX),Y12,Y2
 and 224(CX),Y4,Y4
 fadd 192(BX),Y8,Y1
 fadd 192(BX),Y10,Y5
-LOAD(264(DX),R9,R8,Y6)
-G(160,Y7)
-pick Y7,Y1,Y6,Y1
-mv Y1,(R9)(R8*4)
-STORE8(288(DX),R9,R8,Y1,Y7,Y5,Y5)
+_sl(264,DX,R9,R8,Y6)
+mv 160(CX),Y7
+_q0(Y7,Y1,Y6,R9,R8)
+_Xs(288,R9,R8,Y1,Y7,Y5)
 fadd 192(BX),Y2,Y1
 pick Y4,160(BX),Y0,Y4
-STORE8(312(DX),R9,R8,Y0,Y7,Y1,Y1)
-G(480,Y0)
+_Xs(312,R9,R8,Y0,Y7,Y1)
+mv 480(CX),Y0
 andn 224(CX),Y0,Y0
-STORE8(336(DX),R9,R8,Y1,Y7,Y4,Y4)
+_Xs(336,R9,R8,Y1,Y7,Y4)
 and 1184(BX),Y0,Y0
 andn 224(CX),Y3,Y3
 umax Y11,Y0,Y0
 and 1216(BX),Y3,Y3
-and 1248(BX),Y8,Y8
-and 1248(BX),Y10,Y10
+_6q(1248,Y8,Y10)
 umax Y3,Y0,Y0
-eq 1248(BX),Y8,Y8
-and 1280(BX),Y8,Y8
-eq 1248(BX),Y10,Y10
-and 1312(BX),Y10,Y10
+_F6(1248,Y8,1280)
+_F6(1248,Y10,1312)
 and 1248(BX),Y2,Y2
 umax Y8,Y0,Y0
 eq 1248(BX),Y2,Y2
 umax Y10,Y0,Y0
-and 1344(BX),Y2,Y2
-umax Y2,Y0,Y0
-U(1376,Y1)
+_5F(1344,Y2,Y0)
+mv 1376(BX),Y1
 sub Y0,Y1,Y2
 eq 192(BX),Y0,Y0
-andn Y7,Y0,Y0
-FAIL8(Y0,l16,120(AX),R9,R8,Y3,Y2,144(AX))
-G(128,Y0)
-addu(1408,Y0)
-inc(8,R8)
-inc(1,DI)
-CMPQ DI,SI
+_vi(Y7,Y0,l16)
+_h9(R9,R8,Y3,Y0,Y2)
+l16:
+_GZ(Y0,1408)
 mv Y0,Y1
-JCS l1
-LEAVE((CX))
+_3M(l1)
 
 TEXT ·unfold_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(384,Z0,2496,Z2,896,Z3,320,Z4,1728,Z5,1984,Z6)
-U(2752,Z7)
+_8i(Z0,192)
+_H7(16,Z1)
+_xM(384,Z0,2496,Z2,896,Z3,320,Z4,1728,Z5,1984,Z6,2752,Z7)
 l1:
 cmp $1,192(CX),Z1,K1
 mk K1,320(CX)
-LOAD((DX),R9,R8,Z8)
+_Hi(DX,R9,R8,Z8)
 cmp $0,Z4,Z8,K2
 mk K2,384(CX)
 KNOTW K2,K3
 mk K3,448(CX)
-LOAD(24(DX),R9,R8,Z9)
-P(Z9,512)
-LOAD(48(DX),R9,R8,Z10)
-P(Z10,576)
-LOAD(72(DX),R9,R8,Z11)
-P(Z11,640)
+_FW(24,R9,R8,Z9,512,CX)
+_FW(48,R9,R8,Z10,576,CX)
+_FW(72,R9,R8,Z11,640,CX)
 KNOTW K2,K4
-KORTESTW K4,K4
-JEQ l2
-LOAD(96(DX),R9,R8,Z12)
+_cd(K4,l2)
+_sl(96,DX,R9,R8,Z12)
 cmp $4,Z4,Z12,K1,K4
 mk K4,704(CX)
-KORTESTW K4,K4
-JEQ l3
+_cd(K4,l3)
 VMOVUPS.Z Z12,K4,Z12
-P(Z12,768)
-mq 120(DX),R9
-GATHER16((R9)(Z12*4),K5,Z13)
-mq 144(DX),R9
-GATHER16((R9)(Z12*4),K5,Z14)
-mq 192(DX),R9
-GATHER16((R9)(Z12*4),K5,Z15)
+mv Z12,768(CX)
+_WX(120,X12,Z12,K5,Z13,144,Z14)
+_Z9(192,R9,X12,R10,Z12,K5,Z15)
 l3:
 VMOVUPS.Z Z13,K4,Z13
 VMOVUPS.Z Z14,K4,Z14
 VMOVUPS.Z Z15,K4,Z15
-P(Z15,832)
-fmulu(448,Z14)
+mv Z15,832(CX)
+fmul 448(BX),Z14,Z14
 ucmp $1,256(BX),Z15,K5
 mk K5,896(CX)
-fmul 576(BX),Z14,Z16
-and 640(BX),Z14,Z17
+_58(576,Z14,Z16,640,Z17)
 fcmp $2,704(BX),Z17,K6
-faddu(768,Z16)
-sub 768(BX),Z16,Z17
-fsub 768(BX),Z16,Z16
+fadd 768(BX),Z16,Z16
+_dH(768,Z16,Z17)
 VPTESTNMD 832(BX),Z17,K7
 VPTESTNMD Z3,Z17,K5
-fmul 960(BX),Z16,Z17
-fmul 1024(BX),Z16,Z18
-fmulu(1088,Z16)
-fsub Z17,Z14,Z14
-fsub Z18,Z14,Z14
-U(1152,Z17)
+_GZL(960,Z16,Z17,1024,Z18,1088)
+_Yt(Z17,Z14,Z18)
+mv 1152(BX),Z17
 fsub Z16,Z14,K6,Z17
-fmul Z17,Z17,Z14
-fmul 1216(BX),Z14,Z16
-fmul Z14,Z17,Z18
-fmul 1280(BX),Z14,Z19
-faddu(1344,Z16)
-faddu(1408,Z19)
-fmul Z16,Z14,Z16
-fmul Z19,Z14,Z19
-faddu(1472,Z16)
-faddu(1536,Z19)
-fmul Z16,Z14,Z16
-fmul Z19,Z14,Z19
-faddu(1600,Z16)
-faddu(1664,Z19)
-fmul Z16,Z14,Z14
-fmul Z19,Z18,Z18
-fadd Z5,Z14,Z14
-fadd Z18,Z17,Z17
+_7p(Z17,Z14,1216,Z16,Z18,1280,Z19,1344,1408,1472,1536,1600,1664)
+_z4(Z5,Z14,Z18,Z17)
 xor 512(BX),Z17,Z16
-pickm Z17,Z14,K5,Z17
-pickm Z14,Z16,K5,Z14
+_jvZ(Z17,Z14,K5,Z16)
+_x6(512,Z17,Z16,Z14,Z18)
+_1C(Z17,Z16,K7,960,CX)
+_1C(Z14,Z18,K7,1024,CX)
 xor 512(BX),Z17,Z16
-xor 512(BX),Z14,Z18
-pickm Z17,Z16,K7,Z17
-P(Z17,960)
-pickm Z14,Z18,K7,Z14
-P(Z14,1024)
-xor 512(BX),Z17,Z16
-P(Z16,1088)
+mv Z16,1088(CX)
 l2:
 kand K3,K1,K5
-mv Z0,Z18
-mv Z0,Z19
-mv Z10,Z20
-mv Z10,Z21
-mv Z9,Z22
-mv Z9,Z23
-mv Z11,Z24
-mv Z11,Z25
+_oB(Z0,Z18,Z19)
+_oB(Z10,Z20,Z21)
+_oB(Z9,Z22,Z23)
+_oB(Z11,Z24,Z25)
 mv Z8,Z26
-mv Z0,Z27
-mv Z0,Z28
+_oB(Z0,Z27,Z28)
 mv Z0,Z29
-KORTESTW K5,K5
-JEQ l4
-P(Z1,256)
+_cd(K5,l4)
+mv Z1,256(CX)
 l5:
 add Z3,Z27,Z1
 add Z3,Z28,Z2
@@ -5070,22 +3618,19 @@ ucmp $1,1856(BX),Z2,K1,K1
 mk K1,1152(CX)
 ucmp $1,64(BX),Z26,K2
 pickm Z0,Z6,K2,Z4
-umin 128(BX),Z26,Z5
-and 2048(BX),Z5,Z7
+_8U(128,Z26,Z5,2048,Z7)
 fmul Z22,Z13,Z9
 umax Z4,Z18,Z4
 mul 2112(BX),Z7,Z7
 fmul Z24,Z13,Z10
-add Z7,Z5,Z5
-LOOKUP16(168(DX),R9,256,Z5,Z7,64(BX),R10,K2,l6)
-LOOKUP16(168(DX),R9,320,Z5,Z11,64(BX),R10,K2,l7)
-LOOKUP16(168(DX),R9,192,Z5,Z12,64(BX),R10,K2,l8)
-LOOKUP16(168(DX),R9,64,Z5,Z14,64(BX),R10,K2,l9)
-LOOKUP16(168(DX),R9,128,Z5,Z15,64(BX),R10,K2,l10)
-mq 168(DX),R9
-perm (R9),Z5,Z16
-SKIP(64(BX),R10,16,l11)
-GATHER16((R9)(Z5*4),K2,Z16)
+_Ov(Z7,Z5,168,256,64,l6,K2)
+l6:
+_WD(168,R9,320,Z5,Z11,64,R10,l7,K2,192,Z12,l8)
+_rP(168,R9,64,Z5,Z14)
+_CQ(64,BX,R10,16)
+_f8(l9,64,R9,Z5,K2,Z14)
+_Zp(168,R9,128,Z5,Z15,64,R10,l10,K2)
+_rg(168,R9,Z5,Z16,64,R10,l11,K2)
 l11:
 cmp $0,Z0,Z7,K2
 fadd Z11,Z20,Z11
@@ -5095,12 +3640,11 @@ cmp $0,2176(BX),Z12,K6
 kandn K4,K3,K7
 pickm Z22,Z9,K2,Z9
 fmul Z11,Z13,Z5
-kandn K7,K6,K1
-kand K7,K6,K7
+_yR(K7,K6,K1)
 kand K4,K3,K4
-G(1024,Z7)
+mv 1024(CX),Z7
 pickm 2240(BX),Z7,K7,Z12
-G(1088,Z17)
+mv 1088(CX),Z17
 pickm 960(CX),Z17,K4,Z30
 pickm Z24,Z10,K2,Z10
 pickm Z11,Z5,K2,Z11
@@ -5111,20 +3655,14 @@ fmul Z12,Z11,Z31
 fmul Z9,Z12,Z12
 pickm Z0,Z30,K1,Z30
 fmul Z10,Z14,Z10
-fmul Z30,Z9,Z9
-fmul Z30,Z11,Z11
-fsub Z9,Z31,Z31
-fadd Z12,Z11,Z11
+_m2(Z30,Z9,Z11)
+_7yR(Z9,Z31,Z12,Z11)
 fmul Z11,Z14,Z14
-fmul Z15,Z11,Z11
-fsub Z5,Z14,Z14
+_2J(Z15,Z11,Z5,Z14)
 fadd Z10,Z11,Z11
-pickm Z4,Z19,K5,Z19
-pickm Z31,Z21,K5,Z21
-pickm Z14,Z23,K5,Z23
-pickm Z11,Z25,K5,Z25
-pickm Z16,Z8,K5,Z8
-pickm Z2,Z29,K5,Z29
+_VO(Z4,Z19,K5,Z31,Z21)
+_VO(Z14,Z23,K5,Z11,Z25)
+_VO(Z16,Z8,K5,Z2,Z29)
 mk 1152(CX),K1
 kand K5,K1,K5
 mv Z4,Z18
@@ -5136,84 +3674,49 @@ mv Z1,Z27
 mv Z2,Z28
 KORTESTW K5,K5
 JNE l5
-G(256,Z1)
-U3(2496,Z2,320,Z4,1728,Z5)
-U(2752,Z7)
-G(512,Z9)
-G(576,Z10)
-G(640,Z11)
-G(768,Z12)
-G(832,Z15)
+mv 256(CX),Z1
+_1R(2496,BX,Z2,320,Z4,1728,Z5,2752,Z7)
+_Ju(512,CX,Z9,576,Z10,640,Z11,768,Z12,832,Z15)
 mk 320(CX),K1
 mk 384(CX),K2
 mk 448(CX),K3
 mk 704(CX),K4
 l4:
 KNOTW K2,K5
-KORTESTW K5,K5
-JEQ l12
+_cd(K5,l12)
 cmp $0,Z0,Z8,K5
-KORTESTW K5,K5
-JEQ l13
+_cd(K5,l13)
 umin 192(BX),Z15,Z15
 and 2048(BX),Z15,Z13
 mul 2304(BX),Z13,Z13
-add Z13,Z15,Z15
-LOOKUP16(216(DX),R9,704,Z15,Z13,256(BX),R10,K6,l14)
+_Ov(Z13,Z15,216,704,256,l14,K6)
+l14:
 fdiv Z13,Z5,Z13
-KORTESTW K4,K4
-JEQ l15
-mq 240(DX),R9
-GATHER16((R9)(Z12*4),K6,Z14)
+_cd(K4,l15)
+_Z9(240,R9,X12,R10,Z12,K6,Z14)
 l15:
 VMOVUPS.Z Z14,K4,Z14
 fmax Z21,Z0,Z12
-fmulu(448,Z14)
+fmul 448(BX),Z14,Z14
 fmul Z12,Z13,Z12
-fmul 576(BX),Z14,Z15
-and 640(BX),Z14,Z16
+_58(576,Z14,Z15,640,Z16)
 fcmp $2,704(BX),Z16,K4
-faddu(768,Z15)
-sub 768(BX),Z15,Z16
-fsub 768(BX),Z15,Z15
+fadd 768(BX),Z15,Z15
+_dH(768,Z15,Z16)
 VPTESTNMD 832(BX),Z16,K6
 VPTESTNMD Z3,Z16,K7
-fmul 960(BX),Z15,Z16
-fmul 1024(BX),Z15,Z17
-fmulu(1088,Z15)
-fsub Z16,Z14,Z14
-fsub Z17,Z14,Z14
-U(1152,Z16)
+_GZL(960,Z15,Z16,1024,Z17,1088)
+_Yt(Z16,Z14,Z17)
+mv 1152(BX),Z16
 fsub Z15,Z14,K4,Z16
-fmul Z16,Z16,Z14
-fmul 1216(BX),Z14,Z15
-fmul Z14,Z16,Z17
-fmul 1280(BX),Z14,Z18
-faddu(1344,Z15)
-faddu(1408,Z18)
-fmul Z15,Z14,Z15
-fmul Z18,Z14,Z18
-faddu(1472,Z15)
-faddu(1536,Z18)
-fmul Z15,Z14,Z15
-fmul Z18,Z14,Z18
-faddu(1600,Z15)
-faddu(1664,Z18)
-fmul Z15,Z14,Z14
-fmul Z18,Z17,Z17
-fadd Z5,Z14,Z14
-fadd Z17,Z16,Z16
+_7p(Z16,Z14,1216,Z15,Z17,1280,Z18,1344,1408,1472,1536,1600,1664)
+_z4(Z5,Z14,Z17,Z16)
 xor 512(BX),Z16,Z15
-pickm Z16,Z14,K7,Z16
-pickm Z14,Z15,K7,Z14
-xor 512(BX),Z16,Z15
-xor 512(BX),Z14,Z17
-pickm Z16,Z15,K6,Z16
-pickm Z14,Z17,K6,Z14
-fmul Z25,Z16,Z15
-fmul Z23,Z16,Z16
-fmul Z23,Z14,Z17
-fmul Z25,Z14,Z14
+_jvZ(Z16,Z14,K7,Z15)
+_x6(512,Z16,Z15,Z14,Z17)
+_0U(Z16,Z15,K6,Z14,Z17)
+_qh(Z25,Z16,Z15,Z23)
+_qh(Z23,Z14,Z17,Z25)
 mv Z23,Z18
 fsub Z15,Z17,K5,Z18
 mv Z25,Z15
@@ -5221,25 +3724,22 @@ fadd Z14,Z16,K5,Z15
 fmul Z18,Z13,Z18
 fmul Z15,Z13,Z13
 l13:
-pickm Z18,Z23,K5,Z18
-pickm Z13,Z25,K5,Z13
+_0U(Z18,Z23,K5,Z13,Z25)
 pickm Z12,Z21,K5,Z12
 ucmp $1,1856(BX),Z29,K4
 l12:
-pickm Z9,Z18,K2,Z9
-pickm Z11,Z13,K2,Z11
+_0U(Z9,Z18,K2,Z11,Z13)
 pickm Z10,Z12,K2,Z10
 kand K3,K5,K5
 fadd Z0,Z9,Z12
 fadd Z0,Z11,Z13
-STORE16(264(DX),R9,R8,K1,Z12)
-STORE16(288(DX),R9,R8,K1,Z13)
+_E6(264,R9,R8,Z12,K1,288,Z13)
 fadd Z0,Z10,Z12
 pickm Z4,Z8,K5,Z8
-STORE16(312(DX),R9,R8,K1,Z12)
+_qT(312,R9,R8,Z12,K1)
 mk 896(CX),K2
 kandn K3,K2,K2
-STORE16(336(DX),R9,R8,K1,Z8)
+_qT(336,R9,R8,Z8,K1)
 kandn K3,K4,K3
 umax 2368(BX),Z19,K2,Z19
 and Z2,Z9,Z9
@@ -5250,140 +3750,77 @@ cmp $0,Z2,Z11,K3
 and Z2,Z10,Z10
 umax 2560(BX),Z19,K2,Z19
 cmp $0,Z2,Z10,K2
-umax 2624(BX),Z19,K3,Z19
-umax 2688(BX),Z19,K2,Z19
-sub Z19,Z7,Z8
-cmp $4,Z0,Z19,K1,K1
-FAIL16(K1,l16,120(AX),R9,R8,Z8,144(AX))
-addu(2880,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Li(2624,Z19,K3,2688,K2)
+_Ix(Z19,Z7,Z8,Z0,K1,l16,R8)
+l16:
+_WW(2880,Z1,16)
 
 TEXT ·measureCrown_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(128,Y2,96,Y3,256,Y4,160,Y5,224,Y6,192,Y7)
+_dM(Y0,8,Y1)
+_g8(128,Y2,96,Y3,256,Y4,160,Y5,224,Y6,192,Y7)
 l1:
 gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
-STORE8(24(DX),R9,R8,Y10,Y8,Y9,Y9)
-LOAD(48(DX),R9,R8,Y9)
-fmul Y9,Y9,Y9
-LOAD(72(DX),R9,R8,Y10)
-fmul Y10,Y10,Y10
-LOAD(120(DX),R9,R8,Y11)
-sar $31,Y11,Y12
+_Hi(DX,R9,R8,Y9)
+_Xs(24,R9,R8,Y10,Y8,Y9)
+_it(48,Y9)
+_it(72,Y10)
+_iz(120,Y11,Y12)
 or Y3,Y12,Y12
 and Y2,Y11,Y13
 xor Y12,Y11,Y11
 eq Y2,Y13,Y13
-STORE8(144(DX),R9,R8,Y12,Y8,Y11,Y11)
+_Xs(144,R9,R8,Y12,Y8,Y11)
 and Y5,Y13,Y13
-fadd Y10,Y9,Y9
-VSQRTPS Y9,Y9
+_Jl(Y10,Y9)
 sar $31,Y9,Y10
 and Y2,Y9,Y11
 or Y3,Y10,Y10
 eq Y2,Y11,Y11
 xor Y10,Y9,Y9
 and Y6,Y11,Y11
-STORE8(96(DX),R9,R8,Y10,Y8,Y9,Y9)
+_Xs(96,R9,R8,Y10,Y8,Y9)
 umax Y13,Y11,Y11
 sub Y11,Y4,Y9
 eq Y7,Y11,Y11
-andn Y8,Y11,Y11
-FAIL8(Y11,l2,120(AX),R9,R8,Y8,Y9,144(AX))
-addu(288,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_SwL(Y8,Y11,l2,R9,R8,Y9)
+l2:
+_WW(288,Y1,8)
 
 TEXT ·measureCrown_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(256,Z2,192,Z3,512,Z4,448,Z5,320,Z6,384,Z7)
-U(640,Z8)
+_dM(Z0,16,Z1)
+_xM(256,Z2,192,Z3,512,Z4,448,Z5,320,Z6,384,Z7,640,Z8)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z9)
-STORE16(24(DX),R9,R8,K1,Z9)
-LOAD(48(DX),R9,R8,Z9)
-fmul Z9,Z9,Z9
-LOAD(72(DX),R9,R8,Z10)
-fmul Z10,Z10,Z10
-LOAD(120(DX),R9,R8,Z11)
-sar $31,Z11,Z12
+_Zs(Z9)
+_it(48,Z9)
+_it(72,Z10)
+_iz(120,Z11,Z12)
 and Z2,Z11,Z13
 VPTERNLOGD $0x1e,Z3,Z12,Z11
 cmp $0,Z2,Z13,K2
-STORE16(144(DX),R9,R8,K1,Z11)
-fadd Z10,Z9,Z9
-VSQRTPS Z9,Z9
+_qT(144,R9,R8,Z11,K1)
+_Jl(Z10,Z9)
 sar $31,Z9,Z10
 and Z2,Z9,Z11
 cmp $0,Z2,Z11,K3
 VPTERNLOGD $0x1e,Z3,Z10,Z9
 VMOVUPS.Z Z5,K3,Z10
-STORE16(96(DX),R9,R8,K1,Z9)
+_qT(96,R9,R8,Z9,K1)
 umax Z6,Z10,K2,Z10
-sub Z10,Z4,Z9
-cmp $4,Z7,Z10,K1,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z9,144(AX))
-add Z8,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Ix(Z10,Z4,Z9,Z7,K1,l2,R8)
+l2:
+_Yk(Z8,Z1,16)
 
 TEXT ·follow_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(128,Y2,224,Y3,384,Y4)
-U(96,Y5)
+_dM(Y0,8,Y1)
+_1R(128,BX,Y2,224,Y3,384,Y4,96,Y5)
 l1:
 gt Y1,Y0,Y6
-LOAD((DX),R9,R8,Y7)
+_Hi(DX,R9,R8,Y7)
 eq Y5,Y7,Y8
-andn Y6,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l2
+_vi(Y6,Y8,l2)
 and Y7,Y8,Y7
-mq 24(DX),R9
-GATHER8((R9)(Y7*4),Y9,Y10)
-mq 72(DX),R9
-GATHER8((R9)(Y7*4),Y9,Y11)
-mq 96(DX),R9
-GATHER8((R9)(Y7*4),Y9,Y12)
+_1P(24,X7,Y7,Y9,Y10,72,Y11)
+_aP(96,R9,X7,R10,Y7,Y9,Y12)
 eq Y2,Y10,Y10
 andn Y8,Y10,Y10
 l2:
@@ -5391,772 +3828,644 @@ andn Y8,Y10,Y10
 and Y11,Y8,Y11
 andn 160(BX),Y10,Y7
 and Y12,Y8,Y12
-STORE8(48(DX),R9,R8,Y9,Y6,Y7,Y7)
-umin 32(BX),Y12,Y7
-and 192(BX),Y7,Y9
-xor Y3,Y12,Y12
-xor 64(BX),Y3,Y13
-gt Y12,Y13,Y13
+_Xs(48,R9,R8,Y9,Y6,Y7)
+_8U(32,Y12,Y7,192,Y9)
+_J2(Y3,Y12,64,Y13)
 mul 256(BX),Y9,Y9
 andn 288(BX),Y13,Y13
 add Y9,Y7,Y7
-LOOKUP8(120(DX),R9,704,736,Y7,Y9,Y12,Y14,64(BX),R10,l3)
+_38(120,R9,704,736,Y7,Y9,Y12,Y14,64,R10,l3)
 fmul Y14,Y11,Y11
 fadd Y2,Y11,Y7
-STORE8(144(DX),R9,R8,Y9,Y6,Y7,Y7)
-VTESTPS Y8,Y8
-JEQ l4
+_Xs(144,R9,R8,Y9,Y6,Y7)
+_Wn(Y8,l4)
 and 320(BX),Y11,Y11
 eq 320(BX),Y11,Y11
 l4:
 and Y11,Y10,Y10
-and 352(BX),Y10,Y10
-umax Y10,Y13,Y13
+_5F(352,Y10,Y13)
 sub Y13,Y4,Y7
 eq Y2,Y13,Y13
-andn Y6,Y13,Y13
-FAIL8(Y13,l5,120(AX),R9,R8,Y6,Y7,144(AX))
-addu(416,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_SwL(Y6,Y13,l5,R9,R8,Y7)
+l5:
+_WW(416,Y1,8)
 
 TEXT ·follow_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(256,Z2,320,Z3,576,Z4,768,Z5,192,Z6,64,Z7)
-U6(384,Z8,128,Z9,512,Z10,704,Z11,896,Z12,640,Z13)
+_sg(Z0,16)
+_DJ(256,320,576,768,192,64,384,128)
+_1R(512,BX,Z10,704,Z11,896,Z12,640,Z13)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z14)
+_hh(Z1,K1,R9,R8,Z14)
 cmp $4,Z6,Z14,K1,K2
-KORTESTW K2,K2
-JEQ l2
+_cd(K2,l2)
 VMOVUPS.Z Z14,K2,Z14
-mq 24(DX),R9
-GATHER16((R9)(Z14*4),K3,Z15)
-mq 72(DX),R9
-GATHER16((R9)(Z14*4),K3,Z16)
-mq 96(DX),R9
-GATHER16((R9)(Z14*4),K3,Z17)
+_WX(24,X14,Z14,K3,Z15,72,Z16)
+_Z9(96,R9,X14,R10,Z14,K3,Z17)
 cmp $4,Z2,Z15,K2,K3
 l2:
 kandn K2,K3,K3
 VMOVUPS.Z Z16,K2,Z16
 pickm Z2,Z3,K3,Z14
 VMOVUPS.Z Z17,K2,Z17
-STORE16(48(DX),R9,R8,K1,Z14)
+_qT(48,R9,R8,Z14,K1)
 umin Z7,Z17,Z14
 and Z8,Z14,Z15
 ucmp $1,Z9,Z17,K4
 mul Z10,Z15,Z15
 pickm Z2,Z4,K4,Z17
-add Z15,Z14,Z14
-LOOKUP16(120(DX),R9,704,Z14,Z15,128(BX),R10,K4,l3)
+_Ov(Z15,Z14,120,704,128,l3,K4)
+l3:
 fmul Z15,Z16,Z16
 fadd Z2,Z16,Z14
-STORE16(144(DX),R9,R8,K1,Z14)
-KORTESTW K2,K2
-JEQ l4
+_qT(144,R9,R8,Z14,K1)
+_cd(K2,l4)
 and Z13,Z16,Z16
 cmp $0,Z13,Z16,K2
 l4:
 kand K3,K2,K3
 umax Z11,Z17,K3,Z17
-sub Z17,Z5,Z14
-cmp $4,Z2,Z17,K1,K1
-FAIL16(K1,l5,120(AX),R9,R8,Z14,144(AX))
-add Z12,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Ix(Z17,Z5,Z14,Z2,K1,l5,R8)
+l5:
+_Yk(Z12,Z1,16)
 
 TEXT ·catchPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(864,Y0)
+_8i(Y0,10432)
+_g8(864,Y0,928,Y1,1248,Y2,896,Y3,1184,Y4,1216,Y5)
 l1:
-G(96,Y2)
-gt Y1,Y2,Y3
-P(Y3,160)
-LOAD((DX),R9,R8,Y4)
-P(Y4,192)
-fmul Y4,Y4,Y5
-fmul 64(BX),Y5,Y6
-fadd Y6,Y5,Y5
-VSQRTPS Y5,Y5
-faddu(32,Y5)
-P(Y5,224)
-fcmp $2,Y0,Y5,Y6
-P(Y6,256)
-xor 896(BX),Y6,Y7
-VTESTPS Y7,Y7
-JEQ l2
-U(96,Y7)
-xor 896(BX),Y7,Y8
-LOAD(24(DX),R9,R8,Y9)
-xor 928(BX),Y9,Y9
-LOAD(72(DX),R9,R8,Y10)
-fmul 256(BX),Y10,Y11
-LOAD(120(DX),R9,R8,Y12)
-xor 928(BX),Y12,Y12
-mul 160(BX),Y9,Y13
-U(192,Y14)
-P(Y1,128)
-MULHIGH(Y9,Y14,Y15,Y2,Y1)
-U(160,Y2)
-MULHIGH(Y9,Y2,Y15,Y14,Y3)
-mul 480(BX),Y12,Y9
-U(512,Y14)
-MULHIGH(Y12,Y14,Y15,Y2,Y5)
-U(480,Y2)
-MULHIGH(Y12,Y2,Y15,Y14,Y7)
-LOAD(48(DX),R9,R8,Y12)
-fsub Y11,Y12,Y12
-fmulu(576,Y10)
-or 800(BX),Y8,Y11
-andn Y11,Y6,Y11
-U(992,Y14)
-pick Y11,960(BX),Y14,Y11
-P(Y11,288)
-fmul Y12,Y4,Y12
-LOAD(144(DX),R9,R8,Y15)
-fsub Y10,Y15,Y15
-add Y1,Y13,Y13
-add 128(BX),Y13,Y10
-xor 928(BX),Y13,Y13
-xor 928(BX),Y1,Y1
-gt Y13,Y1,Y1
-xor 928(BX),Y10,Y13
-U(128,Y2)
-xor 928(BX),Y2,Y14
-gt Y13,Y14,Y14
-add 1024(BX),Y3,Y13
-pick Y1,Y13,Y3,Y1
-shr $8,Y10,Y10
-itof Y10,Y10
-fsub 288(BX),Y12,Y12
-addu(224,Y1)
-add Y5,Y9,Y9
-add 1024(BX),Y1,Y3
-add 448(BX),Y9,Y13
-pick Y14,Y3,Y1,Y14
-xor 928(BX),Y13,Y1
-U(448,Y3)
-xor 928(BX),Y3,Y2
-gt Y1,Y2,Y2
-fmulu(1088,Y10)
-fmulu(320,Y12)
-xor 928(BX),Y9,Y9
-xor 928(BX),Y5,Y5
-gt Y9,Y5,Y5
-add 1024(BX),Y7,Y1
-pick Y5,Y1,Y7,Y5
-shr $8,Y13,Y13
-itof Y13,Y13
-fmul Y15,Y4,Y15
-fsub 1120(BX),Y10,Y10
-addu(544,Y5)
-add 1024(BX),Y5,Y1
-pick Y2,Y1,Y5,Y2
-fmulu(1088,Y13)
-fsub 608(BX),Y15,Y15
-fadd Y12,Y10,Y10
-P(Y10,320)
-fsub 1120(BX),Y13,Y13
-fmulu(640,Y15)
-VROUNDPS $9,Y10,Y1
-fadd Y15,Y13,Y13
-P(Y13,352)
-VROUNDPS $9,Y13,Y5
-fsub Y1,Y10,Y7
-fadd 1152(BX),Y1,Y9
-U(1120,Y12)
-fcmp $2,Y7,Y12,Y7
-fsub Y5,Y13,Y15
-fadd 1152(BX),Y5,Y3
-pick Y7,Y9,Y1,Y7
-U(1184,Y1)
-fcmp $2,Y7,Y1,Y9
-U(1216,Y4)
-fcmp $2,Y7,Y4,Y6
-fcmp $1,Y0,Y7,Y13
-ftoi Y7,Y10
-fcmp $2,Y15,Y12,Y15
-xor 896(BX),Y9,Y9
-andn Y9,Y6,Y12
-and Y6,Y9,Y9
-andn Y12,Y13,Y6
-and Y13,Y12,Y12
-U(1248,Y13)
-pick Y9,Y10,Y13,Y9
-pick Y15,Y3,Y5,Y15
-pick Y12,928(BX),Y9,Y12
-fcmp $2,Y15,Y1,Y3
-fcmp $2,Y15,Y4,Y5
-fcmp $1,Y0,Y15,Y9
-andn Y12,Y6,Y6
-ftoi Y15,Y10
-add Y6,Y14,Y14
-xor 896(BX),Y3,Y3
-andn Y3,Y5,Y6
-and Y5,Y3,Y3
-andn Y6,Y9,Y5
-and Y9,Y6,Y6
-pick Y3,Y10,Y13,Y3
-pick Y6,928(BX),Y3,Y6
-andn Y6,Y5,Y5
-add Y5,Y2,Y2
-ml 96(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Y14,Y3
-itof Y2,Y5
-fmin 832(BX),Y11,Y6
-P(Y6,384)
-fmulu(384,Y3)
-fmulu(704,Y5)
-VROUNDPS $9,Y3,Y3
-VROUNDPS $9,Y5,Y5
-fcmp $2,Y3,Y1,Y9
-fcmp $2,Y3,Y4,Y10
-fcmp $1,Y0,Y3,Y12
-ftoi Y3,Y3
-fcmp $2,Y5,Y1,Y6
-fcmp $2,Y5,Y4,Y1
-fcmp $1,Y0,Y5,Y4
-ftoi Y5,Y5
-xor 896(BX),Y9,Y9
-andn Y9,Y10,Y11
-and Y10,Y9,Y9
-andn Y11,Y12,Y10
-and Y12,Y11,Y11
-pick Y9,Y3,Y13,Y9
-xor 896(BX),Y6,Y6
-andn Y6,Y1,Y3
-and Y1,Y6,Y6
-pick Y11,928(BX),Y9,Y11
-andn Y3,Y4,Y1
-and Y4,Y3,Y3
-pick Y6,Y5,Y13,Y6
-andn Y11,Y10,Y10
-pick Y3,928(BX),Y6,Y3
-mul 352(BX),Y10,Y10
-andn Y3,Y1,Y1
-mul 672(BX),Y1,Y1
-sub Y10,Y14,Y10
-sub Y1,Y2,Y1
-U(1216,Y4)
-G(288,Y11)
-l3:
-U(96,Y3)
-pick Y3,Y14,Y10,Y14
-pick Y3,Y2,Y1,Y2
-ml 96(BX),R9
-CMPQ R9,$0
-JHI l4
-gt Y14,Y0,Y1
-add 352(BX),Y14,Y5
-gt Y2,Y0,Y6
-add 672(BX),Y2,Y9
-l4:
-andn Y8,Y1,Y10
-and Y1,Y8,Y1
-pick Y1,Y5,Y14,Y1
-and Y6,Y8,Y5
-pick Y5,Y9,Y2,Y5
-ml 96(BX),R9
-CMPQ R9,$0
-JHI l5
-U(352,Y2)
-gt Y1,Y2,Y9
-sub Y2,Y1,Y12
-U(672,Y14)
-gt Y5,Y14,Y2
-sub Y14,Y5,Y3
-l5:
-andn Y10,Y9,Y9
-andn Y8,Y6,Y6
-pick Y9,Y12,Y1,Y9
-andn Y6,Y2,Y2
-pick Y2,Y3,Y5,Y2
-G(320,Y1)
-fsub Y7,Y1,Y7
-min 416(BX),Y9,Y3
-G(352,Y5)
-fsub Y15,Y5,Y15
-max Y0,Y3,Y3
-min 736(BX),Y2,Y6
-max Y0,Y6,Y6
-sub Y3,Y9,Y9
-itof Y9,Y9
-sub Y6,Y2,Y2
-itof Y2,Y2
-U(768,Y10)
-fmul 224(CX),Y10,Y12
-G(256,Y14)
-andn Y8,Y14,Y8
-and Y13,Y1,Y1
-pick Y8,384(CX),Y11,Y8
-fcmp $2,992(BX),Y1,Y1
-P(Y1,224)
-fadd Y9,Y7,Y7
-and Y13,Y5,Y5
-fadd Y2,Y15,Y15
-fcmp $2,992(BX),Y5,Y5
-G(128,Y1)
-G(96,Y2)
+_bb
+_kE
+_Yj
+_pO(32)
+_Q7
+_YZ(8)
+_Dy(64,BX,Y2,32,Y4,1024,Y5,160,Y6,480,Y7,192,Y8,512,Y9,992,Y10)
 l2:
-G(256,Y4)
-andn Y3,Y4,Y3
-andn Y6,Y4,Y6
-andn Y7,Y4,Y7
-andn Y15,Y4,Y15
-LOAD(96(DX),R9,R8,Y9)
-G(160,Y10)
-pick Y10,Y3,Y9,Y3
-mv Y3,(R9)(R8*4)
-STORE8(168(DX),R9,R8,Y3,Y10,Y6,Y6)
-fadd Y0,Y7,Y3
-fadd Y0,Y15,Y6
-STORE8(192(DX),R9,R8,Y9,Y10,Y3,Y3)
-STORE8(216(DX),R9,R8,Y3,Y10,Y6,Y6)
-xor 896(BX),Y4,Y3
-pick Y4,1280(BX),Y12,Y12
-xor 896(BX),Y4,Y6
-VTESTPS Y6,Y6
-JEQ l6
-and 1248(BX),Y7,Y7
-and 1248(BX),Y15,Y15
-fcmp $0,Y7,Y7,Y6
-fmax Y15,Y7,Y15
-fmul 1312(BX),Y12,Y9
-fcmp $2,Y8,Y12,Y8
-pick Y6,Y15,Y7,Y6
-and 224(CX),Y8,Y8
-fcmp $2,Y9,Y6,Y6
-and Y5,Y8,Y8
+_Hi(DX,R11,R9,Y11)
+mv Y11,96(R10)
+fmul Y11,Y11,Y12
+fmul Y2,Y12,Y13
+_Jl(Y13,Y12)
+fadd Y12,Y4,Y12
+mv Y12,640(R10)
+fcmp $2,Y0,Y12,Y12
+mv Y12,1184(R10)
+xor Y3,Y12,Y13
+_Wn(Y13,l3)
+xor 96(BX),Y3,Y13
+_Yg(Y13,1728,R10,24,R11,R9,Y14)
+xor Y1,Y14,Y14
+_sl(72,DX,R11,R9,Y15)
+fmul 256(BX),Y15,Y4
+_vO(120,Y2,Y1)
+mul Y6,Y14,Y0
+_l3(Y14,Y8,Y3,Y5,Y1,Y6)
+mul Y7,Y2,Y3
+_l3(Y2,Y9,Y5,Y14,Y6,Y7)
+_YU(48,R11,R9,Y2,Y4)
+fmul 576(BX),Y15,Y15
+or 800(BX),Y13,Y13
+andn Y13,Y12,Y12
+pick Y12,960(BX),Y10,Y12
+mv Y12,2272(R10)
+fmul Y2,Y11,Y2
+_YU(144,R11,R9,Y4,Y15)
+add Y1,Y0,Y0
+add 128(BX),Y0,Y5
+_aE(928,Y0,Y1)
+_lV3(928,Y5,Y0,128,Y12,Y13)
+add 1024(BX),Y8,Y0
+pick Y1,Y0,Y8,Y1
+_LS(Y5)
+fsub 288(BX),Y2,Y2
+add 224(BX),Y1,Y1
+add Y6,Y3,Y3
+add 1024(BX),Y1,Y0
+add 448(BX),Y3,Y8
+_As(Y13,Y0,Y1,2816,R10)
+_lV3(928,Y8,Y0,448,Y1,Y13)
+_tn(1088,Y5,320,Y2)
+_aE(928,Y3,Y6)
+add 1024(BX),Y9,Y0
+pick Y6,Y0,Y9,Y6
+_LS(Y8)
+fmul Y4,Y11,Y11
+fsub 1120(BX),Y5,Y5
+add 544(BX),Y6,Y6
+add 1024(BX),Y6,Y0
+_As(Y13,Y0,Y6,3360,R10)
+fmul 1088(BX),Y8,Y8
+fsub 608(BX),Y11,Y11
+_lB(Y2,Y5,3904,R10)
+fsub 1120(BX),Y8,Y8
+fmul 640(BX),Y11,Y11
+VROUNDPS $9,Y5,Y5
+mv Y5,4448(R10)
+_lB(Y11,Y8,4992,R10)
+_Dy(864,BX,Y0,64,Y2,896,Y3,32,Y4,1024,Y5,160,Y6,192,Y8,512,Y9)
+l3:
+_lI(8,R9,32,R10,R8)
+mv 928(BX),Y1
+_37(l2)
+_Dy(1248,BX,Y2,1184,Y4,1216,Y5,352,Y6,672,Y7,1120,Y8,96,Y9,1152,Y10)
+_Pw(832,BX,Y11,384,Y12)
+l4:
+_uj(1184,R9,Y13,Y3,l5)
+mv 4992(R9),Y13
+VROUNDPS $9,Y13,Y13
+_TL(3904,R9,Y14,4448,Y15)
+_O6(4448,R9,Y15,Y10)
+fcmp $2,Y14,Y8,Y14
+_ii(4992,R9,Y9,Y13)
+fadd Y10,Y13,Y7
+_DW(4448,R9,Y10,Y14,Y15)
+fcmp $2,Y14,Y4,Y10
+_Af(Y14,Y5,Y15,Y0,Y6,Y12)
+fcmp $2,Y9,Y8,Y9
+_Zj(Y3,Y10,Y15,Y8,Y6)
+pick Y10,Y12,Y2,Y10
+_As(Y9,Y7,Y13,10464,CX)
+pick Y8,Y1,Y10,Y8
+fcmp $2,Y9,Y4,Y6
+_Mk(Y9,Y5,Y7,Y0,Y10)
+andn Y8,Y15,Y15
+ftoi Y9,Y8
+_EU(2816,R9,Y12,Y15)
+_Zj(Y3,Y6,Y7,Y13,Y10)
+_2c(Y6,Y8,Y2,Y13,Y1)
+andn Y13,Y7,Y7
+_EU(3360,R9,Y6,Y7)
+_3b(96,R10,l6)
+itof Y12,Y7
+itof Y6,Y8
+mv 2272(R9),Y10
+fmin Y11,Y10,Y10
+mv Y10,10496(CX)
+_tn(384,Y7,704,Y8)
+VROUNDPS $9,Y7,Y7
+VROUNDPS $9,Y8,Y8
+fcmp $2,Y7,Y4,Y13
+_Mk(Y7,Y5,Y15,Y0,Y11)
+ftoi Y7,Y7
+fcmp $2,Y8,Y4,Y10
+fcmp $2,Y8,Y5,Y4
+fcmp $1,Y0,Y8,Y5
+ftoi Y8,Y8
+_Zj(Y3,Y13,Y15,Y9,Y11)
+pick Y13,Y7,Y2,Y13
+xor Y3,Y10,Y10
+_pT(Y10,Y4,Y7)
+pick Y9,Y1,Y13,Y9
+_pT(Y7,Y5,Y4)
+pick Y10,Y8,Y2,Y10
+andn Y9,Y15,Y15
+pick Y7,Y1,Y10,Y7
+mul 352(BX),Y15,Y15
+andn Y7,Y4,Y4
+mul 672(BX),Y4,Y4
+sub Y15,Y12,Y15
+sub Y4,Y6,Y4
+mv 1216(BX),Y5
+mv 10464(CX),Y9
+mv 832(BX),Y11
 l6:
-andn Y3,Y6,Y6
-and Y8,Y3,Y3
-pick Y6,1280(BX),Y12,Y6
-or Y4,Y3,Y3
-andn 1344(BX),Y3,Y4
-andn Y10,Y3,Y3
-fadd Y0,Y6,Y5
-fcmp $2,Y6,Y0,Y6
-STORE8(240(DX),R9,R8,Y7,Y10,Y5,Y5)
-U(1376,Y5)
-sub Y4,Y5,Y4
-FAIL8(Y3,l7,120(AX),R9,R8,Y7,Y4,144(AX))
-G(192,Y3)
-fdiv Y3,Y3,Y3
-fmul Y3,Y3,Y3
-and Y3,Y6,Y4
-faddu(64,Y3)
-STORE8(264(DX),R9,R8,Y7,Y10,Y4,Y4)
-U(1152,Y4)
-fdiv Y3,Y4,Y3
-and Y3,Y6,Y6
-STORE8(288(DX),R9,R8,Y3,Y10,Y6,Y10)
-addu(1056,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+mv 96(BX),Y7
+_qD(Y7,Y12,Y15,Y6,Y4)
+_3b(96,R10,l7)
+gt Y12,Y0,Y4
+add 352(BX),Y12,Y8
+gt Y6,Y0,Y10
+add 672(BX),Y6,Y13
+l7:
+mv 1728(R9),Y15
+andn Y15,Y4,Y15
+_uJ(1728,R9,Y1,Y4)
+pick Y1,Y8,Y12,Y1
+_uJ(1728,R9,Y4,Y10)
+pick Y4,Y13,Y6,Y4
+_3b(96,R10,l8)
+mv 352(BX),Y6
+gt Y1,Y6,Y8
+sub Y6,Y1,Y12
+mv 672(BX),Y13
+gt Y4,Y13,Y5
+sub Y13,Y4,Y6
+l8:
+andn Y15,Y8,Y8
+mv 1728(R9),Y13
+andn Y13,Y10,Y10
+pick Y8,Y12,Y1,Y8
+andn Y10,Y5,Y5
+pick Y5,Y6,Y4,Y5
+_ii(3904,R9,Y1,Y14)
+min 416(BX),Y8,Y4
+_ii(4992,R9,Y6,Y9)
+mv Y6,5536(R9)
+max Y0,Y4,Y4
+mv Y4,6080(R9)
+min 736(BX),Y5,Y6
+max Y0,Y6,Y6
+mv Y6,6624(R9)
+_ex(Y4,Y8)
+_ex(Y6,Y5)
+_qu(Y5,7168,R9,640,Y4)
+_ys(768,Y4,7712,R9)
+_Pw(1728,R9,Y4,1184,Y5)
+andn Y4,Y5,Y5
+_uJ(3904,R9,Y4,Y2)
+mv 2272(R9),Y6
+pick Y5,10496(CX),Y6,Y5
+mv Y5,8256(R9)
+fcmp $2,992(BX),Y4,Y4
+mv Y4,8800(R9)
+_lB(Y8,Y1,9344,R9)
+_uJ(4992,R9,Y1,Y2)
+mv Y1,9888(R9)
+_Ju(928,BX,Y1,1184,Y4,1216,Y5,352,Y6,1120,Y8)
+mv Y7,Y9
+_Pw(1152,BX,Y10,384,Y12)
+_jz(l5,32)
+mv 672(BX),Y7
+_ok(l4)
+_ge(8)
+_Y8(X13,Y13)
+mv 10432(CX),Y1
+_Pw(1280,BX,Y2,1376,Y4)
+l9:
+gt Y13,Y1,Y5
+_uj(1184,R10,Y6,Y3,l10)
+_Pw(5536,R10,Y6,7168,Y7)
+_rW(Y7,Y6,9888,R10)
+fcmp $2,992(BX),Y7,Y7
+l10:
+_Pw(1184,R10,Y8,6080,Y9)
+andn Y9,Y8,Y8
+_Pw(1184,R10,Y9,6624,Y11)
+andn Y11,Y9,Y9
+_Pw(1184,R10,Y11,9344,Y12)
+andn Y12,Y11,Y11
+mv 1184(R10),Y12
+andn Y6,Y12,Y12
+_el(96,R11,R9,Y6,Y5,Y8,168,Y9)
+fadd Y0,Y11,Y6
+fadd Y0,Y12,Y8
+_cS(192,Y9,Y5,Y6,216,Y8)
+_KZ(1184,R10,Y6,Y3)
+_Pw(1184,R10,Y8,7712,Y9)
+pick Y8,Y2,Y9,Y8
+_uj(1184,R10,Y9,Y3,l11)
+_6q(1248,Y11,Y12)
+fcmp $0,Y11,Y11,Y9
+fmax Y12,Y11,Y12
+fmul 1312(BX),Y8,Y14
+mv 8256(R10),Y15
+fcmp $2,Y15,Y8,Y15
+pick Y9,Y12,Y11,Y9
+mv 8800(R10),Y11
+and Y11,Y15,Y15
+fcmp $2,Y14,Y9,Y9
+and Y7,Y15,Y15
+l11:
+andn Y6,Y9,Y9
+and Y15,Y6,Y6
+pick Y9,Y2,Y8,Y9
+mv 1184(R10),Y7
+or Y7,Y6,Y6
+andn 1344(BX),Y6,Y7
+andn Y5,Y6,Y6
+fadd Y0,Y9,Y8
+fcmp $2,Y9,Y0,Y9
+_Xs(240,R11,R9,Y11,Y5,Y8)
+sub Y7,Y4,Y7
+_Wn(Y6,l12)
+_h9(R11,R9,Y8,Y6,Y7)
+l12:
+_iC(96,R10,Y6,Y7)
+fdiv Y7,Y6,Y6
+fmul Y6,Y6,Y6
+and Y6,Y9,Y7
+fadd 64(BX),Y6,Y6
+_Xs(264,R11,R9,Y8,Y5,Y7)
+fdiv Y6,Y10,Y6
+and Y6,Y9,Y9
+_Gi(288,R11,R9,Y6,Y5,Y9)
+_JC(1056,Y13,8,R9,32,R10,R8)
+JCS l9
+_nL(16,DI,SI)
+_1R(928,BX,Y1,1248,Y2,1184,Y4,1216,Y5)
+_3M(l1)
 
 TEXT ·catchPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(1728,Z2,2496,Z3,2304,Z4,128,Z5,2432,Z6,2368,Z7)
-U6(2560,Z8,2688,Z9,2752,Z10,1856,Z11,2240,Z12,64,Z13)
-U6(1984,Z14,2048,Z15,704,Z16,1344,Z17,2816,Z18,320,Z19)
-U3(960,Z20,384,Z21,1024,Z22)
+_zL(20864,1728,2496,2432,2368,1856,2240,1984,2048)
+_Dy(2304,BX,Z8,704,Z9,1344,Z10,320,Z11,960,Z12,128,Z13,384,Z14,1024,Z15)
+_Dy(256,BX,Z16,896,Z17,2176,Z18,2560,Z19,2688,Z20,2752,Z21,64,Z22,512,Z23)
+mv 1152(BX),Z24
+mk 192(BX),K1
 l1:
-cmp $1,Z0,Z1,K1
-mk K1,256(CX)
-LOAD((DX),R9,R8,Z23)
-fmul Z23,Z23,Z24
-fmul Z5,Z24,Z25
-fadd Z25,Z24,Z24
-VSQRTPS Z24,Z24
-fadd Z24,Z13,Z24
-fcmp $2,Z2,Z24,K2
-mk K2,320(CX)
-KNOTW K2,K3
-KORTESTW K3,K3
-JEQ l2
-mk 192(BX),K3
-KNOTW K3,K4
-mk K4,384(CX)
-LOAD(24(DX),R9,R8,Z25)
-xor Z11,Z25,Z25
-LOAD(72(DX),R9,R8,Z26)
-fmul 512(BX),Z26,Z27
-LOAD(120(DX),R9,R8,Z28)
-xor Z11,Z28,Z28
-mul Z19,Z25,Z29
-MULHIGH(Z25,Z21,Z30,Z31,Z0)
-MULHIGH(Z25,Z19,Z30,Z31,Z13)
-mul Z20,Z28,Z25
-MULHIGH(Z28,Z22,Z30,Z31,Z19)
-MULHIGH(Z28,Z20,Z30,Z31,Z21)
-LOAD(48(DX),R9,R8,Z28)
-fsub Z27,Z28,Z28
-fmulu(1152,Z26)
-mk 1600(BX),K5
-KORW K4,K5,K6
-kandn K6,K2,K6
-pickm 1920(BX),Z14,K6,Z27
-fmul Z28,Z23,Z28
-LOAD(144(DX),R9,R8,Z30)
-fsub Z26,Z30,Z30
-add Z0,Z29,Z29
-add 256(BX),Z29,Z26
-ucmp $1,Z0,Z29,K6
-ucmp $1,256(BX),Z26,K7
-mv Z13,Z0
-add Z15,Z13,K6,Z0
-shr $8,Z26,Z26
-itof Z26,Z26
-fsub 576(BX),Z28,Z28
-addu(448,Z0)
-add Z19,Z25,Z25
-add 896(BX),Z25,Z13
-mv Z0,Z29
-add Z15,Z0,K7,Z29
-ucmp $1,896(BX),Z13,K6
-fmulu(2176,Z26)
-fmulu(640,Z28)
-ucmp $1,Z19,Z25,K7
-mv Z21,Z0
-add Z15,Z21,K7,Z0
-shr $8,Z13,Z13
-itof Z13,Z13
-fmul Z30,Z23,Z30
-fsub Z12,Z26,Z26
-addu(1088,Z0)
-mv Z0,Z19
-add Z15,Z0,K6,Z19
-fmulu(2176,Z13)
-fsub 1216(BX),Z30,Z30
-fadd Z28,Z26,Z26
-fsub Z12,Z13,Z13
-fmulu(1280,Z30)
-VRNDSCALEPS $9,Z26,Z0
-fadd Z30,Z13,Z13
-VRNDSCALEPS $9,Z13,Z21
-fsub Z0,Z26,Z25
-fcmp $2,Z25,Z12,K6
-fsub Z21,Z13,Z25
-mv Z0,Z28
-fadd Z4,Z0,K6,Z28
-fcmp $2,Z28,Z6,K6
-fcmp $1,Z2,Z28,K7
-ftoi Z28,Z0
-fcmp $2,Z25,Z12,K5
-fcmp $6,Z28,Z7,K1
-kandn K1,K6,K2
-kand K1,K6,K1
-kandn K2,K7,K6
-kand K2,K7,K2
-pickm Z0,Z3,K1,Z0
-mv Z21,Z25
-fadd Z4,Z21,K5,Z25
-pickm Z11,Z0,K2,Z0
-fcmp $2,Z25,Z6,K1
-fcmp $1,Z2,Z25,K2
-pickm Z2,Z0,K6,Z0
-ftoi Z25,Z21
-add Z0,Z29,Z29
-fcmp $6,Z25,Z7,K5
-kandn K5,K1,K6
-kand K5,K1,K5
-kandn K6,K2,K1
-kand K6,K2,K6
-pickm Z21,Z3,K5,Z21
-pickm Z11,Z21,K6,Z21
-pickm Z2,Z21,K1,Z21
-add Z21,Z19,Z19
-ml 192(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Z29,Z0
-itof Z19,Z21
-fmin 1664(BX),Z27,Z30
-fmulu(768,Z0)
-fmulu(1408,Z21)
-VRNDSCALEPS $9,Z0,Z0
-VRNDSCALEPS $9,Z21,Z21
-fcmp $2,Z0,Z6,K1
-fcmp $1,Z2,Z0,K2
-ftoi Z0,Z31
-fcmp $2,Z21,Z6,K5
-fcmp $1,Z2,Z21,K6
-ftoi Z21,Z6
-fcmp $6,Z0,Z7,K7
-kandn K7,K1,K4
-kand K7,K1,K7
-kandn K4,K2,K1
-kand K4,K2,K4
-pickm Z31,Z3,K7,Z31
-fcmp $6,Z21,Z7,K2
-kandn K2,K5,K7
-kand K2,K5,K2
-pickm Z11,Z31,K4,Z31
-kandn K7,K6,K4
-kand K7,K6,K7
-pickm Z6,Z3,K2,Z6
-pickm Z2,Z31,K1,Z31
-pickm Z11,Z6,K7,Z6
-mul Z31,Z16,Z31
-pickm Z2,Z6,K4,Z6
-mul Z6,Z17,Z6
-sub Z31,Z29,Z31
-sub Z6,Z19,Z6
-mk 384(CX),K4
-l3:
-pickm Z29,Z31,K3,Z29
-pickm Z19,Z6,K3,Z19
-ml 192(BX),R9
-CMPQ R9,$0
-JHI l4
-cmp $1,Z2,Z29,K1
-add Z29,Z16,Z0
-cmp $1,Z2,Z19,K2
-add Z19,Z17,Z6
-l4:
-kandn K4,K1,K5
-kand K4,K1,K1
-pickm Z0,Z29,K1,Z0
-kand K4,K2,K1
-pickm Z6,Z19,K1,Z6
-ml 192(BX),R9
-CMPQ R9,$0
-JHI l5
-cmp $1,Z16,Z0,K1
-sub Z16,Z0,Z19
-cmp $1,Z17,Z6,K6
-sub Z17,Z6,Z21
-l5:
-kandn K5,K1,K5
-kandn K4,K2,K2
-pickm Z19,Z0,K5,Z19
-kandn K2,K6,K2
-pickm Z21,Z6,K2,Z21
-fsub Z28,Z26,Z28
-min 832(BX),Z19,Z0
-fsub Z25,Z13,Z25
-max Z2,Z0,Z0
-min 1472(BX),Z21,Z6
-max Z2,Z6,Z6
-sub Z0,Z19,Z19
-itof Z19,Z19
-sub Z6,Z21,Z21
-itof Z21,Z21
-fmulu(1536,Z24)
-mk 320(CX),K1
-kandn K4,K1,K4
-and Z3,Z26,Z26
-pickm Z30,Z27,K4,Z30
-fcmp $2,Z14,Z26,K2
-fadd Z19,Z28,Z28
-and Z3,Z13,Z13
-fadd Z21,Z25,Z25
-fcmp $2,Z14,Z13,K4
-U3(64,Z13,320,Z19,384,Z21)
+_bb
+_kE
+_Yj
+_pO(64)
+_Q7
+_YZ(16)
+_xM(1920,Z9,576,Z10,448,Z19,640,Z20,1088,Z21,1216,Z25,1280,Z26)
+mk 1600(BX),K2
 l2:
-mk 320(CX),K1
-pickm Z2,Z0,K1,Z0
-pickm Z2,Z6,K1,Z6
-pickm Z2,Z28,K1,Z28
-pickm Z2,Z25,K1,Z25
-mq 96(DX),R9
-mk 256(CX),K3
-mv Z0,K3,(R9)(R8*4)
-STORE16(168(DX),R9,R8,K3,Z6)
-fadd Z2,Z28,Z0
-fadd Z2,Z25,Z6
-STORE16(192(DX),R9,R8,K3,Z0)
-STORE16(216(DX),R9,R8,K3,Z6)
-KNOTW K1,K5
-pickm Z8,Z24,K1,Z24
-KNOTW K1,K6
-KORTESTW K6,K6
-JEQ l6
-and Z3,Z28,Z28
-and Z3,Z25,Z25
-fcmp $0,Z28,Z28,K6
-fmul 2624(BX),Z24,Z0
-mv Z28,Z6
-fmax Z25,Z28,K6,Z6
-fcmp $2,Z30,Z24,K2,K2
-fcmp $2,Z0,Z6,K6
-kand K2,K4,K2
+_Hi(DX,R11,R9,Z27)
+mv Z27,192(R10)
+fmul Z27,Z27,Z28
+fmul Z13,Z28,Z29
+_Jl(Z29,Z28)
+fadd Z28,Z22,Z28
+mv Z28,1280(R10)
+fcmp $2,Z0,Z28,K3
+mk K3,2368(R10)
+KNOTW K3,K4
+_cd(K4,l3)
+KNOTW K1,K4
+mk K4,3456(R10)
+_vO(24,Z28,Z4)
+_sl(72,DX,R11,R9,Z29)
+fmul Z23,Z29,Z30
+_vO(120,Z31,Z4)
+mul Z11,Z28,Z22
+_IN(Z28,Z14,Z23,Z13,Z4,Z11)
+mul Z12,Z31,Z13
+_l3(Z31,Z15,Z23,Z28,Z11,Z12)
+_YU(48,R11,R9,Z23,Z30)
+fmul Z24,Z29,Z29
+KORW K4,K2,K4
+kandn K4,K3,K4
+pickm Z9,Z6,K4,Z28
+mv Z28,4544(R10)
+fmul Z23,Z27,Z23
+_YU(144,R11,R9,Z28,Z29)
+add Z4,Z22,Z22
+add Z22,Z16,Z29
+ucmp $1,Z4,Z22,K3
+ucmp $1,Z16,Z29,K4
+_nW(Z14,Z4,Z7,K3)
+_LS(Z29)
+fsub Z10,Z23,Z23
+add Z4,Z19,Z4
+add Z11,Z13,Z13
+add Z13,Z17,Z14
+_nW(Z4,Z22,Z7,K4)
+mv Z22,5632(R10)
+ucmp $1,Z17,Z14,K3
+fmul Z18,Z29,Z29
+fmul Z23,Z20,Z23
+ucmp $1,Z11,Z13,K4
+_nW(Z15,Z4,Z7,K4)
+_LS(Z14)
+_2J(Z28,Z27,Z5,Z29)
+add Z4,Z21,Z4
+_nW(Z4,Z11,Z7,K3)
+mv Z11,6720(R10)
+_2J(Z18,Z14,Z25,Z27)
+_lB(Z23,Z29,7808,R10)
+fsub Z5,Z14,Z14
+fmul Z27,Z26,Z27
+VRNDSCALEPS $9,Z29,Z29
+mv Z29,8896(R10)
+_lB(Z27,Z14,9984,R10)
+_xM(1856,Z4,320,Z11,128,Z13,384,Z14,1024,Z15,64,Z22,512,Z23)
+l3:
+_lI(16,R9,64,R10,R8)
+_37(l2)
+_Dy(704,BX,Z22,1344,Z23,1664,Z24,768,Z25,1408,Z26,832,Z27,1472,Z28,1536,Z29)
+l4:
+_qTO(2368,R9,K3,l5)
+mv 9984(R9),Z30
+VRNDSCALEPS $9,Z30,Z30
+_TL(7808,R9,Z31,8896,Z7)
+mv 8896(R9),Z7
+fcmp $2,Z31,Z5,K3
+_ii(9984,R9,Z31,Z30)
+mv 8896(R9),Z9
+fadd Z8,Z7,K3,Z9
+_Af(Z9,Z2,K3,Z0,K4,Z7)
+fcmp $2,Z31,Z5,K5
+_uV(Z9,Z3,K6,K3,K7,K4)
+pickm Z7,Z1,K6,Z7
+_hQ(Z30,Z31,Z8,K5)
+pickm Z4,Z7,K7,Z7
+_Mk(Z31,Z2,K4,Z0,K5)
+pickm Z0,Z7,K3,Z7
+ftoi Z31,Z30
+_EU(5632,R9,Z5,Z7)
+_uV(Z31,Z3,K3,K4,K6,K5)
+_XA(Z30,Z1,K3,Z4,K6)
+pickm Z0,Z30,K4,Z30
+_EU(6720,R9,Z7,Z30)
+_3b(192,R10,l6)
+itof Z5,Z30
+itof Z7,Z10
+mv 4544(R9),Z11
+fmin Z24,Z11,Z11
+fmul Z30,Z25,Z30
+fmul Z10,Z26,Z10
+VRNDSCALEPS $9,Z30,Z30
+VRNDSCALEPS $9,Z10,Z10
+_Af(Z30,Z2,K3,Z0,K4,Z12)
+_Mk(Z10,Z2,K5,Z0,K6)
+ftoi Z10,Z2
+_uV(Z30,Z3,K7,K3,K2,K4)
+pickm Z12,Z1,K7,Z12
+_PT(Z10,Z3,K4,K5,K7)
+pickm Z4,Z12,K2,Z12
+_bi(K7,K6,K2,Z2,Z1,K4)
+pickm Z0,Z12,K3,Z12
+pickm Z4,Z2,K7,Z2
+mul Z12,Z22,Z12
+pickm Z0,Z2,K2,Z2
+mul Z2,Z23,Z2
+sub Z12,Z5,Z12
+sub Z2,Z7,Z2
+mv 576(BX),Z10
+mk 1600(BX),K2
 l6:
-kandn K5,K6,K6
-kand K5,K2,K5
-pickm Z8,Z24,K6,Z24
-KORW K5,K1,K5
-pickm Z2,Z9,K5,Z0
-kandn K3,K5,K5
-fadd Z2,Z24,Z6
-fcmp $2,Z24,Z2,K1
-STORE16(240(DX),R9,R8,K3,Z6)
-sub Z0,Z10,Z0
-FAIL16(K5,l7,120(AX),R9,R8,Z0,144(AX))
-fdiv Z23,Z23,Z23
-fmul Z23,Z23,Z23
-VMOVUPS.Z Z23,K1,Z0
-fadd Z5,Z23,Z23
-STORE16(264(DX),R9,R8,K3,Z0)
-VDIVPS.Z Z23,Z4,K1,Z23
-STORE16(288(DX),R9,R8,K3,Z23)
-add Z18,Z1,Z1
-inc(16,R8)
-inc(1,DI)
-CMPQ DI,SI
-G(192,Z0)
-U(2432,Z6)
-JCS l1
-LEAVE((CX))
+_0U(Z5,Z12,K1,Z7,Z2)
+_3b(192,R10,l7)
+cmp $1,Z0,Z5,K3
+add Z5,Z22,Z2
+cmp $1,Z0,Z7,K4
+add Z7,Z23,Z12
+l7:
+mk 3456(R9),K5
+kandn K5,K3,K5
+mk 3456(R9),K6
+kand K6,K3,K6
+pickm Z2,Z5,K6,Z2
+mk 3456(R9),K3
+kand K3,K4,K3
+pickm Z12,Z7,K3,Z12
+_3b(192,R10,l8)
+cmp $1,Z22,Z2,K3
+sub Z22,Z2,Z5
+cmp $1,Z23,Z12,K6
+sub Z23,Z12,Z7
+l8:
+kandn K5,K3,K5
+mk 3456(R9),K3
+kandn K3,K4,K3
+pickm Z5,Z2,K5,Z5
+kandn K3,K6,K3
+pickm Z7,Z12,K3,Z7
+_ii(7808,R9,Z2,Z9)
+min Z5,Z27,Z9
+_ii(9984,R9,Z12,Z31)
+mv Z12,11072(R9)
+max Z0,Z9,Z9
+mv Z9,12160(R9)
+min Z7,Z28,Z12
+max Z0,Z12,Z12
+mv Z12,13248(R9)
+_ex(Z9,Z5)
+_ex(Z12,Z7)
+mv Z7,14336(R9)
+_HV(1280,R9,Z7,Z29)
+mv Z7,15424(R9)
+mk 3456(R9),K3
+mk 2368(R9),K4
+kandn K3,K4,K3
+_uJ(7808,R9,Z7,Z1)
+mv 4544(R9),Z9
+_1C(Z11,Z9,K3,16512,R9)
+fcmp $2,Z6,Z7,K3
+mk K3,17600(R9)
+_lB(Z5,Z2,18688,R9)
+_uJ(9984,R9,Z2,Z1)
+mv Z2,19776(R9)
+_g8(2432,Z2,2240,Z5,2048,Z7,1920,Z9,320,Z11,960,Z12)
+_jz(l5,64)
+_ok(l4)
+_ge(16)
+_Y8(X30,Z30)
+_Nn(2560,BX,Z19,2688,Z20,2752,Z21)
+mv 20864(CX),Z22
+_Pw(2816,BX,Z23,2624,Z24)
+l9:
+cmp $1,Z22,Z30,K2
+_qTO(2368,R10,K3,l10)
+_Pw(11072,R10,Z25,14336,Z26)
+_rW(Z26,Z25,19776,R10)
+fcmp $2,Z6,Z26,K3
+l10:
+mk 2368(R10),K4
+mv 12160(R10),Z26
+_Ko(Z26,K4,2368)
+mv 13248(R10),Z27
+_Ko(Z27,K4,2368)
+mv 18688(R10),Z28
+_Ko(Z28,K4,2368)
+pickm Z0,Z25,K4,Z25
+_E6(96,R11,R9,Z26,K2,168,Z27)
+fadd Z0,Z28,Z26
+fadd Z0,Z25,Z27
+_E6(192,R11,R9,Z26,K2,216,Z27)
+_9U(2368,R10,K4)
+mk 2368(R10),K5
+mv 15424(R10),Z26
+pickm Z19,Z26,K5,Z26
+_qTO(2368,R10,K5,l11)
+and Z1,Z28,Z28
+and Z1,Z25,Z25
+fcmp $0,Z28,Z28,K5
+fmul Z24,Z26,Z27
+mv 16512(R10),Z29
+mv Z28,Z31
+fmax Z25,Z28,K5,Z31
+mk 17600(R10),K5
+fcmp $2,Z29,Z26,K5,K5
+fcmp $2,Z27,Z31,K6
+kand K5,K3,K5
+l11:
+kandn K4,K6,K6
+kand K4,K5,K4
+pickm Z19,Z26,K6,Z26
+mk 2368(R10),K3
+KORW K4,K3,K4
+pickm Z0,Z20,K4,Z25
+kandn K2,K4,K4
+fadd Z0,Z26,Z27
+fcmp $2,Z26,Z0,K3
+_qT(240,R11,R9,Z27,K2)
+sub Z25,Z21,Z25
+_Hg(K4,l12,R11,Z25,R9)
+l12:
+_iC(192,R10,Z25,Z26)
+fdiv Z26,Z25,Z25
+fmul Z25,Z25,Z25
+VMOVUPS.Z Z25,K3,Z26
+fadd Z13,Z25,Z25
+_qT(264,R11,R9,Z26,K2)
+VDIVPS.Z Z25,Z8,K3,Z25
+_qT(288,R11,R9,Z25,K2)
+_jY(Z23,Z30,l9)
+_nL(16,DI,SI)
+_Ju(704,BX,Z9,1344,Z10,64,Z22,512,Z23,1152,Z24)
+_3M(l1)
 
 TEXT ·catchBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 256(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_oGU
+_fk
+mv 0(BX),Y0
+_3Y(1,Y0,Y1,256)
+_nva(512,Y2,Y1,96)
+_nva(516,Y1,Y0,128)
+_0v(520,AX,Y0,160,524,Y3,192)
+_wg(SI,DI)
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
+_1nw(Y0)
 dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
+_JW(Y1,Y0,224,CX)
+_v5(48,Y1)
 dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-mq 144(DX),R9
-dup (R9)(R8*4),Y3
-P(Y3,288)
+_JW(Y2,Y1,256,CX)
+_v5(96,Y2)
+fmul 96(BX),Y2,Y2
+_UN(144,Y3,288)
 fadd 128(BX),Y3,Y4
-mq 168(DX),R9
-dup (R9)(R8*4),Y5
-mq 120(DX),R9
-dup (R9)(R8*4),Y6
-fmul Y6,Y5,Y5
-P(Y5,320)
-dup 28(SI),Y7
-P(Y7,352)
+_v5(168,Y5)
+_v5(120,Y6)
+_JT(Y6,Y5,320,CX)
+_s2(28,SI,Y7,352)
 add 256(BX),Y7,Y8
-P(Y8,384)
+mv Y8,384(CX)
 fmul Y2,Y2,Y2
-P(Y2,416)
+mv Y2,416(CX)
 fmul Y4,Y6,Y4
-fmul Y4,Y6,Y6
-P(Y6,448)
-mq 24(DX),R9
-dup (R9)(R8*4),Y4
-P(Y4,480)
-mq 72(DX),R9
-dup (R9)(R8*4),Y9
-P(Y9,512)
-mq 192(DX),R9
-dup (R9)(R8*4),Y10
-P(Y10,544)
+_JT(Y4,Y6,448,CX)
+_UN(24,Y4,480)
+_UN(72,Y9,512)
+_UN(192,Y10,544)
+_KS(4,Y11,96)
+mv Y11,576(CX)
 ml 12(SI),R9
-dup 12(SI),Y11
-add 128(CX),Y11,Y11
-dup 4(SI),Y12
-add 96(CX),Y12,Y12
-P(Y12,608)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+_KS(12,Y12,128)
+_Ms(4,R10,R11,2)
+_Ms(8,R11,R12,2)
 l2:
-sub 256(CX),Y11,Y0
+sub 256(CX),Y12,Y0
 itof Y0,Y0
-fsub 512(CX),Y0,Y0
-fmulu(64,Y0)
+_zY(512,Y0,64)
 fmul Y0,Y0,Y1
-P(Y1,640)
-U(224,Y2)
+mv Y1,640(CX)
+mv 224(BX),Y2
 andn Y0,Y2,Y0
 fmul 192(BX),Y0,Y3
-P(Y3,672)
+mv Y3,672(CX)
 fmul Y0,Y0,Y4
-P(Y4,704)
-fmulu(160,Y0)
-P(Y0,736)
-G(192,Y5)
-gt Y11,Y5,Y6
-P(Y6,768)
-G(608,Y7)
+mv Y4,704(CX)
+fmul 160(BX),Y0,Y0
+_qu(Y0,736,CX,192,Y5)
+gt Y12,Y5,Y6
+_qu(Y6,768,CX,576,Y7)
 mq R10,R12
-P(Y11,576)
-U(288,Y0)
-G(160,Y1)
-G(448,Y2)
+mv Y12,608(CX)
+mv 288(BX),Y0
+_Pw(160,CX,Y1,448,Y2)
 l3:
 gt Y7,Y1,Y3
 and 768(CX),Y3,Y3
@@ -6164,15 +4473,12 @@ sub 224(CX),Y7,Y4
 mv (R12),Y5
 eq Y0,Y5,Y6
 itof Y4,Y4
-fsub 480(CX),Y4,Y4
-fmulu(32,Y4)
+_zY(480,Y4,32)
 fmul Y4,Y4,Y8
-fmul 160(BX),Y4,Y9
-fmulu(192,Y4)
+_yI(160,Y4,Y9,192)
 fadd 640(CX),Y8,Y10
 fsub 672(CX),Y9,Y9
-fadd 704(CX),Y8,Y8
-fadd 736(CX),Y4,Y4
+_bG(704,CX,Y8,736,Y4)
 fcmp $2,416(CX),Y10,Y10
 fmul Y9,Y9,Y9
 fmul 288(CX),Y8,Y8
@@ -6186,53 +4492,35 @@ VSQRTPS Y9,Y9
 fsub Y4,Y9,Y9
 fmul 544(CX),Y9,Y9
 fadd 320(CX),Y9,Y9
-mv 16704(R12),Y4
-fcmp $0,Y9,Y4,Y11
+_Zh(16704,R12,Y4,0,Y9,Y11)
 andn Y11,Y6,Y11
 and Y11,Y10,Y11
-VTESTPS Y11,Y11
-JEQ l4
+_Wn(Y11,l4)
 mq 440(AX),R13
-G(352,Y12)
-VMOVD X12,R14
-dup (R13)(R14*4),Y13
-mq 464(AX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y13
+mv 352(CX),Y12
+_vY(X12,Y13)
+_iA(464,AX,X13,Y13)
 umax 256(BX),Y5,Y14
-mq 216(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y15
+_iA(216,DX,X13,Y15)
 sub 256(BX),Y14,Y14
-mq 440(AX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
-mq 464(AX),R13
-GATHER8((R13)(Y1*4),Y0,Y14)
-mq 216(DX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
+_sb(440,AX,Y14,Y0,Y1)
+_sb(464,AX,Y1,Y0,Y14)
+_sb(216,DX,Y14,Y0,Y1)
 xor 320(BX),Y15,Y0
-xor 320(BX),Y1,Y2
-gt Y0,Y2,Y2
+_yi(320,Y1,Y2,Y0)
 xor 352(BX),Y2,Y0
-VTESTPS Y0,Y0
-JEQ l5
+_Wn(Y0,l5)
 eq Y1,Y15,Y15
-VTESTPS Y15,Y15
-JEQ l6
-mq 240(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y0
-mq 240(DX),R13
-GATHER8((R13)(Y14*4),Y1,Y13)
-xor 320(BX),Y0,Y0
-xor 320(BX),Y13,Y13
-gt Y0,Y13,Y13
+_Wn(Y15,l6)
+_iA(240,DX,X13,Y0)
+_sb(240,DX,Y14,Y1,Y13)
+_aE(320,Y0,Y13)
 l6:
 and Y13,Y15,Y15
 l5:
 or Y15,Y2,Y2
-U(288,Y0)
-G(160,Y1)
+mv 288(BX),Y0
+mv 160(CX),Y1
 l4:
 and Y2,Y11,Y11
 fcmp $2,Y4,Y9,Y2
@@ -6242,120 +4530,76 @@ and Y12,Y8,Y8
 andn Y2,Y6,Y6
 and Y8,Y3,Y3
 andn Y10,Y6,Y6
-VTESTPS Y3,Y3
-JEQ l7
+_Wn(Y3,l7)
 mq 120(AX),R13
-U(416,Y2)
-VMOVD X2,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+mv 416(BX),Y2
+_jzW(X2)
+_qo(R13)
 l7:
 or Y6,Y11,Y11
 pick Y11,384(CX),Y5,Y5
 pick Y11,Y9,Y4,Y11
 mv Y5,(R12)
 mv Y11,16704(R12)
-addu(448,Y7)
-inc(32,R12)
-CMPQ R12,R11
-G(448,Y2)
+add 448(BX),Y7,Y7
+_nL(32,R12,R11)
+mv 448(CX),Y2
 JCS l3
-inc(512,R10)
-inc(512,R11)
-G(576,Y3)
-addu(480,Y3)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-mv Y3,Y11
+_4q(512)
+_xt(608,CX,Y3,480)
+_v0(2,R9,16,SI)
+mv Y3,Y12
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_3M(l1)
 
 TEXT ·catchBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,192)
-and 832(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,256)
-dup 520(AX),Z0
-P(Z0,320)
-dup 524(AX),Z3
-P(Z3,384)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(576,Z0,512,Z1,384,Z2,320,Z3,768,Z4,832,Z5)
-U(896,Z6)
+_oGU
+_fk
+mv 0(BX),Z0
+_3Y(2,Z0,Z1,832)
+_nva(512,Z2,Z1,192)
+_nva(516,Z1,Z0,256)
+_0v(520,AX,Z0,320,524,Z3,384)
+_wg(SI,DI)
+_xM(576,Z0,512,Z1,384,Z2,320,Z3,768,Z4,832,Z5,896,Z6)
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z7
+_1nw(Z7)
 dup 20(SI),Z8
 add Z8,Z7,Z7
-mq 48(DX),R9
-dup (R9)(R8*4),Z8
+_v5(48,Z8)
 dup 24(SI),Z9
 add Z9,Z8,Z8
-mq 96(DX),R9
-dup (R9)(R8*4),Z9
-fmulu(192,Z9)
-mq 144(DX),R9
-dup (R9)(R8*4),Z10
+_v5(96,Z9)
+fmul 192(BX),Z9,Z9
+_v5(144,Z10)
 fadd 256(BX),Z10,Z11
-mq 168(DX),R9
-dup (R9)(R8*4),Z12
-mq 120(DX),R9
-dup (R9)(R8*4),Z13
-fmul Z13,Z12,Z12
-P(Z12,448)
+_v5(168,Z12)
+_v5(120,Z13)
+_JT(Z13,Z12,448,CX)
 dup 28(SI),Z14
 add Z1,Z14,Z15
-P(Z15,512)
+mv Z15,512(CX)
 fmul Z9,Z9,Z9
-P(Z9,576)
+mv Z9,576(CX)
 fmul Z11,Z13,Z11
 fmul Z11,Z13,Z13
-mq 24(DX),R9
-dup (R9)(R8*4),Z11
-mq 72(DX),R9
-dup (R9)(R8*4),Z16
-P(Z16,640)
-mq 192(DX),R9
-dup (R9)(R8*4),Z17
-P(Z17,704)
+_v5(24,Z11)
+_UN(72,Z16,640)
+_UN(192,Z17,704)
+_KS(4,Z18,192)
+mv Z18,768(CX)
 ml 12(SI),R9
-dup 12(SI),Z18
-add 256(CX),Z18,Z18
-dup 4(SI),Z19
-add 192(CX),Z19,Z19
-P(Z19,832)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(128,Z9)
-G(384,Z12)
-G(320,Z15)
-U(64,Z17)
+_KS(12,Z19,256)
+_j0(4,R10,R11)
+_dS(4)
+_P2(4,R11,R12)
+mv 128(BX),Z9
+_Pw(384,CX,Z12,320,Z15)
+mv 64(BX),Z17
 l2:
-sub Z8,Z18,Z20
+sub Z8,Z19,Z20
 itof Z20,Z20
 fsub Z16,Z20,Z20
 fmul Z9,Z20,Z20
@@ -6365,15 +4609,12 @@ pickm Z0,Z20,K1,Z20
 fmul Z20,Z2,Z22
 fmul Z20,Z20,Z23
 fmul Z20,Z3,Z20
-cmp $1,Z12,Z18,K2
+cmp $1,Z12,Z19,K2
 mk K2,896(CX)
-mv Z19,Z24
+mv Z18,Z24
 mq R10,R12
-P(Z18,768)
-G(576,Z12)
-G(704,Z16)
-G(448,Z18)
-G(512,Z19)
+mv Z19,832(CX)
+_1R(576,CX,Z12,704,Z16,448,Z18,512,Z19)
 l3:
 mk 896(CX),K1
 cmp $1,Z15,Z24,K1,K2
@@ -6387,8 +4628,7 @@ fmul Z25,Z25,Z27
 fmul Z25,Z3,Z28
 fmul Z25,Z2,Z25
 fadd Z21,Z27,Z29
-fsub Z22,Z28,Z28
-fadd Z23,Z27,Z27
+_7yR(Z22,Z28,Z23,Z27)
 fadd Z20,Z25,Z25
 fmul Z28,Z28,Z28
 fmul Z27,Z10,Z27
@@ -6403,42 +4643,24 @@ VSQRTPS Z28,Z28
 fsub Z25,Z28,Z28
 fmul Z28,Z16,Z28
 fadd Z28,Z18,Z28
-mv 16704(R12),Z25
-fcmp $0,Z28,Z25,K6
+_Zh(16704,R12,Z25,0,Z28,K6)
 kandn K6,K3,K6
 kand K5,K6,K6
-KORTESTW K6,K6
-JEQ l4
-mq 440(AX),R13
-VMOVD X14,R14
-dup (R13)(R14*4),Z27
-mq 464(AX),R13
-VMOVD X27,R14
-dup (R13)(R14*4),Z27
+_cd(K6,l4)
+_iA(440,AX,X14,Z27)
+_iA(464,AX,X27,Z27)
 umax Z1,Z26,Z29
-mq 216(DX),R13
-VMOVD X27,R14
-dup (R13)(R14*4),Z30
+_iA(216,DX,X27,Z30)
 sub Z1,Z29,Z29
-mq 440(AX),R13
-GATHER16((R13)(Z29*4),K7,Z31)
-mq 464(AX),R13
-GATHER16((R13)(Z31*4),K7,Z29)
-mq 216(DX),R13
-GATHER16((R13)(Z29*4),K7,Z31)
-ucmp $1,Z31,Z30,K7
+_hXV(440,AX,Z29,K7,Z31)
+_hXV(464,AX,Z31,K7,Z29)
+_fQ(216,K7,Z31,Z30)
 KNOTW K7,K1
-KORTESTW K1,K1
-JEQ l5
+_cd(K1,l5)
 cmp $0,Z31,Z30,K1
-KORTESTW K1,K1
-JEQ l6
-mq 240(DX),R13
-VMOVD X27,R14
-dup (R13)(R14*4),Z27
-mq 240(DX),R13
-GATHER16((R13)(Z29*4),K5,Z30)
-ucmp $1,Z30,Z27,K5
+_cd(K1,l6)
+_iA(240,DX,X27,Z27)
+_fQ(240,K5,Z30,Z27)
 l6:
 kand K1,K5,K1
 mk 960(CX),K5
@@ -6453,13 +4675,10 @@ cmp $0,Z4,Z27,K4,K4
 kandn K7,K3,K7
 kand K2,K4,K2
 kandn K5,K7,K5
-KORTESTW K2,K2
-JEQ l7
+_cd(K2,l7)
 mq 120(AX),R13
-VMOVD X5,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_jzW(X5)
+_qo(R13)
 l7:
 KORW K6,K5,K6
 pickm Z19,Z26,K6,Z26
@@ -6467,653 +4686,528 @@ pickm Z28,Z25,K6,Z28
 mv Z26,(R12)
 mv Z28,16704(R12)
 add Z6,Z24,Z24
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add 768(CX),Z6,Z20
-inc(4,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-G(384,Z12)
-G(640,Z16)
-mv Z20,Z18
-G(832,Z19)
+_nL(64,R12,R11)
+JCS l3
+_4q(1024)
+add 832(CX),Z6,Z20
+_v0(4,R9,16,SI)
+_Nn(384,CX,Z12,640,Z16,768,Z18)
+mv Z20,Z19
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_3M(l1)
 
 TEXT ·catchFromAbovePlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(800,Y0)
-U(832,Y2)
+_8i(Y0,5536)
+_Nn(800,BX,Y0,864,Y1,1184,Y2)
 l1:
-G(96,Y3)
-gt Y1,Y3,Y4
-P(Y4,160)
-LOAD((DX),R9,R8,Y5)
-P(Y5,192)
-fcmp $2,Y0,Y5,Y6
-P(Y6,224)
-xor Y2,Y6,Y7
-VTESTPS Y7,Y7
-JEQ l2
-xor 32(BX),Y2,Y7
-LOAD(24(DX),R9,R8,Y8)
-xor 864(BX),Y8,Y8
-LOAD(72(DX),R9,R8,Y9)
-fmul 192(BX),Y9,Y10
-LOAD(120(DX),R9,R8,Y11)
-xor 864(BX),Y11,Y11
-mul 96(BX),Y8,Y12
-U(128,Y13)
-MULHIGH(Y8,Y13,Y14,Y15,Y3)
-U(96,Y14)
-P(Y1,128)
-MULHIGH(Y8,Y14,Y15,Y13,Y1)
-mul 416(BX),Y11,Y8
-U(448,Y13)
-MULHIGH(Y11,Y13,Y15,Y14,Y4)
-U(416,Y14)
-MULHIGH(Y11,Y14,Y15,Y13,Y2)
-LOAD(48(DX),R9,R8,Y11)
-fsub Y10,Y11,Y11
-fmulu(512,Y9)
-or 736(BX),Y7,Y10
-andn Y10,Y6,Y10
-U(928,Y13)
-pick Y10,896(BX),Y13,Y10
-P(Y10,256)
-fmul Y11,Y5,Y11
-LOAD(144(DX),R9,R8,Y15)
-fsub Y9,Y15,Y15
-add Y3,Y12,Y12
-add 64(BX),Y12,Y9
-xor 864(BX),Y12,Y12
-xor 864(BX),Y3,Y3
-gt Y12,Y3,Y3
-xor 864(BX),Y9,Y12
-U(64,Y14)
-xor 864(BX),Y14,Y13
-gt Y12,Y13,Y13
-add 960(BX),Y1,Y12
-pick Y3,Y12,Y1,Y3
-shr $8,Y9,Y9
-itof Y9,Y9
-fsub 224(BX),Y11,Y11
-addu(160,Y3)
-add Y4,Y8,Y8
-add 960(BX),Y3,Y1
-add 384(BX),Y8,Y12
-pick Y13,Y1,Y3,Y13
-xor 864(BX),Y12,Y1
-U(384,Y3)
-xor 864(BX),Y3,Y14
-gt Y1,Y14,Y14
-fmulu(1024,Y9)
-fmulu(256,Y11)
-xor 864(BX),Y8,Y8
-xor 864(BX),Y4,Y4
-gt Y8,Y4,Y4
-add 960(BX),Y2,Y1
-pick Y4,Y1,Y2,Y4
-shr $8,Y12,Y12
-itof Y12,Y12
-fmul Y15,Y5,Y15
-fsub 1056(BX),Y9,Y9
-addu(480,Y4)
-add 960(BX),Y4,Y1
-pick Y14,Y1,Y4,Y14
-fmulu(1024,Y12)
-fsub 544(BX),Y15,Y15
-fadd Y11,Y9,Y9
-P(Y9,288)
-fsub 1056(BX),Y12,Y12
-fmulu(576,Y15)
-VROUNDPS $9,Y9,Y1
-fadd Y15,Y12,Y12
-P(Y12,320)
-VROUNDPS $9,Y12,Y2
-fsub Y1,Y9,Y4
-fadd 1088(BX),Y1,Y8
-U(1056,Y11)
-fcmp $2,Y4,Y11,Y4
-fsub Y2,Y12,Y15
-fadd 1088(BX),Y2,Y3
-pick Y4,Y8,Y1,Y4
-U(1120,Y1)
-fcmp $2,Y4,Y1,Y8
-U(1152,Y6)
-fcmp $2,Y4,Y6,Y5
-fcmp $1,Y0,Y4,Y12
-ftoi Y4,Y9
-fcmp $2,Y15,Y11,Y15
-xor 832(BX),Y8,Y8
-andn Y8,Y5,Y11
-and Y5,Y8,Y8
-andn Y11,Y12,Y5
-and Y12,Y11,Y11
-U(1184,Y12)
-pick Y8,Y9,Y12,Y8
-pick Y15,Y3,Y2,Y15
-pick Y11,864(BX),Y8,Y11
-fcmp $2,Y15,Y1,Y2
-fcmp $2,Y15,Y6,Y3
-fcmp $1,Y0,Y15,Y8
-andn Y11,Y5,Y5
-ftoi Y15,Y9
-add Y5,Y13,Y13
-xor 832(BX),Y2,Y2
-andn Y2,Y3,Y5
-and Y3,Y2,Y2
-andn Y5,Y8,Y3
-and Y8,Y5,Y5
-pick Y2,Y9,Y12,Y2
-pick Y5,864(BX),Y2,Y5
-andn Y5,Y3,Y3
-add Y3,Y14,Y14
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Y13,Y2
-itof Y14,Y3
-fmin 768(BX),Y10,Y5
-P(Y5,352)
-fmulu(320,Y2)
-fmulu(640,Y3)
-VROUNDPS $9,Y2,Y2
-VROUNDPS $9,Y3,Y3
-fcmp $2,Y2,Y1,Y8
-fcmp $2,Y2,Y6,Y9
-fcmp $1,Y0,Y2,Y11
-ftoi Y2,Y2
-fcmp $2,Y3,Y1,Y5
-fcmp $2,Y3,Y6,Y1
-fcmp $1,Y0,Y3,Y6
-ftoi Y3,Y3
-xor 832(BX),Y8,Y8
-andn Y8,Y9,Y10
-and Y9,Y8,Y8
-andn Y10,Y11,Y9
-and Y11,Y10,Y10
-pick Y8,Y2,Y12,Y8
-xor 832(BX),Y5,Y5
-andn Y5,Y1,Y2
-and Y1,Y5,Y5
-pick Y10,864(BX),Y8,Y10
-andn Y2,Y6,Y1
-and Y6,Y2,Y2
-pick Y5,Y3,Y12,Y5
-andn Y10,Y9,Y9
-pick Y2,864(BX),Y5,Y2
-mul 288(BX),Y9,Y9
-andn Y2,Y1,Y1
-mul 608(BX),Y1,Y1
-sub Y9,Y13,Y9
-sub Y1,Y14,Y1
-U(1152,Y6)
-G(256,Y10)
-l3:
-U(32,Y2)
-pick Y2,Y13,Y9,Y13
-pick Y2,Y14,Y1,Y14
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l4
-gt Y13,Y0,Y1
-add 288(BX),Y13,Y3
-gt Y14,Y0,Y5
-add 608(BX),Y14,Y8
-l4:
-andn Y7,Y1,Y9
-and Y1,Y7,Y1
-pick Y1,Y3,Y13,Y1
-and Y5,Y7,Y3
-pick Y3,Y8,Y14,Y3
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l5
-U(288,Y8)
-gt Y1,Y8,Y11
-sub Y8,Y1,Y13
-U(608,Y14)
-gt Y3,Y14,Y2
-sub Y14,Y3,Y6
-l5:
-andn Y9,Y11,Y11
-andn Y7,Y5,Y5
-pick Y11,Y13,Y1,Y11
-andn Y5,Y2,Y2
-pick Y2,Y6,Y3,Y2
-G(288,Y1)
-fsub Y4,Y1,Y4
-min 352(BX),Y11,Y3
-G(320,Y5)
-fsub Y15,Y5,Y15
-max Y0,Y3,Y3
-min 672(BX),Y2,Y6
-max Y0,Y6,Y6
-sub Y3,Y11,Y11
-itof Y11,Y11
-sub Y6,Y2,Y2
-itof Y2,Y2
-G(192,Y8)
-fmulu(704,Y8)
-G(224,Y9)
-andn Y7,Y9,Y7
-and Y12,Y1,Y1
-pick Y7,352(CX),Y10,Y7
-fcmp $2,928(BX),Y1,Y1
-P(Y1,192)
-fadd Y11,Y4,Y4
-and Y12,Y5,Y5
-fadd Y2,Y15,Y15
-fcmp $2,928(BX),Y5,Y5
-G(128,Y1)
-U(832,Y2)
+_bb
+_kE
+_Yj
+_pO(32)
+_Q7
+_YZ(8)
+_Dy(832,BX,Y3,1056,Y4,960,Y5,1120,Y6,1152,Y7,96,Y8,416,Y9,128,Y10)
 l2:
-G(224,Y9)
-andn Y3,Y9,Y3
-andn Y6,Y9,Y6
-andn Y4,Y9,Y4
-andn Y15,Y9,Y15
-LOAD(96(DX),R9,R8,Y10)
-G(160,Y11)
-pick Y11,Y3,Y10,Y3
-mv Y3,(R9)(R8*4)
-STORE8(168(DX),R9,R8,Y3,Y11,Y6,Y6)
-fadd Y0,Y4,Y3
-fadd Y0,Y15,Y6
-STORE8(192(DX),R9,R8,Y10,Y11,Y3,Y3)
-STORE8(216(DX),R9,R8,Y3,Y11,Y6,Y6)
-xor Y2,Y9,Y3
-pick Y9,1216(BX),Y8,Y8
-xor Y2,Y9,Y6
-VTESTPS Y6,Y6
-JEQ l6
-and 1184(BX),Y4,Y4
-and 1184(BX),Y15,Y15
-fcmp $0,Y4,Y4,Y6
-fmax Y15,Y4,Y15
-fmul 1248(BX),Y8,Y10
-fcmp $2,Y7,Y8,Y7
-pick Y6,Y15,Y4,Y6
-and 192(CX),Y7,Y7
-fcmp $2,Y10,Y6,Y6
-and Y5,Y7,Y7
+_Hi(DX,R11,R9,Y11)
+mv Y11,96(R10)
+fcmp $2,Y0,Y11,Y12
+mv Y12,640(R10)
+xor Y3,Y12,Y13
+_Wn(Y13,l3)
+xor 32(BX),Y3,Y13
+_Yg(Y13,1184,R10,24,R11,R9,Y14)
+xor Y1,Y14,Y14
+_sl(72,DX,R11,R9,Y15)
+fmul 192(BX),Y15,Y2
+_vO(120,Y3,Y1)
+mul Y8,Y14,Y0
+_IN(Y14,Y10,Y7,Y6,Y4,Y8)
+mul Y9,Y3,Y6
+mv Y6,5568(CX)
+mv 448(BX),Y7
+_IN(Y3,Y7,Y14,Y8,Y6,Y9)
+_YU(48,R11,R9,Y3,Y2)
+fmul 512(BX),Y15,Y15
+or 736(BX),Y13,Y13
+andn Y13,Y12,Y12
+mv 928(BX),Y2
+pick Y12,896(BX),Y2,Y12
+mv Y12,1728(R10)
+fmul Y3,Y11,Y3
+_YU(144,R11,R9,Y8,Y15)
+add Y4,Y0,Y0
+_hz(64,Y0,Y12,Y1)
+_j8(Y1,Y4,Y0)
+xor Y1,Y12,Y0
+_yi(64,Y1,Y13,Y0)
+_ot(Y5,Y10,Y0,Y4)
+_LS(Y12)
+fsub 224(BX),Y3,Y3
+add 160(BX),Y4,Y4
+add 5568(CX),Y6,Y0
+add Y5,Y4,Y10
+add 384(BX),Y0,Y14
+pick Y13,Y10,Y4,Y13
+xor Y1,Y14,Y4
+_yi(384,Y1,Y10,Y4)
+_tn(1024,Y12,256,Y3)
+xor Y1,Y0,Y0
+_j8(Y1,Y6,Y0)
+_ot(Y5,Y7,Y0,Y6)
+_LS(Y14)
+fmul Y8,Y11,Y11
+fsub 1056(BX),Y12,Y12
+add 480(BX),Y6,Y6
+_ot(Y5,Y6,Y0,Y10)
+fmul 1024(BX),Y14,Y14
+fsub 544(BX),Y11,Y11
+_lB(Y3,Y12,2272,R10)
+fsub 1056(BX),Y14,Y14
+fmul 576(BX),Y11,Y11
+VROUNDPS $9,Y12,Y0
+_lB(Y11,Y14,2816,R10)
+VROUNDPS $9,Y14,Y3
+fsub Y0,Y12,Y12
+fadd 1088(BX),Y0,Y4
+mv 1056(BX),Y6
+fcmp $2,Y12,Y6,Y12
+fsub Y3,Y14,Y14
+fadd 1088(BX),Y3,Y7
+_As(Y12,Y4,Y0,3360,R10)
+_Zh(1120,BX,Y0,2,Y12,Y4)
+_Zh(1152,BX,Y8,2,Y12,Y11)
+fcmp $1,800(BX),Y12,Y15
+ftoi Y12,Y12
+fcmp $2,Y14,Y6,Y14
+_cj(832,Y4,Y11,Y5,Y15)
+_DW(1184,BX,Y15,Y4,Y12)
+_As(Y14,Y7,Y3,3904,R10)
+pick Y5,Y1,Y4,Y5
+fcmp $2,Y14,Y0,Y3
+fcmp $2,Y14,Y8,Y4
+fcmp $1,800(BX),Y14,Y7
+andn Y5,Y11,Y11
+ftoi Y14,Y14
+_JW(Y11,Y13,4448,R10)
+_cj(832,Y3,Y4,Y5,Y7)
+_2c(Y3,Y14,Y15,Y5,Y1)
+andn Y5,Y4,Y4
+_JW(Y4,Y10,4992,R10)
+mv 832(BX),Y3
+mv Y6,Y4
+mv 960(BX),Y5
+mv Y8,Y7
+mv 128(BX),Y10
+l3:
+_lI(8,R9,32,R10,R8)
+_1R(800,BX,Y0,1184,Y2,1120,Y6,96,Y8)
+_ok(l2)
+_ge(8)
+_Y8(X11,Y11)
+mv 5536(CX),Y1
+l4:
+gt Y11,Y1,Y2
+_uj(640,R10,Y4,Y3,l5)
+_3b(32,R11,l6)
+mv 4448(R10),Y4
+itof Y4,Y4
+mv 4992(R10),Y5
+itof Y5,Y5
+mv 1728(R10),Y6
+fmin 768(BX),Y6,Y6
+_tn(320,Y4,640,Y5)
+VROUNDPS $9,Y4,Y4
+VROUNDPS $9,Y5,Y5
+_Zh(1120,BX,Y7,2,Y4,Y8)
+mv 1152(BX),Y9
+_Mk(Y4,Y9,Y10,Y0,Y12)
+ftoi Y4,Y4
+fcmp $2,Y5,Y7,Y13
+_Mk(Y5,Y9,Y14,Y0,Y15)
+ftoi Y5,Y5
+_Zj(Y3,Y8,Y10,Y1,Y12)
+_DW(1184,BX,Y12,Y8,Y4)
+xor Y3,Y13,Y13
+_pT(Y13,Y14,Y4)
+pick Y1,864(BX),Y8,Y1
+_pT(Y4,Y15,Y8)
+pick Y13,Y5,Y12,Y13
+andn Y1,Y10,Y10
+pick Y4,864(BX),Y13,Y4
+mul 288(BX),Y10,Y10
+andn Y4,Y8,Y8
+mul 608(BX),Y8,Y8
+_Qq(4448,R10,Y1,Y10)
+_Qq(4992,R10,Y4,Y8)
 l6:
-andn Y3,Y6,Y6
-and Y7,Y3,Y3
-pick Y6,1216(BX),Y8,Y6
-or Y9,Y3,Y3
-andn 1280(BX),Y3,Y4
-andn Y11,Y3,Y3
-fadd Y0,Y6,Y6
-STORE8(240(DX),R9,R8,Y5,Y11,Y6,Y11)
-U(1312,Y5)
-sub Y4,Y5,Y4
-FAIL8(Y3,l7,120(AX),R9,R8,Y6,Y4,144(AX))
-addu(992,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+mv 4448(R10),Y5
+mv 32(BX),Y7
+pick Y7,Y5,Y1,Y5
+mv 4992(R10),Y1
+pick Y7,Y1,Y4,Y1
+_3b(32,R11,l7)
+gt Y5,Y0,Y4
+add 288(BX),Y5,Y8
+gt Y1,Y0,Y9
+add 608(BX),Y1,Y10
+l7:
+mv 1184(R10),Y12
+andn Y12,Y4,Y12
+_uJ(1184,R10,Y13,Y4)
+pick Y13,Y8,Y5,Y13
+_uJ(1184,R10,Y4,Y9)
+pick Y4,Y10,Y1,Y4
+_3b(32,R11,l8)
+mv 288(BX),Y1
+gt Y13,Y1,Y5
+sub Y1,Y13,Y8
+mv 608(BX),Y10
+gt Y4,Y10,Y14
+sub Y10,Y4,Y15
+l8:
+andn Y12,Y5,Y5
+mv 1184(R10),Y1
+andn Y1,Y9,Y9
+pick Y5,Y8,Y13,Y5
+andn Y9,Y14,Y14
+pick Y14,Y15,Y4,Y14
+_TL(2272,R10,Y1,3360,Y4)
+min 352(BX),Y5,Y4
+_TL(2816,R10,Y8,3904,Y9)
+max Y0,Y4,Y4
+min 672(BX),Y14,Y9
+max Y0,Y9,Y9
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+mv 96(R10),Y10
+fmul 704(BX),Y10,Y10
+_Pw(1184,R10,Y12,640,Y13)
+andn Y12,Y13,Y13
+mv 2272(R10),Y12
+and 1184(BX),Y12,Y12
+_DW(1728,R10,Y15,Y13,Y6)
+fcmp $2,928(BX),Y12,Y12
+_rW(Y5,Y1,2816,R10)
+and 1184(BX),Y5,Y5
+fadd Y14,Y8,Y8
+fcmp $2,928(BX),Y5,Y5
+l5:
+mv 640(R10),Y6
+andn Y4,Y6,Y6
+mv 640(R10),Y4
+andn Y9,Y4,Y4
+mv 640(R10),Y7
+andn Y1,Y7,Y7
+mv 640(R10),Y1
+andn Y8,Y1,Y1
+_cS(96,Y8,Y2,Y6,168,Y4)
+fadd Y0,Y7,Y4
+fadd Y0,Y1,Y6
+_cS(192,Y8,Y2,Y4,216,Y6)
+_KZ(640,R10,Y4,Y3)
+mv 640(R10),Y6
+pick Y6,1216(BX),Y10,Y6
+_uj(640,R10,Y8,Y3,l9)
+_6q(1184,Y7,Y1)
+fcmp $0,Y7,Y7,Y8
+fmax Y1,Y7,Y1
+fmul 1248(BX),Y6,Y9
+fcmp $2,Y13,Y6,Y13
+pick Y8,Y1,Y7,Y8
+and Y12,Y13,Y13
+fcmp $2,Y9,Y8,Y8
+and Y5,Y13,Y13
+l9:
+andn Y4,Y8,Y8
+and Y13,Y4,Y4
+pick Y8,1216(BX),Y6,Y8
+mv 640(R10),Y1
+or Y1,Y4,Y4
+andn 1280(BX),Y4,Y1
+andn Y2,Y4,Y4
+fadd Y0,Y8,Y8
+_Z3(240,Y5,Y2,Y8,1312,BX)
+sub Y1,Y2,Y1
+_Wn(Y4,l10)
+_h9(R11,R9,Y5,Y4,Y1)
+l10:
+_JC(992,Y11,8,R9,32,R10,R8)
+mv 5536(CX),Y1
+JCS l4
+_nL(16,DI,SI)
+_Pw(864,BX,Y1,1184,Y2)
+_3M(l1)
 
 TEXT ·catchFromAbovePlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(1600,Z2,2368,Z3,2304,Z4,2240,Z5,2432,Z6,2560,Z7)
-U6(2624,Z8,1728,Z9,2112,Z10,1856,Z11,1920,Z12,576,Z13)
-U6(1216,Z14,2688,Z15,192,Z16,832,Z17,256,Z18,896,Z19)
-U3(128,Z20,768,Z21,2048,Z22)
-U(2176,Z23)
+_zL(11072,1600,2368,2304,2240,1728,2112,1856,1920)
+_Dy(576,BX,Z8,1216,Z9,192,Z10,832,Z11,256,Z12,896,Z13,128,Z14,768,Z15)
+_xM(2048,Z16,2176,Z17,2432,Z18,2560,Z19,2624,Z20,384,Z21,1024,Z22)
 l1:
-cmp $1,Z0,Z1,K1
-mk K1,256(CX)
-LOAD((DX),R9,R8,Z24)
-fcmp $2,Z2,Z24,K2
-mk K2,320(CX)
-KNOTW K2,K3
-KORTESTW K3,K3
-JEQ l2
-mk 64(BX),K3
-KNOTW K3,K4
-mk K4,384(CX)
-LOAD(24(DX),R9,R8,Z25)
-xor Z9,Z25,Z25
-LOAD(72(DX),R9,R8,Z26)
-fmul 384(BX),Z26,Z27
-LOAD(120(DX),R9,R8,Z28)
-xor Z9,Z28,Z28
-mul Z16,Z25,Z29
-MULHIGH(Z25,Z18,Z30,Z31,Z0)
-MULHIGH(Z25,Z16,Z30,Z31,Z18)
-mul Z17,Z28,Z25
-MULHIGH(Z28,Z19,Z30,Z31,Z16)
-MULHIGH(Z28,Z17,Z30,Z31,Z19)
-LOAD(48(DX),R9,R8,Z28)
-fsub Z27,Z28,Z28
-fmulu(1024,Z26)
-mk 1472(BX),K5
-KORW K4,K5,K6
-kandn K6,K2,K6
-pickm 1792(BX),Z11,K6,Z27
-fmul Z28,Z24,Z28
-LOAD(144(DX),R9,R8,Z30)
-fsub Z26,Z30,Z30
-add Z0,Z29,Z29
-add Z29,Z20,Z26
-ucmp $1,Z0,Z29,K6
-ucmp $1,Z20,Z26,K7
-mv Z18,Z0
-add Z12,Z18,K6,Z0
-shr $8,Z26,Z26
-itof Z26,Z26
-fsub 448(BX),Z28,Z28
-addu(320,Z0)
-add Z16,Z25,Z25
-add Z25,Z21,Z18
-mv Z0,Z29
-add Z12,Z0,K7,Z29
-ucmp $1,Z21,Z18,K6
-fmul Z22,Z26,Z26
-fmulu(512,Z28)
-ucmp $1,Z16,Z25,K7
-mv Z19,Z0
-add Z12,Z19,K7,Z0
-shr $8,Z18,Z18
-itof Z18,Z18
-fmul Z30,Z24,Z30
-fsub Z10,Z26,Z26
-addu(960,Z0)
-mv Z0,Z16
-add Z12,Z0,K6,Z16
-fmul Z22,Z18,Z18
-fsub 1088(BX),Z30,Z30
-fadd Z28,Z26,Z26
-fsub Z10,Z18,Z18
-fmulu(1152,Z30)
-VRNDSCALEPS $9,Z26,Z0
-fadd Z30,Z18,Z18
-VRNDSCALEPS $9,Z18,Z19
-fsub Z0,Z26,Z25
-fcmp $2,Z25,Z10,K6
-fsub Z19,Z18,Z25
-mv Z0,Z28
-fadd Z23,Z0,K6,Z28
-fcmp $2,Z28,Z4,K6
-fcmp $1,Z2,Z28,K7
-ftoi Z28,Z0
-fcmp $2,Z25,Z10,K5
-fcmp $6,Z28,Z5,K1
-kandn K1,K6,K2
-kand K1,K6,K1
-kandn K2,K7,K6
-kand K2,K7,K2
-pickm Z0,Z3,K1,Z0
-mv Z19,Z25
-fadd Z23,Z19,K5,Z25
-pickm Z9,Z0,K2,Z0
-fcmp $2,Z25,Z4,K1
-fcmp $1,Z2,Z25,K2
-pickm Z2,Z0,K6,Z0
-ftoi Z25,Z19
-add Z0,Z29,Z29
-fcmp $6,Z25,Z5,K5
-kandn K5,K1,K6
-kand K5,K1,K5
-kandn K6,K2,K1
-kand K6,K2,K6
-pickm Z19,Z3,K5,Z19
-pickm Z9,Z19,K6,Z19
-pickm Z2,Z19,K1,Z19
-add Z19,Z16,Z16
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Z29,Z0
-itof Z16,Z19
-fmin 1536(BX),Z27,Z30
-fmulu(640,Z0)
-fmulu(1280,Z19)
-VRNDSCALEPS $9,Z0,Z0
-VRNDSCALEPS $9,Z19,Z19
-fcmp $2,Z0,Z4,K1
-fcmp $1,Z2,Z0,K2
-ftoi Z0,Z31
-fcmp $2,Z19,Z4,K5
-fcmp $1,Z2,Z19,K6
-ftoi Z19,Z4
-fcmp $6,Z0,Z5,K7
-kandn K7,K1,K4
-kand K7,K1,K7
-kandn K4,K2,K1
-kand K4,K2,K4
-pickm Z31,Z3,K7,Z31
-fcmp $6,Z19,Z5,K2
-kandn K2,K5,K7
-kand K2,K5,K2
-pickm Z9,Z31,K4,Z31
-kandn K7,K6,K4
-kand K7,K6,K7
-pickm Z4,Z3,K2,Z4
-pickm Z2,Z31,K1,Z31
-pickm Z9,Z4,K7,Z4
-mul Z31,Z13,Z31
-pickm Z2,Z4,K4,Z4
-mul Z4,Z14,Z4
-sub Z31,Z29,Z31
-sub Z4,Z16,Z4
-mk 384(CX),K4
-l3:
-pickm Z29,Z31,K3,Z29
-pickm Z16,Z4,K3,Z16
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l4
-cmp $1,Z2,Z29,K1
-add Z29,Z13,Z0
-cmp $1,Z2,Z16,K2
-add Z16,Z14,Z4
-l4:
-kandn K4,K1,K5
-kand K4,K1,K1
-pickm Z0,Z29,K1,Z0
-kand K4,K2,K1
-pickm Z4,Z16,K1,Z4
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l5
-cmp $1,Z13,Z0,K1
-sub Z13,Z0,Z16
-cmp $1,Z14,Z4,K6
-sub Z14,Z4,Z19
-l5:
-kandn K5,K1,K5
-kandn K4,K2,K2
-pickm Z16,Z0,K5,Z16
-kandn K2,K6,K2
-pickm Z19,Z4,K2,Z19
-fsub Z28,Z26,Z28
-min 704(BX),Z16,Z0
-fsub Z25,Z18,Z25
-max Z2,Z0,Z0
-min 1344(BX),Z19,Z4
-max Z2,Z4,Z4
-sub Z0,Z16,Z16
-itof Z16,Z16
-sub Z4,Z19,Z19
-itof Z19,Z19
-fmulu(1408,Z24)
-mk 320(CX),K1
-kandn K4,K1,K4
-and Z3,Z26,Z26
-pickm Z30,Z27,K4,Z30
-fcmp $2,Z11,Z26,K2
-fadd Z16,Z28,Z28
-and Z3,Z18,Z18
-fadd Z19,Z25,Z25
-fcmp $2,Z11,Z18,K4
-U3(192,Z16,256,Z18,896,Z19)
+_bb
+_kE
+_Yj
+_pO(64)
+_Q7
+_YZ(16)
+_xM(1792,Z20,448,Z23,320,Z24,512,Z25,960,Z26,1088,Z27,1152,Z28)
+mk 64(BX),K1
+mk 1472(BX),K2
 l2:
-mk 320(CX),K1
-pickm Z2,Z0,K1,Z0
-pickm Z2,Z4,K1,Z4
-pickm Z2,Z28,K1,Z28
-pickm Z2,Z25,K1,Z25
-mq 96(DX),R9
-mk 256(CX),K3
-mv Z0,K3,(R9)(R8*4)
-STORE16(168(DX),R9,R8,K3,Z4)
-fadd Z2,Z28,Z0
-fadd Z2,Z25,Z4
-STORE16(192(DX),R9,R8,K3,Z0)
-STORE16(216(DX),R9,R8,K3,Z4)
-KNOTW K1,K5
-pickm Z6,Z24,K1,Z24
-KNOTW K1,K6
-KORTESTW K6,K6
-JEQ l6
-and Z3,Z28,Z28
-and Z3,Z25,Z25
-fcmp $0,Z28,Z28,K6
-fmul 2496(BX),Z24,Z0
-mv Z28,Z4
-fmax Z25,Z28,K6,Z4
-fcmp $2,Z30,Z24,K2,K2
-fcmp $2,Z0,Z4,K6
-kand K2,K4,K2
+_Hi(DX,R11,R9,Z29)
+mv Z29,192(R10)
+fcmp $2,Z0,Z29,K3
+mk K3,1280(R10)
+KNOTW K3,K4
+_cd(K4,l3)
+KNOTW K1,K4
+mk K4,2368(R10)
+_vO(24,Z30,Z4)
+_sl(72,DX,R11,R9,Z31)
+fmul Z21,Z31,Z19
+_vO(120,Z21,Z4)
+mul Z10,Z30,Z18
+_IN(Z30,Z12,Z9,Z8,Z4,Z10)
+mul Z11,Z21,Z8
+_l3(Z21,Z13,Z9,Z30,Z10,Z11)
+_YU(48,R11,R9,Z9,Z19)
+fmul Z22,Z31,Z31
+KORW K4,K2,K4
+kandn K4,K3,K4
+pickm Z20,Z6,K4,Z19
+mv Z19,3456(R10)
+fmul Z9,Z29,Z9
+_YU(144,R11,R9,Z19,Z31)
+add Z4,Z18,Z18
+add Z18,Z14,Z21
+ucmp $1,Z4,Z18,K3
+ucmp $1,Z14,Z21,K4
+_nW(Z12,Z4,Z7,K3)
+_LS(Z21)
+fsub Z23,Z9,Z9
+add Z4,Z24,Z4
+add Z10,Z8,Z8
+add Z8,Z15,Z12
+_nW(Z4,Z18,Z7,K4)
+ucmp $1,Z15,Z12,K3
+fmul Z16,Z21,Z21
+fmul Z9,Z25,Z9
+ucmp $1,Z10,Z8,K4
+_nW(Z13,Z4,Z7,K4)
+_LS(Z12)
+_2J(Z19,Z29,Z5,Z21)
+add Z4,Z26,Z4
+_nW(Z4,Z8,Z7,K3)
+_2J(Z16,Z12,Z27,Z29)
+_lB(Z9,Z21,4544,R10)
+fsub Z5,Z12,Z12
+fmul Z29,Z28,Z29
+VRNDSCALEPS $9,Z21,Z4
+_lB(Z29,Z12,5632,R10)
+VRNDSCALEPS $9,Z12,Z9
+fsub Z4,Z21,Z21
+fcmp $2,Z21,Z5,K3
+fsub Z9,Z12,Z12
+_hQ(Z4,Z10,Z17,K3)
+mv Z10,6720(R10)
+_Af(Z10,Z2,K3,Z0,K4,Z4)
+fcmp $2,Z12,Z5,K5
+_uV(Z10,Z3,K6,K3,K7,K4)
+pickm Z4,Z1,K6,Z4
+_hQ(Z9,Z10,Z17,K5)
+mv Z10,7808(R10)
+pickm 1728(BX),Z4,K7,Z4
+_Mk(Z10,Z2,K4,Z0,K5)
+pickm Z0,Z4,K3,Z4
+ftoi Z10,Z9
+_JW(Z4,Z18,8896,R10)
+_uV(Z10,Z3,K3,K4,K6,K5)
+pickm Z9,Z1,K3,Z9
+pickm 1728(BX),Z9,K6,Z9
+pickm Z0,Z9,K4,Z9
+_JW(Z9,Z8,9984,R10)
+_Dy(1728,BX,Z4,576,Z8,1216,Z9,192,Z10,256,Z12,896,Z13,2432,Z18,2560,Z19)
+mv 384(BX),Z21
+l3:
+_GG(16,64)
+_ge(16)
+_Y8(X29,Z29)
+mv 2624(BX),Z11
+mv 11072(CX),Z12
+_Dy(2688,BX,Z13,1536,Z14,640,Z15,1280,Z16,704,Z17,1344,Z20,1408,Z21,2496,Z22)
+l4:
+cmp $1,Z12,Z29,K1
+_qTO(1280,R10,K2,l5)
+_3b(64,R11,l6)
+mv 8896(R10),Z23
+itof Z23,Z23
+mv 9984(R10),Z24
+itof Z24,Z24
+mv 3456(R10),Z25
+fmin Z14,Z25,Z25
+fmul Z23,Z15,Z23
+fmul Z24,Z16,Z24
+VRNDSCALEPS $9,Z23,Z23
+VRNDSCALEPS $9,Z24,Z24
+_Af(Z23,Z2,K2,Z0,K3,Z26)
+_Af(Z24,Z2,K4,Z0,K5,Z27)
+_uV(Z23,Z3,K6,K2,K7,K3)
+pickm Z26,Z1,K6,Z26
+_PT(Z24,Z3,K3,K4,K6)
+pickm Z4,Z26,K7,Z26
+_bi(K6,K5,K4,Z27,Z1,K3)
+pickm Z0,Z26,K2,Z26
+pickm Z4,Z27,K6,Z27
+mul Z26,Z8,Z26
+pickm Z0,Z27,K4,Z27
+mul Z27,Z9,Z27
+_Qq(8896,R10,Z23,Z26)
+_Qq(9984,R10,Z24,Z27)
 l6:
-kandn K5,K6,K6
-kand K5,K2,K5
-pickm Z6,Z24,K6,Z24
-KORW K5,K1,K5
-pickm Z2,Z7,K5,Z0
-kandn K3,K5,K5
-fadd Z2,Z24,Z24
-STORE16(240(DX),R9,R8,K3,Z24)
-sub Z0,Z8,Z0
-FAIL16(K5,l7,120(AX),R9,R8,Z0,144(AX))
-add Z15,Z1,Z1
-inc(16,R8)
-inc(1,DI)
-CMPQ DI,SI
-G(192,Z0)
-U(2304,Z4)
-JCS l1
-LEAVE((CX))
+mv 8896(R10),Z26
+mk 64(BX),K2
+pickm Z26,Z23,K2,Z26
+mv 9984(R10),Z23
+pickm Z23,Z24,K2,Z23
+_3b(64,R11,l7)
+cmp $1,Z0,Z26,K3
+add Z26,Z8,Z24
+cmp $1,Z0,Z23,K4
+add Z23,Z9,Z27
+l7:
+mk 2368(R10),K5
+kandn K5,K3,K5
+mk 2368(R10),K6
+kand K6,K3,K6
+pickm Z24,Z26,K6,Z24
+mk 2368(R10),K3
+kand K3,K4,K3
+pickm Z27,Z23,K3,Z27
+_3b(64,R11,l8)
+cmp $1,Z8,Z24,K3
+sub Z8,Z24,Z23
+cmp $1,Z9,Z27,K6
+sub Z9,Z27,Z26
+l8:
+kandn K5,K3,K5
+mk 2368(R10),K3
+kandn K3,K4,K3
+pickm Z23,Z24,K5,Z23
+kandn K3,K6,K3
+pickm Z26,Z27,K3,Z26
+_TL(4544,R10,Z24,6720,Z27)
+min Z23,Z17,Z27
+_TL(5632,R10,Z28,7808,Z30)
+max Z0,Z27,Z27
+min Z26,Z20,Z30
+max Z0,Z30,Z30
+_ex(Z27,Z23)
+_ex(Z30,Z26)
+_IE(192,R10,Z31,Z21)
+mk 2368(R10),K3
+mk 1280(R10),K4
+kandn K3,K4,K3
+_uJ(4544,R10,Z2,Z1)
+mv 3456(R10),Z3
+pickm Z25,Z3,K3,Z25
+fcmp $2,Z6,Z2,K3
+fadd Z23,Z24,Z24
+_uJ(5632,R10,Z2,Z1)
+fadd Z26,Z28,Z28
+fcmp $2,Z6,Z2,K4
+_Pw(2304,BX,Z2,2240,Z3)
+l5:
+mk 1280(R10),K2
+_Ko(Z27,K2,1280)
+_Ko(Z30,K2,1280)
+_Ko(Z24,K2,1280)
+pickm Z0,Z28,K2,Z28
+_E6(96,R11,R9,Z27,K1,168,Z30)
+fadd Z0,Z24,Z23
+fadd Z0,Z28,Z26
+_E6(192,R11,R9,Z23,K1,216,Z26)
+_9U(1280,R10,K2)
+mk 1280(R10),K5
+pickm Z18,Z31,K5,Z31
+_qTO(1280,R10,K5,l9)
+and Z1,Z24,Z24
+and Z1,Z28,Z28
+fcmp $0,Z24,Z24,K5
+fmul Z22,Z31,Z23
+mv Z24,Z26
+fmax Z28,Z24,K5,Z26
+fcmp $2,Z25,Z31,K3,K3
+fcmp $2,Z23,Z26,K5
+kand K3,K4,K3
+l9:
+kandn K2,K5,K5
+kand K2,K3,K2
+pickm Z18,Z31,K5,Z31
+mk 1280(R10),K3
+KORW K2,K3,K2
+pickm Z0,Z19,K2,Z23
+kandn K1,K2,K2
+fadd Z0,Z31,Z31
+_qT(240,R11,R9,Z31,K1)
+sub Z23,Z11,Z23
+_Hg(K2,l10,R11,Z23,R9)
+l10:
+_jY(Z13,Z29,l4)
+_nL(16,DI,SI)
+_Dy(832,BX,Z11,256,Z12,896,Z13,128,Z14,768,Z15,2048,Z16,2176,Z17,2624,Z20)
+_Pw(384,BX,Z21,1024,Z22)
+_3M(l1)
 
 TEXT ·catchFromAboveBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 128(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_oGU
+_fk
+mv 0(BX),Y0
+_3Y(1,Y0,Y1,128)
+_nva(512,Y2,Y1,96)
+_nva(516,Y1,Y0,128)
+_0v(520,AX,Y0,160,524,Y3,192)
+_wg(SI,DI)
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
+_1nw(Y0)
 dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
+_JW(Y1,Y0,224,CX)
+_v5(48,Y1)
 dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-mq 120(DX),R9
-dup (R9)(R8*4),Y3
-mq 144(DX),R9
-dup (R9)(R8*4),Y4
-fmul Y4,Y3,Y3
-P(Y3,288)
+_JW(Y2,Y1,256,CX)
+_v5(96,Y2)
+fmul 96(BX),Y2,Y2
+_v5(120,Y3)
+_v5(144,Y4)
+_JT(Y4,Y3,288,CX)
 fmul Y4,Y4,Y4
-P(Y4,320)
-dup 28(SI),Y5
-P(Y5,352)
+mv Y4,320(CX)
+_s2(28,SI,Y5,352)
 add 128(BX),Y5,Y6
-P(Y6,384)
+mv Y6,384(CX)
 fmul Y2,Y2,Y2
-P(Y2,416)
-mq 24(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,448)
-mq 72(DX),R9
-dup (R9)(R8*4),Y8
-P(Y8,480)
+mv Y2,416(CX)
+_UN(24,Y7,448)
+_UN(72,Y8,480)
+_KS(4,Y9,96)
+mv Y9,512(CX)
 ml 12(SI),R9
-dup 12(SI),Y9
-add 128(CX),Y9,Y9
-dup 4(SI),Y10
-add 96(CX),Y10,Y10
-P(Y10,544)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(192,Y0)
-U(160,Y1)
+_KS(12,Y10,128)
+_Ms(4,R10,R11,2)
+_Ms(8,R11,R12,2)
+_Pw(192,BX,Y0,160,Y1)
 l2:
-sub 256(CX),Y9,Y2
+sub 256(CX),Y10,Y2
 itof Y2,Y2
-fsub 480(CX),Y2,Y2
-fmulu(64,Y2)
+_zY(480,Y2,64)
 fmul Y2,Y2,Y2
-P(Y2,576)
-G(192,Y3)
-gt Y9,Y3,Y4
-G(544,Y5)
+_qu(Y2,576,CX,192,Y3)
+gt Y10,Y3,Y4
+mv 512(CX),Y5
 mq R10,R12
-P(Y9,512)
-G(160,Y0)
-G(320,Y2)
-U(256,Y3)
+mv Y10,544(CX)
+_Pw(160,CX,Y0,320,Y2)
+mv 256(BX),Y3
 l3:
 gt Y5,Y0,Y6
 and Y6,Y4,Y6
@@ -7121,62 +5215,44 @@ sub 224(CX),Y5,Y7
 mv (R12),Y8
 eq Y1,Y8,Y9
 itof Y7,Y7
-fsub 448(CX),Y7,Y7
-fmulu(32,Y7)
-HORNER(Y7,576(CX),Y7)
+_zY(448,Y7,32)
+fmul Y7,Y7,Y7
+fadd 576(CX),Y7,Y7
 fcmp $2,416(CX),Y7,Y10
 fsub Y7,Y2,Y7
 and Y10,Y6,Y6
 fmax Y7,Y1,Y7
 VSQRTPS Y7,Y7
 fadd 288(CX),Y7,Y7
-mv 16704(R12),Y10
-fcmp $0,Y7,Y10,Y11
+_Zh(16704,R12,Y10,0,Y7,Y11)
 andn Y11,Y9,Y11
 and Y11,Y6,Y11
-VTESTPS Y11,Y11
-JEQ l4
+_Wn(Y11,l4)
 mq 440(AX),R13
-G(352,Y12)
-VMOVD X12,R14
-dup (R13)(R14*4),Y13
-mq 464(AX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y13
+mv 352(CX),Y12
+_vY(X12,Y13)
+_iA(464,AX,X13,Y13)
 umax 128(BX),Y8,Y14
-mq 168(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y15
+_iA(168,DX,X13,Y15)
 sub 128(BX),Y14,Y14
-mq 440(AX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
-mq 464(AX),R13
-GATHER8((R13)(Y1*4),Y0,Y14)
-mq 168(DX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
+_sb(440,AX,Y14,Y0,Y1)
+_sb(464,AX,Y1,Y0,Y14)
+_sb(168,DX,Y14,Y0,Y1)
 xor 192(BX),Y15,Y0
-xor 192(BX),Y1,Y2
-gt Y0,Y2,Y2
+_yi(192,Y1,Y2,Y0)
 xor 224(BX),Y2,Y0
-VTESTPS Y0,Y0
-JEQ l5
+_Wn(Y0,l5)
 eq Y1,Y15,Y15
-VTESTPS Y15,Y15
-JEQ l6
-mq 192(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y0
-mq 192(DX),R13
-GATHER8((R13)(Y14*4),Y1,Y13)
-xor 192(BX),Y0,Y0
-xor 192(BX),Y13,Y13
-gt Y0,Y13,Y13
+_Wn(Y15,l6)
+_iA(192,DX,X13,Y0)
+_sb(192,DX,Y14,Y1,Y13)
+_aE(192,Y0,Y13)
 l6:
 and Y13,Y15,Y15
 l5:
 or Y15,Y2,Y2
-G(160,Y0)
-U(160,Y1)
+mv 160(CX),Y0
+mv 160(BX),Y1
 l4:
 and Y2,Y11,Y11
 fcmp $2,Y10,Y7,Y2
@@ -7184,14 +5260,11 @@ and Y3,Y7,Y12
 eq Y3,Y12,Y12
 and Y12,Y6,Y12
 andn Y2,Y9,Y9
-VTESTPS Y12,Y12
-JEQ l7
+_Wn(Y12,l7)
 mq 120(AX),R13
-U(288,Y2)
-VMOVD X2,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+mv 288(BX),Y2
+_jzW(X2)
+_qo(R13)
 l7:
 andn Y6,Y9,Y9
 or Y9,Y11,Y11
@@ -7199,94 +5272,67 @@ pick Y11,384(CX),Y8,Y8
 pick Y11,Y7,Y10,Y11
 mv Y8,(R12)
 mv Y11,16704(R12)
-addu(320,Y5)
-inc(32,R12)
-CMPQ R12,R11
-G(320,Y2)
+add 320(BX),Y5,Y5
+_nL(32,R12,R11)
+mv 320(CX),Y2
 JCS l3
-inc(512,R10)
-inc(512,R11)
-G(512,Y4)
-addu(352,Y4)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-U(192,Y0)
-mv Y4,Y9
+_4q(512)
+_xt(544,CX,Y4,352)
+_v0(2,R9,16,SI)
+mv 192(BX),Y0
+mv Y4,Y10
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_3M(l1)
 
 TEXT ·catchFromAboveBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
+_oGU
+_fk
+mv 0(BX),Z0
+_3Y(2,Z0,Z1,576)
 dup 512(AX),Z2
 add Z1,Z2,Z2
-and 576(BX),Z0,Z0
 dup 516(AX),Z1
 add Z0,Z1,Z1
-DUP2(520,524,AX,Z0,Z3)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(256,Z4,320,Z5,512,Z6,576,Z7,640,Z8,192,Z9)
-U(128,Z10)
-U(64,Z11)
+_ym(520,AX,Z0,524,Z3)
+_wg(SI,DI)
+_Dy(256,BX,Z4,320,Z5,512,Z6,576,Z7,640,Z8,192,Z9,128,Z10,64,Z11)
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z12
+_1nw(Z12)
 dup 20(SI),Z13
 add Z13,Z12,Z12
-mq 48(DX),R9
-dup (R9)(R8*4),Z13
+_v5(48,Z13)
 dup 24(SI),Z14
 add Z14,Z13,Z13
-mq 96(DX),R9
-dup (R9)(R8*4),Z14
+_v5(96,Z14)
 fmul Z9,Z14,Z14
-mq 120(DX),R9
-dup (R9)(R8*4),Z15
-mq 144(DX),R9
-dup (R9)(R8*4),Z16
+_v5(120,Z15)
+_v5(144,Z16)
 fmul Z16,Z15,Z15
 fmul Z16,Z16,Z16
 dup 28(SI),Z17
 add Z4,Z17,Z18
 fmul Z14,Z14,Z14
-mq 24(DX),R9
-dup (R9)(R8*4),Z19
-mq 72(DX),R9
-dup (R9)(R8*4),Z20
+_v5(24,Z19)
+_v5(72,Z20)
+dup 4(SI),Z21
+add Z21,Z2,Z21
 ml 12(SI),R9
-dup 12(SI),Z21
-add Z21,Z1,Z21
-dup 4(SI),Z22
-add Z22,Z2,Z22
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+dup 12(SI),Z22
+add Z22,Z1,Z22
+_j0(4,R10,R11)
+_dS(4)
+_P2(4,R11,R12)
 l2:
-sub Z13,Z21,Z23
+sub Z13,Z22,Z23
 itof Z23,Z23
 fsub Z20,Z23,Z23
 fmul Z10,Z23,Z23
 fmul Z23,Z23,Z23
-cmp $1,Z3,Z21,K1
+cmp $1,Z3,Z22,K1
 mk K1,192(CX)
-mv Z22,Z24
+mv Z21,Z24
 mq R10,R12
 l3:
 mk 192(CX),K1
@@ -7297,48 +5343,31 @@ cmp $0,Z5,Z26,K3
 itof Z25,Z25
 fsub Z19,Z25,Z25
 fmul Z11,Z25,Z25
-HORNER(Z25,Z23,Z25)
+fmul Z25,Z25,Z25
+fadd Z23,Z25,Z25
 fsub Z25,Z16,Z27
 fcmp $2,Z14,Z25,K2,K2
 fmax Z27,Z5,Z27
 VSQRTPS Z27,Z27
 fadd Z27,Z15,Z27
-mv 16704(R12),Z25
-fcmp $0,Z27,Z25,K4
+_Zh(16704,R12,Z25,0,Z27,K4)
 kandn K4,K3,K4
 kand K2,K4,K4
-KORTESTW K4,K4
-JEQ l4
-mq 440(AX),R13
-VMOVD X17,R14
-dup (R13)(R14*4),Z28
-mq 464(AX),R13
-VMOVD X28,R14
-dup (R13)(R14*4),Z28
+_cd(K4,l4)
+_iA(440,AX,X17,Z28)
+_iA(464,AX,X28,Z28)
 umax Z4,Z26,Z29
-mq 168(DX),R13
-VMOVD X28,R14
-dup (R13)(R14*4),Z30
+_iA(168,DX,X28,Z30)
 sub Z4,Z29,Z29
-mq 440(AX),R13
-GATHER16((R13)(Z29*4),K5,Z31)
-mq 464(AX),R13
-GATHER16((R13)(Z31*4),K5,Z29)
-mq 168(DX),R13
-GATHER16((R13)(Z29*4),K5,Z31)
-ucmp $1,Z31,Z30,K5
+_hXV(440,AX,Z29,K5,Z31)
+_hXV(464,AX,Z31,K5,Z29)
+_fQ(168,K5,Z31,Z30)
 KNOTW K5,K6
-KORTESTW K6,K6
-JEQ l5
+_cd(K6,l5)
 cmp $0,Z31,Z30,K6
-KORTESTW K6,K6
-JEQ l6
-mq 192(DX),R13
-VMOVD X28,R14
-dup (R13)(R14*4),Z28
-mq 192(DX),R13
-GATHER16((R13)(Z29*4),K7,Z30)
-ucmp $1,Z30,Z28,K7
+_cd(K6,l6)
+_iA(192,DX,X28,Z28)
+_fQ(192,K7,Z30,Z28)
 l6:
 kand K6,K7,K6
 l5:
@@ -7349,13 +5378,10 @@ fcmp $2,Z25,Z27,K5
 and Z6,Z27,Z28
 cmp $0,Z6,Z28,K2,K6
 kandn K5,K3,K5
-KORTESTW K6,K6
-JEQ l7
+_cd(K6,l7)
 mq 120(AX),R13
-VMOVD X7,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_jzW(X7)
+_qo(R13)
 l7:
 kandn K2,K5,K2
 KORW K4,K2,K4
@@ -7364,238 +5390,138 @@ pickm Z27,Z25,K4,Z27
 mv Z26,(R12)
 mv Z27,16704(R12)
 add Z8,Z24,Z24
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add Z8,Z21,Z21
-inc(4,R9)
-ml 16(SI),R12
-CMPQ R9,R12
+_nL(64,R12,R11)
+JCS l3
+_4q(1024)
+add Z8,Z22,Z22
+_v0(4,R9,16,SI)
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_3M(l1)
 
 TEXT ·absorb_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(64,Y2)
+_dM(Y0,8,Y1)
+mv 64(BX),Y2
 l1:
 gt Y1,Y0,Y3
-LOAD((DX),R9,R8,Y4)
-STORE8(24(DX),R9,R8,Y5,Y3,Y4,Y3)
-add Y2,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Hi(DX,R9,R8,Y4)
+_Gi(24,R9,R8,Y5,Y3,Y4)
+_Yk(Y2,Y1,8)
 
 TEXT ·absorb_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U(192,Z2)
+_dM(Z0,16,Z1)
+mv 192(BX),Z2
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z3)
-STORE16(24(DX),R9,R8,K1,Z3)
-add Z2,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Zs(Z3)
+_Yk(Z2,Z1,16)
 
 TEXT ·compareLight_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(64,Y2,96,Y3,128,Y4,224,Y5,32,Y6,160,Y7)
+_dM(Y0,8,Y1)
+_g8(64,Y2,96,Y3,128,Y4,224,Y5,32,Y6,160,Y7)
 l1:
 gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
+_Hi(DX,R9,R8,Y9)
 itof Y9,Y9
-LOAD(48(DX),R9,R8,Y10)
+_sl(48,DX,R9,R8,Y10)
 fmul Y10,Y10,Y11
 fmul Y6,Y9,Y9
 pick Y2,Y11,Y10,Y11
-LOAD(24(DX),R9,R8,Y10)
-fmul Y11,Y10,Y10
-fadd Y3,Y10,Y10
+_sl(24,DX,R9,R8,Y10)
+_l0(Y11,Y10,Y3)
 fdiv Y10,Y9,Y9
-fadd Y3,Y9,Y10
-and Y4,Y9,Y9
+_yf(Y3,Y9,Y10,Y4)
 eq Y4,Y9,Y9
 andn Y8,Y9,Y11
 and Y7,Y9,Y12
-STORE8(72(DX),R9,R8,Y13,Y11,Y10,Y11)
+_Gi(72,R9,R8,Y13,Y11,Y10)
 and Y9,Y8,Y8
 sub Y12,Y5,Y12
-FAIL8(Y8,l2,120(AX),R9,R8,Y9,Y12,144(AX))
-addu(256,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Wn(Y8,l2)
+_h9(R9,R8,Y9,Y8,Y12)
+l2:
+_WW(256,Y1,8)
 
 TEXT ·compareLight_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(192,Z2,256,Z3,448,Z4,64,Z5,320,Z6,576,Z7)
+_dM(Z0,16,Z1)
+_g8(192,Z2,256,Z3,448,Z4,64,Z5,320,Z6,576,Z7)
 mk 128(BX),K1
 l1:
-cmp $1,Z0,Z1,K2
-LOAD((DX),R9,R8,Z8)
+_hh(Z1,K2,R9,R8,Z8)
 itof Z8,Z8
-LOAD(48(DX),R9,R8,Z9)
+_sl(48,DX,R9,R8,Z9)
 fmul Z5,Z8,Z8
 mv Z9,Z10
 fmul Z9,Z9,K1,Z10
-LOAD(24(DX),R9,R8,Z9)
-fmul Z10,Z9,Z9
-fadd Z2,Z9,Z9
+_sl(24,DX,R9,R8,Z9)
+_l0(Z10,Z9,Z2)
 fdiv Z9,Z8,Z8
-fadd Z2,Z8,Z9
-and Z3,Z8,Z8
+_yf(Z2,Z8,Z9,Z3)
 cmp $0,Z3,Z8,K3
 kandn K2,K3,K4
 VMOVUPS.Z Z6,K3,Z8
-STORE16(72(DX),R9,R8,K4,Z9)
+_qT(72,R9,R8,Z9,K4)
 kand K2,K3,K2
 sub Z8,Z4,Z8
-FAIL16(K2,l2,120(AX),R9,R8,Z8,144(AX))
-add Z7,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Hg(K2,l2,R9,Z8,R8)
+l2:
+_Yk(Z7,Z1,16)
 
 TEXT ·lightGround_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,3904)
-ml 164(AX),SI
-ml $0,DI
-U(1344,Y0)
-U(1408,Y1)
+_8i(Y0,3904)
+_Pw(1344,BX,Y0,1408,Y1)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X2,Y2)
-addu(0,Y2)
-lea (CX),R10
-U6(1248,Y0,1312,Y1,1216,Y3,1280,Y4,1152,Y5,1184,Y6)
-U(128,Y7)
+_bb
+_kE
+_Yj
+_pO(32)
+_Q7
+_ge(8)
+_Y8(X2,Y2)
+_xM(1248,Y0,1312,Y1,1216,Y3,1280,Y4,1152,Y5,1184,Y6,128,Y7)
 l2:
 shr $16,Y2,Y8
 and Y5,Y2,Y9
-itof Y8,Y8
-itof Y9,Y9
-fmul Y6,Y8,Y8
-fadd Y9,Y8,Y8
+_ab(Y8,Y9)
+_l0(Y6,Y8,Y9)
 fmul Y7,Y8,Y8
 fcmp $2,Y8,Y3,Y9
-fcmp $2,Y8,Y0,Y10
-fcmp $1,Y8,Y4,Y11
+_uJC(Y8,Y0,Y10,Y4,Y11)
 ftoi Y8,Y12
 fsub Y0,Y8,Y8
-xor Y1,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
+_Zj(Y1,Y9,Y10,Y13,Y11)
 ftoi Y8,Y8
 or 1344(BX),Y8,Y8
-pick Y9,Y8,Y1,Y9
-pick Y13,Y12,Y9,Y13
+_2c(Y9,Y8,Y1,Y13,Y12)
 andn Y13,Y10,Y10
 mv Y10,96(R10)
 mul 96(BX),Y10,Y10
 sub Y10,Y2,Y10
 mv Y10,640(R10)
-addu(1376,Y2)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U3(1440,Y2,1344,Y5,96,Y6)
-U(160,Y7)
+_JC(1376,Y2,8,R9,32,R10,R8)
+_37(l2)
+_1R(1440,BX,Y2,1344,Y5,96,Y6,160,Y7)
 l3:
 mv 640(R9),Y8
 shr $16,Y8,Y8
 mv 640(R9),Y9
 and 1152(BX),Y9,Y9
-itof Y8,Y8
-itof Y9,Y9
-fmulu(1184,Y8)
+_ab(Y8,Y9)
+fmul 1184(BX),Y8,Y8
 fadd Y9,Y8,Y8
-fmulu(128,Y8)
+fmul 128(BX),Y8,Y8
 fcmp $2,Y8,Y3,Y9
-fcmp $2,Y8,Y0,Y10
-fcmp $1,Y8,Y4,Y11
+_uJC(Y8,Y0,Y10,Y4,Y11)
 ftoi Y8,Y12
 fsub Y0,Y8,Y8
-xor Y1,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
+_Zj(Y1,Y9,Y10,Y13,Y11)
 ftoi Y8,Y8
 or Y5,Y8,Y8
-pick Y9,Y8,Y1,Y9
-pick Y13,Y12,Y9,Y13
+_2c(Y9,Y8,Y1,Y13,Y12)
 andn Y13,Y10,Y10
 mul Y10,Y6,Y8
-mv 96(R9),Y9
-add Y10,Y9,Y9
+_EU(96,R9,Y9,Y10)
 add 1408(BX),Y9,Y10
-mv 640(R9),Y11
-sub Y8,Y11,Y11
+_Qq(640,R9,Y11,Y8)
 xor Y5,Y11,Y8
 xor Y5,Y6,Y12
 gt Y8,Y12,Y12
@@ -7604,8 +5530,7 @@ pick Y12,Y11,Y8,Y11
 pick Y12,Y9,Y10,Y12
 itof Y11,Y8
 itof Y12,Y9
-fmulu(192,Y8)
-fmulu(704,Y9)
+_tn(192,Y8,704,Y9)
 fadd Y2,Y8,Y8
 fadd Y2,Y9,Y9
 sub Y2,Y8,Y8
@@ -7619,47 +5544,37 @@ add 672(BX),Y12,Y9
 umin Y8,Y11,Y11
 mv Y11,1184(R9)
 umin Y9,Y12,Y12
-mv Y12,1728(R9)
-NEXT(32,R9,R8,l3)
-lea (CX),R9
-U(1408,Y0)
+_9o(Y12,1728,32)
+_37(l3)
+mv 1408(BX),Y0
 l4:
 mv 1184(R9),Y1
-U(224,Y2)
-gt Y1,Y2,Y1
+_ui5(224,BX,Y2,Y1)
 mv 1184(R9),Y3
 gt 256(BX),Y3,Y3
 xor 1312(BX),Y1,Y1
-mv 1184(R9),Y4
-sub Y2,Y4,Y4
+_Qq(1184,R9,Y4,Y2)
 andn Y1,Y3,Y6
 mul 320(BX),Y4,Y7
 mul 384(BX),Y4,Y8
-U(320,Y9)
-MULHIGH(Y9,Y4,Y10,Y11,Y12)
+_J7(320,Y9,Y4,Y10,Y11,Y12)
 and Y3,Y1,Y1
 mv 1728(R9),Y3
-U(736,Y4)
-gt Y3,Y4,Y3
+_ui5(736,BX,Y4,Y3)
 pick Y1,1472(BX),Y5,Y1
 xor 1312(BX),Y3,Y3
 mv 1728(R9),Y10
 gt 768(BX),Y10,Y10
-mv 1728(R9),Y11
-sub Y4,Y11,Y11
+_Qq(1728,R9,Y11,Y4)
 andn Y3,Y10,Y13
-P(Y13,3936)
+mv Y13,3936(CX)
 mul 832(BX),Y11,Y14
 mul 896(BX),Y11,Y15
-U(832,Y2)
-MULHIGH(Y2,Y11,Y4,Y9,Y13)
+_J7(832,Y2,Y11,Y4,Y9,Y13)
 and Y10,Y3,Y3
-add 288(BX),Y7,Y4
-xor Y5,Y7,Y7
+_hz(288,Y7,Y4,Y5)
 gt Y7,Y5,Y7
-xor Y5,Y4,Y4
-xor 288(BX),Y5,Y9
-gt Y4,Y9,Y9
+_J2(Y5,Y4,288,Y9)
 add Y0,Y12,Y4
 pick Y7,Y4,Y12,Y4
 pick Y3,1472(BX),Y5,Y3
@@ -7667,91 +5582,69 @@ add Y4,Y8,Y8
 add Y0,Y8,Y4
 add 800(BX),Y14,Y10
 pick Y7,Y4,Y8,Y7
-xor Y5,Y10,Y10
-xor 800(BX),Y5,Y4
-gt Y10,Y4,Y4
+_J2(Y5,Y10,800,Y4)
 xor Y5,Y14,Y14
 gt Y14,Y5,Y14
 add Y0,Y13,Y8
-addu(352,Y7)
+add 352(BX),Y7,Y7
 pick Y14,Y8,Y13,Y8
-add Y0,Y7,Y10
-pick Y9,Y10,Y7,Y9
+_ot(Y0,Y7,Y10,Y9)
 add Y8,Y15,Y15
 add Y0,Y15,Y7
 pick Y6,Y9,Y1,Y6
 pick Y14,Y7,Y15,Y14
 xor Y5,Y6,Y6
-addu(864,Y14)
+add 864(BX),Y14,Y14
 mul 64(BX),Y6,Y1
-U(416,Y7)
-MULHIGH(Y7,Y6,Y8,Y9,Y10)
-U(64,Y8)
-MULHIGH(Y8,Y6,Y9,Y11,Y12)
-add Y0,Y14,Y6
-pick Y4,Y6,Y14,Y4
-G(3936,Y6)
+_J7(416,Y7,Y6,Y8,Y9,Y10)
+_J7(64,Y8,Y6,Y9,Y11,Y12)
+_ot(Y0,Y14,Y6,Y4)
+mv 3936(CX),Y6
 pick Y6,Y4,Y3,Y6
 xor Y5,Y6,Y6
 mul 640(BX),Y6,Y3
-U(928,Y4)
-MULHIGH(Y4,Y6,Y9,Y11,Y13)
+_J7(928,Y4,Y6,Y9,Y11,Y13)
 add Y10,Y1,Y1
-U(640,Y9)
-MULHIGH(Y9,Y6,Y11,Y14,Y15)
-add 32(BX),Y1,Y6
-xor Y5,Y1,Y1
-xor Y5,Y10,Y10
-gt Y1,Y10,Y10
+_J7(640,Y9,Y6,Y11,Y14,Y15)
+_hz(32,Y1,Y6,Y5)
+_j8(Y5,Y10,Y1)
 shr $8,Y6,Y1
-xor Y5,Y6,Y6
-xor 32(BX),Y5,Y11
-gt Y6,Y11,Y11
+_J2(Y5,Y6,32,Y11)
 itof Y1,Y1
-add Y0,Y12,Y6
-pick Y10,Y6,Y12,Y10
-addu(448,Y10)
-fmulu(1504,Y1)
-add Y0,Y10,Y6
-pick Y11,Y6,Y10,Y11
+_ot(Y0,Y12,Y6,Y10)
+add 448(BX),Y10,Y10
+fmul 1504(BX),Y1,Y1
+_ot(Y0,Y10,Y6,Y11)
 add Y13,Y3,Y3
-add 608(BX),Y3,Y6
-xor Y5,Y3,Y3
-xor Y5,Y13,Y13
-gt Y3,Y13,Y13
+_hz(608,Y3,Y6,Y5)
+_j8(Y5,Y13,Y3)
 sub Y0,Y11,Y3
 shr $8,Y6,Y10
 fsub 1536(BX),Y1,Y1
 itof Y10,Y10
-xor Y5,Y6,Y6
-xor 608(BX),Y5,Y12
-gt Y6,Y12,Y12
-add Y0,Y15,Y6
-pick Y13,Y6,Y15,Y13
+_J2(Y5,Y6,608,Y12)
+_ot(Y0,Y15,Y6,Y13)
 fcmp $1,1280(BX),Y1,Y6
-fmulu(1504,Y10)
-addu(960,Y13)
+fmul 1504(BX),Y10,Y10
+add 960(BX),Y13,Y13
 fadd 1568(BX),Y1,Y14
-add Y0,Y13,Y15
-pick Y12,Y15,Y13,Y12
+_ot(Y0,Y13,Y15,Y12)
 pick Y6,Y3,Y11,Y3
 fsub 1536(BX),Y10,Y10
 sub Y0,Y12,Y11
-pick Y6,Y14,Y1,Y6
-mv Y6,96(R9)
+_As(Y6,Y14,Y1,96,R9)
 itof Y3,Y1
 fcmp $1,1280(BX),Y10,Y6
 fadd 1568(BX),Y10,Y13
-fmulu(512,Y1)
+fmul 512(BX),Y1,Y1
 pick Y6,Y11,Y12,Y11
-pick Y6,Y13,Y10,Y6
-mv Y6,640(R9)
-faddu(1440,Y1)
+_As(Y6,Y13,Y10,640,R9)
+fadd 1440(BX),Y1,Y1
 itof Y11,Y6
 sub 1440(BX),Y1,Y1
-fmulu(1024,Y6)
+fmul 1024(BX),Y6,Y6
 mul 480(BX),Y1,Y1
-faddu(1440,Y6)
+fadd 1440(BX),Y6,Y6
 sub 1440(BX),Y6,Y6
 sub Y1,Y3,Y3
 mul 992(BX),Y6,Y6
@@ -7769,25 +5662,18 @@ mv Y3,2816(R9)
 sub Y6,Y11,Y11
 add 992(BX),Y11,Y1
 umin Y1,Y11,Y11
-mv Y11,3360(R9)
-NEXT(32,R9,R8,l4)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X1,Y1)
-addu(0,Y1)
-lea (CX),R10
-U(1088,Y0)
-U(1280,Y2)
-G(3904,Y3)
-U3(1056,Y4,576,Y5,1600,Y6)
-U(1632,Y7)
+_9o(Y11,3360,32)
+_ok(l4)
+_ge(8)
+_Y8(X1,Y1)
+_Pw(1088,BX,Y0,1280,Y2)
+mv 3904(CX),Y3
+_1R(1056,BX,Y4,576,Y5,1600,Y6,1632,Y7)
 l5:
 gt Y1,Y3,Y8
 mv 3360(R10),Y9
 min Y9,Y4,Y9
-mv 3360(R10),Y10
-addu(1408,Y10)
+_xt(3360,R10,Y10,1408)
 max Y2,Y9,Y9
 sub 992(BX),Y10,Y11
 mul Y9,Y5,Y9
@@ -7795,153 +5681,103 @@ umin Y11,Y10,Y10
 min Y10,Y4,Y10
 max Y2,Y10,Y10
 mul Y10,Y5,Y10
-mv 2272(R10),Y11
-add Y9,Y11,Y11
+_EU(2272,R10,Y11,Y9)
 mv 2816(R10),Y12
 add Y12,Y9,Y9
 umin Y11,Y0,Y11
 umin Y9,Y0,Y9
 mq (DX),R11
-GATHER8((R11)(Y11*4),Y12,Y13)
+_49(X11,R12,R11,Y11,Y12,Y13)
 mq (DX),R11
-GATHER8((R11)(Y9*4),Y11,Y12)
-mv 2272(R10),Y9
-add Y10,Y9,Y9
-mv 2816(R10),Y11
-add Y10,Y11,Y11
+_49(X9,R12,R11,Y9,Y11,Y12)
+_EU(2272,R10,Y9,Y10)
+_EU(2816,R10,Y11,Y10)
 umin Y9,Y0,Y9
 umin Y11,Y0,Y11
 mq (DX),R11
-GATHER8((R11)(Y9*4),Y10,Y14)
+_49(X9,R12,R11,Y9,Y10,Y14)
 mq (DX),R11
-GATHER8((R11)(Y11*4),Y9,Y10)
+_49(X11,R12,R11,Y11,Y9,Y10)
 fsub Y13,Y12,Y12
 fsub Y14,Y10,Y10
-mv 96(R10),Y9
-fmul Y12,Y9,Y9
-mv 96(R10),Y11
-fmul Y10,Y11,Y11
-fadd Y9,Y13,Y13
-fadd Y11,Y14,Y14
+_IE(96,R10,Y9,Y12)
+_IE(96,R10,Y11,Y10)
+_z4(Y9,Y13,Y11,Y14)
 fsub Y13,Y14,Y14
-mv 640(R10),Y9
-fmul Y14,Y9,Y9
+_IE(640,R10,Y9,Y14)
 fadd Y9,Y13,Y13
-fadd Y2,Y13,Y9
-and Y6,Y13,Y13
-STORE8(24(DX),R11,R9,Y10,Y8,Y9,Y9)
+_yf(Y2,Y13,Y9,Y6)
+_Xs(24,R11,R9,Y10,Y8,Y9)
 eq Y6,Y13,Y13
 and 1152(BX),Y13,Y9
 and Y13,Y8,Y8
 sub Y9,Y7,Y9
-FAIL8(Y8,l6,120(AX),R11,R9,Y10,Y9,144(AX))
-addu(1376,Y1)
-inc(8,R9)
-NEXT(32,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U(1344,Y0)
-U(1408,Y1)
-JCS l1
-LEAVE((CX))
+_Wn(Y8,l6)
+_h9(R11,R9,Y10,Y8,Y9)
+l6:
+_JC(1376,Y1,8,R9,32,R10,R8)
+JCS l5
+_nL(16,DI,SI)
+_Pw(1344,BX,Y0,1408,Y1)
+_3M(l1)
 
 TEXT ·lightGround_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,7808)
-ml 164(AX),SI
-ml $0,DI
-U6(2560,Z0,2816,Z1,2688,Z2,2880,Z3,2496,Z4,2432,Z5)
-U6(2624,Z6,192,Z7,2176,Z8,2304,Z9,640,Z10,1664,Z11)
-U6(128,Z12,1280,Z13,960,Z14,1984,Z15,0,Z16,2368,Z17)
-U3(256,Z18,2240,Z19,320,Z20)
-U(1344,Z21)
+_zL(7808,2560,2816,2688,2880,2496,2432,2624,192)
+_Dy(2176,BX,Z8,2304,Z9,640,Z10,1664,Z11,128,Z12,1280,Z13,960,Z14,1984,Z15)
+_g8(0,Z16,2368,Z17,256,Z18,2240,Z19,320,Z20,1344,Z21)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
+_bb
+_kE
+_Yj
+_pO(64)
+_Q7
+_ge(16)
+_zp(R9,X22,Z22)
 add Z16,Z22,Z22
 lea (CX),R10
 l2:
 shr $16,Z22,Z23
 and Z9,Z22,Z24
-itof Z23,Z23
-itof Z24,Z24
-fmul Z17,Z23,Z23
-fadd Z24,Z23,Z23
+_ab(Z23,Z24)
+_l0(Z17,Z23,Z24)
 fmul Z18,Z23,Z23
-fcmp $2,Z23,Z4,K1
-fcmp $1,Z23,Z0,K2
+_uJC(Z23,Z4,K1,Z0,K2)
 ftoi Z23,Z24
 fsub Z4,Z23,Z25
-fcmp $6,Z23,Z5,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
+_uV(Z23,Z5,K3,K1,K4,K2)
 ftoi Z25,Z25
 mv Z6,Z23
 or Z2,Z25,K3,Z23
-pickm Z24,Z23,K4,Z24
-pickm Z0,Z24,K1,Z24
+_XA(Z24,Z23,K4,Z0,K1)
 mv Z24,192(R10)
 mul Z24,Z7,Z24
 sub Z24,Z22,Z24
 mv Z24,1280(R10)
-add Z19,Z22,Z22
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U(384,Z22)
-U(1408,Z23)
+_Om(Z19,Z22,16,R9,64,R10,R8)
+_37(l2)
+_Pw(384,BX,Z22,1408,Z23)
 l3:
 mv 1280(R9),Z24
 shr $16,Z24,Z24
-mv 1280(R9),Z25
-and Z9,Z25,Z25
-itof Z24,Z24
-itof Z25,Z25
+_uJ(1280,R9,Z25,Z9)
+_ab(Z24,Z25)
 fmul Z17,Z24,Z24
-fadd Z25,Z24,Z24
-fmul Z24,Z18,Z24
-fcmp $2,Z24,Z4,K1
-fcmp $1,Z24,Z0,K2
+_Dh(Z25,Z24,Z18)
+_uJC(Z24,Z4,K1,Z0,K2)
 ftoi Z24,Z25
 fsub Z4,Z24,Z26
-fcmp $6,Z24,Z5,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
+_uV(Z24,Z5,K3,K1,K4,K2)
 ftoi Z26,Z26
 mv Z6,Z24
 or Z2,Z26,K3,Z24
-pickm Z25,Z24,K4,Z25
-pickm Z0,Z25,K1,Z25
+_XA(Z25,Z24,K4,Z0,K1)
 mul Z25,Z7,Z24
-mv 192(R9),Z26
-add Z25,Z26,Z26
+_EU(192,R9,Z26,Z25)
 add Z1,Z26,Z25
-mv 1280(R9),Z27
-sub Z24,Z27,Z27
+_Qq(1280,R9,Z27,Z24)
 ucmp $1,Z7,Z27,K1
 sub Z7,Z27,Z24
-pickm Z27,Z24,K1,Z27
-pickm Z26,Z25,K1,Z26
+_0U(Z27,Z24,K1,Z26,Z25)
 itof Z27,Z24
 itof Z26,Z25
 fmul Z24,Z22,Z24
@@ -7959,19 +5795,15 @@ add Z26,Z21,Z25
 umin Z24,Z27,Z27
 mv Z27,2368(R9)
 umin Z25,Z26,Z26
-mv Z26,3456(R9)
-NEXT(64,R9,R8,l3)
-lea (CX),R9
-U6(512,Z4,448,Z5,2944,Z6,1472,Z7,1536,Z8,576,Z9)
-U6(1600,Z15,832,Z16,1856,Z17,64,Z18,3008,Z19,1216,Z20)
-U(3072,Z21)
+_9o(Z26,3456,64)
+_37(l3)
+_Dy(512,BX,Z4,448,Z5,2944,Z6,1472,Z7,1536,Z8,576,Z9,1600,Z15,832,Z16)
+_Ju(1856,BX,Z17,64,Z18,3008,Z19,1216,Z20,3072,Z21)
 l4:
-mv 2368(R9),Z22
-mv 2368(R9),Z23
+_iC(2368,R9,Z22,Z23)
 cmp $1,Z23,Z4,K1
 cmp $5,Z5,Z22,K2
-mv 2368(R9),Z22
-sub Z5,Z22,Z22
+_Qq(2368,R9,Z22,Z5)
 kandn K2,K1,K3
 mul Z22,Z10,Z23
 mul 768(BX),Z22,Z24
@@ -7982,8 +5814,7 @@ pickm Z6,Z2,K2,Z25
 cmp $5,Z7,Z22,K1
 mv 3456(R9),Z22
 cmp $1,Z22,Z8,K2
-mv 3456(R9),Z22
-sub Z7,Z22,Z22
+_Qq(3456,R9,Z22,Z7)
 kandn K1,K2,K4
 mul Z22,Z11,Z26
 mul 1792(BX),Z22,Z28
@@ -7992,31 +5823,25 @@ kand K1,K2,K1
 add Z23,Z9,Z22
 ucmp $1,Z0,Z23,K2
 ucmp $1,Z9,Z22,K5
-mv Z27,Z22
-add Z1,Z27,K2,Z22
+_nW(Z27,Z22,Z1,K2)
 pickm Z6,Z2,K1,Z23
 add Z22,Z24,Z24
 add Z26,Z15,Z22
-mv Z24,Z27
-add Z1,Z24,K2,Z27
+_nW(Z24,Z27,Z1,K2)
 ucmp $1,Z15,Z22,K1
 ucmp $1,Z0,Z26,K2
-addu(704,Z27)
-mv Z31,Z22
-add Z1,Z31,K2,Z22
-mv Z27,Z24
-add Z1,Z27,K5,Z24
+add 704(BX),Z27,Z27
+_nW(Z31,Z22,Z1,K2)
+_nW(Z27,Z24,Z1,K5)
 add Z22,Z28,Z28
 pickm Z24,Z25,K3,Z24
-mv Z28,Z22
-add Z1,Z28,K2,Z22
+_nW(Z28,Z22,Z1,K2)
 xor Z2,Z24,Z24
-addu(1728,Z22)
+add 1728(BX),Z22,Z22
 mul Z24,Z12,Z25
 MULHIGH(Z16,Z24,Z26,Z27,Z28)
 MULHIGH(Z12,Z24,Z26,Z27,Z29)
-mv Z22,Z24
-add Z1,Z22,K1,Z24
+_nW(Z22,Z24,Z1,K1)
 pickm Z24,Z23,K4,Z24
 xor Z2,Z24,Z24
 mul Z24,Z13,Z22
@@ -8028,12 +5853,10 @@ ucmp $1,Z28,Z25,K1
 shr $8,Z23,Z24
 ucmp $1,Z18,Z23,K2
 itof Z24,Z24
-mv Z29,Z23
-add Z1,Z29,K1,Z23
-addu(896,Z23)
+_nW(Z29,Z23,Z1,K1)
+add 896(BX),Z23,Z23
 fmul Z19,Z24,Z24
-mv Z23,Z25
-add Z1,Z23,K2,Z25
+_nW(Z23,Z25,Z1,K2)
 add Z27,Z22,Z22
 add Z22,Z20,Z23
 ucmp $1,Z27,Z22,K1
@@ -8041,13 +5864,11 @@ shr $8,Z23,Z22
 fsub Z21,Z24,Z24
 itof Z22,Z22
 ucmp $1,Z20,Z23,K2
-mv Z30,Z23
-add Z1,Z30,K1,Z23
+_nW(Z30,Z23,Z1,K1)
 fcmp $1,Z0,Z24,K1
 fmul Z19,Z22,Z22
-addu(1920,Z23)
-mv Z23,Z26
-add Z1,Z23,K2,Z26
+add 1920(BX),Z23,Z23
+_nW(Z23,Z26,Z1,K2)
 mv Z25,Z23
 sub Z1,Z25,K1,Z23
 fsub Z21,Z22,Z22
@@ -8056,7 +5877,7 @@ fadd 3136(BX),Z24,K1,Z25
 mv Z25,192(R9)
 itof Z23,Z24
 fcmp $1,Z0,Z22,K1
-fmulu(1024,Z24)
+fmul 1024(BX),Z24,Z24
 mv Z26,Z25
 sub Z1,Z26,K1,Z25
 mv Z22,Z26
@@ -8065,7 +5886,7 @@ mv Z26,1280(R9)
 fadd Z3,Z24,Z24
 itof Z25,Z22
 sub Z3,Z24,Z24
-fmulu(2048,Z22)
+fmul 2048(BX),Z22,Z22
 mul Z24,Z14,Z24
 fadd Z3,Z22,Z22
 sub Z3,Z22,Z22
@@ -8079,31 +5900,23 @@ max Z0,Z24,Z24
 mv Z24,4544(R9)
 sub Z14,Z23,Z24
 umin Z24,Z23,Z23
-min 1088(BX),Z23,Z23
-max Z0,Z23,Z23
+_Qa(1088,Z23,Z0)
 mv Z23,5632(R9)
 sub Z22,Z25,Z25
 add 1984(BX),Z25,Z22
 umin Z22,Z25,Z25
-mv Z25,6720(R9)
-NEXT(64,R9,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
-addu(0,Z22)
-lea (CX),R10
-U3(2176,Z15,2112,Z16,1152,Z17)
-U(3200,Z18)
-U(3264,Z19)
-G(7808,Z20)
-U3(1984,Z21,2304,Z23,2240,Z24)
+_9o(Z25,6720,64)
+_ok(l4)
+_ge(16)
+_Y8(X22,Z22)
+_Ju(2176,BX,Z15,2112,Z16,1152,Z17,3200,Z18,3264,Z19)
+mv 7808(CX),Z20
+_Nn(1984,BX,Z21,2304,Z23,2240,Z24)
 l5:
 cmp $1,Z20,Z22,K1
 mv 6720(R10),Z25
 min Z25,Z16,Z25
-mv 6720(R10),Z26
-add Z1,Z26,Z26
+_EU(6720,R10,Z26,Z1)
 max Z0,Z25,Z25
 sub Z21,Z26,Z27
 mul Z25,Z17,Z25
@@ -8111,290 +5924,216 @@ umin Z27,Z26,Z26
 min Z26,Z16,Z26
 max Z0,Z26,Z26
 mul Z26,Z17,Z26
-mv 4544(R10),Z27
-add Z25,Z27,Z27
+_EU(4544,R10,Z27,Z25)
 mv 5632(R10),Z28
 add Z28,Z25,Z25
 umin Z27,Z15,Z27
 umin Z25,Z15,Z25
-mq (DX),R11
-GATHER16((R11)(Z27*4),K2,Z28)
-mq (DX),R11
-GATHER16((R11)(Z25*4),K2,Z27)
-mv 4544(R10),Z25
-add Z26,Z25,Z25
-mv 5632(R10),Z29
-add Z26,Z29,Z29
+_Ai(X27,Z27,Z28)
+_Ai(X25,Z25,Z27)
+_EU(4544,R10,Z25,Z26)
+_EU(5632,R10,Z29,Z26)
 umin Z25,Z15,Z25
 umin Z29,Z15,Z29
-mq (DX),R11
-GATHER16((R11)(Z25*4),K2,Z26)
-mq (DX),R11
-GATHER16((R11)(Z29*4),K2,Z25)
+_Ai(X25,Z25,Z26)
+_Ai(X29,Z29,Z25)
 fsub Z28,Z27,Z27
 fsub Z26,Z25,Z25
-mv 192(R10),Z29
-fmul Z27,Z29,Z29
-mv 192(R10),Z27
-fmul Z25,Z27,Z27
-fadd Z29,Z28,Z28
-fadd Z27,Z26,Z26
+_IE(192,R10,Z29,Z27)
+_IE(192,R10,Z27,Z25)
+_z4(Z29,Z28,Z27,Z26)
 fsub Z28,Z26,Z26
-mv 1280(R10),Z25
-fmul Z26,Z25,Z25
+_IE(1280,R10,Z25,Z26)
 fadd Z25,Z28,Z28
-fadd Z0,Z28,Z25
-and Z18,Z28,Z28
-STORE16(24(DX),R11,R9,K1,Z25)
+_yf(Z0,Z28,Z25,Z18)
+_qT(24,R11,R9,Z25,K1)
 cmp $0,Z18,Z28,K2
 VMOVUPS.Z Z23,K2,Z25
 kand K1,K2,K1
 sub Z25,Z19,Z25
-FAIL16(K1,l6,120(AX),R11,R9,Z25,144(AX))
-add Z24,Z22,Z22
-inc(16,R9)
-NEXT(64,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U3(2496,Z4,2432,Z5,2624,Z6)
-U(192,Z7)
+_Hg(K1,l6,R11,Z25,R9)
+l6:
+_jY(Z24,Z22,l5)
+_nL(16,DI,SI)
+_1R(2496,BX,Z4,2432,Z5,2624,Z6,192,Z7)
 mv Z15,Z8
 mv Z23,Z9
 mv Z21,Z15
-U3(0,Z16,2368,Z17,256,Z18)
+_Nn(0,BX,Z16,2368,Z17,256,Z18)
 mv Z24,Z19
-U(320,Z20)
-U(1344,Z21)
-JCS l1
-LEAVE((CX))
+_Pw(320,BX,Z20,1344,Z21)
+_3M(l1)
 
 TEXT ·found_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
+_8i(Y0,96)
+_H7(8,Y1)
 l1:
-G(96,Y0)
+mv 96(CX),Y0
 gt Y1,Y0,Y2
-P(Y2,160)
-LOAD((DX),R9,R8,Y3)
-P(Y3,192)
+mv Y2,160(CX)
+_Hi(DX,R9,R8,Y3)
+mv Y3,192(CX)
 add 128(BX),Y3,Y4
-LOAD(24(DX),R9,R8,Y5)
-addu(96,Y5)
-P(Y5,224)
+_sl(24,DX,R9,R8,Y5)
+add 96(BX),Y5,Y5
+mv Y5,224(CX)
 add Y5,Y4,Y4
 ROTATE(13,Y5,Y6,Y7)
-P(Y7,256)
+mv Y7,256(CX)
 xor Y7,Y4,Y6
-MIX8(15,Y4,Y6,Y8)
-MIX8(26,Y4,Y6,Y8)
-MIXKEYED8(6,Y4,Y6,Y8,96,160)
-MIXES8(17,29,16,Y8,Y4,Y6)
-MIXKEYED8(24,Y8,Y4,Y6,64,192)
-MIXES8(13,15,26,Y6,Y8,Y4)
-MIXKEYED8(6,Y6,Y8,Y4,128,224)
-MIXES8(17,29,16,Y4,Y6,Y8)
-MIXKEYED8(24,Y4,Y6,Y8,96,256)
-MIXES8(13,15,26,Y8,Y4,Y6)
-add Y4,Y8,Y8
-ROTATE(6,Y4,Y6,Y4)
-add 64(BX),Y8,Y6
-xor Y4,Y8,Y8
+_MJ(Y6,Y4,15,Y8,26,6)
+_Bz(96,Y4,Y8,Y6,160,17,29,16,24)
+_Bz(64,Y8,Y6,Y4,192,13,15,26,6)
+_Bz(128,Y6,Y4,Y8,224,17,29,16,24)
+_Bz(96,Y4,Y8,Y6,256,13,15,26,6)
+_hz(64,Y8,Y6,Y4)
 mul 32(BX),Y6,Y4
-addu(288,Y8)
-U(32,Y9)
-MULHIGH(Y9,Y8,Y10,Y11,Y12)
+add 288(BX),Y8,Y8
+_J7(32,Y9,Y8,Y10,Y11,Y12)
 MULHIGH(Y9,Y6,Y8,Y10,Y11)
 add Y12,Y4,Y4
 add 1248(BX),Y11,Y6
-xor 1280(BX),Y4,Y4
-xor 1280(BX),Y12,Y12
-gt Y4,Y12,Y12
-pick Y12,Y6,Y11,Y12
-P(Y12,288)
-U(320,Y4)
+_aE(1280,Y4,Y12)
+_As(Y12,Y6,Y11,288,CX)
+mv 320(BX),Y4
 xor 1280(BX),Y4,Y6
-xor 1280(BX),Y12,Y8
-gt Y6,Y8,Y8
+_yi(1280,Y12,Y8,Y6)
 xor 1312(BX),Y8,Y8
-SKIP(384(BX),R9,0,l2)
+_EI(384,BX,R9,0,l2)
 add 480(BX),Y3,Y6
 add 704(BX),Y3,Y10
 add Y6,Y5,Y6
 add Y10,Y5,Y10
 xor Y6,Y7,Y11
 xor Y10,Y7,Y13
-MIX8(15,Y6,Y11,Y14)
+_MO(Y11,Y6,15,Y14)
 add Y13,Y10,Y10
-MIX8(26,Y6,Y11,Y14)
+_MO(Y11,Y6,26,Y14)
 ROTATE(15,Y13,Y14,Y13)
-MIXKEYED8(6,Y6,Y11,Y14,96,512)
+_oZ(Y11,Y6,6,Y14,96,512)
 xor Y13,Y10,Y13
-MIX8(17,Y14,Y6,Y11)
+_MO(Y6,Y14,17,Y11)
 add Y13,Y10,Y10
-MIX8(29,Y14,Y6,Y11)
+_MO(Y6,Y14,29,Y11)
 ROTATE(26,Y13,Y11,Y13)
-MIX8(16,Y14,Y6,Y11)
+_MO(Y6,Y14,16,Y11)
 xor Y13,Y10,Y13
-MIXKEYED8(24,Y14,Y6,Y11,448,544)
+_oZ(Y6,Y14,24,Y11,448,544)
 add Y13,Y10,Y10
-MIX8(13,Y11,Y14,Y6)
+_MO(Y14,Y11,13,Y6)
 add 96(BX),Y10,Y6
-MIX8(15,Y11,Y14,Y15)
+_MO(Y14,Y11,15,Y15)
 ROTATE(6,Y13,Y15,Y13)
-MIX8(26,Y11,Y14,Y15)
+_MO(Y14,Y11,26,Y15)
 xor Y13,Y10,Y10
-MIXKEYED8(6,Y11,Y14,Y13,480,224)
-addu(736,Y10)
-MIX8(17,Y13,Y11,Y14)
+_oZ(Y14,Y11,6,Y13,480,224)
+add 736(BX),Y10,Y10
+_MO(Y11,Y13,17,Y14)
 add Y10,Y6,Y6
-MIX8(29,Y13,Y11,Y14)
+_MO(Y11,Y13,29,Y14)
 ROTATE(17,Y10,Y14,Y10)
-MIX8(16,Y13,Y11,Y14)
+_MO(Y11,Y13,16,Y14)
 xor Y10,Y6,Y10
-MIXKEYED8(24,Y13,Y11,Y14,96,576)
+_oZ(Y11,Y13,24,Y14,96,576)
 add Y10,Y6,Y6
-MIX8(13,Y14,Y13,Y11)
+_MO(Y13,Y14,13,Y11)
 ROTATE(29,Y10,Y11,Y10)
-MIX8(15,Y14,Y13,Y11)
+_MO(Y13,Y14,15,Y11)
 xor Y10,Y6,Y10
-MIX8(26,Y14,Y13,Y11)
+_MO(Y13,Y14,26,Y11)
 add Y10,Y6,Y6
-add Y13,Y14,Y14
-ROTATE(6,Y13,Y11,Y13)
-add 448(BX),Y14,Y11
-xor Y13,Y14,Y14
+_Oh(Y13,Y14,6,Y11)
+_hz(448,Y14,Y11,Y13)
 mul 416(BX),Y11,Y13
-addu(608,Y14)
-U(416,Y15)
-MULHIGH(Y15,Y14,Y0,Y4,Y9)
+add 608(BX),Y14,Y14
+_J7(416,Y15,Y14,Y0,Y4,Y9)
 MULHIGH(Y15,Y11,Y0,Y4,Y14)
 ROTATE(16,Y10,Y0,Y10)
-xor Y10,Y6,Y10
-MIXKEYED8(24,Y6,Y10,Y0,672,768)
-MIX8(13,Y0,Y6,Y4)
+_KU(Y10,Y6,24,Y0)
+_XQ(672,Y6,Y0,Y10,768)
+_MO(Y6,Y0,13,Y4)
 add Y9,Y13,Y13
 add 1248(BX),Y14,Y4
-xor 1280(BX),Y13,Y13
-xor 1280(BX),Y9,Y9
-gt Y13,Y9,Y9
+_aE(1280,Y13,Y9)
 add Y6,Y0,Y0
 pick Y9,Y4,Y14,Y9
 ROTATE(15,Y6,Y4,Y6)
-xor Y6,Y0,Y6
-MIX8(26,Y0,Y6,Y4)
-MIXKEYED8(6,Y0,Y6,Y4,704,224)
-MIXES8(17,29,16,Y4,Y0,Y6)
-MIXKEYED8(24,Y4,Y0,Y6,96,800)
-MIXES8(13,15,26,Y6,Y4,Y0)
-add Y4,Y6,Y6
-addu(672,Y6)
-shr $8,Y6,Y6
-itof Y6,Y6
-fmulu(1376,Y6)
-fmulu(1408,Y6)
-LOAD(48(DX),R9,R8,Y0)
-U(384,Y4)
+_3t(Y6,Y0,26,Y4,6)
+_Bz(704,Y0,Y4,Y6,224,17,29,16,24)
+_XQ(96,Y4,Y6,Y0,800)
+_MJ(Y4,Y6,13,Y0,15,26)
+_zI(Y4,Y6)
+add 672(BX),Y6,Y6
+_LS(Y6)
+fmul 1376(BX),Y6,Y6
+fmul 1408(BX),Y6,Y6
+_sl(48,DX,R9,R8,Y0)
+mv 384(BX),Y4
 pick Y4,Y6,Y0,Y6
 and 1440(BX),Y6,Y0
-faddu(1472,Y6)
-P(Y6,320)
+fadd 1472(BX),Y6,Y6
+mv Y6,320(CX)
 eq 1440(BX),Y0,Y0
 l2:
-U(640,Y4)
-U(384,Y10)
+_Pw(640,BX,Y4,384,Y10)
 pick Y10,Y9,Y4,Y9
-P(Y9,352)
+mv Y9,352(CX)
 and Y0,Y10,Y0
 and 1504(BX),Y0,Y0
-P(Y0,384)
-U(352,Y11)
+mv Y0,384(CX)
+mv 352(BX),Y11
 xor 1280(BX),Y11,Y13
-xor 1280(BX),Y9,Y14
-gt Y13,Y14,Y14
+_yi(1280,Y9,Y14,Y13)
 andn Y8,Y14,Y14
 andn 1536(BX),Y14,Y14
-P(Y14,416)
-LOAD(72(DX),R9,R8,Y8)
+_Yg(Y14,416,CX,72,R9,R8,Y8)
 and 1312(BX),Y2,Y13
-U(1472,Y15)
-U(1472,Y4)
+_iC(1472,BX,Y15,Y4)
 mv Y8,Y10
-U(1472,Y11)
-P(Y1,128)
-U(1472,Y1)
-U(1472,Y6)
-VTESTPS Y13,Y13
-JEQ l3
-P(Y15,448)
+mv 1472(BX),Y11
+mv Y1,128(CX)
+_iC(1472,BX,Y1,Y6)
+_Wn(Y13,l3)
+mv Y15,448(CX)
 l4:
 add 1248(BX),Y11,Y0
 add 1248(BX),Y1,Y2
-U(1568,Y3)
+mv 1568(BX),Y3
 gt Y0,Y3,Y5
-xor 1280(BX),Y2,Y7
-U(1632,Y9)
+_Tm(1280,Y2,Y7,1632,Y9)
 gt Y7,Y9,Y7
 and Y7,Y5,Y5
-xor 1280(BX),Y10,Y7
-U(832,Y12)
-xor 1280(BX),Y12,Y14
-gt Y7,Y14,Y14
+_lV3(1280,Y10,Y7,832,Y12,Y14)
 andn 1664(BX),Y14,Y14
-umin 864(BX),Y10,Y7
-and 1696(BX),Y7,Y15
-P(Y1,512)
+_8U(864,Y10,Y7,1696,Y15)
+mv Y1,512(CX)
 add 1248(BX),Y10,Y1
 umax 448(CX),Y14,Y14
 mul 1728(BX),Y15,Y15
 add Y15,Y7,Y7
 mq 96(DX),R9
-P(Y11,480)
-PERMUTE8(1344(R9),1376(R9),Y7,Y15,Y3,Y11)
-SKIP(832(BX),R10,16,l5)
-GATHER8(1344(R9)(Y7*4),Y3,Y11)
+mv Y11,480(CX)
+_KG(1344,1376,Y7,Y15,Y3,Y11,832)
+_m8(l5,1344,R9,Y7,Y3,Y11)
 l5:
-G(192,Y3)
-gt Y11,Y3,Y11
+_ui5(192,CX,Y3,Y11)
 pick Y11,Y1,Y10,Y11
-pick Y13,Y14,Y4,Y4
-pick Y13,Y11,Y8,Y8
+_eP(Y13,Y14,Y4,Y11,Y8)
 pick Y13,Y2,Y6,Y6
 and Y5,Y13,Y13
 mv Y11,Y10
 VTESTPS Y13,Y13
-P(Y14,448)
+mv Y14,448(CX)
 mv Y2,Y1
 mv Y0,Y11
 JNE l4
-G(384,Y0)
-G(160,Y2)
-G(192,Y3)
-G(224,Y5)
-G(256,Y7)
-G(352,Y9)
-G(288,Y12)
-G(416,Y14)
+_Dy(384,CX,Y0,160,Y2,192,Y3,224,Y5,256,Y7,352,Y9,288,Y12,416,Y14)
 l3:
-P(Y8,448)
+mv Y8,448(CX)
 xor 1280(BX),Y6,Y6
-U(1632,Y1)
-gt Y6,Y1,Y6
+_ui5(1632,BX,Y1,Y6)
 andn 1760(BX),Y6,Y6
-xor 1280(BX),Y8,Y10
-U(832,Y11)
-xor 1280(BX),Y11,Y13
-gt Y10,Y13,Y13
+_lV3(1280,Y8,Y10,832,Y11,Y13)
 andn 1792(BX),Y13,Y13
 umin 864(BX),Y8,Y10
 umax Y6,Y4,Y4
@@ -8404,324 +6143,233 @@ mul 1728(BX),Y6,Y6
 add 192(BX),Y3,Y13
 add Y13,Y5,Y13
 xor Y13,Y7,Y15
-MIX8(15,Y13,Y15,Y1)
-MIX8(26,Y13,Y15,Y1)
+_vB(Y15,Y13,15,Y1,26)
+xor Y15,Y13,Y15
 add Y6,Y10,Y10
 add Y15,Y13,Y13
-LOOKUP8(96(DX),R9,64,96,Y10,Y1,Y6,Y11,832(BX),R10,l6)
+mq 96(DX),R9
+_1z(64,96,Y10,Y1,Y6,Y11,832,l6)
+l6:
 add 96(BX),Y13,Y1
 ROTATE(6,Y15,Y6,Y15)
-LOOKUP8(96(DX),R9,128,160,Y10,Y6,Y7,Y5,832(BX),R10,l7)
+_38(96,R9,128,160,Y10,Y6,Y7,Y5,832,R10,l7)
 xor Y15,Y13,Y13
-LOOKUP8(96(DX),R9,192,224,Y10,Y6,Y7,Y15,832(BX),R10,l8)
-addu(928,Y13)
-LOOKUP8(96(DX),R9,256,288,Y10,Y6,Y7,Y3,832(BX),R10,l9)
-MIX8(17,Y1,Y13,Y6)
-LOOKUP8(96(DX),R9,512,544,Y10,Y6,Y7,Y8,832(BX),R10,l10)
-MIX8(29,Y1,Y13,Y6)
+_38(96,R9,192,224,Y10,Y6,Y7,Y15,832,R10,l8)
+add 928(BX),Y13,Y13
+_38(96,R9,256,288,Y10,Y6,Y7,Y3,832,R10,l9)
+_MO(Y13,Y1,17,Y6)
+_38(96,R9,512,544,Y10,Y6,Y7,Y8,832,R10,l10)
+_MO(Y13,Y1,29,Y6)
 fsub Y11,Y5,Y5
-MIX8(16,Y1,Y13,Y6)
+_MO(Y13,Y1,16,Y6)
 fsub Y15,Y3,Y3
-MIXKEYED8(24,Y1,Y13,Y6,896,960)
+_oZ(Y13,Y1,24,Y6,896,960)
 and 1440(BX),Y8,Y7
-MIX8(13,Y6,Y1,Y13)
+_MO(Y1,Y6,13,Y13)
 eq 1440(BX),Y7,Y7
-MIX8(15,Y6,Y1,Y13)
+_MO(Y1,Y6,15,Y13)
 and 1824(BX),Y7,Y7
-MIX8(26,Y6,Y1,Y13)
-MIXKEYED8(6,Y6,Y1,Y13,192,224)
-MIXES8(17,29,16,Y13,Y6,Y1)
-MIXKEYED8(24,Y13,Y6,Y1,96,992)
-MIXES8(13,15,26,Y1,Y13,Y6)
-add Y13,Y1,Y1
-ROTATE(6,Y13,Y6,Y13)
-add 896(BX),Y1,Y6
-xor Y13,Y1,Y1
+_vB(Y1,Y6,26,Y13,6)
+_Bz(192,Y6,Y13,Y1,224,17,29,16,24)
+_Bz(96,Y13,Y1,Y6,992,13,15,26,6)
+_hz(896,Y1,Y6,Y13)
 shr $8,Y6,Y6
-addu(1024,Y1)
+add 1024(BX),Y1,Y1
 itof Y6,Y6
-shr $8,Y1,Y1
-itof Y1,Y1
-fmulu(1376,Y6)
-fmulu(1376,Y1)
-fmul Y5,Y6,Y6
-fmul Y3,Y1,Y1
-fadd Y6,Y11,Y11
-fadd Y1,Y15,Y15
+_LS(Y1)
+fmul 1376(BX),Y6,Y6
+fmul 1376(BX),Y1,Y1
+_mP(Y5,Y6,Y3,Y1)
+_z4(Y6,Y11,Y1,Y15)
 and 1440(BX),Y11,Y1
-faddu(1472,Y11)
+fadd 1472(BX),Y11,Y11
 eq 1440(BX),Y1,Y1
 and 1440(BX),Y15,Y3
 and 1856(BX),Y1,Y1
-eq 1440(BX),Y3,Y3
-and 1888(BX),Y3,Y3
-faddu(1472,Y15)
-umax Y1,Y4,Y4
-umax Y3,Y4,Y4
-umax Y4,Y0,Y0
-umax Y7,Y0,Y0
+_F6(1440,Y3,1888)
+fadd 1472(BX),Y15,Y15
+_pa(Y1,Y4,Y3)
+_pa(Y4,Y0,Y7)
 umax Y0,Y14,Y14
 eq 1472(BX),Y14,Y0
 and Y0,Y2,Y1
-STORE8(120(DX),R9,R8,Y3,Y1,Y12,Y12)
-STORE8(144(DX),R9,R8,Y3,Y1,Y9,Y9)
-STORE8(168(DX),R9,R8,Y3,Y1,Y11,Y11)
-STORE8(192(DX),R9,R8,Y3,Y1,Y15,Y15)
-SKIP(384(BX),R9,0,l11)
-STORE8(48(DX),R9,R8,Y3,Y1,320(CX),Y3)
+_el(120,R9,R8,Y3,Y1,Y12,144,Y9)
+_el(168,R9,R8,Y3,Y1,Y11,192,Y15)
+_EI(384,BX,R9,0,l11)
+_9w(48,Y3,Y1,320,CX)
+mv Y3,(R9)(R8*4)
 l11:
-STORE8(72(DX),R9,R8,Y3,Y1,448(CX),Y3)
-G(192,Y3)
-addu(1088,Y3)
+_9w(72,Y3,Y1,448,CX)
+mv Y3,(R9)(R8*4)
+_xt(192,CX,Y3,1088)
 add 224(CX),Y3,Y3
-LOOKUP8(96(DX),R9,448,480,Y10,Y4,Y5,Y6,832(BX),R10,l12)
+_38(96,R9,448,480,Y10,Y4,Y5,Y6,832,R10,l12)
 xor 256(CX),Y3,Y4
-LOOKUP8(96(DX),R9,320,352,Y10,Y5,Y7,Y9,832(BX),R10,l13)
-MIX8(15,Y3,Y4,Y5)
-STORE8(264(DX),R9,R8,Y5,Y1,Y8,Y8)
-MIX8(26,Y3,Y4,Y5)
-STORE8(288(DX),R9,R8,Y5,Y1,1248(BX),Y5)
-MIXKEYED8(6,Y3,Y4,Y5,96,1120)
-STORE8(240(DX),R9,R8,Y4,Y1,Y9,Y9)
-MIX8(17,Y5,Y3,Y4)
-U(1920,Y4)
+_38(96,R9,320,352,Y10,Y5,Y7,Y9,832,R10,l13)
+_MO(Y4,Y3,15,Y5)
+_Xs(264,R9,R8,Y5,Y1,Y8)
+_MO(Y4,Y3,26,Y5)
+_9w(288,Y5,Y1,1248,BX)
+mv Y5,(R9)(R8*4)
+_oZ(Y4,Y3,6,Y5,96,1120)
+_Xs(240,R9,R8,Y4,Y1,Y9)
+_MO(Y3,Y5,17,Y4)
+mv 1920(BX),Y4
 sub Y14,Y4,Y14
-MIX8(29,Y5,Y3,Y7)
+_MO(Y3,Y5,29,Y7)
 andn Y2,Y0,Y0
-MIX8(16,Y5,Y3,Y2)
-FAIL8(Y0,l14,120(AX),R9,R8,Y2,Y14,144(AX))
-MIXKEYED8(24,Y5,Y3,Y0,1056,1152)
-MIXES8(13,15,26,Y0,Y5,Y2)
-MIXKEYED8(6,Y0,Y5,Y2,1088,224)
-MIXES8(17,29,16,Y2,Y0,Y3)
-MIXKEYED8(24,Y2,Y0,Y3,96,1184)
-MIXES8(13,15,26,Y3,Y2,Y0)
-add Y2,Y3,Y3
-ROTATE(6,Y2,Y0,Y2)
-add 1056(BX),Y3,Y0
-xor Y2,Y3,Y3
+_MO(Y3,Y5,16,Y2)
+_Wn(Y0,l14)
+_h9(R9,R8,Y2,Y0,Y14)
+l14:
+_oZ(Y3,Y5,24,Y0,1056,1152)
+_gh(Y5,Y0,13,Y2,15,26,6)
+_XQ(1088,Y0,Y2,Y5,224)
+_gh(Y0,Y2,17,Y3,29,16,24)
+_Bz(96,Y2,Y3,Y0,1184,13,15,26,6)
+_hz(1056,Y3,Y0,Y2)
 mul Y6,Y0,Y2
-addu(1216,Y3)
-MULHIGH(Y3,Y6,Y5,Y7,Y8)
-MULHIGH(Y0,Y6,Y3,Y5,Y7)
+add 1216(BX),Y3,Y3
+_ul(Y3,Y6,Y5,Y7,Y8,Y0)
 add Y8,Y2,Y2
 add 1248(BX),Y7,Y0
-xor 1280(BX),Y2,Y2
-xor 1280(BX),Y8,Y8
-gt Y2,Y8,Y8
+_aE(1280,Y2,Y8)
 pick Y8,Y0,Y7,Y8
-STORE8(216(DX),R9,R8,Y0,Y1,Y8,Y1)
-G(128,Y0)
-addu(1344,Y0)
-inc(8,R8)
-inc(1,DI)
-CMPQ DI,SI
+_Gi(216,R9,R8,Y0,Y1,Y8)
+_GZ(Y0,1344)
 mv Y0,Y1
-JCS l1
-LEAVE((CX))
+_3M(l1)
 
 TEXT ·found_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(2944,Z0,192,Z2,2496,Z3,2880,Z4,64,Z5,448,Z6)
-U3(384,Z7,2752,Z8,256,Z9)
-U(128,Z10)
-U(640,Z11)
+_8i(Z0,192)
+_H7(16,Z1)
+_Dy(2944,BX,Z0,192,Z2,2496,Z3,2880,Z4,64,Z5,448,Z6,384,Z7,2752,Z8)
+_Nn(256,BX,Z9,128,Z10,640,Z11)
 l1:
 cmp $1,192(CX),Z1,K1
-LOAD((DX),R9,R8,Z12)
+_Hi(DX,R9,R8,Z12)
 add Z9,Z12,Z13
-LOAD(24(DX),R9,R8,Z14)
-add Z2,Z14,Z14
-P(Z14,256)
+_sl(24,DX,R9,R8,Z14)
+_JW(Z2,Z14,256,CX)
 add Z14,Z13,Z13
 rol $13,Z14,Z15
-P(Z15,320)
+mv Z15,320(CX)
 xor Z15,Z13,Z16
-MIX16(15,Z13,Z16)
-MIX16(26,Z13,Z16)
-add Z16,Z13,Z13
-rol $6,Z16,Z16
-add Z13,Z2,Z17
-xor Z16,Z13,Z13
-addu(320,Z13)
-MIXES16(17,29,16,Z17,Z13)
-add Z13,Z17,Z17
-rol $24,Z13,Z13
-add Z17,Z10,Z16
-xor Z13,Z17,Z17
-add Z17,Z7,Z17
-MIXES16(13,15,26,Z16,Z17)
-add Z17,Z16,Z16
-rol $6,Z17,Z17
-add Z16,Z9,Z13
-xor Z17,Z16,Z16
-add Z16,Z6,Z16
-MIXES16(17,29,16,Z13,Z16)
-add Z16,Z13,Z13
-rol $24,Z16,Z16
-add Z13,Z2,Z17
-xor Z16,Z13,Z13
-addu(512,Z13)
-MIXES16(13,15,26,Z17,Z13)
-add Z13,Z17,Z17
-rol $6,Z13,Z13
-add Z17,Z10,Z16
-xor Z13,Z17,Z17
+_vT(Z16,Z13,15,26,6)
+_wp(Z13,Z2,Z17,Z16,320)
+_if(Z13,Z17,17,29,16,24,Z10,Z16,Z7)
+_if(Z17,Z16,13,15,26,6,Z9,Z13,Z6)
+_sz(Z16,Z13,17,29,16,24)
+_wp(Z13,Z2,Z17,Z16,512)
+_sz(Z13,Z17,13,15,26,6)
+_VA(Z17,Z10,Z16,Z13)
 mul Z16,Z5,Z13
-addu(576,Z17)
+add 576(BX),Z17,Z17
 MULHIGH(Z5,Z17,Z18,Z19,Z20)
 MULHIGH(Z5,Z16,Z17,Z18,Z19)
 add Z20,Z13,Z13
 ucmp $1,Z20,Z13,K2
-mv Z19,Z13
-add Z3,Z19,K2,Z13
-P(Z13,384)
+_nW(Z19,Z13,Z3,K2)
+mv Z13,384(CX)
 ucmp $5,Z13,Z11,K2
-SKIP(768(BX),R9,0,l2)
+_EI(768,BX,R9,0,l2)
 add 960(BX),Z12,Z16
 add 1408(BX),Z12,Z17
 add Z16,Z14,Z16
 add Z17,Z14,Z17
 xor Z16,Z15,Z18
 xor Z17,Z15,Z19
-MIX16(15,Z16,Z18)
+_K2(Z18,Z16,15)
 add Z19,Z17,Z17
-MIX16(26,Z16,Z18)
+_K2(Z18,Z16,26)
 rol $15,Z19,Z19
-add Z18,Z16,Z16
-rol $6,Z18,Z18
-add Z16,Z2,Z20
-xor Z18,Z16,Z16
-addu(1024,Z16)
+_X8(Z18,Z16,6)
+_wp(Z16,Z2,Z20,Z18,1024)
 xor Z19,Z17,Z19
-MIX16(17,Z20,Z16)
+_K2(Z16,Z20,17)
 add Z19,Z17,Z17
-MIX16(29,Z20,Z16)
+_K2(Z16,Z20,29)
 rol $26,Z19,Z19
-MIX16(16,Z20,Z16)
+_K2(Z16,Z20,16)
 xor Z19,Z17,Z19
-add Z16,Z20,Z20
-rol $24,Z16,Z16
-add 896(BX),Z20,Z18
-xor Z16,Z20,Z20
-addu(1088,Z20)
+_X8(Z16,Z20,24)
+_XQ(896,Z20,Z18,Z16,1088)
 add Z19,Z17,Z17
-MIX16(13,Z18,Z20)
+_K2(Z20,Z18,13)
 add Z17,Z2,Z16
-MIX16(15,Z18,Z20)
+_K2(Z20,Z18,15)
 rol $6,Z19,Z19
-MIX16(26,Z18,Z20)
+_K2(Z20,Z18,26)
 xor Z19,Z17,Z17
-add Z20,Z18,Z18
-rol $6,Z20,Z20
-add 960(BX),Z18,Z19
-xor Z20,Z18,Z18
+_X8(Z20,Z18,6)
+_hz(960,Z18,Z19,Z20)
 add Z18,Z6,Z18
-addu(1472,Z17)
-MIX16(17,Z19,Z18)
+add 1472(BX),Z17,Z17
+_K2(Z18,Z19,17)
 add Z17,Z16,Z16
-MIX16(29,Z19,Z18)
+_K2(Z18,Z19,29)
 rol $17,Z17,Z17
-MIX16(16,Z19,Z18)
+_K2(Z18,Z19,16)
 xor Z17,Z16,Z17
-add Z18,Z19,Z19
-rol $24,Z18,Z18
-add Z19,Z2,Z20
-xor Z18,Z19,Z19
-addu(1152,Z19)
+_X8(Z18,Z19,24)
+_wp(Z19,Z2,Z20,Z18,1152)
 add Z17,Z16,Z16
-MIX16(13,Z20,Z19)
+_K2(Z19,Z20,13)
 rol $29,Z17,Z17
-MIX16(15,Z20,Z19)
+_K2(Z19,Z20,15)
 xor Z17,Z16,Z17
-MIX16(26,Z20,Z19)
+_K2(Z19,Z20,26)
 add Z17,Z16,Z16
-add Z19,Z20,Z20
-rol $6,Z19,Z19
-add 896(BX),Z20,Z18
-xor Z19,Z20,Z20
+_X8(Z19,Z20,6)
+_hz(896,Z20,Z18,Z19)
 mul 832(BX),Z18,Z19
-addu(1216,Z20)
-U(832,Z21)
-MULHIGH(Z21,Z20,Z22,Z23,Z24)
+add 1216(BX),Z20,Z20
+_J7(832,Z21,Z20,Z22,Z23,Z24)
 MULHIGH(Z21,Z18,Z20,Z22,Z23)
 rol $16,Z17,Z17
-xor Z17,Z16,Z17
-add Z17,Z16,Z16
-rol $24,Z17,Z17
-add 1344(BX),Z16,Z18
-xor Z17,Z16,Z16
-addu(1536,Z16)
-MIX16(13,Z18,Z16)
+_BZ(Z17,Z16,24)
+_XQ(1344,Z16,Z18,Z17,1536)
+_K2(Z16,Z18,13)
 add Z24,Z19,Z19
 ucmp $1,Z24,Z19,K3
 add Z16,Z18,Z18
-mv Z23,Z17
-add Z3,Z23,K3,Z17
+_nW(Z23,Z17,Z3,K3)
 rol $15,Z16,Z16
-xor Z16,Z18,Z16
-MIX16(26,Z18,Z16)
-add Z16,Z18,Z18
-rol $6,Z16,Z16
-add 1408(BX),Z18,Z19
-xor Z16,Z18,Z18
-add Z18,Z6,Z18
-MIXES16(17,29,16,Z19,Z18)
-add Z18,Z19,Z19
-rol $24,Z18,Z18
-add Z19,Z2,Z16
-xor Z18,Z19,Z19
-addu(1600,Z19)
-MIXES16(13,15,26,Z16,Z19)
-add Z19,Z16,Z16
-addu(1344,Z16)
-shr $8,Z16,Z16
-itof Z16,Z16
+_aR(Z16,Z18,26,6)
+_hz(1408,Z18,Z19,Z16)
+_Ri(Z18,Z6,Z19,17,29)
+_8z(Z18,Z19,16,24,Z2,Z16)
+add 1600(BX),Z19,Z19
+_vT(Z19,Z16,13,15,26)
+_zI(Z19,Z16)
+add 1344(BX),Z16,Z16
+_LS(Z16)
 fmul Z8,Z16,Z16
-LOAD(48(DX),R9,R8,Z18)
+_sl(48,DX,R9,R8,Z18)
 mk 768(BX),K3
 fmul 2816(BX),Z16,K3,Z18
 and Z4,Z18,Z16
-fadd Z0,Z18,Z18
-P(Z18,448)
+_lB(Z0,Z18,448,CX)
 cmp $0,Z4,Z16,K4
 l2:
-U(1280,Z16)
+mv 1280(BX),Z16
 mk 768(BX),K3
-pickm Z17,Z16,K3,Z17
-P(Z17,512)
+_1C(Z17,Z16,K3,512,CX)
 kand K3,K4,K4
 mk K4,576(CX)
-U(704,Z19)
+mv 704(BX),Z19
 ucmp $5,Z17,Z19,K2,K2
-U(3072,Z20)
+mv 3072(BX),Z20
 pickm Z0,Z20,K2,Z21
-P(Z21,640)
-LOAD(72(DX),R9,R8,Z22)
+_Yg(Z21,640,CX,72,R9,R8,Z22)
 mk 2624(BX),K2
 kand K2,K1,K5
-mv Z0,Z23
-mv Z0,Z24
+_oB(Z0,Z23,Z24)
 mv Z22,Z25
-mv Z0,Z26
-mv Z0,Z27
+_oB(Z0,Z26,Z27)
 mv Z0,Z28
-KORTESTW K5,K5
-JEQ l3
-U6(3328,Z10,3136,Z11,3200,Z13,1664,Z14,1728,Z15,3392,Z16)
-U(3456,Z17)
+_cd(K5,l3)
+_xM(3328,Z10,3136,Z11,3200,Z13,1664,Z14,1728,Z15,3392,Z16,3456,Z17)
 l4:
 add Z3,Z26,Z18
 add Z3,Z27,Z19
@@ -8733,13 +6381,11 @@ umin Z25,Z15,Z21
 and Z16,Z21,Z29
 umax Z20,Z23,Z20
 mul Z17,Z29,Z29
-add Z29,Z21,Z21
-LOOKUP16(96(DX),R9,1344,Z21,Z29,1664(BX),R10,K4,l5)
+_Ov(Z29,Z21,96,1344,1664,l5,K4)
+l5:
 cmp $1,Z12,Z29,K4
-mv Z25,Z21
-add Z3,Z25,K4,Z21
-pickm Z20,Z24,K5,Z24
-pickm Z21,Z22,K5,Z22
+_nW(Z25,Z21,Z3,K4)
+_VO(Z20,Z24,K5,Z21,Z22)
 pickm Z19,Z28,K5,Z28
 kand K5,K3,K5
 mv Z20,Z23
@@ -8748,18 +6394,17 @@ mv Z18,Z26
 mv Z19,Z27
 KORTESTW K5,K5
 JNE l4
-G(448,Z18)
-U(704,Z19)
-U(3072,Z20)
-G(640,Z21)
+mv 448(CX),Z18
+_Pw(704,BX,Z19,3072,Z20)
+mv 640(CX),Z21
 mk 768(BX),K3
 mk 576(CX),K4
 l3:
 ucmp $1,3200(BX),Z28,K5
-U(3520,Z10)
+mv 3520(BX),Z10
 pickm Z0,Z10,K5,Z11
 ucmp $1,1664(BX),Z22,K5
-U(3584,Z13)
+mv 3584(BX),Z13
 pickm Z0,Z13,K5,Z14
 umin 1728(BX),Z22,Z15
 umax Z11,Z24,Z24
@@ -8769,232 +6414,159 @@ mul 3456(BX),Z11,Z11
 add Z7,Z12,Z14
 add 256(CX),Z14,Z14
 xor 320(CX),Z14,Z16
-MIX16(15,Z14,Z16)
-MIX16(26,Z14,Z16)
+_mO(Z16,Z14,15,26)
+xor Z16,Z14,Z16
 add Z11,Z15,Z15
 add Z16,Z14,Z14
-LOOKUP16(96(DX),R9,64,Z15,Z11,1664(BX),R10,K5,l6)
+_Zp(96,R9,64,Z15,Z11,1664,R10,l6,K5)
 add Z14,Z2,Z17
 rol $6,Z16,Z16
-LOOKUP16(96(DX),R9,128,Z15,Z23,1664(BX),R10,K5,l7)
+_Zp(96,R9,128,Z15,Z23,1664,R10,l7,K5)
 xor Z16,Z14,Z14
-LOOKUP16(96(DX),R9,192,Z15,Z16,1664(BX),R10,K5,l8)
-addu(1856,Z14)
-LOOKUP16(96(DX),R9,256,Z15,Z25,1664(BX),R10,K5,l9)
-MIX16(17,Z17,Z14)
-LOOKUP16(96(DX),R9,512,Z15,Z26,1664(BX),R10,K5,l10)
-MIX16(29,Z17,Z14)
+_Zp(96,R9,192,Z15,Z16,1664,R10,l8,K5)
+add 1856(BX),Z14,Z14
+_Zp(96,R9,256,Z15,Z25,1664,R10,l9,K5)
+_K2(Z14,Z17,17)
+_Zp(96,R9,512,Z15,Z26,1664,R10,l10,K5)
+_K2(Z14,Z17,29)
 fsub Z11,Z23,Z23
-MIX16(16,Z17,Z14)
+_K2(Z14,Z17,16)
 fsub Z16,Z25,Z25
-add Z14,Z17,Z17
-rol $24,Z14,Z14
-add 1792(BX),Z17,Z27
-xor Z14,Z17,Z17
-addu(1920,Z17)
+_X8(Z14,Z17,24)
+_XQ(1792,Z17,Z27,Z14,1920)
 and Z4,Z26,Z14
-MIX16(13,Z27,Z17)
+_K2(Z17,Z27,13)
 cmp $0,Z4,Z14,K5
-MIX16(15,Z27,Z17)
-MIX16(26,Z27,Z17)
-add Z17,Z27,Z27
-rol $6,Z17,Z17
-add Z27,Z7,Z14
-xor Z17,Z27,Z27
-add Z27,Z6,Z27
-MIXES16(17,29,16,Z14,Z27)
-add Z27,Z14,Z14
-rol $24,Z27,Z27
-add Z14,Z2,Z17
-xor Z27,Z14,Z14
-addu(1984,Z14)
-MIXES16(13,15,26,Z17,Z14)
-add Z14,Z17,Z17
-rol $6,Z14,Z14
-add 1792(BX),Z17,Z27
-xor Z14,Z17,Z17
+_vT(Z17,Z27,15,26,6)
+_YK(Z27,Z7,Z14,Z17,Z6,17,29,16,24)
+_wp(Z14,Z2,Z17,Z27,1984)
+_sz(Z14,Z17,13,15,26,6)
+_hz(1792,Z17,Z27,Z14)
 shr $8,Z27,Z27
-addu(2048,Z17)
+add 2048(BX),Z17,Z17
 itof Z27,Z27
-shr $8,Z17,Z17
-itof Z17,Z17
-fmul Z8,Z27,Z27
-fmul Z8,Z17,Z17
-fmul Z23,Z27,Z27
-fmul Z25,Z17,Z17
-fadd Z27,Z11,Z11
-fadd Z17,Z16,Z16
-and Z4,Z11,Z14
-fadd Z0,Z11,Z11
+_LS(Z17)
+_m2(Z8,Z27,Z17)
+_mP(Z23,Z27,Z25,Z17)
+_z4(Z27,Z11,Z17,Z16)
+_Sw(Z4,Z11,Z14,Z0)
 cmp $0,Z4,Z14,K6
 and Z4,Z16,Z14
 cmp $0,Z4,Z14,K7
 fadd Z0,Z16,Z16
-umax 3712(BX),Z24,K6,Z24
-umax 3776(BX),Z24,K7,Z24
-umax 3008(BX),Z24,K4,Z24
-umax 3648(BX),Z24,K5,Z24
+_Li(3712,Z24,K6,3776,K7)
+_Li(3008,Z24,K4,3648,K5)
 umax Z24,Z21,Z21
 cmp $0,Z0,Z21,K4
 kand K1,K4,K5
-mq 120(DX),R9
-G(384,Z14)
+_b7(120,DX,R9,R8)
+mv 384(CX),Z14
 mv Z14,K5,(R9)(R8*4)
-mq 144(DX),R9
-G(512,Z14)
+_b7(144,DX,R9,R8)
+mv 512(CX),Z14
 mv Z14,K5,(R9)(R8*4)
-STORE16(168(DX),R9,R8,K5,Z11)
-STORE16(192(DX),R9,R8,K5,Z16)
-SKIP(768(BX),R9,0,l11)
-STORE16(48(DX),R9,R8,K5,Z18)
+_E6(168,R9,R8,Z11,K5,192,Z16)
+_EI(768,BX,R9,0,l11)
+_qT(48,R9,R8,Z18,K5)
 l11:
-STORE16(72(DX),R9,R8,K5,Z22)
-addu(2176,Z12)
+_qT(72,R9,R8,Z22,K5)
+add 2176(BX),Z12,Z12
 add 256(CX),Z12,Z12
-LOOKUP16(96(DX),R9,448,Z15,Z11,1664(BX),R10,K6,l12)
+_Zp(96,R9,448,Z15,Z11,1664,R10,l12,K6)
 xor 320(CX),Z12,Z14
-LOOKUP16(96(DX),R9,320,Z15,Z16,1664(BX),R10,K6,l13)
-MIX16(15,Z12,Z14)
-STORE16(264(DX),R9,R8,K5,Z26)
-MIX16(26,Z12,Z14)
-STORE16(288(DX),R9,R8,K5,Z3)
-add Z14,Z12,Z12
-rol $6,Z14,Z14
-add Z12,Z2,Z15
-xor Z14,Z12,Z12
-addu(2240,Z12)
-STORE16(240(DX),R9,R8,K5,Z16)
-MIX16(17,Z15,Z12)
-U(3840,Z14)
+_Zp(96,R9,320,Z15,Z16,1664,R10,l13,K6)
+_K2(Z14,Z12,15)
+_qT(264,R9,R8,Z26,K5)
+_K2(Z14,Z12,26)
+_qT(288,R9,R8,Z3,K5)
+_X8(Z14,Z12,6)
+_wp(Z12,Z2,Z15,Z14,2240)
+_qT(240,R9,R8,Z16,K5)
+_K2(Z12,Z15,17)
+mv 3840(BX),Z14
 sub Z21,Z14,Z21
-MIX16(29,Z15,Z12)
+_K2(Z12,Z15,29)
 kandn K1,K4,K1
-MIX16(16,Z15,Z12)
-FAIL16(K1,l14,120(AX),R9,R8,Z21,144(AX))
-add Z12,Z15,Z15
-rol $24,Z12,Z12
-add 2112(BX),Z15,Z16
-xor Z12,Z15,Z15
-addu(2304,Z15)
-MIXES16(13,15,26,Z16,Z15)
-add Z15,Z16,Z16
-rol $6,Z15,Z15
-add 2176(BX),Z16,Z12
-xor Z15,Z16,Z16
-add Z16,Z6,Z16
-MIXES16(17,29,16,Z12,Z16)
-add Z16,Z12,Z12
-rol $24,Z16,Z16
-add Z12,Z2,Z15
-xor Z16,Z12,Z12
-addu(2368,Z12)
-MIXES16(13,15,26,Z15,Z12)
-add Z12,Z15,Z15
-rol $6,Z12,Z12
-add 2112(BX),Z15,Z16
-xor Z12,Z15,Z15
+_K2(Z12,Z15,16)
+_Hg(K1,l14,R9,Z21,R8)
+l14:
+_X8(Z12,Z15,24)
+_XQ(2112,Z15,Z16,Z12,2304)
+_sz(Z15,Z16,13,15,26,6)
+_hz(2176,Z16,Z12,Z15)
+_Ri(Z16,Z6,Z12,17,29)
+_8z(Z16,Z12,16,24,Z2,Z15)
+add 2368(BX),Z12,Z12
+_sz(Z12,Z15,13,15,26,6)
+_hz(2112,Z15,Z16,Z12)
 mul Z11,Z16,Z12
-addu(2432,Z15)
-MULHIGH(Z15,Z11,Z17,Z18,Z21)
-MULHIGH(Z16,Z11,Z15,Z17,Z18)
+add 2432(BX),Z15,Z15
+_ul(Z15,Z11,Z17,Z18,Z21,Z16)
 add Z21,Z12,Z12
 ucmp $1,Z21,Z12,K1
-mv Z18,Z11
-add Z3,Z18,K1,Z11
-STORE16(216(DX),R9,R8,K5,Z11)
-addu(3904,Z1)
-inc(16,R8)
-inc(1,DI)
-CMPQ DI,SI
-U(128,Z10)
-U(640,Z11)
-JCS l1
-LEAVE((CX))
+_nW(Z18,Z11,Z3,K1)
+_qT(216,R9,R8,Z11,K5)
+_JC(3904,Z1,16,R8,1,DI,SI)
+_Pw(128,BX,Z10,640,Z11)
+_3M(l1)
 
 TEXT ·dusk_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,11520)
-ml 164(AX),SI
-ml $0,DI
+_8i(Y0,11520)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X0,Y0)
-addu(0,Y0)
-lea (CX),R10
-U(256,Y1)
+_bb
+_kE
+_Yj
+_pO(32)
+_Q7
+_ge(8)
+_Y8(X0,Y0)
+mv 256(BX),Y1
 l2:
-G(11520,Y2)
+mv 11520(CX),Y2
 gt Y0,Y2,Y3
-LOAD((DX),R11,R9,Y4)
-fmulu(32,Y4)
-LOAD(24(DX),R11,R9,Y5)
+_Hi(DX,R11,R9,Y4)
+fmul 32(BX),Y4,Y4
+_sl(24,DX,R11,R9,Y5)
 itof Y5,Y5
-LOAD(72(DX),R11,R9,Y6)
-addu(192,Y6)
+_sl(72,DX,R11,R9,Y6)
+add 192(BX),Y6,Y6
 mv Y6,96(R10)
-LOAD(96(DX),R11,R9,Y7)
-umin 96(BX),Y7,Y8
-and 224(BX),Y8,Y9
+_sl(96,DX,R11,R9,Y7)
+_8U(96,Y7,Y8,224,Y9)
 sub Y6,Y1,Y10
 mul 288(BX),Y9,Y9
 max Y10,Y6,Y10
 mv Y10,640(R10)
-shr $16,Y10,Y11
-and 352(BX),Y10,Y10
-fmulu(64,Y5)
-itof Y11,Y11
-itof Y10,Y10
-LOAD(144(DX),R11,R9,Y12)
-mv Y12,1184(R10)
+_3Y(16,Y10,Y11,352)
+fmul 64(BX),Y5,Y5
+_ab(Y11,Y10)
+_FW(144,R11,R9,Y12,1184,R10)
 add 192(BX),Y12,Y13
 xor 384(BX),Y7,Y7
-U(128,Y14)
-xor 384(BX),Y14,Y15
-gt Y7,Y15,Y15
+_BK(128,Y14,384,Y15,Y7)
 itof Y6,Y7
 andn 352(BX),Y15,Y15
 fcmp $2,Y5,Y4,Y4
 mv Y4,1728(R10)
-fmulu(416,Y11)
+fmul 416(BX),Y11,Y11
 add Y9,Y8,Y8
-fmulu(448,Y7)
-LOOKUP8(120(DX),R11,640,672,Y8,Y5,Y9,Y2,128(BX),R12,l3)
+fmul 448(BX),Y7,Y7
+_38(120,R11,640,672,Y8,Y5,Y9,Y2,128,R12,l3)
 mv Y2,2272(R10)
-LOOKUP8(120(DX),R11,384,416,Y8,Y5,Y9,Y14,128(BX),R12,l4)
+_38(120,R11,384,416,Y8,Y5,Y9,Y14,128,R12,l4)
 andn 192(BX),Y4,Y4
 mv Y4,2816(R10)
-fadd Y10,Y11,Y11
-mv Y11,3360(R10)
-LOOKUP8(120(DX),R11,576,608,Y8,Y4,Y5,Y9,128(BX),R12,l5)
-LOOKUP8(120(DX),R11,512,544,Y8,Y4,Y5,Y10,128(BX),R12,l6)
-mv Y10,3904(R10)
-mv Y3,4448(R10)
+_lB(Y10,Y11,3360,R10)
+_i76(120,R11,576,608,Y8,Y4,Y5,Y9,128,R12,l5,512,544,Y10,l6)
+_UK(Y10,3904,R10,Y3,4448)
 xor Y2,Y6,Y6
 sub Y2,Y1,Y3
 gt Y6,Y1,Y6
 mv Y6,4992(R10)
 max Y3,Y2,Y3
 mv Y3,5536(R10)
-shr $16,Y3,Y4
-and 352(BX),Y3,Y3
-itof Y4,Y4
-itof Y3,Y3
+_3Y(16,Y3,Y4,352)
+_ab(Y4,Y3)
 min Y14,Y13,Y13
 mv Y13,6080(R10)
 eq Y1,Y2,Y5
@@ -9004,13 +6576,12 @@ fcmp $1,Y9,Y1,Y9
 mv Y9,7168(R10)
 itof Y2,Y2
 gt Y12,Y14,Y14
-fmulu(416,Y4)
+fmul 416(BX),Y4,Y4
 umax Y5,Y15,Y15
-mv Y15,7712(R10)
-LOAD(216(DX),R11,R9,Y5)
-LOAD(240(DX),R11,R9,Y6)
+_Yg(Y15,7712,R10,216,R11,R9,Y5)
+_sl(240,DX,R11,R9,Y6)
 fmin Y6,Y5,Y5
-LOAD(264(DX),R11,R9,Y6)
+_sl(264,DX,R11,R9,Y6)
 eq Y1,Y6,Y6
 xor 512(BX),Y6,Y6
 mv Y6,8256(R10)
@@ -9018,93 +6589,71 @@ fdiv Y2,Y7,Y7
 fadd Y3,Y4,Y4
 fcmp $1,544(BX),Y5,Y5
 fadd Y1,Y4,Y4
-U(576,Y2)
+mv 576(BX),Y2
 fdiv Y4,Y2,Y4
 mv Y4,8800(R10)
 or Y5,Y14,Y14
 mv Y14,9344(R10)
-U(608,Y3)
+mv 608(BX),Y3
 fmin Y7,Y3,Y7
 mv Y7,9888(R10)
-addu(640,Y0)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
+_JC(640,Y0,8,R9,32,R10,R8)
+_37(l2)
 l7:
 mv 9888(R9),Y0
 fcmp $2,672(BX),Y0,Y0
 mv 9888(R9),Y1
 fcmp $1,704(BX),Y1,Y1
 mv 9888(R9),Y2
-fmulu(736,Y2)
+fmul 736(BX),Y2,Y2
 mv 9888(R9),Y3
-faddu(768,Y3)
-mv 3360(R9),Y4
-mv 8800(R9),Y5
+fadd 768(BX),Y3,Y3
+_Pw(3360,R9,Y4,8800,Y5)
 fmul Y5,Y4,Y4
-faddu(800,Y2)
-U(832,Y5)
-fcmp $2,Y4,Y5,Y6
-U(864,Y7)
-fcmp $2,Y4,Y7,Y8
-U(256,Y9)
-fcmp $1,Y4,Y9,Y10
+fadd 800(BX),Y2,Y2
+_Zh(832,BX,Y5,2,Y4,Y6)
+_Zh(864,BX,Y7,2,Y4,Y8)
+_Zh(256,BX,Y9,1,Y4,Y10)
 ftoi Y4,Y11
 fsub Y7,Y4,Y4
 fsub 800(BX),Y2,Y12
 shl $23,Y2,Y2
-xor 512(BX),Y6,Y6
-andn Y6,Y8,Y13
-and Y8,Y6,Y6
-andn Y13,Y10,Y8
-and Y10,Y13,Y13
+_cj(512,Y6,Y8,Y13,Y10)
 ftoi Y4,Y4
-fmul 928(BX),Y12,Y10
-fmulu(960,Y12)
+_yI(928,Y12,Y10,960)
 or 384(BX),Y4,Y4
-mv 9888(R9),Y14
-fsub Y10,Y14,Y14
-U(512,Y10)
-pick Y6,Y4,Y10,Y6
-pick Y13,Y11,Y6,Y13
+_ii(9888,R9,Y14,Y10)
+mv 512(BX),Y10
+_2c(Y6,Y4,Y10,Y13,Y11)
 fsub Y12,Y14,Y14
 andn Y13,Y8,Y8
 mv 5536(R9),Y4
 mul Y8,Y4,Y4
 fmul 992(BX),Y14,Y6
-faddu(1024,Y6)
-mv 640(R9),Y11
-sub Y4,Y11,Y11
+fadd 1024(BX),Y6,Y6
+_Qq(640,R9,Y11,Y4)
 shr $16,Y11,Y4
 and 352(BX),Y11,Y12
-itof Y4,Y4
-itof Y12,Y12
+_ab(Y4,Y12)
 fmul Y6,Y14,Y6
-fmulu(416,Y4)
-faddu(1056,Y6)
+fmul 416(BX),Y4,Y4
+fadd 1056(BX),Y6,Y6
 fadd Y12,Y4,Y4
 fmul Y6,Y14,Y6
-mv 8800(R9),Y12
-fmul Y4,Y12,Y12
-faddu(1088,Y6)
+_IE(8800,R9,Y12,Y4)
+fadd 1088(BX),Y6,Y6
 fcmp $2,Y12,Y5,Y4
-fcmp $2,Y12,Y7,Y13
-fcmp $1,Y12,Y9,Y15
+_uJC(Y12,Y7,Y13,Y9,Y15)
 ftoi Y12,Y5
 fsub Y7,Y12,Y12
 fmul Y6,Y14,Y6
-xor Y10,Y4,Y4
-andn Y4,Y13,Y7
-and Y13,Y4,Y4
-andn Y7,Y15,Y13
-and Y15,Y7,Y7
+_Zj(Y10,Y4,Y13,Y7,Y15)
 ftoi Y12,Y12
-faddu(1120,Y6)
+fadd 1120(BX),Y6,Y6
 or 384(BX),Y12,Y12
 fmul Y6,Y14,Y14
-pick Y4,Y12,Y10,Y4
-pick Y7,Y5,Y4,Y7
-faddu(1152,Y14)
+_2c(Y4,Y12,Y10,Y7,Y5)
+fadd 1152(BX),Y14,Y14
 andn Y7,Y13,Y13
 mv 5536(R9),Y4
 mul Y13,Y4,Y4
@@ -9113,13 +6662,10 @@ add 192(BX),Y8,Y5
 add Y2,Y14,Y14
 andn Y14,Y1,Y1
 pick Y0,Y1,Y3,Y0
-mv 3904(R9),Y1
-fmul Y0,Y1,Y1
+_IE(3904,R9,Y1,Y0)
 sub Y4,Y11,Y11
 mv 5536(R9),Y0
-xor 384(BX),Y11,Y11
-xor 384(BX),Y0,Y0
-gt Y11,Y0,Y0
+_aE(384,Y11,Y0)
 pick Y0,Y8,Y5,Y0
 fcmp $0,Y1,Y1,Y2
 mv 6624(R9),Y3
@@ -9127,121 +6673,88 @@ fmin Y3,Y1,Y3
 sub Y0,Y9,Y4
 mv 4992(R9),Y5
 pick Y5,Y4,Y0,Y5
-mv 7168(R9),Y0
-and Y2,Y0,Y0
+_uJ(7168,R9,Y0,Y2)
 mv 2272(R9),Y2
 mul Y5,Y2,Y2
 mv Y2,10432(R9)
 pick Y0,Y3,Y1,Y0
-mv Y0,10976(R9)
-NEXT(32,R9,R8,l7)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(768,Y0,256,Y1,160,Y2,1248,Y3,1184,Y4,192,Y5)
+_9o(Y0,10976,32)
+_ok(l7)
+_YZ(8)
+_g8(768,Y0,256,Y1,160,Y2,1248,Y3,1184,Y4,192,Y5)
 l8:
-mv 2816(R10),Y6
-mv 4448(R10),Y7
-STORE8(48(DX),R11,R9,Y8,Y7,Y6,Y7)
-mv 10976(R10),Y6
-and Y0,Y6,Y6
-mv 10976(R10),Y7
-mv 10976(R10),Y8
+_jw(2816,Y6,4448,Y7,48,Y8)
+_uJ(10976,R10,Y6,Y0)
+_iC(10976,R10,Y7,Y8)
 fmul Y8,Y7,Y7
 eq Y0,Y6,Y6
-mv 10976(R10),Y8
-fadd Y1,Y8,Y8
-mv 1728(R10),Y9
-and Y6,Y9,Y9
+_O6(10976,R10,Y8,Y1)
+_uJ(1728,R10,Y9,Y6)
 and Y4,Y9,Y9
 mv 10976(R10),Y6
 pick Y2,Y7,Y6,Y7
 mv 7712(R10),Y6
 umax Y9,Y6,Y6
-mv 96(R10),Y9
-mv 10432(R10),Y10
+_Pw(96,R10,Y9,10432,Y10)
 sub Y10,Y9,Y9
-LOAD(168(DX),R11,R9,Y10)
+_sl(168,DX,R11,R9,Y10)
 fmul Y7,Y10,Y10
 eq Y1,Y9,Y9
-mv 6080(R10),Y7
-mv 1184(R10),Y11
+_Pw(6080,R10,Y7,1184,Y11)
 pick Y9,Y7,Y11,Y7
 mv 9344(R10),Y11
 and Y11,Y9,Y11
 mv 8256(R10),Y12
 andn Y12,Y9,Y9
-and Y0,Y10,Y12
-fadd Y1,Y10,Y10
+_Sw(Y0,Y10,Y12,Y1)
 eq Y0,Y12,Y12
 or Y9,Y11,Y11
-mv 1728(R10),Y9
-and Y12,Y9,Y9
+_uJ(1728,R10,Y9,Y12)
 and Y5,Y11,Y11
-and 1216(BX),Y9,Y9
-umax Y9,Y6,Y6
+_5F(1216,Y9,Y6)
 eq Y1,Y6,Y9
 sub Y6,Y3,Y6
-mv 4448(R10),Y12
-and Y9,Y12,Y12
+_uJ(4448,R10,Y12,Y9)
 mv 4448(R10),Y13
 andn Y13,Y9,Y9
-STORE8(144(DX),R11,R9,Y13,Y12,Y7,Y7)
+_Xs(144,R11,R9,Y13,Y12,Y7)
 mv 96(R10),Y7
-STORE8(72(DX),R11,R9,Y13,Y12,Y7,Y7)
-STORE8(192(DX),R11,R9,Y7,Y12,Y8,Y8)
-STORE8((DX),R11,R9,Y7,Y12,Y10,Y10)
-STORE8(264(DX),R11,R9,Y7,Y12,Y11,Y12)
-FAIL8(Y9,l9,120(AX),R11,R9,Y7,Y6,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l8)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_cS(72,Y13,Y12,Y7,192,Y8)
+_Hi(DX,R11,R9,Y7)
+_q0(Y12,Y10,Y7,R11,R9)
+_Gi(264,R11,R9,Y7,Y12,Y11)
+_Wn(Y9,l9)
+_h9(R11,R9,Y7,Y9,Y6)
+l9:
+_lI(8,R9,32,R10,R8)
+JCS l8
+_nL(16,DI,SI)
+_3M(l1)
 
 TEXT ·dusk_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,23040)
-ml 164(AX),SI
-ml $0,DI
-U6(512,Z1,384,Z2,1728,Z3,704,Z4,1536,Z5,1664,Z6)
-U6(1024,Z7,832,Z8,1152,Z9,1216,Z10,1600,Z11,768,Z12)
-U3(2496,Z13,0,Z14,64,Z15)
-U(192,Z16)
-U(448,Z17)
+_8i(Z0,23040)
+_Dy(512,BX,Z1,384,Z2,1728,Z3,704,Z4,1536,Z5,1664,Z6,1024,Z7,832,Z8)
+_Dy(1152,BX,Z9,1216,Z10,1600,Z11,768,Z12,2496,Z13,0,Z14,64,Z15,192,Z16)
+mv 448(BX),Z17
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X18,Z18)
+_bb
+_kE
+_Yj
+_pO(64)
+_Q7
+_ge(16)
+_zp(R9,X18,Z18)
 add Z14,Z18,Z18
 lea (CX),R10
-U6(576,Z5,128,Z6,256,Z7,896,Z11,960,Z12,1088,Z13)
-U(640,Z14)
+_xM(576,Z5,128,Z6,256,Z7,896,Z11,960,Z12,1088,Z13,640,Z14)
 l2:
-cmp $1,Z0,Z18,K1
-LOAD((DX),R11,R9,Z19)
+_hh(Z18,K1,R11,R9,Z19)
 fmul Z15,Z19,Z19
-LOAD(24(DX),R11,R9,Z20)
+_sl(24,DX,R11,R9,Z20)
 itof Z20,Z20
-LOAD(72(DX),R11,R9,Z21)
-add Z2,Z21,Z21
-mv Z21,192(R10)
-LOAD(96(DX),R11,R9,Z22)
+_sl(72,DX,R11,R9,Z21)
+_JW(Z2,Z21,192,R10)
+_sl(96,DX,R11,R9,Z22)
 umin Z16,Z22,Z23
 and Z17,Z23,Z24
 sub Z21,Z1,Z25
@@ -9251,10 +6764,8 @@ mv Z25,1280(R10)
 shr $16,Z25,Z26
 and Z4,Z25,Z25
 fmul Z6,Z20,Z20
-itof Z26,Z26
-itof Z25,Z25
-LOAD(144(DX),R11,R9,Z27)
-mv Z27,2368(R10)
+_ab(Z26,Z25)
+_FW(144,R11,R9,Z27,2368,R10)
 add Z2,Z27,Z28
 ucmp $1,Z7,Z22,K2
 itof Z21,Z22
@@ -9264,15 +6775,13 @@ mk K2,3456(R10)
 fmul Z8,Z26,Z26
 add Z24,Z23,Z23
 fmul Z11,Z22,Z22
-LOOKUP16(120(DX),R11,640,Z23,Z19,256(BX),R12,K3,l3)
+_Zp(120,R11,640,Z23,Z19,256,R12,l3,K3)
 mv Z19,4544(R10)
-LOOKUP16(120(DX),R11,384,Z23,Z20,256(BX),R12,K3,l4)
+_Zp(120,R11,384,Z23,Z20,256,R12,l4,K3)
 pickm Z1,Z2,K2,Z24
 mv Z24,5632(R10)
-fadd Z25,Z26,Z26
-mv Z26,6720(R10)
-LOOKUP16(120(DX),R11,576,Z23,Z24,256(BX),R12,K2,l5)
-LOOKUP16(120(DX),R11,512,Z23,Z25,256(BX),R12,K2,l6)
+_lB(Z25,Z26,6720,R10)
+_WD(120,R11,576,Z23,Z24,256,R12,l5,K2,512,Z25,l6)
 mv Z25,7808(R10)
 mk K1,8896(R10)
 xor Z19,Z21,Z21
@@ -9283,8 +6792,7 @@ max Z23,Z19,Z23
 mv Z23,11072(R10)
 shr $16,Z23,Z21
 and Z4,Z23,Z23
-itof Z21,Z21
-itof Z23,Z23
+_ab(Z21,Z23)
 min Z20,Z28,Z28
 mv Z28,12160(R10)
 cmp $0,Z1,Z19,K1
@@ -9295,11 +6803,10 @@ itof Z19,Z19
 cmp $1,Z20,Z27,K2
 fmul Z8,Z21,Z21
 umax Z12,Z29,K1,Z29
-mv Z29,15424(R10)
-LOAD(216(DX),R11,R9,Z20)
-LOAD(240(DX),R11,R9,Z24)
+_Yg(Z29,15424,R10,216,R11,R9,Z20)
+_sl(240,DX,R11,R9,Z24)
 fmin Z24,Z20,Z20
-LOAD(264(DX),R11,R9,Z24)
+_sl(264,DX,R11,R9,Z24)
 cmp $4,Z1,Z24,K1
 mk K1,16512(R10)
 fdiv Z19,Z22,Z22
@@ -9312,43 +6819,26 @@ KORW K2,K1,K2
 mk K2,18688(R10)
 fmin Z22,Z10,Z22
 mv Z22,19776(R10)
-add Z14,Z18,Z18
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U6(1664,Z0,1024,Z5,1600,Z6,768,Z7,1344,Z9,1408,Z10)
-U6(1472,Z11,1536,Z12,1856,Z13,1920,Z14,1984,Z15,2048,Z16)
-U3(2112,Z17,2176,Z18,2240,Z19)
-U(2304,Z20)
+_Om(Z14,Z18,16,R9,64,R10,R8)
+_37(l2)
+_Dy(1664,BX,Z0,1024,Z5,1600,Z6,768,Z7,1344,Z9,1408,Z10,1472,Z11,1536,Z12)
+_Dy(1856,BX,Z13,1920,Z14,1984,Z15,2048,Z16,2112,Z17,2176,Z18,2240,Z19,2304,Z20)
 l7:
-mv 19776(R9),Z21
-fcmp $2,Z9,Z21,K1
-mv 19776(R9),Z21
-fcmp $1,Z10,Z21,K2
-mv 19776(R9),Z21
-fmul Z11,Z21,Z21
-mv 19776(R9),Z22
-fadd Z12,Z22,Z22
-mv 6720(R9),Z23
-mv 17600(R9),Z24
-fmul Z24,Z23,Z23
-fadd Z6,Z21,Z21
-fcmp $2,Z23,Z3,K3
-fcmp $1,Z23,Z1,K4
+_Zh(19776,R9,Z21,2,Z9,K1)
+_Zh(19776,R9,Z21,1,Z10,K2)
+_IE(19776,R9,Z21,Z11)
+_O6(19776,R9,Z22,Z12)
+_Pw(6720,R9,Z23,17600,Z24)
+_eE(Z24,Z23,Z6,Z21)
+_uJC(Z23,Z3,K3,Z1,K4)
 ftoi Z23,Z24
 fsub Z3,Z23,Z25
 fsub Z6,Z21,Z26
 shl $23,Z21,Z21
-fcmp $6,Z23,Z0,K5
-kandn K5,K3,K6
-kand K5,K3,K5
-kandn K6,K4,K3
-kand K6,K4,K6
+_uV(Z23,Z0,K5,K3,K6,K4)
 ftoi Z25,Z25
-fmul Z13,Z26,Z23
-fmul Z14,Z26,Z26
-mv 19776(R9),Z27
-fsub Z23,Z27,Z27
+_qh(Z13,Z26,Z23,Z14)
+_ii(19776,R9,Z27,Z23)
 mv Z5,Z23
 or Z7,Z25,K5,Z23
 pickm Z24,Z23,K6,Z24
@@ -9358,33 +6848,23 @@ mv 11072(R9),Z23
 mul Z24,Z23,Z23
 fmul Z15,Z27,Z25
 fadd Z16,Z25,Z25
-mv 1280(R9),Z26
-sub Z23,Z26,Z26
+_Qq(1280,R9,Z26,Z23)
 shr $16,Z26,Z23
 and Z4,Z26,Z28
-itof Z23,Z23
-itof Z28,Z28
+_ab(Z23,Z28)
 fmul Z25,Z27,Z25
-fmul Z8,Z23,Z23
-fadd Z17,Z25,Z25
+_eE(Z8,Z23,Z17,Z25)
 fadd Z28,Z23,Z23
 fmul Z25,Z27,Z25
-mv 17600(R9),Z28
-fmul Z23,Z28,Z28
+_IE(17600,R9,Z28,Z23)
 fadd Z18,Z25,Z25
-fcmp $2,Z28,Z3,K3
-fcmp $1,Z28,Z1,K4
+_uJC(Z28,Z3,K3,Z1,K4)
 ftoi Z28,Z23
 fsub Z3,Z28,Z29
 fmul Z25,Z27,Z25
-fcmp $6,Z28,Z0,K5
-kandn K5,K3,K6
-kand K5,K3,K5
-kandn K6,K4,K3
-kand K6,K4,K6
+_uV(Z28,Z0,K5,K3,K6,K4)
 ftoi Z29,Z29
-fadd Z19,Z25,Z25
-fmul Z25,Z27,Z27
+_XO(Z19,Z25,Z27)
 mv Z5,Z25
 or Z7,Z29,K5,Z25
 pickm Z23,Z25,K6,Z23
@@ -9397,8 +6877,7 @@ add Z2,Z24,Z23
 add Z21,Z27,Z27
 pickm Z1,Z27,K2,Z27
 pickm Z27,Z22,K1,Z27
-mv 7808(R9),Z21
-fmul Z27,Z21,Z21
+_IE(7808,R9,Z21,Z27)
 sub Z25,Z26,Z26
 mv 11072(R9),Z22
 ucmp $1,Z22,Z26,K1
@@ -9414,48 +6893,36 @@ mul Z23,Z24,Z24
 mv Z24,20864(R9)
 mv Z21,Z23
 fmin Z22,Z21,K1,Z23
-mv Z23,21952(R9)
-NEXT(64,R9,R8,l7)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(2496,Z21,2368,Z22,2432,Z23)
+_9o(Z23,21952,64)
+_ok(l7)
+_YZ(16)
+_Nn(2496,BX,Z21,2368,Z22,2432,Z23)
 mk 320(BX),K1
 l8:
 mv 5632(R10),Z24
-mk 8896(R10),K2
-STORE16(48(DX),R11,R9,K2,Z24)
-mv 21952(R10),Z24
-and Z12,Z24,Z24
-mv 21952(R10),Z25
-mv 21952(R10),Z26
-mv 21952(R10),Z27
-fadd Z1,Z27,Z27
-mk 3456(R10),K2
-cmp $0,Z12,Z24,K2,K2
+_3S(8896,K2,48,Z24)
+_uJ(21952,R10,Z24,Z12)
+_iC(21952,R10,Z25,Z26)
+_O6(21952,R10,Z27,Z1)
+_mh(3456,K2,Z12,Z24)
 mv 21952(R10),Z24
 fmul Z26,Z25,K1,Z24
 mv 15424(R10),Z25
 umax Z22,Z25,K2,Z25
-mv 192(R10),Z26
-mv 20864(R10),Z28
+_Pw(192,R10,Z26,20864,Z28)
 sub Z28,Z26,Z26
-LOAD(168(DX),R11,R9,Z28)
+_sl(168,DX,R11,R9,Z28)
 fmul Z24,Z28,Z28
 cmp $0,Z1,Z26,K2
-mv 12160(R10),Z24
-mv 2368(R10),Z26
+_Pw(12160,R10,Z24,2368,Z26)
 pickm Z24,Z26,K2,Z24
 mk 18688(R10),K3
 kand K2,K3,K3
 mk 16512(R10),K4
 kandn K4,K2,K4
-and Z12,Z28,Z26
-fadd Z1,Z28,Z28
+_Sw(Z12,Z28,Z26,Z1)
 KORW K3,K4,K3
-mk 3456(R10),K2
-cmp $0,Z12,Z26,K2,K2
+_mh(3456,K2,Z12,Z26)
 VMOVUPS.Z Z2,K3,Z26
 umax Z23,Z25,K2,Z25
 cmp $0,Z1,Z25,K2
@@ -9464,2342 +6931,1713 @@ mk 8896(R10),K3
 kand K3,K2,K3
 mk 8896(R10),K4
 kandn K4,K2,K4
-STORE16(144(DX),R11,R9,K3,Z24)
+_qT(144,R11,R9,Z24,K3)
 mv 192(R10),Z24
-STORE16(72(DX),R11,R9,K3,Z24)
-STORE16(192(DX),R11,R9,K3,Z27)
-STORE16((DX),R11,R9,K3,Z28)
-STORE16(264(DX),R11,R9,K3,Z26)
-FAIL16(K4,l9,120(AX),R11,R9,Z25,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l8)
-inc(16,DI)
-CMPQ DI,SI
-G(23040,Z0)
+_E6(72,R11,R9,Z24,K3,192,Z27)
+mq (DX),R11
+PREFETCHT0 1024(R11)(R9*4)
+mv Z28,K3,(R11)(R9*4)
+_qT(264,R11,R9,Z26,K3)
+_Hg(K4,l9,R11,Z25,R9)
+l9:
+_lI(16,R9,64,R10,R8)
+JCS l8
+_nL(16,DI,SI)
+mv 23040(CX),Z0
 mv Z12,Z5
-U6(1664,Z6,1024,Z7,1152,Z9,1216,Z10,1600,Z11,768,Z12)
+_g8(1664,Z6,1024,Z7,1152,Z9,1216,Z10,1600,Z11,768,Z12)
 mv Z21,Z13
-U3(0,Z14,64,Z15,192,Z16)
-U(448,Z17)
-JCS l1
-LEAVE((CX))
+_1R(0,BX,Z14,64,Z15,192,Z16,448,Z17)
+_3M(l1)
 
 TEXT ·sowCount_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(320,Y2,64,Y3,96,Y4)
-U(32,Y5)
-U(576,Y6)
+_dM(Y0,8,Y1)
+_Ju(320,BX,Y2,64,Y3,96,Y4,32,Y5,576,Y6)
 l1:
 gt Y1,Y0,Y7
-LOAD((DX),R9,R8,Y8)
-add Y4,Y8,Y8
-LOAD(24(DX),R9,R8,Y9)
-add Y3,Y9,Y9
-LOAD(72(DX),R9,R8,Y10)
+_Hi(DX,R9,R8,Y8)
+_HF(Y4,Y8,24,DX,R9,R8,Y9)
+_HF(Y3,Y9,72,DX,R9,R8,Y10)
 umin 256(BX),Y10,Y11
-xor Y2,Y10,Y10
-xor 288(BX),Y2,Y12
-gt Y10,Y12,Y12
-MIX8(13,Y8,Y9,Y10)
+_J2(Y2,Y10,288,Y12)
+_MO(Y9,Y8,13,Y10)
 and 352(BX),Y11,Y10
-MIX8(15,Y8,Y9,Y13)
+_MO(Y9,Y8,15,Y13)
 mul 384(BX),Y10,Y10
-MIX8(26,Y8,Y9,Y13)
+_MO(Y9,Y8,26,Y13)
 andn 448(BX),Y12,Y12
-add Y9,Y8,Y8
-ROTATE(6,Y9,Y13,Y9)
-add Y8,Y3,Y13
-xor Y9,Y8,Y8
-addu(128,Y8)
-MIX8(17,Y13,Y8,Y9)
-MIX8(29,Y13,Y8,Y9)
+_Oh(Y9,Y8,6,Y13)
+_wp(Y8,Y3,Y13,Y9,128)
+_vB(Y8,Y13,17,Y9,29)
+xor Y8,Y13,Y8
 add Y10,Y11,Y11
-MIX8(16,Y13,Y8,Y9)
-LOOKUP8(96(DX),R9,960,992,Y11,Y9,Y10,Y14,288(BX),R10,l2)
-add Y8,Y13,Y13
-ROTATE(24,Y8,Y9,Y8)
-add Y13,Y5,Y9
-xor Y8,Y13,Y13
-addu(160,Y13)
-LOOKUP8(96(DX),R9,896,928,Y11,Y8,Y10,Y15,288(BX),R10,l3)
-MIX8(13,Y9,Y13,Y8)
-MIX8(15,Y9,Y13,Y8)
-LOAD(48(DX),R9,R8,Y8)
+_MO(Y8,Y13,16,Y9)
+_38(96,R9,960,992,Y11,Y9,Y10,Y14,288,R10,l2)
+_Oh(Y8,Y13,24,Y9)
+_wp(Y13,Y5,Y9,Y8,160)
+_38(96,R9,896,928,Y11,Y8,Y10,Y15,288,R10,l3)
+_vB(Y13,Y9,13,Y8,15)
+xor Y13,Y9,Y13
+_sl(48,DX,R9,R8,Y8)
 gt Y8,Y14,Y14
-MIX8(26,Y9,Y13,Y8)
+_MO(Y13,Y9,26,Y8)
 andn Y15,Y14,Y14
-add Y13,Y9,Y9
-ROTATE(6,Y13,Y8,Y13)
-add Y9,Y4,Y8
-xor Y13,Y9,Y9
-addu(192,Y9)
+_Oh(Y13,Y9,6,Y8)
+_wp(Y9,Y4,Y8,Y13,192)
 VROUNDPS $9,Y14,Y10
-MIXES8(17,29,16,Y8,Y9,Y11)
-add Y9,Y8,Y8
-ROTATE(24,Y9,Y11,Y9)
-add Y8,Y3,Y11
-xor Y9,Y8,Y8
-addu(224,Y8)
+_gh(Y9,Y8,17,Y11,29,16,24)
+_wp(Y8,Y3,Y11,Y9,224)
 fsub Y10,Y14,Y14
-MIX8(13,Y11,Y8,Y9)
+_MO(Y8,Y11,13,Y9)
 fadd 480(BX),Y10,Y9
-MIX8(15,Y11,Y8,Y13)
-MIX8(26,Y11,Y8,Y13)
-add Y8,Y11,Y11
+_vB(Y8,Y11,15,Y13,26)
+_zI(Y8,Y11)
 add Y11,Y5,Y11
-shr $8,Y11,Y11
-itof Y11,Y11
-fmulu(544,Y11)
+_LS(Y11)
+fmul 544(BX),Y11,Y11
 fcmp $1,Y14,Y11,Y11
 pick Y11,Y9,Y10,Y11
 fcmp $2,Y11,Y6,Y8
-U(608,Y9)
-fcmp $2,Y11,Y9,Y10
+_Zh(608,BX,Y9,2,Y11,Y10)
 fcmp $1,416(BX),Y11,Y13
 ftoi Y11,Y11
-xor 640(BX),Y8,Y8
-andn Y8,Y10,Y14
-and Y10,Y8,Y8
-andn Y14,Y13,Y10
-and Y13,Y14,Y14
-U(672,Y13)
-pick Y8,Y11,Y13,Y8
-pick Y14,Y2,Y8,Y14
+_cj(640,Y8,Y10,Y14,Y13)
+mv 672(BX),Y13
+_2c(Y8,Y11,Y13,Y14,Y2)
 andn Y14,Y10,Y10
-STORE8(120(DX),R9,R8,Y8,Y7,Y10,Y8)
+_5O(120,R9,R8,Y8,Y7,Y10)
+mv Y8,(R9)(R8*4)
 xor Y2,Y10,Y10
-U(736,Y8)
-gt Y10,Y8,Y10
+_ui5(736,BX,Y8,Y10)
 andn 768(BX),Y10,Y10
 umax Y10,Y12,Y12
-U(800,Y10)
+mv 800(BX),Y10
 sub Y12,Y10,Y11
 eq 416(BX),Y12,Y12
-andn Y7,Y12,Y12
-FAIL8(Y12,l4,120(AX),R9,R8,Y7,Y11,144(AX))
-addu(512,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_SwL(Y7,Y12,l4,R9,R8,Y11)
+l4:
+_WW(512,Y1,8)
 
 TEXT ·sowCount_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(832,Z2,128,Z3,192,Z4,896,Z5,64,Z6,1216,Z7)
-U6(1152,Z8,1344,Z9,1536,Z10,1600,Z11,512,Z12,576,Z13)
-U6(704,Z14,768,Z15,256,Z16,320,Z17,384,Z18,448,Z19)
-U3(1088,Z20,960,Z21,640,Z22)
-U(1408,Z23)
+_sg(Z0,16)
+_DJ(832,128,192,896,64,1216,1152,1344)
+_Dy(1536,BX,Z10,1600,Z11,512,Z12,576,Z13,704,Z14,768,Z15,256,Z16,320,Z17)
+_g8(384,Z18,448,Z19,1088,Z20,960,Z21,640,Z22,1408,Z23)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z24)
-add Z4,Z24,Z24
-LOAD(24(DX),R9,R8,Z25)
-add Z3,Z25,Z25
-LOAD(72(DX),R9,R8,Z26)
+_hh(Z1,K1,R9,R8,Z24)
+_HF(Z4,Z24,24,DX,R9,R8,Z25)
+_HF(Z3,Z25,72,DX,R9,R8,Z26)
 umin Z12,Z26,Z27
 ucmp $1,Z13,Z26,K2
-MIX16(13,Z24,Z25)
+_K2(Z25,Z24,13)
 and Z14,Z27,Z26
-MIX16(15,Z24,Z25)
+_K2(Z25,Z24,15)
 mul Z15,Z26,Z26
-MIX16(26,Z24,Z25)
+_K2(Z25,Z24,26)
 pickm Z2,Z5,K2,Z28
-add Z25,Z24,Z24
-rol $6,Z25,Z25
-add Z24,Z3,Z29
-xor Z25,Z24,Z24
-add Z24,Z16,Z24
-MIX16(17,Z29,Z24)
-MIX16(29,Z29,Z24)
+_X8(Z25,Z24,6)
+_AF(Z24,Z3,Z29,Z25,Z16)
+_mO(Z24,Z29,17,29)
+xor Z24,Z29,Z24
 add Z26,Z27,Z27
-MIX16(16,Z29,Z24)
-LOOKUP16(96(DX),R9,960,Z27,Z25,576(BX),R10,K2,l2)
-add Z24,Z29,Z29
-rol $24,Z24,Z24
-add Z29,Z6,Z26
-xor Z24,Z29,Z29
-add Z29,Z17,Z29
-LOOKUP16(96(DX),R9,896,Z27,Z24,576(BX),R10,K2,l3)
-MIX16(13,Z26,Z29)
-MIX16(15,Z26,Z29)
-LOAD(48(DX),R9,R8,Z27)
+_K2(Z24,Z29,16)
+_Zp(96,R9,960,Z27,Z25,576,R10,l2,K2)
+_X8(Z24,Z29,24)
+_AF(Z29,Z6,Z26,Z24,Z17)
+_Zp(96,R9,896,Z27,Z24,576,R10,l3,K2)
+_mO(Z29,Z26,13,15)
+xor Z29,Z26,Z29
+_sl(48,DX,R9,R8,Z27)
 cmp $1,Z25,Z27,K2
-MIX16(26,Z26,Z29)
+_K2(Z29,Z26,26)
 pickm Z2,Z24,K2,Z24
-add Z29,Z26,Z26
-rol $6,Z29,Z29
-add Z26,Z4,Z25
-xor Z29,Z26,Z26
-add Z26,Z18,Z26
+_X8(Z29,Z26,6)
+_AF(Z26,Z4,Z25,Z29,Z18)
 VRNDSCALEPS $9,Z24,Z27
-MIXES16(17,29,16,Z25,Z26)
-add Z26,Z25,Z25
-rol $24,Z26,Z26
-add Z25,Z3,Z29
-xor Z26,Z25,Z25
-add Z25,Z19,Z25
+_if(Z26,Z25,17,29,16,24,Z3,Z29,Z19)
 fsub Z27,Z24,Z24
-MIXES16(13,15,26,Z29,Z25)
-add Z25,Z29,Z29
+_vT(Z25,Z29,13,15,26)
+_zI(Z25,Z29)
 add Z29,Z6,Z29
-shr $8,Z29,Z29
-itof Z29,Z29
+_LS(Z29)
 fmul Z20,Z29,Z29
 fcmp $1,Z24,Z29,K2
-mv Z27,Z24
-fadd Z21,Z27,K2,Z24
-fcmp $2,Z24,Z7,K2
-fcmp $1,Z2,Z24,K3
-ftoi Z24,Z25
-fcmp $6,Z24,Z8,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
-pickm Z25,Z9,K4,Z25
-pickm Z22,Z25,K5,Z25
+_hQ(Z27,Z24,Z21,K2)
+_Af(Z24,Z7,K2,Z2,K3,Z25)
+_uV(Z24,Z8,K4,K2,K5,K3)
+_XA(Z25,Z9,K4,Z22,K5)
 pickm Z2,Z25,K2,Z25
-STORE16(120(DX),R9,R8,K1,Z25)
+_qT(120,R9,R8,Z25,K1)
 ucmp $1,Z23,Z25,K2
 pickm Z2,Z10,K2,Z24
 umax Z24,Z28,Z28
-sub Z28,Z11,Z24
-cmp $4,Z2,Z28,K1,K1
-FAIL16(K1,l4,120(AX),R9,R8,Z24,144(AX))
-addu(1664,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Ix(Z28,Z11,Z24,Z2,K1,l4,R8)
+l4:
+_WW(1664,Z1,16)
 
 TEXT ·sowFill_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,5536)
-ml 164(AX),SI
-ml $0,DI
+_8i(Y0,18048)
+_Ju(1568,BX,Y0,2368,Y1,2400,Y2,1760,Y3,1920,Y4)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X0,Y0)
-addu(0,Y0)
-lea (CX),R10
-G(5536,Y1)
-U3(256,Y2,224,Y3,1600,Y4)
-U(1632,Y5)
-U(1664,Y6)
+_bb
+_kE
+_Yj
+_pO(32)
+_Q7
+_ge(8)
+_Y8(X5,Y5)
+mv 18048(CX),Y4
+_Ju(256,BX,Y6,224,Y7,1600,Y8,1632,Y9,1664,Y10)
 l2:
-gt Y0,Y1,Y7
-mv Y7,96(R10)
-LOAD((DX),R11,R9,Y8)
-and Y8,Y7,Y7
-mv Y7,640(R10)
-LOAD(48(DX),R11,R9,Y8)
-add Y2,Y8,Y8
-mv Y8,1184(R10)
-xor Y8,Y3,Y9
-add Y4,Y8,Y8
-mv Y8,1728(R10)
-mq 24(DX),R11
-GATHER8((R11)(Y7*4),Y8,Y10)
-mv Y10,2272(R10)
-xor Y5,Y9,Y9
-mv Y9,2816(R10)
-add Y6,Y0,Y0
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U3(1696,Y0,1728,Y4,1760,Y5)
-U(1792,Y6)
-U(288,Y7)
+gt Y5,Y4,Y11
+mv Y11,96(R10)
+_Hi(DX,R11,R9,Y12)
+and Y12,Y11,Y11
+_Yg(Y11,640,R10,48,R11,R9,Y12)
+_JW(Y6,Y12,1184,R10)
+xor Y12,Y7,Y13
+_JW(Y8,Y12,1728,R10)
+_aP(24,R11,X11,R12,Y11,Y12,Y14)
+mv Y14,2272(R10)
+xor Y9,Y13,Y13
+mv Y13,2816(R10)
+_Om(Y10,Y5,8,R9,32,R10,R8)
+_37(l2)
+_1R(1696,BX,Y2,1728,Y4,1792,Y5,288,Y6)
 l3:
-mv 640(R9),Y8
-mq 72(DX),R10
-GATHER8((R10)(Y8*4),Y9,Y10)
-mv 640(R9),Y8
-mq 96(DX),R10
-GATHER8((R10)(Y8*4),Y9,Y11)
-mv 2816(R9),Y8
-add Y0,Y8,Y8
-mv 2816(R9),Y9
-add Y4,Y9,Y9
+_kz(R9,Y8,72,R10,X8,R11,Y9,Y10)
+_kz(R9,Y8,96,R10,X8,R11,Y9,Y11)
+_EU(2816,R9,Y8,Y2)
+_EU(2816,R9,Y9,Y4)
 mv 2272(R9),Y12
 itof Y12,Y12
 mv Y12,3360(R9)
-add Y3,Y10,Y10
+add Y7,Y10,Y10
 mv 1184(R9),Y13
 add Y13,Y11,Y11
-MIX8(13,Y10,Y11,Y13)
-and Y5,Y12,Y12
+_MO(Y11,Y10,13,Y13)
+and Y3,Y12,Y12
 add Y11,Y10,Y10
-fcmp $1,Y6,Y12,Y12
+fcmp $1,Y5,Y12,Y12
 mv Y12,3904(R9)
 ROTATE(15,Y11,Y12,Y11)
-xor Y11,Y10,Y11
-MIX8(26,Y10,Y11,Y12)
-add Y11,Y10,Y10
-ROTATE(6,Y11,Y12,Y11)
-mv 1184(R9),Y12
-add Y10,Y12,Y12
-xor Y11,Y10,Y10
-add Y8,Y10,Y10
-MIXES8(17,29,16,Y12,Y10,Y8)
-add Y10,Y12,Y12
-ROTATE(24,Y10,Y8,Y10)
-mv 2816(R9),Y8
-add Y12,Y8,Y8
-xor Y10,Y12,Y12
-add Y12,Y7,Y12
-MIXES8(13,15,26,Y8,Y12,Y10)
-add Y12,Y8,Y8
-ROTATE(6,Y12,Y10,Y12)
-add Y8,Y3,Y10
-xor Y12,Y8,Y8
+_3t(Y11,Y10,26,Y12,6)
+_EU(1184,R9,Y12,Y10)
+_4O(Y11,Y10,Y8)
+_gh(Y10,Y12,17,Y8,29,16,24)
+_EU(2816,R9,Y8,Y12)
+_XH(Y10,Y12,Y6)
+_gh(Y12,Y8,13,Y10,15,26,6)
+_VA(Y8,Y7,Y10,Y12)
 mv 1728(R9),Y11
 add Y11,Y8,Y8
-MIXES8(17,29,16,Y10,Y8,Y11)
-add Y8,Y10,Y10
-ROTATE(24,Y8,Y11,Y8)
-mv 1184(R9),Y11
-add Y10,Y11,Y11
-xor Y8,Y10,Y10
-add Y9,Y10,Y10
-MIXES8(13,15,26,Y11,Y10,Y8)
-add Y10,Y11,Y11
-ROTATE(6,Y10,Y8,Y10)
-mv 2816(R9),Y8
-add Y11,Y8,Y8
+_gh(Y8,Y10,17,Y11,29,16,24)
+_EU(1184,R9,Y11,Y10)
+_4O(Y8,Y10,Y9)
+_gh(Y10,Y11,13,Y8,15,26,6)
+_EU(2816,R9,Y8,Y11)
 mv Y8,4448(R9)
 xor Y10,Y11,Y11
-mv Y11,4992(R9)
-NEXT(32,R9,R8,l3)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_9o(Y11,4992,32)
+_37(l3)
+_g8(192,Y3,320,Y4,352,Y5,160,Y8,384,Y9,416,Y10)
 l4:
-mv 4448(R10),Y0
-addu(224,Y0)
-mv 4992(R10),Y1
-addu(320,Y1)
-add 192(BX),Y1,Y2
-P(Y2,5568)
-add Y2,Y0,Y0
-ROTATE(13,Y2,Y3,Y4)
-P(Y4,5600)
-xor Y4,Y0,Y3
-MIX8(15,Y0,Y3,Y5)
-MIX8(26,Y0,Y3,Y5)
-MIXKEYED8(6,Y0,Y3,Y5,192,352)
-MIXES8(17,29,16,Y5,Y0,Y3)
-MIXKEYED8(24,Y5,Y0,Y3,160,288)
-MIXES8(13,15,26,Y3,Y5,Y0)
-MIXKEYED8(6,Y3,Y5,Y0,224,384)
-MIXES8(17,29,16,Y0,Y3,Y5)
-MIXKEYED8(24,Y0,Y3,Y5,192,416)
-MIXES8(13,15,26,Y5,Y0,Y3)
-add Y0,Y5,Y5
-SKIP(128(BX),R11,0,l5)
-add 160(BX),Y5,Y3
-mv 4448(R10),Y6
-addu(1408,Y6)
-shr $8,Y3,Y3
-add Y6,Y2,Y6
-itof Y3,Y3
-xor Y6,Y4,Y7
-MIX8(15,Y6,Y7,Y8)
-add Y7,Y6,Y6
-ROTATE(26,Y7,Y8,Y7)
-fmulu(1824,Y3)
-xor Y7,Y6,Y7
-MIXKEYED8(6,Y6,Y7,Y8,192,1440)
-fmulu(1856,Y3)
-MIX8(17,Y8,Y6,Y7)
-add Y6,Y8,Y8
-ROTATE(29,Y6,Y7,Y6)
-fmul 1888(BX),Y3,Y7
-xor Y6,Y8,Y6
-MIX8(16,Y8,Y6,Y9)
-add Y6,Y8,Y8
-ROTATE(24,Y6,Y9,Y6)
-faddu(1920,Y7)
-add 1376(BX),Y8,Y9
-xor Y6,Y8,Y8
-addu(1472,Y8)
-add Y8,Y9,Y9
-ROTATE(13,Y8,Y6,Y8)
-sub 1920(BX),Y7,Y6
-fsub 1920(BX),Y7,Y7
-and 1952(BX),Y6,Y10
-and 1696(BX),Y6,Y6
-eq 1568(BX),Y10,Y10
-eq 1568(BX),Y6,Y6
-xor Y8,Y9,Y8
-fmul 1984(BX),Y7,Y11
-fmul 2016(BX),Y7,Y12
-fmulu(2048,Y7)
-MIX8(15,Y9,Y8,Y13)
-fsub Y11,Y3,Y3
-MIX8(26,Y9,Y8,Y11)
-add Y8,Y9,Y9
-ROTATE(6,Y8,Y11,Y8)
-fsub Y12,Y3,Y3
-add 1408(BX),Y9,Y11
-xor Y8,Y9,Y9
-addu(384,Y9)
-add Y9,Y11,Y11
-ROTATE(17,Y9,Y8,Y9)
-fsub Y7,Y3,Y3
-xor Y9,Y11,Y9
-MIX8(29,Y11,Y9,Y7)
-add Y9,Y11,Y11
-ROTATE(16,Y9,Y7,Y9)
-fmul Y3,Y3,Y7
-xor Y9,Y11,Y9
-MIXKEYED8(24,Y11,Y9,Y8,192,1504)
-fmul 2080(BX),Y7,Y9
-fmul Y7,Y3,Y12
-fmul 2112(BX),Y7,Y13
-MIX8(13,Y8,Y11,Y14)
-faddu(2144,Y9)
-add Y11,Y8,Y8
-faddu(2176,Y13)
-ROTATE(15,Y11,Y14,Y11)
-xor Y11,Y8,Y11
-add Y11,Y8,Y8
-ROTATE(26,Y11,Y14,Y11)
-fmul Y9,Y7,Y9
-xor Y11,Y8,Y11
-fmul Y13,Y7,Y13
-add Y11,Y8,Y8
-addu(1376,Y8)
-shr $8,Y8,Y8
-faddu(2208,Y9)
-itof Y8,Y8
-faddu(2240,Y13)
-fmul Y9,Y7,Y9
-fmulu(1824,Y8)
-fmul Y13,Y7,Y13
-faddu(2272,Y9)
-fmulu(2304,Y8)
-P(Y8,5632)
-faddu(2336,Y13)
-fmul Y9,Y7,Y7
-fmul Y13,Y12,Y12
-faddu(2368,Y7)
-fadd Y12,Y3,Y3
-xor 2400(BX),Y3,Y9
-pick Y6,Y3,Y7,Y3
-pick Y6,Y7,Y9,Y6
-xor 2400(BX),Y3,Y7
-xor 2400(BX),Y6,Y9
-pick Y10,Y3,Y7,Y3
-pick Y10,Y6,Y9,Y10
+_3A(4448,Y11,Y7)
+_3A(4992,Y12,Y4)
+mv Y12,1184(R9)
+add Y12,Y3,Y12
+mv Y12,1728(R9)
+_Oh(Y12,Y11,13,Y13)
+mv Y12,2816(R9)
+_3t(Y12,Y11,15,Y13,26)
+_KU(Y12,Y11,6,Y13)
+_so(Y11,Y3,Y13,Y12,Y5,17,29,16,24)
+_so(Y13,Y8,Y12,Y11,Y6,13,15,26,6)
+_so(Y12,Y7,Y11,Y13,Y9,17,29,16,24)
+_AF(Y11,Y3,Y13,Y12,Y10)
+_MJ(Y11,Y13,13,Y12,15,26)
+xor Y11,Y13,Y11
+mv Y11,5536(R9)
+_JW(Y11,Y13,6080,R9)
+_pt(32,l4)
+_Dy(128,BX,Y0,448,Y1,1952,Y2,2400,Y4,480,Y5,512,Y6,544,Y7,576,Y8)
 l5:
-mv 4448(R10),Y6
-addu(448,Y6)
-add Y6,Y2,Y6
-xor Y6,Y4,Y7
-MIX8(15,Y6,Y7,Y9)
-MIX8(26,Y6,Y7,Y9)
-MIXKEYED8(6,Y6,Y7,Y9,192,512)
-MIXES8(17,29,16,Y9,Y6,Y7)
-MIXKEYED8(24,Y9,Y6,Y7,480,544)
-MIXES8(13,15,26,Y7,Y9,Y6)
-MIXKEYED8(6,Y7,Y9,Y6,448,384)
-MIXES8(17,29,16,Y6,Y7,Y9)
-MIXKEYED8(24,Y6,Y7,Y9,192,576)
-MIXES8(13,15,26,Y9,Y6,Y7)
-MIX8(6,Y9,Y6,Y7)
-addu(608,Y6)
-ml 128(BX),R11
-CMPQ R11,$0
-JHI l6
-ROTATE(6,Y0,Y7,Y0)
-addu(480,Y9)
-xor Y0,Y5,Y5
-U(128,Y0)
-pick Y0,Y6,Y9,Y9
-addu(320,Y5)
-shl $1,Y5,Y7
-U(1952,Y11)
-MULHIGH(Y9,Y11,Y12,Y13,Y14)
-MULHIGH(Y5,Y11,Y9,Y12,Y13)
-add Y14,Y7,Y7
-xor 2400(BX),Y7,Y7
-xor 2400(BX),Y14,Y14
-gt Y7,Y14,Y14
-add 1696(BX),Y13,Y5
-pick Y14,Y5,Y13,Y14
-shl $1,Y14,Y14
-sub 1696(BX),Y14,Y14
-itof Y14,Y14
+_EI(128,BX,R10,0,l6)
+_xt(6080,R9,Y10,160)
+_xt(4448,R9,Y11,1408)
+shr $8,Y10,Y10
+_EU(1728,R9,Y12,Y11)
+itof Y10,Y10
+_v9(Y11,Y12,Y13)
+fmul 1824(BX),Y10,Y10
+_KU(Y11,Y12,6,Y13)
+_wp(Y12,Y3,Y13,Y11,1440)
+fmul 1856(BX),Y10,Y10
+_vB(Y12,Y13,17,Y11,29)
+fmul 1888(BX),Y10,Y11
+_3t(Y12,Y13,16,Y14,24)
+fadd 1920(BX),Y11,Y11
+_XQ(1376,Y13,Y14,Y12,1472)
+_Oh(Y13,Y14,13,Y12)
+_dH(1920,Y11,Y12)
+and Y2,Y12,Y15
+and 1696(BX),Y12,Y12
+eq 1568(BX),Y15,Y15
+eq 1568(BX),Y12,Y12
+xor Y13,Y14,Y13
+_GZL(1984,Y11,Y2,2016,Y0,2048)
+_MO(Y13,Y14,15,Y8)
+fsub Y2,Y10,Y10
+_vB(Y13,Y14,26,Y2,6)
+fsub Y0,Y10,Y10
+_hz(1408,Y14,Y0,Y13)
+add Y14,Y9,Y14
+_Oh(Y14,Y0,17,Y2)
+fsub Y11,Y10,Y10
+_3t(Y14,Y0,29,Y2,16)
+fmul Y10,Y10,Y2
+_KU(Y14,Y0,24,Y8)
+_wp(Y0,Y3,Y8,Y14,1504)
+_Au(2080,Y2,Y11,Y10,Y13)
+fmul 2112(BX),Y2,Y14
+_MO(Y0,Y8,13,Y9)
+fadd 2144(BX),Y11,Y11
+add Y0,Y8,Y8
+fadd 2176(BX),Y14,Y14
+ROTATE(15,Y0,Y9,Y0)
+_KU(Y0,Y8,26,Y9)
+fmul Y11,Y2,Y11
+xor Y0,Y8,Y0
+fmul Y14,Y2,Y14
+add Y0,Y8,Y8
+add 1376(BX),Y8,Y8
+shr $8,Y8,Y8
+fadd 2208(BX),Y11,Y11
+itof Y8,Y8
+_ui(2240,Y14,Y11,Y2)
+fmul 1824(BX),Y8,Y8
+_Zi(Y14,Y2,2272,Y11)
+_ys(2304,Y8,4992,R9)
+fadd 2336(BX),Y14,Y14
+_mP(Y11,Y2,Y14,Y13)
+fadd 2368(BX),Y2,Y2
+fadd Y13,Y10,Y10
+xor Y4,Y10,Y0
+_I2(Y12,Y10,Y2,Y0)
+xor Y4,Y10,Y0
+xor Y4,Y12,Y2
+pick Y15,Y10,Y0,Y10
+mv Y10,6624(R9)
+pick Y15,Y12,Y2,Y15
+_1R(128,BX,Y0,1952,Y2,576,Y8,384,Y9)
 l6:
-U(128,Y0)
-pick Y0,Y10,Y14,Y10
-mv 640(R10),Y5
-mq 120(DX),R11
-GATHER8((R11)(Y5*4),Y7,Y9)
-mv 640(R10),Y5
-mq 144(DX),R11
-GATHER8((R11)(Y5*4),Y7,Y11)
-P(Y11,5664)
-shr $8,Y6,Y6
-itof Y6,Y6
-and Y3,Y0,Y3
-fmulu(1824,Y6)
-U(2368,Y5)
-fsub Y6,Y5,Y6
-sub 2432(BX),Y6,Y6
-and 2464(BX),Y6,Y7
-sar $23,Y6,Y6
-addu(2432,Y7)
-itof Y6,Y6
-fsub Y5,Y7,Y12
-fadd Y5,Y7,Y7
-fmulu(2528,Y6)
-fdiv Y7,Y12,Y12
-fadd Y12,Y12,Y7
-fmul Y12,Y12,Y13
-fmul Y13,Y12,Y12
-fmul 2560(BX),Y13,Y14
-umin 640(BX),Y11,Y15
-and 2592(BX),Y15,Y11
-mul 2624(BX),Y11,Y11
-faddu(2656,Y14)
-fmul Y14,Y13,Y13
-add Y11,Y15,Y15
-P(Y15,5696)
-faddu(2688,Y13)
-LOOKUP8(168(DX),R11,1024,1056,Y15,Y11,Y14,Y0,672(BX),R12,l7)
-fmul Y13,Y12,Y12
-xor 2400(BX),Y0,Y0
-fmul Y0,Y9,Y9
-fadd Y12,Y7,Y7
-fadd Y6,Y7,Y7
-fmul Y7,Y9,Y9
-fmul Y9,Y10,Y10
-fmul Y3,Y9,Y9
-fmulu(96,Y10)
-fmulu(96,Y9)
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l8
-fmul 736(BX),Y10,Y0
-fmul 896(BX),Y9,Y3
-VROUNDPS $9,Y0,Y6
-VROUNDPS $9,Y3,Y7
-fsub Y6,Y0,Y0
-fadd Y5,Y6,Y11
-fsub Y7,Y3,Y3
-fadd Y5,Y7,Y12
-U(2720,Y13)
-fcmp $2,Y0,Y13,Y0
-fcmp $2,Y3,Y13,Y3
-pick Y0,Y11,Y6,Y0
-pick Y3,Y12,Y7,Y3
-fmulu(704,Y0)
-fmulu(864,Y3)
-fsub Y0,Y10,Y0
-fsub Y3,Y9,Y3
+_3A(4448,Y10,Y1)
+_W7(1728,Y11,Y10,2816)
+_MJ(Y10,Y11,15,Y12,26,6)
+_so(Y11,Y3,Y12,Y10,Y6,17,29,16,24)
+_so(Y12,Y5,Y10,Y11,Y7,13,15,26,6)
+_so(Y10,Y1,Y11,Y12,Y9,17,29,16,24)
+_so(Y11,Y3,Y12,Y10,Y8,13,15,26,6)
+xor Y11,Y12,Y11
+add 608(BX),Y11,Y11
+mv Y11,7168(R9)
+_3b(128,R10,l7)
+mv 5536(R9),Y10
+ROTATE(6,Y10,Y13,Y10)
+add Y12,Y5,Y12
+_KZ(6080,R9,Y13,Y10)
+pick Y0,Y11,Y12,Y11
+add 320(BX),Y13,Y13
+shl $1,Y13,Y10
+_ul(Y11,Y2,Y12,Y14,Y1,Y13)
+add Y1,Y10,Y10
+xor Y4,Y10,Y10
+_j8(Y4,Y1,Y10)
+add 1696(BX),Y14,Y10
+pick Y1,Y10,Y14,Y1
+shl $1,Y1,Y1
+sub 1696(BX),Y1,Y1
+itof Y1,Y1
+l7:
+pick Y0,Y15,Y1,Y15
+_9o(Y15,7712,32)
+mv 448(BX),Y1
+_37(l5)
+_1R(2368,BX,Y1,2432,Y2,96,Y3,1824,Y4)
 l8:
-U(64,Y6)
-pick Y6,Y10,Y0,Y10
-mv 3360(R10),Y0
-fadd Y10,Y0,Y0
-mv 3904(R10),Y7
-VTESTPS Y7,Y7
-JEQ l9
-and 1760(BX),Y10,Y7
-and 1760(BX),Y0,Y11
-fcmp $1,1792(BX),Y7,Y7
-fcmp $1,1792(BX),Y11,Y11
-VROUNDPS $9,Y10,Y12
-fsub Y12,Y10,Y10
-fadd Y5,Y12,Y13
-U(2720,Y14)
-fcmp $2,Y10,Y14,Y10
-pick Y10,Y13,Y12,Y10
-U(2752,Y12)
-fcmp $2,Y10,Y12,Y13
-U(2784,Y8)
-fcmp $2,Y10,Y8,Y4
-fcmp $1,1568(BX),Y10,Y2
-ftoi Y10,Y10
-xor 2816(BX),Y13,Y13
-andn Y13,Y4,Y15
-and Y4,Y13,Y13
-andn Y15,Y2,Y4
-and Y2,Y15,Y15
-U(1760,Y2)
-pick Y13,Y10,Y2,Y13
-pick Y15,2400(BX),Y13,Y15
-andn Y15,Y4,Y4
-mv 2272(R10),Y10
-add Y4,Y10,Y10
-itof Y10,Y4
-fmulu(800,Y4)
-faddu(1920,Y4)
-sub 1920(BX),Y4,Y4
-mul 768(BX),Y4,Y4
-sub Y4,Y10,Y10
-add 768(BX),Y10,Y4
-umin Y4,Y10,Y10
-G(5600,Y4)
-G(5696,Y15)
-l9:
-mv 3904(R10),Y2
-and Y7,Y2,Y2
-U(1568,Y7)
-fcmp $1,Y0,Y7,Y0
-and Y11,Y2,Y2
-mv 640(R10),Y8
-mq 192(DX),R11
-GATHER8((R11)(Y8*4),Y11,Y12)
-xor 2816(BX),Y2,Y8
-pick Y6,Y9,Y3,Y9
-andn Y8,Y0,Y0
-U(1760,Y3)
-pick Y0,2400(BX),Y3,Y0
-pick Y2,Y10,Y0,Y2
-U(32,Y0)
-xor 2400(BX),Y0,Y8
-xor 2400(BX),Y2,Y10
-gt Y8,Y10,Y10
-xor 2816(BX),Y10,Y10
+_kz(R9,Y5,120,R10,X5,R11,Y6,Y7)
+_kz(R9,Y5,144,R10,X5,R11,Y6,Y8)
+_qu(Y8,5536,R9,7168,Y5)
+_LS(Y5)
+mv 6624(R9),Y6
+and Y6,Y0,Y6
+fmul Y4,Y5,Y5
+fsub Y5,Y1,Y5
+sub Y2,Y5,Y5
+and 2464(BX),Y5,Y9
+_x1(Y5,Y2,Y9)
+_Pr(Y1,Y9,Y10)
+fmul 2528(BX),Y5,Y5
+fdiv Y9,Y10,Y10
+_AN(Y10,Y9,Y11)
+fmul Y11,Y10,Y10
+fmul 2560(BX),Y11,Y12
+umin 640(BX),Y8,Y8
+and 2592(BX),Y8,Y13
+mul 2624(BX),Y13,Y13
+fadd 2656(BX),Y12,Y12
+fmul Y12,Y11,Y11
+_JW(Y13,Y8,6080,R9)
+fadd 2688(BX),Y11,Y11
+_38(168,R10,1024,1056,Y8,Y12,Y13,Y14,672,R11,l9)
+fmul Y11,Y10,Y10
+xor 2400(BX),Y14,Y14
+_eE(Y14,Y7,Y10,Y9)
+_XO(Y5,Y9,Y7)
+_IE(7712,R9,Y5,Y7)
+fmul Y6,Y7,Y7
+fmul Y5,Y3,Y5
+mv Y5,8256(R9)
+fmul Y7,Y3,Y7
+_9o(Y7,8800,32)
+_37(l8)
+_Dy(64,BX,Y0,2720,Y2,1760,Y3,1792,Y4,2752,Y5,2784,Y6,1920,Y7,736,Y8)
+_Pw(896,BX,Y9,704,Y10)
+l10:
+_3b(64,R10,l11)
+_HV(8256,R9,Y11,Y8)
+_HV(8800,R9,Y12,Y9)
+VROUNDPS $9,Y11,Y13
+VROUNDPS $9,Y12,Y14
+fsub Y13,Y11,Y11
+fadd Y1,Y13,Y15
+fsub Y14,Y12,Y12
+fadd Y1,Y14,Y8
+fcmp $2,Y11,Y2,Y11
+fcmp $2,Y12,Y2,Y12
+pick Y11,Y15,Y13,Y11
+pick Y12,Y8,Y14,Y12
+fmul Y11,Y10,Y11
+fmul 864(BX),Y12,Y12
+_ii(8256,R9,Y8,Y11)
+_ii(8800,R9,Y11,Y12)
+mv Y11,6624(R9)
+l11:
+mv 8256(R9),Y11
+pick Y0,Y11,Y8,Y11
+_O6(3360,R9,Y8,Y11)
+_qu(Y8,7168,R9,3904,Y12)
+_Wn(Y12,l12)
+and Y3,Y11,Y12
+and Y3,Y8,Y8
+fcmp $1,Y4,Y12,Y12
+mv Y12,7712(R9)
+fcmp $1,Y4,Y8,Y8
+mv Y8,9344(R9)
+VROUNDPS $9,Y11,Y8
+fsub Y8,Y11,Y11
+fadd Y1,Y8,Y12
+fcmp $2,Y11,Y2,Y11
+pick Y11,Y12,Y8,Y11
+fcmp $2,Y11,Y5,Y8
+fcmp $2,Y11,Y6,Y12
+fcmp $1,1568(BX),Y11,Y13
+ftoi Y11,Y11
+_cj(2816,Y8,Y12,Y14,Y13)
+pick Y8,Y11,Y3,Y8
+pick Y14,2400(BX),Y8,Y14
+andn Y14,Y12,Y12
+_EU(2272,R9,Y8,Y12)
+itof Y8,Y11
+fmul 800(BX),Y11,Y11
+fadd Y7,Y11,Y11
+sub Y7,Y11,Y11
+mul 768(BX),Y11,Y11
+sub Y11,Y8,Y8
+mv Y8,9888(R9)
+_jz(l12,32)
+mv 736(BX),Y8
+_37(l10)
+_1R(2400,BX,Y1,1568,Y2,2816,Y5,32,Y6)
+l13:
+mv 3904(R9),Y7
+_Wn(Y7,l14)
+_xt(9888,R9,Y7,768)
+mv 9888(R9),Y8
+umin Y7,Y8,Y8
+l14:
+_Pw(3904,R9,Y7,7712,Y9)
+and Y9,Y7,Y7
+mv 7168(R9),Y9
+fcmp $1,Y9,Y2,Y9
+mv 9344(R9),Y10
+and Y10,Y7,Y7
+_kz(R9,Y10,192,R10,X10,R11,Y11,Y12)
+xor Y5,Y7,Y10
+_Pw(8800,R9,Y11,6624,Y13)
+pick Y0,Y11,Y13,Y11
+andn Y10,Y9,Y9
+_2c(Y9,Y1,Y3,Y7,Y8)
+mv Y7,2272(R9)
+xor Y1,Y6,Y8
+_j8(Y1,Y7,Y8)
+xor Y5,Y7,Y7
 itof Y12,Y8
-and Y3,Y8,Y11
-fadd Y9,Y8,Y8
-fcmp $1,1792(BX),Y11,Y11
-VTESTPS Y11,Y11
-JEQ l10
-and Y3,Y9,Y13
-and Y3,Y8,Y14
-fcmp $1,1792(BX),Y13,Y13
-fcmp $1,1792(BX),Y14,Y14
-VROUNDPS $9,Y9,Y0
-fsub Y0,Y9,Y9
-fadd Y5,Y0,Y6
-U(2720,Y5)
-fcmp $2,Y9,Y5,Y9
-pick Y9,Y6,Y0,Y9
-U(2752,Y0)
-fcmp $2,Y9,Y0,Y6
-U(2784,Y0)
-fcmp $2,Y9,Y0,Y5
-fcmp $1,Y7,Y9,Y0
-ftoi Y9,Y9
-xor 2816(BX),Y6,Y6
-andn Y6,Y5,Y4
-and Y5,Y6,Y6
-andn Y4,Y0,Y5
-and Y0,Y4,Y4
-pick Y6,Y9,Y3,Y6
-pick Y4,2400(BX),Y6,Y4
-andn Y4,Y5,Y5
-add Y5,Y12,Y12
+_Sw(Y3,Y8,Y9,Y11)
+fcmp $1,Y4,Y9,Y9
+_Wn(Y9,l15)
+and Y3,Y11,Y10
+and Y3,Y8,Y13
+fcmp $1,Y4,Y10,Y10
+fcmp $1,Y4,Y13,Y13
+VROUNDPS $9,Y11,Y14
+fsub Y14,Y11,Y11
+fadd 2368(BX),Y14,Y15
+mv 2720(BX),Y0
+fcmp $2,Y11,Y0,Y11
+pick Y11,Y15,Y14,Y11
+_Zh(2752,BX,Y14,2,Y11,Y15)
+_Zh(2784,BX,Y0,2,Y11,Y4)
+fcmp $1,Y2,Y11,Y0
+ftoi Y11,Y11
+_Zj(Y5,Y15,Y4,Y6,Y0)
+_2c(Y15,Y11,Y3,Y6,Y1)
+andn Y6,Y4,Y4
+add Y4,Y12,Y12
 itof Y12,Y0
-fmulu(960,Y0)
-faddu(1920,Y0)
+fmul 960(BX),Y0,Y0
+fadd 1920(BX),Y0,Y0
 sub 1920(BX),Y0,Y0
 mul 928(BX),Y0,Y0
 sub Y0,Y12,Y12
 add 928(BX),Y12,Y0
 umin Y0,Y12,Y12
-U(32,Y0)
-G(5600,Y4)
-U(2368,Y5)
-U(64,Y6)
-l10:
-and Y13,Y11,Y11
-fcmp $1,Y8,Y7,Y8
-and Y14,Y11,Y11
-mv 4448(R10),Y9
-mv 96(R10),Y13
-STORE8(240(DX),R11,R9,Y14,Y13,Y9,Y13)
-xor 2816(BX),Y11,Y9
-mv 96(R10),Y13
-STORE8(264(DX),R11,R9,Y14,Y13,Y1,Y13)
-mv 96(R10),Y1
-STORE8(288(DX),R11,R9,Y13,Y1,Y2,Y1)
-LOOKUP8(168(DX),R11,64,96,Y15,Y1,Y2,Y13,672(BX),R12,l11)
-P(Y13,5728)
-andn Y9,Y8,Y8
-LOOKUP8(168(DX),R11,1088,1120,Y15,Y1,Y2,Y9,672(BX),R12,l12)
-pick Y8,2400(BX),Y3,Y8
-pick Y11,Y12,Y8,Y11
-U(832,Y1)
-xor 2400(BX),Y1,Y2
-xor 2400(BX),Y11,Y8
-gt Y2,Y8,Y8
-mv 96(R10),Y2
-STORE8(312(DX),R11,R9,Y12,Y2,Y11,Y2)
+_Nn(64,BX,Y0,1792,Y4,32,Y6)
+l15:
+and Y10,Y9,Y9
+fcmp $1,Y8,Y2,Y8
+and Y13,Y9,Y9
+xor Y5,Y9,Y10
+mv 6080(R9),Y11
+_38(168,R10,64,96,Y11,Y13,Y14,Y15,672,R11,l16)
 andn Y10,Y8,Y8
-P(Y8,5760)
-fcmp $0,Y13,Y13,Y2
-P(Y2,5792)
-andn 1696(BX),Y8,Y10
-mv 96(R10),Y11
-STORE8(216(DX),R11,R9,Y12,Y11,Y10,Y11)
-VTESTPS Y2,Y2
-JEQ l13
-mv 640(R10),Y10
-mq 336(DX),R11
-GATHER8((R11)(Y10*4),Y11,Y12)
-mv 4448(R10),Y10
-addu(1024,Y10)
-add 5568(CX),Y10,Y10
-xor Y10,Y4,Y11
-MIX8(15,Y10,Y11,Y14)
-MIX8(26,Y10,Y11,Y14)
-MIXKEYED8(6,Y10,Y11,Y14,192,1056)
-MIX8(17,Y14,Y10,Y11)
-MIX8(29,Y14,Y10,Y11)
-mq 168(DX),R11
-PERMUTE8(128(R11),160(R11),Y15,Y11,Y0,Y1)
-SKIP(672(BX),R12,16,l14)
-GATHER8(128(R11)(Y15*4),Y0,Y1)
-l14:
-P(Y1,5824)
-MIX8(16,Y14,Y10,Y0)
-fmul 2848(BX),Y13,Y0
-MIXKEYED8(24,Y14,Y10,Y11,992,1088)
-MIX8(13,Y11,Y14,Y10)
-fsub Y13,Y1,Y10
-MIX8(15,Y11,Y14,Y3)
-fmul 2848(BX),Y1,Y3
-P(Y3,5856)
-MIX8(26,Y11,Y14,Y6)
-MIXKEYED8(6,Y11,Y14,Y6,1024,384)
-MIXES8(17,29,16,Y6,Y11,Y14)
-MIXKEYED8(24,Y6,Y11,Y14,192,1120)
-MIXES8(13,15,26,Y14,Y6,Y11)
-add Y6,Y14,Y14
-ROTATE(6,Y6,Y11,Y6)
-add 992(BX),Y14,Y11
-xor Y6,Y14,Y14
-shr $8,Y11,Y11
-addu(1152,Y14)
-itof Y11,Y11
-shr $8,Y14,Y14
-itof Y14,Y14
-fmulu(1824,Y11)
-fmulu(1824,Y14)
-fsub Y11,Y5,Y11
-fmulu(1856,Y14)
-sub 2432(BX),Y11,Y11
-and 2464(BX),Y11,Y6
-sar $23,Y11,Y11
-addu(2432,Y6)
-itof Y11,Y11
-fsub Y5,Y6,Y8
-fadd Y5,Y6,Y6
-fmul 1888(BX),Y14,Y4
-fmulu(2528,Y11)
-fdiv Y6,Y8,Y8
-faddu(1920,Y4)
-sub 1920(BX),Y4,Y6
-fsub 1920(BX),Y4,Y4
-and 1952(BX),Y6,Y15
-and 1696(BX),Y6,Y6
-eq Y7,Y15,Y15
-eq Y7,Y6,Y6
-fmul 1984(BX),Y4,Y7
-fmul 2016(BX),Y4,Y2
-fmulu(2048,Y4)
-fsub Y7,Y14,Y14
-fadd Y8,Y8,Y7
-fmul Y8,Y8,Y13
-fsub Y2,Y14,Y14
-fmul Y13,Y8,Y8
-fmul 2560(BX),Y13,Y2
-fsub Y4,Y14,Y14
-faddu(2656,Y2)
-fmul Y14,Y14,Y4
-fmul Y2,Y13,Y13
-fmul 2080(BX),Y4,Y2
-fmul Y4,Y14,Y1
-faddu(2688,Y13)
-fmul 2112(BX),Y4,Y3
-faddu(2144,Y2)
-fmul Y13,Y8,Y8
-faddu(2176,Y3)
-fmul Y2,Y4,Y2
-fadd Y8,Y7,Y7
-fmul Y3,Y4,Y3
-faddu(2208,Y2)
-fadd Y11,Y7,Y7
-faddu(2240,Y3)
-fmul Y2,Y4,Y2
-fmulu(2880,Y7)
-fmul Y3,Y4,Y3
-faddu(2272,Y2)
-VSQRTPS Y7,Y7
-faddu(2336,Y3)
-fmul Y2,Y4,Y4
-fmul Y3,Y1,Y1
-fadd Y5,Y4,Y4
-fadd Y1,Y14,Y14
-xor 2400(BX),Y14,Y14
-pick Y6,Y4,Y14,Y6
-xor 2400(BX),Y6,Y1
-pick Y15,Y6,Y1,Y15
-fmul Y15,Y7,Y7
-fmul Y7,Y9,Y7
-fmul Y10,Y7,Y7
-fadd Y7,Y12,Y12
-fcmp $0,Y12,Y12,Y1
-fsub Y12,Y0,Y0
-G(5856,Y2)
-fsub Y12,Y2,Y2
-fmax Y0,Y12,Y0
-pick Y1,Y0,Y12,Y1
-fcmp $0,Y1,Y1,Y0
-fmin Y2,Y1,Y2
-pick Y0,Y2,Y1,Y0
-fcmp $0,Y0,Y0,Y1
-fmin 5824(CX),Y0,Y2
-pick Y1,Y2,Y0,Y1
-G(5728,Y0)
-fmax Y1,Y0,Y1
-G(5792,Y2)
-U(1760,Y3)
-G(5600,Y4)
-U(64,Y6)
-U(1568,Y7)
-G(5760,Y8)
-mv Y0,Y13
-G(5696,Y15)
-l13:
-pick Y2,Y1,Y13,Y2
-P(Y2,5824)
-LOOKUP8(168(DX),R11,192,224,Y15,Y0,Y1,Y10,672(BX),R12,l15)
-P(Y10,5728)
-fadd Y7,Y2,Y0
-mv 96(R10),Y1
-STORE8(360(DX),R11,R9,Y11,Y1,Y0,Y1)
-fcmp $0,Y10,Y10,Y0
-P(Y0,5792)
-VTESTPS Y0,Y0
-JEQ l16
-mv 640(R10),Y1
-mq 384(DX),R11
-GATHER8((R11)(Y1*4),Y11,Y12)
-mv 4448(R10),Y1
-addu(1216,Y1)
-add 5568(CX),Y1,Y1
-xor Y1,Y4,Y4
-MIX8(15,Y1,Y4,Y11)
-MIX8(26,Y1,Y4,Y11)
-MIXKEYED8(6,Y1,Y4,Y11,192,1248)
-MIX8(17,Y11,Y1,Y4)
-MIX8(29,Y11,Y1,Y4)
-LOOKUP8(168(DX),R11,256,288,Y15,Y4,Y13,Y14,672(BX),R12,l17)
-P(Y14,5568)
-MIX8(16,Y11,Y1,Y4)
-fmul 2848(BX),Y10,Y4
-MIXKEYED8(24,Y11,Y1,Y13,1184,1280)
-MIX8(13,Y13,Y11,Y1)
-fsub Y10,Y14,Y1
-MIX8(15,Y13,Y11,Y3)
-fmul 2848(BX),Y14,Y3
-P(Y3,5600)
-MIX8(26,Y13,Y11,Y6)
-MIXKEYED8(6,Y13,Y11,Y6,1216,384)
-MIXES8(17,29,16,Y6,Y13,Y11)
-MIXKEYED8(24,Y6,Y13,Y11,192,1312)
-MIXES8(13,15,26,Y11,Y6,Y13)
-add Y6,Y11,Y11
-ROTATE(6,Y6,Y13,Y6)
-add 1184(BX),Y11,Y13
-xor Y6,Y11,Y11
-shr $8,Y13,Y13
-addu(1344,Y11)
-itof Y13,Y13
-shr $8,Y11,Y11
-itof Y11,Y11
-fmulu(1824,Y13)
-fmulu(1824,Y11)
-fsub Y13,Y5,Y13
-fmulu(1856,Y11)
-sub 2432(BX),Y13,Y13
-and 2464(BX),Y13,Y6
-sar $23,Y13,Y13
-addu(2432,Y6)
-itof Y13,Y13
-fsub Y5,Y6,Y8
-fadd Y5,Y6,Y6
-fmul 1888(BX),Y11,Y2
-fmulu(2528,Y13)
-fdiv Y6,Y8,Y8
-faddu(1920,Y2)
-sub 1920(BX),Y2,Y6
-fsub 1920(BX),Y2,Y2
-and 1952(BX),Y6,Y15
-and 1696(BX),Y6,Y6
-eq Y7,Y15,Y15
-eq Y7,Y6,Y6
-fmul 1984(BX),Y2,Y7
-fmul 2016(BX),Y2,Y0
-fmulu(2048,Y2)
-fsub Y7,Y11,Y11
-fadd Y8,Y8,Y7
-fmul Y8,Y8,Y10
-fsub Y0,Y11,Y11
-fmul Y10,Y8,Y8
-fmul 2560(BX),Y10,Y0
-fsub Y2,Y11,Y11
-faddu(2656,Y0)
-fmul Y11,Y11,Y2
-fmul Y0,Y10,Y10
-fmul 2080(BX),Y2,Y0
-fmul Y2,Y11,Y14
-faddu(2688,Y10)
-fmul 2112(BX),Y2,Y3
-faddu(2144,Y0)
-fmul Y10,Y8,Y8
-faddu(2176,Y3)
-fmul Y0,Y2,Y0
-fadd Y8,Y7,Y7
-fmul Y3,Y2,Y3
-faddu(2208,Y0)
-fadd Y13,Y7,Y7
-faddu(2240,Y3)
-fmul Y0,Y2,Y0
-fmulu(2880,Y7)
-fmul Y3,Y2,Y3
-faddu(2272,Y0)
-VSQRTPS Y7,Y7
-faddu(2336,Y3)
-fmul Y0,Y2,Y2
-fmul Y3,Y14,Y14
-fadd Y5,Y2,Y2
-fadd Y14,Y11,Y11
-xor 2400(BX),Y11,Y11
-pick Y6,Y2,Y11,Y6
-xor 2400(BX),Y6,Y0
-pick Y15,Y6,Y0,Y15
-fmul Y15,Y7,Y7
-fmul Y7,Y9,Y9
-fmul Y1,Y9,Y9
-fadd Y9,Y12,Y12
-fcmp $0,Y12,Y12,Y0
-fsub Y12,Y4,Y4
-G(5600,Y1)
-fsub Y12,Y1,Y1
-fmax Y4,Y12,Y4
-pick Y0,Y4,Y12,Y0
-fcmp $0,Y0,Y0,Y2
-fmin Y1,Y0,Y1
-pick Y2,Y1,Y0,Y2
-fcmp $0,Y2,Y2,Y0
-fmin 5568(CX),Y2,Y1
-pick Y0,Y1,Y2,Y0
-G(5728,Y1)
-fmax Y0,Y1,Y0
-G(5824,Y2)
-U3(1760,Y3,64,Y6,1568,Y7)
-G(5760,Y8)
-mv Y1,Y10
-G(5696,Y15)
-l16:
-G(5792,Y1)
-pick Y1,Y0,Y10,Y1
-U(128,Y0)
-and 5632(CX),Y0,Y4
-mv 96(R10),Y9
-STORE8(456(DX),R11,R9,Y10,Y9,5664(CX),Y9)
-mv 640(R10),Y9
-mq 480(DX),R11
-GATHER8((R11)(Y9*4),Y10,Y11)
-fadd Y7,Y1,Y9
-fadd Y7,Y4,Y10
-mv 96(R10),Y12
-STORE8(408(DX),R11,R9,Y13,Y12,Y9,Y12)
-mv 96(R10),Y9
-STORE8(432(DX),R11,R9,Y12,Y9,Y10,Y9)
-LOOKUP8(168(DX),R11,320,352,Y15,Y9,Y10,Y12,672(BX),R12,l18)
-mv 96(R10),Y9
-STORE8(552(DX),R11,R9,Y10,Y9,Y7,Y9)
-LOOKUP8(168(DX),R11,512,544,Y15,Y9,Y10,Y13,672(BX),R12,l19)
-mv 96(R10),Y9
-STORE8(600(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(624(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(648(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(672(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(696(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(720(DX),R11,R9,Y10,Y9,1696(BX),Y9)
-mv 96(R10),Y9
-STORE8(744(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(768(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(792(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(528(DX),R11,R9,Y10,Y9,Y12,Y9)
-mv 96(R10),Y9
-STORE8(816(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(576(DX),R11,R9,Y10,Y9,Y13,Y9)
-mv 96(R10),Y9
-STORE8(840(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(864(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(888(DX),R11,R9,Y10,Y9,Y7,Y9)
-mv 96(R10),Y9
-STORE8(912(DX),R11,R9,Y10,Y9,Y7,Y9)
-and 2912(BX),Y2,Y2
-eq 2912(BX),Y2,Y2
-and 2912(BX),Y1,Y1
-and Y2,Y8,Y2
-eq 2912(BX),Y1,Y1
-and 2944(BX),Y2,Y2
-and Y1,Y8,Y1
-and 2976(BX),Y1,Y1
-umax Y1,Y2,Y2
-mv 96(R10),Y1
-STORE8(504(DX),R11,R9,Y9,Y1,Y11,Y1)
-SKIP(128(BX),R11,0,l20)
-and 2912(BX),Y4,Y4
-eq 2912(BX),Y4,Y4
-and Y4,Y8,Y4
+mv 6080(R9),Y10
+_38(168,R10,1088,1120,Y10,Y11,Y13,Y14,672,R11,l17)
+mv Y14,3360(R9)
+_2c(Y8,Y1,Y3,Y9,Y12)
+mv Y9,8256(R9)
+xor 832(BX),Y1,Y8
+_j8(Y1,Y9,Y8)
+andn Y7,Y9,Y9
+_UK(Y9,10432,R9,Y15,10976)
+_pt(32,l13)
+_Dy(1696,BX,Y0,1024,Y1,192,Y2,2848,Y3,992,Y4,1824,Y5,2368,Y6,1056,Y7)
+_1R(1088,BX,Y8,384,Y9,1120,Y10,1152,Y11)
+l18:
+_iC(10976,R9,Y12,Y13)
+fcmp $0,Y13,Y12,Y12
+_qu(Y12,3904,R9,10432,Y13)
+andn Y0,Y13,Y13
+mv Y13,6624(R9)
+mv 3360(R9),Y13
+mv Y13,7168(R9)
+_Wn(Y12,l19)
+_kz(R9,Y12,336,R10,X12,R11,Y13,Y14)
+_qu(Y14,7712,R9,4448,Y12)
+add Y12,Y1,Y12
+_W7(1728,Y13,Y12,2816)
+_MJ(Y12,Y13,15,Y14,26,6)
+_AF(Y13,Y2,Y14,Y12,Y7)
+_vB(Y13,Y14,17,Y12,29)
+xor Y13,Y14,Y13
+mv 6080(R9),Y12
+_uG(168,R10,128,160,Y12,Y15,Y7,Y0,672,R11)
+_m8(l20,128,R10,Y12,Y7,Y0)
 l20:
-and Y4,Y0,Y4
-and 2912(BX),Y13,Y13
-and 3008(BX),Y4,Y4
-eq 2912(BX),Y13,Y13
-and Y13,Y8,Y8
-umax Y4,Y2,Y2
-and 3040(BX),Y8,Y8
-umax Y8,Y2,Y2
-U(3072,Y1)
-sub Y2,Y1,Y4
-eq Y7,Y2,Y2
-mv 96(R10),Y8
-andn Y8,Y2,Y2
-FAIL8(Y2,l21,120(AX),R11,R9,Y8,Y4,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l4)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_MO(Y13,Y14,16,Y7)
+_IE(10976,R9,Y7,Y3)
+mv Y7,8800(R9)
+_Oh(Y13,Y14,24,Y7)
+_AF(Y14,Y4,Y7,Y13,Y8)
+_MO(Y14,Y7,13,Y12)
+_qu(Y0,9344,R9,10976,Y12)
+fsub Y12,Y0,Y12
+mv Y12,9888(R9)
+_MO(Y14,Y7,15,Y12)
+_JT(Y3,Y0,11520,R9)
+_vB(Y14,Y7,26,Y0,6)
+_AF(Y7,Y1,Y0,Y14,Y9)
+_X2(Y7,Y0,17,Y12,29,16,24,Y2,Y10)
+_gh(Y0,Y12,13,Y7,15,26,6)
+_VA(Y12,Y4,Y7,Y0)
+shr $8,Y7,Y7
+add Y12,Y11,Y12
+itof Y7,Y7
+_LS(Y12)
+_m2(Y5,Y7,Y12)
+fsub Y7,Y6,Y7
+_ys(1856,Y12,12064,R9)
+sub 2432(BX),Y7,Y7
+mv Y7,12608(R9)
+_Pw(1696,BX,Y0,1056,Y7)
+_jz(l19,32)
+_37(l18)
+_Dy(1920,BX,Y1,1568,Y2,2400,Y3,2464,Y4,2432,Y5,1888,Y7,2528,Y8,1952,Y9)
+_Nn(1984,BX,Y10,2016,Y11,2048,Y12)
+l21:
+mv 3904(R9),Y13
+_Wn(Y13,l22)
+_uJ(12608,R9,Y13,Y4)
+mv 12608(R9),Y14
+_x1(Y14,Y5,Y13)
+_Pr(Y6,Y13,Y15)
+_IE(12064,R9,Y4,Y7)
+_L6(Y8,Y14,Y13,Y15)
+fadd Y1,Y4,Y4
+_geO(Y1,Y4,Y13)
+and Y9,Y13,Y1
+and Y0,Y13,Y13
+eq Y2,Y1,Y1
+eq Y2,Y13,Y13
+fmul Y10,Y4,Y0
+fmul Y11,Y4,Y10
+_ji(Y12,Y4,12064,R9)
+fsub Y0,Y12,Y12
+_AN(Y15,Y0,Y11)
+fsub Y10,Y12,Y12
+fmul Y11,Y15,Y15
+fmul 2560(BX),Y11,Y10
+fsub Y4,Y12,Y12
+fadd 2656(BX),Y10,Y10
+fmul Y12,Y12,Y4
+fmul Y10,Y11,Y11
+_Au(2080,Y4,Y10,Y12,Y9)
+fadd 2688(BX),Y11,Y11
+fmul 2112(BX),Y4,Y8
+fadd 2144(BX),Y10,Y10
+fmul Y11,Y15,Y15
+_ui(2176,Y8,Y10,Y4)
+fadd Y15,Y0,Y0
+_Zi(Y8,Y4,2208,Y10)
+fadd Y14,Y0,Y0
+_ui(2240,Y8,Y10,Y4)
+fmul 2880(BX),Y0,Y0
+_Zi(Y8,Y4,2272,Y10)
+VSQRTPS Y0,Y0
+fadd 2336(BX),Y8,Y8
+_mP(Y10,Y4,Y8,Y9)
+_z4(Y6,Y4,Y9,Y12)
+xor Y3,Y12,Y12
+pick Y13,Y4,Y12,Y13
+xor Y3,Y13,Y4
+pick Y1,Y13,Y4,Y1
+_ji(Y1,Y0,7168,R9)
+_JT(Y0,Y1,3360,R9)
+_Dy(1696,BX,Y0,1920,Y1,2464,Y4,2528,Y8,1952,Y9,1984,Y10,2016,Y11,2048,Y12)
+_jz(l22,32)
+_37(l21)
+_Dy(1216,BX,Y0,192,Y1,2848,Y3,1184,Y4,1824,Y5,1248,Y7,1280,Y8,384,Y9)
+mv 1312(BX),Y10
+l23:
+mv 3904(R9),Y11
+_Wn(Y11,l24)
+_Pw(3360,R9,Y11,9888,Y12)
+_ji(Y12,Y11,7712,R9)
+fadd Y11,Y12,Y12
+fcmp $0,Y12,Y12,Y11
+_ii(8800,R9,Y13,Y12)
+_ii(11520,R9,Y14,Y12)
+fmax Y13,Y12,Y13
+_kiB(Y11,Y13,Y12)
+fmin Y14,Y11,Y14
+_kiB(Y12,Y14,Y11)
+mv 9344(R9),Y13
+fmin Y13,Y12,Y13
+pick Y11,Y13,Y12,Y11
+mv 10976(R9),Y12
+fmax Y11,Y12,Y12
+l24:
+_Pw(3904,R9,Y11,10976,Y13)
+pick Y11,Y12,Y13,Y11
+_qu(Y11,12064,R9,6080,Y12)
+_38(168,R10,192,224,Y12,Y13,Y14,Y15,672,R11,l25)
+fadd Y2,Y11,Y11
+_UK(Y11,12608,R9,Y15,13152)
+fcmp $0,Y15,Y15,Y11
+mv Y11,13696(R9)
+_Wn(Y11,l26)
+_kz(R9,Y11,384,R10,X11,R11,Y12,Y13)
+_qu(Y13,14240,R9,4448,Y11)
+add Y11,Y0,Y11
+_W7(1728,Y12,Y11,2816)
+_MJ(Y11,Y12,15,Y13,26,6)
+_AF(Y12,Y1,Y13,Y11,Y7)
+_vB(Y12,Y13,17,Y11,29)
+xor Y12,Y13,Y12
+mv 6080(R9),Y11
+_uG(168,R10,256,288,Y11,Y14,Y7,Y2,672,R11)
+_m8(l27,256,R10,Y11,Y7,Y2)
+l27:
+_MO(Y12,Y13,16,Y7)
+fmul Y3,Y15,Y7
+mv Y7,14784(R9)
+_Oh(Y12,Y13,24,Y7)
+_AF(Y13,Y4,Y7,Y12,Y8)
+_MO(Y13,Y7,13,Y11)
+mv Y2,15328(R9)
+fsub Y15,Y2,Y15
+mv Y15,15872(R9)
+_MO(Y13,Y7,15,Y11)
+_JT(Y3,Y2,16416,R9)
+_vB(Y13,Y7,26,Y2,6)
+_AF(Y7,Y0,Y2,Y13,Y9)
+_X2(Y7,Y2,17,Y11,29,16,24,Y1,Y10)
+_gh(Y2,Y11,13,Y7,15,26,6)
+_VA(Y11,Y4,Y7,Y2)
+shr $8,Y7,Y7
+add 1344(BX),Y11,Y11
+itof Y7,Y7
+_LS(Y11)
+_m2(Y5,Y7,Y11)
+fsub Y7,Y6,Y7
+_ys(1856,Y11,16960,R9)
+sub 2432(BX),Y7,Y7
+mv Y7,17504(R9)
+_Pw(1568,BX,Y2,1248,Y7)
+_jz(l26,32)
+_37(l23)
+_Dy(1920,BX,Y0,2400,Y1,2464,Y3,2432,Y4,1888,Y5,2528,Y7,1952,Y8,1696,Y9)
+_Nn(1984,BX,Y10,2016,Y11,2048,Y12)
+l28:
+mv 13696(R9),Y13
+_Wn(Y13,l29)
+_uJ(17504,R9,Y13,Y3)
+mv 17504(R9),Y14
+_x1(Y14,Y4,Y13)
+_Pr(Y6,Y13,Y15)
+_IE(16960,R9,Y3,Y5)
+_L6(Y7,Y14,Y13,Y15)
+fadd Y0,Y3,Y3
+_geO(Y0,Y3,Y13)
+and Y8,Y13,Y0
+and Y9,Y13,Y13
+eq Y2,Y0,Y0
+eq Y2,Y13,Y13
+fmul Y10,Y3,Y4
+_qh(Y11,Y3,Y5,Y12)
+_ii(16960,R9,Y7,Y4)
+_AN(Y15,Y4,Y8)
+fsub Y5,Y7,Y7
+fmul Y8,Y15,Y15
+fmul 2560(BX),Y8,Y5
+fsub Y3,Y7,Y7
+fadd 2656(BX),Y5,Y5
+fmul Y7,Y7,Y3
+fmul Y5,Y8,Y8
+_Au(2080,Y3,Y5,Y7,Y10)
+fadd 2688(BX),Y8,Y8
+fmul 2112(BX),Y3,Y11
+fadd 2144(BX),Y5,Y5
+fmul Y8,Y15,Y15
+_ui(2176,Y11,Y5,Y3)
+fadd Y15,Y4,Y4
+_Zi(Y11,Y3,2208,Y5)
+fadd Y14,Y4,Y4
+_ui(2240,Y11,Y5,Y3)
+fmul 2880(BX),Y4,Y4
+_Zi(Y11,Y3,2272,Y5)
+VSQRTPS Y4,Y4
+fadd 2336(BX),Y11,Y11
+_mP(Y5,Y3,Y11,Y10)
+_z4(Y6,Y3,Y10,Y7)
+xor Y1,Y7,Y7
+pick Y13,Y3,Y7,Y13
+xor Y1,Y13,Y3
+pick Y0,Y13,Y3,Y0
+_ji(Y0,Y4,7168,R9)
+_JT(Y4,Y0,1728,R9)
+_Dy(1920,BX,Y0,2464,Y3,2432,Y4,1888,Y5,2528,Y7,1952,Y8,1984,Y10,2016,Y11)
+_jz(l29,32)
+_ok(l28)
+_YZ(8)
+_Ju(2912,BX,Y0,128,Y1,3072,Y3,2944,Y4,2976,Y5)
+l30:
+_hf(4448,240,1184,264)
+_hf(2272,288,8256,312)
+_hf(6624,216,12608,360)
+mv 13696(R10),Y6
+_Wn(Y6,l31)
+_Pw(1728,R10,Y6,15872,Y7)
+_ji(Y7,Y6,14240,R10)
+fadd Y6,Y7,Y7
+fcmp $0,Y7,Y7,Y6
+_ii(14784,R10,Y8,Y7)
+_ii(16416,R10,Y10,Y7)
+fmax Y8,Y7,Y8
+_kiB(Y6,Y8,Y7)
+fmin Y10,Y6,Y10
+_kiB(Y7,Y10,Y6)
+mv 15328(R10),Y8
+fmin Y8,Y7,Y8
+pick Y6,Y8,Y7,Y6
+mv 13152(R10),Y7
+fmax Y6,Y7,Y7
+l31:
+_Pw(13696,R10,Y6,13152,Y8)
+pick Y6,Y7,Y8,Y6
+mv 4992(R10),Y7
+and Y7,Y1,Y7
+_jw(5536,Y8,96,Y10,456,Y11)
+_kz(R10,Y8,480,R11,X8,R12,Y10,Y11)
+fadd Y2,Y6,Y8
+fadd Y2,Y7,Y10
+_m1(Y12,408,Y13,Y8)
+_m1(Y8,432,Y12,Y10)
+mv 6080(R10),Y8
+_38(168,R11,320,352,Y8,Y10,Y12,Y13,672,R12,l32)
+_m1(Y8,552,Y10,Y2)
+mv 6080(R10),Y8
+_38(168,R11,512,544,Y8,Y10,Y12,Y14,672,R12,l33)
+_lN(600,624)
+_lN(648,672)
+_m1(Y8,696,Y10,Y2)
+_m1(Y8,720,Y10,Y9)
+_lN(744,768)
+_m1(Y8,792,Y10,Y2)
+_m1(Y8,528,Y10,Y13)
+_m1(Y8,816,Y10,Y2)
+_m1(Y8,576,Y10,Y14)
+_lN(840,864)
+_lN(888,912)
+_uJ(12064,R10,Y8,Y0)
+eq Y0,Y8,Y8
+and Y0,Y6,Y6
+_uJ(10432,R10,Y10,Y8)
+eq Y0,Y6,Y6
+and Y4,Y10,Y10
+_uJ(10432,R10,Y8,Y6)
+and Y5,Y8,Y8
+umax Y8,Y10,Y10
+_m1(Y6,504,Y8,Y11)
+_EI(128,BX,R11,0,l34)
+_lmC(Y0,Y7)
+_uJ(10432,R10,Y6,Y7)
+l34:
+and Y6,Y1,Y6
+and Y0,Y14,Y14
+and 3008(BX),Y6,Y6
+eq Y0,Y14,Y14
+_uJ(10432,R10,Y7,Y14)
+umax Y6,Y10,Y10
+_5F(3040,Y7,Y10)
+sub Y10,Y3,Y6
+eq Y2,Y10,Y10
+mv 96(R10),Y7
+_SwL(Y7,Y10,l35,R11,R9,Y6)
+l35:
+_lI(8,R9,32,R10,R8)
+JCS l30
+_nL(16,DI,SI)
+mv Y2,Y0
+_1R(2368,BX,Y1,2400,Y2,1760,Y3,1920,Y4)
+_3M(l1)
 
 TEXT ·sowFill_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,11072)
-ml 164(AX),SI
-ml $0,DI
-U6(3136,Z0,4736,Z1,3520,Z2,3840,Z3,4800,Z4,384,Z5)
-U6(3392,Z6,5440,Z7,5824,Z8,3648,Z9,3904,Z10,3584,Z11)
-U3(4864,Z12,448,Z13,768,Z14)
+_zL(36096,3136,4736,3520,3840,4800,384,3392,5440)
+_Dy(5824,BX,Z8,3648,Z9,3904,Z10,3584,Z11,4864,Z12,448,Z13,768,Z14,5568,Z15)
+_Ju(5504,BX,Z16,5696,Z17,3712,Z18,3776,Z19,3968,Z20)
 mk 256(BX),K1
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X15,Z15)
-addu(0,Z15)
-lea (CX),R10
-U(3264,Z16)
-G(11072,Z17)
-U3(512,Z18,3200,Z19,6208,Z20)
+_bb
+_kE
+_Yj
+_pO(64)
+_Q7
+_ge(16)
+_Y8(X21,Z21)
+mv 3264(BX),Z22
+mv 36096(CX),Z23
+_Nn(512,BX,Z24,3200,Z25,6208,Z26)
 l2:
-cmp $1,Z17,Z15,K2
+cmp $1,Z23,Z21,K2
 mk K2,192(R10)
-LOAD((DX),R11,R9,Z21)
-VMOVUPS.Z Z21,K2,Z21
-mv Z21,1280(R10)
-LOAD(48(DX),R11,R9,Z22)
-add Z18,Z22,Z22
-mv Z22,2368(R10)
-add Z19,Z22,Z23
-mv Z23,3456(R10)
-mq 24(DX),R11
-GATHER16((R11)(Z21*4),K2,Z23)
-mv Z23,4544(R10)
-mv Z16,Z21
-VPTERNLOGD $0x96,Z22,Z13,Z21
-mv Z21,5632(R10)
-add Z20,Z15,Z15
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U(3456,Z15)
-U(576,Z21)
+_Hi(DX,R11,R9,Z27)
+VMOVUPS.Z Z27,K2,Z27
+_Yg(Z27,1280,R10,48,R11,R9,Z28)
+_JW(Z24,Z28,2368,R10)
+add Z25,Z28,Z29
+mv Z29,3456(R10)
+_Z9(24,R11,X27,R12,Z27,K2,Z29)
+mv Z29,4544(R10)
+mv Z22,Z27
+VPTERNLOGD $0x96,Z28,Z13,Z27
+mv Z27,5632(R10)
+_Om(Z26,Z21,16,R9,64,R10,R8)
+_37(l2)
+_Pw(3456,BX,Z21,576,Z23)
 l3:
-mv 1280(R9),Z22
-mq 72(DX),R10
-GATHER16((R10)(Z22*4),K2,Z23)
-mv 1280(R9),Z22
-mq 96(DX),R10
-GATHER16((R10)(Z22*4),K2,Z24)
-mv 5632(R9),Z22
-add Z6,Z22,Z22
-mv 5632(R9),Z25
-add Z15,Z25,Z25
-mv 4544(R9),Z26
-itof Z26,Z26
-mv Z26,6720(R9)
-add Z13,Z23,Z23
-mv 2368(R9),Z27
-add Z27,Z24,Z24
-MIX16(13,Z23,Z24)
-and Z2,Z26,Z26
-add Z24,Z23,Z23
-fcmp $1,Z11,Z26,K2
+_CI(R9,Z24,72,R10,X24,R11,K2,Z25)
+_CI(R9,Z24,96,R10,X24,R11,K2,Z26)
+_EU(5632,R9,Z24,Z6)
+_EU(5632,R9,Z27,Z21)
+mv 4544(R9),Z28
+itof Z28,Z28
+mv Z28,6720(R9)
+add Z13,Z25,Z25
+mv 2368(R9),Z29
+add Z29,Z26,Z26
+_K2(Z26,Z25,13)
+and Z2,Z28,Z28
+add Z26,Z25,Z25
+fcmp $1,Z11,Z28,K2
 mk K2,7808(R9)
-rol $15,Z24,Z24
-xor Z24,Z23,Z24
-MIX16(26,Z23,Z24)
-add Z24,Z23,Z23
-rol $6,Z24,Z24
-mv 2368(R9),Z26
-add Z23,Z26,Z26
-xor Z24,Z23,Z23
-add Z22,Z23,Z23
-MIXES16(17,29,16,Z26,Z23)
-add Z23,Z26,Z26
-rol $24,Z23,Z23
-mv 5632(R9),Z22
-add Z26,Z22,Z22
-xor Z23,Z26,Z26
-add Z26,Z21,Z26
-MIXES16(13,15,26,Z22,Z26)
-add Z26,Z22,Z22
-rol $6,Z26,Z26
-add Z22,Z13,Z23
-xor Z26,Z22,Z22
-mv 3456(R9),Z24
-add Z24,Z22,Z22
-MIXES16(17,29,16,Z23,Z22)
-add Z22,Z23,Z23
-rol $24,Z22,Z22
-mv 2368(R9),Z24
-add Z23,Z24,Z24
-xor Z22,Z23,Z23
-add Z25,Z23,Z23
-MIXES16(13,15,26,Z24,Z23)
-add Z23,Z24,Z24
-rol $6,Z23,Z23
-mv 5632(R9),Z22
-add Z24,Z22,Z22
-mv Z22,8896(R9)
-xor Z23,Z24,Z24
-mv Z24,9984(R9)
-NEXT(64,R9,R8,l3)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(896,Z10)
-U(192,Z11)
+rol $15,Z26,Z26
+_aR(Z26,Z25,26,6)
+_EU(2368,R9,Z28,Z25)
+_4O(Z26,Z25,Z24)
+_sz(Z25,Z28,17,29,16,24)
+_EU(5632,R9,Z24,Z28)
+_XH(Z25,Z28,Z23)
+_sz(Z28,Z24,13,15,26,6)
+_VA(Z24,Z13,Z25,Z28)
+mv 3456(R9),Z26
+add Z26,Z24,Z24
+_sz(Z24,Z25,17,29,16,24)
+_EU(2368,R9,Z26,Z25)
+_4O(Z24,Z25,Z27)
+_sz(Z25,Z26,13,15,26,6)
+_EU(5632,R9,Z24,Z26)
+mv Z24,8896(R9)
+xor Z25,Z26,Z26
+_9o(Z26,9984,64)
+_37(l3)
+_1R(640,BX,Z22,704,Z24,320,Z25,832,Z26)
 l4:
-mv 8896(R10),Z15
-add Z15,Z13,Z15
-mv 9984(R10),Z16
-addu(640,Z16)
-add Z16,Z5,Z17
-add Z17,Z15,Z15
-rol $13,Z17,Z18
-xor Z18,Z15,Z19
-MIX16(15,Z15,Z19)
-MIX16(26,Z15,Z19)
-add Z19,Z15,Z15
-rol $6,Z19,Z19
-add Z15,Z5,Z20
-xor Z19,Z15,Z15
-addu(704,Z15)
-MIXES16(17,29,16,Z20,Z15)
-add Z15,Z20,Z20
-rol $24,Z15,Z15
-add 320(BX),Z20,Z19
-xor Z15,Z20,Z20
-addu(576,Z20)
-MIXES16(13,15,26,Z19,Z20)
-add Z20,Z19,Z19
-rol $6,Z20,Z20
-add Z19,Z13,Z15
-xor Z20,Z19,Z19
-add Z19,Z14,Z19
-MIXES16(17,29,16,Z15,Z19)
-add Z19,Z15,Z15
-rol $24,Z19,Z19
-add Z15,Z5,Z20
-xor Z19,Z15,Z15
-addu(832,Z15)
-MIXES16(13,15,26,Z20,Z15)
-add Z15,Z20,Z20
-SKIP(256(BX),R11,0,l5)
-add 320(BX),Z20,Z19
-mv 8896(R10),Z21
-addu(2816,Z21)
-shr $8,Z19,Z19
-add Z21,Z17,Z21
-itof Z19,Z19
-xor Z21,Z18,Z22
-MIX16(15,Z21,Z22)
-add Z22,Z21,Z21
-rol $26,Z22,Z22
-fmul Z9,Z19,Z19
-xor Z22,Z21,Z22
-add Z22,Z21,Z21
-rol $6,Z22,Z22
-add Z21,Z5,Z23
-xor Z22,Z21,Z21
-addu(2880,Z21)
-fmulu(3712,Z19)
-MIX16(17,Z23,Z21)
-add Z21,Z23,Z23
-rol $29,Z21,Z21
-fmul 3776(BX),Z19,Z22
-xor Z21,Z23,Z21
-MIX16(16,Z23,Z21)
-add Z21,Z23,Z23
-rol $24,Z21,Z21
-fadd Z3,Z22,Z22
-add 2752(BX),Z23,Z24
-xor Z21,Z23,Z23
-addu(2944,Z23)
-add Z23,Z24,Z24
-rol $13,Z23,Z23
-sub Z3,Z22,Z21
-fsub Z3,Z22,Z22
-VPTESTNMD 3904(BX),Z21,K2
-VPTESTNMD Z6,Z21,K3
-xor Z23,Z24,Z23
-fmul 3968(BX),Z22,Z21
-fmul 4032(BX),Z22,Z25
-fmulu(4096,Z22)
-MIX16(15,Z24,Z23)
-fsub Z21,Z19,Z19
-MIX16(26,Z24,Z23)
-add Z23,Z24,Z24
-rol $6,Z23,Z23
-fsub Z25,Z19,Z19
-add 2816(BX),Z24,Z21
-xor Z23,Z24,Z24
-add Z24,Z14,Z24
-add Z24,Z21,Z21
-rol $17,Z24,Z24
-fsub Z22,Z19,Z19
-xor Z24,Z21,Z24
-MIX16(29,Z21,Z24)
-add Z24,Z21,Z21
-rol $16,Z24,Z24
-fmul Z19,Z19,Z22
-xor Z24,Z21,Z24
-add Z24,Z21,Z21
-rol $24,Z24,Z24
-add Z21,Z5,Z23
-xor Z24,Z21,Z21
-addu(3008,Z21)
-fmul 4160(BX),Z22,Z24
-fmul Z22,Z19,Z25
-fmul 4224(BX),Z22,Z26
-MIX16(13,Z23,Z21)
-faddu(4288,Z24)
-add Z21,Z23,Z23
-faddu(4352,Z26)
-rol $15,Z21,Z21
-xor Z21,Z23,Z21
-add Z21,Z23,Z23
-rol $26,Z21,Z21
-fmul Z24,Z22,Z24
-xor Z21,Z23,Z21
-fmul Z26,Z22,Z26
-add Z21,Z23,Z23
-addu(2752,Z23)
-shr $8,Z23,Z23
-faddu(4416,Z24)
-itof Z23,Z23
-faddu(4480,Z26)
-fmul Z24,Z22,Z24
-fmul Z9,Z23,Z23
-fmul Z26,Z22,Z26
-faddu(4544,Z24)
-fmulu(4608,Z23)
-faddu(4672,Z26)
-fmul Z24,Z22,Z22
-fmul Z26,Z25,Z25
-fadd Z1,Z22,Z22
-fadd Z25,Z19,Z19
-xor Z4,Z19,Z21
-pickm Z19,Z22,K3,Z19
-pickm Z22,Z21,K3,Z22
-xor Z4,Z19,Z21
-xor Z4,Z22,Z24
-pickm Z19,Z21,K2,Z19
-pickm Z22,Z24,K2,Z22
+_3A(8896,Z27,Z13)
+_3A(9984,Z28,Z22)
+mv Z28,2368(R9)
+add Z28,Z5,Z28
+mv Z28,3456(R9)
+_X8(Z28,Z27,13)
+mv Z28,5632(R9)
+_aR(Z28,Z27,15,26)
+_BZ(Z28,Z27,6)
+_YK(Z27,Z5,Z29,Z28,Z24,17,29,16,24)
+_YK(Z29,Z25,Z28,Z27,Z23,13,15,26,6)
+_YK(Z28,Z13,Z27,Z29,Z14,17,29,16,24)
+_AF(Z27,Z5,Z29,Z28,Z26)
+_vT(Z27,Z29,13,15,26)
+xor Z27,Z29,Z27
+mv Z27,11072(R9)
+_JW(Z27,Z29,12160,R9)
+_pt(64,l4)
+_Dy(896,BX,Z0,960,Z1,1024,Z2,1088,Z7,1152,Z8,1216,Z11,2816,Z12,2752,Z13)
+_xM(2880,Z15,2944,Z16,4032,Z17,4096,Z21,3008,Z22,4160,Z23,4224,Z24)
 l5:
-mv 8896(R10),Z21
-add Z21,Z10,Z21
-add Z21,Z17,Z21
-xor Z21,Z18,Z24
-MIX16(15,Z21,Z24)
-MIX16(26,Z21,Z24)
-add Z24,Z21,Z21
-rol $6,Z24,Z24
-add Z21,Z5,Z25
-xor Z24,Z21,Z21
-addu(1024,Z21)
-MIXES16(17,29,16,Z25,Z21)
-add Z21,Z25,Z25
-rol $24,Z21,Z21
-add 960(BX),Z25,Z24
-xor Z21,Z25,Z25
-addu(1088,Z25)
-MIXES16(13,15,26,Z24,Z25)
-add Z25,Z24,Z24
-rol $6,Z25,Z25
-add Z24,Z10,Z21
-xor Z25,Z24,Z24
-add Z24,Z14,Z24
-MIXES16(17,29,16,Z21,Z24)
-add Z24,Z21,Z21
-rol $24,Z24,Z24
-add Z21,Z5,Z25
-xor Z24,Z21,Z21
-addu(1152,Z21)
-MIXES16(13,15,26,Z25,Z21)
-MIX16(6,Z25,Z21)
-addu(1216,Z21)
-ml 256(BX),R11
-CMPQ R11,$0
-JHI l6
-rol $6,Z15,Z15
-addu(960,Z25)
-xor Z15,Z20,Z20
-pickm Z21,Z25,K1,Z25
-addu(640,Z20)
-shl $1,Z20,Z15
-U(3904,Z24)
-MULHIGH(Z25,Z24,Z26,Z27,Z28)
-MULHIGH(Z20,Z24,Z25,Z26,Z27)
-add Z28,Z15,Z15
-ucmp $1,Z28,Z15,K2
-mv Z27,Z15
-add Z6,Z27,K2,Z15
-shl $1,Z15,Z15
-sub Z6,Z15,Z15
-itof Z15,Z15
+_EI(256,BX,R10,0,l6)
+_3A(12160,Z26,Z25)
+_3A(8896,Z27,Z12)
+shr $8,Z26,Z26
+_EU(3456,R9,Z28,Z27)
+itof Z26,Z26
+_0s(Z27,Z28)
+fmul Z9,Z26,Z26
+_BZ(Z27,Z28,6)
+_AF(Z28,Z5,Z29,Z27,Z15)
+fmul Z18,Z26,Z26
+_mO(Z28,Z29,17,29)
+fmul Z19,Z26,Z27
+_aR(Z28,Z29,16,24)
+fadd Z3,Z27,Z27
+_AF(Z29,Z13,Z30,Z28,Z16)
+_X8(Z29,Z30,13)
+_geO(Z3,Z27,Z28)
+VPTESTNMD Z10,Z28,K2
+VPTESTNMD Z6,Z28,K3
+xor Z29,Z30,Z29
+fmul Z20,Z27,Z28
+_qh(Z17,Z27,Z31,Z21)
+_K2(Z29,Z30,15)
+fsub Z28,Z26,Z26
+_mO(Z29,Z30,26,6)
+fsub Z31,Z26,Z26
+_AF(Z30,Z12,Z28,Z29,Z14)
+_X8(Z30,Z28,17)
+fsub Z27,Z26,Z26
+_aR(Z30,Z28,29,16)
+fmul Z26,Z26,Z27
+_BZ(Z30,Z28,24)
+_AF(Z28,Z5,Z29,Z30,Z22)
+fmul Z23,Z27,Z30
+fmul Z27,Z26,Z31
+fmul Z24,Z27,Z12
+_K2(Z28,Z29,13)
+fadd 4288(BX),Z30,Z30
+add Z28,Z29,Z29
+fadd 4352(BX),Z12,Z12
+rol $15,Z28,Z28
+_BZ(Z28,Z29,26)
+fmul Z30,Z27,Z30
+xor Z28,Z29,Z28
+fmul Z12,Z27,Z12
+add Z28,Z29,Z29
+add Z29,Z13,Z29
+shr $8,Z29,Z29
+fadd 4416(BX),Z30,Z30
+itof Z29,Z29
+_ui(4480,Z12,Z30,Z27)
+fmul Z9,Z29,Z29
+_Zi(Z12,Z27,4544,Z30)
+_ys(4608,Z29,9984,R9)
+fadd 4672(BX),Z12,Z12
+_mP(Z30,Z27,Z12,Z31)
+fadd 4736(BX),Z27,Z27
+fadd Z31,Z26,Z26
+xor Z4,Z26,Z12
+_jvZ(Z26,Z27,K3,Z12)
+xor Z4,Z26,Z12
+xor Z4,Z27,Z28
+_1C(Z26,Z12,K2,13248,R9)
+pickm Z27,Z28,K2,Z27
+mv 2816(BX),Z12
 l6:
-pickm Z22,Z15,K1,Z22
-mv 1280(R10),Z15
-mq 120(DX),R11
-GATHER16((R11)(Z15*4),K2,Z20)
-mv 1280(R10),Z15
-mq 144(DX),R11
-GATHER16((R11)(Z15*4),K2,Z24)
-shr $8,Z21,Z21
-itof Z21,Z21
-VMOVUPS.Z Z19,K1,Z19
-fmul Z9,Z21,Z21
-fsub Z21,Z1,Z21
-sub Z12,Z21,Z21
-and 4928(BX),Z21,Z15
-sar $23,Z21,Z21
-add Z12,Z15,Z15
-itof Z21,Z21
-fsub Z1,Z15,Z25
-fadd Z1,Z15,Z15
-fmulu(5056,Z21)
-fdiv Z15,Z25,Z25
-fadd Z25,Z25,Z15
-fmul Z25,Z25,Z26
-fmul Z26,Z25,Z25
-fmul 5120(BX),Z26,Z27
-umin 1280(BX),Z24,Z28
-and 5184(BX),Z28,Z29
-mul 5248(BX),Z29,Z29
-faddu(5312,Z27)
-fmul Z27,Z26,Z26
-add Z29,Z28,Z28
-faddu(5376,Z26)
-LOOKUP16(168(DX),R11,1024,Z28,Z27,1344(BX),R12,K2,l7)
-fmul Z26,Z25,Z25
-xor Z4,Z27,Z27
-fmul Z27,Z20,Z20
-fadd Z25,Z15,Z15
-fadd Z21,Z15,Z15
-fmul Z15,Z20,Z20
-fmul Z20,Z22,Z22
-fmul Z19,Z20,Z20
-fmul Z22,Z11,Z22
-fmul Z20,Z11,Z20
-ml 128(BX),R11
-CMPQ R11,$0
-JHI l8
-fmul 1472(BX),Z22,Z15
-fmul 1792(BX),Z20,Z19
-VRNDSCALEPS $9,Z15,Z21
-VRNDSCALEPS $9,Z19,Z25
-fsub Z21,Z15,Z15
-fsub Z25,Z19,Z19
-fcmp $2,Z15,Z7,K2
-fcmp $2,Z19,Z7,K3
-mv Z21,Z15
-fadd Z1,Z21,K2,Z15
-mv Z25,Z19
-fadd Z1,Z25,K3,Z19
-fmulu(1408,Z15)
-fmulu(1728,Z19)
-fsub Z15,Z22,Z15
-fsub Z19,Z20,Z19
+_3A(8896,Z26,Z0)
+_RE(Z28,Z26)
+_YK(Z28,Z5,Z29,Z26,Z2,17,29,16,24)
+_YK(Z29,Z1,Z26,Z28,Z7,13,15,26,6)
+_YK(Z26,Z0,Z28,Z29,Z14,17,29,16,24)
+_YK(Z28,Z5,Z29,Z26,Z8,13,15,26,6)
+xor Z28,Z29,Z28
+add Z28,Z11,Z28
+mv Z28,14336(R9)
+_3b(256,R10,l7)
+mv 11072(R9),Z26
+rol $6,Z26,Z26
+add Z29,Z1,Z29
+_KZ(12160,R9,Z30,Z26)
+pickm Z28,Z29,K1,Z28
+add 640(BX),Z30,Z30
+shl $1,Z30,Z26
+_ul(Z28,Z10,Z29,Z31,Z0,Z30)
+add Z0,Z26,Z26
+ucmp $1,Z0,Z26,K2
+_nW(Z31,Z0,Z6,K2)
+shl $1,Z0,Z0
+_ex(Z6,Z0)
+l7:
+pickm Z27,Z0,K1,Z27
+_9o(Z27,15424,64)
+mv 896(BX),Z0
+_37(l5)
+_Dy(4736,BX,Z10,4864,Z11,192,Z12,4928,Z13,5056,Z14,5120,Z15,1280,Z16,5184,Z17)
+_Nn(5248,BX,Z18,5312,Z19,5376,Z20)
 l8:
+_CI(R9,Z21,120,R10,X21,R11,K2,Z22)
+_CI(R9,Z21,144,R10,X21,R11,K2,Z23)
+_qu(Z23,11072,R9,14336,Z21)
+_LS(Z21)
+mv 13248(R9),Z24
+VMOVUPS.Z Z24,K1,Z24
+fmul Z9,Z21,Z21
+fsub Z21,Z10,Z21
+sub Z11,Z21,Z21
+and Z13,Z21,Z25
+_x1(Z21,Z11,Z25)
+_Pr(Z10,Z25,Z26)
+_L6(Z14,Z21,Z25,Z26)
+_AN(Z26,Z25,Z27)
+fmul Z27,Z26,Z26
+fmul Z15,Z27,Z28
+umin Z16,Z23,Z23
+_Q7S(Z17,Z23,Z29,Z18)
+_XO(Z19,Z28,Z27)
+_JW(Z29,Z23,12160,R9)
+fadd Z20,Z27,Z27
+_Zp(168,R10,1024,Z23,Z28,1344,R11,l9,K2)
+fmul Z27,Z26,Z26
+xor Z4,Z28,Z28
+_eE(Z28,Z22,Z26,Z25)
+_XO(Z21,Z25,Z22)
+_IE(15424,R9,Z21,Z22)
+fmul Z24,Z22,Z22
+fmul Z21,Z12,Z21
+mv Z21,16512(R9)
+fmul Z22,Z12,Z22
+_9o(Z22,17600,64)
+_37(l8)
+_Dy(5440,BX,Z16,3520,Z17,3584,Z18,5568,Z19,3136,Z20,5504,Z21,1472,Z22,1792,Z23)
+_1R(1408,BX,Z24,1728,Z25,1600,Z26,1536,Z27)
 mk 128(BX),K2
-pickm Z22,Z15,K2,Z22
-mv 6720(R10),Z15
-fadd Z22,Z15,Z15
-mk 7808(R10),K3
-KORTESTW K3,K3
-JEQ l9
-and Z2,Z22,Z21
-and Z2,Z15,Z25
-fcmp $1,3584(BX),Z21,K3
-fcmp $1,3584(BX),Z25,K4
-VRNDSCALEPS $9,Z22,Z21
-fsub Z21,Z22,Z22
-fcmp $2,Z22,Z7,K5
-mv Z21,Z22
-fadd Z1,Z21,K5,Z22
-U(5568,Z21)
-fcmp $2,Z22,Z21,K5
-fcmp $1,Z0,Z22,K6
-ftoi Z22,Z25
-U(5504,Z26)
-fcmp $6,Z22,Z26,K7
-kandn K7,K5,K1
-kand K7,K5,K7
-kandn K1,K6,K5
-kand K1,K6,K1
-pickm Z25,Z2,K7,Z25
-pickm Z4,Z25,K1,Z25
-pickm Z0,Z25,K5,Z25
-mv 4544(R10),Z22
-add Z25,Z22,Z22
-itof Z22,Z25
-fmulu(1600,Z25)
+l10:
+_3b(128,R10,l11)
+_HV(16512,R9,Z28,Z22)
+_HV(17600,R9,Z29,Z23)
+VRNDSCALEPS $9,Z28,Z30
+VRNDSCALEPS $9,Z29,Z31
+fsub Z30,Z28,Z28
+fsub Z31,Z29,Z29
+fcmp $2,Z28,Z16,K3
+fcmp $2,Z29,Z16,K4
+_hQ(Z30,Z28,Z10,K3)
+_hQ(Z31,Z29,Z10,K4)
+fmul Z28,Z24,Z28
+fmul Z29,Z25,Z29
+_ii(16512,R9,Z30,Z28)
+_ii(17600,R9,Z28,Z29)
+mv Z28,13248(R9)
+l11:
+mv 16512(R9),Z28
+pickm Z28,Z30,K2,Z28
+_O6(6720,R9,Z29,Z28)
+mv Z29,14336(R9)
+mk 7808(R9),K3
+_cd(K3,l12)
+and Z17,Z28,Z30
+and Z17,Z29,Z29
+fcmp $1,Z18,Z30,K3
+mk K3,15424(R9)
+fcmp $1,Z18,Z29,K3
+mk K3,18688(R9)
+VRNDSCALEPS $9,Z28,Z29
+fsub Z29,Z28,Z28
+fcmp $2,Z28,Z16,K3
+_hQ(Z29,Z28,Z10,K3)
+_Af(Z28,Z19,K3,Z20,K4,Z29)
+_uV(Z28,Z21,K5,K3,K6,K4)
+_XA(Z29,Z17,K5,Z4,K6)
+pickm Z20,Z29,K3,Z29
+_EU(4544,R9,Z28,Z29)
+itof Z28,Z29
+fmul Z29,Z26,Z29
+fadd Z3,Z29,Z29
+sub Z3,Z29,Z29
+mul Z29,Z27,Z29
+sub Z29,Z28,Z28
+mv Z28,19776(R9)
+_jz(l12,64)
+_37(l10)
+_1R(64,BX,Z14,1664,Z15,1856,Z22,1920,Z23)
+l13:
+mk 7808(R9),K1
+_cd(K1,l14)
+_3A(19776,Z24,Z27)
+mv 19776(R9),Z25
+umin Z24,Z25,Z25
+l14:
+mk 7808(R9),K1
+mk 15424(R9),K3
+kand K1,K3,K1
+mv 14336(R9),Z24
+mk 18688(R9),K3
+kand K1,K3,K1
+_CI(R9,Z26,192,R10,X26,R11,K3,Z28)
+KNOTW K1,K3
+_Pw(17600,R9,Z26,13248,Z29)
+pickm Z26,Z29,K2,Z26
+fcmp $5,Z24,Z20,K3,K3
+pickm Z4,Z17,K3,Z24
+_1C(Z25,Z24,K1,4544,R9)
+ucmp $5,Z25,Z14,K1
+mk K1,36160(CX)
+itof Z28,Z24
+_Sw(Z17,Z24,Z25,Z26)
+fcmp $1,Z18,Z25,K3
+_cd(K3,l15)
+and Z17,Z26,Z25
+and Z17,Z24,Z29
+fcmp $1,Z18,Z25,K4
+fcmp $1,Z18,Z29,K5
+VRNDSCALEPS $9,Z26,Z25
+fsub Z25,Z26,Z26
+fcmp $2,Z26,Z16,K6
+_hQ(Z25,Z26,Z10,K6)
+_Af(Z26,Z19,K6,Z20,K7,Z25)
+_uV(Z26,Z21,K2,K6,K1,K7)
+_XA(Z25,Z17,K2,Z4,K1)
+pickm Z20,Z25,K6,Z25
+add Z25,Z28,Z28
+itof Z28,Z25
+fmul Z25,Z23,Z25
 fadd Z3,Z25,Z25
 sub Z3,Z25,Z25
-mul 1536(BX),Z25,Z25
-sub Z25,Z22,Z22
-add 1536(BX),Z22,Z25
-umin Z25,Z22,Z22
-mk 256(BX),K1
-l9:
-mk 7808(R10),K5
-kand K5,K3,K5
-kand K5,K4,K5
-mv 1280(R10),Z21
-mq 192(DX),R11
-GATHER16((R11)(Z21*4),K3,Z25)
-KNOTW K5,K3
-pickm Z20,Z19,K2,Z20
-fcmp $5,Z15,Z0,K3,K3
-pickm Z4,Z2,K3,Z15
-pickm Z22,Z15,K5,Z22
-U(64,Z15)
-ucmp $5,Z22,Z15,K3
-mk K3,11136(CX)
-itof Z25,Z19
-and Z2,Z19,Z21
-fadd Z20,Z19,Z19
-fcmp $1,3584(BX),Z21,K4
-KORTESTW K4,K4
-JEQ l10
-and Z2,Z20,Z21
-and Z2,Z19,Z26
-fcmp $1,3584(BX),Z21,K5
-fcmp $1,3584(BX),Z26,K6
-VRNDSCALEPS $9,Z20,Z21
-fsub Z21,Z20,Z20
-fcmp $2,Z20,Z7,K7
-mv Z21,Z20
-fadd Z1,Z21,K7,Z20
-U(5568,Z21)
-fcmp $2,Z20,Z21,K7
-fcmp $1,Z0,Z20,K2
-ftoi Z20,Z26
-U(5504,Z27)
-fcmp $6,Z20,Z27,K1
-kandn K1,K7,K3
-kand K1,K7,K1
-kandn K3,K2,K7
-kand K3,K2,K3
-pickm Z26,Z2,K1,Z26
-pickm Z4,Z26,K3,Z26
-pickm Z0,Z26,K7,Z26
-add Z26,Z25,Z25
-itof Z25,Z20
-fmulu(1920,Z20)
-fadd Z3,Z20,Z20
-sub Z3,Z20,Z20
-mul 1856(BX),Z20,Z20
-sub Z20,Z25,Z25
-add 1856(BX),Z25,Z20
-umin Z20,Z25,Z25
-mk 256(BX),K1
+mul Z25,Z22,Z25
+sub Z25,Z28,Z28
+add Z28,Z22,Z25
+umin Z25,Z28,Z28
+mk 36160(CX),K1
 mk 128(BX),K2
-mk 11136(CX),K3
-l10:
-kand K4,K5,K4
-kand K4,K6,K4
-mv 8896(R10),Z20
-mk 192(R10),K5
-STORE16(240(DX),R11,R9,K5,Z20)
-KNOTW K4,K5
-mk 192(R10),K6
-STORE16(264(DX),R11,R9,K6,Z16)
-mk 192(R10),K6
-STORE16(288(DX),R11,R9,K6,Z22)
-LOOKUP16(168(DX),R11,64,Z28,Z16,1344(BX),R12,K6,l11)
-fcmp $5,Z19,Z0,K5,K5
-LOOKUP16(168(DX),R11,1088,Z28,Z19,1344(BX),R12,K6,l12)
-pickm Z4,Z2,K5,Z20
-pickm Z25,Z20,K4,Z25
-mk 192(R10),K4
-STORE16(312(DX),R11,R9,K4,Z25)
-U(1664,Z20)
-ucmp $5,Z25,Z20,K3,K3
-fcmp $0,Z16,Z16,K4
-pickm Z0,Z6,K3,Z21
-mk 192(R10),K5
-STORE16(216(DX),R11,R9,K5,Z21)
-KORTESTW K4,K4
-JEQ l13
-mv 1280(R10),Z21
-mq 336(DX),R11
-GATHER16((R11)(Z21*4),K5,Z22)
-mv 8896(R10),Z21
-addu(2048,Z21)
-add Z21,Z17,Z21
-xor Z21,Z18,Z25
-MIX16(15,Z21,Z25)
-MIX16(26,Z21,Z25)
-add Z25,Z21,Z21
-rol $6,Z25,Z25
-add Z21,Z5,Z26
-xor Z25,Z21,Z21
-addu(2112,Z21)
-MIX16(17,Z26,Z21)
-MIX16(29,Z26,Z21)
-LOOKUP16(168(DX),R11,128,Z28,Z25,1344(BX),R12,K5,l14)
-MIX16(16,Z26,Z21)
-fmul 5696(BX),Z16,Z27
-add Z21,Z26,Z26
-rol $24,Z21,Z21
-add 1984(BX),Z26,Z29
-xor Z21,Z26,Z26
-addu(2176,Z26)
-MIX16(13,Z29,Z26)
-fsub Z16,Z25,Z21
-MIX16(15,Z29,Z26)
-fmul 5696(BX),Z25,Z30
-MIX16(26,Z29,Z26)
-add Z26,Z29,Z29
-rol $6,Z26,Z26
-add 2048(BX),Z29,Z31
-xor Z26,Z29,Z29
-add Z29,Z14,Z29
-MIXES16(17,29,16,Z31,Z29)
-add Z29,Z31,Z31
-rol $24,Z29,Z29
-add Z31,Z5,Z26
-xor Z29,Z31,Z31
-addu(2240,Z31)
-MIXES16(13,15,26,Z26,Z31)
-add Z31,Z26,Z26
-rol $6,Z31,Z31
-add 1984(BX),Z26,Z29
-xor Z31,Z26,Z26
-shr $8,Z29,Z29
-addu(2304,Z26)
-itof Z29,Z29
-shr $8,Z26,Z26
-itof Z26,Z26
-fmul Z9,Z29,Z29
-fmul Z9,Z26,Z26
-fsub Z29,Z1,Z29
-fmulu(3712,Z26)
-sub Z12,Z29,Z29
-and 4928(BX),Z29,Z31
-sar $23,Z29,Z29
-add Z12,Z31,Z31
-itof Z29,Z29
-fsub Z1,Z31,Z2
-fadd Z1,Z31,Z31
-fmul 3776(BX),Z26,Z7
-fmulu(5056,Z29)
-fdiv Z31,Z2,Z2
-fadd Z3,Z7,Z7
-sub Z3,Z7,Z31
-fsub Z3,Z7,Z7
-VPTESTNMD 3904(BX),Z31,K5
-VPTESTNMD Z6,Z31,K6
-fmul 3968(BX),Z7,Z31
-fmul 4032(BX),Z7,Z10
-fmulu(4096,Z7)
-fsub Z31,Z26,Z26
-fadd Z2,Z2,Z31
-fmul Z2,Z2,Z11
-fsub Z10,Z26,Z26
-fmul Z11,Z2,Z2
-fmul 5120(BX),Z11,Z10
-fsub Z7,Z26,Z26
-faddu(5312,Z10)
-fmul Z26,Z26,Z7
-fmul Z10,Z11,Z11
-fmul 4160(BX),Z7,Z10
-fmul Z7,Z26,Z13
-faddu(5376,Z11)
-fmul 4224(BX),Z7,Z15
-faddu(4288,Z10)
-fmul Z11,Z2,Z2
-faddu(4352,Z15)
-fmul Z10,Z7,Z10
-fadd Z2,Z31,Z31
-fmul Z15,Z7,Z15
-faddu(4416,Z10)
-fadd Z29,Z31,Z31
-faddu(4480,Z15)
-fmul Z10,Z7,Z10
-fmulu(5760,Z31)
-fmul Z15,Z7,Z15
-faddu(4544,Z10)
-VSQRTPS Z31,Z31
-faddu(4672,Z15)
-fmul Z10,Z7,Z7
-fmul Z15,Z13,Z13
-fadd Z13,Z26,Z26
-xor Z4,Z26,Z26
-fadd Z1,Z7,K6,Z26
-xor Z4,Z26,Z2
-pickm Z26,Z2,K5,Z26
-fmul Z26,Z31,Z31
-fmul Z31,Z19,Z31
-fmul Z21,Z31,Z31
-fadd Z31,Z22,Z22
-fcmp $0,Z22,Z22,K5
-fsub Z22,Z27,Z27
-fsub Z22,Z30,Z30
-mv Z22,Z2
-fmax Z27,Z22,K5,Z2
-fcmp $0,Z2,Z2,K5
-mv Z2,Z7
-fmin Z30,Z2,K5,Z7
-fcmp $0,Z7,Z7,K5
-mv Z7,Z2
-fmin Z25,Z7,K5,Z2
-fmax Z2,Z16,Z2
-U3(5440,Z7,896,Z10,192,Z11)
-U(448,Z13)
-U(64,Z15)
-l13:
-pickm Z2,Z16,K4,Z2
-LOOKUP16(168(DX),R11,192,Z28,Z16,1344(BX),R12,K4,l15)
-fadd Z0,Z2,Z21
-mk 192(R10),K4
-STORE16(360(DX),R11,R9,K4,Z21)
-fcmp $0,Z16,Z16,K4
-KORTESTW K4,K4
-JEQ l16
-mv 1280(R10),Z21
-mq 384(DX),R11
-GATHER16((R11)(Z21*4),K5,Z22)
-mv 8896(R10),Z21
-addu(2432,Z21)
-add Z21,Z17,Z17
-xor Z17,Z18,Z18
-MIX16(15,Z17,Z18)
-MIX16(26,Z17,Z18)
-add Z18,Z17,Z17
-rol $6,Z18,Z18
-add Z17,Z5,Z21
-xor Z18,Z17,Z17
-addu(2496,Z17)
-MIX16(17,Z21,Z17)
-MIX16(29,Z21,Z17)
-LOOKUP16(168(DX),R11,256,Z28,Z18,1344(BX),R12,K5,l17)
-MIX16(16,Z21,Z17)
-fmul 5696(BX),Z16,Z25
-add Z17,Z21,Z21
-rol $24,Z17,Z17
-add 2368(BX),Z21,Z26
-xor Z17,Z21,Z21
-addu(2560,Z21)
-MIX16(13,Z26,Z21)
-fsub Z16,Z18,Z17
-MIX16(15,Z26,Z21)
-fmul 5696(BX),Z18,Z27
-MIX16(26,Z26,Z21)
-add Z21,Z26,Z26
-rol $6,Z21,Z21
-add 2432(BX),Z26,Z29
-xor Z21,Z26,Z26
-add Z26,Z14,Z26
-MIXES16(17,29,16,Z29,Z26)
-add Z26,Z29,Z29
-rol $24,Z26,Z26
-add Z29,Z5,Z21
-xor Z26,Z29,Z29
-addu(2624,Z29)
-MIXES16(13,15,26,Z21,Z29)
-add Z29,Z21,Z21
-rol $6,Z29,Z29
-add 2368(BX),Z21,Z26
-xor Z29,Z21,Z21
-shr $8,Z26,Z26
-addu(2688,Z21)
-itof Z26,Z26
-shr $8,Z21,Z21
-itof Z21,Z21
-fmul Z9,Z26,Z26
-fmul Z9,Z21,Z21
-fsub Z26,Z1,Z26
-fmulu(3712,Z21)
-sub Z12,Z26,Z26
-and 4928(BX),Z26,Z29
-sar $23,Z26,Z26
-add Z12,Z29,Z29
-itof Z26,Z26
-fsub Z1,Z29,Z30
-fadd Z1,Z29,Z29
-fmul 3776(BX),Z21,Z31
-fmulu(5056,Z26)
-fdiv Z29,Z30,Z30
-fadd Z3,Z31,Z31
-sub Z3,Z31,Z29
-fsub Z3,Z31,Z31
-VPTESTNMD 3904(BX),Z29,K5
-VPTESTNMD Z6,Z29,K6
-fmul 3968(BX),Z31,Z29
-fmul 4032(BX),Z31,Z3
-fmulu(4096,Z31)
-fsub Z29,Z21,Z21
-fadd Z30,Z30,Z29
-fmul Z30,Z30,Z5
-fsub Z3,Z21,Z21
-fmul Z5,Z30,Z30
-fmul 5120(BX),Z5,Z3
-fsub Z31,Z21,Z21
-faddu(5312,Z3)
-fmul Z21,Z21,Z31
-fmul Z3,Z5,Z5
-fmul 4160(BX),Z31,Z3
-fmul Z31,Z21,Z7
-faddu(5376,Z5)
-fmul 4224(BX),Z31,Z9
-faddu(4288,Z3)
-fmul Z5,Z30,Z30
-faddu(4352,Z9)
-fmul Z3,Z31,Z3
-fadd Z30,Z29,Z29
-fmul Z9,Z31,Z9
-faddu(4416,Z3)
-fadd Z26,Z29,Z29
-faddu(4480,Z9)
-fmul Z3,Z31,Z3
-fmulu(5760,Z29)
-fmul Z9,Z31,Z9
-faddu(4544,Z3)
-VSQRTPS Z29,Z29
-faddu(4672,Z9)
-fmul Z3,Z31,Z31
-fmul Z9,Z7,Z7
-fadd Z7,Z21,Z21
-xor Z4,Z21,Z21
-fadd Z1,Z31,K6,Z21
-xor Z4,Z21,Z3
-pickm Z21,Z3,K5,Z21
-fmul Z21,Z29,Z29
-fmul Z29,Z19,Z19
-fmul Z17,Z19,Z19
-fadd Z19,Z22,Z22
-fcmp $0,Z22,Z22,K5
-fsub Z22,Z25,Z25
-fsub Z22,Z27,Z27
-mv Z22,Z3
-fmax Z25,Z22,K5,Z3
-fcmp $0,Z3,Z3,K5
-mv Z3,Z5
-fmin Z27,Z3,K5,Z5
-fcmp $0,Z5,Z5,K5
-mv Z5,Z3
-fmin Z18,Z5,K5,Z3
-fmax Z3,Z16,Z3
-U3(384,Z5,5440,Z7,3648,Z9)
-l16:
-pickm Z3,Z16,K4,Z3
-VMOVUPS.Z Z23,K1,Z23
-mk 192(R10),K4
-STORE16(456(DX),R11,R9,K4,Z24)
-mv 1280(R10),Z16
-mq 480(DX),R11
-GATHER16((R11)(Z16*4),K4,Z17)
-fadd Z0,Z3,Z16
-fadd Z0,Z23,Z18
-mk 192(R10),K4
-STORE16(408(DX),R11,R9,K4,Z16)
-mk 192(R10),K4
-STORE16(432(DX),R11,R9,K4,Z18)
-LOOKUP16(168(DX),R11,320,Z28,Z16,1344(BX),R12,K4,l18)
-mk 192(R10),K4
-STORE16(552(DX),R11,R9,K4,Z0)
-LOOKUP16(168(DX),R11,512,Z28,Z18,1344(BX),R12,K4,l19)
-mk 192(R10),K4
-STORE16(600(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(624(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(648(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(672(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(696(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(720(DX),R11,R9,K4,Z6)
-mk 192(R10),K4
-STORE16(744(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(768(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(792(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(528(DX),R11,R9,K4,Z16)
-mk 192(R10),K4
-STORE16(816(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(576(DX),R11,R9,K4,Z18)
-mk 192(R10),K4
-STORE16(840(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(864(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(888(DX),R11,R9,K4,Z0)
-mk 192(R10),K4
-STORE16(912(DX),R11,R9,K4,Z0)
-and Z8,Z2,Z2
-and Z8,Z3,Z3
-cmp $0,Z8,Z2,K3,K4
-VMOVUPS.Z 5888(BX),K4,Z2
-cmp $0,Z8,Z3,K3,K4
-umax 5952(BX),Z2,K4,Z2
-mk 192(R10),K4
-STORE16(504(DX),R11,R9,K4,Z17)
-SKIP(256(BX),R11,0,l20)
-and Z8,Z23,Z23
-cmp $0,Z8,Z23,K3,K4
-l20:
-kand K1,K4,K4
-and Z8,Z18,Z18
-cmp $0,Z8,Z18,K3,K3
-umax 6016(BX),Z2,K4,Z2
-umax 6080(BX),Z2,K3,Z2
-U(6144,Z3)
-sub Z2,Z3,Z16
+l15:
+kand K3,K4,K3
+kand K3,K5,K3
+KNOTW K3,K4
+_lm(12160,R9,Z25,168,R10,64,Z26,1344,R11,l16,K5)
+fcmp $5,Z24,Z20,K4,K4
+_lm(12160,R9,Z24,168,R10,1088,Z25,1344,R11,l17,K5)
+mv Z25,6720(R9)
+pickm Z4,Z17,K4,Z24
+_1C(Z28,Z24,K3,16512,R9)
+ucmp $5,Z28,Z15,K1,K1
+mk K1,20864(R9)
+_9o(Z26,21952,64)
+_37(l13)
+_Dy(2048,BX,Z18,5696,Z19,1984,Z21,2112,Z22,2176,Z23,768,Z24,2240,Z25,2304,Z26)
+mv 3712(BX),Z27
+l18:
+_iC(21952,R9,Z28,Z29)
+fcmp $0,Z29,Z28,K1
+mk K1,7808(R9)
+mk 20864(R9),K3
+pickm Z20,Z6,K3,Z28
+mv Z28,13248(R9)
+mv 6720(R9),Z28
+mv Z28,14336(R9)
+_cd(K1,l19)
+_CI(R9,Z28,336,R10,X28,R11,K1,Z29)
+_qu(Z29,15424,R9,8896,Z28)
+add Z28,Z18,Z28
+_RE(Z29,Z28)
+_AF(Z29,Z5,Z30,Z28,Z22)
+_mO(Z29,Z30,17,29)
+xor Z29,Z30,Z29
+_lm(12160,R9,Z28,168,R10,128,Z31,1344,R11,l20,K1)
+_K2(Z29,Z30,16)
+_IE(21952,R9,Z28,Z19)
+mv Z28,17600(R9)
+_X8(Z29,Z30,24)
+_AF(Z30,Z21,Z28,Z29,Z23)
+_K2(Z30,Z28,13)
+_qu(Z31,18688,R9,21952,Z29)
+fsub Z29,Z31,Z29
+mv Z29,19776(R9)
+_K2(Z30,Z28,15)
+_JT(Z19,Z31,23040,R9)
+_mO(Z30,Z28,26,6)
+_YK(Z28,Z18,Z29,Z30,Z24,17,29,16,24)
+_YK(Z29,Z5,Z30,Z28,Z25,13,15,26,6)
+_VA(Z30,Z21,Z28,Z29)
+shr $8,Z28,Z28
+add Z30,Z26,Z30
+itof Z28,Z28
+_LS(Z30)
+_m2(Z9,Z28,Z30)
+fsub Z28,Z10,Z28
+_JT(Z27,Z30,24128,R9)
+sub Z11,Z28,Z28
+mv Z28,25216(R9)
+_jz(l19,64)
+_37(l18)
+_Dy(3776,BX,Z9,5056,Z12,3904,Z14,3968,Z15,4032,Z16,4096,Z17,5120,Z18,5312,Z19)
+_Dy(4160,BX,Z20,5376,Z21,4224,Z22,4288,Z23,4352,Z24,4416,Z25,4480,Z26,5760,Z27)
+_Pw(4544,BX,Z28,4672,Z29)
+l21:
+mk 7808(R9),K1
+_cd(K1,l22)
+_uJ(25216,R9,Z30,Z13)
+mv 25216(R9),Z31
+_x1(Z31,Z11,Z30)
+_Pr(Z10,Z30,Z0)
+_IE(24128,R9,Z1,Z9)
+_L6(Z12,Z31,Z30,Z0)
+fadd Z3,Z1,Z1
+_geO(Z3,Z1,Z30)
+VPTESTNMD Z14,Z30,K1
+VPTESTNMD Z6,Z30,K3
+fmul Z15,Z1,Z30
+_qh(Z16,Z1,Z2,Z17)
+_ii(24128,R9,Z7,Z30)
+_AN(Z0,Z30,Z8)
+fsub Z2,Z7,Z7
+fmul Z8,Z0,Z0
+fmul Z18,Z8,Z2
+_7yR(Z1,Z7,Z19,Z2)
+fmul Z7,Z7,Z1
+fmul Z2,Z8,Z8
+fmul Z20,Z1,Z2
+fmul Z1,Z7,Z20
+fadd Z21,Z8,Z8
+fmul Z22,Z1,Z21
+fadd Z23,Z2,Z2
+_eE(Z8,Z0,Z24,Z21)
+fmul Z2,Z1,Z2
+fadd Z0,Z30,Z30
+fmul Z21,Z1,Z21
+_z4(Z25,Z2,Z31,Z30)
+fadd Z26,Z21,Z21
+fmul Z2,Z1,Z2
+fmul Z27,Z30,Z30
+fmul Z21,Z1,Z21
+fadd Z28,Z2,Z2
+VSQRTPS Z30,Z30
+fadd Z29,Z21,Z21
+_mP(Z2,Z1,Z21,Z20)
+fadd Z20,Z7,Z7
+xor Z4,Z7,Z7
+fadd Z10,Z1,K3,Z7
+xor Z4,Z7,Z0
+pickm Z7,Z0,K1,Z7
+fmul Z7,Z30,Z30
+_IE(14336,R9,Z0,Z30)
+mv Z0,6720(R9)
+_xM(896,Z0,960,Z1,1024,Z2,1088,Z7,1152,Z8,4160,Z20,5376,Z21)
+_jz(l22,64)
+_37(l21)
+_Dy(3136,BX,Z16,2432,Z17,5696,Z18,2368,Z19,3648,Z20,2496,Z21,2560,Z22,768,Z23)
+_Nn(2624,BX,Z24,2688,Z25,3712,Z26)
+l23:
+mk 7808(R9),K1
+_cd(K1,l24)
+_Pw(6720,R9,Z27,19776,Z28)
+_ji(Z28,Z27,15424,R9)
+fadd Z27,Z28,Z28
+fcmp $0,Z28,Z28,K1
+_ii(17600,R9,Z27,Z28)
+_ii(23040,R9,Z29,Z28)
+mv Z28,Z30
+fmax Z27,Z28,K1,Z30
+fcmp $0,Z30,Z30,K1
+mv Z30,Z27
+fmin Z29,Z30,K1,Z27
+fcmp $0,Z27,Z27,K1
+mv 18688(R9),Z28
+mv Z27,Z29
+fmin Z28,Z27,K1,Z29
+mv 21952(R9),Z27
+fmax Z29,Z27,Z27
+l24:
+mk 7808(R9),K1
+mv 21952(R9),Z28
+pickm Z27,Z28,K1,Z27
+_qu(Z27,24128,R9,12160,Z28)
+_Zp(168,R10,192,Z28,Z29,1344,R11,l25,K1)
+fadd Z16,Z27,Z27
+_UK(Z27,25216,R9,Z29,26304)
+fcmp $0,Z29,Z29,K1
+mk K1,27392(R9)
+_cd(K1,l26)
+_CI(R9,Z27,384,R10,X27,R11,K1,Z28)
+_qu(Z28,28480,R9,8896,Z27)
+add Z27,Z17,Z27
+_RE(Z28,Z27)
+_AF(Z28,Z5,Z30,Z27,Z21)
+_mO(Z28,Z30,17,29)
+xor Z28,Z30,Z28
+_lm(12160,R9,Z27,168,R10,256,Z31,1344,R11,l27,K1)
+_K2(Z28,Z30,16)
+fmul Z18,Z29,Z27
+mv Z27,29568(R9)
+_X8(Z28,Z30,24)
+_AF(Z30,Z19,Z27,Z28,Z22)
+_K2(Z30,Z27,13)
+mv Z31,30656(R9)
+fsub Z29,Z31,Z29
+mv Z29,31744(R9)
+_K2(Z30,Z27,15)
+_JT(Z18,Z31,32832,R9)
+_mO(Z30,Z27,26,6)
+_YK(Z27,Z17,Z28,Z30,Z23,17,29,16,24)
+_YK(Z28,Z5,Z29,Z27,Z24,13,15,26,6)
+_VA(Z29,Z19,Z27,Z28)
+shr $8,Z27,Z27
+add Z29,Z25,Z29
+itof Z27,Z27
+_LS(Z29)
+_m2(Z20,Z27,Z29)
+fsub Z27,Z10,Z27
+_JT(Z26,Z29,33920,R9)
+sub Z11,Z27,Z27
+mv Z27,35008(R9)
+_jz(l26,64)
+_37(l23)
+_Dy(4032,BX,Z16,4096,Z17,5120,Z18,5312,Z19,4160,Z20,5376,Z21,4224,Z22,4288,Z23)
+_g8(4352,Z24,4416,Z25,4480,Z26,5760,Z27,4544,Z28,4672,Z29)
+l28:
+mk 27392(R9),K1
+_cd(K1,l29)
+_uJ(35008,R9,Z30,Z13)
+mv 35008(R9),Z31
+_x1(Z31,Z11,Z30)
+_Pr(Z10,Z30,Z0)
+_IE(33920,R9,Z1,Z9)
+_L6(Z12,Z31,Z30,Z0)
+fadd Z3,Z1,Z1
+_geO(Z3,Z1,Z30)
+VPTESTNMD Z14,Z30,K1
+VPTESTNMD Z6,Z30,K3
+fmul Z15,Z1,Z30
+_qh(Z16,Z1,Z2,Z17)
+_ii(33920,R9,Z3,Z30)
+_AN(Z0,Z30,Z5)
+fsub Z2,Z3,Z3
+fmul Z5,Z0,Z0
+fmul Z18,Z5,Z2
+_7yR(Z1,Z3,Z19,Z2)
+fmul Z3,Z3,Z1
+fmul Z2,Z5,Z5
+fmul Z20,Z1,Z2
+fmul Z1,Z3,Z7
+fadd Z21,Z5,Z5
+fmul Z22,Z1,Z8
+fadd Z23,Z2,Z2
+_eE(Z5,Z0,Z24,Z8)
+fmul Z2,Z1,Z2
+fadd Z0,Z30,Z30
+fmul Z8,Z1,Z8
+_z4(Z25,Z2,Z31,Z30)
+fadd Z26,Z8,Z8
+fmul Z2,Z1,Z2
+fmul Z27,Z30,Z30
+fmul Z8,Z1,Z8
+fadd Z28,Z2,Z2
+VSQRTPS Z30,Z30
+fadd Z29,Z8,Z8
+_mP(Z2,Z1,Z8,Z7)
+fadd Z7,Z3,Z3
+xor Z4,Z3,Z3
+fadd Z10,Z1,K3,Z3
+xor Z4,Z3,Z0
+pickm Z3,Z0,K1,Z3
+fmul Z3,Z30,Z30
+_IE(14336,R9,Z0,Z30)
+mv Z0,3456(R9)
+_xM(896,Z0,960,Z1,1024,Z2,3840,Z3,384,Z5,1088,Z7,1152,Z8)
+_jz(l29,64)
+_ok(l28)
+_YZ(16)
+_xM(3136,Z17,5824,Z18,6144,Z19,5888,Z20,5952,Z21,6016,Z22,6080,Z23)
+mk 256(BX),K1
+l30:
+mv 8896(R10),Z24
+_NM(240,2368)
+_NM(264,4544)
+_NM(288,16512)
+_NM(312,13248)
+_NM(216,25216)
+_3S(192,K3,360,Z24)
+mk 27392(R10),K3
+_cd(K3,l31)
+_Pw(3456,R10,Z24,31744,Z25)
+_ji(Z25,Z24,28480,R10)
+fadd Z24,Z25,Z25
+fcmp $0,Z25,Z25,K3
+_ii(29568,R10,Z24,Z25)
+_ii(32832,R10,Z26,Z25)
+mv Z25,Z27
+fmax Z24,Z25,K3,Z27
+fcmp $0,Z27,Z27,K3
+mv Z27,Z24
+fmin Z26,Z27,K3,Z24
+fcmp $0,Z24,Z24,K3
+mv 30656(R10),Z25
+mv Z24,Z26
+fmin Z25,Z24,K3,Z26
+mv 26304(R10),Z24
+fmax Z26,Z24,Z24
+l31:
+mk 27392(R10),K3
+mv 26304(R10),Z25
+pickm Z24,Z25,K3,Z24
+mv 9984(R10),Z25
+VMOVUPS.Z Z25,K1,Z25
+mv 11072(R10),Z26
+_3S(192,K3,456,Z26)
+_CI(R10,Z26,480,R11,X26,R12,K3,Z27)
+fadd Z17,Z24,Z26
+fadd Z17,Z25,Z28
+_tx(408,Z26,432,Z28)
+_lm(12160,R10,Z26,168,R11,320,Z28,1344,R12,l32,K3)
+_3S(192,K3,552,Z17)
+_lm(12160,R10,Z26,168,R11,512,Z29,1344,R12,l33,K3)
+_4B(600,624)
+_4B(648,672)
+_tx(696,Z17,720,Z6)
+_4B(744,768)
+_tx(792,Z17,528,Z28)
+_tx(816,Z17,576,Z29)
+_4B(840,864)
+_4B(888,912)
+_uJ(24128,R10,Z26,Z18)
+and Z18,Z24,Z24
+_mh(20864,K3,Z18,Z26)
+VMOVUPS.Z Z20,K3,Z26
+_mh(20864,K3,Z18,Z24)
+umax Z21,Z26,K3,Z26
+_3S(192,K3,504,Z27)
+_EI(256,BX,R11,0,l34)
+and Z18,Z25,Z25
+_mh(20864,K3,Z18,Z25)
+l34:
+kand K1,K3,K3
+and Z18,Z29,Z29
+_mh(20864,K4,Z18,Z29)
+umax Z22,Z26,K3,Z26
+umax Z23,Z26,K4,Z26
+sub Z26,Z19,Z24
 mk 192(R10),K3
-cmp $4,Z0,Z2,K3,K3
-FAIL16(K3,l21,120(AX),R11,R9,Z16,144(AX))
-inc(16,R9)
-inc(64,R10)
-CMPQ R10,R8
-U(3520,Z2)
-U(3840,Z3)
-JCS l4
-inc(16,DI)
-CMPQ DI,SI
-U(3904,Z10)
-U(3584,Z11)
-JCS l1
-LEAVE((CX))
+_xo(Z17,Z26,K3,l35,R11,Z24,R9)
+l35:
+_lI(16,R9,64,R10,R8)
+JCS l30
+_nL(16,DI,SI)
+mv Z17,Z0
+mv Z10,Z1
+_Pw(3520,BX,Z2,5440,Z7)
+mv Z18,Z8
+mv 3648(BX),Z9
+mv Z14,Z10
+_Dy(3584,BX,Z11,4864,Z12,448,Z13,768,Z14,5568,Z15,5504,Z16,5696,Z17,3712,Z18)
+_Pw(3776,BX,Z19,3968,Z20)
+_3M(l1)
 
 TEXT ·sowUpdate_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(32,Y2,96,Y3,128,Y4)
-U(160,Y5)
-U(256,Y6)
+_dM(Y0,8,Y1)
+_Ju(32,BX,Y2,96,Y3,128,Y4,160,Y5,256,Y6)
 l1:
 gt Y1,Y0,Y7
-LOAD(24(DX),R9,R8,Y8)
+_sl(24,DX,R9,R8,Y8)
 umin Y2,Y8,Y8
-and Y3,Y8,Y9
-mul Y4,Y9,Y9
+_Q7S(Y3,Y8,Y9,Y4)
 add Y9,Y8,Y8
-LOOKUP8(48(DX),R9,832,864,Y8,Y9,Y10,Y11,64(BX),R10,l2)
-LOAD((DX),R9,R8,Y8)
+_38(48,R9,832,864,Y8,Y9,Y10,Y11,64,R10,l2)
+_Hi(DX,R9,R8,Y8)
 eq Y11,Y8,Y8
 and Y5,Y8,Y8
-STORE8(72(DX),R9,R8,Y9,Y7,Y8,Y7)
-add Y6,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Gi(72,R9,R8,Y9,Y7,Y8)
+_Yk(Y6,Y1,8)
 
 TEXT ·sowUpdate_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U3(64,Z2,192,Z3,256,Z4)
-U(320,Z5)
-U(576,Z6)
+_dM(Z0,16,Z1)
+_Ju(64,BX,Z2,192,Z3,256,Z4,320,Z5,576,Z6)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD(24(DX),R9,R8,Z7)
+_sl(24,DX,R9,R8,Z7)
 umin Z2,Z7,Z7
-and Z3,Z7,Z8
-mul Z4,Z8,Z8
-add Z8,Z7,Z7
-LOOKUP16(48(DX),R9,832,Z7,Z8,128(BX),R10,K2,l2)
-LOAD((DX),R9,R8,Z7)
+_Q7S(Z3,Z7,Z8,Z4)
+_Ov(Z8,Z7,48,832,128,l2,K2)
+l2:
+_Hi(DX,R9,R8,Z7)
 cmp $0,Z8,Z7,K2
 VMOVUPS.Z Z5,K2,Z7
-STORE16(72(DX),R9,R8,K1,Z7)
-add Z6,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_qT(72,R9,R8,Z7,K1)
+_Yk(Z6,Z1,16)
 
 TEXT ·burden_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(64,Y2,96,Y3,192,Y4,224,Y5,320,Y6,160,Y7)
+_dM(Y0,8,Y1)
+_g8(64,Y2,96,Y3,192,Y4,224,Y5,320,Y6,160,Y7)
 l1:
 gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
+_Hi(DX,R9,R8,Y9)
 itof Y9,Y9
-LOAD(24(DX),R9,R8,Y10)
+_sl(24,DX,R9,R8,Y10)
 eq Y7,Y10,Y11
 andn Y8,Y11,Y11
 and Y10,Y11,Y10
-fmulu(32,Y9)
-mq 48(DX),R9
-GATHER8((R9)(Y10*4),Y12,Y13)
+fmul 32(BX),Y9,Y9
+_aP(48,R9,X10,R10,Y10,Y12,Y13)
 and Y13,Y11,Y11
 fmul Y11,Y11,Y10
 pick Y2,Y10,Y11,Y10
 fdiv Y10,Y9,Y9
-LOAD(72(DX),R9,R8,Y10)
-SKIP(96(BX),R9,0,l2)
-LOAD(96(DX),R9,R8,Y12)
-fmul Y12,Y12,Y12
-LOAD(120(DX),R9,R8,Y13)
-fmul Y13,Y13,Y13
-fadd Y13,Y12,Y12
-VSQRTPS Y12,Y12
+_sl(72,DX,R9,R8,Y10)
+_EI(96,BX,R9,0,l2)
+_it(96,Y12)
+_it(120,Y13)
+_Jl(Y13,Y12)
 l2:
-LOAD(144(DX),R9,R8,Y13)
-pick Y3,Y12,Y13,Y12
+_4c(144,R9,R8,Y13,Y3,Y12)
 fmul Y12,Y10,Y10
 fdiv Y11,Y10,Y10
 fmul Y10,Y9,Y9
 fadd Y4,Y9,Y10
 fadd Y5,Y9,Y9
-STORE8(168(DX),R9,R8,Y11,Y8,Y10,Y10)
+_Xs(168,R9,R8,Y11,Y8,Y10)
 xor Y5,Y9,Y9
 shr $23,Y9,Y9
 eq Y4,Y9,Y9
 andn 288(BX),Y9,Y10
 andn Y8,Y9,Y9
 sub Y10,Y6,Y10
-FAIL8(Y9,l3,120(AX),R9,R8,Y8,Y10,144(AX))
-addu(352,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Wn(Y9,l3)
+_h9(R9,R8,Y8,Y9,Y10)
+l3:
+_WW(352,Y1,8)
 
 TEXT ·burden_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(384,Z2,448,Z3,576,Z4,640,Z5,320,Z6,64,Z7)
-U(768,Z8)
+_dM(Z0,16,Z1)
+_xM(384,Z2,448,Z3,576,Z4,640,Z5,320,Z6,64,Z7,768,Z8)
 mk 128(BX),K1
 mk 192(BX),K2
 l1:
-cmp $1,Z0,Z1,K3
-LOAD((DX),R9,R8,Z9)
+_hh(Z1,K3,R9,R8,Z9)
 itof Z9,Z9
-LOAD(24(DX),R9,R8,Z10)
+_sl(24,DX,R9,R8,Z10)
 cmp $4,Z6,Z10,K3,K4
 VMOVUPS.Z Z10,K4,Z10
 fmul Z7,Z9,Z9
-mq 48(DX),R9
-GATHER16((R9)(Z10*4),K5,Z11)
+_Z9(48,R9,X10,R10,Z10,K5,Z11)
 VMOVUPS.Z Z11,K4,Z11
 mv Z11,Z10
 fmul Z11,Z11,K1,Z10
 fdiv Z10,Z9,Z9
-LOAD(72(DX),R9,R8,Z10)
-SKIP(192(BX),R9,0,l2)
-LOAD(96(DX),R9,R8,Z12)
-fmul Z12,Z12,Z12
-LOAD(120(DX),R9,R8,Z13)
-fmul Z13,Z13,Z13
-fadd Z13,Z12,Z12
-VSQRTPS Z12,Z12
+_sl(72,DX,R9,R8,Z10)
+_EI(192,BX,R9,0,l2)
+_it(96,Z12)
+_it(120,Z13)
+_Jl(Z13,Z12)
 l2:
-LOAD(144(DX),R9,R8,Z13)
+_sl(144,DX,R9,R8,Z13)
 pickm Z12,Z13,K2,Z12
 fmul Z12,Z10,Z10
 fdiv Z11,Z10,Z10
 fmul Z10,Z9,Z9
 fadd Z2,Z9,Z10
 fadd Z3,Z9,Z9
-STORE16(168(DX),R9,R8,K3,Z10)
+_qT(168,R9,R8,Z10,K3)
 xor Z3,Z9,Z9
-shr $23,Z9,Z9
-cmp $0,Z2,Z9,K4
+_s4(Z9,K4)
 pickm Z2,Z4,K4,Z9
 kandn K3,K4,K3
 sub Z9,Z5,Z9
-FAIL16(K3,l3,120(AX),R9,R8,Z9,144(AX))
-add Z8,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Hg(K3,l3,R9,Z9,R8)
+l3:
+_Yk(Z8,Z1,16)
 
 TEXT ·yield_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,1184)
-ml 164(AX),SI
-ml $0,DI
-U3(544,Y0,608,Y1,96,Y2)
-U(128,Y3)
-U(64,Y4)
+_8i(Y0,1184)
+_Ju(544,BX,Y0,608,Y1,96,Y2,128,Y3,64,Y4)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(32,Y0,288,Y1,352,Y5,160,Y6,192,Y7,224,Y8)
-U(256,Y9)
+_bb
+_kE
+_Yj
+_pO(32)
+_Q7
+_YZ(8)
+_xM(32,Y0,288,Y1,352,Y5,160,Y6,192,Y7,224,Y8,256,Y9)
 l2:
-LOAD((DX),R11,R9,Y10)
+_Hi(DX,R11,R9,Y10)
 fmul Y0,Y10,Y10
-LOAD(24(DX),R11,R9,Y11)
-add Y3,Y11,Y11
-LOAD(48(DX),R11,R9,Y12)
-add Y2,Y12,Y12
+_DP(24,DX,R11,R9,Y11,Y3)
+_DP(48,DX,R11,R9,Y12,Y2)
 xor Y5,Y1,Y13
 mv Y13,96(R10)
-MIXES8(13,15,26,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(6,Y12,Y13,Y12)
-add Y11,Y2,Y13
-xor Y12,Y11,Y11
-add Y11,Y6,Y11
-MIXES8(17,29,16,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(24,Y11,Y12,Y11)
-add Y13,Y4,Y12
-xor Y11,Y13,Y13
-add Y13,Y7,Y13
-MIXES8(13,15,26,Y12,Y13,Y11)
-add Y13,Y12,Y12
-ROTATE(6,Y13,Y11,Y13)
-add Y12,Y3,Y11
-xor Y13,Y12,Y12
-add Y12,Y8,Y12
-MIXES8(17,29,16,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(24,Y12,Y13,Y12)
-add Y11,Y2,Y13
-xor Y12,Y11,Y11
-add Y11,Y9,Y11
-MIXES8(13,15,26,Y13,Y11,Y12)
-add Y11,Y13,Y13
+_X2(Y12,Y11,13,Y13,15,26,6,Y2,Y6)
+_X2(Y11,Y13,17,Y12,29,16,24,Y4,Y7)
+_X2(Y13,Y12,13,Y11,15,26,6,Y3,Y8)
+_X2(Y12,Y11,17,Y13,29,16,24,Y2,Y9)
+_MJ(Y11,Y13,13,Y12,15,26)
+_zI(Y11,Y13)
 add Y13,Y4,Y13
-shr $8,Y13,Y13
-itof Y13,Y13
-fmulu(416,Y13)
-faddu(448,Y13)
+_LS(Y13)
+fmul 416(BX),Y13,Y13
+fadd 448(BX),Y13,Y13
 fdiv Y13,Y10,Y10
 mv Y10,640(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X10,Y10)
-addu(0,Y10)
-lea (CX),R10
-U(544,Y0)
-U(608,Y1)
-G(1184,Y2)
-U(512,Y3)
-U(704,Y4)
+_GG(8,32)
+_ge(8)
+_Y8(X10,Y10)
+_Pw(544,BX,Y0,608,Y1)
+mv 1184(CX),Y2
+_Pw(512,BX,Y3,704,Y4)
 l3:
 gt Y10,Y2,Y5
 mv 640(R10),Y6
 fcmp $1,480(BX),Y6,Y6
 mv 640(R10),Y7
 fcmp $1,Y7,Y3,Y7
-mv 640(R10),Y8
-fadd Y0,Y8,Y8
-LOAD(96(DX),R11,R9,Y9)
+_O6(640,R10,Y8,Y0)
+_sl(96,DX,R11,R9,Y9)
 fdiv Y8,Y9,Y9
 andn 576(BX),Y6,Y11
-mv 96(R10),Y12
-and Y7,Y12,Y12
-STORE8(72(DX),R11,R9,Y13,Y5,Y11,Y11)
+_uJ(96,R10,Y12,Y7)
+_Xs(72,R11,R9,Y13,Y5,Y11)
 andn Y7,Y12,Y7
-LOAD(120(DX),R11,R9,Y11)
-pick Y7,Y9,Y11,Y7
-fadd Y0,Y7,Y9
-and Y1,Y7,Y7
+_dw(120,R11,R9,Y11,Y7,Y9)
+_yf(Y0,Y7,Y9,Y1)
 eq Y1,Y7,Y7
 and Y7,Y6,Y7
 and 640(BX),Y7,Y7
-ml 288(BX),R11
-CMPQ R11,$0
-JHI l4
-LOAD(144(DX),R11,R9,Y11)
+_3b(288,R11,l4)
+_sl(144,DX,R11,R9,Y11)
 fdiv Y8,Y11,Y11
-LOAD(168(DX),R11,R9,Y8)
-pick Y12,Y11,Y8,Y12
-and Y1,Y12,Y8
-fadd Y0,Y12,Y12
+_dw(168,R11,R9,Y8,Y12,Y11)
+_Sw(Y1,Y12,Y8,Y0)
 eq Y1,Y8,Y8
 and Y8,Y6,Y6
 l4:
-mv 96(R10),Y8
-and Y6,Y8,Y8
-and 672(BX),Y8,Y8
-umax Y8,Y7,Y7
+_uJ(96,R10,Y8,Y6)
+_5F(672,Y8,Y7)
 eq Y0,Y7,Y6
 and Y6,Y5,Y8
-STORE8(120(DX),R11,R9,Y11,Y8,Y9,Y9)
-ml 288(BX),R11
-CMPQ R11,$0
-JHI l5
-STORE8(168(DX),R11,R9,Y9,Y8,Y12,Y8)
+_Xs(120,R11,R9,Y11,Y8,Y9)
+_3b(288,R11,l5)
+_Gi(168,R11,R9,Y9,Y8,Y12)
 l5:
 sub Y7,Y4,Y7
-andn Y5,Y6,Y6
-FAIL8(Y6,l6,120(AX),R11,R9,Y5,Y7,144(AX))
-addu(384,Y10)
-inc(8,R9)
-NEXT(32,R10,R8,l3)
-inc(16,DI)
-CMPQ DI,SI
-U3(96,Y2,128,Y3,64,Y4)
-JCS l1
-LEAVE((CX))
+_SwL(Y5,Y6,l6,R11,R9,Y7)
+l6:
+_JC(384,Y10,8,R9,32,R10,R8)
+JCS l3
+_nL(16,DI,SI)
+_Nn(96,BX,Y2,128,Y3,64,Y4)
+_3M(l1)
 
 TEXT ·yield_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(1088,Z1,1216,Z2,192,Z3,256,Z4,128,Z5,1024,Z6)
-U6(1152,Z7,1408,Z8,64,Z9,320,Z10,384,Z11,448,Z12)
-U6(512,Z13,832,Z14,896,Z15,0,Z16,960,Z17,1280,Z18)
-U(1344,Z19)
-U(1472,Z20)
+_8g(Z0)
+_TI
+_Dy(1088,BX,Z1,1216,Z2,192,Z3,256,Z4,128,Z5,1024,Z6,1152,Z7,1408,Z8)
+_Dy(64,BX,Z9,320,Z10,384,Z11,448,Z12,512,Z13,832,Z14,896,Z15,0,Z16)
+_1R(960,BX,Z17,1280,Z18,1344,Z19,1472,Z20)
 mk 576(BX),K1
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_bb
+_kE
+_Yj
+_pO(64)
+_Q7
+_YZ(16)
 l2:
-LOAD((DX),R11,R9,Z21)
+_Hi(DX,R11,R9,Z21)
 fmul Z9,Z21,Z21
-LOAD(24(DX),R11,R9,Z22)
-add Z4,Z22,Z22
-LOAD(48(DX),R11,R9,Z23)
-add Z3,Z23,Z23
+_DP(24,DX,R11,R9,Z22,Z4)
+_DP(48,DX,R11,R9,Z23,Z3)
 KNOTW K1,K2
 mk K2,192(R10)
-MIXES16(13,15,26,Z22,Z23)
-add Z23,Z22,Z22
-rol $6,Z23,Z23
-add Z22,Z3,Z24
-xor Z23,Z22,Z22
-add Z22,Z10,Z22
-MIXES16(17,29,16,Z24,Z22)
-add Z22,Z24,Z24
-rol $24,Z22,Z22
-add Z24,Z5,Z23
-xor Z22,Z24,Z24
-add Z24,Z11,Z24
-MIXES16(13,15,26,Z23,Z24)
-add Z24,Z23,Z23
-rol $6,Z24,Z24
-add Z23,Z4,Z22
-xor Z24,Z23,Z23
-add Z23,Z12,Z23
-MIXES16(17,29,16,Z22,Z23)
-add Z23,Z22,Z22
-rol $24,Z23,Z23
-add Z22,Z3,Z24
-xor Z23,Z22,Z22
-add Z22,Z13,Z22
-MIXES16(13,15,26,Z24,Z22)
-add Z22,Z24,Z24
+_if(Z23,Z22,13,15,26,6,Z3,Z24,Z10)
+_if(Z22,Z24,17,29,16,24,Z5,Z23,Z11)
+_if(Z24,Z23,13,15,26,6,Z4,Z22,Z12)
+_if(Z23,Z22,17,29,16,24,Z3,Z24,Z13)
+_vT(Z22,Z24,13,15,26)
+_zI(Z22,Z24)
 add Z24,Z5,Z24
-shr $8,Z24,Z24
-itof Z24,Z24
-fmul Z14,Z24,Z24
-fadd Z15,Z24,Z24
+_LS(Z24)
+_l0(Z14,Z24,Z15)
 fdiv Z24,Z21,Z21
 mv Z21,1280(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X21,Z21)
+_GG(16,64)
+_ge(16)
+_zp(R9,X21,Z21)
 add Z16,Z21,Z21
 lea (CX),R10
 l3:
 cmp $1,Z0,Z21,K2
-mv 1280(R10),Z22
-fcmp $1,Z17,Z22,K3
+_Zh(1280,R10,Z22,1,Z17,K3)
 mv 1280(R10),Z22
 fcmp $1,Z22,Z6,K4
-mv 1280(R10),Z22
-fadd Z1,Z22,Z22
-LOAD(96(DX),R11,R9,Z23)
+_O6(1280,R10,Z22,Z1)
+_sl(96,DX,R11,R9,Z23)
 pickm Z1,Z7,K3,Z24
 mk 192(R10),K5
 kand K5,K4,K5
-STORE16(72(DX),R11,R9,K2,Z24)
+_qT(72,R11,R9,Z24,K2)
 kandn K4,K5,K4
-LOAD(120(DX),R11,R9,Z24)
+_sl(120,DX,R11,R9,Z24)
 fdiv Z22,Z23,K4,Z24
-fadd Z1,Z24,Z23
-and Z2,Z24,Z24
+_yf(Z1,Z24,Z23,Z2)
 cmp $0,Z2,Z24,K3,K4
 VMOVUPS.Z Z18,K4,Z24
-ml 576(BX),R11
-CMPQ R11,$0
-JHI l4
-LOAD(144(DX),R11,R9,Z25)
-LOAD(168(DX),R11,R9,Z26)
+_3b(576,R11,l4)
+_0p(DX,R11,R9,Z25,168,Z26)
 fdiv Z22,Z25,K5,Z26
-and Z2,Z26,Z22
-fadd Z1,Z26,Z26
+_Sw(Z2,Z26,Z22,Z1)
 cmp $0,Z2,Z22,K3,K3
 l4:
 mk 192(R10),K4
@@ -11807,110 +8645,62 @@ kand K4,K3,K4
 umax Z19,Z24,K4,Z24
 cmp $0,Z1,Z24,K3
 kand K2,K3,K4
-STORE16(120(DX),R11,R9,K4,Z23)
-ml 576(BX),R11
-CMPQ R11,$0
-JHI l5
-STORE16(168(DX),R11,R9,K4,Z26)
+_qT(120,R11,R9,Z23,K4)
+_3b(576,R11,l5)
+_qT(168,R11,R9,Z26,K4)
 l5:
 sub Z24,Z8,Z24
 kandn K2,K3,K2
-FAIL16(K2,l6,120(AX),R11,R9,Z24,144(AX))
-add Z20,Z21,Z21
-inc(16,R9)
-NEXT(64,R10,R8,l3)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_Hg(K2,l6,R11,Z24,R9)
+l6:
+_jY(Z20,Z21,l3)
+_nL(16,DI,SI)
+_3M(l1)
 
 TEXT ·breakOff_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(32,Y2,96,Y3,128,Y4)
+_dM(Y0,8,Y1)
+_Nn(32,BX,Y2,96,Y3,128,Y4)
 l1:
 gt Y1,Y0,Y5
-LOAD((DX),R9,R8,Y6)
+_Hi(DX,R9,R8,Y6)
 eq Y2,Y6,Y7
-andn Y5,Y7,Y7
-VTESTPS Y7,Y7
-JEQ l2
-LOAD(24(DX),R9,R8,Y8)
-fmul Y8,Y8,Y8
-LOAD(48(DX),R9,R8,Y9)
-fmul Y9,Y9,Y9
+_vi(Y5,Y7,l2)
+_it(24,Y8)
+_it(48,Y9)
 and Y6,Y7,Y6
-mq 72(DX),R9
-GATHER8((R9)(Y6*4),Y10,Y11)
-mq 120(DX),R9
-GATHER8((R9)(Y6*4),Y10,Y12)
-fadd Y9,Y8,Y8
-VSQRTPS Y8,Y8
+_1P(72,X6,Y6,Y10,Y11,120,Y12)
+_Jl(Y9,Y8)
 and Y11,Y7,Y11
 and Y12,Y7,Y12
 fcmp $2,Y11,Y8,Y8
-LOAD(96(DX),R9,R8,Y6)
+_sl(96,DX,R9,R8,Y6)
 fcmp $2,Y12,Y6,Y6
 and Y6,Y8,Y8
 l2:
 and Y8,Y7,Y7
 andn Y3,Y7,Y7
-STORE8(144(DX),R9,R8,Y6,Y5,Y7,Y5)
-add Y4,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Gi(144,R9,R8,Y6,Y5,Y7)
+_Yk(Y4,Y1,8)
 
 TEXT ·breakOff_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U3(192,Z2,64,Z3,128,Z4)
-U(320,Z5)
+_dM(Z0,16,Z1)
+_1R(192,BX,Z2,64,Z3,128,Z4,320,Z5)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z6)
+_hh(Z1,K1,R9,R8,Z6)
 cmp $4,Z3,Z6,K1,K2
-KORTESTW K2,K2
-JEQ l2
-LOAD(24(DX),R9,R8,Z7)
-fmul Z7,Z7,Z7
-LOAD(48(DX),R9,R8,Z8)
-fmul Z8,Z8,Z8
+_cd(K2,l2)
+_it(24,Z7)
+_it(48,Z8)
 VMOVUPS.Z Z6,K2,Z6
-mq 72(DX),R9
-GATHER16((R9)(Z6*4),K3,Z9)
-mq 120(DX),R9
-GATHER16((R9)(Z6*4),K3,Z10)
-fadd Z8,Z7,Z7
-VSQRTPS Z7,Z7
+_WX(72,X6,Z6,K3,Z9,120,Z10)
+_Jl(Z8,Z7)
 VMOVUPS.Z Z9,K2,Z9
 VMOVUPS.Z Z10,K2,Z10
 fcmp $2,Z9,Z7,K3
-LOAD(96(DX),R9,R8,Z6)
+_sl(96,DX,R9,R8,Z6)
 fcmp $2,Z10,Z6,K3,K3
 l2:
 kand K2,K3,K2
 pickm Z4,Z2,K2,Z6
-STORE16(144(DX),R9,R8,K1,Z6)
-add Z5,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_qT(144,R9,R8,Z6,K1)
+_Yk(Z5,Z1,16)

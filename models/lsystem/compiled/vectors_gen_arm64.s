@@ -5,5835 +5,3283 @@
 #define LANE(i, to, indices, base) VMOV indices.S[i], R27; ADD R27<<2, base, R27; VLD1 (R27), to.S[i]
 #define GATHER(to, indices, base) LANE(0, to, indices, base); LANE(1, to, indices, base); LANE(2, to, indices, base); LANE(3, to, indices, base)
 #define PAGE(base) VLD1 (base), [V28.B16, V29.B16, V30.B16, V31.B16]
-#define ENTER(vectors, scratch) MOVD call+0(FP), R0; MOVD vectors(R0), R1; MOVD scratch(R0), R2
-#define FLUSHING(t) MRS FPCR, t; MOVD t, (R2); ORR $(1<<24), t; MSR t, FPCR
-#define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
-#define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
-#define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
-#define DUP3(a, b, c, base, t, x, y, z) DUP(a, base, t, x); DUP(b, base, t, y); DUP(c, base, t, z)
-#define DUP2(a, b, base, t, x, y) DUP(a, base, t, x); DUP(b, base, t, y)
-#define RECORD(tag, t, base, at, to) MOVHU tag, t; ADD t<<2, base, t; FMOVQ at(t), to
-#define inc(by, x) ADD $by, x, x
-#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
-#define ANY(x) FMOVD x, R27; CMP ZR, R27
-#define SKIP(word, t, bound, label) MOVWU word, t; CMP $bound, t; BLS label
-#define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
-#define PRODUCT(a, b, c, d) WORD $a; CBZ R26, 8(PC); WORD $b; WORD $c; WORD $0x4f0167fd; WORD $0x6e3ddf9c; WORD $0x4f04441d; WORD $0x6e3cefbd; WORD $d
-#define U(uniform, to) FMOVQ uniform(R1), to
-#define G(spilled, to) FMOVQ spilled(R2), to
-#define P(x, spilled) FMOVQ x, spilled(R2)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define W8(a, b, c, d, e, f, h, i) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f; WORD $h; WORD $i
-#define W6(a, b, c, d, e, f) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f
-#define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
-#define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
-#define W3(a, b, c) WORD $a; WORD $b; WORD $c
-#define W2(a, b) WORD $a; WORD $b
-#define W(a) WORD $a
+#define W WORD
 #define Q FMOVQ
 #define D MOVD
+#define _QR(a,b,c,d,e) Q a(b),c;Q d(b),e
+#define _GK(a,c,d) ADD a<<2,c,c;Q (c),d
+#define _5f(a,b,c,d) D a(b),c;ADD d<<2,c,c
+#define _7V(a,b) W $a;W $b
+#define _Lr(a,b,c,d) MOVWU a(b),c;CMP $d,c
+#define _nJ(a,b,c,d) ADD $a,b,b;GATHER(c,d,b)
+#define _Oy(a,b,c,d) _7V(a,b);_7V(c,d)
+#define _jb(a,b,c,d) ADD $a,b,c;VLD1R (c),[d.S4]
+#define _7Z(a,b,c,d,e,f,h,i,j) _QR(a,b,c,d,e);_QR(f,b,h,i,j)
+#define _0L(a,b,c,d,e) _5f(a,b,c,d);Q (c),e
+#define _WQ(a,b,c) ADD $a,b,c;PAGE(c)
+#define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
+#define _N7(a) FMOVD a,R27;CMP ZR,R27
+#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rk D 72(R0),R2;D (R0),R3
+#define _EJ(b) MRS FPCR,b;D b,(R2)
+#define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
+#define _YQ _jb(160,R0,R4,V0);MOVWU 164(R0),R4
+#define _fM D $0,R5;MOVWU 156(R0),R6
+#define _p3(a,c) ADD a,R6,R6;VDUP R6,c.S4
+#define _OX(a,b,c,d) Q a(b),c;W $d
+#define _Sr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,b,c,d,e,f,h,i,j);_7Z(k,b,m,n,o,p,q,r,s)
+#define _0B(b,c,d) D (R3),b;_GK(c,b,d)
+#define _Tl(a,b,c) W $a;Q b,(c)
+#define _FU(a,b,c,d,e,f) _0L(a,b,c,d,e);W $f
+#define _tD(a,b,d,e,f) W $a;_0L(b,R3,d,e,f)
+#define _Qo(a,b,c) _7V(a,b);W $c
+#define _Zp(a,b,c,d,e) D a(b),c;_7V(d,e)
+#define _T7(a,b,c,d) _WQ(a,b,c);W $d
+#define _tX(a,b,c,d,e) _Lr(a,b,c,d);BLS e
+#define _Ye(a,b,c,d,e) W $a;_Lr(b,c,d,e)
+#define _YR(a,b,c,d,e,f) _Oy(a,b,c,d);_7V(e,f)
+#define _ks(a,b,c,d) W $a;Q b(c),d
+#define _uo(a,b,c,d,e) _7V(a,b);Q c(d),e
+#define _Gz(a,b) _N7(a);BEQ b
+#define _uF(b) D $1,b;MOVW b,144(R0)
+#define _70(a,b,c,d) ADD $a,b,b;ADD $c,d,d
+#define _4W BHI l1;D (R2),R3
+#define _gT MSR R3,FPCR;RET
+#define _GO(a,b,f) VDUP a,b.S4;Q 0(R1),f
+#define _Ka(a,b,c,d,e) Q a(b),c;_7V(d,e)
+#define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
+#define _qJ(d,e,k,m) CBZ R26,8(PC);_jr(d,e,0x4f0167fd,0x6e3ddf9c,0x4f04441d,0x6e3cefbd,k,m)
+#define _x9(a,b,c,d,e,f,h) Q a(b),c;_Oy(d,e,f,h)
+#define _xj(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _jr(a,b,c,d,e,f,h,i);_jr(j,k,m,n,o,p,q,r)
+#define _M2(a,b,c) ADD $a,b,b;CMP b,c
+#define _4C D (R2),R3;MSR R3,FPCR
+#define _it(a,b,c,d,e) MOVWU a(b),c;D $d,e
+#define _d6(a,b,c) Q a,(b);_0L(c,R3,b,R6,a)
+#define _nm(a,b,c,d,e) D a(b),c;GATHER(d,e,c)
+#define _rd(a,b,c,d,f) Q a(b),c;D d(R3),f
+#define _Yx MUL R8,R5,R8;ADD R8,R6,R6
+#define _AX(a,b,c,d,e) _7V(a,b);_WQ(c,d,e)
+#define _qG(a,b,c,d,e) BLS a;_nJ(b,c,d,e)
+#define _Tg(a,b,c,d,e) Q a,b(c);Q d(c),e
+#define _UD(a,e) _5f(a,R3,R7,R6);VLD1R (R7),[e.S4]
+#define _XY(a,b,c,d,e,f,h,i,j,k,m,n,o) _jr(a,b,c,d,e,f,h,i);_jr(j,b,k,m,e,f,n,o)
+#define _TJ(c,d,i) Q 48(R8),c;_0L(d,R3,R9,R6,i)
+#define _mZ(a,b,c,d,e,f) _FU(a,b,c,d,e,f);Q e,(c)
+#define _Cl(a,c,d,e,f,h,i) _Zp(a,R3,c,d,e);_T7(f,c,h,i)
+#define _4V(a,c,e,f,h,i,j) _tX(a,R1,c,16,e);_nJ(f,h,i,j)
+#define _mR(a,b,c,d,e,i) _T7(a,b,c,d);_tX(e,R1,c,16,i)
+#define _VV(a,c) a:;_Tg(F18,c,R8,1680,F17)
+#define _Al(a,b,c,d,e,f,h,i,j,k,m) _Cl(a,b,c,d,e,f,h);_4V(i,f,j,e,b,k,m)
+#define _jS(a,b,h) _VV(a,b);_Cl(168,R9,0x4ea09e32,0x4ea18652,h,R10,0x4e126392)
+#define _NT(c,d,i) _4V(64,R10,c,d,R9,V18,V17);_VV(c,i)
+#define _Sh(a,b,c,i,n) _NT(a,b,c);_Al(168,R9,0x4ea09e32,0x4ea18652,i,R10,0x4e126392,64,n,V18,V17)
+#define _Ap _rk;_EJ(R4)
+#define _4b(a,b,c) D $a,b;MUL b,c,c
+#define _ju _p3(R5,V1);_OX(0,R1,F2,0x4ea28421)
+#define _bT(a,b,c,e,f) _tD(a,b,c,R6,e);_Tl(f,e,c)
+#define _xn(a,b,e,f,h) _Gz(a,b);_mZ(120,R0,e,f,a,h)
+#define _qx(c,d,e) _70(4,R6,c,d);CMP d,e
+#define _4P(a) _EJ(a);_Uy(a)
+#define _r8(a,b,e) _Eh(a,b);_Qo(0x4f04441d,0x6e3cefbd,e)
+#define _Co(a,b,c,d,e,f) _jb(a,b,c,d);_jb(e,b,c,f)
+#define _fT(a,b,c,d,e) Q a,b(c);Q d,e(c)
+#define _L6 _Uy(R4);_jb(160,R0,R4,V0)
+#define _78(b) Q F0,b(R2);_it(164,R0,R4,0,R5)
+#define _vJ MUL R7,R5,R5;_p3(R5,V1)
+#define _qE _OX(0,R1,F2,0x4ea28421);D $0,R5
+#define _jc(a,b,c,d,e,f,h) _OX(a,b,c,d);_OX(e,b,f,h)
+#define _br(a,d,e,f,h) _nm(a,R3,R7,d,e);_nm(f,R3,R7,h,e)
+#define _JX ADD R7,R2,R7;_it(156,R0,R6,4,R8)
+#define _Ta _it(156,R0,R6,4,R8);_Yx
+#define _WY(a,b,c,d,e,f,h) _jS(a,b,c);_Sh(d,c,e,f,h)
+#define _4d(a,c,d) ADD a<<2,c,c;VLD1R (c),[d.S4]
+#define _A8(a) FMOVS a,R12;ADD R12<<2,R11,R11
+#define _N4(a,b,c,d) _TJ(a,b,c);_Tl(d,c,R9)
+#define _O0(a,h) _mZ(a,R3,R9,R6,F21,0x6eb41e75);_QR(h,R8,F19,48,F20)
+#define _mb _Ap;_Uy(R4)
+#define _ib _fM;_4b(4,R7,R5)
+#define _v4(a,c,e,f,h,i) _FU(a,R3,c,R6,e,f);_0L(h,R3,c,R6,i)
+#define _CR(a,b,c,d,e,f,h,i,j,k,m) _Al(a,b,c,d,e,f,h,i,j,k,m);j:
+#define _2D(a,b,c,d,e) _xn(a,b,c,d,e);_uF(c)
+#define _9P _qx(1,R5,R4);_4W
+#define _hl(a,b,c,d,e,f,h,i,j,k,m,n,o) _7Z(a,b,c,d,e,f,h,i,j);_QR(k,b,m,n,o)
+#define _zo(a,b,c,d,e,f,h,i,j) _fT(a,b,c,d,e);_fT(f,h,c,i,j)
+#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
+#define _44(d,e) ADD R14<<2,R5,R14;Q d(R14),e
+#define _io(a) MOVHU a(R13),R14;ADD R14<<2,R5,R14
+#define _7j(a,b) CMP a,b;CSEL HI,b,a,a
+#define _c7 _78(48);_it(156,R0,R6,4,R7)
+#define _CV(a,c,e,f,h) _FU(a,R3,c,R6,e,f);_d6(e,c,h)
+#define _c5(a,b,c,d,e,f,h,i,j,k) _OX(a,b,c,d);_x9(e,b,f,h,i,j,k)
+#define _Q9(a,b,c,d,e,f,h,i) _OX(a,b,c,d);_Ka(e,b,f,h,i)
+#define _Ou(a,c,d,e,f,h,i) _Ka(a,R1,c,d,e);_Ka(f,R1,c,h,i)
+#define _h7(a,b,c,d,e,f,h) _ks(a,b,c,d);_ks(e,f,c,h)
+#define _oF(a,b,e,h,j,m,o,q,s) _78(a);_Sr(b,R1,F0,e,F1,h,F2,j,F3,m,F4,o,F5,q,F6,s,F7)
+#define _B3 SUB R5,R4,R6;D $16,R7
+#define _vN ADD R7,R6,R7;D $16,R8
+#define _1n SUB R6,R7,R7;_4b(16,R6,R7)
+#define _en(d) _qx(16,R8,R7);BHI d
+#define _bQ(a,b,c,d,e,f,h) _AX(a,b,c,d,e);_Ye(f,h,R1,e,16)
+#define _OI(a,b,c,d,e,f,h,i,j,k,m,n,o) _WY(a,b,c,d,e,f,h);_WY(h,i,j,k,m,n,o)
+#define _Xz(a,b,c,d,e,f,h,i) _uo(a,b,c,d,e);_ks(f,h,d,i)
+#define _xK(a) a:;_M2(16,R6,R7)
+#define _ibF(a,b,c,d,e,f,h,i,j,k,m) _x9(a,b,c,d,e,f,h);_uo(i,j,k,b,m)
+#define _EN(a) BHI a;D R2,R6
+#define _bq MOVWU 16(R1),R8;CMP $16,R8
+#define _zO(a,c) _A8(a);VLD1R (R11),[c.S4]
+#define _i1(a,b) Q a,b(R6);_M2(16,R6,R7)
+#define _zw(b,c,d,e) _N4(F20,b,c,d);_N4(F20,e,c,d)
+#define _yf(a,c,d,f,h,i,j,k,m,n,o) _c5(a,R6,c,d,16640,f,h,i,j,k);_Xz(m,n,o,R6,c,d,16640,f)
+#define _Y0(a,b,c,d,e,f,h,i,j,k,m,n) _YR(a,b,c,d,e,f);_c5(h,i,j,k,m,n,a,b,c,d)
+#define _hk(a,b,c,e,f,i,j,k,m,n) _Xz(a,b,c,R6,e,f,16640,i);_YR(j,k,m,n,a,b)
+#define _Cs(a,b,c,d,e,f,h,i,j,k,m,n) _yf(a,b,c,d,e,f,h,i,j,k,m);_Y0(e,f,h,i,j,k,n,R6,b,c,16640,d)
+#define _Lx(a,b,c,d,e,f,h,i,j,k,m,n) _hk(a,b,c,d,e,f,h,i,j,k);_yf(m,d,e,f,h,i,j,k,a,b,n)
+#define _3a(a,b,c,d,e,f,h,j,k,n,o) _Y0(a,b,c,d,e,f,h,R6,j,k,16640,n);_hk(e,f,o,j,k,n,a,b,c,d)
+#define _uj _ju;D $0,R5
+#define _3p(a,c,d,e) _Zp(a,R3,c,d,e);PAGE(c)
+#define _5p(a,b,d,f) _Ye(a,b,R1,d,16);BLS f
+#define _EhC(a,b,c,d,e) _2D(a,b,c,d,e);b:
+#define _JR(a,c,e) _Lr(a,R1,c,0);BHI e
+#define _Wo(a,c,d,e,f,h) _0L(a,R3,c,d,e);Q e,f(h)
+#define _md(b,c) AND $63,b,c;ADD c<<2,R4,c
+#define _Bx(b,c) SUB R13,b,b;MOVW b,c(R11)
+#define _sX(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _CR(a,b,c,d,e,f,h,i,j,k,m);_CR(a,b,n,o,p,f,q,i,r,s,m)
+#define _YT _vN;_7j(R6,R8)
+#define _we(a,b,c,d,e,f,h,i,j,k) _bQ(a,b,c,d,e,f,h);_qG(i,c,d,j,k)
+#define _qR(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _Cs(a,b,c,d,e,f,h,i,j,k,m,n);_Lx(j,k,o,b,c,d,e,f,h,i,p,q)
+#define _vl(a) _en(a);_M2(16,R5,R4)
+#define _cE(a,b,c,d,e) _qG(a,b,c,d,e);a:
+#define _UyR(a,b) ADD a,b,b;_5f(416,R0,a,b)
+#define _pB(b,c,d,e,f,h) _rd(320,b,c,d,e);GATHER(f,h,e)
+#define _UF(a) _OX(a,R6,F25,0x4e271f39);_x9(a,R6,F26,0x4f29075a,0x4eb78739,0x4e21db5a,0x4ea3d73b)
+#define _76(a,d,f,i,k,n,p,r) _uj;_Sr(a,R1,F2,d,F3,f,F4,i,F5,k,F6,n,F7,p,F8,r,F9)
 
 TEXT ·countPlants_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(48,F2,160,F3,96,F4)
-U3(144,F5,288,F6,304,F7)
-U3(16,F8,112,F9,128,F10)
-U3(32,F11,176,F12,192,F13)
-U3(320,F14,336,F15,208,F16)
-U(64,F17)
+_Xe
+_mb
+_YQ
+_ib
+_76(48,160,96,144,288,304,16,112)
+_Sr(128,R1,F10,32,F11,176,F12,192,F13,320,F14,336,F15,208,F16,64,F17)
 l1:
-W(0x4ea13412)
-STORE((R3),R7,R6,F19,0x4e721e73)
-LOAD(24(R3),R7,R6,F19)
-W(0x4f210674)
-LOAD(72(R3),R7,R6,F21)
-W(0x6ea86eb6)
-LOAD(192(R3),R7,R6,F23)
-W5(0x6ea28ef7,0x4ea41e94,0x4e291ed8,0x6e341e74,0x4eaa9f18)
-STORE(48(R3),R7,R6,F25,0x6eb21e99)
-W3(0x4e771cb7,0x4e231e74,0x6eb53575)
-STORE(216(R3),R7,R6,F25,0x6eb21ef9)
-W5(0x6ea38e94,0x4e341d94,0x4e751db5,0x6eb56694,0x4eb886d6)
-D 96(R3),R7
-W2(0x4ea69ed5,0x4ea786b5)
-ADD $704,R7,R8
-PAGE(R8)
-W(0x4e156395)
-SKIP(32(R1),R8,16,l2)
-inc(704,R7)
-GATHER(V21,V22,R7)
-l2:
-D 96(R3),R7
-W2(0x4ea69ed7,0x4ea786f7)
-PAGE(R7)
-W(0x4e176397)
-SKIP(32(R1),R8,16,l3)
+W $0x4ea13412
+_0B(R7,R6,F19)
+_Tl(0x4e721e73,F19,R7)
+_FU(24,R3,R7,R6,F19,0x4f210674)
+_v4(72,R7,F21,0x6ea86eb6,192,F23)
+_Oy(0x6ea28ef7,0x4ea41e94,0x4e291ed8,0x6e341e74)
+_bT(0x4eaa9f18,48,R7,F25,0x6eb21e99)
+_Qo(0x4e771cb7,0x4e231e74,0x6eb53575)
+_mZ(216,R3,R7,R6,F25,0x6eb21ef9)
+_Oy(0x6ea38e94,0x4e341d94,0x4e751db5,0x6eb56694)
+W $0x4eb886d6
+_CR(96,R7,0x4ea69ed5,0x4ea786b5,704,R8,0x4e156395,32,l2,V21,V22)
+_3p(96,R7,0x4ea69ed7,0x4ea786f7)
+_5p(0x4e176397,32,R8,l3)
 GATHER(V23,V22,R7)
 l3:
-W8(0x6e35de76,0x4e33d673,0x6e35de73,0x6e2ede73,0x6e33edf5,0x6eb51e76,0x6ea28ef7,0x4e771cb7)
-STORE(168(R3),R7,R6,F19,0x6eb21ef3)
-W6(0x4e22d6d6,0x4f2106d3,0x4e231ed5,0x4ea41e73,0x6ea38eb5,0x6e331ed6)
-W(0x4e351e13)
-STORE(120(R3),R7,R6,F23,0x6eb21ed7)
-W(0x6e311ed6)
-STORE(144(R3),R7,R6,F23,0x6eb21ed7)
-W(0x6eb36694)
-U(224,F19)
-W2(0x4e351e75,0x6eb56694)
-U(240,F21)
-W4(0x6eb486b6,0x6ea28e94,0x4e741e52,0x6eb2a654)
-ANY(F20)
-BEQ l4
-STORE(120(R0),R7,R6,F20,0x6eb21ed4)
-D $1,R7
-MOVW R7,144(R0)
-l4:
-U(352,F18)
-W(0x4eb28421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_jr(0x6e35de76,0x4e33d673,0x6e35de73,0x6e2ede73,0x6e33edf5,0x6eb51e76,0x6ea28ef7,0x4e771cb7)
+_mZ(168,R3,R7,R6,F19,0x6eb21ef3)
+_YR(0x4e22d6d6,0x4f2106d3,0x4e231ed5,0x4ea41e73,0x6ea38eb5,0x6e331ed6)
+_bT(0x4e351e13,120,R7,F23,0x6eb21ed7)
+_bT(0x6e311ed6,144,R7,F23,0x6eb21ed7)
+_ks(0x6eb36694,224,R1,F19)
+_uo(0x4e351e75,0x6eb56694,240,R1,F21)
+_Oy(0x6eb486b6,0x6ea28e94,0x4e741e52,0x6eb2a654)
+_EhC(F20,l4,R7,R6,0x6eb21ed4)
+_OX(352,R1,F18,0x4eb28421)
+_9P
+_gT
 
 TEXT ·lookAround_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(144,F2,16,F3,208,F4)
-U3(32,F5,112,F6,128,F7)
-U3(288,F8,304,F9,64,F10)
-U3(48,F11,192,F12,224,F13)
-U3(240,F14,320,F15,160,F16)
+_Xe
+_mb
+_YQ
+_ib
+_76(144,16,208,32,112,128,288,304)
+_hl(64,R1,F10,48,F11,192,F12,224,F13,240,F14,320,F15)
+Q 160(R1),F16
 l1:
-W2(0x4ea13411,0x6e205872)
-LOAD((R3),R7,R6,F19)
-W4(0x6ea56e74,0x4e261e95,0x4ea79eb5,0x4eb58694)
-D 24(R3),R7
-W2(0x4ea89e95,0x4ea986b5)
-PAGE(R7)
-W(0x4e156395)
-SKIP(48(R1),R8,16,l2)
+_7V(0x4ea13411,0x6e205872)
+_0B(R7,R6,F19)
+_Oy(0x6ea56e74,0x4e261e95,0x4ea79eb5,0x4eb58694)
+_3p(24,R7,0x4ea89e95,0x4ea986b5)
+_5p(0x4e156395,48,R8,l2)
 GATHER(V21,V20,R7)
 l2:
-W3(0x6ea28eb5,0x4e751e52,0x4e751c75)
-LOAD(72(R3),R7,R6,F20)
-W(0x6eb51d54)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l3
-LOAD(48(R3),R7,R6,F21)
-W2(0x4e22e6b5,0x6e30de96)
+_Qo(0x6ea28eb5,0x4e751e52,0x4e751c75)
+_FU(72,R3,R7,R6,F20,0x6eb51d54)
+_JR(16,R7,l3)
+_0L(48,R3,R7,R6,F21)
+_7V(0x4e22e6b5,0x6e30de96)
 l3:
-W8(0x4e351e52,0x6eb33573,0x6eb21ed4,0x4e731d93,0x4e22d692,0x4e241e94,0x6ea48e94,0x4e341db4)
-W5(0x6eb46673,0x6ea28e74,0x6eb385d3,0x4e341e35,0x4e741e31)
-STORE(72(R3),R7,R6,F20,0x6eb51e54)
-W(0x6eb1a632)
-ANY(F18)
-BEQ l4
-STORE(120(R0),R7,R6,F18,0x6eb11e72)
-D $1,R7
-MOVW R7,144(R0)
-l4:
-W(0x4eaf8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_jr(0x4e351e52,0x6eb33573,0x6eb21ed4,0x4e731d93,0x4e22d692,0x4e241e94,0x6ea48e94,0x4e341db4)
+_Oy(0x6eb46673,0x6ea28e74,0x6eb385d3,0x4e341e35)
+_bT(0x4e741e31,72,R7,F20,0x6eb51e54)
+W $0x6eb1a632
+_EhC(F18,l4,R7,R6,0x6eb11e72)
+W $0x4eaf8421
+_9P
+_gT
 
 TEXT ·findNearest_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
+_Xe
+_rk
 D 96(R0),R4
 D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
+_GO(R5,V0,F1)
+W $0x6ea14400
 D $64,R5
 VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
+W $0x4ea28400
+Q F0,48(R2)
+_4P(R5)
 MSR ZR,FPSR
 MOVWU 148(R0),R26
 D 368(R0),R5
 D 192(R0),R6
 D 200(R0),R7
 ADD R7<<2,R6,R7
-U3(64,F2,224,F3,304,F4)
-U3(160,F5,32,F6,208,F7)
-U3(352,F8,384,F9,16,F10)
-U3(128,F11,144,F12,96,F13)
-U3(448,F14,432,F15,400,F16)
-U3(256,F17,272,F18,80,F19)
+_Sr(64,R1,F2,224,F3,304,F4,160,F5,32,F6,208,F7,352,F8,384,F9)
+_Sr(16,R1,F10,128,F11,144,F12,96,F13,448,F14,432,F15,400,F16,256,F17)
+_QR(272,R1,F18,80,F19)
 l1:
 D R6,R8
 VLD1R (R8),[V20.S4]
-W(0x4ea18694)
-DUP(8,R8,R9,V21)
-W(0x4eb436b5)
-DUP(4,R8,R9,V22)
-W2(0x4eb436d6,0x4e761eb5)
-P(F21,64)
+W $0x4ea18694
+_jb(8,R8,R9,V21)
+W $0x4eb436b5
+_jb(4,R8,R9,V22)
+_7V(0x4eb436d6,0x4e761eb5)
+Q F21,64(R2)
 MOVWU (R8),R9
-W5(0x4ea21c54,0x4ea21c56,0x4ea21c57,0x4ea21c58,0x4ea21c59)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(96(R3),R11,R9,F26)
-W(0x4e3af45a)
-U(48,F27)
-W2(0x4e3bd75a,0x6e3adf5a)
-U(112,F27)
-W(0x6e3bdf5a)
-P(F26,160)
-LOAD(24(R3),R11,R9,F27)
-P(F27,176)
-LOAD(72(R3),R11,R9,F19)
-P(F19,192)
+_Oy(0x4ea21c54,0x4ea21c56,0x4ea21c57,0x4ea21c58)
+W $0x4ea21c59
+ADD $36,R6,R6
+_tX(32,R8,R10,0,l2)
+_FU(96,R3,R11,R9,F26,0x4e3af45a)
+_Ka(48,R1,F27,0x4e3bd75a,0x6e3adf5a)
+_OX(112,R1,F27,0x6e3bdf5a)
+Q F26,160(R2)
+_Wo(24,R11,R9,F27,176,R2)
+_Wo(72,R11,R9,F19,192,R2)
 ADD $12,R8,R11
-P(F25,144)
+Q F25,144(R2)
 VLD1R (R11),[V25.S4]
-DUP(16,R8,R11,V18)
+_jb(16,R8,R11,V18)
 MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F20,80)
+_5f(216,R0,R12,R11)
+Q F20,80(R2)
 Q (R12),F20
-W2(0x6eb98694,0x4e21da94)
-LOAD(240(R0),R12,R11,F25)
-W2(0x6eb28739,0x4e21db39)
-LOAD(264(R0),R12,R11,F18)
-W(0x4ea26652)
+_7V(0x6eb98694,0x4e21da94)
+_0L(240,R0,R12,R11,F25)
+_7V(0x6eb28739,0x4e21db39)
+_FU(264,R0,R12,R11,F18,0x4ea26652)
 ADD $364,R0,R11
-P(F22,96)
+Q F22,96(R2)
 VLD1R (R11),[V22.S4]
-PRODUCT(0x6e36de51,0x4e32d65c,0x6e36df9c,0x6ebd1f91)
-U(320,F18)
-W(0x4eb1f651)
-DUP2(360,364,R0,R11,V22,V7)
-PRODUCT(0x6e27deda,0x4e36d6dc,0x6e27df9c,0x6ebd1f9a)
-W(0x4ebaf65a)
-U(336,F7)
-W4(0x4e27d75a,0x4e3ad631,0x6e34de96,0x4e39cf36)
-PRODUCT(0x6e28deda,0x4e36d6dc,0x6e28df9c,0x6ebd1f9a)
-U(368,F22)
-PRODUCT(0x6e36de27,0x4e31d63c,0x6e36df9c,0x6ebd1f87)
-W6(0x4e27ce3a,0x4ebad45a,0x4ea31c67,0x6eb51f47,0x6ea96c3a,0x6eba449a)
-Q F7,44352(R5)
-Q F20,44416(R5)
-Q F25,44480(R5)
-Q F17,44544(R5)
+W $0x6e36de51
+_r8(0x4e32d65c,0x6e36df9c,0x6ebd1f91)
+_OX(320,R1,F18,0x4eb1f651)
+_Co(360,R0,R11,V22,364,V7)
+W $0x6e27deda
+_qJ(0x4e36d6dc,0x6e27df9c,0x6ebd1f9a,0x4ebaf65a)
+_x9(336,R1,F7,0x4e27d75a,0x4e3ad631,0x6e34de96,0x4e39cf36)
+W $0x6e28deda
+_r8(0x4e36d6dc,0x6e28df9c,0x6ebd1f9a)
+_OX(368,R1,F22,0x6e36de27)
+_qJ(0x4e31d63c,0x6e36df9c,0x6ebd1f87,0x4e27ce3a)
+_Oy(0x4ebad45a,0x4ea31c67,0x6eb51f47,0x6ea96c3a)
+W $0x6eba449a
+_zo(F7,44352,R5,F20,44416,F25,44480,F17,44544)
 Q F26,44608(R5)
-G(96,F1)
-G(80,F3)
-G(144,F4)
+_He(96,R2,F1,80,F3,144,F4)
 l3:
 MOVWU (R6),R11
-inc(4,R6)
+ADD $4,R6,R6
 D $0,R12
-DUP(12,R8,R13,V5)
-P(F5,208)
-DUP(16,R8,R13,V6)
-P(F6,224)
-DUP3(20,24,28,R8,R13,V7,V8,V9)
+_jb(12,R8,R13,V5)
+Q F5,208(R2)
+_jb(16,R8,R13,V6)
+Q F6,224(R2)
+_Co(20,R8,R13,V7,24,V8)
+_jb(28,R8,R13,V9)
 VLD1R (R8),[V10.S4]
-U(16,F11)
-W(0x4eab854a)
-P(F10,240)
-U(128,F12)
-U(0,F13)
-W2(0x4e2c1dae,0x4f2255ce)
-U(144,F15)
-W(0x4e2f1db0)
+_OX(16,R1,F11,0x4eab854a)
+Q F10,240(R2)
+_QR(128,R1,F12,0,F13)
+_uo(0x4e2c1dae,0x4f2255ce,144,R1,F15)
+W $0x4e2f1db0
 D R5,R13
-W(0x4eb01dce)
-P(F1,96)
-P(F3,80)
-P(F4,144)
-P(F23,112)
-P(F24,128)
-U(160,F1)
+W $0x4eb01dce
+_zo(F1,96,R2,F3,80,F4,144,F23,112)
+Q F24,128(R2)
+Q 160(R1),F1
 l4:
-DUP2(8,12,R6,R14,V3,V4)
-W2(0x6ea384aa,0x6ea484cb)
+_Co(8,R6,R14,V3,12,V4)
+_7V(0x6ea384aa,0x6ea484cb)
 MOVWU (R6),R14
 VLD1R (R6),[V12.S4]
-W(0x4ead858c)
-DUP(4,R6,R15,V15)
-G(240,F5)
-U(96,F6)
-U(384,F13)
+W $0x4ead858c
+_jb(4,R6,R15,V15)
+Q 240(R2),F5
+_QR(96,R1,F6,384,F13)
 l5:
-LOAD(288(R0),R15,R14,F16)
-W2(0x6eaa8610,0x4e21da10)
-LOAD(312(R0),R15,R14,F17)
-W8(0x6eab8631,0x4e21da31,0x4eac35f2,0x4e211e13,0x4ea7d673,0x4ea26673,0x4e211e34,0x4ea8d694)
-W8(0x4ea26694,0x6e33de73,0x4e34ce93,0x6e29dd34,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
+_0L(288,R0,R15,R14,F16)
+_7V(0x6eaa8610,0x4e21da10)
+_0L(312,R0,R15,R14,F17)
+_xj(0x6eab8631,0x4e21da31,0x4eac35f2,0x4e211e13,0x4ea7d673,0x4ea26673,0x4e211e34,0x4ea8d694,0x4ea26694,0x6e33de73,0x4e34ce93,0x6e29dd34,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
 FMOVS F18,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
+_md(R15,R16)
 Q (R16),F18
 LSR $6,R15,R15
-W(0x6ea58593)
-LOAD((R3),R16,R14,F20)
-W(0x4ea38694)
-LOAD(48(R3),R16,R14,F21)
-W(0x4ea486b5)
-LOAD(120(R3),R16,R14,F22)
-W2(0x6ea2e6d6,0x4e361cd6)
-LOAD(144(R3),R16,R14,F23)
-LOAD(168(R3),R16,R14,F24)
-W(0x6ead6e73)
-U(304,F25)
-W8(0x6eb34733,0x4e963a9a,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b57,0x4e967b5a,0x4e953a96)
-W(0x4e957a94)
-Q F23,45888(R13)
-Q F26,45904(R13)
-Q F22,45920(R13)
-Q F20,45936(R13)
-W8(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
-Q F23,54336(R13)
-Q F20,54352(R13)
-Q F22,54368(R13)
-Q F21,54384(R13)
-W(0x4eae1dd4)
-inc(64,R13)
-U(448,F21)
-W3(0x4eb585ce,0x4eb41e73,0x4e120273)
+W $0x6ea58593
+_0B(R16,R14,F20)
+_tD(0x4ea38694,48,R16,R14,F21)
+_tD(0x4ea486b5,120,R16,R14,F22)
+_7V(0x6ea2e6d6,0x4e361cd6)
+_0L(144,R3,R16,R14,F23)
+_FU(168,R3,R16,R14,F24,0x6ead6e73)
+Q 304(R1),F25
+_jr(0x6eb34733,0x4e963a9a,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b57,0x4e967b5a,0x4e953a96)
+W $0x4e957a94
+_zo(F23,45888,R13,F26,45904,F22,45920,F20,45936)
+_jr(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
+_zo(F23,54336,R13,F20,54352,F22,54368,F21,54384)
+W $0x4eae1dd4
+ADD $64,R13,R13
+_Ka(448,R1,F21,0x4eb585ce,0x4eb41e73)
+W $0x4e120273
 ADD R12<<2,R5,R16
 Q F19,33792(R16)
-W2(0x6e30de13,0x4e31ce33)
-U(352,F20)
-PRODUCT(0x6e34de76,0x4e33d67c,0x6e34df9c,0x6ebd1f96)
-W(0x4e1202d6)
+_uo(0x6e30de13,0x4e31ce33,352,R1,F20)
+W $0x6e34de76
+_qJ(0x4e33d67c,0x6e34df9c,0x6ebd1f96,0x4e1202d6)
 ADD R12<<2,R5,R16
 Q F22,35904(R16)
-W(0x4e120210)
+W $0x4e120210
 ADD R12<<2,R5,R16
 Q F16,38016(R16)
-W(0x4e120231)
+W $0x4e120231
 ADD R12<<2,R5,R16
 Q F17,40128(R16)
 ADD R15,R12,R12
-U(432,F16)
-W(0x4eb0858c)
-inc(4,R14)
+_OX(432,R1,F16,0x4eb0858c)
+ADD $4,R14,R14
 MOVWU 4(R6),R15
 CMP R14,R15
 BHI l5
-inc(16,R6)
-inc(-1,R11)
+ADD $16,R6,R6
+ADD $-1,R11,R11
 CMP $0,R11
-G(208,F5)
-G(224,F6)
-U(0,F13)
+_QR(208,R2,F5,224,F6)
+Q 0(R1),F13
 BHI l4
 ADD R12<<2,R5,R11
-U(400,F3)
+Q 400(R1),F3
 Q F3,33792(R11)
 D R5,R11
 D R5,R13
 ADD R12<<2,R5,R12
 D $1,R14
 l6:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
+_Co(44352,R11,R15,V4,44416,V5)
+_Co(44480,R11,R15,V6,44608,V7)
 D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
+_Co(44356,R11,R16,V8,44420,V9)
+_Co(44484,R11,R16,V10,44612,V11)
 D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
+_Co(44360,R11,R17,V12,44424,V13)
+_Co(44488,R11,R17,V14,44616,V15)
 D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
+_Co(44364,R11,R19,V16,44428,V17)
+_Co(44492,R11,R19,V18,44620,V19)
 D R13,R19
 D R5,R20
 l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea28f39,0x6e24e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
+_7Z(33792,R20,F20,35904,F21,38016,F22,40128,F23)
+_jr(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea28f39,0x6e24e718,0x4e381f39,0x4e201f39)
+W $0x4eb1bb39
 FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
+_md(R21,R22)
 Q (R22),F24
 LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
+_Tl(0x4e180298,F24,R15)
 ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e28e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
+_jr(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e28e718,0x4e381f39,0x4e201f39)
+W $0x4eb1bb39
 FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
+_md(R21,R22)
 Q (R22),F24
 LSR $6,R21,R21
-W(0x4e180298)
+W $0x4e180298
 Q F24,2112(R16)
 ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
+_jr(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e201f39)
+W $0x4eb1bb39
 FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
+_md(R21,R22)
 Q (R22),F24
 LSR $6,R21,R21
-W(0x4e180298)
+W $0x4e180298
 Q F24,4224(R17)
 ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
+_jr(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
 FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
+_md(R21,R22)
 Q (R22),F21
 LSR $6,R21,R21
-W(0x4e150294)
+W $0x4e150294
 Q F20,6336(R19)
 ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
+_M2(16,R20,R12)
+BHI l7
+_Bx(R15,44672)
+_Bx(R16,44676)
+_Bx(R17,44680)
+_Bx(R19,44684)
+_70(16,R11,8448,R13)
+ADD $-1,R14,R14
 CMP $0,R14
 BHI l6
-Q 44672(R5),F4
-W5(0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
+_x9(44672,R5,F4,0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6)
+W $0x4ea664a5
 FMOVS F5,R11
 CMP $0,R11
 BLS l8
 D $0,R12
 ADD R12<<2,R5,R13
 VDUP R12,V5.S4
-W(0x6ea58484)
+W $0x6ea58484
 D $0,R12
-G(128,F0)
-G(96,F1)
-G(112,F3)
-G(80,F5)
-G(144,F6)
-U3(32,F7,208,F8,224,F9)
-G(176,F10)
-G(192,F11)
-G(160,F12)
-U3(256,F13,272,F14,80,F15)
+_7Z(128,R2,F0,96,F1,112,F3,80,F5)
+Q 144(R2),F6
+_He(32,R1,F7,208,F8,224,F9)
+_He(176,R2,F10,192,F11,160,F12)
+_He(256,R1,F13,272,F14,80,F15)
 l9:
-W(0x4ea23490)
-RECORD((R13),R14,R5,45888,F17)
-RECORD(2112(R13),R14,R5,45888,F18)
-RECORD(4224(R13),R14,R5,45888,F19)
-RECORD(6336(R13),R14,R5,45888,F20)
-W8(0x4e933a35,0x4e937a31,0x4e943a53,0x4e947a52,0x4e933ab4,0x4e937ab5,0x4e923a33,0x4e927a31)
-RECORD((R13),R14,R5,54336,F18)
-RECORD(2112(R13),R14,R5,54336,F22)
-RECORD(4224(R13),R14,R5,54336,F23)
-RECORD(6336(R13),R14,R5,54336,F24)
-W8(0x4e973a52,0x4e983ad6,0x4e963a52,0x6eaa8694,0x6eab86b5,0x4e21da94,0x4e21dab5,0x6ea28e73)
-W8(0x6eb13416,0x6eb18c17,0x6eb23478,0x6e34dcf4,0x6e35dcf5,0x4e381ef7,0x4eb71ed6,0x6e34de94)
-W8(0x6e35deb5,0x4e35d694,0x6e34e595,0x6e281e97,0x4e22d6f7,0x6ea1fa94,0x4e291ef8,0x4f2106f9)
-W8(0x6ea98f18,0x4ea81f39,0x4e351e10,0x4e731f18,0x4e381e18,0x4e731e13,0x4e381db8,0x6e391ef7)
-W8(0x6ea136f5,0x6eb78c39,0x6eb864a5,0x4e361f39,0x4eb91eb5,0x4e351e73,0x6eb31ee1,0x6eb31e43)
-W3(0x6eb31e20,0x4e34f5d4,0x6eb31e86)
-SKIP(408(R0),R14,0,l10)
+W $0x4ea23490
+MOVHU (R13),R14
+_44(45888,F17)
+_io(2112)
+Q 45888(R14),F18
+_io(4224)
+Q 45888(R14),F19
+_io(6336)
+Q 45888(R14),F20
+_jr(0x4e933a35,0x4e937a31,0x4e943a53,0x4e947a52,0x4e933ab4,0x4e937ab5,0x4e923a33,0x4e927a31)
+MOVHU (R13),R14
+_44(54336,F18)
+_io(2112)
+Q 54336(R14),F22
+_io(4224)
+Q 54336(R14),F23
+_io(6336)
+Q 54336(R14),F24
+_xj(0x4e973a52,0x4e983ad6,0x4e963a52,0x6eaa8694,0x6eab86b5,0x4e21da94,0x4e21dab5,0x6ea28e73,0x6eb13416,0x6eb18c17,0x6eb23478,0x6e34dcf4,0x6e35dcf5,0x4e381ef7,0x4eb71ed6,0x6e34de94)
+_xj(0x6e35deb5,0x4e35d694,0x6e34e595,0x6e281e97,0x4e22d6f7,0x6ea1fa94,0x4e291ef8,0x4f2106f9,0x6ea98f18,0x4ea81f39,0x4e351e10,0x4e731f18,0x4e381e18,0x4e731e13,0x4e381db8,0x6e391ef7)
+_jr(0x6ea136f5,0x6eb78c39,0x6eb864a5,0x4e361f39,0x4eb91eb5,0x4e351e73,0x6eb31ee1,0x6eb31e43)
+_Qo(0x6eb31e20,0x4e34f5d4,0x6eb31e86)
+_tX(408,R0,R14,0,l10)
 D 392(R0),R14
-G(48,F17)
-G(64,F18)
-W2(0x4e311e53,0x4eb1ba73)
+_QR(48,R2,F17,64,F18)
+_7V(0x4e311e53,0x4eb1ba73)
 FMOVS F19,R15
 LSR $6,R15,R15
 ADD R15,R14,R14
 D R14,392(R0)
-D 400(R0),R14
-W3(0x4e301e50,0x4e311e10,0x4eb1ba10)
+_Zp(400,R0,R14,0x4e301e50,0x4e311e10)
+W $0x4eb1ba10
 FMOVS F16,R15
 LSR $6,R15,R15
 ADD R15,R14,R14
 D R14,400(R0)
 l10:
-inc(4,R13)
-W(0x4eaf8484)
-NEXT(1,R12,R11,l9)
-P(F0,128)
-P(F1,96)
-P(F3,112)
-P(F5,80)
-P(F6,144)
+ADD $4,R13,R13
+W $0x4eaf8484
+_M2(1,R12,R11)
+BHI l9
+_zo(F0,128,R2,F1,96,F3,112,F5,80)
+Q F6,144(R2)
 l8:
-inc(-1,R10)
+ADD $-1,R10,R10
 CMP $0,R10
-G(48,F0)
-G(96,F1)
-G(80,F3)
-G(144,F4)
-G(112,F23)
-G(128,F24)
+_hl(48,R2,F0,96,F1,80,F3,144,F4,112,F23,128,F24)
 BHI l3
-U3(0,F1,160,F5,32,F6)
-U3(208,F7,352,F8,384,F9)
-U3(16,F10,128,F11,144,F12)
-U3(96,F13,448,F14,432,F15)
-U3(400,F16,256,F17,272,F18)
-U(80,F19)
-W(0x4ea31c74)
-G(64,F21)
-W(0x4ea41c99)
+_Sr(0,R1,F1,160,F5,32,F6,208,F7,352,F8,384,F9,16,F10,128,F11)
+_Sr(144,R1,F12,96,F13,448,F14,432,F15,400,F16,256,F17,272,F18,80,F19)
+_ks(0x4ea31c74,64,R2,F21)
+W $0x4ea41c99
 l2:
-STORE(192(R3),R8,R9,F3,0x6eb51f23)
-U(224,F3)
-W2(0x4e231f39,0x6ea38f39)
-U(288,F4)
-W2(0x4e391c99,0x6eb96694)
-U(304,F22)
-W4(0x6eb486d7,0x6ea28e94,0x4e741eb5,0x6eb5a6b4)
-ANY(F20)
-BEQ l11
-STORE(120(R0),R8,R9,F20,0x6eb51ef4)
-D $1,R8
-MOVW R8,144(R0)
-l11:
+_mZ(192,R3,R8,R9,F3,0x6eb51f23)
+_Ka(224,R1,F3,0x4e231f39,0x6ea38f39)
+_Ka(288,R1,F4,0x4e391c99,0x6eb96694)
+_x9(304,R1,F22,0x6eb486d7,0x6ea28e94,0x4e741eb5,0x6eb5a6b4)
+_EhC(F20,l11,R8,R9,0x6eb51ef4)
 CMP R6,R7
-W(0x4eb61ec4)
+W $0x4eb61ec4
 BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·sumUp_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(128,F2,224,F3,368,F4)
-U3(32,F5,144,F6,240,F7)
-U3(16,F8,48,F9,176,F10)
-U(192,F11)
-U(208,F12)
+_Xe
+_Ap
+_L6
+_c7
+_vJ
+_qE
+_Sr(128,R1,F2,224,F3,368,F4,32,F5,144,F6,240,F7,16,F8,48,F9)
+_He(176,R1,F10,192,F11,208,F12)
 l1:
-W(0x4ea1340d)
-LOAD((R3),R7,R6,F14)
-STORE(24(R3),R7,R6,F15,0x6ead1dcf)
-LOAD(120(R3),R7,R6,F15)
-W(0x6ea2e5ef)
-STORE(48(R3),R7,R6,F16,0x6ead1cd0)
-LOAD(72(R3),R7,R6,F16)
-STORE(96(R3),R7,R6,F17,0x6ead1e11)
-LOAD(144(R3),R7,R6,F16)
-W2(0x4e22e611,0x6e28fe10)
-LOAD(312(R3),R7,R6,F18)
-W4(0x4f210653,0x6ea96dd4,0x4eaa1e73,0x4e2b1e95)
-LOAD(192(R3),R7,R6,F22)
-W(0x4e2f1ed6)
-LOAD(240(R3),R7,R6,F23)
-W4(0x4e2f1ef7,0x4e311df1,0x6e331e53,0x4e311cd1)
-STORE(216(R3),R7,R6,F24,0x6ead1ed8)
-STORE(264(R3),R7,R6,F24,0x6ead1ef8)
-W(0x4e2f1e73)
-STORE(168(R3),R7,R6,F24,0x6ead1e38)
-W(0x4eac9eb5)
-STORE(336(R3),R7,R6,F17,0x6ead1e71)
-LOAD(408(R3),R7,R6,F17)
-U(80,F19)
-W4(0x6e33fe31,0x4e23d6f7,0x4e23d6d6,0x4e271e58)
-U(64,F25)
-W2(0x6eae373a,0x6ea78f18)
-U(256,F27)
-W2(0x4e7a1f7a,0x4e381df8)
-U(96,F0)
-W8(0x6eae340e,0x6e231ef7,0x6e231ed6,0x4e2f1e10,0x6f2906f7,0x4eb58694,0x6ea28ef7,0x4e22d615)
+W $0x4ea1340d
+_0B(R7,R6,F14)
+_CV(24,R7,F15,0x6ead1dcf,120)
+_bT(0x6ea2e5ef,48,R7,F16,0x6ead1cd0)
+_0L(72,R3,R7,R6,F16)
+_mZ(96,R3,R7,R6,F17,0x6ead1e11)
+_0L(144,R3,R7,R6,F16)
+_7V(0x4e22e611,0x6e28fe10)
+_0L(312,R3,R7,R6,F18)
+_Oy(0x4f210653,0x6ea96dd4,0x4eaa1e73,0x4e2b1e95)
+_v4(192,R7,F22,0x4e2f1ed6,240,F23)
+_Oy(0x4e2f1ef7,0x4e311df1,0x6e331e53,0x4e311cd1)
+_CV(216,R7,F24,0x6ead1ed8,264)
+_Tl(0x6ead1ef8,F24,R7)
+_bT(0x4e2f1e73,168,R7,F24,0x6ead1e38)
+_bT(0x4eac9eb5,336,R7,F17,0x6ead1e71)
+_0L(408,R3,R7,R6,F17)
+_x9(80,R1,F19,0x6e33fe31,0x4e23d6f7,0x4e23d6d6,0x4e271e58)
+_Ka(64,R1,F25,0x6eae373a,0x6ea78f18)
+_Ka(256,R1,F27,0x4e7a1f7a,0x4e381df8)
+Q 96(R1),F0
+_jr(0x6eae340e,0x6e231ef7,0x6e231ed6,0x4e2f1e10,0x6f2906f7,0x4eb58694,0x6ea28ef7,0x4e22d615)
 D 360(R3),R7
-U(464,F0)
-W(0x4ea09e86)
-U(480,F0)
-W(0x4ea084c6)
-ADD $1408,R7,R8
-PAGE(R8)
-W(0x4e066386)
-SKIP(64(R1),R8,16,l2)
-inc(1408,R7)
-GATHER(V6,V20,R7)
+_OX(464,R1,F0,0x4ea09e86)
+_OX(480,R1,F0,0x4ea084c6)
+_mR(1408,R7,R8,0x4e066386,64,l2)
+_nJ(1408,R7,V6,V20)
 l2:
-STORE(288(R3),R7,R6,F20,0x6ead1eb4)
-U(288,F20)
-W2(0x4e771e97,0x6f2906d6)
-U(304,F21)
-W2(0x4e381eb8,0x6ea28ed6)
-U(320,F0)
-W(0x4e6e1c0e)
-U(336,F0)
-W6(0x4e761c16,0x6eba6718,0x6eae6718,0x4e23d610,0x6e26dcae,0x4e25d4ba)
-W(0x6e26df5a)
-U(496,F6)
-W(0x6e26df5a)
-U(512,F0)
-W6(0x6e3aec05,0x6ea51f4e,0x4e2f1e31,0x6eb866d6,0x4e22d625,0x6eb666f7)
-STORE(432(R3),R7,R6,F15,0x6ead1caf)
-W5(0x6e231e10,0x4e22d5ce,0x6f290610,0x6e2efe52,0x6ea28e10)
-U(352,F5)
-W6(0x4e701cb0,0x4e24d631,0x6eb066f7,0x6e241e31,0x6f290631,0x6ea28e31)
-U(384,F14)
-W3(0x4e711dd1,0x4e22d64f,0x4e24d652)
-STORE(384(R3),R7,R6,F16,0x6ead1df0)
-W3(0x6e241e52,0x6f290652,0x6ea28e52)
-U(400,F15)
-W3(0x4e721df2,0x6eb266f7,0x6eb166f7)
-U(416,F16)
-W4(0x6eb78611,0x6ea28ef7,0x4e771dad,0x6eada5b2)
-ANY(F18)
-BEQ l3
-STORE(120(R0),R7,R6,F18,0x6ead1e32)
-D $1,R7
-MOVW R7,144(R0)
-l3:
-U(528,F13)
-W(0x4ead8421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
-U(32,F5)
-U(144,F6)
-BHI l1
-LEAVE(R3)
+_mZ(288,R3,R7,R6,F20,0x6ead1eb4)
+_Ka(288,R1,F20,0x4e771e97,0x6f2906d6)
+_Ka(304,R1,F21,0x4e381eb8,0x6ea28ed6)
+_OX(320,R1,F0,0x4e6e1c0e)
+_x9(336,R1,F0,0x4e761c16,0x6eba6718,0x6eae6718,0x4e23d610)
+_Qo(0x6e26dcae,0x4e25d4ba,0x6e26df5a)
+_c5(496,R1,F6,0x6e26df5a,512,F0,0x6e3aec05,0x6ea51f4e,0x4e2f1e31,0x6eb866d6)
+_7V(0x4e22d625,0x6eb666f7)
+_mZ(432,R3,R7,R6,F15,0x6ead1caf)
+_Oy(0x6e231e10,0x4e22d5ce,0x6f290610,0x6e2efe52)
+_ks(0x6ea28e10,352,R1,F5)
+_YR(0x4e701cb0,0x4e24d631,0x6eb066f7,0x6e241e31,0x6f290631,0x6ea28e31)
+_Ka(384,R1,F14,0x4e711dd1,0x4e22d64f)
+_bT(0x4e24d652,384,R7,F16,0x6ead1df0)
+_Qo(0x6e241e52,0x6f290652,0x6ea28e52)
+_Ka(400,R1,F15,0x4e721df2,0x6eb266f7)
+_ks(0x6eb166f7,416,R1,F16)
+_Oy(0x6eb78611,0x6ea28ef7,0x4e771dad,0x6eada5b2)
+_EhC(F18,l3,R7,R6,0x6ead1e32)
+_OX(528,R1,F13,0x4ead8421)
+_qx(1,R5,R4)
+Q 48(R2),F0
+_QR(32,R1,F5,144,F6)
+_4W
+_gT
 
 TEXT ·sproutCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(512,F2,528,F3,432,F4)
-U3(96,F5,144,F6,112,F7)
-U3(352,F8,16,F9,128,F10)
-U3(80,F11,32,F12,368,F13)
-U(64,F14)
-U(384,F15)
+_Xe
+_Ap
+_L6
+_c7
+_vJ
+_qE
+_Sr(512,R1,F2,528,F3,432,F4,96,F5,144,F6,112,F7,352,F8,16,F9)
+_hl(128,R1,F10,80,F11,32,F12,368,F13,64,F14,384,F15)
 l1:
-W(0x4ea13410)
-LOAD((R3),R7,R6,F17)
-W(0x6ea58e31)
-LOAD(48(R3),R7,R6,F18)
-W4(0x6ea96e53,0x4e271e74,0x4eaa9e94,0x4eb48673)
-D 72(R3),R7
-W2(0x4ea29e74,0x4ea38694)
-ADD $1152,R7,R8
-PAGE(R8)
-W(0x4e146394)
-SKIP(32(R1),R8,16,l2)
-inc(1152,R7)
-GATHER(V20,V19,R7)
-l2:
-D 72(R3),R7
-W2(0x4ea29e75,0x4ea386b5)
-ADD $384,R7,R8
-PAGE(R8)
-W(0x4e156395)
-SKIP(32(R1),R8,16,l3)
-inc(384,R7)
-GATHER(V21,V19,R7)
-l3:
-D 72(R3),R7
-W2(0x4ea29e76,0x4ea386d6)
-ADD $320,R7,R8
-PAGE(R8)
-W(0x4e166396)
-SKIP(32(R1),R8,16,l4)
-inc(320,R7)
-GATHER(V22,V19,R7)
-l4:
-W2(0x6eb686b5,0x4ea686b5)
-LOAD(96(R3),R7,R6,F23)
-W2(0x4eb59ef7,0x4eb78694)
-LOAD(24(R3),R7,R6,F21)
-W4(0x4eb486b5,0x6eb686b5,0x6e205a34,0x6eb4a696)
-ANY(F22)
-BEQ l5
-U(48,F20)
-W(0x6eb56e96)
-D 72(R3),R7
-W2(0x4ea29e77,0x4ea386f7)
-ADD $192,R7,R8
-PAGE(R8)
-W(0x4e176397)
-SKIP(32(R1),R8,16,l6)
-inc(192,R7)
-GATHER(V23,V19,R7)
-l6:
-W(0x4e271ed8)
-D 72(R3),R7
-W2(0x4ea29e79,0x4ea38739)
-ADD $256,R7,R8
-PAGE(R8)
-W(0x4e196399)
-SKIP(32(R1),R8,16,l7)
-inc(256,R7)
-GATHER(V25,V19,R7)
-l7:
-U(176,F26)
-W(0x4eba9f18)
-D 72(R3),R7
-W2(0x4ea29e7b,0x4ea3877b)
-ADD $64,R7,R8
-PAGE(R8)
-W(0x4e1b639b)
-SKIP(32(R1),R8,16,l8)
-inc(64,R7)
-GATHER(V27,V19,R7)
-l8:
-D 72(R3),R7
-W2(0x4ea29e60,0x4ea38400)
-ADD $128,R7,R8
-PAGE(R8)
-W(0x4e006380)
-SKIP(32(R1),R8,16,l9)
-inc(128,R7)
-GATHER(V0,V19,R7)
-l9:
-U(192,F19)
-W(0x4eb39ea7)
-LOAD(168(R3),R7,R6,F9)
-W2(0x4eb7d529,0x4eb7d739)
-LOAD(192(R3),R7,R6,F23)
-W3(0x4ebbd6f7,0x4ebbd400,0x4eb886d6)
-D 120(R3),R7
-W2(0x4ea29ed8,0x4ea38718)
-ADD $64,R7,R8
-PAGE(R8)
-W(0x4e186398)
-SKIP(64(R1),R8,16,l10)
-inc(64,R7)
-GATHER(V24,V22,R7)
+W $0x4ea13410
+_0B(R7,R6,F17)
+_tD(0x6ea58e31,48,R7,R6,F18)
+_Oy(0x6ea96e53,0x4e271e74,0x4eaa9e94,0x4eb48673)
+_sX(72,R7,0x4ea29e74,0x4ea38694,1152,R8,0x4e146394,32,l2,V20,V19,0x4ea29e75,0x4ea386b5,384,0x4e156395,l3,V21)
+_CR(72,R7,0x4ea29e76,0x4ea386d6,320,R8,0x4e166396,32,l4,V22,V19)
+_7V(0x6eb686b5,0x4ea686b5)
+_0L(96,R3,R7,R6,F23)
+_7V(0x4eb59ef7,0x4eb78694)
+_0L(24,R3,R7,R6,F21)
+_Oy(0x4eb486b5,0x6eb686b5,0x6e205a34,0x6eb4a696)
+_Gz(F22,l5)
+_OX(48,R1,F20,0x6eb56e96)
+_CR(72,R7,0x4ea29e77,0x4ea386f7,192,R8,0x4e176397,32,l6,V23,V19)
+W $0x4e271ed8
+_CR(72,R7,0x4ea29e79,0x4ea38739,256,R8,0x4e196399,32,l7,V25,V19)
+_OX(176,R1,F26,0x4eba9f18)
+_sX(72,R7,0x4ea29e7b,0x4ea3877b,64,R8,0x4e1b639b,32,l8,V27,V19,0x4ea29e60,0x4ea38400,128,0x4e006380,l9,V0)
+_OX(192,R1,F19,0x4eb39ea7)
+_0L(168,R3,R7,R6,F9)
+_7V(0x4eb7d529,0x4eb7d739)
+_0L(192,R3,R7,R6,F23)
+_Qo(0x4ebbd6f7,0x4ebbd400,0x4eb886d6)
+_Cl(120,R7,0x4ea29ed8,0x4ea38718,64,R8,0x4e186398)
+_tX(64,R1,R8,16,l10)
+_nJ(64,R7,V24,V22)
 l10:
-U(208,F22)
-W4(0x4e39f6d9,0x4e20f6c0,0x6e39fd29,0x6e20fef7)
-U(224,F0)
-W(0x6e20dd29)
-U(240,F25)
-W(0x6e39def7)
-U(256,F27)
-W(0x6e3be520)
-U(272,F2)
-W8(0x6e22e523,0x6ea9e4aa,0x4ea1b929,0x6e3be6f3,0x6e22e6f4,0x6eb7e4a2,0x4ea1baf7,0x6e205800)
-W4(0x4e631c16,0x4e231c00,0x4e6a1ec3,0x4e2a1ed6)
-U(288,F10)
-W4(0x6ea01d2a,0x6e205a73,0x4e741e60,0x4e341e73)
-U(304,F9)
-W3(0x6eb61d2a,0x4e621c14,0x4e221c00)
-U(288,F2)
-W3(0x6eb31ee2,0x4e631d4a,0x6ea01d22)
-U(320,F0)
-W3(0x4ea06d4a,0x4ea5654a,0x4e741c42)
-U(336,F3)
-W8(0x4ea36c42,0x4ea56442,0x4ea78442,0x4f225442,0x4ea2854a,0x6eaa3562,0x4ea68547,0x6ea73567)
-W4(0x4ea8854a,0x6eaa3573,0x4ea6854a,0x6eaa356a)
+_x9(208,R1,F22,0x4e39f6d9,0x4e20f6c0,0x6e39fd29,0x6e20fef7)
+_jc(224,R1,F0,0x6e20dd29,240,F25,0x6e39def7)
+_OX(256,R1,F27,0x6e3be520)
+Q 272(R1),F2
+_jr(0x6e22e523,0x6ea9e4aa,0x4ea1b929,0x6e3be6f3,0x6e22e6f4,0x6eb7e4a2,0x4ea1baf7,0x6e205800)
+_Oy(0x4e631c16,0x4e231c00,0x4e6a1ec3,0x4e2a1ed6)
+_x9(288,R1,F10,0x6ea01d2a,0x6e205a73,0x4e741e60,0x4e341e73)
+_Ka(304,R1,F9,0x6eb61d2a,0x4e621c14)
+_ks(0x4e221c00,288,R1,F2)
+_Qo(0x6eb31ee2,0x4e631d4a,0x6ea01d22)
+_Ka(320,R1,F0,0x4ea06d4a,0x4ea5654a)
+_ks(0x4e741c42,336,R1,F3)
+_jr(0x4ea36c42,0x4ea56442,0x4ea78442,0x4f225442,0x4ea2854a,0x6eaa3562,0x4ea68547,0x6ea73567)
+_Oy(0x4ea8854a,0x6eaa3573,0x4ea6854a,0x6eaa356a)
 l5:
-W4(0x4e711f18,0x6eb23592,0x4e721db2,0x6eb535d5)
-STORE(144(R3),R7,R6,F0,0x6eb01f00)
-W2(0x4e751df5,0x6e205a31)
-U(400,F0)
-W8(0x6eb83418,0x6eb56652,0x4e621e22,0x4e221c82,0x4e671e27,0x4e271c87,0x4e731e33,0x6ea26652)
-W5(0x4e331c93,0x6ea76652,0x4e6a1e31,0x6eb36652,0x4e311c91)
-U(448,F2)
-W3(0x4e781c58,0x6eb16652,0x6eb86652)
-U(464,F3)
-W4(0x6eb28467,0x6ea58e52,0x4e721e10,0x6eb0a609)
-ANY(F9)
-BEQ l11
-STORE(120(R0),R7,R6,F9,0x6eb01ce9)
-D $1,R7
-MOVW R7,144(R0)
-l11:
-W(0x4ea88421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
-U3(512,F2,528,F3,112,F7)
-U(16,F9)
-U(128,F10)
-BHI l1
-LEAVE(R3)
+_Oy(0x4e711f18,0x6eb23592,0x4e721db2,0x6eb535d5)
+_mZ(144,R3,R7,R6,F0,0x6eb01f00)
+_uo(0x4e751df5,0x6e205a31,400,R1,F0)
+_jr(0x6eb83418,0x6eb56652,0x4e621e22,0x4e221c82,0x4e671e27,0x4e271c87,0x4e731e33,0x6ea26652)
+_Oy(0x4e331c93,0x6ea76652,0x4e6a1e31,0x6eb36652)
+_ks(0x4e311c91,448,R1,F2)
+_Qo(0x4e781c58,0x6eb16652,0x6eb86652)
+_x9(464,R1,F3,0x6eb28467,0x6ea58e52,0x4e721e10,0x6eb0a609)
+_EhC(F9,l11,R7,R6,0x6eb01ce9)
+W $0x4ea88421
+_qx(1,R5,R4)
+Q 48(R2),F0
+_7Z(512,R1,F2,528,F3,112,F7,16,F9)
+Q 128(R1),F10
+_4W
+_gT
 
 TEXT ·sproutFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(224,F0,944,F2,960,F3)
+_Xe
+_Ap
+_L6
+_c7
+_vJ
+_qE
+_He(224,R1,F0,944,F2,960,F3)
 l1:
-G(48,F4)
-W(0x4ea13485)
-P(F5,80)
-LOAD((R3),R7,R6,F6)
-U(32,F7)
-W(0x4ea784c8)
-LOAD(24(R3),R7,R6,F9)
-W(0x4e251d29)
-P(F9,96)
-U(16,F10)
-W(0x6e281d4b)
-U(240,F12)
-W(0x4eac850d)
-U(256,F14)
-W(0x6e2e1d6b)
-D 48(R3),R7
-GATHER(V15,V9,R7)
-D 72(R3),R7
-GATHER(V16,V9,R7)
-U(272,F17)
-W(0x4eb18572)
-U(288,F19)
-W(0x4eb38574)
-D 144(R3),R7
-GATHER(V21,V9,R7)
-D 192(R3),R7
-GATHER(V22,V9,R7)
-D 288(R3),R7
-GATHER(V23,V9,R7)
-D 312(R3),R7
-GATHER(V24,V9,R7)
-D 360(R3),R7
-GATHER(V25,V9,R7)
-D 432(R3),R7
-GATHER(V26,V9,R7)
-P(F26,112)
-D 456(R3),R7
-GATHER(V27,V9,R7)
-W(0x4eaa85e4)
-STORE(240(R3),R7,R6,F7,0x6ea51de7)
-W(0x4ea88607)
-STORE(264(R3),R7,R6,F15,0x6ea51e0f)
-W4(0x4ea78484,0x4f2d54ef,0x6f2d44ef,0x6e2f1c8f)
-STORE(168(R3),R7,R6,F7,0x6ea51ea7)
-W4(0x4eaf8484,0x4f2f55e7,0x6f2f45e7,0x6e271c87)
-STORE(216(R3),R7,R6,F15,0x6ea51ecf)
-W4(0x4ea78484,0x4f3a54ef,0x6f3a44ef,0x6e2f1c8f)
-U(96,F7)
-W6(0x6ea76f18,0x4eaf8484,0x4f2655f0,0x6f2645f0,0x4ea4850f,0x6e301c84)
-W(0x4eb28484)
-U(320,F16)
-W5(0x4e301f12,0x4ea485ef,0x4f315495,0x6f314495,0x6e351df5)
-U(336,F4)
-W5(0x4ea49e52,0x4eb585ef,0x4f3d56b6,0x6f3d46b6,0x6e361df6)
-U(352,F21)
-W8(0x6e35df7b,0x4eb685ef,0x4f3056c4,0x6f3046c4,0x6e241de4,0x4ea485ef,0x4f385496,0x6f384496)
-W2(0x4eaf8564,0x6e361def)
-U(48,F22)
-W6(0x4eaf86cf,0x4eaf8484,0x4f2d55e7,0x6f2d45e7,0x6e271c87,0x4eb28718)
-P(F24,128)
-W4(0x4ea78484,0x4f2f54ef,0x6f2f44ef,0x6e2f1c8f)
+_OX(48,R2,F4,0x4ea13485)
+Q F5,80(R2)
+_0B(R7,R6,F6)
+_OX(32,R1,F7,0x4ea784c8)
+_FU(24,R3,R7,R6,F9,0x4e251d29)
+Q F9,96(R2)
+_jc(16,R1,F10,0x6e281d4b,240,F12,0x4eac850d)
+_OX(256,R1,F14,0x6e2e1d6b)
+_br(48,V15,V9,72,V16)
+_jc(272,R1,F17,0x4eb18572,288,F19,0x4eb38574)
+_br(144,V21,V9,192,V22)
+_br(288,V23,V9,312,V24)
+_br(360,V25,V9,432,V26)
+Q F26,112(R2)
+_nm(456,R3,R7,V27,V9)
+_bT(0x4eaa85e4,240,R7,F7,0x6ea51de7)
+_bT(0x4ea88607,264,R7,F15,0x6ea51e0f)
+_Oy(0x4ea78484,0x4f2d54ef,0x6f2d44ef,0x6e2f1c8f)
+_mZ(168,R3,R7,R6,F7,0x6ea51ea7)
+_Oy(0x4eaf8484,0x4f2f55e7,0x6f2f45e7,0x6e271c87)
+_mZ(216,R3,R7,R6,F15,0x6ea51ecf)
+_Oy(0x4ea78484,0x4f3a54ef,0x6f3a44ef,0x6e2f1c8f)
+_x9(96,R1,F7,0x6ea76f18,0x4eaf8484,0x4f2655f0,0x6f2645f0)
+_Qo(0x4ea4850f,0x6e301c84,0x4eb28484)
+_x9(320,R1,F16,0x4e301f12,0x4ea485ef,0x4f315495,0x6f314495)
+_ks(0x6e351df5,336,R1,F4)
+_Oy(0x4ea49e52,0x4eb585ef,0x4f3d56b6,0x6f3d46b6)
+_ks(0x6e361df6,352,R1,F21)
+_jr(0x6e35df7b,0x4eb685ef,0x4f3056c4,0x6f3046c4,0x6e241de4,0x4ea485ef,0x4f385496,0x6f384496)
+_uo(0x4eaf8564,0x6e361def,48,R1,F22)
+_YR(0x4eaf86cf,0x4eaf8484,0x4f2d55e7,0x6f2d45e7,0x6e271c87,0x4eb28718)
+Q F24,128(R2)
+_Oy(0x4ea78484,0x4f2f54ef,0x6f2f44ef,0x6e2f1c8f)
 D 336(R3),R7
-U(976,F7)
-W(0x4ea79f12)
-U(992,F14)
-W(0x4eae8652)
-ADD $1152,R7,R8
-PAGE(R8)
-W(0x4e126392)
-SKIP(112(R1),R8,16,l2)
-inc(1152,R7)
-GATHER(V18,V24,R7)
+_jc(976,R1,F7,0x4ea79f12,992,F14,0x4eae8652)
+_mR(1152,R7,R8,0x4e126392,112,l2)
+_nJ(1152,R7,V18,V24)
 l2:
-W4(0x4eaf8484,0x4f3a55f6,0x6f3a45f6,0x6e361c96)
-D 336(R3),R7
-W2(0x4ea79f0f,0x4eae85ef)
-ADD $384,R7,R8
-PAGE(R8)
-W(0x4e0f638f)
-SKIP(112(R1),R8,16,l3)
-inc(384,R7)
-GATHER(V15,V24,R7)
-l3:
-W(0x4eb68484)
-P(F1,64)
-W5(0x4f2656c1,0x6f2646c1,0x4ea48556,0x6e211c84,0x4ead8484)
-D 336(R3),R7
-W2(0x4ea79f01,0x4eae8421)
-ADD $320,R7,R8
-PAGE(R8)
-W(0x4e016381)
-SKIP(112(R1),R8,16,l4)
-inc(320,R7)
-GATHER(V1,V24,R7)
-l4:
-W4(0x4ea486d6,0x4f31548d,0x6f31448d,0x6e2d1ecd)
-U(368,F4)
-W(0x6e24df6a)
-U(384,F19)
-W5(0x4e33d54a,0x4ead86d6,0x4f3d55a4,0x6f3d45a4,0x6e241ec4)
-U(400,F13)
-W8(0x4e2d1f75,0x4ea486d6,0x4f30548d,0x6f30448d,0x6e2d1ecd,0x6ea185ef,0x4ead86d6,0x4f3855a4)
-W8(0x6f3845a4,0x4eb68508,0x6e241ed6,0x4eb486d6,0x4eb185ef,0x4eb68508,0x4f2d56c4,0x6f2d46c4)
-W8(0x6e241d04,0x4eaf9f39,0x4ea48508,0x4f2f548d,0x6f2f448d,0x6e2d1d0d,0x6eb38544,0x4ead8508)
-W3(0x4f3a55af,0x6f3a45af,0x6e2f1d0f)
-U(416,F13)
-W6(0x4e2d1c94,0x4eaf8508,0x4f2655f6,0x6f2645f6,0x4ea8856b,0x6e361d08)
-STORE(96(R3),R7,R6,F15,0x6ea51d6f)
-U(64,F11)
-W(0x4ea88568)
-STORE(120(R3),R7,R6,F15,0x6ea51d0f)
-W5(0x4eb98652,0x4eb286f7,0x6ea08e94,0x6ea186f7,0x4e311c84)
-U(80,F1)
-W3(0x6eb76c37,0x6ea08c84,0x4e301ee8)
-U(432,F15)
-W(0x6e35e5f5)
-U(448,F18)
-W2(0x4eb29d08,0x4eb3d54a)
-U(464,F22)
-W(0x6e36dd59)
-U(480,F1)
-W(0x6e21dd4b)
-U(496,F18)
-W8(0x6e32dd41,0x4e2ad54a,0x6e32dd4a,0x6e22dd4a,0x6e2aec72,0x6eb21d41,0x4ea886f7,0x4eb9d77b)
-D 384(R3),R7
-W2(0x4ea79ee8,0x4eae8508)
-PAGE(R7)
-W(0x4e086388)
-SKIP(128(R1),R8,16,l5)
+_Oy(0x4eaf8484,0x4f3a55f6,0x6f3a45f6,0x6e361c96)
+_CR(336,R7,0x4ea79f0f,0x4eae85ef,384,R8,0x4e0f638f,112,l3,V15,V24)
+W $0x4eb68484
+Q F1,64(R2)
+_Oy(0x4f2656c1,0x6f2646c1,0x4ea48556,0x6e211c84)
+W $0x4ead8484
+_CR(336,R7,0x4ea79f01,0x4eae8421,320,R8,0x4e016381,112,l4,V1,V24)
+_Oy(0x4ea486d6,0x4f31548d,0x6f31448d,0x6e2d1ecd)
+_c5(368,R1,F4,0x6e24df6a,384,F19,0x4e33d54a,0x4ead86d6,0x4f3d55a4,0x6f3d45a4)
+_ks(0x6e241ec4,400,R1,F13)
+_jr(0x4e2d1f75,0x4ea486d6,0x4f30548d,0x6f30448d,0x6e2d1ecd,0x6ea185ef,0x4ead86d6,0x4f3855a4)
+_Oy(0x6f3845a4,0x4eb68508,0x6e241ed6,0x4eb486d6)
+_jr(0x4eb185ef,0x4eb68508,0x4f2d56c4,0x6f2d46c4,0x6e241d04,0x4eaf9f39,0x4ea48508,0x4f2f548d)
+_YR(0x6f2f448d,0x6e2d1d0d,0x6eb38544,0x4ead8508,0x4f3a55af,0x6f3a45af)
+_ks(0x6e2f1d0f,416,R1,F13)
+_YR(0x4e2d1c94,0x4eaf8508,0x4f2655f6,0x6f2645f6,0x4ea8856b,0x6e361d08)
+_mZ(96,R3,R7,R6,F15,0x6ea51d6f)
+_OX(64,R1,F11,0x4ea88568)
+_mZ(120,R3,R7,R6,F15,0x6ea51d0f)
+_Oy(0x4eb98652,0x4eb286f7,0x6ea08e94,0x6ea186f7)
+_ks(0x4e311c84,80,R1,F1)
+_Qo(0x6eb76c37,0x6ea08c84,0x4e301ee8)
+_Q9(432,R1,F15,0x6e35e5f5,448,F18,0x4eb29d08,0x4eb3d54a)
+_jc(464,R1,F22,0x6e36dd59,480,F1,0x6e21dd4b)
+Q 496(R1),F18
+_jr(0x6e32dd41,0x4e2ad54a,0x6e32dd4a,0x6e22dd4a,0x6e2aec72,0x6eb21d41,0x4ea886f7,0x4eb9d77b)
+_3p(384,R7,0x4ea79ee8,0x4eae8508)
+_5p(0x4e086388,128,R8,l5)
 GATHER(V8,V23,R7)
 l5:
-W2(0x4eabd77b,0x4ea884c6)
-P(F6,144)
-U(144,F8)
-W4(0x6ea66d0a,0x4ea1d77b,0x4e301d41,0x4ea1854a)
-P(F10,160)
-D 408(R3),R7
-W2(0x4ea79d41,0x4eae8421)
-PAGE(R7)
-W(0x4e016381)
-SKIP(160(R1),R8,16,l6)
+_7V(0x4eabd77b,0x4ea884c6)
+Q F6,144(R2)
+_x9(144,R1,F8,0x6ea66d0a,0x4ea1d77b,0x4e301d41,0x4ea1854a)
+Q F10,160(R2)
+_3p(408,R7,0x4ea79d41,0x4eae8421)
+_5p(0x4e016381,160,R8,l6)
 GATHER(V1,V10,R7)
 l6:
-U(512,F11)
-W8(0x6eb51f6b,0x6e2bdd72,0x6e32dd75,0x4e2bd577,0x6e32def7,0x6e22def7,0x6e37ec79,0x6eb91ef5)
-U(528,F23)
-W(0x6e37de59)
-U(560,F27)
-W(0x4e3bd739)
-U(544,F8)
-W(0x6e28de46)
-U(576,F10)
-W2(0x4e2ad4c6,0x6e39de59)
-U(592,F10)
-W2(0x4e2ad739,0x6e26de46)
-U(608,F10)
-W2(0x4e2ad4c6,0x6e39de59)
-U(624,F10)
-W2(0x4e2ad739,0x6e26de46)
-U(640,F10)
-W8(0x4e2ad4c6,0x6e26deaa,0x4e35d6b5,0x6e26deb5,0x6e22deb5,0x6e35ec66,0x6ea61eaa,0x6e39de52)
-U(656,F6)
-W2(0x4e26d652,0x4e2ad56b)
-U(672,F10)
-W6(0x6e2a1d75,0x4eb21e59,0x6ea41d79,0x6ea41e55,0x6e2a1f24,0x6e2a1eab)
-W(0x6eb41f24)
-P(F4,176)
-W(0x6eb41eab)
-P(F11,192)
-W(0x6e2a1c92)
-P(F18,208)
-U(304,F20)
-W8(0x4e251e95,0x4ea01c19,0x4ea01c14,0x4ea01c05,0x4ea01c0a,0x4ea01c08,0x4ea01c1b,0x4ea01c17)
-W5(0x4ea01c16,0x4ea11c33,0x4ea01c0f,0x4ea01c09,0x4ea01c18)
-P(F24,416)
-W(0x6eb5a6b8)
-ANY(F24)
-BEQ l7
-P(F1,368)
-P(F5,256)
-P(F9,400)
-P(F10,272)
-P(F15,384)
-P(F20,240)
-P(F22,336)
-P(F25,224)
-P(F27,304)
+Q 512(R1),F11
+_jr(0x6eb51f6b,0x6e2bdd72,0x6e32dd75,0x4e2bd577,0x6e32def7,0x6e22def7,0x6e37ec79,0x6eb91ef5)
+_jc(528,R1,F23,0x6e37de59,560,F27,0x4e3bd739)
+_Q9(544,R1,F8,0x6e28de46,576,F10,0x4e2ad4c6,0x6e39de59)
+_Ou(592,F10,0x4e2ad739,0x6e26de46,608,0x4e2ad4c6,0x6e39de59)
+_Ka(624,R1,F10,0x4e2ad739,0x6e26de46)
+Q 640(R1),F10
+_jr(0x4e2ad4c6,0x6e26deaa,0x4e35d6b5,0x6e26deb5,0x6e22deb5,0x6e35ec66,0x6ea61eaa,0x6e39de52)
+_Ka(656,R1,F6,0x4e26d652,0x4e2ad56b)
+_x9(672,R1,F10,0x6e2a1d75,0x4eb21e59,0x6ea41d79,0x6ea41e55)
+_Qo(0x6e2a1f24,0x6e2a1eab,0x6eb41f24)
+Q F4,176(R2)
+W $0x6eb41eab
+Q F11,192(R2)
+W $0x6e2a1c92
+Q F18,208(R2)
+Q 304(R1),F20
+_jr(0x4e251e95,0x4ea01c19,0x4ea01c14,0x4ea01c05,0x4ea01c0a,0x4ea01c08,0x4ea01c1b,0x4ea01c17)
+_Oy(0x4ea01c16,0x4ea11c33,0x4ea01c0f,0x4ea01c09)
+W $0x4ea01c18
+Q F24,416(R2)
+W $0x6eb5a6b8
+_Gz(F24,l7)
+_zo(F1,368,R2,F5,256,F9,400,F10,272)
+_zo(F15,384,R2,F20,240,F22,336,F25,224)
+Q F27,304(R2)
 l8:
-U(272,F0)
-G(384,F1)
-W(0x4ea08424)
-G(400,F5)
-W(0x4ea084a6)
-U(688,F9)
-W(0x4ea4352a)
-U(704,F11)
-W2(0x6ea6356c,0x4e2c1d4a)
-U(176,F12)
-W(0x6eb3358d)
-U(736,F15)
-W(0x4e6d1ded)
-U(192,F16)
-W(0x6eb36e11)
-U(320,F18)
-W6(0x4e321e34,0x6e28df56,0x4e3ad758,0x6e28df18,0x6e22df18,0x6e38ec79)
-W(0x6eb91f16)
-G(224,F24)
-W(0x6ead670d)
-U(752,F25)
-W8(0x4eb99e94,0x6e37df5b,0x4e3ad741,0x6e37dc21,0x6e22dc21,0x6e21ec65,0x6ea51c3b,0x4eb48631)
-D 480(R3),R7
-W2(0x4ea79e21,0x4eae8421)
-ADD $256,R7,R8
-PAGE(R8)
-W(0x4e016381)
-SKIP(176(R1),R8,16,l9)
-inc(256,R7)
-GATHER(V1,V17,R7)
-l9:
-D 480(R3),R7
-W2(0x4ea79e25,0x4eae84a5)
-ADD $320,R7,R8
-PAGE(R8)
-W(0x4e056385)
-SKIP(176(R1),R8,16,l10)
-inc(320,R7)
-GATHER(V5,V17,R7)
-l10:
-D 480(R3),R7
-W2(0x4ea79e34,0x4eae8694)
-ADD $192,R7,R8
-PAGE(R8)
-W(0x4e146394)
-SKIP(176(R1),R8,16,l11)
-inc(192,R7)
-GATHER(V20,V17,R7)
-l11:
-D 480(R3),R7
-W2(0x4ea79e29,0x4eae8529)
-ADD $64,R7,R8
-PAGE(R8)
-W(0x4e096389)
-SKIP(176(R1),R8,16,l12)
-inc(64,R7)
-GATHER(V9,V17,R7)
-l12:
-D 480(R3),R7
-W2(0x4ea79e2c,0x4eae858c)
-ADD $128,R7,R8
-PAGE(R8)
-W(0x4e0c638c)
-SKIP(176(R1),R8,16,l13)
-inc(128,R7)
-GATHER(V12,V17,R7)
-l13:
-D 480(R3),R7
-W2(0x4ea79e2f,0x4eae85ef)
-PAGE(R7)
-W(0x4e0f638f)
-SKIP(176(R1),R8,16,l14)
+Q 272(R1),F0
+_jc(384,R2,F1,0x4ea08424,400,F5,0x4ea084a6)
+_Q9(688,R1,F9,0x4ea4352a,704,F11,0x6ea6356c,0x4e2c1d4a)
+_jc(176,R1,F12,0x6eb3358d,736,F15,0x4e6d1ded)
+_c5(192,R1,F16,0x6eb36e11,320,F18,0x4e321e34,0x6e28df56,0x4e3ad758,0x6e28df18)
+_Qo(0x6e22df18,0x6e38ec79,0x6eb91f16)
+_OX(224,R2,F24,0x6ead670d)
+Q 752(R1),F25
+_jr(0x4eb99e94,0x6e37df5b,0x4e3ad741,0x6e37dc21,0x6e22dc21,0x6e21ec65,0x6ea51c3b,0x4eb48631)
+_sX(480,R7,0x4ea79e21,0x4eae8421,256,R8,0x4e016381,176,l9,V1,V17,0x4ea79e25,0x4eae84a5,320,0x4e056385,l10,V5)
+_sX(480,R7,0x4ea79e34,0x4eae8694,192,R8,0x4e146394,176,l11,V20,V17,0x4ea79e29,0x4eae8529,64,0x4e096389,l12,V9)
+_CR(480,R7,0x4ea79e2c,0x4eae858c,128,R8,0x4e0c638c,176,l13,V12,V17)
+_3p(480,R7,0x4ea79e2f,0x4eae85ef)
+_5p(0x4e0f638f,176,R8,l14)
 GATHER(V15,V17,R7)
 l14:
-U(224,F17)
-W(0x6eb18c21)
-G(256,F16)
-W2(0x4e25d605,0x6ea08e90)
-U(416,F18)
-P(F19,352)
-W2(0x6eb28e93,0x6e205a10)
-P(F24,224)
-U(240,F24)
-W3(0x6eb88e94,0x4e731e18,0x6ea11d16)
-P(F8,288)
-W8(0x6e25df48,0x4e3ad759,0x6e25df39,0x6e22df39,0x6e39ec7a,0x6eba1f28,0x4e741f19,0x4e341f18)
-W(0x4e331e10)
-U(768,F19)
-G(192,F20)
-W(0x6eb81e74)
-G(176,F26)
-G(208,F19)
-W3(0x6eb01f53,0x6ea11efb,0x6ea11ca8)
-U(656,F1)
-W8(0x6eb91c34,0x4e781e73,0x6e3bdd85,0x4e2cd590,0x6e3bde10,0x6e22de10,0x6e30ec78,0x6eb81e05)
-W4(0x6e34dd10,0x4e28d518,0x6e34df18,0x6e22df18)
-P(F23,320)
-W8(0x6e38ec77,0x6eb71f10,0x6e36de97,0x4e34d694,0x6e36de94,0x6e22de94,0x6e34ec78,0x6eb81e97)
-W8(0x4e791e73,0x6e3bdd34,0x4e29d538,0x6e3bdf18,0x6e22df18,0x6e38ec79,0x6eb91f14,0x6e33ded8)
-W8(0x4e36d6d6,0x6e33ded6,0x6e22ded6,0x6e36ec79,0x6eb91ed8,0x6e33dd16,0x4e28d508,0x6e33dd08)
-W8(0x6e22dd08,0x6e28ec73,0x6eb31d16,0x4eb8d610,0x4e37d6d6,0x6e36dd28,0x4e29d529,0x6e36dd29)
-W8(0x6e22dd29,0x6e29ec73,0x6eb31d28,0x6e2cdec9,0x4e36d6d6,0x6e2cded6,0x6e22ded6,0x6e36ec6c)
-W3(0x6eac1ec9,0x4ea5d508,0x4e34d529)
-G(240,F5)
-W(0x6eb51da5)
-G(272,F12)
-W(0x6eb51e0c)
-G(304,F19)
-W(0x6eb51d13)
-G(336,F20)
-W(0x6eb51d34)
-G(368,F22)
-W(0x6eb51df6)
-G(416,F23)
-W3(0x6eb51cd7,0x4e2a1eb5,0x6eb5a6aa)
-ANY(F10)
-P(F4,384)
-P(F5,240)
-P(F6,400)
-P(F12,272)
-P(F13,224)
-P(F16,256)
-P(F19,304)
-P(F20,336)
-P(F22,368)
-P(F23,416)
-W2(0x4eaf1df3,0x4ea91d37)
-G(112,F26)
+_OX(224,R1,F17,0x6eb18c21)
+_Ka(256,R2,F16,0x4e25d605,0x6ea08e90)
+Q 416(R1),F18
+Q F19,352(R2)
+_7V(0x6eb28e93,0x6e205a10)
+Q F24,224(R2)
+_Ka(240,R1,F24,0x6eb88e94,0x4e731e18)
+W $0x6ea11d16
+Q F8,288(R2)
+_jr(0x6e25df48,0x4e3ad759,0x6e25df39,0x6e22df39,0x6e39ec7a,0x6eba1f28,0x4e741f19,0x4e341f18)
+_ks(0x4e331e10,768,R1,F19)
+_OX(192,R2,F20,0x6eb81e74)
+_QR(176,R2,F26,208,F19)
+_Qo(0x6eb01f53,0x6ea11efb,0x6ea11ca8)
+Q 656(R1),F1
+_jr(0x6eb91c34,0x4e781e73,0x6e3bdd85,0x4e2cd590,0x6e3bde10,0x6e22de10,0x6e30ec78,0x6eb81e05)
+_Oy(0x6e34dd10,0x4e28d518,0x6e34df18,0x6e22df18)
+Q F23,320(R2)
+_xj(0x6e38ec77,0x6eb71f10,0x6e36de97,0x4e34d694,0x6e36de94,0x6e22de94,0x6e34ec78,0x6eb81e97,0x4e791e73,0x6e3bdd34,0x4e29d538,0x6e3bdf18,0x6e22df18,0x6e38ec79,0x6eb91f14,0x6e33ded8)
+_xj(0x4e36d6d6,0x6e33ded6,0x6e22ded6,0x6e36ec79,0x6eb91ed8,0x6e33dd16,0x4e28d508,0x6e33dd08,0x6e22dd08,0x6e28ec73,0x6eb31d16,0x4eb8d610,0x4e37d6d6,0x6e36dd28,0x4e29d529,0x6e36dd29)
+_jr(0x6e22dd29,0x6e29ec73,0x6eb31d28,0x6e2cdec9,0x4e36d6d6,0x6e2cded6,0x6e22ded6,0x6e36ec6c)
+_Qo(0x6eac1ec9,0x4ea5d508,0x4e34d529)
+_jc(240,R2,F5,0x6eb51da5,272,F12,0x6eb51e0c)
+_jc(304,R2,F19,0x6eb51d13,336,F20,0x6eb51d34)
+_Q9(368,R2,F22,0x6eb51df6,416,F23,0x6eb51cd7,0x4e2a1eb5)
+W $0x6eb5a6aa
+_N7(F10)
+_zo(F4,384,R2,F5,240,F6,400,F12,272)
+_zo(F13,224,R2,F16,256,F19,304,F20,336)
+_fT(F22,368,R2,F23,416)
+_uo(0x4eaf1df3,0x4ea91d37,112,R2,F26)
 BNE l8
-U(224,F0)
-G(368,F1)
-U(656,F6)
-G(272,F10)
-U3(240,F12,416,F13,320,F16)
-U(272,F17)
-G(240,F20)
-G(336,F22)
-G(304,F27)
+Q 224(R1),F0
+Q 368(R2),F1
+Q 656(R1),F6
+Q 272(R2),F10
+_7Z(240,R1,F12,416,F13,320,F16,272,F17)
+_He(240,R2,F20,336,F22,304,F27)
 l7:
-G(416,F4)
-D 336(R3),R7
-G(128,F5)
-W2(0x4ea79ca8,0x4eae8508)
-ADD $704,R7,R8
-PAGE(R8)
-W(0x4e086388)
-SKIP(112(R1),R8,16,l15)
-inc(704,R7)
-GATHER(V8,V5,R7)
+_rd(416,R2,F4,336,R7)
+_Ka(128,R2,F5,0x4ea79ca8,0x4eae8508)
+_mR(704,R7,R8,0x4e086388,112,l15)
+_nJ(704,R7,V8,V5)
 l15:
-W2(0x6ea08c25,0x6ea5a4a9)
-ANY(F9)
-BEQ l16
-W(0x6e28fcc9)
+_7V(0x6ea08c25,0x6ea5a4a9)
+_Gz(F9,l16)
+W $0x6e28fcc9
 D 504(R3),R7
-G(96,F11)
+Q 96(R2),F11
 GATHER(V15,V11,R7)
-W6(0x4e2af412,0x6e32dd33,0x4e29d535,0x6e32deb5,0x6e22deb5,0x6e35ec72)
-W(0x6eb21eb3)
-U(352,F18)
-W(0x6e32ddef)
-U(400,F21)
-W(0x4e351df7)
-U(432,F24)
-W(0x6e37e717)
-U(368,F25)
-W(0x6e39ddfa)
-U(384,F12)
-W6(0x4e2cd75a,0x6eac8750,0x4eacd75a,0x4e2d1e0c,0x4e311e10,0x6ea08d8c)
-W(0x6ea08e10)
-U(464,F13)
-W(0x6e2ddf51)
-U(480,F13)
-W(0x6e2ddf52)
-U(496,F13)
-W8(0x6e2ddf55,0x4e3ad75a,0x6e2ddf5a,0x6e22df5a,0x6e3aec6d,0x6ead1f55,0x4eb1d5ef,0x4eb2d5ef)
-W(0x4eb5d5ef)
-U(512,F13)
-W8(0x6eb71ded,0x6e2dddaf,0x6e2fddb1,0x4e2dd5b2,0x6e2fde52,0x6e22de52,0x6e32ec75,0x6eb51e51)
-U(528,F18)
-W(0x6e32ddf5)
-U(560,F23)
-W(0x4e37d6b5)
-U(544,F26)
-W(0x6e3addf2)
-U(576,F23)
-W2(0x4e37d652,0x6e35ddf5)
-U(592,F23)
-W2(0x4e37d6b5,0x6e32ddf2)
-U(608,F23)
-W2(0x4e37d652,0x6e35ddf5)
-U(624,F23)
-W2(0x4e37d6b5,0x6e32ddf2)
-U(640,F23)
-W8(0x4e37d652,0x6e32de37,0x4e31d631,0x6e32de31,0x6e22de31,0x6e31ec72,0x6eb21e37,0x6e35ddef)
-W2(0x4e26d5ef,0x4e37d5ad)
-U(672,F17)
-W8(0x6e311db2,0x4eaf1df5,0x6eb01db5,0x6eb01df2,0x6e311ead,0x6e311e4f,0x6eac1ead,0x6eac1e4f)
-W8(0x6e36ddac,0x4e2dd5b0,0x6e36de10,0x6e22de10,0x6e30ec72,0x6eb21e0c,0x6e3bddb0,0x4e2dd5ad)
-W8(0x6e3bddad,0x6e22ddad,0x6e2dec72,0x6eb21db0,0x6e3bdded,0x4e2fd5f2,0x6e3bde52,0x6e22de52)
-W8(0x6e32ec75,0x6eb51e4d,0x6e36ddf2,0x4e2fd5ef,0x6e36ddef,0x6e22ddef,0x6e2fec75,0x6eb51df2)
-W8(0x4eacd5ad,0x4e32d610,0x4ebb1f6c,0x6ea51dac,0x4eb61ecd,0x6ea51e0d,0x6e2cdd2f,0x4e29d530)
-W8(0x6e2cde10,0x6e22de10,0x6e30ec6c,0x6eac1e0f,0x6e2ddd2c,0x4e29d529,0x6e2ddd29,0x6e22dd29)
-W2(0x6e29ec6d,0x6ead1d2c)
-U(416,F13)
-U(320,F16)
+_YR(0x4e2af412,0x6e32dd33,0x4e29d535,0x6e32deb5,0x6e22deb5,0x6e35ec72)
+_h7(0x6eb21eb3,352,R1,F18,0x6e32ddef,400,F21)
+_h7(0x4e351df7,432,R1,F24,0x6e37e717,368,F25)
+_ks(0x6e39ddfa,384,R1,F12)
+_YR(0x4e2cd75a,0x6eac8750,0x4eacd75a,0x4e2d1e0c,0x4e311e10,0x6ea08d8c)
+_ks(0x6ea08e10,464,R1,F13)
+_ks(0x6e2ddf51,480,R1,F13)
+_ks(0x6e2ddf52,496,R1,F13)
+_jr(0x6e2ddf55,0x4e3ad75a,0x6e2ddf5a,0x6e22df5a,0x6e3aec6d,0x6ead1f55,0x4eb1d5ef,0x4eb2d5ef)
+_ks(0x4eb5d5ef,512,R1,F13)
+_jr(0x6eb71ded,0x6e2dddaf,0x6e2fddb1,0x4e2dd5b2,0x6e2fde52,0x6e22de52,0x6e32ec75,0x6eb51e51)
+_jc(528,R1,F18,0x6e32ddf5,560,F23,0x4e37d6b5)
+_Q9(544,R1,F26,0x6e3addf2,576,F23,0x4e37d652,0x6e35ddf5)
+_Ou(592,F23,0x4e37d6b5,0x6e32ddf2,608,0x4e37d652,0x6e35ddf5)
+_Ka(624,R1,F23,0x4e37d6b5,0x6e32ddf2)
+Q 640(R1),F23
+_jr(0x4e37d652,0x6e32de37,0x4e31d631,0x6e32de31,0x6e22de31,0x6e31ec72,0x6eb21e37,0x6e35ddef)
+_uo(0x4e26d5ef,0x4e37d5ad,672,R1,F17)
+_xj(0x6e311db2,0x4eaf1df5,0x6eb01db5,0x6eb01df2,0x6e311ead,0x6e311e4f,0x6eac1ead,0x6eac1e4f,0x6e36ddac,0x4e2dd5b0,0x6e36de10,0x6e22de10,0x6e30ec72,0x6eb21e0c,0x6e3bddb0,0x4e2dd5ad)
+_xj(0x6e3bddad,0x6e22ddad,0x6e2dec72,0x6eb21db0,0x6e3bdded,0x4e2fd5f2,0x6e3bde52,0x6e22de52,0x6e32ec75,0x6eb51e4d,0x6e36ddf2,0x4e2fd5ef,0x6e36ddef,0x6e22ddef,0x6e2fec75,0x6eb51df2)
+_xj(0x4eacd5ad,0x4e32d610,0x4ebb1f6c,0x6ea51dac,0x4eb61ecd,0x6ea51e0d,0x6e2cdd2f,0x4e29d530,0x6e2cde10,0x6e22de10,0x6e30ec6c,0x6eac1e0f,0x6e2ddd2c,0x4e29d529,0x6e2ddd29,0x6e22dd29)
+_7V(0x6e29ec6d,0x6ead1d2c)
+_QR(416,R1,F13,320,F16)
 l16:
-W3(0x6ea51dfb,0x6ea51d96,0x6ea51e6a)
+_Qo(0x6ea51dfb,0x6ea51d96,0x6ea51e6a)
 D 600(R3),R7
-G(96,F9)
+Q 96(R2),F9
 GATHER(V11,V9,R7)
-W2(0x4e20d769,0x4e20d6cc)
-LOAD(528(R3),R7,R6,F15)
-G(80,F17)
-W(0x6eb11d2f)
+_7V(0x4e20d769,0x4e20d6cc)
+_0L(528,R3,R7,R6,F15)
+_OX(80,R2,F17,0x6eb11d2f)
 Q F15,(R7)
-STORE(552(R3),R7,R6,F9,0x6eb11d89)
-W(0x4e20d549)
-STORE(648(R3),R7,R6,F12,0x4e711d8c)
-STORE(576(R3),R7,R6,F12,0x6eb11d2c)
+_mZ(552,R3,R7,R6,F9,0x6eb11d89)
+_bT(0x4e20d549,648,R7,F12,0x4e711d8c)
+_mZ(576,R3,R7,R6,F12,0x6eb11d2c)
 D 408(R3),R7
-G(160,F9)
-W2(0x4ea79d2c,0x4eae858c)
-ADD $64,R7,R8
-PAGE(R8)
-W(0x4e0c638c)
-SKIP(160(R1),R8,16,l17)
-inc(64,R7)
-GATHER(V12,V9,R7)
+_Ka(160,R2,F9,0x4ea79d2c,0x4eae858c)
+_mR(64,R7,R8,0x4e0c638c,160,l17)
+_nJ(64,R7,V12,V9)
 l17:
-U(304,F9)
-W(0x6ea51d21)
-G(144,F5)
-U(160,F15)
-W(0x6ea535e5)
-U(784,F18)
-W(0x4e651e45)
-STORE(696(R3),R7,R6,F19,0x6eb11c33)
-W(0x6eb464a5)
-U(704,F1)
-W(0x6ea43424)
-U(800,F19)
-W(0x4e641e64)
-U(816,F20)
-W(0x4e341f7b)
-STORE(672(R3),R7,R6,F21,0x6eb11d95)
-W2(0x6eb48f7b,0x6ea464a5)
-U(832,F4)
-W5(0x4e3b1c9b,0x4e341ed6,0x4e341d4a,0x6ebb64a5,0x6eb48ed6)
-U(848,F12)
-W2(0x4e361d96,0x6eb48d4a)
-U(864,F21)
-W8(0x4e2a1eaa,0x6eb664a5,0x6eaa64a5,0x6e28dd6a,0x4e2bd56b,0x6e28dd6b,0x6e22dd6b,0x6e2bec68)
-W3(0x6ea81d6a,0x4e20d548,0x4e341d4a)
-STORE(624(R3),R7,R6,F11,0x6eb11d0b)
-W(0x6eb48d4a)
-U(880,F8)
-W2(0x4e2a1d0a,0x6ea5654a)
-U(896,F5)
-W4(0x6eaa84ab,0x6ea08d4a,0x4e6a1e31,0x6eb1a62a)
-ANY(F10)
-BEQ l18
-STORE(120(R0),R7,R6,F10,0x6eb11d6a)
-D $1,R7
-MOVW R7,144(R0)
-l18:
-U(288,F10)
-G(64,F11)
-W(0x4eaa856b)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-W(0x4eab1d61)
-BHI l1
-LEAVE(R3)
+_OX(304,R1,F9,0x6ea51d21)
+Q 144(R2),F5
+_jc(160,R1,F15,0x6ea535e5,784,F18,0x4e651e45)
+_mZ(696,R3,R7,R6,F19,0x6eb11c33)
+_h7(0x6eb464a5,704,R1,F1,0x6ea43424,800,F19)
+_ks(0x4e641e64,816,R1,F20)
+_bT(0x4e341f7b,672,R7,F21,0x6eb11d95)
+_uo(0x6eb48f7b,0x6ea464a5,832,R1,F4)
+_Oy(0x4e3b1c9b,0x4e341ed6,0x4e341d4a,0x6ebb64a5)
+_ks(0x6eb48ed6,848,R1,F12)
+_uo(0x4e361d96,0x6eb48d4a,864,R1,F21)
+_jr(0x4e2a1eaa,0x6eb664a5,0x6eaa64a5,0x6e28dd6a,0x4e2bd56b,0x6e28dd6b,0x6e22dd6b,0x6e2bec68)
+_Qo(0x6ea81d6a,0x4e20d548,0x4e341d4a)
+_mZ(624,R3,R7,R6,F11,0x6eb11d0b)
+_ks(0x6eb48d4a,880,R1,F8)
+_uo(0x4e2a1d0a,0x6ea5654a,896,R1,F5)
+_Oy(0x6eaa84ab,0x6ea08d4a,0x4e6a1e31,0x6eb1a62a)
+_EhC(F10,l18,R7,R6,0x6eb11d6a)
+Q 288(R1),F10
+_OX(64,R2,F11,0x4eaa856b)
+_qx(1,R5,R4)
+W $0x4eab1d61
+_4W
+_gT
 
 TEXT ·sproutUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,17456)
-MOVWU 164(R0),R4
-D $0,R5
-U3(560,F0,576,F1,592,F2)
-U3(608,F3,128,F4,432,F5)
-U3(96,F6,192,F7,160,F8)
-U3(240,F9,272,F10,288,F11)
-U(304,F12)
+_Xe
+_Ap
+_L6
+_oF(17456,560,576,592,608,128,432,96,192)
+_7Z(160,R1,F8,240,F9,272,F10,288,F11)
+Q 304(R1),F12
 l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_B3
+_YT
+_1n
+_JX
+_Yx
 D R2,R8
-U3(16,F13,176,F14,48,F15)
-U(208,F16)
+_7Z(16,R1,F13,176,F14,48,F15,208,F16)
 l2:
-LOAD((R3),R9,R6,F17)
-W(0x6ea48e31)
+_0B(R9,R6,F17)
+W $0x6ea48e31
 Q F17,48(R8)
-LOAD(24(R3),R9,R6,F18)
-Q F18,320(R8)
-LOAD(48(R3),R9,R6,F18)
-Q F18,592(R8)
-W2(0x6e205a31,0x6eb1a632)
-ANY(F18)
-BEQ l3
-LOAD(72(R3),R9,R6,F17)
-W4(0x6ead6e31,0x4e281e32,0x4eae9e52,0x4eb28631)
+_Wo(24,R9,R6,F18,320,R8)
+_Wo(48,R9,R6,F18,592,R8)
+_7V(0x6e205a31,0x6eb1a632)
+_Gz(F18,l3)
+_0L(72,R3,R9,R6,F17)
+_Oy(0x6ead6e31,0x4e281e32,0x4eae9e52,0x4eb28631)
 Q F17,864(R8)
-D 96(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $768,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(32(R1),R10,16,l4)
-inc(768,R9)
-GATHER(V18,V17,R9)
-l4:
+_CR(96,R9,0x4ea09e32,0x4ea18652,768,R10,0x4e126392,32,l4,V18,V17)
 Q F18,1136(R8)
-D 96(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1152,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(32(R1),R10,16,l5)
-inc(1152,R9)
-GATHER(V18,V17,R9)
-l5:
-D 96(R3),R9
-W2(0x4ea09e33,0x4ea18673)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e136393)
-SKIP(32(R1),R10,16,l6)
-inc(384,R9)
-GATHER(V19,V17,R9)
-l6:
-D 96(R3),R9
-W2(0x4ea09e34,0x4ea18694)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e146394)
-SKIP(32(R1),R10,16,l7)
-inc(320,R9)
-GATHER(V20,V17,R9)
-l7:
-W2(0x6eb48673,0x4ea78673)
-LOAD(144(R3),R9,R6,F17)
-W2(0x4eb39e31,0x4eb18652)
-LOAD(120(R3),R9,R6,F17)
-W2(0x4eb28631,0x6eb48631)
+_sX(96,R9,0x4ea09e32,0x4ea18652,1152,R10,0x4e126392,32,l5,V18,V17,0x4ea09e33,0x4ea18673,384,0x4e136393,l6,V19)
+_CR(96,R9,0x4ea09e34,0x4ea18694,320,R10,0x4e146394,32,l7,V20,V17)
+_7V(0x6eb48673,0x4ea78673)
+_0L(144,R3,R9,R6,F17)
+_7V(0x4eb39e31,0x4eb18652)
+_0L(120,R3,R9,R6,F17)
+_7V(0x4eb28631,0x6eb48631)
 Q F17,1408(R8)
-W4(0x6eb16df1,0x4e281e32,0x4eb09e52,0x4eb28631)
+_Oy(0x6eb16df1,0x4e281e32,0x4eb09e52,0x4eb28631)
 Q F17,1680(R8)
 l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_en(l2)
+_Ta
 D R2,R8
 l8:
-Q 48(R8),F17
-W2(0x6e205a31,0x6eb1a632)
-ANY(F18)
-BEQ l9
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l10)
-inc(128,R9)
-GATHER(V18,V17,R9)
-l10:
-Q F18,1952(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $192,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l11)
-inc(192,R9)
-GATHER(V18,V17,R9)
-l11:
-Q F18,2224(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l12)
-inc(256,R9)
-GATHER(V18,V17,R9)
-l12:
-Q F18,2496(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l13)
-inc(320,R9)
-GATHER(V18,V17,R9)
-l13:
-Q F18,2768(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l14)
-inc(384,R9)
-GATHER(V18,V17,R9)
-l14:
-Q F18,3040(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $448,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l15)
-inc(448,R9)
-GATHER(V18,V17,R9)
-l15:
-Q F18,3312(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $512,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l16)
-inc(512,R9)
-GATHER(V18,V17,R9)
-l16:
-Q F18,3584(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $576,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l17)
-inc(576,R9)
-GATHER(V18,V17,R9)
-l17:
-Q F18,3856(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $640,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l18)
-inc(640,R9)
-GATHER(V18,V17,R9)
-l18:
-Q F18,4128(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $704,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l19)
-inc(704,R9)
-GATHER(V18,V17,R9)
-l19:
-Q F18,4400(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $768,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l20)
-inc(768,R9)
-GATHER(V18,V17,R9)
-l20:
-Q F18,4672(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $832,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l21)
-inc(832,R9)
-GATHER(V18,V17,R9)
-l21:
-Q F18,4944(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $896,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l22)
-inc(896,R9)
-GATHER(V18,V17,R9)
-l22:
-Q F18,5216(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $960,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l23)
-inc(960,R9)
-GATHER(V18,V17,R9)
-l23:
-Q F18,5488(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1024,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l24)
-inc(1024,R9)
-GATHER(V18,V17,R9)
-l24:
-Q F18,5760(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1088,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l25)
-inc(1088,R9)
-GATHER(V18,V17,R9)
-l25:
-Q F18,6032(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1152,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l26)
-inc(1152,R9)
-GATHER(V18,V17,R9)
-l26:
-Q F18,6304(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1216,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l27)
-inc(1216,R9)
-GATHER(V18,V17,R9)
-l27:
-Q F18,6576(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1280,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l28)
-inc(1280,R9)
-GATHER(V18,V17,R9)
-l28:
-Q F18,6848(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1344,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l29)
-inc(1344,R9)
-GATHER(V18,V17,R9)
-l29:
-Q F18,7120(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1408,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l30)
-inc(1408,R9)
-GATHER(V18,V17,R9)
-l30:
-Q F18,7392(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1472,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l31)
-inc(1472,R9)
-GATHER(V18,V17,R9)
-l31:
-Q F18,7664(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1536,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l32)
-inc(1536,R9)
-GATHER(V18,V17,R9)
-l32:
-Q F18,7936(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1600,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l33)
-inc(1600,R9)
-GATHER(V18,V17,R9)
-l33:
-Q F18,8208(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1664,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l34)
-inc(1664,R9)
-GATHER(V18,V17,R9)
-l34:
-Q F18,8480(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1728,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l35)
-inc(1728,R9)
-GATHER(V18,V17,R9)
-l35:
-Q F18,8752(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1792,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l36)
-inc(1792,R9)
-GATHER(V18,V17,R9)
-l36:
-Q F18,9024(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1856,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l37)
-inc(1856,R9)
-GATHER(V18,V17,R9)
-l37:
-Q F18,9296(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1920,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l38)
-inc(1920,R9)
-GATHER(V18,V17,R9)
-l38:
-Q F18,9568(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $1984,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l39)
-inc(1984,R9)
-GATHER(V18,V17,R9)
-l39:
-Q F18,9840(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2048,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l40)
-inc(2048,R9)
-GATHER(V18,V17,R9)
-l40:
-Q F18,10112(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2112,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l41)
-inc(2112,R9)
-GATHER(V18,V17,R9)
-l41:
-Q F18,10384(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2176,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l42)
-inc(2176,R9)
-GATHER(V18,V17,R9)
-l42:
-Q F18,10656(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2240,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l43)
-inc(2240,R9)
-GATHER(V18,V17,R9)
-l43:
-Q F18,10928(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2304,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l44)
-inc(2304,R9)
-GATHER(V18,V17,R9)
-l44:
-Q F18,11200(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2368,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l45)
-inc(2368,R9)
-GATHER(V18,V17,R9)
-l45:
-Q F18,11472(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2432,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l46)
-inc(2432,R9)
-GATHER(V18,V17,R9)
-l46:
-Q F18,11744(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2496,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l47)
-inc(2496,R9)
-GATHER(V18,V17,R9)
-l47:
-Q F18,12016(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2560,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l48)
-inc(2560,R9)
-GATHER(V18,V17,R9)
-l48:
-Q F18,12288(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2624,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l49)
-inc(2624,R9)
-GATHER(V18,V17,R9)
-l49:
-Q F18,12560(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2688,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l50)
-inc(2688,R9)
-GATHER(V18,V17,R9)
-l50:
-Q F18,12832(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2752,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l51)
-inc(2752,R9)
-GATHER(V18,V17,R9)
-l51:
-Q F18,13104(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2816,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l52)
-inc(2816,R9)
-GATHER(V18,V17,R9)
-l52:
-Q F18,13376(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2880,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l53)
-inc(2880,R9)
-GATHER(V18,V17,R9)
-l53:
-Q F18,13648(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $2944,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l54)
-inc(2944,R9)
-GATHER(V18,V17,R9)
-l54:
-Q F18,13920(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3008,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l55)
-inc(3008,R9)
-GATHER(V18,V17,R9)
-l55:
-Q F18,14192(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3072,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l56)
-inc(3072,R9)
-GATHER(V18,V17,R9)
-l56:
-Q F18,14464(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3136,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l57)
-inc(3136,R9)
-GATHER(V18,V17,R9)
-l57:
-Q F18,14736(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3200,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l58)
-inc(3200,R9)
-GATHER(V18,V17,R9)
-l58:
-Q F18,15008(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3264,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l59)
-inc(3264,R9)
-GATHER(V18,V17,R9)
-l59:
-Q F18,15280(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3328,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l60)
-inc(3328,R9)
-GATHER(V18,V17,R9)
-l60:
-Q F18,15552(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3392,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l61)
-inc(3392,R9)
-GATHER(V18,V17,R9)
-l61:
-Q F18,15824(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3456,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l62)
-inc(3456,R9)
-GATHER(V18,V17,R9)
-l62:
-Q F18,16096(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3520,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l63)
-inc(3520,R9)
-GATHER(V18,V17,R9)
-l63:
-Q F18,16368(R8)
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e32,0x4ea18652)
-ADD $3584,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(64(R1),R10,16,l64)
-inc(3584,R9)
-GATHER(V18,V17,R9)
+_Ka(48,R8,F17,0x6e205a31,0x6eb1a632)
+_Gz(F18,l9)
+_rd(1680,R8,F17,168,R9)
+_we(0x4ea09e32,0x4ea18652,128,R9,R10,0x4e126392,64,l10,V18,V17)
+_OI(l10,1952,192,l11,2224,256,l12,2496,320,l13,2768,384,l14)
+_OI(l14,3040,448,l15,3312,512,l16,3584,576,l17,3856,640,l18)
+_OI(l18,4128,704,l19,4400,768,l20,4672,832,l21,4944,896,l22)
+_OI(l22,5216,960,l23,5488,1024,l24,5760,1088,l25,6032,1152,l26)
+_OI(l26,6304,1216,l27,6576,1280,l28,6848,1344,l29,7120,1408,l30)
+_OI(l30,7392,1472,l31,7664,1536,l32,7936,1600,l33,8208,1664,l34)
+_OI(l34,8480,1728,l35,8752,1792,l36,9024,1856,l37,9296,1920,l38)
+_OI(l38,9568,1984,l39,9840,2048,l40,10112,2112,l41,10384,2176,l42)
+_OI(l42,10656,2240,l43,10928,2304,l44,11200,2368,l45,11472,2432,l46)
+_OI(l46,11744,2496,l47,12016,2560,l48,12288,2624,l49,12560,2688,l50)
+_OI(l50,12832,2752,l51,13104,2816,l52,13376,2880,l53,13648,2944,l54)
+_OI(l54,13920,3008,l55,14192,3072,l56,14464,3136,l57,14736,3200,l58)
+_OI(l58,15008,3264,l59,15280,3328,l60,15552,3392,l61,15824,3456,l62)
+_WY(l62,16096,3520,l63,16368,3584,l64)
 l64:
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e33,0x4ea18673)
-ADD $3648,R9,R10
-PAGE(R10)
-W(0x4e136393)
-SKIP(64(R1),R10,16,l65)
-inc(3648,R9)
-GATHER(V19,V17,R9)
+_rd(1680,R8,F17,168,R9)
+_we(0x4ea09e33,0x4ea18673,3648,R9,R10,0x4e136393,64,l65,V19,V17)
 l65:
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e34,0x4ea18694)
-ADD $3712,R9,R10
-PAGE(R10)
-W(0x4e146394)
-SKIP(64(R1),R10,16,l66)
-inc(3712,R9)
-GATHER(V20,V17,R9)
+_rd(1680,R8,F17,168,R9)
+_we(0x4ea09e34,0x4ea18694,3712,R9,R10,0x4e146394,64,l66,V20,V17)
 l66:
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e35,0x4ea186b5)
-ADD $3776,R9,R10
-PAGE(R10)
-W(0x4e156395)
-SKIP(64(R1),R10,16,l67)
-inc(3776,R9)
-GATHER(V21,V17,R9)
+_rd(1680,R8,F17,168,R9)
+_we(0x4ea09e35,0x4ea186b5,3776,R9,R10,0x4e156395,64,l67,V21,V17)
 l67:
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e36,0x4ea186d6)
-ADD $3840,R9,R10
-PAGE(R10)
-W(0x4e166396)
-SKIP(64(R1),R10,16,l68)
-inc(3840,R9)
-GATHER(V22,V17,R9)
+_rd(1680,R8,F17,168,R9)
+_we(0x4ea09e36,0x4ea186d6,3840,R9,R10,0x4e166396,64,l68,V22,V17)
 l68:
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e37,0x4ea186f7)
-ADD $3904,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(64(R1),R10,16,l69)
-inc(3904,R9)
-GATHER(V23,V17,R9)
+_rd(1680,R8,F17,168,R9)
+_we(0x4ea09e37,0x4ea186f7,3904,R9,R10,0x4e176397,64,l69,V23,V17)
 l69:
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e38,0x4ea18718)
-ADD $3968,R9,R10
-PAGE(R10)
-W(0x4e186398)
-SKIP(64(R1),R10,16,l70)
-inc(3968,R9)
-GATHER(V24,V17,R9)
+_rd(1680,R8,F17,168,R9)
+_we(0x4ea09e38,0x4ea18718,3968,R9,R10,0x4e186398,64,l70,V24,V17)
 l70:
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e39,0x4ea18739)
-ADD $4032,R9,R10
-PAGE(R10)
-W(0x4e196399)
-SKIP(64(R1),R10,16,l71)
-inc(4032,R9)
-GATHER(V25,V17,R9)
+_rd(1680,R8,F17,168,R9)
+_we(0x4ea09e39,0x4ea18739,4032,R9,R10,0x4e196399,64,l71,V25,V17)
 l71:
-Q 1680(R8),F17
-D 168(R3),R9
-W2(0x4ea09e3a,0x4ea1875a)
-ADD $4096,R9,R10
-PAGE(R10)
-W(0x4e1a639a)
-SKIP(64(R1),R10,16,l72)
-inc(4096,R9)
-GATHER(V26,V17,R9)
+_rd(1680,R8,F17,168,R9)
+_we(0x4ea09e3a,0x4ea1875a,4096,R9,R10,0x4e1a639a,64,l72,V26,V17)
 l72:
-LOAD(192(R3),R9,R6,F17)
-Q F17,16640(R8)
-W(0x6e24de3b)
-Q 1680(R8),F8
-D 168(R3),R9
-W2(0x4ea09d0d,0x4ea185ad)
-ADD $4160,R9,R10
-PAGE(R10)
-W(0x4e0d638d)
-SKIP(64(R1),R10,16,l73)
-inc(4160,R9)
-GATHER(V13,V8,R9)
-l73:
-W8(0x4e2dd77b,0x6e3bde28,0x4e31d62d,0x6e3bddad,0x6e22ddad,0x6e2dec7b,0x6ebb1da8,0x4e28d75a)
-W8(0x6e3ade28,0x4e31d62d,0x6e3addad,0x6e22ddad,0x6e2dec7a,0x6eba1da8,0x4e28d739,0x6e39de28)
-W8(0x4e31d62d,0x6e39ddad,0x6e22ddad,0x6e2dec79,0x6eb91da8,0x4e28d718,0x6e38de28,0x4e31d62d)
-W8(0x6e38ddad,0x6e22ddad,0x6e2dec78,0x6eb81da8,0x4e28d6f7,0x6e37de28,0x4e31d62d,0x6e37ddad)
-W8(0x6e22ddad,0x6e2dec77,0x6eb71da8,0x4e28d6d6,0x6e36de28,0x4e31d62d,0x6e36ddad,0x6e22ddad)
-W8(0x6e2dec76,0x6eb61da8,0x4e28d6b5,0x6e35de28,0x4e31d62d,0x6e35ddad,0x6e22ddad,0x6e2dec75)
-W8(0x6eb51da8,0x4e28d694,0x6e34de28,0x4e31d62d,0x6e34ddad,0x6e22ddad,0x6e2dec74,0x6eb41da8)
-W8(0x4e28d673,0x6e33de28,0x4e31d631,0x6e33de31,0x6e22de31,0x6e31ec6d,0x6ead1e28,0x4e28d652)
+_Wo(192,R9,R6,F17,16640,R8)
+_ks(0x6e24de3b,1680,R8,F8)
+_CR(168,R9,0x4ea09d0d,0x4ea185ad,4160,R10,0x4e0d638d,64,l73,V13,V8)
+_jr(0x4e2dd77b,0x6e3bde28,0x4e31d62d,0x6e3bddad,0x6e22ddad,0x6e2dec7b,0x6ebb1da8,0x4e28d75a)
+_jr(0x6e3ade28,0x4e31d62d,0x6e3addad,0x6e22ddad,0x6e2dec7a,0x6eba1da8,0x4e28d739,0x6e39de28)
+_Oy(0x4e31d62d,0x6e39ddad,0x6e22ddad,0x6e2dec79)
+_jr(0x6eb91da8,0x4e28d718,0x6e38de28,0x4e31d62d,0x6e38ddad,0x6e22ddad,0x6e2dec78,0x6eb81da8)
+_jr(0x4e28d6f7,0x6e37de28,0x4e31d62d,0x6e37ddad,0x6e22ddad,0x6e2dec77,0x6eb71da8,0x4e28d6d6)
+_jr(0x6e36de28,0x4e31d62d,0x6e36ddad,0x6e22ddad,0x6e2dec76,0x6eb61da8,0x4e28d6b5,0x6e35de28)
+_Oy(0x4e31d62d,0x6e35ddad,0x6e22ddad,0x6e2dec75)
+_xj(0x6eb51da8,0x4e28d694,0x6e34de28,0x4e31d62d,0x6e34ddad,0x6e22ddad,0x6e2dec74,0x6eb41da8,0x4e28d673,0x6e33de28,0x4e31d631,0x6e33de31,0x6e22de31,0x6e31ec6d,0x6ead1e28,0x4e28d652)
 Q F18,16912(R8)
-U(160,F8)
-U(16,F13)
+_QR(160,R1,F8,16,F13)
 l9:
-inc(4,R6)
-NEXT(16,R8,R7,l8)
+_en(l8)
 D R2,R6
 l74:
-Q 48(R6),F17
-W2(0x6e205a31,0x6eb1a632)
-ANY(F18)
-BEQ l75
-Q 16640(R6),F17
-Q 16912(R6),F18
-W6(0x6e32de33,0x4e31d631,0x6e32de31,0x6e22de31,0x6e31ec72,0x6eb21e33)
-Q 16368(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q 16096(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q 15824(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q 15552(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q 15280(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q 15008(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q 14736(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q 14464(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q 14192(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q 13920(R6),F17
-W(0x4e33d631)
-Q 16640(R6),F18
-W6(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
-Q F19,1680(R6)
-Q 13648(R6),F17
+_Ka(48,R6,F17,0x6e205a31,0x6eb1a632)
+_Gz(F18,l75)
+_QR(16640,R6,F17,16912,F18)
+_YR(0x6e32de33,0x4e31d631,0x6e32de31,0x6e22de31,0x6e31ec72,0x6eb21e33)
+_qR(16368,F17,0x4e33d631,F18,0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53,16096,15824,15552,15280,15008)
+_3a(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53,14736,F17,0x4e33d631,F18,14464)
+_yf(14192,F17,0x4e33d631,F18,0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53,13920)
+_YR(0x6e31de53,0x4e32d652,0x6e31de52,0x6e22de52,0x6e32ec71,0x6eb11e53)
+_Tg(F19,1680,R6,13648,F17)
 Q F17,17184(R6)
-l75:
-NEXT(16,R6,R7,l74)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_xK(l75)
+BHI l74
+_Ta
 D R2,R8
-U3(80,F17,256,F18,320,F19)
-U3(336,F20,352,F21,368,F22)
+_hl(80,R1,F17,256,F18,320,F19,336,F20,352,F21,368,F22)
 l76:
-Q 48(R8),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l77
-Q 17184(R8),F23
-Q 1680(R8),F24
-W(0x4e38d6f7)
+_Ka(48,R8,F23,0x6e205af7,0x6eb7a6f8)
+_Gz(F24,l77)
+_QR(17184,R8,F23,1680,F24)
+_ks(0x4e38d6f7,16640,R8,F24)
+_Y0(0x6e37df19,0x4e38d718,0x6e37df18,0x6e22df18,0x6e38ec77,0x6eb71f19,13376,R8,F23,0x4e39d6f7,16640,F24)
+_uo(0x6e38ec77,0x6eb71f19,13104,R8,F23)
+_tD(0x4e39d6f7,216,R9,R6,F24)
+_ks(0x6e38df19,864,R8,F26)
+_CR(96,R9,0x4ea09f5b,0x4ea1877b,192,R10,0x4e1b639b,32,l78,V27,V26)
+_x9(16640,R8,F26,0x6e37df48,0x4e3ad75a,0x6e37df5a,0x6e22df5a)
+_Qo(0x6e3aec77,0x6eb71f48,0x6eb11f38)
+_Tg(F24,13648,R8,864,F23)
+_CR(96,R9,0x4ea09ef8,0x4ea18718,256,R10,0x4e186398,32,l79,V24,V23)
+_Q9(16640,R8,F23,0x4ebbd6f7,12832,F25,0x4e28d739,0x4ebbd718)
+_x9(16640,R8,F8,0x6e39dd1a,0x4e28d508,0x6e39dd08,0x6e22dd08)
+_Qo(0x6e28ec79,0x6eb91d1a,0x4e38f538)
+_Ka(12560,R8,F8,0x4e3ad508,0x6e38fef7)
+_ibF(16640,R8,F24,0x6e28df19,0x4e38d718,0x6e28df18,0x6e22df18,0x6e38ec68,0x6ea81f19,12288,F8)
+_ks(0x4e39d508,16640,R8,F24)
+_YR(0x6e28df19,0x4e38d718,0x6e28df18,0x6e22df18,0x6e38ec68,0x6ea81f19)
+_Ka(12016,R8,F8,0x4e39d508,0x6e32def7)
 Q 16640(R8),F24
-W6(0x6e37df19,0x4e38d718,0x6e37df18,0x6e22df18,0x6e38ec77,0x6eb71f19)
-Q 13376(R8),F23
-W(0x4e39d6f7)
-Q 16640(R8),F24
-W6(0x6e37df19,0x4e38d718,0x6e37df18,0x6e22df18,0x6e38ec77,0x6eb71f19)
-Q 13104(R8),F23
-W(0x4e39d6f7)
-LOAD(216(R3),R9,R6,F24)
-W(0x6e38df19)
-Q 864(R8),F26
-D 96(R3),R9
-W2(0x4ea09f5b,0x4ea1877b)
-ADD $192,R9,R10
-PAGE(R10)
-W(0x4e1b639b)
-SKIP(32(R1),R10,16,l78)
-inc(192,R9)
-GATHER(V27,V26,R9)
-l78:
-Q 16640(R8),F26
-W6(0x6e37df48,0x4e3ad75a,0x6e37df5a,0x6e22df5a,0x6e3aec77,0x6eb71f48)
-W(0x6eb11f38)
-Q F24,13648(R8)
-Q 864(R8),F23
-D 96(R3),R9
-W2(0x4ea09ef8,0x4ea18718)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e186398)
-SKIP(32(R1),R10,16,l79)
-inc(256,R9)
-GATHER(V24,V23,R9)
-l79:
-Q 16640(R8),F23
-W(0x4ebbd6f7)
-Q 12832(R8),F25
-W2(0x4e28d739,0x4ebbd718)
-Q 16640(R8),F8
-W6(0x6e39dd1a,0x4e28d508,0x6e39dd08,0x6e22dd08,0x6e28ec79,0x6eb91d1a)
-W(0x4e38f538)
-Q 12560(R8),F8
-W2(0x4e3ad508,0x6e38fef7)
-Q 16640(R8),F24
-W6(0x6e28df19,0x4e38d718,0x6e28df18,0x6e22df18,0x6e38ec68,0x6ea81f19)
-Q 12288(R8),F8
-W(0x4e39d508)
-Q 16640(R8),F24
-W6(0x6e28df19,0x4e38d718,0x6e28df18,0x6e22df18,0x6e38ec68,0x6ea81f19)
-Q 12016(R8),F8
-W2(0x4e39d508,0x6e32def7)
-Q 16640(R8),F24
-W8(0x6e28df19,0x4e38d718,0x6e28df18,0x6e22df18,0x6e38ec68,0x6ea81f19,0x6e2ae6e8,0x6e2be6f8)
-W2(0x6eb7e49a,0x4ea1bafb)
-Q 864(R8),F13
-D 96(R3),R9
-W2(0x4ea09dae,0x4ea185ce)
-ADD $64,R9,R10
-PAGE(R10)
-W(0x4e0e638e)
-SKIP(32(R1),R10,16,l80)
-inc(64,R9)
-GATHER(V14,V13,R9)
-l80:
-Q 864(R8),F13
-D 96(R3),R9
-W2(0x4ea09daf,0x4ea185ef)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e0f638f)
-SKIP(32(R1),R10,16,l81)
-inc(128,R9)
-GATHER(V15,V13,R9)
+_jr(0x6e28df19,0x4e38d718,0x6e28df18,0x6e22df18,0x6e38ec68,0x6ea81f19,0x6e2ae6e8,0x6e2be6f8)
+_uo(0x6eb7e49a,0x4ea1bafb,864,R8,F13)
+_CR(96,R9,0x4ea09dae,0x4ea185ce,64,R10,0x4e0e638e,32,l80,V14,V13)
+_rd(864,R8,F13,96,R9)
+_we(0x4ea09daf,0x4ea185ef,128,R9,R10,0x4e0f638f,32,l81,V15,V13)
 l81:
-Q 11744(R8),F13
-W6(0x4e39d5ad,0x6e205908,0x4e781d19,0x4e381d08,0x4e7a1f38,0x4e3a1f39)
-Q 16640(R8),F26
-W8(0x6e2ddf50,0x4e3ad75a,0x6e2ddf5a,0x6e22df5a,0x6e3aec6d,0x6ead1f50,0x4eac1d8d,0x6ea81f6d)
-LOAD(312(R3),R9,R6,F8)
-W3(0x4eaed508,0x4eaed5ef,0x6eb91e6d)
-Q 11472(R8),F14
-W3(0x4e30d5ce,0x4e781dad,0x4e2ff52f)
-Q 1408(R8),F16
-W(0x4eb49e10)
+_ibF(11744,R8,F13,0x4e39d5ad,0x6e205908,0x4e781d19,0x4e381d08,0x4e7a1f38,0x4e3a1f39,16640,F26)
+_jr(0x6e2ddf50,0x4e3ad75a,0x6e2ddf5a,0x6e22df5a,0x6e3aec6d,0x6ead1f50,0x4eac1d8d,0x6ea81f6d)
+_0L(312,R3,R9,R6,F8)
+_Qo(0x4eaed508,0x4eaed5ef,0x6eb91e6d)
+_Ka(11472,R8,F14,0x4e30d5ce,0x4e781dad)
+_ks(0x4e2ff52f,1408,R8,F16)
+W $0x4eb49e10
 Q F16,13920(R8)
-W2(0x4eb56dad,0x4ea465ad)
-Q F13,14192(R8)
-Q 16640(R8),F16
-W8(0x6e2ede18,0x4e30d610,0x6e2ede10,0x6e22de10,0x6e30ec6e,0x6eae1e18,0x6e2ffd08,0x4e21d9ad)
-Q 11200(R8),F14
-W2(0x4e38d5ce,0x4eadd6f7)
-Q F23,14464(R8)
-Q 16640(R8),F13
-W6(0x6e2eddaf,0x4e2dd5ad,0x6e2eddad,0x6e22ddad,0x6e2dec6e,0x6eae1daf)
-Q 10928(R8),F13
-W(0x4e2fd5ad)
+_7V(0x4eb56dad,0x4ea465ad)
+_Tg(F13,14192,R8,16640,F16)
+_jr(0x6e2ede18,0x4e30d610,0x6e2ede10,0x6e22de10,0x6e30ec6e,0x6eae1e18,0x6e2ffd08,0x4e21d9ad)
+_Ka(11200,R8,F14,0x4e38d5ce,0x4eadd6f7)
+_Tg(F23,14464,R8,16640,F13)
+_YR(0x6e2eddaf,0x4e2dd5ad,0x6e2eddad,0x6e22ddad,0x6e2dec6e,0x6eae1daf)
+_OX(10928,R8,F13,0x4e2fd5ad)
 Q F13,14736(R8)
-W(0x6e36dd08)
+W $0x6e36dd08
 Q F8,15008(R8)
-U3(160,F8,16,F13,176,F14)
-U(48,F15)
-U(208,F16)
+_7Z(160,R1,F8,16,F13,176,F14,48,F15)
+Q 208(R1),F16
 l77:
-inc(4,R6)
-NEXT(16,R8,R7,l76)
+_en(l76)
 D R2,R6
-U(384,F23)
-U(400,F24)
+_QR(384,R1,F23,400,F24)
 l82:
-Q 48(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l83
-Q 16640(R6),F25
-Q 14736(R6),F26
-W6(0x6e3adf3b,0x4e39d739,0x6e3adf39,0x6e22df39,0x6e39ec7a,0x6eba1f3b)
-Q 15008(R6),F25
-W(0x6e2ae739)
-Q 15008(R6),F26
-W(0x6e2be75a)
-Q 10656(R6),F8
-W(0x4e3bd508)
-Q 15008(R6),F27
-W(0x6ebbe49b)
-Q 15008(R6),F9
-W2(0x4ea1b929,0x6e205b39)
+_Ka(48,R6,F25,0x6e205b39,0x6eb9a73a)
+_Gz(F26,l83)
+_QR(16640,R6,F25,14736,F26)
+_YR(0x6e3adf3b,0x4e39d739,0x6e3adf39,0x6e22df39,0x6e39ec7a,0x6eba1f3b)
+_OX(15008,R6,F25,0x6e2ae739)
+_jc(15008,R6,F26,0x6e2be75a,10656,F8,0x4e3bd508)
+_OX(15008,R6,F27,0x6ebbe49b)
+_Ka(15008,R6,F9,0x4ea1b929,0x6e205b39)
 Q 16640(R6),F10
-W8(0x6e28dd4b,0x4e2ad54a,0x6e28dd4a,0x6e22dd4a,0x6e2aec68,0x6ea81d4b,0x4e7a1f28,0x4e7b1d0a)
-W4(0x4e3b1d08,0x4e3a1f39,0x4eac1d9a,0x6eb91d3a)
-Q 10384(R6),F9
-W3(0x4e2bd529,0x6ea81e7a,0x4e6a1f5a)
-Q 16640(R6),F8
-W8(0x6e29dd0a,0x4e28d508,0x6e29dd08,0x6e22dd08,0x6e28ec69,0x6ea91d0a,0x4eb76f5a,0x4ea4675a)
-Q 13920(R6),F8
-W2(0x4ea88748,0x4e21db5a)
-Q 10112(R6),F9
-W2(0x4e2ad529,0x4f225508)
-Q 14192(R6),F10
-W3(0x4ea8854a,0x6ea66d48,0x4ea7854b)
-D 336(R3),R8
-W2(0x4ea09d19,0x4ea18739)
-PAGE(R8)
-W(0x4e196399)
-SKIP(112(R1),R9,16,l84)
+_jr(0x6e28dd4b,0x4e2ad54a,0x6e28dd4a,0x6e22dd4a,0x6e2aec68,0x6ea81d4b,0x4e7a1f28,0x4e7b1d0a)
+_Oy(0x4e3b1d08,0x4e3a1f39,0x4eac1d9a,0x6eb91d3a)
+_Ka(10384,R6,F9,0x4e2bd529,0x6ea81e7a)
+_ks(0x4e6a1f5a,16640,R6,F8)
+_jr(0x6e29dd0a,0x4e28d508,0x6e29dd08,0x6e22dd08,0x6e28ec69,0x6ea91d0a,0x4eb76f5a,0x4ea4675a)
+_Ka(13920,R6,F8,0x4ea88748,0x4e21db5a)
+_Ka(10112,R6,F9,0x4e2ad529,0x4f225508)
+_Ka(14192,R6,F10,0x4ea8854a,0x6ea66d48)
+W $0x4ea7854b
+_3p(336,R8,0x4ea09d19,0x4ea18739)
+_5p(0x4e196399,112,R9,l84)
 GATHER(V25,V8,R8)
 l84:
-W(0x6ea66d6b)
-Q 16640(R6),F8
-W6(0x6e29dd1b,0x4e28d508,0x6e29dd08,0x6e22dd08,0x6e28ec69,0x6ea91d1b)
-D 336(R3),R8
-W2(0x4ea09d68,0x4ea18508)
-PAGE(R8)
-W(0x4e086388)
-SKIP(112(R1),R9,16,l85)
+_ks(0x6ea66d6b,16640,R6,F8)
+_YR(0x6e29dd1b,0x4e28d508,0x6e29dd08,0x6e22dd08,0x6e28ec69,0x6ea91d1b)
+_3p(336,R8,0x4ea09d68,0x4ea18508)
+_5p(0x4e086388,112,R9,l85)
 GATHER(V8,V11,R8)
 l85:
-Q 15008(R6),F9
-W4(0x4ebad529,0x4eb8854a,0x6ea66d4b,0x4ea7854a)
-D 336(R3),R8
-W2(0x4ea09d7a,0x4ea1875a)
-PAGE(R8)
-W(0x4e1a639a)
-SKIP(112(R1),R9,16,l86)
+_x9(15008,R6,F9,0x4ebad529,0x4eb8854a,0x6ea66d4b,0x4ea7854a)
+_3p(336,R8,0x4ea09d7a,0x4ea1875a)
+_5p(0x4e1a639a,112,R9,l86)
 GATHER(V26,V11,R8)
 l86:
-W(0x6ea66d4a)
-Q 9840(R6),F11
-W(0x4e3bd56b)
-D 336(R3),R8
-W2(0x4ea09d5b,0x4ea1877b)
-PAGE(R8)
-W(0x4e1b639b)
-SKIP(112(R1),R9,16,l87)
+_ks(0x6ea66d4a,9840,R6,F11)
+W $0x4e3bd56b
+_3p(336,R8,0x4ea09d5b,0x4ea1877b)
+_5p(0x4e1b639b,112,R9,l87)
 GATHER(V27,V10,R8)
 l87:
-W(0x4eb9d508)
-Q 16640(R6),F10
-W6(0x6e2bdd40,0x4e2ad54a,0x6e2bdd4a,0x6e22dd4a,0x6e2aec6b,0x6eab1d40)
-Q 14464(R6),F10
-W6(0x6e28dd4b,0x4e2ad54a,0x6e28dd4a,0x6e22dd4a,0x6e2aec68,0x6ea81d4b)
-W(0x4ebad77b)
-Q 9568(R6),F8
-W2(0x4e20d508,0x4e2bd739)
-Q 14464(R6),F0
-W6(0x6e3bdc0a,0x4e20d400,0x6e3bdc00,0x6e22dc00,0x6e20ec6b,0x6eab1c0a)
-Q 16640(R6),F0
-W6(0x6e28dc0b,0x4e20d400,0x6e28dc00,0x6e22dc00,0x6e20ec68,0x6ea81c0b)
-W(0x4e2ad75a)
-Q 9296(R6),F0
-W2(0x4e2bd400,0x4eb9d75a)
-Q 16640(R6),F8
-W8(0x6e20dd0a,0x4e28d508,0x6e20dd08,0x6e22dd08,0x6e28ec60,0x6ea01d0a,0x6e3add20,0x4e29d529)
-W4(0x6e3add29,0x6e22dd29,0x6e29ec68,0x6ea81d20)
-Q 9024(R6),F8
-W2(0x4e2ad508,0x4e20d739)
-Q F25,864(R6)
-Q 16640(R6),F0
-W6(0x6e28dc09,0x4e20d400,0x6e28dc00,0x6e22dc00,0x6e20ec68,0x6ea81c09)
-Q 8752(R6),F0
-W(0x4e29d400)
-Q 16640(R6),F8
-W6(0x6e20dd09,0x4e28d508,0x6e20dd08,0x6e22dd08,0x6e28ec60,0x6ea01d09)
-Q 8480(R6),F0
-W(0x4e29d400)
-Q 16640(R6),F8
-W6(0x6e20dd09,0x4e28d508,0x6e20dd08,0x6e22dd08,0x6e28ec60,0x6ea01d09)
-Q 8208(R6),F0
-W(0x4e29d400)
-Q 16640(R6),F8
-W6(0x6e20dd09,0x4e28d508,0x6e20dd08,0x6e22dd08,0x6e28ec60,0x6ea01d09)
-Q F9,1408(R6)
-Q 7936(R6),F0
+_ks(0x4eb9d508,16640,R6,F10)
+_YR(0x6e2bdd40,0x4e2ad54a,0x6e2bdd4a,0x6e22dd4a,0x6e2aec6b,0x6eab1d40)
+_x9(14464,R6,F10,0x6e28dd4b,0x4e2ad54a,0x6e28dd4a,0x6e22dd4a)
+_Qo(0x6e2aec68,0x6ea81d4b,0x4ebad77b)
+_Ka(9568,R6,F8,0x4e20d508,0x4e2bd739)
+_x9(14464,R6,F0,0x6e3bdc0a,0x4e20d400,0x6e3bdc00,0x6e22dc00)
+_uo(0x6e20ec6b,0x6eab1c0a,16640,R6,F0)
+_YR(0x6e28dc0b,0x4e20d400,0x6e28dc00,0x6e22dc00,0x6e20ec68,0x6ea81c0b)
+_ks(0x4e2ad75a,9296,R6,F0)
+_uo(0x4e2bd400,0x4eb9d75a,16640,R6,F8)
+_jr(0x6e20dd0a,0x4e28d508,0x6e20dd08,0x6e22dd08,0x6e28ec60,0x6ea01d0a,0x6e3add20,0x4e29d529)
+_Oy(0x6e3add29,0x6e22dd29,0x6e29ec68,0x6ea81d20)
+_Ka(9024,R6,F8,0x4e2ad508,0x4e20d739)
+_Tg(F25,864,R6,16640,F0)
+_YR(0x6e28dc09,0x4e20d400,0x6e28dc00,0x6e22dc00,0x6e20ec68,0x6ea81c09)
+_Cs(8752,F0,0x4e29d400,F8,0x6e20dd09,0x4e28d508,0x6e20dd08,0x6e22dd08,0x6e28ec60,0x6ea01d09,8480,8208)
+_7V(0x6e28ec60,0x6ea01d09)
+_Tg(F9,1408,R6,7936,F0)
 Q F0,1680(R6)
-U3(560,F0,160,F8,240,F9)
-U(272,F10)
-U(288,F11)
-l83:
-NEXT(16,R6,R7,l82)
-D R2,R6
+_7Z(560,R1,F0,160,F8,240,F9,272,F10)
+Q 288(R1),F11
+_xK(l83)
+_EN(l82)
 l88:
-Q 48(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l89
-Q 1680(R6),F25
-Q 1408(R6),F26
-W(0x4e3ad739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 7664(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 7392(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 7120(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 6848(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 6576(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 6304(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 6032(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 5760(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 5488(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 5216(R6),F25
-W(0x4e3bd739)
+_Ka(48,R6,F25,0x6e205b39,0x6eb9a73a)
+_Gz(F26,l89)
+_QR(1680,R6,F25,1408,F26)
+_ks(0x4e3ad739,16640,R6,F26)
+_3a(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b,7664,F25,0x4e3bd739,F26,7392)
+_qR(7120,F25,0x4e3bd739,F26,0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b,6848,6576,6304,6032,5760)
+_Y0(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b,5488,R6,F25,0x4e3bd739,16640,F26)
+_uo(0x6e3aec79,0x6eb91f5b,5216,R6,F25)
+W $0x4e3bd739
 Q F25,7936(R6)
-l89:
-NEXT(16,R6,R7,l88)
-D R2,R6
+_xK(l89)
+_EN(l88)
 l90:
-Q 48(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l91
-Q 16640(R6),F25
-Q 7936(R6),F26
-W6(0x6e3adf3b,0x4e39d739,0x6e3adf39,0x6e22df39,0x6e39ec7a,0x6eba1f3b)
-Q 4944(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 4672(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 4400(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 4128(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 3856(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 3584(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 3312(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 3040(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 2768(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q 2496(R6),F25
-W(0x4e3bd739)
-Q 16640(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
-Q F27,1408(R6)
-Q 2224(R6),F25
+_Ka(48,R6,F25,0x6e205b39,0x6eb9a73a)
+_Gz(F26,l91)
+_QR(16640,R6,F25,7936,F26)
+_YR(0x6e3adf3b,0x4e39d739,0x6e3adf39,0x6e22df39,0x6e39ec7a,0x6eba1f3b)
+_qR(4944,F25,0x4e3bd739,F26,0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b,4672,4400,4128,3856,3584)
+_3a(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b,3312,F25,0x4e3bd739,F26,3040)
+_yf(2768,F25,0x4e3bd739,F26,0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b,2496)
+_YR(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aec79,0x6eb91f5b)
+_Tg(F27,1408,R6,2224,F25)
 Q F25,1680(R6)
-l91:
-NEXT(16,R6,R7,l90)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V25.S4
-U(0,F26)
-W(0x4eba8739)
+_xK(l91)
+BHI l90
+_Ta
+_GO(R6,V25,F26)
+W $0x4eba8739
 D R2,R8
-U(416,F0)
-G(17456,F1)
-U3(448,F6,464,F7,480,F8)
-U3(496,F9,512,F10,528,F11)
+Q 416(R1),F0
+Q 17456(R2),F1
+_hl(448,R1,F6,464,F7,480,F8,496,F9,512,F10,528,F11)
 l92:
-W(0x4eb9342c)
-Q 48(R8),F13
-W2(0x6e2059ad,0x6eada5ae)
-ANY(F14)
-BEQ l93
-Q 1680(R8),F13
-Q 1408(R8),F14
-W(0x4e2ed5ad)
-Q 16640(R8),F14
-W6(0x6e2dddcf,0x4e2ed5ce,0x6e2dddce,0x6e22ddce,0x6e2eec6d,0x6ead1dcf)
-Q 1952(R8),F13
-W(0x4e2fd5ad)
-Q 1136(R8),F14
-W6(0x6e2dddcf,0x4e2ed5ce,0x6e2dddce,0x6e22ddce,0x6e2eec6d,0x6ead1dcf)
+_ks(0x4eb9342c,48,R8,F13)
+_7V(0x6e2059ad,0x6eada5ae)
+_Gz(F14,l93)
+_QR(1680,R8,F13,1408,F14)
+_ks(0x4e2ed5ad,16640,R8,F14)
+_Y0(0x6e2dddcf,0x4e2ed5ce,0x6e2dddce,0x6e22ddce,0x6e2eec6d,0x6ead1dcf,1952,R8,F13,0x4e2fd5ad,1136,F14)
+_7V(0x6e2eec6d,0x6ead1dcf)
 l93:
-Q 48(R8),F13
-Q 592(R8),F14
-W(0x6ead1dcf)
-Q 48(R8),F13
-W2(0x6e2059ad,0x6eada5ae)
-ANY(F14)
-BEQ l94
-Q 13648(R8),F13
-W6(0x6e2dddee,0x4e2fd5f0,0x6e2dde10,0x6e22de10,0x6e30ec6d,0x6ead1e0e)
+_QR(48,R8,F13,592,F14)
+_ks(0x6ead1dcf,48,R8,F13)
+_7V(0x6e2059ad,0x6eada5ae)
+_Gz(F14,l94)
+_x9(13648,R8,F13,0x6e2dddee,0x4e2fd5f0,0x6e2dde10,0x6e22de10)
+_7V(0x6e30ec6d,0x6ead1e0e)
 l94:
-Q 48(R8),F13
-Q 320(R8),F16
-W(0x6ead1e0e)
-LOAD(240(R3),R9,R6,F13)
+_QR(48,R8,F13,320,F16)
+_tD(0x6ead1e0e,240,R9,R6,F13)
+_Ka(48,R8,F16,0x4ea01c11,0x6eb01db1)
+_0L(264,R3,R9,R6,F13)
 Q 48(R8),F16
-W2(0x4ea01c11,0x6eb01db1)
-LOAD(264(R3),R9,R6,F13)
-Q 48(R8),F16
-W8(0x4ea01c12,0x6eb01db2,0x4e251ded,0x4e24d5d0,0x4e251dce,0x4e251e33,0x4e251e54,0x6ea58e73)
-W6(0x6ea58e94,0x4e331cd3,0x4e341cf4,0x6ea58dce,0x6ea58dad,0x4e2e1d0e)
-W(0x4e2d1d2d)
-LOAD(288(R3),R9,R6,F21)
-Q 48(R8),F22
-Q 864(R8),F23
-W8(0x6eb61eb7,0x4e24d5ef,0x6ead65ce,0x4e251eed,0x4e24d6f7,0x6ea58dad,0x4e2d1d4d,0x6ead65ce)
-W6(0x6eae6694,0x6eb46673,0x6ea48e6d,0x6eb38573,0x4e2d1d8e,0x4e6d1d8c)
-STORE(24(R3),R9,R6,F13,0x6eae1e0d)
-STORE(48(R3),R9,R6,F13,0x6eae1ded)
-STORE(288(R3),R9,R6,F13,0x6eae1eed)
-STORE((R3),R9,R6,F13,0x4e6e1dad)
-STORE(264(R3),R9,R6,F13,0x6eae1e4d)
-STORE(240(R3),R9,R6,F13,0x6eae1e2d)
-W(0x6eaca58d)
-ANY(F13)
-BEQ l95
-STORE(120(R0),R9,R6,F13,0x6eac1e6d)
-D $1,R9
-MOVW R9,144(R0)
-l95:
-W(0x4eb88739)
-inc(4,R6)
-NEXT(16,R8,R7,l92)
-inc(16,R5)
-CMP R5,R4
-U3(560,F0,576,F1,96,F6)
-U3(192,F7,160,F8,240,F9)
-U3(272,F10,288,F11,304,F12)
-BHI l1
-LEAVE(R3)
+_jr(0x4ea01c12,0x6eb01db2,0x4e251ded,0x4e24d5d0,0x4e251dce,0x4e251e33,0x4e251e54,0x6ea58e73)
+_YR(0x6ea58e94,0x4e331cd3,0x4e341cf4,0x6ea58dce,0x6ea58dad,0x4e2e1d0e)
+_tD(0x4e2d1d2d,288,R9,R6,F21)
+_QR(48,R8,F22,864,F23)
+_Oy(0x6eb61eb7,0x4e24d5ef,0x6ead65ce,0x4e251eed)
+_jr(0x4e24d6f7,0x6ea58dad,0x4e2d1d4d,0x6ead65ce,0x6eae6694,0x6eb46673,0x6ea48e6d,0x6eb38573)
+_7V(0x4e2d1d8e,0x4e6d1d8c)
+_CV(24,R9,F13,0x6eae1e0d,48)
+_Tl(0x6eae1ded,F13,R9)
+_mZ(288,R3,R9,R6,F13,0x6eae1eed)
+_0B(R9,R6,F13)
+_Tl(0x4e6e1dad,F13,R9)
+_CV(264,R9,F13,0x6eae1e4d,240)
+_Tl(0x6eae1e2d,F13,R9)
+W $0x6eaca58d
+_EhC(F13,l95,R9,R6,0x6eac1e6d)
+W $0x4eb88739
+_vl(l92)
+_Sr(560,R1,F0,576,F1,96,F6,192,F7,160,F8,240,F9,272,F10,288,F11)
+Q 304(R1),F12
+_4W
+_gT
 
 TEXT ·unfold_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
+_Xe
+_Ap
+_L6
+_c7
+_vJ
+_qE
 l1:
-G(48,F0)
-W(0x4ea13402)
-P(F2,80)
-LOAD((R3),R7,R6,F3)
-U(80,F4)
-W(0x6ea48c65)
-P(F5,96)
-W(0x6e2058a6)
-P(F6,112)
-LOAD(24(R3),R7,R6,F7)
-P(F7,128)
-LOAD(48(R3),R7,R6,F8)
-P(F8,144)
-LOAD(72(R3),R7,R6,F9)
-P(F9,160)
-W2(0x6e2058aa,0x6eaaa54b)
-ANY(F11)
-BEQ l2
-LOAD(96(R3),R7,R6,F10)
-W2(0x6ea48d4b,0x4e6b1c4b)
-P(F11,176)
-W(0x6eaba56c)
-ANY(F12)
-BEQ l3
-W(0x4e2b1d4a)
-P(F10,192)
-D 120(R3),R7
-GATHER(V12,V10,R7)
-D 144(R3),R7
-GATHER(V13,V10,R7)
-D 192(R3),R7
-GATHER(V14,V10,R7)
+_OX(48,R2,F0,0x4ea13402)
+Q F2,80(R2)
+_0B(R7,R6,F3)
+_OX(80,R1,F4,0x6ea48c65)
+Q F5,96(R2)
+W $0x6e2058a6
+Q F6,112(R2)
+_Wo(24,R7,R6,F7,128,R2)
+_Wo(48,R7,R6,F8,144,R2)
+_Wo(72,R7,R6,F9,160,R2)
+_7V(0x6e2058aa,0x6eaaa54b)
+_Gz(F11,l2)
+_0L(96,R3,R7,R6,F10)
+_7V(0x6ea48d4b,0x4e6b1c4b)
+Q F11,176(R2)
+W $0x6eaba56c
+_Gz(F12,l3)
+W $0x4e2b1d4a
+Q F10,192(R2)
+_br(120,V12,V10,144,V13)
+_nm(192,R3,R7,V14,V10)
 l3:
-W(0x4e2b1d8c)
-P(F12,208)
-W2(0x4e2b1dad,0x4e2b1dce)
-P(F14,224)
-U(112,F15)
-W(0x6e2fddad)
-U(64,F16)
-W(0x6eae3611)
-P(F17,240)
-U(160,F18)
-W(0x4e321db3)
-U(176,F20)
-W(0x6e33e693)
-U(144,F21)
-W(0x6e35ddb6)
-U(192,F23)
-W3(0x4e37d6d6,0x6eb786d8,0x4eb7d6d6)
-U(208,F25)
-W(0x4e391f1a)
-U(224,F27)
-W(0x4e3b1f18)
-U(96,F0)
-W2(0x6ea08f5a,0x6ea08f18)
-U(240,F16)
-P(F1,64)
-W(0x6e30dec1)
-U(256,F17)
-W(0x6e31dec4)
-U(272,F17)
-W3(0x6e31ded0,0x4e36d6d6,0x6e31ded6)
-U(736,F17)
-W(0x6e31ded6)
-U(752,F23)
-W5(0x6e36eef5,0x6eb51ed0,0x4ea1d5ad,0x4ea4d5ad,0x4eb0d5ad)
-U(288,F1)
-W8(0x6eb31da1,0x6e21dc24,0x6e24dc2d,0x4e21d430,0x6e24de10,0x6e31de10,0x6e30eef3,0x6eb31e0d)
-U(304,F16)
-W(0x6e30dc93)
-U(336,F21)
-W(0x4e35d673)
-U(320,F22)
-W(0x6e36dc95)
-U(352,F22)
-W2(0x4e36d6b5,0x6e33dc93)
-U(368,F22)
-W2(0x4e36d673,0x6e35dc95)
-U(384,F22)
-W2(0x4e36d6b5,0x6e33dc93)
-U(400,F22)
-W2(0x4e36d673,0x6e35dc95)
-U(416,F22)
-W8(0x4e36d6b5,0x6e35ddb6,0x4e2dd5ad,0x6e35ddad,0x6e31ddad,0x6e2deef5,0x6eb51db6,0x6e33dc84)
-U(432,F13)
-W2(0x4e2dd484,0x4e36d421)
-U(128,F19)
-W6(0x6e331c35,0x4ea41c96,0x6eb81c36,0x6eb81c95,0x6e331ec1,0x6e331ea4)
-W(0x6eba1ec1)
-P(F1,256)
-W(0x6eba1ea4)
-P(F4,272)
-W(0x6e331c35)
-P(F21,288)
-G(64,F1)
+W $0x4e2b1d8c
+Q F12,208(R2)
+_7V(0x4e2b1dad,0x4e2b1dce)
+Q F14,224(R2)
+_jc(112,R1,F15,0x6e2fddad,64,F16,0x6eae3611)
+Q F17,240(R2)
+_jc(160,R1,F18,0x4e321db3,176,F20,0x6e33e693)
+_Q9(144,R1,F21,0x6e35ddb6,192,F23,0x4e37d6d6,0x6eb786d8)
+_h7(0x4eb7d6d6,208,R1,F25,0x4e391f1a,224,F27)
+_ks(0x4e3b1f18,96,R1,F0)
+_uo(0x6ea08f5a,0x6ea08f18,240,R1,F16)
+Q F1,64(R2)
+_ks(0x6e30dec1,256,R1,F17)
+_ks(0x6e31dec4,272,R1,F17)
+_Qo(0x6e31ded0,0x4e36d6d6,0x6e31ded6)
+_c5(736,R1,F17,0x6e31ded6,752,F23,0x6e36eef5,0x6eb51ed0,0x4ea1d5ad,0x4ea4d5ad)
+_ks(0x4eb0d5ad,288,R1,F1)
+_jr(0x6eb31da1,0x6e21dc24,0x6e24dc2d,0x4e21d430,0x6e24de10,0x6e31de10,0x6e30eef3,0x6eb31e0d)
+_jc(304,R1,F16,0x6e30dc93,336,F21,0x4e35d673)
+_OX(320,R1,F22,0x6e36dc95)
+_Ou(352,F22,0x4e36d6b5,0x6e33dc93,368,0x4e36d673,0x6e35dc95)
+_Ou(384,F22,0x4e36d6b5,0x6e33dc93,400,0x4e36d673,0x6e35dc95)
+Q 416(R1),F22
+_jr(0x4e36d6b5,0x6e35ddb6,0x4e2dd5ad,0x6e35ddad,0x6e31ddad,0x6e2deef5,0x6eb51db6,0x6e33dc84)
+_Ka(432,R1,F13,0x4e2dd484,0x4e36d421)
+_x9(128,R1,F19,0x6e331c35,0x4ea41c96,0x6eb81c36,0x6eb81c95)
+_Qo(0x6e331ec1,0x6e331ea4,0x6eba1ec1)
+Q F1,256(R2)
+W $0x6eba1ea4
+Q F4,272(R2)
+W $0x6e331c35
+_Tg(F21,288,R2,64,F1)
 l2:
-W(0x4e221cc0)
-U(96,F13)
-U(96,F15)
-W6(0x4ea81d10,0x4ea81d11,0x4ea71cf2,0x4ea71cf3,0x4ea91d34,0x4ea91d36)
-W(0x4ea31c77)
-U3(96,F24,96,F25,96,F26)
-W(0x6ea0a41b)
-ANY(F27)
-BEQ l4
-P(F1,64)
-P(F3,448)
-P(F13,304)
-P(F15,320)
-P(F16,336)
-P(F17,352)
-P(F19,384)
-P(F22,416)
-P(F24,464)
-P(F25,480)
-P(F26,496)
-U3(736,F1,752,F2,768,F3)
-U(784,F4)
+_ks(0x4e221cc0,96,R1,F13)
+_x9(96,R1,F15,0x4ea81d10,0x4ea81d11,0x4ea71cf2,0x4ea71cf3)
+_Qo(0x4ea91d34,0x4ea91d36,0x4ea31c77)
+Q 96(R1),F24
+Q 96(R1),F25
+_OX(96,R1,F26,0x6ea0a41b)
+_Gz(F27,l4)
+_zo(F1,64,R2,F3,448,F13,304,F15,320)
+_zo(F16,336,R2,F17,352,F19,384,F22,416)
+_fT(F24,464,R2,F25,480)
+Q F26,496(R2)
+_7Z(736,R1,F1,752,F2,768,F3,784,F4)
 l5:
-U(224,F5)
-G(464,F6)
-W(0x4ea584c7)
-G(480,F8)
-W(0x4ea58509)
-U(448,F10)
-W(0x4ea7354b)
-U(464,F13)
-W2(0x6ea935ae,0x4e2e1d6b)
-U(16,F14)
-W(0x6eb735cf)
-U(496,F16)
-W(0x4e6f1e0f)
-U(32,F17)
-W(0x6eb76e33)
-U(512,F21)
-W6(0x4e351e76,0x6e32dd98,0x4e2cd599,0x6e32df39,0x6e21df39,0x6e39ec5a)
-W(0x6eba1f38)
-G(304,F25)
-W(0x6eaf672f)
-U(528,F26)
-W8(0x4eba9ed6,0x6e34dd9b,0x4e2cd586,0x6e34dcc6,0x6e21dcc6,0x6e26ec48,0x6ea81cdb,0x4eb68673)
-D 168(R3),R7
-W2(0x4ea39e66,0x4ea484c6)
-ADD $256,R7,R8
-PAGE(R8)
-W(0x4e066386)
-SKIP(16(R1),R8,16,l6)
-inc(256,R7)
-GATHER(V6,V19,R7)
-l6:
-D 168(R3),R7
-W2(0x4ea39e68,0x4ea48508)
-ADD $320,R7,R8
-PAGE(R8)
-W(0x4e086388)
-SKIP(16(R1),R8,16,l7)
-inc(320,R7)
-GATHER(V8,V19,R7)
-l7:
-D 168(R3),R7
-W2(0x4ea39e76,0x4ea486d6)
-ADD $192,R7,R8
-PAGE(R8)
-W(0x4e166396)
-SKIP(16(R1),R8,16,l8)
-inc(192,R7)
-GATHER(V22,V19,R7)
-l8:
-D 168(R3),R7
-W2(0x4ea39e6a,0x4ea4854a)
-ADD $64,R7,R8
-PAGE(R8)
-W(0x4e0a638a)
-SKIP(16(R1),R8,16,l9)
-inc(64,R7)
-GATHER(V10,V19,R7)
-l9:
-D 168(R3),R7
-W2(0x4ea39e6e,0x4ea485ce)
-ADD $128,R7,R8
-PAGE(R8)
-W(0x4e0e638e)
-SKIP(16(R1),R8,16,l10)
-inc(128,R7)
-GATHER(V14,V19,R7)
-l10:
-D 168(R3),R7
-W2(0x4ea39e70,0x4ea48610)
-PAGE(R7)
-W(0x4e106390)
-SKIP(16(R1),R8,16,l11)
+Q 224(R1),F5
+_jc(464,R2,F6,0x4ea584c7,480,F8,0x4ea58509)
+_Q9(448,R1,F10,0x4ea7354b,464,F13,0x6ea935ae,0x4e2e1d6b)
+_jc(16,R1,F14,0x6eb735cf,496,F16,0x4e6f1e0f)
+_c5(32,R1,F17,0x6eb76e33,512,F21,0x4e351e76,0x6e32dd98,0x4e2cd599,0x6e32df39)
+_Qo(0x6e21df39,0x6e39ec5a,0x6eba1f38)
+_OX(304,R2,F25,0x6eaf672f)
+Q 528(R1),F26
+_jr(0x4eba9ed6,0x6e34dd9b,0x4e2cd586,0x6e34dcc6,0x6e21dcc6,0x6e26ec48,0x6ea81cdb,0x4eb68673)
+_Cl(168,R7,0x4ea39e66,0x4ea484c6,256,R8,0x4e066386)
+_bq
+_cE(l6,256,R7,V6,V19)
+_Cl(168,R7,0x4ea39e68,0x4ea48508,320,R8,0x4e086388)
+_bq
+_cE(l7,320,R7,V8,V19)
+_Cl(168,R7,0x4ea39e76,0x4ea486d6,192,R8,0x4e166396)
+_bq
+_cE(l8,192,R7,V22,V19)
+_Cl(168,R7,0x4ea39e6a,0x4ea4854a,64,R8,0x4e0a638a)
+_bq
+_cE(l9,64,R7,V10,V19)
+_Cl(168,R7,0x4ea39e6e,0x4ea485ce,128,R8,0x4e0e638e)
+_bq
+_cE(l10,128,R7,V14,V19)
+_3p(168,R7,0x4ea39e70,0x4ea48610)
+W $0x4e106390
+_bq
+BLS l11
 GATHER(V16,V19,R7)
 l11:
-U(96,F19)
-W(0x6eb38cc6)
-G(336,F17)
-W2(0x4e28d628,0x6ea58ed1)
-P(F23,432)
-U(208,F23)
-P(F25,304)
-W2(0x6eb78ed9,0x6e205a31)
-U(544,F26)
-W3(0x6eba8ed6,0x4e791e3a,0x6ea61e58)
-P(F18,368)
-W8(0x6e28dd92,0x4e2cd58d,0x6e28ddad,0x6e21ddad,0x6e2dec4c,0x6eac1db2,0x4e761f4c,0x4e361f5a)
-W(0x4e391e31)
-U(560,F13)
-G(272,F22)
-W(0x6eba1db6)
-G(256,F25)
-G(288,F13)
-W3(0x6eb11f2d,0x6ea61e9b,0x6ea61d12)
-U(432,F6)
-W8(0x6eac1cd6,0x4e7a1dad,0x6e3bddc8,0x4e2ed5d1,0x6e3bde31,0x6e21de31,0x6e31ec5a,0x6eba1e28)
-W4(0x6e36de51,0x4e32d65a,0x6e36df5a,0x6e21df5a)
-P(F20,400)
-W8(0x6e3aec54,0x6eb41f51,0x6e38ded4,0x4e36d6d6,0x6e38ded6,0x6e21ded6,0x6e36ec5a,0x6eba1ed4)
-W8(0x4e6c1dad,0x6e3bdd4c,0x4e2ad556,0x6e3bded6,0x6e21ded6,0x6e36ec5a,0x6eba1ecc,0x6e2ddf16)
-W8(0x4e38d718,0x6e2ddf18,0x6e21df18,0x6e38ec5a,0x6eba1f16,0x6e2dde58,0x4e32d652,0x6e2dde52)
-W8(0x6e21de52,0x6e32ec4d,0x6ead1e58,0x4eb6d631,0x4e34d718,0x6e38dd4d,0x4e2ad54a,0x6e38dd4a)
-W8(0x6e21dd4a,0x6e2aec52,0x6eb21d4d,0x6e2edf0a,0x4e38d718,0x6e2edf18,0x6e21df18,0x6e38ec4e)
-W3(0x6eae1f0a,0x4ea8d5ad,0x4e2cd54a)
-G(320,F8)
-W(0x6ea01de8)
-G(352,F12)
-W(0x6ea01e2c)
-G(384,F14)
-W(0x6ea01dae)
-G(416,F18)
-W(0x6ea01d52)
-G(448,F20)
-W(0x6ea01e14)
-G(496,F22)
-W3(0x6ea01d36,0x4e2b1c00,0x6ea0a40b)
-ANY(F11)
-P(F7,464)
-P(F8,320)
-P(F9,480)
-P(F12,352)
-P(F14,384)
-P(F15,304)
-P(F17,336)
-P(F18,416)
-P(F20,448)
-P(F22,496)
-G(208,F12)
-W3(0x4ead1db2,0x4eaa1d54,0x4eb01e17)
+_OX(96,R1,F19,0x6eb38cc6)
+_Ka(336,R2,F17,0x4e28d628,0x6ea58ed1)
+Q F23,432(R2)
+Q 208(R1),F23
+Q F25,304(R2)
+_uo(0x6eb78ed9,0x6e205a31,544,R1,F26)
+_Qo(0x6eba8ed6,0x4e791e3a,0x6ea61e58)
+Q F18,368(R2)
+_jr(0x6e28dd92,0x4e2cd58d,0x6e28ddad,0x6e21ddad,0x6e2dec4c,0x6eac1db2,0x4e761f4c,0x4e361f5a)
+_ks(0x4e391e31,560,R1,F13)
+_OX(272,R2,F22,0x6eba1db6)
+_QR(256,R2,F25,288,F13)
+_Qo(0x6eb11f2d,0x6ea61e9b,0x6ea61d12)
+Q 432(R1),F6
+_jr(0x6eac1cd6,0x4e7a1dad,0x6e3bddc8,0x4e2ed5d1,0x6e3bde31,0x6e21de31,0x6e31ec5a,0x6eba1e28)
+_Oy(0x6e36de51,0x4e32d65a,0x6e36df5a,0x6e21df5a)
+Q F20,400(R2)
+_jr(0x6e3aec54,0x6eb41f51,0x6e38ded4,0x4e36d6d6,0x6e38ded6,0x6e21ded6,0x6e36ec5a,0x6eba1ed4)
+_xj(0x4e6c1dad,0x6e3bdd4c,0x4e2ad556,0x6e3bded6,0x6e21ded6,0x6e36ec5a,0x6eba1ecc,0x6e2ddf16,0x4e38d718,0x6e2ddf18,0x6e21df18,0x6e38ec5a,0x6eba1f16,0x6e2dde58,0x4e32d652,0x6e2dde52)
+_xj(0x6e21de52,0x6e32ec4d,0x6ead1e58,0x4eb6d631,0x4e34d718,0x6e38dd4d,0x4e2ad54a,0x6e38dd4a,0x6e21dd4a,0x6e2aec52,0x6eb21d4d,0x6e2edf0a,0x4e38d718,0x6e2edf18,0x6e21df18,0x6e38ec4e)
+_Qo(0x6eae1f0a,0x4ea8d5ad,0x4e2cd54a)
+_jc(320,R2,F8,0x6ea01de8,352,F12,0x6ea01e2c)
+_jc(384,R2,F14,0x6ea01dae,416,F18,0x6ea01d52)
+_Q9(448,R2,F20,0x6ea01e14,496,F22,0x6ea01d36,0x4e2b1c00)
+W $0x6ea0a40b
+_N7(F11)
+_zo(F7,464,R2,F8,320,F9,480,F12,352)
+_zo(F14,384,R2,F15,304,F17,336,F18,416)
+Q F20,448(R2)
+_Tg(F22,496,R2,208,F12)
+_Qo(0x4ead1db2,0x4eaa1d54,0x4eb01e17)
 BNE l5
-G(64,F1)
-G(448,F3)
-G(96,F5)
-G(112,F6)
-G(128,F7)
-G(144,F8)
-G(160,F9)
-G(192,F10)
-G(176,F11)
-G(224,F14)
-G(320,F15)
-G(352,F17)
-G(384,F19)
-G(416,F22)
-G(496,F26)
+_Sr(64,R2,F1,448,F3,96,F5,112,F6,128,F7,144,F8,160,F9,192,F10)
+_hl(176,R2,F11,224,F14,320,F15,352,F17,384,F19,416,F22)
+Q 496(R2),F26
 l4:
-W2(0x6e2058a0,0x6ea0a402)
-ANY(F2)
-BEQ l12
-U(96,F0)
-W2(0x6ea08c62,0x6ea2a444)
-ANY(F4)
-BEQ l13
-U(48,F4)
-W(0x6ea46dce)
-U(512,F12)
-W(0x4e2c1dcd)
-U(576,F16)
-W2(0x4eb09dad,0x4ead85ce)
+_7V(0x6e2058a0,0x6ea0a402)
+_Gz(F2,l12)
+_Ka(96,R1,F0,0x6ea08c62,0x6ea2a444)
+_Gz(F4,l13)
+_jc(48,R1,F4,0x6ea46dce,512,F12,0x4e2c1dcd)
+_Ka(576,R1,F16,0x4eb09dad,0x4ead85ce)
 D 216(R3),R7
-U(768,F13)
-W(0x4ead9dd2)
-U(784,F20)
-W(0x4eb48652)
-ADD $704,R7,R8
-PAGE(R8)
-W(0x4e126392)
-SKIP(64(R1),R8,16,l14)
-inc(704,R7)
-GATHER(V18,V14,R7)
+_jc(768,R1,F13,0x4ead9dd2,784,F20,0x4eb48652)
+_mR(704,R7,R8,0x4e126392,64,l14)
+_nJ(704,R7,V18,V14)
 l14:
-U(432,F14)
-W2(0x6e32fdd2,0x6eaba575)
-ANY(F21)
-BEQ l15
-D 240(R3),R7
-GATHER(V21,V10,R7)
+_Ka(432,R1,F14,0x6e32fdd2,0x6eaba575)
+_Gz(F21,l15)
+_nm(240,R3,R7,V21,V10)
 l15:
-W2(0x4e2b1eb5,0x4e31f40a)
-U(112,F11)
-W4(0x6e2bdeb5,0x6e2ade57,0x4e32d658,0x6e2adf18)
-U(736,F10)
-W(0x6e2adf18)
-U(752,F25)
-W2(0x6e38ef3b,0x6ebb1f17)
-U(160,F24)
-W(0x4e381ebb)
-U(176,F4)
-W(0x6e3be49b)
-U(144,F4)
-W(0x6e24deab)
-U(192,F4)
-W3(0x4e24d56b,0x6ea4856c,0x4ea4d56b)
-U(208,F4)
-W(0x4e241d8d)
-U(224,F4)
-W3(0x4e241d8c,0x6ea08dad,0x6ea08d8c)
-U(240,F4)
-W(0x6e24dd70)
-U(256,F4)
-W(0x6e24dd74)
-U(272,F4)
-W8(0x6e24dd78,0x4e2bd56b,0x6e24dd6b,0x6e2add6b,0x6e2bef24,0x6ea41d78,0x4eb0d6b5,0x4eb4d6b5)
-W(0x4eb8d6b5)
-U(288,F4)
-W8(0x6ebb1ea4,0x6e24dc8b,0x6e2bdc90,0x4e24d494,0x6e2bde94,0x6e2ade94,0x6e34ef35,0x6eb51e90)
-U(304,F20)
-W(0x6e34dd75)
-U(336,F24)
-W(0x4e38d6b5)
-U(320,F27)
-W(0x6e3bdd74)
-U(352,F24)
-W2(0x4e38d694,0x6e35dd75)
-U(368,F24)
-W2(0x4e38d6b5,0x6e34dd74)
-U(384,F24)
-W2(0x4e38d694,0x6e35dd75)
-U(400,F24)
-W2(0x4e38d6b5,0x6e34dd74)
-U(416,F24)
-W8(0x4e38d694,0x6e34de18,0x4e30d610,0x6e34de10,0x6e2ade10,0x6e30ef34,0x6eb41e18,0x6e35dd6b)
-W2(0x4e2ed56b,0x4e38d484)
-U(128,F16)
-W8(0x6e301c94,0x4eab1d75,0x6eac1c95,0x6eac1d74,0x6e301ea4,0x6e301e8b,0x6ead1ea4,0x6ead1e8b)
-W8(0x6e36dc8c,0x4e24d48d,0x6e36ddad,0x6e2addad,0x6e2def34,0x6eb41dac,0x6e33dc8d,0x4e24d484)
-W8(0x6e33dc84,0x6e2adc84,0x6e24ef34,0x6eb41c8d,0x6e33dd64,0x4e2bd574,0x6e33de94,0x6e2ade94)
-W8(0x6e34ef35,0x6eb51e84,0x6e36dd74,0x4e2bd56b,0x6e36dd6b,0x6e2add6b,0x6e2bef35,0x6eb51d74)
-W8(0x4eacd484,0x4e34d5ad,0x4eb31e6b,0x6ea21c8b,0x4eb61ec4,0x6ea21da4,0x6e2bde4c,0x4e32d64d)
-W8(0x6e2bddad,0x6e2addad,0x6e2def2b,0x6eab1dac,0x6e24de4b,0x4e32d652,0x6e24de52,0x6e2ade52)
-W2(0x6e32ef24,0x6ea41e4b)
+_uo(0x4e2b1eb5,0x4e31f40a,112,R1,F11)
+_Oy(0x6e2bdeb5,0x6e2ade57,0x4e32d658,0x6e2adf18)
+_Q9(736,R1,F10,0x6e2adf18,752,F25,0x6e38ef3b,0x6ebb1f17)
+_jc(160,R1,F24,0x4e381ebb,176,F4,0x6e3be49b)
+_OX(144,R1,F4,0x6e24deab)
+_Ka(192,R1,F4,0x4e24d56b,0x6ea4856c)
+_ks(0x4ea4d56b,208,R1,F4)
+_ks(0x4e241d8d,224,R1,F4)
+_Qo(0x4e241d8c,0x6ea08dad,0x6ea08d8c)
+_OX(240,R1,F4,0x6e24dd70)
+_OX(256,R1,F4,0x6e24dd74)
+Q 272(R1),F4
+_jr(0x6e24dd78,0x4e2bd56b,0x6e24dd6b,0x6e2add6b,0x6e2bef24,0x6ea41d78,0x4eb0d6b5,0x4eb4d6b5)
+_ks(0x4eb8d6b5,288,R1,F4)
+_jr(0x6ebb1ea4,0x6e24dc8b,0x6e2bdc90,0x4e24d494,0x6e2bde94,0x6e2ade94,0x6e34ef35,0x6eb51e90)
+_jc(304,R1,F20,0x6e34dd75,336,F24,0x4e38d6b5)
+_Q9(320,R1,F27,0x6e3bdd74,352,F24,0x4e38d694,0x6e35dd75)
+_Ou(368,F24,0x4e38d6b5,0x6e34dd74,384,0x4e38d694,0x6e35dd75)
+_Ka(400,R1,F24,0x4e38d6b5,0x6e34dd74)
+Q 416(R1),F24
+_jr(0x4e38d694,0x6e34de18,0x4e30d610,0x6e34de10,0x6e2ade10,0x6e30ef34,0x6eb41e18,0x6e35dd6b)
+_uo(0x4e2ed56b,0x4e38d484,128,R1,F16)
+_xj(0x6e301c94,0x4eab1d75,0x6eac1c95,0x6eac1d74,0x6e301ea4,0x6e301e8b,0x6ead1ea4,0x6ead1e8b,0x6e36dc8c,0x4e24d48d,0x6e36ddad,0x6e2addad,0x6e2def34,0x6eb41dac,0x6e33dc8d,0x4e24d484)
+_xj(0x6e33dc84,0x6e2adc84,0x6e24ef34,0x6eb41c8d,0x6e33dd64,0x4e2bd574,0x6e33de94,0x6e2ade94,0x6e34ef35,0x6eb51e84,0x6e36dd74,0x4e2bd56b,0x6e36dd6b,0x6e2add6b,0x6e2bef35,0x6eb51d74)
+_xj(0x4eacd484,0x4e34d5ad,0x4eb31e6b,0x6ea21c8b,0x4eb61ec4,0x6ea21da4,0x6e2bde4c,0x4e32d64d,0x6e2bddad,0x6e2addad,0x6e2def2b,0x6eab1dac,0x6e24de4b,0x4e32d652,0x6e24de52,0x6e2ade52)
+_7V(0x6e32ef24,0x6ea41e4b)
 l13:
-W3(0x6ea21d93,0x6ea21d76,0x6ea21ef1)
-U(464,F4)
-W(0x6eba349a)
+_Qo(0x6ea21d93,0x6ea21d76,0x6ea21ef1)
+_OX(464,R1,F4,0x6eba349a)
 l12:
-W4(0x6ea51cf3,0x6ea51d36,0x6ea51d11,0x4e221cc2)
-U(96,F0)
-W2(0x4e20d664,0x4e20d6c5)
-LOAD(264(R3),R7,R6,F7)
-G(80,F8)
-W(0x6ea81c87)
+_Oy(0x6ea51cf3,0x6ea51d36,0x6ea51d11,0x4e221cc2)
+_Ka(96,R1,F0,0x4e20d664,0x4e20d6c5)
+_0L(264,R3,R7,R6,F7)
+_OX(80,R2,F8,0x6ea81c87)
 Q F7,(R7)
-STORE(288(R3),R7,R6,F4,0x6ea81ca4)
-W(0x4e20d624)
-U(80,F5)
-W(0x6ea21ca3)
-STORE(312(R3),R7,R6,F2,0x6ea81c82)
-G(240,F2)
-W(0x4e621cc2)
-STORE(336(R3),R7,R6,F4,0x6ea81c64)
-U(592,F3)
-W3(0x4e221c62,0x4e7a1cc6,0x6eaf6442)
-U(608,F4)
-W(0x4e261c86)
-U(624,F7)
-W4(0x4e271e73,0x4e271ed6,0x6ea66442,0x6ea78e73)
-U(640,F6)
-W2(0x4e331cd3,0x6ea78ed6)
-U(656,F9)
-W5(0x4e361d36,0x4e271e31,0x6eb36442,0x6ea78e31,0x6eb66442)
-U(672,F10)
-W2(0x4e311d51,0x6eb16442)
-U(688,F11)
-W4(0x6ea2856c,0x6ea08c42,0x4e621d08,0x6ea8a502)
-ANY(F2)
-BEQ l16
-STORE(120(R0),R7,R6,F2,0x6ea81d82)
-D $1,R7
-MOVW R7,144(R0)
-l16:
-U(800,F2)
-W(0x4ea28421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_mZ(288,R3,R7,R6,F4,0x6ea81ca4)
+_ks(0x4e20d624,80,R1,F5)
+_bT(0x6ea21ca3,312,R7,F2,0x6ea81c82)
+_OX(240,R2,F2,0x4e621cc2)
+_mZ(336,R3,R7,R6,F4,0x6ea81c64)
+_Ka(592,R1,F3,0x4e221c62,0x4e7a1cc6)
+_h7(0x6eaf6442,608,R1,F4,0x4e261c86,624,F7)
+_Oy(0x4e271e73,0x4e271ed6,0x6ea66442,0x6ea78e73)
+_Ka(640,R1,F6,0x4e331cd3,0x6ea78ed6)
+_x9(656,R1,F9,0x4e361d36,0x4e271e31,0x6eb36442,0x6ea78e31)
+_ks(0x6eb66442,672,R1,F10)
+_uo(0x4e311d51,0x6eb16442,688,R1,F11)
+_Oy(0x6ea2856c,0x6ea08c42,0x4e621d08,0x6ea8a502)
+_EhC(F2,l16,R7,R6,0x6ea81d82)
+_OX(800,R1,F2,0x4ea28421)
+_9P
+_gT
 
 TEXT ·measureCrown_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(64,F2,48,F3,80,F4)
-U3(112,F5,128,F6,96,F7)
-U(176,F8)
+_Xe
+_mb
+_YQ
+_ib
+_uj
+_hl(64,R1,F2,48,F3,80,F4,112,F5,128,F6,96,F7)
+Q 176(R1),F8
 l1:
-W(0x4ea13409)
-LOAD((R3),R7,R6,F10)
-STORE(24(R3),R7,R6,F11,0x6ea91d4b)
-LOAD(48(R3),R7,R6,F10)
-W(0x6e2add4a)
-LOAD(72(R3),R7,R6,F11)
-W(0x6e2bdd6b)
-LOAD(120(R3),R7,R6,F12)
-W5(0x4f21058d,0x4ea31dad,0x4e221d8e,0x6e2d1d8c,0x6ea28dce)
-STORE(144(R3),R7,R6,F13,0x6ea91d8d)
-W8(0x4e2e1c8e,0x4e2bd54a,0x6ea1f94a,0x4f21054b,0x4e221d4c,0x4ea31d6b,0x6ea28d8c,0x6e2b1d4a)
-W(0x4e2c1cac)
-STORE(96(R3),R7,R6,F11,0x6ea91d4b)
-W5(0x6eae658c,0x6eac84ca,0x6ea78d8c,0x4e6c1d29,0x6ea9a52b)
-ANY(F11)
-BEQ l2
-STORE(120(R0),R7,R6,F11,0x6ea91d4b)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea88421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13409
+_0B(R7,R6,F10)
+_mZ(24,R3,R7,R6,F11,0x6ea91d4b)
+_FU(48,R3,R7,R6,F10,0x6e2add4a)
+_v4(72,R7,F11,0x6e2bdd6b,120,F12)
+_Oy(0x4f21058d,0x4ea31dad,0x4e221d8e,0x6e2d1d8c)
+_bT(0x6ea28dce,144,R7,F13,0x6ea91d8d)
+_jr(0x4e2e1c8e,0x4e2bd54a,0x6ea1f94a,0x4f21054b,0x4e221d4c,0x4ea31d6b,0x6ea28d8c,0x6e2b1d4a)
+_bT(0x4e2c1cac,96,R7,F11,0x6ea91d4b)
+_Oy(0x6eae658c,0x6eac84ca,0x6ea78d8c,0x4e6c1d29)
+W $0x6ea9a52b
+_EhC(F11,l2,R7,R6,0x6ea91d4b)
+W $0x4ea88421
+_9P
+_gT
 
 TEXT ·follow_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(64,F2,48,F3,80,F4)
-U3(16,F5,96,F6,32,F7)
-U3(128,F8,144,F9,240,F10)
-U3(256,F11,272,F12,288,F13)
-U3(176,F14,192,F15,304,F16)
-U(160,F17)
+_Xe
+_mb
+_YQ
+_ib
+_76(64,48,80,16,96,32,128,144)
+_Sr(240,R1,F10,256,F11,272,F12,288,F13,176,F14,192,F15,304,F16,160,F17)
 l1:
-W(0x4ea13412)
-LOAD((R3),R7,R6,F19)
-W3(0x6ea38e74,0x4e741e54,0x6eb4a695)
-ANY(F21)
-BEQ l2
-W(0x4e341e73)
-D 24(R3),R7
-GATHER(V21,V19,R7)
-D 72(R3),R7
-GATHER(V22,V19,R7)
-D 96(R3),R7
-GATHER(V23,V19,R7)
-W2(0x6ea28eb5,0x4e751e95)
+W $0x4ea13412
+_0B(R7,R6,F19)
+_Qo(0x6ea38e74,0x4e741e54,0x6eb4a695)
+_Gz(F21,l2)
+W $0x4e341e73
+_br(24,V21,V19,72,V22)
+_nm(96,R3,R7,V23,V19)
+_7V(0x6ea28eb5,0x4e751e95)
 l2:
-W4(0x4e751e95,0x4e341ed6,0x4e751c93,0x4e341ef7)
-STORE(48(R3),R7,R6,F24,0x6eb21e78)
-W6(0x6ea56ef3,0x4e261e78,0x6eb734f7,0x4ea89f18,0x4e771d37,0x4eb88673)
-D 120(R3),R7
-W2(0x4eaa9e78,0x4eab8718)
-ADD $704,R7,R8
-PAGE(R8)
-W(0x4e186398)
-SKIP(32(R1),R8,16,l3)
-inc(704,R7)
-GATHER(V24,V19,R7)
-l3:
-W6(0x6e38ded3,0x4e36d6d6,0x6e38ded6,0x6e2cded6,0x6e36edb8,0x6eb81ed3)
-W(0x4e22d676)
-STORE(144(R3),R7,R6,F24,0x6eb21ed8)
-W(0x6eb4a696)
-ANY(F22)
-BEQ l4
-W2(0x4e311e73,0x6eb18e73)
+_Oy(0x4e751e95,0x4e341ed6,0x4e751c93,0x4e341ef7)
+_mZ(48,R3,R7,R6,F24,0x6eb21e78)
+_YR(0x6ea56ef3,0x4e261e78,0x6eb734f7,0x4ea89f18,0x4e771d37,0x4eb88673)
+_CR(120,R7,0x4eaa9e78,0x4eab8718,704,R8,0x4e186398,32,l3,V24,V19)
+_YR(0x6e38ded3,0x4e36d6d6,0x6e38ded6,0x6e2cded6,0x6e36edb8,0x6eb81ed3)
+_bT(0x4e22d676,144,R7,F24,0x6eb21ed8)
+W $0x6eb4a696
+_Gz(F22,l4)
+_7V(0x4e311e73,0x6eb18e73)
 l4:
-W6(0x4e331eb5,0x4e351dd5,0x6eb566f7,0x6eb785f3,0x6ea28ef7,0x4e771e52)
-W(0x6eb2a654)
-ANY(F20)
-BEQ l5
-STORE(120(R0),R7,R6,F20,0x6eb21e74)
-D $1,R7
-MOVW R7,144(R0)
-l5:
-W(0x4eb08421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_YR(0x4e331eb5,0x4e351dd5,0x6eb566f7,0x6eb785f3,0x6ea28ef7,0x4e771e52)
+W $0x6eb2a654
+_EhC(F20,l5,R7,R6,0x6eb21e74)
+W $0x4eb08421
+_9P
+_gT
 
 TEXT ·catchPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(432,F2,560,F3,32,F4)
-U3(720,F5,624,F6,640,F7)
-U3(464,F8,576,F9,16,F10)
-U3(512,F11,592,F12,608,F13)
+_Xe
+_Ap
+_L6
+_oF(5216,432,560,720,624,464,512,592,608)
+_Sr(176,R1,F8,336,F9,32,F10,48,F11,80,F12,240,F13,496,F14,160,F15)
+_QR(320,R1,F16,576,F17)
 l1:
-W(0x4ea1340e)
-LOAD((R3),R7,R6,F15)
-W8(0x6e2fddf0,0x6e24de11,0x4e30d612,0x6e24de52,0x6e23de52,0x6e32ecb3,0x6eb31e51,0x4e31d610)
-W5(0x6ea1fa10,0x4e30d550,0x6e30e451,0x6e205a32,0x6eb2a653)
-ANY(F19)
-BEQ l2
-U(48,F18)
-W(0x6e205a53)
-LOAD(24(R3),R7,R6,F20)
-W(0x6e281e94)
-LOAD(72(R3),R7,R6,F21)
-U(128,F22)
-W6(0x6e36deb7,0x4e35d6b8,0x6e36df18,0x6e23df18,0x6e38ecb9,0x6eb91f17)
-LOAD(120(R3),R7,R6,F24)
-W(0x6e281f18)
-U(80,F25)
-W(0x4eb99e9a)
-U(96,F27)
-W6(0x2ebbc280,0x6ebbc28a,0x4e8a5800,0x2eb9c28a,0x6eb9c294,0x4e94594a)
-U(240,F20)
-W(0x4eb49f16)
-U(256,F25)
-W(0x2eb9c31b)
-P(F1,64)
-W5(0x6eb9c301,0x4e815b7b,0x2eb4c301,0x6eb4c318,0x4e985821)
-LOAD(48(R3),R7,R6,F24)
-W(0x4eb7d718)
-U(288,F23)
-W6(0x6e37deb4,0x4e35d6b5,0x6e37deb5,0x6e23deb5,0x6e35ecb7,0x6eb71eb4)
-U(400,F21)
-W2(0x4eb51e77,0x4e711ef7)
-U(480,F21)
-U(496,F25)
-W6(0x6eb71eb9,0x6e38ddf7,0x4e2fd5f5,0x6e38deb5,0x6e23deb5,0x6e35ecb8)
-W(0x6eb81eb7)
-LOAD(144(R3),R7,R6,F21)
-W2(0x4eb4d6b5,0x4ea0875a)
-U(64,F20)
-W6(0x4eba8698,0x6eba3400,0x6eb8369a,0x4eab8554,0x6ea01e8a,0x6f380718)
-W(0x4e21db18)
-U(144,F0)
-W(0x4ea0d6f7)
-U(112,F20)
-W3(0x4eaa868a,0x4ebb86d6,0x4eab8540)
-U(224,F20)
-W3(0x4eb68684,0x6eba1c0a,0x6ea43680)
-U(160,F26)
-W8(0x6e37df54,0x4e3ad747,0x6e37dce7,0x6e23dce7,0x6e27ecb7,0x6eb71cf4,0x6eb6377b,0x4eab8427)
-W8(0x6ebb1ce1,0x6f380484,0x4e21d884,0x6e35dde7,0x4e2fd5f6,0x6e35ded6,0x6e23ded6,0x6e36ecb5)
-W(0x6eb51ec7)
-U(544,F21)
-W2(0x6e35df18,0x4ea3d718)
-U(272,F22)
-W3(0x4ea186c1,0x4eab8437,0x6ea01ee1)
-U(304,F0)
-W4(0x4ea0d4e7,0x4e34d718,0x6e35dc84,0x4ea3d484)
-U(320,F20)
-W8(0x6e27de97,0x4e34d69b,0x6e27df7b,0x6e23df7b,0x6e3beca7,0x6ea71f77,0x4e219b07,0x4e37d484)
-W8(0x4e219897,0x4ea7d71b,0x4e29d4e0,0x6e23e77b,0x4eb7d48b,0x4e29d6f4,0x6ebb1c07,0x6e2ce4e0)
-W8(0x6e2de4fb,0x6ea7e455,0x4ea1b8f6,0x6e23e56b,0x6e205800,0x4e7b1c1a,0x4e3b1c00,0x4e751f5b)
-W8(0x4e351f5a,0x4ea61cd5,0x6ea01ed5,0x6eab1e97,0x6eba1d15,0x6e2ce6e0,0x6e2de6eb,0x6eb7e454)
-W8(0x4e7b1eb5,0x4ea1baf6,0x4eb5854a,0x6e205800,0x4e6b1c15,0x4e2b1c00,0x4e741eab,0x4e341eb5)
-W5(0x4ea61cd4,0x6ea01ed4,0x6eb51d14,0x4e6b1e94,0x4eb48421)
-MOVWU 48(R1),R7
-CMP $0,R7
-BHI l3
-W2(0x4e21d940,0x4e21d82b)
-U(416,F20)
-W3(0x6eb9e695,0x4eb41e96,0x6eb51f36)
-U(192,F21)
-W(0x6e20dea0)
-U(352,F26)
-W8(0x6e2bdf4b,0x4e219800,0x4e21996b,0x6e2ce41b,0x6e2de414,0x6ea0e455,0x4ea1b800,0x6e2ce57a)
-W8(0x6e2de56c,0x6eabe44d,0x4ea1b96b,0x6e205b7b,0x4e741f69,0x4e341f7b,0x4e751d34,0x4e351d29)
-W8(0x4ea61cd5,0x6ebb1c15,0x6e205b5a,0x4e6c1f40,0x4e2c1f5a,0x6ea91d15,0x4e6d1c09,0x4e2d1c00)
-W4(0x4ea61ccc,0x6eba1d6c,0x4e741eb5,0x6ea01d0c)
-U(176,F0)
-W2(0x4eb59c15,0x4e691d8c)
-U(336,F9)
-W3(0x4eac9d2c,0x6eb58555,0x6eac842c)
-U(608,F13)
-l3:
-W2(0x6eb21d55,0x6eb21c2c)
-MOVWU 48(R1),R7
-CMP $0,R7
-BHI l4
-W(0x4eb53440)
-U(176,F1)
-W2(0x4eb58429,0x4eac344a)
-U(336,F11)
-W(0x4eac8574)
-l4:
-W5(0x4e601e61,0x4e201e60,0x6ea01d35,0x4e2a1e60,0x6ea01e8c)
-MOVWU 48(R1),R7
-CMP $0,R7
-BHI l5
-U(176,F0)
-W2(0x4eb53409,0x6ea086ab)
-U(336,F20)
-W2(0x4eac369a,0x6eb4859b)
-l5:
-W6(0x4e691c21,0x4e6a1e6a,0x6ea11d75,0x4e7a1d4a,0x6eaa1f6c,0x4ea7d707)
-U(208,F0)
-W3(0x4eb56c01,0x4eb7d497,0x4ea26421)
-P(F1,80)
-U(368,F9)
-W6(0x4eac6d2a,0x4ea2654a,0x6ea186b5,0x4e21dab5,0x6eaa858c,0x4e21d98c)
-U(384,F11)
-W8(0x6e30dd74,0x4e2bd57a,0x6e30df5a,0x6e23df5a,0x6e3aecb0,0x6eb01f54,0x4e711e73,0x4e261f18)
-W(0x6eb31ed9)
-U(496,F16)
-W5(0x6e38e618,0x4e35d4e7,0x4e261c84,0x4e2cd6f7,0x6e24e604)
-G(64,F1)
-U(592,F12)
+_B3
+_YT
+_1n
+_JX
+_Yx
+D R2,R8
+_Sr(16,R1,F3,128,F6,96,F7,256,F8,288,F9,64,F17,224,F18,544,F19)
+Q 400(R1),F20
 l2:
-G(80,F0)
-W4(0x4e711c00,0x4e711d4a,0x4e711ce7,0x4e711ef7)
-STORE(96(R3),R7,R6,F9,0x6eae1c09)
-STORE(168(R3),R7,R6,F0,0x6eae1d40)
-W2(0x4e22d4e0,0x4e22d6e9)
-STORE(192(R3),R7,R6,F10,0x6eae1c0a)
-STORE(216(R3),R7,R6,F0,0x6eae1d20)
-W(0x6e205a20)
-U(640,F9)
-W3(0x6eb11d34,0x6e205a2a,0x6eaaa54b)
-ANY(F11)
-BEQ l6
-W5(0x4e261ce7,0x4e261ef7,0x4e27e4ea,0x6eb7e4eb,0x6eab1cf7)
-U(656,F11)
-W6(0x6e2bde90,0x6e34e739,0x6eaa1ee7,0x4e381f39,0x6e27e610,0x4e241f39)
+_0B(R9,R6,F21)
+Q F21,48(R8)
+_jr(0x6e35deb6,0x6e2aded7,0x4e36d6d8,0x6e2adf18,0x6e21df18,0x6e38ec59,0x6eb91f17,0x4e37d6d6)
+_7V(0x6ea1fad6,0x4e36d476)
+Q F22,320(R8)
+W $0x6e36e416
+Q F22,592(R8)
+_7V(0x6e205ad7,0x6eb7a6f8)
+_Gz(F24,l3)
+W $0x6e205977
+Q F23,864(R8)
+_v4(24,R9,F24,0x6e241f18,72,F25)
+_YR(0x6e26df3a,0x4e39d73b,0x6e26df7b,0x6e21df7b,0x6e3bec43,0x6ea31f7a)
+_0L(120,R3,R9,R6,F3)
+_jr(0x6e241c63,0x4eac9f1b,0x2ea7c306,0x6ea7c30a,0x4e8a58c6,0x2eacc30a,0x6eacc318,0x4e98594a)
+_YR(0x4ead9c78,0x2ea8c067,0x6ea8c06c,0x4e8c58e7,0x2eadc06c,0x6eadc063)
+_tD(0x4e83598c,48,R9,R6,F3)
+_jr(0x4ebad463,0x6e29df3a,0x4e39d739,0x6e29df39,0x6e21df39,0x6e39ec48,0x6ea81f3a,0x4eb41ef7)
+_ks(0x4e761ef7,480,R1,F8)
+_7V(0x4eae1dd6,0x6eb71d16)
+Q F22,1136(R8)
+_YR(0x6e23deb6,0x4e35d6b7,0x6e23def7,0x6e21def7,0x6e37ec43,0x6ea31ef6)
+_0L(144,R3,R9,R6,F3)
+_jr(0x4ebad463,0x4ea6877b,0x4ebb8637,0x6ebb34c6,0x6eb73639,0x4ea5855a,0x6ea61f4a,0x6f3806f7)
+_h7(0x4e21daf7,144,R1,F6,0x4ea6d6d6,112,F26)
+_Oy(0x4eaa874a,0x4ea78718,0x4ea5855b,0x4eb88646)
+W $0x6eb91f6a
+Q F10,1408(R8)
+_xj(0x6ea6364a,0x6e36ddf9,0x4e2fd5fb,0x6e36df7b,0x6e21df7b,0x6e3bec56,0x6eb61f79,0x6eb834e7,0x4ea58596,0x6ea71ecc,0x6f3804c6,0x4e21d8c6,0x6e23dea7,0x4e35d6b5,0x6e23deb5,0x6e21deb5)
+_Oy(0x6e35ec43,0x6ea31ea7,0x6e33def7,0x4ea1d6f7)
+_Ka(272,R1,F3,0x4eac846c,0x4ea58595)
+W $0x6eaa1eac
+Q F12,1680(R8)
+_Ka(304,R1,F10,0x4eaad4e7,0x4e39d6f7)
+Q F23,1952(R8)
+_jr(0x6e33dcc6,0x4ea1d4c6,0x6e27de0c,0x4e30d615,0x6e27deb5,0x6e21deb5,0x6e35ec47,0x6ea71eac)
+W $0x4e219af7
+Q F23,2224(R8)
+W $0x4e2cd4c6
+Q F6,2496(R8)
+_He(128,R1,F6,96,F7,80,F12)
+l3:
+_qx(16,R8,R7)
+_He(16,R1,F3,256,F8,32,F10)
+_EN(l2)
+_Sr(624,R1,F12,592,F13,608,F15,176,F16,336,F17,384,F18,576,F19,416,F20)
+_7Z(192,R1,F21,352,F22,208,F23,368,F24)
+l4:
+_Ka(592,R6,F25,0x6e205b39,0x6eb9a73a)
+_Gz(F26,l5)
+_OX(2496,R6,F25,0x4e219b39)
+_QR(1952,R6,F26,2224,F27)
+_ks(0x4ebbd75a,2224,R6,F27)
+_uo(0x4e33d77b,0x6e21e75a,2496,R6,F3)
+_uo(0x4eb9d463,0x4e33d725,2224,R6,F6)
+_xj(0x6eba1f66,0x6e2de4da,0x6e2fe4db,0x6ea6e407,0x4ea1b8c8,0x6e21e463,0x6e205b5a,0x4e7b1f49,0x4e3b1f5a,0x4e671d3b,0x4e271d29,0x4eac1d87,0x6eba1d07,0x6ea31cb9,0x6ea91c87,0x6e2de723)
+_Oy(0x6e2fe725,0x6eb9e408,0x4e7b1ce7,0x4ea1bb29)
+Q 1408(R6),F26
+_jr(0x4ea7875a,0x6e205863,0x4e651c67,0x4e251c63,0x4e681ce5,0x4e281ce7,0x4eac1d88,0x6ea31d28)
+_uo(0x6ea71c88,0x4e651d08,1680,R6,F3)
+_Ye(0x4ea88463,48,R1,R8,0)
+BHI l6
+_uo(0x4e21db45,0x4e21d867,1136,R6,F8)
+_xj(0x6ea8e689,0x4eb41e9b,0x6ea91d1b,0x6e25dea5,0x6e27dec7,0x4e2198a5,0x4e2198e7,0x6e2de4a8,0x6e2fe4a9,0x6ea5e414,0x4ea1b8a5,0x6e2de4f5,0x6e2fe4ed,0x6ea7e40f,0x4ea1b8e7,0x6e205908)
+_xj(0x4e691d16,0x4e291d08,0x4e741ec9,0x4e341ed6,0x4eac1d94,0x6ea81cb4,0x6e205ab5,0x4e6d1ea5,0x4e2d1eb5,0x6eb61c94,0x4e6f1ca8,0x4e2f1ca5,0x4eac1d8d,0x6eb51ced,0x4e691e94,0x6ea51c8d)
+_Oy(0x4eb49e14,0x4e681dad,0x4ead9e2d,0x6eb48754)
+W $0x6ead846d
+_He(608,R1,F15,192,F21,352,F22)
 l6:
-W4(0x4e701c10,0x4e391c00,0x6eb01d34,0x4eb11c00)
-U(672,F4)
-W4(0x4e601c87,0x4e601dc0,0x4e22d68a,0x6e22e694)
-STORE(240(R3),R7,R6,F11,0x6eae1d4b)
-U(688,F10)
-W2(0x6ea78547,0x6ea0a40b)
-ANY(F11)
-BEQ l7
-STORE(120(R0),R7,R6,F11,0x6ea01ceb)
-D $1,R7
-MOVW R7,144(R0)
+_7V(0x6eab1f54,0x6eab1c6d)
+_JR(48,R8,l7)
+_Oy(0x4eb43403,0x4eb48605,0x4ead3407,0x4ead8628)
 l7:
-W3(0x6e2ffdef,0x6e2fddef,0x4e341de0)
-U(32,F7)
-W(0x4e27d5ef)
-STORE(264(R3),R7,R6,F11,0x6eae1c0b)
-U(576,F0)
-W2(0x6e2ffc0f,0x4e341def)
-STORE(288(R3),R7,R6,F11,0x6eae1deb)
-U(736,F11)
-W(0x4eab8421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
-W2(0x4ea71ce4,0x4ea91d27)
-U3(576,F9,16,F10,512,F11)
-BHI l1
-LEAVE(R3)
+_OX(864,R6,F9,0x4e631d29)
+_Ka(864,R6,F26,0x4e231f5a,0x6eba1cb4)
+_Ka(864,R6,F3,0x4e271c63,0x6ea31d0d)
+_JR(48,R8,l8)
+_Oy(0x4eb43603,0x6eb08685,0x4ead3628,0x6eb185ba)
+l8:
+_ks(0x4e631d29,864,R6,F3)
+_Oy(0x4e671c63,0x6ea91cb4,0x4e681c63,0x6ea31f4d)
+_Ka(1952,R6,F3,0x4ea6d463,0x4eb46ee5)
+_OX(2496,R6,F6,0x4eb9d4c6)
+Q F6,2768(R6)
+W $0x4ea064a5
+Q F5,3040(R6)
+_7V(0x4ead6f06,0x4ea064c6)
+Q F6,3312(R6)
+_Oy(0x6ea58694,0x4e21da94,0x6ea685ad,0x4e21d9ad)
+_Tg(F13,3584,R6,320,F5)
+_YR(0x6e25de46,0x4e32d647,0x6e25dce7,0x6e21dce7,0x6e27ec45,0x6ea51ce6)
+Q F6,3856(R6)
+_QR(864,R6,F5,592,F6)
+_h7(0x4e661ca5,1952,R6,F6,0x4e2c1cc6,1136,F7)
+W $0x6ea51f67
+Q F7,4128(R6)
+W $0x6e26e5c6
+Q F6,4400(R6)
+W $0x4e34d463
+Q F3,4672(R6)
+_OX(2496,R6,F3,0x4e2c1c63)
+Q F3,4944(R6)
+_Sr(16,R1,F3,512,F5,128,F6,96,F7,256,F8,288,F9,592,F13,416,F20)
+_xK(l5)
+BHI l4
+_Ta
+_GO(R6,V25,F26)
+W $0x4eba8739
+D R2,R8
+Q 640(R1),F8
+Q 5216(R2),F9
+_7Z(672,R1,F11,688,F13,736,F15,656,F16)
+l9:
+_ks(0x4eb93531,592,R8,F18)
+_7V(0x6e205a52,0x6eb2a654)
+_Gz(F20,l10)
+_QR(2768,R8,F18,3584,F20)
+_ks(0x4e34d652,4944,R8,F20)
+W $0x6e34e5d4
+l10:
+_QR(592,R8,F21,3040,F22)
+W $0x4e751ed6
+_QR(592,R8,F21,3312,F23)
+W $0x4e751ef7
+_QR(592,R8,F21,4672,F24)
+_ks(0x4e751f18,592,R8,F21)
+_bT(0x4e751e52,96,R9,F21,0x6eb11ed5)
+_mZ(168,R3,R9,R6,F21,0x6eb11ef5)
+_7V(0x4e20d715,0x4e20d656)
+_mZ(192,R3,R9,R6,F23,0x6eb11eb7)
+_mZ(216,R3,R9,R6,F21,0x6eb11ed5)
+_OX(592,R8,F21,0x6e205ab5)
+_QR(592,R8,F22,3856,F23)
+_ks(0x6eb61d17,592,R8,F22)
+_7V(0x6e205ad6,0x6eb6a6da)
+_Gz(F26,l11)
+_YR(0x4e2c1f18,0x4e2c1e52,0x4e38e716,0x6eb2e71a,0x6eba1f12,0x6e30defa)
+_Ka(4128,R8,F27,0x6e37e77b,0x6eb61e58)
+_Ka(4400,R8,F18,0x4e321f7b,0x6e38e75a)
+W $0x4e341f7b
+l11:
+_Qo(0x4e7a1eba,0x4e3b1eb5,0x6eba1d17)
+_x9(592,R8,F18,0x4eb21eb5,0x4e751d72,0x4e751e35,0x4e20d6f4)
+_bT(0x6e20e6f7,240,R9,F22,0x6eb11e96)
+_7V(0x6eb285b2,0x6eb5a6b4)
+_EhC(F20,l12,R9,R6,0x6eb51e54)
+Q 48(R8),F18
+_x9(48,R8,F20,0x6e34fe52,0x6e32de52,0x4e371e54,0x4e2ad652)
+_mZ(264,R3,R9,R6,F21,0x6eb11e95)
+_7V(0x6e32fe72,0x4e371e52)
+_mZ(288,R3,R9,R6,F20,0x6eb11e54)
+W $0x4eaf8739
+_vl(l9)
+W $0x4eac1d83
+_Sr(592,R1,F6,608,F7,176,F8,336,F9,48,F11,80,F12,240,F13,160,F15)
+_OX(320,R1,F16,0x4eb31e71)
+_4W
+_gT
 
 TEXT ·catchBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
+_Xe
+_mb
 MSR ZR,FPSR
 MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(128,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
+_jc(0,R1,F0,0x6f3f0401,128,F2,0x4e221c00)
+_jb(512,R0,R4,V3)
+W $0x4ea18463
+Q F3,48(R2)
+_jb(516,R0,R4,V1)
+W $0x4ea08421
+Q F1,64(R2)
+_jb(520,R0,R4,V0)
+Q F0,80(R2)
+_jb(524,R0,R4,V4)
+Q F4,96(R2)
 D 192(R0),R4
 D 200(R0),R5
 ADD R5<<2,R4,R5
 l1:
 MOVWU (R4),R6
 D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V0.S4]
-DUP(20,R4,R7,V1)
-W(0x4ea18400)
-P(F0,112)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V1.S4]
-DUP(24,R4,R7,V2)
-W(0x4ea28421)
-P(F1,128)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-U(48,F3)
-PRODUCT(0x6e23dc44,0x4e22d45c,0x6e23df9c,0x6ebd1f84)
-D 144(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-P(F2,144)
-U(64,F5)
-W(0x4e25d446)
-D 168(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V7.S4]
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V8.S4]
-PRODUCT(0x6e28dce9,0x4e27d4fc,0x6e28df9c,0x6ebd1f89)
-P(F9,160)
-DUP(28,R4,R7,V7)
-P(F7,176)
-U(128,F10)
-W(0x4eaa84eb)
-P(F11,192)
-W(0x6e24dc84)
-P(F4,208)
-PRODUCT(0x6e26dd0c,0x4e28d51c,0x6e26df9c,0x6ebd1f8c)
-PRODUCT(0x6e2cdd06,0x4e28d51c,0x6e2cdf9c,0x6ebd1f86)
-P(F6,224)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V8.S4]
-P(F8,240)
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-P(F12,256)
-D 192(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-P(F13,272)
+_4d(R6,R7,V0)
+_jb(20,R4,R7,V1)
+W $0x4ea18400
+Q F0,112(R2)
+_UD(48,V1)
+_jb(24,R4,R7,V2)
+W $0x4ea28421
+Q F1,128(R2)
+_UD(96,V2)
+_OX(48,R1,F3,0x6e23dc44)
+_r8(0x4e22d45c,0x6e23df9c,0x6ebd1f84)
+_UD(144,V2)
+Q F2,144(R2)
+_OX(64,R1,F5,0x4e25d446)
+_UD(168,V7)
+_UD(120,V8)
+W $0x6e28dce9
+_r8(0x4e27d4fc,0x6e28df9c,0x6ebd1f89)
+Q F9,160(R2)
+_jb(28,R4,R7,V7)
+Q F7,176(R2)
+_OX(128,R1,F10,0x4eaa84eb)
+Q F11,192(R2)
+W $0x6e24dc84
+Q F4,208(R2)
+W $0x6e26dd0c
+_qJ(0x4e28d51c,0x6e26df9c,0x6ebd1f8c,0x6e2cdd06)
+_r8(0x4e28d51c,0x6e2cdf9c,0x6ebd1f86)
+Q F6,224(R2)
+_UD(24,V8)
+Q F8,240(R2)
+_UD(72,V12)
+Q F12,256(R2)
+_UD(192,V13)
+Q F13,272(R2)
+_jb(4,R4,R7,V14)
+_OX(48,R2,F15,0x4eae85ee)
+Q F14,288(R2)
 MOVWU 12(R4),R7
-DUP(12,R4,R8,V14)
-G(64,F15)
-W(0x4eae85ee)
-DUP(4,R4,R8,V16)
-G(48,F17)
-W(0x4eb08630)
-P(F16,304)
-MOVWU 4(R4),R8
-D $64,R9
+_jb(12,R4,R8,V16)
+_OX(64,R2,F17,0x4eb08630)
+_it(4,R4,R8,64,R9)
 MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
+_4b(2,R10,R8)
+_UyR(R8,R9)
+_it(8,R4,R9,64,R10)
 MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U3(144,F0,96,F2,80,F3)
-U3(192,F4,240,F5,32,F6)
+_4b(2,R11,R9)
+_UyR(R9,R10)
+_hl(144,R1,F0,96,F2,80,F3,192,F4,240,F5,32,F6)
 l2:
-W3(0x6ea185c7,0x4e21d8e7,0x4eacd4e7)
-PRODUCT(0x6e26dce8,0x4e27d4fc,0x6e26df9c,0x6ebd1f88)
-W(0x6e28dd07)
-P(F7,320)
-U(112,F9)
-W(0x4e691d08)
-PRODUCT(0x6e28dc4b,0x4e22d45c,0x6e28df9c,0x6ebd1f8b)
-W(0x6e28dd0d)
-PRODUCT(0x6e28dc6f,0x4e23d47c,0x6e28df9c,0x6ebd1f8f)
-G(96,F8)
-W(0x4eae3510)
-G(304,F17)
+_Oy(0x6ea18607,0x4e21d8e7,0x4eacd4e7,0x6e26dce8)
+_qJ(0x4e27d4fc,0x6e26df9c,0x6ebd1f88,0x6e28dd07)
+Q F7,320(R2)
+_Ka(112,R1,F9,0x4e691d08,0x6e28dc4b)
+_qJ(0x4e22d45c,0x6e28df9c,0x6ebd1f8b,0x6e28dd0d)
+W $0x6e28dc6e
+_r8(0x4e23d47c,0x6e28df9c,0x6ebd1f8e)
+_OX(96,R2,F8,0x4eb0350f)
+Q 288(R2),F17
 D R8,R10
-P(F14,288)
-G(80,F1)
-G(112,F5)
-G(240,F6)
-U(16,F8)
-G(208,F9)
-G(144,F10)
+Q F16,304(R2)
+_He(80,R2,F1,112,F5,240,F6)
+Q 16(R1),F8
+_QR(208,R2,F9,144,F10)
 l3:
-W3(0x4eb1342c,0x4e2c1e0c,0x6ea5862e)
+_Qo(0x4eb1342c,0x4e2c1dec,0x6ea58630)
 Q (R10),F18
-W3(0x6ea08e53,0x4e21d9ce,0x4ea6d5ce)
-PRODUCT(0x6e28ddd4,0x4e2ed5dc,0x6e28df9c,0x6ebd1f94)
-W(0x6e34de8e)
-PRODUCT(0x6e34dc75,0x4e23d47c,0x6e34df9c,0x6ebd1f95)
-PRODUCT(0x6e34dc56,0x4e22d45c,0x6e34df9c,0x6ebd1f96)
-W6(0x4e27d5d4,0x4eabd6b5,0x4e2dd5ce,0x4e2fd6d6,0x6e34e534,0x6e35deb5)
-PRODUCT(0x6e2edd57,0x4e2ad55c,0x6e2edf9c,0x6ebd1f97)
-W(0x4e341d8c)
-G(224,F14)
-W6(0x4eb5d5d5,0x4eb7d6b5,0x6e20e6b4,0x4e35f415,0x4e341d97,0x6ea1fab5)
-W(0x4eb6d6b5)
-G(272,F22)
-PRODUCT(0x6e35ded8,0x4e36d6dc,0x6e35df9c,0x6ebd1f98)
-G(160,F21)
-W(0x4e38d6b8)
-Q 16704(R10),F25
-W4(0x4e38e73a,0x4e731f5a,0x4e3a1efa,0x6ebaa75b)
-ANY(F27)
-BEQ l4
+_Oy(0x6ea08e53,0x4e21da10,0x4ea6d610,0x6e28de14)
+_qJ(0x4e30d61c,0x6e28df9c,0x6ebd1f94,0x6e34de90)
+W $0x6e34dc75
+_qJ(0x4e23d47c,0x6e34df9c,0x6ebd1f95,0x6e34dc56)
+_qJ(0x4e22d45c,0x6e34df9c,0x6ebd1f96,0x4e27d614)
+_YR(0x4eabd6b5,0x4e2dd610,0x4e2ed6d6,0x6e34e534,0x6e35deb5,0x6e30dd57)
+_qJ(0x4e2ad55c,0x6e30df9c,0x6ebd1f97,0x4e341d8c)
+_x9(224,R2,F16,0x4eb5d615,0x4eb7d6b5,0x6e20e6b4,0x4e35f415)
+_Qo(0x4e341d97,0x6ea1fab5,0x4eb6d6b5)
+_OX(272,R2,F22,0x6e35ded8)
+_r8(0x4e36d6dc,0x6e35df9c,0x6ebd1f98)
+_OX(160,R2,F21,0x4e38d6b8)
+_x9(16704,R10,F25,0x4e38e73a,0x4e731f5a,0x4e3a1efa,0x6ebaa75b)
+_Gz(F27,l4)
 D 440(R0),R11
-G(176,F27)
-FMOVS F27,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V0.S4]
+Q 176(R2),F27
+_zO(F27,V0)
 D 464(R0),R11
-FMOVS F0,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V0.S4]
-U(128,F1)
-W(0x6ea16642)
+_zO(F0,V0)
+_OX(128,R1,F1,0x6ea16642)
 D 216(R3),R11
-FMOVS F0,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V3.S4]
-W(0x6ea18442)
-D 440(R0),R11
-GATHER(V1,V2,R11)
-D 464(R0),R11
-GATHER(V2,V1,R11)
-D 216(R3),R11
-GATHER(V1,V2,R11)
-W3(0x6ea33425,0x6e2058a6,0x6ea6a4c7)
-ANY(F7)
-BEQ l5
-W2(0x6ea18c63,0x6ea3a461)
-ANY(F1)
-BEQ l6
+_zO(F0,V3)
+W $0x6ea18442
+_nm(440,R0,R11,V1,V2)
+_nm(464,R0,R11,V2,V1)
+_nm(216,R3,R11,V1,V2)
+_Qo(0x6ea33425,0x6e2058a6,0x6ea6a4c7)
+_Gz(F7,l5)
+_7V(0x6ea18c63,0x6ea3a461)
+_Gz(F1,l6)
 D 240(R3),R11
-FMOVS F0,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V0.S4]
-D 240(R3),R11
-GATHER(V1,V2,R11)
-W(0x6ea03421)
+_zO(F0,V0)
+_nm(240,R3,R11,V1,V2)
+W $0x6ea03421
 l6:
-W(0x4e211c63)
+W $0x4e211c63
 l5:
-W(0x4ea31ca5)
-U(144,F0)
-G(80,F1)
-U(96,F2)
-U(80,F3)
-G(240,F6)
-G(320,F7)
+_ks(0x4ea31ca5,144,R1,F0)
+Q 80(R2),F1
+_QR(96,R1,F2,80,F3)
+_QR(240,R2,F6,320,F7)
 l4:
-W8(0x4e251f5a,0x6e38e725,0x4e241f1b,0x6ea48f7b,0x4e3b1e94,0x4e731ca5,0x4e341d8c,0x4e651ef7)
-W(0x6eaca585)
-ANY(F5)
-BEQ l7
+_jr(0x4e251f5a,0x6e38e725,0x4e241f1b,0x6ea48f7b,0x4e3b1e94,0x4e731ca5,0x4e341d8c,0x4e651ef7)
+W $0x6eaca585
+_Gz(F5,l7)
 D 120(R0),R11
-U(208,F5)
+Q 208(R1),F5
 FMOVS F5,R12
 ADD R6<<2,R11,R11
 MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_uF(R11)
 l7:
-W(0x4eb71f5a)
-G(192,F5)
-W2(0x6eba1cb2,0x6eba1f19)
+_ks(0x4eb71f5a,192,R2,F5)
+_7V(0x6eba1cb2,0x6eba1f19)
 Q F18,(R10)
 Q F25,16704(R10)
-U(240,F12)
-W(0x4eac8631)
-inc(16,R10)
-CMP R10,R9
-G(112,F5)
+_OX(240,R1,F12,0x4eac8631)
+_M2(16,R10,R9)
+Q 112(R2),F5
 BHI l3
-inc(512,R8)
-inc(512,R9)
-U(240,F7)
-G(288,F11)
-W(0x4ea7856b)
-inc(2,R7)
+ADD $512,R8,R8
+ADD $512,R9,R9
+Q 240(R1),F7
+_OX(304,R2,F11,0x4ea7856b)
+ADD $2,R7,R7
 MOVWU 16(R4),R10
 CMP R7,R10
-G(128,F1)
-W(0x4ea71ce5)
-U(32,F6)
-U(128,F10)
-G(256,F12)
-W(0x4eab1d6e)
+_OX(128,R2,F1,0x4ea71ce5)
+_QR(32,R1,F6,128,F10)
+_OX(256,R2,F12,0x4eab1d70)
 BHI l2
-NEXT(44,R4,R5,l1)
+_M2(44,R4,R5)
+BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·catchFromAbovePlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(400,F2,528,F3,592,F4)
-U3(608,F5,688,F6,432,F7)
-U3(480,F8,560,F9,576,F10)
-U3(144,F11,304,F12,640,F13)
-U(656,F14)
+_Xe
+_Ap
+_L6
+_oF(2768,400,528,592,688,432,480,560,576)
+_hl(144,R1,F8,304,F9,16,F10,48,F11,208,F12,464,F13)
+Q 128(R1),F14
 l1:
-W(0x4ea1340f)
-P(F15,80)
-LOAD((R3),R7,R6,F16)
-W3(0x6e30e451,0x6e205a32,0x6eb2a653)
-ANY(F19)
-BEQ l2
-U(16,F18)
-W(0x6e205a53)
-LOAD(24(R3),R7,R6,F20)
-W(0x6e271e94)
-LOAD(72(R3),R7,R6,F21)
-U(96,F22)
-W6(0x6e36deb7,0x4e35d6b8,0x6e36df18,0x6e23df18,0x6e38ecd9,0x6eb91f17)
-LOAD(120(R3),R7,R6,F24)
-W(0x6e271f18)
-U(48,F25)
-W(0x4eb99e9a)
-U(64,F27)
-W6(0x2ebbc280,0x6ebbc296,0x4e965800,0x2eb9c296,0x6eb9c294,0x4e945ad6)
-U(208,F20)
-W(0x4eb49f19)
-U(224,F27)
-P(F1,64)
-W6(0x2ebbc301,0x6ebbc30e,0x4e8e5821,0x2eb4c30e,0x6eb4c318,0x4e9859ce)
-LOAD(48(R3),R7,R6,F24)
-W(0x4eb7d718)
-U(256,F23)
-W6(0x6e37deb4,0x4e35d6b5,0x6e37deb5,0x6e23deb5,0x6e35ecd7,0x6eb71eb4)
-U(368,F21)
-W2(0x4eb51e77,0x4e711ef7)
-U(448,F21)
-U(464,F27)
-W6(0x6eb71ebb,0x6e38de17,0x4e30d615,0x6e38deb5,0x6e23deb5,0x6e35ecd8)
-W(0x6eb81eb7)
-LOAD(144(R3),R7,R6,F21)
-W2(0x4eb4d6b5,0x4ea0875a)
-U(32,F20)
-W6(0x4eba8698,0x6eba3400,0x6eb8369a,0x4ea886d4,0x6ea01e96,0x6f380718)
-W(0x4e21db18)
-U(112,F0)
-W(0x4ea0d6f7)
-U(80,F20)
-W3(0x4eb68696,0x4ea18739,0x4ea886c0)
-U(192,F20)
-W3(0x4eb9868d,0x6eba1c16,0x6ead3680)
-U(128,F26)
-W8(0x6e37df54,0x4e3ad745,0x6e37dca5,0x6e23dca5,0x6e25ecd7,0x6eb71cb4,0x6eb93421,0x4ea885c5)
-W8(0x6ea11cae,0x6f3805ad,0x4e21d9ad,0x6e35de01,0x4e30d605,0x6e35dca5,0x6e23dca5,0x6e25ecd5)
-W(0x6eb51ca1)
-U(512,F5)
-W2(0x6e25df18,0x4ea3d718)
-U(240,F21)
-W3(0x4eae86ae,0x4ea885d7,0x6ea01eee)
-U(272,F0)
-W4(0x4ea0d421,0x4e34d718,0x6e25ddad,0x4ea3d5ad)
-U(288,F20)
-W8(0x6e21de97,0x4e34d699,0x6e21df39,0x6e23df39,0x6e39ecc1,0x6ea11f37,0x4e219b01,0x4e37d5ad)
-W2(0x4e2199b7,0x4ea1d719)
-U(544,F0)
-W8(0x4e20d425,0x6e23e739,0x4eb7d5a8,0x4e20d6f4,0x6eb91ca1,0x6e29e425,0x6e2ae439,0x6ea1e440)
-W8(0x4ea1b835,0x6e23e508,0x6e2058a5,0x4e791cba,0x4e391ca5,0x4e601f59,0x4e201f5a,0x4ea41c80)
-W8(0x6ea51ea0,0x6ea81e97,0x6eba1ce0,0x6e29e6e5,0x6e2ae6e8,0x6eb7e454,0x4e791c00,0x4ea1baf5)
-W8(0x4ea086d6,0x6e2058a5,0x4e681ca0,0x4e281ca5,0x4e741c08,0x4e341c00,0x4ea41c94,0x6ea51eb4)
-W3(0x6ea01cf4,0x4e681e94,0x4eb485ce)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l3
-W2(0x4e21dac0,0x4e21d9c5)
-U(384,F8)
-W3(0x6ebbe514,0x4ea81d15,0x6eb41f75)
-U(160,F20)
-W(0x6e20de80)
-U(320,F25)
-W8(0x6e25df25,0x4e219800,0x4e2198a5,0x6e29e41a,0x6e2ae408,0x6ea0e454,0x4ea1b800,0x6e29e4b9)
-W8(0x6e2ae4a9,0x6ea5e44a,0x4ea1b8a5,0x6e205b5a,0x4e681f4f,0x4e281f5a,0x4e741de8,0x4e341def)
-W8(0x4ea41c94,0x6eba1c14,0x6e205b39,0x4e691f20,0x4e291f39,0x6eaf1cf4,0x4e6a1c09,0x4e2a1c00)
-W8(0x4ea41c8a,0x6eb91caa,0x4e681e94,0x6ea01cea,0x4eb49d74,0x4e691d4a,0x4eaa9d8a,0x6eb486d4)
-W(0x6eaa85ca)
-U(560,F9)
-G(80,F15)
-l3:
-W2(0x6eb21ed4,0x6eb21dca)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l4
-W4(0x4eb43440,0x4eb48565,0x4eaa3448,0x4eaa858e)
-l4:
-W5(0x4e601e76,0x4e201e60,0x6ea01cb4,0x4e281e60,0x6ea01dca)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l5
-W4(0x4eb43560,0x6eab8685,0x4eaa358e,0x6eac8559)
-l5:
-W6(0x4e601ed6,0x4e681e68,0x6eb61cb4,0x4e6e1d08,0x6ea81f2a,0x4ea1d701)
-U(176,F0)
-W3(0x4eb46c05,0x4eb7d5b7,0x4ea264a5)
-U(336,F8)
-W6(0x4eaa6d0e,0x4ea265ce,0x6ea58694,0x4e21da94,0x6eae854a,0x4e21d94a)
-U(352,F22)
-W8(0x6e36de19,0x4e30d610,0x6e36de10,0x6e23de10,0x6e30ecda,0x6eba1e19,0x4e711e73,0x4e241f18)
-W(0x6eb31ebb)
-U(464,F16)
-W2(0x6e38e618,0x4e34d421)
-P(F1,96)
-W3(0x4e241dad,0x4e2ad6f7,0x6e2de60d)
-G(64,F1)
-U(576,F10)
+_B3
+_YT
+_1n
+_JX
+_Yx
+D R2,R8
+_Sr(288,R1,F8,96,F9,64,F15,224,F16,256,F17,32,F18,192,F19,512,F20)
+_QR(544,R1,F21,368,F22)
 l2:
-W2(0x4e711ca5,0x4e711dce)
-G(96,F0)
-W2(0x4e711c00,0x4e711ef7)
-STORE(96(R3),R7,R6,F8,0x6eaf1ca8)
-STORE(168(R3),R7,R6,F5,0x6eaf1dc5)
-W2(0x4e22d405,0x4e22d6e8)
-STORE(192(R3),R7,R6,F14,0x6eaf1cae)
-STORE(216(R3),R7,R6,F5,0x6eaf1d05)
-W(0x6e205a25)
-U(608,F8)
-W3(0x6eb11d19,0x6e205a2e,0x6eaea5d0)
-ANY(F16)
-BEQ l6
-W5(0x4e241c00,0x4e241ef7,0x4e20e40e,0x6eb7e410,0x6eb01c17)
-U(624,F16)
-W6(0x6e30df32,0x6e39e77b,0x6eae1ee0,0x4e381f7b,0x6e20e652,0x4e2d1f7b)
+_0B(R9,R6,F23)
+Q F23,48(R8)
+W $0x6e37e418
+Q F24,320(R8)
+_7V(0x6e205b19,0x6eb9a73a)
+_Gz(F26,l3)
+W $0x6e205959
+Q F25,592(R8)
+_v4(24,R9,F26,0x6e241f5a,72,F27)
+_YR(0x6e29df6a,0x4e3bd762,0x6e29dc42,0x6e21dc42,0x6e22ec69,0x6ea91c4a)
+_0L(120,R3,R9,R6,F2)
+_jr(0x6e241c42,0x4eab9f49,0x2eafc344,0x6eafc340,0x4e805884,0x2eabc340,0x6eabc35a,0x4e9a5800)
+_YR(0x4eac9c5a,0x2eb0c04b,0x6eb0c04f,0x4e8f596b,0x2eacc04f,0x6eacc042)
+_tD(0x4e8259ef,48,R9,R6,F2)
+_jr(0x4eaad442,0x6e31df6a,0x4e3bd77b,0x6e31df7b,0x6e21df7b,0x6e3bec6c,0x6eac1f6a,0x4eb61f39)
+_ks(0x4e781f39,448,R1,F12)
+_7V(0x4ead1db8,0x6eb91d98)
+Q F24,864(R8)
+_YR(0x6e22def8,0x4e37d6f9,0x6e22df39,0x6e21df39,0x6e39ec62,0x6ea21f38)
+_0L(144,R3,R9,R6,F2)
+_jr(0x4eaad442,0x4ea48529,0x4ea9864a,0x6ea93484,0x6eaa3649,0x4ea58419,0x6ea41f20,0x6f38054a)
+_h7(0x4e21d94a,112,R1,F4,0x4ea4d718,80,F25)
+_xj(0x4ea08720,0x4eab875a,0x4ea5841b,0x4eba8664,0x6ea91f60,0x6ea43669,0x6e38dddb,0x4e2ed5cc,0x6e38dd8c,0x6e21dd8c,0x6e2cec78,0x6eb81d9b,0x6eba356b,0x4ea585ec,0x6eab1d8f,0x6f380484)
+_jr(0x4e21d884,0x6e22deeb,0x4e37d6f7,0x6e22def7,0x6e21def7,0x6e37ec62,0x6ea21eeb,0x6e34dd4a)
+_ks(0x4ea1d54a,240,R1,F2)
+_Qo(0x4eaf844f,0x4ea585ec,0x6ea91d8f)
+_Ka(272,R1,F9,0x4ea9d56b,0x4e3bd54a)
+Q F10,1136(R8)
+_jr(0x6e34dc84,0x4ea1d484,0x6e2bdd0c,0x4e28d517,0x6e2bdef7,0x6e21def7,0x6e37ec6b,0x6eab1eec)
+_7V(0x4e21994b,0x4e2cd484)
+Q F4,1408(R8)
+_YR(0x4e21988c,0x4eabd54a,0x4e35d577,0x6e21e54a,0x4eacd484,0x4e35d598)
+W $0x6eaa1eeb
+Q F11,1680(R8)
+_uo(0x6e26e56a,0x6e27e577,400,R1,F26)
+_jr(0x6eabe75b,0x4ea1b96b,0x6e21e484,0x6e20594a,0x4e771d42,0x4e371d4a,0x4e7b1c57,0x4e3b1c42)
+_Ka(592,R1,F27,0x6eaa1d7b,0x6ea41f0c)
+Q F12,1952(R8)
+_x9(432,R1,F4,0x6ea21c9b,0x6e26e582,0x6e27e58a,0x6eace74b)
+_Qo(0x4e771f7b,0x4ea1b98c,0x4ebb8400)
+Q F0,2224(R8)
+_Oy(0x6e205842,0x4e6a1c40,0x4e2a1c42,0x4e6b1c0a)
+_ks(0x4e2b1c00,592,R1,F11)
+_Oy(0x6ea21d8b,0x6ea01c8b,0x4e6a1d6b,0x4eab85ef)
+Q F15,2496(R8)
+W $0x4eba1f40
+_7Z(592,R1,F2,16,F10,48,F11,208,F12)
+Q 64(R1),F15
+l3:
+_qx(16,R8,R7)
+Q 96(R1),F9
+BHI l2
+_Ta
+_GO(R6,V23,F24)
+W $0x4eb886f7
+D R2,R8
+Q 608(R1),F1
+Q 2768(R2),F3
+_hl(144,R1,F5,304,F8,640,F9,656,F11,704,F12,384,F13)
+Q 352(R1),F14
+l4:
+_ks(0x4eb7346f,320,R8,F16)
+_7V(0x6e205a10,0x6eb0a611)
+_Gz(F17,l5)
+_JR(16,R9,l6)
+_jc(2224,R8,F16,0x4e21da10,2496,F17,0x4e21da31)
+_Ka(864,R8,F18,0x6eb2e5b3,0x4ead1db4)
+_h7(0x6eb31e54,160,R1,F18,0x6e30de50,320,F19)
+_xj(0x6e31de71,0x4e219a10,0x4e219a31,0x6e26e615,0x6e27e616,0x6eb0e418,0x4ea1ba10,0x6e26e639,0x6e27e63a,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea3,0x4e361eb5,0x4e781c76,0x4e381c63)
+_jr(0x4ea21c58,0x6eb51e18,0x6e205b39,0x4e7a1f30,0x4e3a1f39,0x6ea31c98,0x4e7b1e03,0x4e3b1e10)
+_YR(0x4ea21c55,0x6eb91e35,0x4e761f18,0x6eb01c95,0x4eb89cb8,0x4e631eb5)
+_h7(0x4eb59d15,2224,R8,F3,0x6eb88463,2496,F16)
+W $0x6eb58610
 l6:
-W4(0x4e721cb2,0x4e3b1ca5,0x6eb21d19,0x4eb11ca5)
-U(640,F0)
-W3(0x4e651c0d,0x4e651de5,0x4e22d739)
-STORE(240(R3),R7,R6,F14,0x6eaf1f2e)
-U(656,F14)
-W2(0x6ead85cd,0x6ea5a4af)
-ANY(F15)
-BEQ l7
-STORE(120(R0),R7,R6,F15,0x6ea51daf)
-D $1,R7
-MOVW R7,144(R0)
+_OX(2224,R8,F17,0x6eaa1e23)
+_OX(2496,R8,F17,0x6eaa1e30)
+_JR(16,R9,l7)
+_Oy(0x4ea33411,0x4ea384b2,0x4eb03413,0x4eb08515)
 l7:
-U(704,F5)
-W(0x4ea58421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
-W(0x4ea81d05)
-U(480,F8)
-U(640,F13)
-BHI l1
-LEAVE(R3)
+_OX(592,R8,F22,0x4e711ed6)
+_Ka(592,R8,F24,0x4e311f18,0x6eb81e43)
+_Ka(592,R8,F17,0x4e331e31,0x6eb11eb0)
+_JR(16,R9,l8)
+_Oy(0x4ea334b1,0x6ea58472,0x4eb03515,0x6ea88618)
+l8:
+_ks(0x4e711ed6,592,R8,F17)
+_Oy(0x4e731e31,0x6eb61e43,0x4e751e31,0x6eb11f10)
+_QR(1136,R8,F17,1680,F18)
+_ks(0x4eb2d631,176,R1,F18)
+W $0x4ea36e53
+_QR(1408,R8,F21,1952,F22)
+_uo(0x4eb6d6b5,0x4ea06673,336,R1,F22)
+_YR(0x4eb06ed8,0x4ea06718,0x6eb38463,0x4e21d863,0x6eb88610,0x4e21da10)
+_Ka(48,R8,F25,0x6e2edf3a,0x4e39d739)
+_h7(0x6e2edf39,528,R1,F27,0x6e3bdf39,688,F4)
+_7V(0x6e39ec85,0x6ea51f3a)
+_QR(592,R8,F5,320,F25)
+_h7(0x4e791ca5,1136,R8,F25,0x4e221f39,864,F4)
+_ks(0x6ea51e84,464,R1,F5)
+_uo(0x6e39e4b9,0x4e23d631,1408,R8,F3)
+_Qo(0x4e221c63,0x4e30d6b5,0x6e23e4a3)
+l5:
+_OX(320,R8,F5,0x4e651e73)
+_OX(320,R8,F5,0x4e651f18)
+_OX(320,R8,F5,0x4e651e31)
+_OX(320,R8,F5,0x4e651eb5)
+_CV(96,R9,F5,0x6eaf1e65,168)
+_Tl(0x6eaf1f05,F5,R9)
+_7V(0x4e20d625,0x4e20d6b0)
+_mZ(192,R3,R9,R6,F18,0x6eaf1cb2)
+_mZ(216,R3,R9,R6,F5,0x6eaf1e05)
+_OX(320,R8,F5,0x6e2058a5)
+_OX(320,R8,F16,0x6eb01c3a)
+_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_Gz(F18,l9)
+_Oy(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632)
+_ks(0x6eb21e35,624,R1,F18)
+_YR(0x6e32df53,0x6e3ae484,0x6eb01eb1,0x4e391c84,0x6e31e673,0x4e231c84)
+l9:
+_Qo(0x4e731cb3,0x4e241ca5,0x6eb31c3a)
+_x9(320,R8,F3,0x4ea31ca5,0x4e651d23,0x4e651de5,0x4e20d75a)
+_mZ(240,R3,R9,R6,F4,0x6eaf1f44)
+_7V(0x6ea38563,0x6ea5a4a4)
+_EhC(F4,l10,R9,R6,0x6ea51c64)
+W $0x4eac86f7
+_qx(16,R8,R7)
+Q 2768(R2),F3
+_QR(432,R1,F4,144,F5)
+BHI l4
+_M2(16,R5,R4)
+_Sr(528,R1,F1,688,F3,480,F5,144,F8,304,F9,48,F11,208,F12,464,F13)
+Q 128(R1),F14
+_4W
+_gT
 
 TEXT ·catchFromAboveBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
+_Xe
+_mb
 MSR ZR,FPSR
 MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(64,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
+_jc(0,R1,F0,0x6f3f0401,64,F2,0x4e221c00)
+_jb(512,R0,R4,V3)
+W $0x4ea18463
+Q F3,48(R2)
+_jb(516,R0,R4,V1)
+W $0x4ea08421
+Q F1,64(R2)
+_jb(520,R0,R4,V0)
+Q F0,80(R2)
+_jb(524,R0,R4,V4)
+Q F4,96(R2)
 D 192(R0),R4
 D 200(R0),R5
 ADD R5<<2,R4,R5
-U3(80,F0,128,F2,176,F3)
+_He(80,R1,F0,128,F1,176,F3)
 l1:
 MOVWU (R4),R6
 D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V4.S4]
-DUP(20,R4,R7,V5)
-W(0x4ea58484)
-P(F4,112)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V5.S4]
-DUP(24,R4,R7,V6)
-W(0x4ea684a5)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V6.S4]
-U(48,F7)
-PRODUCT(0x6e27dcc8,0x4e26d4dc,0x6e27df9c,0x6ebd1f88)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V6.S4]
-D 144(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V9.S4]
-PRODUCT(0x6e29dcca,0x4e26d4dc,0x6e29df9c,0x6ebd1f8a)
-P(F10,128)
-W(0x6e29dd29)
-P(F9,144)
-DUP(28,R4,R7,V6)
-P(F6,160)
-W(0x4ea184cb)
-P(F11,176)
-W(0x6e28dd08)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-P(F13,192)
+_4d(R6,R7,V4)
+_jb(20,R4,R7,V5)
+W $0x4ea58484
+Q F4,112(R2)
+_UD(48,V5)
+_jb(24,R4,R7,V6)
+W $0x4ea684a5
+_UD(96,V6)
+_OX(48,R1,F7,0x6e27dcc8)
+_r8(0x4e26d4dc,0x6e27df9c,0x6ebd1f88)
+_UD(120,V6)
+_UD(144,V9)
+W $0x6e29dcca
+_r8(0x4e26d4dc,0x6e29df9c,0x6ebd1f8a)
+Q F10,128(R2)
+W $0x6e29dd29
+Q F9,144(R2)
+_jb(28,R4,R7,V6)
+Q F6,160(R2)
+W $0x4ea284cb
+Q F11,176(R2)
+W $0x6e28dd08
+_UD(24,V12)
+_UD(72,V13)
+Q F13,192(R2)
+_jb(4,R4,R7,V14)
+_OX(48,R2,F15,0x4eae85ee)
+Q F14,208(R2)
 MOVWU 12(R4),R7
-DUP(12,R4,R8,V14)
-G(64,F15)
-W(0x4eae85ee)
-DUP(4,R4,R8,V16)
-G(48,F17)
-W(0x4eb08630)
-P(F16,224)
-MOVWU 4(R4),R8
-D $64,R9
+_jb(12,R4,R8,V16)
+_OX(64,R2,F17,0x4eb08630)
+_it(4,R4,R8,64,R9)
 MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
+_4b(2,R10,R8)
+_UyR(R8,R9)
+_it(8,R4,R9,64,R10)
 MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U(32,F6)
-G(96,F7)
-G(80,F9)
-U(16,F10)
+_4b(2,R11,R9)
+_UyR(R9,R10)
+Q 32(R1),F6
+_QR(96,R2,F7,80,F9)
+Q 16(R1),F10
 l2:
-W3(0x6ea585cb,0x4e21d96b,0x4eadd56b)
-PRODUCT(0x6e26dd6f,0x4e2bd57c,0x6e26df9c,0x6ebd1f8f)
-W3(0x6e2fddef,0x4eae34eb,0x4eb01e11)
+_Oy(0x6ea5860b,0x4e21d96b,0x4eadd56b,0x6e26dd6f)
+_qJ(0x4e2bd57c,0x6e26df9c,0x6ebd1f8f,0x6e2fddef)
+_7V(0x4eb034eb,0x4eae1dd1)
 D R8,R10
-P(F14,208)
-G(144,F6)
-G(128,F7)
-G(176,F13)
-G(160,F14)
-U(144,F16)
+Q F16,224(R2)
+_7Z(144,R2,F6,128,F7,176,F13,160,F14)
+Q 144(R1),F16
 l3:
-W3(0x4eb13532,0x4e321d72,0x6ea48633)
+_Qo(0x4eb13532,0x4e321d72,0x6ea48633)
 Q (R10),F20
-W3(0x6ea08e95,0x4e21da73,0x4eacd673)
-PRODUCT(0x6e2ade76,0x4e33d67c,0x6e2adf9c,0x6ebd1f96)
-W8(0x6e36ded6,0x4e2fd6d6,0x6e36e513,0x4eb6d4d6,0x4e331e52,0x4e36f416,0x6ea1fad6,0x4e36d4f6)
-Q 16704(R10),F19
-W4(0x4e36e677,0x4e751ef7,0x4e371e57,0x6eb7a6f8)
-ANY(F24)
-BEQ l4
+_Oy(0x6ea08e95,0x4e21da73,0x4eacd673,0x6e2ade76)
+_qJ(0x4e33d67c,0x6e2adf9c,0x6ebd1f96,0x6e36ded6)
+_YR(0x4e2fd6d6,0x6e36e513,0x4eb6d4d6,0x4e331e52,0x4e36f416,0x6ea1fad6)
+_ks(0x4e36d4f6,16704,R10,F19)
+_Oy(0x4e36e677,0x4e751ef7,0x4e371e57,0x6eb7a6f8)
+_Gz(F24,l4)
 D 440(R0),R11
-FMOVS F14,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V24.S4]
+_zO(F14,V24)
 D 464(R0),R11
-FMOVS F24,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V24.S4]
-W(0x6ea16699)
+_zO(F24,V24)
+W $0x6ea26699
 D 168(R3),R11
-FMOVS F24,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V26.S4]
-W(0x6ea18739)
-D 440(R0),R11
-GATHER(V27,V25,R11)
-D 464(R0),R11
-GATHER(V25,V27,R11)
-D 168(R3),R11
-GATHER(V27,V25,R11)
-W3(0x6eba3760,0x6e205801,0x6ea1a424)
-ANY(F4)
-BEQ l5
-W2(0x6ebb8f5a,0x6ebaa741)
-ANY(F1)
-BEQ l6
+_zO(F24,V26)
+W $0x6ea28739
+_nm(440,R0,R11,V27,V25)
+_nm(464,R0,R11,V25,V27)
+_nm(168,R3,R11,V27,V25)
+_Qo(0x6eba3760,0x6e205802,0x6ea2a444)
+_Gz(F4,l5)
+_7V(0x6ebb8f5a,0x6ebaa742)
+_Gz(F2,l6)
 D 192(R3),R11
-FMOVS F24,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V1.S4]
-D 192(R3),R11
-GATHER(V4,V25,R11)
-W(0x6ea13484)
+_zO(F24,V2)
+_nm(192,R3,R11,V4,V25)
+W $0x6ea23484
 l6:
-W(0x4e241f5a)
+W $0x4e241f5a
 l5:
-W(0x4eba1c00)
-U(64,F1)
-G(112,F4)
+_ks(0x4eba1c00,64,R1,F2)
+Q 112(R2),F4
 l4:
-W6(0x4e201ef7,0x6e36e660,0x4e221ed8,0x6ea28f18,0x4e381e58,0x4e751c00)
-W(0x6eb8a715)
-ANY(F21)
-BEQ l7
+_YR(0x4e201ef7,0x6e36e660,0x4e211ed8,0x6ea18f18,0x4e381e58,0x4e751c00)
+W $0x6eb8a715
+_Gz(F21,l7)
 D 120(R0),R11
 FMOVS F16,R12
 ADD R6<<2,R11,R11
 MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_uF(R11)
 l7:
-W4(0x4e601e52,0x4eb21ef7,0x6eb71db4,0x6eb71ed3)
+_Oy(0x4e601e52,0x4eb21ef7,0x6eb71db4,0x6eb71ed3)
 Q F20,(R10)
 Q F19,16704(R10)
-W(0x4ea38631)
-inc(16,R10)
-CMP R10,R9
-U(80,F0)
+W $0x4ea38631
+_M2(16,R10,R9)
+Q 80(R1),F0
 BHI l3
-inc(512,R8)
-inc(512,R9)
-G(208,F11)
-W(0x4ea3856b)
-inc(2,R7)
+ADD $512,R8,R8
+ADD $512,R9,R9
+_OX(224,R2,F11,0x4ea3856b)
+ADD $2,R7,R7
 MOVWU 16(R4),R10
 CMP R7,R10
-U(32,F6)
-G(96,F7)
-G(192,F13)
-W(0x4eab1d6e)
-G(224,F16)
+Q 32(R1),F6
+_QR(96,R2,F7,192,F13)
+_OX(208,R2,F14,0x4eab1d70)
 BHI l2
-NEXT(44,R4,R5,l1)
+_M2(44,R4,R5)
+BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·absorb_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U(64,F2)
+_Xe
+_mb
+_YQ
+_ib
+_uj
+Q 64(R1),F2
 l1:
-W(0x4ea13403)
-LOAD((R3),R7,R6,F4)
-STORE(24(R3),R7,R6,F5,0x6ea31c85)
-W(0x4ea28421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13403
+_0B(R7,R6,F4)
+_mZ(24,R3,R7,R6,F5,0x6ea31c85)
+W $0x4ea28421
+_9P
+_gT
 
 TEXT ·compareLight_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(48,F2,64,F3,16,F4)
-U3(32,F5,160,F6,176,F7)
-U3(80,F8,112,F9,192,F10)
+_Xe
+_mb
+_YQ
+_ib
+_76(48,64,16,32,160,176,80,112)
+Q 192(R1),F10
 l1:
-W(0x4ea1340b)
-LOAD((R3),R7,R6,F12)
-W(0x4e21d98c)
-LOAD(48(R3),R7,R6,F13)
-W3(0x6e2dddae,0x6e24dd8c,0x6ea51dcd)
-LOAD(24(R3),R7,R6,F14)
-W8(0x6e2dddcf,0x4e2ed5ce,0x6e2dddce,0x6e26ddce,0x6e2eeced,0x6ead1dcf,0x4e22d5ef,0x6e2ffd8c)
-W5(0x4e22d58d,0x4e231d8c,0x6ea38d8c,0x4e6c1d6e,0x4e2c1d0f)
-STORE(72(R3),R7,R6,F16,0x6eae1db0)
-W3(0x4e2c1d6b,0x6eaf852f,0x6eaba56c)
-ANY(F12)
-BEQ l2
-STORE(120(R0),R7,R6,F12,0x6eab1dec)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4eaa8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea1340b
+_0B(R7,R6,F12)
+_tD(0x4e21d98c,48,R7,R6,F13)
+_Qo(0x6e2dddae,0x6e24dd8c,0x6ea51dcd)
+_0L(24,R3,R7,R6,F14)
+_jr(0x6e2dddcf,0x4e2ed5ce,0x6e2dddce,0x6e26ddce,0x6e2eeced,0x6ead1dcf,0x4e22d5ef,0x6e2ffd8c)
+_Oy(0x4e22d58d,0x4e231d8c,0x6ea38d8c,0x4e6c1d6e)
+_bT(0x4e2c1d0f,72,R7,F16,0x6eae1db0)
+_Qo(0x4e2c1d6b,0x6eaf852f,0x6eaba56c)
+_EhC(F12,l2,R7,R6,0x6eab1dec)
+W $0x4eaa8421
+_9P
+_gT
 
 TEXT ·lightGround_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1952)
-MOVWU 164(R0),R4
-D $0,R5
-U3(704,F0,640,F1,720,F2)
-U3(768,F3,672,F4,64,F5)
-U3(832,F6,624,F7,48,F8)
-U3(544,F9,576,F10,160,F11)
-U(416,F12)
-U(32,F13)
+_Xe
+_Ap
+_L6
+_oF(1952,704,640,720,768,672,64,832,624)
+_hl(48,R1,F8,544,F9,576,F10,160,F11,416,F12,32,F13)
 l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V14.S4
-U(0,F15)
-W(0x4eaf85ce)
+_B3
+_YT
+_1n
+_JX
+_Yx
+_GO(R6,V14,F15)
+W $0x4eaf85ce
 D R2,R8
-U3(592,F16,608,F17,656,F18)
-U(848,F19)
+_7Z(592,R1,F16,608,F17,656,F18,848,F19)
 l2:
-W8(0x6f3005d4,0x4e2a1dd5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e25de95,0x4e34d694)
-W8(0x6e25de94,0x6e23de94,0x6e34ecd6,0x6eb61e95,0x6e31e6b4,0x6e27e6b6,0x6ea1e6b7,0x4ea1bab8)
-W8(0x4ea7d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea41eb5)
-W4(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
+_xj(0x6f3005d4,0x4e2a1dd5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e25de95,0x4e34d694,0x6e25de94,0x6e23de94,0x6e34ecd6,0x6eb61e95,0x6e31e6b4,0x6e27e6b6,0x6ea1e6b7,0x4ea1bab8)
+_jr(0x4ea7d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea41eb5)
+_Oy(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
 Q F23,48(R8)
-W2(0x4eb79d17,0x6eb785d7)
+_7V(0x4eb79d17,0x6eb785d7)
 Q F23,320(R8)
-W(0x4eb385ce)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+W $0x4eb385ce
+_en(l2)
 D R2,R6
-U3(80,F13,336,F14,96,F15)
-U(352,F19)
+_7Z(80,R1,F13,336,F14,96,F15,352,F19)
 l3:
-Q 320(R6),F20
-W(0x6f300694)
+_OX(320,R6,F20,0x6f300694)
 Q 320(R6),F21
-W8(0x4e2a1eb5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e34dcb5,0x4e25d4b6,0x6e34ded6)
-W8(0x6e23ded6,0x6e36ecd4,0x6eb41ed5,0x6e31e6b4,0x6e27e6b6,0x6ea1e6b7,0x4ea1bab8,0x4ea7d6b5)
-W8(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea41eb5,0x4eb21e57)
-W4(0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79d14)
-Q 48(R6),F21
-W2(0x4eb786b5,0x4ea086b6)
+_xj(0x4e2a1eb5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e34dcb5,0x4e25d4b6,0x6e34ded6,0x6e23ded6,0x6e36ecd4,0x6eb41ed5,0x6e31e6b4,0x6e27e6b6,0x6ea1e6b7,0x4ea1bab8,0x4ea7d6b5)
+_jr(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea41eb5,0x4eb21e57)
+_Oy(0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79d14)
+_Ka(48,R6,F21,0x4eb786b5,0x4ea086b6)
 Q 320(R6),F23
-W8(0x6eb486f7,0x6eb73514,0x6ea886f8,0x6eb41ef8,0x6eb41eb6,0x4e21db14,0x4e21dad5,0x6e34ddf4)
-W8(0x4e22d694,0x6e35de75,0x4e22d6b5,0x6ea28694,0x6ea286b5,0x4eb49db4,0x4eb59dd5,0x6eb48718)
-W4(0x6eb586d6,0x4eb885b4,0x4eb685d5,0x6eb46f18)
+_xj(0x6eb486f7,0x6eb73514,0x6ea886f8,0x6eb41ef8,0x6eb41eb6,0x4e21db14,0x4e21dad5,0x6e34ddf4,0x4e22d694,0x6e35de75,0x4e22d6b5,0x6ea28694,0x6ea286b5,0x4eb49db4,0x4eb59dd5,0x6eb48718)
+_Oy(0x6eb586d6,0x4eb885b4,0x4eb685d5,0x6eb46f18)
 Q F24,592(R6)
-W(0x6eb56ed6)
-Q F22,864(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(32,F3,320,F5,240,F6)
-U3(112,F7,368,F8,736,F9)
-U(144,F10)
-U(400,F13)
+W $0x6eb56ed6
+_i1(F22,864)
+_EN(l3)
+_Sr(32,R1,F3,320,F5,240,F6,112,F7,368,F8,736,F9,144,F10,400,F13)
 l4:
-Q 592(R6),F14
-W(0x4eae34ee)
+_OX(592,R6,F14,0x4eae34ee)
 Q 592(R6),F15
-U(128,F16)
-W2(0x4eb035ef,0x6e2059ce)
-Q 592(R6),F17
-W3(0x6ea78631,0x4e6f1dd2,0x4eb19d73)
-U(192,F20)
-W5(0x4eb19e95,0x2eb1c176,0x6eb1c171,0x4e915ad6,0x4e2f1dce)
-Q 864(R6),F15
-W4(0x4eaf350f,0x4ea41c91,0x6eae1d31,0x6e2059ef)
+_Ka(128,R1,F16,0x4eb035ef,0x6e2059ce)
+_Ka(592,R6,F17,0x6ea78631,0x4e6f1dd2)
+_ks(0x4eb19d73,192,R1,F20)
+_Oy(0x4eb19e95,0x2eb1c176,0x6eb1c171,0x4e915ad6)
+_ks(0x4e2f1dce,864,R6,F15)
+_Oy(0x4eaf350f,0x4ea41c91,0x6eae1d31,0x6e2059ef)
 Q 864(R6),F14
-U(384,F23)
-W(0x4eb735ce)
-Q 864(R6),F24
-W3(0x6ea88718,0x4e6e1df9,0x4eb89d9a)
-U(448,F27)
-W8(0x4eb89f67,0x2eb8c188,0x6eb8c198,0x4e985908,0x4e2e1def,0x4eb3854e,0x6eb33433,0x6eae354e)
-W8(0x4ea086d8,0x6eb31f16,0x4ea41c98,0x6eaf1d38,0x4eb686b5,0x4ea086af,0x4eba85b6,0x6eb31df5)
-W3(0x6eb635b6,0x6eba343a,0x4ea0850f)
-U(176,F19)
-W8(0x4eb58675,0x6eba1de8,0x4ea086af,0x6eae1df5,0x4ea884e7,0x4ea084e8,0x6eb21eb1,0x6eba1d07)
-W(0x6e241e31)
-U(432,F8)
-W2(0x4ea78507,0x4eb19c6e)
-U(208,F15)
-W8(0x2eb1c1f2,0x6eb1c1f5,0x4e955a52,0x2eb1c075,0x6eb1c071,0x4e915ab5,0x4ea084f1,0x6eb61e27)
-W3(0x6eb91cf8,0x6e241f18,0x4eb89ca7)
-U(464,F17)
-W6(0x2eb8c236,0x6eb8c239,0x4e995ad6,0x4eb285ce,0x2eb8c0b9,0x6eb8c0b8)
-W(0x4e985b39)
-U(16,F24)
-W6(0x4eae871a,0x6eae3652,0x6f38074e,0x6eba371a,0x4e21d9ce,0x4ea086a3)
-W(0x6eb21c75)
-U(224,F3)
-W4(0x4eb58475,0x4ea086b2,0x6eba1e55,0x4eb684e7)
-U(304,F18)
-W4(0x4ea7865a,0x6ea736d6,0x6ea086a7,0x6f380743)
-U(752,F4)
-W(0x6e24ddce)
-U(768,F5)
-W6(0x4ea5d5ce,0x4e21d863,0x6eba365a,0x4ea08728,0x6eb61d19,0x6eaee428)
-U(480,F22)
-W(0x4eb986d9)
-U(784,F9)
-W8(0x4e29d5ca,0x4ea0872b,0x6eba1d79,0x6ea81cf5,0x6e24dc63,0x4ea5d463,0x6ea08727,0x6ea81d4e)
+_OX(384,R1,F23,0x4eb735ce)
+_Ka(864,R6,F24,0x6ea88718,0x4e6e1df9)
+_ks(0x4eb89d9a,448,R1,F27)
+_xj(0x4eb89f67,0x2eb8c188,0x6eb8c198,0x4e985908,0x4e2e1def,0x4eb3854e,0x6eb33433,0x6eae354e,0x4ea086d8,0x6eb31f16,0x4ea41c98,0x6eaf1d38,0x4eb686b5,0x4ea086af,0x4eba85b6,0x6eb31df5)
+_Qo(0x6eb635b6,0x6eba343a,0x4ea0850f)
+Q 176(R1),F19
+_jr(0x4eb58675,0x6eba1de8,0x4ea086af,0x6eae1df5,0x4ea884e7,0x4ea084e8,0x6eb21eb1,0x6eba1d07)
+_ks(0x6e241e31,432,R1,F8)
+_uo(0x4ea78507,0x4eb19c6e,208,R1,F15)
+_jr(0x2eb1c1f2,0x6eb1c1f5,0x4e955a52,0x2eb1c075,0x6eb1c071,0x4e915ab5,0x4ea084f1,0x6eb61e27)
+_Qo(0x6eb91cf8,0x6e241f18,0x4eb89ca7)
+_x9(464,R1,F17,0x2eb8c236,0x6eb8c239,0x4e995ad6,0x4eb285ce)
+_Qo(0x2eb8c0b9,0x6eb8c0b8,0x4e985b39)
+_x9(16,R1,F24,0x4eae871a,0x6eae3652,0x6f38074e,0x6eba371a)
+_Qo(0x4e21d9ce,0x4ea086a3,0x6eb21c75)
+_x9(224,R1,F3,0x4eb58475,0x4ea086b2,0x6eba1e55,0x4eb684e7)
+_x9(304,R1,F18,0x4ea7865a,0x6ea736d6,0x6ea086a7,0x6f380743)
+_c5(752,R1,F4,0x6e24ddce,768,F5,0x4ea5d5ce,0x4e21d863,0x6eba365a,0x4ea08728)
+_Xz(0x6eb61d19,0x6eaee428,480,R1,F22,0x4eb986d9,784,F9)
+_jr(0x4e29d5ca,0x4ea0872b,0x6eba1d79,0x6ea81cf5,0x6e24dc63,0x4ea5d463,0x6ea08727,0x6ea81d4e)
 Q F14,48(R6)
-W5(0x4e21daa8,0x6ea3e42a,0x4e29d46b,0x6eaa1cf9,0x6eaa1d63)
+_Oy(0x4e21daa8,0x6ea3e42a,0x4e29d46b,0x6eaa1cf9)
+W $0x6eaa1d63
 Q F3,320(R6)
-U(256,F3)
-W5(0x6e28dc68,0x4e22d508,0x4e21db27,0x6ea28508,0x4ea89cc8)
-U(512,F10)
-W4(0x6e27dd47,0x4e22d4e7,0x6ea284e7,0x6ea886b5)
-U(496,F8)
-W3(0x4ea79d07,0x4eb584cb,0x6eab6eb5)
-U(272,F11)
-W3(0x4eb56d6e,0x4ea086b5,0x4ea165ce)
+_x9(256,R1,F3,0x6e28dc68,0x4e22d508,0x4e21db27,0x6ea28508)
+_ks(0x4ea89cc8,512,R1,F10)
+_Oy(0x6e27dd47,0x4e22d4e7,0x6ea284e7,0x6ea886b5)
+_Ka(496,R1,F8,0x4ea79d07,0x4eb584cb)
+_ks(0x6eab6eb5,272,R1,F11)
+_Qo(0x4eb56d6e,0x4ea086b5,0x4ea165ce)
 Q F14,1136(R6)
-W4(0x6ea686ae,0x6eae6eb5,0x4eb56d75,0x4ea166b5)
+_Oy(0x6ea686ae,0x6eae6eb5,0x4eb56d75,0x4ea166b5)
 Q F21,1408(R6)
-W3(0x6ea78739,0x4eb98507,0x6ea76f39)
-Q F25,1680(R6)
-inc(16,R6)
-CMP R6,R7
-U3(32,F3,672,F4,320,F5)
-U3(112,F7,368,F8,736,F9)
-U(144,F10)
-U(160,F11)
+_Qo(0x6ea78739,0x4eb98507,0x6ea76f39)
+_i1(F25,1680)
+_Sr(32,R1,F3,672,F4,320,F5,112,F7,368,F8,736,F9,144,F10,160,F11)
 BHI l4
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V14.S4
-U(0,F15)
-W(0x4eaf85ce)
+_Ta
+_GO(R6,V14,F15)
+W $0x4eaf85ce
 D R2,R8
-U3(544,F7,768,F8,832,F9)
-U3(528,F10,288,F11,800,F12)
-G(1952,F13)
-U3(496,F15,576,F16,816,F17)
-U(848,F18)
+_hl(544,R1,F7,768,F8,832,F9,528,F10,288,F11,800,F12)
+Q 1952(R2),F13
+_7Z(496,R1,F15,576,F16,816,F17,848,F18)
 l5:
-W(0x4eae35b3)
-Q 1680(R8),F20
-W(0x4eb46d54)
-Q 1680(R8),F21
-W8(0x4ea086b5,0x4ea16694,0x6eaf86b6,0x4eb49d74,0x6eb66eb5,0x4eb56d55,0x4ea166b5,0x4eb59d75)
-Q 1136(R8),F22
-W(0x4eb486d6)
-Q 1408(R8),F23
-W3(0x4eb78694,0x6eb66cf6,0x6eb46cf4)
+_ks(0x4eae35b3,1680,R8,F20)
+_ks(0x4eb46d54,1680,R8,F21)
+_jr(0x4ea086b5,0x4ea16694,0x6eaf86b6,0x4eb49d74,0x6eb66eb5,0x4eb56d55,0x4ea166b5,0x4eb59d75)
+_Q9(1136,R8,F22,0x4eb486d6,1408,F23,0x4eb78694,0x6eb66cf6)
+W $0x6eb46cf4
 D (R3),R9
 GATHER(V23,V22,R9)
 D (R3),R9
 GATHER(V22,V20,R9)
-Q 1136(R8),F20
-W(0x4eb58694)
-Q 1408(R8),F24
-W3(0x4eb58718,0x6eb46cf4,0x6eb86cf8)
+_Q9(1136,R8,F20,0x4eb58694,1408,F24,0x4eb58718,0x6eb46cf4)
+W $0x6eb86cf8
 D (R3),R9
 GATHER(V21,V20,R9)
 D (R3),R9
 GATHER(V20,V24,R9)
-W2(0x4eb7d6d6,0x4eb5d694)
-Q 48(R8),F24
-W6(0x6e36df19,0x4e38d718,0x6e36df18,0x6e28df18,0x6e38ed36,0x6eb61f19)
+_uo(0x4eb7d6d6,0x4eb5d694,48,R8,F24)
+_YR(0x6e36df19,0x4e38d718,0x6e36df18,0x6e28df18,0x6e38ed36,0x6eb61f19)
 Q 48(R8),F22
-W8(0x6e34ded8,0x4e36d6d6,0x6e34ded6,0x6e28ded6,0x6e36ed34,0x6eb41ed8,0x4e39d6f7,0x4e38d6b5)
-W(0x4eb7d6b5)
-Q 320(R8),F20
-W8(0x6e35de96,0x4e34d694,0x6e35de94,0x6e28de94,0x6e34ed35,0x6eb51e96,0x4e36d6f7,0x4e21d6f4)
-W(0x4e2c1ef7)
-STORE(24(R3),R9,R6,F21,0x6eb31e95)
-W5(0x6eac8ef7,0x4e371e14,0x4e371e73,0x6eb48634,0x6eb3a675)
-ANY(F21)
-BEQ l6
-STORE(120(R0),R9,R6,F21,0x6eb31e95)
-D $1,R9
-MOVW R9,144(R0)
-l6:
-W(0x4eb285ce)
-inc(4,R6)
-NEXT(16,R8,R7,l5)
-inc(16,R5)
-CMP R5,R4
-W(0x4ea81d03)
-U(64,F5)
-W(0x4ea91d26)
-U3(624,F7,48,F8,544,F9)
-W(0x4eb01e0a)
-U3(160,F11,416,F12,32,F13)
-BHI l1
-LEAVE(R3)
+_jr(0x6e34ded8,0x4e36d6d6,0x6e34ded6,0x6e28ded6,0x6e36ed34,0x6eb41ed8,0x4e39d6f7,0x4e38d6b5)
+_ks(0x4eb7d6b5,320,R8,F20)
+_jr(0x6e35de96,0x4e34d694,0x6e35de94,0x6e28de94,0x6e34ed35,0x6eb51e96,0x4e36d6f7,0x4e21d6f4)
+_bT(0x4e2c1ef7,24,R9,F21,0x6eb31e95)
+_Oy(0x6eac8ef7,0x4e371e14,0x4e371e73,0x6eb48634)
+W $0x6eb3a675
+_EhC(F21,l6,R9,R6,0x6eb31e95)
+W $0x4eb285ce
+_vl(l5)
+_ks(0x4ea81d03,64,R1,F5)
+W $0x4ea91d26
+_QR(624,R1,F7,48,F8)
+_OX(544,R1,F9,0x4eb01e0a)
+_He(160,R1,F11,416,F12,32,F13)
+_4W
+_gT
 
 TEXT ·found_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(736,F0,48,F2,992,F3)
-U(1008,F4)
-U(720,F5)
+_Xe
+_Ap
+_L6
+_c7
+_vJ
+_qE
+_7Z(736,R1,F0,48,F2,992,F3,1008,F4)
+Q 720(R1),F5
 l1:
-G(48,F6)
-W(0x4ea134c7)
-P(F7,80)
-LOAD((R3),R7,R6,F8)
-U(64,F9)
-W(0x4ea9850a)
-LOAD(24(R3),R7,R6,F11)
-W(0x4ea2856b)
-P(F11,96)
-W3(0x4eab854a,0x4f2d556c,0x6f2d456c)
-P(F12,112)
-W8(0x6e2c1d4d,0x4ead854a,0x4f2f55ae,0x6f2f45ae,0x6e2e1d4e,0x4eae854a,0x4f3a55cd,0x6f3a45cd)
-W6(0x6e2d1d4d,0x4ead854a,0x4f2655ae,0x6f2645ae,0x4eaa844d,0x6e2e1d4a)
-U(80,F14)
-W8(0x4eaa85ca,0x4eaa85ad,0x4f31554f,0x6f31454f,0x6e2f1daf,0x4eaf85ad,0x4f3d55ea,0x6f3d45ea)
-W8(0x6e2a1daa,0x4eaa85ad,0x4f30554f,0x6f30454f,0x6e2f1daf,0x4eaf85ad,0x4f3855ea,0x6f3845ea)
-U(32,F15)
-W2(0x4ead85f0,0x6e2a1dad)
-U(96,F10)
-W8(0x4ead854d,0x4ead8610,0x4f2d55b1,0x6f2d45b1,0x6e311e11,0x4eb18610,0x4f2f562d,0x6f2f462d)
-W8(0x6e2d1e0d,0x4ead8610,0x4f3a55b1,0x6f3a45b1,0x6e311e11,0x4eb18610,0x4f26562d,0x6f26462d)
-W2(0x4eb08531,0x6e2d1e10)
-U(112,F13)
-W8(0x4eb085b0,0x4eb08631,0x4f315612,0x6f314612,0x6e321e32,0x4eb28631,0x4f3d5650,0x6f3d4650)
-W8(0x6e301e30,0x4eb08631,0x4f305612,0x6f304612,0x6e321e32,0x4eb28631,0x4f385650,0x6f384650)
-W2(0x4eb18452,0x6e301e31)
-U(128,F16)
-W8(0x4eb18611,0x4eb18652,0x4f2d5633,0x6f2d4633,0x6e331e53,0x4eb38652,0x4f2f5671,0x6f2f4671)
-W8(0x6e311e51,0x4eb18652,0x4f3a5633,0x6f3a4633,0x6e331e53,0x4eb38652,0x4f265671,0x6f264671)
-W2(0x4eb285f3,0x6e311e52)
-U(16,F17)
-W(0x4eb39e34)
-U(144,F21)
-W8(0x4eb286b2,0x2eb2c236,0x6eb2c232,0x4e925ad6,0x2eb3c232,0x6eb3c233,0x4e935a52,0x4eb68694)
-U(624,F19)
-W3(0x4eb38657,0x6eb436d6,0x6eb61ef2)
-P(F18,128)
-U(160,F20)
-W2(0x6eb43656,0x6e205ad6)
-SKIP(192(R1),R7,0,l2)
-U(240,F23)
-W(0x4eb78518)
-U(352,F25)
-W8(0x4eb9851a,0x4eb88578,0x4eba857a,0x6e381d9b,0x6e3a1d86,0x4ebb8718,0x4f2f5769,0x6f2f4769)
-W8(0x6e291f09,0x4ea6875a,0x4ea98718,0x4f3a553b,0x6f3a453b,0x6e3b1f1b,0x4f2f54c9,0x6f2f44c9)
-W5(0x4ebb8718,0x4f265766,0x6f264766,0x4eb8845b,0x6e261f18)
-U(256,F6)
-W8(0x4eb884d8,0x6e291f49,0x4eb8877b,0x4f315706,0x6f314706,0x6e261f66,0x4ea9875a,0x4ea6877b)
-W8(0x4f3d54d8,0x6f3d44d8,0x6e381f78,0x4f3a5526,0x6f3a4526,0x4eb8877b,0x4f305709,0x6f304709)
-W5(0x6e291f69,0x6e261f46,0x4ea9877b,0x4f385538,0x6f384538)
-U(224,F9)
-W2(0x4ebb852e,0x6e381f7b)
-U(272,F24)
-W8(0x4ebb871b,0x4ea6875a,0x4ebb85ce,0x4f2d576f,0x6f2d476f,0x6e2f1dcf,0x4eba845b,0x4eaf85ce)
-W8(0x4f2f55f0,0x6f2f45f0,0x6e301dd0,0x4f2654cf,0x6f2644cf,0x4eb085ce,0x4f3a5606,0x6f3a4606)
-W8(0x6e261dc6,0x6e2f1f5a,0x4ea685ce,0x4f2654cf,0x6f2644cf,0x4eae86e6,0x6e2f1dce,0x4eae85ae)
-U(368,F15)
-W8(0x4eba85fa,0x4eae84c6,0x4f3155d0,0x6f3145d0,0x6e301cd0,0x4eba877b,0x4eb084c6,0x4f3d560e)
-W8(0x6f3d460e,0x6e2e1cce,0x4f315750,0x6f314750,0x4eae84c6,0x4f3055da,0x6f3045da,0x6e3a1cda)
-W6(0x6e301f70,0x4eba84c6,0x4f38574e,0x6f38474e,0x4ea6845a,0x6e2e1cc6)
-U(288,F14)
-W8(0x4ea685c6,0x4eb0877b,0x4ea6875a,0x4f2d54ce,0x6f2d44ce,0x6e2e1f4e,0x4f3d5606,0x6f3d4606)
-W8(0x4eae875a,0x4f2f55d0,0x6f2f45d0,0x6e301f50,0x6e261f66,0x4eb0875a,0x4f3a560e,0x6f3a460e)
-W6(0x6e2e1f4e,0x4ea6877b,0x4eae875a,0x4f2655d0,0x6f2645d0,0x4eba852e)
-W(0x6e301f5a)
-U(208,F16)
-W(0x4eae9e09)
-U(304,F15)
-W8(0x4eba85fa,0x2ebac20f,0x6ebac21a,0x4e9a59ef,0x2eaec21a,0x6eaec20e,0x4e8e5b5a,0x4f3054ce)
-W5(0x6f3044ce,0x6e2e1f6e,0x4eae877b,0x4f3855c6,0x6f3845c6)
-U(336,F14)
-W2(0x4ebb85d0,0x6e261f7b)
-U(384,F6)
-W8(0x4ebb84db,0x4ebb8610,0x4f2d5766,0x6f2d4766,0x6e261e06,0x4eaf8529,0x4eb3875b,0x6ea935ef)
-W8(0x4ea68610,0x6eaf1f7a,0x4f2f54c9,0x6f2f44c9,0x6e291e09,0x4ea98610,0x4f3a5526,0x6f3a4526)
-W8(0x6e261e06,0x4ea68610,0x4f2654c9,0x6f2644c9,0x4eb08726,0x6e291e10,0x4eb085b0,0x4eb084c6)
-W8(0x4f315609,0x6f314609,0x6e291cc9,0x4ea984c6,0x4f3d552f,0x6f3d452f,0x6e2f1ccf,0x4eaf84c6)
-W8(0x4f3055e9,0x6f3045e9,0x6e291cc9,0x4ea984c6,0x4f38552f,0x6f38452f,0x4ea68449,0x6e2f1cc6)
-U(400,F15)
-W8(0x4ea685e6,0x4ea68529,0x4f2d54d0,0x6f2d44d0,0x6e301d30,0x4eb08529,0x4f2f5606,0x6f2f4606)
-W8(0x6e261d26,0x4ea68529,0x4f3a54d0,0x6f3a44d0,0x6e301d30,0x4eb08529,0x4ea985c9,0x6f380529)
-W(0x4e21d929)
-U(688,F6)
-W(0x6e26dd29)
-U(704,F16)
-W(0x6e30dd29)
-LOAD(48(R3),R7,R6,F27)
-U(192,F14)
-W3(0x6eae1d3b,0x4e251f69,0x4e20d77b)
-P(F27,144)
-W(0x6ea58d29)
+_OX(48,R2,F6,0x4ea134c7)
+Q F7,80(R2)
+_0B(R7,R6,F8)
+_OX(64,R1,F9,0x4ea9850a)
+_FU(24,R3,R7,R6,F11,0x4ea2856b)
+Q F11,96(R2)
+_Qo(0x4eab854a,0x4f2d556c,0x6f2d456c)
+Q F12,112(R2)
+_jr(0x6e2c1d4d,0x4ead854a,0x4f2f55ae,0x6f2f45ae,0x6e2e1d4e,0x4eae854a,0x4f3a55cd,0x6f3a45cd)
+_YR(0x6e2d1d4d,0x4ead854a,0x4f2655ae,0x6f2645ae,0x4eaa844d,0x6e2e1d4a)
+Q 80(R1),F14
+_XY(0x4eaa85ca,0x4eaa85ad,0x4f31554f,0x6f31454f,0x6e2f1daf,0x4eaf85ad,0x4f3d55ea,0x6f3d45ea,0x6e2a1daa,0x4f30554f,0x6f30454f,0x4f3855ea,0x6f3845ea)
+_Ka(32,R1,F15,0x4ead85f0,0x6e2a1dad)
+Q 96(R1),F10
+_XY(0x4ead854d,0x4ead8610,0x4f2d55b1,0x6f2d45b1,0x6e311e11,0x4eb18610,0x4f2f562d,0x6f2f462d,0x6e2d1e0d,0x4f3a55b1,0x6f3a45b1,0x4f26562d,0x6f26462d)
+_uo(0x4eb08531,0x6e2d1e10,112,R1,F13)
+_XY(0x4eb085b0,0x4eb08631,0x4f315612,0x6f314612,0x6e321e32,0x4eb28631,0x4f3d5650,0x6f3d4650,0x6e301e30,0x4f305612,0x6f304612,0x4f385650,0x6f384650)
+_uo(0x4eb18452,0x6e301e31,128,R1,F16)
+_XY(0x4eb18611,0x4eb18652,0x4f2d5633,0x6f2d4633,0x6e331e53,0x4eb38652,0x4f2f5671,0x6f2f4671,0x6e311e51,0x4f3a5633,0x6f3a4633,0x4f265671,0x6f264671)
+_Xz(0x4eb285f3,0x6e311e52,16,R1,F17,0x4eb39e34,144,F21)
+_jr(0x4eb286b2,0x2eb2c236,0x6eb2c232,0x4e925ad6,0x2eb3c232,0x6eb3c233,0x4e935a52,0x4eb68694)
+_Ka(624,R1,F19,0x4eb38657,0x6eb436d6)
+W $0x6eb61ef2
+Q F18,128(R2)
+_Ka(160,R1,F20,0x6eb43656,0x6e205ad6)
+_tX(192,R1,R7,0,l2)
+_OX(240,R1,F23,0x4eb78518)
+Q 352(R1),F25
+_xj(0x4eb9851a,0x4eb88578,0x4eba857a,0x6e381d9b,0x6e3a1d86,0x4ebb8718,0x4f2f5769,0x6f2f4769,0x6e291f09,0x4ea6875a,0x4ea98718,0x4f3a553b,0x6f3a453b,0x6e3b1f1b,0x4f2f54c9,0x6f2f44c9)
+_Oy(0x4ebb8718,0x4f265766,0x6f264766,0x4eb8845b)
+_ks(0x6e261f18,256,R1,F6)
+_jr(0x4eb884d8,0x6e291f49,0x4eb8877b,0x4f315706,0x6f314706,0x6e261f66,0x4ea9875a,0x4ea6877b)
+_jr(0x4f3d54d8,0x6f3d44d8,0x6e381f78,0x4f3a5526,0x6f3a4526,0x4eb8877b,0x4f305709,0x6f304709)
+_Oy(0x6e291f69,0x6e261f46,0x4ea9877b,0x4f385538)
+_ks(0x6f384538,224,R1,F9)
+_uo(0x4ebb852e,0x6e381f7b,272,R1,F24)
+_xj(0x4ebb871b,0x4ea6875a,0x4ebb85ce,0x4f2d576f,0x6f2d476f,0x6e2f1dcf,0x4eba845b,0x4eaf85ce,0x4f2f55f0,0x6f2f45f0,0x6e301dd0,0x4f2654cf,0x6f2644cf,0x4eb085ce,0x4f3a5606,0x6f3a4606)
+_jr(0x6e261dc6,0x6e2f1f5a,0x4ea685ce,0x4f2654cf,0x6f2644cf,0x4eae86e6,0x6e2f1dce,0x4eae85ae)
+Q 368(R1),F15
+_jr(0x4eba85fa,0x4eae84c6,0x4f3155d0,0x6f3145d0,0x6e301cd0,0x4eba877b,0x4eb084c6,0x4f3d560e)
+_jr(0x6f3d460e,0x6e2e1cce,0x4f315750,0x6f314750,0x4eae84c6,0x4f3055da,0x6f3045da,0x6e3a1cda)
+_YR(0x6e301f70,0x4eba84c6,0x4f38574e,0x6f38474e,0x4ea6845a,0x6e2e1cc6)
+Q 288(R1),F14
+_xj(0x4ea685c6,0x4eb0877b,0x4ea6875a,0x4f2d54ce,0x6f2d44ce,0x6e2e1f4e,0x4f3d5606,0x6f3d4606,0x4eae875a,0x4f2f55d0,0x6f2f45d0,0x6e301f50,0x6e261f66,0x4eb0875a,0x4f3a560e,0x6f3a460e)
+_YR(0x6e2e1f4e,0x4ea6877b,0x4eae875a,0x4f2655d0,0x6f2645d0,0x4eba852e)
+_h7(0x6e301f5a,208,R1,F16,0x4eae9e09,304,F15)
+_jr(0x4eba85fa,0x2ebac20f,0x6ebac21a,0x4e9a59ef,0x2eaec21a,0x6eaec20e,0x4e8e5b5a,0x4f3054ce)
+_Oy(0x6f3044ce,0x6e2e1f6e,0x4eae877b,0x4f3855c6)
+_ks(0x6f3845c6,336,R1,F14)
+_uo(0x4ebb85d0,0x6e261f7b,384,R1,F6)
+_xj(0x4ebb84db,0x4ebb8610,0x4f2d5766,0x6f2d4766,0x6e261e06,0x4eaf8529,0x4eb3875b,0x6ea935ef,0x4ea68610,0x6eaf1f7a,0x4f2f54c9,0x6f2f44c9,0x6e291e09,0x4ea98610,0x4f3a5526,0x6f3a4526)
+_xj(0x6e261e06,0x4ea68610,0x4f2654c9,0x6f2644c9,0x4eb08726,0x6e291e10,0x4eb085b0,0x4eb084c6,0x4f315609,0x6f314609,0x6e291cc9,0x4ea984c6,0x4f3d552f,0x6f3d452f,0x6e2f1ccf,0x4eaf84c6)
+_jr(0x4f3055e9,0x6f3045e9,0x6e291cc9,0x4ea984c6,0x4f38552f,0x6f38452f,0x4ea68449,0x6e2f1cc6)
+Q 400(R1),F15
+_XY(0x4ea685e6,0x4ea68529,0x4f2d54d0,0x6f2d44d0,0x6e301d30,0x4eb08529,0x4f2f5606,0x6f2f4606,0x6e261d26,0x4f3a54d0,0x6f3a44d0,0x4ea985c9,0x6f380529)
+_h7(0x4e21d929,688,R1,F6,0x6e26dd29,704,F16)
+_tD(0x6e30dd29,48,R7,R6,F27)
+_Ka(192,R1,F14,0x6eae1d3b,0x4e251f69)
+W $0x4e20d77b
+Q F27,144(R2)
+W $0x6ea58d29
 l2:
-U(192,F6)
-U(320,F14)
-W(0x6ea61f4e)
-P(F14,160)
-W(0x4e291cc9)
-U(752,F15)
-W(0x4e291de9)
-P(F9,176)
-U(176,F16)
-W2(0x6eb035d7,0x4e771ed6)
-U(768,F23)
-W(0x4e761ef6)
-P(F22,192)
-LOAD(72(R3),R7,R6,F24)
-U(656,F25)
-W8(0x4e271f3a,0x4ea01c06,0x4ea01c0f,0x4eb81f10,0x4ea01c11,0x4ea01c14,0x4ea01c15,0x6ebaa757)
-ANY(F23)
-BEQ l3
-P(F1,64)
-U3(784,F0,800,F1,416,F2)
-U3(832,F5,432,F7,848,F9)
-U(864,F10)
+_QR(192,R1,F6,320,F14)
+W $0x6ea61f4e
+Q F14,160(R2)
+_ks(0x4e291cc9,752,R1,F15)
+W $0x4e291de9
+Q F9,176(R2)
+_Ka(176,R1,F16,0x6eb035d7,0x4e771ed6)
+_OX(768,R1,F23,0x4e761ef6)
+Q F22,192(R2)
+_0L(72,R3,R7,R6,F24)
+Q 656(R1),F25
+_jr(0x4e271f3a,0x4ea01c06,0x4ea01c0f,0x4eb81f10,0x4ea01c11,0x4ea01c14,0x4ea01c15,0x6ebaa757)
+_Gz(F23,l3)
+Q F1,64(R2)
+_hl(784,R1,F0,800,F1,416,F2,832,F5,432,F7,848,F9)
+Q 864(R1),F10
 l4:
-W8(0x4eb3862b,0x4eb3868c,0x4eab340d,0x6eac342e,0x4e2e1dad,0x6eb0344e,0x4e6e1cae,0x6eb06cf2)
-W5(0x4e291e56,0x4eb38617,0x6eae64ce,0x4eaa9ed6,0x4eb68652)
-D 96(R3),R7
-W2(0x4ea39e56,0x4ea486d6)
-ADD $1344,R7,R8
-PAGE(R8)
-W(0x4e166396)
-SKIP(416(R1),R8,16,l5)
-inc(1344,R7)
-GATHER(V22,V18,R7)
-l5:
-W8(0x4eb63516,0x4eb01e12,0x6eb61ef2,0x6eba1dcf,0x6eba1e58,0x6eba1d95,0x4e2d1f5a,0x4eae1dc6)
-W4(0x4eb21e50,0x4eab1d71,0x4eac1d94,0x6ebaa74b)
-ANY(F11)
+_jr(0x4eb3862b,0x4eb3868c,0x4eab340d,0x6eac342e,0x4e2e1dad,0x6eb0344e,0x4e6e1cae,0x6eb06cf2)
+_Oy(0x4e291e56,0x4eb38617,0x6eae64ce,0x4eaa9ed6)
+W $0x4eb68652
+_CR(96,R7,0x4ea39e56,0x4ea486d6,1344,R8,0x4e166396,416,l5,V22,V18)
+_jr(0x4eb63516,0x4eb01e12,0x6eb61ef2,0x6eba1dcf,0x6eba1e58,0x6eba1d95,0x4e2d1f5a,0x4eae1dc6)
+_Oy(0x4eb21e50,0x4eab1d71,0x4eac1d94,0x6ebaa74b)
+_N7(F11)
 BNE l4
-G(64,F1)
-G(96,F11)
-G(112,F12)
-U(112,F13)
-G(160,F14)
-G(128,F18)
-G(192,F22)
-U(656,F25)
-G(144,F27)
+_He(64,R2,F1,96,F11,112,F12)
+Q 112(R1),F13
+_He(160,R2,F14,128,F18,192,F22)
+Q 656(R1),F25
+Q 144(R2),F27
 l3:
-U(800,F0)
-W(0x6eb53415)
-U(880,F2)
-W(0x4e751c55)
-U(416,F5)
-W(0x6eb834a6)
-U(896,F7)
-W(0x4e661ce6)
-U(432,F9)
-W2(0x6eb86d2a,0x6eb565ef)
-U(848,F16)
-W2(0x4e301d51,0x6ea665ef)
-U(864,F6)
-W(0x4ea69e31)
-U(96,F20)
-W8(0x4eb48515,0x4eb58575,0x6e351d97,0x4eb786b5,0x4f2f56fa,0x6f2f46fa,0x6e3a1eba,0x4eba86b5)
-W5(0x4f3a5757,0x6f3a4757,0x6e371eb7,0x4eb1854a,0x4eb786b5)
-D 96(R3),R7
-W2(0x4ea39d51,0x4ea48631)
-ADD $64,R7,R8
-PAGE(R8)
-W(0x4e116391)
-SKIP(416(R1),R8,16,l6)
-inc(64,R7)
-GATHER(V17,V10,R7)
-l6:
-U(48,F26)
-W3(0x4eb58740,0x4f2656e2,0x6f2646e2)
-D 96(R3),R7
-W2(0x4ea39d57,0x4ea486f7)
-ADD $128,R7,R8
-PAGE(R8)
-W(0x4e176397)
-SKIP(416(R1),R8,16,l7)
-inc(128,R7)
-GATHER(V23,V10,R7)
-l7:
-W(0x6e221eb5)
-D 96(R3),R7
-W2(0x4ea39d42,0x4ea48442)
-ADD $192,R7,R8
-PAGE(R8)
-W(0x4e026382)
-SKIP(416(R1),R8,16,l8)
-inc(192,R7)
-GATHER(V2,V10,R7)
-l8:
-U(464,F5)
-W(0x4eb584b5)
-D 96(R3),R7
-W2(0x4ea39d45,0x4ea484a5)
-ADD $256,R7,R8
-PAGE(R8)
-W(0x4e056385)
-SKIP(416(R1),R8,16,l9)
-inc(256,R7)
-GATHER(V5,V10,R7)
-l9:
-W4(0x4eb58400,0x4f3156a6,0x6f3146a6,0x6e261c06)
-D 96(R3),R7
-W2(0x4ea39d55,0x4ea486b5)
-ADD $512,R7,R8
-PAGE(R8)
-W(0x4e156395)
-SKIP(416(R1),R8,16,l10)
-inc(512,R7)
-GATHER(V21,V10,R7)
-l10:
-W8(0x4ea68400,0x4f3d54c7,0x6f3d44c7,0x6e271c07,0x4eb1d6f7,0x4ea78400,0x4f3054e6,0x6f3044e6)
-W5(0x6e261c06,0x4ea2d4a5,0x4ea68400,0x4f3854c7,0x6f3844c7)
-U(448,F6)
-W2(0x4ea084c9,0x6e271c00)
-U(480,F7)
-W(0x4ea084e0)
-U(720,F7)
-W8(0x4e271eb0,0x4ea08529,0x4f2d5419,0x6f2d4419,0x6e391d39,0x6ea78e10,0x4eb98529,0x4f2f5720)
-W2(0x6f2f4720,0x6e201d20)
-U(912,F25)
-W8(0x4e301f30,0x4ea08529,0x4f3a5419,0x6f3a4419,0x6e391d39,0x4eb98529,0x4f265720,0x6f264720)
-W8(0x4ea98699,0x6e201d29,0x4ea985a9,0x4ea98739,0x4f315520,0x6f314520,0x6e201f20,0x4ea08739)
-W8(0x4f3d5409,0x6f3d4409,0x6e291f29,0x4ea98739,0x4f305520,0x6f304520,0x6e201f20,0x4ea08739)
-W4(0x4f385409,0x6f384409,0x4eb98740,0x6e291f39)
-U(496,F9)
-W8(0x4eb98539,0x4eb98400,0x4f2d5729,0x6f2d4729,0x6e291c09,0x4ea98400,0x4f2f5539,0x6f2f4539)
-W8(0x6e391c19,0x4eb98400,0x4f3a5729,0x6f3a4729,0x6e291c09,0x4ea98400,0x4f265539,0x6f264539)
-W3(0x4ea084c9,0x6e391c00,0x6f380529)
-U(512,F25)
-W4(0x4ea08720,0x4e21d929,0x6f380400,0x4e21d800)
-U(688,F6)
-W5(0x6e26dd29,0x6e26dc00,0x6e37dd26,0x4e29d529,0x6e37dd29)
-U(1024,F23)
-W(0x6e37dd29)
-U(1040,F20)
-W8(0x6e29ee99,0x6eb91d26,0x6e25dc09,0x4e20d400,0x6e25dc00,0x6e37dc00,0x6e20ee85,0x6ea51c09)
-W3(0x4e26d631,0x4e29d442,0x4e271e20)
-U(736,F5)
-W3(0x4e25d631,0x6ea78c00,0x4e271c46)
-U(928,F9)
-W2(0x4e201d20,0x6ea78cc6)
-U(944,F25)
-W4(0x4e261f26,0x4e25d442,0x6ea065ef,0x6ea665ef)
-G(176,F0)
-W4(0x6eaf6400,0x6eb06400,0x6ea066d6,0x6ea58ec0)
-G(80,F6)
-W(0x4e201ccf)
-STORE(120(R3),R7,R6,F16,0x6eaf1e50)
-STORE(144(R3),R7,R6,F16,0x6eaf1dd0)
-STORE(168(R3),R7,R6,F14,0x6eaf1e2e)
-STORE(192(R3),R7,R6,F14,0x6eaf1c4e)
-SKIP(192(R1),R7,0,l11)
-STORE(48(R3),R7,R6,F2,0x6eaf1f62)
+_jc(800,R1,F0,0x6eb53415,880,F2,0x4e751c55)
+_jc(416,R1,F5,0x6eb834a6,896,F7,0x4e661ce6)
+_Ka(432,R1,F9,0x6eb86d2a,0x6eb565ef)
+_Ka(848,R1,F16,0x4e301d51,0x6ea665ef)
+_OX(864,R1,F6,0x4ea69e31)
+Q 96(R1),F20
+_jr(0x4eb48515,0x4eb58575,0x6e351d97,0x4eb786b5,0x4f2f56fa,0x6f2f46fa,0x6e3a1eba,0x4eba86b5)
+_Oy(0x4f3a5757,0x6f3a4757,0x6e371eb7,0x4eb1854a)
+W $0x4eb786b5
+_CR(96,R7,0x4ea39d51,0x4ea48631,64,R8,0x4e116391,416,l6,V17,V10)
+_Ka(48,R1,F26,0x4eb58740,0x4f2656e2)
+W $0x6f2646e2
+_CR(96,R7,0x4ea39d57,0x4ea486f7,128,R8,0x4e176397,416,l7,V23,V10)
+W $0x6e221eb5
+_CR(96,R7,0x4ea39d42,0x4ea48442,192,R8,0x4e026382,416,l8,V2,V10)
+_OX(464,R1,F5,0x4eb584b5)
+_CR(96,R7,0x4ea39d45,0x4ea484a5,256,R8,0x4e056385,416,l9,V5,V10)
+_Oy(0x4eb58400,0x4f3156a6,0x6f3146a6,0x6e261c06)
+_CR(96,R7,0x4ea39d55,0x4ea486b5,512,R8,0x4e156395,416,l10,V21,V10)
+_jr(0x4ea68400,0x4f3d54c7,0x6f3d44c7,0x6e271c07,0x4eb1d6f7,0x4ea78400,0x4f3054e6,0x6f3044e6)
+_Oy(0x6e261c06,0x4ea2d4a5,0x4ea68400,0x4f3854c7)
+_ks(0x6f3844c7,448,R1,F6)
+_uo(0x4ea084c9,0x6e271c00,480,R1,F7)
+_ks(0x4ea084e0,720,R1,F7)
+_jr(0x4e271eb0,0x4ea08529,0x4f2d5419,0x6f2d4419,0x6e391d39,0x6ea78e10,0x4eb98529,0x4f2f5720)
+_uo(0x6f2f4720,0x6e201d20,912,R1,F25)
+_xj(0x4e301f30,0x4ea08529,0x4f3a5419,0x6f3a4419,0x6e391d39,0x4eb98529,0x4f265720,0x6f264720,0x4ea98699,0x6e201d29,0x4ea985a9,0x4ea98739,0x4f315520,0x6f314520,0x6e201f20,0x4ea08739)
+_jr(0x4f3d5409,0x6f3d4409,0x6e291f29,0x4ea98739,0x4f305520,0x6f304520,0x6e201f20,0x4ea08739)
+_Oy(0x4f385409,0x6f384409,0x4eb98740,0x6e291f39)
+Q 496(R1),F9
+_XY(0x4eb98539,0x4eb98400,0x4f2d5729,0x6f2d4729,0x6e291c09,0x4ea98400,0x4f2f5539,0x6f2f4539,0x6e391c19,0x4f3a5729,0x6f3a4729,0x4f265539,0x6f264539)
+_Qo(0x4ea084c9,0x6e391c00,0x6f380529)
+_x9(512,R1,F25,0x4ea08720,0x4e21d929,0x6f380400,0x4e21d800)
+_x9(688,R1,F6,0x6e26dd29,0x6e26dc00,0x6e37dd26,0x4e29d529)
+_ks(0x6e37dd29,1024,R1,F23)
+_ks(0x6e37dd29,1040,R1,F20)
+_jr(0x6e29ee99,0x6eb91d26,0x6e25dc09,0x4e20d400,0x6e25dc00,0x6e37dc00,0x6e20ee85,0x6ea51c09)
+_Qo(0x4e26d631,0x4e29d442,0x4e271e20)
+_Ka(736,R1,F5,0x4e25d631,0x6ea78c00)
+_ks(0x4e271c46,928,R1,F9)
+_uo(0x4e201d20,0x6ea78cc6,944,R1,F25)
+_Oy(0x4e261f26,0x4e25d442,0x6ea065ef,0x6ea665ef)
+_x9(176,R2,F0,0x6eaf6400,0x6eb06400,0x6ea066d6,0x6ea58ec0)
+_OX(80,R2,F6,0x4e201ccf)
+_CV(120,R7,F16,0x6eaf1e50,144)
+_Tl(0x6eaf1dd0,F16,R7)
+_CV(168,R7,F14,0x6eaf1e2e,192)
+_Tl(0x6eaf1c4e,F14,R7)
+_tX(192,R1,R7,0,l11)
+_mZ(48,R3,R7,R6,F2,0x6eaf1f62)
 l11:
-STORE(72(R3),R7,R6,F2,0x6eaf1f02)
-U(544,F2)
-W2(0x4ea28508,0x4ea8856b)
-D 96(R3),R7
-W2(0x4ea39d48,0x4ea48508)
-ADD $448,R7,R8
-PAGE(R8)
-W(0x4e086388)
-SKIP(416(R1),R8,16,l12)
-inc(448,R7)
-GATHER(V8,V10,R7)
-l12:
-W(0x6e2b1d8c)
-D 96(R3),R7
-W2(0x4ea39d4e,0x4ea485ce)
-ADD $320,R7,R8
-PAGE(R8)
-W(0x4e0e638e)
-SKIP(416(R1),R8,16,l13)
-inc(320,R7)
-GATHER(V14,V10,R7)
-l13:
-W4(0x4eac856b,0x4f2f558a,0x6f2f458a,0x6e2a1d6a)
-STORE(264(R3),R7,R6,F12,0x6eaf1eac)
-W4(0x4eaa856b,0x4f3a554c,0x6f3a454c,0x6e2c1d6c)
-STORE(288(R3),R7,R6,F10,0x6eaf1e6a)
-W5(0x4eac856b,0x4f26558a,0x6f26458a,0x4eab874c,0x6e2a1d6b)
-U(560,F10)
-W(0x4eab854b)
-STORE(240(R3),R7,R6,F16,0x6eaf1dd0)
-W4(0x4eab858c,0x4f31556e,0x6f31456e,0x6e2e1d8e)
-U(960,F11)
-W8(0x6eb68576,0x4eae858c,0x4f3d55d0,0x6f3d45d0,0x6e301d90,0x4e601cc6,0x4eb0858c,0x4f305600)
-W3(0x6f304600,0x6e201d80,0x6ea6a4ce)
-ANY(F14)
-BEQ l14
-STORE(120(R0),R7,R6,F14,0x6ea61ece)
-D $1,R7
-MOVW R7,144(R0)
-l14:
-W3(0x4ea0858c,0x4f385406,0x6f384406)
-U(528,F0)
-W2(0x4eac840e,0x6e261d8c)
-U(576,F6)
-W8(0x4eac84cc,0x4eac85ce,0x4f2d5590,0x6f2d4590,0x6e301dd0,0x4eb085ce,0x4f2f560c,0x6f2f460c)
-W8(0x6e2c1dcc,0x4eac85ce,0x4f3a5590,0x6f3a4590,0x6e301dd0,0x4eb085ce,0x4f26560c,0x6f26460c)
-W8(0x4eae8450,0x6e2c1dce,0x4eae85ae,0x4eae8610,0x4f3155cc,0x6f3145cc,0x6e2c1e0c,0x4eac8610)
-W8(0x4f3d558e,0x6f3d458e,0x6e2e1e0e,0x4eae8610,0x4f3055cc,0x6f3045cc,0x6e2c1e0c,0x4eac8610)
-W4(0x4f38558e,0x6f38458e,0x4eb0874c,0x6e2e1e10)
-U(592,F14)
-W8(0x4eb085d0,0x4eb0858c,0x4f2d5611,0x6f2d4611,0x6e311d91,0x4eb1858c,0x4f2f5630,0x6f2f4630)
-W8(0x6e301d90,0x4eb0858c,0x4f3a5611,0x6f3a4611,0x6e311d91,0x4eb1858c,0x4f265630,0x6f264630)
-W3(0x4eac8411,0x6e301d8c,0x4ea89e30)
-U(608,F18)
-W8(0x4eac864c,0x2ea8c195,0x6ea8c18c,0x4e8c5ab5,0x2ea8c22c,0x6ea8c231,0x4e91598c,0x4eb58610)
-W3(0x4eb38588,0x6eb036b5,0x6eb51d0c)
-STORE(216(R3),R7,R6,F8,0x6eaf1d88)
-U(1056,F8)
-W(0x4ea88421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-W3(0x4ea51ca0,0x4eba1f42,0x4ea71ce5)
-BHI l1
-LEAVE(R3)
+_mZ(72,R3,R7,R6,F2,0x6eaf1f02)
+_Ka(544,R1,F2,0x4ea28508,0x4ea8856b)
+_CR(96,R7,0x4ea39d48,0x4ea48508,448,R8,0x4e086388,416,l12,V8,V10)
+W $0x6e2b1d8c
+_CR(96,R7,0x4ea39d4e,0x4ea485ce,320,R8,0x4e0e638e,416,l13,V14,V10)
+_Oy(0x4eac856b,0x4f2f558a,0x6f2f458a,0x6e2a1d6a)
+_mZ(264,R3,R7,R6,F12,0x6eaf1eac)
+_Oy(0x4eaa856b,0x4f3a554c,0x6f3a454c,0x6e2c1d6c)
+_mZ(288,R3,R7,R6,F10,0x6eaf1e6a)
+_Oy(0x4eac856b,0x4f26558a,0x6f26458a,0x4eab874c)
+_ks(0x6e2a1d6b,560,R1,F10)
+_bT(0x4eab854b,240,R7,F16,0x6eaf1dd0)
+_Oy(0x4eab858c,0x4f31556e,0x6f31456e,0x6e2e1d8e)
+Q 960(R1),F11
+_jr(0x6eb68576,0x4eae858c,0x4f3d55d0,0x6f3d45d0,0x6e301d90,0x4e601cc6,0x4eb0858c,0x4f305600)
+_Qo(0x6f304600,0x6e201d80,0x6ea6a4ce)
+_EhC(F14,l14,R7,R6,0x6ea61ece)
+_Qo(0x4ea0858c,0x4f385406,0x6f384406)
+_Ka(528,R1,F0,0x4eac840e,0x6e261d8c)
+Q 576(R1),F6
+_XY(0x4eac84cc,0x4eac85ce,0x4f2d5590,0x6f2d4590,0x6e301dd0,0x4eb085ce,0x4f2f560c,0x6f2f460c,0x6e2c1dcc,0x4f3a5590,0x6f3a4590,0x4f26560c,0x6f26460c)
+_jr(0x4eae8450,0x6e2c1dce,0x4eae85ae,0x4eae8610,0x4f3155cc,0x6f3145cc,0x6e2c1e0c,0x4eac8610)
+_jr(0x4f3d558e,0x6f3d458e,0x6e2e1e0e,0x4eae8610,0x4f3055cc,0x6f3045cc,0x6e2c1e0c,0x4eac8610)
+_Oy(0x4f38558e,0x6f38458e,0x4eb0874c,0x6e2e1e10)
+Q 592(R1),F14
+_XY(0x4eb085d0,0x4eb0858c,0x4f2d5611,0x6f2d4611,0x6e311d91,0x4eb1858c,0x4f2f5630,0x6f2f4630,0x6e301d90,0x4f3a5611,0x6f3a4611,0x4f265630,0x6f264630)
+_Qo(0x4eac8411,0x6e301d8c,0x4ea89e30)
+Q 608(R1),F18
+_jr(0x4eac864c,0x2ea8c195,0x6ea8c18c,0x4e8c5ab5,0x2ea8c22c,0x6ea8c231,0x4e91598c,0x4eb58610)
+_Qo(0x4eb38588,0x6eb036b5,0x6eb51d0c)
+_mZ(216,R3,R7,R6,F8,0x6eaf1d88)
+_OX(1056,R1,F8,0x4ea88421)
+_qx(1,R5,R4)
+_Qo(0x4ea51ca0,0x4eba1f42,0x4ea71ce5)
+_4W
+_gT
 
 TEXT ·dusk_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,5760)
-MOVWU 164(R0),R4
-D $0,R5
-U3(128,F0,640,F1,656,F2)
-U3(96,F3,384,F4,176,F5)
-U3(672,F6,688,F7,432,F8)
-U3(208,F9,16,F10,400,F11)
+_Xe
+_Ap
+_L6
+_oF(5760,128,640,656,96,384,176,672,688)
+_7Z(432,R1,F8,208,F9,16,F10,400,F11)
 l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V12.S4
-U(0,F13)
-W(0x4ead858c)
+_B3
+_YT
+_1n
+_JX
+_Yx
+_GO(R6,V12,F13)
+W $0x4ead858c
 D R2,R8
-G(5760,F4)
-U3(48,F8,112,F11,144,F13)
+Q 5760(R2),F4
+_He(48,R1,F8,112,F11,144,F13)
 l2:
-W(0x4eac348e)
-LOAD((R3),R9,R6,F15)
-W6(0x6e2addf0,0x4e2fd5ef,0x6e2addef,0x6e21ddef,0x6e2fec51,0x6eb11df0)
-LOAD(24(R3),R9,R6,F15)
-W(0x4e21d9ef)
-LOAD(72(R3),R9,R6,F17)
-W(0x4ea38631)
+W $0x4eac348e
+_0B(R9,R6,F15)
+_YR(0x6e2addf0,0x4e2fd5ef,0x6e2addef,0x6e21ddef,0x6e2fec51,0x6eb11df0)
+_FU(24,R3,R9,R6,F15,0x4e21d9ef)
+_FU(72,R3,R9,R6,F17,0x4ea38631)
 Q F17,48(R8)
-LOAD(96(R3),R9,R6,F18)
-W5(0x6ea86e53,0x4e2b1e74,0x6eb18415,0x4ead9e94,0x4eb56635)
+_0L(96,R3,R9,R6,F18)
+_Oy(0x6ea86e53,0x4e2b1e74,0x6eb18415,0x4ead9e94)
+W $0x4eb56635
 Q F21,320(R8)
-W2(0x6f3006b6,0x4e251eb5)
-U(32,F23)
-W3(0x6e37ddef,0x4e21dad6,0x4e21dab5)
-LOAD(144(R3),R9,R6,F24)
-Q F24,592(R8)
-W(0x4ea38719)
-U(64,F26)
-W4(0x6eb23752,0x4e21da3b,0x4e721cb2,0x6e30e5ef)
+_uo(0x6f3006b6,0x4e251eb5,32,R1,F23)
+_Qo(0x6e37ddef,0x4e21dad6,0x4e21dab5)
+_Wo(144,R9,R6,F24,592,R8)
+_ks(0x4ea38719,64,R1,F26)
+_Oy(0x6eb23752,0x4e21da3b,0x4e721cb2,0x6e30e5ef)
 Q F15,864(R8)
-W2(0x6e29ded6,0x4eb48673)
-U(224,F16)
-W(0x6e30df7b)
-D 120(R3),R9
-W2(0x4ea69e74,0x4ea78694)
-ADD $640,R9,R10
-PAGE(R10)
-W(0x4e146394)
-SKIP(64(R1),R10,16,l3)
-inc(640,R9)
-GATHER(V20,V19,R9)
-l3:
+_uo(0x6e29ded6,0x4eb48673,224,R1,F16)
+W $0x6e30df7b
+_CR(120,R9,0x4ea69e74,0x4ea78694,640,R10,0x4e146394,64,l3,V20,V19)
 Q F20,1136(R8)
-D 120(R3),R9
-W2(0x4ea69e64,0x4ea78484)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e046384)
-SKIP(64(R1),R10,16,l4)
-inc(384,R9)
-GATHER(V4,V19,R9)
-l4:
-W(0x4e6f1c6f)
+_CR(120,R9,0x4ea69e64,0x4ea78484,384,R10,0x4e046384,64,l4,V4,V19)
+W $0x4e6f1c6f
 Q F15,1408(R8)
-W(0x4e35d6d6)
+W $0x4e35d6d6
 Q F22,1680(R8)
-D 120(R3),R9
-W2(0x4ea69e6f,0x4ea785ef)
-ADD $576,R9,R10
-PAGE(R10)
-W(0x4e0f638f)
-SKIP(64(R1),R10,16,l5)
-inc(576,R9)
-GATHER(V15,V19,R9)
-l5:
-D 120(R3),R9
-W2(0x4ea69e75,0x4ea786b5)
-ADD $512,R9,R10
-PAGE(R10)
-W(0x4e156395)
-SKIP(64(R1),R10,16,l6)
-inc(512,R9)
-GATHER(V21,V19,R9)
-l6:
-Q F21,1952(R8)
-Q F14,2224(R8)
-W3(0x6e341e31,0x6eb4840e,0x4eb13411)
+_sX(120,R9,0x4ea69e6f,0x4ea785ef,576,R10,0x4e0f638f,64,l5,V15,V19,0x4ea69e75,0x4ea786b5,512,0x4e156395,l6,V21)
+_fT(F21,1952,R8,F14,2224)
+_Qo(0x6e341e31,0x6eb4840e,0x4eb13411)
 Q F17,2496(R8)
-W(0x4eae668e)
+W $0x4eae668e
 Q F14,2768(R8)
-W5(0x6f3005d1,0x4e251dce,0x4e21da31,0x4e21d9ce,0x4ea46f39)
+_Oy(0x6f3005d1,0x4e251dce,0x4e21da31,0x4e21d9ce)
+W $0x4ea46f39
 Q F25,3040(R8)
-W(0x6ea08e93)
-U(240,F21)
-W(0x4e331eb3)
+_ks(0x6ea08e93,240,R1,F21)
+W $0x4e331eb3
 Q F15,3312(R8)
-W(0x6ea0e5ef)
+W $0x6ea0e5ef
 Q F15,3584(R8)
-W4(0x4e21da94,0x4eb83484,0x6e29de31,0x6eb36652)
+_Oy(0x4e21da94,0x4eb83484,0x6e29de31,0x6eb36652)
 Q F18,3856(R8)
-LOAD(216(R3),R9,R6,F15)
-LOAD(240(R3),R9,R6,F18)
-W2(0x6eafe653,0x6eb31df2)
-LOAD(264(R3),R9,R6,F15)
-W2(0x6ea08def,0x6e2059ef)
+_0L(216,R3,R9,R6,F15)
+_0L(240,R3,R9,R6,F18)
+_7V(0x6eafe653,0x6eb31df2)
+_0L(264,R3,R9,R6,F15)
+_7V(0x6ea08def,0x6e2059ef)
 Q F15,4128(R8)
-W2(0x6e34ff7b,0x4e2ed631)
-U(272,F14)
-W2(0x6eb2e5d2,0x4e20d631)
-U(288,F15)
-W(0x6e31fdf1)
+_uo(0x6e34ff7b,0x4e2ed631,272,R1,F14)
+_uo(0x6eb2e5d2,0x4e20d631,288,R1,F15)
+W $0x6e31fdf1
 Q F17,4400(R8)
-W(0x4eb21c84)
+W $0x4eb21c84
 Q F4,4672(R8)
-U(304,F4)
-W(0x4ebbf49b)
+_OX(304,R1,F4,0x4ebbf49b)
 Q F27,4944(R8)
-U(704,F17)
-W(0x4eb1858c)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-G(5760,F4)
-BHI l2
-D R2,R6
-U3(432,F3,400,F4,416,F5)
-U3(480,F6,192,F7,256,F8)
-U3(336,F9,352,F10,384,F11)
+_OX(704,R1,F17,0x4eb1858c)
+_qx(16,R8,R7)
+Q 5760(R2),F4
+_EN(l2)
+_Sr(432,R1,F3,400,F4,416,F5,480,F6,192,F7,256,F8,336,F9,352,F10)
+Q 384(R1),F11
 l7:
-Q 4944(R6),F12
-W(0x6e2ce52c)
-Q 4944(R6),F13
-W(0x6eade54d)
+_OX(4944,R6,F12,0x6e2ce52c)
+_OX(4944,R6,F13,0x6eade54d)
 Q 4944(R6),F14
-Q 4944(R6),F15
-W(0x4e2bd5ef)
-Q 1680(R6),F16
-Q 4400(R6),F17
-W6(0x6e31de12,0x4e30d610,0x6e31de10,0x6e21de10,0x6e30ec51,0x6eb11e12)
-U(368,F16)
-W8(0x6e30ddce,0x4e24d5ce,0x6e25e651,0x6e23e653,0x6ea0e654,0x4ea1ba55,0x4ea3d652,0x4ea4d5d6)
-W6(0x4f3755ce,0x6e205a31,0x4e731e37,0x4e331e31,0x4e741ef3,0x4e341ef7)
-W(0x4ea1ba52)
-U(464,F20)
-W8(0x6e34ded8,0x6e26ded9,0x4e36d6d6,0x6e26ded6,0x6e21ded6,0x6e36ec5a,0x6eba1ed9,0x4ea71e52)
-Q 4944(R6),F22
-W6(0x4eb8d6d6,0x4ea81d18,0x6eb11e58,0x6eb71eb8,0x4eb9d6d6,0x4e731f18)
-Q 2768(R6),F17
-W(0x4eb89e31)
-U(496,F18)
-W(0x6e32ded3)
-U(512,F21)
-W(0x4e35d673)
-Q 320(R6),F23
-W2(0x6eb186f7,0x6f3006f1)
-U(176,F25)
-W3(0x4e391efa,0x4e21da31,0x4e21db5a)
-U(208,F27)
-W2(0x6e3bde31,0x6e33ded3)
-U(528,F4)
-W2(0x4e24d673,0x4e3ad631)
-Q 4400(R6),F26
-W6(0x6e31df44,0x4e3ad75a,0x6e31df5a,0x6e21df5a,0x6e3aec51,0x6eb11f44)
-W(0x6e33ded3)
-U(544,F17)
-W8(0x4e31d673,0x6e25e49a,0x6e23e485,0x6ea0e486,0x4ea1b889,0x4ea3d484,0x6e205b5a,0x4e651f43)
-W5(0x4e251f5a,0x4e661c65,0x4e261c63,0x4ea1b884,0x6e33ded3)
-U(560,F6)
-W6(0x4e26d673,0x4ea71c84,0x4ea81d06,0x6eba1c86,0x6ea31d26,0x6e33ded6)
-U(576,F3)
-W2(0x4e23d6d6,0x4e651cc6)
-Q 2768(R6),F4
-W2(0x4ea69c84,0x4ea68718)
-U(96,F5)
-W4(0x4ea58706,0x4eae86d6,0x4e6d1ed6,0x6eac1ecf)
-Q 1952(R6),F9
-W6(0x6e2fdd2c,0x4e29d529,0x6e2fdd29,0x6e21dd29,0x6e29ec4d,0x6ead1d2c)
-W(0x6ea486f7)
-Q 2768(R6),F4
-W3(0x6eb73484,0x6ea41f06,0x4e2ce584)
-Q 3312(R6),F9
-W3(0x6eace52d,0x6ead1d89,0x6ea6840d)
-Q 2496(R6),F14
-W(0x6eae1da6)
-Q 3584(R6),F13
-W(0x4e241dad)
-Q 1136(R6),F4
-W(0x4ea69c84)
+_OX(4944,R6,F15,0x4e2bd5ef)
+_QR(1680,R6,F16,4400,F17)
+_YR(0x6e31de12,0x4e30d610,0x6e31de10,0x6e21de10,0x6e30ec51,0x6eb11e12)
+Q 368(R1),F16
+_jr(0x6e30ddce,0x4e24d5ce,0x6e25e651,0x6e23e653,0x6ea0e654,0x4ea1ba55,0x4ea3d652,0x4ea4d5d6)
+_YR(0x4f3755ce,0x6e205a31,0x4e731e37,0x4e331e31,0x4e741ef3,0x4e341ef7)
+_ks(0x4ea1ba52,464,R1,F20)
+_jr(0x6e34ded8,0x6e26ded9,0x4e36d6d6,0x6e26ded6,0x6e21ded6,0x6e36ec5a,0x6eba1ed9,0x4ea71e52)
+_ibF(4944,R6,F22,0x4eb8d6d6,0x4ea81d18,0x6eb11e58,0x6eb71eb8,0x4eb9d6d6,0x4e731f18,2768,F17)
+_h7(0x4eb89e31,496,R1,F18,0x6e32ded3,512,F21)
+_ks(0x4e35d673,320,R6,F23)
+_uo(0x6eb186f7,0x6f3006f1,176,R1,F25)
+_Qo(0x4e391efa,0x4e21da31,0x4e21db5a)
+_Ka(208,R1,F27,0x6e3bde31,0x6e33ded3)
+_Ka(528,R1,F4,0x4e24d673,0x4e3ad631)
+_x9(4400,R6,F26,0x6e31df44,0x4e3ad75a,0x6e31df5a,0x6e21df5a)
+_Qo(0x6e3aec51,0x6eb11f44,0x6e33ded3)
+Q 544(R1),F17
+_jr(0x4e31d673,0x6e25e49a,0x6e23e485,0x6ea0e486,0x4ea1b889,0x4ea3d484,0x6e205b5a,0x4e651f43)
+_Oy(0x4e251f5a,0x4e661c65,0x4e261c63,0x4ea1b884)
+_ks(0x6e33ded3,560,R1,F6)
+_YR(0x4e26d673,0x4ea71c84,0x4ea81d06,0x6eba1c86,0x6ea31d26,0x6e33ded6)
+_Ka(576,R1,F3,0x4e23d6d6,0x4e651cc6)
+_Ka(2768,R6,F4,0x4ea69c84,0x4ea68718)
+_x9(96,R1,F5,0x4ea58706,0x4eae86d6,0x4e6d1ed6,0x6eac1ecf)
+_x9(1952,R6,F9,0x6e2fdd2c,0x4e29d529,0x6e2fdd29,0x6e21dd29)
+_Qo(0x6e29ec4d,0x6ead1d2c,0x6ea486f7)
+_Ka(2768,R6,F4,0x6eb73484,0x6ea41f06)
+_ks(0x4e2ce584,3312,R6,F9)
+_Qo(0x6eace52d,0x6ead1d89,0x6ea6840d)
+_jc(2496,R6,F14,0x6eae1da6,3584,F13,0x4e241dad)
+_OX(1136,R6,F4,0x4ea69c84)
 Q F4,5216(R6)
-W(0x6ead1d2c)
-Q F12,5488(R6)
-inc(16,R6)
-CMP R6,R7
-U3(432,F3,400,F4,416,F5)
-U(480,F6)
-U(336,F9)
+W $0x6ead1d2c
+_i1(F12,5488)
+_7Z(432,R1,F3,400,F4,416,F5,480,F6)
+Q 336(R1),F9
 BHI l7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_Ta
 D R2,R8
-U3(592,F12,80,F13,96,F14)
-U(608,F15)
-U(624,F16)
+_7Z(592,R1,F12,80,F13,96,F14,608,F15)
+Q 624(R1),F16
 l8:
-Q 1408(R8),F17
-Q 2224(R8),F18
-STORE(48(R3),R9,R6,F19,0x6eb21e33)
-Q 5488(R8),F17
-W(0x4e2b1e31)
+_QR(1408,R8,F17,2224,F18)
+_mZ(48,R3,R9,R6,F19,0x6eb21e33)
+_OX(5488,R8,F17,0x4e2b1e31)
 Q 5488(R8),F18
-Q 5488(R8),F19
-W6(0x6e33de54,0x4e32d652,0x6e33de52,0x6e21de52,0x6e32ec53,0x6eb31e54)
-W(0x6eab8e31)
-Q 5488(R8),F18
-W(0x4e20d652)
-Q 864(R8),F19
-W2(0x4e311e73,0x4e331d93)
-Q 5488(R8),F17
-W(0x6ead1e91)
-Q 3856(R8),F20
-W(0x6eb36694)
-Q 48(R8),F19
-Q 5216(R8),F21
-W(0x6eb58673)
-LOAD(168(R3),R9,R6,F21)
-W6(0x6e31deb6,0x4e35d6b5,0x6e31deb5,0x6e21deb5,0x6e35ec51,0x6eb11eb6)
-W(0x6ea08e73)
-Q 3040(R8),F17
-Q 592(R8),F21
-W(0x6eb31e35)
-Q 4672(R8),F17
-W(0x4e311e71)
-Q 4128(R8),F23
-W5(0x4e731ef7,0x4e2b1ed3,0x4e20d6d6,0x6eab8e73,0x4eb71e31)
-Q 864(R8),F23
-W6(0x4e331ef7,0x4e311dd1,0x4e371df7,0x6eb76694,0x6ea08e93,0x6eb48614)
-Q 2224(R8),F23
-W(0x4e331ef7)
-Q 2224(R8),F24
-W(0x4e731f18)
-STORE(144(R3),R9,R6,F19,0x6eb71eb3)
-Q 48(R8),F19
-STORE(72(R3),R9,R6,F21,0x6eb71e75)
-STORE(192(R3),R9,R6,F19,0x6eb71e53)
-STORE((R3),R9,R6,F18,0x6eb71ed2)
-STORE(264(R3),R9,R6,F18,0x6eb71e32)
-W(0x6eb8a711)
-ANY(F17)
-BEQ l9
-STORE(120(R0),R9,R6,F17,0x6eb81e91)
-D $1,R9
-MOVW R9,144(R0)
-l9:
-inc(4,R6)
-NEXT(16,R8,R7,l8)
-inc(16,R5)
-CMP R5,R4
-W2(0x4eae1dc3,0x4eab1d64)
-U3(176,F5,672,F6,688,F7)
-U3(432,F8,208,F9,16,F10)
-U(400,F11)
-BHI l1
-LEAVE(R3)
+_x9(5488,R8,F19,0x6e33de54,0x4e32d652,0x6e33de52,0x6e21de52)
+_Qo(0x6e32ec53,0x6eb31e54,0x6eab8e31)
+_Q9(5488,R8,F18,0x4e20d652,864,F19,0x4e311e73,0x4e331d93)
+_jc(5488,R8,F17,0x6ead1e91,3856,F20,0x6eb36694)
+_QR(48,R8,F19,5216,F21)
+_tD(0x6eb58673,168,R9,R6,F21)
+_YR(0x6e31deb6,0x4e35d6b5,0x6e31deb5,0x6e21deb5,0x6e35ec51,0x6eb11eb6)
+W $0x6ea08e73
+_QR(3040,R8,F17,592,F21)
+_h7(0x6eb31e35,4672,R8,F17,0x4e311e71,4128,F23)
+_Oy(0x4e731ef7,0x4e2b1ed3,0x4e20d6d6,0x6eab8e73)
+_ks(0x4eb71e31,864,R8,F23)
+_YR(0x4e331ef7,0x4e311dd1,0x4e371df7,0x6eb76694,0x6ea08e93,0x6eb48614)
+_OX(2224,R8,F23,0x4e331ef7)
+_OX(2224,R8,F24,0x4e731f18)
+_mZ(144,R3,R9,R6,F19,0x6eb71eb3)
+_N4(F19,72,F21,0x6eb71e75)
+_mZ(192,R3,R9,R6,F19,0x6eb71e53)
+_0B(R9,R6,F18)
+_Tl(0x6eb71ed2,F18,R9)
+_mZ(264,R3,R9,R6,F18,0x6eb71e32)
+W $0x6eb8a711
+_EhC(F17,l9,R9,R6,0x6eb81e91)
+_vl(l8)
+_7V(0x4eae1dc3,0x4eab1d64)
+_hl(176,R1,F5,672,F6,688,F7,432,F8,208,F9,16,F10)
+Q 400(R1),F11
+_4W
+_gT
 
 TEXT ·sowCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,48,F3,432,F4)
-U3(448,F5,16,F6,208,F7)
-U3(128,F8,144,F9,176,F10)
-U3(192,F11,224,F12,64,F13)
-U3(80,F14,96,F15,112,F16)
-U(240,F17)
-U(272,F18)
+_Xe
+_mb
+_YQ
+_ib
+_76(32,48,432,448,16,208,128,144)
+_Sr(176,R1,F10,192,F11,224,F12,64,F13,80,F14,96,F15,112,F16,240,F17)
+Q 272(R1),F18
 l1:
-W(0x4ea13413)
-LOAD((R3),R7,R6,F20)
-W(0x4ea38694)
-LOAD(24(R3),R7,R6,F21)
-W(0x4ea286b5)
-LOAD(72(R3),R7,R6,F22)
-W8(0x6ea86ed7,0x6eb63536,0x4eb58694,0x4f2d56b8,0x6f2d46b8,0x6e381e98,0x4e2a1ef5,0x4eb88694)
-W8(0x4f2f5719,0x6f2f4719,0x6e391e99,0x4eab9eb5,0x4eb98694,0x4f3a5738,0x6f3a4738,0x6e381e98)
-W8(0x4e761d96,0x4eb88694,0x4f265719,0x6f264719,0x4eb48458,0x6e391e94,0x4eb485b4,0x4eb48718)
-W8(0x4f315699,0x6f314699,0x6e391f19,0x4eb98718,0x4f3d5734,0x6f3d4734,0x6e341f14,0x4eb586f7)
-W4(0x4eb48718,0x4f305695,0x6f304695,0x6e351f15)
-D 96(R3),R7
-W2(0x4ea49ef4,0x4ea58694)
-ADD $960,R7,R8
-PAGE(R8)
-W(0x4e146394)
-SKIP(144(R1),R8,16,l2)
-inc(960,R7)
-GATHER(V20,V23,R7)
-l2:
-W6(0x4eb58718,0x4f3856b9,0x6f3846b9,0x4eb884d5,0x6e391f18,0x4eb885d8)
-D 96(R3),R7
-W2(0x4ea49ef9,0x4ea58739)
-ADD $896,R7,R8
-PAGE(R8)
-W(0x4e196399)
-SKIP(144(R1),R8,16,l3)
-inc(896,R7)
-GATHER(V25,V23,R7)
-l3:
-W8(0x4eb886b5,0x4f2d5717,0x6f2d4717,0x6e371eb7,0x4eb786b5,0x4f2f56f8,0x6f2f46f8,0x6e381eb8)
-LOAD(48(R3),R7,R6,F23)
-W8(0x4eb73694,0x4eb886b5,0x4f3a5717,0x6f3a4717,0x6e371eb7,0x4e741f39,0x4eb786b5,0x4f2656f4)
-W8(0x6f2646f4,0x4eb58477,0x6e341eb5,0x4eb585f5,0x4e219b34,0x4eb586f7,0x4f3156b8,0x6f3146b8)
-W8(0x6e381ef8,0x4eb886f7,0x4f3d5715,0x6f3d4715,0x6e351ef5,0x4eb586f7,0x4f3056b8,0x6f3046b8)
-W8(0x6e381ef8,0x4eb886f7,0x4f385715,0x6f384715,0x4eb78458,0x6e351ef7,0x4eb78617,0x4eb4d739)
-W8(0x4eb78718,0x4f2d56f5,0x6f2d46f5,0x6e351f15,0x4e31d697,0x4eb58718,0x4f2f56ba,0x6f2f46ba)
-W8(0x6e3a1f1a,0x4eba8718,0x4f3a5755,0x6f3a4755,0x6e351f15,0x4eb58718,0x4eb884d8,0x6f380718)
-W4(0x4e21db18,0x6e32df18,0x6eb8e739,0x6eb91ef4)
-U(288,F21)
-W(0x6e35e697)
-U(304,F24)
-W8(0x6e38e699,0x6eb4e4fa,0x4ea1ba94,0x6e205af7,0x4e791efb,0x4e391ef7,0x4e7a1f79,0x4e3a1f7b)
-U(336,F26)
-W(0x6eb71e9a)
-U(160,F20)
-W2(0x6ebb1e9a,0x4e791f5a)
-STORE(120(R3),R7,R6,F23,0x6eb31f57)
-U(352,F23)
-W(0x6eba36fa)
-U(384,F25)
-W2(0x4e7a1f3a,0x6eba66d6)
-U(400,F26)
-W4(0x6eb6875b,0x6ea78ed6,0x4e761e73,0x6eb3a676)
-ANY(F22)
-BEQ l4
-STORE(120(R0),R7,R6,F22,0x6eb31f76)
-D $1,R7
-MOVW R7,144(R0)
-l4:
-U(464,F19)
-W(0x4eb38421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13413
+_0B(R7,R6,F20)
+_tD(0x4ea38694,24,R7,R6,F21)
+_tD(0x4ea286b5,72,R7,R6,F22)
+_jr(0x6ea86ed7,0x6eb63536,0x4eb58694,0x4f2d56b8,0x6f2d46b8,0x6e381e98,0x4e2a1ef5,0x4eb88694)
+_xj(0x4f2f5719,0x6f2f4719,0x6e391e99,0x4eab9eb5,0x4eb98694,0x4f3a5738,0x6f3a4738,0x6e381e98,0x4e761d96,0x4eb88694,0x4f265719,0x6f264719,0x4eb48458,0x6e391e94,0x4eb485b4,0x4eb48718)
+_jr(0x4f315699,0x6f314699,0x6e391f19,0x4eb98718,0x4f3d5734,0x6f3d4734,0x6e341f14,0x4eb586f7)
+_Oy(0x4eb48718,0x4f305695,0x6f304695,0x6e351f15)
+_CR(96,R7,0x4ea49ef4,0x4ea58694,960,R8,0x4e146394,144,l2,V20,V23)
+_YR(0x4eb58718,0x4f3856b9,0x6f3846b9,0x4eb884d5,0x6e391f18,0x4eb885d8)
+_CR(96,R7,0x4ea49ef9,0x4ea58739,896,R8,0x4e196399,144,l3,V25,V23)
+_jr(0x4eb886b5,0x4f2d5717,0x6f2d4717,0x6e371eb7,0x4eb786b5,0x4f2f56f8,0x6f2f46f8,0x6e381eb8)
+_0L(48,R3,R7,R6,F23)
+_xj(0x4eb73694,0x4eb886b5,0x4f3a5717,0x6f3a4717,0x6e371eb7,0x4e741f39,0x4eb786b5,0x4f2656f4,0x6f2646f4,0x4eb58477,0x6e341eb5,0x4eb585f5,0x4e219b34,0x4eb586f7,0x4f3156b8,0x6f3146b8)
+_jr(0x6e381ef8,0x4eb886f7,0x4f3d5715,0x6f3d4715,0x6e351ef5,0x4eb586f7,0x4f3056b8,0x6f3046b8)
+_xj(0x6e381ef8,0x4eb886f7,0x4f385715,0x6f384715,0x4eb78458,0x6e351ef7,0x4eb78617,0x4eb4d739,0x4eb78718,0x4f2d56f5,0x6f2d46f5,0x6e351f15,0x4e31d697,0x4eb58718,0x4f2f56ba,0x6f2f46ba)
+_jr(0x6e3a1f1a,0x4eba8718,0x4f3a5755,0x6f3a4755,0x6e351f15,0x4eb58718,0x4eb884d8,0x6f380718)
+_Oy(0x4e21db18,0x6e32df18,0x6eb8e739,0x6eb91ef4)
+_OX(288,R1,F21,0x6e35e697)
+Q 304(R1),F24
+_jr(0x6e38e699,0x6eb4e4fa,0x4ea1ba94,0x6e205af7,0x4e791efb,0x4e391ef7,0x4e7a1f79,0x4e3a1f7b)
+_Q9(336,R1,F26,0x6eb71e9a,160,F20,0x6ebb1e9a,0x4e791f5a)
+_mZ(120,R3,R7,R6,F23,0x6eb31f57)
+_Q9(352,R1,F23,0x6eba36fa,384,F25,0x4e7a1f3a,0x6eba66d6)
+_x9(400,R1,F26,0x6eb6875b,0x6ea78ed6,0x4e761e73,0x6eb3a676)
+_EhC(F22,l4,R7,R6,0x6eb31f76)
+_OX(464,R1,F19,0x4eb38421)
+_9P
+_gT
 
 TEXT ·sowFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2768)
-MOVWU 164(R0),R4
-D $0,R5
-U3(1360,F0,1568,F1,1184,F2)
-U3(784,F3,960,F4,1200,F5)
-U3(96,F6,880,F7,848,F8)
-U(1584,F9)
-U(1600,F10)
+_Xe
+_Ap
+_L6
+_oF(9024,1360,1568,1184,784,960,1200,96,880)
+_Sr(848,R1,F8,1584,F9,1600,F10,1456,F11,912,F12,976,F13,896,F14,1024,F15)
+Q 1216(R1),F16
 l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V11.S4
-U(0,F12)
-W(0x4eac856b)
+_B3
+_YT
+_1n
+_JX
+_Yx
+_GO(R6,V17,F18)
+W $0x4eb28631
 D R2,R8
-G(2768,F13)
-U3(128,F14,112,F15,800,F16)
-U(816,F17)
-U(864,F18)
+Q 9024(R2),F16
+_7Z(128,R1,F18,112,F19,800,F20,816,F21)
+Q 864(R1),F22
 l2:
-W(0x4eab35b3)
-Q F19,48(R8)
-LOAD((R3),R9,R6,F20)
-W(0x4e331e94)
-Q F20,320(R8)
-LOAD(48(R3),R9,R6,F19)
-W(0x4eae8673)
-Q F19,592(R8)
-W2(0x6e331df5,0x4eb08673)
-Q F19,864(R8)
-D 24(R3),R9
-GATHER(V19,V20,R9)
-Q F19,1136(R8)
-W(0x6e311eb5)
-Q F21,1408(R8)
-W(0x4eb2856b)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+W $0x4eb13617
+Q F23,48(R8)
+_0B(R9,R6,F24)
+W $0x4e371f18
+Q F24,320(R8)
+_FU(48,R3,R9,R6,F23,0x4eb286f7)
+Q F23,592(R8)
+_7V(0x6e371e79,0x4eb486f7)
+Q F23,864(R8)
+_nm(24,R3,R9,V23,V24)
+Q F23,1136(R8)
+W $0x6e351f39
+Q F25,1408(R8)
+W $0x4eb68631
+_en(l2)
 D R2,R6
-U(896,F11)
-U(144,F19)
+Q 144(R1),F17
 l3:
-Q 320(R6),F20
-D 72(R3),R8
-GATHER(V21,V20,R8)
-Q 320(R6),F20
-D 96(R3),R8
-GATHER(V22,V20,R8)
-Q 1408(R6),F20
-W(0x4ea88694)
-Q 1408(R6),F23
-W(0x4eb286f7)
-Q 1136(R6),F24
-W(0x4e21db18)
+_pB(R6,F18,72,R8,V20,V18)
+_pB(R6,F18,96,R8,V21,V18)
+_OX(1408,R6,F18,0x4ea88652)
+_jc(1408,R6,F23,0x4eb686f7,1136,F24,0x4e21db18)
 Q F24,1680(R6)
-W(0x4eaf86b5)
-Q 592(R6),F25
-W8(0x4eb986d6,0x4eb686b5,0x4f2d56d9,0x6f2d46d9,0x6e391eb9,0x4e271f18,0x4eb986b5,0x6eb8e578)
+_ks(0x4eb38694,592,R6,F25)
+_jr(0x4eb986b5,0x4eb58694,0x4f2d56b9,0x6f2d46b9,0x6e391e99,0x4e271f18,0x4eb98694,0x6eb8e5d8)
 Q F24,1952(R6)
-W8(0x4f2f5736,0x6f2f4736,0x6e361eb6,0x4eb686b5,0x4f3a56d8,0x6f3a46d8,0x6e381eb8,0x4eb886b5)
-W2(0x4f265716,0x6f264716)
-Q 592(R6),F24
-W8(0x4eb58718,0x6e361eb5,0x4eb486b5,0x4eb58718,0x4f3156b4,0x6f3146b4,0x6e341f14,0x4eb48718)
-W8(0x4f3d5695,0x6f3d4695,0x6e351f15,0x4eb58718,0x4f3056b4,0x6f3046b4,0x6e341f14,0x4eb48718)
-W2(0x4f385695,0x6f384695)
-Q 1408(R6),F20
-W8(0x4eb88694,0x6e351f18,0x4eb88678,0x4eb88694,0x4f2d5715,0x6f2d4715,0x6e351e95,0x4eb58694)
-W8(0x4f2f56b6,0x6f2f46b6,0x6e361e96,0x4eb68694,0x4f3a56d5,0x6f3a46d5,0x6e351e95,0x4eb58694)
-W4(0x4f2656b6,0x6f2646b6,0x4eb485f5,0x6e361e94)
-Q 864(R6),F22
-W8(0x4eb68694,0x4eb486b5,0x4f315696,0x6f314696,0x6e361eb6,0x4eb686b5,0x4f3d56d4,0x6f3d46d4)
-W8(0x6e341eb4,0x4eb486b5,0x4f305696,0x6f304696,0x6e361eb6,0x4eb686b5,0x4f3856d4,0x6f3846d4)
-Q 592(R6),F22
-W8(0x4eb586d6,0x6e341eb5,0x4eb786b5,0x4eb586d6,0x4f2d56b4,0x6f2d46b4,0x6e341ed4,0x4eb486d6)
-W8(0x4f2f5695,0x6f2f4695,0x6e351ed5,0x4eb586d6,0x4f3a56b4,0x6f3a46b4,0x6e341ed4,0x4eb486d6)
-W2(0x4f265695,0x6f264695)
-Q 1408(R6),F20
-W(0x4eb68694)
-Q F20,2224(R6)
-W(0x6e351ed6)
-Q F22,2496(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U(1456,F4)
-U(48,F8)
+_jr(0x4f2f5735,0x6f2f4735,0x6e351e95,0x4eb58694,0x4f3a56b8,0x6f3a46b8,0x6e381e98,0x4eb88694)
+_uo(0x4f265715,0x6f264715,592,R6,F24)
+_7V(0x4eb48718,0x6e351e94)
+_XY(0x4eb28694,0x4eb48718,0x4f315692,0x6f314692,0x6e321f12,0x4eb28718,0x4f3d5654,0x6f3d4654,0x6e341f14,0x4f305692,0x6f304692,0x4f385654,0x6f384654)
+_Ka(1408,R6,F18,0x4eb88652,0x6e341f18)
+_jr(0x4eb88638,0x4eb88652,0x4f2d5714,0x6f2d4714,0x6e341e54,0x4eb48652,0x4f2f5695,0x6f2f4695)
+_jr(0x6e351e55,0x4eb58652,0x4f3a56b4,0x6f3a46b4,0x6e341e54,0x4eb48652,0x4f265695,0x6f264695)
+_uo(0x4eb28674,0x6e351e52,864,R6,F21)
+_XY(0x4eb58652,0x4eb28694,0x4f315655,0x6f314655,0x6e351e95,0x4eb58694,0x4f3d56b2,0x6f3d46b2,0x6e321e92,0x4f305655,0x6f304655,0x4f3856b2,0x6f3846b2)
+_Ka(592,R6,F21,0x4eb486b5,0x6e321e94)
+_XY(0x4eb78694,0x4eb486b5,0x4f2d5692,0x6f2d4692,0x6e321eb2,0x4eb286b5,0x4f2f5654,0x6f2f4654,0x6e341eb4,0x4f3a5692,0x6f3a4692,0x4f265654,0x6f264654)
+_OX(1408,R6,F18,0x4eb58652)
+Q F18,2224(R6)
+W $0x6e341eb5
+_i1(F21,2496)
+_EN(l3)
+_7Z(160,R1,F16,176,F18,80,F20,192,F21)
+Q 208(R1),F22
 l4:
-Q 2224(R8),F11
-U(112,F12)
-W(0x4eab858b)
-Q 2496(R8),F13
-U(160,F14)
-W(0x4ead85cd)
-P(F13,2784)
-W(0x4ead84cf)
-P(F15,2800)
-W3(0x4eaf856b,0x4f2d55f0,0x6f2d45f0)
-P(F16,2816)
-W8(0x6e301d71,0x4eb1856b,0x4f2f5632,0x6f2f4632,0x6e321d72,0x4eb2856b,0x4f3a5651,0x6f3a4651)
-W6(0x6e311d71,0x4eb1856b,0x4f265632,0x6f264632,0x4eab84d1,0x6e321d6b)
-U(176,F18)
-W8(0x4eab864b,0x4eab8631,0x4f315573,0x6f314573,0x6e331e33,0x4eb38631,0x4f3d566b,0x6f3d466b)
-W8(0x6e2b1e2b,0x4eab8631,0x4f305573,0x6f304573,0x6e331e33,0x4eb38631,0x4f38566b,0x6f38466b)
-U(80,F19)
-W2(0x4eb18674,0x6e2b1e31)
-U(144,F11)
-W8(0x4eb18571,0x4eb18694,0x4f2d5635,0x6f2d4635,0x6e351e95,0x4eb58694,0x4f2f56b1,0x6f2f46b1)
-W8(0x6e311e91,0x4eb18694,0x4f3a5635,0x6f3a4635,0x6e351e95,0x4eb58694,0x4f2656b1,0x6f2646b1)
-W2(0x4eb48595,0x6e311e94)
-U(192,F17)
-W8(0x4eb48634,0x4eb486b5,0x4f315696,0x6f314696,0x6e361eb6,0x4eb686b5,0x4f3d56d4,0x6f3d46d4)
-W8(0x6e341eb4,0x4eb486b5,0x4f305696,0x6f304696,0x6e361eb6,0x4eb686b5,0x4f3856d4,0x6f3846d4)
-W2(0x4eb584d6,0x6e341eb5)
-U(208,F20)
-W8(0x4eb58695,0x4eb586d6,0x4f2d56b7,0x6f2d46b7,0x6e371ed7,0x4eb786d6,0x4f2f56f5,0x6f2f46f5)
-W6(0x6e351ed5,0x4eb586d6,0x4f3a56b7,0x6f3a46b7,0x6e371ed7,0x4eb786d6)
-SKIP(64(R1),R9,0,l5)
-W(0x4eb68675)
-Q 2224(R8),F24
-U(704,F25)
-W8(0x4eb88738,0x6f3806b5,0x4eb885f8,0x4e21dab5,0x6e381e1a,0x4eba8718,0x4f2f575b,0x6f2f475b)
-W4(0x6e3b1f1b,0x4ebb8718,0x4f3a577a,0x6f3a477a)
-U(912,F27)
-W6(0x6e3bdeb5,0x6e3a1f1a,0x4eba8718,0x4f26574b,0x6f26474b,0x4eb884da)
-W(0x6e2b1f18)
-U(720,F11)
-W(0x4eb88578)
-U(928,F11)
-W8(0x6e2bdeb5,0x4eb8875a,0x4f31570c,0x6f31470c,0x6e2c1f4c,0x4eac875a,0x4f3d5598,0x6f3d4598)
-W8(0x6e381f58,0x4eb8875a,0x4f30570c,0x6f30470c,0x6e2c1f4c,0x4eac875a,0x4f385598,0x6f384598)
-U(944,F12)
-W(0x6e2cdeb2)
-U(960,F19)
-W(0x4e33d652)
-U(688,F20)
-W2(0x4eba8684,0x6e381f5a)
-U(736,F24)
-W6(0x4eba871a,0x4eba8484,0x4f2d5758,0x6f2d4758,0x6eb3865a,0x4eb3d652)
-U(976,F12)
-W(0x4e2c1f4b)
-U(848,F13)
-W4(0x4e2d1f5a,0x6ea38d6b,0x6ea38f5a,0x6e381c98)
-U(992,F19)
-W(0x6e33de43)
-U(1008,F19)
-W(0x6e33de47)
-U(1024,F19)
-W8(0x6e33de48,0x4e32d652,0x6e33de52,0x6e20de52,0x6e32ec33,0x6eb31e48,0x4eb88484,0x4f2f5712)
-W8(0x6f2f4712,0x6e321c92,0x4ea3d6b5,0x4eb28484,0x4f3a5643,0x6f3a4643,0x6e231c83,0x4ea38484)
-W8(0x4f265472,0x6f264472,0x4ea7d6b5,0x4ea48723,0x6e321c84,0x4ea48624,0x4ea48463,0x4f315487)
-W8(0x6f314487,0x4ea8d6b5,0x6e271c67,0x4ea78463,0x4f3d54e4,0x6f3d44e4,0x6e241c64,0x4ea48463)
-W8(0x4f305487,0x6f304487,0x6e35dea4,0x6e271c67,0x4ea78463,0x4f3854e8,0x6f3844e8,0x4ea384c7)
-W(0x6e281c63)
-U(752,F8)
-W8(0x4ea38503,0x6e24deb2,0x4e35d6b3,0x6e24de73,0x6e20de73,0x6e33ec38,0x6eb81e72,0x4ea384e7)
-W3(0x4f2d5473,0x6f2d4473,0x6e331cf3)
-U(1040,F3)
-W(0x6e23dc98)
-U(1072,F8)
-W2(0x4e28d718,0x4eb384e7)
-U(1056,F25)
-W(0x6e39dc88)
-U(1088,F25)
-W8(0x4e39d508,0x4f2f5679,0x6f2f4679,0x6e391cf9,0x4eb984e7,0x4f3a5733,0x6f3a4733,0x6e331cf3)
-W4(0x4eb384e7,0x4ea78687,0x6f3804e7,0x6e38dc98)
-U(1104,F19)
-W3(0x4e33d718,0x4e21d8e7,0x6e28dc88)
-U(1120,F25)
-W3(0x4e39d508,0x6e3bdce7,0x6e38dc98)
-U(1136,F20)
-W(0x4e34d718)
-U(1152,F20)
-W(0x6e34dce7)
-P(F7,2832)
-W(0x6e28dc88)
-U(1168,F20)
-W8(0x4e34d508,0x6e28de47,0x4e32d652,0x6e28de52,0x6e20de52,0x6e32ec28,0x6ea81e47,0x6e38dc84)
-W8(0x4e22d484,0x4e27d6b5,0x6e251ea7,0x4ea41c88,0x6eba1ea8,0x6eba1c87,0x6e251d04,0x6e251cf2)
-W2(0x6eab1d04,0x6eab1cf2)
-U3(880,F7,48,F8,144,F11)
+_jc(2224,R6,F23,0x4eb78677,2496,F24,0x4eb88618)
+Q F24,592(R6)
+W $0x4eb884d8
+Q F24,864(R6)
+_Qo(0x4eb886f7,0x4f2d5719,0x6f2d4719)
+Q F25,1408(R6)
+_jr(0x6e391ef9,0x4eb986f7,0x4f2f5738,0x6f2f4738,0x6e381ef8,0x4eb886f7,0x4f3a5719,0x6f3a4719)
+_jr(0x6e391ef9,0x4eb986f7,0x4f265738,0x6f264738,0x4eb784d9,0x6e381ef7,0x4eb78657,0x4eb78739)
+_jr(0x4f3156f8,0x6f3146f8,0x6e381f38,0x4eb88739,0x4f3d5717,0x6f3d4717,0x6e371f37,0x4eb78739)
+_xj(0x4f3056f8,0x6f3046f8,0x6e381f38,0x4eb88739,0x4f385717,0x6f384717,0x4eb98698,0x6e371f39,0x4eb98639,0x4eb98718,0x4f2d5737,0x6f2d4737,0x6e371f17,0x4eb78718,0x4f2f56f9,0x6f2f46f9)
+_xj(0x6e391f19,0x4eb98718,0x4f3a5737,0x6f3a4737,0x6e371f17,0x4eb78718,0x4f2656f9,0x6f2646f9,0x4eb88677,0x6e391f18,0x4eb886b8,0x4eb886f7,0x4f315719,0x6f314719,0x6e391ef9,0x4eb986f7)
+_xj(0x4f3d5738,0x6f3d4738,0x6e381ef8,0x4eb886f7,0x4f305719,0x6f304719,0x6e391ef9,0x4eb986f7,0x4f385738,0x6f384738,0x4eb784d9,0x6e381ef7,0x4eb786d7,0x4eb78739,0x4f2d56f8,0x6f2d46f8)
+_jr(0x6e381f38,0x4eb88739,0x4f2f5717,0x6f2f4717,0x6e371f37,0x4eb78739,0x4f3a56f8,0x6f3a46f8)
+W $0x6e381f38
+Q F24,2768(R6)
+W $0x4eb88739
+_i1(F25,3040)
+_EN(l4)
+_Sr(224,R1,F2,240,F7,64,F9,256,F10,272,F11,288,F14,304,F16,704,F17)
+_QR(688,R1,F18,720,F19)
 l5:
-Q 2224(R8),F3
-U(224,F12)
-W8(0x4ea38583,0x4ea385e3,0x6e231e0d,0x4ead8463,0x4f2f55b3,0x6f2f45b3,0x6e331c73,0x4eb38463)
-W8(0x4f3a566d,0x6f3a466d,0x6e2d1c6d,0x4ead8463,0x4f2655b3,0x6f2645b3,0x4ea384cd,0x6e331c63)
-U(256,F19)
-W8(0x4ea38663,0x4ea385ad,0x4f315474,0x6f314474,0x6e341db4,0x4eb485ad,0x4f3d5683,0x6f3d4683)
-W8(0x6e231da3,0x4ea385ad,0x4f305474,0x6f304474,0x6e341db4,0x4eb485ad,0x4f385683,0x6f384683)
-U(240,F20)
-W2(0x4ead8695,0x6e231dad)
-U(272,F3)
-W8(0x4ead846d,0x4ead86b5,0x4f2d55b8,0x6f2d45b8,0x6e381eb8,0x4eb886b5,0x4f2f570d,0x6f2f470d)
-W8(0x6e2d1ead,0x4ead86b5,0x4f3a55b8,0x6f3a45b8,0x6e381eb8,0x4eb886b5,0x4f26570d,0x6f26470d)
-W8(0x4eb58598,0x6e2d1eb5,0x4eb58635,0x4eb58718,0x4f3156ad,0x6f3146ad,0x6e2d1f0d,0x4ead8718)
-W8(0x4f3d55b5,0x6f3d45b5,0x6e351f15,0x4eb58718,0x4f3056ad,0x6f3046ad,0x6e2d1f0d,0x4ead8718)
-W4(0x4f3855b5,0x6f3845b5,0x4eb884cd,0x6e351f18)
-U(288,F21)
-W8(0x4eb886b8,0x4eb885ad,0x4f2d5719,0x6f2d4719,0x6e391db9,0x4eb985ad,0x4f2f5738,0x6f2f4738)
-W8(0x6e381db8,0x4eb885ad,0x4f3a5719,0x6f3a4719,0x6e391db9,0x4eb985ad,0x4f265738,0x6f264738)
-W(0x6e381db8)
-U(304,F25)
-W(0x4eb88738)
-MOVWU 64(R1),R9
-CMP $0,R9
-BHI l6
-W4(0x4f2656fa,0x6f2646fa,0x4ead868d,0x6e3a1ed6)
-U(64,F23)
-W3(0x6eb71f0d,0x4eb685d6,0x4f2156da)
-U(976,F27)
-W8(0x2ebbc1a3,0x6ebbc1ad,0x4e8d5863,0x2ebbc2cd,0x6ebbc2d6,0x4e9659ad,0x4ea3875a,0x6eba3463)
-U(848,F22)
-W5(0x4eb685ba,0x6ea31f4d,0x4f2155ad,0x6eb685ad,0x4e21d9ad)
-U(272,F3)
+_tX(64,R1,R8,0,l6)
+_Q9(3040,R6,F22,0x4eb68696,2224,F23,0x4eb78637,0x6f3806d6)
+_Ka(864,R6,F24,0x4eb78718,0x4e21dad6)
+Q 1408(R6),F23
+_jr(0x6e381ef7,0x4eb78718,0x4f2f56f9,0x6f2f46f9,0x6e391f19,0x4eb98718,0x4f3a5737,0x6f3a4737)
+_jr(0x6e2cded6,0x6e371f17,0x4eb78718,0x4f2656f9,0x6f2646f9,0x4eb884d7,0x6e391f18,0x4eb88678)
+Q 928(R1),F25
+_XY(0x6e39ded6,0x4eb886f7,0x4f31571a,0x6f31471a,0x6e3a1efa,0x4eba86f7,0x4f3d5758,0x6f3d4758,0x6e381ef8,0x4f30571a,0x6f30471a,0x4f385758,0x6f384758)
+_x9(944,R1,F26,0x6e3adedb,0x4e24d77b,0x4eb78653,0x6e381ef7)
+Q 736(R1),F24
+_jr(0x4eb78717,0x4eb78673,0x4f2d56f4,0x6f2d46f4,0x6ea48777,0x4ea4d77b,0x4e2d1ef8,0x4e281ef7)
+_Qo(0x6ea38f18,0x6ea38ef7,0x6e341e74)
+_OX(992,R1,F26,0x6e3adf79)
+Q 1008(R1),F26
+_xj(0x6e3adf64,0x6e2fdf7a,0x4e3bd77b,0x6e2fdf7b,0x6e20df7b,0x6e3bec2f,0x6eaf1f7a,0x4eb48673,0x4f2f568f,0x6f2f468f,0x6e2f1e6f,0x4eb9d6d6,0x4eaf8673,0x4f3a55f4,0x6f3a45f4,0x6e341e74)
+_xj(0x4eb48673,0x4f26568f,0x6f26468f,0x4ea4d6d6,0x4eb38624,0x6e2f1e73,0x4eb386b3,0x4eb38484,0x4f31566f,0x6f31466f,0x4ebad6d6,0x6e2f1c8f,0x4eaf8484,0x4f3d55f3,0x6f3d45f3,0x6e331c93)
+_jr(0x4eb38484,0x4f30566f,0x6f30466f,0x6e36ded3,0x6e2f1c8f,0x4eaf8484,0x4f3855f4,0x6f3845f4)
+_uo(0x4ea484cf,0x6e341c84,752,R1,F20)
+_jr(0x4ea48684,0x6e33ded9,0x4e36d6da,0x6e33df5a,0x6e20df5a,0x6e3aec3b,0x6ebb1f59,0x4ea485ef)
+_Qo(0x4f2d549a,0x6f2d449a,0x6e3a1dfa)
+_Q9(1040,R1,F4,0x6e24de7b,1072,F17,0x4e31d77b,0x4eba85ef)
+_OX(1056,R1,F20,0x6e34de71)
+Q 1088(R1),F20
+_jr(0x4e34d631,0x4f2f5754,0x6f2f4754,0x6e341df4,0x4eb485ef,0x4f3a569a,0x6f3a469a,0x6e3a1dfa)
+_Oy(0x4eba85ef,0x4eaf864f,0x6f3805ef,0x6e3bde7b)
+_Ka(1104,R1,F20,0x4e34d77b,0x4e21d9ef)
+_ks(0x6e31de71,1120,R1,F26)
+_Qo(0x4e3ad631,0x6e2cddef,0x6e3bde7b)
+_OX(1136,R1,F18,0x4e32d77b)
+_OX(1152,R1,F18,0x6e32ddef)
+Q F15,2496(R6)
+_ks(0x6e31de71,1168,R1,F15)
+_jr(0x4e2fd631,0x6e31df32,0x4e39d739,0x6e31df39,0x6e20df39,0x6e39ec31,0x6eb11f32,0x6e3bde73)
+Q 1184(R1),F17
+_jr(0x4e31d673,0x4e32d6d6,0x6e251ed2,0x4eb31e79,0x6eb71ed9,0x6eb71e72,0x6e251f33,0x6e251e56)
+W $0x6eb81f33
+Q F19,3312(R6)
+W $0x6eb81e56
+_QR(688,R1,F18,720,F19)
 l6:
-U(64,F22)
-W(0x6eb61e4d)
-Q 320(R8),F18
-D 120(R3),R9
-GATHER(V23,V18,R9)
-Q 320(R8),F18
-D 144(R3),R9
-GATHER(V26,V18,R9)
-P(F26,2848)
-W3(0x6f380718,0x4e21db18,0x4e361c84)
-U(912,F18)
-W2(0x6e32df18,0x4eb8d458)
-U(1216,F27)
-W(0x6ebb8718)
-U(1232,F3)
-W6(0x4e231f0b,0x4f290718,0x4ebb856b,0x4e21db18,0x4ea2d56c,0x4e22d56b)
-U(1264,F14)
-W8(0x6e2edf18,0x6e2bfd8c,0x4e2cd58b,0x6e2cdd93,0x6e33dd94,0x4e2cd58c,0x6e33dd8c,0x6e20dd8c)
-W2(0x6e2cec35,0x6eb51d94)
-U(320,F12)
-W(0x6eac6f55)
-U(1296,F12)
-W(0x4e2c1eb9)
-U(1312,F12)
-W(0x4eac9f39)
-U(1280,F12)
-W(0x6e2cde7a)
-U(1328,F22)
-W3(0x4e36d75a,0x4eb986b5,0x6e3ade73)
-U(1344,F25)
-W(0x4e39d673)
-D 168(R3),R9
-W2(0x4ea99eba,0x4eaa875a)
-ADD $1024,R9,R10
-PAGE(R10)
-W(0x4e1a639a)
-SKIP(336(R1),R10,16,l7)
-inc(1024,R9)
-GATHER(V26,V21,R9)
+_jc(2224,R6,F4,0x4ea48444,864,F15,0x4ea485ef)
+Q 1408(R6),F4
+_jr(0x6e2f1c84,0x4ea485ef,0x4f2f5491,0x6f2f4491,0x6e311df1,0x4eb185ef,0x4f3a5624,0x6f3a4624)
+_jr(0x6e241de4,0x4ea485ef,0x4f265491,0x6f264491,0x4eaf84c4,0x6e311def,0x4eaf854f,0x4eaf8484)
+_jr(0x4f3155f1,0x6f3145f1,0x6e311c91,0x4eb18484,0x4f3d562f,0x6f3d462f,0x6e2f1c8f,0x4eaf8484)
+_xj(0x4f3055f1,0x6f3045f1,0x6e311c91,0x4eb18484,0x4f38562f,0x6f38462f,0x4ea484f1,0x6e2f1c84,0x4ea48564,0x4ea48631,0x4f2d548f,0x6f2d448f,0x6e2f1e2f,0x4eaf8631,0x4f2f55e4,0x6f2f45e4)
+_xj(0x6e241e24,0x4ea48631,0x4f3a548f,0x6f3a448f,0x6e2f1e2f,0x4eaf8631,0x4f2655e4,0x6f2645e4,0x4eb1844f,0x6e241e31,0x4eb186b1,0x4eb185ef,0x4f315624,0x6f314624,0x6e241de4,0x4ea485ef)
+_xj(0x4f3d5491,0x6f3d4491,0x6e311df1,0x4eb185ef,0x4f305624,0x6f304624,0x6e241de4,0x4ea485ef,0x4f385491,0x6f384491,0x4eaf84c4,0x6e311def,0x4eaf85cf,0x4eaf8484,0x4f2d55f1,0x6f2d45f1)
+_jr(0x6e311c91,0x4eb18484,0x4f2f562f,0x6f2f462f,0x6e2f1c8f,0x4eaf8484,0x4f3a55f1,0x6f3a45f1)
+_YR(0x6e311c91,0x4eb18484,0x4f26562f,0x6f26462f,0x6e2f1c8f,0x4eaf860f)
+Q F15,3584(R6)
+_JR(64,R8,l7)
+_Ka(2768,R6,F17,0x4f265634,0x6f264634)
+_ks(0x4ea484e4,3040,R6,F17)
+_uo(0x6e341e31,0x6ea91de4,160,R1,F15)
+_jr(0x4eb185f1,0x4f215634,0x2eadc097,0x6eadc084,0x4e845af7,0x2eadc224,0x6eadc231,0x4e915884)
+_YR(0x4eb78694,0x6eb436f7,0x4ea88491,0x6eb71e24,0x4f215484,0x6ea88484)
+W $0x4e21d884
 l7:
-W8(0x6e33de99,0x4e34d694,0x6e33de94,0x6e20de94,0x6e34ec33,0x6eb31e99,0x6e251f5a,0x6e3adef3)
-W8(0x4e37d6f7,0x6e3adef7,0x6e20def7,0x6e37ec34,0x6eb41ef3,0x4e39d56b,0x4e38d56b,0x6e2bde74)
-W8(0x4e33d673,0x6e2bde73,0x6e20de73,0x6e33ec2b,0x6eab1e74,0x6e34ddab,0x4e2dd5ad,0x6e34ddad)
-W8(0x6e20ddad,0x6e2dec33,0x6eb31dab,0x6e24de8d,0x4e34d694,0x6e24de94,0x6e20de94,0x6e34ec24)
-W8(0x6ea41e8d,0x6e2bdd04,0x4e28d513,0x6e2bde73,0x6e20de73,0x6e33ec2b,0x6eab1e64,0x6e2ddd0b)
-W5(0x4e28d513,0x6e2dde73,0x6e20de73,0x6e33ec2d,0x6ead1e6b)
-MOVWU 32(R1),R9
-CMP $0,R9
-BHI l8
-U(368,F13)
-W6(0x6e24ddb3,0x4e2dd5b4,0x6e24de94,0x6e20de94,0x6e34ec37,0x6eb71e93)
-U(448,F20)
-W8(0x6e2bde97,0x4e34d698,0x6e2bdf18,0x6e20df18,0x6e38ec39,0x6eb91f17,0x4e219a78,0x4e219af9)
-W8(0x4eb8d673,0x4e22d71a,0x4eb9d6f7,0x4e22d728,0x6e20e673,0x6e20e6f7,0x6eb31f58,0x6eb71d19)
-U(352,F8)
-W6(0x6e38dd13,0x4e28d517,0x6e38def7,0x6e20def7,0x6e37ec38,0x6eb81ef3)
-U(432,F23)
-W8(0x6e39def8,0x4e37d6fa,0x6e39df5a,0x6e20df5a,0x6e3aec39,0x6eb91f58,0x4eb3d493,0x4eb8d578)
+W $0x6ea91ec4
+_i1(F4,3856)
+_7Z(960,R1,F4,1024,F15,704,F17,80,F20)
+_EN(l5)
+_Sr(48,R1,F2,1184,F3,1216,F4,1232,F5,1264,F6,320,F7,1296,F8,1312,F10)
+_7Z(1280,R1,F11,1328,F13,1344,F14,1584,F15)
+Q 1600(R1),F16
 l8:
-U(32,F8)
-W(0x6ea81c93)
-Q 1680(R8),F4
-W(0x4e33d484)
-Q 1952(R8),F13
-W(0x6eada5b4)
-ANY(F20)
-BEQ l9
-W2(0x4e271e6d,0x4e271c94)
-U(896,F23)
-W6(0x6eade6ed,0x6eb4e6f4,0x4e219a79,0x4eb9d673,0x4e22d73a,0x6e20e673)
-W(0x6eb31f59)
-U(1376,F19)
-W(0x6e33e73a)
-U(1392,F22)
-W(0x6e36e72c)
-U(784,F1)
-W8(0x6eb9e42e,0x4ea1bb39,0x6e205b5a,0x4e6c1f43,0x4e2c1f5a,0x4e6e1c6c,0x4e2e1c63,0x4ea71cee)
-W3(0x6eba1f2e,0x6ea31cae,0x4e6c1dce)
-Q 1136(R8),F3
-W2(0x4eae8463,0x4e21d86c)
-U(400,F14)
-W(0x6e2cddcc)
-U(960,F25)
-W2(0x4e39d58c,0x6eb9858c)
-U(384,F26)
-W4(0x4eac9f4c,0x6eac8463,0x4ea3874c,0x6eac6c63)
-U(1280,F12)
-l9:
-Q 1952(R8),F1
-W(0x4e2d1c21)
-U(784,F13)
-W2(0x6eade484,0x4e341c21)
-Q 320(R8),F14
-D 192(R3),R9
-GATHER(V19,V14,R9)
-W6(0x6e20582e,0x6ea81d78,0x4e641dce,0x4ea71ce4,0x6eae1ca4,0x6ea11c64)
-U(16,F1)
-W5(0x6ea13483,0x6e205863,0x4e21da6b,0x4e271d6e,0x4e38d56b)
-U(896,F20)
-W2(0x6eaee68e,0x6eaea5d6)
-ANY(F22)
-BEQ l10
-W8(0x4e271f16,0x4e271d77,0x6eb6e696,0x6eb7e697,0x4e219b19,0x4eb9d718,0x4e22d73a,0x6e20e718)
-W(0x6eb81f59)
-U(1376,F24)
-W(0x6e38e73a)
-U(1392,F1)
-W8(0x6e21e728,0x6eb9e5a1,0x4ea1bb39,0x6e205b5a,0x4e681f54,0x4e281f5a,0x4e611e88,0x4e211e94)
-W6(0x4ea71ce1,0x6eba1f21,0x6eb41ca1,0x4e681c21,0x4ea18673,0x4e21da61)
-U(480,F8)
-W(0x6e21dd01)
-U(960,F20)
-W2(0x4e34d421,0x6eb48421)
-U(464,F25)
-W4(0x4ea19f21,0x6ea18673,0x4eb38721,0x6ea16e73)
-U(16,F1)
+_pB(R6,F17,120,R8,V18,V17)
+_pB(R6,F17,144,R8,V19,V17)
+_Tg(F19,2768,R6,3584,F17)
+_uo(0x6f380631,0x4e21da31,3312,R6,F20)
+_xj(0x4e291e94,0x6e2cde31,0x4eb1d471,0x6ea48631,0x4e251e35,0x4f290631,0x4ea486b5,0x4e21da31,0x4ea3d6b6,0x4e23d6b5,0x6e26de31,0x6e35fed6,0x4e36d6d5,0x6e36ded7,0x6e37ded8,0x4e36d6d6)
+_jr(0x6e37ded6,0x6e20ded6,0x6e36ec39,0x6eb91ed8,0x6ea76e73,0x4e281e76,0x4eaa9ed6,0x6e2bdef9)
+_7V(0x4e2dd739,0x4eb68673)
+Q F19,3040(R6)
+_7V(0x6e39def7,0x4e2ed6f7)
+_CR(168,R8,0x4eaf9e76,0x4eb086d6,1024,R9,0x4e166396,336,l9,V22,V19)
+_YR(0x6e37df13,0x4e38d718,0x6e37df18,0x6e20df18,0x6e38ec37,0x6eb71f13)
+Q 1200(R1),F23
+_jr(0x6e371ed6,0x6e36de58,0x4e32d652,0x6e36de52,0x6e20de52,0x6e32ec36,0x6eb61e58,0x4e33d6b5)
+_YR(0x4e31d6b5,0x6e35df11,0x4e38d718,0x6e35df18,0x6e20df18,0x6e38ec32)
+_ks(0x6eb21f11,3856,R6,F18)
+_xj(0x6e31de53,0x4e32d652,0x6e31de52,0x6e20de52,0x6e32ec35,0x6eb51e53,0x6e34de32,0x4e31d631,0x6e34de31,0x6e20de31,0x6e31ec34,0x6eb41e32,0x6e33dc51,0x4e22d454,0x6e33de94,0x6e20de94)
+_7V(0x6e34ec33,0x6eb31e91)
+Q F17,4128(R6)
+_YR(0x6e32dc51,0x4e22d453,0x6e32de73,0x6e20de73,0x6e33ec32,0x6eb21e71)
+_i1(F17,4400)
+_EN(l8)
+_Sr(32,R1,F9,368,F10,448,F11,352,F12,432,F13,880,F14,896,F15,960,F16)
+_hl(1376,R1,F17,1392,F18,784,F19,1200,F20,400,F21,384,F22)
 l10:
-W3(0x4e361dce,0x6eade56b,0x4e371dce)
-Q 2224(R8),F8
-Q 48(R8),F20
-STORE(240(R3),R9,R6,F22,0x6eb41d16)
-W(0x6e2059c8)
-Q 48(R8),F20
-LOAD(264(R3),R9,R6,F22)
-G(2784,F23)
-W(0x6eb41ef6)
-Q F22,(R9)
-Q 48(R8),F20
-STORE(288(R3),R9,R6,F22,0x6eb41c96)
-D 168(R3),R9
-W2(0x4ea99ea4,0x4eaa8484)
-ADD $64,R9,R10
-PAGE(R10)
-W(0x4e046384)
-SKIP(336(R1),R10,16,l11)
-inc(64,R9)
-GATHER(V4,V21,R9)
+_JR(32,R8,l11)
+_x9(4128,R6,F23,0x6e37dd58,0x4e2ad559,0x6e37df39,0x6e20df39)
+_uo(0x6e39ec37,0x6eb71f38,4400,R6,F23)
+_xj(0x6e37dd79,0x4e2bd57a,0x6e37df5a,0x6e20df5a,0x6e3aec37,0x6eb71f59,0x4e219b17,0x4e219b3a,0x4eb7d718,0x4e23d6fb,0x4ebad739,0x4e23d742,0x6e20e718,0x6e20e739,0x6eb81f77,0x6eb91c5a)
+_jr(0x6e37dd82,0x4e2cd598,0x6e37df18,0x6e20df18,0x6e38ec37,0x6eb71f02,0x6e3addb7,0x4e2dd5b8)
+_Oy(0x6e3adf18,0x6e20df18,0x6e38ec39,0x6eb91f17)
+_jc(4128,R6,F24,0x4ea2d718,4400,F2,0x4eb7d442)
+Q F2,3312(R6)
+Q 48(R1),F2
 l11:
-W(0x4e6b1d08)
-D 168(R3),R9
-W2(0x4ea99eab,0x4eaa856b)
-ADD $1088,R9,R10
-PAGE(R10)
-W(0x4e0b638b)
-SKIP(336(R1),R10,16,l12)
-inc(1088,R9)
-GATHER(V11,V21,R9)
-l12:
-W3(0x4ea71cf4,0x6ea81cb4,0x6eae1e74)
-U(416,F8)
-W(0x6ea8368e)
-Q 48(R8),F19
-STORE(312(R3),R9,R6,F22,0x6eb31e96)
-W(0x4e6e1c63)
-P(F3,2784)
-W(0x4e24e48e)
-U(848,F19)
-W(0x4e631e74)
-Q 48(R8),F22
-STORE(216(R3),R9,R6,F23,0x6eb61e97)
-W(0x6eaea5d4)
-ANY(F20)
-BEQ l13
-Q 320(R8),F20
-D 336(R3),R9
-GATHER(V22,V20,R9)
-Q 2224(R8),F20
-U(512,F23)
-W8(0x4eb486f4,0x4eb485f4,0x6e341e18,0x4eb88694,0x4f2f5719,0x6f2f4719,0x6e391e99,0x4eb98694)
-W8(0x4f3a5738,0x6f3a4738,0x6e381e98,0x4eb88694,0x4f265719,0x6f264719,0x4eb484d8,0x6e391e94)
-U(528,F25)
-W8(0x4eb48734,0x4eb48718,0x4f31569a,0x6f31469a,0x6e3a1f1a,0x4eba8718,0x4f3d5754,0x6f3d4754)
-W(0x6e341f14)
-D 168(R3),R9
-W2(0x4ea99eba,0x4eaa875a)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e1a639a)
-SKIP(336(R1),R10,16,l14)
-inc(128,R9)
-GATHER(V26,V21,R9)
-l14:
-W4(0x4eb48718,0x4f305681,0x6f304681,0x6e211f01)
-U(1424,F20)
-W4(0x6e34dc87,0x4ea18718,0x4f385428,0x6f384428)
-U(496,F1)
-W2(0x4eb88439,0x6e281f18)
-U(544,F8)
-W8(0x4eb88518,0x4eb88739,0x4f2d5708,0x6f2d4708,0x6e281f28,0x4ea4d758,0x4ea88739,0x4f2f5503)
-W8(0x6f2f4503,0x6e231f23,0x6e34df48,0x4ea38739,0x4f3a5474,0x6f3a4474,0x6e341f34,0x4eb48739)
-W8(0x4f265683,0x6f264683,0x4eb986f4,0x6e231f39,0x4eb98639,0x4eb98694,0x4f315723,0x6f314723)
-W8(0x6e231e83,0x4ea38694,0x4f3d5479,0x6f3d4479,0x6e391e99,0x4eb98694,0x4f305723,0x6f304723)
-W6(0x6e231e83,0x4ea38694,0x4f385479,0x6f384479,0x4eb484c3,0x6e391e94)
-U(560,F25)
-W8(0x4eb48734,0x4eb48463,0x4f2d5697,0x6f2d4697,0x6e371c77,0x4eb78463,0x4f2f56f4,0x6f2f46f4)
-W8(0x6e341c74,0x4eb48463,0x4f3a5697,0x6f3a4697,0x6e371c77,0x4eb78463,0x4f2656f4,0x6f2646f4)
-W3(0x4ea38437,0x6e341c63,0x6f3806f7)
-U(576,F20)
-W6(0x4ea38683,0x4e21daf7,0x6f380463,0x4e21d863,0x6e32dc63,0x6e32def7)
-W(0x4eb7d457)
-U(928,F1)
-W2(0x6e21dc63,0x6ebb86f7)
-U(1232,F20)
-W6(0x4e341ef9,0x4f2906f7,0x4ebb8739,0x4e21daf7,0x4ea2d734,0x4e22d739)
-U(1264,F27)
-W2(0x6e3bdef7,0x6e39fe94)
-U(944,F25)
-W(0x6e39dc7b)
-U(960,F25)
-W3(0x4e39d77b,0x6eb98761,0x4eb9d77b)
-U(976,F25)
-W4(0x4e391c32,0x4e331c21,0x6ead8e52,0x6ead8c21)
-U(992,F19)
-W(0x6e33df79)
-U(1008,F19)
-W(0x6e33df71)
-U(1024,F19)
-W4(0x6e33df66,0x4e3bd77b,0x6e33df7b,0x6e20df7b)
-U(1568,F19)
-W8(0x6e3bee70,0x6eb01f66,0x4eb9d463,0x4e34d690,0x6e34de99,0x4eb1d463,0x6e39de91,0x4e34d694)
-W6(0x6e39de94,0x6e20de94,0x6e34ee7b,0x6ebb1e91,0x4ea6d463,0x6e2cdf26)
-U(1328,F20)
-W8(0x4e34d4c6,0x6e23dc7b,0x6e3bdc74,0x4e23d46c,0x6e3bdd8c,0x6e20dd8c,0x6e2cee6f,0x6eaf1d94)
-W(0x6e26df39)
-U(1344,F6)
-W(0x4e26d739)
-U(1040,F12)
-W(0x6e2cdf6f)
-U(1072,F12)
-W6(0x4e2cd5ef,0x6e39de2c,0x4e31d631,0x6e39de31,0x6e20de31,0x6e31ee79)
-W(0x6eb91e2c)
-U(1056,F17)
-W(0x6e31df79)
-U(1088,F17)
-W3(0x4e31d739,0x4e2cd610,0x6e2fdf6f)
-U(1104,F12)
-W3(0x4e2cd5ef,0x4e37d610,0x6e39df79)
-U(1120,F23)
-W(0x4e37d739)
-U(1440,F23)
-W2(0x6e37de10,0x6e2fdf6f)
-U(1136,F23)
-W3(0x4e37d5ef,0x6ea1fa10,0x6e39df79)
-U(1168,F23)
-W8(0x4e37d739,0x6e39de97,0x4e34d694,0x6e39de94,0x6e20de94,0x6e34ee79,0x6eb91e97,0x6e2fdf7b)
-W8(0x4e22d77b,0x4e37d463,0x6e251c63,0x6ea11f63,0x6e251c61,0x6eb21c61,0x6e21de03,0x4e30d610)
-W8(0x6e21de10,0x6e20de10,0x6e30ee61,0x6ea11e03,0x6e23dd61,0x4e2bd56f,0x6e23ddef,0x6e20ddef)
-W8(0x6e2fee63,0x6ea31de1,0x6e38dc23,0x4e21d421,0x6e38dc21,0x6e20dc21,0x6e21ee6f,0x6eaf1c23)
-W8(0x4e23d6d6,0x4e36e6c1,0x4eb6d4e7,0x4eb6d508,0x6ea7e6c3,0x6ea31ec7,0x6ea11cf6,0x4e36e6c1)
-W8(0x6eb6e503,0x6ea31ec8,0x6ea11d16,0x4e36e6c1,0x6eb6e743,0x6ea31eda,0x6ea11f56,0x6eb6e481)
-W(0x6ea11c96)
-U(16,F1)
-G(2784,F3)
-U(880,F7)
-U(416,F8)
-G(2800,F15)
-G(2816,F16)
-U(912,F18)
-U(1216,F27)
+_OX(4128,R6,F23,0x6ea91ef8)
+_OX(1680,R6,F23,0x4e38d6f7)
+_Tg(F23,3584,R6,1952,F25)
+W $0x6eb9a73a
+_Gz(F26,l12)
+_Qo(0x4e2e1f19,0x4e2e1ef7,0x6eb9e5f9)
+Q F25,3856(R6)
+W $0x6eb7e5f7
+Q F23,4672(R6)
+_xj(0x4e219b17,0x4eb7d718,0x4e23d6f9,0x6e20e718,0x6eb81f37,0x6e31e6f8,0x6e32e6f9,0x6eb7e67a,0x4ea1baf7,0x6e205b18,0x4e791f1b,0x4e391f18,0x4e7a1f79,0x4e3a1f7b,0x4eae1dda,0x6eb81efa)
+_uo(0x6ebb1e9a,0x4e791f5a,1136,R6,F23)
+_YR(0x4eba86f7,0x4e21daf8,0x6e38deb8,0x4e30d718,0x6eb08718,0x4eb89ed8)
+W $0x6eb886f7
+Q F23,4944(R6)
+_xK(l12)
+_EN(l10)
+_hl(1584,R1,F4,1600,F5,16,F6,416,F7,464,F8,480,F10)
 l13:
-W(0x6eae1ec4)
-P(F4,2864)
-D 168(R3),R9
-W2(0x4ea99ea6,0x4eaa84c6)
-ADD $192,R9,R10
-PAGE(R10)
-W(0x4e066386)
-SKIP(336(R1),R10,16,l15)
-inc(192,R9)
-GATHER(V6,V21,R9)
+_OX(1952,R6,F11,0x6eaba56c)
+_Gz(F12,l14)
+_OX(4944,R6,F11,0x4eab86cb)
+_OX(4944,R6,F12,0x6eab6d8c)
+l14:
+_QR(1952,R6,F11,3856,F13)
+_h7(0x4e2d1d6b,3584,R6,F13,0x6eb3e5ad,4672,F21)
+_ks(0x4e351d6b,320,R6,F21)
+_nm(192,R3,R8,V23,V21)
+W $0x6e205975
+_QR(4400,R6,F24,3312,F25)
+_Oy(0x6ea91f19,0x4e6d1eb5,0x4eae1dcd,0x6eb51e8d)
+W $0x6eab1d8d
+Q F13,1136(R6)
+_YR(0x6ea635ad,0x6e2059ad,0x4e21daeb,0x4e2e1d6c,0x4e39d56b,0x6eace5ec)
+W $0x6eaca595
+_Gz(F21,l15)
+_xj(0x4e2e1f35,0x4e2e1d78,0x6eb5e5f5,0x6eb8e5f8,0x4e219b3a,0x4ebad739,0x4e23d75b,0x6e20e739,0x6eb91f7a,0x6e31e759,0x6e32e75b,0x6ebae662,0x4ea1bb5a,0x6e205b39,0x4e7b1f26,0x4e3b1f39)
+_jr(0x4e621cdb,0x4e221cc6,0x4eae1dc2,0x6eb91f42,0x6ea61e82,0x4e7b1c42,0x4ea286f7,0x4e21dae2)
+_YR(0x6e22dd42,0x4e30d442,0x6eb08442,0x4ea29d02,0x6ea286f7,0x4eb78502)
+W $0x6ea26ef7
+_QR(48,R1,F2,16,F6)
 l15:
-W(0x4e2dd48c)
-Q 48(R8),F14
-STORE(360(R3),R9,R6,F17,0x6eae1d91)
-W2(0x4e26e4cc,0x6eaca58e)
-ANY(F14)
-BEQ l16
-Q 320(R8),F14
-D 384(R3),R9
-GATHER(V17,V14,R9)
-Q 2224(R8),F14
-U(608,F19)
-W8(0x4eae866e,0x4eae85ef,0x6e2f1e10,0x4eb085ef,0x4f2f560e,0x6f2f460e,0x6e2e1dee,0x4eae85ef)
-W6(0x4f3a55d0,0x6f3a45d0,0x6e301df0,0x4eb085ef,0x4f26560e,0x6f26460e)
-U(96,F16)
-W2(0x4eaf8614,0x6e2e1def)
-U(624,F14)
-W8(0x4eaf85cf,0x4eaf8694,0x4f3155f6,0x6f3145f6,0x6e361e96,0x4eb68694,0x4f3d56cf,0x6f3d46cf)
-W(0x6e2f1e8f)
-D 168(R3),R9
-W2(0x4ea99eb6,0x4eaa86d6)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e166396)
-SKIP(336(R1),R10,16,l17)
-inc(256,R9)
-GATHER(V22,V21,R9)
-l17:
-W4(0x4eaf8694,0x4f3055f7,0x6f3045f7,0x6e371e97)
-U(1424,F15)
-W4(0x6e2fdcd8,0x4eb78694,0x4f3856f9,0x6f3846f9)
-U(592,F23)
-W2(0x4eb486fa,0x6e391e94)
-U(640,F25)
-W8(0x4eb48734,0x4eb4875a,0x4f2d5681,0x6f2d4681,0x6e211f41,0x4ea6d6d4,0x4ea1875a,0x4f2f5427)
-W8(0x6f2f4427,0x6e271f47,0x6e2fdec1,0x4ea7875a,0x4f3a54e8,0x6f3a44e8,0x6e281f48,0x4ea8875a)
-W4(0x4f265507,0x6f264507,0x4eba8668,0x6e271f5a)
-U(192,F7)
-W8(0x4eba84fa,0x4eba8508,0x4f315747,0x6f314747,0x6e271d07,0x4ea78508,0x4f3d54fa,0x6f3d44fa)
-W8(0x6e3a1d1a,0x4eba8508,0x4f305747,0x6f304747,0x6e271d07,0x4ea78508,0x4f3854fa,0x6f3844fa)
-W2(0x4ea88607,0x6e3a1d08)
-U(656,F26)
-W8(0x4ea88748,0x4ea884e7,0x4f2d550e,0x6f2d450e,0x6e2e1cee,0x4eae84e7,0x4f2f55c8,0x6f2f45c8)
-W8(0x6e281ce8,0x4ea884e7,0x4f3a550e,0x6f3a450e,0x6e2e1cee,0x4eae84e7,0x4f2655c8,0x6f2645c8)
-W3(0x4ea786ee,0x6e281ce7,0x6f3805ce)
-U(672,F8)
-W6(0x4ea78507,0x4e21d9ce,0x6f3804e7,0x4e21d8e7,0x6e32dce7,0x6e32ddce)
-W(0x4eaed44e)
-U(928,F8)
-W2(0x6e28dce7,0x6ebb85ce)
-U(1232,F8)
-W6(0x4e281dcf,0x4f2905ce,0x4ebb85ef,0x4e21d9ce,0x4ea2d5e8,0x4e22d5ef)
-U(1264,F16)
-W2(0x6e30ddce,0x6e2ffd08)
-U(944,F15)
-W(0x6e2fdcf0)
-U(960,F15)
-W3(0x4e2fd610,0x6eaf8612,0x4eafd610)
-U(976,F15)
-W(0x4e2f1e53)
-U(848,F15)
-W3(0x4e2f1e52,0x6ead8e73,0x6ead8e52)
-U(992,F23)
-W(0x6e37de19)
-U(1008,F23)
-W(0x6e37de1a)
-U(1024,F23)
-W4(0x6e37de1b,0x4e30d610,0x6e37de10,0x6e20de10)
-U(1568,F23)
-W8(0x6e30eee3,0x6ea31e1b,0x4eb9d4e7,0x4e28d503,0x6e28dd10,0x4ebad4e7,0x6e30dd19,0x4e28d508)
-W5(0x6e30dd08,0x6e20dd08,0x6e28eefa,0x6eba1d19,0x4ebbd4e7)
-U(1280,F8)
-W(0x6e28de1a)
-U(1328,F27)
-W8(0x4e3bd75a,0x6e27dce8,0x6e28dcfb,0x4e27d4e4,0x6e28dc84,0x6e20dc84,0x6e24eeef,0x6eaf1c9b)
-W(0x6e3ade10)
-U(1344,F4)
-W(0x4e24d610)
-U(1040,F15)
-W(0x6e2fdd1a)
-U(1072,F4)
-W6(0x4e24d75a,0x6e30df24,0x4e39d739,0x6e30df39,0x6e20df39,0x6e39eef0)
-W(0x6eb01f24)
-U(1056,F16)
-W(0x6e30dd19)
-U(1088,F15)
-W3(0x4e2fd739,0x4e24d463,0x6e3add1a)
-U(1104,F4)
-W3(0x4e24d75a,0x4e2ed463,0x6e39dd19)
-U(1120,F14)
-W(0x4e2ed739)
-U(1440,F4)
-W2(0x6e24dc63,0x6e3add1a)
-U(1136,F4)
-W3(0x4e24d75a,0x6ea1f863,0x6e39dd19)
-U(1168,F4)
-W8(0x4e24d739,0x6e39df64,0x4e3bd77b,0x6e39df7b,0x6e20df7b,0x6e3beef9,0x6eb91f64,0x6e3add08)
-W8(0x4e22d508,0x4e24d4e7,0x6e251ce7,0x6eb21d07,0x6e251ce4,0x6eb31ce4,0x6e24dc67,0x4e23d463)
-W8(0x6e24dc63,0x6e20dc63,0x6e23eee4,0x6ea41c67,0x6e27dd63,0x4e2bd56b,0x6e27dd6b,0x6e20dd6b)
-W8(0x6e2beee4,0x6ea41d63,0x6e34dc64,0x4e23d463,0x6e34dc63,0x6e20dc63,0x6e23eee7,0x6ea71c64)
-W8(0x4e24d631,0x4e31e623,0x4eb1d718,0x4eb1d421,0x6eb8e624,0x6ea41e38,0x6ea31f11,0x4e31e623)
-W8(0x6eb1e424,0x6ea41e21,0x6ea31c31,0x4e31e621,0x6eb1e6c3,0x6ea31e36,0x6ea11ed1,0x6eb1e4c1)
-W(0x6ea11cd1)
-U(16,F1)
-G(2784,F3)
-G(2864,F4)
-U3(880,F7,416,F8,912,F18)
-U(1216,F27)
+_Oy(0x4e351d8c,0x6eb3e56b,0x4e381d8c,0x6e205995)
+_rd(3040,R6,F24,168,R8)
+_we(0x4ea49f19,0x4ea58739,64,R8,R9,0x4e196399,336,l16,V25,V24)
 l16:
-W(0x6eac1e26)
-U(64,F11)
-G(2832,F12)
-W(0x4e2b1d8c)
-Q 48(R8),F14
-LOAD(456(R3),R9,R6,F15)
-G(2848,F16)
-W(0x6eae1e0f)
-Q F15,(R9)
-Q 320(R8),F14
-D 480(R3),R9
-GATHER(V15,V14,R9)
-W2(0x4e2dd4ce,0x4e2dd590)
-Q 48(R8),F17
-STORE(408(R3),R9,R6,F19,0x6eb11dd3)
-Q 48(R8),F14
-STORE(432(R3),R9,R6,F17,0x6eae1e11)
-D 168(R3),R9
-W2(0x4ea99eae,0x4eaa85ce)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e0e638e)
-SKIP(336(R1),R10,16,l18)
-inc(320,R9)
-GATHER(V14,V21,R9)
+_ks(0x4e6b1eb5,3040,R6,F11)
+_CR(168,R8,0x4ea49d78,0x4ea58718,1088,R9,0x4e186398,336,l17,V24,V11)
+Q F24,1680(R6)
+_Qo(0x4eae1dcb,0x6eb51e8b,0x6eac1eeb)
+Q F11,4128(R6)
+_7V(0x6ea7356b,0x4e6b1dad)
+_fT(F13,5216,R6,F25,5488)
+_M2(16,R6,R7)
+_EN(l13)
+_Sr(848,R1,F11,512,F12,96,F13,1424,F14,496,F15,912,F16,528,F17,544,F18)
+_7Z(192,R1,F19,560,F20,576,F21,928,F22)
+Q 1216(R1),F23
 l18:
-Q 48(R8),F16
-STORE(552(R3),R9,R6,F17,0x4e701e31)
-D 168(R3),R9
-W2(0x4ea99eb0,0x4eaa8610)
-ADD $512,R9,R10
-PAGE(R10)
-W(0x4e106390)
-SKIP(336(R1),R10,16,l19)
-inc(512,R9)
-GATHER(V16,V21,R9)
-l19:
-Q 48(R8),F17
-STORE(600(R3),R9,R6,F19,0x4e711e73)
-Q 48(R8),F17
-STORE(624(R3),R9,R6,F19,0x4e711e73)
-Q 48(R8),F17
-STORE(648(R3),R9,R6,F19,0x4e711e73)
-Q 48(R8),F17
-STORE(672(R3),R9,R6,F19,0x4e711e73)
-Q 48(R8),F17
-STORE(696(R3),R9,R6,F19,0x4e711e73)
-Q 48(R8),F17
-LOAD(720(R3),R9,R6,F19)
-U(848,F20)
-W(0x6eb11e93)
-Q F19,(R9)
-Q 48(R8),F17
-STORE(744(R3),R9,R6,F19,0x4e711e73)
-Q 48(R8),F17
-STORE(768(R3),R9,R6,F19,0x4e711e73)
-Q 48(R8),F17
-STORE(792(R3),R9,R6,F19,0x4e711e73)
-Q 48(R8),F17
-STORE(528(R3),R9,R6,F19,0x6eb11dd3)
-Q 48(R8),F14
-STORE(816(R3),R9,R6,F17,0x4e6e1e31)
-Q 48(R8),F14
-STORE(576(R3),R9,R6,F17,0x6eae1e11)
-Q 48(R8),F14
-STORE(840(R3),R9,R6,F17,0x4e6e1e31)
-Q 48(R8),F14
-STORE(864(R3),R9,R6,F17,0x4e6e1e31)
-Q 48(R8),F14
-STORE(888(R3),R9,R6,F17,0x4e6e1e31)
-Q 48(R8),F14
-STORE(912(R3),R9,R6,F17,0x4e6e1e31)
-U(1456,F14)
-W5(0x4e2e1c84,0x6eae8c84,0x4e2e1cc6,0x4e241c64,0x6eae8cc6)
-U(1472,F17)
-W2(0x4e241e24,0x4e261c66)
-U(1488,F19)
-W2(0x4e261e66,0x6ea66484)
-Q 48(R8),F6
-STORE(504(R3),R9,R6,F21,0x6ea61df5)
-SKIP(64(R1),R9,0,l20)
-W3(0x4e2e1d8c,0x6eae8d8c,0x4e2c1c6c)
-l20:
-W2(0x4e2c1d6c,0x4e2e1e10)
-U(1504,F6)
-W4(0x4e2c1ccc,0x6eae8e10,0x4e301c63,0x6eac6484)
-U(1520,F12)
-W2(0x4e231d83,0x6ea36484)
-U(1536,F3)
-W2(0x6ea4846f,0x6ead8c84)
-Q 48(R8),F16
-W2(0x4e641e10,0x6eb0a604)
-ANY(F4)
-BEQ l21
-STORE(120(R0),R9,R6,F4,0x6eb01de4)
-D $1,R9
-MOVW R9,144(R0)
+Q 5488(R6),F24
+_OX(5488,R6,F25,0x4e39e718)
+_Tg(F24,1952,R6,5216,F25)
+W $0x4e791d79
+Q F25,3312(R6)
+Q 1680(R6),F25
+Q F25,3584(R6)
+W $0x6eb8a719
+_Gz(F25,l19)
+_pB(R6,F24,336,R8,V25,V24)
+_Tg(F25,3856,R6,2224,F24)
+_h7(0x4eb88598,864,R6,F25,0x4eb88739,1408,F24)
+_jr(0x6e391f18,0x4eb88739,0x4f2f571a,0x6f2f471a,0x6e3a1f3a,0x4eba8739,0x4f3a5758,0x6f3a4758)
+_jr(0x6e381f38,0x4eb88739,0x4f26571a,0x6f26471a,0x4eb985b8,0x6e3a1f39,0x4eb98639,0x4eb98718)
+_YR(0x4f31573a,0x6f31473a,0x6e3a1f1a,0x4eba8718,0x4f3d5759,0x6f3d4759)
+_ks(0x6e391f19,3040,R6,F26)
+_CR(168,R8,0x4ea49f5b,0x4ea5877b,128,R9,0x4e1b639b,336,l20,V27,V26)
+_Oy(0x4eb98718,0x4f30573a,0x6f30473a,0x6e3a1f1a)
+_OX(5488,R6,F25,0x6e2edf39)
+Q F25,4400(R6)
+_jr(0x4eba8718,0x4f385759,0x6f384759,0x4eb885fa,0x6e391f18,0x4eb88658,0x4eb8875a,0x4f2d5719)
+_7V(0x6f2d4719,0x6e391f59)
+_Tg(F27,4672,R6,5488,F24)
+W $0x4eb8d778
+Q F24,4944(R6)
+_Oy(0x4eb9875a,0x4f2f5738,0x6f2f4738,0x6e381f58)
+W $0x6e2edf7b
+Q F27,5760(R6)
+_xj(0x4eb8875a,0x4f3a5719,0x6f3a4719,0x6e391f59,0x4eb9875a,0x4f265738,0x6f264738,0x4eba8599,0x6e381f5a,0x4eba867a,0x4eba8739,0x4f315758,0x6f314758,0x6e381f38,0x4eb88739,0x4f3d571a)
+_xj(0x6f3d471a,0x6e3a1f3a,0x4eba8739,0x4f305758,0x6f304758,0x6e381f38,0x4eb88739,0x4f38571a,0x6f38471a,0x4eb985b8,0x6e3a1f39,0x4eb98699,0x4eb98718,0x4f2d573a,0x6f2d473a,0x6e3a1f1a)
+_jr(0x4eba8718,0x4f2f5759,0x6f2f4759,0x6e391f19,0x4eb98718,0x4f3a573a,0x6f3a473a,0x6e3a1f1a)
+_jr(0x4eba8718,0x4f265759,0x6f264759,0x4eb885fa,0x6e391f18,0x6f38075a,0x4eb886b8,0x4e21db5a)
+_YR(0x6f380718,0x4e21db18,0x6e30df18,0x6e30df5a,0x4ebad47a,0x6e36df18)
+Q F24,6032(R6)
+W $0x6eb7875a
+Q F26,6304(R6)
+_xK(l19)
+_EN(l18)
+_Sr(960,R1,F2,784,F4,1024,F5,1200,F6,1232,F7,1264,F8,944,F9,976,F10)
+_Sr(992,R1,F12,1008,F13,1280,F14,1328,F15,1344,F16,1040,F17,1072,F18,1056,F19)
+_7Z(1088,R1,F20,1104,F21,1120,F22,1440,F24)
 l21:
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(1568,F1)
-W2(0x4ead1da3,0x4eae1dc4)
-U(96,F6)
-U(48,F8)
-BHI l4
-inc(16,R5)
-CMP R5,R4
-U(960,F4)
-U(848,F8)
-BHI l1
-LEAVE(R3)
+_OX(1952,R6,F25,0x6eb9a73a)
+_Gz(F26,l22)
+_UF(6304)
+_ks(0x4e23d739,6032,R6,F7)
+_xj(0x6e28df5a,0x6e39ff7b,0x6e29dce7,0x4e22d4e7,0x6ea284f9,0x4ea2d4e7,0x4e2a1f22,0x4e2b1f39,0x6ea48c42,0x6ea48f39,0x6e2cdceb,0x6e2ddcec,0x6e25dced,0x4e27d4e7,0x6e25dce7,0x6e20dce7)
+_uo(0x6e27ec25,0x6ea51ced,6032,R6,F5)
+_xj(0x4eabd4a5,0x4e3bd767,0x6e3bdf6b,0x4eacd4a5,0x6e2bdf6c,0x4e3bd77b,0x6e2bdf7b,0x6e20df7b,0x6e3bec2a,0x6eaa1f6c,0x4eadd4a5,0x6e2edd6a,0x4e2fd54a,0x6e25dcad,0x6e2ddcbb,0x4e25d4af)
+_xj(0x6e2dddef,0x6e20ddef,0x6e2fec2e,0x6eae1dfb,0x6e2add6b,0x4e30d56b,0x6e31ddaa,0x4e32d54a,0x6e2bdd8e,0x4e2cd58c,0x6e2bdd8c,0x6e20dd8c,0x6e2cec2b,0x6eab1d8e,0x6e33ddab,0x4e34d56b)
+_Oy(0x4e2ed4e7,0x6e2addaa,0x4e35d54a,0x4e3ad4e7)
+_Oy(0x6e2bddab,0x4e36d56b,0x6e38dce7,0x6e2addaa)
+_Ka(1136,R1,F12,0x4e2cd54a,0x6ea1f8e7)
+_ks(0x6e2bddab,1168,R1,F14)
+_xj(0x4e2ed56b,0x6e2bdf6f,0x4e3bd77b,0x6e2bdf7b,0x6e20df7b,0x6e3bec2b,0x6eab1f6f,0x6e2addad,0x4e23d5ad,0x4e2fd4a5,0x6e261ca5,0x6eb91da5,0x6e261caa,0x6ea21caa,0x6e2adce2,0x4e27d4e7)
+_Oy(0x6e2adce7,0x6e20dce7,0x6e27ec25,0x6ea51ce2)
+_x9(3584,R6,F5,0x6e22dca7,0x4e25d4a5,0x6e22dca5,0x6e20dca5)
+_7V(0x6e25ec22,0x6ea21ca7)
+Q F7,1680(R6)
+_hl(960,R1,F2,1024,F5,1232,F7,976,F10,848,F11,1008,F13)
+Q 1328(R1),F15
+_xK(l22)
+_QR(992,R1,F12,1280,F14)
+_EN(l21)
+_Sr(1584,R1,F9,1600,F10,608,F11,96,F12,1424,F13,592,F14,912,F15,624,F16)
+_7Z(640,R1,F17,192,F18,656,F19,672,F20)
+Q 928(R1),F21
+l23:
+_OX(1952,R6,F22,0x6eb6a6d8)
+_Gz(F24,l24)
+_QR(1680,R6,F22,4944,F24)
+_YR(0x6e38ded9,0x4e36d6d6,0x6e38ded6,0x6e20ded6,0x6e36ec38,0x6eb81ed9)
+_Ka(3856,R6,F22,0x4e39d6d6,0x4e36e6d8)
+_OX(4400,R6,F25,0x4eb6d739)
+Q 5760(R6),F26
+_jr(0x4eb6d75a,0x6eb9e6db,0x6ebb1ed9,0x6eb81f36,0x4e36e6d8,0x6eb6e759,0x6eb91eda,0x6eb81f56)
+_ks(0x4e36e6d8,4672,R6,F25)
+_Qo(0x6eb6e73a,0x6eba1ed9,0x6eb81f36)
+_Ka(5488,R6,F24,0x6eb6e719,0x6eb91f16)
+l24:
+_QR(1952,R6,F24,5488,F25)
+W $0x6eb81ed9
+_Tg(F25,6032,R6,3040,F22)
+_CR(168,R8,0x4ea99ed8,0x4eaa8718,192,R9,0x4e186398,336,l25,V24,V22)
+W $0x4e24d739
+_fT(F25,6304,R6,F24,6576)
+W $0x4e38e716
+Q F22,6848(R6)
+W $0x6eb6a6d9
+_Gz(F25,l26)
+_pB(R6,F22,384,R8,V25,V22)
+_Tg(F25,7120,R6,2224,F22)
+_h7(0x4eb68576,864,R6,F25,0x4eb68739,1408,F22)
+_jr(0x6e391ed6,0x4eb68739,0x4f2f56da,0x6f2f46da,0x6e3a1f3a,0x4eba8739,0x4f3a5756,0x6f3a4756)
+_jr(0x6e361f36,0x4eb68739,0x4f2656da,0x6f2646da,0x4eb98596,0x6e3a1f39,0x4eb98619,0x4eb986d6)
+_YR(0x4f31573a,0x6f31473a,0x6e3a1eda,0x4eba86d6,0x4f3d5759,0x6f3d4759)
+_ks(0x6e391ed9,3040,R6,F26)
+_CR(168,R8,0x4ea99f5b,0x4eaa877b,256,R9,0x4e1b639b,336,l27,V27,V26)
+_Oy(0x4eb986d6,0x4f30573a,0x6f30473a,0x6e3a1eda)
+W $0x6e2ddf19
+Q F25,7392(R6)
+_jr(0x4eba86d6,0x4f385759,0x6f384759,0x4eb685da,0x6e391ed6,0x4eb68636,0x4eb6875a,0x4f2d56d9)
+_7V(0x6f2d46d9,0x6e391f59)
+Q F27,7664(R6)
+W $0x4eb8d778
+Q F24,7936(R6)
+_Oy(0x4eb9875a,0x4f2f5736,0x6f2f4736,0x6e361f56)
+W $0x6e2ddf7b
+Q F27,8208(R6)
+_xj(0x4eb6875a,0x4f3a56d8,0x6f3a46d8,0x6e381f58,0x4eb8875a,0x4f265716,0x6f264716,0x4eba8578,0x6e361f5a,0x4eba865a,0x4eba8718,0x4f315756,0x6f314756,0x6e361f16,0x4eb68718,0x4f3d56d9)
+_xj(0x6f3d46d9,0x6e391f19,0x4eb98718,0x4f305736,0x6f304736,0x6e361f16,0x4eb68718,0x4f3856d9,0x6f3846d9,0x4eb88596,0x6e391f18,0x4eb88678,0x4eb886d6,0x4f2d5719,0x6f2d4719,0x6e391ed9)
+_jr(0x4eb986d6,0x4f2f5738,0x6f2f4738,0x6e381ed8,0x4eb886d6,0x4f3a5719,0x6f3a4719,0x6e391ed9)
+_jr(0x4eb986d6,0x4f265738,0x6f264738,0x4eb685d9,0x6e381ed6,0x6f380739,0x4eb68696,0x4e21db39)
+_YR(0x6f3806d6,0x4e21dad6,0x6e2fded6,0x6e2fdf39,0x4eb9d479,0x6e35ded6)
+Q F22,8480(R6)
+W $0x6eb78739
+Q F25,8752(R6)
+_xK(l26)
+_EN(l23)
+_Sr(944,R1,F9,976,F10,848,F11,992,F12,1008,F13,1280,F14,1328,F15,1344,F16)
+_hl(1040,R1,F17,1072,F18,1056,F19,1088,F20,1104,F21,1120,F22)
+Q 1440(R1),F24
+l28:
+_OX(6848,R6,F25,0x6eb9a73a)
+_Gz(F26,l29)
+_UF(8752)
+_ks(0x4e23d739,8480,R6,F7)
+_xj(0x6e28df5a,0x6e39ff7b,0x6e29dce7,0x4e22d4e7,0x6ea284f9,0x4ea2d4e7,0x4e2a1f22,0x4e2b1f39,0x6ea48c42,0x6ea48f39,0x6e2cdce8,0x6e2ddce9,0x6e25dcea,0x4e27d4e7,0x6e25dce7,0x6e20dce7)
+_uo(0x6e27ec25,0x6ea51cea,8480,R6,F5)
+_xj(0x4ea8d4a5,0x4e3bd767,0x6e3bdf68,0x4ea9d4a5,0x6e28df69,0x4e3bd77b,0x6e28df7b,0x6e20df7b,0x6e3bec2c,0x6eac1f69,0x4eaad4a5,0x6e2edd0a,0x4e2fd54a,0x6e25dcac,0x6e2cdcbb,0x4e25d4ad)
+_xj(0x6e2cddad,0x6e20ddad,0x6e2dec2e,0x6eae1dbb,0x6e2add08,0x4e30d508,0x6e31dd8a,0x4e32d54a,0x6e28dd2d,0x4e29d529,0x6e28dd29,0x6e20dd29,0x6e29ec28,0x6ea81d2d,0x6e33dd88,0x4e34d508)
+_Oy(0x4e2dd4e7,0x6e2add8a,0x4e35d54a,0x4e3ad4e7)
+_Oy(0x6e28dd88,0x4e36d508,0x6e38dce7,0x6e2add8a)
+_Ka(1136,R1,F9,0x4e29d54a,0x6ea1f8e7)
+_ks(0x6e28dd88,1168,R1,F13)
+_xj(0x4e2dd508,0x6e28df6e,0x4e3bd77b,0x6e28df7b,0x6e20df7b,0x6e3bec28,0x6ea81f6e,0x6e2add8c,0x4e23d58c,0x4e2ed4a5,0x6e261ca5,0x6eb91d85,0x6e261ca8,0x6ea21ca8,0x6e28dce2,0x4e27d4e7)
+_Oy(0x6e28dce7,0x6e20dce7,0x6e27ec25,0x6ea51ce2)
+_x9(3584,R6,F5,0x6e22dca7,0x4e25d4a5,0x6e22dca5,0x6e20dca5)
+_7V(0x6e25ec22,0x6ea21ca7)
+Q F7,864(R6)
+_hl(960,R1,F2,1024,F5,1232,F7,1264,F8,976,F10,992,F12)
+Q 1280(R1),F14
+_xK(l29)
+_QR(944,R1,F9,1008,F13)
+BHI l28
+_Ta
+D R2,R8
+_Sr(1456,R1,F9,64,F10,1584,F12,1600,F13,1472,F14,1488,F15,1504,F16,1520,F17)
+Q 1536(R1),F18
+l30:
+_QR(2224,R8,F19,48,F20)
+_O0(240,592)
+_O0(264,1136)
+_O0(288,4128)
+_O0(312,3312)
+_O0(216,6304)
+_mZ(360,R3,R9,R6,F21,0x6eb41e75)
+_OX(6848,R8,F19,0x6eb3a674)
+_Gz(F20,l31)
+_QR(864,R8,F19,7936,F20)
+_YR(0x6e34de75,0x4e33d673,0x6e34de73,0x6e20de73,0x6e33ec34,0x6eb41e75)
+_Ka(7120,R8,F19,0x4e35d673,0x4e33e674)
+_OX(7392,R8,F21,0x4eb3d6b5)
+Q 8208(R8),F22
+_jr(0x4eb3d6d6,0x6eb5e677,0x6eb71e75,0x6eb41eb3,0x4e33e674,0x6eb3e6d5,0x6eb51e76,0x6eb41ed3)
+_ks(0x4e33e674,7664,R8,F21)
+_Qo(0x6eb3e6b6,0x6eb61e75,0x6eb41eb3)
+_Ka(6576,R8,F20,0x6eb3e695,0x6eb51e93)
+l31:
+_QR(6848,R8,F20,6576,F21)
+_ks(0x6eb41e75,2496,R8,F19)
+W $0x4e2a1e73
+_QR(2768,R8,F20,48,F22)
+_mZ(456,R3,R9,R6,F23,0x6eb61e97)
+_pB(R8,F20,480,R9,V22,V20)
+_uo(0x4e24d6b4,0x4e24d677,48,R8,F24)
+_mZ(408,R3,R9,R6,F25,0x6eb81e99)
+_N4(F20,432,F24,0x6eb41ef8)
+_rd(3040,R8,F20,168,R9)
+_we(0x4eac9e97,0x4ead86f7,320,R9,R10,0x4e176397,336,l32,V23,V20)
+l32:
+_N4(F20,552,F24,0x4e741f18)
+_rd(3040,R8,F20,168,R9)
+_we(0x4eac9e98,0x4ead8718,512,R9,R10,0x4e186398,336,l33,V24,V20)
+l33:
+_zw(600,F25,0x4e741f39,624)
+_zw(648,F25,0x4e741f39,672)
+_N4(F20,696,F25,0x4e741f39)
+_N4(F20,720,F25,0x6eb41d79)
+_zw(744,F25,0x4e741f39,768)
+_N4(F20,792,F25,0x4e741f39)
+_N4(F20,528,F25,0x6eb41ef9)
+_N4(F20,816,F23,0x4e741ef7)
+_N4(F20,576,F23,0x6eb41f17)
+_zw(840,F23,0x4e741ef7,864)
+_zw(888,F23,0x4e741ef7,912)
+_Ka(6032,R8,F20,0x4e291e94,0x6ea98e94)
+_ks(0x4e291eb5,5216,R8,F23)
+_Qo(0x4e341ef7,0x6ea98eb5,0x4e371dd7)
+_Ka(5216,R8,F20,0x4e351e94,0x4e341df4)
+_ks(0x6eb466f7,48,R8,F20)
+_mZ(504,R3,R9,R6,F21,0x6eb41ed5)
+_tX(64,R1,R9,0,l34)
+_uo(0x4e291e73,0x6ea98e73,5216,R8,F20)
+W $0x4e331e94
+l34:
+_Oy(0x4e341d54,0x4e291f18,0x4e341e14,0x6ea98f18)
+_ibF(5216,R8,F19,0x4e381e73,0x6eb466f7,0x4e331e33,0x6eb366f7,0x6eb78653,0x6ea48ef7,48,F20)
+_7V(0x4e771e94,0x6eb4a695)
+_EhC(F21,l35,R9,R6,0x6eb41e75)
+_vl(l30)
+_uo(0x4ea31c62,0x4ea41c83,960,R1,F4)
+W $0x4ea61cc5
+_QR(96,R1,F6,880,F7)
+_Qo(0x4eab1d68,0x4eac1d89,0x4ead1daa)
+_hl(1456,R1,F11,912,F12,976,F13,896,F14,1024,F15,1216,F16)
+_4W
+_gT
 
 TEXT ·sowUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,48,F3,64,F4)
-U3(160,F5,176,F6,80,F7)
-U(192,F8)
+_Xe
+_mb
+_YQ
+_ib
+_uj
+_hl(16,R1,F2,48,F3,64,F4,160,F5,176,F6,80,F7)
+Q 192(R1),F8
 l1:
-W(0x4ea13409)
-LOAD(24(R3),R7,R6,F10)
-W4(0x6ea26d4a,0x4e231d4b,0x4ea49d6b,0x4eab854a)
-D 48(R3),R7
-W2(0x4ea59d4b,0x4ea6856b)
-ADD $832,R7,R8
-PAGE(R8)
-W(0x4e0b638b)
-SKIP(32(R1),R8,16,l2)
-inc(832,R7)
-GATHER(V11,V10,R7)
-l2:
-LOAD((R3),R7,R6,F10)
-W2(0x6eab8d4a,0x4e2a1cea)
-STORE(72(R3),R7,R6,F11,0x6ea91d4b)
-W(0x4ea88421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_tD(0x4ea13409,24,R7,R6,F10)
+_Oy(0x6ea26d4a,0x4e231d4b,0x4ea49d6b,0x4eab854a)
+_CR(48,R7,0x4ea59d4b,0x4ea6856b,832,R8,0x4e0b638b,32,l2,V11,V10)
+_0B(R7,R6,F10)
+_7V(0x6eab8d4a,0x4e2a1cea)
+_mZ(72,R3,R7,R6,F11,0x6ea91d4b)
+W $0x4ea88421
+_9P
+_gT
 
 TEXT ·burden_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(208,F2,224,F3,96,F4)
-U3(112,F5,80,F6,16,F7)
-U3(32,F8,48,F9,144,F10)
-U(160,F11)
-U(240,F12)
+_Xe
+_mb
+_YQ
+_ib
+_76(208,224,96,112,80,16,32,48)
+_He(144,R1,F10,160,F11,240,F12)
 l1:
-W(0x4ea1340d)
-LOAD((R3),R7,R6,F14)
-W(0x4e21d9ce)
-LOAD(24(R3),R7,R6,F15)
-W4(0x6ea68df0,0x4e701db0,0x4e301def,0x6e27ddce)
-D 48(R3),R7
-GATHER(V17,V15,R7)
-W5(0x4e301e31,0x6e31de2f,0x4eb11e30,0x6ea81df0,0x6e30fdce)
-LOAD(72(R3),R7,R6,F15)
-SKIP(48(R1),R7,0,l2)
-LOAD(96(R3),R7,R6,F16)
-W(0x6e30de10)
-LOAD(120(R3),R7,R6,F18)
-W3(0x6e32de52,0x4e32d610,0x6ea1fa10)
+W $0x4ea1340d
+_0B(R7,R6,F14)
+_tD(0x4e21d9ce,24,R7,R6,F15)
+_Oy(0x6ea68df0,0x4e701db0,0x4e301def,0x6e27ddce)
+_nm(48,R3,R7,V17,V15)
+_Oy(0x4e301e31,0x6e31de2f,0x4eb11e30,0x6ea81df0)
+_tD(0x6e30fdce,72,R7,R6,F15)
+_tX(48,R1,R7,0,l2)
+_v4(96,R7,F16,0x6e30de10,120,F18)
+_Qo(0x6e32de52,0x4e32d610,0x6ea1fa10)
 l2:
-LOAD(144(R3),R7,R6,F18)
-W8(0x6ea91e12,0x6e32ddf0,0x4e2fd5ef,0x6e32ddef,0x6e22ddef,0x6e2fec72,0x6eb21df0,0x6e31fe10)
-W8(0x6e30ddcf,0x4e2ed5ce,0x6e30ddce,0x6e22ddce,0x6e2eec70,0x6eb01dcf,0x4e24d5ee,0x4e25d5ef)
-STORE(168(R3),R7,R6,F16,0x6ead1dd0)
-W6(0x6e251def,0x6f2905ef,0x6ea48def,0x4e6f1d4e,0x4e6f1dad,0x6eae856e)
-W(0x6eada5af)
-ANY(F15)
-BEQ l3
-STORE(120(R0),R7,R6,F15,0x6ead1dcf)
-D $1,R7
-MOVW R7,144(R0)
-l3:
-W(0x4eac8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_0L(144,R3,R7,R6,F18)
+_xj(0x6ea91e12,0x6e32ddf0,0x4e2fd5ef,0x6e32ddef,0x6e22ddef,0x6e2fec72,0x6eb21df0,0x6e31fe10,0x6e30ddcf,0x4e2ed5ce,0x6e30ddce,0x6e22ddce,0x6e2eec70,0x6eb01dcf,0x4e24d5ee,0x4e25d5ef)
+_mZ(168,R3,R7,R6,F16,0x6ead1dd0)
+_YR(0x6e251def,0x6f2905ef,0x6ea48def,0x4e6f1d4e,0x4e6f1dad,0x6eae856e)
+W $0x6eada5af
+_EhC(F15,l3,R7,R6,0x6ead1dcf)
+W $0x4eac8421
+_9P
+_gT
 
 TEXT ·yield_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
+_Xe
+_mb
+_YQ
 D $0,R5
-U3(272,F1,304,F2,48,F3)
-U3(16,F4,224,F5,64,F6)
-U3(32,F7,384,F8,144,F9)
-U3(80,F10,96,F11,112,F12)
-U3(128,F13,208,F14,0,F15)
-U(240,F16)
+_Sr(272,R1,F1,304,F2,48,F3,16,F4,224,F5,64,F6,32,F7,384,F8)
+_Sr(144,R1,F9,80,F10,96,F11,112,F12,128,F13,208,F14,0,F15,240,F16)
 l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_B3
+_YT
+_1n
+_JX
+_Yx
 D R2,R8
 l2:
-LOAD((R3),R9,R6,F17)
-W6(0x6e24de32,0x4e31d631,0x6e24de31,0x6e25de31,0x6e31ed13,0x6eb31e32)
-LOAD(24(R3),R9,R6,F17)
-W(0x4ea68631)
-LOAD(48(R3),R9,R6,F19)
-W2(0x4ea38673,0x6e205934)
+_0B(R9,R6,F17)
+_YR(0x6e24de32,0x4e31d631,0x6e24de31,0x6e25de31,0x6e31ed13,0x6eb31e32)
+_v4(24,R9,F17,0x4ea68631,48,F19)
+_7V(0x4ea38673,0x6e205934)
 Q F20,48(R8)
-W8(0x4eb38631,0x4f2d5674,0x6f2d4674,0x6e341e34,0x4eb48631,0x4f2f5693,0x6f2f4693,0x6e331e33)
-W8(0x4eb38631,0x4f3a5674,0x6f3a4674,0x6e341e34,0x4eb48631,0x4f265693,0x6f264693,0x4eb18474)
-W8(0x6e331e31,0x4eb18551,0x4eb18694,0x4f315633,0x6f314633,0x6e331e93,0x4eb38694,0x4f3d5671)
-W8(0x6f3d4671,0x6e311e91,0x4eb18694,0x4f305633,0x6f304633,0x6e331e93,0x4eb38694,0x4f385671)
-W8(0x6f384671,0x4eb484f3,0x6e311e94,0x4eb48574,0x4eb48673,0x4f2d5691,0x6f2d4691,0x6e311e71)
-W8(0x4eb18673,0x4f2f5634,0x6f2f4634,0x6e341e74,0x4eb48673,0x4f3a5691,0x6f3a4691,0x6e311e71)
-W8(0x4eb18673,0x4f265634,0x6f264634,0x4eb384d1,0x6e341e73,0x4eb38593,0x4eb38631,0x4f315674)
-W8(0x6f314674,0x6e341e34,0x4eb48631,0x4f3d5693,0x6f3d4693,0x6e331e33,0x4eb38631,0x4f305674)
-W8(0x6f304674,0x6e341e34,0x4eb48631,0x4f385693,0x6f384693,0x4eb18474,0x6e331e31,0x4eb185b1)
-W8(0x4eb18694,0x4f2d5633,0x6f2d4633,0x6e331e93,0x4eb38694,0x4f2f5671,0x6f2f4671,0x6e311e91)
-W8(0x4eb18694,0x4f3a5633,0x6f3a4633,0x6e331e93,0x4eb38694,0x4eb484f4,0x6f380694,0x4e21da94)
-W3(0x6e2ede94,0x4e25d694,0x6e34fe52)
+_jr(0x4eb38631,0x4f2d5674,0x6f2d4674,0x6e341e34,0x4eb48631,0x4f2f5693,0x6f2f4693,0x6e331e33)
+_xj(0x4eb38631,0x4f3a5674,0x6f3a4674,0x6e341e34,0x4eb48631,0x4f265693,0x6f264693,0x4eb18474,0x6e331e31,0x4eb18551,0x4eb18694,0x4f315633,0x6f314633,0x6e331e93,0x4eb38694,0x4f3d5671)
+_xj(0x6f3d4671,0x6e311e91,0x4eb18694,0x4f305633,0x6f304633,0x6e331e93,0x4eb38694,0x4f385671,0x6f384671,0x4eb484f3,0x6e311e94,0x4eb48574,0x4eb48673,0x4f2d5691,0x6f2d4691,0x6e311e71)
+_jr(0x4eb18673,0x4f2f5634,0x6f2f4634,0x6e341e74,0x4eb48673,0x4f3a5691,0x6f3a4691,0x6e311e71)
+_jr(0x4eb18673,0x4f265634,0x6f264634,0x4eb384d1,0x6e341e73,0x4eb38593,0x4eb38631,0x4f315674)
+_jr(0x6f314674,0x6e341e34,0x4eb48631,0x4f3d5693,0x6f3d4693,0x6e331e33,0x4eb38631,0x4f305674)
+_xj(0x6f304674,0x6e341e34,0x4eb48631,0x4f385693,0x6f384693,0x4eb18474,0x6e331e31,0x4eb185b1,0x4eb18694,0x4f2d5633,0x6f2d4633,0x6e331e93,0x4eb38694,0x4f2f5671,0x6f2f4671,0x6e311e91)
+_jr(0x4eb18694,0x4f3a5633,0x6f3a4633,0x6e331e93,0x4eb38694,0x4eb484f4,0x6f380694,0x4e21da94)
+_Qo(0x6e2ede94,0x4e25d694,0x6e34fe52)
 Q F18,320(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_en(l2)
+_Ta
 VDUP R6,V17.S4
-W(0x4eaf8631)
+W $0x4eaf8631
 D R2,R8
-U3(256,F10,288,F11,320,F12)
-U3(336,F13,352,F14,400,F15)
+_hl(256,R1,F10,288,F11,320,F12,336,F13,352,F14,400,F15)
 l3:
-W(0x4eb13412)
-Q 320(R8),F19
-W(0x6eb3e613)
-Q 320(R8),F20
-W(0x6eaae694)
-Q 320(R8),F21
-W(0x4e21d6b5)
-LOAD(96(R3),R9,R6,F22)
-W2(0x6e35fed6,0x4e731d77)
-Q 48(R8),F24
-W(0x4e341f18)
-STORE(72(R3),R9,R6,F25,0x6eb21ef9)
-W(0x4e781e94)
-LOAD(120(R3),R9,R6,F23)
-W6(0x6eb41ed7,0x4e21d6f4,0x4e221ef7,0x6ea28ef7,0x4e371e77,0x4e371d97)
-MOVWU 144(R1),R9
-CMP $0,R9
-BHI l4
-LOAD(144(R3),R9,R6,F22)
-W(0x6e35fed6)
-LOAD(168(R3),R9,R6,F21)
-W5(0x6eb81ed5,0x4e221eb6,0x4e21d6b5,0x6ea28ed6,0x4e361e73)
+_ks(0x4eb13412,320,R8,F19)
+_ks(0x6eb3e613,320,R8,F20)
+_ks(0x6eaae694,320,R8,F21)
+_tD(0x4e21d6b5,96,R9,R6,F22)
+_uo(0x6e35fed6,0x4e731d77,48,R8,F24)
+_bT(0x4e341f18,72,R9,F25,0x6eb21ef9)
+_tD(0x4e781e94,120,R9,R6,F23)
+_YR(0x6eb41ed7,0x4e21d6f4,0x4e221ef7,0x6ea28ef7,0x4e371e77,0x4e371d97)
+_JR(144,R9,l4)
+_v4(144,R9,F22,0x6e35fed6,168,F21)
+_Oy(0x6eb81ed5,0x4e221eb6,0x4e21d6b5,0x6ea28ed6)
+W $0x4e361e73
 l4:
-Q 48(R8),F22
-W5(0x4e331ed6,0x4e361db6,0x6eb666f7,0x6ea18ef3,0x4e331e56)
-STORE(120(R3),R9,R6,F24,0x6eb61e98)
-MOVWU 144(R1),R9
-CMP $0,R9
-BHI l5
-STORE(168(R3),R9,R6,F20,0x6eb61eb4)
+_x9(48,R8,F22,0x4e331ed6,0x4e361db6,0x6eb666f7,0x6ea18ef3)
+_bT(0x4e331e56,120,R9,F24,0x6eb61e98)
+_JR(144,R9,l5)
+_mZ(168,R3,R9,R6,F20,0x6eb61eb4)
 l5:
-W3(0x6eb785d7,0x4e731e52,0x6eb2a653)
-ANY(F19)
-BEQ l6
-STORE(120(R0),R9,R6,F19,0x6eb21ef3)
-D $1,R9
-MOVW R9,144(R0)
-l6:
-W(0x4eaf8631)
-inc(4,R6)
-NEXT(16,R8,R7,l3)
-inc(16,R5)
-CMP R5,R4
-U3(80,F10,96,F11,112,F12)
-U3(128,F13,208,F14,0,F15)
-BHI l1
-LEAVE(R3)
+_Qo(0x6eb785d7,0x4e731e52,0x6eb2a653)
+_EhC(F19,l6,R9,R6,0x6eb21ef3)
+W $0x4eaf8631
+_vl(l3)
+_hl(80,R1,F10,96,F11,112,F12,128,F13,208,F14,0,F15)
+_4W
+_gT
 
 TEXT ·breakOff_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,48,F3,96,F4)
+_Xe
+_mb
+_YQ
+_ib
+_uj
+_He(16,R1,F2,48,F3,96,F4)
 l1:
-W(0x4ea13405)
-LOAD((R3),R7,R6,F6)
-W3(0x6ea28cc7,0x4e671ca7,0x6ea7a4e8)
-ANY(F8)
-BEQ l2
-LOAD(24(R3),R7,R6,F8)
-W(0x6e28dd08)
-LOAD(48(R3),R7,R6,F9)
-W2(0x6e29dd29,0x4e271cc6)
-D 72(R3),R7
-GATHER(V10,V6,R7)
-D 120(R3),R7
-GATHER(V11,V6,R7)
-W5(0x4e29d508,0x6ea1f908,0x4e271d4a,0x4e271d6b,0x6e28e54a)
-LOAD(96(R3),R7,R6,F6)
-W2(0x6e26e56b,0x4e2b1d4a)
+W $0x4ea13405
+_0B(R7,R6,F6)
+_Qo(0x6ea28cc7,0x4e671ca7,0x6ea7a4e8)
+_Gz(F8,l2)
+_v4(24,R7,F8,0x6e28dd08,48,F9)
+_7V(0x6e29dd29,0x4e271cc6)
+_br(72,V10,V6,120,V11)
+_Oy(0x4e29d508,0x6ea1f908,0x4e271d4a,0x4e271d6b)
+_tD(0x6e28e54a,96,R7,R6,F6)
+_7V(0x6e26e56b,0x4e2b1d4a)
 l2:
-W2(0x4e2a1ce7,0x4e671c67)
-STORE(144(R3),R7,R6,F6,0x6ea51ce6)
-W(0x4ea48421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_7V(0x4e2a1ce7,0x4e671c67)
+_mZ(144,R3,R7,R6,F6,0x6ea51ce6)
+W $0x4ea48421
+_9P
+_gT

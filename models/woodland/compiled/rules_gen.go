@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 97}}, {{Use: 0, Token: 115}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12, use13, use14, use15, use16, use17, use18},
+	Uses:    declarations.At(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18),
 	Kernels: []*contract.Kernel{kernel_divideCrownCount, kernel_divideCrownFill},
 }
 
@@ -32,7 +32,7 @@ var kernel_divideCrownCount = &contract.Kernel{
 }
 
 var kernel_divideCrownFill = &contract.Kernel{
-	Name: "divideCrownFill", Shape: "map", Scratch: 159,
+	Name: "divideCrownFill", Shape: "map", Scratch: 1113,
 	Share: divideCrownFill_share, Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
 	SPIRV: shaders, Shader: "divideCrownFill-48b34f3d550b8101", Demands: contract.Demands{Access: "rraaawaawwwwwrarrarrwrrww", VisitCost: 0, RowCost: 1603},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 2, 7, 3).And("dead", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3, 4).And("column", 0, 24, 4).And("array", 2, 0).And("column", 0, 21, 6, 23, 25).And("column", 1, 5).And("column", 0, 12, 9).And("column", 1, 6, 7),
@@ -41,12 +41,12 @@ var kernel_divideCrownFill = &contract.Kernel{
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "522974ff137861b4", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 42}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{use19, use2, use10},
+	Uses:    declarations.At(19, 2, 10),
 	Kernels: []*contract.Kernel{kernel_sumFoliage},
 }
 
@@ -60,12 +60,12 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.count", Kind: "total",
+	Edition: "522974ff137861b4", Name: "woodland.count", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "a", Role: "totals", Layout: "7526d87b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x6}},
 	Faults:  []string{"an index of species is out of range", "its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 0, Token: 51}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
-	Uses:    []contract.Declaration{use20, use1, use21, use3, use22, use23, use24, use25, use11, use12, use26, use14, use17, use18},
+	Uses:    declarations.At(20, 1, 21, 3, 22, 23, 24, 25, 11, 12, 26, 14, 17, 18),
 	Kernels: []*contract.Kernel{kernel_count},
 }
 
@@ -79,12 +79,12 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.setOut", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 8, Token: 14}}, {{Use: 0, Token: 41}}},
-	Uses:    []contract.Declaration{use27, use1, use3, use28, use29, use30, use11, use12, use31, use32, use33, use34, use18},
+	Uses:    declarations.At(27, 1, 3, 28, 29, 30, 11, 12, 31, 32, 33, 34, 18),
 	Kernels: []*contract.Kernel{kernel_setOut},
 }
 
@@ -98,13 +98,13 @@ var kernel_setOut = &contract.Kernel{
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightAdded", Kind: "link",
+	Edition: "522974ff137861b4", Name: "woodland.lightAdded", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Results: []contract.Result{{Column: 9, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 2}},
 	Faults:  []string{"the sum Light became infinite", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use35, use36, use37, use28, use29, use11, use12},
+	Uses:    declarations.At(35, 36, 37, 28, 29, 11, 12),
 	Kernels: []*contract.Kernel{kernel_lightAdded},
 }
 
@@ -118,13 +118,13 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.crowd", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.crowd", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "aae48ad0"}, {Name: "other", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "its reach is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 108}}, {{Use: 0, Token: 1}}},
-	Uses:    []contract.Declaration{use38, use39, use40, use1, use41, use42, use11, use12},
+	Uses:    declarations.At(38, 39, 40, 1, 41, 42, 11, 12),
 	Kernels: []*contract.Kernel{kernel_crowd, kernel_crowdOwnReach, kernel_crowdOtherReach},
 }
 
@@ -156,13 +156,13 @@ var kernel_crowdOtherReach = &contract.Kernel{
 }
 
 var Rule_meetCrowns = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.meetCrowns", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.meetCrowns", Kind: "near",
 	OwnReach: -1,
 	Writes:   []int{8, 9, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:   []string{"the sum Photons overflows an int32", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 50}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 132}}},
-	Uses:     []contract.Declaration{use43, use44, use40, use45, use46, use42, use47, use11, use12},
+	Uses:     declarations.At(43, 44, 40, 45, 46, 42, 47, 11, 12),
 	Kernels:  []*contract.Kernel{kernel_meetCrowns, kernel_meetCrownsOwnReach, kernel_meetCrownsPrepare},
 }
 
@@ -196,12 +196,12 @@ var kernel_meetCrownsPrepare = &contract.Kernel{
 }
 
 var Rule_raiseCrown = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.raiseCrown", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.raiseCrown", Kind: "spawn",
 	LeftZero: []int{16, 17, 18, 19, 21},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
 	Faults:   []string{"an index of squares is out of range", "its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of offsets is out of range", "DBH became NaN or infinite", "Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "Radius became NaN or infinite", "HalfLength became NaN or infinite", "Centre became NaN or infinite", "Leaves became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 98}}, {{Use: 0, Token: 202}}, {{Use: 0, Token: 142}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 169}}, {{Use: 10, Token: 29}, {Use: 10, Token: 142}, {Use: 10, Token: 29}, {Use: 10, Token: 142}}},
-	Uses:     []contract.Declaration{use48, use1, use46, use3, use42, use49, use50, use40, use13, use51, use52, use11, use12, use14, use16, use17, use18},
+	Uses:     declarations.At(48, 1, 46, 3, 42, 49, 50, 40, 13, 51, 52, 11, 12, 14, 16, 17, 18),
 	Kernels:  []*contract.Kernel{kernel_raiseCrownCount, kernel_raiseCrownFill},
 }
 
@@ -216,29 +216,29 @@ var kernel_raiseCrownCount = &contract.Kernel{
 }
 
 var kernel_raiseCrownFill = &contract.Kernel{
-	Name: "raiseCrownFill", Shape: "map", Scratch: 408,
+	Name: "raiseCrownFill", Shape: "map", Scratch: 772,
 	Share: raiseCrownFill_share, Code: [contract.ISAs]func(*contract.Call){raiseCrownFill_portable},
 	SPIRV: shaders, Shader: "raiseCrownFill-25d4e2ee1d1d2c67", Demands: contract.Demands{Access: "rraawwaarrwwwwawawwwwrrwawarwwrwwwwwaaaww", VisitCost: 0, RowCost: 1415},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 3, 2).And("array", 6, 0).And("array", 7, 0).And("column", 1, 2, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 6).And("column", 1, 7, 8, 9, 10).And("column", 0, 25).And("array", 2, 0).And("column", 1, 11).And("column", 0, 7).And("column", 1, 12).And("column", 0, 21, 23).And("column", 1, 13, 14).And("column", 0, 24).And("column", 1, 15, 16, 17, 18, 19).And("column", 0, 5, 9).And("column", 3, 0).And("column", 1, 20, 21),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 60, 60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 61, 61, 61, 61, 0, 0, 0, 0, 61},
 	Uniforms:  contract.Bind("env", 0, 6, 7, 2).And("params", 5, 26).And("env", 0, 0, 4, 3).And("length", 6, 0).And("params", 5, 0, 1, 17, 16, 15, 18, 25, 6, 5, 4, 7, 14).And("length", 7, 0).And("env", 0, 1).And("length", 2, 0).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x80000000, 0x4b400000, 0xfffffff0, 0x3f800000, 0x3f000000, 0xffffffff, 0x7fffffff, 0x4efa56ea, 0x4f000000, 0xcf000000, 0x21, 0x358637bd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3a83126f, 0x33800000, 0xfff8, 0xfffb, 0xfffd, 0xfffc, 0xfffa, 0xfff9, 0xfff7, 0xfff6, 0xfff5, 0xfff4, 0xfff3, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x80000000, 0x4b400000, 0xfffffff0, 0x3f800000, 0x3f000000, 0x7fffffff, 0x4efa56ea, 0xffffffff, 0x4f000000, 0xcf000000, 0x21, 0x358637bd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3a83126f, 0x33800000, 0xfff8, 0xfffb, 0xfffd, 0xfffc, 0xfffa, 0xfff9, 0xfff7, 0xfff6, 0xfff5, 0xfff4, 0xfff3, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "woodland.catchPhotons", Kind: "cover",
 	Swept:   true,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 30}}, {{Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{use53, use54, use55, use56, use57, use58},
+	Uses:    declarations.At(53, 54, 55, 56, 57, 58),
 	Kernels: []*contract.Kernel{kernel_catchPhotonsPlace, kernel_catchPhotonsBid},
 }
 
 var kernel_catchPhotonsPlace = &contract.Kernel{
-	Name: "catchPhotonsPlace", Shape: "map", Scratch: 135,
+	Name: "catchPhotonsPlace", Shape: "map", Scratch: 448,
 	Share: catchPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsPlace_portable},
 	SPIRV: shaders, Shader: "catchPhotonsPlace-5b00855f1d7261cf", Demands: contract.Demands{Access: "rrrrrrwrrwwwwwwwwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 973},
 	Buffers:   contract.Bind("column", 0, 12, 11, 13, 2, 9, 14).And("disc", 0, 0).And("column", 0, 3, 10).And("disc", 0, 1, 2, 3, 4, 5, 6, 7, 8).And("derived", 0, 0, 1, 2).And("column", 0, 0, 1).And("derived", 0, 3, 4, 5, 6, 7, 8, 9).And("column", 0, 15).And("derived", 0, 10),
@@ -247,21 +247,21 @@ var kernel_catchPhotonsPlace = &contract.Kernel{
 }
 
 var kernel_catchPhotonsBid = &contract.Kernel{
-	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 47,
+	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 1312,
 	Share: catchPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsBid_portable},
 	SPIRV: shaders, Shader: "catchPhotonsBid-7582fb0435b379d8", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 576, RowCost: 0},
 	Buffers:   contract.Bind("derived", 0, 1).And("disc", 0, 0, 2).And("derived", 0, 2).And("disc", 0, 1, 3).And("derived", 0, 0).And("column", 0, 12, 11, 14).And("derived", 0, 9, 8).And("column", 0, 13).And("derived", 0, 6, 5, 7, 10, 3, 4).And("unsorted", 0, 1, 0),
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 4, 0, 1),
-	Constants: []uint32{0x1, 0x0, 0x40000000, 0x3f800008, 0x91e10da5, 0x2545f491, 0x7fffffff, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x7fffff, 0x34000000, 0x3e22eb1c, 0x3ed8793e, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
+	Constants: []uint32{0x1, 0x2, 0x0, 0x6, 0x10, 0x4, 0x7fffffef, 0x3f800008, 0x7fffffff, 0xffffffff, 0x40000000, 0x1e3ce508, 0xc13fa9a9, 0x91e10da5, 0x2545f491, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x7fffff, 0x34000000, 0x3e22eb1c, 0x3ed8793e, 0x80000000, 0x7f800000, 0x3},
 }
 
 var Rule_countPhotons = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.countPhotons", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.countPhotons", Kind: "each",
 	Writes:  []int{17, 18, 19},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}},
 	Faults:  []string{"Caught became NaN or infinite", "Alone became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 49}}, {{Use: 0, Token: 67}}},
-	Uses:    []contract.Declaration{use59, use46, use60, use61, use58},
+	Uses:    declarations.At(59, 46, 60, 61, 58),
 	Kernels: []*contract.Kernel{kernel_countPhotons},
 }
 
@@ -276,12 +276,12 @@ var kernel_countPhotons = &contract.Kernel{
 }
 
 var Rule_averageLight = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.averageLight", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.averageLight", Kind: "each",
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 45}, {Use: 0, Token: 90}}},
-	Uses:    []contract.Declaration{use62, use46, use42, use63},
+	Uses:    declarations.At(62, 46, 42, 63),
 	Kernels: []*contract.Kernel{kernel_averageLight},
 }
 
@@ -295,18 +295,18 @@ var kernel_averageLight = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.arrive", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
 	Faults:  []string{"an index of arrivals is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 40}}, {{Use: 0, Token: 75}}, {{Use: 0, Token: 50}, {Use: 9, Token: 14}}, {{Use: 9, Token: 14}}, {{Use: 0, Token: 50}, {Use: 0, Token: 50}}},
-	Uses:    []contract.Declaration{use64, use1, use3, use65, use66, use30, use11, use12, use67, use31, use32, use33, use34, use18},
+	Uses:    declarations.At(64, 1, 3, 65, 66, 30, 11, 12, 67, 31, 32, 33, 34, 18),
 	Kernels: []*contract.Kernel{kernel_arrive},
 }
 
 var kernel_arrive = &contract.Kernel{
-	Name: "arrive", Shape: "map", Scratch: 336,
+	Name: "arrive", Shape: "map", Scratch: 447,
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
 	SPIRV: shaders, Shader: "arrive-cc28b6504e5f8c46", Demands: contract.Demands{Access: "rwrrrwwwwrrww", VisitCost: 0, RowCost: 1044},
 	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 2, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7, 22).And("array", 1, 0).And("column", 0, 4, 5),
@@ -315,12 +315,12 @@ var kernel_arrive = &contract.Kernel{
 }
 
 var Rule_lightArrival = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightArrival", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.lightArrival", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "groundLight", Role: "field"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use68, use1, use11, use12},
+	Uses:    declarations.At(68, 1, 11, 12),
 	Kernels: []*contract.Kernel{kernel_lightArrival},
 }
 
@@ -334,11 +334,11 @@ var kernel_lightArrival = &contract.Kernel{
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}},
-	Uses:     []contract.Declaration{use69, use1, use11, use12},
+	Uses:     declarations.At(69, 1, 11, 12),
 	Kernels:  []*contract.Kernel{kernel_forgetArrival},
 }
 
@@ -351,13 +351,13 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.mark", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field"}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
 	Faults:     []string{"an index of numbers is out of range", "its loops took over 60000 turns, so one of them may never end", "a term of struck is NaN, infinite or out of range"},
 	Sites:      [][]contract.Site{{{Use: 10, Token: 31}}, {{Use: 10, Token: 23}}, {{Use: 0, Token: 59}}},
-	Uses:       []contract.Declaration{use70, use71, use1, use72, use67, use73, use74, use11, use12, use75, use76},
+	Uses:       declarations.At(70, 71, 1, 72, 67, 73, 74, 11, 12, 75, 76),
 	Kernels:    []*contract.Kernel{kernel_mark},
 }
 
@@ -371,13 +371,13 @@ var kernel_mark = &contract.Kernel{
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.blowDown", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field"}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
 	Faults:     []string{"an index of numbers is out of range", "its loops took over 60000 turns, so one of them may never end", "its loops took over 60000 turns, so one of them may never end", "a term of struck is NaN, infinite or out of range"},
 	Sites:      [][]contract.Site{{{Use: 11, Token: 31}}, {{Use: 11, Token: 23}}, {{Use: 4, Token: 33}}, {{Use: 0, Token: 52}}},
-	Uses:       []contract.Declaration{use77, use71, use78, use72, use79, use67, use73, use74, use11, use12, use75, use76, use80, use81},
+	Uses:       declarations.At(77, 71, 78, 72, 79, 67, 73, 74, 11, 12, 75, 76, 80, 81),
 	Kernels:    []*contract.Kernel{kernel_blowDown},
 }
 
@@ -391,12 +391,12 @@ var kernel_blowDown = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.fell", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.fell", Kind: "spawn",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 6, Token: 12}}, {{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
-	Uses:    []contract.Declaration{use82, use1, use83, use3, use22, use25, use84, use85, use86, use11, use12, use87, use14, use17, use18},
+	Uses:    declarations.At(82, 1, 83, 3, 22, 25, 84, 85, 86, 11, 12, 87, 14, 17, 18),
 	Kernels: []*contract.Kernel{kernel_fellCount, kernel_fellFill, kernel_fellUpdate},
 }
 
@@ -410,12 +410,12 @@ var kernel_fellCount = &contract.Kernel{
 }
 
 var kernel_fellFill = &contract.Kernel{
-	Name: "fellFill", Shape: "map", Scratch: 344,
+	Name: "fellFill", Shape: "map", Scratch: 378,
 	Share: fellFill_share, Code: [contract.ISAs]func(*contract.Call){fellFill_portable},
 	SPIRV: shaders, Shader: "fellFill-222d11b2441e9422", Demands: contract.Demands{Access: "rraawwawawwwawawawrrwrw", VisitCost: 0, RowCost: 578},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9).And("column", 0, 20).And("column", 1, 10),
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x7f800000, 0xfffe, 0x80000000, 0x358637bd, 0xffff, 0xb, 0x10, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x47800000, 0x4b400000, 0x17, 0x3dba2e80, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8000000b, 0x3a83126f, 0xffffffff, 0xfffd, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x7f800000, 0xfffe, 0x80000000, 0x358637bd, 0xffff, 0xb, 0x10, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x47800000, 0x4b400000, 0x17, 0x3dba2e80, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8000000b, 0xffffffff, 0x3a83126f, 0xfffd, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var kernel_fellUpdate = &contract.Kernel{
@@ -427,11 +427,11 @@ var kernel_fellUpdate = &contract.Kernel{
 }
 
 var Rule_enterArrival = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.enterArrival", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.enterArrival", Kind: "spawn",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "how", Role: "params", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 7, Token: 12}}, {{Use: 0, Token: 46}}, {{Use: 0, Token: 46}}},
-	Uses:    []contract.Declaration{use88, use1, use83, use3, use22, use85, use25, use84, use11, use12, use87, use14, use17, use18},
+	Uses:    declarations.At(88, 1, 83, 3, 22, 85, 25, 84, 11, 12, 87, 14, 17, 18),
 	Kernels: []*contract.Kernel{kernel_enterArrivalCount, kernel_enterArrivalFill},
 }
 
@@ -454,11 +454,11 @@ var kernel_enterArrivalFill = &contract.Kernel{
 }
 
 var Rule_enterBite = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.enterBite", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.enterBite", Kind: "spawn",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
-	Uses:    []contract.Declaration{use89, use90, use83, use22, use25, use1, use91, use92, use85, use11, use12},
+	Uses:    declarations.At(89, 90, 83, 22, 25, 1, 91, 92, 85, 11, 12),
 	Kernels: []*contract.Kernel{kernel_enterBiteCount, kernel_enterBiteFill},
 }
 
@@ -481,12 +481,12 @@ var kernel_enterBiteFill = &contract.Kernel{
 }
 
 var Rule_bury = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.bury", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.bury", Kind: "spawn",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 9, Token: 12}}, {{Use: 0, Token: 89}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 69}}},
-	Uses:    []contract.Declaration{use93, use1, use83, use3, use41, use94, use22, use95, use25, use84, use96, use97, use98, use99, use11, use12, use87, use85, use100, use101, use14, use102, use103, use104, use17, use18, use105, use106, use107},
+	Uses:    declarations.At(93, 1, 83, 3, 41, 94, 22, 95, 25, 84, 96, 97, 98, 99, 11, 12, 87, 85, 100, 101, 14, 102, 103, 104, 17, 18, 105, 106, 107),
 	Kernels: []*contract.Kernel{kernel_buryCount, kernel_buryFill, kernel_buryUpdate},
 }
 
@@ -500,7 +500,7 @@ var kernel_buryCount = &contract.Kernel{
 }
 
 var kernel_buryFill = &contract.Kernel{
-	Name: "buryFill", Shape: "map", Scratch: 682,
+	Name: "buryFill", Shape: "map", Scratch: 850,
 	Share: buryFill_share, Code: [contract.ISAs]func(*contract.Call){buryFill_portable},
 	SPIRV: shaders, Shader: "buryFill-c1e0bc7e5001c239", Demands: contract.Demands{Access: "rraawwawawwwawawawrrwraaaaraaw", VisitCost: 0, RowCost: 1363},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9).And("column", 0, 26, 13, 14, 15, 16, 12, 9, 10).And("column", 1, 10),
@@ -518,12 +518,12 @@ var kernel_buryUpdate = &contract.Kernel{
 }
 
 var Rule_sumEntries = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.sumEntries", Kind: "total",
+	Edition: "522974ff137861b4", Name: "woodland.sumEntries", Kind: "total",
 	Params:  []contract.Param{{Name: "e", Role: "table", Layout: "cc537f11"}, {Name: "a", Role: "totals", Layout: "7526d87b"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x5}},
 	Faults:  []string{"its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 31}}, {{Use: 0, Token: 31}}},
-	Uses:    []contract.Declaration{use108, use83, use21, use23, use91, use26, use86, use85},
+	Uses:    declarations.At(108, 83, 21, 23, 91, 26, 86, 85),
 	Kernels: []*contract.Kernel{kernel_sumEntries},
 }
 
@@ -537,13 +537,13 @@ var kernel_sumEntries = &contract.Kernel{
 }
 
 var Rule_strike = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.strike", Kind: "link",
+	Edition: "522974ff137861b4", Name: "woodland.strike", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "m", Role: "table", Layout: "851797f6"}, {Name: "p", Role: "table", Layout: "aae48ad0"}},
 	Results: []contract.Result{{Column: 20, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum struck overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use109, use110, use78, use111, use11, use12, use85},
+	Uses:    declarations.At(109, 110, 78, 111, 11, 12, 85),
 	Kernels: []*contract.Kernel{kernel_strike},
 }
 
@@ -556,12 +556,12 @@ var kernel_strike = &contract.Kernel{
 }
 
 var Rule_keepHeight = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.keepHeight", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.keepHeight", Kind: "each",
 	Writes:  []int{21},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Own.Taller became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use112, use1, use3, use113, use114, use17, use11},
+	Uses:    declarations.At(112, 1, 3, 113, 114, 17, 11),
 	Kernels: []*contract.Kernel{kernel_keepHeight},
 }
 
@@ -575,17 +575,17 @@ var kernel_keepHeight = &contract.Kernel{
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}, {Name: "elevation", Role: "field"}, {Name: "temperature", Role: "field"}, {Name: "moisture", Role: "field"}, {Name: "soil", Role: "field"}, {Name: "barrier", Role: "field"}},
 	Faults:  []string{"it reads a field beyond its reach", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 5, Token: 14}}, {{Use: 0, Token: 120}, {Use: 0, Token: 139}, {Use: 0, Token: 155}}, {{Use: 0, Token: 120}, {Use: 0, Token: 139}, {Use: 0, Token: 169}}, {{Use: 0, Token: 120}, {Use: 0, Token: 120}}},
-	Uses:    []contract.Declaration{use115, use116, use117, use118, use119, use120, use121, use122, use123, use124, use125},
+	Uses:    declarations.At(115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125),
 	Kernels: []*contract.Kernel{kernel_walkAmongBarriers},
 }
 
 var kernel_walkAmongBarriers = &contract.Kernel{
-	Name: "walkAmongBarriers", Shape: "map", Scratch: 200,
+	Name: "walkAmongBarriers", Shape: "map", Scratch: 614,
 	Share: walkAmongBarriers_share, Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
 	SPIRV: shaders, Shader: "walkAmongBarriers-251c95e805ac6a0e", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1549},
 	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3).And("column", 6, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("column", 5, 0),
@@ -594,29 +594,29 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field"}, {Name: "temperature", Role: "field"}, {Name: "moisture", Role: "field"}, {Name: "soil", Role: "field"}, {Name: "barrier", Role: "field"}},
-	Uses:    []contract.Declaration{use126, use117, use118, use120, use121, use124, use125},
+	Uses:    declarations.At(126, 117, 118, 120, 121, 124, 125),
 	Kernels: []*contract.Kernel{kernel_keepOffBarriers},
 }
 
 var kernel_keepOffBarriers = &contract.Kernel{
-	Name: "keepOffBarriers", Shape: "map", Scratch: 66,
+	Name: "keepOffBarriers", Shape: "map", Scratch: 301,
 	Share: keepOffBarriers_share, Code: [contract.ISAs]func(*contract.Call){keepOffBarriers_portable},
 	SPIRV: shaders, Shader: "keepOffBarriers-723cd18c54cae9aa", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 478},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 5, 0).And("column", 1, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("dead", 0, 0),
 	Uniforms:  contract.Bind("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
-	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0x10, 0x4},
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use127, use1, use117, use11, use12, use121},
+	Uses:    declarations.At(127, 1, 117, 11, 12, 121),
 	Kernels: []*contract.Kernel{kernel_approachPlants},
 }
 
@@ -630,12 +630,12 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use128, use129, use117, use11, use121},
+	Uses:    declarations.At(128, 129, 117, 11, 121),
 	Kernels: []*contract.Kernel{kernel_approachSeeds},
 }
 
@@ -649,13 +649,13 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:   []string{"an index of menu is out of range", "an index of species is out of range", "plant.DBH became NaN or infinite", "plant.Height became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 8, Token: 12}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 93}}},
-	Uses:     []contract.Declaration{use130, use1, use90, use131, use3, use22, use132, use133, use84, use11, use12, use87, use14, use17, use18},
+	Uses:     declarations.At(130, 1, 90, 131, 3, 22, 132, 133, 84, 11, 12, 87, 14, 17, 18),
 	Kernels:  []*contract.Kernel{kernel_biteSeedlingsCount, kernel_biteSeedlingsFill, kernel_biteSeedlingsUpdate},
 }
 
@@ -688,13 +688,13 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7, 8, 9, 10, 11, 12, 13},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:   []string{"an index of menu is out of range"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:     []contract.Declaration{use134, use129, use90, use131, use133, use11, use87},
+	Uses:     declarations.At(134, 129, 90, 131, 133, 11, 87),
 	Kernels:  []*contract.Kernel{kernel_biteSeedsCount, kernel_biteSeedsFill, kernel_biteSeedsUpdate},
 }
 
@@ -727,12 +727,12 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.contend", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{use135, use90, use117, use87, use121},
+	Uses:    declarations.At(135, 90, 117, 87, 121),
 	Kernels: []*contract.Kernel{kernel_contend, kernel_contendPrepare},
 }
 
@@ -755,13 +755,13 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.swallow", Kind: "link",
+	Edition: "522974ff137861b4", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
 	Faults:  []string{"the sum SeedlingsEaten overflows an int32", "the sum SeedsEaten overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use136, use137, use138, use87, use121},
+	Uses:    declarations.At(136, 137, 138, 87, 121),
 	Kernels: []*contract.Kernel{kernel_swallow},
 }
 
@@ -774,10 +774,10 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "d945c1ad"}},
-	Uses:    []contract.Declaration{use139, use90, use87},
+	Uses:    declarations.At(139, 90, 87),
 	Kernels: []*contract.Kernel{kernel_forgetBites},
 }
 
@@ -790,12 +790,12 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.release", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 21}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 21}, {Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use140, use117, use141, use121},
+	Uses:    declarations.At(140, 117, 141, 121),
 	Kernels: []*contract.Kernel{kernel_release},
 }
 
@@ -809,11 +809,11 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
-	Uses:    []contract.Declaration{use142, use117, use141, use121},
+	Uses:    declarations.At(142, 117, 141, 121),
 	Kernels: []*contract.Kernel{kernel_starveOrAge},
 }
 
@@ -827,12 +827,12 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.digest", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:    []contract.Declaration{use143, use117, use141, use121},
+	Uses:    declarations.At(143, 117, 141, 121),
 	Kernels: []*contract.Kernel{kernel_digest},
 }
 
@@ -847,13 +847,13 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.breed", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "Reserve became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 72}}},
-	Uses:     []contract.Declaration{use144, use117, use141, use121},
+	Uses:     declarations.At(144, 117, 141, 121),
 	Kernels:  []*contract.Kernel{kernel_breedCount, kernel_breedFill, kernel_breedUpdate},
 }
 
@@ -886,12 +886,12 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 7, Token: 16}}, {{Use: 7, Token: 20}}, {{Use: 7, Token: 31}}},
-	Uses:    []contract.Declaration{use145, use146, use117, use1, use131, use132, use147, use148, use121, use11, use12},
+	Uses:    declarations.At(145, 146, 117, 1, 131, 132, 147, 148, 121, 11, 12),
 	Kernels: []*contract.Kernel{kernel_seeSeedlings},
 }
 
@@ -905,12 +905,12 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 16}}, {{Use: 4, Token: 20}}, {{Use: 4, Token: 31}}},
-	Uses:    []contract.Declaration{use149, use146, use117, use147, use148, use121},
+	Uses:    declarations.At(149, 146, 117, 147, 148, 121),
 	Kernels: []*contract.Kernel{kernel_seeGrazers},
 }
 
@@ -924,17 +924,17 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.steer", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 119}}, {{Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{use150, use117, use151, use152, use153},
+	Uses:    declarations.At(150, 117, 151, 152, 153),
 	Kernels: []*contract.Kernel{kernel_steer},
 }
 
 var kernel_steer = &contract.Kernel{
-	Name: "steer", Shape: "map", Scratch: 157,
+	Name: "steer", Shape: "map", Scratch: 174,
 	Share: steer_share, Code: [contract.ISAs]func(*contract.Call){steer_portable},
 	SPIRV: shaders, Shader: "steer-b3c42f76519f8c6a", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 470},
 	Buffers:   contract.Bind("column", 0, 12, 13, 4, 0, 1, 5, 9, 10),
@@ -943,12 +943,12 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.walk", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 16}, {Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use154, use117, use155, use119, use121, use122, use123},
+	Uses:    declarations.At(154, 117, 155, 119, 121, 122, 123),
 	Kernels: []*contract.Kernel{kernel_walk},
 }
 
@@ -962,12 +962,12 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.countBites", Kind: "total",
+	Edition: "522974ff137861b4", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use156, use90, use157, use87},
+	Uses:    declarations.At(156, 90, 157, 87),
 	Kernels: []*contract.Kernel{kernel_countBites},
 }
 
@@ -981,12 +981,12 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use158, use1, use94, use159, use160, use11, use12, use100, use101, use161, use162},
+	Uses:    declarations.At(158, 1, 94, 159, 160, 11, 12, 100, 101, 161, 162),
 	Kernels: []*contract.Kernel{kernel_varyPlants},
 }
 
@@ -1000,12 +1000,12 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use163, use129, use94, use159, use160, use11, use100, use101, use161, use162},
+	Uses:    declarations.At(163, 129, 94, 159, 160, 11, 100, 101, 161, 162),
 	Kernels: []*contract.Kernel{kernel_varySeeds},
 }
 
@@ -1019,12 +1019,12 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "522974ff137861b4", Name: "woodland.poolGenes", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use164, use1, use165, use11, use12},
+	Uses:    declarations.At(164, 1, 165, 11, 12),
 	Kernels: []*contract.Kernel{kernel_poolGenes},
 }
 
@@ -1038,17 +1038,17 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightGround", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "low", Role: "field"}, {Name: "high", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}},
-	Uses:    []contract.Declaration{use166, use42, use167},
+	Uses:    declarations.At(166, 42, 167),
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Scratch: 76,
+	Name: "lightGround", Shape: "map", Scratch: 327,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
 	SPIRV: shaders, Shader: "lightGround-687f0e8c48a01baf", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 530},
 	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("column", 2, 0).And("fresh", 0, 0),
@@ -1057,12 +1057,12 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_lightGroundLayer = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightGroundLayer", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.lightGroundLayer", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}},
-	Uses:    []contract.Declaration{use168, use1, use42, use40, use11, use12},
+	Uses:    declarations.At(168, 1, 42, 40, 11, 12),
 	Kernels: []*contract.Kernel{kernel_lightGroundLayer},
 }
 
@@ -1076,12 +1076,12 @@ var kernel_lightGroundLayer = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.castShadow", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{2, 3, 9, 10, 21},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "reach became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 0, Token: 53}}, {{Use: 4, Token: 29}, {Use: 4, Token: 142}, {Use: 4, Token: 29}, {Use: 4, Token: 142}}},
-	Uses:    []contract.Declaration{use169, use46, use170, use58, use52, use56, use171, use172},
+	Uses:    declarations.At(169, 46, 170, 58, 52, 56, 171, 172),
 	Kernels: []*contract.Kernel{kernel_castShadow},
 }
 
@@ -1095,13 +1095,13 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{18},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:     []string{"a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:       []contract.Declaration{use173, use174, use1, use170, use175, use11, use12, use56, use58},
+	Uses:       declarations.At(173, 174, 1, 170, 175, 11, 12, 56, 58),
 	Kernels:    []*contract.Kernel{kernel_shadePlants, kernel_shadePlantsPrepare},
 }
 
@@ -1124,13 +1124,13 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "522974ff137861b4", Name: "woodland.shadeSeeds", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{11},
 	Params:     []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:     []string{"a term of shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:       []contract.Declaration{use176, use174, use129, use170, use175, use11, use56, use58},
+	Uses:       declarations.At(176, 174, 129, 170, 175, 11, 56, 58),
 	Kernels:    []*contract.Kernel{kernel_shadeSeeds, kernel_shadeSeedsPrepare},
 }
 
@@ -1153,12 +1153,12 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 37}, {Use: 0, Token: 50}}},
-	Uses:    []contract.Declaration{use177, use1, use170, use42, use40, use51, use11, use12},
+	Uses:    declarations.At(177, 1, 170, 42, 40, 51, 11, 12),
 	Kernels: []*contract.Kernel{kernel_lightSmallPlants},
 }
 
@@ -1172,12 +1172,12 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use178, use129, use170, use11},
+	Uses:    declarations.At(178, 129, 170, 11),
 	Kernels: []*contract.Kernel{kernel_lightSeeds},
 }
 
@@ -1191,24 +1191,24 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.suit", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.suit", Kind: "spawn",
 	Ends:    true,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field"}, {Name: "temperature", Role: "field"}, {Name: "moisture", Role: "field"}, {Name: "soil", Role: "field"}, {Name: "barrier", Role: "field"}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of niches is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite", "Hardship became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 46}}, {{Use: 14, Token: 12}}, {{Use: 0, Token: 159}}, {{Use: 0, Token: 159}}, {{Use: 11, Token: 43}}},
-	Uses:    []contract.Declaration{use179, use1, use83, use3, use22, use180, use181, use94, use124, use182, use105, use183, use25, use125, use84, use184, use11, use12, use87, use85, use185, use100, use101, use186, use51, use14, use17, use18},
+	Uses:    declarations.At(179, 1, 83, 3, 22, 180, 181, 94, 124, 182, 105, 183, 25, 125, 84, 184, 11, 12, 87, 85, 185, 100, 101, 186, 51, 14, 17, 18),
 	Kernels: []*contract.Kernel{kernel_suitCount, kernel_suitFill, kernel_suitUpdate},
 }
 
 var kernel_suitCount = &contract.Kernel{
-	Name: "suitCount", Shape: "map", Scratch: 67,
+	Name: "suitCount", Shape: "map", Scratch: 335,
 	Share: suitCount_share, Code: [contract.ISAs]func(*contract.Call){suitCount_portable},
 	SPIRV: shaders, Shader: "suitCount-86c2275db0b17872", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrw", VisitCost: 0, RowCost: 1005},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 9, 0).And("column", 5, 0).And("column", 6, 0).And("column", 7, 0).And("column", 8, 0).And("column", 0, 5, 9, 12, 4).And("array", 4, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 6).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 104, 104, 104, 0, 0, 105, 105, 105, 105, 104, 104},
 	Uniforms:  contract.Bind("params", 9, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 6, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 7, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 8, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 1).And("params", 10, 6).And("length", 4, 0).And("params", 10, 0).And("params", 11, 0, 69, 70, 71, 72).And("params", 10, 1, 4, 5, 2, 3, 7, 8).And("params", 3, 0),
-	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0xffff, 0x10000, 0x10, 0x4, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0xffff, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var kernel_suitFill = &contract.Kernel{
@@ -1221,22 +1221,22 @@ var kernel_suitFill = &contract.Kernel{
 }
 
 var kernel_suitUpdate = &contract.Kernel{
-	Name: "suitUpdate", Shape: "map", Scratch: 67,
+	Name: "suitUpdate", Shape: "map", Scratch: 335,
 	Share: suitUpdate_share, Code: [contract.ISAs]func(*contract.Call){suitUpdate_portable},
 	SPIRV: shaders, Shader: "suitUpdate-27055f4735de077a", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1002},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 9, 0).And("column", 5, 0).And("column", 6, 0).And("column", 7, 0).And("column", 8, 0).And("column", 0, 5, 9, 12, 4).And("array", 4, 0).And("column", 0, 13, 14, 15, 16, 0, 1).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 102, 102, 0, 0, 0, 103, 103, 103, 103, 102, 102},
 	Uniforms:  contract.Bind("params", 9, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 6, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 7, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 8, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 10, 6).And("length", 4, 0).And("params", 10, 0).And("params", 11, 0, 69, 70, 71, 72).And("params", 10, 1, 4, 5, 2, 3, 7, 8),
-	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0x7f800000, 0xfffb, 0x10000, 0x10, 0x4, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0x7f800000, 0xfffb, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.survey", Kind: "total",
+	Edition: "522974ff137861b4", Name: "woodland.survey", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
-	Uses:    []contract.Declaration{use187, use1, use188, use11, use12},
+	Uses:    declarations.At(187, 1, 188, 11, 12),
 	Kernels: []*contract.Kernel{kernel_survey},
 }
 
@@ -1250,24 +1250,24 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 20, 21, 22, 23, 24, 25, 26},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:   []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 109}}, {{Use: 0, Token: 109}}, {{Use: 0, Token: 132}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}},
-	Uses:     []contract.Declaration{use189, use129, use1, use3, use42, use94, use22, use97, use190, use34, use11, use12, use100, use101, use102, use107, use105, use106},
+	Uses:     declarations.At(189, 129, 1, 3, 42, 94, 22, 97, 190, 34, 11, 12, 100, 101, 102, 107, 105, 106),
 	Kernels:  []*contract.Kernel{kernel_germinateCount, kernel_germinateFill, kernel_germinateUpdate},
 }
 
 var kernel_germinateCount = &contract.Kernel{
-	Name: "germinateCount", Shape: "map", Scratch: 13,
+	Name: "germinateCount", Shape: "map", Scratch: 429,
 	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
 	SPIRV: shaders, Shader: "germinateCount-3a4b4082853e6319", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 659},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 2, 3).And("column", 3, 0).And("column", 0, 10).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 40, 40, 40, 40, 19, 19, 19, 41},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 4).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32),
-	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xffff, 0x10000, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xffff, 0x10000, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var kernel_germinateFill = &contract.Kernel{
@@ -1281,58 +1281,58 @@ var kernel_germinateFill = &contract.Kernel{
 }
 
 var kernel_germinateUpdate = &contract.Kernel{
-	Name: "germinateUpdate", Shape: "map", Scratch: 19,
+	Name: "germinateUpdate", Shape: "map", Scratch: 531,
 	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
 	SPIRV: shaders, Shader: "germinateUpdate-3fd143b887c7b8e1", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 712},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 2, 3).And("column", 3, 0).And("column", 0, 10).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 45, 45, 45, 45, 19, 19, 19, 46},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 4).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32, 65, 66, 67, 68),
-	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.grow", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7, 26},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 8, Token: 14}}, {{Use: 8, Token: 14}}},
-	Uses:    []contract.Declaration{use191, use1, use3, use192, use94, use22, use97, use193, use31, use194, use25, use11, use12, use100, use101, use102, use34, use18, use195, use104, use105, use106, use107},
+	Uses:    declarations.At(191, 1, 3, 192, 94, 22, 97, 193, 31, 194, 25, 11, 12, 100, 101, 102, 34, 18, 195, 104, 105, 106, 107),
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
 var kernel_grow = &contract.Kernel{
-	Name: "grow", Shape: "map", Scratch: 25,
+	Name: "grow", Shape: "map", Scratch: 556,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
 	SPIRV: shaders, Shader: "grow-515a7e78117b2fef", Demands: contract.Demands{Access: "wrwrrrrrrrrrrrww", VisitCost: 0, RowCost: 1022},
 	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 12, 9, 10, 22, 7, 26),
 	Needs:     []int{0, 0, 0, 0, 32, 32, 32, 32, 33, 33},
 	Uniforms:  contract.Bind("length", 1, 0).And("params", 3, 0, 25, 26, 27, 28).And("params", 2, 0, 1, 2).And("params", 3, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 4, 0),
-	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x21, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0xc2ae999a, 0x7f7fffff, 0xff800000, 0x7fc00000, 0xfffe, 0xffffffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x21, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x8, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0xc2ae999a, 0x7f7fffff, 0xff800000, 0x7fc00000, 0xfffe, 0xffffffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10, 11},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:   []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "an index of genes is out of range", "an index of parent is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 49}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}},
-	Uses:     []contract.Declaration{use196, use1, use129, use3, use94, use97, use197, use198, use199, use11, use12, use100, use101, use102, use104, use161, use105, use106, use107},
+	Uses:     declarations.At(196, 1, 129, 3, 94, 97, 197, 198, 199, 11, 12, 100, 101, 102, 104, 161, 105, 106, 107),
 	Kernels:  []*contract.Kernel{kernel_scatterCount, kernel_scatterFill},
 }
 
 var kernel_scatterCount = &contract.Kernel{
-	Name: "scatterCount", Shape: "map", Scratch: 21,
+	Name: "scatterCount", Shape: "map", Scratch: 735,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
 	SPIRV: shaders, Shader: "scatterCount-b4018ac4078d8e5b", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 687},
 	Buffers:   contract.Bind("column", 0, 0, 1, 6, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 2, 0).And("params", 3, 49, 50, 51, 52, 53, 54, 55, 56, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
-	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x3f000000, 0x800000},
 }
 
 var kernel_scatterFill = &contract.Kernel{
-	Name: "scatterFill", Shape: "map", Scratch: 297,
+	Name: "scatterFill", Shape: "map", Scratch: 379,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
 	SPIRV: shaders, Shader: "scatterFill-92bb372c3c938642", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwwww", VisitCost: 0, RowCost: 1499},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11),
@@ -1342,12 +1342,12 @@ var kernel_scatterFill = &contract.Kernel{
 }
 
 var Rule_keepSeedsInside = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.keepSeedsInside", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.keepSeedsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use200, use129, use49, use50, use11},
+	Uses:    declarations.At(200, 129, 49, 50, 11),
 	Kernels: []*contract.Kernel{kernel_keepSeedsInside},
 }
 
@@ -1361,17 +1361,17 @@ var kernel_keepSeedsInside = &contract.Kernel{
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.die", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.die", Kind: "each",
 	Writes:  []int{26},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use201, use1, use3, use41, use94, use97, use202, use203, use11, use12, use100, use101, use102, use98, use204, use105, use106, use104, use107},
+	Uses:    declarations.At(201, 1, 3, 41, 94, 97, 202, 203, 11, 12, 100, 101, 102, 98, 204, 105, 106, 104, 107),
 	Kernels: []*contract.Kernel{kernel_die},
 }
 
 var kernel_die = &contract.Kernel{
-	Name: "die", Shape: "map", Scratch: 192,
+	Name: "die", Shape: "map", Scratch: 597,
 	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
 	SPIRV: shaders, Shader: "die-637a34ae8a116ddf", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 0, RowCost: 913},
 	Buffers:   contract.Bind("column", 0, 4).And("array", 1, 0).And("column", 0, 6, 13, 14, 15, 16, 5, 12, 9, 10, 0, 1, 26),
@@ -1381,17 +1381,17 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.found", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 84}}, {{Use: 0, Token: 92}, {Use: 0, Token: 134}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 92}, {Use: 0, Token: 92}}},
-	Uses:    []contract.Declaration{use205, use1, use3, use206, use207, use32, use11, use162, use12},
+	Uses:    declarations.At(205, 1, 3, 206, 207, 32, 11, 162, 12),
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
 var kernel_found = &contract.Kernel{
-	Name: "found", Shape: "map", Scratch: 6,
+	Name: "found", Shape: "map", Scratch: 209,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
 	SPIRV: shaders, Shader: "found-7d566ea69beb8998", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 892},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 2, 3, 5, 6),
@@ -1401,12 +1401,12 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_keepPlantsInside = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.keepPlantsInside", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.keepPlantsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use208, use1, use49, use50, use11, use12},
+	Uses:    declarations.At(208, 1, 49, 50, 11, 12),
 	Kernels: []*contract.Kernel{kernel_keepPlantsInside},
 }
 
@@ -1420,12 +1420,12 @@ var kernel_keepPlantsInside = &contract.Kernel{
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 6, Token: 14}}},
-	Uses:    []contract.Declaration{use209, use1, use3, use30, use11, use12, use31, use32, use33, use34, use18},
+	Uses:    declarations.At(209, 1, 3, 30, 11, 12, 31, 32, 33, 34, 18),
 	Kernels: []*contract.Kernel{kernel_inferFromDBH},
 }
 
@@ -1439,17 +1439,17 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.bar", Kind: "each",
+	Edition: "522974ff137861b4", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{use210, use67, use75},
+	Uses:    declarations.At(210, 67, 75),
 	Kernels: []*contract.Kernel{kernel_bar},
 }
 
 var kernel_bar = &contract.Kernel{
-	Name: "bar", Shape: "map", Scratch: 74,
+	Name: "bar", Shape: "map", Scratch: 72,
 	Share: bar_share, Code: [contract.ISAs]func(*contract.Call){bar_portable},
 	SPIRV: shaders, Shader: "bar-d96d7dd8763d0de2", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 266},
 	Buffers:   contract.Bind("column", 0, 0).And("fresh", 0, 0),
@@ -1457,216 +1457,216 @@ var kernel_bar = &contract.Kernel{
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x3f800000, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
-var (
-	use0   = contract.Declaration{Name: "divideCrown", Hash: 0xfdb2f23d352e400f}
-	use1   = contract.Declaration{Name: "Plant", Hash: 0x8db7e2ee0d1c90bd}
-	use2   = contract.Declaration{Name: "crownPart", Hash: 0xb0feab7da74c344}
-	use3   = contract.Declaration{Name: "Traits", Hash: 0xf69a7adc36c36989}
-	use4   = contract.Declaration{Name: "hostGrid", Hash: 0x102edc1904e8c9ed}
-	use5   = contract.Declaration{Name: "foliage", Hash: 0x43b0bb989d2e94f}
-	use6   = contract.Declaration{Name: "span", Hash: 0xba12e90da5d06096}
-	use7   = contract.Declaration{Name: "count", Hash: 0xb8dd6747ebdfa7e3}
-	use8   = contract.Declaration{Name: "cell", Hash: 0x89e303f0ab238d17}
-	use9   = contract.Declaration{Name: "cornerOfDisc", Hash: 0xc4288713a219bcc8}
-	use10  = contract.Declaration{Name: "foliage", Hash: 0xf6ac7c75cd7eea93}
-	use11  = contract.Declaration{Name: "Genes", Hash: 0xcbfed39b2c263143}
-	use12  = contract.Declaration{Name: "Form", Hash: 0x9127a3d579e00a9f}
-	use13  = contract.Declaration{Name: "Solid", Hash: 0x69c7ef0d8d7f9ecd}
-	use14  = contract.Declaration{Name: "Height", Hash: 0x30d1069ff204dca6}
-	use15  = contract.Declaration{Name: "underArc", Hash: 0x536b7fc7e9d4b5f5}
-	use16  = contract.Declaration{Name: "orUsual", Hash: 0xbb13ac5e9829b751}
-	use17  = contract.Declaration{Name: "Height", Hash: 0x62f4269528ce2eb6}
-	use18  = contract.Declaration{Name: "smallest", Hash: 0x36bd724c370f98a3}
-	use19  = contract.Declaration{Name: "sumFoliage", Hash: 0x66215763a6c18f2}
-	use20  = contract.Declaration{Name: "count", Hash: 0x31340ea56c0c8a47}
-	use21  = contract.Declaration{Name: "amount", Hash: 0x1de42f4e9a33676e}
-	use22  = contract.Declaration{Name: "counting", Hash: 0x9a8f57910f61556f}
-	use23  = contract.Declaration{Name: "basalArea", Hash: 0xab27f3866b4609e}
-	use24  = contract.Declaration{Name: "Volume", Hash: 0x800791bc43a7f94f}
-	use25  = contract.Declaration{Name: "entries", Hash: 0xb0013cb0c1cd67d4}
-	use26  = contract.Declaration{Name: "volume", Hash: 0xea8ac66547537705}
-	use27  = contract.Declaration{Name: "setOut", Hash: 0x7bebf115059fce1d}
-	use28  = contract.Declaration{Name: "idRange", Hash: 0xcf20d85b4afff6da}
-	use29  = contract.Declaration{Name: "has", Hash: 0x6a1b56b1f528aa29}
-	use30  = contract.Declaration{Name: "inferFromDBH", Hash: 0x9b65d6fbb7362a3}
-	use31  = contract.Declaration{Name: "Resize", Hash: 0xfcc583251de4513e}
-	use32  = contract.Declaration{Name: "unknownAge", Hash: 0x90a64dcc34527f2c}
-	use33  = contract.Declaration{Name: "UsualAge", Hash: 0x3d091ee3edd5e580}
-	use34  = contract.Declaration{Name: "CrownRadius", Hash: 0x35061da223e10506}
-	use35  = contract.Declaration{Name: "lightAdded", Hash: 0x921a67fd409ade19}
-	use36  = contract.Declaration{Name: "Owner", Hash: 0xe3377e54d0ebbd57}
-	use37  = contract.Declaration{Name: "Light", Hash: 0x8db7e2ee0d1c90bd}
-	use38  = contract.Declaration{Name: "crowd", Hash: 0x80fac7f860cc39ba}
-	use39  = contract.Declaration{Name: "zone", Hash: 0xd3ab82fc9577b5de}
-	use40  = contract.Declaration{Name: "isShadedBy", Hash: 0x95229a241dd05a83}
-	use41  = contract.Declaration{Name: "Competition", Hash: 0xfb52032798129812}
-	use42  = contract.Declaration{Name: "sky", Hash: 0xad51d0228fdc955b}
-	use43  = contract.Declaration{Name: "meetCrowns", Hash: 0x138a1a4cc7df8712}
-	use44  = contract.Declaration{Name: "Radius", Hash: 0xfb52032798129812}
-	use45  = contract.Declaration{Name: "Crowding", Hash: 0x8db7e2ee0d1c90bd}
-	use46  = contract.Declaration{Name: "crown", Hash: 0xe3377e54d0ebbd57}
-	use47  = contract.Declaration{Name: "term", Hash: 0x7621ff9d5575df4c}
-	use48  = contract.Declaration{Name: "raiseCrown", Hash: 0x998acd56a03dfdf9}
-	use49  = contract.Declaration{Name: "plot", Hash: 0xf09343c54c9abfaa}
-	use50  = contract.Declaration{Name: "square", Hash: 0xb76e1f1e153cd3b9}
-	use51  = contract.Declaration{Name: "isNew", Hash: 0xb911b99b9d88fd4e}
-	use52  = contract.Declaration{Name: "moveBy", Hash: 0xcb153ae6502bd0b9}
-	use53  = contract.Declaration{Name: "catchPhotons", Hash: 0xc5d0224990c54d26}
-	use54  = contract.Declaration{Name: "Radius", Hash: 0xe3377e54d0ebbd57}
-	use55  = contract.Declaration{Name: "LongestReach", Hash: 0xdd35dd37116cc39d}
-	use56  = contract.Declaration{Name: "shadowCentre", Hash: 0x5de0adaa75b6bb72}
-	use57  = contract.Declaration{Name: "sweep", Hash: 0x40daf9db8e8be898}
-	use58  = contract.Declaration{Name: "solid", Hash: 0x244321ef7093d8ab}
-	use59  = contract.Declaration{Name: "countPhotons", Hash: 0x63a5e70e3904f2e0}
-	use60  = contract.Declaration{Name: "beam", Hash: 0xdd35dd37116cc39d}
-	use61  = contract.Declaration{Name: "lights", Hash: 0xca17a3d9de3912b6}
-	use62  = contract.Declaration{Name: "averageLight", Hash: 0x8c8e7c95baa42548}
-	use63  = contract.Declaration{Name: "brightest", Hash: 0xe305057687ab9264}
-	use64  = contract.Declaration{Name: "arrive", Hash: 0x2d418efe9c9a5b1}
-	use65  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
-	use66  = contract.Declaration{Name: "anywhere", Hash: 0x1d88d06a6ae16112}
-	use67  = contract.Declaration{Name: "area", Hash: 0xea5a553cb863c50d}
-	use68  = contract.Declaration{Name: "lightArrival", Hash: 0xd570bff82e6ede19}
-	use69  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
-	use70  = contract.Declaration{Name: "mark", Hash: 0xb6c035a3e7a3db}
-	use71  = contract.Declaration{Name: "Reach", Hash: 0xb885a3ce252e1a5d}
-	use72  = contract.Declaration{Name: "chooses", Hash: 0x18a7e66826b9d5ca}
-	use73  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
-	use74  = contract.Declaration{Name: "listed", Hash: 0x98495890ff38842d}
-	use75  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
-	use76  = contract.Declaration{Name: "has", Hash: 0x50295359b8cab579}
-	use77  = contract.Declaration{Name: "blowDown", Hash: 0xd4360b2eef4349f}
-	use78  = contract.Declaration{Name: "struck", Hash: 0x8db7e2ee0d1c90bd}
-	use79  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
-	use80  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
-	use81  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
-	use82  = contract.Declaration{Name: "fell", Hash: 0xbe0a57cdc875a393}
-	use83  = contract.Declaration{Name: "entry", Hash: 0xe1d3ee3809628b1}
-	use84  = contract.Declaration{Name: "recordOf", Hash: 0x7ac5f614f9be0d01}
-	use85  = contract.Declaration{Name: "fate", Hash: 0x6a4f20fb22770e2d}
-	use86  = contract.Declaration{Name: "fateCount", Hash: 0xf247ba0323556d6f}
-	use87  = contract.Declaration{Name: "record", Hash: 0x1379112abb3e8d7}
-	use88  = contract.Declaration{Name: "enterArrival", Hash: 0x9a08f279813abd67}
-	use89  = contract.Declaration{Name: "enterBite", Hash: 0x589f7cefa2783d91}
-	use90  = contract.Declaration{Name: "Bite", Hash: 0x206e0affe381d368}
-	use91  = contract.Declaration{Name: "DBH", Hash: 0x1379112abb3e8d7}
-	use92  = contract.Declaration{Name: "diedOfGrazing", Hash: 0xf247ba0323556d6f}
-	use93  = contract.Declaration{Name: "bury", Hash: 0x44d3a3fafc694eb5}
-	use94  = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
-	use95  = contract.Declaration{Name: "hasBecomeStem", Hash: 0x16fa41d4cb24ff2f}
-	use96  = contract.Declaration{Name: "recruited", Hash: 0xf247ba0323556d6f}
-	use97  = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
-	use98  = contract.Declaration{Name: "Risks", Hash: 0x97050b51bae466af}
-	use99  = contract.Declaration{Name: "cause", Hash: 0x7ddfaa5010930884}
-	use100 = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
-	use101 = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
-	use102 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
-	use103 = contract.Declaration{Name: "Risks", Hash: 0x7d14cc70e71ec51a}
-	use104 = contract.Declaration{Name: "Vigour", Hash: 0xbaceb1e198879512}
-	use105 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
-	use106 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
-	use107 = contract.Declaration{Name: "LightFactor", Hash: 0xe261fb56315e5bea}
-	use108 = contract.Declaration{Name: "sumEntries", Hash: 0x607500f734936bbc}
-	use109 = contract.Declaration{Name: "strike", Hash: 0xf27215dfe0e6d381}
-	use110 = contract.Declaration{Name: "Stem", Hash: 0xa594f1371ed03f9b}
-	use111 = contract.Declaration{Name: "thinned", Hash: 0xf247ba0323556d6f}
-	use112 = contract.Declaration{Name: "keepHeight", Hash: 0xf027062c22352d64}
-	use113 = contract.Declaration{Name: "Taller", Hash: 0x9127a3d579e00a9f}
-	use114 = contract.Declaration{Name: "parabolicHeight", Hash: 0xe27a34942267f212}
-	use115 = contract.Declaration{Name: "walkAmongBarriers", Hash: 0xf91be3a47cb32a51}
-	use116 = contract.Declaration{Name: "Reach", Hash: 0xd1fbb3eb4e0fe652}
-	use117 = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
-	use118 = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
-	use119 = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
-	use120 = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
-	use121 = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
-	use122 = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
-	use123 = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
-	use124 = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
-	use125 = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
-	use126 = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
-	use127 = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
-	use128 = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
-	use129 = contract.Declaration{Name: "Seed", Hash: 0x98e8aff9401dc718}
-	use130 = contract.Declaration{Name: "biteSeedlings", Hash: 0x8389e30601e12c87}
-	use131 = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
-	use132 = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
-	use133 = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
-	use134 = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
-	use135 = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
-	use136 = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
-	use137 = contract.Declaration{Name: "Eater", Hash: 0x206e0affe381d368}
-	use138 = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
-	use139 = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
-	use140 = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
-	use141 = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
-	use142 = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
-	use143 = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
-	use144 = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
-	use145 = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
-	use146 = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
-	use147 = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
-	use148 = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
-	use149 = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
-	use150 = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
-	use151 = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
-	use152 = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
-	use153 = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
-	use154 = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
-	use155 = contract.Declaration{Name: "gait", Hash: 0xd1fbb3eb4e0fe652}
-	use156 = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
-	use157 = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
-	use158 = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
-	use159 = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
-	use160 = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
-	use161 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
-	use162 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
-	use163 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
-	use164 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
-	use165 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
-	use166 = contract.Declaration{Name: "lightGround", Hash: 0xaaca36498cc308d1}
-	use167 = contract.Declaration{Name: "beamsAYear", Hash: 0xae0c738757f6b74f}
-	use168 = contract.Declaration{Name: "lightGroundLayer", Hash: 0xa3b3d7c1fbe19ccf}
-	use169 = contract.Declaration{Name: "castShadow", Hash: 0xd1a71038493ebe3}
-	use170 = contract.Declaration{Name: "ray", Hash: 0x4baca081f37e140b}
-	use171 = contract.Declaration{Name: "landing", Hash: 0xe497de9a37b75725}
-	use172 = contract.Declaration{Name: "footprint", Hash: 0x91306f2778d08273}
-	use173 = contract.Declaration{Name: "shadePlants", Hash: 0x4deaf30f5454c71a}
-	use174 = contract.Declaration{Name: "reach", Hash: 0xe3377e54d0ebbd57}
-	use175 = contract.Declaration{Name: "depth", Hash: 0x514d4bd02dc2fd99}
-	use176 = contract.Declaration{Name: "shadeSeeds", Hash: 0x6753caf90614cb2}
-	use177 = contract.Declaration{Name: "lightSmallPlants", Hash: 0xb42ce4529077840f}
-	use178 = contract.Declaration{Name: "lightSeeds", Hash: 0xac682888847f09f1}
-	use179 = contract.Declaration{Name: "suit", Hash: 0x4d131013d2cefc55}
-	use180 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
-	use181 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
-	use182 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
-	use183 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
-	use184 = contract.Declaration{Name: "diedOfSite", Hash: 0xf247ba0323556d6f}
-	use185 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
-	use186 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
-	use187 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
-	use188 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
-	use189 = contract.Declaration{Name: "germinate", Hash: 0x9e77110d4db049c0}
-	use190 = contract.Declaration{Name: "sprout", Hash: 0xf6cd5bd3dc6a5bad}
-	use191 = contract.Declaration{Name: "grow", Hash: 0x11adb4ecabde7ecb}
-	use192 = contract.Declaration{Name: "variation", Hash: 0x7f1686649a4d4953}
-	use193 = contract.Declaration{Name: "factor", Hash: 0x3542f0fa02e3ed9d}
-	use194 = contract.Declaration{Name: "Increment", Hash: 0xa774f132716777a7}
-	use195 = contract.Declaration{Name: "Potential", Hash: 0x162fb2f7d857620c}
-	use196 = contract.Declaration{Name: "scatter", Hash: 0xe38427c4460dbf8c}
-	use197 = contract.Declaration{Name: "Crop", Hash: 0x78d8c2aafb6c0dd6}
-	use198 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
-	use199 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
-	use200 = contract.Declaration{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5}
-	use201 = contract.Declaration{Name: "die", Hash: 0x10c663e5965b1e27}
-	use202 = contract.Declaration{Name: "Survival", Hash: 0xd07cb788dc685de3}
-	use203 = contract.Declaration{Name: "hasDied", Hash: 0x16fa41d4cb24ff2f}
-	use204 = contract.Declaration{Name: "Background", Hash: 0x7d14cc70e71ec51a}
-	use205 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
-	use206 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
-	use207 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
-	use208 = contract.Declaration{Name: "keepPlantsInside", Hash: 0xffecd6c39a03683b}
-	use209 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
-	use210 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
-)
+var declarations = contract.Declarations{
+	{Name: "divideCrown", Hash: 0xfdb2f23d352e400f},
+	{Name: "Plant", Hash: 0x8db7e2ee0d1c90bd},
+	{Name: "crownPart", Hash: 0xb0feab7da74c344},
+	{Name: "Traits", Hash: 0xf69a7adc36c36989},
+	{Name: "hostGrid", Hash: 0x102edc1904e8c9ed},
+	{Name: "foliage", Hash: 0x43b0bb989d2e94f},
+	{Name: "span", Hash: 0xba12e90da5d06096},
+	{Name: "count", Hash: 0xb8dd6747ebdfa7e3},
+	{Name: "cell", Hash: 0x89e303f0ab238d17},
+	{Name: "cornerOfDisc", Hash: 0xc4288713a219bcc8},
+	{Name: "foliage", Hash: 0xf6ac7c75cd7eea93},
+	{Name: "Genes", Hash: 0xcbfed39b2c263143},
+	{Name: "Form", Hash: 0x9127a3d579e00a9f},
+	{Name: "Solid", Hash: 0x69c7ef0d8d7f9ecd},
+	{Name: "Height", Hash: 0x30d1069ff204dca6},
+	{Name: "underArc", Hash: 0x536b7fc7e9d4b5f5},
+	{Name: "orUsual", Hash: 0xbb13ac5e9829b751},
+	{Name: "Height", Hash: 0x62f4269528ce2eb6},
+	{Name: "smallest", Hash: 0x36bd724c370f98a3},
+	{Name: "sumFoliage", Hash: 0x66215763a6c18f2},
+	{Name: "count", Hash: 0x31340ea56c0c8a47},
+	{Name: "amount", Hash: 0x1de42f4e9a33676e},
+	{Name: "counting", Hash: 0x9a8f57910f61556f},
+	{Name: "basalArea", Hash: 0xab27f3866b4609e},
+	{Name: "Volume", Hash: 0x800791bc43a7f94f},
+	{Name: "entries", Hash: 0xb0013cb0c1cd67d4},
+	{Name: "volume", Hash: 0xea8ac66547537705},
+	{Name: "setOut", Hash: 0x7bebf115059fce1d},
+	{Name: "idRange", Hash: 0xcf20d85b4afff6da},
+	{Name: "has", Hash: 0x6a1b56b1f528aa29},
+	{Name: "inferFromDBH", Hash: 0x9b65d6fbb7362a3},
+	{Name: "Resize", Hash: 0xfcc583251de4513e},
+	{Name: "unknownAge", Hash: 0x90a64dcc34527f2c},
+	{Name: "UsualAge", Hash: 0x3d091ee3edd5e580},
+	{Name: "CrownRadius", Hash: 0x35061da223e10506},
+	{Name: "lightAdded", Hash: 0x921a67fd409ade19},
+	{Name: "Owner", Hash: 0xe3377e54d0ebbd57},
+	{Name: "Light", Hash: 0x8db7e2ee0d1c90bd},
+	{Name: "crowd", Hash: 0x80fac7f860cc39ba},
+	{Name: "zone", Hash: 0xd3ab82fc9577b5de},
+	{Name: "isShadedBy", Hash: 0x95229a241dd05a83},
+	{Name: "Competition", Hash: 0xfb52032798129812},
+	{Name: "sky", Hash: 0xad51d0228fdc955b},
+	{Name: "meetCrowns", Hash: 0x138a1a4cc7df8712},
+	{Name: "Radius", Hash: 0xfb52032798129812},
+	{Name: "Crowding", Hash: 0x8db7e2ee0d1c90bd},
+	{Name: "crown", Hash: 0xe3377e54d0ebbd57},
+	{Name: "term", Hash: 0x7621ff9d5575df4c},
+	{Name: "raiseCrown", Hash: 0x998acd56a03dfdf9},
+	{Name: "plot", Hash: 0xf09343c54c9abfaa},
+	{Name: "square", Hash: 0xb76e1f1e153cd3b9},
+	{Name: "isNew", Hash: 0xb911b99b9d88fd4e},
+	{Name: "moveBy", Hash: 0xcb153ae6502bd0b9},
+	{Name: "catchPhotons", Hash: 0xc5d0224990c54d26},
+	{Name: "Radius", Hash: 0xe3377e54d0ebbd57},
+	{Name: "LongestReach", Hash: 0xdd35dd37116cc39d},
+	{Name: "shadowCentre", Hash: 0x5de0adaa75b6bb72},
+	{Name: "sweep", Hash: 0x40daf9db8e8be898},
+	{Name: "solid", Hash: 0x244321ef7093d8ab},
+	{Name: "countPhotons", Hash: 0x63a5e70e3904f2e0},
+	{Name: "beam", Hash: 0xdd35dd37116cc39d},
+	{Name: "lights", Hash: 0xca17a3d9de3912b6},
+	{Name: "averageLight", Hash: 0x8c8e7c95baa42548},
+	{Name: "brightest", Hash: 0xe305057687ab9264},
+	{Name: "arrive", Hash: 0x2d418efe9c9a5b1},
+	{Name: "arrival", Hash: 0xd5775dc0ce6fcd69},
+	{Name: "anywhere", Hash: 0x1d88d06a6ae16112},
+	{Name: "area", Hash: 0xea5a553cb863c50d},
+	{Name: "lightArrival", Hash: 0xd570bff82e6ede19},
+	{Name: "forgetArrival", Hash: 0x6244ba00d1283187},
+	{Name: "mark", Hash: 0xb6c035a3e7a3db},
+	{Name: "Reach", Hash: 0xb885a3ce252e1a5d},
+	{Name: "chooses", Hash: 0x18a7e66826b9d5ca},
+	{Name: "storm", Hash: 0x763adb487aae1eb},
+	{Name: "listed", Hash: 0x98495890ff38842d},
+	{Name: "contains", Hash: 0x95922013fb1147c2},
+	{Name: "has", Hash: 0x50295359b8cab579},
+	{Name: "blowDown", Hash: 0xd4360b2eef4349f},
+	{Name: "struck", Hash: 0x8db7e2ee0d1c90bd},
+	{Name: "hits", Hash: 0x102718c66ed4a29c},
+	{Name: "gapIn", Hash: 0xa22d924132efb306},
+	{Name: "wrapped", Hash: 0x22c0faf974a0c8e9},
+	{Name: "fell", Hash: 0xbe0a57cdc875a393},
+	{Name: "entry", Hash: 0xe1d3ee3809628b1},
+	{Name: "recordOf", Hash: 0x7ac5f614f9be0d01},
+	{Name: "fate", Hash: 0x6a4f20fb22770e2d},
+	{Name: "fateCount", Hash: 0xf247ba0323556d6f},
+	{Name: "record", Hash: 0x1379112abb3e8d7},
+	{Name: "enterArrival", Hash: 0x9a08f279813abd67},
+	{Name: "enterBite", Hash: 0x589f7cefa2783d91},
+	{Name: "Bite", Hash: 0x206e0affe381d368},
+	{Name: "DBH", Hash: 0x1379112abb3e8d7},
+	{Name: "diedOfGrazing", Hash: 0xf247ba0323556d6f},
+	{Name: "bury", Hash: 0x44d3a3fafc694eb5},
+	{Name: "heredity", Hash: 0x8b13a3eb4e793528},
+	{Name: "hasBecomeStem", Hash: 0x16fa41d4cb24ff2f},
+	{Name: "recruited", Hash: 0xf247ba0323556d6f},
+	{Name: "express", Hash: 0x4723058a9ef953fd},
+	{Name: "Risks", Hash: 0x97050b51bae466af},
+	{Name: "cause", Hash: 0x7ddfaa5010930884},
+	{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1},
+	{Name: "effect", Hash: 0xaa48f89542495844},
+	{Name: "factor", Hash: 0xc081390597b34b85},
+	{Name: "Risks", Hash: 0x7d14cc70e71ec51a},
+	{Name: "Vigour", Hash: 0xbaceb1e198879512},
+	{Name: "of", Hash: 0x419c92854ca0652e},
+	{Name: "widestFactor", Hash: 0x56d247699ce1a24b},
+	{Name: "LightFactor", Hash: 0xe261fb56315e5bea},
+	{Name: "sumEntries", Hash: 0x607500f734936bbc},
+	{Name: "strike", Hash: 0xf27215dfe0e6d381},
+	{Name: "Stem", Hash: 0xa594f1371ed03f9b},
+	{Name: "thinned", Hash: 0xf247ba0323556d6f},
+	{Name: "keepHeight", Hash: 0xf027062c22352d64},
+	{Name: "Taller", Hash: 0x9127a3d579e00a9f},
+	{Name: "parabolicHeight", Hash: 0xe27a34942267f212},
+	{Name: "walkAmongBarriers", Hash: 0xf91be3a47cb32a51},
+	{Name: "Reach", Hash: 0xd1fbb3eb4e0fe652},
+	{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6},
+	{Name: "ground", Hash: 0xb5de976035217125},
+	{Name: "next", Hash: 0xae8202151c4047d4},
+	{Name: "bars", Hash: 0xdecc69e05db8dd19},
+	{Name: "Sighting", Hash: 0xa522f64955cb4ce},
+	{Name: "roomAhead", Hash: 0x80254959734f2155},
+	{Name: "along", Hash: 0xfa123cad071b8c8d},
+	{Name: "site", Hash: 0xde5fa7edcf9e3ee6},
+	{Name: "isBarred", Hash: 0x5c5c7496291a0ec8},
+	{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada},
+	{Name: "approachPlants", Hash: 0xa817d319c953fc29},
+	{Name: "approachSeeds", Hash: 0x85542c4c46bc4533},
+	{Name: "Seed", Hash: 0x98e8aff9401dc718},
+	{Name: "biteSeedlings", Hash: 0x8389e30601e12c87},
+	{Name: "dish", Hash: 0xb0c53d69419b8ee5},
+	{Name: "offers", Hash: 0x2c4fa84fc891d360},
+	{Name: "finds", Hash: 0xdbbdc3adb99ba55c},
+	{Name: "biteSeeds", Hash: 0xc8972b5c7151116},
+	{Name: "contend", Hash: 0xb621b952c1271945},
+	{Name: "swallow", Hash: 0x7eb74fdc68daca0a},
+	{Name: "Eater", Hash: 0x206e0affe381d368},
+	{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6},
+	{Name: "forgetBites", Hash: 0x1b748b5860add4eb},
+	{Name: "release", Hash: 0x894af71bd68dd491},
+	{Name: "lifeCycle", Hash: 0x98d9751955c02d08},
+	{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7},
+	{Name: "digest", Hash: 0x50a5a25e144801ac},
+	{Name: "breed", Hash: 0x4235c5b0cdbcb7f0},
+	{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46},
+	{Name: "Sight", Hash: 0xd72f325784efe75f},
+	{Name: "inView", Hash: 0x106021cb903629d5},
+	{Name: "add", Hash: 0xab0b54db624f6404},
+	{Name: "seeGrazers", Hash: 0x878a8b28857ba99a},
+	{Name: "steer", Hash: 0x840b50197909011d},
+	{Name: "senses", Hash: 0xd72f325784efe75f},
+	{Name: "unitOr", Hash: 0x5f865446a87b3ba0},
+	{Name: "Toward", Hash: 0xa522f64955cb4ce},
+	{Name: "walk", Hash: 0xdff6ff5c484c369f},
+	{Name: "gait", Hash: 0xd1fbb3eb4e0fe652},
+	{Name: "countBites", Hash: 0x28698d2d49a84455},
+	{Name: "meal", Hash: 0x2c28e954f13790fc},
+	{Name: "varyPlants", Hash: 0x2f96e6ccaef36880},
+	{Name: "geneOrder", Hash: 0xce80d83a74541ec4},
+	{Name: "vary", Hash: 0xf2f3189af0f7141},
+	{Name: "draw", Hash: 0x28c96476f92ce50b},
+	{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8},
+	{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70},
+	{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b},
+	{Name: "genePool", Hash: 0xdafa022789651875},
+	{Name: "lightGround", Hash: 0xaaca36498cc308d1},
+	{Name: "beamsAYear", Hash: 0xae0c738757f6b74f},
+	{Name: "lightGroundLayer", Hash: 0xa3b3d7c1fbe19ccf},
+	{Name: "castShadow", Hash: 0xd1a71038493ebe3},
+	{Name: "ray", Hash: 0x4baca081f37e140b},
+	{Name: "landing", Hash: 0xe497de9a37b75725},
+	{Name: "footprint", Hash: 0x91306f2778d08273},
+	{Name: "shadePlants", Hash: 0x4deaf30f5454c71a},
+	{Name: "reach", Hash: 0xe3377e54d0ebbd57},
+	{Name: "depth", Hash: 0x514d4bd02dc2fd99},
+	{Name: "shadeSeeds", Hash: 0x6753caf90614cb2},
+	{Name: "lightSmallPlants", Hash: 0xb42ce4529077840f},
+	{Name: "lightSeeds", Hash: 0xac682888847f09f1},
+	{Name: "suit", Hash: 0x4d131013d2cefc55},
+	{Name: "curves", Hash: 0xbc0cafc8b2ce1af2},
+	{Name: "weather", Hash: 0x9b56c62c4e90cf7a},
+	{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e},
+	{Name: "endure", Hash: 0x77c205472fedbce3},
+	{Name: "diedOfSite", Hash: 0xf247ba0323556d6f},
+	{Name: "layerCount", Hash: 0xba201961cc0f0b26},
+	{Name: "hardship", Hash: 0xcfb73f44faeb4a01},
+	{Name: "survey", Hash: 0x957e248d270a8d25},
+	{Name: "altitude", Hash: 0x238af5ea76fca64d},
+	{Name: "germinate", Hash: 0x9e77110d4db049c0},
+	{Name: "sprout", Hash: 0xf6cd5bd3dc6a5bad},
+	{Name: "grow", Hash: 0x11adb4ecabde7ecb},
+	{Name: "variation", Hash: 0x7f1686649a4d4953},
+	{Name: "factor", Hash: 0x3542f0fa02e3ed9d},
+	{Name: "Increment", Hash: 0xa774f132716777a7},
+	{Name: "Potential", Hash: 0x162fb2f7d857620c},
+	{Name: "scatter", Hash: 0xe38427c4460dbf8c},
+	{Name: "Crop", Hash: 0x78d8c2aafb6c0dd6},
+	{Name: "disperse", Hash: 0x46380fbbb6616c7f},
+	{Name: "inherit", Hash: 0x17ac6d1e7638c5},
+	{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5},
+	{Name: "die", Hash: 0x10c663e5965b1e27},
+	{Name: "Survival", Hash: 0xd07cb788dc685de3},
+	{Name: "hasDied", Hash: 0x16fa41d4cb24ff2f},
+	{Name: "Background", Hash: 0x7d14cc70e71ec51a},
+	{Name: "found", Hash: 0x497d9217f5eac4b6},
+	{Name: "founding", Hash: 0x4f575c5ad09cbcfd},
+	{Name: "speciesBits", Hash: 0x790462230274dee8},
+	{Name: "keepPlantsInside", Hash: 0xffecd6c39a03683b},
+	{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c},
+	{Name: "bar", Hash: 0x1bb476c292ec7c8e},
+}

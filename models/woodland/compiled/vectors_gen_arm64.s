@@ -5,22388 +5,10478 @@
 #define LANE(i, to, indices, base) VMOV indices.S[i], R27; ADD R27<<2, base, R27; VLD1 (R27), to.S[i]
 #define GATHER(to, indices, base) LANE(0, to, indices, base); LANE(1, to, indices, base); LANE(2, to, indices, base); LANE(3, to, indices, base)
 #define PAGE(base) VLD1 (base), [V28.B16, V29.B16, V30.B16, V31.B16]
-#define ENTER(vectors, scratch) MOVD call+0(FP), R0; MOVD vectors(R0), R1; MOVD scratch(R0), R2
-#define FLUSHING(t) MRS FPCR, t; MOVD t, (R2); ORR $(1<<24), t; MSR t, FPCR
-#define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
-#define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
-#define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
-#define DUP3(a, b, c, base, t, x, y, z) DUP(a, base, t, x); DUP(b, base, t, y); DUP(c, base, t, z)
-#define DUP2(a, b, base, t, x, y) DUP(a, base, t, x); DUP(b, base, t, y)
-#define RECORD(tag, t, base, at, to) MOVHU tag, t; ADD t<<2, base, t; FMOVQ at(t), to
-#define inc(by, x) ADD $by, x, x
-#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
-#define ANY(x) FMOVD x, R27; CMP ZR, R27
-#define SKIP(word, t, bound, label) MOVWU word, t; CMP $bound, t; BLS label
-#define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
-#define PRODUCT(a, b, c, d) WORD $a; CBZ R26, 8(PC); WORD $b; WORD $c; WORD $0x4f0167fd; WORD $0x6e3ddf9c; WORD $0x4f04441d; WORD $0x6e3cefbd; WORD $d
-#define U(uniform, to) FMOVQ uniform(R1), to
-#define G(spilled, to) FMOVQ spilled(R2), to
-#define P(x, spilled) FMOVQ x, spilled(R2)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define W8(a, b, c, d, e, f, h, i) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f; WORD $h; WORD $i
-#define W6(a, b, c, d, e, f) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f
-#define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
-#define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
-#define W3(a, b, c) WORD $a; WORD $b; WORD $c
-#define W2(a, b) WORD $a; WORD $b
-#define W(a) WORD $a
+#define W WORD
 #define Q FMOVQ
 #define D MOVD
+#define _QR(a,b,c,d,e) Q a(b),c;Q d(b),e
+#define _GK(a,c,d) ADD a<<2,c,c;Q (c),d
+#define _5f(a,b,c,d) D a(b),c;ADD d<<2,c,c
+#define _7V(a,b) W $a;W $b
+#define _7Z(a,b,c,d,e,f,h,i,j) _QR(a,b,c,d,e);_QR(f,b,h,i,j)
+#define _Oy(a,b,c,d) _7V(a,b);_7V(c,d)
+#define _jb(a,b,c,d) ADD $a,b,c;VLD1R (c),[d.S4]
+#define _0L(a,b,c,d,e) _5f(a,b,c,d);Q (c),e
+#define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
+#define _YR(a,b,c,d,e,f) _Oy(a,b,c,d);_7V(e,f)
+#define _N7(a) FMOVD a,R27;CMP ZR,R27
+#define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
+#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rk D 72(R0),R2;D (R0),R3
+#define _VR(a) D a,(R2);ORR $(1<<24),a
+#define _To MSR R4,FPCR;_jb(160,R0,R4,V0)
+#define _Gu(a,c,d,e) MOVWU a(R0),c;D $d,e
+#define _OX(a,b,c,d) Q a(b),c;W $d
+#define _Sr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,b,c,d,e,f,h,i,j);_7Z(k,b,m,n,o,p,q,r,s)
+#define _FU(a,b,c,d,e,f) _0L(a,b,c,d,e);W $f
+#define _xj(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _jr(a,b,c,d,e,f,h,i);_jr(j,k,m,n,o,p,q,r)
+#define _ks(a,b,c,d) W $a;Q b(c),d
+#define _Lr(a,b,c,d) MOVWU a(b),c;CMP $d,c
+#define _Ka(a,b,c,d,e) Q a(b),c;_7V(d,e)
+#define _Gz(a,b) _N7(a);BEQ b
+#define _70(a,b,c,d) ADD $a,b,b;ADD $c,d,d
+#define _4C D (R2),R3;MSR R3,FPCR
+#define _hl(a,b,c,d,e,f,h,i,j,k,m,n,o) _7Z(a,b,c,d,e,f,h,i,j);_QR(k,b,m,n,o)
+#define _Yx MUL R8,R5,R8;ADD R8,R6,R6
+#define _nm(a,b,c,d,e) D a(b),c;GATHER(d,e,c)
+#define _M2(a,b,c) ADD $a,b,b;CMP b,c
+#define _6W(b,c,e,f,h,i,j,k,m) D R2,b;_7Z(c,R1,e,f,h,i,j,k,m)
+#define _Qo(a,b,c) _7V(a,b);W $c
+#define _WQ(a,b,c) ADD $a,b,c;PAGE(c)
+#define _WB(a,b,d) W $a;MOVWU b(R1),d
+#define _nJ(a,b,c,d) ADD $a,b,b;GATHER(c,d,b)
+#define _GM(a,c,d,e,f,k) _QR(a,R8,c,d,e);_0L(f,R3,R9,R6,k)
+#define _DD(a,b,e,f) _Eh(a,b);_Oy(0x4f04441d,0x6e3cefbd,e,f)
+#define _Co(a,b,c,d,e,f) _jb(a,b,c,d);_jb(e,b,c,f)
+#define _XY(a,b,c,d,e,f,h,i,j,k,m,n,o) _jr(a,b,c,d,e,f,h,i);_jr(j,b,k,m,e,f,n,o)
+#define _mZ(a,b,c,d,e,f) _FU(a,b,c,d,e,f);Q e,(c)
+#define _uF(b) D $1,b;MOVW b,144(R0)
+#define _Xh(a,b,c,d,e) _70(a,b,c,d);CMP d,e
+#define _ry ADD R7,R2,R7;_Gu(156,R6,4,R8)
+#define _7VS(a) BHI a;_Gu(156,R6,4,R8)
+#define _1S(a,b,c,d,e) _WQ(a,b,c);_WB(d,e,c)
+#define _8z(a,c,d,i,j) Q a(R8),c;_FU(d,R3,R9,R6,i,j)
+#define _r8(a,b,e) _Eh(a,b);_Qo(0x4f04441d,0x6e3cefbd,e)
+#define _xP(a,c,d,e) ADD a<<2,c,a;Q d(a),e
+#define _Cb(a,b,c) MOVHU a(b),c;ADD c<<2,R5,c
+#define _k0(a,c,d,e,f,h) _0L(a,R3,c,d,e);_0L(f,R3,c,d,h)
+#define _ZT(a,b,c,d) _WB(a,b,c);CMP $d,c
+#define _cl _rk;MRS FPCR,R4
+#define _Mc _VR(R4);_To
+#define _N0(b) Q F0,b(R2);_Gu(164,R4,0,R5)
+#define _6i _Gu(156,R6,4,R7);MUL R7,R5,R5
+#define _On ADD R5,R6,R6;VDUP R6,V1.S4
+#define _qE _OX(0,R1,F2,0x4ea28421);D $0,R5
+#define _2H(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v,w) _Sr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s);_QR(t,b,u,v,w)
+#define _0B(b,c,d) D (R3),b;_GK(c,b,d)
+#define _Jt(a,b,c,d,e,f) _OX(a,b,c,d);Q e(b),f
+#define _Zt(a,b,c,e) _Lr(a,b,c,0);BLS e
+#define _hj(a,b,c,d,e,f,h,i,j) Q a(b),c;_YR(d,e,f,h,i,j)
+#define _Q9(a,b,c,d,e,f,h,i) _OX(a,b,c,d);_Ka(e,b,f,h,i)
+#define _xn(a,b,e,f,h) _Gz(a,b);_mZ(120,R0,e,f,a,h)
+#define _7j(a,b) CMP a,b;CSEL HI,b,a,a
+#define _CQ(a,b) SUB a,b,b;D $16,a
+#define _7q MUL R6,R7,R7;_ry
+#define _uE(a,b,d,e,f,h) VDUP a,b.S4;_OX(d,e,f,h)
+#define _ri(a,b,c,d) W $a;Q b,c(d)
+#define _hO(a,c,d,e,f,h,i) _nm(a,R3,c,d,e);Q f,h(i)
+#define _vc(a,b,c,d,f,h,i) Q a(b),c;_nm(d,R3,f,h,i)
+#define _qa(a,b,c,d,e) _OX(a,b,c,d);Q c,e(b)
+#define _jc(a,b,c,d,e,f,h) _OX(a,b,c,d);_OX(e,b,f,h)
+#define _xA(a,b,c,d,e,f) _OX(a,b,c,d);_OX(a,b,e,f)
+#define _h7(a,b,c,d,e,f,h) _ks(a,b,c,d);_ks(e,f,c,h)
+#define _HU(a,b,c,d,e,f,h) _7V(a,b);_1S(c,d,e,f,h)
+#define _AP(a,b,c) CMP $a,b;BLS c
+#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
+#define _2y(a,b,c,d,e,f,h,i) _Ka(a,b,c,d,e);_ks(f,h,b,i)
+#define _i1(a,b) Q a,b(R6);_M2(16,R6,R7)
+#define _Ep(a,c,d,e,f,h) Q a,(R9);_GM(c,d,e,f,h,a)
+#define _3V _Gu(164,R4,0,R5);_Gu(156,R6,4,R7)
+#define _al MUL R7,R5,R5;ADD R5,R6,R6
+#define _K0(e,h,i,j,k,m,n,o,p,q,r,s,t,u,v,w) _Gu(164,R4,0,R5);_Sr(e,R1,h,i,j,k,m,n,o,p,q,r,s,t,u,v,w)
+#define _Ic(a,b,c,d,e) _8z(a,b,c,d,e);Q d,(R9)
+#define _Wo(a,c,d,e,f,h) _0L(a,R3,c,d,e);Q e,f(h)
+#define _2q(b) MRS FPCR,b;_VR(b)
+#define _fT(a,b,c,d,e) Q a,b(c);Q d,e(c)
+#define _md(b,c) AND $63,b,c;ADD c<<2,R4,c
+#define _k3(a,d,e,f) ADD a<<2,R5,d;Q e,f(d)
+#define _JR(a,c,e) _Lr(a,R1,c,0);BHI e
+#define _s6(a,b,c,d,e) _1S(a,b,c,d,e);CMP $16,c
+#define _qG(a,b,c,d,e) BLS a;_nJ(b,c,d,e)
+#define _Lw(a,d,e) _5f(a,R3,R19,d);VLD1R (R19),[e.S4]
+#define _3Vb(a,c,d,f,h,i,j) _vc(a,R6,c,d,R8,f,h);Q i,j(R6)
+#define _DY(a,b,c) _ri(a,b,c,R6);_M2(16,R6,R7)
+#define _qw(a,b,c,d,e,f,h) _ri(a,b,c,d);_ri(e,f,h,d)
+#define _eS(a,b,c,d,e,f) Q a,b(c);_ri(d,e,f,c)
+#define _7K(a,c,d,e,f,h,i,j) D a(R3),c;_HU(d,e,f,c,h,i,j)
+#define _ym(b,c,d,e,f,h) _AP(16,b,c);_nJ(d,e,f,h)
+#define _0j _al;_uE(R6,V1,0,R1,F2,0x4ea28421)
+#define _Ox(a,b,c,d,e,f,h,j) _HU(a,b,c,d,e,f,h);_AP(16,e,j)
+#define _4Q(a,b,c,d,e,f) _Ic(a,b,c,d,e);_Ic(a,b,f,d,e)
+#define _KS(a,b,c,d,e,f,h,i,j,k,m) _7K(a,b,c,d,e,f,h,i);_ym(f,j,e,b,k,m)
+#define _uf(a,b,c,d,e,f,h,i,j) _3Vb(a,b,c,d,e,f,h);_3Vb(a,b,i,d,e,f,j)
+#define _Zn _Xe;_cl
+#define _sX(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v,w,x,y) _2H(a,R1,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v,w);Q x(R1),y
+#define _Vs(a,b,c,d,e,f,h,i,j,k,m) Q a(b),c;_jr(d,e,f,h,i,j,k,m)
+#define _JM(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_ks(e,f,h,i)
+#define _x9(a,b,c,d,e,f,h) Q a(b),c;_Oy(d,e,f,h)
+#define _2D(a,b,c,d,e) _xn(a,b,c,d,e);_uF(c)
+#define _1y BHI l1;_4C
+#define _Ew(a,b,c) D $a,b;ADD b,c,b
+#define _86(a,b,c) D $a,b;_7j(c,b)
+#define _r6 _CQ(R6,R7);_7q
+#define _RL(b,e,f) _Yx;_uE(R6,b,0,R1,e,f)
+#define _yW(a,e,f,h) _FU(a,R3,R9,R6,e,f);Q e,h(R8)
+#define _oY(a,d,e,f) W $a;_Xh(4,R6,d,e,f)
+#define _nT(a,b,c,d,e,f,h,i,j,k) BHI a;_6W(b,c,d,e,f,h,i,j,k)
+#define _IA(a,b,c,d,e,f,h) _OX(a,b,c,d);_Ka(a,b,e,f,h)
+#define _VC(a,b,c,d,e,f,h) _ks(a,b,c,d);_Qo(e,f,h)
+#define _Bn(a,b,c,d,e,f,h,i) _ks(a,b,c,d);_Oy(e,f,h,i)
+#define _pR(a,b,c,d,e,f) _ri(a,b,c,d);_7V(e,f)
+#define _Rd(a) _7VS(a);_Yx
+#define _XM(a,b,c,d,e,f,h,i,j,k,m) _7Z(a,b,c,d,e,f,h,i,j);Q k(b),m
+#define _sf(a,b,c,d,e,f,h,i,j,k) _YR(a,b,c,d,e,f);_ks(h,i,j,k)
+#define _mg(a,b,c,d,e) _7V(a,b);Q c,d(e)
+#define _1F(a,b,c,d,e,f,h,i,j,k,m,n) _ks(a,b,c,d);_jr(e,f,h,i,j,k,m,n)
+#define _qz(a,c,d,e,f,h) _OX(a,R1,c,d);Q e,f(h)
+#define _pL(a,b) Q a,b(R8);_Xh(4,R6,16,R8,R7)
+#define _9D(a,b,c,d,e,f) _OX(a,b,c,d);Q e,f(b)
+#define _fN(a,b,c,d,e,f,h,i,j,k,m) _KS(a,b,c,d,e,f,h,i,j,k,m);j:
+#define _o3(a,b,c,d,e) Q a,b(c);_ri(d,a,e,c)
+#define _f3(a,b,c,d,e,f,h,i,j,k) _ks(a,b,c,d);_YR(e,f,h,i,j,k)
+#define _AX(a,b,c,d) _M2(a,b,c);BHI d
+#define _Gk(a,b,c,d,e,f,h,i,j,k,m,n) _jr(a,b,c,d,e,f,h,i);_Oy(j,k,m,n)
+#define _c0(a,b,c,d,e,f) _ks(a,b,c,d);_7V(e,f)
+#define _dn(a,b,c,d,e,f,h) _Ka(a,b,c,d,e);_Gz(f,h)
+#define _mV(a,b,c,d,e,f,h) _QR(a,b,c,d,e);_ks(f,h,b,c)
+#define _Jy(a,c,d) a:;_M2(16,c,d)
+#define _5Y(a,b,c,d,e) _OX(a,b,c,d);Q a(b),e
+#define _pW(a,b,c,d,e,f,h) _Ka(a,b,c,d,e);Q f(b),h
+#define _Xu(a,b,c,d,e,f) _ri(a,b,c,d);_ri(e,b,f,d)
+#define _4s(a,b,c,d,e,f,h) W $a;_Ep(b,c,d,e,f,h)
+#define _2U(a,b,c,d,e,f) _Xh(a,b,c,d,e);BHI f
+#define _iz(a,c,d,e,f,h,i) _FU(a,R3,c,d,e,f);_0L(h,R3,c,d,i)
+#define _dU(f) _Xh(4,R6,16,R8,R7);_7VS(f)
+#define _Ge(b,c,d,e,f,h,i,j) _Yx;_6W(R8,b,c,d,e,f,h,i,j)
+#define _JQ(a,b,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t) _N0(a);_Sr(b,R1,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t)
+#define _E0(a,b,c,d) _7V(a,b);_Gz(c,d)
+#define _Gh(a,b,c,d,e,f) _OX(a,b,c,d);_Gz(e,f)
+#define _R0(a,b,c,d,e,f,h,i,j,k) _jr(a,b,c,d,e,f,h,i);_7V(j,k)
+#define _68(a,c,d,e,f) _nm(a,R3,c,d,e);_nm(a,R3,c,e,f)
+#define _d9(b,e,f) _uE(R6,b,0,R1,e,f);D R2,R8
+#define _9j(a,b,c,d,e,f) _Gz(a,b);_OX(c,d,e,f)
+#define _MT(a,b,c,d,e,f,h) _Gz(a,b);_Ka(c,d,e,f,h)
+#define _5J(a,c,d,e,f,h,i,j) _mZ(a,R3,c,d,e,f);_mZ(h,R3,c,d,i,j)
+#define _tz(a,c,e,f,h) _mZ(a,R3,c,R6,e,f);W $h
+#define _9S(a,b,c,d) BHI a;_M2(b,c,d)
+#define _8O D $4,R5;_uE(R5,V0,0,R1,F1,0x6ea14400)
+#define _Iz(f) VDUP R5,V2.S4;_ri(0x4ea28400,F0,f,R2)
+#define _zH MSR ZR,FPSR;MOVWU 148(R0),R26
+#define _IQ D 200(R0),R7;ADD R7<<2,R6,R7
+#define _Pw(a,b,d) VLD1R (a),[b.S4];W $d
+#define _0z(f) ADD $36,R6,R6;_Zt(32,R8,R10,f)
+#define _zo(a,b,c,d,e,f,h,i,j) _fT(a,b,c,d,e);_fT(f,h,c,i,j)
+#define _tO MOVWU (R6),R11;ADD $4,R6,R6
+#define _Hy(a,b,c,d,e,f) _jb(a,b,c,d);Q e,f(R2)
+#define _m7(a,b,c,d,e,f,h,i) _Co(a,b,c,d,e,f);_jb(h,b,c,i)
+#define _2c(a,b,c) FMOVS a,b;_md(b,c)
+#define _Tp(a,b,d) Q (a),b;LSR $6,d,d
+#define _73(d) ADD $16,R6,R6;ADD $-1,d,d
+#define _qR(a,b,c,d,e,f,h,i,j,k) _Co(a,b,c,d,e,f);_Co(h,b,c,i,j,k)
+#define _ui(a,b,c,d) _ri(a,b,c,d);ADD R21<<2,d,d
+#define _Bx(b,c) SUB R13,b,b;MOVW b,c(R11)
+#define _TE(b) ADD $-1,b,b;CMP $0,b
+#define _XuR(a,b,d,e) MOVHU (a),b;_xP(b,R5,d,e)
+#define _CJ(a,b,c,d,e) _Cb(a,b,c);Q d(c),e
+#define _B7(a,b,e,f,h,i,j,k) _Eh(a,b);_jr(0x4f04441d,0x6e3cefbd,e,f,h,i,j,k)
+#define _sP(a,b) FMOVS a,b;LSR $6,b,b
+#define _aV(a,b,c) ADD a,b,b;D b,c(R0)
+#define _WP AND $8,R3;MOVWU 152(R0),R4
+#define _VCq _7j(R3,R4);MOVW R3,152(R0)
+#define _tl _4C;RET
+#define _VY(a,b,c,d,e,f,h,i,j,k) _k0(a,b,c,d,e,f);_k0(h,b,c,i,j,k)
+#define _Ga(a,c,d,e,f) _Ka(a,R6,c,d,e);_ks(f,a,R6,c)
+#define _YX(a,b,c,d,e,f,h,i) _4Q(a,b,c,d,e,f);_4Q(a,b,h,d,e,i)
+#define _ei(a,b,c,d,e,f,h,i,j) _Wo(a,b,c,d,e,f);_Wo(h,b,c,i,j,f)
+#define _mQ(a,c,d,e,f,h,i) _mZ(a,R3,c,d,e,f);_mZ(h,R3,c,d,e,i)
+#define _Az(a,c,e) _Lw(a,R13,c);_Lw(a,R16,e)
+#define _4d(a,c,d) ADD a<<2,c,c;VLD1R (c),[d.S4]
+#define _xw(c,d,e) _0B(R9,R6,c);_ri(d,c,e,R8)
+#define _ez(a,b,c,d) ADD a,b,a;D $c,d
+#define _c7(k,p) _jr(0x4eb18694,0x4eb486f7,0x4f315691,0x6f314691,0x6e311ef1,0x4eb186f7,0x4f3d5632,0x6f3d4632);_jr(0x6e321ef2,k,0x4eb286f7,0x4f305651,0x6f304651,0x6e311ef1,p,0x4eb186f7)
+#define _jT _jr(0x4eb78631,0x4f2d56f4,0x6f2d46f4,0x6e341e34,0x4eb48631,0x4f2f5697,0x6f2f4697,0x6e371e37);_jr(0x4e211ed4,0x4eb78631,0x4f3a56f8,0x6f3a46f8,0x6e381e38,0x6ea18e94,0x4eb88631,0x4f265717)
+#define _uFJ(d) _M2(16,R6,R7);_7VS(d)
+#define _Kh _hj(320,R6,F14,0x2ea9c1c3,0x6ea9c1ce,0x4e8e5863,0x6ebb6ebb,0x6e30ded0,0x4e21d610);_nm(96,R3,R8,V14,V27)
+#define _Wc _jr(0x4eb98718,0x4f2d5737,0x6f2d4737,0x6e371f17,0x4eb78718,0x4f2f56f9,0x6f2f46f9,0x6e391f19);_xj(0x4e22e757,0x4eb98718,0x4f3a5723,0x6f3a4723,0x6e231f03,0x4e20e779,0x4ea38718,0x4f265464,0x6f264464,0x4eb88423,0x6e241f18,0x4eb885d8,0x4eb88463,0x4f315704,0x6f314704,0x6e241c64)
+#define _We _jr(0x6f314678,0x6e381f38,0x4eb88739,0x4f3d5713,0x6f3d4713,0x6e331f33,0x4eb38739,0x4f305678);_jr(0x6f304678,0x6e381f38,0x4eb486d6,0x4eb88739,0x4f385713,0x6f384713,0x4eb98494,0x6e331f39)
+#define _nh _jr(0x4eb98694,0x4f2d5736,0x6f2d4736,0x6e361e96,0x4eb68694,0x4f2f56d8,0x6f2f46d8,0x6e381e98);_xj(0x4eb88694,0x4f3a5716,0x6f3a4716,0x6e361e96,0x4e20e678,0x4eb68694,0x4f2656d9,0x6f2646d9,0x4eb48476,0x6e391e94,0x4eb48614,0x4eb486d6,0x4f315699,0x6f314699,0x6e391ed9,0x4eb81ef7)
+#define _iK _xj(0x4eb986d6,0x4f3d5734,0x6f3d4734,0x6e341ed4,0x4eb486d6,0x4f305698,0x6f304698,0x6e381ed8,0x4eb886d6,0x4f385714,0x6f384714,0x4eb68438,0x6e341ed6,0x4eb68636,0x4eb68718,0x4f2d56d4);_jr(0x6f2d46d4,0x6e341f14,0x4eb48718,0x4f2f5696,0x6f2f4696,0x6e361f16,0x4eb68718,0x4f3a56d4)
+#define _7k(a,c,d,e,f) _Zt(a,R1,c,d);_Zt(e,R1,c,f)
+#define _Uh(a,d,f,h,j,n) Q a(R6),F4;_hj(d,R1,f,h,0x4e24d484,j,0x6e20dc84,0x6e24ec2a,n)
+#define _Ay(a,b,c,d,e,f,h,i,j) _4s(a,b,c,d,e,f,h);_4s(a,b,i,d,e,f,j)
+#define _U1(f) _2U(4,R6,16,R8,R7,f);_M2(16,R5,R4)
+#define _D8(b,c,d,e,h) _R0(0x4eb41e98,b,c,d,e,0x6eaf8f39,h,0x4e381f39,0x4e321f39,0x4eb1bb39);_2c(F25,R21,R22)
+#define _NU(a,b,c,d,e,f,h) _CJ(a,b,c,d,e);_CJ(f,b,c,d,h)
+#define _DC(a,b,c,d,e,f,h,i,j) _dn(a,b,c,d,e,f,h);_dn(i,b,c,d,e,f,j)
+#define _EhC(a,b,c,d,e) _2D(a,b,c,d,e);b:
+#define _w9(a,b,c,d,e) SUB a,b,c;_Ew(d,e,c)
+#define _vL _86(16,R8,R6);_r6
+#define _bh(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _fN(a,b,c,d,e,f,h,i,j,k,m);_fN(a,b,n,o,p,f,q,i,r,s,m)
+#define _aU(a,d,e,f,h,i,j,k,m,n) _Jy(a,R6,R7);_nT(d,R6,e,f,h,i,j,k,m,n)
+#define _X4(a,b,c,d,e,f,h,i,j,k,m,n,o) _Ay(a,b,c,d,e,f,h,i,j);_Ay(a,b,k,d,e,f,m,n,o)
+#define _uH(a,b,c,d,e,f,h,i) _Gh(a,b,c,d,e,f);_Gh(h,b,c,d,e,i)
+#define _Qx(a,e) _oY(a,16,R8,R7);_9S(e,16,R5,R4)
+#define _34(a,b,c,d,e,f,h,i,j,k) _Hy(a,b,c,d,e,f);_Hy(h,b,c,i,j,k)
+#define _ux _XM(33792,R20,F19,35904,F20,38016,F21,40128,F22,42240,F23);_D8(0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6e20e718)
+#define _Ob _ui(0x4e180278,F24,2112,R16);_D8(0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6e2ae718)
+#define _Ax(a,b,c,d,f,i) _XuR(a,b,c,d);_NU(2112,a,b,c,f,4224,i)
+#define _Bj _xj(0x6ea21f6a,0x4eb68463,0x4ea08562,0x4e21d927,0x4eaa870a,0x4ea0855a,0x4ea3863b,0x6eb91f4a,0x6ebb363b,0x6ea336d6,0x4eb58484,0x4e21d943,0x6eb61c4b,0x4ea48642,0x6ea23642,0x6ea436b5);_pW(592,R1,F4,0x4eab848b,0x4ea08596,368,F25)
+#define _Iw _w9(R5,R4,R6,16,R7);_vL
+#define _aX(a,b,c,d,e,f,i) _Ax(a,b,c,d,e,f);_CJ(6336,a,b,c,i)
+#define _0n _xj(0x2eaec0e8,0x6eaec0e7,0x4e875908,0x4eb985e7,0x6eb9377b,0x6ea735e7,0x4ea08539,0x6ebb1f29,0x4ea2875a,0x4eba8619,0x6eba3442,0x4ea986e9,0x6eb93619,0x4ea0853a,0x4ea0855b,0x6ea71f49);_Bj
+#define _EQ _Zn;_Mc
+#define _hQ(a,b,c,d,e,f,h,i,j) _Ka(a,b,c,d,e);_Ka(f,b,h,i,j)
+#define _zc _1y;RET
+#define _rZ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _hl(a,b,c,d,e,f,h,i,j,k,m,n,o);Q p(b),q
+#define _Iu l1:;_Iw
+#define _2n(a,c,d,e,f,i) _hO(a,R9,c,d,e,f,R8);_oY(i,16,R8,R7)
+#define _mT(a,c,d,e,f,h,i,j,k,m) _IA(a,R6,c,d,e,f,h);_VC(i,a,R6,e,j,k,m)
+#define _tc(a,c,d,e,f,h,i,j,k) _Rd(a);_6W(R8,c,d,e,f,h,i,j,k)
+#define _cA(a,d) a:;_0B(R9,R6,d)
+#define _Ir(a,b,c,d,e,f,h,i) _OX(a,b,c,d);_QR(e,b,f,h,i)
+#define _jl(a,b,c,d,e,f) W $a;_QR(b,c,d,e,f)
+#define _R5(a,b,c,d,e,f,h) _QR(a,b,c,d,e);_7V(f,h)
+#define _lF(a,b,c,d,e,f) _QR(a,b,c,d,e);W $f
+#define _EX(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _GM(a,b,c,d,e,f);_X4(h,f,i,b,c,d,j,k,m,n,o,p,q)
+#define _GP(a,b,e,f) _EhC(a,b,R9,R6,e);_U1(f)
+#define _dG _0j;D $0,R5
+#define _Gl(a,e,f,h) _mZ(a,R3,R7,R6,e,f);_0L(h,R3,R7,R6,e)
+#define _01(a,b,e,f) _EhC(a,b,R7,R6,e);_oY(f,1,R5,R4)
+#define _lo(b) _Yx;VDUP R6,b.S4
+#define _gB(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u) _Sr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s);Q t(b),u
+#define _YV(a,b,c) W $a;_Gz(b,c)
+#define _EZ(f,h,i,j,k,m,n,o,p) _2U(4,R6,16,R8,R7,f);_6W(R6,h,i,j,k,m,n,o,p)
+#define _JS(a,b,c,d,e,f,h,i,j) _Bn(a,b,c,d,e,f,h,i);_7V(j,i)
+#define _tx(a,d) _Jy(a,R6,R7);_Rd(d)
+#define _B2(a,c,d,e,f,h,i,j) _FU(a,R3,c,d,e,f);_FU(h,R3,c,d,i,j)
+#define _qQ(f) _2U(4,R6,16,R8,R7,f);D R2,R6
+#define _BD(a,b,e,f,h) _EhC(a,b,R9,R6,e);_Qx(f,h)
+#define _zf(a,c,e,f,h,i,j,k,m) _0L(a,R3,c,R6,e);_YR(f,h,i,j,k,m)
+#define _XA(a,b,c,d,e,f,h) _0L(a,b,c,d,e);_7V(f,h)
+#define _5t _rk;D 96(R0),R4
+#define _qg _2q(R5);MSR R5,FPCR
+#define _7d _zH;D 368(R0),R5
+#define _3N D 192(R0),R6;_IQ
+#define _qe(d,e,f,h,i) _jb(4,R8,R9,d);_mg(e,f,h,i,R2)
+#define _Er(f) MOVWU (R8),R11;_0L(216,R0,R12,R11,f)
+#define _zN(f,h,i,k,m,n) D $0,R12;_34(12,R8,R13,f,h,i,16,k,m,n)
+#define _Hz(a,b,c) _2c(a,b,c);_Tp(c,a,b)
+#define _i5(b,c,d,e) _k3(R12,b,c,d);W $e
+#define _aq(b,d) ADD $4,b,b;MOVWU 4(R6),d
+#define _VQ(a) _73(a);CMP $0,a
+#define _GW(a) BHI a;ADD R12<<2,R5,R11
+#define _Np D R5,R13;ADD R12<<2,R5,R12
+#define _dJ(a,e,h,j,k,m) a:;_qR(44352,R11,R15,e,44416,h,44480,j,k,m)
+#define _lE(a,c,d) _jb(a,R11,c,d);D R13,c
+#define _oA(a,b,c,d,e,f,h,i,j,k,m,n) _qR(a,b,c,d,e,f,h,i,j,k);_jb(m,b,c,n)
+#define _Se(i) D R13,R17;_Hy(44364,R11,R19,V15,F15,i)
+#define _EL(k) _m7(44428,R11,R19,V16,44492,V17,44556,V18);Q F18,k(R2)
+#define _P9(f) _Hy(44620,R11,R19,V19,F19,f);D R13,R19
+#define _J3 Q F24,(R15);ADD R21<<2,R15,R15
+#define _8a _D8(0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6e25e718);_Tp(R22,F24,R21)
+#define _VF(d,e,f) _Tp(R22,F24,R21);_ui(d,F24,e,f)
+#define _cn(a) _x9(a,R2,F24,0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7);_2c(F23,R21,R22)
+#define _5q(b,d,e) _Tp(R22,b,R21);_ui(d,e,6336,R19)
+#define _oJ(d) _AX(16,R20,R12,d);_Bx(R15,44672)
+#define _ve _Bx(R19,44684);_70(16,R11,8448,R13)
+#define _nj(c,d) _Zt(408,R0,c,d);D 392(R0),c
+#define _8f(a,b,c,d) _sP(a,b);_aV(b,c,d)
+#define _6e(a) BHI a;MRS FPSR,R3
+#define _a7 MOVWU (R8),R9;_jr(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
+#define _kd(d,f) _Co(12,R8,R11,d,16,f);MOVWU (R8),R11
+#define _HJ(a,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t) _VY(a,R16,R14,d,e,f,h,i,j,k);_VY(m,R16,R14,n,o,p,q,r,s,t)
+#define _1n(p) _7Z(33792,R20,F20,35904,F21,38016,F22,40128,F23);_jr(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,p,0x6e24e718,0x4e381f39,0x4e231f39)
+#define _yH W $0x4eb1bb39;_2c(F25,R21,R22)
+#define _txS(a,b,c,d) _2c(a,b,c);_Tp(c,d,b)
+#define _bR(a,b,i) _ui(a,b,6336,R19);_AX(16,R20,R12,i)
+#define _alP(a,c,d,e) _tz(a,R7,c,d,e);_2U(4,R6,1,R5,R4,l1)
+#define _Zh(a,b,c,d,e,f) _OX(a,b,c,d);_OX(e,b,c,f)
+#define _mv(a,b,d,e,f,j,k,m) _eS(a,b,R8,d,e,f);_hO(48,R9,j,k,e,m,R8)
+#define _wa(a,b,c) _7V(a,b);PAGE(c)
+#define _YA(a,b,c,d) BLS a;GATHER(b,c,d)
+#define _oF(a,b,c,d,e,f,h,i,j,k,m) _uf(a,b,c,d,e,f,h,i,j);_3Vb(a,b,k,d,e,f,m)
+#define _rS(a,d,e) ADD a<<2,R5,a;D $d,e
+#define _uC(a,b,e,f,h,i) _Eh(a,b);_YR(0x4f04441d,0x6e3cefbd,e,f,h,i)
+#define _SG(a,b,d) FMOVS a,b;_4d(b,R12,d)
+#define _WJ(a,e,h,i,j,k,m,n,o,p) _oY(a,16,R8,R7);_nT(e,R6,h,i,j,k,m,n,o,p)
+#define _hZ(a) _oY(a,1,R5,R4);_1y
+#define _IJ _uf(592,F20,336,V22,V20,F22,2768,384,3040);_3Vb(592,F20,432,V23,V20,F23,3312)
+#define _jn _hj(864,R6,F23,0x4eb78631,0x4eb286b5,0x4eb18718,0x4f315632,0x6f314632,0x6e321f12);_fN(456,R8,0x4ea39eb1,0x4ea48631,320,R9,0x4e116391,96,l4,V17,V21)
+#define _qRn _YR(0x4e30d6d6,0x6e36deb6,0x4e31d6d6,0x6e36deb5,0x4e32d6b5,0x4eb486b5);_DY(0x4e731eb5,F21,5216)
+#define _jY(f) _2U(4,R6,16,R8,R7,f);_AX(16,R5,R4,l1)
+#define _vv(a,b,c,d,e,f,h,i,j) _vc(a,b,c,d,e,f,h);_vc(a,b,c,i,e,j,h)
+#define _RW(a,c,d,e,f,h) _nm(a,R3,c,d,e);_nm(f,R3,c,e,h)
+#define _2Q(a,b,d) _YR(a,b,0x6eb36f39,d,0x4ea26739,0x4eb986f7);_qz(256,F19,0x6eb76e77,F23,592,R8)
+#define _T3 _vc(592,R6,F19,48,R8,V20,V19);_DY(0x4e22e694,F20,864)
+#define _FH _qa(864,R6,F25,0x6e205b39,592);_Gh(864,R6,F25,0x6eb9a73a,F26,l5)
+#define _Y8 _0n;_Oy(0x6e27df27,0x4e21d4e7,0x4ea0857a,0x6eb51ecc)
+#define _Hr _ri(0x6ebb1f4b,F11,1136,R6);_VC(0x4eb484a5,704,R1,F21,0x4eac86ac,0x4ea58676,0x6ea184e7)
+#define _8G Q 320(R6),F2;_2y(928,R1,F5,0x2ea5c054,0x6ea5c042,0x4e825a94,848,F2)
+#define _MV _jc(496,R1,F9,0x4eaa6d2a,608,F22,0x4eab9ecb);_eS(F11,2224,R6,0x4ea7654a,F10,2496)
+#define _xr _hl(560,R1,F5,672,F6,928,F8,576,F11,688,F12,832,F13);W $0x4ebb1f74
+#define _Fx(d) _Jy(l5,R6,R7);_Sr(d,R1,F2,304,F3,416,F4,816,F7,320,F9,432,F10,944,F14,464,F21)
+#define _7F _Gh(864,R6,F25,0x6eb9a73a,F26,l7);_jc(48,R6,F25,0x4ea39f39,2768,F26,0x6ea1875a)
+#define _o4 _Ka(48,R6,F25,0x2ea3c326,0x6ea3c339);_c0(0x4e9958c6,320,R6,F25,0x4ea49f39,0x4eae877b)
+#define _Tpm _Oy(0x4ea88488,0x4ea265ef,0x4eaf877b,0x4ea0850f);_Ka(1024,R1,F25,0x6ebb6f3b,0x6ead1de8)
+#define _DS _hO(120,R8,V13,V27,F13,3856,R6);_x9(1136,R1,F13,0x6e30ddb0,0x4e21d610,0x4e21d90f,0x6ea18610)
+#define _sN(c) _ri(0x6ea66c66,F6,c,R6);_7Z(720,R1,F6,1056,F8,512,F14,608,F15)
+#define _m6(d) _Jy(l7,R6,R7);_hl(d,R1,F1,1072,F3,1184,F4,1088,F5,1232,F13,960,F16)
+#define _xH _mg(0x6ea28c24,0x6e205884,F4,44736,R6);W $0x4ea38442
+#define _pD(a,f) MOVWU a(R11),R14;_xP(R14,R5,44736,f)
+#define _RT(a) _sP(a,R15);ADD R15,R14,R14
+#define _l9(f,o,p) _xj(0x6ebbe443,0x4e22e764,0x6e3be677,0x6ea78778,0x4f290719,f,0x4e21db39,0x4ea78718,0x4ea0d701,0x4e20d718,0x6eb71f3b,0x6e38fc21,o,p,0x6e21dc23,0x6e36dc64);_Ka(384,R1,F23,0x4e37d484,0x6e24dc64)
+#define _Ei _jr(0x4eb98673,0x4f265738,0x6f264738,0x4eb38439,0x6e381e73,0x4eb38593,0x4eb38739,0x4f315678);_We
+#define _gi _Q9(368,R1,F24,0x6e38de99,384,F1,0x4e21d739,0x6e39de99);_pW(400,R1,F1,0x4e21d739,0x6e39de94,416,F25)
+#define _N0N(a,b,c,d,e,f,h,i,j,k,m,n,o,p) _jr(a,b,c,d,e,f,h,i);_jr(a,b,j,k,m,n,o,p)
+#define _3T(a,b,c,d,e,f,h,i,j,k,m,n,o) _DC(a,b,c,d,e,f,h,i,j);_DC(k,b,c,d,e,f,m,n,o)
+#define _tB _2U(4,R6,1,R5,R4,l1);_tl
+#define _K7(h,n,s) _Gk(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,h,0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7,n);_pW(48,R6,F21,0x4eb786b5,s,320,F23)
+#define _x7(b,m,n,q) _f3(0x4eb78718,b,R8,F23,0x6e3bdefa,0x4e37d6f7,0x6e3bdef7,0x6e20def7,0x6e37ec3b,0x6ebb1efa);_mV(m,R8,F23,n,F27,0x6eb71f1b,q)
+#define _AzJ(a,b,c,d,e,f,h,i,j,k,m,n,o,p) _hj(a,b,c,d,e,f,h,i,j);_hj(k,b,c,m,e,n,h,o,p)
+#define _Fu(c,d,e,f,h) _JR(64,R8,c);_7k(d,R8,e,f,h)
+#define _Rn(a,c,d,j) _Oy(a,0x4e37d5ad,c,d);_2y(2112,R1,F15,0x4e2fd508,j,a,2128,F16)
+#define _0N _dJ(l6,V0,V1,V2,44544,V3);_lE(44608,R15,V4)
+#define _Px _oA(44356,R11,R16,V5,44420,V6,44484,V7,44548,V8,44612,V9);D R13,R16
+#define _aY(o) _oA(44360,R11,R17,V10,44424,V11,44488,V12,44552,V13,44616,V14);_Se(o)
+#define _yY _VF(0x4e180278,4224,R17);_7V(0x4e30ceb4,0x4e31ced4)
+#define _Fi(a,e,j) _Q9(a,R2,F21,0x4e35cef4,e,F22,0x4e361e77,0x6eaf8ef7);_cn(j)
+#define _i9(a,b,c) _8f(a,b,c,392);D 400(R0),c
+#define _KB(a,d,f,i,k,n,p,r) _dG;_Sr(a,R1,F2,d,F3,f,F4,i,F5,k,F6,n,F7,p,F8,r,F9)
+#define _p7(a,c,d,e) D a(R3),c;_wa(d,e,c)
+#define _8P(a,b,c,e,f,h,i) _ZT(a,b,c,16);_YA(e,f,h,i)
+#define _JE _oF(592,F20,144,V21,V20,F21,1952,192,2224,288,2496);_IJ
+#define _oFZ(c,f,i,k,n,p,s,t,u) _xj(0x6eb51e99,0x4e21db34,c,0x4e21d673,0x6ea18673,f,0x4e21d694,i,0x6ea18694,k,0x6eb386f7,n,0x6eb36ef7,p,0x4ea266f7,0x6eb48739);_2Q(s,t,u)
+#define _jk _FH;_mT(48,F25,0x4ea39f39,F26,0x2ea9c35b,0x6ea9c35a,0x4e9a5b7b,0x2ea3c349,0x6ea3c35a,0x4e9a5929)
+#define _bW _mT(48,F5,0x4ea79ca5,F6,0x2eadc0d4,0x6eadc0c6,0x4e865a94,0x2ea7c0cd,0x6ea7c0c6,0x4e8659ad);_Ka(320,R6,F6,0x4ea89cc6,0x4ebb8739)
+#define _V8 _x9(464,R1,F4,0x4ea39c83,0x4e21d98c,0x6eb41c4d,0x4ea884c6);_8G
+#define _9E _jl(0x4e9b59ad,1952,R6,F27,2496,F5);_Qo(0x4ea5877b,0x4eba9cda,0x6ebb6ddb)
+#define _qi(b) Q F14,b(R2);_R5(1136,R6,F27,2224,F14,0x6eae877b,0x4ebb85ee)
+#define _L4 _DS;_Bn(0x4eb09d90,1248,R1,F26,0x6e2fdf4f,0x4e21d5ef,0x6ea185ef,0x6eb084c6)
+#define _43(j) _2y(1264,R1,F1,0x4ea86c28,0x4ea26508,0x4ea884c6,1280,F3);_sN(j)
+#define _zb _xj(0x6ea96ed6,0x4eb48673,0x4f2d5697,0x6f2d4697,0x6e371e77,0x4e2a1ed4,0x4eb78673,0x4f2f56f8,0x6f2f46f8,0x6e381e78,0x4e22e6b7,0x4eb88673,0x4f3a5719,0x6f3a4719,0x6e391e79,0x4eab9e94);_Ei
+#define _0S(a,d,h,i) _R5(a,R8,F23,d,F27,0x6eb71f3b,h);_Vs(i,R8,F23,0x6e3bdef9,0x4e37d6f7,0x6e3bdef7,0x6e20def7,0x6e37ec3b,0x6ebb1ef9,0x4e38f658,0x4eb9f679)
+#define _fO(a,b,c,d,n,o,r,t,u,v) _Rn(a,b,c,d);_xj(0x4e30d5ad,0x6e2dddd9,0x4e2ed5ce,0x6e2dddce,0x6e20ddce,0x6e2eec2d,0x6ead1dd9,n,o,0x4e39d4c6,0x6e271cc6,r,0x6e271cc8,t,u,v)
+#define _Rj(a,b,c,d) W $a;_0B(b,c,d)
+#define _6ik(a,c,d,e,f,h,i,j) D a(R3),c;_Ox(d,e,f,c,h,i,a,j)
+#define _PI(a,b,c,d,e,f,h,i,j) _Gh(a,b,c,d,e,f);_dn(h,b,c,i,d,e,j)
+#define _CK(a,b,c,d,e,f,h,i,j) _XA(a,b,c,d,e,f,h);_0L(i,b,c,d,j)
+#define _2yo(a,b,c,d,e,f) _Pw(a,b,c);_jb(d,a,e,f)
+#define _H3(a,b,d) Q a,b(R2);Q (d),a
+#define _ZA(b,e,f,h,i) VLD1R (R8),[b.S4];_qz(16,e,f,h,i,R2)
+#define _cL(a,b,c,d,e,f,h) _i5(a,b,c,d);_i5(a,e,f,h)
+#define _0H(a,b,c,d,e) _k3(a,b,c,d);ADD e,a,a
+#define _mU(a,b) _aq(a,b);CMP a,b
+#define _MJ(a,b,c,d,e) Q a(b),c;Q c,d(e)
+#define _3M _5q(F20,0x4e140273,F19);_oJ(l7)
+#define _39(b,c) D $2147483647,b;AND b,c,c
+#define _I5(c) MOVWU (R6),R14;VLD1R (R6),[c.S4]
+#define _nH(d) _jr(0x4e31ced5,0x4e32cef5,0x4e331e96,d,0x6e30e6b5,0x4e351ed6,0x4e231ed6,0x4eb1bad6);_txS(F22,R21,R22,F21)
+#define _RF(a,b,c,d,e,f,h,i,j,k) _p7(a,b,c,d);_8P(e,f,h,i,j,k,b)
+#define _AD(b,c,d,e,f,h,i,j) _dn(48,b,c,d,e,f,h);_Gh(i,b,c,e,f,j)
+#define _Oe(a,f,i) _VC(a,48,R1,F12,0x4e2ed58e,f,0x4e331eb5);_hj(i,R2,F19,0x4eb23672,0x6e2fddef,0x6e30de10,0x6e2eddce,0x4e341eb5,0x4e721eb5)
+#define _5C(a,e,i,j) _GM(a,F23,320,F24,e,F25);_4s(0x6eb81ef9,F25,i,F23,320,F24,j)
+#define _uj _Q9(3856,R8,F23,0x4eb8d6f7,3312,F24,0x4e37d718,0x4e38f678);_Ic(320,F23,480,F25,0x6eb71f19)
+#define _qp(a,b,c,d,e,f,h) _4s(a,b,c,d,e,f,h);W $a
+#define _of _T3;_nT(l3,R6,304,F3,416,F4,560,F5,672,F6)
+#define _SB _jk;_mT(320,F26,0x4ea49f5a,F3,0x2eaac062,0x6eaac063,0x4e835842,0x2ea4c06a,0x6ea4c063,0x4e83594a)
+#define _AG _mT(320,F4,0x4ea69c84,F5,0x2eacc0b5,0x6eacc0a5,0x4e855ab5,0x2ea6c0ac,0x6ea6c0a5,0x4e85598c);_bW
+#define _ob _Hr;_pW(480,R1,F26,0x6e23df43,0x4e21d463,352,F27)
+#define _SL _V8;_c0(0x4ead844d,912,R1,F2,0x4ea68445,0x6ea78529)
+#define _my(a) _qi(a);_hj(3584,R6,F15,0x4eaf860f,0x6eae6f7b,0x4ea085ee,0x4ebb6e3b,0x6e25de45,0x4e21d4a5)
+#define _jQ _L4;_2y(1232,R1,F16,0x4eaf9e0f,0x4ea6859b,0x6ebb6cc6,1152,F27)
+#define _ze _B2(72,R9,R6,F24,0x4ea58718,96,F25,0x4ea18739);_FU(120,R3,R9,R6,F26,0x4e21db5a)
+#define _gq _gi;_jr(0x4e39d694,0x6e34df61,0x4e3bd77b,0x6e34df7b,0x6e26df7b,0x6e3becf4,0x6eb41f61,0x4e21d673)
+#define _YE(a,b,c,d,e,f,h,i,j,k) _Ox(a,b,c,d,e,f,h,i);_nJ(c,d,j,k)
+#define _6Q(a,b,e,i,o) _ks(a,b,R6,F4);_hj(e,R1,F10,i,0x4e24d484,0x6e2adc84,0x6e20dc84,0x6e24ec2a,o)
+#define _he(a,b,d,f,h,i,j,k,m,o) Q a,b(R6);_Sr(d,R1,f,h,a,i,j,k,m,1456,o,1904,F13,1920,F14,1824,F25)
+#define _vD(b) Q F27,b(R6);_Jt(3040,R6,F5,0x4ea585c5,592,F26)
+#define _ko(h) _eS(F27,4944,R6,0x6eb9875a,F26,5216);Q h(R1),F5
+#define _jD(c,d,h) D R6,R8;_2yo(R8,c,d,8,R9,h)
+#define _FX(a,b,d) _GW(a);_MJ(b,R1,d,33792,R11)
+#define _iJ _of;_Sr(816,R1,F7,928,F8,320,F9,432,F10,576,F11,688,F12,832,F13,944,F14)
+#define _Nw _SB;_mT(48,F3,0x4ea59c63,F4,0x2eabc096,0x6eabc084,0x4e845ad6,0x2ea5c08b,0x6ea5c084,0x4e84596b)
+#define _Yz _SL;_x9(624,R1,F7,0x6e2bdceb,0x4e21d56b,0x4ea98767,0x6ea76d29)
+#define _ZL(a) _my(a);_VC(0x4ea2677b,3312,R6,F16,0x6eb01dcf,0x4ebb9e7b,0x4ead8739)
+#define _8j(a,k) _hj(a,R6,F26,0x6e2ddf5b,0x4e3ad75a,0x6e2ddf5a,0x6e20df5a,0x6e3aec25,0x6ea51f5b);_vD(k)
+#define _Nf _iJ;_2H(288,R1,F15,400,F16,544,F17,656,F18,800,F19,352,F20,464,F21,912,F22,336,F23,448,F24)
+#define _l6(a) _ZL(a);_Vs(1408,R6,F14,0x6eba85ce,0x4e21d9f0,0x4eae84da,0x6ea184a5,0x6eba6dce,0x4ea59ce5,0x4eae6e8e,0x4eb9851a)
+#define _ujZ(a,b) _8j(a,b);_XY(0x4eba859a,0x4eba84a5,0x4f2d575b,0x6f2d475b,0x6e3b1cbb,0x4ebb84a5,0x4f2f577a,0x6f2f477a,0x6e3a1cba,0x4f3a575b,0x6f3a475b,0x4f26577a,0x6f26477a)
+#define _lk(a,c) BHI a;D R2,c
+#define _m7F(a,b,c,d,e,f,h,i,j) _YR(a,b,c,d,e,f);Q h,i(j)
+#define _uM(a,b,c,e) a:;_Rj(b,c,R6,e)
+#define _yE(a,b,c,d,e,f,h,i,j,k) _6ik(a,b,c,d,e,f,h,i);_nJ(e,b,j,k)
+#define _cw(a,d) FMOVS a,R11;_AP(0,R11,d)
+#define _K3(a,e,i) _jc(a,R2,F4,0x6ea28482,e,F5,0x6ea084a0);_x9(i,R1,F6,0x4e261c44,0x4f2a0442,0x4ea28400,0x4e261c05)
+#define _Od(i) _VF(0x4e180298,2112,R16);_jr(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,i,0x6e2ce718,0x4e381f39,0x4e231f39)
+#define _o0(k) _OX(0,R1,F7,0x4ea784c6);_Hy(4,R6,R15,V8,F8,k)
+#define _cU(a,c,d,f,h,i) _MJ(a,R15,c,d,R2);_MJ(f,R15,h,i,R2)
+#define _CM _jc(4400,R6,F21,0x6e33feb5,3584,F19,0x6eb46673);_o3(F19,592,R6,0x6e35e4f3,864)
+#define _KN _ob;_Oy(0x4ea79f67,0x4e21d96b,0x4ea08584,0x6eb63676)
+#define _EQu _Qo(0x6ea53694,0x6ea18463,0x4ea085a2);_Yz
+#define _Rr _Qo(0x4eaa8489,0x6ea96d4a,0x6ea1856b);_MV
+#define _Y9 _Qo(0x4ea265ce,0x6eba351a,0x6eb935ad);_o4
+#define _RS _Kh;_Ka(320,R6,F27,0x2ea4c368,0x6ea4c37b)
+#define _32(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v,w) _jr(a,b,c,d,e,f,h,i);_xj(j,k,m,d,n,o,h,i,p,q,r,s,t,u,v,w)
+#define _HF(a,b) _ujZ(a,b);_jr(0x4ea5859b,0x6e3a1ca5,0x4ea58665,0x4ea5877b,0x4f3154ba,0x6f3144ba,0x6e3a1f7a,0x4eba877b)
+#define _gN _RS;_1F(0x4e9b5908,1680,R6,F27,0x6ea5877b,0x4ebb84e5,0x6ea56f7b,0x6ea18610,0x4ebb6efb,0x4eb09d50,0x4ea2677b,0x4ea084c5)
+#define _IZ(a,b) _HF(a,b);_xj(0x4f3d5745,0x6f3d4745,0x6e251f65,0x4ea5877b,0x4f3054ba,0x6f3044ba,0x6e3a1f7a,0x4eba877b,0x4f385745,0x6f384745,0x4ebb85fa,0x6e251f7b,0x4ebb869b,0x4ebb875a,0x4f2d5765,0x6f2d4765)
+#define _hd(a,b) _IZ(a,b);_N0N(0x6e251f45,0x4ea5875a,0x4f2f54bb,0x6f2f44bb,0x6e3b1f5b,0x4ebb875a,0x4f3a5765,0x6f3a4765,0x4f2654bb,0x6f2644bb,0x4eba85c5,0x6e3b1f5a,0x4eba86ba,0x4eba84a5)
+#define _r7 _8O;D $64,R5
+#define _k4 _CQ(R13,R14);MUL R13,R14,R14
+#define _lY(a) _oY(a,16,R8,R7);_lk(l2,R6)
+#define _Ig(e,f,h,j,m) _XA(240,R0,R12,R11,e,f,h);_Co(360,R0,R11,j,364,m)
+#define _3U _EQu;_c0(0x4ea085a7,384,R1,F14,0x4ea96dc9,0x6eb61ced)
+#define _xR _Rr;_Ka(736,R1,F10,0x6e2cdd4c,0x4e21d58c)
+#define _4Z _7F;_Ka(48,R6,F27,0x2ea5c36d,0x6ea5c37b)
+#define _V2 _gN;_Qo(0x4ebb9f1b,0x6ead1ca6,0x4ea38739)
+#define _4V(i) _gq;_m7F(0x6e33dea1,0x4e35d6b5,0x6e33deb5,0x6e26deb5,0x6e35ecf3,0x6eb31ea1,F1,i,R8)
+#define _Ky(a,b) _hd(a,b);_jr(0x4f31575b,0x6f31475b,0x6e3b1cbb,0x4ebb84a5,0x4f3d577a,0x6f3d477a,0x6e3a1cba,0x4eba84a5)
+#define _5g(d) _Qo(0x6e30df5a,0x4ebad45a,0x6e38df7b);_ko(d)
+#define _6F _V2;_Vs(1104,R1,F5,0x4ea684a6,0x4eb9856d,0x4ea084c4,0x6ead356d,0x6eba1c86,0x6eb93463,0x4ea08504,0x6eb085ef)
+#define _Fv(a,b) _Ky(a,b);_xj(0x4f30575b,0x6f30475b,0x6e3b1cbb,0x4ebb84a5,0x4f38577a,0x6f38477a,0x4ea5859b,0x6e3a1ca5,0x4ea586c5,0x4ea5877b,0x4f2d54ba,0x6f2d44ba,0x6e3a1f7a,0x4eba877b,0x4f2f5745,0x6f2f4745)
+#define _qH(s) _xj(0x6e251f65,0x4ea5877b,0x4f3a54ba,0x6f3a44ba,0x6e3a1f7a,0x4eba877b,0x4f265745,0x6f264745,0x4ebb85fa,0x6e251f7b,0x6f38075a,0x4ebb86fb,0x4e21db5a,0x6f38077b,0x4e21db7b,0x6e30df7b);_5g(s)
+#define _RQ(a,b,c) _RL(a,b,c);D R2,R8
+#define _VM(a,b,c,d,e,f,h) Q a(b),c;_OX(d,e,f,h)
+#define _MX(a,b,c,d,e,f) _Qo(a,b,c);Q d,e(f)
+#define _uo(a,b,c,d,e) _7V(a,b);Q c(d),e
+#define _6Z _EQ;_3V
+#define _sQ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _EQ;_JQ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s)
+#define _s1(a,b,c,d,e,f,h,i,j,k,m) _xA(a,b,c,d,e,f);_IA(a,b,h,i,j,k,m)
+#define _bRn _Oy(0x6e33df25,0x4e34d4a5,0x6e25df25,0x4e35d4a5);_7V(0x6e25df25,0x4e36d4a5)
+#define _Qt MOVWU (R8),R9;_Oy(0x4ea21c54,0x4ea21c56,0x4ea21c57,0x4ea21c58)
+#define _gJ(a,b,c,d,e,f) _5f(a,b,c,d);_H3(e,f,c)
+#define _wZ(c,e,f,h) ADD $64,R13,R13;_Ka(c,R1,e,f,h)
+#define _mn(a) BHI a;_VQ(R11)
+#define _N1(d) _Tp(R22,F24,R21);W $d
+#define _hN _Bx(R17,44680);_ve
+#define _xB ADD R14,R2,R14;ADD R12<<2,R5,R13
+#define _hi(a,b,d,e,h,j,m,o,q,s,u,v) _OX(a,b,F21,d);_HJ(e,F22,h,F23,j,F24,m,F25,o,F26,q,F27,s,F1,u,v)
+#define _H0(e) _J3;_jr(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,e,0x6e28e718,0x4e381f39,0x4e231f39)
+#define _TF(a,d,f) _He(a,R1,F2,d,F3,f,F4);_uM(l1,0x4ea13405,R7,F6)
+#define _yj(a,b,c,d,e,f,h) _QR(a,b,c,d,e);_ri(f,e,h,b)
+#define _IK(a,c,d,e,f,h,i) _Ka(a,R6,c,d,e);_Ka(a,R6,f,h,i)
+#define _DX _Yx;D R2,R8
+#define _BB(a,c,d,e,f,h) _xA(a,R6,c,d,e,f);Q a(R6),h
+#define _rSk(a,i,j,k) a:;_DC(48,R6,F25,0x6e205b39,0x6eb9a73a,F26,i,j,k)
+#define _im(b,c,d) D R2,b;Q c(R2),d
+#define _4u(a,d,f) _dG;_7Z(a,R1,F2,d,F3,f,F4,112,F5)
+#define _KL(a,b,d) _xw(a,b,48);Q d,320(R8)
+#define _mW _x9(1136,R6,F17,0x4eb78631,0x6e341ef7,0x4eb78557,0x4eab9e52);_jT
+#define _Mv _Q9(4128,R6,F19,0x4e33f453,2496,F20,0x6eb43474,0x4e741c94);_CM
+#define _oa _YR(0x6e39def8,0x4e37d6f7,0x6e39def7,0x6e25def7,0x6e37ecd9,0x6eb91ef8);_uj
+#define _hB _KN;_ri(0x6ea21c8c,F12,1408,R6)
+#define _uY _qz(272,F3,0x4ea99c69,F9,1952,R6);_xR
+#define _vi _9E;_vc(3040,R6,F5,72,R8,V14,V27)
+#define _GR _6F;_Oy(0x4e21d8d0,0x4eaf8559,0x6ea31c88,0x6eb96def)
+#define _BJ _Jt(1008,R1,F3,0x4eaf6c6f,1216,F4);_Tpm
+#define _pA(d) _Qo(0x6eaf8508,0x4ea88601,0x6ea16d08);_43(d)
+#define _BL _7V(0x4e201cf2,0x4eb1ba52);_RT(F18)
+#define _Lj _RF(48,R9,0x4ea39ef8,0x4ea48718,0x4e186398,32,R10,l3,V24,V23);_cA(l3,F25)
+#define _uA _ze;_fN(48,R9,0x4ea39efb,0x4ea4877b,128,R10,0x4e1b639b,32,l5,V27,V23)
+#define _rw(i) _m7F(0x6e3bdf41,0x4e3ad75a,0x6e3bdf5a,0x6e28df5a,0x6e3aed23,0x6ea31f41,F1,i,R8);Q 64(R1),F1
+#define _cUj _fN(96,R9,0x4eae9ed3,0x4eaf8673,192,R10,0x4e136393,144,l3,V19,V22);_nh
+#define _CW _iK;_YR(0x6f3a46d4,0x6e341f14,0x4eb48718,0x4eb88498,0x6f380718,0x4e21db18)
+#define _1e(d,f) _o3(F20,48,R8,d,320);_Wo(f,R9,R6,F21,592,R8)
+#define _EwJ(b,c,i,j) _MT(F23,b,c,R8,F22,0x6e205ad6,0x6eb6a6d7);_MT(F23,i,j,R8,F22,0x6e205ad6,0x6eb6a6d7)
+#define _BnJ _fT(F1,4128,R6,F14,4400);_mg(0x6ea1e5c3,0x6ea31c2e,F14,4672,R6)
+#define _KG(a,b,c,d,f) _x7(a,b,c,d);_f3(0x4eb78739,f,R8,F23,0x6e3bdef8,0x4e37d6f7,0x6e3bdef7,0x6e20def7,0x6e37ec3b,0x6ebb1ef8)
+#define _6X(b,f,i) _VC(0x4e351d75,b,R8,F22,0x6eb566d6,f,0x6eb68596);_xA(i,R8,F23,0x4e351ef7,F24,0x4e751f18)
+#define _rD(a,b,c,d,e,f) _Fu(a,b,c,d,e);_5Y(f,R6,F26,0x4e281f5a,F27)
+#define _ph(d,f,i,j,k) _mg(0x4eab1d7a,0x6eb21f7a,F26,d,R6);_7k(f,R8,i,j,k)
+#define _kJ(a,b,f,h) _Gh(a,b,F25,0x6eb9a73a,F26,f);Q h(b),F25
+#define _qW(a,e,f,h) _gJ(a,R3,R11,R9,e,f);Q e,h(R2)
+#define _3NZ _uY;_eS(F12,2768,R6,0x4e21d9ad,F13,3040)
+#define _c7K _MX(0x6ea63508,0x4ea08685,0x6ea81cb4,F20,3584,R6);_xr
+#define _ca(j) _jr(0x4e24d463,0x6e23dc39,0x4e21d421,0x6e23dc21,0x6e28dc21,0x6e21ed23,0x6ea31c39,0x4e39d77b);_rw(j)
+#define _X5(a,b,c,d,e,f,n) _rD(a,b,c,d,e,f);_JM(0x4f29077b,0x4eb9875a,0x4e21db7b,0x4ea2d748,0x4e22d75a,n,R6,F25)
+#define _Aq(c,j,o) _kJ(6304,R6,c,4672);_fN(456,R8,0x4ea69f3a,0x4ea7875a,j,R9,0x4e1a639a,96,o,V26,V25)
+#define _si(a,b,c,d,e,f,h,p,q,r,t) _X5(a,b,c,d,e,f,h);_xj(0x6e29df7b,0x6e3afd08,0x6e2adf39,0x4e23d739,0x6ea3873a,0x4ea3d739,p,q,r,0x6ea48f5a,t,0x6e2edf2d,0x6e26df2e,0x4e39d739,0x6e26df39,0x6e20df39)
+#define _E2(a,c,d,e,f,h,i) _OX(a,R1,c,d);_DD(e,f,h,i)
+#define _1k _Bx(R16,44676);_hN
+#define _sL(f,m,n,o,p,q,r) _0L(48,R3,R16,R14,F20);_hi(f,R2,0x4eb58694,96,120,m,n,o,p,q,r,F3)
+#define _Qy(a,b,c) _4u(a,b,c);_uM(l1,0x4ea13406,R7,F7)
+#define _2t(f,h) _Gh(6304,R6,F25,0x6eb9a73a,F26,f);_BB(h,F25,0x6e39e5d9,F26,0x6ebae5fa,F27)
+#define _eR(a) _Ka(a,R1,F7,0x4ea76529,0x6ea3854a);_3NZ
+#define _Bjn _ri(0x6ea53445,F5,3312,R6);_c7K
+#define _ET(e) _MX(0x6f380463,0x4e21d863,0x6e32dc63,F3,e,R8);_E0(0x6e205af7,0x6eb7a6e3,F3,l6)
+#define _Ewq(a,v,x) _sL(a,168,216,240,288,312,336);_HJ(360,F4,384,F7,408,F13,432,F14,504,F15,528,F16,v,F19,x,F21)
+#define _Nu(j) _jr(0x6f2f4498,0x6e381c78,0x4eb88463,0x4f3a5704,0x6f3a4704,0x6e241c64,0x4ea48463,0x4ea384c3);_ET(j)
+#define _mY(s) _xj(0x4ea48718,0x4f305483,0x6f304483,0x6e231f03,0x4ea38718,0x4f385464,0x6f384464,0x4eb88423,0x6e241f18,0x4eb88638,0x4eb88463,0x4f2d5704,0x6f2d4704,0x6e241c64,0x4ea48463,0x4f2f5498);_Nu(s)
+#define _vT(s) _xj(0x6f3a4478,0x6e381c98,0x4eb88484,0x4f265703,0x6f264703,0x4ea484b8,0x6e231c84,0x4ea48604,0x4ea48718,0x4f315483,0x6f314483,0x6e231f03,0x4ea38718,0x4f3d5464,0x6f3d4464,0x6e241f04);_mY(s)
+#define _ZU(j) _jr(0x6f2d4478,0x6e381c98,0x4eb88484,0x4f2f5703,0x6f2f4703,0x6e231c83,0x4ea38484,0x4f3a5478);_vT(j)
+#define _y4(j) _jr(0x4ea48463,0x4f385498,0x6f384498,0x4ea384c4,0x6e381c63,0x4ea385e3,0x4ea38484,0x4f2d5478);_ZU(j)
+#define _n8(j) _jr(0x4ea48463,0x4f3d5498,0x6f3d4498,0x6e381c78,0x4eb88463,0x4f305704,0x6f304704,0x6e241c64);_y4(j)
 
 TEXT ·divideCrownCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(336,F0,240,F2,256,F3)
-U3(304,F4,320,F5,368,F6)
-U3(16,F7,48,F8,144,F9)
-U(64,F10)
-U(160,F11)
+_EQ
+_N0(48)
+_6i
+_On
+_qE
+_sX(336,F0,240,F2,256,F3,304,F4,320,F5,368,F6,16,F7,48,F8,144,F9,64,F10,160,F11)
 l1:
-G(48,F12)
-W(0x4ea1358d)
-LOAD((R3),R7,R6,F14)
-W(0x6e221dce)
-LOAD(24(R3),R7,R6,F15)
-U(96,F16)
-W(0x6e30fdf1)
-LOAD(48(R3),R7,R6,F18)
-W(0x6e221e52)
-U(192,F19)
-W8(0x6e33fdef,0x4ea89dd4,0x2eaac1d5,0x6eaac1d6,0x4e965ab5,0x2ea8c1d6,0x6ea8c1ce,0x4e8e5ad6)
-W8(0x4ea99e4e,0x2eabc257,0x6eabc258,0x4e985af7,0x2ea9c258,0x6ea9c252,0x4e925b18,0x4eb58694)
-U(32,F18)
-W8(0x4eb48659,0x6eb436b5,0x6eb93654,0x4ea386da,0x6eb51f56,0x6f380739,0x4e21db39,0x4eb785ce)
-U(80,F21)
-W(0x4eb686b6)
-U(128,F26)
-W5(0x4eae875b,0x4ea386c8,0x6ebb3749,0x6eb41d16,0x6eae36f7)
-U(288,F8)
-W5(0x6e28df39,0x4ea3870e,0x6eb71dd8,0x6f38077b,0x4e21db7b)
-U(176,F14)
-W8(0x4eb885d8,0x4e31d734,0x4eb1d739,0x4ea38711,0x6ea91e38,0x6e28df7b,0x4e219a94,0x4e219b39)
-W8(0x4e2fd769,0x4eafd77b,0x4e219929,0x4e219b7b,0x6e24e68f,0x6e25e691,0x6eb4e417,0x4ea1ba94)
-W8(0x6e24e728,0x6e25e72a,0x6eb9e40b,0x4ea1bb39,0x6e2059ef,0x4e711dec,0x4e311def,0x4e771d91)
-W8(0x4e371d8c,0x4ea61cd7,0x6eaf1e97,0x6e205908,0x4e6a1d0f,0x4e2a1d08,0x6eac1c57,0x4e6b1dea)
-W8(0x4e2b1def,0x4ea61ccb,0x6ea81f2b,0x4e711ef7,0x6e24e528,0x6eaf1c4b,0x6e25e52c,0x4eb786d7)
-W8(0x6ea9e40f,0x4e6a1d6b,0x4ea1b929,0x6e205908,0x6e24e76a,0x4eab86d6,0x4e6c1d0b,0x4e6f1d71)
-W8(0x4e2f1d6b,0x4e2c1d08,0x6e25e76c,0x4ea61ccf,0x6ea81d2f,0x6e20594a,0x6ebbe408,0x4ea1bb7b)
-W8(0x6eab1c4f,0x4e6c1d49,0x4e2c1d4a,0x4e711def,0x4e681d2b,0x4e281d29,0x4eaf870f,0x4ea61cc8)
-W4(0x6eaa1f68,0x6ea91c48,0x4e6b1d08,0x4ea88718)
-SKIP(16(R1),R7,0,l2)
-U(112,F8)
-W2(0x4eb76d09,0x4ea066ca)
-U(208,F11)
-W2(0x4eaf6d6c,0x4ea06711)
+_OX(48,R2,F12,0x4ea1358d)
+_0B(R7,R6,F14)
+W $0x6e221dce
+_0L(24,R3,R7,R6,F15)
+_OX(96,R1,F16,0x6e30fdf1)
+_FU(48,R3,R7,R6,F18,0x6e221e52)
+Q 192(R1),F19
+_xj(0x6e33fdef,0x4ea89dd4,0x2eaac1d5,0x6eaac1d6,0x4e965ab5,0x2ea8c1d6,0x6ea8c1ce,0x4e8e5ad6,0x4ea99e4e,0x2eabc257,0x6eabc258,0x4e985af7,0x2ea9c258,0x6ea9c252,0x4e925b18,0x4eb58694)
+_Vs(32,R1,F18,0x4eb48659,0x6eb436b5,0x6eb93654,0x4ea386da,0x6eb51f56,0x6f380739,0x4e21db39,0x4eb785ce)
+_Jt(80,R1,F21,0x4eb686b6,128,F26)
+_JM(0x4eae875b,0x4ea386c8,0x6ebb3749,0x6eb41d16,0x6eae36f7,288,R1,F8)
+_JM(0x6e28df39,0x4ea3870e,0x6eb71dd8,0x6f38077b,0x4e21db7b,176,R1,F14)
+_xj(0x4eb885d8,0x4e31d734,0x4eb1d739,0x4ea38711,0x6ea91e38,0x6e28df7b,0x4e219a94,0x4e219b39,0x4e2fd769,0x4eafd77b,0x4e219929,0x4e219b7b,0x6e24e68f,0x6e25e691,0x6eb4e417,0x4ea1ba94)
+_xj(0x6e24e728,0x6e25e72a,0x6eb9e40b,0x4ea1bb39,0x6e2059ef,0x4e711dec,0x4e311def,0x4e771d91,0x4e371d8c,0x4ea61cd7,0x6eaf1e97,0x6e205908,0x4e6a1d0f,0x4e2a1d08,0x6eac1c57,0x4e6b1dea)
+_xj(0x4e2b1def,0x4ea61ccb,0x6ea81f2b,0x4e711ef7,0x6e24e528,0x6eaf1c4b,0x6e25e52c,0x4eb786d7,0x6ea9e40f,0x4e6a1d6b,0x4ea1b929,0x6e205908,0x6e24e76a,0x4eab86d6,0x4e6c1d0b,0x4e6f1d71)
+_xj(0x4e2f1d6b,0x4e2c1d08,0x6e25e76c,0x4ea61ccf,0x6ea81d2f,0x6e20594a,0x6ebbe408,0x4ea1bb7b,0x6eab1c4f,0x4e6c1d49,0x4e2c1d4a,0x4e711def,0x4e681d2b,0x4e281d29,0x4eaf870f,0x4ea61cc8)
+_Oy(0x6eaa1f68,0x6ea91c48,0x4e6b1d08,0x4ea88718)
+_Zt(16,R1,R7,l2)
+_hQ(112,R1,F8,0x4eb76d09,0x4ea066ca,208,F11,0x4eaf6d6c,0x4ea06711)
 l2:
-W5(0x6ea71d37,0x6ea71d56,0x6ea71d8f,0x6ea71e38,0x6eb686f7)
-LOAD(96(R3),R7,R6,F8)
-U(224,F9)
-W6(0x6ea83528,0x4ea386f7,0x6eb885ef,0x4ea066f7,0x4ea385ef,0x4ea065ef)
-U(384,F10)
-W2(0x4e681d48,0x4eaf9ef7)
-STORE(72(R3),R7,R6,F11,0x6ead1eeb)
-U(400,F11)
-W(0x6eb73577)
-U(432,F12)
-W2(0x4e771d97,0x6eb76508)
-U(448,F15)
-W4(0x6ea885f1,0x6ea08d08,0x4e681dad,0x6eada5a8)
-ANY(F8)
-BEQ l3
-STORE(120(R0),R7,R6,F8,0x6ead1e28)
-D $1,R7
-MOVW R7,144(R0)
-l3:
-U(480,F8)
-W(0x4ea88421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-U3(48,F8,144,F9,64,F10)
-U(160,F11)
-BHI l1
-LEAVE(R3)
+_Oy(0x6ea71d37,0x6ea71d56,0x6ea71d8f,0x6ea71e38)
+W $0x6eb686f7
+_0L(96,R3,R7,R6,F8)
+_hj(224,R1,F9,0x6ea83528,0x4ea386f7,0x6eb885ef,0x4ea066f7,0x4ea385ef,0x4ea065ef)
+_Ka(384,R1,F10,0x4e681d48,0x4eaf9ef7)
+_mZ(72,R3,R7,R6,F11,0x6ead1eeb)
+_Q9(400,R1,F11,0x6eb73577,432,F12,0x4e771d97,0x6eb76508)
+_x9(448,R1,F15,0x6ea885f1,0x6ea08d08,0x4e681dad,0x6eada5a8)
+_EhC(F8,l3,R7,R6,0x6ead1e28)
+_OX(480,R1,F8,0x4ea88421)
+_Xh(4,R6,1,R5,R4)
+_7Z(48,R1,F8,144,F9,64,F10,160,F11)
+_zc
 
 TEXT ·divideCrownFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1952)
-MOVWU 164(R0),R4
-D $0,R5
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V0.S4
-U(0,F1)
-W(0x4ea18400)
-D R2,R8
-G(1952,F2)
-U(688,F3)
+_EQ
+_N0(17728)
+_rZ(800,R1,F0,1744,F1,416,F2,736,F3,448,F4,544,F5,464,F6)
+_Iu
+_RQ(V7,F8,0x4ea884e7)
+Q 17728(R2),F9
+Q 688(R1),F10
 l2:
-W(0x4ea03444)
-Q F4,48(R8)
-LOAD(24(R3),R9,R6,F5)
-W(0x4e241ca5)
-Q F5,320(R8)
-D 48(R3),R9
-GATHER(V4,V5,R9)
-Q F4,592(R8)
-W(0x4ea38400)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U(448,F0)
-U(112,F4)
+_ri(0x4ea7352b,F11,48,R8)
+_yW(24,F12,0x4e2b1d8c,320)
+_2n(48,V11,V12,F11,592,0x4eaa84e7)
+_lk(l2,R6)
+Q 112(R1),F7
 l3:
-Q 320(R6),F5
-D 72(R3),R8
-GATHER(V6,V5,R8)
-Q 320(R6),F5
-D 96(R3),R8
-GATHER(V7,V5,R8)
-Q F7,864(R6)
-Q 592(R6),F5
-W(0x6e201ca5)
-Q F5,1136(R6)
-Q F6,1408(R6)
-W(0x6e24fcc6)
-Q F6,1680(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
+_vc(320,R6,F11,72,R8,V12,V11)
+_3Vb(320,F11,96,V13,V11,F13,864)
+_qa(592,R6,F11,0x6e241d6b,1136)
+Q F12,1408(R6)
+_DY(0x6e27fd8c,F12,1680)
+_nT(l3,R6,64,F0,144,F1,496,F3,512,F7)
+_hl(80,R1,F8,160,F9,48,F10,128,F11,480,F12,192,F13)
 l4:
-Q 1136(R8),F0
-U(64,F1)
-W(0x4ea19c00)
-Q 1136(R8),F2
-U(80,F3)
-W3(0x2ea3c044,0x6ea3c042,0x4e825884)
-Q 1136(R8),F2
-W3(0x2ea1c045,0x6ea1c042,0x4e8258a5)
-Q 864(R8),F2
-U(448,F6)
-W(0x6e261c42)
-U(144,F7)
-W(0x4ea79c48)
-U(160,F9)
-W6(0x2ea9c04a,0x6ea9c04b,0x4e8b594a,0x2ea7c04b,0x6ea7c042,0x4e82596b)
-Q 1408(R8),F2
-U(192,F12)
-W2(0x6e2cfc42,0x4ea48400)
-U(48,F13)
-W3(0x4ea085ae,0x6ea03484,0x6eae35a0)
-U(464,F15)
-W5(0x4eaf84b0,0x6ea41e05,0x6f3805ce,0x4e21d9ce,0x4eaa8508)
-U(96,F4)
-W(0x4ea58485)
-U(128,F16)
-W5(0x4ea88611,0x4eaf84b2,0x6eb13613,0x6ea01e45,0x6ea8354a)
-U(480,F0)
-W5(0x6e20ddce,0x4eaf8568,0x6eaa1d0b,0x6f380631,0x4e21da31)
-U(176,F8)
-W(0x4eab850b)
-Q 1680(R8),F10
-W(0x4e2ad5ca)
-Q 1680(R8),F18
-W8(0x4eb2d5d2,0x4eaf8574,0x6eb31e8b,0x6e20de31,0x4e21994a,0x4e219a52,0x4ea2d633,0x4e219a73)
-U(496,F20)
-W(0x6e34e555)
-U(512,F22)
-W(0x6e36e557)
-U(416,F24)
-W8(0x6eaae719,0x4ea1b94a,0x6e34e65a,0x6e36e65b,0x6eb2e700,0x4ea1ba52,0x6e205ab5,0x4e771ea1)
-W3(0x4e371eb5,0x4e791c37,0x4e391c21)
-U(544,F25)
-W6(0x6eb51d59,0x6e205b5a,0x4e7b1f4a,0x4e3b1f5a,0x6ea11cd9,0x4e601d41)
-W(0x4e201d4a)
-U(544,F0)
-W8(0x6eba1e40,0x4e771f39,0x6e34e672,0x6eaa1cc0,0x6e36e66a,0x4eb984b9,0x6eb3e715,0x4e611c00)
-W6(0x4ea1ba73,0x6e205a52,0x4ea084a0,0x4e6a1e41,0x4e751c37,0x4e351c21)
-W(0x4e2a1e52)
-U(544,F10)
-W4(0x6eb21e6a,0x6ea11cca,0x4e771d4a,0x4eaa856a)
-LOAD((R3),R9,R6,F1)
-P(F1,1968)
-SKIP(16(R1),R9,0,l5)
-U(32,F18)
-W3(0x4eb96e53,0x4eb86415,0x4eb86557)
-l5:
-U(16,F18)
-W2(0x6eb21e79,0x6eb21ea0)
-P(F0,1984)
-W(0x6ea18713)
-Q 1680(R8),F21
-U(560,F26)
-W(0x4e35f755)
-P(F21,2000)
-W5(0x6ea08739,0x4eb36433,0x4eaf8739,0x6f30067b,0x4eb86739)
-P(F25,2016)
-W5(0x4e21db7b,0x6e391c23,0x6eb98704,0x4ea33703,0x4ea46724)
-U(592,F7)
-W2(0x4e271e68,0x6f300489)
-U(608,F12)
-W8(0x6e2cdf7b,0x4e21d908,0x4e21d929,0x4e271c8d,0x4e21d9ad,0x6ea084a5,0x4e21d8a5,0x6eb21eea)
-W2(0x4e28d77b,0x4e22f742)
-P(F2,2032)
-W3(0x6e2cdd29,0x6eaa856b,0x4e21d96b)
-U(224,F8)
-W2(0x4ea88437,0x4e25d5ce)
-P(F14,2048)
-U(208,F5)
-W(0x6e371ca8)
-U(624,F16)
-W(0x6e301d08)
-Q 320(R8),F16
-D 144(R3),R9
-GATHER(V18,V16,R9)
-W(0x4e2dd529)
-Q 320(R8),F13
-D 168(R3),R9
-GATHER(V16,V13,R9)
-W(0x4e2bd631)
-P(F17,2064)
-W2(0x4eaf850b,0x4e38d529)
-U(640,F13)
-W4(0x6e29fda9,0x6e29df6d,0x4e3bd77b,0x6e29df7b)
-U(800,F26)
-W(0x6e3adf7b)
-U(1744,F22)
-W2(0x6e3beed5,0x6eb51f6d)
-U(656,F21)
-W8(0x6e35e5bb,0x6e34e5ae,0x6eb8e5a0,0x4ea1b9a2,0x4eb4d5ad,0x6e205b7b,0x4e6e1f61,0x4e2e1f7b)
-W3(0x4e601c2e,0x4e201c21,0x4ea1b9ad)
-U(672,F0)
-W2(0x4ea086f1,0x4ea61dad)
-U(528,F0)
-W8(0x6ebb1da0,0x6ea11c40,0x4e6e1c00,0x4ea58652,0x4eb78610,0x4ea09c81,0x4eb08652,0x4f2d5602)
-W2(0x6f2d4602,0x6e221e42)
-U(688,F13)
-W8(0x4ead850e,0x4ea28652,0x4f2f5450,0x6f2f4450,0x6e301e50,0x4eb08652,0x4f3a5602,0x6f3a4602)
-W8(0x6e221e42,0x4ea28652,0x4f265450,0x6f264450,0x6ea18673,0x4eb286e1,0x6f300662,0x4e271e7b)
-W8(0x4e21d842,0x4e21db7b,0x6e301e52,0x4eab8652,0x4eb28421,0x4f31564b,0x6f31464b,0x6e2cdc42)
-W5(0x6e2b1c2b,0x4eab8421,0x4f3d5570,0x6f3d4570,0x6e301c30)
-Q 592(R8),F11
-Q 48(R8),F18
-STORE(240(R3),R9,R6,F7,0x6eb21d67)
-W8(0x4eb08421,0x4f305607,0x6f304607,0x4e3bd442,0x6e271c27,0x4ea78421,0x4f3854eb,0x6f3844eb)
-W2(0x4ea18507,0x6e2b1c21)
-U(240,F11)
-W(0x4ea18561)
-Q 864(R8),F16
-Q 48(R8),F18
-STORE(264(R3),R9,R6,F27,0x6eb21e1b)
-W8(0x6e22dd30,0x4e29d529,0x6e22dd29,0x6e3add29,0x6e29eec2,0x6ea21d30,0x4ea184e7,0x4f2d5422)
-W8(0x6f2d4422,0x6e221ce2,0x4ea284e7,0x4f2f5441,0x6f2f4441,0x6e35e602,0x6e34e609,0x6eb8e612)
-W8(0x4ea1ba1b,0x4eb4d610,0x6e211ce1,0x4ea184e7,0x4f3a542b,0x6f3a442b,0x6e205842,0x6e2b1ceb)
-W8(0x4e691c41,0x4e291c42,0x4e721c29,0x4e321c21,0x4ea1ba10,0x4eab84e7,0x4ea784b2,0x4f265565)
-W2(0x6f264565,0x6e251ce7)
-Q 320(R8),F5
-D 312(R3),R9
-GATHER(V11,V5,R9)
-W(0x4eb184e7)
-Q 320(R8),F5
-D 336(R3),R9
-GATHER(V17,V5,R9)
-W2(0x4ea61e10,0x4ea78652)
-U(528,F5)
-W8(0x6ea21e05,0x4f3154e2,0x6f3144e2,0x6e221e42,0x6ea11f65,0x4ea28652,0x4f3d5441,0x6f3d4441)
-Q 320(R8),F2
-D 384(R3),R9
-GATHER(V7,V2,R9)
-P(F7,2080)
-W8(0x4e691ca5,0x6e211e41,0x4ea18652,0x4f305422,0x6f304422,0x4ea59c81,0x4ea58400,0x4eaf8405)
-W6(0x6e221e42,0x4ea28652,0x4f385449,0x6f384449,0x4eb286f7,0x6e291e52)
-W(0x4eae8652)
-Q 320(R8),F2
-D 408(R3),R9
-GATHER(V9,V2,R9)
-W8(0x4eb286f7,0x4f2d5642,0x6f2d4642,0x6e221ee2,0x4ea286f7,0x4f2f544e,0x6f2f444e,0x6ea18673)
-W8(0x6e2e1eee,0x6eb33484,0x4eae86f7,0x6ea41c05,0x4f3a55c0,0x6f3a45c0,0x6e201ee0,0x6ea58701)
-W3(0x4ea086f7,0x6ea31c25,0x4eb78508)
-Q 48(R8),F1
-STORE(192(R3),R9,R6,F2,0x6ea11d02)
-W6(0x4f265401,0x6f264401,0x4ea59f20,0x4e21d8a2,0x4eaf84a3,0x6e211ef7)
-W(0x4e21d863)
-U(256,F1)
-W(0x4eb78437)
-Q 48(R8),F4
-STORE(216(R3),R9,R6,F8,0x6ea41ee8)
-W(0x4eaa84a5)
-P(F5,2096)
-G(2064,F4)
-W3(0x4ea4d442,0x4e21d8a8,0x4ea4d463)
-G(1968,F4)
-W(0x6ea08484)
-G(2032,F0)
-W5(0x6e20fc42,0x4e21d88a,0x4eaf848e,0x4e21d9ce,0x6e20fc63)
-G(1984,F0)
-W(0x4ea48400)
-P(F0,1968)
-U(320,F4)
-W2(0x6e24fd08,0x4e21d810)
-Q 320(R8),F18
-D 432(R3),R9
-GATHER(V19,V18,R9)
-G(2048,F18)
-W(0x4eb2d54a)
-Q 320(R8),F23
-D 456(R3),R9
-GATHER(V27,V23,R9)
-P(F27,1984)
-W(0x4eb2d5ce)
-U(288,F18)
-W2(0x6e32fe10,0x6eb8e577)
-G(2000,F1)
-W(0x6e21fd4a)
-U(336,F4)
-W2(0x6ea46e31,0x6e21fdce)
-U(704,F1)
-W(0x4e211e24)
-U(720,F1)
-W(0x4ea19c84)
-U(736,F1)
-W3(0x4ea2f422,0x4ea3f423,0x4e219908)
-U(752,F12)
-W(0x4e22f582)
-P(F2,2000)
-W2(0x4ea48631,0x4e23f583)
-P(F3,2032)
-D 360(R3),R9
-U(1760,F4)
-W(0x4ea49e2d)
-U(1776,F18)
-W(0x4eb285ad)
-ADD $768,R9,R10
-PAGE(R10)
-W(0x4e0d638d)
-SKIP(352(R1),R10,16,l6)
-inc(768,R9)
-GATHER(V13,V17,R9)
+_mT(1136,F14,0x4ea09dce,F15,0x2ea8c1f0,0x6ea8c1ef,0x4e8f5a10,0x2ea0c1f1,0x6ea0c1ef,0x4e8f5a31)
+_Vs(864,R6,F15,0x6e241def,0x4ea19df2,0x2ea9c1f3,0x6ea9c1f4,0x4e945a73,0x2ea1c1f4,0x6ea1c1ef,0x4e8f5a94)
+_qa(1408,R6,F15,0x6e2dfdef,1952)
+_jr(0x4eb085ce,0x4eae8555,0x6eae3610,0x6eb5354e,0x4ea68636,0x6eb01ed1,0x6f3806b5,0x4e21dab5)
+_Bn(0x4eb38652,96,R1,F16,0x4eb18611,0x4eb28576,0x4ea68637,0x6eb63578)
+_pR(0x6eae1ef1,F17,2224,R6,0x6eb23673,0x6e2cdeb5)
+Q F21,2496(R6)
+_Oy(0x4ea6868e,0x6eb31dd4,0x6f3806d6,0x4e21dad6)
+_OX(176,R1,F14,0x4eb485d4)
+_IA(1680,R6,F18,0x4e32d6b2,F19,0x4eb3d6b5,0x4ea68693)
+_qw(0x6eb81e74,F20,2768,R6,0x6e2cded6,F22,3040)
+_xj(0x4e219a52,0x4e219ab5,0x4eafd6d6,0x4e219ad6,0x6e23e64f,0x6e27e653,0x6eb2e457,0x4ea1ba52,0x6e23e6b8,0x6e27e6b9,0x6eb5e45a,0x4ea1bab5,0x6e2059ef,0x4e731dfb,0x4e331def,0x4e771f73)
+_xj(0x4e371f7b,0x4ea51cb7,0x6eaf1e57,0x6e205b18,0x4e791f0f,0x4e391f18,0x6ebb1c97,0x4e7a1df2,0x4e3a1def,0x4ea51cb9,0x6eb81eb9,0x4e731ef7,0x6e23e6d3,0x6eaf1c99,0x6e27e6cf,0x4eb78637)
+Q F23,3312(R6)
+_Oy(0x6eb6e455,0x4e721f39,0x4ea1bad6,0x6e205a73)
+_ri(0x4eb98631,F17,3584,R6)
+_jr(0x4e6f1e71,0x4e751e32,0x4e351e31,0x4e2f1e73,0x4ea51caf,0x6eb31ecf,0x6eb11c8f,0x4e721def)
+_DY(0x4eaf8694,F20,3856)
+_tc(l4,16,F0,592,F1,608,F4,560,F5)
+_XM(208,R1,F7,800,F8,1744,F9,224,F10,624,F11)
+_cA(l5,F12)
+Q F12,1136(R8)
+_Zt(16,R1,R9,l6)
+_VM(3312,R8,F13,32,R1,F14,0x4ead6dcd)
+_jc(3584,R8,F15,0x4ea265ef,3856,F16,0x4ea26610)
 l6:
-D 360(R3),R9
-W2(0x4ea49e35,0x4eb286b5)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e156395)
-SKIP(352(R1),R10,16,l7)
-inc(320,R9)
-GATHER(V21,V17,R9)
+_jc(3312,R8,F14,0x6ea01dae,3584,F13,0x6ea01ded)
+Q F13,4128(R8)
+_ks(0x6eac844f,1680,R8,F17)
+_ri(0x4e31f4b1,F17,4400,R8)
+_Oy(0x6ead85ce,0x4eaf658f,0x4ea685ce,0x6f3005f1)
+_ri(0x4ea265ce,F14,4672,R8)
+_Oy(0x4e21da31,0x6e2e1d92,0x6eae8453,0x4eb23452)
+_eS(F18,4944,R8,0x4eb365ce,F14,5216)
+_sf(0x4e211df2,0x6f3005d3,0x6e24de31,0x4e21da52,0x4e21da73,0x4e211dd4,0x4e21da94,2224,R8,F21)
+_7V(0x6ead86b5,0x4e21dab5)
+_qa(3856,R8,F13,0x6ea01e0d,5488)
+_ks(0x4e32d631,1952,R8,F16)
+_ri(0x4e30f4b0,F16,5760,R8)
+_VC(0x6e24de73,2768,R8,F16,0x6ead8610,0x4e21da10,0x4eaa858c)
+Q F12,6032(R8)
+_qa(2496,R8,F13,0x4e35d5ad,6304)
+_mg(0x6e2c1ced,0x6e2b1dad,F13,6576,R8)
+_vc(320,R8,F18,144,R9,V21,V18)
+_ks(0x4e34d673,320,R8,F18)
+_nm(168,R3,R9,V20,V18)
+_qa(3040,R8,F18,0x4e30d652,6848)
+_7V(0x4ea685b0,0x4e22d673)
+_hj(640,R1,F18,0x6e33fe53,0x6e33de36,0x4e31d631,0x6e33de31,0x6e28de31,0x6e31ed37)
+_1F(0x6eb71e36,656,R1,F17,0x6e31e6d7,0x6e23e6d8,0x6ea2e6d9,0x4ea1bada,0x4ea3d6d6,0x6e205af7,0x4e781efb,0x4e381ef7)
+_Qo(0x4e791f78,0x4e391f7b,0x4ea1bad6)
+_qz(672,F25,0x4eb98580,F0,7120,R8)
+_Q9(448,R1,F0,0x4ea01ed6,528,F5,0x6eb71ec5,0x6ebb1f45)
+_ri(0x4e781ca5,F5,7392,R8)
+_sf(0x4ea786b5,0x4eac8694,0x4ea59dce,0x4eb486b5,0x4f2d5685,0x6f2d4685,0x6e251ea5,688,R1,F20)
+_ri(0x4eb485b6,F22,7664,R8)
+_jr(0x4ea586b5,0x4f2f54b6,0x6f2f44b6,0x6e361eb6,0x4eb686b5,0x4f3a56c5,0x6f3a46c5,0x6e251ea5)
+_Oy(0x4ea586b5,0x4f2654b6,0x6f2644b6,0x6eae85ef)
+Q F15,7936(R8)
+_Oy(0x4eb5858c,0x6f3005e5,0x4e211def,0x4e21d8a5)
+_xj(0x4e21d9ef,0x6e361eb5,0x4eb086b5,0x4eb5858c,0x4f3156ae,0x6f3146ae,0x6e24dca5,0x6e2e1d8e,0x4eae858c,0x4f3d55d0,0x6f3d45d0,0x6e301d90,0x4eb0858c,0x4f30560e,0x6f30460e,0x4e2fd4a5)
+_YR(0x6e2e1d8e,0x4eae858c,0x4f3855cf,0x6f3845cf,0x4eac85ad,0x6e2f1d8c)
+_hj(240,R1,F14,0x4eac85cc,0x6e25de6f,0x4e33d673,0x6e25de73,0x6e28de73,0x6e33ed25)
+_ri(0x6ea51e6f,F15,8208,R8)
+_Oy(0x4eac85ad,0x4f2d5585,0x6f2d4585,0x6e251da5)
+_pR(0x4ea585ad,F13,8480,R8,0x4f2f54ac,0x6f2f44ac)
+_pL(F12,8752)
+_QR(16,R1,F0,560,F5)
+_nT(l5,R6,656,F12,448,F13,528,F14,256,F15)
+Q 320(R1),F16
 l7:
-P(F21,2048)
-D 360(R3),R9
-W2(0x4ea49e39,0x4eb28739)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e196399)
-SKIP(352(R1),R10,16,l8)
-inc(256,R9)
-GATHER(V25,V17,R9)
+_xA(8208,R6,F17,0x6e2ce631,F18,0x6e23e652)
+_xA(8208,R6,F19,0x6ea2e673,F20,0x4ea1ba94)
+_Ir(8208,R6,F21,0x4ea3d6b5,8480,F22,8752,F23)
+_1F(0x6e371ed6,8480,R6,F23,0x4eb686f7,0x4f3a56d8,0x6f3a46d8,0x6e205a31,0x6e381ef8,0x4e721e36,0x4e321e31,0x4e731ed2)
+_sf(0x4e331ed6,0x4ea1bab5,0x4eb886f7,0x4eb784f3,0x4f265719,0x6f264719,0x6e391ef7,320,R6,F24)
+_hO(312,R8,V25,V24,F25,1680,R6)
+_OX(7120,R6,F24,0x4eb886f7)
+_3Vb(320,F24,336,V25,V24,F25,1952)
+_jr(0x4ead1eb5,0x4eb78673,0x4eae1dd8,0x6eb11eb8,0x4f3156f1,0x6f3146f1,0x6e311e71,0x6eb61e98)
+_Qo(0x4eb18673,0x4f3d5634,0x6f3d4634)
+_3Vb(320,F17,384,V21,V17,F21,2224)
+_Oy(0x4e721f18,0x6e341e74,0x4eb48673,0x4f305691)
+_h7(0x6f304691,5216,R6,F18,0x4eb89e52,7392,F20)
+_YR(0x4eb88694,0x4ea68695,0x6e311e71,0x4eb18673,0x4f385636,0x6f384636)
+_Ka(6032,R6,F17,0x4eb38631,0x6e361e73)
+_OX(7664,R6,F22,0x4eb68673)
+_3Vb(320,F22,408,V23,V22,F23,2496)
+_sf(0x4eb38631,0x4f2d5676,0x6f2d4676,0x6e361e36,0x4eb68631,0x4f2f56d3,0x6f2f46d3,7936,R6,F22)
+_7V(0x6eb286d6,0x6e331e33)
+_Vs(5216,R6,F18,0x6eb63652,0x4eb38631,0x6eb21e95,0x4f3a5672,0x6f3a4672,0x6e321e32,0x6eb58453,0x4eb28631)
+_jc(4944,R6,F20,0x6eb41e75,6576,F19,0x4eb18673)
+Q F19,2768(R6)
+_7V(0x4f265653,0x6f264653)
+_hj(4672,R6,F18,0x4eb59e52,0x4e21dab4,0x4ea686b6,0x6e331e31,0x4e21dad6,0x4eb185f1)
+Q F17,3040(R6)
+_9D(5488,R6,F17,0x4eb186b5,F21,3312)
+_Ka(6848,R6,F17,0x4eb1d694,0x4e21dab5)
+_OX(6848,R6,F17,0x4eb1d6d6)
+_jc(1136,R6,F17,0x6eb28631,5760,F18,0x6e32fe94)
+_eS(F20,3584,R6,0x4e21da32,F18,3856)
+_mg(0x4ea68632,0x4e21da52,F18,9024,R6)
+_9D(5760,R6,F18,0x6e32fed6,F22,9296)
+_qa(4128,R6,F18,0x4eb18652,9568)
+_DY(0x6e30feb5,F21,9840)
+_nT(l7,R6,736,F0,752,F1,1760,F4,1776,F5)
+_QR(512,R1,F6,544,F7)
 l8:
-W3(0x4e22e447,0x4e219a10,0x4eaaf42a)
-D 360(R3),R9
-W2(0x4ea49e25,0x4eb284a5)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e056385)
-SKIP(352(R1),R10,16,l9)
-inc(384,R9)
-GATHER(V5,V17,R9)
-l9:
-W5(0x4eaef42e,0x6e261c60,0x6ea0e441,0x6ea11c40,0x6e34e501)
-U(512,F3)
-W3(0x6e23e50f,0x6ea8e71b,0x4e2af58a)
-P(F10,2064)
-W2(0x4ea1b908,0x4e2ef58e)
-P(F14,2112)
-W(0x6eb71d6d)
-P(F13,2128)
-W8(0x4ea21c4b,0x6ea71c0b,0x6e205821,0x6e34e600,0x6e23e607,0x4e2ae557,0x4e2bf70b,0x6e261dc3)
-W8(0x6eb0e70c,0x6ea3e554,0x6eb41d43,0x4ea1ba10,0x6e205800,0x4e6f1c34,0x6e2bdd6b,0x4e671c0d)
-W5(0x4e6c1da2,0x4e2c1dad,0x4eaa1d4c,0x6eb71c6c,0x4e271c00)
-U(544,F3)
-W6(0x6ea01e03,0x4e7b1e80,0x4e2cf70c,0x4e3b1e94,0x6ead1cc3,0x4e2f1c21)
-U(544,F7)
-W2(0x6ea11d07,0x4eb9d6b9)
-P(F25,2144)
-W4(0x4e621c63,0x6e261ca5,0x6e2cdd8c,0x6eb41cc7)
-U(272,F1)
-W8(0x4ea39c23,0x6e25dd22,0x4e29d529,0x6e25dd29,0x6e3add29,0x6e29eec5,0x6ea51d22,0x4e601ce7)
-U(768,F0)
-W2(0x4e39f405,0x6eb8e668)
-D 360(R3),R9
-W2(0x4ea49e29,0x4eb28529)
-ADD $704,R9,R10
-PAGE(R10)
-W(0x4e096389)
-SKIP(352(R1),R10,16,l10)
-inc(704,R9)
-GATHER(V9,V17,R9)
-l10:
-W(0x4e2bd58c)
-U(304,F11)
-W(0x4ea79d67)
-G(1984,F13)
-W(0x4eb835af)
-U(464,F16)
-W2(0x6eb085ad,0x6e25fc42)
-D 360(R3),R9
-W2(0x4ea49e25,0x4eb284a5)
-ADD $896,R9,R10
-PAGE(R10)
-W(0x4e056385)
-SKIP(352(R1),R10,16,l11)
-inc(896,R9)
-GATHER(V5,V17,R9)
-l11:
-W(0x6e2eddd1)
-P(F17,1984)
-G(2032,F20)
-W(0x6e34de97)
-U(736,F27)
-W(0x6e3be58c)
-P(F12,2160)
-W(0x6eaee700)
-P(F0,2176)
-G(1968,F4)
-W2(0x6ea38484,0x6ea81e69)
-P(F9,1968)
-W(0x6eb4e703)
-U(544,F8)
-W4(0x4e281dd3,0x4e37d62b,0x4eb3d772,0x4e2c1e09)
-G(2096,F12)
-W3(0x6ea7858c,0x4eac9c2c,0x6eaf1da5)
-P(F5,2096)
-Q 48(R8),F7
-STORE(120(R3),R9,R6,F13,0x6ea71d2d)
-W2(0x4e231c07,0x6eb08ca9)
-P(F9,2192)
-U(784,F13)
-W(0x6ead8caf)
-P(F15,2208)
-U(816,F1)
-W3(0x6ea91f41,0x4e691ded,0x6e2be76b)
-U(832,F16)
-W4(0x6ead1e01,0x6e20586d,0x4e601db0,0x4e3bd66f)
-U(848,F9)
-W(0x6e22e525)
-P(F5,2224)
-U(864,F9)
-W2(0x6ea2e520,0x4eac8484)
-Q 48(R8),F12
-STORE(288(R3),R9,R6,F9,0x6eac1c89)
-U(896,F4)
-W(0x4e24d449)
-P(F9,2240)
-U(912,F12)
-W8(0x6e2cdc21,0x6e20596b,0x4eb01ce7,0x6e2fde50,0x4e32d652,0x6e2fde52,0x6e3ade52,0x6e32eecf)
-W(0x6eaf1e50)
-U(880,F15)
-W(0x6e2fdc52)
-U(928,F12)
-W2(0x4e2cd652,0x4e271d6f)
-P(F15,2256)
-W2(0x4e281e64,0x4e281e8f)
-Q 1408(R8),F17
-W8(0x6e21de35,0x4e31d631,0x6e21de31,0x6e3ade31,0x6e31eec1,0x6ea11e35,0x4eafd761,0x6ea1fa10)
-W4(0x4e3bd5f1,0x4eacd659,0x4f375652,0x4e281dec)
-Q 1408(R8),F5
-W6(0x6e35dca9,0x4e25d4a5,0x6e35dca5,0x6e3adca5,0x6e25eed5,0x6eb51ca9)
-P(F9,2272)
-W6(0x6e31dc25,0x4e21d421,0x6e31dc21,0x6e3adc21,0x6e21eed1,0x6eb11c25)
-U(960,F1)
-W(0x6e21df31)
-U(976,F21)
-W8(0x6e35df21,0x4e39d739,0x6e35df39,0x6e3adf39,0x6e39eed5,0x6eb51f21,0x6ea1f8a5,0x4eb1d442)
-W6(0x4ea1d442,0x6e30de61,0x4e33d673,0x6e30de73,0x6e3ade73,0x6e33eed1)
-W(0x6eb11e61)
-P(F1,2288)
-W6(0x4e281e10,0x4e30e611,0x6ea4e613,0x4ea41c95,0x6eb31e15,0x4e671d6b)
-P(F11,2304)
-W6(0x6e34ddc7,0x4e2ed5d3,0x6e34de73,0x6e3ade73,0x6e33eed9,0x6eb91e67)
-P(F7,2320)
-U(992,F19)
-W(0x6e33dc59)
-U(1008,F19)
-W2(0x4e33d739,0x6e2add53)
-P(F19,2336)
-W2(0x4eb01e07,0x6eb11ea7)
-U(1024,F17)
-W6(0x6ea7e627,0x6e25ddf5,0x4e2fd5ef,0x6e25ddef,0x6e3addef,0x6e2feecb)
-W(0x6eab1df5)
-P(F21,2352)
-W6(0x4e281ca5,0x4e25e4ab,0x6eace4af,0x4eac1d95,0x6eaf1cb5,0x4e33d6f7)
-W(0x6eaae70f)
-P(F15,2368)
-W(0x6e39dc59)
-U(1040,F1)
-W(0x4e21d739)
-U(1056,F1)
-W3(0x4eba1f53,0x6ea71c33,0x4e281d47)
-P(F7,2384)
-W8(0x6e33dc8e,0x4e24d484,0x6e33dc84,0x6e3adc84,0x6e24eec9,0x6ea91c8e,0x6e33de04,0x4e30d610)
-W8(0x6e33de10,0x6e3ade10,0x6e30eec9,0x6ea91e04,0x4ea51ca9,0x6eab1ea9,0x6e37e777,0x4e231de3)
-W4(0x6ea9e629,0x4e6f1dad,0x4e38e5cb,0x4e38e490)
-U(1072,F19)
-W3(0x6e33ddd5,0x6e205af7,0x6e39dc59)
-U(1088,F15)
-W5(0x4e2fd739,0x4ead1c63,0x4eba1f4d,0x6ea91c2d,0x4e231ee9)
-P(F9,2400)
-W8(0x4e301d6b,0x4ea7d770,0x6e20596f,0x6eab1f64,0x6e2ddd8b,0x4e2cd58c,0x6e2ddd8c,0x6e3add8c)
-W8(0x6e2ceec9,0x6ea91d8b,0x6ea4e6b5,0x6e261c89,0x6e2ddcac,0x4e25d4a5,0x6e2ddca5,0x6e3adca5)
-W4(0x6e25eecd,0x6ead1cac,0x4e3bd4e5,0x4e281ced)
-P(F13,2416)
-W(0x6e39dc59)
-U(1104,F1)
-W6(0x4e21d739,0x4e38e561,0x4e751df1,0x4e351def,0x6eaf1dc4,0x6eaf1d2e)
-U(1120,F9)
-W8(0x4e2f1d2f,0x4e38e595,0x6e33dc8d,0x4ea4d5c7,0x4e2ed488,0x6e33dd6a,0x6e25de14,0x4e30d610)
-W8(0x6e25de10,0x6e3ade10,0x6e30eec5,0x6ea51e14,0x4e351c21,0x6e39dc42,0x4e3bd442,0x6eade5cd)
-W8(0x6e205825,0x6ea11f6c,0x6ea1fa94,0x6eace54a,0x6e261d81,0x4eb28442,0x4e2d1e31,0x4e601c42)
-U(1136,F0)
-W(0x6eb11c0f)
-P(F15,2432)
-W2(0x6eb11cee,0x6eb11d04)
-G(2224,F7)
-G(2240,F8)
-W4(0x6ea71c48,0x4e6a1ca2,0x4e38d484,0x4e2a1ca5)
-G(2144,F7)
-W8(0x6e28dcea,0x4e27d4e7,0x6e28dce7,0x6e3adce7,0x6e27eec8,0x6ea81cea,0x6e24fdce,0x6ea51d6c)
-W3(0x6ea51c2b,0x4e251d25,0x4e631ef7)
-P(F23,2144)
-W2(0x6e33dd81,0x4eacd563)
-G(2048,F4)
-W2(0x4eaad484,0x4e2bd587)
-G(2032,F8)
-G(2064,F10)
-W6(0x6e28dd4d,0x4e2ad550,0x6e28de10,0x6e3ade10,0x6e30eec8,0x6ea81e0d)
-P(F13,2032)
-G(2000,F8)
-W2(0x6e28dd10,0x6ea8e711)
-P(F17,2048)
-U(544,F18)
-W(0x4e321d15)
-P(F21,2224)
-W2(0x6ea1e561,0x4eb5d779)
-G(2080,F13)
-W2(0x4e24d5ad,0x4e3bd6a4)
-G(1984,F23)
-W2(0x4e30d6f7,0x4e321eaa)
-P(F10,1984)
-G(2176,F15)
-W3(0x4e311de9,0x6e205a2a,0x4e211c42)
-G(2384,F1)
-W6(0x6e34dc31,0x4e21d421,0x6e34dc21,0x6e3adc21,0x6e21eed5,0x6eb51c31)
-P(F17,2080)
-U(1152,F1)
-W(0x4e2df42d)
-P(F13,2240)
-W(0x6ea21c05)
-P(F5,2384)
-W6(0x6ea21c6b,0x6ea21cec,0x6e2eddc2,0x4e321e94,0x4e38d58c,0x4e34e683)
-G(1968,F7)
-W6(0x6e27ddb5,0x4e2dd5a1,0x6e27dc21,0x6e3adc21,0x6e21eec7,0x6ea71c35)
-W(0x6e2cfd6b)
-P(F11,1968)
-G(2416,F1)
-W8(0x6ea1e687,0x4ea11c2c,0x6ea71e8c,0x6e37e777,0x6e22ddc7,0x4e2ed5cd,0x6e22ddad,0x6e3addad)
-W8(0x6e2deed1,0x6eb11da7,0x4e6f1d4f,0x6e24df2d,0x4e39d739,0x6e24df39,0x6e3adf39,0x6e39eec4)
-W2(0x6ea41f2d,0x6e3adeb5)
-P(F21,2176)
-W4(0x4eaf1d29,0x4eb41e84,0x6ea31d84,0x6e205af7)
-U(1168,F3)
-W(0x6e23dc4c)
-U(1184,F15)
-W2(0x4e2fd58c,0x4e291ef1)
-P(F17,2448)
-U(1024,F25)
-W2(0x6ea4e724,0x6ea1f9ad)
-G(2272,F17)
-W6(0x6e31dea5,0x4e35d6a0,0x6e31dc00,0x6e3adc00,0x6e20eed1,0x6eb11c05)
-P(F5,2272)
-U(1056,F0)
-W2(0x4eba1f51,0x6ea41c11)
-G(2128,F4)
-W6(0x6e25dc95,0x4e24d480,0x6e25dc00,0x6e3adc00,0x6e20eec5,0x6ea51c15)
-P(F21,2464)
-W8(0x6e31dc20,0x4e21d421,0x6e31dc21,0x6e3adc21,0x6e21eec5,0x6ea51c20,0x6e31de81,0x4e34d694)
-W5(0x6e31de94,0x6e3ade94,0x6e34eec5,0x6ea51e81,0x6e2cdc4c)
-U(1200,F5)
-W8(0x4e25d58c,0x6e2bdd71,0x4e38e414,0x4e38e435,0x6e31dd64,0x4e2bd578,0x6e31df18,0x6e3adf18)
-W4(0x6e38eecb,0x6eab1f04,0x6e33dc0b,0x4e691ef7)
-P(F23,2416)
-W2(0x4e351e94,0x6e2cdc4c)
-U(1216,F9)
-W5(0x4e29d58c,0x6e205a95,0x6e23de38,0x4e2fd718,0x6eb41f61)
-G(2112,F20)
-W6(0x6e28de97,0x4e34d694,0x6e28de94,0x6e3ade94,0x6e34eecf,0x6eaf1e97)
-P(F23,2112)
-G(2336,F15)
-W3(0x4e30d5ef,0x6ea1e56b,0x6e261c30)
-G(2224,F20)
-W6(0x6e2dde97,0x4e34d694,0x6e2dde94,0x6e3ade94,0x6e34eec3,0x6ea31e97)
-P(F23,2224)
-W2(0x4e321dad,0x4e2de5a3)
-G(1984,F20)
-W6(0x6eb4e5b2,0x4eb41e97,0x6eb21db7,0x4e6b1eb2,0x4e2b1eb5,0x6e2cdc42)
-U(1232,F11)
-W6(0x4e2bd442,0x6eb51c01,0x6e38de38,0x4e25d718,0x6eb51e00,0x6e33dc2c)
-U(1120,F16)
-W8(0x4e351e15,0x4ea1d405,0x4e20d430,0x6e22dce6,0x4e27d4e7,0x6e22dce7,0x6e3adce7,0x6e27eec2)
-W6(0x6ea21ce6,0x4ead1da2,0x6ea31ee2,0x6e2fe76f,0x6eace40c,0x6ea2e722)
-G(2048,F3)
-G(2368,F7)
-W8(0x4e231ce3,0x4e671d4a,0x4e26d5ce,0x4eaa1c63,0x6e38de38,0x4e29d718,0x6e2059ef,0x4e2c1e52)
-U(1056,F6)
-W2(0x4eba1f47,0x6ea21cc7)
-U(1136,F2)
-W2(0x6eb21c55,0x6eb21ca0)
-G(2432,F5)
-W8(0x4e2ed4a5,0x6eb21e01,0x6e27de8a,0x4e34d694,0x6e27de94,0x6e3ade94,0x6e34eecc,0x6eac1e8a)
-U(416,F12)
-W8(0x4e2cd421,0x6e27ddae,0x4e2dd5ad,0x6e27ddad,0x6e3addad,0x6e2deec7,0x6ea71dae,0x6e21fc00)
-W(0x4e231de1)
-P(F1,1984)
-G(2288,F7)
-W6(0x4e25d4e7,0x4e631def,0x6e38de31,0x4e2bd631,0x4e2ce543,0x4e2ce5c5)
-W(0x6e33dd4d)
-G(2064,F16)
-W6(0x6e28de12,0x4e30d610,0x6e28de10,0x6e3ade10,0x6e30eec8,0x6ea81e12)
-Q 320(R8),F8
-D 504(R3),R9
-GATHER(V16,V8,R9)
-W(0x6e3adce7)
-Q 320(R8),F8
-D 528(R3),R9
-GATHER(V20,V8,R9)
-P(F20,2000)
-W6(0x6e31dc88,0x4e24d484,0x6e31dc84,0x6e3adc84,0x6e24eed1,0x6eb11c88)
-G(2128,F4)
-W(0x4e2ce491)
-P(F17,2048)
-W(0x4e251c63)
-G(2096,F5)
-W(0x6eac8ca5)
-P(F5,2064)
-W2(0x6e205877,0x6ea31f6e)
-Q 1408(R8),F3
-U(1248,F24)
-W(0x6e38dc63)
-P(F3,2096)
-Q 1408(R8),F6
-Q 1408(R8),F25
-W6(0x6e39dcd4,0x4e26d4c6,0x6e39dcc6,0x6e3adcc6,0x6e26eed9,0x6eb91cd4)
-P(F20,2288)
-G(1968,F6)
-W2(0x4e28d4c6,0x6eaee5ad)
-U(448,F8)
-W(0x6e281dd9)
-G(2176,F4)
-W(0x6e24dc91)
-G(2384,F3)
-W6(0x4e26d463,0x6e20dc06,0x4e6d1ee4,0x4e2d1ef7,0x6eb71d4e,0x6eb71f2a)
-U(1120,F13)
-W(0x4e371db7)
-U(368,F25)
-W6(0x6e31df2d,0x4e39d725,0x6e31dca5,0x6e3adca5,0x6e25eed1,0x6eb11cad)
-P(F13,1968)
-G(2352,F5)
-W8(0x4e23d4a5,0x6e26dc03,0x4e20d411,0x6e26de31,0x6e3ade31,0x6e31eed9,0x6eb91e23,0x6e33ddd1)
-W4(0x4eaed559,0x4e2ad5d3,0x4e2dd698,0x6e3adca5)
-U(1168,F20)
-W(0x6e34dccd)
-U(1184,F1)
-W3(0x4e21d5ad,0x6eb1e551,0x6ea1fb18)
-P(F24,2336)
-W6(0x4e25d4f8,0x4e311c84,0x6ea41c57,0x6ea41f2a,0x6ea41e6e,0x4ea2d718)
-W(0x6e2ddccd)
-U(1200,F4)
-W4(0x4e24d5ad,0x4e2cd5ce,0x6e2efd4a,0x6e281f0e)
-G(2304,F17)
-G(2320,F19)
-W(0x6eb11dd3)
-G(2256,F14)
-W4(0x6eae1f13,0x6e2ddccd,0x4e29d5ad,0x4eb0d770)
-P(F16,2256)
-W8(0x6e2add4e,0x6e2ddcc6,0x4e2bd4c6,0x6e2edd4d,0x4e2ad551,0x6e2ede31,0x6e3ade31,0x6e31eed8)
-W8(0x6eb81e2d,0x6e26dc71,0x4e23d463,0x6e26dc63,0x6e3adc63,0x6e23eec6,0x6ea61c71,0x6e34ddc3)
-W5(0x4e21d463,0x4e31d400,0x4e20d6b5,0x6e23ddc3,0x4e24d463)
-G(2080,F0)
-W8(0x4e35d400,0x6e3adc00,0x6e23ddc3,0x4e29d463,0x4e20d4a5,0x4ea2d4a5,0x6e23ddce,0x4e2bd5ce)
-W(0x6e281ca3)
-G(2144,F6)
-G(2032,F17)
-W(0x6ea61c71)
-G(2400,F3)
-W8(0x6ea31cb1,0x6e2edda3,0x4e2dd5ad,0x6e2eddad,0x6e3addad,0x6e2deec5,0x6ea51da3,0x4eb1d673)
-W2(0x4e23d54a,0x4e2ad6f7)
-G(2224,F3)
-W8(0x4e37d463,0x6e3adc63,0x4e23d4e7,0x4e23d400,0x4ea2d4e7,0x4ea2d400,0x6e281ce3,0x6e281c05)
-G(2416,F6)
-G(2112,F10)
-W2(0x6ea61c6a,0x6eaf1cb2)
-G(2448,F3)
-W(0x6ea31cea)
-G(1984,F3)
-W4(0x6ea31c12,0x4eaad673,0x4e32d673,0x4e33f593)
-U(1248,F0)
-W(0x6e20fe73)
-P(F19,1984)
-G(2464,F3)
-W6(0x6e33dc65,0x4e23d463,0x6e33dc63,0x6e3adc63,0x6e23eec6,0x6ea61c65)
-P(F5,2032)
-W(0x4e2cd4a3)
-Q 48(R8),F6
-STORE(480(R3),R9,R6,F7,0x6ea61c67)
-G(2064,F3)
-W2(0x6e205866,0x6ea6a4c7)
-ANY(F7)
-BEQ l12
-G(1968,F6)
-W(0x6ea1f8c6)
-G(2192,F7)
-W(0x4e631cea)
-U(1264,F13)
-G(2176,F14)
-W(0x6e2dddce)
-U(1280,F15)
-W2(0x4ebb1f71,0x6eaa1df1)
-U(384,F18)
-W6(0x6e2ede55,0x4e32d657,0x6e2edef7,0x6e3adef7,0x6e37eece,0x6eae1ef5)
-Q 1408(R8),F14
-W(0x6e2efeb5)
-Q 1408(R8),F14
-W8(0x4e26d5ce,0x6e2ddea6,0x4e35f777,0x6e31deb8,0x4e35d6b5,0x6e31deb5,0x6e3adeb5,0x6e35eed1)
-W5(0x6eb11eb8,0x4e26f766,0x6e37ff77,0x6e26ff66,0x6eaa1cd7)
-U(544,F6)
-W5(0x4e261eea,0x4eaad771,0x6e37def5,0x4eb5d775,0x6ea1fa31)
-U(1296,F25)
-W(0x6e39dd41)
-U(1312,F2)
-W3(0x4e22d421,0x6ea1fab5,0x6e21dd41)
-U(1328,F2)
-W2(0x4e22d421,0x6e21dd41)
-U(1344,F2)
-W8(0x4e22d421,0x6e35dee2,0x4e37d6f7,0x6e35def7,0x6e3adef7,0x6e37eec4,0x6ea41ee2,0x6e38dea4)
-W6(0x4e35d6b7,0x6e38def7,0x6e3adef7,0x6e37eed8,0x6eb81ee4,0x6e21dd41)
-U(1360,F23)
-W8(0x4e37d421,0x6e24deb8,0x4e35d6a6,0x6e24dcc6,0x6e3adcc6,0x6e26eec4,0x6ea41cd8,0x6e38dea4)
-W6(0x4e35d6b5,0x6e38deb5,0x6e3adeb5,0x6e35eec6,0x6ea61ea4,0x6e21dd41)
-U(1376,F6)
-W2(0x4e26d421,0x6e21dd41)
-U(1392,F21)
-W2(0x4e35d421,0x6e21dd4a)
-U(1120,F1)
-W8(0x4e21d54a,0x6e2ade38,0x4e31d631,0x6e2ade31,0x6e3ade31,0x6e31eeca,0x6eaa1e38,0x4ea2d718)
-W2(0x4eb8d418,0x4e24d718)
-G(2288,F2)
-W6(0x6e38dc44,0x4e22d442,0x6e38dc42,0x6e3adc42,0x6e22eeca,0x6eaa1c44)
-U(1136,F2)
-l12:
-G(2336,F1)
-W(0x6ea31c2e)
-G(2096,F1)
-W6(0x6e2edc26,0x4e21d421,0x6e2edc21,0x6e3adc21,0x6e21eec7,0x6ea71c26)
-W(0x6ea31cc4)
-P(F4,1968)
-G(2048,F1)
-W2(0x6e205823,0x6ea3a466)
-ANY(F6)
-BEQ l13
-W(0x6e205823)
-G(2128,F6)
-W(0x6e3adcc6)
-G(2192,F7)
-W2(0x4e671c6a,0x4e271c63)
-G(2208,F7)
-W(0x4e271d4a)
-U(1408,F7)
-U(1424,F13)
-W(0x6ea31ced)
-U(1440,F14)
-W2(0x6ea31cee,0x4e2cd48f)
-U(1456,F17)
-W(0x6eaa1e2d)
-U(400,F18)
-W6(0x6e26de55,0x4e32d657,0x6e26def7,0x6e3adef7,0x6e37eec6,0x6ea61ef5)
-U(1472,F6)
-W(0x6eaa1cce)
-U(1488,F23)
-U(1504,F24)
-W(0x6ea31ef8)
-U(1520,F25)
-U(1536,F0)
-W(0x6ea31f20)
-U(1552,F2)
-U(1568,F6)
-W(0x6ea31c46)
-U(1584,F2)
-W(0x6eaa1c58)
-P(F24,2064)
-U(1600,F2)
-U(1616,F7)
-W(0x6ea31c47)
-G(2272,F3)
-W6(0x6e35dc62,0x4e23d463,0x6e35dc63,0x6e3adc63,0x6e23eed5,0x6eb51c62)
-W(0x6eaa1f60)
-U(1632,F3)
-W(0x6eaa1c66)
-P(F6,2080)
-U(1648,F21)
-W8(0x6eaa1ea7,0x6e2ffc42,0x6e281c42,0x6e22ddca,0x4e2ed5ce,0x6e22ddce,0x6e3addce,0x6e2eeecf)
-W8(0x6eaf1dca,0x6e20dc4e,0x4e22d44f,0x6e20ddef,0x6e3addef,0x6e2feec0,0x6ea01dee,0x6e27dc40)
-W5(0x4e22d442,0x6e27dc42,0x6e3adc42,0x6e22eec7,0x6ea71c40)
-U(848,F2)
-W(0x6e2ae447)
-U(864,F15)
-W(0x6eaae5e3)
-U(896,F8)
-W6(0x4e28d549,0x6e2ee44b,0x6eaee5f1,0x4e28d5d2,0x6e20e454,0x6ea0e5e2)
-U(880,F15)
-W(0x6e2fdd55)
-U(928,F23)
-W8(0x4e37d6b5,0x4e28d419,0x6e2fddd3,0x4e37d673,0x4eb7d6b0,0x4f3756b5,0x6e2fdc05,0x4e37d4a5)
-W2(0x4eb7d66f,0x4f375673)
-U(960,F8)
-W(0x6e28de0c)
-U(976,F1)
-W8(0x6e21de04,0x4e30d610,0x6e21de10,0x6e3ade10,0x6e30eec6,0x6ea61e04,0x4eb7d4a6,0x4f3754a5)
-W8(0x6e28ddf0,0x6e21ddf7,0x4e2fd5ef,0x6e21ddef,0x6e3addef,0x6e2feed8,0x6eb81df7,0x4eacd54a)
-W8(0x6e28dccc,0x6e21dccf,0x4e26d4c6,0x6e21dcc6,0x6e3adcc6,0x6e26eed8,0x6eb81ccf,0x4eb0d5ce)
-W4(0x4ea4d54a,0x4eacd400,0x4eb7d5ce,0x4eafd400)
-U(992,F4)
-W(0x6e24dd46)
-U(1008,F12)
-W6(0x4e2cd4c6,0x6e24ddcf,0x4e2cd5ef,0x6e24dc10,0x4e2cd610,0x6e26dd46)
-U(1040,F23)
-W6(0x4e37d4c6,0x6e2fddcf,0x4e37d5ef,0x6e30dc10,0x4e37d610,0x6e26dd46)
-U(1088,F24)
-W6(0x4e38d4c6,0x6e2fddcf,0x4e38d5ef,0x6e30dc10,0x4e38d610,0x6e26dd46)
-U(1104,F1)
-W8(0x4e21d4c6,0x6e2fddcf,0x4e21d5ef,0x6e30dc10,0x4e21d610,0x6e26dd4a,0x4e3bd54a,0x6e2fddce)
-W8(0x4e3bd5ce,0x4eb5854a,0x4e631d4a,0x6e30dc00,0x4e3bd400,0x4eb385ce,0x6ea71d49,0x4e711dce)
-W8(0x4ea9d769,0x6eab1dd2,0x4ea58400,0x4eb2d772,0x4e621c00,0x6e29dda2,0x4e2dd5ad,0x6e29ddad)
-W4(0x6e3addad,0x6e2deec3,0x6ea31da2,0x6eb41c19)
-G(2064,F0)
-W8(0x6e32dc03,0x4e20d400,0x6e32dc00,0x6e3adc00,0x6e20eec5,0x6ea51c03,0x4eb9d779,0x4e23d442)
-G(2080,F0)
-W6(0x6e39dc03,0x4e20d400,0x6e39dc00,0x6e3adc00,0x6e20eec5,0x6ea51c03)
-W(0x4e23d442)
-G(1968,F0)
-W6(0x6e22dc03,0x4e20d405,0x6e22dca5,0x6e3adca5,0x6e25eec2,0x6ea21ca3)
-U(1136,F2)
-G(2032,F5)
-U(1216,F9)
-U(1232,F11)
-G(2256,F16)
-G(1984,F19)
-U(1168,F20)
+_Jt(9568,R6,F8,0x4e21d908,320,F9)
+_hO(432,R8,V10,V9,F10,1136,R6)
+_QR(3856,R6,F9,6304,F10)
+_ks(0x4eaad529,320,R6,F10)
+_hO(456,R8,V11,V10,F11,4128,R6)
+_QR(9024,R6,F10,6304,F11)
+_ks(0x4eabd54a,288,R1,F11)
+_h7(0x6e2bfd08,1680,R6,F12,0x6ea2e58e,4400,F15)
+_ks(0x6e2ffd29,1952,R6,F15)
+_OX(336,R1,F16,0x6eb06def)
+_OX(4400,R6,F17,0x6e31fd4a)
+_jc(704,R1,F17,0x4e311df2,720,F19,0x4eb39e52)
+_jc(3584,R6,F20,0x4eb4f414,9296,F21,0x4eb5f415)
+_Ka(9840,R6,F22,0x4e219ad6,0x4e34f434)
+_eS(F20,4944,R6,0x4eb285ef,F15,5216)
+_ri(0x4e35f435,F21,5488,R6)
+_bh(360,R8,0x4ea49df2,0x4ea58652,768,R9,0x4e126392,352,l9,V18,V15,0x4ea49df7,0x4ea586f7,320,0x4e176397,l10,V23)
+_fN(360,R8,0x4ea49df8,0x4ea58718,256,R9,0x4e186398,352,l11,V24,V15)
+_Qo(0x4e34e699,0x4e219908,0x4ea9f409)
+_fN(360,R8,0x4ea49dfa,0x4ea5875a,384,R9,0x4e1a639a,352,l12,V26,V15)
+_ri(0x4eaaf40a,F21,5760,R6)
+_YR(0x6e2d1eb5,0x6eb5e68f,0x6eaf1e95,0x6e23e6cf,0x6e26e6db,0x6eb6e44b)
+_pR(0x4e29f429,F9,6032,R6,0x4ea1bad6,0x4e2af42a)
+_eS(F10,6576,R6,0x6eae1d92,F18,6848)
+_m7F(0x6eb91eb4,0x6e2059ef,0x6e23e50c,0x6e26e50e,0x4e29e532,0x4e34f454,F10,7120,R6)
+_jr(0x6e2d1d4a,0x6ea8e455,0x6eaae539,0x6eb91d2a,0x4ea1b908,0x6e20598c,0x4e7b1df9,0x6e34de94)
+Q F20,7392(R6)
+_jr(0x4e6e1d94,0x4e751e81,0x4e351e94,0x6eb21d49,0x4e2e1d8c,0x4ea71cea,0x6eac1d0a,0x4e6b1f28)
+_YR(0x4e29f449,0x4e2b1f39,0x6eb41daa,0x4e3b1def,0x4ea71ceb,0x6eaf1ecb)
+_o3(F23,7664,R6,0x4eb8d6f7,7936)
+_MX(0x4e611d4a,0x6e2d1f5a,0x6e29dd29,F9,8208,R6)
+_ks(0x6eb91dab,272,R1,F1)
+_ri(0x4eaa9c2a,F10,8480,R6)
+_Ka(2496,R6,F9,0x6e3add2a,0x4e29d529)
+_h7(0x6e3add29,800,R1,F12,0x6e2cdd29,1744,F14)
+_7V(0x6e29edcf,0x6eaf1d2a)
+_eS(F10,8752,R6,0x4e681d6b,F11,10112)
+_M2(16,R6,R7)
+Q 752(R1),F1
+_nT(l8,R6,800,F1,1744,F3,464,F6,928,F8)
+_He(976,R1,F9,768,F10,304,F11)
 l13:
-G(2048,F0)
-G(1968,F1)
-W(0x6ea01c23)
-Q 48(R8),F0
-LOAD(576(R3),R9,R6,F1)
-G(2240,F4)
-W(0x6ea01c81)
-Q F1,(R9)
-U(416,F0)
-G(2016,F1)
-W(0x6ea08c21)
-G(2160,F6)
-W(0x6e2058c6)
-G(2000,F7)
-W6(0x6e23dce8,0x4e27d4e7,0x6e23dce7,0x6e3adce7,0x6e27eec3,0x6ea31ce8)
-U(1664,F3)
-W(0x4e211c61)
-U(896,F7)
-W8(0x4e271ca5,0x4e271c84,0x6ea78ca5,0x6ea78c84,0x4e251cc5,0x4e241cc4,0x6e28de0a,0x4e30d610)
-W4(0x6e28de10,0x6e3ade10,0x6e30eec8,0x6ea81e0a)
-U(1680,F8)
-W(0x4e251d05)
-U(1696,F12)
-W8(0x4e241d84,0x6ea56421,0x6e2ade65,0x4e33d673,0x6e2ade73,0x6e3ade73,0x6e33eeca,0x6eaa1e65)
-W2(0x4e20d4aa,0x4e271ca5)
-Q 48(R8),F13
-STORE(552(R3),R9,R6,F14,0x6ead1d4e)
-W2(0x6ea78ca5,0x4e251cc6)
-U(1712,F5)
-W3(0x4e261ca6,0x6ea66421,0x6ea46421)
-U(1728,F4)
-W2(0x6ea18486,0x6ea08c21)
-Q 48(R8),F10
-W2(0x4e611d4a,0x6eaaa541)
-ANY(F1)
-BEQ l14
-STORE(120(R0),R9,R6,F1,0x6eaa1cc1)
-D $1,R9
-MOVW R9,144(R0)
-l14:
-inc(4,R6)
-NEXT(16,R8,R7,l4)
-NEXT(16,R5,R4,l1)
-LEAVE(R3)
+_jc(7936,R6,F12,0x4e2cf54c,1136,F13,0x6ea2e5ae)
+Q 5216(R6),F15
+_fN(360,R8,0x4ea49df0,0x4ea58610,704,R9,0x4e106390,352,l14,V16,V15)
+_QR(8208,R6,F15,7392,F17)
+_h7(0x4e31d5ef,10112,R6,F17,0x4eb19d71,4128,F18)
+_h7(0x4ea23652,4128,R6,F19,0x6ea68673,8752,F20)
+_ks(0x6e2cfe94,5216,R6,F12)
+_fN(360,R8,0x4ea49d95,0x4ea586b5,896,R9,0x4e156395,352,l15,V21,V12)
+Q 6576(R6),F12
+_hj(6576,R6,F22,0x6e36dd97,0x4e2cd58c,0x6e36dd8c,0x6e21dd8c,0x6e2cec76,0x6eb61d97)
+Q F23,1680(R6)
+Q 5488(R6),F12
+_hj(5488,R6,F22,0x6e36dd98,0x4e2cd58c,0x6e36dd8c,0x6e21dd8c,0x6e2cec76,0x6eb61d98)
+_eS(F24,1952,R6,0x6e20e5ef,F15,2496)
+_qa(6576,R6,F12,0x6eace44c,3584)
+_QR(9568,R6,F22,8480,F25)
+_mg(0x6eb986d6,0x6eae1db0,F16,3856,R6)
+_qa(5488,R6,F13,0x6eade44d,4400)
+_Ka(7120,R6,F14,0x4e271dce,0x4e38d6f7)
+Q F14,6304(R6)
+_mg(0x4eaed410,0x4e2f1ccf,F15,9024,R6)
+_OX(3312,R6,F15,0x6eb185ef)
+_Ka(272,R1,F17,0x4eaf9e2f,0x6eb21e75)
+Q F21,9296(R6)
+_mg(0x4e2d1d92,0x6ea68eb3,F19,9840,R6)
+_qz(784,F24,0x6eb88eb5,F21,10384,R6)
+_2y(816,R1,F25,0x6eb31c39,0x4e731eb5,0x6e37e417,832,F19)
+_mg(0x6eb51e79,0x6e2059ad,F13,10656,R6)
+_7V(0x4e6c1dad,0x4e20d5cc)
+_qz(848,F21,0x6e34e6ba,F26,10928,R6)
+_OX(864,R1,F26,0x6eb4e75b)
+_eS(F27,11200,R6,0x4eaf86d6,F22,11472)
+_qz(896,F15,0x4e2fd696,F22,11744,R6)
+_Ka(912,R1,F22,0x6e36df39,0x6e205af7)
+_eS(F23,12016,R6,0x4ead1e52,F18,12288)
+_YR(0x6e2cde0d,0x4e30d610,0x6e2cde10,0x6e21de10,0x6e30ec6c,0x6eac1e0d)
+_Ka(880,R1,F12,0x6e2cde90,0x4e28d610)
+_qw(0x4e321ef7,F23,12560,R6,0x4e271dce,F14,12832)
+_Jt(5760,R6,F14,0x4e271dce,1408,F18)
+_m7F(0x6e39de57,0x4e32d652,0x6e39de52,0x6e21de52,0x6e32ec79,0x6eb91e57,F14,13104,R6)
+_mg(0x4eaed412,0x6ea1f9ad,F13,13376,R6)
+_Qo(0x4e20d5cd,0x4ea8d619,0x4f375610)
+_eS(F16,13648,R6,0x4e271dce,F14,13920)
+_hj(1408,R6,F14,0x6e37ddd0,0x4e2ed5ce,0x6e37ddce,0x6e21ddce,0x6e2eec77,0x6eb71dd0)
+Q F16,14192(R6)
+_YR(0x6e2dde4e,0x4e32d652,0x6e2dde52,0x6e21de52,0x6e32ec6d,0x6ead1e4e)
+_Vs(960,R1,F13,0x6e2ddf30,0x6e29df32,0x4e39d739,0x6e29df39,0x6e21df39,0x6e39ec77,0x6eb71f32,0x6ea1f9ce)
+Q F14,14464(R6)
+_7V(0x4eb0d694,0x4eb2d694)
+_i1(F20,14736)
+_lk(l13,R6)
+_QR(1072,R1,F4,1024,F5)
+l16:
+_He(14736,R6,F6,6304,F8,13376,F9)
+_m7F(0x6e29dd0a,0x4e28d508,0x6e29dd08,0x6e21dd08,0x6e28ec69,0x6ea91d0a,F10,1136,R6)
+_hQ(13376,R6,F8,0x4e271d08,0x4e28e509,12832,F10,0x6eaae50b,0x4eaa1d4c)
+_jl(0x6eab1d0c,12016,R6,F11,12288,F13)
+_ri(0x4e6d1d6b,F11,3312,R6)
+_QR(6576,R6,F11,5488,F13)
+_m7F(0x6e2ddd6e,0x4e2bd56b,0x6e2ddd6b,0x6e21dd6b,0x6e2bec6d,0x6ead1d6e,F14,4128,R6)
+_jc(992,R1,F11,0x6e2bdcc6,1008,F13,0x4e2dd4c6)
+Q 6032(R6),F14
+_hj(6032,R6,F15,0x6e2fddd0,0x4e2ed5ce,0x6e2fddce,0x6e21ddce,0x6e2eec6f,0x6eaf1dd0)
+Q F16,5216(R6)
+_7V(0x4ea81d0e,0x6ea91d8e)
+_Ir(14736,R6,F9,0x6eaee4ae,13104,F12,14464,F15)
+_m7F(0x6e2fdd91,0x4e2cd58c,0x6e2fdd8c,0x6e21dd8c,0x6e2cec6f,0x6eaf1d91,F17,5760,R6)
+_Ka(14464,R6,F12,0x4e271d8c,0x4e2ce58f)
+_2y(13920,R6,F17,0x6eb1e592,0x4eb11e33,0x6eb21d93,1952,F18)
+_ks(0x4e30d652,6032,R6,F16)
+_ri(0x6eb0e450,F16,7120,R6)
+_h7(0x6e26dd29,1040,R1,F6,0x4e26d529,1056,F20)
+_uo(0x4ea11c35,0x6eae1e95,6032,R6,F14)
+_xj(0x4e271dce,0x6e35dd56,0x4e2ad54a,0x6e35dd4a,0x6e21dd4a,0x6e2aec77,0x6eb71d56,0x6e35dd0a,0x4e28d508,0x6e35dd08,0x6e21dd08,0x6e28ec75,0x6eb51d0a,0x4eac1d88,0x6eaf1e68,0x6e32e412)
+_R5(14736,R6,F15,4400,F19,0x4e331e13,0x6ea8e4a8)
+_hj(10656,R6,F21,0x4e701eb5,0x4e22e6d0,0x4e22e557,0x6e24ded8,0x6e205a52,0x6e29ddef)
+_x9(1088,R1,F9,0x4e29d5ef,0x4eb51e73,0x4ea11c35,0x6ea81e95)
+_qw(0x4e331e48,F8,7392,R6,0x4e371e10,F14,8208)
+_Qo(0x4eaed408,0x6e205a17,0x6eb01c0a)
+_hj(14736,R6,F16,0x6e35de39,0x4e31d631,0x6e35de31,0x6e21de31,0x6e31ec7a,0x6eba1e39)
+_1F(0x6eaae718,448,R1,F17,0x6e311d5a,0x6e35dd9b,0x4e2cd58c,0x6e35dd8c,0x6e21dd8c,0x6e2cec75,0x6eb51d9b,0x4e20d5cc)
+_ri(0x4e271dce,F14,8480,R6)
+_f3(0x6e2fde10,1104,R1,F14,0x4e2ed610,0x4e22e72f,0x4e781ef5,0x4e381ef7,0x6eb71eca,0x6eb71f56)
+_Ka(1120,R1,F24,0x4e371f17,0x4e22e77a)
+Q 14736(R6),F14
+_xj(0x6e24dd49,0x4eaad6c6,0x4e36d54d,0x6e24df2b,0x6e2cdd14,0x4e28d508,0x6e2cdd08,0x6e21dd08,0x6e28ec6c,0x6eac1d14,0x4e3a1def,0x6e30ddce,0x4e20d5ce,0x6ea9e6c9,0x6e2059e8,0x6eaf1c1b)
+_pR(0x6ea1fa94,F20,8752,R6,0x6ebbe56b,0x6e311f6c)
+_Ka(13648,R6,F15,0x4eaf85ce,0x4e291eb5)
+_OX(11200,R6,F9,0x4e691dce)
+_qz(1136,F9,0x6eb51d37,F23,9568,R6)
+_7V(0x6eb51cd6,0x6eb51daa)
+_QR(10928,R6,F6,11744,F13)
+_mg(0x6ea61dcd,0x4e6b1d06,F6,10112,R6)
+_7V(0x4e22d54a,0x4e2b1d08)
+_hj(7936,R6,F6,0x6e2ddccb,0x4e26d4c6,0x6e2ddcc6,0x6e21dcc6,0x6e26ec6d,0x6ead1ccb)
+_eS(F11,15008,R6,0x6e2afed6,F22,15280)
+_qw(0x6ea81f3b,F27,15552,R6,0x6ea81d99,F25,15824)
+_qw(0x4e281f08,F8,16096,R6,0x4e731e52,F18,16368)
+_AX(16,R6,R7,l16)
+D R2,R6
+Q 1136(R1),F5
+l17:
+_OX(15552,R6,F6,0x6e24dcc6)
+_lF(15824,R6,F8,15552,F9,0x4ea9d508)
+_lF(7664,R6,F9,15008,F10,0x4eaad529)
+_lF(15552,R6,F10,15824,F11,0x4e2bd54a)
+_QR(6032,R6,F11,5488,F12)
+_m7F(0x6e2cdd6d,0x4e2bd56b,0x6e2cdd6b,0x6e21dd6b,0x6e2bec6c,0x6eac1d6d,F13,1952,R6)
+Q 4944(R6),F11
+_hj(4944,R6,F12,0x6e2cdd6d,0x4e2bd56b,0x6e2cdd6b,0x6e21dd6b,0x6e2bec6c,0x6eac1d6d)
+_xA(4944,R6,F11,0x6eabe44b,F12,0x4e271d8c)
+_hQ(15824,R6,F14,0x6ea6e5ce,0x4eacd406,2224,F15,0x4e29d5ef,0x4e20d589)
+_hQ(1680,R6,F16,0x4e2dd610,0x4e271d91,3584,F18,0x4e2b1e52,0x6e205973)
+_Ir(10112,R6,F20,0x4e2e1e94,8208,F14,8752,F21)
+_m7F(0x6e35ddd6,0x4e2ed5ce,0x6e35ddce,0x6e21ddce,0x6e2eec75,0x6eb51dd6,F22,4400,R6)
+_qz(1152,F14,0x4e2ff5cf,F15,6304,R6)
+_qa(16096,R6,F21,0x6eb41cb5,7936)
+_jc(15824,R6,F21,0x6eb41d15,15552,F8,0x6eb41d48)
+Q 15280(R6),F10
+_hj(15280,R6,F20,0x6e34dd56,0x4e2ad54a,0x6e34dd4a,0x6e21dd4a,0x6e2aec74,0x6eb41d56)
+_2y(8752,R6,F10,0x4e271d4a,0x4e22d508,0x4e2ae554,3856,F23)
+_YR(0x6e37ddf8,0x4e2fd5ef,0x6e37ddef,0x6e21ddef,0x6e2fec77,0x6eb71df8)
+_ri(0x6e28feb5,F21,10656,R6)
+_x9(8480,R6,F8,0x6ea8e54f,0x4ea81d17,0x6eaf1d57,0x6e30e410)
+_hj(15280,R6,F15,0x6e36ddf9,0x4e2fd5ef,0x6e36ddef,0x6e21ddef,0x6e2fec7a,0x6eba1df9)
+_Vs(3584,R6,F15,0x4e6f1e6f,0x6e29dcda,0x4e26d4c6,0x6e29dcc6,0x6e21dcc6,0x6e26ec69,0x6ea91cda,0x6e21df18)
+Q F24,10928(R6)
+_Oy(0x4eaf1e52,0x4eaa1d46,0x6eb41ee6,0x6e205a10)
+_Q9(1168,R1,F9,0x6e29decf,1184,F20,0x4e34d5ef,0x4e321e17)
+Q F23,11200(R6)
+_Ka(1024,R1,F23,0x6ea6e6e6,0x6ea1fb5a)
+_hj(14192,R6,F27,0x6e3bdf0e,0x4e38d718,0x6e3bdf18,0x6e21df18,0x6e38ec7b,0x6ebb1f0e)
+Q F14,11744(R6)
+_Ka(1056,R1,F24,0x4ea11c3b,0x6ea61f1b)
+_hj(6848,R6,F6,0x6e2edcc5,0x4e26d4c6,0x6e2edcc6,0x6e21dcc6,0x6e26ec6e,0x6eae1cc5)
+Q F5,12016(R6)
+_Gk(0x6e3bdd05,0x4e28d508,0x6e3bdd08,0x6e21dd08,0x6e28ec66,0x6ea61d05,0x6e3bdd46,0x4e2ad54a,0x6e3bdd4a,0x6e21dd4a,0x6e2aec68,0x6ea81d46)
+_1F(0x6e2fdecf,1200,R1,F8,0x4e28d5ef,0x6e35deaa,0x4e22e4ae,0x4e22e4db,0x6e2adea2,0x4e35d6b5,0x6e2adeb5,0x6e21deb5)
+_mg(0x6e35ec78,0x6eb81ea2,F2,12288,R6)
+_mg(0x6e24dca2,0x4e721e10,F16,12832,R6)
+_7V(0x4e3b1dce,0x6e2fdecf)
+_x9(1216,R1,F16,0x4e30d5ef,0x6e2059d2,0x6e29dd55,0x4e34d6b5)
+_jl(0x6eae1c06,6576,R6,F14,4944,F24)
+_m7F(0x6e38dddb,0x4e2ed5ce,0x6e38ddce,0x6e21ddce,0x6e2eec78,0x6eb81ddb,F27,13104,R6)
+_Ka(5216,R6,F14,0x4e2dd5ce,0x6ea6e442)
+_hj(448,R1,F13,0x6e2d1cd8,0x6e3add9b,0x4e2cd58c,0x6e3add8c,0x6e21dd8c,0x6e2cec74)
+_ri(0x6eb41d9b,F27,13376,R6)
+_jr(0x4e271f5a,0x4e3ae74c,0x6eb1e754,0x4eb11e3b,0x6eb41f5b,0x4e621e54,0x4e221e52,0x6e2fded6)
+_hj(1232,R1,F2,0x4e22d6d6,0x6eb21ca6,0x6e35dd55,0x4e28d6b5,0x6eb21f05,0x6e24dccf)
+_Vs(1120,R1,F24,0x4e321f12,0x4ea6d4a7,0x4e25d4c8,0x6e36df29,0x4e39d739,0x6e36df39,0x6e21df39,0x6e39ec76)
+_YR(0x6eb61f29,0x4eba1f56,0x6eac1f76,0x6e2ee40e,0x6eafe4af,0x6eb6e6f6)
+_xA(7120,R6,F12,0x4e2b1d8c,F11,0x4e6b1e73)
+_hj(15280,R6,F11,0x4e29d56b,0x4eb31d8c,0x6e35dd55,0x4e30d6b5,0x6e2059ce,0x4e2f1e94)
+_Ka(1056,R1,F9,0x4ea11c2f,0x6eb61d2f)
+_qz(1136,F19,0x6eb41e72,F18,13648,R6)
+_1F(0x6eb41ce5,9568,R6,F7,0x4e2bd4e7,0x6eb41d06,0x6e2fde28,0x4e31d631,0x6e2fde31,0x6e21de31,0x6e31ec6b,0x6eab1e28)
+Q F8,13920(R6)
+_hj(416,R1,F8,0x4e28d4c6,0x6e2fdf4b,0x4e3ad75a,0x6e2fdf5a,0x6e21df5a,0x6e3aec6f)
+_qw(0x6eaf1f4b,F11,14464,R6,0x6e26fca5,F5,14736)
+_ri(0x4e2c1dc5,F5,16640,R6)
+_qa(1136,R6,F5,0x4e27d4a5,16912)
+_pR(0x4e6c1dce,F14,17184,R6,0x6e35dd4a,0x4e22d54a)
+_i1(F10,17456)
+_uo(0x4ea81d02,0x4eb31e65,544,R1,F7)
+_nT(l17,R6,448,F6,368,F7,1168,F8,1184,F9)
+_QR(1200,R1,F10,1216,F11)
+l18:
+_jc(13920,R6,F12,0x4e22e58c,14464,F13,0x4e22e5ad)
+_Ir(13920,R6,F14,0x6e24ddce,6032,F15,4944,F16)
+_m7F(0x6e30ddf1,0x4e2fd5ef,0x6e30ddef,0x6e21ddef,0x6e2fec70,0x6eb01df1,F17,1136,R6)
+_vc(320,R6,F15,504,R8,V16,V15)
+_qa(16912,R6,F15,0x6e21ddef,1680)
+_3Vb(320,F17,528,V18,V17,F18,2224)
+_QR(12288,R6,F17,17456,F18)
+_YR(0x6e32de33,0x4e31d631,0x6e32de31,0x6e21de31,0x6e31ec72,0x6eb21e33)
+_qa(6848,R6,F17,0x4e22e631,3584)
+_ks(0x4e2d1d8c,9296,R6,F13)
+_ri(0x6ea28dad,F13,3856,R6)
+_h7(0x6e20598d,14464,R6,F17,0x6eac1c11,1408,F12)
+_qz(1248,F18,0x6e32dd8c,F12,5216,R6)
+Q 1408(R6),F12
+_hj(1408,R6,F20,0x6e34dd95,0x4e2cd58c,0x6e34dd8c,0x6e21dd8c,0x6e2cec74,0x6eb41d95)
+Q F21,5488(R6)
+_2y(10656,R6,F12,0x4e33d58c,0x6eb1e5ce,0x6e261e33,10928,F20)
+_hj(10928,R6,F22,0x6e36de97,0x4e34d694,0x6e36de94,0x6e21de94,0x6e34ec76,0x6eb61e97)
+_Jt(7936,R6,F20,0x4e2cd694,14736,F12)
+_Vs(14736,R6,F22,0x6e36dd98,0x4e2cd58c,0x6e36dd8c,0x6e21dd8c,0x6e2cec76,0x6eb61d98,0x4e6e1dac,0x4e2e1dad)
+_OX(13920,R6,F14,0x6ead1dd1)
+_OX(13920,R6,F14,0x6ead1e6e)
+_hj(1120,R1,F19,0x4e2d1e6d,0x6e37dcf6,0x4e27d4f9,0x6e37df39,0x6e21df39,0x6e39ec77)
+_ri(0x6eb71f36,F22,6576,R6)
+_Jt(5760,R6,F23,0x4e34d6f7,14736,F20)
+_jr(0x6e38de99,0x4e34d694,0x6e38de94,0x6e21de94,0x6e34ec7a,0x6eba1e99,0x6e24de34,0x4eb1d5da)
+_YR(0x4e2ed63b,0x4e36d6b5,0x6e21def7,0x6e28df16,0x4e29d6d6,0x6eb4e5d4)
+_ri(0x6ea1fab5,F21,7120,R6)
+_MX(0x4e37d5ef,0x4e341d8c,0x6eac1cad,F13,7664,R6)
+_jr(0x6eac1f4e,0x6eac1f71,0x4ea5d5ef,0x6e36df16,0x4e2ad6d6,0x4e22d631,0x6e31fdce,0x6e261dec)
+_QR(3312,R6,F13,4128,F17)
+_Bn(0x6ead1d91,12560,R6,F12,0x6eac1df1,0x6e36df16,0x4e2bd6d6,0x4eb0d410)
+Q F16,8208(R6)
+_7V(0x6e2eddcc,0x6e36df18)
+_Vs(1232,R1,F13,0x4e2dd718,0x6e2cddcf,0x4e2ed5d0,0x6e2cde10,0x6e21de10,0x6e30ec74,0x6eb41e0f,0x6e38df30)
+_YR(0x4e39d739,0x6e38df39,0x6e21df39,0x6e39ec74,0x6eb41f30,0x6e28dd94)
+_h7(0x4e29d694,14736,R6,F21,0x4e30d6b5,13648,F16)
+_Qo(0x4e35d610,0x6e34dd94,0x4e2ad694)
+_Ka(4400,R6,F21,0x4e30d6b5,0x6e21deb5)
+Q F21,8480(R6)
+_YR(0x6e34dd94,0x4e2bd694,0x4e35d6f7,0x4ea5d6f7,0x6e34dd8c,0x4e2dd58c)
+_jl(0x6e261ef0,16368,R6,F20,1952,F21)
+_1F(0x6eb41e15,7392,R6,F16,0x6eb01ef5,0x6e2cddf0,0x4e2fd5ef,0x6e2cddef,0x6e21ddef,0x6e2fec6c,0x6eac1df0,0x4eb5d631)
+_eS(F17,8752,R6,0x4e30d5ce,F14,9568)
+_AX(16,R6,R7,l18)
+D R2,R6
+Q 1248(R1),F12
+l19:
+_QR(7664,R6,F13,9568,F14)
+_c0(0x4e2ed5ad,13376,R6,F14,0x4e2dd5ce,0x6e21ddce)
+_Jt(1680,R6,F13,0x4e2ed5ad,8480,F15)
+_Oy(0x4e2ed5ef,0x4ea5d5ad,0x4ea5d5ef,0x6e261dae)
+_jl(0x6e261df0,12832,R6,F17,13104,F18)
+_jl(0x6eb11dd2,17184,R6,F14,1136,F17)
+_h7(0x6eae1e11,11200,R6,F14,0x6eae1db2,16640,F13)
+_Bn(0x6ead1df1,8752,R6,F13,0x4eb2d5ad,0x4e31d5ad,0x4e2df44d,0x6e2cfdad)
+Q F13,320(R6)
+_hj(12016,R6,F14,0x6e2dddcf,0x4e2ed5ce,0x6e2dddce,0x6e21ddce,0x6e2eec6d,0x6ead1dcf)
+_i1(F15,1952)
+_lk(l19,R6)
+_He(384,R1,F13,1264,F14,1280,F15)
+l20:
+_qa(1952,R6,F16,0x4e22d610,1136)
+Q 2224(R6),F16
+Q F16,1680(R6)
+_dn(3856,R6,F16,0x6e205a10,0x6eb0a611,F17,l21)
+_OX(6576,R6,F16,0x6ea1fa10)
+_mV(3856,R6,F17,9840,F18,0x4e711e52,10928)
+_jr(0x6e2ede31,0x4ea01c13,0x6eb21df3,0x6e31ddb4,0x4e2dd5b5,0x6e31deb5,0x6e21deb5,0x6e35ec71)
+_ks(0x6eb11eb4,1408,R6,F17)
+_ks(0x6e31fe94,1408,R6,F17)
+_ri(0x4e30d631,F17,3312,R6)
+_jr(0x6e2ede90,0x4e34f411,0x6e33de95,0x4e34d694,0x6e33de94,0x6e21de94,0x6e34ec73,0x6eb31e95)
+Q F21,4128(R6)
+_Oy(0x4e30f410,0x6e31fc11,0x6e30fc10,0x6eb21e11)
+Q F17,4400(R6)
+_aU(l21,l20,544,F13,1296,F14,1312,F15,1328,F16)
+_XM(1344,R1,F17,1360,F18,1376,F19,1392,F20,1120,F21)
+l22:
+_dn(3856,R6,F22,0x6e205ad6,0x6eb6a6d7,F23,l23)
+_5Y(4400,R6,F22,0x4e2d1ed6,F23)
+_Vs(4400,R6,F24,0x4eb6d419,0x6e38def7,0x4eb7d417,0x6ea1fb39,0x6e2eded8,0x4e2fd718,0x6ea1faf7,0x6e38ded8)
+_Qo(0x4e30d718,0x6e38ded8,0x4e31d718)
+_hj(4400,R6,F26,0x6e37df5b,0x4e3ad75a,0x6e37df5a,0x6e21df5a,0x6e3aec64,0x6ea41f5b)
+_Vs(4128,R6,F4,0x6e24defa,0x4e37d6e5,0x6e24dca5,0x6e21dca5,0x6e25ec64,0x6ea41cba,0x6e38ded8,0x4e32d718)
+_jr(0x6e3adee4,0x4e37d6e5,0x6e3adca5,0x6e21dca5,0x6e25ec7a,0x6eba1ca4,0x6e24dee5,0x4e37d6f7)
+_YR(0x6e24def7,0x6e21def7,0x6e37ec64,0x6ea41ee5,0x6e38ded8,0x4e33d718)
+_Gk(0x6e38ded8,0x4e34d718,0x6e38ded6,0x4e35d6d6,0x6e36df24,0x4e39d739,0x6e36df39,0x6e21df39,0x6e39ec76,0x6eb61f24,0x4ebbd484,0x4ea4d584)
+_f3(0x4e25d484,5488,R6,F5,0x6e24dcb6,0x4e25d4a5,0x6e24dca5,0x6e21dca5,0x6e25ec64,0x6ea41cb6)
+_QR(1072,R1,F4,1136,F5)
+l23:
+_QR(3856,R6,F23,7120,F24)
+_Jt(3312,R6,F25,0x6eb71f19,5216,F23)
+_YR(0x6e39def8,0x4e37d6f7,0x6e39def7,0x6e21def7,0x6e37ec79,0x6eb91ef8)
+_9D(3856,R6,F23,0x6eb71f16,F22,1408)
+_dn(3584,R6,F22,0x6e205ad6,0x6eb6a6d7,F23,l24)
+_jc(3584,R6,F22,0x6e205ad6,6848,F23,0x6e21def7)
+Q F23,2224(R6)
+_xA(9840,R6,F23,0x4e771ed7,F24,0x4e381ed6)
+Q F22,4944(R6)
+_9D(10384,R6,F22,0x4e361ef7,F23,5760)
+_aU(l24,l22,928,F0,976,F4,400,F5,848,F6)
+_Sr(864,R1,F7,896,F8,880,F9,960,F10,1408,F11,1424,F12,1440,F13,1456,F14)
+_2H(1472,R1,F15,1504,F16,1488,F17,1536,F18,1520,F19,1568,F20,1552,F21,1584,F22,1616,F23,1600,F24)
+l25:
+_dn(3584,R6,F25,0x6e205b39,0x6eb9a73a,F26,l26)
+_Ka(4944,R6,F25,0x4eac1d9a,0x6eb91d7a)
+_Ka(4944,R6,F25,0x4ead1dbb,0x6eb91d7b)
+_jc(1408,R6,F25,0x4e22d739,5760,F11,0x6eab1dda)
+Q F26,3312(R6)
+_hj(2224,R6,F11,0x6e2bdcba,0x4e25d4ac,0x6e2bdd8c,0x6e21dd8c,0x6e2cec6b,0x6eab1d9a)
+_OX(5760,R6,F11,0x6eab1dfb)
+_Ka(4944,R6,F11,0x4eb01e0c,0x6eab1e2c)
+_Ka(4944,R6,F11,0x4eb21e45,0x6eab1e65)
+_Ka(4944,R6,F11,0x4eb41e8d,0x6eab1ead)
+_9D(5760,R6,F11,0x6eab1ecc,F12,3856)
+_Ka(4944,R6,F11,0x4eb71eec,0x6eab1f0c)
+_hj(11744,R6,F11,0x6e3add6e,0x4e2bd56b,0x6e3add6b,0x6e21dd6b,0x6e2bec7a,0x6eba1d6e)
+_VM(5760,R6,F11,736,R1,F26,0x6eab1f45)
+Q 5760(R6),F11
+_qz(1632,F15,0x6eab1ded,F13,4128,R6)
+Q 5760(R6),F11
+_pW(1648,R1,F13,0x6eab1dac,0x6e39fdce,448,F11)
+_jr(0x6e2b1dce,0x6e2edf79,0x4e3bd77b,0x6e2edf7b,0x6e21df7b,0x6e3bec6b,0x6eab1f79,0x6e25ddcb)
+_Gk(0x4e2ed5db,0x6e25df7b,0x6e21df7b,0x6e3bec65,0x6ea51f6b,0x6e2cddc5,0x4e2ed5ce,0x6e2cddce,0x6e21ddce,0x6e2eec6c,0x6eac1dc5,0x6e39e4cc)
+_o3(F12,4400,R6,0x6eb9e4ec,5216)
+_Xu(0x4e28d72c,F12,5488,R6,0x6e2be4cc,6032)
+_Xu(0x6eabe4ec,F12,6576,R6,0x4e28d56c,6848)
+_Xu(0x6e25e4cc,F12,7120,R6,0x6ea5e4ec,7392)
+_MX(0x6e29df2c,0x4e20d58c,0x4e28d4ae,F14,7664,R6)
+_Oy(0x6e29dd6e,0x4e20d5ce,0x4ea0d59b,0x4f37558c)
+Q F12,7936(R6)
+_Oy(0x6e29dcac,0x4e20d58c,0x4ea0d5c6,0x4f3755ce)
+Q F14,8480(R6)
+_jr(0x6e2adf6e,0x6e24df67,0x4e3bd77b,0x6e24df7b,0x6e21df7b,0x6e3bec69,0x6ea91f67,0x4ea0d589)
+_ri(0x4f37558c,F12,8752,R6)
+_xj(0x6e2adccc,0x6e24dcdb,0x4e26d4c6,0x6e24dcc6,0x6e21dcc6,0x6e26ec60,0x6ea01cdb,0x4eaed739,0x6e2add20,0x6e24dd26,0x4e29d529,0x6e24dd29,0x6e21dd29,0x6e29ec6e,0x6eae1d26,0x4eacd56b)
+_pR(0x4ea7d739,F25,9296,R6,0x4ea0d4a5,0x4ebbd56b)
+Q F11,9568(R6)
+_OX(992,R1,F0,0x6e20df39)
+_eS(F25,9840,R6,0x4ea6d4a5,F5,10112)
+_rZ(400,R1,F5,848,F6,864,F7,880,F9,1408,F11,1424,F12,1456,F14)
+_Jy(l26,R6,R7)
+_He(928,R1,F0,1440,F13,1472,F15)
+_nT(l25,R6,736,F9,1664,F10,1680,F11,1696,F12)
+_hl(1712,R1,F13,1008,F14,1040,F15,1088,F16,1104,F17,992,F18)
+l27:
+_dn(3584,R6,F19,0x6e205a73,0x6eb3a674,F20,l28)
+_QR(9568,R6,F19,9840,F20)
+_c0(0x4e2ed694,10112,R6,F21,0x6e32de73,0x4e2ed673)
+_hQ(9296,R6,F22,0x6e32deb5,0x4e2ed6b5,9568,F23,0x6e34ded6,0x4e2fd6d6)
+_hQ(10112,R6,F20,0x6e33def7,0x4e2fd6f7,9296,F19,0x6e35de94,0x4e2fd694)
+_hQ(9568,R6,F21,0x6e36de73,0x4e30d673,10112,F22,0x6e37deb5,0x4e30d6b5)
+_hQ(9296,R6,F23,0x6e34ded6,0x4e30d6d6,9568,F20,0x6e33def7,0x4e31d6f7)
+_hQ(10112,R6,F19,0x6e35de94,0x4e31d694,9296,F21,0x6e36de73,0x4e31d673)
+_hQ(9568,R6,F22,0x6e37deb5,0x4e29d6b5,10112,F23,0x6e34ded6,0x4e29d6d6)
+_OX(7936,R6,F20,0x4eb486b5)
+_2y(5216,R6,F20,0x4e741eb5,0x6e33def7,0x4e29d6f7,8480,F19)
+W $0x4eb386d6
+_mV(4400,R6,F19,5488,F20,0x6eb31eb4,6576)
+_7V(0x4e731ed6,0x4eb4d534)
+_mV(6032,R6,F19,6848,F21,0x6eb31ed5,8752)
+_7V(0x4eb386f7,0x4eb5d535)
+_OX(7392,R6,F19,0x4e731ef7)
+_hj(3312,R6,F19,0x6e34de76,0x4e33d673,0x6e34de73,0x6e21de73,0x6e33ec74,0x6eb41e76)
+_mV(7120,R6,F19,7664,F20,0x6eb31ef4,3856)
+_jr(0x6e35de77,0x4e33d673,0x6e35de73,0x6e21de73,0x6e33ec75,0x6eb51e77,0x4eb4d534,0x4e37d6d6)
+_hj(4128,R6,F19,0x6e34de75,0x4e33d673,0x6e34de73,0x6e21de73,0x6e33ec74,0x6eb41e75)
+_f3(0x4e35d6d6,1408,R6,F19,0x6e36de74,0x4e33d673,0x6e36de73,0x6e21de73,0x6e33ec75,0x6eb51e74)
+l28:
+_mV(3584,R6,F19,1408,F21,0x6eb31eb4,6304)
+Q F19,2224(R6)
+_jc(4672,R6,F21,0x6ea28eb5,2496,F22,0x6e205ad6)
+_hj(1680,R6,F23,0x6e34def8,0x4e37d6f7,0x6e34def7,0x6e21def7,0x6e37ec74,0x6eb41ef8)
+_f3(0x4e351d55,1952,R6,F20,0x4e281e94,0x4e281e73,0x6ea88e94,0x6ea88e73,0x4e341ed4,0x4e331ed3)
+_Vs(8208,R6,F23,0x6e38def9,0x4e37d6f7,0x6e38def7,0x6e21def7,0x6e37ec78,0x6eb81ef9,0x4e341d74,0x4e331d93)
+Q F19,4944(R6)
+_1F(0x6eb466b5,320,R6,F19,0x6e39de74,0x4e33d673,0x6e39de73,0x6e21de73,0x6e33ec77,0x6eb71e74,0x4e22d693,0x4e281e94)
+Q F19,5760(R6)
+_Oy(0x6ea88e94,0x4e341ed6,0x4e361db6,0x6eb666b5)
+_i1(F21,10384)
+_Rd(l27)
+D R2,R8
+Q 1728(R1),F19
+l29:
+_EX(592,F20,48,F21,240,F22,0x6eb51e96,864,264,2768,192,3040,216,9024,120)
+_X4(0x6eb51e96,F22,11472,F20,48,F21,288,1136,480,2224,576,5760,552)
+W $0x6eb51e96
+Q F22,(R9)
+_QR(10384,R8,F20,4944,F21)
+_Qo(0x6eb56694,0x6eb48675,0x6ea28e94)
+_Ka(48,R8,F22,0x4e741ed6,0x6eb6a6d4)
+_GP(F20,l30,0x6eb61eb4,l29)
+_Qo(0x4ea11c20,0x4ea31c61,0x4ea91d23)
+_He(448,R1,F4,544,F5,464,F6)
+_zc
 
 TEXT ·sumFoliage_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(80,F2,128,F3,96,F4)
-U3(64,F5,16,F6,112,F7)
-U3(160,F8,176,F9,192,F10)
-U(208,F11)
-U(256,F12)
-l1:
-W(0x4ea1340d)
-LOAD((R3),R7,R6,F14)
-STORE(24(R3),R7,R6,F15,0x6ead1dcf)
-LOAD(144(R3),R7,R6,F15)
-W(0x4f2105f0)
-LOAD(48(R3),R7,R6,F17)
-STORE(72(R3),R7,R6,F18,0x6ead1e32)
-LOAD(96(R3),R7,R6,F18)
-STORE(120(R3),R7,R6,F19,0x6ead1e53)
-W4(0x4ea51e10,0x4e22d652,0x6e301df0,0x4e22d631)
-STORE(168(R3),R7,R6,F19,0x6ead1e13)
-W8(0x4e241def,0x6ea48def,0x6eae34ce,0x6e221e52,0x4e2f1cef,0x6f290652,0x6e221e31,0x6ea38e52)
-W8(0x6f290631,0x4e721d12,0x6ea38e31,0x4e711d31,0x4e6e1d4e,0x6eae65ef,0x6eaf6631,0x6eb16652)
-W4(0x6eb2856e,0x6ea38e52,0x4e721dad,0x6eada5af)
-ANY(F15)
-BEQ l2
-STORE(120(R0),R7,R6,F15,0x6ead1dcf)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4eac8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_6Z
+_dG
+_sX(80,F2,128,F3,96,F4,64,F5,16,F6,112,F7,160,F8,176,F9,192,F10,208,F11,256,F12)
+_uM(l1,0x4ea1340d,R7,F14)
+_mZ(24,R3,R7,R6,F15,0x6ead1dcf)
+_iz(144,R7,R6,F15,0x4f2105f0,48,F17)
+_Gl(72,F18,0x6ead1e32,96)
+_mZ(120,R3,R7,R6,F19,0x6ead1e53)
+_Oy(0x4ea51e10,0x4e22d652,0x6e301df0,0x4e22d631)
+_mZ(168,R3,R7,R6,F19,0x6ead1e13)
+_xj(0x4e241def,0x6ea48def,0x6eae34ce,0x6e221e52,0x4e2f1cef,0x6f290652,0x6e221e31,0x6ea38e52,0x6f290631,0x4e721d12,0x6ea38e31,0x4e711d31,0x4e6e1d4e,0x6eae65ef,0x6eaf6631,0x6eb16652)
+_Oy(0x6eb2856e,0x6ea38e52,0x4e721dad,0x6eada5af)
+_01(F15,l2,0x6ead1dcf,0x4eac8421)
+_zc
 
 TEXT ·count_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-U3(528,F1,608,F2,144,F3)
-U3(624,F4,640,F5,96,F6)
-U3(80,F7,192,F8,352,F9)
-U3(384,F10,544,F11,0,F12)
-U3(16,F13,32,F14,48,F15)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V16.S4
-W(0x4eac8610)
-D R2,R8
-U3(128,F9,160,F10,176,F11)
-U(64,F12)
-l2:
-W(0x4eb03411)
-LOAD((R3),R9,R6,F18)
-W(0x4f215653)
-LOAD(24(R3),R9,R6,F20)
-W(0x6e2de695)
+_EQ
+_K0(528,F1,608,F2,144,F3,624,F4,640,F5,96,F6,80,F7,192,F8)
+_rZ(352,R1,F9,384,F10,544,F11,0,F12,16,F13,32,F14,48,F15)
+_Iu
+_lo(V16)
+W $0x4eac8610
+_6W(R8,128,F9,160,F10,176,F11,64,F12)
+_uM(l2,0x4eb03411,R9,F18)
+W $0x4f215653
+_FU(24,R3,R9,R6,F20,0x6e2de695)
 Q F17,48(R8)
-W8(0x6e26de91,0x4e34d696,0x6e26ded6,0x6e21ded6,0x6e36ec57,0x6eb71ed1,0x6eae6e56,0x6eb235f2)
-W8(0x4e291ed7,0x4e721d52,0x4eab9ef7,0x4e351cf5,0x6e31de98,0x4e34d699,0x6e31df39,0x6e21df39)
-W2(0x6e39ec51,0x6eb11f38)
-Q F24,320(R8)
-W(0x4eb58673)
-Q F19,592(R8)
-W3(0x6eb33593,0x4e23d711,0x4e28d718)
-Q F17,864(R8)
-U(208,F17)
-W3(0x4e731e33,0x4eb786d6,0x6eb36652)
-D 144(R3),R9
-W2(0x4ea49ed3,0x4ea58673)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e136393)
-SKIP(48(R1),R10,16,l3)
-inc(320,R9)
-GATHER(V19,V22,R9)
-l3:
-D 144(R3),R9
-W2(0x4ea49ed5,0x4ea586b5)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e156395)
-SKIP(48(R1),R10,16,l4)
-inc(256,R9)
-GATHER(V21,V22,R9)
-l4:
-D 144(R3),R9
-W2(0x4ea49ed7,0x4ea586f7)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(48(R1),R10,16,l5)
-inc(384,R9)
-GATHER(V23,V22,R9)
-l5:
-W3(0x6e281f18,0x6f290718,0x6ea38f18)
-U(240,F22)
-W(0x4e781ed8)
-Q F19,1136(R8)
-W(0x4eb5d673)
-Q F19,1408(R8)
-W(0x6eb26718)
-Q F24,1680(R8)
-U(112,F18)
-W6(0x6e321ef7,0x6e37de95,0x4e34d694,0x6e37de94,0x6e21de94,0x6e34ec57)
-W(0x6eb71e95)
-U(256,F20)
-W2(0x4e33f693,0x6e33feb5)
+_xj(0x6e26de91,0x4e34d696,0x6e26ded6,0x6e21ded6,0x6e36ec57,0x6eb71ed1,0x6eae6e56,0x6eb235f2,0x4e291ed7,0x4e721d52,0x4eab9ef7,0x4e351cf5,0x6e31de98,0x4e34d699,0x6e31df39,0x6e21df39)
+_7V(0x6e39ec51,0x6eb11f38)
+_eS(F24,320,R8,0x4eb58673,F19,592)
+_MX(0x6eb33593,0x4e23d711,0x4e28d718,F17,864,R8)
+_Ka(208,R1,F17,0x4e731e33,0x4eb786d6)
+W $0x6eb36652
+_bh(144,R9,0x4ea49ed3,0x4ea58673,320,R10,0x4e136393,48,l3,V19,V22,0x4ea49ed5,0x4ea586b5,256,0x4e156395,l4,V21)
+_fN(144,R9,0x4ea49ed7,0x4ea586f7,384,R10,0x4e176397,48,l5,V23,V22)
+_Qo(0x6e281f18,0x6f290718,0x6ea38f18)
+_qz(240,F22,0x4e781ed8,F19,1136,R8)
+_qw(0x4eb5d673,F19,1408,R8,0x6eb26718,F24,1680)
+_hj(112,R1,F18,0x6e321ef7,0x6e37de95,0x4e34d694,0x6e37de94,0x6e21de94,0x6e34ec57)
+_c0(0x6eb71e95,256,R1,F20,0x4e33f693,0x6e33feb5)
 Q F21,1952(R8)
-U(272,F19)
-W(0x6e35e675)
-Q F21,2224(R8)
-U(656,F21)
-W(0x4eb58610)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(352,F6,384,F7,304,F8)
-U3(336,F9,320,F10,368,F11)
-U3(400,F12,416,F13,432,F14)
-U3(448,F15,464,F16,480,F17)
-U(496,F18)
+_qz(272,F19,0x6e35e675,F21,2224,R8)
+_OX(656,R1,F21,0x4eb58610)
+_dU(l2)
+_Ge(352,F6,384,F7,304,F8,336,F9)
+_gB(320,R1,F10,368,F11,400,F12,416,F13,432,F14,448,F15,464,F16,480,F17,496,F18)
 l6:
-Q 1952(R8),F19
-W(0x6eb3e513)
-Q 1952(R8),F20
-Q 1952(R8),F21
-W8(0x4e29d6b5,0x6e2ade94,0x4e26d694,0x4ea6d696,0x4f375694,0x6e2bded7,0x6e27ded8,0x4e36d6d6)
-W4(0x6e27ded6,0x6e21ded6,0x6e36ec59,0x6eb91ed8)
-Q 1952(R8),F22
-W8(0x4eb7d6d6,0x4eb8d6d6,0x6e2cded7,0x4e2dd6f7,0x6e37ded7,0x4e2ed6f7,0x6e37ded7,0x4e2fd6f7)
-W6(0x6e37ded7,0x4e30d6f7,0x6e37ded6,0x4e31d6d6,0x4eb486d6,0x4e731ed6)
-Q 2224(R8),F19
-W(0x6eb31ed5)
-Q 1408(R8),F19
-W6(0x6e35de74,0x4e33d673,0x6e35de73,0x6e21de73,0x6e33ec55,0x6eb51e74)
-Q 1136(R8),F19
-W(0x4eb4d673)
-LOAD(120(R3),R9,R6,F20)
-W2(0x4e33d694,0x4e34f654)
-Q F20,2496(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l6)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(544,F18,80,F19,560,F20)
-U(576,F21)
+_5Y(1952,R8,F19,0x6eb3e513,F20)
+_Vs(1952,R8,F21,0x4e29d6b5,0x6e2ade94,0x4e26d694,0x4ea6d696,0x4f375694,0x6e2bded7,0x6e27ded8,0x4e36d6d6)
+_Oy(0x6e27ded6,0x6e21ded6,0x6e36ec59,0x6eb91ed8)
+_hj(1952,R8,F22,0x4eb7d6d6,0x4eb8d6d6,0x6e2cded7,0x4e2dd6f7,0x6e37ded7,0x4e2ed6f7)
+_7V(0x6e37ded7,0x4e2fd6f7)
+_YR(0x6e37ded7,0x4e30d6f7,0x6e37ded6,0x4e31d6d6,0x4eb486d6,0x4e731ed6)
+_OX(2224,R8,F19,0x6eb31ed5)
+_hj(1408,R8,F19,0x6e35de74,0x4e33d673,0x6e35de73,0x6e21de73,0x6e33ec55,0x6eb51e74)
+_OX(1136,R8,F19,0x4eb4d673)
+_0L(120,R3,R9,R6,F20)
+_mg(0x4e33d694,0x4e34f654,F20,2496,R8)
+_dU(l6)
+_Ge(544,F18,80,F19,560,F20,576,F21)
 l7:
-Q 48(R8),F22
-STORE(72(R3),R9,R6,F23,0x6eb61e77)
-Q 592(R8),F22
-Q 48(R8),F23
-STORE(48(R3),R9,R6,F24,0x6eb71ed8)
-Q 864(R8),F22
-Q 48(R8),F23
-STORE(96(R3),R9,R6,F24,0x6eb71ed8)
-Q 320(R8),F22
-Q 2496(R8),F23
-W8(0x6e37ded8,0x4e36d6d6,0x6e37ded6,0x6e21ded6,0x6e36ec57,0x6eb71ed8,0x6e21df18,0x4e23d716)
-W(0x4e32d718)
-Q 48(R8),F23
-STORE(168(R3),R9,R6,F25,0x6eb71ed9)
-W4(0x6e321f18,0x6f290718,0x6ea38f18,0x4e781e98)
-Q 1680(R8),F22
-W3(0x6eb866d6,0x6eb686b7,0x6ea38ed6)
-Q 48(R8),F24
-W2(0x4e761f18,0x6eb8a716)
-ANY(F22)
-BEQ l8
-STORE(120(R0),R9,R6,F22,0x6eb81ef6)
-D $1,R9
-MOVW R9,144(R0)
-l8:
-inc(4,R6)
-NEXT(16,R8,R7,l7)
-inc(16,R5)
-CMP R5,R4
-U(96,F6)
-W(0x4eb31e67)
-U3(192,F8,352,F9,384,F10)
-W(0x4eb21e4b)
-U3(0,F12,16,F13,32,F14)
-U(48,F15)
-BHI l1
-LEAVE(R3)
+_Ic(48,F22,72,F23,0x6eb61e77)
+_QR(592,R8,F22,48,F23)
+_mZ(48,R3,R9,R6,F24,0x6eb71ed8)
+_GM(864,F22,48,F23,96,F24)
+W $0x6eb71ed8
+Q F24,(R9)
+_QR(320,R8,F22,2496,F23)
+_jr(0x6e37ded8,0x4e36d6d6,0x6e37ded6,0x6e21ded6,0x6e36ec57,0x6eb71ed8,0x6e21df18,0x4e23d716)
+_ks(0x4e32d718,48,R8,F23)
+_mZ(168,R3,R9,R6,F25,0x6eb71ed9)
+_Oy(0x6e321f18,0x6f290718,0x6ea38f18,0x4e781e98)
+_2y(1680,R8,F22,0x6eb866d6,0x6eb686b7,0x6ea38ed6,48,F24)
+_7V(0x4e761f18,0x6eb8a716)
+_GP(F22,l8,0x6eb81ef6,l7)
+_Ir(96,R1,F6,0x4eb31e67,192,F8,352,F9)
+_OX(384,R1,F10,0x4eb21e4b)
+_7Z(0,R1,F12,16,F13,32,F14,48,F15)
+_zc
 
 TEXT ·setOut_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,4128)
-MOVWU 164(R0),R4
-D $0,R5
-U3(448,F0,816,F1,1280,F2)
-U3(400,F3,656,F4,768,F5)
-U3(1248,F6,1264,F7,672,F8)
-U3(368,F9,352,F10,128,F11)
-U3(256,F12,176,F13,304,F14)
-U3(848,F15,16,F16,48,F17)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(32,F4,64,F5,464,F8)
-U3(384,F9,80,F10,96,F11)
-U3(416,F12,432,F13,496,F14)
-U3(512,F15,528,F18,544,F19)
-l2:
-LOAD((R3),R9,R6,F20)
-W(0x6eb43615)
-LOAD(24(R3),R9,R6,F22)
-W8(0x6eb63497,0x6eb08e98,0x6eb13699,0x4e371f18,0x6eb18e94,0x4eb81eb5,0x6ea536d6,0x6e205ab5)
-W3(0x4e361e94,0x4eb41f39,0x4e791eb5)
-Q F21,48(R8)
-LOAD(48(R3),R9,R6,F20)
-Q F20,320(R8)
-W(0x6eb5a6b6)
-ANY(F22)
-BEQ l3
-W(0x6ea98e94)
-Q F20,592(R8)
-LOAD(72(R3),R9,R6,F20)
-W2(0x6eaa6e95,0x6eb43574)
-Q F20,864(R8)
-LOAD(120(R3),R9,R6,F20)
-Q F20,1136(R8)
-W4(0x4e23e696,0x4e2c1eb7,0x4ead9ef7,0x4eb786b5)
+_sQ(4128,448,F0,816,F1,1280,F2,400,F3,656,F4,768,F5,1248,F6,1264,F7)
+_2H(672,R1,F8,368,F9,352,F10,128,F11,256,F12,176,F13,304,F14,848,F15,16,F16,48,F17)
+_Iu
+_Ge(32,F4,64,F5,464,F8,384,F9)
+_Sr(80,R1,F10,96,F11,416,F12,432,F13,496,F14,512,F15,528,F18,544,F19)
+_cA(l2,F20)
+W $0x6eb43615
+_0L(24,R3,R9,R6,F22)
+_jr(0x6eb63497,0x6eb08e98,0x6eb13699,0x4e371f18,0x6eb18e94,0x4eb81eb5,0x6ea536d6,0x6e205ab5)
+_MX(0x4e361e94,0x4eb41f39,0x4e791eb5,F21,48,R8)
+_Wo(48,R9,R6,F20,320,R8)
+_YV(0x6eb5a6b6,F22,l3)
+_ri(0x6ea98e94,F20,592,R8)
+_0L(72,R3,R9,R6,F20)
+_mg(0x6eaa6e95,0x6eb43574,F20,864,R8)
+_Wo(120,R9,R6,F20,1136,R8)
+_Oy(0x4e23e696,0x4e2c1eb7,0x4ead9ef7,0x4eb786b5)
 Q F21,1408(R8)
-D 96(R3),R9
-W2(0x4ea69eb7,0x4ea786f7)
-ADD $512,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(96(R1),R10,16,l4)
-inc(512,R9)
-GATHER(V23,V21,R9)
+_yE(96,R9,0x4ea69eb7,0x4ea786f7,512,R10,0x4e176397,l4,V23,V21)
 l4:
-D 96(R3),R9
-W2(0x4ea69eb8,0x4ea78718)
-ADD $576,R9,R10
-PAGE(R10)
-W(0x4e186398)
-SKIP(96(R1),R10,16,l5)
-inc(576,R9)
-GATHER(V24,V21,R9)
+_yE(96,R9,0x4ea69eb8,0x4ea78718,576,R10,0x4e186398,l5,V24,V21)
 l5:
-W2(0x4e20e715,0x4eb61eb5)
-Q F21,1680(R8)
-LOAD(144(R3),R9,R6,F22)
-Q F22,1952(R8)
+_mg(0x4e20e715,0x4eb61eb5,F21,1680,R8)
+_Wo(144,R9,R6,F22,1952,R8)
 Q F23,2224(R8)
-W2(0x6e205ab5,0x6eb5a6b6)
-ANY(F22)
-BEQ l6
-W8(0x6eb4e415,0x4e20e696,0x6ea88694,0x4f290697,0x4e2e1e94,0x4e21daf7,0x4ea88694,0x4ea3d699)
-W6(0x4e23d694,0x6eb61df7,0x6e34ff39,0x6eb51e57,0x6e39df34,0x6e33de95)
-U(560,F22)
-W2(0x4e36d6b5,0x6e35de95)
-U(576,F26)
-W2(0x4e3ad6b5,0x6e35de94)
-U(592,F21)
-W8(0x4e35d694,0x6e34df3b,0x4e39d739,0x6e34df39,0x6e21df39,0x6e39ec54,0x6eb41f3b,0x4e3bd6f7)
-W6(0x6e38def4,0x4e37d6f7,0x6e38def7,0x6e21def7,0x6e37ec58,0x6eb81ef4)
-Q F20,2496(R8)
+_E0(0x6e205ab5,0x6eb5a6b6,F22,l6)
+_jr(0x6eb4e415,0x4e20e696,0x6ea88694,0x4f290697,0x4e2e1e94,0x4e21daf7,0x4ea88694,0x4ea3d699)
+_YR(0x4e23d694,0x6eb61df7,0x6e34ff39,0x6eb51e57,0x6e39df34,0x6e33de95)
+_Ka(560,R1,F22,0x4e36d6b5,0x6e35de95)
+_pW(576,R1,F26,0x4e3ad6b5,0x6e35de94,592,F21)
+_jr(0x4e35d694,0x6e34df3b,0x4e39d739,0x6e34df39,0x6e21df39,0x6e39ec54,0x6eb41f3b,0x4e3bd6f7)
+_m7F(0x6e38def4,0x4e37d6f7,0x6e38def7,0x6e21def7,0x6e37ec58,0x6eb81ef4,F20,2496,R8)
 l6:
 l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(656,F16,624,F17,640,F18)
-U3(672,F19,688,F20,704,F21)
-U3(720,F22,736,F23,752,F24)
+_EZ(l2,656,F16,624,F17,640,F18,672,F19)
+_XM(688,R1,F20,704,F21,720,F22,736,F23,752,F24)
 l7:
-Q 48(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l8
-Q 1680(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l9
-Q 2496(R6),F25
-W(0x6e39e639)
-Q 2496(R6),F26
-W(0x6ebae65a)
-Q 2496(R6),F27
-W(0x4e30d77b)
-Q 2496(R6),F4
-W3(0x4e33d484,0x4eb0d765,0x4f37577b)
-Q 2496(R6),F8
-W8(0x4ea5d508,0x6e34dd05,0x4e35d4a5,0x6e25dd05,0x4e36d4a5,0x6e25dd05,0x4e37d4a5,0x6e25dd05)
-W6(0x4e38d4a5,0x6e25dd08,0x4e23d508,0x4ebb8508,0x4e7a1d08,0x6eb91d04)
-U(64,F5)
-U(464,F8)
+_PI(48,R6,F25,0x6eb9a73a,F26,l8,1680,0x6e205b39,l9)
+_s1(2496,R6,F25,0x6e39e639,F26,0x6ebae65a,F27,0x4e30d77b,F4,0x4e33d484,0x4eb0d765)
+_JS(0x4f37577b,2496,R6,F8,0x4ea5d508,0x6e34dd05,0x4e35d4a5,0x6e25dd05,0x4e36d4a5)
+_jr(0x4e37d4a5,0x6e25dd05,0x4e38d4a5,0x6e25dd08,0x4e23d508,0x4ebb8508,0x4e7a1d08,0x6eb91d04)
+_QR(64,R1,F5,464,F8)
 l9:
-Q 1680(R6),F25
-W(0x6eb91c64)
-Q F4,2768(R6)
-U(32,F4)
-l8:
-NEXT(16,R6,R7,l7)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(768,F5,128,F8,256,F9)
-U3(176,F10,368,F11,144,F12)
-U3(272,F13,112,F14,240,F15)
-U3(800,F17,304,F18,208,F19)
-U3(784,F20,160,F21,288,F22)
-U(192,F23)
-U(320,F24)
+_9D(1680,R6,F25,0x6eb91c64,F4,2768)
+Q 32(R1),F4
+_tx(l8,l7)
+_6W(R8,768,F5,128,F8,256,F9,176,F10)
+_Sr(368,R1,F11,144,F12,272,F13,112,F14,240,F15,800,F17,304,F18,208,F19)
+_XM(784,R1,F20,160,F21,288,F22,192,F23,320,F24)
 l10:
-Q 48(R8),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l11
-Q 1408(R8),F25
-D 96(R3),R9
-W2(0x4ea69f3a,0x4ea7875a)
-ADD $640,R9,R10
-PAGE(R10)
-W(0x4e1a639a)
-SKIP(96(R1),R10,16,l12)
-inc(640,R9)
-GATHER(V26,V25,R9)
+_kJ(48,R8,l11,1408)
+_yE(96,R9,0x4ea69f3a,0x4ea7875a,640,R10,0x4e1a639a,l12,V26,V25)
 l12:
-LOAD(192(R3),R9,R6,F25)
-W(0x6e2b1f39)
-LOAD(216(R3),R9,R6,F27)
-W(0x6e2b1f7b)
-Q 2224(R8),F4
-Q 2768(R8),F11
-W8(0x6e2bdc87,0x4e24d484,0x6e2bdc84,0x6e21dc84,0x6e24ec4b,0x6eab1c87,0x4ea89f24,0x2eacc32b)
-W8(0x6eacc326,0x4e86596b,0x2ea8c326,0x6ea8c339,0x4e9958c6,0x4ea99f79,0x2eadc368,0x6eadc36c)
-W8(0x4e8c5908,0x2ea9c36c,0x6ea9c37b,0x4e9b598c,0x4e27e4fb,0x6ea7e749,0x6ea91cfa,0x6ebb1f47)
-W2(0x4eab8484,0x4ea584c9)
-Q 1952(R8),F26
-W8(0x4e27d75a,0x4ea485c7,0x6f3804fb,0x6ea735c7,0x4e21db7b,0x6ea4356b,0x6eab1d26,0x4ea88739)
-W(0x4e3af69a)
-Q F26,1680(R8)
-W8(0x4eb985e4,0x4ea686a6,0x6f380489,0x4ea584cb,0x6ea71d66,0x4e21d929,0x6ea435e4,0x6eb93508)
-W8(0x6ea584c7,0x4ea5858b,0x6e31df7b,0x4ea1d77b,0x6ea81d6c,0x4eac86cc,0x4ea58588,0x6ebbe40b)
-W8(0x6ea41d0c,0x6e31dd29,0x4ea1d529,0x4e23d764,0x6ea58588,0x6eab1ce6,0x6ea9e407,0x6eab1c9b)
+_B2(192,R9,R6,F25,0x6e2b1f39,216,F27,0x6e2b1f7b)
+_QR(2224,R8,F4,2768,F11)
+_xj(0x6e2bdc87,0x4e24d484,0x6e2bdc84,0x6e21dc84,0x6e24ec4b,0x6eab1c87,0x4ea89f24,0x2eacc32b,0x6eacc326,0x4e86596b,0x2ea8c326,0x6ea8c339,0x4e9958c6,0x4ea99f79,0x2eadc368,0x6eadc36c)
+_R0(0x4e8c5908,0x2ea9c36c,0x6ea9c37b,0x4e9b598c,0x4e27e4fb,0x6ea7e749,0x6ea91cfa,0x6ebb1f47,0x4eab8484,0x4ea584c9)
+_Vs(1952,R8,F26,0x4e27d75a,0x4ea485c7,0x6f3804fb,0x6ea735c7,0x4e21db7b,0x6ea4356b,0x6eab1d26,0x4ea88739)
+_ri(0x4e3af69a,F26,1680,R8)
+_xj(0x4eb985e4,0x4ea686a6,0x6f380489,0x4ea584cb,0x6ea71d66,0x4e21d929,0x6ea435e4,0x6eb93508,0x6ea584c7,0x4ea5858b,0x6e31df7b,0x4ea1d77b,0x6ea81d6c,0x4eac86cc,0x4ea58588,0x6ebbe40b)
+_jr(0x6ea41d0c,0x6e31dd29,0x4ea1d529,0x4e23d764,0x6ea58588,0x6eab1ce6,0x6ea9e407,0x6eab1c9b)
 Q F27,2496(R8)
-W4(0x4e21d8c4,0x4e23d52b,0x6ea71d0c,0x6ea71d69)
+_Oy(0x4e21d8c4,0x4e23d52b,0x6ea71d0c,0x6ea71d69)
 Q F9,3040(R8)
-W8(0x4e21d987,0x6e24dee4,0x4e30d484,0x6eb08484,0x4ea49d44,0x6e27df07,0x4e30d4e7,0x6eb084e7)
-W6(0x4ea79e47,0x6ea484c6,0x4ea68544,0x6ea46cc6,0x4ea66e64,0x4ea584c6)
-W(0x4ea06484)
-Q F4,3312(R8)
-W6(0x6eaa84c4,0x6ea7858c,0x6ea46cc6,0x4eac8644,0x4ea66e66,0x6ea46d8c)
-Q F12,3584(R8)
-W(0x4ea064c6)
-Q F6,3856(R8)
-U3(32,F4,1248,F6,1264,F7)
-U3(128,F8,256,F9,368,F11)
-U(144,F12)
+_jr(0x4e21d987,0x6e24dee4,0x4e30d484,0x6eb08484,0x4ea49d44,0x6e27df07,0x4e30d4e7,0x6eb084e7)
+_YR(0x4ea79e47,0x6ea484c6,0x4ea68544,0x6ea46cc6,0x4ea66e64,0x4ea584c6)
+_ri(0x4ea06484,F4,3312,R8)
+_YR(0x6eaa84c4,0x6ea7858c,0x6ea46cc6,0x4eac8644,0x4ea66e66,0x6ea46d8c)
+_eS(F12,3584,R8,0x4ea064c6,F6,3856)
+_rZ(32,R1,F4,1248,F6,1264,F7,128,F8,256,F9,368,F11,144,F12)
 l11:
-inc(4,R6)
-NEXT(16,R8,R7,l10)
-D R2,R6
-U3(352,F21,336,F22,224,F23)
+_qQ(l10)
+_He(352,R1,F21,336,F22,224,F23)
 l13:
-Q 48(R6),F24
-W(0x6eb8a719)
-ANY(F25)
-BEQ l14
-Q 3584(R6),F24
-W(0x4eb86ed8)
-Q 3584(R6),F25
-W8(0x4ea58739,0x4ea06718,0x6eb2873a,0x4eb89ef8,0x6eba6f39,0x4eb96ed9,0x4ea06739,0x4eb99ef9)
-Q 3312(R6),F26
-W(0x4eb8875a)
-Q 3856(R6),F27
-W3(0x4ebb8718,0x6eba6eba,0x6eb86eb8)
-D 240(R3),R8
-GATHER(V27,V26,R8)
-D 240(R3),R8
-GATHER(V26,V24,R8)
-Q 3312(R6),F24
-W(0x4eb98718)
-Q 3856(R6),F4
-W3(0x4eb98484,0x6eb86eb8,0x6ea46ea4)
-D 240(R3),R8
-GATHER(V25,V24,R8)
-D 240(R3),R8
-GATHER(V24,V4,R8)
-W2(0x4ebbd75a,0x4eb9d718)
-Q 2496(R6),F4
-W6(0x6e3adc85,0x4e24d484,0x6e3adc84,0x6e21dc84,0x6e24ec5a,0x6eba1c85)
-Q 2496(R6),F4
-W8(0x6e38dc9a,0x4e24d484,0x6e38dc84,0x6e21dc84,0x6e24ec58,0x6eb81c9a,0x4e25d77b,0x4e3ad739)
-W(0x4ebbd739)
-Q 3040(R6),F4
-W6(0x6e39dc85,0x4e24d484,0x6e39dc84,0x6e21dc84,0x6e24ec58,0x6eb81c85)
-W(0x4e25d77b)
-Q F27,1952(R6)
-U(32,F4)
-U(768,F5)
+_Gh(48,R6,F24,0x6eb8a719,F25,l14)
+_5Y(3584,R6,F24,0x4eb86ed8,F25)
+_jr(0x4ea58739,0x4ea06718,0x6eb2873a,0x4eb89ef8,0x6eba6f39,0x4eb96ed9,0x4ea06739,0x4eb99ef9)
+_Q9(3312,R6,F26,0x4eb8875a,3856,F27,0x4ebb8718,0x6eba6eba)
+W $0x6eb86eb8
+_68(240,R8,V27,V26,V24)
+_Q9(3312,R6,F24,0x4eb98718,3856,F4,0x4eb98484,0x6eb86eb8)
+W $0x6ea46ea4
+_68(240,R8,V25,V24,V4)
+_7V(0x4ebbd75a,0x4eb9d718)
+_hj(2496,R6,F4,0x6e3adc85,0x4e24d484,0x6e3adc84,0x6e21dc84,0x6e24ec5a,0x6eba1c85)
+_Vs(2496,R6,F4,0x6e38dc9a,0x4e24d484,0x6e38dc84,0x6e21dc84,0x6e24ec58,0x6eb81c9a,0x4e25d77b,0x4e3ad739)
+_f3(0x4ebbd739,3040,R6,F4,0x6e39dc85,0x4e24d484,0x6e39dc84,0x6e21dc84,0x6e24ec58,0x6eb81c85)
+_ri(0x4e25d77b,F27,1952,R6)
+_QR(32,R1,F4,768,F5)
 l14:
-Q 48(R6),F24
-Q 592(R6),F25
-W(0x4e391f18)
-Q F24,2224(R6)
-NEXT(16,R6,R7,l13)
-D R2,R6
-U3(832,F22,848,F23,864,F24)
+_QR(48,R6,F24,592,F25)
+_DY(0x4e391f18,F24,2224)
+_lk(l13,R6)
+_He(832,R1,F22,848,F23,864,F24)
 l15:
-Q 48(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l16
-Q 2224(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l17
+_uH(48,R6,F25,0x6eb9a73a,F26,l16,2224,l17)
 Q 1408(R6),F25
-D 96(R3),R8
-W2(0x4ea69f3a,0x4ea7875a)
-ADD $1536,R8,R9
-PAGE(R9)
-W(0x4e1a639a)
-SKIP(96(R1),R9,16,l18)
-inc(1536,R8)
-GATHER(V26,V25,R8)
+_yE(96,R8,0x4ea69f3a,0x4ea7875a,1536,R9,0x4e1a639a,l18,V26,V25)
 l18:
 Q 1408(R6),F25
-D 96(R3),R8
-W2(0x4ea69f3b,0x4ea7877b)
-ADD $128,R8,R9
-PAGE(R9)
-W(0x4e1b639b)
-SKIP(96(R1),R9,16,l19)
-inc(128,R8)
-GATHER(V27,V25,R8)
+_yE(96,R8,0x4ea69f3b,0x4ea7877b,128,R9,0x4e1b639b,l19,V27,V25)
 l19:
 Q 1408(R6),F25
-D 96(R3),R8
-W2(0x4ea69f24,0x4ea78484)
-ADD $960,R8,R9
-PAGE(R9)
-W(0x4e046384)
-SKIP(96(R1),R9,16,l20)
-inc(960,R8)
-GATHER(V4,V25,R8)
+_yE(96,R8,0x4ea69f24,0x4ea78484,960,R9,0x4e046384,l20,V4,V25)
 l20:
-W(0x6ea0e759)
-Q F25,592(R6)
-Q 1136(R6),F5
-W6(0x4ebbd4a5,0x4e24f6c4,0x4e25f405,0x6e37dca5,0x6e24fca5,0x4ea5f705)
+_ri(0x6ea0e759,F25,592,R6)
+_hj(1136,R6,F5,0x4ebbd4a5,0x4e24f6c4,0x4e25f405,0x6e37dca5,0x6e24fca5,0x4ea5f705)
 Q F5,2496(R6)
-W(0x6eb9a724)
-ANY(F4)
-BEQ l21
-W(0x6e21df5a)
-Q F26,2768(R6)
-W2(0x4e20d75a,0x6e3afca5)
+_YV(0x6eb9a724,F4,l21)
+_pR(0x6e21df5a,F26,2768,R6,0x4e20d75a,0x6e3afca5)
 Q F5,3040(R6)
 l21:
-U(32,F4)
-U(768,F5)
+_QR(32,R1,F4,768,F5)
 l17:
-l16:
-NEXT(16,R6,R7,l15)
-D R2,R6
-U3(960,F11,880,F12,896,F13)
-U3(912,F14,672,F15,928,F17)
-U3(944,F18,976,F19,992,F20)
-U3(1008,F21,1024,F22,1040,F24)
+_aU(l16,l15,960,F11,880,F12,896,F13,912,F14)
+_Sr(672,R1,F15,928,F17,944,F18,976,F19,992,F20,1008,F21,1024,F22,1040,F24)
 l22:
-Q 48(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l23
-Q 2224(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l24
-Q 592(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l25
-Q 3040(R6),F25
-W2(0x4e2c1f39,0x6eb9e5ba)
-Q F26,1136(R6)
-W(0x6e205b5b)
-Q F27,1408(R6)
-W2(0x6e205b5a,0x6ebaa75b)
-ANY(F27)
-BEQ l26
-Q 3040(R6),F26
-W(0x6ebae41a)
-Q F26,3312(R6)
-W8(0x6e37df39,0x6e39e5da,0x4e2fd73b,0x6e31df24,0x4e30d484,0x4eb0d485,0x4f375484,0x6e32dca6)
-W8(0x6e2bdca7,0x4e25d4a5,0x6e2bdca5,0x6e21dca5,0x6e25ec48,0x6ea81ca7,0x4ea6d739,0x4ea7d739)
-W8(0x6e33df25,0x4e34d4a5,0x6e25df25,0x4e35d4a5,0x6e25df25,0x4e36d4a5,0x6e25df25,0x4e38d4a5)
-W5(0x6e25df39,0x4e23d739,0x4ea48739,0x6eba1f3b,0x4e23d77b)
-Q F27,3584(R6)
-U3(32,F4,768,F5,1248,F6)
-U(1264,F7)
-U(128,F8)
+_uH(48,R6,F25,0x6eb9a73a,F26,l23,2224,l24)
+_Gh(592,R6,F25,0x6eb9a73a,F26,l25)
+_Ka(3040,R6,F25,0x4e2c1f39,0x6eb9e5ba)
+_eS(F26,1136,R6,0x6e205b5b,F27,1408)
+_E0(0x6e205b5a,0x6ebaa75b,F27,l26)
+_qa(3040,R6,F26,0x6ebae41a,3312)
+_xj(0x6e37df39,0x6e39e5da,0x4e2fd73b,0x6e31df24,0x4e30d484,0x4eb0d485,0x4f375484,0x6e32dca6,0x6e2bdca7,0x4e25d4a5,0x6e2bdca5,0x6e21dca5,0x6e25ec48,0x6ea81ca7,0x4ea6d739,0x4ea7d739)
+_bRn
+_YR(0x6e25df25,0x4e38d4a5,0x6e25df39,0x4e23d739,0x4ea48739,0x6eba1f3b)
+_ri(0x4e23d77b,F27,3584,R6)
+_XM(32,R1,F4,768,F5,1248,F6,1264,F7,128,F8)
 l26:
 l25:
 l24:
-l23:
-NEXT(16,R6,R7,l22)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V25.S4
-U(0,F26)
-W(0x4eba8739)
-D R2,R8
-G(4128,F4)
-U3(1168,F5,1184,F6,1200,F7)
-U3(1216,F8,1296,F9,368,F10)
-U3(1056,F11,1072,F12,1088,F13)
-U(1104,F14)
-U(1120,F16)
+_tx(l23,l22)
+_d9(V25,F26,0x4eba8739)
+Q 4128(R2),F4
+_sX(1168,F5,1184,F6,1200,F7,1216,F8,1296,F9,368,F10,1056,F11,1072,F12,1088,F13,1104,F14,1120,F16)
 l27:
-W(0x4eb93491)
-Q 48(R8),F18
-W(0x6eb2a653)
-ANY(F19)
-BEQ l28
-Q 2224(R8),F18
-W(0x6eb2a653)
-ANY(F19)
-BEQ l29
-Q 592(R8),F18
-W(0x6eb2a653)
-ANY(F19)
-BEQ l30
-Q 1136(R8),F18
-W2(0x6e205a52,0x6eb2a653)
-ANY(F19)
-BEQ l31
-Q 3584(R8),F18
-W3(0x6e32fef2,0x4eb2d472,0x6e2a1e53)
+_ks(0x4eb93491,48,R8,F18)
+W $0x6eb2a653
+_9j(F19,l28,2224,R8,F18,0x6eb2a653)
+_9j(F19,l29,592,R8,F18,0x6eb2a653)
+_MT(F19,l30,1136,R8,F18,0x6e205a52,0x6eb2a653)
+_MT(F19,l31,3584,R8,F18,0x6e32fef2,0x4eb2d472)
+W $0x6e2a1e53
 l31:
-Q 1408(R8),F20
-Q 3312(R8),F21
-W(0x4e751e94)
-Q 1408(R8),F21
-Q 3312(R8),F22
-W(0x4e361eb5)
-Q 3040(R8),F22
-Q 3040(R8),F24
-W6(0x6e38deda,0x4e36d6d6,0x6e38ded6,0x6e21ded6,0x6e36ec58,0x6eb81eda)
-Q 3040(R8),F22
-W8(0x6e3aded8,0x4e36d6d6,0x6e3aded6,0x6e21ded6,0x6e36ec5b,0x6ebb1ed8,0x6e2bdf56,0x4e2cd6d6)
-W8(0x6e36df56,0x4e2dd6d6,0x6e36df56,0x4e2ed6d6,0x6e36df5a,0x4e30d75a,0x6e3adf16,0x4e38d718)
-W4(0x6e3adf18,0x6e21df18,0x6e38ec5a,0x6eba1f16)
-Q 3040(R8),F24
-W3(0x4e36d718,0x6eb51e78,0x6eb41e58)
-Q 2768(R8),F18
-W6(0x6e38de53,0x4e32d652,0x6e38de52,0x6e21de52,0x6e32ec54,0x6eb41e53)
+_lF(1408,R8,F20,3312,F21,0x4e751e94)
+_QR(1408,R8,F21,3312,F22)
+_ks(0x4e361eb5,3040,R8,F22)
+_hj(3040,R8,F24,0x6e38deda,0x4e36d6d6,0x6e38ded6,0x6e21ded6,0x6e36ec58,0x6eb81eda)
+_Vs(3040,R8,F22,0x6e3aded8,0x4e36d6d6,0x6e3aded6,0x6e21ded6,0x6e36ec5b,0x6ebb1ed8,0x6e2bdf56,0x4e2cd6d6)
+_7V(0x6e36df56,0x4e2dd6d6)
+_R0(0x6e36df56,0x4e2ed6d6,0x6e36df5a,0x4e30d75a,0x6e3adf16,0x4e38d718,0x6e3adf18,0x6e21df18,0x6e38ec5a,0x6eba1f16)
+_2y(3040,R8,F24,0x4e36d718,0x6eb51e78,0x6eb41e58,2768,F18)
+_YR(0x6e38de53,0x4e32d652,0x6e38de52,0x6e21de52,0x6e32ec54,0x6eb41e53)
 l30:
-Q 592(R8),F18
-Q 2496(R8),F20
-W(0x6eb21e74)
-U(1136,F18)
-W(0x6e32e693)
-U(1152,F21)
-W8(0x6e35e696,0x6eb4e418,0x4ea1ba94,0x6e205a73,0x4e761e7a,0x4e361e73,0x4e781f56,0x4e381f5a)
-U(880,F24)
-W3(0x6eb31e98,0x6eba1d58,0x4e761f18)
+_QR(592,R8,F18,2496,F20)
+_h7(0x6eb21e74,1136,R1,F18,0x6e32e693,1152,F21)
+_jr(0x6e35e696,0x6eb4e418,0x4ea1ba94,0x6e205a73,0x4e761e7a,0x4e361e73,0x4e781f56,0x4e381f5a)
+_Ka(880,R1,F24,0x6eb31e98,0x6eba1d58)
+W $0x4e761f18
 l29:
 l28:
-Q 2224(R8),F18
-Q 320(R8),F19
-W(0x6eb21f13)
-Q 48(R8),F18
-Q 864(R8),F20
-W2(0x4e741e52,0x4e321cb2)
-LOAD(168(R3),R9,R6,F20)
-Q 48(R8),F21
-Q 1680(R8),F22
-W(0x6eb51ed4)
-LOAD(264(R3),R9,R6,F21)
-Q 48(R8),F22
-Q 1952(R8),F24
-W8(0x6eb61f15,0x4e2f1e96,0x6eaf8ed6,0x4e2f1eb8,0x4e361cd6,0x6eaf8f18,0x4e381cf8,0x4e20d6b5)
-W6(0x6eb66652,0x6eb86652,0x6ea08e56,0x6eb28512,0x4e361e38,0x4e761e31)
-STORE(48(R3),R9,R6,F22,0x6eb81e76)
-STORE(168(R3),R9,R6,F19,0x6eb81e93)
-STORE(264(R3),R9,R6,F19,0x6eb81eb3)
-W(0x6eb1a633)
-ANY(F19)
-BEQ l32
-STORE(120(R0),R9,R6,F19,0x6eb11e53)
-D $1,R9
-MOVW R9,144(R0)
-l32:
-W(0x4ea98739)
-inc(4,R6)
-NEXT(16,R8,R7,l27)
-inc(16,R5)
-CMP R5,R4
-U3(656,F4,768,F5,1248,F6)
-U(1264,F7)
-W2(0x4eaf1de8,0x4eaa1d49)
-U3(352,F10,128,F11,256,F12)
-U(176,F13)
-U(304,F14)
-W(0x4eb71eef)
-U(16,F16)
-U(48,F17)
-BHI l1
-LEAVE(R3)
+_lF(2224,R8,F18,320,F19,0x6eb21f13)
+_R5(48,R8,F18,864,F20,0x4e741e52,0x4e321cb2)
+_0L(168,R3,R9,R6,F20)
+_lF(48,R8,F21,1680,F22,0x6eb51ed4)
+_0L(264,R3,R9,R6,F21)
+_QR(48,R8,F22,1952,F24)
+_jr(0x6eb61f15,0x4e2f1e96,0x6eaf8ed6,0x4e2f1eb8,0x4e361cd6,0x6eaf8f18,0x4e381cf8,0x4e20d6b5)
+_YR(0x6eb66652,0x6eb86652,0x6ea08e56,0x6eb28512,0x4e361e38,0x4e761e31)
+_5J(48,R9,R6,F22,0x6eb81e76,168,F19,0x6eb81e93)
+_tz(264,R9,F19,0x6eb81eb3,0x6eb1a633)
+_BD(F19,l32,0x6eb11e53,0x4ea98739,l27)
+_7Z(656,R1,F4,768,F5,1248,F6,1264,F7)
+_7V(0x4eaf1de8,0x4eaa1d49)
+_7Z(352,R1,F10,128,F11,256,F12,176,F13)
+_Ir(304,R1,F14,0x4eb71eef,16,F16,48,F17)
+_zc
 
 TEXT ·lightAdded_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(112,F2,128,F3,16,F4)
-U3(160,F5,176,F6,224,F7)
-U3(48,F8,32,F9,64,F10)
-U(96,F11)
-l1:
-W(0x4ea1340c)
-LOAD((R3),R7,R6,F13)
-W3(0x6ead348e,0x6e2059cf,0x6eafa5f0)
-ANY(F16)
-BEQ l2
-W(0x6ea48daf)
-LOAD(24(R3),R7,R6,F16)
-W6(0x6eb03531,0x6ea835b2,0x6ea88dad,0x4e311def,0x6eaa3610,0x4e301dad)
-LOAD(48(R3),R7,R6,F16)
-W2(0x6ea28e10,0x4ead1e52)
-LOAD(96(R3),R7,R6,F13)
-W3(0x6eab8db1,0x4e711d91,0x4e311dad)
-D 120(R3),R7
-GATHER(V19,V13,R7)
-W(0x4e311e73)
-LOAD(72(R3),R7,R6,F13)
-W(0x4eb3d5ad)
+_6Z
+_dG
+_2H(112,R1,F2,128,F3,16,F4,160,F5,176,F6,224,F7,48,F8,32,F9,64,F10,96,F11)
+_uM(l1,0x4ea1340c,R7,F13)
+_Qo(0x6ead348e,0x6e2059cf,0x6eafa5f0)
+_Gz(F16,l2)
+W $0x6ea48daf
+_zf(24,R7,F16,0x6eb03531,0x6ea835b2,0x6ea88dad,0x4e311def,0x6eaa3610,0x4e301dad)
+_CK(48,R3,R7,R6,F16,0x6ea28e10,0x4ead1e52,96,F13)
+_Qo(0x6eab8db1,0x4e711d91,0x4e311dad)
+_nm(120,R3,R7,V19,V13)
+W $0x4e311e73
+_FU(72,R3,R7,R6,F13,0x4eb3d5ad)
 l2:
-W6(0x4eaf1dce,0x6e2059ce,0x4e721dce,0x4e301dce,0x4e2e1dad,0x4e22d5ae)
-W(0x4e23d5ad)
-STORE(144(R3),R7,R6,F15,0x6eac1dcf)
-W6(0x6e231dad,0x6f2905ad,0x6ea28dad,0x4e6d1cae,0x4e6d1d8c,0x6eae84ce)
-W(0x6eaca58d)
-ANY(F13)
-BEQ l3
-STORE(120(R0),R7,R6,F13,0x6eac1dcd)
-D $1,R7
-MOVW R7,144(R0)
-l3:
-W(0x4ea78421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_YR(0x4eaf1dce,0x6e2059ce,0x4e721dce,0x4e301dce,0x4e2e1dad,0x4e22d5ae)
+W $0x4e23d5ad
+_mZ(144,R3,R7,R6,F15,0x6eac1dcf)
+_YR(0x6e231dad,0x6f2905ad,0x6ea28dad,0x4e6d1cae,0x4e6d1d8c,0x6eae84ce)
+W $0x6eaca58d
+_01(F13,l3,0x6eac1dcd,0x4ea78421)
+_zc
 
 TEXT ·crowd_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,592)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(128,F2,368,F3,496,F4)
-U3(272,F5,32,F6,416,F7)
-U3(480,F8,256,F9,176,F10)
-U3(544,F11,560,F12,592,F13)
-U3(16,F14,224,F15,240,F16)
-U3(656,F17,640,F18,608,F19)
+_Xe
+_5t
+_r7
+_Iz(592)
+_qg
+_7d
+_3N
+_Sr(128,R1,F2,368,F3,496,F4,272,F5,32,F6,416,F7,480,F8,256,F9)
+_2H(176,R1,F10,544,F11,560,F12,592,F13,16,F14,224,F15,240,F16,656,F17,640,F18,608,F19)
 l1:
-D R6,R8
-VLD1R (R8),[V20.S4]
-W(0x4ea18694)
-DUP(8,R8,R9,V21)
-W(0x4eb436b5)
-DUP(4,R8,R9,V22)
-W2(0x4eb436d6,0x4e761eb5)
-P(F21,608)
-MOVWU (R8),R9
-W4(0x4ea21c54,0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD((R3),R11,R9,F25)
-W(0x6eaa8f3a)
-LOAD(192(R3),R11,R9,F27)
-U(64,F8)
-W(0x4e28d77b)
-P(F27,688)
-W2(0x4e39f459,0x6e205b5a)
-P(F26,704)
-U(48,F8)
-W(0x4e28d739)
-P(F25,720)
-W(0x4e3be768)
-P(F8,736)
-P(F23,656)
-W(0x6e3bdf77)
-U(192,F7)
-W(0x4e37f4f7)
-U(208,F7)
-W(0x6e37fcf7)
-P(F23,752)
-LOAD(72(R3),R11,R9,F7)
-P(F7,768)
-D 120(R3),R11
-ADD R9<<2,R11,R11
-P(F20,624)
-Q (R11),F20
-P(F20,784)
-D 144(R3),R11
-ADD R9<<2,R11,R11
-P(F24,672)
-Q (R11),F24
-P(F24,800)
+_jD(V20,0x4ea18694,V21)
+W $0x4eb436b5
+_qe(V22,0x4eb436d6,0x4e761eb5,F21,608)
+_Qt
+_0z(l2)
+_0B(R11,R9,F25)
+W $0x6eaa8f3a
+_0L(192,R3,R11,R9,F27)
+_qz(64,F8,0x4e28d77b,F27,688,R2)
+_mg(0x4e39f459,0x6e205b5a,F26,704,R2)
+_OX(48,R1,F8,0x4e28d739)
+_eS(F25,720,R2,0x4e3be768,F8,736)
+Q F23,656(R2)
+_ks(0x6e3bdf77,192,R1,F7)
+_ks(0x4e37f4f7,208,R1,F7)
+_ri(0x6e37fcf7,F23,752,R2)
+_Wo(72,R11,R9,F7,768,R2)
+_qW(120,F20,624,784)
+_qW(144,F24,672,800)
 ADD $12,R8,R11
-P(F22,640)
+Q F22,640(R2)
 VLD1R (R11),[V22.S4]
-DUP(16,R8,R11,V3)
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F23)
-W2(0x6eb686f7,0x4e21daf7)
-LOAD(240(R0),R12,R11,F22)
-W2(0x6ea386d6,0x4e21dad6)
-LOAD(264(R0),R12,R11,F3)
-W(0x4ea26463)
-DUP(364,R0,R11,V8)
-PRODUCT(0x6e28dc79,0x4e23d47c,0x6e28df9c,0x6ebd1f99)
-W(0x4eb9f539)
-DUP2(360,364,R0,R11,V3,V8)
-PRODUCT(0x6e28dc78,0x4e23d47c,0x6e28df9c,0x6ebd1f98)
-W(0x4eb8f538)
-U(528,F3)
-W4(0x4e23d718,0x4e38d739,0x6e37dee8,0x4e36cec8)
-PRODUCT(0x6e2bdd18,0x4e28d51c,0x6e2bdf9c,0x6ebd1f98)
-PRODUCT(0x6e2cdf28,0x4e39d73c,0x6e2cdf9c,0x6ebd1f88)
-W2(0x4e28cf38,0x4eb8d458)
-U(576,F8)
-W3(0x6eb51f08,0x6ead6c38,0x6eb84498)
-Q F8,44352(R5)
-Q F23,44416(R5)
-Q F22,44480(R5)
-Q F25,44544(R5)
+_jb(16,R8,R11,V3)
+_Er(F23)
+_7V(0x6eb686f7,0x4e21daf7)
+_XA(240,R0,R12,R11,F22,0x6ea386d6,0x4e21dad6)
+_FU(264,R0,R12,R11,F3,0x4ea26463)
+_jb(364,R0,R11,V8)
+W $0x6e28dc79
+_DD(0x4e23d47c,0x6e28df9c,0x6ebd1f99,0x4eb9f539)
+_Co(360,R0,R11,V3,364,V8)
+W $0x6e28dc78
+_DD(0x4e23d47c,0x6e28df9c,0x6ebd1f98,0x4eb8f538)
+_x9(528,R1,F3,0x4e23d718,0x4e38d739,0x6e37dee8,0x4e36cec8)
+W $0x6e2bdd18
+_DD(0x4e28d51c,0x6e2bdf9c,0x6ebd1f98,0x6e2cdf28)
+_DD(0x4e39d73c,0x6e2cdf9c,0x6ebd1f88,0x4e28cf38)
+_VC(0x4eb8d458,576,R1,F8,0x6eb51f08,0x6ead6c38,0x6eb84498)
+_zo(F8,44352,R5,F23,44416,F22,44480,F25,44544)
 Q F24,44608(R5)
-G(640,F0)
-G(624,F1)
-G(672,F2)
-G(656,F3)
+_7Z(640,R2,F0,624,F1,672,F2,656,F3)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V4)
-P(F4,816)
-DUP(16,R8,R13,V5)
-P(F5,832)
-DUP3(20,24,28,R8,R13,V6,V7,V8)
-VLD1R (R8),[V9.S4]
-U(16,F10)
-W(0x4eaa8529)
-P(F9,848)
-U(224,F11)
-U(0,F12)
-W2(0x4e2b1d8d,0x4f2255ad)
-U(240,F14)
-W(0x4e2e1d8f)
+_tO
+_zN(V4,F4,816,V5,F5,832)
+_m7(20,R8,R13,V6,24,V7,28,V8)
+_ZA(V9,F10,0x4eaa8529,F9,848)
+_R5(224,R1,F11,0,F12,0x4e2b1d8d,0x4f2255ad)
+_OX(240,R1,F14,0x4e2e1d8f)
 D R5,R13
-W(0x4eaf1dad)
-P(F0,640)
-P(F1,624)
-P(F2,672)
-P(F3,656)
-U3(128,F0,272,F1,256,F2)
+_ri(0x4eaf1dad,F0,640,R2)
+_fT(F1,624,R2,F2,672)
+Q F3,656(R2)
+_He(128,R1,F0,272,F1,256,F2)
 l4:
-DUP2(8,12,R6,R14,V3,V9)
-W2(0x6ea3848a,0x6ea984ab)
+_Co(8,R6,R14,V3,12,V9)
+_7V(0x6ea3848a,0x6ea984ab)
 MOVWU (R6),R14
-VLD1R (R6),[V14.S4]
-W(0x4eac85ce)
-DUP(4,R6,R15,V15)
-G(592,F4)
-G(848,F5)
-U(592,F12)
+_2yo(R6,V14,0x4eac85ce,4,R15,V15)
+_QR(592,R2,F4,848,F5)
+Q 592(R1),F12
 l5:
-LOAD(288(R0),R15,R14,F16)
-W2(0x6eaa8610,0x4e21da10)
-LOAD(312(R0),R15,R14,F17)
-W2(0x6eab8631,0x4e21da31)
-LOAD(336(R0),R15,R14,F18)
-W(0x4ea06652)
-DUP(364,R0,R15,V19)
-PRODUCT(0x6e33de54,0x4e32d65c,0x6e33df9c,0x6ebd1f94)
-W8(0x4eb4f454,0x4eae35f2,0x4e211e13,0x4ea6d673,0x4ea06673,0x4e211e35,0x4ea7d6b5,0x4ea066b5)
-W8(0x4e34d516,0x6e33de73,0x4e35ceb3,0x6e36ded6,0x6e33e6d6,0x4e361e52,0x4e241e52,0x4eb1ba52)
-FMOVS F18,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F18
-LSR $6,R15,R15
-W(0x6ea585d3)
-LOAD(48(R3),R16,R14,F21)
-W(0x4ea386b5)
-LOAD(96(R3),R16,R14,F22)
-W(0x4ea986d6)
-LOAD(24(R3),R16,R14,F23)
-LOAD(168(R3),R16,R14,F24)
-W(0x6eac6e73)
-U(496,F25)
-W8(0x6eb34733,0x4e963afa,0x4e967af7,0x4e983ab6,0x4e987ab5,0x4e963b58,0x4e967b5a,0x4e953af6)
-W(0x4e957af7)
-Q F24,45888(R13)
-Q F26,45904(R13)
-Q F22,45920(R13)
+_XA(288,R0,R15,R14,F16,0x6eaa8610,0x4e21da10)
+_XA(312,R0,R15,R14,F17,0x6eab8631,0x4e21da31)
+_FU(336,R0,R15,R14,F18,0x4ea06652)
+_jb(364,R0,R15,V19)
+W $0x6e33de54
+_Eh(0x4e32d65c,0x6e33df9c)
+_xj(0x4f04441d,0x6e3cefbd,0x6ebd1f94,0x4eb4f454,0x4eae35f2,0x4e211e13,0x4ea6d673,0x4ea06673,0x4e211e35,0x4ea7d6b5,0x4ea066b5,0x4e34d516,0x6e33de73,0x4e35ceb3,0x6e36ded6,0x6e33e6d6)
+_Qo(0x4e361e52,0x4e241e52,0x4eb1ba52)
+_Hz(F18,R15,R16)
+W $0x6ea585d3
+_FU(48,R3,R16,R14,F21,0x4ea386b5)
+_iz(96,R16,R14,F22,0x4ea986d6,24,F23)
+_FU(168,R3,R16,R14,F24,0x6eac6e73)
+_Vs(496,R1,F25,0x6eb34733,0x4e963afa,0x4e967af7,0x4e983ab6,0x4e987ab5,0x4e963b58,0x4e967b5a,0x4e953af6)
+_ri(0x4e957af7,F24,45888,R13)
+_fT(F26,45904,R13,F22,45920)
 Q F23,45936(R13)
-W(0x4ead1db5)
-inc(64,R13)
-U(656,F22)
-W3(0x4eb685ad,0x4eb51e73,0x4e120273)
-ADD R12<<2,R5,R16
-Q F19,33792(R16)
-W2(0x6e30de13,0x4e31ce33)
-U(544,F21)
-PRODUCT(0x6e35de77,0x4e33d67c,0x6e35df9c,0x6ebd1f97)
-U(560,F19)
-PRODUCT(0x6e33de98,0x4e34d69c,0x6e33df9c,0x6ebd1f98)
-W2(0x4e38ce97,0x4e1202f7)
-ADD R12<<2,R5,R16
-Q F23,35904(R16)
-W(0x4e120210)
-ADD R12<<2,R5,R16
-Q F16,38016(R16)
-W(0x4e120231)
-ADD R12<<2,R5,R16
-Q F17,40128(R16)
-W(0x4e120294)
-ADD R12<<2,R5,R16
-Q F20,42240(R16)
-ADD R15,R12,R12
-U(640,F16)
-W(0x4eb085ce)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(816,F4)
-G(832,F5)
-U(0,F12)
-BHI l4
-ADD R12<<2,R5,R11
-U(608,F3)
-Q F3,33792(R11)
+W $0x4ead1db5
+_wZ(656,F22,0x4eb685ad,0x4eb51e73)
+W $0x4e120273
+_k3(R12,R16,F19,33792)
+_7V(0x6e30de13,0x4e31ce33)
+_OX(544,R1,F21,0x6e35de77)
+_r8(0x4e33d67c,0x6e35df9c,0x6ebd1f97)
+_E2(560,F19,0x6e33de98,0x4e34d69c,0x6e33df9c,0x6ebd1f98,0x4e38ce97)
+W $0x4e1202f7
+_cL(R16,F23,35904,0x4e120210,F16,38016,0x4e120231)
+_i5(R16,F17,40128,0x4e120294)
+_0H(R12,R16,F20,42240,R15)
+_OX(640,R1,F16,0x4eb085ce)
+_mU(R14,R15)
+_mn(l5)
+_QR(816,R2,F4,832,F5)
+Q 0(R1),F12
+_FX(l4,608,F3)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V0,V1,V2)
-DUP2(44544,44608,R11,R15,V3,V4)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V5,V6,V7)
-DUP2(44548,44612,R11,R16,V8,V9)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V10,V11,V12)
-DUP2(44552,44616,R11,R17,V13,V14)
-D R13,R17
-DUP(44364,R11,R19,V15)
-P(F15,816)
-DUP3(44428,44492,44556,R11,R19,V16,V17,V18)
-P(F18,832)
-DUP(44620,R11,R19,V19)
-P(F19,848)
-D R13,R19
+_0N
+_Px
+_aY(816)
+_EL(832)
+_P9(848)
 D R5,R20
-U(128,F15)
-G(592,F18)
+Q 128(R1),F15
+Q 592(R2),F18
 l7:
-Q 33792(R20),F19
-Q 35904(R20),F20
-Q 38016(R20),F21
-Q 40128(R20),F22
-Q 42240(R20),F23
-W8(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W2(0x4e30ceb4,0x4e31ced4)
-G(832,F21)
-W(0x4e35cef4)
-G(848,F22)
-W2(0x4e361e77,0x6eaf8ef7)
-G(816,F24)
-W4(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
-FMOVS F23,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F20
-LSR $6,R21,R21
-W(0x4e140273)
-Q F19,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_ux
+_N1(0x4e180278)
+_J3
+_8a
+_Ob
+_yY
+_Fi(832,848,816)
+_3M
+_1k
+_TE(R14)
 BHI l6
-Q 44672(R5),F0
-W(0x6f3e0400)
-P(F0,816)
-W4(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
-FMOVS F1,R11
-CMP $0,R11
-BLS l8
+_OX(44672,R5,F0,0x6f3e0400)
+Q F0,816(R2)
+_Oy(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
+_cw(F1,l8)
 D $0,R12
-G(688,F1)
-U(128,F2)
-G(640,F3)
-G(672,F4)
-G(624,F5)
-U(32,F6)
-G(736,F7)
-G(608,F8)
-G(592,F9)
-U(368,F10)
-U(176,F11)
-G(768,F12)
-G(704,F13)
-G(784,F14)
+Q 688(R2),F1
+Q 128(R1),F2
+_He(640,R2,F3,672,F4,624,F5)
+Q 32(R1),F6
+_He(736,R2,F7,608,F8,592,F9)
+_QR(368,R1,F10,176,F11)
+_He(768,R2,F12,704,F13,784,F14)
 l9:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
+_w9(R12,R11,R13,16,R14)
+_86(16,R15,R13)
+_k4
+_xB
 VDUP R12,V15.S4
-W(0x6eaf840f)
+W $0x6eaf840f
 D R2,R15
-P(F3,640)
-P(F4,672)
-P(F5,624)
-G(800,F0)
-G(720,F3)
-U3(336,F4,320,F5,352,F8)
-U(112,F9)
-U(96,F10)
+_fT(F3,640,R2,F4,672)
+Q F5,624(R2)
+_QR(800,R2,F0,720,F3)
+_XM(336,R1,F4,320,F5,352,F8,112,F9,96,F10)
 l10:
-W(0x4ea235f0)
-RECORD((R13),R16,R5,45888,F17)
-RECORD(2112(R13),R16,R5,45888,F18)
-RECORD(4224(R13),R16,R5,45888,F19)
-RECORD(6336(R13),R16,R5,45888,F20)
-W8(0x4e933a35,0x4e937a31,0x4e943a53,0x4e947a52,0x4e933ab4,0x4e937ab5,0x4e923a33,0x4e927a31)
-W8(0x6eab8e92,0x6eac86b5,0x4e721db2,0x4e21dab5,0x6eae8673,0x4e34f456,0x4e21da73,0x6ea1e697)
-W8(0x4eb41e98,0x6eb71c38,0x6eb4e437,0x4eb41e99,0x6eb71c39,0x6e35dcd5,0x6eb18c11,0x4e36d476)
-W8(0x4e34d434,0x6e33dcd3,0x4ea11c37,0x6ea71f17,0x4ea11c38,0x6ea71f38,0x6e35deb5,0x6e24def9)
-W8(0x6e36ded6,0x4e38f4b8,0x6e33de73,0x6e28ded6,0x6e38fef8,0x4e33d6b5,0x6e35e6d6,0x6ea1fab5)
-W2(0x4e361e52,0x4e321e10)
+W $0x4ea235f0
+_aX(R13,R16,45888,F17,F18,F19,F20)
+_xj(0x4e933a35,0x4e937a31,0x4e943a53,0x4e947a52,0x4e933ab4,0x4e937ab5,0x4e923a33,0x4e927a31,0x6eab8e92,0x6eac86b5,0x4e721db2,0x4e21dab5,0x6eae8673,0x4e34f456,0x4e21da73,0x6ea1e697)
+_xj(0x4eb41e98,0x6eb71c38,0x6eb4e437,0x4eb41e99,0x6eb71c39,0x6e35dcd5,0x6eb18c11,0x4e36d476,0x4e34d434,0x6e33dcd3,0x4ea11c37,0x6ea71f17,0x4ea11c38,0x6ea71f38,0x6e35deb5,0x6e24def9)
+_R0(0x6e36ded6,0x4e38f4b8,0x6e33de73,0x6e28ded6,0x6e38fef8,0x4e33d6b5,0x6e35e6d6,0x6ea1fab5,0x4e361e52,0x4e321e10)
 Q F16,48(R15)
-PRODUCT(0x6e38dd32,0x4e29d53c,0x6e38df9c,0x6ebd1f92)
-PRODUCT(0x6e32df13,0x4e38d71c,0x6e32df9c,0x6ebd1f93)
-W6(0x4e33d553,0x4eb5d694,0x4e34e692,0x6eb4e735,0x6eb51e99,0x6eb21f34)
-W(0x4e34f454)
-PRODUCT(0x6e34def2,0x4e37d6fc,0x6e34df9c,0x6ebd1f92)
-G(752,F20)
-PRODUCT(0x6e32de95,0x4e34d69c,0x6e32df9c,0x6ebd1f95)
-U(80,F18)
-PRODUCT(0x6e35de56,0x4e32d65c,0x6e35df9c,0x6ebd1f96)
-W(0x6eb11eb6)
-PRODUCT(0x6e36de71,0x4e33d67c,0x6e36df9c,0x6ebd1f91)
+W $0x6e38dd32
+_DD(0x4e29d53c,0x6e38df9c,0x6ebd1f92,0x6e32df13)
+_B7(0x4e38d71c,0x6e32df9c,0x6ebd1f93,0x4e33d553,0x4eb5d694,0x4e34e692,0x6eb4e735,0x6eb51e99)
+_Qo(0x6eb21f34,0x4e34f454,0x6e34def2)
+_r8(0x4e37d6fc,0x6e34df9c,0x6ebd1f92)
+_OX(752,R2,F20,0x6e32de95)
+_r8(0x4e34d69c,0x6e32df9c,0x6ebd1f95)
+_E2(80,F18,0x6e35de56,0x4e32d65c,0x6e35df9c,0x6ebd1f96,0x6eb11eb6)
+W $0x6e36de71
+_r8(0x4e33d67c,0x6e36df9c,0x6ebd1f91)
 Q F17,320(R15)
-SKIP(408(R0),R16,0,l11)
-D 392(R0),R16
-G(592,F17)
-G(608,F19)
-W2(0x4e311e75,0x4eb1bab5)
-FMOVS F21,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e301e70,0x4e311e10,0x4eb1ba10)
-FMOVS F16,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_nj(R16,l11)
+_R5(592,R2,F17,608,F19,0x4e311e75,0x4eb1bab5)
+_i9(F21,R17,R16)
+_Qo(0x4e301e70,0x4e311e10,0x4eb1ba10)
+_8f(F16,R17,R16,400)
 l11:
-inc(4,R13)
-U(144,F16)
-W(0x4eb085ef)
-NEXT(16,R15,R14,l10)
+ADD $4,R13,R13
+_OX(144,R1,F16,0x4eb085ef)
+_AX(16,R15,R14,l10)
 D R2,R13
-G(640,F15)
-G(672,F16)
-G(624,F17)
-U(368,F18)
-U(384,F19)
+_He(640,R2,F15,672,F16,624,F17)
+_QR(368,R1,F18,384,F19)
 l12:
-Q 48(R13),F20
-Q 320(R13),F21
-W8(0x4e341eb5,0x4e32d6b4,0x4eb4d676,0x4eb485ef,0x6e321e94,0x4eb41e10,0x4e36d6b5,0x4eb58631)
-NEXT(16,R13,R14,l12)
-inc(16,R12)
-CMP R12,R11
-G(816,F0)
-W3(0x4eaf1de3,0x4eb01e04,0x4eb11e25)
-G(608,F8)
-G(592,F9)
-W(0x4eb21e4a)
+_QR(48,R13,F20,320,F21)
+_jr(0x4e341eb5,0x4e32d6b4,0x4eb4d676,0x4eb485ef,0x6e321e94,0x4eb41e10,0x4e36d6b5,0x4eb58631)
+_AX(16,R13,R14,l12)
+_M2(16,R12,R11)
+_Ka(816,R2,F0,0x4eaf1de3,0x4eb01e04)
+_jl(0x4eb11e25,608,R2,F8,592,F9)
+W $0x4eb21e4a
 BHI l9
-P(F3,640)
-P(F4,672)
-P(F5,624)
+_fT(F3,640,R2,F4,672)
+Q F5,624(R2)
 l8:
-D $2147483647,R12
-AND R12,R11,R11
-VDUP R11,V0.S4
-U(400,F1)
-W(0x4ea19c02)
-U(368,F3)
-W(0x4ea39c00)
-G(624,F4)
-W(0x6ea28482)
-G(640,F5)
-W(0x6ea084a0)
-U(416,F6)
-W5(0x4e261c44,0x4f2a0442,0x4ea28400,0x4e261c05,0x4f2a0400)
-G(656,F2)
-W(0x4ea08442)
-inc(-1,R10)
-CMP $0,R10
-W2(0x4ea51ca0,0x4ea41c81)
-P(F2,656)
-G(672,F2)
-G(656,F3)
+_39(R12,R11)
+_uE(R11,V0,400,R1,F1,0x4ea19c02)
+_OX(368,R1,F3,0x4ea39c00)
+_K3(624,640,416)
+_ks(0x4f2a0400,656,R2,F2)
+W $0x4ea08442
+_TE(R10)
+_mg(0x4ea51ca0,0x4ea41c81,F2,656,R2)
+_QR(672,R2,F2,656,F3)
 BHI l3
-U3(496,F4,272,F5,32,F6)
-U3(416,F7,480,F8,256,F9)
-U3(176,F10,544,F11,560,F12)
-U3(592,F13,16,F14,224,F15)
-U3(240,F16,656,F17,640,F18)
-U(608,F19)
-W(0x4ea11c34)
-G(608,F21)
-W3(0x4ea01c16,0x4ea31c77,0x4ea21c58)
+_Sr(496,R1,F4,272,F5,32,F6,416,F7,480,F8,256,F9,176,F10,544,F11)
+_Sr(560,R1,F12,592,F13,16,F14,224,F15,240,F16,656,F17,640,F18,608,F19)
+_VC(0x4ea11c34,608,R2,F21,0x4ea01c16,0x4ea31c77,0x4ea21c58)
 l2:
-W4(0x4e21daf7,0x4e21dad6,0x4e21da94,0x6f290718)
-U(128,F0)
-W(0x6ea08f18)
-U(464,F1)
-W5(0x4e781c22,0x4e781eb8,0x6e28def7,0x6ea28482,0x6eb8a703)
-ANY(F3)
-BEQ l13
-STORE(120(R0),R8,R9,F3,0x6eb81c43)
-D $1,R8
-MOVW R8,144(R0)
-l13:
-W3(0x4e36d6f7,0x6e28def7,0x4e34d6f7)
-U(512,F2)
-W(0x6e22def7)
-STORE(216(R3),R8,R9,F3,0x6eb51ee3)
+_Oy(0x4e21daf7,0x4e21dad6,0x4e21da94,0x6f290718)
+_Jt(128,R1,F0,0x6ea08f18,464,F1)
+_Oy(0x4e781c22,0x4e781eb8,0x6e28def7,0x6ea28482)
+W $0x6eb8a703
+_EhC(F3,l13,R8,R9,0x6eb81c43)
+_Qo(0x4e36d6f7,0x6e28def7,0x4e34d6f7)
+_OX(512,R1,F2,0x6e22def7)
+_mZ(216,R3,R8,R9,F3,0x6eb51ee3)
 CMP R6,R7
-G(592,F0)
-U3(0,F1,128,F2,368,F3)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+Q 592(R2),F0
+_He(0,R1,F1,128,F2,368,F3)
+_6e(l1)
+_WP
+_VCq
+_tl
 
 TEXT ·crowdOwnReach_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(96,F2,16,F3,32,F4)
-U3(48,F5,80,F6,112,F7)
-U(128,F8)
-U(176,F9)
-l1:
-W(0x4ea1340a)
-LOAD((R3),R7,R6,F11)
-W6(0x6e23e56c,0x4e24d56b,0x4e25d56d,0x6eac1ccd,0x4e221d6b,0x6ea28d6b)
-STORE(24(R3),R7,R6,F14,0x6eaa1dae)
-W5(0x4e6c1d6b,0x4e2b1cec,0x4e2b1d4a,0x6eac850c,0x6eaaa54b)
-ANY(F11)
-BEQ l2
-STORE(120(R0),R7,R6,F11,0x6eaa1d8b)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea98421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_6Z
+_KB(96,16,32,48,80,112,128,176)
+_uM(l1,0x4ea1340a,R7,F11)
+_YR(0x6e23e56c,0x4e24d56b,0x4e25d56d,0x6eac1ccd,0x4e221d6b,0x6ea28d6b)
+_mZ(24,R3,R7,R6,F14,0x6eaa1dae)
+_Oy(0x4e6c1d6b,0x4e2b1cec,0x4e2b1d4a,0x6eac850c)
+W $0x6eaaa54b
+_01(F11,l2,0x6eaa1d8b,0x4ea98421)
+_zc
 
 TEXT ·meetCrowns_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,3312)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(192,F2,752,F3,272,F4)
-U3(784,F5,928,F6,288,F7)
-U3(448,F8,608,F9,656,F10)
-U(32,F11)
-U(800,F12)
+_Xe
+_5t
+_r7
+_Iz(3312)
+_qg
+_7d
+_3N
+_sX(192,F2,752,F3,272,F4,784,F5,928,F6,288,F7,448,F8,608,F9,656,F10,32,F11,800,F12)
 l1:
-D R6,R8
-VLD1R (R8),[V13.S4]
-W(0x4ea185ad)
-DUP(8,R8,R9,V14)
-W(0x4ead35ce)
-DUP(4,R8,R9,V15)
-W2(0x4ead35ef,0x4e6f1dce)
-P(F14,3328)
-MOVWU (R8),R9
-W8(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
-W3(0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD((R3),R11,R9,F25)
-U(208,F26)
-W3(0x6eba8f3b,0x4e39f459,0x6e205b7b)
-P(F27,3520)
-U(48,F6)
-W2(0x4e26d739,0x6e39df39)
-U(240,F6)
-W(0x6e26df39)
-P(F25,3536)
-LOAD(48(R3),R11,R9,F6)
-P(F6,3552)
-D 96(R3),R11
-ADD R9<<2,R11,R11
-P(F23,3488)
-Q (R11),F23
-P(F23,3568)
-D 120(R3),R11
-ADD R9<<2,R11,R11
-P(F19,3424)
-Q (R11),F19
-P(F19,3584)
-D 168(R3),R11
-ADD R9<<2,R11,R11
-P(F16,3376)
-Q (R11),F16
-P(F16,3600)
-D 288(R3),R11
-ADD R9<<2,R11,R11
-P(F21,3456)
-Q (R11),F21
-P(F21,3616)
-D 360(R3),R11
-ADD R9<<2,R11,R11
-P(F24,3504)
-Q (R11),F24
-P(F24,3632)
-MOVWU 112(R1),R11
-CMP $0,R11
-BHI l3
-D 432(R3),R11
-ADD R9<<2,R11,R11
-P(F22,3472)
-Q (R11),F22
-P(F17,3392)
-U(256,F17)
-P(F20,3440)
-PRODUCT(0x6e31ded4,0x4e36d6dc,0x6e31df9c,0x6ebd1f94)
-P(F20,3648)
-W(0x4e24e696)
-P(F22,3664)
-G(3392,F17)
-G(3440,F20)
-G(3472,F22)
+_jD(V13,0x4ea185ad,V14)
+W $0x4ead35ce
+_qe(V15,0x4ead35ef,0x4e6f1dce,F14,3328)
+_a7
+_Qo(0x4ea21c56,0x4ea21c57,0x4ea21c58)
+_0z(l2)
+_0B(R11,R9,F25)
+_Ka(208,R1,F26,0x6eba8f3b,0x4e39f459)
+_ri(0x6e205b7b,F27,3520,R2)
+_Ka(48,R1,F6,0x4e26d739,0x6e39df39)
+_qz(240,F6,0x6e26df39,F25,3536,R2)
+_Wo(48,R11,R9,F6,3552,R2)
+_qW(96,F23,3488,3568)
+_qW(120,F19,3424,3584)
+_qW(168,F16,3376,3600)
+_qW(288,F21,3456,3616)
+_qW(360,F24,3504,3632)
+_JR(112,R11,l3)
+_gJ(432,R3,R11,R9,F22,3472)
+Q F17,3392(R2)
+Q 256(R1),F17
+Q F20,3440(R2)
+W $0x6e31ded4
+_r8(0x4e36d6dc,0x6e31df9c,0x6ebd1f94)
+_eS(F20,3648,R2,0x4e24e696,F22,3664)
+_He(3392,R2,F17,3440,F20,3472,F22)
 l3:
-P(F22,3472)
-G(3664,F22)
-P(F17,3392)
-U(112,F17)
-W(0x4eb61e36)
-MOVWU 112(R1),R11
-CMP $0,R11
-BHI l4
-W(0x6e205ad1)
-P(F20,3440)
-W(0x6eb1a634)
-ANY(F20)
-BEQ l5
-G(3648,F17)
-W(0x6eb1e454)
-P(F18,3408)
-W2(0x4e22e632,0x6ea78631)
-P(F15,3360)
-W(0x4f29062f)
-P(F13,3344)
-U(320,F13)
-W6(0x4e2d1e31,0x4e21d9ef,0x4ea78631,0x4ea4d62d,0x4e24d631,0x6eb21f4f)
-W(0x6e31fdad)
-U(336,F17)
-W2(0x6eb41e2f,0x6e2dddb2)
-U(352,F20)
-W(0x6e34de51)
-U(368,F26)
-W2(0x4e3ad631,0x6e31de51)
-U(384,F26)
-W2(0x4e3ad631,0x6e31de52)
-U(400,F17)
-W(0x4e31d652)
-PRODUCT(0x6e32ddb1,0x4e2dd5bc,0x6e32df9c,0x6ebd1f91)
-W(0x4e31d5ef)
-U(128,F13)
-PRODUCT(0x6e2dddf1,0x4e2fd5fc,0x6e2ddf9c,0x6ebd1f91)
-U(416,F15)
-W(0x6e31e5f2)
-U(432,F13)
-W2(0x6eb1e5af,0x4e28d62d)
-U(464,F26)
-W4(0x4e3ad634,0x4ea8d5a7,0x4f3755ad,0x4ea7d631)
-U(480,F7)
-W(0x6e27de28)
-U(496,F7)
-W2(0x4e27d508,0x6e28de28)
-U(512,F7)
-W2(0x4e27d508,0x6e28de28)
-U(528,F7)
-W2(0x4e27d508,0x6e28de28)
-U(544,F7)
-W6(0x4e27d508,0x6e28de31,0x4e24d631,0x4ead8631,0x4e6f1e31,0x6eb21e34)
-P(F20,3648)
-U(448,F8)
-G(3344,F13)
-G(3360,F15)
-G(3408,F18)
+Q F22,3472(R2)
+Q 3664(R2),F22
+Q F17,3392(R2)
+_OX(112,R1,F17,0x4eb61e36)
+_JR(112,R11,l4)
+_ri(0x6e205ad1,F20,3440,R2)
+W $0x6eb1a634
+_9j(F20,l5,3648,R2,F17,0x6eb1e454)
+Q F18,3408(R2)
+_7V(0x4e22e632,0x6ea78631)
+_eS(F15,3360,R2,0x4f29062f,F13,3344)
+_hj(320,R1,F13,0x4e2d1e31,0x4e21d9ef,0x4ea78631,0x4ea4d62d,0x4e24d631,0x6eb21f4f)
+_c0(0x6e31fdad,336,R1,F17,0x6eb41e2f,0x6e2dddb2)
+_Q9(352,R1,F20,0x6e34de51,368,F26,0x4e3ad631,0x6e31de51)
+_hQ(384,R1,F26,0x4e3ad631,0x6e31de52,400,F17,0x4e31d652,0x6e32ddb1)
+_DD(0x4e2dd5bc,0x6e32df9c,0x6ebd1f91,0x4e31d5ef)
+_OX(128,R1,F13,0x6e2dddf1)
+_r8(0x4e2fd5fc,0x6e2ddf9c,0x6ebd1f91)
+_Q9(416,R1,F15,0x6e31e5f2,432,F13,0x6eb1e5af,0x4e28d62d)
+_x9(464,R1,F26,0x4e3ad634,0x4ea8d5a7,0x4f3755ad,0x4ea7d631)
+_OX(480,R1,F7,0x6e27de28)
+_Ka(496,R1,F7,0x4e27d508,0x6e28de28)
+_Ka(512,R1,F7,0x4e27d508,0x6e28de28)
+_Ka(528,R1,F7,0x4e27d508,0x6e28de28)
+_hj(544,R1,F7,0x4e27d508,0x6e28de31,0x4e24d631,0x4ead8631,0x4e6f1e31,0x6eb21e34)
+Q F20,3648(R2)
+Q 448(R1),F8
+_He(3344,R2,F13,3360,F15,3408,F18)
 l5:
-U(288,F7)
-U(112,F17)
-G(3440,F20)
-U(208,F26)
+_QR(288,R1,F7,112,F17)
+Q 3440(R2),F20
+Q 208(R1),F26
 l4:
-G(3648,F17)
-W(0x6eb61c91)
-P(F17,3664)
-DUP2(12,16,R8,R11,V22,V26)
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F8)
-W2(0x6eb68508,0x4e21d908)
-LOAD(240(R0),R12,R11,F22)
-W2(0x6eba86d6,0x4e21dad6)
-LOAD(264(R0),R12,R11,F26)
-W(0x4ea2675a)
+_qa(3648,R2,F17,0x6eb61c91,3664)
+_kd(V22,V26)
+_XA(216,R0,R12,R11,F8,0x6eb68508,0x4e21d908)
+_XA(240,R0,R12,R11,F22,0x6eba86d6,0x4e21dad6)
+_FU(264,R0,R12,R11,F26,0x4ea2675a)
 ADD $364,R0,R11
-P(F20,3440)
+Q F20,3440(R2)
 VLD1R (R11),[V20.S4]
-P(F18,3408)
-PRODUCT(0x6e34df52,0x4e3ad75c,0x6e34df9c,0x6ebd1f92)
-U(560,F20)
-W(0x4eb2f692)
-DUP(360,R0,R11,V26)
+Q F18,3408(R2)
+W $0x6e34df52
+_r8(0x4e3ad75c,0x6e34df9c,0x6ebd1f92)
+_OX(560,R1,F20,0x4eb2f692)
+_jb(360,R0,R11,V26)
 ADD $364,R0,R11
-P(F15,3360)
+Q F15,3360(R2)
 VLD1R (R11),[V15.S4]
-P(F13,3344)
-PRODUCT(0x6e2fdf4d,0x4e3ad75c,0x6e2fdf9c,0x6ebd1f8d)
-W5(0x4eadf68d,0x4e24d5ad,0x4e2dd652,0x6e28dd0d,0x4e36cecd)
-U(576,F15)
-PRODUCT(0x6e2fddba,0x4e2dd5bc,0x6e2fdf9c,0x6ebd1f9a)
-U(592,F13)
-PRODUCT(0x6e2dde54,0x4e32d65c,0x6e2ddf9c,0x6ebd1f94)
-W2(0x4e34ce5a,0x4ebad45a)
-U(464,F20)
-W(0x6eae1f54)
-U(688,F26)
-W2(0x6eba6c2d,0x6ead452d)
-Q F20,44352(R5)
-Q F8,44416(R5)
-Q F22,44480(R5)
-Q F18,44544(R5)
+Q F13,3344(R2)
+W $0x6e2fdf4d
+_B7(0x4e3ad75c,0x6e2fdf9c,0x6ebd1f8d,0x4eadf68d,0x4e24d5ad,0x4e2dd652,0x6e28dd0d,0x4e36cecd)
+_OX(576,R1,F15,0x6e2fddba)
+_r8(0x4e2dd5bc,0x6e2fdf9c,0x6ebd1f9a)
+_E2(592,F13,0x6e2dde54,0x4e32d65c,0x6e2ddf9c,0x6ebd1f94,0x4e34ce5a)
+_h7(0x4ebad45a,464,R1,F20,0x6eae1f54,688,F26)
+_7V(0x6eba6c2d,0x6ead452d)
+_zo(F20,44352,R5,F8,44416,F22,44480,F18,44544)
 Q F13,44608(R5)
-G(3344,F0)
-G(3360,F1)
-G(3408,F2)
-G(3392,F3)
-G(3472,F4)
-G(3456,F5)
-G(3440,F6)
-G(3504,F7)
-G(3376,F8)
+_gB(3344,R2,F0,3360,F1,3408,F2,3392,F3,3472,F4,3456,F5,3440,F6,3504,F7,3376,F8)
 l6:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V9)
-P(F9,3648)
-DUP(16,R8,R13,V10)
-P(F10,3680)
-DUP(20,R8,R13,V11)
-P(F11,3696)
-DUP(24,R8,R13,V12)
-P(F12,3712)
-DUP(28,R8,R13,V13)
-P(F13,3728)
-VLD1R (R8),[V14.S4]
-U(16,F15)
-W(0x4eaf85ce)
-P(F14,3744)
-U(624,F16)
-U(0,F17)
-W2(0x4e301e32,0x4f225652)
-U(640,F19)
-W(0x4e331e34)
+_tO
+_zN(V9,F9,3648,V10,F10,3680)
+_34(20,R8,R13,V11,F11,3696,24,V12,F12,3712)
+_Hy(28,R8,R13,V13,F13,3728)
+_ZA(V14,F15,0x4eaf85ce,F14,3744)
+_R5(624,R1,F16,0,F17,0x4e301e32,0x4f225652)
+_OX(640,R1,F19,0x4e331e34)
 D R5,R13
-W(0x4eb41e52)
-P(F0,3344)
-P(F1,3360)
-P(F2,3408)
-P(F3,3392)
-P(F4,3472)
-P(F5,3456)
-P(F6,3440)
-P(F7,3504)
-P(F8,3376)
-U(192,F0)
-U(656,F1)
+_ri(0x4eb41e52,F0,3344,R2)
+_zo(F1,3360,R2,F2,3408,F3,3392,F4,3472)
+_zo(F5,3456,R2,F6,3440,F7,3504,F8,3376)
+_QR(192,R1,F0,656,F1)
 l7:
-DUP(8,R6,R14,V2)
-P(F2,3760)
-DUP(12,R6,R14,V3)
-P(F3,3776)
-G(3648,F4)
-W(0x6ea28485)
-P(F5,3792)
-G(3680,F6)
-W(0x6ea384c7)
-P(F7,3808)
-MOVWU (R6),R14
-VLD1R (R6),[V8.S4]
-U(0,F9)
-W(0x4ea98508)
-DUP(4,R6,R15,V10)
-G(3728,F2)
-G(3696,F3)
+_34(8,R6,R14,V2,F2,3760,12,V3,F3,3776)
+_9D(3648,R2,F4,0x6ea28485,F5,3792)
+_9D(3680,R2,F6,0x6ea384c7,F7,3808)
+_I5(V8)
+_OX(0,R1,F9,0x4ea98508)
+_jb(4,R6,R15,V10)
+_QR(3728,R2,F2,3696,F3)
 l8:
-LOAD(288(R0),R15,R14,F4)
-W2(0x6ea58484,0x4e21d884)
-LOAD(312(R0),R15,R14,F6)
-W6(0x6ea784c6,0x4e21d8c6,0x4ea83549,0x4e211c8b,0x4ea3d56b,0x4ea0656b)
-W(0x4e211ccc)
-G(3712,F13)
-W6(0x4eadd58c,0x4ea0658c,0x6e2bdd6b,0x4e2ccd8b,0x6e22dc4c,0x6e2be58c)
-W(0x4e2c1d29)
-G(3312,F11)
-W2(0x4e2b1d29,0x4eb1b929)
-FMOVS F9,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F9
-LSR $6,R15,R15
-G(3744,F12)
-W(0x6eac850e)
-LOAD(24(R3),R16,R14,F15)
-G(3760,F16)
-W(0x4eb085ef)
-LOAD(72(R3),R16,R14,F17)
-G(3776,F19)
-W(0x4eb38631)
-LOAD(216(R3),R16,R14,F20)
-W(0x6ea08e94)
-U(672,F21)
-W(0x4e341eb4)
-LOAD(144(R3),R16,R14,F22)
-LOAD(192(R3),R16,R14,F23)
-LOAD(240(R3),R16,R14,F24)
-LOAD(264(R3),R16,R14,F25)
-LOAD(312(R3),R16,R14,F26)
-LOAD(336(R3),R16,R14,F27)
-LOAD(384(R3),R16,R14,F1)
-LOAD(408(R3),R16,R14,F2)
-LOAD(456(R3),R16,R14,F3)
-U(688,F5)
-W(0x6ea56dce)
-U(608,F5)
-W8(0x6eae44ae,0x4e9639e7,0x4e9679ef,0x4e973a36,0x4e977a31,0x4e9638f7,0x4e9678e7,0x4e9139f6)
-W(0x4e9179ef)
-Q F23,45888(R13)
-Q F7,45904(R13)
-Q F22,45920(R13)
+_CK(288,R0,R15,R14,F4,0x6ea58484,0x4e21d884,312,F6)
+_sf(0x6ea784c6,0x4e21d8c6,0x4ea83549,0x4e211c8b,0x4ea3d56b,0x4ea0656b,0x4e211ccc,3712,R2,F13)
+_sf(0x4eadd58c,0x4ea0658c,0x6e2bdd6b,0x4e2ccd8b,0x6e22dc4c,0x6e2be58c,0x4e2c1d29,3312,R2,F11)
+_7V(0x4e2b1d29,0x4eb1b929)
+_Hz(F9,R15,R16)
+_OX(3744,R2,F12,0x6eac850e)
+_0L(24,R3,R16,R14,F15)
+_OX(3760,R2,F16,0x4eb085ef)
+_0L(72,R3,R16,R14,F17)
+_OX(3776,R2,F19,0x4eb38631)
+_FU(216,R3,R16,R14,F20,0x6ea08e94)
+_hi(672,R1,0x4e341eb4,144,192,240,264,312,336,384,408,F2)
+_0L(456,R3,R16,R14,F3)
+_OX(688,R1,F5,0x6ea56dce)
+_Vs(608,R1,F5,0x6eae44ae,0x4e9639e7,0x4e9679ef,0x4e973a36,0x4e977a31,0x4e9638f7,0x4e9678e7,0x4e9139f6)
+_ri(0x4e9179ef,F23,45888,R13)
+_fT(F7,45904,R13,F22,45920)
 Q F15,45936(R13)
-W8(0x4e993a87,0x4e997a94,0x4e9a3b0f,0x4e9a7b18,0x4e8f38f1,0x4e8f78e7,0x4e983a8f,0x4e987a94)
-Q F17,54336(R13)
-Q F7,54352(R13)
-Q F15,54368(R13)
-Q F20,54384(R13)
-W8(0x4e823b67,0x4e827b7b,0x4e833822,0x4e837821,0x4e8238e3,0x4e8278e7,0x4e813b62,0x4e817b7b)
-Q F3,62784(R13)
-Q F7,62800(R13)
-Q F2,62816(R13)
-Q F27,62832(R13)
-W(0x4eb21e41)
-inc(64,R13)
-U(1040,F2)
-W3(0x4ea28652,0x4ea11dce,0x4e0901ce)
-ADD R12<<2,R5,R16
-Q F14,33792(R16)
-W2(0x6e24dc81,0x4e26ccc1)
-U(576,F3)
-PRODUCT(0x6e23dc27,0x4e21d43c,0x6e23df9c,0x6ebd1f87)
-W(0x4e0900e7)
-ADD R12<<2,R5,R16
-Q F7,35904(R16)
-W(0x4e090084)
-ADD R12<<2,R5,R16
-Q F4,38016(R16)
-W(0x4e0900c6)
-ADD R12<<2,R5,R16
-Q F6,40128(R16)
-ADD R15,R12,R12
-U(1008,F1)
-W(0x4ea18508)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-U(656,F1)
-G(3728,F2)
-G(3696,F3)
-G(3792,F5)
-G(3808,F7)
-BHI l8
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-BHI l7
-ADD R12<<2,R5,R11
-U(720,F2)
-Q F2,33792(R11)
+_jr(0x4e993a87,0x4e997a94,0x4e9a3b0f,0x4e9a7b18,0x4e8f38f1,0x4e8f78e7,0x4e983a8f,0x4e987a94)
+_zo(F17,54336,R13,F7,54352,F15,54368,F20,54384)
+_jr(0x4e823b67,0x4e827b7b,0x4e833822,0x4e837821,0x4e8238e3,0x4e8278e7,0x4e813b62,0x4e817b7b)
+_zo(F3,62784,R13,F7,62800,F2,62816,F27,62832)
+W $0x4eb21e41
+_wZ(1040,F2,0x4ea28652,0x4ea11dce)
+W $0x4e0901ce
+_k3(R12,R16,F14,33792)
+_7V(0x6e24dc81,0x4e26ccc1)
+_E2(576,F3,0x6e23dc27,0x4e21d43c,0x6e23df9c,0x6ebd1f87,0x4e0900e7)
+_cL(R16,F7,35904,0x4e090084,F4,38016,0x4e0900c6)
+_0H(R12,R16,F6,40128,R15)
+_OX(1008,R1,F1,0x4ea18508)
+_mU(R14,R15)
+Q 656(R1),F1
+_7Z(3728,R2,F2,3696,F3,3792,F5,3808,F7)
+_mn(l8)
+_FX(l7,720,F2)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
-G(3312,F3)
-l9:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
+Q 3312(R2),F3
+_dJ(l9,V4,V5,V6,44608,V7)
 D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
+_qR(44356,R11,R16,V8,44420,V9,44484,V10,44612,V11)
 D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
+_qR(44360,R11,R17,V12,44424,V13,44488,V14,44616,V15)
 D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
+_qR(44364,R11,R19,V16,44428,V17,44492,V18,44620,V19)
 D R13,R19
 D R5,R20
 l10:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea08f39,0x6e24e718,0x4e381f39,0x4e231f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea08f39,0x6e28e718,0x4e381f39,0x4e231f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea08f39,0x6e2ce718,0x4e381f39,0x4e231f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea08ed6,0x6e30e6b5,0x4e351ed6,0x4e231ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l10)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_1n(0x6ea08f39)
+_yH
+_N1(0x4e180298)
+_H0(0x6ea08f39)
+_yH
+_Od(0x6ea08f39)
+_yH
+_VF(0x4e180298,4224,R17)
+_nH(0x6ea08ed6)
+_bR(0x4e150294,F20,l10)
+_Bx(R15,44672)
+_1k
+_TE(R14)
 BHI l9
-Q 44672(R5),F4
-W(0x6f3e0484)
-P(F4,3648)
-W4(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
-BLS l11
+_OX(44672,R5,F4,0x6f3e0484)
+Q F4,3648(R2)
+_Oy(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
+_cw(F5,l11)
 D $0,R12
-U(784,F1)
-U(272,F2)
-G(3344,F3)
-G(3360,F4)
-G(3408,F5)
-G(3440,F6)
-G(3392,F7)
-G(3472,F8)
-G(3504,F9)
-G(3456,F10)
+_QR(784,R1,F1,272,F2)
+_Sr(3344,R2,F3,3360,F4,3408,F5,3440,F6,3392,F7,3472,F8,3504,F9,3456,F10)
 l12:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
-VDUP R12,V11.S4
-G(3648,F12)
-W(0x6eab858b)
+_w9(R12,R11,R13,16,R14)
+_86(16,R15,R13)
+_k4
+_xB
+_uE(R12,V11,3648,R2,F12,0x6eab858b)
 D R2,R15
-P(F3,3344)
-P(F4,3360)
-P(F5,3408)
-P(F6,3440)
-P(F7,3392)
-P(F8,3472)
-P(F9,3504)
-P(F10,3456)
-U(32,F2)
-G(3552,F3)
-G(3568,F4)
-G(3584,F5)
-G(3600,F6)
-G(3616,F7)
-G(3536,F8)
-G(3520,F9)
-U(64,F10)
+_zo(F3,3344,R2,F4,3360,F5,3408,F6,3440)
+_zo(F7,3392,R2,F8,3472,F9,3504,F10,3456)
+Q 32(R1),F2
+_rZ(3552,R2,F3,3568,F4,3584,F5,3600,F6,3616,F7,3536,F8,3520,F9)
+Q 64(R1),F10
 l13:
-W(0x4ea0356c)
-RECORD((R13),R16,R5,45888,F13)
-RECORD(2112(R13),R16,R5,45888,F14)
-RECORD(4224(R13),R16,R5,45888,F15)
-RECORD(6336(R13),R16,R5,45888,F16)
-W8(0x4e8f39b1,0x4e8f79ad,0x4e9039cf,0x4e9079ce,0x4e8f3a30,0x4e8f7a31,0x4e8e39af,0x4e8e79ad)
-RECORD((R13),R16,R5,54336,F14)
-RECORD(2112(R13),R16,R5,54336,F18)
-RECORD(4224(R13),R16,R5,54336,F19)
-RECORD(6336(R13),R16,R5,54336,F20)
-W8(0x4e9339d5,0x4e9379ce,0x4e943a53,0x4e947a52,0x4e933ab4,0x4e937ab5,0x4e9239d3,0x4e9279ce)
-RECORD((R13),R16,R5,62784,F18)
-RECORD(2112(R13),R16,R5,62784,F22)
-RECORD(4224(R13),R16,R5,62784,F23)
-RECORD(6336(R13),R16,R5,62784,F24)
-W8(0x4e973a59,0x4e977a52,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963a57,0x4e967a52)
-W8(0x6ea38610,0x6ea48631,0x4e21da10,0x4e21da31,0x6eaf8caf,0x6ead8ccd,0x6ea08e94,0x4e2d1def)
-W8(0x6e30dc50,0x6e31dc51,0x4e741def,0x4ea7d673,0x6e2059ed,0x6e30de14,0x6e31de36,0x4e30d5ce)
-W8(0x4e31d718,0x4e36d694,0x6e2eddce,0x6e38df18,0x6e34e514,0x4e38d5ce,0x4e341d34,0x4e341d8c)
-W4(0x6e2ee550,0x4e2f1d8f,0x4e2f1eb5,0x4e2f1e73)
-U(752,F15)
-W(0x4e2f1eb1)
-Q F17,48(R15)
-W(0x4f2a06b5)
-Q F21,320(R15)
-W3(0x4e21d671,0x4e301db0,0x4e301d90)
-Q F16,592(R15)
-U(800,F20)
-W(0x4eb1d695)
-Q F17,864(R15)
-W(0x6e211e31)
-Q F17,1136(R15)
-W(0x4e35d673)
-Q F19,1408(R15)
-W(0x6eb0a611)
-ANY(F17)
-BEQ l14
-U(272,F16)
-W(0x4e2ef60e)
-G(3632,F17)
-W2(0x6eb98e39,0x4e791dad)
+W $0x4ea0356c
+_aX(R13,R16,45888,F13,F14,F15,F16)
+_jr(0x4e8f39b1,0x4e8f79ad,0x4e9039cf,0x4e9079ce,0x4e8f3a30,0x4e8f7a31,0x4e8e39af,0x4e8e79ad)
+_aX(R13,R16,54336,F14,F18,F19,F20)
+_jr(0x4e9339d5,0x4e9379ce,0x4e943a53,0x4e947a52,0x4e933ab4,0x4e937ab5,0x4e9239d3,0x4e9279ce)
+_aX(R13,R16,62784,F18,F22,F23,F24)
+_xj(0x4e973a59,0x4e977a52,0x4e983ad7,0x4e987ad6,0x4e973b38,0x4e977b39,0x4e963a57,0x4e967a52,0x6ea38610,0x6ea48631,0x4e21da10,0x4e21da31,0x6eaf8caf,0x6ead8ccd,0x6ea08e94,0x4e2d1def)
+_xj(0x6e30dc50,0x6e31dc51,0x4e741def,0x4ea7d673,0x6e2059ed,0x6e30de14,0x6e31de36,0x4e30d5ce,0x4e31d718,0x4e36d694,0x6e2eddce,0x6e38df18,0x6e34e514,0x4e38d5ce,0x4e341d34,0x4e341d8c)
+_Oy(0x6e2ee550,0x4e2f1d8f,0x4e2f1eb5,0x4e2f1e73)
+_OX(752,R1,F15,0x4e2f1eb1)
+_eS(F17,48,R15,0x4f2a06b5,F21,320)
+_MX(0x4e21d671,0x4e301db0,0x4e301d90,F16,592,R15)
+_qz(800,F20,0x4eb1d695,F17,864,R15)
+_qw(0x6e211e31,F17,1136,R15,0x4e35d673,F19,1408)
+W $0x6eb0a611
+_9j(F17,l14,272,R1,F16,0x4e2ef60e)
+_Ka(3632,R2,F17,0x6eb98e39,0x4e791dad)
 Q F13,1680(R15)
-SKIP(96(R1),R16,0,l15)
-W(0x6f3f05cd)
-G(3664,F19)
-PRODUCT(0x6e37de75,0x4e33d67c,0x6e37df9c,0x6ebd1f95)
-U(816,F22)
-W(0x6ead86cd)
-PRODUCT(0x6e2dddd7,0x4e2ed5dc,0x6e2ddf9c,0x6ebd1f97)
-W(0x6e37ddb7)
-U(832,F24)
-W(0x4eb7d717)
-PRODUCT(0x6e37ddb9,0x4e2dd5bc,0x6e37df9c,0x6ebd1f99)
-PRODUCT(0x6e39ddcd,0x4e2ed5dc,0x6e39df9c,0x6ebd1f8d)
-U(848,F23)
-W2(0x6e37df3a,0x6e3addad)
-U(864,F26)
-W(0x4eadd74d)
-PRODUCT(0x6e2ddf3b,0x4e39d73c,0x6e2ddf9c,0x6ebd1f9b)
-PRODUCT(0x6e3bdead,0x4e35d6bc,0x6e3bdf9c,0x6ebd1f8d)
+_Zt(96,R1,R16,l15)
+_ks(0x6f3f05cd,3664,R2,F19)
+W $0x6e37de75
+_r8(0x4e33d67c,0x6e37df9c,0x6ebd1f95)
+_Ka(816,R1,F22,0x6ead86cd,0x6e2dddd7)
+_DD(0x4e2ed5dc,0x6e2ddf9c,0x6ebd1f97,0x6e37ddb7)
+_Ka(832,R1,F24,0x4eb7d717,0x6e37ddb9)
+_DD(0x4e2dd5bc,0x6e37df9c,0x6ebd1f99,0x6e39ddcd)
+_r8(0x4e2ed5dc,0x6e39df9c,0x6ebd1f8d)
+_hQ(848,R1,F23,0x6e37df3a,0x6e3addad,864,F26,0x4eadd74d,0x6e2ddf3b)
+_DD(0x4e39d73c,0x6e2ddf9c,0x6ebd1f9b,0x6e3bdead)
+_r8(0x4e35d6bc,0x6e3bdf9c,0x6ebd1f8d)
 Q F13,1952(R15)
 l15:
-MOVWU 96(R1),R16
-CMP $0,R16
-BHI l16
+_JR(96,R16,l16)
 Q F18,2224(R15)
-U(880,F13)
-W(0x6e2ee5b2)
-U(288,F19)
-W2(0x6eb385d5,0x4f2906b6)
-U(320,F23)
-W6(0x4e371eb5,0x4e21dad6,0x4eb386b5,0x4eb0d6b8,0x4e30d6b5,0x6eb21ece)
-Q F14,2496(R15)
-W(0x6e35ff18)
-Q F24,2768(R15)
+_Q9(880,R1,F13,0x6e2ee5b2,288,F19,0x6eb385d5,0x4f2906b6)
+_hj(320,R1,F23,0x4e371eb5,0x4e21dad6,0x4eb386b5,0x4eb0d6b8,0x4e30d6b5,0x6eb21ece)
+_eS(F14,2496,R15,0x6e35ff18,F24,2768)
 l16:
 l14:
-SKIP(408(R0),R16,0,l17)
-D 392(R0),R16
-G(3312,F13)
-G(3328,F14)
-W2(0x4e2d1dd0,0x4eb1ba10)
-FMOVS F16,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e2c1dcc,0x4e2d1d8c,0x4eb1b98c)
-FMOVS F12,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_nj(R16,l17)
+_R5(3312,R2,F13,3328,F14,0x4e2d1dd0,0x4eb1ba10)
+_i9(F16,R17,R16)
+_Qo(0x4e2c1dcc,0x4e2d1d8c,0x4eb1b98c)
+_8f(F12,R17,R16,400)
 l17:
-inc(4,R13)
-U(224,F12)
-W(0x4eac856b)
-NEXT(16,R15,R14,l13)
-D R2,R13
-U3(352,F11,368,F12,384,F13)
-U(400,F14)
-U(144,F15)
+ADD $4,R13,R13
+_OX(224,R1,F12,0x4eac856b)
+_AX(16,R15,R14,l13)
+_6W(R13,352,F11,368,F12,384,F13,400,F14)
+Q 144(R1),F15
 l18:
-Q 592(R13),F16
-W(0x6eb0a611)
-ANY(F17)
-BEQ l19
-MOVWU 96(R1),R15
-CMP $0,R15
-BHI l20
+_Gh(592,R13,F16,0x6eb0a611,F17,l19)
+_JR(96,R15,l20)
 Q 2768(R13),F16
-Q 2768(R13),F17
-PRODUCT(0x6e31de12,0x4e30d61c,0x6e31df9c,0x6ebd1f92)
-W6(0x6e2bde50,0x4e2cd610,0x6e30de50,0x4e2dd610,0x6e30de52,0x4e2ed652)
-Q 2768(R13),F16
-PRODUCT(0x6e32de11,0x4e30d61c,0x6e32df9c,0x6ebd1f91)
-Q 2496(R13),F16
-W(0x4e31d610)
-PRODUCT(0x6e30ddf1,0x4e2fd5fc,0x6e30df9c,0x6ebd1f91)
-Q 2224(R13),F16
-W(0x4eb1d610)
-Q F16,3040(R13)
+_OX(2768,R13,F17,0x6e31de12)
+_B7(0x4e30d61c,0x6e31df9c,0x6ebd1f92,0x6e2bde50,0x4e2cd610,0x6e30de50,0x4e2dd610,0x6e30de52)
+_ks(0x4e2ed652,2768,R13,F16)
+W $0x6e32de11
+_r8(0x4e30d61c,0x6e32df9c,0x6ebd1f91)
+_Ka(2496,R13,F16,0x4e31d610,0x6e30ddf1)
+_r8(0x4e2fd5fc,0x6e30df9c,0x6ebd1f91)
+_qa(2224,R13,F16,0x4eb1d610,3040)
 l20:
-l19:
-NEXT(16,R13,R14,l18)
-D R2,R13
-G(3344,F0)
-G(3360,F2)
-G(3408,F3)
-G(3440,F4)
-G(3392,F5)
-G(3472,F6)
-G(3504,F7)
-G(3456,F8)
-U3(800,F9,448,F10,416,F11)
-U3(432,F12,464,F13,480,F14)
-U3(496,F15,512,F16,528,F17)
+_Jy(l19,R13,R14)
+_lk(l18,R13)
+_Sr(3344,R2,F0,3360,F2,3408,F3,3440,F4,3392,F5,3472,F6,3504,F7,3456,F8)
+_gB(800,R1,F9,448,F10,416,F11,432,F12,464,F13,480,F14,496,F15,512,F16,528,F17)
 l21:
-Q 48(R13),F18
-W(0x4eb28412)
-Q 320(R13),F19
-W(0x4eb38453)
-Q 864(R13),F20
-W(0x4eb48474)
-Q 1136(R13),F21
-W(0x4eb51c95)
-Q 1408(R13),F22
-W(0x4eb684b6)
-Q 592(R13),F23
-W(0x6eb7a6f8)
-ANY(F24)
-BEQ l22
-MOVWU 96(R1),R15
-CMP $0,R15
-BHI l23
-Q 3040(R13),F23
-W(0x6e37e577)
-Q 3040(R13),F24
-W(0x6eb8e598)
-Q 3040(R13),F25
-W(0x4e2ad739)
-Q 3040(R13),F26
-W3(0x4e2dd75a,0x4eaad73b,0x4f375739)
-Q 3040(R13),F10
-W8(0x4ebbd54a,0x6e2edd5b,0x4e2fd77b,0x6e3bdd5b,0x4e30d77b,0x6e3bdd5b,0x4e31d77b,0x6e3bdd5b)
-U(544,F11)
-W2(0x4e2bd77b,0x6e3bdd4a)
-U(272,F27)
-W4(0x4e3bd54a,0x4eb9854a,0x4e781d4a,0x6eb71d5a)
-G(3664,F10)
-PRODUCT(0x6e3add57,0x4e2ad55c,0x6e3adf9c,0x6ebd1f97)
+_jc(48,R13,F18,0x4eb28412,320,F19,0x4eb38453)
+_jc(864,R13,F20,0x4eb48474,1136,F21,0x4eb51c95)
+_jc(1408,R13,F22,0x4eb684b6,592,F23,0x6eb7a6f8)
+_Gz(F24,l22)
+_JR(96,R15,l23)
+_s1(3040,R13,F23,0x6e37e577,F24,0x6eb8e598,F25,0x4e2ad739,F26,0x4e2dd75a,0x4eaad73b)
+_JS(0x4f375739,3040,R13,F10,0x4ebbd54a,0x6e2edd5b,0x4e2fd77b,0x6e3bdd5b,0x4e30d77b)
+_7V(0x4e31d77b,0x6e3bdd5b)
+_pW(544,R1,F11,0x4e2bd77b,0x6e3bdd4a,272,F27)
+_Oy(0x4e3bd54a,0x4eb9854a,0x4e781d4a,0x6eb71d5a)
+_OX(3664,R2,F10,0x6e3add57)
+_r8(0x4e2ad55c,0x6e3adf9c,0x6ebd1f97)
 l23:
 Q 1952(R13),F10
-U(96,F11)
-W(0x6eab1d57)
-U(80,F10)
-PRODUCT(0x6e37dd58,0x4e2ad55c,0x6e37df9c,0x6ebd1f98)
-Q 1680(R13),F25
-W(0x6eb91f17)
+_jc(96,R1,F11,0x6eab1d57,80,F10,0x6e37dd58)
+_r8(0x4e2ad55c,0x6e37df9c,0x6ebd1f98)
+_OX(1680,R13,F25,0x6eb91f17)
 l22:
-Q 592(R13),F10
-W8(0x4e2a1ef7,0x4e21d6ea,0x4eaad52b,0x4eaa84c6,0x6e211d4a,0x4eaa1ce7,0x4e2bd6f7,0x4eb78508)
-W5(0x4eb21e40,0x4eb31e62,0x4eb41e83,0x4eb51ea4,0x4eb61ec5)
-inc(16,R13)
-CMP R13,R14
-U(448,F10)
-U(416,F11)
-BHI l21
-inc(16,R12)
-CMP R12,R11
-P(F0,3344)
-U(192,F0)
-P(F2,3360)
-U(272,F2)
-P(F3,3408)
-G(3344,F3)
-P(F4,3440)
-G(3360,F4)
-P(F5,3392)
-G(3408,F5)
-P(F6,3472)
-G(3440,F6)
-P(F7,3504)
-G(3392,F7)
-P(F8,3456)
-G(3472,F8)
-G(3504,F9)
-G(3456,F10)
+_Vs(592,R13,F10,0x4e2a1ef7,0x4e21d6ea,0x4eaad52b,0x4eaa84c6,0x6e211d4a,0x4eaa1ce7,0x4e2bd6f7,0x4eb78508)
+_Oy(0x4eb21e40,0x4eb31e62,0x4eb41e83,0x4eb51ea4)
+W $0x4eb61ec5
+_M2(16,R13,R14)
+_QR(448,R1,F10,416,F11)
+_9S(l21,16,R12,R11)
+Q F0,3344(R2)
+Q 192(R1),F0
+Q F2,3360(R2)
+Q 272(R1),F2
+Q F3,3408(R2)
+Q 3344(R2),F3
+Q F4,3440(R2)
+Q 3360(R2),F4
+Q F5,3392(R2)
+Q 3408(R2),F5
+Q F6,3472(R2)
+Q 3440(R2),F6
+Q F7,3504(R2)
+Q 3392(R2),F7
+Q F8,3456(R2)
+_He(3472,R2,F8,3504,F9,3456,F10)
 BHI l12
-P(F3,3344)
-P(F4,3360)
-P(F5,3408)
-P(F6,3440)
-P(F7,3392)
-P(F8,3472)
-P(F9,3504)
-P(F10,3456)
+_zo(F3,3344,R2,F4,3360,F5,3408,F6,3440)
+_zo(F7,3392,R2,F8,3472,F9,3504,F10,3456)
 l11:
-D $2147483647,R12
-AND R12,R11,R11
-U(752,F1)
-G(3344,F2)
-W(0x4e211c43)
+_39(R12,R11)
+_VM(752,R1,F1,3344,R2,F2,0x4e211c43)
 VDUP R11,V4.S4
-U(896,F5)
-W2(0x4ea59c86,0x4f2a0447)
-U(784,F8)
-W(0x4ea89c84)
-G(3360,F9)
-W3(0x4ea78527,0x4e211ce9,0x4f2a04e7)
-G(3376,F10)
-W(0x4ea7854a)
-G(3392,F7)
-W(0x6ea684eb)
-G(3408,F12)
-W6(0x6ea4858d,0x4e211d67,0x4f2a056b,0x4eab85ad,0x4e211dac,0x4f2a05ad)
-G(3424,F11)
-W(0x4ead856b)
-G(3456,F13)
-W2(0x6ea685a6,0x4e211ccd)
-G(3472,F14)
-W5(0x6ea485c4,0x4f2a04c6,0x4ea68484,0x4e211c8e,0x4f2a0484)
-G(3488,F6)
-W2(0x4ea484c6,0x4ea31c62)
-inc(-1,R10)
-CMP $0,R10
-P(F6,3488)
-P(F11,3424)
-W6(0x4ea21c40,0x4ea91d21,0x4eac1d82,0x4ea71ce3,0x4eae1dc4,0x4ead1da5)
-G(3440,F6)
-G(3504,F7)
-W(0x4eaa1d48)
+_Ka(896,R1,F5,0x4ea59c86,0x4f2a0447)
+_OX(784,R1,F8,0x4ea89c84)
+_2y(3360,R2,F9,0x4ea78527,0x4e211ce9,0x4f2a04e7,3376,F10)
+_h7(0x4ea7854a,3392,R2,F7,0x6ea684eb,3408,F12)
+_YR(0x6ea4858d,0x4e211d67,0x4f2a056b,0x4eab85ad,0x4e211dac,0x4f2a05ad)
+_Q9(3424,R2,F11,0x4ead856b,3456,F13,0x6ea685a6,0x4e211ccd)
+_x9(3472,R2,F14,0x6ea485c4,0x4f2a04c6,0x4ea68484,0x4e211c8e)
+_c0(0x4f2a0484,3488,R2,F6,0x4ea484c6,0x4ea31c62)
+_TE(R10)
+_fT(F6,3488,R2,F11,3424)
+_YR(0x4ea21c40,0x4ea91d21,0x4eac1d82,0x4ea71ce3,0x4eae1dc4,0x4ead1da5)
+_lF(3440,R2,F6,3504,F7,0x4eaa1d48)
 BHI l6
-U3(608,F9,656,F10,32,F11)
-U(800,F12)
-W(0x4ea01c0d)
-G(3328,F14)
-W4(0x4ea11c2f,0x4ea81d10,0x4ea31c71,0x4ea21c52)
-G(3424,F19)
-W3(0x4ea61cd4,0x4ea51cb5,0x4ea41c96)
-G(3488,F23)
-W(0x4ea71cf8)
+_7Z(608,R1,F9,656,F10,32,F11,800,F12)
+_Bn(0x4ea01c0d,3328,R2,F14,0x4ea11c2f,0x4ea81d10,0x4ea31c71,0x4ea21c52)
+_2y(3424,R2,F19,0x4ea61cd4,0x4ea51cb5,0x4ea41c96,3488,F23)
+W $0x4ea71cf8
 l2:
-W6(0x4f3655e0,0x4e21da73,0x4e21da52,0x4e21da31,0x4ea01dad,0x4e21daf7)
-STORE(480(R3),R8,R9,F0,0x6eae1da0)
-W3(0x4e21dad6,0x4e21dab5,0x4f2105a0)
-U(928,F1)
-W4(0x6e21de73,0x6ea08e10,0x6e21def7,0x4f2a05ad)
-U(752,F0)
-W3(0x4e201dad,0x6f290694,0x6ead8def)
-U(192,F2)
-W4(0x6ea28e94,0x4e32d673,0x4e2f1e10,0x4e36d6f7)
-U(944,F3)
-W(0x4e701c70)
-U(960,F4)
-W6(0x4e741c94,0x6f290718,0x6ea28f18,0x6e21de73,0x6eb46610,0x6e21def7)
-U(976,F5)
-W8(0x4e781cb8,0x6eb86610,0x4e31d673,0x6eb08526,0x4e35d6f7,0x6ea28e10,0x4e701dd0,0x6eb0a607)
-ANY(F7)
-BEQ l24
-STORE(120(R0),R8,R9,F7,0x6eb01cc7)
-D $1,R8
-MOVW R8,144(R0)
-l24:
-U(992,F6)
-W2(0x6e26de73,0x6e26def7)
-LOAD(288(R3),R8,R9,F7)
-W(0x4e33d4e7)
-LOAD(528(R3),R8,R9,F8)
-W(0x4e37d508)
-STORE(504(R3),R8,R9,F13,0x6eae1ced)
-STORE(552(R3),R8,R9,F7,0x6eae1d07)
+_YR(0x4f3655e0,0x4e21da73,0x4e21da52,0x4e21da31,0x4ea01dad,0x4e21daf7)
+_mZ(480,R3,R8,R9,F0,0x6eae1da0)
+_Qo(0x4e21dad6,0x4e21dab5,0x4f2105a0)
+_x9(928,R1,F1,0x6e21de73,0x6ea08e10,0x6e21def7,0x4f2a05ad)
+_2y(752,R1,F0,0x4e201dad,0x6f290694,0x6ead8def,192,F2)
+_Oy(0x6ea28e94,0x4e32d673,0x4e2f1e10,0x4e36d6f7)
+_Jt(944,R1,F3,0x4e701c70,960,F4)
+_YR(0x4e741c94,0x6f290718,0x6ea28f18,0x6e21de73,0x6eb46610,0x6e21def7)
+_Vs(976,R1,F5,0x4e781cb8,0x6eb86610,0x4e31d673,0x6eb08526,0x4e35d6f7,0x6ea28e10,0x4e701dd0,0x6eb0a607)
+_EhC(F7,l24,R8,R9,0x6eb01cc7)
+_Ka(992,R1,F6,0x6e26de73,0x6e26def7)
+_B2(288,R8,R9,F7,0x4e33d4e7,528,F8,0x4e37d508)
+_5J(504,R8,R9,F13,0x6eae1ced,552,F7,0x6eae1d07)
 CMP R6,R7
-G(3312,F0)
-U3(0,F1,752,F3,272,F4)
-U3(784,F5,928,F6,288,F7)
-U(448,F8)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+Q 3312(R2),F0
+_rZ(0,R1,F1,752,F3,272,F4,784,F5,928,F6,288,F7,448,F8)
+_6e(l1)
+_WP
+_VCq
+_tl
 
 TEXT ·meetCrownsOwnReach_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,48,F3,112,F4)
-l1:
-W(0x4ea13405)
-LOAD((R3),R7,R6,F6)
-W2(0x6e22e4c6,0x4e661c66)
-STORE(24(R3),R7,R6,F7,0x6ea51cc7)
-W(0x4ea48421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_6Z
+_dG
+_TF(16,48,112)
+_7V(0x6e22e4c6,0x4e661c66)
+_alP(24,F7,0x6ea51cc7,0x4ea48421)
+_tl
 
 TEXT ·meetCrownsPrepare_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1680)
-MOVWU 164(R0),R4
-D $0,R5
-U3(544,F1,560,F2,176,F3)
-U3(96,F4,112,F5,128,F6)
-U3(32,F7,336,F8,480,F9)
-U3(64,F10,0,F11,144,F12)
-U3(192,F13,208,F14,224,F15)
-U(240,F16)
-U(256,F17)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V18.S4
-W(0x4eab8652)
+_sQ(1680,544,F1,560,F2,176,F3,96,F4,112,F5,128,F6,32,F7,336,F8)
+_gB(480,R1,F9,64,F10,0,F11,144,F12,192,F13,208,F14,224,F15,240,F16,256,F17)
+_Iu
+_lo(V18)
+W $0x4eab8652
 D R2,R8
-U(576,F10)
-U(272,F11)
-l2:
-W(0x4eb23413)
-LOAD((R3),R9,R6,F20)
-W8(0x6e24de95,0x4e34d694,0x6e24de94,0x6e21de94,0x6e34ec56,0x6eb61e95,0x6ea586b4,0x6eb5e4d6)
-W8(0x4e2c1e97,0x4e26e6b8,0x4ea586f7,0x4f290694,0x4ea3d6f9,0x4e23d6f7,0x4e21da94,0x6e37ff39)
+_QR(576,R1,F10,272,F11)
+_uM(l2,0x4eb23413,R9,F20)
+_xj(0x6e24de95,0x4e34d694,0x6e24de94,0x6e21de94,0x6e34ec56,0x6eb61e95,0x6ea586b4,0x6eb5e4d6,0x4e2c1e97,0x4e26e6b8,0x4ea586f7,0x4f290694,0x4ea3d6f9,0x4e23d6f7,0x4e21da94,0x6e37ff39)
 Q F25,48(R8)
-W2(0x6eb81db4,0x6eb61dd4)
-Q F20,320(R8)
-W(0x6e39df36)
-Q F22,592(R8)
+_7V(0x6eb81db4,0x6eb61dd4)
+_eS(F20,320,R8,0x6e39df36,F22,592)
 Q F19,864(R8)
-SKIP(48(R1),R9,0,l3)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l4
-W(0x4e23e6b5)
-Q F21,1136(R8)
-W8(0x6e2fded3,0x4e30d673,0x6e33ded3,0x4e31d673,0x6e33ded6,0x4e2bd6d6,0x6e36df33,0x4e39d739)
-W8(0x6e36df39,0x6e21df39,0x6e39ec55,0x6eb51f33,0x4e33d694,0x6e27de93,0x4e34d694,0x6e27de94)
-W3(0x6e21de94,0x6e34ec55,0x6eb51e93)
-Q F19,1408(R8)
+_Zt(48,R1,R9,l3)
+_JR(16,R9,l4)
+_ri(0x4e23e6b5,F21,1136,R8)
+_xj(0x6e2fded3,0x4e30d673,0x6e33ded3,0x4e31d673,0x6e33ded6,0x4e2bd6d6,0x6e36df33,0x4e39d739,0x6e36df39,0x6e21df39,0x6e39ec55,0x6eb51f33,0x4e33d694,0x6e27de93,0x4e34d694,0x6e27de94)
+_MX(0x6e21de94,0x6e34ec55,0x6eb51e93,F19,1408,R8)
 l4:
 l3:
-W(0x4eaa8652)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(64,F13,304,F14,320,F15)
-U3(352,F16,368,F17,384,F18)
-U3(400,F19,416,F20,432,F21)
-U3(16,F22,464,F23,496,F24)
-U(512,F25)
+_oY(0x4eaa8652,16,R8,R7)
+_tc(l2,64,F13,304,F14,320,F15,352,F16)
+_gB(368,R1,F17,384,F18,400,F19,416,F20,432,F21,16,F22,464,F23,496,F24,512,F25)
 l5:
-SKIP(48(R1),R9,0,l6)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l7
-Q 1408(R8),F26
-W(0x6e3ae5da)
-Q 1408(R8),F27
-W(0x6ebbe5fb)
-Q 1408(R8),F0
-W(0x4e28d400)
-Q 1408(R8),F4
-W3(0x4e30d484,0x4ea8d405,0x4f375400)
-Q 1408(R8),F6
-W8(0x4ea5d4c6,0x6e31dcc5,0x4e32d4a5,0x6e25dcc5,0x4e33d4a5,0x6e25dcc5,0x4e34d4a5,0x6e25dcc5)
-W6(0x4e35d4a5,0x6e25dcc6,0x4e23d4c6,0x4ea084c6,0x4e7b1cc6,0x6eba1cc4)
-G(1680,F0)
-U(112,F5)
-U(128,F6)
+_Zt(48,R1,R9,l6)
+_JR(16,R9,l7)
+_s1(1408,R8,F26,0x6e3ae5da,F27,0x6ebbe5fb,F0,0x4e28d400,F4,0x4e30d484,0x4ea8d405)
+_JS(0x4f375400,1408,R8,F6,0x4ea5d4c6,0x6e31dcc5,0x4e32d4a5,0x6e25dcc5,0x4e33d4a5)
+_jr(0x4e34d4a5,0x6e25dcc5,0x4e35d4a5,0x6e25dcc6,0x4e23d4c6,0x4ea084c6,0x4e7b1cc6,0x6eba1cc4)
+Q 1680(R2),F0
+_QR(112,R1,F5,128,F6)
 l7:
-Q 1136(R8),F26
-W2(0x4eba1eda,0x6eba1c64)
-Q 864(R8),F26
-STORE(24(R3),R9,R6,F27,0x6eba1c9b)
-U(96,F4)
+_Ka(1136,R8,F26,0x4eba1eda,0x6eba1c64)
+_Ic(864,F26,24,F27,0x6eba1c9b)
+Q 96(R1),F4
 l6:
-MOVWU 48(R1),R9
-CMP $0,R9
-BHI l8
+_JR(48,R9,l8)
 Q 48(R8),F26
-Q 48(R8),F27
-W(0x4e3bd75a)
-Q 48(R8),F27
-Q 592(R8),F0
-W6(0x6e20df63,0x4e3bd77b,0x6e20df7b,0x6e21df7b,0x6e3bec40,0x6ea01f63)
-Q 592(R8),F0
-Q 320(R8),F27
-W8(0x6e29df64,0x4e3bd77b,0x6e29df7b,0x6e21df7b,0x6e3bec45,0x6ea51f64,0x6e37dc00,0x4e38d400)
+_OX(48,R8,F27,0x4e3bd75a)
+_QR(48,R8,F27,592,F0)
+_YR(0x6e20df63,0x4e3bd77b,0x6e20df7b,0x6e21df7b,0x6e3bec40,0x6ea01f63)
+_QR(592,R8,F0,320,F27)
+_jr(0x6e29df64,0x4e3bd77b,0x6e29df7b,0x6e21df7b,0x6e3bec45,0x6ea51f64,0x6e37dc00,0x4e38d400)
 Q 592(R8),F5
-W8(0x6e20dca5,0x4e39d4a5,0x6e25dc60,0x4e23d463,0x6e25dc63,0x6e21dc63,0x6e23ec45,0x6ea51c60)
-W8(0x4e20d75a,0x4e24d75a,0x6e2ddf40,0x4e3ad75a,0x6e2ddf5a,0x6e21df5a,0x6e3aec43,0x6ea31f40)
-Q 864(R8),F3
-STORE(48(R3),R9,R6,F4,0x6ea31c04)
-G(1680,F0)
-U3(176,F3,96,F4,112,F5)
+_xj(0x6e20dca5,0x4e39d4a5,0x6e25dc60,0x4e23d463,0x6e25dc63,0x6e21dc63,0x6e23ec45,0x6ea51c60,0x4e20d75a,0x4e24d75a,0x6e2ddf40,0x4e3ad75a,0x6e2ddf5a,0x6e21df5a,0x6e3aec43,0x6ea31f40)
+_Ic(864,F3,48,F4,0x6ea31c04)
+Q 1680(R2),F0
+_He(176,R1,F3,96,F4,112,F5)
 l8:
-inc(4,R6)
-NEXT(16,R8,R7,l5)
-inc(16,R5)
-CMP R5,R4
-W(0x4ead1daa)
-U3(0,F11,192,F13,208,F14)
-U3(224,F15,240,F16,256,F17)
-BHI l1
-LEAVE(R3)
+_U1(l5)
+W $0x4ead1daa
+_hl(0,R1,F11,192,F13,208,F14,224,F15,240,F16,256,F17)
+_zc
 
 TEXT ·raiseCrownCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(352,F2,32,F3,384,F4)
-U3(16,F5,368,F6,432,F7)
-U3(448,F8,480,F9,496,F10)
-U3(576,F11,80,F12,192,F13)
-U3(336,F14,96,F15,208,F16)
-U3(64,F17,176,F18,128,F19)
-U(240,F20)
-l1:
-W(0x4ea13415)
-LOAD((R3),R7,R6,F22)
-W(0x6e25e6d6)
-MOVWU 32(R1),R7
-CMP $0,R7
+_EQ
+_N0(48)
+_6i
+_On
+_qE
+_Sr(352,R1,F2,32,F3,384,F4,16,F5,368,F6,432,F7,448,F8,480,F9)
+_sX(496,F10,576,F11,80,F12,192,F13,336,F14,96,F15,208,F16,64,F17,176,F18,128,F19,240,F20)
+_uM(l1,0x4ea13415,R7,F22)
+_ZT(0x6e25e6d6,32,R7,0)
 BHI l2
-LOAD(24(R3),R7,R6,F23)
-W(0x6e2e1ef7)
-LOAD(48(R3),R7,R6,F24)
-W8(0x6e2e1f18,0x4eac9ef9,0x2eafc2fa,0x6eafc2fb,0x4e9b5b5a,0x2eacc2fb,0x6eacc2f7,0x4e975b7b)
-W8(0x4ead9f17,0x2eb0c300,0x6eb0c305,0x4e855800,0x2eadc305,0x6eadc318,0x4e9858a5,0x4eba8739)
-W8(0x4eb98638,0x6eb9375a,0x6eb83638,0x4ea28779,0x6eba1f3b,0x4ea086f7,0x4eb78659,0x6eb73400)
-U(112,F23)
-W6(0x4ebb86fb,0x6eb93659,0x4ea2877a,0x4ea284ac,0x6eb81f5b,0x6ea01d85)
-W(0x4e21db60)
-U(224,F12)
-W4(0x4ea58585,0x4ea284b8,0x6eb91f05,0x4e21d8b8)
-U(144,F25)
-W3(0x6e20df20,0x4e26d400,0x6ea68400)
-U(256,F26)
-W8(0x6e38df58,0x4e26d718,0x4ea09e60,0x6ea68718,0x4eb89e98,0x6ea0877b,0x4ebb8660,0x6ea06f7b)
-U(160,F0)
-W3(0x4ebb6c1b,0x4ea4677b,0x6eb884a5)
-U(48,F24)
-W3(0x4ebb9f1b,0x4ea58680,0x6ea06ca5)
-U(272,F0)
-W3(0x4ea56c05,0x4ea464a5,0x4ea5877b)
-U(288,F5)
-W(0x6ebb6ca0)
-U(304,F5)
-W(0x6ebb34bb)
-U(400,F5)
-W3(0x4e251c06,0x4f2154c6,0x4ea68400)
+_iz(24,R7,R6,F23,0x6e2e1ef7,48,F24)
+_xj(0x6e2e1f18,0x4eac9ef9,0x2eafc2fa,0x6eafc2fb,0x4e9b5b5a,0x2eacc2fb,0x6eacc2f7,0x4e975b7b,0x4ead9f17,0x2eb0c300,0x6eb0c305,0x4e855800,0x2eadc305,0x6eadc318,0x4e9858a5,0x4eba8739)
+_jr(0x4eb98638,0x6eb9375a,0x6eb83638,0x4ea28779,0x6eba1f3b,0x4ea086f7,0x4eb78659,0x6eb73400)
+_hj(112,R1,F23,0x4ebb86fb,0x6eb93659,0x4ea2877a,0x4ea284ac,0x6eb81f5b,0x6ea01d85)
+_Bn(0x4e21db60,224,R1,F12,0x4ea58585,0x4ea284b8,0x6eb91f05,0x4e21d8b8)
+_2y(144,R1,F25,0x6e20df20,0x4e26d400,0x6ea68400,256,F26)
+_jr(0x6e38df58,0x4e26d718,0x4ea09e60,0x6ea68718,0x4eb89e98,0x6ea0877b,0x4ebb8660,0x6ea06f7b)
+_2y(160,R1,F0,0x4ebb6c1b,0x4ea4677b,0x6eb884a5,48,F24)
+_Qo(0x4ebb9f1b,0x4ea58680,0x6ea06ca5)
+_2y(272,R1,F0,0x4ea56c05,0x4ea464a5,0x4ea5877b,288,F5)
+_ks(0x6ebb6ca0,304,R1,F5)
+_VC(0x6ebb34bb,400,R1,F5,0x4e251c06,0x4f2154c6,0x4ea68400)
 D 72(R3),R7
-U(544,F6)
-W(0x4ea69c05)
-U(560,F6)
-W(0x4ea684a5)
-ADD $64,R7,R8
-PAGE(R8)
-W(0x4e056385)
-SKIP(304(R1),R8,16,l3)
-inc(64,R7)
-GATHER(V5,V0,R7)
+_Zh(544,R1,F6,0x4ea69c05,560,0x4ea684a5)
+_s6(64,R7,R8,0x4e056385,304)
+_qG(l3,64,R7,V5,V0)
 l3:
-G(48,F0)
+Q 48(R2),F0
 l2:
-W6(0x4e631ca5,0x6e205866,0x4e7b1cc6,0x4ea284a5,0x4e261ce6,0x4e361ca5)
-STORE(96(R3),R7,R6,F12,0x6eb51cac)
-W6(0x6ea53505,0x4e651d25,0x6ea564c6,0x6ea68545,0x6ea48cc6,0x4e661eb5)
-W(0x6eb5a6a6)
-ANY(F6)
-BEQ l4
-STORE(120(R0),R7,R6,F6,0x6eb51ca6)
-D $1,R7
-MOVW R7,144(R0)
-l4:
-W(0x4eab8421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-U3(16,F5,368,F6,80,F12)
-BHI l1
-LEAVE(R3)
+_YR(0x4e631ca5,0x6e205866,0x4e7b1cc6,0x4ea284a5,0x4e261ce6,0x4e361ca5)
+_mZ(96,R3,R7,R6,F12,0x6eb51cac)
+_YR(0x6ea53505,0x4e651d25,0x6ea564c6,0x6ea68545,0x6ea48cc6,0x4e661eb5)
+W $0x6eb5a6a6
+_01(F6,l4,0x6eb51ca6,0x4eab8421)
+_He(16,R1,F5,368,F6,80,F12)
+_zc
 
 TEXT ·raiseCrownFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,6304)
-MOVWU 164(R0),R4
-D $0,R5
-U(1152,F0)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D R2,R8
-G(6304,F3)
-U3(32,F4,80,F5,96,F6)
-U3(16,F7,1008,F8,1024,F9)
-U(1072,F10)
-l2:
-W(0x4ea1346b)
-LOAD((R3),R9,R6,F12)
-Q F12,48(R8)
-W(0x4ea4858c)
-Q F12,320(R8)
-Q F11,592(R8)
-LOAD(24(R3),R9,R6,F13)
-W(0x4e2b1dad)
-Q F13,864(R8)
-W(0x4e661cab)
-Q F11,1136(R8)
-W2(0x6e2c1ceb,0x4ea8858c)
-Q F12,1408(R8)
-W(0x6e291d6b)
-Q F11,1680(R8)
-D 48(R3),R9
-GATHER(V11,V13,R9)
-Q F11,1952(R8)
-W(0x4eaa8421)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(1088,F1,1056,F11,48,F12)
-l3:
-Q 864(R6),F13
-D 72(R3),R8
-GATHER(V14,V13,R8)
-Q F14,2224(R6)
-Q 1680(R6),F13
-W(0x4eab85ad)
-Q 1680(R6),F15
-W(0x4eaa85ef)
-Q 864(R6),F16
-D 144(R3),R8
-GATHER(V17,V16,R8)
-Q F17,2496(R6)
-Q 864(R6),F16
-D 168(R3),R8
-GATHER(V18,V16,R8)
-Q F18,2768(R6)
-Q 1952(R6),F16
-W(0x4ea78610)
-Q 320(R6),F19
-W6(0x4eb385ce,0x4eae8610,0x4f2d55d3,0x6f2d45d3,0x6e331e13,0x6e211e31)
-Q F17,3040(R6)
-W5(0x4eb38610,0x4f2f566e,0x6f2f466e,0x6e2e1e0e,0x6e211e52)
-Q F18,3312(R6)
-W6(0x4eae8610,0x4f3a55d1,0x6f3a45d1,0x6e311e11,0x4eb18610,0x4f26562e)
-W(0x6f26462e)
-Q 320(R6),F17
-W8(0x4eb08631,0x6e2e1e10,0x4ead8610,0x4eb08631,0x4f31560d,0x6f31460d,0x6e2d1e2d,0x4ead8631)
-W8(0x4f3d55ae,0x6f3d45ae,0x6e2e1e2e,0x4eae8631,0x4f3055cd,0x6f3045cd,0x6e2d1e2d,0x4ead8631)
-W2(0x4f3855ae,0x6f3845ae)
-Q 1680(R6),F13
-W8(0x4eb185ad,0x6e2e1e31,0x4eb18591,0x4eb185ad,0x4f2d562e,0x6f2d462e,0x6e2e1dae,0x4eae85ad)
-W8(0x4f2f55d0,0x6f2f45d0,0x6e301db0,0x4eb085ad,0x4f3a560e,0x6f3a460e,0x6e2e1dae,0x4eae85ad)
-W4(0x4f2655d0,0x6f2645d0,0x4ead84ee,0x6e301dad)
-Q 1408(R6),F16
-W8(0x4eb085ad,0x4ead85ce,0x4f3155b0,0x6f3145b0,0x6e301dd0,0x4eb085ce,0x4f3d560d,0x6f3d460d)
-W8(0x6e2d1dcd,0x4ead85ce,0x4f3055b0,0x6f3045b0,0x6e301dd0,0x4eb085ce,0x4f38560d,0x6f38460d)
-Q 320(R6),F16
-W8(0x4eae8610,0x6e2d1dce,0x4eaf85ce,0x4eae8610,0x4f2d55cd,0x6f2d45cd,0x6e2d1e0d,0x4ead8610)
-W8(0x4f2f55ae,0x6f2f45ae,0x6e2e1e0e,0x4eae8610,0x4f3a55cd,0x6f3a45cd,0x6e2d1e0d,0x4ead8610)
-W2(0x4f2655ae,0x6f2645ae)
-Q 1680(R6),F13
-W(0x4eb085ad)
-Q F13,3584(R6)
-W(0x6e2e1e10)
-Q F16,3856(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(64,F1,1104,F2,992,F3)
-U3(224,F4,336,F5,240,F7)
-U3(352,F8,208,F9,320,F10)
-U3(272,F12,384,F13,256,F14)
-U3(368,F15,288,F16,400,F17)
-U3(192,F18,176,F19,304,F20)
-U3(160,F21,1120,F22,1712,F23)
-U(1728,F24)
-l4:
-Q 3856(R6),F25
-W(0x4eb98439)
-Q F25,320(R6)
-MOVWU 96(R1),R8
-CMP $0,R8
-BHI l5
-Q 48(R6),F25
-W(0x4ea33739)
-Q F25,1408(R6)
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l6
-Q 3040(R6),F25
-W(0x4ea49f39)
-Q 3040(R6),F26
-W3(0x2ea7c35b,0x6ea7c35a,0x4e9a5b7b)
-Q 3040(R6),F26
-W3(0x2ea4c341,0x6ea4c35a,0x4e9a5821)
-Q 3312(R6),F26
-W(0x4ea59f5a)
-Q 3312(R6),F4
-W3(0x2ea8c087,0x6ea8c084,0x4e8458e7)
-Q 3312(R6),F4
-W3(0x2ea5c088,0x6ea5c084,0x4e845908)
-Q 2768(R6),F4
-W(0x4e21d884)
-Q F4,1680(R6)
-Q 2496(R6),F4
-W(0x4e21d884)
-Q F4,4128(R6)
-W8(0x4ebb8739,0x4eb98524,0x6eb9377b,0x6ea43524,0x4eab8439,0x6ebb1f21,0x4ea7875a,0x4eba8559)
-W8(0x6eba34e7,0x4ea185c1,0x6eb93559,0x4eab843a,0x4eab851b,0x6ea41f41,0x6ea71f68,0x4e21d824)
-W8(0x4ea885e8,0x4eab8507,0x6eb91ce8,0x4e21d907,0x6e24de04,0x4e22d484,0x6ea28484,0x6e27de27)
-W8(0x4e22d4e7,0x4ea49d84,0x6ea284e7,0x4ea79da7,0x6ea48421,0x4ea18584,0x6ea46c21,0x4ea16e41)
-W8(0x4ea36421,0x6ea78508,0x4ea19e61,0x4ea885a4,0x6ea46d08,0x4ea86e88,0x4ea36508,0x4ea88421)
-W4(0x6ea16ea1,0x4e361c24,0x4f215484,0x4ea48421)
-D 192(R3),R8
-W2(0x4eb79c24,0x4eb88484)
-PAGE(R8)
-W(0x4e046384)
-SKIP(416(R1),R9,16,l7)
-GATHER(V4,V1,R8)
-l7:
-W(0x4e661c84)
-Q 48(R6),F1
-W2(0x4ea48421,0x6eab8421)
-Q F1,4400(R6)
-U3(64,F1,224,F4,240,F7)
-U(352,F8)
-l6:
-l5:
-NEXT(16,R6,R7,l4)
-D R2,R6
-U3(1744,F6,128,F7,464,F8)
-U3(496,F9,592,F10,480,F11)
-U3(576,F12,144,F13,560,F14)
-U3(1136,F15,80,F16,432,F17)
-U(448,F18)
-l8:
-MOVWU 96(R1),R8
-CMP $0,R8
-BHI l9
-Q 1408(R6),F19
-W(0x6eb3a674)
-ANY(F20)
-BEQ l10
-Q 4400(R6),F19
-W(0x6eb36e33)
-Q 4400(R6),F20
-W3(0x6eb43654,0x4e361e75,0x4eb58673)
-D 216(R3),R8
-W2(0x4eb79e75,0x4eb886b5)
-PAGE(R8)
-W(0x4e156395)
-SKIP(448(R1),R9,16,l11)
-GATHER(V21,V19,R8)
-l11:
-D 216(R3),R8
-W2(0x4eb79e79,0x4eb88739)
-ADD $64,R8,R9
-PAGE(R9)
-W(0x4e196399)
-SKIP(448(R1),R9,16,l12)
-inc(64,R8)
-GATHER(V25,V19,R8)
-l12:
-Q F21,48(R6)
-Q F25,3856(R6)
-l10:
-Q 1408(R6),F19
-W(0x4e741e73)
-Q F19,4672(R6)
-l9:
-Q 1136(R6),F19
-Q 1408(R6),F20
-W(0x4e341e73)
-Q F19,4944(R6)
-MOVWU 96(R1),R8
-CMP $0,R8
-BHI l13
-Q 1136(R6),F20
-W(0x6eb4a69a)
-ANY(F26)
-BEQ l14
-W(0x6eb3a674)
-ANY(F20)
-BEQ l15
-Q 1408(R6),F20
-W(0x6eb4a69a)
-ANY(F26)
-BEQ l16
-Q 1680(R6),F20
-W6(0x6e28de9a,0x4e34d694,0x6e28de94,0x6e20de94,0x6e34ecdb,0x6ebb1e9a)
-Q 4128(R6),F20
-W8(0x6e28de9b,0x4e34d694,0x6e28de94,0x6e20de94,0x6e34ecc1,0x6ea11e9b,0x4e3ad6b5,0x4e3bd739)
-W8(0x6eade6a1,0x4eb51eb4,0x6ea11db4,0x6eaee721,0x4eb91f3a,0x6ea11dda,0x4e34f474,0x4e3af47a)
-W8(0x6e34dce1,0x4e27d4fb,0x6e34df7b,0x6e20df7b,0x6e3becc4,0x6ea41f61,0x6e3adce4,0x4e27d4fb)
-W5(0x6e3adf7b,0x6e20df7b,0x6e3becc5,0x6ea51f64,0x4eb4d6b5)
-Q F21,5216(R6)
-W(0x4ebad739)
-Q F25,5488(R6)
-U(336,F5)
-l16:
-l15:
-l14:
-MOVWU 80(R1),R8
-CMP $0,R8
-BHI l17
-Q 1136(R6),F20
-W(0x6eb4a695)
-ANY(F21)
-BEQ l18
-W(0x6eb3a674)
-ANY(F20)
-BEQ l19
-Q 1408(R6),F20
-W(0x6eb4a695)
-ANY(F21)
-BEQ l20
-W8(0x6e21dd34,0x4e29d535,0x6e21deb5,0x6e20deb5,0x6e35ecd9,0x6eb91eb4,0x6e24dd55,0x4e2ad559)
-W8(0x6e24df39,0x6e20df39,0x6e39ecda,0x6eba1f35,0x4e219a99,0x4e219aba,0x4eb9d694,0x4e2fd73b)
-W8(0x4ebad6b5,0x4e2fd745,0x6e20e694,0x6e20e6b5,0x6eb41f79,0x6eb51cba,0x6e39dd65,0x4e2bd574)
-W8(0x6e39de94,0x6e20de94,0x6e34ecd5,0x6eb51e85,0x6e3add94,0x4e2cd595,0x6e3adeb5,0x6e20deb5)
-W4(0x6e35ecd9,0x6eb91eb4,0x4ea5d425,0x4eb4d494)
-l20:
-l19:
-l18:
-l17:
-Q 1136(R6),F21
-W(0x6eb5a6b9)
-ANY(F25)
-BEQ l21
-W(0x6eb3a675)
-ANY(F21)
-BEQ l22
-Q 1408(R6),F19
-W(0x6eb3a675)
-ANY(F21)
-BEQ l23
-W(0x6eb01c25)
-Q F5,5760(R6)
-W(0x6eb01c94)
-Q F20,6032(R6)
-l23:
-l22:
-l21:
-U3(64,F1,224,F4,336,F5)
-l13:
-NEXT(16,R6,R7,l8)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U(1328,F0)
-l24:
-Q 3584(R8),F1
-Q 592(R8),F2
-STORE(96(R3),R9,R6,F3,0x6ea21c23)
-Q 320(R8),F1
-Q 592(R8),F2
-STORE(120(R3),R9,R6,F3,0x6ea21c23)
-MOVWU 96(R1),R9
-CMP $0,R9
-BHI l25
-Q 1136(R8),F1
-W(0x6ea1a422)
-ANY(F2)
-BEQ l26
-Q 4944(R8),F1
-W(0x6ea1a422)
-ANY(F2)
-BEQ l27
-Q 1408(R8),F1
-W(0x6ea1a422)
-ANY(F2)
-BEQ l28
-Q 5760(R8),F1
-U(1184,F2)
-W(0x4e221c21)
-Q 5760(R8),F3
-W(0x4e219863)
-U(1200,F4)
-W(0x6ea1e481)
-Q 5760(R8),F5
-U(992,F6)
-W(0x6ea6e4a5)
-Q 6032(R8),F7
-W(0x4e221ce7)
-Q 6032(R8),F8
-W2(0x4e219908,0x6ea7e487)
-Q 6032(R8),F9
-W3(0x6ea6e529,0x6e20582a,0x4e651d4a)
-U(1088,F5)
-W3(0x4ea21c4b,0x6eaa1cab,0x6e2058ea)
-Q 5760(R8),F12
-W(0x4ea3d58c)
-U(1136,F13)
-W2(0x4e2dd46e,0x4e691d4a)
-Q 6032(R8),F9
-W4(0x4ea8d529,0x4e2dd50f,0x4ea21c50,0x6eaa1cb0)
-U(1152,F10)
-W3(0x6e2ae58c,0x6e2ae529,0x6eac1dc3)
-U(1216,F12)
-W(0x6e2ce46e)
-U(1232,F17)
-W8(0x6e31e472,0x6ea3e4d3,0x4ea1b863,0x6ea91de8,0x6e2059ce,0x6e2ce509,0x4e721dcf,0x4e321dce)
-W8(0x4e731df2,0x4e331def,0x4ea21c53,0x6eae1c73,0x6e31e503,0x6e205929,0x6ea8e4ce,0x6eaf1cb3)
-W8(0x4ea1b908,0x4e721e73,0x4e631d2f,0x4e6e1df2,0x4e2e1def,0x4e21da6e,0x4e231d29,0x4ea21c43)
-W4(0x6ea91d03,0x6eaf1ca3,0x4e721c63,0x4e21d868)
-U(528,F9)
-W(0x6e2edd2e)
-U(1104,F15)
-W2(0x4e2fd5ce,0x6eaf85ce)
-U(512,F18)
-W(0x4eae9e4e)
-U(624,F20)
-W3(0x6e28de88,0x4e2fd508,0x6eaf8508)
-U(608,F21)
-W5(0x4ea89ea8,0x6eae8673,0x4eb3864e,0x6eae6e73,0x6ea11e6b)
-U(112,F1)
-W5(0x4eab6c2b,0x6ea88463,0x4ea386a8,0x6ea86c63,0x6ea71c70)
-U(544,F3)
-W(0x4eb06c70)
-l28:
-l27:
-l26:
-l25:
-U(80,F1)
-W(0x6e205822)
-U(96,F3)
-W(0x4e631c42)
-P(F2,6320)
-Q 4944(R8),F4
-W2(0x6e205884,0x6ea4a485)
-ANY(F5)
-BEQ l29
-Q 1408(R8),F4
-W(0x4e241c44)
-l29:
-MOVWU 96(R1),R9
-CMP $0,R9
-BHI l30
-MOVWU 80(R1),R9
-CMP $0,R9
-BHI l31
-Q 4944(R8),F5
-W2(0x6e2058a5,0x6ea5a4a6)
-ANY(F6)
-BEQ l32
-W(0x6ea2a445)
-ANY(F5)
-BEQ l33
-Q 1408(R8),F5
-W(0x6ea5a4a6)
-ANY(F6)
-BEQ l34
-W(0x6ea4a485)
-ANY(F5)
-BEQ l35
-Q 1680(R8),F5
-U(1184,F6)
-W(0x4e261ca5)
-Q 48(R8),F7
-U(128,F8)
-W3(0x6e27dd09,0x4e28d50a,0x6e27dd4a)
-U(1152,F7)
-W(0x6e27dd4a)
-U(1744,F12)
-W2(0x6e2aed8d,0x6ead1d49)
-U(1200,F10)
-W(0x6ea5e545)
-U(496,F13)
-W8(0x6e29ddae,0x4e2dd5af,0x6e29ddef,0x6e27ddef,0x6e2fed91,0x6eb11dee,0x4e2199cf,0x4eafd5ce)
-U(1136,F17)
-W3(0x4e31d5f2,0x6e27e5ce,0x6eae1e4f)
-U(480,F14)
-W8(0x6e2fddd2,0x4e2ed5d3,0x6e2fde73,0x6e27de73,0x6e33ed8f,0x6eaf1e72,0x4eb2d532,0x6ea11d32)
-Q 1680(R8),F9
-W2(0x4e32d529,0x6ea5a4af)
-ANY(F15)
-BEQ l36
-W8(0x4e261e4f,0x4e261d33,0x6eafe54f,0x6eb3e553,0x4e219a54,0x4eb4d652,0x4e31d695,0x6e27e652)
-W(0x6eb21eb4)
-U(1216,F18)
-W(0x6e32e695)
-U(1232,F22)
-W(0x6e36e697)
-U(992,F24)
-W8(0x6eb4e719,0x4ea1ba94,0x6e205ab5,0x4e771eba,0x4e371eb5,0x4e791f57,0x4e391f5a,0x4ea61cd9)
-W(0x6eb51e99)
-U(1088,F20)
-W2(0x6eba1e99,0x4e771f39)
-Q 2768(R8),F21
-W2(0x4eb986b5,0x4e21dab7)
-U(528,F25)
-W(0x6e37df37)
-U(1104,F26)
-W2(0x4e3ad6f7,0x6eba86f7)
-U(512,F27)
-W4(0x4eb79f77,0x6eb786b5,0x4eb58777,0x6eb76eb5)
-l36:
-W(0x4e2f1ca5)
-U(992,F15)
-W2(0x6eafe529,0x4e331ca5)
-Q 4128(R8),F18
-W3(0x4e261e52,0x6e2058b3,0x6eb2e552)
-Q 3856(R8),F20
-W6(0x6e34dd16,0x4e28d517,0x6e34def7,0x6e27def7,0x6e37ed94,0x6eb41ef6)
-W(0x4e691e73)
-U(1088,F9)
-W3(0x4ea61cd4,0x6eb31d34,0x6ea51eb4)
-U(592,F5)
-W8(0x6e36dcb3,0x4e25d4b5,0x6e36deb5,0x6e27deb5,0x6e35ed97,0x6eb71eb3,0x4e219a75,0x4eb5d673)
-W3(0x4e31d6b7,0x6e27e673,0x6eb31ef5)
-U(576,F19)
-W8(0x6e35de77,0x4e33d678,0x6e35df18,0x6e27df18,0x6e38ed95,0x6eb51f17,0x4eb7d6d7,0x6ea11ed7)
-Q 4128(R8),F21
-W2(0x4e37d6b5,0x6eb2a656)
-ANY(F22)
-BEQ l37
-W8(0x4e261ef6,0x4e261eb8,0x6eb6e556,0x6eb8e558,0x4e219af9,0x4eb9d6f7,0x4e31d73a,0x6e27e6f7)
-W(0x6eb71f59)
-U(1216,F23)
-W(0x6e37e73a)
-U(1232,F27)
-W8(0x6e3be721,0x6eb9e5e5,0x4ea1bb39,0x6e205b5a,0x4e611f48,0x4e211f5a,0x4e651d01,0x4e251d08)
-W4(0x4ea61cc5,0x6eba1f25,0x6ea81d25,0x4e611ca5)
-Q 2496(R8),F1
-W2(0x4ea58421,0x4e21d825)
-U(624,F8)
-W(0x6e25dd05)
-U(1104,F25)
-W2(0x4e39d4a5,0x6eb984a5)
-U(608,F26)
-W4(0x4ea59f45,0x6ea58421,0x4ea18745,0x6ea56c21)
-U(592,F5)
-l37:
-W8(0x4e361e52,0x6eafe6b5,0x4e381e52,0x6e205a48,0x4e751d08,0x4ea61cd5,0x6ea81d35,0x6eb21c35)
-U(80,F1)
-l35:
-l34:
-l33:
-l32:
-l31:
-l30:
-Q 4944(R8),F5
-W2(0x6e2058a5,0x6ea5a4a6)
-ANY(F6)
-BEQ l38
-Q 2768(R8),F5
-W(0x6ea41e85)
-Q 2496(R8),F6
-W(0x6ea41ea6)
-l38:
-Q 4944(R8),F4
-W(0x6ea41d65)
-P(F5,6336)
-Q 4944(R8),F4
-W(0x6ea41e06)
-P(F6,6352)
-Q 1952(R8),F4
-Q 592(R8),F7
-STORE(288(R3),R9,R6,F8,0x6ea71c88)
-Q 2224(R8),F4
-Q 592(R8),F7
-STORE(312(R3),R9,R6,F8,0x6ea71c88)
-Q 592(R8),F4
-STORE(240(R3),R9,R6,F7,0x6ea41ca7)
-Q 592(R8),F4
-STORE(264(R3),R9,R6,F7,0x6ea41cc7)
-Q 864(R8),F4
-D 336(R3),R9
-GATHER(V7,V4,R9)
-Q 864(R8),F4
-D 384(R3),R9
-GATHER(V8,V4,R9)
-W(0x6e205864)
-Q 4944(R8),F9
-Q 5216(R8),F10
-W(0x4e291d4a)
-Q 1408(R8),F9
-W(0x4e291c89)
-Q 4944(R8),F11
-Q 5488(R8),F12
-W(0x4e2b1d8c)
-U(1056,F11)
-W(0x4e291d69)
-U(992,F13)
-W(0x4e2dd54e)
-Q 592(R8),F15
-STORE(456(R3),R9,R6,F16,0x6eaf1dd0)
-W(0x4e2dd58e)
-Q 592(R8),F15
-STORE(432(R3),R9,R6,F16,0x6eaf1d30)
-Q 592(R8),F9
-STORE(480(R3),R9,R6,F15,0x6ea91dcf)
-Q 864(R8),F9
-D 504(R3),R9
-GATHER(V14,V9,R9)
-Q 864(R8),F9
-D 576(R3),R9
-GATHER(V15,V9,R9)
-Q 864(R8),F9
-D 624(R3),R9
-GATHER(V16,V9,R9)
-Q 864(R8),F9
-D 648(R3),R9
-GATHER(V17,V9,R9)
-Q 864(R8),F9
-D 720(R3),R9
-GATHER(V18,V9,R9)
-Q 592(R8),F9
-STORE(768(R3),R9,R6,F19,0x4e691e73)
-Q 592(R8),F9
-STORE(792(R3),R9,R6,F19,0x4e691e73)
-Q 592(R8),F9
-STORE(816(R3),R9,R6,F19,0x4e691e73)
-Q 592(R8),F9
-STORE(840(R3),R9,R6,F19,0x4e691e73)
-Q 864(R8),F9
-D 864(R3),R9
-GATHER(V19,V9,R9)
-Q 864(R8),F9
-D 888(R3),R9
-GATHER(V20,V9,R9)
-Q 592(R8),F9
-STORE(360(R3),R9,R6,F21,0x6ea91cf5)
-Q 592(R8),F9
-STORE(408(R3),R9,R6,F21,0x6ea91d15)
-U(640,F9)
-W(0x6ea96cf5)
-U(1120,F22)
-W(0x4e361eb7)
-U(1248,F24)
-W3(0x4eb89ef7,0x4ead35d9,0x6eab85ce)
-Q 592(R8),F26
-STORE(600(R3),R9,R6,F27,0x6eba1dfb)
-W4(0x6eade63a,0x6eade65b,0x4ead3673,0x4eb786b5)
-D 528(R3),R9
-U(1712,F23)
-W(0x4eb79ea1)
-U(1728,F3)
-W(0x4ea38421)
-ADD $896,R9,R10
-PAGE(R10)
-W(0x4e016381)
-SKIP(656(R1),R10,16,l39)
-inc(896,R9)
-GATHER(V1,V21,R9)
-l39:
-D 528(R3),R9
-W2(0x4eb79ea9,0x4ea38529)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e096389)
-SKIP(656(R1),R10,16,l40)
-inc(320,R9)
-GATHER(V9,V21,R9)
-l40:
-D 528(R3),R9
-W2(0x4eb79eb6,0x4ea386d6)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e166396)
-SKIP(656(R1),R10,16,l41)
-inc(256,R9)
-GATHER(V22,V21,R9)
-l41:
-D 528(R3),R9
-W2(0x4eb79eb8,0x4ea38718)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e186398)
-SKIP(656(R1),R10,16,l42)
-inc(384,R9)
-GATHER(V24,V21,R9)
-l42:
-D 528(R3),R9
-W2(0x4eb79ea6,0x4ea384c6)
-ADD $704,R9,R10
-PAGE(R10)
-W(0x4e066386)
-SKIP(656(R1),R10,16,l43)
-inc(704,R9)
-GATHER(V6,V21,R9)
-l43:
-D 528(R3),R9
-W2(0x4eb79ea5,0x4ea384a5)
-ADD $768,R9,R10
-PAGE(R10)
-W(0x4e056385)
-SKIP(656(R1),R10,16,l44)
-inc(768,R9)
-GATHER(V5,V21,R9)
-l44:
-W3(0x4e2de695,0x6eb91dc1,0x4eb6d536)
-U(1088,F14)
-W(0x6e2e1f18)
-Q 592(R8),F25
-STORE(552(R3),R9,R6,F3,0x6eb91c23)
-W3(0x6e38dd01,0x4e28d503,0x6e38dc63)
-U(1152,F24)
-W(0x6e38dc63)
-U(1744,F25)
-W5(0x6e23ef2e,0x6eae1c61,0x6eba1e26,0x6ebb1e45,0x4e731eb5)
-U(1264,F3)
-W(0x4e36f46e)
-Q 592(R8),F17
-STORE(744(R3),R9,R6,F18,0x6eb11cb2)
-W(0x6e2efc21)
-U(1280,F14)
-W(0x6e21e5d1)
-U(1296,F18)
-W2(0x6ea1e653,0x4e20d43a)
-U(1312,F27)
-W(0x6e3bdc23)
-U(1104,F14)
-W3(0x4e2ed463,0x4eaed472,0x4f375463)
-U(1360,F23)
-W(0x6e37de5b)
-U(1376,F23)
-W8(0x6e37de42,0x4e32d652,0x6e37de52,0x6e38de52,0x6e32ef37,0x6eb71e42,0x4ebbd421,0x4ea2d421)
-U(1392,F2)
-W(0x6e22dc32)
-U(1408,F23)
-W2(0x4e37d652,0x6e32dc32)
-U(1424,F27)
-W2(0x4e3bd652,0x6e32dc32)
-U(1440,F2)
-W2(0x4e22d652,0x6e32dc32)
-U(1456,F2)
-W2(0x4e22d652,0x6e32dc21)
-U(1136,F18)
-W8(0x4e32d421,0x4ea38421,0x4e731c21,0x6eb11c3a,0x6e3adec1,0x4e36d6d6,0x6e3aded6,0x6e38ded6)
-W4(0x6e36ef23,0x6ea31ec1,0x4ea1d529,0x4e29d610)
-U(1472,F1)
-W8(0x4e30f430,0x6e26de03,0x4e30d609,0x6e26dd29,0x6e38dd29,0x6e29ef26,0x6ea61d23,0x6e38dc63)
-W2(0x4e2dd466,0x4ea3d610)
-Q 592(R8),F9
-STORE(672(R3),R9,R6,F17,0x6ea91cd1)
-Q 592(R8),F6
-STORE(696(R3),R9,R6,F9,0x6ea61e09)
-W2(0x6e205aa6,0x6ea6a4c9)
-ANY(F9)
-BEQ l45
-Q 3312(R8),F6
-U(688,F9)
-W(0x4ea99cc6)
-Q 3312(R8),F17
-U(704,F19)
-W3(0x2eb3c236,0x6eb3c231,0x4e915ad6)
-Q 3312(R8),F17
-W3(0x2ea9c23a,0x6ea9c231,0x4e915b5a)
-Q 3040(R8),F17
-U(816,F1)
-W(0x4ea19e31)
-Q 3040(R8),F2
-U(832,F9)
-W3(0x2ea9c053,0x6ea9c042,0x4e825a73)
-Q 3040(R8),F2
-W4(0x2ea1c049,0x6ea1c042,0x4e825929,0x4eb684c6)
-U(672,F2)
-W8(0x4ea68441,0x6ea636d6,0x6f380426,0x6ea13441,0x4e21d8c6,0x4eab8742,0x6eb61c5a,0x4eb38631)
-U(800,F2)
-W2(0x4eb18456,0x6eb13673)
-U(720,F17)
-W8(0x4eba863a,0x6f3806d1,0x4eab8757,0x6ea11efa,0x4e21da31,0x6eb63456,0x4eab8521,0x6eab8757)
-W(0x6eb31c29)
-U(1488,F1)
-W2(0x6e21dcc6,0x4eb8d4c6)
-U(848,F19)
-W8(0x4ea98669,0x4eab8522,0x6eb61c49,0x6ea6e5a2,0x4e32d4d6,0x6e21de31,0x4eb8d631,0x6eab8521)
-W8(0x6ea21efa,0x6ea21ec6,0x6eb1e5a2,0x4e32d636,0x4e21db57,0x6ea21c29,0x6ea21ed1,0x4e21d921)
-U(752,F2)
-W3(0x6e37dc57,0x4e2ed6f7,0x6eae86f7)
-U(736,F22)
-W(0x4eb79ed7)
-U(880,F2)
-W3(0x6e21dc41,0x4e2ed421,0x6eae8421)
-U(864,F2)
-W4(0x4ea19c41,0x6eb7875a,0x4eba86d7,0x6eb76f5a)
-U(768,F23)
-W8(0x4eba6eee,0x4eab875a,0x4ead65ce,0x6eb68752,0x6ea18529,0x6eb26f5a,0x4ea98441,0x4eba6efa)
-W2(0x6ea16d29,0x4ead675a)
-U(896,F1)
-W4(0x4ea96c32,0x4eab8529,0x4ead6652,0x6ea2852b)
-U(784,F2)
-W6(0x4eb29c52,0x6eab6d29,0x4ea96c29,0x4ead6529,0x4ea99c49,0x4eb285cb)
-W(0x4eba8652)
-U(912,F1)
-W2(0x6eab6c2b,0x6eb26c32)
-D 912(R3),R9
-GATHER(V2,V11,R9)
-D 912(R3),R9
-GATHER(V11,V18,R9)
-W4(0x4ea985ce,0x4ea9875a,0x6eae6c2e,0x6eba6c3a)
-D 912(R3),R9
-GATHER(V9,V14,R9)
-D 912(R3),R9
-GATHER(V14,V26,R9)
-W8(0x4ea2d56b,0x4ea9d5ce,0x6e2bdcd2,0x4e26d4da,0x6e2bdf5a,0x6e38df5a,0x6e3aef2b,0x6eab1f52)
-W8(0x6e2edccb,0x4e26d4c6,0x6e2edcc6,0x6e38dcc6,0x6e26ef2e,0x6eae1ccb,0x4e32d442,0x4e2bd529)
-W8(0x4ea2d529,0x6e29de26,0x4e31d631,0x6e29de31,0x6e38de31,0x6e31ef29,0x6ea91e26,0x4e26d442)
-W(0x4ea2d694)
-U3(1456,F2,1056,F11,1104,F14)
-U(1136,F18)
-l45:
-W(0x4e751e94)
-Q 592(R8),F1
-STORE(960(R3),R9,R6,F6,0x4e611cc6)
-W4(0x4e201def,0x4e201d08,0x4e2dd681,0x6ea08def)
-Q 592(R8),F6
-STORE(936(R3),R9,R6,F9,0x6ea61c29)
-U(1504,F1)
-W2(0x4e2f1c2f,0x6ea08d08)
-U(656,F6)
-W(0x6ea734c7)
-U(1520,F9)
-W(0x4e281d28)
-U(1536,F17)
-W(0x4e671e27)
-Q 4672(R8),F19
-W(0x4e331c84)
-U(1552,F19)
-W3(0x4e241e64,0x6ea464e7,0x6ea76508)
-MOVWU 96(R1),R9
-CMP $0,R9
-BHI l46
-Q 1136(R8),F4
-W(0x6ea4a487)
-ANY(F7)
-BEQ l47
-W4(0x4e201d4a,0x4e201d8c,0x6ea08d4a,0x6ea08d8c)
-l47:
-l46:
-Q 1136(R8),F4
-W(0x4e2a1c84)
-Q 1136(R8),F7
-W(0x4e2c1ce7)
-U(1568,F10)
-W(0x4e241d44)
-U(1584,F12)
-W6(0x4e271d87,0x4e201c63,0x4e201e10,0x6ea46508,0x6ea08c63,0x6ea76508)
-U(1600,F4)
-W4(0x4e231c83,0x6ea865ef,0x6ea08e10,0x6ea365ef)
-U(1616,F3)
-W5(0x4e301c70,0x4e201ca5,0x4e201e94,0x6eb065ef,0x6ea08ca5)
-U(1632,F7)
-W2(0x4e251ce5,0x6ea08e94)
-U(1648,F8)
-W(0x4e341d14)
-Q 1136(R8),F16
-G(6320,F21)
-W4(0x4eb51e10,0x6ea565ef,0x6eb465ef,0x6eb0a605)
-ANY(F5)
-BEQ l48
-U(928,F5)
-G(6336,F20)
-W(0x6ea53694)
-U(944,F21)
-G(6352,F22)
-W3(0x6eb536d6,0x6e205a94,0x4e761e94)
-l48:
-W(0x4e741e10)
-U(1664,F5)
-W2(0x4e301cb0,0x6eb065ef)
-U(1680,F16)
-W2(0x6eaf8614,0x6ead8def)
-Q 592(R8),F21
-W2(0x4e6f1eb5,0x6eb5a6af)
-ANY(F15)
-BEQ l49
-STORE(120(R0),R9,R6,F15,0x6eb51e8f)
-D $1,R9
-MOVW R9,144(R0)
-l49:
-inc(4,R6)
-NEXT(16,R8,R7,l24)
-inc(16,R5)
-CMP R5,R4
-U(1152,F0)
-BHI l1
-LEAVE(R3)
-
-TEXT ·catchPhotonsPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1952)
-MOVWU 164(R0),R4
-D $0,R5
-U3(592,F0,720,F1,992,F2)
-U3(784,F3,192,F4,640,F5)
-U3(736,F6,320,F7,16,F8)
-U(32,F9)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(80,F10,48,F11,64,F12)
-l2:
-LOAD((R3),R9,R6,F13)
-Q F13,48(R8)
-W3(0x6eade50e,0x4ea81d0f,0x6eae1daf)
-Q F15,320(R8)
-W(0x6e2dddae)
-Q F14,592(R8)
-W(0x6e2fe40f)
-Q F15,864(R8)
-LOAD(24(R3),R9,R6,F15)
-Q F15,1136(R8)
-LOAD(48(R3),R9,R6,F16)
-Q F16,1408(R8)
-SKIP(48(R1),R9,0,l3)
-W8(0x6ea08def,0x6e30de10,0x6e2cde11,0x4e30d610,0x6e2cde10,0x6e21de10,0x6e30ec52,0x6eb21e11)
-W6(0x4e31d5ce,0x6ea1fa31,0x6ea1f9ce,0x4e31d5b1,0x6eaf1dd1,0x6ea8e62e)
-W(0x6eae1d11)
-l3:
-W8(0x4ea81d0e,0x6eab1e2e,0x4eadd5ce,0x4e2ef40e,0x6e2edd4d,0x4e2ad54f,0x6e2eddef,0x6e21ddef)
-W2(0x6e2fec4e,0x6eae1ded)
-Q F13,1680(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V13.S4
-U(0,F14)
-W(0x4eae85ad)
-D R2,R8
-U(96,F5)
-U(400,F8)
-l4:
-G(1952,F10)
-W(0x4ead354b)
-Q 1680(R8),F12
-W6(0x6e2cdd2e,0x4e29d52f,0x6e2cddef,0x6e21ddef,0x6e2fec4c,0x6eac1dee)
-Q 1680(R8),F12
-W6(0x6e2cdcaf,0x4e25d4b0,0x6e2cde10,0x6e21de10,0x6e30ec4c,0x6eac1e0f)
-P(F15,1984)
-W4(0x6e2eddcc,0x6e2fddf0,0x4e30d58c,0x6ea1f98c)
-P(F12,2000)
-Q 320(R8),F16
-W(0x4e2cd610)
-Q 864(R8),F17
-Q 320(R8),F18
-W4(0x6eb11e50,0x6e30e411,0x6e205a32,0x6eb2a653)
-ANY(F19)
-BEQ l5
-U(112,F18)
-W(0x6e205a53)
-LOAD(72(R3),R9,R6,F20)
-U(640,F21)
-W(0x6e351e94)
-LOAD(120(R3),R9,R6,F22)
-W(0x6e351ed6)
-LOAD(168(R3),R9,R6,F23)
-W(0x6e351ef7)
-U(144,F24)
-W(0x4eb89e99)
-U(160,F26)
-W8(0x2ebac29b,0x6ebac28a,0x4e8a5b7b,0x2eb8c28a,0x6eb8c294,0x4e94594a,0x6e29ded4,0x4e36d6d8)
-W4(0x6e29df18,0x6e21df18,0x6e38ec49,0x6ea91f14)
-U(272,F9)
-W(0x4ea99ef8)
-U(288,F26)
-P(F13,1968)
-W8(0x2ebac2ed,0x6ebac2ec,0x4e8c59ad,0x2ea9c2ec,0x6ea9c2f7,0x4e97598c,0x6e25ded7,0x4e36d6d6)
-W4(0x6e25ded6,0x6e21ded6,0x6e36ec45,0x6ea51ed7)
-U(416,F5)
-W(0x4ea51e76)
-LOAD(96(R3),R9,R6,F5)
-W2(0x4e34d4a5,0x4e711ed6)
-U(656,F20)
-U(672,F9)
-W(0x6eb61e89)
-LOAD(192(R3),R9,R6,F22)
-W2(0x4e37d6d6,0x4ebb8739)
-U(128,F23)
-W3(0x4eb986f4,0x6eb9377b,0x6eb436f9)
-U(688,F23)
-W8(0x4eb7855a,0x6ebb1f4a,0x6f380694,0x4e21da94,0x6e25dc9a,0x4e24d49b,0x6e25df7b,0x6e21df7b)
-W2(0x6e3bec45,0x6ea51f7a)
-U(176,F5)
-W3(0x4eaa84aa,0x4ead8718,0x4eb7855b)
-U(256,F5)
-W8(0x4eb884a8,0x6eb91f6a,0x6ea834b9,0x6eb835ad,0x4eb78598,0x6f380508,0x6ead1f0c,0x4e21d908)
-W6(0x6e36dced,0x4e27d4f8,0x6e36df18,0x6e21df18,0x6e38ec56,0x6eb61f0d)
-U(704,F22)
-W2(0x6e36de94,0x4ea1d694)
-U(304,F24)
-W8(0x4eac870c,0x4eb7859b,0x6eb91f6c,0x4e3ad694,0x6e36dd08,0x4ea1d508,0x4e219a99,0x4e2dd508)
-W6(0x4e21990d,0x4eb9d69a,0x4e26d73b,0x6e21e75a,0x4eadd505,0x4e26d5b6)
-W(0x6eba1f79)
-U(752,F26)
-W(0x6e3ae73b)
-U(768,F23)
-W8(0x6e37e738,0x6eb9e406,0x4ea1bb27,0x6e21e4a5,0x6e205b7b,0x4e781f64,0x4e381f7b,0x4e661c98)
-W8(0x4e261c84,0x4ea31c66,0x6ebb1ce6,0x6ea51ecd,0x6ea41ea6,0x6e3ae5a4,0x6e37e5a5,0x6eade407)
-W8(0x4e781cc6,0x4ea1b9b6,0x4ea6854a,0x6e205884,0x4e651c86,0x4e251c84,0x4e671cc5,0x4e271cc6)
-W5(0x4ea31c67,0x6ea41ec7,0x6ea61ea7,0x4e651ce7,0x4ea7858c)
-MOVWU 112(R1),R9
-CMP $0,R9
-BHI l6
-W2(0x4e21d944,0x4e21d985)
-U(432,F6)
-W3(0x6ea9e4c7,0x4ea61cd6,0x6ea71d36)
-U(224,F7)
-W(0x6e24dce4)
-U(352,F24)
-W8(0x6e25df05,0x4e219884,0x4e2198a5,0x6e3ae49b,0x6e37e486,0x6ea4e407,0x4ea1b884,0x6e3ae4b8)
-W8(0x6e37e4ba,0x6ea5e417,0x4ea1b8a5,0x6e205b7b,0x4e661f6f,0x4e261f7b,0x4e671de6,0x4e271def)
-W8(0x4ea31c67,0x6ebb1c87,0x6e205b18,0x4e7a1f04,0x4e3a1f18,0x6eaf1ea7,0x4e771c8f,0x4e371c84)
-W4(0x4ea31c77,0x6eb81cb7,0x4e661ce7,0x6ea41eb7)
-U(208,F4)
-W2(0x4ea79c87,0x4e6f1ef7)
-U(336,F5)
-W3(0x4eb79cb7,0x6ea78547,0x6eb78597)
-G(1984,F15)
-U(752,F26)
-l6:
-W2(0x6eb21d47,0x6eb21d97)
-MOVWU 112(R1),R9
-CMP $0,R9
-BHI l7
-W(0x4ea73404)
-U(208,F5)
-W2(0x4ea784a6,0x4eb7340a)
-U(336,F12)
-W(0x4eb78598)
-l7:
-W5(0x4e641e65,0x4e241e64,0x6ea41cc7,0x4e2a1e64,0x6ea41f17)
-MOVWU 112(R1),R9
-CMP $0,R9
-BHI l8
-U(208,F4)
-W2(0x4ea73486,0x6ea484ec)
-U(336,F24)
-W2(0x4eb7371b,0x6eb886e4)
-l8:
-W6(0x4e661ca5,0x4e6a1e6a,0x6ea51d87,0x4e7b1d4a,0x6eaa1c97,0x4eb9d699)
-U(240,F4)
-W3(0x4ea76c85,0x4eadd50d,0x4ea064a5)
-U(368,F6)
-W6(0x4eb76cca,0x4ea0654a,0x6ea584e7,0x4e21d8e7,0x6eaa86f7,0x4e21daf7)
-U(384,F12)
-W8(0x6e30dd98,0x4e2cd59b,0x6e30df7b,0x6e21df7b,0x6e3bec44,0x6ea41f78,0x4e711e73,0x4e231e94)
-W(0x6eb31ec9)
-U(672,F4)
-W4(0x6e34e494,0x4e27d739,0x4e231d08,0x4e37d5ad)
-P(F13,2016)
-W(0x6e28e488)
-U(320,F7)
-G(1968,F13)
-l5:
-W3(0x4e711ca5,0x4e711d4a,0x4e711f39)
-G(2016,F4)
-W(0x4e711c84)
-STORE(144(R3),R9,R6,F6,0x6eab1ca6)
-STORE(216(R3),R9,R6,F5,0x6eab1d45)
-W2(0x4e20d725,0x4e20d486)
-STORE(240(R3),R9,R6,F10,0x6eab1caa)
-STORE(264(R3),R9,R6,F5,0x6eab1cc5)
-W(0x6e205a25)
-U(800,F6)
-W3(0x6eb11cd8,0x6e205a2a,0x6eaaa54c)
-ANY(F12)
-BEQ l9
-W5(0x4e231f39,0x4e231c84,0x4e39e72a,0x6ea4e72c,0x6eac1f24)
-U(816,F12)
-W6(0x6e2cdf12,0x6e38e529,0x6eaa1c99,0x4e341d29,0x6e39e652,0x4e281d29)
-l9:
-W(0x4e721cb2)
-U(832,F4)
-W6(0x6e24de10,0x6eb21cd8,0x4e231dc8,0x4e231dea,0x4e20d5ec,0x4e20d712)
-W(0x6e2cfdcc)
-STORE(288(R3),R9,R6,F19,0x6eab1e53)
-Q 320(R8),F18
-W4(0x4e30d652,0x4e291ca5,0x6e20e718,0x4eb11ca5)
-U(848,F9)
-W4(0x4e651d30,0x4e651d65,0x4e28d648,0x4e2ad64a)
-U(864,F17)
-W2(0x6eb08630,0x6ea5a4b3)
-ANY(F19)
-BEQ l10
-STORE(120(R0),R9,R6,F19,0x6ea51e13)
-D $1,R9
-MOVW R9,144(R0)
-l10:
-U(192,F5)
-W8(0x6e28dcb0,0x4e25d4b3,0x6e28de73,0x6e21de73,0x6e33ec48,0x6ea81e70,0x6e2adce8,0x4e27d4f3)
-W6(0x6e2ade73,0x6e21de73,0x6e33ec4a,0x6eaa1e68,0x4e20d60a,0x4e20d508)
-STORE(312(R3),R9,R6,F19,0x6eab1d53)
-STORE(336(R3),R9,R6,F10,0x6eab1d0a)
-U(400,F8)
-W8(0x6e2cdd0a,0x4e28d513,0x6e2cde73,0x6e21de73,0x6e33ec54,0x6eb41e6a,0x4e231d53,0x6e2cdd8c)
-U(736,F20)
-W(0x4e34d58c)
-U(880,F21)
-W4(0x6e33e6b3,0x6ea1f98c,0x4e331d4a,0x4e20d54a)
-STORE(360(R3),R9,R6,F22,0x6eab1d56)
-W8(0x6e2cde4a,0x4e32d652,0x6e2cde52,0x6e21de52,0x6e32ec4c,0x6eac1e4a,0x6e2adcac,0x4e25d4b2)
-W6(0x6e2ade52,0x6e21de52,0x6e32ec4a,0x6eaa1e4c,0x6eb31d90,0x4e20d610)
-STORE(384(R3),R9,R6,F10,0x6eab1e0a)
-W(0x6eb8a70a)
-ANY(F10)
-BEQ l11
-U(896,F10)
-G(2000,F12)
-W2(0x6eaae590,0x6e2cfe92)
-LOAD(480(R3),R9,R6,F19)
-U(480,F22)
-W(0x4eb68673)
-LOAD(504(R3),R9,R6,F23)
-U(464,F25)
-W5(0x4eb986f7,0x4eb78673,0x4f2d56fa,0x6f2d46fa,0x6e3a1e7a)
-Q 1136(R8),F23
-U(912,F27)
-W5(0x6ebb8ef7,0x4eba8673,0x4f2f5744,0x6f2f4744,0x6e241e64)
-Q 1408(R8),F26
-U(928,F5)
-W5(0x6e25df5a,0x4ea48673,0x4f3a5485,0x6f3a4485,0x6e251e65)
-Q 48(R8),F4
-Q 1408(R8),F6
-W6(0x6e26fc84,0x4ea58673,0x4f2654a6,0x6f2644a6,0x4eb38725,0x6e261e73)
-U(496,F6)
-W6(0x4eb384d3,0x4e20d75a,0x4eb384a5,0x4f315666,0x6f314666,0x6e261ca6)
-Q 592(R8),F19
-W8(0x6e3afe73,0x4ea684a5,0x4f3d54c7,0x6f3d44c7,0x6e32ddc6,0x4e2ed5ce,0x6e32ddce,0x6e21ddce)
-W8(0x6e2eec48,0x6ea81dc6,0x6e32dde8,0x4e2fd5ef,0x6e32ddef,0x6e21ddef,0x6e2fec4e,0x6eae1de8)
-W(0x6e271ca7)
-LOAD(696(R3),R9,R6,F14)
-W8(0x6e21ddce,0x4ea784a5,0x4f3054ef,0x6f3044ef,0x6e2f1caf,0x4eb41e87,0x6eb01cc7,0x4e301d08)
-W3(0x4eaf84a5,0x4f3855e6,0x6f3845e6)
-U(448,F15)
-W2(0x4ea585f0,0x6e261ca5)
-U(512,F6)
-W6(0x4ea584c5,0x6e24dc84,0x4ea58610,0x4f2d54b2,0x6f2d44b2,0x6e321e12)
-U(576,F5)
-W8(0x6e25ddc6,0x4e2ed5ce,0x6e25ddce,0x6e21ddce,0x6e2eec45,0x6ea51dc6,0x4eb28610,0x4f2f5645)
-W2(0x6f2f4645,0x6e251e05)
-U(64,F14)
-W8(0x4e2ed492,0x4ea58610,0x4f3a54a2,0x6f3a44a2,0x6e221e02,0x6e3afe7a,0x4ea28610,0x4f265445)
-W3(0x6f264445,0x4eb086c2,0x6e251e10)
-U(528,F5)
-W8(0x4eb084b0,0x4e771e73,0x4eb08442,0x4f315605,0x6f314605,0x6e251c45,0x6e21de73,0x4ea58442)
-W8(0x4f3d54b0,0x6f3d44b0,0x6e301c50,0x6e32fe92,0x4eb08442,0x4f305605,0x6f304605,0x6e251c45)
-W6(0x4e20d4c6,0x4ea58442,0x4f3854b0,0x6f3844b0,0x4ea28725,0x6e301c42)
-U(544,F16)
-W(0x4ea28602)
-U(944,F1)
-W8(0x6e26fc26,0x4ea284a5,0x4f2d5441,0x6f2d4441,0x6e211ca1,0x4e371f5a,0x4ea184a5,0x4f2f5422)
-W8(0x6f2f4422,0x6e221ca2,0x4ebad5da,0x4ea284a5,0x4f3a5441,0x6f3a4441,0x6e211ca1,0x4ea184a5)
-W4(0x4f265422,0x6f264422,0x4ea585e1,0x6e221ca5)
-U(560,F2)
-W2(0x4ea58445,0x4e231f57)
-U(960,F2)
-W4(0x6eb7e457,0x6eb71c5a,0x4e20d757,0x6e37fe97)
-l11:
-G(2000,F2)
-W4(0x4e381c42,0x4e381ce7,0x4e381d08,0x4e381c21)
-STORE(408(R3),R9,R6,F10,0x6eab1c4a)
-STORE(432(R3),R9,R6,F2,0x6eab1ce2)
-STORE(456(R3),R9,R6,F2,0x6eab1d02)
-STORE(528(R3),R9,R6,F2,0x6eab1c22)
-W4(0x4e381ca5,0x4e381f5a,0x4e381e73,0x4e381ef7)
-STORE(552(R3),R9,R6,F1,0x6eab1ca1)
-STORE(576(R3),R9,R6,F1,0x6eab1f41)
-STORE(600(R3),R9,R6,F1,0x6eab1e61)
-STORE(624(R3),R9,R6,F1,0x6eab1ee1)
-W3(0x4e381c84,0x4e381e52,0x4e381cc6)
-STORE(648(R3),R9,R6,F1,0x6eab1c81)
-STORE(672(R3),R9,R6,F1,0x6eab1e41)
-STORE(720(R3),R9,R6,F1,0x6eab1cc1)
-U(1008,F1)
-W(0x4ea185ad)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U3(720,F1,992,F2,192,F4)
-U(96,F5)
-W(0x4eb41e86)
-U3(320,F7,400,F8,32,F9)
-BHI l4
-inc(16,R5)
-CMP R5,R4
-U(640,F5)
-U(16,F8)
-BHI l1
-LEAVE(R3)
-
-TEXT ·catchPhotonsBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(112,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 192(R0),R4
-D 200(R0),R5
-ADD R5<<2,R4,R5
-l1:
-MOVWU (R4),R6
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V0.S4]
-DUP(20,R4,R7,V1)
-W(0x4ea18400)
-P(F0,112)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V1.S4]
-DUP(24,R4,R7,V2)
-W(0x4ea28421)
-P(F1,128)
-D 168(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-U(48,F3)
-W3(0x6ea2e464,0x4ea31c65,0x6ea41c45)
-D 192(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V4.S4]
-U(128,F6)
-W(0x6ea68c84)
-P(F4,144)
-D 264(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V7.S4]
-P(F7,160)
-U(96,F8)
-W(0x4e28d4e9)
-D 288(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-D 216(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V11.S4]
-P(F11,176)
-W(0x4e2bd54c)
-P(F12,192)
-U(64,F13)
-PRODUCT(0x6e2ddd4e,0x4e2ad55c,0x6e2ddf9c,0x6ebd1f8e)
-P(F14,208)
-U(80,F15)
-PRODUCT(0x6e2fdd50,0x4e2ad55c,0x6e2fdf9c,0x6ebd1f90)
-P(F16,224)
-D 336(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V17.S4]
-P(F17,240)
-W(0x6ea6e632)
-P(F18,256)
-U(144,F19)
-W(0x6e33dd4a)
-P(F10,272)
-W(0x6e25dca5)
-DUP(28,R4,R7,V20)
-P(F20,288)
-U(112,F21)
-W(0x4eb58696)
-P(F22,304)
-PRODUCT(0x6e29dc57,0x4e22d45c,0x6e29df9c,0x6ebd1f97)
-U(160,F9)
-W(0x6e29dca5)
-P(F5,320)
-PRODUCT(0x6e37dc58,0x4e22d45c,0x6e37df9c,0x6ebd1f98)
-P(F24,336)
-D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-P(F2,352)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V23.S4]
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V25.S4]
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V26.S4]
-P(F26,368)
-D 144(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V27.S4]
-P(F27,384)
-D 240(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V3.S4]
-P(F3,400)
-D 312(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V8.S4]
-P(F8,416)
-D 360(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V9.S4]
-P(F9,432)
-D 384(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V19.S4]
-P(F19,448)
-D 408(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V22.S4]
-P(F22,464)
-D 432(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V21.S4]
-P(F21,480)
-MOVWU 12(R4),R7
-DUP(12,R4,R8,V20)
-G(64,F19)
-W(0x4eb48674)
-MOVWU 32(R4),R8
-MOVWU 36(R4),R9
-U3(368,F1,112,F9,464,F16)
-U(512,F17)
-G(80,F18)
-U(16,F19)
-U(208,F21)
-l2:
-D $16,R10
-LSR R10,R8,R10
-D $16384,R11
-CMP R10,R11
-CSEL HI,R11,R10,R10
-D $16384,R11
-SUB R11,R10,R10
-MOVWU 4(R4),R11
-CMP R10,R11
-CSEL HI,R11,R10,R10
-MOVWU 8(R4),R11
-CMP R10,R11
-CSEL HI,R11,R10,R11
-MOVWU 8(R4),R12
-SUB R12,R11,R11
-MOVWU 40(R4),R12
-ADD R12,R8,R12
-D $2147483647,R13
-AND R13,R12,R8
-SUB R11,R10,R10
-D $16,R11
-LSR R11,R9,R11
-D $16384,R12
-CMP R11,R12
-CSEL HI,R12,R11,R11
-D $16384,R12
-SUB R12,R11,R11
-MOVWU 4(R4),R12
-CMP R11,R12
-CSEL HI,R12,R11,R11
-MOVWU 8(R4),R12
-CMP R11,R12
-CSEL HI,R12,R11,R12
-MOVWU 8(R4),R13
-SUB R13,R12,R12
-MOVWU 40(R4),R13
-ADD R13,R9,R13
-D $2147483647,R14
-AND R14,R13,R9
-SUB R12,R11,R11
-CMP R10,R11
-BLS l3
-VDUP R10,V22.S4
-G(48,F26)
-W(0x4eb68756)
-D $64,R12
-MUL R12,R7,R12
-D $2,R13
-MUL R13,R10,R10
-ADD R10,R12,R12
-D 416(R0),R10
-ADD R12<<2,R10,R10
-D $64,R12
-MUL R12,R7,R12
-D $2,R13
-MUL R13,R11,R11
-ADD R11,R12,R12
-D 416(R0),R11
-ADD R12<<2,R11,R11
-G(128,F26)
-W(0x6eba8691)
-U(176,F26)
-W(0x4eba9e90)
-P(F16,512)
-U(192,F26)
-W2(0x4eba9e89,0x4e21da31)
-G(368,F26)
-W(0x4ebad631)
-G(480,F26)
-W(0x4eba8529)
-P(F9,528)
-U(32,F26)
-PRODUCT(0x6e3ade21,0x4e31d63c,0x6e3adf9c,0x6ebd1f81)
-PRODUCT(0x6e21df31,0x4e39d73c,0x6e21df9c,0x6ebd1f91)
-P(F17,544)
-PRODUCT(0x6e21dc5a,0x4e22d45c,0x6e21df9c,0x6ebd1f9a)
-P(F26,560)
-PRODUCT(0x6e21dde9,0x4e2fd5fc,0x6e21df9c,0x6ebd1f89)
-P(F9,576)
-PRODUCT(0x6e21ddb0,0x4e2dd5bc,0x6e21df9c,0x6ebd1f90)
-P(F16,592)
-W(0x6e21dc2c)
-P(F12,608)
-G(224,F10)
-W(0x4e2ad421)
-PRODUCT(0x6e21ddea,0x4e2fd5fc,0x6e21df9c,0x6ebd1f8a)
-P(F10,624)
-W(0x6e21dc21)
-P(F1,640)
-G(96,F8)
-W(0x4eb43501)
-P(F1,656)
-P(F20,496)
-U(368,F5)
-U(464,F7)
-G(272,F8)
-l4:
-W5(0x4eb63649,0x4e291c29,0x6ea086ca,0x4e21d94a,0x4eb7d54a)
-PRODUCT(0x6e33dd4b,0x4e2ad55c,0x6e33df9c,0x6ebd1f8b)
-PRODUCT(0x6e2bdc4a,0x4e22d45c,0x6e2bdf9c,0x6ebd1f8a)
-PRODUCT(0x6e2bdf2c,0x4e39d73c,0x6e2bdf9c,0x6ebd1f8c)
-PRODUCT(0x6e2bddae,0x4e2dd5bc,0x6e2bdf9c,0x6ebd1f8e)
-PRODUCT(0x6e2bddf0,0x4e2fd5fc,0x6e2bdf9c,0x6ebd1f90)
-W(0x6e2bdd71)
-G(544,F20)
-W(0x4e34d54a)
-G(560,F21)
-W(0x4eb5d58c)
-G(576,F24)
-W(0x4e38d5ce)
-G(592,F26)
-W(0x4ebad610)
-G(608,F27)
-W(0x4e3bd631)
-U(208,F0)
-W2(0x4e201d4a,0x6e2cdd8c)
-G(384,F0)
-W(0x4ea0d54a)
-PRODUCT(0x6e2edc60,0x4e23d47c,0x6e2edf9c,0x6ebd1f80)
-W(0x6e30de10)
-G(160,F14)
-PRODUCT(0x6e31ddc1,0x4e2ed5dc,0x6e31df9c,0x6ebd1f81)
-W(0x4e2af4ca)
-G(176,F17)
-W(0x4ea0d620)
-G(336,F2)
-W5(0x4eb0d450,0x6e2add4a,0x4ea1d610,0x4e2cd54a,0x4e30f4d0)
-G(320,F1)
-W3(0x6e2ae42a,0x6ea1fa10,0x4e2a1d29)
-PRODUCT(0x6e30dc6a,0x4e23d47c,0x6e30df9c,0x6ebd1f8a)
-W3(0x4eaad40c,0x6e205890,0x6eb0a601)
-ANY(F1)
-BEQ l5
-G(208,F1)
-W(0x4e21d56b)
-PRODUCT(0x6e2bddb0,0x4e2dd5bc,0x6e2bdf9c,0x6ebd1f90)
-W(0x6e2bdd6b)
-G(624,F1)
-W(0x4e21d610)
-G(640,F1)
-W(0x4e21d56b)
-G(416,F1)
-W(0x4e30d430)
-G(240,F1)
-PRODUCT(0x6e2bdc22,0x4e21d43c,0x6e2bdf9c,0x6ebd1f82)
-W6(0x6e30de01,0x4ea2d421,0x6ea1e4c2,0x4e21f4c1,0x6ea1f821,0x4e21d610)
-U(240,F1)
-W(0x4e30f430)
-G(432,F1)
-PRODUCT(0x6e30dc23,0x4e21d43c,0x6e30df9c,0x6ebd1f83)
-W3(0x6e30fd6b,0x6ea8e470,0x6eb01d03)
-G(256,F16)
-W3(0x4ea81d01,0x6eb01c61,0x4e621c21)
-G(192,F2)
-W4(0x4ea1d441,0x6ea8e563,0x6ea31d0b,0x4eabd44b)
-G(400,F3)
-l5:
-W(0x6ea41d81)
-U(256,F2)
-W2(0x4ea29ecc,0x4e2ad400)
-Q (R10),F10
-W2(0x6ea68d50,0x6ea41c0b)
-G(512,F0)
-W(0x4ea0858c)
-G(464,F0)
-W3(0x4ea0858c,0x6f300580,0x6e201d8c)
-U(288,F0)
-W3(0x4ea09d8c,0x6f310580,0x6e201d8c)
-G(528,F0)
-W(0x4ea0858c)
-U(320,F0)
-W5(0x4ea09d8c,0x6f300580,0x6e201d8c,0x6f38058c,0x4e21d98c)
-U(352,F0)
-W3(0x6e20dd8c,0x4eacd4ac,0x6ea5858c)
-U(384,F0)
-W4(0x4e201d82,0x4e21d98c,0x4ea58442,0x4ea5d442)
-U(400,F0)
-W2(0x6e20dd8c,0x4ea2d4a0)
-PRODUCT(0x6e20dc43,0x4e22d45c,0x6e20df9c,0x6ebd1f83)
-U(416,F0)
-W(0x6e20dc42)
-U(432,F0)
-W(0x4ea2d402)
-PRODUCT(0x6e22dc60,0x4e23d47c,0x6e22df9c,0x6ebd1f80)
-W(0x4e2cd400)
-G(448,F2)
-PRODUCT(0x6e20dc43,0x4e22d45c,0x6e20df9c,0x6ebd1f83)
-W2(0x4e2bd463,0x6ea1e461)
-Q 16704(R10),F0
-W5(0x4e23e40b,0x4e211d2c,0x4e701d6b,0x4e2b1d8b,0x6eaba562)
-ANY(F2)
-BEQ l6
-D 440(R0),R12
-G(288,F2)
-FMOVS F2,R13
-ADD R13<<2,R12,R12
-VLD1R (R12),[V2.S4]
-D 464(R0),R12
-FMOVS F2,R13
-ADD R13<<2,R12,R12
-VLD1R (R12),[V2.S4]
-U(112,F4)
-W(0x6ea46545)
-D 456(R3),R12
-FMOVS F2,R13
-ADD R13<<2,R12,R12
-VLD1R (R12),[V6.S4]
-W(0x6ea484a5)
-D 440(R0),R12
-GATHER(V4,V5,R12)
-D 464(R0),R12
-GATHER(V5,V4,R12)
-D 456(R3),R12
-GATHER(V4,V5,R12)
-W3(0x6ea63488,0x6e20590d,0x6eada5ae)
-ANY(F14)
-BEQ l7
-W2(0x6ea48cc6,0x6ea6a4c4)
-ANY(F4)
-BEQ l8
-D 480(R3),R12
-FMOVS F2,R13
-ADD R13<<2,R12,R12
-VLD1R (R12),[V2.S4]
-D 480(R3),R12
-GATHER(V4,V5,R12)
-W(0x6ea23484)
-l8:
-W(0x4e241cc6)
-l7:
-W(0x4ea61d08)
-G(144,F4)
-U3(368,F5,128,F6,64,F13)
-G(160,F14)
-l6:
-W8(0x4e281d6b,0x6e23e402,0x4e271c68,0x6ea78d08,0x4e281c21,0x4e701c42,0x4e211d29,0x4e621d8c)
-W(0x6ea9a521)
-ANY(F1)
-BEQ l9
-D 120(R0),R12
-U(480,F1)
-FMOVS F1,R13
-ADD R6<<2,R12,R12
-MOVW R13,(R12)
-D $1,R12
-MOVW R12,144(R0)
-l9:
-W(0x4eac1d6b)
-G(304,F1)
-W2(0x6eab1c2a,0x6eab1c60)
-Q F10,(R10)
-Q F0,16704(R10)
-U(512,F0)
-W(0x4ea086d6)
-inc(16,R10)
-CMP R10,R11
-G(112,F0)
-G(656,F1)
-G(352,F2)
-G(400,F3)
-G(272,F8)
-BHI l4
-W(0x4ea51ca1)
-U(112,F9)
-W(0x4ea81d0a)
-G(176,F11)
-G(192,F12)
-G(208,F14)
-W(0x4ea71cf0)
-U(512,F17)
-G(496,F20)
-U(208,F21)
-G(336,F24)
-G(384,F27)
-l3:
-W(0x4eb18694)
-inc(2,R7)
-MOVWU 16(R4),R10
-CMP R7,R10
-G(320,F5)
-G(160,F7)
-G(416,F8)
-BHI l2
-NEXT(44,R4,R5,l1)
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
-
-TEXT ·countPhotons_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,5488)
-MOVWU 164(R0),R4
-D $0,R5
-U3(608,F0,1120,F1,336,F2)
-U3(896,F3,256,F4,912,F5)
-U3(960,F6,848,F7,864,F8)
-U3(880,F9,944,F10,976,F11)
-U3(992,F12,1008,F13,1024,F14)
-U3(1040,F15,160,F16,240,F17)
-U(48,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-U(0,F20)
-W(0x4eb48673)
-D R2,R8
-G(5488,F3)
-U3(16,F5,1136,F6,64,F7)
-U3(112,F8,176,F9,304,F10)
-U3(192,F11,32,F12,80,F13)
-U3(96,F14,128,F15,272,F16)
-l2:
-W(0x4eb33474)
-LOAD((R3),R9,R6,F21)
-LOAD(24(R3),R9,R6,F22)
-W(0x4eb686b6)
-Q F22,48(R8)
-W(0x6e2058b6)
-Q F20,320(R8)
-LOAD(96(R3),R9,R6,F20)
-Q F20,592(R8)
-LOAD(120(R3),R9,R6,F23)
-Q F23,864(R8)
-SKIP(16(R1),R9,0,l3)
-LOAD(48(R3),R9,R6,F24)
-W(0x4e21db18)
-LOAD(72(R3),R9,R6,F25)
-W(0x6e311f39)
-LOAD(144(R3),R9,R6,F26)
-W8(0x4e21db5a,0x4eb4d739,0x6e32df18,0x6e32df5a,0x6e27df3b,0x4e39d723,0x6e27dc63,0x6e20dc63)
-W8(0x6e23ec25,0x6ea51c7b,0x6e28df23,0x4e39d739,0x6e28df39,0x6e20df39,0x6e39ec25,0x6ea51f23)
-W8(0x4e3bd71b,0x4e23d743,0x6eb8e765,0x4ebb1f79,0x6ea51f19,0x6ebbe705,0x6ea51f1b,0x6ebae465)
-W8(0x4ea31c78,0x6ea51f58,0x6ea3e745,0x6ea51f43,0x4eb7d739,0x4e3bd6fb,0x4eb7d718,0x4e23d6e3)
-W6(0x6e2ce739,0x6e3be5bb,0x6e2ee718,0x6e23e5e3,0x4e3b1f39,0x4e381f39)
-W(0x4e231f39)
-G(5488,F3)
-U(16,F5)
-l3:
-W(0x4eb91ed6)
-Q F22,1136(R8)
-LOAD(168(R3),R9,R6,F24)
-Q F24,1408(R8)
-LOAD(192(R3),R9,R6,F25)
-Q F25,1680(R8)
-W(0x6eb6a6d9)
-ANY(F25)
-BEQ l4
-W(0x4e21dab5)
-LOAD(216(R3),R9,R6,F22)
-Q F22,1952(R8)
-W(0x4e24e6d6)
-Q F22,2224(R8)
-LOAD(240(R3),R9,R6,F22)
-Q F22,2496(R8)
-W(0x6ea48ed9)
-Q F25,2768(R8)
-W(0x6e30defa)
-Q F26,3040(R8)
-W(0x6e37defa)
-Q F26,3312(R8)
-W(0x6e34de9b)
-U(288,F3)
-W(0x6ea38ed6)
-Q F22,3584(R8)
-U(144,F3)
-W8(0x6e23deb5,0x6e29df63,0x4e3bd77b,0x6e29df7b,0x6e20df7b,0x6e3bec25,0x6ea51f63,0x4e35d718)
-Q F24,3856(R8)
-W2(0x4e23d75a,0x6ea1fb5a)
-Q F26,4128(R8)
-W2(0x6e205b25,0x6ea5a4b5)
-ANY(F21)
-BEQ l5
-W3(0x6ea1f863,0x4e791ed6,0x6e2ade94)
-U(320,F5)
-W8(0x4ea21c55,0x6eb61cb5,0x6e2bde98,0x4e34d694,0x6e2bde94,0x6e20de94,0x6e34ec39,0x6eb91e98)
-W2(0x6e37ff18,0x4e23d6f7)
-Q F23,4400(R8)
-W8(0x6e2adf03,0x4e38f454,0x6e38deb7,0x4e35d6b5,0x6e38deb5,0x6e20deb5,0x6e35ec38,0x6eb81eb7)
-Q F23,4672(R8)
-W4(0x4e23f443,0x6e34fc54,0x6e23fc43,0x6eb61c74)
-Q F20,4944(R8)
-l5:
-G(5488,F3)
-U(16,F5)
-l4:
-W(0x4ea68673)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(368,F15,384,F17,400,F18)
-U3(416,F19,432,F20,448,F21)
-U3(464,F22,480,F23,496,F24)
-l6:
-Q 1136(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l7
-Q 2768(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l8
-Q 4944(R6),F25
-W(0x4e2f1f39)
-Q 4944(R6),F26
-Q 4944(R6),F27
-W8(0x4eb9d443,0x6e3bdf5a,0x4ebad45a,0x6ea1f863,0x6e31df3b,0x4e32d77b,0x6ea1fb5a,0x6e3bdf3b)
-W3(0x4e33d77b,0x6e3bdf3b,0x4e34d77b)
-Q 4944(R6),F5
-W6(0x6e3adca6,0x4e25d4a5,0x6e3adca5,0x6e20dca5,0x6e25ec27,0x6ea71ca6)
-Q 4672(R6),F5
-W8(0x6e25df47,0x4e3ad748,0x6e25dd08,0x6e20dd08,0x6e28ec25,0x6ea51d07,0x6e3bdf3b,0x4e35d77b)
-W8(0x6e27df45,0x4e3ad748,0x6e27dd08,0x6e20dd08,0x6e28ec27,0x6ea71d05,0x6e25df47,0x4e3ad75a)
-W8(0x6e25df5a,0x6e20df5a,0x6e3aec25,0x6ea51f47,0x6e3bdf3b,0x4e36d77b,0x6e3bdf3b,0x4e37d77b)
-W8(0x6e3bdf39,0x4e38d739,0x6e39dc65,0x4e23d463,0x6e39dc63,0x6e20dc63,0x6e23ec28,0x6ea81c65)
-W3(0x4ea6d4a5,0x4ea5d605,0x4e27d4a5)
-Q 3312(R6),F3
-W6(0x6e25dc66,0x4e23d463,0x6e25dc63,0x6e20dc63,0x6e23ec25,0x6ea51c66)
-G(5488,F3)
-U3(16,F5,64,F7,112,F8)
-l8:
-Q 2768(R6),F25
-Q 4128(R6),F26
-Q 4400(R6),F27
-W(0x6eb91f5b)
-Q 3040(R6),F25
-W6(0x6e3bdf3a,0x4e39d739,0x6e3bdf39,0x6e20df39,0x6e39ec3b,0x6ebb1f3a)
-Q 2768(R6),F25
-W(0x6eb91f46)
-Q F6,5216(R6)
-U(1136,F6)
-l7:
-NEXT(16,R6,R7,l6)
-D R2,R6
-U3(528,F3,208,F5,512,F6)
-U3(544,F7,560,F8,576,F9)
-U3(592,F10,624,F11,640,F12)
-U3(672,F13,656,F14,704,F15)
-U3(688,F16,736,F17,720,F18)
-U3(752,F19,768,F20,784,F21)
-U3(816,F22,800,F23,832,F24)
-l9:
-Q 1136(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l10
-Q 2224(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l11
-Q 2224(R6),F25
-W(0x6e205b39)
-Q 2496(R6),F26
-W(0x6ea68f5a)
-Q 3584(R6),F27
-W(0x4e7b1f3b)
-Q 3584(R6),F6
-W6(0x4e261f39,0x4e3a1f7b,0x4ea71ce6,0x6eb91c66,0x4ea81d07,0x6eb91c67)
-Q 3584(R6),F3
-W(0x6ebb1d26)
-Q F6,2768(R6)
-W2(0x4e631f5a,0x6ebb1d47)
-Q 3584(R6),F3
-W2(0x4eab1d66,0x6ea31c06)
-Q 1952(R6),F3
-W(0x6e20dc63)
-Q 5216(R6),F8
-W8(0x4e24d508,0x6eba1d86,0x4ead1dba,0x6eb91dda,0x4eaf1de9,0x6eb91e09,0x4eb11e2a,0x6eb91e4a)
-W2(0x6e33dcc6,0x6ebb1e9a)
-Q F26,3040(R6)
-W8(0x6e25dc7a,0x4e23d463,0x6e25dc63,0x6e20dc63,0x6e23ec25,0x6ea51c7a,0x6ebb1c49,0x6ebb1eaa)
-Q F10,3312(R6)
-W2(0x4eb61ec3,0x6eb91ee3)
-Q 864(R6),F5
-W6(0x6e26dcaa,0x4e25d4a5,0x6e26dca5,0x6e20dca5,0x6e25ec26,0x6ea61caa)
-W(0x6ebb1f03)
-Q 864(R6),F5
-W6(0x6e2adca6,0x4e25d4a5,0x6e2adca5,0x6e20dca5,0x6e25ec2a,0x6eaa1ca6)
-Q 592(R6),F5
-W8(0x6e26dcaa,0x4e25d4a5,0x6e26dca5,0x6e20dca5,0x6e25ec26,0x6ea61caa,0x6e3add45,0x4e2ad54a)
-W5(0x6e3add4a,0x6e20dd4a,0x6e2aec26,0x6ea61d45,0x6e28fca5)
-U(240,F6)
-W6(0x6e261ca5,0x6e25dce8,0x4e27d4e7,0x6e25dce7,0x6e20dce7,0x6e27ec2a)
-W(0x6eaa1ce8)
-Q F8,4128(R6)
-W6(0x6e25dd27,0x4e29d529,0x6e25dd29,0x6e20dd29,0x6e29ec28,0x6ea81d27)
-Q F7,4400(R6)
-W6(0x6e25dc67,0x4e23d463,0x6e25dc63,0x6e20dc63,0x6e23ec25,0x6ea51c67)
-Q F7,4672(R6)
-U3(528,F3,208,F5,544,F7)
-U3(560,F8,576,F9,592,F10)
-l11:
-U(512,F6)
-l10:
-NEXT(16,R6,R7,l9)
-D R2,R6
-U3(912,F13,960,F14,848,F15)
-U3(864,F16,896,F17,880,F18)
-U3(944,F19,976,F20,992,F21)
-U3(1008,F22,1024,F23,1040,F24)
-l12:
-Q 1136(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l13
-Q 2224(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l14
-Q 4128(R6),F25
-W(0x6e39e5f9)
-Q 4128(R6),F26
-W(0x6ebae61a)
-Q 4128(R6),F27
-Q 4128(R6),F3
-W(0x4e31d463)
-Q 4400(R6),F5
-W(0x6e25e5e5)
-Q 4400(R6),F6
-W(0x6ea6e606)
-Q 4400(R6),F7
-Q 4400(R6),F8
-W(0x4e31d508)
-Q 4672(R6),F9
-W(0x6e29e5e9)
-P(F9,5504)
-Q 4672(R6),F10
-W3(0x6eaae60a,0x6e32df7b,0x4e2dd77b)
-Q 4672(R6),F11
-Q 4672(R6),F12
-W8(0x4e31d58c,0x6e32dce7,0x4e2dd4e7,0x4eadd76f,0x4f37577b,0x6e32dd6b,0x4e2dd56b,0x4eadd4f0)
-W8(0x4f3754e7,0x6e33ddf2,0x6e2edde4,0x4e2fd5ef,0x6e2eddef,0x6e20ddef,0x6e2fec31,0x6eb11de4)
-W8(0x4eadd56f,0x4f37556b,0x6e33de11,0x6e2ede0d,0x4e30d610,0x6e2ede10,0x6e20de10,0x6e30ec29)
-W(0x6ea91e0d)
-Q 4128(R6),F9
-W8(0x4eb2d529,0x6e33ddf0,0x6e2eddf2,0x4e2fd5ef,0x6e2eddef,0x6e20ddef,0x6e2fec2e,0x6eae1df2)
-Q 4400(R6),F14
-W2(0x4eb1d5ce,0x4ea4d529)
-Q 4672(R6),F4
-W8(0x4eb0d484,0x4eadd5ce,0x4eb2d484,0x6e34dd2d,0x4e35d5ad,0x6e34ddcf,0x4e35d5ef,0x6e34dc90)
-W8(0x4e35d610,0x6e2ddd2d,0x4e36d5ad,0x6e2fddcf,0x4e36d5ef,0x6e30dc90,0x4e36d610,0x6e2ddd2d)
-W8(0x4e37d5ad,0x6e2fddcf,0x4e37d5ef,0x6e30dc90,0x4e37d610,0x6e2ddd2d,0x4e38d5ad,0x6e2fddcf)
-W8(0x4e38d5ef,0x6e30dc90,0x4e38d610,0x6e2ddd29,0x4e22d529,0x6e2fddce,0x4e22d5ce,0x4ebb8529)
-W8(0x4e7a1d29,0x6e30dc84,0x4e22d484,0x4ea785ce,0x6eb91d23,0x4e661dce,0x4ea3d443,0x6ea51dc8)
-W3(0x4eab8484,0x4ea8d448,0x4e6a1c84)
-Q 2768(R6),F5
-W6(0x6e23dca6,0x4e25d4a5,0x6e23dca5,0x6e20dca5,0x6e25ec23,0x6ea31ca6)
-G(5504,F3)
-W(0x6ea31c8c)
-Q 3040(R6),F3
-W8(0x6e28dc64,0x4e23d463,0x6e28dc63,0x6e20dc63,0x6e23ec25,0x6ea51c64,0x4eacd44c,0x4e24d4c6)
-Q 3312(R6),F3
-W6(0x6e2cdc64,0x4e23d463,0x6e2cdc63,0x6e20dc63,0x6e23ec25,0x6ea51c64)
-W(0x4e24d4c6)
-Q F6,592(R6)
-U3(528,F3,256,F4,208,F5)
-U3(512,F6,544,F7,560,F8)
-U3(576,F9,592,F10,624,F11)
-U3(640,F12,912,F13,960,F14)
-U3(848,F15,864,F16,896,F17)
-U(880,F18)
-l14:
-l13:
-NEXT(16,R6,R7,l12)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(1056,F14,1072,F15,1088,F16)
-U(160,F18)
-l15:
-Q 1136(R8),F19
-W(0x6eb3a674)
-ANY(F20)
-BEQ l16
-Q 2224(R8),F19
-W2(0x6e205a73,0x6eb3a674)
-ANY(F20)
-BEQ l17
-Q 5216(R8),F19
-Q 592(R8),F20
-W6(0x6e34de75,0x4e33d673,0x6e34de73,0x6e20de73,0x6e33ec34,0x6eb41e75)
-l17:
-Q 2224(R8),F19
-Q 5216(R8),F20
-W6(0x6eb31e95,0x6e35de53,0x4e32d654,0x6e35de94,0x6e20de94,0x6e34ec35)
-W(0x6eb51e93)
-Q 1680(R8),F20
-W(0x4e33d694)
-l16:
-Q 1136(R8),F19
-Q 3856(R8),F21
-Q 1408(R8),F22
-W(0x6eb31eb6)
-Q 1136(R8),F19
-Q 1680(R8),F21
-W8(0x6eb31e95,0x4e311ed3,0x4e311eb4,0x6eb18e73,0x6eb18e94,0x4e331dd3,0x4e341df4,0x4e24d6d6)
-W4(0x4e24d6b5,0x6eb46673,0x6ea48e74,0x6eb38613)
-Q 320(R8),F23
-W(0x4e341ef7)
-Q 320(R8),F24
-W(0x4e741f18)
-Q 48(R8),F20
-STORE(24(R3),R9,R6,F25,0x6eb71e99)
-STORE(168(R3),R9,R6,F20,0x6eb71ed4)
-STORE(192(R3),R9,R6,F20,0x6eb71eb4)
-W(0x6eb8a714)
-ANY(F20)
-BEQ l18
-STORE(120(R0),R9,R6,F20,0x6eb81e74)
-D $1,R9
-MOVW R9,144(R0)
-l18:
-inc(4,R6)
-NEXT(16,R8,R7,l15)
-inc(16,R5)
-CMP R5,R4
-W2(0x4eb11e23,0x4ead1da5)
-U3(960,F6,848,F7,864,F8)
-U3(880,F9,944,F10,976,F11)
-U3(992,F12,1008,F13,1024,F14)
-U(1040,F15)
-W(0x4eb21e50)
-U(240,F17)
-U(48,F18)
-BHI l1
-LEAVE(R3)
-
-TEXT ·averageLight_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1952)
-MOVWU 164(R0),R4
-D $0,R5
-U3(336,F0,384,F1,368,F2)
-U3(416,F3,272,F4,576,F5)
-U3(48,F6,176,F7,96,F8)
-U3(224,F9,304,F10,64,F11)
-U3(192,F12,32,F13,160,F14)
-U3(352,F15,400,F16,128,F17)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U(16,F4)
-U(80,F5)
-l2:
-LOAD((R3),R9,R6,F18)
-W(0x6eb2e492)
-Q F18,48(R8)
-LOAD(24(R3),R9,R6,F18)
-W(0x6e2a1e52)
-LOAD(48(R3),R9,R6,F19)
-W8(0x6e2a1e73,0x4ea69e54,0x2eabc255,0x6eabc256,0x4e965ab5,0x2ea6c256,0x6ea6c252,0x4e925ad6)
-W8(0x4ea79e72,0x2eacc277,0x6eacc278,0x4e985af7,0x2ea7c278,0x6ea7c273,0x4e935b18,0x4eb58694)
-W8(0x4eb485b3,0x6eb436b5,0x6f380674,0x6eb335b3,0x4e21da94,0x4ea086d9,0x6eb51f36,0x4eb78652)
-W8(0x4eb285d5,0x6eb236f7,0x4eb684b6,0x6f3806b2,0x4ea086d9,0x6eb31f36,0x4e21da52,0x6eb535d5)
-W5(0x4ea08713,0x6ea086d9,0x6eb71e78,0x6e2fde94,0x4ea2d694)
-U(208,F19)
-W8(0x4eb88678,0x4ea08717,0x6eb51ef8,0x6eb4e435,0x4e30d697,0x6e2fde52,0x4ea2d652,0x6ea0871a)
-W2(0x6eb51f36,0x6eb51ef4)
-Q F20,320(R8)
-W5(0x6eb2e434,0x4e30d655,0x4e21dad7,0x6eb41f58,0x6eb41eb2)
-Q F18,592(R8)
-W(0x4e21db12)
-U(112,F20)
-W4(0x6e37de97,0x4e23d6f7,0x6ea386f7,0x4eb79d17)
-U(240,F21)
-W8(0x6e32deb2,0x4e23d652,0x6ea38652,0x4eb29d32,0x6eb786d6,0x4eb68517,0x6eb76ed6,0x4eb66e37)
-W2(0x4ea086d6,0x4ea166f7)
-Q F23,864(R8)
-W6(0x6ea886d7,0x6eb28718,0x6eb76ed6,0x4eb88532,0x4eb66e36,0x6eb26f18)
-Q F24,1136(R8)
-W(0x4ea166d6)
-Q F22,1408(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(272,F16,576,F17,256,F18)
-U(144,F19)
-l3:
-Q 1136(R6),F20
-W(0x4eb46e54)
-Q 1136(R6),F21
-W8(0x4ea086b5,0x4ea16694,0x6ea986b6,0x4eb49e74,0x6eb66eb5,0x4eb56e55,0x4ea166b5,0x4eb59e75)
-Q 864(R6),F22
-W(0x4eb486d6)
-Q 1408(R6),F23
-W3(0x4eb78694,0x6eb66e16,0x6eb46e14)
-D 72(R3),R8
-GATHER(V23,V22,R8)
-D 72(R3),R8
-GATHER(V22,V20,R8)
-Q 864(R6),F20
-W(0x4eb58694)
-Q 1408(R6),F24
-W3(0x4eb58718,0x6eb46e14,0x6eb86e18)
-D 72(R3),R8
-GATHER(V21,V20,R8)
-D 72(R3),R8
-GATHER(V20,V24,R8)
-W2(0x4eb7d6d6,0x4eb5d694)
-Q 320(R6),F24
-W6(0x6e36df19,0x4e38d718,0x6e36df18,0x6e22df18,0x6e38ee36,0x6eb61f19)
-Q 320(R6),F22
-W8(0x6e34ded8,0x4e36d6d6,0x6e34ded6,0x6e22ded6,0x6e36ee34,0x6eb41ed8,0x4e39d6f7,0x4e38d6b5)
-W(0x4eb7d6b5)
-Q 592(R6),F20
-W6(0x6e35de96,0x4e34d694,0x6e35de94,0x6e22de94,0x6e34ee35,0x6eb51e96)
-W(0x4e36d6f7)
-Q F23,1680(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V20.S4
-U(0,F21)
-W(0x4eb58694)
-D R2,R8
-U(496,F9)
-G(1952,F10)
-U3(512,F11,528,F12,560,F13)
-U3(288,F14,448,F15,464,F16)
-U(480,F18)
-l4:
-W(0x4eb43553)
-Q 48(R8),F21
-W2(0x6e205ab5,0x6eb5a6b6)
-ANY(F22)
-BEQ l5
-LOAD(96(R3),R9,R6,F21)
-Q 1680(R8),F22
-W(0x4e36d6b6)
-LOAD(120(R3),R9,R6,F23)
-W2(0x6e2ffef8,0x4e37f617)
-LOAD(144(R3),R9,R6,F25)
-W4(0x6e37ff39,0x6eb8e5d7,0x4eae1dda,0x6eb71f1a)
-Q 1680(R8),F23
-W8(0x4eb7d739,0x4eb5d739,0x6e39df55,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aee37,0x6eb71f55)
-W3(0x4e35d6d6,0x4eb6f656,0x4e36f436)
-l5:
-Q 48(R8),F21
-Q 1680(R8),F23
-W6(0x6eb51ef6,0x4e21d6d5,0x4e291ed6,0x6ea98ed6,0x4e761e77,0x4e361d78)
-STORE(96(R3),R9,R6,F25,0x6eb71eb9)
-W3(0x4e361e73,0x6eb88598,0x6eb3a675)
-ANY(F21)
-BEQ l6
-STORE(120(R0),R9,R6,F21,0x6eb31f15)
-D $1,R9
-MOVW R9,144(R0)
-l6:
-W(0x4ead8694)
-inc(4,R6)
-NEXT(16,R8,R7,l4)
-inc(16,R5)
-CMP R5,R4
-U(272,F4)
-W(0x4eb11e25)
-U3(224,F9,304,F10,64,F11)
-U3(192,F12,32,F13,160,F14)
-U3(352,F15,400,F16,128,F17)
-BHI l1
-LEAVE(R3)
-
-TEXT ·arrive_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,5216)
-MOVWU 164(R0),R4
-D $0,R5
-U3(576,F0,1632,F1,400,F2)
-U3(480,F3,560,F4,640,F5)
-U(1584,F6)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(1600,F7,112,F8,128,F9)
-U3(96,F10,496,F11,528,F12)
-U3(432,F13,32,F14,448,F15)
-U3(464,F16,144,F17,160,F18)
-U3(176,F19,192,F20,272,F21)
-l2:
-LOAD((R3),R9,R6,F22)
-W(0x6ea28ed7)
-Q F23,48(R8)
-W(0x6e205af8)
-Q F24,320(R8)
-LOAD(24(R3),R9,R6,F24)
-Q F24,592(R8)
-LOAD(288(R3),R9,R6,F24)
-Q F24,864(R8)
-W2(0x6e205af8,0x6eb8a719)
-ANY(F25)
-BEQ l3
-W(0x6ead86d6)
-Q F22,1136(R8)
-LOAD(72(R3),R9,R6,F24)
-W2(0x4ea98718,0x6eae6ed6)
-LOAD(96(R3),R9,R6,F25)
-W8(0x4ea88739,0x4e2f1eda,0x4eb98718,0x4eb09f5a,0x4f2d573b,0x6f2d473b,0x6e3b1f1b,0x4ebb8718)
-W8(0x4f2f5779,0x6f2f4779,0x6e391f19,0x4eb98718,0x4f3a573b,0x6f3a473b,0x6e3b1f1b,0x4ebb8718)
-W5(0x4f265779,0x6f264779,0x4eb8851b,0x6e391f18,0x4eba86d6)
-Q F22,1408(R8)
-W(0x4eb88638)
-D 48(R3),R9
-W2(0x4ea69ed9,0x4ea78739)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e196399)
-SKIP(48(R1),R10,16,l4)
-inc(256,R9)
-GATHER(V25,V22,R9)
-l4:
-D 48(R3),R9
-W2(0x4ea69eda,0x4ea7875a)
-PAGE(R9)
-W(0x4e1a639a)
-SKIP(48(R1),R10,16,l5)
-GATHER(V26,V22,R9)
-l5:
-Q F26,1680(R8)
-D 48(R3),R9
-W2(0x4ea69ece,0x4ea785ce)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e0e638e)
-SKIP(48(R1),R10,16,l6)
-inc(128,R9)
-GATHER(V14,V22,R9)
-l6:
-W3(0x4eb8877b,0x4f315710,0x6f314710)
-D 48(R3),R9
-W2(0x4ea69ed8,0x4ea78718)
-ADD $64,R9,R10
-PAGE(R10)
-W(0x4e186398)
-SKIP(48(R1),R10,16,l7)
-inc(64,R9)
-GATHER(V24,V22,R9)
-l7:
-Q F24,1952(R8)
-W6(0x6e301f70,0x4eb0877b,0x4f3d5616,0x6f3d4616,0x6e361f76,0x6ea28f39)
-Q F25,2224(R8)
-W(0x4e21db5a)
-Q F26,2496(R8)
-W5(0x4eb6877b,0x4f3056d0,0x6f3046d0,0x6e301f70,0x4e21db18)
-Q F24,2768(R8)
-W6(0x4eb0877b,0x4f385616,0x6f384616,0x4e231f5a,0x4ebb8550,0x6ebae57a)
-Q F26,3040(R8)
-W8(0x6e361f7b,0x4ebb865b,0x4e231f18,0x4ebb8610,0x4f2d5776,0x6f2d4776,0x6e361e16,0x6eb8e578)
-Q F24,3312(R8)
-W8(0x4eb68610,0x4f2f56d8,0x6f2f46d8,0x6e381e18,0x4eb88610,0x4f3a5716,0x6f3a4716,0x6e361e16)
-W8(0x4eb68610,0x4f2656d8,0x6f2646d8,0x4eb08536,0x6e381e10,0x4eb08670,0x4eb086d6,0x4f315618)
-W8(0x6f314618,0x6e381ed8,0x4eb886d6,0x4f3d5710,0x6f3d4710,0x6e301ed0,0x4eb086d6,0x4f305618)
-W8(0x6f304618,0x6e381ed8,0x4eb886d6,0x4f385710,0x6f384710,0x4eb68518,0x6e301ed6,0x4eb68696)
-W8(0x4eb68718,0x4f2d56d0,0x6f2d46d0,0x6e301f10,0x4eb08718,0x4f2f5616,0x6f2f4616,0x6e361f16)
-W8(0x4eb68718,0x4f3a56d0,0x6f3a46d0,0x6e301f10,0x4eb08718,0x4f265616,0x6f264616,0x4eb88550)
-W8(0x6e361f18,0x6f380616,0x4eb886b8,0x4e21dad6,0x6eb71e18,0x6f380718,0x4e21db18,0x6e2cded6)
-Q F22,3584(R8)
-W(0x6e2cdf18)
-Q F24,3856(R8)
-Q F14,4128(R8)
-U(32,F14)
-U(464,F16)
-l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(80,F18,224,F19,320,F20)
-U3(208,F21,304,F22,544,F23)
-U(64,F24)
-l8:
-Q 48(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l9
-Q 2224(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l10
-Q 3584(R6),F25
-Q 1408(R6),F26
-D 48(R3),R8
-W2(0x4ea69f5b,0x4ea7877b)
-ADD $192,R8,R9
-PAGE(R9)
-W(0x4e1b639b)
-SKIP(48(R1),R9,16,l11)
-inc(192,R8)
-GATHER(V27,V26,R8)
-l11:
-Q 3856(R6),F26
-W4(0x6e37df39,0x4ea4d739,0x6e37df5a,0x4ea4d75a)
-Q 4128(R6),F8
-W8(0x6e39dd09,0x4e28d508,0x6e39dd08,0x6e20dd08,0x6e28ec39,0x6eb91d09,0x6e3adf68,0x4e3bd77b)
-W8(0x6e3adf7b,0x6e20df7b,0x6e3bec39,0x6eb91f68,0x6e29de59,0x4e32d65a,0x6e29df5a,0x6e20df5a)
-W8(0x6e3aec29,0x6ea91f59,0x6e28de49,0x4e32d65a,0x6e28df5a,0x6e20df5a,0x6e3aec28,0x6ea81f49)
-Q F9,4400(R6)
-MOVWU 64(R1),R8
-CMP $0,R8
-BHI l12
-W8(0x6e39de68,0x4e33d67a,0x6e39df5a,0x6e20df5a,0x6e3aec3b,0x6ebb1f48,0x6e29de9a,0x4e34d69b)
-W8(0x6e29df7b,0x6e20df7b,0x6e3bec2a,0x6eaa1f7a,0x4e21990a,0x4e219b5b,0x4eaad508,0x4e24d54c)
-W8(0x4ebbd75a,0x4e24d76e,0x6e20e508,0x6e20e75a,0x6ea81d8a,0x6eba1ddb,0x6e2adea8,0x4e35d6ac)
-W8(0x6e2add8c,0x6e20dd8c,0x6e2cec2a,0x6eaa1d88,0x6e3bdeca,0x4e36d6cc,0x6e3bdd8c,0x6e20dd8c)
-W4(0x6e2cec2e,0x6eae1d8a,0x4ea8d728,0x4eaad529)
-Q F9,4672(R6)
-U3(96,F10,528,F12,32,F14)
-l12:
-W(0x6eb81f28)
-Q F8,4944(R6)
-U(112,F8)
-U(128,F9)
-l10:
-l9:
-NEXT(16,R6,R7,l8)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V25.S4
-U(0,F26)
-W(0x4eba8739)
-D R2,R8
-U(928,F6)
-l13:
-G(5216,F7)
-W(0x4eb934e8)
-P(F8,5248)
-Q 48(R8),F9
-W2(0x6e205929,0x6ea9a52a)
-ANY(F10)
-BEQ l14
-Q 2224(R8),F9
-W(0x6ea9a52a)
-ANY(F10)
-BEQ l15
-Q 2496(R8),F9
-Q 4944(R8),F10
-W(0x4e2ad529)
-Q 3040(R8),F10
-W(0x6eaaa54b)
-ANY(F11)
-BEQ l16
-Q 4944(R8),F10
-W2(0x4e231d4a,0x4e231d2b)
-U(496,F12)
-W2(0x6eaae58a,0x6eabe58b)
-Q 4944(R8),F13
-W(0x4e2199ad)
-Q 4944(R8),F14
-W4(0x4eadd5ce,0x4e24d5af,0x6e20e5ce,0x6eae1ded)
-U(592,F14)
-W(0x6e2ee5af)
-U(608,F16)
-W8(0x6e30e5b1,0x6eade452,0x4ea1b9ad,0x6e2059ef,0x4e711df3,0x4e311def,0x4e721e71,0x4e321e73)
-W2(0x4ea31c72,0x6eaf1db2)
-U(624,F13)
-W2(0x6eb31db2,0x4e711e52)
-Q 1680(R8),F15
-W2(0x4eb285ef,0x4e21d9f1)
-U(256,F18)
-W3(0x6e31de51,0x4e25d631,0x6ea58631)
-U(240,F19)
-W4(0x4eb19e71,0x6eb185ef,0x4eaf8671,0x6eb16def)
-l16:
-Q 3040(R8),F12
-W3(0x4e2a1d8c,0x6ea2e529,0x4e2b1d8c)
-Q 4400(R8),F10
-Q 4672(R8),F11
-U(64,F13)
-W2(0x6ead1d4b,0x6e20598a)
-Q 2768(R8),F14
-W2(0x4e2bd5ce,0x4e691d4a)
-U(624,F9)
-W3(0x4ea31c70,0x6eaa1d30,0x6eac1df0)
-Q 3312(R8),F10
-W(0x6eaaa54c)
-ANY(F12)
-BEQ l17
-W2(0x4e231d6a,0x4e231dcc)
-U(496,F15)
-W6(0x6eaae5ea,0x6eace5ec,0x4e219971,0x4eb1d56b,0x4e24d632,0x6e20e56b)
-W(0x6eab1e51)
-U(592,F11)
-W(0x6e2be632)
-U(608,F19)
-W8(0x6e33e634,0x6eb1e455,0x4ea1ba31,0x6e205a52,0x4e741e56,0x4e341e52,0x4e751ed4,0x4e351ed6)
-W4(0x4ea31c75,0x6eb21e35,0x6eb61d35,0x4e741eb5)
-Q 1952(R8),F17
-W2(0x4eb58631,0x4e21da32)
-U(352,F20)
-W3(0x6e32de92,0x4e25d652,0x6ea58652)
-U(336,F21)
-W4(0x4eb29eb2,0x6eb28631,0x4eb186b2,0x6eb26e31)
-l17:
-Q 3312(R8),F11
-W8(0x4e2a1d6b,0x6ea2e5ce,0x4e2c1d6b,0x6e20596a,0x4e6e1d4a,0x4ea31c6c,0x6eaa1d2c,0x6eab1e2c)
-l15:
-Q 2224(R8),F9
-W2(0x6e205929,0x6ea9a52a)
-ANY(F10)
-BEQ l18
-Q 3856(R8),F9
-U(656,F10)
-W(0x6e2add29)
-Q 3584(R8),F11
-W(0x6ea1f96b)
-U(672,F13)
-W4(0x6e2ddd2e,0x4e25d5ce,0x6ea585cf,0x4ea5d5ce)
-U(688,F17)
-W(0x4e311df2)
-U(432,F19)
-W3(0x4e331def,0x6ea28e52,0x6ea28def)
-U(704,F20)
-W(0x6e34ddd5)
-U(720,F22)
-W(0x6e36ddd7)
-U(736,F24)
-W6(0x6e38ddda,0x4e2ed5ce,0x6e38ddce,0x6e20ddce,0x6e2eec3b,0x6ebb1dda)
-Q 4128(R8),F14
-W8(0x6e2bdddb,0x4e2ed5ce,0x6e2bddce,0x6e20ddce,0x6e2eec2b,0x6eab1ddb,0x4eb5d529,0x4eb7d529)
-W8(0x4ebad529,0x6e29dd2b,0x6e2bdd2e,0x4e29d535,0x6e2bdeb5,0x6e20deb5,0x6e35ec37,0x6eb71eae)
-U(752,F21)
-W(0x6e35dd77)
-U(784,F26)
-W(0x4e3ad6f7)
-U(768,F7)
-W(0x6e27dd6a)
-U(800,F7)
-W2(0x4e27d54a,0x6e37dd77)
-U(816,F7)
-W2(0x4e27d6f7,0x6e2add6a)
-U(832,F7)
-W2(0x4e27d54a,0x6e37dd77)
-U(848,F7)
-W2(0x4e27d6f7,0x6e2add6a)
-U(864,F7)
-W8(0x4e27d54a,0x6e2addc7,0x4e2ed5ce,0x6e2addce,0x6e20ddce,0x6e2eec2a,0x6eaa1dc7,0x6e37dd6b)
-W2(0x4e24d56b,0x4e27d529)
-U(624,F7)
-W8(0x6e271d2a,0x4eab1d6e,0x6eaf1d2e,0x6eaf1d6a,0x6e271dc9,0x6e271d4b,0x6eb21dc9,0x6eb21d4b)
-W8(0x6e29df6a,0x4e3bd76e,0x6e29ddce,0x6e20ddce,0x6e2eec29,0x6ea91dca,0x6e3bdd69,0x4e2bd56b)
-W4(0x6e3bdd6b,0x6e20dd6b,0x6e2bec2e,0x6eae1d69)
-U(80,F11)
-W8(0x6e2add6e,0x4e2bd56f,0x6e2addef,0x6e20ddef,0x6e2fec2a,0x6eaa1dee,0x6e29dd6a,0x4e2bd56f)
-W4(0x6e29ddef,0x6e20ddef,0x6e2fec29,0x6ea91dea)
-MOVWU 64(R1),R9
-CMP $0,R9
-BHI l19
-U(224,F9)
-W6(0x6e2add2f,0x4e29d532,0x6e2ade52,0x6e20de52,0x6e32ec37,0x6eb71e4f)
-U(320,F18)
-W8(0x6e2ede57,0x4e32d65b,0x6e2edf7b,0x6e20df7b,0x6e3bec29,0x6ea91f77,0x4e2199e9,0x4e219afb)
-W8(0x4ea9d5ef,0x4e24d52b,0x4ebbd6f7,0x4e24d76d,0x6e20e5ef,0x6e20e6f7,0x6eaf1d69,0x6eb71dbb)
-U(208,F11)
-W6(0x6e29dd6d,0x4e2bd56f,0x6e29ddef,0x6e20ddef,0x6e2fec29,0x6ea91ded)
-U(304,F9)
-W8(0x6e3bdd2f,0x4e29d537,0x6e3bdef7,0x6e20def7,0x6e37ec3b,0x6ebb1eef,0x4eadd54d,0x4eafd5cf)
-l19:
-U(64,F9)
-W(0x6ea91d4d)
-Q 2496(R8),F10
-W(0x4e2dd54a)
-Q 3040(R8),F11
-W(0x6eaba572)
-ANY(F18)
-BEQ l20
-W2(0x4e231dab,0x4e231d52)
-U(496,F23)
-W6(0x6eabe6eb,0x6eb2e6f2,0x4e2199bb,0x4ebbd5ad,0x4e24d771,0x6e20e5ad)
-W(0x6ead1e3b)
-U(592,F13)
-W(0x6e2de771)
-U(608,F20)
-W8(0x6e34e775,0x6ebbe456,0x4ea1bb7b,0x6e205a31,0x4e751e38,0x4e351e31,0x4e761f15,0x4e361f18)
-W4(0x4ea31c76,0x6eb11f76,0x6eb81cf6,0x4e751ed6)
-Q 1680(R8),F17
-W2(0x4eb68631,0x4e21da35)
-U(256,F22)
-W3(0x6e35ded5,0x4e25d6b5,0x6ea586b5)
-U(240,F24)
-W4(0x4eb59f15,0x6eb58631,0x4eb18715,0x6eb56e31)
-U(752,F21)
-l20:
-Q 3040(R8),F13
-W5(0x4e2b1dad,0x6ea2e54a,0x4e321dad,0x6ea91dcf,0x6e2059ab)
-Q 2768(R8),F14
-W5(0x4e2fd5ce,0x4e6a1d6b,0x4ea31c6a,0x6eab1cea,0x6ead1e2a)
-Q 3312(R8),F11
-W(0x6eaba56d)
-ANY(F13)
-BEQ l21
-W2(0x4e231deb,0x4e231dcd)
-U(496,F17)
-W6(0x6eabe62b,0x6eade62d,0x4e2199f2,0x4eb2d5ef,0x4e24d654,0x6e20e5ef)
-W(0x6eaf1e92)
-U(592,F15)
-W(0x6e2fe654)
-U(608,F22)
-W8(0x6e36e657,0x6eb2e458,0x4ea1ba52,0x6e205a94,0x4e771e9b,0x4e371e94,0x4e781f77,0x4e381f7b)
-W4(0x4ea31c78,0x6eb41e58,0x6ebb1cf8,0x4e771f18)
-Q 1952(R8),F18
-W2(0x4eb88652,0x4e21da54)
-U(352,F23)
-W3(0x6e34def4,0x4e25d694,0x6ea58694)
-U(336,F24)
-W4(0x4eb49f14,0x6eb48652,0x4eb28714,0x6eb46e52)
-l21:
-Q 3312(R8),F15
-W8(0x4e2b1def,0x6ea2e5ce,0x4e2d1def,0x6e2059eb,0x4e6e1d6b,0x4ea31c6d,0x6eab1ced,0x6eaf1e4d)
-l18:
-Q 2224(R8),F7
-W(0x6ea71e0a)
-Q 2224(R8),F7
-W(0x6ea71d8d)
-Q 1136(R8),F7
-U(48,F9)
-W(0x6ea73527)
-Q 1408(R8),F11
-D 48(R3),R9
-U(1584,F12)
-W(0x4eac9d6e)
-U(1600,F15)
-W(0x4eaf85ce)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e0e638e)
-SKIP(48(R1),R10,16,l22)
-inc(320,R9)
-GATHER(V14,V11,R9)
-l22:
-Q 1408(R8),F11
-D 48(R3),R9
-W2(0x4eac9d70,0x4eaf8610)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e106390)
-SKIP(48(R1),R10,16,l23)
-inc(384,R9)
-GATHER(V16,V11,R9)
-l23:
-Q 864(R8),F11
-U(416,F17)
-W(0x6eb18d6b)
-U(368,F18)
-W(0x6eae3653)
-U(384,F20)
-W(0x6eae6e95)
-U(448,F22)
-W(0x4e361eb7)
-U(880,F24)
-W2(0x4eb89ef7,0x4eb786b5)
-D 240(R3),R9
-W2(0x4eac9eb7,0x4eaf86f7)
-ADD $512,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(368(R1),R10,16,l24)
-inc(512,R9)
-GATHER(V23,V21,R9)
-l24:
-D 240(R3),R9
-W2(0x4eac9eba,0x4eaf875a)
-ADD $576,R9,R10
-PAGE(R10)
-W(0x4e1a639a)
-SKIP(368(R1),R10,16,l25)
-inc(576,R9)
-GATHER(V26,V21,R9)
-l25:
-D 240(R3),R9
-W2(0x4eac9ebb,0x4eaf877b)
-ADD $640,R9,R10
-PAGE(R10)
-W(0x4e1b639b)
-SKIP(368(R1),R10,16,l26)
-inc(640,R9)
-GATHER(V27,V21,R9)
-l26:
-W(0x4e22e749)
-LOAD(216(R3),R9,R6,F17)
-l14:
-Q 48(R8),F12
-Q 592(R8),F15
-W(0x6eac1dea)
-P(F10,5264)
-LOAD(120(R3),R9,R6,F12)
-Q 48(R8),F15
-W(0x6eaf1d8d)
-P(F13,5280)
-Q 320(R8),F12
-W(0x4e671d8c)
-Q 320(R8),F7
-W(0x4e731ce7)
-U(16,F15)
-W(0x6eaf3552)
-U(896,F19)
-W2(0x4e2c1e6c,0x6e205a52)
-U(288,F20)
-W2(0x6eb435b6,0x4e761e52)
-U(912,F22)
-W(0x4e271ec7)
-Q 320(R8),F24
-W(0x4e321f18)
-LOAD(168(R3),R9,R6,F15)
-Q 48(R8),F19
-W(0x6eb31df0)
-P(F16,5296)
-Q 48(R8),F15
-W2(0x4eaf1f18,0x6ea7658c)
-U(432,F7)
-W3(0x4e781cef,0x4e261e13,0x6ea68e73)
-Q 320(R8),F7
-W(0x4e2b1ce7)
-STORE(144(R3),R9,R6,F11,0x6ea81deb)
-W(0x4e331f13)
-U(944,F11)
-W2(0x4e331d73,0x6eb3658c)
-LOAD(192(R3),R9,R6,F15)
-Q 48(R8),F19
-W2(0x6e205a73,0x6eb3a66b)
-ANY(F11)
-BEQ l27
-W4(0x4e24e60b,0x4eab1d29,0x6e20592b,0x6eaba573)
-ANY(F19)
-BEQ l28
-W2(0x6eb0e44b,0x4e22e613)
-U(960,F20)
-W(0x6e30e696)
-U(976,F20)
-P(F25,5232)
-W2(0x6eb48619,0x4f29072d)
-U(1008,F10)
-W8(0x4e2a1f39,0x4e21d9ad,0x4eb48739,0x4ea4d72a,0x4e24d739,0x4eb01e14,0x6eb61db4,0x6e39fd4a)
-U(1024,F13)
-W(0x6eb31db4)
-U(1040,F19)
-W2(0x6eab1e74,0x6e2add4b)
-U(1056,F22)
-W(0x6e36dd79)
-U(1072,F13)
-W2(0x4e2dd739,0x6e39dd79)
-U(1088,F13)
-W2(0x4e2dd739,0x6e39dd6b)
-U(1104,F25)
-W8(0x4e39d56b,0x6e2bdd4d,0x4e2ad54a,0x6e2bdd4a,0x6e20dd4a,0x6e2aec2b,0x6eab1d4d,0x4e2dd694)
-W6(0x6e34df4a,0x4e3ad75a,0x6e34df5a,0x6e20df5a,0x6e3aec2b,0x6eab1f4a)
-U(1120,F11)
-W(0x6e2ae56d)
-U(1136,F20)
-W6(0x6eaae69a,0x4e25d54b,0x4e26d553,0x4ea5d574,0x4f37556b,0x4eb4d54a)
-U(1152,F20)
-W(0x6e34dd56)
-U(1168,F20)
-W2(0x4e34d6d6,0x6e36dd56)
-U(1184,F20)
-W2(0x4e34d6d6,0x6e36dd56)
-U(1200,F20)
-W2(0x4e34d6d6,0x6e36dd56)
-U(1216,F20)
-W6(0x4e34d6d6,0x6e36dd4a,0x4e24d54a,0x4eab854a,0x4e7a1d4a,0x6ead1d53)
-G(5264,F10)
-G(5280,F13)
-U(912,F22)
-G(5232,F25)
-l28:
-W8(0x6ea91c93,0x6e33dee9,0x4e37d6f7,0x6e33def7,0x6e20def7,0x6e37ec2b,0x6eab1ee9,0x4e29e52b)
-W4(0x6ea9e773,0x6eb31d3b,0x6eab1f69,0x4e29d631)
-U(1232,F9)
-W2(0x4e31f531,0x6ea7a4eb)
-ANY(F11)
-BEQ l29
-D 240(R3),R9
-U(1584,F11)
-W(0x4eab9eb3)
-U(1600,F20)
-W(0x4eb48673)
-ADD $1536,R9,R10
-PAGE(R10)
-W(0x4e136393)
-SKIP(368(R1),R10,16,l30)
-inc(1536,R9)
-GATHER(V19,V21,R9)
-l30:
-D 240(R3),R9
-W2(0x4eab9eb7,0x4eb486f7)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(368(R1),R10,16,l31)
-inc(128,R9)
-GATHER(V23,V21,R9)
-l31:
-D 240(R3),R9
-W2(0x4eab9eba,0x4eb4875a)
-ADD $960,R9,R10
-PAGE(R10)
-W(0x4e1a639a)
-SKIP(368(R1),R10,16,l32)
-inc(960,R9)
-GATHER(V26,V21,R9)
-l32:
-W2(0x6ea2e675,0x4eb7d617)
-U(1248,F27)
-W2(0x4e3af77a,0x4e37f457)
-U(544,F9)
-W2(0x6e29def7,0x6e3afef7)
-U(1264,F26)
-W2(0x4eb7f757,0x6eb5a6ab)
-ANY(F11)
-BEQ l33
-W4(0x6e20de73,0x4e22d66b,0x6e2bfeeb,0x4e231d74)
-U(1280,F22)
-W4(0x6eb4e6da,0x6e205b56,0x6e205b5a,0x6ebaa75b)
-ANY(F27)
-BEQ l34
-W2(0x6eabe45a,0x6e29de94)
-U(1296,F27)
-P(F25,5232)
-W2(0x6e34e779,0x4e26d69b)
-U(1312,F16)
-W4(0x6e30de8d,0x4e25d5ad,0x4ea5d5b0,0x4f3755ad)
-U(1328,F5)
-W(0x6e25de0a)
-U(1344,F5)
-W8(0x6e25de08,0x4e30d610,0x6e25de10,0x6e20de10,0x6e30ec25,0x6ea51e08,0x4eaad694,0x4ea8d694)
-U(1360,F5)
-W(0x6e25de88)
-U(1376,F10)
-W2(0x4e2ad508,0x6e28de88)
-U(1392,F16)
-W2(0x4e30d508,0x6e28de88)
-U(1408,F5)
-W2(0x4e25d508,0x6e28de88)
-U(1424,F5)
-W8(0x4e25d508,0x6e28de94,0x4e24d694,0x4ead8694,0x6eb91e9b,0x4e24d77b,0x6e3bfd3b,0x4ebbd49b)
-U(624,F8)
-W(0x6e281f6d)
-G(5232,F25)
-l34:
-W8(0x4e7a1ec5,0x4e3a1ed6,0x6e2bdd68,0x6e28dd6a,0x4e2bd570,0x6e28de10,0x6e20de10,0x6e30ec34)
-W(0x6eb41e0a)
-U(1440,F16)
-W(0x6e30dd14)
-U(1456,F26)
-W2(0x4e3ad694,0x6e34dd14)
-U(1472,F4)
-W2(0x4e24d694,0x6e34dd14)
-U(1488,F4)
-W2(0x4e24d694,0x6e34dd08)
-U(1504,F20)
-W8(0x4e34d508,0x6e28dd44,0x4e2ad54a,0x6e28dd4a,0x6e20dd4a,0x6e2aec28,0x6ea81d44,0x4e24d56b)
-W8(0x6eb61dab,0x6ea51f6b,0x6e2bde64,0x4e33d673,0x6e2bde73,0x6e20de73,0x6e33ec25,0x6ea51e64)
-U(640,F5)
-G(5248,F8)
-G(5264,F10)
-G(5280,F13)
-U(912,F22)
-U(1248,F27)
-l33:
-W(0x6eb51c97)
-U(592,F4)
-W(0x6e24e6eb)
-U(608,F16)
-W8(0x6e30e6f3,0x6eb7e454,0x4ea1baf7,0x6e20596b,0x4e731d75,0x4e331d6b,0x4e741eb3,0x4e341eb5)
-W2(0x4ea31c74,0x6eab1ef4)
-U(624,F11)
-W2(0x6eb51d74,0x4e731e94)
-l29:
-U(560,F4)
-G(5296,F16)
-l27:
-Q 48(R8),F9
-W2(0x6ea91df1,0x4e721f12)
-U(1520,F9)
-W(0x4e321d32)
-LOAD(264(R3),R9,R6,F11)
-Q 48(R8),F15
-W2(0x6eaf1d6e,0x4e261e2b)
-Q 864(R8),F15
-W3(0x6ea71e8f,0x6ea68d6b,0x4e2b1f18)
-U(1536,F7)
-W4(0x4e381cf8,0x6eb8658c,0x6eb2658c,0x6ea28d8b)
-U(1552,F18)
-W3(0x6eac864c,0x4e2b1d13,0x4e6b1d08)
-STORE(24(R3),R9,R6,F11,0x6eb31d4b)
-STORE(120(R3),R9,R6,F10,0x6eb31daa)
-STORE(264(R3),R9,R6,F10,0x6eb31dca)
-STORE(288(R3),R9,R6,F10,0x6eb31dea)
-STORE(168(R3),R9,R6,F10,0x6eb31e0a)
-STORE(192(R3),R9,R6,F10,0x6eb31e2a)
-W(0x6ea8a50a)
-ANY(F10)
-BEQ l35
-STORE(120(R0),R9,R6,F10,0x6ea81d8a)
-D $1,R9
-MOVW R9,144(R0)
-l35:
-U(1616,F8)
-W(0x4ea88739)
-inc(4,R6)
-NEXT(16,R8,R7,l13)
-inc(16,R5)
-CMP R5,R4
-U(1584,F6)
-BHI l1
-LEAVE(R3)
-
-TEXT ·lightArrival_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2224)
-MOVWU 164(R0),R4
-D $0,R5
-U3(272,F0,336,F1,368,F2)
-U3(400,F3,256,F4,32,F5)
-U3(160,F6,80,F7,208,F8)
-U3(496,F9,304,F10,48,F11)
-U3(176,F12,16,F13,144,F14)
-U3(352,F15,384,F16,112,F17)
-U(240,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(64,F19,192,F20,96,F21)
-U(224,F22)
-l2:
-LOAD((R3),R9,R6,F23)
-W(0x6ea08ef7)
-Q F23,48(R8)
-LOAD(24(R3),R9,R6,F24)
-Q F24,320(R8)
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l3
-LOAD(48(R3),R9,R6,F23)
-W(0x6e2a1ef7)
-LOAD(72(R3),R9,R6,F24)
-W8(0x6e2a1f18,0x4ea59ef9,0x2eabc2fa,0x6eabc2fb,0x4e9b5b5a,0x2ea5c2fb,0x6ea5c2f7,0x4e975b7b)
-W8(0x4ea69f17,0x2eacc305,0x6eacc30a,0x4e8a58a5,0x2ea6c30a,0x6ea6c318,0x4e98594a,0x4eba8739)
-W8(0x4eb985b8,0x6eb9375a,0x6f380719,0x6eb835b8,0x4e21db39,0x4ea18766,0x6eba1cdb,0x4ea586f7)
-W8(0x4eb785c6,0x6eb734a5,0x4ebb867b,0x6f3804d7,0x4ea1877a,0x6eb81f5b,0x4e21daf7,0x6ea635c6)
-W8(0x4ea18558,0x6ea1877a,0x6ea51f0a,0x6e2fdf39,0x4ea2d739,0x4eaa868a,0x4ea18545,0x6ea61caa)
-W6(0x6eb9e405,0x4e30d726,0x6e2fdef7,0x4ea2d6f7,0x6ea18558,0x6ea51f5b)
-W(0x6ea51cd9)
-Q F25,592(R8)
-W5(0x6eb7e405,0x4e30d6e6,0x4e21db79,0x6ea51f0a,0x6ea51cd7)
-Q F23,864(R8)
-W8(0x4e21d945,0x6e39deb9,0x4e23d739,0x6ea38739,0x4eb99cf9,0x6e25dec5,0x4e23d4a5,0x6ea384a5)
-W6(0x4ea59d05,0x6eb9877b,0x4ebb84e6,0x6ea66f7b,0x4ebb6e26,0x4ea1877b)
-W(0x4ea064c6)
-Q F6,1136(R8)
-W6(0x6ea78766,0x6ea5854a,0x6ea66f7b,0x4eaa8505,0x4ebb6e3b,0x6ea56d4a)
-Q F10,1408(R8)
-W(0x4ea0677b)
-Q F27,1680(R8)
-U3(32,F5,160,F6,304,F10)
-l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U(128,F22)
-l4:
-Q 48(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l5
-Q 1408(R6),F23
-W(0x4eb76e57)
-Q 1408(R6),F24
-W8(0x4ea18718,0x4ea066f7,0x6ea88719,0x4eb79ed7,0x6eb96f18,0x4eb86e58,0x4ea06718,0x4eb89ed8)
-Q 1136(R6),F25
-W(0x4eb78739)
-Q 1680(R6),F26
-W3(0x4eba86f7,0x6eb96c99,0x6eb76c97)
-D 96(R3),R8
-GATHER(V26,V25,R8)
-D 96(R3),R8
-GATHER(V25,V23,R8)
-Q 1136(R6),F23
-W(0x4eb886f7)
-Q 1680(R6),F27
-W3(0x4eb8877b,0x6eb76c97,0x6ebb6c9b)
-D 96(R3),R8
-GATHER(V24,V23,R8)
-D 96(R3),R8
-GATHER(V23,V27,R8)
-W2(0x4ebad739,0x4eb8d6f7)
-Q 592(R6),F27
-W6(0x6e39df61,0x4e3bd77b,0x6e39df7b,0x6e22df7b,0x6e3bed39,0x6eb91f61)
-Q 592(R6),F25
-W8(0x6e37df3b,0x4e39d739,0x6e37df39,0x6e22df39,0x6e39ed37,0x6eb71f3b,0x4e21d75a,0x4e3bd718)
-W(0x4ebad718)
-Q 864(R6),F1
-W6(0x6e38dc37,0x4e21d421,0x6e38dc21,0x6e22dc21,0x6e21ed38,0x6eb81c37)
-W(0x4e37d75a)
-U(336,F1)
-l5:
-Q 48(R6),F23
-Q 320(R6),F24
-W(0x6eb71f1a)
-Q F26,1952(R6)
-NEXT(16,R6,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V23.S4
-U(0,F24)
-W(0x4eb886f7)
-D R2,R8
-U(416,F14)
-G(2224,F15)
-U3(432,F16,448,F17,480,F18)
-l6:
-W(0x4eb735f3)
-Q 1952(R8),F20
-W(0x4e20d694)
-Q 1952(R8),F21
-W4(0x4e2e1eb5,0x6eae8eb5,0x4e751e76,0x4e351e18)
-STORE(24(R3),R9,R6,F25,0x6eb61e99)
-W3(0x4e351e73,0x6eb88638,0x6eb3a674)
-ANY(F20)
-BEQ l7
-STORE(120(R0),R9,R6,F20,0x6eb31f14)
-D $1,R9
-MOVW R9,144(R0)
-l7:
-W(0x4eb286f7)
-inc(4,R6)
-NEXT(16,R8,R7,l6)
-inc(16,R5)
-CMP R5,R4
-U3(144,F14,352,F15,384,F16)
-U(112,F17)
-U(240,F18)
-BHI l1
-LEAVE(R3)
-
-TEXT ·forgetArrival_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U(80,F2)
-l1:
-W(0x4ea13403)
-STORE((R3),R7,R6,F4,0x4e631c84)
-W(0x4ea28421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·mark_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(480,F2,512,F3,80,F4)
-U3(96,F5,144,F6,528,F7)
-U3(672,F8,752,F9,496,F10)
-U3(112,F11,160,F12,624,F13)
-U3(640,F14,864,F15,32,F16)
-U3(128,F17,176,F18,64,F19)
-U(784,F20)
-l1:
-D R6,R8
-VLD1R (R8),[V21.S4]
-W(0x4ea186b5)
-DUP(8,R8,R9,V22)
-W(0x4eb536d6)
-DUP(4,R8,R9,V23)
-W2(0x4eb536f7,0x4e771ed6)
-P(F22,64)
-MOVWU (R8),R9
-W2(0x4ea21c55,0x4ea21c57)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(24(R3),R11,R9,F24)
-P(F24,112)
-W(0x4e21db19)
-P(F25,128)
-LOAD(72(R3),R11,R9,F26)
-P(F26,144)
-W(0x4e21db5b)
-P(F27,160)
-P(F21,80)
-W(0x6e2a1f55)
-P(F23,96)
-W(0x6e2a1f17)
-U(240,F10)
-W(0x4eaa9eb4)
-U(256,F19)
-W6(0x2eb3c2b2,0x6eb3c2b1,0x4e915a52,0x2eaac2b1,0x6eaac2b5,0x4e955a31)
-U(352,F21)
-W(0x4eb59eea)
-U(368,F19)
-W8(0x2eb3c2e4,0x6eb3c2e9,0x4e895884,0x2eb5c2e9,0x6eb5c2f7,0x4e975929,0x6e2bdf37,0x4e23d6f7)
-W3(0x6e2cdf73,0x4e23d673,0x4eb28694)
-U(224,F21)
-W8(0x4eb486ac,0x6eb43652,0x6eac36ac,0x4ea78634,0x6ea386f7,0x6ea38673,0x4eb79cb7,0x4eb39cd3)
-W2(0x6eb21e91,0x4ea4854a)
-U(336,F18)
-W2(0x4eaa8654,0x6eaa3484)
-U(272,F10)
-W6(0x4eb18551,0x6eb43654,0x4ea7862a,0x4ea78532,0x6eac1d51,0x6ea41e49)
-W(0x4e21da24)
-U(384,F10)
-W6(0x4ea98549,0x6eb78717,0x6eb38753,0x4eb784ac,0x4eb384d2,0x6eac6ef7)
-P(F23,176)
-W(0x6eb26e73)
-P(F19,192)
-W3(0x4ea7852c,0x6eb41d89,0x4e21d92c)
-U(304,F18)
-W3(0x6e24de44,0x4e23d484,0x6ea38484)
-U(288,F20)
-W(0x4ea49e84)
-U(416,F10)
-W3(0x6e2cdd4c,0x4e23d58c,0x6ea3858c)
-U(400,F10)
-W4(0x4eac9d4c,0x6ea48631,0x4eb18684,0x6ea46e31)
-U(320,F4)
-W2(0x4eb16c91,0x4ea26631)
-U(208,F4)
-W4(0x4eb19c91,0x6eac8529,0x4ea9854c,0x6eac6d29)
-U(432,F12)
-W3(0x4ea96d89,0x4ea26529,0x4ea98631)
-U(448,F9)
-W(0x6eb16d31)
-D 456(R3),R11
-GATHER(V4,V17,R11)
-P(F4,208)
-LOAD(144(R3),R11,R9,F17)
-P(F17,224)
-LOAD(192(R3),R11,R9,F9)
-P(F9,240)
-LOAD(264(R3),R11,R9,F10)
-P(F10,256)
-LOAD(552(R3),R11,R9,F12)
-P(F12,272)
-LOAD(576(R3),R11,R9,F18)
-P(F18,288)
-DUP2(12,16,R8,R11,V20,V21)
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F18)
-W2(0x6eb48652,0x4e21da52)
-LOAD(240(R0),R12,R11,F20)
-W2(0x6eb58694,0x4e21da94)
-DUP2(360,364,R0,R11,V21,V12)
-PRODUCT(0x6e2cdea4,0x4e35d6bc,0x6e2cdf9c,0x6ebd1f84)
-U(544,F12)
-W(0x4ea4f584)
-U(560,F21)
-W3(0x4e35d484,0x6e32de55,0x4e34ce95)
-U(576,F7)
-PRODUCT(0x6e27deb3,0x4e35d6bc,0x6e27df9c,0x6ebd1f93)
-U(592,F21)
-PRODUCT(0x6e35dc97,0x4e24d49c,0x6e35df9c,0x6ebd1f97)
-W2(0x4e37cc93,0x4eb3d453)
-U(608,F23)
-W(0x6eb61e77)
-U(688,F19)
-W2(0x6eb36c36,0x6eb645b6)
-Q F23,44352(R5)
-Q F18,44416(R5)
-Q F20,44480(R5)
-Q F4,44544(R5)
-Q F22,44608(R5)
-G(96,F0)
-G(80,F1)
-l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V2)
-P(F2,304)
-DUP(16,R8,R13,V3)
-P(F3,320)
-DUP(20,R8,R13,V4)
-P(F4,336)
-DUP(24,R8,R13,V5)
-P(F5,352)
-DUP(28,R8,R13,V6)
-P(F6,368)
-VLD1R (R8),[V7.S4]
-U(16,F8)
-W(0x4ea884e7)
-P(F7,384)
-U(640,F9)
-U(0,F10)
-W2(0x4e291d4b,0x4f22556b)
-U(656,F12)
-W(0x4e2c1d4d)
-D R5,R13
-W(0x4ead1d6b)
-P(F0,96)
-P(F1,80)
-l4:
-DUP(8,R6,R14,V0)
-P(F0,400)
-DUP(12,R6,R14,V1)
-P(F1,416)
-G(304,F2)
-W(0x6ea08443)
-P(F3,432)
-G(320,F4)
-W(0x6ea18485)
-P(F5,448)
-MOVWU (R6),R14
-VLD1R (R6),[V6.S4]
-U(0,F7)
-W(0x4ea784c6)
-DUP(4,R6,R15,V8)
-P(F8,464)
-l5:
-LOAD(288(R0),R15,R14,F0)
-G(432,F1)
-W2(0x6ea18400,0x4e21d800)
-LOAD(312(R0),R15,R14,F2)
-G(448,F3)
-W2(0x6ea38442,0x4e21d842)
-LOAD(336(R0),R15,R14,F4)
-U(480,F5)
-W(0x4ea56484)
-DUP(364,R0,R15,V7)
-PRODUCT(0x6e27dc88,0x4e24d49c,0x6e27df9c,0x6ebd1f88)
-U(544,F4)
-W(0x4ea8f488)
-G(464,F7)
-W(0x4ea634e9)
-U(672,F10)
-W(0x4e2a1c0c)
-G(336,F13)
-W3(0x4eadd58c,0x4ea5658c,0x4e2a1c4e)
-G(352,F15)
-W2(0x4eafd5ce,0x4ea565ce)
-G(368,F16)
-W6(0x4e28d611,0x6e2cdd8c,0x4e2ecdcc,0x6e31de31,0x6e2ce631,0x4e311d29)
-G(48,F12)
-W2(0x4e2c1d29,0x4eb1b929)
-FMOVS F9,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F9
-LSR $6,R15,R15
-G(384,F14)
-W(0x6eae84d1)
-LOAD((R3),R16,R14,F18)
-G(400,F19)
-W(0x4eb38652)
-LOAD(48(R3),R16,R14,F20)
-G(416,F21)
-W(0x4eb58694)
-LOAD(96(R3),R16,R14,F22)
-LOAD(120(R3),R16,R14,F23)
-LOAD(168(R3),R16,R14,F24)
-LOAD(216(R3),R16,R14,F25)
-LOAD(240(R3),R16,R14,F26)
-LOAD(288(R3),R16,R14,F27)
-LOAD(312(R3),R16,R14,F1)
-LOAD(336(R3),R16,R14,F3)
-LOAD(360(R3),R16,R14,F4)
-LOAD(384(R3),R16,R14,F7)
-LOAD(408(R3),R16,R14,F13)
-LOAD(432(R3),R16,R14,F14)
-LOAD(504(R3),R16,R14,F15)
-LOAD(528(R3),R16,R14,F16)
-LOAD(600(R3),R16,R14,F19)
-LOAD(624(R3),R16,R14,F21)
-U(688,F10)
-W(0x6eaa6e31)
-U(624,F10)
-W8(0x6eb14551,0x4e963a4a,0x4e967a52,0x4e973a96,0x4e977a94,0x4e963957,0x4e96794a,0x4e943a56)
-W(0x4e947a52)
-Q F23,45888(R13)
-Q F10,45904(R13)
-Q F22,45920(R13)
-Q F18,45936(R13)
-W8(0x4e9a3b0a,0x4e9a7b18,0x4e9b3b32,0x4e9b7b39,0x4e923954,0x4e92794a,0x4e993b12,0x4e997b18)
-Q F20,54336(R13)
-Q F10,54352(R13)
-Q F18,54368(R13)
-Q F24,54384(R13)
-W8(0x4e84382a,0x4e847821,0x4e873864,0x4e877863,0x4e843947,0x4e84794a,0x4e833824,0x4e837821)
-Q F7,62784(R13)
-Q F10,62800(R13)
-Q F4,62816(R13)
-Q F1,62832(R13)
-W8(0x4e8f39a1,0x4e8f79ad,0x4e9039c3,0x4e9079ce,0x4e833824,0x4e837821,0x4e8e39a3,0x4e8e79ad)
-Q F4,71232(R13)
-Q F1,71248(R13)
-Q F3,71264(R13)
-Q F13,71280(R13)
-W8(0x4e933a61,0x4e937a73,0x4e953aa3,0x4e957ab5,0x4e833824,0x4e837821,0x4e953a63,0x4e957a73)
-Q F4,79680(R13)
-Q F1,79696(R13)
-Q F3,79712(R13)
-Q F19,79728(R13)
-W(0x4eab1d61)
-inc(64,R13)
-U(928,F3)
-W3(0x4ea3856b,0x4ea11e31,0x4e090231)
-ADD R12<<2,R5,R16
-Q F17,33792(R16)
-W2(0x6e20dc01,0x4e22cc41)
-U(576,F4)
-PRODUCT(0x6e24dc27,0x4e21d43c,0x6e24df9c,0x6ebd1f87)
-U(592,F1)
-PRODUCT(0x6e21dd0a,0x4e28d51c,0x6e21df9c,0x6ebd1f8a)
-W2(0x4e2acd07,0x4e0900e7)
-ADD R12<<2,R5,R16
-Q F7,35904(R16)
-W(0x4e090000)
-ADD R12<<2,R5,R16
-Q F0,38016(R16)
-W(0x4e090042)
-ADD R12<<2,R5,R16
-Q F2,40128(R16)
-W(0x4e090108)
-ADD R12<<2,R5,R16
-Q F8,42240(R16)
-ADD R15,R12,R12
-U(864,F0)
-W(0x4ea084c6)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-BHI l4
-ADD R12<<2,R5,R11
-U(720,F0)
-Q F0,33792(R11)
-D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
-D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V0,V1,V2)
-DUP2(44544,44608,R11,R15,V3,V4)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V5,V6,V7)
-DUP2(44548,44612,R11,R16,V8,V9)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V10,V11,V12)
-DUP2(44552,44616,R11,R17,V13,V14)
-D R13,R17
-DUP(44364,R11,R19,V15)
-P(F15,304)
-DUP3(44428,44492,44556,R11,R19,V16,V17,V18)
-P(F18,320)
-DUP(44620,R11,R19,V19)
-P(F19,336)
-D R13,R19
-D R5,R20
-U(480,F15)
-G(48,F18)
-l7:
-Q 33792(R20),F19
-Q 35904(R20),F20
-Q 38016(R20),F21
-Q 40128(R20),F22
-Q 42240(R20),F23
-W8(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W2(0x4e30ceb4,0x4e31ced4)
-G(320,F21)
-W(0x4e35cef4)
-G(336,F22)
-W2(0x4e361e77,0x6eaf8ef7)
-G(304,F24)
-W4(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
-FMOVS F23,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F20
-LSR $6,R21,R21
-W(0x4e140273)
-Q F19,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
-BHI l6
-Q 44672(R5),F0
-W5(0x6f3e0400,0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
-FMOVS F1,R11
-CMP $0,R11
-BLS l8
-D $0,R12
-ADD R12<<2,R5,R13
-VDUP R12,V1.S4
-W(0x6ea18400)
-D $0,R12
-U(480,F1)
-G(96,F2)
-G(80,F3)
-U(528,F4)
-G(240,F5)
-U(32,F6)
-U(512,F7)
-G(112,F8)
-G(144,F9)
-U(752,F10)
-l9:
-W(0x4ea1340b)
-RECORD((R13),R14,R5,45888,F12)
-RECORD(2112(R13),R14,R5,45888,F13)
-RECORD(4224(R13),R14,R5,45888,F14)
-RECORD(6336(R13),R14,R5,45888,F15)
-W8(0x4e8e3990,0x4e8e798c,0x4e8f39ae,0x4e8f79ad,0x4e8e3a0f,0x4e8e7a10,0x4e8d398e,0x4e8d798c)
-RECORD((R13),R14,R5,54336,F13)
-RECORD(2112(R13),R14,R5,54336,F17)
-RECORD(4224(R13),R14,R5,54336,F18)
-RECORD(6336(R13),R14,R5,54336,F19)
-W8(0x4e9239b4,0x4e9279ad,0x4e933a32,0x4e937a31,0x4e923a93,0x4e927a94,0x4e9139b2,0x4e9179ad)
-RECORD((R13),R14,R5,71232,F17)
-RECORD(2112(R13),R14,R5,71232,F21)
-RECORD(4224(R13),R14,R5,71232,F22)
-RECORD(6336(R13),R14,R5,71232,F23)
-W6(0x4e963a38,0x4e967a31,0x4e973ab6,0x4e977ab5,0x4e963b17,0x4e967b18)
-P(F24,320)
-W(0x4e953a36)
-P(F22,336)
-W(0x4e957a31)
-P(F17,352)
-W6(0x6ea885ef,0x6ea98610,0x4e21d9ef,0x4e21da10,0x4e2ef42e,0x4eac3435)
-G(224,F25)
-W5(0x6eac8f2c,0x4eac1eb5,0x6e33e4b3,0x6e2fdccf,0x6e30dcd0)
-U(48,F12)
-W3(0x4e2ed58e,0x6e25e694,0x4e331eb5)
-G(256,F19)
-W6(0x4eb23672,0x6e2fddef,0x6e30de10,0x6e2eddce,0x4e341eb5,0x4e721eb5)
-P(F21,368)
-W4(0x4e30d5ef,0x6e2addce,0x6e2fe5ce,0x4e2e1d6b)
-P(F11,384)
-W(0x6eb5a6ae)
-ANY(F14)
-BEQ l10
-RECORD((R13),R14,R5,62784,F14)
-RECORD(2112(R13),R14,R5,62784,F15)
-RECORD(4224(R13),R14,R5,62784,F16)
-RECORD(6336(R13),R14,R5,62784,F18)
-W8(0x4e9039d4,0x4e9079ce,0x4e9239f0,0x4e9279ef,0x4e903a92,0x4e907a94,0x4e8f39d0,0x4e8f79ce)
-W3(0x6ea18dad,0x4e21da4f,0x4e21da1a)
-SKIP(80(R1),R14,0,l11)
-W6(0x6eb2851b,0x4ea83645,0x4ebb3426,0x6e2058a8,0x4e251cc5,0x4e661d08)
-W(0x4ea81ca5)
-G(128,F6)
-W8(0x4eafd4c8,0x4e21db7b,0x6eb08526,0x4ea6342c,0x4ea93613,0x4e331d89,0x6e205a73,0x4e6c1e73)
-G(160,F12)
-W3(0x4ebad599,0x4eb31d29,0x4e21d8c6)
-G(256,F19)
-l11:
-U(80,F12)
-W2(0x4e651d93,0x4e251d85)
-MOVWU 80(R1),R14
-CMP $0,R14
-BHI l12
-P(F0,304)
-U(112,F0)
-W2(0x6e2fdc0f,0x4e27d5ef)
-P(F3,80)
-U(160,F3)
-W4(0x6e3adc7a,0x4e27d75a,0x6ea785ef,0x6ea7875a)
-P(F2,96)
-U(96,F2)
-W(0x4eaf9c4f)
-U(144,F17)
-W6(0x4eba9e3a,0x6eaf8652,0x6eba8610,0x4eb2844f,0x4eb0863a,0x6eaf6e52)
-W(0x6eba6e10)
-G(176,F15)
-W(0x6eb285f2)
-G(192,F26)
-W(0x6eb08750)
-U(128,F15)
-W(0x4eb285f2)
-U(176,F26)
-W8(0x4eb08750,0x4e21da56,0x4e21da18,0x6e36dc16,0x4e27d6d6,0x6e38dc78,0x4e27d718,0x6ea786d6)
-W8(0x6ea78718,0x4eb69c56,0x4eb89e38,0x6eb68652,0x6eb88610,0x4eb28456,0x4eb08638,0x6eb66e52)
-W5(0x6eb86e10,0x6eaf8652,0x6eba8610,0x4e21da52,0x4e21da10)
-G(304,F0)
-G(96,F2)
-G(80,F3)
-G(336,F22)
-G(320,F24)
-l12:
-W8(0x4e6c1e52,0x6e2ade94,0x4e691d8f,0x6ea51f72,0x4e291d89,0x4e6c1e10,0x6eb31d12,0x6e2addce)
-W2(0x6ea91cd0,0x4ea136e5)
-U(64,F6)
-PRODUCT(0x6e32dcc8,0x4e26d4dc,0x6e32df9c,0x6ebd1f88)
-W(0x6eaf1f30)
-PRODUCT(0x6e30dcc9,0x4e26d4dc,0x6e30df9c,0x6ebd1f89)
-U(672,F15)
-W8(0x4e2f1d10,0x6e28dd08,0x6e30e690,0x4e2f1d31,0x6e29dd29,0x6e31e5ce,0x4e29d508,0x4e2e1e10)
-W5(0x4e301db0,0x6ea1f908,0x6e28e694,0x4e6d1e94,0x4eb41e10)
-G(112,F8)
-G(144,F9)
-G(352,F17)
-G(256,F19)
-G(224,F25)
-l10:
-W(0x4e301eb0)
-P(F16,400)
-W2(0x6ea18ee6,0x4e251e05)
-G(64,F12)
-W8(0x4e2b1d8d,0x4e2d1ca5,0x4ea11c2d,0x4ea11c2e,0x4ea61ccf,0x4ea11c32,0x4ea11c34,0x4ea11c3a)
-W(0x6ea5a4bb)
-ANY(F27)
-BEQ l13
-P(F2,96)
-P(F3,80)
-U3(784,F1,192,F2,464,F3)
-U3(944,F7,960,F8,816,F9)
-G(208,F10)
-l14:
-W8(0x4ea4864b,0x4ea4868c,0x4eab36f0,0x6eac3431,0x4e311e10,0x6e2059f1,0x4eb28713,0x6eb33455)
-W2(0x6eb36c73,0x4e751e31)
-D 480(R3),R14
-W2(0x4ea79e75,0x4ea886b5)
-PAGE(R14)
-W(0x4e156395)
-SKIP(192(R1),R15,16,l15)
-GATHER(V21,V19,R14)
-l15:
-W8(0x4e311d31,0x6eb165b1,0x4e35e555,0x4eb51df5,0x6ea51e2e,0x4e351cb3,0x4e651cd6,0x4eb61e66)
-W6(0x6ea51d9a,0x4e301ca5,0x4eb11e2d,0x4eb51eaf,0x4eab1d72,0x4eac1d94)
-W(0x6ea5a4ab)
-ANY(F11)
-BNE l14
-G(96,F2)
-G(80,F3)
-G(384,F11)
-G(64,F12)
-G(400,F16)
-G(352,F17)
-G(256,F19)
-G(368,F21)
-G(336,F22)
-G(224,F25)
-l13:
-W(0x6eb5a6a1)
-ANY(F1)
-BEQ l16
-U(784,F1)
-W(0x6eba343a)
-l16:
-W2(0x4e7a1e1a,0x4e261e10)
-U(832,F1)
-W3(0x4e3a1c3a,0x6eba65ce,0x6eb5a6a5)
-ANY(F5)
-BEQ l17
-W(0x6eb0a605)
-ANY(F5)
-BEQ l18
-W(0x6e311ec5)
-G(272,F6)
-W(0x4eb684c7)
-U(848,F8)
-W(0x6e281ca5)
-G(288,F9)
-W8(0x4eb1852a,0x4eaa84e7,0x4f2d554d,0x6f2d454d,0x6e2d1ced,0x4ea484aa,0x4ead84e7,0x4f2f55af)
-W2(0x6f2f45af,0x6e2f1cef)
-U(736,F13)
-W5(0x4ead86d2,0x4eaf84e7,0x4f3a55f4,0x6f3a45f4,0x6e341cf4)
-U(640,F15)
-W6(0x4eaf8635,0x4eb484e7,0x4f265697,0x6f264697,0x4ea78634,0x6e371ce7)
-W(0x4eaa84e7)
-U(864,F10)
-W5(0x4eaa84b7,0x4ea78694,0x4f3154f8,0x6f3144f8,0x6e381e98)
-RECORD((R13),R14,R5,79680,F7)
-RECORD(2112(R13),R14,R5,79680,F26)
-RECORD(4224(R13),R14,R5,79680,F27)
-RECORD(6336(R13),R14,R5,79680,F1)
-W8(0x4e9b38e7,0x4e813b5a,0x4e9a38e1,0x4e9a78e7,0x4eb88694,0x4f3d571a,0x6f3d471a,0x6e3a1e9a)
-W8(0x4eba8694,0x4f305758,0x6f304758,0x6e381e98,0x4eb88694,0x4f38571a,0x6f38471a,0x4eb484b8)
-W2(0x6e3a1e94,0x4eb28694)
-U(496,F18)
-W5(0x6e321ce7,0x4eb48718,0x4f2d569a,0x6f2d469a,0x6e3a1f1a)
-U(480,F20)
-W8(0x6eb48cfb,0x4eba8718,0x4f2f5744,0x6f2f4744,0x6e241f04,0x4ea48718,0x4f3a549a,0x6f3a449a)
-W8(0x6e3a1f1a,0x4eba8718,0x4f265744,0x6f264744,0x4eb886d6,0x6e241f18,0x4eb58718,0x4eb886d6)
-W8(0x4f315704,0x6f314704,0x6e241ec4,0x4ea486d6,0x4f3d5495,0x6f3d4495,0x6e351ed5,0x4eb586d6)
-W8(0x4f3056a4,0x6f3046a4,0x6e241ec4,0x4ea486d6,0x4f385495,0x6f384495,0x4eb68631,0x6e351ed6)
-W8(0x4eb786d6,0x4eb68631,0x4f2d56c4,0x6f2d46c4,0x6e241e24,0x4ea48631,0x4f2f5495,0x6f2f4495)
-W8(0x6e351e35,0x4eb58631,0x4f3a56a4,0x6f3a46a4,0x6e241e24,0x4ea48631,0x4eb184a5,0x6f3804a5)
-W(0x4e21d8a5)
-U(880,F4)
-W2(0x6e24dca5,0x6ea5e421)
-l18:
-U(528,F4)
-l17:
-W3(0x4e211e10,0x4e3b1e1b,0x4e301d70)
-U(896,F1)
-W6(0x4e3b1c3b,0x4e301ce7,0x6ebb65ce,0x6ea76442,0x4e2b1dce,0x6eae6463)
-SKIP(408(R0),R14,0,l19)
-D 392(R0),R14
-G(48,F5)
-W2(0x4e251d86,0x4eb1b8c6)
-FMOVS F6,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e2b1d8b,0x4e251d6b,0x4eb1b96b)
-FMOVS F11,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l19:
-inc(4,R13)
-U(768,F5)
-W(0x4ea58400)
-inc(1,R12)
-CMP R12,R11
-U(480,F1)
-G(240,F5)
-U(32,F6)
-U(512,F7)
-G(112,F8)
-G(144,F9)
-U(752,F10)
-BHI l9
-P(F2,96)
-P(F3,80)
-l8:
-inc(-1,R10)
-CMP $0,R10
-G(96,F0)
-G(80,F1)
-BHI l3
-U3(480,F2,512,F3,80,F4)
-U3(96,F5,144,F6,528,F7)
-U3(672,F8,752,F9,496,F10)
-U3(112,F11,160,F12,624,F13)
-U3(640,F14,864,F15,32,F16)
-U3(128,F17,176,F18,64,F19)
-U(784,F20)
-W(0x4ea11c35)
-G(64,F22)
-W(0x4ea01c17)
-l2:
-W6(0x6ea28ee0,0x6eb585a1,0x6e2a1ef7,0x6ea28eb5,0x4e601ef7,0x4e751ed5)
-W(0x6eb5a6a0)
-ANY(F0)
-BEQ l20
-STORE(120(R0),R8,R9,F0,0x6eb51c20)
-D $1,R8
-MOVW R8,144(R0)
-l20:
-STORE(648(R3),R8,R9,F0,0x6eb61ee0)
-CMP R6,R7
-G(48,F0)
-U(0,F1)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
-
-TEXT ·blowDown_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,16512)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(480,F2,512,F3,528,F4)
-U3(80,F5,640,F6,816,F7)
-U3(672,F8,496,F9,976,F10)
-U3(96,F11,144,F12,784,F13)
-U3(752,F14,64,F15,112,F16)
-U(160,F17)
-l1:
-D R6,R8
-VLD1R (R8),[V18.S4]
-W(0x4ea18652)
-DUP(8,R8,R9,V19)
-W(0x4eb23673)
-DUP(4,R8,R9,V20)
-W2(0x4eb23694,0x4e741e73)
-P(F19,16528)
-MOVWU (R8),R9
-W2(0x4ea21c52,0x4ea21c54)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(24(R3),R11,R9,F21)
-P(F21,16576)
-W(0x4e21dab6)
-P(F22,16592)
-LOAD(72(R3),R11,R9,F23)
-P(F23,16608)
-W(0x4e21daf8)
-P(F24,16624)
-W2(0x6e291ef9,0x6e291eba)
-U(240,F27)
-P(F18,16544)
-W(0x4ebb9f32)
-P(F20,16560)
-U(256,F20)
-W6(0x2eb4c32a,0x6eb4c329,0x4e89594a,0x2ebbc329,0x6ebbc339,0x4e995929)
-U(352,F25)
-W(0x4eb99f54)
-U(368,F27)
-W6(0x2ebbc347,0x6ebbc34d,0x4e8d58e7,0x2eb9c34d,0x6eb9c35a,0x4e9a59ad)
-PRODUCT(0x6e2fdeda,0x4e36d6dc,0x6e2fdf9c,0x6ebd1f9a)
-P(F26,16640)
-PRODUCT(0x6e2fdf19,0x4e38d71c,0x6e2fdf9c,0x6ebd1f99)
-P(F25,16656)
-W5(0x6e30dedb,0x4e23d77b,0x6e31df19,0x4e23d739,0x4eaa8652)
-U(224,F26)
-W8(0x4eb2874f,0x6eb2354a,0x6eaf374f,0x4ea48532,0x6ea3877b,0x6ea38739,0x4ebb9d7b,0x4eb99d99)
-W2(0x6eaa1e49,0x4ea78694)
-U(336,F10)
-W2(0x4eb48552,0x6eb434e7)
-U(272,F20)
-W6(0x4ea98689,0x6eb23552,0x4ea4852a,0x4ea485b4,0x6eaf1d49,0x6ea71e8d)
-W(0x4e21d927)
-U(384,F10)
-W6(0x4ead854d,0x6ebb86bb,0x6eb986f9,0x4ebb856f,0x4eb98594,0x6eaf6f7b)
-P(F27,16672)
-W(0x6eb46f39)
-P(F25,16688)
-W3(0x4ea485af,0x6eb21ded,0x4e21d9af)
-U(304,F18)
-W3(0x6e27de47,0x4e23d4e7,0x6ea384e7)
-U(288,F20)
-W(0x4ea79e87)
-U(416,F10)
-W3(0x6e2fdd4f,0x4e23d5ef,0x6ea385ef)
-U(400,F10)
-W4(0x4eaf9d4f,0x6ea78529,0x4ea98687,0x6ea76d29)
-U(320,F7)
-W2(0x4ea96ce9,0x4ea26529)
-U(208,F7)
-W4(0x4ea99ce9,0x6eaf85ad,0x4ead854f,0x6eaf6dad)
-U(432,F15)
-W3(0x4ead6ded,0x4ea265ad,0x4ead8529)
-U(448,F13)
-W(0x6ea96da9)
-D 456(R3),R11
-GATHER(V7,V9,R11)
-P(F7,16704)
-LOAD(144(R3),R11,R9,F9)
-P(F9,16720)
-LOAD(192(R3),R11,R9,F10)
-P(F10,16736)
-LOAD(264(R3),R11,R9,F13)
-P(F13,16752)
-DUP2(12,16,R8,R11,V15,V18)
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F20)
-W2(0x6eaf8694,0x4e21da94)
-LOAD(240(R0),R12,R11,F15)
-W2(0x6eb285ef,0x4e21d9ef)
-DUP2(360,364,R0,R11,V18,V26)
-PRODUCT(0x6e3ade47,0x4e32d65c,0x6e3adf9c,0x6ebd1f87)
-U(544,F18)
-W(0x4ea7f647)
-U(560,F26)
-W3(0x4e3ad4e7,0x6e34de9a,0x4e2fcdfa)
-U(576,F4)
-PRODUCT(0x6e24df59,0x4e3ad75c,0x6e24df9c,0x6ebd1f99)
-U(592,F26)
-PRODUCT(0x6e3adcfb,0x4e27d4fc,0x6e3adf9c,0x6ebd1f9b)
-W2(0x4e3bccf9,0x4eb9d459)
-U(608,F27)
-W(0x6eb31f3b)
-U(688,F25)
-W(0x6eb96c33)
-U(624,F12)
-W(0x6eb34593)
-Q F27,44352(R5)
-Q F20,44416(R5)
-Q F15,44480(R5)
-Q F7,44544(R5)
-Q F19,44608(R5)
-G(16560,F0)
-G(16544,F1)
-l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V2)
-P(F2,16768)
-DUP(16,R8,R13,V3)
-P(F3,16784)
-DUP(20,R8,R13,V4)
-P(F4,16800)
-DUP(24,R8,R13,V5)
-P(F5,16816)
-DUP(28,R8,R13,V6)
-P(F6,16832)
-VLD1R (R8),[V7.S4]
-U(16,F8)
-W(0x4ea884e7)
-P(F7,16848)
-U(640,F9)
-U(0,F10)
-W2(0x4e291d4b,0x4f22556b)
-U(656,F12)
-W(0x4e2c1d4d)
-D R5,R13
-W(0x4ead1d6b)
-P(F0,16560)
-P(F1,16544)
-l4:
-DUP(8,R6,R14,V0)
-P(F0,16864)
-DUP(12,R6,R14,V1)
-P(F1,16880)
-G(16768,F2)
-W(0x6ea08443)
-P(F3,16896)
-G(16784,F4)
-W(0x6ea18485)
-P(F5,16912)
-MOVWU (R6),R14
-VLD1R (R6),[V6.S4]
-U(0,F7)
-W(0x4ea784c6)
-DUP(4,R6,R15,V8)
-P(F8,16944)
-l5:
-LOAD(288(R0),R15,R14,F0)
-G(16896,F1)
-W2(0x6ea18400,0x4e21d800)
-LOAD(312(R0),R15,R14,F2)
-G(16912,F3)
-W2(0x6ea38442,0x4e21d842)
-P(F2,16960)
-LOAD(336(R0),R15,R14,F4)
-U(480,F5)
-W(0x4ea56484)
-DUP(364,R0,R15,V7)
-PRODUCT(0x6e27dc88,0x4e24d49c,0x6e27df9c,0x6ebd1f88)
-U(544,F4)
-W(0x4ea8f488)
-P(F8,16976)
-G(16944,F7)
-W(0x4ea634e9)
-U(672,F10)
-W(0x4e2a1c0c)
-G(16800,F13)
-W3(0x4eadd58c,0x4ea5658c,0x4e2a1c4e)
-G(16816,F15)
-W2(0x4eafd5ce,0x4ea565ce)
-G(16832,F16)
-W6(0x4e28d611,0x6e2cdd8c,0x4e2ecdcc,0x6e31de31,0x6e2ce631,0x4e311d29)
-G(16512,F12)
-W2(0x4e2c1d29,0x4eb1b929)
-FMOVS F9,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F9
-LSR $6,R15,R15
-G(16848,F14)
-W(0x6eae84d1)
-LOAD((R3),R16,R14,F18)
-G(16864,F19)
-W(0x4eb38652)
-LOAD(48(R3),R16,R14,F20)
-G(16880,F21)
-W(0x4eb58694)
-LOAD(96(R3),R16,R14,F22)
-LOAD(120(R3),R16,R14,F23)
-LOAD(168(R3),R16,R14,F24)
-LOAD(216(R3),R16,R14,F25)
-LOAD(240(R3),R16,R14,F26)
-LOAD(288(R3),R16,R14,F27)
-LOAD(312(R3),R16,R14,F1)
-LOAD(336(R3),R16,R14,F3)
-LOAD(360(R3),R16,R14,F4)
-LOAD(384(R3),R16,R14,F7)
-LOAD(408(R3),R16,R14,F13)
-LOAD(432(R3),R16,R14,F14)
-LOAD(504(R3),R16,R14,F15)
-LOAD(528(R3),R16,R14,F16)
-LOAD(552(R3),R16,R14,F19)
-LOAD(576(R3),R16,R14,F21)
-LOAD(600(R3),R16,R14,F10)
-LOAD(624(R3),R16,R14,F12)
-LOAD(648(R3),R16,R14,F5)
-D 672(R3),R16
-ADD R14<<2,R16,R16
-P(F6,16928)
-Q (R16),F6
-LOAD(696(R3),R16,R14,F8)
-U(688,F2)
-W(0x6ea26e31)
-U(624,F2)
-W8(0x6eb14451,0x4e963a42,0x4e967a52,0x4e973a96,0x4e977a94,0x4e963857,0x4e967842,0x4e943a56)
-W(0x4e947a52)
-Q F23,45888(R13)
-Q F2,45904(R13)
-Q F22,45920(R13)
-Q F18,45936(R13)
-W8(0x4e9a3b02,0x4e9a7b18,0x4e9b3b32,0x4e9b7b39,0x4e923854,0x4e927842,0x4e993b12,0x4e997b18)
-Q F20,54336(R13)
-Q F2,54352(R13)
-Q F18,54368(R13)
-Q F24,54384(R13)
-W8(0x4e843822,0x4e847821,0x4e873864,0x4e877863,0x4e843847,0x4e847842,0x4e833824,0x4e837821)
-Q F7,62784(R13)
-Q F2,62800(R13)
-Q F4,62816(R13)
-Q F1,62832(R13)
-W8(0x4e8f39a1,0x4e8f79ad,0x4e9039c2,0x4e9079ce,0x4e823823,0x4e827821,0x4e8e39a2,0x4e8e79ad)
-Q F3,71232(R13)
-Q F1,71248(R13)
-Q F2,71264(R13)
-Q F13,71280(R13)
-W8(0x4e8a3a61,0x4e8a7a73,0x4e8c3aa2,0x4e8c7ab5,0x4e823823,0x4e827821,0x4e953a62,0x4e957a73)
-Q F3,79680(R13)
-Q F1,79696(R13)
-Q F2,79712(R13)
-Q F19,79728(R13)
-W8(0x4e8838a1,0x4e8878a8,0x4e8538c2,0x4e8578c6,0x4e823823,0x4e827821,0x4e863902,0x4e867908)
-Q F3,88128(R13)
-Q F1,88144(R13)
-Q F2,88160(R13)
-Q F8,88176(R13)
-W(0x4eab1d61)
-inc(64,R13)
-U(960,F2)
-W3(0x4ea2856b,0x4ea11e31,0x4e090231)
-ADD R12<<2,R5,R16
-Q F17,33792(R16)
-W(0x6e20dc01)
-G(16960,F3)
-W(0x4e23cc61)
-U(576,F4)
-PRODUCT(0x6e24dc25,0x4e21d43c,0x6e24df9c,0x6ebd1f85)
-U(592,F1)
-G(16976,F6)
-PRODUCT(0x6e21dcc7,0x4e26d4dc,0x6e21df9c,0x6ebd1f87)
-W2(0x4e27ccc5,0x4e0900a5)
-ADD R12<<2,R5,R16
-Q F5,35904(R16)
-W(0x4e090000)
-ADD R12<<2,R5,R16
-Q F0,38016(R16)
-W(0x4e090063)
-ADD R12<<2,R5,R16
-Q F3,40128(R16)
-W(0x4e0900c6)
-ADD R12<<2,R5,R16
-Q F6,42240(R16)
-ADD R15,R12,R12
-U(880,F0)
-G(16928,F3)
-W(0x4ea08463)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-W(0x4ea31c66)
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-BHI l4
-ADD R12<<2,R5,R11
-U(720,F0)
-Q F0,33792(R11)
-D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
-D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V0,V1,V2)
-DUP2(44544,44608,R11,R15,V3,V4)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V5,V6,V7)
-DUP2(44548,44612,R11,R16,V8,V9)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V10,V11,V12)
-DUP2(44552,44616,R11,R17,V13,V14)
-D R13,R17
-DUP(44364,R11,R19,V15)
-P(F15,16768)
-DUP3(44428,44492,44556,R11,R19,V16,V17,V18)
-P(F18,16784)
-DUP(44620,R11,R19,V19)
-P(F19,16800)
-D R13,R19
-D R5,R20
-U(480,F15)
-G(16512,F18)
-l7:
-Q 33792(R20),F19
-Q 35904(R20),F20
-Q 38016(R20),F21
-Q 40128(R20),F22
-Q 42240(R20),F23
-W8(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W2(0x4e30ceb4,0x4e31ced4)
-G(16784,F21)
-W(0x4e35cef4)
-G(16800,F22)
-W2(0x4e361e77,0x6eaf8ef7)
-G(16768,F24)
-W4(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
-FMOVS F23,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F20
-LSR $6,R21,R21
-W(0x4e140273)
-Q F19,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
-BHI l6
-Q 44672(R5),F0
-W(0x6f3e0400)
-P(F0,16768)
-W4(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
-FMOVS F1,R11
-CMP $0,R11
-BLS l8
-D $0,R12
-U3(480,F0,80,F1,512,F2)
-U3(528,F3,816,F4,640,F5)
-U3(976,F6,96,F7,144,F8)
-U(672,F9)
-l9:
-SUB R12,R11,R13
-D $48,R14
-ADD R14,R13,R14
-D $48,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-D $0,R13
-ADD R12<<2,R5,R15
-VDUP R12,V10.S4
-G(16768,F11)
-W(0x6eaa856a)
-D R2,R16
-G(16736,F4)
-U(32,F5)
-G(16576,F6)
-G(16608,F7)
-U(752,F8)
-G(16528,F9)
-l10:
-W(0x4ea0354b)
-RECORD((R15),R17,R5,45888,F12)
-RECORD(2112(R15),R17,R5,45888,F13)
-RECORD(4224(R15),R17,R5,45888,F14)
-RECORD(6336(R15),R17,R5,45888,F15)
-W8(0x4e8e3990,0x4e8e798c,0x4e8f39ae,0x4e8f79ad,0x4e8e3a0f,0x4e8e7a10,0x4e8d398e,0x4e8d798c)
-RECORD((R15),R17,R5,54336,F13)
-RECORD(2112(R15),R17,R5,54336,F17)
-RECORD(4224(R15),R17,R5,54336,F18)
-RECORD(6336(R15),R17,R5,54336,F19)
-W8(0x4e9239b4,0x4e9279ad,0x4e933a32,0x4e937a31,0x4e923a93,0x4e927a94,0x4e9139b2,0x4e9179ad)
-RECORD((R15),R17,R5,71232,F17)
-RECORD(2112(R15),R17,R5,71232,F21)
-RECORD(4224(R15),R17,R5,71232,F22)
-RECORD(6336(R15),R17,R5,71232,F23)
-W6(0x4e963a38,0x4e967a31,0x4e973ab6,0x4e977ab5,0x4e963b17,0x4e967b18)
-P(F24,16800)
-W(0x4e953a36)
-P(F22,16816)
-W(0x4e957a31)
-P(F17,16832)
-W6(0x6ea685ef,0x6ea78610,0x4e21d9ef,0x4e21da10,0x4e2ef40e,0x4eac3415)
-G(16720,F25)
-W5(0x6eac8f2c,0x4eac1eb5,0x6e33e493,0x6e2fdcaf,0x6e30dcb0)
-U(48,F12)
-W3(0x4e2ed58e,0x6e24e694,0x4e331eb5)
-G(16752,F19)
-W6(0x4eb23672,0x6e2fddef,0x6e30de10,0x6e2eddce,0x4e341eb5,0x4e721eb5)
-P(F21,16848)
-W4(0x4e30d5ef,0x6e28ddce,0x6e2fe5ce,0x4e2e1d6b)
-P(F11,16864)
-Q F11,14160(R16)
-W(0x6eb5a6ae)
-ANY(F14)
-BEQ l11
-RECORD((R15),R17,R5,62784,F14)
-RECORD(2112(R15),R17,R5,62784,F15)
-RECORD(4224(R15),R17,R5,62784,F16)
-RECORD(6336(R15),R17,R5,62784,F18)
-W8(0x4e9039d4,0x4e9079ce,0x4e9239f0,0x4e9279ef,0x4e903a92,0x4e907a94,0x4e8f39d0,0x4e8f79ce)
-W3(0x6ea08dad,0x4e21da4f,0x4e21da1a)
-SKIP(80(R1),R17,0,l12)
-W6(0x6eb284db,0x4ea63644,0x4ebb3405,0x6e205886,0x4e241ca4,0x4e651cc6)
-W(0x4ea61c84)
-G(16592,F5)
-W8(0x4eafd4a6,0x4e21db7b,0x6eb084e5,0x4ea5340c,0x4ea73613,0x4e331d87,0x6e205a73,0x4e6c1e73)
-G(16624,F12)
-W3(0x4ebad599,0x4eb31ce7,0x4e21d8a5)
-G(16752,F19)
-l12:
-W2(0x4e641c2c,0x4e241c24)
-MOVWU 80(R1),R17
-CMP $0,R17
-BHI l13
-U(112,F19)
-W2(0x6e2fde6f,0x4e22d5ef)
-P(F10,16784)
-U(160,F10)
-W4(0x6e3add5a,0x4e22d75a,0x6ea285ef,0x6ea2875a)
-U(96,F17)
-W(0x4eaf9e2f)
-U(144,F22)
-W6(0x4eba9eda,0x6eaf8652,0x6eba8610,0x4eb2862f,0x4eb086da,0x6eaf6e52)
-W(0x6eba6e10)
-G(16672,F15)
-W(0x6eb285f2)
-G(16688,F26)
-W(0x6eb08750)
-U(128,F15)
-W(0x4eb285f2)
-U(176,F26)
-W8(0x4eb08750,0x4e21da58,0x4e21da03,0x6e38de78,0x4e22d718,0x6e23dd43,0x4e22d463,0x6ea28718)
-W8(0x6ea28463,0x4eb89e38,0x4ea39ec3,0x6eb88652,0x6ea38610,0x4eb28623,0x4eb086d8,0x6ea36e52)
-W5(0x6eb86e10,0x6eaf8652,0x6eba8610,0x4e21da52,0x4e21da10)
-U(528,F3)
-G(16784,F10)
-G(16800,F24)
-l13:
-W8(0x4e611e52,0x6e28de94,0x4e671c2f,0x6ea41f72,0x4e271c27,0x4e611e10,0x6eac1cd2,0x6e28ddce)
-W2(0x6ea71cb0,0x4ea036e4)
-U(64,F5)
-PRODUCT(0x6e32dca6,0x4e25d4bc,0x6e32df9c,0x6ebd1f86)
-W(0x6eaf1f30)
-PRODUCT(0x6e30dca7,0x4e25d4bc,0x6e30df9c,0x6ebd1f87)
-U(672,F12)
-W8(0x4e2c1ccf,0x6e26dcc6,0x6e2fe68f,0x4e2c1cf0,0x6e27dce7,0x6e30e5ce,0x4e27d4c6,0x4e2e1def)
-W5(0x4e2f1daf,0x6ea1f8c6,0x6e26e694,0x4e6d1e94,0x4eb41def)
-G(16576,F6)
-G(16608,F7)
-G(16832,F17)
-G(16752,F19)
-G(16816,F22)
-G(16720,F25)
-l11:
-W(0x4e2f1eaf)
-P(F15,16880)
-W8(0x6ea08ee5,0x4e241de4,0x4e2b1d2c,0x4e2c1c84,0x4ea01c0c,0x4ea01c0d,0x4ea51cae,0x4ea01c10)
-W3(0x4ea01c12,0x4ea01c14,0x6ea4a49a)
-ANY(F26)
-BEQ l14
-P(F10,16784)
-U3(784,F1,192,F2,464,F6)
-U3(1152,F7,1168,F8,816,F9)
-G(16704,F10)
-l15:
-W8(0x4ea3860b,0x4ea3864f,0x4eab36f1,0x6eaf3433,0x4e331e31,0x6e2059d3,0x4eb08715,0x6eb53456)
-W2(0x6eb56cd5,0x4e761e73)
-D 480(R3),R17
-W2(0x4ea79eb6,0x4ea886d6)
-PAGE(R17)
-W(0x4e166396)
-SKIP(192(R1),R19,16,l16)
-GATHER(V22,V21,R17)
-l16:
-W8(0x4e331d33,0x6eb36593,0x4e36e556,0x4eb61dd6,0x6ea41e6d,0x4e361c95,0x4e641cb9,0x4eb91ea5)
-W6(0x6ea41df4,0x4e311c84,0x4eb31e6c,0x4eb61ece,0x4eab1d70,0x4eaf1df2)
-W(0x6ea4a48b)
-ANY(F11)
-BNE l15
-G(16784,F10)
-G(16864,F11)
-G(16880,F15)
-G(16832,F17)
-G(16752,F19)
-G(16848,F21)
-G(16816,F22)
-G(16720,F25)
-l14:
-W(0x6eb5a6a1)
-ANY(F1)
-BEQ l17
-U(784,F1)
-W(0x6eb43422)
-l17:
-W2(0x4e621de2,0x4e251def)
-Q F15,14944(R16)
-U(832,F1)
-W2(0x4e221c22,0x6ea265ad)
-Q F13,15728(R16)
-W(0x6eb5a6a2)
-ANY(F2)
-BEQ l18
-W(0x6eafa5e2)
-ANY(F2)
-BEQ l19
-RECORD((R15),R17,R5,79680,F2)
-RECORD(2112(R15),R17,R5,79680,F4)
-RECORD(4224(R15),R17,R5,79680,F5)
-RECORD(6336(R15),R17,R5,79680,F6)
-W8(0x4e853847,0x4e857842,0x4e863885,0x4e867884,0x4e8538e6,0x4e8578e7,0x4e843845,0x4e847842)
-RECORD((R15),R17,R5,88128,F4)
-RECORD(2112(R15),R17,R5,88128,F8)
-RECORD(4224(R15),R17,R5,88128,F9)
-RECORD(6336(R15),R17,R5,88128,F12)
-W6(0x4e89388d,0x4e897884,0x4e8c3909,0x4e8c7908,0x4e8939ac,0x4e8979ad)
-W(0x4e883884)
-l19:
-l18:
-SKIP(408(R0),R17,0,l20)
-D 392(R0),R17
-G(16512,F8)
-G(16528,F9)
-W2(0x4e281d2e,0x4eb1b9ce)
-FMOVS F14,R19
-LSR $6,R19,R19
-ADD R19,R17,R17
-D R17,392(R0)
-D 400(R0),R17
-W3(0x4e2b1d2e,0x4e281dce,0x4eb1b9ce)
-FMOVS F14,R19
-LSR $6,R19,R19
-ADD R19,R17,R17
-D R17,400(R0)
-l20:
-W(0x4e2f1d6b)
-Q F11,13376(R16)
-G(16512,F8)
-W2(0x4e281d6b,0x4eb1b96b)
-FMOVS F11,R17
-AND $63,R17,R19
-ADD R19<<2,R4,R19
-Q (R19),F9
-LSR $6,R17,R17
-ADD R13<<2,R2,R19
-W(0x4e0902d6)
-Q F22,48(R19)
-W(0x4e090231)
-Q F17,832(R19)
-G(16640,F11)
-W(0x4e09016e)
-Q F14,1616(R19)
-W(0x4e0900c6)
-Q F6,2400(R19)
-G(16656,F6)
-W(0x4e0900ce)
-Q F14,3184(R19)
-W(0x4e0900a5)
-Q F5,3968(R19)
-W(0x4e090294)
-Q F20,4752(R19)
-W(0x4e0900e7)
-Q F7,5536(R19)
-W(0x4e090042)
-Q F2,6320(R19)
-W(0x4e09018c)
-Q F12,7104(R19)
-W(0x4e0901ad)
-Q F13,7888(R19)
-W(0x4e090084)
-Q F4,8672(R19)
-ADD R17,R13,R13
-inc(4,R15)
-U(768,F2)
-W(0x4ea2854a)
-inc(16,R16)
-CMP R16,R14
-U(80,F1)
-U(512,F2)
-G(16736,F4)
-U(32,F5)
-G(16576,F6)
-G(16608,F7)
-U(752,F8)
-G(16528,F9)
-BHI l10
-CMP $0,R13
-BLS l21
-VDUP R13,V10.S4
-ADD R13<<2,R2,R13
-D R2,R15
-l22:
-U(0,F0)
-W(0x4ea03541)
-Q 48(R15),F2
-P(F2,16800)
-Q 832(R15),F3
-P(F3,16816)
-Q 1616(R15),F4
-P(F4,16832)
-Q 2400(R15),F5
-P(F5,16848)
-Q 3184(R15),F6
-P(F6,16864)
-Q 3968(R15),F7
-P(F7,16880)
-Q 4752(R15),F8
-Q 5536(R15),F9
-P(F9,16896)
-Q 6320(R15),F11
-P(F11,16912)
-Q 7104(R15),F12
-P(F12,16928)
-Q 7888(R15),F13
-P(F13,16944)
-Q 8672(R15),F14
-P(F14,16960)
-W(0x6e231c4f)
-U(864,F16)
-W(0x6e301def)
-U(736,F17)
-W(0x4eb18452)
-P(F18,16976)
-U(528,F19)
-W(0x4eb385f4)
-P(F20,16992)
-U(640,F21)
-W(0x4eb58476)
-P(F22,17008)
-U(880,F23)
-W(0x4eb785f8)
-P(F24,17024)
-U(896,F25)
-W(0x4eb9845a)
-P(F26,17040)
-W2(0x6e25fc9b,0x6e27fcc0)
-U(912,F16)
-W(0x6e30e771)
-U(928,F23)
-W(0x6e37e779)
-P(F10,16784)
-U(480,F10)
-W8(0x6ebbe54e,0x4ea1bb7b,0x6e30e40d,0x6e37e410,0x6ea0e557,0x4ea1b800,0x6e205a31,0x4e791e26)
-W3(0x4e391e31,0x4e6e1cd9,0x4e2e1cc6)
-U(672,F14)
-W4(0x6eb11f6e,0x6e2059ad,0x4e701db1,0x4e301dad)
-U(496,F16)
-W3(0x6ea61e0e,0x4e771e26,0x4e371e31)
-U(672,F23)
-W2(0x6ead1c17,0x4e791dce)
-P(F14,17056)
-W2(0x6eb11e17,0x4e661ef7)
-P(F23,17072)
-U(768,F0)
-W6(0x4e211c01,0x4eaa1d46,0x4eaa1d4d,0x4eaa1d51,0x4ea81d19,0x6ea1a43b)
-ANY(F27)
-BEQ l23
-U3(816,F0,976,F4,944,F5)
-U3(784,F7,992,F12,80,F14)
-l24:
-W6(0x4eb38630,0x4eb38732,0x4eb034b4,0x6eb234f6,0x4e361e94,0x6e2058d6)
-W(0x6eb6a6d7)
-ANY(F23)
-BEQ l25
-W8(0x6e351e36,0x6eb18557,0x4eb63556,0x4eb76637,0x6f3006f8,0x4e201efa,0x4e21db18,0x4e21db5a)
-W2(0x6e24df18,0x4e3ad718)
-PRODUCT(0x6e2cdf1a,0x4e38d71c,0x6e2cdf9c,0x6ebd1f9a)
-W8(0x6eaae758,0x4ea1bb5a,0x4e381f5a,0x4eb59f58,0x6eb886f7,0x6f3006f8,0x4e201efb,0x4e21db18)
-W3(0x4e21db7b,0x6e24df18,0x4e3bd718)
-PRODUCT(0x6e2cdf1b,0x4e38d71c,0x6e2cdf9c,0x6ebd1f9b)
-W8(0x6eaae778,0x4ea1bb7b,0x4e381f7b,0x4eb59f78,0x4ebb875a,0x4eb3875b,0x6eb886f7,0x6eb736b7)
-W4(0x6eb71f5b,0x6ebb8557,0x6eb61efb,0x4eb59f76)
-G(17072,F23)
-W3(0x4ebb86fb,0x6eb3877b,0x6eb68636)
-G(17056,F24)
-W2(0x4eb68716,0x6eb386d6)
-MOVWU 80(R1),R16
-CMP $0,R16
-BHI l26
-W6(0x4eb6355a,0x4eb68525,0x4eb61ecc,0x6eba1cac,0x4ebb3545,0x4ebb857a)
-P(F17,17088)
-W8(0x4eac3531,0x6ea98593,0x6eb11d93,0x4ebb1f6c,0x6ea51f4c,0x4eb33525,0x6ea98671,0x6ea51e71)
-P(F17,17104)
-W6(0x4eac3565,0x6eab8593,0x6ea51d93,0x4eb33565,0x6eab866c,0x6ea51e6c)
-U(944,F5)
-G(17088,F17)
-U(528,F19)
-l26:
-G(17104,F26)
-W8(0x6eae1eda,0x6eae1f6c,0x4eba845a,0x4eac846c,0x4eac875a,0x4f2d5585,0x6f2d4585,0x6e251f45)
-W8(0x4ea5875a,0x4f2f54ac,0x6f2f44ac,0x6e2c1f4c,0x4eac875a,0x4f3a5585,0x6f3a4585,0x6e251f45)
-W5(0x4ea5875a,0x4f2654ac,0x6f2644ac,0x4eba8465,0x6e2c1f5a)
-G(16992,F12)
-W8(0x4eba859a,0x4eba84a5,0x4f315749,0x6f314749,0x6e291ca9,0x4ea984a5,0x4f3d553a,0x6f3d453a)
-W8(0x6e3a1cba,0x4eba84a5,0x4f305749,0x6f304749,0x6e291ca9,0x4ea984a5,0x4f38553a,0x6f38453a)
-W2(0x4ea585e9,0x6e3a1ca5)
-G(16976,F26)
-W8(0x4ea58745,0x4ea58529,0x4f2d54ab,0x6f2d44ab,0x6e2b1d2b,0x4eab8529,0x4f2f5565,0x6f2f4565)
-W8(0x6e251d25,0x4ea58529,0x4f3a54ab,0x6f3a44ab,0x6e2b1d2b,0x4eab8529,0x4f265565,0x6f264565)
-W2(0x4ea9844b,0x6e251d29)
-G(17008,F5)
-W8(0x4ea984a9,0x4ea9856b,0x4f315522,0x6f314522,0x6e221d62,0x4ea2856b,0x4f3d5449,0x6f3d4449)
-W8(0x6e291d69,0x4ea9856b,0x4f305522,0x6f304522,0x6e221d62,0x4ea2856b,0x4f385449,0x6f384449)
-W2(0x4eab8462,0x6e291d6b)
-G(17024,F9)
-W8(0x4eab852b,0x4eab8442,0x4f2d5563,0x6f2d4563,0x6e231c43,0x4ea38442,0x4f2f546b,0x6f2f446b)
-W8(0x6e2b1c4b,0x4eab8442,0x4f3a5563,0x6f3a4563,0x6e231c43,0x4ea38442,0x4ea285eb,0x6f38056b)
-W6(0x6f300565,0x4e201d6b,0x4e21d8a5,0x4e21d96b,0x6e24dca5,0x4e2bd4a5)
-U(1024,F11)
-W(0x6e2bdca5)
-G(16928,F9)
-W2(0x6ea5e525,0x6ea5a4a9)
-ANY(F9)
-BEQ l27
-W5(0x4f265469,0x6f264469,0x4e21dad6,0x6e291c42,0x4e21db7b)
-G(17040,F3)
-W8(0x4ea28462,0x4e201c49,0x6f300442,0x6f300523,0x4e201d29,0x4e21d863,0x4e21d929,0x6f30044b)
-W6(0x4e201c42,0x4e21d96b,0x4e21d842,0x6e24dc63,0x6e24dd6b,0x4e29d463)
-W(0x4e22d56b)
-U(1040,F2)
-W4(0x6e22dc63,0x6e22dd6b,0x4e36d463,0x4e3bd56b)
-G(16848,F9)
-PRODUCT(0x6e23dd36,0x4e29d53c,0x6e23df9c,0x6ebd1f96)
-G(16880,F3)
-PRODUCT(0x6e2bdc7b,0x4e23d47c,0x6e2bdf9c,0x6ebd1f9b)
-G(16832,F11)
-W(0x4eabd6d6)
-G(16864,F0)
-W5(0x4ea0d77b,0x6e36ded6,0x6e3bdf7b,0x4e3bd6d6,0x6ea1fad6)
-G(16944,F27)
-W(0x6e36e776)
-l27:
-W(0x4e361ca5)
-U(816,F0)
-G(16800,F2)
-G(16816,F3)
-G(16896,F9)
-G(16912,F11)
-l25:
-W8(0x4ea51cc5,0x4e251c2c,0x4e611db6,0x4eb61d8d,0x6ea11e48,0x4e341c21,0x4ea51ca6,0x4eb01e11)
-W2(0x4eb21e59,0x6ea1a425)
-ANY(F5)
-U(944,F5)
-U(992,F12)
-BNE l24
-U(496,F16)
-l23:
-U(784,F0)
-W(0x6ea83408)
-G(16960,F1)
-W2(0x6e301c21,0x6eaa8c22)
-Q F8,9456(R15)
-Q F13,10240(R15)
-Q F2,11024(R15)
-Q F1,11808(R15)
-U(656,F1)
-G(16784,F2)
-W(0x4ea18442)
-inc(16,R15)
-CMP R15,R13
-W(0x4ea21c4a)
-BHI l22
-U3(480,F0,80,F1,512,F2)
-U(528,F3)
-G(16736,F4)
-U(32,F5)
-G(16576,F6)
-G(16608,F7)
-U(752,F8)
-G(16528,F9)
-l21:
-D $0,R13
-D R2,R15
-G(16560,F10)
-G(16544,F11)
-G(16512,F12)
-U(1072,F13)
-U(1088,F14)
-l28:
-Q 13376(R15),F15
-W2(0x4e2c1def,0x4eb1b9ef)
-FMOVS F15,R16
-AND $63,R16,R17
-ADD R17<<2,R4,R17
-Q 256(R17),F15
-LSR $6,R16,R16
-ADD R13<<2,R2,R17
-Q 9456(R17),F16
-W(0x4e0f0210)
-Q 10240(R17),F17
-W(0x4e0f0231)
-Q 11024(R17),F18
-W(0x4e0f0252)
-Q 11808(R17),F19
-W(0x4e0f0273)
-ADD R16,R13,R13
-Q 14944(R15),F15
-W(0x4e701def)
-Q 14944(R15),F16
-W4(0x4e311e10,0x4e2f1daf,0x4e321e12,0x4e321dd2)
-Q 14160(R15),F17
-W(0x4e301e31)
-Q 15728(R15),F16
-W3(0x6eaf6610,0x4e311e73,0x6eb26610)
-Q 14160(R15),F15
-W3(0x4e2f1e10,0x6eb3654a,0x6eb0656b)
-NEXT(16,R15,R14,l28)
-inc(48,R12)
-CMP R12,R11
-P(F10,16560)
-P(F11,16544)
-U3(816,F4,640,F5,976,F6)
-U3(96,F7,144,F8,672,F9)
-BHI l9
-l8:
-inc(-1,R10)
-CMP $0,R10
-G(16560,F0)
-G(16544,F1)
-BHI l3
-U3(480,F2,512,F3,528,F4)
-U3(80,F5,640,F6,816,F7)
-U3(672,F8,496,F9,976,F10)
-U3(96,F11,144,F12,784,F13)
-U3(752,F14,64,F15,112,F16)
-U(160,F17)
-W(0x4ea11c32)
-G(16528,F19)
-W(0x4ea01c14)
-l2:
-LOAD(720(R3),R8,R9,F0)
-W3(0x6e291c01,0x6ea28e95,0x6e291e96)
-U(624,F23)
-W6(0x6eb286f8,0x6ea13694,0x4e751ed6,0x6ea28e52,0x6eb41ec0,0x4e721e72)
-W(0x6eb2a641)
-ANY(F1)
-BEQ l29
-STORE(120(R0),R8,R9,F1,0x6eb21f01)
-D $1,R8
-MOVW R8,144(R0)
-l29:
-STORE(744(R3),R8,R9,F1,0x6eb31c01)
-CMP R6,R7
-G(16512,F0)
-U(0,F1)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
-
-TEXT ·fellCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,16,F3,64,F4)
-U(112,F5)
-l1:
-W(0x4ea13406)
-LOAD((R3),R7,R6,F7)
-W(0x6ea28ce7)
-LOAD(24(R3),R7,R6,F8)
-W3(0x6e23e508,0x4e671d08,0x4e281c88)
-STORE(48(R3),R7,R6,F7,0x6ea61d07)
-W(0x4ea58421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·fellFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,5488)
-MOVWU 164(R0),R4
-D $0,R5
-U3(112,F0,240,F1,704,F2)
-U3(720,F3,320,F4,448,F5)
-U3(16,F6,672,F7,688,F8)
-U3(304,F9,192,F10,176,F11)
-U(400,F12)
-U(416,F13)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V14.S4
-U(0,F15)
-W(0x4eaf85ce)
-D R2,R8
-G(5488,F16)
-U3(32,F17,128,F18,144,F19)
-l2:
-W(0x4eae3614)
-LOAD((R3),R9,R6,F21)
-W(0x4eb186b5)
-Q F21,48(R8)
-Q F20,320(R8)
-LOAD(24(R3),R9,R6,F22)
-W(0x4e341ed6)
+_sQ(12288,1152,F0,992,F1,1744,F2,1104,F3,1328,F4,1056,F5,1168,F6,128,F7)
+_7Z(1088,R1,F8,1136,F9,1712,F10,1728,F11)
+_Iu
+_RQ(V12,F13,0x4ead858c)
+Q 12288(R2),F14
+_rZ(32,R1,F15,80,F16,96,F17,16,F18,1008,F19,1024,F20,1072,F21)
+_uM(l2,0x4eac35d6,R9,F23)
+_o3(F23,48,R8,0x4eaf86f7,320)
 Q F22,592(R8)
-W2(0x6e351cd4,0x4eb286b5)
-Q F21,864(R8)
-W(0x6e331e94)
-Q F20,1136(R8)
-D 48(R3),R9
-GATHER(V20,V22,R9)
-Q F20,1408(R8)
-W(0x4eaa85ce)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(80,F0,208,F4,48,F5)
-U3(224,F9,256,F12,272,F13)
-U(64,F14)
-U(288,F15)
+_FU(24,R3,R9,R6,F24,0x4e361f18)
+_eS(F24,864,R8,0x4e711e16,F22,1136)
+_7V(0x6e371e56,0x4eb386f7)
+_mv(F23,1408,0x6e341ed6,F22,1680,V22,V24,1952)
+_lY(0x4eb5858c)
+Q 48(R1),F12
 l3:
-Q 592(R6),F16
-D 72(R3),R8
-GATHER(V17,V16,R8)
-Q F17,1680(R6)
-Q 1136(R6),F16
-W(0x4eab8610)
-Q 1136(R6),F18
-W(0x4eaa8652)
-Q 592(R6),F19
-D 144(R3),R8
-GATHER(V20,V19,R8)
-Q F20,1952(R6)
-Q 592(R6),F19
-D 192(R3),R8
-GATHER(V20,V19,R8)
-Q F20,2224(R6)
-Q 592(R6),F19
-D 288(R3),R8
-GATHER(V20,V19,R8)
-Q F20,2496(R6)
-Q 592(R6),F19
-D 336(R3),R8
-GATHER(V21,V19,R8)
-Q F21,2768(R6)
-Q 592(R6),F19
-D 384(R3),R8
-GATHER(V21,V19,R8)
-Q F21,3040(R6)
-Q 592(R6),F19
-D 432(R3),R8
-GATHER(V22,V19,R8)
-Q F22,3312(R6)
-Q 1408(R6),F19
-W(0x4ea68673)
-Q 48(R6),F22
-W8(0x4eb68631,0x4eb18673,0x4f2d5636,0x6f2d4636,0x6e361e76,0x4eb68673,0x4f2f56d1,0x6f2f46d1)
-W8(0x6e311e71,0x4eb18673,0x4f3a5636,0x6f3a4636,0x6e361e76,0x4eb68673,0x4f2656d1,0x6f2646d1)
-Q 48(R6),F22
-W8(0x4eb386d6,0x6e311e73,0x4eb08673,0x4eb386d6,0x4f315670,0x6f314670,0x6e301ed0,0x4eb086d6)
-W8(0x4f3d5611,0x6f3d4611,0x6e311ed1,0x6ea06e90,0x4eb186d6,0x4f305633,0x6f304633,0x6e331ed3)
-W4(0x4e241e11,0x4eb386d6,0x4f385677,0x6f384677)
-Q 1136(R6),F19
-W8(0x4eb68673,0x6e371ed6,0x4eb684b6,0x4ea99e31,0x4eb68673,0x4f2d56d7,0x6f2d46d7,0x6e371e77)
-Q 592(R6),F22
-D 504(R3),R8
-GATHER(V24,V22,R8)
-Q F24,3584(R6)
-W8(0x4eb78673,0x4f2f56f6,0x6f2f46f6,0x6e361e76,0x4e211eb7,0x4eb68673,0x4f3a56d8,0x6f3a46d8)
-W6(0x6e381e78,0x6ea18ef7,0x4eb88673,0x4f265716,0x6f264716,0x4eb384d8)
-W(0x6e361e73)
-Q 864(R6),F22
-W6(0x4eb68673,0x4eb18610,0x4eb38718,0x4f315671,0x6f314671,0x6e311f11)
-D 456(R3),R8
-W2(0x4ea79e13,0x4ea88673)
-ADD $320,R8,R9
-PAGE(R9)
-W(0x4e136393)
-SKIP(96(R1),R9,16,l4)
-inc(320,R8)
-GATHER(V19,V16,R8)
-l4:
-W4(0x4eb18718,0x4f3d5636,0x6f3d4636,0x6e361f16)
-D 456(R3),R8
-W2(0x4ea79e11,0x4ea88631)
-ADD $256,R8,R9
-PAGE(R9)
-W(0x4e116391)
-SKIP(96(R1),R9,16,l5)
-inc(256,R8)
-GATHER(V17,V16,R8)
-l5:
-W4(0x4eb68718,0x4f3056d9,0x6f3046d9,0x6e391f19)
-D 456(R3),R8
-W2(0x4ea79e16,0x4ea886d6)
-ADD $384,R8,R9
-PAGE(R9)
-W(0x4e166396)
-SKIP(96(R1),R9,16,l6)
-inc(384,R8)
-GATHER(V22,V16,R8)
-l6:
-W3(0x4eb98718,0x4f385730,0x6f384730)
-Q 48(R6),F25
-W8(0x4eb88739,0x6e301f18,0x4eb28718,0x4e371d97,0x4eb88739,0x4f2d5710,0x6f2d4710,0x6e301f30)
-Q F19,3856(R6)
-W(0x4eb1d673)
-Q F19,4128(R6)
-W8(0x4eb08739,0x4f2f5611,0x6f2f4611,0x6e311f31,0x6e2d1ed6,0x4eb18739,0x4f3a5630,0x6f3a4630)
-W8(0x6e301f30,0x6e36deb1,0x4e35d6b5,0x6e36deb5,0x6e22deb5,0x6e35ec72,0x6eb21eb1,0x4eb08739)
-W2(0x4f265612,0x6f264612)
-Q 1136(R6),F16
-W(0x4eb98610)
-Q F16,4400(R6)
-W2(0x6e321f39,0x4eb985d9)
-Q F25,4672(R6)
-W(0x4e33f5f3)
-U(96,F16)
-W(0x6eb43614)
-U(304,F18)
-W2(0x4e741e54,0x6e33fe31)
-Q F17,4944(R6)
-W(0x6eb466f7)
-Q F23,5216(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(320,F0,112,F4,448,F5)
-U3(304,F6,400,F7,416,F8)
-U3(480,F9,352,F10,368,F11)
-U(384,F12)
-U(464,F13)
-l7:
-Q 3584(R6),F14
-W(0x6e201dce)
-Q 3584(R6),F15
-W2(0x6eaf848f,0x4eae348e)
-Q 3584(R6),F16
-W5(0x4eaf6610,0x6f30060f,0x4e261e11,0x4e21d9ef,0x4e21da31)
-Q 4944(R6),F18
-W(0x6e32e552)
-Q 4944(R6),F19
-W(0x6eb3e573)
-Q 4944(R6),F20
-Q 4944(R6),F21
-W8(0x4e21d6b5,0x6e27ddef,0x6e2cde94,0x4e28d694,0x4e31d5ef,0x4ea8d691,0x4f375694,0x6e25ddf6)
-W8(0x4e2fd5ef,0x6e25ddef,0x6e22ddef,0x6e2fec77,0x6eb71df6,0x6e2dde2f,0x6e29de37,0x4e31d631)
-W6(0x6e29de31,0x6e22de31,0x6e31ec78,0x6eb81e37,0x6ea4e6d1,0x4ea1bad6)
-Q 4944(R6),F24
-W4(0x4eafd718,0x4e311ed6,0x4eb7d718,0x4ea09ecf)
-U(496,F17)
-W(0x6e31df17)
-U(512,F25)
-W8(0x4e39d6f7,0x6eaf8610,0x6f30060f,0x4e261e1a,0x4e21d9ef,0x4e21db5a,0x6e27ddef,0x6e37df17)
-U(528,F27)
-W8(0x4e3bd6f7,0x4e3ad5ef,0x6e25ddfa,0x4e2fd5ef,0x6e25ddef,0x6e22ddef,0x6e2fec65,0x6ea51dfa)
-W(0x6e37df17)
-U(544,F5)
-W5(0x4e25d6f7,0x6ea4e74f,0x4ea1bb5a,0x4e2f1f5a,0x6e37df17)
-U(560,F15)
-W3(0x4e2fd6f7,0x4ea09f45,0x4eba86d6)
-U(176,F26)
-W2(0x4eba86c6,0x6e37df18)
-U(576,F23)
-W8(0x4e37d718,0x6ea58610,0x6eb03410,0x6eb01ec6,0x4eb48718,0x6ea68485,0x4e731f18,0x6eae1ca6)
-W2(0x6eb21f15,0x4ea09cc6)
-Q 4128(R6),F5
-W6(0x6e35dcae,0x4e25d4a5,0x6e35dca5,0x6e22dca5,0x6e25ec70,0x6eb01cae)
-Q 3856(R6),F5
-W(0x4eaed4a5)
-Q 3584(R6),F14
-W(0x6ea685ce)
-Q F14,48(R6)
-Q 3312(R6),F6
-W(0x4e25d4c6)
-U(608,F5)
-W(0x4e26f4a6)
-Q F6,592(R6)
-inc(16,R6)
-CMP R6,R7
-U(448,F5)
-U(304,F6)
-BHI l7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U(640,F14)
-U(656,F15)
-l8:
-Q 1408(R8),F16
-Q 320(R8),F17
-STORE(240(R3),R9,R6,F18,0x6eb11e12)
-Q 1680(R8),F16
-Q 320(R8),F17
-STORE(264(R3),R9,R6,F18,0x6eb11e12)
-Q 1952(R8),F16
-Q 320(R8),F17
-STORE(168(R3),R9,R6,F18,0x6eb11e12)
-Q 2224(R8),F16
-Q 320(R8),F17
-STORE(216(R3),R9,R6,F18,0x6eb11e12)
-Q 2496(R8),F16
-Q 320(R8),F17
-STORE(312(R3),R9,R6,F18,0x6eb11e12)
-Q 2768(R8),F16
-Q 320(R8),F17
-STORE(360(R3),R9,R6,F18,0x6eb11e12)
-Q 3040(R8),F16
-Q 320(R8),F17
-STORE(408(R3),R9,R6,F18,0x6eb11e12)
-Q 4400(R8),F16
-Q 320(R8),F17
-STORE(96(R3),R9,R6,F18,0x6eb11e12)
-Q 4672(R8),F16
-Q 320(R8),F17
-STORE(120(R3),R9,R6,F18,0x6eb11e12)
-Q 48(R8),F16
-Q 320(R8),F17
-STORE(528(R3),R9,R6,F18,0x6eb11e12)
-Q 592(R8),F16
-Q 320(R8),F17
-STORE(480(R3),R9,R6,F18,0x6eb11e12)
-Q 592(R8),F16
-W3(0x4e211e10,0x6ea18e10,0x4e301dd0)
-Q 5216(R8),F17
-W3(0x6eb06631,0x6eb185f0,0x6ea48e31)
-Q 320(R8),F18
-W2(0x4e711e52,0x6eb2a651)
-ANY(F17)
-BEQ l9
-STORE(120(R0),R9,R6,F17,0x6eb21e11)
-D $1,R9
-MOVW R9,144(R0)
-l9:
-inc(4,R6)
-NEXT(16,R8,R7,l8)
-inc(16,R5)
-CMP R5,R4
-W(0x4ea41c80)
-U3(320,F4,16,F6,672,F7)
-U3(688,F8,304,F9,192,F10)
-U3(176,F11,400,F12,416,F13)
-BHI l1
-LEAVE(R3)
-
-TEXT ·fellUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,32,F3,96,F4)
-l1:
-W(0x4ea13405)
-LOAD((R3),R7,R6,F6)
-W2(0x6ea28cc6,0x4e661c66)
-STORE(24(R3),R7,R6,F7,0x6ea51cc7)
-W(0x4ea48421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·enterArrivalFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,5488)
-MOVWU 164(R0),R4
-D $0,R5
-U3(256,F1,16,F2,624,F3)
-U3(640,F4,656,F5,672,F6)
-U3(208,F7,384,F8,432,F9)
-U3(0,F10,32,F11,144,F12)
-U3(160,F13,192,F14,80,F15)
-U(224,F16)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V17.S4
-W(0x4eaa8631)
-D R2,R8
-l2:
-W(0x4eb13412)
-LOAD((R3),R9,R6,F19)
-W(0x4eab8673)
-Q F19,48(R8)
-Q F18,320(R8)
-LOAD(24(R3),R9,R6,F20)
-W(0x4e321e94)
-Q F20,592(R8)
-W2(0x6e331c52,0x4eac8673)
-Q F19,864(R8)
-W(0x6e2d1e52)
-Q F18,1136(R8)
-D 48(R3),R9
-GATHER(V18,V20,R9)
-Q F18,1408(R8)
-W(0x4ea78631)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(48,F10,240,F11,272,F12)
-U(288,F13)
-l3:
-Q 592(R6),F17
-D 72(R3),R8
-GATHER(V18,V17,R8)
-Q F18,1680(R6)
-Q 1136(R6),F17
-W(0x4eae8631)
-Q 1136(R6),F19
-W(0x4ea78673)
-Q 592(R6),F20
-D 144(R3),R8
-GATHER(V21,V20,R8)
-Q F21,1952(R6)
-Q 592(R6),F20
-D 192(R3),R8
-GATHER(V21,V20,R8)
-Q F21,2224(R6)
-Q 592(R6),F20
-D 288(R3),R8
-GATHER(V21,V20,R8)
-Q F21,2496(R6)
-Q 592(R6),F20
-D 336(R3),R8
-GATHER(V22,V20,R8)
-Q F22,2768(R6)
-Q 592(R6),F20
-D 384(R3),R8
-GATHER(V22,V20,R8)
-Q F22,3040(R6)
-Q 592(R6),F20
-D 432(R3),R8
-GATHER(V23,V20,R8)
-Q F23,3312(R6)
-Q 1408(R6),F20
-W(0x4ea28694)
-Q 48(R6),F23
-W8(0x4eb78652,0x4eb28694,0x4f2d5657,0x6f2d4657,0x6e371e97,0x4eb78694,0x4f2f56f2,0x6f2f46f2)
-W8(0x6e321e92,0x4eb28694,0x4f3a5657,0x6f3a4657,0x6e371e97,0x4eb78694,0x4f2656f2,0x6f2646f2)
-Q 48(R6),F23
-W8(0x4eb486f7,0x6e321e94,0x4eb18694,0x4eb486f7,0x4f315691,0x6f314691,0x6e311ef1,0x4eb186f7)
-W8(0x4f3d5632,0x6f3d4632,0x6e321ef2,0x6eaf6eb5,0x4eb286f7,0x4f305651,0x6f304651,0x6e311ef1)
-W4(0x4e301eb2,0x4eb186f7,0x4f385634,0x6f384634)
-Q 1136(R6),F17
-W8(0x4eb78631,0x6e341ef7,0x4eb78557,0x4eab9e52,0x4eb78631,0x4f2d56f4,0x6f2d46f4,0x6e341e34)
-W8(0x4eb48631,0x4f2f5697,0x6f2f4697,0x6e371e37,0x4e211ed4,0x4eb78631,0x4f3a56f8,0x6f3a46f8)
-W6(0x6e381e38,0x6ea18e94,0x4eb88631,0x4f265717,0x6f264717,0x4eb18458)
-W(0x6e371e31)
-Q 864(R6),F23
-W6(0x4eb78631,0x4eb286b5,0x4eb18718,0x4f315632,0x6f314632,0x6e321f12)
-D 456(R3),R8
-W2(0x4ea39eb1,0x4ea48631)
-ADD $320,R8,R9
-PAGE(R9)
-W(0x4e116391)
-SKIP(96(R1),R9,16,l4)
-inc(320,R8)
-GATHER(V17,V21,R8)
-l4:
-W4(0x4eb28718,0x4f3d5657,0x6f3d4657,0x6e371f17)
-D 456(R3),R8
-W2(0x4ea39eb2,0x4ea48652)
-ADD $256,R8,R9
-PAGE(R9)
-W(0x4e126392)
-SKIP(96(R1),R9,16,l5)
-inc(256,R8)
-GATHER(V18,V21,R8)
-l5:
-W4(0x4eb78718,0x4f3056f9,0x6f3046f9,0x6e391f19)
-D 456(R3),R8
-W2(0x4ea39eb7,0x4ea486f7)
-ADD $384,R8,R9
-PAGE(R9)
-W(0x4e176397)
-SKIP(96(R1),R9,16,l6)
-inc(384,R8)
-GATHER(V23,V21,R8)
-l6:
-W3(0x4eb98718,0x4f385735,0x6f384735)
-Q 48(R6),F25
-W4(0x4eb88739,0x6e351f18,0x4eb38718,0x4e341d94)
-Q F20,3584(R6)
-W4(0x4eb88739,0x4f2d5713,0x6f2d4713,0x6e331f33)
-Q F17,3856(R6)
-W(0x4eb2d631)
-Q F17,4128(R6)
-W8(0x4eb38739,0x4f2f5671,0x6f2f4671,0x6e311f31,0x6e2d1ef7,0x4eb18739,0x4f3a5632,0x6f3a4632)
-W6(0x6e321f32,0x6e37ded1,0x4e36d6d6,0x6e37ded6,0x6e25ded6,0x6e36ecd3)
-W(0x6eb31ed1)
-Q F17,4400(R6)
-W3(0x4eb28739,0x4f265651,0x6f264651)
-Q 1136(R6),F18
-W(0x4eb98652)
-Q F18,4672(R6)
-W(0x6e311f39)
-Q F25,4944(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(64,F0,304,F2,96,F3)
-U3(320,F4,336,F7,352,F10)
-U3(368,F11,416,F12,448,F13)
-U3(464,F14,480,F15,496,F16)
-U(512,F17)
-U(528,F18)
-l7:
-Q 4944(R6),F19
-W(0x4eb38413)
-Q F19,48(R6)
-Q 4128(R6),F19
-W(0x4e33f453)
-Q 2496(R6),F20
-W2(0x6eb43474,0x4e741c94)
-Q 4400(R6),F21
-W(0x6e33feb5)
-Q 3584(R6),F19
-W(0x6eb46673)
-Q F19,592(R6)
-W(0x6e35e4f3)
-Q F19,864(R6)
-W2(0x6eb5e553,0x4e21d6b4)
-Q F20,1136(R6)
-W8(0x6e2bdeb4,0x4e28d694,0x4ea8d696,0x4f375694,0x6e2cded7,0x6e29ded8,0x4e36d6d6,0x6e29ded6)
-W8(0x6e25ded6,0x6e36ecd9,0x6eb91ed8,0x4eb7d6b5,0x4eb8d6b5,0x6e2ddeb6,0x4e2ed6d6,0x6e36deb6)
-W8(0x4e2fd6d6,0x6e36deb6,0x4e30d6d6,0x6e36deb6,0x4e31d6d6,0x6e36deb5,0x4e32d6b5,0x4eb486b5)
-W(0x4e731eb5)
-Q F21,5216(R6)
-NEXT(16,R6,R7,l7)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(112,F18,560,F19,576,F20)
-U(592,F21)
-U(128,F22)
-l8:
-Q 1408(R8),F23
-Q 320(R8),F24
-STORE(240(R3),R9,R6,F25,0x6eb81ef9)
-Q 1680(R8),F23
-Q 320(R8),F24
-STORE(264(R3),R9,R6,F25,0x6eb81ef9)
-Q 1952(R8),F23
-Q 320(R8),F24
-STORE(168(R3),R9,R6,F25,0x6eb81ef9)
-Q 2224(R8),F23
-Q 320(R8),F24
-STORE(216(R3),R9,R6,F25,0x6eb81ef9)
-Q 2496(R8),F23
-Q 320(R8),F24
-STORE(312(R3),R9,R6,F25,0x6eb81ef9)
-Q 2768(R8),F23
-Q 320(R8),F24
-STORE(360(R3),R9,R6,F25,0x6eb81ef9)
-Q 3040(R8),F23
-Q 320(R8),F24
-STORE(408(R3),R9,R6,F25,0x6eb81ef9)
-Q 320(R8),F23
-STORE(504(R3),R9,R6,F24,0x6eb71e58)
-Q 4672(R8),F23
-Q 320(R8),F24
-STORE(96(R3),R9,R6,F25,0x6eb81ef9)
-Q 48(R8),F23
-Q 320(R8),F24
-STORE(120(R3),R9,R6,F25,0x6eb81ef9)
-Q 864(R8),F23
-Q 5216(R8),F24
-Q 1136(R8),F25
-W(0x6eb71f19)
-Q 4128(R8),F23
-W6(0x6e39def8,0x4e37d6f7,0x6e39def7,0x6e25def7,0x6e37ecd9,0x6eb91ef8)
-Q 3856(R8),F23
-W(0x4eb8d6f7)
-Q 3312(R8),F24
-W2(0x4e37d718,0x4e38f678)
-Q 320(R8),F23
-STORE(480(R3),R9,R6,F25,0x6eb71f19)
-W3(0x4e211f18,0x6ea18f18,0x4e381e98)
-Q 592(R8),F23
-W3(0x6eb866f7,0x6eb786b8,0x6eb68ef7)
-Q 320(R8),F25
-W2(0x4e771f39,0x6eb9a737)
-ANY(F23)
-BEQ l9
-STORE(120(R0),R9,R6,F23,0x6eb91f17)
-D $1,R9
-MOVW R9,144(R0)
-l9:
-inc(4,R6)
-NEXT(16,R8,R7,l8)
-inc(16,R5)
-CMP R5,R4
-G(5488,F0)
-U3(16,F2,624,F3,640,F4)
-U3(208,F7,0,F10,32,F11)
-U3(144,F12,160,F13,192,F14)
-U(80,F15)
-U(224,F16)
-BHI l1
-LEAVE(R3)
-
-TEXT ·enterBiteCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,16,F3,48,F4)
-U(112,F5)
-l1:
-W(0x4ea13406)
-LOAD((R3),R7,R6,F7)
-W(0x6ea28ce7)
-LOAD(24(R3),R7,R6,F8)
-W3(0x6e23e508,0x4e281ce7,0x4e271c87)
-STORE(48(R3),R7,R6,F8,0x6ea61ce8)
-W(0x4ea58421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·enterBiteFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-U3(176,F1,16,F2,160,F3)
-U3(0,F4,32,F5,96,F6)
-U3(112,F7,144,F8,48,F9)
-U3(192,F10,208,F11,224,F12)
-U3(80,F13,240,F14,64,F15)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V16.S4
-W(0x4ea48610)
-D R2,R8
-l2:
-W(0x4eb03411)
-LOAD((R3),R9,R6,F18)
-W(0x4ea58652)
-Q F18,48(R8)
-Q F17,320(R8)
-LOAD(24(R3),R9,R6,F19)
-W(0x4e311e73)
-Q F19,592(R8)
-W2(0x6e321c51,0x4ea68652)
-Q F18,864(R8)
-W(0x6e271e31)
-Q F17,1136(R8)
-D 48(R3),R9
-GATHER(V17,V19,R9)
-Q F17,1408(R8)
-W(0x4ea38610)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-l3:
-Q 592(R6),F16
-D 72(R3),R8
-GATHER(V17,V16,R8)
-Q 1136(R6),F16
-W(0x4ea88610)
-Q 1136(R6),F18
-W(0x4ea38652)
-Q 592(R6),F19
-D 144(R3),R8
-GATHER(V20,V19,R8)
-Q F20,1680(R6)
-Q 592(R6),F19
-D 192(R3),R8
-GATHER(V20,V19,R8)
-Q F20,1952(R6)
-Q 592(R6),F19
-D 240(R3),R8
-GATHER(V20,V19,R8)
-Q F20,2224(R6)
-Q 592(R6),F19
-D 288(R3),R8
-GATHER(V20,V19,R8)
-Q F20,2496(R6)
-Q 592(R6),F19
-D 336(R3),R8
-GATHER(V20,V19,R8)
-Q F20,2768(R6)
-Q 592(R6),F19
-D 384(R3),R8
-GATHER(V20,V19,R8)
-Q F20,3040(R6)
-Q 592(R6),F19
-D 432(R3),R8
-GATHER(V20,V19,R8)
-Q F20,3312(R6)
-Q 592(R6),F19
-D 480(R3),R8
-GATHER(V21,V19,R8)
-Q F21,3584(R6)
-Q 1408(R6),F19
-W(0x4ea28673)
-Q 48(R6),F22
-W8(0x4eb68631,0x4eb18673,0x4f2d5636,0x6f2d4636,0x6e361e76,0x4eb68673,0x4f2f56d1,0x6f2f46d1)
-W8(0x6e311e71,0x4eb18673,0x4f3a5636,0x6f3a4636,0x6e361e76,0x4eb68673,0x4f2656d1,0x6f2646d1)
-Q 48(R6),F22
-W8(0x4eb386d6,0x6e311e73,0x4eb08673,0x4eb386d6,0x4f315670,0x6f314670,0x6e301ed0,0x4eb086d6)
-W8(0x4f3d5611,0x6f3d4611,0x6e311ed1,0x4eb186d6,0x4f305630,0x6f304630,0x6e301ed0,0x4eb086d6)
-W2(0x4f385611,0x6f384611)
-Q 1136(R6),F16
-W8(0x4eb68610,0x6e311ed6,0x4eb68536,0x4eb68610,0x4f2d56d1,0x6f2d46d1,0x6e311e11,0x4e211e94)
-W8(0x4eb18610,0x4f2f5633,0x6f2f4633,0x6e331e13,0x6ea18e94,0x4eb38610,0x4f3a5671,0x6f3a4671)
-W6(0x6e311e11,0x4e341d54,0x4eb18610,0x4f265633,0x6f264633,0x4eb08451)
-W(0x6e331e10)
-Q 864(R6),F19
-W8(0x4eb38610,0x4e211eb5,0x4eb08631,0x4f315613,0x6f314613,0x6e331e33,0x6ea18eb5,0x4eb38631)
-W8(0x4f3d5670,0x6f3d4670,0x6e301e30,0x4e351d75,0x4eb08631,0x4f305613,0x6f304613,0x6e331e33)
-W4(0x6eb56694,0x4eb38631,0x4f385670,0x6f384670)
-Q 48(R6),F19
-W4(0x4eb18673,0x6e301e31,0x4eb28631,0x6eb48590)
-Q F16,3856(R6)
-W8(0x4eb18673,0x4f2d5630,0x6f2d4630,0x6e301e70,0x6ead8e94,0x4eb08673,0x4f2f5611,0x6f2f4611)
-W(0x6e311e71)
-Q 320(R6),F16
-W(0x4e741e10)
-Q F16,4128(R6)
-W6(0x4eb18673,0x4f3a5630,0x6f3a4630,0x6e301e70,0x4eb08673,0x4f265611)
-W(0x6f264611)
-Q 1136(R6),F16
-W(0x4eb38610)
-Q F16,4400(R6)
-W(0x6e311e73)
-Q F19,4672(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-l4:
-Q 320(R8),F16
-STORE(528(R3),R9,R6,F17,0x6eb01dd1)
-Q 1680(R8),F16
-Q 320(R8),F17
-STORE(168(R3),R9,R6,F18,0x6eb11e12)
-Q 1952(R8),F16
-Q 320(R8),F17
-STORE(216(R3),R9,R6,F18,0x6eb11e12)
-Q 2224(R8),F16
-Q 320(R8),F17
-STORE(264(R3),R9,R6,F18,0x6eb11e12)
-Q 2496(R8),F16
-Q 320(R8),F17
-STORE(312(R3),R9,R6,F18,0x6eb11e12)
-Q 2768(R8),F16
-Q 320(R8),F17
-STORE(360(R3),R9,R6,F18,0x6eb11e12)
-Q 3040(R8),F16
-Q 320(R8),F17
-STORE(408(R3),R9,R6,F18,0x6eb11e12)
-Q 3312(R8),F16
-Q 320(R8),F17
-STORE(456(R3),R9,R6,F18,0x6eb11e12)
-Q 3584(R8),F16
-Q 320(R8),F17
-STORE(504(R3),R9,R6,F18,0x6eb11e12)
-Q 3856(R8),F16
-Q 4128(R8),F17
-W(0x6eb1a632)
-ANY(F18)
-BEQ l5
-STORE(120(R0),R9,R6,F18,0x6eb11e12)
-D $1,R9
-MOVW R9,144(R0)
-l5:
-Q 4400(R8),F16
-Q 320(R8),F17
-STORE(96(R3),R9,R6,F18,0x6eb11e12)
-Q 4672(R8),F16
-W(0x4eb085f0)
-Q 320(R8),F17
-STORE(120(R3),R9,R6,F18,0x6eb11e12)
-inc(4,R6)
-NEXT(16,R8,R7,l4)
-NEXT(16,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·buryCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,16,F3,48,F4)
-U3(64,F5,96,F6,144,F7)
-U(160,F8)
-U(208,F9)
-l1:
-W(0x4ea1340a)
-LOAD((R3),R7,R6,F11)
-W(0x4e221d6c)
-LOAD(24(R3),R7,R6,F13)
-W6(0x6e23e5ad,0x4e241d6b,0x6ea58d6b,0x4e6b1dad,0x4e2d1c4d,0x4ead858c)
-STORE(48(R3),R7,R6,F11,0x6eaa1d8b)
-W5(0x6eac34cc,0x4e6c1ceb,0x4e6c1d4a,0x6eab850b,0x6eaaa54c)
-ANY(F12)
-BEQ l2
-STORE(120(R0),R7,R6,F12,0x6eaa1d6c)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea98421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·buryFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,10656)
-MOVWU 164(R0),R4
-D $0,R5
-U3(1040,F0,1536,F1,784,F2)
-U3(928,F3,832,F4,768,F5)
-U3(1504,F6,1520,F7,720,F8)
-U3(752,F9,816,F10,848,F11)
-U3(864,F12,880,F13,896,F14)
-U3(912,F15,560,F16,736,F17)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V18.S4
-U(0,F19)
-W(0x4eb38652)
-D R2,R8
-G(10656,F16)
-U3(32,F17,16,F19,576,F20)
-U(592,F21)
-U(640,F22)
-l2:
-W(0x4eb23617)
-LOAD((R3),R9,R6,F24)
-Q F24,48(R8)
-W(0x4eb18718)
-Q F24,320(R8)
-Q F23,592(R8)
-LOAD(24(R3),R9,R6,F25)
-W(0x4e371f39)
-Q F25,864(R8)
-W2(0x6e381e77,0x4eb48718)
-Q F24,1136(R8)
-W(0x6e351ef7)
-Q F23,1408(R8)
-D 48(R3),R9
-GATHER(V23,V25,R9)
-Q F23,1680(R8)
-W(0x4eb68652)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U(624,F18)
-l3:
-Q 864(R6),F21
-D 72(R3),R8
-GATHER(V23,V21,R8)
-Q F23,1952(R6)
-Q 1408(R6),F21
-W(0x4eb286b5)
-Q 1408(R6),F24
-W(0x4eb68718)
-Q F24,2224(R6)
-Q 864(R6),F24
-D 144(R3),R8
-GATHER(V25,V24,R8)
-Q F25,2496(R6)
-Q 864(R6),F24
-D 192(R3),R8
-GATHER(V25,V24,R8)
-Q F25,2768(R6)
-Q 864(R6),F24
-D 288(R3),R8
-GATHER(V25,V24,R8)
-Q F25,3040(R6)
-Q 864(R6),F24
-D 336(R3),R8
-GATHER(V25,V24,R8)
-Q F25,3312(R6)
-Q 864(R6),F24
-D 384(R3),R8
-GATHER(V25,V24,R8)
-Q F25,3584(R6)
-Q 864(R6),F24
-D 432(R3),R8
-GATHER(V25,V24,R8)
-Q F25,3856(R6)
-Q 1680(R6),F24
-W(0x4eb38718)
-Q 320(R6),F25
-W8(0x4eb986f7,0x4eb78718,0x4f2d56f9,0x6f2d46f9,0x6e391f19,0x4eb98718,0x4f2f5737,0x6f2f4737)
-W8(0x6e371f17,0x4eb78718,0x4f3a56f9,0x6f3a46f9,0x6e391f19,0x4eb98718,0x4f265737,0x6f264737)
-Q 320(R6),F25
-W8(0x4eb88739,0x6e371f18,0x4eb58718,0x4eb88739,0x4f315715,0x6f314715,0x6e351f35,0x4eb58739)
-Q F25,4128(R6)
-W3(0x4f3d56b7,0x6f3d46b7,0x6e371f39)
-Q F25,4400(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(80,F10,656,F11,48,F12)
-U3(672,F13,688,F14,64,F15)
-U(704,F16)
-l4:
-Q 3040(R6),F17
-W(0x6eaa6e31)
-Q 4128(R6),F20
-Q 4400(R6),F21
-W(0x4eb58694)
-Q 4400(R6),F21
-W6(0x4f3056b6,0x6f3046b6,0x6e361e96,0x4e2b1e35,0x4eb68694,0x4f3856d7)
-W(0x6f3846d7)
+_3Vb(864,F17,72,V19,V17,F19,2224)
+_xA(1680,R6,F17,0x4ea58631,F20,0x4eb58694)
+_3Vb(864,F22,144,V23,V22,F23,2496)
+_3Vb(864,F22,168,V24,V22,F24,2768)
+_Jt(1952,R6,F22,0x4eb286d6,320,F25)
+_m7F(0x4eb98673,0x4eb386d6,0x4f2d5679,0x6f2d4679,0x6e391ed9,0x6e281ef7,F23,3040,R6)
+_Oy(0x4eb986d6,0x4f2f5733,0x6f2f4733,0x6e331ed3)
+_ri(0x6e281f18,F24,3312,R6)
+_sf(0x4eb386d6,0x4f3a5677,0x6f3a4677,0x6e371ed7,0x4eb786d6,0x4f2656f3,0x6f2646f3,320,R6,F23)
+_7V(0x4eb686f7,0x6e331ed6)
+_jr(0x4eb186d6,0x4eb686f7,0x4f3156d1,0x6f3146d1,0x6e311ef1,0x4eb186f7,0x4f3d5633,0x6f3d4633)
+_jr(0x6e331ef3,0x4eb386f7,0x4f305671,0x6f304671,0x6e311ef1,0x4eb186f7,0x4f385633,0x6f384633)
+_Ka(1680,R6,F17,0x4eb78631,0x6e331ef7)
+_jr(0x4eb78597,0x4eb78631,0x4f2d56f3,0x6f2d46f3,0x6e331e33,0x4eb38631,0x4f2f5676,0x6f2f4676)
+_R0(0x6e361e36,0x4eb68631,0x4f3a56d3,0x6f3a46d3,0x6e331e33,0x4eb38631,0x4f265676,0x6f264676,0x4eb18653,0x6e361e31)
 Q 1408(R6),F22
-W8(0x4eb486d6,0x6e371e94,0x4eb48594,0x4ead9eb5,0x4eb486d6,0x4f2d5697,0x6f2d4697,0x6e371ed7)
-Q 864(R6),F20
-D 504(R3),R8
-GATHER(V24,V20,R8)
-W8(0x4eb786d6,0x4f2f56f4,0x6f2f46f4,0x6e341ed4,0x4eb486d6,0x4f3a5697,0x6f3a4697,0x6e371ed7)
-W5(0x4eb786d6,0x4f2656f4,0x6f2646f4,0x4eb68677,0x6e341ed6)
-Q 1136(R6),F20
-W2(0x4eb486d6,0x4eb58631)
-Q F17,4672(R6)
-W4(0x4eb686f7,0x4f3156d4,0x6f3146d4,0x6e341ef4)
-D 456(R3),R8
-W2(0x4ea69e35,0x4ea786b5)
-ADD $320,R8,R9
-PAGE(R9)
-W(0x4e156395)
-SKIP(96(R1),R9,16,l5)
-inc(320,R8)
-GATHER(V21,V17,R8)
-l5:
-W4(0x4eb486f7,0x4f3d5696,0x6f3d4696,0x6e361ef6)
-D 456(R3),R8
-W2(0x4ea69e34,0x4ea78694)
-ADD $256,R8,R9
-PAGE(R9)
-W(0x4e146394)
-SKIP(96(R1),R9,16,l6)
-inc(256,R8)
-GATHER(V20,V17,R8)
-l6:
-W4(0x4eb686f7,0x4f3056d9,0x6f3046d9,0x6e391ef9)
-D 456(R3),R8
-W2(0x4ea69e36,0x4ea786d6)
-ADD $384,R8,R9
-PAGE(R9)
-W(0x4e166396)
-SKIP(96(R1),R9,16,l7)
-inc(384,R8)
-GATHER(V22,V17,R8)
+_XY(0x4eb68631,0x4eb18673,0x4f315636,0x6f314636,0x6e361e76,0x4eb68673,0x4f3d56d1,0x6f3d46d1,0x6e311e71,0x4f305636,0x6f304636,0x4f3856d1,0x6f3846d1)
+_Ka(320,R6,F22,0x4eb386d6,0x6e311e73)
+_XY(0x4eb48673,0x4eb386d6,0x4f2d5671,0x6f2d4671,0x6e311ed1,0x4eb186d6,0x4f2f5633,0x6f2f4633,0x6e331ed3,0x4f3a5671,0x6f3a4671,0x4f265633,0x6f264633)
+_qa(1680,R6,F17,0x4eb68631,3584)
+_DY(0x6e331ed6,F22,3856)
+_nT(l3,R6,64,F2,224,F4,336,F6,240,F7)
+_Sr(352,R1,F8,208,F9,320,F12,272,F13,384,F14,256,F15,368,F16,288,F17)
+_rZ(400,R1,F18,192,F19,176,F20,304,F21,160,F22,1120,F23,96,F24)
+l4:
+_qa(3856,R6,F25,0x4eb98459,320)
+_JR(96,R8,l5)
+_qa(48,R6,F25,0x4ea13739,1408)
+W $0x6eb9a73a
+_9j(F26,l6,3040,R6,F25,0x4ea49f39)
+_Ga(3040,F26,0x2ea7c35b,0x6ea7c35a,0x4e9a5b7b)
+_Qo(0x2ea4c342,0x6ea4c35a,0x4e9a5842)
+_mT(3312,F26,0x4ea69f5a,F4,0x2ea8c087,0x6ea8c084,0x4e8458e7,0x2ea6c088,0x6ea6c084,0x4e845908)
+_qa(2768,R6,F4,0x4e21d884,1680)
+_qa(2496,R6,F4,0x4e21d884,4128)
+_xj(0x4ebb8739,0x4eb98524,0x6eb9377b,0x6ea43524,0x4ea58459,0x6ebb1f22,0x4ea7875a,0x4eba8599,0x6eba34e7,0x4ea285e2,0x6eb93599,0x4ea5845a,0x4ea5851b,0x6ea41f42,0x6ea71f68,0x4e21d844)
+_xj(0x4ea88608,0x4ea58507,0x6eb91ce8,0x4e21d907,0x6e24de24,0x4e23d484,0x6ea38484,0x6e27de47,0x4e23d4e7,0x4ea49da4,0x6ea384e7,0x4ea79dc7,0x6ea48442,0x4ea285a4,0x6ea46c42,0x4ea26e62)
+_Gk(0x4ea16442,0x6ea78508,0x4ea29e82,0x4ea885c4,0x6ea46d08,0x4ea86ea8,0x4ea16508,0x4ea88442,0x6ea26ec2,0x4e371c44,0x4f215484,0x4ea48442)
+_RF(192,R8,0x4eaa9c44,0x4eab8484,0x4e046384,416,R9,l7,V4,V2)
 l7:
-W3(0x4eb986f7,0x4f385731,0x6f384731)
-Q 320(R6),F25
-W2(0x4eb78739,0x6e311ef7)
-Q 2224(R6),F17
-W5(0x4eb186f7,0x4eb78739,0x4f2d56f1,0x6f2d46f1,0x6e311f31)
-Q F21,4944(R6)
-W(0x4eb4d6b5)
-Q F21,5216(R6)
-W8(0x4eb18739,0x4f2f5634,0x6f2f4634,0x6e341f34,0x6e2e1ed6,0x4eb48739,0x4f3a5691,0x6f3a4691)
-W(0x6e311f31)
-Q 3584(R6),F20
-W8(0x6e36de97,0x4e34d694,0x6e36de94,0x6e20de94,0x6e34ec36,0x6eb61e97,0x4eb18739,0x4f265634)
-W(0x6f264634)
-Q 1408(R6),F17
-W(0x4eb98631)
-Q F17,5488(R6)
-W2(0x6e341f39,0x4eb985f9)
-Q F25,5760(R6)
-W2(0x4e35f615,0x6e35fef7)
-Q F23,6032(R6)
-W(0x4e321f18)
-Q 48(R6),F17
-W(0x6eb88e31)
-Q F17,6304(R6)
-NEXT(16,R6,R7,l4)
-D R2,R6
-U3(736,F10,816,F11,848,F12)
-U3(864,F13,880,F14,896,F15)
-U(912,F16)
-U(944,F17)
+_c0(0x4e781c84,48,R6,F2,0x4ea48442,0x6ea58442)
+Q F2,4400(R6)
+_7Z(64,R1,F2,224,F4,240,F7,352,F8)
+l6:
+_aU(l5,l4,1744,F6,128,F7,464,F8,496,F9)
+_gB(592,R1,F12,480,F13,576,F14,144,F15,560,F16,1136,F17,80,F18,432,F19,448,F20)
 l8:
-Q 6032(R6),F18
-W(0x6e32e512)
-Q 6032(R6),F19
-W(0x6eb3e553)
-Q 6032(R6),F20
-Q 6032(R6),F21
-W8(0x4e25d6b5,0x6e29de94,0x4e22d694,0x4ea2d696,0x4f375694,0x6e2bded7,0x6e24ded8,0x4e36d6d6)
-W4(0x6e24ded6,0x6e20ded6,0x6e36ec39,0x6eb91ed8)
-Q 6032(R6),F22
-W8(0x4eb7d6d6,0x4eb8d6d6,0x6e2cded7,0x4e2dd6f7,0x6e37ded7,0x4e2ed6f7,0x6e37ded7,0x4e2fd6f7)
-W6(0x6e37ded7,0x4e30d6f7,0x6e37ded6,0x4e23d6d6,0x4eb486d6,0x4e731ed6)
-W(0x6eb21ed5)
-Q 5216(R6),F18
-W6(0x6e35de53,0x4e32d652,0x6e35de52,0x6e20de52,0x6e32ec34,0x6eb41e53)
-Q 4944(R6),F18
-W(0x4eb3d652)
-Q 3856(R6),F19
-W2(0x4e32d673,0x4e33f633)
-Q F19,48(R6)
-NEXT(16,R6,R7,l8)
-D R2,R6
-U3(960,F10,976,F17,128,F18)
-U3(144,F19,160,F20,176,F21)
-U3(272,F22,288,F23,304,F24)
-l9:
-Q 6304(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l10
-Q 4672(R6),F25
-D 456(R3),R8
-W2(0x4ea69f3a,0x4ea7875a)
-ADD $1536,R8,R9
-PAGE(R9)
-W(0x4e1a639a)
-SKIP(96(R1),R9,16,l11)
-inc(1536,R8)
-GATHER(V26,V25,R8)
+_JR(96,R8,l9)
+_Gh(1408,R6,F21,0x6eb5a6b6,F22,l10)
+_IA(4400,R6,F21,0x6eb56e75,F22,0x6eb63696,0x4e371eb8)
+W $0x4eb886b5
+_RF(216,R8,0x4eaa9eb8,0x4eab8718,0x4e186398,448,R9,l11,V24,V21)
 l11:
-P(F26,10672)
-Q 4672(R6),F25
-D 456(R3),R8
-W2(0x4ea69f3b,0x4ea7877b)
-ADD $1664,R8,R9
-PAGE(R9)
-W(0x4e1b639b)
-SKIP(96(R1),R9,16,l12)
-inc(1664,R8)
-GATHER(V27,V25,R8)
-l12:
-P(F27,10688)
-Q 4672(R6),F25
-D 456(R3),R8
-W2(0x4ea69f3a,0x4ea7875a)
-ADD $1216,R8,R9
-PAGE(R9)
-W(0x4e1a639a)
-SKIP(96(R1),R9,16,l13)
-inc(1216,R8)
-GATHER(V26,V25,R8)
-l13:
-P(F26,10704)
-Q 4672(R6),F25
-D 456(R3),R8
-W2(0x4ea69f23,0x4ea78463)
-ADD $1152,R8,R9
-PAGE(R9)
-W(0x4e036383)
-SKIP(96(R1),R9,16,l14)
-inc(1152,R8)
-GATHER(V3,V25,R8)
-l14:
-P(F3,10720)
-Q 4672(R6),F25
-D 456(R3),R8
-W2(0x4ea69f30,0x4ea78610)
-ADD $1280,R8,R9
-PAGE(R9)
-W(0x4e106390)
-SKIP(96(R1),R9,16,l15)
-inc(1280,R8)
-GATHER(V16,V25,R8)
-l15:
-P(F16,10736)
-Q F27,320(R6)
-Q F26,1136(R6)
-Q F3,1408(R6)
-Q F16,2224(R6)
-MOVWU 112(R1),R8
-CMP $0,R8
-BHI l16
-Q 864(R6),F25
-D 528(R3),R8
-GATHER(V7,V25,R8)
-Q 864(R6),F25
-D 552(R3),R8
-GATHER(V6,V25,R8)
-Q 864(R6),F25
-D 576(R3),R8
-GATHER(V16,V25,R8)
-Q 864(R6),F25
-D 600(R3),R8
-GATHER(V3,V25,R8)
-W8(0x6e32dcf9,0x4e27d4fa,0x6e32df5a,0x6e20df5a,0x6e3aec32,0x6eb21f59,0x6e33dcd2,0x4e26d4da)
-W8(0x6e33df5a,0x6e20df5a,0x6e3aec33,0x6eb31f52,0x6e34de13,0x4e30d61a,0x6e34df5a,0x6e20df5a)
-W8(0x6e3aec34,0x6eb41f53,0x6e35dc74,0x4e23d47a,0x6e35df5a,0x6e20df5a,0x6e3aec35,0x6eb51f54)
-W8(0x6e36dcf5,0x4e27d4fa,0x6e36df5a,0x6e20df5a,0x6e3aec36,0x6eb61f55,0x6e37dcd6,0x4e26d4da)
-W8(0x6e37df5a,0x6e20df5a,0x6e3aec37,0x6eb71f56,0x6e38de17,0x4e30d61a,0x6e38df5a,0x6e20df5a)
-W2(0x6e3aec38,0x6eb81f57)
-U(320,F24)
-W6(0x6e38dc7a,0x4e23d47b,0x6e38df7b,0x6e20df7b,0x6e3bec38,0x6eb81f7a)
-W(0x4e32d739)
-U(336,F18)
-W6(0x6e32dcf8,0x4e27d4fb,0x6e32df7b,0x6e20df7b,0x6e3bec32,0x6eb21f78)
-U(352,F18)
-W6(0x6e32dcdb,0x4e26d4cf,0x6e32ddef,0x6e20ddef,0x6e2fec32,0x6eb21dfb)
-U(368,F15)
-W6(0x6e2fde12,0x4e30d60e,0x6e2fddce,0x6e20ddce,0x6e2eec2f,0x6eaf1dd2)
-W(0x4e36d6b5)
-U(384,F14)
-W6(0x6e2edc6f,0x4e23d476,0x6e2eded6,0x6e20ded6,0x6e36ec2e,0x6eae1ecf)
-U(400,F14)
-W6(0x6e2edcf6,0x4e27d4ed,0x6e2eddad,0x6e20ddad,0x6e2dec2e,0x6eae1db6)
-U(416,F13)
-W6(0x6e2ddcce,0x4e26d4cc,0x6e2ddd8c,0x6e20dd8c,0x6e2cec2d,0x6ead1d8e)
-W(0x4e33d739)
-U(432,F12)
-W6(0x6e2cde0d,0x4e30d613,0x6e2cde73,0x6e20de73,0x6e33ec2c,0x6eac1e6d)
-W(0x4e3bd718)
-U(448,F12)
-W6(0x6e2cdc73,0x4e23d47b,0x6e2cdf7b,0x6e20df7b,0x6e3bec2c,0x6eac1f73)
-W(0x4e37d6b5)
-U(464,F12)
-W6(0x6e2cdcf7,0x4e27d4e7,0x6e2cdce7,0x6e20dce7,0x6e27ec3b,0x6ebb1cf7)
-W(0x4e2ed6d6)
-U(480,F7)
-W6(0x6e27dcce,0x4e26d4c6,0x6e27dcc6,0x6e20dcc6,0x6e26ec3b,0x6ebb1cce)
-W(0x4e34d739)
-U(496,F6)
-W6(0x6e26de14,0x4e30d610,0x6e26de10,0x6e20de10,0x6e30ec3b,0x6ebb1e14)
-W(0x4e32d718)
-U(512,F16)
-W8(0x6e30dc72,0x4e23d463,0x6e30dc63,0x6e20dc63,0x6e23ec3b,0x6ebb1c72,0x4e3ad6b5,0x4e2dd6d6)
-W8(0x4e2ed6f7,0x4eb9f559,0x4e2fd718,0x4eb5f555,0x4e33d6d6,0x4e34d6f7,0x4e39f639,0x4eb8f558)
-W8(0x4e35f635,0x4eb6f556,0x4e32d6f7,0x6e39e503,0x4e25d72d,0x4e38f638,0x6e35e50e,0x4e25d6af)
-W5(0x4e36f636,0x6e29df32,0x4e22d652,0x4eb7f557,0x6e38e513)
-P(F19,10752)
-W3(0x6e29deb4,0x4e22d694,0x4e25d71a)
-P(F26,10768)
-W(0x6e36e51b)
-P(F27,10784)
-W5(0x4ea2d646,0x4f375652,0x6e29df07,0x4e22d4e7,0x4e25d6ca)
-P(F10,10800)
-W8(0x4ea2d68c,0x4f375694,0x6e29ded0,0x4e22d610,0x4e37f637,0x6e2bdcd1,0x6e24dcca,0x4e26d4c6)
-W8(0x6e24dcc6,0x6e20dcc6,0x6e26ec3b,0x6ebb1cca,0x4ea2d4e6,0x4f3754e7,0x6e2bdd9b,0x6e24dd93)
-W8(0x4e2cd58c,0x6e24dd8c,0x6e20dd8c,0x6e2cec3a,0x6eba1d93,0x4ea2d60c,0x4f375610,0x4eb1d739)
-W(0x6e37e511)
-P(F17,10816)
-W8(0x6e2bdcda,0x6e24dcc8,0x4e26d4c6,0x6e24dcc6,0x6e20dcc6,0x6e26ec31,0x6eb11cc8,0x4ebbd6b5)
-W8(0x6e2bdd86,0x6e24dd91,0x4e2cd58c,0x6e24dd8c,0x6e20dd8c,0x6e2cec3b,0x6ebb1d91,0x4eaad739)
-W8(0x4e25d6ea,0x4ebad718,0x4eb3d6b5,0x6e29deec,0x4e22d58c,0x4ea6d6d6,0x4ea8d718,0x4ea2d586)
-W2(0x4eb1d6d6,0x4f37558c)
-U(848,F8)
-W(0x6e28df31)
-U(864,F19)
-W8(0x4e33d631,0x6e28deba,0x4e33d75a,0x6e2bdcdb,0x6e24dccb,0x4e26d4c6,0x6e24dcc6,0x6e20dcc6)
-W8(0x6e26ec24,0x6ea41ccb,0x6e28df04,0x4e33d484,0x4ebbd6f7,0x6e28dec6,0x4e33d4c6,0x6e31df31)
-U(880,F27)
-W8(0x4e3bd631,0x6e3adeba,0x4e3bd75a,0x4eabd6f7,0x6e24df04,0x4e3bd484,0x6e26dec6,0x4e3bd4c6)
-W(0x6e31df31)
-U(896,F11)
-W8(0x4e2bd631,0x6e3adeba,0x4e2bd75a,0x6e28dee9,0x4e33d529,0x6e24df04,0x4e2bd484,0x6e26dec6)
-W2(0x4e2bd4c6,0x6e31df31)
-U(912,F19)
-W8(0x4e33d631,0x6e3adeba,0x4e33d75a,0x6e29dee9,0x4e3bd529,0x6e24df04,0x4e33d484,0x6e26dec6)
-W2(0x4e33d4c6,0x6e31df39)
-U(928,F17)
-W8(0x4e31d739,0x6e3adeb5,0x4e31d6b5,0x6e29dee9,0x4e2bd529,0x4eb28739,0x6ea31f2d,0x6e24df18)
-W2(0x4e31d718,0x4eb486b5)
-G(10672,F3)
-W8(0x6e2ddc64,0x4e23d472,0x6e2dde52,0x6e20de52,0x6e32ec2d,0x6ead1e44,0x6eae1eaf,0x6e26ded6)
-W(0x4e31d6d6)
-G(10688,F6)
-W6(0x6e2fdccd,0x4e26d4c6,0x6e2fdcc6,0x6e20dcc6,0x6e26ec2e,0x6eae1ccd)
-Q F13,3856(R6)
-W(0x4ea78718)
-G(10752,F6)
-G(10768,F7)
-W3(0x6ea61f07,0x6e29dee9,0x4e33d529)
-G(10704,F6)
-W6(0x6e27dccd,0x4e26d4c6,0x6e27dcc6,0x6e20dcc6,0x6e26ec27,0x6ea71ccd)
-W(0x4eb086d6)
-G(10784,F6)
-G(10800,F7)
-W(0x6ea61ec7)
-G(10720,F6)
-W6(0x6e27dcce,0x4e26d4c6,0x6e27dcc6,0x6e20dcc6,0x6e26ec27,0x6ea71cce)
-U(992,F6)
-W(0x4e2df4cd)
-Q F13,4128(R6)
-W2(0x6e29def7,0x4e31d6f7)
-U(1008,F7)
-W(0x4eaef4ee)
-Q F14,4400(R6)
-W(0x4eac86f7)
-G(10816,F9)
-W(0x6ea91eea)
-G(10736,F9)
-W6(0x6e2add2c,0x4e29d529,0x6e2add29,0x6e20dd29,0x6e29ec2a,0x6eaa1d2c)
-Q F12,4944(R6)
-U(752,F9)
-U(960,F10)
-W(0x4ea81d0c)
-U(864,F13)
-W2(0x4ebb1f6e,0x4eab1d6f)
-U3(128,F18,160,F20,176,F21)
-U3(272,F22,288,F23,304,F24)
-l16:
-U(112,F3)
-G(10672,F6)
-W(0x6ea31cc4)
-Q F4,5216(R6)
-U3(832,F4,1504,F6,1520,F7)
-U3(720,F8,816,F11,912,F16)
-U(976,F17)
-U(144,F19)
+_fN(216,R8,0x4eaa9eb9,0x4eab8739,64,R9,0x4e196399,448,l12,V25,V21)
+_fT(F24,48,R6,F25,3856)
 l10:
-inc(16,R6)
-CMP R6,R7
-U(928,F3)
-BHI l9
-D R2,R6
-U3(560,F12,1104,F13,624,F14)
-U3(1024,F15,1056,F16,1088,F17)
-U3(1120,F18,1136,F19,1152,F20)
-U3(1168,F21,1184,F22,1200,F23)
-U(1216,F24)
-l17:
-Q 6304(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l18
-Q 4672(R6),F25
-D 456(R3),R8
-W2(0x4ea69f3a,0x4ea7875a)
-ADD $1600,R8,R9
-PAGE(R9)
-W(0x4e1a639a)
-SKIP(96(R1),R9,16,l19)
-inc(1600,R8)
-GATHER(V26,V25,R8)
-l19:
-Q 3312(R6),F25
-W(0x4f215739)
-Q 5216(R6),F27
-W3(0x6eace77b,0x6eae8739,0x4e21db39)
-Q 5216(R6),F10
-Q 5216(R6),F14
-W8(0x6e2edd44,0x4e2ad54a,0x6e2edd4a,0x6e20dd4a,0x6e2aec2e,0x6eae1d44,0x6eace74a,0x6e2fdf39)
-W(0x4e2a1f6a)
-Q F10,6032(R6)
-W2(0x6e24ff39,0x4e3b1f39)
-Q F25,6576(R6)
-W(0x6eaaa544)
-ANY(F4)
-BEQ l20
-W(0x6e20df44)
-Q F4,6848(R6)
-W(0x4eb0d75a)
-Q 3312(R6),F4
-W(0x4e21d884)
-Q 5216(R6),F10
-W6(0x4e2cd54a,0x4e2ce74e,0x4ea0d484,0x6e2afc84,0x4e23e48a,0x4eaa1dce)
-Q F14,7120(R6)
-W2(0x6e2059ce,0x6eaea5ca)
-ANY(F10)
-BEQ l21
-W8(0x6ea4e58a,0x4e2ce48e,0x6e24e639,0x6ead849b,0x4f29076f,0x4e321f7b,0x4e21d9ef,0x4ead877b)
-W8(0x4ea3d76d,0x4e23d77b,0x6eb91de4,0x6e3bfdad,0x6eae1e64,0x6eaa1e84,0x6e2dddaa,0x6e35dd4e)
-W8(0x4e36d5ce,0x6e2edd4e,0x4e37d5ce,0x6e2edd4a,0x4e38d54a,0x6e2addae,0x4e2dd5ad,0x6e2addad)
-W8(0x6e20ddad,0x6e2dec2a,0x6eaa1dae,0x4e2ed484,0x6e24df4a,0x4e3ad75a,0x6e24df5a,0x6e20df5a)
-W2(0x6e3aec24,0x6ea41f4a)
-Q F10,7392(R6)
-U(1104,F13)
-U(1024,F15)
-l21:
+_qa(1408,R6,F21,0x4e761eb5,4672)
+l9:
+_QR(1136,R6,F21,1408,F22)
+_ri(0x4e361eb5,F21,4944,R6)
+_JR(96,R8,l13)
+_Gh(1136,R6,F22,0x6eb6a6da,F26,l14)
+_YV(0x6eb5a6b6,F22,l15)
+_Gh(1408,R6,F22,0x6eb6a6da,F26,l16)
+_hj(1680,R6,F22,0x6e28deda,0x4e36d6d6,0x6e28ded6,0x6e20ded6,0x6e36ecdb,0x6ebb1eda)
+Q 4128(R6),F22
+_xj(0x6e28dedb,0x4e36d6d6,0x6e28ded6,0x6e20ded6,0x6e36ecc2,0x6ea21edb,0x4e3ad718,0x4e3bd739,0x6eafe702,0x4eb81f16,0x6ea21df6,0x6eb0e722,0x4eb91f3a,0x6ea21e1a,0x4e36f436,0x4e3af43a)
+_Oy(0x6e36dce2,0x4e27d4fb,0x6e36df7b,0x6e20df7b)
+_jr(0x6e3becc4,0x6ea41f62,0x6e3adce4,0x4e27d4fb,0x6e3adf7b,0x6e20df7b,0x6e3becc8,0x6ea81f64)
+_qw(0x4eb6d718,F24,5216,R6,0x4ebad739,F25,5488)
+Q 464(R1),F8
+l16:
+l15:
+l14:
+_JR(80,R8,l17)
+_Gh(1136,R6,F22,0x6eb6a6d8,F24,l18)
+_YV(0x6eb5a6b6,F22,l19)
+_Gh(1408,R6,F22,0x6eb6a6d8,F24,l20)
+_xj(0x6e22dd36,0x4e29d538,0x6e22df18,0x6e20df18,0x6e38ecd9,0x6eb91f16,0x6e24dd98,0x4e2cd599,0x6e24df39,0x6e20df39,0x6e39ecda,0x6eba1f38,0x4e219ad9,0x4e219b1a,0x4eb9d6d6,0x4e31d73b)
+_xj(0x4ebad718,0x4e31d748,0x6e20e6d6,0x6e20e718,0x6eb61f79,0x6eb81d1a,0x6e39dda8,0x4e2dd5b6,0x6e39ded6,0x6e20ded6,0x6e36ecd8,0x6eb81ec8,0x6e3addd6,0x4e2ed5d8,0x6e3adf18,0x6e20df18)
+_Oy(0x6e38ecd9,0x6eb91f16,0x4ea8d448,0x4eb6d496)
 l20:
-U3(832,F4,960,F10,624,F14)
+l19:
 l18:
-NEXT(16,R6,R7,l17)
-D R2,R6
-U3(1232,F18,1248,F19,1264,F20)
-U3(1280,F21,1296,F22,1312,F23)
-U(1328,F24)
-l22:
-Q 6304(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l23
-Q 6032(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l24
-Q 7120(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l25
-Q 7392(R6),F25
-W(0x6e39e659)
-Q 7392(R6),F26
-W(0x6ebae67a)
-Q 7392(R6),F27
-W(0x4e22d77b)
-Q 7392(R6),F10
-W3(0x4e25d54a,0x4ea2d76d,0x4f37577b)
-Q 7392(R6),F15
-W8(0x4eadd5ef,0x6e34dded,0x4e35d5ad,0x6e2ddded,0x4e36d5ad,0x6e2ddded,0x4e37d5ad,0x6e2ddded)
-W6(0x4e38d5ad,0x6e2dddef,0x4e23d5ef,0x4ebb85ef,0x4e7a1def,0x6eb91dea)
-U(1104,F13)
-U(1024,F15)
-l25:
-Q 7120(R6),F25
-W(0x6eb91c6a)
-Q 6848(R6),F25
-W6(0x6e2adf3a,0x4e39d739,0x6e2adf39,0x6e20df39,0x6e39ec2a,0x6eaa1f3a)
-Q 6576(R6),F10
-W6(0x6e3add59,0x4e2ad54a,0x6e3add4a,0x6e20dd4a,0x6e2aec3a,0x6eba1d59)
-U(960,F10)
-l24:
-Q 6032(R6),F26
-Q 6576(R6),F27
-W(0x6eba1f3b)
-Q F27,5216(R6)
+l17:
+_Gh(1136,R6,F24,0x6eb8a719,F25,l21)
+W $0x6eb5a6b8
+_9j(F24,l22,1408,R6,F21,0x6eb5a6b8)
+_Gz(F24,l23)
+_qw(0x6eb21c48,F8,5760,R6,0x6eb21c96,F22,6032)
 l23:
-NEXT(16,R6,R7,l22)
-D R2,R6
-U3(688,F18,736,F19,848,F20)
-U3(864,F21,880,F22,896,F23)
-U(912,F24)
-l26:
-Q 6304(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l27
-Q 4672(R6),F25
-D 456(R3),R8
-W2(0x4ea69f3a,0x4ea7875a)
-ADD $1344,R8,R9
-PAGE(R9)
-W(0x4e1a639a)
-SKIP(96(R1),R9,16,l28)
-inc(1344,R8)
-GATHER(V26,V25,R8)
-l28:
-Q 4672(R6),F25
-D 456(R3),R8
-W2(0x4ea69f3b,0x4ea7877b)
-ADD $1408,R8,R9
-PAGE(R9)
-W(0x4e1b639b)
-SKIP(96(R1),R9,16,l29)
-inc(1408,R8)
-GATHER(V27,V25,R8)
-l29:
-Q F27,6032(R6)
-W(0x6eace77b)
-Q F27,6576(R6)
-Q F26,6848(R6)
-W(0x6ebba779)
-ANY(F25)
-BEQ l30
-Q 3584(R6),F25
-W(0x6e321f39)
-Q 4672(R6),F26
-D 456(R3),R8
-W2(0x4ea69f5b,0x4ea7877b)
-ADD $1472,R8,R9
-PAGE(R9)
-W(0x4e1b639b)
-SKIP(96(R1),R9,16,l31)
-inc(1472,R8)
-GATHER(V27,V26,R8)
-l31:
-W2(0x6e3bff39,0x6e39e51a)
-Q F26,7120(R6)
-W(0x6eb9e67a)
-Q F26,7392(R6)
-W(0x4e25d73a)
-Q F26,7664(R6)
-W8(0x6e29df3a,0x4e22d75a,0x4ea2d75b,0x4f37575a,0x6e2bdf66,0x6e24df67,0x4e3bd77b,0x6e24df7b)
-W8(0x6e20df7b,0x6e3bec2a,0x6eaa1f67,0x4ea6d739,0x4ea7d739,0x6e34df26,0x4e35d4c6,0x6e26df26)
-W8(0x4e36d4c6,0x6e26df26,0x4e37d4c6,0x6e26df26,0x4e38d4c6,0x6e26df39,0x4e23d739,0x4eba8739)
-Q F25,7936(R6)
-U3(1504,F6,1520,F7,960,F10)
-l30:
-l27:
-NEXT(16,R6,R7,l26)
-D R2,R6
-U3(112,F6,208,F7,16,F10)
-U3(192,F13,224,F14,48,F15)
-U(240,F16)
-U(256,F17)
-l32:
-Q 6304(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l33
-Q 6576(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l34
-Q 7392(R6),F25
-Q 7936(R6),F26
-W(0x4e791f5a)
-Q 7120(R6),F25
-Q 7664(R6),F27
-W(0x6eb91f5b)
-Q 6032(R6),F25
-W6(0x6e3bdf3a,0x4e39d739,0x6e3bdf39,0x6e20df39,0x6e39ec3b,0x6ebb1f3a)
-l34:
-Q 6576(R6),F25
-W(0x4e391f5a)
-P(F26,10672)
-Q 5488(R6),F25
-W(0x4eb98559)
-Q 5760(R6),F27
-W(0x4ebb84fb)
-Q 320(R6),F24
-Q 3856(R6),F12
-W(0x6ea61f0c)
-Q F12,4672(R6)
-Q 6848(R6),F12
-W(0x4e3ad58c)
-Q F12,8208(R6)
-W3(0x4ebb8739,0x4f2d5778,0x6f2d4778)
-Q 864(R6),F27
-D 624(R3),R8
-GATHER(V26,V27,R8)
-W(0x6e381f38)
-Q 1136(R6),F27
-Q 4128(R6),F23
-W4(0x6ea61f77,0x4eb88739,0x4f2f571b,0x6f2f471b)
-Q 5216(R6),F24
-W(0x4e2cd718)
-Q F24,8480(R6)
-W8(0x6e3b1f3b,0x4ebb8739,0x4f3a576c,0x6f3a476c,0x6e2c1f2c,0x6e321ef7,0x4eac8739,0x4f26559b)
-W4(0x6f26459b,0x6e321f18,0x4eb984ec,0x6e38e512)
-P(F18,10688)
-W(0x6eb8e672)
-P(F18,10704)
-W(0x4e25d712)
-P(F18,10720)
-W(0x6e3b1f39)
-Q 864(R6),F27
-D 648(R3),R8
-GATHER(V18,V27,R8)
-P(F18,10736)
-W(0x4eb985d9)
-Q 1408(R6),F27
-Q 4400(R6),F14
-W(0x6ea61f6e)
-P(F14,10752)
-W8(0x4eb9858c,0x4f31573b,0x6f31473b,0x6e29df19,0x4e22d739,0x6e3b1d9b,0x4ebb858c,0x4f3d5772)
-W8(0x6f3d4772,0x6e321d92,0x4eaed47b,0x4eb2858c,0x4f30564e,0x6f30464e,0x4ea2d732,0x4f375739)
-P(F25,10768)
-W8(0x6e2e1d8e,0x4eae858c,0x4f3855d9,0x6f3845d9,0x4eac85ae,0x6e391d8c,0x6e2bde59,0x6e24de4d)
-W8(0x4e32d652,0x6e24de52,0x6e20de52,0x6e32ec24,0x6ea41e4d,0x4eac85ec,0x6e3bdee4,0x4e37d6f2)
-W8(0x6e3bde52,0x6e20de52,0x6e32ec3b,0x6ebb1e44,0x4eac85ce,0x4f2d5592,0x6f2d4592,0x6e321dd2)
-Q 864(R6),F12
-D 672(R3),R8
-GATHER(V27,V12,R8)
-W8(0x4eb9d718,0x4eb285ce,0x4f2f564c,0x6f2f464c,0x6e24e512,0x6e2c1dcc,0x6ea4e679,0x4eac85ce)
-W8(0x4f3a558f,0x6f3a458f,0x4eadd718,0x6e2f1dcf,0x4eaf85ce,0x4f2655ec,0x6f2645ec,0x4eae854d)
-W6(0x6e2c1dce,0x4eae860e,0x4eae85ad,0x4f3155cc,0x6f3145cc,0x4e25d48e)
-W(0x6e2c1dac)
-Q 2224(R6),F15
-Q 4944(R6),F10
-W8(0x6ea61dea,0x4eac85ad,0x4f3d558f,0x6f3d458f,0x6e34df0c,0x4e35d58c,0x6e2f1daf,0x4eaf85ad)
-W8(0x4f3055e6,0x6f3045e6,0x6e261da6,0x6e29dc8f,0x4e22d5ef,0x4ea685ad,0x4f3854d0,0x6f3844d0)
-W3(0x4ead84e6,0x6e301dad,0x4ebad47a)
-P(F26,10784)
-W8(0x4ead862d,0x4ea2d5f0,0x4ead84c6,0x4f2d55a7,0x6f2d45a7,0x6e2cdf0c,0x4e36d58c,0x6e271cc7)
-W8(0x4ea784c6,0x4f2f54ed,0x6f2f44ed,0x6e2d1ccd,0x6e2bde07,0x4ead84c6,0x4f3a55b1,0x6f3a45b1)
-W2(0x6e311cd1,0x4eb184c6)
-G(10752,F13)
-G(10736,F17)
-W(0x4eadd631)
-U(192,F13)
-W3(0x4ea685a6,0x4ea7d484,0x6f3804c6)
-U(832,F7)
-W6(0x6e27de0d,0x4e30d610,0x6e27de10,0x6e20de10,0x6e30ec3a,0x6eba1e0d)
-W(0x6e2cdf0c)
-U(896,F16)
-W8(0x4e30d58c,0x4e21d8c6,0x6e31defa,0x4e37d6f7,0x6e31def7,0x6e20def7,0x6e37ec31,0x6eb11efa)
-W(0x4f3755ef)
-U(688,F17)
-W2(0x6e311d4a,0x4eadd484)
-U(1344,F13)
-W(0x6e2ddcc6)
-Q F6,8752(R6)
-W(0x6e3ae506)
-P(F6,10736)
-W(0x6ebae677)
-P(F23,10752)
-W(0x4e25d74d)
-P(F13,10800)
-Q 5216(R6),F17
-U(560,F6)
-W(0x6ea6e631)
-Q F17,9024(R6)
-W(0x6e2cdf0c)
-U(912,F17)
-W(0x4e31d58c)
-G(10672,F13)
-W(0x6ea6e5ad)
-Q F13,9296(R6)
-W8(0x6e29df4d,0x4e22d5ad,0x6e34dc86,0x4e35d4c6,0x6e2adf77,0x4e3bd77b,0x6e2adf7b,0x6e20df7b)
-W8(0x6e3bec2a,0x6eaa1f77,0x4ea2d5aa,0x4f3755ad,0x6e37e51b,0x6e2cdf18,0x4e23d718,0x6eb7e66c)
-W(0x4e25d6f3)
-P(F19,10672)
-W8(0x6e2bdd45,0x6e27dd48,0x4e2ad54a,0x6e27dd4a,0x6e20dd4a,0x6e2aec33,0x6eb31d48,0x6e26dc86)
-W(0x4e36d4c6)
-G(10768,F10)
-W(0x4eaa8718)
-G(10704,F10)
-W4(0x4e6a1f18,0x6e29deea,0x4e22d54a,0x4ea5d75a)
-G(10688,F5)
-G(10720,F19)
-W(0x6ea51f13)
-Q F19,9568(R6)
-W(0x4eb3d473)
-Q F19,9840(R6)
-W8(0x4ea2d545,0x4ea8d75a,0x4f37554a,0x6e26dc86,0x4e30d4c6,0x6e2bdca8,0x6e27dcb8,0x4e25d4a5)
-W4(0x6e27dca5,0x6e20dca5,0x6e25ec27,0x6ea71cb8)
-U(1360,F5)
-W(0x4e33f4b3)
-Q F19,10112(R6)
-W8(0x4ea8d6f7,0x6e34df47,0x4e35d4e7,0x6e26dc86,0x4e31d4c6,0x4eb8d6f7,0x6e27df47,0x4e36d4e7)
-W8(0x6e26dc84,0x4e23d484,0x6e34dee6,0x4e35d4c6,0x4eaf8484,0x4e791c84,0x6e27df47,0x4e30d4e7)
-W8(0x6eb21c8e,0x4eaed46e,0x6e26dee6,0x4e36d4c6,0x6e27df47,0x4e31d4e7,0x6e26dee6,0x4e30d4c6)
-W5(0x6e27df5a,0x4e23d75a,0x6e26dee6,0x4e31d4c6,0x4ead875a)
-G(10752,F4)
-W(0x4e641f5a)
-G(10736,F4)
-G(10800,F7)
-W6(0x6ea41f47,0x4ea7d467,0x6e26def7,0x4e23d6f7,0x6e2efce7,0x4eaa86f7)
-W(0x4e6c1ef7)
-G(10672,F4)
-W2(0x6ebb1ee4,0x4ea7f467)
-U(560,F6)
-W6(0x4e27f4c7,0x6e24dce8,0x4e27d4e7,0x6e24dce7,0x6e20dce7,0x6e27ec24)
-W(0x6ea41ce8)
-G(10784,F4)
-W6(0x6e28dc87,0x4e24d484,0x6e28dc84,0x6e20dc84,0x6e24ec28,0x6ea81c87)
-U(688,F4)
-W(0x6e241ce7)
-U(528,F8)
-W(0x6e28fce7)
-Q F7,10384(R6)
-U(208,F7)
-U(16,F10)
-W(0x4ea61ccc)
-U3(192,F13,224,F14,48,F15)
-W(0x4ea41c92)
-U(736,F19)
-W2(0x4eb01e17,0x4eb11e38)
-l33:
-inc(16,R6)
-CMP R6,R7
-U3(832,F4,768,F5,112,F6)
-U3(720,F8,240,F16,256,F17)
-BHI l32
-D R2,R6
-l35:
-Q 6304(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l36
-Q 10384(R6),F25
-W(0x6e39e519)
-Q 10384(R6),F26
-W(0x6ebae67a)
-Q 10384(R6),F27
-Q 10384(R6),F6
-W8(0x4e25d4c6,0x6e29df7b,0x4e22d77b,0x4ea2d767,0x4f37577b,0x6e2bdce2,0x6e24dce8,0x4e27d4e7)
-W4(0x6e24dce7,0x6e20dce7,0x6e27ec24,0x6ea41ce8)
-Q 10384(R6),F4
-W8(0x4ea2d484,0x4ea8d484,0x6e34dc82,0x4e35d442,0x6e22dc82,0x4e36d442,0x6e22dc82,0x4e37d442)
-W6(0x6e22dc82,0x4e38d442,0x6e22dc84,0x4e23d484,0x4ebb8484,0x4e7a1c84)
-W(0x6eb91c86)
-Q 4672(R6),F2
-W2(0x6e26dc42,0x4ea2d462)
-Q 9568(R6),F4
-W2(0x6e22dc84,0x4ea4d464)
-Q F4,320(R6)
-U3(784,F2,832,F4,112,F6)
-U(208,F7)
-U(720,F8)
-l36:
-NEXT(16,R6,R7,l35)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(624,F9,96,F10,1408,F11)
-U3(1424,F13,1440,F14,1456,F15)
-U3(1472,F16,1376,F17,640,F18)
-U(576,F19)
-U(1392,F20)
-l37:
-Q 1680(R8),F21
-Q 592(R8),F22
-STORE(240(R3),R9,R6,F23,0x6eb61eb7)
-Q 1952(R8),F21
-Q 592(R8),F22
-STORE(264(R3),R9,R6,F23,0x6eb61eb7)
-Q 2496(R8),F21
-Q 592(R8),F22
-STORE(168(R3),R9,R6,F23,0x6eb61eb7)
-Q 2768(R8),F21
-Q 592(R8),F22
-STORE(216(R3),R9,R6,F23,0x6eb61eb7)
-Q 3040(R8),F21
-Q 592(R8),F22
-STORE(312(R3),R9,R6,F23,0x6eb61eb7)
-Q 3312(R8),F21
-Q 592(R8),F22
-STORE(360(R3),R9,R6,F23,0x6eb61eb7)
-Q 3584(R8),F21
-Q 592(R8),F22
-STORE(408(R3),R9,R6,F23,0x6eb61eb7)
-Q 5488(R8),F21
-Q 592(R8),F22
-STORE(96(R3),R9,R6,F23,0x6eb61eb7)
-Q 5760(R8),F21
-Q 592(R8),F22
-STORE(120(R3),R9,R6,F23,0x6eb61eb7)
-Q 48(R8),F21
-Q 592(R8),F22
-STORE(480(R3),R9,R6,F23,0x6eb61eb7)
-Q 6304(R8),F21
-W(0x6eb5a6b6)
-ANY(F22)
-BEQ l38
-Q 8752(R8),F21
-Q 320(R8),F22
-W6(0x6e36deb7,0x4e35d6b5,0x6e36deb5,0x6e20deb5,0x6e35ec36,0x6eb61eb7)
-Q 9840(R8),F21
-W(0x6e35e6f5)
-Q 8480(R8),F22
-W6(0x6e37ded8,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed8)
-W(0x6e205ab5)
-Q 10112(R8),F22
-W(0x6e36ff18)
-Q 8208(R8),F22
-W(0x6e36e716)
-Q 6848(R8),F23
-W(0x6e37e718)
-Q 9024(R8),F23
-W(0x4e371ed6)
-Q 9296(R8),F23
-W8(0x4e371f18,0x4e761eb7,0x4e361eb5,0x4e781ef6,0x4e381ef7,0x4eb11e38,0x6eb51e58,0x6eb71e78)
-W(0x6eb61e98)
-l38:
-Q 6304(R8),F21
-W2(0x4ea91d36,0x6eb51f16)
-Q 3584(R8),F21
-W2(0x4e251eb5,0x6ea58eb5)
-Q 3040(R8),F23
-W(0x6eb73557)
-Q 592(R8),F24
-STORE(696(R3),R9,R6,F25,0x6eb81ed9)
-W2(0x4e351d75,0x4e771db6)
-Q 6304(R8),F24
-W2(0x4e771f18,0x4e381dd8)
-Q 48(R8),F23
-W8(0x4e251ef7,0x6ea58ef7,0x6eb866d6,0x4e371df7,0x6eb666b5,0x6eb766b5,0x6eb58616,0x6eac8eb5)
-Q 592(R8),F23
-W2(0x4e751ef7,0x6eb7a6f5)
-ANY(F21)
-BEQ l39
-STORE(120(R0),R9,R6,F21,0x6eb71ed5)
-D $1,R9
-MOVW R9,144(R0)
-l39:
-inc(4,R6)
-NEXT(16,R8,R7,l37)
-inc(16,R5)
-CMP R5,R4
-U3(1504,F6,1520,F7,752,F9)
-U3(816,F10,848,F11,864,F12)
-U3(880,F13,896,F14,912,F15)
-U(560,F16)
-U(736,F17)
-BHI l1
-LEAVE(R3)
-
-TEXT ·buryUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,32,F3,48,F4)
-U(112,F5)
-l1:
-W(0x4ea13406)
-LOAD((R3),R7,R6,F7)
-W3(0x4e221ce7,0x6ea38ce7,0x4e671c87)
-STORE(24(R3),R7,R6,F8,0x6ea61ce8)
-W(0x4ea58421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·sumEntries_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(96,F2,160,F3,288,F4)
-U3(80,F5,112,F6,208,F7)
-U3(32,F8,48,F9,16,F10)
-U3(144,F11,192,F12,224,F13)
-U(240,F14)
-U(304,F15)
-l1:
-W(0x4ea13410)
-LOAD(24(R3),R7,R6,F17)
-W(0x4ea89e31)
-STORE(72(R3),R7,R6,F18,0x6eb01d32)
-LOAD(96(R3),R7,R6,F18)
-W8(0x6e25de53,0x4e32d654,0x6e25de94,0x6e23de94,0x6e34ec95,0x6eb51e93,0x6e33de54,0x4e32d652)
-W4(0x6e33de52,0x6e23de52,0x6e32ec93,0x6eb31e54)
-LOAD((R3),R7,R6,F18)
-W2(0x4eb18652,0x4e22d691)
-STORE(48(R3),R7,R6,F19,0x6eb01e53)
-STORE(120(R3),R7,R6,F19,0x6eb01e33)
-LOAD(144(R3),R7,R6,F17)
-W8(0x6e34de33,0x4e31d631,0x6e34de31,0x6e23de31,0x6e31ec95,0x6eb51e33,0x4e26d694,0x6eb23552)
-W8(0x4e721d72,0x6e23de73,0x6e261e94,0x6f290694,0x6ea28e94,0x4e741d94,0x4e22d671,0x4e27d673)
-STORE(168(R3),R7,R6,F21,0x6eb01e35)
-W8(0x6eb26694,0x6e271e73,0x6f290673,0x6ea28e73,0x4e731db3,0x6eb46673,0x6eb385d1,0x6ea28e73)
-W2(0x4e731e10,0x6eb0a612)
-ANY(F18)
-BEQ l2
-STORE(120(R0),R7,R6,F18,0x6eb01e32)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4eaf8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·strike_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U(16,F2)
-U(80,F3)
-l1:
-W(0x4ea13404)
-STORE((R3),R7,R6,F5,0x6ea41c45)
-W(0x4ea38421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·keepHeight_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2496)
-MOVWU 164(R0),R4
-D $0,R5
-U3(496,F0,512,F1,464,F2)
-U3(480,F3,240,F4,144,F5)
-U3(256,F6,304,F7,80,F8)
-U3(16,F9,32,F10,64,F11)
-U3(96,F12,112,F13,48,F14)
-U3(128,F15,160,F16,176,F17)
-U(192,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-l2:
-LOAD((R3),R9,R6,F19)
-W4(0x6ea96e74,0x6eb33553,0x4e2b1e95,0x4e731d93)
-Q F19,48(R8)
-W2(0x4ead9eb5,0x4eb58694)
-D 24(R3),R9
-W2(0x4ea29e93,0x4ea38673)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e136393)
-SKIP(32(R1),R10,16,l3)
-inc(256,R9)
-GATHER(V19,V20,R9)
-l3:
-D 24(R3),R9
-W2(0x4ea29e95,0x4ea386b5)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e156395)
-SKIP(32(R1),R10,16,l4)
-inc(320,R9)
-GATHER(V21,V20,R9)
-l4:
-D 24(R3),R9
-W2(0x4ea29e96,0x4ea386d6)
-ADD $192,R9,R10
-PAGE(R10)
-W(0x4e166396)
-SKIP(32(R1),R10,16,l5)
-inc(192,R9)
-GATHER(V22,V20,R9)
-l5:
-D 24(R3),R9
-W2(0x4ea29e97,0x4ea386f7)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(32(R1),R10,16,l6)
-inc(384,R9)
-GATHER(V23,V20,R9)
-l6:
-Q F21,320(R8)
-Q F19,592(R8)
-W(0x4eb3d6b5)
-Q F21,864(R8)
-LOAD(48(R3),R9,R6,F19)
-W8(0x6e36fe76,0x6e2e1ef7,0x6e37de74,0x4e33d673,0x6e37de73,0x6e20de73,0x6e33ec37,0x6eb71e74)
-W2(0x4e35f5f5,0x6e35fe94)
-Q F20,1136(R8)
-W3(0x4eb6f4b6,0x4eb6d613,0x6e34e635)
-Q F21,1408(R8)
-W(0x6eb4e654)
-Q F20,1680(R8)
-W6(0x6e33ded4,0x4e36d6d6,0x6e33ded6,0x6e20ded6,0x6e36ec33,0x6eb31ed4)
-Q F20,1952(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(224,F12,288,F13,320,F14)
-U3(336,F15,352,F16,368,F17)
-U(384,F18)
-l7:
-Q 1136(R6),F19
-Q 1136(R6),F20
-W(0x4e24d694)
-Q 864(R6),F21
-Q 1952(R6),F22
-W8(0x6e36deb7,0x4e35d6b5,0x6e36deb5,0x6e20deb5,0x6e35ec36,0x6eb61eb7,0x6e2cde73,0x4e26d673)
-Q 592(R6),F21
-W8(0x4e37d6b5,0x4ea6d676,0x4f375673,0x6e2dded7,0x6e27ded8,0x4e36d6d6,0x6e27ded6,0x6e20ded6)
-W2(0x6e36ec39,0x6eb91ed8)
-Q 1136(R6),F22
-W8(0x4eb7d6d6,0x4eb8d6d6,0x6e2eded7,0x4e2fd6f7,0x6e37ded7,0x4e30d6f7,0x6e37ded7,0x4e31d6f7)
-W5(0x6e37ded7,0x4e32d6f7,0x6e37ded6,0x4e25d6d6,0x4eb386d6)
-Q 1680(R6),F19
-W(0x4e731ed6)
-Q 1408(R6),F19
-W(0x6eb31ed4)
-Q 864(R6),F19
-W6(0x6e34de76,0x4e33d673,0x6e34de73,0x6e20de73,0x6e33ec34,0x6eb41e76)
-Q 320(R6),F19
-W2(0x4eb6d673,0x4eb3d6b5)
-Q F21,2224(R6)
-NEXT(16,R6,R7,l7)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-U(0,F20)
-W(0x4eb48673)
-D R2,R8
-G(2496,F16)
-U3(400,F17,416,F18,528,F20)
-l8:
-W(0x4eb33615)
-Q 2224(R8),F22
-W(0x4e28d6d6)
-Q 2224(R8),F23
-W3(0x4e241ef7,0x6ea48ef7,0x4e371e37)
-Q 48(R8),F24
-W5(0x6eb76718,0x6ea88f17,0x6eb88658,0x4e371eb9,0x4e771eb5)
-STORE(72(R3),R9,R6,F23,0x6eb91ed7)
-W(0x6eb5a6b6)
-ANY(F22)
-BEQ l9
-STORE(120(R0),R9,R6,F22,0x6eb51f16)
-D $1,R9
-MOVW R9,144(R0)
-l9:
-W(0x4eb48673)
-inc(4,R6)
-NEXT(16,R8,R7,l8)
-inc(16,R5)
-CMP R5,R4
-U3(96,F12,112,F13,48,F14)
-U3(128,F15,160,F16,176,F17)
-U(192,F18)
-BHI l1
-LEAVE(R3)
-
-TEXT ·walkAmongBarriers_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2768)
-MOVWU 164(R0),R4
-D $0,R5
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(1664,F0,144,F1,1904,F2)
-U3(1648,F3,1584,F4,1600,F5)
-U3(112,F6,80,F7,1632,F8)
-U3(64,F9,160,F10,128,F11)
-l2:
-LOAD(24(R3),R9,R6,F12)
-Q F12,48(R8)
-Q F12,320(R8)
-W(0x6eace48d)
-Q F13,592(R8)
-LOAD(48(R3),R9,R6,F13)
-Q F13,864(R8)
-W2(0x4e251dae,0x4e251d8f)
-LOAD((R3),R9,R6,F16)
-Q F16,1136(R8)
-Q F13,1408(R8)
-LOAD(72(R3),R9,R6,F17)
-Q F17,1680(R8)
-MOVWU 80(R1),R9
-CMP $0,R9
-BHI l3
-SKIP(128(R1),R9,0,l4)
-W8(0x4e24e592,0x6ea4e58c,0x6eb08533,0x4e24e5b4,0x4ea46673,0x6ea4e5b5,0x6eb18556,0x4ea466d6)
-W8(0x4e721d8c,0x6eac1e70,0x4e741eb5,0x6eb51ed1,0x4e21da10,0x4e21da31,0x6e2ffe10,0x6e2efe31)
-W8(0x6eb21d10,0x6eb41d11,0x4e30e60c,0x6eb0e632,0x6eb21e11,0x6eac1e30,0x4e30d430,0x6ea6e60c)
-W(0x6eac1cd0)
-l4:
-W2(0x4ea61ccc,0x6eab1e0c)
-l3:
-W8(0x6ea71ccc,0x6e21ddf0,0x4e2fd5f1,0x6e21de31,0x6e20de31,0x6e31ec52,0x6eb21e30,0x6eade48d)
-Q F13,1952(R8)
-W8(0x6e21ddcd,0x4e2ed5d1,0x6e21de31,0x6e20de31,0x6e31ec52,0x6eb21e2d,0x6e2cddf1,0x4e2fd5ef)
-W8(0x6e2cddef,0x6e20ddef,0x6e2fec52,0x6eb21df1,0x6e2cddcf,0x4e2ed5ce,0x6e2cddce,0x6e20ddce)
-W8(0x6e2eec4c,0x6eac1dcf,0x4e219a0c,0x4e2199ae,0x4e219a32,0x4e2199f3,0x4eacd610,0x4e23d594)
-W8(0x4eaed5ad,0x4e23d5d5,0x4eb2d631,0x4e23d656,0x4eb3d5ef,0x4e23d677,0x6e20e610,0x6e20e5ad)
-W6(0x6e20e631,0x6e20e5ef,0x6eb01e8c,0x6ead1eae,0x6eb11ed2,0x6eaf1ef3)
-W(0x4eacd652)
-Q F18,2224(R8)
-W(0x4eaed673)
-Q F19,2496(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V12.S4
-U(0,F13)
-W(0x4ead858c)
-D R2,R8
-l5:
-G(2768,F0)
-W(0x4eac3401)
-P(F1,2800)
-Q 2224(R8),F2
-U(1696,F3)
-W(0x6e23e442)
-Q 2224(R8),F4
-U(1712,F5)
-W(0x6e25e484)
-Q 2224(R8),F6
-U(1584,F7)
-W(0x6ea6e4e6)
-Q 2224(R8),F8
-W(0x4ea1b908)
-Q 2496(R8),F9
-W(0x6e23e529)
-Q 2496(R8),F10
-W(0x6e25e54a)
-Q 2496(R8),F11
-W(0x6eabe4eb)
-Q 2496(R8),F13
-W6(0x4ea1b9ad,0x6e205842,0x4e641c4e,0x4e241c42,0x4e661dc4,0x4e261dce)
-U(1600,F6)
-W4(0x6ea21d06,0x6e205929,0x4e6a1d22,0x4e2a1d29)
-U(1728,F8)
-W3(0x6eae1d06,0x4e6b1c4a,0x4e2b1c42)
-U(1600,F11)
-W4(0x6ea91dab,0x4e641cc6,0x6ea21d0b,0x6ea684e2)
-Q 592(R8),F4
-W2(0x6ea41c46,0x4e6a1d6b)
-Q 1136(R8),F2
-W2(0x4ea68442,0x6eab84e4)
-Q 1952(R8),F6
-W(0x6ea61c8b)
-Q 1680(R8),F4
-W(0x4eab8484)
-SKIP(80(R1),R9,0,l6)
-U(96,F6)
-W(0x6e2058c9)
-MOVWU 96(R1),R9
-CMP $0,R9
-BHI l7
-W(0x4ea234ea)
-U(176,F11)
-W2(0x4ea2856d,0x4ea434ee)
-U(336,F15)
-W(0x4ea485f0)
-l7:
-W2(0x4e2a1d2b,0x4e2e1d2f)
-Q 48(R8),F17
-W(0x6e281e31)
-Q 864(R8),F18
-W(0x6e281e52)
-l6:
-U(80,F6)
-W(0x4e6b1ccb)
-U(96,F19)
-W5(0x4e731cd4,0x4e2a1e8a,0x4e2e1e94,0x6eaa1da2,0x6eb41e04)
-SKIP(80(R1),R9,0,l8)
-MOVWU 96(R1),R9
-CMP $0,R9
-BHI l9
-U(176,F10)
-W2(0x4ea2354d,0x6eaa844e)
-U(336,F16)
-W2(0x4ea43614,0x6eb08495)
-l9:
-W2(0x4e6d1d2d,0x4e741d29)
-l8:
-W6(0x4e6d1d6a,0x4e2d1d6b,0x6eab1dc2,0x4e6f1ccf,0x4e291deb,0x6eab1ea4)
-SKIP(80(R1),R9,0,l10)
-W4(0x4ea234eb,0x6ea284ed,0x4ea434ee,0x6ea484f0)
-l10:
-W6(0x4e6b1d54,0x4e2b1d4a,0x6eaa1da2,0x4e691def,0x4e2e1de9,0x6ea91e04)
-SKIP(80(R1),R9,0,l11)
-U(176,F11)
-W3(0x4ea2356d,0x6eab8450,0x6eb08570)
-U(336,F21)
-W2(0x4ea436b6,0x6eb58497)
-Q 320(R8),F24
-W(0x6eaa1e38)
-P(F24,2816)
-W(0x6eb786b7)
-Q 1408(R8),F10
-W(0x6ea91e4a)
-P(F10,2832)
-W(0x6e281f09)
-P(F9,2848)
-W(0x6e281d51)
-P(F17,2864)
-l11:
-W(0x4e6d1e94)
-P(F20,2880)
-W3(0x4e6e1def,0x6eb41e02,0x4e761def)
-P(F15,2896)
-W(0x6eaf1ee4)
-U(64,F11)
-W2(0x4ea26d62,0x4ea76442)
-P(F2,2912)
-U(160,F13)
-W3(0x4ea46da4,0x6e281c4e,0x4ea76484)
-P(F4,2928)
-U(48,F16)
-W(0x4eae9e12)
-U(192,F21)
-W6(0x2eaec2b6,0x6eaec2b7,0x4e975ad6,0x2eaec217,0x6eaec219,0x4e995af7)
-W(0x6e281c99)
-U(320,F26)
-W(0x4eb99f5b)
-U(352,F0)
-W6(0x2eb9c003,0x6eb9c005,0x4e855863,0x2eb9c345,0x6eb9c34b,0x4e8b58a5)
-U(448,F11)
-W(0x4eae9d6d)
-U(464,F19)
-P(F12,2784)
-W6(0x2eaec26c,0x6eaec261,0x4e81598c,0x2eaec161,0x6eaec166,0x4e865821)
-U(592,F6)
-W(0x4eb99cca)
-U(608,F15)
-W6(0x2eb9c1f1,0x6eb9c1e9,0x4e895a31,0x2eb9c0c9,0x6eb9c0d4,0x4e945929)
-U(704,F20)
-W(0x4eae9e98)
-U(720,F4)
-W6(0x2eaec082,0x6eaec093,0x4e935842,0x2eaec293,0x6eaec284,0x4e845a73)
-W(0x4eb68652)
-U(848,F4)
-W(0x4eb99c94)
-U(32,F11)
-W3(0x4eb28575,0x6eb236d6,0x6eb53575)
-U(1744,F18)
-W3(0x4eb286eb,0x6eb61d77,0x4ea3877b)
-U(304,F11)
-W2(0x4ebb8576,0x6ebb3463)
-U(208,F27)
-W8(0x4eb78777,0x6eb63576,0x4eb286fb,0x4eb284b0,0x6eb51f77,0x6ea31e05,0x4eac85ad,0x4eb28423)
-W(0x4e21daf0)
-U(368,F21)
-W2(0x4ea586a5,0x4eb284bb)
-U(432,F21)
-W6(0x4ead86ab,0x6eb61f65,0x6eab36ab,0x6ead358c,0x4eb1854a,0x4e21d8ad)
-W(0x6eac1c61)
-U(576,F3)
-W3(0x4eaa846c,0x6eac346c,0x6eaa3631)
-U(480,F10)
-W2(0x4ea18541,0x4eb28536)
-U(240,F27)
-W(0x6e30df70)
-U(1760,F27)
-W5(0x4e3bd610,0x4eb2842a,0x6eb11ec9,0x6eab1d41,0x4ea28718)
-U(624,F10)
-W(0x4ea98549)
-U(688,F11)
-W2(0x4eb88571,0x6ebb8610)
-U(400,F22)
-W2(0x6e2ddecd,0x4e3bd5ad)
-U(224,F21)
-W8(0x4eb09eb0,0x4e21d836,0x4eb2852a,0x6eb13571,0x6eac1d49,0x6eb83442,0x6ebb85ad,0x4eb2866a)
-U(384,F12)
-W3(0x4ead9d8d,0x4e21d938,0x6ea21d53)
-U(864,F2)
-W6(0x2eb9c04a,0x6eb9c04b,0x4e8b594a,0x2eb9c08b,0x6eb9c083,0x4e83596b)
-U(736,F3)
-W(0x4eb38473)
-U(960,F3)
-W2(0x4eae9c62,0x6eb086f7)
-U(512,F16)
-W5(0x6e36de16,0x4e3bd6d6,0x4eb786b0,0x6eb06ef7,0x4eb28670)
-U(256,F21)
-W3(0x4eb76eb7,0x6eb11e13,0x4ea766f7)
-P(F23,2944)
-W4(0x6ead84a5,0x4ea5858d,0x6ebb86d6,0x6ead6ca5)
-U(496,F13)
-W(0x4eb69db6)
-U(288,F16)
-W(0x4ea56e05)
-U(656,F17)
-W4(0x6e38de38,0x4e3bd718,0x4ea764a5,0x4e21da75)
-U(272,F16)
-W(0x4ea59e05)
-P(F5,2960)
-W(0x4eaa8694)
-U(832,F16)
-W4(0x4eb4860c,0x6eb4354a,0x6ebb8718,0x6eac360c)
-U(640,F20)
-W2(0x4eb89e98,0x4eb28571)
-U(976,F16)
-W8(0x2eaec204,0x6eaec20f,0x4e8f5884,0x6eb68421,0x6eaa1e2b,0x4ea185aa,0x2eaec06f,0x6eaec071)
-W2(0x4e9159ef,0x6eaa6c21)
-U(768,F10)
-W3(0x6e35dd55,0x4e3bd6b5,0x4ea586f1)
-U(528,F22)
-W(0x4ea16ec1)
-U(16,F22)
-W2(0x6eb16ed1,0x4ea76421)
-P(F1,2976)
-D 96(R3),R9
-GATHER(V5,V17,R9)
-U(880,F17)
-W4(0x4eab862b,0x6eb88529,0x6ebb86b5,0x4ea98698)
-U(752,F10)
-W3(0x4eb59d55,0x6eb86d29,0x4eb28578)
-U(560,F13)
-W4(0x4ea96da9,0x6eac1f0b,0x4ea76529,0x4ea48442)
-U(544,F12)
-W(0x4ea99d89)
-P(F9,2992)
-W(0x4e21d978)
-U(944,F16)
-W5(0x4ea28603,0x6ea23484,0x6ea33603,0x4eb285e2,0x6ea41c4f)
-U(1104,F2)
-W3(0x4eb99c44,0x6eb58673,0x4eb38555)
-U(992,F10)
-W3(0x4eaf854f,0x6eb56e73,0x4eb285f5)
-U(784,F10)
-W3(0x4eb36d53,0x6ea31eaf,0x4ea76673)
-P(F19,3008)
-U(912,F3)
-W3(0x6e38dc78,0x4e3bd718,0x4e21d9f5)
-U(1120,F10)
-W6(0x2eb9c150,0x6eb9c156,0x4e965a10,0x2eb9c056,0x6eb9c057,0x4e975ad6)
-U(1216,F23)
-W(0x4eae9eec)
-U(1232,F13)
-W6(0x2eaec1a3,0x6eaec1b4,0x4e945863,0x2eaec2f4,0x6eaec2ee,0x4e8e5a94)
-W(0x6ebb8718)
-U(1360,F14)
-W(0x4eb99dcd)
-U(896,F23)
-W(0x4eb89ef8)
-U(1376,F17)
-W6(0x2eb9c22a,0x6eb9c222,0x4e82594a,0x2eb9c1c2,0x6eb9c1d9,0x4e995842)
-U(1024,F25)
-W3(0x6e35df35,0x4e3bd6b5,0x4eb08484)
-U(1088,F25)
-W8(0x4ea48731,0x6ea43610,0x6eb13731,0x4eb286c4,0x6eb01c96,0x4ea3858c,0x6eb8856b,0x6ebb86b5)
-W(0x4eab86e4)
-U(1008,F16)
-W2(0x4eb59e15,0x6ea46d6b)
-U(1136,F4)
-W(0x4eb68496)
-U(816,F24)
-W4(0x4eab6f0b,0x4eb286d8,0x4ea7656b,0x6eb11f16)
-U(800,F17)
-W(0x4eab9e2b)
-P(F11,3024)
-U(1200,F24)
-W8(0x4eac8711,0x4e21dad7,0x6eb13711,0x6eac3463,0x4eb2868c,0x6ea31d94,0x4eaa85ad,0x6eb585ef)
-U(1344,F3)
-W3(0x4ead846c,0x4eaf8615,0x6eb56def)
-U(1248,F21)
-W(0x4eb486b4)
-U(1040,F16)
-W4(0x4eaf6e0f,0x4eb28690,0x4e27e4a5,0x4ea765ef)
-P(F15,3040)
-U(1168,F21)
-W8(0x6e37deb7,0x4e3bd6f7,0x6eb11e14,0x6eac346c,0x6ead354a,0x4e21da8d,0x4eb28450,0x6e2058b1)
-W2(0x6eaa1e02,0x6ebb86f7)
-U(1152,F10)
-W(0x4eb79d57)
-U(1392,F16)
-W4(0x4ea28602,0x4eb28458,0x6eac1f02,0x4e21d84c)
-U(1280,F24)
-W6(0x6e2ddf0d,0x4e3bd5ad,0x6eb786d6,0x4eb68557,0x6ebb85ad,0x6eb76ed6)
-U(1264,F23)
-W(0x4ead9eed)
-U(1072,F24)
-W2(0x4eb66f16,0x4ea766d6)
-U(1424,F24)
-W2(0x6e2cdf0c,0x4e3bd58c)
-U(1056,F24)
-W(0x4eb69f16)
-P(F22,3056)
-W(0x6ebb858c)
-U(1408,F24)
-W4(0x4eac9f0c,0x6ead8694,0x4eb486ed,0x6ead6e94)
-U(1296,F13)
-W2(0x4eb46db4,0x4ea76694)
-P(F20,3072)
-W3(0x6eac8442,0x4ea2870c,0x6eac6c42)
-U(1328,F12)
-W2(0x4ea26d82,0x4ea76442)
-U(1312,F13)
-W(0x4ea29da2)
-P(F2,3088)
-W(0x6ea5a4b7)
-ANY(F23)
-BEQ l12
-W2(0x4ea98425,0x4eab8677)
-U(416,F11)
-W(0x6ea56d65)
-U(672,F9)
-W(0x6eb76d37)
-D 120(R3),R9
-GATHER(V9,V5,R9)
-D 144(R3),R9
-GATHER(V5,V23,R9)
-W2(0x4eb685f7,0x4ea28696)
-U(928,F2)
-W(0x6eb76c57)
-U(1184,F2)
-W(0x6eb66c56)
-D 168(R3),R9
-GATHER(V2,V23,R9)
-D 192(R3),R9
-GATHER(V23,V22,R9)
-W6(0x6ea9e4b6,0x6eb61d25,0x6ea5e449,0x6ea91ca2,0x6ea2e6e5,0x6ea51c57)
-U(1776,F2)
-W(0x4e22e6f7)
-G(2992,F9)
-G(3056,F22)
-l12:
-W(0x4eb71e31)
-P(F17,3104)
-Q 1680(R8),F2
-W8(0x6e281c42,0x4eba9c45,0x2ea0c04b,0x6ea0c057,0x4e97596b,0x2ebac057,0x6ebac040,0x4e805af7)
-W(0x4ea69c40)
-U(608,F26)
-W6(0x2ebac051,0x6ebac056,0x4e965a31,0x2ea6c056,0x6ea6c05a,0x4e9a5ad6)
-U(848,F26)
-W(0x4eba9c46)
-U(864,F9)
-W6(0x2ea9c048,0x6ea9c054,0x4e945908,0x2ebac054,0x6ebac049,0x4e895a94)
-U(1104,F9)
-W(0x4ea99c5a)
-U(1120,F15)
-W6(0x2eafc053,0x6eafc041,0x4e815a73,0x2ea9c041,0x6ea9c04f,0x4e8f5821)
-W(0x4eae9c4f)
-U(1376,F9)
-W6(0x2ea9c04d,0x6ea9c04c,0x4e8c59ad,0x2eaec04c,0x6eaec042,0x4e82598c)
-W(0x4eab84a5)
-U(304,F2)
-W6(0x4ea58449,0x6ea5356b,0x6ea93449,0x4eb286e5,0x6eab1cb7,0x4eb18400)
-U(576,F5)
-W2(0x4ea084ab,0x6ea03631)
-U(368,F0)
-W8(0x4eb78417,0x6eab34ab,0x4eb286e0,0x4eb286c2,0x6ea91c17,0x6eb11c56,0x4ea884c6,0x4eb28680)
-W(0x4e21dae2)
-U(624,F9)
-W2(0x4eb68536,0x4eb286d1)
-U(832,F5)
-W8(0x4ea684a9,0x6eab1e36,0x6ea934a9,0x6ea63508,0x4eb3875a,0x4e21dac6,0x6ea81c14,0x4eba8720)
-W2(0x6ea03720,0x6eba3673)
-U(880,F8)
-W2(0x4eb48514,0x4eb2842b)
-U(400,F17)
-W8(0x6e22de22,0x4e3bd442,0x4eb2869a,0x6eb31d61,0x6ea91f54,0x4ead85ef,0x4ea18481,0x4eaf8469)
-W(0x6ebb8442)
-U(656,F11)
-W2(0x6e26dd66,0x4e3bd4c6)
-U(384,F19)
-W8(0x4ea29e62,0x4e21da9a,0x4eb28424,0x6ea93469,0x6ea01c81,0x6eaf35ad,0x6ebb84c6,0x4eb28580)
-U(640,F4)
-W5(0x4ea69c86,0x4e21d82f,0x6ead1c0c,0x4eac860c,0x6ea286f7)
-U(912,F0)
-W5(0x6e3adc1a,0x4e3bd75a,0x4eb78662,0x6ea26ef7,0x4eb28582)
-U(288,F13)
-W4(0x4eb76db7,0x6ea91c4c,0x4ea766f7,0x6ea686d6)
-U(272,F2)
-W4(0x4eb79c57,0x4eb68486,0x6ea66ed6,0x6ebb875a)
-U(560,F6)
-W(0x4eb66cd6)
-U(896,F9)
-W4(0x4eba9d3a,0x4ea766d6,0x6e2fdeaf,0x4e3bd5ef)
-U(544,F0)
-W3(0x4eb69c16,0x4e21d980,0x6ebb85ef)
-G(2944,F2)
-W2(0x4eb78442,0x4eaf9d4f)
-U(16,F3)
-W(0x6ea26c62)
-D 96(R3),R9
-GATHER(V4,V2,R9)
-W3(0x6eba8694,0x4eb48522,0x6ea26e94)
-U(816,F2)
-W(0x4eb46c54)
-U(1424,F26)
-W3(0x6e20df40,0x4e3bd400,0x4ea76694)
-U(800,F2)
-W6(0x4eb49c54,0x6eaf8421,0x4ea1854f,0x6ebb8400,0x6eaf6c21,0x4ea09f00)
-U(1072,F15)
-W2(0x4ea16de1,0x4ea76421)
-U(1056,F2)
-W4(0x4ea19c41,0x6ea0858c,0x4eac8700,0x6ea06d8c)
-U(1328,F0)
-W2(0x4eac6c0c,0x4ea7658c)
-U(1312,F0)
-W2(0x4eac9c0c,0x4e27e484)
-P(F4,2944)
-W2(0x6e205880,0x6ea4a482)
-ANY(F2)
-BEQ l13
-G(2976,F2)
-W(0x4eb68442)
-G(3008,F5)
-W(0x4eb484a5)
-U(416,F6)
-W(0x6ea26cc2)
-U(672,F8)
-W(0x6ea56d05)
-D 120(R3),R9
-GATHER(V9,V2,R9)
-D 144(R3),R9
-GATHER(V2,V5,R9)
-G(3040,F5)
-W(0x4ea184a5)
-G(3072,F10)
-W(0x4eac854a)
-U(928,F11)
-W(0x6ea56d65)
-U(1184,F13)
-W(0x6eaa6daa)
-D 168(R3),R9
-GATHER(V14,V5,R9)
-D 192(R3),R9
-GATHER(V5,V10,R9)
-W6(0x6ea9e44a,0x6eaa1d22,0x6ea2e5c9,0x6ea91c4e,0x6eaee4a2,0x6ea21dc5)
-U(1776,F2)
-W(0x4e22e4a5)
-U3(896,F9,1152,F10,1360,F14)
-l13:
-W(0x4ea51c00)
-P(F0,2976)
-Q 1136(R8),F2
-U(1728,F5)
-W(0x6e251c42)
-U(48,F6)
-W(0x4ea69c48)
-U(192,F11)
-W6(0x2eabc04d,0x6eabc049,0x4e8959ad,0x2ea6c049,0x6ea6c04a,0x4e8a5929)
-U(448,F10)
-W(0x4eaa9c46)
-U(464,F11)
-W6(0x2eabc04e,0x6eabc04f,0x4e8f59ce,0x2eaac04f,0x6eaac04b,0x4e8b59ef)
-U(704,F11)
-W(0x4eab9c4a)
-U(720,F16)
-W6(0x2eb0c051,0x6eb0c053,0x4e935a31,0x2eabc053,0x6eabc050,0x4e905a73)
-U(960,F16)
-W(0x4eb09c4b)
-U(976,F21)
-W6(0x2eb5c058,0x6eb5c059,0x4e995b18,0x2eb0c059,0x6eb0c055,0x4e955b39)
-U(1216,F21)
-W(0x4eb59c50)
-U(1232,F26)
-W6(0x2ebac044,0x6ebac045,0x4e855884,0x2eb5c045,0x6eb5c042,0x4e8258a5)
-W(0x4ead8508)
-U(32,F2)
-W6(0x4ea88455,0x6ea835ad,0x6eb53455,0x4eb28528,0x6ead1d09,0x4eae84c6)
-U(432,F8)
-W2(0x4ea6850d,0x6ea635ce)
-U(208,F6)
-W8(0x4ea984c9,0x6ead350d,0x4eb28522,0x4eb285e6,0x6eb51c49,0x6eae1ccf,0x4eb1854a,0x4eb28662)
-W(0x4e21d926)
-U(480,F14)
-W2(0x4eaf85cf,0x4eb285f5)
-U(688,F8)
-W6(0x4eaa850e,0x6ead1eaf,0x6eae350e,0x6eaa3631,0x4eb8856b,0x4e21d9ea)
-W(0x6eb11c53)
-U(944,F2)
-W3(0x4eab844d,0x6ead344d,0x6eab3718)
-U(736,F11)
-W2(0x4eb38573,0x4eb28731)
-U(240,F21)
-W6(0x6e26dea6,0x4e3bd4c6,0x4eb28662,0x6eb81e39,0x6eae1c53,0x4ea48610)
-U(992,F2)
-W(0x4eb98459)
-U(1200,F14)
-W2(0x4eb085d1,0x6ebb84c6)
-U(512,F24)
-W2(0x6e2adf0a,0x4e3bd54a)
-U(224,F2)
-W8(0x4ea69c46,0x4e21da68,0x4eb2872b,0x6eb135d1,0x6ead1d79,0x6eb03484,0x6ebb854a,0x4eb284ab)
-U(496,F13)
-W3(0x4eaa9daa,0x4e21db30,0x6ea41d65)
-U(1248,F4)
-W2(0x4ea58485,0x6ea68529)
-U(768,F6)
-W5(0x6e28dcc8,0x4e3bd508,0x4ea9844b,0x6eab6d29,0x4eb284ab)
-U(256,F2)
-W4(0x4ea96c49,0x6eb11d65,0x4ea76529,0x6eaa85ef)
-G(2960,F10)
-W4(0x4ea9854a,0x4eaf85ab,0x6eaa6c6a,0x6eab6def)
-D 96(R3),R9
-GATHER(V11,V10,R9)
-U(528,F10)
-W3(0x4eaf6d4f,0x4ea765ef,0x6ebb8508)
-U(752,F17)
-W(0x4ea89e28)
-U(1024,F2)
-W4(0x6e30dc50,0x4e3bd610,0x4e21d8a2,0x6ebb8610)
-U(1008,F4)
-W3(0x4eb09c90,0x6ea88673,0x4eb38628)
-U(1280,F6)
-W3(0x6e22dcc2,0x4e3bd442,0x6ea86e73)
-U(784,F8)
-W5(0x4eb36d13,0x4ea76673,0x6eb08739,0x6ebb8442,0x4eb98490)
-U(1264,F4)
-W2(0x4ea29c82,0x6eb06f39)
-U(1040,F16)
-W5(0x4eb96e19,0x4ea76739,0x6ea284a5,0x4ea58482,0x6ea26ca5)
-U(1296,F2)
-W5(0x4ea56c45,0x4ea764a5,0x4e27e56b,0x6e205962,0x6eaba564)
-ANY(F4)
-BEQ l14
-G(2992,F4)
-W(0x4eaf8484)
-G(3024,F11)
-W(0x4eb3856b)
-U(416,F6)
-W(0x6ea46cc4)
-U(672,F8)
-W(0x6eab6d0b)
-D 120(R3),R9
-GATHER(V10,V4,R9)
-D 144(R3),R9
-GATHER(V4,V11,R9)
-G(3056,F11)
-W(0x4eb9856b)
-G(3088,F13)
-W(0x4ea585ad)
-U(928,F14)
-W(0x6eab6dcb)
-U(1184,F16)
-W(0x6ead6e0d)
-D 168(R3),R9
-GATHER(V17,V11,R9)
-D 192(R3),R9
-GATHER(V11,V13,R9)
-W6(0x6eaae48d,0x6ead1d44,0x6ea4e62a,0x6eaa1c91,0x6eb1e564,0x6ea41e2b)
-U(1776,F4)
-W(0x4e24e56b)
-U3(528,F10,496,F13,752,F17)
-l14:
-W2(0x4eab1c42,0x4e221c04)
-G(3104,F6)
-W(0x4ea41cc6)
-P(F6,2960)
-W2(0x6e2058c8,0x6ea6a4cb)
-ANY(F11)
-BEQ l15
-W2(0x4ea986f7,0x6eb76c77)
-D 96(R3),R9
-GATHER(V9,V23,R9)
-W(0x4e27e529)
-P(F9,2992)
-W2(0x6e20592b,0x6ea9a52e)
-ANY(F14)
-BEQ l16
-W2(0x4eaf86d6,0x4eb38694)
-U(416,F14)
-W(0x6eb66dd6)
-U(672,F15)
-W(0x6eb46df4)
-D 120(R3),R9
-GATHER(V16,V22,R9)
-D 144(R3),R9
-GATHER(V19,V20,R9)
-W2(0x4eb98421,0x4ea5858c)
-U(928,F5)
-W(0x6ea16ca1)
-U(1184,F20)
-W(0x6eac6e8c)
-D 168(R3),R9
-GATHER(V22,V1,R9)
-D 192(R3),R9
-GATHER(V1,V12,R9)
-W6(0x6eb0e66c,0x6eac1e13,0x6eb3e6cc,0x6eac1e76,0x6eb6e42c,0x6eac1ec1)
-U(1776,F12)
-W(0x4e2ce421)
-l16:
-W(0x4ea11d6b)
-SKIP(80(R1),R9,0,l17)
-W(0x6ea9a521)
-ANY(F1)
-BEQ l18
-W3(0x6e205842,0x4e601c42,0x4ea21c84)
-P(F4,3008)
-l18:
-l17:
-l15:
-W(0x4eab1d08)
-P(F8,3024)
-U(1440,F1)
-W(0x6e205822)
-Q 1136(R8),F5
-G(2912,F11)
-W(0x6ea81d65)
-P(F5,3040)
-Q 1136(R8),F12
-W2(0x6eac856c,0x4e21d98e)
-Q 1136(R8),F15
-W(0x4e21d9ef)
-Q 1680(R8),F16
-G(2928,F19)
-W3(0x6eb08670,0x4e21da74,0x4e21da16)
-Q 1680(R8),F23
-W(0x4e21daf7)
-Q 1136(R8),F25
-Q 1136(R8),F3
-W(0x6ea38739)
-SKIP(1440(R1),R9,0,l19)
-W(0x4eb034f0)
-Q 1680(R8),F3
-W5(0x4eb33463,0x4e231e0a,0x6e205863,0x4e701c63,0x4eb7d690)
-P(F16,3056)
-W2(0x4ea31d4a,0x4eb934e3)
-Q 1136(R8),F13
-Q 1136(R8),F17
-W2(0x4ead3631,0x4eafd5ed)
-P(F13,3072)
-W4(0x4e311c72,0x6e205a31,0x4e631e31,0x4eb11e52)
-P(F18,3088)
-U(752,F17)
-l19:
-W2(0x4e6a1c23,0x4e21db39)
-MOVWU 1440(R1),R9
-CMP $0,R9
-BHI l20
-U(1456,F17)
-W(0x6eb13575)
-U(1472,F24)
-W2(0x6eb8367a,0x6e205ab5)
-U(1488,F24)
-W3(0x6e2edf05,0x4e38d709,0x6e2edd29)
-U(1664,F6)
-W(0x6e26dd29)
-U(1904,F0)
-W8(0x6e29ec04,0x6ea41d25,0x4e7a1eb5,0x6e36df04,0x4e38d709,0x6e36dd29,0x6e26dd29,0x6e29ec08)
-W(0x6ea81d24)
-P(F4,3104)
-U(1520,F8)
-W3(0x6e28dde9,0x4e3bd529,0x6ebb8529)
-U(176,F13)
-W(0x4ea99da9)
-Q 1136(R8),F4
-W5(0x6ea98484,0x4ea485a9,0x6ea96c84,0x6e205869,0x6ea9a532)
-ANY(F18)
-BEQ l21
-U(1536,F9)
-W6(0x6e34dd34,0x4e3bd694,0x6e29def7,0x4e3bd6f7,0x6ebb8694,0x6ebb86f7)
-U(336,F18)
-W3(0x4eb49e54,0x4eb79e57,0x6eb48674)
-Q 1680(R8),F19
-W6(0x6eb78673,0x4eb48657,0x4eb38650,0x6eb76e94,0x6eb06e73,0x6eb38694)
-U(1552,F16)
-W8(0x4eb48614,0x4e21da93,0x6e33dd33,0x4e3bd673,0x6ebb8673,0x4eb39e53,0x6eb38694,0x4eb48653)
-W3(0x6eb36e94,0x6eb08694,0x4e21da94)
-G(2928,F19)
-l21:
-Q 1136(R8),F9
-W8(0x6eb13529,0x6e38df30,0x4e39d732,0x6e38de52,0x6e26de52,0x6e32ec17,0x6eb71e50,0x6e205929)
-W2(0x6ea48492,0x4e7a1d29)
-U(1504,F23)
-W8(0x4eb286f2,0x4e21da5a,0x6e3add1a,0x4e3bd75a,0x6ebb875a,0x4eba9dba,0x6eba8652,0x4eb285ba)
-W3(0x6eba6e52,0x6eb78652,0x4e21da52)
-U(1232,F26)
-l20:
-W3(0x4e751c55,0x6e205aa0,0x6ea0a406)
-ANY(F6)
-BEQ l22
-W(0x4e21d960)
-SKIP(1440(R1),R9,0,l23)
-W(0x4eac34ec)
-Q 1136(R8),F6
-W6(0x4eab34c6,0x4e261d88,0x6e2058c6,0x4e6c1cc6,0x4eafd40f,0x4ea61d08)
-l23:
-W2(0x4e681c26,0x4e281c28)
 l22:
-MOVWU 1440(R1),R9
-CMP $0,R9
-BHI l24
-W2(0x6e205aac,0x6eaca58d)
-ANY(F13)
-BEQ l25
-U(1520,F12)
-W3(0x6e20dd80,0x4e3bd400,0x6ebb8400)
-U(176,F13)
-W5(0x4ea09da0,0x6ea0856b,0x4eab85a0,0x6ea06d6b,0x6ea4856b)
-U(1504,F0)
-W8(0x4eab840b,0x4e21d964,0x6e24dd84,0x4e3bd484,0x6ebb8484,0x4ea49da4,0x6ea4856b,0x4eab85a4)
-W3(0x6ea46d6b,0x6ea0856b,0x4e21d96b)
-l25:
+l21:
+_He(64,R1,F2,224,F4,464,F8)
+_aU(l13,l8,1168,F14,1088,F15,1184,F16,1216,F18)
+_rZ(1232,R1,F19,512,F20,608,F21,528,F22,624,F23,112,F24,544,F25)
 l24:
-W2(0x6e205aa0,0x6ea0a404)
-ANY(F4)
-BEQ l26
-W3(0x4e611d6b,0x6ea81dcb,0x6ea61deb)
-U(1488,F0)
-W3(0x6e2bdc04,0x4e20d406,0x6e2bdcc6)
-U(1664,F8)
-W(0x6e28dcc6)
-U(1904,F11)
-W2(0x6e26ed6c,0x6eac1cc4)
-l26:
-W(0x6eb51ca4)
-U(1600,F0)
-W3(0x4e201c84,0x6e205865,0x6ea5a4a6)
-ANY(F6)
-BEQ l27
-W3(0x4e2a1c2a,0x4e611e94,0x6eaa1ed4)
-l27:
-G(3056,F5)
-W2(0x6ea31cb4,0x4e691c42)
-G(3088,F3)
-W2(0x4e631c25,0x4e231c23)
-U(1488,F6)
-W3(0x6e34dcc8,0x4e26d4c9,0x6e34dd29)
-U(1664,F10)
-W(0x6e2add29)
-U(1904,F11)
-W4(0x6e29ed6c,0x6eac1d28,0x4e611e52,0x6ea31f32)
-G(3104,F3)
-W2(0x4ea81d09,0x6eb51c69)
-G(3072,F12)
-W8(0x6ea51d92,0x6ea21c68,0x4e201d29,0x6e32dcc3,0x4e26d4c5,0x6e32dca5,0x6e2adca5,0x6e25ed6c)
-W5(0x6eac1ca3,0x6ea9e485,0x6ea51c89,0x4e201d08,0x6ea21e03)
-U(1568,F2)
-W4(0x6e29e449,0x4e201c63,0x6ea8e464,0x6ea41c68)
-U(1792,F3)
-W8(0x4e691c69,0x6e28e448,0x4e681c68,0x6ea86504,0x6ea46504,0x6ea46504,0x6ea46508,0x6ea86528)
-W4(0x6ea86528,0x6ea86528,0x6ea86528,0x6ea86529)
-SKIP(80(R1),R9,0,l28)
-G(2880,F4)
-G(2848,F5)
-G(2816,F8)
-W(0x6ea41ca8)
-G(2896,F4)
-G(2864,F5)
-G(2832,F12)
-W(0x6ea41cac)
-l28:
-SKIP(80(R1),R9,0,l29)
-G(3024,F4)
-U(80,F5)
-W(0x4e641cad)
-Q 320(R8),F14
-W(0x6ea41d0e)
-G(3008,F8)
-W2(0x4e681daf,0x4e281dad)
-G(2976,F8)
-W2(0x4e281df0,0x4e681def)
-Q 1408(R8),F8
-W(0x6ea41d88)
-l29:
-G(2960,F4)
-W(0x6ea4a485)
-ANY(F5)
-BEQ l30
-SKIP(80(R1),R9,0,l31)
-G(2992,F5)
-W(0x6ea5a4ac)
-ANY(F12)
-BEQ l32
-U(1808,F12)
-W2(0x6e2cddd1,0x6e2cdd12)
-l32:
-l31:
-l30:
-SKIP(80(R1),R9,0,l33)
-W2(0x6ead1e2e,0x6ead1e48)
-l33:
-W(0x6ea4a485)
-ANY(F5)
-BEQ l34
-SKIP(80(R1),R9,0,l35)
-G(2992,F4)
-W(0x6ea4a485)
-ANY(F5)
-BEQ l36
-U(1728,F5)
-W(0x6e251dcc)
-l36:
-l35:
-G(2944,F4)
-W(0x6ea4a485)
-ANY(F5)
-BEQ l37
-SKIP(80(R1),R9,0,l38)
-G(2992,F4)
-W(0x6ea4a485)
-ANY(F5)
-BEQ l39
-U(1728,F4)
-W(0x6e241d05)
-l39:
-l38:
-l37:
-l34:
-SKIP(80(R1),R9,0,l40)
-W2(0x6eb01d8e,0x6eaf1ca8)
-U(1632,F4)
-W6(0x4e241dc5,0x4e241d0c,0x6ea48ca5,0x6ea48d8c,0x4e27d5ce,0x4e27d508)
-l40:
-U(80,F4)
-W2(0x4e251c85,0x4e2c1c8c)
-U(1824,F13)
-W(0x4e251da5)
-U(1840,F15)
-W(0x4e2c1dec)
-U(1456,F16)
-G(3040,F17)
-W(0x6eb03632)
-Q 1680(R8),F20
-G(3024,F21)
-W4(0x6eb51e74,0x6ea56529,0x6e205a52,0x6eac6529)
-U(1472,F5)
-W2(0x6ea5368c,0x4e6c1e52)
-U(1856,F12)
-W3(0x4e721d92,0x6eb26529,0x6ea78d32)
-G(2800,F19)
-W(0x4e321e75)
-STORE((R3),R9,R6,F22,0x6eb51e36)
-STORE(72(R3),R9,R6,F17,0x6eb51e91)
-SKIP(80(R1),R9,0,l41)
-STORE(24(R3),R9,R6,F17,0x6eb51dd1)
-STORE(48(R3),R9,R6,F14,0x6eb51d0e)
-l41:
-U(1872,F8)
-W3(0x6ea98509,0x4e721e73,0x6eb3a66e)
-ANY(F14)
-BEQ l42
-STORE(120(R0),R9,R6,F14,0x6eb31d2e)
-D $1,R9
-MOVW R9,144(R0)
-l42:
-U(1920,F9)
-G(2784,F14)
-W(0x4ea985ce)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-W(0x4eae1dcc)
-BHI l5
-NEXT(16,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·keepOffBarriers_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,864)
-MOVWU 164(R0),R4
-D $0,R5
-U3(1312,F0,1328,F1,1344,F2)
-U3(48,F3,160,F4,304,F5)
-U3(416,F6,560,F7,672,F8)
-U3(816,F9,928,F10,1072,F11)
-U3(1184,F12,1296,F13,64,F14)
-U3(176,F15,32,F16,144,F17)
-U(96,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(208,F5,80,F6,192,F7)
-U3(112,F8,224,F9,128,F10)
-U(16,F11)
-U(240,F12)
-l2:
-LOAD((R3),R9,R6,F19)
-W(0x6e2d1e73)
-Q F19,48(R8)
-LOAD(24(R3),R9,R6,F20)
-W(0x6e2d1e94)
-Q F20,320(R8)
-W8(0x4ea39e75,0x2eaec276,0x6eaec277,0x4e975ad6,0x2ea3c277,0x6ea3c273,0x4e935af7,0x4ea49e93)
-W8(0x2eafc298,0x6eafc299,0x4e995b18,0x2ea4c299,0x6ea4c294,0x4e945b39,0x4eb686b5,0x4eb58614)
-W8(0x6eb536d6,0x6eb43614,0x4ea086f5,0x6eb61eb7,0x4eb88673,0x4eb38635,0x6eb33718,0x4eb784d7)
-W8(0x6eb53635,0x4ea086f3,0x4ea08736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb984f9,0x4ea08734)
-W8(0x6eb51e99,0x4e21db34,0x6e33dd13,0x4e21d673,0x6ea18673,0x6e34dd34,0x4e21d694,0x4eb39e53)
-W8(0x6ea18694,0x4eb49cb4,0x6eb386f7,0x4eb78653,0x6eb36ef7,0x4eb76d57,0x4ea266f7,0x6eb48739)
-W6(0x4eb79d77,0x4eb984b3,0x6eb36f39,0x4eb96d99,0x4ea26739,0x4eb986f7)
-U(256,F19)
-W(0x6eb76e77)
-Q F23,592(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-U(0,F20)
-W(0x4eb48673)
-D R2,R8
-G(864,F3)
-U3(1424,F4,304,F5,416,F6)
-U3(560,F7,672,F8,816,F9)
-U3(928,F10,1072,F11,1184,F12)
-U3(320,F13,432,F14,576,F15)
-U3(688,F16,832,F17,944,F18)
-U3(288,F20,400,F21,544,F22)
-l3:
-W(0x4eb33477)
-P(F23,896)
-Q 592(R8),F24
-D 48(R3),R9
-GATHER(V25,V24,R9)
-W2(0x4e22e739,0x6e205b38)
-P(F24,912)
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l4
-Q 48(R8),F25
-W(0x4ea59f39)
-Q 48(R8),F26
-W3(0x2eadc35b,0x6eadc35a,0x4e9a5b7b)
-Q 48(R8),F26
-W3(0x2ea5c343,0x6ea5c35a,0x4e9a5863)
-Q 320(R8),F26
-W(0x4ea69f5a)
-Q 320(R8),F5
-W3(0x2eaec0ad,0x6eaec0a5,0x4e8559ad)
-Q 320(R8),F5
-W3(0x2ea6c0ae,0x6ea6c0a5,0x4e8559ce)
-Q 48(R8),F5
-W(0x4ea79ca5)
-Q 48(R8),F6
-W3(0x2eafc0c4,0x6eafc0c6,0x4e865884)
-Q 48(R8),F6
-W3(0x2ea7c0cf,0x6ea7c0c6,0x4e8659ef)
-Q 320(R8),F6
-W(0x4ea89cc6)
-Q 320(R8),F7
-P(F19,880)
-W3(0x2eb0c0f3,0x6eb0c0e7,0x4e875a73)
-Q 320(R8),F7
-W3(0x2ea8c0f0,0x6ea8c0e7,0x4e875a10)
-Q 48(R8),F7
-W(0x4ea99ce7)
-Q 48(R8),F8
-W3(0x2eb1c117,0x6eb1c108,0x4e885af7)
-Q 48(R8),F8
-W3(0x2ea9c111,0x6ea9c108,0x4e885a31)
-Q 320(R8),F8
-W2(0x4eaa9d08,0x4ebb8739)
-Q 320(R8),F9
-W8(0x2eb2c138,0x6eb2c129,0x4e895b18,0x4eb98689,0x6eb9377b,0x6ea93689,0x4ea08479,0x6ebb1f23)
-W3(0x4ead875a,0x4eba86b9,0x6eba35ad)
-U(336,F26)
-W8(0x4ea38743,0x6eb936b9,0x4ea0847b,0x4ea085d2,0x6ea91f63,0x6ead1e4e,0x4ea484a5,0x4ea085e9)
-W(0x4e21d86d)
-U(448,F18)
-W8(0x4eae864e,0x4ea085db,0x4ea586d2,0x6eb91f6e,0x6eb236d2,0x6ea53484,0x4eb384c6,0x4e21d9c5)
-W(0x6ea41d2f)
-U(656,F4)
-W3(0x4ea68489,0x6ea93489,0x6ea63673)
-U(592,F6)
-W2(0x4eaf84cf,0x4ea08619)
-U(368,F27)
-W6(0x6e2ddf6d,0x4e21d5ad,0x4ea085e4,0x6eb31f30,0x6eb21c8f,0x4eb784e7)
-U(704,F4)
-W(0x4eb08490)
-U(800,F18)
-W2(0x4ea78653,0x6ea185ad)
-U(480,F25)
-W2(0x6e25df25,0x4e21d4a5)
-U(352,F4)
-W8(0x4ead9c8d,0x4e21d9e6,0x4ea08614,0x6eb33653,0x6ea91e90,0x6ea736f7,0x6ea184a5,0x4ea08627)
-U(464,F9)
-W4(0x4ea59d25,0x4e21da14,0x6eb71cf1,0x4eb88508)
-Q 320(R8),F7
-W3(0x2eaac0f7,0x6eaac0e7,0x4e875af7)
-U(848,F7)
-W(0x4eb184f1)
-U(912,F7)
-W2(0x4ea884ea,0x6ead8463)
-U(624,F13)
-W5(0x6e26dda6,0x4e21d4c6,0x4ea3848d,0x6ead6c63,0x4ea0862d)
-U(384,F4)
-W4(0x4ea36c83,0x6eb31db1,0x4ea26463,0x6ea585ce)
-U(272,F5)
-W4(0x4ea39ca3,0x4eae852d,0x6ead6dce,0x6ea184c6)
-U(496,F13)
-W(0x4eae6dae)
-U(608,F19)
-W2(0x4ea69e66,0x4ea265ce)
-U(736,F4)
-W6(0x6e34dc94,0x4e21d694,0x4e21da24,0x6eaa34ea,0x6ea83718,0x4ea086e8)
-W(0x6eb81d17)
-Q 48(R8),F8
-W2(0x4eab9d08,0x6ea18694)
-Q 48(R8),F24
-U(1088,F5)
-W4(0x2ea5c307,0x6ea5c318,0x4e9858e7,0x4eae8463)
-U(720,F14)
-W(0x4eb49dd4)
-U(512,F24)
-W(0x6ea36f03)
-D 72(R3),R9
-GATHER(V5,V3,R9)
-W2(0x6ea685ef,0x4eaf8663)
-U(960,F6)
-W3(0x4eb784d7,0x6ea36def,0x4ea086e3)
-U(640,F6)
-W(0x4eaf6ccf)
-U(880,F6)
-W4(0x6e24dcc4,0x4e21d484,0x4ea265ef,0x6eaa1c77)
-U(528,F3)
-W6(0x4eaf9c6f,0x4ea78508,0x6eb48610,0x4e21daea,0x4eb085d4,0x6ea18484)
-W(0x6eb46e10)
-U(864,F20)
-W(0x4ea49e84)
-U(752,F3)
-W(0x4eb06c70)
-U(1056,F3)
-W4(0x4ea88466,0x4ea26610,0x6ea63466,0x6ea834e7)
-Q 48(R8),F8
-W3(0x2eabc103,0x6eabc108,0x4e885863)
-Q 320(R8),F8
-W2(0x4eac9d08,0x4eb085ef)
-Q 320(R8),F16
-U(1200,F9)
-W3(0x2ea9c20b,0x6ea9c210,0x4e90596b)
-U(768,F16)
-W(0x6eaf6e0f)
-U(992,F9)
-W2(0x6e2add2a,0x4e21d54a)
-D 96(R3),R9
-GATHER(V9,V15,R9)
-Q 320(R8),F15
-W6(0x2eacc1ed,0x6eacc1ef,0x4e8f59ad,0x6ea48631,0x4eb18684,0x6ea46e31)
-W(0x6ea1854a)
-U(896,F4)
-W(0x4eb16c91)
-U(976,F15)
-W3(0x4eaa9dea,0x4ea26631,0x4ea08464)
-U(784,F12)
-W3(0x4eb19d91,0x6ea71c83,0x4eab8508)
-U(1104,F4)
-W(0x4ea38483)
-U(1168,F7)
-W8(0x4ea884e4,0x4ea0846c,0x6ea434e4,0x6ea61d83,0x6ea8356b,0x4ea085a6,0x6eaa86f7,0x4e21d868)
-W3(0x4eb785ea,0x6eab1ccd,0x6eaa6ef7)
-U(1008,F6)
-W(0x4eb76cd7)
-U(1216,F10)
-W4(0x4ead854d,0x4ea266f7,0x4eb78631,0x4ea085ab)
-U(1024,F12)
-W2(0x6eb16d91,0x6ea41d6d)
-D 120(R3),R9
-GATHER(V4,V17,R9)
-U(1136,F11)
-W4(0x6e28dd68,0x4e21d508,0x4e21d9b1,0x6ea18508)
-U(1120,F23)
-W(0x4ea89ee8)
-U(1248,F6)
-W4(0x6e31dcd1,0x4e21d631,0x6ea18631,0x6ea88463)
-U(1232,F8)
-W3(0x4eb19d11,0x4ea386e1,0x6ea16c63)
-U(1152,F1)
-W2(0x4ea36c23,0x4ea26463)
-U(1040,F1)
-W6(0x4ea39c23,0x6ea5e521,0x6ea11ca9,0x6eb185ad,0x4ead8501,0x6ea16dad)
-U(1264,F1)
-W3(0x4ead6c2d,0x4ea265ad,0x4ead8463)
-U(1280,F5)
-W(0x6ea36ca3)
-D 144(R3),R9
-GATHER(V13,V3,R9)
-W4(0x6ea9e483,0x6ea31d24,0x6ea4e5a3,0x6ea31c8d)
-U(1392,F3)
-W(0x4e23e5ad)
-U3(1424,F4,816,F9,832,F17)
-G(880,F19)
-l4:
-G(912,F1)
-W2(0x4ead1c21,0x4e211c01)
-LOAD(168(R3),R9,R6,F3)
-G(896,F5)
-W(0x6ea51c23)
-Q F3,(R9)
-W(0x4ea48673)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(1328,F1)
-G(864,F3)
-U3(304,F5,416,F6,560,F7)
-U3(672,F8,928,F10,1072,F11)
-U3(1184,F12,320,F13,432,F14)
-U3(576,F15,688,F16,944,F18)
-U(288,F20)
-BHI l3
-inc(16,R5)
-CMP R5,R4
-U3(48,F3,160,F4,1296,F13)
-U3(64,F14,176,F15,32,F16)
-U(144,F17)
-U(96,F18)
-BHI l1
-LEAVE(R3)
-
-TEXT ·approachPlants_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(64,F2)
-D R5,R6
-D $5,R7
-U(96,F3)
-l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
-BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(32,F4,48,F5,192,F6)
-U3(144,F7,416,F8,16,F9)
-U3(480,F10,240,F11,256,F12)
-l2:
-D R6,R8
-VLD1R (R8),[V13.S4]
-W(0x4ea185ad)
-DUP(8,R8,R9,V14)
-W(0x4ead35ce)
-DUP(4,R8,R9,V15)
-W2(0x4ead35ef,0x4e6f1dce)
-P(F14,48)
-MOVWU (R8),R9
-W3(0x4ea21c4d,0x4ea21c4f,0x4ea21c50)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F17)
-P(F17,96)
-LOAD(72(R3),R11,R9,F18)
-P(F18,112)
-l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP3(12,16,20,R8,R13,V1,V2,V6)
-DUP2(24,28,R8,R13,V7,V8)
-VLD1R (R8),[V9.S4]
-U(16,F10)
-W(0x4eaa8529)
-P(F15,64)
-P(F16,80)
-U3(144,F11,64,F12,416,F14)
-U(0,F15)
-l5:
-DUP2(8,12,R6,R13,V16,V17)
-W2(0x6eb08432,0x6eb18453)
-MOVWU (R6),R13
-VLD1R (R6),[V20.S4]
-W(0x4eaf8694)
-DUP(4,R6,R14,V21)
-l6:
-LOAD(288(R0),R14,R13,F22)
-W2(0x6eb286d6,0x4e21dad6)
-LOAD(312(R0),R14,R13,F23)
-W8(0x6eb386f7,0x4e21daf7,0x4eb436b8,0x4e2b1ed6,0x4ea6d6d6,0x4eac66d6,0x4e2b1ef7,0x4ea7d6f7)
-W8(0x4eac66f7,0x6e36ded6,0x4e37cef6,0x6e28dd17,0x6e36e6f7,0x4e371f18,0x4e201f18,0x4eb1bb18)
-FMOVS F24,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F22
-LSR $6,R14,R14
-W(0x6ea98697)
-LOAD((R3),R15,R13,F24)
-W(0x4eb08718)
-LOAD(48(R3),R15,R13,F25)
-W4(0x4eb18739,0x6eae6ef7,0x4f2256f7,0x4e1602f7)
-ADD R12<<2,R5,R15
-Q F23,33792(R15)
-W(0x4e160318)
-ADD R12<<2,R5,R15
-Q F24,45888(R15)
-W(0x4e160339)
-ADD R12<<2,R5,R15
-Q F25,48000(R15)
-ADD R14,R12,R12
-W(0x4eae8694)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
-BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-BHI l5
-ADD R12<<2,R5,R11
-U(480,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(96,F2)
-G(112,F6)
-G(48,F7)
-l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F8
-MOVWU 33796(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F9
-MOVWU 33800(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F16
-MOVWU 33804(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F17
-DUP3(45888,48000,45892,R11,R14,V18,V19,V20)
-DUP3(48004,45896,48008,R11,R14,V21,V22,V23)
-DUP2(45900,48012,R11,R14,V24,V25)
-W8(0x6ea28652,0x6ea28694,0x6ea286d6,0x6ea28718,0x6ea68673,0x6ea686b5,0x6ea686f7,0x6ea68739)
-W8(0x4e21da52,0x4e21da94,0x4e21dad6,0x4e21db18,0x4e21da73,0x4e21dab5,0x4e21daf7,0x4e21db39)
-W8(0x6e32dc92,0x6e34dc94,0x6e36dc96,0x6e38dc98,0x6e33dc93,0x6e35dc95,0x6e37dc97,0x6e39dc99)
-W8(0x6e32de52,0x6e34de94,0x6e36ded6,0x6e38df18,0x6e33de73,0x6e35deb5,0x6e37def7,0x6e39df39)
-W8(0x4e33d652,0x4e35d694,0x4e37d6d6,0x4e39d718,0x6e32e4b2,0x6e34e4b4,0x6e36e4b6,0x6e38e4b8)
-W8(0x4e321d08,0x4e341d29,0x4e361e10,0x4e381e31,0x4e281c72,0x4e291c73,0x4e301c74,0x4e311c75)
-W4(0x4eb285ad,0x4eb385ad,0x4eb485ad,0x4eb585ad)
-SKIP(408(R0),R14,0,l9)
-D 392(R0),R14
-W2(0x4e201cf2,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201cf2,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201cf2,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201cf2,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e281ce8,0x4e201d08,0x4eb1b908)
-FMOVS F8,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e291ce9,0x4e201d29,0x4eb1b929)
-FMOVS F9,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e301cf0,0x4e201e10,0x4eb1ba10)
-FMOVS F16,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e311cf1,0x4e201e31,0x4eb1ba31)
-FMOVS F17,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l9:
-inc(16,R11)
-NEXT(4,R13,R12,l8)
-l7:
-U(192,F2)
-W2(0x4e221da6,0x4f2a05a7)
-G(64,F8)
-W3(0x4ea78507,0x4e221ce8,0x4f2a04e7)
-G(80,F9)
-W2(0x4ea78529,0x4ea61ccd)
-inc(-1,R10)
-CMP $0,R10
-G(48,F14)
-W2(0x4ea81d0f,0x4ea91d30)
-G(96,F17)
-G(112,F18)
-BHI l4
-U3(0,F1,64,F2,192,F6)
-U3(144,F7,416,F8,16,F9)
-U3(480,F10,240,F11,256,F12)
-l3:
-W2(0x4f3655f1,0x4eb11dad)
-STORE(96(R3),R8,R9,F17,0x6eae1db1)
-W8(0x4f2105b1,0x6eb18e10,0x4f2a05ad,0x4e261dad,0x6ead8def,0x4e2f1e10,0x4e701d6d,0x4e701dce)
-W2(0x6ead858d,0x6eaea5cf)
-ANY(F15)
-BEQ l10
-STORE(120(R0),R8,R9,F15,0x6eae1daf)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
-
-TEXT ·biteSeedlingsCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1408)
-MOVWU 164(R0),R4
-D $0,R5
-U3(208,F0,64,F1,192,F2)
-U3(656,F3,672,F4,80,F5)
-U3(48,F6,288,F7,688,F8)
-U3(704,F9,464,F10,16,F11)
-U3(160,F12,176,F13,96,F14)
-U3(112,F15,128,F16,144,F17)
-U(240,F18)
-U(272,F19)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(320,F10,336,F20,352,F21)
-U(368,F22)
-l2:
-LOAD(24(R3),R9,R6,F23)
-Q F23,48(R8)
-W4(0x6eab6ef7,0x4e2c1ef8,0x4ead9f18,0x4eb886f7)
-D 48(R3),R9
-W2(0x4ea39ef8,0x4ea48718)
-PAGE(R9)
-W(0x4e186398)
-SKIP(32(R1),R10,16,l3)
-GATHER(V24,V23,R9)
-l3:
-LOAD((R3),R9,R6,F25)
-W(0x6eb9e718)
-Q F24,320(R8)
-W(0x6eb8a719)
-ANY(F25)
-BEQ l4
-LOAD(72(R3),R9,R6,F24)
-W(0x4ea58718)
-LOAD(96(R3),R9,R6,F25)
-W(0x4ea18739)
-LOAD(120(R3),R9,R6,F26)
-W(0x4e21db5a)
-D 48(R3),R9
-W2(0x4ea39efb,0x4ea4877b)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e1b639b)
-SKIP(32(R1),R10,16,l5)
-inc(128,R9)
-GATHER(V27,V23,R9)
-l5:
-W8(0x4eb98718,0x4f2d5737,0x6f2d4737,0x6e371f17,0x4eb78718,0x4f2f56f9,0x6f2f46f9,0x6e391f19)
-W8(0x4e22e757,0x4eb98718,0x4f3a5723,0x6f3a4723,0x6e231f03,0x4e20e779,0x4ea38718,0x4f265464)
-W8(0x6f264464,0x4eb88423,0x6e241f18,0x4eb885d8,0x4eb88463,0x4f315704,0x6f314704,0x6e241c64)
-W(0x4eb91ef7)
-Q F23,592(R8)
-W8(0x4ea48463,0x4f3d5498,0x6f3d4498,0x6e381c78,0x4eb88463,0x4f305704,0x6f304704,0x6e241c64)
-W8(0x4ea48463,0x4f385498,0x6f384498,0x4ea384c4,0x6e381c63,0x4ea385e3,0x4ea38484,0x4f2d5478)
-W8(0x6f2d4478,0x6e381c98,0x4eb88484,0x4f2f5703,0x6f2f4703,0x6e231c83,0x4ea38484,0x4f3a5478)
-W8(0x6f3a4478,0x6e381c98,0x4eb88484,0x4f265703,0x6f264703,0x4ea484b8,0x6e231c84,0x4ea48604)
-W8(0x4ea48718,0x4f315483,0x6f314483,0x6e231f03,0x4ea38718,0x4f3d5464,0x6f3d4464,0x6e241f04)
-W8(0x4ea48718,0x4f305483,0x6f304483,0x6e231f03,0x4ea38718,0x4f385464,0x6f384464,0x4eb88423)
-W8(0x6e241f18,0x4eb88638,0x4eb88463,0x4f2d5704,0x6f2d4704,0x6e241c64,0x4ea48463,0x4f2f5498)
-W8(0x6f2f4498,0x6e381c78,0x4eb88463,0x4f3a5704,0x6f3a4704,0x6e241c64,0x4ea48463,0x4ea384c3)
-W3(0x6f380463,0x4e21d863,0x6e32dc63)
-Q F3,864(R8)
-W2(0x6e205af7,0x6eb7a6e3)
-ANY(F3)
-BEQ l6
-W8(0x6ebbe443,0x4e22e764,0x6e3be677,0x6ea78778,0x4f290719,0x4e2a1f18,0x4e21db39,0x4ea78718)
-W8(0x4ea0d701,0x4e20d718,0x6eb71f3b,0x6e38fc21,0x6ea41e9b,0x6ea31ebb,0x6e21dc23,0x6e36dc64)
-U(384,F23)
-W2(0x4e37d484,0x6e24dc64)
-U(400,F24)
-W2(0x4e38d484,0x6e24dc63)
-U(416,F4)
-W8(0x4e24d463,0x6e23dc39,0x4e21d421,0x6e23dc21,0x6e28dc21,0x6e21ed23,0x6ea31c39,0x4e39d77b)
-W6(0x6e3bdf41,0x4e3ad75a,0x6e3bdf5a,0x6e28df5a,0x6e3aed23,0x6ea31f41)
-Q F1,1136(R8)
-U(64,F1)
-l6:
-U(656,F3)
-U(672,F4)
-l4:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V23.S4
-U(0,F24)
-W(0x4eb886f7)
-D R2,R8
-G(1408,F5)
-U3(32,F6,592,F7,608,F8)
-U3(624,F9,720,F10,464,F11)
-U3(432,F12,448,F13,480,F14)
-U3(496,F15,512,F16,528,F17)
-U(544,F18)
-U(560,F19)
-l7:
-W(0x4eb734b4)
-Q 320(R8),F21
-W(0x6eb5a6b6)
-ANY(F22)
-BEQ l8
-Q 592(R8),F21
-W2(0x6e205ab5,0x6eb5a6b6)
-ANY(F22)
-BEQ l9
-Q 1136(R8),F21
-W(0x6e35e595)
-Q 1136(R8),F22
-W(0x6eb6e5b6)
-Q 1136(R8),F24
-W(0x4e2bd718)
-Q 1136(R8),F25
-W3(0x4e2ed739,0x4eabd71a,0x4f375718)
-Q 1136(R8),F27
-W8(0x4ebad77b,0x6e2fdf7a,0x4e30d75a,0x6e3adf7a,0x4e31d75a,0x6e3adf7a,0x4e32d75a,0x6e3adf7a)
-W6(0x4e33d75a,0x6e3adf7b,0x4e20d77b,0x4eb8877b,0x4e761f7b,0x6eb51f79)
-l9:
-Q 592(R8),F21
-W(0x6eb51c19)
-Q 864(R8),F21
-W(0x6eb5e739)
-l8:
-Q 320(R8),F21
-W(0x4e791eb5)
-Q 48(R8),F22
-W4(0x6eb634d6,0x4e351cf5,0x4e761d18,0x4e761e96)
-STORE(144(R3),R9,R6,F25,0x6eb41eb9)
-W2(0x6eb88538,0x6eb6a6d4)
-ANY(F20)
-BEQ l10
-STORE(120(R0),R9,R6,F20,0x6eb61f14)
-D $1,R9
-MOVW R9,144(R0)
-l10:
-W(0x4eaa86f7)
-inc(4,R6)
-NEXT(16,R8,R7,l7)
-inc(16,R5)
-CMP R5,R4
-U3(80,F5,48,F6,288,F7)
-U(688,F8)
-U(704,F9)
-W(0x4eab1d6a)
-U3(16,F11,160,F12,176,F13)
-U3(96,F14,112,F15,128,F16)
-U3(144,F17,240,F18,272,F19)
-BHI l1
-LEAVE(R3)
-
-TEXT ·biteSeedlingsFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,5216)
-MOVWU 164(R0),R4
-D $0,R5
-U3(80,F1,368,F2,16,F3)
-U3(656,F4,672,F5,688,F6)
-U3(704,F7,240,F8,384,F9)
-U3(432,F10,0,F11,32,F12)
-U3(176,F13,192,F14,224,F15)
-U3(48,F16,64,F17,96,F18)
-U(256,F19)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V20.S4
-W(0x4eab8694)
-D R2,R8
-l2:
-W(0x4eb43415)
-LOAD((R3),R9,R6,F22)
-W(0x4eac86d6)
-Q F22,48(R8)
-Q F21,320(R8)
-LOAD(24(R3),R9,R6,F23)
-W(0x4e351ef7)
-Q F23,592(R8)
-W2(0x6e361c75,0x4ead86d6)
-Q F22,864(R8)
-W(0x6e2e1eb5)
-Q F21,1136(R8)
-D 48(R3),R9
-GATHER(V21,V23,R9)
-Q F21,1408(R8)
-W(0x4ea88694)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-l3:
-Q 592(R6),F20
-D 72(R3),R8
-GATHER(V21,V20,R8)
-Q 1136(R6),F20
-W(0x4eaf8694)
-Q 1136(R6),F22
-W(0x4ea886d6)
-Q 592(R6),F23
-D 144(R3),R8
-GATHER(V24,V23,R8)
-Q F24,1680(R6)
-Q 592(R6),F23
-D 192(R3),R8
-GATHER(V24,V23,R8)
-Q F24,1952(R6)
-Q 592(R6),F23
-D 240(R3),R8
-GATHER(V24,V23,R8)
-Q F24,2224(R6)
-Q 1408(R6),F23
-W(0x4ea386f7)
-Q 1408(R6),F25
-W(0x4e611f39)
-Q F25,2496(R6)
-Q 48(R6),F25
-W2(0x4eb986b9,0x4e611eb5)
-Q F21,2768(R6)
-W8(0x4eb986f7,0x4f2d5735,0x6f2d4735,0x6e351ef5,0x4eb586f7,0x4f2f56b9,0x6f2f46b9,0x6e391ef9)
-W6(0x4eb986f7,0x4f3a5735,0x6f3a4735,0x6e351ef5,0x4eb586f7,0x4f2656b9)
-W(0x6f2646b9)
-Q 48(R6),F21
-W8(0x4eb786b5,0x6e391ef7,0x4eb486f7,0x4eb786b5,0x4f3156f4,0x6f3146f4,0x6e341eb4,0x4eb486b5)
-W4(0x4f3d5697,0x6f3d4697,0x6e371eb7,0x4e611f18)
-Q F24,3040(R6)
-W6(0x4eb786b5,0x4f3056f4,0x6f3046f4,0x6e341eb4,0x4eb486b5,0x4f385697)
-W(0x6f384697)
-Q 1136(R6),F20
-W8(0x4eb58694,0x6e371eb5,0x4eb58615,0x4eb58694,0x4f2d56b7,0x6f2d46b7,0x6e371e97,0x4eb78694)
-W8(0x4f2f56f5,0x6f2f46f5,0x6e351e95,0x4eb58694,0x4f3a56b7,0x6f3a46b7,0x6e371e97,0x4eb78694)
-W4(0x4f2656f5,0x6f2646f5,0x4eb48477,0x6e351e94)
-Q 864(R6),F21
-W8(0x4eb58694,0x4eb486f7,0x4f315695,0x6f314695,0x6e351ef5,0x4eb586f7,0x4f3d56b4,0x6f3d46b4)
-W8(0x6e341ef4,0x4eb486f7,0x4f305695,0x6f304695,0x6e351ef5,0x4eb586f7,0x4f3856b4,0x6f3846b4)
-Q 48(R6),F21
-W8(0x4eb786b5,0x6e341ef7,0x4eb686f7,0x4eb786b5,0x4f2d56f4,0x6f2d46f4,0x6e341eb4,0x4eb486b5)
-W8(0x4f2f5696,0x6f2f4696,0x6e361eb6,0x4eb686b5,0x4f3a56d4,0x6f3a46d4,0x6e341eb4,0x4eb486b5)
-W2(0x4f265696,0x6f264696)
-Q 1136(R6),F20
-W(0x4eb58694)
-Q F20,3312(R6)
-W(0x6e361eb5)
-Q F21,3584(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(112,F20,288,F21,272,F22)
-U(304,F23)
-l4:
-Q 3584(R6),F24
-W(0x4eb88638)
-Q F24,48(R6)
-MOVWU 80(R1),R8
-CMP $0,R8
-BHI l5
-Q 592(R6),F24
-D 432(R3),R8
-GATHER(V25,V24,R8)
-Q F25,864(R6)
-Q 592(R6),F24
-D 480(R3),R8
-GATHER(V25,V24,R8)
-Q 592(R6),F24
-D 528(R3),R8
-GATHER(V26,V24,R8)
-Q F26,1136(R6)
-Q 2224(R6),F24
-W2(0x6eb26f18,0x4e331f1a)
-Q 2224(R6),F27
-W(0x6ebb369b)
-Q F27,1408(R6)
-W2(0x4eb59f5a,0x4eba8718)
-D 552(R3),R8
-W2(0x4ea49f1a,0x4ea5875a)
-ADD $320,R8,R9
-PAGE(R9)
-W(0x4e1a639a)
-SKIP(112(R1),R9,16,l6)
-inc(320,R8)
-GATHER(V26,V24,R8)
-l6:
-D 552(R3),R8
-W2(0x4ea49f1b,0x4ea5877b)
-ADD $256,R8,R9
-PAGE(R9)
-W(0x4e1b639b)
-SKIP(112(R1),R9,16,l7)
-inc(256,R8)
-GATHER(V27,V24,R8)
-l7:
-D 552(R3),R8
-W2(0x4ea49f00,0x4ea58400)
-ADD $384,R8,R9
-PAGE(R9)
-W(0x4e006380)
-SKIP(112(R1),R9,16,l8)
-inc(384,R8)
-GATHER(V0,V24,R8)
-l8:
-Q F26,3856(R6)
-W(0x4ebbd75a)
-Q F26,4128(R6)
-W2(0x6e361c00,0x4e3af6fa)
-Q F25,4400(R6)
-W6(0x6e20df38,0x4e39d739,0x6e20df39,0x6e26df39,0x6e39ece0,0x6ea01f38)
-W(0x6e3aff18)
-Q F24,4672(R6)
-G(5216,F0)
-l5:
-NEXT(16,R6,R7,l4)
-D R2,R6
-U3(320,F14,336,F15,352,F16)
-U3(416,F17,448,F18,464,F19)
-U3(480,F20,496,F21,512,F22)
-U(528,F23)
-U(544,F24)
-l9:
-MOVWU 80(R1),R8
-CMP $0,R8
-BHI l10
-Q 4672(R6),F25
-W(0x6e39e5d9)
-Q 4672(R6),F26
-W(0x6ebae5fa)
-Q 4672(R6),F27
-Q 4672(R6),F0
-W8(0x4e22d400,0x6e30df7b,0x4e29d77b,0x4ea9d763,0x4f37577b,0x6e31dc64,0x6e2adc65,0x4e23d463)
-W4(0x6e2adc63,0x6e26dc63,0x6e23ece8,0x6ea81c65)
-Q 4672(R6),F3
-W8(0x4ea4d463,0x4ea5d463,0x6e32dc64,0x4e33d484,0x6e24dc64,0x4e34d484,0x6e24dc64,0x4e35d484)
-W6(0x6e24dc64,0x4e36d484,0x6e24dc63,0x4e37d463,0x4ebb8463,0x4e7a1c63)
-W(0x6eb91c60)
-Q 4128(R6),F3
-W6(0x6e20dc64,0x4e23d463,0x6e20dc63,0x6e26dc63,0x6e23ece0,0x6ea01c64)
-Q 3856(R6),F0
-W(0x4ea4d400)
-Q 1136(R6),F3
-W2(0x4e20d463,0x4e23f703)
-Q F3,592(R6)
-G(5216,F0)
-U3(16,F3,656,F4,672,F5)
-U(240,F8)
-l10:
-Q 864(R6),F25
-W(0x4e611f39)
-Q F25,3584(R6)
-Q 4400(R6),F25
-W(0x4e611f39)
-Q F25,4944(R6)
-NEXT(16,R6,R7,l9)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(576,F16,592,F17,608,F18)
-U(624,F19)
-U(160,F20)
-l11:
-Q 320(R8),F21
-STORE(288(R3),R9,R6,F22,0x4e751ed6)
-Q 320(R8),F21
-STORE(312(R3),R9,R6,F22,0x4e751ed6)
-Q 320(R8),F21
-STORE(336(R3),R9,R6,F22,0x4e751ed6)
-Q 1680(R8),F21
-Q 320(R8),F22
-STORE(168(R3),R9,R6,F23,0x6eb61eb7)
-Q 1952(R8),F21
-Q 320(R8),F22
-STORE(216(R3),R9,R6,F23,0x6eb61eb7)
-Q 2224(R8),F21
-Q 320(R8),F22
-STORE(264(R3),R9,R6,F23,0x6eb61eb7)
-Q 2496(R8),F21
-Q 320(R8),F22
-STORE(360(R3),R9,R6,F23,0x6eb61eb7)
-Q 2768(R8),F21
-Q 320(R8),F22
-STORE(384(R3),R9,R6,F23,0x6eb61eb7)
-Q 3040(R8),F21
-Q 320(R8),F22
-STORE(408(R3),R9,R6,F23,0x6eb61eb7)
-Q 3312(R8),F21
-Q 320(R8),F22
-STORE(96(R3),R9,R6,F23,0x6eb61eb7)
-Q 48(R8),F21
-Q 320(R8),F22
-STORE(120(R3),R9,R6,F23,0x6eb61eb7)
-Q 592(R8),F21
-W2(0x4e611eb5,0x6e205836)
-Q 3584(R8),F23
-Q 320(R8),F24
-STORE(456(R3),R9,R6,F25,0x6eb81ef9)
-Q 4944(R8),F23
-Q 320(R8),F24
-STORE(504(R3),R9,R6,F25,0x6eb81ef9)
-Q 320(R8),F24
-STORE(576(R3),R9,R6,F25,0x6eb81eb9)
-Q 1408(R8),F24
-W2(0x4e781ed8,0x4e381e18)
-MOVWU 80(R1),R9
-CMP $0,R9
-BHI l12
-W4(0x4e221ef7,0x4e221eb5,0x6ea28ef7,0x6ea28eb5)
-l12:
-W8(0x4e371ed7,0x4e351ed6,0x4e371e37,0x4e361e56,0x6eb76718,0x6eb66718,0x6eb88675,0x6eb48f18)
-Q 320(R8),F22
-W2(0x4e781ed6,0x6eb6a6d7)
-ANY(F23)
-BEQ l13
-STORE(120(R0),R9,R6,F23,0x6eb61eb7)
-D $1,R9
-MOVW R9,144(R0)
-l13:
-inc(4,R6)
-NEXT(16,R8,R7,l11)
-inc(16,R5)
-CMP R5,R4
-U3(192,F14,224,F15,48,F16)
-U3(64,F17,96,F18,256,F19)
-BHI l1
-LEAVE(R3)
-
-TEXT ·biteSeedlingsUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(208,F0,64,F1,192,F2)
-U3(608,F3,624,F4,80,F5)
-U3(48,F6,288,F7,640,F8)
-U3(656,F9,464,F10,16,F11)
-U3(160,F12,176,F13,96,F14)
-U3(112,F15,128,F16,144,F17)
-U3(240,F18,272,F19,320,F20)
-U(336,F21)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U(352,F10)
-U(368,F22)
-l2:
-LOAD(24(R3),R9,R6,F23)
-W4(0x6eab6ef7,0x4e2c1ef8,0x4ead9f18,0x4eb886f7)
-D 48(R3),R9
-W2(0x4ea39ef8,0x4ea48718)
-PAGE(R9)
-W(0x4e186398)
-SKIP(32(R1),R10,16,l3)
-GATHER(V24,V23,R9)
-l3:
-LOAD((R3),R9,R6,F25)
-W(0x6eb9e718)
-Q F24,48(R8)
-W(0x6eb8a719)
-ANY(F25)
-BEQ l4
-LOAD(72(R3),R9,R6,F24)
-W(0x4ea58718)
-LOAD(96(R3),R9,R6,F25)
-W(0x4ea18739)
-LOAD(120(R3),R9,R6,F26)
-W(0x4e21db5a)
-D 48(R3),R9
-W2(0x4ea39efb,0x4ea4877b)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e1b639b)
-SKIP(32(R1),R10,16,l5)
-inc(128,R9)
-GATHER(V27,V23,R9)
-l5:
-W8(0x4eb98718,0x4f2d5737,0x6f2d4737,0x6e371f17,0x4eb78718,0x4f2f56f9,0x6f2f46f9,0x6e391f19)
-W8(0x4e22e757,0x4eb98718,0x4f3a5723,0x6f3a4723,0x6e231f03,0x4e20e779,0x4ea38718,0x4f265464)
-W8(0x6f264464,0x4eb88423,0x6e241f18,0x4eb885d8,0x4eb88463,0x4f315704,0x6f314704,0x6e241c64)
-W(0x4eb91ef7)
-Q F23,320(R8)
-W8(0x4ea48463,0x4f3d5498,0x6f3d4498,0x6e381c78,0x4eb88463,0x4f305704,0x6f304704,0x6e241c64)
-W8(0x4ea48463,0x4f385498,0x6f384498,0x4ea384c4,0x6e381c63,0x4ea385e3,0x4ea38484,0x4f2d5478)
-W8(0x6f2d4478,0x6e381c98,0x4eb88484,0x4f2f5703,0x6f2f4703,0x6e231c83,0x4ea38484,0x4f3a5478)
-W8(0x6f3a4478,0x6e381c98,0x4eb88484,0x4f265703,0x6f264703,0x4ea484b8,0x6e231c84,0x4ea48604)
-W8(0x4ea48718,0x4f315483,0x6f314483,0x6e231f03,0x4ea38718,0x4f3d5464,0x6f3d4464,0x6e241f04)
-W8(0x4ea48718,0x4f305483,0x6f304483,0x6e231f03,0x4ea38718,0x4f385464,0x6f384464,0x4eb88423)
-W8(0x6e241f18,0x4eb88638,0x4eb88463,0x4f2d5704,0x6f2d4704,0x6e241c64,0x4ea48463,0x4f2f5498)
-W8(0x6f2f4498,0x6e381c78,0x4eb88463,0x4f3a5704,0x6f3a4704,0x6e241c64,0x4ea48463,0x4ea384c3)
-W3(0x6f380463,0x4e21d863,0x6e32dc63)
-Q F3,592(R8)
-W2(0x6e205af7,0x6eb7a6e3)
-ANY(F3)
-BEQ l6
-W8(0x6ebbe443,0x4e22e764,0x6e3be677,0x6ea78778,0x4f290719,0x4e341f18,0x4e21db39,0x4ea78718)
-W8(0x4ea0d701,0x4e20d718,0x6eb71f3b,0x6e38fc21,0x6ea41ebb,0x6ea31d5b,0x6e21dc23,0x6e36dc64)
-U(384,F23)
-W2(0x4e37d484,0x6e24dc64)
-U(400,F24)
-W2(0x4e38d484,0x6e24dc63)
-U(416,F4)
-W8(0x4e24d463,0x6e23dc39,0x4e21d421,0x6e23dc21,0x6e28dc21,0x6e21ed23,0x6ea31c39,0x4e39d77b)
-W6(0x6e3bdf41,0x4e3ad75a,0x6e3bdf5a,0x6e28df5a,0x6e3aed23,0x6ea31f41)
-Q F1,864(R8)
-U(64,F1)
-l6:
-U(608,F3)
-U(624,F4)
-l4:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V23.S4
-U(0,F24)
-W(0x4eb886f7)
-D R2,R8
-G(1136,F10)
-U3(576,F11,672,F12,464,F13)
-U3(432,F14,448,F15,480,F16)
-U3(496,F17,512,F18,528,F19)
-U(544,F20)
-U(560,F21)
-l7:
-W(0x4eb73556)
-Q 48(R8),F24
-W(0x6eb8a719)
-ANY(F25)
-BEQ l8
-Q 320(R8),F24
-W2(0x6e205b18,0x6eb8a719)
-ANY(F25)
-BEQ l9
-Q 864(R8),F24
-W(0x6e38e5d8)
-Q 864(R8),F25
-W(0x6eb9e5f9)
-Q 864(R8),F26
-W(0x4e2dd75a)
-Q 864(R8),F27
-W3(0x4e30d77b,0x4eadd741,0x4f37575a)
-Q 864(R8),F2
-W8(0x4ea1d442,0x6e31dc41,0x4e32d421,0x6e21dc41,0x4e33d421,0x6e21dc41,0x4e34d421,0x6e21dc41)
-W6(0x4e35d421,0x6e21dc42,0x4e20d442,0x4eba8442,0x4e791c42,0x6eb81c5b)
-U(64,F1)
-U(192,F2)
-l9:
-Q 320(R8),F24
-W(0x6eb81c1b)
-Q 592(R8),F24
-W(0x6eb8e77b)
-l8:
-Q 48(R8),F24
-W2(0x4e7b1f18,0x4e381d78)
-STORE(144(R3),R9,R6,F25,0x6eb61f19)
-W(0x4eac86f7)
-inc(4,R6)
-NEXT(16,R8,R7,l7)
-inc(16,R5)
-CMP R5,R4
-W(0x4ead1daa)
-U3(16,F11,160,F12,176,F13)
-U3(96,F14,112,F15,128,F16)
-U3(144,F17,240,F18,272,F19)
-U(320,F20)
-U(336,F21)
-BHI l1
-LEAVE(R3)
-
-TEXT ·biteSeedsCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(208,F0,32,F1,176,F2)
-U3(48,F3,16,F4,288,F5)
-U3(688,F6,704,F7,464,F8)
-U3(128,F9,160,F10,192,F11)
-U3(64,F12,80,F13,656,F14)
-U3(672,F15,96,F16,112,F17)
-U(240,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U(272,F8)
-l2:
-LOAD((R3),R9,R6,F19)
-W(0x4ea38673)
-LOAD(24(R3),R9,R6,F20)
-W(0x4ea18694)
-LOAD(48(R3),R9,R6,F21)
-W(0x4e21dab5)
-LOAD(72(R3),R9,R6,F22)
-Q F22,48(R8)
-W8(0x6ea96ed6,0x4eb48673,0x4f2d5697,0x6f2d4697,0x6e371e77,0x4e2a1ed4,0x4eb78673,0x4f2f56f8)
-W8(0x6f2f46f8,0x6e381e78,0x4e22e6b7,0x4eb88673,0x4f3a5719,0x6f3a4719,0x6e391e79,0x4eab9e94)
-W8(0x4eb98673,0x4f265738,0x6f264738,0x4eb38439,0x6e381e73,0x4eb38593,0x4eb38739,0x4f315678)
-W8(0x6f314678,0x6e381f38,0x4eb88739,0x4f3d5713,0x6f3d4713,0x6e331f33,0x4eb38739,0x4f305678)
-W8(0x6f304678,0x6e381f38,0x4eb486d6,0x4eb88739,0x4f385713,0x6f384713,0x4eb98494,0x6e331f39)
-W(0x4eb985b9)
-D 96(R3),R9
-W2(0x4eae9ed3,0x4eaf8673)
-ADD $192,R9,R10
-PAGE(R10)
-W(0x4e136393)
-SKIP(144(R1),R10,16,l3)
-inc(192,R9)
-GATHER(V19,V22,R9)
-l3:
-W8(0x4eb98694,0x4f2d5736,0x6f2d4736,0x6e361e96,0x4eb68694,0x4f2f56d8,0x6f2f46d8,0x6e381e98)
-W8(0x4eb88694,0x4f3a5716,0x6f3a4716,0x6e361e96,0x4e20e678,0x4eb68694,0x4f2656d9,0x6f2646d9)
-W8(0x4eb48476,0x6e391e94,0x4eb48614,0x4eb486d6,0x4f315699,0x6f314699,0x6e391ed9,0x4eb81ef7)
-Q F23,320(R8)
-W8(0x4eb986d6,0x4f3d5734,0x6f3d4734,0x6e341ed4,0x4eb486d6,0x4f305698,0x6f304698,0x6e381ed8)
-W8(0x4eb886d6,0x4f385714,0x6f384714,0x4eb68438,0x6e341ed6,0x4eb68636,0x4eb68718,0x4f2d56d4)
-W8(0x6f2d46d4,0x6e341f14,0x4eb48718,0x4f2f5696,0x6f2f4696,0x6e361f16,0x4eb68718,0x4f3a56d4)
-W6(0x6f3a46d4,0x6e341f14,0x4eb48718,0x4eb88498,0x6f380718,0x4e21db18)
-W(0x6e32df18)
-Q F24,592(R8)
-W2(0x6e205af7,0x6eb7a6f4)
-ANY(F20)
-BEQ l4
-W5(0x6eb3e454,0x4e22e676,0x6e33e517,0x6ea58678,0x4f290719)
-U(320,F26)
-W6(0x4e3a1f18,0x4e21db39,0x4ea58718,0x4ea0d71b,0x4e20d718,0x6eb71f33)
-W(0x6e38ff7b)
-U(336,F23)
-W(0x6eb61ef3)
-U(352,F22)
-W2(0x6eb41ed3,0x6e3bdf74)
-U(368,F24)
-W(0x6e38de99)
-U(384,F1)
-W2(0x4e21d739,0x6e39de99)
-U(400,F1)
-W2(0x4e21d739,0x6e39de94)
-U(416,F25)
-W8(0x4e39d694,0x6e34df61,0x4e3bd77b,0x6e34df7b,0x6e26df7b,0x6e3becf4,0x6eb41f61,0x4e21d673)
-W6(0x6e33dea1,0x4e35d6b5,0x6e33deb5,0x6e26deb5,0x6e35ecf3,0x6eb31ea1)
-Q F1,864(R8)
-U(32,F1)
-l4:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-U(0,F20)
-W(0x4eb48673)
-D R2,R8
-G(1136,F5)
-U3(144,F6,592,F7,608,F8)
-U3(624,F9,720,F10,464,F11)
-U3(432,F12,448,F13,480,F14)
-U3(496,F15,512,F16,528,F17)
-U(544,F18)
-U(560,F20)
-l5:
-W(0x4eb334b5)
-Q 320(R8),F22
-W2(0x6e205ad6,0x6eb6a6d7)
-ANY(F23)
-BEQ l6
-Q 864(R8),F22
-W(0x6e36e596)
-Q 864(R8),F23
-W(0x6eb7e5b7)
-Q 864(R8),F24
-W(0x4e2bd718)
-Q 864(R8),F25
-W3(0x4e2ed739,0x4eabd71a,0x4f375718)
-Q 864(R8),F27
-W8(0x4ebad77b,0x6e2fdf7a,0x4e30d75a,0x6e3adf7a,0x4e31d75a,0x6e3adf7a,0x4e32d75a,0x6e3adf7a)
-W6(0x4e34d75a,0x6e3adf7b,0x4e20d77b,0x4eb8877b,0x4e771f7b,0x6eb61f79)
-l6:
-Q 320(R8),F22
-W(0x6eb61c19)
-Q 48(R8),F22
-W3(0x6eb634d6,0x4e761cf7,0x4e761eb6)
-Q 592(R8),F24
-W3(0x6eb8e739,0x6eb78517,0x6eb6a6d8)
-ANY(F24)
-BEQ l7
-STORE(120(R0),R9,R6,F24,0x6eb61ef8)
-D $1,R9
-MOVW R9,144(R0)
-l7:
-W(0x4e791d39)
-STORE(120(R3),R9,R6,F22,0x6eb51f36)
-W(0x4eaa8673)
-inc(4,R6)
-NEXT(16,R8,R7,l5)
-inc(16,R5)
-CMP R5,R4
-U3(288,F5,688,F6,704,F7)
-W(0x4eab1d68)
-U3(128,F9,160,F10,192,F11)
-U3(64,F12,80,F13,656,F14)
-U3(672,F15,96,F16,112,F17)
-U(240,F18)
-BHI l1
-LEAVE(R3)
-
-TEXT ·biteSeedsFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-U3(16,F1,176,F2,160,F3)
-U3(0,F4,32,F5,112,F6)
-U3(128,F7,48,F8,64,F9)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V10.S4
-W(0x4ea4854a)
-D R2,R8
-l2:
-W(0x4eaa340b)
-LOAD((R3),R9,R6,F12)
-W(0x4ea5858c)
-Q F12,48(R8)
-Q F11,320(R8)
-LOAD(24(R3),R9,R6,F13)
-W(0x4e2b1dad)
-Q F13,592(R8)
-W2(0x6e2c1c2b,0x4ea6858c)
-Q F12,864(R8)
-W(0x6e271d6b)
-Q F11,1136(R8)
-D 48(R3),R9
-GATHER(V11,V13,R9)
-Q F11,1408(R8)
-W(0x4ea2854a)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-l3:
-Q 592(R6),F10
-D 72(R3),R8
-GATHER(V11,V10,R8)
-Q 1136(R6),F10
-W(0x4ea3854a)
-Q 1136(R6),F12
-W(0x4ea2858c)
-Q 592(R6),F13
-D 144(R3),R8
-GATHER(V14,V13,R8)
-Q F14,1680(R6)
-Q 592(R6),F13
-D 192(R3),R8
-GATHER(V14,V13,R8)
-Q F14,1952(R6)
-Q 592(R6),F13
-D 240(R3),R8
-GATHER(V14,V13,R8)
-Q F14,2224(R6)
-Q 1408(R6),F13
-W(0x4ea185ad)
-Q 48(R6),F14
-W8(0x4eae856b,0x4eab85ad,0x4f2d556e,0x6f2d456e,0x6e2e1dae,0x4eae85ad,0x4f2f55cb,0x6f2f45cb)
-W8(0x6e2b1dab,0x4eab85ad,0x4f3a556e,0x6f3a456e,0x6e2e1dae,0x4eae85ad,0x4f2655cb,0x6f2645cb)
-Q 48(R6),F14
-W8(0x4ead85ce,0x6e2b1dad,0x4eaa85ad,0x4ead85ce,0x4f3155aa,0x6f3145aa,0x6e2a1dca,0x4eaa85ce)
-W8(0x4f3d554b,0x6f3d454b,0x6e2b1dcb,0x4eab85ce,0x4f30556a,0x6f30456a,0x6e2a1dca,0x4eaa85ce)
-W2(0x4f38554b,0x6f38454b)
-Q 1136(R6),F10
-W8(0x4eae854a,0x6e2b1dce,0x4eae850e,0x4eae854a,0x4f2d55cb,0x6f2d45cb,0x6e2b1d4b,0x4eab854a)
-W8(0x4f2f556d,0x6f2f456d,0x6e2d1d4d,0x4ead854a,0x4f3a55ab,0x6f3a45ab,0x6e2b1d4b,0x4eab854a)
-W4(0x4f26556d,0x6f26456d,0x4eaa842b,0x6e2d1d4a)
-Q 864(R6),F13
-W8(0x4ead854a,0x4eaa856b,0x4f31554d,0x6f31454d,0x6e2d1d6d,0x4ead856b,0x4f3d55aa,0x6f3d45aa)
-W8(0x6e2a1d6a,0x4eaa856b,0x4f30554d,0x6f30454d,0x6e2d1d6d,0x4ead856b,0x4f3855aa,0x6f3845aa)
-Q 48(R6),F13
-W8(0x4eab85ad,0x6e2a1d6b,0x4eac856b,0x4eab85ad,0x4f2d556a,0x6f2d456a,0x6e2a1daa,0x4eaa85ad)
-W8(0x4f2f554b,0x6f2f454b,0x6e2b1dab,0x4eab85ad,0x4f3a556a,0x6f3a456a,0x6e2a1daa,0x4eaa85ad)
-W2(0x4f26554b,0x6f26454b)
-Q 1136(R6),F10
-W(0x4ead854a)
-Q F10,2496(R6)
-W(0x6e2b1dad)
-Q F13,2768(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-l4:
-Q 320(R8),F10
-STORE(288(R3),R9,R6,F11,0x6eaa1c6b)
-Q 320(R8),F10
-STORE(312(R3),R9,R6,F11,0x4e6a1d6b)
-Q 320(R8),F10
-STORE(336(R3),R9,R6,F11,0x4e6a1d6b)
-Q 320(R8),F10
-STORE(360(R3),R9,R6,F11,0x4e6a1d6b)
-Q 320(R8),F10
-STORE(384(R3),R9,R6,F11,0x4e6a1d6b)
-Q 320(R8),F10
-STORE(408(R3),R9,R6,F11,0x4e6a1d6b)
-Q 320(R8),F10
-STORE(432(R3),R9,R6,F11,0x4e6a1d6b)
-Q 320(R8),F10
-STORE(456(R3),R9,R6,F11,0x4e6a1d6b)
-Q 320(R8),F10
-STORE(480(R3),R9,R6,F11,0x4e6a1d6b)
-Q 1680(R8),F10
-Q 320(R8),F11
-STORE(168(R3),R9,R6,F12,0x6eab1d4c)
-Q 1952(R8),F10
-Q 320(R8),F11
-STORE(216(R3),R9,R6,F12,0x6eab1d4c)
-Q 2224(R8),F10
-Q 320(R8),F11
-STORE(264(R3),R9,R6,F12,0x6eab1d4c)
-Q 2496(R8),F10
-Q 320(R8),F11
-STORE(96(R3),R9,R6,F12,0x6eab1d4c)
-Q 2768(R8),F10
-W(0x4eaa852a)
-Q 320(R8),F11
-STORE(120(R3),R9,R6,F12,0x6eab1d4c)
-inc(4,R6)
-NEXT(16,R8,R7,l4)
-NEXT(16,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·biteSeedsUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,864)
-MOVWU 164(R0),R4
-D $0,R5
-U3(208,F0,32,F1,176,F2)
-U3(48,F3,16,F4,288,F5)
-U3(640,F6,656,F7,464,F8)
-U3(128,F9,160,F10,192,F11)
-U3(64,F12,80,F13,608,F14)
-U3(624,F15,96,F16,112,F17)
-U(240,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U(272,F8)
-l2:
-LOAD((R3),R9,R6,F19)
-W(0x4ea38673)
-LOAD(24(R3),R9,R6,F20)
-W(0x4ea18694)
-LOAD(48(R3),R9,R6,F21)
-W(0x4e21dab5)
-LOAD(72(R3),R9,R6,F22)
-W8(0x6ea96ed6,0x4eb48673,0x4f2d5697,0x6f2d4697,0x6e371e77,0x4e2a1ed4,0x4eb78673,0x4f2f56f8)
-W8(0x6f2f46f8,0x6e381e78,0x4e22e6b7,0x4eb88673,0x4f3a5719,0x6f3a4719,0x6e391e79,0x4eab9e94)
-W8(0x4eb98673,0x4f265738,0x6f264738,0x4eb38439,0x6e381e73,0x4eb38593,0x4eb38739,0x4f315678)
-W8(0x6f314678,0x6e381f38,0x4eb88739,0x4f3d5713,0x6f3d4713,0x6e331f33,0x4eb38739,0x4f305678)
-W8(0x6f304678,0x6e381f38,0x4eb486d6,0x4eb88739,0x4f385713,0x6f384713,0x4eb98494,0x6e331f39)
-W(0x4eb985b9)
-D 96(R3),R9
-W2(0x4eae9ed3,0x4eaf8673)
-ADD $192,R9,R10
-PAGE(R10)
-W(0x4e136393)
-SKIP(144(R1),R10,16,l3)
-inc(192,R9)
-GATHER(V19,V22,R9)
-l3:
-W8(0x4eb98694,0x4f2d5736,0x6f2d4736,0x6e361e96,0x4eb68694,0x4f2f56d8,0x6f2f46d8,0x6e381e98)
-W8(0x4eb88694,0x4f3a5716,0x6f3a4716,0x6e361e96,0x4e20e678,0x4eb68694,0x4f2656d9,0x6f2646d9)
-W8(0x4eb48476,0x6e391e94,0x4eb48614,0x4eb486d6,0x4f315699,0x6f314699,0x6e391ed9,0x4eb81ef7)
-Q F23,48(R8)
-W8(0x4eb986d6,0x4f3d5734,0x6f3d4734,0x6e341ed4,0x4eb486d6,0x4f305698,0x6f304698,0x6e381ed8)
-W8(0x4eb886d6,0x4f385714,0x6f384714,0x4eb68438,0x6e341ed6,0x4eb68636,0x4eb68718,0x4f2d56d4)
-W8(0x6f2d46d4,0x6e341f14,0x4eb48718,0x4f2f5696,0x6f2f4696,0x6e361f16,0x4eb68718,0x4f3a56d4)
-W6(0x6f3a46d4,0x6e341f14,0x4eb48718,0x4eb88498,0x6f380718,0x4e21db18)
-W(0x6e32df18)
-Q F24,320(R8)
-W2(0x6e205af7,0x6eb7a6f4)
-ANY(F20)
-BEQ l4
-W5(0x6eb3e454,0x4e22e676,0x6e33e517,0x6ea58678,0x4f290719)
-U(320,F26)
-W6(0x4e3a1f18,0x4e21db39,0x4ea58718,0x4ea0d71b,0x4e20d718,0x6eb71f33)
-W(0x6e38ff7b)
-U(336,F23)
-W(0x6eb61ef3)
-U(352,F22)
-W2(0x6eb41ed3,0x6e3bdf74)
-U(368,F24)
-W(0x6e38de99)
-U(384,F1)
-W2(0x4e21d739,0x6e39de99)
-U(400,F1)
-W2(0x4e21d739,0x6e39de94)
-U(416,F25)
-W8(0x4e39d694,0x6e34df61,0x4e3bd77b,0x6e34df7b,0x6e26df7b,0x6e3becf4,0x6eb41f61,0x4e21d673)
-W6(0x6e33dea1,0x4e35d6b5,0x6e33deb5,0x6e26deb5,0x6e35ecf3,0x6eb31ea1)
-Q F1,592(R8)
-U(32,F1)
-l4:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-U(0,F20)
-W(0x4eb48673)
-D R2,R8
-G(864,F10)
-U3(576,F11,672,F12,464,F13)
-U3(432,F14,448,F15,480,F16)
-U3(496,F17,512,F18,528,F20)
-U(544,F21)
-U(560,F22)
-l5:
-W(0x4eb33557)
-Q 48(R8),F24
-W2(0x6e205b18,0x6eb8a719)
-ANY(F25)
-BEQ l6
-Q 592(R8),F24
-W(0x6e38e5d8)
-Q 592(R8),F25
-W(0x6eb9e5f9)
-Q 592(R8),F26
-W(0x4e2dd75a)
-Q 592(R8),F27
-W3(0x4e30d77b,0x4eadd741,0x4f37575a)
-Q 592(R8),F2
-W8(0x4ea1d442,0x6e31dc41,0x4e32d421,0x6e21dc41,0x4e34d421,0x6e21dc41,0x4e35d421,0x6e21dc41)
-W6(0x4e36d421,0x6e21dc42,0x4e20d442,0x4eba8442,0x4e791c42,0x6eb81c5b)
-U(32,F1)
-U(176,F2)
-l6:
-Q 48(R8),F24
-W(0x6eb81c1b)
-Q 320(R8),F24
-W2(0x6eb8e77b,0x4e7b1d7b)
-STORE(120(R3),R9,R6,F24,0x6eb71f78)
-W(0x4eac8673)
-inc(4,R6)
-NEXT(16,R8,R7,l5)
-inc(16,R5)
-CMP R5,R4
-W(0x4ead1da8)
-U3(160,F10,192,F11,64,F12)
-U3(80,F13,608,F14,624,F15)
-U3(96,F16,112,F17,240,F18)
-BHI l1
-LEAVE(R3)
-
-TEXT ·contend_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(192,F2,416,F3,464,F4)
-U3(272,F5,32,F6,512,F7)
-U3(544,F8,16,F9,240,F10)
-U3(256,F11,320,F12,592,F13)
-U3(560,F14,352,F15,48,F16)
-U(384,F17)
-U(400,F18)
-l1:
-D R6,R8
-VLD1R (R8),[V19.S4]
-W(0x4ea18673)
-DUP(8,R8,R9,V20)
-W(0x4eb33694)
-DUP(4,R8,R9,V21)
-W2(0x4eb336b5,0x4e751e94)
-P(F20,64)
-MOVWU (R8),R9
-W6(0x4ea21c53,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58,0x4ea21c59)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(120(R3),R11,R9,F26)
-U(96,F27)
-W(0x4ebb875a)
-D 144(R3),R11
-ADD R9<<2,R11,R11
-P(F25,160)
-Q (R11),F25
-P(F24,144)
-U(80,F24)
-W2(0x4eb88739,0x4eb9875a)
-P(F19,80)
-W8(0x4f2d5733,0x6f2d4733,0x6e331f53,0x4eb3875a,0x4f2f5679,0x6f2f4679,0x6e391f59,0x4eb9875a)
-W8(0x4f3a5733,0x6f3a4733,0x6e331f53,0x4eb3875a,0x4f265679,0x6f264679,0x4eba8713,0x6e391f5a)
-U(112,F25)
-W8(0x4eba873a,0x4eba8673,0x4f315759,0x6f314759,0x6e391e79,0x4eb98673,0x4f3d573a,0x6f3d473a)
-W8(0x6e3a1e7a,0x4eba8673,0x4f305759,0x6f304759,0x6e391e79,0x4eb98673,0x4f38573a,0x6f38473a)
-U(64,F25)
-P(F21,96)
-W2(0x4eb38735,0x6e3a1e73)
-U(128,F26)
-W8(0x4eb38753,0x4eb386b5,0x4f2d567a,0x6f2d467a,0x6e3a1eba,0x4eba86b5,0x4f2f5753,0x6f2f4753)
-W8(0x6e331eb3,0x4eb386b5,0x4f3a567a,0x6f3a467a,0x6e3a1eba,0x4eba86b5,0x4f265753,0x6f264753)
-W2(0x4eb5877a,0x6e331eb5)
-U(144,F19)
-W8(0x4eb58675,0x4eb5875a,0x4f3156b3,0x6f3146b3,0x6e331f53,0x4eb3875a,0x4f3d5675,0x6f3d4675)
-W8(0x6e351f55,0x4eb5875a,0x4f3056b3,0x6f3046b3,0x6e331f53,0x4eb3875a,0x4f385675,0x6f384675)
-W2(0x4eba8713,0x6e351f5a)
-U(160,F21)
-W8(0x4eba86ba,0x4eba8673,0x4f2d5755,0x6f2d4755,0x6e351e75,0x4eb58673,0x4f2f56ba,0x6f2f46ba)
-W8(0x6e3a1e7a,0x4eba8673,0x4f3a5755,0x6f3a4755,0x6e351e75,0x4eb58673,0x4f2656ba,0x6f2646ba)
-W(0x4eb38735)
-P(F21,176)
-W(0x6e3a1e73)
-U(176,F26)
-W(0x4eb38753)
-P(F19,192)
-LOAD(24(R3),R11,R9,F24)
-P(F24,208)
-LOAD(72(R3),R11,R9,F25)
-P(F25,224)
-DUP2(12,16,R8,R11,V26,V27)
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F18)
-W2(0x6eba8652,0x4e21da52)
-LOAD(240(R0),R12,R11,F26)
-W2(0x6ebb875a,0x4e21db5a)
-DUP2(360,364,R0,R11,V27,V17)
-PRODUCT(0x6e31df70,0x4e3bd77c,0x6e31df9c,0x6ebd1f90)
-U(480,F17)
-W(0x4eb0f630)
-U(496,F27)
-W3(0x4e3bd610,0x6e32de51,0x4e3acf51)
-PRODUCT(0x6e27de3b,0x4e31d63c,0x6e27df9c,0x6ebd1f9b)
-U(528,F17)
-P(F22,112)
-PRODUCT(0x6e31de16,0x4e30d61c,0x6e31df9c,0x6ebd1f96)
-W6(0x4e36ce1b,0x4ebbd45b,0x4ea31c76,0x6eb41f76,0x6ea86c3b,0x6ebb449b)
-Q F22,44352(R5)
-Q F18,44416(R5)
-Q F26,44480(R5)
-Q F16,44544(R5)
-Q F27,44608(R5)
-G(96,F1)
-G(112,F3)
-G(80,F4)
-G(144,F5)
-G(160,F6)
-l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V7)
-P(F7,240)
-DUP(16,R8,R13,V8)
-P(F8,256)
-DUP3(20,24,28,R8,R13,V9,V10,V11)
-VLD1R (R8),[V12.S4]
-U(16,F13)
-W(0x4ead858c)
-P(F12,272)
-U(240,F14)
-U(0,F15)
-W2(0x4e2e1df0,0x4f225610)
-U(256,F17)
-W(0x4e311df2)
-D R5,R13
-W(0x4eb21e10)
-P(F1,96)
-P(F3,112)
-P(F4,80)
-P(F5,144)
-P(F6,160)
-P(F23,128)
-U(272,F0)
-l4:
-DUP2(8,12,R6,R14,V1,V3)
-W2(0x6ea184e4,0x6ea38505)
-MOVWU (R6),R14
-VLD1R (R6),[V6.S4]
-W(0x4eaf84c6)
-DUP(4,R6,R15,V12)
-G(48,F7)
-G(272,F8)
-U(544,F13)
-l5:
-LOAD(288(R0),R15,R14,F14)
-W2(0x6ea485ce,0x4e21d9ce)
-LOAD(312(R0),R15,R14,F15)
-W8(0x6ea585ef,0x4e21d9ef,0x4ea63591,0x4e201dd2,0x4ea9d652,0x4ea26652,0x4e201df3,0x4eaad673)
-W8(0x4ea26673,0x6e32de52,0x4e33ce72,0x6e2bdd73,0x6e32e673,0x4e331e31,0x4e271e31,0x4eb1ba31)
-FMOVS F17,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F17
-LSR $6,R15,R15
-W(0x6ea884d2)
-LOAD((R3),R16,R14,F19)
-W(0x4ea18673)
-LOAD(48(R3),R16,R14,F20)
-W(0x4ea38694)
-LOAD(96(R3),R16,R14,F21)
-LOAD(168(R3),R16,R14,F22)
-LOAD(192(R3),R16,R14,F23)
-LOAD(216(R3),R16,R14,F24)
-W(0x6ead6e52)
-U(464,F25)
-W8(0x6eb24732,0x4e953a7a,0x4e957a73,0x4e963a95,0x4e967a94,0x4e953b56,0x4e957b5a,0x4e943a75)
-W(0x4e947a73)
-Q F22,45888(R13)
-Q F26,45904(R13)
-Q F21,45920(R13)
-Q F19,45936(R13)
-W8(0x4e973af3,0x4e977af7,0x4e983b14,0x4e987b18,0x4e943a75,0x4e947a73,0x4e983af4,0x4e987af7)
-Q F21,54336(R13)
-Q F19,54352(R13)
-Q F20,54368(R13)
-Q F23,54384(R13)
-W(0x4eb01e13)
-inc(64,R13)
-U(320,F20)
-W3(0x4eb48610,0x4eb31e52,0x4e110252)
-ADD R12<<2,R5,R16
-Q F18,33792(R16)
-W2(0x6e2eddd2,0x4e2fcdf2)
-U(512,F19)
-PRODUCT(0x6e33de55,0x4e32d65c,0x6e33df9c,0x6ebd1f95)
-W(0x4e1102b5)
-ADD R12<<2,R5,R16
-Q F21,35904(R16)
-W(0x4e1101ce)
-ADD R12<<2,R5,R16
-Q F14,38016(R16)
-W(0x4e1101ef)
-ADD R12<<2,R5,R16
-Q F15,40128(R16)
-ADD R15,R12,R12
-U(592,F14)
-W(0x4eae84c6)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(240,F7)
-G(256,F8)
-U(0,F15)
-BHI l4
-ADD R12<<2,R5,R11
-U(560,F1)
-Q F1,33792(R11)
-D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
-D $1,R14
-G(48,F3)
-l6:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
-D R5,R20
-l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea28f39,0x6e24e718,0x4e381f39,0x4e231f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e28e718,0x4e381f39,0x4e231f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e231f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e231ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
-BHI l6
-Q 44672(R5),F4
-W5(0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
-BLS l8
-D $0,R12
-ADD R12<<2,R5,R13
-VDUP R12,V5.S4
-W(0x6ea58484)
-D $0,R12
-G(128,F0)
-G(96,F1)
-G(112,F3)
-G(80,F5)
-G(144,F6)
-G(160,F7)
-U(32,F8)
-U(416,F9)
-G(208,F10)
-G(224,F11)
-G(176,F12)
-G(192,F13)
-U(352,F14)
-U(48,F15)
-l9:
-W(0x4ea23490)
-RECORD((R13),R14,R5,45888,F17)
-RECORD(2112(R13),R14,R5,45888,F18)
-RECORD(4224(R13),R14,R5,45888,F19)
-RECORD(6336(R13),R14,R5,45888,F20)
-W8(0x4e933a35,0x4e937a31,0x4e943a53,0x4e947a52,0x4e933ab4,0x4e937ab5,0x4e923a33,0x4e927a31)
-RECORD((R13),R14,R5,54336,F18)
-RECORD(2112(R13),R14,R5,54336,F22)
-RECORD(4224(R13),R14,R5,54336,F23)
-RECORD(6336(R13),R14,R5,54336,F24)
-W8(0x4e973a52,0x4e983ad6,0x4e963a57,0x4e967a52,0x6eaa8694,0x6eab86b5,0x4e21da94,0x4e21dab5)
-W8(0x4eb38593,0x6f300676,0x4eb185b1,0x6e361e73,0x6eb73416,0x6e34dd14,0x6e35dd15,0x4eae9e73)
-W8(0x6eb78c18,0x6eb23479,0x6e34de94,0x6e35deb5,0x4e391f18,0x4eb81ed6,0x4e35d694,0x6f310675)
-W3(0x6e351e73,0x4eb18673,0x6e34e5f4)
-U(384,F17)
-W6(0x4eb19e73,0x4e341e10,0x6f300674,0x6e341e73,0x6f380673,0x4e21da73)
-U(400,F20)
-W5(0x6e34de73,0x4e22d673,0x4e291e75,0x4f210678,0x6ea98eb5)
-U(336,F25)
-W3(0x4eb91f18,0x4e351e15,0x6e381e73)
-U(448,F24)
-W8(0x4e351f15,0x6ea1367a,0x6eb38c3b,0x6eb564a5,0x4e361f7b,0x4ebb1f5a,0x4e3a1e1a,0x6eba1e61)
-W4(0x6eba1e43,0x6eba1ee0,0x6eba1e46,0x6eba1ee7)
-SKIP(408(R0),R14,0,l10)
-D 392(R0),R14
-G(48,F18)
-G(64,F19)
-W2(0x4e321e75,0x4eb1bab5)
-FMOVS F21,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e301e70,0x4e321e10,0x4eb1ba10)
-FMOVS F16,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l10:
-inc(4,R13)
-U(208,F16)
-W(0x4eb08484)
-NEXT(1,R12,R11,l9)
-P(F0,128)
-P(F1,96)
-P(F3,112)
-P(F5,80)
-P(F6,144)
-P(F7,160)
-l8:
-inc(-1,R10)
-CMP $0,R10
-G(48,F0)
-G(96,F1)
-G(112,F3)
-G(80,F4)
-G(144,F5)
-G(160,F6)
-G(128,F23)
-BHI l3
-U3(0,F1,416,F3,512,F7)
-U3(544,F8,16,F9,240,F10)
-U3(256,F11,320,F12,592,F13)
-U3(560,F14,352,F15,48,F16)
-U(384,F17)
-U(400,F18)
-W(0x4ea41c93)
-G(64,F20)
-W2(0x4ea51cb8,0x4ea61cd9)
-l2:
-STORE(240(R3),R8,R9,F4,0x6eb41f04)
-U(464,F4)
-W(0x6eb38485)
-STORE(264(R3),R8,R9,F6,0x6eb41f26)
-W3(0x6ea28e73,0x4e731e94,0x6eb4a686)
-ANY(F6)
-BEQ l11
-STORE(120(R0),R8,R9,F6,0x6eb41ca6)
-D $1,R8
-MOVW R8,144(R0)
-l11:
-CMP R6,R7
-U(272,F5)
-U(32,F6)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
-
-TEXT ·contendPrepare_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,48,F3,16,F4)
-U3(64,F5,80,F6,96,F7)
-U3(112,F8,128,F9,192,F10)
-l1:
-W(0x4ea1340b)
-LOAD((R3),R7,R6,F12)
-W(0x4ea3858c)
-LOAD(24(R3),R7,R6,F13)
-W8(0x4ea285ad,0x4ead858c,0x4f2d55ae,0x6f2d45ae,0x6e2e1d8e,0x4eae858c,0x4f2f55cd,0x6f2f45cd)
-W8(0x6e2d1d8d,0x4ead858c,0x4f3a55ae,0x6f3a45ae,0x6e2e1d8e,0x4eae858c,0x4f2655cd,0x6f2645cd)
-W8(0x4eac844e,0x6e2d1d8c,0x4eac84ac,0x4eac85ce,0x4f31558d,0x6f31458d,0x6e2d1dcd,0x4ead85ce)
-W8(0x4f3d55ac,0x6f3d45ac,0x6e2c1dcc,0x4eac85ce,0x4f30558d,0x6f30458d,0x6e2d1dcd,0x4ead85ce)
-W8(0x4f3855ac,0x6f3845ac,0x4eae848d,0x6e2c1dce,0x4eae84ce,0x4eae85ad,0x4f2d55cc,0x6f2d45cc)
-W8(0x6e2c1dac,0x4eac85ad,0x4f2f558e,0x6f2f458e,0x6e2e1dae,0x4eae85ad,0x4f3a55cc,0x6f3a45cc)
-W8(0x6e2c1dac,0x4eac85ad,0x4f26558e,0x6f26458e,0x4ead846c,0x6e2e1dad,0x4ead84ed,0x4ead858c)
-W8(0x4f3155ae,0x6f3145ae,0x6e2e1d8e,0x4eae858c,0x4f3d55cd,0x6f3d45cd,0x6e2d1d8d,0x4ead858c)
-W8(0x4f3055ae,0x6f3045ae,0x6e2e1d8e,0x4eae858c,0x4f3855cd,0x6f3845cd,0x4eac844e,0x6e2d1d8c)
-W8(0x4eac850c,0x4eac85ce,0x4f2d558d,0x6f2d458d,0x6e2d1dcd,0x4ead85ce,0x4f2f55ac,0x6f2f45ac)
-W8(0x6e2c1dcc,0x4eac85ce,0x4f3a558d,0x6f3a458d,0x6e2d1dcd,0x4ead85ce,0x4f2655ac,0x6f2645ac)
-W2(0x4eae848d,0x6e2c1dce)
-STORE(48(R3),R7,R6,F12,0x6eab1dac)
-W(0x4eae852e)
-STORE(72(R3),R7,R6,F12,0x6eab1dcc)
-W(0x4eaa8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·swallow_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,16,F3,96,F4)
-l1:
-W(0x4ea13405)
-LOAD((R3),R7,R6,F6)
-W3(0x6ea38cc6,0x4e261c47,0x4e661c46)
-STORE(24(R3),R7,R6,F8,0x6ea51ce8)
-STORE(48(R3),R7,R6,F7,0x6ea51cc7)
-W(0x4ea48421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·release_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(48,F0,16,F2,384,F3)
-U3(656,F4,272,F5,112,F6)
-U(512,F7)
-l1:
-G(48,F8)
-W(0x4ea13509)
-LOAD((R3),R7,R6,F10)
-U(64,F11)
-W(0x4eab854c)
-LOAD(24(R3),R7,R6,F13)
-W(0x4ea085ad)
-U(96,F14)
-W8(0x4eae854f,0x4ead858c,0x4f2d55b0,0x6f2d45b0,0x6e301d91,0x4eaf85af,0x4eb1858c,0x4f2f5632)
-W8(0x6f2f4632,0x6e321d92,0x6e2f1e11,0x4eb2858c,0x4f3a5653,0x6f3a4653,0x6e331d93,0x4eb185ef)
-W5(0x4eb3858c,0x4f265672,0x6f264672,0x4eac8413,0x6e321d8c)
-U(80,F18)
-W8(0x4eac864c,0x4f2f5634,0x6f2f4634,0x4eac8673,0x4f315591,0x6f314591,0x6e311e71,0x6e341df4)
-W8(0x4eb18673,0x4f3d562c,0x6f3d462c,0x6e2c1e6c,0x4eb485ef,0x4eac8673,0x4f305591,0x6f304591)
-W6(0x6e311e71,0x4f3a568c,0x6f3a468c,0x4eb18673,0x4f385634,0x6f384634)
-U(32,F17)
-W8(0x4eb38635,0x6e341e73,0x4eb385d3,0x6e2c1dec,0x4eb386b5,0x4f2d5674,0x6f2d4674,0x6e341eb4)
-W8(0x4eac85ef,0x4eb486b5,0x4f2f5693,0x6f2f4693,0x6e331eb3,0x4eaf8414,0x4eb386b5,0x4f3a5676)
-W8(0x6f3a4676,0x6e361eb6,0x4f265593,0x6f264593,0x4eb686b5,0x4f2656cc,0x6f2646cc,0x4eb58576)
-W6(0x6e2c1eb5,0x4eb584d5,0x6e331def,0x4eb586d6,0x4f3156ac,0x6f3146ac)
-W(0x6e2c1ecc)
-U(176,F19)
-W8(0x4eaf866f,0x4eac86d6,0x4f3d5595,0x6f3d4595,0x6e351ed5,0x4eaf8694,0x4eb586d6,0x4f3056ac)
-W8(0x6f3046ac,0x6e2c1ecc,0x4f3155f5,0x6f3145f5,0x4eac86d6,0x4f38558f,0x6f38458f,0x4eb6840c)
-W(0x6e2f1ed6)
-U(128,F15)
-W8(0x4eb685f6,0x6e351e95,0x4eb6858c,0x4f2d56d7,0x6f2d46d7,0x6e371d97,0x4eb58694,0x4eb7858c)
-W8(0x4f2f56f6,0x6f2f46f6,0x6e361d96,0x4f3d56b7,0x6f3d46b7,0x4eb6858c,0x4f3a56d5,0x6f3a46d5)
-W8(0x6e351d95,0x6e371e97,0x4eb5858c,0x4f2656b6,0x6f2646b6,0x4eac8635,0x6e361d8c,0x4eb59c56)
-U(144,F24)
-W8(0x4eac870c,0x2eacc059,0x6eacc04c,0x4e8c5b39,0x2eb5c04c,0x6eb5c055,0x4e95598c,0x4eb78694)
-W3(0x4f3056f5,0x6f3046f5,0x6e351e95)
-U(304,F23)
-W4(0x4eb7855a,0x4eb58694,0x4f3856bb,0x6f3846bb)
-U(160,F21)
-W2(0x4eb486a2,0x6e3b1e94)
-U(192,F27)
-W8(0x4eb48774,0x4eba85ba,0x4eb48442,0x4f2d5688,0x6f2d4688,0x6e281c48,0x6e3a1e14,0x4eb986d6)
-W8(0x4ea7858b,0x6eb63739,0x4ea88442,0x6eb91d6c,0x4f2f550b,0x6f2f450b,0x6e2b1c4b,0x4eb4875a)
-W4(0x4eab8442,0x4f3a5568,0x6f3a4568,0x6e281c48)
-U(240,F11)
-W8(0x6eab3596,0x4ea88442,0x4f265519,0x6f264519,0x4ea285c8,0x6e391c42,0x4ea284c2,0x6e205ad6)
-W8(0x4ea28508,0x4f315459,0x6f314459,0x6e391d19,0x4f2f5682,0x6f2f4682,0x4eb98508,0x4f3d5734)
-W8(0x6f3d4734,0x6e341d14,0x6e221f42,0x4eb48508,0x4f305699,0x6f304699,0x6e391d19,0x4ea2875a)
-W5(0x4eb98508,0x4f385734,0x6f384734,0x4ea88419,0x6e341d08)
-U(208,F20)
-W8(0x4ea88688,0x4f3a544b,0x6f3a444b,0x4ea88739,0x4f2d5502,0x6f2d4502,0x6e221f22,0x6e2b1f4b)
-W8(0x4ea28739,0x4f2f5448,0x6f2f4448,0x6e281f28,0x4eab875a,0x4ea88739,0x4f3a5502,0x6f3a4502)
-W8(0x6e221f22,0x4eba8408,0x4ea28739,0x4f26556e,0x6f26456e,0x4eb986ab,0x6e2e1f5a,0x6f38056b)
-U(320,F14)
-W8(0x4eba85da,0x4e21d96b,0x4eba8508,0x4f31574e,0x6f31474e,0x6e2e1d0e,0x4eae8508,0x4f3d55da)
-W(0x6f3d45da)
-U(576,F14)
-W8(0x6e2edd6b,0x6e3a1d1a,0x4eba8508,0x4f30574e,0x6f30474e,0x6e2e1d0e,0x4f26545a,0x6f26445a)
-W3(0x4eae8508,0x4f3855c2,0x6f3845c2)
-U(592,F14)
-W(0x6e2edd6b)
-U(288,F14)
-W3(0x4ea885cf,0x6e221d08,0x6e3a1f39)
-U(336,F2)
-W(0x4ea88448)
-U(400,F26)
-W8(0x4eb98759,0x4ea885ef,0x4f2d5502,0x6f2d4502,0x6e221de2,0x4ea285ef,0x4f2f5448,0x6f2f4448)
-W5(0x6e281de8,0x4eb99c62,0x4ea885ef,0x4f3a5511,0x6f3a4511)
-U(608,F8)
-W(0x6e28dd72)
-U(624,F8)
-W8(0x4e28d652,0x6e311df1,0x4eb185ef,0x4f265633,0x6f264633,0x4eaf86f1,0x6e331def,0x4eaf84cf)
-U(432,F19)
-W3(0x4eb3854a,0x6ea88654,0x4ea8d652)
-U(640,F8)
-W6(0x4e281e95,0x4e271e94,0x6ea48eb5,0x6ea48e94,0x4eaf8631,0x4f3155e8)
-W(0x6f3145e8)
-U(672,F15)
-W(0x6e2fde57)
-U(688,F15)
-W(0x6e2fde58)
-U(704,F15)
-W3(0x6e2fde5a,0x4e32d652,0x6e2fde52)
-U(960,F15)
-W(0x6e2fde52)
-U(976,F27)
-P(F1,64)
-W8(0x6e32ef61,0x6ea11e5a,0x6e281e28,0x4ea88631,0x4f3d5501,0x6f3d4501,0x6e211e21,0x4eaa85ad)
-W8(0x4eb7d56b,0x4ea18631,0x4f305428,0x6f304428,0x6e2d1e10,0x6e281e28,0x4eb085ad,0x4ea88631)
-W6(0x4f385501,0x6f384501,0x4eb8d56b,0x4eb18408,0x6e211e31,0x4f2f5601)
-W(0x6f2f4601)
-U(352,F10)
-W8(0x4eb18551,0x6e211da1,0x4eb18508,0x4f2d5630,0x6f2d4630,0x4ebad56b,0x6e301d10,0x4eb08508)
-W8(0x4f2f5611,0x6f2f4611,0x6e311d11,0x4ea185ad,0x4eb18508,0x4f3a5630,0x6f3a4630,0x6e2bdd71)
-W6(0x6e301d10,0x4eb08508,0x4f265612,0x6f264612,0x4ea885d0,0x6e321d08)
-W(0x4eb09cb2)
-U(368,F23)
-W8(0x4ea886e8,0x6e31dd78,0x4e2bd57a,0x6e31df5a,0x6e2fdf5a,0x6e3aef6a,0x6eaa1f58,0x2ea8c0aa)
-W8(0x6ea8c0a8,0x4e88594a,0x2eb0c0a8,0x6eb0c0b0,0x4e905908,0x4f3a5430,0x6f3a4430,0x6e301db0)
-W3(0x2eb9c061,0x6eb9c079,0x4e995821)
-U(720,F25)
-W(0x6e39de3a)
-U(752,F5)
-W2(0x4e25d75a,0x4eb085ad)
-U(736,F5)
-W(0x6e25de2e)
-U(768,F5)
-W5(0x4e25d5ce,0x4ead8405,0x4f265617,0x6f264617,0x6e371dad)
-U(448,F16)
-W6(0x4ead860d,0x4eaa8652,0x6eb2354a,0x4ea78512,0x6eaa1e48,0x4ead84a5)
-W(0x6e3ade3a)
-U(784,F10)
-W4(0x4e2ad75a,0x4f3155b2,0x6f3145b2,0x6e2ede2e)
-U(800,F13)
-W(0x4e2dd5ce)
-U(256,F23)
-W3(0x6eb7350a,0x4e6a1ed6,0x6e321cb2)
-U(816,F10)
-W8(0x4e761d56,0x4eb284a5,0x4f3d564a,0x6f3d464a,0x6e2a1caa,0x4eaa84a5,0x4f305552,0x6f304552)
-W3(0x6e321cb2,0x4ea7842a,0x6e3ade3a)
-U(832,F7)
-W3(0x4e27d75a,0x4eb284a5,0x6e2ede2e)
-U(848,F7)
-W(0x4e27d5ce)
-U(416,F7)
-W4(0x4ea584ed,0x4f385650,0x6f384650,0x6e301ca5)
-U(464,F16)
-W8(0x4ea58605,0x6e2edf12,0x4e38d718,0x6e2edf18,0x6e2fdf18,0x6e38ef6e,0x6eae1f12,0x4ea585ad)
-W4(0x4f2d54ae,0x6f2d44ae,0x6e2e1dae,0x6e3ade31)
-U(864,F5)
-W8(0x4e25d631,0x4eae85ad,0x4e32d56b,0x4f2f55d2,0x6f2f45d2,0x6e321db2,0x4eb285ad,0x4f3a564e)
-W2(0x6f3a464e,0x6e2e1dae)
-U(528,F18)
-W8(0x6e321d78,0x4eb11e3a,0x6eb41d7a,0x6eb41e38,0x4eae85ad,0x6e321f4b,0x4ead8671,0x6e321f14)
-W4(0x6eb51f4b,0x6eb51f14,0x4f2655d5,0x6f2645d5)
-U(880,F14)
-W5(0x4e2e1d78,0x4e24d56b,0x4e2e1e9a,0x6eae8f18,0x6eae8f5a)
-U(896,F5)
-W(0x4e381cb8)
-U(912,F5)
-W5(0x4e3a1cba,0x4e24d694,0x6e351dad,0x6eb8675a,0x4ead84cd)
-U(224,F21)
-W8(0x6eba66ba,0x4ead8631,0x6eb6675a,0x4f3155b6,0x6f3145b6,0x6ea48f4d,0x6e361e36,0x4e2d1d38)
-W(0x4eb68631)
-STORE(48(R3),R7,R6,F4,0x6eb81d84)
-STORE(72(R3),R7,R6,F4,0x6eb81d04)
-STORE(96(R3),R7,R6,F4,0x6eb81e84)
-STORE(120(R3),R7,R6,F4,0x6eb81d64)
-W2(0x4f3d56c4,0x6f3d46c4)
-LOAD(168(R3),R7,R6,F8)
-U(496,F11)
-W(0x6eb81d68)
-Q F8,(R7)
-W(0x6e241e24)
-U(928,F8)
-W8(0x6eba851a,0x4ea48631,0x4f30548c,0x6f30448c,0x6e2c1e2c,0x4e6d1d29,0x4eac8631,0x4f385584)
-W3(0x6f384584,0x4eb1840c,0x6e241e31)
-U(480,F4)
-W2(0x4eb18491,0x6ea9a52d)
-ANY(F13)
-BEQ l2
-STORE(120(R0),R7,R6,F13,0x6ea91f4d)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W8(0x4eb1858c,0x4f2d5629,0x6f2d4629,0x6e291d89,0x4ea9858c,0x4f2f552d,0x6f2f452d,0x6e2d1d8d)
-W8(0x4ead858c,0x4f3a55a9,0x6f3a45a9,0x6e291d89,0x4ea9858c,0x4eac84ec,0x2eacc069,0x6eacc06c)
-W4(0x4e8c5929,0x4ea98442,0x6ea23529,0x6ea91d41)
-STORE(144(R3),R7,R6,F2,0x6eb81c22)
-U(992,F1)
-G(64,F2)
-W(0x4ea18442)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-W(0x4ea21c41)
-U3(16,F2,656,F4,272,F5)
-U(512,F7)
-BHI l1
-LEAVE(R3)
-
-TEXT ·starveOrAge_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(48,F2,32,F3,16,F4)
-U(112,F5)
-l1:
-W(0x4ea13406)
-LOAD((R3),R7,R6,F7)
-W(0x6e23e4e7)
-LOAD(24(R3),R7,R6,F8)
-W2(0x4ea28508,0x4ea43509)
-STORE(24(R3),R7,R6,F10,0x6ea61d0a)
-W2(0x4e691ce7,0x4e671c47)
-STORE(48(R3),R7,R6,F8,0x6ea61ce8)
-W(0x4ea58421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·digest_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(96,F2,32,F3,16,F4)
-U3(112,F5,160,F6,208,F7)
-U3(48,F8,64,F9,80,F10)
-l1:
-W(0x4ea1340b)
-SKIP(16(R1),R7,0,l2)
-LOAD(24(R3),R7,R6,F12)
-W(0x4e21d98c)
-LOAD(48(R3),R7,R6,F13)
-W4(0x4e21d9ad,0x6e28ddad,0x4e2dd58c,0x6e29fd8c)
-LOAD((R3),R7,R6,F13)
-W4(0x4e2cd5ad,0x4eaad5ad,0x6ea3e5ac,0x6eac1c6d)
-l2:
-W6(0x4ea31c6c,0x6ea41dac,0x4e221d8d,0x6ea28dad,0x4e6d1d6e,0x4e2d1caf)
-STORE((R3),R7,R6,F16,0x6eae1d90)
-W3(0x4e2d1d6b,0x6eaf84cf,0x6eaba56c)
-ANY(F12)
-BEQ l3
-STORE(120(R0),R7,R6,F12,0x6eab1dec)
-D $1,R7
-MOVW R7,144(R0)
-l3:
-W(0x4ea78421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·breedCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(80,F2,32,F3,48,F4)
-U3(64,F5,112,F6,128,F7)
-U3(144,F8,16,F9,160,F10)
-U3(192,F11,208,F12,256,F13)
-l1:
-W(0x4ea1340e)
-LOAD((R3),R7,R6,F15)
-W8(0x6e23fdef,0x6e24e5f0,0x6e25e5f1,0x6eafe452,0x4ea1b9ef,0x6e205a10,0x4e711e13,0x4e311e10)
-W8(0x4e721e71,0x4e321e73,0x4ea61cd2,0x6eb01df2,0x6eb31cf2,0x4e711e52,0x6ea88652,0x4eb26d32)
-W(0x4ea26652)
-STORE(24(R3),R7,R6,F15,0x6eae1e4f)
-W5(0x6eb23552,0x4e721d6f,0x4e721dce,0x6eaf858f,0x6eaea5d0)
-ANY(F16)
-BEQ l2
-STORE(120(R0),R7,R6,F16,0x6eae1df0)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ead8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·breedFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2496)
-MOVWU 164(R0),R4
-D $0,R5
-U3(16,F1,208,F2,608,F3)
-U3(96,F4,368,F5,688,F6)
-U3(704,F7,592,F8,256,F9)
-U3(272,F10,48,F11,80,F12)
-U3(432,F13,0,F14,32,F15)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V16.S4
-W(0x4eae8610)
-D R2,R8
-U(224,F13)
-U(240,F14)
-l2:
-W(0x4eb03411)
-LOAD((R3),R9,R6,F18)
-W(0x4eaf8652)
-Q F17,48(R8)
-LOAD(24(R3),R9,R6,F19)
-W4(0x4e311e73,0x6e321c31,0x4ead8654,0x6e2e1e31)
-Q F17,320(R8)
-D 48(R3),R9
-GATHER(V21,V19,R9)
-D 72(R3),R9
-GATHER(V22,V19,R9)
-W2(0x4ea98637,0x4eaa8638)
-D 144(R3),R9
-GATHER(V25,V19,R9)
-Q F25,592(R8)
-D 192(R3),R9
-GATHER(V25,V19,R9)
-Q F25,864(R8)
-W8(0x4ea186b5,0x4eb286d6,0x4eb686b5,0x4f2d56d3,0x6f2d46d3,0x6e331eb3,0x4eb386b5,0x4f2f5676)
-W8(0x6f2f4676,0x6e361eb6,0x4eb686b5,0x4f3a56d3,0x6f3a46d3,0x6e331eb3,0x4eb386b5,0x4f265676)
-W8(0x6f264676,0x4eb58653,0x6e361eb5,0x4eb786b5,0x4eb58673,0x4f3156b6,0x6f3146b6,0x6e361e76)
-W8(0x4eb68673,0x4f3d56d5,0x6f3d46d5,0x6e351e75,0x4eb58673,0x4f3056b6,0x6f3046b6,0x6e361e76)
-W8(0x4eb68673,0x4f3856d5,0x6f3846d5,0x4eb38631,0x6e351e73,0x4eb38573,0x4eb38631,0x4f2d5675)
-W8(0x6f2d4675,0x6e351e35,0x4eb58631,0x4f2f56b3,0x6f2f46b3,0x6e331e33,0x4eb38631,0x4f3a5675)
-W8(0x6f3a4675,0x6e351e35,0x4eb58631,0x4f2656b3,0x6f2646b3,0x4eb18435,0x6e331e31,0x4eb48631)
-W8(0x4eb186b5,0x4f315633,0x6f314633,0x6e331eb3,0x4eb386b5,0x4f3d5671,0x6f3d4671,0x6e311eb1)
-W8(0x4eb186b5,0x4f305633,0x6f304633,0x6e331eb3,0x4eb386b5,0x4f385671,0x6f384671,0x4eb58652)
-W8(0x6e311eb5,0x4eb886b5,0x4eb58652,0x4f2d56b1,0x6f2d46b1,0x6e311e51,0x4eb18652,0x4f2f5633)
-W3(0x6f2f4633,0x6e331e53,0x4eb38652)
-Q F18,1136(R8)
-W2(0x4f3a5671,0x6f3a4671)
-Q F17,1408(R8)
-W(0x4eaa8610)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(64,F16,112,F17,128,F18)
-U3(144,F19,304,F20,320,F21)
-l3:
-Q 1136(R6),F22
-Q 1408(R6),F23
-W(0x6e371ed6)
-Q 1136(R6),F23
-W3(0x4eb686f7,0x4f2656d8,0x6f2646d8)
-Q 320(R6),F22
-W(0x4eb786d6)
-Q F22,1680(R6)
-W2(0x6e381ef7,0x4eb78617)
-Q F23,1952(R6)
-W8(0x4eb68436,0x4eb78497,0x4eb786d6,0x4f2d56f8,0x6f2d46f8,0x6e381ed8,0x4eb886d6,0x4f2f5717)
-W8(0x6f2f4717,0x6e371ed7,0x4eb786d6,0x4f3a56f8,0x6f3a46f8,0x6e381ed8,0x4eb886d6,0x4f265717)
-W8(0x6f264717,0x4eb68498,0x6e371ed6,0x4eb68636,0x4eb68718,0x4f3156d7,0x6f3146d7,0x6e371f17)
-W8(0x4eb78718,0x4f3d56f6,0x6f3d46f6,0x6e361f16,0x4eb68718,0x4f3056d7,0x6f3046d7,0x6e371f17)
-W8(0x4eb78718,0x4f3856f6,0x6f3846f6,0x4eb88597,0x6e361f18,0x4eb88578,0x4eb886f7,0x4f2d5716)
-W8(0x6f2d4716,0x6e361ef6,0x4eb686f7,0x4f2f56d8,0x6f2f46d8,0x6e381ef8,0x4eb886f7,0x4f3a5716)
-W8(0x6f3a4716,0x6e361ef6,0x4eb686f7,0x4f2656d8,0x6f2646d8,0x4eb78436,0x6e381ef7,0x4eb78657)
-W8(0x4eb786d6,0x4f3156f8,0x6f3146f8,0x6e381ed8,0x4eb886d6,0x4f3d5717,0x6f3d4717,0x6e371ed7)
-W8(0x4eb786d6,0x4f3056f8,0x6f3046f8,0x6e381ed8,0x4eb886d6,0x4f385717,0x6f384717,0x4eb68498)
-W8(0x6e371ed6,0x4eb68676,0x4eb68718,0x4f2d56d7,0x6f2d46d7,0x6e371f17,0x4eb78718,0x4f2f56f6)
-W8(0x6f2f46f6,0x6e361f16,0x4eb68718,0x4f3a56d7,0x6f3a46d7,0x6e371f17,0x4eb78718,0x4eb88598)
-W4(0x6f380718,0x4e21db18,0x6e34df18,0x6e35df18)
-Q F24,2224(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(432,F0,160,F1,352,F4)
-U3(384,F10,400,F11,416,F12)
-U3(448,F13,480,F14,464,F15)
-U(496,F16)
-U(512,F17)
-l4:
-Q 592(R8),F18
-Q 48(R8),F19
-STORE(168(R3),R9,R6,F20,0x6eb31e54)
-Q 864(R8),F18
-Q 48(R8),F19
-STORE(216(R3),R9,R6,F20,0x6eb31e54)
-Q 1680(R8),F18
-Q 48(R8),F19
-STORE(96(R3),R9,R6,F20,0x6eb31e54)
-Q 1952(R8),F18
-Q 48(R8),F19
-STORE(120(R3),R9,R6,F20,0x6eb31e54)
-Q 48(R8),F18
-STORE(288(R3),R9,R6,F19,0x4e721e73)
-Q 48(R8),F18
-STORE(312(R3),R9,R6,F19,0x6eb21c33)
-Q 48(R8),F18
-STORE(336(R3),R9,R6,F19,0x4e721e73)
-Q 48(R8),F18
-STORE(360(R3),R9,R6,F19,0x4e721e73)
-Q 48(R8),F18
-STORE(384(R3),R9,R6,F19,0x4e721e73)
-Q 48(R8),F18
-STORE(408(R3),R9,R6,F19,0x4e721e73)
-Q 48(R8),F18
-STORE(432(R3),R9,R6,F19,0x4e721e73)
-Q 48(R8),F18
-STORE(456(R3),R9,R6,F19,0x4e721e73)
-Q 48(R8),F18
-STORE(480(R3),R9,R6,F19,0x4e721e73)
-Q 48(R8),F18
-STORE(504(R3),R9,R6,F19,0x4e721e73)
-Q 2224(R8),F18
-W8(0x6e24de52,0x4e25d652,0x6ea58653,0x4ea5d652,0x4e2a1e74,0x4e291e73,0x6ea28e94,0x6ea28e73)
-W8(0x6e2bde55,0x6e2cde56,0x6e20de57,0x4e32d652,0x6e20de52,0x6e26de52,0x6e32ecf8,0x6eb81e57)
-Q 2224(R8),F18
-W8(0x4eb5d652,0x4eb6d652,0x4eb7d652,0x6e32de55,0x6e35de56,0x4e32d657,0x6e35def7,0x6e26def7)
-W8(0x6e37ecf8,0x6eb81ef6,0x6e2ddeb7,0x4e2ed6f7,0x6e2fdeb8,0x4e30d718,0x6e37deb7,0x4e31d6f7)
-W(0x6e38deb8)
-U(528,F25)
-W2(0x4e39d718,0x6e37deb7)
-U(544,F26)
-W2(0x4e3ad6f7,0x6e38deb8)
-U(560,F27)
-W8(0x4e3bd718,0x6e38dec0,0x4e36d6d6,0x6e38ded6,0x6e26ded6,0x6e36ecf8,0x6eb81ec0,0x6e37deb5)
-U(576,F22)
-W8(0x4e36d6b5,0x4e20d652,0x6e281e40,0x4eb51eb7,0x6eb31e57,0x6eb31ea0,0x6e281ef2,0x6e281c13)
-W5(0x6eb41ef2,0x6eb41c13,0x4e22d640,0x4e231e52,0x4e22d674)
-Q 48(R8),F21
-STORE(264(R3),R9,R6,F23,0x6eb51c17)
-Q 48(R8),F0
-STORE(240(R3),R9,R6,F21,0x6ea01e95)
-W3(0x4e231e73,0x6ea38e73,0x6ea38e52)
-U(624,F0)
-W(0x4e331c13)
-U(640,F20)
-W2(0x4e321e92,0x6eb26673)
-U(176,F18)
-W(0x6eb36653)
-U(656,F21)
-W2(0x6eb386b7,0x6ea28e73)
-Q 48(R8),F24
-W2(0x4e731f18,0x6eb8a713)
-ANY(F19)
-BEQ l5
-STORE(120(R0),R9,R6,F19,0x6eb81ef3)
-D $1,R9
-MOVW R9,144(R0)
-l5:
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(432,F0)
-BHI l4
-inc(16,R5)
-CMP R5,R4
-G(2496,F0)
-U3(16,F1,96,F4,272,F10)
-U3(48,F11,80,F12,432,F13)
-U(0,F14)
-U(32,F15)
-BHI l1
-LEAVE(R3)
-
-TEXT ·breedUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(80,F2,16,F3,160,F4)
-U3(48,F5,64,F6,112,F7)
-U3(128,F8,144,F9,32,F10)
-U3(176,F11,192,F12,240,F13)
-l1:
-W(0x4ea1340e)
-LOAD((R3),R7,R6,F15)
-W8(0x6e23fdf0,0x6e25e611,0x6e26e612,0x6eb0e453,0x4ea1ba10,0x6e205a31,0x4e721e34,0x4e321e31)
-W8(0x4e731e92,0x4e331e94,0x4ea71cf3,0x6eb11e13,0x6eb41d13,0x4e721e73,0x6ea98673,0x4eb36d53)
-W8(0x4ea26673,0x4e21da73,0x6e33dc73,0x4eb3d5ef,0x4e22d5f0,0x4e241def,0x6ea48def,0x4e6f1dd1)
-W(0x4e2f1d72)
-STORE((R3),R7,R6,F19,0x6eb11e13)
-W3(0x4e2f1dce,0x6eb28592,0x6eaea5cf)
-ANY(F15)
-BEQ l2
-STORE(120(R0),R7,R6,F15,0x6eae1e4f)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ead8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·seeSeedlings_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(112,F2)
-D R5,R6
-D $5,R7
-U(144,F3)
-l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
-BHI l1
-U(112,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(320,F4,288,F5,384,F6)
-U3(192,F7,688,F8,704,F9)
-U(624,F10)
-U(32,F11)
-l2:
-D R6,R8
-VLD1R (R8),[V12.S4]
-W(0x4ea1858c)
-DUP(8,R8,R9,V13)
-W(0x4eac35ad)
-DUP(4,R8,R9,V14)
-W2(0x4eac35ce,0x4e6e1dad)
-P(F13,64)
-MOVWU (R8),R9
-W8(0x4ea21c4c,0x4ea21c4e,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54)
-W4(0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F25)
-P(F25,272)
-LOAD(72(R3),R11,R9,F26)
-P(F26,288)
-LOAD(168(R3),R11,R9,F27)
-P(F27,304)
-LOAD(192(R3),R11,R9,F6)
-P(F6,320)
-P(F15,112)
-P(F16,128)
-P(F19,176)
-P(F23,240)
-l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V0)
-P(F0,336)
-DUP(16,R8,R13,V1)
-P(F1,352)
-DUP3(20,24,28,R8,R13,V2,V3,V5)
-VLD1R (R8),[V6.S4]
-U(16,F7)
-W(0x4ea784c6)
-P(F6,368)
-P(F12,80)
-P(F14,96)
-P(F17,144)
-P(F18,160)
-P(F20,192)
-P(F21,208)
-P(F22,224)
-P(F24,256)
-U3(192,F4,112,F6,144,F7)
-U3(688,F8,704,F9,624,F10)
-U(0,F11)
-l5:
-DUP2(8,12,R6,R13,V12,V13)
-W2(0x6eac840e,0x6ead842f)
-MOVWU (R6),R13
-VLD1R (R6),[V16.S4]
-W(0x4eab8610)
-DUP(4,R6,R14,V17)
-G(48,F0)
-G(368,F1)
-U(64,F11)
-l6:
-LOAD(288(R0),R14,R13,F18)
-W2(0x6eae8652,0x4e21da52)
-LOAD(312(R0),R14,R13,F19)
-W8(0x6eaf8673,0x4e21da73,0x4eb03634,0x4e241e52,0x4ea2d652,0x4ea66652,0x4e241e73,0x4ea3d673)
-W8(0x4ea66673,0x6e32de52,0x4e33ce72,0x6e25dcb3,0x6e32e673,0x4e331e94,0x4e201e94,0x4eb1ba94)
-FMOVS F20,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F18
-LSR $6,R14,R14
-W(0x6ea18613)
-LOAD((R3),R15,R13,F20)
-W(0x4eac8694)
-LOAD(48(R3),R15,R13,F21)
-W(0x4ead86b5)
-LOAD(96(R3),R15,R13,F22)
-W(0x6eb63577)
-U(80,F24)
-W2(0x6eb86ed6,0x4e371cf7)
-U(224,F25)
-W(0x4e391eda)
-U(160,F27)
-W2(0x4ebb9f5a,0x4eba86d6)
-D 144(R3),R15
-W2(0x4ea89eda,0x4ea9875a)
-PAGE(R15)
-W(0x4e1a639a)
-SKIP(64(R1),R16,16,l7)
-GATHER(V26,V22,R15)
-l7:
-D 144(R3),R15
-W2(0x4ea89ec1,0x4ea98421)
-ADD $64,R15,R16
-PAGE(R16)
-W(0x4e016381)
-SKIP(64(R1),R16,16,l8)
-inc(64,R15)
-GATHER(V1,V22,R15)
-l8:
-LOAD(120(R3),R15,R13,F22)
-W5(0x6eb6e75a,0x4e3a1cfa,0x6eaa6e73,0x4f225673,0x4e120273)
-ADD R12<<2,R5,R15
-Q F19,33792(R15)
-W(0x4e120294)
-ADD R12<<2,R5,R15
-Q F20,45888(R15)
-W(0x4e1202b5)
-ADD R12<<2,R5,R15
-Q F21,48000(R15)
-W(0x4e1202f7)
-ADD R12<<2,R5,R15
-Q F23,50112(R15)
-W(0x4e12035a)
-ADD R12<<2,R5,R15
-Q F26,52224(R15)
-W(0x4e120021)
-ADD R12<<2,R5,R15
-Q F1,54336(R15)
-ADD R14,R12,R12
-W(0x4eaa8610)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
-G(368,F1)
-BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(336,F0)
-G(352,F1)
-U(0,F11)
-BHI l5
-ADD R12<<2,R5,R11
-U(720,F0)
-Q F0,33792(R11)
-CMP $0,R12
-BLS l9
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-U(288,F0)
-G(80,F1)
-G(96,F2)
-G(160,F3)
-G(192,F4)
-G(224,F5)
-G(256,F7)
-G(144,F8)
-G(208,F9)
-U(32,F10)
-U(304,F11)
-G(272,F12)
-G(288,F13)
-G(304,F14)
-G(320,F15)
-l10:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F16
-DUP3(45888,48000,50112,R11,R14,V17,V18,V19)
-DUP2(52224,54336,R11,R14,V20,V21)
-W8(0x6eac8631,0x6ead8652,0x4e21da31,0x4e21da52,0x6ea68e73,0x6ea68e94,0x6e31dd51,0x6e32dd52)
-W2(0x6e31de36,0x6e32de57)
-PRODUCT(0x6e31ddd8,0x4e2ed5dc,0x6e31df9c,0x6ebd1f98)
-PRODUCT(0x6e32ddf9,0x4e2fd5fc,0x6e32df9c,0x6ebd1f99)
-PRODUCT(0x6e31deba,0x4e35d6bc,0x6e31df9c,0x6ebd1f9a)
-PRODUCT(0x6e32deb1,0x4e35d6bc,0x6e32df9c,0x6ebd1f91)
-W2(0x4e37d6d6,0x4e39d718)
-U(48,F18)
-W(0x6e36e655)
-U(96,F23)
-PRODUCT(0x6e36def9,0x4e37d6fc,0x6e36df9c,0x6ebd1f99)
-U(192,F22)
-W(0x4e361f1b)
-PRODUCT(0x6e3bdf0a,0x4e38d71c,0x6e3bdf9c,0x6ebd1f8a)
-W2(0x4e351e10,0x4e331e13)
-U(272,F21)
-W5(0x4e331eb3,0x6e39e54a,0x6eb36421,0x4e741d4a,0x4e2a1e0a)
-U(144,F19)
-W8(0x4e2a1e74,0x4e2a1f5a,0x4e2a1e31,0x4eb48442,0x4e20d74a,0x4e20d634,0x4eaad578,0x4eaa8463)
-W8(0x6e201d4a,0x4eaa1c84,0x4eb4d56a,0x4eb484a5,0x4e38d75a,0x6e201e94,0x4e2ad631,0x4eb41ce7)
-W2(0x4eba8508,0x4eb18529)
-SKIP(408(R0),R14,0,l11)
-D 392(R0),R14
-G(48,F10)
-G(64,F17)
-W2(0x4e2a1e34,0x4eb1ba94)
-FMOVS F20,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e301e30,0x4e2a1e10,0x4eb1ba10)
-FMOVS F16,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l11:
-inc(4,R11)
-inc(1,R13)
-CMP R13,R12
-U(32,F10)
-BHI l10
-P(F1,80)
-P(F2,96)
-P(F3,160)
-P(F4,192)
-P(F5,224)
-P(F7,256)
-P(F8,144)
-P(F9,208)
-l9:
-D $2147483647,R11
-AND R11,R12,R12
-U(320,F0)
-G(96,F1)
-W(0x4e201c22)
-VDUP R12,V3.S4
-U(336,F4)
-W2(0x4ea49c65,0x4f2a0427)
-U(288,F8)
-W(0x4ea89c63)
-G(112,F9)
-W3(0x4ea78527,0x4e201ce9,0x4f2a04e7)
-G(128,F10)
-W(0x4ea7854a)
-G(144,F7)
-W(0x6ea584eb)
-G(160,F12)
-W6(0x6ea3858d,0x4e201d67,0x4f2a056b,0x4eab85ad,0x4e201dac,0x4f2a05ad)
-G(176,F11)
-W(0x4ead856b)
-G(208,F13)
-W2(0x6ea585a5,0x4e201cad)
-G(224,F14)
-W5(0x6ea385c3,0x4f2a04a5,0x4ea58463,0x4e201c6e,0x4f2a0463)
-G(240,F5)
-W2(0x4ea384a5,0x4ea21c41)
-inc(-1,R10)
-CMP $0,R10
-P(F5,240)
-P(F9,112)
-P(F10,128)
-P(F11,176)
-W(0x4ea01c04)
-P(F12,160)
-G(80,F12)
-P(F14,224)
-W2(0x4ea11c2e,0x4ea71cf1)
-G(160,F18)
-G(192,F20)
-W(0x4ead1db5)
-G(224,F22)
-G(256,F24)
-BHI l4
-G(48,F0)
-U3(0,F1,112,F2,144,F3)
-U3(288,F5,384,F6,192,F7)
-U3(688,F8,704,F9,624,F10)
-U(32,F11)
-G(64,F13)
-G(112,F15)
-G(128,F16)
-G(176,F19)
-G(240,F23)
-l3:
-W6(0x4f3655f9,0x4e21da73,0x4e21da52,0x4e21da31,0x4eb91dce,0x4e21daf7)
-STORE(216(R3),R8,R9,F25,0x6ead1dd9)
-W8(0x4e21dad6,0x4e21dab5,0x4f2105d9,0x6e26de73,0x6eb98e10,0x6e26def7,0x4f2a05ce,0x4e241dce)
-W6(0x6f290694,0x6eae8def,0x6ea28e94,0x4e32d673,0x4e2f1e10,0x4e36d6f7)
-U(416,F14)
-W(0x4e701dd0)
-U(432,F15)
-W6(0x4e741df4,0x6f290718,0x6eb0658c,0x6ea28f18,0x6e26de73,0x6eb4658c)
-W(0x6e26def7)
-U(448,F16)
-W3(0x4e781e18,0x6eb8658c,0x4e31d673)
-U(464,F17)
-W5(0x6eac8632,0x4e35d6f7,0x6ea28d8c,0x4e6c1dac,0x6eaca594)
-ANY(F20)
-BEQ l12
-STORE(120(R0),R8,R9,F20,0x6eac1e54)
-D $1,R8
-MOVW R8,144(R0)
-l12:
-U(480,F12)
-W2(0x6e2cde73,0x6e2cdef7)
-STORE(240(R3),R8,R9,F18,0x6ead1e72)
-STORE(264(R3),R8,R9,F18,0x6ead1ef2)
-CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
-
-TEXT ·seeGrazers_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(80,F2)
-D R5,R6
-D $5,R7
-U(112,F3)
-l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
-BHI l1
-U(80,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(240,F3,208,F4,304,F5)
-U3(160,F6,544,F7,32,F8)
-U3(224,F9,400,F10,16,F11)
-U(608,F12)
-l2:
-D R6,R8
-VLD1R (R8),[V13.S4]
-W(0x4ea185ad)
-DUP(8,R8,R9,V14)
-W(0x4ead35ce)
-DUP(4,R8,R9,V15)
-W2(0x4ead35ef,0x4e6f1dce)
-P(F14,64)
-MOVWU (R8),R9
-W8(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
-W3(0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F25)
-P(F25,224)
-LOAD(72(R3),R11,R9,F26)
-P(F26,240)
-LOAD(96(R3),R11,R9,F27)
-P(F27,256)
-LOAD(120(R3),R11,R9,F10)
-P(F10,272)
-P(F15,80)
-P(F16,96)
-P(F19,128)
-P(F23,192)
-P(F24,208)
-l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP3(12,16,20,R8,R13,V1,V2,V5)
-DUP2(24,28,R8,R13,V7,V8)
-VLD1R (R8),[V9.S4]
-U(16,F10)
-W(0x4eaa8529)
-P(F18,112)
-P(F20,144)
-P(F21,160)
-P(F22,176)
-U3(80,F11,544,F12,0,F14)
-l5:
-DUP2(8,12,R6,R13,V15,V16)
-W2(0x6eaf8432,0x6eb08453)
-MOVWU (R6),R13
-VLD1R (R6),[V20.S4]
-W(0x4eae8694)
-DUP(4,R6,R14,V21)
-l6:
-LOAD(288(R0),R14,R13,F22)
-W2(0x6eb286d6,0x4e21dad6)
-LOAD(312(R0),R14,R13,F23)
-W8(0x6eb386f7,0x4e21daf7,0x4eb436b8,0x4e261ed6,0x4ea5d6d6,0x4eab66d6,0x4e261ef7,0x4ea7d6f7)
-W8(0x4eab66f7,0x6e36ded6,0x4e37cef6,0x6e28dd17,0x6e36e6f7,0x4e371f18,0x4e201f18,0x4eb1bb18)
-FMOVS F24,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F22
-LSR $6,R14,R14
-W(0x6ea98697)
-LOAD((R3),R15,R13,F24)
-W(0x4eaf8718)
-LOAD(48(R3),R15,R13,F25)
-W4(0x4eb08739,0x6eac6ef7,0x4f2256f7,0x4e1602f7)
-ADD R12<<2,R5,R15
-Q F23,33792(R15)
-W(0x4e160318)
-ADD R12<<2,R5,R15
-Q F24,45888(R15)
-W(0x4e160339)
-ADD R12<<2,R5,R15
-Q F25,48000(R15)
-ADD R14,R12,R12
-W(0x4eac8694)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
-BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-BHI l5
-ADD R12<<2,R5,R11
-U(608,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(112,F0)
-G(144,F1)
-G(176,F2)
-G(208,F3)
-G(160,F5)
-U(32,F7)
-U(224,F8)
-G(224,F9)
-G(240,F10)
-G(256,F11)
-G(272,F12)
-U3(48,F14,64,F15,112,F16)
-G(64,F18)
-l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F19
-DUP2(45888,48000,R11,R14,V20,V21)
-W8(0x6ea98694,0x6eaa86b5,0x4e21da94,0x4e21dab5,0x6e34dcf4,0x6e35dcf5,0x6e34de96,0x6e35deb7)
-PRODUCT(0x6e34dd78,0x4e2bd57c,0x6e34df9c,0x6ebd1f98)
-PRODUCT(0x6e35dd99,0x4e2cd59c,0x6e35df9c,0x6ebd1f99)
-W3(0x4e37d6d6,0x4e39d718,0x6e36e5d7)
-PRODUCT(0x6e36ddf9,0x4e2fd5fc,0x6e36df9c,0x6ebd1f99)
-W(0x4e261f16)
-PRODUCT(0x6e36df1a,0x4e38d71c,0x6e36df9c,0x6ebd1f9a)
-W8(0x4e371e73,0x6e39e75a,0x4e3a1e7a,0x4e3a1e16,0x4e3a1e94,0x4e3a1eb5,0x4eb685ad,0x4e24d696)
-W8(0x4e24d6b7,0x4eb6d518,0x4eb68400,0x6e241ed6,0x4eb61c21,0x4eb7d516,0x4eb78442,0x4e38d694)
-W5(0x6e241ef7,0x4e36d6b5,0x4eb71c63,0x4eb48631,0x4eb584a5)
-SKIP(408(R0),R14,0,l9)
-D 392(R0),R14
-G(48,F20)
-W2(0x4e341e55,0x4eb1bab5)
-FMOVS F21,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e331e53,0x4e341e73,0x4eb1ba73)
-FMOVS F19,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l9:
-inc(4,R11)
-NEXT(1,R13,R12,l8)
-P(F0,112)
-P(F1,144)
-P(F2,176)
-P(F3,208)
-P(F5,160)
-l7:
-D $2147483647,R11
-AND R11,R12,R12
-U(240,F0)
-W(0x4e201da1)
-VDUP R12,V2.S4
-U(256,F3)
-W3(0x4ea39c45,0x4f2a05a7,0x4ea49c42)
-G(80,F8)
-W3(0x4ea78507,0x4e201ce8,0x4f2a04e7)
-G(96,F9)
-W2(0x4ea78529,0x6ea58627)
-G(112,F10)
-W6(0x6ea2854b,0x4e201cf1,0x4f2a04e7,0x4ea7856b,0x4e201d6a,0x4f2a056b)
-G(128,F7)
-W(0x4eab84e7)
-G(160,F11)
-W2(0x6ea58565,0x4e201cab)
-G(176,F12)
-W5(0x6ea28582,0x4f2a04a5,0x4ea58442,0x4e201c4c,0x4f2a0442)
-G(192,F5)
-W2(0x4ea284a5,0x4ea11c2d)
-inc(-1,R10)
-CMP $0,R10
-P(F5,192)
-P(F7,128)
-P(F8,80)
-P(F9,96)
-G(48,F0)
-U(240,F3)
-W(0x4eaa1d52)
-G(144,F20)
-W2(0x4eab1d75,0x4eac1d96)
-BHI l4
-U3(0,F1,80,F2,304,F5)
-U3(544,F7,32,F8,224,F9)
-U3(400,F10,16,F11,608,F12)
-G(64,F14)
-G(80,F15)
-G(96,F16)
-G(128,F19)
-G(192,F23)
-G(208,F24)
-l3:
-W6(0x4f3655f9,0x4e21da73,0x4e21da52,0x4e21da31,0x4eb91dad,0x4e21daf7)
-STORE(144(R3),R8,R9,F25,0x6eae1db9)
-W8(0x4e21dad6,0x4e21dab5,0x4f2105b9,0x6e25de73,0x6eb98e10,0x6e25def7,0x4f2a05ad,0x4e231dad)
-W6(0x6f290694,0x6ead8def,0x6ea28e94,0x4e32d673,0x4e2f1e10,0x4e36d6f7)
-U(336,F13)
-W(0x4e701db0)
-U(352,F15)
-W6(0x4e741df4,0x6f290718,0x6ea28f18,0x6e25de73,0x6eb46610,0x6e25def7)
-U(368,F18)
-W3(0x4e781e58,0x6eb86610,0x4e31d673)
-U(384,F17)
-W5(0x6eb08634,0x4e35d6f7,0x6ea28e10,0x4e701dd0,0x6eb0a615)
-ANY(F21)
-BEQ l10
-STORE(120(R0),R8,R9,F21,0x6eb01e95)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-W2(0x6e2ade73,0x6e2adef7)
-STORE(168(R3),R8,R9,F16,0x6eae1e70)
-STORE(192(R3),R8,R9,F16,0x6eae1ef0)
-CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
-
-TEXT ·steer_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2496)
-MOVWU 164(R0),R4
-D $0,R5
-U3(816,F0,832,F1,208,F2)
-U3(224,F3,368,F4,656,F5)
-U3(16,F6,448,F7,176,F8)
-U(720,F9)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(64,F3,32,F5,80,F7)
-U(48,F9)
-l2:
-LOAD((R3),R9,R6,F10)
-W(0x6e2add4b)
-LOAD(24(R3),R9,R6,F12)
-W(0x6e2cdd8d)
-LOAD(72(R3),R9,R6,F14)
-W(0x4ea785ce)
-LOAD(96(R3),R9,R6,F15)
-W8(0x4ea385ef,0x4eaf85ce,0x4f2d55f0,0x6f2d45f0,0x6e301dd0,0x4eb085ce,0x4f2f560f,0x6f2f460f)
-W8(0x4e2dd56b,0x6e2f1dcf,0x4eaf85ce,0x4f3a55ed,0x6f3a45ed,0x6e2d1dcd,0x4ead85ce,0x4f2655af)
-W4(0x6f2645af,0x6ea1f96b,0x4eae846d,0x6e2f1dce)
-U(96,F15)
-W8(0x4eae85ee,0x4eae85ad,0x4f3155d0,0x6f3145d0,0x6e301db0,0x4eb085ad,0x4f3d560e,0x6f3d460e)
-W8(0x6e2e1dae,0x4eae85ad,0x4f3055d0,0x6f3045d0,0x6e301db0,0x4eb085ad,0x4f38560e,0x6f38460e)
-W2(0x4ead8530,0x6e2e1dad)
-U(112,F14)
-W8(0x4ead85cd,0x4ead8610,0x4f2d55b1,0x6f2d45b1,0x6e311e11,0x4eb18610,0x4f2f562d,0x6f2f462d)
-W5(0x6e2d1e0d,0x4ead8610,0x4f3a55b1,0x6f3a45b1,0x6e311e11)
-U(192,F13)
-W6(0x6eade572,0x6e2bfc4b,0x4eb18610,0x4f265633,0x6f264633,0x4eb084f1)
-W(0x6e331e10)
-U(128,F19)
-W8(0x4eb08670,0x4eb08631,0x4f315614,0x6f314614,0x6e341e34,0x4eb48631,0x4f3d5690,0x6f3d4690)
-W8(0x6e301e30,0x4eb08631,0x4f305614,0x6f304614,0x6e341e34,0x4eb48631,0x4f385690,0x6f384690)
-W2(0x4eb18474,0x6e301e31)
-U(144,F16)
-W8(0x4eb18611,0x4eb18694,0x4f2d5635,0x6f2d4635,0x6e2bdd51,0x4e2ad54a,0x6e2bdd4a,0x6e20dd4a)
-W8(0x6e2aec36,0x6eb61d51,0x6e351e95,0x4eb58694,0x4f2f56aa,0x6f2f46aa,0x6e2a1e8a,0x4eaa8694)
-W8(0x4f3a5555,0x6f3a4555,0x4e321e31,0x6e351e95,0x4eb58694,0x4f2656aa,0x6f2646aa,0x6e26de35)
-W5(0x4e31d631,0x6e26de31,0x6e20de31,0x6e31ec36,0x6eb61e35)
-Q F21,48(R8)
-W4(0x4eb48531,0x6f380631,0x6e2a1e94,0x4e21da31)
-U(160,F10)
-W3(0x4eb48554,0x6f380694,0x4e21da94)
-U(256,F21)
-W3(0x6e35de94,0x6e35de31,0x4eb1d451)
-LOAD(144(R3),R9,R6,F22)
-W(0x6e36ded7)
-LOAD(168(R3),R9,R6,F24)
-W(0x6e38df19)
-U(272,F26)
-W(0x6e3ade94)
-U(288,F27)
-W(0x6ebb8631)
-U(304,F3)
-W8(0x4e231e27,0x4f290631,0x4ebb84e7,0x4e21da31,0x4ea2d4e3,0x4e22d4e7,0x4e39d6f7,0x6e2bdd99)
-W5(0x4e2cd58c,0x6e2bdd8c,0x6e20dd8c,0x6e2cec2b,0x6eab1d99)
-U(352,F11)
-W2(0x6e2bde31,0x6e27fc63)
-U(336,F7)
-W8(0x6e27de8c,0x4e24d58c,0x6ea1faf7,0x4e321f39,0x6e26df32,0x4e39d739,0x6e26df39,0x6e20df39)
-W2(0x6e39ec26,0x6ea61f32)
-Q F18,320(R8)
-W2(0x6ea48586,0x4ea4d58c)
-U(384,F18)
-W(0x4e321cd9)
-U(400,F9)
-W(0x4e291cc6)
-U(224,F10)
-W2(0x6eaa8f39,0x6eaa8cc6)
-U(416,F11)
-W(0x6e2bdd8e)
-U(432,F15)
-W(0x6e2fdd90)
-U(448,F19)
-W8(0x6e33dd95,0x4e2cd58c,0x6e33dd8c,0x6e20dd8c,0x6e2cec3a,0x6eba1d95,0x4eaed694,0x4e23d46c)
-W8(0x6e23dc6e,0x4eb0d694,0x6e2edc70,0x4e23d463,0x6e2edc63,0x6e20dc63,0x6e23ec3a,0x6eba1c70)
-W3(0x6eade6e3,0x6e37fc57,0x4eb5d694)
-U(464,F21)
-W(0x6e35ddda)
-U(480,F21)
-W8(0x4e35d75a,0x6e34de95,0x6e35de9b,0x4e34d68d,0x6e35ddad,0x6e20ddad,0x6e2dec33,0x6eb31dbb)
-W(0x6e3addce)
-U(512,F13)
-W(0x4e2dd5ce)
-U(496,F19)
-W(0x6e33deba)
-U(544,F13)
-W8(0x4e2dd75a,0x6e37decd,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec33,0x6eb31ecd,0x6e2ede13)
-W5(0x4e30d610,0x6e2ede10,0x6e20de10,0x6e30ec2e,0x6eae1e13)
-U(528,F14)
-W(0x6e2edeb0)
-U(560,F22)
-W8(0x4e36d610,0x6e37df16,0x4e38d718,0x6e37df18,0x6e20df18,0x6e38ec37,0x6eb71f16,0x4e231dad)
-W6(0x4e33d58c,0x6e28ddb3,0x4e2dd5ad,0x6e28ddad,0x6e20ddad,0x6e2dec37)
-W(0x6eb71db3)
-Q F19,592(R8)
-W2(0x4e231ed6,0x6e3adeba)
-U(576,F3)
-W6(0x4e23d75a,0x6e28decd,0x4e36d6d6,0x6e28ded6,0x6e20ded6,0x6e36ec33)
-W(0x6eb31ecd)
-Q F13,864(R8)
-W2(0x4e31d58c,0x6e30deb0)
-U(592,F13)
-W(0x4e2dd610)
-U(608,F17)
-W2(0x6e31dd8c,0x6e3adeba)
-U(624,F19)
-W3(0x4e33d75a,0x6ea1f98c,0x6e30deb0)
-U(640,F22)
-W8(0x4e36d610,0x6e30df77,0x4e3bd77b,0x6e30df7b,0x6e20df7b,0x6e3bec30,0x6eb01f77,0x6e3adeb5)
-W2(0x4e22d6b5,0x4e37d694)
-U(656,F16)
-W8(0x6e301e94,0x6ea61eb4,0x6e301e86,0x6eb91e86,0x6e26dd94,0x4e2cd58c,0x6e26dd8c,0x6e20dd8c)
-W8(0x6e2cec26,0x6ea61d94,0x6e34dca6,0x4e25d4ac,0x6e34dd8c,0x6e20dd8c,0x6e2cec34,0x6eb41d86)
-Q F6,1136(R8)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U3(64,F3,16,F6,80,F7)
-U(48,F9)
-BHI l2
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(656,F2,224,F3,448,F5)
-U3(672,F6,688,F7,336,F8)
-U3(384,F9,400,F10,416,F11)
-U3(432,F12,704,F13,496,F14)
-U3(544,F15,528,F16,560,F17)
-l3:
-Q 1136(R8),F18
-Q 1136(R8),F19
-W8(0x4e261e73,0x6e33e4f3,0x6e28de52,0x4e24d652,0x6ea48654,0x4ea4d652,0x4e291e95,0x4e2a1e94)
-W8(0x6ea38eb5,0x6ea38e94,0x6e2bde56,0x6e2cde57,0x6e25de58,0x4e32d652,0x6e25de52,0x6e20de52)
-W2(0x6e32ec39,0x6eb91e58)
-Q 1136(R8),F18
-W8(0x4eb6d652,0x4eb7d652,0x4eb8d652,0x4ead1db6,0x6eb31e56,0x6e36ded2,0x6e32ded3,0x4e36d6d7)
-W8(0x6e32def7,0x6e20def7,0x6e37ec38,0x6eb81ef3,0x6e2ede57,0x4e2fd6f7,0x6e30de58,0x4e31d718)
-W(0x6e37de57)
-U(576,F25)
-W2(0x4e39d6f7,0x6e38de58)
-U(592,F26)
-W2(0x4e3ad718,0x6e37de57)
-U(624,F27)
-W2(0x4e3bd6f7,0x6e38de58)
-U(640,F4)
-W8(0x4e24d718,0x6e38de64,0x4e33d673,0x6e38de73,0x6e20de73,0x6e33ec38,0x6eb81e64,0x6e37de52)
-U(208,F19)
-W8(0x4e33d652,0x4e24d6d6,0x6e221ec4,0x4eb21e57,0x6eb41ed7,0x6eb41e44,0x6e221ef2,0x6e221c94)
-W2(0x6eb51ef2,0x6eb51c94)
-LOAD(120(R3),R9,R6,F4)
-W6(0x6e32dc95,0x4e24d496,0x6e32ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed5)
-LOAD(48(R3),R9,R6,F22)
-W8(0x6e32ded7,0x4e36d6d8,0x6e32df18,0x6e20df18,0x6e38ec32,0x6eb21f17,0x6e34ded2,0x4e36d6d6)
-W8(0x6e34ded6,0x6e20ded6,0x6e36ec38,0x6eb81ed2,0x6e34dc96,0x4e24d484,0x6e34dc84,0x6e20dc84)
-W3(0x6e24ec34,0x6eb41c96,0x4eb5d652)
-Q F18,1408(R8)
-W(0x4e36d6f7)
-Q F23,1680(R8)
-Q 592(R8),F4
-W(0x4e24d652)
-Q F18,1952(R8)
-Q 864(R8),F4
-W(0x4e24d6f7)
-Q F23,2224(R8)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(368,F4)
-BHI l3
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V18.S4
-U(0,F19)
-W(0x4eb38652)
-D R2,R8
-U(720,F10)
-G(2496,F11)
-U3(192,F12,208,F13,736,F14)
-U3(752,F15,768,F16,848,F17)
-l4:
-W(0x4eb23573)
-Q 48(R8),F20
-Q 1952(R8),F21
-W(0x4e35d694)
-Q 320(R8),F21
-Q 2224(R8),F22
-W8(0x4e36d6b5,0x6e34de96,0x6e35deb7,0x4e37d6d6,0x6ea1fad6,0x6eace6d7,0x6e36fdb6,0x6e36de98)
-W8(0x4e34d694,0x6e36de94,0x6e20de94,0x6e34ec39,0x6eb91e98,0x6e36deb4,0x4e35d6b5,0x6e36deb5)
-W3(0x6e20deb5,0x6e35ec36,0x6eb61eb4)
-Q 1408(R8),F21
-W(0x6eb71f15)
-Q 1680(R8),F22
-W8(0x6eb71e96,0x4e23d6b4,0x4e2a1eb5,0x6eaa8eb5,0x4e2a1ed7,0x4e351dd5,0x6eaa8ef7,0x4e371df7)
-W6(0x4e23d6d6,0x6eb766b5,0x6ea38eb7,0x6eb58615,0x4e371e78,0x4e771e73)
-STORE(48(R3),R9,R6,F23,0x6eb81e97)
-STORE(120(R3),R9,R6,F20,0x6eb81ed4)
-W(0x6eb3a674)
-ANY(F20)
-BEQ l5
-STORE(120(R0),R9,R6,F20,0x6eb31eb4)
-D $1,R9
-MOVW R9,144(R0)
-l5:
-W(0x4eb18652)
-inc(4,R6)
-NEXT(16,R8,R7,l4)
-inc(16,R5)
-CMP R5,R4
-W(0x4ead1da2)
-U3(656,F5,16,F6,448,F7)
-U(176,F8)
-W(0x4eaa1d49)
-BHI l1
-LEAVE(R3)
-
-TEXT ·walk_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2768)
-MOVWU 164(R0),R4
-D $0,R5
-U3(192,F0,272,F1,240,F2)
-U3(32,F3,336,F4,128,F5)
-U3(144,F6,96,F7,208,F8)
-U(64,F9)
-U(432,F10)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(256,F6,16,F11,112,F12)
-U(80,F13)
-l2:
-LOAD(24(R3),R9,R6,F14)
-Q F14,48(R8)
-Q F14,320(R8)
-W(0x6eaee40f)
-Q F15,592(R8)
-LOAD(48(R3),R9,R6,F15)
-Q F15,864(R8)
-W2(0x4e281df0,0x4e281dd1)
-LOAD((R3),R9,R6,F18)
-Q F18,1136(R8)
-Q F15,1408(R8)
-LOAD(72(R3),R9,R6,F19)
-Q F19,1680(R8)
-MOVWU 32(R1),R9
-CMP $0,R9
-BHI l3
-SKIP(80(R1),R9,0,l4)
-W8(0x4e20e5d4,0x6ea0e5ce,0x6eb28575,0x4e20e5f6,0x4ea066b5,0x6ea0e5f7,0x6eb38598,0x4ea06718)
-W8(0x4e741dce,0x6eae1eb2,0x4e761ef7,0x6eb71f13,0x4e21da52,0x4e21da73,0x6e31fe52,0x6e30fe73)
-W8(0x6eb41c52,0x6eb61c53,0x4e32e64e,0x6eb2e674,0x6eb41e53,0x6eae1e72,0x4e32d4f2,0x6ea9e64e)
-W(0x6eae1d32)
-l4:
-W2(0x4ea91d2e,0x6ead1e4e)
-l3:
-W8(0x6ea31d2e,0x6e27de32,0x4e31d633,0x6e27de73,0x6e21de73,0x6e33ed54,0x6eb41e72,0x6eafe40f)
-Q F15,1952(R8)
-W8(0x6e27de0f,0x4e30d613,0x6e27de73,0x6e21de73,0x6e33ed54,0x6eb41e6f,0x6e2ede33,0x4e31d631)
-W8(0x6e2ede31,0x6e21de31,0x6e31ed54,0x6eb41e33,0x6e2ede11,0x4e30d610,0x6e2ede10,0x6e21de10)
-W8(0x6e30ed4e,0x6eae1e11,0x4e219a4e,0x4e2199f0,0x4e219a74,0x4e219a35,0x4eaed652,0x4e26d5d6)
-W8(0x4eb0d5ef,0x4e26d617,0x4eb4d673,0x4e26d698,0x4eb5d631,0x4e26d6b9,0x6e21e652,0x6e21e5ef)
-W6(0x6e21e673,0x6e21e631,0x6eb21ece,0x6eaf1ef0,0x6eb31f14,0x6eb11f35)
-W(0x4eaed694)
-Q F20,2224(R8)
-W(0x4eb0d6b5)
-Q F21,2496(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V14.S4
-U(0,F15)
-W(0x4eaf85ce)
-D R2,R8
-U3(304,F1,320,F2,144,F6)
-U(48,F7)
-G(2768,F9)
-l5:
-W(0x4eae352a)
-Q 2224(R8),F12
-W(0x6e21e58c)
-Q 2224(R8),F13
-W(0x6e22e5ad)
-Q 2224(R8),F15
-W(0x6eafe40f)
-Q 2224(R8),F16
-W(0x4ea1ba10)
-Q 2496(R8),F17
-W(0x6e21e631)
-Q 2496(R8),F18
-W(0x6e22e652)
-Q 2496(R8),F19
-W(0x6eb3e413)
-Q 2496(R8),F20
-W8(0x4ea1ba94,0x6e20598c,0x4e6d1d95,0x4e2d1d8c,0x4e6f1ead,0x4e2f1eb5,0x4ea81d0f,0x6eac1e0f)
-W8(0x6e205a31,0x4e721e2c,0x4e321e31,0x6eb51c8f,0x4e731d90,0x4e331d8c,0x4ea81d12,0x6eb11e92)
-W3(0x4e6d1def,0x6eac1c92,0x6eaf840c)
-Q 592(R8),F13
-W2(0x6ead1d8f,0x4e701e52)
-Q 1136(R8),F12
-W2(0x4eaf858c,0x6eb2840d)
-Q 1952(R8),F15
-W(0x6eaf1db2)
-Q 1680(R8),F13
-W(0x4eb285ad)
-SKIP(32(R1),R9,0,l6)
-W(0x6e2058ef)
-MOVWU 48(R1),R9
-CMP $0,R9
-BHI l7
-W4(0x4eac3410,0x4eac84b1,0x4ead3412,0x4ead84d3)
-l7:
-W(0x4e301df4)
-Q 48(R8),F21
-W2(0x6e241eb5,0x4e321df6)
-Q 864(R8),F23
-W(0x6e241ef7)
-l6:
-W6(0x4e741c74,0x4e671c78,0x4e301f10,0x4e321f18,0x6eb01e2c,0x6eb81e6d)
-SKIP(32(R1),R9,0,l8)
-MOVWU 48(R1),R9
-CMP $0,R9
-BHI l9
-W4(0x4eac34b0,0x6ea58591,0x4ead34d2,0x6ea685b3)
-l9:
-W2(0x4e701df0,0x4e721def)
-l8:
-W6(0x4e701e92,0x4e301e94,0x6eb41e2c,0x4e761c76,0x4e2f1ed0,0x6eb01e6d)
-SKIP(32(R1),R9,0,l10)
-W4(0x4eac3410,0x6eac8411,0x4ead3413,0x6ead8414)
-l10:
-W6(0x4e701e58,0x4e301e52,0x6eb21e2c,0x4e6f1ed6,0x4e331ecf,0x6eaf1e8d)
-SKIP(32(R1),R9,0,l11)
-W3(0x4eac34b0,0x6ea58591,0x6eb184b1)
-Q 320(R8),F20
-W2(0x6eb21eb4,0x4ead34d2)
-Q 1408(R8),F21
-W5(0x6eaf1ef5,0x6e241e8f,0x6ea685b7,0x6e241eb9,0x6eb784d7)
-l11:
-W6(0x4e701f18,0x4e731ed6,0x6eb81e2c,0x4e721ed6,0x4eac6d6c,0x4ea0658c)
-SKIP(32(R1),R9,0,l12)
-W2(0x6eb81df4,0x6eb61f35)
-U(240,F15)
-W6(0x4e2f1e90,0x4e2f1eb1,0x6eaf8e10,0x6eaf8e31,0x4e20d694,0x4e20d6b5)
-l12:
-W2(0x4e301c70,0x4e311c71)
-U(352,F15)
-W(0x4e301df0)
-U(368,F18)
-W(0x4e311e51)
-U(160,F19)
-W4(0x6eb33598,0x6eb61eed,0x6eb16610,0x6e205b18)
-U(112,F17)
-W2(0x4ead6e2d,0x4ea065ad)
-U(176,F22)
-W2(0x6eb635b7,0x4e771f18)
-U(384,F23)
-W4(0x4e781ef8,0x6eb86610,0x6ea08e18,0x4e381d59)
-STORE((R3),R9,R6,F26,0x6eb91d9a)
-STORE(72(R3),R9,R6,F12,0x6eb91dac)
-SKIP(32(R1),R9,0,l13)
-STORE(24(R3),R9,R6,F12,0x6eb91e8c)
-STORE(48(R3),R9,R6,F12,0x6eb91eac)
-l13:
-U(400,F12)
-W3(0x6eb08590,0x4e781d4a,0x6eaaa54d)
-ANY(F13)
-BEQ l14
-STORE(120(R0),R9,R6,F13,0x6eaa1e0d)
-D $1,R9
-MOVW R9,144(R0)
-l14:
-U(448,F10)
-W(0x4eaa85ce)
-inc(4,R6)
-NEXT(16,R8,R7,l5)
-inc(16,R5)
-CMP R5,R4
-U3(272,F1,240,F2,96,F7)
-U(64,F9)
-U(432,F10)
-BHI l1
-LEAVE(R3)
-
-TEXT ·countBites_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(80,F2,48,F3,16,F4)
-U3(96,F5,112,F6,160,F7)
-l1:
-W(0x4ea13408)
-LOAD((R3),R7,R6,F9)
-STORE(24(R3),R7,R6,F10,0x6ea81d2a)
-LOAD(48(R3),R7,R6,F10)
-W6(0x6ea38d4a,0x6ea93489,0x4e2a1c4b,0x4e6a1c4a,0x4e691cac,0x4e691d09)
-STORE(72(R3),R7,R6,F13,0x6ea81d6d)
-STORE(96(R3),R7,R6,F11,0x6ea81d4b)
-W2(0x6eac84cc,0x6ea9a528)
-ANY(F8)
-BEQ l2
-STORE(120(R0),R7,R6,F8,0x6ea91d88)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea78421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
-
-TEXT ·varyPlants_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,7392)
-MOVWU 164(R0),R4
-D $0,R5
-U3(1728,F0,1744,F1,1168,F2)
-U3(1328,F3,1280,F4,1152,F5)
-U3(1200,F6,1376,F7,1584,F8)
-U3(1600,F9,1104,F10,1184,F11)
-U3(1216,F12,1264,F13,1248,F14)
-U3(1296,F15,1312,F16,1344,F17)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(16,F4,176,F7,192,F8)
-U3(160,F9,32,F12,48,F13)
-U3(64,F14,208,F15,224,F16)
-U3(240,F17,256,F18,272,F19)
-l2:
-LOAD((R3),R9,R6,F20)
-Q F20,48(R8)
-W(0x4e2ae694)
-Q F20,320(R8)
-LOAD(24(R3),R9,R6,F21)
-Q F21,592(R8)
-W(0x4e2ae6b5)
-Q F21,864(R8)
-LOAD(48(R3),R9,R6,F22)
-Q F22,1136(R8)
-W(0x4e2ae6d6)
-Q F22,1408(R8)
-LOAD(72(R3),R9,R6,F23)
-Q F23,1680(R8)
-W(0x4e2ae6f7)
-Q F23,1952(R8)
-W(0x4e741c94)
-Q F20,2224(R8)
-LOAD(96(R3),R9,R6,F24)
-Q F24,2496(R8)
-LOAD(120(R3),R9,R6,F25)
-Q F25,2768(R8)
-W2(0x6e205a94,0x6eb4a69a)
-ANY(F26)
-BEQ l3
-W(0x4e751d95)
-Q F21,3040(R8)
-W2(0x6e205ab5,0x6eb5a6b4)
-ANY(F20)
-BEQ l4
-W(0x4e761db6)
-Q F22,3312(R8)
-W2(0x6e205ad6,0x6eb6a6d4)
-ANY(F20)
-BEQ l5
-W(0x4e771dd7)
-Q F23,3584(R8)
-W2(0x6e205af7,0x6eb7a6f4)
-ANY(F20)
-BEQ l6
-SKIP(80(R1),R9,0,l7)
-SKIP(112(R1),R9,0,l8)
-W8(0x4ea88718,0x4ea78739,0x4eb98718,0x4f2d5734,0x6f2d4734,0x6e341f14,0x4eb48718,0x4f2f5695)
-W8(0x6f2f4695,0x6e351f15,0x4eb58718,0x4f3a56b4,0x6f3a46b4,0x6e341f14,0x4eb48718,0x4f265695)
-W8(0x6f264695,0x4eb884f4,0x6e351f18,0x4eb885f8,0x4eb88694,0x4f315715,0x6f314715,0x6e351e95)
-W8(0x4eb58694,0x4f3d56b6,0x6f3d46b6,0x6e361e96,0x4eb68694,0x4f3056d5,0x6f3046d5,0x6e351e95)
-W8(0x4eb58694,0x4f3856b6,0x6f3846b6,0x4eb48535,0x6e361e94,0x4eb48614,0x4eb486b5,0x4f2d5696)
-W8(0x6f2d4696,0x6e361eb6,0x4eb686b5,0x4f2f56d4,0x6f2f46d4,0x6e341eb4,0x4eb486b5,0x4f3a5696)
-W8(0x6f3a4696,0x6e361eb6,0x4eb686b5,0x4f2656d4,0x6f2646d4,0x4eb58516,0x6e341eb5,0x4eb58635)
-W8(0x4eb586d6,0x4f3156b4,0x6f3146b4,0x6e341ed4,0x4eb486d6,0x4f3d5695,0x6f3d4695,0x6e351ed5)
-W8(0x4eb586d6,0x4f3056b4,0x6f3046b4,0x6e341ed4,0x4eb486d6,0x4f385695,0x6f384695,0x4eb684f4)
-W8(0x6e351ed6,0x4eb68656,0x4eb68694,0x4f2d56d5,0x6f2d46d5,0x6e351e95,0x4eb58694,0x4f2f56b6)
-W8(0x6f2f46b6,0x6e361e96,0x4eb68694,0x4f3a56d5,0x6f3a46d5,0x6e351e95,0x4eb58694,0x4f2656b6)
-W8(0x6f2646b6,0x4eb48535,0x6e361e94,0x6f3806b5,0x4eb48674,0x4e21dab5,0x6f380694,0x4e21da94)
-W4(0x6e25de94,0x6e25deb5,0x4eb5d455,0x6e2bde94)
-Q F20,3856(R8)
-W(0x6ea686b5)
-Q F21,4128(R8)
-l8:
-l7:
-l6:
-l5:
-l4:
-l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(1280,F4,144,F5,1376,F7)
-U3(1584,F8,1216,F9,1264,F10)
-U3(1248,F11,1296,F12,1312,F13)
-U3(1344,F14,1360,F15,1392,F16)
-U3(1408,F17,1440,F18,1424,F19)
-U3(1472,F20,1456,F21,1488,F22)
-U(1504,F23)
-U(1520,F24)
-l9:
-Q 2224(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l10
-Q 3040(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l11
-Q 3312(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l12
-Q 3584(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l13
-SKIP(80(R1),R8,0,l14)
-SKIP(112(R1),R8,0,l15)
-Q 4128(R6),F25
-W(0x4e291f39)
-Q 4128(R6),F26
-W5(0x4f29075a,0x4ea68739,0x4e21db5a,0x4ea2d73b,0x4e22d739)
-Q 3856(R6),F9
-W8(0x6e2adf5a,0x6e39ff7b,0x6e2bdd29,0x4e24d529,0x6ea48539,0x4ea4d529,0x4e2c1f24,0x4e2d1f39)
-W8(0x6ea38c84,0x6ea38f39,0x6e2edd2d,0x6e2fdd2e,0x6e27dd2f,0x4e29d529,0x6e27dd29,0x6e20dd29)
-W2(0x6e29ec27,0x6ea71d2f)
-Q 3856(R6),F7
-W8(0x4eadd4e7,0x4e3bd769,0x6e3bdf6d,0x4eaed4e7,0x6e2ddf6e,0x4e3bd77b,0x6e2ddf7b,0x6e20df7b)
-W8(0x6e3bec2c,0x6eac1f6e,0x4eafd4e7,0x6e30ddac,0x4e31d58c,0x6e27dcef,0x6e2fdcfb,0x4e27d4f1)
-W8(0x6e2fde31,0x6e20de31,0x6e31ec30,0x6eb01e3b,0x6e2cddad,0x4e32d5ad,0x6e33ddec,0x4e34d58c)
-W8(0x6e2dddd0,0x4e2ed5ce,0x6e2dddce,0x6e20ddce,0x6e2eec2d,0x6ead1dd0,0x6e35dded,0x4e36d5ad)
-W6(0x4e30d529,0x6e2cddec,0x4e37d58c,0x4e3ad529,0x6e2ddded,0x4e38d5ad)
-U(1536,F14)
-W2(0x6e2edd29,0x6e2cddec)
-U(1552,F16)
-W3(0x4e30d58c,0x6ea1f929,0x6e2ddded)
-U(1568,F17)
-W8(0x4e31d5ad,0x6e2ddf7a,0x4e3bd77b,0x6e2ddf7b,0x6e20df7b,0x6e3bec2d,0x6ead1f7a,0x6e2cddef)
-W8(0x4e22d5ef,0x4e3ad4e7,0x6e281ce7,0x6eb91de7,0x6e281cec,0x6ea41cec,0x6e2cdd24,0x4e29d529)
-W8(0x6e2cdd29,0x6e20dd29,0x6e29ec27,0x6ea71d24,0x6e24dca7,0x4e25d4a9,0x6e24dd29,0x6e20dd29)
-W2(0x6e29ec24,0x6ea41d27)
-Q F7,4400(R6)
-U3(1280,F4,1376,F7,1216,F9)
-U3(1296,F12,1312,F13,1360,F15)
-l15:
-U3(1344,F14,1392,F16,1408,F17)
-l14:
-l13:
-l12:
-l11:
-l10:
-NEXT(16,R6,R7,l9)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V25.S4
-U(0,F26)
-W(0x4eba8739)
-D R2,R8
-U(1600,F0)
-G(7392,F1)
-U3(288,F2,1616,F4,1712,F5)
-U3(128,F6,96,F7,448,F8)
-U3(464,F9,432,F10,1152,F11)
-U3(112,F12,80,F13,304,F14)
-U3(320,F15,336,F16,480,F17)
-U3(496,F18,512,F19,528,F20)
-l16:
-W(0x4eb93435)
-Q 2224(R8),F22
-W2(0x6e205ad6,0x6eb6a6d7)
-ANY(F23)
-BEQ l17
-Q 3040(R8),F22
-W2(0x6e205ad6,0x6eb6a6d7)
-ANY(F23)
-BEQ l18
-Q 3312(R8),F22
-W2(0x6e205ad6,0x6eb6a6d7)
-ANY(F23)
-BEQ l19
-Q 3584(R8),F22
-W2(0x6e205ad6,0x6eb6a6d7)
-ANY(F23)
-BEQ l20
-SKIP(80(R1),R9,0,l21)
-SKIP(112(R1),R9,0,l22)
-Q 4400(R8),F22
-W2(0x6ea6e6d7,0x6eb71cd6)
-l22:
-W4(0x4ea61cd7,0x6eac1ed7,0x6eb7e4f6,0x6eb61cf7)
-l21:
-W2(0x4ea71cf6,0x6ead1ef6)
-l20:
-Q 3584(R8),F23
-Q 1680(R8),F24
-W(0x6eb71f16)
-l19:
-Q 3312(R8),F23
-Q 1136(R8),F24
-W(0x6eb71f16)
-l18:
-Q 3040(R8),F23
-Q 592(R8),F24
-W(0x6eb71f16)
-l17:
-Q 2224(R8),F23
-Q 48(R8),F24
-W(0x6eb71f16)
-Q 320(R8),F23
-W(0x4e771c57)
-Q F23,3856(R8)
-W4(0x4e23d6d8,0x4e201ed6,0x6ea08ed6,0x4e361c96)
-Q F22,4128(R8)
-Q F24,4672(R8)
-Q F21,4944(R8)
-W2(0x6e205af7,0x6eb7a6f5)
-ANY(F21)
-BEQ l23
-Q 864(R8),F21
-W(0x4e751dd5)
-Q F21,5216(R8)
-W2(0x6e205ab5,0x6eb5a6b6)
-ANY(F22)
-BEQ l24
-Q 1408(R8),F21
-W(0x4e751df5)
-Q F21,5488(R8)
-W2(0x6e205ab5,0x6eb5a6b6)
-ANY(F22)
-BEQ l25
-Q 1952(R8),F21
-W(0x4e751e15)
-Q F21,5760(R8)
-W2(0x6e205ab5,0x6eb5a6b6)
-ANY(F22)
-BEQ l26
-SKIP(352(R1),R9,0,l27)
-SKIP(384(R1),R9,0,l28)
-Q 2496(R8),F21
-W(0x4ea986b5)
-Q 2768(R8),F22
-W8(0x4ea886d6,0x4eb686b5,0x4f2d56d7,0x6f2d46d7,0x6e371eb7,0x4eb786b5,0x4f2f56f6,0x6f2f46f6)
-W8(0x6e361eb6,0x4eb686b5,0x4f3a56d7,0x6f3a46d7,0x6e371eb7,0x4eb786b5,0x4f2656f6,0x6f2646f6)
-W8(0x4eb58517,0x6e361eb5,0x4eb58635,0x4eb586f7,0x4f3156b6,0x6f3146b6,0x6e361ef6,0x4eb686f7)
-W8(0x4f3d56d5,0x6f3d46d5,0x6e351ef5,0x4eb586f7,0x4f3056b6,0x6f3046b6,0x6e361ef6,0x4eb686f7)
-W8(0x4f3856d5,0x6f3846d5,0x4eb78556,0x6e351ef7,0x4eb78657,0x4eb786d6,0x4f2d56f5,0x6f2d46f5)
-W8(0x6e351ed5,0x4eb586d6,0x4f2f56b7,0x6f2f46b7,0x6e371ed7,0x4eb786d6,0x4f3a56f5,0x6f3a46f5)
-W8(0x6e351ed5,0x4eb586d6,0x4f2656b7,0x6f2646b7,0x4eb68535,0x6e371ed6,0x4eb68676,0x4eb686b5)
-W8(0x4f3156d7,0x6f3146d7,0x6e371eb7,0x4eb786b5,0x4f3d56f6,0x6f3d46f6,0x6e361eb6,0x4eb686b5)
-W8(0x4f3056d7,0x6f3046d7,0x6e371eb7,0x4eb786b5,0x4f3856f6,0x6f3846f6,0x4eb58517,0x6e361eb5)
-W8(0x4eb58695,0x4eb586f7,0x4f2d56b6,0x6f2d46b6,0x6e361ef6,0x4eb686f7,0x4f2f56d5,0x6f2f46d5)
-W8(0x6e351ef5,0x4eb586f7,0x4f3a56b6,0x6f3a46b6,0x6e361ef6,0x4eb686f7,0x4f2656d5,0x6f2646d5)
-W3(0x4eb78556,0x6e351ef7,0x6f3806d6)
-U(544,F21)
-W6(0x4eb786b7,0x4e21dad6,0x6f3806f7,0x4e21daf7,0x6e2bdef7,0x6e2bded6)
-U(1168,F24)
-W(0x4eb6d716)
-U(1184,F26)
-W(0x6e3adef7)
-Q F23,6032(R8)
-U(1200,F23)
-W(0x6eb786d6)
-Q F22,6304(R8)
+_JR(96,R8,l25)
+_uH(1136,R6,F26,0x6ebaa75b,F27,l26,4944,l27)
+_Gh(1408,R6,F26,0x6ebaa75b,F27,l28)
+_IA(5760,R6,F26,0x4e2e1f5a,F27,0x4e219b7b,0x6ebae61a)
+_jc(5760,R6,F2,0x6ea1e442,6032,F4,0x4e2e1c84)
+_Ka(6032,R6,F8,0x4e219908,0x6ea4e604)
+_hj(6032,R6,F11,0x6ea1e56b,0x6e205b4a,0x4e621d4a,0x4eae1dc2,0x6eaa1de2,0x6e20588a)
+_2y(5760,R6,F5,0x4ebbd4a5,0x4e31d76c,0x4e6b1d4a,6032,F11)
+_xj(0x4ea8d56b,0x4e31d50d,0x4eae1dd1,0x6eaa1df1,0x6e20e4a5,0x6e20e56b,0x6ea51d9b,0x6e32e765,0x6e33e76a,0x6ebbe42c,0x4ea1bb7b,0x6eab1da8,0x6e2058a5,0x6e32e50b,0x4e6a1cad,0x4e2a1ca5)
+_xj(0x4e6c1daa,0x4e2c1dad,0x4eae1dcc,0x6ea51f6c,0x6e33e505,0x6e20596b,0x6ea8e43b,0x6ead1dec,0x4ea1b908,0x4e6a1d8c,0x4e651d6a,0x4e7b1d4d,0x4e3b1d4a,0x4e21d99b,0x4e251d6b,0x4eae1dc5)
+_xj(0x6eab1d05,0x6eaa1de5,0x4e6d1ca5,0x4e21d8a8,0x6e3bdedb,0x4e23d77b,0x6ea3877b,0x4ebb9e9b,0x6e28dee8,0x4e23d508,0x6ea38508,0x4ea89ea8,0x6ebb858c,0x4eac868a,0x6eaa6d8c,0x6eba1d82)
+_ri(0x4ea26f02,F2,4400,R6)
+_Oy(0x6ea884a5,0x4ea586a2,0x6ea26ca5,0x6ea41cb1)
+_ri(0x4eb16f31,F17,6304,R6)
+_gB(64,R1,F2,224,F4,1056,F5,464,F8,1712,F10,1728,F11,592,F12,480,F13,1136,F17)
 l28:
 l27:
 l26:
-l25:
-l24:
-l23:
-W(0x4ea58739)
-inc(4,R6)
-NEXT(16,R8,R7,l16)
-D R2,R6
-U3(1728,F0,1744,F1,1168,F2)
-U3(1280,F4,416,F5,1376,F6)
-U3(1584,F7,1216,F8,1200,F9)
-U3(1264,F10,1248,F11,1296,F12)
-U3(1312,F13,1344,F14,1360,F15)
-U3(1392,F16,1408,F17,1440,F18)
-U3(1424,F19,1472,F20,1456,F21)
-U3(1488,F22,1504,F23,1520,F24)
+_Jy(l25,R6,R7)
+_lk(l24,R6)
+_QR(80,R1,F22,96,F23)
 l29:
-Q 3856(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l30
-Q 5216(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l31
-Q 5488(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l32
-Q 5760(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l33
-SKIP(352(R1),R8,0,l34)
-SKIP(384(R1),R8,0,l35)
-Q 6304(R6),F25
-W(0x4e281f39)
-Q 6304(R6),F26
-W5(0x4f29075a,0x4ea98739,0x4e21db5a,0x4ea2d73b,0x4e22d739)
-Q 6032(R6),F8
-W8(0x6e2adf5a,0x6e39ff7b,0x6e2bdd08,0x4e24d508,0x6ea48519,0x4ea4d508,0x4e2c1f24,0x4e2d1f39)
-W8(0x6ea38c84,0x6ea38f39,0x6e2edd03,0x6e2fdd0e,0x6e26dd0f,0x4e28d508,0x6e26dd08,0x6e20dd08)
-W2(0x6e28ec26,0x6ea61d0f)
-Q 6032(R6),F6
-W8(0x4ea3d4c6,0x4e3bd763,0x6e3bdf68,0x4eaed4c6,0x6e28df6e,0x4e3bd77b,0x6e28df7b,0x6e20df7b)
-W8(0x6e3bec2d,0x6ead1f6e,0x4eafd4c6,0x6e30dd0d,0x4e31d5ad,0x6e26dccf,0x6e2fdcdb,0x4e26d4d1)
-W8(0x6e2fde31,0x6e20de31,0x6e31ec30,0x6eb01e3b,0x6e2ddd08,0x4e32d508,0x6e33dded,0x4e34d5ad)
-W8(0x6e28ddd0,0x4e2ed5ce,0x6e28ddce,0x6e20ddce,0x6e2eec28,0x6ea81dd0,0x6e35dde8,0x4e36d508)
-W6(0x4e30d463,0x6e2ddded,0x4e37d5ad,0x4e3ad463,0x6e28dde8,0x4e38d508)
-U(1536,F14)
-W2(0x6e2edc63,0x6e2ddded)
-U(1552,F16)
-W3(0x4e30d5ad,0x6ea1f863,0x6e28dde8)
-U(1568,F17)
-W8(0x4e31d508,0x6e28df7a,0x4e3bd77b,0x6e28df7b,0x6e20df7b,0x6e3bec28,0x6ea81f7a,0x6e2dddef)
-W8(0x4e22d5ef,0x4e3ad4c6,0x6e271cc6,0x6eb91de6,0x6e271cc8,0x6ea41cc8,0x6e28dc64,0x4e23d463)
-W8(0x6e28dc63,0x6e20dc63,0x6e23ec26,0x6ea61c64,0x6e24dca3,0x4e25d4a6,0x6e24dcc6,0x6e20dcc6)
-W2(0x6e26ec24,0x6ea41cc3)
-Q F3,2224(R6)
-U3(1328,F3,1280,F4,1376,F6)
-U3(1216,F8,1312,F13,1360,F15)
+_mg(0x6e205ad8,0x4e771f18,F24,5760,R6)
+_dn(4944,R6,F25,0x6e205b39,0x6eb9a73a,F26,l30)
+_qa(1408,R6,F25,0x4e391f19,6032)
+l30:
+_JR(96,R8,l31)
+_JR(80,R8,l32)
+_dn(4944,R6,F26,0x6e205b5a,0x6ebaa75b,F27,l33)
+W $0x6eb8a71a
+_9j(F26,l34,1408,R6,F24,0x6eb8a71a)
+_Gz(F26,l35)
+_YV(0x6eb9a738,F24,l36)
+_Jt(1680,R6,F24,0x4e2e1f18,48,F25)
+_YR(0x6e39dcfa,0x4e27d4fb,0x6e39df7b,0x6e20df7b,0x6e3becd9,0x6eb91f7a)
+_ri(0x6eb8e618,F24,6576,R6)
+_jr(0x6e3add39,0x4e29d53b,0x6e3adf7b,0x6e20df7b,0x6e3becc2,0x6ea21f79,0x4e219b22,0x4ea2d739)
+_jr(0x4e31d45b,0x6e20e739,0x6eb91f62,0x6e22ddb9,0x4e2dd5bb,0x6e22df7b,0x6e20df7b,0x6e3becc2)
+_Qo(0x6ea21f79,0x4eb9d759,0x6eb61f59)
+_qa(1680,R6,F2,0x4e39d442,6848)
+_YV(0x6eb8a71a,F26,l37)
+_Qo(0x4e2e1f38,0x4e2e1c42,0x6eb8e618)
+_eS(F24,7120,R6,0x6ea2e602,F2,7392)
+_xj(0x4e219b22,0x4ea2d739,0x4e31d458,0x6e20e739,0x6eb91f02,0x6e32e458,0x6e33e459,0x6ea2e43a,0x4ea1b842,0x6e205b18,0x4e791f1b,0x4e391f18,0x4e7a1f79,0x4e3a1f7b,0x4eae1dda,0x6eb81c5a)
+_7V(0x6ebb1dfa,0x4e791f5a)
+_qa(2768,R6,F2,0x4eba8442,7664)
+l37:
+Q 64(R1),F2
+l36:
 l35:
-U3(1344,F14,1392,F16,1408,F17)
 l34:
 l33:
 l32:
-l31:
-l30:
-NEXT(16,R6,R7,l29)
-D R2,R6
-U3(1600,F1,560,F3,1632,F4)
-U3(400,F5,368,F6,720,F7)
-U3(736,F8,704,F10,1152,F11)
-U3(384,F12,352,F13,576,F14)
-U3(592,F15,608,F16,752,F17)
-U3(768,F18,784,F19,800,F20)
-U(816,F21)
-U(1184,F22)
-l36:
-Q 3856(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l37
-Q 5216(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l38
-Q 5488(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l39
-Q 5760(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l40
-SKIP(352(R1),R8,0,l41)
-SKIP(384(R1),R8,0,l42)
-Q 2224(R6),F23
-W2(0x6ea5e6f8,0x6eb81cb7)
-l42:
-W4(0x4ea51cb8,0x6eac1ef8,0x6eb8e4d7,0x6eb71cd8)
-l41:
-W2(0x4ea61cd7,0x6ead1f17)
-l40:
-Q 5760(R6),F24
-Q 1680(R6),F25
-W(0x6eb81f37)
-l39:
-Q 5488(R6),F24
-Q 1136(R6),F25
-W(0x6eb81f37)
+_Jy(l31,R6,R7)
+_lk(l29,R6)
+_QR(576,R1,F24,528,F25)
 l38:
-Q 5216(R6),F24
-Q 592(R6),F25
-W(0x6eb81f37)
-l37:
-Q 3856(R6),F24
-Q 48(R6),F25
-W(0x6eb81f37)
-Q F23,3040(R6)
-Q 320(R6),F24
-W(0x4e781c78)
-Q F24,3312(R6)
-W3(0x4e211ef7,0x6ea18ef7,0x4e371c97)
-Q 4128(R6),F25
-W(0x6eb76739)
-Q F25,3584(R6)
-W2(0x6e205b18,0x6eb8a717)
-ANY(F23)
-BEQ l43
-Q 864(R6),F23
-W(0x4e771dd7)
-Q F23,4400(R6)
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l44
-Q 1408(R6),F23
-W(0x4e771df7)
-Q F23,6032(R6)
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l45
-Q 1952(R6),F23
-W(0x4e771e17)
-Q F23,6304(R6)
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l46
-SKIP(624(R1),R8,0,l47)
-SKIP(656(R1),R8,0,l48)
-Q 2496(R6),F23
-W(0x4ea886f7)
-Q 2768(R6),F24
-W8(0x4ea78718,0x4eb886f7,0x4f2d5719,0x6f2d4719,0x6e391ef9,0x4eb986f7,0x4f2f5738,0x6f2f4738)
-W8(0x6e381ef8,0x4eb886f7,0x4f3a5719,0x6f3a4719,0x6e391ef9,0x4eb986f7,0x4f265738,0x6f264738)
-W8(0x4eb784f9,0x6e381ef7,0x4eb78637,0x4eb78739,0x4f3156f8,0x6f3146f8,0x6e381f38,0x4eb88739)
-W8(0x4f3d5717,0x6f3d4717,0x6e371f37,0x4eb78739,0x4f3056f8,0x6f3046f8,0x6e381f38,0x4eb88739)
-W8(0x4f385717,0x6f384717,0x4eb98558,0x6e371f39,0x4eb98659,0x4eb98718,0x4f2d5737,0x6f2d4737)
-W8(0x6e371f17,0x4eb78718,0x4f2f56f9,0x6f2f46f9,0x6e391f19,0x4eb98718,0x4f3a5737,0x6f3a4737)
-W8(0x6e371f17,0x4eb78718,0x4f2656f9,0x6f2646f9,0x4eb88517,0x6e391f18,0x4eb88678,0x4eb886f7)
-W8(0x4f315719,0x6f314719,0x6e391ef9,0x4eb986f7,0x4f3d5738,0x6f3d4738,0x6e381ef8,0x4eb886f7)
-W8(0x4f305719,0x6f304719,0x6e391ef9,0x4eb986f7,0x4f385738,0x6f384738,0x4eb784f9,0x6e381ef7)
-W8(0x4eb78697,0x4eb78739,0x4f2d56f8,0x6f2d46f8,0x6e381f38,0x4eb88739,0x4f2f5717,0x6f2f4717)
-W8(0x6e371f37,0x4eb78739,0x4f3a56f8,0x6f3a46f8,0x6e381f38,0x4eb88739,0x4f265717,0x6f264717)
-W8(0x4eb98558,0x6e371f39,0x6f380718,0x4eb986b9,0x4e21db18,0x6f380739,0x4e21db39,0x6e2bdf39)
-W3(0x6e2bdf18,0x4eb8d458,0x6e36df39)
-Q F25,6576(R6)
-W(0x6ea98718)
-Q F24,6848(R6)
-l48:
-l47:
-l46:
+_JR(96,R8,l39)
+_JR(80,R8,l40)
+_dn(4944,R6,F26,0x6e205b5a,0x6ebaa75b,F27,l41)
+_uH(5760,R6,F26,0x6ebaa75b,F27,l42,1408,l43)
+_uH(6032,R6,F26,0x6ebaa75b,F27,l44,6576,l45)
+_x9(7664,R6,F26,0x4e21db5a,0x6e3adf3a,0x4e23d75a,0x6ea3875a)
+_VC(0x4eba9e9a,7664,R6,F27,0x6eba877b,0x4ebb869a,0x6eba6f7b)
 l45:
+_QR(6576,R6,F26,7120,F2)
+_h7(0x4e221f5a,6848,R6,F2,0x6ea1e442,7392,F4)
+_VC(0x4e241f5a,4128,R6,F4,0x4e2e1c84,0x6e205b48,0x6ea4e604)
+Q F4,48(R6)
+_Vs(3856,R6,F9,0x6e29dced,0x4e27d4f4,0x6e29de94,0x6e20de94,0x6e34ecc9,0x6ea91e8d,0x4e621d08,0x4eae1dc2)
+_mg(0x6ea81de2,0x6eba1f62,F2,1680,R6)
+_xj(0x6e2ddd82,0x4e2cd588,0x6e2ddd08,0x6e20dd08,0x6e28ecc9,0x6ea91d02,0x4e219848,0x4ea8d442,0x4e31d509,0x6e20e442,0x6ea21d28,0x6e28df02,0x4e38d709,0x6e28dd29,0x6e20dd29,0x6e29ecc8)
+_Qo(0x6ea81d22,0x4ea2d5a2,0x6eb61da2)
+_qa(4128,R6,F8,0x4e22d508,7936)
+_YV(0x6ea4a489,F9,l46)
+_Qo(0x4e2e1c44,0x4e2e1d08,0x6ea4e604)
+_eS(F4,8208,R6,0x6ea8e608,F8,8480)
+_xj(0x4e219844,0x4ea4d442,0x4e31d488,0x6e20e442,0x6ea21d04,0x6e32e482,0x6e33e488,0x6ea4e429,0x4ea1b884,0x6e205842,0x4e681c4d,0x4e281c42,0x4e691da8,0x4e291dad,0x4eae1dc9,0x6ea21c89)
+_7V(0x6ead1de9,0x4e681d29)
+_qa(2496,R6,F2,0x4ea98442,8752)
+l46:
+_hl(64,R1,F2,224,F4,464,F8,496,F9,480,F13,512,F20)
 l44:
 l43:
-NEXT(16,R6,R7,l36)
-D R2,R6
-U3(1744,F1,1280,F3,688,F4)
-U3(1328,F5,1376,F6,1584,F7)
-U3(1216,F8,1264,F10,1248,F11)
-U3(1296,F12,1312,F13,1344,F14)
-U3(1360,F15,1392,F16,1408,F17)
-U3(1440,F18,1424,F19,1472,F20)
-U3(1456,F21,1488,F22,1504,F23)
-U(1520,F24)
-l49:
-Q 3312(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l50
-Q 4400(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l51
-Q 6032(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l52
-Q 6304(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l53
-SKIP(624(R1),R8,0,l54)
-SKIP(656(R1),R8,0,l55)
-Q 6848(R6),F25
-W(0x4e281f39)
-Q 6848(R6),F26
-W5(0x4f29075a,0x4ea98739,0x4e21db5a,0x4ea2d73b,0x4e22d739)
-Q 6576(R6),F8
-W8(0x6e2adf5a,0x6e39ff7b,0x6e2bdd08,0x4e23d508,0x6ea38519,0x4ea3d508,0x4e2c1f23,0x4e2d1f39)
-W8(0x6ea58c63,0x6ea58f39,0x6e2edd05,0x6e2fdd0e,0x6e26dd0f,0x4e28d508,0x6e26dd08,0x6e20dd08)
-W2(0x6e28ec26,0x6ea61d0f)
-Q 6576(R6),F6
-W8(0x4ea5d4c6,0x4e3bd765,0x6e3bdf68,0x4eaed4c6,0x6e28df6e,0x4e3bd77b,0x6e28df7b,0x6e20df7b)
-W8(0x6e3bec2d,0x6ead1f6e,0x4eafd4c6,0x6e30dd0d,0x4e31d5ad,0x6e26dccf,0x6e2fdcdb,0x4e26d4d1)
-W8(0x6e2fde31,0x6e20de31,0x6e31ec30,0x6eb01e3b,0x6e2ddd08,0x4e32d508,0x6e33dded,0x4e34d5ad)
-W8(0x6e28ddd0,0x4e2ed5ce,0x6e28ddce,0x6e20ddce,0x6e2eec28,0x6ea81dd0,0x6e35dde8,0x4e36d508)
-W6(0x4e30d4a5,0x6e2ddded,0x4e37d5ad,0x4e3ad4a5,0x6e28dde8,0x4e38d508)
-U(1536,F14)
-W2(0x6e2edca5,0x6e2ddded)
-U(1552,F16)
-W3(0x4e30d5ad,0x6ea1f8a5,0x6e28dde8)
-U(1568,F17)
-W8(0x4e31d508,0x6e28df7a,0x4e3bd77b,0x6e28df7b,0x6e20df7b,0x6e3bec28,0x6ea81f7a,0x6e2dddef)
-W8(0x4e22d5ef,0x4e3ad4c6,0x6e271cc6,0x6eb91de6,0x6e271cc8,0x6ea31cc8,0x6e28dca3,0x4e25d4a5)
-W8(0x6e28dca5,0x6e20dca5,0x6e25ec26,0x6ea61ca3,0x6e23dc85,0x4e24d486,0x6e23dcc6,0x6e20dcc6)
-W2(0x6e26ec23,0x6ea31cc5)
-Q F5,2224(R6)
-U3(1280,F3,1328,F5,1376,F6)
-U3(1216,F8,1312,F13,1360,F15)
-l55:
-U3(1344,F14,1392,F16,1408,F17)
+l42:
+l41:
+l40:
+_aU(l39,l38,640,F13,1120,F16,1248,F17,624,F18)
+l47:
+_JR(96,R8,l48)
+_JR(80,R8,l49)
+_dn(4944,R6,F19,0x6e205a73,0x6eb3a674,F20,l50)
+_uH(5760,R6,F19,0x6eb3a674,F20,l51,1408,l52)
+_uH(6032,R6,F19,0x6eb3a674,F20,l53,48,l54)
+_x9(8752,R6,F19,0x4e21da73,0x6e33de53,0x4e23d673,0x6ea38673)
+_VC(0x4eb39eb3,8752,R6,F20,0x6eb38694,0x4eb486b3,0x6eb36e94)
 l54:
+_QR(48,R6,F19,8208,F22)
+_h7(0x4e361e73,7936,R6,F22,0x6ea1e6d6,8480,F24)
+_YR(0x4e381e73,0x6e205a78,0x4e761f18,0x4eae1dd6,0x6eb81df6,0x6eb31e96)
 l53:
 l52:
 l51:
 l50:
-NEXT(16,R6,R7,l49)
-D R2,R6
-U3(1600,F1,832,F3,1648,F4)
-U3(672,F5,640,F6,992,F7)
-U3(1008,F8,976,F10,1152,F11)
-U3(656,F12,624,F13,848,F14)
-U3(864,F15,880,F16,1024,F17)
-U3(1040,F18,1056,F19,1072,F20)
-U(1088,F21)
-U(1184,F22)
+l49:
+l48:
+_dn(4944,R6,F19,0x6e205a73,0x6eb3a674,F20,l55)
+_QR(6032,R6,F19,1680,F20)
+_Ir(2768,R6,F24,0x6eb31e98,6032,F19,2496,F20)
+W $0x6eb31ed4
+l55:
+_QR(4944,R6,F19,4400,F22)
+_ri(0x6eb31ed8,F24,3856,R6)
+_QR(4944,R6,F19,6304,F22)
+_ri(0x6eb31ed4,F20,4128,R6)
+_3Vb(864,F19,336,V20,V19,F20,6576)
+_3Vb(864,F19,384,V22,V19,F22,6848)
+_ri(0x6e205af3,F19,7120,R6)
+_yj(4944,R6,F22,5216,F24,0x4e361f18,7392)
+_OX(1408,R6,F22,0x4e361e73)
+_QR(4944,R6,F22,5488,F25)
+_qw(0x4e361f39,F25,7664,R6,0x4e331cb3,F19,9024)
+_qw(0x4e21d718,F24,9296,R6,0x4e21d739,F25,9568)
+_uf(864,F19,504,V22,V19,F22,9840,576,10112)
+_oF(864,F19,624,V22,V19,F22,10384,648,10656,720,10928)
+Q 864(R6),F19
+_hO(864,R8,V22,V19,F22,11200,R6)
+_3Vb(864,F19,888,V22,V19,F22,11472)
+_pR(0x6ead6e94,F20,11744,R6,0x4e301e94,0x4eb19e94)
+_i1(F20,12016)
+_nT(l47,R6,1376,F2,1264,F4,1280,F7,1296,F8)
 l56:
-Q 3312(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l57
-Q 4400(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l58
-Q 6032(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l59
-Q 6304(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l60
-SKIP(624(R1),R8,0,l61)
-SKIP(656(R1),R8,0,l62)
-Q 2224(R6),F23
-W2(0x6ea5e6f8,0x6eb81cb7)
-l62:
-W4(0x4ea51cb8,0x6eac1ef8,0x6eb8e4d7,0x6eb71cd8)
-l61:
-W2(0x4ea61cd7,0x6ead1f17)
-l60:
-Q 6304(R6),F24
-Q 1680(R6),F25
-W(0x6eb81f37)
-l59:
-Q 6032(R6),F24
-Q 1136(R6),F25
-W(0x6eb81f37)
-l58:
-Q 4400(R6),F24
-Q 592(R6),F25
-W(0x6eb81f37)
+_xA(9840,R6,F9,0x4ea13529,F12,0x6ea5858c)
+_jc(10656,R6,F13,0x6ea1e5ae,10928,F16,0x6ea1e611)
+_Ir(11200,R6,F18,0x4ea13652,11744,F19,12016,F20)
+W $0x4eb48673
+_bh(528,R8,0x4eaa9e74,0x4eab8694,896,R9,0x4e146394,656,l57,V20,V19,0x4eaa9e75,0x4eab86b5,320,0x4e156395,l58,V21)
+_bh(528,R8,0x4eaa9e76,0x4eab86d6,256,R9,0x4e166396,656,l59,V22,V19,0x4eaa9e77,0x4eab86f7,384,0x4e176397,l60,V23)
+_bh(528,R8,0x4eaa9e78,0x4eab8718,704,R9,0x4e186398,656,l61,V24,V19,0x4eaa9e79,0x4eab8739,768,0x4e196399,l62,V25)
+Q 11472(R6),F19
+Q F19,48(R6)
+_7V(0x4e21e673,0x6ea91d94)
+_fT(F20,864,R6,F21,1408)
+_ri(0x4eb6d6b5,F21,1680,R6)
+_f3(0x6e2f1ef7,6848,R6,F9,0x6e37dd2c,0x4e29d529,0x6e37dd29,0x6e20dd29,0x6e29ecd4,0x6eb41d2c)
+_pR(0x6eae1db8,F24,2496,R6,0x6eb11e19,0x4e721e73)
+_eS(F19,2768,R6,0x4e35f495,F25,4400)
+_mg(0x6e35fd8c,0x6e2ce4e9,F9,4944,R6)
+_ri(0x6eace509,F9,5216,R6)
+_qz(1328,F9,0x4e29d58d,F13,5488,R6)
+_x9(1312,R1,F13,0x6e2ddd8e,0x4e23d5ce,0x4ea3d5d0,0x4f3755ce)
+Q F14,6032(R6)
+_Vs(1360,R1,F14,0x6e2ede11,0x6e22de12,0x4e30d610,0x6e22de10,0x6e20de10,0x6e30ecd3,0x6eb31e12,0x4eb1d58c)
+_DY(0x4eb2d58c,F12,6304)
+_nT(l56,R6,1392,F9,1408,F12,1424,F13,1440,F14)
+_He(1456,R1,F16,1136,F17,1472,F18)
+l63:
+_IK(6304,F19,0x6e29de73,0x4e2cd673,F20,0x6e33de94,0x4e2dd694)
+_IK(6304,F19,0x6e34de73,0x4e2ed673,F20,0x6e33de94,0x4e30d694)
+_Ka(6304,R6,F19,0x6e34de73,0x4e31d673)
+_Zh(6032,R6,F20,0x4eb48673,5216,0x4e741e73)
+_QR(4944,R6,F20,5488,F21)
+_f3(0x6eb41e75,1680,R6,F19,0x6e35de74,0x4e33d673,0x6e35de73,0x6e20de73,0x6e33ecd5,0x6eb51e74)
+_Q9(1408,R6,F19,0x4eb4d673,10384,F20,0x4e33d694,0x4e34f654)
+Q F20,7936(R6)
+_hj(2496,R6,F19,0x6e33de95,0x4e34d694,0x6e33de94,0x6e20de94,0x6e34ecd3,0x6eb31e95)
+_DY(0x6e20deb5,F21,8208)
+_nT(l63,R6,688,F8,816,F9,736,F10,704,F11)
+_2H(832,R1,F12,672,F13,800,F14,1488,F15,864,F16,768,F18,720,F19,848,F20,752,F21,880,F22)
+l64:
+_OX(8208,R6,F23,0x4e21d6f7)
+_QR(7936,R6,F24,8208,F25)
+_ri(0x4eb9d718,F23,1408,R6)
+Q F24,1680(R6)
+_dn(2768,R6,F23,0x6e205af7,0x6eb7a6f8,F24,l65)
+_mT(3312,F23,0x4ea89ef7,F24,0x2eabc319,0x6eabc318,0x4e985b39,0x2ea8c31a,0x6ea8c318,0x4e985b5a)
+_IA(3040,R6,F24,0x4ea99f18,F27,0x2eacc362,0x6eacc37b)
+_ks(0x4e9b5842,3040,R6,F27)
+_xj(0x2ea9c364,0x6ea9c37b,0x4e9b5884,0x4eb986f7,0x4eb785bb,0x6eb73739,0x6f380777,0x6ebb35bb,0x4e21daf7,0x4ea58747,0x6eb91cfa,0x4ea28718,0x4eb885c7,0x6eb83442,0x4eba867a,0x6f3804f8)
+_xj(0x4ea58759,0x6ebb1f3a,0x4e21db18,0x6ea735c7,0x4ea58499,0x6ea5875b,0x6ea21f24,0x6e2fdef7,0x4ea0d6f7,0x4ea48684,0x4ea58482,0x6ea71c44,0x6eb7e422,0x4e31d6e7,0x6e2fdf18,0x4ea0d718)
+_MX(0x6ea58499,0x6ea21f7a,0x6ea21cf7,F23,2496,R6)
+_Oy(0x6eb8e422,0x4e31d707,0x4e21db57,0x6ea21f24)
+_ri(0x6ea21cf8,F24,4944,R6)
+_jr(0x4e21d882,0x6e37deb7,0x4e23d6f7,0x6ea386f7,0x4eb79d57,0x6e22dec2,0x4e23d442,0x6ea38442)
+_YR(0x4ea29e02,0x6eb7875a,0x4eba8547,0x6ea76f5a,0x4eba6e47,0x4ea5875a)
+_ri(0x4ea164e7,F7,5216,R6)
+_YR(0x6eaa8747,0x6ea28484,0x6ea76f5a,0x4ea48602,0x4eba6e5a,0x6ea26c84)
+_eS(F4,5488,R6,0x4ea1675a,F26,6032)
+_He(1376,R1,F2,1264,F4,1280,F7)
+_Jy(l65,R6,R7)
+_lk(l64,R6)
+_He(912,R1,F21,896,F22,784,F23)
+l66:
+_dn(2768,R6,F24,0x6e205b18,0x6eb8a719,F25,l67)
+_5Y(5488,R6,F24,0x4eb86ed8,F25)
+_jr(0x4ea58739,0x4ea16718,0x6eb0873a,0x4eb89ef8,0x6eba6f39,0x4eb96ed9,0x4ea16739,0x4eb99ef9)
+_Q9(5216,R6,F26,0x4eb8875a,6032,F27,0x4ebb8718,0x6eba6eba)
+W $0x6eb86eb8
+_68(912,R8,V27,V26,V24)
+_Q9(5216,R6,F24,0x4eb98718,6032,F2,0x4eb98442,0x6eb86eb8)
+W $0x6ea26ea2
+_68(912,R8,V25,V24,V2)
+_7V(0x4ebbd75a,0x4eb9d718)
+_hj(2496,R6,F2,0x6e3adc43,0x4e22d442,0x6e3adc42,0x6e20dc42,0x6e22ecda,0x6eba1c43)
+_Vs(2496,R6,F2,0x6e38dc5a,0x4e22d442,0x6e38dc42,0x6e20dc42,0x6e22ecd8,0x6eb81c5a,0x4e23d77b,0x4e3ad739)
+_f3(0x4ebbd739,4944,R6,F2,0x6e39dc43,0x4e22d442,0x6e39dc42,0x6e20dc42,0x6e22ecd8,0x6eb81c43)
+_ks(0x4e23d77b,48,R6,F2)
+_ks(0x4ebbd442,1104,R1,F3)
+l67:
+_OX(2768,R6,F24,0x4e781c42)
+_i1(F2,3040)
+Q 1376(R1),F2
+_tc(l66,1328,F4,1504,F5,656,F6,1520,F7)
+_Sr(1536,R1,F8,1552,F9,1568,F10,1584,F11,1600,F12,1616,F13,1632,F14,1648,F15)
+_7Z(1664,R1,F16,1680,F17,928,F18,944,F19)
+l68:
+_EX(3584,F20,592,F21,96,F22,0x6eb51e96,320,120,1952,288,2224,312,3856,240)
+_X4(0x6eb51e96,F22,4128,F20,592,F21,264,9296,456,9024,432,9568,480)
+W $0x6eb51e96
+Q F22,(R9)
+_YX(592,F20,768,F21,0x4e741eb5,792,816,840)
+_EX(6576,F20,592,F21,360,F22,0x6eb51e96,6848,408,10112,600,864,552,4400,744)
+_Ay(0x6eb51e96,F22,1408,F20,592,F21,672,1680,696)
+W $0x6eb51e96
+Q F22,(R9)
+_Ic(592,F20,960,F21,0x4e741eb5)
+_jc(10112,R8,F20,0x4e241e94,6848,F21,0x4e241eb5)
+_Ka(3040,R8,F22,0x4e21d6d6,0x6ea48e94)
+_Ic(592,F23,936,F24,0x6eb71ed8)
+_7V(0x4e341cb4,0x6ea48eb5)
+_Ka(6576,R8,F22,0x6eb634d6,0x4e351cf5)
+_jl(0x4e761d16,7120,R8,F23,4672,F24)
+_Oy(0x4e381ef7,0x4e371d37,0x6eb766d6,0x6eb666b5)
+_JR(96,R9,l69)
+_Gh(1136,R8,F22,0x6eb6a6d7,F23,l70)
+_Q9(7392,R8,F22,0x4e241ed6,7664,F23,0x4e241ef7,0x6ea48ed6)
+W $0x6ea48ef7
+l70:
+l69:
+_OX(1136,R8,F24,0x4e361f18)
+_2y(1136,R8,F22,0x4e371ed6,0x4e381d58,0x4e361d76,8208,F23)
+_1F(0x4e241ef7,1680,R8,F25,0x4e241f39,0x6eb866b5,0x6ea48ef7,0x6eb666b5,0x4e371d97,0x6eb56694,0x6ea48f39,0x6eb76694)
+_h7(0x4e391db9,4400,R8,F21,0x4e241eb5,3040,F22)
+_YR(0x4e241ed6,0x6eb96694,0x6ea48eb5,0x4e351dd5,0x6ea48ed6,0x4e361df6)
+_QR(1136,R8,F23,5760,F24)
+_Oy(0x4eb81ef7,0x6eb56694,0x6eb66694,0x6eb7a6f5)
+_Gz(F21,l71)
+_Q9(3856,R8,F21,0x6eb236b5,4128,F22,0x6eb336d6,0x6e205ab5)
+W $0x4e761eb5
+l71:
+_JM(0x4e751ef7,0x4e371e17,0x6eb76694,0x6eb48635,0x6ea18e94,592,R8,F22)
+_7V(0x4e741ed6,0x6eb6a6d4)
+_GP(F20,l72,0x6eb61eb4,l68)
+_Sr(1744,R1,F2,1056,F5,1168,F6,128,F7,1088,F8,1136,F9,1712,F10,1728,F11)
+_zc
+
+TEXT ·catchPhotonsPlace_neon(SB), NOSPLIT, $0-8
+_EQ
+_N0(7120)
+_sX(592,F0,720,F1,992,F2,784,F3,192,F4,640,F5,736,F6,320,F7,16,F8,32,F9,96,F10)
+_Iu
+_DX
+_He(80,R1,F11,48,F12,64,F13)
+_cA(l2,F14)
+Q F14,48(R8)
+_Qo(0x6eaee50f,0x4ea81d10,0x6eaf1dd0)
+_eS(F16,320,R8,0x6e2eddcf,F15,592)
+_ri(0x6e30e410,F16,864,R8)
+_ei(24,R9,R6,F16,1136,R8,48,F17,1408)
+_Zt(48,R1,R9,l3)
+_jr(0x6ea08e10,0x6e31de31,0x6e2dde32,0x4e31d631,0x6e2dde31,0x6e21de31,0x6e31ec53,0x6eb31e32)
+_YR(0x4e32d5ef,0x6ea1fa52,0x6ea1f9ef,0x4e32d5d2,0x6eb01df2,0x6ea8e64f)
+W $0x6eaf1d12
+l3:
+_R0(0x4ea81d0f,0x6eac1e4f,0x4eaed5ef,0x4e2ff40f,0x6e2fdd6e,0x4e2bd570,0x6e2fde10,0x6e21de10,0x6e30ec4f,0x6eaf1e0e)
+_pL(F14,1680)
+_tc(l2,688,F3,144,F6,272,F8,160,F11)
+_2H(288,R1,F12,128,F13,256,F14,704,F15,112,F16,416,F17,672,F18,656,F19,176,F20,304,F21)
+l4:
+_hj(1680,R8,F22,0x6e36dd37,0x4e29d538,0x6e36df18,0x6e21df18,0x6e38ec56,0x6eb61f17)
+Q F23,1952(R8)
+_hj(1680,R8,F22,0x6e36dd58,0x4e2ad559,0x6e36df39,0x6e21df39,0x6e39ec56,0x6eb61f38)
+Q F24,2224(R8)
+_Oy(0x6e37def7,0x6e38df18,0x4e38d6f7,0x6ea1faf7)
+Q F23,2496(R8)
+_OX(320,R8,F22,0x4e37d6d6)
+_QR(864,R8,F23,320,F24)
+_Xu(0x6eb71f16,F22,2768,R8,0x6e36e416,3040)
+_E0(0x6e205ad7,0x6eb7a6f8,F24,l5)
+_ri(0x6e205a17,F23,3312,R8)
+_FU(72,R3,R9,R6,F24,0x6e251f18)
+_iz(120,R9,R6,F25,0x6e251f39,168,F26)
+_xj(0x6e251f5a,0x4ea69f1b,0x2eabc310,0x6eabc305,0x4e855a10,0x2ea6c305,0x6ea6c318,0x4e9858a5,0x6e29df38,0x4e39d726,0x6e29dcc6,0x6e21dcc6,0x6e26ec49,0x6ea91cd8,0x4ea89f46,0x2eacc349)
+_Gk(0x6eacc34b,0x4e8b5929,0x2ea8c34b,0x6ea8c35a,0x4e9a596b,0x6e2adf3a,0x4e39d739,0x6e2adf39,0x6e21df39,0x6e39ec48,0x6ea81f3a,0x4eb11ef7)
+_0L(96,R3,R9,R6,F8)
+_Oy(0x4e38d508,0x4e761ef7,0x4eb21e56,0x6eb71e76)
+Q F22,3584(R8)
+_0L(192,R3,R9,R6,F22)
+_xj(0x4e3ad6d6,0x4eb0877b,0x4ebb85b7,0x6ebb3610,0x6eb735b8,0x4ea384b9,0x6eb01f25,0x6f3806f7,0x4e21daf7,0x6e28dc90,0x4e24d499,0x6e28df39,0x6e21df39,0x6e39ec48,0x6ea81f30,0x4ea58685)
+_Oy(0x4ea984c6,0x4ea384a8,0x4ea685d9,0x6eb81d05)
+Q F5,3856(R8)
+_xj(0x6eb935c5,0x6ea63529,0x4ea38566,0x6f380739,0x6ea91ccb,0x4e21db39,0x6e36dce6,0x4e27d4e8,0x6e36dd08,0x6e21dd08,0x6e28ec49,0x6ea91d06,0x6e2fdef7,0x4ea1d6f7,0x4eab86ab,0x4ea38568)
+_qw(0x6ea51d0b,F11,4128,R8,0x4e30d6f7,F23,4400)
+_Qo(0x6e2fdf39,0x4ea1d739,0x4e219af7)
+_eS(F23,4672,R8,0x4e26d739,F25,4944)
+_hl(640,R1,F5,144,F6,272,F8,32,F9,160,F11,112,F16)
+l5:
+_EZ(l4,784,F11,752,F12,768,F13,208,F14)
+_Sr(336,R1,F15,384,F17,736,F19,432,F20,224,F21,352,F22,240,F23,368,F24)
+l6:
+_dn(3040,R6,F25,0x6e205b39,0x6eb9a73a,F26,l7)
+_Ir(4944,R6,F25,0x4e219b39,4400,F26,4672,F27)
+_c0(0x4ebbd75a,4672,R6,F27,0x4e33d77b,0x6e21e75a)
+_pW(4944,R6,F3,0x4eb9d463,0x4e33d726,4672,F8)
+_xj(0x6eba1f68,0x6e2ce51a,0x6e2de51b,0x6ea8e409,0x4ea1b90a,0x6e21e463,0x6e205b5a,0x4e7b1f53,0x4e3b1f5a,0x4e691e7b,0x4e291e73,0x4eab1d69,0x6eba1d49,0x6ea31cd9,0x6eb31ca9,0x6e2ce723)
+_Oy(0x6e2de726,0x6eb9e40a,0x4e7b1d29,0x4ea1bb33)
+_Vs(3856,R6,F26,0x4ea9875a,0x6e205863,0x4e661c69,0x4e261c63,0x4e6a1d26,0x4e2a1d29,0x4eab1d6a,0x6ea31e6a)
+_7V(0x6ea91caa,0x4e661d4a)
+_OX(4128,R6,F3,0x4eaa8463)
+_JR(112,R8,l8)
+_uo(0x4e21db46,0x4e21d869,3584,R6,F10)
+_xj(0x6eaae693,0x4eb41e9b,0x6eb31d5b,0x6e26dea6,0x6e29dec9,0x4e2198c6,0x4e219929,0x6e2ce4ca,0x6e2de4d3,0x6ea6e414,0x4ea1b8c6,0x6e2ce535,0x6e2de52c,0x6ea9e40d,0x4ea1b929,0x6e20594a)
+_xj(0x4e731d56,0x4e331d4a,0x4e741ed3,0x4e341ed6,0x4eab1d74,0x6eaa1cd4,0x6e205ab5,0x4e6c1ea6,0x4e2c1eb5,0x6eb61cb4,0x4e6d1cca,0x4e2d1cc6,0x4eab1d6c,0x6eb51d2c,0x4e731e94,0x6ea61cac)
+_Oy(0x4eb49dd4,0x4e6a1d8c,0x4eac9dec,0x6eb48754)
+W $0x6eac846c
+_He(768,R1,F13,224,F21,352,F22)
+l8:
+_7V(0x6eb01f54,0x6eb01c6c)
+_JR(112,R8,l9)
+_Oy(0x4eb43403,0x4eb485c6,0x4eac3409,0x4eac85ea)
+l9:
+_IA(3312,R6,F19,0x4e631e73,F26,0x4e231f5a,0x6eba1cd4)
+_Ka(3312,R6,F3,0x4e291c63,0x6ea31d4c)
+_JR(112,R8,l10)
+_Oy(0x4eb435c3,0x6eae8686,0x4eac35ea,0x6eaf859a)
+l10:
+_Bn(0x4e631e73,3312,R6,F3,0x4e691c63,0x6eb31cd4,0x4e6a1c63,0x6ea31f4c)
+_Ka(4400,R6,F3,0x4ea8d463,0x4eb46ee6)
+_qa(4944,R6,F8,0x4eb9d508,864)
+_pR(0x4ea064c6,F6,1680,R6,0x4eac6f08,0x4ea06508)
+Q F8,5216(R6)
+_Oy(0x6ea68694,0x4e21da94,0x6ea8858c,0x4e21d98c)
+Q F12,5488(R6)
+_hj(2768,R6,F6,0x6e26de28,0x4e31d629,0x6e26dd29,0x6e21dd29,0x6e29ec46,0x6ea61d28)
+Q F8,5760(R6)
+_QR(3312,R6,F6,3040,F8)
+_h7(0x4e681cc6,4400,R6,F8,0x4e2b1d08,3584,F9)
+_qw(0x6ea61f69,F9,6032,R6,0x6e28e648,F8,6304)
+_ri(0x4e34d463,F3,6576,R6)
+_qa(4944,R6,F3,0x4e2b1c63,6848)
+_Sr(688,R1,F3,144,F6,272,F8,32,F9,96,F10,752,F12,736,F19,432,F20)
+_tx(l7,l6)
+_d9(V25,F26,0x4eba8739)
+_QR(400,R1,F3,800,F5)
+Q 7120(R2),F6
+Q 832(R1),F8
+l11:
+_c0(0x4eb934c9,3040,R8,F10,0x6e20594a,0x6eaaa54c)
+_Gz(F12,l12)
+_QR(864,R8,F10,5488,F12)
+_ks(0x4e2cd54a,6848,R8,F12)
+_OX(672,R1,F13,0x6e2ce5ac)
+l12:
+_lF(3040,R8,F13,1680,F14,0x4e6d1dce)
+_lF(3040,R8,F13,5216,F15,0x4e6d1def)
+_QR(3040,R8,F13,6576,F16)
+_ks(0x4e6d1e10,3040,R8,F13)
+W $0x4e6d1d4a
+_mQ(144,R9,R6,F13,0x6ea91dcd,216,0x6ea91ded)
+_7V(0x4e20d60d,0x4e20d54e)
+_5J(240,R9,R6,F15,0x6ea91daf,264,F13,0x6ea91dcd)
+_OX(3040,R8,F13,0x6e2059ad)
+_QR(3040,R8,F14,5760,F15)
+_c0(0x6eae1caf,3040,R8,F14,0x6e2059ce,0x6eaea5d1)
+_Gz(F17,l13)
+_JM(0x4e2b1e10,0x4e2b1d4a,0x4e30e60e,0x6eaae611,0x6eb11e0a,816,R1,F17)
+_c0(0x6e31ddf2,6032,R8,F20,0x6e2fe694,0x6eae1d50)
+_Ka(6304,R8,F10,0x4e2a1e94,0x6e30e652)
+W $0x4e2c1e94
+l13:
+_c0(0x4e721db2,2768,R8,F10,0x6e28dd4a,0x6eb21caf)
+_jc(1952,R8,F12,0x4e2b1d8c,2224,F14,0x4e2b1dce)
+_Ka(2224,R8,F16,0x4e20d610,0x4e20d5f1)
+_OX(1952,R8,F18,0x6e30fe52)
+_mZ(288,R3,R9,R6,F16,0x6ea91e30)
+_2y(320,R8,F16,0x4e2ad610,0x4e341dad,0x6e20e5ef,3040,F10)
+_Bn(0x4eaa1dad,848,R1,F10,0x4e6d1d51,0x4e6d1d2d,0x4e2cd60c,0x4e2ed60e)
+_Ka(864,R1,F20,0x6eb18691,0x6eada5b5)
+_EhC(F21,l14,R9,R6,0x6ead1e35)
+_jr(0x6e2cdc8d,0x4e24d491,0x6e2cde31,0x6e21de31,0x6e31ec4c,0x6eac1e2d,0x6e2edcec,0x4e27d4f1)
+_YR(0x6e2ede31,0x6e21de31,0x6e31ec4e,0x6eae1e2c,0x4e20d5ae,0x4e20d58c)
+_5J(312,R9,R6,F17,0x6ea91dd1,336,F14,0x6ea91d8e)
+_jr(0x6e32dc6c,0x4e23d46e,0x6e32ddce,0x6e21ddce,0x6e2eec51,0x6eb11dcc,0x4e2b1d8e,0x6e32de52)
+_Bn(0x4e33d652,880,R1,F17,0x6e2ee62e,0x6ea1fa52,0x4e2e1d8c,0x4e20d58c)
+_mZ(360,R3,R9,R6,F21,0x6ea91d95)
+_jr(0x6e32de0c,0x4e30d610,0x6e32de10,0x6e21de10,0x6e30ec52,0x6eb21e0c,0x6e2cdc90,0x4e24d492)
+_YR(0x6e2cde52,0x6e21de52,0x6e32ec4c,0x6eac1e50,0x6eae1e0d,0x4e20d5ad)
+_tz(384,R9,F12,0x6ea91dac,0x6eafa5ec)
+_Gz(F12,l15)
+_VM(2496,R8,F12,896,R1,F13,0x6eade58c)
+_OX(2496,R8,F14,0x6e2efe6e)
+_0L(480,R3,R9,R6,F16)
+_OX(480,R1,F18,0x4eb28610)
+_0L(504,R3,R9,R6,F21)
+_x9(464,R1,F22,0x4eb686b5,0x4eb58610,0x4f2d56b7,0x6f2d46b7)
+_ks(0x6e371e17,1136,R8,F21)
+_x9(912,R1,F24,0x6eb88eb5,0x4eb78610,0x4f2f56fa,0x6f2f46fa)
+_ks(0x6e3a1e1a,1408,R8,F23)
+_x9(928,R1,F27,0x6e3bdef7,0x4eba8610,0x4f3a5743,0x6f3a4743)
+_jl(0x6e231e03,48,R8,F26,1408,F4)
+_YR(0x6e24ff5a,0x4ea38610,0x4f265464,0x6f264464,0x4eb086c3,0x6e241e10)
+_hj(496,R1,F4,0x4eb08490,0x4e20d6f7,0x4eb08463,0x4f315604,0x6f314604,0x6e241c64)
+_x9(592,R8,F16,0x6e37fe10,0x4ea48463,0x4f3d5485,0x6f3d4485)
+_hj(1952,R8,F4,0x6e2edc86,0x4e24d484,0x6e2edc84,0x6e21dc84,0x6e24ec47,0x6ea71c86)
+_hj(2224,R8,F4,0x6e2edc87,0x4e24d484,0x6e2edc84,0x6e21dc84,0x6e24ec4e,0x6eae1c87)
+W $0x6e251c65
+_0L(696,R3,R9,R6,F4)
+_jr(0x6e21dc84,0x4ea58463,0x4f3054ae,0x6f3044ae,0x6e2e1c6e,0x4eb31e65,0x6eac1cc5,0x4e2c1ce7)
+_Qo(0x4eae8463,0x4f3855c6,0x6f3845c6)
+_Ka(448,R1,F12,0x4ea3858e,0x6e261c63)
+_hj(512,R1,F6,0x4ea384c3,0x6e3adf5a,0x4ea385ce,0x4f2d5466,0x6f2d4466,0x6e261dc6)
+_Vs(576,R1,F3,0x6e23dc88,0x4e24d484,0x6e23dc84,0x6e21dc84,0x6e24ec43,0x6ea31c88,0x4ea685ce,0x4f2f54c3)
+_7V(0x6f2f44c3,0x6e231dc3)
+_Vs(64,R1,F4,0x4e24d746,0x4ea385ce,0x4f3a5462,0x6f3a4462,0x6e221dc2,0x6e37fe17,0x4ea285ce,0x4f265443)
+_Qo(0x6f264443,0x4eae8642,0x6e231dce)
+_Vs(528,R1,F3,0x4eae846e,0x4e751e10,0x4eae8442,0x4f3155c3,0x6f3145c3,0x6e231c43,0x6e21de10,0x4ea38442)
+_jr(0x4f3d546e,0x6f3d446e,0x6e2e1c4e,0x6e26fe66,0x4eae8442,0x4f3055c3,0x6f3045c3,0x6e231c43)
+_YR(0x4e20d508,0x4ea38442,0x4f38546e,0x6f38446e,0x4ea286c3,0x6e2e1c42)
+_Jt(544,R1,F14,0x4ea285c2,944,F1)
+_jr(0x6e28fc28,0x4ea28463,0x4f2d5441,0x6f2d4441,0x6e211c61,0x4e351ef7,0x4ea18463,0x4f2f5422)
+_Gk(0x6f2f4422,0x6e221c62,0x4eb7d497,0x4ea28463,0x4f3a5441,0x6f3a4441,0x6e211c61,0x4ea18463,0x4f265422,0x6f264422,0x4ea38581,0x6e221c63)
+_Ka(560,R1,F2,0x4ea38443,0x4e2b1ef5)
+_x9(960,R1,F2,0x6eb5e455,0x6eb51c57,0x4e20d6f5,0x6e35fe75)
+Q 2496(R8),F0
+l15:
+_Oy(0x4e2f1c00,0x4e2f1ca5,0x4e2f1ce7,0x4e2f1c21)
+_5J(408,R9,R6,F2,0x6ea91c02,432,F0,0x6ea91ca0)
+_mQ(456,R9,R6,F0,0x6ea91ce0,528,0x6ea91c20)
+_Oy(0x4e2f1c63,0x4e2f1ef7,0x4e2f1e10,0x4e2f1eb5)
+_mQ(552,R9,R6,F0,0x6ea91c60,576,0x6ea91ee0)
+_mQ(600,R9,R6,F0,0x6ea91e00,624,0x6ea91ea0)
+_Qo(0x4e2f1f5a,0x4e2f1cc6,0x4e2f1d08)
+_mQ(648,R9,R6,F0,0x6ea91f40,672,0x6ea91cc0)
+_mZ(720,R3,R9,R6,F0,0x6ea91d00)
+_OX(1008,R1,F0,0x4ea08739)
+_Xh(4,R6,16,R8,R7)
+_hl(592,R1,F0,720,F1,992,F2,400,F3,192,F4,800,F5)
+Q 7120(R2),F6
+_QR(320,R1,F7,832,F8)
+_9S(l11,16,R5,R4)
+_ks(0x4eab1d63,640,R1,F5)
+W $0x4eb31e66
+_He(16,R1,F8,32,F9,96,F10)
+_zc
+
+TEXT ·catchPhotonsBid_neon(SB), NOSPLIT, $0-8
+_Xe
+_5t
+_r7
+_Iz(20784)
+_qg
+_zH
+ADD $48,R2,R5
+D 192(R0),R6
+D 200(R0),R7
+D $0,R8
+D $0,R9
+_Sr(144,R1,F0,432,F2,64,F3,80,F4,112,F5,48,F6,528,F7,192,F8)
+_2H(224,R1,F9,16,F10,32,F11,240,F12,96,F13,272,F14,288,F15,304,F16,320,F17,336,F18)
+l1:
+ADD R8<<2,R6,R10
+_Qo(0x6f3f0433,0x4e251c34,0x4f215673)
+_jb(12,R10,R11,V21)
+_7V(0x4f215694,0x4eb486b5)
+MOVWU 12(R10),R11
+Q 20784(R2),F18
+l2:
+W $0x4e21dab4
+_Co(40,R10,R12,V22,32,V23)
+_7V(0x4e36ce97,0x4ea1baf7)
+_jb(4,R10,R12,V20)
+_7V(0x4eb466f7,0x4eb386f7)
+_jb(16,R10,R12,V20)
+_7V(0x4eb53694,0x4e21dab6)
+_Co(40,R10,R12,V24,36,V25)
+_7V(0x4e38ced9,0x4ea1bb39)
+_jb(8,R10,R12,V22)
+_7V(0x4eb66f39,0x4e341f39)
+l3:
+_Qo(0x4eb73734,0x4e321e94,0x4eb1ba94)
+_Hz(F20,R12,R13)
+_Oy(0x4eb71ef6,0x4e1402d6,0x4eb51eb8,0x4e140318)
+VDUP R8,V20.S4
+ADD R9<<2,R5,R13
+Q F20,(R13)
+_jb(512,R0,R13,V20)
+W $0x4eb486d4
+_k3(R9,R13,F20,5184)
+_jb(516,R0,R13,V20)
+W $0x4eb48714
+_k3(R9,R13,F20,10368)
+_Qo(0x4f265718,0x4f2156d6,0x4eb68718)
+_0H(R9,R13,F24,15552,R12)
+_Qo(0x4ea886f7,0x4eb73734,0x6eb4a696)
+_N7(F22)
+BNE l3
+W $0x4ea886b5
+ADD $4,R11,R11
+MOVWU 16(R10),R12
+CMP R11,R12
+BHI l2
+ADD $11,R8,R8
+_w9(R8,R7,R10,256,R11)
+_86(256,R12,R10)
+SUB R10,R11,R11
+CMP R11,R9
+BLS l4
+_qw(0x6f3f0433,F19,20800,R2,0x4e251c34,F20,20816)
+_34(520,R0,R10,V21,F21,20832,524,V22,F22,20848)
+ADD R9<<2,R5,R10
+Q F0,(R10)
+_k3(R9,R10,F0,5184)
+ADD R9<<2,R5,R10
+_MJ(208,R1,F23,10368,R10)
+_k3(R9,R10,F0,15552)
+D $0,R10
+_rS(R10,0,R11)
+l5:
+D 192(R0),R12
+MOVWU (R10),R13
+ADD R13<<2,R12,R12
+MOVWU (R12),R13
+_jb(5184,R10,R14,V1)
+_9D(20800,R2,F3,0x4ea18461,F1,20864)
+_jb(10368,R10,R14,V4)
+_9D(20816,R2,F5,0x4ea484a4,F4,20880)
+_Q9(20848,R2,F6,0x4ea434c7,20832,F8,0x4ea13509,0x4e291ce7)
+D 416(R0),R14
+MOVWU 15552(R10),R15
+ADD R15<<2,R14,R14
+D 192(R0),R15
+MOVWU 4(R10),R16
+ADD R16<<2,R15,R15
+MOVWU (R15),R16
+_jb(5188,R10,R17,V9)
+_ri(0x4ea98469,F9,20896,R2)
+_jb(10372,R10,R17,V10)
+_ri(0x4eaa84aa,F10,20912,R2)
+_Qo(0x4eaa34cb,0x4ea9350c,0x4e2c1d6b)
+D 416(R0),R17
+MOVWU 15556(R10),R19
+ADD R19<<2,R17,R17
+_Az(24,V12,V13)
+_jb(20,R12,R19,V14)
+_jb(20,R15,R19,V15)
+_7V(0x4eae858c,0x4eaf85ad)
+_Az(96,V14,V15)
+_jb(24,R12,R19,V16)
+_jb(24,R15,R19,V17)
+_7V(0x4eb085ce,0x4eb185ef)
+_Az(168,V16,V17)
+_hj(48,R1,F18,0x6eb0e653,0x4eb21e54,0x6eb31e14,0x6eb1e653,0x4eb21e55,0x6eb31e35)
+_Az(192,V19,V22)
+_Gk(0x6ea08e73,0x6ea08ed6,0x6eac842c,0x6ead852d,0x6eae848e,0x6eaf854f,0x4e21d98c,0x4e21d9ad,0x4e21d9ce,0x4e21d9ef,0x6e34de94,0x6e35deb5)
+_Az(48,V23,V24)
+_7V(0x4eb7d58c,0x4eb8d5ad)
+_Az(120,V23,V24)
+_7V(0x4eb7d5ce,0x4eb8d5ef)
+_Ka(224,R1,F23,0x6e37de94,0x6e37deb5)
+_E2(16,F24,0x6e38dd99,0x4e2cd59c,0x6e38df9c,0x6ebd1f99,0x6e38ddac)
+_r8(0x4e2dd5bc,0x6e38df9c,0x6ebd1f8c)
+_OX(32,R1,F13,0x6e2dddda)
+_r8(0x4e2ed5dc,0x6e2ddf9c,0x6ebd1f9a)
+Q F26,20928(R2)
+W $0x6e2dddee
+_r8(0x4e2fd5fc,0x6e2ddf9c,0x6ebd1f8e)
+D (R3),R19
+_4d(R13,R19,V15)
+D (R3),R19
+_4d(R16,R19,V27)
+W $0x6e39dde3
+_DD(0x4e2fd5fc,0x6e39df9c,0x6ebd1f83,0x6e2cdf65)
+_r8(0x4e3bd77c,0x6e2cdf9c,0x6ebd1f85)
+_Az(72,V6,V8)
+W $0x6e3adccd
+_DD(0x4e26d4dc,0x6e3adf9c,0x6ebd1f8d,0x6e2edd12)
+_DD(0x4e28d51c,0x6e2edf9c,0x6ebd1f92,0x6e39dcd7)
+_DD(0x4e26d4dc,0x6e39df9c,0x6ebd1f97,0x6e2cdd06)
+_DD(0x4e28d51c,0x6e2cdf9c,0x6ebd1f86,0x6e3adde8)
+_DD(0x4e2fd5fc,0x6e3adf9c,0x6ebd1f88,0x6e2edf6f)
+_Eh(0x4e3bd77c,0x6e2edf9c)
+_sf(0x4f04441d,0x6e3cefbd,0x6ebd1f8f,0x4e2dd463,0x4e32d4a5,0x4ea8d6f7,0x4eafd4c6,240,R1,F8)
+_7V(0x4e281c63,0x4e281ca5)
+_Az(144,V13,V15)
+_Gk(0x4eadd463,0x4eafd4a5,0x6e37def7,0x6e26dcc6,0x4e23f403,0x4e25f405,0x6e23dc63,0x6e25dca5,0x4e37d463,0x4e26d4a5,0x6e23e694,0x6e25e6b5)
+_qw(0x4e341ce7,F7,20944,R2,0x4e351d6b,F11,20960)
+_Az(216,V3,V5)
+_E0(0x4eb61e66,0x6ea6a4cd,F13,l6)
+_E2(64,F6,0x6e39dccd,0x4e26d4dc,0x6e39df9c,0x6ebd1f8d,0x6e2cdccf)
+_r8(0x4e26d4dc,0x6e2cdf9c,0x6ebd1f8f)
+_E2(80,F18,0x6e3ade54,0x4e32d65c,0x6e3adf9c,0x6ebd1f94,0x6e2ede55)
+_r8(0x4e32d65c,0x6e2edf9c,0x6ebd1f95)
+_Az(264,V23,V27)
+_Ka(96,R1,F8,0x4e28d6f8,0x4e28d76b)
+W $0x6e39de48
+_DD(0x4e32d65c,0x6e39df9c,0x6ebd1f88,0x6e2cde47)
+_DD(0x4e32d65c,0x6e2cdf9c,0x6ebd1f87,0x6e3adcc2)
+_DD(0x4e26d4dc,0x6e3adf9c,0x6ebd1f82,0x6e2edcca)
+_B7(0x4e26d4dc,0x6e2edf9c,0x6ebd1f8a,0x6e39df24,0x6e2cdd89,0x6e3adf41,0x6e2eddda,0x4e34d5ad)
+_7V(0x4e35d5ef,0x6e38de14)
+_DD(0x4e30d61c,0x6e38df9c,0x6ebd1f94,0x6e2bde35)
+_uC(0x4e31d63c,0x6e2bdf9c,0x6ebd1f95,0x4ea2d508,0x4eaad4e7,0x4e21d484)
+W $0x4e3ad529
+_Az(240,V1,V2)
+W $0x6e2ddc2a
+_DD(0x4e21d43c,0x6e2ddf9c,0x6ebd1f8a,0x6e2fdc4b)
+_DD(0x4e22d45c,0x6e2fdf9c,0x6ebd1f8b,0x6e34de0d)
+_DD(0x4e30d61c,0x6e34df9c,0x6ebd1f8d,0x6e35de2f)
+_uC(0x4e31d63c,0x6e35df9c,0x6ebd1f8f,0x6e28dd08,0x6e27dce7,0x6e24def0)
+_DD(0x4e37d6fc,0x6e24df9c,0x6ebd1f90,0x6e29df64)
+_B7(0x4e3bd77c,0x6e29df9c,0x6ebd1f84,0x4eaad46a,0x4eabd4ab,0x4ea8d5ad,0x4ea7d5ef,0x4eb0d5ad)
+_YR(0x4ea4d5ef,0x4e2df40d,0x4e2ff40f,0x6ea1f9ad,0x6ea1f9ef,0x6e2ddc24)
+_DD(0x4e21d43c,0x6e2ddf9c,0x6ebd1f84,0x6e2fdc41)
+_uC(0x4e22d45c,0x6e2fdf9c,0x6ebd1f81,0x4ea4d542,0x4ea1d567,0x4e24d54a)
+_ri(0x4e21d56b,F11,20976,R2)
+_QR(20864,R2,F1,20880,F4)
+Q 240(R1),F8
+Q 20896(R2),F9
+Q 16(R1),F24
+Q 20928(R2),F26
+l6:
+_Qo(0x4e361e66,0x6e2058c6,0x6ea6a4cd)
+_Gz(F13,l7)
+_Az(288,V6,V13)
+_7V(0x4e23d4c3,0x4e25d5a5)
+_Az(336,V15,V16)
+_7V(0x6ea0e5f1,0x6ea0e612)
+_E2(64,F20,0x6e34dcd5,0x4e26d4dc,0x6e34df9c,0x6ebd1f95,0x6e34ddb7)
+_r8(0x4e2dd5bc,0x6e34df9c,0x6ebd1f97)
+_E2(80,F27,0x6e3bdcc8,0x4e26d4dc,0x6e3bdf9c,0x6ebd1f88,0x6e3bddb8)
+_r8(0x4e2dd5bc,0x6e3bdf9c,0x6ebd1f98)
+_hj(272,R1,F11,0x6e2bdcc6,0x6e2bddad,0x4e35d739,0x4e37d58c,0x4e28d75a,0x4e38d5ce)
+W $0x6e39de88
+_DD(0x4e34d69c,0x6e39df9c,0x6ebd1f88,0x6e2cde95)
+_DD(0x4e34d69c,0x6e2cdf9c,0x6ebd1f95,0x6e3adf77)
+_DD(0x4e3bd77c,0x6e3adf9c,0x6ebd1f97,0x6e2edf78)
+_B7(0x4e3bd77c,0x6e2edf9c,0x6ebd1f98,0x6e39df39,0x6e2cdd8c,0x6e3adf5a,0x6e2eddce,0x4e37d508)
+_Qo(0x4e38d6b5,0x4e3ad739,0x4e2ed58c)
+_Az(312,V14,V23)
+_Qo(0x4e28d5ce,0x4e35d6f7,0x6e39dde8)
+_DD(0x4e2fd5fc,0x6e39df9c,0x6ebd1f88,0x6e2cde0f)
+_B7(0x4e30d61c,0x6e2cdf9c,0x6ebd1f8f,0x6e2eddd0,0x6e37def5,0x4ea8d610,0x4eafd6b5,0x6eb0e408)
+_sf(0x6eb5e40f,0x4e30f410,0x4e35f415,0x6ea1fa10,0x6ea1fab5,0x4e30d5ce,0x4e35d6f7,288,R1,F16)
+_7V(0x4e2ef60e,0x4e37f617)
+_Az(360,V21,V24)
+W $0x6e2edeba
+_DD(0x4e35d6bc,0x6e2edf9c,0x6ebd1f9a,0x6e37df15)
+_Eh(0x4e38d71c,0x6e37df9c)
+_xj(0x4f04441d,0x6e3cefbd,0x6ebd1f95,0x6e2eff39,0x6e37fd8c,0x6ea6e74e,0x6eae1cda,0x6eade6ae,0x6eae1db5,0x4ea61cce,0x6eb11f4e,0x4ead1db1,0x6eb21eb1,0x4e681dce,0x4e6f1e31,0x4eaed46e)
+_YR(0x4eb1d4b1,0x6ea6e728,0x6ea81cd9,0x6eade586,0x6ea61dac,0x4eb9d463)
+_jl(0x4eacd4a5,240,R1,F8,16,F24)
+l7:
+_7V(0x6eb31c4e,0x6eb61cf1)
+_Ka(304,R1,F2,0x4ea29c21,0x4ea29d29)
+_OX(320,R1,F6,0x4ea69c87)
+_OX(20912,R2,F11,0x4ea69d6c)
+_Ka(336,R1,F13,0x4ead9c84,0x4ead9d6b)
+_VC(0x6eb31d43,20976,R2,F10,0x6eb61d45,0x4ea78421,0x4eac8529)
+_Az(432,V7,V10)
+_7V(0x4ea78484,0x4eaa856b)
+_Az(408,V7,V10)
+_YR(0x4ea78421,0x4eaa8529,0x6f300427,0x6f30052a,0x6e271c21,0x6e2a1d29)
+_Vs(352,R1,F7,0x4ea79c21,0x4ea79d29,0x6f31042a,0x6f31052c,0x6e2a1c21,0x6e2c1d29,0x4ea48421,0x4eab8529)
+_Vs(384,R1,F4,0x4ea49c21,0x4ea49d29,0x6f30042a,0x6f30052b,0x6e2a1c21,0x6e2b1d29,0x6f380421,0x6f380529)
+_7V(0x4e21d821,0x4e21d929)
+_Jt(416,R1,F10,0x6e2adc21,432,F11)
+_JM(0x4ea1d561,0x6e2add29,0x4ea9d569,0x6eab8421,0x6eab8529,448,R1,F12)
+_jr(0x4e2c1c2f,0x4e2c1d30,0x4e21d821,0x4e21d929,0x4eab85ef,0x4eab8610,0x4eabd5ef,0x4eabd610)
+_x9(464,R1,F18,0x6e32dc21,0x6e32dd29,0x4eafd573,0x4eb0d574)
+W $0x6e33ddf5
+_DD(0x4e2fd5fc,0x6e33df9c,0x6ebd1f95,0x6e34de13)
+_r8(0x4e30d61c,0x6e34df9c,0x6ebd1f93)
+_Jt(480,R1,F20,0x6e34ddef,496,F22)
+_Oy(0x4eafd6cf,0x6e34de10,0x4eb0d6d0,0x6e2fdeb7)
+_DD(0x4e35d6bc,0x6e2fdf9c,0x6ebd1f97,0x6e30de6f)
+_DD(0x4e33d67c,0x6e30df9c,0x6ebd1f8f,0x4e21d6f7)
+W $0x4e29d5ef
+_Az(384,V1,V9)
+W $0x6e37dc30
+_DD(0x4e21d43c,0x6e37df9c,0x6ebd1f90,0x6e2fdd21)
+_uC(0x4e29d53c,0x6e2fdf9c,0x6ebd1f81,0x4e23d610,0x4e25d421,0x6eaee60e)
+_h7(0x6eb1e431,20944,R2,F3,0x4e2e1c65,20960,F9)
+W $0x4e311d2f
+ADD $28,R12,R12
+VLD1R (R12),[V19.S4]
+ADD $28,R15,R15
+VLD1R (R15),[V21.S4]
+_pW(112,R1,F23,0x4eb78679,0x4eb786ba,528,F27)
+_jr(0x4e3b1e02,0x4e3b1c24,0x6ebb8c42,0x6ebb8c84,0x4e221dce,0x4e241e31,0x4e2e1c63,0x4e311d29)
+Q (R14),F2
+_Bn(0x6ea08c44,16704,R14,F14,0x4e30e5d1,0x4e641e31,0x4e311cb1,0x6eb1a626)
+_Gz(F6,l8)
+D 440(R0),R12
+_SG(F19,R15,V6)
+D 464(R0),R12
+_SG(F6,R15,V6)
+W $0x6eb76453
+D 456(R3),R12
+_SG(F6,R15,V7)
+W $0x6eb78673
+_nm(440,R0,R12,V8,V19)
+_nm(464,R0,R12,V19,V8)
+_nm(456,R3,R12,V8,V19)
+_Qo(0x6ea7350a,0x6e20594b,0x6eaba56c)
+_Gz(F12,l9)
+_E0(0x6ea88ce7,0x6ea7a4e8,F8,l10)
+D 480(R3),R12
+_SG(F6,R15,V6)
+_nm(480,R3,R12,V8,V19)
+W $0x6ea63508
+l10:
+W $0x4e281ce7
+l9:
+W $0x4ea71d4a
+_7Z(352,R1,F7,240,F8,432,F11,448,F12)
+l8:
+_Oy(0x4e2a1e31,0x6e30e5c6,0x4e641cc6,0x4e661ca5)
+_YV(0x6ea3a464,F4,l11)
+D 120(R0),R12
+Q 544(R1),F3
+FMOVS F3,R15
+ADD R13<<2,R12,R12
+MOVW R15,(R12)
+_uF(R12)
+l11:
+_Qo(0x4ea51e31,0x6eb11f22,0x6eb11e0e)
+Q F2,(R14)
+Q F14,16704(R14)
+Q (R17),F2
+_Bn(0x6ea08c43,16704,R17,F4,0x4e21e485,0x4e631ca5,0x4e251de5,0x6ea5a4a6)
+_Gz(F6,l12)
+D 440(R0),R12
+_SG(F21,R13,V6)
+D 464(R0),R12
+_SG(F6,R13,V6)
+W $0x6eb7644a
+D 456(R3),R12
+_SG(F6,R13,V14)
+W $0x6eb7854a
+_nm(440,R0,R12,V16,V10)
+_nm(464,R0,R12,V10,V16)
+_nm(456,R3,R12,V16,V10)
+_Qo(0x6eae3611,0x6e205a33,0x6eb3a675)
+_Gz(F21,l13)
+_E0(0x6eb08dce,0x6eaea5d0,F16,l14)
+D 480(R3),R12
+_SG(F6,R13,V6)
+_nm(480,R3,R12,V16,V10)
+W $0x6ea63610
+l14:
+W $0x4e301dce
+l13:
+W $0x4eae1e31
+l12:
+_Oy(0x4e311ca5,0x6e21e486,0x4e631cc6,0x4e661def)
+_YV(0x6ea9a523,F3,l15)
+D 120(R0),R12
+Q 544(R1),F3
+FMOVS F3,R13
+ADD R16<<2,R12,R12
+MOVW R13,(R12)
+_uF(R12)
+l15:
+_Qo(0x4eaf1ca5,0x6ea51f42,0x6ea51c24)
+Q F2,(R17)
+Q F4,16704(R17)
+_Xh(8,R10,2,R11,R9)
+W $0x4eab1d62
+BHI l5
+D $0,R9
+_Sr(0,R1,F1,64,F3,80,F4,112,F5,48,F6,528,F7,192,F8,224,F9)
+_Sr(16,R1,F10,32,F11,240,F12,96,F13,272,F14,288,F15,304,F16,320,F17)
+Q 20784(R2),F18
+l4:
+CMP R8,R7
+Q 336(R1),F18
+_6e(l1)
+_WP
+_VCq
+_tl
+
+TEXT ·countPhotons_neon(SB), NOSPLIT, $0-8
+_sQ(5488,608,F0,1120,F1,336,F2,896,F3,256,F4,912,F5,960,F6,848,F7)
+_sX(864,F8,880,F9,944,F10,976,F11,992,F12,1008,F13,1024,F14,1040,F15,160,F16,240,F17,48,F18)
+_Iu
+_RQ(V19,F20,0x4eb48673)
+Q 5488(R2),F3
+_Sr(16,R1,F5,1136,F6,64,F7,112,F8,176,F9,304,F10,192,F11,32,F12)
+_7Z(80,R1,F13,96,F14,128,F15,272,F16)
+_uM(l2,0x4eb33474,R9,F21)
+_FU(24,R3,R9,R6,F22,0x4eb686b6)
+_eS(F22,48,R8,0x6e2058b6,F20,320)
+_ei(96,R9,R6,F20,592,R8,120,F23,864)
+_Zt(16,R1,R9,l3)
+_FU(48,R3,R9,R6,F24,0x4e21db18)
+_iz(72,R9,R6,F25,0x6e311f39,144,F26)
+_xj(0x4e21db5a,0x4eb4d739,0x6e32df18,0x6e32df5a,0x6e27df3b,0x4e39d723,0x6e27dc63,0x6e20dc63,0x6e23ec25,0x6ea51c7b,0x6e28df23,0x4e39d739,0x6e28df39,0x6e20df39,0x6e39ec25,0x6ea51f23)
+_xj(0x4e3bd71b,0x4e23d743,0x6eb8e765,0x4ebb1f79,0x6ea51f19,0x6ebbe705,0x6ea51f1b,0x6ebae465,0x4ea31c78,0x6ea51f58,0x6ea3e745,0x6ea51f43,0x4eb7d739,0x4e3bd6fb,0x4eb7d718,0x4e23d6e3)
+_sf(0x6e2ce739,0x6e3be5bb,0x6e2ee718,0x6e23e5e3,0x4e3b1f39,0x4e381f39,0x4e231f39,5488,R2,F3)
+Q 16(R1),F5
+l3:
+_ri(0x4eb91ed6,F22,1136,R8)
+_ei(168,R9,R6,F24,1408,R8,192,F25,1680)
+_YV(0x6eb6a6d9,F25,l4)
+W $0x4e21dab5
+_Wo(216,R9,R6,F22,1952,R8)
+_ri(0x4e24e6d6,F22,2224,R8)
+_Wo(240,R9,R6,F22,2496,R8)
+_qw(0x6ea48ed9,F25,2768,R8,0x6e30defa,F26,3040)
+_ri(0x6e37defa,F26,3312,R8)
+_ks(0x6e34de9b,288,R1,F3)
+_ri(0x6ea38ed6,F22,3584,R8)
+_Vs(144,R1,F3,0x6e23deb5,0x6e29df63,0x4e3bd77b,0x6e29df7b,0x6e20df7b,0x6e3bec25,0x6ea51f63,0x4e35d718)
+Q F24,3856(R8)
+_mg(0x4e23d75a,0x6ea1fb5a,F26,4128,R8)
+_E0(0x6e205b25,0x6ea5a4b5,F21,l5)
+_Qo(0x6ea1f863,0x4e791ed6,0x6e2ade94)
+_Vs(320,R1,F5,0x4ea21c55,0x6eb61cb5,0x6e2bde98,0x4e34d694,0x6e2bde94,0x6e20de94,0x6e34ec39,0x6eb91e98)
+_mg(0x6e37ff18,0x4e23d6f7,F23,4400,R8)
+_jr(0x6e2adf03,0x4e38f454,0x6e38deb7,0x4e35d6b5,0x6e38deb5,0x6e20deb5,0x6e35ec38,0x6eb81eb7)
+Q F23,4672(R8)
+_Oy(0x4e23f443,0x6e34fc54,0x6e23fc43,0x6eb61c74)
+Q F20,4944(R8)
+l5:
+Q 5488(R2),F3
+Q 16(R1),F5
+l4:
+_WJ(0x4ea68673,l2,368,F15,384,F17,400,F18,416,F19)
+_XM(432,R1,F20,448,F21,464,F22,480,F23,496,F24)
+l6:
+_PI(1136,R6,F25,0x6eb9a73a,F26,l7,2768,0x6e205b39,l8)
+_5Y(4944,R6,F25,0x4e2f1f39,F26)
+_Vs(4944,R6,F27,0x4eb9d443,0x6e3bdf5a,0x4ebad45a,0x6ea1f863,0x6e31df3b,0x4e32d77b,0x6ea1fb5a,0x6e3bdf3b)
+_Qo(0x4e33d77b,0x6e3bdf3b,0x4e34d77b)
+_hj(4944,R6,F5,0x6e3adca6,0x4e25d4a5,0x6e3adca5,0x6e20dca5,0x6e25ec27,0x6ea71ca6)
+_Vs(4672,R6,F5,0x6e25df47,0x4e3ad748,0x6e25dd08,0x6e20dd08,0x6e28ec25,0x6ea51d07,0x6e3bdf3b,0x4e35d77b)
+_jr(0x6e27df45,0x4e3ad748,0x6e27dd08,0x6e20dd08,0x6e28ec27,0x6ea71d05,0x6e25df47,0x4e3ad75a)
+_YR(0x6e25df5a,0x6e20df5a,0x6e3aec25,0x6ea51f47,0x6e3bdf3b,0x4e36d77b)
+_Gk(0x6e3bdf3b,0x4e37d77b,0x6e3bdf39,0x4e38d739,0x6e39dc65,0x4e23d463,0x6e39dc63,0x6e20dc63,0x6e23ec28,0x6ea81c65,0x4ea6d4a5,0x4ea5d605)
+_f3(0x4e27d4a5,3312,R6,F3,0x6e25dc66,0x4e23d463,0x6e25dc63,0x6e20dc63,0x6e23ec25,0x6ea51c66)
+Q 5488(R2),F3
+_He(16,R1,F5,64,F7,112,F8)
+l8:
+_QR(2768,R6,F25,4128,F26)
+_Jt(4400,R6,F27,0x6eb91f5b,3040,F25)
+_YR(0x6e3bdf3a,0x4e39d739,0x6e3bdf39,0x6e20df39,0x6e39ec3b,0x6ebb1f3a)
+_9D(2768,R6,F25,0x6eb91f46,F6,5216)
+Q 1136(R1),F6
+_aU(l7,l6,528,F3,208,F5,512,F6,544,F7)
+_Sr(560,R1,F8,576,F9,592,F10,624,F11,640,F12,672,F13,656,F14,704,F15)
+_gB(688,R1,F16,736,F17,720,F18,752,F19,768,F20,784,F21,816,F22,800,F23,832,F24)
+l9:
+_PI(1136,R6,F25,0x6eb9a73a,F26,l10,2224,0x6e205b39,l11)
+_jc(2224,R6,F25,0x6e205b39,2496,F26,0x6ea68f5a)
+_OX(3584,R6,F27,0x4e7b1f3b)
+_hj(3584,R6,F6,0x4e261f39,0x4e3a1f7b,0x4ea71ce6,0x6eb91c66,0x4ea81d07,0x6eb91c67)
+_9D(3584,R6,F3,0x6ebb1d26,F6,2768)
+_7V(0x4e631f5a,0x6ebb1d47)
+_Ka(3584,R6,F3,0x4eab1d66,0x6ea31c06)
+_Jt(1952,R6,F3,0x6e20dc63,5216,F8)
+_R0(0x4e24d508,0x6eba1d86,0x4ead1dba,0x6eb91dda,0x4eaf1de9,0x6eb91e09,0x4eb11e2a,0x6eb91e4a,0x6e33dcc6,0x6ebb1e9a)
+Q F26,3040(R6)
+_jr(0x6e25dc7a,0x4e23d463,0x6e25dc63,0x6e20dc63,0x6e23ec25,0x6ea51c7a,0x6ebb1c49,0x6ebb1eaa)
+Q F10,3312(R6)
+_7V(0x4eb61ec3,0x6eb91ee3)
+_hj(864,R6,F5,0x6e26dcaa,0x4e25d4a5,0x6e26dca5,0x6e20dca5,0x6e25ec26,0x6ea61caa)
+_f3(0x6ebb1f03,864,R6,F5,0x6e2adca6,0x4e25d4a5,0x6e2adca5,0x6e20dca5,0x6e25ec2a,0x6eaa1ca6)
+_Vs(592,R6,F5,0x6e26dcaa,0x4e25d4a5,0x6e26dca5,0x6e20dca5,0x6e25ec26,0x6ea61caa,0x6e3add45,0x4e2ad54a)
+_JM(0x6e3add4a,0x6e20dd4a,0x6e2aec26,0x6ea61d45,0x6e28fca5,240,R1,F6)
+_YR(0x6e261ca5,0x6e25dce8,0x4e27d4e7,0x6e25dce7,0x6e20dce7,0x6e27ec2a)
+_ri(0x6eaa1ce8,F8,4128,R6)
+_m7F(0x6e25dd27,0x4e29d529,0x6e25dd29,0x6e20dd29,0x6e29ec28,0x6ea81d27,F7,4400,R6)
+_m7F(0x6e25dc67,0x4e23d463,0x6e25dc63,0x6e20dc63,0x6e23ec25,0x6ea51c67,F7,4672,R6)
+_hl(528,R1,F3,208,F5,544,F7,560,F8,576,F9,592,F10)
+l11:
+Q 512(R1),F6
+_aU(l10,l9,912,F13,960,F14,848,F15,864,F16)
+_Sr(896,R1,F17,880,F18,944,F19,976,F20,992,F21,1008,F22,1024,F23,1040,F24)
+l12:
+_PI(1136,R6,F25,0x6eb9a73a,F26,l13,2224,0x6e205b39,l14)
+_BB(4128,F25,0x6e39e5f9,F26,0x6ebae61a,F27)
+_jc(4128,R6,F3,0x4e31d463,4400,F5,0x6e25e5e5)
+_5Y(4400,R6,F6,0x6ea6e606,F7)
+_jc(4400,R6,F8,0x4e31d508,4672,F9,0x6e29e5e9)
+Q F9,5504(R2)
+_Ka(4672,R6,F10,0x6eaae60a,0x6e32df7b)
+_ks(0x4e2dd77b,4672,R6,F11)
+Q 4672(R6),F12
+_xj(0x4e31d58c,0x6e32dce7,0x4e2dd4e7,0x4eadd76f,0x4f37577b,0x6e32dd6b,0x4e2dd56b,0x4eadd4f0,0x4f3754e7,0x6e33ddf2,0x6e2edde4,0x4e2fd5ef,0x6e2eddef,0x6e20ddef,0x6e2fec31,0x6eb11de4)
+_jr(0x4eadd56f,0x4f37556b,0x6e33de11,0x6e2ede0d,0x4e30d610,0x6e2ede10,0x6e20de10,0x6e30ec29)
+_1F(0x6ea91e0d,4128,R6,F9,0x4eb2d529,0x6e33ddf0,0x6e2eddf2,0x4e2fd5ef,0x6e2eddef,0x6e20ddef,0x6e2fec2e,0x6eae1df2)
+_pW(4400,R6,F14,0x4eb1d5ce,0x4ea4d529,4672,F4)
+_Gk(0x4eb0d484,0x4eadd5ce,0x4eb2d484,0x6e34dd2d,0x4e35d5ad,0x6e34ddcf,0x4e35d5ef,0x6e34dc90,0x4e35d610,0x6e2ddd2d,0x4e36d5ad,0x6e2fddcf)
+_Oy(0x4e36d5ef,0x6e30dc90,0x4e36d610,0x6e2ddd2d)
+_Oy(0x4e37d5ad,0x6e2fddcf,0x4e37d5ef,0x6e30dc90)
+_xj(0x4e37d610,0x6e2ddd2d,0x4e38d5ad,0x6e2fddcf,0x4e38d5ef,0x6e30dc90,0x4e38d610,0x6e2ddd29,0x4e22d529,0x6e2fddce,0x4e22d5ce,0x4ebb8529,0x4e7a1d29,0x6e30dc84,0x4e22d484,0x4ea785ce)
+_sf(0x6eb91d23,0x4e661dce,0x4ea3d443,0x6ea51dc8,0x4eab8484,0x4ea8d448,0x4e6a1c84,2768,R6,F5)
+_YR(0x6e23dca6,0x4e25d4a5,0x6e23dca5,0x6e20dca5,0x6e25ec23,0x6ea31ca6)
+_OX(5504,R2,F3,0x6ea31c8c)
+_Vs(3040,R6,F3,0x6e28dc64,0x4e23d463,0x6e28dc63,0x6e20dc63,0x6e23ec25,0x6ea51c64,0x4eacd44c,0x4e24d4c6)
+_hj(3312,R6,F3,0x6e2cdc64,0x4e23d463,0x6e2cdc63,0x6e20dc63,0x6e23ec25,0x6ea51c64)
+_ri(0x4e24d4c6,F6,592,R6)
+_Sr(528,R1,F3,256,F4,208,F5,512,F6,544,F7,560,F8,576,F9,592,F10)
+_Sr(624,R1,F11,640,F12,912,F13,960,F14,848,F15,864,F16,896,F17,880,F18)
+l14:
+_tx(l13,l12)
+_6W(R8,1056,F14,1072,F15,1088,F16,160,F18)
+l15:
+_PI(1136,R8,F19,0x6eb3a674,F20,l16,2224,0x6e205a73,l17)
+_QR(5216,R8,F19,592,F20)
+_YR(0x6e34de75,0x4e33d673,0x6e34de73,0x6e20de73,0x6e33ec34,0x6eb41e75)
+l17:
+_QR(2224,R8,F19,5216,F20)
+_sf(0x6eb31e95,0x6e35de53,0x4e32d654,0x6e35de94,0x6e20de94,0x6e34ec35,0x6eb51e93,1680,R8,F20)
+W $0x4e33d694
+l16:
+_QR(1136,R8,F19,3856,F21)
+_Ir(1408,R8,F22,0x6eb31eb6,1136,F19,1680,F21)
+_Gk(0x6eb31e95,0x4e311ed3,0x4e311eb4,0x6eb18e73,0x6eb18e94,0x4e331dd3,0x4e341df4,0x4e24d6d6,0x4e24d6b5,0x6eb46673,0x6ea48e74,0x6eb38613)
+_xA(320,R8,F23,0x4e341ef7,F24,0x4e741f18)
+_Ic(48,F20,24,F25,0x6eb71e99)
+_mQ(168,R9,R6,F20,0x6eb71ed4,192,0x6eb71eb4)
+W $0x6eb8a714
+_GP(F20,l18,0x6eb81e74,l15)
+_7V(0x4eb11e23,0x4ead1da5)
+_2H(960,R1,F6,848,F7,864,F8,880,F9,944,F10,976,F11,992,F12,1008,F13,1024,F14,1040,F15)
+_jl(0x4eb21e50,240,R1,F17,48,F18)
+_zc
+
+TEXT ·averageLight_neon(SB), NOSPLIT, $0-8
+_sQ(1952,336,F0,384,F1,368,F2,416,F3,272,F4,576,F5,48,F6,176,F7)
+_2H(96,R1,F8,224,F9,304,F10,64,F11,192,F12,32,F13,160,F14,352,F15,400,F16,128,F17)
+_Iu
+_DX
+_QR(16,R1,F4,80,F5)
+l2:
+_xw(F18,0x6eb2e492,48)
+_iz(24,R9,R6,F18,0x6e2a1e52,48,F19)
+_xj(0x6e2a1e73,0x4ea69e54,0x2eabc255,0x6eabc256,0x4e965ab5,0x2ea6c256,0x6ea6c252,0x4e925ad6,0x4ea79e72,0x2eacc277,0x6eacc278,0x4e985af7,0x2ea7c278,0x6ea7c273,0x4e935b18,0x4eb58694)
+_jr(0x4eb485b3,0x6eb436b5,0x6f380674,0x6eb335b3,0x4e21da94,0x4ea086d9,0x6eb51f36,0x4eb78652)
+_Gk(0x4eb285d5,0x6eb236f7,0x4eb684b6,0x6f3806b2,0x4ea086d9,0x6eb31f36,0x4e21da52,0x6eb535d5,0x4ea08713,0x6ea086d9,0x6eb71e78,0x6e2fde94)
+_1F(0x4ea2d694,208,R1,F19,0x4eb88678,0x4ea08717,0x6eb51ef8,0x6eb4e435,0x4e30d697,0x6e2fde52,0x4ea2d652,0x6ea0871a)
+_mg(0x6eb51f36,0x6eb51ef4,F20,320,R8)
+_Oy(0x6eb2e434,0x4e30d655,0x4e21dad7,0x6eb41f58)
+_ri(0x6eb41eb2,F18,592,R8)
+_Bn(0x4e21db12,112,R1,F20,0x6e37de97,0x4e23d6f7,0x6ea386f7,0x4eb79d17)
+_Vs(240,R1,F21,0x6e32deb2,0x4e23d652,0x6ea38652,0x4eb29d32,0x6eb786d6,0x4eb68517,0x6eb76ed6,0x4eb66e37)
+_mg(0x4ea086d6,0x4ea166f7,F23,864,R8)
+_YR(0x6ea886d7,0x6eb28718,0x6eb76ed6,0x4eb88532,0x4eb66e36,0x6eb26f18)
+_eS(F24,1136,R8,0x4ea166d6,F22,1408)
+_EZ(l2,272,F16,576,F17,256,F18,144,F19)
+l3:
+_5Y(1136,R6,F20,0x4eb46e54,F21)
+_jr(0x4ea086b5,0x4ea16694,0x6ea986b6,0x4eb49e74,0x6eb66eb5,0x4eb56e55,0x4ea166b5,0x4eb59e75)
+_Q9(864,R6,F22,0x4eb486d6,1408,F23,0x4eb78694,0x6eb66e16)
+W $0x6eb46e14
+_68(72,R8,V23,V22,V20)
+_Q9(864,R6,F20,0x4eb58694,1408,F24,0x4eb58718,0x6eb46e14)
+W $0x6eb86e18
+_68(72,R8,V21,V20,V24)
+_7V(0x4eb7d6d6,0x4eb5d694)
+_hj(320,R6,F24,0x6e36df19,0x4e38d718,0x6e36df18,0x6e22df18,0x6e38ee36,0x6eb61f19)
+_Vs(320,R6,F22,0x6e34ded8,0x4e36d6d6,0x6e34ded6,0x6e22ded6,0x6e36ee34,0x6eb41ed8,0x4e39d6f7,0x4e38d6b5)
+_f3(0x4eb7d6b5,592,R6,F20,0x6e35de96,0x4e34d694,0x6e35de94,0x6e22de94,0x6e34ee35,0x6eb51e96)
+_DY(0x4e36d6f7,F23,1680)
+_Rd(l3)
+_d9(V20,F21,0x4eb58694)
+Q 496(R1),F9
+Q 1952(R2),F10
+_rZ(512,R1,F11,528,F12,560,F13,288,F14,448,F15,464,F16,480,F18)
+l4:
+_c0(0x4eb43553,48,R8,F21,0x6e205ab5,0x6eb5a6b6)
+_Gz(F22,l5)
+_0L(96,R3,R9,R6,F21)
+_OX(1680,R8,F22,0x4e36d6b6)
+_CK(120,R3,R9,R6,F23,0x6e2ffef8,0x4e37f617,144,F25)
+_Oy(0x6e37ff39,0x6eb8e5d7,0x4eae1dda,0x6eb71f1a)
+_Vs(1680,R8,F23,0x4eb7d739,0x4eb5d739,0x6e39df55,0x4e3ad75a,0x6e39df5a,0x6e22df5a,0x6e3aee37,0x6eb71f55)
+_Qo(0x4e35d6d6,0x4eb6f656,0x4e36f436)
+l5:
+_QR(48,R8,F21,1680,F23)
+_YR(0x6eb51ef6,0x4e21d6d5,0x4e291ed6,0x6ea98ed6,0x4e761e77,0x4e361d78)
+_mZ(96,R3,R9,R6,F25,0x6eb71eb9)
+_Qo(0x4e361e73,0x6eb88598,0x6eb3a675)
+_BD(F21,l6,0x6eb31f15,0x4ead8694,l4)
+_OX(272,R1,F4,0x4eb11e25)
+_gB(224,R1,F9,304,F10,64,F11,192,F12,32,F13,160,F14,352,F15,400,F16,128,F17)
+_zc
+
+TEXT ·arrive_neon(SB), NOSPLIT, $0-8
+_sQ(7120,576,F0,1632,F1,400,F2,480,F3,560,F4,640,F5,1584,F6,1600,F7)
+_rZ(624,R1,F8,80,F9,496,F10,224,F11,320,F12,208,F13,304,F14)
+_Iu
+_Ge(112,F9,128,F11,96,F12,528,F13)
+_gB(432,R1,F14,32,F15,448,F16,464,F17,144,F18,160,F19,176,F20,192,F21,272,F22)
+_cA(l2,F23)
+_qw(0x6ea28ef8,F24,48,R8,0x6e205b19,F25,320)
+_Wo(24,R9,R6,F25,592,R8)
+_Wo(288,R9,R6,F25,864,R8)
+_E0(0x6e205b19,0x6eb9a73a,F26,l3)
+_ri(0x6eae86f7,F23,1136,R8)
+_CK(72,R3,R9,R6,F25,0x4eab8739,0x6eaf6ef7,96,F26)
+_jr(0x4ea9875a,0x4e301efb,0x4eba8739,0x4eb19f7b,0x4f2d574f,0x6f2d474f,0x6e2f1f2f,0x4eaf8739)
+_Gk(0x4f2f55fa,0x6f2f45fa,0x6e3a1f3a,0x4eba8739,0x4f3a574f,0x6f3a474f,0x6e2f1f2f,0x4eaf8739,0x4f2655fa,0x6f2645fa,0x4eb9852f,0x6e3a1f39)
+_ri(0x4ebb86f7,F23,1408,R8)
+W $0x4eb98659
+_yE(48,R9,0x4ea69efa,0x4ea7875a,256,R10,0x4e1a639a,l4,V26,V23)
+l4:
+_p7(48,R9,0x4ea69efb,0x4ea7877b)
+_8P(0x4e1b639b,48,R10,l5,V27,V23,R9)
+l5:
+Q F27,1680(R8)
+_yE(48,R9,0x4ea69ef1,0x4ea78631,128,R10,0x4e116391,l6,V17,V23)
+l6:
+_Qo(0x4eb985ef,0x4f315732,0x6f314732)
+_yE(48,R9,0x4ea69ef9,0x4ea78739,64,R10,0x4e196399,l7,V25,V23)
+l7:
+Q F25,1952(R8)
+_YR(0x6e321df2,0x4eb285ef,0x4f3d5657,0x6f3d4657,0x6e371df7,0x6ea28f5a)
+_eS(F26,2224,R8,0x4e21db7b,F27,2496)
+_Oy(0x4eb785ef,0x4f3056f2,0x6f3046f2,0x6e321df2)
+_ri(0x4e21db39,F25,2768,R8)
+_m7F(0x4eb285ef,0x4f385657,0x6f384657,0x4e231f7b,0x4eaf8592,0x6ebbe55b,F27,3040,R8)
+_jr(0x6e371def,0x4eaf866f,0x4e231f39,0x4eaf8652,0x4f2d55f7,0x6f2d45f7,0x6e371e57,0x6eb9e559)
+Q F25,3312(R8)
+_jr(0x4eb78652,0x4f2f56ef,0x6f2f46ef,0x6e2f1e4f,0x4eaf8652,0x4f3a55f7,0x6f3a45f7,0x6e371e57)
+_jr(0x4eb78652,0x4f2656ef,0x6f2646ef,0x4eb28577,0x6e2f1e52,0x4eb28692,0x4eb286f7,0x4f31564f)
+_jr(0x6f31464f,0x6e2f1eef,0x4eaf86f7,0x4f3d55f2,0x6f3d45f2,0x6e321ef2,0x4eb286f7,0x4f30564f)
+_xj(0x6f30464f,0x6e2f1eef,0x4eaf86f7,0x4f3855f2,0x6f3845f2,0x4eb7852f,0x6e321ef7,0x4eb786b7,0x4eb785ef,0x4f2d56f2,0x6f2d46f2,0x6e321df2,0x4eb285ef,0x4f2f5657,0x6f2f4657,0x6e371df7)
+_xj(0x4eb785ef,0x4f3a56f2,0x6f3a46f2,0x6e321df2,0x4eb285ef,0x4f265657,0x6f264657,0x4eaf8592,0x6e371def,0x6f380657,0x4eaf86cf,0x4e21daf7,0x6eb81e4f,0x6f3805ef,0x4e21d9ef,0x6e2ddef7)
+_eS(F23,3584,R8,0x6e2dddef,F15,3856)
+Q F17,4128(R8)
+_He(32,R1,F15,464,F17,144,F18)
+l3:
+_EZ(l2,80,F18,224,F19,320,F20,208,F21)
+_He(304,R1,F22,544,F23,64,F24)
+l8:
+_AD(R6,F25,0x6e205b39,0x6eb9a73a,F26,l9,2224,l10)
+_QR(3584,R6,F25,1408,F26)
+_yE(48,R8,0x4ea69f5b,0x4ea7877b,192,R9,0x4e1b639b,l11,V27,V26)
+l11:
+_x9(3856,R6,F26,0x6e37df39,0x4ea4d739,0x6e37df5a,0x4ea4d75a)
+Q 4128(R6),F9
+_xj(0x6e39dd2b,0x4e29d529,0x6e39dd29,0x6e20dd29,0x6e29ec39,0x6eb91d2b,0x6e3adf69,0x4e3bd77b,0x6e3adf7b,0x6e20df7b,0x6e3bec39,0x6eb91f69,0x6e2bde59,0x4e32d65a,0x6e2bdf5a,0x6e20df5a)
+_jr(0x6e3aec2b,0x6eab1f59,0x6e29de4b,0x4e32d65a,0x6e29df5a,0x6e20df5a,0x6e3aec29,0x6ea91f4b)
+Q F11,4400(R6)
+_JR(64,R8,l12)
+_xj(0x6e39de69,0x4e33d67a,0x6e39df5a,0x6e20df5a,0x6e3aec3b,0x6ebb1f49,0x6e2bde9a,0x4e34d69b,0x6e2bdf7b,0x6e20df7b,0x6e3bec2c,0x6eac1f7a,0x4e21992c,0x4e219b5b,0x4eacd529,0x4e24d58d)
+_Gk(0x4ebbd75a,0x4e24d76f,0x6e20e529,0x6e20e75a,0x6ea91dac,0x6eba1dfb,0x6e2cdea9,0x4e35d6ad,0x6e2cddad,0x6e20ddad,0x6e2dec2c,0x6eac1da9)
+_jr(0x6e3bdecc,0x4e36d6cd,0x6e3bddad,0x6e20ddad,0x6e2dec2f,0x6eaf1dac,0x4ea9d729,0x4eacd56b)
+Q F11,4672(R6)
+_He(96,R1,F12,528,F13,32,F15)
+l12:
+_ri(0x6eb81f29,F9,4944,R6)
+_QR(112,R1,F9,128,F11)
+l10:
+_aU(l9,l8,592,F6,608,F7,240,F9,336,F11)
+_2H(736,R1,F12,256,F13,352,F15,656,F16,672,F17,688,F19,704,F20,720,F21,752,F22,784,F23)
+l13:
+_AD(R6,F25,0x6e205b39,0x6eb9a73a,F26,l14,2224,l15)
+_QR(2496,R6,F25,4944,F26)
+_ks(0x4e3ad739,3040,R6,F26)
+_YV(0x6ebaa75b,F27,l16)
+_x9(4944,R6,F26,0x4e231f5a,0x4e231f3b,0x6ebae55a,0x6ebbe55b)
+_5Y(4944,R6,F18,0x4e219a52,F23)
+_xj(0x4eb2d6f7,0x4e24d656,0x6e20e6f7,0x6eb71ed2,0x6e26e656,0x6e27e657,0x6eb2e441,0x4ea1ba52,0x6e205ad6,0x4e771ecc,0x4e371ed6,0x4e611d97,0x4e211d8c,0x4ea31c61,0x6eb61e41,0x6eac1d01)
+_1F(0x4e771c21,1680,R6,F12,0x4ea1858c,0x4e21d981,0x6e21dda1,0x4e25d421,0x6ea58421,0x4ea19d21,0x6ea1858c,0x4eac8521)
+W $0x6ea16d8c
+_7Z(1632,R1,F1,80,F18,752,F22,784,F23)
+l16:
+_Ka(3040,R6,F9,0x4e3a1d29,0x6ea2e739)
+_jl(0x4e3b1d29,4400,R6,F26,4672,F27)
+_7V(0x6eb81f5b,0x6e20593a)
+_x9(2768,R6,F13,0x4e3bd5ad,0x4e791f5a,0x4ea31c79,0x6eba1d19)
+_ri(0x6ea91d99,F25,5216,R6)
+_Gh(3312,R6,F9,0x6ea9a52c,F12,l17)
+_xj(0x4e231f69,0x4e231dac,0x6ea9e549,0x6eace54c,0x4e219b79,0x4eb9d77b,0x4e24d73a,0x6e20e77b,0x6ebb1f59,0x6e26e73a,0x6e27e73b,0x6eb9e447,0x4ea1bb39,0x6e205b5a,0x4e7b1f46,0x4e3b1f5a)
+_YR(0x4e671cdb,0x4e271cc6,0x4ea31c67,0x6eba1f27,0x6ea61d07,0x4e7b1ce7)
+_Vs(1952,R6,F6,0x4ea784c6,0x4e21d8c7,0x6e27dde7,0x4e25d4e7,0x6ea584e7,0x4ea79d67,0x6ea784c6,0x4ea68567)
+_ks(0x6ea76cc6,608,R1,F7)
+l17:
+_Vs(3312,R6,F25,0x4e291f39,0x6ea2e5ad,0x4e2c1f39,0x6e205b29,0x4e6d1d29,0x4ea31c6c,0x6ea91d0c,0x6eb91ccc)
+Q F12,5488(R6)
+_7Z(592,R1,F6,240,F9,736,F12,256,F13)
+l15:
+_dn(2224,R6,F25,0x6e205b39,0x6eb9a73a,F26,l18)
+_Jt(3856,R6,F25,0x6e30df39,3584,F26)
+_xj(0x6ea1fb5a,0x6e31df3b,0x4e25d77b,0x6ea58770,0x4ea5d77b,0x4e331e11,0x4e2e1e10,0x6ea28e31,0x6ea28e10,0x6e34df73,0x6e35df74,0x6e2cdf75,0x4e3bd77b,0x6e2cdf7b,0x6e20df7b,0x6e3bec2c)
+_ks(0x6eac1f75,4128,R6,F12)
+_xj(0x6e3add9b,0x4e2cd58c,0x6e3add8c,0x6e20dd8c,0x6e2cec3a,0x6eba1d9b,0x4eb3d739,0x4eb4d739,0x4eb5d739,0x6e39df2c,0x6e2cdf33,0x4e39d734,0x6e2cde94,0x6e20de94,0x6e34ec35,0x6eb51e93)
+_7V(0x6e36dd94,0x4e37d694)
+_OX(768,R1,F21,0x6e35dd9a)
+_Ka(800,R1,F21,0x4e35d75a,0x6e34dd94)
+_Ka(816,R1,F21,0x4e35d694,0x6e3add9a)
+_Ka(832,R1,F21,0x4e35d75a,0x6e34dd94)
+_Ka(848,R1,F21,0x4e35d694,0x6e3add9a)
+Q 864(R1),F21
+_xj(0x4e35d75a,0x6e3ade75,0x4e33d673,0x6e3ade73,0x6e20de73,0x6e33ec3a,0x6eba1e75,0x6e34dd8c,0x4e24d58c,0x4e35d739,0x6e281f33,0x4eac1d94,0x6eb01f34,0x6eb01d93,0x6e281e8c,0x6e281e70)
+_xj(0x6eb11e8c,0x6eb11e70,0x6e2cdf71,0x4e3bd773,0x6e2cde73,0x6e20de73,0x6e33ec2c,0x6eac1e71,0x6e3bde0c,0x4e30d610,0x6e3bde10,0x6e20de10,0x6e30ec33,0x6eb31e0c,0x6e31de50,0x4e32d653)
+_Oy(0x6e31de73,0x6e20de73,0x6e33ec31,0x6eb11e70)
+Q F16,5760(R6)
+_m7F(0x6e2cde50,0x4e32d651,0x6e2cde31,0x6e20de31,0x6e31ec2c,0x6eac1e30,F16,6032,R6)
+_hl(736,R1,F12,656,F16,672,F17,688,F19,704,F20,720,F21)
+l18:
+_aU(l14,l13,224,F20,320,F21,208,F22,304,F23)
+_rSk(l19,l20,2224,l21)
+_JR(64,R8,l22)
+_hj(6032,R6,F25,0x6e39de9a,0x4e34d69b,0x6e39df7b,0x6e20df7b,0x6e3bec39,0x6eb91f7a)
+Q 5760(R6),F25
+_xj(0x6e39debb,0x4e35d6ac,0x6e39dd8c,0x6e20dd8c,0x6e2cec39,0x6eb91d9b,0x4e219b4c,0x4e219b79,0x4eacd75a,0x4e24d590,0x4eb9d77b,0x4e24d731,0x6e20e75a,0x6e20e77b,0x6eba1e0c,0x6ebb1e39)
+_jr(0x6e2cded0,0x4e36d6d1,0x6e2cde31,0x6e20de31,0x6e31ec2c,0x6eac1e30,0x6e39deec,0x4e37d6f1)
+_Oy(0x6e39de31,0x6e20de31,0x6e31ec39,0x6eb91e2c)
+_jc(6032,R6,F17,0x4eb0d631,5760,F16,0x4eacd610)
+Q F16,3584(R6)
+_QR(736,R1,F12,656,F16)
+l22:
+_OX(6032,R6,F25,0x6eb81f31)
+_qa(2496,R6,F25,0x4e31d739,3856)
+_Gh(3040,R6,F26,0x6ebaa75b,F27,l23)
+_Qo(0x4e231e3a,0x4e231f39,0x6ebae55a)
+_eS(F26,4128,R6,0x6eb9e559,F25,4400)
+_xj(0x4e219a39,0x4eb9d631,0x4e24d73a,0x6e20e631,0x6eb11f59,0x6e26e731,0x6e27e73a,0x6eb9e45b,0x4ea1bb39,0x6e205a31,0x4e7a1e2c,0x4e3a1e31,0x4e7b1d9a,0x4e3b1d8c,0x4ea31c7b,0x6eb11f3b)
+_7V(0x6eac1d1b,0x4e7a1f7b)
+_hj(1680,R6,F12,0x4ebb858c,0x4e21d991,0x6e31ddb1,0x4e25d631,0x6ea58631,0x4eb19d31)
+_ri(0x6eb1858c,F12,4672,R6)
+Q 736(R1),F12
+l23:
+Q 672(R1),F17
+l21:
+_Jy(l20,R6,R7)
+_lk(l19,R6)
+Q 48(R1),F23
+_rSk(l24,l25,2224,l26)
+_Gh(3040,R6,F25,0x6eb9a73a,F26,l27)
+_xA(4672,R6,F25,0x4eb98539,F26,0x6eb96f5a)
+l27:
+_QR(3040,R6,F25,4128,F27)
+_h7(0x4e3b1f39,3856,R6,F27,0x6ea2e77b,4400,F9)
+_jl(0x4e291f39,5760,R6,F9,3584,F12)
+_7V(0x6eb81d2c,0x6e205b29)
+_x9(2768,R6,F13,0x4e2cd5ad,0x4e7b1d29,0x4ea31c7b,0x6ea91d1b)
+_ks(0x6eb91f5b,3312,R6,F9)
+_YV(0x6ea9a539,F25,l28)
+_xj(0x4e231d89,0x4e231db9,0x6ea9e549,0x6eb9e559,0x4e21999a,0x4ebad58c,0x4e24d74a,0x6e20e58c,0x6eac1d5a,0x6e26e74a,0x6e27e74c,0x6ebae450,0x4ea1bb5a,0x6e20594a,0x4e6c1d51,0x4e2c1d4a)
+_YR(0x4e701e2c,0x4e301e31,0x4ea31c70,0x6eaa1f50,0x6eb11d10,0x4e6c1e10)
+_Vs(1952,R6,F10,0x4eb0854a,0x4e21d94c,0x6e2cddec,0x4e25d58c,0x6ea5858c,0x4eac9d6c,0x6eac854a,0x4eaa856c)
+_jl(0x6eac6d4a,656,R1,F16,672,F17)
+l28:
+_Vs(3312,R6,F12,0x4e291d8c,0x6ea2e5ad,0x4e391d8c,0x6e205989,0x4e6d1d29,0x4ea31c6d,0x6ea91d0d,0x6eac1d4d)
+_He(240,R1,F9,496,F10,736,F12)
+l26:
+_QR(2224,R6,F25,5216,F26)
+_ri(0x6eb91f5b,F27,1680,R6)
+_QR(2224,R6,F25,5488,F26)
+_ri(0x6eb91f4d,F13,2496,R6)
+_qa(1136,R6,F13,0x6ead36ed,4944)
+Q 256(R1),F13
+_tx(l25,l24)
+_d9(V25,F26,0x4eba8739)
+_He(928,R1,F1,1584,F3,1600,F5)
+Q 7120(R2),F6
+_rZ(16,R1,F7,896,F8,288,F9,912,F10,944,F11,1616,F12,976,F13)
+l29:
+_c0(0x4eb934cf,48,R8,F16,0x6e205a10,0x6eb0a611)
+_Gz(F17,l30)
+Q 1408(R8),F16
+_yE(48,R9,0x4ea39e11,0x4ea58631,320,R10,0x4e116391,l31,V17,V16)
+l31:
+Q F17,1136(R8)
+Q 1408(R8),F16
+_yE(48,R9,0x4ea39e12,0x4ea58652,384,R10,0x4e126392,l32,V18,V16)
+l32:
+Q 864(R8),F16
+_jc(416,R1,F19,0x6eb38e10,368,F20,0x6eb13695)
+_jc(384,R1,F22,0x6eb16ed1,448,F23,0x4e371e38)
+_Ka(880,R1,F26,0x4eba9f18,0x4eb88631)
+Q F17,1952(R8)
+_bh(240,R9,0x4ea39e38,0x4ea58718,512,R10,0x4e186398,368,l33,V24,V17,0x4ea39e3b,0x4ea5877b,576,0x4e1b639b,l34,V27)
+_fN(240,R9,0x4ea39e26,0x4ea584c6,640,R10,0x4e066386,368,l35,V6,V17)
+W $0x4e22e771
+_Wo(216,R9,R6,F19,2224,R8)
+_fT(F24,2768,R8,F6,3040)
+Q 7120(R2),F6
+l30:
+_QR(48,R8,F19,592,F20)
+_qa(1680,R8,F22,0x6eb31e96,3312)
+_0L(120,R3,R9,R6,F19)
+_yj(48,R8,F20,2496,F23,0x6eb41e77,3584)
+_QR(320,R8,F19,4944,F20)
+_f3(0x4e741e73,320,R8,F20,0x4e751e94,0x6ea736d6,0x4e331d13,0x6e205ad6,0x6ea936f7,0x4e771ed6)
+Q F22,3856(R8)
+_ks(0x4e341d54,320,R8,F21)
+W $0x4e361eb5
+_0L(168,R3,R9,R6,F22)
+_9D(48,R8,F23,0x6eb71ed2,F18,4128)
+_9D(48,R8,F22,0x4eb61eb5,F21,4400)
+_7V(0x6eb46673,0x4e751dd4)
+_fT(F20,4672,R8,F18,5216)
+_7V(0x4e211e54,0x6ea18e94)
+_qa(320,R8,F22,0x4e301ed6,5488)
+Q F15,5760(R8)
+_MX(0x4e341eb5,0x4e351d75,0x6eb56673,F19,6032,R8)
+_Wo(192,R9,R6,F15,6304,R8)
+_dn(48,R8,F15,0x6e2059ef,0x6eafa5f0,F16,l36)
+_mg(0x4e24e64f,0x4eaf1e31,F17,6576,R8)
+_E0(0x6e205a31,0x6eb1a62f,F15,l37)
+_7V(0x6eb2e44f,0x4e22e650)
+_2y(960,R1,F17,0x6e32e633,0x6ead8654,0x4f290695,1008,F22)
+_YR(0x4e361e94,0x4e21dab5,0x4ead8694,0x4ea4d697,0x4e24d694,0x6eb31eb2)
+_h7(0x6e34fef7,1024,R1,F19,0x6eb01e72,1040,F16)
+_7V(0x6eaf1e12,0x6e37deef)
+_Q9(1056,R1,F20,0x6e34ddf5,1072,F24,0x4e38d6b5,0x6e35ddf5)
+_pW(1088,R1,F26,0x4e3ad6b5,0x6e35ddef,1104,F21)
+_JM(0x4e35d5ef,0x6e2fdee6,0x4e37d6f7,0x6e2fdef7,0x6e20def7,1632,R1,F15)
+_jr(0x6e37ede7,0x6ea71ee6,0x4e26d652,0x6e32df66,0x4e3bd77b,0x6e32df7b,0x6e20df7b,0x6e3bede7)
+_ri(0x6ea71f66,F6,6848,R8)
+Q 7120(R2),F6
+Q 16(R1),F7
+l37:
+l36:
+_WJ(0x4eac8739,l29,640,F15,1120,F16,1136,F17,1152,F18)
+_hl(1168,R1,F19,1184,F20,1200,F21,1216,F22,1632,F23,1232,F24)
+_rSk(l38,l39,6576,l40)
+_s1(6848,R6,F25,0x6e39e619,F26,0x6ebae63a,F27,0x4e2fd77b,F6,0x4e21d4c6,0x4eafd767)
+_JS(0x4f37577b,6848,R6,F8,0x4ea7d508,0x6e32dd07,0x4e33d4e7,0x6e27dd07,0x4e34d4e7)
+_jr(0x4e35d4e7,0x6e27dd07,0x4e36d4e7,0x6e27dd08,0x4e24d508,0x4ebb8508,0x4e7a1d08,0x6eb91d06)
+_QR(16,R1,F7,896,F8)
+l40:
+_OX(6576,R6,F25,0x6eb91c86)
+_hj(2768,R6,F25,0x6e26df3a,0x4e39d739,0x6e26df39,0x6e20df39,0x6e39eee6,0x6ea61f3a)
+_VC(0x4e3ae746,3040,R6,F25,0x6ebae73b,0x6ebb1f59,0x6ea61f3a)
+_Ka(2224,R6,F6,0x4e3ad4c6,0x4e26f706)
+Q F6,320(R6)
+Q 7120(R2),F6
+_Jy(l39,R6,R7)
+_lk(l38,R6)
+_He(1248,R1,F22,544,F23,1264,F24)
+l41:
+_AD(R6,F25,0x6e205b39,0x6eb9a73a,F26,l42,5488,l43)
+Q 1952(R6),F25
+_fN(240,R8,0x4ea39f3a,0x4ea5875a,1536,R9,0x4e1a639a,368,l44,V26,V25)
+Q 1952(R6),F25
+_fN(240,R8,0x4ea39f3b,0x4ea5877b,128,R9,0x4e1b639b,368,l45,V27,V25)
+Q 1952(R6),F25
+_fN(240,R8,0x4ea39f26,0x4ea584c6,960,R9,0x4e066386,368,l46,V6,V25)
+_ri(0x6ea2e759,F25,592,R6)
+_hj(4128,R6,F3,0x4ebbd463,0x4e26f6c6,0x4e23f443,0x6e37dc63,0x6e26fc63,0x4ea3f703)
+Q F3,1408(R6)
+_YV(0x6eb9a726,F6,l47)
+_pR(0x6e20df5a,F26,1680,R6,0x4e22d75a,0x6e3afc63)
+Q F3,2224(R6)
+l47:
+Q 1584(R1),F3
+Q 7120(R2),F6
+l43:
+_aU(l42,l41,1344,F11,480,F12,1280,F13,1296,F14)
+_Sr(1312,R1,F16,1328,F17,1632,F18,1360,F19,1376,F20,1392,F21,1408,F22,1424,F24)
+l48:
+_dn(48,R6,F25,0x6e205b39,0x6eb9a73a,F26,l49)
+_uH(5488,R6,F25,0x6eb9a73a,F26,l50,592,l51)
+_Ka(2224,R6,F25,0x4e2c1f39,0x6eb9e5ba)
+_eS(F26,1952,R6,0x6e205b5b,F27,2496)
+_E0(0x6e205b5a,0x6ebaa75b,F27,l52)
+_qa(2224,R6,F26,0x6ebae45a,2768)
+_xj(0x6e37df39,0x6e39e5da,0x4e21d73b,0x6e30df23,0x4e2fd463,0x4eafd465,0x4f375463,0x6e31dca6,0x6e2bdca7,0x4e25d4a5,0x6e2bdca5,0x6e20dca5,0x6e25ee48,0x6ea81ca7,0x4ea6d739,0x4ea7d739)
+_bRn
+_YR(0x6e25df25,0x4e38d4a5,0x6e25df39,0x4e24d739,0x4ea38739,0x6eba1f3b)
+_ri(0x4e24d77b,F27,3040,R6)
+_QR(1584,R1,F3,1600,F5)
+Q 7120(R2),F6
+_QR(16,R1,F7,896,F8)
+l52:
+l51:
+l50:
+_tx(l49,l48)
+_6W(R8,1520,F3,1536,F5,1552,F6,624,F7)
+_rZ(1440,R1,F8,1456,F9,1472,F10,1488,F11,1504,F13,592,F14,608,F15)
+l53:
+_GM(4672,F16,5760,F17,144,F19)
+W $0x6eb11e13
+Q F19,(R9)
+_dn(48,R8,F16,0x6e205a10,0x6eb0a611,F17,l54)
+_uH(5488,R8,F16,0x6eb0a611,F17,l55,592,l56)
+_dn(1952,R8,F16,0x6e205a10,0x6eb0a611,F17,l57)
+_Ka(3040,R8,F16,0x6e30fef0,0x4eb0d490)
+W $0x6e271e11
 l57:
-Q 3312(R6),F24
-Q 48(R6),F25
-W(0x6eb81f37)
+_lF(2496,R8,F19,2768,F20,0x4e741e73)
+_QR(2496,R8,F20,2768,F21)
+_ks(0x4e351e94,2224,R8,F21)
+_hj(2224,R8,F22,0x6e36deb8,0x4e35d6b5,0x6e36deb5,0x6e20deb5,0x6e35ee56,0x6eb61eb8)
+_Vs(2224,R8,F21,0x6e38deb6,0x4e35d6b5,0x6e38deb5,0x6e20deb5,0x6e35ee59,0x6eb91eb6,0x6e28df15,0x4e29d6b5)
+_7V(0x6e35df15,0x4e2ad6b5)
+_R0(0x6e35df15,0x4e2bd6b5,0x6e35df18,0x4e2dd718,0x6e38ded5,0x4e36d6d6,0x6e38ded6,0x6e20ded6,0x6e36ee58,0x6eb81ed5)
+_2y(2224,R8,F22,0x4e35d6d6,0x6eb41e36,0x6eb31e16,1680,F16)
+_YR(0x6e36de11,0x4e30d610,0x6e36de10,0x6e20de10,0x6e30ee53,0x6eb31e11)
+l56:
+_QR(592,R8,F16,1408,F19)
+_jr(0x6eb01e33,0x6e2ee670,0x6e2fe671,0x6eb3e454,0x4ea1ba73,0x6e205a10,0x4e711e15,0x4e311e10)
+_YR(0x4e741eb1,0x4e341eb5,0x4eac1d94,0x6eb01e74,0x6eb51cf4,0x4e711e94)
+l55:
+l54:
+_QR(48,R8,F16,6304,F17)
+_Ir(320,R8,F19,0x6eb01e33,4400,F16,3856,F17)
+_7V(0x4e711e10,0x4e301c70)
+_0L(264,R3,R9,R6,F17)
+_R5(48,R8,F21,1136,F22,0x6eb51e36,0x4e211e71)
+_R5(5488,R8,F21,864,F24,0x6eb51e98,0x6ea18e31)
+_pW(4400,R8,F20,0x4e311e94,0x4e341cb4,6032,F17)
+_Oy(0x6eb46631,0x6eb06631,0x6ea28e30,0x6eb184d1)
+_xA(5760,R8,F20,0x4e301e94,F21,0x4e701eb5)
+_Ic(3312,F16,24,F25,0x6eb41e19)
+_Ic(3584,F16,120,F25,0x6eb41e19)
+_mQ(264,R9,R6,F16,0x6eb41ed0,288,0x6eb41f10)
+_Ic(5216,F16,168,F22,0x6eb41e16)
+_tz(192,R9,F16,0x6eb41e70,0x6eb5a6b0)
+_GP(F16,l58,0x6eb51e30,l53)
+_7V(0x4eb21e41,0x4eac1d83)
+_2H(640,R1,F5,1584,F6,1600,F7,624,F8,80,F9,496,F10,224,F11,320,F12,208,F13,304,F14)
+_zc
+
+TEXT ·lightArrival_neon(SB), NOSPLIT, $0-8
+_sQ(2224,272,F0,336,F1,368,F2,400,F3,256,F4,32,F5,160,F6,80,F7)
+_sX(208,F8,496,F9,304,F10,48,F11,176,F12,16,F13,144,F14,352,F15,384,F16,112,F17,240,F18)
+_Iu
+_Ge(64,F19,192,F20,96,F21,224,F22)
+l2:
+_xw(F23,0x6ea08ef7,48)
+_Wo(24,R9,R6,F24,320,R8)
+_E0(0x6e205af7,0x6eb7a6f8,F24,l3)
+_iz(48,R9,R6,F23,0x6e2a1ef7,72,F24)
+_xj(0x6e2a1f18,0x4ea59ef9,0x2eabc2fa,0x6eabc2fb,0x4e9b5b5a,0x2ea5c2fb,0x6ea5c2f7,0x4e975b7b,0x4ea69f17,0x2eacc305,0x6eacc30a,0x4e8a58a5,0x2ea6c30a,0x6ea6c318,0x4e98594a,0x4eba8739)
+_xj(0x4eb985b8,0x6eb9375a,0x6f380719,0x6eb835b8,0x4e21db39,0x4ea18766,0x6eba1cdb,0x4ea586f7,0x4eb785c6,0x6eb734a5,0x4ebb867b,0x6f3804d7,0x4ea1877a,0x6eb81f5b,0x4e21daf7,0x6ea635c6)
+_jr(0x4ea18558,0x6ea1877a,0x6ea51f0a,0x6e2fdf39,0x4ea2d739,0x4eaa868a,0x4ea18545,0x6ea61caa)
+_YR(0x6eb9e405,0x4e30d726,0x6e2fdef7,0x4ea2d6f7,0x6ea18558,0x6ea51f5b)
+_ri(0x6ea51cd9,F25,592,R8)
+_Oy(0x6eb7e405,0x4e30d6e6,0x4e21db79,0x6ea51f0a)
+_ri(0x6ea51cd7,F23,864,R8)
+_jr(0x4e21d945,0x6e39deb9,0x4e23d739,0x6ea38739,0x4eb99cf9,0x6e25dec5,0x4e23d4a5,0x6ea384a5)
+_YR(0x4ea59d05,0x6eb9877b,0x4ebb84e6,0x6ea66f7b,0x4ebb6e26,0x4ea1877b)
+_ri(0x4ea064c6,F6,1136,R8)
+_YR(0x6ea78766,0x6ea5854a,0x6ea66f7b,0x4eaa8505,0x4ebb6e3b,0x6ea56d4a)
+_eS(F10,1408,R8,0x4ea0677b,F27,1680)
+_He(32,R1,F5,160,F6,304,F10)
+l3:
+_qQ(l2)
+Q 128(R1),F22
+l4:
+_dn(48,R6,F23,0x6e205af7,0x6eb7a6f8,F24,l5)
+_5Y(1408,R6,F23,0x4eb76e57,F24)
+_jr(0x4ea18718,0x4ea066f7,0x6ea88719,0x4eb79ed7,0x6eb96f18,0x4eb86e58,0x4ea06718,0x4eb89ed8)
+_Q9(1136,R6,F25,0x4eb78739,1680,F26,0x4eba86f7,0x6eb96c99)
+W $0x6eb76c97
+_68(96,R8,V26,V25,V23)
+_Q9(1136,R6,F23,0x4eb886f7,1680,F27,0x4eb8877b,0x6eb76c97)
+W $0x6ebb6c9b
+_68(96,R8,V24,V23,V27)
+_7V(0x4ebad739,0x4eb8d6f7)
+_hj(592,R6,F27,0x6e39df61,0x4e3bd77b,0x6e39df7b,0x6e22df7b,0x6e3bed39,0x6eb91f61)
+_Vs(592,R6,F25,0x6e37df3b,0x4e39d739,0x6e37df39,0x6e22df39,0x6e39ed37,0x6eb71f3b,0x4e21d75a,0x4e3bd718)
+_f3(0x4ebad718,864,R6,F1,0x6e38dc37,0x4e21d421,0x6e38dc21,0x6e22dc21,0x6e21ed38,0x6eb81c37)
+_ks(0x4e37d75a,336,R1,F1)
+l5:
+_QR(48,R6,F23,320,F24)
+_DY(0x6eb71f1a,F26,1952)
+_Rd(l4)
+_d9(V23,F24,0x4eb886f7)
+Q 416(R1),F14
+Q 2224(R2),F15
+_He(432,R1,F16,448,F17,480,F18)
+l6:
+_ks(0x4eb735f3,1952,R8,F20)
+_Bn(0x4e20d694,1952,R8,F21,0x4e2e1eb5,0x6eae8eb5,0x4e751e76,0x4e351e18)
+_mZ(24,R3,R9,R6,F25,0x6eb61e99)
+_Qo(0x4e351e73,0x6eb88638,0x6eb3a674)
+_BD(F20,l7,0x6eb31f14,0x4eb286f7,l6)
+_XM(144,R1,F14,352,F15,384,F16,112,F17,240,F18)
+_zc
+
+TEXT ·forgetArrival_neon(SB), NOSPLIT, $0-8
+_6Z
+_dG
+Q 80(R1),F2
+_uM(l1,0x4ea13403,R7,F4)
+W $0x4e631c84
+Q F4,(R7)
+_hZ(0x4ea28421)
+RET
+
+TEXT ·mark_neon_lists(SB), NOSPLIT, $0-8
+_Xe
+_5t
+_r7
+_Iz(48)
+_qg
+_7d
+_3N
+_Sr(480,R1,F2,512,F3,80,F4,96,F5,144,F6,528,F7,672,F8,752,F9)
+_sX(496,F10,112,F11,160,F12,624,F13,640,F14,864,F15,32,F16,128,F17,176,F18,64,F19,784,F20)
+l1:
+_jD(V21,0x4ea186b5,V22)
+W $0x4eb536d6
+_qe(V23,0x4eb536f7,0x4e771ed6,F22,64)
+MOVWU (R8),R9
+_7V(0x4ea21c55,0x4ea21c57)
+_0z(l2)
+_Wo(24,R11,R9,F24,112,R2)
+_ri(0x4e21db19,F25,128,R2)
+_Wo(72,R11,R9,F26,144,R2)
+_ri(0x4e21db5b,F27,160,R2)
+_eS(F21,80,R2,0x6e2a1f55,F23,96)
+_h7(0x6e2a1f17,240,R1,F10,0x4eaa9eb4,256,F19)
+_YR(0x2eb3c2b2,0x6eb3c2b1,0x4e915a52,0x2eaac2b1,0x6eaac2b5,0x4e955a31)
+_Jt(352,R1,F21,0x4eb59eea,368,F19)
+_jr(0x2eb3c2e4,0x6eb3c2e9,0x4e895884,0x2eb5c2e9,0x6eb5c2f7,0x4e975929,0x6e2bdf37,0x4e23d6f7)
+_Qo(0x6e2cdf73,0x4e23d673,0x4eb28694)
+_Vs(224,R1,F21,0x4eb486ac,0x6eb43652,0x6eac36ac,0x4ea78634,0x6ea386f7,0x6ea38673,0x4eb79cb7,0x4eb39cd3)
+_7V(0x6eb21e91,0x4ea4854a)
+_Ka(336,R1,F18,0x4eaa8654,0x6eaa3484)
+_hj(272,R1,F10,0x4eb18551,0x6eb43654,0x4ea7862a,0x4ea78532,0x6eac1d51,0x6ea41e49)
+_f3(0x4e21da24,384,R1,F10,0x4ea98549,0x6eb78717,0x6eb38753,0x4eb784ac,0x4eb384d2,0x6eac6ef7)
+_eS(F23,176,R2,0x6eb26e73,F19,192)
+_Qo(0x4ea7852c,0x6eb41d89,0x4e21d92c)
+_2y(304,R1,F18,0x6e24de44,0x4e23d484,0x6ea38484,288,F20)
+_VC(0x4ea49e84,416,R1,F10,0x6e2cdd4c,0x4e23d58c,0x6ea3858c)
+_x9(400,R1,F10,0x4eac9d4c,0x6ea48631,0x4eb18684,0x6ea46e31)
+_Ka(320,R1,F4,0x4eb16c91,0x4ea26631)
+_x9(208,R1,F4,0x4eb19c91,0x6eac8529,0x4ea9854c,0x6eac6d29)
+_2y(432,R1,F12,0x4ea96d89,0x4ea26529,0x4ea98631,448,F9)
+W $0x6eb16d31
+_hO(456,R11,V4,V17,F4,208,R2)
+_ei(144,R11,R9,F17,224,R2,192,F9,240)
+_ei(264,R11,R9,F10,256,R2,552,F12,272)
+_Wo(576,R11,R9,F18,288,R2)
+_kd(V20,V21)
+_XA(216,R0,R12,R11,F18,0x6eb48652,0x4e21da52)
+_Ig(F20,0x6eb58694,0x4e21da94,V21,V12)
+W $0x6e2cdea4
+_r8(0x4e35d6bc,0x6e2cdf9c,0x6ebd1f84)
+_Q9(544,R1,F12,0x4ea4f584,560,F21,0x4e35d484,0x6e32de55)
+_ks(0x4e34ce95,576,R1,F7)
+W $0x6e27deb3
+_r8(0x4e35d6bc,0x6e27df9c,0x6ebd1f93)
+_E2(592,F21,0x6e35dc97,0x4e24d49c,0x6e35df9c,0x6ebd1f97,0x4e37cc93)
+_h7(0x4eb3d453,608,R1,F23,0x6eb61e77,688,F19)
+_7V(0x6eb36c36,0x6eb645b6)
+_zo(F23,44352,R5,F18,44416,F20,44480,F4,44544)
+Q F22,44608(R5)
+_QR(96,R2,F0,80,F1)
+l3:
+_tO
+_zN(V2,F2,304,V3,F3,320)
+_34(20,R8,R13,V4,F4,336,24,V5,F5,352)
+_Hy(28,R8,R13,V6,F6,368)
+_ZA(V7,F8,0x4ea884e7,F7,384)
+_R5(640,R1,F9,0,F10,0x4e291d4b,0x4f22556b)
+_OX(656,R1,F12,0x4e2c1d4d)
+D R5,R13
+_ri(0x4ead1d6b,F0,96,R2)
+Q F1,80(R2)
+l4:
+_34(8,R6,R14,V0,F0,400,12,V1,F1,416)
+_9D(304,R2,F2,0x6ea08443,F3,432)
+_9D(320,R2,F4,0x6ea18485,F5,448)
+_I5(V6)
+_o0(464)
+l5:
+_0L(288,R0,R15,R14,F0)
+_Ka(432,R2,F1,0x6ea18400,0x4e21d800)
+_0L(312,R0,R15,R14,F2)
+_Ka(448,R2,F3,0x6ea38442,0x4e21d842)
+_0L(336,R0,R15,R14,F4)
+_OX(480,R1,F5,0x4ea56484)
+_jb(364,R0,R15,V7)
+W $0x6e27dc88
+_r8(0x4e24d49c,0x6e27df9c,0x6ebd1f88)
+_OX(544,R1,F4,0x4ea8f488)
+_OX(464,R2,F7,0x4ea634e9)
+_OX(672,R1,F10,0x4e2a1c0c)
+_2y(336,R2,F13,0x4eadd58c,0x4ea5658c,0x4e2a1c4e,352,F15)
+_7V(0x4eafd5ce,0x4ea565ce)
+_hj(368,R2,F16,0x4e28d611,0x6e2cdd8c,0x4e2ecdcc,0x6e31de31,0x6e2ce631,0x4e311d29)
+_Ka(48,R2,F12,0x4e2c1d29,0x4eb1b929)
+_Hz(F9,R15,R16)
+_OX(384,R2,F14,0x6eae84d1)
+_0B(R16,R14,F18)
+_OX(400,R2,F19,0x4eb38652)
+_Ewq(416,600,624)
+_OX(688,R1,F10,0x6eaa6e31)
+_Vs(624,R1,F10,0x6eb14551,0x4e963a4a,0x4e967a52,0x4e973a96,0x4e977a94,0x4e963957,0x4e96794a,0x4e943a56)
+_ri(0x4e947a52,F23,45888,R13)
+_fT(F10,45904,R13,F22,45920)
+Q F18,45936(R13)
+_jr(0x4e9a3b0a,0x4e9a7b18,0x4e9b3b32,0x4e9b7b39,0x4e923954,0x4e92794a,0x4e993b12,0x4e997b18)
+_zo(F20,54336,R13,F10,54352,F18,54368,F24,54384)
+_jr(0x4e84382a,0x4e847821,0x4e873864,0x4e877863,0x4e843947,0x4e84794a,0x4e833824,0x4e837821)
+_zo(F7,62784,R13,F10,62800,F4,62816,F1,62832)
+_jr(0x4e8f39a1,0x4e8f79ad,0x4e9039c3,0x4e9079ce,0x4e833824,0x4e837821,0x4e8e39a3,0x4e8e79ad)
+_zo(F4,71232,R13,F1,71248,F3,71264,F13,71280)
+_jr(0x4e933a61,0x4e937a73,0x4e953aa3,0x4e957ab5,0x4e833824,0x4e837821,0x4e953a63,0x4e957a73)
+_zo(F4,79680,R13,F1,79696,F3,79712,F19,79728)
+W $0x4eab1d61
+_wZ(928,F3,0x4ea3856b,0x4ea11e31)
+W $0x4e090231
+_k3(R12,R16,F17,33792)
+_7V(0x6e20dc01,0x4e22cc41)
+_OX(576,R1,F4,0x6e24dc27)
+_r8(0x4e21d43c,0x6e24df9c,0x6ebd1f87)
+_E2(592,F1,0x6e21dd0a,0x4e28d51c,0x6e21df9c,0x6ebd1f8a,0x4e2acd07)
+W $0x4e0900e7
+_cL(R16,F7,35904,0x4e090000,F0,38016,0x4e090042)
+_i5(R16,F2,40128,0x4e090108)
+_0H(R12,R16,F8,42240,R15)
+_OX(864,R1,F0,0x4ea084c6)
+_mU(R14,R15)
+_mn(l5)
+_FX(l4,720,F0)
+D R5,R11
+_Np
+D $1,R14
+_0N
+_Px
+_aY(304)
+_EL(320)
+_P9(336)
+D R5,R20
+Q 480(R1),F15
+Q 48(R2),F18
+l7:
+_ux
+_N1(0x4e180278)
+_J3
+_8a
+_Ob
+_yY
+_Fi(320,336,304)
+_3M
+_1k
+_TE(R14)
+BHI l6
+_x9(44672,R5,F0,0x6f3e0400,0x6e004001,0x4ea16401,0x4ea00822)
+W $0x4ea26421
+_cw(F1,l8)
+D $0,R12
+ADD R12<<2,R5,R13
+VDUP R12,V1.S4
+W $0x6ea18400
+D $0,R12
+Q 480(R1),F1
+_QR(96,R2,F2,80,F3)
+Q 528(R1),F4
+Q 240(R2),F5
+_QR(32,R1,F6,512,F7)
+_QR(112,R2,F8,144,F9)
+Q 752(R1),F10
+l9:
+W $0x4ea1340b
+_aX(R13,R14,45888,F12,F13,F14,F15)
+_jr(0x4e8e3990,0x4e8e798c,0x4e8f39ae,0x4e8f79ad,0x4e8e3a0f,0x4e8e7a10,0x4e8d398e,0x4e8d798c)
+_aX(R13,R14,54336,F13,F17,F18,F19)
+_jr(0x4e9239b4,0x4e9279ad,0x4e933a32,0x4e937a31,0x4e923a93,0x4e927a94,0x4e9139b2,0x4e9179ad)
+_Ax(R13,R14,71232,F17,F21,F22)
+_Cb(6336,R13,R14)
+_hj(71232,R14,F23,0x4e963a38,0x4e967a31,0x4e973ab6,0x4e977ab5,0x4e963b17,0x4e967b18)
+_eS(F24,320,R2,0x4e953a36,F22,336)
+_ri(0x4e957a31,F17,352,R2)
+_YR(0x6ea885ef,0x6ea98610,0x4e21d9ef,0x4e21da10,0x4e2ef42e,0x4eac3435)
+_x9(224,R2,F25,0x6eac8f2c,0x4eac1eb5,0x6e33e4b3,0x6e2fdccf)
+_Oe(0x6e30dcd0,0x6e25e694,256)
+Q F21,368(R2)
+_Oy(0x4e30d5ef,0x6e2addce,0x6e2fe5ce,0x4e2e1d6b)
+Q F11,384(R2)
+_YV(0x6eb5a6ae,F14,l10)
+_aX(R13,R14,62784,F14,F15,F16,F18)
+_jr(0x4e9039d4,0x4e9079ce,0x4e9239f0,0x4e9279ef,0x4e903a92,0x4e907a94,0x4e8f39d0,0x4e8f79ce)
+_Qo(0x6ea18dad,0x4e21da4f,0x4e21da1a)
+_Zt(80,R1,R14,l11)
+_sf(0x6eb2851b,0x4ea83645,0x4ebb3426,0x6e2058a8,0x4e251cc5,0x4e661d08,0x4ea81ca5,128,R2,F6)
+_jr(0x4eafd4c8,0x4e21db7b,0x6eb08526,0x4ea6342c,0x4ea93613,0x4e331d89,0x6e205a73,0x4e6c1e73)
+_2y(160,R2,F12,0x4ebad599,0x4eb31d29,0x4e21d8c6,256,F19)
+l11:
+_Ka(80,R1,F12,0x4e651d93,0x4e251d85)
+_JR(80,R14,l12)
+Q F0,304(R2)
+_Ka(112,R1,F0,0x6e2fdc0f,0x4e27d5ef)
+Q F3,80(R2)
+_x9(160,R1,F3,0x6e3adc7a,0x4e27d75a,0x6ea785ef,0x6ea7875a)
+Q F2,96(R2)
+_Jt(96,R1,F2,0x4eaf9c4f,144,F17)
+_YR(0x4eba9e3a,0x6eaf8652,0x6eba8610,0x4eb2844f,0x4eb0863a,0x6eaf6e52)
+_h7(0x6eba6e10,176,R2,F15,0x6eb285f2,192,F26)
+_h7(0x6eb08750,128,R1,F15,0x4eb285f2,176,F26)
+_xj(0x4eb08750,0x4e21da56,0x4e21da18,0x6e36dc16,0x4e27d6d6,0x6e38dc78,0x4e27d718,0x6ea786d6,0x6ea78718,0x4eb69c56,0x4eb89e38,0x6eb68652,0x6eb88610,0x4eb28456,0x4eb08638,0x6eb66e52)
+_Oy(0x6eb86e10,0x6eaf8652,0x6eba8610,0x4e21da52)
+W $0x4e21da10
+_XM(304,R2,F0,96,F2,80,F3,336,F22,320,F24)
+l12:
+_R0(0x4e6c1e52,0x6e2ade94,0x4e691d8f,0x6ea51f72,0x4e291d89,0x4e6c1e10,0x6eb31d12,0x6e2addce,0x6ea91cd0,0x4ea136e5)
+_E2(64,F6,0x6e32dcc8,0x4e26d4dc,0x6e32df9c,0x6ebd1f88,0x6eaf1f30)
+W $0x6e30dcc9
+_r8(0x4e26d4dc,0x6e30df9c,0x6ebd1f89)
+_Vs(672,R1,F15,0x4e2f1d10,0x6e28dd08,0x6e30e690,0x4e2f1d31,0x6e29dd29,0x6e31e5ce,0x4e29d508,0x4e2e1e10)
+_Oy(0x4e301db0,0x6ea1f908,0x6e28e694,0x4e6d1e94)
+W $0x4eb41e10
+_XM(112,R2,F8,144,F9,352,F17,256,F19,224,F25)
+l10:
+_pR(0x4e301eb0,F16,400,R2,0x6ea18ee6,0x4e251e05)
+_Vs(64,R2,F12,0x4e2b1d8d,0x4e2d1ca5,0x4ea11c2d,0x4ea11c2e,0x4ea61ccf,0x4ea11c32,0x4ea11c34,0x4ea11c3a)
+_YV(0x6ea5a4bb,F27,l13)
+_fT(F2,96,R2,F3,80)
+_hl(784,R1,F1,192,F2,464,F3,944,F7,960,F8,816,F9)
+Q 208(R2),F10
+l14:
+_R0(0x4ea4864b,0x4ea4868c,0x4eab36f0,0x6eac3431,0x4e311e10,0x6e2059f1,0x4eb28713,0x6eb33455,0x6eb36c73,0x4e751e31)
+_RF(480,R14,0x4ea79e75,0x4ea886b5,0x4e156395,192,R15,l15,V21,V19)
+l15:
+_jr(0x4e311d31,0x6eb165b1,0x4e35e555,0x4eb51df5,0x6ea51e2e,0x4e351cb3,0x4e651cd6,0x4eb61e66)
+_YR(0x6ea51d9a,0x4e301ca5,0x4eb11e2d,0x4eb51eaf,0x4eab1d72,0x4eac1d94)
+W $0x6ea5a4ab
+_N7(F11)
+BNE l14
+_2H(96,R2,F2,80,F3,384,F11,64,F12,400,F16,352,F17,256,F19,368,F21,336,F22,224,F25)
+l13:
+_YV(0x6eb5a6a1,F1,l16)
+_OX(784,R1,F1,0x6eba343a)
+l16:
+_7V(0x4e7a1e1a,0x4e261e10)
+_Ka(832,R1,F1,0x4e3a1c3a,0x6eba65ce)
+_YV(0x6eb5a6a5,F5,l17)
+_YV(0x6eb0a605,F5,l18)
+_ks(0x6e311ec5,272,R2,F6)
+_ks(0x4eb684c7,848,R1,F8)
+_1F(0x6e281ca5,288,R2,F9,0x4eb1852a,0x4eaa84e7,0x4f2d554d,0x6f2d454d,0x6e2d1ced,0x4ea484aa,0x4ead84e7,0x4f2f55af)
+_7V(0x6f2f45af,0x6e2f1cef)
+_x9(736,R1,F13,0x4ead86d2,0x4eaf84e7,0x4f3a55f4,0x6f3a45f4)
+_f3(0x6e341cf4,640,R1,F15,0x4eaf8635,0x4eb484e7,0x4f265697,0x6f264697,0x4ea78634,0x6e371ce7)
+_Bn(0x4eaa84e7,864,R1,F10,0x4eaa84b7,0x4ea78694,0x4f3154f8,0x6f3144f8)
+W $0x6e381e98
+_aX(R13,R14,79680,F7,F26,F27,F1)
+_jr(0x4e9b38e7,0x4e813b5a,0x4e9a38e1,0x4e9a78e7,0x4eb88694,0x4f3d571a,0x6f3d471a,0x6e3a1e9a)
+_R0(0x4eba8694,0x4f305758,0x6f304758,0x6e381e98,0x4eb88694,0x4f38571a,0x6f38471a,0x4eb484b8,0x6e3a1e94,0x4eb28694)
+_x9(496,R1,F18,0x6e321ce7,0x4eb48718,0x4f2d569a,0x6f2d469a)
+_1F(0x6e3a1f1a,480,R1,F20,0x6eb48cfb,0x4eba8718,0x4f2f5744,0x6f2f4744,0x6e241f04,0x4ea48718,0x4f3a549a,0x6f3a449a)
+_YR(0x6e3a1f1a,0x4eba8718,0x4f265744,0x6f264744,0x4eb886d6,0x6e241f18)
+_jr(0x4eb58718,0x4eb886d6,0x4f315704,0x6f314704,0x6e241ec4,0x4ea486d6,0x4f3d5495,0x6f3d4495)
+_R0(0x6e351ed5,0x4eb586d6,0x4f3056a4,0x6f3046a4,0x6e241ec4,0x4ea486d6,0x4f385495,0x6f384495,0x4eb68631,0x6e351ed6)
+_jr(0x4eb786d6,0x4eb68631,0x4f2d56c4,0x6f2d46c4,0x6e241e24,0x4ea48631,0x4f2f5495,0x6f2f4495)
+_jr(0x6e351e35,0x4eb58631,0x4f3a56a4,0x6f3a46a4,0x6e241e24,0x4ea48631,0x4eb184a5,0x6f3804a5)
+_c0(0x4e21d8a5,880,R1,F4,0x6e24dca5,0x6ea5e421)
+l18:
+Q 528(R1),F4
+l17:
+_Qo(0x4e211e10,0x4e3b1e1b,0x4e301d70)
+_hj(896,R1,F1,0x4e3b1c3b,0x4e301ce7,0x6ebb65ce,0x6ea76442,0x4e2b1dce,0x6eae6463)
+_nj(R14,l19)
+_Ka(48,R2,F5,0x4e251d86,0x4eb1b8c6)
+_i9(F6,R15,R14)
+_Qo(0x4e2b1d8b,0x4e251d6b,0x4eb1b96b)
+_8f(F11,R15,R14,400)
+l19:
+ADD $4,R13,R13
+_OX(768,R1,F5,0x4ea58400)
+_M2(1,R12,R11)
+Q 480(R1),F1
+Q 240(R2),F5
+_QR(32,R1,F6,512,F7)
+_QR(112,R2,F8,144,F9)
+Q 752(R1),F10
+BHI l9
+_fT(F2,96,R2,F3,80)
+l8:
+_TE(R10)
+_QR(96,R2,F0,80,F1)
+BHI l3
+_Sr(480,R1,F2,512,F3,80,F4,96,F5,144,F6,528,F7,672,F8,752,F9)
+_2H(496,R1,F10,112,F11,160,F12,624,F13,640,F14,864,F15,32,F16,128,F17,176,F18,64,F19)
+_OX(784,R1,F20,0x4ea11c35)
+_OX(64,R2,F22,0x4ea01c17)
+l2:
+_YR(0x6ea28ee0,0x6eb585a1,0x6e2a1ef7,0x6ea28eb5,0x4e601ef7,0x4e751ed5)
+W $0x6eb5a6a0
+_EhC(F0,l20,R8,R9,0x6eb51c20)
+_mZ(648,R3,R8,R9,F0,0x6eb61ee0)
+CMP R6,R7
+Q 48(R2),F0
+Q 0(R1),F1
+_6e(l1)
+_WP
+_VCq
+_tl
+
+TEXT ·blowDown_neon_lists(SB), NOSPLIT, $0-8
+_Xe
+_5t
+_r7
+_Iz(16512)
+_qg
+_7d
+_3N
+_Sr(480,R1,F2,512,F3,528,F4,80,F5,640,F6,816,F7,672,F8,496,F9)
+_Sr(976,R1,F10,96,F11,144,F12,784,F13,752,F14,64,F15,112,F16,160,F17)
+l1:
+_jD(V18,0x4ea18652,V19)
+W $0x4eb23673
+_qe(V20,0x4eb23694,0x4e741e73,F19,16528)
+MOVWU (R8),R9
+_7V(0x4ea21c52,0x4ea21c54)
+_0z(l2)
+_Wo(24,R11,R9,F21,16576,R2)
+_ri(0x4e21dab6,F22,16592,R2)
+_Wo(72,R11,R9,F23,16608,R2)
+_pR(0x4e21daf8,F24,16624,R2,0x6e291ef9,0x6e291eba)
+Q 240(R1),F27
+_eS(F18,16544,R2,0x4ebb9f32,F20,16560)
+_hj(256,R1,F20,0x2eb4c32a,0x6eb4c329,0x4e89594a,0x2ebbc329,0x6ebbc339,0x4e995929)
+_Jt(352,R1,F25,0x4eb99f54,368,F27)
+_YR(0x2ebbc347,0x6ebbc34d,0x4e8d58e7,0x2eb9c34d,0x6eb9c35a,0x4e9a59ad)
+W $0x6e2fdeda
+_r8(0x4e36d6dc,0x6e2fdf9c,0x6ebd1f9a)
+Q F26,16640(R2)
+W $0x6e2fdf19
+_r8(0x4e38d71c,0x6e2fdf9c,0x6ebd1f99)
+Q F25,16656(R2)
+_JM(0x6e30dedb,0x4e23d77b,0x6e31df19,0x4e23d739,0x4eaa8652,224,R1,F26)
+_R0(0x4eb2874f,0x6eb2354a,0x6eaf374f,0x4ea48532,0x6ea3877b,0x6ea38739,0x4ebb9d7b,0x4eb99d99,0x6eaa1e49,0x4ea78694)
+_Ka(336,R1,F10,0x4eb48552,0x6eb434e7)
+_hj(272,R1,F20,0x4ea98689,0x6eb23552,0x4ea4852a,0x4ea485b4,0x6eaf1d49,0x6ea71e8d)
+_f3(0x4e21d927,384,R1,F10,0x4ead854d,0x6ebb86bb,0x6eb986f9,0x4ebb856f,0x4eb98594,0x6eaf6f7b)
+_eS(F27,16672,R2,0x6eb46f39,F25,16688)
+_Qo(0x4ea485af,0x6eb21ded,0x4e21d9af)
+_2y(304,R1,F18,0x6e27de47,0x4e23d4e7,0x6ea384e7,288,F20)
+_VC(0x4ea79e87,416,R1,F10,0x6e2fdd4f,0x4e23d5ef,0x6ea385ef)
+_x9(400,R1,F10,0x4eaf9d4f,0x6ea78529,0x4ea98687,0x6ea76d29)
+_Ka(320,R1,F7,0x4ea96ce9,0x4ea26529)
+_x9(208,R1,F7,0x4ea99ce9,0x6eaf85ad,0x4ead854f,0x6eaf6dad)
+_2y(432,R1,F15,0x4ead6ded,0x4ea265ad,0x4ead8529,448,F13)
+W $0x6ea96da9
+_hO(456,R11,V7,V9,F7,16704,R2)
+_ei(144,R11,R9,F9,16720,R2,192,F10,16736)
+_Wo(264,R11,R9,F13,16752,R2)
+_kd(V15,V18)
+_XA(216,R0,R12,R11,F20,0x6eaf8694,0x4e21da94)
+_Ig(F15,0x6eb285ef,0x4e21d9ef,V18,V26)
+W $0x6e3ade47
+_r8(0x4e32d65c,0x6e3adf9c,0x6ebd1f87)
+_Q9(544,R1,F18,0x4ea7f647,560,F26,0x4e3ad4e7,0x6e34de9a)
+_ks(0x4e2fcdfa,576,R1,F4)
+W $0x6e24df59
+_r8(0x4e3ad75c,0x6e24df9c,0x6ebd1f99)
+_E2(592,F26,0x6e3adcfb,0x4e27d4fc,0x6e3adf9c,0x6ebd1f9b,0x4e3bccf9)
+_h7(0x4eb9d459,608,R1,F27,0x6eb31f3b,688,F25)
+_ks(0x6eb96c33,624,R1,F12)
+_ri(0x6eb34593,F27,44352,R5)
+_zo(F20,44416,R5,F15,44480,F7,44544,F19,44608)
+_QR(16560,R2,F0,16544,F1)
+l3:
+_tO
+_zN(V2,F2,16768,V3,F3,16784)
+_34(20,R8,R13,V4,F4,16800,24,V5,F5,16816)
+_Hy(28,R8,R13,V6,F6,16832)
+_ZA(V7,F8,0x4ea884e7,F7,16848)
+_R5(640,R1,F9,0,F10,0x4e291d4b,0x4f22556b)
+_OX(656,R1,F12,0x4e2c1d4d)
+D R5,R13
+_ri(0x4ead1d6b,F0,16560,R2)
+Q F1,16544(R2)
+l4:
+_34(8,R6,R14,V0,F0,16864,12,V1,F1,16880)
+_9D(16768,R2,F2,0x6ea08443,F3,16896)
+_9D(16784,R2,F4,0x6ea18485,F5,16912)
+_I5(V6)
+_o0(16944)
+l5:
+_0L(288,R0,R15,R14,F0)
+_Ka(16896,R2,F1,0x6ea18400,0x4e21d800)
+_0L(312,R0,R15,R14,F2)
+_Ka(16912,R2,F3,0x6ea38442,0x4e21d842)
+Q F2,16960(R2)
+_0L(336,R0,R15,R14,F4)
+_OX(480,R1,F5,0x4ea56484)
+_jb(364,R0,R15,V7)
+W $0x6e27dc88
+_r8(0x4e24d49c,0x6e27df9c,0x6ebd1f88)
+_qz(544,F4,0x4ea8f488,F8,16976,R2)
+_OX(16944,R2,F7,0x4ea634e9)
+_OX(672,R1,F10,0x4e2a1c0c)
+_2y(16800,R2,F13,0x4eadd58c,0x4ea5658c,0x4e2a1c4e,16816,F15)
+_7V(0x4eafd5ce,0x4ea565ce)
+_hj(16832,R2,F16,0x4e28d611,0x6e2cdd8c,0x4e2ecdcc,0x6e31de31,0x6e2ce631,0x4e311d29)
+_Ka(16512,R2,F12,0x4e2c1d29,0x4eb1b929)
+_Hz(F9,R15,R16)
+_OX(16848,R2,F14,0x6eae84d1)
+_0B(R16,R14,F18)
+_OX(16864,R2,F19,0x4eb38652)
+_Ewq(16880,552,576)
+_k0(600,R16,R14,F10,624,F12)
+_0L(648,R3,R16,R14,F5)
+_gJ(672,R3,R16,R14,F6,16928)
+_0L(696,R3,R16,R14,F8)
+_OX(688,R1,F2,0x6ea26e31)
+_Vs(624,R1,F2,0x6eb14451,0x4e963a42,0x4e967a52,0x4e973a96,0x4e977a94,0x4e963857,0x4e967842,0x4e943a56)
+_ri(0x4e947a52,F23,45888,R13)
+_fT(F2,45904,R13,F22,45920)
+Q F18,45936(R13)
+_jr(0x4e9a3b02,0x4e9a7b18,0x4e9b3b32,0x4e9b7b39,0x4e923854,0x4e927842,0x4e993b12,0x4e997b18)
+_zo(F20,54336,R13,F2,54352,F18,54368,F24,54384)
+_jr(0x4e843822,0x4e847821,0x4e873864,0x4e877863,0x4e843847,0x4e847842,0x4e833824,0x4e837821)
+_zo(F7,62784,R13,F2,62800,F4,62816,F1,62832)
+_jr(0x4e8f39a1,0x4e8f79ad,0x4e9039c2,0x4e9079ce,0x4e823823,0x4e827821,0x4e8e39a2,0x4e8e79ad)
+_zo(F3,71232,R13,F1,71248,F2,71264,F13,71280)
+_jr(0x4e8a3a61,0x4e8a7a73,0x4e8c3aa2,0x4e8c7ab5,0x4e823823,0x4e827821,0x4e953a62,0x4e957a73)
+_zo(F3,79680,R13,F1,79696,F2,79712,F19,79728)
+_jr(0x4e8838a1,0x4e8878a8,0x4e8538c2,0x4e8578c6,0x4e823823,0x4e827821,0x4e863902,0x4e867908)
+_zo(F3,88128,R13,F1,88144,F2,88160,F8,88176)
+W $0x4eab1d61
+_wZ(960,F2,0x4ea2856b,0x4ea11e31)
+W $0x4e090231
+_k3(R12,R16,F17,33792)
+_ks(0x6e20dc01,16960,R2,F3)
+_ks(0x4e23cc61,576,R1,F4)
+W $0x6e24dc25
+_r8(0x4e21d43c,0x6e24df9c,0x6ebd1f85)
+_VM(592,R1,F1,16976,R2,F6,0x6e21dcc7)
+_DD(0x4e26d4dc,0x6e21df9c,0x6ebd1f87,0x4e27ccc5)
+W $0x4e0900a5
+_cL(R16,F5,35904,0x4e090000,F0,38016,0x4e090063)
+_i5(R16,F3,40128,0x4e0900c6)
+_0H(R12,R16,F6,42240,R15)
+_VM(880,R1,F0,16928,R2,F3,0x4ea08463)
+_mU(R14,R15)
+W $0x4ea31c66
+_mn(l5)
+_FX(l4,720,F0)
+D R5,R11
+_Np
+D $1,R14
+_0N
+_Px
+_aY(16768)
+_EL(16784)
+_P9(16800)
+D R5,R20
+Q 480(R1),F15
+Q 16512(R2),F18
+l7:
+_ux
+_N1(0x4e180278)
+_J3
+_8a
+_Ob
+_yY
+_Fi(16784,16800,16768)
+_3M
+_1k
+_TE(R14)
+BHI l6
+_OX(44672,R5,F0,0x6f3e0400)
+Q F0,16768(R2)
+_Oy(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
+_cw(F1,l8)
+D $0,R12
+_2H(480,R1,F0,80,F1,512,F2,528,F3,816,F4,640,F5,976,F6,96,F7,144,F8,672,F9)
+l9:
+_w9(R12,R11,R13,48,R14)
+_86(48,R15,R13)
+_k4
+_ez(R14,R2,0,R13)
+ADD R12<<2,R5,R15
+_uE(R12,V10,16768,R2,F11,0x6eaa856a)
+_im(R16,16736,F4)
+Q 32(R1),F5
+_QR(16576,R2,F6,16608,F7)
+Q 752(R1),F8
+Q 16528(R2),F9
+l10:
+W $0x4ea0354b
+_aX(R15,R17,45888,F12,F13,F14,F15)
+_jr(0x4e8e3990,0x4e8e798c,0x4e8f39ae,0x4e8f79ad,0x4e8e3a0f,0x4e8e7a10,0x4e8d398e,0x4e8d798c)
+_aX(R15,R17,54336,F13,F17,F18,F19)
+_jr(0x4e9239b4,0x4e9279ad,0x4e933a32,0x4e937a31,0x4e923a93,0x4e927a94,0x4e9139b2,0x4e9179ad)
+_Ax(R15,R17,71232,F17,F21,F22)
+_Cb(6336,R15,R17)
+_hj(71232,R17,F23,0x4e963a38,0x4e967a31,0x4e973ab6,0x4e977ab5,0x4e963b17,0x4e967b18)
+_eS(F24,16800,R2,0x4e953a36,F22,16816)
+_ri(0x4e957a31,F17,16832,R2)
+_YR(0x6ea685ef,0x6ea78610,0x4e21d9ef,0x4e21da10,0x4e2ef40e,0x4eac3415)
+_x9(16720,R2,F25,0x6eac8f2c,0x4eac1eb5,0x6e33e493,0x6e2fdcaf)
+_Oe(0x6e30dcb0,0x6e24e694,16752)
+Q F21,16848(R2)
+_Oy(0x4e30d5ef,0x6e28ddce,0x6e2fe5ce,0x4e2e1d6b)
+Q F11,16864(R2)
+Q F11,14160(R16)
+_YV(0x6eb5a6ae,F14,l11)
+_aX(R15,R17,62784,F14,F15,F16,F18)
+_jr(0x4e9039d4,0x4e9079ce,0x4e9239f0,0x4e9279ef,0x4e903a92,0x4e907a94,0x4e8f39d0,0x4e8f79ce)
+_Qo(0x6ea08dad,0x4e21da4f,0x4e21da1a)
+_Zt(80,R1,R17,l12)
+_sf(0x6eb284db,0x4ea63644,0x4ebb3405,0x6e205886,0x4e241ca4,0x4e651cc6,0x4ea61c84,16592,R2,F5)
+_jr(0x4eafd4a6,0x4e21db7b,0x6eb084e5,0x4ea5340c,0x4ea73613,0x4e331d87,0x6e205a73,0x4e6c1e73)
+_2y(16624,R2,F12,0x4ebad599,0x4eb31ce7,0x4e21d8a5,16752,F19)
+l12:
+_7V(0x4e641c2c,0x4e241c24)
+_JR(80,R17,l13)
+_Ka(112,R1,F19,0x6e2fde6f,0x4e22d5ef)
+Q F10,16784(R2)
+_x9(160,R1,F10,0x6e3add5a,0x4e22d75a,0x6ea285ef,0x6ea2875a)
+_Jt(96,R1,F17,0x4eaf9e2f,144,F22)
+_YR(0x4eba9eda,0x6eaf8652,0x6eba8610,0x4eb2862f,0x4eb086da,0x6eaf6e52)
+_h7(0x6eba6e10,16672,R2,F15,0x6eb285f2,16688,F26)
+_h7(0x6eb08750,128,R1,F15,0x4eb285f2,176,F26)
+_xj(0x4eb08750,0x4e21da58,0x4e21da03,0x6e38de78,0x4e22d718,0x6e23dd43,0x4e22d463,0x6ea28718,0x6ea28463,0x4eb89e38,0x4ea39ec3,0x6eb88652,0x6ea38610,0x4eb28623,0x4eb086d8,0x6ea36e52)
+_JM(0x6eb86e10,0x6eaf8652,0x6eba8610,0x4e21da52,0x4e21da10,528,R1,F3)
+_QR(16784,R2,F10,16800,F24)
+l13:
+_R0(0x4e611e52,0x6e28de94,0x4e671c2f,0x6ea41f72,0x4e271c27,0x4e611e10,0x6eac1cd2,0x6e28ddce,0x6ea71cb0,0x4ea036e4)
+_E2(64,F5,0x6e32dca6,0x4e25d4bc,0x6e32df9c,0x6ebd1f86,0x6eaf1f30)
+W $0x6e30dca7
+_r8(0x4e25d4bc,0x6e30df9c,0x6ebd1f87)
+_Vs(672,R1,F12,0x4e2c1ccf,0x6e26dcc6,0x6e2fe68f,0x4e2c1cf0,0x6e27dce7,0x6e30e5ce,0x4e27d4c6,0x4e2e1def)
+_Oy(0x4e2f1daf,0x6ea1f8c6,0x6e26e694,0x4e6d1e94)
+W $0x4eb41def
+_hl(16576,R2,F6,16608,F7,16832,F17,16752,F19,16816,F22,16720,F25)
+l11:
+_ri(0x4e2f1eaf,F15,16880,R2)
+_jr(0x6ea08ee5,0x4e241de4,0x4e2b1d2c,0x4e2c1c84,0x4ea01c0c,0x4ea01c0d,0x4ea51cae,0x4ea01c10)
+_Qo(0x4ea01c12,0x4ea01c14,0x6ea4a49a)
+_Gz(F26,l14)
+Q F10,16784(R2)
+_hl(784,R1,F1,192,F2,464,F6,1152,F7,1168,F8,816,F9)
+Q 16704(R2),F10
+l15:
+_R0(0x4ea3860b,0x4ea3864f,0x4eab36f1,0x6eaf3433,0x4e331e31,0x6e2059d3,0x4eb08715,0x6eb53456,0x6eb56cd5,0x4e761e73)
+_RF(480,R17,0x4ea79eb6,0x4ea886d6,0x4e166396,192,R19,l16,V22,V21)
+l16:
+_jr(0x4e331d33,0x6eb36593,0x4e36e556,0x4eb61dd6,0x6ea41e6d,0x4e361c95,0x4e641cb9,0x4eb91ea5)
+_YR(0x6ea41df4,0x4e311c84,0x4eb31e6c,0x4eb61ece,0x4eab1d70,0x4eaf1df2)
+W $0x6ea4a48b
+_N7(F11)
+BNE l15
+_Sr(16784,R2,F10,16864,F11,16880,F15,16832,F17,16752,F19,16848,F21,16816,F22,16720,F25)
+l14:
+_YV(0x6eb5a6a1,F1,l17)
+_OX(784,R1,F1,0x6eb43422)
+l17:
+_mg(0x4e621de2,0x4e251def,F15,14944,R16)
+_Ka(832,R1,F1,0x4e221c22,0x6ea265ad)
+Q F13,15728(R16)
+_YV(0x6eb5a6a2,F2,l18)
+_YV(0x6eafa5e2,F2,l19)
+_aX(R15,R17,79680,F2,F4,F5,F6)
+_jr(0x4e853847,0x4e857842,0x4e863885,0x4e867884,0x4e8538e6,0x4e8578e7,0x4e843845,0x4e847842)
+_Ax(R15,R17,88128,F4,F8,F9)
+_Cb(6336,R15,R17)
+_hj(88128,R17,F12,0x4e89388d,0x4e897884,0x4e8c3909,0x4e8c7908,0x4e8939ac,0x4e8979ad)
+W $0x4e883884
+l19:
+l18:
+_nj(R17,l20)
+_R5(16512,R2,F8,16528,F9,0x4e281d2e,0x4eb1b9ce)
+_i9(F14,R19,R17)
+_Qo(0x4e2b1d2e,0x4e281dce,0x4eb1b9ce)
+_8f(F14,R19,R17,400)
+l20:
+_ri(0x4e2f1d6b,F11,13376,R16)
+_Ka(16512,R2,F8,0x4e281d6b,0x4eb1b96b)
+_txS(F11,R17,R19,F9)
+ADD R13<<2,R2,R19
+_qw(0x4e0902d6,F22,48,R19,0x4e090231,F17,832)
+_OX(16640,R2,F11,0x4e09016e)
+_eS(F14,1616,R19,0x4e0900c6,F6,2400)
+_OX(16656,R2,F6,0x4e0900ce)
+_eS(F14,3184,R19,0x4e0900a5,F5,3968)
+_qw(0x4e090294,F20,4752,R19,0x4e0900e7,F7,5536)
+_qw(0x4e090042,F2,6320,R19,0x4e09018c,F12,7104)
+_qw(0x4e0901ad,F13,7888,R19,0x4e090084,F4,8672)
+ADD R17,R13,R13
+ADD $4,R15,R15
+_OX(768,R1,F2,0x4ea2854a)
+_M2(16,R16,R14)
+_QR(80,R1,F1,512,F2)
+Q 16736(R2),F4
+Q 32(R1),F5
+_QR(16576,R2,F6,16608,F7)
+Q 752(R1),F8
+Q 16528(R2),F9
+BHI l10
+_AP(0,R13,l21)
+VDUP R13,V10.S4
+ADD R13<<2,R2,R13
+D R2,R15
+l22:
+_OX(0,R1,F0,0x4ea03541)
+_cU(48,F2,16800,832,F3,16816)
+_cU(1616,F4,16832,2400,F5,16848)
+_cU(3184,F6,16864,3968,F7,16880)
+_QR(4752,R15,F8,5536,F9)
+Q F9,16896(R2)
+_cU(6320,F11,16912,7104,F12,16928)
+_cU(7888,F13,16944,8672,F14,16960)
+_h7(0x6e231c4f,864,R1,F16,0x6e301def,736,F17)
+_ri(0x4eb18452,F18,16976,R2)
+_qz(528,F19,0x4eb385f4,F20,16992,R2)
+_qz(640,F21,0x4eb58476,F22,17008,R2)
+_qz(880,F23,0x4eb785f8,F24,17024,R2)
+_qz(896,F25,0x4eb9845a,F26,17040,R2)
+_7V(0x6e25fc9b,0x6e27fcc0)
+_jc(912,R1,F16,0x6e30e771,928,F23,0x6e37e779)
+Q F10,16784(R2)
+_Vs(480,R1,F10,0x6ebbe54e,0x4ea1bb7b,0x6e30e40d,0x6e37e410,0x6ea0e557,0x4ea1b800,0x6e205a31,0x4e791e26)
+_Qo(0x4e391e31,0x4e6e1cd9,0x4e2e1cc6)
+_x9(672,R1,F14,0x6eb11f6e,0x6e2059ad,0x4e701db1,0x4e301dad)
+_2y(496,R1,F16,0x6ea61e0e,0x4e771e26,0x4e371e31,672,F23)
+_mg(0x6ead1c17,0x4e791dce,F14,17056,R2)
+_mg(0x6eb11e17,0x4e661ef7,F23,17072,R2)
+_hj(768,R1,F0,0x4e211c01,0x4eaa1d46,0x4eaa1d4d,0x4eaa1d51,0x4ea81d19,0x6ea1a43b)
+_Gz(F27,l23)
+_hl(816,R1,F0,976,F4,944,F5,784,F7,992,F12,80,F14)
+l24:
+_YR(0x4eb38630,0x4eb38732,0x4eb034b4,0x6eb234f6,0x4e361e94,0x6e2058d6)
+_YV(0x6eb6a6d7,F23,l25)
+_jr(0x6e351e36,0x6eb18557,0x4eb63556,0x4eb76637,0x6f3006f8,0x4e201efa,0x4e21db18,0x4e21db5a)
+_Qo(0x6e24df18,0x4e3ad718,0x6e2cdf1a)
+_B7(0x4e38d71c,0x6e2cdf9c,0x6ebd1f9a,0x6eaae758,0x4ea1bb5a,0x4e381f5a,0x4eb59f58,0x6eb886f7)
+_YR(0x6f3006f8,0x4e201efb,0x4e21db18,0x4e21db7b,0x6e24df18,0x4e3bd718)
+W $0x6e2cdf1b
+_B7(0x4e38d71c,0x6e2cdf9c,0x6ebd1f9b,0x6eaae778,0x4ea1bb7b,0x4e381f7b,0x4eb59f78,0x4ebb875a)
+_sf(0x4eb3875b,0x6eb886f7,0x6eb736b7,0x6eb71f5b,0x6ebb8557,0x6eb61efb,0x4eb59f76,17072,R2,F23)
+_Qo(0x4ebb86fb,0x6eb3877b,0x6eb68636)
+_Ka(17056,R2,F24,0x4eb68716,0x6eb386d6)
+_JR(80,R16,l26)
+_m7F(0x4eb6355a,0x4eb68525,0x4eb61ecc,0x6eba1cac,0x4ebb3545,0x4ebb857a,F17,17088,R2)
+_jr(0x4eac3531,0x6ea98593,0x6eb11d93,0x4ebb1f6c,0x6ea51f4c,0x4eb33525,0x6ea98671,0x6ea51e71)
+Q F17,17104(R2)
+_YR(0x4eac3565,0x6eab8593,0x6ea51d93,0x4eb33565,0x6eab866c,0x6ea51e6c)
+Q 944(R1),F5
+Q 17088(R2),F17
+Q 528(R1),F19
+l26:
+_Vs(17104,R2,F26,0x6eae1eda,0x6eae1f6c,0x4eba845a,0x4eac846c,0x4eac875a,0x4f2d5585,0x6f2d4585,0x6e251f45)
+_jr(0x4ea5875a,0x4f2f54ac,0x6f2f44ac,0x6e2c1f4c,0x4eac875a,0x4f3a5585,0x6f3a4585,0x6e251f45)
+_JM(0x4ea5875a,0x4f2654ac,0x6f2644ac,0x4eba8465,0x6e2c1f5a,16992,R2,F12)
+_XY(0x4eba859a,0x4eba84a5,0x4f315749,0x6f314749,0x6e291ca9,0x4ea984a5,0x4f3d553a,0x6f3d453a,0x6e3a1cba,0x4f305749,0x6f304749,0x4f38553a,0x6f38453a)
+_uo(0x4ea585e9,0x6e3a1ca5,16976,R2,F26)
+_XY(0x4ea58745,0x4ea58529,0x4f2d54ab,0x6f2d44ab,0x6e2b1d2b,0x4eab8529,0x4f2f5565,0x6f2f4565,0x6e251d25,0x4f3a54ab,0x6f3a44ab,0x4f265565,0x6f264565)
+_uo(0x4ea9844b,0x6e251d29,17008,R2,F5)
+_XY(0x4ea984a9,0x4ea9856b,0x4f315522,0x6f314522,0x6e221d62,0x4ea2856b,0x4f3d5449,0x6f3d4449,0x6e291d69,0x4f305522,0x6f304522,0x4f385449,0x6f384449)
+_uo(0x4eab8462,0x6e291d6b,17024,R2,F9)
+_XY(0x4eab852b,0x4eab8442,0x4f2d5563,0x6f2d4563,0x6e231c43,0x4ea38442,0x4f2f546b,0x6f2f446b,0x6e2b1c4b,0x4f3a5563,0x6f3a4563,0x4ea285eb,0x6f38056b)
+_YR(0x6f300565,0x4e201d6b,0x4e21d8a5,0x4e21d96b,0x6e24dca5,0x4e2bd4a5)
+_OX(1024,R1,F11,0x6e2bdca5)
+_Ka(16928,R2,F9,0x6ea5e525,0x6ea5a4a9)
+_Gz(F9,l27)
+_JM(0x4f265469,0x6f264469,0x4e21dad6,0x6e291c42,0x4e21db7b,17040,R2,F3)
+_jr(0x4ea28462,0x4e201c49,0x6f300442,0x6f300523,0x4e201d29,0x4e21d863,0x4e21d929,0x6f30044b)
+_sf(0x4e201c42,0x4e21d96b,0x4e21d842,0x6e24dc63,0x6e24dd6b,0x4e29d463,0x4e22d56b,1040,R1,F2)
+_Oy(0x6e22dc63,0x6e22dd6b,0x4e36d463,0x4e3bd56b)
+_OX(16848,R2,F9,0x6e23dd36)
+_r8(0x4e29d53c,0x6e23df9c,0x6ebd1f96)
+_OX(16880,R2,F3,0x6e2bdc7b)
+_r8(0x4e23d47c,0x6e2bdf9c,0x6ebd1f9b)
+_Jt(16832,R2,F11,0x4eabd6d6,16864,F0)
+_JM(0x4ea0d77b,0x6e36ded6,0x6e3bdf7b,0x4e3bd6d6,0x6ea1fad6,16944,R2,F27)
+W $0x6e36e776
+l27:
+_ks(0x4e361ca5,816,R1,F0)
+_7Z(16800,R2,F2,16816,F3,16896,F9,16912,F11)
+l25:
+_R0(0x4ea51cc5,0x4e251c2c,0x4e611db6,0x4eb61d8d,0x6ea11e48,0x4e341c21,0x4ea51ca6,0x4eb01e11,0x4eb21e59,0x6ea1a425)
+_N7(F5)
+_QR(944,R1,F5,992,F12)
+BNE l24
+Q 496(R1),F16
+l23:
+_OX(784,R1,F0,0x6ea83408)
+_Ka(16960,R2,F1,0x6e301c21,0x6eaa8c22)
+_zo(F8,9456,R15,F13,10240,F2,11024,F1,11808)
+_VM(656,R1,F1,16784,R2,F2,0x4ea18442)
+_M2(16,R15,R13)
+W $0x4ea21c4a
+BHI l22
+_7Z(480,R1,F0,80,F1,512,F2,528,F3)
+Q 16736(R2),F4
+Q 32(R1),F5
+_QR(16576,R2,F6,16608,F7)
+Q 752(R1),F8
+Q 16528(R2),F9
+l21:
+D $0,R13
+D R2,R15
+_He(16560,R2,F10,16544,F11,16512,F12)
+_QR(1072,R1,F13,1088,F14)
+l28:
+_Ka(13376,R15,F15,0x4e2c1def,0x4eb1b9ef)
+FMOVS F15,R16
+AND $63,R16,R17
+_xP(R17,R4,256,F15)
+LSR $6,R16,R16
+ADD R13<<2,R2,R17
+_jc(9456,R17,F16,0x4e0f0210,10240,F17,0x4e0f0231)
+_jc(11024,R17,F18,0x4e0f0252,11808,F19,0x4e0f0273)
+ADD R16,R13,R13
+_5Y(14944,R15,F15,0x4e701def,F16)
+_Oy(0x4e311e10,0x4e2f1daf,0x4e321e12,0x4e321dd2)
+_Q9(14160,R15,F17,0x4e301e31,15728,F16,0x6eaf6610,0x4e311e73)
+_VC(0x6eb26610,14160,R15,F15,0x4e2f1e10,0x6eb3654a,0x6eb0656b)
+_AX(16,R15,R14,l28)
+_M2(48,R12,R11)
+_fT(F10,16560,R2,F11,16544)
+_hl(816,R1,F4,640,F5,976,F6,96,F7,144,F8,672,F9)
+BHI l9
+l8:
+_TE(R10)
+_QR(16560,R2,F0,16544,F1)
+BHI l3
+_Sr(480,R1,F2,512,F3,528,F4,80,F5,640,F6,816,F7,672,F8,496,F9)
+_Sr(976,R1,F10,96,F11,144,F12,784,F13,752,F14,64,F15,112,F16,160,F17)
+_ks(0x4ea11c32,16528,R2,F19)
+W $0x4ea01c14
+l2:
+_0L(720,R3,R8,R9,F0)
+_Qo(0x6e291c01,0x6ea28e95,0x6e291e96)
+_hj(624,R1,F23,0x6eb286f8,0x6ea13694,0x4e751ed6,0x6ea28e52,0x6eb41ec0,0x4e721e72)
+W $0x6eb2a641
+_EhC(F1,l29,R8,R9,0x6eb21f01)
+_mZ(744,R3,R8,R9,F1,0x6eb31c01)
+CMP R6,R7
+Q 16512(R2),F0
+Q 0(R1),F1
+_6e(l1)
+_WP
+_VCq
+_tl
+
+TEXT ·fellCount_neon(SB), NOSPLIT, $0-8
+_6Z
+_Qy(32,16,64)
+W $0x6ea28ce7
+_0L(24,R3,R7,R6,F8)
+_Qo(0x6e23e508,0x4e671d08,0x4e281c88)
+_alP(48,F7,0x6ea61d07,0x4ea58421)
+_tl
+
+TEXT ·fellFill_neon(SB), NOSPLIT, $0-8
+_sQ(6032,112,F0,240,F1,704,F2,720,F3,320,F4,448,F5,16,F6,672,F7)
+_Sr(688,R1,F8,304,F9,192,F10,176,F11,400,F12,416,F13,480,F14,0,F15)
+_Iu
+_lo(V16)
+W $0x4eaf8610
+_im(R8,6032,F17)
+_He(32,R1,F18,128,F19,144,F20)
+l2:
+W $0x4eb03635
+_KL(F22,0x4eb286d6,F21)
+_yW(24,F23,0x4e351ef7,592)
+_7V(0x6e361cd5,0x4eb386d6)
+_mv(F22,864,0x6e341eb5,F21,1136,V21,V23,1408)
+_WJ(0x4eaa8610,l2,80,F9,208,F12,48,F13,224,F14)
+_QR(256,R1,F15,272,F16)
+l3:
+_3Vb(592,F17,72,V18,V17,F18,1680)
+_xA(1136,R6,F17,0x4eab8631,F19,0x4eaa8673)
+_JE
+_Jt(1408,R6,F20,0x4ea68694,48,F23)
+_XY(0x4eb78652,0x4eb28694,0x4f2d5657,0x6f2d4657,0x6e371e97,0x4eb78694,0x4f2f56f2,0x6f2f46f2,0x6e321e92,0x4f3a5657,0x6f3a4657,0x4f2656f2,0x6f2646f2)
+_Ka(48,R6,F23,0x4eb486f7,0x6e321e94)
+_c7(0x6ea96eb5,0x4e2c1eb2)
+_7V(0x4f385634,0x6f384634)
+_x9(1136,R6,F17,0x4eb78631,0x6e341ef7,0x4eb785b7,0x4eae9e52)
+_Oy(0x4eb78631,0x4f2d56f4,0x6f2d46f4,0x6e341e34)
+_3Vb(592,F23,504,V24,V23,F24,3584)
+_jr(0x4eb48631,0x4f2f5697,0x6f2f4697,0x6e371e37,0x4e211ed4,0x4eb78631,0x4f3a56f8,0x6f3a46f8)
+_sf(0x6e381e38,0x6ea18e94,0x4eb88631,0x4f265717,0x6f264717,0x4eb184d8,0x6e371e31,864,R6,F23)
+_YR(0x4eb78631,0x4eb286b5,0x4eb18718,0x4f315632,0x6f314632,0x6e321f12)
+_fN(456,R8,0x4ea79eb1,0x4ea88631,320,R9,0x4e116391,96,l4,V17,V21)
+_Oy(0x4eb28718,0x4f3d5657,0x6f3d4657,0x6e371f17)
+_fN(456,R8,0x4ea79eb2,0x4ea88652,256,R9,0x4e126392,96,l5,V18,V21)
+_Oy(0x4eb78718,0x4f3056f9,0x6f3046f9,0x6e391f19)
+_fN(456,R8,0x4ea79eb7,0x4ea886f7,384,R9,0x4e176397,96,l6,V23,V21)
+_Qo(0x4eb98718,0x4f385735,0x6f384735)
+_x9(48,R6,F25,0x4eb88739,0x6e351f18,0x4eb38718,0x4e341df4)
+Q F20,3856(R6)
+_Oy(0x4eb88739,0x4f2d5713,0x6f2d4713,0x6e331f33)
+_o3(F17,4128,R6,0x4eb2d631,4400)
+_jr(0x4eb38739,0x4f2f5671,0x6f2f4671,0x6e311f31,0x6e301ef7,0x4eb18739,0x4f3a5632,0x6f3a4632)
+_YR(0x6e321f32,0x6e37ded1,0x4e36d6d6,0x6e37ded6,0x6e22ded6,0x6e36ec73)
+_ri(0x6eb31ed1,F17,4672,R6)
+_Qo(0x4eb28739,0x4f265651,0x6f264651)
+_qa(1136,R6,F18,0x4eb98652,4944)
+_DY(0x6e311f39,F25,5216)
+_nT(l3,R6,304,F6,400,F7,416,F8,480,F9)
+_hl(64,R1,F10,288,F11,96,F12,352,F13,368,F14,384,F15)
+l7:
+_qa(5216,R6,F16,0x4eb08550,48)
+_Q9(4400,R6,F16,0x4e30f570,2496,F17,0x6eb13591,0x4e711cd1)
+_jc(4672,R6,F18,0x6e30fe52,3856,F16,0x6eb16610)
+Q F16,592(R6)
+_IA(3584,R6,F16,0x6e241e10,F17,0x6eb18411,0x4eb03410)
+_hj(3584,R6,F19,0x4eb16673,0x6f300671,0x4e261e74,0x4e21da31,0x4e21da94,0x6e32e5b5)
+Q F21,864(R6)
+_mg(0x6eb2e5d5,0x4e21d656,F22,1136,R6)
+_Gk(0x6e27de31,0x6e2fde56,0x4e28d6d6,0x4e34d631,0x4ea8d6d4,0x4f3756d6,0x6e25de37,0x4e31d631,0x6e25de31,0x6e22de31,0x6e31ec78,0x6eb81e37)
+_Vs(464,R1,F17,0x6e31de98,0x6e29de99,0x4e34d694,0x6e29de94,0x6e22de94,0x6e34ec7a,0x6eba1e99,0x6ea0e6f4)
+_Oy(0x4ea1baf7,0x4eb8d652,0x4e341ef7,0x4eb9d652)
+_h7(0x4ea49ef4,496,R1,F24,0x6e38de59,512,F26)
+_jr(0x4e3ad739,0x6eb48673,0x6f300674,0x4e261e7b,0x4e21da94,0x4e21db7b,0x6e27de94,0x6e39de59)
+_Vs(528,R1,F6,0x4e26d739,0x4e3bd694,0x6e25de9b,0x4e34d694,0x6e25de94,0x6e22de94,0x6e34ec65,0x6ea51e9b)
+_Bn(0x6e39de59,544,R1,F5,0x4e25d739,0x6ea0e774,0x4ea1bb7b,0x4e341f7b)
+_VC(0x6e39de59,560,R1,F20,0x4e34d739,0x4ea49f65,0x4ebb86f7)
+_Ka(176,R1,F27,0x4ebb86e6,0x6e39de52)
+_hj(576,R1,F25,0x4e39d652,0x6ea58673,0x6eb33493,0x6eb31ee6,0x4eb68652,0x6ea68405)
+_qw(0x4e751e52,F18,5488,R6,0x6eb01ca6,F6,5760)
+_M2(16,R6,R7)
+_QR(448,R1,F5,304,F6)
+_Rd(l7)
+D R2,R8
+_He(624,R1,F16,640,F17,656,F18)
+l8:
+_EX(1408,F19,320,F20,240,F21,0x6eb41e75,1680,264,1952,168,2224,216,2496,312)
+_X4(0x6eb41e75,F21,2768,F19,320,F20,360,3040,408,4944,96,48,120)
+W $0x6eb41e75
+Q F21,(R9)
+_QR(864,R8,F19,5488,F20)
+_jc(1136,R8,F21,0x6eb31e95,5760,F19,0x4ea49e73)
+_hj(4400,R8,F20,0x6e35de96,0x4e34d694,0x6e35de94,0x6e22de94,0x6e34ec75,0x6eb51e96)
+_jc(4128,R8,F20,0x4eb6d694,3584,F21,0x6eb386b5)
+_Ic(320,F19,528,F22,0x6eb31eb6)
+_Ka(3312,R8,F19,0x4e34d673,0x4e33f613)
+_Ic(320,F20,480,F21,0x6eb41e75)
+_Qo(0x4e211e73,0x6ea18e73,0x4e331e33)
+_2y(592,R8,F20,0x6eb36694,0x6eb48653,0x6ea08e94,320,F21)
+_7V(0x4e741eb5,0x6eb5a6b4)
+_GP(F20,l9,0x6eb51e74,l8)
+_2H(16,R1,F6,672,F7,688,F8,304,F9,192,F10,176,F11,400,F12,416,F13,480,F14,0,F15)
+_zc
+
+TEXT ·fellUpdate_neon(SB), NOSPLIT, $0-8
+_6Z
+_dG
+_TF(16,32,96)
+_7V(0x6ea28cc6,0x4e661c66)
+_alP(24,F7,0x6ea51cc7,0x4ea48421)
+_tl
+
+TEXT ·enterArrivalFill_neon(SB), NOSPLIT, $0-8
+_sQ(5488,256,F1,16,F2,624,F3,640,F4,656,F5,672,F6,208,F7,384,F8)
+_Sr(432,R1,F9,0,F10,32,F11,144,F12,160,F13,192,F14,80,F15,224,F16)
+_Iu
+_lo(V17)
+W $0x4eaa8631
+D R2,R8
+l2:
+W $0x4eb13412
+_KL(F19,0x4eab8673,F18)
+_yW(24,F20,0x4e321e94,592)
+_7V(0x6e331c52,0x4eac8673)
+_mv(F19,864,0x6e2d1e52,F18,1136,V18,V20,1408)
+_WJ(0x4ea78631,l2,48,F10,240,F11,272,F12,288,F13)
+l3:
+_3Vb(592,F17,72,V18,V17,F18,1680)
+_xA(1136,R6,F17,0x4eae8631,F19,0x4ea78673)
+_JE
+_Jt(1408,R6,F20,0x4ea28694,48,F23)
+_XY(0x4eb78652,0x4eb28694,0x4f2d5657,0x6f2d4657,0x6e371e97,0x4eb78694,0x4f2f56f2,0x6f2f46f2,0x6e321e92,0x4f3a5657,0x6f3a4657,0x4f2656f2,0x6f2646f2)
+_Ka(48,R6,F23,0x4eb486f7,0x6e321e94)
+_c7(0x6eaf6eb5,0x4e301eb2)
+_7V(0x4f385634,0x6f384634)
+_mW
+_Qo(0x6f264717,0x4eb18458,0x6e371e31)
+_jn
+_Oy(0x4eb28718,0x4f3d5657,0x6f3d4657,0x6e371f17)
+_fN(456,R8,0x4ea39eb2,0x4ea48652,256,R9,0x4e126392,96,l5,V18,V21)
+_Oy(0x4eb78718,0x4f3056f9,0x6f3046f9,0x6e391f19)
+_fN(456,R8,0x4ea39eb7,0x4ea486f7,384,R9,0x4e176397,96,l6,V23,V21)
+_Qo(0x4eb98718,0x4f385735,0x6f384735)
+_x9(48,R6,F25,0x4eb88739,0x6e351f18,0x4eb38718,0x4e341d94)
+Q F20,3584(R6)
+_Oy(0x4eb88739,0x4f2d5713,0x6f2d4713,0x6e331f33)
+_o3(F17,3856,R6,0x4eb2d631,4128)
+_jr(0x4eb38739,0x4f2f5671,0x6f2f4671,0x6e311f31,0x6e2d1ef7,0x4eb18739,0x4f3a5632,0x6f3a4632)
+_YR(0x6e321f32,0x6e37ded1,0x4e36d6d6,0x6e37ded6,0x6e25ded6,0x6e36ecd3)
+_ri(0x6eb31ed1,F17,4400,R6)
+_Qo(0x4eb28739,0x4f265651,0x6f264651)
+_qa(1136,R6,F18,0x4eb98652,4672)
+_DY(0x6e311f39,F25,4944)
+_nT(l3,R6,64,F0,304,F2,96,F3,320,F4)
+_2H(336,R1,F7,352,F10,368,F11,416,F12,448,F13,464,F14,480,F15,496,F16,512,F17,528,F18)
+l7:
+_qa(4944,R6,F19,0x4eb38413,48)
+_Mv
+_mg(0x6eb5e553,0x4e21d6b4,F20,1136,R6)
+_xj(0x6e2bdeb4,0x4e28d694,0x4ea8d696,0x4f375694,0x6e2cded7,0x6e29ded8,0x4e36d6d6,0x6e29ded6,0x6e25ded6,0x6e36ecd9,0x6eb91ed8,0x4eb7d6b5,0x4eb8d6b5,0x6e2ddeb6,0x4e2ed6d6,0x6e36deb6)
+_7V(0x4e2fd6d6,0x6e36deb6)
+_qRn
+_tc(l7,112,F18,560,F19,576,F20,592,F21)
+Q 128(R1),F22
+l8:
+_EX(1408,F23,320,F24,240,F25,0x6eb81ef9,1680,264,1952,168,2224,216,2496,312)
+_Ay(0x6eb81ef9,F25,2768,F23,320,F24,360,3040,408)
+W $0x6eb81ef9
+Q F25,(R9)
+_Ic(320,F23,504,F24,0x6eb71e58)
+_5C(4672,96,48,120)
+W $0x6eb81ef9
+Q F25,(R9)
+_QR(864,R8,F23,5216,F24)
+_Jt(1136,R8,F25,0x6eb71f19,4128,F23)
+_oa
+_Qo(0x4e211f18,0x6ea18f18,0x4e381e98)
+_2y(592,R8,F23,0x6eb866f7,0x6eb786b8,0x6eb68ef7,320,F25)
+_7V(0x4e771f39,0x6eb9a737)
+_GP(F23,l9,0x6eb91f17,l8)
+Q 5488(R2),F0
+_sX(16,F2,624,F3,640,F4,208,F7,0,F10,32,F11,144,F12,160,F13,192,F14,80,F15,224,F16)
+_zc
+
+TEXT ·enterBiteCount_neon(SB), NOSPLIT, $0-8
+_6Z
+_Qy(32,16,48)
+W $0x6ea28ce7
+_0L(24,R3,R7,R6,F8)
+_Qo(0x6e23e508,0x4e281ce7,0x4e271c87)
+_alP(48,F8,0x6ea61ce8,0x4ea58421)
+_tl
+
+TEXT ·enterBiteFill_neon(SB), NOSPLIT, $0-8
+_EQ
+_Gu(164,R4,0,R5)
+_Sr(176,R1,F1,16,F2,160,F3,0,F4,32,F5,96,F6,112,F7,144,F8)
+_rZ(48,R1,F9,192,F10,208,F11,224,F12,80,F13,240,F14,64,F15)
+_Iu
+_lo(V16)
+W $0x4ea48610
+D R2,R8
+l2:
+W $0x4eb03411
+_KL(F18,0x4ea58652,F17)
+_yW(24,F19,0x4e311e73,592)
+_7V(0x6e321c51,0x4ea68652)
+_mv(F18,864,0x6e271e31,F17,1136,V17,V19,1408)
+_lY(0x4ea38610)
+l3:
+_vc(592,R6,F16,72,R8,V17,V16)
+_xA(1136,R6,F16,0x4ea88610,F18,0x4ea38652)
+_uf(592,F19,144,V20,V19,F20,1680,192,1952)
+_uf(592,F19,240,V20,V19,F20,2224,288,2496)
+_oF(592,F19,336,V20,V19,F20,2768,384,3040,432,3312)
+_3Vb(592,F19,480,V21,V19,F21,3584)
+_Jt(1408,R6,F19,0x4ea28673,48,F22)
+_XY(0x4eb68631,0x4eb18673,0x4f2d5636,0x6f2d4636,0x6e361e76,0x4eb68673,0x4f2f56d1,0x6f2f46d1,0x6e311e71,0x4f3a5636,0x6f3a4636,0x4f2656d1,0x6f2646d1)
+_Ka(48,R6,F22,0x4eb386d6,0x6e311e73)
+_jr(0x4eb08673,0x4eb386d6,0x4f315670,0x6f314670,0x6e301ed0,0x4eb086d6,0x4f3d5611,0x6f3d4611)
+_jr(0x6e311ed1,0x4eb186d6,0x4f305630,0x6f304630,0x6e301ed0,0x4eb086d6,0x4f385611,0x6f384611)
+_Ka(1136,R6,F16,0x4eb68610,0x6e311ed6)
+_jr(0x4eb68536,0x4eb68610,0x4f2d56d1,0x6f2d46d1,0x6e311e11,0x4e211e94,0x4eb18610,0x4f2f5633)
+_Gk(0x6f2f4633,0x6e331e13,0x6ea18e94,0x4eb38610,0x4f3a5671,0x6f3a4671,0x6e311e11,0x4e341d54,0x4eb18610,0x4f265633,0x6f264633,0x4eb08451)
+_1F(0x6e331e10,864,R6,F19,0x4eb38610,0x4e211eb5,0x4eb08631,0x4f315613,0x6f314613,0x6e331e33,0x6ea18eb5,0x4eb38631)
+_Gk(0x4f3d5670,0x6f3d4670,0x6e301e30,0x4e351d75,0x4eb08631,0x4f305613,0x6f304613,0x6e331e33,0x6eb56694,0x4eb38631,0x4f385670,0x6f384670)
+_x9(48,R6,F19,0x4eb18673,0x6e301e31,0x4eb28631,0x6eb48590)
+Q F16,3856(R6)
+_jr(0x4eb18673,0x4f2d5630,0x6f2d4630,0x6e301e70,0x6ead8e94,0x4eb08673,0x4f2f5611,0x6f2f4611)
+_ks(0x6e311e71,320,R6,F16)
+_ri(0x4e741e10,F16,4128,R6)
+_sf(0x4eb18673,0x4f3a5630,0x6f3a4630,0x6e301e70,0x4eb08673,0x4f265611,0x6f264611,1136,R6,F16)
+_qw(0x4eb38610,F16,4400,R6,0x6e311e73,F19,4672)
+_uFJ(l3)
+_DX
+l4:
+_Ic(320,F16,528,F17,0x6eb01dd1)
+_EX(1680,F16,320,F17,168,F18,0x6eb11e12,1952,216,2224,264,2496,312,2768,360)
+_Ay(0x6eb11e12,F18,3040,F16,320,F17,408,3312,456)
+_qp(0x6eb11e12,F18,3584,F16,320,F17,504)
+Q F18,(R9)
+_lF(3856,R8,F16,4128,F17,0x6eb1a632)
+_EhC(F18,l5,R9,R6,0x6eb11e12)
+_GM(4400,F16,320,F17,96,F18)
+W $0x6eb11e12
+Q F18,(R9)
+_OX(4672,R8,F16,0x4eb085f0)
+_Ic(320,F17,120,F18,0x6eb11e12)
+_jY(l4)
+_tl
+
+TEXT ·buryCount_neon(SB), NOSPLIT, $0-8
+_6Z
+_KB(32,16,48,64,96,144,160,208)
+_uM(l1,0x4ea1340a,R7,F11)
+W $0x4e221d6c
+_zf(24,R7,F13,0x6e23e5ad,0x4e241d6b,0x6ea58d6b,0x4e6b1dad,0x4e2d1c4d,0x4ead858c)
+_mZ(48,R3,R7,R6,F11,0x6eaa1d8b)
+_Oy(0x6eac34cc,0x4e6c1ceb,0x4e6c1d4a,0x6eab850b)
+W $0x6eaaa54c
+_01(F12,l2,0x6eaa1d6c,0x4ea98421)
+_zc
+
+TEXT ·buryFill_neon(SB), NOSPLIT, $0-8
+_sQ(13376,1040,F0,1536,F1,784,F2,928,F3,832,F4,768,F5,1504,F6,1520,F7)
+_2H(720,R1,F8,752,F9,816,F10,848,F11,864,F12,880,F13,896,F14,912,F15,560,F16,736,F17)
+_Iu
+_RQ(V18,F19,0x4eb38652)
+Q 13376(R2),F16
+_XM(32,R1,F17,16,F19,576,F20,592,F21,640,F22)
+_uM(l2,0x4eb23617,R9,F24)
+_o3(F24,48,R8,0x4eb18718,320)
+Q F23,592(R8)
+_yW(24,F25,0x4e371f39,864)
+_7V(0x6e381e77,0x4eb48718)
+_mv(F24,1136,0x6e351ef7,F23,1408,V23,V25,1680)
+_lY(0x4eb68652)
+Q 624(R1),F18
+l3:
+_3Vb(864,F21,72,V23,V21,F23,1952)
+_xA(1408,R6,F21,0x4eb286b5,F24,0x4eb68718)
+Q F24,2224(R6)
+_uf(864,F24,144,V25,V24,F25,2496,192,2768)
+_uf(864,F24,288,V25,V24,F25,3040,336,3312)
+_uf(864,F24,384,V25,V24,F25,3584,432,3856)
+_Jt(1680,R6,F24,0x4eb38718,320,F25)
+_XY(0x4eb986f7,0x4eb78718,0x4f2d56f9,0x6f2d46f9,0x6e391f19,0x4eb98718,0x4f2f5737,0x6f2f4737,0x6e371f17,0x4f3a56f9,0x6f3a46f9,0x4f265737,0x6f264737)
+_Ka(320,R6,F25,0x4eb88739,0x6e371f18)
+_m7F(0x4eb58718,0x4eb88739,0x4f315715,0x6f314715,0x6e351f35,0x4eb58739,F25,4128,R6)
+_Qo(0x4f3d56b7,0x6f3d46b7,0x6e371f39)
+_i1(F25,4400)
+_nT(l3,R6,80,F10,656,F11,48,F12,672,F13)
+_He(688,R1,F14,64,F15,704,F16)
+l4:
+_Ir(3040,R6,F17,0x6eaa6e31,4128,F20,4400,F21)
+_f3(0x4eb58694,4400,R6,F21,0x4f3056b6,0x6f3046b6,0x6e361e96,0x4e2b1e35,0x4eb68694,0x4f3856d7)
+_Bn(0x6f3846d7,1408,R6,F22,0x4eb486d6,0x6e371e94,0x4eb48594,0x4ead9eb5)
+_Oy(0x4eb486d6,0x4f2d5697,0x6f2d4697,0x6e371ed7)
+_vc(864,R6,F20,504,R8,V24,V20)
+_jr(0x4eb786d6,0x4f2f56f4,0x6f2f46f4,0x6e341ed4,0x4eb486d6,0x4f3a5697,0x6f3a4697,0x6e371ed7)
+_JM(0x4eb786d6,0x4f2656f4,0x6f2646f4,0x4eb68677,0x6e341ed6,1136,R6,F20)
+_mg(0x4eb486d6,0x4eb58631,F17,4672,R6)
+_Oy(0x4eb686f7,0x4f3156d4,0x6f3146d4,0x6e341ef4)
+_fN(456,R8,0x4ea69e35,0x4ea786b5,320,R9,0x4e156395,96,l5,V21,V17)
+_Oy(0x4eb486f7,0x4f3d5696,0x6f3d4696,0x6e361ef6)
+_fN(456,R8,0x4ea69e34,0x4ea78694,256,R9,0x4e146394,96,l6,V20,V17)
+_Oy(0x4eb686f7,0x4f3056d9,0x6f3046d9,0x6e391ef9)
+_fN(456,R8,0x4ea69e36,0x4ea786d6,384,R9,0x4e166396,96,l7,V22,V17)
+_Qo(0x4eb986f7,0x4f385731,0x6f384731)
+_pW(320,R6,F25,0x4eb78739,0x6e311ef7,2224,F17)
+_Oy(0x4eb186f7,0x4eb78739,0x4f2d56f1,0x6f2d46f1)
+_Xu(0x6e311f31,F21,4944,R6,0x4eb4d6b5,5216)
+_jr(0x4eb18739,0x4f2f5634,0x6f2f4634,0x6e341f34,0x6e2e1ed6,0x4eb48739,0x4f3a5691,0x6f3a4691)
+_1F(0x6e311f31,3584,R6,F20,0x6e36de97,0x4e34d694,0x6e36de94,0x6e20de94,0x6e34ec36,0x6eb61e97,0x4eb18739,0x4f265634)
+_ks(0x6f264634,1408,R6,F17)
+_pR(0x4eb98631,F17,5488,R6,0x6e341f39,0x4eb985f9)
+Q F25,5760(R6)
+_mg(0x4e35f615,0x6e35fef7,F23,6032,R6)
+_ks(0x4e321f18,48,R6,F17)
+_DY(0x6eb88e31,F17,6304)
+_nT(l4,R6,736,F10,816,F11,848,F12,864,F13)
+_7Z(880,R1,F14,896,F15,912,F16,944,F17)
+l8:
+_BB(6032,F18,0x6e32e512,F19,0x6eb3e553,F20)
+_Vs(6032,R6,F21,0x4e25d6b5,0x6e29de94,0x4e22d694,0x4ea2d696,0x4f375694,0x6e2bded7,0x6e24ded8,0x4e36d6d6)
+_Oy(0x6e24ded6,0x6e20ded6,0x6e36ec39,0x6eb91ed8)
+_hj(6032,R6,F22,0x4eb7d6d6,0x4eb8d6d6,0x6e2cded7,0x4e2dd6f7,0x6e37ded7,0x4e2ed6f7)
+_7V(0x6e37ded7,0x4e2fd6f7)
+_sf(0x6e37ded7,0x4e30d6f7,0x6e37ded6,0x4e23d6d6,0x4eb486d6,0x4e731ed6,0x6eb21ed5,5216,R6,F18)
+_YR(0x6e35de53,0x4e32d652,0x6e35de52,0x6e20de52,0x6e32ec34,0x6eb41e53)
+_Q9(4944,R6,F18,0x4eb3d652,3856,F19,0x4e32d673,0x4e33f633)
+_i1(F19,48)
+_nT(l8,R6,960,F2,128,F3,144,F4,160,F5)
+_Sr(176,R1,F8,272,F9,288,F10,304,F11,320,F12,336,F13,352,F14,368,F15)
+_gB(384,R1,F16,400,F17,416,F18,432,F19,448,F20,464,F21,480,F22,496,F23,512,F24)
+l9:
+_Aq(l10,1536,l11)
+Q 4672(R6),F25
+_fN(456,R8,0x4ea69f3b,0x4ea7877b,1664,R9,0x4e1b639b,96,l12,V27,V25)
+Q 4672(R6),F25
+_fN(456,R8,0x4ea69f22,0x4ea78442,1216,R9,0x4e026382,96,l13,V2,V25)
+Q 4672(R6),F25
+_fN(456,R8,0x4ea69f38,0x4ea78718,1152,R9,0x4e186398,96,l14,V24,V25)
+Q 4672(R6),F25
+_fN(456,R8,0x4ea69f37,0x4ea786f7,1280,R9,0x4e176397,96,l15,V23,V25)
+_zo(F26,320,R6,F27,1136,F2,1408,F24,2224)
 Q F23,3856(R6)
-Q 320(R6),F24
-W(0x4e781c78)
-Q F24,4128(R6)
-W3(0x4e211ef7,0x6ea18ef7,0x4e371c97)
-Q 3584(R6),F25
-W(0x6eb76739)
-Q F25,5216(R6)
-W2(0x6e205b18,0x6eb8a717)
-ANY(F23)
-BEQ l63
-Q 864(R6),F23
-W(0x4e771dd7)
-Q F23,5488(R6)
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l64
-Q 1408(R6),F23
-W(0x4e771df7)
-Q F23,5760(R6)
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l65
-Q 1952(R6),F23
-W(0x4e771e17)
-Q F23,6576(R6)
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l66
-SKIP(896(R1),R8,0,l67)
-SKIP(928(R1),R8,0,l68)
-Q 2496(R6),F23
-W(0x4ea886f7)
-Q 2768(R6),F24
-W8(0x4ea78718,0x4eb886f7,0x4f2d5719,0x6f2d4719,0x6e391ef9,0x4eb986f7,0x4f2f5738,0x6f2f4738)
-W8(0x6e381ef8,0x4eb886f7,0x4f3a5719,0x6f3a4719,0x6e391ef9,0x4eb986f7,0x4f265738,0x6f264738)
-W8(0x4eb784f9,0x6e381ef7,0x4eb78637,0x4eb78739,0x4f3156f8,0x6f3146f8,0x6e381f38,0x4eb88739)
-W8(0x4f3d5717,0x6f3d4717,0x6e371f37,0x4eb78739,0x4f3056f8,0x6f3046f8,0x6e381f38,0x4eb88739)
-W8(0x4f385717,0x6f384717,0x4eb98558,0x6e371f39,0x4eb98659,0x4eb98718,0x4f2d5737,0x6f2d4737)
-W8(0x6e371f17,0x4eb78718,0x4f2f56f9,0x6f2f46f9,0x6e391f19,0x4eb98718,0x4f3a5737,0x6f3a4737)
-W8(0x6e371f17,0x4eb78718,0x4f2656f9,0x6f2646f9,0x4eb88517,0x6e391f18,0x4eb88678,0x4eb886f7)
-W8(0x4f315719,0x6f314719,0x6e391ef9,0x4eb986f7,0x4f3d5738,0x6f3d4738,0x6e381ef8,0x4eb886f7)
-W8(0x4f305719,0x6f304719,0x6e391ef9,0x4eb986f7,0x4f385738,0x6f384738,0x4eb784f9,0x6e381ef7)
-W8(0x4eb78697,0x4eb78739,0x4f2d56f8,0x6f2d46f8,0x6e381f38,0x4eb88739,0x4f2f5717,0x6f2f4717)
-W8(0x6e371f37,0x4eb78739,0x4f3a56f8,0x6f3a46f8,0x6e381f38,0x4eb88739,0x4f265717,0x6f264717)
-W8(0x4eb98558,0x6e371f39,0x6f380718,0x4eb986b9,0x4e21db18,0x6f380739,0x4e21db39,0x6e2bdf39)
-W3(0x6e2bdf18,0x4eb8d458,0x6e36df39)
-Q F25,6848(R6)
-W(0x6ea98718)
-Q F24,7120(R6)
+_JR(112,R8,l16)
+_vv(864,R6,F2,528,R8,V23,V2,552,V24)
+_vv(864,R6,F2,576,R8,V25,V2,600,V26)
+_jr(0x6e23dee2,0x4e37d6fb,0x6e23df7b,0x6e20df7b,0x6e3bec23,0x6ea31f62,0x6e24df03,0x4e38d71b)
+_Oy(0x6e24df7b,0x6e20df7b,0x6e3bec24,0x6ea41f63)
+_jr(0x6e25df24,0x4e39d73b,0x6e25df7b,0x6e20df7b,0x6e3bec25,0x6ea51f64,0x6e28df45,0x4e3ad75b)
+_Oy(0x6e28df7b,0x6e20df7b,0x6e3bec28,0x6ea81f65)
+_jr(0x6e29dee8,0x4e37d6fb,0x6e29df7b,0x6e20df7b,0x6e3bec29,0x6ea91f68,0x6e2adf09,0x4e38d71b)
+_Oy(0x6e2adf7b,0x6e20df7b,0x6e3bec2a,0x6eaa1f69)
+_jr(0x6e2bdf2a,0x4e39d73b,0x6e2bdf7b,0x6e20df7b,0x6e3bec2b,0x6eab1f6a,0x6e2cdf4b,0x4e3ad75b)
+_jr(0x6e2cdf7b,0x6e20df7b,0x6e3bec2c,0x6eac1f6b,0x4e23d442,0x6e2ddee3,0x4e37d6ec,0x6e2ddd8c)
+_jr(0x6e20dd8c,0x6e2cec3b,0x6ebb1d83,0x6e2edf0c,0x4e38d71b,0x6e2edf7b,0x6e20df7b,0x6e3bec2d)
+_xj(0x6ead1f6c,0x6e2fdf2d,0x4e39d73b,0x6e2fdf7b,0x6e20df7b,0x6e3bec2e,0x6eae1f6d,0x4e29d508,0x6e30df49,0x4e3ad74e,0x6e30ddce,0x6e20ddce,0x6e2eec3b,0x6ebb1dc9,0x6e31deee,0x4e37d6fb)
+_Oy(0x6e31df7b,0x6e20df7b,0x6e3bec2f,0x6eaf1f6e)
+_xj(0x6e32df0f,0x4e38d71b,0x6e32df7b,0x6e20df7b,0x6e3bec30,0x6eb01f6f,0x4e24d442,0x6e33df24,0x4e39d730,0x6e33de10,0x6e20de10,0x6e30ec3b,0x6ebb1e04,0x4e2cd463,0x6e34df4c,0x4e3ad750)
+_xj(0x6e34de10,0x6e20de10,0x6e30ec3b,0x6ebb1e0c,0x4e2ad508,0x6e35deea,0x4e37d6f7,0x6e35def7,0x6e20def7,0x6e37ec30,0x6eb01eea,0x4e2fd5ce,0x6e36df0f,0x4e38d718,0x6e36df18,0x6e20df18)
+_Qo(0x6e38ec30,0x6eb01f0f,0x4e25d442)
+_hj(496,R1,F5,0x6e25df30,0x4e39d739,0x6e25df39,0x6e20df39,0x6e39ec37,0x6eb71f30)
+_1F(0x4e2dd463,512,R1,F13,0x6e2ddf57,0x4e3ad75a,0x6e2ddf5a,0x6e20df5a,0x6e3aec38,0x6eb81f57,0x4e2bd508,0x4e24d5ce)
+_Bn(0x4e2fd54a,960,R1,F4,0x4ea2f482,0x4e29d463,0x4ea8f488,0x4e2cd5ce)
+_ks(0x4e30d54a,976,R1,F9)
+_qw(0x4e22f522,F2,4128,R6,0x4ea3f483,F3,4400)
+_qw(0x4e28f528,F8,4944,R6,0x4eaef48e,F14,5216)
+_ri(0x4e37d54a,F10,6032,R6)
+_Sr(128,R1,F3,176,F8,288,F10,304,F11,320,F12,352,F14,368,F15,384,F16)
+l16:
+_rZ(960,R1,F2,144,F4,160,F5,272,F9,336,F13,496,F23,512,F24)
+_aU(l10,l9,784,F9,832,F10,720,F11,768,F12)
+_Sr(752,R1,F13,816,F14,848,F15,864,F16,880,F17,896,F18,912,F19,928,F20)
+_7Z(976,R1,F21,992,F22,1008,F23,112,F24)
+l17:
+_Gh(6304,R6,F25,0x6eb9a73a,F26,l18)
+_JR(112,R8,l19)
+_OX(4128,R6,F25,0x6e39e579)
+Q F25,13392(R2)
+Q 4128(R6),F26
+_jc(4128,R6,F27,0x4e2cd77b,4400,F3,0x4e23f6a3)
+_OX(4944,R6,F4,0x6e24e564)
+Q F4,13408(R2)
+Q 4944(R6),F5
+_OX(4944,R6,F8,0x4e2cd508)
+Q F8,13424(R2)
+_2y(5216,R6,F7,0x4e27f6a7,0x6e2ddf5a,0x4e29d75a,6032,F6)
+_mg(0x4ea6f446,0x6e23e562,F2,13440,R2)
+_Qo(0x6e2ddca5,0x4e29d4a5,0x4e2cd478)
+_eS(F24,13456,R2,0x6e27e577,F23,13472)
+_Oy(0x4ea9d756,0x4f37575a,0x6e2ddc77,0x4e29d6f7)
+_pR(0x4e2cd4e2,F2,13488,R2,0x4ea9d4a2,0x4f3754a5)
+Q F5,13504(R2)
+_Gk(0x6e2ddcf8,0x4e29d718,0x4e26f6a6,0x6e2eded5,0x6e2adec4,0x4e36d6d6,0x6e2aded6,0x6e20ded6,0x6e36ec28,0x6ea81ec4,0x4ea9d6e8,0x4f3756f7)
+Q F23,13520(R2)
+_jr(0x6e2edc56,0x6e2adc57,0x4e22d442,0x6e2adc42,0x6e20dc42,0x6e22ec25,0x6ea51c57,0x4ea9d702)
+_ri(0x4f375718,F24,13536,R2)
+_Ka(4128,R6,F5,0x4eb5d4a5,0x6e26e575)
+Q F21,13552(R2)
+_sf(0x6e2edd0b,0x6e2add15,0x4e28d508,0x6e2add08,0x6e20dd08,0x6e28ec38,0x6eb81d15,4944,R6,F8)
+_xj(0x4eb6d508,0x6e2edc56,0x6e2adc58,0x4e22d442,0x6e2adc42,0x6e20dc42,0x6e22ec39,0x6eb91c58,0x4ea4d4a5,0x4e2cd4c2,0x4eabd463,0x4eb7d508,0x6e2ddcc4,0x4e29d484,0x4eb6d4e7,0x4eb5d463)
+_xj(0x4ea9d48b,0x4eb8d4e7,0x4f375484,0x6e2fdcb5,0x4e30d6b5,0x6e2fdd16,0x4e30d6d6,0x6e2edd77,0x6e2add78,0x4e2bd56b,0x6e2add6b,0x6e20dd6b,0x6e2bec39,0x6eb91d78,0x6e2fdc6b,0x4e30d56b)
+_jr(0x4eb7d4c6,0x6e2fdcf7,0x4e30d6f7,0x6e35dcb5,0x4e31d6b5,0x6e36dd16,0x4e31d6d6,0x4eb8d4c6)
+_jr(0x6e2bdc6b,0x4e31d56b,0x6e37dcf7,0x4e31d6f7,0x6e35dcb5,0x4e32d6b5,0x6e36dd16,0x4e32d6d6)
+_jr(0x6e2fdcd8,0x4e30d718,0x6e2bdc6b,0x4e32d56b,0x6e37dcf7,0x4e32d6f7,0x6e35dcb5,0x4e33d6b5)
+_jr(0x6e36dd16,0x4e33d6d6,0x6e38dcd8,0x4e31d718,0x6e2bdc6b,0x4e33d56b,0x6e37dcf7,0x4e33d6f7)
+_sf(0x6e35dca5,0x4e34d4a5,0x6e36dd08,0x4e34d508,0x6e38dcd8,0x4e32d718,0x4eba84a5,13392,R2,F21)
+_Qo(0x6eb51cbb,0x6e2bdc63,0x4e34d463)
+_OX(13504,R2,F5,0x4ea58508)
+_hj(320,R6,F5,0x6e3bdcab,0x4e25d4a5,0x6e3bdca5,0x6e20dca5,0x6e25ec35,0x6eb51cab)
+_QR(13408,R2,F5,13424,F21)
+_Qo(0x6ea51d15,0x6e37dce7,0x4e34d4e7)
+_hj(1136,R6,F5,0x6e35dca8,0x4e25d4a5,0x6e35dca5,0x6e20dca5,0x6e25ec35,0x6eb51ca8)
+Q F8,6576(R6)
+_OX(13520,R2,F5,0x4ea58463)
+_QR(13440,R2,F5,13456,F8)
+_Qo(0x6ea51c68,0x6e38dcd8,0x4e33d718)
+_hj(1408,R6,F3,0x6e28dc65,0x4e23d463,0x6e28dc63,0x6e20dc63,0x6e23ec28,0x6ea81c65)
+_OX(13536,R2,F3,0x4ea384e7)
+_QR(13472,R2,F3,13488,F8)
+_f3(0x6ea31ce8,2224,R6,F3,0x6e28dc67,0x4e23d463,0x6e28dc63,0x6e20dc63,0x6e23ec28,0x6ea81c67)
+_qz(992,F3,0x4e25f465,F5,6848,R6)
+_7V(0x6e38dcc6,0x4e34d4c6)
+_qz(1008,F5,0x4ea7f4a7,F7,7120,R6)
+_ks(0x4ea484c6,13552,R2,F4)
+_f3(0x6ea41cc2,3856,R6,F4,0x6e22dc86,0x4e24d484,0x6e22dc84,0x6e20dc84,0x6e24ec22,0x6ea21c86)
+Q F6,7392(R6)
+_hl(960,R1,F2,144,F4,1504,F6,1520,F7,176,F8,976,F21)
+_uo(0x4ea31c76,0x4ea51cb7,112,R1,F24)
+l19:
+_9D(320,R6,F3,0x6eb81c6b,F11,7664)
+_He(128,R1,F3,160,F5,720,F11)
+_aU(l18,l17,560,F11,1104,F12,624,F13,1024,F14)
+_gB(1056,R1,F15,1088,F16,1120,F17,1136,F18,1152,F19,1168,F21,1184,F22,1200,F23,1216,F24)
+l20:
+_Aq(l21,1600,l22)
+_Q9(3312,R6,F25,0x4f215739,7664,F27,0x6eabe77b,0x6ead8739)
+_ks(0x4e21db39,7664,R6,F2)
+_Vs(7664,R6,F3,0x6e23dc44,0x4e22d442,0x6e23dc42,0x6e20dc42,0x6e22ec23,0x6ea31c44,0x6eabe742,0x6e2edf39)
+_pR(0x4e221f62,F2,320,R6,0x6e24ff39,0x4e3b1f39)
+Q F25,4128(R6)
+_YV(0x6ea2a443,F3,l23)
+_ri(0x6e20df42,F2,4400,R6)
+_h7(0x4eafd75a,3312,R6,F2,0x4e21d842,7664,F3)
+_m7F(0x4e2bd463,0x4e2be744,0x4ea0d442,0x6e23fc42,0x4e34e443,0x4ea31c84,F4,4944,R6)
+_E0(0x6e205884,0x6ea4a483,F3,l24)
+_xj(0x6ea2e563,0x4e2be444,0x6e22e619,0x6eac845b,0x4f290765,0x4e311f7b,0x4e21d8a5,0x4eac877b,0x4eb4d768,0x4e34d77b,0x6eb91ca2,0x6e3bfd08,0x6ea41e42,0x6ea31e62,0x6e28dd03,0x6e35dc64)
+_xj(0x4e36d484,0x6e24dc64,0x4e37d484,0x6e24dc63,0x4e38d463,0x6e23dd04,0x4e28d508,0x6e23dd08,0x6e20dd08,0x6e28ec23,0x6ea31d04,0x4e24d442,0x6e22df43,0x4e3ad75a,0x6e22df5a,0x6e20df5a)
+_mg(0x6e3aec22,0x6ea21f43,F3,5216,R6)
+_QR(160,R1,F5,176,F8)
+l24:
+l23:
+_He(960,R1,F2,128,F3,144,F4)
+_aU(l21,l20,1232,F16,1248,F17,768,F18,1264,F19)
+_7Z(1280,R1,F21,1296,F22,1312,F23,1328,F24)
+l25:
+_uH(6304,R6,F25,0x6eb9a73a,F26,l26,320,l27)
+_dn(4944,R6,F25,0x6e205b39,0x6eb9a73a,F26,l28)
+_s1(5216,R6,F25,0x6e39e619,F26,0x6ebae63a,F27,0x4e29d77b,F2,0x4e32d442,0x4ea9d763)
+_JS(0x4f37577b,5216,R6,F4,0x4ea3d484,0x6e33dc83,0x4e35d463,0x6e23dc83,0x4e36d463)
+_jr(0x4e37d463,0x6e23dc83,0x4e38d463,0x6e23dc84,0x4e34d484,0x4ebb8484,0x4e7a1c84,0x6eb91c82)
+_QR(128,R1,F3,144,F4)
+l28:
+_OX(4944,R6,F25,0x6eb91e82)
+_hj(4400,R6,F25,0x6e22df3a,0x4e39d739,0x6e22df39,0x6e20df39,0x6e39ec22,0x6ea21f3a)
+_hj(4128,R6,F2,0x6e3adc59,0x4e22d442,0x6e3adc42,0x6e20dc42,0x6e22ec3a,0x6eba1c59)
+Q 960(R1),F2
+l27:
+_yj(320,R6,F26,4128,F27,0x6eba1f3b,6032)
+_aU(l26,l25,688,F13,720,F14,736,F15,752,F16)
+_hl(816,R1,F17,848,F19,864,F21,880,F22,896,F23,912,F24)
+l29:
+_Aq(l30,1344,l31)
+Q 4672(R6),F25
+_fN(456,R8,0x4ea69f3b,0x4ea7877b,1408,R9,0x4e1b639b,96,l32,V27,V25)
+_o3(F27,320,R6,0x6eabe77b,4128)
+Q F26,4400(R6)
+_YV(0x6ebba779,F25,l33)
+_Jt(3584,R6,F25,0x6e2d1f39,4672,F26)
+_fN(456,R8,0x4ea69f5b,0x4ea7877b,1472,R9,0x4e1b639b,96,l34,V27,V26)
+_mg(0x6e3bff39,0x6e39e5da,F26,4944,R6)
+_Xu(0x6eb9e5fa,F26,5216,R6,0x4e32d73a,7664)
+_xj(0x6e30df3a,0x4e29d75a,0x4ea9d75b,0x4f37575a,0x6e31df62,0x6e2adf63,0x4e3bd77b,0x6e2adf7b,0x6e20df7b,0x6e3bec24,0x6ea41f63,0x4ea2d739,0x4ea3d739,0x6e33df22,0x4e35d442,0x6e22df22)
+_7V(0x4e36d442,0x6e22df22)
+_m7F(0x4e37d442,0x6e22df22,0x4e38d442,0x6e22df39,0x4e34d739,0x4eba8739,F25,7936,R6)
+_He(960,R1,F2,128,F3,144,F4)
+l33:
+_aU(l30,l29,112,F3,208,F4,16,F5,192,F6)
+_XM(224,R1,F7,48,F8,240,F11,256,F12,1344,F24)
+l35:
+_uH(6304,R6,F25,0x6eb9a73a,F26,l36,4128,l37)
+_lF(5216,R6,F25,7936,F26,0x4e791f5a)
+_mV(4944,R6,F25,7664,F27,0x6eb91f5b,320)
+_YR(0x6e3bdf3a,0x4e39d739,0x6e3bdf39,0x6e20df39,0x6e39ec3b,0x6ebb1f3a)
+l37:
+_9D(4128,R6,F25,0x4e391f5a,F26,4672)
+_jc(5488,R6,F25,0x4eb984b9,5760,F27,0x4ebb849b)
+_yj(1136,R6,F2,6576,F24,0x6ea31c58,8208)
+_qa(4400,R6,F2,0x4e3ad442,8480)
+_Qo(0x4ebb8739,0x4f2d5778,0x6f2d4778)
+_vc(864,R6,F26,624,R8,V27,V26)
+_jl(0x6e381f38,1408,R6,F26,6848,F23)
+_Oy(0x6ea31f57,0x4eb88739,0x4f2f571a,0x6f2f471a)
+_qa(6032,R6,F24,0x4e22d718,8752)
+_Gk(0x6e3a1f3a,0x4eba8739,0x4f3a5742,0x6f3a4742,0x6e221f22,0x6e2d1ef7,0x4ea28739,0x4f26545a,0x6f26445a,0x6e2d1f18,0x4eb98482,0x6e38e5cd)
+_o3(F13,9024,R6,0x6eb8e5ed,9296)
+_ri(0x4e32d70d,F13,9568,R6)
+_ks(0x6e3a1f39,864,R6,F13)
+_hO(648,R8,V26,V13,F26,13392,R2)
+_jl(0x4eb984f9,2224,R6,F13,7120,F7)
+_ri(0x6ea31da7,F7,13408,R2)
+_xj(0x4eb98442,0x4f31572d,0x6f31472d,0x6e30df19,0x4e29d739,0x6e2d1c4d,0x4ead8442,0x4f3d55ba,0x6f3d45ba,0x6e3a1c5a,0x4ea7d68d,0x4eba8442,0x4f305747,0x6f304747,0x4ea9d73a,0x4f375739)
+Q F25,9840(R6)
+_xj(0x6e271c47,0x4ea78442,0x4f3854f9,0x6f3844f9,0x4ea284c7,0x6e391c42,0x6e31df59,0x6e2adf46,0x4e3ad75a,0x6e2adf5a,0x6e20df5a,0x6e3aec2a,0x6eaa1f46,0x4ea28502,0x6e2ddeea,0x4e37d6fa)
+_jr(0x6e2ddf5a,0x6e20df5a,0x6e3aec2d,0x6ead1f4a,0x4ea284e7,0x4f2d544d,0x6f2d444d,0x6e2d1ced)
+_3Vb(864,F2,672,V26,V2,F26,10112)
+_Oy(0x4eb9d718,0x4ead84e7,0x4f2f55a2,0x6f2f45a2)
+_pR(0x6e2ae5cd,F13,10384,R6,0x6e221ce2,0x6eaae5ed)
+Q F13,10656(R6)
+_Oy(0x4ea284e7,0x4f3a544d,0x6f3a444d,0x4ea6d718)
+Q F24,10928(R6)
+_jr(0x6e2d1ced,0x4ead84e7,0x4f2655a2,0x6f2645a2,0x4ea784a6,0x6e221ce7,0x4ea78567,0x4ea784c6)
+_MX(0x4f3154e2,0x6f3144e2,0x4e32d547,F7,11200,R6)
+_jl(0x6e221cc2,3856,R6,F7,7392,F13)
+_xj(0x6ea31ced,0x4ea284c6,0x4f3d5447,0x6f3d4447,0x6e33df02,0x4e35d442,0x6e271cc7,0x4ea784c6,0x4f3054f9,0x6f3044f9,0x6e391cd9,0x6e30dd47,0x4e29d4e7,0x4eb984c6,0x4f38573a,0x6f38473a)
+_MX(0x4ea68499,0x6e3a1cc6,0x4ebbd69b,F27,11472,R6)
+_jr(0x4ea68586,0x4ea9d4fa,0x4ea68739,0x4f2d54db,0x6f2d44db,0x6e22df02,0x4e36d442,0x6e3b1f3b)
+_R0(0x4ebb8739,0x4f2f5766,0x6f2f4766,0x6e261f26,0x6e31df5b,0x4ea68739,0x4f3a54c3,0x6f3a44c3,0x6e231f23,0x4ea38739)
+_QR(13408,R2,F3,13392,F6)
+_VC(0x4ea3d4c6,192,R1,F3,0x4eb98479,0x4ebbd54a,0x6f380739)
+_hj(832,R1,F27,0x6e3bdf43,0x4e3ad75a,0x6e3bdf5a,0x6e20df5a,0x6e3aec24,0x6ea41f43)
+_1F(0x6e22df02,896,R1,F4,0x4e24d442,0x4e21db39,0x6e26defa,0x4e37d6f7,0x6e26def7,0x6e20def7,0x6e37ec26,0x6ea61efa)
+_eS(F26,11744,R6,0x4f3754e7,F7,12016)
+_OX(688,R1,F6,0x6e261dad)
+_eS(F13,12288,R6,0x4ea3d54a,F10,12560)
+_m7F(0x6e22df03,0x4e38d718,0x6e22df18,0x6e20df18,0x6e38ec22,0x6ea21f03,F3,12832,R6)
+_qz(1344,F2,0x6e22df39,F25,13104,R6)
+_QR(112,R1,F3,224,F7)
+_Oy(0x4ebb1f6a,0x4ea61ccd,0x4ea41c97,0x4ea21c58)
+_Jy(l36,R6,R7)
+_He(960,R1,F2,208,F4,192,F6)
+_lk(l35,R6)
+_He(912,R1,F12,560,F13,1360,F24)
+l38:
+_2t(l39,11744)
+_Ir(11744,R6,F2,0x4e32d442,12560,F3,6032,F4)
+_ri(0x6eade484,F4,320,R6)
+_jc(12832,R6,F4,0x4e2cd484,4672,F5,0x6eade4a5)
+Q F5,864(R6)
+_Oy(0x6e30df7b,0x4e29d77b,0x6e33dc63,0x4e35d463)
+_QR(10112,R6,F5,12288,F6)
+_YR(0x6e26dca7,0x4e25d4a5,0x6e26dca5,0x6e20dca5,0x6e25ec26,0x6ea61ca7)
+_Ka(10928,R6,F5,0x4ea9d766,0x4f37577b)
+_9D(12560,R6,F8,0x6e27e5cb,F11,1136)
+_Qo(0x6e24dca5,0x4e34d4a5,0x6ea7e5e4)
+_o3(F4,1408,R6,0x4e32d4e4,2224)
+_jr(0x6e31dcc4,0x6e2adccb,0x4e26d4c6,0x6e2adcc6,0x6e20dcc6,0x6e26ec32,0x6eb21ccb,0x6e23dd08)
+_ks(0x4e36d508,9840,R6,F3)
+_VC(0x4ea384a5,9296,R6,F3,0x4e631ca5,0x6e30dce3,0x4e29d463)
+_Ir(11744,R6,F6,0x4ea4d4c6,9024,F4,9568,F18)
+_ri(0x6ea41cb2,F18,3856,R6)
+_9D(12560,R6,F4,0x4eb2d692,F18,4128)
+_MX(0x4ea9d465,0x4eabd4c6,0x4f375463,F3,4944,R6)
+_R0(0x6e28dc84,0x4e37d484,0x6e31dca3,0x6e2adca8,0x4e25d4a5,0x6e2adca5,0x6e20dca5,0x6e25ec2b,0x6eab1ca8,0x4e32f712)
+Q F18,5216(R6)
+_hj(12560,R6,F5,0x4ea3d4e7,0x6e33dcc3,0x4e35d463,0x6e24dca5,0x4e2cd4a5,0x4ea8d4e7)
+_hj(12560,R6,F4,0x6e23dcc3,0x4e36d463,0x6e25dc84,0x4e34d484,0x6e33dce5,0x4e35d4a5)
+_OX(12016,R6,F8,0x4ea88484)
+_Ka(10656,R6,F8,0x4e681c84,0x6e23dcc3)
+_jl(0x4e37d463,10384,R6,F8,11200,F11)
+_mg(0x6ea81c8b,0x4eabd68b,F11,6576,R6)
+_Oy(0x6e25dce5,0x4e36d4a5,0x6e23dcc3,0x4e2cd463)
+_Oy(0x6e25dce5,0x4e37d4a5,0x6e23dcc6,0x4e34d4c6)
+_m7F(0x6e25dce5,0x4e2cd4a5,0x4ebb84c6,0x4e7a1cc6,0x6eb91cc2,0x4ea2d682,F2,6848,R6)
+_mg(0x6e25dce7,0x4e34d4e7,F7,7120,R6)
+_gB(960,R1,F2,112,F3,208,F4,16,F5,192,F6,224,F7,48,F8,240,F11,768,F18)
+_Jy(l39,R6,R7)
+_lk(l38,R6)
+_QR(688,R1,F23,528,F24)
+l40:
+_Gh(6304,R6,F25,0x6eb9a73a,F26,l41)
+_lF(6848,R6,F25,6576,F26,0x6e3aff39)
+_QR(7120,R6,F26,4944,F27)
+_ks(0x4ebb875a,1408,R6,F27)
+_jl(0x4e7b1f5a,1136,R6,F27,2224,F2)
+_jr(0x6ebb1f42,0x4eb9f699,0x4e39f5b9,0x6e22df3a,0x4e39d739,0x6e22df39,0x6e20df39,0x6e39ec22)
+_1F(0x6ea21f3a,11472,R6,F2,0x6e3adc59,0x4e22d442,0x6e3adc42,0x6e20dc42,0x6e22ec3a,0x6eba1c59,0x6e371f39,0x6e38ff39)
+Q F25,4672(R6)
+Q 960(R1),F2
+_Jy(l41,R6,R7)
+_lk(l40,R6)
+Q 896(R1),F24
+l42:
+_2t(l43,4672)
+_Vs(4672,R6,F2,0x4e32d442,0x6e30df7b,0x4e29d77b,0x4ea9d763,0x4f37577b,0x6e31dc64,0x6e2adc65,0x4e23d463)
+_Oy(0x6e2adc63,0x6e20dc63,0x6e23ec26,0x6ea61c65)
+_hj(4672,R6,F3,0x4ea4d463,0x4ea5d463,0x6e33dc64,0x4e35d484,0x6e24dc64,0x4e36d484)
+_7V(0x6e24dc64,0x4e38d484)
+_sf(0x6e24dc64,0x4e2cd484,0x6e24dc63,0x4e34d463,0x4ebb8463,0x4e7a1c63,0x6eb91c62,8208,R6,F3)
+_7V(0x6e22dc63,0x4ea3d683)
+_Ka(3856,R6,F2,0x6e23dc42,0x4ea2d682)
+Q F2,1136(R6)
+_XM(960,R1,F2,112,F3,208,F4,16,F5,192,F6)
+_tx(l43,l42)
+_6W(R8,624,F8,96,F9,1408,F10,1424,F11)
+_rZ(1440,R1,F12,1456,F14,1472,F15,1376,F16,640,F17,576,F19,1392,F20)
+l44:
+_EX(1680,F21,592,F22,240,F23,0x6eb61eb7,1952,264,2496,168,2768,216,3040,312)
+_X4(0x6eb61eb7,F23,3312,F21,592,F22,360,3584,408,5488,96,5760,120)
+_qp(0x6eb61eb7,F23,48,F21,592,F22,480)
+Q F23,(R9)
+_Gh(6304,R8,F21,0x6eb5a6b6,F22,l45)
+_QR(13104,R8,F21,1136,F22)
+_YR(0x6e36deb7,0x4e35d6b5,0x6e36deb5,0x6e20deb5,0x6e35ec36,0x6eb61eb7)
+_Jt(4128,R8,F21,0x6e35e6f5,8752,F22)
+_sf(0x6e37ded8,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed8,0x6e205ab5,5216,R8,F22)
+_h7(0x6e36ff18,8480,R8,F22,0x6e36e716,4400,F23)
+_ks(0x6e37e718,320,R8,F23)
+_1F(0x4e371ed6,864,R8,F23,0x4e371f18,0x4e761eb7,0x4e361eb5,0x4e781ef6,0x4e381ef7,0x4eb01e18,0x6eb51e38,0x6eb71e78)
+W $0x6eb61e98
+l45:
+_Ka(6304,R8,F21,0x4ea81d16,0x6eb51f16)
+_Ka(3584,R8,F21,0x4e321eb5,0x6eb28eb5)
+_OX(3040,R8,F23,0x6eb73537)
+_Ic(592,F24,696,F25,0x6eb81ed9)
+_7V(0x4e351d55,0x4e771d76)
+_pW(6304,R8,F24,0x4e771f18,0x4e381d98,48,F23)
+_jr(0x4e321ef7,0x6eb28ef7,0x6eb866d6,0x4e371dd7,0x6eb666b5,0x6eb766b5,0x6eb585f6,0x6ead8eb5)
+_Ka(592,R8,F23,0x4e751ef7,0x6eb7a6f5)
+_GP(F21,l46,0x6eb71ed5,l44)
+_QR(784,R1,F2,928,F3)
+_OX(832,R1,F4,0x4eb21e45)
+_Sr(1504,R1,F6,1520,F7,720,F8,752,F9,816,F10,848,F11,864,F12,880,F13)
+_7Z(896,R1,F14,912,F15,560,F16,736,F17)
+_zc
+
+TEXT ·buryUpdate_neon(SB), NOSPLIT, $0-8
+_6Z
+_Qy(16,32,48)
+_Qo(0x4e221ce7,0x6ea38ce7,0x4e671c87)
+_alP(24,F8,0x6ea61ce8,0x4ea58421)
+_tl
+
+TEXT ·sumEntries_neon(SB), NOSPLIT, $0-8
+_6Z
+_KB(96,160,288,80,112,208,32,48)
+_hl(16,R1,F10,144,F11,192,F12,224,F13,240,F14,304,F15)
+l1:
+W $0x4ea13410
+_FU(24,R3,R7,R6,F17,0x4ea89e31)
+_Gl(72,F18,0x6eb01d32,96)
+_Gk(0x6e25de53,0x4e32d654,0x6e25de94,0x6e23de94,0x6e34ec95,0x6eb51e93,0x6e33de54,0x4e32d652,0x6e33de52,0x6e23de52,0x6e32ec93,0x6eb31e54)
+_0B(R7,R6,F18)
+_7V(0x4eb18652,0x4e22d691)
+_mQ(48,R7,R6,F19,0x6eb01e53,120,0x6eb01e33)
+_0L(144,R3,R7,R6,F17)
+_xj(0x6e34de33,0x4e31d631,0x6e34de31,0x6e23de31,0x6e31ec95,0x6eb51e33,0x4e26d694,0x6eb23552,0x4e721d72,0x6e23de73,0x6e261e94,0x6f290694,0x6ea28e94,0x4e741d94,0x4e22d671,0x4e27d673)
+_mZ(168,R3,R7,R6,F21,0x6eb01e35)
+_Oy(0x6eb26694,0x6e271e73,0x6f290673,0x6ea28e73)
+_YR(0x4e731db3,0x6eb46673,0x6eb385d1,0x6ea28e73,0x4e731e10,0x6eb0a612)
+_01(F18,l2,0x6eb01e32,0x4eaf8421)
+_zc
+
+TEXT ·strike_neon(SB), NOSPLIT, $0-8
+_6Z
+_dG
+_QR(16,R1,F2,80,F3)
+_uM(l1,0x4ea13404,R7,F5)
+W $0x6ea41c45
+Q F5,(R7)
+_hZ(0x4ea38421)
+RET
+
+TEXT ·keepHeight_neon(SB), NOSPLIT, $0-8
+_sQ(2496,496,F0,512,F1,464,F2,480,F3,240,F4,144,F5,256,F6,304,F7)
+_sX(80,F8,16,F9,32,F10,64,F11,96,F12,112,F13,48,F14,128,F15,160,F16,176,F17,192,F18)
+_Iu
+_DX
+_cA(l2,F19)
+_Oy(0x6ea96e74,0x6eb33553,0x4e2b1e95,0x4e731d93)
+Q F19,48(R8)
+_7V(0x4ead9eb5,0x4eb58694)
+_bh(24,R9,0x4ea29e93,0x4ea38673,256,R10,0x4e136393,32,l3,V19,V20,0x4ea29e95,0x4ea386b5,320,0x4e156395,l4,V21)
+_bh(24,R9,0x4ea29e96,0x4ea386d6,192,R10,0x4e166396,32,l5,V22,V20,0x4ea29e97,0x4ea386f7,384,0x4e176397,l6,V23)
+_fT(F21,320,R8,F19,592)
+_ri(0x4eb3d6b5,F21,864,R8)
+_0L(48,R3,R9,R6,F19)
+_R0(0x6e36fe76,0x6e2e1ef7,0x6e37de74,0x4e33d673,0x6e37de73,0x6e20de73,0x6e33ec37,0x6eb71e74,0x4e35f5f5,0x6e35fe94)
+Q F20,1136(R8)
+_Qo(0x4eb6f4b6,0x4eb6d613,0x6e34e635)
+_eS(F21,1408,R8,0x6eb4e654,F20,1680)
+_YR(0x6e33ded4,0x4e36d6d6,0x6e33ded6,0x6e20ded6,0x6e36ec33,0x6eb31ed4)
+_pL(F20,1952)
+_nT(l2,R6,224,F12,288,F13,320,F14,336,F15)
+_He(352,R1,F16,368,F17,384,F18)
+l7:
+Q 1136(R6),F19
+_Ir(1136,R6,F20,0x4e24d694,864,F21,1952,F22)
+_jr(0x6e36deb7,0x4e35d6b5,0x6e36deb5,0x6e20deb5,0x6e35ec36,0x6eb61eb7,0x6e2cde73,0x4e26d673)
+_Vs(592,R6,F21,0x4e37d6b5,0x4ea6d676,0x4f375673,0x6e2dded7,0x6e27ded8,0x4e36d6d6,0x6e27ded6,0x6e20ded6)
+_7V(0x6e36ec39,0x6eb91ed8)
+_hj(1136,R6,F22,0x4eb7d6d6,0x4eb8d6d6,0x6e2eded7,0x4e2fd6f7,0x6e37ded7,0x4e30d6f7)
+_7V(0x6e37ded7,0x4e31d6f7)
+_JM(0x6e37ded7,0x4e32d6f7,0x6e37ded6,0x4e25d6d6,0x4eb386d6,1680,R6,F19)
+_ks(0x4e731ed6,1408,R6,F19)
+_f3(0x6eb31ed4,864,R6,F19,0x6e34de76,0x4e33d673,0x6e34de73,0x6e20de73,0x6e33ec34,0x6eb41e76)
+_Ka(320,R6,F19,0x4eb6d673,0x4eb3d6b5)
+_i1(F21,2224)
+_Rd(l7)
+_d9(V19,F20,0x4eb48673)
+Q 2496(R2),F16
+_He(400,R1,F17,416,F18,528,F20)
+l8:
+_ks(0x4eb33615,2224,R8,F22)
+_VC(0x4e28d6d6,2224,R8,F23,0x4e241ef7,0x6ea48ef7,0x4e371e37)
+_x9(48,R8,F24,0x6eb76718,0x6ea88f17,0x6eb88658,0x4e371eb9)
+W $0x4e771eb5
+_tz(72,R9,F23,0x6eb91ed7,0x6eb5a6b6)
+_BD(F22,l9,0x6eb51f16,0x4eb48673,l8)
+_rZ(96,R1,F12,112,F13,48,F14,128,F15,160,F16,176,F17,192,F18)
+_zc
+
+TEXT ·walkAmongBarriers_neon(SB), NOSPLIT, $0-8
+_EQ
+_N0(9568)
+_Iu
+_Ge(1664,F0,144,F1,1904,F2,1648,F3)
+_Sr(1584,R1,F4,1600,F5,112,F6,80,F7,1632,F8,64,F9,160,F10,128,F11)
+l2:
+_Wo(24,R9,R6,F12,48,R8)
+_eS(F12,320,R8,0x6eace48d,F13,592)
+_Wo(48,R9,R6,F13,864,R8)
+_7V(0x4e251dae,0x4e251d8f)
+_0B(R9,R6,F16)
+_fT(F16,1136,R8,F13,1408)
+_Wo(72,R9,R6,F17,1680,R8)
+_JR(80,R9,l3)
+_Zt(128,R1,R9,l4)
+_xj(0x4e24e592,0x6ea4e58c,0x6eb08533,0x4e24e5b4,0x4ea46673,0x6ea4e5b5,0x6eb18556,0x4ea466d6,0x4e721d8c,0x6eac1e70,0x4e741eb5,0x6eb51ed1,0x4e21da10,0x4e21da31,0x6e2ffe10,0x6e2efe31)
+_jr(0x6eb21d10,0x6eb41d11,0x4e30e60c,0x6eb0e632,0x6eb21e11,0x6eac1e30,0x4e30d430,0x6ea6e60c)
+W $0x6eac1cd0
+l4:
+_7V(0x4ea61ccc,0x6eab1e0c)
+l3:
+_jr(0x6ea71ccc,0x6e21ddf0,0x4e2fd5f1,0x6e21de31,0x6e20de31,0x6e31ec52,0x6eb21e30,0x6eade48d)
+Q F13,1952(R8)
+_xj(0x6e21ddcd,0x4e2ed5d1,0x6e21de31,0x6e20de31,0x6e31ec52,0x6eb21e2d,0x6e2cddf1,0x4e2fd5ef,0x6e2cddef,0x6e20ddef,0x6e2fec52,0x6eb21df1,0x6e2cddcf,0x4e2ed5ce,0x6e2cddce,0x6e20ddce)
+_xj(0x6e2eec4c,0x6eac1dcf,0x4e219a0c,0x4e2199ae,0x4e219a32,0x4e2199f3,0x4eacd610,0x4e23d594,0x4eaed5ad,0x4e23d5d5,0x4eb2d631,0x4e23d656,0x4eb3d5ef,0x4e23d677,0x6e20e610,0x6e20e5ad)
+_YR(0x6e20e631,0x6e20e5ef,0x6eb01e8c,0x6ead1eae,0x6eb11ed2,0x6eaf1ef3)
+_qw(0x4eacd652,F18,2224,R8,0x4eaed673,F19,2496)
+_EZ(l2,1728,F2,1696,F3,1712,F6,176,F8)
+_He(336,R1,F11,96,F12,48,F13)
+l5:
+_xA(2224,R6,F14,0x6e23e5ce,F15,0x6e26e5ef)
+_xA(2224,R6,F16,0x6eb0e490,F17,0x4ea1ba31)
+_xA(2496,R6,F18,0x6e23e652,F19,0x6e26e673)
+_5Y(2496,R6,F20,0x6eb4e494,F21)
+_xj(0x4ea1bab5,0x6e2059ce,0x4e6f1dd6,0x4e2f1dce,0x4e701ecf,0x4e301ed6,0x4ea51cb0,0x6eae1e30,0x6e205a52,0x4e731e4e,0x4e331e52,0x6eb61c50,0x4e741dd1,0x4e341dce,0x4ea51cb3,0x6eb21eb3)
+_Qo(0x4e6f1e10,0x6eae1c53,0x6eb0848e)
+_hQ(592,R6,F15,0x6eaf1dd0,0x4e711e73,1136,F14,0x4eb085ce,0x6eb3848f)
+_jc(1952,R6,F16,0x6eb01df3,1680,F15,0x4eb385ef)
+_Zt(80,R1,R8,l6)
+_ZT(0x6e205990,96,R8,0)
+BHI l7
+_Oy(0x4eae3491,0x4eae8512,0x4eaf3493,0x4eaf8574)
+l7:
+_7V(0x4e311e15,0x4e331e16)
+_jc(48,R6,F23,0x6e221ef7,864,F24,0x6e221f18)
+l6:
+_YR(0x4e751cf5,0x4e6c1cf9,0x4e311f31,0x4e331f39,0x6eb11e4e,0x6eb91e8f)
+_Zt(80,R1,R8,l8)
+_JR(96,R8,l9)
+_Oy(0x4eae3511,0x6ea885d2,0x4eaf3573,0x6eab85f4)
+l9:
+_7V(0x4e711e11,0x4e731e10)
+l8:
+_YR(0x4e711eb3,0x4e311eb5,0x6eb51e4e,0x4e761cf6,0x4e301ed1,0x6eb11e8f)
+_Zt(80,R1,R8,l10)
+_Oy(0x4eae3491,0x6eae8492,0x4eaf3494,0x6eaf8495)
+l10:
+_YR(0x4e711e79,0x4e311e73,0x6eb31e4e,0x4e701ed6,0x4e341ed0,0x6eb01eaf)
+_Zt(80,R1,R8,l11)
+_JM(0x4eae3511,0x6ea885d2,0x6eb28512,0x4eaf3575,0x6eab85fa,320,R6,F27)
+_ri(0x6eb31efb,F27,2768,R6)
+_ks(0x6eba857a,1408,R6,F19)
+_pR(0x6eb01f13,F19,3040,R6,0x6e221f7b,0x6e221e73)
+_fT(F27,3312,R6,F19,3584)
+l11:
+_ri(0x4e711f39,F25,3856,R6)
+_MX(0x4e741ed6,0x6eb91e4e,0x4e751ed6,F22,4128,R6)
+_MX(0x6eb61f4f,0x4eae6d2e,0x4ea465ce,F14,4400,R6)
+_7V(0x4eaf6d4f,0x6e221dce)
+_eS(F14,4672,R6,0x4ea465ef,F15,4944)
+_DY(0x4eae9dae,F14,5216)
+_nT(l5,R6,1744,F0,1760,F1,320,F2,448,F3)
+_7Z(592,R1,F4,704,F5,848,F6,192,F7)
+l12:
+_Ga(4672,F8,0x2ea8c0e9,0x6ea8c0e8,0x4e885929)
+_Ka(48,R1,F10,0x2ea8c14b,0x6ea8c148)
+_ks(0x4e88596b,4944,R6,F8)
+_qz(1728,F12,0x6e2c1d08,F8,48,R6)
+_f3(0x4ea89c4d,352,R1,F14,0x2ea8c1cf,0x6ea8c1d0,0x4e9059ef,0x2ea8c050,0x6ea8c051,0x4e915a10)
+_5Y(4672,R6,F17,0x4eb19c71,F18)
+_Ka(464,R1,F19,0x2eb2c274,0x6eb2c272)
+_Bn(0x4e925a94,4672,R6,F18,0x2eb2c075,0x6eb2c072,0x4e925ab5,0x4ea89c92)
+_hj(608,R1,F22,0x2ea8c2d7,0x6ea8c2d8,0x4e985af7,0x2ea8c098,0x6ea8c099,0x4e995b18)
+_5Y(4672,R6,F25,0x4eb99cb9,F26)
+_Ka(720,R1,F27,0x2ebac373,0x6ebac37a)
+_VC(0x4e9a5a73,4672,R6,F26,0x2ebac0bb,0x6ebac0ba,0x4e9a5b7b)
+_Ka(5216,R6,F26,0x4ea9875a,0x4ea89cc5)
+_hj(32,R1,F3,0x4eba8467,0x6eba3529,0x6ea73467,0x4ea0857a,0x6ea91f4b,0x4eaf85ad)
+_pW(304,R1,F9,0x4ead853a,0x6ead35ef,208,F13)
+_jr(0x4eab85ab,0x6eba353a,0x4ea0856d,0x4ea08603,0x6ea71dab,0x6eaf1c70,0x4eb48631,0x4ea086a3)
+_c0(0x4e21d967,368,R1,F13,0x4eb085b0,0x4ea0860f)
+_hj(432,R1,F10,0x4eb1854d,0x6eba1df0,0x6ead354d,0x6eb13694,0x4eb78652,0x4e21da0f)
+_VC(0x6eb41c75,576,R1,F3,0x4eb28471,0x6eb13471,0x6eb236f7)
+_Ka(480,R1,F18,0x4eb58655,0x4ea08714)
+_hj(240,R1,F26,0x6e27df47,0x4e21d4e7,0x4ea086ba,0x6eb71e98,0x6ead1f55,0x4eb38739)
+_Q9(624,R1,F13,0x4eb885b8,688,F20,0x4eb98697,0x6ea184e7)
+_pW(400,R1,F26,0x6e2fdf4f,0x4e21d5ef,224,F18)
+_Oy(0x4ea79e47,0x4e21daaa,0x4ea0871a,0x6eb73697)
+_ri(0x6eb11f58,F24,592,R6)
+_Qo(0x6eb93673,0x6ea185ef,0x4ea08771)
+_2y(384,R1,F25,0x4eaf9f2f,0x4e21db18,0x6eb31e3b,864,F17)
+_YR(0x2ea8c233,0x6ea8c23a,0x4e9a5a73,0x2ea8c0da,0x6ea8c0c8,0x4e885b5a)
+_OX(736,R1,F8,0x4ebb851b)
+Q 4672(R6),F8
+_qz(960,F20,0x4ea89e88,F8,864,R6)
+_Bn(0x6ea7856b,512,R1,F7,0x6e2adcea,0x4e21d54a,0x4eab8648,0x6ea86d6b)
+_c0(0x4ea08768,256,R1,F18,0x4eab6e4b,0x6eb71d1b)
+Q F27,1952(R6)
+_qz(1584,F8,0x4ea8656b,F11,2224,R6)
+_Oy(0x6eaf8610,0x4eb0872b,0x6ea1854a,0x6eab6e10)
+_jc(496,R1,F11,0x4eaa9d6a,288,F15,0x4eb06df0)
+_x9(656,R1,F23,0x6e38def8,0x4e21d718,0x4ea86610,0x4e21db7b)
+_qz(272,F18,0x4eb09e50,F16,2496,R6)
+_Bn(0x4eb384a5,832,R1,F16,0x4ea58607,0x6ea53673,0x6ea18718,0x6ea73607)
+Q F7,5488(R6)
+_qz(640,F5,0x4eb89cb8,F24,5760,R6)
+_qz(768,F7,0x6e3bdcfb,F27,6032,R6)
+_ks(0x4ea08758,4672,R6,F27)
+_Ka(976,R1,F7,0x2ebbc0f2,0x6ebbc0fb)
+_qw(0x4e9b5a52,F18,6304,R6,0x6eaa86b5,F21,6576)
+_DY(0x6eb31f1a,F26,6848)
+_He(448,R1,F3,704,F5,192,F7)
+_nT(l12,R6,1584,F2,1104,F3,1216,F4,1360,F5)
+_XM(960,R1,F6,752,F7,944,F8,1120,F9,1232,F10)
+l13:
+_VM(6576,R6,F11,496,R1,F12,0x4eab858b)
+_Ka(4672,R6,F13,0x2eadc0ce,0x6eadc0cd)
+_h7(0x4e8d59ce,6576,R6,F13,0x6eab6dad,6032,F11)
+_jl(0x4e21d56b,2224,R6,F15,2496,F16)
+_h7(0x4eb085ef,528,R1,F16,0x4ead6e0d,16,F17)
+_mg(0x6eaf6e2f,0x4ea265ad,F13,5216,R6)
+_nm(96,R3,R8,V13,V15)
+_VM(6848,R6,F15,880,R1,F18,0x4eaf864f)
+_R5(592,R6,F19,5760,F20,0x6eb48673,0x6ea1856b)
+_x9(640,R1,F20,0x4eb38695,0x4eab9ceb,0x6eb56e73,0x4ea085f5)
+_OX(560,R1,F22,0x4eb36ed3)
+_Ka(5488,R6,F23,0x6eb71eaf,0x4ea26673)
+_QR(864,R6,F21,6304,F23)
+_ks(0x4eb786b5,544,R1,F23)
+_pR(0x4eb39ef3,F19,7120,R6,0x4e21d9f3,0x4eb58518)
+_x9(6304,R6,F25,0x6eb53739,0x6eb83518,0x4ea085d5,0x6eb91eae)
+_Q9(48,R6,F21,0x4eb59c75,1952,F25,0x6eab8739,0x4eb984eb)
+_2y(992,R1,F26,0x4eae874e,0x6eab6f39,0x4ea085cb,784,F27)
+_MX(0x4eb96f79,0x6eb81d6e,0x4ea26739,F25,7392,R6)
+_Ka(912,R1,F11,0x6e33dd73,0x4e21d673)
+_VC(0x4e21d9d8,48,R6,F25,0x2eb9c13b,0x6eb9c139,0x4e995b7b)
+_Ka(48,R6,F25,0x2eb9c067,0x6eb9c079)
+_ks(0x4e9958e7,4672,R6,F25)
+_VC(0x4eb99c99,4672,R6,F16,0x2eb0c14c,0x6eb0c150,0x4e90598c)
+_x9(4672,R6,F16,0x2eb0c09a,0x6eb0c090,0x4e905b5a,0x6ea18673)
+_OX(48,R6,F16,0x4eb09cb0)
+_OX(896,R1,F8,0x4eb39d13)
+Q 48(R6),F10
+_Ka(1376,R1,F4,0x2eaac086,0x6eaac08a)
+_VC(0x4e8a58c6,48,R6,F10,0x2eaac0b1,0x6eaac0aa,0x4e8a5a31)
+_Ka(1024,R1,F10,0x6e38dd58,0x4e21d718)
+_1F(0x4ebb86b5,1088,R1,F10,0x4eb58557,0x6eb5377b,0x6eb73557,0x4ea084f5,0x6ebb1ea7,0x4eac8739,0x6eb385ef,0x6ea18718)
+_c0(0x4eaf8513,1008,R1,F21,0x4eb89eb8,0x6eb36def)
+_Jt(1136,R1,F19,0x4ea78667,816,F27)
+_Oy(0x4eaf6f6f,0x4ea084fb,0x4ea265ef,0x6eb71f67)
+_qz(800,F23,0x4eaf9eef,F15,7664,R6)
+_Vs(1200,R1,F15,0x4eb985fb,0x4e21d8f7,0x6ebb35fb,0x6eb9358c,0x4ea08759,0x6eac1f3a,0x4ea68610,0x6eb885ce)
+_2y(1344,R1,F12,0x4eb08598,0x4eae86b9,0x6eb96dce,1248,F25)
+_VC(0x4eba873a,1040,R1,F21,0x4eae6eae,0x4ea08755,0x4e22e5ad)
+_eS(F13,7936,R6,0x4ea265ce,F14,8208)
+_Vs(1168,R1,F14,0x6e37ddd7,0x4e21d6f7,0x6ebb1eba,0x6eb83598,0x6eb034c6,0x4e21db50,0x4ea08635,0x6e2059ad)
+Q F13,8480(R6)
+_7V(0x6ea61eb1,0x6ea186f7)
+_Jt(1152,R1,F6,0x4eb79cd7,1392,F13)
+_Oy(0x4eb185b1,0x4ea08635,0x6eb81eb1,0x4e21da35)
+_hj(1280,R1,F24,0x6e30df10,0x4e21d610,0x6eb784e7,0x4ea784d7,0x6ea18610,0x6eb76ce7)
+_Q9(1264,R1,F23,0x4eb09ef0,1072,F27,0x4ea76f67,0x4ea264e7)
+_Ka(1424,R1,F24,0x6e35df15,0x4e21d6b5)
+_qz(1056,F25,0x4ea79f27,F7,8752,R6)
+_Bn(0x6ea186b5,1408,R1,F7,0x4eb59cf5,0x6eb0875a,0x4eba86f0,0x6eb06f5a)
+_Ka(1296,R1,F16,0x4eba6e1a,0x4ea2675a)
+Q F26,9024(R6)
+_Qo(0x6eb58631,0x4eb184f5,0x6eb56e31)
+_Ka(1328,R1,F21,0x4eb16eb1,0x4ea26631)
+_OX(1312,R1,F26,0x4eb19f51)
+_i1(F17,9296)
+_XM(1216,R1,F4,960,F6,752,F7,944,F8,1232,F10)
+_nT(l13,R6,416,F11,672,F12,928,F13,1184,F14)
+Q 1776(R1),F15
+l14:
+_Gh(7936,R6,F16,0x6eb0a611,F17,l15)
+_lF(5216,R6,F16,7120,F17,0x4eb18610)
+_QR(7392,R6,F17,7664,F18)
+_Qo(0x4eb28631,0x6eb06d70,0x6eb16d91)
+_RW(120,R8,V18,V16,144,V17)
+_lF(8208,R6,F17,8752,F19,0x4eb38631)
+_QR(9024,R6,F19,9296,F20)
+_Qo(0x4eb48673,0x6eb16db1,0x6eb36dd3)
+_RW(168,R8,V20,V17,192,V19)
+_YR(0x6eb2e613,0x6eb31e50,0x6eb0e692,0x6eb21e14,0x6eb4e630,0x6eb01e91)
+W $0x4e2fe631
+l15:
+_qa(8480,R6,F16,0x4eb11e10,48)
+_AX(16,R6,R7,l14)
+_6W(R6,320,F2,592,F4,848,F6,352,F7)
+_QR(608,R1,F8,864,F9)
+l16:
+Q 1680(R6),F10
+Q 1728(R1),F11
+_xj(0x6e2b1d4a,0x4ea29d4c,0x2ea7c14d,0x6ea7c14e,0x4e8e59ad,0x2ea2c14e,0x6ea2c14f,0x4e8f59ce,0x4ea49d4f,0x2ea8c150,0x6ea8c151,0x4e915a10,0x2ea4c151,0x6ea4c152,0x4e925a31,0x4ea69d52)
+_sf(0x2ea9c153,0x6ea9c154,0x4e945a73,0x2ea6c154,0x6ea6c155,0x4e955a94,0x4ea39d55,1120,R1,F22)
+_sf(0x2eb6c157,0x6eb6c158,0x4e985af7,0x2ea3c158,0x6ea3c159,0x4e995b18,0x4ea59d59,1376,R1,F26)
+_sf(0x2ebac15b,0x6ebac142,0x4e825b7b,0x2ea5c142,0x6ea5c14a,0x4e8a5842,0x4ead858c,304,R1,F10)
+_YR(0x4eac8543,0x6eac35ad,0x6ea33543,0x4ea085cc,0x6ead1d8e,0x4eb085ef)
+_pW(576,R1,F12,0x4eaf858d,0x6eaf3610,368,F15)
+_jr(0x4eae85ee,0x6ead358d,0x4ea085c4,0x4ea08625,0x6ea31c8e,0x6eb01cb1,0x4eb38652,0x4ea08683)
+_c0(0x4e21d9c4,624,R1,F5,0x4eb184b1,0x4ea08630)
+_hj(832,R1,F5,0x4eb284a6,0x6ead1e11,0x6ea634a6,0x6eb23673,0x4eb786b5,0x4e21da2d)
+_VC(0x6eb31c74,1088,R1,F3,0x4eb58470,0x6eb03470,0x6eb536f7)
+_pW(880,R1,F18,0x4eb48654,0x4ea08713,400,F21)
+_Oy(0x6e24dea4,0x4e21d484,0x4ea08683,0x6eb71e78)
+_ri(0x6ea61c74,F20,592,R6)
+_h7(0x4ebb8739,1136,R1,F3,0x4eb88478,1344,F6)
+_7V(0x4eb984d3,0x6ea18484)
+_pW(656,R1,F23,0x6e2ddeed,0x4e21d5ad,384,F3)
+_Oy(0x4ea49c64,0x4e21da94,0x4ea08705,0x6eb334d3)
+_ri(0x6eb01cb8,F24,864,R6)
+_Qo(0x6eb9377b,0x6ea185ad,0x4ea08445)
+_2y(640,R1,F16,0x4ead9e0d,0x4e21db18,0x6ebb1ca2,1392,F5)
+_7V(0x4ea284a2,0x6ea485ce)
+_x9(912,R1,F4,0x6e34dc94,0x4e21d694,0x4eae8479,0x6eb96dce)
+_c0(0x4ea08459,288,R1,F27,0x4eae6f6e,0x6eb31f22)
+Q F2,1952(R6)
+_Ka(1584,R1,F2,0x4ea265ce,0x6ead8631)
+_qz(272,F13,0x4eae9dae,F14,4672,R6)
+_Qo(0x4eb1860e,0x6eae6e31,0x6ea18694)
+_jc(560,R1,F14,0x4eb16dd1,896,F19,0x4eb49e74)
+Q F20,5488(R6)
+_c0(0x4ea26631,1168,R1,F20,0x6e38de98,0x4e21d718)
+Q F24,5760(R6)
+_OX(544,R1,F24,0x4eb19f11)
+_i1(F17,6032)
+_XM(320,R1,F2,1104,F3,592,F4,1360,F5,848,F6)
+_nT(l16,R6,1584,F4,1152,F5,1408,F6,16,F7)
+_Sr(896,R1,F8,816,F9,1424,F10,800,F11,1072,F12,1056,F13,1328,F14,1312,F15)
+_XM(416,R1,F16,672,F17,928,F18,1184,F19,1776,F20)
+l17:
+_jc(1952,R6,F21,0x4e21dab5,5760,F22,0x6ea186d6)
+_QR(2224,R6,F23,4672,F24)
+_Qo(0x4eb886f7,0x4eb69cb6,0x6eb76cf7)
+_nm(96,R3,R8,V24,V23)
+_QR(592,R6,F23,5488,F25)
+_jr(0x6eb986f7,0x4eb78519,0x6eb96ef7,0x4eb76d37,0x6e35dd55,0x4e21d6b5,0x4ea466f7,0x4eb79d77)
+Q F23,6304(R6)
+_Vs(864,R6,F25,0x6eb68739,0x4eb984b6,0x6ea186b5,0x6eb66f39,0x4eb59cd5,0x4eb96d99,0x4ea46739,0x4eb99db9)
+Q F25,6576(R6)
+_hj(1952,R6,F22,0x6eb586d6,0x4eb684d5,0x6eb56ed6,0x4eb66dd6,0x4ea466d6,0x4eb69df6)
+_eS(F22,6848,R6,0x4e24e718,F24,7936)
+_E0(0x6e205b15,0x6eb8a71a,F26,l18)
+_QR(5216,R6,F24,6032,F26)
+_VC(0x4eba8718,7392,R6,F26,0x4eb7875a,0x6eb86e18,0x6eba6e3a)
+_RW(120,R8,V23,V24,144,V26)
+_Q9(8208,R6,F26,0x4eb9875a,9024,F25,0x4eb68739,0x6eba6e5a)
+W $0x6eb96e79
+_RW(168,R8,V22,V26,192,V25)
+_YR(0x6eb7e719,0x6eb91ef8,0x6eb8e6d7,0x6eb71f16,0x6eb6e757,0x6eb71eda)
+W $0x4e34e75a
+l18:
+_DY(0x4eba1eb5,F21,8480)
+_nT(l17,R6,48,F2,448,F3,704,F5,960,F6)
+_He(1216,R1,F7,192,F8,464,F9)
+l19:
+Q 1136(R6),F10
+Q 1728(R1),F11
+_xj(0x6e2b1d4a,0x4ea29d4c,0x2ea8c14d,0x6ea8c14e,0x4e8e59ad,0x2ea2c14e,0x6ea2c14f,0x4e8f59ce,0x4ea39d4f,0x2ea9c150,0x6ea9c151,0x4e915a10,0x2ea3c151,0x6ea3c152,0x4e925a31,0x4ea59d52)
+_hj(720,R1,F19,0x2eb3c154,0x6eb3c155,0x4e955a94,0x2ea5c155,0x6ea5c156,0x4e965ab5)
+_f3(0x4ea69d56,976,R1,F23,0x2eb7c158,0x6eb7c159,0x4e995b18,0x2ea6c159,0x6ea6c15a,0x4e9a5b39)
+_f3(0x4ea79d5a,1232,R1,F27,0x2ebbc142,0x6ebbc143,0x4e835842,0x2ea7c143,0x6ea7c14a,0x4e8a5863)
+_f3(0x4ead858c,32,R1,F10,0x4eac8545,0x6eac35ad,0x6ea53545,0x4ea085cc,0x6ead1d8e,0x4eb085ef)
+_pW(432,R1,F12,0x4eaf858d,0x6eaf3610,208,F15)
+_jr(0x4eae85ee,0x6ead358d,0x4ea085c6,0x4ea08627,0x6ea51cce,0x6eb01cf1,0x4eb48652,0x4ea086a5)
+_c0(0x4e21d9c6,480,R1,F7,0x4eb184f1,0x4ea08630)
+_hj(688,R1,F7,0x4eb284e8,0x6ead1e11,0x6ea834e8,0x6eb23694,0x4eb886d6,0x4e21da2d)
+_VC(0x6eb41cb5,944,R1,F5,0x4eb684b0,0x6eb034b0,0x6eb63718)
+_Ka(736,R1,F18,0x4eb58655,0x4ea08734)
+_hj(240,R1,F22,0x6e26dec6,0x4e21d4c6,0x4ea086a5,0x6eb81e99,0x6ea81cb5,0x4ea2875a)
+_Q9(992,R1,F5,0x4eb984b9,1200,F8,0x4eba8514,0x6ea184c6)
+_pW(512,R1,F24,0x6e2ddf0d,0x4e21d5ad,224,F5)
+_jr(0x4ea69ca6,0x4e21daa7,0x4ea08729,0x6eb43514,0x6eb01d39,0x6eba3442,0x6ea185ad,0x4ea08469)
+_2y(496,R1,F16,0x4ead9e0d,0x4e21db3a,0x6ea21d23,1248,F2)
+_7V(0x4ea38443,0x6ea685ce)
+_x9(768,R1,F6,0x6e27dcc7,0x4e21d4e7,0x4eae84a9,0x6ea96dce)
+_VC(0x4ea08469,256,R1,F0,0x4eae6c0e,0x6eb41d23,0x4ea465ce)
+Q F14,592(R6)
+_c0(0x6ead8631,2496,R6,F9,0x4eae8529,0x4eb1860d)
+_Ka(16,R1,F14,0x6ea96dc9,0x6ead6e31)
+_nm(96,R3,R8,V13,V9)
+_Ka(528,R1,F9,0x4eb16d31,0x4ea46631)
+Q F17,864(R6)
+_h7(0x6ea184e7,752,R1,F17,0x4ea79e27,1024,F20)
+_Oy(0x6e3ade9a,0x4e21d75a,0x4e21d860,0x6ea1875a)
+_2y(1008,R1,F2,0x4eba9c5a,0x6ea786b5,0x4eb58627,1280,F5)
+_Qo(0x6e20dca0,0x4e21d400,0x6ea76eb5)
+_Ka(784,R1,F7,0x4eb56cf5,0x4ea466b5)
+Q F21,1952(R6)
+_Qo(0x6eba8739,0x6ea18400,0x4eb98455)
+_hQ(1264,R1,F26,0x4ea09f40,0x6eb56f39,1040,F21,0x4eb96eb9,0x4ea46739)
+Q F25,2224(R6)
+_Qo(0x6ea08463,0x4ea38740,0x6ea06c63)
+_Ka(1296,R1,F0,0x4ea36c03,0x4ea46463)
+_fT(F3,5216,R6,F13,5488)
+_M2(16,R6,R7)
+_Sr(1744,R1,F0,48,F2,448,F3,704,F5,960,F6,1216,F7,192,F8,464,F9)
+_Rd(l19)
+_d9(V10,F11,0x4eab854a)
+l20:
+_9D(9568,R2,F0,0x4eaa3401,F1,9600)
+Q 5488(R8),F2
+_Ka(1584,R1,F3,0x4e23e442,0x6e205844)
+_YV(0x6ea2a445,F5,l21)
+_lF(7120,R8,F2,864,F5,0x4ea58442)
+_QR(7664,R8,F5,1952,F6)
+_h7(0x4ea684a5,416,R1,F6,0x6ea26cc2,672,F7)
+W $0x6ea56ce5
+_RW(120,R9,V8,V2,144,V5)
+_lF(8752,R8,F5,2224,F9,0x4ea984a5)
+_QR(9296,R8,F9,5216,F11)
+_h7(0x4eab8529,928,R1,F11,0x6ea56d65,1184,F12)
+W $0x6ea96d89
+_RW(168,R9,V13,V5,192,V9)
+_YR(0x6ea8e449,0x6ea91d02,0x6ea2e5a8,0x6ea81c4d,0x6eade4a2,0x6ea21da5)
+_OX(1776,R1,F2,0x4e22e4a5)
+l21:
+_h7(0x4ea51c84,8480,R8,F2,0x4e241c42,48,F5)
+_pR(0x4ea21ca5,F5,9616,R2,0x6e2058a6,0x6ea5a4a7)
+_Gz(F7,l22)
+_QR(4672,R8,F7,592,F8)
+_ks(0x4ea884e7,16,R1,F8)
+W $0x6ea76d07
+_nm(96,R3,R9,V9,V7)
+_pR(0x4e23e529,F9,9632,R2,0x6e205927,0x6ea9a52b)
+_Gz(F11,l23)
+_lF(6032,R8,F11,864,F12,0x4eac856b)
+_QR(6304,R8,F12,1952,F13)
+_h7(0x4ead858c,416,R1,F13,0x6eab6dab,672,F14)
+W $0x6eac6dcc
+_RW(120,R9,V15,V11,144,V12)
+_lF(6576,R8,F12,2224,F16,0x4eb0858c)
+_QR(6848,R8,F16,5216,F17)
+_h7(0x4eb18610,928,R1,F17,0x6eac6e2c,1184,F18)
+W $0x6eb06e50
+_RW(168,R9,V19,V12,192,V16)
+_YR(0x6eafe570,0x6eb01deb,0x6eabe66f,0x6eaf1d73,0x6eb3e58b,0x6eab1e6c)
+_OX(1776,R1,F11,0x4e2be58c)
+l23:
+_ZT(0x4eac1ce7,80,R9,0)
+BLS l24
+_YV(0x6ea9a52b,F11,l25)
+_c0(0x6e205884,8480,R8,F11,0x4e6b1c84,0x4ea41c42)
+Q F2,9648(R2)
+l25:
+l24:
+l22:
+_ri(0x4ea71cc6,F6,9664,R2)
+_OX(1440,R1,F4,0x6e205887)
+_QR(4400,R8,F8,1136,F11)
+_ri(0x6ea61d0b,F11,9680,R2)
+_R5(4400,R8,F8,1136,F12,0x6eac8508,0x4e21d90c)
+_Ir(1136,R8,F13,0x4e21d9ad,4944,F14,1680,F15)
+_c0(0x6eaf85ce,4944,R8,F15,0x4e21d9ef,0x4e21d9d0)
+_Jt(1680,R8,F17,0x4e21da31,1136,F18)
+_OX(1136,R8,F19,0x6eb38652)
+_Zt(1440,R1,R9,l26)
+_jl(0x4eae346e,4944,R8,F19,1680,F20)
+_sf(0x4eb33694,0x4e341dd3,0x6e205a94,0x4e6e1e94,0x4eb1d5ee,0x4eb41e73,0x4eb23474,1136,R8,F21)
+_Ka(1136,R8,F22,0x4eb536d6,0x4eadd5b5)
+Q F21,9696(R2)
+_Oy(0x4e361e97,0x6e205ad6,0x4e741ed6,0x4eb61ef7)
+Q F23,9712(R2)
+l26:
+_7V(0x4e731c94,0x4e21da52)
+_JR(1440,R9,l27)
+_VM(4400,R8,F22,1456,R1,F24,0x6eb836d6)
+Q 4944(R8),F25
+_Ka(1472,R1,F26,0x6eba3739,0x6e205ad6)
+_qz(1488,F27,0x6e2cdf60,F10,9584,R2)
+_7V(0x4e3bd76a,0x6e2cdd4a)
+_Jt(1664,R1,F1,0x6e21dd4a,1904,F26)
+_jr(0x6e2aef4b,0x6eab1d40,0x4e791ed6,0x6e30df6a,0x4e3bd76b,0x6e30dd6b,0x6e21dd6b,0x6e2bef49)
+_ri(0x6ea91d6a,F10,9728,R2)
+_Q9(1520,R1,F9,0x6e29ddab,1760,F5,0x4e25d56b,0x6ea5856b)
+_OX(176,R1,F2,0x4eab9c4b)
+_x9(1136,R8,F6,0x6eab84c6,0x4ea6844b,0x6eab6cc6,0x6e205a8b)
+_YV(0x6eaba575,F21,l28)
+_hj(1536,R1,F11,0x6e2fdd6f,0x4e25d5ef,0x6e2bde31,0x4e25d631,0x6ea585ef,0x6ea58631)
+_Ka(336,R1,F21,0x4eaf9eaf,0x4eb19eb1)
+_Jt(4944,R8,F10,0x6eaf854a,1680,F15)
+_YR(0x6eb185ef,0x4eaa86b1,0x4eaf86b7,0x6eb16d4a,0x6eb76def,0x6eaf854a)
+_Vs(1552,R1,F15,0x4eaa85ea,0x4e21d951,0x6e31dd71,0x4e25d631,0x6ea58631,0x4eb19eb1,0x6eb1854a,0x4eaa86b1)
+_MX(0x6eb16d4a,0x6eaf854a,0x4e21d94a,F10,9744,R2)
+Q 9712(R2),F23
+l28:
+_Vs(1136,R8,F11,0x6eb8356b,0x6e3bde4f,0x4e32d651,0x6e3bde31,0x6e21de31,0x6e31ef55,0x6eb51e2f,0x6e20596b)
+_7V(0x6ea684d1,0x4e791d6b)
+_Vs(1504,R1,F21,0x4eb186b1,0x4e21da39,0x6e39dd39,0x4e25d739,0x6ea58739,0x4eb99c59,0x6eb98631,0x4eb18459)
+_Qo(0x6eb96e31,0x6eb58631,0x4e21da31)
+Q 9584(R2),F10
+l27:
+_Qo(0x4e761cf6,0x6e205ac1,0x6ea1a422)
+_9j(F2,l29,4400,R8,F1,0x4e21d821)
+_Zt(1440,R1,R9,l30)
+_jl(0x4ea83468,4400,R8,F2,1136,F5)
+_YR(0x4ea234a5,0x4e251d02,0x6e2058a5,0x4e681ca5,0x4eadd42d,0x4ea51c42)
+l30:
+_7V(0x4e621c85,0x4e221c82)
+l29:
+_JR(1440,R9,l31)
+_E0(0x6e205ac8,0x6ea8a509,F9,l32)
+_Q9(1520,R1,F8,0x6e21dd01,1760,F9,0x4e29d421,0x6ea98421)
+_OX(176,R1,F21,0x4ea19ea1)
+_x9(4400,R8,F24,0x6ea18718,0x4eb886a1,0x6ea16f18,0x6ea68718)
+_Vs(1504,R1,F1,0x4eb88438,0x4e21db06,0x6e26dd06,0x4e29d4c6,0x6ea984c6,0x4ea69ea6,0x6ea68718,0x4eb886a6)
+_Qo(0x6ea66f18,0x6ea18718,0x4e21db18)
+l32:
+l31:
+_E0(0x6e205ac1,0x6ea1a426,F6,l33)
+_Qo(0x4e641f18,0x6ea21d98,0x6ea51db8)
+_2y(1488,R1,F1,0x6e38dc22,0x4e21d425,0x6e38dca5,1664,F6)
+_c0(0x6e26dca5,1904,R1,F8,0x6e25ed09,0x6ea91ca2)
+l33:
+_VC(0x6eb61c02,1600,R1,F0,0x4e201c42,0x6e205a81,0x6ea1a425)
+_Gz(F5,l34)
+_c0(0x4e331c93,9744,R2,F1,0x4e641c21,0x6eb31e01)
+l34:
+_Oy(0x6eb41dc1,0x4e6b1ce7,0x4e771c85,0x4e371c97)
+_2y(1488,R1,F6,0x6e21dcc8,0x4e26d4c9,0x6e21dd29,1664,F1)
+_Bn(0x6e21dd29,1904,R1,F11,0x6e29ed6c,0x6eac1d28,0x4e641e31,0x6eb71e51)
+_pW(9728,R2,F9,0x4ea81d0c,0x6eb61d2c,9696,F13)
+_Gk(0x6ea51db1,0x6ea71d28,0x4e201d8c,0x6e31dcc5,0x4e26d4c9,0x6e31dd29,0x6e21dd29,0x6e29ed6d,0x6ead1d25,0x6eace449,0x6ea91c4c,0x4e201d08)
+_Bn(0x6ea71de5,1568,R1,F2,0x6e2ce44c,0x4e201ca5,0x6ea8e4a7,0x6ea71ca8)
+_x9(1792,R1,F5,0x4e6c1cac,0x6e28e448,0x4e681ca8,0x6ea86507)
+W $0x6ea76507
+_Qo(0x6ea76507,0x6ea76508,0x6ea86588)
+W $0x6ea86588
+W $0x6ea86588
+_7V(0x6ea86588,0x6ea8658c)
+_Zt(80,R1,R9,l35)
+_QR(3856,R8,F7,3312,F8)
+_Ir(2768,R8,F9,0x6ea71d09,4128,F7,3584,F8)
+_OX(3040,R8,F13,0x6ea71d0d)
+l35:
+_Zt(80,R1,R9,l36)
+_VM(9664,R2,F7,80,R1,F8,0x4e671d0e)
+_OX(320,R8,F15,0x6ea71d2f)
+_Ka(9648,R2,F9,0x4e691dd0,0x4e291dce)
+_xA(8480,R8,F9,0x4e291e09,F17,0x4e711e10)
+_OX(1408,R8,F17,0x6ea71db1)
+l36:
+_Gh(9616,R2,F7,0x6ea7a4e8,F8,l37)
+_Zt(80,R1,R9,l38)
+_Gh(9632,R2,F8,0x6ea8a50d,F13,l39)
+_Ka(1808,R1,F13,0x6e2dddf2,0x6e2dde33)
+l39:
+l38:
+l37:
+_Zt(80,R1,R9,l40)
+_7V(0x6eae1e4f,0x6eae1e71)
+l40:
+_YV(0x6ea7a4e8,F8,l41)
+_Zt(80,R1,R9,l42)
+_Gh(9632,R2,F7,0x6ea7a4e8,F8,l43)
+_OX(1728,R1,F8,0x6e281ded)
+l43:
+l42:
+_Gh(7936,R8,F7,0x6ea7a4e8,F8,l44)
+_Zt(80,R1,R9,l45)
+_Gh(9632,R2,F7,0x6ea7a4e8,F8,l46)
+_OX(1728,R1,F7,0x6e271e28)
+l46:
+l45:
+l44:
+l41:
+_Zt(80,R1,R9,l47)
+_7V(0x6ea91daf,0x6eb01d11)
+_hj(1632,R1,F7,0x4e271de8,0x4e271e29,0x6ea78d08,0x6ea78d29,0x4e23d5ef,0x4e23d631)
+l47:
+_Ka(80,R1,F7,0x4e281ce8,0x4e291ce9)
+_jc(1824,R1,F13,0x4e281da8,1840,F14,0x4e291dc9)
+_VM(1456,R1,F16,9680,R2,F18,0x6eb03653)
+_QR(4944,R8,F20,1680,F21)
+_x9(9664,R2,F22,0x6eb61e95,0x6ea8658c,0x6e205a73,0x6ea9658c)
+_hQ(1472,R1,F8,0x6ea836a9,0x4e691e73,1856,F9,0x4e731d33,0x6eb3658c)
+_ks(0x6ea38d93,9600,R2,F20)
+_Rj(0x4e331e96,R9,R6,F23)
+W $0x6eb61e57
+Q F23,(R9)
+_mZ(72,R3,R9,R6,F18,0x6eb61eb2)
+_Zt(80,R1,R9,l48)
+_5J(24,R9,R6,F18,0x6eb61df2,48,F15,0x6eb61e2f)
+l48:
+_Ka(1872,R1,F15,0x6eac85ec,0x4e731e94)
+W $0x6eb4a691
+_EhC(F17,l49,R9,R6,0x6eb41d91)
+_OX(1920,R1,F12,0x4eac854a)
+_jY(l20)
+_tl
+
+TEXT ·keepOffBarriers_neon(SB), NOSPLIT, $0-8
+_sQ(4672,1312,F0,1328,F1,1344,F2,48,F3,160,F4,304,F5,416,F6,560,F7)
+_sX(672,F8,816,F9,928,F10,1072,F11,1184,F12,1296,F13,64,F14,176,F15,32,F16,144,F17,96,F18)
+_Iu
+_Ge(208,F5,80,F6,192,F7,112,F8)
+_7Z(224,R1,F9,128,F10,16,F11,240,F12)
+l2:
+_xw(F19,0x6e2d1e73,48)
+_yW(24,F20,0x6e2d1e94,320)
+_xj(0x4ea39e75,0x2eaec276,0x6eaec277,0x4e975ad6,0x2ea3c277,0x6ea3c273,0x4e935af7,0x4ea49e93,0x2eafc298,0x6eafc299,0x4e995b18,0x2ea4c299,0x6ea4c294,0x4e945b39,0x4eb686b5,0x4eb58614)
+_xj(0x6eb536d6,0x6eb43614,0x4ea086f5,0x6eb61eb7,0x4eb88673,0x4eb38635,0x6eb33718,0x4eb784d7,0x6eb53635,0x4ea086f3,0x4ea08736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb984f9,0x4ea08734)
+_oFZ(0x6e33dd13,0x6e34dd34,0x4eb39e53,0x4eb49cb4,0x4eb78653,0x4eb76d57,0x4eb79d77,0x4eb984b3,0x4eb96d99)
+_qQ(l2)
+l3:
+_Nf
+l4:
+_Nw
+_AG
+Q 320(R6),F7
+_Y8
+_hB
+_3U
+Q F13,1680(R6)
+_eR(1344)
+_Bjn
+_Fx(1344)
+Q 912(R1),F22
+_nT(l4,R6,1072,F3,1184,F4,1088,F5,720,F6)
+_Sr(864,R1,F7,1056,F8,1200,F9,976,F10,1168,F11,1120,F12,1232,F13,512,F14)
+_2H(608,R1,F15,960,F16,640,F17,880,F18,528,F19,752,F20,768,F21,992,F22,896,F23,784,F24)
+l6:
+_4Z
+_vi
+_l6(4688)
+_Y9
+_GR
+_BJ
+_jQ
+_7V(0x4ea66f66,0x4ea264c6)
+_OX(1040,R1,F1,0x4ea69c26)
+_Ka(4688,R2,F1,0x6ea1e5c3,0x6ea31c2e)
+Q F14,4128(R6)
+_pA(4400)
+_m6(1328)
+_Rd(l6)
+_d9(V25,F26,0x4eba8739)
+Q 4672(R2),F19
+_QR(1424,R1,F20,1392,F21)
+l8:
+_ks(0x4eb93676,864,R8,F23)
+_YV(0x6eb7a6f8,F24,l9)
+_vc(4400,R8,F23,144,R9,V24,V23)
+_QR(3856,R8,F23,4128,F26)
+_Oy(0x6ebae6fb,0x6ebb1f57,0x6eb7e71a,0x6eba1ef8)
+W $0x4e35e718
+l9:
+_Ka(592,R8,F23,0x4eb81ef7,0x4e371c17)
+_tz(168,R9,F24,0x6eb61ef8,0x4eb48739)
+_U1(l8)
+_Sr(48,R1,F3,160,F4,304,F5,416,F6,560,F7,672,F8,816,F9,928,F10)
+_Sr(1072,R1,F11,1184,F12,1296,F13,64,F14,176,F15,32,F16,144,F17,96,F18)
+_zc
+
+TEXT ·approachPlants_neon(SB), NOSPLIT, $0-8
+_Xe
+_5t
+_r7
+VDUP R5,V2.S4
+W $0x4ea28400
+_qg
+_7d
+Q 64(R1),F2
+D R5,R6
+D $5,R7
+Q 96(R1),F3
+l1:
+_xH
+_VQ(R7)
+BHI l1
+_MJ(64,R1,F2,44736,R6)
+_3N
+_gB(32,R1,F4,48,F5,192,F6,144,F7,416,F8,16,F9,480,F10,240,F11,256,F12)
+l2:
+_jD(V13,0x4ea185ad,V14)
+W $0x4ead35ce
+_qe(V15,0x4ead35ef,0x4e6f1dce,F14,48)
+MOVWU (R8),R9
+_Qo(0x4ea21c4d,0x4ea21c4f,0x4ea21c50)
+_0z(l3)
+_ei(24,R11,R9,F17,96,R2,72,F18,112)
+l4:
+_tO
+D $0,R12
+_oA(12,R8,R13,V1,16,V2,20,V6,24,V7,28,V8)
+VLD1R (R8),[V9.S4]
+_OX(16,R1,F10,0x4eaa8529)
+_fT(F15,64,R2,F16,80)
+_7Z(144,R1,F11,64,F12,416,F14,0,F15)
+l5:
+_Co(8,R6,R13,V16,12,V17)
+_7V(0x6eb08432,0x6eb18453)
+MOVWU (R6),R13
+_2yo(R6,V20,0x4eaf8694,4,R14,V21)
+l6:
+_CK(288,R0,R14,R13,F22,0x6eb286d6,0x4e21dad6,312,F23)
+_xj(0x6eb386f7,0x4e21daf7,0x4eb436b8,0x4e2b1ed6,0x4ea6d6d6,0x4eac66d6,0x4e2b1ef7,0x4ea7d6f7,0x4eac66f7,0x6e36ded6,0x4e37cef6,0x6e28dd17,0x6e36e6f7,0x4e371f18,0x4e201f18,0x4eb1bb18)
+_txS(F24,R14,R15,F22)
+_Rj(0x6ea98697,R15,R13,F24)
+W $0x4eb08718
+_0L(48,R3,R15,R13,F25)
+_Oy(0x4eb18739,0x6eae6ef7,0x4f2256f7,0x4e1602f7)
+_cL(R15,F23,33792,0x4e160318,F24,45888,0x4e160339)
+_0H(R12,R15,F25,48000,R14)
+W $0x4eae8694
+_mU(R13,R14)
+_mn(l6)
+_FX(l5,480,F1)
+_AP(0,R12,l7)
+D $0,R11
+_rS(R11,0,R13)
+_He(96,R2,F2,112,F6,48,F7)
+l8:
+_pD(33792,F8)
+_pD(33796,F9)
+_pD(33800,F16)
+_pD(33804,F17)
+_qR(45888,R11,R14,V18,48000,V19,45892,V20,48004,V21)
+_qR(45896,R11,R14,V22,48008,V23,45900,V24,48012,V25)
+_xj(0x6ea28652,0x6ea28694,0x6ea286d6,0x6ea28718,0x6ea68673,0x6ea686b5,0x6ea686f7,0x6ea68739,0x4e21da52,0x4e21da94,0x4e21dad6,0x4e21db18,0x4e21da73,0x4e21dab5,0x4e21daf7,0x4e21db39)
+_xj(0x6e32dc92,0x6e34dc94,0x6e36dc96,0x6e38dc98,0x6e33dc93,0x6e35dc95,0x6e37dc97,0x6e39dc99,0x6e32de52,0x6e34de94,0x6e36ded6,0x6e38df18,0x6e33de73,0x6e35deb5,0x6e37def7,0x6e39df39)
+_xj(0x4e33d652,0x4e35d694,0x4e37d6d6,0x4e39d718,0x6e32e4b2,0x6e34e4b4,0x6e36e4b6,0x6e38e4b8,0x4e321d08,0x4e341d29,0x4e361e10,0x4e381e31,0x4e281c72,0x4e291c73,0x4e301c74,0x4e311c75)
+_Oy(0x4eb285ad,0x4eb385ad,0x4eb485ad,0x4eb585ad)
+_nj(R14,l9)
+_BL
+_BL
+_BL
+_7V(0x4e201cf2,0x4eb1ba52)
+_i9(F18,R15,R14)
+_Qo(0x4e281ce8,0x4e201d08,0x4eb1b908)
+_RT(F8)
+_Qo(0x4e291ce9,0x4e201d29,0x4eb1b929)
+_RT(F9)
+_Qo(0x4e301cf0,0x4e201e10,0x4eb1ba10)
+_RT(F16)
+_Qo(0x4e311cf1,0x4e201e31,0x4eb1ba31)
+_8f(F17,R15,R14,400)
+l9:
+_2U(16,R11,4,R13,R12,l8)
+l7:
+_Ka(192,R1,F2,0x4e221da6,0x4f2a05a7)
+_2y(64,R2,F8,0x4ea78507,0x4e221ce8,0x4f2a04e7,80,F9)
+_7V(0x4ea78529,0x4ea61ccd)
+_TE(R10)
+_Ka(48,R2,F14,0x4ea81d0f,0x4ea91d30)
+_QR(96,R2,F17,112,F18)
+BHI l4
+_gB(0,R1,F1,64,F2,192,F6,144,F7,416,F8,16,F9,480,F10,240,F11,256,F12)
+l3:
+_7V(0x4f3655f1,0x4eb11dad)
+_mZ(96,R3,R8,R9,F17,0x6eae1db1)
+_R0(0x4f2105b1,0x6eb18e10,0x4f2a05ad,0x4e261dad,0x6ead8def,0x4e2f1e10,0x4e701d6d,0x4e701dce,0x6ead858d,0x6eaea5cf)
+_EhC(F15,l10,R8,R9,0x6eae1daf)
+CMP R6,R7
+_6e(l2)
+_WP
+_VCq
+_tl
+
+TEXT ·biteSeedlingsCount_neon(SB), NOSPLIT, $0-8
+_sQ(1408,208,F0,64,F1,192,F2,656,F3,672,F4,80,F5,48,F6,288,F7)
+_Sr(688,R1,F8,704,F9,464,F10,16,F11,160,F12,176,F13,96,F14,112,F15)
+_7Z(128,R1,F16,144,F17,240,F18,272,F19)
+_Iu
+_Ge(320,F10,336,F20,352,F21,368,F22)
+l2:
+_Wo(24,R9,R6,F23,48,R8)
+_Oy(0x6eab6ef7,0x4e2c1ef8,0x4ead9f18,0x4eb886f7)
+_Lj
+_ri(0x6eb9e718,F24,320,R8)
+_YV(0x6eb8a719,F25,l4)
+_uA
+_Wc
+_ri(0x4eb91ef7,F23,592,R8)
+_n8(864)
+_l9(0x4e2a1f18,0x6ea41e9b,0x6ea31ebb)
+_pW(400,R1,F24,0x4e38d484,0x6e24dc63,416,F4)
+_ca(1136)
+l6:
+_QR(656,R1,F3,672,F4)
+l4:
+_dU(l2)
+_RQ(V23,F24,0x4eb886f7)
+Q 1408(R2),F5
+_Sr(32,R1,F6,592,F7,608,F8,624,F9,720,F10,464,F11,432,F12,448,F13)
+_hl(480,R1,F14,496,F15,512,F16,528,F17,544,F18,560,F19)
+l7:
+_ks(0x4eb734b4,320,R8,F21)
+W $0x6eb5a6b6
+_MT(F22,l8,592,R8,F21,0x6e205ab5,0x6eb5a6b6)
+_Gz(F22,l9)
+_s1(1136,R8,F21,0x6e35e595,F22,0x6eb6e5b6,F24,0x4e2bd718,F25,0x4e2ed739,0x4eabd71a)
+_JS(0x4f375718,1136,R8,F27,0x4ebad77b,0x6e2fdf7a,0x4e30d75a,0x6e3adf7a,0x4e31d75a)
+_jr(0x4e32d75a,0x6e3adf7a,0x4e33d75a,0x6e3adf7b,0x4e20d77b,0x4eb8877b,0x4e761f7b,0x6eb51f79)
+l9:
+_Zh(592,R8,F21,0x6eb51c19,864,0x6eb5e739)
+l8:
+_Jt(320,R8,F21,0x4e791eb5,48,F22)
+_Oy(0x6eb634d6,0x4e351cf5,0x4e761d18,0x4e761e96)
+_mZ(144,R3,R9,R6,F25,0x6eb41eb9)
+_7V(0x6eb88538,0x6eb6a6d4)
+_BD(F20,l10,0x6eb61f14,0x4eaa86f7,l7)
+_7Z(80,R1,F5,48,F6,288,F7,688,F8)
+_OX(704,R1,F9,0x4eab1d6a)
+_gB(16,R1,F11,160,F12,176,F13,96,F14,112,F15,128,F16,144,F17,240,F18,272,F19)
+_zc
+
+TEXT ·biteSeedlingsFill_neon(SB), NOSPLIT, $0-8
+_sQ(5216,80,F1,368,F2,16,F3,656,F4,672,F5,688,F6,704,F7,240,F8)
+_sX(384,F9,432,F10,0,F11,32,F12,176,F13,192,F14,224,F15,48,F16,64,F17,96,F18,256,F19)
+_Iu
+_lo(V20)
+W $0x4eab8694
+D R2,R8
+l2:
+W $0x4eb43415
+_KL(F22,0x4eac86d6,F21)
+_yW(24,F23,0x4e351ef7,592)
+_7V(0x6e361c75,0x4ead86d6)
+_mv(F22,864,0x6e2e1eb5,F21,1136,V21,V23,1408)
+_lY(0x4ea88694)
+l3:
+_vc(592,R6,F20,72,R8,V21,V20)
+_xA(1136,R6,F20,0x4eaf8694,F22,0x4ea886d6)
+_oF(592,F23,144,V24,V23,F24,1680,192,1952,240,2224)
+_xA(1408,R6,F23,0x4ea386f7,F25,0x4e611f39)
+Q F25,2496(R6)
+_Ka(48,R6,F25,0x4eb986b9,0x4e611eb5)
+Q F21,2768(R6)
+_jr(0x4eb986f7,0x4f2d5735,0x6f2d4735,0x6e351ef5,0x4eb586f7,0x4f2f56b9,0x6f2f46b9,0x6e391ef9)
+_sf(0x4eb986f7,0x4f3a5735,0x6f3a4735,0x6e351ef5,0x4eb586f7,0x4f2656b9,0x6f2646b9,48,R6,F21)
+_7V(0x4eb786b5,0x6e391ef7)
+_R0(0x4eb486f7,0x4eb786b5,0x4f3156f4,0x6f3146f4,0x6e341eb4,0x4eb486b5,0x4f3d5697,0x6f3d4697,0x6e371eb7,0x4e611f18)
+Q F24,3040(R6)
+_sf(0x4eb786b5,0x4f3056f4,0x6f3046f4,0x6e341eb4,0x4eb486b5,0x4f385697,0x6f384697,1136,R6,F20)
+_7V(0x4eb58694,0x6e371eb5)
+_XY(0x4eb58615,0x4eb58694,0x4f2d56b7,0x6f2d46b7,0x6e371e97,0x4eb78694,0x4f2f56f5,0x6f2f46f5,0x6e351e95,0x4f3a56b7,0x6f3a46b7,0x4f2656f5,0x6f2646f5)
+_uo(0x4eb48477,0x6e351e94,864,R6,F21)
+_XY(0x4eb58694,0x4eb486f7,0x4f315695,0x6f314695,0x6e351ef5,0x4eb586f7,0x4f3d56b4,0x6f3d46b4,0x6e341ef4,0x4f305695,0x6f304695,0x4f3856b4,0x6f3846b4)
+_Ka(48,R6,F21,0x4eb786b5,0x6e341ef7)
+_jr(0x4eb686f7,0x4eb786b5,0x4f2d56f4,0x6f2d46f4,0x6e341eb4,0x4eb486b5,0x4f2f5696,0x6f2f4696)
+_jr(0x6e361eb6,0x4eb686b5,0x4f3a56d4,0x6f3a46d4,0x6e341eb4,0x4eb486b5,0x4f265696,0x6f264696)
+_qa(1136,R6,F20,0x4eb58694,3312)
+_DY(0x6e361eb5,F21,3584)
+_nT(l3,R6,112,F20,288,F21,272,F22,304,F23)
+l4:
+_qa(3584,R6,F24,0x4eb88638,48)
+_JR(80,R8,l5)
+_3Vb(592,F24,432,V25,V24,F25,864)
+_vc(592,R6,F24,480,R8,V25,V24)
+_3Vb(592,F24,528,V26,V24,F26,1136)
+_Ka(2224,R6,F24,0x6eb26f18,0x4e331f1a)
+_qa(2224,R6,F27,0x6ebb369b,1408)
+_7V(0x4eb59f5a,0x4eba8718)
+_bh(552,R8,0x4ea49f1a,0x4ea5875a,320,R9,0x4e1a639a,112,l6,V26,V24,0x4ea49f1b,0x4ea5877b,256,0x4e1b639b,l7,V27)
+_fN(552,R8,0x4ea49f00,0x4ea58400,384,R9,0x4e006380,112,l8,V0,V24)
+_o3(F26,3856,R6,0x4ebbd75a,4128)
+_mg(0x6e361c00,0x4e3af6fa,F25,4400,R6)
+_YR(0x6e20df38,0x4e39d739,0x6e20df39,0x6e26df39,0x6e39ece0,0x6ea01f38)
+_ri(0x6e3aff18,F24,4672,R6)
+Q 5216(R2),F0
+_aU(l5,l4,320,F14,336,F15,352,F16,416,F17)
+_rZ(448,R1,F18,464,F19,480,F20,496,F21,512,F22,528,F23,544,F24)
+l9:
+_JR(80,R8,l10)
+_BB(4672,F25,0x6e39e5d9,F26,0x6ebae5fa,F27)
+_Vs(4672,R6,F0,0x4e22d400,0x6e30df7b,0x4e29d77b,0x4ea9d763,0x4f37577b,0x6e31dc64,0x6e2adc65,0x4e23d463)
+_Oy(0x6e2adc63,0x6e26dc63,0x6e23ece8,0x6ea81c65)
+_hj(4672,R6,F3,0x4ea4d463,0x4ea5d463,0x6e32dc64,0x4e33d484,0x6e24dc64,0x4e34d484)
+_7V(0x6e24dc64,0x4e35d484)
+_sf(0x6e24dc64,0x4e36d484,0x6e24dc63,0x4e37d463,0x4ebb8463,0x4e7a1c63,0x6eb91c60,4128,R6,F3)
+_YR(0x6e20dc64,0x4e23d463,0x6e20dc63,0x6e26dc63,0x6e23ece0,0x6ea01c64)
+_Q9(3856,R6,F0,0x4ea4d400,1136,F3,0x4e20d463,0x4e23f703)
+Q F3,592(R6)
+Q 5216(R2),F0
+_7Z(16,R1,F3,656,F4,672,F5,240,F8)
+l10:
+_qa(864,R6,F25,0x4e611f39,3584)
+_qa(4400,R6,F25,0x4e611f39,4944)
+_uFJ(l9)
+_Ge(576,F16,592,F17,608,F18,624,F19)
+Q 160(R1),F20
+l11:
+_4Q(320,F21,288,F22,0x4e751ed6,312)
+_Ic(320,F21,336,F22,0x4e751ed6)
+_EX(1680,F21,320,F22,168,F23,0x6eb61eb7,1952,216,2224,264,2496,360,2768,384)
+_Ay(0x6eb61eb7,F23,3040,F21,320,F22,408,3312,96)
+_qp(0x6eb61eb7,F23,48,F21,320,F22,120)
+Q F23,(R9)
+_Ka(592,R8,F21,0x4e611eb5,0x6e205836)
+_5C(3584,456,4944,504)
+W $0x6eb81ef9
+Q F25,(R9)
+_Ic(320,F24,576,F25,0x6eb81eb9)
+_Ka(1408,R8,F24,0x4e781ed8,0x4e381e18)
+_JR(80,R9,l12)
+_Oy(0x4e221ef7,0x4e221eb5,0x6ea28ef7,0x6ea28eb5)
+l12:
+_jr(0x4e371ed7,0x4e351ed6,0x4e371e37,0x4e361e56,0x6eb76718,0x6eb66718,0x6eb88675,0x6eb48f18)
+_Ka(320,R8,F22,0x4e781ed6,0x6eb6a6d7)
+_GP(F23,l13,0x6eb61eb7,l11)
+_hl(192,R1,F14,224,F15,48,F16,64,F17,96,F18,256,F19)
+_zc
+
+TEXT ·biteSeedlingsUpdate_neon(SB), NOSPLIT, $0-8
+_sQ(1136,208,F0,64,F1,192,F2,608,F3,624,F4,80,F5,48,F6,288,F7)
+_Sr(640,R1,F8,656,F9,464,F10,16,F11,160,F12,176,F13,96,F14,112,F15)
+_hl(128,R1,F16,144,F17,240,F18,272,F19,320,F20,336,F21)
+_Iu
+_DX
+_QR(352,R1,F10,368,F22)
+l2:
+_0L(24,R3,R9,R6,F23)
+_Oy(0x6eab6ef7,0x4e2c1ef8,0x4ead9f18,0x4eb886f7)
+_Lj
+_ri(0x6eb9e718,F24,48,R8)
+_YV(0x6eb8a719,F25,l4)
+_uA
+_Wc
+_ri(0x4eb91ef7,F23,320,R8)
+_n8(592)
+_l9(0x4e341f18,0x6ea41ebb,0x6ea31d5b)
+_pW(400,R1,F24,0x4e38d484,0x6e24dc63,416,F4)
+_ca(864)
+l6:
+_QR(608,R1,F3,624,F4)
+l4:
+_dU(l2)
+_RQ(V23,F24,0x4eb886f7)
+Q 1136(R2),F10
+_sX(576,F11,672,F12,464,F13,432,F14,448,F15,480,F16,496,F17,512,F18,528,F19,544,F20,560,F21)
+l7:
+_ks(0x4eb73556,48,R8,F24)
+W $0x6eb8a719
+_MT(F25,l8,320,R8,F24,0x6e205b18,0x6eb8a719)
+_Gz(F25,l9)
+_s1(864,R8,F24,0x6e38e5d8,F25,0x6eb9e5f9,F26,0x4e2dd75a,F27,0x4e30d77b,0x4eadd741)
+_JS(0x4f37575a,864,R8,F2,0x4ea1d442,0x6e31dc41,0x4e32d421,0x6e21dc41,0x4e33d421)
+_jr(0x4e34d421,0x6e21dc41,0x4e35d421,0x6e21dc42,0x4e20d442,0x4eba8442,0x4e791c42,0x6eb81c5b)
+_QR(64,R1,F1,192,F2)
+l9:
+_Zh(320,R8,F24,0x6eb81c1b,592,0x6eb8e77b)
+l8:
+_Ka(48,R8,F24,0x4e7b1f18,0x4e381d78)
+_tz(144,R9,F25,0x6eb61f19,0x4eac86f7)
+_U1(l7)
+W $0x4ead1daa
+_sX(16,F11,160,F12,176,F13,96,F14,112,F15,128,F16,144,F17,240,F18,272,F19,320,F20,336,F21)
+_zc
+
+TEXT ·biteSeedsCount_neon(SB), NOSPLIT, $0-8
+_sQ(1136,208,F0,32,F1,176,F2,48,F3,16,F4,288,F5,688,F6,704,F7)
+_sX(464,F8,128,F9,160,F10,192,F11,64,F12,80,F13,656,F14,672,F15,96,F16,112,F17,240,F18)
+_Iu
+_DX
+Q 272(R1),F8
+_cA(l2,F19)
+W $0x4ea38673
+_B2(24,R9,R6,F20,0x4ea18694,48,F21,0x4e21dab5)
+_Wo(72,R9,R6,F22,48,R8)
+_zb
+W $0x4eb985b9
+_cUj
+Q F23,320(R8)
+_CW
+_pR(0x6e32df18,F24,592,R8,0x6e205af7,0x6eb7a6f4)
+_Gz(F20,l4)
+_JM(0x6eb3e454,0x4e22e676,0x6e33e517,0x6ea58678,0x4f290719,320,R1,F26)
+_YR(0x4e3a1f18,0x4e21db39,0x4ea58718,0x4ea0d71b,0x4e20d718,0x6eb71f33)
+_h7(0x6e38ff7b,336,R1,F23,0x6eb61ef3,352,F22)
+_7V(0x6eb41ed3,0x6e3bdf74)
+_4V(864)
+Q 32(R1),F1
+l4:
+_dU(l2)
+_RQ(V19,F20,0x4eb48673)
+Q 1136(R2),F5
+_Sr(144,R1,F6,592,F7,608,F8,624,F9,720,F10,464,F11,432,F12,448,F13)
+_hl(480,R1,F14,496,F15,512,F16,528,F17,544,F18,560,F20)
+l5:
+_c0(0x4eb334b5,320,R8,F22,0x6e205ad6,0x6eb6a6d7)
+_Gz(F23,l6)
+_s1(864,R8,F22,0x6e36e596,F23,0x6eb7e5b7,F24,0x4e2bd718,F25,0x4e2ed739,0x4eabd71a)
+_JS(0x4f375718,864,R8,F27,0x4ebad77b,0x6e2fdf7a,0x4e30d75a,0x6e3adf7a,0x4e31d75a)
+_jr(0x4e32d75a,0x6e3adf7a,0x4e34d75a,0x6e3adf7b,0x4e20d77b,0x4eb8877b,0x4e771f7b,0x6eb61f79)
+l6:
+_OX(320,R8,F22,0x6eb61c19)
+_2y(48,R8,F22,0x6eb634d6,0x4e761cf7,0x4e761eb6,592,F24)
+_Qo(0x6eb8e739,0x6eb78517,0x6eb6a6d8)
+_EhC(F24,l7,R9,R6,0x6eb61ef8)
+W $0x4e791d39
+_tz(120,R9,F22,0x6eb51f36,0x4eaa8673)
+_U1(l5)
+_QR(288,R1,F5,688,F6)
+_OX(704,R1,F7,0x4eab1d68)
+_2H(128,R1,F9,160,F10,192,F11,64,F12,80,F13,656,F14,672,F15,96,F16,112,F17,240,F18)
+_zc
+
+TEXT ·biteSeedsFill_neon(SB), NOSPLIT, $0-8
+_EQ
+_Gu(164,R4,0,R5)
+_gB(16,R1,F1,176,F2,160,F3,0,F4,32,F5,112,F6,128,F7,48,F8,64,F9)
+_Iu
+_lo(V10)
+W $0x4ea4854a
+D R2,R8
+l2:
+W $0x4eaa340b
+_KL(F12,0x4ea5858c,F11)
+_yW(24,F13,0x4e2b1dad,592)
+_7V(0x6e2c1c2b,0x4ea6858c)
+_mv(F12,864,0x6e271d6b,F11,1136,V11,V13,1408)
+_lY(0x4ea2854a)
+l3:
+_vc(592,R6,F10,72,R8,V11,V10)
+_xA(1136,R6,F10,0x4ea3854a,F12,0x4ea2858c)
+_oF(592,F13,144,V14,V13,F14,1680,192,1952,240,2224)
+_Jt(1408,R6,F13,0x4ea185ad,48,F14)
+_XY(0x4eae856b,0x4eab85ad,0x4f2d556e,0x6f2d456e,0x6e2e1dae,0x4eae85ad,0x4f2f55cb,0x6f2f45cb,0x6e2b1dab,0x4f3a556e,0x6f3a456e,0x4f2655cb,0x6f2645cb)
+_Ka(48,R6,F14,0x4ead85ce,0x6e2b1dad)
+_jr(0x4eaa85ad,0x4ead85ce,0x4f3155aa,0x6f3145aa,0x6e2a1dca,0x4eaa85ce,0x4f3d554b,0x6f3d454b)
+_jr(0x6e2b1dcb,0x4eab85ce,0x4f30556a,0x6f30456a,0x6e2a1dca,0x4eaa85ce,0x4f38554b,0x6f38454b)
+_Ka(1136,R6,F10,0x4eae854a,0x6e2b1dce)
+_jr(0x4eae850e,0x4eae854a,0x4f2d55cb,0x6f2d45cb,0x6e2b1d4b,0x4eab854a,0x4f2f556d,0x6f2f456d)
+_R0(0x6e2d1d4d,0x4ead854a,0x4f3a55ab,0x6f3a45ab,0x6e2b1d4b,0x4eab854a,0x4f26556d,0x6f26456d,0x4eaa842b,0x6e2d1d4a)
+Q 864(R6),F13
+_XY(0x4ead854a,0x4eaa856b,0x4f31554d,0x6f31454d,0x6e2d1d6d,0x4ead856b,0x4f3d55aa,0x6f3d45aa,0x6e2a1d6a,0x4f30554d,0x6f30454d,0x4f3855aa,0x6f3845aa)
+_Ka(48,R6,F13,0x4eab85ad,0x6e2a1d6b)
+_XY(0x4eac856b,0x4eab85ad,0x4f2d556a,0x6f2d456a,0x6e2a1daa,0x4eaa85ad,0x4f2f554b,0x6f2f454b,0x6e2b1dab,0x4f3a556a,0x6f3a456a,0x4f26554b,0x6f26454b)
+_qa(1136,R6,F10,0x4ead854a,2496)
+_DY(0x6e2b1dad,F13,2768)
+_Rd(l3)
+D R2,R8
+l4:
+_Ic(320,F10,288,F11,0x6eaa1c6b)
+_YX(320,F10,312,F11,0x4e6a1d6b,336,360,384)
+_YX(320,F10,408,F11,0x4e6a1d6b,432,456,480)
+_GM(1680,F10,320,F11,168,F12)
+_Ay(0x6eab1d4c,F12,1952,F10,320,F11,216,2224,264)
+_qp(0x6eab1d4c,F12,2496,F10,320,F11,96)
+Q F12,(R9)
+_OX(2768,R8,F10,0x4eaa852a)
+_Ic(320,F11,120,F12,0x6eab1d4c)
+_jY(l4)
+_tl
+
+TEXT ·biteSeedsUpdate_neon(SB), NOSPLIT, $0-8
+_sQ(864,208,F0,32,F1,176,F2,48,F3,16,F4,288,F5,640,F6,656,F7)
+_sX(464,F8,128,F9,160,F10,192,F11,64,F12,80,F13,608,F14,624,F15,96,F16,112,F17,240,F18)
+_Iu
+_DX
+Q 272(R1),F8
+_cA(l2,F19)
+W $0x4ea38673
+_FU(24,R3,R9,R6,F20,0x4ea18694)
+_iz(48,R9,R6,F21,0x4e21dab5,72,F22)
+_zb
+W $0x4eb985b9
+_cUj
+Q F23,48(R8)
+_CW
+_pR(0x6e32df18,F24,320,R8,0x6e205af7,0x6eb7a6f4)
+_Gz(F20,l4)
+_JM(0x6eb3e454,0x4e22e676,0x6e33e517,0x6ea58678,0x4f290719,320,R1,F26)
+_YR(0x4e3a1f18,0x4e21db39,0x4ea58718,0x4ea0d71b,0x4e20d718,0x6eb71f33)
+_h7(0x6e38ff7b,336,R1,F23,0x6eb61ef3,352,F22)
+_7V(0x6eb41ed3,0x6e3bdf74)
+_4V(592)
+Q 32(R1),F1
+l4:
+_dU(l2)
+_RQ(V19,F20,0x4eb48673)
+Q 864(R2),F10
+_sX(576,F11,672,F12,464,F13,432,F14,448,F15,480,F16,496,F17,512,F18,528,F20,544,F21,560,F22)
+l5:
+_c0(0x4eb33557,48,R8,F24,0x6e205b18,0x6eb8a719)
+_Gz(F25,l6)
+_s1(592,R8,F24,0x6e38e5d8,F25,0x6eb9e5f9,F26,0x4e2dd75a,F27,0x4e30d77b,0x4eadd741)
+_JS(0x4f37575a,592,R8,F2,0x4ea1d442,0x6e31dc41,0x4e32d421,0x6e21dc41,0x4e34d421)
+_jr(0x4e35d421,0x6e21dc41,0x4e36d421,0x6e21dc42,0x4e20d442,0x4eba8442,0x4e791c42,0x6eb81c5b)
+_QR(32,R1,F1,176,F2)
+l6:
+_OX(48,R8,F24,0x6eb81c1b)
+_Ka(320,R8,F24,0x6eb8e77b,0x4e7b1d7b)
+_tz(120,R9,F24,0x6eb71f78,0x4eac8673)
+_U1(l5)
+W $0x4ead1da8
+_gB(160,R1,F10,192,F11,64,F12,80,F13,608,F14,624,F15,96,F16,112,F17,240,F18)
+_zc
+
+TEXT ·contend_neon_lists(SB), NOSPLIT, $0-8
+_Xe
+_5t
+_r7
+_Iz(48)
+_qg
+_7d
+_3N
+_Sr(192,R1,F2,416,F3,464,F4,272,F5,32,F6,512,F7,544,F8,16,F9)
+_gB(240,R1,F10,256,F11,320,F12,592,F13,560,F14,352,F15,48,F16,384,F17,400,F18)
+l1:
+_jD(V19,0x4ea18673,V20)
+W $0x4eb33694
+_qe(V21,0x4eb336b5,0x4e751e94,F20,64)
+MOVWU (R8),R9
+_YR(0x4ea21c53,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58,0x4ea21c59)
+_0z(l2)
+_0L(120,R3,R11,R9,F26)
+_OX(96,R1,F27,0x4ebb875a)
+_gJ(144,R3,R11,R9,F25,160)
+Q F24,144(R2)
+_Ka(80,R1,F24,0x4eb88739,0x4eb9875a)
+Q F19,80(R2)
+_jr(0x4f2d5733,0x6f2d4733,0x6e331f53,0x4eb3875a,0x4f2f5679,0x6f2f4679,0x6e391f59,0x4eb9875a)
+_jr(0x4f3a5733,0x6f3a4733,0x6e331f53,0x4eb3875a,0x4f265679,0x6f264679,0x4eba8713,0x6e391f5a)
+Q 112(R1),F25
+_XY(0x4eba873a,0x4eba8673,0x4f315759,0x6f314759,0x6e391e79,0x4eb98673,0x4f3d573a,0x6f3d473a,0x6e3a1e7a,0x4f305759,0x6f304759,0x4f38573a,0x6f38473a)
+Q 64(R1),F25
+Q F21,96(R2)
+_uo(0x4eb38735,0x6e3a1e73,128,R1,F26)
+_XY(0x4eb38753,0x4eb386b5,0x4f2d567a,0x6f2d467a,0x6e3a1eba,0x4eba86b5,0x4f2f5753,0x6f2f4753,0x6e331eb3,0x4f3a567a,0x6f3a467a,0x4f265753,0x6f264753)
+_uo(0x4eb5877a,0x6e331eb5,144,R1,F19)
+_XY(0x4eb58675,0x4eb5875a,0x4f3156b3,0x6f3146b3,0x6e331f53,0x4eb3875a,0x4f3d5675,0x6f3d4675,0x6e351f55,0x4f3056b3,0x6f3046b3,0x4f385675,0x6f384675)
+_uo(0x4eba8713,0x6e351f5a,160,R1,F21)
+_XY(0x4eba86ba,0x4eba8673,0x4f2d5755,0x6f2d4755,0x6e351e75,0x4eb58673,0x4f2f56ba,0x6f2f46ba,0x6e3a1e7a,0x4f3a5755,0x6f3a4755,0x4f2656ba,0x6f2646ba)
+_ri(0x4eb38735,F21,176,R2)
+_ks(0x6e3a1e73,176,R1,F26)
+_ri(0x4eb38753,F19,192,R2)
+_ei(24,R11,R9,F24,208,R2,72,F25,224)
+_kd(V26,V27)
+_XA(216,R0,R12,R11,F18,0x6eba8652,0x4e21da52)
+_Ig(F26,0x6ebb875a,0x4e21db5a,V27,V17)
+W $0x6e31df70
+_r8(0x4e3bd77c,0x6e31df9c,0x6ebd1f90)
+_Jt(480,R1,F17,0x4eb0f630,496,F27)
+_Oy(0x4e3bd610,0x6e32de51,0x4e3acf51,0x6e27de3b)
+_r8(0x4e31d63c,0x6e27df9c,0x6ebd1f9b)
+Q 528(R1),F17
+Q F22,112(R2)
+W $0x6e31de16
+_B7(0x4e30d61c,0x6e31df9c,0x6ebd1f96,0x4e36ce1b,0x4ebbd45b,0x4ea31c76,0x6eb41f76,0x6ea86c3b)
+_ri(0x6ebb449b,F22,44352,R5)
+_zo(F18,44416,R5,F26,44480,F16,44544,F27,44608)
+_XM(96,R2,F1,112,F3,80,F4,144,F5,160,F6)
+l3:
+_tO
+_zN(V7,F7,240,V8,F8,256)
+_m7(20,R8,R13,V9,24,V10,28,V11)
+_ZA(V12,F13,0x4ead858c,F12,272)
+_R5(240,R1,F14,0,F15,0x4e2e1df0,0x4f225610)
+_OX(256,R1,F17,0x4e311df2)
+D R5,R13
+_ri(0x4eb21e10,F1,96,R2)
+_zo(F3,112,R2,F4,80,F5,144,F6,160)
+Q F23,128(R2)
+Q 272(R1),F0
+l4:
+_Co(8,R6,R14,V1,12,V3)
+_7V(0x6ea184e4,0x6ea38505)
+MOVWU (R6),R14
+_2yo(R6,V6,0x4eaf84c6,4,R15,V12)
+_QR(48,R2,F7,272,F8)
+Q 544(R1),F13
+l5:
+_CK(288,R0,R15,R14,F14,0x6ea485ce,0x4e21d9ce,312,F15)
+_xj(0x6ea585ef,0x4e21d9ef,0x4ea63591,0x4e201dd2,0x4ea9d652,0x4ea26652,0x4e201df3,0x4eaad673,0x4ea26673,0x6e32de52,0x4e33ce72,0x6e2bdd73,0x6e32e673,0x4e331e31,0x4e271e31,0x4eb1ba31)
+_Hz(F17,R15,R16)
+_Rj(0x6ea884d2,R16,R14,F19)
+W $0x4ea18673
+_FU(48,R3,R16,R14,F20,0x4ea38694)
+_k0(96,R16,R14,F21,168,F22)
+_0L(192,R3,R16,R14,F23)
+_FU(216,R3,R16,R14,F24,0x6ead6e52)
+_Vs(464,R1,F25,0x6eb24732,0x4e953a7a,0x4e957a73,0x4e963a95,0x4e967a94,0x4e953b56,0x4e957b5a,0x4e943a75)
+_ri(0x4e947a73,F22,45888,R13)
+_fT(F26,45904,R13,F21,45920)
+Q F19,45936(R13)
+_jr(0x4e973af3,0x4e977af7,0x4e983b14,0x4e987b18,0x4e943a75,0x4e947a73,0x4e983af4,0x4e987af7)
+_zo(F21,54336,R13,F19,54352,F20,54368,F23,54384)
+W $0x4eb01e13
+_wZ(320,F20,0x4eb48610,0x4eb31e52)
+W $0x4e110252
+_k3(R12,R16,F18,33792)
+_7V(0x6e2eddd2,0x4e2fcdf2)
+_E2(512,F19,0x6e33de55,0x4e32d65c,0x6e33df9c,0x6ebd1f95,0x4e1102b5)
+_cL(R16,F21,35904,0x4e1101ce,F14,38016,0x4e1101ef)
+_0H(R12,R16,F15,40128,R15)
+_OX(592,R1,F14,0x4eae84c6)
+_mU(R14,R15)
+_mn(l5)
+_QR(240,R2,F7,256,F8)
+Q 0(R1),F15
+_FX(l4,560,F1)
+D R5,R11
+_Np
+D $1,R14
+Q 48(R2),F3
+_dJ(l6,V4,V5,V6,44608,V7)
+D R13,R15
+_qR(44356,R11,R16,V8,44420,V9,44484,V10,44612,V11)
+D R13,R16
+_qR(44360,R11,R17,V12,44424,V13,44488,V14,44616,V15)
+D R13,R17
+_qR(44364,R11,R19,V16,44428,V17,44492,V18,44620,V19)
+D R13,R19
+D R5,R20
+l7:
+_1n(0x6ea28f39)
+_yH
+_N1(0x4e180298)
+_H0(0x6ea28f39)
+_yH
+_Od(0x6ea28f39)
+_yH
+_VF(0x4e180298,4224,R17)
+_nH(0x6ea28ed6)
+_bR(0x4e150294,F20,l7)
+_Bx(R15,44672)
+_1k
+_TE(R14)
+BHI l6
+_x9(44672,R5,F4,0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6)
+W $0x4ea664a5
+_cw(F5,l8)
+D $0,R12
+ADD R12<<2,R5,R13
+VDUP R12,V5.S4
+W $0x6ea58484
+D $0,R12
+_hl(128,R2,F0,96,F1,112,F3,80,F5,144,F6,160,F7)
+_QR(32,R1,F8,416,F9)
+_7Z(208,R2,F10,224,F11,176,F12,192,F13)
+_QR(352,R1,F14,48,F15)
+l9:
+W $0x4ea23490
+_aX(R13,R14,45888,F17,F18,F19,F20)
+_jr(0x4e933a35,0x4e937a31,0x4e943a53,0x4e947a52,0x4e933ab4,0x4e937ab5,0x4e923a33,0x4e927a31)
+_aX(R13,R14,54336,F18,F22,F23,F24)
+_xj(0x4e973a52,0x4e983ad6,0x4e963a57,0x4e967a52,0x6eaa8694,0x6eab86b5,0x4e21da94,0x4e21dab5,0x4eb38593,0x6f300676,0x4eb185b1,0x6e361e73,0x6eb73416,0x6e34dd14,0x6e35dd15,0x4eae9e73)
+_jr(0x6eb78c18,0x6eb23479,0x6e34de94,0x6e35deb5,0x4e391f18,0x4eb81ed6,0x4e35d694,0x6f310675)
+_Qo(0x6e351e73,0x4eb18673,0x6e34e5f4)
+_hj(384,R1,F17,0x4eb19e73,0x4e341e10,0x6f300674,0x6e341e73,0x6f380673,0x4e21da73)
+_x9(400,R1,F20,0x6e34de73,0x4e22d673,0x4e291e75,0x4f210678)
+_VC(0x6ea98eb5,336,R1,F25,0x4eb91f18,0x4e351e15,0x6e381e73)
+_Vs(448,R1,F24,0x4e351f15,0x6ea1367a,0x6eb38c3b,0x6eb564a5,0x4e361f7b,0x4ebb1f5a,0x4e3a1e1a,0x6eba1e61)
+_Oy(0x6eba1e43,0x6eba1ee0,0x6eba1e46,0x6eba1ee7)
+_nj(R14,l10)
+_R5(48,R2,F18,64,F19,0x4e321e75,0x4eb1bab5)
+_i9(F21,R15,R14)
+_Qo(0x4e301e70,0x4e321e10,0x4eb1ba10)
+_8f(F16,R15,R14,400)
+l10:
+ADD $4,R13,R13
+_OX(208,R1,F16,0x4eb08484)
+_AX(1,R12,R11,l9)
+_zo(F0,128,R2,F1,96,F3,112,F5,80)
+_fT(F6,144,R2,F7,160)
+l8:
+_TE(R10)
+_rZ(48,R2,F0,96,F1,112,F3,80,F4,144,F5,160,F6,128,F23)
+BHI l3
+_Sr(0,R1,F1,416,F3,512,F7,544,F8,16,F9,240,F10,256,F11,320,F12)
+_hl(592,R1,F13,560,F14,352,F15,48,F16,384,F17,400,F18)
+_c0(0x4ea41c93,64,R2,F20,0x4ea51cb8,0x4ea61cd9)
+l2:
+_mZ(240,R3,R8,R9,F4,0x6eb41f04)
+_OX(464,R1,F4,0x6eb38485)
+_mZ(264,R3,R8,R9,F6,0x6eb41f26)
+_Qo(0x6ea28e73,0x4e731e94,0x6eb4a686)
+_EhC(F6,l11,R8,R9,0x6eb41ca6)
+CMP R6,R7
+_QR(272,R1,F5,32,F6)
+_6e(l1)
+_WP
+_VCq
+_tl
+
+TEXT ·contendPrepare_neon(SB), NOSPLIT, $0-8
+_6Z
+_dG
+_gB(32,R1,F2,48,F3,16,F4,64,F5,80,F6,96,F7,112,F8,128,F9,192,F10)
+_uM(l1,0x4ea1340b,R7,F12)
+W $0x4ea3858c
+_0L(24,R3,R7,R6,F13)
+_XY(0x4ea285ad,0x4ead858c,0x4f2d55ae,0x6f2d45ae,0x6e2e1d8e,0x4eae858c,0x4f2f55cd,0x6f2f45cd,0x6e2d1d8d,0x4f3a55ae,0x6f3a45ae,0x4f2655cd,0x6f2645cd)
+_32(0x4eac844e,0x6e2d1d8c,0x4eac84ac,0x4eac85ce,0x4f31558d,0x6f31458d,0x6e2d1dcd,0x4ead85ce,0x4f3d55ac,0x6f3d45ac,0x6e2c1dcc,0x4f30558d,0x6f30458d,0x4f3855ac,0x6f3845ac,0x4eae848d,0x6e2c1dce,0x4eae84ce,0x4eae85ad,0x4f2d55cc,0x6f2d45cc)
+_N0N(0x6e2c1dac,0x4eac85ad,0x4f2f558e,0x6f2f458e,0x6e2e1dae,0x4eae85ad,0x4f3a55cc,0x6f3a45cc,0x4f26558e,0x6f26458e,0x4ead846c,0x6e2e1dad,0x4ead84ed,0x4ead858c)
+_jr(0x4f3155ae,0x6f3145ae,0x6e2e1d8e,0x4eae858c,0x4f3d55cd,0x6f3d45cd,0x6e2d1d8d,0x4ead858c)
+_xj(0x4f3055ae,0x6f3045ae,0x6e2e1d8e,0x4eae858c,0x4f3855cd,0x6f3845cd,0x4eac844e,0x6e2d1d8c,0x4eac850c,0x4eac85ce,0x4f2d558d,0x6f2d458d,0x6e2d1dcd,0x4ead85ce,0x4f2f55ac,0x6f2f45ac)
+_R0(0x6e2c1dcc,0x4eac85ce,0x4f3a558d,0x6f3a458d,0x6e2d1dcd,0x4ead85ce,0x4f2655ac,0x6f2645ac,0x4eae848d,0x6e2c1dce)
+_tz(48,R7,F12,0x6eab1dac,0x4eae852e)
+_alP(72,F12,0x6eab1dcc,0x4eaa8421)
+_tl
+
+TEXT ·swallow_neon(SB), NOSPLIT, $0-8
+_6Z
+_dG
+_TF(32,16,96)
+_Qo(0x6ea38cc6,0x4e261c47,0x4e661c46)
+_5J(24,R7,R6,F8,0x6ea51ce8,48,F7,0x6ea51cc7)
+_hZ(0x4ea48421)
+RET
+
+TEXT ·release_neon(SB), NOSPLIT, $0-8
+_EQ
+_N0(48)
+_6i
+_On
+_qE
+_rZ(48,R1,F0,16,F2,384,F3,656,F4,272,F5,112,F6,512,F7)
+l1:
+_OX(48,R2,F8,0x4ea13509)
+_0B(R7,R6,F10)
+_OX(64,R1,F11,0x4eab854c)
+_FU(24,R3,R7,R6,F13,0x4ea085ad)
+Q 96(R1),F14
+_xj(0x4eae854f,0x4ead858c,0x4f2d55b0,0x6f2d45b0,0x6e301d91,0x4eaf85af,0x4eb1858c,0x4f2f5632,0x6f2f4632,0x6e321d92,0x6e2f1e11,0x4eb2858c,0x4f3a5653,0x6f3a4653,0x6e331d93,0x4eb185ef)
+_JM(0x4eb3858c,0x4f265672,0x6f264672,0x4eac8413,0x6e321d8c,80,R1,F18)
+_jr(0x4eac864c,0x4f2f5634,0x6f2f4634,0x4eac8673,0x4f315591,0x6f314591,0x6e311e71,0x6e341df4)
+_jr(0x4eb18673,0x4f3d562c,0x6f3d462c,0x6e2c1e6c,0x4eb485ef,0x4eac8673,0x4f305591,0x6f304591)
+_YR(0x6e311e71,0x4f3a568c,0x6f3a468c,0x4eb18673,0x4f385634,0x6f384634)
+_Vs(32,R1,F17,0x4eb38635,0x6e341e73,0x4eb385d3,0x6e2c1dec,0x4eb386b5,0x4f2d5674,0x6f2d4674,0x6e341eb4)
+_xj(0x4eac85ef,0x4eb486b5,0x4f2f5693,0x6f2f4693,0x6e331eb3,0x4eaf8414,0x4eb386b5,0x4f3a5676,0x6f3a4676,0x6e361eb6,0x4f265593,0x6f264593,0x4eb686b5,0x4f2656cc,0x6f2646cc,0x4eb58576)
+_sf(0x6e2c1eb5,0x4eb584d5,0x6e331def,0x4eb586d6,0x4f3156ac,0x6f3146ac,0x6e2c1ecc,176,R1,F19)
+_jr(0x4eaf866f,0x4eac86d6,0x4f3d5595,0x6f3d4595,0x6e351ed5,0x4eaf8694,0x4eb586d6,0x4f3056ac)
+_jr(0x6f3046ac,0x6e2c1ecc,0x4f3155f5,0x6f3145f5,0x4eac86d6,0x4f38558f,0x6f38458f,0x4eb6840c)
+_1F(0x6e2f1ed6,128,R1,F15,0x4eb685f6,0x6e351e95,0x4eb6858c,0x4f2d56d7,0x6f2d46d7,0x6e371d97,0x4eb58694,0x4eb7858c)
+_xj(0x4f2f56f6,0x6f2f46f6,0x6e361d96,0x4f3d56b7,0x6f3d46b7,0x4eb6858c,0x4f3a56d5,0x6f3a46d5,0x6e351d95,0x6e371e97,0x4eb5858c,0x4f2656b6,0x6f2646b6,0x4eac8635,0x6e361d8c,0x4eb59c56)
+_Vs(144,R1,F24,0x4eac870c,0x2eacc059,0x6eacc04c,0x4e8c5b39,0x2eb5c04c,0x6eb5c055,0x4e95598c,0x4eb78694)
+_Qo(0x4f3056f5,0x6f3046f5,0x6e351e95)
+_x9(304,R1,F23,0x4eb7855a,0x4eb58694,0x4f3856bb,0x6f3846bb)
+_pW(160,R1,F21,0x4eb486a2,0x6e3b1e94,192,F27)
+_xj(0x4eb48774,0x4eba85ba,0x4eb48442,0x4f2d5688,0x6f2d4688,0x6e281c48,0x6e3a1e14,0x4eb986d6,0x4ea7858b,0x6eb63739,0x4ea88442,0x6eb91d6c,0x4f2f550b,0x6f2f450b,0x6e2b1c4b,0x4eb4875a)
+_Oy(0x4eab8442,0x4f3a5568,0x6f3a4568,0x6e281c48)
+Q 240(R1),F11
+_xj(0x6eab3596,0x4ea88442,0x4f265519,0x6f264519,0x4ea285c8,0x6e391c42,0x4ea284c2,0x6e205ad6,0x4ea28508,0x4f315459,0x6f314459,0x6e391d19,0x4f2f5682,0x6f2f4682,0x4eb98508,0x4f3d5734)
+_Gk(0x6f3d4734,0x6e341d14,0x6e221f42,0x4eb48508,0x4f305699,0x6f304699,0x6e391d19,0x4ea2875a,0x4eb98508,0x4f385734,0x6f384734,0x4ea88419)
+_1F(0x6e341d08,208,R1,F20,0x4ea88688,0x4f3a544b,0x6f3a444b,0x4ea88739,0x4f2d5502,0x6f2d4502,0x6e221f22,0x6e2b1f4b)
+_jr(0x4ea28739,0x4f2f5448,0x6f2f4448,0x6e281f28,0x4eab875a,0x4ea88739,0x4f3a5502,0x6f3a4502)
+_jr(0x6e221f22,0x4eba8408,0x4ea28739,0x4f26556e,0x6f26456e,0x4eb986ab,0x6e2e1f5a,0x6f38056b)
+_Vs(320,R1,F14,0x4eba85da,0x4e21d96b,0x4eba8508,0x4f31574e,0x6f31474e,0x6e2e1d0e,0x4eae8508,0x4f3d55da)
+_1F(0x6f3d45da,576,R1,F14,0x6e2edd6b,0x6e3a1d1a,0x4eba8508,0x4f30574e,0x6f30474e,0x6e2e1d0e,0x4f26545a,0x6f26445a)
+_Qo(0x4eae8508,0x4f3855c2,0x6f3845c2)
+_OX(592,R1,F14,0x6e2edd6b)
+_2y(288,R1,F14,0x4ea885cf,0x6e221d08,0x6e3a1f39,336,F2)
+_1F(0x4ea88448,400,R1,F26,0x4eb98759,0x4ea885ef,0x4f2d5502,0x6f2d4502,0x6e221de2,0x4ea285ef,0x4f2f5448,0x6f2f4448)
+_JM(0x6e281de8,0x4eb99c62,0x4ea885ef,0x4f3a5511,0x6f3a4511,608,R1,F8)
+_1F(0x6e28dd72,624,R1,F8,0x4e28d652,0x6e311df1,0x4eb185ef,0x4f265633,0x6f264633,0x4eaf86f1,0x6e331def,0x4eaf84cf)
+_2y(432,R1,F19,0x4eb3854a,0x6ea88654,0x4ea8d652,640,F8)
+_sf(0x4e281e95,0x4e271e94,0x6ea48eb5,0x6ea48e94,0x4eaf8631,0x4f3155e8,0x6f3145e8,672,R1,F15)
+_ks(0x6e2fde57,688,R1,F15)
+_VC(0x6e2fde58,704,R1,F15,0x6e2fde5a,0x4e32d652,0x6e2fde52)
+_Jt(960,R1,F15,0x6e2fde52,976,F27)
+Q F1,64(R2)
+_jr(0x6e32ef61,0x6ea11e5a,0x6e281e28,0x4ea88631,0x4f3d5501,0x6f3d4501,0x6e211e21,0x4eaa85ad)
+_jr(0x4eb7d56b,0x4ea18631,0x4f305428,0x6f304428,0x6e2d1e10,0x6e281e28,0x4eb085ad,0x4ea88631)
+_sf(0x4f385501,0x6f384501,0x4eb8d56b,0x4eb18408,0x6e211e31,0x4f2f5601,0x6f2f4601,352,R1,F10)
+_jr(0x4eb18551,0x6e211da1,0x4eb18508,0x4f2d5630,0x6f2d4630,0x4ebad56b,0x6e301d10,0x4eb08508)
+_jr(0x4f2f5611,0x6f2f4611,0x6e311d11,0x4ea185ad,0x4eb18508,0x4f3a5630,0x6f3a4630,0x6e2bdd71)
+_sf(0x6e301d10,0x4eb08508,0x4f265612,0x6f264612,0x4ea885d0,0x6e321d08,0x4eb09cb2,368,R1,F23)
+_xj(0x4ea886e8,0x6e31dd78,0x4e2bd57a,0x6e31df5a,0x6e2fdf5a,0x6e3aef6a,0x6eaa1f58,0x2ea8c0aa,0x6ea8c0a8,0x4e88594a,0x2eb0c0a8,0x6eb0c0b0,0x4e905908,0x4f3a5430,0x6f3a4430,0x6e301db0)
+_Qo(0x2eb9c061,0x6eb9c079,0x4e995821)
+_Q9(720,R1,F25,0x6e39de3a,752,F5,0x4e25d75a,0x4eb085ad)
+_OX(736,R1,F5,0x6e25de2e)
+_x9(768,R1,F5,0x4e25d5ce,0x4ead8405,0x4f265617,0x6f264617)
+_f3(0x6e371dad,448,R1,F16,0x4ead860d,0x4eaa8652,0x6eb2354a,0x4ea78512,0x6eaa1e48,0x4ead84a5)
+_Bn(0x6e3ade3a,784,R1,F10,0x4e2ad75a,0x4f3155b2,0x6f3145b2,0x6e2ede2e)
+_Q9(800,R1,F13,0x4e2dd5ce,256,F23,0x6eb7350a,0x4e6a1ed6)
+_1F(0x6e321cb2,816,R1,F10,0x4e761d56,0x4eb284a5,0x4f3d564a,0x6f3d464a,0x6e2a1caa,0x4eaa84a5,0x4f305552,0x6f304552)
+_Qo(0x6e321cb2,0x4ea7842a,0x6e3ade3a)
+_Ka(832,R1,F7,0x4e27d75a,0x4eb284a5)
+_ks(0x6e2ede2e,848,R1,F7)
+_Bn(0x4e27d5ce,416,R1,F7,0x4ea584ed,0x4f385650,0x6f384650,0x6e301ca5)
+_Vs(464,R1,F16,0x4ea58605,0x6e2edf12,0x4e38d718,0x6e2edf18,0x6e2fdf18,0x6e38ef6e,0x6eae1f12,0x4ea585ad)
+_Oy(0x4f2d54ae,0x6f2d44ae,0x6e2e1dae,0x6e3ade31)
+_Vs(864,R1,F5,0x4e25d631,0x4eae85ad,0x4e32d56b,0x4f2f55d2,0x6f2f45d2,0x6e321db2,0x4eb285ad,0x4f3a564e)
+_7V(0x6f3a464e,0x6e2e1dae)
+_Vs(528,R1,F18,0x6e321d78,0x4eb11e3a,0x6eb41d7a,0x6eb41e38,0x4eae85ad,0x6e321f4b,0x4ead8671,0x6e321f14)
+_Oy(0x6eb51f4b,0x6eb51f14,0x4f2655d5,0x6f2645d5)
+_x9(880,R1,F14,0x4e2e1d78,0x4e24d56b,0x4e2e1e9a,0x6eae8f18)
+_ks(0x6eae8f5a,896,R1,F5)
+_Bn(0x4e381cb8,912,R1,F5,0x4e3a1cba,0x4e24d694,0x6e351dad,0x6eb8675a)
+_1F(0x4ead84cd,224,R1,F21,0x6eba66ba,0x4ead8631,0x6eb6675a,0x4f3155b6,0x6f3145b6,0x6ea48f4d,0x6e361e36,0x4e2d1d38)
+W $0x4eb68631
+_mQ(48,R7,R6,F4,0x6eb81d84,72,0x6eb81d04)
+_mQ(96,R7,R6,F4,0x6eb81e84,120,0x6eb81d64)
+_7V(0x4f3d56c4,0x6f3d46c4)
+_0L(168,R3,R7,R6,F8)
+_OX(496,R1,F11,0x6eb81d68)
+Q F8,(R7)
+_1F(0x6e241e24,928,R1,F8,0x6eba851a,0x4ea48631,0x4f30548c,0x6f30448c,0x6e2c1e2c,0x4e6d1d29,0x4eac8631,0x4f385584)
+_Qo(0x6f384584,0x4eb1840c,0x6e241e31)
+_Ka(480,R1,F4,0x4eb18491,0x6ea9a52d)
+_EhC(F13,l2,R7,R6,0x6ea91f4d)
+_jr(0x4eb1858c,0x4f2d5629,0x6f2d4629,0x6e291d89,0x4ea9858c,0x4f2f552d,0x6f2f452d,0x6e2d1d8d)
+_Gk(0x4ead858c,0x4f3a55a9,0x6f3a45a9,0x6e291d89,0x4ea9858c,0x4eac84ec,0x2eacc069,0x6eacc06c,0x4e8c5929,0x4ea98442,0x6ea23529,0x6ea91d41)
+_mZ(144,R3,R7,R6,F2,0x6eb81c22)
+_VM(992,R1,F1,64,R2,F2,0x4ea18442)
+_Xh(4,R6,1,R5,R4)
+W $0x4ea21c41
+_7Z(16,R1,F2,656,F4,272,F5,512,F7)
+_zc
+
+TEXT ·starveOrAge_neon(SB), NOSPLIT, $0-8
+_6Z
+_Qy(48,32,16)
+W $0x6e23e4e7
+_XA(24,R3,R7,R6,F8,0x4ea28508,0x4ea43509)
+_mZ(24,R3,R7,R6,F10,0x6ea61d0a)
+_7V(0x4e691ce7,0x4e671c47)
+_alP(48,F8,0x6ea61ce8,0x4ea58421)
+_tl
+
+TEXT ·digest_neon(SB), NOSPLIT, $0-8
+_6Z
+_dG
+_gB(96,R1,F2,32,F3,16,F4,112,F5,160,F6,208,F7,48,F8,64,F9,80,F10)
+l1:
+_ZT(0x4ea1340b,16,R7,0)
+BLS l2
+_iz(24,R7,R6,F12,0x4e21d98c,48,F13)
+_Oy(0x4e21d9ad,0x6e28ddad,0x4e2dd58c,0x6e29fd8c)
+_0B(R7,R6,F13)
+_Oy(0x4e2cd5ad,0x4eaad5ad,0x6ea3e5ac,0x6eac1c6d)
+l2:
+_YR(0x4ea31c6c,0x6ea41dac,0x4e221d8d,0x6ea28dad,0x4e6d1d6e,0x4e2d1caf)
+_0B(R7,R6,F16)
+W $0x6eae1d90
+Q F16,(R7)
+_Qo(0x4e2d1d6b,0x6eaf84cf,0x6eaba56c)
+_01(F12,l3,0x6eab1dec,0x4ea78421)
+_zc
+
+TEXT ·breedCount_neon(SB), NOSPLIT, $0-8
+_6Z
+_KB(80,32,48,64,112,128,144,16)
+_7Z(160,R1,F10,192,F11,208,F12,256,F13)
+_uM(l1,0x4ea1340e,R7,F15)
+_xj(0x6e23fdef,0x6e24e5f0,0x6e25e5f1,0x6eafe452,0x4ea1b9ef,0x6e205a10,0x4e711e13,0x4e311e10,0x4e721e71,0x4e321e73,0x4ea61cd2,0x6eb01df2,0x6eb31cf2,0x4e711e52,0x6ea88652,0x4eb26d32)
+W $0x4ea26652
+_mZ(24,R3,R7,R6,F15,0x6eae1e4f)
+_Oy(0x6eb23552,0x4e721d6f,0x4e721dce,0x6eaf858f)
+W $0x6eaea5d0
+_01(F16,l2,0x6eae1df0,0x4ead8421)
+_zc
+
+TEXT ·breedFill_neon(SB), NOSPLIT, $0-8
+_sQ(2496,16,F1,208,F2,608,F3,96,F4,368,F5,688,F6,704,F7,592,F8)
+_rZ(256,R1,F9,272,F10,48,F11,80,F12,432,F13,0,F14,32,F15)
+_Iu
+_lo(V16)
+W $0x4eae8610
+D R2,R8
+_QR(224,R1,F13,240,F14)
+_uM(l2,0x4eb03411,R9,F18)
+_ri(0x4eaf8652,F17,48,R8)
+_0L(24,R3,R9,R6,F19)
+_Oy(0x4e311e73,0x6e321c31,0x4ead8654,0x6e2e1e31)
+Q F17,320(R8)
+_nm(48,R3,R9,V21,V19)
+_nm(72,R3,R9,V22,V19)
+_7V(0x4ea98637,0x4eaa8638)
+_hO(144,R9,V25,V19,F25,592,R8)
+_hO(192,R9,V25,V19,F25,864,R8)
+_jr(0x4ea186b5,0x4eb286d6,0x4eb686b5,0x4f2d56d3,0x6f2d46d3,0x6e331eb3,0x4eb386b5,0x4f2f5676)
+_xj(0x6f2f4676,0x6e361eb6,0x4eb686b5,0x4f3a56d3,0x6f3a46d3,0x6e331eb3,0x4eb386b5,0x4f265676,0x6f264676,0x4eb58653,0x6e361eb5,0x4eb786b5,0x4eb58673,0x4f3156b6,0x6f3146b6,0x6e361e76)
+_jr(0x4eb68673,0x4f3d56d5,0x6f3d46d5,0x6e351e75,0x4eb58673,0x4f3056b6,0x6f3046b6,0x6e361e76)
+_Oy(0x4eb68673,0x4f3856d5,0x6f3846d5,0x4eb38631)
+_jr(0x6e351e73,0x4eb38573,0x4eb38631,0x4f2d5675,0x6f2d4675,0x6e351e35,0x4eb58631,0x4f2f56b3)
+_xj(0x6f2f46b3,0x6e331e33,0x4eb38631,0x4f3a5675,0x6f3a4675,0x6e351e35,0x4eb58631,0x4f2656b3,0x6f2646b3,0x4eb18435,0x6e331e31,0x4eb48631,0x4eb186b5,0x4f315633,0x6f314633,0x6e331eb3)
+_jr(0x4eb386b5,0x4f3d5671,0x6f3d4671,0x6e311eb1,0x4eb186b5,0x4f305633,0x6f304633,0x6e331eb3)
+_Oy(0x4eb386b5,0x4f385671,0x6f384671,0x4eb58652)
+_jr(0x6e311eb5,0x4eb886b5,0x4eb58652,0x4f2d56b1,0x6f2d46b1,0x6e311e51,0x4eb18652,0x4f2f5633)
+_MX(0x6f2f4633,0x6e331e53,0x4eb38652,F18,1136,R8)
+_mg(0x4f3a5671,0x6f3a4671,F17,1408,R8)
+_WJ(0x4eaa8610,l2,64,F16,112,F17,128,F18,144,F19)
+_QR(304,R1,F20,320,F21)
+l3:
+_QR(1136,R6,F22,1408,F23)
+_VC(0x6e371ed6,1136,R6,F23,0x4eb686f7,0x4f2656d8,0x6f2646d8)
+_qa(320,R6,F22,0x4eb786d6,1680)
+_mg(0x6e381ef7,0x4eb78617,F23,1952,R6)
+_jr(0x4eb68436,0x4eb78497,0x4eb786d6,0x4f2d56f8,0x6f2d46f8,0x6e381ed8,0x4eb886d6,0x4f2f5717)
+_xj(0x6f2f4717,0x6e371ed7,0x4eb786d6,0x4f3a56f8,0x6f3a46f8,0x6e381ed8,0x4eb886d6,0x4f265717,0x6f264717,0x4eb68498,0x6e371ed6,0x4eb68636,0x4eb68718,0x4f3156d7,0x6f3146d7,0x6e371f17)
+_jr(0x4eb78718,0x4f3d56f6,0x6f3d46f6,0x6e361f16,0x4eb68718,0x4f3056d7,0x6f3046d7,0x6e371f17)
+_jr(0x4eb78718,0x4f3856f6,0x6f3846f6,0x4eb88597,0x6e361f18,0x4eb88578,0x4eb886f7,0x4f2d5716)
+_jr(0x6f2d4716,0x6e361ef6,0x4eb686f7,0x4f2f56d8,0x6f2f46d8,0x6e381ef8,0x4eb886f7,0x4f3a5716)
+_xj(0x6f3a4716,0x6e361ef6,0x4eb686f7,0x4f2656d8,0x6f2646d8,0x4eb78436,0x6e381ef7,0x4eb78657,0x4eb786d6,0x4f3156f8,0x6f3146f8,0x6e381ed8,0x4eb886d6,0x4f3d5717,0x6f3d4717,0x6e371ed7)
+_xj(0x4eb786d6,0x4f3056f8,0x6f3046f8,0x6e381ed8,0x4eb886d6,0x4f385717,0x6f384717,0x4eb68498,0x6e371ed6,0x4eb68676,0x4eb68718,0x4f2d56d7,0x6f2d46d7,0x6e371f17,0x4eb78718,0x4f2f56f6)
+_Gk(0x6f2f46f6,0x6e361f16,0x4eb68718,0x4f3a56d7,0x6f3a46d7,0x6e371f17,0x4eb78718,0x4eb88598,0x6f380718,0x4e21db18,0x6e34df18,0x6e35df18)
+_i1(F24,2224)
+_tc(l3,432,F0,160,F1,352,F4,384,F10)
+_rZ(400,R1,F11,416,F12,448,F13,480,F14,464,F15,496,F16,512,F17)
+l4:
+_GM(592,F18,48,F19,168,F20)
+_Ay(0x6eb31e54,F20,864,F18,48,F19,216,1680,96)
+_qp(0x6eb31e54,F20,1952,F18,48,F19,120)
+Q F20,(R9)
+_Ic(48,F18,288,F19,0x4e721e73)
+_Ic(48,F18,312,F19,0x6eb21c33)
+_YX(48,F18,336,F19,0x4e721e73,360,384,408)
+_YX(48,F18,432,F19,0x4e721e73,456,480,504)
+Q 2224(R8),F18
+_xj(0x6e24de52,0x4e25d652,0x6ea58653,0x4ea5d652,0x4e2a1e74,0x4e291e73,0x6ea28e94,0x6ea28e73,0x6e2bde55,0x6e2cde56,0x6e20de57,0x4e32d652,0x6e20de52,0x6e26de52,0x6e32ecf8,0x6eb81e57)
+Q 2224(R8),F18
+_xj(0x4eb5d652,0x4eb6d652,0x4eb7d652,0x6e32de55,0x6e35de56,0x4e32d657,0x6e35def7,0x6e26def7,0x6e37ecf8,0x6eb81ef6,0x6e2ddeb7,0x4e2ed6f7,0x6e2fdeb8,0x4e30d718,0x6e37deb7,0x4e31d6f7)
+_c0(0x6e38deb8,528,R1,F25,0x4e39d718,0x6e37deb7)
+_pW(544,R1,F26,0x4e3ad6f7,0x6e38deb8,560,F27)
+_jr(0x4e3bd718,0x6e38dec0,0x4e36d6d6,0x6e38ded6,0x6e26ded6,0x6e36ecf8,0x6eb81ec0,0x6e37deb5)
+_Vs(576,R1,F22,0x4e36d6b5,0x4e20d652,0x6e281e40,0x4eb51eb7,0x6eb31e57,0x6eb31ea0,0x6e281ef2,0x6e281c13)
+_JM(0x6eb41ef2,0x6eb41c13,0x4e22d640,0x4e231e52,0x4e22d674,48,R8,F21)
+_mZ(264,R3,R9,R6,F23,0x6eb51c17)
+_Ic(48,F0,240,F21,0x6ea01e95)
+_Qo(0x4e231e73,0x6ea38e73,0x6ea38e52)
+_Q9(624,R1,F0,0x4e331c13,640,F20,0x4e321e92,0x6eb26673)
+_Q9(176,R1,F18,0x6eb36653,656,F21,0x6eb386b7,0x6ea28e73)
+_Ka(48,R8,F24,0x4e731f18,0x6eb8a713)
+_EhC(F19,l5,R9,R6,0x6eb81ef3)
+_Xh(4,R6,16,R8,R7)
+Q 432(R1),F0
+_9S(l4,16,R5,R4)
+Q 2496(R2),F0
+_Sr(16,R1,F1,96,F4,272,F10,48,F11,80,F12,432,F13,0,F14,32,F15)
+_zc
+
+TEXT ·breedUpdate_neon(SB), NOSPLIT, $0-8
+_6Z
+_KB(80,16,160,48,64,112,128,144)
+_7Z(32,R1,F10,176,F11,192,F12,240,F13)
+_uM(l1,0x4ea1340e,R7,F15)
+_xj(0x6e23fdf0,0x6e25e611,0x6e26e612,0x6eb0e453,0x4ea1ba10,0x6e205a31,0x4e721e34,0x4e321e31,0x4e731e92,0x4e331e94,0x4ea71cf3,0x6eb11e13,0x6eb41d13,0x4e721e73,0x6ea98673,0x4eb36d53)
+_jr(0x4ea26673,0x4e21da73,0x6e33dc73,0x4eb3d5ef,0x4e22d5f0,0x4e241def,0x6ea48def,0x4e6f1dd1)
+_Rj(0x4e2f1d72,R7,R6,F19)
+W $0x6eb11e13
+Q F19,(R7)
+_Qo(0x4e2f1dce,0x6eb28592,0x6eaea5cf)
+_01(F15,l2,0x6eae1e4f,0x4ead8421)
+_zc
+
+TEXT ·seeSeedlings_neon(SB), NOSPLIT, $0-8
+_Xe
+_5t
+_r7
+_Iz(48)
+_qg
+_7d
+Q 112(R1),F2
+D R5,R6
+D $5,R7
+Q 144(R1),F3
+l1:
+_xH
+_VQ(R7)
+BHI l1
+_MJ(112,R1,F2,44736,R6)
+_3N
+_Sr(320,R1,F4,288,F5,384,F6,192,F7,688,F8,704,F9,624,F10,32,F11)
+l2:
+_jD(V12,0x4ea1858c,V13)
+W $0x4eac35ad
+_qe(V14,0x4eac35ce,0x4e6e1dad,F13,64)
+MOVWU (R8),R9
+_Gk(0x4ea21c4c,0x4ea21c4e,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58)
+_0z(l3)
+_ei(24,R11,R9,F25,272,R2,72,F26,288)
+_ei(168,R11,R9,F27,304,R2,192,F6,320)
+_zo(F15,112,R2,F16,128,F19,176,F23,240)
+l4:
+_tO
+_zN(V0,F0,336,V1,F1,352)
+_m7(20,R8,R13,V2,24,V3,28,V5)
+VLD1R (R8),[V6.S4]
+_OX(16,R1,F7,0x4ea784c6)
+_zo(F6,368,R2,F12,80,F14,96,F17,144)
+_zo(F18,160,R2,F20,192,F21,208,F22,224)
+Q F24,256(R2)
+_rZ(192,R1,F4,112,F6,144,F7,688,F8,704,F9,624,F10,0,F11)
+l5:
+_Co(8,R6,R13,V12,12,V13)
+_7V(0x6eac840e,0x6ead842f)
+MOVWU (R6),R13
+_2yo(R6,V16,0x4eab8610,4,R14,V17)
+_QR(48,R2,F0,368,F1)
+Q 64(R1),F11
+l6:
+_CK(288,R0,R14,R13,F18,0x6eae8652,0x4e21da52,312,F19)
+_xj(0x6eaf8673,0x4e21da73,0x4eb03634,0x4e241e52,0x4ea2d652,0x4ea66652,0x4e241e73,0x4ea3d673,0x4ea66673,0x6e32de52,0x4e33ce72,0x6e25dcb3,0x6e32e673,0x4e331e94,0x4e201e94,0x4eb1ba94)
+_txS(F20,R14,R15,F18)
+_Rj(0x6ea18613,R15,R13,F20)
+W $0x4eac8694
+_B2(48,R15,R13,F21,0x4ead86b5,96,F22,0x6eb63577)
+_Ka(80,R1,F24,0x6eb86ed6,0x4e371cf7)
+_Q9(224,R1,F25,0x4e391eda,160,F27,0x4ebb9f5a,0x4eba86d6)
+_RF(144,R15,0x4ea89eda,0x4ea9875a,0x4e1a639a,64,R16,l7,V26,V22)
+l7:
+D 144(R3),R15
+_7V(0x4ea89ec1,0x4ea98421)
+_WQ(64,R15,R16)
+_ZT(0x4e016381,64,R16,16)
+_qG(l8,64,R15,V1,V22)
+l8:
+_0L(120,R3,R15,R13,F22)
+_Oy(0x6eb6e75a,0x4e3a1cfa,0x6eaa6e73,0x4f225673)
+W $0x4e120273
+_cL(R15,F19,33792,0x4e120294,F20,45888,0x4e1202b5)
+_cL(R15,F21,48000,0x4e1202f7,F23,50112,0x4e12035a)
+_i5(R15,F26,52224,0x4e120021)
+_0H(R12,R15,F1,54336,R14)
+W $0x4eaa8610
+_mU(R13,R14)
+Q 368(R2),F1
+_mn(l6)
+_QR(336,R2,F0,352,F1)
+Q 0(R1),F11
+_FX(l5,720,F0)
+_AP(0,R12,l9)
+D $0,R11
+_rS(R11,0,R13)
+Q 288(R1),F0
+_Sr(80,R2,F1,96,F2,160,F3,192,F4,224,F5,256,F7,144,F8,208,F9)
+_QR(32,R1,F10,304,F11)
+_7Z(272,R2,F12,288,F13,304,F14,320,F15)
+l10:
+_pD(33792,F16)
+_oA(45888,R11,R14,V17,48000,V18,50112,V19,52224,V20,54336,V21)
+_jr(0x6eac8631,0x6ead8652,0x4e21da31,0x4e21da52,0x6ea68e73,0x6ea68e94,0x6e31dd51,0x6e32dd52)
+_Qo(0x6e31de36,0x6e32de57,0x6e31ddd8)
+_DD(0x4e2ed5dc,0x6e31df9c,0x6ebd1f98,0x6e32ddf9)
+_DD(0x4e2fd5fc,0x6e32df9c,0x6ebd1f99,0x6e31deba)
+_DD(0x4e35d6bc,0x6e31df9c,0x6ebd1f9a,0x6e32deb1)
+_DD(0x4e35d6bc,0x6e32df9c,0x6ebd1f91,0x4e37d6d6)
+_h7(0x4e39d718,48,R1,F18,0x6e36e655,96,F23)
+W $0x6e36def9
+_r8(0x4e37d6fc,0x6e36df9c,0x6ebd1f99)
+_Ka(192,R1,F22,0x4e361f1b,0x6e3bdf0a)
+_DD(0x4e38d71c,0x6e3bdf9c,0x6ebd1f8a,0x4e351e10)
+_Bn(0x4e331e13,272,R1,F21,0x4e331eb3,0x6e39e54a,0x6eb36421,0x4e741d4a)
+_ks(0x4e2a1e0a,144,R1,F19)
+_xj(0x4e2a1e74,0x4e2a1f5a,0x4e2a1e31,0x4eb48442,0x4e20d74a,0x4e20d634,0x4eaad578,0x4eaa8463,0x6e201d4a,0x4eaa1c84,0x4eb4d56a,0x4eb484a5,0x4e38d75a,0x6e201e94,0x4e2ad631,0x4eb41ce7)
+_7V(0x4eba8508,0x4eb18529)
+_nj(R14,l11)
+_R5(48,R2,F10,64,F17,0x4e2a1e34,0x4eb1ba94)
+_i9(F20,R15,R14)
+_Qo(0x4e301e30,0x4e2a1e10,0x4eb1ba10)
+_8f(F16,R15,R14,400)
+l11:
+_Xh(4,R11,1,R13,R12)
+Q 32(R1),F10
+BHI l10
+_zo(F1,80,R2,F2,96,F3,160,F4,192)
+_zo(F5,224,R2,F7,256,F8,144,F9,208)
+l9:
+_39(R11,R12)
+_VM(320,R1,F0,96,R2,F1,0x4e201c22)
+VDUP R12,V3.S4
+_Ka(336,R1,F4,0x4ea49c65,0x4f2a0427)
+_OX(288,R1,F8,0x4ea89c63)
+_2y(112,R2,F9,0x4ea78527,0x4e201ce9,0x4f2a04e7,128,F10)
+_h7(0x4ea7854a,144,R2,F7,0x6ea584eb,160,F12)
+_YR(0x6ea3858d,0x4e201d67,0x4f2a056b,0x4eab85ad,0x4e201dac,0x4f2a05ad)
+_Q9(176,R2,F11,0x4ead856b,208,F13,0x6ea585a5,0x4e201cad)
+_x9(224,R2,F14,0x6ea385c3,0x4f2a04a5,0x4ea58463,0x4e201c6e)
+_c0(0x4f2a0463,240,R2,F5,0x4ea384a5,0x4ea21c41)
+_TE(R10)
+_zo(F5,240,R2,F9,112,F10,128,F11,176)
+_ri(0x4ea01c04,F12,160,R2)
+Q 80(R2),F12
+Q F14,224(R2)
+_7V(0x4ea11c2e,0x4ea71cf1)
+_lF(160,R2,F18,192,F20,0x4ead1db5)
+_QR(224,R2,F22,256,F24)
+BHI l4
+Q 48(R2),F0
+_2H(0,R1,F1,112,F2,144,F3,288,F5,384,F6,192,F7,688,F8,704,F9,624,F10,32,F11)
+_XM(64,R2,F13,112,F15,128,F16,176,F19,240,F23)
+l3:
+_YR(0x4f3655f9,0x4e21da73,0x4e21da52,0x4e21da31,0x4eb91dce,0x4e21daf7)
+_mZ(216,R3,R8,R9,F25,0x6ead1dd9)
+_jr(0x4e21dad6,0x4e21dab5,0x4f2105d9,0x6e26de73,0x6eb98e10,0x6e26def7,0x4f2a05ce,0x4e241dce)
+_YR(0x6f290694,0x6eae8def,0x6ea28e94,0x4e32d673,0x4e2f1e10,0x4e36d6f7)
+_Jt(416,R1,F14,0x4e701dd0,432,F15)
+_sf(0x4e741df4,0x6f290718,0x6eb0658c,0x6ea28f18,0x6e26de73,0x6eb4658c,0x6e26def7,448,R1,F16)
+_Qo(0x4e781e18,0x6eb8658c,0x4e31d673)
+_x9(464,R1,F17,0x6eac8632,0x4e35d6f7,0x6ea28d8c,0x4e6c1dac)
+W $0x6eaca594
+_EhC(F20,l12,R8,R9,0x6eac1e54)
+_Ka(480,R1,F12,0x6e2cde73,0x6e2cdef7)
+_mQ(240,R8,R9,F18,0x6ead1e72,264,0x6ead1ef2)
+CMP R6,R7
+_6e(l2)
+_WP
+_VCq
+_tl
+
+TEXT ·seeGrazers_neon(SB), NOSPLIT, $0-8
+_Xe
+_5t
+_r7
+_Iz(48)
+_qg
+_7d
+Q 80(R1),F2
+D R5,R6
+D $5,R7
+Q 112(R1),F3
+l1:
+_xH
+_VQ(R7)
+BHI l1
+_MJ(80,R1,F2,44736,R6)
+_3N
+_2H(240,R1,F3,208,F4,304,F5,160,F6,544,F7,32,F8,224,F9,400,F10,16,F11,608,F12)
+l2:
+_jD(V13,0x4ea185ad,V14)
+W $0x4ead35ce
+_qe(V15,0x4ead35ef,0x4e6f1dce,F14,64)
+_a7
+_Qo(0x4ea21c56,0x4ea21c57,0x4ea21c58)
+_0z(l3)
+_ei(24,R11,R9,F25,224,R2,72,F26,240)
+_ei(96,R11,R9,F27,256,R2,120,F10,272)
+_zo(F15,80,R2,F16,96,F19,128,F23,192)
+Q F24,208(R2)
+l4:
+_tO
+D $0,R12
+_oA(12,R8,R13,V1,16,V2,20,V5,24,V7,28,V8)
+VLD1R (R8),[V9.S4]
+_OX(16,R1,F10,0x4eaa8529)
+_zo(F18,112,R2,F20,144,F21,160,F22,176)
+_He(80,R1,F11,544,F12,0,F14)
+l5:
+_Co(8,R6,R13,V15,12,V16)
+_7V(0x6eaf8432,0x6eb08453)
+MOVWU (R6),R13
+_2yo(R6,V20,0x4eae8694,4,R14,V21)
+l6:
+_CK(288,R0,R14,R13,F22,0x6eb286d6,0x4e21dad6,312,F23)
+_xj(0x6eb386f7,0x4e21daf7,0x4eb436b8,0x4e261ed6,0x4ea5d6d6,0x4eab66d6,0x4e261ef7,0x4ea7d6f7,0x4eab66f7,0x6e36ded6,0x4e37cef6,0x6e28dd17,0x6e36e6f7,0x4e371f18,0x4e201f18,0x4eb1bb18)
+_txS(F24,R14,R15,F22)
+_Rj(0x6ea98697,R15,R13,F24)
+W $0x4eaf8718
+_0L(48,R3,R15,R13,F25)
+_Oy(0x4eb08739,0x6eac6ef7,0x4f2256f7,0x4e1602f7)
+_cL(R15,F23,33792,0x4e160318,F24,45888,0x4e160339)
+_0H(R12,R15,F25,48000,R14)
+W $0x4eac8694
+_mU(R13,R14)
+_mn(l6)
+_FX(l5,608,F1)
+_AP(0,R12,l7)
+D $0,R11
+_rS(R11,0,R13)
+_XM(112,R2,F0,144,F1,176,F2,208,F3,160,F5)
+_QR(32,R1,F7,224,F8)
+_7Z(224,R2,F9,240,F10,256,F11,272,F12)
+_He(48,R1,F14,64,F15,112,F16)
+Q 64(R2),F18
+l8:
+_pD(33792,F19)
+_Co(45888,R11,R14,V20,48000,V21)
+_jr(0x6ea98694,0x6eaa86b5,0x4e21da94,0x4e21dab5,0x6e34dcf4,0x6e35dcf5,0x6e34de96,0x6e35deb7)
+W $0x6e34dd78
+_DD(0x4e2bd57c,0x6e34df9c,0x6ebd1f98,0x6e35dd99)
+_uC(0x4e2cd59c,0x6e35df9c,0x6ebd1f99,0x4e37d6d6,0x4e39d718,0x6e36e5d7)
+W $0x6e36ddf9
+_DD(0x4e2fd5fc,0x6e36df9c,0x6ebd1f99,0x4e261f16)
+W $0x6e36df1a
+_Eh(0x4e38d71c,0x6e36df9c)
+_xj(0x4f04441d,0x6e3cefbd,0x6ebd1f9a,0x4e371e73,0x6e39e75a,0x4e3a1e7a,0x4e3a1e16,0x4e3a1e94,0x4e3a1eb5,0x4eb685ad,0x4e24d696,0x4e24d6b7,0x4eb6d518,0x4eb68400,0x6e241ed6,0x4eb61c21)
+_jr(0x4eb7d516,0x4eb78442,0x4e38d694,0x6e241ef7,0x4e36d6b5,0x4eb71c63,0x4eb48631,0x4eb584a5)
+_nj(R14,l9)
+_Ka(48,R2,F20,0x4e341e55,0x4eb1bab5)
+_i9(F21,R15,R14)
+_Qo(0x4e331e53,0x4e341e73,0x4eb1ba73)
+_8f(F19,R15,R14,400)
+l9:
+_2U(4,R11,1,R13,R12,l8)
+_zo(F0,112,R2,F1,144,F2,176,F3,208)
+Q F5,160(R2)
+l7:
+_39(R11,R12)
+_OX(240,R1,F0,0x4e201da1)
+VDUP R12,V2.S4
+_Ka(256,R1,F3,0x4ea39c45,0x4f2a05a7)
+_VC(0x4ea49c42,80,R2,F8,0x4ea78507,0x4e201ce8,0x4f2a04e7)
+_Ka(96,R2,F9,0x4ea78529,0x6ea58627)
+_hj(112,R2,F10,0x6ea2854b,0x4e201cf1,0x4f2a04e7,0x4ea7856b,0x4e201d6a,0x4f2a056b)
+_Q9(128,R2,F7,0x4eab84e7,160,F11,0x6ea58565,0x4e201cab)
+_x9(176,R2,F12,0x6ea28582,0x4f2a04a5,0x4ea58442,0x4e201c4c)
+_c0(0x4f2a0442,192,R2,F5,0x4ea284a5,0x4ea11c2d)
+_TE(R10)
+_zo(F5,192,R2,F7,128,F8,80,F9,96)
+_VM(48,R2,F0,240,R1,F3,0x4eaa1d52)
+_Ka(144,R2,F20,0x4eab1d75,0x4eac1d96)
+BHI l4
+_gB(0,R1,F1,80,F2,304,F5,544,F7,32,F8,224,F9,400,F10,16,F11,608,F12)
+_hl(64,R2,F14,80,F15,96,F16,128,F19,192,F23,208,F24)
+l3:
+_YR(0x4f3655f9,0x4e21da73,0x4e21da52,0x4e21da31,0x4eb91dad,0x4e21daf7)
+_mZ(144,R3,R8,R9,F25,0x6eae1db9)
+_jr(0x4e21dad6,0x4e21dab5,0x4f2105b9,0x6e25de73,0x6eb98e10,0x6e25def7,0x4f2a05ad,0x4e231dad)
+_YR(0x6f290694,0x6ead8def,0x6ea28e94,0x4e32d673,0x4e2f1e10,0x4e36d6f7)
+_Jt(336,R1,F13,0x4e701db0,352,F15)
+_YR(0x4e741df4,0x6f290718,0x6ea28f18,0x6e25de73,0x6eb46610,0x6e25def7)
+_2y(368,R1,F18,0x4e781e58,0x6eb86610,0x4e31d673,384,F17)
+_Oy(0x6eb08634,0x4e35d6f7,0x6ea28e10,0x4e701dd0)
+W $0x6eb0a615
+_EhC(F21,l10,R8,R9,0x6eb01e95)
+_7V(0x6e2ade73,0x6e2adef7)
+_mQ(168,R8,R9,F16,0x6eae1e70,192,0x6eae1ef0)
+CMP R6,R7
+_6e(l2)
+_WP
+_VCq
+_tl
+
+TEXT ·steer_neon(SB), NOSPLIT, $0-8
+_EQ
+_N0(2768)
+_2H(816,R1,F0,832,F1,208,F2,224,F3,368,F4,656,F5,16,F6,448,F7,176,F8,720,F9)
+_Iu
+_Ge(64,F10,80,F11,48,F12,256,F13)
+_hl(96,R1,F14,112,F15,192,F16,128,F17,144,F18,160,F19)
+_cA(l2,F20)
+W $0x6e34de95
+_Wo(24,R9,R6,F22,48,R8)
+W $0x6e36ded6
+_iz(72,R9,R6,F23,0x4eab86f7,96,F24)
+_jr(0x4eaa8718,0x4eb886f7,0x4f2d5719,0x6f2d4719,0x6e391ef9,0x4eb986f7,0x4f2f5738,0x6f2f4738)
+_xj(0x4e36d6b5,0x6e381ef8,0x4eb886f7,0x4f3a5716,0x6f3a4716,0x6e361ef6,0x4eb686f7,0x4f2656d8,0x6f2646d8,0x6ea1fab5,0x4eb78556,0x6e381ef7,0x4eb785d7,0x4eb786d6,0x4f3156f8,0x6f3146f8)
+_N0N(0x6e381ed8,0x4eb886d6,0x4f3d5717,0x6f3d4717,0x6e371ed7,0x4eb786d6,0x4f3056f8,0x6f3046f8,0x4f385717,0x6f384717,0x4eb68598,0x6e371ed6,0x4eb685f6,0x4eb68718)
+_jr(0x4f2d56d7,0x6f2d46d7,0x6e371f17,0x4eb78718,0x4f2f56f6,0x6f2f46f6,0x6e361f16,0x4eb68718)
+_Oy(0x4f3a56d7,0x6f3a46d7,0x6e371f17,0x6eb0e6b6)
+_eS(F22,320,R8,0x6e35fc55,F21,592)
+_jr(0x4eb78718,0x4f2656f9,0x6f2646f9,0x4eb88577,0x6e391f18,0x4eb88638,0x4eb886f7,0x4f315719)
+_jr(0x6f314719,0x6e391ef9,0x4eb986f7,0x4f3d5738,0x6f3d4738,0x6e381ef8,0x4eb886f7,0x4f305719)
+_xj(0x6f304719,0x6e391ef9,0x4eb986f7,0x4f385738,0x6f384738,0x4eb78559,0x6e381ef7,0x4eb78657,0x4eb78739,0x4f2d56f8,0x6f2d46f8,0x6e35de97,0x4e34d694,0x6e35de94,0x6e20de94,0x6e34ec35)
+_xj(0x6eb51e97,0x6e381f38,0x4eb88739,0x4f2f5714,0x6f2f4714,0x6e341f34,0x4eb48739,0x4f3a5695,0x6f3a4695,0x4e361ef7,0x6e351f35,0x4eb58739,0x4f2656b4,0x6f2646b4,0x6e26def5,0x4e37d6f7)
+_Oy(0x6e26def7,0x6e20def7,0x6e37ec36,0x6eb61ef5)
+Q F21,864(R8)
+_jr(0x4eb98595,0x6f3806b5,0x6e341f39,0x4e21dab5,0x4eb98679,0x6f380739,0x4e21db39,0x6e2ddf39)
+Q F25,1136(R8)
+_mg(0x6e2ddeb5,0x4eb5d455,F21,1408,R8)
+_dU(l2)
+_DX
+_QR(32,R1,F5,288,F9)
+l3:
+_B2(144,R9,R6,F10,0x6e2add4b,168,F12,0x6e2cdd8d)
+_VM(1136,R8,F14,272,R1,F15,0x6e2fddce)
+_OX(1408,R8,F16,0x6ea98610)
+_hj(304,R1,F17,0x4e311e12,0x4f290610,0x4ea98652,0x4e21da10,0x4ea2d653,0x4e22d652)
+_jl(0x4e2dd56b,48,R8,F13,592,F20)
+_YR(0x6e34ddb5,0x4e2dd5ad,0x6e34ddad,0x6e20ddad,0x6e2dec34,0x6eb41db5)
+_hQ(352,R1,F13,0x6e2dde10,0x6e32fe73,336,F18,0x6e32ddd4,0x4e24d694)
+_f3(0x6ea1f96b,320,R8,F22,0x4e361eb5,0x6e26deb6,0x4e35d6b5,0x6e26deb5,0x6e20deb5,0x6e35ec37)
+_pR(0x6eb71eb6,F22,1680,R8,0x6ea48695,0x4ea4d694)
+_Q9(384,R1,F22,0x4e361eb7,400,F24,0x4e381eb5,0x6ea38ef7)
+_h7(0x6ea38eb5,416,R1,F25,0x6e39de9a,432,F27)
+_xj(0x6e3bde86,0x6e27de89,0x4e34d694,0x6e27de94,0x6e20de94,0x6e34ec2d,0x6ead1e89,0x4ebad5ce,0x4e33d66d,0x6e33de74,0x4ea6d5ce,0x6e34de66,0x4e33d673,0x6e34de73,0x6e20de73,0x6e33ec3a)
+_VC(0x6eba1e66,192,R1,F19,0x6eb3e57a,0x6e2bfc4b,0x4ea9d5ce)
+_OX(464,R1,F9,0x6e29de8f)
+_Vs(480,R1,F9,0x4e29d5ef,0x6e2eddc9,0x6e29ddd1,0x4e2ed5d3,0x6e29de73,0x6e20de73,0x6e33ec27,0x6ea71e71)
+_h7(0x6e2fde94,512,R1,F7,0x4e27d694,496,F15)
+_1F(0x6e2fdd33,544,R1,F7,0x4e27d673,0x6e2bdd47,0x4e2ad54a,0x6e2bdd4a,0x6e20dd4a,0x6e2aec2f,0x6eaf1d47,0x6e34dcca)
+_Oy(0x4e26d4c6,0x6e34dcc6,0x6e20dcc6,0x6e26ec2f)
+_h7(0x6eaf1cca,528,R1,F6,0x6e26dd2f,560,F20)
+_jr(0x4e34d5ef,0x6e2bdd94,0x4e2cd58c,0x6e2bdd8c,0x6e20dd8c,0x6e2cec2b,0x6eab1d94,0x4e3a1ce7)
+_YR(0x4e2ad5ad,0x6e28dcea,0x4e27d4e7,0x6e28dce7,0x6e20dce7,0x6e27ec2b)
+_pR(0x6eab1cea,F10,1952,R8,0x4e3a1e94,0x6e33dd33)
+_hj(576,R1,F7,0x4e27d673,0x6e28de8a,0x4e34d694,0x6e28de94,0x6e20de94,0x6e34ec2b)
+_pR(0x6eab1e8a,F10,2224,R8,0x4e30d5ad,0x6e2fdd2f)
+_Q9(592,R1,F10,0x4e2ad5ef,608,F11,0x6e2bddad,0x6e33dd33)
+_2y(624,R1,F12,0x4e2cd673,0x6ea1f9ad,0x6e2fdd2f,640,F16)
+_R0(0x4e30d5ef,0x6e2fde34,0x4e31d631,0x6e2fde31,0x6e20de31,0x6e31ec2f,0x6eaf1e34,0x6e33dd29,0x4e22d529,0x4e34d5ce)
+_Vs(656,R1,F15,0x6e2f1dce,0x6eb51d2e,0x6e2f1dc9,0x6eb71dc9,0x6e29ddae,0x4e2dd5ad,0x6e29ddad,0x6e20ddad)
+_jr(0x6e2dec29,0x6ea91dae,0x6e2edca9,0x4e25d4ad,0x6e2eddad,0x6e20ddad,0x6e2dec2e,0x6eae1da9)
+_pL(F9,2496)
+_He(16,R1,F6,448,F7,288,F9)
+_tc(l3,656,F2,672,F5,688,F6,336,F8)
+_gB(384,R1,F9,400,F10,416,F11,432,F12,704,F13,496,F14,544,F15,528,F16,560,F17)
+l4:
+Q 2496(R8),F18
+Q 2496(R8),F19
+_xj(0x4e251e73,0x6e33e4d3,0x6e28de52,0x4e24d652,0x6ea48654,0x4ea4d652,0x4e291e95,0x4e2a1e94,0x6ea38eb5,0x6ea38e94,0x6e2bde56,0x6e2cde57,0x6e27de58,0x4e32d652,0x6e27de52,0x6e20de52)
+_uo(0x6e32ec39,0x6eb91e58,2496,R8,F18)
+_xj(0x4eb6d652,0x4eb7d652,0x4eb8d652,0x4ead1db6,0x6eb31e56,0x6e36ded2,0x6e32ded3,0x4e36d6d7,0x6e32def7,0x6e20def7,0x6e37ec38,0x6eb81ef3,0x6e2ede57,0x4e2fd6f7,0x6e30de58,0x4e31d718)
+_c0(0x6e37de57,576,R1,F25,0x4e39d6f7,0x6e38de58)
+_Ka(592,R1,F26,0x4e3ad718,0x6e37de57)
+_pW(624,R1,F27,0x4e3bd6f7,0x6e38de58,640,F4)
+_jr(0x4e24d718,0x6e38de64,0x4e33d673,0x6e38de73,0x6e20de73,0x6e33ec38,0x6eb81e64,0x6e37de52)
+_Vs(208,R1,F19,0x4e33d652,0x4e24d6d6,0x6e221ec4,0x4eb21e57,0x6eb41ed7,0x6eb41e44,0x6e221ef2,0x6e221c94)
+_7V(0x6eb51ef2,0x6eb51c94)
+_zf(120,R9,F4,0x6e32dc95,0x4e24d496,0x6e32ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed5)
+_0L(48,R3,R9,R6,F22)
+_xj(0x6e32ded7,0x4e36d6d8,0x6e32df18,0x6e20df18,0x6e38ec32,0x6eb21f17,0x6e34ded2,0x4e36d6d6,0x6e34ded6,0x6e20ded6,0x6e36ec38,0x6eb81ed2,0x6e34dc96,0x4e24d484,0x6e34dc84,0x6e20dc84)
+_Qo(0x6e24ec34,0x6eb41c96,0x4eb5d652)
+_eS(F18,48,R8,0x4e36d6f7,F23,320)
+_9D(1952,R8,F4,0x4e24d652,F18,592)
+_9D(2224,R8,F4,0x4e24d6f7,F23,1136)
+_Xh(4,R6,16,R8,R7)
+Q 368(R1),F4
+_Rd(l4)
+_d9(V18,F19,0x4eb38652)
+Q 720(R1),F10
+Q 2768(R2),F11
+_hl(192,R1,F12,208,F13,736,F14,752,F15,768,F16,848,F17)
+l5:
+_jl(0x4eb23573,864,R8,F20,592,F21)
+_jl(0x4e35d694,1680,R8,F21,1136,F22)
+_xj(0x4e36d6b5,0x6e34de96,0x6e35deb7,0x4e37d6d6,0x6ea1fad6,0x6eace6d7,0x6e36fdb6,0x6e36de98,0x4e34d694,0x6e36de94,0x6e20de94,0x6e34ec39,0x6eb91e98,0x6e36deb4,0x4e35d6b5,0x6e36deb5)
+_Qo(0x6e20deb5,0x6e35ec36,0x6eb61eb4)
+_Jt(48,R8,F21,0x6eb71f15,320,F22)
+_jr(0x6eb71e96,0x4e23d6b4,0x4e2a1eb5,0x6eaa8eb5,0x4e2a1ed7,0x4e351dd5,0x6eaa8ef7,0x4e371df7)
+_YR(0x4e23d6d6,0x6eb766b5,0x6ea38eb7,0x6eb58615,0x4e371e78,0x4e771e73)
+_5J(48,R9,R6,F23,0x6eb81e97,120,F20,0x6eb81ed4)
+W $0x6eb3a674
+_BD(F20,l6,0x6eb31eb4,0x4eb18652,l5)
+_jl(0x4ead1da2,656,R1,F5,16,F6)
+_OX(176,R1,F8,0x4eaa1d49)
+_zc
+
+TEXT ·walk_neon(SB), NOSPLIT, $0-8
+_EQ
+_N0(2768)
+_sX(192,F0,272,F1,240,F2,32,F3,336,F4,128,F5,144,F6,96,F7,208,F8,64,F9,432,F10)
+_Iu
+_Ge(256,F6,16,F11,112,F12,80,F13)
+l2:
+_Wo(24,R9,R6,F14,48,R8)
+_eS(F14,320,R8,0x6eaee40f,F15,592)
+_Wo(48,R9,R6,F15,864,R8)
+_7V(0x4e281df0,0x4e281dd1)
+_0B(R9,R6,F18)
+_fT(F18,1136,R8,F15,1408)
+_Wo(72,R9,R6,F19,1680,R8)
+_JR(32,R9,l3)
+_Zt(80,R1,R9,l4)
+_xj(0x4e20e5d4,0x6ea0e5ce,0x6eb28575,0x4e20e5f6,0x4ea066b5,0x6ea0e5f7,0x6eb38598,0x4ea06718,0x4e741dce,0x6eae1eb2,0x4e761ef7,0x6eb71f13,0x4e21da52,0x4e21da73,0x6e31fe52,0x6e30fe73)
+_jr(0x6eb41c52,0x6eb61c53,0x4e32e64e,0x6eb2e674,0x6eb41e53,0x6eae1e72,0x4e32d4f2,0x6ea9e64e)
+W $0x6eae1d32
+l4:
+_7V(0x4ea91d2e,0x6ead1e4e)
+l3:
+_jr(0x6ea31d2e,0x6e27de32,0x4e31d633,0x6e27de73,0x6e21de73,0x6e33ed54,0x6eb41e72,0x6eafe40f)
+Q F15,1952(R8)
+_xj(0x6e27de0f,0x4e30d613,0x6e27de73,0x6e21de73,0x6e33ed54,0x6eb41e6f,0x6e2ede33,0x4e31d631,0x6e2ede31,0x6e21de31,0x6e31ed54,0x6eb41e33,0x6e2ede11,0x4e30d610,0x6e2ede10,0x6e21de10)
+_xj(0x6e30ed4e,0x6eae1e11,0x4e219a4e,0x4e2199f0,0x4e219a74,0x4e219a35,0x4eaed652,0x4e26d5d6,0x4eb0d5ef,0x4e26d617,0x4eb4d673,0x4e26d698,0x4eb5d631,0x4e26d6b9,0x6e21e652,0x6e21e5ef)
+_YR(0x6e21e673,0x6e21e631,0x6eb21ece,0x6eaf1ef0,0x6eb31f14,0x6eb11f35)
+_qw(0x4eaed694,F20,2224,R8,0x4eb0d6b5,F21,2496)
+_dU(l2)
+_RL(V14,F15,0x4eaf85ce)
+_6W(R8,304,F1,320,F2,144,F6,48,F7)
+Q 2768(R2),F9
+l5:
+_ks(0x4eae352a,2224,R8,F12)
+_ks(0x6e21e58c,2224,R8,F13)
+_ks(0x6e22e5ad,2224,R8,F15)
+_h7(0x6eafe40f,2224,R8,F16,0x4ea1ba10,2496,F17)
+_ks(0x6e21e631,2496,R8,F18)
+_ks(0x6e22e652,2496,R8,F19)
+_ks(0x6eb3e413,2496,R8,F20)
+_xj(0x4ea1ba94,0x6e20598c,0x4e6d1d95,0x4e2d1d8c,0x4e6f1ead,0x4e2f1eb5,0x4ea81d0f,0x6eac1e0f,0x6e205a31,0x4e721e2c,0x4e321e31,0x6eb51c8f,0x4e731d90,0x4e331d8c,0x4ea81d12,0x6eb11e92)
+_Qo(0x4e6d1def,0x6eac1c92,0x6eaf840c)
+_hQ(592,R8,F13,0x6ead1d8f,0x4e701e52,1136,F12,0x4eaf858c,0x6eb2840d)
+_jc(1952,R8,F15,0x6eaf1db2,1680,F13,0x4eb285ad)
+_Zt(32,R1,R9,l6)
+_ZT(0x6e2058ef,48,R9,0)
+BHI l7
+_Oy(0x4eac3410,0x4eac84b1,0x4ead3412,0x4ead84d3)
+l7:
+_c0(0x4e301df4,48,R8,F21,0x6e241eb5,0x4e321df6)
+_OX(864,R8,F23,0x6e241ef7)
+l6:
+_YR(0x4e741c74,0x4e671c78,0x4e301f10,0x4e321f18,0x6eb01e2c,0x6eb81e6d)
+_Zt(32,R1,R9,l8)
+_JR(48,R9,l9)
+_Oy(0x4eac34b0,0x6ea58591,0x4ead34d2,0x6ea685b3)
+l9:
+_7V(0x4e701df0,0x4e721def)
+l8:
+_YR(0x4e701e92,0x4e301e94,0x6eb41e2c,0x4e761c76,0x4e2f1ed0,0x6eb01e6d)
+_Zt(32,R1,R9,l10)
+_Oy(0x4eac3410,0x6eac8411,0x4ead3413,0x6ead8414)
+l10:
+_YR(0x4e701e58,0x4e301e52,0x6eb21e2c,0x4e6f1ed6,0x4e331ecf,0x6eaf1e8d)
+_Zt(32,R1,R9,l11)
+_Qo(0x4eac34b0,0x6ea58591,0x6eb184b1)
+_pW(320,R8,F20,0x6eb21eb4,0x4ead34d2,1408,F21)
+_Oy(0x6eaf1ef5,0x6e241e8f,0x6ea685b7,0x6e241eb9)
+W $0x6eb784d7
+l11:
+_YR(0x4e701f18,0x4e731ed6,0x6eb81e2c,0x4e721ed6,0x4eac6d6c,0x4ea0658c)
+_Zt(32,R1,R9,l12)
+_7V(0x6eb81df4,0x6eb61f35)
+_hj(240,R1,F15,0x4e2f1e90,0x4e2f1eb1,0x6eaf8e10,0x6eaf8e31,0x4e20d694,0x4e20d6b5)
+l12:
+_7V(0x4e301c70,0x4e311c71)
+_jc(352,R1,F15,0x4e301df0,368,F18,0x4e311e51)
+_x9(160,R1,F19,0x6eb33598,0x6eb61eed,0x6eb16610,0x6e205b18)
+_Ka(112,R1,F17,0x4ead6e2d,0x4ea065ad)
+_pW(176,R1,F22,0x6eb635b7,0x4e771f18,384,F23)
+_Oy(0x4e781ef8,0x6eb86610,0x6ea08e18,0x4e381d59)
+_0B(R9,R6,F26)
+W $0x6eb91d9a
+Q F26,(R9)
+_mZ(72,R3,R9,R6,F12,0x6eb91dac)
+_Zt(32,R1,R9,l13)
+_mQ(24,R9,R6,F12,0x6eb91e8c,48,0x6eb91eac)
+l13:
+_Ka(400,R1,F12,0x6eb08590,0x4e781d4a)
+W $0x6eaaa54d
+_EhC(F13,l14,R9,R6,0x6eaa1e0d)
+_OX(448,R1,F10,0x4eaa85ce)
+_U1(l5)
+_XM(272,R1,F1,240,F2,96,F7,64,F9,432,F10)
+_zc
+
+TEXT ·countBites_neon(SB), NOSPLIT, $0-8
+_6Z
+_dG
+_hl(80,R1,F2,48,F3,16,F4,96,F5,112,F6,160,F7)
+_uM(l1,0x4ea13408,R7,F9)
+_Gl(24,F10,0x6ea81d2a,48)
+_YR(0x6ea38d4a,0x6ea93489,0x4e2a1c4b,0x4e6a1c4a,0x4e691cac,0x4e691d09)
+_5J(72,R7,R6,F13,0x6ea81d6d,96,F11,0x6ea81d4b)
+_7V(0x6eac84cc,0x6ea9a528)
+_01(F8,l2,0x6ea91d88,0x4ea78421)
+_zc
+
+TEXT ·varyPlants_neon(SB), NOSPLIT, $0-8
+_sQ(7392,1728,F0,1744,F1,1168,F2,1328,F3,1280,F4,1152,F5,1200,F6,1376,F7)
+_2H(1584,R1,F8,1600,F9,1104,F10,1184,F11,1216,F12,1264,F13,1248,F14,1296,F15,1312,F16,1344,F17)
+_Iu
+_Ge(16,F4,176,F7,192,F8,160,F9)
+_Sr(32,R1,F12,48,F13,64,F14,208,F15,224,F16,240,F17,256,F18,272,F19)
+_cA(l2,F20)
+_1e(0x4e2ae694,24)
+_ri(0x4e2ae6b5,F21,864,R8)
+_Wo(48,R9,R6,F22,1136,R8)
+_ri(0x4e2ae6d6,F22,1408,R8)
+_Wo(72,R9,R6,F23,1680,R8)
+_qw(0x4e2ae6f7,F23,1952,R8,0x4e741c94,F20,2224)
+_ei(96,R9,R6,F24,2496,R8,120,F25,2768)
+_E0(0x6e205a94,0x6eb4a69a,F26,l3)
+_pR(0x4e751d95,F21,3040,R8,0x6e205ab5,0x6eb5a6b4)
+_Gz(F20,l4)
+_pR(0x4e761db6,F22,3312,R8,0x6e205ad6,0x6eb6a6d4)
+_Gz(F20,l5)
+_pR(0x4e771dd7,F23,3584,R8,0x6e205af7,0x6eb7a6f4)
+_Gz(F20,l6)
+_7k(80,R9,l7,112,l8)
+_jr(0x4ea88718,0x4ea78739,0x4eb98718,0x4f2d5734,0x6f2d4734,0x6e341f14,0x4eb48718,0x4f2f5695)
+_xj(0x6f2f4695,0x6e351f15,0x4eb58718,0x4f3a56b4,0x6f3a46b4,0x6e341f14,0x4eb48718,0x4f265695,0x6f264695,0x4eb884f4,0x6e351f18,0x4eb885f8,0x4eb88694,0x4f315715,0x6f314715,0x6e351e95)
+_jr(0x4eb58694,0x4f3d56b6,0x6f3d46b6,0x6e361e96,0x4eb68694,0x4f3056d5,0x6f3046d5,0x6e351e95)
+_jr(0x4eb58694,0x4f3856b6,0x6f3846b6,0x4eb48535,0x6e361e94,0x4eb48614,0x4eb486b5,0x4f2d5696)
+_jr(0x6f2d4696,0x6e361eb6,0x4eb686b5,0x4f2f56d4,0x6f2f46d4,0x6e341eb4,0x4eb486b5,0x4f3a5696)
+_xj(0x6f3a4696,0x6e361eb6,0x4eb686b5,0x4f2656d4,0x6f2646d4,0x4eb58516,0x6e341eb5,0x4eb58635,0x4eb586d6,0x4f3156b4,0x6f3146b4,0x6e341ed4,0x4eb486d6,0x4f3d5695,0x6f3d4695,0x6e351ed5)
+_xj(0x4eb586d6,0x4f3056b4,0x6f3046b4,0x6e341ed4,0x4eb486d6,0x4f385695,0x6f384695,0x4eb684f4,0x6e351ed6,0x4eb68656,0x4eb68694,0x4f2d56d5,0x6f2d46d5,0x6e351e95,0x4eb58694,0x4f2f56b6)
+_xj(0x6f2f46b6,0x6e361e96,0x4eb68694,0x4f3a56d5,0x6f3a46d5,0x6e351e95,0x4eb58694,0x4f2656b6,0x6f2646b6,0x4eb48535,0x6e361e94,0x6f3806b5,0x4eb48674,0x4e21dab5,0x6f380694,0x4e21da94)
+_Oy(0x6e25de94,0x6e25deb5,0x4eb5d455,0x6e2bde94)
+_eS(F20,3856,R8,0x6ea686b5,F21,4128)
+l8:
+l7:
+l6:
+l5:
+l4:
+l3:
+_EZ(l2,1280,F4,144,F5,1376,F7,1584,F8)
+_Sr(1216,R1,F9,1264,F10,1248,F11,1296,F12,1312,F13,1344,F14,1360,F15,1392,F16)
+_Sr(1408,R1,F17,1440,F18,1424,F19,1472,F20,1456,F21,1488,F22,1504,F23,1520,F24)
+l9:
+_3T(2224,R6,F25,0x6e205b39,0x6eb9a73a,F26,l10,3040,l11,3312,l12,3584,l13)
+_7k(80,R8,l14,112,l15)
+_5Y(4128,R6,F25,0x4e291f39,F26)
+_JM(0x4f29075a,0x4ea68739,0x4e21db5a,0x4ea2d73b,0x4e22d739,3856,R6,F9)
+_xj(0x6e2adf5a,0x6e39ff7b,0x6e2bdd29,0x4e24d529,0x6ea48539,0x4ea4d529,0x4e2c1f24,0x4e2d1f39,0x6ea38c84,0x6ea38f39,0x6e2edd2d,0x6e2fdd2e,0x6e27dd2f,0x4e29d529,0x6e27dd29,0x6e20dd29)
+_uo(0x6e29ec27,0x6ea71d2f,3856,R6,F7)
+_xj(0x4eadd4e7,0x4e3bd769,0x6e3bdf6d,0x4eaed4e7,0x6e2ddf6e,0x4e3bd77b,0x6e2ddf7b,0x6e20df7b,0x6e3bec2c,0x6eac1f6e,0x4eafd4e7,0x6e30ddac,0x4e31d58c,0x6e27dcef,0x6e2fdcfb,0x4e27d4f1)
+_xj(0x6e2fde31,0x6e20de31,0x6e31ec30,0x6eb01e3b,0x6e2cddad,0x4e32d5ad,0x6e33ddec,0x4e34d58c,0x6e2dddd0,0x4e2ed5ce,0x6e2dddce,0x6e20ddce,0x6e2eec2d,0x6ead1dd0,0x6e35dded,0x4e36d5ad)
+_YR(0x4e30d529,0x6e2cddec,0x4e37d58c,0x4e3ad529,0x6e2ddded,0x4e38d5ad)
+_Ka(1536,R1,F14,0x6e2edd29,0x6e2cddec)
+_2y(1552,R1,F16,0x4e30d58c,0x6ea1f929,0x6e2ddded,1568,F17)
+_xj(0x4e31d5ad,0x6e2ddf7a,0x4e3bd77b,0x6e2ddf7b,0x6e20df7b,0x6e3bec2d,0x6ead1f7a,0x6e2cddef,0x4e22d5ef,0x4e3ad4e7,0x6e281ce7,0x6eb91de7,0x6e281cec,0x6ea41cec,0x6e2cdd24,0x4e29d529)
+_Oy(0x6e2cdd29,0x6e20dd29,0x6e29ec27,0x6ea71d24)
+_m7F(0x6e24dca7,0x4e25d4a9,0x6e24dd29,0x6e20dd29,0x6e29ec24,0x6ea41d27,F7,4400,R6)
+_hl(1280,R1,F4,1376,F7,1216,F9,1296,F12,1312,F13,1360,F15)
+l15:
+_He(1344,R1,F14,1392,F16,1408,F17)
+l14:
+l13:
+l12:
+l11:
+_tx(l10,l9)
+_d9(V25,F26,0x4eba8739)
+Q 1600(R1),F0
+Q 7392(R2),F1
+_Sr(288,R1,F2,1616,F4,1712,F5,128,F6,96,F7,448,F8,464,F9,432,F10)
+_2H(1152,R1,F11,112,F12,80,F13,304,F14,320,F15,336,F16,480,F17,496,F18,512,F19,528,F20)
+l16:
+_c0(0x4eb93435,2224,R8,F22,0x6e205ad6,0x6eb6a6d7)
+_EwJ(l17,3040,l18,3312)
+_MT(F23,l19,3584,R8,F22,0x6e205ad6,0x6eb6a6d7)
+_Gz(F23,l20)
+_7k(80,R9,l21,112,l22)
+_Ka(4400,R8,F22,0x6ea6e6d7,0x6eb71cd6)
+l22:
+_Oy(0x4ea61cd7,0x6eac1ed7,0x6eb7e4f6,0x6eb61cf7)
+l21:
+_7V(0x4ea71cf6,0x6ead1ef6)
+l20:
+_lF(3584,R8,F23,1680,F24,0x6eb71f16)
+l19:
+_lF(3312,R8,F23,1136,F24,0x6eb71f16)
+l18:
+_lF(3040,R8,F23,592,F24,0x6eb71f16)
+l17:
+_mV(2224,R8,F23,48,F24,0x6eb71f16,320)
+_ri(0x4e771c57,F23,3856,R8)
+_Oy(0x4e23d6d8,0x4e201ed6,0x6ea08ed6,0x4e361c96)
+_fT(F22,4128,R8,F24,4672)
+Q F21,4944(R8)
+_E0(0x6e205af7,0x6eb7a6f5,F21,l23)
+_qa(864,R8,F21,0x4e751dd5,5216)
+_E0(0x6e205ab5,0x6eb5a6b6,F22,l24)
+_qa(1408,R8,F21,0x4e751df5,5488)
+_E0(0x6e205ab5,0x6eb5a6b6,F22,l25)
+_qa(1952,R8,F21,0x4e751e15,5760)
+_E0(0x6e205ab5,0x6eb5a6b6,F22,l26)
+_7k(352,R9,l27,384,l28)
+_Jt(2496,R8,F21,0x4ea986b5,2768,F22)
+_XY(0x4ea886d6,0x4eb686b5,0x4f2d56d7,0x6f2d46d7,0x6e371eb7,0x4eb786b5,0x4f2f56f6,0x6f2f46f6,0x6e361eb6,0x4f3a56d7,0x6f3a46d7,0x4f2656f6,0x6f2646f6)
+_32(0x4eb58517,0x6e361eb5,0x4eb58635,0x4eb586f7,0x4f3156b6,0x6f3146b6,0x6e361ef6,0x4eb686f7,0x4f3d56d5,0x6f3d46d5,0x6e351ef5,0x4f3056b6,0x6f3046b6,0x4f3856d5,0x6f3846d5,0x4eb78556,0x6e351ef7,0x4eb78657,0x4eb786d6,0x4f2d56f5,0x6f2d46f5)
+_N0N(0x6e351ed5,0x4eb586d6,0x4f2f56b7,0x6f2f46b7,0x6e371ed7,0x4eb786d6,0x4f3a56f5,0x6f3a46f5,0x4f2656b7,0x6f2646b7,0x4eb68535,0x6e371ed6,0x4eb68676,0x4eb686b5)
+_jr(0x4f3156d7,0x6f3146d7,0x6e371eb7,0x4eb786b5,0x4f3d56f6,0x6f3d46f6,0x6e361eb6,0x4eb686b5)
+_xj(0x4f3056d7,0x6f3046d7,0x6e371eb7,0x4eb786b5,0x4f3856f6,0x6f3846f6,0x4eb58517,0x6e361eb5,0x4eb58695,0x4eb586f7,0x4f2d56b6,0x6f2d46b6,0x6e361ef6,0x4eb686f7,0x4f2f56d5,0x6f2f46d5)
+_jr(0x6e351ef5,0x4eb586f7,0x4f3a56b6,0x6f3a46b6,0x6e361ef6,0x4eb686f7,0x4f2656d5,0x6f2646d5)
+_Qo(0x4eb78556,0x6e351ef7,0x6f3806d6)
+_hj(544,R1,F21,0x4eb786b7,0x4e21dad6,0x6f3806f7,0x4e21daf7,0x6e2bdef7,0x6e2bded6)
+_jc(1168,R1,F24,0x4eb6d716,1184,F26,0x6e3adef7)
+Q F23,6032(R8)
+_qz(1200,F23,0x6eb786d6,F22,6304,R8)
+l28:
+l27:
+l26:
+l25:
+l24:
+l23:
+_WJ(0x4ea58739,l16,1728,F0,1744,F1,1168,F2,1280,F4)
+_Sr(416,R1,F5,1376,F6,1584,F7,1216,F8,1200,F9,1264,F10,1248,F11,1296,F12)
+_Sr(1312,R1,F13,1344,F14,1360,F15,1392,F16,1408,F17,1440,F18,1424,F19,1472,F20)
+_7Z(1456,R1,F21,1488,F22,1504,F23,1520,F24)
+l29:
+_3T(3856,R6,F25,0x6e205b39,0x6eb9a73a,F26,l30,5216,l31,5488,l32,5760,l33)
+_7k(352,R8,l34,384,l35)
+_5Y(6304,R6,F25,0x4e281f39,F26)
+_JM(0x4f29075a,0x4ea98739,0x4e21db5a,0x4ea2d73b,0x4e22d739,6032,R6,F8)
+_xj(0x6e2adf5a,0x6e39ff7b,0x6e2bdd08,0x4e24d508,0x6ea48519,0x4ea4d508,0x4e2c1f24,0x4e2d1f39,0x6ea38c84,0x6ea38f39,0x6e2edd03,0x6e2fdd0e,0x6e26dd0f,0x4e28d508,0x6e26dd08,0x6e20dd08)
+_uo(0x6e28ec26,0x6ea61d0f,6032,R6,F6)
+_xj(0x4ea3d4c6,0x4e3bd763,0x6e3bdf68,0x4eaed4c6,0x6e28df6e,0x4e3bd77b,0x6e28df7b,0x6e20df7b,0x6e3bec2d,0x6ead1f6e,0x4eafd4c6,0x6e30dd0d,0x4e31d5ad,0x6e26dccf,0x6e2fdcdb,0x4e26d4d1)
+_xj(0x6e2fde31,0x6e20de31,0x6e31ec30,0x6eb01e3b,0x6e2ddd08,0x4e32d508,0x6e33dded,0x4e34d5ad,0x6e28ddd0,0x4e2ed5ce,0x6e28ddce,0x6e20ddce,0x6e2eec28,0x6ea81dd0,0x6e35dde8,0x4e36d508)
+_YR(0x4e30d463,0x6e2ddded,0x4e37d5ad,0x4e3ad463,0x6e28dde8,0x4e38d508)
+_Ka(1536,R1,F14,0x6e2edc63,0x6e2ddded)
+_2y(1552,R1,F16,0x4e30d5ad,0x6ea1f863,0x6e28dde8,1568,F17)
+_xj(0x4e31d508,0x6e28df7a,0x4e3bd77b,0x6e28df7b,0x6e20df7b,0x6e3bec28,0x6ea81f7a,0x6e2dddef,0x4e22d5ef,0x4e3ad4c6,0x6e271cc6,0x6eb91de6,0x6e271cc8,0x6ea41cc8,0x6e28dc64,0x4e23d463)
+_R0(0x6e28dc63,0x6e20dc63,0x6e23ec26,0x6ea61c64,0x6e24dca3,0x4e25d4a6,0x6e24dcc6,0x6e20dcc6,0x6e26ec24,0x6ea41cc3)
+Q F3,2224(R6)
+_hl(1328,R1,F3,1280,F4,1376,F6,1216,F8,1312,F13,1360,F15)
+l35:
+_He(1344,R1,F14,1392,F16,1408,F17)
+l34:
+l33:
+l32:
+l31:
+_aU(l30,l29,1600,F1,560,F3,1632,F4,400,F5)
+_Sr(368,R1,F6,720,F7,736,F8,704,F10,1152,F11,384,F12,352,F13,576,F14)
+_Sr(592,R1,F15,608,F16,752,F17,768,F18,784,F19,800,F20,816,F21,1184,F22)
+l36:
+_3T(3856,R6,F23,0x6e205af7,0x6eb7a6f8,F24,l37,5216,l38,5488,l39,5760,l40)
+_7k(352,R8,l41,384,l42)
+_Ka(2224,R6,F23,0x6ea5e6f8,0x6eb81cb7)
+l42:
+_Oy(0x4ea51cb8,0x6eac1ef8,0x6eb8e4d7,0x6eb71cd8)
+l41:
+_7V(0x4ea61cd7,0x6ead1f17)
+l40:
+_lF(5760,R6,F24,1680,F25,0x6eb81f37)
+l39:
+_lF(5488,R6,F24,1136,F25,0x6eb81f37)
+l38:
+_lF(5216,R6,F24,592,F25,0x6eb81f37)
+l37:
+_QR(3856,R6,F24,48,F25)
+_ri(0x6eb81f37,F23,3040,R6)
+_qa(320,R6,F24,0x4e781c78,3312)
+_Qo(0x4e211ef7,0x6ea18ef7,0x4e371c97)
+_qa(4128,R6,F25,0x6eb76739,3584)
+_E0(0x6e205b18,0x6eb8a717,F23,l43)
+_qa(864,R6,F23,0x4e771dd7,4400)
+_E0(0x6e205af7,0x6eb7a6f8,F24,l44)
+_qa(1408,R6,F23,0x4e771df7,6032)
+_E0(0x6e205af7,0x6eb7a6f8,F24,l45)
+_qa(1952,R6,F23,0x4e771e17,6304)
+_E0(0x6e205af7,0x6eb7a6f8,F24,l46)
+_7k(624,R8,l47,656,l48)
+_Jt(2496,R6,F23,0x4ea886f7,2768,F24)
+_XY(0x4ea78718,0x4eb886f7,0x4f2d5719,0x6f2d4719,0x6e391ef9,0x4eb986f7,0x4f2f5738,0x6f2f4738,0x6e381ef8,0x4f3a5719,0x6f3a4719,0x4f265738,0x6f264738)
+_32(0x4eb784f9,0x6e381ef7,0x4eb78637,0x4eb78739,0x4f3156f8,0x6f3146f8,0x6e381f38,0x4eb88739,0x4f3d5717,0x6f3d4717,0x6e371f37,0x4f3056f8,0x6f3046f8,0x4f385717,0x6f384717,0x4eb98558,0x6e371f39,0x4eb98659,0x4eb98718,0x4f2d5737,0x6f2d4737)
+_N0N(0x6e371f17,0x4eb78718,0x4f2f56f9,0x6f2f46f9,0x6e391f19,0x4eb98718,0x4f3a5737,0x6f3a4737,0x4f2656f9,0x6f2646f9,0x4eb88517,0x6e391f18,0x4eb88678,0x4eb886f7)
+_jr(0x4f315719,0x6f314719,0x6e391ef9,0x4eb986f7,0x4f3d5738,0x6f3d4738,0x6e381ef8,0x4eb886f7)
+_xj(0x4f305719,0x6f304719,0x6e391ef9,0x4eb986f7,0x4f385738,0x6f384738,0x4eb784f9,0x6e381ef7,0x4eb78697,0x4eb78739,0x4f2d56f8,0x6f2d46f8,0x6e381f38,0x4eb88739,0x4f2f5717,0x6f2f4717)
+_xj(0x6e371f37,0x4eb78739,0x4f3a56f8,0x6f3a46f8,0x6e381f38,0x4eb88739,0x4f265717,0x6f264717,0x4eb98558,0x6e371f39,0x6f380718,0x4eb986b9,0x4e21db18,0x6f380739,0x4e21db39,0x6e2bdf39)
+_Qo(0x6e2bdf18,0x4eb8d458,0x6e36df39)
+_eS(F25,6576,R6,0x6ea98718,F24,6848)
+l48:
+l47:
+l46:
+l45:
+l44:
+_aU(l43,l36,1744,F1,1280,F3,688,F4,1328,F5)
+_Sr(1376,R1,F6,1584,F7,1216,F8,1264,F10,1248,F11,1296,F12,1312,F13,1344,F14)
+_2H(1360,R1,F15,1392,F16,1408,F17,1440,F18,1424,F19,1472,F20,1456,F21,1488,F22,1504,F23,1520,F24)
+l49:
+_3T(3312,R6,F25,0x6e205b39,0x6eb9a73a,F26,l50,4400,l51,6032,l52,6304,l53)
+_7k(624,R8,l54,656,l55)
+_5Y(6848,R6,F25,0x4e281f39,F26)
+_JM(0x4f29075a,0x4ea98739,0x4e21db5a,0x4ea2d73b,0x4e22d739,6576,R6,F8)
+_xj(0x6e2adf5a,0x6e39ff7b,0x6e2bdd08,0x4e23d508,0x6ea38519,0x4ea3d508,0x4e2c1f23,0x4e2d1f39,0x6ea58c63,0x6ea58f39,0x6e2edd05,0x6e2fdd0e,0x6e26dd0f,0x4e28d508,0x6e26dd08,0x6e20dd08)
+_uo(0x6e28ec26,0x6ea61d0f,6576,R6,F6)
+_xj(0x4ea5d4c6,0x4e3bd765,0x6e3bdf68,0x4eaed4c6,0x6e28df6e,0x4e3bd77b,0x6e28df7b,0x6e20df7b,0x6e3bec2d,0x6ead1f6e,0x4eafd4c6,0x6e30dd0d,0x4e31d5ad,0x6e26dccf,0x6e2fdcdb,0x4e26d4d1)
+_xj(0x6e2fde31,0x6e20de31,0x6e31ec30,0x6eb01e3b,0x6e2ddd08,0x4e32d508,0x6e33dded,0x4e34d5ad,0x6e28ddd0,0x4e2ed5ce,0x6e28ddce,0x6e20ddce,0x6e2eec28,0x6ea81dd0,0x6e35dde8,0x4e36d508)
+_YR(0x4e30d4a5,0x6e2ddded,0x4e37d5ad,0x4e3ad4a5,0x6e28dde8,0x4e38d508)
+_Ka(1536,R1,F14,0x6e2edca5,0x6e2ddded)
+_2y(1552,R1,F16,0x4e30d5ad,0x6ea1f8a5,0x6e28dde8,1568,F17)
+_xj(0x4e31d508,0x6e28df7a,0x4e3bd77b,0x6e28df7b,0x6e20df7b,0x6e3bec28,0x6ea81f7a,0x6e2dddef,0x4e22d5ef,0x4e3ad4c6,0x6e271cc6,0x6eb91de6,0x6e271cc8,0x6ea31cc8,0x6e28dca3,0x4e25d4a5)
+_R0(0x6e28dca5,0x6e20dca5,0x6e25ec26,0x6ea61ca3,0x6e23dc85,0x4e24d486,0x6e23dcc6,0x6e20dcc6,0x6e26ec23,0x6ea31cc5)
+Q F5,2224(R6)
+_hl(1280,R1,F3,1328,F5,1376,F6,1216,F8,1312,F13,1360,F15)
+l55:
+_He(1344,R1,F14,1392,F16,1408,F17)
+l54:
+l53:
+l52:
+l51:
+_aU(l50,l49,1600,F1,832,F3,1648,F4,672,F5)
+_Sr(640,R1,F6,992,F7,1008,F8,976,F10,1152,F11,656,F12,624,F13,848,F14)
+_Sr(864,R1,F15,880,F16,1024,F17,1040,F18,1056,F19,1072,F20,1088,F21,1184,F22)
+l56:
+_3T(3312,R6,F23,0x6e205af7,0x6eb7a6f8,F24,l57,4400,l58,6032,l59,6304,l60)
+_7k(624,R8,l61,656,l62)
+_Ka(2224,R6,F23,0x6ea5e6f8,0x6eb81cb7)
+l62:
+_Oy(0x4ea51cb8,0x6eac1ef8,0x6eb8e4d7,0x6eb71cd8)
+l61:
+_7V(0x4ea61cd7,0x6ead1f17)
+l60:
+_lF(6304,R6,F24,1680,F25,0x6eb81f37)
+l59:
+_lF(6032,R6,F24,1136,F25,0x6eb81f37)
+l58:
+_lF(4400,R6,F24,592,F25,0x6eb81f37)
+l57:
+_QR(3312,R6,F24,48,F25)
+_ri(0x6eb81f37,F23,3856,R6)
+_qa(320,R6,F24,0x4e781c78,4128)
+_Qo(0x4e211ef7,0x6ea18ef7,0x4e371c97)
+_qa(3584,R6,F25,0x6eb76739,5216)
+_E0(0x6e205b18,0x6eb8a717,F23,l63)
+_qa(864,R6,F23,0x4e771dd7,5488)
+_E0(0x6e205af7,0x6eb7a6f8,F24,l64)
+_qa(1408,R6,F23,0x4e771df7,5760)
+_E0(0x6e205af7,0x6eb7a6f8,F24,l65)
+_qa(1952,R6,F23,0x4e771e17,6576)
+_E0(0x6e205af7,0x6eb7a6f8,F24,l66)
+_7k(896,R8,l67,928,l68)
+_Jt(2496,R6,F23,0x4ea886f7,2768,F24)
+_XY(0x4ea78718,0x4eb886f7,0x4f2d5719,0x6f2d4719,0x6e391ef9,0x4eb986f7,0x4f2f5738,0x6f2f4738,0x6e381ef8,0x4f3a5719,0x6f3a4719,0x4f265738,0x6f264738)
+_32(0x4eb784f9,0x6e381ef7,0x4eb78637,0x4eb78739,0x4f3156f8,0x6f3146f8,0x6e381f38,0x4eb88739,0x4f3d5717,0x6f3d4717,0x6e371f37,0x4f3056f8,0x6f3046f8,0x4f385717,0x6f384717,0x4eb98558,0x6e371f39,0x4eb98659,0x4eb98718,0x4f2d5737,0x6f2d4737)
+_N0N(0x6e371f17,0x4eb78718,0x4f2f56f9,0x6f2f46f9,0x6e391f19,0x4eb98718,0x4f3a5737,0x6f3a4737,0x4f2656f9,0x6f2646f9,0x4eb88517,0x6e391f18,0x4eb88678,0x4eb886f7)
+_jr(0x4f315719,0x6f314719,0x6e391ef9,0x4eb986f7,0x4f3d5738,0x6f3d4738,0x6e381ef8,0x4eb886f7)
+_xj(0x4f305719,0x6f304719,0x6e391ef9,0x4eb986f7,0x4f385738,0x6f384738,0x4eb784f9,0x6e381ef7,0x4eb78697,0x4eb78739,0x4f2d56f8,0x6f2d46f8,0x6e381f38,0x4eb88739,0x4f2f5717,0x6f2f4717)
+_xj(0x6e371f37,0x4eb78739,0x4f3a56f8,0x6f3a46f8,0x6e381f38,0x4eb88739,0x4f265717,0x6f264717,0x4eb98558,0x6e371f39,0x6f380718,0x4eb986b9,0x4e21db18,0x6f380739,0x4e21db39,0x6e2bdf39)
+_Qo(0x6e2bdf18,0x4eb8d458,0x6e36df39)
+_eS(F25,6848,R6,0x6ea98718,F24,7120)
 l68:
 l67:
 l66:
 l65:
 l64:
-l63:
-NEXT(16,R6,R7,l56)
-D R2,R6
-U3(1744,F1,1280,F3,960,F4)
-U3(1328,F5,1376,F6,1584,F7)
-U3(1216,F8,1264,F10,1248,F11)
-U3(1296,F12,1312,F13,1344,F14)
-U3(1360,F15,1392,F16,1408,F17)
-U3(1440,F18,1424,F19,1472,F20)
-U3(1456,F21,1488,F22,1504,F23)
-U(1520,F24)
+_aU(l63,l56,1744,F1,1280,F3,960,F4,1328,F5)
+_Sr(1376,R1,F6,1584,F7,1216,F8,1264,F10,1248,F11,1296,F12,1312,F13,1344,F14)
+_2H(1360,R1,F15,1392,F16,1408,F17,1440,F18,1424,F19,1472,F20,1456,F21,1488,F22,1504,F23,1520,F24)
 l69:
-Q 4128(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l70
-Q 5488(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l71
-Q 5760(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l72
-Q 6576(R6),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l73
-SKIP(896(R1),R8,0,l74)
-SKIP(928(R1),R8,0,l75)
-Q 7120(R6),F25
-W(0x4e281f39)
-Q 7120(R6),F26
-W5(0x4f29075a,0x4ea98739,0x4e21db5a,0x4ea2d73b,0x4e22d739)
-Q 6848(R6),F8
-W8(0x6e2adf5a,0x6e39ff7b,0x6e2bdd08,0x4e23d508,0x6ea38519,0x4ea3d508,0x4e2c1f23,0x4e2d1f39)
-W8(0x6ea58c63,0x6ea58f39,0x6e2edd09,0x6e2fdd0a,0x6e26dd0b,0x4e28d508,0x6e26dd08,0x6e20dd08)
-W2(0x6e28ec26,0x6ea61d0b)
-Q 6848(R6),F6
-W8(0x4ea9d4c6,0x4e3bd768,0x6e3bdf69,0x4eaad4c6,0x6e29df6a,0x4e3bd77b,0x6e29df7b,0x6e20df7b)
-W8(0x6e3bec2c,0x6eac1f6a,0x4eabd4c6,0x6e30dd2b,0x4e31d56b,0x6e26dccc,0x6e2cdcdb,0x4e26d4cd)
-W8(0x6e2cddad,0x6e20ddad,0x6e2dec2e,0x6eae1dbb,0x6e2bdd29,0x4e32d529,0x6e33dd8b,0x4e34d56b)
-W8(0x6e29dd4d,0x4e2ad54a,0x6e29dd4a,0x6e20dd4a,0x6e2aec29,0x6ea91d4d,0x6e35dd89,0x4e36d529)
-W6(0x4e2dd508,0x6e2bdd8b,0x4e37d56b,0x4e3ad508,0x6e29dd89,0x4e38d529)
-U(1536,F10)
-W2(0x6e2add08,0x6e2bdd8b)
-U(1552,F13)
-W3(0x4e2dd56b,0x6ea1f908,0x6e29dd89)
-U(1568,F14)
-W8(0x4e2ed529,0x6e29df7a,0x4e3bd77b,0x6e29df7b,0x6e20df7b,0x6e3bec29,0x6ea91f7a,0x6e2bdd8c)
-W8(0x4e22d58c,0x4e3ad4c6,0x6e271cc6,0x6eb91d86,0x6e271cc9,0x6ea31cc9,0x6e29dd03,0x4e28d508)
-W8(0x6e29dd08,0x6e20dd08,0x6e28ec26,0x6ea61d03,0x6e23dc86,0x4e24d488,0x6e23dd08,0x6e20dd08)
-W2(0x6e28ec23,0x6ea31d06)
-Q F6,320(R6)
-U3(1280,F3,1376,F6,1216,F8)
-U3(1200,F9,1248,F11,1296,F12)
+_3T(4128,R6,F25,0x6e205b39,0x6eb9a73a,F26,l70,5488,l71,5760,l72,6576,l73)
+_7k(896,R8,l74,928,l75)
+_5Y(7120,R6,F25,0x4e281f39,F26)
+_JM(0x4f29075a,0x4ea98739,0x4e21db5a,0x4ea2d73b,0x4e22d739,6848,R6,F8)
+_xj(0x6e2adf5a,0x6e39ff7b,0x6e2bdd08,0x4e23d508,0x6ea38519,0x4ea3d508,0x4e2c1f23,0x4e2d1f39,0x6ea58c63,0x6ea58f39,0x6e2edd09,0x6e2fdd0a,0x6e26dd0b,0x4e28d508,0x6e26dd08,0x6e20dd08)
+_uo(0x6e28ec26,0x6ea61d0b,6848,R6,F6)
+_xj(0x4ea9d4c6,0x4e3bd768,0x6e3bdf69,0x4eaad4c6,0x6e29df6a,0x4e3bd77b,0x6e29df7b,0x6e20df7b,0x6e3bec2c,0x6eac1f6a,0x4eabd4c6,0x6e30dd2b,0x4e31d56b,0x6e26dccc,0x6e2cdcdb,0x4e26d4cd)
+_xj(0x6e2cddad,0x6e20ddad,0x6e2dec2e,0x6eae1dbb,0x6e2bdd29,0x4e32d529,0x6e33dd8b,0x4e34d56b,0x6e29dd4d,0x4e2ad54a,0x6e29dd4a,0x6e20dd4a,0x6e2aec29,0x6ea91d4d,0x6e35dd89,0x4e36d529)
+_YR(0x4e2dd508,0x6e2bdd8b,0x4e37d56b,0x4e3ad508,0x6e29dd89,0x4e38d529)
+_Ka(1536,R1,F10,0x6e2add08,0x6e2bdd8b)
+_2y(1552,R1,F13,0x4e2dd56b,0x6ea1f908,0x6e29dd89,1568,F14)
+_xj(0x4e2ed529,0x6e29df7a,0x4e3bd77b,0x6e29df7b,0x6e20df7b,0x6e3bec29,0x6ea91f7a,0x6e2bdd8c,0x4e22d58c,0x4e3ad4c6,0x6e271cc6,0x6eb91d86,0x6e271cc9,0x6ea31cc9,0x6e29dd03,0x4e28d508)
+_Oy(0x6e29dd08,0x6e20dd08,0x6e28ec26,0x6ea61d03)
+_m7F(0x6e23dc86,0x4e24d488,0x6e23dd08,0x6e20dd08,0x6e28ec23,0x6ea31d06,F6,320,R6)
+_hl(1280,R1,F3,1376,F6,1216,F8,1200,F9,1248,F11,1296,F12)
 l75:
-U3(1264,F10,1312,F13,1344,F14)
+_He(1264,R1,F10,1312,F13,1344,F14)
 l74:
 l73:
 l72:
 l71:
-l70:
-NEXT(16,R6,R7,l69)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(1600,F11,1664,F12,1680,F13)
-U3(944,F14,912,F15,928,F16)
-U(896,F17)
+_tx(l70,l69)
+_6W(R8,1600,F11,1664,F12,1680,F13,944,F14)
+_He(912,R1,F15,928,F16,896,F17)
 l76:
-Q 4128(R8),F18
-W2(0x6e205a52,0x6eb2a653)
-ANY(F19)
-BEQ l77
-Q 5488(R8),F18
-W2(0x6e205a52,0x6eb2a653)
-ANY(F19)
-BEQ l78
-Q 5760(R8),F18
-W2(0x6e205a52,0x6eb2a653)
-ANY(F19)
-BEQ l79
-Q 6576(R8),F18
-W2(0x6e205a52,0x6eb2a653)
-ANY(F19)
-BEQ l80
-SKIP(896(R1),R9,0,l81)
-SKIP(928(R1),R9,0,l82)
-Q 320(R8),F18
-W2(0x6eaee653,0x6eb31dd2)
+_3T(4128,R8,F18,0x6e205a52,0x6eb2a653,F19,l77,5488,l78,5760,l79,6576,l80)
+_7k(896,R9,l81,928,l82)
+_Ka(320,R8,F18,0x6eaee653,0x6eb31dd2)
 l82:
-W4(0x4eae1dd3,0x6eb01e53,0x6eb3e5f2,0x6eb21df3)
+_Oy(0x4eae1dd3,0x6eb01e53,0x6eb3e5f2,0x6eb21df3)
 l81:
-W2(0x4eaf1df2,0x6eb11e72)
+_7V(0x4eaf1df2,0x6eb11e72)
 l80:
-Q 6576(R8),F19
-Q 1680(R8),F20
-W(0x6eb31e92)
+_lF(6576,R8,F19,1680,F20,0x6eb31e92)
 l79:
-Q 5760(R8),F19
-Q 1136(R8),F20
-W(0x6eb31e92)
+_lF(5760,R8,F19,1136,F20,0x6eb31e92)
 l78:
-Q 5488(R8),F19
-Q 592(R8),F20
-W(0x6eb31e92)
+_lF(5488,R8,F19,592,F20,0x6eb31e92)
 l77:
-Q 4128(R8),F19
-Q 48(R8),F20
-W(0x6eb31e92)
-Q 3040(R8),F19
-W(0x4e25d673)
-Q 3856(R8),F20
-W5(0x4e25d694,0x4e2b1e55,0x4e25d652,0x6eab8eb5,0x4e351d95)
-Q 5216(R8),F22
-W3(0x6eb566d6,0x6ea58ed5,0x6eb685b6)
-Q 4944(R8),F23
-W(0x4e351ef7)
-Q 4944(R8),F24
-W(0x4e751f18)
-Q 4672(R8),F21
-STORE(72(R3),R9,R6,F25,0x6eb71eb9)
-STORE(48(R3),R9,R6,F21,0x6eb71e75)
-STORE(24(R3),R9,R6,F19,0x6eb71e93)
-STORE((R3),R9,R6,F19,0x6eb71e53)
-W(0x6eb8a712)
-ANY(F18)
-BEQ l83
-STORE(120(R0),R9,R6,F18,0x6eb81ed2)
-D $1,R9
-MOVW R9,144(R0)
-l83:
-inc(4,R6)
-NEXT(16,R8,R7,l76)
-inc(16,R5)
-CMP R5,R4
-W(0x4ea51ca3)
-U(1280,F4)
-U(1152,F5)
-W(0x4ea91d26)
-U(1376,F7)
-U(1584,F8)
-W(0x4eab1d69)
-U3(1104,F10,1184,F11,1216,F12)
-U3(1264,F13,1248,F14,1296,F15)
-U(1312,F16)
-U(1344,F17)
-BHI l1
-LEAVE(R3)
+_QR(4128,R8,F19,48,F20)
+_h7(0x6eb31e92,3040,R8,F19,0x4e25d673,3856,F20)
+_JM(0x4e25d694,0x4e2b1e55,0x4e25d652,0x6eab8eb5,0x4e351d95,5216,R8,F22)
+_Qo(0x6eb566d6,0x6ea58ed5,0x6eb685b6)
+_xA(4944,R8,F23,0x4e351ef7,F24,0x4e751f18)
+_Ic(4672,F21,72,F25,0x6eb71eb9)
+_5J(48,R9,R6,F21,0x6eb71e75,24,F19,0x6eb71e93)
+_0B(R9,R6,F19)
+W $0x6eb71e53
+Q F19,(R9)
+W $0x6eb8a712
+_GP(F18,l83,0x6eb81ed2,l76)
+_jl(0x4ea51ca3,1280,R1,F4,1152,F5)
+_jl(0x4ea91d26,1376,R1,F7,1584,F8)
+W $0x4eab1d69
+_Sr(1104,R1,F10,1184,F11,1216,F12,1264,F13,1248,F14,1296,F15,1312,F16,1344,F17)
+_zc
 
 TEXT ·poolGenes_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(48,F2,80,F3,96,F4)
-U3(112,F5,128,F6,144,F7)
-U3(160,F8,176,F9,192,F10)
-U3(16,F11,224,F12,240,F13)
-U(256,F14)
-l1:
-W(0x4ea1340f)
-LOAD((R3),R7,R6,F16)
-STORE(24(R3),R7,R6,F17,0x6eaf1e11)
-LOAD(48(R3),R7,R6,F17)
-W(0x6e31de32)
-STORE(72(R3),R7,R6,F19,0x6eaf1e33)
-LOAD(96(R3),R7,R6,F19)
-STORE(120(R3),R7,R6,F20,0x6eaf1e74)
-LOAD(144(R3),R7,R6,F20)
-STORE(168(R3),R7,R6,F21,0x6eaf1e95)
-LOAD(192(R3),R7,R6,F21)
-STORE(216(R3),R7,R6,F22,0x6eaf1eb6)
-W4(0x6e33de76,0x6e34de97,0x6e35deb8,0x4e22d6b5)
-STORE(240(R3),R7,R6,F25,0x6eaf1e59)
-W3(0x4e22d652,0x4e22d694,0x4e22d673)
-STORE(264(R3),R7,R6,F25,0x6eaf1ed9)
-STORE(288(R3),R7,R6,F25,0x6eaf1ef9)
-STORE(312(R3),R7,R6,F25,0x6eaf1f19)
-W8(0x4e22d718,0x4e22d6f7,0x4e22d6d6,0x6e221e52,0x6e221eb5,0x6f290652,0x6f2906b5,0x6e221f18)
-W8(0x6ea38e52,0x6f290718,0x6e221ef7,0x6ea38f18,0x6f2906f7,0x4e781c98,0x6ea38ef7,0x4e771cb7)
-W8(0x6e221ed6,0x6f2906d6,0x4e721cd2,0x6ea38ed6,0x6ea38eb5,0x4e761cf6,0x4e751d15,0x6e221e94)
-W8(0x6e221e73,0x6f290694,0x6f290673,0x6ea38e94,0x6ea38e73,0x4e741d34,0x4e731d53,0x4e22d631)
-W8(0x6eb03570,0x4e701d90,0x6e221e31,0x6f290631,0x6ea38e31,0x4e711db1,0x6eb06631,0x6eb16673)
-W8(0x6eb36694,0x6eb466b5,0x6eb56652,0x6eb266d6,0x6eb666f7,0x6eb76718,0x6eb885d0,0x6ea38f18)
-W2(0x4e781def,0x6eafa5f1)
-ANY(F17)
-BEQ l2
-STORE(120(R0),R7,R6,F17,0x6eaf1e11)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-U(304,F15)
-W(0x4eaf8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_6Z
+_KB(48,80,96,112,128,144,160,176)
+_XM(192,R1,F10,16,F11,224,F12,240,F13,256,F14)
+_uM(l1,0x4ea1340f,R7,F16)
+_mZ(24,R3,R7,R6,F17,0x6eaf1e11)
+_FU(48,R3,R7,R6,F17,0x6e31de32)
+_Gl(72,F19,0x6eaf1e33,96)
+_Gl(120,F20,0x6eaf1e74,144)
+_Gl(168,F21,0x6eaf1e95,192)
+_mZ(216,R3,R7,R6,F22,0x6eaf1eb6)
+_Oy(0x6e33de76,0x6e34de97,0x6e35deb8,0x4e22d6b5)
+_mZ(240,R3,R7,R6,F25,0x6eaf1e59)
+_Qo(0x4e22d652,0x4e22d694,0x4e22d673)
+_mQ(264,R7,R6,F25,0x6eaf1ed9,288,0x6eaf1ef9)
+_mZ(312,R3,R7,R6,F25,0x6eaf1f19)
+_xj(0x4e22d718,0x4e22d6f7,0x4e22d6d6,0x6e221e52,0x6e221eb5,0x6f290652,0x6f2906b5,0x6e221f18,0x6ea38e52,0x6f290718,0x6e221ef7,0x6ea38f18,0x6f2906f7,0x4e781c98,0x6ea38ef7,0x4e771cb7)
+_xj(0x6e221ed6,0x6f2906d6,0x4e721cd2,0x6ea38ed6,0x6ea38eb5,0x4e761cf6,0x4e751d15,0x6e221e94,0x6e221e73,0x6f290694,0x6f290673,0x6ea38e94,0x6ea38e73,0x4e741d34,0x4e731d53,0x4e22d631)
+_xj(0x6eb03570,0x4e701d90,0x6e221e31,0x6f290631,0x6ea38e31,0x4e711db1,0x6eb06631,0x6eb16673,0x6eb36694,0x6eb466b5,0x6eb56652,0x6eb266d6,0x6eb666f7,0x6eb76718,0x6eb885d0,0x6ea38f18)
+_7V(0x4e781def,0x6eafa5f1)
+_EhC(F17,l2,R7,R6,0x6eaf1e11)
+_OX(304,R1,F15,0x4eaf8421)
+_tB
 
 TEXT ·lightGround_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(976,F0,912,F1,1040,F2)
-U3(992,F3,1104,F4,944,F5)
-U(80,F6)
-U(896,F7)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V8.S4
-U(0,F9)
-W(0x4ea98508)
-D R2,R8
-U3(848,F10,864,F11,880,F12)
-U3(928,F13,64,F14,1120,F15)
+_sQ(5216,976,F0,912,F1,1040,F2,992,F3,1104,F4,944,F5,80,F6,896,F7)
+_XM(64,R1,F8,1024,F9,1056,F10,560,F11,816,F12)
+_Iu
+_RL(V13,F14,0x4eae85ad)
+_6W(R8,848,F15,864,F16,880,F17,928,F18)
+Q 1120(R1),F19
 l2:
-W8(0x6f300510,0x4e2a1d11,0x4e21da10,0x4e21da31,0x6e2bde10,0x4e31d610,0x6e26de11,0x4e30d610)
-W8(0x6e26de10,0x6e22de10,0x6e30ec92,0x6eb21e11,0x6e2ce630,0x6e27e632,0x6ea1e633,0x4ea1ba34)
-W8(0x4ea7d631,0x6e205a10,0x4e721e15,0x4e321e10,0x4e731eb2,0x4e331eb5,0x4ea1ba31,0x4ea51e31)
-W4(0x4ead1db3,0x6eb01e33,0x6eb51e93,0x4e721e73)
-Q F19,48(R8)
-W2(0x4eb39dd3,0x6eb38513)
-Q F19,320(R8)
-W(0x4eaf8508)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(96,F8,352,F16,112,F17)
-U(368,F18)
+_xj(0x6f3005b4,0x4e2f1db5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e26de95,0x4e34d694,0x6e26de94,0x6e22de94,0x6e34ec96,0x6eb61e95,0x6e31e6b4,0x6e27e6b6,0x6ea1e6b7,0x4ea1bab8)
+_Gk(0x4ea7d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea51eb5,0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
+Q F23,48(R8)
+_mg(0x4eb79d17,0x6eb785b7,F23,320,R8)
+_WJ(0x4eb385ad,l2,96,F12,352,F13,112,F14,368,F19)
 l3:
-Q 320(R6),F19
-W(0x6f300673)
-Q 320(R6),F20
-W8(0x4e2a1e94,0x4e21da73,0x4e21da94,0x6e2bde73,0x4e34d673,0x6e33dcd4,0x4e26d4d5,0x6e33deb5)
-W8(0x6e22deb5,0x6e35ec93,0x6eb31eb4,0x6e2ce693,0x6e27e695,0x6ea1e696,0x4ea1ba97,0x4ea7d694)
-W8(0x6e205a73,0x4e751e78,0x4e351e73,0x4e761f15,0x4e361f18,0x4ea1ba94,0x4ea51e94,0x4ead1db6)
-W4(0x6eb31e96,0x6eb81ef6,0x4e751ed6,0x4eb69dd3)
-Q 48(R6),F20
-W2(0x4eb68694,0x4ea08695)
-Q 320(R6),F22
-W8(0x6eb386d6,0x6eb635d3,0x6eae86d7,0x6eb31ed7,0x6eb31e95,0x4e21daf3,0x4e21dab4,0x6e33de33)
-W8(0x4e23d673,0x6e34de54,0x4e23d694,0x6ea38673,0x6ea38694,0x4eb39d13,0x4eb49e14,0x6eb386f7)
-W4(0x6eb486b5,0x4eb78513,0x4eb58614,0x6eb36ef7)
-Q F23,592(R6)
-W(0x6eb46eb5)
-Q F21,864(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-W(0x4ea98673)
-D R2,R8
-U(1024,F6)
-U(1056,F7)
+_5Y(320,R6,F20,0x6f300694,F21)
+_xj(0x4e2f1eb5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e34dcd5,0x4e26d4d6,0x6e34ded6,0x6e22ded6,0x6e36ec94,0x6eb41ed5,0x6e31e6b4,0x6e27e6b6,0x6ea1e6b7,0x4ea1bab8,0x4ea7d6b5)
+_K7(0x4ea51eb5,0x4eb79d14,0x4ea086b6)
+_xj(0x6eb486f7,0x6eb73514,0x6ea886f8,0x6eb41ef8,0x6eb41eb6,0x4e21db14,0x4e21dad5,0x6e34ddd4,0x4e23d694,0x6e35de75,0x4e23d6b5,0x6ea38694,0x6ea386b5,0x4eb49d94,0x4eb59db5,0x6eb48718)
+_Oy(0x6eb586d6,0x4eb88594,0x4eb685b5,0x6eb46f18)
+_eS(F24,592,R6,0x6eb56ed6,F22,864)
+_AX(16,R6,R7,l3)
+_6W(R6,176,F2,432,F3,48,F4,592,F6)
+_XM(336,R1,F7,128,F8,384,F10,1008,F11,160,F12)
 l4:
-G(1136,F8)
-W(0x4eb33509)
-Q 592(R8),F10
-U(128,F11)
-W(0x4eaa356a)
-Q 592(R8),F12
-U(144,F13)
-W2(0x4ead358c,0x6e20594a)
-Q 592(R8),F14
-W2(0x6eab85ce,0x4e6c1d4f)
-U(176,F16)
-W(0x4eae9e11)
-U(208,F18)
-W5(0x4eae9e54,0x2eaec215,0x6eaec20e,0x4e8e5ab5,0x4e2c1d4a)
-Q 864(R8),F12
-U(384,F14)
-W(0x4eac35cc)
-U(1008,F22)
-W3(0x4ea51cb7,0x6eaa1ed7,0x6e20598c)
-Q 864(R8),F10
-U(400,F24)
-W(0x4eb8354a)
-Q 864(R8),F25
-W2(0x6eae8739,0x4e6a1d9a)
-U(432,F27)
-W(0x4eb99f68)
-U(464,F11)
-W5(0x4eb99d6d,0x2eb9c36b,0x6eb9c379,0x4e99596b,0x4e2a1d8c)
-U(160,F10)
-W8(0x4eb18559,0x6eb13431,0x6eb93559,0x4ea086aa,0x6eb11d55,0x4ea51caa,0x6eac1eca,0x4eb58694)
-W(0x4ea0868c)
-U(416,F21)
-W5(0x4ea886ae,0x6eb11d94,0x6eae36ae,0x6ea83428,0x4ea0856c)
-U(192,F17)
-W8(0x4eb48634,0x6ea81d8b,0x4ea0868c,0x6eb91d94,0x4eab85ad,0x4ea085ab,0x6eaf1e97,0x6ea81d6d)
-W(0x6e251ef7)
-U(448,F8)
-W(0x4ead850d)
-U(48,F11)
-W(0x4eb79d6c)
-U(224,F15)
-W8(0x2eb7c1f4,0x6eb7c1f9,0x4e995a94,0x2eb7c179,0x6eb7c168,0x4e885b39,0x4ea085a8,0x6eae1d0d)
-U(592,F8)
-W(0x4eb79d0e)
-U(608,F11)
-W8(0x2eb7c16f,0x6eb7c170,0x4e9059ef,0x2eb7c110,0x6eb7c117,0x4e975a10,0x6eba1daa,0x6e251d4a)
-U(336,F13)
-W(0x4eaa9db7)
-U(480,F26)
-W6(0x2eaac345,0x6eaac348,0x4e8858a5,0x4eb4858c,0x2eaac1a8,0x6eaac1ab)
-W(0x4e8b5908)
-U(32,F11)
-W8(0x4eac856d,0x6eac3694,0x6f3805ac,0x6ead356d,0x4e21d98c,0x4ea0872b,0x6eb41d79,0x4eaf85ce)
-U(576,F11)
-W2(0x4eae8574,0x6eae35ef)
-U(240,F14)
-W5(0x4eb985d9,0x6f38068e,0x4ea08731,0x6ead1e39,0x4ea586f7)
-U(320,F13)
-W8(0x4eb785b1,0x6eb734a5,0x6ea08737,0x6f380632,0x6e26dd8c,0x4ea2d58c,0x4e21da52,0x6eb135b1)
-W6(0x4ea0850d,0x6ea51da8,0x4e21d9ce,0x6eb43574,0x4ea08605,0x6eace42d)
-U(496,F11)
-W8(0x4ea88568,0x4e27d58b,0x4ea08515,0x6eb11ea8,0x6eaf1cb0,0x6ead1ef9,0x6e26de52,0x4ea2d652)
-W5(0x6ea08505,0x6ead1d6c,0x4e21db2b,0x6e26ddce,0x4ea2d5ce)
-U(624,F13)
-W(0x4eb085b0)
-U(720,F15)
-W4(0x4eaa9df1,0x6eb2e435,0x4e27d657,0x4ea0860d)
-U(736,F22)
-W8(0x2eaac2d8,0x6eaac2da,0x4e9a5b18,0x6eaee43a,0x6eb41db0,0x2eaac1ed,0x6eaac1ea,0x4e8a59ad)
-W4(0x6eb51ca8,0x6eb51ef2,0x6ea08605,0x4e27d5ca)
-U(272,F20)
-W6(0x6e2bde8b,0x4e23d56b,0x4e21d915,0x6eba1cb0,0x4e21da05,0x4eb88631)
-W(0x6ea3856b)
-U(256,F23)
-W(0x4eab9eeb)
-U(704,F15)
-W4(0x4eb185f4,0x6f380696,0x6eb435f4,0x4e21dad6)
-U(528,F15)
-W6(0x6e35ddf5,0x4e23d6b5,0x6eb13718,0x4ea085b1,0x6eba1d4e,0x6eb81e2d)
-U(656,F10)
-W3(0x6e25dd45,0x4e23d4a5,0x6ea386b5)
-U(752,F17)
-W2(0x4ead862d,0x6eab8739)
-U(512,F11)
-W5(0x4eb59d75,0x4eb986f8,0x4ea085ba,0x6eb86f39,0x6ea384a5)
-U(288,F24)
-W5(0x4eb96f0a,0x4ea08739,0x4ea1654a,0x6eb7872f,0x6eaf6f39)
-U(640,F15)
-W8(0x4ea59de5,0x4eb96f19,0x6e26ded6,0x4ea2d6d6,0x4ea16739,0x6eb41f4d,0x6eb58508,0x4ea88574)
-W3(0x6ea085b5,0x6eb46d08,0x6eb6e434)
-U(544,F26)
-W4(0x4ea86f46,0x4ea08508,0x4ea164c6,0x6eab8511)
-U(304,F11)
-W8(0x4ea69d66,0x6eb16d08,0x4ea86f48,0x6ea58610,0x4ea16508,0x4eb085e5,0x4ea89d68,0x6ea56e10)
-U(672,F5)
-W8(0x4eb06cb1,0x6eb41ead,0x4ea16631,0x4ea08610,0x4e21d9b5,0x6eaf860b,0x6eab6e10,0x4e27d6cb)
-W2(0x4ea68547,0x4eb984c6)
-U(560,F15)
-W2(0x6ea76de7,0x6ea66de6)
-D 24(R3),R9
-GATHER(V23,V7,R9)
-D 24(R3),R9
-GATHER(V7,V6,R9)
-W4(0x4ea8854a,0x4ea88739,0x6eaa6dea,0x6eb96df9)
-D 24(R3),R9
-GATHER(V6,V10,R9)
-D 24(R3),R9
-GATHER(V8,V25,R9)
-W3(0x4eb06cb0,0x4ea16610,0x6eb41d76)
-U(784,F10)
-W3(0x6e35dd55,0x4e23d6b5,0x6ea386b5)
-U(768,F11)
-W4(0x4eb59d75,0x6eb585ad,0x4ead8574,0x6eb46dad)
-U(800,F20)
-W4(0x4ead6e95,0x4ea085ad,0x4ea166b5,0x6eab85b9)
-U(688,F0)
-W6(0x4eb59c15,0x6eb96dad,0x4ead6e8d,0x4ea165ad,0x4ead9c0d,0x4eb58639)
-W(0x4eb086b5)
-U(816,F0)
-W2(0x6eb96c19,0x6eb56c15)
-D 48(R3),R9
-GATHER(V3,V25,R9)
-D 48(R3),R9
-GATHER(V25,V21,R9)
-W4(0x4ead8631,0x4ead8610,0x6eb16c11,0x6eb06c10)
-D 48(R3),R9
-GATHER(V13,V17,R9)
-D 48(R3),R9
-GATHER(V17,V16,R9)
-W8(0x4eb7d4e7,0x4ea6d508,0x6e27dd90,0x4e2cd595,0x6e27deb5,0x6e22deb5,0x6e35ec87,0x6ea71eb0)
-W8(0x6e28dd87,0x4e2cd58c,0x6e28dd8c,0x6e22dd8c,0x6e2cec88,0x6ea81d87,0x4e30d6f7,0x4e27d4c6)
-W8(0x4eb7d4c6,0x6e26de47,0x4e32d652,0x6e26de52,0x6e22de52,0x6e32ec86,0x6ea61e47,0x4e27d6f7)
-W8(0x4ea3d739,0x4eadd631,0x6e39ddc6,0x4e2ed5c7,0x6e39dce7,0x6e22dce7,0x6e27ec88,0x6ea81ce6)
-W8(0x6e31ddc7,0x4e2ed5ce,0x6e31ddce,0x6e22ddce,0x6e2eec88,0x6ea81dc7,0x4e26d463,0x4e27d5ad)
-W8(0x4ea3d5ad,0x6e2ddec6,0x4e36d6d6,0x6e2dded6,0x6e22ded6,0x6e36ec87,0x6ea71ec6,0x4e26d463)
-W2(0x4e23d6f7,0x6e22def7)
-LOAD((R3),R9,R6,F3)
-W(0x4ea3d6f7)
-U(16,F6)
-W8(0x6e37dcc7,0x4e26d4c8,0x6e37dd08,0x6e22dd08,0x6e28ec8c,0x6eac1d07,0x4e27d463,0x4e21d467)
-U(1072,F8)
-W(0x4e281c63)
-STORE(72(R3),R9,R6,F12,0x6ea91cec)
-W(0x6ea88c63)
-U(848,F7)
-W2(0x4e231cec,0x4e231d29)
-U(1088,F3)
-W2(0x6eac846c,0x6ea9a52d)
-ANY(F13)
-BEQ l5
-STORE(120(R0),R9,R6,F13,0x6ea91d8d)
-D $1,R9
-MOVW R9,144(R0)
+_5Y(592,R6,F13,0x4ead350d,F14)
+_Ka(144,R1,F15,0x4eaf35ce,0x6e2059ad)
+_Ka(592,R6,F16,0x6ea88610,0x4e6e1db1)
+_Bn(0x4eb09c52,208,R1,F19,0x4eb09e74,0x2eb0c055,0x6eb0c050,0x4e905ab5)
+_Bn(0x4e2e1dad,864,R6,F14,0x4eae354e,0x4ea51cb0,0x6ead1d70,0x6e2059ce)
+_VM(864,R6,F13,400,R1,F22,0x4eb635ad)
+_Ka(864,R6,F23,0x6eaa86f7,0x4e6d1dd8)
+_1F(0x4eb79c79,464,R1,F26,0x4eb79f5b,0x2eb7c062,0x6eb7c077,0x4e975842,0x4e2d1dce,0x4eb2858d,0x6eb23432,0x6ead358d)
+_YR(0x4ea086b7,0x6eb21ef5,0x4ea51cb7,0x6eae1d77,0x4eb58694,0x4ea0868e)
+_x9(416,R1,F21,0x4eb986a3,0x6eb21dd4,0x6ea336a3,0x6eb93439)
+_1F(0x4ea0844e,192,R1,F18,0x4eb48654,0x6eb91dc2,0x4ea0868e,0x6ead1dd4,0x4ea2877b,0x4ea08762,0x6eb11e90,0x6eb91c5b)
+_c0(0x6e251e10,448,R1,F2,0x4ebb845b,0x4eb09c8d)
+_Vs(224,R1,F14,0x2eb0c1d1,0x6eb0c1d4,0x4e945a31,0x2eb0c094,0x6eb0c099,0x4e995a94,0x4ea08779,0x6ea31f3b)
+_1F(0x4eb09cc3,608,R1,F25,0x2eb0c322,0x6eb0c324,0x4e845842,0x2eb0c0c4,0x6eb0c0d0,0x4e905884,0x6eb81f77,0x6e251ef7)
+Q F23,48(R6)
+_f3(0x4eb79cf0,480,R1,F24,0x2eb7c31b,0x6eb7c305,0x4e855b7b,0x4eb185ad,0x2eb7c0e5,0x6eb7c0f7)
+_1F(0x4e9758a5,32,R1,F23,0x4ead86e6,0x6ead3631,0x6f3804cd,0x6ea636e6,0x4e21d9ad,0x4ea08687,0x6eb11cf4,0x4ea28463)
+_pW(576,R1,F7,0x4ea384f1,0x6ea33442,240,F3)
+_JM(0x4eb48474,0x6f380623,0x4ea08688,0x6ea61d14,0x4ebb8610,320,R1,F6)
+_JM(0x4eb084c8,0x6eb0377b,0x6ea08690,0x6f38050a,0x6e29ddad,1040,R1,F11)
+_YR(0x4eabd5ad,0x4e21d94a,0x6ea834c8,0x4ea084a6,0x6ebb1cc5,0x4e21d863)
+_pR(0x6eb134f1,F17,320,R6,0x4ea08486,0x6eade431)
+_Q9(496,R1,F27,0x4ea58765,1056,F7,0x4e27d5ac,0x4ea084ae)
+_qw(0x6e29dc63,F3,1136,R6,0x6ea81dc5,F5,1408)
+_qw(0x6ea21cc4,F4,1680,R6,0x6eb11e14,F20,1952)
+_7V(0x6e29dd4a,0x4eabd54a)
+_eS(F10,2224,R6,0x6ea084a5,F5,2496)
+_DY(0x6eb11d8d,F13,2768)
+_2H(176,R1,F2,432,F3,48,F4,944,F5,592,F6,336,F7,128,F8,384,F10,1008,F11,160,F12)
+_nT(l4,R6,992,F2,560,F3,720,F4,1056,F5)
+_rZ(256,R1,F6,512,F7,640,F8,1040,F9,736,F10,704,F11,288,F12)
 l5:
-U(1120,F9)
-W(0x4ea98673)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U3(976,F0,992,F3,944,F5)
-U(1024,F6)
-U(1056,F7)
-BHI l4
-inc(16,R5)
-CMP R5,R4
-U(80,F6)
-U(896,F7)
-BHI l1
-LEAVE(R3)
+_jc(1952,R6,F13,0x4e21d9ad,1136,F14,0x4ea9d5ce)
+_VM(1680,R6,F15,624,R1,F16,0x4eaf860f)
+_jc(48,R6,F17,0x4eb19c91,2224,F18,0x6eb2e432)
+_pW(2224,R6,F19,0x4e25d673,0x4ea085f4,48,F21)
+_Oy(0x2eb5c156,0x6eb5c155,0x4e955ad6,0x6eaee435)
+_Q9(320,R6,F23,0x6eb71e8f,48,F20,0x2eb4c097,0x6eb4c094)
+W $0x4e945af7
+_mV(2496,R6,F20,1408,F24,0x6eb21e98,2224)
+_pR(0x6eb21e74,F20,592,R6,0x6ea085f2,0x4e25d5d3)
+_Vs(272,R1,F20,0x6e2dde8d,0x4e22d5ad,0x4e21db19,0x6eb51e4f,0x4e21d9f2,0x4eb68631,0x6ea285ad,0x4ead9ccd)
+_Oy(0x4eb1857a,0x6f38075b,0x6eba357a,0x4e21db7b)
+_x9(528,R1,F4,0x6e39dc99,0x4e22d739,0x6eb136d6,0x4ea086f1)
+_ri(0x6eb51e6e,F14,864,R6)
+_VC(0x6eb61e37,656,R1,F14,0x6e32ddd2,0x4e22d652,0x6ea28739)
+_OX(752,R1,F17,0x4eb78637)
+_Vs(1952,R6,F19,0x6ead8673,0x4eb99cf9,0x4eb384cd,0x4ea086f5,0x6ead6e73,0x6ea28652,0x4eb36d8d,0x4ea08673)
+_JM(0x4ea165ad,0x6ea68676,0x6eb66e73,0x4eb29d12,0x4eb36d93,1024,R1,F22)
+_jr(0x6e36df7b,0x4ea9d77b,0x4ea16673,0x6eba1eb7,0x6eb98718,0x4eb884f5,0x6ea086f9,0x6eb56f18)
+_Bn(0x6ebbe435,544,R1,F26,0x4eb86f44,0x4ea08718,0x4ea16484,0x6ea78706)
+_Vs(304,R1,F7,0x4ea49ce4,0x6ea66f18,0x4eb86f58,0x6eb285ef,0x4ea16718,0x4eaf8506,0x4eb89cf8,0x6ea66def)
+_Ka(672,R1,F6,0x4eaf6cd2,0x6eb51f37)
+_ri(0x4ea16652,F18,3040,R6)
+_jr(0x4ea085ef,0x4e21daf2,0x6ea885f9,0x6eb96def,0x4e25d779,0x4ea485a5,0x4eb38484,0x6ea56c65)
+W $0x6ea46c64
+_hO(24,R8,V7,V5,F7,3312,R6)
+_hO(24,R8,V5,V4,F5,3584,R6)
+_Oy(0x4eb885ad,0x4eb88673,0x6ead6c6d,0x6eb36c73)
+_hO(24,R8,V4,V13,F4,3856,R6)
+_hO(24,R8,V4,V19,F4,4128,R6)
+_7V(0x4eaf6ccf,0x4ea165ef)
+_eS(F15,4400,R6,0x6eb51f3b,F27,4672)
+_2y(784,R1,F4,0x6e32dc92,0x4e22d652,0x6ea28652,768,F5)
+_Oy(0x4eb29cb2,0x6eb286f7,0x4eb784a7,0x6ea76ef7)
+_i1(F23,4944)
+_7Z(720,R1,F4,1056,F5,256,F6,512,F7)
+_nT(l5,R6,1104,F11,816,F12,800,F13,688,F14)
+Q 768(R1),F15
+l6:
+_5Y(4944,R6,F16,0x4eb06db0,F17)
+_jr(0x4ea08631,0x4ea16610,0x6eaf8632,0x4eb09dd0,0x6eb26e31,0x4eb16db1,0x4ea16631,0x4eb19dd1)
+_Q9(3040,R6,F18,0x4eb08652,4400,F19,0x4eb38610,0x6eb26d92)
+W $0x6eb06d90
+_68(48,R8,V19,V18,V16)
+_Q9(3040,R6,F16,0x4eb18610,4400,F20,0x4eb18694,0x6eb06d90)
+W $0x6eb46d94
+_68(48,R8,V17,V16,V20)
+_lF(3584,R6,F20,3312,F21,0x4eb5d694)
+_QR(4128,R6,F22,3856,F23)
+_f3(0x4eb7d6d6,2768,R6,F24,0x6e34df19,0x4e38d718,0x6e34df18,0x6e29df18,0x6e38ed74,0x6eb41f19)
+_Vs(2768,R6,F20,0x6e36de98,0x4e34d694,0x6e36de94,0x6e29de94,0x6e34ed76,0x6eb61e98,0x4e39d6b5,0x4e38d6f7)
+_1F(0x4eb5d6f7,592,R6,F20,0x6e37de96,0x4e34d694,0x6e37de94,0x6e29de94,0x6e34ed77,0x6eb71e96,0x4e36d6b5,0x4eb3d652)
+_f3(0x4eb1d610,864,R6,F20,0x6e32de96,0x4e34d694,0x6e32de94,0x6e29de94,0x6e34ed72,0x6eb21e96)
+_Vs(864,R6,F18,0x6e30de54,0x4e32d652,0x6e30de52,0x6e29de52,0x6e32ed70,0x6eb01e54,0x4e36d673,0x4e34d631)
+_1F(0x4eb3d631,4672,R6,F16,0x6e31de12,0x4e30d610,0x6e31de10,0x6e29de10,0x6e30ed71,0x6eb11e12,0x4e32d673,0x4e33d6b5)
+_i1(F21,48)
+_Rd(l6)
+_d9(V16,F17,0x4eb18610)
+_QR(16,R1,F14,1072,F15)
+Q 5216(R2),F17
+_He(848,R1,F18,1088,F19,1120,F20)
+l7:
+_ks(0x4eb03635,48,R8,F22)
+_Rj(0x6e29ded6,R9,R6,F23)
+_R0(0x4eb7d6d6,0x6e36ddd8,0x4e2ed5d9,0x6e36df39,0x6e29df39,0x6e39ed76,0x6eb61f38,0x4e38d6f7,0x4e21d6f6,0x4e2f1ef7)
+_mZ(72,R3,R9,R6,F24,0x6eb51ed8)
+_Oy(0x6eaf8ef7,0x4e371e56,0x4e371eb5,0x6eb68676)
+W $0x6eb5a6b7
+_BD(F23,l8,0x6eb51ed7,0x4eb48610,l7)
+_ks(0x4ea91d22,992,R1,F3)
+W $0x4eab1d64
+_rZ(944,R1,F5,80,F6,896,F7,64,F8,1024,F9,1056,F10,560,F11)
+_zc
 
 TEXT ·lightGroundLayer_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2224)
-MOVWU 164(R0),R4
-D $0,R5
-U3(336,F0,384,F1,368,F2)
-U3(416,F3,272,F4,48,F5)
-U3(176,F6,96,F7,224,F8)
-U3(512,F9,304,F10,64,F11)
-U3(192,F12,32,F13,160,F14)
-U3(352,F15,400,F16,128,F17)
-U(256,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(16,F19,80,F20,208,F21)
-U(112,F22)
-U(240,F23)
+_sQ(2224,336,F0,384,F1,368,F2,416,F3,272,F4,48,F5,176,F6,96,F7)
+_sX(224,F8,512,F9,304,F10,64,F11,192,F12,32,F13,160,F14,352,F15,400,F16,128,F17,256,F18)
+_Iu
+_Ge(16,F19,80,F20,208,F21,112,F22)
+Q 240(R1),F23
 l2:
-LOAD((R3),R9,R6,F24)
-W(0x6e33e718)
-Q F24,48(R8)
-LOAD(24(R3),R9,R6,F25)
-Q F25,320(R8)
-W2(0x6e205b18,0x6eb8a719)
-ANY(F25)
-BEQ l3
-LOAD(48(R3),R9,R6,F24)
-W(0x6e2a1f18)
-LOAD(72(R3),R9,R6,F25)
-W8(0x6e2a1f39,0x4ea59f1a,0x2eabc31b,0x6eabc30a,0x4e8a5b7b,0x2ea5c30a,0x6ea5c318,0x4e98594a)
-W8(0x4ea69f38,0x2eacc325,0x6eacc32b,0x4e8b58a5,0x2ea6c32b,0x6ea6c339,0x4e99596b,0x4ebb875a)
-W8(0x4eba85b9,0x6eba377b,0x6f38073a,0x6eb935b9,0x4e21db5a,0x4ea08546,0x6ebb1cca,0x4ea58718)
-W8(0x4eb885c6,0x6eb834a5,0x4eaa868a,0x6f3804d8,0x4ea0855b,0x6eb91f6a,0x4e21db18,0x6ea635c6)
-W8(0x4ea08579,0x6ea0855b,0x6ea51f2b,0x6e2fdf5a,0x4ea2d75a,0x4eab86ab,0x4ea08565,0x6ea61cab)
-W6(0x6ebae425,0x4e30d746,0x6e2fdf18,0x4ea2d718,0x6ea08579,0x6ea51f6a)
-W(0x6ea51cda)
-Q F26,592(R8)
-W5(0x6eb8e425,0x4e30d706,0x4e21d95a,0x6ea51f2b,0x6ea51cd8)
-Q F24,864(R8)
-W8(0x4e21d965,0x6e3adeda,0x4e23d75a,0x6ea3875a,0x4eba9cfa,0x6e25dee5,0x4e23d4a5,0x6ea384a5)
-W6(0x4ea59d05,0x6eba854a,0x4eaa84e6,0x6ea66d4a,0x4eaa6e26,0x4ea0854a)
-W(0x4ea164c6)
-Q F6,1136(R8)
-W6(0x6ea78546,0x6ea5856b,0x6ea66d4a,0x4eab8505,0x4eaa6e2a,0x6ea56d6b)
-Q F11,1408(R8)
-W(0x4ea1654a)
-Q F10,1680(R8)
-U3(48,F5,176,F6,304,F10)
-U(64,F11)
+_xw(F24,0x6e33e718,48)
+_Wo(24,R9,R6,F25,320,R8)
+_E0(0x6e205b18,0x6eb8a719,F25,l3)
+_iz(48,R9,R6,F24,0x6e2a1f18,72,F25)
+_xj(0x6e2a1f39,0x4ea59f1a,0x2eabc31b,0x6eabc30a,0x4e8a5b7b,0x2ea5c30a,0x6ea5c318,0x4e98594a,0x4ea69f38,0x2eacc325,0x6eacc32b,0x4e8b58a5,0x2ea6c32b,0x6ea6c339,0x4e99596b,0x4ebb875a)
+_xj(0x4eba85b9,0x6eba377b,0x6f38073a,0x6eb935b9,0x4e21db5a,0x4ea08546,0x6ebb1cca,0x4ea58718,0x4eb885c6,0x6eb834a5,0x4eaa868a,0x6f3804d8,0x4ea0855b,0x6eb91f6a,0x4e21db18,0x6ea635c6)
+_jr(0x4ea08579,0x6ea0855b,0x6ea51f2b,0x6e2fdf5a,0x4ea2d75a,0x4eab86ab,0x4ea08565,0x6ea61cab)
+_YR(0x6ebae425,0x4e30d746,0x6e2fdf18,0x4ea2d718,0x6ea08579,0x6ea51f6a)
+_ri(0x6ea51cda,F26,592,R8)
+_Oy(0x6eb8e425,0x4e30d706,0x4e21d95a,0x6ea51f2b)
+_ri(0x6ea51cd8,F24,864,R8)
+_jr(0x4e21d965,0x6e3adeda,0x4e23d75a,0x6ea3875a,0x4eba9cfa,0x6e25dee5,0x4e23d4a5,0x6ea384a5)
+_YR(0x4ea59d05,0x6eba854a,0x4eaa84e6,0x6ea66d4a,0x4eaa6e26,0x4ea0854a)
+_ri(0x4ea164c6,F6,1136,R8)
+_YR(0x6ea78546,0x6ea5856b,0x6ea66d4a,0x4eab8505,0x4eaa6e2a,0x6ea56d6b)
+_eS(F11,1408,R8,0x4ea1654a,F10,1680)
+_7Z(48,R1,F5,176,F6,304,F10,64,F11)
 l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U(144,F22)
+_qQ(l2)
+Q 144(R1),F22
 l4:
-Q 48(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l5
-Q 1408(R6),F23
-W(0x4eb76e57)
-Q 1408(R6),F24
-W8(0x4ea08718,0x4ea166f7,0x6ea88719,0x4eb79ed7,0x6eb96f18,0x4eb86e58,0x4ea16718,0x4eb89ed8)
-Q 1136(R6),F25
-W(0x4eb78739)
-Q 1680(R6),F26
-W3(0x4eba86f7,0x6eb96c99,0x6eb76c97)
-D 96(R3),R8
-GATHER(V26,V25,R8)
-D 96(R3),R8
-GATHER(V25,V23,R8)
-Q 1136(R6),F23
-W(0x4eb886f7)
-Q 1680(R6),F27
-W3(0x4eb8877b,0x6eb76c97,0x6ebb6c9b)
-D 96(R3),R8
-GATHER(V24,V23,R8)
-D 96(R3),R8
-GATHER(V23,V27,R8)
-W2(0x4ebad739,0x4eb8d6f7)
-Q 592(R6),F27
-W6(0x6e39df60,0x4e3bd77b,0x6e39df7b,0x6e22df7b,0x6e3bed39,0x6eb91f60)
-Q 592(R6),F25
-W8(0x6e37df3b,0x4e39d739,0x6e37df39,0x6e22df39,0x6e39ed37,0x6eb71f3b,0x4e20d75a,0x4e3bd718)
-W(0x4ebad718)
-Q 864(R6),F0
-W6(0x6e38dc17,0x4e20d400,0x6e38dc00,0x6e22dc00,0x6e20ed38,0x6eb81c17)
-W(0x4e37d75a)
-U(336,F0)
+_dn(48,R6,F23,0x6e205af7,0x6eb7a6f8,F24,l5)
+_5Y(1408,R6,F23,0x4eb76e57,F24)
+_jr(0x4ea08718,0x4ea166f7,0x6ea88719,0x4eb79ed7,0x6eb96f18,0x4eb86e58,0x4ea16718,0x4eb89ed8)
+_Q9(1136,R6,F25,0x4eb78739,1680,F26,0x4eba86f7,0x6eb96c99)
+W $0x6eb76c97
+_68(96,R8,V26,V25,V23)
+_Q9(1136,R6,F23,0x4eb886f7,1680,F27,0x4eb8877b,0x6eb76c97)
+W $0x6ebb6c9b
+_68(96,R8,V24,V23,V27)
+_7V(0x4ebad739,0x4eb8d6f7)
+_hj(592,R6,F27,0x6e39df60,0x4e3bd77b,0x6e39df7b,0x6e22df7b,0x6e3bed39,0x6eb91f60)
+_Vs(592,R6,F25,0x6e37df3b,0x4e39d739,0x6e37df39,0x6e22df39,0x6e39ed37,0x6eb71f3b,0x4e20d75a,0x4e3bd718)
+_f3(0x4ebad718,864,R6,F0,0x6e38dc17,0x4e20d400,0x6e38dc00,0x6e22dc00,0x6e20ed38,0x6eb81c17)
+_ks(0x4e37d75a,336,R1,F0)
 l5:
-Q 48(R6),F23
-Q 320(R6),F24
-W(0x6eb71f1a)
-Q F26,1952(R6)
-NEXT(16,R6,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V23.S4
-U(0,F24)
-W(0x4eb886f7)
-D R2,R8
-U(432,F14)
-G(2224,F15)
-U3(448,F16,464,F17,496,F18)
+_QR(48,R6,F23,320,F24)
+_DY(0x6eb71f1a,F26,1952)
+_Rd(l4)
+_d9(V23,F24,0x4eb886f7)
+Q 432(R1),F14
+Q 2224(R2),F15
+_He(448,R1,F16,464,F17,496,F18)
 l6:
-W(0x4eb735f3)
-Q 1952(R8),F20
-W(0x4e21d694)
-Q 1952(R8),F21
-W4(0x4e2e1eb5,0x6eae8eb5,0x4e751e76,0x4e351e18)
-STORE(24(R3),R9,R6,F25,0x6eb61e99)
-W3(0x4e351e73,0x6eb88638,0x6eb3a674)
-ANY(F20)
-BEQ l7
-STORE(120(R0),R9,R6,F20,0x6eb31f14)
-D $1,R9
-MOVW R9,144(R0)
-l7:
-W(0x4eb286f7)
-inc(4,R6)
-NEXT(16,R8,R7,l6)
-inc(16,R5)
-CMP R5,R4
-U3(160,F14,352,F15,400,F16)
-U(128,F17)
-U(256,F18)
-BHI l1
-LEAVE(R3)
+_ks(0x4eb735f3,1952,R8,F20)
+_Bn(0x4e21d694,1952,R8,F21,0x4e2e1eb5,0x6eae8eb5,0x4e751e76,0x4e351e18)
+_mZ(24,R3,R9,R6,F25,0x6eb61e99)
+_Qo(0x4e351e73,0x6eb88638,0x6eb3a674)
+_BD(F20,l7,0x6eb31f14,0x4eb286f7,l6)
+_XM(160,R1,F14,352,F15,400,F16,128,F17,256,F18)
+_zc
 
 TEXT ·castShadow_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,6032)
-MOVWU 164(R0),R4
-D $0,R5
-U3(384,F0,656,F1,416,F2)
-U3(352,F3,48,F4,336,F5)
-U3(368,F6,432,F7,16,F8)
-U(496,F9)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(80,F10,176,F11,96,F12)
-U3(128,F13,288,F14,112,F15)
-U3(272,F16,64,F17,192,F18)
+_EQ
+_N0(6032)
+_2H(384,R1,F0,656,F1,416,F2,352,F3,48,F4,336,F5,368,F6,432,F7,16,F8,496,F9)
+_Iu
+_Ge(80,F10,176,F11,96,F12,128,F13)
+_XM(288,R1,F14,112,F15,272,F16,64,F17,192,F18)
 l2:
-LOAD(24(R3),R9,R6,F19)
-W(0x6e251e73)
-LOAD(48(R3),R9,R6,F20)
-Q F20,48(R8)
-W(0x4e21da94)
-Q F20,320(R8)
-LOAD(96(R3),R9,R6,F21)
-Q F21,592(R8)
-W(0x4e21dab5)
-Q F21,864(R8)
-W6(0x6e2ade76,0x4e33d677,0x6e2adef7,0x6e20def7,0x6e37ec38,0x6eb81ef6)
-Q F22,1136(R8)
-W6(0x6e2bde77,0x4e33d673,0x6e2bde73,0x6e20de73,0x6e33ec38,0x6eb81e77)
-Q F23,1408(R8)
-LOAD((R3),R9,R6,F19)
-W(0x4e36d673)
-Q F19,1680(R8)
-LOAD(72(R3),R9,R6,F22)
-W(0x4e37d6d6)
-Q F22,1952(R8)
-SKIP(16(R1),R9,0,l3)
-W8(0x6e2cde97,0x4e34d694,0x6e2cde94,0x6e20de94,0x6e34ec38,0x6eb81e97,0x6e2cdeb4,0x4e35d6b5)
-W8(0x6e2cdeb5,0x6e20deb5,0x6e35ec38,0x6eb81eb4,0x4e37d673,0x4e34d6d6,0x6eb1e674,0x4eb31e75)
-W8(0x6eb41e35,0x6eb2e6d4,0x4eb61ed7,0x6eb41e57,0x4e35f475,0x4e37f477,0x6e35dc94,0x4e24d498)
-W4(0x6e35df18,0x6e20df18,0x6e38ec39,0x6eb91f14)
-Q F20,2224(R8)
-W(0x4eb5d673)
-Q F19,2496(R8)
-W(0x4eb7d6d6)
-Q F22,2768(R8)
-W6(0x6e37dc93,0x4e24d495,0x6e37deb5,0x6e20deb5,0x6e35ec36,0x6eb61eb3)
-Q F19,3040(R8)
+_iz(24,R9,R6,F19,0x6e251e73,48,F20)
+_1e(0x4e21da94,96)
+_ri(0x4e21dab5,F21,864,R8)
+_m7F(0x6e2ade76,0x4e33d677,0x6e2adef7,0x6e20def7,0x6e37ec38,0x6eb81ef6,F22,1136,R8)
+_m7F(0x6e2bde77,0x4e33d673,0x6e2bde73,0x6e20de73,0x6e33ec38,0x6eb81e77,F23,1408,R8)
+_xw(F19,0x4e36d673,1680)
+_yW(72,F22,0x4e37d6d6,1952)
+_Zt(16,R1,R9,l3)
+_xj(0x6e2cde97,0x4e34d694,0x6e2cde94,0x6e20de94,0x6e34ec38,0x6eb81e97,0x6e2cdeb4,0x4e35d6b5,0x6e2cdeb5,0x6e20deb5,0x6e35ec38,0x6eb81eb4,0x4e37d673,0x4e34d6d6,0x6eb1e674,0x4eb31e75)
+_Gk(0x6eb41e35,0x6eb2e6d4,0x4eb61ed7,0x6eb41e57,0x4e35f475,0x4e37f477,0x6e35dc94,0x4e24d498,0x6e35df18,0x6e20df18,0x6e38ec39,0x6eb91f14)
+_eS(F20,2224,R8,0x4eb5d673,F19,2496)
+_ri(0x4eb7d6d6,F22,2768,R8)
+_m7F(0x6e37dc93,0x4e24d495,0x6e37deb5,0x6e20deb5,0x6e35ec36,0x6eb61eb3,F19,3040,R8)
 l3:
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l4
-SKIP(16(R1),R9,0,l5)
-W8(0x6e34ddb5,0x4e2dd5b6,0x6e34ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed5,0x6e33ddd6,0x4e2ed5d7)
-W8(0x6e33def7,0x6e20def7,0x6e37ec38,0x6eb81ef6,0x4e219ab7,0x4e219ad8,0x4eb7d6b5,0x4e26d6f9)
-W8(0x4eb8d6d6,0x4e26d71a,0x6e20e6b5,0x6e20e6d6,0x6eb51f37,0x6eb61f58,0x6e37ddf5,0x4e2fd5f6)
-W8(0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed5,0x6e38de16,0x4e30d617,0x6e38def7,0x6e20def7)
-W3(0x6e37ec38,0x6eb81ef6,0x4eb5d694)
-Q F20,3312(R8)
-W(0x4eb6d673)
-Q F19,3584(R8)
+_JR(16,R9,l4)
+_Zt(16,R1,R9,l5)
+_xj(0x6e34ddb5,0x4e2dd5b6,0x6e34ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed5,0x6e33ddd6,0x4e2ed5d7,0x6e33def7,0x6e20def7,0x6e37ec38,0x6eb81ef6,0x4e219ab7,0x4e219ad8,0x4eb7d6b5,0x4e26d6f9)
+_xj(0x4eb8d6d6,0x4e26d71a,0x6e20e6b5,0x6e20e6d6,0x6eb51f37,0x6eb61f58,0x6e37ddf5,0x4e2fd5f6,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed5,0x6e38de16,0x4e30d617,0x6e38def7,0x6e20def7)
+_Qo(0x6e37ec38,0x6eb81ef6,0x4eb5d694)
+_eS(F20,3312,R8,0x4eb6d673,F19,3584)
 l5:
 l4:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U(448,F19)
-U(464,F20)
+_qQ(l2)
+_QR(448,R1,F19,464,F20)
 l6:
-MOVWU 16(R1),R8
-CMP $0,R8
-BHI l7
-Q 320(R6),F21
-W(0x4e221eb5)
-Q 1680(R6),F22
-W6(0x6e36dc97,0x4e24d498,0x6e36df18,0x6e20df18,0x6e38ec36,0x6eb61f17)
-W(0x6eb5e4f5)
-Q F21,3856(R6)
-W8(0x6e37ddb6,0x4e2dd5b8,0x6e37df18,0x6e20df18,0x6e38ec39,0x6eb91f16,0x4e219ad8,0x4eb8d6d6)
-W8(0x4e26d719,0x6e20e6d6,0x6eb61f38,0x6e38ddf6,0x4e2fd5f9,0x6e38df39,0x6e20df39,0x6e39ec38)
-W3(0x6eb81f36,0x4eb6d6f6,0x6ea81ef6)
-Q 320(R6),F23
-W(0x4e36d6f7)
-Q F23,4128(R6)
-W(0x6eb5a6b8)
-ANY(F24)
-BEQ l8
-W3(0x4e221ed5,0x4e221ef7,0x6eb5e4f5)
-Q F21,4400(R6)
-W(0x6eb7e4f7)
-Q F23,4672(R6)
-W8(0x4e219ad5,0x4eb5d6d6,0x4e26d6b7,0x6e20e6d6,0x6eb61ef5,0x6e33e6b6,0x6e34e6b7,0x6eb5e478)
-W8(0x4ea1bab5,0x6e205ad6,0x4e771ed9,0x4e371ed6,0x4e781f37,0x4e381f39,0x4ea21c58,0x6eb61eb8)
-W2(0x6eb91cb8,0x4e771f18)
-Q 48(R6),F21
-W(0x4eb886b5)
-Q F21,4944(R6)
+_JR(16,R8,l7)
+_Jt(320,R6,F21,0x4e221eb5,1680,F22)
+_YR(0x6e36dc97,0x4e24d498,0x6e36df18,0x6e20df18,0x6e38ec36,0x6eb61f17)
+_ri(0x6eb5e4f5,F21,3856,R6)
+_xj(0x6e37ddb6,0x4e2dd5b8,0x6e37df18,0x6e20df18,0x6e38ec39,0x6eb91f16,0x4e219ad8,0x4eb8d6d6,0x4e26d719,0x6e20e6d6,0x6eb61f38,0x6e38ddf6,0x4e2fd5f9,0x6e38df39,0x6e20df39,0x6e39ec38)
+_Qo(0x6eb81f36,0x4eb6d6f6,0x6ea81ef6)
+_qa(320,R6,F23,0x4e36d6f7,4128)
+_YV(0x6eb5a6b8,F24,l8)
+_Qo(0x4e221ed5,0x4e221ef7,0x6eb5e4f5)
+_eS(F21,4400,R6,0x6eb7e4f7,F23,4672)
+_xj(0x4e219ad5,0x4eb5d6d6,0x4e26d6b7,0x6e20e6d6,0x6eb61ef5,0x6e33e6b6,0x6e34e6b7,0x6eb5e478,0x4ea1bab5,0x6e205ad6,0x4e771ed9,0x4e371ed6,0x4e781f37,0x4e381f39,0x4ea21c58,0x6eb61eb8)
+_7V(0x6eb91cb8,0x4e771f18)
+_qa(48,R6,F21,0x4eb886b5,4944)
 l8:
-l7:
-NEXT(16,R6,R7,l6)
-D R2,R6
-U(144,F21)
-U(160,F22)
+_Jy(l7,R6,R7)
+_lk(l6,R6)
+_QR(144,R1,F21,160,F22)
 l9:
-MOVWU 16(R1),R8
-CMP $0,R8
-BHI l10
-Q 3856(R6),F23
-W(0x6eb7a6f8)
-ANY(F24)
-BEQ l11
-Q 4944(R6),F23
-W5(0x4e21daf7,0x6e37ded7,0x4e29d6f7,0x6ea986f7,0x4eb79eb7)
-Q 4944(R6),F24
-W3(0x6eb78718,0x4eb886b7,0x6eb76f18)
+_JR(16,R8,l10)
+_Gh(3856,R6,F23,0x6eb7a6f8,F24,l11)
+_x9(4944,R6,F23,0x4e21daf7,0x6e37ded7,0x4e29d6f7,0x6ea986f7)
+_VC(0x4eb79eb7,4944,R6,F24,0x6eb78718,0x4eb886b7,0x6eb76f18)
 l11:
-Q 3856(R6),F23
-Q 4400(R6),F25
-W(0x4e391ef7)
-Q 4128(R6),F25
-W(0x6ea3e739)
-Q 4672(R6),F26
-W(0x4e3a1ef7)
-Q 864(R6),F26
-W3(0x4e221f5a,0x6e205afb,0x6ebae4fa)
+_QR(3856,R6,F23,4400,F25)
+_h7(0x4e391ef7,4128,R6,F25,0x6ea3e739,4672,F26)
+_VC(0x4e3a1ef7,864,R6,F26,0x4e221f5a,0x6e205afb,0x6ebae4fa)
 Q F26,48(R6)
-Q 1952(R6),F10
-W8(0x6e2adc8b,0x4e24d48c,0x6e2add8c,0x6e20dd8c,0x6e2cec2a,0x6eaa1d8b,0x4e791f7b,0x4ea21c4a)
-W2(0x6ebb1caa,0x6eb71f0a)
-Q F10,320(R6)
-W8(0x6e2bddca,0x4e2ed5cc,0x6e2bdd8c,0x6e20dd8c,0x6e2cec37,0x6eb71d8a,0x4e21994c,0x4eacd54a)
-W8(0x4e26d597,0x6e20e54a,0x6eaa1eec,0x6e2cde0a,0x4e30d617,0x6e2cdef7,0x6e20def7,0x6e37ec2c)
-W3(0x6eac1eea,0x4eaad56a,0x6ea81d6a)
-Q 864(R6),F11
-W(0x4e2ad56b)
-Q F11,1680(R6)
-W(0x6ebaa74c)
-ANY(F12)
-BEQ l12
-W3(0x4e221d4c,0x4e221d6b,0x6eace4ec)
-Q F12,5216(R6)
-W(0x6eabe4eb)
-Q F11,5488(R6)
-W8(0x4e21994b,0x4eabd54a,0x4e26d56c,0x6e20e54a,0x6eaa1d8b,0x6e33e56a,0x6e34e56c,0x6eabe477)
-W8(0x4ea1b96b,0x6e20594a,0x4e6c1d58,0x4e2c1d4a,0x4e771f0c,0x4e371f18,0x4ea21c57,0x6eaa1d77)
-W2(0x6eb81cb7,0x4e6c1ef7)
-Q 592(R6),F10
-W(0x4eb7854a)
-Q F10,5760(R6)
+_Vs(1952,R6,F10,0x6e2adc8b,0x4e24d48c,0x6e2add8c,0x6e20dd8c,0x6e2cec2a,0x6eaa1d8b,0x4e791f7b,0x4ea21c4a)
+_mg(0x6ebb1caa,0x6eb71f0a,F10,320,R6)
+_xj(0x6e2bddca,0x4e2ed5cc,0x6e2bdd8c,0x6e20dd8c,0x6e2cec37,0x6eb71d8a,0x4e21994c,0x4eacd54a,0x4e26d597,0x6e20e54a,0x6eaa1eec,0x6e2cde0a,0x4e30d617,0x6e2cdef7,0x6e20def7,0x6e37ec2c)
+_Qo(0x6eac1eea,0x4eaad56a,0x6ea81d6a)
+_qa(864,R6,F11,0x4e2ad56b,1680)
+_YV(0x6ebaa74c,F12,l12)
+_Qo(0x4e221d4c,0x4e221d6b,0x6eace4ec)
+_eS(F12,5216,R6,0x6eabe4eb,F11,5488)
+_xj(0x4e21994b,0x4eabd54a,0x4e26d56c,0x6e20e54a,0x6eaa1d8b,0x6e33e56a,0x6e34e56c,0x6eabe477,0x4ea1b96b,0x6e20594a,0x4e6c1d58,0x4e2c1d4a,0x4e771f0c,0x4e371f18,0x4ea21c57,0x6eaa1d77)
+_7V(0x6eb81cb7,0x4e6c1ef7)
+_qa(592,R6,F10,0x4eb7854a,5760)
 l12:
-U3(80,F10,176,F11,96,F12)
-l10:
-NEXT(16,R6,R7,l9)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V23.S4
-U(0,F24)
-W(0x4eb886f7)
-D R2,R8
-U3(528,F1,512,F4,208,F6)
-G(6032,F7)
+_He(80,R1,F10,176,F11,96,F12)
+_tx(l10,l9)
+_d9(V23,F24,0x4eb886f7)
+_He(528,R1,F1,512,F4,208,F6)
+Q 6032(R2),F7
 l13:
-W(0x4eb734ea)
-MOVWU 16(R1),R9
-CMP $0,R9
+_ZT(0x4eb734ea,16,R9,0)
 BHI l14
-Q 48(R8),F11
-W(0x6eaba56c)
-ANY(F12)
-BEQ l15
-Q 5760(R8),F11
-W(0x4e21d96b)
-U(320,F12)
-W3(0x6e2bdd8b,0x4e29d56b,0x6ea9856b)
-U(304,F13)
-W(0x4eab9dab)
-Q 5760(R8),F14
-W3(0x6eab85ce,0x4eae85ab,0x6eab6dce)
+_Gh(48,R8,F11,0x6eaba56c,F12,l15)
+_OX(5760,R8,F11,0x4e21d96b)
+_2y(320,R1,F12,0x6e2bdd8b,0x4e29d56b,0x6ea9856b,304,F13)
+_VC(0x4eab9dab,5760,R8,F14,0x6eab85ce,0x4eae85ab,0x6eab6dce)
 l15:
-Q 48(R8),F11
-Q 5216(R8),F12
-W(0x4e2c1d6b)
-Q 1680(R8),F12
-W(0x6ea3e58c)
-Q 5488(R8),F13
-W6(0x4e2d1d6b,0x6e20596d,0x4e6c1dad,0x4ea21c4c,0x6ead1cac,0x6eab1dcc)
+_QR(48,R8,F11,5216,F12)
+_h7(0x4e2c1d6b,1680,R8,F12,0x6ea3e58c,5488,F13)
+_YR(0x4e2d1d6b,0x6e20596d,0x4e6c1dad,0x4ea21c4c,0x6ead1cac,0x6eab1dcc)
 l14:
-SKIP(16(R1),R9,0,l16)
-Q 2224(R8),F11
-Q 3312(R8),F13
-W(0x6ea81d6d)
-Q 3040(R8),F11
-Q 3584(R8),F14
-W3(0x6ea81d6e,0x4e221dab,0x4e2199af)
-U(432,F16)
-W8(0x6eabe60b,0x6ea3e5b1,0x4e221dd2,0x4e2199d3,0x6eb2e612,0x6ea3e5d4,0x6e205975,0x4e711eb5)
-W4(0x4ea21c51,0x6eb51cb1,0x6e205a55,0x4eafd5ad)
-U(368,F22)
-W8(0x4e36d5f8,0x4e741eb5,0x4eb3d5ce,0x4e36d674,0x4ea21c59,0x6eb51cb9,0x6e20e5ad,0x6e20e5ce)
-W(0x6ead1f0f)
-U(448,F13)
-W(0x6e2de5f5)
-U(464,F24)
-W8(0x6e38e5fa,0x6eafe47b,0x4ea1b9ef,0x6eae1e93,0x6e205ab5,0x6e2de66e,0x4e7a1eb4,0x4e3a1eb5)
-W8(0x4e7b1e9a,0x4e3b1e94,0x4ea21c5b,0x6eb51dfb,0x6e38e66f,0x6e2059ce,0x6eb3e475,0x6eb41cbb)
-W8(0x4ea1ba73,0x4e7a1f7b,0x4e6f1dd4,0x4e751e9a,0x4e351e94,0x4e21db75,0x4e2f1dce,0x4ea21c4f)
-W4(0x6eae1e6f,0x6eb41caf,0x4e7a1def,0x4e21d9ee)
-U(160,F19)
-W3(0x6e35de75,0x4e29d6b5,0x6ea986b5)
-U(144,F20)
-W(0x4eb59e95)
-U(320,F26)
-W3(0x6e2edf4e,0x4e29d5ce,0x6ea985ce)
-U(304,F2)
-W5(0x4eae9c4e,0x6eb5877b,0x4ebb8695,0x6eb56f7b,0x6eab1f71)
-U(32,F11)
-W5(0x4eb16d71,0x6eae85ef,0x4eaf844e,0x6eae6def,0x6eb21df9)
-U(256,F14)
-W(0x4eb96dd9)
+_Zt(16,R1,R9,l16)
+_lF(2224,R8,F11,3312,F13,0x6ea81d6d)
+_QR(3040,R8,F11,3584,F14)
+_Qo(0x6ea81d6e,0x4e221dab,0x4e2199af)
+_Vs(432,R1,F16,0x6eabe60b,0x6ea3e5b1,0x4e221dd2,0x4e2199d3,0x6eb2e612,0x6ea3e5d4,0x6e205975,0x4e711eb5)
+_Oy(0x4ea21c51,0x6eb51cb1,0x6e205a55,0x4eafd5ad)
+_Vs(368,R1,F22,0x4e36d5f8,0x4e741eb5,0x4eb3d5ce,0x4e36d674,0x4ea21c59,0x6eb51cb9,0x6e20e5ad,0x6e20e5ce)
+_h7(0x6ead1f0f,448,R1,F13,0x6e2de5f5,464,F24)
+_xj(0x6e38e5fa,0x6eafe47b,0x4ea1b9ef,0x6eae1e93,0x6e205ab5,0x6e2de66e,0x4e7a1eb4,0x4e3a1eb5,0x4e7b1e9a,0x4e3b1e94,0x4ea21c5b,0x6eb51dfb,0x6e38e66f,0x6e2059ce,0x6eb3e475,0x6eb41cbb)
+_Gk(0x4ea1ba73,0x4e7a1f7b,0x4e6f1dd4,0x4e751e9a,0x4e351e94,0x4e21db75,0x4e2f1dce,0x4ea21c4f,0x6eae1e6f,0x6eb41caf,0x4e7a1def,0x4e21d9ee)
+_2y(160,R1,F19,0x6e35de75,0x4e29d6b5,0x6ea986b5,144,F20)
+_VC(0x4eb59e95,320,R1,F26,0x6e2edf4e,0x4e29d5ce,0x6ea985ce)
+_x9(304,R1,F2,0x4eae9c4e,0x6eb5877b,0x4ebb8695,0x6eb56f7b)
+_Bn(0x6eab1f71,32,R1,F11,0x4eb16d71,0x6eae85ef,0x4eaf844e,0x6eae6def)
+_ks(0x6eb21df9,256,R1,F14)
+W $0x4eb96dd9
 l16:
-Q 320(R8),F2
-W(0x6ea81e22)
-Q 1136(R8),F11
-W(0x6e24dd6b)
-Q 2496(R8),F13
-W(0x4e281dad)
-Q 1408(R8),F14
-W(0x6e24ddce)
-Q 2768(R8),F15
-W(0x4e281def)
-LOAD(120(R3),R9,R6,F16)
-W2(0x6ea38e10,0x6e2dddb1)
-LOAD(144(R3),R9,R6,F18)
-W4(0x6e32de53,0x4e2dd56b,0x6e2fdded,0x4e2fd5ce)
-LOAD(168(R3),R9,R6,F15)
-W(0x6e2fddef)
-U(224,F20)
-W6(0x6eb43455,0x6ea81f2c,0x6e205ab5,0x4e211d76,0x4e2dd631,0x6ea18ed6)
-W(0x4e211dcd)
-U(544,F24)
-W2(0x4e361f16,0x6ea18dad)
-U(560,F25)
-W5(0x4e2d1f2d,0x6e26ddfa,0x4e2fd5ef,0x6e26ddef,0x6e20ddef)
-U(656,F27)
-W3(0x6e2fef60,0x6ea01dfa,0x6ea1fa31)
-U(240,F0)
-W3(0x6ea0358f,0x6ead66d6,0x4e6f1eb5)
-U(576,F13)
-W8(0x4e751db5,0x4e23d56b,0x4e3ad673,0x6ea1fb5a,0x4e23d5ce,0x6ea1fa73,0x4e3ad652,0x6eb01e72)
-W(0x4e32d631)
-U(592,F15)
-W3(0x4e2fd631,0x4e211e30,0x6ea18e10)
-U(608,F18)
-W4(0x4e301e50,0x6eb066d6,0x6eb566d6,0x6ea38ed0)
-U(624,F19)
-W3(0x6eb68676,0x4e301d55,0x4e701d4a)
-STORE(48(R3),R9,R6,F16,0x6eb51c50)
-STORE(96(R3),R9,R6,F2,0x6eb51d82)
-STORE((R3),R9,R6,F2,0x6eb51d62)
-STORE(72(R3),R9,R6,F2,0x6eb51dc2)
-STORE(192(R3),R9,R6,F2,0x6eb51e22)
-W(0x6eaaa542)
-ANY(F2)
-BEQ l17
-STORE(120(R0),R9,R6,F2,0x6eaa1ec2)
-D $1,R9
-MOVW R9,144(R0)
-l17:
-U(672,F2)
-W(0x4ea286f7)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(384,F0)
-U(416,F2)
-BHI l13
-inc(16,R5)
-CMP R5,R4
-U3(656,F1,48,F4,368,F6)
-U(432,F7)
-BHI l1
-LEAVE(R3)
+_jc(320,R8,F2,0x6ea81e22,1136,F11,0x6e24dd6b)
+_jc(2496,R8,F13,0x4e281dad,1408,F14,0x6e24ddce)
+_OX(2768,R8,F15,0x4e281def)
+_CK(120,R3,R9,R6,F16,0x6ea38e10,0x6e2dddb1,144,F18)
+_Oy(0x6e32de53,0x4e2dd56b,0x6e2fdded,0x4e2fd5ce)
+_FU(168,R3,R9,R6,F15,0x6e2fddef)
+_hj(224,R1,F20,0x6eb43455,0x6ea81f2c,0x6e205ab5,0x4e211d76,0x4e2dd631,0x6ea18ed6)
+_c0(0x4e211dcd,544,R1,F24,0x4e361f16,0x6ea18dad)
+_x9(560,R1,F25,0x4e2d1f2d,0x6e26ddfa,0x4e2fd5ef,0x6e26ddef)
+_VC(0x6e20ddef,656,R1,F27,0x6e2fef60,0x6ea01dfa,0x6ea1fa31)
+_2y(240,R1,F0,0x6ea0358f,0x6ead66d6,0x4e6f1eb5,576,F13)
+_jr(0x4e751db5,0x4e23d56b,0x4e3ad673,0x6ea1fb5a,0x4e23d5ce,0x6ea1fa73,0x4e3ad652,0x6eb01e72)
+_VC(0x4e32d631,592,R1,F15,0x4e2fd631,0x4e211e30,0x6ea18e10)
+_x9(608,R1,F18,0x4e301e50,0x6eb066d6,0x6eb566d6,0x6ea38ed0)
+_Ka(624,R1,F19,0x6eb68676,0x4e301d55)
+W $0x4e701d4a
+_5J(48,R9,R6,F16,0x6eb51c50,96,F2,0x6eb51d82)
+_0B(R9,R6,F2)
+W $0x6eb51d62
+Q F2,(R9)
+_mQ(72,R9,R6,F2,0x6eb51dc2,192,0x6eb51e22)
+W $0x6eaaa542
+_EhC(F2,l17,R9,R6,0x6eaa1ec2)
+_OX(672,R1,F2,0x4ea286f7)
+_Xh(4,R6,16,R8,R7)
+_QR(384,R1,F0,416,F2)
+_9S(l13,16,R5,R4)
+_7Z(656,R1,F1,48,F4,368,F6,432,F7)
+_zc
 
 TEXT ·shadePlants_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,1136)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(144,F2,64,F3,96,F4)
-U3(480,F5,240,F6,288,F7)
-U3(32,F8,528,F9,592,F10)
-U3(160,F11,176,F12,192,F13)
-U3(208,F14,304,F15,16,F16)
-U3(256,F17,272,F18,656,F19)
+_Xe
+_5t
+_r7
+_Iz(1136)
+_qg
+_7d
+_3N
+_Sr(144,R1,F2,64,F3,96,F4,480,F5,240,F6,288,F7,32,F8,528,F9)
+_2H(592,R1,F10,160,F11,176,F12,192,F13,208,F14,304,F15,16,F16,256,F17,272,F18,656,F19)
 l1:
-D R6,R8
-VLD1R (R8),[V20.S4]
-W(0x4ea18694)
-DUP(8,R8,R9,V21)
-W(0x4eb436b5)
-DUP(4,R8,R9,V22)
-W2(0x4eb436d6,0x4e761eb5)
-P(F21,1152)
-MOVWU (R8),R9
-W4(0x4ea21c54,0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(24(R3),R11,R9,F25)
-P(F25,1232)
-LOAD(72(R3),R11,R9,F26)
-P(F26,1248)
-DUP2(12,16,R8,R11,V27,V10)
-MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F23,1200)
-Q (R12),F23
-W2(0x6ebb86f7,0x4e21daf7)
-LOAD(240(R0),R12,R11,F27)
-W2(0x6eaa877b,0x4e21db7b)
-DUP2(360,364,R0,R11,V10,V9)
-P(F20,1168)
-PRODUCT(0x6e29dd54,0x4e2ad55c,0x6e29df9c,0x6ebd1f94)
-W4(0x4eb4f574,0x4e2cd694,0x6e37dee9,0x4e3bcf69)
-PRODUCT(0x6e2ddd2a,0x4e29d53c,0x6e2ddf9c,0x6ebd1f8a)
-PRODUCT(0x6e2ede89,0x4e34d69c,0x6e2edf9c,0x6ebd1f89)
-W2(0x4e29ce8a,0x4eaad44a)
-U(224,F9)
-W3(0x6eb51d49,0x6eaf6c2a,0x6eaa44ca)
-Q F9,44352(R5)
-Q F23,44416(R5)
-Q F27,44480(R5)
-Q F20,44544(R5)
+_jD(V20,0x4ea18694,V21)
+W $0x4eb436b5
+_qe(V22,0x4eb436d6,0x4e761eb5,F21,1152)
+_Qt
+_0z(l2)
+_ei(24,R11,R9,F25,1232,R2,72,F26,1248)
+_kd(V27,V10)
+_gJ(216,R0,R12,R11,F23,1200)
+_7V(0x6ebb86f7,0x4e21daf7)
+_Ig(F27,0x6eaa877b,0x4e21db7b,V10,V9)
+Q F20,1168(R2)
+W $0x6e29dd54
+_B7(0x4e2ad55c,0x6e29df9c,0x6ebd1f94,0x4eb4f574,0x4e2cd694,0x6e37dee9,0x4e3bcf69,0x6e2ddd2a)
+_DD(0x4e29d53c,0x6e2ddf9c,0x6ebd1f8a,0x6e2ede89)
+_DD(0x4e34d69c,0x6e2edf9c,0x6ebd1f89,0x4e29ce8a)
+_VC(0x4eaad44a,224,R1,F9,0x6eb51d49,0x6eaf6c2a,0x6eaa44ca)
+_zo(F9,44352,R5,F23,44416,F27,44480,F20,44544)
 Q F10,44608(R5)
-G(1168,F0)
-G(1200,F1)
+_QR(1168,R2,F0,1200,F1)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V2)
-P(F2,1264)
-DUP(16,R8,R13,V3)
-P(F3,1280)
-DUP(20,R8,R13,V4)
-P(F4,1296)
-DUP(24,R8,R13,V5)
-P(F5,1312)
-DUP(28,R8,R13,V6)
-P(F6,1328)
-VLD1R (R8),[V7.S4]
-U(16,F8)
-W(0x4ea884e7)
-P(F7,1344)
-U(256,F9)
-U(0,F10)
-W2(0x4e291d4b,0x4f22556b)
-U(272,F12)
-W(0x4e2c1d4d)
+_tO
+_zN(V2,F2,1264,V3,F3,1280)
+_34(20,R8,R13,V4,F4,1296,24,V5,F5,1312)
+_Hy(28,R8,R13,V6,F6,1328)
+_ZA(V7,F8,0x4ea884e7,F7,1344)
+_R5(256,R1,F9,0,F10,0x4e291d4b,0x4f22556b)
+_OX(272,R1,F12,0x4e2c1d4d)
 D R5,R13
-W(0x4ead1d6b)
-P(F0,1168)
-P(F1,1200)
-P(F22,1184)
-P(F24,1216)
+_ri(0x4ead1d6b,F0,1168,R2)
+_fT(F1,1200,R2,F22,1184)
+Q F24,1216(R2)
 l4:
-DUP(8,R6,R14,V0)
-P(F0,1360)
-DUP(12,R6,R14,V1)
-P(F1,1376)
-G(1264,F2)
-W(0x6ea08443)
-P(F3,1392)
-G(1280,F4)
-W(0x6ea18485)
-P(F5,1408)
-MOVWU (R6),R14
-VLD1R (R6),[V6.S4]
-U(0,F7)
-W(0x4ea784c6)
-DUP(4,R6,R15,V8)
-P(F8,1424)
-U(144,F0)
-U(288,F1)
+_34(8,R6,R14,V0,F0,1360,12,V1,F1,1376)
+_9D(1264,R2,F2,0x6ea08443,F3,1392)
+_9D(1280,R2,F4,0x6ea18485,F5,1408)
+_I5(V6)
+_o0(1424)
+_QR(144,R1,F0,288,F1)
 l5:
-LOAD(288(R0),R15,R14,F2)
-W2(0x6ea38442,0x4e21d842)
-LOAD(312(R0),R15,R14,F4)
-W2(0x6ea58484,0x4e21d884)
-LOAD(336(R0),R15,R14,F7)
-W(0x4ea064e7)
-DUP(364,R0,R15,V8)
-PRODUCT(0x6e28dce9,0x4e27d4fc,0x6e28df9c,0x6ebd1f89)
-U(160,F7)
-W(0x4ea9f4e9)
-G(1424,F8)
-W2(0x4ea6350a,0x4e211c4c)
-G(1296,F13)
-W3(0x4eadd58c,0x4ea0658c,0x4e211c8e)
-G(1312,F15)
-W2(0x4eafd5ce,0x4ea065ce)
-G(1328,F16)
-W6(0x4e29d611,0x6e2cdd8c,0x4e2ecdcc,0x6e31de31,0x6e2ce631,0x4e311d4a)
-G(1136,F12)
-W2(0x4e2c1d4a,0x4eb1b94a)
-FMOVS F10,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F10
-LSR $6,R15,R15
-G(1344,F14)
-W(0x6eae84d1)
-LOAD((R3),R16,R14,F18)
-G(1360,F19)
-W(0x4eb38652)
-LOAD(48(R3),R16,R14,F20)
-G(1376,F21)
-W(0x4eb58694)
-LOAD(96(R3),R16,R14,F22)
-LOAD(120(R3),R16,R14,F23)
-LOAD(144(R3),R16,R14,F24)
-LOAD(168(R3),R16,R14,F25)
-LOAD(192(R3),R16,R14,F26)
-LOAD(216(R3),R16,R14,F27)
-LOAD(240(R3),R16,R14,F1)
-LOAD(264(R3),R16,R14,F3)
-LOAD(288(R3),R16,R14,F5)
-LOAD(312(R3),R16,R14,F7)
-LOAD(336(R3),R16,R14,F8)
-LOAD(360(R3),R16,R14,F13)
-U(304,F14)
-W(0x6eae6e31)
-U(240,F14)
-W8(0x6eb145d1,0x4e963a4f,0x4e967a52,0x4e973a96,0x4e977a94,0x4e9639f7,0x4e9679ef,0x4e943a56)
-W(0x4e947a52)
-Q F23,45888(R13)
-Q F15,45904(R13)
-Q F22,45920(R13)
+_XA(288,R0,R15,R14,F2,0x6ea38442,0x4e21d842)
+_XA(312,R0,R15,R14,F4,0x6ea58484,0x4e21d884)
+_FU(336,R0,R15,R14,F7,0x4ea064e7)
+_jb(364,R0,R15,V8)
+W $0x6e28dce9
+_r8(0x4e27d4fc,0x6e28df9c,0x6ebd1f89)
+_OX(160,R1,F7,0x4ea9f4e9)
+_Ka(1424,R2,F8,0x4ea6350a,0x4e211c4c)
+_2y(1296,R2,F13,0x4eadd58c,0x4ea0658c,0x4e211c8e,1312,F15)
+_7V(0x4eafd5ce,0x4ea065ce)
+_hj(1328,R2,F16,0x4e29d611,0x6e2cdd8c,0x4e2ecdcc,0x6e31de31,0x6e2ce631,0x4e311d4a)
+_Ka(1136,R2,F12,0x4e2c1d4a,0x4eb1b94a)
+_Hz(F10,R15,R16)
+_OX(1344,R2,F14,0x6eae84d1)
+_0B(R16,R14,F18)
+_OX(1360,R2,F19,0x4eb38652)
+_sL(1376,144,168,192,216,240,264)
+_VY(288,R16,R14,F5,312,F7,336,F8,360,F13)
+_OX(304,R1,F14,0x6eae6e31)
+_Vs(240,R1,F14,0x6eb145d1,0x4e963a4f,0x4e967a52,0x4e973a96,0x4e977a94,0x4e9639f7,0x4e9679ef,0x4e943a56)
+_ri(0x4e947a52,F23,45888,R13)
+_fT(F15,45904,R13,F22,45920)
 Q F18,45936(R13)
-W8(0x4e9a3b0f,0x4e9a7b18,0x4e9b3b32,0x4e9b7b39,0x4e9239f4,0x4e9279ef,0x4e993b12,0x4e997b18)
-Q F20,54336(R13)
-Q F15,54352(R13)
-Q F18,54368(R13)
-Q F24,54384(R13)
-W8(0x4e85382f,0x4e857821,0x4e873865,0x4e877863,0x4e8539e7,0x4e8579ef,0x4e833825,0x4e837821)
-Q F7,62784(R13)
-Q F15,62800(R13)
-Q F5,62816(R13)
-Q F1,62832(R13)
-W8(0x4e883901,0x4e887908,0x4e8d39a3,0x4e8d79ad,0x4e833825,0x4e837821,0x4e8d3903,0x4e8d7908)
-Q F5,71232(R13)
-Q F1,71248(R13)
-Q F3,71264(R13)
-Q F8,71280(R13)
-W(0x4eab1d61)
-inc(64,R13)
-U(656,F3)
-W3(0x4ea3856b,0x4ea11e31,0x4e0a0231)
-ADD R12<<2,R5,R16
-Q F17,33792(R16)
-W2(0x6e22dc41,0x4e24cc81)
-U(192,F5)
-PRODUCT(0x6e25dc27,0x4e21d43c,0x6e25df9c,0x6ebd1f87)
-U(208,F1)
-PRODUCT(0x6e21dd28,0x4e29d53c,0x6e21df9c,0x6ebd1f88)
-W2(0x4e28cd27,0x4e0a00e7)
-ADD R12<<2,R5,R16
-Q F7,35904(R16)
-W(0x4e0a0042)
-ADD R12<<2,R5,R16
-Q F2,38016(R16)
-W(0x4e0a0084)
-ADD R12<<2,R5,R16
-Q F4,40128(R16)
-W(0x4e0a0129)
-ADD R12<<2,R5,R16
-Q F9,42240(R16)
-ADD R15,R12,R12
-U(624,F2)
-W(0x4ea284c6)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-U(288,F1)
-G(1392,F3)
-G(1408,F5)
-BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-BHI l4
-ADD R12<<2,R5,R11
-U(336,F0)
-Q F0,33792(R11)
+_jr(0x4e9a3b0f,0x4e9a7b18,0x4e9b3b32,0x4e9b7b39,0x4e9239f4,0x4e9279ef,0x4e993b12,0x4e997b18)
+_zo(F20,54336,R13,F15,54352,F18,54368,F24,54384)
+_jr(0x4e85382f,0x4e857821,0x4e873865,0x4e877863,0x4e8539e7,0x4e8579ef,0x4e833825,0x4e837821)
+_zo(F7,62784,R13,F15,62800,F5,62816,F1,62832)
+_jr(0x4e883901,0x4e887908,0x4e8d39a3,0x4e8d79ad,0x4e833825,0x4e837821,0x4e8d3903,0x4e8d7908)
+_zo(F5,71232,R13,F1,71248,F3,71264,F8,71280)
+W $0x4eab1d61
+_wZ(656,F3,0x4ea3856b,0x4ea11e31)
+W $0x4e0a0231
+_k3(R12,R16,F17,33792)
+_7V(0x6e22dc41,0x4e24cc81)
+_OX(192,R1,F5,0x6e25dc27)
+_r8(0x4e21d43c,0x6e25df9c,0x6ebd1f87)
+_E2(208,F1,0x6e21dd28,0x4e29d53c,0x6e21df9c,0x6ebd1f88,0x4e28cd27)
+W $0x4e0a00e7
+_cL(R16,F7,35904,0x4e0a0042,F2,38016,0x4e0a0084)
+_i5(R16,F4,40128,0x4e0a0129)
+_0H(R12,R16,F9,42240,R15)
+_OX(624,R1,F2,0x4ea284c6)
+_mU(R14,R15)
+Q 288(R1),F1
+_QR(1392,R2,F3,1408,F5)
+_mn(l5)
+_FX(l4,336,F0)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
+_Np
 D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V0,V1,V2)
-DUP2(44544,44608,R11,R15,V3,V4)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V5,V6,V7)
-DUP2(44548,44612,R11,R16,V8,V9)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V10,V11,V12)
-DUP2(44552,44616,R11,R17,V13,V14)
-D R13,R17
-DUP(44364,R11,R19,V15)
-P(F15,1264)
-DUP3(44428,44492,44556,R11,R19,V16,V17,V18)
-P(F18,1280)
-DUP(44620,R11,R19,V19)
-P(F19,1296)
-D R13,R19
+_0N
+_Px
+_aY(1264)
+_EL(1280)
+_P9(1296)
 D R5,R20
-U(144,F15)
-G(1136,F18)
+Q 144(R1),F15
+Q 1136(R2),F18
 l7:
-Q 33792(R20),F19
-Q 35904(R20),F20
-Q 38016(R20),F21
-Q 40128(R20),F22
-Q 42240(R20),F23
-W8(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W2(0x4e30ceb4,0x4e31ced4)
-G(1280,F21)
-W(0x4e35cef4)
-G(1296,F22)
-W2(0x4e361e77,0x6eaf8ef7)
-G(1264,F24)
-W4(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
-FMOVS F23,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F20
-LSR $6,R21,R21
-W(0x4e140273)
-Q F19,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_ux
+_N1(0x4e180278)
+_J3
+_8a
+_Ob
+_yY
+_Fi(1280,1296,1264)
+_3M
+_1k
+_TE(R14)
 BHI l6
-Q 44672(R5),F0
-W(0x6f3e0400)
-P(F0,1264)
-W4(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
-FMOVS F1,R11
-CMP $0,R11
-BLS l8
+_OX(44672,R5,F0,0x6f3e0400)
+Q F0,1264(R2)
+_Oy(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
+_cw(F1,l8)
 D $0,R12
-U3(144,F0,64,F1,96,F2)
-G(1184,F3)
-G(1216,F4)
-G(1168,F5)
-U(32,F6)
-G(1152,F7)
+_He(144,R1,F0,64,F1,96,F2)
+_He(1184,R2,F3,1216,F4,1168,F5)
+Q 32(R1),F6
+Q 1152(R2),F7
 l9:
-SUB R12,R11,R13
-D $16,R14
-ADD R14,R13,R14
-D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
-ADD R12<<2,R5,R13
-VDUP R12,V8.S4
-G(1264,F9)
-W(0x6ea88528)
+_w9(R12,R11,R13,16,R14)
+_86(16,R15,R13)
+_k4
+_xB
+_uE(R12,V8,1264,R2,F9,0x6ea88528)
 D R2,R15
-P(F3,1184)
-P(F4,1216)
-P(F5,1168)
-G(1232,F3)
-G(1248,F4)
-U(368,F5)
-U(48,F7)
+_fT(F3,1184,R2,F4,1216)
+Q F5,1168(R2)
+_QR(1232,R2,F3,1248,F4)
+_QR(368,R1,F5,48,F7)
 l10:
-W(0x4ea03509)
-RECORD((R13),R16,R5,45888,F10)
-RECORD(2112(R13),R16,R5,45888,F11)
-RECORD(4224(R13),R16,R5,45888,F12)
-RECORD(6336(R13),R16,R5,45888,F13)
-W8(0x4e8c394e,0x4e8c794a,0x4e8d396c,0x4e8d796b,0x4e8c39cd,0x4e8c79ce,0x4e8b394c,0x4e8b794a)
-RECORD((R13),R16,R5,54336,F11)
-RECORD(2112(R13),R16,R5,54336,F15)
-RECORD(4224(R13),R16,R5,54336,F16)
-RECORD(6336(R13),R16,R5,54336,F17)
-W8(0x4e903972,0x4e90796b,0x4e9139f0,0x4e9179ef,0x4e903a51,0x4e907a52,0x4e8f3970,0x4e8f796b)
-RECORD((R13),R16,R5,62784,F15)
-RECORD(2112(R13),R16,R5,62784,F19)
-RECORD(4224(R13),R16,R5,62784,F20)
-RECORD(6336(R13),R16,R5,62784,F21)
-W8(0x4e9439f6,0x4e9479ef,0x4e953a74,0x4e957a73,0x4e943ad5,0x4e947ad6,0x4e9339f4,0x4e9379ef)
-W8(0x6ea385ad,0x6ea485ce,0x4e21d9ad,0x4e21d9ce,0x4e2cf40c,0x6ea08d4a,0x6e251e33,0x6e2ddccd)
-W2(0x6e2edcce,0x4e2cd4ec)
-PRODUCT(0x6e33dc37,0x4e21d43c,0x6e33df9c,0x6ebd1f97)
-PRODUCT(0x6e33dc58,0x4e22d45c,0x6e33df9c,0x6ebd1f98)
-W3(0x6e2dddb3,0x6e2eddd9,0x6e2cdd8c)
-U(80,F26)
-W2(0x4eadd74d,0x4e37d610)
-U(112,F23)
-W3(0x4eaed6ee,0x4e38d56b,0x4e39d673)
-U(384,F24)
-W5(0x6e38dd8c,0x4eb0d5ad,0x4eabd5ce,0x6e33e58c,0x4e2c1d29)
-Q F9,48(R15)
-W(0x6eaaa54b)
-ANY(F11)
-BEQ l11
-PRODUCT(0x6e2ddc2b,0x4e21d43c,0x6e2ddf9c,0x6ebd1f8b)
-PRODUCT(0x6e2edc4c,0x4e22d45c,0x6e2edf9c,0x6ebd1f8c)
-PRODUCT(0x6e2ddc50,0x4e22d45c,0x6e2ddf9c,0x6ebd1f90)
-PRODUCT(0x6e2edc33,0x4e21d43c,0x6e2edf9c,0x6ebd1f93)
-W6(0x6e2dddb9,0x6e34fed6,0x6e2edddb,0x4e2cd56b,0x4eb3d610,0x4e3bd739)
-PRODUCT(0x6e2bde4c,0x4e32d65c,0x6e2bdf9c,0x6ebd1f8c)
-W4(0x6e30de10,0x4eacd62c,0x4eb0d6b5,0x6e36ded6)
-PRODUCT(0x6e39decb,0x4e36d6dc,0x6e39df9c,0x6ebd1f8b)
-W3(0x4eabd6b5,0x4e35f415,0x6ea1fab5)
-PRODUCT(0x6e35de4b,0x4e32d65c,0x6e35df9c,0x6ebd1f8b)
-W2(0x4e2bd590,0x4eabd58c)
+W $0x4ea03509
+_aX(R13,R16,45888,F10,F11,F12,F13)
+_jr(0x4e8c394e,0x4e8c794a,0x4e8d396c,0x4e8d796b,0x4e8c39cd,0x4e8c79ce,0x4e8b394c,0x4e8b794a)
+_aX(R13,R16,54336,F11,F15,F16,F17)
+_jr(0x4e903972,0x4e90796b,0x4e9139f0,0x4e9179ef,0x4e903a51,0x4e907a52,0x4e8f3970,0x4e8f796b)
+_aX(R13,R16,62784,F15,F19,F20,F21)
+_xj(0x4e9439f6,0x4e9479ef,0x4e953a74,0x4e957a73,0x4e943ad5,0x4e947ad6,0x4e9339f4,0x4e9379ef,0x6ea385ad,0x6ea485ce,0x4e21d9ad,0x4e21d9ce,0x4e2cf40c,0x6ea08d4a,0x6e251e33,0x6e2ddccd)
+_Qo(0x6e2edcce,0x4e2cd4ec,0x6e33dc37)
+_DD(0x4e21d43c,0x6e33df9c,0x6ebd1f97,0x6e33dc58)
+_uC(0x4e22d45c,0x6e33df9c,0x6ebd1f98,0x6e2dddb3,0x6e2eddd9,0x6e2cdd8c)
+_Ka(80,R1,F26,0x4eadd74d,0x4e37d610)
+_2y(112,R1,F23,0x4eaed6ee,0x4e38d56b,0x4e39d673,384,F24)
+_Oy(0x6e38dd8c,0x4eb0d5ad,0x4eabd5ce,0x6e33e58c)
+_ri(0x4e2c1d29,F9,48,R15)
+_YV(0x6eaaa54b,F11,l11)
+W $0x6e2ddc2b
+_DD(0x4e21d43c,0x6e2ddf9c,0x6ebd1f8b,0x6e2edc4c)
+_DD(0x4e22d45c,0x6e2edf9c,0x6ebd1f8c,0x6e2ddc50)
+_DD(0x4e22d45c,0x6e2ddf9c,0x6ebd1f90,0x6e2edc33)
+_B7(0x4e21d43c,0x6e2edf9c,0x6ebd1f93,0x6e2dddb9,0x6e34fed6,0x6e2edddb,0x4e2cd56b,0x4eb3d610)
+_7V(0x4e3bd739,0x6e2bde4c)
+_B7(0x4e32d65c,0x6e2bdf9c,0x6ebd1f8c,0x6e30de10,0x4eacd62c,0x4eb0d6b5,0x6e36ded6,0x6e39decb)
+_uC(0x4e36d6dc,0x6e39df9c,0x6ebd1f8b,0x4eabd6b5,0x4e35f415,0x6ea1fab5)
+W $0x6e35de4b
+_DD(0x4e32d65c,0x6e35df9c,0x6ebd1f8b,0x4e2bd590)
+W $0x4eabd58c
 l11:
-RECORD((R13),R16,R5,71232,F11)
-RECORD(2112(R13),R16,R5,71232,F18)
-RECORD(4224(R13),R16,R5,71232,F19)
-RECORD(6336(R13),R16,R5,71232,F21)
-W6(0x4e93396b,0x4e953a52,0x4e923973,0x4e92796b,0x6e205952,0x6eb2a655)
-ANY(F21)
-BEQ l12
-W(0x4e34d631)
-U(416,F18)
-W(0x6e32de95)
-PRODUCT(0x6e34dc36,0x4e21d43c,0x6e34df9c,0x6ebd1f96)
-PRODUCT(0x6e34dc59,0x4e22d45c,0x6e34df9c,0x6ebd1f99)
-W2(0x6ea0e674,0x4e20d67b)
-U(176,F3)
-W5(0x6e3bfc7b,0x4e36d5ad,0x4e39d5ce,0x6e2dddb6,0x6e2eddd9)
-PRODUCT(0x6e2ddc23,0x4e21d43c,0x6e2ddf9c,0x6ebd1f83)
-PRODUCT(0x6e2edc4d,0x4e22d45c,0x6e2edf9c,0x6ebd1f8d)
-W2(0x4e39d6d6,0x4e2dd463)
-PRODUCT(0x6e33decd,0x4e36d6dc,0x6e33df9c,0x6ebd1f8d)
-W6(0x4e23d5ef,0x6e2fdde3,0x4eadd463,0x4e23f40d,0x6ea3e403,0x6ea1f9ad)
-W(0x4e2dd5ef)
-U(432,F13)
-W2(0x4e2ff5af,0x6e2ffed6)
-PRODUCT(0x6e3bddee,0x4e2fd5fc,0x6e3bdf9c,0x6ebd1f8e)
-W8(0x6eb5e5cf,0x6eaf1eae,0x4eb51eaf,0x6eb41dcf,0x4e631def,0x4eafd62f,0x6eb5e6c3,0x6ea31eb6)
-W(0x4eb6d631)
-G(1232,F3)
+_Ax(R13,R16,71232,F11,F18,F19)
+_Cb(6336,R13,R16)
+_hj(71232,R16,F21,0x4e93396b,0x4e953a52,0x4e923973,0x4e92796b,0x6e205952,0x6eb2a655)
+_Gz(F21,l12)
+_c0(0x4e34d631,416,R1,F18,0x6e32de95,0x6e34dc36)
+_DD(0x4e21d43c,0x6e34df9c,0x6ebd1f96,0x6e34dc59)
+_DD(0x4e22d45c,0x6e34df9c,0x6ebd1f99,0x6ea0e674)
+_f3(0x4e20d67b,176,R1,F3,0x6e3bfc7b,0x4e36d5ad,0x4e39d5ce,0x6e2dddb6,0x6e2eddd9,0x6e2ddc23)
+_DD(0x4e21d43c,0x6e2ddf9c,0x6ebd1f83,0x6e2edc4d)
+_uC(0x4e22d45c,0x6e2edf9c,0x6ebd1f8d,0x4e39d6d6,0x4e2dd463,0x6e33decd)
+_B7(0x4e36d6dc,0x6e33df9c,0x6ebd1f8d,0x4e23d5ef,0x6e2fdde3,0x4eadd463,0x4e23f40d,0x6ea3e403)
+_7V(0x6ea1f9ad,0x4e2dd5ef)
+_Ka(432,R1,F13,0x4e2ff5af,0x6e2ffed6)
+W $0x6e3bddee
+_B7(0x4e2fd5fc,0x6e3bdf9c,0x6ebd1f8e,0x6eb5e5cf,0x6eaf1eae,0x4eb51eaf,0x6eb41dcf,0x4e631def)
+_Oy(0x4eafd62f,0x6eb5e6c3,0x6ea31eb6,0x4eb6d631)
+Q 1232(R2),F3
 l12:
-W(0x6eaa1e11)
-Q F17,320(R15)
-W(0x6eaa1d8f)
-Q F15,592(R15)
+_qw(0x6eaa1e11,F17,320,R15,0x6eaa1d8f,F15,592)
 Q F11,864(R15)
-SKIP(408(R0),R16,0,l13)
-D 392(R0),R16
-G(1136,F10)
-G(1152,F11)
-W2(0x4e2a1d6c,0x4eb1b98c)
-FMOVS F12,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,392(R0)
-D 400(R0),R16
-W3(0x4e291d69,0x4e2a1d29,0x4eb1b929)
-FMOVS F9,R17
-LSR $6,R17,R17
-ADD R17,R16,R16
-D R16,400(R0)
+_nj(R16,l13)
+_R5(1136,R2,F10,1152,F11,0x4e2a1d6c,0x4eb1b98c)
+_i9(F12,R17,R16)
+_Qo(0x4e291d69,0x4e2a1d29,0x4eb1b929)
+_8f(F9,R17,R16,400)
 l13:
-inc(4,R13)
-U(400,F9)
-W(0x4ea98508)
-NEXT(16,R15,R14,l10)
+ADD $4,R13,R13
+_OX(400,R1,F9,0x4ea98508)
+_AX(16,R15,R14,l10)
 D R2,R13
-G(1184,F8)
-G(1216,F9)
-G(1168,F10)
-U3(480,F11,448,F12,128,F13)
-U(464,F14)
-U(496,F15)
+_He(1184,R2,F8,1216,F9,1168,F10)
+_XM(480,R1,F11,448,F12,128,F13,464,F14,496,F15)
 l14:
-Q 592(R13),F16
-W(0x4e30f410)
-Q 864(R13),F17
-W2(0x6ea0e632,0x6e2cde31)
-Q 320(R13),F19
-W(0x4eb0d673)
-PRODUCT(0x6e31ddb0,0x4e2dd5bc,0x6e31df9c,0x6ebd1f90)
-W(0x6e33e411)
-PRODUCT(0x6e30de74,0x4e33d67c,0x6e30df9c,0x6ebd1f94)
-W5(0x6e205a31,0x4e721e30,0x4e321e31,0x4e311e94,0x6eb01dd4)
-Q 48(R13),F16
-W8(0x4e301e94,0x4e2bd690,0x4eb0d5f1,0x4eb08508,0x6e2b1e10,0x4eb01d29,0x4e31d694,0x4eb4854a)
-NEXT(16,R13,R14,l14)
-inc(16,R12)
-CMP R12,R11
-W3(0x4ea81d03,0x4ea91d24,0x4eaa1d45)
-G(1152,F7)
+_Q9(592,R13,F16,0x4e30f410,864,F17,0x6ea0e632,0x6e2cde31)
+_Ka(320,R13,F19,0x4eb0d673,0x6e31ddb0)
+_DD(0x4e2dd5bc,0x6e31df9c,0x6ebd1f90,0x6e33e411)
+W $0x6e30de74
+_B7(0x4e33d67c,0x6e30df9c,0x6ebd1f94,0x6e205a31,0x4e721e30,0x4e321e31,0x4e311e94,0x6eb01dd4)
+_Vs(48,R13,F16,0x4e301e94,0x4e2bd690,0x4eb0d5f1,0x4eb08508,0x6e2b1e10,0x4eb01d29,0x4e31d694,0x4eb4854a)
+_AX(16,R13,R14,l14)
+_M2(16,R12,R11)
+_Qo(0x4ea81d03,0x4ea91d24,0x4eaa1d45)
+Q 1152(R2),F7
 BHI l9
-P(F3,1184)
-P(F4,1216)
-P(F5,1168)
+_fT(F3,1184,R2,F4,1216)
+Q F5,1168(R2)
 l8:
-D $2147483647,R12
-AND R12,R11,R11
-VDUP R11,V0.S4
-U(512,F1)
-W(0x4ea19c02)
-U(480,F3)
-W(0x4ea39c00)
-G(1168,F4)
-W(0x6ea28482)
-G(1184,F5)
-W(0x6ea084a0)
-U(528,F6)
-W5(0x4e261c44,0x4f2a0442,0x4ea28400,0x4e261c05,0x4f2a0400)
-G(1200,F2)
-W(0x4ea08442)
-inc(-1,R10)
-CMP $0,R10
-W3(0x4ea41c80,0x4ea21c41,0x4ea51cb6)
-G(1216,F24)
+_39(R12,R11)
+_uE(R11,V0,512,R1,F1,0x4ea19c02)
+_OX(480,R1,F3,0x4ea39c00)
+_K3(1168,1184,528)
+_ks(0x4f2a0400,1200,R2,F2)
+W $0x4ea08442
+_TE(R10)
+_Qo(0x4ea41c80,0x4ea21c41,0x4ea51cb6)
+Q 1216(R2),F24
 BHI l3
-U3(144,F2,64,F3,96,F4)
-U3(480,F5,240,F6,288,F7)
-U3(32,F8,528,F9,592,F10)
-U3(160,F11,176,F12,192,F13)
-U3(208,F14,304,F15,16,F16)
-U3(256,F17,272,F18,656,F19)
-W(0x4ea01c14)
-G(1152,F21)
-W(0x4ea11c37)
+_Sr(144,R1,F2,64,F3,96,F4,480,F5,240,F6,288,F7,32,F8,528,F9)
+_2H(592,R1,F10,160,F11,176,F12,192,F13,208,F14,304,F15,16,F16,256,F17,272,F18,656,F19)
+_ks(0x4ea01c14,1152,R2,F21)
+W $0x4ea11c37
 l2:
-W5(0x4e21daf7,0x4e21dad6,0x4e21da94,0x6f290718,0x6ea28f18)
-U(576,F0)
-W5(0x4e781c01,0x4e781eb8,0x6e2adef7,0x6ea184c1,0x6eb8a719)
-ANY(F25)
-BEQ l15
-STORE(120(R0),R8,R9,F25,0x6eb81c39)
-D $1,R8
-MOVW R8,144(R0)
-l15:
-W3(0x4e36d6f7,0x6e2adef7,0x4e34d6f7)
-U(608,F1)
-W(0x6e21def7)
-STORE(384(R3),R8,R9,F20,0x6eb51ef4)
+_JM(0x4e21daf7,0x4e21dad6,0x4e21da94,0x6f290718,0x6ea28f18,576,R1,F0)
+_Oy(0x4e781c01,0x4e781eb8,0x6e2adef7,0x6ea184c1)
+W $0x6eb8a719
+_EhC(F25,l15,R8,R9,0x6eb81c39)
+_Qo(0x4e36d6f7,0x6e2adef7,0x4e34d6f7)
+_OX(608,R1,F1,0x6e21def7)
+_mZ(384,R3,R8,R9,F20,0x6eb51ef4)
 CMP R6,R7
-G(1136,F0)
-U(0,F1)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+Q 1136(R2),F0
+Q 0(R1),F1
+_6e(l1)
+_WP
+_VCq
+_tl
 
 TEXT ·shadePlantsPrepare_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(80,F2,16,F3,192,F4)
-U3(144,F5,32,F6,48,F7)
-U3(64,F8,96,F9,128,F10)
-U(208,F11)
-l1:
-W(0x4ea1340c)
-LOAD((R3),R7,R6,F13)
-W(0x6ea68dad)
-LOAD(24(R3),R7,R6,F14)
-W(0x6e2eddcf)
-LOAD(48(R3),R7,R6,F16)
-W8(0x6e27de11,0x6e30fdd0,0x4e28d631,0x6e31fdef,0x6e30de10,0x4e23d610,0x6e31fdf1,0x4e6d1def)
-W8(0x6e22ddef,0x6e30ddd2,0x4e2ed5d3,0x6e30de73,0x6e22de73,0x6e33ec94,0x6eb41e72,0x6e30fd30)
-STORE(96(R3),R7,R6,F19,0x6eac1df3)
-W6(0x6e32ddcf,0x4e2ed5ce,0x6e32ddce,0x6e22ddce,0x6e2eec92,0x6eb21dcf)
-STORE(120(R3),R7,R6,F14,0x6eac1dee)
-W2(0x4e2d1e31,0x4eb1d471)
-STORE(144(R3),R7,R6,F13,0x6eac1e0d)
-W3(0x4e2a1e2d,0x6eade4ad,0x6ead1cb1)
-STORE(72(R3),R7,R6,F13,0x6eac1e2d)
-W(0x4eab8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_6Z
+_dG
+_2H(80,R1,F2,16,F3,192,F4,144,F5,32,F6,48,F7,64,F8,96,F9,128,F10,208,F11)
+_uM(l1,0x4ea1340c,R7,F13)
+W $0x6ea68dad
+_iz(24,R7,R6,F14,0x6e2eddcf,48,F16)
+_xj(0x6e27de11,0x6e30fdd0,0x4e28d631,0x6e31fdef,0x6e30de10,0x4e23d610,0x6e31fdf1,0x4e6d1def,0x6e22ddef,0x6e30ddd2,0x4e2ed5d3,0x6e30de73,0x6e22de73,0x6e33ec94,0x6eb41e72,0x6e30fd30)
+_mZ(96,R3,R7,R6,F19,0x6eac1df3)
+_YR(0x6e32ddcf,0x4e2ed5ce,0x6e32ddce,0x6e22ddce,0x6e2eec92,0x6eb21dcf)
+_mZ(120,R3,R7,R6,F14,0x6eac1dee)
+_7V(0x4e2d1e31,0x4eb1d471)
+_mZ(144,R3,R7,R6,F13,0x6eac1e0d)
+_Qo(0x4e2a1e2d,0x6eade4ad,0x6ead1cb1)
+_alP(72,F13,0x6eac1e2d,0x4eab8421)
+_tl
 
 TEXT ·lightSmallPlants_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,3040)
-MOVWU 164(R0),R4
-D $0,R5
-U3(320,F0,592,F1,624,F2)
-U3(416,F3,688,F4,272,F5)
-U3(336,F6,400,F7,560,F8)
-U3(48,F9,176,F10,96,F11)
-U3(224,F12,288,F13,464,F14)
-U3(64,F15,192,F16,32,F17)
-U(160,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(16,F12,352,F13,368,F15)
-U3(384,F16,448,F17,480,F18)
-U3(496,F19,512,F20,528,F21)
-U(544,F22)
+_sQ(3040,320,F0,592,F1,624,F2,416,F3,688,F4,272,F5,336,F6,400,F7)
+_sX(560,F8,48,F9,176,F10,96,F11,224,F12,288,F13,464,F14,64,F15,192,F16,32,F17,160,F18)
+_Iu
+_Ge(16,F12,352,F13,368,F15,384,F16)
+_hl(448,R1,F17,480,F18,496,F19,512,F20,528,F21,544,F22)
 l2:
-LOAD((R3),R9,R6,F23)
-W(0x6e2ce6f7)
-Q F23,48(R8)
-LOAD(48(R3),R9,R6,F24)
-Q F24,320(R8)
-W2(0x6e205af9,0x6eb9a73a)
-ANY(F26)
-BEQ l3
-LOAD(24(R3),R9,R6,F25)
-W2(0x4ea03739,0x4e20e718)
-LOAD(144(R3),R9,R6,F26)
-W8(0x6e261f5a,0x6e3ae5bb,0x6ebae5ec,0x4e791f18,0x4e27d759,0x6e30df4d,0x4e23d5ad,0x4ea3d5af)
-W8(0x4f3755ad,0x6e31ddf0,0x6e2eddf1,0x4e2fd5ef,0x6e2eddef,0x6e22ddef,0x6e2fec8e,0x6eae1df1)
-W8(0x4eb0d75a,0x4eb1d75a,0x6e32df4e,0x4e33d5ce,0x6e2edf4e,0x4e34d5ce,0x6e2edf4e,0x4e35d5ce)
-W6(0x6e2edf4e,0x4e36d5ce,0x6e2edf5a,0x4e28d75a,0x4ead875a,0x4e6c1f5a)
-W(0x6ebb1f59)
-Q F25,592(R8)
-U3(16,F12,352,F13,464,F14)
-U3(368,F15,384,F16,448,F17)
+_xw(F23,0x6e2ce6f7,48)
+_Wo(48,R9,R6,F24,320,R8)
+_E0(0x6e205af9,0x6eb9a73a,F26,l3)
+_CK(24,R3,R9,R6,F25,0x4ea03739,0x4e20e718,144,F26)
+_xj(0x6e261f5a,0x6e3ae5bb,0x6ebae5ec,0x4e791f18,0x4e27d759,0x6e30df4d,0x4e23d5ad,0x4ea3d5af,0x4f3755ad,0x6e31ddf0,0x6e2eddf1,0x4e2fd5ef,0x6e2eddef,0x6e22ddef,0x6e2fec8e,0x6eae1df1)
+_YR(0x4eb0d75a,0x4eb1d75a,0x6e32df4e,0x4e33d5ce,0x6e2edf4e,0x4e34d5ce)
+_7V(0x6e2edf4e,0x4e35d5ce)
+_YR(0x6e2edf4e,0x4e36d5ce,0x6e2edf5a,0x4e28d75a,0x4ead875a,0x4e6c1f5a)
+_ri(0x6ebb1f59,F25,592,R8)
+_hl(16,R1,F12,352,F13,464,F14,368,F15,384,F16,448,F17)
 l3:
-W(0x4e771f18)
-Q F24,864(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(64,F14,192,F15,32,F16)
-U3(160,F17,608,F18,224,F19)
-U3(128,F20,80,F21,208,F22)
-U(112,F23)
-U(240,F24)
+_ri(0x4e771f18,F24,864,R8)
+_dU(l2)
+_Ge(64,F14,192,F15,32,F16,160,F17)
+_rZ(608,R1,F18,224,F19,128,F20,80,F21,208,F22,112,F23,240,F24)
 l4:
-Q 48(R8),F25
-W2(0x6e205b39,0x6eb9a73a)
-ANY(F26)
-BEQ l5
-Q 864(R8),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l6
-LOAD(72(R3),R9,R6,F25)
-W(0x6e261f39)
-LOAD(96(R3),R9,R6,F26)
-W8(0x6e261f5a,0x4ea99f3b,0x2eaec326,0x6eaec32c,0x4e8c58c6,0x2ea9c32c,0x6ea9c339,0x4e99598c)
-W8(0x4eaa9f59,0x2eafc349,0x6eafc34d,0x4e8d5929,0x2eaac34d,0x6eaac35a,0x4e9a59ad,0x4ea6877b)
-W8(0x4ebb861a,0x6ebb34c6,0x6f38075b,0x6eba361a,0x4e21db7b,0x4ea1858a,0x6ea61d4c,0x4ea98739)
-W8(0x4eb98626,0x6eb93529,0x4eac86ac,0x6f3804ca,0x4ea18599,0x6eba1f2c,0x4e21d94a,0x6ea63626)
-W8(0x4ea185b9,0x6ea1859a,0x6ea91f2d,0x6e32df7b,0x4ea2d77b,0x4ead86cd,0x4ea185a9,0x6ea61d2d)
-W6(0x6ebbe406,0x4e28d769,0x6e32dd4a,0x4ea2d54a,0x6ea185b9,0x6ea61f4c)
-W(0x6ea61d3b)
-Q F27,1136(R8)
-W5(0x6eaae406,0x4e28d549,0x4e21d99a,0x6ea61f2d,0x6ea61d2a)
-Q F10,1408(R8)
-W8(0x4e21d9a6,0x6e3adefa,0x4e23d75a,0x6ea3875a,0x4eba9d7a,0x6e26df06,0x4e23d4c6,0x6ea384c6)
-W6(0x4ea69e66,0x6eba858c,0x4eac8569,0x6ea96d8c,0x4eac6e89,0x4ea1858c)
-W(0x4ea06529)
-Q F9,1680(R8)
-W6(0x6eab8589,0x6ea685ad,0x6ea96d8c,0x4ead8666,0x4eac6e8c,0x6ea66dad)
-Q F13,1952(R8)
-W(0x4ea0658c)
-Q F12,2224(R8)
-U3(336,F6,48,F9,176,F10)
-U(16,F12)
-U(352,F13)
+_AD(R8,F25,0x6e205b39,0x6eb9a73a,F26,l5,864,l6)
+_iz(72,R9,R6,F25,0x6e261f39,96,F26)
+_xj(0x6e261f5a,0x4ea99f3b,0x2eaec326,0x6eaec32c,0x4e8c58c6,0x2ea9c32c,0x6ea9c339,0x4e99598c,0x4eaa9f59,0x2eafc349,0x6eafc34d,0x4e8d5929,0x2eaac34d,0x6eaac35a,0x4e9a59ad,0x4ea6877b)
+_xj(0x4ebb861a,0x6ebb34c6,0x6f38075b,0x6eba361a,0x4e21db7b,0x4ea1858a,0x6ea61d4c,0x4ea98739,0x4eb98626,0x6eb93529,0x4eac86ac,0x6f3804ca,0x4ea18599,0x6eba1f2c,0x4e21d94a,0x6ea63626)
+_jr(0x4ea185b9,0x6ea1859a,0x6ea91f2d,0x6e32df7b,0x4ea2d77b,0x4ead86cd,0x4ea185a9,0x6ea61d2d)
+_YR(0x6ebbe406,0x4e28d769,0x6e32dd4a,0x4ea2d54a,0x6ea185b9,0x6ea61f4c)
+_ri(0x6ea61d3b,F27,1136,R8)
+_Oy(0x6eaae406,0x4e28d549,0x4e21d99a,0x6ea61f2d)
+_ri(0x6ea61d2a,F10,1408,R8)
+_jr(0x4e21d9a6,0x6e3adefa,0x4e23d75a,0x6ea3875a,0x4eba9d7a,0x6e26df06,0x4e23d4c6,0x6ea384c6)
+_YR(0x4ea69e66,0x6eba858c,0x4eac8569,0x6ea96d8c,0x4eac6e89,0x4ea1858c)
+_ri(0x4ea06529,F9,1680,R8)
+_YR(0x6eab8589,0x6ea685ad,0x6ea96d8c,0x4ead8666,0x4eac6e8c,0x6ea66dad)
+_eS(F13,1952,R8,0x4ea0658c,F12,2224)
+_XM(336,R1,F6,48,F9,176,F10,16,F12,352,F13)
 l6:
 l5:
-inc(4,R6)
-NEXT(16,R8,R7,l4)
-D R2,R6
-U(256,F21)
-U(144,F22)
+_qQ(l4)
+_QR(256,R1,F21,144,F22)
 l7:
-Q 48(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l8
-Q 864(R6),F23
-W(0x6eb7a6f8)
-ANY(F24)
-BEQ l9
-Q 1952(R6),F23
-W(0x4eb76eb7)
-Q 1952(R6),F24
-W8(0x4ea18718,0x4ea066f7,0x6eb38719,0x4eb79ed7,0x6eb96f18,0x4eb86eb8,0x4ea06718,0x4eb89ed8)
-Q 1680(R6),F25
-W(0x4eb78739)
-Q 2224(R6),F26
-W3(0x4eba86f7,0x6eb96cb9,0x6eb76cb7)
-D 120(R3),R8
-GATHER(V26,V25,R8)
-D 120(R3),R8
-GATHER(V25,V23,R8)
-Q 1680(R6),F23
-W(0x4eb886f7)
-Q 2224(R6),F27
-W3(0x4eb8877b,0x6eb76cb7,0x6ebb6cbb)
-D 120(R3),R8
-GATHER(V24,V23,R8)
-D 120(R3),R8
-GATHER(V23,V27,R8)
-W2(0x4ebad739,0x4eb8d6f7)
-Q 1136(R6),F27
-W6(0x6e39df61,0x4e3bd77b,0x6e39df7b,0x6e22df7b,0x6e3bec99,0x6eb91f61)
-Q 1136(R6),F25
-W8(0x6e37df3b,0x4e39d739,0x6e37df39,0x6e22df39,0x6e39ec97,0x6eb71f3b,0x4e21d75a,0x4e3bd718)
-W(0x4ebad718)
-Q 1408(R6),F1
-W6(0x6e38dc37,0x4e21d421,0x6e38dc21,0x6e22dc21,0x6e21ec98,0x6eb81c37)
-W(0x4e37d75a)
-U(592,F1)
+_AD(R6,F23,0x6e205af7,0x6eb7a6f8,F24,l8,864,l9)
+_5Y(1952,R6,F23,0x4eb76eb7,F24)
+_jr(0x4ea18718,0x4ea066f7,0x6eb38719,0x4eb79ed7,0x6eb96f18,0x4eb86eb8,0x4ea06718,0x4eb89ed8)
+_Q9(1680,R6,F25,0x4eb78739,2224,F26,0x4eba86f7,0x6eb96cb9)
+W $0x6eb76cb7
+_68(120,R8,V26,V25,V23)
+_Q9(1680,R6,F23,0x4eb886f7,2224,F27,0x4eb8877b,0x6eb76cb7)
+W $0x6ebb6cbb
+_68(120,R8,V24,V23,V27)
+_7V(0x4ebad739,0x4eb8d6f7)
+_hj(1136,R6,F27,0x6e39df61,0x4e3bd77b,0x6e39df7b,0x6e22df7b,0x6e3bec99,0x6eb91f61)
+_Vs(1136,R6,F25,0x6e37df3b,0x4e39d739,0x6e37df39,0x6e22df39,0x6e39ec97,0x6eb71f3b,0x4e21d75a,0x4e3bd718)
+_f3(0x4ebad718,1408,R6,F1,0x6e38dc37,0x4e21d421,0x6e38dc21,0x6e22dc21,0x6e21ec98,0x6eb81c37)
+_ks(0x4e37d75a,592,R1,F1)
 l9:
 l8:
-Q 864(R6),F23
-Q 320(R6),F24
-W(0x6eb71f58)
-Q F24,2496(R6)
-Q 48(R6),F23
-W2(0x6e205af7,0x6eb7a6f9)
-ANY(F25)
-BEQ l10
-Q 592(R6),F23
-W(0x4eb8d6f7)
-Q F23,2768(R6)
-l10:
-NEXT(16,R6,R7,l7)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V23.S4
-U(0,F24)
-W(0x4eb886f7)
-D R2,R8
-G(3040,F14)
-U3(640,F15,656,F16,704,F17)
-U(288,F18)
+_yj(864,R6,F23,320,F24,0x6eb71f58,2496)
+_dn(48,R6,F23,0x6e205af7,0x6eb7a6f9,F25,l10)
+_qa(592,R6,F23,0x4eb8d6f7,2768)
+_tx(l10,l7)
+_d9(V23,F24,0x4eb886f7)
+Q 3040(R2),F14
+_7Z(640,R1,F15,656,F16,704,F17,288,F18)
 l11:
-W(0x4eb735d3)
-Q 48(R8),F20
-W2(0x6e205a94,0x6eb4a695)
-ANY(F21)
-BEQ l12
-Q 2768(R8),F20
-W6(0x6e34de55,0x4e32d656,0x6e34ded6,0x6e22ded6,0x6e36ec94,0x6eb41ed5)
-Q 2496(R8),F20
-W(0x4e35d694)
+_c0(0x4eb735d3,48,R8,F20,0x6e205a94,0x6eb4a695)
+_Gz(F21,l12)
+_hj(2768,R8,F20,0x6e34de55,0x4e32d656,0x6e34ded6,0x6e22ded6,0x6e36ec94,0x6eb41ed5)
+_OX(2496,R8,F20,0x4e35d694)
 l12:
-Q 48(R8),F21
-Q 2496(R8),F22
-W6(0x6eb51ed4,0x4e20d695,0x4e271e94,0x6ea78e94,0x4e741e76,0x4e341df8)
-STORE(48(R3),R9,R6,F25,0x6eb61eb9)
-W3(0x4e341e73,0x6eb88618,0x6eb3a674)
-ANY(F20)
-BEQ l13
-STORE(120(R0),R9,R6,F20,0x6eb31f14)
-D $1,R9
-MOVW R9,144(R0)
-l13:
-W(0x4eb186f7)
-inc(4,R6)
-NEXT(16,R8,R7,l11)
-inc(16,R5)
-CMP R5,R4
-U(224,F12)
-W(0x4eb21e4d)
-U3(464,F14,64,F15,192,F16)
-U(32,F17)
-U(160,F18)
-BHI l1
-LEAVE(R3)
+_QR(48,R8,F21,2496,F22)
+_YR(0x6eb51ed4,0x4e20d695,0x4e271e94,0x6ea78e94,0x4e741e76,0x4e341df8)
+_mZ(48,R3,R9,R6,F25,0x6eb61eb9)
+_Qo(0x4e341e73,0x6eb88618,0x6eb3a674)
+_BD(F20,l13,0x6eb31f14,0x4eb186f7,l11)
+_OX(224,R1,F12,0x4eb21e4d)
+_XM(464,R1,F14,64,F15,192,F16,32,F17,160,F18)
+_zc
 
 TEXT ·lightSeeds_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,320)
-MOVWU 164(R0),R4
-D $0,R5
-U3(96,F0,112,F1,160,F2)
-U3(368,F3,384,F4,16,F5)
-U3(32,F6,48,F7,64,F8)
-U3(80,F9,144,F10,176,F11)
-U3(192,F12,208,F13,224,F14)
-U(240,F15)
-U(256,F16)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
+_sQ(320,96,F0,112,F1,160,F2,368,F3,384,F4,16,F5,32,F6,48,F7)
+_gB(64,R1,F8,80,F9,144,F10,176,F11,192,F12,208,F13,224,F14,240,F15,256,F16)
+_Iu
+_DX
 l2:
-LOAD(24(R3),R9,R6,F17)
-W8(0x6e261e31,0x6e31e4f2,0x6eb1e513,0x4e20d634,0x6e29de35,0x4e21d6b5,0x4ea1d6b6,0x4f3756b5)
-W8(0x6e2aded7,0x6e22ded8,0x4e36d6d6,0x6e22ded6,0x6e23ded6,0x6e36ec99,0x6eb91ed8,0x4eb7d631)
-W8(0x4eb8d631,0x6e2bde36,0x4e2cd6d6,0x6e36de36,0x4e2dd6d6,0x6e36de36,0x4e2ed6d6,0x6e36de36)
-W6(0x4e2fd6d6,0x6e36de31,0x4e30d631,0x4eb58631,0x4e731e31,0x6eb21e34)
-LOAD((R3),R9,R6,F17)
-W8(0x4eb1d694,0x6e25de92,0x4e34d694,0x6e25de94,0x6e23de94,0x6e34ec93,0x6eb31e92,0x4e32d631)
-Q F17,48(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V17.S4
-U(0,F18)
-W(0x4eb28631)
-D R2,R8
-G(320,F14)
-U3(272,F15,304,F16,336,F18)
-U(400,F19)
+_0L(24,R3,R9,R6,F17)
+_xj(0x6e261e31,0x6e31e4f2,0x6eb1e513,0x4e20d634,0x6e29de35,0x4e21d6b5,0x4ea1d6b6,0x4f3756b5,0x6e2aded7,0x6e22ded8,0x4e36d6d6,0x6e22ded6,0x6e23ded6,0x6e36ec99,0x6eb91ed8,0x4eb7d631)
+_Oy(0x4eb8d631,0x6e2bde36,0x4e2cd6d6,0x6e36de36)
+_7V(0x4e2dd6d6,0x6e36de36)
+_jr(0x4e2ed6d6,0x6e36de36,0x4e2fd6d6,0x6e36de31,0x4e30d631,0x4eb58631,0x4e731e31,0x6eb21e34)
+_0B(R9,R6,F17)
+_jr(0x4eb1d694,0x6e25de92,0x4e34d694,0x6e25de94,0x6e23de94,0x6e34ec93,0x6eb31e92,0x4e32d631)
+_pL(F17,48)
+_Rd(l2)
+_d9(V17,F18,0x4eb28631)
+Q 320(R2),F14
+_7Z(272,R1,F15,304,F16,336,F18,400,F19)
 l3:
-W(0x4eb135d4)
-Q 48(R8),F21
-W(0x4e2fd6b5)
-Q 48(R8),F22
-W4(0x4e201ed6,0x6ea08ed6,0x4e761e97,0x4e361e18)
-STORE((R3),R9,R6,F25,0x6eb71eb9)
-W3(0x4e361e94,0x6eb88658,0x6eb4a695)
-ANY(F21)
-BEQ l4
-STORE(120(R0),R9,R6,F21,0x6eb41f15)
-D $1,R9
-MOVW R9,144(R0)
-l4:
-W(0x4eb38631)
-inc(4,R6)
-NEXT(16,R8,R7,l3)
-inc(16,R5)
-CMP R5,R4
-U3(224,F14,240,F15,256,F16)
-BHI l1
-LEAVE(R3)
+_ks(0x4eb135d4,48,R8,F21)
+_Bn(0x4e2fd6b5,48,R8,F22,0x4e201ed6,0x6ea08ed6,0x4e761e97,0x4e361e18)
+_0B(R9,R6,F25)
+W $0x6eb71eb9
+Q F25,(R9)
+_Qo(0x4e361e94,0x6eb88658,0x6eb4a695)
+_BD(F21,l4,0x6eb41f15,0x4eb38631,l3)
+_He(224,R1,F14,240,F15,256,F16)
+_zc
 
 TEXT ·suitCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,864)
-MOVWU 164(R0),R4
-D $0,R5
-U3(1712,F0,1728,F1,1744,F2)
-U3(1968,F3,1984,F4,1936,F5)
-U3(1952,F6,1840,F7,48,F8)
-U3(160,F9,304,F10,416,F11)
-U3(560,F12,672,F13,816,F14)
-U(928,F15)
-U(1072,F16)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(1696,F3,64,F4,176,F5)
-U3(32,F6,144,F7,96,F10)
-U3(208,F11,80,F12,192,F13)
-U3(112,F14,224,F15,128,F16)
-U(16,F17)
-U(240,F18)
+_sQ(5216,1712,F0,1728,F1,1744,F2,1936,F3,1952,F4,1968,F5,1984,F6,1840,F7)
+_sX(48,F8,160,F9,304,F10,416,F11,560,F12,672,F13,816,F14,928,F15,1072,F16,1184,F17,1472,F18)
+_Iu
+_Ge(1696,F3,64,F4,176,F5,32,F6)
+_2H(144,R1,F7,96,F10,208,F11,80,F12,192,F13,112,F14,224,F15,128,F16,16,F17,240,F18)
 l2:
-LOAD((R3),R9,R6,F19)
-W(0x6e231e73)
-Q F19,48(R8)
-LOAD(24(R3),R9,R6,F20)
-W(0x6e231e94)
-Q F20,320(R8)
-W8(0x4ea89e75,0x2ea4c276,0x6ea4c277,0x4e975ad6,0x2ea8c277,0x6ea8c273,0x4e935af7,0x4ea99e93)
-W8(0x2ea5c298,0x6ea5c299,0x4e995b18,0x2ea9c299,0x6ea9c294,0x4e945b39,0x4eb686b5,0x4eb584d4)
-W8(0x6eb536d6,0x6eb434d4,0x4ea086f5,0x6eb61eb7,0x4eb88673,0x4eb384f5,0x6eb33718,0x4eb78597)
-W8(0x6eb534f5,0x4ea086f3,0x4ea08736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb985b9,0x4ea08734)
-W8(0x6eb51e99,0x4e21db34,0x6e33ddd3,0x4e21d673,0x6ea18673,0x6e34ddf4,0x4e21d694,0x4eb39d53)
-W8(0x6ea18694,0x4eb49d74,0x6eb386f7,0x4eb78553,0x6eb36ef7,0x4eb76e17,0x4ea266f7,0x6eb48739)
-W6(0x4eb79e37,0x4eb98573,0x6eb36f39,0x4eb96e59,0x4ea26739,0x4eb986f7)
-U(256,F19)
-W(0x6eb76e77)
-Q F23,592(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-U(0,F20)
-W(0x4eb48673)
-D R2,R8
-U3(1968,F3,1984,F4,1936,F5)
-U(1952,F6)
-G(864,F7)
-U3(1840,F8,1648,F9,1344,F10)
-U3(1872,F11,1888,F12,1920,F13)
-U3(304,F14,416,F15,560,F16)
+_xw(F19,0x6e231e73,48)
+_yW(24,F20,0x6e231e94,320)
+_xj(0x4ea89e75,0x2ea4c276,0x6ea4c277,0x4e975ad6,0x2ea8c277,0x6ea8c273,0x4e935af7,0x4ea99e93,0x2ea5c298,0x6ea5c299,0x4e995b18,0x2ea9c299,0x6ea9c294,0x4e945b39,0x4eb686b5,0x4eb584d4)
+_xj(0x6eb536d6,0x6eb434d4,0x4ea086f5,0x6eb61eb7,0x4eb88673,0x4eb384f5,0x6eb33718,0x4eb78597,0x6eb534f5,0x4ea086f3,0x4ea08736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb985b9,0x4ea08734)
+_oFZ(0x6e33ddd3,0x6e34ddf4,0x4eb39d53,0x4eb49d74,0x4eb78553,0x4eb76e17,0x4eb79e37,0x4eb98573,0x4eb96e59)
+_qQ(l2)
 l3:
-W(0x4eb334f1)
-P(F17,896)
-Q 592(R8),F18
-D 48(R3),R9
-GATHER(V20,V18,R9)
-W3(0x4e22e694,0x6e205a92,0x6eb4a695)
-ANY(F21)
-BEQ l4
-Q 48(R8),F21
-W(0x4eae9eb5)
-Q 48(R8),F22
-U(320,F23)
-W3(0x2eb7c2d8,0x6eb7c2d6,0x4e965b18)
-Q 48(R8),F22
-W3(0x2eaec2d9,0x6eaec2d6,0x4e965b39)
-Q 320(R8),F22
-W(0x4eaf9ed6)
-Q 320(R8),F26
-U(432,F27)
-W3(0x2ebbc347,0x6ebbc35a,0x4e9a58e7)
-Q 320(R8),F26
-W3(0x2eafc34e,0x6eafc35a,0x4e9a59ce)
-Q 48(R8),F26
-W(0x4eb09f5a)
-Q 48(R8),F15
-U(576,F23)
-W3(0x2eb7c1fb,0x6eb7c1ef,0x4e8f5b7b)
-Q 48(R8),F15
-W3(0x2eb0c1f7,0x6eb0c1ef,0x4e8f5af7)
-Q 320(R8),F15
-U(672,F16)
-W(0x4eb09def)
-Q 320(R8),F13
-P(F19,880)
-U(688,F19)
-W3(0x2eb3c1ac,0x6eb3c1ad,0x4e8d598c)
-Q 320(R8),F13
-W3(0x2eb0c1b3,0x6eb0c1ad,0x4e8d5a73)
-Q 48(R8),F13
-U(816,F16)
-W(0x4eb09dad)
-Q 48(R8),F17
-U(832,F11)
-W3(0x2eabc22a,0x6eabc231,0x4e91594a)
-Q 48(R8),F17
-W3(0x2eb0c22b,0x6eb0c231,0x4e91596b)
-Q 320(R8),F17
-U(928,F16)
-W2(0x4eb09e31,0x4eb886b5)
-Q 320(R8),F9
-U(944,F8)
-W3(0x2ea8c124,0x6ea8c129,0x4e895884)
-U(288,F9)
-W6(0x4eb58528,0x6eb53718,0x6ea83528,0x4ea08735,0x6eb81eb9,0x4ea786d6)
-U(400,F21)
-W2(0x4eb686b8,0x6eb634e7)
-U(336,F22)
-W8(0x4eb986d9,0x6eb836b8,0x4ea08729,0x4ea085d5,0x6ea81d39,0x6ea71eae,0x4ebb875a,0x4ea086e7)
-W(0x4e21db28)
-U(448,F9)
-W2(0x4eae852e,0x4ea085d5)
-U(544,F9)
-W6(0x4eba8536,0x6eb81eae,0x6eb63536,0x6eba377b,0x4eac85ef,0x4e21d9d5)
-W(0x6ebb1cf7)
-U(656,F7)
-W3(0x4eaf84f8,0x6eb834f8,0x6eaf358c)
-U(592,F15)
-W2(0x4eb785f7,0x4ea0867a)
-U(368,F27)
-W6(0x6e28df68,0x4e21d508,0x4ea086e7,0x6eac1f53,0x6eb61cf7,0x4eaa85ad)
-U(704,F7)
-W(0x4eb384f3)
-U(800,F12)
-W2(0x4ead8596,0x6ea18508)
-U(480,F26)
-W2(0x6e35df55,0x4e21d6b5)
-U(352,F7)
-W8(0x4ea89ce8,0x4e21dae9,0x4ea0866f,0x6eb63596,0x6eb81df3,0x6ead354a,0x6ea186b5,0x4ea0856d)
-U(464,F15)
-W4(0x4eb59df5,0x4e21da78,0x6eaa1dab,0x4ea48631)
-Q 320(R8),F10
-W3(0x2eb0c14d,0x6eb0c14a,0x4e8a59ad)
-U(848,F10)
-W(0x4eab854b)
-U(912,F10)
-W2(0x4eb1854c,0x6ea88739)
-U(624,F8)
-W5(0x6e29dd09,0x4e21d529,0x4eb984e8,0x6ea86f39,0x4ea08568)
-U(384,F7)
-W4(0x4eb96cf9,0x6eb61d0b,0x4ea26739,0x6eb585ce)
-U(272,F8)
-W4(0x4eb99d19,0x4eae85f5,0x6eb56dce,0x6ea18529)
-U(496,F21)
-W(0x4eae6eae)
-U(608,F22)
-W2(0x4ea99ec9,0x4ea265ce)
-U(736,F7)
-W6(0x6e38dcf8,0x4e21d718,0x4e21d967,0x6eac354c,0x6eb13484,0x4ea085b1)
-W(0x6ea41e2d)
-Q 48(R8),F4
-U(1072,F17)
-W2(0x4eb19c84,0x6ea18718)
-Q 48(R8),F8
-U(1088,F10)
-W4(0x2eaac10f,0x6eaac108,0x4e8859ef,0x4eae8739)
-U(720,F8)
-W(0x4eb89d18)
-U(512,F14)
-W(0x6eb96dd9)
-D 72(R3),R9
-GATHER(V10,V25,R9)
-W2(0x6ea986f7,0x4eb786c9)
-U(960,F25)
-W3(0x4ead872d,0x6ea96ef7,0x4ea085a9)
-U(640,F14)
-W(0x4eb76dd7)
-U(880,F14)
-W4(0x6e27ddc7,0x4e21d4e7,0x4ea266f7,0x6eac1d2d)
-U(528,F9)
-W6(0x4eb79d37,0x4eaf8484,0x6eb88673,0x4e21d9ac,0x4eb38518,0x6ea184e7)
-W(0x6eb86e73)
-U(864,F24)
-W(0x4ea79f07)
-U(752,F8)
-W(0x4eb36d13)
-U(1056,F8)
-W4(0x4ea48509,0x4ea26673,0x6ea93509,0x6ea435ef)
-Q 48(R8),F4
-W3(0x2eb1c088,0x6eb1c084,0x4e845908)
-Q 320(R8),F4
-U(1184,F14)
-W2(0x4eae9c84,0x4eb386f7)
-Q 320(R8),F19
-U(1200,F16)
-W3(0x2eb0c271,0x6eb0c273,0x4e935a31)
-U(768,F19)
-W(0x6eb76e77)
-U(992,F16)
-W2(0x6e2cde0c,0x4e21d58c)
-D 96(R3),R9
-GATHER(V16,V23,R9)
-Q 320(R8),F23
-W6(0x2eaec2f3,0x6eaec2f7,0x4e975a73,0x6ea7856b,0x4eab8707,0x6ea76d6b)
-W(0x6ea1858c)
-U(896,F7)
-W(0x4eab6ceb)
-U(976,F23)
-W3(0x4eac9eec,0x4ea2656b,0x4ea08507)
-U(784,F14)
-W3(0x4eab9dcb,0x6eaf1ce8,0x4eb18484)
-U(1104,F7)
-W(0x4ea884e8)
-U(1168,F15)
-W8(0x4ea485e7,0x4ea0850e,0x6ea735e7,0x6ea91dc8,0x6ea43631,0x4ea08664,0x6eac85ad,0x4e21d909)
-W3(0x4ead86ec,0x6eb11c93,0x6eac6dad)
-U(1008,F4)
-W(0x4ead6c8d)
-U(1216,F12)
-W4(0x4eb38593,0x4ea265ad,0x4ead856b,0x4ea0866d)
-U(1024,F14)
-W2(0x6eab6dcb,0x6ea71db3)
-D 120(R3),R9
-GATHER(V7,V11,R9)
-U(1136,F11)
-W4(0x6e29dd69,0x4e21d529,0x4e21da6d,0x6ea18529)
-U(1120,F17)
-W(0x4ea99e29)
-U(1248,F4)
-W4(0x6e2ddc8d,0x4e21d5ad,0x6ea185ad,0x6ea98508)
-U(1232,F9)
-W3(0x4ead9d2d,0x4ea88621,0x6ea16d08)
-U(1152,F1)
-W2(0x4ea86c28,0x4ea26508)
-U(1040,F1)
-W6(0x4ea89c28,0x6eaae601,0x4eb01e04,0x6ea11d44,0x6ead8673,0x4eb38521)
-W(0x6ea16e73)
-U(1264,F1)
-W3(0x4eb36c33,0x4ea26673,0x4eb38508)
-U(1280,F13)
-W(0x6ea86da8)
-D 144(R3),R9
-GATHER(V19,V8,R9)
-P(F19,912)
-W6(0x6ea4e4e8,0x4ea71ce1,0x6ea81c81,0x6ea1e664,0x4eb31e68,0x6ea41c28)
-U(1792,F1)
-W(0x4e21e508)
-U(1984,F4)
-G(880,F19)
+_Nf
 l4:
-W(0x4ea81e52)
-LOAD(240(R3),R9,R6,F1)
-W(0x6eb4a688)
-ANY(F8)
-BEQ l5
-W2(0x6e205a48,0x6ea8a509)
-ANY(F9)
-BEQ l6
-U(1296,F8)
-W(0x6e205909)
-MOVWU 1296(R1),R9
-CMP $0,R9
-BHI l7
-MOVWU 1312(R1),R9
-CMP $0,R9
-BHI l8
-LOAD(168(R3),R9,R6,F11)
-W(0x4ea2356b)
-LOAD(192(R3),R9,R6,F12)
-W3(0x4e22e58c,0x4e6b1d8c,0x6e20598c)
-l8:
-U(1312,F11)
-W(0x4eac1d6c)
-MOVWU 1312(R1),R9
-CMP $0,R9
-BHI l9
-W2(0x6e20598d,0x6eada5ae)
-ANY(F14)
-BEQ l10
-U(1328,F13)
-W(0x6ead6c2e)
-U(1360,F15)
-W(0x4e2ad5ea)
-U(1808,F17)
-W(0x4e311dd4)
-U(1824,F21)
-W2(0x4eb59e94,0x4eb485ce)
-D 264(R3),R9
-W2(0x4ea59dd4,0x4ea68694)
-ADD $64,R9,R10
-PAGE(R10)
-W(0x4e146394)
-SKIP(1344(R1),R10,16,l11)
-inc(64,R9)
-GATHER(V20,V14,R9)
-l11:
-D 264(R3),R9
-W2(0x4ea59dd6,0x4ea686d6)
-PAGE(R9)
-W(0x4e166396)
-SKIP(1344(R1),R10,16,l12)
-GATHER(V22,V14,R9)
-l12:
-D 264(R3),R9
-W2(0x4ea59dd7,0x4ea686f7)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(1344(R1),R10,16,l13)
-inc(128,R9)
-GATHER(V23,V14,R9)
-l13:
-W8(0x4eaad6d8,0x4eb6d556,0x6e38de99,0x4e34d694,0x6e38de94,0x6e23de94,0x6e34ec98,0x6eb81e99)
-W8(0x6e36def4,0x4e37d6f7,0x6e36def7,0x6e23def7,0x6e37ec96,0x6eb61ef4,0x4e39e736,0x6eb4e737)
-W2(0x6eb71f34,0x6eb61e99)
-U(1840,F20)
-W3(0x4eb9f699,0x6e39df39,0x4e39e736)
-LOAD(216(R3),R9,R6,F23)
-W(0x6eb6a6d8)
-ANY(F24)
-BEQ l14
-D 264(R3),R9
-W2(0x4ea59dd8,0x4ea68718)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e186398)
-SKIP(1344(R1),R10,16,l15)
-inc(256,R9)
-GATHER(V24,V14,R9)
-l15:
-D 264(R3),R9
-W2(0x4ea59dda,0x4ea6875a)
-ADD $192,R9,R10
-PAGE(R10)
-W(0x4e1a639a)
-SKIP(1344(R1),R10,16,l16)
-inc(192,R9)
-GATHER(V26,V14,R9)
-l16:
-MOVWU 1376(R1),R9
-CMP $0,R9
-BHI l17
-LOAD(288(R3),R9,R6,F27)
-U(1392,F2)
-W6(0x6e22df68,0x4e3bd77b,0x6e22df7b,0x6e23df7b,0x6e3bec82,0x6ea21f68)
-LOAD(312(R3),R9,R6,F2)
-U(1408,F27)
-W6(0x6e3bdc4b,0x4e22d442,0x6e3bdc42,0x6e23dc42,0x6e22ec8d,0x6ead1c4b)
-LOAD(336(R3),R9,R6,F2)
-U(1424,F13)
-W6(0x6e2ddc4f,0x4e22d442,0x6e2ddc42,0x6e23dc42,0x6e22ec8d,0x6ead1c4f)
-LOAD(360(R3),R9,R6,F2)
-U(1440,F13)
-W8(0x6e2ddc51,0x4e22d442,0x6e2ddc42,0x6e23dc42,0x6e22ec8d,0x6ead1c51,0x4e2bd508,0x4e2fd508)
-W2(0x4e31d508,0x4e28d748)
-U3(1744,F2,1312,F11,1328,F13)
-U(1360,F15)
-U(1808,F17)
-l17:
-U(1376,F27)
-W(0x6ebb1f48)
-U(1456,F26)
-W(0x4e30d750)
-U(1488,F2)
-W(0x4ea2d54a)
-D 264(R3),R9
-W2(0x4ea59dc2,0x4ea68442)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e026382)
-SKIP(1344(R1),R10,16,l18)
-inc(320,R9)
-GATHER(V2,V14,R9)
-l18:
-U(1472,F11)
-W8(0x6e2add6d,0x4e2bd56f,0x6e2addef,0x6e23ddef,0x6e2fec8a,0x6eaa1ded,0x4eadd610,0x4eb0d50a)
-W8(0x4ea8d610,0x6e2adf08,0x4e38d718,0x6e2adf18,0x6e23df18,0x6e38ec8a,0x6eaa1f08,0x6e30dc4a)
-W8(0x4e22d442,0x6e30dc42,0x6e23dc42,0x6e22ec8d,0x6ead1c4a,0x4e28e502,0x6eaae50d,0x6ead1d0a)
-W5(0x6ea21d48,0x4ea8f688,0x6e28dd08,0x6ea8e722,0x6ea21f28)
-U3(1744,F2,1328,F13,1360,F15)
-l14:
-W(0x6eb61d19)
-D 264(R3),R9
-W2(0x4ea59dc8,0x4ea68508)
-ADD $448,R9,R10
-PAGE(R10)
-W(0x4e086388)
-SKIP(1344(R1),R10,16,l19)
-inc(448,R9)
-GATHER(V8,V14,R9)
-l19:
-D 264(R3),R9
-W2(0x4ea59dca,0x4ea6854a)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e0a638a)
-SKIP(1344(R1),R10,16,l20)
-inc(384,R9)
-GATHER(V10,V14,R9)
-l20:
-U(1504,F11)
-W2(0x4e27d567,0x4e39e730)
-D 264(R3),R9
-W2(0x4ea59dd6,0x4ea686d6)
-ADD $512,R9,R10
-PAGE(R10)
-W(0x4e166396)
-SKIP(1344(R1),R10,16,l21)
-inc(512,R9)
-GATHER(V22,V14,R9)
-l21:
-D 264(R3),R9
-W2(0x4ea59dd8,0x4ea68718)
-ADD $640,R9,R10
-PAGE(R10)
-W(0x4e186398)
-SKIP(1344(R1),R10,16,l22)
-inc(640,R9)
-GATHER(V24,V14,R9)
-l22:
-D 264(R3),R9
-W2(0x4ea59dda,0x4ea6875a)
-ADD $576,R9,R10
-PAGE(R10)
-W(0x4e1a639a)
-SKIP(1344(R1),R10,16,l23)
-inc(576,R9)
-GATHER(V26,V14,R9)
-l23:
-G(912,F27)
-U(1520,F2)
-W(0x4e3bd45b)
-D 264(R3),R9
-W2(0x4ea59dc2,0x4ea68442)
-ADD $704,R9,R10
-PAGE(R10)
-W(0x4e026382)
-SKIP(1344(R1),R10,16,l24)
-inc(704,R9)
-GATHER(V2,V14,R9)
-l24:
-LOAD(384(R3),R9,R6,F14)
-U(1568,F5)
-W(0x4ea585ce)
-LOAD(408(R3),R9,R6,F6)
-U(1552,F11)
-W8(0x4eab84c6,0x4ea685ce,0x4f2d54cd,0x6f2d44cd,0x4ea7d546,0x4eaad4e7,0x6e2d1dcd,0x4ebbd74a)
-W8(0x4ebad77b,0x4ead85ce,0x4f2f55ba,0x6f2f45ba,0x6e26dd0d,0x4e28d508,0x6e26dd08,0x6e23dd08)
-W8(0x6e28ec86,0x6ea61d0d,0x6e27dec6,0x4e36d6d6,0x6e27ded6,0x6e23ded6,0x6e36ec87,0x6ea71ec6)
-W8(0x6e3a1dda,0x6e2adf07,0x4e38d718,0x6e2adf18,0x6e23df18,0x6e38ec88,0x6ea81f07,0x6e3bdc48)
-W8(0x4e22d442,0x6e3bdc42,0x6e23dc42,0x6e22ec8a,0x6eaa1c48,0x4eba85ce,0x4f3a5742,0x6f3a4742)
-W8(0x4e2de5aa,0x6ea6e5b6,0x6eb61da6,0x6e221dc2,0x4e27e4f6,0x6ea8e4f8,0x6eb81ce8,0x4ea285ce)
-W6(0x4f265458,0x6f264458,0x6eaa1ccd,0x4eae8562,0x6e381dce,0x4eadf68d)
-W(0x6eb61d07)
-U(1584,F6)
-W8(0x4eae84ce,0x4ea7f687,0x4eae8442,0x4f3155c8,0x6f3145c8,0x6e2dddad,0x6e281c48,0x4ea88442)
-W8(0x4f3d550a,0x6f3d450a,0x6e27dce7,0x6e2a1c4a,0x4eaa8442,0x4f305548,0x6f304548,0x6eade72a)
-W5(0x6eaa1f2d,0x6e281c48,0x4ea88442,0x4f38550a,0x6f38450a)
-U(1536,F8)
-W2(0x4ea2850e,0x6e2a1c42)
-U(1600,F10)
-W8(0x4ea28542,0x6eb01db9,0x4ea285ce,0x4f2d544d,0x6f2d444d,0x4e39e722,0x6ea7e730,0x6eb01f27)
-W8(0x6e2d1dcd,0x4ead85ce,0x4f2f55b0,0x6f2f45b0,0x6e301dd0,0x6ea21cf9,0x4eb085ce,0x4f3a5602)
-W8(0x6f3a4602,0x6eb21ef9,0x6e221dc2,0x4ea285ce,0x4f265447,0x6f264447,0x4eae84a2,0x6e271dce)
-U(1616,F7)
-W8(0x4eae84ee,0x4eae8442,0x4f3155cd,0x6f3145cd,0x6e2d1c4d,0x4ead8442,0x4f3d55ae,0x6f3d45ae)
-W8(0x6e2e1c4e,0x4eae8442,0x4f3055cd,0x6f3045cd,0x6e2d1c4d,0x4ead8442,0x4f3855ae,0x6f3845ae)
-W2(0x4ea2856d,0x6e2e1c42)
-U(1632,F14)
-W8(0x4ea285c2,0x4ea285ad,0x4f2d5450,0x6f2d4450,0x6e301db0,0x4eb085ad,0x4f2f5602,0x6f2f4602)
-W8(0x6e221da2,0x4ea285ad,0x4f3a5450,0x6f3a4450,0x6e301db0,0x4eb085ad,0x4ead850d,0x6f3805ad)
-W(0x4e21d9ad)
-U(1856,F2)
-W2(0x6e22ddad,0x6e39e5ad)
-l10:
-U3(1744,F2,1936,F5,1952,F6)
-U(1296,F8)
-U(1312,F11)
-l9:
-W2(0x4ead1d8c,0x4e721d8c)
-l7:
-W(0x4e6c1d29)
+_Nw
+_AG
+Q 320(R6),F7
+_Y8
+_hB
+_3U
+Q F13,1680(R6)
+_eR(1744)
+_Bjn
+_Fx(1744)
+Q 912(R1),F22
+_nT(l4,R6,1072,F3,1184,F4,1088,F5,720,F6)
+_Sr(864,R1,F7,1056,F8,1200,F9,976,F10,1168,F11,1120,F12,1232,F13,512,F14)
+_2H(608,R1,F15,960,F16,640,F17,880,F18,528,F19,752,F20,768,F21,992,F22,896,F23,784,F24)
 l6:
-l5:
-W(0x4ea91e52)
-LOAD(432(R3),R9,R6,F7)
-U(1648,F8)
-W(0x6e28e4e7)
-U(1344,F9)
-W(0x6ea13521)
-U(1872,F10)
-W(0x4e611d4b)
-G(896,F12)
-W(0x4e611d81)
-U(1888,F13)
-W3(0x6eab85ab,0x4e271e52,0x6ea1a427)
-ANY(F7)
-BEQ l25
-STORE(120(R0),R9,R6,F7,0x6ea11d67)
-D $1,R9
-MOVW R9,144(R0)
-l25:
-W(0x4e321c12)
-STORE(456(R3),R9,R6,F1,0x6eac1e41)
-U(1920,F1)
-W(0x4ea18673)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(1728,F1)
-G(864,F7)
-U3(1840,F8,1648,F9,1344,F10)
-U(1872,F11)
-W(0x4ead1dac)
-U3(1920,F13,304,F14,416,F15)
-U(560,F16)
-BHI l3
-inc(16,R5)
-CMP R5,R4
-W(0x4ea81d07)
-U(48,F8)
-U(160,F9)
-W3(0x4eae1dca,0x4eaf1deb,0x4eb01e0c)
-U3(672,F13,816,F14,928,F15)
-U(1072,F16)
-BHI l1
-LEAVE(R3)
+_4Z
+_vi
+_l6(5232)
+_Y9
+_GR
+_BJ
+_jQ
+_7V(0x4ea66f66,0x4ea264c6)
+_OX(1040,R1,F1,0x4ea69c26)
+Q 5232(R2),F1
+_BnJ
+_pA(4944)
+_m6(1728)
+_Rd(l6)
+_uE(R6,V25,0,R1,F26,0x4eba8739)
+_6W(R8,1936,F1,1952,F3,1968,F4,1984,F5)
+Q 5216(R2),F6
+_Sr(1840,R1,F7,1648,F8,1344,F9,1872,F10,1888,F11,1920,F12,1472,F13,1552,F14)
+_7Z(1392,R1,F15,1408,F16,1424,F17,1440,F18)
+l8:
+_ri(0x4eb934d3,F19,5248,R2)
+_Gh(864,R8,F20,0x6eb4a695,F21,l9)
+_vc(4944,R8,F20,144,R9,V21,V20)
+_QR(3856,R8,F20,4672,F22)
+_YR(0x6eb6e697,0x4eb41e98,0x6eb71ed8,0x6eb8e6b6,0x4eb51eb7,0x6eb61f17)
+_OX(1792,R1,F22,0x4e36e6f7)
+l9:
+_OX(592,R8,F22,0x4eb71ed6)
+_0L(240,R3,R9,R6,F23)
+_Gh(864,R8,F24,0x6eb8a71a,F26,l10)
+_E0(0x6e205ad8,0x6eb8a71a,F26,l11)
+_OX(1296,R1,F24,0x6e205b1a)
+_JR(1296,R9,l12)
+_JR(1312,R9,l13)
+_iz(168,R9,R6,F27,0x4ea2377b,192,F6)
+_Qo(0x4e22e4c6,0x4e7b1cc6,0x6e2058c6)
+l13:
+_OX(1312,R1,F27,0x4ea61f66)
+_JR(1312,R9,l14)
+_E0(0x6e2058c2,0x6ea2a458,F24,l15)
+_OX(1328,R1,F2,0x6ea26ef8)
+Q 4128(R8),F2
+_Zh(1360,R1,F27,0x4e22d762,1808,0x4e3b1f0c)
+_Ka(1824,R1,F27,0x4ebb9d8c,0x4eac8718)
+_fN(264,R9,0x4ea49f0c,0x4ea5858c,64,R10,0x4e0c638c,1344,l16,V12,V24)
+_RF(264,R9,0x4ea49f1b,0x4ea5877b,0x4e1b639b,1344,R10,l17,V27,V24)
+l17:
+D 264(R3),R9
+Q F25,5232(R2)
+_YE(0x4ea49f19,0x4ea58739,128,R9,R10,0x4e196399,1344,l18,V25,V24)
+l18:
+_xj(0x4ea2d760,0x4ebbd45b,0x6e20dd8b,0x4e2cd58c,0x6e20dd8c,0x6e21dd8c,0x6e2cec60,0x6ea01d8b,0x6e3bdf20,0x4e39d739,0x6e3bdf39,0x6e21df39,0x6e39ec6c,0x6eac1f20,0x4e2be56c,0x6ea0e579)
+_Oy(0x6eb91d60,0x6eac1c0b,0x4eabf4eb,0x6e2bdd6b)
+W $0x4e2be560
+_FU(216,R3,R9,R6,F12,0x6ea0a419)
+_Gz(F25,l19)
+_bh(264,R9,0x4ea49f19,0x4ea58739,256,R10,0x4e196399,1344,l20,V25,V24,0x4ea49f1b,0x4ea5877b,192,0x4e1b639b,l21,V27)
+_JR(1376,R9,l22)
+_zf(288,R9,F19,0x6e2fde6a,0x4e33d673,0x6e2fde73,0x6e21de73,0x6e33ec6f,0x6eaf1e6a)
+_zf(312,R9,F15,0x6e30ddf3,0x4e2fd5ef,0x6e30ddef,0x6e21ddef,0x6e2fec70,0x6eb01df3)
+_zf(336,R9,F15,0x6e31ddf0,0x4e2fd5ef,0x6e31ddef,0x6e21ddef,0x6e2fec71,0x6eb11df0)
+_0L(360,R3,R9,R6,F15)
+_R0(0x6e32ddf1,0x4e2fd5ef,0x6e32ddef,0x6e21ddef,0x6e2fec72,0x6eb21df1,0x4e33d54a,0x4e30d54a,0x4e31d54a,0x4e2ad76a)
+_7Z(1392,R1,F15,1408,F16,1424,F17,1440,F18)
+Q 5248(R2),F19
+l22:
+_OX(1376,R1,F15,0x6eaf1f6a)
+Q 4400(R8),F27
+_Zh(1456,R1,F15,0x4e3bd5fb,1488,0x4eafd442)
+_fN(264,R9,0x4ea49f0f,0x4ea585ef,320,R10,0x4e0f638f,1344,l23,V15,V24)
+_xj(0x6e22ddb0,0x4e2dd5b1,0x6e22de31,0x6e21de31,0x6e31ec62,0x6ea21e30,0x4eb0d77b,0x4ebbd542,0x4eaad77b,0x6e22df2a,0x4e39d739,0x6e22df39,0x6e21df39,0x6e39ec62,0x6ea21f2a,0x6e3bdde2)
+_Gk(0x4e2fd5ef,0x6e3bddef,0x6e21ddef,0x6e2fec70,0x6eb01de2,0x4e2ae54f,0x6ea2e550,0x6eb01d42,0x6eaf1c4a,0x4eaaf4ea,0x6e2add4a,0x6eaae562)
+W $0x6ea21d6a
+_He(1392,R1,F15,1408,F16,1424,F17)
+l19:
+W $0x6ea01d4b
+_bh(264,R9,0x4ea49f00,0x4ea58400,448,R10,0x4e006380,1344,l24,V0,V24,0x4ea49f02,0x4ea58442,384,0x4e026382,l25,V2)
+_Ka(1504,R1,F10,0x4e34d554,0x4e2be579)
+_bh(264,R9,0x4ea49f1b,0x4ea5877b,512,R10,0x4e1b639b,1344,l26,V27,V24,0x4ea49f0a,0x4ea5854a,640,0x4e0a638a,l27,V10)
+_fN(264,R9,0x4ea49f0d,0x4ea585ad,576,R10,0x4e0d638d,1344,l28,V13,V24)
+_OX(1520,R1,F15,0x4e35d5f5)
+_fN(264,R9,0x4ea49f0f,0x4ea585ef,704,R10,0x4e0f638f,1344,l29,V15,V24)
+_0L(384,R3,R9,R6,F24)
+_OX(1568,R1,F4,0x4ea48718)
+_0L(408,R3,R9,R6,F5)
+_xj(0x4eae84a5,0x4ea58718,0x4f2d54b0,0x6f2d44b0,0x4eb4d445,0x4ea2d694,0x6e301f10,0x4eb5d5a2,0x4eadd6b5,0x4eb08718,0x4f2f560d,0x6f2f460d,0x6e25dc10,0x4e20d400,0x6e25dc00,0x6e21dc00)
+_xj(0x6e20ec65,0x6ea51c10,0x6e34df60,0x4e3bd77b,0x6e34df7b,0x6e21df7b,0x6e3bec65,0x6ea51f60,0x6e2d1f0d,0x6e22dd45,0x4e2ad54a,0x6e22dd4a,0x6e21dd4a,0x6e2aec62,0x6ea21d45,0x6e35dde2)
+_xj(0x4e2fd5ef,0x6e35ddef,0x6e21ddef,0x6e2fec6a,0x6eaa1de2,0x4ead8718,0x4f3a55aa,0x6f3a45aa,0x4e30e60d,0x6ea0e60f,0x6eaf1e00,0x6e2a1f0a,0x4e25e4af,0x6ea2e4b4,0x6eb41ca2,0x4eaa8718)
+_sf(0x4f265554,0x6f264554,0x6ead1c10,0x4eb885c0,0x6e341f18,0x4eb0f4f0,0x6eaf1c45,1584,R1,F2)
+_xj(0x4eb88458,0x4ea5f4e5,0x4eb88400,0x4f31570a,0x6f31470a,0x6e30de10,0x6e2a1c0a,0x4eaa8400,0x4f3d554d,0x6f3d454d,0x6e25dca5,0x6e2d1c0d,0x4ead8400,0x4f3055aa,0x6f3045aa,0x6eb0e56d)
+_JM(0x6ead1d70,0x6e2a1c0a,0x4eaa8400,0x4f38554d,0x6f38454d,1536,R1,F10)
+_uo(0x4ea0854f,0x6e2d1c00,1600,R1,F13)
+_xj(0x4ea085a0,0x6eb91e0b,0x4ea085ef,0x4f2d5410,0x6f2d4410,0x4e2be560,0x6ea5e574,0x6eb41d65,0x6e301df0,0x4eb085ef,0x4f2f5614,0x6f2f4614,0x6e341df4,0x6ea01cab,0x4eb485ef,0x4f3a5680)
+_jr(0x6f3a4680,0x6eb61d8b,0x6e201de0,0x4ea085ef,0x4f265405,0x6f264405,0x4eaf8480,0x6e251def)
+Q 1616(R1),F5
+_XY(0x4eaf84af,0x4eaf8400,0x4f3155ec,0x6f3145ec,0x6e2c1c0c,0x4eac8400,0x4f3d558f,0x6f3d458f,0x6e2f1c0f,0x4f3055ec,0x6f3045ec,0x4f38558f,0x6f38458f)
+_uo(0x4ea085cc,0x6e2f1c00,1632,R1,F15)
+_XY(0x4ea085e0,0x4ea0858c,0x4f2d5410,0x6f2d4410,0x6e301d90,0x4eb0858c,0x4f2f5600,0x6f2f4600,0x6e201d80,0x4f3a5410,0x6f3a4410,0x4eac854c,0x6f38058c)
+_c0(0x4e21d98c,1856,R1,F0,0x6e20dd8c,0x6e2be58c)
+_QR(1888,R1,F11,1408,F16)
+Q 5232(R2),F25
+Q 1312(R1),F27
+l15:
+_Sr(1712,R1,F0,1744,F2,1968,F4,1984,F5,1872,F10,1472,F13,1392,F15,1296,F24)
+l14:
+_uo(0x4eac1cc6,0x4e761cc6,1920,R1,F12)
+l12:
+_ks(0x4e661f5a,5216,R2,F6)
+l11:
+l10:
+W $0x4eba1ed6
+_zf(432,R9,F20,0x6e28e694,0x6eb73537,0x4e771d55,0x4e771e77,0x6eb58575,0x4e341ed6)
+W $0x6eb7a6f4
+_EhC(F20,l30,R9,R6,0x6eb71eb4)
+W $0x4e361c16
+_tz(456,R9,F20,0x6eb31ed4,0x4eac8739)
+_U1(l8)
+_Sr(1728,R1,F1,1936,F3,1952,F4,1968,F5,1984,F6,48,F8,160,F9,304,F10)
+_Sr(416,R1,F11,560,F12,672,F13,816,F14,928,F15,1072,F16,1184,F17,1472,F18)
+_zc
 
 TEXT ·suitFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,5488)
-MOVWU 164(R0),R4
-D $0,R5
-U3(240,F1,16,F2,624,F3)
-U3(640,F4,656,F5,672,F6)
-U3(192,F7,368,F8,416,F9)
-U3(0,F10,32,F11,128,F12)
-U3(144,F13,176,F14,80,F15)
-U(208,F16)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V17.S4
-W(0x4eaa8631)
+_sQ(5488,240,F1,16,F2,624,F3,640,F4,656,F5,672,F6,192,F7,368,F8)
+_Sr(416,R1,F9,0,F10,32,F11,128,F12,144,F13,176,F14,80,F15,208,F16)
+_Iu
+_lo(V17)
+W $0x4eaa8631
 D R2,R8
 l2:
-W(0x4eb13412)
-LOAD((R3),R9,R6,F19)
-W(0x4eab8673)
-Q F19,48(R8)
-Q F18,320(R8)
-LOAD(24(R3),R9,R6,F20)
-W(0x4e321e94)
-Q F20,592(R8)
-W2(0x6e331c52,0x4eac8673)
-Q F19,864(R8)
-W(0x6e2d1e52)
-Q F18,1136(R8)
-D 48(R3),R9
-GATHER(V18,V20,R9)
-Q F18,1408(R8)
-W(0x4ea78631)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(48,F10,224,F11,256,F12)
-U(272,F13)
+W $0x4eb13412
+_KL(F19,0x4eab8673,F18)
+_yW(24,F20,0x4e321e94,592)
+_7V(0x6e331c52,0x4eac8673)
+_mv(F19,864,0x6e2d1e52,F18,1136,V18,V20,1408)
+_WJ(0x4ea78631,l2,48,F10,224,F11,256,F12,272,F13)
 l3:
-Q 592(R6),F17
-D 72(R3),R8
-GATHER(V18,V17,R8)
-Q F18,1680(R6)
-Q 1136(R6),F17
-W(0x4eae8631)
-Q 1136(R6),F19
-W(0x4ea78673)
-Q 592(R6),F20
-D 144(R3),R8
-GATHER(V21,V20,R8)
-Q F21,1952(R6)
-Q 592(R6),F20
-D 192(R3),R8
-GATHER(V21,V20,R8)
-Q F21,2224(R6)
-Q 592(R6),F20
-D 288(R3),R8
-GATHER(V21,V20,R8)
-Q F21,2496(R6)
-Q 592(R6),F20
-D 336(R3),R8
-GATHER(V22,V20,R8)
-Q F22,2768(R6)
-Q 592(R6),F20
-D 384(R3),R8
-GATHER(V22,V20,R8)
-Q F22,3040(R6)
-Q 592(R6),F20
-D 432(R3),R8
-GATHER(V23,V20,R8)
-Q F23,3312(R6)
-Q 1408(R6),F20
-W(0x4ea28694)
-Q 48(R6),F23
-W8(0x4eb78652,0x4eb28694,0x4f2d5657,0x6f2d4657,0x6e371e97,0x4eb78694,0x4f2f56f2,0x6f2f46f2)
-W8(0x6e321e92,0x4eb28694,0x4f3a5657,0x6f3a4657,0x6e371e97,0x4eb78694,0x4f2656f2,0x6f2646f2)
-Q 48(R6),F23
-W8(0x4eb486f7,0x6e321e94,0x4eb18694,0x4eb486f7,0x4f315691,0x6f314691,0x6e311ef1,0x4eb186f7)
-W8(0x4f3d5632,0x6f3d4632,0x6e321ef2,0x6eaf6eb5,0x4eb286f7,0x4f305651,0x6f304651,0x6e311ef1)
-W4(0x4e301eb2,0x4eb186f7,0x4f385634,0x6f384634)
-Q 1136(R6),F17
-W8(0x4eb78631,0x6e341ef7,0x4eb78557,0x4eab9e52,0x4eb78631,0x4f2d56f4,0x6f2d46f4,0x6e341e34)
-W8(0x4eb48631,0x4f2f5697,0x6f2f4697,0x6e371e37,0x4e211ed4,0x4eb78631,0x4f3a56f8,0x6f3a46f8)
-W6(0x6e381e38,0x6ea18e94,0x4eb88631,0x4f265717,0x6f264717,0x4eb18458)
-W(0x6e371e31)
-Q 864(R6),F23
-W6(0x4eb78631,0x4eb286b5,0x4eb18718,0x4f315632,0x6f314632,0x6e321f12)
-D 456(R3),R8
-W2(0x4ea39eb1,0x4ea48631)
-ADD $320,R8,R9
-PAGE(R9)
-W(0x4e116391)
-SKIP(96(R1),R9,16,l4)
-inc(320,R8)
-GATHER(V17,V21,R8)
-l4:
-W4(0x4eb28718,0x4f3d5657,0x6f3d4657,0x6e371f17)
-D 456(R3),R8
-W2(0x4ea39eb2,0x4ea48652)
-ADD $256,R8,R9
-PAGE(R9)
-W(0x4e126392)
-SKIP(96(R1),R9,16,l5)
-inc(256,R8)
-GATHER(V18,V21,R8)
-l5:
-W4(0x4eb78718,0x4f3056f9,0x6f3046f9,0x6e391f19)
-D 456(R3),R8
-W2(0x4ea39eb7,0x4ea486f7)
-ADD $384,R8,R9
-PAGE(R9)
-W(0x4e176397)
-SKIP(96(R1),R9,16,l6)
-inc(384,R8)
-GATHER(V23,V21,R8)
-l6:
-W3(0x4eb98718,0x4f385735,0x6f384735)
-Q 48(R6),F25
-W4(0x4eb88739,0x6e351f18,0x4eb38718,0x4e341d94)
+_3Vb(592,F17,72,V18,V17,F18,1680)
+_xA(1136,R6,F17,0x4eae8631,F19,0x4ea78673)
+_JE
+_Jt(1408,R6,F20,0x4ea28694,48,F23)
+_XY(0x4eb78652,0x4eb28694,0x4f2d5657,0x6f2d4657,0x6e371e97,0x4eb78694,0x4f2f56f2,0x6f2f46f2,0x6e321e92,0x4f3a5657,0x6f3a4657,0x4f2656f2,0x6f2646f2)
+_Ka(48,R6,F23,0x4eb486f7,0x6e321e94)
+_c7(0x6eaf6eb5,0x4e301eb2)
+_7V(0x4f385634,0x6f384634)
+_mW
+_Qo(0x6f264717,0x4eb18458,0x6e371e31)
+_jn
+_Oy(0x4eb28718,0x4f3d5657,0x6f3d4657,0x6e371f17)
+_fN(456,R8,0x4ea39eb2,0x4ea48652,256,R9,0x4e126392,96,l5,V18,V21)
+_Oy(0x4eb78718,0x4f3056f9,0x6f3046f9,0x6e391f19)
+_fN(456,R8,0x4ea39eb7,0x4ea486f7,384,R9,0x4e176397,96,l6,V23,V21)
+_Qo(0x4eb98718,0x4f385735,0x6f384735)
+_x9(48,R6,F25,0x4eb88739,0x6e351f18,0x4eb38718,0x4e341d94)
 Q F20,3584(R6)
-W4(0x4eb88739,0x4f2d5713,0x6f2d4713,0x6e331f33)
-Q F17,3856(R6)
-W(0x4eb2d631)
-Q F17,4128(R6)
-W8(0x4eb38739,0x4f2f5671,0x6f2f4671,0x6e311f31,0x6e2d1ef7,0x4eb18739,0x4f3a5632,0x6f3a4632)
-W6(0x6e321f32,0x6e37ded1,0x4e36d6d6,0x6e37ded6,0x6e25ded6,0x6e36ecd3)
-W(0x6eb31ed1)
-Q F17,4400(R6)
-W3(0x4eb28739,0x4f265651,0x6f264651)
-Q 1136(R6),F18
-W(0x4eb98652)
-Q F18,4672(R6)
-W(0x6e311f39)
-Q F25,4944(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(64,F0,288,F2,96,F3)
-U3(304,F4,320,F7,336,F10)
-U3(352,F11,400,F12,432,F13)
-U3(448,F14,464,F15,480,F16)
-U(496,F17)
-U(512,F18)
+_Oy(0x4eb88739,0x4f2d5713,0x6f2d4713,0x6e331f33)
+_o3(F17,3856,R6,0x4eb2d631,4128)
+_jr(0x4eb38739,0x4f2f5671,0x6f2f4671,0x6e311f31,0x6e2d1ef7,0x4eb18739,0x4f3a5632,0x6f3a4632)
+_YR(0x6e321f32,0x6e37ded1,0x4e36d6d6,0x6e37ded6,0x6e25ded6,0x6e36ecd3)
+_ri(0x6eb31ed1,F17,4400,R6)
+_Qo(0x4eb28739,0x4f265651,0x6f264651)
+_qa(1136,R6,F18,0x4eb98652,4672)
+_DY(0x6e311f39,F25,4944)
+_nT(l3,R6,64,F0,288,F2,96,F3,304,F4)
+_2H(320,R1,F7,336,F10,352,F11,400,F12,432,F13,448,F14,464,F15,480,F16,496,F17,512,F18)
 l7:
-Q 4944(R6),F19
-W(0x4eb38413)
-Q F19,48(R6)
-Q 4128(R6),F19
-W(0x4e33f453)
-Q 2496(R6),F20
-W2(0x6eb43474,0x4e741c94)
-Q 4400(R6),F21
-W(0x6e33feb5)
-Q 3584(R6),F19
-W(0x6eb46673)
-Q F19,592(R6)
-W(0x6e35e4f3)
-Q F19,864(R6)
-W2(0x6eb5e553,0x4e21d6b4)
-Q F20,1136(R6)
-W8(0x6e2bdeb4,0x4e28d694,0x4ea8d696,0x4f375694,0x6e2cded7,0x6e29ded8,0x4e36d6d6,0x6e29ded6)
-W8(0x6e25ded6,0x6e36ecd9,0x6eb91ed8,0x4eb7d6b5,0x4eb8d6b5,0x6e2ddeb6,0x4e2ed6d6,0x6e36deb6)
-W8(0x4e2fd6d6,0x6e36deb6,0x4e30d6d6,0x6e36deb6,0x4e31d6d6,0x6e36deb5,0x4e32d6b5,0x4eb486b5)
-W(0x4e731eb5)
-Q F21,5216(R6)
-NEXT(16,R6,R7,l7)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(544,F18,560,F19,576,F20)
-U(592,F21)
-U(112,F22)
+_qa(4944,R6,F19,0x4eb38413,48)
+_Mv
+_mg(0x6eb5e553,0x4e21d6b4,F20,1136,R6)
+_xj(0x6e2bdeb4,0x4e28d694,0x4ea8d696,0x4f375694,0x6e2cded7,0x6e29ded8,0x4e36d6d6,0x6e29ded6,0x6e25ded6,0x6e36ecd9,0x6eb91ed8,0x4eb7d6b5,0x4eb8d6b5,0x6e2ddeb6,0x4e2ed6d6,0x6e36deb6)
+_7V(0x4e2fd6d6,0x6e36deb6)
+_qRn
+_tc(l7,544,F18,560,F19,576,F20,592,F21)
+Q 112(R1),F22
 l8:
-Q 1408(R8),F23
-Q 320(R8),F24
-STORE(240(R3),R9,R6,F25,0x6eb81ef9)
-Q 1680(R8),F23
-Q 320(R8),F24
-STORE(264(R3),R9,R6,F25,0x6eb81ef9)
-Q 1952(R8),F23
-Q 320(R8),F24
-STORE(168(R3),R9,R6,F25,0x6eb81ef9)
-Q 2224(R8),F23
-Q 320(R8),F24
-STORE(216(R3),R9,R6,F25,0x6eb81ef9)
-Q 2496(R8),F23
-Q 320(R8),F24
-STORE(312(R3),R9,R6,F25,0x6eb81ef9)
-Q 2768(R8),F23
-Q 320(R8),F24
-STORE(360(R3),R9,R6,F25,0x6eb81ef9)
-Q 3040(R8),F23
-Q 320(R8),F24
-STORE(408(R3),R9,R6,F25,0x6eb81ef9)
-Q 320(R8),F23
-STORE(504(R3),R9,R6,F24,0x6eb71e58)
-Q 4672(R8),F23
-Q 320(R8),F24
-STORE(96(R3),R9,R6,F25,0x6eb81ef9)
-Q 48(R8),F23
-Q 320(R8),F24
-STORE(120(R3),R9,R6,F25,0x6eb81ef9)
-Q 864(R8),F23
-Q 5216(R8),F24
-Q 1136(R8),F25
-W(0x6eb71f19)
-Q 4128(R8),F23
-W6(0x6e39def8,0x4e37d6f7,0x6e39def7,0x6e25def7,0x6e37ecd9,0x6eb91ef8)
-Q 3856(R8),F23
-W(0x4eb8d6f7)
-Q 3312(R8),F24
-W2(0x4e37d718,0x4e38f678)
-Q 320(R8),F23
-STORE(480(R3),R9,R6,F25,0x6eb71f19)
-W3(0x4e211f18,0x6ea18f18,0x4e381e98)
-Q 592(R8),F23
-W3(0x6eb866f7,0x6eb786b8,0x6eb68ef7)
-Q 320(R8),F25
-W2(0x4e771f39,0x6eb9a737)
-ANY(F23)
-BEQ l9
-STORE(120(R0),R9,R6,F23,0x6eb91f17)
-D $1,R9
-MOVW R9,144(R0)
-l9:
-inc(4,R6)
-NEXT(16,R8,R7,l8)
-inc(16,R5)
-CMP R5,R4
-G(5488,F0)
-U3(16,F2,624,F3,640,F4)
-U3(192,F7,0,F10,32,F11)
-U3(128,F12,144,F13,176,F14)
-U(80,F15)
-U(208,F16)
-BHI l1
-LEAVE(R3)
+_EX(1408,F23,320,F24,240,F25,0x6eb81ef9,1680,264,1952,168,2224,216,2496,312)
+_Ay(0x6eb81ef9,F25,2768,F23,320,F24,360,3040,408)
+W $0x6eb81ef9
+Q F25,(R9)
+_Ic(320,F23,504,F24,0x6eb71e58)
+_5C(4672,96,48,120)
+W $0x6eb81ef9
+Q F25,(R9)
+_QR(864,R8,F23,5216,F24)
+_Jt(1136,R8,F25,0x6eb71f19,4128,F23)
+_oa
+_Qo(0x4e211f18,0x6ea18f18,0x4e381e98)
+_2y(592,R8,F23,0x6eb866f7,0x6eb786b8,0x6eb68ef7,320,F25)
+_7V(0x4e771f39,0x6eb9a737)
+_GP(F23,l9,0x6eb91f17,l8)
+Q 5488(R2),F0
+_sX(16,F2,624,F3,640,F4,192,F7,0,F10,32,F11,128,F12,144,F13,176,F14,80,F15,208,F16)
+_zc
 
 TEXT ·suitUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,864)
-MOVWU 164(R0),R4
-D $0,R5
-U3(1680,F0,1696,F1,1712,F2)
-U3(1952,F3,1968,F4,1920,F5)
-U3(1936,F6,1808,F7,48,F8)
-U3(160,F9,304,F10,416,F11)
-U3(560,F12,672,F13,816,F14)
-U(928,F15)
-U(1072,F16)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(1664,F3,64,F4,176,F5)
-U3(32,F6,144,F7,96,F10)
-U3(208,F11,80,F12,192,F13)
-U3(112,F14,224,F15,128,F16)
-U(16,F17)
-U(240,F18)
+_sQ(5216,1680,F0,1696,F1,1712,F2,1920,F3,1936,F4,1952,F5,1968,F6,1808,F7)
+_2H(48,R1,F8,160,F9,304,F10,416,F11,560,F12,672,F13,816,F14,928,F15,1072,F16,1184,F17)
+_Iu
+_Ge(1664,F3,64,F4,176,F5,32,F6)
+_2H(144,R1,F7,96,F10,208,F11,80,F12,192,F13,112,F14,224,F15,128,F16,16,F17,240,F18)
 l2:
-LOAD((R3),R9,R6,F19)
-W(0x6e231e73)
-Q F19,48(R8)
-LOAD(24(R3),R9,R6,F20)
-W(0x6e231e94)
-Q F20,320(R8)
-W8(0x4ea89e75,0x2ea4c276,0x6ea4c277,0x4e975ad6,0x2ea8c277,0x6ea8c273,0x4e935af7,0x4ea99e93)
-W8(0x2ea5c298,0x6ea5c299,0x4e995b18,0x2ea9c299,0x6ea9c294,0x4e945b39,0x4eb686b5,0x4eb584d4)
-W8(0x6eb536d6,0x6eb434d4,0x4ea086f5,0x6eb61eb7,0x4eb88673,0x4eb384f5,0x6eb33718,0x4eb78597)
-W8(0x6eb534f5,0x4ea086f3,0x4ea08736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb985b9,0x4ea08734)
-W8(0x6eb51e99,0x4e21db34,0x6e33ddd3,0x4e21d673,0x6ea18673,0x6e34ddf4,0x4e21d694,0x4eb39d53)
-W8(0x6ea18694,0x4eb49d74,0x6eb386f7,0x4eb78553,0x6eb36ef7,0x4eb76e17,0x4ea266f7,0x6eb48739)
-W6(0x4eb79e37,0x4eb98573,0x6eb36f39,0x4eb96e59,0x4ea26739,0x4eb986f7)
-U(256,F19)
-W(0x6eb76e77)
-Q F23,592(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-U(0,F20)
-W(0x4eb48673)
-D R2,R8
-U3(1952,F3,1968,F4,1920,F5)
-U(1936,F6)
-G(864,F7)
-U3(1808,F8,1856,F9,1872,F10)
-U3(1904,F11,304,F12,416,F13)
-U3(560,F14,672,F15,816,F16)
+_xw(F19,0x6e231e73,48)
+_yW(24,F20,0x6e231e94,320)
+_xj(0x4ea89e75,0x2ea4c276,0x6ea4c277,0x4e975ad6,0x2ea8c277,0x6ea8c273,0x4e935af7,0x4ea99e93,0x2ea5c298,0x6ea5c299,0x4e995b18,0x2ea9c299,0x6ea9c294,0x4e945b39,0x4eb686b5,0x4eb584d4)
+_xj(0x6eb536d6,0x6eb434d4,0x4ea086f5,0x6eb61eb7,0x4eb88673,0x4eb384f5,0x6eb33718,0x4eb78597,0x6eb534f5,0x4ea086f3,0x4ea08736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb985b9,0x4ea08734)
+_oFZ(0x6e33ddd3,0x6e34ddf4,0x4eb39d53,0x4eb49d74,0x4eb78553,0x4eb76e17,0x4eb79e37,0x4eb98573,0x4eb96e59)
+_qQ(l2)
 l3:
-W(0x4eb334f1)
-P(F17,896)
-Q 592(R8),F18
-D 48(R3),R9
-GATHER(V20,V18,R9)
-W3(0x4e22e694,0x6e205a92,0x6eb4a695)
-ANY(F21)
-BEQ l4
-Q 48(R8),F21
-W(0x4eac9eb5)
-Q 48(R8),F22
-U(320,F23)
-W3(0x2eb7c2d8,0x6eb7c2d6,0x4e965b18)
-Q 48(R8),F22
-W3(0x2eacc2d9,0x6eacc2d6,0x4e965b39)
-Q 320(R8),F22
-W(0x4ead9ed6)
-Q 320(R8),F26
-U(432,F27)
-W3(0x2ebbc347,0x6ebbc35a,0x4e9a58e7)
-Q 320(R8),F26
-W3(0x2eadc34c,0x6eadc35a,0x4e9a598c)
-Q 48(R8),F26
-W(0x4eae9f5a)
-Q 48(R8),F13
-U(576,F23)
-W3(0x2eb7c1bb,0x6eb7c1ad,0x4e8d5b7b)
-Q 48(R8),F13
-W3(0x2eaec1b7,0x6eaec1ad,0x4e8d5af7)
-Q 320(R8),F13
-W(0x4eaf9dad)
-Q 320(R8),F14
-U(688,F11)
-P(F19,880)
-W3(0x2eabc1d3,0x6eabc1ce,0x4e8e5a73)
-Q 320(R8),F14
-W3(0x2eafc1cb,0x6eafc1ce,0x4e8e596b)
-Q 48(R8),F14
-W(0x4eb09dce)
-Q 48(R8),F15
-U(832,F10)
-W3(0x2eaac1e9,0x6eaac1ef,0x4e8f5929)
-Q 48(R8),F15
-W3(0x2eb0c1ea,0x6eb0c1ef,0x4e8f594a)
-Q 320(R8),F15
-U(928,F16)
-W2(0x4eb09def,0x4eb886b5)
-Q 320(R8),F17
-U(944,F8)
-W3(0x2ea8c224,0x6ea8c231,0x4e915884)
-U(288,F17)
-W6(0x4eb58628,0x6eb53718,0x6ea83628,0x4ea08735,0x6eb81eb9,0x4ea786d6)
-U(400,F21)
-W2(0x4eb686b8,0x6eb634e7)
-U(336,F22)
-W8(0x4eb986d9,0x6eb836b8,0x4ea08731,0x4ea08595,0x6ea81e39,0x6ea71eac,0x4ebb875a,0x4ea086e7)
-W(0x4e21db28)
-U(448,F17)
-W2(0x4eac862c,0x4ea08595)
-U(544,F17)
-W6(0x4eba8636,0x6eb81eac,0x6eb63636,0x6eba377b,0x4eb385ad,0x4e21d995)
-W(0x6ebb1cf7)
-U(656,F7)
-W3(0x4ead84f8,0x6eb834f8,0x6ead3673)
-U(592,F13)
-W2(0x4eb785b7,0x4ea0857a)
-U(368,F27)
-W6(0x6e28df68,0x4e21d508,0x4ea086e7,0x6eb31f4b,0x6eb61cf7,0x4ea985ce)
-U(704,F7)
-W(0x4eab84eb)
-U(800,F19)
-W2(0x4eae8676,0x6ea18508)
-U(480,F26)
-W2(0x6e35df55,0x4e21d6b5)
-U(352,F7)
-W8(0x4ea89ce8,0x4e21daed,0x4ea08571,0x6eb63676,0x6eb81e2b,0x6eae3529,0x6ea186b5,0x4ea0854e)
-U(464,F17)
-W4(0x4eb59e35,0x4e21d978,0x6ea91dca,0x4ea485ef)
-Q 320(R8),F9
-W3(0x2eb0c12e,0x6eb0c129,0x4e8959ce)
-U(848,F9)
-W(0x4eaa852a)
-U(912,F9)
-W2(0x4eaf8530,0x6ea88739)
-U(624,F8)
-W5(0x6e2ddd0d,0x4e21d5ad,0x4eb984e8,0x6ea86f39,0x4ea08548)
-U(384,F7)
-W4(0x4eb96cf9,0x6eb61d0a,0x4ea26739,0x6eb5858c)
-U(272,F8)
-W4(0x4eb99d19,0x4eac8635,0x6eb56d8c,0x6ea185ad)
-U(496,F21)
-W(0x4eac6eac)
-U(608,F22)
-W2(0x4ead9ecd,0x4ea2658c)
-U(736,F7)
-W6(0x6e38dcf8,0x4e21d718,0x4e21d947,0x6eb03530,0x6eaf3484,0x4ea085cf)
-W(0x6ea41dee)
-Q 48(R8),F4
-U(1072,F15)
-W2(0x4eaf9c84,0x6ea18718)
-Q 48(R8),F8
-U(1088,F9)
-W4(0x2ea9c111,0x6ea9c108,0x4e885a31,0x4eac8739)
-U(720,F8)
-W(0x4eb89d18)
-U(512,F12)
-W(0x6eb96d99)
-D 72(R3),R9
-GATHER(V9,V25,R9)
-W2(0x6ead86f7,0x4eb786cd)
-U(960,F25)
-W3(0x4eae872e,0x6ead6ef7,0x4ea085cd)
-U(640,F12)
-W(0x4eb76d97)
-U(880,F12)
-W4(0x6e27dd87,0x4e21d4e7,0x4ea266f7,0x6eb01dae)
-U(528,F13)
-W6(0x4eb79db7,0x4eb18484,0x6eb8856b,0x4e21d9d0,0x4eab8518,0x6ea184e7)
-W(0x6eb86d6b)
-U(864,F24)
-W(0x4ea79f07)
-U(752,F8)
-W(0x4eab6d0b)
-U(1056,F8)
-W4(0x4ea4850c,0x4ea2656b,0x6eac350c,0x6ea43631)
-Q 48(R8),F4
-W3(0x2eafc088,0x6eafc084,0x4e845908)
-Q 320(R8),F4
-U(1184,F13)
-W2(0x4ead9c84,0x4eab86f7)
-Q 320(R8),F11
-U(1200,F15)
-W3(0x2eafc173,0x6eafc16b,0x4e8b5a73)
-U(768,F11)
-W(0x6eb76d77)
-U(992,F11)
-W2(0x6e30dd70,0x4e21d610)
-D 96(R3),R9
-GATHER(V11,V23,R9)
-Q 320(R8),F23
-W6(0x2eadc2ef,0x6eadc2f7,0x4e9759ef,0x6ea7854a,0x4eaa8707,0x6ea76d4a)
-W(0x6ea18610)
-U(896,F7)
-W(0x4eaa6cea)
-U(976,F23)
-W3(0x4eb09ef0,0x4ea2654a,0x4ea08507)
-U(784,F13)
-W3(0x4eaa9daa,0x6eb11ce8,0x4eb38484)
-U(1104,F7)
-W(0x4ea884e8)
-U(1168,F17)
-W8(0x4ea48627,0x4ea0850d,0x6ea73627,0x6eac1da8,0x6ea43673,0x4ea085e4,0x6eb085ce,0x4e21d90c)
-W3(0x4eae86ed,0x6eb31c8f,0x6ead6dce)
-U(1008,F4)
-W(0x4eae6c8e)
-U(1216,F13)
-W4(0x4eaf85af,0x4ea265ce,0x4eae854a,0x4ea085ee)
-U(1024,F16)
-W2(0x6eaa6e0a,0x6ea71dcf)
-D 120(R3),R9
-GATHER(V7,V10,R9)
-U(1136,F10)
-W4(0x6e2cdd4c,0x4e21d58c,0x4e21d9ee,0x6ea1858c)
-U(1120,F19)
-W(0x4eac9e6c)
-U(1248,F4)
-W4(0x6e2edc8e,0x4e21d5ce,0x6ea185ce,0x6eac8508)
-U(1232,F12)
-W3(0x4eae9d8e,0x4ea88661,0x6ea16d08)
-U(1152,F1)
-W2(0x4ea86c28,0x4ea26508)
-U(1040,F1)
-W6(0x4ea89c28,0x6ea9e561,0x4eab1d64,0x6ea11d24,0x6eae85ef,0x4eaf8581)
-W(0x6ea16def)
-U(1264,F1)
-W3(0x4eaf6c2f,0x4ea265ef,0x4eaf8508)
-U(1280,F14)
-W(0x6ea86dc8)
-D 144(R3),R9
-GATHER(V15,V8,R9)
-W6(0x6ea4e4e8,0x4ea71ce1,0x6ea81c81,0x6ea1e5e4,0x4eaf1de8,0x6ea41c28)
-U(1760,F1)
-W(0x4e21e508)
-U(1968,F4)
-G(880,F19)
+_Nf
 l4:
-W2(0x4ea81e52,0x6eb4a681)
-ANY(F1)
-BEQ l5
-W2(0x6e205a41,0x6ea1a428)
-ANY(F8)
-BEQ l6
-MOVWU 1296(R1),R9
-CMP $0,R9
-BHI l7
-LOAD(168(R3),R9,R6,F1)
-W(0x4ea23421)
-LOAD(192(R3),R9,R6,F8)
-W3(0x4e22e508,0x4e611d08,0x6e205908)
-l7:
-U(1296,F1)
-W(0x4ea81c28)
-LOAD(240(R3),R9,R6,F10)
-U(1312,F12)
-W(0x6eac6d4a)
-U(1344,F13)
-W(0x4e2dd529)
-U(1776,F14)
-W(0x4e2e1d50)
-U(1792,F17)
-W2(0x4eb19e10,0x4eb0854a)
-D 264(R3),R9
-W2(0x4ea59d50,0x4ea68610)
-ADD $64,R9,R10
-PAGE(R10)
-W(0x4e106390)
-SKIP(1328(R1),R10,16,l8)
-inc(64,R9)
-GATHER(V16,V10,R9)
-l8:
-D 264(R3),R9
-W2(0x4ea59d55,0x4ea686b5)
-PAGE(R9)
-W(0x4e156395)
-SKIP(1328(R1),R10,16,l9)
-GATHER(V21,V10,R9)
-l9:
-D 264(R3),R9
-W2(0x4ea59d56,0x4ea686d6)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e166396)
-SKIP(1328(R1),R10,16,l10)
-inc(128,R9)
-GATHER(V22,V10,R9)
-l10:
-W8(0x4ea9d6b7,0x4eb5d535,0x6e37de18,0x4e30d610,0x6e37de10,0x6e23de10,0x6e30ec97,0x6eb71e18)
-W8(0x6e35ded0,0x4e36d6d6,0x6e35ded6,0x6e23ded6,0x6e36ec95,0x6eb51ed0,0x4e38e715,0x6eb0e716)
-W2(0x6eb61f10,0x6eb51e18)
-U(1808,F16)
-W4(0x4eb8f618,0x6e38df18,0x4e38e715,0x6eb5a6b6)
-ANY(F22)
-BEQ l11
-D 264(R3),R9
-W2(0x4ea59d56,0x4ea686d6)
-ADD $256,R9,R10
-PAGE(R10)
-W(0x4e166396)
-SKIP(1328(R1),R10,16,l12)
-inc(256,R9)
-GATHER(V22,V10,R9)
-l12:
-D 264(R3),R9
-W2(0x4ea59d57,0x4ea686f7)
-ADD $192,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(1328(R1),R10,16,l13)
-inc(192,R9)
-GATHER(V23,V10,R9)
-l13:
-MOVWU 1360(R1),R9
-CMP $0,R9
-BHI l14
-LOAD(288(R3),R9,R6,F25)
-U(1376,F26)
-W6(0x6e3adf3b,0x4e39d739,0x6e3adf39,0x6e23df39,0x6e39ec81,0x6ea11f3b)
-LOAD(312(R3),R9,R6,F1)
-U(1392,F25)
-W6(0x6e39dc22,0x4e21d421,0x6e39dc21,0x6e23dc21,0x6e21ec8c,0x6eac1c22)
-LOAD(336(R3),R9,R6,F1)
-U(1408,F12)
-W6(0x6e2cdc2d,0x4e21d421,0x6e2cdc21,0x6e23dc21,0x6e21ec8c,0x6eac1c2d)
-LOAD(360(R3),R9,R6,F1)
-U(1424,F12)
-W8(0x6e2cdc2e,0x4e21d421,0x6e2cdc21,0x6e23dc21,0x6e21ec8c,0x6eac1c2e,0x4e22d77b,0x4e2dd77b)
-W2(0x4e2ed77b,0x4e3bd6fb)
-U3(1296,F1,1712,F2,1312,F12)
-U(1344,F13)
-U(1776,F14)
-l14:
-U(1360,F25)
-W(0x6eb91efb)
-U(1440,F23)
-W(0x4e2bd6eb)
-U(1472,F26)
-W(0x4ebad529)
-D 264(R3),R9
-W2(0x4ea59d41,0x4ea68421)
-ADD $320,R9,R10
-PAGE(R10)
-W(0x4e016381)
-SKIP(1328(R1),R10,16,l15)
-inc(320,R9)
-GATHER(V1,V10,R9)
-l15:
-U(1456,F2)
-W8(0x6e29dc4c,0x4e22d44d,0x6e29ddad,0x6e23ddad,0x6e2dec89,0x6ea91dac,0x4eacd56b,0x4eabd769)
-W8(0x4ebbd56b,0x6e29decc,0x4e36d6d6,0x6e29ded6,0x6e23ded6,0x6e36ec89,0x6ea91ecc,0x6e2bdc29)
-W8(0x4e21d421,0x6e2bdc21,0x6e23dc21,0x6e21ec8b,0x6eab1c29,0x4e2ce581,0x6ea9e58b,0x6eab1d89)
-W5(0x6ea11d2c,0x4eacf60c,0x6e2cdd8c,0x6eace701,0x6ea11f0c)
-U(1296,F1)
-U(1344,F13)
-l11:
-W(0x6eb51d98)
-D 264(R3),R9
-W2(0x4ea59d42,0x4ea68442)
-ADD $448,R9,R10
-PAGE(R10)
-W(0x4e026382)
-SKIP(1328(R1),R10,16,l16)
-inc(448,R9)
-GATHER(V2,V10,R9)
-l16:
-D 264(R3),R9
-W2(0x4ea59d49,0x4ea68529)
-ADD $384,R9,R10
-PAGE(R10)
-W(0x4e096389)
-SKIP(1328(R1),R10,16,l17)
-inc(384,R9)
-GATHER(V9,V10,R9)
-l17:
-U(1488,F11)
-W2(0x4e27d567,0x4e38e70c)
-D 264(R3),R9
-W2(0x4ea59d55,0x4ea686b5)
-ADD $512,R9,R10
-PAGE(R10)
-W(0x4e156395)
-SKIP(1328(R1),R10,16,l18)
-inc(512,R9)
-GATHER(V21,V10,R9)
-l18:
-D 264(R3),R9
-W2(0x4ea59d56,0x4ea686d6)
-ADD $640,R9,R10
-PAGE(R10)
-W(0x4e166396)
-SKIP(1328(R1),R10,16,l19)
-inc(640,R9)
-GATHER(V22,V10,R9)
-l19:
-D 264(R3),R9
-W2(0x4ea59d57,0x4ea686f7)
-ADD $576,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(1328(R1),R10,16,l20)
-inc(576,R9)
-GATHER(V23,V10,R9)
-l20:
-U(1504,F25)
-W(0x4e2fd72f)
-D 264(R3),R9
-W2(0x4ea59d5a,0x4ea6875a)
-ADD $704,R9,R10
-PAGE(R10)
-W(0x4e1a639a)
-SKIP(1328(R1),R10,16,l21)
-inc(704,R9)
-GATHER(V26,V10,R9)
-l21:
-W8(0x4ea7d52a,0x4ea9d4e7,0x4eafd6e9,0x4eb7d5ef,0x6e2adc57,0x4e22d442,0x6e2adc42,0x6e23dc42)
-W8(0x6e22ec8a,0x6eaa1c57,0x6e27dea2,0x4e35d6b5,0x6e27deb5,0x6e23deb5,0x6e35ec87,0x6ea71ea2)
-W8(0x6e29dec7,0x4e36d6d6,0x6e29ded6,0x6e23ded6,0x6e36ec89,0x6ea91ec7,0x6e2fdf49,0x4e3ad75a)
-W8(0x6e2fdf5a,0x6e23df5a,0x6e3aec8a,0x6eaa1f49,0x4e37e6ea,0x6ea2e6ef,0x6eaf1ee2,0x4e27e4ef)
-W8(0x6ea9e4f5,0x6eb51ce9,0x6eaa1c57,0x4eb7f617,0x6eaf1d27,0x4ea7f607,0x6e37def7,0x6e27dce7)
-W6(0x6eb7e702,0x6ea21f17,0x6eac1ef8,0x4e38e702,0x6ea7e709,0x6ea91f07)
-W(0x6ea21cf8)
-MOVWU 1296(R1),R9
-CMP $0,R9
-BHI l22
-W2(0x6e205902,0x6ea2a447)
-ANY(F7)
-BEQ l23
-LOAD(384(R3),R9,R6,F2)
-U(1552,F7)
-W(0x4ea78442)
-LOAD(408(R3),R9,R6,F9)
-U(1536,F10)
-W8(0x4eaa8529,0x4ea98442,0x4f2d552c,0x6f2d452c,0x6e2c1c4c,0x4eac8442,0x4f2f5589,0x6f2f4589)
-W8(0x6e291c49,0x4ea98442,0x4f3a552c,0x6f3a452c,0x6e2c1c4c,0x4eac8442,0x4f265589,0x6f264589)
-W2(0x4ea2854c,0x6e291c42)
-U(1568,F9)
-W8(0x4ea28522,0x4ea2858c,0x4f31544f,0x6f31444f,0x6e2f1d8f,0x4eaf858c,0x4f3d55e2,0x6f3d45e2)
-W8(0x6e221d82,0x4ea2858c,0x4f30544f,0x6f30444f,0x6e2f1d8f,0x4eaf858c,0x4f3855e2,0x6f3845e2)
-U(1520,F15)
-W2(0x4eac85f5,0x6e221d8c)
-U(1584,F2)
-W8(0x4eac844c,0x4eac86b5,0x4f2d5596,0x6f2d4596,0x6e361eb6,0x4eb686b5,0x4f2f56cc,0x6f2f46cc)
-W8(0x6e2c1eac,0x4eac86b5,0x4f3a5596,0x6f3a4596,0x6e361eb6,0x4eb686b5,0x4f2656cc,0x6f2646cc)
-W2(0x4eb584f6,0x6e2c1eb5)
-U(1600,F12)
-W8(0x4eb58595,0x4eb586d6,0x4f3156b7,0x6f3146b7,0x6e371ed7,0x4eb786d6,0x4f3d56f5,0x6f3d46f5)
-W8(0x6e351ed5,0x4eb586d6,0x4f3056b7,0x6f3046b7,0x6e371ed7,0x4eb786d6,0x4f3856f5,0x6f3846f5)
-W2(0x4eb68557,0x6e351ed6)
-U(1616,F21)
-W8(0x4eb686b6,0x4eb686f7,0x4f2d56da,0x6f2d46da,0x6e3a1efa,0x4eba86f7,0x4f2f5756,0x6f2f4756)
-W8(0x6e361ef6,0x4eb686f7,0x4f3a56da,0x6f3a46da,0x6e3a1efa,0x4eba86f7,0x4eb785f7,0x6f3806f7)
-W(0x4e21daf7)
-U(1824,F22)
-W(0x6e36def7)
-l23:
-l22:
-U(1712,F2)
+_Nw
+_AG
+Q 320(R6),F7
+_Y8
+_hB
+_3U
+Q F13,1680(R6)
+_eR(1712)
+_Bjn
+_Fx(1712)
+Q 912(R1),F22
+_nT(l4,R6,1072,F3,1184,F4,1088,F5,720,F6)
+_Sr(864,R1,F7,1056,F8,1200,F9,976,F10,1168,F11,1120,F12,1232,F13,512,F14)
+_2H(608,R1,F15,960,F16,640,F17,880,F18,528,F19,752,F20,768,F21,992,F22,896,F23,784,F24)
 l6:
-l5:
-LOAD(216(R3),R9,R6,F1)
-W2(0x6eb21c38,0x6eb4a681)
-ANY(F1)
-BEQ l24
-W2(0x6e205a41,0x6ea1a427)
-ANY(F7)
-BEQ l25
-MOVWU 1296(R1),R9
-CMP $0,R9
-BHI l26
-W2(0x6e205901,0x6ea1a427)
-ANY(F7)
-BEQ l27
-W(0x6e38e6f7)
-l27:
-l26:
-W(0x4eb71d08)
-U(1840,F1)
-W2(0x4e211f07,0x6ea18ce7)
-l25:
-l24:
-W3(0x4e721d08,0x4e681c01,0x4e271d08)
-G(896,F7)
-W(0x4e681ce9)
-U(1856,F10)
-W(0x4e281d4b)
-STORE(432(R3),R9,R6,F12,0x6ea71c2c)
-STORE(216(R3),R9,R6,F1,0x6ea91f01)
-U(1872,F1)
-W3(0x6eab842b,0x4e281ce7,0x6ea7a4e8)
-ANY(F8)
-BEQ l28
-STORE(120(R0),R9,R6,F8,0x6ea71d68)
-D $1,R9
-MOVW R9,144(R0)
+_4Z
+_vi
+_l6(5232)
+_Y9
+_GR
+_BJ
+_jQ
+_7V(0x4ea66f66,0x4ea264c6)
+_OX(1040,R1,F1,0x4ea69c26)
+Q 5232(R2),F1
+_BnJ
+_pA(4944)
+_m6(1696)
+_Rd(l6)
+_uE(R6,V25,0,R1,F26,0x4eba8739)
+_6W(R8,1920,F1,1936,F3,1952,F4,1968,F5)
+Q 5216(R2),F6
+_sX(1808,F7,1856,F8,1872,F9,1904,F10,1456,F11,1536,F12,1376,F13,1392,F14,1408,F15,1424,F16,1552,F17)
+l8:
+_ks(0x4eb934d2,864,R8,F19)
+_YV(0x6eb3a674,F20,l9)
+_vc(4944,R8,F19,144,R9,V20,V19)
+_QR(3856,R8,F19,4672,F21)
+_YR(0x6eb5e676,0x4eb31e77,0x6eb61eb7,0x6eb7e695,0x4eb41e96,0x6eb51ef6)
+_OX(1760,R1,F21,0x4e35e6d6)
+l9:
+_jc(592,R8,F21,0x4eb61eb5,864,F22,0x6eb6a6d7)
+_Gz(F23,l10)
+_E0(0x6e205ab6,0x6eb6a6d7,F23,l11)
+_JR(1296,R9,l12)
+_iz(168,R9,R6,F22,0x4ea236d6,192,F23)
+_Qo(0x4e22e6f7,0x4e761ef7,0x6e205af7)
+l12:
+_OX(1296,R1,F22,0x4eb71ed7)
+_0L(240,R3,R9,R6,F24)
+_OX(1312,R1,F26,0x6eba6f18)
+Q 4128(R8),F27
+_Zh(1344,R1,F2,0x4e22d77b,1776,0x4e221f06)
+_Ka(1792,R1,F2,0x4ea29cc6,0x4ea68718)
+_fN(264,R9,0x4ea49f06,0x4ea584c6,64,R10,0x4e066386,1328,l13,V6,V24)
+_RF(264,R9,0x4ea49f02,0x4ea58442,0x4e026382,1328,R10,l14,V2,V24)
+l14:
+_fN(264,R9,0x4ea49f16,0x4ea586d6,128,R10,0x4e166396,1328,l15,V22,V24)
+_xj(0x4ebbd45a,0x4ea2d762,0x6e3adcca,0x4e26d4c6,0x6e3adcc6,0x6e21dcc6,0x6e26ec7a,0x6eba1cca,0x6e22dec6,0x4e36d6d6,0x6e22ded6,0x6e21ded6,0x6e36ec62,0x6ea21ec6,0x4e2ae542,0x6ea6e556)
+_YR(0x6eb61d46,0x6ea21cca,0x4eaaf4ea,0x6e2add4a,0x4e2ae542,0x6ea2a446)
+_Gz(F6,l16)
+_bh(264,R9,0x4ea49f06,0x4ea584c6,256,R10,0x4e066386,1328,l17,V6,V24,0x4ea49f16,0x4ea586d6,192,0x4e166396,l18,V22)
+_JR(1360,R9,l19)
+_0L(288,R3,R9,R6,F26)
+Q F25,5232(R2)
+_YR(0x6e2ddf59,0x4e3ad75a,0x6e2ddf5a,0x6e21df5a,0x6e3aec6d,0x6ead1f59)
+_zf(312,R9,F13,0x6e2eddba,0x4e2dd5ad,0x6e2eddad,0x6e21ddad,0x6e2dec6e,0x6eae1dba)
+_zf(336,R9,F13,0x6e2fddae,0x4e2dd5ad,0x6e2fddad,0x6e21ddad,0x6e2dec6f,0x6eaf1dae)
+_0L(360,R3,R9,R6,F13)
+_R0(0x6e30ddaf,0x4e2dd5ad,0x6e30ddad,0x6e21ddad,0x6e2dec70,0x6eb01daf,0x4e3ad739,0x4e2ed739,0x4e2fd739,0x4e39d6d9)
+Q F25,5248(R2)
+_7Z(1376,R1,F13,1392,F14,1408,F15,1424,F16)
+Q 5232(R2),F25
+l19:
+_VM(1360,R1,F26,5248,R2,F13,0x6eba1ecd)
+Q 4400(R8),F22
+_Zh(1440,R1,F14,0x4e36d5d6,1472,0x4eaed77b)
+_fN(264,R9,0x4ea49f0e,0x4ea585ce,320,R10,0x4e0e638e,1328,l20,V14,V24)
+_xj(0x6e3bdd6f,0x4e2bd570,0x6e3bde10,0x6e21de10,0x6e30ec7b,0x6ebb1e0f,0x4eafd6d6,0x4eb6d5af,0x4eadd6d6,0x6e2fdccd,0x4e26d4c6,0x6e2fdcc6,0x6e21dcc6,0x6e26ec6f,0x6eaf1ccd,0x6e36ddc6)
+_Gk(0x4e2ed5ce,0x6e36ddce,0x6e21ddce,0x6e2eec6f,0x6eaf1dc6,0x4e2de5ae,0x6ea6e5af,0x6eaf1da6,0x6eae1ccd,0x4eadf4ed,0x6e2dddad,0x6eade546)
+W $0x6ea61d4d
+_He(1392,R1,F14,1408,F15,1424,F16)
+l16:
+W $0x6ea21daa
+_bh(264,R9,0x4ea49f02,0x4ea58442,448,R10,0x4e026382,1328,l21,V2,V24,0x4ea49f06,0x4ea584c6,384,0x4e066386,l22,V6)
+_Ka(1488,R1,F13,0x4e33d5b3,0x4e2ae556)
+_bh(264,R9,0x4ea49f1a,0x4ea5875a,512,R10,0x4e1a639a,1328,l23,V26,V24,0x4ea49f1b,0x4ea5877b,640,0x4e1b639b,l24,V27)
+_fN(264,R9,0x4ea49f0b,0x4ea5856b,576,R10,0x4e0b638b,1328,l25,V11,V24)
+_OX(1504,R1,F13,0x4e34d5b4)
+_fN(264,R9,0x4ea49f0d,0x4ea585ad,704,R10,0x4e0d638d,1328,l26,V13,V24)
+_xj(0x4eb3d4d8,0x4ea6d673,0x4eb4d566,0x4eabd694,0x6e38dc4b,0x4e22d442,0x6e38dc42,0x6e21dc42,0x6e22ec78,0x6eb81c4b,0x6e33df42,0x4e3ad75a,0x6e33df5a,0x6e21df5a,0x6e3aec73,0x6eb31f42)
+_xj(0x6e26df73,0x4e3bd77b,0x6e26df7b,0x6e21df7b,0x6e3bec66,0x6ea61f73,0x6e34dda6,0x4e2dd5ad,0x6e34ddad,0x6e21ddad,0x6e2dec74,0x6eb41da6,0x4e2be56d,0x6ea2e574,0x6eb41d62,0x4e33e674)
+_jr(0x6ea6e678,0x6eb81e66,0x6ead1c4b,0x4eabf4eb,0x6eb41cd3,0x4eb3f4f3,0x6e2bdd6b,0x6e33de73)
+_YR(0x6eabe542,0x6ea21d4b,0x6eb61d6a,0x4e2ae542,0x6eb3e546,0x6ea61d53)
+_ZT(0x6ea21e6a,1296,R9,0)
+BHI l27
+_E0(0x6e205ae2,0x6ea2a446,F6,l28)
+_iz(384,R9,R6,F2,0x4eb18442,408,F6)
+_XY(0x4eac84c6,0x4ea68442,0x4f2d54cb,0x6f2d44cb,0x6e2b1c4b,0x4eab8442,0x4f2f5566,0x6f2f4566,0x6e261c46,0x4f3a54cb,0x6f3a44cb,0x4f265566,0x6f264566)
+_uo(0x4ea2858b,0x6e261c42,1568,R1,F6)
+_XY(0x4ea284c2,0x4ea2856b,0x4f31544d,0x6f31444d,0x6e2d1d6d,0x4ead856b,0x4f3d55a2,0x6f3d45a2,0x6e221d62,0x4f30544d,0x6f30444d,0x4f3855a2,0x6f3845a2)
+_pW(1520,R1,F13,0x4eab85b3,0x6e221d6b,1584,F2)
+_XY(0x4eab844b,0x4eab8673,0x4f2d5574,0x6f2d4574,0x6e341e74,0x4eb48673,0x4f2f568b,0x6f2f468b,0x6e2b1e6b,0x4f3a5574,0x6f3a4574,0x4f26568b,0x6f26468b)
+_uo(0x4eb38634,0x6e2b1e73,1600,R1,F11)
+_XY(0x4eb38573,0x4eb38694,0x4f315676,0x6f314676,0x6e361e96,0x4eb68694,0x4f3d56d3,0x6f3d46d3,0x6e331e93,0x4f305676,0x6f304676,0x4f3856d3,0x6f3846d3)
+_uo(0x4eb48596,0x6e331e94,1616,R1,F19)
+_XY(0x4eb48674,0x4eb486d6,0x4f2d5698,0x6f2d4698,0x6e381ed8,0x4eb886d6,0x4f2f5714,0x6f2f4714,0x6e341ed4,0x4f3a5698,0x6f3a4698,0x4eb685b6,0x6f3806d6)
+_ks(0x4e21dad6,1824,R1,F20)
+W $0x6e34ded6
 l28:
-U(1904,F7)
-W(0x4ea78673)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(1696,F1)
-G(864,F7)
-U(1808,F8)
-W(0x4eaa1d49)
-U3(1872,F10,1904,F11,304,F12)
-U3(416,F13,560,F14,672,F15)
-U(816,F16)
-BHI l3
-inc(16,R5)
-CMP R5,R4
-W(0x4ea81d07)
-U(48,F8)
-U(160,F9)
-W5(0x4eac1d8a,0x4ead1dab,0x4eae1dcc,0x4eaf1ded,0x4eb01e0e)
-U(928,F15)
-U(1072,F16)
-BHI l1
-LEAVE(R3)
+l27:
+Q 1712(R1),F2
+Q 5216(R2),F6
+_QR(1456,R1,F11,1376,F13)
+l11:
+l10:
+_FU(216,R3,R9,R6,F19,0x6eb51e6a)
+_Gh(864,R8,F19,0x6eb3a674,F20,l29)
+_E0(0x6e205ab3,0x6eb3a674,F20,l30)
+_JR(1296,R9,l31)
+_E0(0x6e205af3,0x6eb3a674,F20,l32)
+W $0x6e2ae6d6
+l32:
+l31:
+_c0(0x4eb61ef7,1840,R1,F19,0x4e331d54,0x6eb38e94)
+l30:
+l29:
+_Oy(0x4e751ef7,0x4e771c13,0x4e341ef7,0x4e771e54)
+W $0x4e371d15
+_5J(432,R9,R6,F22,0x6eb21e76,216,F19,0x6eb41d53)
+_Qo(0x6eb58535,0x4e371e52,0x6eb2a64a)
+_EhC(F10,l33,R9,R6,0x6eb21eaa)
+_OX(1904,R1,F10,0x4eaa8739)
+_U1(l8)
+_Sr(1696,R1,F1,1920,F3,1936,F4,1952,F5,1968,F6,48,F8,160,F9,304,F10)
+_rZ(416,R1,F11,560,F12,672,F13,816,F14,928,F15,1072,F16,1184,F17)
+_zc
 
 TEXT ·survey_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-U3(336,F1,352,F2,304,F3)
-U3(48,F4,160,F5,288,F6)
-U3(64,F7,176,F8,32,F9)
-U3(144,F10,96,F11,208,F12)
-U3(416,F13,0,F14,272,F15)
-U(320,F16)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V17.S4
-W(0x4eae8631)
+_EQ
+_K0(336,F1,352,F2,304,F3,48,F4,160,F5,288,F6,64,F7,176,F8)
+_Sr(32,R1,F9,144,F10,96,F11,208,F12,416,F13,0,F14,272,F15,320,F16)
+_Iu
+_lo(V17)
+W $0x4eae8631
 D R2,R8
-U(80,F13)
-U(192,F14)
-l2:
-W(0x4eb13412)
-LOAD((R3),R9,R6,F19)
-Q F19,48(R8)
-Q F18,320(R8)
-LOAD(48(R3),R9,R6,F18)
-W(0x6e261e52)
-LOAD(72(R3),R9,R6,F20)
-W8(0x6e261e94,0x6eb335f3,0x4ea49e55,0x2ea7c256,0x6ea7c257,0x4e975ad6,0x2ea4c257,0x6ea4c252)
-W8(0x4e925af7,0x4ea59e92,0x2ea8c298,0x6ea8c299,0x4e995b18,0x2ea5c299,0x6ea5c294,0x4e945b39)
-W(0x4e731e13)
-Q F19,592(R8)
-W8(0x4eb686b5,0x4eb58533,0x6eb536d6,0x6eb33533,0x4ea186f4,0x6eb61e97,0x4eb88652,0x4eb28554)
-W8(0x6eb23718,0x4eb785b7,0x6eb43554,0x4ea186f2,0x4ea18735,0x6eb31e57,0x6eb81eb9,0x4e21daf2)
-W4(0x4eb985d9,0x4ea18733,0x6eb41e79,0x4e21db33)
-U(112,F20)
-W3(0x6e32de92,0x4e22d652,0x6ea28652)
-U(224,F21)
-W8(0x6e33deb3,0x4e22d673,0x4eb29d72,0x6ea28673,0x4eb39d93,0x6eb286f7,0x4eb78572,0x6eb26ef7)
-U(128,F18)
-W3(0x4eb76e57,0x4ea366f7,0x6eb38739)
-U(16,F19)
-W3(0x4eb79e77,0x4eb98596,0x6eb66f39)
-U(240,F22)
-W3(0x4eb96ed9,0x4ea36739,0x4eb986f7)
-U(256,F24)
-W(0x6eb76f17)
-Q F23,864(R8)
-U(496,F23)
-W(0x4eb78631)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(416,F17,400,F18,448,F19)
-U(464,F20)
+_QR(80,R1,F13,192,F14)
+_uM(l2,0x4eb13412,R9,F19)
+_fT(F19,48,R8,F18,320)
+_iz(48,R9,R6,F18,0x6e261e52,72,F20)
+_xj(0x6e261e94,0x6eb335f3,0x4ea49e55,0x2ea7c256,0x6ea7c257,0x4e975ad6,0x2ea4c257,0x6ea4c252,0x4e925af7,0x4ea59e92,0x2ea8c298,0x6ea8c299,0x4e995b18,0x2ea5c299,0x6ea5c294,0x4e945b39)
+_ri(0x4e731e13,F19,592,R8)
+_xj(0x4eb686b5,0x4eb58533,0x6eb536d6,0x6eb33533,0x4ea186f4,0x6eb61e97,0x4eb88652,0x4eb28554,0x6eb23718,0x4eb785b7,0x6eb43554,0x4ea186f2,0x4ea18735,0x6eb31e57,0x6eb81eb9,0x4e21daf2)
+_Oy(0x4eb985d9,0x4ea18733,0x6eb41e79,0x4e21db33)
+_2y(112,R1,F20,0x6e32de92,0x4e22d652,0x6ea28652,224,F21)
+_jr(0x6e33deb3,0x4e22d673,0x4eb29d72,0x6ea28673,0x4eb39d93,0x6eb286f7,0x4eb78572,0x6eb26ef7)
+_2y(128,R1,F18,0x4eb76e57,0x4ea366f7,0x6eb38739,16,F19)
+_Qo(0x4eb79e77,0x4eb98596,0x6eb66f39)
+_2y(240,R1,F22,0x4eb96ed9,0x4ea36739,0x4eb986f7,256,F24)
+_ri(0x6eb76f17,F23,864,R8)
+_OX(496,R1,F23,0x4eb78631)
+_dU(l2)
+_Ge(416,F17,400,F18,448,F19,464,F20)
 l3:
-Q 48(R8),F21
-Q 320(R8),F22
-STORE(24(R3),R9,R6,F23,0x6eb61eb7)
-Q 864(R8),F21
-D 96(R3),R9
-GATHER(V22,V21,R9)
-W2(0x4e32e6d5,0x4e751ed6)
-Q 320(R8),F21
-STORE(120(R3),R9,R6,F23,0x6eb51ed7)
-W5(0x4e31d6d6,0x6e311ed6,0x6f2906d6,0x6ea38ed6,0x4e761e76)
-Q 592(R8),F21
-W3(0x6eb666b5,0x6eb58696,0x6ea38eb5)
-Q 320(R8),F23
-W2(0x4e751ef7,0x6eb7a6f5)
-ANY(F21)
-BEQ l4
-STORE(120(R0),R9,R6,F21,0x6eb71ed5)
-D $1,R9
-MOVW R9,144(R0)
-l4:
-inc(4,R6)
-NEXT(16,R8,R7,l3)
-inc(16,R5)
-CMP R5,R4
-W(0x4eb11e2d)
-U(0,F14)
-BHI l1
-LEAVE(R3)
+_GM(48,F21,320,F22,24,F23)
+W $0x6eb61eb7
+Q F23,(R9)
+_vc(864,R8,F21,96,R9,V22,V21)
+_7V(0x4e32e6d5,0x4e751ed6)
+_Ic(320,F21,120,F23,0x6eb51ed7)
+_JM(0x4e31d6d6,0x6e311ed6,0x6f2906d6,0x6ea38ed6,0x4e761e76,592,R8,F21)
+_Qo(0x6eb666b5,0x6eb58696,0x6ea38eb5)
+_Ka(320,R8,F23,0x4e751ef7,0x6eb7a6f5)
+_GP(F21,l4,0x6eb71ed5,l3)
+_ks(0x4eb11e2d,0,R1,F14)
+_zc
 
 TEXT ·germinateCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(1040,F0,1184,F2,960,F3)
-U3(816,F4,864,F5,1056,F6)
-l1:
-G(48,F7)
-W(0x4ea134e8)
-P(F8,80)
-LOAD((R3),R7,R6,F9)
-U(48,F10)
-W(0x4eaa8529)
-LOAD(24(R3),R7,R6,F11)
-U(32,F12)
-W(0x4eac856b)
-LOAD(48(R3),R7,R6,F13)
-P(F13,96)
-U(144,F14)
-W5(0x6eae6daf,0x4eab8529,0x4f2d5570,0x6f2d4570,0x6e301d30)
-U(672,F11)
-W5(0x4e2b1df1,0x4eb08529,0x4f2f5612,0x6f2f4612,0x6e321d32)
-U(688,F16)
-W8(0x4eb09e31,0x4eb28529,0x4f3a5653,0x6f3a4653,0x6e331d33,0x4eb38529,0x4f265672,0x6f264672)
-W2(0x4ea98593,0x6e321d29)
-U(64,F18)
-W8(0x4ea98649,0x4ea98673,0x4f315534,0x6f314534,0x6e341e74,0x4eb48673,0x4f3d5689,0x6f3d4689)
-W6(0x6e291e69,0x4eb185ef,0x4ea98673,0x4f305531,0x6f304531,0x6e311e71)
-D 72(R3),R7
-U(1152,F9)
-W(0x4ea99df4)
-U(1168,F21)
-W(0x4eb58694)
-ADD $2048,R7,R8
-PAGE(R8)
-W(0x4e146394)
-SKIP(160(R1),R8,16,l2)
-inc(2048,R7)
-GATHER(V20,V15,R7)
-l2:
-W3(0x4eb18673,0x4f385636,0x6f384636)
-U(16,F17)
-W2(0x4eb38637,0x6e361e73)
-U(80,F22)
-W(0x4eb386d3)
-D 72(R3),R7
-W2(0x4ea99df8,0x4eb58718)
-ADD $1216,R7,R8
-PAGE(R8)
-W(0x4e186398)
-SKIP(160(R1),R8,16,l3)
-inc(1216,R7)
-GATHER(V24,V15,R7)
-l3:
-W4(0x4eb386f7,0x4f2d5679,0x6f2d4679,0x6e391ef9)
-D 72(R3),R7
-W2(0x4ea99df3,0x4eb58673)
-ADD $1152,R7,R8
-PAGE(R8)
-W(0x4e136393)
-SKIP(160(R1),R8,16,l4)
-inc(1152,R7)
-GATHER(V19,V15,R7)
-l4:
-W8(0x4eb986f7,0x4f2f572f,0x6f2f472f,0x6e2f1eef,0x4eaf86f7,0x4f3a55f9,0x6f3a45f9,0x6e391ef9)
-W5(0x4eb986f7,0x4f26572f,0x6f26472f,0x4eb78559,0x6e2f1ef7)
-U(96,F15)
-W8(0x4eb785f7,0x4eb78739,0x4f3156fa,0x6f3146fa,0x6e3a1f3a,0x4eba8739,0x4f3d5757,0x6f3d4757)
-W8(0x6e371f37,0x4eb78739,0x4f3056fa,0x6f3046fa,0x6e3a1f3a,0x4eba8739,0x4f385757,0x6f384757)
-W2(0x4eb9859a,0x6e371f39)
-U(112,F23)
-W8(0x4eb986f9,0x4eb9875a,0x4f2d573b,0x6f2d473b,0x6e3b1f5b,0x4ebb875a,0x4f2f5779,0x6f2f4779)
-W8(0x6e391f59,0x4eb9875a,0x4f3a573b,0x6f3a473b,0x6e3b1f5b,0x4ebb875a,0x4eba863a,0x6f38075a)
-W(0x4e21db5a)
-U(720,F25)
-W(0x6e39df5a)
-P(F26,112)
-MOVWU 128(R1),R7
-CMP $0,R7
-BHI l5
-LOAD(96(R3),R7,R6,F27)
-U(176,F7)
-W6(0x6e27df69,0x4e3bd76a,0x6e27dd4a,0x6e20dd4a,0x6e2aec47,0x6ea71d49)
-LOAD(120(R3),R7,R6,F7)
-U(192,F10)
-W6(0x6e2adceb,0x4e27d4ec,0x6e2add8c,0x6e20dd8c,0x6e2cec4a,0x6eaa1d8b)
-LOAD(144(R3),R7,R6,F10)
-U(208,F12)
-W6(0x6e2cdd4e,0x4e2ad54f,0x6e2cddef,0x6e20ddef,0x6e2fec4c,0x6eac1dee)
-LOAD(168(R3),R7,R6,F12)
-U(224,F15)
-W6(0x6e2fdd90,0x4e2cd591,0x6e2fde31,0x6e20de31,0x6e31ec4f,0x6eaf1e30)
-U(240,F15)
-W6(0x6e2fdf71,0x4e3bd772,0x6e2fde52,0x6e20de52,0x6e32ec4f,0x6eaf1e51)
-U(256,F15)
-W6(0x6e2fdcf2,0x4e27d4f5,0x6e2fdeb5,0x6e20deb5,0x6e35ec4f,0x6eaf1eb2)
-U(272,F15)
-W6(0x6e2fdd55,0x4e2ad556,0x6e2fded6,0x6e20ded6,0x6e36ec4f,0x6eaf1ed5)
-U(288,F15)
-W6(0x6e2fdd96,0x4e2cd597,0x6e2fdef7,0x6e20def7,0x6e37ec4f,0x6eaf1ef6)
-U(576,F15)
-W6(0x6e2fdf77,0x4e3bd77b,0x6e2fdf7b,0x6e20df7b,0x6e3bec4f,0x6eaf1f77)
-U(592,F15)
-W6(0x6e2fdcfb,0x4e27d4e7,0x6e2fdce7,0x6e20dce7,0x6e27ec4f,0x6eaf1cfb)
-W(0x4e2bd529)
-U(608,F7)
-W6(0x6e27dd4b,0x4e2ad54a,0x6e27dd4a,0x6e20dd4a,0x6e2aec4f,0x6eaf1d4b)
-W(0x4e32d631)
-U(624,F10)
-W8(0x6e2add8f,0x4e2cd58c,0x6e2add8c,0x6e20dd8c,0x6e2cec52,0x6eb21d8f,0x4e3bd6f7,0x4e2ed529)
-W5(0x4e35d631,0x4e2bd6f7,0x4e30d529,0x4e36d631,0x4e2fd6f7)
-U(736,F11)
-W3(0x4ea9f569,0x4eb1f571,0x4eb7f577)
-U(752,F12)
-W3(0x4e29f589,0x4e31f591,0x4e37f597)
-U(768,F14)
-W(0x6e29e5cf)
-U(800,F16)
-W4(0x4e30d532,0x6e31e5d5,0x4e30d636,0x6e37e5db)
-U(784,F7)
-W5(0x6e27dd2a,0x4e24d54a,0x4e30d6eb,0x6e27de2c,0x4e24d58c)
-P(F1,64)
-W8(0x6e27dee1,0x4e24d421,0x4ea4d55a,0x4f37554a,0x4ea4d587,0x4f37558c,0x4ea4d430,0x4f375421)
-U(848,F14)
-W8(0x6e2edf48,0x6e25df4d,0x4e3ad75a,0x6e25df5a,0x6e20df5a,0x6e3aec44,0x6ea41f4d,0x6e2edce4)
-W8(0x6e25dcfa,0x4e27d4e7,0x6e25dce7,0x6e20dce7,0x6e27ec46,0x6ea61cfa,0x6e2ede06,0x6e25de07)
-W8(0x4e30d610,0x6e25de10,0x6e20de10,0x6e30ec45,0x6ea51e07,0x4ea8d529,0x4ea4d631,0x4ea6d6f7)
-W3(0x4eadd529,0x4ebad631,0x4ea7d6f7)
-U(880,F4)
-W(0x6e24dd25)
-U(896,F6)
-W6(0x4e26d4a5,0x6e24de27,0x4e26d4e7,0x6e24dee8,0x4e26d508,0x6e25dd25)
-U(912,F13)
-W6(0x4e2dd4a5,0x6e27de27,0x4e2dd4e7,0x6e28dee8,0x4e2dd508,0x6e25dd25)
-U(928,F16)
-W6(0x4e30d4a5,0x6e27de27,0x4e30d4e7,0x6e28dee8,0x4e30d508,0x6e25dd25)
-U(944,F26)
-W8(0x4e3ad4a5,0x6e27de27,0x4e3ad4e7,0x6e28dee8,0x4e3ad508,0x6e25dd29,0x4e23d529,0x6e27de31)
-W8(0x4e23d631,0x6e28def7,0x4e23d6f7,0x4eaa8529,0x6eaf1d32,0x4eac8631,0x6e32de85,0x4e34d687)
-W8(0x6e32dce7,0x6e20dce7,0x6e27ec48,0x6ea81ce5,0x6eb51e36,0x4ea186f7,0x6e36df01,0x4e38d707)
-W8(0x6e36dce7,0x6e20dce7,0x6e27ec48,0x6ea81ce1,0x6ebb1eeb,0x4ea5f465,0x6e2bde67,0x4e33d668)
-W4(0x6e2bdd08,0x6e20dd08,0x6e28ec49,0x6ea91d07)
-U(976,F8)
-W(0x4e21f501)
-P(F1,128)
-U(992,F9)
-W(0x4ea7f527)
-G(64,F1)
-U3(48,F10,672,F11,32,F12)
-U3(96,F15,16,F17,64,F18)
-U3(1168,F21,80,F22,112,F23)
-l5:
-U(128,F4)
-W(0x6ea41e85)
-G(128,F6)
-W(0x6ea41f06)
-U(1008,F8)
-W(0x6e281cc6)
-SKIP(304(R1),R7,0,l6)
-LOAD(192(R3),R7,R6,F9)
-W(0x6e281d29)
-LOAD(216(R3),R7,R6,F13)
-W(0x6e281dad)
-U(336,F14)
-W(0x4eae9d30)
-U(352,F20)
-W6(0x2eb4c138,0x6eb4c13a,0x4e9a5b18,0x2eaec13a,0x6eaec129,0x4e895b5a)
-U(464,F9)
-W(0x4ea99dbb)
-U(480,F8)
-W6(0x2ea8c1aa,0x6ea8c1ab,0x4e8b594a,0x2ea9c1ab,0x6ea9c1ad,0x4e8d596b)
-W(0x4eb88610)
-U(320,F13)
-W5(0x4eb085a8,0x6eb03718,0x6f380510,0x6ea835a8,0x4e21da10)
-U(1024,F9)
-W3(0x4ea9874c,0x6eb81d9a,0x4eaa877b)
-U(448,F12)
-W2(0x4ebb8598,0x6ebb354a)
-U(368,F27)
-W8(0x4eba877a,0x6f38070d,0x4ea9874e,0x6ea81dda,0x4e21d9ad,0x6eb83598,0x4ea98568,0x6ea9874e)
-W3(0x6eaa1d0b,0x6e39de10,0x4ea0d610)
-U(496,F8)
-W3(0x4eab850b,0x4ea9856a,0x6eb81d4b)
-U(1056,F10)
-W8(0x6eb0e558,0x4e23d608,0x6e39ddad,0x4ea0d5ad,0x6ea9856c,0x6eb81dda,0x6eb81d10,0x6eade548)
-W5(0x4e23d5ae,0x4e21db58,0x6ea81d8b,0x6ea81dcd,0x4e21d968)
-U(400,F12)
-W(0x6e38dd98)
-U(816,F14)
-W2(0x4e2ed718,0x6eae8718)
-U(384,F12)
-W(0x4eb89d98)
-U(528,F15)
-W3(0x6e28dde8,0x4e2ed508,0x6eae8508)
-U(512,F15)
-W4(0x4ea89de8,0x6eb8875a,0x4eba8598,0x6eb86f5a)
-U(416,F24)
-W8(0x4eba6f11,0x4ea9875a,0x4eaa6631,0x6eac8752,0x6ea8856b,0x6eb26f5a,0x4eab85e8,0x4eba6f1a)
-W2(0x6ea86d6b,0x4eaa675a)
-U(544,F8)
-W4(0x4eab6d12,0x4ea9856b,0x4eaa6652,0x6eaf856c)
-U(432,F15)
-W6(0x4eb29df2,0x6eac6d6b,0x4eab6d0b,0x4eaa656b,0x4eab9deb,0x4eb2862c)
-W(0x4eba8652)
-U(560,F8)
-W2(0x6eac6d0c,0x6eb26d12)
-D 240(R3),R7
-GATHER(V15,V12,R7)
-D 240(R3),R7
-GATHER(V12,V18,R7)
-W4(0x4eab8631,0x4eab875a,0x6eb16d11,0x6eba6d1a)
-D 240(R3),R7
-GATHER(V11,V17,R7)
-D 240(R3),R7
-GATHER(V17,V26,R7)
-W8(0x4eafd58c,0x4eabd631,0x6e2cde12,0x4e30d61a,0x6e2cdf5a,0x6e20df5a,0x6e3aec4c,0x6eac1f52)
-W8(0x6e31de0c,0x4e30d610,0x6e31de10,0x6e20de10,0x6e30ec51,0x6eb11e0c,0x4e32d5ef,0x4e2cd56b)
-W8(0x4eafd56b,0x6e2bddac,0x4e2dd5ad,0x6e2bddad,0x6e20ddad,0x6e2dec4b,0x6eab1dac,0x4e2cd5ef)
-U3(672,F11,32,F12,16,F17)
-U(64,F18)
+_sQ(6848,1040,F0,1200,F1,816,F2,960,F3,864,F4,1024,F5,1056,F6,768,F7)
+Q 800(R1),F8
+_Iu
+_Ge(32,F7,1152,F8,1168,F9,48,F10)
+_gB(16,R1,F11,144,F12,672,F13,688,F14,64,F15,80,F16,96,F17,112,F18,720,F19)
+_cA(l2,F20)
+W $0x4eaa8694
+_iz(24,R9,R6,F21,0x4ea786b5,48,F22)
+Q F22,48(R8)
+_jr(0x6eac6ed6,0x4eb58694,0x4f2d56b7,0x6f2d46b7,0x6e371e97,0x4e2d1ed5,0x4eb78694,0x4f2f56f8)
+_xj(0x6f2f46f8,0x6e381e98,0x4eae9eb5,0x4eb88694,0x4f3a5717,0x6f3a4717,0x6e371e97,0x4eb78694,0x4f2656f8,0x6f2646f8,0x4eb484f7,0x6e381e94,0x4eb485f4,0x4eb486f7,0x4f315698,0x6f314698)
+_R0(0x6e381ef8,0x4eb886f7,0x4f3d5714,0x6f3d4714,0x6e341ef4,0x4eb586d6,0x4eb486f7,0x4f305695,0x6f304695,0x6e351ef5)
+_fN(72,R9,0x4ea89ed4,0x4ea98694,2048,R10,0x4e146394,160,l3,V20,V22)
+_YR(0x4eb586f7,0x4f3856b8,0x6f3846b8,0x4eb78575,0x6e381ef7,0x4eb78617)
+_fN(72,R9,0x4ea89ed8,0x4ea98718,1216,R10,0x4e186398,160,l4,V24,V22)
+_Oy(0x4eb786b5,0x4f2d56f9,0x6f2d46f9,0x6e391eb9)
+_fN(72,R9,0x4ea89ed7,0x4ea986f7,1152,R10,0x4e176397,160,l5,V23,V22)
+_jr(0x4eb986b5,0x4f2f5736,0x6f2f4736,0x6e361eb6,0x4eb686b5,0x4f3a56d9,0x6f3a46d9,0x6e391eb9)
+_jr(0x4eb986b5,0x4f265736,0x6f264736,0x4eb58559,0x6e361eb5,0x4eb58635,0x4eb58739,0x4f3156b6)
+_jr(0x6f3146b6,0x6e361f36,0x4eb68739,0x4f3d56d5,0x6f3d46d5,0x6e351f35,0x4eb58739,0x4f3056b6)
+_xj(0x6f3046b6,0x6e361f36,0x4eb68739,0x4f3856d5,0x6f3846d5,0x4eb984f6,0x6e351f39,0x4eb98659,0x4eb986d6,0x4f2d5735,0x6f2d4735,0x6e351ed5,0x4eb586d6,0x4f2f56b9,0x6f2f46b9,0x6e391ed9)
+_jr(0x4eb986d6,0x4f3a5735,0x6f3a4735,0x6e351ed5,0x4eb586d6,0x4eb68576,0x6f3806d6,0x4e21dad6)
+_ri(0x6e33ded6,F22,320,R8)
+_fT(F20,592,R8,F24,864)
+_pL(F23,1136)
+_tc(l2,736,F3,752,F5,768,F6,800,F7)
+_Sr(784,R1,F8,848,F9,880,F10,896,F11,912,F12,928,F13,944,F14,176,F15)
+_2H(192,R1,F16,208,F17,224,F18,240,F19,256,F20,272,F21,288,F22,576,F23,592,F24,608,F25)
 l6:
-LOAD(264(R3),R7,R6,F8)
-U(304,F9)
-W2(0x6ea91de8,0x6ea41e67)
-G(96,F10)
-U(160,F13)
-W(0x6eaa35aa)
-U(1056,F14)
-W(0x4e27f5c7)
-U(1072,F15)
-W(0x4e6a1df0)
-G(80,F19)
-W(0x4e6a1e6a)
-U(1088,F20)
-W2(0x6eb08690,0x6eaaa558)
-ANY(F24)
-BEQ l7
-STORE(120(R0),R7,R6,F24,0x6eaa1e18)
-D $1,R7
-MOVW R7,144(R0)
+_JR(128,R9,l7)
+_zf(96,R9,F26,0x6e2fdf5b,0x4e3ad74e,0x6e2fddce,0x6e20ddce,0x6e2eec2f,0x6eaf1ddb)
+_zf(120,R9,F14,0x6e30ddcf,0x4e2ed5cd,0x6e30ddad,0x6e20ddad,0x6e2dec30,0x6eb01daf)
+_zf(144,R9,F13,0x6e31ddb0,0x4e2dd5ac,0x6e31dd8c,0x6e20dd8c,0x6e2cec31,0x6eb11d90)
+_0L(168,R3,R9,R6,F12)
+_xj(0x6e32dd91,0x4e2cd58b,0x6e32dd6b,0x6e20dd6b,0x6e2bec32,0x6eb21d71,0x6e33df4b,0x4e3ad752,0x6e33de52,0x6e20de52,0x6e32ec33,0x6eb31e4b,0x6e34ddd2,0x4e2ed5d3,0x6e34de73,0x6e20de73)
+_xj(0x6e33ec34,0x6eb41e72,0x6e35ddb3,0x4e2dd5b4,0x6e35de94,0x6e20de94,0x6e34ec35,0x6eb51e93,0x6e36dd94,0x4e2cd595,0x6e36deb5,0x6e20deb5,0x6e35ec36,0x6eb61eb4,0x6e37df55,0x4e3ad75a)
+_xj(0x6e37df5a,0x6e20df5a,0x6e3aec36,0x6eb61f55,0x6e38ddd6,0x4e2ed5ce,0x6e38ddce,0x6e20ddce,0x6e2eec3a,0x6eba1dd6,0x4e2fd77b,0x6e39ddae,0x4e2dd5ad,0x6e39ddad,0x6e20ddad,0x6e2dec2f)
+_uo(0x6eaf1dae,0x4e32d56b,624,R1,F13)
+_xj(0x6e2ddd8f,0x4e2cd58c,0x6e2ddd8c,0x6e20dd8c,0x6e2cec32,0x6eb21d8f,0x4e36d6b5,0x4e30d77b,0x4e33d56b,0x4e2ed6b5,0x4e31d77b,0x4e34d56b,0x4e2fd6b5,0x4ebbf47b,0x4eabf46b,0x4eb5f475)
+_Oy(0x4e3bf4bb,0x4e2bf4ab,0x4e35f4b5,0x6e3be4cc)
+_o3(F12,1408,R8,0x4e27d76c,1680)
+_Xu(0x6e2be4cc,F12,1952,R8,0x4e27d56c,2224)
+_ri(0x6e35e4cc,F12,2496,R8)
+_MX(0x6e28df6c,0x4e22d58c,0x4e27d6ae,F14,2768,R8)
+_m7F(0x6e28dd6e,0x4e22d5ce,0x6e28deaf,0x4e22d5ef,0x4ea2d590,0x4f37558c,F12,3040,R8)
+_mg(0x4ea2d5cc,0x4f3755ce,F14,3312,R8)
+_mg(0x4ea2d5ee,0x4f3755ef,F15,3584,R8)
+_xj(0x6e29de0f,0x6e24de11,0x4e30d610,0x6e24de10,0x6e20de10,0x6e30ec32,0x6eb21e11,0x6e29dd90,0x6e24dd92,0x4e2cd58c,0x6e24dd8c,0x6e20dd8c,0x6e2cec33,0x6eb31d92,0x6e29ddcc,0x6e24ddd3)
+_Gk(0x4e2ed5ce,0x6e24ddce,0x6e20ddce,0x6e2eec34,0x6eb41dd3,0x4eafd77b,0x4eb0d56b,0x4eacd6b5,0x4eb1d77b,0x4eb2d56b,0x4eb3d6b5,0x6e2adf6c)
+_hj(896,R1,F14,0x4e2ed58c,0x6e2add6f,0x4e2ed5ef,0x6e2adeb0,0x4e2ed610,0x6e2cdf6c)
+_hj(912,R1,F17,0x4e31d58c,0x6e2fdd6f,0x4e31d5ef,0x6e30deb0,0x4e31d610,0x6e2cdf6c)
+_hj(928,R1,F18,0x4e32d58c,0x6e2fdd6f,0x4e32d5ef,0x6e30deb0,0x4e32d610,0x6e2cdf6c)
+_Vs(944,R1,F19,0x4e33d58c,0x6e2fdd6f,0x4e33d5ef,0x6e30deb0,0x4e33d610,0x6e2cdf74,0x4e3bd77b,0x6e2cdf7b)
+_MX(0x6e20df7b,0x6e3bec2c,0x6eac1f74,F20,3856,R8)
+_m7F(0x6e2fdd6c,0x4e2bd56b,0x6e2fdd6b,0x6e20dd6b,0x6e2bec2f,0x6eaf1d6c,F12,4128,R8)
+_m7F(0x6e30deab,0x4e35d6b5,0x6e30deb5,0x6e20deb5,0x6e35ec2c,0x6eac1eab,F11,4400,R8)
+_7V(0x4eae1dcb,0x4eb11e2c)
+_XM(176,R1,F15,192,F16,256,F20,272,F21,288,F22)
 l7:
-W8(0x4ea7d508,0x4ea7d467,0x6e28dcca,0x4e26d4d0,0x6e28de10,0x6e20de10,0x6e30ec48,0x6ea81e0a)
-W6(0x6e27dcc8,0x4e26d4c6,0x6e27dcc6,0x6e20dcc6,0x6e26ec47,0x6ea71cc8)
-U(768,F6)
-W(0x6e2ae4c7)
-U(1104,F16)
-W(0x6eaae618)
-U(800,F26)
-W4(0x4e3ad55b,0x6e28e4c4,0x6ea8e606,0x4e3ad509)
-U(784,F11)
-W(0x6e2bdd4c)
-U(816,F13)
-W6(0x4e2dd58c,0x6e2bdd0f,0x4e2dd5ef,0x4eadd58b,0x4f37558c,0x4eadd5f0)
-W(0x4f3755ef)
-U(848,F13)
-W(0x6e2ddd71)
-U(864,F18)
-W8(0x6e32dd74,0x4e2bd56b,0x6e32dd6b,0x6e20dd6b,0x6e2bec55,0x6eb51d74,0x6e2dde0b,0x6e32de15)
-W8(0x4e30d610,0x6e32de10,0x6e20de10,0x6e30ec4d,0x6ead1e15,0x4eb1d54a,0x4eabd508,0x4eb4d54a)
-W(0x4eb5d508)
-U(880,F11)
-W(0x6e2bdd4d)
-U(896,F16)
-W4(0x4e30d5ad,0x6e2bdd11,0x4e30d631,0x6e2ddd4d)
-U(912,F20)
-W4(0x4e34d5ad,0x6e31dd11,0x4e34d631,0x6e2ddd4d)
-U(928,F21)
-W4(0x4e35d5ad,0x6e31dd11,0x4e35d631,0x6e2ddd4d)
-U(944,F11)
-W8(0x4e2bd5ad,0x6e31dd11,0x4e2bd631,0x6e2ddd4a,0x4e23d54a,0x6e31dd08,0x4e23d508,0x4eac854a)
-W8(0x4e781d4a,0x4eaf8508,0x6ea71d5b,0x4e661d08,0x4ebbd47b,0x6ea41d09,0x4ea9d469,0x6e29ff7b)
-W8(0x4ebbf47b,0x4e3bf5db,0x6e3bdca4,0x4e25d4a5,0x6e3bdca5,0x6e20dca5,0x6e25ec46,0x6ea61ca4)
-G(112,F5)
-W(0x6ea5e484)
-U(1024,F5)
-W(0x4e241ca4)
-STORE(288(R3),R7,R6,F6,0x6eb31c86)
-U(1200,F4)
-W(0x4ea48421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-U(816,F4)
-W2(0x4eb21e45,0x4eae1dc6)
-BHI l1
-LEAVE(R3)
+_Xh(4,R6,16,R8,R7)
+_XM(928,R1,F13,944,F14,208,F17,224,F18,240,F19)
+_tc(l6,128,F3,1024,F4,960,F5,1008,F6)
+_Sr(1056,R1,F7,336,F8,464,F9,384,F10,352,F11,480,F12,320,F13,448,F14)
+_Sr(720,R1,F15,512,F16,416,F17,976,F18,992,F19,368,F20,496,F21,400,F22)
+l8:
+_JR(128,R9,l9)
+_jc(3856,R8,F23,0x4e25d6f7,4128,F24,0x4e25d718)
+_jc(4400,R8,F25,0x4e25d739,3040,F26,0x4eba86f7)
+_QR(1408,R8,F26,1680,F27)
+_ks(0x6eba1efb,3312,R8,F23)
+_KG(592,1952,2224,3584,864)
+_0S(2496,2768,0x4ebaf4ba,1136)
+Q F25,4672(R8)
+l9:
+_9D(592,R8,F23,0x6ea31efa,F26,4944)
+_Ka(864,R8,F23,0x6ea31ef8,0x6e261f18)
+Q F24,5216(R8)
+_Zt(304,R1,R9,l10)
+_iz(192,R9,R6,F23,0x6e261ef7,216,F24)
+_xj(0x6e261f18,0x4ea89ef9,0x2eabc2fa,0x6eabc2fb,0x4e9b5b5a,0x2ea8c2fb,0x6ea8c2f7,0x4e975b7b,0x4ea99f17,0x2eacc306,0x6eacc308,0x4e8858c6,0x2ea9c308,0x6ea9c318,0x4e985908,0x4eba8739)
+_xj(0x4eb985b8,0x6eb9375a,0x6f380719,0x6eb835b8,0x4e21db39,0x4ea48769,0x6eba1d3b,0x4ea686f7,0x4eb785c9,0x6eb734c6,0x4ebb869b,0x6f380537,0x4ea4877a,0x6eb81f5b,0x4e21daf7,0x6ea935c9)
+_jr(0x4ea48518,0x6ea4877a,0x6ea61f08,0x6e2fdf39,0x4ea0d739,0x4ea886a8,0x4ea48506,0x6ea91cc8)
+_YR(0x6eb9e4e6,0x4e25d729,0x6e2fdef7,0x4ea0d6f7,0x6ea48518,0x6ea61f5b)
+_ri(0x6ea61d39,F25,5488,R8)
+_Oy(0x6eb7e4e6,0x4e25d6e9,0x4e21db79,0x6ea61f08)
+_ri(0x6ea61d37,F23,5760,R8)
+_JM(0x4e21d906,0x6e39ded9,0x4e22d739,0x6ea28739,0x4eb99d59,528,R1,F9)
+_R0(0x6e26dd26,0x4e22d4c6,0x6ea284c6,0x4ea69e06,0x6eb9877b,0x4ebb8557,0x6eb76f7b,0x4ebb6e37,0x4ea4877b,0x4ea766f7)
+Q F23,6032(R8)
+_YR(0x6eaa8777,0x6ea68508,0x6eb76f7b,0x4ea88606,0x4ebb6e3b,0x6ea66d08)
+_eS(F8,6304,R8,0x4ea7677b,F27,6576)
+_QR(1008,R1,F6,336,F8)
+l10:
+_Xh(4,R6,16,R8,R7)
+Q 464(R1),F9
+_tc(l8,560,F19,304,F20,160,F21,544,F22)
+Q 432(R1),F23
+l11:
+_Zt(304,R1,R9,l12)
+_5Y(6304,R8,F24,0x4eb86ed8,F25)
+_jr(0x4ea48739,0x4ea76718,0x6eb0873a,0x4eb89ef8,0x6eba6f39,0x4eb96ed9,0x4ea76739,0x4eb99ef9)
+_Q9(6032,R8,F26,0x4eb8875a,6576,F27,0x4ebb8718,0x6eba6e7a)
+W $0x6eb86e78
+_68(240,R9,V27,V26,V24)
+_Q9(6032,R8,F24,0x4eb98718,6576,F6,0x4eb984c6,0x6eb86e78)
+W $0x6ea66e66
+_68(240,R9,V25,V24,V6)
+_7V(0x4ebbd75a,0x4eb9d718)
+_hj(5488,R8,F6,0x6e3adcc8,0x4e26d4c6,0x6e3adcc6,0x6e20dcc6,0x6e26ec3a,0x6eba1cc8)
+_Vs(5488,R8,F6,0x6e38dcda,0x4e26d4c6,0x6e38dcc6,0x6e20dcc6,0x6e26ec38,0x6eb81cda,0x4e28d77b,0x4e3ad739)
+_f3(0x4ebbd739,5760,R8,F6,0x6e39dcc8,0x4e26d4c6,0x6e39dcc6,0x6e20dcc6,0x6e26ec38,0x6eb81cc8)
+_jl(0x4e28d77b,1008,R1,F6,336,F8)
+l12:
+_yW(264,F24,0x6eb41f78,592)
+_mV(1136,R8,F24,4672,F25,0x6ea31f19,48)
+_qw(0x6eb836b8,F24,864,R8,0x4e39f4f9,F25,1408)
+_dU(l11)
+_RL(V24,F25,0x4eb98718)
+_6W(R8,864,F3,768,F4,1104,F6,800,F7)
+Q 784(R1),F8
+l13:
+_OX(6848,R2,F9,0x4eb8352a)
+Q 864(R8),F11
+_qz(1072,F12,0x4e6b1d8b,F10,48,R8)
+_9D(864,R8,F13,0x4e6d1d4a,F10,1136)
+_qz(1088,F10,0x6eab854b,F11,1680,R8)
+_QR(592,R8,F11,1408,F13)
+_h7(0x4eadd56b,1408,R8,F13,0x4eadd4ad,5216,F14)
+_YR(0x6e2bddcf,0x4e2ed5ce,0x6e2bddce,0x6e20ddce,0x6e2eec2b,0x6eab1dcf)
+Q 5216(R8),F11
+_xj(0x6e2ddd6e,0x4e2bd56b,0x6e2ddd6b,0x6e20dd6b,0x6e2bec2d,0x6ead1d6e,0x6e2fe48b,0x6eafe4cd,0x4e27d5f0,0x6e2ee491,0x6eaee4d2,0x4e27d5d3,0x6e28ddf4,0x4e22d694,0x6e28ddd5,0x4e22d6b5)
+_Oy(0x4ea2d696,0x4f375694,0x4ea2d6b7,0x4f3756b5)
+Q 848(R1),F25
+_xj(0x6e39deda,0x6e23dedb,0x4e36d6d6,0x6e23ded6,0x6e20ded6,0x6e36ec22,0x6ea21edb,0x6e39dee2,0x6e23def6,0x4e37d6f7,0x6e23def7,0x6e20def7,0x6e37ec23,0x6ea31ef6,0x4ebad5ef,0x4ea2d5ce)
+_7V(0x4ebbd5ef,0x4eb6d5ce)
+_Jt(880,R1,F2,0x6e22dde3,896,F22)
+_Oy(0x4e36d463,0x6e22ddd7,0x4e36d6f7,0x6e23dde3)
+_x9(912,R1,F26,0x4e3ad463,0x6e37ddd7,0x4e3ad6f7,0x6e23dde3)
+_x9(928,R1,F27,0x4e3bd463,0x6e37ddd7,0x4e3bd6f7,0x6e23dde3)
+_Vs(944,R1,F2,0x4e22d463,0x6e37ddd7,0x4e22d6f7,0x6e23ddef,0x4e25d5ef,0x6e37ddce,0x4e25d5ce,0x4eb485ef)
+_Oy(0x4e6d1def,0x4eb585ce,0x6eab1df0,0x4e721dce)
+_pR(0x4eb0d4b0,F16,1952,R8,0x6eb11dd3,0x4eb3d4b3)
+Q F19,2224(R8)
+_OX(1184,R1,F3,0x4ea38718)
+_Xh(4,R6,16,R8,R7)
+_QR(816,R1,F2,864,F3)
+_Rd(l13)
+D R2,R8
+_QR(1056,R1,F9,1024,F10)
+l14:
+_lF(1680,R8,F11,1136,F12,0x6eaca58d)
+_EhC(F13,l15,R9,R6,0x6eac1d6d)
+_QR(1952,R8,F11,2224,F12)
+_Qo(0x6e2cfd6b,0x4eabf4ab,0x4e2bf52b)
+_hj(4944,R8,F12,0x6e2bdd8d,0x4e2cd58c,0x6e2bdd8c,0x6e20dd8c,0x6e2cec2b,0x6eab1d8d)
+_Ka(320,R8,F11,0x6eabe5ad,0x4e2d1d4d)
+_Ic(48,F11,288,F12,0x6eab1dac)
+_U1(l14)
+_c0(0x4ea51ca3,864,R1,F4,0x4eaa1d45,0x4ea91d26)
+_QR(768,R1,F7,800,F8)
+_zc
 
 TEXT ·germinateFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,4944)
-MOVWU 164(R0),R4
-D $0,R5
-U3(592,F1,352,F2,224,F3)
-U3(128,F4,832,F5,848,F6)
-U3(16,F7,864,F8,880,F9)
-U3(304,F10,400,F11,576,F12)
-U3(112,F13,0,F14,32,F15)
-U(240,F16)
-U(256,F17)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V18.S4
-W(0x4eae8652)
+_sQ(4944,592,F1,352,F2,224,F3,128,F4,832,F5,848,F6,16,F7,864,F8)
+_gB(880,R1,F9,304,F10,400,F11,576,F12,112,F13,0,F14,32,F15,240,F16,256,F17)
+_Iu
+_lo(V18)
+W $0x4eae8652
 D R2,R8
 l2:
-W(0x4eb23413)
-LOAD((R3),R9,R6,F20)
-W(0x4eaf8694)
-Q F20,48(R8)
-Q F19,320(R8)
-LOAD(24(R3),R9,R6,F21)
-W(0x4e331eb5)
-Q F21,592(R8)
-W2(0x6e341cf3,0x4eb08694)
-Q F20,864(R8)
-W(0x6e311e73)
-Q F19,1136(R8)
-D 48(R3),R9
-GATHER(V19,V21,R9)
-Q F19,1408(R8)
-W(0x4eaa8652)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U(288,F18)
+W $0x4eb23413
+_KL(F20,0x4eaf8694,F19)
+_yW(24,F21,0x4e331eb5,592)
+_7V(0x6e341cf3,0x4eb08694)
+_mv(F20,864,0x6e311e73,F19,1136,V19,V21,1408)
+_lY(0x4eaa8652)
+Q 288(R1),F18
 l3:
-Q 592(R6),F19
-D 72(R3),R8
-GATHER(V20,V19,R8)
-Q 1136(R6),F19
-W(0x4eb28673)
-Q 1136(R6),F21
-W(0x4eaa86b5)
+_vc(592,R6,F19,72,R8,V20,V19)
+_xA(1136,R6,F19,0x4eb28673,F21,0x4eaa86b5)
 Q F21,1680(R6)
-Q 592(R6),F21
-D 144(R3),R8
-GATHER(V22,V21,R8)
-Q F22,1952(R6)
-Q 592(R6),F21
-D 192(R3),R8
-GATHER(V22,V21,R8)
-Q F22,2224(R6)
-Q 592(R6),F21
-D 240(R3),R8
-GATHER(V22,V21,R8)
-Q F22,2496(R6)
-Q 1408(R6),F21
-W(0x4ea786b5)
-Q 48(R6),F22
-W8(0x4eb68694,0x4eb486b5,0x4f2d5696,0x6f2d4696,0x6e361eb6,0x4eb686b5,0x4f2f56d4,0x6f2f46d4)
-W8(0x6e341eb4,0x4eb486b5,0x4f3a5696,0x6f3a4696,0x6e361eb6,0x4eb686b5,0x4f2656d4,0x6f2646d4)
-Q 48(R6),F22
-W(0x4eb586d6)
-Q F22,2768(R6)
-W2(0x6e341eb5,0x4eb386b5)
-Q F21,3040(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(80,F0,320,F1,336,F4)
-U3(48,F10,64,F12,384,F13)
-U3(432,F14,448,F15,464,F16)
-U(480,F17)
-U(496,F18)
+_oF(592,F21,144,V22,V21,F22,1952,192,2224,240,2496)
+_Jt(1408,R6,F21,0x4ea786b5,48,F22)
+_XY(0x4eb68694,0x4eb486b5,0x4f2d5696,0x6f2d4696,0x6e361eb6,0x4eb686b5,0x4f2f56d4,0x6f2f46d4,0x6e341eb4,0x4f3a5696,0x6f3a4696,0x4f2656d4,0x6f2646d4)
+_qa(48,R6,F22,0x4eb586d6,2768)
+_7V(0x6e341eb5,0x4eb386b5)
+_i1(F21,3040)
+_nT(l3,R6,80,F0,320,F1,336,F4,48,F10)
+_rZ(64,R1,F12,384,F13,432,F14,448,F15,464,F16,480,F17,496,F18)
 l4:
-Q 2496(R6),F19
-W(0x6ea06e73)
-Q 2768(R6),F20
-Q 3040(R6),F21
-W(0x4eb58694)
-Q 3040(R6),F21
-W8(0x4f3156b6,0x6f3146b6,0x6e361e96,0x4e211e75,0x4eb68694,0x4f3d56d7,0x6f3d46d7,0x6e371e97)
-W8(0x4ea49eb5,0x4eb78694,0x4f3056f6,0x6f3046f6,0x6e361e96,0x4eb68694,0x4f3856d7,0x6f3846d7)
-Q 1136(R6),F22
-W8(0x4eb486d6,0x6e371e94,0x4eb48554,0x4eb486d6,0x4f2d5697,0x6f2d4697,0x6e371ed7,0x4eb786d6)
-W4(0x4f2f56f4,0x6f2f46f4,0x6e341ed4,0x4eb58673)
+_Ir(2496,R6,F19,0x6ea06e73,2768,F20,3040,F21)
+_1F(0x4eb58694,3040,R6,F21,0x4f3156b6,0x6f3146b6,0x6e361e96,0x4e211e75,0x4eb68694,0x4f3d56d7,0x6f3d46d7,0x6e371e97)
+_jr(0x4ea49eb5,0x4eb78694,0x4f3056f6,0x6f3046f6,0x6e361e96,0x4eb68694,0x4f3856d7,0x6f3846d7)
+_Ka(1136,R6,F22,0x4eb486d6,0x6e371e94)
+_R0(0x4eb48554,0x4eb486d6,0x4f2d5697,0x6f2d4697,0x6e371ed7,0x4eb786d6,0x4f2f56f4,0x6f2f46f4,0x6e341ed4,0x4eb58673)
 Q F19,1408(R6)
-W4(0x4eb486d6,0x4f3a5695,0x6f3a4695,0x6e351ed5)
-D 312(R3),R8
-W2(0x4ea59e74,0x4ea68694)
-ADD $128,R8,R9
-PAGE(R9)
-W(0x4e146394)
-SKIP(96(R1),R9,16,l5)
-inc(128,R8)
-GATHER(V20,V19,R8)
-l5:
+_Oy(0x4eb486d6,0x4f3a5695,0x6f3a4695,0x6e351ed5)
+_fN(312,R8,0x4ea59e74,0x4ea68694,128,R9,0x4e146394,96,l5,V20,V19)
 Q F20,3312(R6)
-W5(0x4eb586d6,0x4f2656b7,0x6f2646b7,0x4eb684f5,0x6e371ed6)
-Q 864(R6),F23
-W(0x4eb786d6)
-D 312(R3),R8
-W2(0x4ea59e77,0x4ea686f7)
-ADD $512,R8,R9
-PAGE(R9)
-W(0x4e176397)
-SKIP(96(R1),R9,16,l6)
-inc(512,R8)
-GATHER(V23,V19,R8)
-l6:
-W4(0x4eb686b5,0x4f3156d8,0x6f3146d8,0x6e381eb8)
-D 312(R3),R8
-W2(0x4ea59e76,0x4ea686d6)
-ADD $576,R8,R9
-PAGE(R9)
-W(0x4e166396)
-SKIP(96(R1),R9,16,l7)
-inc(576,R8)
-GATHER(V22,V19,R8)
-l7:
-W8(0x4eb886b5,0x4f3d5713,0x6f3d4713,0x6e331eb3,0x4eb386b5,0x4f305678,0x6f304678,0x6e381eb8)
-W4(0x4e22e693,0x4eb886b5,0x4f385719,0x6f384719)
-Q 48(R6),F24
-W2(0x4eb58718,0x6e391eb5)
-Q 1680(R6),F25
-W8(0x4eb986b5,0x4e23e6d9,0x4eb58718,0x4f2d56ba,0x6f2d46ba,0x6e3a1f1a,0x4eba8718,0x4f2f5755)
-W3(0x6f2f4755,0x6e351f15,0x4eb31f39)
-Q F25,3584(R6)
-W6(0x4eb58718,0x4f3a56b3,0x6f3a46b3,0x6e331f13,0x4eb38718,0x4f265675)
-W(0x6f264675)
-Q 1136(R6),F19
-W(0x4eb88673)
-Q F19,3856(R6)
-W2(0x6e351f18,0x4eb88598)
-Q F24,4128(R6)
-Q F23,4400(R6)
-W2(0x6e205b39,0x6eb9a733)
-ANY(F19)
-BEQ l8
-W8(0x6eb4e473,0x4e23e695,0x6e34e5b7,0x6eab8698,0x4f290719,0x4e2e1f18,0x4e21db39,0x4eab8718)
-W8(0x4ea2d71a,0x4e22d718,0x6eb71f34,0x6e38ff5a,0x6eb51df4,0x6eb31e14,0x6e3adf53,0x6e31de75)
-W2(0x4e32d6b5,0x6e35de75)
-U(512,F23)
-W2(0x4e37d6b5,0x6e35de73)
-U(528,F21)
-W8(0x4e35d673,0x6e33df58,0x4e3ad75a,0x6e33df5a,0x6e28df5a,0x6e3aed33,0x6eb31f58,0x4e38d694)
-W6(0x6e34ded3,0x4e36d6d6,0x6e34ded6,0x6e28ded6,0x6e36ed34,0x6eb41ed3)
-Q F19,4672(R6)
-l8:
-NEXT(16,R6,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(592,F0,128,F1,112,F4)
-U3(144,F7,688,F10,704,F11)
-U3(720,F12,736,F13,752,F14)
-U3(768,F15,784,F16,800,F17)
+_JM(0x4eb586d6,0x4f2656b7,0x6f2646b7,0x4eb684f5,0x6e371ed6,864,R6,F23)
+W $0x4eb786d6
+_fN(312,R8,0x4ea59e77,0x4ea686f7,512,R9,0x4e176397,96,l6,V23,V19)
+_Oy(0x4eb686b5,0x4f3156d8,0x6f3146d8,0x6e381eb8)
+_fN(312,R8,0x4ea59e76,0x4ea686d6,576,R9,0x4e166396,96,l7,V22,V19)
+_jr(0x4eb886b5,0x4f3d5713,0x6f3d4713,0x6e331eb3,0x4eb386b5,0x4f305678,0x6f304678,0x6e381eb8)
+_Oy(0x4e22e693,0x4eb886b5,0x4f385719,0x6f384719)
+_pW(48,R6,F24,0x4eb58718,0x6e391eb5,1680,F25)
+_jr(0x4eb986b5,0x4e23e6d9,0x4eb58718,0x4f2d56ba,0x6f2d46ba,0x6e3a1f1a,0x4eba8718,0x4f2f5755)
+_MX(0x6f2f4755,0x6e351f15,0x4eb31f39,F25,3584,R6)
+_sf(0x4eb58718,0x4f3a56b3,0x6f3a46b3,0x6e331f13,0x4eb38718,0x4f265675,0x6f264675,1136,R6,F19)
+_pR(0x4eb88673,F19,3856,R6,0x6e351f18,0x4eb88598)
+_fT(F24,4128,R6,F23,4400)
+_E0(0x6e205b39,0x6eb9a733,F19,l8)
+_xj(0x6eb4e473,0x4e23e695,0x6e34e5b7,0x6eab8698,0x4f290719,0x4e2e1f18,0x4e21db39,0x4eab8718,0x4ea2d71a,0x4e22d718,0x6eb71f34,0x6e38ff5a,0x6eb51df4,0x6eb31e14,0x6e3adf53,0x6e31de75)
+_7V(0x4e32d6b5,0x6e35de75)
+_pW(512,R1,F23,0x4e37d6b5,0x6e35de73,528,F21)
+_jr(0x4e35d673,0x6e33df58,0x4e3ad75a,0x6e33df5a,0x6e28df5a,0x6e3aed33,0x6eb31f58,0x4e38d694)
+_m7F(0x6e34ded3,0x4e36d6d6,0x6e34ded6,0x6e28ded6,0x6e36ed34,0x6eb41ed3,F19,4672,R6)
+_tx(l8,l4)
+_6W(R8,592,F0,128,F1,112,F4,144,F7)
+_Sr(688,R1,F10,704,F11,720,F12,736,F13,752,F14,768,F15,784,F16,800,F17)
 l9:
-Q 320(R8),F18
-STORE(288(R3),R9,R6,F19,0x4e721e73)
-Q 1952(R8),F18
-Q 320(R8),F19
-STORE(168(R3),R9,R6,F20,0x6eb31e54)
-Q 2224(R8),F18
-Q 320(R8),F19
-STORE(216(R3),R9,R6,F20,0x6eb31e54)
-Q 2496(R8),F18
-Q 320(R8),F19
-STORE(264(R3),R9,R6,F20,0x6eb31e54)
-Q 3312(R8),F18
-Q 320(R8),F19
-STORE(336(R3),R9,R6,F20,0x6eb31e54)
-Q 3856(R8),F18
-Q 320(R8),F19
-STORE(96(R3),R9,R6,F20,0x6eb31e54)
-Q 4128(R8),F18
-Q 320(R8),F19
-STORE(120(R3),R9,R6,F20,0x6eb31e54)
-Q 3584(R8),F18
-W2(0x6e205a52,0x6eb2a653)
-ANY(F19)
-BEQ l10
-Q 4672(R8),F18
-U(544,F19)
-W(0x6e32e672)
-Q 4672(R8),F20
-U(560,F21)
-W(0x6eb4e6b4)
-Q 4672(R8),F22
-U(576,F23)
-W(0x4e37d6d6)
-Q 4672(R8),F24
-W3(0x4e20d718,0x4eb7d6d9,0x4f3756d6)
-Q 4672(R8),F26
-W(0x4eb9d75a)
-U(608,F25)
-W(0x6e39df5b)
-U(624,F19)
-W2(0x4e33d77b,0x6e3bdf5b)
-U(640,F19)
-W2(0x4e33d77b,0x6e3bdf5b)
-U(656,F19)
-W2(0x4e33d77b,0x6e3bdf5b)
-U(672,F19)
-W6(0x4e33d77b,0x6e3bdf5a,0x4e22d75a,0x4eb6875a,0x4e741f5a,0x6eb21f58)
+_Ic(320,F18,288,F19,0x4e721e73)
+_EX(1952,F18,320,F19,168,F20,0x6eb31e54,2224,216,2496,264,3312,336,3856,96)
+_qp(0x6eb31e54,F20,4128,F18,320,F19,120)
+Q F20,(R9)
+_dn(3584,R8,F18,0x6e205a52,0x6eb2a653,F19,l10)
+_VM(4672,R8,F18,544,R1,F19,0x6e32e672)
+_VM(4672,R8,F20,560,R1,F21,0x6eb4e6b4)
+_VM(4672,R8,F22,576,R1,F23,0x4e37d6d6)
+_Ka(4672,R8,F24,0x4e20d718,0x4eb7d6d9)
+_ks(0x4f3756d6,4672,R8,F26)
+_h7(0x4eb9d75a,608,R1,F25,0x6e39df5b,624,F19)
+_7V(0x4e33d77b,0x6e3bdf5b)
+_Ka(640,R1,F19,0x4e33d77b,0x6e3bdf5b)
+_Ka(656,R1,F19,0x4e33d77b,0x6e3bdf5b)
+_hj(672,R1,F19,0x4e33d77b,0x6e3bdf5a,0x4e22d75a,0x4eb6875a,0x4e741f5a,0x6eb21f58)
 l10:
-Q 3584(R8),F18
-W(0x6eb21c58)
+_OX(3584,R8,F18,0x6eb21c58)
 Q 1408(R8),F18
-D 312(R3),R9
-W2(0x4ea59e53,0x4ea68673)
-ADD $640,R9,R10
-PAGE(R10)
-W(0x4e136393)
-SKIP(96(R1),R10,16,l11)
-inc(640,R9)
-GATHER(V19,V18,R9)
-l11:
-Q 320(R8),F18
-STORE(384(R3),R9,R6,F20,0x4e721e94)
-Q 4400(R8),F18
-W8(0x6e38de54,0x4e32d652,0x6e38de52,0x6e28de52,0x6e32ed35,0x6eb51e54,0x4e34e692,0x6eb4e675)
-W3(0x6eb51e93,0x6eb21e74,0x4e23d692)
-Q 320(R8),F19
-STORE(360(R3),R9,R6,F21,0x6eb31e55)
-MOVWU 112(R1),R9
-CMP $0,R9
-BHI l12
-Q 592(R8),F18
-D 408(R3),R9
-GATHER(V19,V18,R9)
+_fN(312,R9,0x4ea59e53,0x4ea68673,640,R10,0x4e136393,96,l11,V19,V18)
+_Ic(320,F18,384,F20,0x4e721e94)
+_Vs(4400,R8,F18,0x6e38de54,0x4e32d652,0x6e38de52,0x6e28de52,0x6e32ed35,0x6eb51e54,0x4e34e692,0x6eb4e675)
+_Qo(0x6eb51e93,0x6eb21e74,0x4e23d692)
+_Ic(320,F19,360,F21,0x6eb31e55)
+_JR(112,R9,l12)
+_vc(592,R8,F18,408,R9,V19,V18)
 l12:
-W(0x4e641e73)
-Q 320(R8),F18
-STORE(456(R3),R9,R6,F21,0x4e721eb5)
-Q 320(R8),F18
-STORE(480(R3),R9,R6,F21,0x4e721eb5)
-Q 320(R8),F18
-STORE(504(R3),R9,R6,F21,0x4e721eb5)
-Q 320(R8),F18
-STORE(432(R3),R9,R6,F21,0x6eb21e75)
-MOVWU 128(R1),R9
-CMP $0,R9
-BHI l13
-Q 592(R8),F18
-D 528(R3),R9
-GATHER(V21,V18,R9)
-Q 592(R8),F18
-D 576(R3),R9
-GATHER(V22,V18,R9)
-Q 592(R8),F18
-D 624(R3),R9
-GATHER(V23,V18,R9)
-Q 592(R8),F18
-D 672(R3),R9
-GATHER(V24,V18,R9)
+_ks(0x4e641e73,320,R8,F18)
+_mZ(456,R3,R9,R6,F21,0x4e721eb5)
+_4Q(320,F18,480,F21,0x4e721eb5,504)
+_Ic(320,F18,432,F21,0x6eb21e75)
+_JR(128,R9,l13)
+_vv(592,R8,F18,528,R9,V21,V18,576,V22)
+_vv(592,R8,F18,624,R9,V23,V18,672,V24)
 l13:
-W4(0x4e611eb5,0x4e611ed6,0x4e611ef7,0x4e611f18)
-Q 320(R8),F18
-STORE(552(R3),R9,R6,F25,0x6eb21eb9)
-Q 320(R8),F18
-STORE(600(R3),R9,R6,F25,0x6eb21ed9)
-Q 320(R8),F18
-STORE(648(R3),R9,R6,F25,0x6eb21ef9)
-Q 320(R8),F18
-STORE(696(R3),R9,R6,F25,0x6eb21f19)
-Q 320(R8),F18
-STORE(720(R3),R9,R6,F25,0x4e721f39)
-Q 320(R8),F18
-STORE(744(R3),R9,R6,F25,0x4e721f39)
-Q 320(R8),F18
-STORE(768(R3),R9,R6,F25,0x6eb21cf9)
-Q 320(R8),F18
-STORE(792(R3),R9,R6,F25,0x4e721f39)
-Q 320(R8),F18
-STORE(816(R3),R9,R6,F25,0x4e721f39)
-Q 320(R8),F18
-STORE(840(R3),R9,R6,F25,0x4e721f39)
-Q 320(R8),F18
-STORE(864(R3),R9,R6,F25,0x4e721f39)
-Q 320(R8),F18
-STORE(888(R3),R9,R6,F25,0x4e721f39)
-Q 320(R8),F18
-STORE(912(R3),R9,R6,F25,0x4e721f39)
-Q 320(R8),F18
-STORE(936(R3),R9,R6,F25,0x4e721f39)
-Q 3312(R8),F18
-W6(0x4e201e52,0x4e201e94,0x6ea08e52,0x6ea08e94,0x4e321d52,0x4e341d74)
-W(0x6eb46652)
-MOVWU 112(R1),R9
-CMP $0,R9
+_Oy(0x4e611eb5,0x4e611ed6,0x4e611ef7,0x4e611f18)
+_Ic(320,F18,552,F25,0x6eb21eb9)
+_Ic(320,F18,600,F25,0x6eb21ed9)
+_Ic(320,F18,648,F25,0x6eb21ef9)
+_Ic(320,F18,696,F25,0x6eb21f19)
+_4Q(320,F18,720,F25,0x4e721f39,744)
+_Ic(320,F18,768,F25,0x6eb21cf9)
+_YX(320,F18,792,F25,0x4e721f39,816,840,864)
+_4Q(320,F18,888,F25,0x4e721f39,912)
+_Ic(320,F18,936,F25,0x4e721f39)
+_hj(3312,R8,F18,0x4e201e52,0x4e201e94,0x6ea08e52,0x6ea08e94,0x4e321d52,0x4e341d74)
+_ZT(0x6eb46652,112,R9,0)
 BHI l14
-W2(0x4e201e73,0x6ea08e73)
+_7V(0x4e201e73,0x6ea08e73)
 l14:
-W4(0x4e641e73,0x6e205834,0x4e331d93,0x6eb36652)
-MOVWU 128(R1),R9
-CMP $0,R9
-BHI l15
-W8(0x4e201eb5,0x4e201ed6,0x6ea08eb5,0x6ea08ed6,0x4e201ef7,0x4e201f18,0x6ea08ef7,0x6ea08f18)
+_Oy(0x4e641e73,0x6e205834,0x4e331d93,0x6eb36652)
+_JR(128,R9,l15)
+_jr(0x4e201eb5,0x4e201ed6,0x6ea08eb5,0x6ea08ed6,0x4e201ef7,0x4e201f18,0x6ea08ef7,0x6ea08f18)
 l15:
-W8(0x4e351e95,0x4e361e96,0x4e351db5,0x4e361dd6,0x4e371e97,0x4e381e94,0x6eb56652,0x4e371df7)
-W6(0x6eb66652,0x4e341e14,0x6eb76652,0x6eb46652,0x6eb28633,0x6ea38e52)
-Q 320(R8),F20
-W2(0x4e721e94,0x6eb4a692)
-ANY(F18)
-BEQ l16
-STORE(120(R0),R9,R6,F18,0x6eb41e72)
-D $1,R9
-MOVW R9,144(R0)
-l16:
-inc(4,R6)
-NEXT(16,R8,R7,l9)
-inc(16,R5)
-CMP R5,R4
-G(4944,F0)
-U3(592,F1,128,F4,16,F7)
-U3(304,F10,400,F11,576,F12)
-U3(112,F13,0,F14,32,F15)
-U(240,F16)
-U(256,F17)
-BHI l1
-LEAVE(R3)
+_jr(0x4e351e95,0x4e361e96,0x4e351db5,0x4e361dd6,0x4e371e97,0x4e381e94,0x6eb56652,0x4e371df7)
+_YR(0x6eb66652,0x4e341e14,0x6eb76652,0x6eb46652,0x6eb28633,0x6ea38e52)
+_Ka(320,R8,F20,0x4e721e94,0x6eb4a692)
+_GP(F18,l16,0x6eb41e72,l9)
+Q 4944(R2),F0
+_sX(592,F1,128,F4,16,F7,304,F10,400,F11,576,F12,112,F13,0,F14,32,F15,240,F16,256,F17)
+_zc
 
 TEXT ·germinateUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-l1:
-G(48,F0)
-W(0x4ea13402)
-P(F2,80)
-LOAD((R3),R7,R6,F3)
-U(48,F4)
-W(0x4ea48463)
-LOAD(24(R3),R7,R6,F5)
-U(32,F6)
-W(0x4ea684a5)
-LOAD(48(R3),R7,R6,F7)
-U(144,F8)
-W5(0x6ea86ce7,0x4ea58463,0x4f2d54a9,0x6f2d44a9,0x6e291c69)
-U(752,F5)
-W5(0x4e251cea,0x4ea98463,0x4f2f552b,0x6f2f452b,0x6e2b1c6b)
-U(768,F9)
-W8(0x4ea99d4a,0x4eab8463,0x4f3a556c,0x6f3a456c,0x6e2c1c6c,0x4eac8463,0x4f26558b,0x6f26458b)
-W2(0x4ea384cc,0x6e2b1c63)
-U(64,F11)
-W8(0x4ea38563,0x4ea3858c,0x4f31546d,0x6f31446d,0x6e2d1d8d,0x4ead858c,0x4f3d55a3,0x6f3d45a3)
-W2(0x6e231d83,0x4eaa84e7)
-P(F7,96)
-W4(0x4ea3858c,0x4f30546a,0x6f30446a,0x6e2a1d8a)
-D 72(R3),R7
-U(1200,F3)
-W(0x4ea39ced)
-U(1216,F14)
-W(0x4eae85ad)
-ADD $2048,R7,R8
-PAGE(R8)
-W(0x4e0d638d)
-SKIP(160(R1),R8,16,l2)
-inc(2048,R7)
-GATHER(V13,V7,R7)
-l2:
-W3(0x4eaa858c,0x4f38554f,0x6f38454f)
-U(16,F10)
-W2(0x4eac8550,0x6e2f1d8c)
-U(80,F15)
-W(0x4eac85ec)
-D 72(R3),R7
-W2(0x4ea39cf1,0x4eae8631)
-ADD $1216,R7,R8
-PAGE(R8)
-W(0x4e116391)
-SKIP(160(R1),R8,16,l3)
-inc(1216,R7)
-GATHER(V17,V7,R7)
-l3:
-W4(0x4eac8610,0x4f2d5592,0x6f2d4592,0x6e321e12)
-D 72(R3),R7
-W2(0x4ea39cec,0x4eae858c)
-ADD $1152,R7,R8
-PAGE(R8)
-W(0x4e0c638c)
-SKIP(160(R1),R8,16,l4)
-inc(1152,R7)
-GATHER(V12,V7,R7)
-l4:
-W8(0x4eb28610,0x4f2f5653,0x6f2f4653,0x6e331e13,0x4eb38610,0x4f3a5672,0x6f3a4672,0x6e321e12)
-W5(0x4eb28610,0x4f265653,0x6f264653,0x4eb08492,0x6e331e10)
-U(96,F19)
-W8(0x4eb08670,0x4eb08652,0x4f315614,0x6f314614,0x6e341e54,0x4eb48652,0x4f3d5690,0x6f3d4690)
-W8(0x6e301e50,0x4eb08652,0x4f305614,0x6f304614,0x6e341e54,0x4eb48652,0x4f385690,0x6f384690)
-W2(0x4eb284d4,0x6e301e52)
-U(112,F16)
-W8(0x4eb28612,0x4eb28694,0x4f2d5655,0x6f2d4655,0x6e351e95,0x4eb58694,0x4f2f56b2,0x6f2f46b2)
-W5(0x6e321e92,0x4eb28694,0x4f3a5655,0x6f3a4655,0x6e351e95)
-P(F21,112)
-W(0x4eb58694)
-P(F20,128)
-W3(0x4eb48552,0x6f380652,0x4e21da52)
-U(800,F22)
-W(0x6e36de52)
-P(F18,144)
-MOVWU 128(R1),R7
-CMP $0,R7
-BHI l5
-LOAD(96(R3),R7,R6,F23)
-P(F23,160)
-U(176,F24)
-W3(0x6e38def9,0x4e37d6fa,0x6e38df5a)
-U(1120,F27)
-W(0x6e3bdf5a)
-U(1232,F0)
-W2(0x6e3aec04,0x6ea41f59)
-LOAD(120(R3),R7,R6,F4)
-P(F4,176)
-U(192,F26)
-W6(0x6e3adc85,0x4e24d486,0x6e3adcc6,0x6e3bdcc6,0x6e26ec08,0x6ea81cc5)
-LOAD(144(R3),R7,R6,F6)
-P(F6,192)
-U(208,F8)
-W6(0x6e28dcc9,0x4e26d4ca,0x6e28dd4a,0x6e3bdd4a,0x6e2aec08,0x6ea81d49)
-LOAD(168(R3),R7,R6,F8)
-P(F8,208)
-U(224,F10)
-W6(0x6e2add0b,0x4e28d50f,0x6e2addef,0x6e3bddef,0x6e2fec0a,0x6eaa1deb)
-U(240,F10)
-W6(0x6e2adeef,0x4e37d6f0,0x6e2ade10,0x6e3bde10,0x6e30ec0a,0x6eaa1e0f)
-U(256,F10)
-W6(0x6e2adc90,0x4e24d493,0x6e2ade73,0x6e3bde73,0x6e33ec0a,0x6eaa1e70)
-U(272,F10)
-W6(0x6e2adcd3,0x4e26d4d8,0x6e2adf18,0x6e3bdf18,0x6e38ec0a,0x6eaa1f13)
-U(288,F10)
-W6(0x6e2add18,0x4e28d51a,0x6e2adf5a,0x6e3bdf5a,0x6e3aec0a,0x6eaa1f58)
-U(576,F10)
-W(0x6e2adefa)
-P(F1,64)
-W5(0x4e37d6e1,0x6e2adc21,0x6e3bdc21,0x6e21ec0a,0x6eaa1c3a)
-U(592,F1)
-W6(0x6e21dc8a,0x4e24d482,0x6e21dc42,0x6e3bdc42,0x6e22ec01,0x6ea11c4a)
-W(0x4e25d739)
-U(608,F1)
-W6(0x6e21dcc2,0x4e26d4c5,0x6e21dca5,0x6e3bdca5,0x6e25ec01,0x6ea11ca2)
-W(0x4e30d5ef)
-U(624,F1)
-W8(0x6e21dd05,0x4e28d510,0x6e21de10,0x6e3bde10,0x6e30ec01,0x6ea11e05,0x4e2ad75a,0x4e29d739)
-W5(0x4e33d5ef,0x4e22d75a,0x4e2bd739,0x4e38d5ef,0x4e25d75a)
-U(816,F1)
-W3(0x4eb9f439,0x4eaff42f,0x4ebaf43a)
-U(832,F2)
-W3(0x4e39f459,0x4e2ff44f,0x4e3af45a)
-U(848,F5)
-W(0x6e39e4a9)
-U(880,F10)
-W4(0x4e2ad72b,0x6e2fe4b0,0x4e2ad5f3,0x6e3ae4b8)
-U(864,F2)
-W(0x6e22df21)
-U(896,F8)
-W8(0x4e28d421,0x4e2ad746,0x6e22dde4,0x4e28d484,0x6e22df57,0x4e28d6f7,0x4ea8d434,0x4f375421)
-W4(0x4ea8d48e,0x4f375484,0x4ea8d6e3,0x4f3756f7)
-U(928,F7)
-W(0x6e27de95)
-U(944,F18)
-W8(0x6e32de82,0x4e34d694,0x6e32de94,0x6e3bde94,0x6e34ec0a,0x6eaa1e82,0x6e27ddca,0x6e32ddd4)
-W8(0x4e2ed5ce,0x6e32ddce,0x6e3bddce,0x6e2eec05,0x6ea51dd4,0x6e27dc65,0x6e32dc6e,0x4e23d463)
-W8(0x6e32dc63,0x6e3bdc63,0x6e23ec12,0x6eb21c6e,0x4eb5d739,0x4eaad5ef,0x4ea5d75a,0x4ea2d739)
-W2(0x4eb4d5ef,0x4eaed75a)
-U(960,F2)
-W(0x6e22df23)
-U(976,F5)
-W6(0x4e25d463,0x6e22ddea,0x4e25d54a,0x6e22df4e,0x4e25d5ce,0x6e23df23)
-U(992,F18)
-W6(0x4e32d463,0x6e2addea,0x4e32d54a,0x6e2edf4e,0x4e32d5ce,0x6e23df23)
-U(1008,F20)
-W6(0x4e34d463,0x6e2addea,0x4e34d54a,0x6e2edf4e,0x4e34d5ce,0x6e23df23)
-U(1024,F21)
-W6(0x4e35d463,0x6e2addea,0x4e35d54a,0x6e2edf4e,0x4e35d5ce,0x6e23df39)
-U(1040,F3)
-W8(0x4e23d739,0x6e2addef,0x4e23d5ef,0x6e2edf5a,0x4e23d75a,0x4ea18739,0x6ea91f2b,0x4ea485ef)
-W8(0x6e2bdda1,0x4e2dd5a4,0x6e2bdc84,0x6e3bdc84,0x6e24ec09,0x6ea91c81,0x6eb01df3,0x4eb7875a)
-W8(0x6e33de24,0x4e31d629,0x6e33dd29,0x6e3bdd29,0x6e29ec0a,0x6eaa1d24,0x6eb81f46,0x4ea1f461)
-P(F1,224)
-W6(0x6e26dd89,0x4e2cd58a,0x6e26dd4a,0x6e3bdd4a,0x6e2aec06,0x6ea61d49)
-U(1056,F6)
-W(0x4e24f4c4)
-U(1072,F10)
-W(0x4ea9f549)
-G(64,F1)
-U3(64,F11,1216,F14,80,F15)
-U(112,F16)
-U(96,F19)
-l5:
-U(128,F0)
-G(224,F2)
-W2(0x6ea01da2,0x6ea01e24)
-U(1088,F3)
-W(0x6e231c84)
-SKIP(304(R1),R7,0,l6)
-LOAD(192(R3),R7,R6,F5)
-W(0x6e231ca5)
-LOAD(216(R3),R7,R6,F6)
-W(0x6e231cc6)
-U(336,F7)
-W(0x4ea79ca8)
-U(352,F10)
-W6(0x2eaac0ad,0x6eaac0b1,0x4e9159ad,0x2ea7c0b1,0x6ea7c0a5,0x4e855a31)
-U(464,F5)
-W(0x4ea59cd2)
-U(480,F20)
-W6(0x2eb4c0d5,0x6eb4c0d7,0x4e975ab5,0x2ea5c0d7,0x6ea5c0c6,0x4e865af7)
-W(0x4ead8508)
-U(320,F6)
-W5(0x4ea884d8,0x6ea835ad,0x6f380708,0x6eb834d8,0x4e21d908)
-U(1104,F25)
-W3(0x4eb9863a,0x6ead1f51,0x4eb58652)
-U(448,F13)
-W2(0x4eb285ba,0x6eb236b5)
-U(368,F18)
-W8(0x4eb18651,0x6f38075b,0x4eb98623,0x6eb81c71,0x4e21db7b,0x6eba35ba,0x4eb986e3,0x6eb98638)
-W2(0x6eb51c77,0x6e36dd08)
-U(1120,F3)
-W(0x4ea3d508)
-U(496,F21)
-W3(0x4eb786b7,0x4eb986e5,0x6eba1cb7)
-U(1136,F5)
-W(0x6ea8e4ba)
-U(1040,F6)
-W8(0x4e26d507,0x6e36df7b,0x4ea3d77b,0x6eb986ea,0x6eba1f11,0x6eba1ce8,0x6ebbe4a7,0x4e26d778)
-W4(0x4e21da3a,0x6ea71d57,0x6ea71f1b,0x4e21dae7)
-U(400,F10)
-W(0x6e3add5a)
-U(896,F24)
-W2(0x4e38d75a,0x6eb8875a)
-U(384,F10)
-W(0x4eba9d5a)
-U(528,F11)
-W3(0x6e27dd67,0x4e38d4e7,0x6eb884e7)
-U(512,F11)
-W4(0x4ea79d67,0x6eba8631,0x4eb1855a,0x6eba6e31)
-U(416,F26)
-W8(0x4eb16f4d,0x4eb98631,0x4ea565ad,0x6eaa862f,0x6ea786f7,0x6eaf6e31,0x4eb78567,0x4eb16f51)
-W2(0x6ea76ef7,0x4ea56631)
-U(544,F7)
-W4(0x4eb76cef,0x4eb986f7,0x4ea565ef,0x6eab86ea)
-U(432,F11)
-W6(0x4eaf9d6f,0x6eaa6ef7,0x4eb76cf7,0x4ea566f7,0x4eb79d77,0x4eaf85aa)
-W(0x4eb185ef)
-U(560,F7)
-W2(0x6eaa6cea,0x6eaf6cef)
-D 240(R3),R7
-GATHER(V11,V10,R7)
-D 240(R3),R7
-GATHER(V10,V15,R7)
-W4(0x4eb785ad,0x4eb78631,0x6ead6ced,0x6eb16cf1)
-D 240(R3),R7
-GATHER(V15,V13,R7)
-D 240(R3),R7
-GATHER(V13,V17,R7)
-W6(0x4eabd54a,0x4eafd5ad,0x6e2add11,0x4e28d517,0x6e2adef7,0x6e23def7)
-U(1232,F10)
-W8(0x6e37ed47,0x6ea71ef1,0x6e2ddd07,0x4e28d508,0x6e2ddd08,0x6e23dd08,0x6e28ed4d,0x6ead1d07)
-W8(0x4e31d56b,0x4e27d5ef,0x4eabd5ef,0x6e2fdf67,0x4e3bd77b,0x6e2fdf7b,0x6e23df7b,0x6e3bed48)
-W2(0x6ea81f67,0x4e27d56b)
-U(80,F15)
+_EQ
+_N0(8480)
+_2H(1120,R1,F0,1248,F1,896,F2,1040,F3,944,F4,1104,F5,1136,F6,848,F7,880,F8,864,F9)
+_Iu
+_Ge(32,F9,1200,F10,1216,F11,48,F12)
+_Sr(144,R1,F13,752,F14,768,F15,64,F16,16,F17,80,F18,96,F19,112,F20)
+_cA(l2,F21)
+W $0x4eac86b5
+_iz(24,R9,R6,F22,0x4ea986d6,48,F23)
+_jr(0x6ead6ef7,0x4eb686b5,0x4f2d56d8,0x6f2d46d8,0x6e381eb8,0x4e2e1ef6,0x4eb886b5,0x4f2f5719)
+_xj(0x6f2f4719,0x6e391eb9,0x4eaf9ed6,0x4eb986b5,0x4f3a5738,0x6f3a4738,0x6e381eb8,0x4eb886b5,0x4f265719,0x6f264719,0x4eb58538,0x6e391eb5,0x4eb58615,0x4eb58718,0x4f3156b9,0x6f3146b9)
+_m7F(0x6e391f19,0x4eb98718,0x4f3d5735,0x6f3d4735,0x6e351f15,0x4eb686f7,F23,48,R8)
+_Oy(0x4eb58718,0x4f3056b6,0x6f3046b6,0x6e361f16)
+_fN(72,R9,0x4eaa9ef5,0x4eab86b5,2048,R10,0x4e156395,160,l3,V21,V23)
+Q F21,320(R8)
+_YR(0x4eb68718,0x4f3856d5,0x6f3846d5,0x4eb88636,0x6e351f18,0x4eb88658)
+_fN(72,R9,0x4eaa9ef5,0x4eab86b5,1216,R10,0x4e156395,160,l4,V21,V23)
+Q F21,592(R8)
+_Oy(0x4eb886d6,0x4f2d5715,0x6f2d4715,0x6e351ed5)
+_fN(72,R9,0x4eaa9ef8,0x4eab8718,1152,R10,0x4e186398,160,l5,V24,V23)
+Q F24,864(R8)
+_jr(0x4eb586d6,0x4f2f56b7,0x6f2f46b7,0x6e371ed7,0x4eb786d6,0x4f3a56f5,0x6f3a46f5,0x6e351ed5)
+_jr(0x4eb586d6,0x4f2656b7,0x6f2646b7,0x4eb68595,0x6e371ed6,0x4eb68676,0x4eb686b5,0x4f3156d7)
+_jr(0x6f3146d7,0x6e371eb7,0x4eb786b5,0x4f3d56f6,0x6f3d46f6,0x6e361eb6,0x4eb686b5,0x4f3056d7)
+_xj(0x6f3046d7,0x6e371eb7,0x4eb786b5,0x4f3856f6,0x6f3846f6,0x4eb58537,0x6e361eb5,0x4eb58695,0x4eb586f7,0x4f2d56b6,0x6f2d46b6,0x6e361ef6,0x4eb686f7,0x4f2f56d5,0x6f2f46d5,0x6e351ef5)
+_Oy(0x4eb586f7,0x4f3a56b6,0x6f3a46b6,0x6e361ef6)
+_eS(F22,1136,R8,0x4eb686f7,F23,1408)
+_dU(l2)
+_Ge(800,F3,816,F5,832,F6,864,F9)
+_Sr(928,R1,F10,960,F11,976,F12,992,F13,1008,F14,1024,F15,176,F16,192,F18)
+_hl(208,R1,F19,224,F20,240,F21,256,F22,272,F23,288,F24)
 l6:
-LOAD(264(R3),R7,R6,F3)
-U(304,F5)
-W2(0x6ea51d63,0x6ea01d89)
-U(1136,F6)
-W2(0x4e29f4c9,0x4ea9d463)
-U(1040,F7)
-W4(0x4ea9d4e9,0x6e23dc88,0x4e24d48a,0x6e23dd4a)
-U(1120,F3)
-W(0x6e23dd4a)
-U(1232,F11)
-W8(0x6e2aed6c,0x6eac1d48,0x6e29dc8a,0x4e24d484,0x6e29dc84,0x6e23dc84,0x6e24ed69,0x6ea91c8a)
-U(848,F4)
-W(0x6e28e489)
-U(1152,F12)
-W(0x6ea8e58d)
-U(880,F17)
-W4(0x4e31d512,0x6e2ae494,0x6eaae595,0x4e31d557)
-U(864,F24)
-W(0x6e38dd19)
-U(896,F26)
-W6(0x4e3ad739,0x6e38dd5b,0x4e3ad77b,0x4ebad725,0x4f375739,0x4ebad76c)
-W(0x4f37577b)
-U(928,F15)
-W(0x6e2fdcb0)
-U(944,F19)
-P(F1,64)
-W8(0x6e33dca1,0x4e25d4a5,0x6e33dca5,0x6e23dca5,0x6e25ed60,0x6ea01ca1,0x6e2fdd80,0x6e33dd85)
-W8(0x4e2cd58c,0x6e33dd8c,0x6e23dd8c,0x6e2ced73,0x6eb31d85,0x4eb0d508,0x4ea0d54a,0x4ea1d508)
-W(0x4ea5d54a)
-U(960,F0)
-W(0x6e20dd01)
-U(976,F5)
-W4(0x4e25d421,0x6e20dd4c,0x4e25d58c,0x6e21dd01)
-U(992,F16)
-W4(0x4e30d421,0x6e2cdd4c,0x4e30d58c,0x6e21dd01)
-U(1008,F19)
-W4(0x4e33d421,0x6e2cdd4c,0x4e33d58c,0x6e21dd01)
-U(1024,F19)
-W8(0x4e33d421,0x6e2cdd4c,0x4e33d58c,0x6e21dd08,0x4e27d508,0x6e2cdd4a,0x4e27d54a,0x4eb98508)
-W8(0x4e6d1d08,0x4ebb854a,0x6ea91d12,0x4e751d4a,0x4eb2d4f2,0x6eb41d57,0x4eb7d4f7,0x6e37fe52)
-W8(0x4eb2f4f2,0x4e32f4d2,0x6e32dc41,0x4e22d442,0x6e32dc42,0x6e23dc42,0x6e22ed68,0x6ea81c41)
-G(144,F2)
-W3(0x6ea2e421,0x6e205822,0x6ea2a448)
-ANY(F8)
-BEQ l7
-G(112,F2)
-W2(0x4f265448,0x6f264448)
-D 72(R3),R7
-U(1200,F2)
-G(96,F9)
-W2(0x4ea29d2a,0x4eae854a)
-ADD $2112,R7,R8
-PAGE(R8)
-W(0x4e0a638a)
-SKIP(160(R1),R8,16,l8)
-inc(2112,R7)
-GATHER(V10,V9,R7)
-l8:
-G(128,F9)
-W(0x6e281d29)
-U(640,F8)
-W4(0x4ea98509,0x6f380529,0x4e21d929,0x6e36dd29)
+_x9(1408,R8,F25,0x4eb98639,0x6f380739,0x4e21db39,0x6e23df39)
+Q F25,1680(R8)
+Q 320(R8),F25
+Q F25,1952(R8)
+Q 592(R8),F25
+Q F25,2224(R8)
+Q 864(R8),F25
+Q F25,2496(R8)
+_JR(128,R9,l7)
+_Wo(96,R9,R6,F25,2768,R8)
+_YR(0x6e30df3a,0x4e39d73b,0x6e30df7b,0x6e20df7b,0x6e3bec30,0x6eb01f7a)
+_Wo(120,R9,R6,F16,3040,R8)
+_YR(0x6e32de1b,0x4e30d611,0x6e32de31,0x6e20de31,0x6e31ec32,0x6eb21e3b)
+_Wo(144,R9,R6,F17,3312,R8)
+_YR(0x6e33de32,0x4e31d623,0x6e33dc63,0x6e20dc63,0x6e23ec33,0x6eb31c72)
+_Wo(168,R9,R6,F3,3584,R8)
+_xj(0x6e34dc73,0x4e23d46f,0x6e34ddef,0x6e20ddef,0x6e2fec34,0x6eb41df3,0x6e35df2f,0x4e39d734,0x6e35de94,0x6e20de94,0x6e34ec35,0x6eb51e8f,0x6e36de14,0x4e30d615,0x6e36deb5,0x6e20deb5)
+_jr(0x6e35ec36,0x6eb61eb4,0x6e37de35,0x4e31d636,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed5)
+_YR(0x6e38dc76,0x4e23d477,0x6e38def7,0x6e20def7,0x6e37ec38,0x6eb81ef6)
+_hj(576,R1,F23,0x6e37df38,0x4e39d739,0x6e37df39,0x6e20df39,0x6e39ec37,0x6eb71f38)
+_hj(592,R1,F23,0x6e37de19,0x4e30d610,0x6e37de10,0x6e20de10,0x6e30ec37,0x6eb71e19)
+_f3(0x4e3bd75a,608,R1,F16,0x6e30de37,0x4e31d631,0x6e30de31,0x6e20de31,0x6e31ec3b,0x6ebb1e37)
+_ks(0x4e34d5ef,624,R1,F17)
+_xj(0x6e31dc74,0x4e23d463,0x6e31dc63,0x6e20dc63,0x6e23ec3b,0x6ebb1c74,0x4e39d718,0x4e32d75a,0x4e35d5ef,0x4e37d718,0x4e33d75a,0x4e36d5ef,0x4e34d718,0x4ebaf4ba,0x4eaff4af,0x4eb8f4b8)
+_Oy(0x4e3af4da,0x4e2ff4cf,0x4e38f4d8,0x6e3ae4e3)
+_o3(F3,3856,R8,0x4e28d743,4128)
+_Xu(0x6e2fe4e3,F3,4400,R8,0x4e28d5e3,4672)
+_ri(0x6e38e4e3,F3,4944,R8)
+_MX(0x6e29df43,0x4e22d463,0x4e28d712,F18,5216,R8)
+_m7F(0x6e29ddf2,0x4e22d652,0x6e29df13,0x4e22d673,0x4ea2d474,0x4f375463,F3,5488,R8)
+_mg(0x4ea2d643,0x4f375652,F18,5760,R8)
+_mg(0x4ea2d672,0x4f375673,F19,6032,R8)
+_xj(0x6e2ade93,0x6e24de95,0x4e34d694,0x6e24de94,0x6e20de94,0x6e34ec36,0x6eb61e95,0x6e2adc74,0x6e24dc76,0x4e23d463,0x6e24dc63,0x6e20dc63,0x6e23ec37,0x6eb71c76,0x6e2ade43,0x6e24de57)
+_xj(0x4e32d652,0x6e24de52,0x6e20de52,0x6e32ec39,0x6eb91e57,0x4eb3d75a,0x4eb4d5ef,0x4ea3d718,0x4eb5d75a,0x4eb6d5ef,0x4eb7d718,0x6e2bdf43,0x4e2cd463,0x6e2bddf2,0x4e2cd652,0x6e2bdf13)
+_Oy(0x4e2cd673,0x6e23df43,0x4e2dd463,0x6e32ddf2)
+_Oy(0x4e2dd652,0x6e33df13,0x4e2dd673,0x6e23df43)
+_YR(0x4e2ed463,0x6e32ddf2,0x4e2ed652,0x6e33df13,0x4e2ed673,0x6e23df43)
+_Vs(1024,R1,F20,0x4e34d463,0x6e32ddf2,0x4e34d652,0x6e33df13,0x4e34d673,0x6e23df55,0x4e3ad75a,0x6e23df5a)
+_MX(0x6e20df5a,0x6e3aec23,0x6ea31f55,F21,6304,R8)
+_m7F(0x6e32dde3,0x4e2fd5ef,0x6e32ddef,0x6e20ddef,0x6e2fec32,0x6eb21de3,F3,6576,R8)
+_m7F(0x6e33df03,0x4e38d718,0x6e33df18,0x6e20df18,0x6e38ec2f,0x6eaf1f03,F3,6848,R8)
+_OX(800,R1,F3,0x4eb41e8f)
+_hl(192,R1,F18,208,F19,240,F21,256,F22,272,F23,288,F24)
 l7:
-MOVWU 128(R1),R7
-CMP $0,R7
-BHI l9
-W2(0x6e205822,0x6ea2a448)
-ANY(F8)
-BEQ l10
-U(656,F2)
-G(160,F8)
-W6(0x6e22dd0c,0x4e28d508,0x6e22dd08,0x6e23dd08,0x6e28ed6d,0x6ead1d0c)
-U(672,F8)
-G(176,F13)
-W6(0x6e28ddb2,0x4e2dd5ad,0x6e28ddad,0x6e23ddad,0x6e2ded74,0x6eb41db2)
-U(688,F13)
-G(192,F20)
-W6(0x6e2dde95,0x4e34d694,0x6e2dde94,0x6e23de94,0x6e34ed77,0x6eb71e95)
-U(704,F20)
-G(208,F23)
-W8(0x6e34def9,0x4e37d6f7,0x6e34def7,0x6e23def7,0x6e37ed7b,0x6ebb1ef9,0x4e32d58c,0x4e35d58c)
-W(0x4e39d58c)
-U(816,F18)
-W(0x4eacf64c)
-U(832,F21)
-W8(0x4e2cf6ac,0x6e2ce497,0x4e31d599,0x6e38dd9b,0x4e3ad77b,0x4ebad762,0x4f37577b,0x6e2fdc44)
-U(944,F6)
-W8(0x6e26dc48,0x4e22d442,0x6e26dc42,0x6e23dc42,0x6e22ed66,0x6ea61c48,0x4ea4d58c,0x4ea8d58c)
-W5(0x6e20dd82,0x4e25d442,0x6e22dd82,0x4e30d442,0x6e22dd82)
-U(1008,F4)
-W6(0x4e24d442,0x6e22dd82,0x4e33d442,0x6e22dd8c,0x4e27d58c,0x4ebb858c)
-W(0x6eb71d99)
-U(1136,F6)
-l10:
-U(848,F4)
+_Xh(4,R6,16,R8,R7)
+_He(176,R1,F16,16,F17,224,F20)
+_tc(l6,128,F4,1104,F5,1040,F6,1088,F7)
+_Sr(1136,R1,F8,336,F9,464,F10,384,F11,352,F12,480,F13,320,F14,448,F15)
+_rZ(512,R1,F16,416,F17,1056,F18,1072,F19,368,F20,496,F21,400,F22)
+l8:
+_JR(128,R9,l9)
+_jc(6304,R8,F23,0x4e26d6f7,6576,F24,0x4e26d718)
+_jc(6848,R8,F25,0x4e26d739,5488,F26,0x4eba86f7)
+_QR(3856,R8,F26,4128,F27)
+_ks(0x6eba1efb,5760,R8,F23)
+_KG(1952,4400,4672,6032,2224)
+_0S(4944,5216,0x4ebaf4da,2496)
+Q F25,320(R8)
 l9:
-MOVWU 128(R1),R7
-CMP $0,R7
-BHI l11
-W2(0x6e205822,0x6ea2a448)
-ANY(F8)
-BEQ l12
-W6(0x6e39dd42,0x4e2ad548,0x6e39dd08,0x6e23dd08,0x6e28ed6c,0x6eac1d02)
-l12:
+_9D(1952,R8,F23,0x6ea41efa,F26,592)
+_Ka(2224,R8,F23,0x6ea41ef8,0x6e271f18)
+Q F24,864(R8)
+_Zt(304,R1,R9,l10)
+_iz(192,R9,R6,F23,0x6e271ef7,216,F24)
+_xj(0x6e271f18,0x4ea99ef9,0x2eacc2fa,0x6eacc2fb,0x4e9b5b5a,0x2ea9c2fb,0x6ea9c2f7,0x4e975b7b,0x4eaa9f17,0x2eadc307,0x6eadc309,0x4e8958e7,0x2eaac309,0x6eaac318,0x4e985929,0x4eba8739)
+_xj(0x4eb985d8,0x6eb9375a,0x6f380719,0x6eb835d8,0x4e21db39,0x4ea5876a,0x6eba1d5b,0x4ea786f7,0x4eb785ea,0x6eb734e7,0x4ebb869b,0x6f380557,0x4ea5877a,0x6eb81f5b,0x4e21daf7,0x6eaa35ea)
+_jr(0x4ea58538,0x6ea5877a,0x6ea71f09,0x6e23df39,0x4ea0d739,0x4ea986a9,0x4ea58527,0x6eaa1ce9)
+_YR(0x6eb9e507,0x4e26d72a,0x6e23def7,0x4ea0d6f7,0x6ea58538,0x6ea71f5b)
+_ri(0x6ea71d59,F25,7120,R8)
+_Oy(0x6eb7e507,0x4e26d6ea,0x4e21db79,0x6ea71f09)
+_ri(0x6ea71d57,F23,7392,R8)
+_JM(0x4e21d927,0x6e39ded9,0x4e22d739,0x6ea28739,0x4eb99d79,528,R1,F10)
+_R0(0x6e27dd47,0x4e22d4e7,0x6ea284e7,0x4ea79e07,0x6eb9877b,0x4ebb8577,0x6eb76f7b,0x4ebb6e37,0x4ea5877b,0x4ea866f7)
+Q F23,7664(R8)
+_YR(0x6eab8777,0x6ea78529,0x6eb76f7b,0x4ea98607,0x4ebb6e3b,0x6ea76d29)
+_eS(F9,7936,R8,0x4ea8677b,F27,8208)
+_QR(1088,R1,F7,336,F9)
+l10:
+_Xh(4,R6,16,R8,R7)
+Q 464(R1),F10
+_tc(l8,560,F19,304,F20,544,F21,432,F22)
 l11:
-W2(0x6e205828,0x6ea8a50c)
-ANY(F12)
-BEQ l13
-U(128,F8)
-W2(0x6ea81d42,0x6ea9e442)
+_Zt(304,R1,R9,l12)
+_5Y(7936,R8,F23,0x4eb76eb7,F24)
+_jr(0x4ea58718,0x4ea866f7,0x6eb08719,0x4eb79ed7,0x6eb96f18,0x4eb86eb8,0x4ea86718,0x4eb89ed8)
+_Q9(7664,R8,F25,0x4eb78739,8208,F26,0x4eba86f7,0x6eb96e79)
+W $0x6eb76e77
+_68(240,R9,V26,V25,V23)
+_Q9(7664,R8,F23,0x4eb886f7,8208,F27,0x4eb8877b,0x6eb76e77)
+W $0x6ebb6e7b
+_68(240,R9,V24,V23,V27)
+_7V(0x4ebad739,0x4eb8d6f7)
+_hj(7120,R8,F27,0x6e39df67,0x4e3bd77b,0x6e39df7b,0x6e20df7b,0x6e3bec39,0x6eb91f67)
+_Vs(7120,R8,F25,0x6e37df3b,0x4e39d739,0x6e37df39,0x6e20df39,0x6e39ec37,0x6eb71f3b,0x4e27d75a,0x4e3bd718)
+_f3(0x4ebad718,7392,R8,F7,0x6e38dcf7,0x4e27d4e7,0x6e38dce7,0x6e20dce7,0x6e27ec38,0x6eb81cf7)
+_ks(0x4e37d75a,1088,R1,F7)
+l12:
+_FU(264,R3,R9,R6,F23,0x6eb41f57)
+_QR(2496,R8,F24,320,F25)
+_Qo(0x6ea41f19,0x4e39f519,0x4eb9d6f7)
+_eS(F23,1952,R8,0x4eb9d4d9,F25,2224)
+_EZ(l11,944,F3,848,F4,1152,F5,880,F7)
+_QR(864,R1,F8,928,F9)
 l13:
-W(0x4e611c42)
-U(1104,F1)
-W(0x4e621c22)
-LOAD(288(R3),R7,R6,F8)
-G(80,F9)
-W(0x6ea91c48)
-Q F8,(R7)
-U(1248,F2)
-G(64,F8)
-W(0x4ea28508)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-W(0x4ea81d01)
-BHI l1
-LEAVE(R3)
+_QR(864,R6,F10,1952,F11)
+_YR(0x6e2bdd4c,0x4e2ad54a,0x6e2bdd4a,0x6e20dd4a,0x6e2aec2b,0x6eab1d4c)
+_QR(864,R6,F10,2224,F11)
+_xj(0x6e2bdd4d,0x4e2ad54a,0x6e2bdd4a,0x6e20dd4a,0x6e2aec2b,0x6eab1d4d,0x6e2ce48a,0x6eace4ab,0x4e27d58e,0x6e2de48f,0x6eade4b0,0x4e27d5b1,0x6e28dd92,0x4e22d652,0x6e28ddb3,0x4e22d673)
+_xj(0x4ea2d654,0x4f375652,0x4ea2d675,0x4f375673,0x6e29de96,0x6e23de97,0x4e34d694,0x6e23de94,0x6e20de94,0x6e34ec38,0x6eb81e97,0x6e29deb4,0x6e23deb8,0x4e35d6b5,0x6e23deb5,0x6e20deb5)
+_YR(0x6e35ec39,0x6eb91eb8,0x4eb6d58c,0x4eb4d5ad,0x4eb7d58c,0x4eb8d5ad)
+_Jt(960,R1,F20,0x6e34dd95,976,F22)
+_Oy(0x4e36d6b5,0x6e34ddb7,0x4e36d6f7,0x6e35dd95)
+_x9(992,R1,F24,0x4e38d6b5,0x6e37ddb7,0x4e38d6f7,0x6e35dd95)
+_x9(1008,R1,F25,0x4e39d6b5,0x6e37ddb7,0x4e39d6f7,0x6e35dd95)
+_Vs(1024,R1,F26,0x4e3ad6b5,0x6e37ddb7,0x4e3ad6f7,0x6e35dd8c,0x4e26d58c,0x6e37ddad,0x4e26d5ad,0x4eb2858c)
+_Oy(0x4e6b1d8c,0x4eb385ad,0x6eaa1d8e,0x4e701dad)
+_pR(0x4eaed4ce,F14,320,R6,0x6eaf1db1,0x4eb1d4d1)
+_i1(F17,2496)
+_nT(l13,R6,1136,F5,656,F10,672,F11,688,F12)
+_2H(704,R1,F13,1200,F14,1216,F15,640,F16,800,F17,816,F18,832,F19,960,F20,976,F21,992,F22)
+l14:
+_QR(320,R6,F23,2496,F24)
+_Qo(0x6e38fef7,0x4eb7f4d7,0x4e37f4b7)
+_hj(592,R6,F24,0x6e37df19,0x4e38d718,0x6e37df18,0x6e20df18,0x6e38ec37,0x6eb71f19)
+_OX(1680,R6,F23,0x6eb7e739)
+_eS(F25,864,R6,0x6e205b37,F23,1952)
+_E0(0x6e205b37,0x6eb7a6f8,F24,l15)
+_Ka(1136,R6,F23,0x4f2656f8,0x6f2646f8)
+Q 48(R6),F23
+_fN(72,R8,0x4eae9efa,0x4eaf875a,2112,R9,0x4e1a639a,160,l16,V26,V23)
+_x9(1408,R6,F23,0x6e381ef7,0x4eb78617,0x6f3806f7,0x4e21daf7)
+_ri(0x6e31def7,F23,2224,R6)
+Q F26,3856(R6)
+l15:
+_JR(128,R8,l17)
+_E0(0x6e205b39,0x6eb9a737,F23,l18)
+_AzJ(2768,R6,F23,0x6e2adef8,0x4e37d6f7,0x6e2adef7,0x6e20def7,0x6e37ec39,0x6eb91ef8,3040,0x6e2bdef9,0x6e2bdef7,0x6e37ec3a,0x6eba1ef9)
+_hj(3312,R6,F23,0x6e2cdefa,0x4e37d6f7,0x6e2cdef7,0x6e20def7,0x6e37ec3b,0x6ebb1efa)
+_Vs(3584,R6,F23,0x6e2ddefb,0x4e37d6f7,0x6e2ddef7,0x6e20def7,0x6e37ec25,0x6ea51efb,0x4e39d718,0x4e3ad718)
+_Oy(0x4e3bd718,0x4eb8f658,0x4e38f678,0x6e38e485)
+_o3(F5,4128,R6,0x4e27d705,4400)
+_Oy(0x6e28df05,0x4e22d4a5,0x4ea2d4b7,0x4f3754a5)
+Q F5,4672(R6)
+_Gk(0x6e29dee5,0x6e23def9,0x4e37d6f7,0x6e23def7,0x6e20def7,0x6e37ec3a,0x6eba1ef9,0x4ea5d718,0x4eb9d718,0x6e34df05,0x4e35d4a5,0x6e25df05)
+_7V(0x4e36d4a5,0x6e25df05)
+_Ka(1008,R1,F23,0x4e37d4a5,0x6e25df05)
+_hj(1024,R1,F25,0x4e39d4a5,0x6e25df1a,0x4e38d718,0x6e25df18,0x6e20df18,0x6e38ec25)
+_ri(0x6ea51f1a,F26,4944,R6)
+Q 1136(R1),F5
+l18:
+_tx(l17,l14)
+_d9(V23,F24,0x4eb886f7)
+Q 8480(R2),F18
+_He(1104,R1,F19,1232,F20,128,F21)
+l19:
+_ZT(0x4eb73656,128,R9,0)
+BHI l20
+_dn(864,R8,F24,0x6e205b18,0x6eb8a719,F25,l21)
+_jc(4944,R8,F24,0x4e26d718,4672,F25,0x4eb98718)
+_lF(4128,R8,F25,4400,F26,0x6eb91f1a)
+l21:
+l20:
+_JR(128,R9,l22)
+_dn(864,R8,F24,0x6e205b18,0x6eb8a719,F25,l23)
+_hj(3856,R8,F24,0x6e3adf19,0x4e38d718,0x6e3adf18,0x6e20df18,0x6e38ec3a,0x6eba1f19)
+l23:
+l22:
+_dn(864,R8,F24,0x6e205b18,0x6eb8a71a,F26,l24)
+_Zh(3856,R8,F24,0x6eb51f19,2224,0x6eb8e739)
+l24:
+_Ka(1952,R8,F24,0x4e391f18,0x4e781e78)
+_tz(288,R9,F25,0x6eb61f19,0x4eb486f7)
+_U1(l19)
+_ks(0x4ea61cc3,944,R1,F4)
+W $0x4eb31e65
+_7Z(1136,R1,F6,848,F7,880,F8,864,F9)
+_zc
 
 TEXT ·grow_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-l1:
-G(48,F0)
-W(0x4ea13402)
-P(F2,80)
-LOAD((R3),R7,R6,F3)
-U(544,F4)
-W(0x4ea48463)
-P(F3,96)
-LOAD(24(R3),R7,R6,F5)
-U(16,F6)
-W(0x6ea534c7)
-U(48,F8)
-W(0x6ea86ca5)
-U(592,F9)
-W(0x4e671d27)
-P(F7,112)
-U(608,F10)
-W(0x4e2a1cab)
-U(624,F12)
-W2(0x4eac9d6b,0x4eab84a5)
-P(F5,128)
-D 72(R3),R7
-U(1616,F11)
-W(0x4eab9cad)
-U(1632,F14)
-W(0x4eae85ad)
-ADD $960,R7,R8
-PAGE(R8)
-W(0x4e0d638d)
-SKIP(16(R1),R8,16,l2)
-inc(960,R7)
-GATHER(V13,V5,R7)
+_EQ
+_N0(8752)
+_He(1648,R1,F0,1664,F1,880,F2)
+_Iu
+_RL(V3,F4,0x4ea48463)
+_6W(R8,1616,F2,1632,F4,720,F5,768,F6)
+Q 8752(R2),F7
+_Sr(544,R1,F8,16,F9,48,F10,592,F11,608,F12,624,F13,640,F14,656,F15)
+_7Z(672,R1,F16,704,F17,688,F18,752,F19)
 l2:
-D 72(R3),R7
-W2(0x4eab9caf,0x4eae85ef)
-ADD $1216,R7,R8
-PAGE(R8)
-W(0x4e0f638f)
-SKIP(16(R1),R8,16,l3)
-inc(1216,R7)
-GATHER(V15,V5,R7)
-l3:
-D 72(R3),R7
-W2(0x4eab9cb0,0x4eae8610)
-ADD $1152,R7,R8
-PAGE(R8)
-W(0x4e106390)
-SKIP(16(R1),R8,16,l4)
-inc(1152,R7)
-GATHER(V16,V5,R7)
-l4:
-P(F16,144)
-D 72(R3),R7
-W2(0x4eab9cb1,0x4eae8631)
-ADD $1280,R7,R8
-PAGE(R8)
-W(0x4e116391)
-SKIP(16(R1),R8,16,l5)
-inc(1280,R7)
-GATHER(V17,V5,R7)
-l5:
-P(F17,160)
-LOAD(48(R3),R7,R6,F18)
-P(F18,176)
-MOVWU 32(R1),R7
-CMP $0,R7
-BHI l6
-LOAD(96(R3),R7,R6,F19)
-U(64,F20)
-W3(0x6e34de75,0x4e33d676,0x6e34ded6)
-U(1648,F23)
-W(0x6e37ded6)
-U(1664,F24)
-W2(0x6e36ef19,0x6eb91ed5)
-LOAD(120(R3),R7,R6,F22)
-U(80,F25)
-W6(0x6e39deda,0x4e36d6db,0x6e39df7b,0x6e37df7b,0x6e3bef00,0x6ea01f7a)
-LOAD(144(R3),R7,R6,F0)
-U(96,F27)
-W6(0x6e3bdc06,0x4e20d408,0x6e3bdd08,0x6e37dd08,0x6e28ef09,0x6ea91d06)
-LOAD(168(R3),R7,R6,F8)
-U(112,F9)
-W6(0x6e29dd0a,0x4e28d50c,0x6e29dd8c,0x6e37dd8c,0x6e2cef09,0x6ea91d8a)
-U(304,F9)
-W6(0x6e29de6c,0x4e33d674,0x6e29de94,0x6e37de94,0x6e34ef09,0x6ea91e8c)
-U(320,F9)
-W6(0x6e29ded4,0x4e36d6d9,0x6e29df39,0x6e37df39,0x6e39ef09,0x6ea91f34)
-U(336,F9)
-W6(0x6e29dc19,0x4e20d41b,0x6e29df7b,0x6e37df7b,0x6e3bef09,0x6ea91f79)
-U(352,F9)
-W(0x6e29dd1b)
-P(F1,64)
-W5(0x4e28d501,0x6e29dc21,0x6e37dc21,0x6e21ef09,0x6ea91c3b)
-U(368,F1)
-W6(0x6e21de69,0x4e33d663,0x6e21dc63,0x6e37dc63,0x6e23ef01,0x6ea11c69)
-U(384,F1)
-W6(0x6e21dec3,0x4e36d6c2,0x6e21dc42,0x6e37dc42,0x6e22ef01,0x6ea11c43)
-W(0x4e3ad6b5)
-U(400,F1)
-W6(0x6e21dc02,0x4e20d41a,0x6e21df5a,0x6e37df5a,0x6e3aef01,0x6ea11f42)
-W(0x4e34d58c)
-U(416,F1)
-W6(0x6e21dd14,0x4e28d51a,0x6e21df5a,0x6e37df5a,0x6e3aef01,0x6ea11f54)
-U(432,F1)
-W6(0x6e21de7a,0x4e33d673,0x6e21de73,0x6e37de73,0x6e33ef01,0x6ea11e7a)
-U(448,F1)
-W6(0x6e21ded3,0x4e36d6d6,0x6e21ded6,0x6e37ded6,0x6e36ef01,0x6ea11ed3)
-W(0x4e23d529)
-U(464,F1)
-W6(0x6e21dc03,0x4e20d400,0x6e21dc00,0x6e37dc00,0x6e20ef16,0x6eb61c03)
-W(0x4e26d6b5)
-U(480,F0)
-W8(0x6e20dd06,0x4e28d508,0x6e20dd08,0x6e37dd08,0x6e28ef16,0x6eb61d06,0x4e39d58c,0x4e33d75a)
-W5(0x4e22d529,0x4e2ad6b5,0x4e3bd58c,0x4e23d75a,0x4e34d529)
-U(640,F2)
-W4(0x4eb5f455,0x4eacf44c,0x4e26d75a,0x4ea9f449)
-U(656,F3)
-W4(0x4e35f475,0x4e2cf46c,0x4ebaf45a,0x4e29f469)
-U(672,F6)
-W(0x6e35e4c8)
-U(704,F10)
-W4(0x4e2ad6b3,0x6e2ce4d4,0x4e2ad596,0x6e29e4d9)
-U(688,F27)
-W(0x6e3bdea0)
-U(720,F1)
-W2(0x4e21d400,0x4e2ad522)
-P(F2,192)
-W8(0x4e3af47a,0x6e3bdd83,0x4e21d463,0x6e3bdd27,0x4e21d4e7,0x4ea1d412,0x4f375400,0x6e3ae4ce)
-P(F14,208)
-W4(0x4ea1d465,0x4f375463,0x4ea1d4eb,0x4f3754e7)
-U(752,F6)
-W(0x6e26de44)
-U(768,F17)
-W8(0x6e31de4e,0x4e32d652,0x6e31de52,0x6e37de52,0x6e32ef10,0x6eb01e4e,0x6e3bdf50,0x4e21d610)
-W(0x4e2ad752)
-P(F18,224)
-W8(0x6e26dcbb,0x6e31dcaa,0x4e25d4a5,0x6e31dca5,0x6e37dca5,0x6e25ef12,0x6eb21caa,0x6e26dd65)
-W8(0x6e31dd72,0x4e2bd56b,0x6e31dd6b,0x6e37dd6b,0x6e2bef02,0x6ea21d72,0x4ea4d6b5,0x4ea1d602)
-W8(0x4f375610,0x4ebbd58c,0x4ea5d529,0x4eaed6b5,0x6e26dc44,0x6e31dc45,0x4e22d442,0x6e31dc42)
-W6(0x6e37dc42,0x6e22ef0b,0x6eab1c45,0x4eaad58c,0x4eb2d529,0x4ea4d75a)
-U(784,F2)
-W(0x6e22dea4)
-U(800,F10)
-W6(0x4e2ad484,0x4ea5d75a,0x6e22dd85,0x4e2ad4a5,0x6e22dd2b,0x4e2ad56b)
-W(0x6e24dea4)
-U(816,F14)
-W8(0x4e2ed484,0x6e22df52,0x4e2ad652,0x6e25dd85,0x4e2ed4a5,0x6e2bdd2b,0x4e2ed56b,0x6e24dea4)
-U(832,F27)
-W8(0x4e3bd484,0x6e32df52,0x4e2ed652,0x6e25dd85,0x4e3bd4a5,0x6e2bdd2b,0x4e3bd56b,0x6e24dea4)
-U(848,F14)
-W8(0x4e2ed484,0x6e32df52,0x4e3bd652,0x6e25dd85,0x4e2ed4a5,0x6e2bdd2b,0x4e2ed56b,0x6e24deb5)
-U(864,F4)
-W8(0x4e24d6b5,0x6e32df52,0x4e2ed652,0x6e25dd8c,0x4e24d58c,0x6e2bdd29,0x4e24d529,0x4ea086b5)
-W8(0x6ea81eb3,0x4ea3858c,0x6e33dda0,0x4e2dd5a3,0x6e33dc63,0x6e37dc63,0x6e23ef05,0x6ea51c60)
-W8(0x6eb41d96,0x4ea78529,0x6e36dde3,0x4e2fd5e5,0x6e36dca5,0x6e37dca5,0x6e25ef07,0x6ea71ca3)
-G(192,F5)
-W3(0x6eb91d25,0x6e32df5a,0x4e24d75a)
-G(144,F7)
-W6(0x6e25dce8,0x4e27d4e9,0x6e25dd29,0x6e37dd29,0x6e29ef05,0x6ea51d28)
-U(880,F5)
-W2(0x4e23f4a3,0x4eb0875a)
-U(896,F9)
-W(0x4ea8f528)
-G(208,F11)
-G(224,F12)
-W(0x6eab1f4c)
-G(160,F11)
-W6(0x6e2cdd70,0x4e2bd572,0x6e2cde52,0x6e37de52,0x6e32ef0c,0x6eac1e50)
-G(64,F1)
-U(624,F12)
-G(176,F18)
-l6:
-U(32,F2)
-W(0x6ea21da0)
-MOVWU 128(R1),R7
-CMP $0,R7
-BHI l7
-LOAD(192(R3),R7,R6,F4)
-U(192,F5)
-W(0x4ea58484)
-LOAD(216(R3),R7,R6,F6)
-U(176,F7)
-W8(0x4ea784c6,0x4ea68484,0x4f2d54c9,0x6f2d44c9,0x6e291c89,0x4ea98484,0x4f2f5526,0x6f2f4526)
-W8(0x6e261c86,0x4ea68484,0x4f3a54c9,0x6f3a44c9,0x6e291c89,0x4ea98484,0x4f265526,0x6f264526)
-W2(0x4ea484e9,0x6e261c84)
-U(208,F6)
-W8(0x4ea484c4,0x4ea48529,0x4f31548a,0x6f31448a,0x6e2a1d2a,0x4eaa8529,0x4f3d5544,0x6f3d4544)
-W8(0x6e241d24,0x4ea48529,0x4f30548a,0x6f30448a,0x6e2a1d2a,0x4eaa8529,0x4f385544,0x6f384544)
-U(160,F10)
-W2(0x4ea9854b,0x6e241d29)
-U(224,F4)
-W8(0x4ea98489,0x4ea9856b,0x4f2d552d,0x6f2d452d,0x6e2d1d6d,0x4ead856b,0x4f2f55a9,0x6f2f45a9)
-W8(0x6e291d69,0x4ea9856b,0x4f3a552d,0x6f3a452d,0x6e2d1d6d,0x4ead856b,0x4f2655a9,0x6f2645a9)
-W2(0x4eab84ad,0x6e291d6b)
-U(240,F9)
-W8(0x4eab852b,0x4eab85ad,0x4f31556e,0x6f31456e,0x6e2e1dae,0x4eae85ad,0x4f3d55cb,0x6f3d45cb)
-W8(0x6e2b1dab,0x4eab85ad,0x4f30556e,0x6f30456e,0x6e2e1dae,0x4eae85ad,0x4f3855cb,0x6f3845cb)
-W2(0x4ead84ee,0x6e2b1dad)
-U(256,F11)
-W8(0x4ead856d,0x4ead85ce,0x4f2d55b1,0x6f2d45b1,0x6e311dd1,0x4eb185ce,0x4f2f562d,0x6f2f462d)
-W8(0x6e2d1dcd,0x4ead85ce,0x4f3a55b1,0x6f3a45b1,0x6e311dd1,0x4eb185ce,0x4f26562d,0x6f26462d)
-W3(0x4eae8551,0x6e2d1dce,0x6f380631)
-U(272,F13)
-W4(0x4eae85ae,0x4e21da31,0x6f3805ce,0x4e21d9ce)
-U(928,F19)
-W2(0x6e33ddce,0x6e33de31)
-U(864,F20)
-W(0x4eb1d691)
-U(944,F21)
-W(0x6e35ddce)
-U(960,F22)
-W(0x6eb68631)
-U(976,F23)
-W6(0x4e371e38,0x4f290631,0x4eb68718,0x4e21da31,0x4eb4d719,0x4e34d718)
-U(1008,F26)
-W2(0x6e3ade31,0x6e38ff39)
-U(992,F24)
-W(0x6e38dddb)
-U(720,F4)
-W3(0x4e24d77b,0x6ea48765,0x4ea4d77b)
-U(1024,F6)
-W(0x4e261ca7)
-U(544,F6)
-W(0x4e261ca5)
-U(576,F9)
-W2(0x6ea98ce7,0x6ea98ca5)
-U(1040,F10)
-W(0x6e2adf6b)
-U(1056,F10)
-W(0x6e2adf6c)
-U(1072,F10)
-W3(0x6e2adf6d,0x4e3bd77b,0x6e2adf7b)
-U(1648,F10)
-W(0x6e2adf7b)
-U(1664,F19)
-W8(0x6e3bee75,0x6eb51f6d,0x4eabd5ce,0x4e39d72b,0x6e39df35,0x4eacd5ce,0x6e35df2c,0x4e39d739)
-W5(0x6e35df39,0x6e2adf39,0x6e39ee7b,0x6ebb1f2c,0x4eadd5ce)
-U(1088,F13)
-W(0x6e2ddeb9)
-U(1104,F27)
-W2(0x4e3bd739,0x6e2eddd8)
-P(F1,64)
-W6(0x6e38ddc1,0x4e2ed5c6,0x6e38dcc6,0x6e2adcc6,0x6e26ee7b,0x6ebb1cc1)
-W(0x6e39deb5)
-U(1136,F6)
-W(0x4e26d6b5)
-U(1120,F25)
-W(0x6e39df1b)
-U(1168,F25)
-W6(0x4e39d77b,0x6e35dd99,0x4e2cd58c,0x6e35dd8c,0x6e2add8c,0x6e2cee75)
-W(0x6eb51d99)
-U(1152,F12)
-W(0x6e2cdf15)
-U(1184,F12)
-W3(0x4e2cd6b5,0x4e39d56b,0x6e3bdf1b)
-U(1200,F25)
-W3(0x4e39d77b,0x4e31d56b,0x6e35df15)
-U(1216,F17)
-W(0x4e31d6b5)
-U(1232,F12)
-W2(0x6e2cdd6b,0x6e3bdf1b)
-U(1248,F12)
-W3(0x4e2cd77b,0x6ea1f96b,0x6e35df15)
-U(1264,F17)
-W8(0x4e31d6b5,0x6e35dc31,0x4e21d421,0x6e35dc21,0x6e2adc21,0x6e21ee75,0x6eb51c31,0x6e3bdf18)
-W2(0x4e34d718,0x4e31d5ce)
-U(560,F1)
-W8(0x6e211dce,0x6ea51f0e,0x6e211dc5,0x6ea71dc5,0x6e25dd67,0x4e2bd56b,0x6e25dd6b,0x6e2add6b)
-W2(0x6e2bee65,0x6ea51d67)
-U(288,F5)
-W(0x4ea5d4e7)
-U(144,F11)
-W6(0x6e27dd6e,0x4e2bd571,0x6e27de31,0x6e2ade31,0x6e31ee67,0x6ea71e2e)
-U(672,F7)
-W(0x6e2ee4f1)
-U(1280,F21)
-W(0x6eaee6b8)
-U(704,F27)
-W(0x4e3bd5c5)
-U(688,F11)
-W4(0x6e2bddd9,0x4e24d739,0x4ea4d72c,0x4f375739)
-U(752,F6)
-W(0x6e26dd8d)
-U(768,F26)
-W8(0x6e3add86,0x4e2cd58c,0x6e3add8c,0x6e2add8c,0x6e2cee7a,0x6eba1d86,0x4eadd5ce,0x4ea6d5ce)
-U(784,F6)
-W(0x6e26ddcc)
-U(800,F13)
-W2(0x4e2dd58c,0x6e2cddcc)
-U(816,F26)
-W2(0x4e3ad58c,0x6e2cddcc)
-U(832,F26)
-W2(0x4e3ad58c,0x6e2cddcc)
-U(848,F26)
-W6(0x4e3ad58c,0x6e2cddce,0x4e34d5ce,0x4eb985ce,0x4e781dce,0x6eb11dc5)
-G(64,F1)
-U(624,F12)
+W $0x4ea334f4
+_xw(F21,0x4ea886b5,48)
+_0L(24,R3,R9,R6,F21)
+_MX(0x6eb53536,0x6eaa6eb5,0x4e761d76,F22,320,R8)
+_MX(0x4e2c1eb6,0x4ead9ed6,0x4eb686b5,F21,592,R8)
+_bh(72,R9,0x4ea29eb6,0x4ea486d6,960,R10,0x4e166396,16,l3,V22,V21,0x4ea29eb7,0x4ea486f7,1216,0x4e176397,l4,V23)
+_bh(72,R9,0x4ea29eb8,0x4ea48718,1152,R10,0x4e186398,16,l5,V24,V21,0x4ea29eb9,0x4ea48739,1280,0x4e196399,l6,V25)
+Q F20,864(R8)
+_Wo(48,R9,R6,F20,1136,R8)
+_zo(F22,1408,R8,F23,1680,F24,1952,F25,2224)
+_JR(32,R9,l7)
+_0L(96,R3,R9,R6,F20)
+_hj(64,R1,F21,0x6e35de96,0x4e34d697,0x6e35def7,0x6e20def7,0x6e37ec38,0x6eb81ef6)
+_0L(120,R3,R9,R6,F23)
+_hj(80,R1,F24,0x6e38def9,0x4e37d6fa,0x6e38df5a,0x6e20df5a,0x6e3aec3b,0x6ebb1f59)
+_0L(144,R3,R9,R6,F26)
+_hj(96,R1,F27,0x6e3bdf47,0x4e3ad749,0x6e3bdd29,0x6e20dd29,0x6e29ec2a,0x6eaa1d27)
+_0L(168,R3,R9,R6,F9)
+_hj(112,R1,F10,0x6e2add2b,0x4e29d52c,0x6e2add8c,0x6e20dd8c,0x6e2cec2a,0x6eaa1d8b)
+_hj(304,R1,F10,0x6e2ade8c,0x4e34d68d,0x6e2addad,0x6e20ddad,0x6e2dec2a,0x6eaa1dac)
+_hj(320,R1,F10,0x6e2adeed,0x4e37d6f5,0x6e2adeb5,0x6e20deb5,0x6e35ec2a,0x6eaa1ead)
+_hj(336,R1,F10,0x6e2adf55,0x4e3ad758,0x6e2adf18,0x6e20df18,0x6e38ec2a,0x6eaa1f15)
+_hj(352,R1,F10,0x6e2add38,0x4e29d53b,0x6e2adf7b,0x6e20df7b,0x6e3bec2a,0x6eaa1f78)
+_hj(368,R1,F10,0x6e2ade9b,0x4e34d684,0x6e2adc84,0x6e20dc84,0x6e24ec2a,0x6eaa1c9b)
+_hj(384,R1,F4,0x6e24deea,0x4e37d6e2,0x6e24dc42,0x6e20dc42,0x6e22ec24,0x6ea41c4a)
+_f3(0x4e39d6d6,400,R1,F2,0x6e22df44,0x4e3ad759,0x6e22df39,0x6e20df39,0x6e39ec22,0x6ea21f24)
+_f3(0x4e2dd58c,416,R1,F2,0x6e22dd2d,0x4e29d539,0x6e22df39,0x6e20df39,0x6e39ec22,0x6ea21f2d)
+_hj(432,R1,F2,0x6e22de99,0x4e34d694,0x6e22de94,0x6e20de94,0x6e34ec22,0x6ea21e99)
+_hj(448,R1,F2,0x6e22def4,0x4e37d6f7,0x6e22def7,0x6e20def7,0x6e37ec22,0x6ea21ef4)
+_f3(0x4e2ad77b,464,R1,F2,0x6e22df4a,0x4e3ad75a,0x6e22df5a,0x6e20df5a,0x6e3aec37,0x6eb71f4a)
+_ks(0x4e27d6d6,480,R1,F7)
+_xj(0x6e27dd37,0x4e29d529,0x6e27dd29,0x6e20dd29,0x6e29ec3a,0x6eba1d37,0x4e35d58c,0x4e34d739,0x4e24d77b,0x4e2bd6d6,0x4e38d58c,0x4e2ad739,0x4e2dd77b,0x4eb6f5d6,0x4eacf5cc,0x4e37d739)
+_YR(0x4ebbf5db,0x4e36f5f6,0x4e2cf5ec,0x4eb9f5d9,0x4e3bf5fb,0x6e36e604)
+_o3(F4,2496,R8,0x4e31d6c4,2768)
+_Xu(0x6e2ce604,F4,3040,R8,0x4e31d584,3312)
+_ri(0x6e3be604,F4,3584,R8)
+_MX(0x6e32dec4,0x4e25d484,0x4e31d769,F9,3856,R8)
+_YR(0x4e39f5f9,0x6e32dd89,0x4e25d529,0x6e32df6a,0x4e25d54a,0x4ea5d48b)
+_Xu(0x4f375484,F4,4128,R8,0x6e39e604,4400)
+_mg(0x4ea5d524,0x4f375529,F9,4672,R8)
+_mg(0x4ea5d549,0x4f37554a,F10,4944,R8)
+_R0(0x6e33dd6a,0x6e26dd6d,0x4e2bd56b,0x6e26dd6b,0x6e20dd6b,0x6e2bec34,0x6eb41d6d,0x6e32df2b,0x4e25d56b,0x4e31d734)
+Q F20,5216(R8)
+_xj(0x6e33dc94,0x6e26dc95,0x4e24d484,0x6e26dc84,0x6e20dc84,0x6e24ec37,0x6eb71c95,0x6e33dd24,0x6e26dd37,0x4e29d529,0x6e26dd29,0x6e20dd29,0x6e29ec38,0x6eb81d37,0x4eaad6d6,0x4ea5d569)
+_ri(0x4f37556b,F11,5488,R8)
+_Gk(0x4eb4d58c,0x4ea4d77b,0x4eadd6d6,0x6e33dd24,0x6e26dd2a,0x4e29d529,0x6e26dd29,0x6e20dd29,0x6e29ec2b,0x6eab1d2a,0x4eb5d58c,0x4eb7d77b)
+_h7(0x4ea4d739,784,R1,F4,0x6e24dec9,800,F11)
+_mg(0x4e2bd529,0x4eaad739,F25,5760,R8)
+_JM(0x6e24dd8a,0x4e2bd54a,0x6e24df6d,0x4e2bd5ad,0x6e29dec9,816,R1,F20)
+_jr(0x4e34d529,0x6e24df35,0x4e2bd6b5,0x6e2add8a,0x4e34d54a,0x6e2ddf6d,0x4e34d5ad,0x6e29dec9)
+_Vs(832,R1,F23,0x4e37d529,0x6e35df35,0x4e34d6b5,0x6e2add8a,0x4e37d54a,0x6e2ddf6d,0x4e37d5ad,0x6e29dec9)
+_Vs(848,R1,F24,0x4e38d529,0x6e35df35,0x4e37d6b5,0x6e2add8a,0x4e38d54a,0x6e2ddf6d,0x4e38d5ad,0x6e29deda)
+_Oy(0x4e36d6d6,0x6e29ded6,0x6e20ded6,0x6e36ec29)
+_ri(0x6ea91eda,F26,6032,R8)
+_m7F(0x6e35df29,0x4e39d739,0x6e35df39,0x6e20df39,0x6e39ec35,0x6eb51f29,F9,6304,R8)
+_m7F(0x6e2add89,0x4e2cd58c,0x6e2add8c,0x6e20dd8c,0x6e2cec2a,0x6eaa1d89,F9,6576,R8)
+_m7F(0x6e2ddf69,0x4e3bd77b,0x6e2ddf7b,0x6e20df7b,0x6e3bec2a,0x6eaa1f69,F9,6848,R8)
+_7Z(16,R1,F9,48,F10,608,F12,624,F13)
 l7:
-U(128,F4)
-U(864,F6)
-W(0x6ea41cc5)
-D 72(R3),R7
-U(1616,F7)
-G(128,F9)
-W(0x4ea79d2a)
-U(1632,F11)
-W(0x4eab854a)
-ADD $1024,R7,R8
-PAGE(R8)
-W(0x4e0a638a)
-SKIP(16(R1),R8,16,l8)
-inc(1024,R7)
-GATHER(V10,V9,R7)
+_OX(1680,R1,F2,0x4ea28463)
+_Xh(4,R6,16,R8,R7)
+_QR(1616,R1,F2,1632,F4)
+Q 8752(R2),F7
+Q 592(R1),F11
+_tc(l2,880,F3,32,F9,176,F10,192,F11)
+_Sr(160,R1,F12,928,F13,848,F14,896,F15,912,F16,208,F17,224,F18,240,F19)
+_7Z(256,R1,F20,272,F21,944,F22,960,F23)
 l8:
-D 72(R3),R7
-W2(0x4ea79d2d,0x4eab85ad)
-ADD $1088,R7,R8
-PAGE(R8)
-W(0x4e0d638d)
-SKIP(16(R1),R8,16,l9)
-inc(1088,R7)
-GATHER(V13,V9,R7)
+_JR(32,R9,l9)
+_jc(6032,R8,F24,0x4e23d718,6304,F25,0x4e2ed739)
+_jc(6576,R8,F26,0x4e23d75a,6848,F27,0x4e23d77b)
+_OX(4128,R8,F7,0x4ea78718)
+_lF(2496,R8,F7,2768,F4,0x6ea71f04)
+_QR(5760,R8,F7,4672,F24)
+_f3(0x4eb8875a,1408,R8,F24,0x6e24df02,0x4e38d718,0x6e24df18,0x6e20df18,0x6e38ec24,0x6ea41f02)
+_mV(3040,R8,F4,3312,F24,0x6ea41f58,4944)
+_f3(0x4ea4877b,1680,R8,F4,0x6e38dc9a,0x4e24d484,0x6e38dc84,0x6e20dc84,0x6e24ec38,0x6eb81c9a)
+_QR(3584,R8,F4,3856,F24)
+_Qo(0x6ea41f78,0x6e39dce7,0x4e23d4e7)
+_hj(1952,R8,F4,0x6e38dc99,0x4e24d484,0x6e38dc84,0x6e20dc84,0x6e24ec38,0x6eb81c99)
+_ri(0x4e3af5fa,F26,7120,R8)
+_Ka(5488,R8,F4,0x4ea484e7,0x4eb9f619)
+Q F25,7392(R8)
+_mV(4400,R8,F4,5216,F24,0x6ea41cf8,2224)
+_m7F(0x6e38dc87,0x4e24d484,0x6e38dc84,0x6e20dc84,0x6e24ec38,0x6eb81c87,F7,7664,R8)
+Q 1632(R1),F4
+Q 8752(R2),F7
 l9:
-LOAD(240(R3),R7,R6,F14)
-W(0x4eaed4ce)
-P(F14,192)
-W3(0x6e25dc11,0x4e20d400,0x6e25dc00)
-U(1648,F5)
-W(0x6e25dc00)
-U(1664,F19)
-W2(0x6e20ee74,0x6eb41c11)
-P(F17,208)
-W(0x6ea21de3)
-G(144,F0)
-W(0x6ea21c08)
-U(560,F0)
-W(0x6e201c63)
-LOAD(264(R3),R7,R6,F15)
-W3(0x4ea8d5ef,0x4ea8d4c8,0x6e2afe4a)
-G(160,F20)
-W8(0x6ea21e90,0x6e201e10,0x6e2fdc74,0x4e23d475,0x6e2fdeb5,0x6e25deb5,0x6e35ee6f,0x6eaf1eb4)
-W6(0x6e28dc6f,0x4e23d463,0x6e28dc63,0x6e25dc63,0x6e23ee68,0x6ea81c6f)
-LOAD(288(R3),R7,R6,F3)
-W6(0x6e30dc68,0x4e23d463,0x6e30dc63,0x6e25dc63,0x6e23ee70,0x6eb01c68)
-U(672,F3)
-W(0x6e34e470)
-P(F16,144)
-U(1280,F21)
-W(0x6eb4e6b6)
-P(F22,160)
-U(704,F23)
-W(0x4e37d698)
-P(F24,224)
-W(0x6e2fe479)
-P(F25,240)
-W(0x6eafe6ba)
-P(F26,256)
-W(0x4e37d5fb)
-P(F27,272)
-W(0x6e28e460)
-P(F0,288)
-W(0x6ea8e6a2)
-P(F2,304)
-U(688,F4)
-W(0x6e24de8c)
-P(F1,64)
-U(720,F1)
-W(0x4e21d58c)
-U(960,F17)
-W(0x6eb1854e)
-U(576,F21)
-W(0x6eaae6a3)
-U(976,F0)
-W3(0x4e201dc2,0x4e35e540,0x4eb18442)
-U(1296,F17)
-W8(0x6e2ae639,0x4ea6d451,0x4e26d442,0x4f2905ce,0x4ea1d59b,0x4e21d9ce,0x4f37558c,0x6e24ddfa)
-W5(0x4e21d75a,0x6e24dd10,0x4e21d610,0x6e22fe31,0x4e37d502)
-P(F2,320)
-U(752,F4)
-W(0x6e24df77)
-U(768,F2)
-W6(0x6e22df78,0x4e3bd77b,0x6e22df7b,0x6e25df7b,0x6e3bee76,0x6eb61f78)
-W(0x6eb91dca)
-D 72(R3),R7
-W2(0x4ea79d2e,0x4eab85ce)
-ADD $192,R7,R8
-PAGE(R8)
-W(0x4e0e638e)
-SKIP(16(R1),R8,16,l10)
-inc(192,R7)
-GATHER(V14,V9,R7)
+_9D(1408,R8,F24,0x6ea91f02,F2,7936)
+_JR(128,R9,l10)
+_iz(192,R9,R6,F2,0x4eab8442,216,F24)
+_XY(0x4eaa8718,0x4eb88442,0x4f2d5719,0x6f2d4719,0x6e391c59,0x4eb98442,0x4f2f5738,0x6f2f4738,0x6e381c58,0x4f3a5719,0x6f3a4719,0x4f265738,0x6f264738)
+_32(0x4ea28559,0x6e381c42,0x4ea28622,0x4ea28739,0x4f315458,0x6f314458,0x6e381f38,0x4eb88739,0x4f3d5702,0x6f3d4702,0x6e221f22,0x4f305458,0x6f304458,0x4f385702,0x6f384702,0x4eb98598,0x6e221f39,0x4eb98659,0x4eb98718,0x4f2d5722,0x6f2d4722)
+_N0N(0x6e221f02,0x4ea28718,0x4f2f5459,0x6f2f4459,0x6e391f19,0x4eb98718,0x4f3a5722,0x6f3a4722,0x4f265459,0x6f264459,0x4eb88562,0x6e391f18,0x4eb88678,0x4eb88442)
+_jr(0x4f315719,0x6f314719,0x6e391c59,0x4eb98442,0x4f3d5738,0x6f3d4738,0x6e381c58,0x4eb88442)
+_xj(0x4f305719,0x6f304719,0x6e391c59,0x4eb98442,0x4f385738,0x6f384738,0x4ea28559,0x6e381c42,0x4ea28682,0x4ea28739,0x4f2d5458,0x6f2d4458,0x6e381f38,0x4eb88739,0x4f2f5702,0x6f2f4702)
+_xj(0x6e221f22,0x4ea28739,0x4f3a5458,0x6f3a4458,0x6e381f38,0x4eb88739,0x4f265702,0x6f264702,0x4eb98598,0x6e221f39,0x6f380718,0x4eb986b9,0x4e21db18,0x6f380739,0x4e21db39,0x6e2ddf39)
+_Qo(0x6e2ddf18,0x4eb8d478,0x6e36df39)
+_eS(F25,8208,R8,0x6eb78718,F24,8480)
 l10:
-W2(0x4ea1d756,0x4f37575a)
-U(1312,F25)
-W4(0x6ea01f2a,0x4ea1d600,0x4eb7d694,0x4f375610)
-U(1328,F23)
-W(0x6ea31eea)
-D 72(R3),R7
-W2(0x4ea79d23,0x4eab8463)
-ADD $512,R7,R8
-PAGE(R8)
-W(0x4e036383)
-SKIP(16(R1),R8,16,l11)
-inc(512,R7)
-GATHER(V3,V9,R7)
+_Xh(4,R6,16,R8,R7)
+Q 1616(R1),F2
+_nT(l8,R6,576,F2,1072,F4,560,F6,976,F7)
+_Sr(1008,R1,F9,992,F10,1024,F11,1040,F12,1056,F13,1088,F14,1104,F15,1136,F16)
+_Sr(1120,R1,F17,1168,F18,1152,F19,1184,F20,1200,F21,1216,F22,1232,F24,1248,F25)
 l11:
-P(F3,336)
-W6(0x6e24dedb,0x6e22dec3,0x4e36d6d6,0x6e22ded6,0x6e25ded6,0x6e36ee77)
-W(0x6eb71ec3)
-U(1008,F22)
-W8(0x6e36dd57,0x4e2ad54a,0x6e36dd4a,0x6e25dd4a,0x6e2aee76,0x6eb61d57,0x6e24dc0a,0x4eb8d694)
-W6(0x6e22dc16,0x4e20d400,0x6e22dc00,0x6e25dc00,0x6e20ee78,0x6eb81c16)
-W(0x4eb2d5ce)
-D 72(R3),R7
-W2(0x4ea79d20,0x4eab8400)
-ADD $576,R7,R8
-PAGE(R8)
-W(0x4e006380)
-SKIP(16(R1),R8,16,l12)
-inc(576,R7)
-GATHER(V0,V9,R7)
-l12:
-P(F0,352)
-W8(0x4ebbd5ef,0x4eaad508,0x4e31d62a,0x6e31de38,0x4ea3d5ef,0x4e2ef6ae,0x4eb6d508,0x4e35e403)
-P(F3,368)
-U(784,F22)
-W(0x6e36de9b)
-U(800,F11)
-W6(0x4e2bd77b,0x6e38de27,0x4e31d631,0x6e38de31,0x6e25de31,0x6e31ee69)
-W(0x6ea91e27)
-U(1088,F9)
-W(0x6e29df11)
-U(1104,F9)
-W6(0x4e29d631,0x6e36dde9,0x4e2bd529,0x6e36dd00,0x4e2bd400,0x6e3bde9b)
-U(816,F25)
-W2(0x4e39d77b,0x6e31df18)
-U(1136,F17)
-W6(0x4e31d718,0x6e29dde9,0x4e39d529,0x6e20dd00,0x4e39d400,0x6e3bde9b)
-U(832,F17)
-W8(0x4e31d77b,0x6e38dce3,0x4e27d4e7,0x6e38dce7,0x6e25dce7,0x6e27ee78,0x6eb81ce3,0x4e23d54a)
-W5(0x6e29dde9,0x4e31d529,0x6e20dd00,0x4e31d400,0x6e3bde9b)
-U(848,F3)
-W8(0x4e23d77b,0x4e37d54a,0x6e2dfd4a,0x6e29dde9,0x4e23d529,0x6e20dd00,0x4e23d400,0x6e3bde94)
-W2(0x4e26d694,0x4eac8694)
-G(160,F7)
-W3(0x4e671e94,0x6e29ddef,0x4e26d5ef)
-G(144,F7)
-G(224,F9)
-W5(0x6ea71e89,0x6e20dd08,0x4e26d508,0x4ea9d4c9,0x4eba85ef)
-U(1248,F0)
-W(0x6e20dd47)
-G(256,F12)
-W2(0x4e6c1def,0x4eb08508)
-G(240,F12)
-G(272,F13)
-W(0x6eac1ded)
-G(304,F12)
-W8(0x4e6c1d08,0x6e27dd4c,0x4e2ad54a,0x6e27dd4a,0x6e25dd4a,0x6e2aee67,0x6ea71d4c,0x4eadd4cd)
-G(288,F7)
-G(320,F10)
-W(0x6ea71d0a)
-U(672,F7)
-W(0x6e2ce4e8)
-U(1280,F15)
-W(0x6eace5f0)
-U(704,F20)
-W2(0x4e34d597,0x6e2dfd29)
-U(688,F13)
-W8(0x6e2ddd98,0x4e21d718,0x4ea1d71a,0x4f375718,0x6e24df5b,0x6e22df40,0x4e3ad75a,0x6e22df5a)
-W8(0x6e25df5a,0x6e3aee62,0x6ea21f40,0x4ea9f4c9,0x4ebbd58c,0x4e29f6a9,0x4ea0d58c,0x6e2add20)
-W5(0x4e29d529,0x6e2add29,0x6e25dd29,0x6e29ee62,0x6ea21d20)
-G(192,F2)
-W8(0x6e20dc49,0x4e22d442,0x6e20dc42,0x6e25dc42,0x6e22ee60,0x6ea01c49,0x6e36dd80,0x4e2bd400)
-W8(0x6e20dd80,0x4e39d400,0x6e20dd80,0x4e31d400,0x6e20dd80,0x4e23d400,0x6e20dd8c,0x4e26d58c)
-W3(0x4eb8858c,0x4e701d8c,0x6ea81d97)
-G(208,F0)
-W8(0x6e37dc02,0x4e20d400,0x6e37dc00,0x6e25dc00,0x6e20ee68,0x6ea81c02,0x6e29dc40,0x4e22d442)
-W8(0x6e29dc42,0x6e25dc42,0x6e22ee68,0x6ea81c40,0x4e20e402,0x6ea0e5c8,0x6ea81c0e,0x6ea21dc0)
-W4(0x4e20d640,0x4e341c02,0x4e26e408,0x6eb48c42)
-U(1344,F9)
-W(0x4e221d22)
-G(112,F10)
-W(0x6ea2654a)
-G(368,F2)
-W(0x4ea81c42)
-LOAD(312(R3),R7,R6,F8)
-W2(0x6e20584c,0x6eaca58e)
-ANY(F14)
-BEQ l13
-W2(0x6ea0e6ac,0x4e35e40e)
-U(1296,F16)
-W(0x6e20e617)
-U(960,F24)
-W2(0x6eb8841a,0x4f29075b)
-U(976,F3)
-W8(0x4e231f5a,0x4e21db7b,0x4eb8875a,0x4ea6d743,0x4e26d75a,0x4ea01c04,0x6eb71f64,0x6e3afc63)
-U(1312,F23)
-W(0x6eae1ee4)
-U(1328,F14)
-W2(0x6eac1dc4,0x6e23dc6c)
-U(1376,F26)
-W(0x6e3add9b)
-U(1392,F7)
-W2(0x4e27d77b,0x6e3bdd9b)
-U(1408,F7)
-W2(0x4e27d77b,0x6e3bdd8c)
-U(1424,F27)
-W8(0x4e3bd58c,0x6e2cdc67,0x4e23d463,0x6e2cdc63,0x6e25dc63,0x6e23ee6c,0x6eac1c67,0x4e27d484)
-G(352,F3)
-W6(0x6e24dc67,0x4e23d463,0x6e24dc63,0x6e25dc63,0x6e23ee64,0x6ea41c67)
-U(1440,F3)
-W(0x6e27e464)
-U(1456,F12)
-W6(0x6ea7e583,0x4e21d4e9,0x4e34d4eb,0x4ea1d52c,0x4f375529,0x4eacd4e7)
-U(1472,F12)
-W(0x6e2cdce1)
-U(1488,F12)
-W2(0x4e2cd421,0x6e21dce1)
-U(1504,F12)
-W2(0x4e2cd421,0x6e21dce1)
-U(1520,F12)
-W2(0x4e2cd421,0x6e21dce1)
-U(1536,F12)
-W6(0x4e2cd421,0x6e21dce7,0x4e26d4e7,0x4ea984e7,0x4e631ce7,0x6ea41ceb)
-U3(720,F1,848,F3,752,F4)
-U(672,F7)
-U(1344,F9)
+_JR(128,R8,l12)
+_5Y(8480,R6,F26,0x4e271f5a,F27)
+_JM(0x4f29077b,0x4eb7875a,0x4e21db7b,0x4ea3d747,0x4e23d75a,8208,R6,F23)
+_xj(0x6e29df7b,0x6e3afce7,0x6e2adef7,0x4e25d6f7,0x6ea586fa,0x4ea5d6f7,0x4e2b1f4a,0x4e281f5a,0x6ea28d4a,0x6ea28f5a,0x6e2cdeeb,0x6e2ddeec,0x6e24deed,0x4e37d6f7,0x6e24def7,0x6e20def7)
+_uo(0x6e37ec24,0x6ea41eed,8208,R6,F4)
+_xj(0x4eabd484,0x4e27d4eb,0x6e27dcf7,0x4eacd484,0x6e37dcec,0x4e27d4e7,0x6e37dce7,0x6e20dce7,0x6e27ec28,0x6ea81cec,0x4eadd484,0x6e2edee7,0x4e2fd4e7,0x6e24dc88,0x6e28dc8d,0x4e24d48f)
+_xj(0x6e28ddef,0x6e20ddef,0x6e2fec2e,0x6eae1ded,0x6e27def7,0x4e30d6f7,0x6e31dd07,0x4e32d4e7,0x6e37dd8e,0x4e2cd58c,0x6e37dd8c,0x6e20dd8c,0x6e2cec2f,0x6eaf1d8e,0x6e33dd0c,0x4e34d58c)
+_Oy(0x4e2ed56b,0x6e27dd07,0x4e35d4e7,0x4e3bd56b)
+_YR(0x6e2cdd0c,0x4e36d58c,0x6e38dd6b,0x6e27dd07,0x4e39d4e7,0x6ea1f96b)
+_ks(0x6e2cdd0c,1264,R1,F14)
+_xj(0x4e2ed58c,0x6e2cddaf,0x4e2dd5ad,0x6e2cddad,0x6e20ddad,0x6e2dec2c,0x6eac1daf,0x6e27dd08,0x4e23d508,0x4e2fd484,0x6e261c84,0x6eba1d04,0x6e261c87,0x6eaa1c87,0x6e27dd64,0x4e2bd56b)
+_Oy(0x6e27dd6b,0x6e20dd6b,0x6e2bec27,0x6ea71d64)
+_qz(288,F7,0x4ea7d484,F4,1408,R6)
+_Sr(1072,R1,F4,544,F8,992,F10,1024,F11,1040,F12,1056,F13,1104,F15,960,F23)
+_Jy(l12,R6,R7)
+_QR(976,R1,F7,1088,F14)
+_tc(l11,32,F2,1616,F4,1632,F7,128,F8)
+_sX(144,F9,768,F10,672,F11,1280,F12,704,F13,688,F14,752,F15,784,F16,800,F17,816,F18,832,F19)
 l13:
-W(0x6ea21ccb)
-D 72(R3),R7
-U(1616,F2)
-G(128,F12)
-W(0x4ea29d8e)
-U(1632,F16)
-W(0x4eb085ce)
-ADD $640,R7,R8
-PAGE(R8)
-W(0x4e0e638e)
-SKIP(16(R1),R8,16,l14)
-inc(640,R7)
-GATHER(V14,V12,R7)
+_JR(128,R9,l14)
+Q 1408(R8),F20
+_xj(0x6e34dd35,0x4e29d536,0x6e34ded6,0x6e20ded6,0x6e36ec34,0x6eb41ed5,0x6e35e574,0x6eb5e596,0x4e2dd6b7,0x6e2edeb8,0x4e25d718,0x4ea5d719,0x4f375718,0x6e2fdf3a,0x6e2adf3b,0x4e39d739)
+_R0(0x6e2adf39,0x6e20df39,0x6e39ec29,0x6ea91f3b,0x4ebad6b5,0x4ebbd6b5,0x6e30dea9,0x4e31d529,0x6e29dea9,0x4e32d529)
+_7V(0x6e29dea9,0x4e33d529)
+_f3(0x6e29dea9,848,R1,F25,0x4e39d529,0x6e29deb5,0x4e23d6b5,0x4eb886b5,0x4e761eb5,0x6eb41eb7)
+Q 144(R1),F9
 l14:
-W(0x4e35d40c)
-U(496,F23)
-W(0x6eb2e6f2)
-G(336,F24)
-W8(0x6e2bdf1a,0x4e38d718,0x6e2bdf18,0x6e25df18,0x6e38ee6b,0x6eab1f1a,0x6e37e400,0x4e3ae74b)
-W3(0x6ebae5d8,0x6eb81f4e,0x4e201e52)
-U(544,F0)
-W3(0x4e321c12,0x6eab1dda,0x4e3ad508)
-U(1552,F11)
-W3(0x4e28f568,0x4e341d0e,0x6eb48dce)
-U(1568,F24)
-W3(0x4e2e1f0e,0x6eae654a,0x6eb58d4e)
-U(1584,F26)
-W(0x6eaa874a)
-G(80,F27)
-W2(0x4e2e1f60,0x4e6e1f7b)
-LOAD((R3),R7,R6,F14)
-G(96,F1)
-W(0x6ea01c2e)
-Q F14,(R7)
-STORE(48(R3),R7,R6,F1,0x6ea01d81)
-STORE(336(R3),R7,R6,F1,0x6ea01d01)
-STORE(360(R3),R7,R6,F1,0x6ea01e41)
-W(0x6ebba760)
-ANY(F0)
-BEQ l15
-STORE(120(R0),R7,R6,F0,0x6ebb1d40)
-D $1,R7
-MOVW R7,144(R0)
-l15:
-U(1680,F0)
-G(64,F1)
-W(0x4ea08421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_ks(0x6ea81c77,592,R8,F20)
+_fN(72,R9,0x4ea49e95,0x4ea786b5,1024,R10,0x4e156395,16,l15,V21,V20)
+Q 592(R8),F20
+_fN(72,R9,0x4ea49e96,0x4ea786d6,1088,R10,0x4e166396,16,l16,V22,V20)
+Q F22,2496(R8)
+_yW(240,F20,0x4eb4d474,2768)
+_hj(7936,R8,F20,0x6e37de96,0x4e34d694,0x6e37de94,0x6e20de94,0x6e34ec37,0x6eb71e96)
+Q F22,3040(R8)
+_lF(1680,R8,F20,7120,F22,0x6ea21e96)
+_R5(1952,R8,F20,7392,F23,0x6ea21e97,0x6e261ed6)
+_XA(264,R3,R9,R6,F20,0x4eb7d694,0x4eb7d477)
+_qa(1136,R8,F24,0x6e35ff18,3312)
+_QR(2224,R8,F21,7664,F24)
+_jr(0x6ea21eb8,0x6e261f18,0x6e34ded5,0x4e36d6d9,0x6e34df39,0x6e20df39,0x6e39ec34,0x6eb41f35)
+Q F21,3584(R8)
+_m7F(0x6e37ded4,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec35,0x6eb51ed4,F20,3856,R8)
+_zf(288,R9,F20,0x6e38de95,0x4e34d694,0x6e38de94,0x6e20de94,0x6e34ec36,0x6eb61e95)
+_pL(F21,4128)
+_lk(l13,R6)
+l17:
+_VM(3584,R6,F2,672,R1,F4,0x6e22e482)
+_VM(3584,R6,F5,1280,R1,F6,0x6ea5e4c5)
+Q 3584(R6),F7
+_VM(3584,R6,F8,704,R1,F9,0x4e29d508)
+_BB(3856,F10,0x6e2ae48a,F11,0x6eabe4cb,F12)
+_jc(3856,R6,F13,0x4e29d5ad,4128,F14,0x6e2ee48e)
+Q F14,8768(R2)
+_OX(4128,R6,F15,0x6eafe4cf)
+_jc(688,R1,F16,0x6e30dce7,720,F17,0x4e31d4e7)
+_QR(4128,R6,F18,3312,F19)
+_OX(960,R1,F20,0x6eb48673)
+Q 3312(R6),F21
+_jc(576,R1,F22,0x6eb5e6d5,976,F23,0x4e371e78)
+_Ka(3312,R6,F25,0x4e36e739,0x4eb48718)
+Q 3312(R6),F26
+_Vs(1296,R1,F27,0x6e3ae77a,0x4ea3d717,0x4e23d718,0x4f290673,0x4eb1d4f4,0x4e21da73,0x4f3754e7,0x6e30dd8c)
+_Oy(0x4e31d58c,0x6e30de52,0x4e31d652,0x6e38fef7)
+_OX(4128,R6,F24,0x4e29d718)
+Q F24,8784(R2)
+_Jt(752,R1,F27,0x6e3bde90,768,F9)
+_YR(0x6e29de86,0x4e34d694,0x6e29de94,0x6e20de94,0x6e34ec24,0x6ea41e86)
+_Jt(3312,R6,F4,0x6eba1e64,592,F19)
+D 72(R3),R8
+_jc(1616,R1,F20,0x4eb49e7a,1632,F14,0x4eae875a)
+_1S(192,R8,R9,0x4e1a639a,16)
+_ym(R9,l18,192,R8,V26,V19)
+l18:
+_7V(0x4eb1d593,0x4f37558c)
+_Ka(1312,R1,F24,0x6eb91f04,0x4eb1d659)
+_Ka(3584,R6,F24,0x4eb0d718,0x4f375652)
+_OX(1328,R1,F16,0x6eb51e04)
+Q 592(R6),F21
+_fN(72,R8,0x4eb49eb0,0x4eae8610,512,R9,0x4e106390,16,l19,V16,V21)
+Q F16,1408(R6)
+_sf(0x6e3bde70,0x6e29de75,0x4e33d673,0x6e29de73,0x6e20de73,0x6e33ec31,0x6eb11e75,1008,R1,F17)
+_jr(0x6e31dc93,0x4e24d484,0x6e31dc84,0x6e20dc84,0x6e24ec31,0x6eb11c93,0x6e3bdf24,0x4ea6d718)
+_YR(0x6e29df26,0x4e39d739,0x6e29df39,0x6e20df39,0x6e39ec31,0x6eb11f26)
+_OX(1136,R6,F17,0x4eb1d75a)
+Q 592(R6),F17
+_fN(72,R8,0x4eb49e39,0x4eae8739,576,R9,0x4e196399,16,l20,V25,V17)
+_Jt(3856,R6,F17,0x4eb0d631,4128,F16)
+_Oy(0x4ea4d610,0x4e37d6e4,0x6e37deee,0x4eb5d631)
+_qw(0x4e3af6da,F26,1680,R6,0x4ea6d610,F25,1952)
+_ri(0x4e36e739,F25,2224,R6)
+_Jt(784,R1,F6,0x6e26df15,800,F25)
+_sf(0x4e39d6b5,0x6e2edefa,0x4e37d6f7,0x6e2edef7,0x6e20def7,0x6e37ec34,0x6eb41efa,1088,R1,F20)
+_f3(0x6e34ddd7,1104,R1,F20,0x4e34d6f7,0x6e26de34,0x4e39d694,0x6e26de16,0x4e39d6d6,0x6e35df15)
+_Ka(816,R1,F25,0x4e39d6b5,0x6e37ddce)
+_hj(1136,R1,F23,0x4e37d5ce,0x6e34de34,0x4e39d694,0x6e36de16,0x4e39d6d6,0x6e35df15)
+_Vs(832,R1,F23,0x4e37d6b5,0x6e2edf59,0x4e3ad75a,0x6e2edf5a,0x6e20df5a,0x6e3aec2e,0x6eae1f59,0x4e39d484)
+_JM(0x6e34de34,0x4e37d694,0x6e36de16,0x4e37d6d6,0x6e35df15,848,R1,F14)
+_7V(0x4e2ed6b5,0x4e33d484)
+_Vs(2496,R6,F19,0x6e33fc84,0x6e34de34,0x4e2ed694,0x6e36de16,0x4e2ed6d6,0x6e35df18,0x4e23d718,0x4ea78718)
+_YR(0x4e651f18,0x6e34de31,0x4e23d631,0x6ea21f08,0x6e36de10,0x4e23d610)
+_ri(0x4ea8d468,F8,4400,R6)
+_1F(0x4eac8631,1248,R1,F2,0x6e22dc85,0x4e6b1e31,0x4eb28610,0x6eaa1e2d,0x4e6f1e10,0x6e25dc87,0x4e24d484,0x6e25dc84)
+_Qo(0x6e20dc84,0x6e24ec25,0x6ea51c87)
+_eS(F7,4672,R6,0x4eadd46d,F13,4944)
+_QR(8768,R2,F4,8784,F5)
+_DY(0x6ea41e05,F5,5216)
+_nT(l17,R6,720,F2,768,F4,672,F5,1280,F6)
+_gB(704,R1,F7,688,F8,752,F9,576,F10,784,F11,800,F12,816,F13,832,F14,848,F15)
+l21:
+_BB(4672,F16,0x6e30e4b0,F17,0x6eb1e4d1,F18)
+_Ir(4672,R6,F19,0x4e27d673,4400,F20,4944,F21)
+_Gk(0x6e35fe94,0x6e28de52,0x4e22d652,0x4ea2d655,0x4f375652,0x6e29deb6,0x6e24deb7,0x4e35d6b5,0x6e24deb5,0x6e20deb5,0x6e35ec38,0x6eb81eb7)
+_VC(0x4eb4f474,4672,R6,F21,0x4eb6d6b5,0x4e34f554,0x4eb7d6b5)
+_hj(5216,R6,F22,0x6e36de97,0x4e34d694,0x6e36de94,0x6e20de94,0x6e34ec36,0x6eb61e97)
+_Vs(2768,R6,F20,0x6e37de96,0x4e34d694,0x6e37de94,0x6e20de94,0x6e34ec37,0x6eb71e96,0x6e2bdeb4,0x4e2cd694)
+_7V(0x6e34deb4,0x4e2dd694)
+_7V(0x6e34deb4,0x4e2ed694)
+_sf(0x6e34deb4,0x4e2fd694,0x6e34deb5,0x4e23d6b5,0x4eb286b5,0x4e711eb5,0x6eb01eb3,3040,R6,F16)
+_Gk(0x6e33de11,0x4e30d610,0x6e33de10,0x6e20de10,0x6e30ec32,0x6eb21e11,0x6e36de30,0x4e31d631,0x6e36de31,0x6e20de31,0x6e31ec32,0x6eb21e30)
+_VC(0x4e30e611,1680,R6,F18,0x6eb0e653,0x6eb31e12,0x6eb11e50)
+_i1(F16,2496)
+_tc(l21,1344,F12,960,F13,1296,F14,976,F15)
+_hl(1312,R1,F16,1328,F17,1376,F18,1392,F19,1408,F20,1424,F21)
+l22:
+_QR(1136,R8,F22,2496,F23)
+_ri(0x4e37d6d6,F22,1680,R8)
+_Oy(0x4e271ed7,0x4e23e6d8,0x6ea78ef7,0x4e371d97)
+_qa(320,R8,F25,0x6eb76739,2768)
+_qa(2224,R8,F23,0x4eb81ef7,3040)
+_Wo(312,R9,R6,F24,3312,R8)
+Q 1408(R8),F24
+Q F24,3584(R8)
+_E0(0x6e205af7,0x6eb7a6f8,F24,l23)
+_xj(0x6eb6e557,0x4e2ae6d8,0x6e36e5d9,0x6ead86da,0x4f29075b,0x4e2f1f5a,0x4e21db7b,0x4ead875a,0x4ea3d744,0x4e23d75a,0x6eb91f76,0x6e3afc84,0x6eb81e16,0x6eb71e36,0x6e24dc97,0x6e32def8)
+_Gk(0x4e33d718,0x6e38def8,0x4e34d718,0x6e38def7,0x4e35d6f7,0x6e37dc98,0x4e24d484,0x6e37dc84,0x6e20dc84,0x6e24ec37,0x6eb71c98,0x4e38d6d6)
+_hj(1952,R8,F4,0x6e36dc97,0x4e24d484,0x6e36dc84,0x6e20dc84,0x6e24ec36,0x6eb61c97)
+Q F23,3856(R8)
+Q 768(R1),F4
+l23:
+_dU(l22)
+_Ge(496,F4,1616,F5,1632,F6,544,F8)
+_Sr(1552,R1,F9,1568,F11,1584,F12,1440,F13,1456,F14,1472,F15,1488,F16,1504,F17)
+l24:
+_dn(3040,R8,F18,0x6e205a52,0x6eb2a653,F19,l25)
+_s1(3856,R8,F18,0x6e32e5b2,F19,0x6eb3e5d3,F20,0x4e22d694,F21,0x4e27d6b5,0x4ea2d696)
+_JS(0x4f375694,3856,R8,F23,0x4eb6d6f7,0x6e2fdef6,0x4e30d6d6,0x6e36def6,0x4e31d6d6)
+_Ka(1520,R1,F24,0x4e38d6d6,0x6e36def6)
+_hj(1536,R1,F25,0x4e39d6d6,0x6e36def7,0x4e23d6f7,0x4eb486f7,0x4e731ef7,0x6eb21ef5)
+l25:
+_OX(3040,R8,F18,0x6eb21c75)
+Q 592(R8),F18
+_fN(72,R9,0x4ea59e53,0x4ea68673,640,R10,0x4e136393,16,l26,V19,V18)
+_jc(1680,R8,F18,0x4e2ad652,1136,F20,0x6eb4e494)
+_hj(3584,R8,F22,0x6e35ded7,0x4e36d6d6,0x6e35ded6,0x6e20ded6,0x6e36ec35,0x6eb51ed7)
+_hj(1680,R8,F21,0x6e24e6b5,0x4e37e6f6,0x6eb7e678,0x6eb81ef3,0x4e351e94,0x4e341d14)
+_Bn(0x6eb61e77,3312,R8,F19,0x4e37d673,0x4e33f533,0x4e271e75,0x6ea78eb5)
+_6X(2768,0x6eaa8ed5,864)
+Q 48(R8),F21
+_0B(R9,R6,F25)
+W $0x6eb71eb9
+Q F25,(R9)
+_5J(48,R9,R6,F21,0x6eb71e55,336,F18,0x6eb71e72)
+_tz(360,R9,F18,0x6eb71e92,0x6eb8a712)
+_GP(F18,l27,0x6eb81ed2,l24)
+W $0x4ea31c62
+_zc
 
 TEXT ·scatterCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(1088,F0,1104,F2,800,F3)
-U3(656,F4,704,F5,32,F6)
-U3(1056,F7,1072,F8,896,F9)
-U3(48,F10,16,F11,608,F12)
-U(640,F13)
-U(624,F14)
-l1:
-G(48,F15)
-W(0x4ea135f0)
-P(F16,80)
-LOAD((R3),R7,R6,F17)
-W(0x4eaa8631)
-LOAD(24(R3),R7,R6,F18)
-W(0x4ea68652)
-LOAD(72(R3),R7,R6,F19)
-P(F19,96)
-U(144,F20)
-W5(0x6eb46e75,0x4eb28631,0x4f2d5656,0x6f2d4656,0x6e361e36)
-U(512,F18)
-W5(0x4e321eb7,0x4eb68631,0x4f2f56d8,0x6f2f46d8,0x6e381e38)
-U(528,F22)
-W8(0x4eb69ef7,0x4eb88631,0x4f3a5719,0x6f3a4719,0x6e391e39,0x4eb98631,0x4f265738,0x6f264738)
-W2(0x4eb184d9,0x6e381e31)
-U(64,F24)
-W8(0x4eb18711,0x4eb18739,0x4f31563a,0x6f31463a,0x6e3a1f3a,0x4eba8739,0x4f3d5751,0x6f3d4751)
-W6(0x6e311f31,0x4eb786b5,0x4eb18739,0x4f305637,0x6f304637,0x6e371f37)
-D 96(R3),R7
-W2(0x4ea79eb1,0x4ea88631)
-ADD $1728,R7,R8
-PAGE(R8)
-W(0x4e116391)
-SKIP(160(R1),R8,16,l2)
-inc(1728,R7)
-GATHER(V17,V21,R7)
-l2:
-W5(0x4eb78739,0x4f3856fa,0x6f3846fa,0x4eb98577,0x6e3a1f39)
-U(80,F26)
-W8(0x4eb98759,0x4eb986f7,0x4f2d573b,0x6f2d473b,0x6e3b1efb,0x4ebb86f7,0x4f2f5779,0x6f2f4779)
-W8(0x6e391ef9,0x4eb986f7,0x4f3a573b,0x6f3a473b,0x6e3b1efb,0x4ebb86f7,0x4f265779,0x6f264779)
-W2(0x4eb7855b,0x6e391ef7)
-U(96,F25)
-W8(0x4eb78737,0x4eb7877b,0x4f3156ea,0x6f3146ea,0x6e2a1f6a,0x4eaa877b,0x4f3d5557,0x6f3d4557)
-W8(0x6e371f77,0x4eb7877b,0x4f3056ea,0x6f3046ea,0x6e2a1f6a,0x4eaa877b,0x4f385557,0x6f384557)
-W2(0x4ebb84ca,0x6e371f7b)
-U(112,F23)
-W8(0x4ebb86fb,0x4ebb854a,0x4f2d5766,0x6f2d4766,0x6e261d46,0x4ea6854a,0x4f2f54db,0x6f2f44db)
-W8(0x6e3b1d5b,0x4ebb854a,0x4f3a5766,0x6f3a4766,0x6e261d46,0x4ea6854a,0x4eaa856a,0x6f38054a)
-W(0x4e21d94a)
-U(560,F6)
-W(0x6e26dd4a)
-P(F10,112)
-LOAD(48(R3),R7,R6,F27)
-MOVWU 128(R1),R7
-CMP $0,R7
-BHI l3
-LOAD(120(R3),R7,R6,F6)
-U(176,F11)
-W6(0x6e2bdccf,0x4e26d4d2,0x6e2bde52,0x6e20de52,0x6e32ec4b,0x6eab1e4f)
-LOAD(144(R3),R7,R6,F11)
-U(192,F18)
-W6(0x6e32dd74,0x4e2bd576,0x6e32ded6,0x6e20ded6,0x6e36ec52,0x6eb21ed4)
-LOAD(168(R3),R7,R6,F18)
-U(208,F22)
-W6(0x6e36de57,0x4e32d658,0x6e36df18,0x6e20df18,0x6e38ec56,0x6eb61f17)
-LOAD(192(R3),R7,R6,F22)
-U(224,F24)
-W8(0x6e38ded9,0x4e36d6da,0x6e38df5a,0x6e20df5a,0x6e3aec58,0x6eb81f59,0x4e34d5ef,0x4e37d5ef)
-W(0x4e39d5ef)
-U(576,F20)
-W(0x4eaff68f)
-U(592,F23)
-W5(0x4e2ff6ef,0x6e2fe598,0x4e2dd5f9,0x6e2eddfa,0x4e24d75a)
-P(F1,64)
-W2(0x4ea4d741,0x4f37575a)
-U(688,F16)
-W8(0x6e30dc2a,0x6e25dc33,0x4e21d421,0x6e25dc21,0x6e20dc21,0x6e21ec49,0x6ea91c33,0x4eaad5ef)
-W(0x4eb3d5ef)
-U(720,F1)
-W(0x6e21dde9)
-U(736,F10)
-W2(0x4e2ad529,0x6e29dde9)
-U(752,F19)
-W2(0x4e33d529,0x6e29dde9)
-U(768,F19)
-W2(0x4e33d529,0x6e29dde9)
-U(784,F19)
-W8(0x4e33d529,0x6e29ddef,0x4e23d5ef,0x4eba85ef,0x6eb81df9,0x6e39de29,0x4e31d62f,0x6e39ddef)
-W3(0x6e20ddef,0x6e2fec58,0x6eb81de9)
-G(64,F1)
-G(48,F15)
-U3(64,F24,96,F25,80,F26)
-l3:
-U(128,F10)
-W2(0x6eaa1e29,0x6ebbe529)
-P(F9,128)
-W2(0x6e205930,0x6eb0a611)
-ANY(F17)
-BEQ l4
-D 96(R3),R7
-W2(0x4ea79eb0,0x4ea88610)
-ADD $192,R7,R8
-PAGE(R8)
-W(0x4e106390)
-SKIP(160(R1),R8,16,l5)
-inc(192,R7)
-GATHER(V16,V21,R7)
-l5:
-D 96(R3),R7
-W2(0x4ea79eb1,0x4ea88631)
-ADD $1856,R7,R8
-PAGE(R8)
-W(0x4e116391)
-SKIP(160(R1),R8,16,l6)
-inc(1856,R7)
-GATHER(V17,V21,R7)
-l6:
-D 96(R3),R7
-W2(0x4ea79eb3,0x4ea88673)
-ADD $1792,R7,R8
-PAGE(R8)
-W(0x4e136393)
-SKIP(160(R1),R8,16,l7)
-inc(1792,R7)
-GATHER(V19,V21,R7)
-l7:
-D 96(R3),R7
-W2(0x4ea79eb4,0x4ea88694)
-ADD $1216,R7,R8
-PAGE(R8)
-W(0x4e146394)
-SKIP(160(R1),R8,16,l8)
-inc(1216,R7)
-GATHER(V20,V21,R7)
-l8:
-D 96(R3),R7
-W2(0x4ea79eb7,0x4ea886f7)
-ADD $1152,R7,R8
-PAGE(R8)
-W(0x4e176397)
-SKIP(160(R1),R8,16,l9)
-inc(1152,R7)
-GATHER(V23,V21,R7)
-l9:
-P(F23,144)
-D 96(R3),R7
-W2(0x4ea79eaf,0x4ea885ef)
-ADD $1280,R7,R8
-PAGE(R8)
-W(0x4e0f638f)
-SKIP(160(R1),R8,16,l10)
-inc(1280,R7)
-GATHER(V15,V21,R7)
-l10:
-P(F15,160)
-W3(0x6ebbe615,0x6eb51f70,0x6e31fe10)
-P(F16,176)
-MOVWU 128(R1),R7
-CMP $0,R7
-BHI l11
-U(240,F17)
-W6(0x6e31dcd5,0x4e26d4db,0x6e31df7b,0x6e20df7b,0x6e3bec47,0x6ea71f75)
-U(256,F7)
-W6(0x6e27dd7b,0x4e2bd568,0x6e27dd08,0x6e20dd08,0x6e28ec47,0x6ea71d1b)
-U(272,F7)
-W6(0x6e27de48,0x4e32d651,0x6e27de31,0x6e20de31,0x6e31ec47,0x6ea71e28)
-U(288,F7)
-W6(0x6e27ded1,0x4e36d6d8,0x6e27df18,0x6e20df18,0x6e38ec47,0x6ea71f11)
-U(304,F7)
-W6(0x6e27dcd8,0x4e26d4d9,0x6e27df39,0x6e20df39,0x6e39ec47,0x6ea71f38)
-U(320,F7)
-W6(0x6e27dd79,0x4e2bd57a,0x6e27df5a,0x6e20df5a,0x6e3aec47,0x6ea71f59)
-U(336,F7)
-W(0x6e27de5a)
-P(F1,64)
-W5(0x4e32d641,0x6e27dc21,0x6e20dc21,0x6e21ec47,0x6ea71c3a)
-U(352,F1)
-W6(0x6e21dec7,0x4e36d6c9,0x6e21dd29,0x6e20dd29,0x6e29ec41,0x6ea11d27)
-W(0x4e3bd6b5)
-U(368,F1)
-W6(0x6e21dcc9,0x4e26d4db,0x6e21df7b,0x6e20df7b,0x6e3bec41,0x6ea11f69)
-U(384,F1)
-W6(0x6e21dd7b,0x4e2bd570,0x6e21de10,0x6e20de10,0x6e30ec41,0x6ea11e1b)
-U(400,F1)
-W6(0x6e21de50,0x4e32d64a,0x6e21dd4a,0x6e20dd4a,0x6e2aec41,0x6ea11d50)
-W(0x4e39d718)
-U(416,F1)
-W6(0x6e21deca,0x4e36d6d9,0x6e21df39,0x6e20df39,0x6e39ec41,0x6ea11f2a)
-U(432,F1)
-W6(0x6e21dcd9,0x4e26d4c6,0x6e21dcc6,0x6e20dcc6,0x6e26ec41,0x6ea11cd9)
-U(448,F1)
-W6(0x6e21dd66,0x4e2bd56b,0x6e21dd6b,0x6e20dd6b,0x6e2bec41,0x6ea11d66)
-W(0x4e28d6b5)
-U(464,F1)
-W6(0x6e21de48,0x4e32d652,0x6e21de52,0x6e20de52,0x6e32ec4b,0x6eab1e48)
-W(0x4e3bd529)
-U(480,F11)
-W8(0x6e2bded2,0x4e36d6d6,0x6e2bded6,0x6e20ded6,0x6e36ec5b,0x6ebb1ed2,0x4e3ad718,0x4e26d739)
-W4(0x4e31d6b5,0x4e30d529,0x4e27d718,0x4e28d739)
-U(576,F6)
-W4(0x4eb5f4d5,0x4e2ad529,0x4eb8f4d8,0x4e32d739)
-U(592,F7)
-W8(0x4e35f4f5,0x4ea9f4c9,0x4e38f4f8,0x4eb9f4d9,0x6e35e588,0x4e2dd6aa,0x4e29f4e9,0x6e38e590)
-W5(0x4e2dd711,0x4e39f4f9,0x6e2edeb2,0x4e24d652,0x6e29e596)
-P(F22,192)
-W4(0x6e2edf1a,0x4e24d75a,0x4e2dd53b,0x6e39e581)
-P(F1,208)
-W5(0x4ea4d646,0x4f375652,0x6e2edd27,0x4e24d4e7,0x4e2dd72b)
-P(F11,224)
-W4(0x4ea4d74d,0x4f37575a,0x6e2edf2c,0x4e24d58c)
-U(688,F14)
-W8(0x6e2edccf,0x6e25dcc1,0x4e26d4c6,0x6e25dcc6,0x6e20dcc6,0x6e26ec4b,0x6eab1cc1,0x4ea4d4e6)
-W8(0x4f3754e7,0x6e2eddab,0x6e25ddb7,0x4e2dd5ad,0x6e25ddad,0x6e20ddad,0x6e2dec56,0x6eb61db7)
-W8(0x4ea4d58d,0x4f37558c,0x4eafd6b5,0x6e2edccf,0x6e25dcd6,0x4e26d4c6,0x6e25dcc6,0x6e20dcc6)
-W8(0x6e26ec44,0x6ea41cd6,0x4eabd718,0x6e2edda4,0x6e25dda6,0x4e2dd5ad,0x6e25ddad,0x6e20ddad)
-W8(0x6e2dec4b,0x6eab1da6,0x4ea1d6b5,0x4eafd529,0x4eb7d718,0x4ea4d739,0x4eb6d529,0x4ea6d739)
-U(720,F1)
-W(0x6e21dea4)
-U(736,F6)
-W8(0x4e26d484,0x6e21df0b,0x4e26d56b,0x6e21dd2d,0x4e26d5ad,0x6e21df2f,0x4e26d5ef,0x6e24dea4)
-U(752,F22)
-W8(0x4e36d484,0x6e2bdf0b,0x4e36d56b,0x6e2ddd2d,0x4e36d5ad,0x6e2fdf2f,0x4e36d5ef,0x6e24dea4)
-U(768,F23)
-W8(0x4e37d484,0x6e2bdf0b,0x4e37d56b,0x6e2ddd2d,0x4e37d5ad,0x6e2fdf2f,0x4e37d5ef,0x6e24dea4)
-U(784,F23)
-W8(0x4e37d484,0x6e2bdf0b,0x4e37d56b,0x6e2ddd2d,0x4e37d5ad,0x6e2fdf2f,0x4e37d5ef,0x6e24deb5)
-W8(0x4e23d6b5,0x6e2bdf18,0x4e23d718,0x4eb286b5,0x6ea81eaa,0x6e2ddd29,0x4e23d529,0x4eba8718)
-W8(0x6e2ade64,0x4e33d668,0x6e2add08,0x6e20dd08,0x6e28ec4a,0x6eaa1d04,0x6eb01f11,0x6e2fdf39)
-W8(0x4e23d739,0x6e31de88,0x4e34d68a,0x6e31dd4a,0x6e20dd4a,0x6e2aec4b,0x6eab1d48,0x4ea78529)
-G(192,F7)
-W(0x6ea71d3b)
-G(144,F7)
-W6(0x6e3bdce9,0x4e27d4ea,0x6e3bdd4a,0x6e20dd4a,0x6e2aec4b,0x6eab1d49)
-W(0x4eac8739)
-U(832,F10)
-W(0x4e28f548)
-G(208,F11)
-G(224,F12)
-W(0x6eab1f2c)
-G(160,F11)
-W6(0x6e2cdd6d,0x4e2bd56f,0x6e2cddef,0x6e20ddef,0x6e2fec4c,0x6eac1ded)
-U(848,F12)
-W(0x4ea9f589)
-G(64,F1)
-W(0x4eab1d6f)
-G(176,F16)
-U3(64,F24,96,F25,80,F26)
-l11:
-U(128,F6)
-W(0x6ea61e64)
-LOAD(216(R3),R7,R6,F7)
-W2(0x4ea7d467,0x6ea61e88)
-G(144,F10)
-W8(0x6ea61d49,0x6e24de0a,0x4e30d60b,0x6e24dd6b,0x6e20dd6b,0x6e2bec44,0x6ea41d6a,0x6ea61ded)
-U(864,F4)
-W(0x6e241d08)
-LOAD(240(R3),R7,R6,F11)
-W3(0x4ea9d56b,0x4ea9d469,0x6e241dad)
-LOAD(264(R3),R7,R6,F12)
-W8(0x6e2ddd8e,0x4e2cd58c,0x6e2ddd8c,0x6e20dd8c,0x6e2cec4d,0x6ead1d8e,0x6e2ade0c,0x4e30d610)
-W4(0x6e2ade10,0x6e20de10,0x6e30ec4a,0x6eaa1e0c)
-P(F12,144)
-W8(0x6e2bdd0a,0x4e28d50d,0x6e2bddad,0x6e20ddad,0x6e2dec4b,0x6eab1daa,0x6e29dd0b,0x4e28d508)
-W4(0x6e29dd08,0x6e20dd08,0x6e28ec49,0x6ea91d0b)
-U(608,F8)
-W(0x6e2ee509)
-U(880,F13)
-W(0x6eaee5af)
-U(640,F16)
-W6(0x4e30d5d1,0x6e2ae512,0x6eaae5b3,0x4e30d554,0x6e2be515,0x6eabe5b6)
-W(0x4e30d577)
-U(624,F27)
-W(0x6e3bddc6)
-U(656,F8)
-W8(0x4e28d4c6,0x6e3bdd4d,0x4e28d5ad,0x6e3bdd70,0x4e28d610,0x4ea8d4d8,0x4f3754c6,0x4ea8d5b9)
-W3(0x4f3755ad,0x4ea8d61a,0x4f375610)
-U(688,F8)
-W(0x6e28df1b)
-P(F1,64)
-W8(0x6e25df01,0x4e38d718,0x6e25df18,0x6e20df18,0x6e38ec44,0x6ea41f01,0x6e28df24,0x6e25df38)
-W8(0x4e39d739,0x6e25df39,0x6e20df39,0x6e39ec4c,0x6eac1f38,0x6e28df4c,0x6e25df59,0x4e3ad75a)
-W8(0x6e25df5a,0x6e20df5a,0x6e3aec45,0x6ea51f59,0x4ebbd5ce,0x4ea4d54a,0x4eacd56b,0x4ea1d5ce)
-W2(0x4eb8d54a,0x4eb9d56b)
-U(720,F1)
-W(0x6e21ddc4)
-U(736,F5)
-W6(0x4e25d484,0x6e21dd4c,0x4e25d58c,0x6e21dd78,0x4e25d718,0x6e24ddc4)
-U(752,F25)
-W6(0x4e39d484,0x6e2cdd4c,0x4e39d58c,0x6e38dd78,0x4e39d718,0x6e24ddc4)
-U(768,F26)
-W6(0x4e3ad484,0x6e2cdd4c,0x4e3ad58c,0x6e38dd78,0x4e3ad718,0x6e24ddc4)
-U(784,F27)
-W8(0x4e3bd484,0x6e2cdd4c,0x4e3bd58c,0x6e38dd78,0x4e3bd718,0x6e24ddce,0x4e23d5ce,0x6e2cdd4a)
-W8(0x4e23d54a,0x6e38dd6b,0x4e23d56b,0x4ea685ce,0x4ead854a,0x4e6f1dce,0x4e731d4a,0x4eb0856b)
-W8(0x6ea91dd1,0x6eb21d54,0x4e761d6b,0x4eb4d474,0x6eb51d77,0x4eb7d477,0x6e37fe94,0x4eb4f474)
-U(896,F4)
-W8(0x4e34f494,0x6e31de86,0x4e34d694,0x6e31de94,0x6e20de94,0x6e34ec49,0x6ea91e86,0x6e26dce9)
-W5(0x4e27d4e7,0x6e26dce7,0x6e20dce7,0x6e27ec46,0x6ea61ce9)
-G(144,F6)
-W6(0x6e29dcc7,0x4e26d4c6,0x6e29dcc6,0x6e20dcc6,0x6e26ec49,0x6ea91cc7)
-G(64,F1)
-G(128,F9)
-U3(128,F10,608,F12,640,F13)
-U(624,F14)
-G(48,F15)
-U(64,F24)
+_sQ(11744,1104,F0,1120,F1,656,F2,704,F3,800,F4,608,F5,640,F6,624,F7)
+_sX(688,F8,720,F9,736,F10,752,F11,768,F12,784,F13,1056,F14,1072,F15,576,F16,592,F17,128,F18)
+_Iu
+_Ge(32,F8,48,F9,16,F10,144,F11)
+_rZ(512,R1,F12,528,F13,64,F16,80,F17,96,F18,112,F19,560,F20)
+_cA(l2,F21)
+W $0x4ea986b5
+_FU(24,R3,R9,R6,F22,0x4ea886d6)
+_Wo(72,R9,R6,F23,48,R8)
+_jr(0x6eab6ef7,0x4eb686b5,0x4f2d56d8,0x6f2d46d8,0x6e381eb8,0x4e2c1ef6,0x4eb886b5,0x4f2f5719)
+_xj(0x6f2f4719,0x6e391eb9,0x4ead9ed6,0x4eb986b5,0x4f3a5738,0x6f3a4738,0x6e381eb8,0x4eb886b5,0x4f265719,0x6f264719,0x4eb58518,0x6e391eb5,0x4eb58615,0x4eb58718,0x4f3156b9,0x6f3146b9)
+_m7F(0x6e391f19,0x4eb98718,0x4f3d5735,0x6f3d4735,0x6e351f15,0x4eb686f7,F23,320,R8)
+_Oy(0x4eb58718,0x4f3056b6,0x6f3046b6,0x6e361f16)
+_fN(96,R9,0x4eae9ef5,0x4eaf86b5,1728,R10,0x4e156395,160,l3,V21,V23)
+Q F21,592(R8)
+_xj(0x4eb68718,0x4f3856d5,0x6f3846d5,0x4eb88556,0x6e351f18,0x4eb88638,0x4eb886d6,0x4f2d5715,0x6f2d4715,0x6e351ed5,0x4eb586d6,0x4f2f56b7,0x6f2f46b7,0x6e371ed7,0x4eb786d6,0x4f3a56f5)
+_xj(0x6f3a46f5,0x6e351ed5,0x4eb586d6,0x4f2656b7,0x6f2646b7,0x4eb68535,0x6e371ed6,0x4eb68656,0x4eb686b5,0x4f3156d7,0x6f3146d7,0x6e371eb7,0x4eb786b5,0x4f3d56f6,0x6f3d46f6,0x6e361eb6)
+_xj(0x4eb686b5,0x4f3056d7,0x6f3046d7,0x6e371eb7,0x4eb786b5,0x4f3856f6,0x6f3846f6,0x4eb58517,0x6e361eb5,0x4eb58675,0x4eb586f7,0x4f2d56b6,0x6f2d46b6,0x6e361ef6,0x4eb686f7,0x4f2f56d5)
+_jr(0x6f2f46d5,0x6e351ef5,0x4eb586f7,0x4f3a56b6,0x6f3a46b6,0x6e361ef6,0x4eb686f7,0x4eb78557)
+_Qo(0x6f3806f7,0x4e21daf7,0x6e34def7)
+_pL(F23,864)
+_tc(l2,176,F13,192,F14,208,F15,224,F16)
+_Sr(576,R1,F17,592,F18,688,F19,720,F20,736,F21,752,F22,768,F23,784,F24)
 l4:
-W(0x4e691ce7)
-G(96,F4)
-U(160,F5)
-W(0x6ea434a4)
-U(912,F6)
-W4(0x4e641cc4,0x4e2198e8,0x4ea8d4e7,0x4e23d509)
-G(112,F11)
-W2(0x6eabe4e7,0x6ea71d28)
-U(928,F7)
-W(0x6e27e509)
-U(944,F11)
-W(0x6e2be510)
-U(896,F17)
-W6(0x6ea8e632,0x4ea1b908,0x6e205929,0x4e701d33,0x4e301d29,0x4e721e70)
-W(0x4e321e73)
-U(960,F18)
-W(0x6ea91d12)
-U(864,F8)
-W2(0x6eb31d12,0x4e701e52)
-LOAD(288(R3),R7,R6,F9)
-G(80,F16)
-W(0x6eb01e49)
-Q F9,(R7)
-U(976,F9)
-W(0x6eb23532)
-U(1008,F19)
-W2(0x4e721e72,0x6eb26484)
-U(1024,F18)
-W4(0x6ea48654,0x6eb18c84,0x4e641e10,0x6eb0a604)
-ANY(F4)
-BEQ l12
-STORE(120(R0),R7,R6,F4,0x6eb01e84)
-D $1,R7
-MOVW R7,144(R0)
-l12:
-U(1120,F4)
-W(0x4ea48421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-U3(656,F4,704,F5,32,F6)
-U(1056,F7)
-U(1072,F8)
-W(0x4eb11e29)
-U(48,F10)
-U(16,F11)
-BHI l1
-LEAVE(R3)
+_Wo(48,R9,R6,F25,1136,R8)
+Q 592(R8),F25
+Q F25,1408(R8)
+_JR(128,R9,l5)
+_Wo(120,R9,R6,F25,1680,R8)
+_YR(0x6e2ddf3a,0x4e39d739,0x6e2ddf39,0x6e20df39,0x6e39ec3b,0x6ebb1f3a)
+_Wo(144,R9,R6,F25,1952,R8)
+_YR(0x6e2edf3b,0x4e39d739,0x6e2edf39,0x6e20df39,0x6e39ec28,0x6ea81f3b)
+_Wo(168,R9,R6,F8,2224,R8)
+_YR(0x6e2fdd19,0x4e28d508,0x6e2fdd08,0x6e20dd08,0x6e28ec29,0x6ea91d19)
+_Wo(192,R9,R6,F8,2496,R8)
+_Gk(0x6e30dd09,0x4e28d508,0x6e30dd08,0x6e20dd08,0x6e28ec2a,0x6eaa1d09,0x4e3bd75a,0x4e39d75a,0x4e29d75a,0x4ebaf63a,0x4e3af65a,0x6e3ae4a8)
+_o3(F8,2768,R8,0x4e26d748,3040)
+_Oy(0x6e27df48,0x4e22d508,0x4ea2d509,0x4f375508)
+Q F8,3312(R8)
+_Gk(0x6e33dd28,0x6e23dd2a,0x4e29d529,0x6e23dd29,0x6e20dd29,0x6e29ec39,0x6eb91d2a,0x4ea8d75a,0x4eaad75a,0x6e34df48,0x4e35d508,0x6e28df48)
+_7V(0x4e36d508,0x6e28df48)
+_jr(0x4e37d508,0x6e28df48,0x4e38d508,0x6e28df49,0x4e3ad75a,0x6e28df5a,0x6e20df5a,0x6e3aec28)
+_ri(0x6ea81f49,F9,3584,R8)
+_He(32,R1,F8,48,F9,16,F10)
+l5:
+_EZ(l4,1056,F4,1072,F8,128,F9,240,F10)
+_XM(256,R1,F11,272,F12,288,F13,304,F14,320,F15)
+l6:
+_JR(128,R8,l7)
+_VM(3584,R6,F16,800,R1,F25,0x4e39d610)
+_OX(3312,R6,F26,0x4eba8610)
+_QR(2768,R6,F26,3040,F27)
+_f3(0x6eba1e1b,1408,R6,F16,0x6e3bde1a,0x4e30d610,0x6e3bde10,0x6e20de10,0x6e30ec3b,0x6ebb1e1a)
+l7:
+_OX(1408,R6,F16,0x6ea91e1a)
+_9D(1136,R6,F16,0x6eb0e75a,F26,592)
+_E0(0x6e205b5a,0x6ebaa750,F16,l8)
+Q 320(R6),F16
+_fN(96,R8,0x4ea49e19,0x4ea88739,192,R9,0x4e196399,160,l9,V25,V16)
+Q 320(R6),F16
+_fN(96,R8,0x4ea49e1a,0x4ea8875a,1856,R9,0x4e1a639a,160,l10,V26,V16)
+Q 320(R6),F16
+_fN(96,R8,0x4ea49e1b,0x4ea8877b,1792,R9,0x4e1b639b,160,l11,V27,V16)
+Q 320(R6),F16
+_fN(96,R8,0x4ea49e09,0x4ea88529,1216,R9,0x4e096389,160,l12,V9,V16)
+Q 320(R6),F16
+_fN(96,R8,0x4ea49e18,0x4ea88718,1152,R9,0x4e186398,160,l13,V24,V16)
+Q 320(R6),F16
+_fN(96,R8,0x4ea49e17,0x4ea886f7,1280,R9,0x4e176397,160,l14,V23,V16)
+_Ka(1136,R6,F16,0x6eb0e724,0x6ea41e19)
+_ri(0x6e3aff39,F25,3856,R6)
+_zo(F27,4128,R6,F9,4400,F24,4672,F23,4944)
+_JR(128,R8,l15)
+_AzJ(1680,R6,F4,0x6e2adc89,0x4e24d484,0x6e2adc84,0x6e20dc84,0x6e24ec30,0x6eb01c89,1952,0x6e2bdc90,0x6e2bdc84,0x6e24ec37,0x6eb71c90)
+_AzJ(2224,R6,F4,0x6e2cdc97,0x4e24d484,0x6e2cdc84,0x6e20dc84,0x6e24ec38,0x6eb81c97,2496,0x6e2ddc98,0x6e2ddc84,0x6e24ec39,0x6eb91c98)
+_AzJ(1680,R6,F4,0x6e2edc99,0x4e24d484,0x6e2edc84,0x6e20dc84,0x6e24ec3a,0x6eba1c99,1952,0x6e2fdc9a,0x6e2fdc84,0x6e24ec3b,0x6ebb1c9a)
+_Uh(2224,336,F27,0x6e3bdc88,0x6e3bdc84,0x6eaa1c88)
+_Uh(2496,352,F10,0x6e2adc8b,0x6e2adc84,0x6eaa1c8b)
+_6Q(0x4e30d529,1680,368,0x6e2adc90,0x6eaa1c90)
+_Uh(1952,384,F10,0x6e2adc8c,0x6e2adc84,0x6eaa1c8c)
+_Uh(2224,400,F10,0x6e2adc8d,0x6e2adc84,0x6eaa1c8d)
+_6Q(0x4e3ad739,2496,416,0x6e2adc9a,0x6eaa1c9a)
+_Uh(1680,432,F10,0x6e2adc8e,0x6e2adc84,0x6eaa1c8e)
+_Uh(1952,448,F10,0x6e2adc8f,0x6e2adc84,0x6eaa1c8f)
+_6Q(0x4e37d529,2224,464,0x6e2adc97,0x6eaa1c97)
+_ks(0x4e2cd610,2496,R6,F4)
+Q 480(R1),F10
+_xj(0x6e2adc8c,0x4e24d484,0x6e2adc84,0x6e20dc84,0x6e24ec2a,0x6eaa1c8c,0x4e28d739,0x4e2fd5ce,0x4e38d529,0x4e2dd610,0x4e2bd739,0x4e37d5ce,0x4ea9f629,0x4e3ad610,0x4eb9f639,0x4e2cd5ce)
+_Oy(0x4e29f649,0x4eb0f630,0x4e39f659,0x4eaef62e)
+_Xu(0x6e29e4a4,F4,5216,R6,0x4e26d524,5488)
+_mg(0x4e30f650,0x6e39e4a4,F4,5760,R6)
+_ri(0x4e26d724,F4,6032,R6)
+_Oy(0x4e2ef64e,0x6e27dd24,0x4e22d484,0x6e30e4a8)
+Q F8,6304(R6)
+_Qo(0x6e27df28,0x4e22d508,0x4e26d60a)
+_o3(F10,6576,R6,0x6e2ee4aa,6848)
+_mg(0x4ea2d48a,0x4f375484,F4,7120,R6)
+_MX(0x6e27de04,0x4e22d484,0x4e26d5cb,F11,7392,R6)
+_mg(0x4ea2d50b,0x4f375508,F8,7664,R6)
+_jr(0x6e27ddc8,0x4e22d508,0x6e33dd4c,0x6e23dd4d,0x4e2ad54a,0x6e23dd4a,0x6e20dd4a,0x6e2aec2f)
+_MX(0x6eaf1d4d,0x4ea2d48a,0x4f375484,F4,7936,R6)
+_jr(0x6e33dd64,0x6e23dd6f,0x4e2bd56b,0x6e23dd6b,0x6e20dd6b,0x6e2bec37,0x6eb71d6f,0x4ea2d50b)
+_ri(0x4f375508,F8,8208,R6)
+_xj(0x4eacd529,0x6e33dd48,0x6e23dd4c,0x4e2ad54a,0x6e23dd4a,0x6e20dd4a,0x6e2aec37,0x6eb71d4c,0x4ea4d739,0x6e33dd64,0x6e23dd6a,0x4e2bd56b,0x6e23dd6b,0x6e20dd6b,0x6e2bec37,0x6eb71d6a)
+_Oy(0x4eadd529,0x4ea8d610,0x4eafd739,0x4ea4d5ce)
+_qw(0x4eacd610,F16,8480,R6,0x4eaad5ce,F14,8752)
+_xj(0x6e34dd24,0x4e35d484,0x6e34df28,0x4e35d508,0x6e34de0a,0x4e35d54a,0x6e34ddcb,0x4e35d56b,0x6e24dd24,0x4e36d484,0x6e28df28,0x4e36d508,0x6e2ade0a,0x4e36d54a,0x6e2bddcb,0x4e36d56b)
+_ks(0x6e24dd24,768,R1,F12)
+_jr(0x4e2cd484,0x6e28df28,0x4e2cd508,0x6e2ade0a,0x4e2cd54a,0x6e2bddcb,0x4e2cd56b,0x6e24dd24)
+_Vs(784,R1,F13,0x4e2dd484,0x6e28df28,0x4e2dd508,0x6e24dd2f,0x4e29d529,0x6e24dd29,0x6e20dd29,0x6e29ec24)
+_pR(0x6ea41d2f,F15,9024,R6,0x6e2ade10,0x4e2dd610)
+Q F16,9296(R6)
+_m7F(0x6e28df24,0x4e39d739,0x6e28df39,0x6e20df39,0x6e39ec28,0x6ea81f24,F4,9568,R6)
+_mg(0x6e2bddce,0x4e2dd5ce,F14,9840,R6)
+_XM(1072,R1,F8,240,F10,256,F11,304,F14,320,F15)
+l15:
+_hl(1056,R1,F4,128,F9,272,F12,288,F13,768,F23,784,F24)
+_tx(l8,l6)
+_6W(R8,800,F16,880,F21,864,F22,832,F23)
+Q 848(R1),F24
+l16:
+_dn(592,R8,F25,0x6e205b39,0x6eb9a73a,F26,l17)
+_JR(128,R9,l18)
+_Ir(9024,R8,F25,0x4e30d739,8480,F26,9296,F27)
+_Ir(9568,R8,F4,0x4e30d484,8752,F8,9840,F10)
+_OX(7120,R8,F11,0x4eab8739)
+_QR(5216,R8,F11,5488,F12)
+_Qo(0x6eab1f2c,0x6e3bdf5a,0x4e30d75a)
+_OX(7664,R8,F11,0x4eab8484)
+_hj(4128,R8,F11,0x6e2cdd79,0x4e2bd56b,0x6e2cdd6b,0x6e20dd6b,0x6e2bec2c,0x6eac1d79)
+_QR(5760,R8,F11,6032,F12)
+_Qo(0x6eab1c8c,0x6e2add08,0x4e30d508)
+_hj(4400,R8,F4,0x6e2cdc8a,0x4e24d484,0x6e2cdc84,0x6e20dc84,0x6e24ec2b,0x6eab1c8a)
+_OX(7936,R8,F4,0x4ea4875a)
+_mV(6304,R8,F4,6576,F11,0x6ea41f4b,4672)
+_YR(0x6e2bdc8c,0x4e24d484,0x6e2bdc84,0x6e20dc84,0x6e24ec2b,0x6eab1c8c)
+_Ka(8208,R8,F4,0x4ea48508,0x4e2af6ea)
+_mV(6848,R8,F4,7392,F11,0x6ea41d0b,4944)
+_YR(0x6e2bdc88,0x4e24d484,0x6e2bdc84,0x6e20dc84,0x6e24ec2b,0x6eab1c88)
+_jl(0x4eacf70c,1056,R1,F4,256,F11)
+l18:
+_OX(4128,R8,F26,0x6ea91f59)
+_yW(216,F26,0x4ebad61a,320)
+_Zh(4400,R8,F26,0x6ea91f4a,4672,0x6ea91f4c)
+_hj(3856,R8,F26,0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e20df5a,0x6e3aec39,0x6eb91f5b)
+_Ka(4944,R8,F25,0x6ea91f28,0x6e361d4a)
+_0L(240,R3,R9,R6,F25)
+_Qo(0x4eacd739,0x4eacd60c,0x6e361d08)
+_zf(264,R9,F26,0x6e28df44,0x4e3ad75a,0x6e28df5a,0x6e20df5a,0x6e3aec28,0x6ea81f44)
+_hj(3856,R8,F8,0x6e3bdd1a,0x4e28d508,0x6e3bdd08,0x6e20dd08,0x6e28ec3b,0x6ebb1d1a)
+Q F26,1136(R8)
+_Gk(0x6e39dd48,0x4e2ad55a,0x6e39df5a,0x6e20df5a,0x6e3aec39,0x6eb91f48,0x6e2cdd59,0x4e2ad54a,0x6e2cdd4a,0x6e20dd4a,0x6e2aec2c,0x6eac1d59)
+_Xu(0x6e24e4aa,F10,1408,R8,0x6ea4e6aa,1680)
+_Xu(0x4e26d48a,F10,1952,R8,0x6e28e4aa,2224)
+_Xu(0x6ea8e6aa,F10,2496,R8,0x4e26d50a,2768)
+_Xu(0x6e39e4aa,F10,3040,R8,0x6eb9e6aa,3312)
+_ri(0x4e26d72a,F10,3584,R8)
+_jr(0x6e27dc8a,0x4e22d54a,0x6e27dd0c,0x4e22d58c,0x6e27df3a,0x4e22d75a,0x4ea2d55b,0x4f37554a)
+Q F10,10112(R8)
+_mg(0x4ea2d58a,0x4f37558c,F12,10384,R8)
+_mg(0x4ea2d74c,0x4f37575a,F26,10656,R8)
+_xj(0x6e33df7a,0x6e23df62,0x4e3bd77b,0x6e23df7b,0x6e20df7b,0x6e3bec25,0x6ea51f62,0x6e33dd45,0x6e23dd5b,0x4e2ad54a,0x6e23dd4a,0x6e20dd4a,0x6e2aec26,0x6ea61d5b,0x6e33dd86,0x6e23dd8a)
+_jr(0x4e2cd58c,0x6e23dd8c,0x6e20dd8c,0x6e2cec23,0x6ea31d8a,0x4ebad484,0x4ea5d508,0x4ea6d739)
+_qw(0x4ea2d484,F4,10928,R8,0x4ebbd508,F8,11200)
+_ri(0x4eaad739,F25,11472,R8)
+_Sr(656,R1,F2,704,F3,1056,F4,608,F5,640,F6,1072,F8,240,F10,272,F12)
+l17:
+_EZ(l16,160,F15,912,F17,736,F18,752,F19)
+_He(768,R1,F21,784,F22,896,F23)
+l19:
+_dn(592,R6,F24,0x6e205b18,0x6eb8a719,F25,l20)
+_He(10928,R6,F24,11200,F25,11472,F26)
+_YR(0x6e34df18,0x4e32d718,0x6e34df39,0x4e32d739,0x6e34df5a,0x4e32d75a)
+_He(10928,R6,F27,11200,F2,11472,F3)
+_YR(0x6e38df7b,0x4e33d77b,0x6e39dc42,0x4e33d442,0x6e3adc63,0x4e33d463)
+_He(10928,R6,F24,11200,F25,11472,F26)
+_YR(0x6e3bdf18,0x4e35d718,0x6e22df39,0x4e35d739,0x6e23df5a,0x4e35d75a)
+_He(10928,R6,F2,11200,F3,11472,F27)
+_YR(0x6e38dc42,0x4e36d442,0x6e39dc63,0x4e36d463,0x6e3adf7b,0x4e36d77b)
+_He(10928,R6,F24,11200,F25,11472,F26)
+_YR(0x6e22df18,0x4e30d718,0x6e23df39,0x4e30d739,0x6e3bdf5a,0x4e30d75a)
+_Zh(10112,R6,F2,0x4ea28718,10384,0x4ea28739)
+_Zh(1680,R6,F2,0x4e621f18,2496,0x4e621f39)
+_OX(10656,R6,F2,0x4ea2875a)
+_lF(1408,R6,F2,1952,F3,0x6ea21f03)
+_mV(2224,R6,F2,2768,F24,0x6ea21f38,3312)
+_7V(0x4e621f5a,0x4eb8d618)
+_QR(3040,R6,F2,3584,F25)
+_jr(0x6ea21f59,0x4eb9d619,0x6e39ff18,0x4eb8f618,0x4e38f6f8,0x6e23df02,0x4e38d718,0x6e23df18)
+_Qo(0x6e20df18,0x6e38ec23,0x6ea31f02)
+_hj(320,R6,F3,0x6e22dc78,0x4e23d463,0x6e22dc63,0x6e20dc63,0x6e23ec22,0x6ea21c78)
+_hj(1136,R6,F2,0x6e38dc43,0x4e22d442,0x6e38dc42,0x6e20dc42,0x6e22ec38,0x6eb81c43)
+Q 656(R1),F2
+l20:
+_9D(592,R6,F24,0x4e781c63,F3,3856)
+_Ka(48,R6,F3,0x6ea335e3,0x4e631e23)
+_i1(F3,4128)
+Q 704(R1),F3
+_Rd(l19)
+_d9(V24,F25,0x4eb98718)
+Q 11744(R2),F8
+_Sr(928,R1,F9,944,F10,960,F11,864,F12,976,F13,1008,F14,1024,F15,1088,F17)
+l21:
+_ks(0x4eb83512,3856,R8,F19)
+_c0(0x4e219a73,3856,R8,F20,0x4eb3d694,0x4e30d675)
+_Vs(864,R8,F22,0x6eb6e694,0x6eb41eb3,0x6e29e674,0x6e2ae675,0x6eb3e6f6,0x4ea1ba73,0x6e205a94,0x4e751e99)
+_YR(0x4e351e94,0x4e761f35,0x4e361f39,0x4eab1d76,0x6eb41e76,0x6eb91d96)
+W $0x4e751ed6
+_mZ(288,R3,R9,R6,F19,0x6eb21ed3)
+_7V(0x6eb635b6,0x4e761dd6)
+_x9(4128,R8,F19,0x6eb66673,0x6eb385f4,0x6eb78e73,0x4e731e52)
+W $0x6eb2a653
+_BD(F19,l22,0x6eb21e93,0x4eb18718,l21)
+W $0x4eb01e04
+_sX(688,F8,720,F9,736,F10,752,F11,768,F12,784,F13,1056,F14,1072,F15,576,F16,592,F17,128,F18)
+_zc
 
 TEXT ·scatterFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,4672)
-MOVWU 164(R0),R4
-D $0,R5
-U3(2160,F0,2352,F1,1776,F2)
-U3(1632,F3,1392,F4,2144,F5)
-U3(1520,F6,1792,F7,1936,F8)
-U(1616,F9)
-U(1824,F10)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V11.S4
-U(0,F12)
-W(0x4eac856b)
-D R2,R8
-G(4672,F13)
-U3(224,F14,208,F15,1408,F16)
-U(1472,F17)
+_sQ(6032,2160,F0,2352,F1,1776,F2,1632,F3,1392,F4,2144,F5,1520,F6,1792,F7)
+_Sr(1936,R1,F8,1616,F9,1824,F10,1456,F11,1536,F12,64,F13,48,F14,208,F15)
+_Iu
+_RQ(V16,F17,0x4eb18610)
+Q 6032(R2),F18
+_He(224,R1,F19,1408,F20,1472,F21)
 l2:
-W(0x4eab35b2)
-Q F18,48(R8)
-LOAD((R3),R9,R6,F19)
-W(0x4e321e73)
-Q F19,320(R8)
-LOAD(192(R3),R9,R6,F18)
-W(0x4eae8652)
-Q F18,592(R8)
-W(0x6e321df4)
-Q F20,864(R8)
-W(0x4eb08652)
-Q F18,1136(R8)
-D 24(R3),R9
-GATHER(V18,V19,R9)
-Q F18,1408(R8)
-W(0x4eb1856b)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(1440,F5,1456,F7,80,F8)
-U3(1488,F9,1504,F10,1536,F11)
-U3(2320,F12,2336,F13,240,F14)
+_ri(0x4eb03656,F22,48,R8)
+_xw(F23,0x4e361ef7,320)
+_FU(192,R3,R9,R6,F22,0x4eb386d6)
+_eS(F22,592,R8,0x6e361df8,F24,864)
+_ri(0x4eb486d6,F22,1136,R8)
+_2n(24,V22,V23,F22,1408,0x4eb58610)
+_nT(l2,R6,1440,F5,80,F7,1488,F8,1504,F9)
+_He(2320,R1,F10,2336,F13,240,F14)
 l3:
-Q 320(R6),F16
-D 48(R3),R8
-GATHER(V18,V16,R8)
-Q F18,1680(R6)
-Q 864(R6),F16
-W(0x6e251e10)
-Q 320(R6),F19
-D 216(R3),R8
-GATHER(V20,V19,R8)
-Q 320(R6),F19
-D 240(R3),R8
-GATHER(V21,V19,R8)
-W2(0x4ea78613,0x4eb18616)
-Q 1408(R6),F23
-W(0x4e21daf7)
-Q F23,1952(R6)
-W4(0x6ea86e52,0x4e291e58,0x4eaf8694,0x4eaa9f18)
-Q 592(R6),F25
-W6(0x4eb986b5,0x4eb58694,0x4f2d56b9,0x6f2d46b9,0x4e261ef7,0x6e391e99)
-W(0x6eb7e577)
-Q F23,2224(R6)
-W8(0x4eb98694,0x4f2f5735,0x6f2f4735,0x6e351e95,0x4eb58694,0x4f3a56b7,0x6f3a46b7,0x6e371e97)
-W(0x4eb88652)
-Q F18,2496(R6)
-W(0x4eb78694)
-D 72(R3),R8
-W2(0x4eac9e55,0x4ead86b5)
-ADD $1920,R8,R9
-PAGE(R9)
-W(0x4e156395)
-SKIP(96(R1),R9,16,l4)
-inc(1920,R8)
-GATHER(V21,V18,R8)
-l4:
-Q F21,2768(R6)
-Q 592(R6),F18
-W8(0x4eb48652,0x4f2656f5,0x6f2646f5,0x6e351e94,0x4eb38694,0x4eb48652,0x4f315693,0x6f314693)
-W8(0x6e331e53,0x4eb38652,0x4f3d5674,0x6f3d4674,0x6e341e54,0x4eb48652,0x4f305693,0x6f304693)
-W8(0x6e331e53,0x4eb38652,0x4f385674,0x6f384674,0x4eb28613,0x6e341e52,0x4eb285d2,0x4eb28673)
-W8(0x4f2d5654,0x6f2d4654,0x6e341e74,0x4eb48673,0x4f2f5692,0x6f2f4692,0x6e321e72,0x4eb28673)
-W8(0x4f3a5654,0x6f3a4654,0x6e341e74,0x4eb48673,0x4f265692,0x6f264692,0x4eb385f4,0x6e321e73)
-Q 1136(R6),F18
-W8(0x4eb28673,0x4eb38694,0x4f315672,0x6f314672,0x6e321e92,0x4eb28694,0x4f3d5653,0x6f3d4653)
-W8(0x6e331e93,0x4eb38694,0x4f305672,0x6f304672,0x6e321e92,0x4eb28694,0x4f385653,0x6f384653)
-Q 592(R6),F18
-W8(0x4eb48652,0x6e331e94,0x4eb68694,0x4eb48652,0x4f2d5693,0x6f2d4693,0x6e331e53,0x4eb38652)
-W8(0x4f2f5674,0x6f2f4674,0x6e341e54,0x4eb48652,0x4f3a5693,0x6f3a4693,0x6e331e53,0x4eb38652)
-W3(0x4f265674,0x6f264674,0x4eb28610)
-Q F16,3040(R6)
-W(0x6e341e52)
-Q F18,3312(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(256,F16,112,F18,128,F19)
-U3(144,F20,160,F21,1552,F22)
-U(1568,F23)
+_3Vb(320,F16,48,V17,V16,F17,1680)
+_Jt(864,R6,F16,0x6e251e10,320,F18)
+_nm(216,R3,R8,V19,V18)
+_vc(320,R6,F18,240,R8,V20,V18)
+_7V(0x4eab8612,0x4eb58616)
+_qa(1408,R6,F23,0x4e21daf7,1952)
+_Oy(0x6ea76e31,0x4e281e38,0x4eaf8673,0x4ea99f18)
+_hj(592,R6,F25,0x4eb98694,0x4eb48673,0x4f2d5699,0x6f2d4699,0x4e261ef7,0x6e391e79)
+_ri(0x6eb7e597,F23,2224,R6)
+_jr(0x4eb98673,0x4f2f5734,0x6f2f4734,0x6e341e74,0x4eb48673,0x4f3a5697,0x6f3a4697,0x6e371e77)
+_ri(0x4eb88631,F17,2496,R6)
+W $0x4eb78673
+_fN(72,R8,0x4eaa9e34,0x4ead8694,1920,R9,0x4e146394,96,l4,V20,V17)
+Q F20,2768(R6)
+_x9(592,R6,F17,0x4eb38631,0x4f2656f4,0x6f2646f4,0x6e341e73)
+_XY(0x4eb28673,0x4eb38631,0x4f315672,0x6f314672,0x6e321e32,0x4eb28631,0x4f3d5653,0x6f3d4653,0x6e331e33,0x4f305672,0x6f304672,0x4f385653,0x6f384653)
+_jr(0x4eb18612,0x6e331e31,0x4eb185d1,0x4eb18652,0x4f2d5633,0x6f2d4633,0x6e331e53,0x4eb38652)
+_Gk(0x4f2f5671,0x6f2f4671,0x6e311e51,0x4eb18652,0x4f3a5633,0x6f3a4633,0x6e331e53,0x4eb38652,0x4f265671,0x6f264671,0x4eb285f3,0x6e311e52)
+Q 1136(R6),F17
+_XY(0x4eb18652,0x4eb28673,0x4f315651,0x6f314651,0x6e311e71,0x4eb18673,0x4f3d5632,0x6f3d4632,0x6e321e72,0x4f305651,0x6f304651,0x4f385632,0x6f384632)
+_Ka(592,R6,F17,0x4eb38631,0x6e321e73)
+_XY(0x4eb68673,0x4eb38631,0x4f2d5672,0x6f2d4672,0x6e321e32,0x4eb28631,0x4f2f5653,0x6f2f4653,0x6e331e33,0x4f3a5672,0x6f3a4672,0x4f265653,0x6f264653)
+_qw(0x4eb18610,F16,3040,R6,0x6e331e31,F17,3312)
+_AX(16,R6,R7,l3)
+_6W(R6,256,F16,112,F17,128,F18,144,F19)
+_He(160,R1,F20,1552,F22,1568,F23)
 l5:
-Q 3312(R6),F24
-W(0x4eb88618)
-Q F24,592(R6)
+_qa(3312,R6,F24,0x4eb88618,592)
 Q 2768(R6),F24
 Q F24,864(R6)
-MOVWU 64(R1),R8
-CMP $0,R8
-BHI l6
-Q 320(R6),F24
-D 96(R3),R8
-GATHER(V25,V24,R8)
-Q 320(R6),F24
-D 120(R3),R8
-GATHER(V26,V24,R8)
-Q 320(R6),F24
-D 144(R3),R8
-GATHER(V27,V24,R8)
-Q 320(R6),F24
-D 168(R3),R8
-GATHER(V5,V24,R8)
-Q F25,1136(R6)
-W6(0x6e32df38,0x4e39d739,0x6e32df39,0x6e20df39,0x6e39ec28,0x6ea81f38)
-Q F26,3584(R6)
-W6(0x6e33df48,0x4e3ad75a,0x6e33df5a,0x6e20df5a,0x6e3aec39,0x6eb91f48)
-Q F27,3856(R6)
-W6(0x6e34df79,0x4e3bd77b,0x6e34df7b,0x6e20df7b,0x6e3bec3a,0x6eba1f79)
-Q F5,4128(R6)
-W8(0x6e35dcba,0x4e25d4a5,0x6e35dca5,0x6e20dca5,0x6e25ec3b,0x6ebb1cba,0x4e28d718,0x4e39d718)
-W3(0x4e3ad718,0x4eb8f6d8,0x4e38f6f8)
-Q F24,4400(R6)
-U(1440,F5)
-U(80,F8)
-l6:
-NEXT(16,R6,R7,l5)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(2144,F5,64,F7,48,F8)
-U(1792,F9)
-U(1936,F10)
+_JR(64,R8,l6)
+_vv(320,R6,F24,96,R8,V25,V24,120,V26)
+_vc(320,R6,F24,144,R8,V27,V24)
+_3Vb(320,F24,168,V5,V24,F25,1136)
+_m7F(0x6e31df38,0x4e39d739,0x6e31df39,0x6e20df39,0x6e39ec27,0x6ea71f38,F26,3584,R6)
+_m7F(0x6e32df47,0x4e3ad75a,0x6e32df5a,0x6e20df5a,0x6e3aec39,0x6eb91f47,F27,3856,R6)
+_m7F(0x6e33df79,0x4e3bd77b,0x6e33df7b,0x6e20df7b,0x6e3bec3a,0x6eba1f79,F5,4128,R6)
+_jr(0x6e34dcba,0x4e25d4a5,0x6e34dca5,0x6e20dca5,0x6e25ec3b,0x6ebb1cba,0x4e27d718,0x4e39d718)
+_MX(0x4e3ad718,0x4eb8f6d8,0x4e38f6f8,F24,4400,R6)
+_QR(1440,R1,F5,80,F7)
+_aU(l6,l5,1680,F15,528,F16,1584,F17,1616,F18)
+_rZ(1600,R1,F19,1664,F20,1696,F21,1712,F22,1728,F23,1744,F24,1760,F25)
 l7:
-MOVWU 64(R1),R9
-CMP $0,R9
-BHI l8
-Q 4400(R8),F11
-U(1584,F12)
-W(0x6e2be58b)
-Q 4400(R8),F13
-Q 4400(R8),F14
-U(1616,F15)
-W(0x4e2fd5ce)
-U(1600,F16)
-W4(0x6e30ddad,0x4e23d5ad,0x4ea3d5b1,0x4f3755ad)
-U(1664,F18)
-W(0x6e32de33)
-U(1680,F20)
-W6(0x6e34de35,0x4e31d631,0x6e34de31,0x6e20de31,0x6e31ec36,0x6eb61e35)
-Q 4400(R8),F17
-W2(0x4eb3d631,0x4eb5d631)
-U(1696,F19)
-W(0x6e33de35)
-U(1712,F22)
-W2(0x4e36d6b5,0x6e35de35)
-U(1728,F23)
-W2(0x4e37d6b5,0x6e35de35)
-U(1744,F24)
-W2(0x4e38d6b5,0x6e35de35)
-U(1760,F25)
-W5(0x4e39d6b5,0x6e35de31,0x4e22d631,0x4ead8631,0x6eab1e2e)
-Q 864(R8),F11
-W6(0x6e2edd6d,0x4e2bd56b,0x6e2edd6b,0x6e20dd6b,0x6e2bec2e,0x6eae1d6d)
-P(F13,4688)
-SKIP(464(R1),R9,0,l9)
-SKIP(496(R1),R9,0,l10)
-Q 1136(R8),F11
-U(528,F14)
-W6(0x6e2edd71,0x4e2bd56b,0x6e2edd6b,0x6e20dd6b,0x6e2bec35,0x6eb51d71)
-Q 3040(R8),F11
-U(592,F21)
-W(0x4eab86ab)
-Q 592(R8),F26
-U(576,F27)
-W8(0x4eba877a,0x4eba856b,0x4f2d574c,0x6f2d474c,0x6e2c1d6c,0x4eac856b,0x4f2f559a,0x6f2f459a)
-W8(0x6e3a1d7a,0x4eba856b,0x4f3a574c,0x6f3a474c,0x6e2c1d6c,0x4eac856b,0x4f26559a,0x6f26459a)
-W2(0x4eab876c,0x6e3a1d6b)
-U(608,F26)
-W8(0x4eab874b,0x4eab858c,0x4f31556e,0x6f31456e,0x6e2e1d8e,0x4eae858c,0x4f3d55cb,0x6f3d45cb)
-W8(0x6e2b1d8b,0x4eab858c,0x4f30556e,0x6f30456e,0x6e2e1d8e,0x4eae858c,0x4f3855cb,0x6f3845cb)
-U(560,F14)
-W2(0x4eac85d0,0x6e2b1d8c)
-U(624,F11)
-W8(0x4eac856c,0x4eac8610,0x4f2d558b,0x6f2d458b,0x6e2b1e0b,0x4eab8610,0x4f2f556c,0x6f2f456c)
-W8(0x6e2c1e0c,0x4eac8610,0x4f3a558b,0x6f3a458b,0x6e2b1e0b,0x4eab8610,0x4f26556c,0x6f26456c)
-W2(0x4eb086ab,0x6e2c1e10)
-U(640,F12)
-W8(0x4eb08590,0x4eb0856b,0x4f31560c,0x6f31460c,0x6e2c1d6c,0x4eac856b,0x4f3d5590,0x6f3d4590)
-W8(0x6e301d70,0x4eb0856b,0x4f30560c,0x6f30460c,0x6e2c1d6c,0x4eac856b,0x4f385590,0x6f384590)
-W2(0x4eab876c,0x6e301d6b)
-U(656,F16)
-W8(0x4eab860b,0x4eab858c,0x4f2d5570,0x6f2d4570,0x6e301d90,0x4eb0858c,0x4f2f560b,0x6f2f460b)
-W8(0x6e2b1d8b,0x4eab858c,0x4f3a5570,0x6f3a4570,0x6e301d90,0x4eb0858c,0x4f26560b,0x6f26460b)
-W3(0x4eac85d0,0x6e2b1d8c,0x6f380610)
-U(672,F11)
-W6(0x4eac856c,0x4e21da10,0x6f38058c,0x4e21d98c,0x6e29dd8c,0x6e29de10)
-W(0x4eb0d450)
-U(1808,F11)
-W(0x6e2bdd8c)
-U(1824,F14)
-W(0x6eae8610)
-U(1840,F18)
-W6(0x4e321e13,0x4f290610,0x4eae8673,0x4e21da10,0x4ea2d674,0x4e22d673)
-U(1872,F21)
-W2(0x6e35de10,0x6e33fe94)
-U(1856,F19)
-W4(0x6e33dd96,0x4e23d6d6,0x6ea386d7,0x4ea3d6d6)
-U(1888,F24)
-W(0x4e381ef9)
-U(1456,F26)
-W3(0x4e3a1ef7,0x6ea48f39,0x6ea48ef7)
-U(1904,F27)
-W(0x6e3bdecf)
-U(1920,F6)
-W8(0x6e26dec8,0x6e2adec7,0x4e36d6d6,0x6e2aded6,0x6e20ded6,0x6e36ec2d,0x6ead1ec7,0x4eafd58c)
-W8(0x4e34d68d,0x6e34de8f,0x4ea8d58c,0x6e2fde88,0x4e34d694,0x6e2fde94,0x6e20de94,0x6e34ec36)
-W2(0x6eb61e88,0x4ea7d58c)
-U(1952,F7)
-W(0x6e27ddf4)
-U(1968,F22)
-W8(0x4e36d694,0x6e2cdd96,0x6e36dd87,0x4e2cd58a,0x6e36dd4a,0x6e20dd4a,0x6e2aec26,0x6ea61d47)
-W(0x6e34ddef)
-U(2000,F6)
-W(0x4e26d5ef)
-U(1984,F10)
-W(0x6e2aded4)
-U(2032,F10)
-W6(0x4e2ad694,0x6e2fdd0a,0x4e28d508,0x6e2fdd08,0x6e20dd08,0x6e28ec2f)
-W(0x6eaf1d0a)
-U(2016,F8)
-W(0x6e28decf)
-U(2048,F8)
-W3(0x4e28d5ef,0x4e2ad5ad,0x6e34ded4)
-U(2064,F10)
-W3(0x4e2ad694,0x4e30d5ad,0x6e2fdecf)
-U(2080,F16)
-W(0x4e30d5ef)
-U(2096,F16)
-W2(0x6e30ddad,0x6e34ded4)
-U(2112,F16)
-W3(0x4e30d694,0x6ea1f9ad,0x6e2fdecf)
-U(2128,F16)
-W8(0x4e30d5ef,0x6e2fdcf0,0x4e27d4e7,0x6e2fdce7,0x6e20dce7,0x6e27ec2f,0x6eaf1cf0,0x6e34ded6)
-W8(0x4e22d6d6,0x4e30d58c,0x6e251d8c,0x6eb71ecc,0x6e251d87,0x6eb91d87,0x6e27ddac,0x4e2dd5ad)
-W4(0x6e27ddad,0x6e20ddad,0x6e2dec27,0x6ea71dac)
-U(544,F7)
-W6(0x6e2cdced,0x4e27d4ef,0x6e2cddef,0x6e20ddef,0x6e2fec2c,0x6eac1ded)
-W(0x4e2dd631)
-U(512,F12)
-W2(0x6eace62d,0x6ead1d91)
-G(4688,F13)
-U3(1616,F15,1600,F16,1680,F20)
-U3(1712,F22,1728,F23,1760,F25)
+_JR(64,R8,l8)
+_5Y(4400,R6,F26,0x6e3ae63a,F27)
+_Vs(4400,R6,F5,0x4e32d4a5,0x6e33df7b,0x4e23d77b,0x4ea3d767,0x4f37577b,0x6e34dce8,0x6e2fdce9,0x4e27d4e7)
+_Oy(0x6e2fdce7,0x6e20dce7,0x6e27ec2f,0x6eaf1ce9)
+_hj(4400,R6,F7,0x4ea8d4e7,0x4ea9d4e7,0x6e35dce8,0x4e36d508,0x6e28dce8,0x4e37d508)
+_7V(0x6e28dce8,0x4e38d508)
+_YR(0x6e28dce8,0x4e39d508,0x6e28dce7,0x4e22d4e7,0x4ebb84e7,0x6eba1ce5)
+_hj(864,R6,F7,0x6e25dce8,0x4e27d4e7,0x6e25dce7,0x6e20dce7,0x6e27ec25,0x6ea51ce8)
+Q F8,2768(R6)
+_7k(464,R8,l9,496,l10)
+_hj(1136,R6,F5,0x6e30dca7,0x4e25d4a5,0x6e30dca5,0x6e20dca5,0x6e25ec28,0x6ea81ca7)
+Q F7,3312(R6)
 l10:
-U(496,F6)
-U(512,F7)
-W(0x6ea61e27)
-U(480,F8)
-W2(0x6ea7e50a,0x6eaa1d07)
-U3(1936,F10,1584,F12,1664,F18)
-U(1696,F19)
-U(1744,F24)
 l9:
-U(464,F6)
-U(480,F8)
-W(0x6ea61ce8)
-P(F8,4704)
-SKIP(688(R1),R9,0,l11)
-SKIP(720(R1),R9,0,l12)
-Q 3584(R8),F7
-U(752,F11)
-W6(0x6e2bdcee,0x4e27d4e7,0x6e2bdce7,0x6e20dce7,0x6e27ec31,0x6eb11cee)
-Q 3040(R8),F7
-U(816,F17)
-W(0x4ea78627)
-Q 592(R8),F21
-U(800,F26)
-W8(0x4eb58755,0x4eb584e7,0x4f2d56bb,0x6f2d46bb,0x6e3b1cfb,0x4ebb84e7,0x4f2f5775,0x6f2f4775)
-W8(0x6e351cf5,0x4eb584e7,0x4f3a56bb,0x6f3a46bb,0x6e3b1cfb,0x4ebb84e7,0x4f265775,0x6f264775)
-W2(0x4ea7875b,0x6e351ce7)
-U(832,F21)
-W8(0x4ea786a7,0x4ea7877b,0x4f3154e6,0x6f3144e6,0x6e261f66,0x4ea6877b,0x4f3d54c7,0x6f3d44c7)
-W8(0x6e271f67,0x4ea7877b,0x4f3054e6,0x6f3044e6,0x6e261f66,0x4ea6877b,0x4f3854c7,0x6f3844c7)
-U(784,F6)
-W2(0x4ebb84cb,0x6e271f7b)
-U(848,F7)
-W8(0x4ebb84fb,0x4ebb856b,0x4f2d5767,0x6f2d4767,0x6e271d67,0x4ea7856b,0x4f2f54fb,0x6f2f44fb)
-W8(0x6e3b1d7b,0x4ebb856b,0x4f3a5767,0x6f3a4767,0x6e271d67,0x4ea7856b,0x4f2654fb,0x6f2644fb)
-W2(0x4eab8627,0x6e3b1d6b)
-U(864,F27)
-W8(0x4eab876b,0x4eab84e7,0x4f31556c,0x6f31456c,0x6e2c1cec,0x4eac84e7,0x4f3d558b,0x6f3d458b)
-W8(0x6e2b1ceb,0x4eab84e7,0x4f30556c,0x6f30456c,0x6e2c1cec,0x4eac84e7,0x4f38558b,0x6f38458b)
-W2(0x4ea7874c,0x6e2b1ce7)
-U(880,F11)
-W8(0x4ea78567,0x4ea7858c,0x4f2d54eb,0x6f2d44eb,0x6e2b1d8b,0x4eab858c,0x4f2f5567,0x6f2f4567)
-W8(0x6e271d87,0x4ea7858c,0x4f3a54eb,0x6f3a44eb,0x6e2b1d8b,0x4eab858c,0x4f265567,0x6f264567)
-W3(0x4eac84cb,0x6e271d8c,0x6f38056b)
-U(896,F7)
-W6(0x4eac84ec,0x4e21d96b,0x6f38058c,0x4e21d98c,0x6e29dd8c,0x6e29dd6b)
-W(0x4eabd44b)
-U(1808,F6)
-W(0x6e26dd8c)
-U(1824,F7)
-W(0x6ea7856b)
-U(1840,F16)
-W6(0x4e301d71,0x4f29056b,0x4ea78631,0x4e21d96b,0x4ea2d632,0x4e22d631)
-U(1872,F19)
-W2(0x6e33dd6b,0x6e31fe52)
-U(1856,F17)
-W4(0x6e31dd94,0x4e23d694,0x6ea38695,0x4ea3d694)
-U(1888,F22)
-W(0x4e361eb7)
-U(1456,F24)
-W3(0x4e381eb5,0x6ea48ef7,0x6ea48eb5)
-U(1904,F25)
-W(0x6e39de9a)
-U(1920,F27)
-W8(0x6e3bde8f,0x6e2ade88,0x4e34d694,0x6e2ade94,0x6e20de94,0x6e34ec2d,0x6ead1e88,0x4ebad58c)
-W8(0x4e32d64d,0x6e32de54,0x4eafd58c,0x6e34de4f,0x4e32d652,0x6e34de52,0x6e20de52,0x6e32ec3a)
-W2(0x6eba1e4f,0x4ea8d58c)
-U(1952,F8)
-W(0x6e28de92)
-U(1968,F26)
-W8(0x4e3ad652,0x6e2cdd9a,0x6e3add88,0x4e2cd58a,0x6e3add4a,0x6e20dd4a,0x6e2aec3b,0x6ebb1d48)
-W(0x6e32de94)
-U(2000,F10)
-W(0x4e2ad694)
-U(1984,F18)
-W(0x6e32df5b)
-U(2032,F18)
-W6(0x4e32d77b,0x6e34ddf2,0x4e2fd5ef,0x6e34ddef,0x6e20ddef,0x6e2fec34)
-W(0x6eb41df2)
-U(2016,F15)
-W(0x6e2fdf54)
-U(2048,F15)
-W3(0x4e2fd694,0x4e32d5ad,0x6e3bdf5b)
-U(2064,F18)
-W3(0x4e32d77b,0x4e2bd5ad,0x6e34df54)
-U(2080,F11)
-W(0x4e2bd694)
-U(2096,F11)
-W2(0x6e2bddad,0x6e3bdf5b)
-U(2112,F11)
-W3(0x4e2bd77b,0x6ea1f9ad,0x6e34df54)
-U(2128,F11)
-W8(0x4e2bd694,0x6e34dd0b,0x4e28d508,0x6e34dd08,0x6e20dd08,0x6e28ec34,0x6eb41d0b,0x6e3bdf5a)
-W8(0x4e22d75a,0x4e2bd58c,0x6e251d8c,0x6eb51f4c,0x6e251d88,0x6eb71d88,0x6e28ddab,0x4e2dd5ad)
-W4(0x6e28ddad,0x6e20ddad,0x6e2dec28,0x6ea81dab)
-U(768,F8)
-W6(0x6e2bdd0c,0x4e28d50d,0x6e2bddad,0x6e20ddad,0x6e2dec2b,0x6eab1dac)
-W(0x4e2cd5ce)
-U(736,F11)
-W2(0x6eabe5cc,0x6eac1d6e)
-U(1584,F12)
-G(4688,F13)
-U(1680,F20)
-U(1728,F23)
-l12:
-U(720,F6)
-U(736,F7)
-W(0x6ea61dc7)
-U(704,F8)
-W2(0x6ea7e50a,0x6eaa1d07)
-U3(1936,F10,1616,F15,1600,F16)
-U3(1664,F18,1696,F19,1712,F22)
-U(1744,F24)
-U(1760,F25)
+_XM(1440,R1,F5,80,F7,1488,F8,1504,F9,1680,F15)
+_aU(l8,l7,576,F15,592,F16,560,F17,1792,F18)
+_rZ(608,R1,F19,624,F20,640,F21,656,F22,672,F23,1808,F24,1824,F25)
 l11:
-U(688,F6)
-U(704,F8)
-W(0x6ea61ce8)
-P(F8,4720)
-SKIP(912(R1),R9,0,l13)
-SKIP(944(R1),R9,0,l14)
-Q 3856(R8),F7
-U(976,F11)
-W6(0x6e2bdcee,0x4e27d4e7,0x6e2bdce7,0x6e20dce7,0x6e27ec31,0x6eb11cee)
-Q 3040(R8),F7
-U(1040,F17)
-W(0x4ea78627)
-Q 592(R8),F21
-U(1024,F26)
-W8(0x4eb58755,0x4eb584e7,0x4f2d56bb,0x6f2d46bb,0x6e3b1cfb,0x4ebb84e7,0x4f2f5775,0x6f2f4775)
-W8(0x6e351cf5,0x4eb584e7,0x4f3a56bb,0x6f3a46bb,0x6e3b1cfb,0x4ebb84e7,0x4f265775,0x6f264775)
-W2(0x4ea7875b,0x6e351ce7)
-U(1056,F21)
-W8(0x4ea786a7,0x4ea7877b,0x4f3154e6,0x6f3144e6,0x6e261f66,0x4ea6877b,0x4f3d54c7,0x6f3d44c7)
-W8(0x6e271f67,0x4ea7877b,0x4f3054e6,0x6f3044e6,0x6e261f66,0x4ea6877b,0x4f3854c7,0x6f3844c7)
-U(1008,F6)
-W2(0x4ebb84cb,0x6e271f7b)
-U(1072,F7)
-W8(0x4ebb84fb,0x4ebb856b,0x4f2d5767,0x6f2d4767,0x6e271d67,0x4ea7856b,0x4f2f54fb,0x6f2f44fb)
-W8(0x6e3b1d7b,0x4ebb856b,0x4f3a5767,0x6f3a4767,0x6e271d67,0x4ea7856b,0x4f2654fb,0x6f2644fb)
-W2(0x4eab8627,0x6e3b1d6b)
-U(1088,F27)
-W8(0x4eab876b,0x4eab84e7,0x4f31556c,0x6f31456c,0x6e2c1cec,0x4eac84e7,0x4f3d558b,0x6f3d458b)
-W8(0x6e2b1ceb,0x4eab84e7,0x4f30556c,0x6f30456c,0x6e2c1cec,0x4eac84e7,0x4f38558b,0x6f38458b)
-W2(0x4ea7874c,0x6e2b1ce7)
-U(1104,F11)
-W8(0x4ea78567,0x4ea7858c,0x4f2d54eb,0x6f2d44eb,0x6e2b1d8b,0x4eab858c,0x4f2f5567,0x6f2f4567)
-W8(0x6e271d87,0x4ea7858c,0x4f3a54eb,0x6f3a44eb,0x6e2b1d8b,0x4eab858c,0x4f265567,0x6f264567)
-W3(0x4eac84cb,0x6e271d8c,0x6f38056b)
-U(1120,F7)
-W6(0x4eac84ec,0x4e21d96b,0x6f38058c,0x4e21d98c,0x6e29dd8c,0x6e29dd6b)
-W(0x4eabd44b)
-U(1808,F6)
-W(0x6e26dd8c)
-U(1824,F7)
-W(0x6ea7856b)
-U(1840,F16)
-W6(0x4e301d71,0x4f29056b,0x4ea78631,0x4e21d96b,0x4ea2d632,0x4e22d631)
-U(1872,F19)
-W2(0x6e33dd6b,0x6e31fe52)
-U(1856,F17)
-W4(0x6e31dd94,0x4e23d694,0x6ea38695,0x4ea3d694)
-U(1888,F22)
-W(0x4e361eb7)
-U(1456,F24)
-W3(0x4e381eb5,0x6ea48ef7,0x6ea48eb5)
-U(1904,F25)
-W(0x6e39de9a)
-U(1920,F27)
-W8(0x6e3bde8f,0x6e2ade88,0x4e34d694,0x6e2ade94,0x6e20de94,0x6e34ec2d,0x6ead1e88,0x4ebad58c)
-W8(0x4e32d64d,0x6e32de54,0x4eafd58c,0x6e34de4f,0x4e32d652,0x6e34de52,0x6e20de52,0x6e32ec3a)
-W2(0x6eba1e4f,0x4ea8d58c)
-U(1952,F8)
-W(0x6e28de92)
-U(1968,F26)
-W8(0x4e3ad652,0x6e2cdd9a,0x6e3add88,0x4e2cd58a,0x6e3add4a,0x6e20dd4a,0x6e2aec3b,0x6ebb1d48)
-W(0x6e32de94)
-U(2000,F10)
-W(0x4e2ad694)
-U(1984,F18)
-W(0x6e32df5b)
-U(2032,F18)
-W6(0x4e32d77b,0x6e34ddf2,0x4e2fd5ef,0x6e34ddef,0x6e20ddef,0x6e2fec34)
-W(0x6eb41df2)
-U(2016,F15)
-W(0x6e2fdf54)
-U(2048,F15)
-W3(0x4e2fd694,0x4e32d5ad,0x6e3bdf5b)
-U(2064,F18)
-W3(0x4e32d77b,0x4e2bd5ad,0x6e34df54)
-U(2080,F11)
-W(0x4e2bd694)
-U(2096,F11)
-W2(0x6e2bddad,0x6e3bdf5b)
-U(2112,F11)
-W3(0x4e2bd77b,0x6ea1f9ad,0x6e34df54)
-U(2128,F11)
-W8(0x4e2bd694,0x6e34dd0b,0x4e28d508,0x6e34dd08,0x6e20dd08,0x6e28ec34,0x6eb41d0b,0x6e3bdf5a)
-W8(0x4e22d75a,0x4e2bd58c,0x6e251d8c,0x6eb51f4c,0x6e251d88,0x6eb71d88,0x6e28ddab,0x4e2dd5ad)
-W4(0x6e28ddad,0x6e20ddad,0x6e2dec28,0x6ea81dab)
-U(992,F8)
-W6(0x6e2bdd0c,0x4e28d50d,0x6e2bddad,0x6e20ddad,0x6e2dec2b,0x6eab1dac)
-W(0x4e2cd5ce)
-U(960,F11)
-W2(0x6eabe5cc,0x6eac1d6e)
-U(1584,F12)
-G(4688,F13)
-U(1680,F20)
-U(1728,F23)
+_Fu(l12,464,l13,496,l14)
+_Jt(3040,R6,F26,0x4eba861a,592,F27)
+_XY(0x4ebb85fb,0x4ebb875a,0x4f2d5765,0x6f2d4765,0x6e251f45,0x4ea5875a,0x4f2f54bb,0x6f2f44bb,0x6e3b1f5b,0x4f3a5765,0x6f3a4765,0x4f2654bb,0x6f2644bb)
+_32(0x4eba85e5,0x6e3b1f5a,0x4eba867a,0x4eba84a5,0x4f31575b,0x6f31475b,0x6e3b1cbb,0x4ebb84a5,0x4f3d577a,0x6f3d477a,0x6e3a1cba,0x4f30575b,0x6f30475b,0x4f38577a,0x6f38477a,0x4ea5863b,0x6e3a1ca5,0x4ea58685,0x4ea5877b,0x4f2d54ba,0x6f2d44ba)
+_N0N(0x6e3a1f7a,0x4eba877b,0x4f2f5745,0x6f2f4745,0x6e251f65,0x4ea5877b,0x4f3a54ba,0x6f3a44ba,0x4f265745,0x6f264745,0x4ebb861a,0x6e251f7b,0x4ebb86bb,0x4ebb875a)
+_jr(0x4f315765,0x6f314765,0x6e251f45,0x4ea5875a,0x4f3d54bb,0x6f3d44bb,0x6e3b1f5b,0x4ebb875a)
+_xj(0x4f305765,0x6f304765,0x6e251f45,0x4ea5875a,0x4f3854bb,0x6f3844bb,0x4eba85e5,0x6e3b1f5a,0x4eba86da,0x4eba84a5,0x4f2d575b,0x6f2d475b,0x6e3b1cbb,0x4ebb84a5,0x4f2f577a,0x6f2f477a)
+_xj(0x6e3a1cba,0x4eba84a5,0x4f3a575b,0x6f3a475b,0x6e3b1cbb,0x4ebb84a5,0x4f26577a,0x6f26477a,0x4ea5863b,0x6e3a1ca5,0x6f38077b,0x4ea586e5,0x4e21db7b,0x6f3804a5,0x4e21d8a5,0x6e32dca5)
+_Qo(0x6e32df7b,0x4ebbd45b,0x6e38dca5)
+_eS(F5,1136,R6,0x6eb9877b,F27,4400)
+Q 1440(R1),F5
 l14:
-U(944,F6)
-U(960,F7)
-W(0x6ea61dc7)
-U(928,F8)
-W2(0x6ea7e50a,0x6eaa1d07)
-U3(1936,F10,1616,F15,1600,F16)
-U3(1664,F18,1696,F19,1712,F22)
-U(1744,F24)
-U(1760,F25)
 l13:
-U(912,F6)
-U(928,F8)
-W(0x6ea61ce8)
-P(F8,4736)
-SKIP(1136(R1),R9,0,l15)
-SKIP(1168(R1),R9,0,l16)
-Q 4128(R8),F7
-U(1200,F11)
-W6(0x6e2bdcee,0x4e27d4e7,0x6e2bdce7,0x6e20dce7,0x6e27ec31,0x6eb11cee)
-Q 3040(R8),F7
-U(1264,F17)
-W(0x4ea78627)
-Q 592(R8),F21
-U(1248,F26)
-W8(0x4eb58755,0x4eb584e7,0x4f2d56bb,0x6f2d46bb,0x6e3b1cfb,0x4ebb84e7,0x4f2f5775,0x6f2f4775)
-W8(0x6e351cf5,0x4eb584e7,0x4f3a56bb,0x6f3a46bb,0x6e3b1cfb,0x4ebb84e7,0x4f265775,0x6f264775)
-W2(0x4ea7875b,0x6e351ce7)
-U(1280,F21)
-W8(0x4ea786a7,0x4ea7877b,0x4f3154e6,0x6f3144e6,0x6e261f66,0x4ea6877b,0x4f3d54c7,0x6f3d44c7)
-W8(0x6e271f67,0x4ea7877b,0x4f3054e6,0x6f3044e6,0x6e261f66,0x4ea6877b,0x4f3854c7,0x6f3844c7)
-U(1232,F6)
-W2(0x4ebb84cb,0x6e271f7b)
-U(1296,F7)
-W8(0x4ebb84fb,0x4ebb856b,0x4f2d5767,0x6f2d4767,0x6e271d67,0x4ea7856b,0x4f2f54fb,0x6f2f44fb)
-W8(0x6e3b1d7b,0x4ebb856b,0x4f3a5767,0x6f3a4767,0x6e271d67,0x4ea7856b,0x4f2654fb,0x6f2644fb)
-W2(0x4eab8627,0x6e3b1d6b)
-U(1312,F27)
-W8(0x4eab876b,0x4eab84e7,0x4f31556c,0x6f31456c,0x6e2c1cec,0x4eac84e7,0x4f3d558b,0x6f3d458b)
-W8(0x6e2b1ceb,0x4eab84e7,0x4f30556c,0x6f30456c,0x6e2c1cec,0x4eac84e7,0x4f38558b,0x6f38458b)
-W2(0x4ea7874c,0x6e2b1ce7)
-U(1328,F11)
-W8(0x4ea78567,0x4ea7858c,0x4f2d54eb,0x6f2d44eb,0x6e2b1d8b,0x4eab858c,0x4f2f5567,0x6f2f4567)
-W8(0x6e271d87,0x4ea7858c,0x4f3a54eb,0x6f3a44eb,0x6e2b1d8b,0x4eab858c,0x4f265567,0x6f264567)
-W3(0x4eac84cb,0x6e271d8c,0x6f38056b)
-U(1344,F7)
-W6(0x4eac84ec,0x4e21d96b,0x6f38058c,0x4e21d98c,0x6e29dd8c,0x6e29dd6b)
-W(0x4eabd44b)
-U(1808,F6)
-W(0x6e26dd8c)
-U(1824,F7)
-W(0x6ea7856b)
-U(1840,F16)
-W6(0x4e301d71,0x4f29056b,0x4ea78631,0x4e21d96b,0x4ea2d627,0x4e22d631)
-U(1872,F16)
-W2(0x6e30dd6b,0x6e31fce7)
-U(1856,F17)
-W4(0x6e31dd90,0x4e23d610,0x6ea38612,0x4ea3d610)
-U(1888,F19)
-W(0x4e331e54)
-U(1456,F21)
-W3(0x4e351e52,0x6ea48e94,0x6ea48e52)
-U(1904,F22)
-W(0x6e36de17)
-U(1920,F24)
-W8(0x6e38de19,0x6e2ade1a,0x4e30d610,0x6e2ade10,0x6e20de10,0x6e30ec3b,0x6ebb1e1a,0x4eb7d58c)
-W8(0x4e27d4f0,0x6e27dcf7,0x4eb9d58c,0x6e37dcf9,0x4e27d4e7,0x6e37dce7,0x6e20dce7,0x6e27ec3b)
-W2(0x6ebb1cf9,0x4ebad58c)
-U(1952,F7)
-W(0x6e27defa)
-U(1968,F27)
-W8(0x4e3bd75a,0x6e2cdd87,0x6e27dd9b,0x4e2cd58f,0x6e27ddef,0x6e20ddef,0x6e2fec28,0x6ea81dfb)
-W(0x6e3adef7)
-U(2000,F8)
-W(0x4e28d6f7)
-U(1984,F15)
-W(0x6e2fdcfa)
-U(2032,F8)
-W6(0x4e28d75a,0x6e37df28,0x4e39d739,0x6e37df39,0x6e20df39,0x6e39ec37)
-W(0x6eb71f28)
-U(2016,F23)
-W(0x6e37dcf9)
-U(2048,F23)
-W3(0x4e37d739,0x4e28d610,0x6e3adcfa)
-U(2064,F8)
-W3(0x4e28d75a,0x4e2bd610,0x6e39dcf9)
-U(2080,F11)
-W(0x4e2bd739)
-U(2096,F11)
-W2(0x6e2bde10,0x6e3adcfa)
-U(2112,F11)
-W3(0x4e2bd75a,0x6ea1fa10,0x6e39dcf9)
-U(2128,F11)
-W8(0x4e2bd739,0x6e39df6b,0x4e3bd77b,0x6e39df7b,0x6e20df7b,0x6e3bec39,0x6eb91f6b,0x6e3adce7)
-W8(0x4e22d4e7,0x4e2bd58c,0x6e251d8c,0x6eb21cec,0x6e251d87,0x6eb41d87,0x6e27de0b,0x4e30d610)
-W4(0x6e27de10,0x6e20de10,0x6e30ec27,0x6ea71e0b)
-U(1216,F7)
-W6(0x6e2bdcec,0x4e27d4f0,0x6e2bde10,0x6e20de10,0x6e30ec2b,0x6eab1e0c)
-W(0x4e2cd5ce)
-U(1184,F11)
-W2(0x6eabe5cc,0x6eac1d6e)
-U3(1584,F12,1600,F16,1664,F18)
-U(1680,F20)
-U(1760,F25)
-l16:
-U(1168,F6)
-U(1184,F7)
-W(0x6ea61dc7)
-U(1152,F8)
-W2(0x6ea7e50b,0x6eab1d07)
-U3(1616,F15,1696,F19,1712,F22)
-U(1728,F23)
-U(1744,F24)
+_aU(l12,l11,544,F5,1936,F6,2144,F7,1840,F8)
+_Sr(1872,R1,F9,1856,F10,1888,F12,1904,F13,1920,F14,1952,F15,1968,F16,2000,F17)
+_rZ(1984,R1,F18,2032,F19,2016,F20,2048,F21,2064,F22,2080,F23,2096,F24)
 l15:
-U(1136,F6)
-U(1152,F8)
-W(0x6ea61ce8)
-U(64,F7)
-l8:
-Q 864(R8),F6
-W(0x6ea71ccd)
-Q 2496(R8),F6
-D 72(R3),R9
-U(2320,F11)
-W(0x4eab9ccc)
-U(2336,F14)
-W(0x4eae858c)
-ADD $1984,R9,R10
-PAGE(R10)
-W(0x4e0c638c)
-SKIP(96(R1),R10,16,l17)
-inc(1984,R9)
-GATHER(V12,V6,R9)
-l17:
-Q 3040(R8),F6
-U(208,F15)
-W(0x4ea685e6)
-Q 592(R8),F16
-U(192,F17)
-W8(0x4eb08630,0x4eb084c6,0x4f2d5612,0x6f2d4612,0x6e321cd2,0x4eb284c6,0x4f2f5650,0x6f2f4650)
-W8(0x6e301cd0,0x6ea4e592,0x4eb084c6,0x4f3a5613,0x6f3a4613,0x6e2cfdac,0x6e331cd3,0x4eb384c6)
-W4(0x4f265670,0x6f264670,0x4ea68633,0x6e301cc6)
-U(272,F16)
-W8(0x4ea68606,0x4ea68673,0x4f3154d4,0x6f3144d4,0x6e341e74,0x4eb48673,0x4f3d5686,0x6f3d4686)
-W8(0x6e261e66,0x4ea68673,0x4f3054d4,0x6f3044d4,0x6e341e74,0x4eb48673,0x4f385686,0x6f384686)
-U(176,F20)
-W2(0x4eb38695,0x6e261e73)
-U(240,F6)
-W8(0x4eb384d3,0x4eb386b5,0x4f2d5676,0x6f2d4676,0x6e361eb6,0x4eb686b5,0x4f2f56d3,0x6f2f46d3)
-W8(0x6e331eb3,0x4eb386b5,0x4f3a5676,0x6f3a4676,0x6e361eb6,0x6e2cdd8c,0x4e22d58c,0x4eb686b5)
-W4(0x4f2656d3,0x6f2646d3,0x4eb585f6,0x6e331eb5)
-U(288,F19)
-W8(0x4eb58675,0x4eb586d6,0x4f3156b7,0x6f3146b7,0x6e371ed7,0x4eb786d6,0x4f3d56f5,0x6f3d46f5)
-W8(0x6e351ed5,0x4eb586d6,0x4f3056b7,0x6f3046b7,0x6e371ed7,0x4eb786d6,0x4f3856f5,0x6f3846f5)
-W2(0x4eb68637,0x6e351ed6)
-U(304,F21)
-W8(0x4eb686b6,0x4eb686f7,0x4f2d56d8,0x6f2d46d8,0x6e381ef8,0x4eb886f7,0x4f2f5716,0x6f2f4716)
-W8(0x6e361ef6,0x4eb686f7,0x4f3a56d8,0x6f3a46d8,0x6e381ef8,0x4eb886f7,0x4f265716,0x6f264716)
-W3(0x4eb78698,0x6e361ef7,0x6f380718)
-U(256,F22)
-W6(0x4eb786d7,0x4e21db18,0x6f3806f7,0x4e21daf7,0x6e29df18,0x6e29def7)
-W(0x6e2cff0c)
-U(1808,F25)
-W(0x6e39def7)
-U(1856,F26)
-W5(0x6e3adefb,0x4e23d77b,0x6ea38766,0x4ea3d77b,0x6eb21d98)
-U(1888,F12)
-W2(0x4e2c1cd2,0x6ea48e52)
-U(1456,F9)
-W3(0x4e291cc6,0x4eb8d44b,0x6ea48cc6)
-U(1904,F12)
-W(0x6e2cdf6e)
-U(1920,F12)
-W8(0x6e2cdf6f,0x6e2adf6c,0x4e3bd77b,0x6e2adf7b,0x6e20df7b,0x6e3bec2a,0x6eaa1f6c,0x6e2bff18)
-W8(0x4eaed6f7,0x4eafd6f7,0x4eacd6f7,0x6e37deea,0x6ea1fb18,0x6e2adeeb,0x4e37d6ec,0x6e2add8c)
-W3(0x6e20dd8c,0x6e2cec2e,0x6eae1d8b)
-U(1984,F12)
-W(0x6e2cdd4e)
-U(2032,F15)
-W(0x4e2fd5ce)
-U(2016,F27)
-W(0x6e3bdd4c)
-U(2048,F15)
-W2(0x4e2fd58c,0x6e2edd4e)
-U(2064,F15)
-W2(0x4e2fd5ce,0x6e2cdd4c)
-U(2080,F15)
-W8(0x4e2fd58c,0x6e38ddaf,0x4e2dd5ad,0x6e38ddad,0x6e20ddad,0x6e2dec38,0x6eb81daf,0x6e2edd4e)
-U(2112,F13)
-W2(0x4e2dd5ce,0x6e2cdd4c)
-U(2128,F24)
-W8(0x4e38d58c,0x6e2cdd6d,0x4e2bd56b,0x6e2cdd6b,0x6e20dd6b,0x6e2bec2c,0x6eac1d6d,0x6e2edd4a)
-W8(0x4e22d54a,0x4e2dd6f7,0x6e251eeb,0x4eaa1d4c,0x6ea61eec,0x6ea61d4b,0x6e251d86,0x6e251d6a)
-W8(0x6eb21d86,0x6eb21d6a,0x6e26ddeb,0x4e2fd5ec,0x6e26dd8c,0x6e20dd8c,0x6e2cec26,0x6ea61d8b)
-W6(0x6e2adde6,0x4e2fd5ef,0x6e2addef,0x6e20ddef,0x6e2fec2a,0x6eaa1de6)
-U(48,F10)
-W8(0x6e2bdd4c,0x4e2ad54d,0x6e2bddad,0x6e20ddad,0x6e2dec2b,0x6eab1dac,0x6e26dd4b,0x4e2ad54d)
-W4(0x6e26ddad,0x6e20ddad,0x6e2dec26,0x6ea61dab)
-MOVWU 32(R1),R9
-CMP $0,R9
-BHI l18
-U(336,F6)
-W6(0x6e2bdccd,0x4e26d4ce,0x6e2bddce,0x6e20ddce,0x6e2eec2f,0x6eaf1dcd)
-U(416,F14)
-W8(0x6e2cddcf,0x4e2ed5d2,0x6e2cde52,0x6e20de52,0x6e32ec37,0x6eb71e4f,0x4e2199b2,0x4e2199f7)
-W8(0x4eb2d5ad,0x4e22d646,0x4eb7d5ef,0x4e22d6ea,0x6e20e5ad,0x6e20e5ef,0x6ead1cd2,0x6eaf1d57)
-U(320,F6)
-W6(0x6e32dcca,0x4e26d4cd,0x6e32ddad,0x6e20ddad,0x6e2dec2f,0x6eaf1daa)
-U(400,F13)
-W8(0x6e37ddaf,0x4e2dd5b2,0x6e37de52,0x6e20de52,0x6e32ec37,0x6eb71e4f,0x4eaad56a,0x4eafd58f)
+_si(l16,464,l17,496,l18,4400,1136,0x4e2c1f43,0x4e2b1f5a,0x6ea48c63,0x6e2ddf24)
+_uo(0x6e39ec26,0x6ea61f2e,1136,R6,F6)
+_xj(0x4ea4d4c6,0x4e28d504,0x6e28dd19,0x4eadd4c6,0x6e39dd0d,0x4e28d508,0x6e39dd08,0x6e20dd08,0x6e28ec2b,0x6eab1d0d,0x4eaed4c6,0x6e2fdf28,0x4e30d508,0x6e26dccb,0x6e2bdcce,0x4e26d4d0)
+_xj(0x6e2bde10,0x6e20de10,0x6e30ec2f,0x6eaf1e0e,0x6e28df39,0x4e31d739,0x6e32dd68,0x4e33d508,0x6e39ddaf,0x4e2dd5ad,0x6e39ddad,0x6e20ddad,0x6e2dec30,0x6eb01daf,0x6e34dd6d,0x4e35d5ad)
+_Oy(0x4e2fd484,0x6e28dd68,0x4e36d508,0x4e3bd484)
+_fO(0x6e2ddd6d,0x6e38dc84,0x6e28dd68,0x6ea1f884,0x6e28dd6b,0x4e22d56b,0x6eba1d66,0x6ea31cc8,0x6e28dc83,0x4e24d484)
+_R0(0x6e28dc84,0x6e20dc84,0x6e24ec26,0x6ea61c83,0x6e23dca4,0x4e25d4a6,0x6e23dcc6,0x6e20dcc6,0x6e26ec23,0x6ea31cc4)
+_he(F4,4672,1632,F3,1392,1936,F6,1840,F8,F11)
 l18:
-U(32,F6)
-W(0x6ea61d6a)
-Q 1952(R8),F11
-W(0x4e2ad56b)
-Q 2224(R8),F13
-W(0x6eada5ae)
-ANY(F14)
-BEQ l19
-U(1520,F13)
-W2(0x4e2d1d4e,0x4e2d1d72)
-U(1536,F23)
-W6(0x6eaee6ee,0x6eb2e6f2,0x4e219941,0x4ea1d54a,0x4e22d430,0x6e20e54a)
-W(0x6eaa1e01)
-U(2176,F10)
-W(0x6e2ae430)
-U(2192,F17)
-W8(0x6e31e433,0x6ea1e494,0x4ea1b821,0x6e205a10,0x4e731e15,0x4e331e10,0x4e741eb3,0x4e341eb5)
-W4(0x4ead1db4,0x6eb01c34,0x6eb51cb4,0x4e731e94)
-Q 1408(R8),F1
-W2(0x4eb48421,0x4e21d830)
-U(368,F19)
-W3(0x6e30de70,0x4e23d610,0x6ea38610)
-U(352,F20)
-W4(0x4eb09e90,0x6eb08421,0x4ea18690,0x6eb06c21)
-U(272,F16)
-U(304,F21)
+_QR(1952,R1,F15,1968,F16)
+l17:
+_aU(l16,l15,512,F10,480,F11,800,F12,752,F13)
+_sX(816,F14,784,F15,1792,F16,496,F17,464,F18,832,F19,848,F20,864,F21,880,F22,896,F23,1808,F24)
 l19:
-Q 2224(R8),F10
-W3(0x4e2e1d4a,0x6ea4e56b,0x4e321d4a)
-Q 320(R8),F13
-D 264(R3),R9
-GATHER(V14,V13,R9)
-W3(0x6e20594d,0x6ea61d8f,0x4e6b1dad)
-U(1520,F11)
-W2(0x6ead1cab,0x6eaa1c2b)
-U(16,F1)
-W3(0x6ea1356a,0x6e20594a,0x4e21d9cc)
-U(1520,F13)
-W2(0x4e2d1d91,0x4e2fd58c)
-U(1536,F18)
-W2(0x6eb1e651,0x6eb1a633)
-ANY(F19)
-BEQ l20
-W8(0x4e2d1df3,0x4e2d1d94,0x6eb3e653,0x6eb4e654,0x4e2199f7,0x4eb7d5ef,0x4e22d6e1,0x6e20e5ef)
-W(0x6eaf1c37)
-U(2176,F1)
-W(0x6e21e6ef)
-U(2192,F0)
-W8(0x6e20e6e1,0x6eb7e480,0x4ea1baf7,0x6e2059ef,0x4e611de2,0x4e211def,0x4e601c41,0x4e201c42)
-W6(0x4ead1da0,0x6eaf1ee0,0x6ea21ca0,0x4e611c00,0x4ea085ce,0x4e21d9c0)
-U(448,F1)
-W3(0x6e20dc20,0x4e23d400,0x6ea38400)
-U(432,F2)
-W4(0x4ea09c40,0x6ea085ce,0x4eae8440,0x6ea06dce)
-U(2160,F0)
-l20:
-W3(0x4e331e31,0x6ea4e58c,0x4e341e31)
-Q 3040(R8),F1
-Q 48(R8),F2
-STORE(312(R3),R9,R6,F15,0x6ea21c2f)
-W(0x6e205a21)
-Q 592(R8),F2
-Q 48(R8),F15
-STORE(336(R3),R9,R6,F19,0x6eaf1c53)
-Q 48(R8),F2
-STORE(360(R3),R9,R6,F15,0x6ea21d6f)
-Q 1680(R8),F2
-Q 48(R8),F11
-STORE(408(R3),R9,R6,F15,0x6eab1c4f)
-W(0x4e6c1c21)
-Q 48(R8),F2
-STORE(432(R3),R9,R6,F11,0x4e621d6b)
-W2(0x4ead1da2,0x6ea11ca2)
-G(4704,F1)
-W(0x4e671c21)
-G(4720,F11)
-W(0x4e671d6b)
-G(4736,F12)
-W3(0x4e671d8c,0x6eb11dc2,0x4e24d42e)
-Q 48(R8),F15
-STORE(456(R3),R9,R6,F17,0x6eaf1dd1)
-W(0x4e24d56e)
-U(384,F15)
-W(0x6eaf3451)
-Q 48(R8),F19
-STORE(384(R3),R9,R6,F20,0x6eb31c54)
-W(0x4e711d4a)
-Q 48(R8),F2
-STORE(480(R3),R9,R6,F17,0x6ea21dd1)
-W2(0x4e6a1d22,0x4e24d58e)
-Q 48(R8),F17
-STORE(504(R3),R9,R6,F19,0x6eb11dd3)
-W(0x4e671d08)
-Q 48(R8),F14
-STORE(288(R3),R9,R6,F17,0x6eae1c51)
-Q 48(R8),F2
-STORE(552(R3),R9,R6,F14,0x4e621dce)
-W(0x4e24d502)
-Q 48(R8),F14
-STORE(576(R3),R9,R6,F17,0x4e6e1e31)
-Q 48(R8),F14
-STORE(528(R3),R9,R6,F17,0x6eae1c51)
-W(0x6e2058e2)
-MOVWU 64(R1),R9
-CMP $0,R9
-BHI l21
-U(1616,F14)
-W8(0x4e2e1c21,0x4e2e1d6b,0x6eae8c21,0x6eae8d6b,0x4e211d41,0x4e2b1d4b,0x4e2e1d8c,0x4e2e1d08)
-W4(0x6eae8d8c,0x6eae8d08,0x4e2c1d4c,0x4e281d4a)
-l21:
-W2(0x4e211c41,0x4e2b1c4b)
-U(2224,F8)
-W(0x4e211d01)
-U(2240,F14)
-W4(0x4e2b1dcb,0x4e2c1c4c,0x4e2a1c42,0x6eab6421)
-U(2256,F10)
-W(0x4e2c1d4c)
-U(2272,F11)
-W3(0x4e221d62,0x6eac6421,0x6ea26421)
-U(2288,F2)
-W2(0x6ea1844c,0x6ea48c21)
-Q 48(R8),F17
-W2(0x4e611e31,0x6eb1a621)
-ANY(F1)
-BEQ l22
-STORE(120(R0),R9,R6,F1,0x6eb11d81)
-D $1,R9
-MOVW R9,144(R0)
+_Fu(l20,464,l21,496,l22)
+_QR(3312,R6,F26,4672,F27)
+_Qo(0x4e3bd75a,0x6eaae75b,0x6ebb1d5a)
 l22:
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(2352,F1)
-U(1776,F2)
-W(0x4ead1da6)
-U3(48,F8,1792,F9,1936,F10)
-BHI l7
-inc(16,R5)
-CMP R5,R4
-W2(0x4ea91d27,0x4eaa1d48)
-U(1616,F9)
-U(1824,F10)
-BHI l1
-LEAVE(R3)
+_Oy(0x4eaa1d5b,0x6eb11f5b,0x6ebbe57a,0x6eba1d7b)
+l21:
+_ph(1136,688,l23,720,l24)
+_Fv(3584,4400)
+_qH(544)
+l24:
+l23:
+_aU(l20,l19,768,F5,1856,F10,1888,F11,1456,F12)
+_Sr(1904,R1,F13,1920,F14,1952,F15,1968,F16,2000,F17,1984,F18,2032,F19,2016,F20)
+_7Z(2048,R1,F21,2064,F22,2080,F23,2096,F24)
+l25:
+_si(l26,688,l27,720,l28,5216,4944,0x4e2b1f43,0x4e2c1f5a,0x6ea48c63,0x6e2ddf24)
+_uo(0x6e39ec26,0x6ea61f2e,4944,R6,F6)
+_xj(0x4ea4d4c6,0x4e28d504,0x6e28dd19,0x4eadd4c6,0x6e39dd0d,0x4e28d508,0x6e39dd08,0x6e20dd08,0x6e28ec2c,0x6eac1d0d,0x4eaed4c6,0x6e2fdf28,0x4e30d508,0x6e26dccc,0x6e2cdcce,0x4e26d4d0)
+_xj(0x6e2cde10,0x6e20de10,0x6e30ec2f,0x6eaf1e0e,0x6e28df39,0x4e31d739,0x6e32dd88,0x4e33d508,0x6e39ddaf,0x4e2dd5ad,0x6e39ddad,0x6e20ddad,0x6e2dec30,0x6eb01daf,0x6e34dd8d,0x4e35d5ad)
+_Oy(0x4e2fd484,0x6e28dd88,0x4e36d508,0x4e3bd484)
+_fO(0x6e2ddd8d,0x6e38dc84,0x6e28dd88,0x6ea1f884,0x6e28dd8c,0x4e22d58c,0x6eba1d86,0x6ea31cc8,0x6e28dc83,0x4e24d484)
+_R0(0x6e28dc84,0x6e20dc84,0x6e24ec26,0x6ea61c83,0x6e23dca4,0x4e25d4a6,0x6e23dcc6,0x6e20dcc6,0x6e26ec23,0x6ea31cc4)
+_he(F4,3312,1632,F3,1392,1936,F6,1840,F8,F12)
+l28:
+_QR(1952,R1,F15,1968,F16)
+l27:
+_aU(l26,l25,736,F10,704,F11,1024,F12,976,F13)
+_sX(1040,F14,1008,F15,1792,F16,720,F17,688,F18,1056,F19,1072,F20,1088,F21,1104,F22,1120,F23,1808,F24)
+l29:
+_Fu(l30,688,l31,720,l32)
+_QR(4400,R6,F26,3312,F27)
+_Qo(0x4e3bd75a,0x6eaae75b,0x6ebb1d5a)
+l32:
+_Oy(0x4eaa1d5b,0x6eb11f5b,0x6ebbe57a,0x6eba1d7b)
+l31:
+_ph(3584,912,l33,944,l34)
+_Fv(3856,4672)
+_qH(768)
+l34:
+l33:
+_aU(l30,l29,992,F5,1856,F10,1888,F11,1456,F12)
+_Sr(1904,R1,F13,1920,F14,1952,F15,1968,F16,2000,F17,1984,F18,2032,F19,2016,F20)
+_7Z(2048,R1,F21,2064,F22,2080,F23,2096,F24)
+l35:
+_si(l36,912,l37,944,l38,5216,4944,0x4e2b1f43,0x4e2c1f5a,0x6ea48c63,0x6e2ddf24)
+_uo(0x6e39ec26,0x6ea61f2e,4944,R6,F6)
+_xj(0x4ea4d4c6,0x4e28d504,0x6e28dd19,0x4eadd4c6,0x6e39dd0d,0x4e28d508,0x6e39dd08,0x6e20dd08,0x6e28ec2c,0x6eac1d0d,0x4eaed4c6,0x6e2fdf28,0x4e30d508,0x6e26dccc,0x6e2cdcce,0x4e26d4d0)
+_xj(0x6e2cde10,0x6e20de10,0x6e30ec2f,0x6eaf1e0e,0x6e28df39,0x4e31d739,0x6e32dd88,0x4e33d508,0x6e39ddaf,0x4e2dd5ad,0x6e39ddad,0x6e20ddad,0x6e2dec30,0x6eb01daf,0x6e34dd8d,0x4e35d5ad)
+_Oy(0x4e2fd484,0x6e28dd88,0x4e36d508,0x4e3bd484)
+_fO(0x6e2ddd8d,0x6e38dc84,0x6e28dd88,0x6ea1f884,0x6e28dd8c,0x4e22d58c,0x6eba1d86,0x6ea31cc8,0x6e28dc83,0x4e24d484)
+_R0(0x6e28dc84,0x6e20dc84,0x6e24ec26,0x6ea61c83,0x6e23dca4,0x4e25d4a6,0x6e23dcc6,0x6e20dcc6,0x6e26ec23,0x6ea31cc4)
+_he(F4,3312,1632,F3,1392,1936,F6,1840,F8,F12)
+l38:
+_QR(1952,R1,F15,1968,F16)
+l37:
+_aU(l36,l35,960,F10,928,F11,1248,F12,1200,F13)
+_sX(1264,F14,1232,F15,1792,F16,944,F17,912,F18,1280,F19,1296,F20,1312,F21,1328,F22,1344,F23,1808,F24)
+l39:
+_Fu(l40,912,l41,944,l42)
+_QR(4672,R6,F26,3312,F27)
+_Qo(0x4e3bd75a,0x6eaae75b,0x6ebb1d5a)
+l42:
+_Oy(0x4eaa1d5b,0x6eb11f5b,0x6ebbe57a,0x6eba1d7b)
+l41:
+_ph(3856,1136,l43,1168,l44)
+_Fv(4128,4400)
+_qH(992)
+l44:
+l43:
+_aU(l40,l39,1216,F5,1856,F10,1888,F11,1456,F12)
+_Sr(1904,R1,F13,1920,F14,1952,F15,1968,F16,2000,F17,1984,F18,2032,F19,2016,F20)
+_7Z(2048,R1,F21,2064,F22,2080,F23,2096,F24)
+l45:
+_si(l46,1136,l47,1168,l48,5216,4944,0x4e2b1f49,0x4e2c1f5a,0x6ea48d29,0x6e2ddf2c)
+_uo(0x6e39ec26,0x6ea61f2e,4944,R6,F6)
+_xj(0x4eacd4c6,0x4e28d50c,0x6e28dd19,0x4eadd4c6,0x6e39dd0d,0x4e28d508,0x6e39dd08,0x6e20dd08,0x6e28ec2b,0x6eab1d0d,0x4eaed4c6,0x6e2fdf28,0x4e30d508,0x6e26dccb,0x6e2bdcce,0x4e26d4cf)
+_xj(0x6e2bddef,0x6e20ddef,0x6e2fec30,0x6eb01dee,0x6e28df39,0x4e31d739,0x6e32dd68,0x4e33d508,0x6e39ddaf,0x4e2dd5ad,0x6e39ddad,0x6e20ddad,0x6e2dec30,0x6eb01daf,0x6e34dd6d,0x4e35d5ad)
+_Oy(0x4e2fd58c,0x6e28dd68,0x4e36d508,0x4e3bd58c)
+_fO(0x6e2ddd6d,0x6e38dd8c,0x6e28dd68,0x6ea1f98c,0x6e28dd6b,0x4e22d56b,0x6eba1d66,0x6ea91cc8,0x6e28dd86,0x4e2cd58c)
+_R0(0x6e28dd8c,0x6e20dd8c,0x6e2cec28,0x6ea81d86,0x6e26dca8,0x4e25d4a9,0x6e26dd29,0x6e20dd29,0x6e29ec26,0x6ea61d28)
+_he(F8,3312,1936,F6,1840,1872,F9,1888,F11,F12)
+l48:
+_QR(1952,R1,F15,1968,F16)
+l47:
+_aU(l46,l45,192,F0,208,F1,176,F5,1792,F6)
+_Sr(64,R1,F7,2320,F8,2336,F9,272,F11,240,F12,288,F13,304,F14,256,F15)
+_XM(1808,R1,F16,1184,F17,1152,F18,1168,F19,1136,F20)
+l49:
+_Fu(l50,1136,l51,1168,l52)
+_QR(4400,R6,F21,3312,F22)
+_Qo(0x4e36d6b5,0x6eb1e6b6,0x6eb61e35)
+l52:
+_Oy(0x4eb11e36,0x6eb31eb6,0x6eb6e655,0x6eb51e56)
+l51:
+_mg(0x4eb21e55,0x6eb41ed5,F21,4128,R6)
+l50:
+_yj(864,R6,F21,2768,F22,0x6ea71eb6,4672)
+Q 2496(R6),F21
+_fN(72,R8,0x4ea89eb7,0x4ea986f7,1984,R9,0x4e176397,96,l53,V23,V21)
+_Jt(3040,R6,F21,0x4eb58435,592,F24)
+_jr(0x4eb88418,0x4eb886b5,0x4f2d5719,0x6f2d4719,0x6e391eb9,0x4eb986b5,0x4f2f5738,0x6f2f4738)
+_xj(0x6e381eb8,0x6ea4e6f9,0x4eb886b5,0x4f3a571a,0x6f3a471a,0x6e37fed6,0x6e3a1eba,0x4eba86b5,0x4f265757,0x6f264757,0x4eb58418,0x6e371eb5,0x4eb58575,0x4eb58718,0x4f3156b7,0x6f3146b7)
+_N0N(0x6e371f17,0x4eb78718,0x4f3d56f5,0x6f3d46f5,0x6e351f15,0x4eb58718,0x4f3056b7,0x6f3046b7,0x4f3856f5,0x6f3846f5,0x4eb884b7,0x6e351f18,0x4eb88598,0x4eb886f7)
+_jr(0x4f2d5715,0x6f2d4715,0x6e351ef5,0x4eb586f7,0x4f2f56b8,0x6f2f46b8,0x6e381ef8,0x4eb886f7)
+_xj(0x4f3a5715,0x6f3a4715,0x6e351ef5,0x6e36ded6,0x4e22d6d6,0x4eb586f7,0x4f2656b8,0x6f2646b8,0x4eb78435,0x6e381ef7,0x4eb785b7,0x4eb786b5,0x4f3156f8,0x6f3146f8,0x6e381eb8,0x4eb886b5)
+_xj(0x4f3d5717,0x6f3d4717,0x6e371eb7,0x4eb786b5,0x4f3056f8,0x6f3046f8,0x6e381eb8,0x4eb886b5,0x4f385717,0x6f384717,0x4eb58418,0x6e371eb5,0x4eb585d5,0x4eb58718,0x4f2d56b7,0x6f2d46b7)
+_N0N(0x6e371f17,0x4eb78718,0x4f2f56f5,0x6f2f46f5,0x6e351f15,0x4eb58718,0x4f3a56b7,0x6f3a46b7,0x4f2656f5,0x6f2646f5,0x4eb884b7,0x6e351f18,0x6f3806f7,0x4eb885f8)
+_YR(0x4e21daf7,0x6f380718,0x4e21db18,0x6e26def7,0x6e26df18,0x6e36fef6)
+_ri(0x6e30df18,F24,4944,R6)
+_Qo(0x6e2adf18,0x4e23d718,0x6ea38715)
+_eS(F21,5216,R6,0x4ea3d718,F24,5488)
+_DY(0x6eb91ed7,F23,5760)
+_nT(l49,R6,2160,F0,2352,F1,48,F3,2144,F5)
+_2H(1936,R1,F6,1888,F7,1456,F8,1904,F9,1920,F10,1984,F11,2032,F12,2016,F13,2048,F14,2064,F15)
+l54:
+_Ka(5216,R6,F16,0x4e271e10,0x6ea48e10)
+_Q9(5216,R6,F17,0x4e281e31,5760,F18,0x4eb2d452,0x6ea48e31)
+_xA(5488,R6,F19,0x6e29de73,F20,0x6e2ade94)
+_hj(5488,R6,F21,0x6e26deb6,0x4e35d6b5,0x6e26deb5,0x6e20deb5,0x6e35ec37,0x6eb71eb6)
+_Jt(5760,R6,F21,0x6e32feb5,4944,F18)
+_xj(0x4eb3d652,0x4eb4d652,0x4eb6d652,0x6e32de53,0x6ea1fab5,0x6e33de54,0x4e32d656,0x6e33ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed4,0x6e2bde76,0x4e2cd6d6,0x6e2dde77,0x4e2ed6f7,0x6e36de76)
+_7V(0x4e2fd6d6,0x6e37de77)
+_OX(2080,R1,F24,0x4e38d6f7)
+_hj(4672,R6,F25,0x6e35df3a,0x4e39d739,0x6e35df39,0x6e20df39,0x6e39ec35,0x6eb51f3a)
+_c0(0x6e36de76,2112,R1,F21,0x4e35d6d6,0x6e37de77)
+Q 2128(R1),F25
+_xj(0x4e39d6f7,0x6e37de9b,0x4e34d694,0x6e37de94,0x6e20de94,0x6e34ec37,0x6eb71e9b,0x6e36de73,0x4e22d673,0x4e3bd652,0x6e251e54,0x4eb31e76,0x6eb11e56,0x6eb11e74,0x6e251ed1,0x6e251e92)
+_xj(0x6eb01ed1,0x6eb01e92,0x6e31df50,0x4e3ad753,0x6e31de73,0x6e20de73,0x6e33ec31,0x6eb11e70,0x6e32df51,0x4e3ad75a,0x6e32df5a,0x6e20df5a,0x6e3aec32,0x6eb21f51,0x6e30dc72,0x4e23d473)
+_Oy(0x6e30de73,0x6e20de73,0x6e33ec30,0x6eb01e72)
+Q F18,864(R6)
+_YR(0x6e31dc70,0x4e23d472,0x6e31de52,0x6e20de52,0x6e32ec31,0x6eb11e50)
+_i1(F16,2496)
+_nT(l54,R6,32,F11,336,F12,416,F13,320,F14)
+_Sr(400,R1,F15,1520,F16,1536,F17,1632,F18,2176,F19,2192,F20,368,F21,352,F22)
+l55:
+_JR(32,R8,l56)
+_hj(2496,R6,F23,0x6e37dd98,0x4e2cd599,0x6e37df39,0x6e20df39,0x6e39ec37,0x6eb71f38)
+Q 864(R6),F23
+_xj(0x6e37ddb9,0x4e2dd5ba,0x6e37df5a,0x6e20df5a,0x6e3aec37,0x6eb71f59,0x4e219b17,0x4e219b3a,0x4eb7d718,0x4e22d6fb,0x4ebad739,0x4e22d743,0x6e20e718,0x6e20e739,0x6eb81f77,0x6eb91c7a)
+_jr(0x6e37ddc3,0x4e2ed5d8,0x6e37df18,0x6e20df18,0x6e38ec37,0x6eb71f03,0x6e3addf7,0x4e2fd5f8)
+_Oy(0x6e3adf18,0x6e20df18,0x6e38ec39,0x6eb91f17)
+_jc(2496,R6,F24,0x4ea3d718,864,F3,0x4eb7d463)
+Q F3,2768(R6)
+Q 48(R1),F3
+l56:
+_OX(2496,R6,F23,0x6eab1ef8)
+_qa(1952,R6,F23,0x4e38d6f7,3312)
+_Gh(2224,R6,F25,0x6eb9a73a,F26,l57)
+_Qo(0x4e301f19,0x4e301ef7,0x6eb9e639)
+_eS(F25,4400,R6,0x6eb7e637,F23,4672)
+_xj(0x4e219b17,0x4eb7d718,0x4e22d6f9,0x6e20e718,0x6eb81f37,0x6e33e6f8,0x6e34e6f9,0x6eb7e49a,0x4ea1baf7,0x6e205b18,0x4e791f1b,0x4e391f18,0x4e7a1f79,0x4e3a1f7b,0x4eb01e1a,0x6eb81efa)
+_7V(0x6ebb1cba,0x4e791f5a)
+_hj(1408,R6,F23,0x4eba86f7,0x4e21daf8,0x6e38deb8,0x4e32d718,0x6eb28718,0x4eb89ed8)
+_ri(0x6eb886f7,F23,4944,R6)
+_tx(l57,l55)
+_6W(R8,64,F0,1616,F1,16,F2,384,F3)
+_hl(2224,R1,F6,2240,F7,2256,F9,2272,F10,2288,F12,432,F13)
+l58:
+_Gh(2224,R8,F14,0x6eaea5cf,F15,l59)
+_VM(4944,R8,F14,352,R1,F15,0x4eae85ee)
+_OX(4944,R8,F19,0x6eae6e73)
+l59:
+_QR(2224,R8,F14,4400,F15)
+_h7(0x4e2f1dce,3312,R8,F15,0x6ea4e5ef,4672,F20)
+_ks(0x4e341dce,320,R8,F20)
+_nm(264,R3,R9,V21,V20)
+_jl(0x6e2059d4,864,R8,F22,2768,F23)
+_Gk(0x6eab1ed7,0x4e6f1e94,0x4eb01e0f,0x6eb41caf,0x6eae1e6f,0x6ea235ee,0x6e2059ce,0x4e21dab3,0x4e301e74,0x4e37d673,0x6eb4e634,0x6eb4a696)
+_Gz(F22,l60)
+_YR(0x4e301ef6,0x4e301e78,0x6eb6e636,0x6eb8e638,0x4e219af9,0x4eb9d6f7)
+_Q9(1776,R1,F26,0x4e3ad73b,2160,F2,0x6e22e6f7,0x6eb71f79)
+_Jt(2176,R1,F23,0x6e37e73b,2192,F2)
+_jr(0x6e22e72b,0x6eb9e482,0x4ea1bb39,0x6e205b7b,0x4e6b1f71,0x4e2b1f7b,0x4e621e2b,0x4e221e31)
+_YR(0x4eb01e02,0x6ebb1f22,0x6eb11ca2,0x4e6b1c42,0x4ea286b5,0x4e21daa2)
+_hj(448,R1,F11,0x6e22dd62,0x4e32d442,0x6eb28442,0x4ea29da2,0x6ea286b5,0x4eb585a2)
+_jl(0x6ea26eb5,16,R1,F2,1536,F17)
+l60:
+_Qo(0x4e361e94,0x6ea4e673,0x4e381e94)
+_GM(3040,F11,48,F22,312,F23)
+W $0x6eb61d77
+Q F23,(R9)
+W $0x6e205a8b
+_GM(592,F22,48,F23,336,F24)
+W $0x6eb71ed8
+Q F24,(R9)
+_Ic(48,F22,360,F23,0x6eb61df7)
+_GM(1680,F15,48,F22,408,F23)
+W $0x6eb61df7
+Q F23,(R9)
+_ks(0x4e731d6b,48,R8,F15)
+_mZ(432,R3,R9,R6,F19,0x4e6f1e73)
+_7V(0x4eb01e0f,0x6eab1caf)
+_jc(1136,R8,F11,0x4e601d6b,3584,F19,0x4e601e73)
+_2y(3856,R8,F22,0x4e601ed6,0x6eb41eaf,0x4e24d574,48,F21)
+_mZ(456,R3,R9,R6,F23,0x6eb51e97)
+_7V(0x4e24d674,0x6ea335f5)
+_Ic(48,F23,384,F24,0x6eb71df8)
+_ks(0x4e751dce,48,R8,F15)
+_mZ(480,R3,R9,R6,F21,0x6eaf1e95)
+_7V(0x4e6e1d0f,0x4e24d6d4)
+_Ic(48,F21,504,F23,0x6eb51e97)
+_OX(4128,R8,F20,0x4e601e94)
+_Ic(48,F21,288,F23,0x6eb51df7)
+_Ic(48,F15,552,F21,0x4e6f1eb5)
+_ks(0x4e24d68f,48,R8,F21)
+_mZ(576,R3,R9,R6,F23,0x4e751ef7)
+_Ic(48,F21,528,F23,0x6eb51df7)
+_ZT(0x6e20580f,64,R9,0)
+BHI l61
+_Gk(0x4e211d6b,0x4e211e73,0x6ea18d6b,0x6ea18e73,0x4e2b1dcb,0x4e331dd3,0x4e211ed6,0x4e211e94,0x6ea18ed6,0x6ea18e94,0x4e361dd6,0x4e341dce)
+l61:
+_Gk(0x4e2b1deb,0x4e331df3,0x4e2b1ccb,0x4e331cf3,0x4e361df6,0x4e2e1def,0x6eb3656b,0x4e361d36,0x4e2f1d4f,0x6eb6656b,0x6eaf656b,0x6eab858e)
+_c0(0x6ea48d6b,48,R8,F15,0x4e6b1def,0x6eafa5eb)
+_EhC(F11,l62,R9,R6,0x6eaf1dcb)
+_Xh(4,R6,16,R8,R7)
+Q 32(R1),F11
+_9S(l58,16,R5,R4)
+_QR(2160,R1,F0,2352,F1)
+_Ka(1776,R1,F2,0x4eb21e43,0x4eb01e06)
+_7Z(1792,R1,F7,1936,F8,1616,F9,1824,F10)
+_OX(1456,R1,F11,0x4eb11e2c)
+_He(64,R1,F13,48,F14,208,F15)
+_zc
 
 TEXT ·keepSeedsInside_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(304,F2,320,F3,48,F4)
-U3(160,F5,336,F6,288,F7)
-U3(64,F8,176,F9,32,F10)
-U3(144,F11,96,F12,208,F13)
-U3(80,F14,192,F15,112,F16)
-U(224,F17)
-l1:
-W(0x4ea13412)
-LOAD((R3),R7,R6,F19)
-W(0x6e271e73)
-LOAD(24(R3),R7,R6,F20)
-W8(0x6e271e94,0x4ea49e75,0x2ea8c276,0x6ea8c277,0x4e975ad6,0x2ea4c277,0x6ea4c273,0x4e935af7)
-W8(0x4ea59e93,0x2ea9c298,0x6ea9c299,0x4e995b18,0x2ea5c299,0x6ea5c294,0x4e945b39,0x4eb686b5)
-W8(0x4eb58554,0x6eb536d6,0x6eb43554,0x4ea286f5,0x6eb61eb7,0x4eb88673,0x4eb38575,0x6eb33718)
-W8(0x4eb785d7,0x6eb53575,0x4ea286f3,0x4ea28736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb985f9)
-W8(0x4ea28734,0x6eb51e99,0x4e21db34,0x6e33de13,0x4e23d673,0x6ea38673,0x6e34de34,0x4e23d694)
-W6(0x4eb39d93,0x6ea38694,0x4eb49db4,0x6eb386f7,0x4eb78593,0x6eb36ef7)
-U(128,F19)
-W3(0x4eb76e77,0x4ea666f7,0x6eb48739)
-U(16,F20)
-W3(0x4eb79e97,0x4eb985b5,0x6eb56f39)
-U(240,F21)
-W3(0x4eb96eb9,0x4ea66739,0x4eb986f7)
-U(256,F22)
-W(0x6eb76ed8)
-U(272,F25)
-W(0x6eb73737)
-U(352,F26)
-W(0x4e3a1f1b)
-U(368,F0)
-W4(0x4e771c03,0x4f21577b,0x4e771e57,0x4ebb8718)
-U(384,F27)
-W(0x6ea38763)
+_EQ
+_N0(48)
+_6i
+_On
+_qE
+_Sr(304,R1,F2,320,F3,48,F4,160,F5,336,F6,288,F7,64,F8,176,F9)
+_Sr(32,R1,F10,144,F11,96,F12,208,F13,80,F14,192,F15,112,F16,224,F17)
+_uM(l1,0x4ea13412,R7,F19)
+W $0x6e271e73
+_0L(24,R3,R7,R6,F20)
+_xj(0x6e271e94,0x4ea49e75,0x2ea8c276,0x6ea8c277,0x4e975ad6,0x2ea4c277,0x6ea4c273,0x4e935af7,0x4ea59e93,0x2ea9c298,0x6ea9c299,0x4e995b18,0x2ea5c299,0x6ea5c294,0x4e945b39,0x4eb686b5)
+_xj(0x4eb58554,0x6eb536d6,0x6eb43554,0x4ea286f5,0x6eb61eb7,0x4eb88673,0x4eb38575,0x6eb33718,0x4eb785d7,0x6eb53575,0x4ea286f3,0x4ea28736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb985f9)
+_jr(0x4ea28734,0x6eb51e99,0x4e21db34,0x6e33de13,0x4e23d673,0x6ea38673,0x6e34de34,0x4e23d694)
+_YR(0x4eb39d93,0x6ea38694,0x4eb49db4,0x6eb386f7,0x4eb78593,0x6eb36ef7)
+_2y(128,R1,F19,0x4eb76e77,0x4ea666f7,0x6eb48739,16,F20)
+_Qo(0x4eb79e97,0x4eb985b5,0x6eb56f39)
+_2y(240,R1,F21,0x4eb96eb9,0x4ea66739,0x4eb986f7,256,F22)
+_h7(0x6eb76ed8,272,R1,F25,0x6eb73737,352,F26)
+_Bn(0x4e3a1f1b,368,R1,F0,0x4e771c03,0x4f21577b,0x4e771e57,0x4ebb8718)
+_OX(384,R1,F27,0x6ea38763)
 D 48(R3),R7
-U(448,F0)
-W(0x4ea09f04)
-U(464,F0)
-W(0x4ea08484)
-ADD $128,R7,R8
-PAGE(R8)
-W(0x4e046384)
-SKIP(272(R1),R8,16,l2)
-inc(128,R7)
-GATHER(V4,V24,R7)
+_Zh(448,R1,F0,0x4ea09f04,464,0x4ea08484)
+_s6(128,R7,R8,0x4e046384,272)
+_qG(l2,128,R7,V4,V24)
 l2:
-W(0x6eb7a6f8)
-ANY(F24)
-BEQ l3
-STORE(120(R0),R7,R6,F24,0x6eb71c78)
-D $1,R7
-MOVW R7,144(R0)
-l3:
-W2(0x6ea68c84,0x4e641c44)
-STORE(72(R3),R7,R6,F3,0x6eb21c83)
-U(480,F3)
-W(0x4ea38421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
-U(320,F3)
-U(48,F4)
-BHI l1
-LEAVE(R3)
+W $0x6eb7a6f8
+_EhC(F24,l3,R7,R6,0x6eb71c78)
+_7V(0x6ea68c84,0x4e641c44)
+_mZ(72,R3,R7,R6,F3,0x6eb21c83)
+_OX(480,R1,F3,0x4ea38421)
+_Xh(4,R6,1,R5,R4)
+Q 48(R2),F0
+_QR(320,R1,F3,48,F4)
+_zc
 
 TEXT ·die_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2768)
-MOVWU 164(R0),R4
-D $0,R5
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(1312,F0,1328,F1,560,F2)
-U3(16,F3,528,F4,544,F5)
-U3(576,F6,656,F7,704,F8)
-U3(592,F9,608,F10,640,F11)
-U3(624,F12,688,F13,928,F14)
-U(1344,F15)
-l2:
-LOAD((R3),R9,R6,F16)
+_EQ
+_N0(9296)
+_Iu
+_Ge(1312,F0,1328,F1,560,F2,16,F3)
+_Sr(528,R1,F4,544,F5,576,F6,656,F7,704,F8,592,F9,608,F10,640,F11)
+_7Z(624,R1,F12,688,F13,928,F14,1344,F15)
+_cA(l2,F16)
 Q F16,48(R8)
-W4(0x6ea36e10,0x4e241e11,0x4ea59e31,0x4eb18610)
+_Oy(0x6ea36e10,0x4e241e11,0x4ea59e31,0x4eb18610)
 Q F16,320(R8)
-D 24(R3),R9
-W2(0x4ea09e11,0x4ea18631)
-ADD $1344,R9,R10
-PAGE(R10)
-W(0x4e116391)
-SKIP(32(R1),R10,16,l3)
-inc(1344,R9)
-GATHER(V17,V16,R9)
-l3:
-D 24(R3),R9
-W2(0x4ea09e12,0x4ea18652)
-ADD $1408,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(32(R1),R10,16,l4)
-inc(1408,R9)
-GATHER(V18,V16,R9)
-l4:
-W(0x6e221e31)
-Q F18,592(R8)
-W(0x6ea6e652)
-Q F18,864(R8)
+_bh(24,R9,0x4ea09e11,0x4ea18631,1344,R10,0x4e116391,32,l3,V17,V16,0x4ea09e12,0x4ea18652,1408,0x4e126392,l4,V18)
+_Xu(0x6e221e31,F18,592,R8,0x6ea6e652,864)
 Q F17,1136(R8)
-W(0x6eb2a651)
-ANY(F17)
-BEQ l5
-LOAD(48(R3),R9,R6,F17)
-W(0x6e221e31)
-D 24(R3),R9
-W2(0x4ea09e12,0x4ea18652)
-ADD $1472,R9,R10
-PAGE(R10)
-W(0x4e126392)
-SKIP(32(R1),R10,16,l6)
-inc(1472,R9)
-GATHER(V18,V16,R9)
-l6:
-W2(0x6e32fe31,0x6e31e530)
-Q F16,1408(R8)
-W(0x6eb1e550)
-Q F16,1680(R8)
-W(0x4e2bd630)
-Q F16,1952(R8)
-W4(0x6e2cde30,0x4e27d610,0x4ea7d612,0x4f375610)
+_YV(0x6eb2a651,F17,l5)
+_FU(48,R3,R9,R6,F17,0x6e221e31)
+_fN(24,R9,0x4ea09e12,0x4ea18652,1472,R10,0x4e126392,32,l6,V18,V16)
+_mg(0x6e32fe31,0x6e31e530,F16,1408,R8)
+_Xu(0x6eb1e550,F16,1680,R8,0x4e2bd630,1952)
+_Oy(0x6e2cde30,0x4e27d610,0x4ea7d612,0x4f375610)
 Q F16,2224(R8)
-W8(0x6e2dde50,0x6e28de53,0x4e32d652,0x6e28de52,0x6e2ede52,0x6e32edf4,0x6eb41e53,0x4eb0d631)
-W(0x4eb3d631)
-Q F17,2496(R8)
+_jr(0x6e2dde50,0x6e28de53,0x4e32d652,0x6e28de52,0x6e2ede52,0x6e32edf4,0x6eb41e53,0x4eb0d631)
+_ri(0x4eb3d631,F17,2496,R8)
 l5:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V16.S4
-U(0,F17)
-W(0x4eb18610)
-D R2,R8
+_EZ(l2,736,F16,752,F17,768,F18,784,F19)
+_QR(800,R1,F20,816,F21)
 l7:
-G(2768,F0)
-W(0x4eb03401)
-P(F1,2800)
-Q 864(R8),F2
-W(0x6ea2a443)
-ANY(F3)
-BEQ l8
-Q 2496(R8),F2
-U(736,F3)
-W(0x6e23dc42)
-U(752,F4)
-W(0x4e24d442)
-Q 2496(R8),F5
-W(0x6e22dca5)
-U(768,F2)
-W(0x4e22d4a5)
-Q 2496(R8),F6
-W(0x6e25dcc6)
-U(784,F5)
-W(0x4e25d4c6)
-Q 2496(R8),F7
-W(0x6e26dce7)
-U(800,F6)
-W(0x4e26d4e7)
-Q 2496(R8),F8
-W(0x6e27dd08)
-U(816,F7)
-W(0x4e27d508)
-Q 2224(R8),F9
-W(0x4ea98508)
-Q 1680(R8),F9
-W(0x4e691d08)
-Q 1408(R8),F9
-Q 1952(R8),F10
-W(0x6ea91d0a)
-Q 592(R8),F8
-W3(0x6e2add09,0x4e28d508,0x6e2add08)
-U(928,F10)
-W(0x6e2add08)
-U(1344,F11)
-W2(0x6e28ed6c,0x6eac1d09)
+_Gh(864,R6,F22,0x6eb6a6d7,F23,l8)
+_IK(2496,F22,0x6e30ded6,0x4e31d6d6,F23,0x6e36def7,0x4e32d6f7)
+_IK(2496,F22,0x6e37ded6,0x4e33d6d6,F23,0x6e36def7,0x4e34d6f7)
+_Ka(2496,R6,F22,0x6e37ded6,0x4e35d6d6)
+_Zh(2224,R6,F23,0x4eb786d6,1680,0x4e771ed6)
+_QR(1408,R6,F23,1952,F24)
+_f3(0x6eb71ed8,592,R6,F22,0x6e38ded7,0x4e36d6d6,0x6e38ded6,0x6e2eded6,0x6e36edf8,0x6eb81ed7)
 l8:
-Q 864(R8),F2
-W(0x4e221d29)
-Q 320(R8),F2
-D 24(R3),R9
-U(1312,F3)
-W(0x4ea39c44)
-U(1328,F5)
-W(0x4ea58484)
-ADD $1536,R9,R10
-PAGE(R10)
-W(0x4e046384)
-SKIP(32(R1),R10,16,l9)
-inc(1536,R9)
-GATHER(V4,V2,R9)
+_OX(864,R6,F22,0x4e361ef7)
+_i1(F23,2768)
+_tc(l7,832,F2,848,F3,64,F4,80,F5)
+_hl(96,R1,F6,112,F10,128,F16,144,F17,160,F18,176,F19)
 l9:
-Q 320(R8),F2
-D 24(R3),R9
-W2(0x4ea39c46,0x4ea584c6)
-ADD $1664,R9,R10
-PAGE(R10)
-W(0x4e066386)
-SKIP(32(R1),R10,16,l10)
-inc(1664,R9)
-GATHER(V6,V2,R9)
-l10:
-P(F6,2816)
-Q 320(R8),F2
-D 24(R3),R9
-W2(0x4ea39c47,0x4ea584e7)
-ADD $1216,R9,R10
-PAGE(R10)
-W(0x4e076387)
-SKIP(32(R1),R10,16,l11)
-inc(1216,R9)
-GATHER(V7,V2,R9)
-l11:
-P(F7,2832)
-Q 1136(R8),F2
-W(0x4ea9d442)
-P(F2,2848)
-Q 320(R8),F8
-D 24(R3),R9
-W2(0x4ea39d09,0x4ea58529)
-ADD $1152,R9,R10
-PAGE(R10)
-W(0x4e096389)
-SKIP(32(R1),R10,16,l12)
-inc(1152,R9)
-GATHER(V9,V8,R9)
-l12:
-P(F9,2864)
-Q 320(R8),F8
-D 24(R3),R9
-W2(0x4ea39d0a,0x4ea5854a)
-ADD $1280,R9,R10
-PAGE(R10)
-W(0x4e0a638a)
-SKIP(32(R1),R10,16,l13)
-inc(1280,R9)
-GATHER(V10,V8,R9)
-l13:
-P(F10,2880)
-MOVWU 48(R1),R9
-CMP $0,R9
-BHI l14
-LOAD(72(R3),R9,R6,F8)
-U(64,F11)
-W3(0x6e2bdd0c,0x4e28d50d,0x6e2bddad)
-U(928,F14)
-W(0x6e2eddad)
-U(1344,F15)
-W2(0x6e2dedf1,0x6eb11dac)
-LOAD(96(R3),R9,R6,F13)
-U(80,F17)
-W6(0x6e31ddb2,0x4e2dd5b3,0x6e31de73,0x6e2ede73,0x6e33edf4,0x6eb41e72)
-LOAD(120(R3),R9,R6,F19)
-U(96,F20)
-W6(0x6e34de75,0x4e33d676,0x6e34ded6,0x6e2eded6,0x6e36edf7,0x6eb71ed5)
-LOAD(144(R3),R9,R6,F22)
-U(112,F23)
-W6(0x6e37ded8,0x4e36d6d9,0x6e37df39,0x6e2edf39,0x6e39edfa,0x6eba1f38)
-U(128,F25)
-W6(0x6e39dd1a,0x4e28d51b,0x6e39df7b,0x6e2edf7b,0x6e3bede0,0x6ea01f7a)
-U(144,F0)
-W6(0x6e20ddbb,0x4e2dd5ab,0x6e20dd6b,0x6e2edd6b,0x6e2bede0,0x6ea01d7b)
-U(160,F0)
-W6(0x6e20de6b,0x4e33d671,0x6e20de31,0x6e2ede31,0x6e31ede0,0x6ea01e2b)
-U(176,F0)
-W6(0x6e20ded1,0x4e36d6d4,0x6e20de94,0x6e2ede94,0x6e34ede0,0x6ea01e91)
-U(192,F0)
-W6(0x6e20dd14,0x4e28d517,0x6e20def7,0x6e2edef7,0x6e37ede0,0x6ea01ef4)
-U(208,F0)
-W6(0x6e20ddb7,0x4e2dd5b9,0x6e20df39,0x6e2edf39,0x6e39ede0,0x6ea01f37)
-W(0x4e32d58c)
-U(224,F0)
-W6(0x6e20de72,0x4e33d679,0x6e20df39,0x6e2edf39,0x6e39ede0,0x6ea01f32)
-W(0x4e3bd75a)
-U(240,F0)
-W6(0x6e20ded9,0x4e36d6db,0x6e20df7b,0x6e2edf7b,0x6e3bede0,0x6ea01f79)
-U(256,F0)
-W(0x6e20dd1b)
-P(F16,2784)
-W5(0x4e28d510,0x6e20de10,0x6e2ede10,0x6e30ede0,0x6ea01e1b)
-U(272,F0)
-W6(0x6e20ddb0,0x4e2dd5a1,0x6e20dc21,0x6e2edc21,0x6e21ede0,0x6ea01c30)
-W(0x4e37d694)
-U(288,F0)
-W6(0x6e20de61,0x4e33d677,0x6e20def7,0x6e2edef7,0x6e37ede0,0x6ea01ee1)
-W(0x4e35d58c)
-U(304,F0)
-W6(0x6e20ded5,0x4e36d6d7,0x6e20def7,0x6e2edef7,0x6e37ede0,0x6ea01ef5)
-W(0x4e2bd75a)
-U(320,F0)
-W6(0x6e20dd0b,0x4e28d508,0x6e20dd08,0x6e2edd08,0x6e28edf7,0x6eb71d0b)
-W(0x4e30d77b)
-U(336,F8)
-W6(0x6e28ddb0,0x4e2dd5ad,0x6e28ddad,0x6e2eddad,0x6e2dedf7,0x6eb71db0)
-W(0x4e32d694)
-U(352,F13)
-W6(0x6e2dde72,0x4e33d673,0x6e2dde73,0x6e2ede73,0x6e33edf7,0x6eb71e72)
-W(0x4e38d58c)
-U(368,F19)
-W8(0x6e33ded7,0x4e36d6d6,0x6e33ded6,0x6e2eded6,0x6e36edf8,0x6eb81ed7,0x4e31d75a,0x4e21d77b)
-W2(0x4e30d56b,0x4e39d694)
-U(832,F1)
-W5(0x4eacf42c,0x4ebaf43a,0x4e35d77b,0x4e32d56b,0x4eb4f434)
-U(848,F16)
-W5(0x4e2cf60c,0x4e3af61a,0x4ebbf43b,0x4e37d56b,0x4e34f614)
-U(592,F17)
-W(0x6e2ce632)
-U(640,F21)
-W2(0x4e35d596,0x6e3ae637)
-P(F23,2896)
-W(0x4e35d758)
-P(F24,2912)
-W(0x6e34e639)
-P(F25,2928)
-U(624,F0)
-W(0x6e20dd88)
-U(656,F13)
-W2(0x4e2dd508,0x4e35d693)
-P(F19,2944)
-W8(0x4e3bf61b,0x4eabf42b,0x6e20df41,0x4e2dd421,0x6e20de82,0x4e2dd442,0x4eadd505,0x4f375508)
-W(0x6e3be623)
-P(F3,2960)
-W4(0x4eadd42a,0x4f375421,0x4eadd449,0x4f375442)
-P(F2,2976)
-U(688,F3)
-W(0x6e23dca7)
-U(704,F19)
-W8(0x6e33dcb9,0x4e25d4a5,0x6e33dca5,0x6e2edca5,0x6e25ede6,0x6ea61cb9,0x6e20df65,0x4e2dd4a5)
-W(0x4e35d766)
-P(F6,2992)
-W8(0x6e23dd46,0x6e33dd42,0x4e2ad54a,0x6e33dd4a,0x6e2edd4a,0x6e2aedf7,0x6eb71d42,0x6e23dd2a)
-W8(0x6e33dd37,0x4e29d529,0x6e33dd29,0x6e2edd29,0x6e29edf8,0x6eb81d37,0x4ea7d58c,0x4e2bf60b)
-W8(0x4eadd4a7,0x4f3754a5,0x4ea6d75a,0x4eaad694,0x4eb9d58c,0x6e2be626,0x6e23dce9,0x6e33dcea)
-W8(0x4e27d4e7,0x6e33dce7,0x6e2edce7,0x6e27edf8,0x6eb81cea,0x4ea2d75a,0x4eb7d694,0x4e35d562)
-W3(0x4ea9d77b,0x6e20dd67,0x4e2dd4e7)
-U(736,F9)
-W(0x6e29dd97)
-U(752,F24)
-W8(0x4e38d6f7,0x4eaad77b,0x6e29df4a,0x4e38d54a,0x4eadd4f9,0x6e29de90,0x4e38d610,0x4f3754e7)
-W8(0x6e23df20,0x6e33df23,0x4e39d739,0x6e33df39,0x6e2edf39,0x6e39edf3,0x6eb31f23,0x6e37dd97)
-U(768,F19)
-W8(0x4e33d6f7,0x6e29df79,0x4e38d739,0x6e2adf4a,0x4e33d54a,0x4ea0d56b,0x6e30de90,0x4e33d610)
-W2(0x4ea3d56b,0x6e37dd97)
-U(784,F0)
-W8(0x4e20d6f7,0x6e39df79,0x4e33d739,0x6e2adf4a,0x4e20d54a,0x6e30de90,0x4e20d610,0x6e29dd63)
-W2(0x4e38d463,0x6e37dd97)
-U(800,F24)
-W8(0x4e38d6f7,0x6e39df79,0x4e20d739,0x6e2adf4a,0x4e38d54a,0x6e30de90,0x4e38d610,0x6e23dd63)
-W2(0x4e33d463,0x6e37dd8c)
-U(816,F23)
-W8(0x4e37d58c,0x6e39df79,0x4e38d739,0x6e2adf5a,0x4e37d75a,0x6e30de94,0x4e37d694,0x4ea8858c)
-W8(0x6eb21d96,0x4ea1875a,0x6e23dd63,0x4e20d463,0x6e36dc81,0x4e24d488,0x6e36dd08,0x6e2edd08)
-W2(0x6e28edea,0x6eaa1d01)
-G(2896,F8)
-G(2912,F10)
-W(0x6ea81f4a)
-G(2976,F8)
-W(0x4ea88694)
-G(2816,F8)
-W6(0x6e2add0c,0x4e28d510,0x6e2ade10,0x6e2ede10,0x6e30edea,0x6eaa1e0c)
-G(2928,F10)
-G(2944,F16)
-W3(0x6eaa1e90,0x6e39df7b,0x4e37d77b)
-G(2832,F10)
-W8(0x6e30dd52,0x4e2ad554,0x6e30de94,0x6e2ede94,0x6e34edf0,0x6eb01e92,0x4ea5877b,0x6e23dd63)
-W(0x4e38d463)
-U(864,F5)
-W(0x4e32f4b2)
-G(2960,F16)
-G(2992,F20)
-W(0x6eb01f74)
-G(2864,F16)
-W6(0x6e34de16,0x4e30d619,0x6e34df39,0x6e2edf39,0x6e39edf4,0x6eb41f36)
-U(880,F20)
-W5(0x4eb6f696,0x6e23dd6b,0x4e37d56b,0x4ea7856b,0x6ea61d62)
-G(2880,F3)
-W6(0x6e22dc66,0x4e23d467,0x6e22dce7,0x6e2edce7,0x6e27ede2,0x6ea21ce6)
-G(2848,F2)
-W(0x4eaa1d47)
-G(2784,F16)
-l14:
-U(48,F0)
-W(0x6ea01c81)
-Q 320(R8),F3
-D 24(R3),R9
-U(1312,F4)
-W(0x4ea49c65)
-U(1328,F8)
-W(0x4ea884a5)
-ADD $1600,R9,R10
-PAGE(R10)
-W(0x4e056385)
-SKIP(32(R1),R10,16,l15)
-inc(1600,R9)
-GATHER(V5,V3,R9)
+Q 320(R8),F20
+_fN(24,R9,0x4ea09e95,0x4ea186b5,1536,R10,0x4e156395,32,l10,V21,V20)
+Q 320(R8),F20
+_fN(24,R9,0x4ea09e96,0x4ea186d6,1664,R10,0x4e166396,32,l11,V22,V20)
+Q 320(R8),F20
+_fN(24,R9,0x4ea09e97,0x4ea186f7,1216,R10,0x4e176397,32,l12,V23,V20)
+_QR(1136,R8,F20,2768,F24)
+_ri(0x4eb8d694,F20,592,R8)
+Q 320(R8),F20
+_fN(24,R9,0x4ea09e98,0x4ea18718,1152,R10,0x4e186398,32,l13,V24,V20)
+Q 320(R8),F20
+_fN(24,R9,0x4ea09e99,0x4ea18739,1280,R10,0x4e196399,32,l14,V25,V20)
+_zo(F21,864,R8,F22,1408,F23,1680,F24,1952)
+Q F25,2224(R8)
+_JR(48,R9,l15)
+_zf(72,R9,F20,0x6e24de95,0x4e34d696,0x6e24ded6,0x6e2eded6,0x6e36edf7,0x6eb71ed5)
+_zf(96,R9,F22,0x6e25ded7,0x4e36d6d8,0x6e25df18,0x6e2edf18,0x6e38edf9,0x6eb91f17)
+_zf(120,R9,F24,0x6e26df19,0x4e38d71a,0x6e26df5a,0x6e2edf5a,0x6e3aedfb,0x6ebb1f59)
+_0L(144,R3,R9,R6,F26)
+_xj(0x6e2adf5b,0x4e3ad744,0x6e2adc84,0x6e2edc84,0x6e24ede5,0x6ea51c9b,0x6e30de84,0x4e34d685,0x6e30dca5,0x6e2edca5,0x6e25ede6,0x6ea61ca4,0x6e31dec5,0x4e36d6c6,0x6e31dcc6,0x6e2edcc6)
+_jr(0x6e26edea,0x6eaa1cc5,0x6e32df06,0x4e38d70a,0x6e32dd4a,0x6e2edd4a,0x6e2aedf0,0x6eb01d46)
+_YR(0x6e33df4a,0x4e3ad750,0x6e33de10,0x6e2ede10,0x6e30edf1,0x6eb11e0a)
+_hj(192,R1,F16,0x6e30de91,0x4e34d692,0x6e30de52,0x6e2ede52,0x6e32edf0,0x6eb01e51)
+_hj(208,R1,F16,0x6e30ded2,0x4e36d6d3,0x6e30de73,0x6e2ede73,0x6e33edf0,0x6eb01e72)
+_f3(0x4e37d6b5,224,R1,F16,0x6e30df13,0x4e38d717,0x6e30def7,0x6e2edef7,0x6e37edf0,0x6eb01ef3)
+_f3(0x4e25d484,240,R1,F5,0x6e25df50,0x4e3ad757,0x6e25def7,0x6e2edef7,0x6e37ede5,0x6ea51ef0)
+_hj(256,R1,F5,0x6e25de97,0x4e34d681,0x6e25dc21,0x6e2edc21,0x6e21ede5,0x6ea51c37)
+_hj(272,R1,F1,0x6e21dec5,0x4e36d6c0,0x6e21dc00,0x6e2edc00,0x6e20ede1,0x6ea11c05)
+_f3(0x4e32d631,288,R1,F0,0x6e20df01,0x4e38d712,0x6e20de52,0x6e2ede52,0x6e32ede0,0x6ea01e41)
+_f3(0x4e39d6b5,304,R1,F0,0x6e20df52,0x4e3ad759,0x6e20df39,0x6e2edf39,0x6e39ede0,0x6ea01f32)
+_f3(0x4e26d484,320,R1,F0,0x6e20de86,0x4e34d694,0x6e20de94,0x6e2ede94,0x6e34edf9,0x6eb91e86)
+_f3(0x4e25d6f7,336,R1,F5,0x6e25ded4,0x4e36d6d6,0x6e25ded6,0x6e2eded6,0x6e36edf9,0x6eb91ed4)
+_f3(0x4e33d631,352,R1,F19,0x6e33df16,0x4e38d718,0x6e33df18,0x6e2edf18,0x6e38edf9,0x6eb91f16)
+_ks(0x4e3bd6b5,368,R1,F24)
+_xj(0x6e38df59,0x4e3ad75a,0x6e38df5a,0x6e2edf5a,0x6e3aedfb,0x6ebb1f59,0x4e2ad484,0x4e21d6f7,0x4e34d4c6,0x4e30d631,0x4eb5f455,0x4ea4f444,0x4e32d6f7,0x4e36d4c6,0x4eb1f451,0x4e35f475)
+_Oy(0x4e24f464,0x4eb7f457,0x4e39d4c6,0x4e31f471)
+_Xu(0x6e35e521,F1,2496,R8,0x4e2bd6a1,3040)
+_Xu(0x6e24e521,F1,3312,R8,0x4e2bd481,3584)
+_ri(0x6e31e521,F1,3856,R8)
+_Qo(0x6e2cdea1,0x4e27d421,0x4e2bd62a)
+_eS(F10,4128,R8,0x4e37f477,F23,4400)
+_YR(0x4ea6f446,0x6e2cdc8a,0x4e27d54a,0x6e2cde30,0x4e27d610,0x4ea7d432)
+_Xu(0x4f375421,F1,4672,R8,0x6e37e521,4944)
+_mg(0x4ea7d541,0x4f37554a,F10,5216,R8)
+_mg(0x4ea7d60a,0x4f375610,F16,5488,R8)
+_R0(0x6e2dde50,0x6e28de54,0x4e32d652,0x6e28de52,0x6e2ede52,0x6e32edf6,0x6eb61e54,0x6e2cdef2,0x4e27d652,0x4e2bd6f7)
+Q F23,5760(R8)
+_YR(0x6e2ddc36,0x6e28dc37,0x4e21d421,0x6e28dc21,0x6e2edc21,0x6e21edf9)
+_ri(0x6eb91c37,F23,6032,R8)
+_YR(0x6e2ddd41,0x6e28dd57,0x4e2ad54a,0x6e28dd4a,0x6e2edd4a,0x6e2aedf9)
+_pR(0x6eb91d57,F23,6304,R8,0x4eb0d6b5,0x4e26f466)
+Q F6,6576(R8)
+_qw(0x4ea7d646,F6,6848,R8,0x4f375652,F18,7120)
+_qw(0x4eb6d484,F4,7392,R8,0x4ea1d631,F17,7664)
+_ri(0x4eb4d6b5,F21,7936,R8)
+_rZ(1328,R1,F1,64,F4,96,F6,112,F10,128,F16,144,F17,160,F18)
 l15:
-LOAD(168(R3),R9,R6,F3)
-W(0x4f215469)
-U(576,F10)
-W(0x6eaae42b)
-U(896,F13)
-W4(0x6ead8529,0x4e21d929,0x6e21dc2e,0x6eaae4af)
-U(912,F17)
-W5(0x6e31dd29,0x4e2f1d6f,0x6e2efd29,0x4e2b1d29,0x6eafa5eb)
-ANY(F11)
-BEQ l16
-U(928,F11)
-W(0x6e2bdcae)
-U(944,F19)
-W6(0x4eb3d4a5,0x4e21d863,0x4e2ad421,0x4e2ae4b4,0x4eabd463,0x6e21fc63)
-U(816,F1)
-W4(0x4e21e475,0x4eb51e94,0x6e205a95,0x6eb5a6b7)
-ANY(F23)
-BEQ l17
-W2(0x6ea3e555,0x4e2ae477)
-U(976,F24)
-W(0x6e23e719)
-U(992,F26)
-W2(0x6eba847b,0x4f290764)
-U(1008,F8)
-W6(0x4e281f7b,0x4e21d884,0x4eba877b,0x4ea1d768,0x4e21d77b,0x6eb91c83)
-W(0x6e3bfd08)
-U(1024,F4)
-W(0x6eb71c83)
-U(1040,F23)
-W2(0x6eb51ee3,0x6e28dd15)
-U(1056,F25)
-W(0x6e39debb)
-U(1072,F4)
-W2(0x4e24d77b,0x6e3bdebb)
-U(1088,F4)
-W2(0x4e24d77b,0x6e3bdeb5)
-U(1104,F27)
-W5(0x4e3bd6b5,0x6e35dd04,0x4e28d508,0x6e35dd08,0x6e2bdd08)
-U(1344,F21)
-W8(0x6e28eead,0x6ead1d04,0x4e24d463,0x6e23dca4,0x4e25d4a5,0x6e23dca5,0x6e2bdca5,0x6e25eea3)
-W(0x6ea31ca4)
-U(1120,F3)
-W(0x6e24e465)
-U(1136,F8)
-W(0x6ea4e50d)
-U(656,F3)
-W(0x4e23d488)
-U(640,F17)
-W4(0x4e31d493,0x4ea3d517,0x4f375508,0x4eb7d484)
-U(1152,F23)
-W(0x6e37dc98)
-U(1168,F23)
-W2(0x4e37d718,0x6e38dc98)
-U(1184,F23)
-W2(0x4e37d718,0x6e38dc98)
-U(1200,F23)
-W2(0x4e37d718,0x6e38dc98)
-U(1216,F23)
-W6(0x4e37d718,0x6e38dc84,0x4e21d484,0x4ea88484,0x4e6d1c84,0x6ea51c93)
-U3(1312,F4,1328,F8,896,F13)
-l17:
-W5(0x6eb41c33,0x6e33ddc3,0x4e2ed5ce,0x6e33ddce,0x6e2bddce)
-U(1344,F5)
-W8(0x6e2eecb1,0x6eb11dc3,0x6e23dd2e,0x4e29d531,0x6e23de31,0x6e2bde31,0x6e31eca3,0x6ea31e2e)
-U(912,F17)
+_Xh(4,R6,16,R8,R7)
+_He(1312,R1,F0,80,F5,176,F19)
+_nT(l9,R6,736,F10,752,F16,768,F17,784,F18)
+_XM(800,R1,F19,816,F20,48,F21,864,F22,880,F23)
 l16:
-W(0x6eaf1dc9)
-G(2816,F1)
-W(0x6ea01c2c)
-P(F12,2896)
-LOAD(192(R3),R9,R6,F1)
-U(816,F3)
-W(0x4ea1d461)
-P(F1,2816)
-W2(0x6ea01cf2,0x4ea9d442)
-G(2864,F5)
-W(0x6ea01cb6)
-U(560,F5)
-W(0x6e251e52)
-G(2880,F7)
-W(0x6ea01ce6)
-LOAD(216(R3),R9,R6,F7)
-W3(0x4eb6d4e7,0x4eb6d476,0x6e251cc6)
-U(592,F9)
-W(0x6e22e52b)
-U(608,F14)
-W(0x6ea2e5cf)
-U(640,F19)
-W4(0x4e33d454,0x6e27de55,0x4e32d657,0x6e27def7)
-U(928,F7)
-W(0x6e27def7)
-U(1344,F24)
-W8(0x6e37ef19,0x6eb91ef5,0x6e36de57,0x4e32d652,0x6e36de52,0x6e27de52,0x6e32ef16,0x6eb61e57)
-LOAD(240(R3),R9,R6,F18)
-W6(0x6e26de56,0x4e32d652,0x6e26de52,0x6e27de52,0x6e32ef06,0x6ea61e56)
-U(624,F6)
-W(0x6e26dc52)
-U(656,F25)
-W4(0x4e39d652,0x6e35e53a,0x6eb5e5db,0x4e33d6a0)
-P(F0,2832)
-W(0x6e37e524)
-P(F4,2848)
-W(0x6eb7e5c8)
-P(F8,2864)
-W3(0x4eb9d64d,0x4f375652,0x4e33d6f1)
-P(F17,2880)
-P(F16,2784)
-W3(0x6e26deb0,0x4e39d610,0x6e36e52c)
-P(F12,2912)
-W(0x6eb6e5c9)
-P(F9,2928)
-U(688,F14)
-W(0x6e2edda5)
-U(704,F1)
-W8(0x6e21ddaa,0x4e2dd5ad,0x6e21ddad,0x6e27ddad,0x6e2def0c,0x6eac1daa,0x6e26deec,0x4e39d58c)
-W(0x4e33d6cd)
-P(F13,2944)
-W4(0x4eb9d613,0x4f375610,0x6e26decd,0x4e39d5ad)
-LOAD(264(R3),R9,R6,F6)
-U(432,F9)
-W2(0x4ea984c6,0x4ea5d442)
-LOAD(288(R3),R9,R6,F5)
-U(416,F4)
-W3(0x4ea484a5,0x4eb9d591,0x4f37558c)
-P(F12,2960)
-W8(0x6e2ede68,0x6e21de6c,0x4e33d673,0x6e21de73,0x6e27de73,0x6e33ef00,0x6ea01e6c,0x4eb9d5a0)
-W8(0x4f3755ad,0x4eaad442,0x4ea584c6,0x6e2ede2a,0x6e21de33,0x4e31d631,0x6e21de31,0x6e27de31)
-W8(0x6e31ef19,0x6eb91e33,0x4ea8d6b5,0x4f2d54a8,0x6f2d44a8,0x6e2edc05,0x6e21dc11,0x4e20d400)
-W8(0x6e21dc00,0x6e27dc00,0x6e20ef19,0x6eb91c11,0x6e281cc8,0x4eaad6f7,0x4ea884c6,0x4eacd6b5)
-W4(0x4f2f5500,0x6f2f4500,0x4ea5d6d6,0x6e201cc0)
-U(736,F5)
-W(0x6e25dc48)
-U(752,F10)
-W8(0x4e2ad508,0x4ea084c6,0x4eb3d6f7,0x4f3a540c,0x6f3a440c,0x6e2c1ccc,0x4eb1d6d6,0x4eac84c6)
-W6(0x4ea68480,0x4f265591,0x6f264591,0x6e25deac,0x4e2ad58c,0x6e311cc6)
-U(448,F17)
-W2(0x4ea68626,0x6e28dc48)
-U(768,F19)
-W8(0x4e33d508,0x4ea68400,0x6e25def9,0x4e2ad739,0x4f3154d1,0x6f3144d1,0x6e311c11,0x6e25dec6)
-W8(0x4e2ad4c6,0x4eb18400,0x4f3d562a,0x6f3d462a,0x6e2a1c0a,0x6e2cdeac,0x4e33d58c,0x4eaa8400)
-W3(0x4f305551,0x6f304551,0x6e28dc48)
-U(784,F10)
-W5(0x4e2ad508,0x6e311c11,0x6e39def9,0x4e33d739,0x4eb18400)
-U(400,F5)
-W6(0x4ea084a1,0x6e26dec6,0x4e33d4c6,0x4f385633,0x6f384633,0x6e331c00)
-U(464,F17)
-W6(0x4ea08620,0x6e2cdeac,0x4e2ad58c,0x4ea08421,0x4f2d5413,0x6f2d4413)
-W(0x6e28dc48)
-U(800,F0)
-W8(0x4e20d508,0x6e331c33,0x6e39def9,0x4e2ad739,0x4eb38421,0x4f2f5671,0x6f2f4671,0x6e26dec6)
-W8(0x4e2ad4c6,0x6e311c31,0x4eb18421,0x4f3a5633,0x6f3a4633,0x6e2cdeac,0x4e20d58c,0x6e331c33)
-W8(0x4eb38421,0x6e28dc42,0x4e23d442,0x4ea18528,0x6e39def9,0x4e20d739,0x4f265671,0x6f264671)
-W3(0x6e311c21,0x6e26dec6,0x4e20d4c6)
-U(480,F17)
-W8(0x4ea18621,0x4eb28442,0x4ea18508,0x4e6f1c42,0x6e2cdeb5,0x4e23d6b5,0x4f31542c,0x6f31442c)
-W2(0x6eab1c54,0x6e2c1d0c)
-LOAD(312(R3),R9,R6,F1)
-U(1232,F2)
-W8(0x4ea21c2b,0x6e39def7,0x4e23d6f7,0x4eac8508,0x4eb086b5,0x4f3d558f,0x6f3d458f,0x4e7b1eb5)
-W3(0x6e26ded6,0x4e23d6d6,0x6e2f1d0f)
-Q 48(R8),F6
-U(32,F12)
-W(0x6ea63586)
-G(2832,F16)
-W(0x6eba1eb0)
-G(2960,F18)
-W(0x4eb286f7)
-G(2864,F18)
-W4(0x4e721ef7,0x4eaf8508,0x4eb0d470,0x4ead86d6)
-G(2848,F13)
-G(2880,F18)
-W(0x6ead1ef2)
-G(2928,F13)
-W3(0x4e6d1ed6,0x4f3055ed,0x6f3045ed)
-G(2800,F15)
-W2(0x4e261df3,0x4eb2d472)
-G(2912,F21)
-G(2944,F23)
-W2(0x6eb51ed7,0x6e2d1d0d)
-U(1248,F21)
-W6(0x4e661eb6,0x4ead8508,0x4f3855b9,0x6f3845b9,0x4ea8848d,0x6e391d08)
-W(0x6e32fe10)
-U(496,F18)
-W5(0x4ea88648,0x4ea885ad,0x4f2d5519,0x6f2d4519,0x6e391db9)
-U(1264,F8)
-W8(0x6eb68516,0x4eb985ad,0x4f2f573a,0x6f2f473a,0x6e3a1dba,0x4e661def,0x4eba85ad,0x4f3a5746)
-W3(0x6f3a4746,0x6e261da6,0x6eafa5f9)
-ANY(F25)
-BEQ l18
-STORE(120(R0),R9,R6,F25,0x6eaf1ed9)
-D $1,R9
-MOVW R9,144(R0)
-l18:
-W5(0x4ea685ad,0x4ead84ad,0x6f3805ad,0x4e21d9ad,0x4eb0f470)
-U(1280,F6)
-W(0x6e26ddad)
-U(576,F15)
-W6(0x4e30f5f0,0x6e37de16,0x4e30d610,0x6e37de10,0x6e27de10,0x6e30ef17)
-W(0x6eb71e16)
-G(2816,F16)
-W6(0x6e36de17,0x4e30d610,0x6e36de10,0x6e27de10,0x6e30ef16,0x6eb61e17)
-U(560,F16)
-W(0x6e301ef7)
-U(384,F22)
-W(0x6e36fef7)
-U(592,F25)
-W(0x6e37e73a)
-U(608,F27)
-W(0x6eb7e762)
-U(640,F4)
-W(0x4e24d6e5)
-U(624,F4)
-W(0x6e24dee6)
-U(656,F4)
-W4(0x4e24d4c6,0x4ea4d4c8,0x4f3754c6,0x6e2edd04)
-U(704,F9)
-W8(0x6e29dd0c,0x4e28d508,0x6e29dd08,0x6e27dd08,0x6e28ef09,0x6ea91d0c,0x4ea4d6f7,0x4eacd6f7)
-U(736,F4)
-W(0x6e24dee8)
-U(752,F9)
-W2(0x4e29d508,0x6e28dee8)
-U(768,F12)
-W8(0x4e2cd508,0x6e28dee8,0x4e2ad508,0x6e28dee8,0x4e20d508,0x6e28def7,0x4e23d6f7,0x4ea686f7)
-W2(0x4e621ef7,0x6eba1ee5)
-G(2896,F2)
-W8(0x6e25dc42,0x4ea2d462,0x6e22de85,0x4e34d694,0x6e22de94,0x6e27de94,0x6e34ef02,0x6ea21e85)
-W2(0x6e25e5ad,0x6ead1d61)
-STORE(312(R3),R9,R6,F2,0x6eb31c22)
-U(1360,F1)
-G(2784,F2)
-W(0x4ea18442)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-W(0x4ea21c50)
-BHI l7
-NEXT(16,R5,R4,l1)
-LEAVE(R3)
+_JR(48,R8,l17)
+_jc(6576,R6,F24,0x6e38e538,6848,F25,0x6e2ddf39)
+_hj(6848,R6,F26,0x6e28df5b,0x4e3ad75a,0x6e28df5a,0x6e2edf5a,0x6e3aede2,0x6ea21f5b)
+_lF(7392,R6,F2,6032,F26,0x4ebad442)
+_QR(6576,R6,F26,7664,F3)
+_Zh(6304,R6,F4,0x4ea4d463,6576,0x4e2bd484)
+_QR(7936,R6,F5,4400,F6)
+_Gk(0x4eb9d4c6,0x6e2cdf5a,0x4e27d75a,0x6e2adca5,0x4e30d4a5,0x4ebbd4c6,0x6e2adc59,0x4e30d739,0x4ea7d75b,0x6e2adc6c,0x4e30d58c,0x4f37575a)
+_Vs(7936,R6,F9,0x6e2ddf6b,0x6e28df6d,0x4e3bd77b,0x6e28df7b,0x6e2edf7b,0x6e3bede8,0x6ea81f6d,0x6e25dd29)
+_JM(0x4e31d529,0x6e2adcc5,0x4e30d4a5,0x6e39dc59,0x4e31d739,6576,R6,F8)
+_Qo(0x4eabd508,0x6e2cdc6c,0x4e31d58c)
+_Vs(7936,R6,F11,0x4eadd508,0x6e29dd6b,0x4e32d56b,0x6e25dcc5,0x4e31d4a5,0x6e39dc59,0x4e32d739,0x6e2cdc6c)
+_1F(0x4e32d58c,7936,R6,F9,0x6e2add0d,0x4e30d5ad,0x6e2bdd29,0x4e33d529,0x6e25dcc5,0x4e32d4a5,0x6e39dc59,0x4e33d739)
+_7V(0x6e2cdc6c,0x4e33d58c)
+_Vs(7936,R6,F11,0x6e2ddd0d,0x4e31d5ad,0x6e29dd6b,0x4e34d56b,0x6e25dcc5,0x4e33d4a5,0x6e39dc42,0x4e34d442)
+_7V(0x6e2cdc63,0x4e34d463)
+_OX(4672,R6,F9,0x4ea9856b)
+_mV(2496,R6,F9,3040,F12,0x6ea91d6c,5216)
+_Qo(0x4ea98442,0x6e2ddd0d,0x4e32d5ad)
+_hj(864,R6,F9,0x6e2cdd2b,0x4e29d529,0x6e2cdd29,0x6e2edd29,0x6e29edec,0x6eac1d2b)
+_QR(3312,R6,F9,3584,F12)
+_ks(0x6ea91c4c,5488,R6,F2)
+_f3(0x4ea28463,1408,R6,F2,0x6e2cdc49,0x4e22d442,0x6e2cdc42,0x6e2edc42,0x6e22edec,0x6eac1c49)
+Q F9,1136(R6)
+_QR(3856,R6,F2,4128,F9)
+_Qo(0x6ea21c69,0x6e25dcc6,0x4e34d4c6)
+_hj(1680,R6,F2,0x6e29dc43,0x4e22d442,0x6e29dc42,0x6e2edc42,0x6e22ede5,0x6ea51c43)
+_x9(7120,R6,F2,0x4ea284c6,0x6e2ddd0d,0x4e33d5ad,0x4e23f6c3)
+Q F3,2768(R6)
+_mV(4944,R6,F2,5760,F3,0x6ea21cc3,1952)
+_YR(0x6e23dc45,0x4e22d442,0x6e23dc42,0x6e2edc42,0x6e22ede3,0x6ea31c45)
+_ri(0x4ea5f6e5,F5,8208,R6)
+_Oy(0x6e2ddd08,0x4e34d508,0x4eba8508,0x6eb81d04)
+_hj(2224,R6,F2,0x6e24dc43,0x4e22d442,0x6e24dc42,0x6e2edc42,0x6e22ede4,0x6ea41c43)
+Q F3,8480(R6)
+_gB(832,R1,F2,848,F3,64,F4,80,F5,96,F6,704,F8,592,F9,624,F12,688,F13)
+l17:
+_9D(864,R6,F24,0x6eb51f0b,F11,8752)
+Q 320(R6),F11
+_fN(24,R8,0x4ea09d78,0x4ea18718,1600,R9,0x4e186398,32,l18,V24,V11)
+_i1(F24,9024)
+Q 640(R1),F11
+_tc(l16,576,F4,896,F5,912,F6,992,F7)
+_gB(944,R1,F8,976,F9,1008,F10,1024,F11,1040,F12,1056,F13,1072,F16,1088,F17,1104,F18)
+l19:
+_FU(168,R3,R9,R6,F19,0x4f215675)
+_Ka(8752,R8,F22,0x6ea4e6d6,0x6ea586b5)
+_ks(0x4e21dab5,8752,R8,F23)
+_hj(8752,R8,F24,0x6e38def9,0x4e37d6f7,0x6e38def7,0x6e2edef7,0x6e37edf8,0x6eb81ef9)
+_Ka(9024,R8,F23,0x6ea4e6f8,0x6e26deb5)
+_pR(0x4e381ed8,F24,320,R8,0x6e39feb5,0x4e361eb5)
+Q F21,864(R8)
+_YV(0x6eb8a715,F21,l20)
+_pR(0x6e2edef5,F21,2496,R8,0x4ea8d6f7,0x4e21da73)
+_hj(8752,R8,F21,0x4e24d6b5,0x4e24e6f6,0x4eaed673,0x6e35fe73,0x4e34e675,0x4eb51ed6)
+Q F22,3040(R8)
+_E0(0x6e205ad6,0x6eb6a6d5,F21,l21)
+_xj(0x6eb3e495,0x4e24e676,0x6e33e538,0x6ea78679,0x4f29073a,0x4e2a1f39,0x4e21db5a,0x4ea78739,0x4eb4d73b,0x4e34d739,0x6eb81f53,0x6e39ff7b,0x6eb61d73,0x6eb51d93,0x6e3bdf75,0x6e2ddeb6)
+_xj(0x4e30d6d6,0x6e36deb6,0x4e31d6d6,0x6e36deb5,0x4e32d6b5,0x6e35df76,0x4e3bd77b,0x6e35df7b,0x6e2edf7b,0x6e3bedf5,0x6eb51f76,0x4e36d673,0x6e33def5,0x4e37d6f7,0x6e33def7,0x6e2edef7)
+_mg(0x6e37edf3,0x6eb31ef5,F21,3312,R8)
+l21:
+l20:
+_dU(l19)
+_Ge(48,F9,560,F10,656,F11,1120,F12)
+_rZ(1136,R1,F13,640,F16,1152,F17,1168,F18,1184,F19,1200,F21,1216,F22)
+l22:
+_PI(320,R8,F23,0x6eb7a6f8,F24,l23,3040,0x6e205af7,l24)
+_s1(3312,R8,F23,0x6e37e597,F24,0x6eb8e5b8,F25,0x4e2bd739,F26,0x4e30d75a,0x4eabd73b)
+_JS(0x4f375739,3312,R8,F0,0x4ebbd400,0x6e31dc1b,0x4e32d77b,0x6e3bdc1b,0x4e33d77b)
+_jr(0x4e35d77b,0x6e3bdc1b,0x4e36d77b,0x6e3bdc00,0x4e34d400,0x4eb98400,0x4e781c00,0x6eb71c1a)
+Q 1312(R1),F0
+l24:
+_OX(3040,R8,F23,0x6eb71e9a)
+_AzJ(2496,R8,F23,0x6e3adef8,0x4e37d6f7,0x6e3adef7,0x6e2edef7,0x6e37edf9,0x6eb91ef8,864,0x6e38def9,0x6e38def7,0x6e37edf8,0x6eb81ef9)
+l23:
+_lF(320,R8,F23,864,F24,0x6eb71f38)
+_yj(1408,R8,F23,1136,F25,0x6ea91ef9,3584)
+_yW(192,F23,0x4eb7d697,3856)
+_mV(1680,R8,F23,2768,F25,0x6ea91ef9,592)
+_ri(0x4eb8d6f7,F23,4128,R8)
+_QR(1952,R8,F23,8208,F24)
+_qw(0x6ea91ef8,F24,4400,R8,0x6e2a1f39,F25,4672)
+_yj(2224,R8,F23,8480,F24,0x6ea91ef8,4944)
+_dU(l22)
+_RQ(V23,F24,0x4eb886f7)
+l25:
+_9D(9296,R2,F0,0x4eb73401,F1,9328)
+_0L(216,R3,R9,R6,F2)
+_OX(4400,R8,F3,0x4ea3d442)
+_VM(4400,R8,F3,816,R1,F4,0x4ea3d483)
+_VM(4944,R8,F5,560,R1,F6,0x6e261ca5)
+_VM(4128,R8,F7,592,R1,F8,0x6e27e507)
+_VM(4128,R8,F9,608,R1,F10,0x6ea9e549)
+Q 4128(R8),F11
+_VM(4128,R8,F12,640,R1,F13,0x4e2dd58c)
+_Ka(4672,R8,F14,0x6e22ddcf,0x4e2ed5d0)
+_ks(0x6e22de10,928,R1,F2)
+_1F(0x6e22de10,1344,R1,F17,0x6e30ee32,0x6eb21e0f,0x6e23ddd0,0x4e2ed5ce,0x6e23ddce,0x6e22ddce,0x6e2eee23,0x6ea31dd0)
+_zf(240,R9,F3,0x6e25dc6e,0x4e23d463,0x6e25dc63,0x6e22dc63,0x6e23ee25,0x6ea51c6e)
+_Q9(624,R1,F3,0x6e23dd6b,656,F5,0x4e25d56b,0x6e2fe512)
+Q F18,9344(R2)
+_Qo(0x6eafe553,0x4e2dd5f4,0x6e30e515)
+_eS(F21,9360,R2,0x6eb0e556,F22,9376)
+_MX(0x4ea5d578,0x4f37556b,0x4e2dd619,F25,9392,R2)
+_Qo(0x6e23ddfa,0x4e25d75a,0x6e2ee51b)
+_eS(F27,9408,R2,0x6eaee540,F0,9424)
+_Jt(688,R1,F10,0x6e2adf08,704,F6)
+Q F23,9312(R2)
+_jr(0x6e26df17,0x4e38d718,0x6e26df18,0x6e22df18,0x6e38ee3b,0x6ebb1f17,0x6e23de18,0x4e25d718)
+_ri(0x4e2dd5db,F27,9440,R2)
+_Oy(0x4ea5d74d,0x4f37575a,0x6e23dddb,0x4e25d77b)
+_0L(264,R3,R9,R6,F3)
+_OX(432,R1,F1,0x4ea18463)
+_OX(4128,R8,F0,0x4ea8d400)
+_0L(288,R3,R9,R6,F8)
+_Ka(416,R1,F21,0x4eb58508,0x4ea5d719)
+_ri(0x4f375718,F24,9456,R2)
+_xj(0x6e2addb6,0x6e26ddb8,0x4e2dd5ad,0x6e26ddad,0x6e22ddad,0x6e2dee32,0x6eb21db8,0x4ea5d76d,0x4f37577b,0x4eb7d400,0x4ea88463,0x6e2adf32,0x6e26df37,0x4e39d739,0x6e26df39,0x6e22df39)
+_xj(0x6e39ee25,0x6ea51f37,0x4eb6d5ef,0x4f2d5505,0x6f2d4505,0x6e2adda8,0x6e26ddb6,0x4e2dd5ad,0x6e26ddad,0x6e22ddad,0x6e2dee39,0x6eb91db6,0x6e251c65,0x4eb2d610,0x4ea58463,0x4eb8d5ef)
+_Oy(0x4f2f54ad,0x6f2f44ad,0x4ea8d5ce,0x6e2d1c6d)
+_Jt(736,R1,F5,0x6e25dc08,752,F18)
+_jr(0x4e32d508,0x4ead8463,0x4eb7d610,0x4f3a55b7,0x6f3a45b7,0x6e371c77,0x4eb6d5ce,0x4eb78463)
+_YR(0x4ea386ad,0x4f2656f6,0x6f2646f6,0x6e25ddf7,0x4e32d6f7,0x6e361c63)
+_pW(448,R1,F22,0x4ea386c3,0x6e28dc08,768,F24)
+_xj(0x4e38d508,0x4ea385ad,0x6e25de19,0x4e32d739,0x4f315476,0x6f314476,0x6e361db6,0x6e25ddc3,0x4e32d463,0x4eb685ad,0x4f3d56d2,0x6f3d46d2,0x6e321db2,0x6e37ddf7,0x4e38d6f7,0x4eb285ad)
+_Qo(0x4f305656,0x6f304656,0x6e28dc08)
+_x9(784,R1,F18,0x4e32d508,0x6e361db6,0x6e39de19,0x4e38d739)
+_f3(0x4eb685ad,400,R1,F5,0x4ead84a6,0x6e23ddc3,0x4e38d463,0x4f3856d8,0x6f3846d8,0x6e381dad)
+_hj(464,R1,F22,0x4ead86cd,0x6e37ddf7,0x4e32d6f7,0x4ead84c6,0x4f2d55b8,0x6f2d45b8)
+_1F(0x6e28dc08,800,R1,F13,0x4e2dd508,0x6e381cd8,0x6e39de19,0x4e32d739,0x4eb884c6,0x4f2f5716,0x6f2f4716,0x6e23ddc3)
+_xj(0x4e32d463,0x6e361cd6,0x4eb684c6,0x4f3a56d8,0x6f3a46d8,0x6e37ddf7,0x4e2dd6f7,0x6e381cd8,0x4eb884c6,0x6e28dc00,0x4e24d400,0x4ea68428,0x6e39de19,0x4e2dd739,0x4f265716,0x6f264716)
+_Qo(0x6e361cc6,0x6e23ddc3,0x4e2dd463)
+_Vs(480,R1,F22,0x4ea686c6,0x4eab8400,0x4ea68508,0x4e691c00,0x6e37ddef,0x4e24d5ef,0x4f3154c9,0x6f3144c9)
+_ri(0x6ea71c0c,F12,320,R8)
+W $0x6e291d09
+_Wo(312,R9,R6,F0,592,R8)
+_qz(1232,F6,0x4ea61c00,F0,864,R8)
+_R0(0x6e39de10,0x4e24d610,0x4ea98508,0x4eba85ef,0x4f3d5520,0x6f3d4520,0x4e731def,0x6e23ddce,0x4e24d5ce,0x6e201d00)
+Q 48(R8),F3
+_qz(32,F7,0x6ea334e3,F3,1136,R8)
+_Zh(9344,R2,F9,0x6ea91df4,9456,0x4ea98610)
+_Ka(9376,R2,F9,0x4e691e10,0x4ea08508)
+_eS(F8,1408,R8,0x4eb4d494,F20,1680)
+W $0x4ebb85ce
+_mV(9360,R2,F9,9392,F11,0x6ea91e0b,9424)
+_Qo(0x4e691dce,0x4f305409,0x6f304409)
+_MJ(9328,R2,F0,1952,R8)
+_qw(0x4e231c00,F0,2224,R8,0x4eabd48b,F11,2496)
+_QR(9408,R2,F0,9440,F3)
+_qw(0x6ea01dc3,F3,2768,R8,0x6e291d08,F8,3040)
+_VM(1360,R1,F0,9312,R2,F3,0x4ea08463)
+_Xh(4,R6,16,R8,R7)
+W $0x4ea31c77
+_nT(l25,R6,928,F0,1344,F1,1248,F2,416,F3)
+_Sr(496,R1,F4,1264,F5,400,F6,816,F7,1280,F8,576,F9,560,F10,384,F11)
+l26:
+_Ir(1136,R6,F12,0x4e6c1c4c,1408,F13,3040,F14)
+_Bn(0x4eae85ad,3040,R6,F14,0x4f3855cf,0x6f3845cf,0x4ead846e,0x6e2f1dad)
+_QR(1680,R6,F15,2496,F16)
+_YR(0x6e30fdef,0x4ead848d,0x4ead85ce,0x4f2d55b0,0x6f2d45b0,0x6e301dd0)
+_ri(0x6eac84ac,F12,48,R6)
+_Oy(0x4eb085ce,0x4f2f560c,0x6f2f460c,0x6e2c1dcc)
+_QR(1952,R6,F13,1136,F16)
+_ri(0x4e701dad,F13,3312,R6)
+_R0(0x4eac85ce,0x4f3a558d,0x6f3a458d,0x6e2d1dcd,0x4ead85ce,0x4eae84ce,0x6f3805ce,0x4e21d9ce,0x4eaff4ef,0x6e28ddce)
+Q F14,4128(R6)
+_f3(0x4e2ff52f,2768,R6,F12,0x6e2cdded,0x4e2fd5ef,0x6e2cddef,0x6e20ddef,0x6e2fec2c,0x6eac1ded)
+_Vs(3856,R6,F12,0x6e2ddd8e,0x4e2cd58c,0x6e2ddd8c,0x6e20dd8c,0x6e2cec2d,0x6ead1d8e,0x6e2a1dce,0x6e2bfdce)
+_i1(F14,4400)
+_nT(l26,R6,656,F5,704,F6,592,F8,608,F9)
+_Sr(640,R1,F10,624,F11,688,F12,736,F13,752,F14,768,F15,784,F16,800,F17)
+l27:
+_BB(4400,F18,0x6e32e512,F19,0x6eb3e533,F20)
+_Vs(4400,R6,F21,0x4e2ad6b5,0x6e2bde94,0x4e25d694,0x4ea5d696,0x4f375694,0x6e2cded7,0x6e26ded8,0x4e36d6d6)
+_Oy(0x6e26ded6,0x6e20ded6,0x6e36ec39,0x6eb91ed8)
+_hj(4400,R6,F22,0x4eb7d6d6,0x4eb8d6d6,0x6e2dded7,0x4e2ed6f7,0x6e37ded7,0x4e2fd6f7)
+_7V(0x6e37ded7,0x4e30d6f7)
+_sf(0x6e37ded7,0x4e31d6f7,0x6e37ded6,0x4e27d6d6,0x4eb486d6,0x4e731ed6,0x6eb21ed5,3584,R6,F18)
+_7V(0x6e35de52,0x4eb2d4f2)
+_hj(320,R6,F19,0x6e32de74,0x4e33d673,0x6e32de73,0x6e20de73,0x6e33ec32,0x6eb21e74)
+_qa(4128,R6,F18,0x6e34e652,1136)
+_uFJ(l27)
+_DX
+l28:
+_lF(48,R8,F18,3312,F19,0x6eb3a674)
+_EhC(F20,l29,R9,R6,0x6eb31e54)
+_QR(1136,R8,F18,864,F19)
+_OX(592,R8,F20,0x6eb21e74)
+_Ic(2224,F18,312,F19,0x6eb21e93)
+_jY(l28)
+_tl
 
 TEXT ·found_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(160,F0,1040,F2,1056,F3)
-U3(512,F4,176,F5,48,F6)
-U(16,F7)
-U(352,F8)
-l1:
-G(48,F9)
-W(0x4ea1352a)
-LOAD((R3),R7,R6,F11)
-U(64,F12)
-W(0x4eac856d)
-LOAD(24(R3),R7,R6,F14)
-W(0x4ea685ce)
-LOAD(48(R3),R7,R6,F15)
-U(480,F16)
-W8(0x4eb085f1,0x4eae85ad,0x4f2d55d2,0x6f2d45d2,0x6e321db3,0x4eb13414,0x4eb385ad,0x4f2f5675)
-W8(0x6f2f4675,0x6e351db5,0x6eb13413,0x4eb585ad,0x4f3a56b6,0x6f3a46b6,0x6e361db6,0x4e731e93)
-W5(0x4eb685ad,0x4f2656d5,0x6f2646d5,0x4ead84d6,0x6e351dad)
-U(80,F21)
-W8(0x4ead86ad,0x4e331c93,0x4ead86d6,0x4f3155b7,0x6f3145b7,0x6e371ed7,0x6ea56e2d,0x4eb786d6)
-W3(0x4f3d56f8,0x6f3d46f8,0x6e381ed8)
-D 72(R3),R7
-W2(0x4ea29db7,0x4ea386f7)
-PAGE(R7)
-W(0x4e176397)
-SKIP(160(R1),R8,16,l2)
-GATHER(V23,V13,R7)
-l2:
-W6(0x4eb886d6,0x4f30570d,0x6f30470d,0x6e2d1ecd,0x4ead86d6,0x4f3855b8)
-W(0x6f3845b8)
-U(32,F13)
-W2(0x4eb685b9,0x6e381ed6)
-U(96,F24)
-W8(0x4eb68716,0x4eb68739,0x4f2d56da,0x6f2d46da,0x6e3a1f3a,0x4eb73577,0x4eba8739,0x4f2f5756)
-W8(0x6f2f4756,0x6e361f36,0x4e371e94,0x4eb68739,0x4f3a56d7,0x6f3a46d7,0x6e371f37,0x6eb41e2f)
-W5(0x4eb78739,0x4f2656f1,0x6f2646f1,0x4eb98594,0x6e311f39)
-U(112,F17)
-W(0x4eb98639)
-U(544,F22)
-W8(0x4eb685f7,0x4eb98694,0x4f31573a,0x6f31473a,0x6e3a1e9a,0x4eb73419,0x4eba8694,0x4f3d575b)
-W8(0x6f3d475b,0x6e3b1e9b,0x6eb7341a,0x4ebb8694,0x4f305769,0x6f304769,0x6e291e89,0x4e7a1f3a)
-W5(0x4ea98694,0x4f38553b,0x6f38453b,0x4eb484c9,0x6e3b1e94)
-U(128,F27)
-W8(0x4eb48774,0x4e3a1c9a,0x4eb48529,0x4f2d568c,0x6f2d468c,0x6e2c1d2c,0x6eba6673,0x4eac8529)
-W8(0x4f2f5594,0x6f2f4594,0x6e341d34,0x6eb76cac,0x4eb48529,0x4f3a569a,0x6f3a469a,0x6e3a1d3a)
-D 72(R3),R7
-W2(0x4ea29d94,0x4ea38694)
-PAGE(R7)
-W(0x4e146394)
-SKIP(160(R1),R8,16,l3)
-GATHER(V20,V12,R7)
+_sQ(3312,160,F0,1040,F1,1056,F2,512,F3,176,F4,896,F5,48,F6,16,F7)
+_rZ(304,R1,F8,352,F9,928,F10,96,F11,112,F12,576,F13,528,F14)
+_Iu
+_Ge(64,F5,32,F8,480,F9,80,F10)
+_He(544,R1,F13,128,F14,144,F15)
+_cA(l2,F16)
+Q F16,48(R8)
+W $0x4ea58611
+_yW(24,F18,0x4ea68652,320)
+_0L(48,R3,R9,R6,F19)
+_Oy(0x4ea98674,0x4eb28631,0x4f2d5655,0x6f2d4655)
+Q F21,592(R8)
+_xj(0x6e351e35,0x4eb43412,0x4eb58631,0x4f2f56b6,0x6f2f46b6,0x6e361e36,0x6eb43415,0x4eb68631,0x4f3a56d7,0x6f3a46d7,0x6e371e37,0x4e751e55,0x4eb78631,0x4f2656f6,0x6f2646f6,0x4eb184d7)
+_Gk(0x6e361e31,0x4eb18551,0x4e351c75,0x4eb186f7,0x4f315636,0x6f314636,0x6e361ef6,0x6ea46e91,0x4eb686f7,0x4f3d56d8,0x6f3d46d8,0x6e381ef8)
+_RF(72,R9,0x4ea19e36,0x4ea286d6,0x4e166396,160,R10,l3,V22,V17)
 l3:
-W6(0x4eba8529,0x4f26574c,0x6f26474c,0x4ea985ba,0x6e2c1d29,0x4eba9cec)
-U(144,F13)
-W8(0x4ea985a9,0x2ea9c0ed,0x6ea9c0e9,0x4e8959ad,0x2ebac0e9,0x6ebac0fa,0x4e9a5929,0x4eb43574)
-W2(0x4e341f39,0x6eb91eef)
-U(560,F20)
-W4(0x4eb485f7,0x4eb73419,0x6eb7341a,0x4ead858c)
-U(576,F7)
-W6(0x4ea78530,0x6eac35ad,0x4e7a1f3a,0x6ead1e09,0x4e3a1c9a,0x6eb76cac)
-W(0x6eba6673)
-D 72(R3),R7
-W2(0x4ea29d8d,0x4ea385ad)
-PAGE(R7)
-W(0x4e0d638d)
-SKIP(160(R1),R8,16,l4)
-GATHER(V13,V12,R7)
+_xj(0x4eb886f7,0x4f305711,0x6f304711,0x6e311ef1,0x4eb186f7,0x4f385638,0x6f384638,0x4eb78511,0x6e381ef7,0x4eb78577,0x4eb78631,0x4f2d56f8,0x6f2d46f8,0x6e381e38,0x4eb63616,0x4eb88631)
+_xj(0x4f2f5717,0x6f2f4717,0x6e371e37,0x4e361e52,0x4eb78631,0x4f3a56f6,0x6f3a46f6,0x6e361e36,0x6eb21e93,0x4eb68631,0x4f2656d2,0x6f2646d2,0x4eb184b4,0x6e321e31,0x4eb18591,0x4ead8672)
+_xj(0x4eb18694,0x4f315636,0x6f314636,0x6e361e96,0x4eb23411,0x4eb68694,0x4f3d56d7,0x6f3d46d7,0x6e371e97,0x6eb23416,0x4eb78694,0x4f3056f8,0x6f3046f8,0x6e381e98,0x4e761e36,0x4eb88694)
+_xj(0x4f385717,0x6f384717,0x4eb484d8,0x6e371e94,0x4eb485d4,0x4e361c76,0x4eb48718,0x4f2d5697,0x6f2d4697,0x6e371f17,0x6eb666b5,0x4eb78718,0x4f2f56f4,0x6f2f46f4,0x6e341f14,0x6eb26c96)
+_Oy(0x4eb48718,0x4f3a5697,0x6f3a4697,0x6e371f17)
+_RF(72,R9,0x4ea19ed4,0x4ea28694,0x4e146394,160,R10,l4,V20,V22)
 l4:
-W3(0x4ead356d,0x4e2d1f39,0x6eb91eef)
-U(592,F12)
-W6(0x4eac85ed,0x4ead3410,0x6ead3417,0x4e771e17,0x6ead6cb9,0x4e371c97)
-D 72(R3),R7
-W2(0x4ea29f3a,0x4ea3875a)
-PAGE(R7)
-W(0x4e1a639a)
-SKIP(160(R1),R8,16,l5)
-GATHER(V26,V25,R7)
+_xj(0x4eb78718,0x4f2656f6,0x6f2646f6,0x4eb88517,0x6e361f18,0x4eb79cf6,0x4eb885f8,0x2eb8c0f9,0x6eb8c0f8,0x4e985b39,0x2eb7c0f8,0x6eb7c0f7,0x4e975b18,0x4eb43614,0x4e341e31,0x6eb11e53)
+_x9(560,R1,F17,0x4eb18672,0x4eb23414,0x6eb23417,0x4eb986d6)
+_x9(576,R1,F26,0x4eba871b,0x6eb63739,0x4e771e97,0x6eb91f78)
+Q F24,864(R8)
+_Qo(0x4e371c77,0x6eb26c96,0x6eb766b5)
+_RF(72,R9,0x4ea19ed7,0x4ea286f7,0x4e176397,160,R10,l5,V23,V22)
 l5:
-W4(0x6eb76673,0x4eba357a,0x4e3a1e10,0x6eb01daf)
-U(608,F13)
-W6(0x4ead85f0,0x4eb03417,0x6eb03419,0x4e791ef9,0x6eb06cba,0x4e391c99)
-D 72(R3),R7
-W2(0x4ea29f4c,0x4ea3858c)
-PAGE(R7)
-W(0x4e0c638c)
-SKIP(160(R1),R8,16,l6)
-GATHER(V12,V26,R7)
+_Qo(0x4eb73617,0x4e371e94,0x6eb41e53)
+_hj(592,R1,F18,0x4eb28674,0x4eb43416,0x6eb43417,0x4e771ed7,0x6eb46c98,0x4e371c77)
+_RF(72,R9,0x4ea19f19,0x4ea28739,0x4e196399,160,R10,l6,V25,V24)
 l6:
-W4(0x6eb96673,0x4eac356c,0x4e2c1ef7,0x6eb71e0f)
-U(624,F12)
-W6(0x4eac85f0,0x4eb03417,0x6eb03419,0x4e791ef9,0x6eb06cba,0x4e391c99)
-D 72(R3),R7
-W2(0x4ea29f4c,0x4ea3858c)
-PAGE(R7)
-W(0x4e0c638c)
-SKIP(160(R1),R8,16,l7)
-GATHER(V12,V26,R7)
+_Oy(0x6eb766b5,0x4eb93619,0x4e391ed6,0x6eb61e93)
+_hj(608,R1,F20,0x4eb48676,0x4eb63417,0x6eb63418,0x4e781ef8,0x6eb66c99,0x4e381c78)
+_RF(72,R9,0x4ea19f3b,0x4ea2877b,0x4e1b639b,160,R10,l7,V27,V25)
 l7:
-W4(0x6eb96673,0x4eac356c,0x4e2c1ef7,0x6eb71e0f)
-U(640,F12)
-W6(0x4eac85f0,0x4eb03417,0x6eb03419,0x4e791ef9,0x6eb06cba,0x4e391c99)
-D 72(R3),R7
-W2(0x4ea29f4c,0x4ea3858c)
-PAGE(R7)
-W(0x4e0c638c)
-SKIP(160(R1),R8,16,l8)
-GATHER(V12,V26,R7)
+_Oy(0x6eb866b5,0x4ebb361b,0x4e3b1ef7,0x6eb71ed3)
+_hj(624,R1,F22,0x4eb68677,0x4eb73418,0x6eb73419,0x4e791f19,0x6eb76c9b,0x4e391c79)
+_RF(72,R9,0x4ea19f65,0x4ea284a5,0x4e056385,160,R10,l8,V5,V27)
 l8:
-W4(0x6eb96673,0x4eac356c,0x4e2c1ef7,0x6eb71e0f)
-U(656,F12)
-W6(0x4eac85f0,0x4eb03417,0x6eb03419,0x4e791ef9,0x6eb06cba,0x4e391c99)
-D 72(R3),R7
-W2(0x4ea29f4d,0x4ea385ad)
-PAGE(R7)
-W(0x4e0d638d)
-SKIP(160(R1),R8,16,l9)
-GATHER(V13,V26,R7)
+_Oy(0x6eb966b5,0x4ea53605,0x4e251f18,0x6eb81ef3)
+_hj(640,R1,F5,0x4ea58677,0x4eb73418,0x6eb73419,0x4e791f19,0x6eb76c9b,0x4e391c79)
+_RF(72,R9,0x4ea19f65,0x4ea284a5,0x4e056385,160,R10,l9,V5,V27)
 l9:
-W4(0x6eb96673,0x4ead356d,0x4e2d1ef7,0x6eb71e0f)
-U(672,F13)
-W6(0x4ead85f0,0x4eb03417,0x6eb03419,0x4e791ef9,0x6eb06cba,0x4e391c99)
-D 72(R3),R7
-W2(0x4ea29f4d,0x4ea385ad)
-PAGE(R7)
-W(0x4e0d638d)
-SKIP(160(R1),R8,16,l10)
-GATHER(V13,V26,R7)
+_ri(0x6eb966b5,F21,1136,R8)
+_Qo(0x4ea53610,0x4e301f18,0x6eb81ef3)
+_pL(F19,1408)
+Q 64(R1),F5
+_nT(l2,R6,656,F11,672,F12,576,F13,192,F14)
+_7Z(224,R1,F15,688,F16,704,F17,720,F18)
 l10:
-W8(0x6eb96673,0x4ead356d,0x4e2d1ef7,0x6eb71e0f,0x4ea785ed,0x4ead3410,0x6ead3417,0x4e771e17)
-W2(0x6ead6cb9,0x4e371c97)
-D 72(R3),R7
-W2(0x4ea29f3a,0x4ea3875a)
-PAGE(R7)
-W(0x4e1a639a)
-SKIP(160(R1),R8,16,l11)
-GATHER(V26,V25,R7)
+_hj(1408,R6,F19,0x4eab8673,0x4eb33414,0x6eb33415,0x4e751e95,0x6eb36c96,0x4e351c75)
+_RF(72,R8,0x4ea19ed7,0x4ea286f7,0x4e176397,160,R9,l11,V23,V22)
 l11:
-W4(0x6eb76673,0x4eba357a,0x4e3a1e10,0x6eb01daf)
-U(192,F13)
-W(0x6eaf35b0)
-U(224,F23)
-W(0x6eaf6ef9)
-U(688,F26)
-W(0x4e701f50)
-U(704,F0)
-W(0x4e201f24)
-U(720,F0)
-W3(0x4ea09c84,0x6eb06673,0x4ea48739)
-D 96(R3),R7
-W2(0x4ea29f24,0x4ea38484)
-ADD $128,R7,R8
-PAGE(R8)
-W(0x4e046384)
-SKIP(192(R1),R8,16,l12)
-inc(128,R7)
-GATHER(V4,V25,R7)
+_Q9(1136,R6,F22,0x6eb566d6,48,F21,0x4eb736b5,0x4e351e94)
+_hj(1408,R6,F21,0x6eb41e75,0x4eac86b3,0x4eb33414,0x6eb33417,0x4e771e97,0x6eb36c98)
+W $0x4e371c77
+_RF(72,R8,0x4ea19f19,0x4ea28739,0x4e196399,160,R9,l12,V25,V24)
 l12:
-MOVWU 208(R1),R7
-CMP $0,R7
-BHI l13
-D 96(R3),R7
-W2(0x4ea29f30,0x4ea38610)
-ADD $64,R7,R8
-PAGE(R8)
-W(0x4e106390)
-SKIP(192(R1),R8,16,l14)
-inc(64,R7)
-GATHER(V16,V25,R7)
-l14:
-W2(0x4eb88560,0x4ea085c0)
-D 96(R3),R7
-W2(0x4ea29f25,0x4ea384a5)
-ADD $192,R7,R8
-PAGE(R8)
-W(0x4e056385)
-SKIP(192(R1),R8,16,l15)
-inc(192,R7)
-GATHER(V5,V25,R7)
-l15:
-W8(0x6e201e59,0x4eb98400,0x4f2f5722,0x6f2f4722,0x6e221c02,0x4ea28400,0x4f3a5459,0x6f3a4459)
-W6(0x4ea4d610,0x6e391c19,0x4eb98400,0x4f265722,0x6f264722,0x4ea084d9)
-W(0x6e221c00)
-U(256,F2)
-W(0x4ea08440)
-U(528,F2)
-W8(0x4e30f450,0x4ea08739,0x4f315403,0x6f314403,0x6e231f23,0x4ea38739,0x4f3d5460,0x6f3d4460)
-W8(0x6e201f20,0x4ea08739,0x4f305403,0x6f304403,0x6e231f23,0x4ea38739,0x4f385460,0x6f384460)
-U(240,F3)
-W2(0x4eb9846d,0x6e201f39)
-U(272,F0)
-W8(0x4eb98419,0x4eb985ad,0x4f2d5720,0x6f2d4720,0x6e201da0,0x4ea085ad,0x4f2f5419,0x6f2f4419)
-W8(0x6e391db9,0x4eb985ad,0x4f3a5720,0x6f3a4720,0x6e201da0,0x4ea085ad,0x4f265419,0x6f264419)
-W8(0x4ead8700,0x6e391dad,0x4ead862d,0x4ead8400,0x4f3155b9,0x6f3145b9,0x6e391c19,0x4eb98400)
-W8(0x4f3d572d,0x6f3d472d,0x6e2d1c0d,0x4ead8400,0x4f3055b9,0x6f3045b9,0x6e391c19,0x4eb98400)
-W4(0x4f38572d,0x6f38472d,0x4ea084d9,0x6e2d1c00)
-U(288,F13)
-W8(0x4ea085a0,0x4ea08739,0x4f2d540d,0x6f2d440d,0x6e2d1f2d,0x4ead8739,0x4f2f55a0,0x6f2f45a0)
-W8(0x6e201f20,0x4ea08739,0x4f3a540d,0x6f3a440d,0x6e2d1f2d,0x4ead8739,0x4eb98479,0x6f380739)
-W(0x4e21db39)
-U(736,F0)
-W(0x6e20df39)
-U(752,F13)
-W(0x4eb9d5b9)
-U(768,F0)
-W(0x6ea08739)
-U(784,F3)
-W6(0x4e231f34,0x4f290739,0x4ea08694,0x4e21db39,0x4eadd680,0x4e2dd694)
-U(816,F3)
-W6(0x6e23df39,0x6e34fc00,0x4e20d414,0x6e20dc03,0x6e23dc0d,0x4e20d400)
-W(0x6e23dc00)
-U(1072,F21)
-W(0x6e35dc00)
-U(1088,F22)
-W2(0x6e20eed7,0x6eb71c0d)
-U(832,F0)
-W(0x6e20dc77)
-U(848,F0)
-W2(0x4e20d6f7,0x6e37dc63)
-U(864,F23)
-W8(0x4e37d463,0x6e23dda0,0x4e2dd5ad,0x6e23ddad,0x6e35ddad,0x6e2deec3,0x6ea31da0,0x4e20d694)
-W8(0x4e39d694,0x6e34de00,0x4e30d610,0x6e34de10,0x6e35de10,0x6e30eec3,0x6ea31e00,0x4ea0d480)
-W4(0x4e20e403,0x6ea0e4ad,0x6ead1c05,0x6ea31ca0)
-U3(1056,F3,176,F5,192,F13)
-U(560,F20)
+_1F(0x6eb766d6,48,R6,F23,0x4eb936f7,0x4e371e94,0x6eb41e75,0x4ead86b3,0x4eb33414,0x6eb33417,0x4e771e97,0x6eb36c98)
+W $0x4e371c77
+_RF(72,R8,0x4ea19f19,0x4ea28739,0x4e196399,160,R9,l13,V25,V24)
 l13:
-U(208,F2)
-W(0x6ea21c80)
-U(304,F4)
-W(0x6e205890)
-U(896,F21)
-W2(0x4e351c16,0x6eb58ed6)
-U(912,F23)
-W2(0x4e361ef6,0x6eb66673)
-MOVWU 304(R1),R7
-CMP $0,R7
-BHI l16
-SKIP(304(R1),R7,0,l17)
-LOAD(120(R3),R7,R6,F22)
-LOAD(144(R3),R7,R6,F25)
-LOAD(168(R3),R7,R6,F2)
-LOAD(192(R3),R7,R6,F3)
-l17:
-U(928,F5)
-W(0x6ea41ec5)
-U(928,F22)
-W(0x6ea41f36)
-U(928,F25)
-W(0x6ea41c59)
-U(928,F2)
-W8(0x6ea41c62,0x4e351ca3,0x4e351ec4,0x6eb58c63,0x6eb58c84,0x4e351f2d,0x4e351c54,0x6eb58dad)
-W(0x6eb58e94)
-l16:
-W2(0x4e231e03,0x4e241e04)
-U(944,F21)
-W(0x4e231ea3)
-U(960,F21)
-W4(0x4e241ea4,0x4e2d1e0d,0x4e341e10,0x6ea36673)
-U(976,F3)
-W2(0x4e2d1c6d,0x6ea46673)
-U(992,F4)
-W2(0x4e301c90,0x6ead6673)
-U(320,F13)
-W3(0x6ead3534,0x6eb06673,0x6e205a94)
-U(384,F16)
-W(0x4eb0856b)
-U(528,F3)
-W8(0x4e23d400,0x4eab85ce,0x6e2e1e52,0x4eb285ce,0x4f2f564b,0x6f2f464b,0x6e2b1dcb,0x4eab85ce)
-W8(0x4f3a5572,0x6f3a4572,0x6e321dd2,0x4eb285ce,0x4f26564b,0x6f26464b,0x4eae84d2,0x6e2b1dce)
-U(400,F11)
-W8(0x4eae856e,0x4eae8652,0x4f3155c4,0x6f3145c4,0x6e241e44,0x4ea48652,0x4f3d548e,0x6f3d448e)
-W8(0x6e2e1e4e,0x4eae8652,0x4f3055c4,0x6f3045c4,0x6e241e44,0x4ea48652,0x4f38548e,0x6f38448e)
-U(368,F4)
-W2(0x4eb2848b,0x6e2e1e52)
-U(416,F14)
-W8(0x4eb285d2,0x4eb2856b,0x4f2d564d,0x6f2d464d,0x6e2d1d6d,0x4ead856b,0x4f2f55b2,0x6f2f45b2)
-W8(0x6e321d72,0x4eb2856b,0x4f3a564d,0x6f3a464d,0x6e2d1d6d,0x4ead856b,0x4f2655b2,0x6f2645b2)
-W8(0x4eab860d,0x6e321d6b,0x4eab862b,0x4eab85ad,0x4f315572,0x6f314572,0x6e321db2,0x4eb285ad)
-W8(0x4f3d564b,0x6f3d464b,0x6e2b1dab,0x4eab85ad,0x4f305572,0x6f304572,0x6e321db2,0x4eb285ad)
-W4(0x4f38564b,0x6f38464b,0x4ead84d2,0x6e2b1dad)
-U(432,F11)
-W8(0x4ead856d,0x4ead8652,0x4f2d55a6,0x6f2d45a6,0x6e261e46,0x4ea68652,0x4f2f54cd,0x6f2f44cd)
-W8(0x6e2d1e4d,0x4ead8652,0x4f3a55a6,0x6f3a45a6,0x6e261e46,0x4ea68652,0x4f2654cd,0x6f2644cd)
-W3(0x4eb28486,0x6e2d1e52,0x4ea69d0d)
-U(448,F4)
-W8(0x4eb28492,0x2eb2c104,0x6eb2c112,0x4e925884,0x2ea6c112,0x6ea6c106,0x4e865a52,0x4ea485ad)
-W3(0x4ea78646,0x6ead3484,0x6ea41cd2)
-U(336,F4)
-W2(0x6ea43646,0x4e661e94)
-U(1008,F6)
-W4(0x4e741cd4,0x6eb46673,0x6ea38e6d,0x4e2d1d54)
-STORE(216(R3),R7,R6,F3,0x6eb41d23)
-STORE(240(R3),R7,R6,F3,0x6eb41e43)
-STORE(48(R3),R7,R6,F3,0x6eb41de3)
-LOAD(264(R3),R7,R6,F3)
-U(880,F9)
-W(0x6eb41d23)
-Q F3,(R7)
-STORE(288(R3),R7,R6,F3,0x6eb41c03)
-MOVWU 304(R1),R7
-CMP $0,R7
-BHI l18
-STORE(120(R3),R7,R6,F0,0x6eb41ca0)
-STORE(144(R3),R7,R6,F0,0x6eb41ec0)
-STORE(168(R3),R7,R6,F0,0x6eb41f20)
-STORE(192(R3),R7,R6,F0,0x6eb41c40)
+_VC(0x6eb766d6,48,R6,F23,0x4eb936f7,0x4e371e94,0x6eb41e75)
+Q F21,1680(R6)
+_YR(0x6eb535d3,0x6eb56df5,0x4e731e13,0x4e311eb4,0x4eb29e94,0x6eb366d6)
+_eS(F22,1952,R6,0x4eb486b5,F21,2224)
+_uFJ(l10)
+_RQ(V19,F20,0x4eb48673)
+Q 3312(R2),F10
+_2H(96,R1,F12,240,F13,256,F14,528,F15,272,F16,112,F17,288,F18,736,F20,752,F21,768,F22)
+l14:
+_ks(0x4eb33557,2224,R8,F24)
+_fN(96,R9,0x4ea19f19,0x4ea28739,128,R10,0x4e196399,192,l15,V25,V24)
+_fT(F23,1136,R8,F25,1408)
+_JR(208,R9,l16)
+Q 2224(R8),F23
+_fN(96,R9,0x4ea19ef8,0x4ea28718,64,R10,0x4e186398,192,l17,V24,V23)
+_jc(48,R8,F23,0x4eac86f7,320,F26,0x4eb7875a)
+Q 2224(R8),F23
+D 96(R3),R9
+_7V(0x4ea19efb,0x4ea2877b)
+_WQ(192,R9,R10)
+_ZT(0x4e1b639b,192,R10,16)
+_qG(l18,192,R9,V27,V23)
 l18:
-U(1024,F0)
-W3(0x6eb38413,0x4e6d1d4a,0x6eaaa542)
-ANY(F2)
-BEQ l19
-STORE(120(R0),R7,R6,F2,0x6eaa1e62)
-D $1,R7
-MOVW R7,144(R0)
+Q F27,2496(R8)
+_Vs(592,R8,F23,0x6e3a1ef7,0x4eb7875a,0x4f2f56fb,0x6f2f46fb,0x6e3b1f5b,0x4ebb875a,0x4f3a5777,0x6f3a4777)
+_jr(0x4eb9d718,0x6e371f57,0x4eb7875a,0x4f2656f9,0x6f2646f9,0x4eba84d7,0x6e391f5a,0x4eba85da)
+_ri(0x4e38f5f8,F24,2768,R8)
+_jr(0x4eba86f7,0x4f315758,0x6f314758,0x6e381ef8,0x4eb886f7,0x4f3d5719,0x6f3d4719,0x6e391ef9)
+_xj(0x4eb986f7,0x4f305738,0x6f304738,0x6e381ef8,0x4eb886f7,0x4f385719,0x6f384719,0x4eb785b8,0x6e391ef7,0x4eb78617,0x4eb78718,0x4f2d56f9,0x6f2d46f9,0x6e391f19,0x4eb98718,0x4f2f5737)
+_xj(0x6f2f4737,0x6e371f17,0x4eb78718,0x4f3a56f9,0x6f3a46f9,0x6e391f19,0x4eb98718,0x4f265737,0x6f264737,0x4eb88599,0x6e371f18,0x4eb88638,0x4eb88739,0x4f315717,0x6f314717,0x6e371f37)
+_jr(0x4eb78739,0x4f3d56f8,0x6f3d46f8,0x6e381f38,0x4eb88739,0x4f305717,0x6f304717,0x6e371f37)
+_jr(0x4eb78739,0x4f3856f8,0x6f3846f8,0x4eb984d7,0x6e381f39,0x4eb98659,0x4eb986f7,0x4f2d5738)
+_jr(0x6f2d4738,0x6e381ef8,0x4eb886f7,0x4f2f5719,0x6f2f4719,0x6e391ef9,0x4eb986f7,0x4f3a5738)
+_jr(0x6f3a4738,0x6e381ef8,0x4eb886f7,0x4eb785b7,0x6f3806f7,0x4e21daf7,0x6e34def7,0x4eb7d6b7)
+_ri(0x6eb686f7,F23,3040,R8)
+l16:
+_oY(0x4eab8673,16,R8,R7)
+_tc(l14,352,F0,896,F1,304,F2,384,F3)
+_gB(368,R1,F4,208,F5,912,F7,928,F8,944,F9,960,F10,976,F11,992,F12,320,F13)
 l19:
-W(0x4eac8421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-U3(160,F0,1040,F2,1056,F3)
-U3(512,F4,176,F5,48,F6)
-U(16,F7)
-BHI l1
-LEAVE(R3)
+_JR(208,R9,l20)
+_VM(3040,R8,F14,784,R1,F16,0x4e301dce)
+_OX(3040,R8,F17,0x4f290631)
+_hQ(768,R1,F18,0x4eb285ce,0x4e21da31,752,F19,0x4eb3d5d4,0x4e33d5ce)
+_hj(816,R1,F21,0x6e35de31,0x6e2efe94,0x4e34d68e,0x6e34de96,0x6e36de97,0x4e34d694)
+_h7(0x6e36de94,1072,R1,F24,0x6e38de94,1088,F25)
+_7V(0x6e34ef3a,0x6eba1e97)
+_Q9(832,R1,F20,0x6e34deda,848,F27,0x4e3bd75a,0x6e3aded6)
+_Vs(864,R1,F26,0x4e3ad6d6,0x6e36def0,0x4e37d6f7,0x6e36def7,0x6e38def7,0x6e37ef36,0x6eb61ef0,0x4e30d5ce)
+_f3(0x4e31d5ce,2768,R8,F16,0x6e2ede11,0x4e30d610,0x6e2ede10,0x6e38de10,0x6e30ef2e,0x6eae1e11)
+_hQ(1408,R8,F14,0x4eb1d5ce,0x4e2ee5d0,2496,F17,0x6eaee636,0x6eb61dd1)
+W $0x6eb01e2e
+l20:
+_x9(1408,R8,F16,0x6ea51e0e,0x6e205850,0x4e211dd1,0x6ea18e31)
+_ks(0x4e311cf1,1952,R8,F18)
+_ZT(0x6eb16652,304,R9,0)
+BHI l21
+_Zt(304,R1,R9,l22)
+_VY(120,R9,R6,F17,144,F19,168,F20,192,F21)
+l22:
+_xj(0x4ea81d16,0x6ea21e36,0x4ea81d11,0x6ea21e71,0x4ea81d13,0x6ea21e93,0x4ea81d14,0x6ea21eb4,0x4e211ed5,0x4e211e37,0x6ea18eb5,0x6ea18ef7,0x4e211e78,0x4e211e99,0x6ea18f18,0x6ea18f39)
+l21:
+_jr(0x4e351e15,0x4e371e17,0x4e351d35,0x4e371d57,0x4e381e18,0x4e391e10,0x6eb56652,0x4e381d78)
+_Qo(0x6eb76652,0x4e301d90,0x6eb86652)
+_2y(864,R8,F21,0x6ead36b5,0x6eb06652,0x6e205ab5,48,F16)
+_7V(0x4ea38610,0x4e2fd5ce)
+_Jt(320,R8,F23,0x4eb086f7,592,F16)
+_jr(0x6e371e10,0x4eb086f7,0x4f2f5618,0x6f2f4618,0x6e381ef8,0x4eb886f7,0x4f3a5710,0x6f3a4710)
+_YR(0x6e301ef0,0x4eb086f7,0x4f265618,0x6f264618,0x4eb784d0,0x6e381ef7)
+Q 400(R1),F24
+_XY(0x4eb78717,0x4eb78610,0x4f3156f9,0x6f3146f9,0x6e391e19,0x4eb98610,0x4f3d5737,0x6f3d4737,0x6e371e17,0x4f3056f9,0x6f3046f9,0x4f385737,0x6f384737)
+_uo(0x4eb08499,0x6e371e10,416,R1,F23)
+_XY(0x4eb086f0,0x4eb08739,0x4f2d561a,0x6f2d461a,0x6e3a1f3a,0x4eba8739,0x4f2f5750,0x6f2f4750,0x6e301f30,0x4f3a561a,0x6f3a461a,0x4f265750,0x6f264750)
+_uo(0x4eb9847a,0x6e301f39,112,R1,F16)
+_XY(0x4eb98619,0x4eb9875a,0x4f31573b,0x6f31473b,0x6e3b1f5b,0x4ebb875a,0x4f3d5779,0x6f3d4779,0x6e391f59,0x4f30573b,0x6f30473b,0x4f385779,0x6f384779)
+_uo(0x4eba84db,0x6e391f5a,432,R1,F25)
+_XY(0x4eba873a,0x4eba877b,0x4f2d5741,0x6f2d4741,0x6e211f61,0x4ea1877b,0x4f2f543a,0x6f2f443a,0x6e3a1f7a,0x4f3a5741,0x6f3a4741,0x4f26543a,0x6f26443a)
+_Qo(0x4ebb8481,0x6e3a1f7b,0x4ea19c1a)
+_Vs(448,R1,F2,0x4ebb845b,0x2ebbc002,0x6ebbc01b,0x4e9b5842,0x2ea1c01b,0x6ea1c001,0x4e815b7b,0x4ea2875a)
+_2y(576,R1,F1,0x4ea18760,0x6eba3442,0x6ea21c1b,336,F0)
+_7V(0x6ea03762,0x4e621eb5)
+_Ka(1008,R1,F2,0x4e751c55,0x6eb56652)
+_h7(0x6eaf8e55,1136,R8,F26,0x4e351f5a,864,F0)
+_5J(216,R9,R6,F1,0x6eba1c01,240,F0,0x6eba1f60)
+_Ic(1680,F0,48,F1,0x6eba1c01)
+_0L(264,R3,R9,R6,F0)
+_OX(880,R1,F1,0x6eba1c20)
+Q F0,(R9)
+_mZ(288,R3,R9,R6,F0,0x6eba1dc0)
+_JR(304,R9,l23)
+_mQ(120,R9,R6,F0,0x6eba1ec0,144,0x6eba1e20)
+_mQ(168,R9,R6,F0,0x6eba1e60,192,0x6eba1e80)
+l23:
+_OX(1024,R1,F0,0x6eb28412)
+_Ka(1136,R8,F14,0x4e751dce,0x6eaea5d1)
+_EhC(F17,l24,R9,R6,0x6eae1e51)
+_Xh(4,R6,16,R8,R7)
+_He(352,R1,F0,896,F1,304,F2)
+_9S(l19,16,R5,R4)
+_Sr(160,R1,F0,1040,F1,1056,F2,512,F3,176,F4,896,F5,16,F7,304,F8)
+_7Z(352,R1,F9,928,F10,96,F11,112,F12)
+_OX(576,R1,F13,0x4eaf1dee)
+_zc
 
 TEXT ·inferFromDBH_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,4944)
-MOVWU 164(R0),R4
-D $0,R5
-U3(96,F0,160,F1,928,F2)
-U3(416,F3,880,F4,896,F5)
-U3(256,F6,272,F7,128,F8)
-U3(192,F9,320,F10,432,F11)
-U3(576,F12,48,F13,16,F14)
-U3(64,F15,80,F16,112,F17)
-U(144,F18)
-U(208,F19)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-l2:
-LOAD((R3),R9,R6,F20)
-Q F20,48(R8)
-W(0x6ead8e94)
-Q F20,320(R8)
-LOAD(24(R3),R9,R6,F21)
-Q F21,592(R8)
-W4(0x6eae6eb5,0x4e2f1eb6,0x4eb09ed6,0x4eb686b5)
+_sQ(4944,96,F0,160,F1,928,F2,416,F3,880,F4,896,F5,256,F6,272,F7)
+_Sr(128,R1,F8,192,F9,320,F10,432,F11,576,F12,48,F13,16,F14,64,F15)
+_7Z(80,R1,F16,112,F17,144,F18,208,F19)
+_Iu
+_DX
+_cA(l2,F20)
+_1e(0x6ead8e94,24)
+_Oy(0x6eae6eb5,0x4e2f1eb6,0x4eb09ed6,0x4eb686b5)
 Q F21,864(R8)
-LOAD(72(R3),R9,R6,F22)
-Q F22,1136(R8)
+_Wo(72,R9,R6,F22,1136,R8)
 Q F22,1408(R8)
-W(0x6eb4a697)
-ANY(F23)
-BEQ l3
-D 48(R3),R9
-W2(0x4ea49eb4,0x4ea58694)
-ADD $1536,R9,R10
-PAGE(R10)
-W(0x4e146394)
-SKIP(32(R1),R10,16,l4)
-inc(1536,R9)
-GATHER(V20,V21,R9)
-l4:
-D 48(R3),R9
-W2(0x4ea49eb7,0x4ea586f7)
-ADD $128,R9,R10
-PAGE(R10)
-W(0x4e176397)
-SKIP(32(R1),R10,16,l5)
-inc(128,R9)
-GATHER(V23,V21,R9)
-l5:
-D 48(R3),R9
-W2(0x4ea49eb8,0x4ea58718)
-ADD $960,R9,R10
-PAGE(R10)
-W(0x4e186398)
-SKIP(32(R1),R10,16,l6)
-inc(960,R9)
-GATHER(V24,V21,R9)
-l6:
-W(0x6ea0e695)
-Q F21,1680(R8)
-W6(0x4eb7d6d6,0x4e38f638,0x4e36f416,0x6e28ded6,0x6e38fed6,0x4eb6f656)
-Q F22,1952(R8)
-W(0x6eb5a6b6)
-ANY(F22)
-BEQ l7
-W(0x6e21de94)
-Q F20,2224(R8)
+_YV(0x6eb4a697,F23,l3)
+_bh(48,R9,0x4ea49eb4,0x4ea58694,1536,R10,0x4e146394,32,l4,V20,V21,0x4ea49eb7,0x4ea586f7,128,0x4e176397,l5,V23)
+_fN(48,R9,0x4ea49eb8,0x4ea58718,960,R10,0x4e186398,32,l6,V24,V21)
+_ri(0x6ea0e695,F21,1680,R8)
+_m7F(0x4eb7d6d6,0x4e38f638,0x4e36f416,0x6e28ded6,0x6e38fed6,0x4eb6f656,F22,1952,R8)
+_YV(0x6eb5a6b6,F22,l7)
+_ri(0x6e21de94,F20,2224,R8)
 l7:
 l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(224,F16,240,F17,304,F18)
-U3(336,F20,352,F21,368,F22)
-U(384,F23)
-U(400,F24)
+_EZ(l2,224,F16,240,F17,304,F18,336,F20)
+_7Z(352,R1,F21,368,F22,384,F23,400,F24)
 l8:
-Q 320(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l9
-Q 1680(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l10
-Q 2224(R6),F25
-W(0x4e20d739)
-Q 1952(R6),F26
-W(0x6e39ff5a)
+_uH(320,R6,F25,0x6eb9a73a,F26,l9,1680,l10)
+_jc(2224,R6,F25,0x4e20d739,1952,F26,0x6e39ff5a)
 Q F26,2496(R6)
-W2(0x4e291f59,0x6eb9e67b)
-Q F27,2768(R6)
-W(0x6e205b6d)
-Q F13,3040(R6)
-W2(0x6e205b7b,0x6ebba76d)
-ANY(F13)
-BEQ l11
-W(0x6ebae41a)
-Q F26,3312(R6)
-W2(0x6e28df39,0x6e39e60d)
-Q F13,3584(R6)
-W(0x4e26d72d)
-Q F13,3856(R6)
-W8(0x6e31df2d,0x4e27d5ad,0x4ea7d5ba,0x4f3755ad,0x6e32df5b,0x6e2adf4e,0x4e3ad75a,0x6e2adf5a)
-W8(0x6e21df5a,0x6e3aec4a,0x6eaa1f4e,0x4ebbd739,0x4eaed739,0x6e34df2a,0x4e35d54a,0x6e2adf2a)
-W8(0x4e36d54a,0x6e2adf2a,0x4e37d54a,0x6e2adf2a,0x4e38d54a,0x6e2adf39,0x4e23d739,0x4ead8739)
-Q F25,4128(R6)
-U(320,F10)
-U(16,F14)
+_7V(0x4e291f59,0x6eb9e67b)
+_eS(F27,2768,R6,0x6e205b6d,F13,3040)
+_E0(0x6e205b7b,0x6ebba76d,F13,l11)
+_pR(0x6ebae41a,F26,3312,R6,0x6e28df39,0x6e39e60d)
+_o3(F13,3584,R6,0x4e26d72d,3856)
+_xj(0x6e31df2d,0x4e27d5ad,0x4ea7d5ba,0x4f3755ad,0x6e32df5b,0x6e2adf4e,0x4e3ad75a,0x6e2adf5a,0x6e21df5a,0x6e3aec4a,0x6eaa1f4e,0x4ebbd739,0x4eaed739,0x6e34df2a,0x4e35d54a,0x6e2adf2a)
+_7V(0x4e36d54a,0x6e2adf2a)
+_m7F(0x4e37d54a,0x6e2adf2a,0x4e38d54a,0x6e2adf39,0x4e23d739,0x4ead8739,F25,4128,R6)
+_QR(320,R1,F10,16,F14)
 l11:
-U(48,F13)
+Q 48(R1),F13
 l10:
-l9:
-NEXT(16,R6,R7,l8)
-D R2,R6
-U3(32,F14,560,F15,448,F16)
-U3(464,F17,480,F18,496,F19)
-U3(512,F20,528,F21,544,F22)
+_aU(l9,l8,32,F14,560,F15,448,F16,464,F17)
+_XM(480,R1,F18,496,F19,512,F20,528,F21,544,F22)
 l12:
-Q 320(R6),F23
-W(0x6eb7a6f8)
-ANY(F24)
-BEQ l13
-Q 1680(R6),F23
-W(0x6eb7a6f8)
-ANY(F24)
-BEQ l14
-Q 2768(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l15
-Q 3584(R6),F23
-Q 4128(R6),F24
-Q 3856(R6),F25
-W5(0x6eb71f19,0x4e23d739,0x6e39fd19,0x4eb9d479,0x6e2b1f37)
+_uH(320,R6,F23,0x6eb7a6f8,F24,l13,1680,l14)
+_dn(2768,R6,F23,0x6e205af7,0x6eb7a6f8,F24,l15)
+_He(3584,R6,F23,4128,F24,3856,F25)
+_Oy(0x6eb71f19,0x4e23d739,0x6e39fd19,0x4eb9d479)
+W $0x6e2b1f37
 l15:
-Q 3040(R6),F24
-Q 3312(R6),F26
-W(0x4e7a1f18)
-Q 3040(R6),F26
-Q 3312(R6),F27
-W(0x4e3b1f5a)
-Q 2496(R6),F27
-Q 2496(R6),F8
-W6(0x6e28df6a,0x4e3bd77b,0x6e28df7b,0x6e21df7b,0x6e3bec48,0x6ea81f6a)
-Q 2496(R6),F8
-W8(0x6e2add1b,0x4e28d508,0x6e2add08,0x6e21dd08,0x6e28ec4d,0x6ead1d1b,0x6e30dd48,0x4e31d508)
-W8(0x6e28dd48,0x4e32d508,0x6e28dd48,0x4e33d508,0x6e28dd4a,0x4e34d54a,0x6e2adf68,0x4e3bd77b)
-W4(0x6e2adf7b,0x6e21df7b,0x6e3bec4a,0x6eaa1f68)
-Q 2496(R6),F10
-W3(0x4e28d54a,0x6eba1eea,0x6eb81f2a)
-Q 2224(R6),F8
-W6(0x6e2add0d,0x4e28d508,0x6e2add08,0x6e21dd08,0x6e28ec4a,0x6eaa1d0d)
-U(128,F8)
-U(320,F10)
+_lF(3040,R6,F24,3312,F26,0x4e7a1f18)
+_QR(3040,R6,F26,3312,F27)
+_ks(0x4e3b1f5a,2496,R6,F27)
+_hj(2496,R6,F8,0x6e28df6a,0x4e3bd77b,0x6e28df7b,0x6e21df7b,0x6e3bec48,0x6ea81f6a)
+_Vs(2496,R6,F8,0x6e2add1b,0x4e28d508,0x6e2add08,0x6e21dd08,0x6e28ec4d,0x6ead1d1b,0x6e30dd48,0x4e31d508)
+_7V(0x6e28dd48,0x4e32d508)
+_R0(0x6e28dd48,0x4e33d508,0x6e28dd4a,0x4e34d54a,0x6e2adf68,0x4e3bd77b,0x6e2adf7b,0x6e21df7b,0x6e3bec4a,0x6eaa1f68)
+_2y(2496,R6,F10,0x4e28d54a,0x6eba1eea,0x6eb81f2a,2224,F8)
+_YR(0x6e2add0d,0x4e28d508,0x6e2add08,0x6e21dd08,0x6e28ec4a,0x6eaa1d0d)
+_QR(128,R1,F8,320,F10)
 l14:
-Q 1680(R6),F23
-Q 1952(R6),F24
-W8(0x6eb71db8,0x6e35e70d,0x6e36e717,0x6eb8e419,0x4ea1bb18,0x6e2059ad,0x4e771dba,0x4e371dad)
-W6(0x4e791f57,0x4e391f5a,0x4ea91d39,0x6ead1f19,0x6eba1d79,0x4e771f39)
-U(48,F13)
+_QR(1680,R6,F23,1952,F24)
+_jr(0x6eb71db8,0x6e35e70d,0x6e36e717,0x6eb8e419,0x4ea1bb18,0x6e2059ad,0x4e771dba,0x4e371dad)
+_YR(0x4e791f57,0x4e391f5a,0x4ea91d39,0x6ead1f19,0x6eba1d79,0x4e771f39)
+Q 48(R1),F13
 l13:
-Q 320(R6),F23
-Q 48(R6),F24
-W(0x6eb71f38)
-Q F24,4400(R6)
-Q 592(R6),F23
-W2(0x6eb735d7,0x4e771df7)
-Q F23,4672(R6)
-NEXT(16,R6,R7,l12)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V23.S4
-U(0,F24)
-W(0x4eb886f7)
-D R2,R8
-G(4944,F10)
-U3(912,F11,592,F13,608,F14)
-U3(624,F15,640,F16,656,F17)
-U(672,F18)
-U(688,F19)
+_yj(320,R6,F23,48,F24,0x6eb71f38,4400)
+_Ka(592,R6,F23,0x6eb735d7,0x4e771df7)
+_i1(F23,4672)
+_Rd(l12)
+_d9(V23,F24,0x4eb886f7)
+Q 4944(R2),F10
+_Sr(912,R1,F11,592,F13,608,F14,624,F15,640,F16,656,F17,672,F18,688,F19)
 l16:
-W(0x4eb73554)
+_ks(0x4eb73554,864,R8,F21)
+_fN(48,R9,0x4ea49eb6,0x4ea586d6,512,R10,0x4e166396,32,l17,V22,V21)
 Q 864(R8),F21
-D 48(R3),R9
-W2(0x4ea49eb6,0x4ea586d6)
-ADD $512,R9,R10
-PAGE(R10)
-W(0x4e166396)
-SKIP(32(R1),R10,16,l17)
-inc(512,R9)
-GATHER(V22,V21,R9)
-l17:
-Q 864(R8),F21
-D 48(R3),R9
-W2(0x4ea49eb8,0x4ea58718)
-ADD $576,R9,R10
-PAGE(R10)
-W(0x4e186398)
-SKIP(32(R1),R10,16,l18)
-inc(576,R9)
-GATHER(V24,V21,R9)
-l18:
-Q 1408(R8),F21
-W3(0x4e23e6b5,0x4e20e719,0x4eb51f39)
-Q F25,48(R8)
+_fN(48,R9,0x4ea49eb8,0x4ea58718,576,R10,0x4e186398,32,l18,V24,V21)
+_Ka(1408,R8,F21,0x4e23e6b5,0x4e20e719)
+_ri(0x4eb51f39,F25,48,R8)
 Q F20,320(R8)
-LOAD(96(R3),R9,R6,F20)
-Q F20,592(R8)
+_Wo(96,R9,R6,F20,592,R8)
 Q F22,1680(R8)
-W2(0x6e205b39,0x6eb9a734)
-ANY(F20)
-BEQ l19
-Q 1408(R8),F20
-W(0x6eb4e414)
-Q 1408(R8),F21
-W(0x4e20e6b5)
+_E0(0x6e205b39,0x6eb9a734,F20,l19)
+_xA(1408,R8,F20,0x6eb4e414,F21,0x4e20e6b5)
 Q 1136(R8),F22
-W8(0x6eac86d6,0x4f2906d9,0x4e2d1ed6,0x4e21db39,0x4eac86d6,0x4ea3d6da,0x4e23d6d6,0x6eb51dd9)
-W8(0x6e36ff5a,0x6eb41df9,0x6e3adf54,0x6e30de95,0x4e31d6b5,0x6e35de95,0x4e32d6b5,0x6e35de94)
-W8(0x4e33d694,0x6e34df55,0x4e3ad75a,0x6e34df5a,0x6e21df5a,0x6e3aec54,0x6eb41f55,0x4e35d739)
-W6(0x6e38df34,0x4e39d739,0x6e38df39,0x6e21df39,0x6e39ec55,0x6eb51f34)
-Q F20,1952(R8)
+_xj(0x6eac86d6,0x4f2906d9,0x4e2d1ed6,0x4e21db39,0x4eac86d6,0x4ea3d6da,0x4e23d6d6,0x6eb51dd9,0x6e36ff5a,0x6eb41df9,0x6e3adf54,0x6e30de95,0x4e31d6b5,0x6e35de95,0x4e32d6b5,0x6e35de94)
+_jr(0x4e33d694,0x6e34df55,0x4e3ad75a,0x6e34df5a,0x6e21df5a,0x6e3aec54,0x6eb41f55,0x4e35d739)
+_m7F(0x6e38df34,0x4e39d739,0x6e38df39,0x6e21df39,0x6e39ec55,0x6eb51f34,F20,1952,R8)
 l19:
-W(0x4eab86f7)
-inc(4,R6)
-NEXT(16,R8,R7,l16)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(816,F10,832,F11,848,F12)
-U3(704,F13,720,F14,736,F15)
-U3(752,F16,768,F17,784,F18)
-U(800,F19)
+_oY(0x4eab86f7,16,R8,R7)
+_tc(l16,816,F10,832,F11,848,F12,704,F13)
+_hl(720,R1,F14,736,F15,752,F16,768,F17,784,F18,800,F19)
 l20:
-Q 48(R8),F20
-W2(0x6e205a94,0x6eb4a695)
-ANY(F21)
-BEQ l21
-Q 1952(R8),F20
-W(0x6e34e5b4)
-Q 1952(R8),F21
-W(0x6eb5e5d5)
-Q 1952(R8),F22
-W(0x4e27d6d6)
-Q 1952(R8),F23
-W3(0x4e26d6f7,0x4ea7d6d8,0x4f3756d6)
-Q 1952(R8),F25
-W8(0x4eb8d739,0x6e2fdf38,0x4e30d718,0x6e38df38,0x4e31d718,0x6e38df38,0x4e32d718,0x6e38df38)
-W6(0x4e33d718,0x6e38df39,0x4e23d739,0x4eb68739,0x4e751f39,0x6eb41f37)
+_dn(48,R8,F20,0x6e205a94,0x6eb4a695,F21,l21)
+_s1(1952,R8,F20,0x6e34e5b4,F21,0x6eb5e5d5,F22,0x4e27d6d6,F23,0x4e26d6f7,0x4ea7d6d8)
+_JS(0x4f3756d6,1952,R8,F25,0x4eb8d739,0x6e2fdf38,0x4e30d718,0x6e38df38,0x4e31d718)
+_jr(0x4e32d718,0x6e38df38,0x4e33d718,0x6e38df39,0x4e23d739,0x4eb68739,0x4e751f39,0x6eb41f37)
 l21:
-Q 48(R8),F20
-W(0x6eb41c77)
+_OX(48,R8,F20,0x6eb41c77)
 Q 864(R8),F20
-D 48(R3),R9
-W2(0x4ea49e95,0x4ea586b5)
-ADD $640,R9,R10
-PAGE(R10)
-W(0x4e156395)
-SKIP(32(R1),R10,16,l22)
-inc(640,R9)
-GATHER(V21,V20,R9)
-l22:
-Q 1680(R8),F20
-W8(0x6e37de96,0x4e34d694,0x6e37de94,0x6e21de94,0x6e34ec57,0x6eb71e96,0x4e36e6d4,0x6eb6e6b7)
-W2(0x6eb71ed5,0x6eb41eb6)
-Q 592(R8),F20
-W5(0x4e36d694,0x4e34f554,0x4e261e95,0x6ea68eb5,0x4e351d75)
-Q 4672(R8),F22
-W3(0x6eb566d6,0x6ea08ed5,0x6eb68596)
-Q 320(R8),F23
-W(0x4e351ef7)
-Q 320(R8),F24
-W(0x4e751f18)
+_fN(48,R9,0x4ea49e95,0x4ea586b5,640,R10,0x4e156395,32,l22,V21,V20)
+_Vs(1680,R8,F20,0x6e37de96,0x4e34d694,0x6e37de94,0x6e21de94,0x6e34ec57,0x6eb71e96,0x4e36e6d4,0x6eb6e6b7)
+_7V(0x6eb71ed5,0x6eb41eb6)
+_x9(592,R8,F20,0x4e36d694,0x4e34f554,0x4e261e95,0x6ea68eb5)
+_6X(4672,0x6ea08ed5,320)
 Q 4400(R8),F21
-STORE((R3),R9,R6,F25,0x6eb71eb9)
-STORE(120(R3),R9,R6,F21,0x6eb71e95)
-W(0x6eb8a714)
-ANY(F20)
-BEQ l23
-STORE(120(R0),R9,R6,F20,0x6eb81ed4)
-D $1,R9
-MOVW R9,144(R0)
-l23:
-inc(4,R6)
-NEXT(16,R8,R7,l20)
-inc(16,R5)
-CMP R5,R4
-U3(320,F10,432,F11,576,F12)
-U3(48,F13,16,F14,64,F15)
-U3(80,F16,112,F17,144,F18)
-U(208,F19)
-BHI l1
-LEAVE(R3)
+_0B(R9,R6,F25)
+W $0x6eb71eb9
+Q F25,(R9)
+_tz(120,R9,F21,0x6eb71e95,0x6eb8a714)
+_GP(F20,l23,0x6eb81ed4,l20)
+_2H(320,R1,F10,432,F11,576,F12,48,F13,16,F14,64,F15,80,F16,112,F17,144,F18,208,F19)
+_zc
 
 TEXT ·bar_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(736,F0,720,F1,656,F2)
-U3(48,F3,32,F4,80,F5)
-U3(816,F6,832,F7,640,F8)
-U3(688,F9,64,F10,752,F11)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V12.S4
-U(0,F13)
-W(0x4ead858c)
-D R2,R8
-U3(592,F14,608,F15,624,F16)
-U(672,F17)
-U(848,F18)
+_sQ(1136,736,F0,720,F1,656,F2,48,F3,32,F4,80,F5,816,F6,832,F7)
+_hl(640,R1,F8,688,F9,64,F10,752,F11,256,F12,496,F13)
+_Iu
+_RL(V14,F15,0x4eaf85ce)
+_6W(R8,592,F15,608,F16,624,F17,672,F18)
+Q 848(R1),F19
 l2:
-W8(0x6f300593,0x4e2e1d94,0x4e21da73,0x4e21da94,0x6e2fde73,0x4e34d673,0x6e25de74,0x4e33d673)
-W8(0x6e25de73,0x6e26de73,0x6e33ecf5,0x6eb51e74,0x6e30e693,0x6e28e695,0x6ea2e696,0x4ea1ba97)
-W8(0x4ea8d694,0x6e205a73,0x4e751e78,0x4e351e73,0x4e761f15,0x4e361f18,0x4ea1ba94,0x4ea91e94)
-W4(0x4eb11e36,0x6eb31e96,0x6eb81ef6,0x4e751ed6)
-Q F22,48(R8)
-W2(0x4eb69d56,0x6eb68596)
-Q F22,320(R8)
-W(0x4eb2858c)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U3(96,F12,336,F13,112,F18)
-U(352,F19)
+_xj(0x6f3005d4,0x4e2f1dd5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e25de95,0x4e34d694,0x6e25de94,0x6e26de94,0x6e34ecf6,0x6eb61e95,0x6e31e6b4,0x6e28e6b6,0x6ea2e6b7,0x4ea1bab8)
+_Gk(0x4ea8d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea91eb5,0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
+Q F23,48(R8)
+_mg(0x4eb79d57,0x6eb785d7,F23,320,R8)
+_WJ(0x4eb385ce,l2,96,F12,336,F13,112,F14,352,F19)
 l3:
-Q 320(R6),F20
-W(0x6f300694)
-Q 320(R6),F21
-W8(0x4e2e1eb5,0x4e21da94,0x4e21dab5,0x6e2fde94,0x4e35d694,0x6e34dcb5,0x4e25d4b6,0x6e34ded6)
-W8(0x6e26ded6,0x6e36ecf4,0x6eb41ed5,0x6e30e6b4,0x6e28e6b6,0x6ea2e6b7,0x4ea1bab8,0x4ea8d6b5)
-W8(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea91eb5,0x4eb11e37)
-W4(0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79d54)
-Q 48(R6),F21
-W2(0x4eb786b5,0x4ea186b6)
-Q 320(R6),F23
-W8(0x6eb486f7,0x6eb73554,0x6eaa86f8,0x6eb41ef8,0x6eb41eb6,0x4e21db14,0x4e21dad5,0x6e34de54)
-W8(0x4e20d694,0x6e35de75,0x4e20d6b5,0x6ea08694,0x6ea086b5,0x4eb49d94,0x4eb59db5,0x6eb48718)
-W4(0x6eb586d6,0x4eb88594,0x4eb685b5,0x6eb46f18)
-Q F24,592(R6)
-W(0x6eb56ed6)
-Q F22,864(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V20.S4
-U(0,F21)
-W(0x4eb58694)
-D R2,R8
-U3(176,F0,416,F5,128,F6)
-U3(368,F7,160,F8,400,F10)
+_5Y(320,R6,F20,0x6f300694,F21)
+_xj(0x4e2f1eb5,0x4e21da94,0x4e21dab5,0x6e30de94,0x4e35d694,0x6e34dcb5,0x4e25d4b6,0x6e34ded6,0x6e26ded6,0x6e36ecf4,0x6eb41ed5,0x6e31e6b4,0x6e28e6b6,0x6ea2e6b7,0x4ea1bab8,0x4ea8d6b5)
+_K7(0x4ea91eb5,0x4eb79d54,0x4ea186b6)
+_xj(0x6eb486f7,0x6eb73554,0x6eaa86f8,0x6eb41ef8,0x6eb41eb6,0x4e21db14,0x4e21dad5,0x6e34ddd4,0x4e20d694,0x6e35de75,0x4e20d6b5,0x6ea08694,0x6ea086b5,0x4eb49d94,0x4eb59db5,0x6eb48718)
+_Oy(0x6eb586d6,0x4eb88594,0x4eb685b5,0x6eb46f18)
+_eS(F24,592,R6,0x6eb56ed6,F22,864)
+_AX(16,R6,R7,l3)
+_6W(R6,176,F4,416,F5,128,F6,368,F7)
+_7Z(160,R1,F8,400,F10,144,F12,208,F13)
 l4:
-G(1136,F12)
-W(0x4eb4358d)
-Q 592(R8),F14
-W(0x4eae34ce)
-Q 592(R8),F15
-U(144,F16)
-W2(0x4eb035ef,0x6e2059ce)
-Q 592(R8),F17
-W3(0x6ea68631,0x4e6f1dd2,0x4eb19c13)
-U(208,F21)
-W5(0x4eb19eb6,0x2eb1c017,0x6eb1c011,0x4e915af7,0x4e2f1dce)
-Q 864(R8),F15
-W4(0x4eaf34ef,0x4ea91d31,0x6eae1d71,0x6e2059ef)
-Q 864(R8),F14
-U(384,F24)
-W(0x4eb835ce)
-Q 864(R8),F25
-W3(0x6ea78739,0x4e6e1dfa,0x4eb99cbb)
-U(448,F0)
-W8(0x4eb99c06,0x2eb9c0a0,0x6eb9c0b9,0x4e995800,0x4e2e1def,0x4eb3850e,0x6eb33453,0x6eae350e)
-W8(0x4ea186f9,0x6eb31f37,0x4ea91d39,0x6eaf1d79,0x4eb786d6,0x4ea186cf,0x4ebb8557,0x6eb31df6)
-W3(0x6eb73557,0x6ebb345b,0x4ea1840f)
-U(192,F19)
-W8(0x4eb68676,0x6ebb1de0,0x4ea186cf,0x6eae1df6,0x4ea084c6,0x4ea184c0,0x6eb21ed1,0x6ebb1c06)
-W(0x4e21da20)
-U(432,F14)
-W5(0x4ea685c6,0x4ea184cf,0x6eb71de6,0x6eba1cd9,0x4e21db26)
-SKIP(48(R1),R9,0,l5)
-U(224,F15)
-W6(0x6eaf8632,0x4eb135f6,0x4eb23457,0x6e205ada,0x4e361ef6,0x4e771f5a)
-W(0x4eba1ed6)
-U(240,F23)
-W2(0x4eb7d41a,0x4e21da52)
-U(464,F27)
-W6(0x6ebb8721,0x4ea13445,0x4eb93762,0x4e221ca7,0x6e205842,0x4e651c42)
-U(480,F5)
-W3(0x4ea5d4c8,0x4ea21ce7,0x4e21d821)
-U(656,F2)
+_IA(592,R6,F14,0x4eae34ce,F15,0x4eac35ef,0x6e2059ce)
+_Vs(592,R6,F16,0x6ea68610,0x4e6f1dd1,0x4eb09c92,0x4eb09db3,0x2eb0c094,0x6eb0c090,0x4e905a94,0x4e2f1dce)
+_x9(864,R6,F15,0x4eaf34ef,0x4ea91d30,0x6eae1d70,0x6e2059ef)
+_VM(864,R6,F14,384,R1,F21,0x4eb535ce)
+_Ka(864,R6,F22,0x6ea786d6,0x4e6e1df7)
+_ks(0x4eb69cb8,448,R1,F25)
+_xj(0x4eb69f3a,0x2eb6c0bb,0x6eb6c0b6,0x4e965b7b,0x4e2e1def,0x4eb2850e,0x6eb23452,0x6eae350e,0x4ea18696,0x6eb21ed4,0x4ea91d36,0x6eaf1d76,0x4eb48673,0x4ea1866f,0x4eb88554,0x6eb21df3)
+_Qo(0x6eb43554,0x6eb83458,0x4ea1876f)
+_Vs(192,R1,F18,0x4eb38653,0x6eb81dfb,0x4ea1866f,0x6eae1df3,0x4ebb875a,0x4ea1874e,0x6eb11e70,0x6eb81dda)
+_Bn(0x4e21da0e,432,R1,F15,0x4eba85fa,0x4ea18751,0x6eb41e3a,0x6eb71f56)
+_ZT(0x4e21dad1,48,R8,0)
+BLS l5
+_hj(224,R1,F19,0x6eb38614,0x4eb03677,0x4eb43458,0x6e205afa,0x4e371f17,0x4e781f5a)
+_c0(0x4eba1ef7,240,R1,F24,0x4eb8d5da,0x4e21da94)
+_hj(464,R1,F27,0x6ebb86c1,0x4ea13444,0x4eb63762,0x4e221c85,0x6e205842,0x4e641c42)
+_2y(480,R1,F4,0x4ea4d626,0x4ea21ca5,0x4e21d821,656,F2)
 l5:
-W2(0x4e761c65,0x4e361c76)
-MOVWU 48(R1),R9
-CMP $0,R9
-BHI l6
-U(272,F15)
-W(0x6e20dde0)
-U(736,F23)
-W(0x4e37d400)
-U(512,F27)
-W4(0x6e26df66,0x4e37d4c6,0x6eb78400,0x6eb784c6)
-U(256,F2)
-W(0x4ea09c40)
-U(496,F9)
-W6(0x4ea69d26,0x6ea08631,0x6ea68739,0x4eb18440,0x4eb98526,0x6ea06e31)
-W(0x6ea66f39)
-U(288,F0)
-W(0x6ea08631)
-U(528,F6)
-W(0x6ea68739)
-U(304,F0)
-W(0x4eb18411)
-U(544,F6)
-W8(0x4eb984d9,0x4e21da2a,0x4e21db2c,0x6e2addea,0x4e37d54a,0x6e2cdf6c,0x4e37d58c,0x6eb7854a)
-W8(0x6eb7858c,0x4eaa9c4a,0x4eac9d2c,0x6eaa8631,0x6eac8739,0x4eb1844a,0x4eb9852c,0x6eaa6e31)
-W5(0x6eac6f39,0x6ea08631,0x6ea68739,0x4e21da31,0x4e21db39)
-U(400,F10)
-G(1136,F12)
+_7V(0x4e771c64,0x4e371c77)
+_JR(48,R8,l6)
+_pW(272,R1,F19,0x6e2ede6e,0x4e20d5ce,512,F24)
+_Oy(0x6e31df11,0x4e20d631,0x6ea085ce,0x6ea08631)
+_Jt(256,R1,F27,0x4eae9f6e,496,F2)
+_YR(0x4eb19c51,0x6eae8610,0x6eb186d6,0x4eb0876e,0x4eb68451,0x6eae6e10)
+_h7(0x6eb16ed6,288,R1,F14,0x6eae8610,528,F17)
+_h7(0x6eb186d6,304,R1,F7,0x4eb084f0,544,F8)
+_xj(0x4eb68516,0x4e21da09,0x4e21daca,0x6e29de69,0x4e20d529,0x6e2adf0a,0x4e20d54a,0x6ea08529,0x6ea0854a,0x4ea99f69,0x4eaa9c4a,0x6ea98610,0x6eaa86d6,0x4eb08769,0x4eb6844a,0x6ea96e10)
+_Oy(0x6eaa6ed6,0x6ea78610,0x6ea886d6,0x4e21da10)
+_jl(0x4e21dad6,688,R1,F9,400,F10)
 l6:
-W8(0x4e631e31,0x4e671c60,0x4e271c67,0x4e631f39,0x6eb61e51,0x6ea71c39,0x6ea51f51,0x6ea01d19)
-W3(0x6e31dc80,0x4e24d481,0x6e31dc21)
-U(816,F2)
-W(0x6e22dc21)
-U(832,F5)
-W8(0x6e21eca6,0x6ea61c20,0x6e39dc81,0x4e24d486,0x6e39dcc6,0x6e22dcc6,0x6e26eca7,0x6ea71cc1)
-SKIP(16(R1),R9,0,l7)
-W2(0x4e2b1c06,0x4e2b1c27)
-U(320,F8)
-W(0x6e26e506)
-U(560,F9)
-W2(0x6e27e527,0x4e271cc6)
+_YR(0x4e631e10,0x4e651c62,0x4e251c65,0x4e631ed6,0x6eb71e90,0x6ea51c36)
+_qw(0x6ea41f50,F16,48,R6,0x6ea21cd6,F22,320)
+_M2(16,R6,R7)
+_rZ(720,R1,F1,656,F2,176,F4,416,F5,128,F6,368,F7,160,F8)
+_Rd(l4)
+_uE(R6,V14,0,R1,F15,0x4eaf85ce)
+_6W(R8,32,F7,816,F8,832,F9,16,F10)
+Q 784(R1),F12
+Q 1136(R2),F13
+_hl(768,R1,F15,592,F16,800,F17,848,F18,320,F19,560,F20)
 l7:
-U(16,F7)
-W(0x4e261ce6)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l8
-W4(0x6e20dc00,0x6e21dc21,0x4e21d400,0x6ea1f800)
-U(320,F1)
-W(0x6e20e420)
+_f3(0x4eae35b5,48,R8,F22,0x6e36dcf7,0x4e27d4f8,0x6e36df18,0x6e28df18,0x6e38ed36,0x6eb61f17)
+_hj(320,R8,F22,0x6e36dcf8,0x4e27d4f9,0x6e36df39,0x6e28df39,0x6e39ed36,0x6eb61f38)
+_Zt(16,R1,R9,l8)
+_Oy(0x4e2b1ef6,0x4e2b1f19,0x6e36e676,0x6e39e699)
+W $0x4e391ed6
 l8:
-W2(0x4e671c00,0x4ea01cc6)
-LOAD((R3),R9,R6,F0)
-U(768,F1)
-W(0x6ea61c20)
-STORE(24(R3),R9,R6,F6,0x6ead1c06)
-U(784,F6)
-W2(0x4e261c00,0x6ea68c00)
-U(592,F8)
-W2(0x4e201d09,0x4e201dad)
-U(800,F0)
-W2(0x6ea98409,0x6eada5af)
-ANY(F15)
-BEQ l9
-STORE(120(R0),R9,R6,F15,0x6ead1d2f)
-D $1,R9
-MOVW R9,144(R0)
+_ZT(0x4e361d56,16,R9,0)
+BHI l9
+_Oy(0x6e37def7,0x6e38df18,0x4e38d6f7,0x6ea1faf7)
+W $0x6e37e677
 l9:
-U(848,F9)
-W(0x4ea98694)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U3(176,F0,720,F1,656,F2)
-U3(416,F5,128,F6,368,F7)
-U(160,F8)
-U(688,F9)
-BHI l4
-inc(16,R5)
-CMP R5,R4
-U3(736,F0,80,F5,816,F6)
-U3(832,F7,640,F8,64,F10)
-BHI l1
-LEAVE(R3)
+_7V(0x4e6a1ef7,0x4eb71ed6)
+_0B(R9,R6,F23)
+W $0x6eb61df7
+_mZ(24,R3,R9,R6,F22,0x6eb51ef6)
+_YR(0x4e2c1ef7,0x6eac8ef7,0x4e371e16,0x4e371eb5,0x6eb68636,0x6eb5a6b7)
+_BD(F23,l10,0x6eb51ed7,0x4eb285ce,l7)
+_c0(0x4ea71ce4,80,R1,F5,0x4ea81d06,0x4ea91d27)
+_XM(640,R1,F8,688,F9,64,F10,256,F12,496,F13)
+_zc

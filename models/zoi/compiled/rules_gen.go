@@ -13,13 +13,13 @@ import (
 var shaders string
 
 var Rule_compete = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.compete", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "zoi.compete", Kind: "cover",
 	Writes:  []int{8, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 8, Reduction: "float sum", Quantum: -19}, {Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 18}, {Use: 0, Token: 2}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3, use4},
+	Uses:    declarations.At(0, 1, 2, 3, 4),
 	Kernels: []*contract.Kernel{kernel_competePlace, kernel_competeHighest, kernel_competeWeigh, kernel_competeShare},
 }
 
@@ -60,12 +60,12 @@ var kernel_competeShare = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.grow", Kind: "each",
+	Edition: "522974ff137861b4", Name: "zoi.grow", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"Mass became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{use5, use6, use4, use7},
+	Uses:    declarations.At(5, 6, 4, 7),
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
@@ -78,12 +78,12 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.sow", Kind: "each",
+	Edition: "522974ff137861b4", Name: "zoi.sow", Kind: "each",
 	Writes:  []int{4, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "mass", Role: "params", Layout: "5294c39d"}, {Name: "rate", Role: "params", Layout: "5294c39d"}, {Name: "maxMass", Role: "params", Layout: "5294c39d"}},
 	Faults:  []string{"Mass became NaN or infinite", "Rate became NaN or infinite", "MaxMass became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use8, use6, use9, use10, use11},
+	Uses:    declarations.At(8, 6, 9, 10, 11),
 	Kernels: []*contract.Kernel{kernel_sow},
 }
 
@@ -97,12 +97,12 @@ var kernel_sow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.scatter", Kind: "each",
+	Edition: "522974ff137861b4", Name: "zoi.scatter", Kind: "each",
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use12, use6},
+	Uses:    declarations.At(12, 6),
 	Kernels: []*contract.Kernel{kernel_scatter},
 }
 
@@ -116,12 +116,12 @@ var kernel_scatter = &contract.Kernel{
 }
 
 var Rule_weigh = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.weigh", Kind: "total",
+	Edition: "522974ff137861b4", Name: "zoi.weigh", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "25e124c8"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -22, Overflow: 0x2}, {Column: 1, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Largest is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±4.19e+06; for larger terms, tag the field like `weald:\"quantum=-6\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 11}}, {{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{use13, use6, use14},
+	Uses:    declarations.At(13, 6, 14),
 	Kernels: []*contract.Kernel{kernel_weigh},
 }
 
@@ -134,12 +134,12 @@ var kernel_weigh = &contract.Kernel{
 }
 
 var Rule_deviate = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.deviate", Kind: "total",
+	Edition: "522974ff137861b4", Name: "zoi.deviate", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "f7824df9"}, {Name: "mean", Role: "params", Layout: "5eed782f"}, {Name: "largest", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -36, Overflow: 0x1}},
 	Faults:  []string{"the sum Squares became infinite", "a term of Squares is NaN, infinite or beyond ±256; for larger terms, tag the field like `weald:\"quantum=-20\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}},
-	Uses:    []contract.Declaration{use15, use6, use16},
+	Uses:    declarations.At(15, 6, 16),
 	Kernels: []*contract.Kernel{kernel_deviate},
 }
 
@@ -152,22 +152,22 @@ var kernel_deviate = &contract.Kernel{
 	Constants: []uint32{0x0, 0xffffffff, 0x44400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
 
-var (
-	use0  = contract.Declaration{Name: "compete", Hash: 0xae67c8f23409ea80}
-	use1  = contract.Declaration{Name: "Radius", Hash: 0xfa48d81bc6a12536}
-	use2  = contract.Declaration{Name: "Taken", Hash: 0x4ec4e3255d9f3b3}
-	use3  = contract.Declaration{Name: "zoneRadius", Hash: 0x22c624b85ed646d7}
-	use4  = contract.Declaration{Name: "zoneArea", Hash: 0xe07cc52212cfc807}
-	use5  = contract.Declaration{Name: "grow", Hash: 0x9abb010bec8abd7b}
-	use6  = contract.Declaration{Name: "Plant", Hash: 0x4ec4e3255d9f3b3}
-	use7  = contract.Declaration{Name: "Share", Hash: 0x7f69ee5a12159294}
-	use8  = contract.Declaration{Name: "sow", Hash: 0xd7d54dccb09805dd}
-	use9  = contract.Declaration{Name: "Normal", Hash: 0x587f69e753070b38}
-	use10 = contract.Declaration{Name: "draw", Hash: 0xad2656a0a5981874}
-	use11 = contract.Declaration{Name: "highest", Hash: 0xd939cfdeb111dc7d}
-	use12 = contract.Declaration{Name: "scatter", Hash: 0x486654d12eaf9fc2}
-	use13 = contract.Declaration{Name: "weigh", Hash: 0x425efca83976f5c7}
-	use14 = contract.Declaration{Name: "masses", Hash: 0xc3a3e9adc3006a00}
-	use15 = contract.Declaration{Name: "deviate", Hash: 0xd11bee25c0771ddd}
-	use16 = contract.Declaration{Name: "spread", Hash: 0xd097514208cc36d9}
-)
+var declarations = contract.Declarations{
+	{Name: "compete", Hash: 0xae67c8f23409ea80},
+	{Name: "Radius", Hash: 0xfa48d81bc6a12536},
+	{Name: "Taken", Hash: 0x4ec4e3255d9f3b3},
+	{Name: "zoneRadius", Hash: 0x22c624b85ed646d7},
+	{Name: "zoneArea", Hash: 0xe07cc52212cfc807},
+	{Name: "grow", Hash: 0x9abb010bec8abd7b},
+	{Name: "Plant", Hash: 0x4ec4e3255d9f3b3},
+	{Name: "Share", Hash: 0x7f69ee5a12159294},
+	{Name: "sow", Hash: 0xd7d54dccb09805dd},
+	{Name: "Normal", Hash: 0x587f69e753070b38},
+	{Name: "draw", Hash: 0xad2656a0a5981874},
+	{Name: "highest", Hash: 0xd939cfdeb111dc7d},
+	{Name: "scatter", Hash: 0x486654d12eaf9fc2},
+	{Name: "weigh", Hash: 0x425efca83976f5c7},
+	{Name: "masses", Hash: 0xc3a3e9adc3006a00},
+	{Name: "deviate", Hash: 0xd11bee25c0771ddd},
+	{Name: "spread", Hash: 0xd097514208cc36d9},
+}

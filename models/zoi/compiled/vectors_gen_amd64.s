@@ -4,34 +4,6 @@
 
 #define MULHIGH(x, y, s, t, to) VPSRLQ $32, x, s; VPSRLQ $32, y, t; VPMULUDQ s, t, s; VPMULUDQ x, y, to; VSHUFPS $0xdd, s, to, to; VPSHUFD $0xd8, to, to
 #define ROTATE(by, x, t, to) VPSRLD $(32-by), x, t; VPSLLD $by, x, to; VPOR t, to, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
-#define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
-#define MIXKEYED8(by, x, y, t, key, next) VPADDD y, x, x; ROTATE(by, y, t, y); VPADDD key(BX), x, t; VXORPS y, x, x; VPADDD next(BX), x, x
-#define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
-#define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -70,115 +42,228 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _TZ(a,c,e) mq a(DX),c;PREFETCHT0 1024(c)(e*4)
+#define _zI(a,b) xor a,b,a;add a,b,b
+#define _ep(a,b,c,d) ROTATE(a,b,c,b);xor b,d,b
+#define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
+#define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _vy(a,c,d,e,f,h,i,j) _Pw(a,BX,c,d,e);_Pw(f,BX,h,i,j)
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _20 mq 72(AX),CX;mq (AX),DX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _ge(a) imul $a,DI,R10;ADDQ R10,R9
+#define _Dh(a,b,c) fadd a,b,b;fmul b,c,b
+#define _XO(a,b,c) fadd a,b,b;fmul b,c,c
+#define _Up(a,b,c,d) lea a(b),b;lea c(d),d
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _1U(a,b,c,e) _TZ(a,b,c);mv (b)(c*4),e
+#define _VA(a,b,c,d) add a,b,c;xor d,a,a
+#define _rO(a,b) VPBROADCASTD a,b;add 0(BX),b,b
+#define _e0(a,c) ml a(BX),c;CMPQ c,$0
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _3L JCS l1;VLDMXCSR (CX)
+#define _Vv(a,c,d,f) mq a(DX),c;dup (c)(d*4),f
+#define _ab(c,d) mq 416(AX),c;lea (c)(d*4),c
+#define _WW(a,c,d) fadd a(BX),c,c;fmul c,d,c
+#define _l0(a,b,c) fmul a,b,b;fadd c,b,b
+#define _1E(a,b,c,d,e) _ep(a,b,c,d);_Oh(b,d,e,c)
+#define _01(a,b,c,d) _Oh(a,b,c,d);_zI(a,b)
+#define _by(a,b,c) xor a,b,b;add c(BX),b,b
+#define _BZ(a,b,c) _zI(a,b);rol $c,a,a
+#define _vyi(a,b,c) rol $a,b,b;_zI(b,c)
+#define _fk _gT;VLDMXCSR 4(CX)
+#define _m4(a,c,d) dup a(AX),c;mv c,d(CX)
+#define _TI ml 164(AX),SI;ml $0,DI
+#define _lN(d) ml 156(AX),R9;_ge(d)
+#define _xV(b,c,d,e,f,h,i,j,k) lea (CX),b;_vy(c,d,e,f,h,i,j,k)
+#define _jS(a,b,c,d,e,f,h,i,j,m,n,o) _vy(a,b,c,d,e,f,h,i);_Pw(j,BX,m,n,o)
+#define _Cg(b) xor Y2,b,b;VTESTPS b,b
+#define _TK(b,c,d,f) fcmp $1,b,c,d;fcmp $0,b,c,f
+#define _Pr(a,b,c) fsub a,b,c;fadd a,b,b
+#define _mQ(a,b,c,d) fmul a,b,c;_Dh(d,c,b)
+#define _lI(a,b,c,d,e) _Up(a,b,c,d);CMPQ d,e
+#define _O6(a,b,c,d) mv a(b),c;fadd d,c,c
+#define _LE(a,c,d) mv a(R9),c;fsub d,c,c
+#define _Wn(a,b) VTESTPS a,a;JEQ b
+#define _LS(b) shr $8,b,b;itof b,b
+#define _JW(a,b,c,d) add a,b,b;mv b,c(d)
+#define _ET _3L;VZEROUPPER
+#define _AZ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _vy(a,b,c,d,e,f,h,i);_vy(j,k,m,n,o,p,q,r)
+#define _cd(a,b) KORTESTW a,a;JEQ b
+#define _h3(a,b,c,d,e) _TZ(a,b,c);mv d,e,(b)(c*4)
+#define _7I(a,b,c) imul $a,b,b;ADDQ b,c
+#define _Ty(a,b,c,d,e) _1E(a,b,c,d,e);_zI(b,d)
+#define _of(a,b,c,d,e) ROTATE(a,b,c,b);_VA(d,e,c,b)
+#define _Ae(a,b,c,d,e,f) _01(a,b,c,d);_1E(e,a,d,b,f)
+#define _KU(a,b,c,d) _zI(a,b);ROTATE(c,a,d,a)
+#define _AF(a,b,c,d,e) _VA(a,b,c,d);add a,e,a
+#define _aR(a,b,c,d) _BZ(a,b,c);_BZ(a,b,d)
+#define _xK(a,b,c,d,e) _BZ(a,b,c);_VA(b,d,e,a)
+#define _9K(a,b,c,d) add a,b,a;_X8(a,c,d)
+#define _mO(a,b,c,d) _X8(a,b,c);_BZ(a,b,d)
+#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
+#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
+#define _kE ADDQ R9,R10;ml $16,R9
+#define _Yj CMPQ R8,R9;CMOVQCS R9,R8
+#define _Hi(c) SUBQ R8,R10;imul $c,R10,R10
+#define _ofo(b,c,d) mq (DX),b;_7d(b,c,d)
+#define _gO(b,c,d) sar $23,b,c;and d,b,b
+#define _JT(a,b,c,d) fmul a,b,b;mv b,c(d)
+#define _YjJ(a,b,d) a:;_lI(b,R9,d,R10,R8)
+#define _69(a,b,c) fsub a,b,c;shl $23,b,b
+#define _Zh(a,b,c,d,e,f) mv a(b),c;fcmp $d,e,c,f
+#define _pT(a,b,c) andn a,b,c;and b,a,a
+#define _WWp(a,b,c) VMOVD a,b;_rO(b,c)
+#define _uJ(a,b,c,d) mv a(b),c;and d,c,c
+#define _q0(a,b,c,d,e) pick a,b,c,b;mv b,(d)(e*4)
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _to(a,b,d) pickm a,b,K2,b;pickm b,d,K1,b
+#define _yR(a,b,c) kandn a,b,c;kand a,b,a
+#define _tf(a,c,f) _lI(a,R9,c,R10,R8);JCS f
+#define _3Y(a,b,c,d) shr $a,b,c;and d(BX),b,b
+#define _nv(a,c,d,e) dup a(AX),c;_JW(d,c,e,CX)
+#define _hG(c,d) mq 200(AX),c;lea (d)(c*4),c
+#define _U6(b,c,d,e) imul $64,b,c;_7I(d,e,c)
+#define _7Z(a,b) itof a,a;fsub b,a,a
+#define _Hu(a,b) fmul a,b,b;fmul b,b,b
+#define _jz(a,c,d) fadd a(BX),c,c;fmul c,d,d
+#define _z4(a,b,c,d) fadd a,b,b;fadd c,d,d
+#define _Hh(a,b,c) add a,b,b;VPSHUFD $c,b,a
+#define _Nq ml R9,(SI);lea 4(SI),SI
+#define _bz(a,b,c) and a,b,b;itof c,c
+#define _Zx(a,b,c) _e0(a,b);JLS c
+#define _7z(a,b,c,d,e,f,h) _Ae(a,b,c,d,e,f);_KU(a,b,h,d)
+#define _au(a,c) mv a(R9),c;sar $23,c,c
+#define _mP(a,b,c,d) fmul a,b,b;fmul c,d,d
+#define _MI(a,c,d) fadd a(BX),c,c;fmul d,Y5,d
+#define _IT(a,b,c,d) fadd a,b,b;fmul c,d,c
+#define _Fy(a,c,e) fmul a,Y5,a;fadd c(BX),e,e
+#define _wp(a,b,c,d,e) _VA(a,b,c,d);add e(BX),a,a
+#define _OQ(a,b,c,d,e,f,h) _aR(a,b,c,d);_xK(a,b,e,f,h)
+#define _LA(a,b,c,d,e,f) _9K(a,b,c,d);_aR(a,c,e,f)
+#define _m1(a,b,c,d,e,f,h) _xK(a,b,c,d,e);_9K(b,f,e,h)
+#define _G4(a,b,c,d) fmul a,b,a;fadd c,d,d
+#define _xk(d) ml 156(AX),R8;_7I(d,DI,R8)
+#define _Lx mq SI,R8;SUBQ DI,R8
+#define _sm ml $16,R9;mq R8,R10
+#define _XX mq CX,R8;ADDQ R10,R8
+#define _i7(a,b,c) _gO(a,b,c);itof b,b
+#define _3U(a,b,c,d,e) fmul a,a,b;_mQ(c,b,d,e)
+#define _hq(a,c,d,e) mv a(R9),c;fcmp $d,e,c,c
+#define _T1(a,c,d,e,f) _O6(a,R9,c,d);_O6(a,R9,e,f)
+#define _wE(a,b,c) fadd a,b,b;add c,b,b
+#define _l3(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,c,d,b)
+#define _Dm(b,c) _WWp(R9,b,c);lea (CX),R10
+#define _dr(a,b,d) itof a,a;mv b(R10),d
+#define _Co(a,b,c,d,e,f) _1U(a,b,c,d);_q0(e,f,d,b,c)
+#define _hu(a,b,e) _Wn(a,b);mq 120(AX),e
+#define _ka(a,b,d,e,f) mv (a)(b*4),d;_kY(e,f,d,a,b)
+#define _8P(a,b) KNOTW a,a;_cd(a,b)
+#define _qX(a,b,c,d) add a,b,b;_Pr(c,b,d)
+#define _BM(a,b,c,d,e) mk a(b),c;pickm d,e,c,e
+#define _WQ(a,b,e) _cd(a,b);mq 120(AX),e
+#define _wg(c,d) mq 192(AX),c;_hG(d,c)
+#define _ev(b,c,e) mq (DX),b;dup (b)(c*4),e
+#define _XA(a,b,c,d,e) dup a(b),c;_JW(c,d,e,CX)
+#define _BS(a,b,c,d,e) dup a(b),c;add d(e),c,c
+#define _vj(a,b,c,d,e) _Vv(a,b,c,d);mv d,e(CX)
+#define _oi(a,b,c,d) _U6(a,b,c,d);_ab(d,b)
+#define _r8(a,b,c) lea a(b),b;lea a(c),c
+#define _2x(a,c,d,e) fmul a(BX),c,d;_WW(e,d,c)
+#define _Xt(a,b,c) fadd a,b,b;fmul c(BX),b,b
+#define _YF(a,b,c,d) _WW(a,b,c);_WW(d,b,c)
+#define _nU(b,c) VPERMQ $0x4e,b,c;_Hh(c,b,0x4e)
+#define _m2(a,b,c) fmul a,b,b;fmul a,c,c
+#define _EF(c) _fk;dup 160(AX),c
+#define _qW(a,b,c,d,e) _Zx(a,b,c);_Zx(d,b,e)
+#define _AN(a,b,c) fadd a,a,b;fmul a,a,c
+#define _ys(a,c,d,e) fmul a(BX),c,c;mv c,d(e)
+#define _EU(a,b,c,d) mv a(b),c;add d,c,c
+#define _kh(c) _WWp(R8,X1,c);ml $0,DI
+#define _9f(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,b,c,d)
+#define _SC(b,c) pick Y9,b,c,c;mv c,(R9)(R8*4)
+#define _Jn(a) _hq(a,Y13,1,Y5);_T1(a,Y14,Y3,Y15,Y6)
+#define _9o(a,b,d) mv a,b(R9);_nL(d,R9,R8)
+#define _tq(e,f) _BM(1280,R10,K2,Z0,e);_BM(1280,R10,K2,Z0,f)
+#define _KV(a,b,c,d,e) _WQ(a,b,c);mv d,a,(c)(e*4)
+#define _O9(a,b) fmul a,a,a;mv a,b(CX)
+#define _UN(a,c) fmul a(BX),c,c;fmul c,c,c
+#define _Ck(a,b,c) fadd a,b,b;sub a,b,c
+#define _xp(c,f) fadd 1824(BX),c,c;fmul 1856(BX),Y5,f
+#define _iE xor Y3,Y14,Y4;pick Y1,Y14,Y4,Y1
+#define _Tc(a,b,c,d,e,f,h,i,j) _wp(a,b,c,d,e);_7z(a,c,f,d,h,i,j)
+#define _eC(a,b,c) _Ck(a,b,c);fsub a,b,b
 
 TEXT ·competePlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,6080)
-ml 164(AX),SI
-ml $0,DI
-U3(736,Y0,1440,Y1,704,Y2)
+_ZU
+_20
+_fk
+_m4(160,Y0,6080)
+_TI
+_Pw(736,BX,Y0,1440,Y1)
+mv 704(BX),Y2
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(672,Y1,768,Y3,832,Y4,864,Y5,896,Y6,928,Y7)
-U3(960,Y8,992,Y9,1024,Y10)
-U(1056,Y11)
+_Lx
+_sm
+_kE
+_Yj
+_Hi(32)
+_XX
+_lN(8)
+_xV(R10,672,Y1,768,Y3,832,Y4,864,Y5)
+_jS(896,Y6,928,Y7,960,Y8,992,Y9,1024,Y10,1056,Y11)
 l2:
-LOAD((DX),R11,R9,Y12)
+_ofo(R11,R9,Y12)
 fcmp $0,Y1,Y12,Y13
 mv Y13,96(R10)
-xor Y2,Y13,Y13
-VTESTPS Y13,Y13
+_Cg(Y13)
 JEQ l3
-fcmp $1,Y0,Y12,Y13
-fcmp $0,Y0,Y12,Y14
+_TK(Y0,Y12,Y13,Y14)
 sub Y3,Y12,Y12
-sar $23,Y12,Y15
-and Y4,Y12,Y12
-itof Y15,Y15
+_i7(Y12,Y15,Y4)
 add Y3,Y12,Y12
-fsub Y1,Y12,Y3
-fadd Y1,Y12,Y12
+_Pr(Y1,Y12,Y3)
 pick Y14,Y5,Y15,Y14
 fdiv Y12,Y3,Y3
 pick Y13,Y6,Y14,Y13
-fmul Y3,Y3,Y12
-fmul Y7,Y12,Y14
-fadd Y8,Y14,Y14
-HORNER(Y12,Y9,Y14)
-fmul Y14,Y12,Y12
-fadd Y10,Y12,Y12
-fmul Y12,Y3,Y3
+_3U(Y3,Y12,Y7,Y14,Y8)
+_XO(Y9,Y14,Y12)
+_XO(Y10,Y12,Y3)
 fadd Y3,Y13,Y13
-fmul Y11,Y13,Y13
-mv Y13,640(R10)
-U(768,Y3)
-l3:
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U6(1408,Y0,1184,Y3,1120,Y4,1152,Y5,1216,Y6,1248,Y7)
-U3(1280,Y8,1312,Y9,1344,Y10)
-U(1376,Y11)
+_JT(Y11,Y13,640,R10)
+mv 768(BX),Y3
+_YjJ(l3,8,32)
+JCS l2
+_xV(R9,1408,Y0,1184,Y3,1120,Y4,1152,Y5)
+_jS(1216,Y6,1248,Y7,1280,Y8,1312,Y9,1344,Y10,1376,Y11)
 l4:
 mv 96(R9),Y12
-xor Y2,Y12,Y12
-VTESTPS Y12,Y12
+_Cg(Y12)
 JEQ l5
-mv 640(R9),Y12
-fcmp $2,Y4,Y12,Y12
-mv 640(R9),Y13
-fcmp $1,Y5,Y13,Y13
-mv 640(R9),Y14
-fadd Y3,Y14,Y14
-mv 640(R9),Y15
-fadd Y6,Y15,Y15
-fsub Y3,Y14,Y4
-shl $23,Y14,Y14
-mv 640(R9),Y3
-fsub Y4,Y3,Y3
-fmul Y7,Y3,Y4
-fadd Y8,Y4,Y4
-HORNER(Y3,Y9,Y4)
-HORNER(Y3,Y10,Y4)
-HORNER(Y3,Y11,Y4)
-fmul Y4,Y3,Y3
-fadd Y1,Y3,Y3
-add Y14,Y3,Y3
+_hq(640,Y12,2,Y4)
+_Jn(640)
+_69(Y3,Y14,Y4)
+_LE(640,Y3,Y4)
+_mQ(Y7,Y3,Y4,Y8)
+_Dh(Y9,Y4,Y3)
+_Dh(Y10,Y4,Y3)
+_XO(Y11,Y4,Y3)
+_wE(Y1,Y3,Y14)
 andn Y3,Y13,Y13
 pick Y12,Y13,Y15,Y12
-U(1184,Y3)
-U(1120,Y4)
+_Pw(1184,BX,Y3,1120,Y4)
 l5:
 mv 96(R9),Y13
 pick Y13,Y1,Y12,Y13
 fdiv Y0,Y13,Y13
-mv Y13,1184(R9)
-NEXT(32,R9,R8,l4)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1440,Y0,736,Y1,1600,Y3,1536,Y4,1632,Y5,96,Y6)
-U3(352,Y7,128,Y8,384,Y9)
-U(1504,Y10)
-U(64,Y11)
+_9o(Y13,1184,32)
+JCS l4
+_lN(8)
+_xV(R10,1440,Y0,736,Y1,1600,Y3,1536,Y4)
+_jS(1632,Y5,96,Y6,352,Y7,128,Y8,384,Y9,1504,Y10)
+mv 64(BX),Y11
 l6:
 mv 1184(R10),Y12
 VSQRTPS Y12,Y12
@@ -186,27 +271,23 @@ mv Y12,96(R10)
 fcmp $2,Y1,Y12,Y12
 mv Y12,640(R10)
 xor Y2,Y12,Y13
-VTESTPS Y13,Y13
-JEQ l7
+_Wn(Y13,l7)
 xor 32(BX),Y2,Y13
 mv Y13,1728(R10)
-LOAD(24(DX),R11,R9,Y14)
+_1U(24,R11,R9,Y14)
 xor Y0,Y14,Y14
-LOAD(72(DX),R11,R9,Y15)
+_1U(72,R11,R9,Y15)
 xor Y0,Y15,Y15
 or 608(BX),Y13,Y13
 mul Y6,Y14,Y2
-MULHIGH(Y14,Y8,Y1,Y5,Y3)
-MULHIGH(Y14,Y6,Y1,Y5,Y8)
+_l3(Y14,Y8,Y1,Y5,Y3,Y6)
 mul Y7,Y15,Y1
-MULHIGH(Y15,Y9,Y5,Y14,Y6)
-MULHIGH(Y15,Y7,Y5,Y14,Y9)
+_l3(Y15,Y9,Y5,Y14,Y6,Y7)
 andn Y13,Y12,Y12
 pick Y12,1472(BX),Y10,Y12
 mv Y12,2272(R10)
 add Y3,Y2,Y2
-add Y2,Y11,Y5
-xor Y0,Y2,Y2
+_VA(Y2,Y11,Y5,Y0)
 xor Y0,Y3,Y3
 gt Y2,Y3,Y3
 xor Y0,Y5,Y2
@@ -214,10 +295,9 @@ xor Y0,Y11,Y12
 gt Y2,Y12,Y12
 add Y4,Y8,Y2
 pick Y3,Y2,Y8,Y3
-shr $8,Y5,Y5
-itof Y5,Y5
+_LS(Y5)
 add Y6,Y1,Y1
-addu(160,Y3)
+add 160(BX),Y3,Y3
 add 320(BX),Y1,Y2
 add Y4,Y3,Y8
 xor Y0,Y2,Y13
@@ -227,39 +307,36 @@ pick Y12,Y8,Y3,Y12
 xor Y0,Y1,Y1
 xor Y0,Y6,Y6
 gt Y1,Y6,Y6
-fmulu(1568,Y5)
+fmul 1568(BX),Y5,Y5
 add Y4,Y9,Y1
 pick Y6,Y1,Y9,Y6
-shr $8,Y2,Y2
-itof Y2,Y2
-addu(416,Y6)
+_LS(Y2)
+add 416(BX),Y6,Y6
 fsub 1600(BX),Y5,Y5
 add Y4,Y6,Y1
 pick Y14,Y1,Y6,Y14
-fmulu(1568,Y2)
-faddu(192,Y5)
+fmul 1568(BX),Y2,Y2
+fadd 192(BX),Y5,Y5
 mv Y5,2816(R10)
 fsub 1600(BX),Y2,Y2
 VROUNDPS $9,Y5,Y1
-faddu(448,Y2)
+fadd 448(BX),Y2,Y2
 mv Y2,3360(R10)
 VROUNDPS $9,Y2,Y3
 fsub Y1,Y5,Y5
 fadd 672(BX),Y1,Y6
-U(1600,Y8)
+mv 1600(BX),Y8
 fcmp $2,Y5,Y8,Y5
 fsub Y3,Y2,Y2
 fadd 672(BX),Y3,Y9
 pick Y5,Y6,Y1,Y5
 mv Y5,3904(R10)
-U(1632,Y1)
-fcmp $2,Y5,Y1,Y6
+_Zh(1632,BX,Y1,2,Y5,Y6)
 fcmp $1,736(BX),Y5,Y13
 ftoi Y5,Y5
 fcmp $2,Y2,Y8,Y2
 xor 704(BX),Y6,Y6
-andn Y6,Y13,Y15
-and Y13,Y6,Y6
+_pT(Y6,Y13,Y15)
 pick Y6,Y0,Y5,Y6
 pick Y2,Y9,Y3,Y2
 mv Y2,4448(R10)
@@ -267,57 +344,39 @@ andn Y6,Y15,Y15
 fcmp $2,Y2,Y1,Y3
 fcmp $1,736(BX),Y2,Y5
 ftoi Y2,Y2
-add Y15,Y12,Y12
-mv Y12,4992(R10)
+_JW(Y15,Y12,4992,R10)
 xor 704(BX),Y3,Y3
-andn Y3,Y5,Y6
-and Y5,Y3,Y3
+_pT(Y3,Y5,Y6)
 pick Y3,Y0,Y2,Y3
 andn Y3,Y6,Y6
-add Y6,Y14,Y14
-mv Y14,5536(R10)
-U(704,Y2)
+_JW(Y6,Y14,5536,R10)
+mv 704(BX),Y2
 mv Y8,Y3
 mv Y1,Y5
-U(96,Y6)
-U(384,Y9)
-l7:
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-U(736,Y1)
-U(128,Y8)
+_Pw(96,BX,Y6,384,Y9)
+_YjJ(l7,8,32)
+_Pw(736,BX,Y1,128,Y8)
 JCS l6
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X12,Y12)
-addu(0,Y12)
-lea (CX),R10
-G(6080,Y0)
+_lN(8)
+_Dm(X12,Y12)
+mv 6080(CX),Y0
 l8:
 gt Y12,Y0,Y3
 mv 640(R10),Y4
-xor Y2,Y4,Y4
-VTESTPS Y4,Y4
+_Cg(Y4)
 JEQ l9
-ml 32(BX),R11
-CMPQ R11,$0
+_e0(32,R11)
 JHI l10
 mv 4992(R10),Y4
-itof Y4,Y4
-mv 5536(R10),Y5
-itof Y5,Y5
-mv 2272(R10),Y6
+_dr(Y4,5536,Y5)
+_dr(Y5,2272,Y6)
 fmin 640(BX),Y6,Y6
-fmulu(256,Y4)
-fmulu(512,Y5)
+fmul 256(BX),Y4,Y4
+fmul 512(BX),Y5,Y5
 VROUNDPS $9,Y4,Y4
 VROUNDPS $9,Y5,Y5
-U(1664,Y7)
-fcmp $2,Y4,Y7,Y8
-U(1632,Y9)
-fcmp $2,Y4,Y9,Y10
+_Zh(1664,BX,Y7,2,Y4,Y8)
+_Zh(1632,BX,Y9,2,Y4,Y10)
 fcmp $1,Y1,Y4,Y11
 ftoi Y4,Y4
 fcmp $2,Y5,Y7,Y13
@@ -325,18 +384,14 @@ fcmp $2,Y5,Y9,Y14
 fcmp $1,Y1,Y5,Y15
 ftoi Y5,Y5
 xor Y2,Y8,Y8
-andn Y8,Y10,Y0
-and Y10,Y8,Y8
-andn Y0,Y11,Y10
-and Y11,Y0,Y0
-U(1696,Y11)
+_pT(Y8,Y10,Y0)
+_pT(Y0,Y11,Y10)
+mv 1696(BX),Y11
 pick Y8,Y4,Y11,Y8
 xor Y2,Y13,Y13
-andn Y13,Y14,Y4
-and Y14,Y13,Y13
+_pT(Y13,Y14,Y4)
 pick Y0,1440(BX),Y8,Y0
-andn Y4,Y15,Y8
-and Y15,Y4,Y4
+_pT(Y4,Y15,Y8)
 pick Y13,Y5,Y11,Y13
 andn Y0,Y10,Y10
 pick Y4,1440(BX),Y13,Y4
@@ -349,12 +404,11 @@ mv 5536(R10),Y4
 sub Y8,Y4,Y4
 l10:
 mv 4992(R10),Y5
-U(32,Y7)
+mv 32(BX),Y7
 pick Y7,Y5,Y0,Y5
 mv 5536(R10),Y0
 pick Y7,Y0,Y4,Y0
-ml 32(BX),R11
-CMPQ R11,$0
+_e0(32,R11)
 JHI l11
 gt Y5,Y1,Y4
 add 224(BX),Y5,Y8
@@ -363,19 +417,16 @@ add 480(BX),Y0,Y10
 l11:
 mv 1728(R10),Y11
 andn Y11,Y4,Y11
-mv 1728(R10),Y13
-and Y4,Y13,Y13
+_uJ(1728,R10,Y13,Y4)
 pick Y13,Y8,Y5,Y13
-mv 1728(R10),Y4
-and Y9,Y4,Y4
+_uJ(1728,R10,Y4,Y9)
 pick Y4,Y10,Y0,Y4
-ml 32(BX),R11
-CMPQ R11,$0
+_e0(32,R11)
 JHI l12
-U(224,Y0)
+mv 224(BX),Y0
 gt Y13,Y0,Y5
 sub Y0,Y13,Y8
-U(480,Y10)
+mv 480(BX),Y10
 gt Y4,Y10,Y14
 sub Y10,Y4,Y15
 l12:
@@ -385,12 +436,10 @@ andn Y0,Y9,Y9
 pick Y5,Y8,Y13,Y5
 andn Y9,Y14,Y14
 pick Y14,Y15,Y4,Y14
-mv 2816(R10),Y0
-mv 3904(R10),Y4
+_Pw(2816,R10,Y0,3904,Y4)
 fsub Y4,Y0,Y0
 min 288(BX),Y5,Y4
-mv 3360(R10),Y8
-mv 4448(R10),Y9
+_Pw(3360,R10,Y8,4448,Y9)
 fsub Y9,Y8,Y8
 max Y1,Y4,Y4
 min 544(BX),Y14,Y9
@@ -398,11 +447,9 @@ max Y1,Y9,Y9
 sub Y4,Y5,Y5
 itof Y5,Y5
 sub Y9,Y14,Y14
-itof Y14,Y14
-mv 96(R10),Y10
-fmulu(576,Y10)
-mv 1728(R10),Y11
-mv 640(R10),Y13
+_dr(Y14,96,Y10)
+fmul 576(BX),Y10,Y10
+_Pw(1728,R10,Y11,640,Y13)
 andn Y11,Y13,Y13
 mv 2816(R10),Y11
 and 1696(BX),Y11,Y11
@@ -423,19 +470,18 @@ mv 640(R10),Y7
 andn Y0,Y7,Y7
 mv 640(R10),Y0
 andn Y8,Y0,Y0
-STORE8(48(DX),R11,R9,Y8,Y3,Y6,Y6)
-STORE8(96(DX),R11,R9,Y6,Y3,Y4,Y4)
+_Co(48,R11,R9,Y8,Y3,Y6)
+_Co(96,R11,R9,Y6,Y3,Y4)
 fadd Y1,Y7,Y4
 fadd Y1,Y0,Y6
-STORE8(120(DX),R11,R9,Y8,Y3,Y4,Y4)
-STORE8(144(DX),R11,R9,Y4,Y3,Y6,Y6)
+_Co(120,R11,R9,Y8,Y3,Y4)
+_Co(144,R11,R9,Y4,Y3,Y6)
 mv 640(R10),Y4
 xor Y2,Y4,Y4
 mv 640(R10),Y6
 pick Y6,1728(BX),Y10,Y6
 mv 640(R10),Y8
-xor Y2,Y8,Y8
-VTESTPS Y8,Y8
+_Cg(Y8)
 JEQ l13
 and 1696(BX),Y7,Y7
 and 1696(BX),Y0,Y0
@@ -456,135 +502,90 @@ or Y0,Y4,Y4
 andn 1792(BX),Y4,Y0
 andn Y3,Y4,Y4
 fadd Y1,Y8,Y8
-STORE8(168(DX),R11,R9,Y5,Y3,Y8,Y3)
-U(1824,Y3)
+_1U(168,R11,R9,Y5)
+_kY(Y3,Y8,Y5,R11,R9)
+mv 1824(BX),Y3
 sub Y0,Y3,Y0
-FAIL8(Y4,l14,120(AX),R11,R9,Y5,Y0,144(AX))
-addu(1088,Y12)
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-G(6080,Y0)
+_hu(Y4,l14,R11)
+_ka(R11,R9,Y5,Y4,Y0)
+_qo(R11)
+l14:
+add 1088(BX),Y12,Y12
+_lI(8,R9,32,R10,R8)
+mv 6080(CX),Y0
 JCS l8
-inc(16,DI)
-CMPQ DI,SI
+_nL(16,DI,SI)
 mv Y1,Y0
-U(1440,Y1)
-JCS l1
-LEAVE((CX))
+mv 1440(BX),Y1
+_ET
+RET
 
 TEXT ·competePlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,12160)
-ml 164(AX),SI
-ml $0,DI
-U6(1472,Z0,3264,Z1,3392,Z2,1344,Z3,2880,Z4,3200,Z5)
-U6(3008,Z6,3072,Z7,3328,Z8,448,Z9,960,Z10,192,Z11)
-U6(704,Z12,1536,Z13,2368,Z14,256,Z15,768,Z16,128,Z17)
-U3(640,Z18,3136,Z19,3456,Z20)
-U(3584,Z21)
-U(3648,Z22)
+_ZU
+_20
+_fk
+_m4(160,Z0,12160)
+_TI
+_AZ(1472,Z0,3264,Z1,3392,Z2,1344,Z3,2880,Z4,3200,Z5,3008,Z6,3072,Z7)
+_AZ(3328,Z8,448,Z9,960,Z10,192,Z11,704,Z12,1536,Z13,2368,Z14,256,Z15)
+_jS(768,Z16,128,Z17,640,Z18,3136,Z19,3456,Z20,3584,Z21)
+mv 3648(BX),Z22
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1664,Z21,1728,Z22,1792,Z23,1856,Z24,1920,Z25,1984,Z26)
-U(2048,Z27)
-U(2112,Z28)
+_Lx
+_sm
+_kE
+_Yj
+_Hi(64)
+_XX
+_lN(16)
+_xV(R10,1664,Z21,1728,Z22,1792,Z23,1856,Z24)
+_vy(1920,Z25,1984,Z26,2048,Z27,2112,Z28)
 l2:
-LOAD((DX),R11,R9,Z29)
+_ofo(R11,R9,Z29)
 fcmp $0,Z3,Z29,K1
 mk K1,192(R10)
-KNOTW K1,K1
-KORTESTW K1,K1
-JEQ l3
-fcmp $1,Z0,Z29,K1
-fcmp $0,Z0,Z29,K2
+_8P(K1,l3)
+_TK(Z0,Z29,K1,K2)
 sub Z13,Z29,Z29
-sar $23,Z29,Z30
-and Z21,Z29,Z29
-itof Z30,Z30
-add Z13,Z29,Z29
-fsub Z3,Z29,Z31
-fadd Z3,Z29,Z29
+_i7(Z29,Z30,Z21)
+_qX(Z13,Z29,Z3,Z31)
 pickm Z22,Z30,K2,Z30
 fdiv Z29,Z31,Z31
 pickm Z23,Z30,K1,Z30
-fmul Z31,Z31,Z29
-fmul Z24,Z29,Z13
-fadd Z25,Z13,Z13
-HORNER(Z29,Z26,Z13)
-fmul Z13,Z29,Z29
-fadd Z27,Z29,Z29
-fmul Z29,Z31,Z31
+_3U(Z31,Z29,Z24,Z13,Z25)
+_XO(Z26,Z13,Z29)
+_XO(Z27,Z29,Z31)
 fadd Z31,Z30,Z30
-fmul Z28,Z30,Z30
-mv Z30,1280(R10)
-U(1536,Z13)
-l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U6(2816,Z20,2240,Z21,2304,Z22,2432,Z23,2496,Z24,2560,Z25)
-U3(2624,Z26,2688,Z27,2752,Z28)
+_JT(Z28,Z30,1280,R10)
+mv 1536(BX),Z13
+_YjJ(l3,16,64)
+JCS l2
+_xV(R9,2816,Z20,2240,Z21,2304,Z22,2432,Z23)
+_vy(2496,Z24,2560,Z25,2624,Z26,2688,Z27)
+mv 2752(BX),Z28
 l4:
 mk 192(R9),K1
-KNOTW K1,K1
-KORTESTW K1,K1
-JEQ l5
-mv 1280(R9),Z29
-fcmp $2,Z21,Z29,K1
-mv 1280(R9),Z29
-fcmp $1,Z22,Z29,K2
-mv 1280(R9),Z29
-fadd Z14,Z29,Z29
-mv 1280(R9),Z30
-fadd Z23,Z30,Z30
-fsub Z14,Z29,Z31
-shl $23,Z29,Z29
-mv 1280(R9),Z13
-fsub Z31,Z13,Z13
-fmul Z24,Z13,Z31
-fadd Z25,Z31,Z31
-HORNER(Z13,Z26,Z31)
-HORNER(Z13,Z27,Z31)
-HORNER(Z13,Z28,Z31)
-fmul Z31,Z13,Z13
-fadd Z3,Z13,Z13
-add Z29,Z13,Z13
-pickm Z0,Z13,K2,Z13
-pickm Z13,Z30,K1,Z13
+_8P(K1,l5)
+_Zh(1280,R9,Z29,2,Z21,K1)
+_Zh(1280,R9,Z29,1,Z22,K2)
+_T1(1280,Z29,Z14,Z30,Z23)
+_69(Z14,Z29,Z31)
+_LE(1280,Z13,Z31)
+_mQ(Z24,Z13,Z31,Z25)
+_Dh(Z26,Z31,Z13)
+_Dh(Z27,Z31,Z13)
+_XO(Z28,Z31,Z13)
+_wE(Z3,Z13,Z29)
+_to(Z0,Z13,Z30)
 l5:
-mk 192(R9),K1
-pickm Z3,Z13,K1,Z13
+_BM(192,R9,K1,Z3,Z13)
 fdiv Z20,Z13,Z13
-mv Z13,2368(R9)
-inc(64,R9)
-CMPQ R9,R8
-U(1536,Z13)
+_9o(Z13,2368,64)
+mv 1536(BX),Z13
 JCS l4
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(2944,Z24,320,Z25,832,Z26)
-U(384,Z27)
-U(896,Z28)
+_lN(16)
+_xV(R10,2944,Z24,320,Z25,832,Z26,384,Z27)
+mv 896(BX),Z28
 mk 64(BX),K1
 mk 1216(BX),K2
 l6:
@@ -594,21 +595,18 @@ mv Z29,192(R10)
 fcmp $2,Z0,Z29,K3
 mk K3,1280(R10)
 KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l7
+_cd(K4,l7)
 KNOTW K1,K4
 mk K4,3456(R10)
-LOAD(24(DX),R11,R9,Z29)
+_1U(24,R11,R9,Z29)
 xor Z4,Z29,Z29
-LOAD(72(DX),R11,R9,Z30)
+_1U(72,R11,R9,Z30)
 xor Z4,Z30,Z30
 KORW K4,K2,K4
 mul Z11,Z29,Z31
-MULHIGH(Z29,Z15,Z13,Z14,Z20)
-MULHIGH(Z29,Z11,Z13,Z14,Z15)
+_l3(Z29,Z15,Z13,Z14,Z20,Z11)
 mul Z12,Z30,Z13
-MULHIGH(Z30,Z16,Z14,Z29,Z11)
-MULHIGH(Z30,Z12,Z14,Z29,Z16)
+_l3(Z30,Z16,Z14,Z29,Z11,Z12)
 kandn K4,K3,K4
 pickm Z24,Z6,K4,Z14
 mv Z14,4544(R10)
@@ -618,8 +616,7 @@ ucmp $1,Z20,Z31,K3
 ucmp $1,Z17,Z14,K4
 mv Z15,Z20
 add Z7,Z15,K3,Z20
-shr $8,Z14,Z14
-itof Z14,Z14
+_LS(Z14)
 add Z11,Z13,Z13
 add Z20,Z25,Z20
 add Z13,Z18,Z15
@@ -630,8 +627,7 @@ ucmp $1,Z11,Z13,K4
 fmul Z19,Z14,Z14
 mv Z16,Z11
 add Z7,Z16,K4,Z11
-shr $8,Z15,Z15
-itof Z15,Z15
+_LS(Z15)
 add Z11,Z26,Z11
 fsub Z5,Z14,Z14
 mv Z11,Z13
@@ -654,8 +650,7 @@ fcmp $1,Z0,Z14,K3
 ftoi Z14,Z11
 fcmp $2,Z15,Z5,K4
 fcmp $6,Z14,Z1,K5
-kandn K5,K3,K6
-kand K5,K3,K5
+_yR(K5,K3,K6)
 pickm Z4,Z11,K5,Z11
 mv Z16,Z14
 fadd Z3,Z16,K4,Z14
@@ -663,44 +658,30 @@ mv Z14,8896(R10)
 pickm Z0,Z11,K6,Z11
 fcmp $1,Z0,Z14,K3
 ftoi Z14,Z15
-add Z11,Z29,Z29
-mv Z29,9984(R10)
+_JW(Z11,Z29,9984,R10)
 fcmp $6,Z14,Z1,K4
-kandn K4,K3,K5
-kand K4,K3,K4
+_yR(K4,K3,K5)
 pickm Z4,Z15,K4,Z15
 pickm Z0,Z15,K5,Z15
-add Z15,Z13,Z13
-mv Z13,11072(R10)
-U6(192,Z11,1536,Z13,2368,Z14,256,Z15,768,Z16,2816,Z20)
-l7:
-inc(16,R9)
-NEXT(64,R10,R8,l6)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X29,Z29)
-addu(0,Z29)
-lea (CX),R10
-U3(3456,Z11,3584,Z12,3648,Z13)
-G(12160,Z14)
-U6(3712,Z15,1280,Z16,512,Z17,1024,Z18,576,Z19,1088,Z20)
-U(1152,Z21)
-U(3520,Z22)
+_JW(Z15,Z13,11072,R10)
+_jS(192,Z11,1536,Z13,2368,Z14,256,Z15,768,Z16,2816,Z20)
+_YjJ(l7,16,64)
+JCS l6
+_lN(16)
+_Dm(X29,Z29)
+_Pw(3456,BX,Z11,3584,Z12)
+mv 3648(BX),Z13
+mv 12160(CX),Z14
+_AZ(3712,Z15,1280,Z16,512,Z17,1024,Z18,576,Z19,1088,Z20,1152,Z21,3520,Z22)
 l8:
 cmp $1,Z14,Z29,K1
 mk 1280(R10),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l9
-ml 64(BX),R11
-CMPQ R11,$0
+_8P(K2,l9)
+_e0(64,R11)
 JHI l10
 mv 9984(R10),Z23
-itof Z23,Z23
-mv 11072(R10),Z24
-itof Z24,Z24
-mv 4544(R10),Z25
+_dr(Z23,11072,Z24)
+_dr(Z24,4544,Z25)
 fmin Z16,Z25,Z25
 fmul Z23,Z17,Z23
 fmul Z24,Z18,Z24
@@ -713,17 +694,13 @@ fcmp $2,Z24,Z1,K4
 fcmp $1,Z0,Z24,K5
 ftoi Z24,Z27
 fcmp $6,Z23,Z8,K6
-kandn K6,K2,K7
-kand K6,K2,K6
-kandn K7,K3,K2
-kand K7,K3,K7
+_yR(K6,K2,K7)
+_yR(K7,K3,K2)
 pickm Z26,Z2,K6,Z26
 fcmp $6,Z24,Z8,K3
-kandn K3,K4,K6
-kand K3,K4,K3
+_yR(K3,K4,K6)
 pickm Z4,Z26,K7,Z26
-kandn K6,K5,K4
-kand K6,K5,K6
+_yR(K6,K5,K4)
 pickm Z27,Z2,K3,Z27
 pickm Z0,Z26,K2,Z26
 pickm Z4,Z27,K6,Z27
@@ -740,8 +717,7 @@ mk 64(BX),K2
 pickm Z26,Z23,K2,Z26
 mv 11072(R10),Z23
 pickm Z23,Z24,K2,Z23
-ml 64(BX),R11
-CMPQ R11,$0
+_e0(64,R11)
 JHI l11
 cmp $1,Z0,Z26,K3
 add Z26,Z9,Z24
@@ -756,8 +732,7 @@ pickm Z24,Z26,K6,Z24
 mk 3456(R10),K3
 kand K3,K4,K3
 pickm Z27,Z23,K3,Z27
-ml 64(BX),R11
-CMPQ R11,$0
+_e0(64,R11)
 JHI l12
 cmp $1,Z9,Z24,K3
 sub Z9,Z24,Z23
@@ -770,12 +745,10 @@ kandn K3,K4,K3
 pickm Z23,Z24,K5,Z23
 kandn K3,K6,K3
 pickm Z26,Z27,K3,Z26
-mv 5632(R10),Z24
-mv 7808(R10),Z27
+_Pw(5632,R10,Z24,7808,Z27)
 fsub Z27,Z24,Z24
 min Z23,Z19,Z27
-mv 6720(R10),Z28
-mv 8896(R10),Z30
+_Pw(6720,R10,Z28,8896,Z30)
 fsub Z30,Z28,Z28
 max Z0,Z27,Z27
 min Z26,Z20,Z30
@@ -783,47 +756,34 @@ max Z0,Z30,Z30
 sub Z27,Z23,Z23
 itof Z23,Z23
 sub Z30,Z26,Z26
-itof Z26,Z26
-mv 192(R10),Z31
+_dr(Z26,192,Z31)
 fmul Z21,Z31,Z31
 mk 3456(R10),K3
 mk 1280(R10),K4
 kandn K3,K4,K3
-mv 5632(R10),Z1
-and Z2,Z1,Z1
+_uJ(5632,R10,Z1,Z2)
 mv 4544(R10),Z3
 pickm Z25,Z3,K3,Z25
 fcmp $2,Z6,Z1,K3
 fadd Z23,Z24,Z24
-mv 6720(R10),Z1
-and Z2,Z1,Z1
+_uJ(6720,R10,Z1,Z2)
 fadd Z26,Z28,Z28
 fcmp $2,Z6,Z1,K4
-U(3264,Z1)
-U(1344,Z3)
+_Pw(3264,BX,Z1,1344,Z3)
 l9:
-mk 1280(R10),K2
-pickm Z0,Z27,K2,Z27
-mk 1280(R10),K2
-pickm Z0,Z30,K2,Z30
-mk 1280(R10),K2
-pickm Z0,Z24,K2,Z24
-mk 1280(R10),K2
-pickm Z0,Z28,K2,Z28
-STORE16(48(DX),R11,R9,K1,Z27)
-STORE16(96(DX),R11,R9,K1,Z30)
+_tq(Z27,Z30)
+_tq(Z24,Z28)
+_h3(48,R11,R9,Z27,K1)
+_h3(96,R11,R9,Z30,K1)
 fadd Z0,Z24,Z23
 fadd Z0,Z28,Z26
-STORE16(120(DX),R11,R9,K1,Z23)
-STORE16(144(DX),R11,R9,K1,Z26)
+_h3(120,R11,R9,Z23,K1)
+_h3(144,R11,R9,Z26,K1)
 mk 1280(R10),K2
 KNOTW K2,K2
+_BM(1280,R10,K5,Z11,Z31)
 mk 1280(R10),K5
-pickm Z11,Z31,K5,Z31
-mk 1280(R10),K5
-KNOTW K5,K5
-KORTESTW K5,K5
-JEQ l13
+_8P(K5,l13)
 and Z2,Z24,Z24
 and Z2,Z28,Z28
 fcmp $0,Z24,Z24,K5
@@ -842,116 +802,77 @@ KORW K2,K3,K2
 pickm Z0,Z12,K2,Z23
 kandn K1,K2,K2
 fadd Z0,Z31,Z31
-STORE16(168(DX),R11,R9,K1,Z31)
+_h3(168,R11,R9,Z31,K1)
 sub Z23,Z13,Z23
-FAIL16(K2,l14,120(AX),R11,R9,Z23,144(AX))
+_KV(K2,l14,R11,Z23,R9)
+_qo(R11)
+l14:
 add Z15,Z29,Z29
-inc(16,R9)
-NEXT(64,R10,R8,l8)
-inc(16,DI)
-CMPQ DI,SI
-U6(192,Z11,704,Z12,1536,Z13,2368,Z14,256,Z15,768,Z16)
-U6(128,Z17,640,Z18,3136,Z19,3456,Z20,3584,Z21,3648,Z22)
-JCS l1
-LEAVE((CX))
+_tf(16,64,l8)
+_nL(16,DI,SI)
+_AZ(192,Z11,704,Z12,1536,Z13,2368,Z14,256,Z15,768,Z16,128,Z17,640,Z18)
+_vy(3136,Z19,3456,Z20,3584,Z21,3648,Z22)
+_ET
+RET
 
 TEXT ·competeHighest_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 128(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_ZU
+_20
+_fk
+mv 0(BX),Y0
+_3Y(1,Y0,Y1,128)
+_nv(512,Y2,Y1,96)
+_nv(516,Y1,Y0,128)
+_m4(520,Y0,160)
+_m4(524,Y3,192)
+_wg(SI,DI)
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-dup 28(SI),Y3
-addu(128,Y3)
-P(Y3,288)
-mq 120(DX),R9
-dup (R9)(R8*4),Y4
+_ev(R9,R8,Y0)
+_XA(20,SI,Y1,Y0,224)
+_Vv(48,R9,R8,Y1)
+_XA(24,SI,Y2,Y1,256)
+_Vv(96,R9,R8,Y2)
+fmul 96(BX),Y2,Y2
+_BS(28,SI,Y3,128,BX)
+mv Y3,288(CX)
+_Vv(120,R9,R8,Y4)
 and 160(BX),Y4,Y5
 eq 160(BX),Y5,Y5
-P(Y5,320)
-fmul Y2,Y2,Y2
-P(Y2,352)
-mq 24(DX),R9
-dup (R9)(R8*4),Y6
-P(Y6,384)
-mq 72(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,416)
+mv Y5,320(CX)
+_O9(Y2,352)
+_vj(24,R9,R8,Y6,384)
+_vj(72,R9,R8,Y7,416)
+_BS(4,SI,Y8,96,CX)
+mv Y8,448(CX)
 ml 12(SI),R9
-dup 12(SI),Y8
-add 128(CX),Y8,Y8
-dup 4(SI),Y9
-add 96(CX),Y9,Y9
-P(Y9,480)
+_BS(12,SI,Y9,128,CX)
 ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_oi(R9,R11,2,R10)
 ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-G(192,Y0)
-G(160,Y2)
-U(192,Y3)
+_oi(R9,R12,2,R11)
+_Pw(192,CX,Y0,160,Y2)
+mv 192(BX),Y3
 l2:
-sub Y1,Y8,Y5
+sub Y1,Y9,Y5
 itof Y5,Y5
 fsub 416(CX),Y5,Y5
-fmulu(64,Y5)
-fmul Y5,Y5,Y5
-gt Y8,Y0,Y6
-mv Y9,Y7
+_UN(64,Y5)
+gt Y9,Y0,Y6
+mv Y8,Y7
 mq R10,R12
-P(Y8,448)
-G(224,Y0)
-G(384,Y1)
-U(32,Y3)
-G(352,Y8)
-G(320,Y9)
+mv Y9,480(CX)
+_Pw(224,CX,Y0,384,Y1)
+mv 32(BX),Y3
+_Pw(352,CX,Y8,320,Y9)
 l3:
 gt Y7,Y2,Y10
 and Y10,Y6,Y10
 sub Y0,Y7,Y11
-mv 16704(R12),Y12
-fcmp $1,Y4,Y12,Y13
-itof Y11,Y11
-fsub Y1,Y11,Y11
-fmul Y3,Y11,Y11
-HORNER(Y11,Y5,Y11)
+_Zh(16704,R12,Y12,1,Y4,Y13)
+_7Z(Y11,Y1)
+_Hu(Y3,Y11)
+fadd Y5,Y11,Y11
 fcmp $2,Y8,Y11,Y11
 and Y11,Y10,Y10
 and Y13,Y10,Y13
@@ -959,282 +880,210 @@ and Y9,Y10,Y10
 mv (R12),Y11
 pick Y13,288(CX),Y11,Y11
 pick Y13,Y4,Y12,Y13
-VTESTPS Y10,Y10
-JEQ l4
-mq 120(AX),R13
-U(192,Y10)
+_hu(Y10,l4,R13)
+mv 192(BX),Y10
 VMOVD X10,R14
 ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_qo(R13)
 l4:
 mv Y11,(R12)
 mv Y13,16704(R12)
-addu(224,Y7)
-NEXT(32,R12,R11,l3)
-inc(512,R10)
-inc(512,R11)
-G(448,Y5)
-addu(256,Y5)
-inc(2,R9)
+add 224(BX),Y7,Y7
+_nL(32,R12,R11)
+JCS l3
+_r8(512,R10,R11)
+mv 480(CX),Y5
+add 256(BX),Y5,Y5
+lea 2(R9),R9
 ml 16(SI),R12
 CMPQ R9,R12
-G(192,Y0)
-G(256,Y1)
-U(192,Y3)
-mv Y5,Y8
-G(480,Y9)
+_Pw(192,CX,Y0,256,Y1)
+mv 192(BX),Y3
+mv 448(CX),Y8
+mv Y5,Y9
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_ET
+RET
 
 TEXT ·competeHighest_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
+_ZU
+_20
+_fk
+mv 0(BX),Z0
+_3Y(2,Z0,Z1,384)
 dup 512(AX),Z2
 add Z1,Z2,Z2
-and 384(BX),Z0,Z0
 dup 516(AX),Z1
 add Z0,Z1,Z1
-DUP2(520,524,AX,Z0,Z3)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(320,Z4,384,Z5,448,Z6,192,Z7,256,Z8,128,Z9)
-U(64,Z10)
+dup 520(AX),Z0
+dup 524(AX),Z3
+_wg(SI,DI)
+_jS(320,Z4,384,Z5,448,Z6,192,Z7,256,Z8,128,Z9)
+mv 64(BX),Z10
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z11
+_ev(R9,R8,Z11)
 dup 20(SI),Z12
 add Z12,Z11,Z11
-mq 48(DX),R9
-dup (R9)(R8*4),Z12
+_Vv(48,R9,R8,Z12)
 dup 24(SI),Z13
 add Z13,Z12,Z12
-mq 96(DX),R9
-dup (R9)(R8*4),Z13
+_Vv(96,R9,R8,Z13)
 fmul Z7,Z13,Z13
 dup 28(SI),Z14
 add Z8,Z14,Z14
-mq 120(DX),R9
-dup (R9)(R8*4),Z15
+_Vv(120,R9,R8,Z15)
 and Z4,Z15,Z16
 cmp $0,Z4,Z16,K1
 fmul Z13,Z13,Z13
-mq 24(DX),R9
-dup (R9)(R8*4),Z16
-mq 72(DX),R9
-dup (R9)(R8*4),Z17
+_Vv(24,R9,R8,Z16)
+_Vv(72,R9,R8,Z17)
+dup 4(SI),Z18
+add Z18,Z2,Z18
 ml 12(SI),R9
-dup 12(SI),Z18
-add Z18,Z1,Z18
-dup 4(SI),Z19
-add Z19,Z2,Z19
+dup 12(SI),Z19
+add Z19,Z1,Z19
 ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_oi(R9,R11,4,R10)
 ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+_oi(R9,R12,4,R11)
 l2:
-sub Z12,Z18,Z20
-itof Z20,Z20
-fsub Z17,Z20,Z20
-fmul Z9,Z20,Z20
-fmul Z20,Z20,Z20
-cmp $1,Z3,Z18,K2
-mv Z19,Z21
+sub Z12,Z19,Z20
+_7Z(Z20,Z17)
+_Hu(Z9,Z20)
+cmp $1,Z3,Z19,K2
+mv Z18,Z21
 mq R10,R12
 l3:
 cmp $1,Z0,Z21,K2,K3
 sub Z11,Z21,Z22
 mv 16704(R12),Z23
-itof Z22,Z22
-fsub Z16,Z22,Z22
-fmul Z10,Z22,Z22
-HORNER(Z22,Z20,Z22)
+_7Z(Z22,Z16)
+_Hu(Z10,Z22)
+fadd Z20,Z22,Z22
 fcmp $2,Z13,Z22,K3,K3
 fcmp $1,Z15,Z23,K3,K4
 kand K3,K1,K3
 mv (R12),Z22
 pickm Z14,Z22,K4,Z22
 pickm Z15,Z23,K4,Z23
-KORTESTW K3,K3
-JEQ l4
-mq 120(AX),R13
+_WQ(K3,l4,R13)
 VMOVD X5,R14
 ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_qo(R13)
 l4:
 mv Z22,(R12)
 mv Z23,16704(R12)
 add Z6,Z21,Z21
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add Z6,Z18,Z18
-inc(4,R9)
+_nL(64,R12,R11)
+JCS l3
+_r8(1024,R10,R11)
+add Z6,Z19,Z19
+lea 4(R9),R9
 ml 16(SI),R12
 CMPQ R9,R12
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_ET
+RET
 
 TEXT ·competeWeigh_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 224(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_ZU
+_20
+_fk
+mv 0(BX),Y0
+_3Y(1,Y0,Y1,224)
+_nv(512,Y2,Y1,96)
+_nv(516,Y1,Y0,128)
+_m4(520,Y0,160)
+_m4(524,Y3,192)
+_wg(SI,DI)
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-mq 120(DX),R9
-dup (R9)(R8*4),Y3
-P(Y3,288)
-U(256,Y4)
-fcmp $1,Y3,Y4,Y5
-P(Y5,320)
-U(192,Y6)
+_ev(R9,R8,Y0)
+_XA(20,SI,Y1,Y0,224)
+_Vv(48,R9,R8,Y1)
+_XA(24,SI,Y2,Y1,256)
+_Vv(96,R9,R8,Y2)
+fmul 96(BX),Y2,Y2
+_vj(120,R9,R8,Y3,288)
+_Zh(256,BX,Y4,1,Y3,Y5)
+mv Y5,320(CX)
+mv 192(BX),Y6
 xor 288(BX),Y6,Y7
 and 320(BX),Y3,Y8
 eq 320(BX),Y8,Y8
 or Y8,Y7,Y7
-P(Y7,352)
-fmul Y2,Y2,Y2
-P(Y2,384)
-mq 24(DX),R9
-dup (R9)(R8*4),Y8
-P(Y8,416)
-mq 72(DX),R9
-dup (R9)(R8*4),Y9
-P(Y9,448)
+mv Y7,352(CX)
+_O9(Y2,384)
+_vj(24,R9,R8,Y8,416)
+_vj(72,R9,R8,Y9,448)
+_BS(4,SI,Y10,96,CX)
+mv Y10,480(CX)
 ml 12(SI),R9
-dup 12(SI),Y10
-add 128(CX),Y10,Y10
-dup 4(SI),Y11
-add 96(CX),Y11,Y11
-P(Y11,512)
+_BS(12,SI,Y11,128,CX)
 ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_oi(R9,R11,2,R10)
 ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(352,Y0)
-G(192,Y1)
+_oi(R9,R12,2,R11)
+mv 352(BX),Y0
+mv 192(CX),Y1
 l2:
-sub 256(CX),Y10,Y2
+sub 256(CX),Y11,Y2
 itof Y2,Y2
 fsub 448(CX),Y2,Y2
-fmulu(64,Y2)
-fmul Y2,Y2,Y2
-P(Y2,544)
-gt Y10,Y1,Y3
-P(Y3,576)
-mv Y11,Y5
+_UN(64,Y2)
+mv Y2,544(CX)
+gt Y11,Y1,Y3
+mv Y3,576(CX)
+mv Y10,Y5
 mq R10,R12
-P(Y10,480)
-G(160,Y1)
-U(1056,Y2)
-G(224,Y6)
-G(416,Y7)
+mv Y11,512(CX)
+mv 160(CX),Y1
+mv 1056(BX),Y2
+_Pw(224,CX,Y6,416,Y7)
 l3:
 gt Y5,Y1,Y8
 and Y8,Y3,Y8
 sub Y6,Y5,Y9
-itof Y9,Y9
-fsub Y7,Y9,Y9
-fmulu(32,Y9)
-HORNER(Y9,544(CX),Y9)
+_7Z(Y9,Y7)
+_UN(32,Y9)
+fadd 544(CX),Y9,Y9
 fcmp $2,384(CX),Y9,Y9
 and Y9,Y8,Y8
 and 320(CX),Y8,Y9
 mv 33408(R12),Y10
-VTESTPS Y9,Y9
-JEQ l4
-ml 128(BX),R13
-CMPQ R13,$0
+_Wn(Y9,l4)
+_e0(128,R13)
 JHI l5
-mv 16704(R12),Y11
-fadd Y4,Y11,Y11
-G(288,Y12)
+_O6(16704,R12,Y11,Y4)
+mv 288(CX),Y12
 fdiv Y11,Y12,Y11
 fcmp $0,Y0,Y11,Y13
 l5:
 or 128(BX),Y13,Y13
-ml 128(BX),R13
-CMPQ R13,$0
+_e0(128,R13)
 JHI l6
 xor 288(BX),Y13,Y12
-VTESTPS Y12,Y12
-JEQ l7
-fcmp $1,Y4,Y11,Y12
-fcmp $0,Y4,Y11,Y14
+_Wn(Y12,l7)
+_TK(Y4,Y11,Y12,Y14)
 fcmp $2,384(BX),Y11,Y15
 sub 416(BX),Y11,Y1
 sar $23,Y1,Y3
 and 480(BX),Y1,Y1
 itof Y3,Y3
-addu(416,Y1)
-fsub Y0,Y1,Y6
-fadd Y0,Y1,Y1
+add 416(BX),Y1,Y1
+_Pr(Y0,Y1,Y6)
 pick Y15,Y3,Y11,Y15
 fdiv Y1,Y6,Y6
 pick Y14,512(BX),Y15,Y14
 pick Y12,544(BX),Y14,Y12
 fmul Y6,Y6,Y1
-fmul 576(BX),Y1,Y3
-faddu(608,Y3)
-HORNER(Y1,640(BX),Y3)
-fmul Y3,Y1,Y1
-faddu(672,Y1)
-fmul Y1,Y6,Y6
-fadd Y6,Y12,Y12
-fmulu(160,Y12)
+_2x(576,Y1,Y3,608)
+_jz(640,Y3,Y1)
+_jz(672,Y1,Y6)
+_Xt(Y6,Y12,160)
 fcmp $2,704(BX),Y12,Y1
 fcmp $1,736(BX),Y12,Y3
 fadd 768(BX),Y12,Y6
@@ -1242,24 +1091,20 @@ fadd 320(BX),Y12,Y11
 fsub 768(BX),Y6,Y14
 shl $23,Y6,Y6
 fsub Y14,Y12,Y12
-fmul 800(BX),Y12,Y14
-faddu(832,Y14)
-HORNER(Y12,864(BX),Y14)
-HORNER(Y12,896(BX),Y14)
-HORNER(Y12,928(BX),Y14)
-fmul Y14,Y12,Y12
-fadd Y0,Y12,Y12
+_2x(800,Y12,Y14,832)
+_YF(864,Y14,Y12,896)
+fadd 928(BX),Y14,Y14
+_l0(Y14,Y12,Y0)
 add Y6,Y12,Y12
 andn Y12,Y3,Y3
 pick Y1,Y3,Y11,Y1
-G(576,Y3)
-G(224,Y6)
+_Pw(576,CX,Y3,224,Y6)
 l7:
 l6:
 pick Y13,Y0,Y1,Y13
 fmin Y13,Y0,Y13
-fmulu(960,Y13)
-faddu(992,Y13)
+fmul 960(BX),Y13,Y13
+fadd 992(BX),Y13,Y13
 fcmp $1,Y13,Y4,Y1
 ftoi Y13,Y13
 l4:
@@ -1268,78 +1113,59 @@ mv 50112(R12),Y1
 add 224(BX),Y1,Y11
 and Y13,Y9,Y9
 and 352(CX),Y8,Y8
-VTESTPS Y8,Y8
-JEQ l8
-mq 120(AX),R13
-U(1024,Y8)
+_hu(Y8,l8,R13)
+mv 1024(BX),Y8
 VMOVD X8,R14
 ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_qo(R13)
 l8:
-add Y9,Y10,Y10
-mv Y10,33408(R12)
+_JW(Y9,Y10,33408,R12)
 xor Y2,Y10,Y10
 xor Y2,Y9,Y9
 gt Y10,Y9,Y9
 pick Y9,Y11,Y1,Y9
 mv Y9,50112(R12)
-addu(1088,Y5)
-inc(32,R12)
-CMPQ R12,R11
-G(160,Y1)
+add 1088(BX),Y5,Y5
+_nL(32,R12,R11)
+mv 160(CX),Y1
 JCS l3
-inc(512,R10)
-inc(512,R11)
-G(480,Y3)
-addu(1120,Y3)
-inc(2,R9)
+_r8(512,R10,R11)
+mv 512(CX),Y3
+add 1120(BX),Y3,Y3
+lea 2(R9),R9
 ml 16(SI),R12
 CMPQ R9,R12
-G(192,Y1)
-mv Y3,Y10
-G(512,Y11)
+_Pw(192,CX,Y1,480,Y10)
+mv Y3,Y11
 JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_nL(44,SI,DI)
+_ET
+RET
 
 TEXT ·competeWeigh_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,192)
-and 2304(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,256)
-DUP2(520,524,AX,Z0,Z3)
-P(Z3,320)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(512,Z4,704,Z5,640,Z6,832,Z7,1536,Z8,2048,Z9)
-U6(2176,Z10,192,Z11,128,Z12,64,Z13,768,Z14,960,Z15)
-U(1024,Z16)
+_ZU
+_20
+_fk
+mv 0(BX),Z0
+_3Y(2,Z0,Z1,2304)
+_nv(512,Z2,Z1,192)
+_nv(516,Z1,Z0,256)
+dup 520(AX),Z0
+_m4(524,Z3,320)
+_wg(SI,DI)
+_AZ(512,Z4,704,Z5,640,Z6,832,Z7,1536,Z8,2048,Z9,2176,Z10,192,Z11)
+_vy(128,Z12,64,Z13,768,Z14,960,Z15)
+mv 1024(BX),Z16
 l1:
 ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z17
+_ev(R9,R8,Z17)
 dup 20(SI),Z18
 add Z18,Z17,Z17
-mq 48(DX),R9
-dup (R9)(R8*4),Z18
-dup 24(SI),Z19
-add Z19,Z18,Z18
-P(Z18,384)
-mq 96(DX),R9
-dup (R9)(R8*4),Z19
+_Vv(48,R9,R8,Z18)
+_XA(24,SI,Z19,Z18,384)
+_Vv(96,R9,R8,Z19)
 fmul Z11,Z19,Z19
-mq 120(DX),R9
-dup (R9)(R8*4),Z20
+_Vv(120,R9,R8,Z20)
 fcmp $1,Z20,Z4,K1
 mk K1,448(CX)
 mk 384(BX),K2
@@ -1349,119 +1175,85 @@ cmp $0,Z6,Z21,K4
 KORW K3,K4,K3
 mk K3,512(CX)
 fmul Z19,Z19,Z19
-mq 24(DX),R9
-dup (R9)(R8*4),Z21
-mq 72(DX),R9
-dup (R9)(R8*4),Z22
-P(Z22,576)
+_Vv(24,R9,R8,Z21)
+_vj(72,R9,R8,Z22,576)
+dup 4(SI),Z23
+add Z23,Z2,Z23
+mv Z23,640(CX)
 ml 12(SI),R9
-dup 12(SI),Z23
-add Z23,Z1,Z23
-dup 4(SI),Z24
-add Z24,Z2,Z24
-P(Z24,704)
+dup 12(SI),Z24
+add Z24,Z1,Z24
 ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
+_oi(R9,R11,4,R10)
 ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U3(1088,Z1,1152,Z2,1216,Z6)
-U(1280,Z11)
+_oi(R9,R12,4,R11)
+_vy(1088,Z1,1152,Z2,1216,Z6,1280,Z11)
 l2:
-sub Z18,Z23,Z25
-itof Z25,Z25
-fsub Z22,Z25,Z25
-fmul Z12,Z25,Z25
-fmul Z25,Z25,Z25
-cmp $1,Z3,Z23,K2
+sub Z18,Z24,Z25
+_7Z(Z25,Z22)
+_Hu(Z12,Z25)
+cmp $1,Z3,Z24,K2
 mk K2,768(CX)
-mv Z24,Z26
+mv Z23,Z26
 mq R10,R12
-P(Z23,640)
-U6(448,Z3,1344,Z12,320,Z18,1408,Z22,1472,Z23,640,Z24)
+mv Z24,704(CX)
+_jS(448,Z3,1344,Z12,320,Z18,1408,Z22,1472,Z23,640,Z24)
 l3:
 cmp $1,Z0,Z26,K2,K3
 sub Z17,Z26,Z27
-itof Z27,Z27
-fsub Z21,Z27,Z27
-fmul Z13,Z27,Z27
-HORNER(Z27,Z25,Z27)
+_7Z(Z27,Z21)
+_Hu(Z13,Z27)
+fadd Z25,Z27,Z27
 fcmp $2,Z19,Z27,K3,K3
 kand K3,K1,K4
 mv 33408(R12),Z27
-KORTESTW K4,K4
-JEQ l4
-ml 256(BX),R13
-CMPQ R13,$0
+_cd(K4,l4)
+_e0(256,R13)
 JHI l5
-mv 16704(R12),Z28
-fadd Z4,Z28,Z28
+_O6(16704,R12,Z28,Z4)
 fdiv Z28,Z20,Z28
 fcmp $0,Z5,Z28,K5
 l5:
 mk 256(BX),K6
 KORW K6,K5,K5
-ml 256(BX),R13
-CMPQ R13,$0
+_e0(256,R13)
 JHI l6
 KNOTW K5,K7
-KORTESTW K7,K7
-JEQ l7
-fcmp $1,Z4,Z28,K7
-fcmp $0,Z4,Z28,K1
+_cd(K7,l7)
+_TK(Z4,Z28,K7,K1)
 fcmp $2,Z14,Z28,K2
 sub Z7,Z28,Z29
-sar $23,Z29,Z30
-and Z15,Z29,Z29
-itof Z30,Z30
-add Z7,Z29,Z29
-fsub Z5,Z29,Z31
-fadd Z5,Z29,Z29
+_i7(Z29,Z30,Z15)
+_qX(Z7,Z29,Z5,Z31)
 pickm Z30,Z28,K2,Z30
 fdiv Z29,Z31,Z31
 pickm Z16,Z30,K1,Z30
 pickm Z1,Z30,K7,Z30
-fmul Z31,Z31,Z28
-fmul Z2,Z28,Z29
-fadd Z6,Z29,Z29
-HORNER(Z28,Z11,Z29)
-fmul Z29,Z28,Z28
-fadd Z12,Z28,Z28
-fmul Z28,Z31,Z31
+_3U(Z31,Z28,Z2,Z29,Z6)
+_XO(Z11,Z29,Z28)
+_XO(Z12,Z28,Z31)
 fadd Z31,Z30,Z30
 fmul Z18,Z30,Z30
 fcmp $2,Z22,Z30,K1
 fcmp $1,Z23,Z30,K2
 fadd Z8,Z30,Z28
 fadd Z24,Z30,Z29
-fsub Z8,Z28,Z31
-shl $23,Z28,Z28
+_69(Z8,Z28,Z31)
 fsub Z31,Z30,Z30
-fmul 1600(BX),Z30,Z31
-faddu(1664,Z31)
-HORNER(Z30,1728(BX),Z31)
-HORNER(Z30,1792(BX),Z31)
-HORNER(Z30,1856(BX),Z31)
-fmul Z31,Z30,Z30
-fadd Z5,Z30,Z30
+_2x(1600,Z30,Z31,1664)
+_YF(1728,Z31,Z30,1792)
+fadd 1856(BX),Z31,Z31
+_l0(Z31,Z30,Z5)
 add Z28,Z30,Z30
-pickm Z4,Z30,K2,Z30
-pickm Z30,Z29,K1,Z30
+_to(Z4,Z30,Z29)
 mk 448(CX),K1
 mk 768(CX),K2
 l7:
 l6:
 pickm Z5,Z30,K5,Z30
 fmin Z30,Z5,Z30
-fmulu(1920,Z30)
-faddu(1984,Z30)
+fmul 1920(BX),Z30,Z30
+fadd 1984(BX),Z30,Z30
 fcmp $1,Z30,Z4,K5
 ftoi Z30,Z30
 l4:
@@ -1470,189 +1262,134 @@ mv 50112(R12),Z28
 VMOVUPS.Z Z30,K4,Z30
 mk 512(CX),K4
 kand K3,K4,K3
-KORTESTW K3,K3
-JEQ l8
-mq 120(AX),R13
+_WQ(K3,l8,R13)
 VMOVD X9,R14
 ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_qo(R13)
 l8:
-add Z30,Z27,Z27
-mv Z27,33408(R12)
+_JW(Z30,Z27,33408,R12)
 ucmp $1,Z30,Z27,K3
 mv Z28,Z27
 add Z3,Z28,K3,Z27
 mv Z27,50112(R12)
 add Z10,Z26,Z26
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add 640(CX),Z10,Z25
-inc(4,R9)
+_nL(64,R12,R11)
+JCS l3
+_r8(1024,R10,R11)
+add 704(CX),Z10,Z25
+lea 4(R9),R9
 ml 16(SI),R12
 CMPQ R9,R12
-G(320,Z3)
-U(128,Z12)
-G(384,Z18)
-G(576,Z22)
-mv Z25,Z23
-G(704,Z24)
+mv 320(CX),Z3
+mv 128(BX),Z12
+_Pw(384,CX,Z18,576,Z22)
+mv 640(CX),Z23
+mv Z25,Z24
 JCS l2
-inc(44,SI)
-CMPQ SI,DI
-G(256,Z1)
-G(192,Z2)
-U(640,Z6)
-U(192,Z11)
-JCS l1
-LEAVE((CX))
+_nL(44,SI,DI)
+_Pw(256,CX,Z1,192,Z2)
+_Pw(640,BX,Z6,192,Z11)
+_ET
+RET
 
 TEXT ·competeShare_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 224(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
+_ZU
+_20
+_fk
+mv 0(BX),Y0
+_3Y(1,Y0,Y1,224)
+_nv(512,Y2,Y1,96)
+_nv(516,Y1,Y0,128)
+_m4(520,Y0,160)
+_m4(524,Y3,192)
 mq 488(AX),SI
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
+_wg(DI,R8)
 l1:
 ml (DI),R9
-U(256,Y0)
-U(256,Y1)
-mq (DX),R10
-dup (R10)(R9*4),Y2
-dup 20(DI),Y3
-add Y3,Y2,Y2
-P(Y2,224)
-mq 48(DX),R10
-dup (R10)(R9*4),Y3
-dup 24(DI),Y4
-add Y4,Y3,Y3
-P(Y3,256)
-mq 96(DX),R10
-dup (R10)(R9*4),Y4
-fmulu(96,Y4)
-mq 120(DX),R10
-dup (R10)(R9*4),Y5
-P(Y5,288)
-U(256,Y6)
-fcmp $1,Y5,Y6,Y7
-P(Y7,320)
-U(192,Y8)
+mv 256(BX),Y0
+mv 256(BX),Y1
+_ev(R10,R9,Y2)
+_XA(20,DI,Y3,Y2,224)
+_Vv(48,R10,R9,Y3)
+_XA(24,DI,Y4,Y3,256)
+_Vv(96,R10,R9,Y4)
+fmul 96(BX),Y4,Y4
+_vj(120,R10,R9,Y5,288)
+_Zh(256,BX,Y6,1,Y5,Y7)
+mv Y7,320(CX)
+mv 192(BX),Y8
 xor 288(BX),Y8,Y9
 and 320(BX),Y5,Y10
 eq 320(BX),Y10,Y10
 or Y10,Y9,Y9
-P(Y9,352)
-fmul Y4,Y4,Y4
-P(Y4,384)
-mq 24(DX),R10
-dup (R10)(R9*4),Y10
-P(Y10,416)
-mq 72(DX),R10
-dup (R10)(R9*4),Y11
-P(Y11,448)
+mv Y9,352(CX)
+_O9(Y4,384)
+_vj(24,R10,R9,Y10,416)
+_vj(72,R10,R9,Y11,448)
+_BS(4,DI,Y12,96,CX)
+mv Y12,480(CX)
 ml 12(DI),R10
-dup 12(DI),Y12
-add 128(CX),Y12,Y12
-dup 4(DI),Y13
-add 96(CX),Y13,Y13
-P(Y13,512)
+_BS(12,DI,Y13,128,CX)
 ml 4(DI),R11
-imul $64,R10,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+_oi(R10,R12,2,R11)
 ml 8(DI),R12
-imul $64,R10,R13
-imul $2,R12,R12
-ADDQ R12,R13
-mq 416(AX),R12
-lea (R12)(R13*4),R12
-U3(352,Y2,992,Y3,1056,Y4)
+_oi(R10,R13,2,R12)
+_Pw(352,BX,Y2,992,Y3)
+mv 1056(BX),Y4
 l2:
-sub 256(CX),Y12,Y5
+sub 256(CX),Y13,Y5
 itof Y5,Y5
 fsub 448(CX),Y5,Y5
-fmulu(64,Y5)
-fmul Y5,Y5,Y5
-P(Y5,544)
-G(192,Y7)
-gt Y12,Y7,Y8
-G(512,Y9)
+_UN(64,Y5)
+mv Y5,544(CX)
+mv 192(CX),Y7
+gt Y13,Y7,Y8
+mv 480(CX),Y9
 mq R11,R13
-P(Y12,480)
-G(160,Y3)
-G(224,Y4)
-G(416,Y5)
-U(32,Y7)
+mv Y13,512(CX)
+_Pw(160,CX,Y3,224,Y4)
+mv 416(CX),Y5
+mv 32(BX),Y7
 l3:
 gt Y9,Y3,Y10
 and Y10,Y8,Y10
 sub Y4,Y9,Y11
-itof Y11,Y11
-fsub Y5,Y11,Y11
-fmul Y7,Y11,Y11
-HORNER(Y11,544(CX),Y11)
+_7Z(Y11,Y5)
+_Hu(Y7,Y11)
+fadd 544(CX),Y11,Y11
 fcmp $2,384(CX),Y11,Y11
 and Y11,Y10,Y10
 and 320(CX),Y10,Y11
-VTESTPS Y11,Y11
-JEQ l4
-ml 128(BX),R14
-CMPQ R14,$0
+_Wn(Y11,l4)
+_e0(128,R14)
 JHI l5
-mv 16704(R13),Y12
-fadd Y6,Y12,Y12
-G(288,Y13)
+_O6(16704,R13,Y12,Y6)
+mv 288(CX),Y13
 fdiv Y12,Y13,Y12
 fcmp $0,Y2,Y12,Y14
 l5:
 or 128(BX),Y14,Y14
-ml 128(BX),R14
-CMPQ R14,$0
+_e0(128,R14)
 JHI l6
 xor 288(BX),Y14,Y13
-VTESTPS Y13,Y13
-JEQ l7
-fcmp $1,Y6,Y12,Y13
-fcmp $0,Y6,Y12,Y15
+_Wn(Y13,l7)
+_TK(Y6,Y12,Y13,Y15)
 fcmp $2,384(BX),Y12,Y3
 sub 416(BX),Y12,Y4
 sar $23,Y4,Y5
 and 480(BX),Y4,Y4
 itof Y5,Y5
-addu(416,Y4)
-fsub Y2,Y4,Y7
-fadd Y2,Y4,Y4
+add 416(BX),Y4,Y4
+_Pr(Y2,Y4,Y7)
 pick Y3,Y5,Y12,Y3
 fdiv Y4,Y7,Y7
 pick Y15,512(BX),Y3,Y15
 pick Y13,544(BX),Y15,Y13
 fmul Y7,Y7,Y3
-fmul 576(BX),Y3,Y4
-faddu(608,Y4)
-HORNER(Y3,640(BX),Y4)
-fmul Y4,Y3,Y3
-faddu(672,Y3)
-fmul Y3,Y7,Y7
-fadd Y7,Y13,Y13
-fmulu(160,Y13)
+_2x(576,Y3,Y4,608)
+_jz(640,Y4,Y3)
+_jz(672,Y3,Y7)
+_Xt(Y7,Y13,160)
 fcmp $2,704(BX),Y13,Y3
 fcmp $1,736(BX),Y13,Y4
 fadd 768(BX),Y13,Y5
@@ -1660,25 +1397,20 @@ fadd 320(BX),Y13,Y7
 fsub 768(BX),Y5,Y12
 shl $23,Y5,Y5
 fsub Y12,Y13,Y13
-fmul 800(BX),Y13,Y12
-faddu(832,Y12)
-HORNER(Y13,864(BX),Y12)
-HORNER(Y13,896(BX),Y12)
-HORNER(Y13,928(BX),Y12)
-fmul Y12,Y13,Y13
-fadd Y2,Y13,Y13
+_2x(800,Y13,Y12,832)
+_YF(864,Y12,Y13,896)
+fadd 928(BX),Y12,Y12
+_l0(Y12,Y13,Y2)
 add Y5,Y13,Y13
 andn Y13,Y4,Y4
 pick Y3,Y4,Y7,Y3
-G(224,Y4)
-G(416,Y5)
-U(32,Y7)
+_Pw(224,CX,Y4,416,Y5)
+mv 32(BX),Y7
 l7:
 l6:
 pick Y14,Y2,Y3,Y14
 mv 50112(R13),Y3
-shr $16,Y3,Y12
-and 992(BX),Y3,Y3
+_3Y(16,Y3,Y12,992)
 mv 33408(R13),Y13
 shr $16,Y13,Y15
 fmin Y14,Y2,Y14
@@ -1687,40 +1419,34 @@ itof Y3,Y3
 itof Y15,Y15
 and 992(BX),Y13,Y13
 itof Y13,Y13
-fmulu(1024,Y14)
-fmulu(1056,Y12)
-fmulu(1056,Y15)
-faddu(1088,Y14)
-fadd Y3,Y12,Y12
-fadd Y13,Y15,Y15
+fmul 1024(BX),Y14,Y14
+fmul 1056(BX),Y12,Y12
+fmul 1056(BX),Y15,Y15
+fadd 1088(BX),Y14,Y14
+_z4(Y3,Y12,Y13,Y15)
 fcmp $1,Y14,Y6,Y3
 ftoi Y14,Y14
-fmulu(1120,Y12)
+fmul 1120(BX),Y12,Y12
 and Y3,Y11,Y3
 and Y14,Y3,Y3
 fadd Y15,Y12,Y12
-shr $16,Y3,Y13
-and 992(BX),Y3,Y3
+_3Y(16,Y3,Y13,992)
 itof Y13,Y13
 itof Y3,Y3
 fadd Y6,Y12,Y12
-fmulu(1056,Y13)
+fmul 1056(BX),Y13,Y13
 fadd Y3,Y13,Y13
 fdiv Y12,Y13,Y13
-fmulu(1152,Y13)
-faddu(1088,Y13)
-U(1184,Y3)
-fcmp $2,Y13,Y3,Y12
-U(1216,Y14)
-fcmp $2,Y13,Y14,Y15
+fmul 1152(BX),Y13,Y13
+fadd 1088(BX),Y13,Y13
+_Zh(1184,BX,Y3,2,Y13,Y12)
+_Zh(1216,BX,Y14,2,Y13,Y15)
 fcmp $1,Y6,Y13,Y2
 ftoi Y13,Y13
 xor 288(BX),Y12,Y12
-andn Y12,Y15,Y3
-and Y15,Y12,Y12
-andn Y3,Y2,Y15
-and Y2,Y3,Y3
-U(1248,Y2)
+_pT(Y12,Y15,Y3)
+_pT(Y3,Y2,Y15)
+mv 1248(BX),Y2
 pick Y12,Y13,Y2,Y12
 pick Y3,1280(BX),Y12,Y3
 l4:
@@ -1729,102 +1455,72 @@ and 224(BX),Y11,Y11
 and Y3,Y15,Y15
 and 352(CX),Y10,Y10
 add Y11,Y1,Y1
-VTESTPS Y10,Y10
-JEQ l8
-mq 120(AX),R14
-U(1312,Y2)
+_hu(Y10,l8,R14)
+mv 1312(BX),Y2
 VMOVD X2,R15
 ml R15,(R14)(R9*4)
-ml $1,R14
-ml R14,144(AX)
+_qo(R14)
 l8:
 add Y15,Y0,Y0
-addu(1344,Y9)
-inc(32,R13)
-CMPQ R13,R12
-U(352,Y2)
-G(160,Y3)
+add 1344(BX),Y9,Y9
+_nL(32,R13,R12)
+mv 352(BX),Y2
+mv 160(CX),Y3
 JCS l3
-inc(512,R11)
-inc(512,R12)
-G(480,Y8)
-addu(1376,Y8)
-inc(2,R10)
+_r8(512,R11,R12)
+mv 512(CX),Y8
+add 1376(BX),Y8,Y8
+lea 2(R10),R10
 ml 16(DI),R13
 CMPQ R10,R13
-U(992,Y3)
-U(1056,Y4)
-mv Y8,Y12
+_Pw(992,BX,Y3,1056,Y4)
+mv Y8,Y13
 JCS l2
-VPERMQ $0x4e,Y0,Y5
-add Y5,Y0,Y0
-VPSHUFD $0x4e,Y0,Y5
-add Y5,Y0,Y0
-VPSHUFD $0xb1,Y0,Y5
+_nU(Y0,Y5)
+_Hh(Y5,Y0,0xb1)
 add Y5,Y0,Y0
 VMOVD X0,R9
-ml R9,(SI)
-inc(4,SI)
+_Nq
 ml $0,R9
-ml R9,(SI)
-inc(4,SI)
-VPERMQ $0x4e,Y1,Y0
-add Y0,Y1,Y1
-VPSHUFD $0x4e,Y1,Y0
-add Y0,Y1,Y1
-VPSHUFD $0xb1,Y1,Y0
+_Nq
+_nU(Y1,Y0)
+_Hh(Y0,Y1,0xb1)
 add Y0,Y1,Y1
 VMOVD X1,R9
-ml R9,(SI)
-inc(4,SI)
+_Nq
 ml $0,R9
 ml R9,(SI)
-inc(4,SI)
-NEXT(44,DI,R8,l1)
-LEAVE((CX))
+_lI(4,SI,44,DI,R8)
+_ET
+RET
 
 TEXT ·competeShare_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,192)
-and 2816(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,256)
-dup 520(AX),Z0
-P(Z0,320)
-dup 524(AX),Z3
-P(Z3,384)
+_ZU
+_20
+_fk
+mv 0(BX),Z0
+_3Y(2,Z0,Z1,2816)
+_nv(512,Z2,Z1,192)
+_nv(516,Z1,Z0,256)
+_m4(520,Z0,320)
+_m4(524,Z3,384)
 mq 488(AX),SI
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-U6(512,Z0,704,Z3,640,Z4,1984,Z5,2112,Z6,832,Z7)
-U6(1536,Z8,2176,Z9,2432,Z10,2368,Z11,2496,Z12,2624,Z13)
-U3(2688,Z14,192,Z15,128,Z16)
+_wg(DI,R8)
+_AZ(512,Z0,704,Z3,640,Z4,1984,Z5,2112,Z6,832,Z7,1536,Z8,2176,Z9)
+_jS(2432,Z10,2368,Z11,2496,Z12,2624,Z13,2688,Z14,192,Z15)
+mv 128(BX),Z16
 l1:
 ml (DI),R9
 mv Z0,Z17
 mv Z0,Z18
-mq (DX),R10
-dup (R10)(R9*4),Z19
+_ev(R10,R9,Z19)
 dup 20(DI),Z20
 add Z20,Z19,Z19
-mq 48(DX),R10
-dup (R10)(R9*4),Z20
-dup 24(DI),Z21
-add Z21,Z20,Z20
-P(Z20,448)
-mq 96(DX),R10
-dup (R10)(R9*4),Z21
+_Vv(48,R10,R9,Z20)
+_XA(24,DI,Z21,Z20,448)
+_Vv(96,R10,R9,Z21)
 fmul Z15,Z21,Z21
-mq 120(DX),R10
-dup (R10)(R9*4),Z22
+_Vv(120,R10,R9,Z22)
 fcmp $1,Z22,Z0,K1
 mk K1,512(CX)
 mk 384(BX),K2
@@ -1834,113 +1530,77 @@ cmp $0,Z4,Z23,K4
 KORW K3,K4,K3
 mk K3,576(CX)
 fmul Z21,Z21,Z21
-mq 24(DX),R10
-dup (R10)(R9*4),Z23
-mq 72(DX),R10
-dup (R10)(R9*4),Z24
-P(Z24,640)
+_Vv(24,R10,R9,Z23)
+_vj(72,R10,R9,Z24,640)
+dup 4(DI),Z25
+add Z25,Z2,Z25
+mv Z25,704(CX)
 ml 12(DI),R10
-dup 12(DI),Z25
-add Z25,Z1,Z25
-dup 4(DI),Z26
-add Z26,Z2,Z26
-P(Z26,768)
+dup 12(DI),Z26
+add Z26,Z1,Z26
 ml 4(DI),R11
-imul $64,R10,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+_oi(R10,R12,4,R11)
 ml 8(DI),R12
-imul $64,R10,R13
-imul $4,R12,R12
-ADDQ R12,R13
-mq 416(AX),R12
-lea (R12)(R13*4),R12
-G(384,Z1)
-G(320,Z2)
-U(64,Z4)
-U(768,Z15)
+_oi(R10,R13,4,R12)
+_Pw(384,CX,Z1,320,Z2)
+_Pw(64,BX,Z4,768,Z15)
 l2:
-sub Z20,Z25,Z27
-itof Z27,Z27
-fsub Z24,Z27,Z27
-fmul Z16,Z27,Z27
-fmul Z27,Z27,Z27
-cmp $1,Z1,Z25,K2
+sub Z20,Z26,Z27
+_7Z(Z27,Z24)
+_Hu(Z16,Z27)
+cmp $1,Z1,Z26,K2
 mk K2,832(CX)
-mv Z26,Z28
+mv Z25,Z28
 mq R11,R13
-P(Z25,704)
-U6(448,Z1,960,Z16,1024,Z20,1088,Z24,1152,Z25,1216,Z26)
+mv Z26,768(CX)
+_jS(448,Z1,960,Z16,1024,Z20,1088,Z24,1152,Z25,1216,Z26)
 l3:
 cmp $1,Z2,Z28,K2,K3
 sub Z19,Z28,Z29
-itof Z29,Z29
-fsub Z23,Z29,Z29
-fmul Z4,Z29,Z29
-HORNER(Z29,Z27,Z29)
+_7Z(Z29,Z23)
+_Hu(Z4,Z29)
+fadd Z27,Z29,Z29
 fcmp $2,Z21,Z29,K3,K3
 kand K3,K1,K4
-KORTESTW K4,K4
-JEQ l4
-ml 256(BX),R14
-CMPQ R14,$0
+_cd(K4,l4)
+_e0(256,R14)
 JHI l5
-mv 16704(R13),Z29
-fadd Z0,Z29,Z29
+_O6(16704,R13,Z29,Z0)
 fdiv Z29,Z22,Z29
 fcmp $0,Z3,Z29,K5
 l5:
 mk 256(BX),K6
 KORW K6,K5,K5
-ml 256(BX),R14
-CMPQ R14,$0
+_e0(256,R14)
 JHI l6
 KNOTW K5,K7
-KORTESTW K7,K7
-JEQ l7
-fcmp $1,Z0,Z29,K7
-fcmp $0,Z0,Z29,K1
+_cd(K7,l7)
+_TK(Z0,Z29,K7,K1)
 fcmp $2,Z15,Z29,K2
 sub Z7,Z29,Z30
-sar $23,Z30,Z31
-and Z16,Z30,Z30
-itof Z31,Z31
-add Z7,Z30,Z30
-fsub Z3,Z30,Z2
-fadd Z3,Z30,Z30
+_i7(Z30,Z31,Z16)
+_qX(Z7,Z30,Z3,Z2)
 pickm Z31,Z29,K2,Z31
 fdiv Z30,Z2,Z2
 pickm Z20,Z31,K1,Z31
 pickm Z24,Z31,K7,Z31
-fmul Z2,Z2,Z29
-fmul Z25,Z29,Z30
-fadd Z26,Z30,Z30
-HORNER(Z29,1280(BX),Z30)
-fmul Z30,Z29,Z29
-faddu(1344,Z29)
-fmul Z29,Z2,Z2
-fadd Z2,Z31,Z31
-fmulu(320,Z31)
+_3U(Z2,Z29,Z25,Z30,Z26)
+_jz(1280,Z30,Z29)
+_jz(1344,Z29,Z2)
+_Xt(Z2,Z31,320)
 fcmp $2,1408(BX),Z31,K1
 fcmp $1,1472(BX),Z31,K2
 fadd Z8,Z31,Z2
 fadd 640(BX),Z31,Z29
-fsub Z8,Z2,Z30
-shl $23,Z2,Z2
+_69(Z8,Z2,Z30)
 fsub Z30,Z31,Z31
-fmul 1600(BX),Z31,Z30
-faddu(1664,Z30)
-HORNER(Z31,1728(BX),Z30)
-HORNER(Z31,1792(BX),Z30)
-HORNER(Z31,1856(BX),Z30)
-fmul Z30,Z31,Z31
-fadd Z3,Z31,Z31
+_2x(1600,Z31,Z30,1664)
+_YF(1728,Z30,Z31,1792)
+fadd 1856(BX),Z30,Z30
+_l0(Z30,Z31,Z3)
 add Z2,Z31,Z31
-pickm Z0,Z31,K2,Z31
-pickm Z31,Z29,K1,Z31
-G(320,Z2)
+_to(Z0,Z31,Z29)
+mv 320(CX),Z2
 mk 512(CX),K1
 mk 832(CX),K2
 l7:
@@ -1957,38 +1617,32 @@ itof Z29,Z29
 itof Z4,Z4
 and Z5,Z2,Z2
 itof Z2,Z2
-fmulu(2048,Z31)
-fmul Z6,Z30,Z30
-fmul Z6,Z4,Z4
-fadd Z9,Z31,Z31
-fadd Z29,Z30,Z30
+fmul 2048(BX),Z31,Z31
+_m2(Z6,Z30,Z4)
+_z4(Z9,Z31,Z29,Z30)
 fadd Z2,Z4,Z4
 ftoi Z31,Z2
-fmulu(2240,Z30)
+fmul 2240(BX),Z30,Z30
 fcmp $1,Z31,Z0,K4,K5
 VMOVUPS.Z Z2,K5,Z2
 fadd Z4,Z30,Z30
 shr $16,Z2,Z4
-and Z5,Z2,Z2
-itof Z4,Z4
+_bz(Z5,Z2,Z4)
 itof Z2,Z2
 fadd Z0,Z30,Z30
-fmul Z6,Z4,Z4
-fadd Z2,Z4,Z4
+_l0(Z6,Z4,Z2)
 fdiv Z30,Z4,Z4
-fmulu(2304,Z4)
+fmul 2304(BX),Z4,Z4
 fadd Z9,Z4,Z4
 fcmp $2,Z4,Z10,K5
 fcmp $1,Z0,Z4,K7
 ftoi Z4,Z2
 fcmp $6,Z4,Z11,K1
-kandn K1,K5,K2
-kand K1,K5,K1
-kandn K2,K7,K5
-kand K2,K7,K2
+_yR(K1,K5,K2)
+_yR(K2,K7,K5)
 pickm Z2,Z12,K1,Z2
 pickm 2560(BX),Z2,K2,Z2
-U(64,Z4)
+mv 64(BX),Z4
 mk 512(CX),K1
 mk 832(CX),K2
 l4:
@@ -1996,619 +1650,420 @@ kandn K4,K5,K5
 mk 576(CX),K6
 kand K3,K6,K3
 add Z1,Z18,K4,Z18
-KORTESTW K3,K3
-JEQ l8
-mq 120(AX),R14
+_WQ(K3,l8,R14)
 VMOVD X13,R15
 ml R15,(R14)(R9*4)
-ml $1,R14
-ml R14,144(AX)
+_qo(R14)
 l8:
 add Z2,Z17,K5,Z17
 add Z14,Z28,Z28
-inc(64,R13)
-CMPQ R13,R12
-G(320,Z2)
+_nL(64,R13,R12)
+mv 320(CX),Z2
 JCS l3
-inc(1024,R11)
-inc(1024,R12)
-add 704(CX),Z14,Z27
-inc(4,R10)
+_r8(1024,R11,R12)
+add 768(CX),Z14,Z27
+lea 4(R10),R10
 ml 16(DI),R13
 CMPQ R10,R13
-G(384,Z1)
-U(128,Z16)
-G(448,Z20)
-G(640,Z24)
-mv Z27,Z25
-G(768,Z26)
+mv 384(CX),Z1
+mv 128(BX),Z16
+_Pw(448,CX,Z20,640,Z24)
+mv 704(CX),Z25
+mv Z27,Z26
 JCS l2
 VSHUFF32X4 $0x4e,Z17,Z17,Z19
 add Z19,Z17,Z17
-VPERMQ $0x4e,Z17,Z19
-add Z19,Z17,Z17
-VPSHUFD $0x4e,Z17,Z19
-add Z19,Z17,Z17
-VPSHUFD $0xb1,Z17,Z19
+_nU(Z17,Z19)
+_Hh(Z19,Z17,0xb1)
 add Z19,Z17,Z17
 VMOVD X17,R9
-ml R9,(SI)
-inc(4,SI)
+_Nq
 ml $0,R9
-ml R9,(SI)
-inc(4,SI)
+_Nq
 VSHUFF32X4 $0x4e,Z18,Z18,Z17
 add Z17,Z18,Z18
-VPERMQ $0x4e,Z18,Z17
-add Z17,Z18,Z18
-VPSHUFD $0x4e,Z18,Z17
-add Z17,Z18,Z18
-VPSHUFD $0xb1,Z18,Z17
+_nU(Z18,Z17)
+_Hh(Z17,Z18,0xb1)
 add Z17,Z18,Z18
 VMOVD X18,R9
-ml R9,(SI)
-inc(4,SI)
+_Nq
 ml $0,R9
 ml R9,(SI)
-inc(4,SI)
-inc(44,DI)
-CMPQ DI,R8
-G(256,Z1)
-G(192,Z2)
-U(640,Z4)
-U(192,Z15)
-JCS l1
-LEAVE((CX))
+_lI(4,SI,44,DI,R8)
+_Pw(256,CX,Z1,192,Z2)
+_Pw(640,BX,Z4,192,Z15)
+_ET
+RET
 
 TEXT ·grow_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,3904)
-ml 164(AX),SI
-ml $0,DI
-U6(32,Y0,96,Y1,64,Y2,128,Y3,544,Y4,576,Y5)
-U(192,Y6)
+_ZU
+_20
+_fk
+_m4(160,Y0,3904)
+_TI
+_jS(32,Y0,96,Y1,64,Y2,128,Y3,544,Y4,576,Y5)
+mv 192(BX),Y6
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(224,Y4,256,Y5,288,Y7,320,Y8,352,Y9,384,Y10)
+_Lx
+_sm
+_kE
+_Yj
+_Hi(32)
+_XX
+_lN(8)
+_xV(R10,224,Y4,256,Y5,288,Y7,320,Y8)
+_Pw(352,BX,Y9,384,Y10)
 l2:
-LOAD((DX),R11,R9,Y11)
+_ofo(R11,R9,Y11)
 mv Y11,96(R10)
 fcmp $0,Y0,Y11,Y12
 mv Y12,640(R10)
-LOAD(24(DX),R11,R9,Y13)
+_1U(24,R11,R9,Y13)
 mv Y13,1184(R10)
-xor Y2,Y12,Y12
-VTESTPS Y12,Y12
+_Cg(Y12)
 JEQ l3
-fcmp $1,Y1,Y11,Y12
-fcmp $0,Y1,Y11,Y13
+_TK(Y1,Y11,Y12,Y13)
 sub Y3,Y11,Y11
-sar $23,Y11,Y14
-and Y6,Y11,Y11
-itof Y14,Y14
-add Y3,Y11,Y11
-fsub Y0,Y11,Y15
-fadd Y0,Y11,Y11
+_i7(Y11,Y14,Y6)
+_qX(Y3,Y11,Y0,Y15)
 pick Y13,Y4,Y14,Y13
 fdiv Y11,Y15,Y15
 pick Y12,Y5,Y13,Y12
-fmul Y15,Y15,Y11
-fmul Y7,Y11,Y13
-fadd Y8,Y13,Y13
-HORNER(Y11,Y9,Y13)
-fmul Y13,Y11,Y11
-fadd Y10,Y11,Y11
-fmul Y11,Y15,Y15
-fadd Y15,Y12,Y12
-fmulu(416,Y12)
+_3U(Y15,Y11,Y7,Y13,Y8)
+_XO(Y9,Y13,Y11)
+_XO(Y10,Y11,Y15)
+_Xt(Y15,Y12,416)
 mv Y12,1728(R10)
-l3:
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U6(544,Y3,480,Y4,512,Y5,576,Y6,608,Y7,640,Y8)
-U3(672,Y9,704,Y10,736,Y11)
+_YjJ(l3,8,32)
+JCS l2
+_xV(R9,544,Y3,480,Y4,512,Y5,576,Y6)
+_vy(608,Y7,640,Y8,672,Y9,704,Y10)
+mv 736(BX),Y11
 l4:
 mv 640(R9),Y12
-xor Y2,Y12,Y12
-VTESTPS Y12,Y12
+_Cg(Y12)
 JEQ l5
-mv 1728(R9),Y12
-fcmp $2,Y4,Y12,Y12
-mv 1728(R9),Y13
-fcmp $1,Y5,Y13,Y13
-mv 1728(R9),Y14
-fadd Y3,Y14,Y14
-mv 1728(R9),Y15
-fadd Y6,Y15,Y15
-fsub Y3,Y14,Y6
-shl $23,Y14,Y14
-mv 1728(R9),Y3
-fsub Y6,Y3,Y3
-fmul Y7,Y3,Y6
-fadd Y8,Y6,Y6
-HORNER(Y3,Y9,Y6)
-HORNER(Y3,Y10,Y6)
-HORNER(Y3,Y11,Y6)
-fmul Y6,Y3,Y3
-fadd Y0,Y3,Y3
-add Y14,Y3,Y3
+_hq(1728,Y12,2,Y4)
+_Jn(1728)
+_69(Y3,Y14,Y6)
+_LE(1728,Y3,Y6)
+_mQ(Y7,Y3,Y6,Y8)
+_Dh(Y9,Y6,Y3)
+_Dh(Y10,Y6,Y3)
+_XO(Y11,Y6,Y3)
+_wE(Y0,Y3,Y14)
 andn Y3,Y13,Y13
 pick Y12,Y13,Y15,Y12
-U(544,Y3)
-U(576,Y6)
+_Pw(544,BX,Y3,576,Y6)
 l5:
 mv 640(R9),Y13
 pick Y13,Y0,Y12,Y13
-mv Y13,2272(R9)
-NEXT(32,R9,R8,l4)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(128,Y3,192,Y4,224,Y5,256,Y6,288,Y7,320,Y8)
+_9o(Y13,2272,32)
+JCS l4
+_lN(8)
+_xV(R10,128,Y3,192,Y4,224,Y5,256,Y6)
+_Pw(288,BX,Y7,320,Y8)
 l6:
-LOAD(48(DX),R11,R9,Y9)
+_1U(48,R11,R9,Y9)
 eq Y1,Y9,Y10
-itof Y9,Y9
-mv 96(R10),Y11
+_dr(Y9,96,Y11)
 mv 96(R10),Y12
-fmul Y12,Y11,Y11
-mv Y11,640(R10)
-LOAD(96(DX),R11,R9,Y11)
+_JT(Y12,Y11,640,R10)
+_1U(96,R11,R9,Y11)
 fcmp $0,Y0,Y11,Y12
 mv Y12,1728(R10)
-LOAD(72(DX),R11,R9,Y13)
+_1U(72,R11,R9,Y13)
 fdiv Y9,Y13,Y13
 pick Y10,Y0,Y13,Y10
 mv 2272(R10),Y9
-fmul Y10,Y9,Y9
-mv Y9,2816(R10)
-xor Y2,Y12,Y12
-VTESTPS Y12,Y12
+_JT(Y10,Y9,2816,R10)
+_Cg(Y12)
 JEQ l7
-fcmp $1,Y1,Y11,Y9
-fcmp $0,Y1,Y11,Y10
+_TK(Y1,Y11,Y9,Y10)
 sub Y3,Y11,Y11
-sar $23,Y11,Y12
-and Y4,Y11,Y11
-itof Y12,Y12
-add Y3,Y11,Y11
-fsub Y0,Y11,Y13
-fadd Y0,Y11,Y11
+_i7(Y11,Y12,Y4)
+_qX(Y3,Y11,Y0,Y13)
 pick Y10,Y5,Y12,Y10
 fdiv Y11,Y13,Y13
 pick Y9,Y6,Y10,Y9
-fmul Y13,Y13,Y10
-fmul Y7,Y10,Y11
-fadd Y8,Y11,Y11
-HORNER(Y10,352(BX),Y11)
-fmul Y11,Y10,Y10
-faddu(384,Y10)
-fmul Y10,Y13,Y13
-fadd Y13,Y9,Y9
-fmulu(768,Y9)
+_3U(Y13,Y10,Y7,Y11,Y8)
+_jz(352,Y11,Y10)
+_jz(384,Y10,Y13)
+_Xt(Y13,Y9,768)
 mv Y9,3360(R10)
-l7:
-inc(8,R9)
-NEXT(32,R10,R8,l6)
-lea (CX),R9
-U6(544,Y3,480,Y4,512,Y5,576,Y6,608,Y7,640,Y8)
-U3(672,Y9,704,Y10,736,Y11)
+_YjJ(l7,8,32)
+JCS l6
+_xV(R9,544,Y3,480,Y4,512,Y5,576,Y6)
+_vy(608,Y7,640,Y8,672,Y9,704,Y10)
+mv 736(BX),Y11
 l8:
 mv 1728(R9),Y12
-xor Y2,Y12,Y12
-VTESTPS Y12,Y12
+_Cg(Y12)
 JEQ l9
-mv 3360(R9),Y12
-fcmp $2,Y4,Y12,Y12
-mv 3360(R9),Y13
-fcmp $1,Y5,Y13,Y13
-mv 3360(R9),Y14
-fadd Y3,Y14,Y14
-mv 3360(R9),Y15
-fadd Y6,Y15,Y15
-fsub Y3,Y14,Y2
-shl $23,Y14,Y14
-mv 3360(R9),Y3
-fsub Y2,Y3,Y3
-fmul Y7,Y3,Y2
-fadd Y8,Y2,Y2
-HORNER(Y3,Y9,Y2)
-HORNER(Y3,Y10,Y2)
-HORNER(Y3,Y11,Y2)
-fmul Y2,Y3,Y3
-fadd Y0,Y3,Y3
-add Y14,Y3,Y3
+_hq(3360,Y12,2,Y4)
+_Jn(3360)
+_69(Y3,Y14,Y2)
+_LE(3360,Y3,Y2)
+_mQ(Y7,Y3,Y2,Y8)
+_Dh(Y9,Y2,Y3)
+_Dh(Y10,Y2,Y3)
+_XO(Y11,Y2,Y3)
+_wE(Y0,Y3,Y14)
 andn Y3,Y13,Y13
 pick Y12,Y13,Y15,Y12
-U(64,Y2)
-U(544,Y3)
+_Pw(64,BX,Y2,544,Y3)
 l9:
 mv 1728(R9),Y13
 pick Y13,Y0,Y12,Y13
 fadd Y1,Y13,Y13
 mv 640(R9),Y12
 fdiv Y13,Y12,Y12
-mv 2816(R9),Y13
-fsub Y12,Y13,Y13
+_LE(2816,Y13,Y12)
 fmax Y13,Y1,Y13
-mv Y13,2272(R9)
-NEXT(32,R9,R8,l8)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X12,Y12)
-addu(0,Y12)
-lea (CX),R10
-G(3904,Y2)
-U3(832,Y3,800,Y4,448,Y5)
+_9o(Y13,2272,32)
+JCS l8
+_lN(8)
+_Dm(X12,Y12)
+mv 3904(CX),Y2
+_Pw(832,BX,Y3,800,Y4)
+mv 448(BX),Y5
 l10:
 gt Y12,Y2,Y7
-mv 1184(R10),Y8
-mv 2272(R10),Y9
+_Pw(1184,R10,Y8,2272,Y9)
 fmul Y9,Y8,Y8
-mv 96(R10),Y9
-fadd Y8,Y9,Y9
+_O6(96,R10,Y9,Y8)
 fadd Y1,Y9,Y8
 and Y6,Y9,Y9
 eq Y6,Y9,Y9
 andn Y7,Y9,Y10
 and Y4,Y9,Y11
-STORE8((DX),R11,R9,Y13,Y10,Y8,Y10)
+_ofo(R11,R9,Y13)
+_kY(Y10,Y8,Y13,R11,R9)
 and Y9,Y7,Y7
 sub Y11,Y3,Y11
-FAIL8(Y7,l11,120(AX),R11,R9,Y8,Y11,144(AX))
+_hu(Y7,l11,R11)
+_ka(R11,R9,Y8,Y7,Y11)
+_qo(R11)
+l11:
 add Y5,Y12,Y12
-inc(8,R9)
-NEXT(32,R10,R8,l10)
-inc(16,DI)
-CMPQ DI,SI
-U3(64,Y2,128,Y3,544,Y4)
+_tf(8,32,l10)
+_nL(16,DI,SI)
+_Pw(64,BX,Y2,128,Y3)
+mv 544(BX),Y4
 mv Y6,Y5
-U(192,Y6)
-JCS l1
-LEAVE((CX))
+mv 192(BX),Y6
+_ET
+RET
 
 TEXT ·grow_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(64,Z1,192,Z2,256,Z3,1088,Z4,1152,Z5,384,Z6)
-U6(448,Z7,512,Z8,576,Z9,640,Z10,704,Z11,768,Z12)
-U6(960,Z13,1024,Z14,1216,Z15,1280,Z16,1344,Z17,1408,Z18)
-U6(1472,Z19,1664,Z20,832,Z21,1536,Z22,0,Z23,1600,Z24)
-U(1728,Z25)
+_ZU
+_20
+_EF(Z0)
+_TI
+_AZ(64,Z1,192,Z2,256,Z3,1088,Z4,1152,Z5,384,Z6,448,Z7,512,Z8)
+_AZ(576,Z9,640,Z10,704,Z11,768,Z12,960,Z13,1024,Z14,1216,Z15,1280,Z16)
+_AZ(1344,Z17,1408,Z18,1472,Z19,1664,Z20,832,Z21,1536,Z22,0,Z23,1600,Z24)
+mv 1728(BX),Z25
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
+_Lx
+_sm
+_kE
+_Yj
+_Hi(64)
+_XX
+_lN(16)
 lea (CX),R10
 l2:
-LOAD((DX),R11,R9,Z26)
+_ofo(R11,R9,Z26)
 mv Z26,192(R10)
 fcmp $0,Z1,Z26,K1
 mk K1,1280(R10)
-LOAD(24(DX),R11,R9,Z27)
+_1U(24,R11,R9,Z27)
 mv Z27,2368(R10)
-KNOTW K1,K1
-KORTESTW K1,K1
-JEQ l3
-fcmp $1,Z2,Z26,K1
-fcmp $0,Z2,Z26,K2
+_8P(K1,l3)
+_TK(Z2,Z26,K1,K2)
 sub Z3,Z26,Z26
-sar $23,Z26,Z27
-and Z6,Z26,Z26
-itof Z27,Z27
-add Z3,Z26,Z26
-fsub Z1,Z26,Z28
-fadd Z1,Z26,Z26
+_i7(Z26,Z27,Z6)
+_qX(Z3,Z26,Z1,Z28)
 pickm Z7,Z27,K2,Z27
 fdiv Z26,Z28,Z28
 pickm Z8,Z27,K1,Z27
-fmul Z28,Z28,Z26
-fmul Z9,Z26,Z29
-fadd Z10,Z29,Z29
-HORNER(Z26,Z11,Z29)
-fmul Z29,Z26,Z26
-fadd Z12,Z26,Z26
-fmul Z26,Z28,Z28
+_3U(Z28,Z26,Z9,Z29,Z10)
+_XO(Z11,Z29,Z26)
+_XO(Z12,Z26,Z28)
 fadd Z28,Z27,Z27
-fmul Z21,Z27,Z27
-mv Z27,3456(R10)
-l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
+_JT(Z21,Z27,3456,R10)
+_YjJ(l3,16,64)
+JCS l2
 lea (CX),R9
 l4:
 mk 1280(R9),K1
-KNOTW K1,K1
-KORTESTW K1,K1
-JEQ l5
-mv 3456(R9),Z26
-fcmp $2,Z13,Z26,K1
-mv 3456(R9),Z26
-fcmp $1,Z14,Z26,K2
-mv 3456(R9),Z26
-fadd Z4,Z26,Z26
-mv 3456(R9),Z27
-fadd Z5,Z27,Z27
-fsub Z4,Z26,Z28
-shl $23,Z26,Z26
-mv 3456(R9),Z29
-fsub Z28,Z29,Z29
-fmul Z15,Z29,Z28
-fadd Z16,Z28,Z28
-HORNER(Z29,Z17,Z28)
-HORNER(Z29,Z18,Z28)
-HORNER(Z29,Z19,Z28)
-fmul Z28,Z29,Z29
-fadd Z1,Z29,Z29
-add Z26,Z29,Z29
-pickm Z2,Z29,K2,Z29
-pickm Z29,Z27,K1,Z29
+_8P(K1,l5)
+_Zh(3456,R9,Z26,2,Z13,K1)
+_Zh(3456,R9,Z26,1,Z14,K2)
+_T1(3456,Z26,Z4,Z27,Z5)
+_69(Z4,Z26,Z28)
+_LE(3456,Z29,Z28)
+_mQ(Z15,Z29,Z28,Z16)
+_Dh(Z17,Z28,Z29)
+_Dh(Z18,Z28,Z29)
+_XO(Z19,Z28,Z29)
+_wE(Z1,Z29,Z26)
+_to(Z2,Z29,Z27)
 l5:
-mk 1280(R9),K1
-pickm Z1,Z29,K1,Z29
-mv Z29,4544(R9)
-NEXT(64,R9,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
+_BM(1280,R9,K1,Z1,Z29)
+_9o(Z29,4544,64)
+JCS l4
+_lN(16)
 lea (CX),R10
 l6:
-LOAD(48(DX),R11,R9,Z26)
+_1U(48,R11,R9,Z26)
 cmp $0,Z2,Z26,K1
-itof Z26,Z26
-mv 192(R10),Z27
+_dr(Z26,192,Z27)
 mv 192(R10),Z28
-fmul Z28,Z27,Z27
-mv Z27,1280(R10)
-LOAD(96(DX),R11,R9,Z27)
+_JT(Z28,Z27,1280,R10)
+_1U(96,R11,R9,Z27)
 fcmp $0,Z1,Z27,K2
 mk K2,3456(R10)
-LOAD(72(DX),R11,R9,Z28)
+_1U(72,R11,R9,Z28)
 fdiv Z26,Z28,Z28
 pickm Z1,Z28,K1,Z28
 mv 4544(R10),Z26
-fmul Z28,Z26,Z26
-mv Z26,5632(R10)
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l7
-fcmp $1,Z2,Z27,K1
-fcmp $0,Z2,Z27,K2
+_JT(Z28,Z26,5632,R10)
+_8P(K2,l7)
+_TK(Z2,Z27,K1,K2)
 sub Z3,Z27,Z27
-sar $23,Z27,Z26
-and Z6,Z27,Z27
-itof Z26,Z26
-add Z3,Z27,Z27
-fsub Z1,Z27,Z28
-fadd Z1,Z27,Z27
+_i7(Z27,Z26,Z6)
+_qX(Z3,Z27,Z1,Z28)
 pickm Z7,Z26,K2,Z26
 fdiv Z27,Z28,Z28
 pickm Z8,Z26,K1,Z26
-fmul Z28,Z28,Z27
-fmul Z9,Z27,Z29
-fadd Z10,Z29,Z29
-HORNER(Z27,Z11,Z29)
-fmul Z29,Z27,Z27
-fadd Z12,Z27,Z27
-fmul Z27,Z28,Z28
+_3U(Z28,Z27,Z9,Z29,Z10)
+_XO(Z11,Z29,Z27)
+_XO(Z12,Z27,Z28)
 fadd Z28,Z26,Z26
-fmul Z22,Z26,Z26
-mv Z26,6720(R10)
-l7:
-inc(16,R9)
-NEXT(64,R10,R8,l6)
+_JT(Z22,Z26,6720,R10)
+_YjJ(l7,16,64)
+JCS l6
 lea (CX),R9
 l8:
 mk 3456(R9),K1
-KNOTW K1,K1
-KORTESTW K1,K1
-JEQ l9
-mv 6720(R9),Z26
-fcmp $2,Z13,Z26,K1
-mv 6720(R9),Z26
-fcmp $1,Z14,Z26,K2
-mv 6720(R9),Z26
-fadd Z4,Z26,Z26
-mv 6720(R9),Z27
-fadd Z5,Z27,Z27
-fsub Z4,Z26,Z28
-shl $23,Z26,Z26
-mv 6720(R9),Z29
-fsub Z28,Z29,Z29
-fmul Z15,Z29,Z28
-fadd Z16,Z28,Z28
-HORNER(Z29,Z17,Z28)
-HORNER(Z29,Z18,Z28)
-HORNER(Z29,Z19,Z28)
-fmul Z28,Z29,Z29
-fadd Z1,Z29,Z29
-add Z26,Z29,Z29
-pickm Z2,Z29,K2,Z29
-pickm Z29,Z27,K1,Z29
+_8P(K1,l9)
+_Zh(6720,R9,Z26,2,Z13,K1)
+_Zh(6720,R9,Z26,1,Z14,K2)
+_T1(6720,Z26,Z4,Z27,Z5)
+_69(Z4,Z26,Z28)
+_LE(6720,Z29,Z28)
+_mQ(Z15,Z29,Z28,Z16)
+_Dh(Z17,Z28,Z29)
+_Dh(Z18,Z28,Z29)
+_XO(Z19,Z28,Z29)
+_wE(Z1,Z29,Z26)
+_to(Z2,Z29,Z27)
 l9:
-mk 3456(R9),K1
-pickm Z1,Z29,K1,Z29
+_BM(3456,R9,K1,Z1,Z29)
 fadd Z2,Z29,Z29
 mv 1280(R9),Z26
 fdiv Z29,Z26,Z26
-mv 5632(R9),Z27
-fsub Z26,Z27,Z27
+_LE(5632,Z27,Z26)
 fmax Z27,Z2,Z27
-mv Z27,4544(R9)
-NEXT(64,R9,R8,l8)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X26,Z26)
+_9o(Z27,4544,64)
+JCS l8
+_lN(16)
+VMOVD R9,X26
+VPBROADCASTD X26,Z26
 add Z23,Z26,Z26
 lea (CX),R10
 l10:
 cmp $1,Z0,Z26,K1
-mv 2368(R10),Z27
-mv 4544(R10),Z28
+_Pw(2368,R10,Z27,4544,Z28)
 fmul Z28,Z27,Z27
-mv 192(R10),Z28
-fadd Z27,Z28,Z28
+_O6(192,R10,Z28,Z27)
 fadd Z2,Z28,Z27
 and Z5,Z28,Z28
 cmp $0,Z5,Z28,K2
 kandn K1,K2,K3
 VMOVUPS.Z Z24,K2,Z28
-STORE16((DX),R11,R9,K3,Z27)
+mq (DX),R11
+PREFETCHT0 1024(R11)(R9*4)
+mv Z27,K3,(R11)(R9*4)
 kand K1,K2,K1
 sub Z28,Z20,Z28
-FAIL16(K1,l11,120(AX),R11,R9,Z28,144(AX))
+_KV(K1,l11,R11,Z28,R9)
+_qo(R11)
+l11:
 add Z25,Z26,Z26
-inc(16,R9)
-NEXT(64,R10,R8,l10)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_tf(16,64,l10)
+_nL(16,DI,SI)
+_ET
+RET
 
 TEXT ·sow_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,6080)
-ml 164(AX),SI
-ml $0,DI
-U6(1280,Y0,1600,Y1,1504,Y2,256,Y3,1248,Y4,1344,Y5)
-U(2112,Y6)
+_ZU
+_20
+_fk
+_m4(160,Y0,6080)
+_TI
+_jS(1280,Y0,1600,Y1,1504,Y2,256,Y3,1248,Y4,1344,Y5)
+mv 2112(BX),Y6
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(288,Y1,224,Y2,320,Y5,352,Y6,384,Y7,416,Y8)
-U(448,Y9)
-U(1312,Y10)
+_Lx
+_sm
+_kE
+_Yj
+_Hi(32)
+_XX
+_lN(8)
+_xV(R10,288,Y1,224,Y2,320,Y5,352,Y6)
+_vy(384,Y7,416,Y8,448,Y9,1312,Y10)
 l2:
-LOAD(24(DX),R11,R9,Y11)
-add Y3,Y11,Y11
-mv Y11,96(R10)
+_1U(24,R11,R9,Y11)
+_JW(Y3,Y11,96,R10)
 ROTATE(13,Y11,Y12,Y13)
 mv Y13,640(R10)
-LOAD((DX),R11,R9,Y12)
+_ofo(R11,R9,Y12)
 mv Y12,1184(R10)
-SKIP(32(BX),R11,0,l3)
-SKIP(96(BX),R11,0,l4)
+_qW(32,R11,l3,96,l4)
 add Y1,Y12,Y12
 add Y11,Y12,Y12
-xor Y13,Y12,Y13
-MIX8(15,Y12,Y13,Y11)
-MIX8(26,Y12,Y13,Y11)
-add Y13,Y12,Y12
-ROTATE(6,Y13,Y11,Y13)
-add Y12,Y3,Y11
-xor Y13,Y12,Y12
+_zI(Y13,Y12)
+_Ty(15,Y13,Y11,Y12,26)
+_of(6,Y13,Y11,Y12,Y3)
 add Y12,Y5,Y12
-MIXES8(17,29,16,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(24,Y12,Y13,Y12)
-add Y11,Y2,Y13
-xor Y12,Y11,Y11
-add Y11,Y6,Y11
-MIXES8(13,15,26,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(6,Y11,Y12,Y11)
-add Y13,Y1,Y12
-xor Y11,Y13,Y13
-add Y13,Y7,Y13
-MIXES8(17,29,16,Y12,Y13,Y11)
-add Y13,Y12,Y12
-ROTATE(24,Y13,Y11,Y13)
-add Y12,Y3,Y11
-xor Y13,Y12,Y12
-add Y12,Y8,Y12
-MIXES8(13,15,26,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(6,Y12,Y13,Y12)
-add Y11,Y2,Y13
-xor Y12,Y11,Y11
+_7z(Y12,Y11,17,Y13,29,16,24)
+_AF(Y11,Y2,Y13,Y12,Y6)
+_7z(Y11,Y13,13,Y12,15,26,6)
+_AF(Y13,Y1,Y12,Y11,Y7)
+_7z(Y13,Y12,17,Y11,29,16,24)
+_AF(Y12,Y3,Y11,Y13,Y8)
+_7z(Y12,Y11,13,Y13,15,26,6)
+_VA(Y11,Y2,Y13,Y12)
 shr $8,Y13,Y13
 add Y11,Y9,Y11
 itof Y13,Y13
-shr $8,Y11,Y11
-itof Y11,Y11
-fmul Y4,Y13,Y13
-fmul Y4,Y11,Y11
+_LS(Y11)
+_m2(Y4,Y13,Y11)
 fsub Y13,Y0,Y13
-fmul Y10,Y11,Y11
-mv Y11,1728(R10)
+_JT(Y10,Y11,1728,R10)
 sub 1344(BX),Y13,Y13
 mv Y13,2272(R10)
 l4:
-l3:
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U6(1504,Y1,1600,Y2,2112,Y3,1376,Y4,1344,Y5,1440,Y6)
-U6(1472,Y7,1536,Y8,1568,Y9,1632,Y10,1664,Y11,1696,Y12)
-U(1728,Y13)
+_YjJ(l3,8,32)
+JCS l2
+_xV(R9,1504,Y1,1600,Y2,2112,Y3,1376,Y4)
+_AZ(1344,Y5,1440,Y6,1472,Y7,1536,Y8,1568,Y9,1632,Y10,1664,Y11,1696,Y12)
+mv 1728(BX),Y13
 l5:
-SKIP(32(BX),R10,0,l6)
-SKIP(96(BX),R10,0,l7)
-mv 2272(R9),Y14
-and Y4,Y14,Y14
-mv 2272(R9),Y15
-sar $23,Y15,Y15
+_qW(32,R10,l6,96,l7)
+_uJ(2272,R9,Y14,Y4)
+_au(2272,Y15)
 add Y5,Y14,Y14
 itof Y15,Y15
-fsub Y0,Y14,Y4
-fadd Y0,Y14,Y14
+_Pr(Y0,Y14,Y4)
 mv 1728(R9),Y5
-fmul Y6,Y5,Y5
-fmul Y7,Y15,Y15
+_mP(Y6,Y5,Y7,Y15)
 fdiv Y14,Y4,Y4
-fadd Y1,Y5,Y5
-sub Y1,Y5,Y14
-fsub Y1,Y5,Y5
+_eC(Y1,Y5,Y14)
 and Y8,Y14,Y1
 and Y9,Y14,Y14
 eq Y2,Y1,Y1
@@ -2616,68 +2071,53 @@ eq Y2,Y14,Y14
 fmul Y10,Y5,Y9
 fmul Y11,Y5,Y10
 fmul Y12,Y5,Y5
-mv 1728(R9),Y12
-fsub Y9,Y12,Y12
-fadd Y4,Y4,Y9
-fmul Y4,Y4,Y11
+_LE(1728,Y12,Y9)
+_AN(Y4,Y9,Y11)
 fsub Y10,Y12,Y12
 fmul Y11,Y4,Y4
 fmul Y13,Y11,Y10
 fsub Y5,Y12,Y12
-faddu(1760,Y10)
+fadd 1760(BX),Y10,Y10
 fmul Y12,Y12,Y5
 fmul Y10,Y11,Y11
 fmul 1792(BX),Y5,Y10
 fmul Y5,Y12,Y13
-faddu(1824,Y11)
-fmul 1856(BX),Y5,Y8
-faddu(1888,Y10)
+_xp(Y11,Y8)
+fadd 1888(BX),Y10,Y10
 fmul Y11,Y4,Y4
-faddu(1920,Y8)
-fmul Y10,Y5,Y10
-fadd Y4,Y9,Y9
-fmul Y8,Y5,Y8
-faddu(1952,Y10)
+_MI(1920,Y8,Y10)
+_IT(Y4,Y9,Y8,Y5)
+fadd 1952(BX),Y10,Y10
 fadd Y15,Y9,Y9
-faddu(1984,Y8)
-fmul Y10,Y5,Y10
-fmulu(2016,Y9)
-fmul Y8,Y5,Y8
-faddu(2048,Y10)
+_MI(1984,Y8,Y10)
+fmul 2016(BX),Y9,Y9
+_Fy(Y8,2048,Y10)
 VSQRTPS Y9,Y9
-faddu(2080,Y8)
-fmul Y10,Y5,Y5
-fmul Y8,Y13,Y13
-fadd Y0,Y5,Y5
-fadd Y13,Y12,Y12
+fadd 2080(BX),Y8,Y8
+_mP(Y10,Y5,Y8,Y13)
+_z4(Y0,Y5,Y13,Y12)
 xor Y3,Y12,Y12
 pick Y14,Y5,Y12,Y14
-xor Y3,Y14,Y4
-pick Y1,Y14,Y4,Y1
+_iE
 fmul Y1,Y9,Y9
-fmulu(192,Y9)
-mv Y9,2816(R9)
-U6(1504,Y1,1376,Y4,1344,Y5,1536,Y8,1568,Y9,1632,Y10)
-U3(1664,Y11,1696,Y12,1728,Y13)
+_ys(192,Y9,2816,R9)
+_AZ(1504,Y1,1376,Y4,1344,Y5,1536,Y8,1568,Y9,1632,Y10,1664,Y11,1696,Y12)
+mv 1728(BX),Y13
 l7:
 l6:
-NEXT(32,R9,R8,l5)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X14,Y14)
-addu(0,Y14)
-lea (CX),R10
-U(64,Y0)
-G(6080,Y1)
-U6(32,Y3,2144,Y4,128,Y5,2176,Y6,1216,Y7,96,Y8)
-U(704,Y9)
+_nL(32,R9,R8)
+JCS l5
+_lN(8)
+_Dm(X14,Y14)
+mv 64(BX),Y0
+mv 6080(CX),Y1
+_jS(32,Y3,2144,Y4,128,Y5,2176,Y6,1216,Y7,96,Y8)
+mv 704(BX),Y9
 l8:
 gt Y14,Y1,Y10
-SKIP(32(BX),R11,0,l9)
-SKIP(96(BX),R11,0,l10)
+_qW(32,R11,l9,96,l10)
 mv 2816(R10),Y11
-faddu(160,Y11)
+fadd 160(BX),Y11,Y11
 fmin Y11,Y5,Y11
 l10:
 pick Y8,Y11,Y5,Y11
@@ -2691,72 +2131,53 @@ and Y6,Y11,Y11
 mv Y11,1728(R10)
 mv Y12,2272(R10)
 mv Y10,3360(R10)
-SKIP(480(BX),R11,0,l11)
-SKIP(544(BX),R11,0,l12)
-mv 1184(R10),Y10
-add Y9,Y10,Y10
-mv 96(R10),Y11
-add Y10,Y11,Y11
+_qW(480,R11,l11,544,l12)
+_EU(1184,R10,Y10,Y9)
+_EU(96,R10,Y11,Y10)
 mv 640(R10),Y10
 xor Y11,Y10,Y10
-MIX8(15,Y11,Y10,Y12)
-MIX8(26,Y11,Y10,Y12)
-MIXKEYED8(6,Y11,Y10,Y12,256,736)
-MIXES8(17,29,16,Y12,Y11,Y10)
-MIXKEYED8(24,Y12,Y11,Y10,672,768)
-MIXES8(13,15,26,Y10,Y12,Y11)
-add Y12,Y10,Y10
-ROTATE(6,Y12,Y11,Y12)
-add Y10,Y9,Y11
-xor Y12,Y10,Y10
-addu(384,Y10)
-MIXES8(17,29,16,Y11,Y10,Y12)
-MIXKEYED8(24,Y11,Y10,Y12,256,800)
-MIXES8(13,15,26,Y12,Y11,Y10)
-add Y11,Y12,Y12
-ROTATE(6,Y11,Y10,Y11)
+_Ae(Y10,Y11,15,Y12,26,6)
+add 256(BX),Y11,Y12
+_by(Y10,Y11,736)
+_7z(Y11,Y12,17,Y10,29,16,24)
+add 672(BX),Y12,Y10
+_by(Y11,Y12,768)
+_7z(Y12,Y10,13,Y11,15,26,6)
+_Tc(Y10,Y9,Y11,Y12,384,17,29,16,24)
+add 256(BX),Y11,Y12
+_by(Y10,Y11,800)
+_7z(Y11,Y12,13,Y10,15,26,6)
 add 672(BX),Y12,Y10
 xor Y11,Y12,Y12
 shr $8,Y10,Y10
-addu(832,Y12)
+add 832(BX),Y12,Y12
 itof Y10,Y10
-shr $8,Y12,Y12
-itof Y12,Y12
-fmulu(1248,Y10)
-fmulu(1248,Y12)
-U(1280,Y11)
+_LS(Y12)
+fmul 1248(BX),Y10,Y10
+fmul 1248(BX),Y12,Y12
+mv 1280(BX),Y11
 fsub Y10,Y11,Y10
-fmulu(1312,Y12)
-mv Y12,3904(R10)
+_ys(1312,Y12,3904,R10)
 sub 1344(BX),Y10,Y10
 mv Y10,4448(R10)
 l12:
 l11:
 add Y7,Y14,Y14
-inc(8,R9)
-NEXT(32,R10,R8,l8)
-lea (CX),R9
-U6(1280,Y0,1504,Y1,2112,Y3,1376,Y4,1344,Y5,1440,Y6)
-U6(1472,Y7,1536,Y8,1568,Y9,1632,Y10,1664,Y11,1696,Y12)
-U(1728,Y13)
+_tf(8,32,l8)
+_xV(R9,1280,Y0,1504,Y1,2112,Y3,1376,Y4)
+_AZ(1344,Y5,1440,Y6,1472,Y7,1536,Y8,1568,Y9,1632,Y10,1664,Y11,1696,Y12)
+mv 1728(BX),Y13
 l13:
-SKIP(480(BX),R10,0,l14)
-SKIP(544(BX),R10,0,l15)
-mv 4448(R9),Y14
-and Y4,Y14,Y14
-mv 4448(R9),Y15
-sar $23,Y15,Y15
+_qW(480,R10,l14,544,l15)
+_uJ(4448,R9,Y14,Y4)
+_au(4448,Y15)
 add Y5,Y14,Y14
 itof Y15,Y15
-fsub Y0,Y14,Y4
-fadd Y0,Y14,Y14
+_Pr(Y0,Y14,Y4)
 mv 3904(R9),Y5
-fmul Y6,Y5,Y5
-fmul Y7,Y15,Y15
+_mP(Y6,Y5,Y7,Y15)
 fdiv Y14,Y4,Y4
-fadd Y1,Y5,Y5
-sub Y1,Y5,Y14
-fsub Y1,Y5,Y5
+_eC(Y1,Y5,Y14)
 and Y8,Y14,Y1
 and Y9,Y14,Y14
 eq Y2,Y1,Y1
@@ -2764,60 +2185,47 @@ eq Y2,Y14,Y14
 fmul Y10,Y5,Y2
 fmul Y11,Y5,Y10
 fmul Y12,Y5,Y5
-mv 3904(R9),Y12
-fsub Y2,Y12,Y12
-fadd Y4,Y4,Y2
-fmul Y4,Y4,Y11
+_LE(3904,Y12,Y2)
+_AN(Y4,Y2,Y11)
 fsub Y10,Y12,Y12
 fmul Y11,Y4,Y4
 fmul Y13,Y11,Y10
 fsub Y5,Y12,Y12
-faddu(1760,Y10)
+fadd 1760(BX),Y10,Y10
 fmul Y12,Y12,Y5
 fmul Y10,Y11,Y11
 fmul 1792(BX),Y5,Y10
 fmul Y5,Y12,Y13
-faddu(1824,Y11)
-fmul 1856(BX),Y5,Y9
-faddu(1888,Y10)
+_xp(Y11,Y9)
+fadd 1888(BX),Y10,Y10
 fmul Y11,Y4,Y4
-faddu(1920,Y9)
-fmul Y10,Y5,Y10
-fadd Y4,Y2,Y2
-fmul Y9,Y5,Y9
-faddu(1952,Y10)
+_MI(1920,Y9,Y10)
+_IT(Y4,Y2,Y9,Y5)
+fadd 1952(BX),Y10,Y10
 fadd Y15,Y2,Y2
-faddu(1984,Y9)
-fmul Y10,Y5,Y10
-fmulu(2016,Y2)
-fmul Y9,Y5,Y9
-faddu(2048,Y10)
+_MI(1984,Y9,Y10)
+fmul 2016(BX),Y2,Y2
+_Fy(Y9,2048,Y10)
 VSQRTPS Y2,Y2
-faddu(2080,Y9)
-fmul Y10,Y5,Y5
-fmul Y9,Y13,Y13
-fadd Y0,Y5,Y5
-fadd Y13,Y12,Y12
+fadd 2080(BX),Y9,Y9
+_mP(Y10,Y5,Y9,Y13)
+_z4(Y0,Y5,Y13,Y12)
 xor Y3,Y12,Y12
 pick Y14,Y5,Y12,Y14
-xor Y3,Y14,Y4
-pick Y1,Y14,Y4,Y1
+_iE
 fmul Y1,Y2,Y2
-fmulu(640,Y2)
-mv Y2,2816(R9)
-U6(1504,Y1,1600,Y2,1376,Y4,1344,Y5,1568,Y9,1632,Y10)
-U3(1664,Y11,1696,Y12,1728,Y13)
+_ys(640,Y2,2816,R9)
+_AZ(1504,Y1,1600,Y2,1376,Y4,1344,Y5,1568,Y9,1632,Y10,1664,Y11,1696,Y12)
+mv 1728(BX),Y13
 l15:
 l14:
-NEXT(32,R9,R8,l13)
-lea (CX),R9
-U6(512,Y1,480,Y2,2144,Y3,576,Y4,2208,Y5,544,Y6)
-U3(352,Y7,256,Y8,1056,Y9)
-U(1248,Y10)
-U(608,Y11)
+_nL(32,R9,R8)
+JCS l13
+_xV(R9,512,Y1,480,Y2,2144,Y3,576,Y4)
+_jS(2208,Y5,544,Y6,352,Y7,256,Y8,1056,Y9,1248,Y10)
+mv 608(BX),Y11
 l16:
-SKIP(480(BX),R10,0,l17)
-SKIP(544(BX),R10,0,l18)
+_qW(480,R10,l17,544,l18)
 mv 2816(R9),Y12
 fadd Y12,Y11,Y12
 fmin Y12,Y4,Y12
@@ -2833,81 +2241,44 @@ and Y5,Y12,Y12
 mv 1728(R9),Y13
 umax Y12,Y13,Y13
 mv Y13,4448(R9)
-SKIP(864(BX),R10,0,l19)
-SKIP(928(BX),R10,0,l20)
-mv 1184(R9),Y12
-add Y7,Y12,Y12
-mv 96(R9),Y13
-add Y12,Y13,Y13
+_qW(864,R10,l19,928,l20)
+_EU(1184,R9,Y12,Y7)
+_EU(96,R9,Y13,Y12)
 mv 640(R9),Y12
 xor Y13,Y12,Y12
-MIX8(15,Y13,Y12,Y14)
-MIX8(26,Y13,Y12,Y14)
-add Y12,Y13,Y13
-ROTATE(6,Y12,Y14,Y12)
-add Y13,Y8,Y14
-xor Y12,Y13,Y13
-addu(1088,Y13)
-MIXES8(17,29,16,Y14,Y13,Y12)
-add Y13,Y14,Y14
-ROTATE(24,Y13,Y12,Y13)
-add Y14,Y9,Y12
-xor Y13,Y14,Y14
-addu(1120,Y14)
-MIXES8(13,15,26,Y12,Y14,Y13)
-add Y14,Y12,Y12
-ROTATE(6,Y14,Y13,Y14)
-add Y12,Y7,Y13
-xor Y14,Y12,Y12
-addu(384,Y12)
-MIXES8(17,29,16,Y13,Y12,Y14)
-add Y12,Y13,Y13
-ROTATE(24,Y12,Y14,Y12)
-add Y13,Y8,Y14
-xor Y12,Y13,Y13
-addu(1152,Y13)
-MIXES8(13,15,26,Y14,Y13,Y12)
-add Y13,Y14,Y14
-ROTATE(6,Y13,Y12,Y13)
-add Y14,Y9,Y12
-xor Y13,Y14,Y14
+_Ae(Y12,Y13,15,Y14,26,6)
+_Tc(Y13,Y8,Y14,Y12,1088,17,29,16,24)
+_Tc(Y14,Y9,Y12,Y13,1120,13,15,26,6)
+_Tc(Y12,Y7,Y13,Y14,384,17,29,16,24)
+_Tc(Y13,Y8,Y14,Y12,1152,13,15,26,6)
+_VA(Y14,Y9,Y12,Y13)
 shr $8,Y12,Y12
-addu(1184,Y14)
+add 1184(BX),Y14,Y14
 itof Y12,Y12
-shr $8,Y14,Y14
-itof Y14,Y14
-fmul Y10,Y12,Y12
-fmul Y10,Y14,Y14
+_LS(Y14)
+_m2(Y10,Y12,Y14)
 fsub Y12,Y0,Y12
-fmulu(1312,Y14)
-mv Y14,4992(R9)
+_ys(1312,Y14,4992,R9)
 sub 1344(BX),Y12,Y12
 mv Y12,5536(R9)
 l20:
 l19:
-NEXT(32,R9,R8,l16)
-lea (CX),R9
-U6(1504,Y1,1600,Y2,2112,Y3,1376,Y4,1344,Y5,1440,Y6)
-U6(1472,Y7,1536,Y8,1568,Y9,1632,Y10,1664,Y11,1696,Y12)
-U(1728,Y13)
+_nL(32,R9,R8)
+JCS l16
+_xV(R9,1504,Y1,1600,Y2,2112,Y3,1376,Y4)
+_AZ(1344,Y5,1440,Y6,1472,Y7,1536,Y8,1568,Y9,1632,Y10,1664,Y11,1696,Y12)
+mv 1728(BX),Y13
 l21:
-SKIP(864(BX),R10,0,l22)
-SKIP(928(BX),R10,0,l23)
-mv 5536(R9),Y14
-and Y4,Y14,Y14
-mv 5536(R9),Y15
-sar $23,Y15,Y15
+_qW(864,R10,l22,928,l23)
+_uJ(5536,R9,Y14,Y4)
+_au(5536,Y15)
 add Y5,Y14,Y14
 itof Y15,Y15
-fsub Y0,Y14,Y4
-fadd Y0,Y14,Y14
+_Pr(Y0,Y14,Y4)
 mv 4992(R9),Y5
-fmul Y6,Y5,Y5
-fmul Y7,Y15,Y15
+_mP(Y6,Y5,Y7,Y15)
 fdiv Y14,Y4,Y4
-fadd Y1,Y5,Y5
-sub Y1,Y5,Y14
-fsub Y1,Y5,Y5
+_eC(Y1,Y5,Y14)
 and Y8,Y14,Y1
 and Y9,Y14,Y14
 eq Y2,Y1,Y1
@@ -2915,71 +2286,57 @@ eq Y2,Y14,Y14
 fmul Y10,Y5,Y6
 fmul Y11,Y5,Y7
 fmul Y12,Y5,Y5
-mv 4992(R9),Y8
-fsub Y6,Y8,Y8
-fadd Y4,Y4,Y6
-fmul Y4,Y4,Y9
+_LE(4992,Y8,Y6)
+_AN(Y4,Y6,Y9)
 fsub Y7,Y8,Y8
 fmul Y9,Y4,Y4
 fmul Y13,Y9,Y7
 fsub Y5,Y8,Y8
-faddu(1760,Y7)
+fadd 1760(BX),Y7,Y7
 fmul Y8,Y8,Y5
 fmul Y7,Y9,Y9
 fmul 1792(BX),Y5,Y7
 fmul Y5,Y8,Y10
-faddu(1824,Y9)
-fmul 1856(BX),Y5,Y11
-faddu(1888,Y7)
+_xp(Y9,Y11)
+fadd 1888(BX),Y7,Y7
 fmul Y9,Y4,Y4
-faddu(1920,Y11)
-fmul Y7,Y5,Y7
-fadd Y4,Y6,Y6
-fmul Y11,Y5,Y11
-faddu(1952,Y7)
+_MI(1920,Y11,Y7)
+_IT(Y4,Y6,Y11,Y5)
+fadd 1952(BX),Y7,Y7
 fadd Y15,Y6,Y6
-faddu(1984,Y11)
-fmul Y7,Y5,Y7
-fmulu(2016,Y6)
-fmul Y11,Y5,Y11
-faddu(2048,Y7)
+_MI(1984,Y11,Y7)
+fmul 2016(BX),Y6,Y6
+_Fy(Y11,2048,Y7)
 VSQRTPS Y6,Y6
-faddu(2080,Y11)
-fmul Y7,Y5,Y5
-fmul Y11,Y10,Y10
-fadd Y0,Y5,Y5
-fadd Y10,Y8,Y8
+fadd 2080(BX),Y11,Y11
+_mP(Y7,Y5,Y11,Y10)
+_z4(Y0,Y5,Y10,Y8)
 xor Y3,Y8,Y8
 pick Y14,Y5,Y8,Y14
-xor Y3,Y14,Y4
-pick Y1,Y14,Y4,Y1
+_iE
 fmul Y1,Y6,Y6
-fmulu(1024,Y6)
-mv Y6,96(R9)
-U6(1504,Y1,1376,Y4,1344,Y5,1440,Y6,1472,Y7,1536,Y8)
-U3(1568,Y9,1632,Y10,1664,Y11)
+_ys(1024,Y6,96,R9)
+_AZ(1504,Y1,1376,Y4,1344,Y5,1440,Y6,1472,Y7,1536,Y8,1568,Y9,1632,Y10)
+mv 1664(BX),Y11
 l23:
 l22:
-NEXT(32,R9,R8,l21)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(896,Y0,864,Y1,2144,Y3,2272,Y4,960,Y5,2240,Y6)
+_nL(32,R9,R8)
+JCS l21
+_lN(8)
+_xV(R10,896,Y0,864,Y1,2144,Y3,2272,Y4)
+_Pw(960,BX,Y5,2240,Y6)
 l24:
-SKIP(864(BX),R11,0,l25)
-SKIP(928(BX),R11,0,l26)
+_qW(864,R11,l25,928,l26)
 mv 96(R10),Y7
-faddu(992,Y7)
+fadd 992(BX),Y7,Y7
 fmin Y7,Y5,Y7
 l26:
-U(928,Y8)
+mv 928(BX),Y8
 pick Y8,Y7,Y5,Y7
 fmax Y7,Y0,Y7
 l25:
 pick Y1,Y7,Y0,Y7
-mv 3904(R10),Y8
-fadd Y2,Y8,Y8
+_O6(3904,R10,Y8,Y2)
 and Y3,Y7,Y9
 fadd Y2,Y7,Y7
 eq Y3,Y9,Y9
@@ -2988,153 +2345,99 @@ mv 4448(R10),Y10
 umax Y9,Y10,Y10
 eq Y2,Y10,Y9
 sub Y10,Y4,Y10
-mv 3360(R10),Y11
-and Y9,Y11,Y11
+_uJ(3360,R10,Y11,Y9)
 mv 3360(R10),Y12
 andn Y12,Y9,Y9
 mv 2272(R10),Y12
-STORE8(48(DX),R11,R9,Y13,Y11,Y12,Y12)
-STORE8(72(DX),R11,R9,Y12,Y11,Y8,Y8)
-STORE8(96(DX),R11,R9,Y8,Y11,Y7,Y11)
-FAIL8(Y9,l27,120(AX),R11,R9,Y7,Y10,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l24)
-inc(16,DI)
-CMPQ DI,SI
-U(1280,Y0)
+_Co(48,R11,R9,Y13,Y11,Y12)
+_Co(72,R11,R9,Y12,Y11,Y8)
+_1U(96,R11,R9,Y8)
+_kY(Y11,Y7,Y8,R11,R9)
+_hu(Y9,l27,R11)
+_ka(R11,R9,Y7,Y9,Y10)
+_qo(R11)
+_YjJ(l27,8,32)
+JCS l24
+_nL(16,DI,SI)
+mv 1280(BX),Y0
 mv Y2,Y1
-U3(1504,Y2,256,Y3,1248,Y4)
-U(1344,Y5)
-U(2112,Y6)
-JCS l1
-LEAVE((CX))
+_vy(1504,Y2,256,Y3,1248,Y4,1344,Y5)
+mv 2112(BX),Y6
+_ET
+RET
 
 TEXT ·sow_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,12160)
-ml 164(AX),SI
-ml $0,DI
-U6(2560,Z0,3008,Z1,512,Z2,2496,Z3,2688,Z4,4224,Z5)
-U6(4288,Z6,256,Z7,128,Z8,3200,Z9,1152,Z10,1024,Z11)
-U6(1920,Z12,1792,Z13,704,Z14,768,Z15,2624,Z16,2752,Z17)
-U6(2880,Z18,2944,Z19,3072,Z20,3136,Z21,3264,Z22,3328,Z23)
-U(3392,Z24)
-U(3456,Z25)
+_ZU
+_20
+_fk
+_m4(160,Z0,12160)
+_TI
+_AZ(2560,Z0,3008,Z1,512,Z2,2496,Z3,2688,Z4,4224,Z5,4288,Z6,256,Z7)
+_AZ(128,Z8,3200,Z9,1152,Z10,1024,Z11,1920,Z12,1792,Z13,704,Z14,768,Z15)
+_AZ(2624,Z16,2752,Z17,2880,Z18,2944,Z19,3072,Z20,3136,Z21,3264,Z22,3328,Z23)
+_Pw(3392,BX,Z24,3456,Z25)
 mk 192(BX),K1
 mk 64(BX),K2
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(576,Z22,448,Z23,640,Z24)
-U(832,Z25)
-U(896,Z26)
+_Lx
+_sm
+_kE
+_Yj
+_Hi(64)
+_XX
+_lN(16)
+_xV(R10,576,Z22,448,Z23,640,Z24,832,Z25)
+mv 896(BX),Z26
 l2:
-LOAD(24(DX),R11,R9,Z27)
-add Z2,Z27,Z27
-mv Z27,192(R10)
+_1U(24,R11,R9,Z27)
+_JW(Z2,Z27,192,R10)
 rol $13,Z27,Z28
 mv Z28,1280(R10)
-LOAD((DX),R11,R9,Z29)
+_ofo(R11,R9,Z29)
 mv Z29,2368(R10)
-SKIP(64(BX),R11,0,l3)
-SKIP(192(BX),R11,0,l4)
+_qW(64,R11,l3,192,l4)
 add Z22,Z29,Z29
 add Z27,Z29,Z29
-xor Z28,Z29,Z28
-MIX16(15,Z29,Z28)
-MIX16(26,Z29,Z28)
-add Z28,Z29,Z29
-rol $6,Z28,Z28
-add Z29,Z2,Z27
-xor Z28,Z29,Z29
-add Z29,Z24,Z29
-MIXES16(17,29,16,Z27,Z29)
-add Z29,Z27,Z27
-rol $24,Z29,Z29
-add Z27,Z23,Z28
-xor Z29,Z27,Z27
-add Z27,Z14,Z27
-MIXES16(13,15,26,Z28,Z27)
-add Z27,Z28,Z28
-rol $6,Z27,Z27
-add Z28,Z22,Z29
-xor Z27,Z28,Z28
-add Z28,Z15,Z28
-MIXES16(17,29,16,Z29,Z28)
-add Z28,Z29,Z29
-rol $24,Z28,Z28
-add Z29,Z2,Z27
-xor Z28,Z29,Z29
-add Z29,Z25,Z29
-MIXES16(13,15,26,Z27,Z29)
-add Z29,Z27,Z27
-rol $6,Z29,Z29
-add Z27,Z23,Z28
-xor Z29,Z27,Z27
+_OQ(Z28,Z29,15,26,6,Z2,Z27)
+_LA(Z29,Z24,Z27,17,29,16)
+_m1(Z29,Z27,24,Z23,Z28,Z14,13)
+_OQ(Z27,Z28,15,26,6,Z22,Z29)
+_LA(Z28,Z15,Z29,17,29,16)
+_m1(Z28,Z29,24,Z2,Z27,Z25,13)
+_OQ(Z29,Z27,15,26,6,Z23,Z28)
 shr $8,Z28,Z28
 add Z27,Z26,Z27
 itof Z28,Z28
-shr $8,Z27,Z27
-itof Z27,Z27
-fmul Z3,Z28,Z28
-fmul Z3,Z27,Z27
+_LS(Z27)
+_m2(Z3,Z28,Z27)
 fsub Z28,Z0,Z28
-fmul Z16,Z27,Z27
-mv Z27,3456(R10)
+_JT(Z16,Z27,3456,R10)
 sub Z4,Z28,Z28
 mv Z28,4544(R10)
 l4:
-l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U6(3264,Z9,3328,Z10,3392,Z11,3456,Z12,3520,Z13,3584,Z14)
-U6(3648,Z15,3712,Z16,3776,Z22,3840,Z23,3904,Z24,3968,Z25)
-U3(4032,Z26,4096,Z27,4160,Z28)
-U(384,Z29)
+_YjJ(l3,16,64)
+JCS l2
+_xV(R9,3264,Z9,3328,Z10,3392,Z11,3456,Z12)
+_AZ(3520,Z13,3584,Z14,3648,Z15,3712,Z16,3776,Z22,3840,Z23,3904,Z24,3968,Z25)
+_vy(4032,Z26,4096,Z27,4160,Z28,384,Z29)
 l5:
-SKIP(64(BX),R10,0,l6)
-SKIP(192(BX),R10,0,l7)
-mv 4544(R9),Z30
-and Z17,Z30,Z30
-mv 4544(R9),Z31
-sar $23,Z31,Z31
+_qW(64,R10,l6,192,l7)
+_uJ(4544,R9,Z30,Z17)
+_au(4544,Z31)
 add Z4,Z30,Z30
 itof Z31,Z31
-fsub Z0,Z30,Z17
-fadd Z0,Z30,Z30
+_Pr(Z0,Z30,Z17)
 mv 3456(R9),Z4
-fmul Z18,Z4,Z4
-fmul Z19,Z31,Z31
+_mP(Z18,Z4,Z19,Z31)
 fdiv Z30,Z17,Z17
-fadd Z1,Z4,Z4
-sub Z1,Z4,Z30
-fsub Z1,Z4,Z4
+_eC(Z1,Z4,Z30)
 VPTESTNMD Z20,Z30,K3
 VPTESTNMD Z21,Z30,K4
 fmul Z9,Z4,Z30
 fmul Z10,Z4,Z9
 fmul Z11,Z4,Z4
-mv 3456(R9),Z11
-fsub Z30,Z11,Z11
-fadd Z17,Z17,Z30
-fmul Z17,Z17,Z10
+_LE(3456,Z11,Z30)
+_AN(Z17,Z30,Z10)
 fsub Z9,Z11,Z11
 fmul Z10,Z17,Z17
 fmul Z12,Z10,Z9
@@ -3148,21 +2451,15 @@ fadd Z15,Z10,Z10
 fmul Z16,Z4,Z15
 fadd Z22,Z9,Z9
 fmul Z10,Z17,Z17
-fadd Z23,Z15,Z15
-fmul Z9,Z4,Z9
-fadd Z17,Z30,Z30
-fmul Z15,Z4,Z15
-fadd Z24,Z9,Z9
-fadd Z31,Z30,Z30
-fadd Z25,Z15,Z15
-fmul Z9,Z4,Z9
+_IT(Z23,Z15,Z9,Z4)
+_IT(Z17,Z30,Z15,Z4)
+_z4(Z24,Z9,Z31,Z30)
+_IT(Z25,Z15,Z9,Z4)
 fmul Z26,Z30,Z30
-fmul Z15,Z4,Z15
-fadd Z27,Z9,Z9
+_G4(Z15,Z4,Z27,Z9)
 VSQRTPS Z30,Z30
 fadd Z28,Z15,Z15
-fmul Z9,Z4,Z4
-fmul Z15,Z14,Z14
+_mP(Z9,Z4,Z15,Z14)
 fadd Z14,Z11,Z11
 xor Z5,Z11,Z11
 fadd Z0,Z4,K4,Z11
@@ -3171,24 +2468,20 @@ pickm Z11,Z4,K3,Z11
 fmul Z11,Z30,Z30
 fmul Z30,Z29,Z30
 mv Z30,5632(R9)
-U6(2688,Z4,3264,Z9,3328,Z10,3392,Z11,3584,Z14,3648,Z15)
-U(2752,Z17)
+_jS(2688,Z4,3264,Z9,3328,Z10,3392,Z11,3584,Z14,3648,Z15)
+mv 2752(BX),Z17
 l7:
 l6:
-NEXT(64,R9,R8,l5)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X30,Z30)
-addu(0,Z30)
-lea (CX),R10
-G(12160,Z14)
-U6(3200,Z15,4352,Z16,4672,Z17,1408,Z18,1344,Z19,320,Z20)
-U6(1472,Z21,1536,Z22,768,Z23,1600,Z24,1664,Z25,2624,Z26)
+_nL(64,R9,R8)
+JCS l5
+_lN(16)
+_Dm(X30,Z30)
+mv 12160(CX),Z14
+_AZ(3200,Z15,4352,Z16,4672,Z17,1408,Z18,1344,Z19,320,Z20,1472,Z21,1536,Z22)
+_vy(768,Z23,1600,Z24,1664,Z25,2624,Z26)
 l8:
 cmp $1,Z14,Z30,K3
-SKIP(64(BX),R11,0,l9)
-SKIP(192(BX),R11,0,l10)
+_qW(64,R11,l9,192,l10)
 mv 5632(R10),Z27
 fadd Z27,Z20,Z27
 fmin Z27,Z7,Z27
@@ -3204,93 +2497,53 @@ VMOVUPS.Z Z16,K4,Z27
 mv Z27,3456(R10)
 mv Z28,4544(R10)
 mk K3,6720(R10)
-SKIP(960(BX),R11,0,l11)
-SKIP(1088(BX),R11,0,l12)
-mv 2368(R10),Z27
-add Z18,Z27,Z27
-mv 192(R10),Z28
-add Z27,Z28,Z28
+_qW(960,R11,l11,1088,l12)
+_EU(2368,R10,Z27,Z18)
+_EU(192,R10,Z28,Z27)
 mv 1280(R10),Z27
 xor Z28,Z27,Z27
-MIX16(15,Z28,Z27)
-MIX16(26,Z28,Z27)
-add Z27,Z28,Z28
-rol $6,Z27,Z27
-add Z28,Z2,Z29
-xor Z27,Z28,Z28
-add Z28,Z21,Z28
-MIXES16(17,29,16,Z29,Z28)
-add Z28,Z29,Z29
-rol $24,Z28,Z28
-add Z29,Z19,Z27
-xor Z28,Z29,Z29
-add Z29,Z22,Z29
-MIXES16(13,15,26,Z27,Z29)
-add Z29,Z27,Z27
-rol $6,Z29,Z29
-add Z27,Z18,Z28
-xor Z29,Z27,Z27
-add Z27,Z23,Z27
-MIXES16(17,29,16,Z28,Z27)
-add Z27,Z28,Z28
-rol $24,Z27,Z27
-add Z28,Z2,Z29
-xor Z27,Z28,Z28
-add Z28,Z24,Z28
-MIXES16(13,15,26,Z29,Z28)
-add Z28,Z29,Z29
-rol $6,Z28,Z28
-add Z29,Z19,Z27
-xor Z28,Z29,Z29
+_mO(Z27,Z28,15,26)
+_m1(Z27,Z28,6,Z2,Z29,Z21,17)
+_OQ(Z28,Z29,29,16,24,Z19,Z27)
+_LA(Z29,Z22,Z27,13,15,26)
+_m1(Z29,Z27,6,Z18,Z28,Z23,17)
+_OQ(Z27,Z28,29,16,24,Z2,Z29)
+_LA(Z28,Z24,Z29,13,15,26)
+_xK(Z28,Z29,6,Z19,Z27)
 shr $8,Z27,Z27
 add Z29,Z25,Z29
 itof Z27,Z27
-shr $8,Z29,Z29
-itof Z29,Z29
-fmul Z3,Z27,Z27
-fmul Z3,Z29,Z29
+_LS(Z29)
+_m2(Z3,Z27,Z29)
 fsub Z27,Z0,Z27
-fmul Z26,Z29,Z29
-mv Z29,7808(R10)
+_JT(Z26,Z29,7808,R10)
 sub Z4,Z27,Z27
 mv Z27,8896(R10)
 l12:
 l11:
 add Z17,Z30,Z30
-inc(16,R9)
-NEXT(64,R10,R8,l8)
-lea (CX),R9
-U6(2752,Z14,2880,Z15,2944,Z16,3072,Z17,3136,Z18,3584,Z19)
-U6(3648,Z20,3712,Z21,3776,Z22,3840,Z23,3904,Z24,3968,Z25)
-U3(4032,Z26,4096,Z27,4160,Z28)
-U(1280,Z29)
+_tf(16,64,l8)
+_xV(R9,2752,Z14,2880,Z15,2944,Z16,3072,Z17)
+_AZ(3136,Z18,3584,Z19,3648,Z20,3712,Z21,3776,Z22,3840,Z23,3904,Z24,3968,Z25)
+_vy(4032,Z26,4096,Z27,4160,Z28,1280,Z29)
 l13:
-SKIP(960(BX),R10,0,l14)
-SKIP(1088(BX),R10,0,l15)
-mv 8896(R9),Z30
-and Z14,Z30,Z30
-mv 8896(R9),Z31
-sar $23,Z31,Z31
+_qW(960,R10,l14,1088,l15)
+_uJ(8896,R9,Z30,Z14)
+_au(8896,Z31)
 add Z4,Z30,Z30
 itof Z31,Z31
-fsub Z0,Z30,Z7
-fadd Z0,Z30,Z30
+_Pr(Z0,Z30,Z7)
 mv 7808(R9),Z8
-fmul Z15,Z8,Z8
-fmul Z16,Z31,Z31
+_mP(Z15,Z8,Z16,Z31)
 fdiv Z30,Z7,Z7
-fadd Z1,Z8,Z8
-sub Z1,Z8,Z30
-fsub Z1,Z8,Z8
+_eC(Z1,Z8,Z30)
 VPTESTNMD Z17,Z30,K3
 VPTESTNMD Z18,Z30,K4
 fmul Z9,Z8,Z30
 fmul Z10,Z8,Z9
 fmul Z11,Z8,Z8
-mv 7808(R9),Z11
-fsub Z30,Z11,Z11
-fadd Z7,Z7,Z30
-fmul Z7,Z7,Z10
+_LE(7808,Z11,Z30)
+_AN(Z7,Z30,Z10)
 fsub Z9,Z11,Z11
 fmul Z10,Z7,Z7
 fmul Z12,Z10,Z9
@@ -3304,21 +2557,15 @@ fadd Z20,Z10,Z10
 fmul Z21,Z8,Z20
 fadd Z22,Z9,Z9
 fmul Z10,Z7,Z7
-fadd Z23,Z20,Z20
-fmul Z9,Z8,Z9
-fadd Z7,Z30,Z30
-fmul Z20,Z8,Z20
-fadd Z24,Z9,Z9
-fadd Z31,Z30,Z30
-fadd Z25,Z20,Z20
-fmul Z9,Z8,Z9
+_IT(Z23,Z20,Z9,Z8)
+_IT(Z7,Z30,Z20,Z8)
+_z4(Z24,Z9,Z31,Z30)
+_IT(Z25,Z20,Z9,Z8)
 fmul Z26,Z30,Z30
-fmul Z20,Z8,Z20
-fadd Z27,Z9,Z9
+_G4(Z20,Z8,Z27,Z9)
 VSQRTPS Z30,Z30
 fadd Z28,Z20,Z20
-fmul Z9,Z8,Z8
-fmul Z20,Z19,Z19
+_mP(Z9,Z8,Z20,Z19)
 fadd Z19,Z11,Z11
 xor Z5,Z11,Z11
 fadd Z0,Z8,K4,Z11
@@ -3327,19 +2574,18 @@ pickm Z11,Z7,K3,Z11
 fmul Z11,Z30,Z30
 fmul Z30,Z29,Z30
 mv Z30,5632(R9)
-U6(256,Z7,128,Z8,3264,Z9,3328,Z10,3392,Z11,3584,Z19)
-U(3648,Z20)
+_jS(256,Z7,128,Z8,3264,Z9,3328,Z10,3392,Z11,3584,Z19)
+mv 3648(BX),Z20
 l15:
 l14:
-NEXT(64,R9,R8,l13)
-lea (CX),R9
-U6(1024,Z17,1152,Z18,4416,Z19,704,Z20,2112,Z21,1216,Z22)
-U6(2176,Z23,2240,Z24,768,Z25,2304,Z26,2368,Z27,2624,Z28)
+_nL(64,R9,R8)
+JCS l13
+_xV(R9,1024,Z17,1152,Z18,4416,Z19,704,Z20)
+_AZ(2112,Z21,1216,Z22,2176,Z23,2240,Z24,768,Z25,2304,Z26,2368,Z27,2624,Z28)
 mk 960(BX),K3
 mk 1088(BX),K4
 l16:
-SKIP(960(BX),R10,0,l17)
-SKIP(1088(BX),R10,0,l18)
+_qW(960,R10,l17,1088,l18)
 mv 5632(R9),Z29
 fadd Z29,Z22,Z29
 fmin Z29,Z18,Z29
@@ -3354,90 +2600,53 @@ cmp $0,Z6,Z29,K5
 mv 3456(R9),Z29
 umax Z19,Z29,K5,Z29
 mv Z29,8896(R9)
-SKIP(1728(BX),R10,0,l19)
-SKIP(1856(BX),R10,0,l20)
-mv 2368(R9),Z29
-add Z20,Z29,Z29
-mv 192(R9),Z30
-add Z29,Z30,Z30
+_qW(1728,R10,l19,1856,l20)
+_EU(2368,R9,Z29,Z20)
+_EU(192,R9,Z30,Z29)
 mv 1280(R9),Z29
 xor Z30,Z29,Z29
-MIX16(15,Z30,Z29)
-MIX16(26,Z30,Z29)
-add Z29,Z30,Z30
-rol $6,Z29,Z29
-add Z30,Z2,Z31
-xor Z29,Z30,Z30
-add Z30,Z23,Z30
-MIXES16(17,29,16,Z31,Z30)
-add Z30,Z31,Z31
-rol $24,Z30,Z30
-add Z31,Z21,Z29
-xor Z30,Z31,Z31
-add Z31,Z24,Z31
-MIXES16(13,15,26,Z29,Z31)
-add Z31,Z29,Z29
-rol $6,Z31,Z31
-add Z29,Z20,Z30
-xor Z31,Z29,Z29
-add Z29,Z25,Z29
-MIXES16(17,29,16,Z30,Z29)
-add Z29,Z30,Z30
-rol $24,Z29,Z29
-add Z30,Z2,Z31
-xor Z29,Z30,Z30
-add Z30,Z26,Z30
-MIXES16(13,15,26,Z31,Z30)
-add Z30,Z31,Z31
-rol $6,Z30,Z30
-add Z31,Z21,Z29
-xor Z30,Z31,Z31
+_mO(Z29,Z30,15,26)
+_m1(Z29,Z30,6,Z2,Z31,Z23,17)
+_OQ(Z30,Z31,29,16,24,Z21,Z29)
+_LA(Z31,Z24,Z29,13,15,26)
+_m1(Z31,Z29,6,Z20,Z30,Z25,17)
+_OQ(Z29,Z30,29,16,24,Z2,Z31)
+_LA(Z30,Z26,Z31,13,15,26)
+_xK(Z30,Z31,6,Z21,Z29)
 shr $8,Z29,Z29
 add Z31,Z27,Z31
 itof Z29,Z29
-shr $8,Z31,Z31
-itof Z31,Z31
-fmul Z3,Z29,Z29
-fmul Z3,Z31,Z31
+_LS(Z31)
+_m2(Z3,Z29,Z31)
 fsub Z29,Z0,Z29
-fmul Z28,Z31,Z31
-mv Z31,9984(R9)
+_JT(Z28,Z31,9984,R9)
 sub Z4,Z29,Z29
 mv Z29,11072(R9)
 l20:
 l19:
-NEXT(64,R9,R8,l16)
-lea (CX),R9
-U6(3072,Z17,3136,Z18,3584,Z19,3648,Z20,3712,Z21,3776,Z22)
-U6(3840,Z23,3904,Z24,3968,Z25,4032,Z26,4096,Z27,4160,Z28)
-U(2048,Z29)
+_nL(64,R9,R8)
+JCS l16
+_xV(R9,3072,Z17,3136,Z18,3584,Z19,3648,Z20)
+_AZ(3712,Z21,3776,Z22,3840,Z23,3904,Z24,3968,Z25,4032,Z26,4096,Z27,4160,Z28)
+mv 2048(BX),Z29
 l21:
-SKIP(1728(BX),R10,0,l22)
-SKIP(1856(BX),R10,0,l23)
-mv 11072(R9),Z30
-and Z14,Z30,Z30
-mv 11072(R9),Z31
-sar $23,Z31,Z31
+_qW(1728,R10,l22,1856,l23)
+_uJ(11072,R9,Z30,Z14)
+_au(11072,Z31)
 add Z4,Z30,Z30
 itof Z31,Z31
-fsub Z0,Z30,Z2
-fadd Z0,Z30,Z30
+_Pr(Z0,Z30,Z2)
 mv 9984(R9),Z3
-fmul Z15,Z3,Z3
-fmul Z16,Z31,Z31
+_mP(Z15,Z3,Z16,Z31)
 fdiv Z30,Z2,Z2
-fadd Z1,Z3,Z3
-sub Z1,Z3,Z30
-fsub Z1,Z3,Z3
+_eC(Z1,Z3,Z30)
 VPTESTNMD Z17,Z30,K5
 VPTESTNMD Z18,Z30,K6
 fmul Z9,Z3,Z30
 fmul Z10,Z3,Z1
 fmul Z11,Z3,Z3
-mv 9984(R9),Z4
-fsub Z30,Z4,Z4
-fadd Z2,Z2,Z30
-fmul Z2,Z2,Z7
+_LE(9984,Z4,Z30)
+_AN(Z2,Z30,Z7)
 fsub Z1,Z4,Z4
 fmul Z7,Z2,Z2
 fmul Z12,Z7,Z1
@@ -3451,21 +2660,15 @@ fadd Z20,Z7,Z7
 fmul Z21,Z3,Z9
 fadd Z22,Z1,Z1
 fmul Z7,Z2,Z2
-fadd Z23,Z9,Z9
-fmul Z1,Z3,Z1
-fadd Z2,Z30,Z30
-fmul Z9,Z3,Z9
-fadd Z24,Z1,Z1
-fadd Z31,Z30,Z30
-fadd Z25,Z9,Z9
-fmul Z1,Z3,Z1
+_IT(Z23,Z9,Z1,Z3)
+_IT(Z2,Z30,Z9,Z3)
+_z4(Z24,Z1,Z31,Z30)
+_IT(Z25,Z9,Z1,Z3)
 fmul Z26,Z30,Z30
-fmul Z9,Z3,Z9
-fadd Z27,Z1,Z1
+_G4(Z9,Z3,Z27,Z1)
 VSQRTPS Z30,Z30
 fadd Z28,Z9,Z9
-fmul Z1,Z3,Z3
-fmul Z9,Z8,Z8
+_mP(Z1,Z3,Z9,Z8)
 fadd Z8,Z4,Z4
 xor Z5,Z4,Z4
 fadd Z0,Z3,K6,Z4
@@ -3474,21 +2677,19 @@ pickm Z4,Z1,K5,Z4
 fmul Z4,Z30,Z30
 fmul Z30,Z29,Z30
 mv Z30,192(R9)
-U6(3008,Z1,512,Z2,2496,Z3,2688,Z4,256,Z7,128,Z8)
-U(3264,Z9)
+_jS(3008,Z1,512,Z2,2496,Z3,2688,Z4,256,Z7,128,Z8)
+mv 3264(BX),Z9
 l23:
 l22:
-NEXT(64,R9,R8,l21)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(3200,Z20,1792,Z21,4544,Z22,1920,Z23,4480,Z24,1984,Z25)
+_nL(64,R9,R8)
+JCS l21
+_lN(16)
+_xV(R10,3200,Z20,1792,Z21,4544,Z22,1920,Z23)
+_Pw(4480,BX,Z24,1984,Z25)
 mk 1728(BX),K1
 mk 1856(BX),K2
 l24:
-SKIP(1728(BX),R11,0,l25)
-SKIP(1856(BX),R11,0,l26)
+_qW(1728,R11,l25,1856,l26)
 mv 192(R10),Z26
 fadd Z26,Z25,Z26
 fmin Z26,Z23,Z26
@@ -3497,8 +2698,7 @@ pickm Z26,Z23,K2,Z26
 fmax Z26,Z21,Z26
 l25:
 pickm Z26,Z21,K1,Z26
-mv 7808(R10),Z27
-fadd Z20,Z27,Z27
+_O6(7808,R10,Z27,Z20)
 and Z6,Z26,Z28
 fadd Z20,Z26,Z26
 cmp $0,Z6,Z28,K3
@@ -3511,112 +2711,97 @@ kand K4,K3,K4
 mk 6720(R10),K5
 kandn K5,K3,K5
 mv 4544(R10),Z29
-STORE16(48(DX),R11,R9,K4,Z29)
-STORE16(72(DX),R11,R9,K4,Z27)
-STORE16(96(DX),R11,R9,K4,Z26)
-FAIL16(K5,l27,120(AX),R11,R9,Z28,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l24)
-inc(16,DI)
-CMPQ DI,SI
+_h3(48,R11,R9,Z29,K4)
+_h3(72,R11,R9,Z27,K4)
+_h3(96,R11,R9,Z26,K4)
+_KV(K5,l27,R11,Z28,R9)
+_qo(R11)
+_YjJ(l27,16,64)
+JCS l24
+_nL(16,DI,SI)
 mv Z20,Z9
-U(1152,Z10)
-U(1024,Z11)
+_Pw(1152,BX,Z10,1024,Z11)
 mv Z23,Z12
 mv Z21,Z13
-U6(704,Z14,768,Z15,2624,Z16,2752,Z17,2880,Z18,2944,Z19)
-U6(3072,Z20,3136,Z21,3264,Z22,3328,Z23,3392,Z24,3456,Z25)
+_AZ(704,Z14,768,Z15,2624,Z16,2752,Z17,2880,Z18,2944,Z19,3072,Z20,3136,Z21)
+_vy(3264,Z22,3328,Z23,3392,Z24,3456,Z25)
 mk 192(BX),K1
 mk 64(BX),K2
-JCS l1
-LEAVE((CX))
+_ET
+RET
 
 TEXT ·scatter_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(640,Y2,96,Y3,32,Y4)
-U(384,Y5)
-U(128,Y6)
+_ZU
+_20
+_EF(Y0)
+_TI
+_xk(8)
+_kh(Y1)
+_vy(640,Y2,96,Y3,32,Y4,384,Y5)
+mv 128(BX),Y6
 l1:
 gt Y1,Y0,Y7
-LOAD((DX),R9,R8,Y8)
+_ofo(R9,R8,Y8)
 add Y6,Y8,Y9
-LOAD(24(DX),R9,R8,Y10)
+_1U(24,R9,R8,Y10)
 add Y3,Y10,Y10
-addu(448,Y8)
+add 448(BX),Y8,Y8
 add Y10,Y9,Y9
 ROTATE(13,Y10,Y11,Y12)
 xor Y12,Y9,Y11
 add Y8,Y10,Y10
-MIX8(15,Y9,Y11,Y8)
+_MO(Y11,Y9,15,Y8)
 xor Y10,Y12,Y12
-MIX8(26,Y9,Y11,Y8)
+_MO(Y11,Y9,26,Y8)
 add Y12,Y10,Y10
-add Y11,Y9,Y9
-ROTATE(6,Y11,Y8,Y11)
-add Y9,Y3,Y8
-xor Y11,Y9,Y9
-addu(160,Y9)
+_Oh(Y11,Y9,6,Y8)
+_wp(Y9,Y3,Y8,Y11,160)
 ROTATE(15,Y12,Y11,Y12)
-MIX8(17,Y8,Y9,Y11)
+_MO(Y9,Y8,17,Y11)
 xor Y12,Y10,Y12
-MIX8(29,Y8,Y9,Y11)
+_MO(Y9,Y8,29,Y11)
 add Y12,Y10,Y10
-MIX8(16,Y8,Y9,Y11)
+_MO(Y9,Y8,16,Y11)
 ROTATE(26,Y12,Y11,Y12)
-MIXKEYED8(24,Y8,Y9,Y11,64,192)
+_Oh(Y9,Y8,24,Y11)
+add 64(BX),Y8,Y11
+_by(Y9,Y8,192)
 xor Y12,Y10,Y12
-MIX8(13,Y11,Y8,Y9)
+_MO(Y8,Y11,13,Y9)
 add Y12,Y10,Y10
-MIX8(15,Y11,Y8,Y9)
+_MO(Y8,Y11,15,Y9)
 add Y10,Y3,Y9
-MIX8(26,Y11,Y8,Y13)
+_MO(Y8,Y11,26,Y13)
 ROTATE(6,Y12,Y13,Y12)
-add Y8,Y11,Y11
-ROTATE(6,Y8,Y13,Y8)
-add Y11,Y6,Y13
-xor Y8,Y11,Y11
-addu(224,Y11)
+_Oh(Y8,Y11,6,Y13)
+_wp(Y11,Y6,Y13,Y8,224)
 xor Y12,Y10,Y10
-MIX8(17,Y13,Y11,Y8)
-addu(480,Y10)
-MIX8(29,Y13,Y11,Y8)
+_MO(Y11,Y13,17,Y8)
+add 480(BX),Y10,Y10
+_MO(Y11,Y13,29,Y8)
 add Y10,Y9,Y9
-MIX8(16,Y13,Y11,Y8)
+_MO(Y11,Y13,16,Y8)
 ROTATE(17,Y10,Y8,Y10)
-add Y11,Y13,Y13
-ROTATE(24,Y11,Y8,Y11)
-add Y13,Y3,Y8
-xor Y11,Y13,Y13
-addu(256,Y13)
+_Oh(Y11,Y13,24,Y8)
+_wp(Y13,Y3,Y8,Y11,256)
 xor Y10,Y9,Y10
-MIX8(13,Y8,Y13,Y11)
+_MO(Y13,Y8,13,Y11)
 add Y10,Y9,Y9
-MIX8(15,Y8,Y13,Y11)
+_MO(Y13,Y8,15,Y11)
 ROTATE(29,Y10,Y11,Y10)
-MIX8(26,Y8,Y13,Y11)
+_MO(Y13,Y8,26,Y11)
 xor Y10,Y9,Y10
-add Y13,Y8,Y8
-ROTATE(6,Y13,Y11,Y13)
+_Oh(Y13,Y8,6,Y11)
 add 64(BX),Y8,Y11
 xor Y13,Y8,Y8
 mul Y11,Y4,Y12
-addu(288,Y8)
-MULHIGH(Y4,Y8,Y13,Y14,Y15)
-MULHIGH(Y4,Y11,Y8,Y13,Y14)
-MIX8(16,Y9,Y10,Y8)
-MIXKEYED8(24,Y9,Y10,Y8,416,512)
-MIX8(13,Y8,Y9,Y10)
+add 288(BX),Y8,Y8
+_9f(Y4,Y8,Y13,Y14,Y15,Y11)
+_01(Y10,Y9,16,Y8)
+ROTATE(24,Y10,Y8,Y10)
+add 416(BX),Y9,Y8
+_by(Y10,Y9,512)
+_MO(Y9,Y8,13,Y10)
 add Y15,Y12,Y12
 add 608(BX),Y14,Y10
 xor Y2,Y12,Y12
@@ -3624,31 +2809,22 @@ xor Y2,Y15,Y15
 gt Y12,Y15,Y15
 add Y9,Y8,Y8
 pick Y15,Y10,Y14,Y15
-ROTATE(15,Y9,Y10,Y9)
-xor Y9,Y8,Y9
+_ep(15,Y9,Y10,Y8)
 xor 320(BX),Y2,Y10
 xor Y2,Y15,Y11
 gt Y10,Y11,Y11
 add Y9,Y8,Y8
 xor 672(BX),Y11,Y11
-ROTATE(26,Y9,Y10,Y9)
-xor Y9,Y8,Y9
-MIXKEYED8(6,Y8,Y9,Y10,448,224)
-MIXES8(17,29,16,Y10,Y8,Y9)
-add Y8,Y10,Y10
-ROTATE(24,Y8,Y9,Y8)
-add Y10,Y3,Y9
-xor Y8,Y10,Y10
-addu(544,Y10)
-MIXES8(13,15,26,Y9,Y10,Y8)
-add Y10,Y9,Y9
-ROTATE(6,Y10,Y8,Y10)
+_1E(26,Y9,Y10,Y8,6)
+add 448(BX),Y8,Y10
+_by(Y9,Y8,224)
+_7z(Y8,Y10,17,Y9,29,16,24)
+_Tc(Y10,Y3,Y9,Y8,544,13,15,26,6)
 add 416(BX),Y9,Y8
 xor Y10,Y9,Y9
 mul Y8,Y5,Y10
-addu(576,Y9)
-MULHIGH(Y5,Y9,Y12,Y13,Y14)
-MULHIGH(Y5,Y8,Y9,Y12,Y13)
+add 576(BX),Y9,Y9
+_9f(Y5,Y9,Y12,Y13,Y14,Y8)
 add Y14,Y10,Y10
 add 608(BX),Y13,Y8
 xor Y2,Y10,Y10
@@ -3661,144 +2837,109 @@ gt Y8,Y9,Y9
 andn Y11,Y9,Y9
 and Y9,Y7,Y8
 andn 736(BX),Y9,Y10
-STORE8(48(DX),R9,R8,Y11,Y8,Y15,Y15)
-STORE8(72(DX),R9,R8,Y11,Y8,Y14,Y8)
-U(768,Y8)
+_Co(48,R9,R8,Y11,Y8,Y15)
+_1U(72,R9,R8,Y11)
+_kY(Y8,Y14,Y11,R9,R8)
+mv 768(BX),Y8
 sub Y10,Y8,Y10
 andn Y7,Y9,Y9
-FAIL8(Y9,l2,120(AX),R9,R8,Y7,Y10,144(AX))
-addu(800,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_hu(Y9,l2,R9)
+_ka(R9,R8,Y7,Y9,Y10)
+_qo(R9)
+l2:
+add 800(BX),Y1,Y1
+_lI(8,R8,1,DI,SI)
+_ET
+RET
 
 TEXT ·scatter_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(192,Z2,64,Z3,768,Z4,256,Z5,896,Z6,128,Z7)
-U6(448,Z8,832,Z9,1216,Z10,640,Z11,704,Z12,1472,Z13)
-U6(1536,Z14,320,Z15,384,Z16,960,Z17,512,Z18,576,Z19)
-U3(1024,Z20,1088,Z21,1152,Z22)
-U(1408,Z23)
+_ZU
+_20
+_EF(Z0)
+_TI
+_xk(16)
+_kh(Z1)
+_AZ(192,Z2,64,Z3,768,Z4,256,Z5,896,Z6,128,Z7,448,Z8,832,Z9)
+_AZ(1216,Z10,640,Z11,704,Z12,1472,Z13,1536,Z14,320,Z15,384,Z16,960,Z17)
+_jS(512,Z18,576,Z19,1024,Z20,1088,Z21,1152,Z22,1408,Z23)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z24)
+_ofo(R9,R8,Z24)
 add Z5,Z24,Z25
-LOAD(24(DX),R9,R8,Z26)
+_1U(24,R9,R8,Z26)
 add Z2,Z26,Z26
 add Z6,Z24,Z24
 add Z26,Z25,Z25
 rol $13,Z26,Z27
 xor Z27,Z25,Z28
 add Z24,Z26,Z26
-MIX16(15,Z25,Z28)
+_K2(Z28,Z25,15)
 xor Z26,Z27,Z27
-MIX16(26,Z25,Z28)
+_K2(Z28,Z25,26)
 add Z27,Z26,Z26
-add Z28,Z25,Z25
-rol $6,Z28,Z28
-add Z25,Z2,Z24
-xor Z28,Z25,Z25
-add Z25,Z15,Z25
+_X8(Z28,Z25,6)
+_AF(Z25,Z2,Z24,Z28,Z15)
 rol $15,Z27,Z27
-MIX16(17,Z24,Z25)
+_K2(Z25,Z24,17)
 xor Z27,Z26,Z27
-MIX16(29,Z24,Z25)
+_K2(Z25,Z24,29)
 add Z27,Z26,Z26
-MIX16(16,Z24,Z25)
+_K2(Z25,Z24,16)
 rol $26,Z27,Z27
-add Z25,Z24,Z24
-rol $24,Z25,Z25
-add Z24,Z7,Z28
-xor Z25,Z24,Z24
-add Z24,Z16,Z24
+_X8(Z25,Z24,24)
+_AF(Z24,Z7,Z28,Z25,Z16)
 xor Z27,Z26,Z27
-MIX16(13,Z28,Z24)
+_K2(Z24,Z28,13)
 add Z27,Z26,Z26
-MIX16(15,Z28,Z24)
+_K2(Z24,Z28,15)
 add Z26,Z2,Z25
-MIX16(26,Z28,Z24)
+_K2(Z24,Z28,26)
 rol $6,Z27,Z27
-add Z24,Z28,Z28
-rol $6,Z24,Z24
-add Z28,Z5,Z29
-xor Z24,Z28,Z28
-add Z28,Z8,Z28
+_X8(Z24,Z28,6)
+_AF(Z28,Z5,Z29,Z24,Z8)
 xor Z27,Z26,Z26
-MIX16(17,Z29,Z28)
+_K2(Z28,Z29,17)
 add Z26,Z17,Z26
-MIX16(29,Z29,Z28)
+_K2(Z28,Z29,29)
 add Z26,Z25,Z25
-MIX16(16,Z29,Z28)
+_K2(Z28,Z29,16)
 rol $17,Z26,Z26
-add Z28,Z29,Z29
-rol $24,Z28,Z28
-add Z29,Z2,Z24
-xor Z28,Z29,Z29
-add Z29,Z18,Z29
+_X8(Z28,Z29,24)
+_AF(Z29,Z2,Z24,Z28,Z18)
 xor Z26,Z25,Z26
-MIX16(13,Z24,Z29)
+_K2(Z29,Z24,13)
 add Z26,Z25,Z25
-MIX16(15,Z24,Z29)
+_K2(Z29,Z24,15)
 rol $29,Z26,Z26
-MIX16(26,Z24,Z29)
+_K2(Z29,Z24,26)
 xor Z26,Z25,Z26
-add Z29,Z24,Z24
-rol $6,Z29,Z29
-add Z24,Z7,Z27
-xor Z29,Z24,Z24
+_X8(Z29,Z24,6)
+_VA(Z24,Z7,Z27,Z29)
 mul Z27,Z3,Z28
 add Z24,Z19,Z24
-MULHIGH(Z3,Z24,Z29,Z30,Z31)
-MULHIGH(Z3,Z27,Z24,Z29,Z30)
-MIX16(16,Z25,Z26)
-add Z26,Z25,Z25
-rol $24,Z26,Z26
-add Z25,Z9,Z24
-xor Z26,Z25,Z25
-add Z25,Z20,Z25
-MIX16(13,Z24,Z25)
+_9f(Z3,Z24,Z29,Z30,Z31,Z27)
+_mO(Z26,Z25,16,24)
+_AF(Z25,Z9,Z24,Z26,Z20)
+_K2(Z25,Z24,13)
 add Z31,Z28,Z28
 ucmp $1,Z31,Z28,K2
 add Z25,Z24,Z24
 mv Z30,Z26
 add Z10,Z30,K2,Z26
-rol $15,Z25,Z25
-xor Z25,Z24,Z25
-add Z25,Z24,Z24
+_vyi(15,Z25,Z24)
 ucmp $5,Z26,Z11,K2
-rol $26,Z25,Z25
-xor Z25,Z24,Z25
-add Z25,Z24,Z24
+_vyi(26,Z25,Z24)
 rol $6,Z25,Z25
-add Z24,Z6,Z27
-xor Z25,Z24,Z24
-add Z24,Z8,Z24
-MIXES16(17,29,16,Z27,Z24)
-add Z24,Z27,Z27
-rol $24,Z24,Z24
-add Z27,Z2,Z25
-xor Z24,Z27,Z27
-add Z27,Z21,Z27
-MIXES16(13,15,26,Z25,Z27)
-add Z27,Z25,Z25
-rol $6,Z27,Z27
-add Z25,Z9,Z24
-xor Z27,Z25,Z25
+_AF(Z24,Z6,Z27,Z25,Z8)
+_mO(Z24,Z27,17,29)
+_aR(Z24,Z27,16,24)
+_AF(Z27,Z2,Z25,Z24,Z21)
+_mO(Z27,Z25,13,15)
+_aR(Z27,Z25,26,6)
+_VA(Z25,Z9,Z24,Z27)
 mul Z24,Z4,Z27
 add Z25,Z22,Z25
-MULHIGH(Z4,Z25,Z28,Z29,Z30)
-MULHIGH(Z4,Z24,Z25,Z28,Z29)
+_9f(Z4,Z25,Z28,Z29,Z30,Z24)
 add Z30,Z27,Z27
 ucmp $1,Z30,Z27,K3
 mv Z29,Z24
@@ -3806,43 +2947,41 @@ add Z10,Z29,K3,Z24
 ucmp $5,Z24,Z12,K2,K2
 kand K1,K2,K3
 pickm Z23,Z13,K2,Z25
-STORE16(48(DX),R9,R8,K3,Z26)
-STORE16(72(DX),R9,R8,K3,Z24)
+_h3(48,R9,R8,Z26,K3)
+_h3(72,R9,R8,Z24,K3)
 sub Z25,Z14,Z25
 kandn K1,K2,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z25,144(AX))
-addu(1664,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_KV(K1,l2,R9,Z25,R8)
+_qo(R9)
+l2:
+add 1664(BX),Z1,Z1
+_lI(16,R8,1,DI,SI)
+_ET
+RET
 
 TEXT ·weigh_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(32,Y2,128,Y3,224,Y4,320,Y5,160,Y6,192,Y7)
-U(288,Y8)
+_ZU
+_20
+_EF(Y0)
+_TI
+_xk(8)
+_kh(Y1)
+_jS(32,Y2,128,Y3,224,Y4,320,Y5,160,Y6,192,Y7)
+mv 288(BX),Y8
 l1:
 gt Y1,Y0,Y9
-STORE8((DX),R9,R8,Y10,Y9,Y2,Y10)
-LOAD(24(DX),R9,R8,Y10)
+_ofo(R9,R8,Y10)
+_SC(Y2,Y10)
+_1U(24,R9,R8,Y10)
 sar $31,Y10,Y11
-STORE8(48(DX),R9,R8,Y12,Y9,Y10,Y12)
+_1U(48,R9,R8,Y12)
+_SC(Y10,Y12)
 and Y3,Y10,Y12
 or Y6,Y11,Y11
 eq Y3,Y12,Y12
 xor Y11,Y10,Y11
 and Y7,Y12,Y12
-STORE8(72(DX),R9,R8,Y13,Y9,Y11,Y11)
+_Co(72,R9,R8,Y13,Y9,Y11)
 fadd Y4,Y10,Y10
 xor Y4,Y10,Y10
 shr $23,Y10,Y10
@@ -3852,39 +2991,36 @@ umax Y10,Y12,Y12
 sub Y12,Y5,Y10
 eq Y2,Y12,Y12
 andn Y9,Y12,Y12
-FAIL8(Y12,l2,120(AX),R9,R8,Y9,Y10,144(AX))
-addu(352,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_hu(Y12,l2,R9)
+_ka(R9,R8,Y9,Y12,Y10)
+_qo(R9)
+l2:
+add 352(BX),Y1,Y1
+_lI(8,R8,1,DI,SI)
+_ET
+RET
 
 TEXT ·weigh_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(64,Z2,256,Z3,448,Z4,576,Z5,640,Z6,320,Z7)
-U(384,Z8)
-U(768,Z9)
+_ZU
+_20
+_EF(Z0)
+_TI
+_xk(16)
+_kh(Z1)
+_AZ(64,Z2,256,Z3,448,Z4,576,Z5,640,Z6,320,Z7,384,Z8,768,Z9)
 l1:
 cmp $1,Z0,Z1,K1
-STORE16((DX),R9,R8,K1,Z2)
-LOAD(24(DX),R9,R8,Z10)
+mq (DX),R9
+PREFETCHT0 1024(R9)(R8*4)
+mv Z2,K1,(R9)(R8*4)
+_1U(24,R9,R8,Z10)
 sar $31,Z10,Z11
-STORE16(48(DX),R9,R8,K1,Z10)
+_h3(48,R9,R8,Z10,K1)
 and Z3,Z10,Z12
 cmp $0,Z3,Z12,K2
 mv Z10,Z12
 VPTERNLOGD $0x1e,Z7,Z11,Z12
-STORE16(72(DX),R9,R8,K1,Z12)
+_h3(72,R9,R8,Z12,K1)
 fadd Z4,Z10,Z10
 xor Z4,Z10,Z10
 shr $23,Z10,Z10
@@ -3893,35 +3029,33 @@ pickm Z2,Z5,K3,Z10
 umax Z8,Z10,K2,Z10
 sub Z10,Z6,Z11
 cmp $4,Z2,Z10,K1,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z11,144(AX))
+_KV(K1,l2,R9,Z11,R8)
+_qo(R9)
+l2:
 add Z9,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_lI(16,R8,1,DI,SI)
+_ET
+RET
 
 TEXT ·deviate_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(96,Y2,160,Y3,256,Y4,32,Y5,64,Y6,224,Y7)
-U(288,Y8)
+_ZU
+_20
+_EF(Y0)
+_TI
+_xk(8)
+_kh(Y1)
+_jS(96,Y2,160,Y3,256,Y4,32,Y5,64,Y6,224,Y7)
+mv 288(BX),Y8
 l1:
 gt Y1,Y0,Y9
-STORE8((DX),R9,R8,Y10,Y9,Y2,Y10)
-LOAD(24(DX),R9,R8,Y10)
+_ofo(R9,R8,Y10)
+_SC(Y2,Y10)
+_1U(24,R9,R8,Y10)
 fsub Y5,Y10,Y10
 fdiv Y6,Y10,Y10
 fmul Y10,Y10,Y10
-STORE8(48(DX),R9,R8,Y11,Y9,Y10,Y11)
+_1U(48,R9,R8,Y11)
+_SC(Y10,Y11)
 fadd Y3,Y10,Y10
 xor Y3,Y10,Y10
 shr $23,Y10,Y10
@@ -3929,35 +3063,34 @@ eq Y2,Y10,Y10
 andn Y7,Y10,Y11
 andn Y9,Y10,Y10
 sub Y11,Y4,Y11
-FAIL8(Y10,l2,120(AX),R9,R8,Y9,Y11,144(AX))
+_hu(Y10,l2,R9)
+_ka(R9,R8,Y9,Y10,Y11)
+_qo(R9)
+l2:
 add Y8,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_lI(8,R8,1,DI,SI)
+_ET
+RET
 
 TEXT ·deviate_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(192,Z2,320,Z3,448,Z4,512,Z5,64,Z6,128,Z7)
-U(640,Z8)
+_ZU
+_20
+_EF(Z0)
+_TI
+_xk(16)
+_kh(Z1)
+_jS(192,Z2,320,Z3,448,Z4,512,Z5,64,Z6,128,Z7)
+mv 640(BX),Z8
 l1:
 cmp $1,Z0,Z1,K1
-STORE16((DX),R9,R8,K1,Z2)
-LOAD(24(DX),R9,R8,Z9)
+mq (DX),R9
+PREFETCHT0 1024(R9)(R8*4)
+mv Z2,K1,(R9)(R8*4)
+_1U(24,R9,R8,Z9)
 fsub Z6,Z9,Z9
 fdiv Z7,Z9,Z9
 fmul Z9,Z9,Z9
-STORE16(48(DX),R9,R8,K1,Z9)
+_h3(48,R9,R8,Z9,K1)
 fadd Z3,Z9,Z9
 xor Z3,Z9,Z9
 shr $23,Z9,Z9
@@ -3965,8 +3098,10 @@ cmp $0,Z2,Z9,K2
 pickm Z2,Z4,K2,Z9
 kandn K1,K2,K1
 sub Z9,Z5,Z9
-FAIL16(K1,l2,120(AX),R9,R8,Z9,144(AX))
+_KV(K1,l2,R9,Z9,R8)
+_qo(R9)
+l2:
 add Z8,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_lI(16,R8,1,DI,SI)
+_ET
+RET

@@ -2,1554 +2,1193 @@
 
 #include "textflag.h"
 
-#define ENTER(vectors, scratch) MOVD call+0(FP), R0; MOVD vectors(R0), R1; MOVD scratch(R0), R2
-#define FLUSHING(t) MRS FPCR, t; MOVD t, (R2); ORR $(1<<24), t; MSR t, FPCR
-#define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
-#define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
-#define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
-#define DUP2(a, b, base, t, x, y) DUP(a, base, t, x); DUP(b, base, t, y)
-#define inc(by, x) ADD $by, x, x
-#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
-#define ANY(x) FMOVD x, R27; CMP ZR, R27
-#define SKIP(word, t, bound, label) MOVWU word, t; CMP $bound, t; BLS label
-#define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
-#define PRODUCT(a, b, c, d) WORD $a; CBZ R26, 8(PC); WORD $b; WORD $c; WORD $0x4f0167fd; WORD $0x6e3ddf9c; WORD $0x4f04441d; WORD $0x6e3cefbd; WORD $d
-#define U(uniform, to) FMOVQ uniform(R1), to
-#define G(spilled, to) FMOVQ spilled(R2), to
-#define P(x, spilled) FMOVQ x, spilled(R2)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define W8(a, b, c, d, e, f, h, i) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f; WORD $h; WORD $i
-#define W6(a, b, c, d, e, f) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f
-#define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
-#define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
-#define W3(a, b, c) WORD $a; WORD $b; WORD $c
-#define W2(a, b) WORD $a; WORD $b
-#define W(a) WORD $a
+#define W WORD
 #define Q FMOVQ
 #define D MOVD
+#define _jb(a,b,c,d) ADD $a,b,c;VLD1R (c),[d.S4]
+#define _QR(a,b,c,d,e) Q a(b),c;Q d(b),e
+#define _jC(c,d) ADD R6<<2,c,c;Q (c),d
+#define _7V(a,b) W $a;W $b
+#define _5f(a,b,c,d) D a(b),c;ADD d<<2,c,c
+#define _Oy(a,b,c,d) _7V(a,b);_7V(c,d)
+#define _7Z(a,b,c,d,e,f,h,i,j) _QR(a,b,c,d,e);_QR(f,b,h,i,j)
+#define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
+#define _RO(a,c) MOVWU a(R1),c;CMP $0,c
+#define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
+#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rk D 72(R0),R2;D (R0),R3
+#define _WF MRS FPCR,R4;D R4,(R2)
+#define _fd ORR $(1<<24),R4;MSR R4,FPCR
+#define _wv(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,R1,c,d,e,f,h,i,j);_7Z(k,R1,m,n,o,p,q,r,s)
+#define _Yx MUL R8,R5,R8;ADD R8,R6,R6
+#define _N7(a) FMOVD a,R27;CMP ZR,R27
+#define _F1(b,c,d) ADD $4,b,b;ADD $c,d,d
+#define _M2(a,b,c) ADD $a,b,b;CMP b,c
+#define _OB(a,b,c,e) _5f(a,b,c,R6);Q (c),e
+#define _uF(b) D $1,b;MOVW b,144(R0)
+#define _4C D (R2),R3;MSR R3,FPCR
+#define _6b(a,c,d,e) _5f(a,R3,c,d);VLD1R (c),[e.S4]
+#define _r3 _fd;_jb(160,R0,R4,V0)
+#define _it(a,b,c,d,e) MOVWU a(b),c;D $d,e
+#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
+#define _7j(a,b) CMP a,b;CSEL HI,b,a,a
+#define _4b(a,b,c) D $a,b;MUL b,c,c
+#define _0v(b,c) D (R3),b;_jC(b,c)
+#define _Gz(a,b) _N7(a);BEQ b
+#define _xj(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _jr(a,b,c,d,e,f,h,i);_jr(j,k,m,n,o,p,q,r)
+#define _Qo(a,b,c) _7V(a,b);W $c
+#define _lT(a,b,c,d) _F1(a,b,c);CMP c,d
+#define _Ka(a,b,c,d,e) Q a(b),c;_7V(d,e)
+#define _OX(a,b,c,d) Q a(b),c;W $d
+#define _ks(a,b,c,d) W $a;Q b(c),d
+#define _ZU(a) BHI a;MOVWU 156(R0),R6
+#define _w7 D $4,R8;_Yx
+#define _Az(b,f) VDUP R6,b.S4;Q 0(R1),f
+#define _uo(a,b,c,d,e) _7V(a,b);Q c(d),e
+#define _9L(a,b) _Eh(a,b);_7V(0x4f04441d,0x6e3cefbd)
+#define _Uy(a,b) ADD a,b,b;_5f(416,R0,a,b)
+#define _DD(a,b,e,f) _Eh(a,b);_Oy(0x4f04441d,0x6e3cefbd,e,f)
+#define _ax(a,d,e,f) _jb(a,R0,R4,d);Q e,f(R2)
+#define _6I(a,b,c) _RO(a,b);BLS c
+#define _8R(a,b,c) MUL a,b,b;ADD b,c,c
+#define _78(b) Q F0,b(R2);_it(164,R0,R4,0,R5)
+#define _JX ADD R7,R2,R7;_it(156,R0,R6,4,R8)
+#define _uW(a) a:;_lT(R6,16,R8,R7)
+#define _JB(d) _M2(16,R6,R7);_ZU(d)
+#define _hW(a,b,e) _Gz(a,b);_OB(120,R0,e,a)
+#define _Q4 MOVWU 148(R0),R26;_OX(0,R1,F0,0x6f3f0401)
+#define _9I(a) _OX(a,R1,F2,0x4e221c00);_jb(512,R0,R4,V3)
+#define _oV(a,b,c,e,f) _it(a,b,c,64,e);MUL e,f,e
+#define _8k(a,c,d,e,f) _Ka(a,R1,c,d,e);_Ka(f,R1,c,d,e)
+#define _ZJ _it(156,R0,R6,4,R7);_8R(R7,R5,R6)
+#define _pv _it(164,R0,R4,0,R5);_it(156,R0,R6,4,R7)
+#define _oF(a,c,d,e) _OB(a,R3,c,d);W $e
+#define _qE(a,b,c,d) _oF(a,b,c,d);Q c,(b)
 
 TEXT ·competePlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,3040)
-MOVWU 164(R0),R4
-D $0,R5
-U3(368,F0,336,F1,800,F2)
-U3(720,F3,848,F4,768,F5)
-U3(816,F6,112,F7,240,F8)
-U3(16,F9,48,F10,176,F11)
-U3(752,F12,384,F13,944,F14)
+_Xe
+_rk
+_WF
+_r3
+_78(3040)
+_wv(368,F0,336,F1,800,F2,720,F3,848,F4,768,F5,816,F6,112,F7)
+_7Z(240,R1,F8,16,F9,48,F10,176,F11)
+_He(752,R1,F12,384,F13,944,F14)
 l1:
 SUB R5,R4,R6
 D $16,R7
 ADD R7,R6,R7
 D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
+_7j(R6,R8)
 SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_4b(16,R6,R7)
+_JX
+_Yx
 D R2,R8
-U3(416,F15,432,F16,448,F17)
-U3(464,F18,480,F19,496,F20)
-U(512,F21)
-U(528,F22)
+_wv(416,F15,432,F16,448,F17,464,F18,480,F19,496,F20,512,F21,528,F22)
 l2:
-LOAD((R3),R9,R6,F23)
-W(0x4e21e6f8)
+_0v(R9,F23)
+W $0x4e21e6f8
 Q F24,48(R8)
-W2(0x6e205b18,0x6eb8a719)
-ANY(F25)
-BEQ l3
-W8(0x6eb7e418,0x4e20e6f9,0x6ead86f7,0x4f2906fa,0x4e2f1ef7,0x4e21db5a,0x4ead86f7,0x4ea1d6fb)
-W8(0x4e21d6f7,0x6eb91e1a,0x6e37ff7b,0x6eb81e3a,0x6e3bdf77,0x6e32def8,0x4e33d718,0x6e38def8)
-W8(0x4e34d718,0x6e38def7,0x4e35d6f7,0x6e37df78,0x4e3bd77b,0x6e37df7b,0x6e22df7b,0x6e3bedd7)
-W3(0x6eb71f78,0x4e38d75a,0x6e36df5a)
+_7V(0x6e205b18,0x6eb8a719)
+_Gz(F25,l3)
+_xj(0x6eb7e418,0x4e20e6f9,0x6ead86f7,0x4f2906fa,0x4e2f1ef7,0x4e21db5a,0x4ead86f7,0x4ea1d6fb,0x4e21d6f7,0x6eb91e1a,0x6e37ff7b,0x6eb81e3a,0x6e3bdf77,0x6e32def8,0x4e33d718,0x6e38def8)
+_jr(0x4e34d718,0x6e38def7,0x4e35d6f7,0x6e37df78,0x4e3bd77b,0x6e37df7b,0x6e22df7b,0x6e3bedd7)
+_Qo(0x6eb71f78,0x4e38d75a,0x6e36df5a)
 Q F26,320(R8)
-l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+_uW(l3)
+BHI l2
 D R2,R6
-U3(704,F14,592,F15,560,F16)
-U3(576,F17,608,F18,624,F19)
-U3(640,F20,656,F21,672,F22)
-U(688,F23)
+_wv(704,F14,592,F15,560,F16,576,F17,608,F18,624,F19,640,F20,656,F21)
+_QR(672,R1,F22,688,F23)
 l4:
-Q 48(R6),F24
-W2(0x6e205b18,0x6eb8a719)
-ANY(F25)
-BEQ l5
-Q 320(R6),F24
-W(0x6e38e618)
-Q 320(R6),F25
-W(0x6eb9e639)
-Q 320(R6),F26
-W(0x4e2fd75a)
-Q 320(R6),F27
-W3(0x4e32d77b,0x4eafd74d,0x4f37575a)
-Q 320(R6),F15
-W8(0x4eadd5ef,0x6e33dded,0x4e34d5ad,0x6e2ddded,0x4e35d5ad,0x6e2ddded,0x4e36d5ad,0x6e2ddded)
-W6(0x4e37d5ad,0x6e2dddef,0x4e21d5ef,0x4eba85ef,0x4e791def,0x6eb81dfb)
-U(384,F13)
-U(592,F15)
+_Ka(48,R6,F24,0x6e205b18,0x6eb8a719)
+_Gz(F25,l5)
+_OX(320,R6,F24,0x6e38e618)
+_OX(320,R6,F25,0x6eb9e639)
+_OX(320,R6,F26,0x4e2fd75a)
+_Ka(320,R6,F27,0x4e32d77b,0x4eafd74d)
+_ks(0x4f37575a,320,R6,F15)
+_Oy(0x4eadd5ef,0x6e33dded,0x4e34d5ad,0x6e2ddded)
+_7V(0x4e35d5ad,0x6e2ddded)
+_jr(0x4e36d5ad,0x6e2ddded,0x4e37d5ad,0x6e2dddef,0x4e21d5ef,0x4eba85ef,0x4e791def,0x6eb81dfb)
+_QR(384,R1,F13,592,F15)
 l5:
-Q 48(R6),F24
-W2(0x6eb81c3b,0x6e2eff7b)
+_Ka(48,R6,F24,0x6eb81c3b,0x6e2eff7b)
 Q F27,592(R6)
-NEXT(16,R6,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_JB(l4)
+_w7
 D R2,R8
-U3(64,F13,192,F14,32,F15)
-U3(160,F16,784,F17,304,F18)
-U3(736,F19,80,F20,208,F21)
-U(96,F22)
-U(224,F23)
+_wv(64,F13,192,F14,32,F15,160,F16,784,F17,304,F18,736,F19,80,F20)
+_He(208,R1,F21,96,F22,224,F23)
 l6:
-Q 592(R8),F24
-W(0x6ea1fb18)
+_OX(592,R8,F24,0x6ea1fb18)
 Q F24,48(R8)
-W(0x6e38e418)
+W $0x6e38e418
 Q F24,320(R8)
-W2(0x6e205b19,0x6eb9a73a)
-ANY(F26)
-BEQ l7
-W(0x6e205939)
+_7V(0x6e205b19,0x6eb9a73a)
+_Gz(F26,l7)
+W $0x6e205939
 Q F25,864(R8)
-LOAD(24(R3),R9,R6,F26)
-W(0x6e231f5a)
-LOAD(72(R3),R9,R6,F27)
-W8(0x6e231f7b,0x4eb21f39,0x4eaa9f52,0x2eadc349,0x6eadc348,0x4e885929,0x2eaac348,0x6eaac35a)
-W8(0x4e9a5908,0x4eab9f7a,0x2eaec36a,0x6eaec36d,0x4e8d594a,0x2eabc36d,0x6eabc37b,0x4e9b59ad)
-W3(0x4e781f39,0x4eac1d98,0x6eb91e78)
+_oF(24,R9,F26,0x6e231f5a)
+_OB(72,R3,R9,F27)
+_xj(0x6e231f7b,0x4eb21f39,0x4eaa9f52,0x2eadc349,0x6eadc348,0x4e885929,0x2eaac348,0x6eaac35a,0x4e9a5908,0x4eab9f7a,0x2eaec36a,0x6eaec36d,0x4e8d594a,0x2eabc36d,0x6eabc37b,0x4e9b59ad)
+_Qo(0x4e781f39,0x4eac1d98,0x6eb91e78)
 Q F24,1136(R8)
-W8(0x4ea98652,0x4eb285f8,0x6eb23529,0x6eb835f2,0x4ea58519,0x6ea91f28,0x6f380718,0x4e21db18)
-W8(0x4eaa875a,0x4ea88688,0x4eba8609,0x4ea58519,0x6ea9361b,0x6eb21f28,0x6eba354a,0x4ea585b2)
-W8(0x6eaa1e4d,0x6f380529,0x4e21d929,0x4ead86ad,0x6e31df18,0x4ea2d718,0x4ea585aa,0x6ebb1d4d)
-W(0x4e38d6d8)
+_jr(0x4ea98652,0x4eb285f8,0x6eb23529,0x6eb835f2,0x4ea58519,0x6ea91f28,0x6f380718,0x4e21db18)
+_xj(0x4eaa875a,0x4ea88688,0x4eba8609,0x4ea58519,0x6ea9361b,0x6eb21f28,0x6eba354a,0x4ea585b2,0x6eaa1e4d,0x6f380529,0x4e21d929,0x4ead86ad,0x6e31df18,0x4ea2d718,0x4ea585aa,0x6ebb1d4d)
+W $0x4e38d6d8
 Q F24,1408(R8)
-W4(0x6e31dd29,0x4ea2d529,0x4e219b0a,0x4e29d6e9)
+_Oy(0x6e31dd29,0x4ea2d529,0x4e219b0a,0x4e29d6e9)
 Q F9,1680(R8)
-W6(0x4e219932,0x4eaad718,0x4e21d559,0x6e22e718,0x4eb2d529,0x4e21d65a)
-W(0x6eb81f2a)
+_Oy(0x4e219932,0x4eaad718,0x4e21d559,0x6e22e718)
+_Qo(0x4eb2d529,0x4e21d65a,0x6eb81f2a)
 Q F10,1952(R8)
-W8(0x6e26e558,0x6eaae419,0x4ea1b94a,0x6e22e529,0x6e205b18,0x4e791f1b,0x4e391f18,0x6eb81c6a)
-W(0x6ea91f52)
+_jr(0x6e26e558,0x6eaae419,0x4ea1b94a,0x6e22e529,0x6e205b18,0x4e791f1b,0x4e391f18,0x6eb81c6a)
+W $0x6ea91f52
 Q F18,2224(R8)
-W5(0x4e7b1d4a,0x6e26e649,0x6eb2e418,0x4ea1ba52,0x4eaa8508)
+_Oy(0x4e7b1d4a,0x6e26e649,0x6eb2e418,0x4ea1ba52)
+W $0x4eaa8508
 Q F8,2496(R8)
-W6(0x6e205929,0x4e781d28,0x4e381d29,0x6ea91c72,0x4e681e52,0x4eb285ad)
+_Oy(0x6e205929,0x4e781d28,0x4e381d29,0x6ea91c72)
+_7V(0x4e681e52,0x4eb285ad)
 Q F13,2768(R8)
-U3(240,F8,16,F9,48,F10)
-U(64,F13)
-U(304,F18)
-l7:
-inc(4,R6)
-NEXT(16,R8,R7,l6)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V24.S4
-U(0,F25)
-W(0x4eb98718)
+_7Z(240,R1,F8,16,F9,48,F10,64,F13)
+Q 304(R1),F18
+_uW(l7)
+_ZU(l6)
+_w7
+_Az(V24,F25)
+W $0x4eb98718
 D R2,R8
-U(864,F1)
-G(3040,F2)
-U3(896,F5,912,F10,960,F11)
-U3(320,F12,832,F13,288,F14)
+Q 864(R1),F1
+Q 3040(R2),F2
+_7Z(896,R1,F5,912,F10,960,F11,320,F12)
+_QR(832,R1,F13,288,F14)
 l8:
-W(0x4eb8344f)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a611)
-ANY(F17)
-BEQ l9
-MOVWU 16(R1),R9
-CMP $0,R9
+_ks(0x4eb8344f,320,R8,F16)
+_7V(0x6e205a10,0x6eb0a611)
+_Gz(F17,l9)
+_RO(16,R9)
 BHI l10
-Q 2496(R8),F16
-W(0x4e21da10)
-Q 2768(R8),F17
-W(0x4e21da31)
-Q 1136(R8),F18
-W3(0x6eb2e593,0x4eac1d94,0x6eb31e54)
-U(128,F18)
-W(0x6e30de50)
-U(256,F19)
-W8(0x6e31de71,0x4e219a10,0x4e219a31,0x6e2de615,0x6e26e616,0x6eb0e417,0x4ea1ba10,0x6e2de639)
-W8(0x6e26e63a,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea2,0x4e361eb5,0x4e771c56,0x4e371c42)
-W8(0x4ea41c97,0x6eb51e17,0x6e205b39,0x4e7a1f30,0x4e3a1f39,0x6ea21c77,0x4e7b1e02,0x4e3b1e10)
-W6(0x4ea41c95,0x6eb91e35,0x4e761ef7,0x6eb01c75,0x4eb79cf7,0x4e621eb5)
-W(0x4eb59d15)
-Q 2496(R8),F2
-W(0x6eb78442)
-Q 2768(R8),F16
-W(0x6eb58610)
+_OX(2496,R8,F16,0x4e21da10)
+_OX(2768,R8,F17,0x4e21da31)
+_Ka(1136,R8,F18,0x6eb2e593,0x4eac1d94)
+_ks(0x6eb31e54,128,R1,F18)
+_ks(0x6e30de50,256,R1,F19)
+_xj(0x6e31de71,0x4e219a10,0x4e219a31,0x6e2de615,0x6e26e616,0x6eb0e417,0x4ea1ba10,0x6e2de639,0x6e26e63a,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea2,0x4e361eb5,0x4e771c56,0x4e371c42)
+_jr(0x4ea41c97,0x6eb51e17,0x6e205b39,0x4e7a1f30,0x4e3a1f39,0x6ea21c77,0x4e7b1e02,0x4e3b1e10)
+_Oy(0x4ea41c95,0x6eb91e35,0x4e761ef7,0x6eb01c75)
+_Qo(0x4eb79cf7,0x4e621eb5,0x4eb59d15)
+_OX(2496,R8,F2,0x6eb78442)
+_OX(2768,R8,F16,0x6eb58610)
 l10:
-Q 2496(R8),F17
-W(0x6ea91e22)
-Q 2768(R8),F17
-W(0x6ea91e30)
-MOVWU 16(R1),R9
-CMP $0,R9
+_OX(2496,R8,F17,0x6ea91e22)
+_OX(2768,R8,F17,0x6ea91e30)
+_RO(16,R9)
 BHI l11
-W4(0x4ea23411,0x4ea284f2,0x4eb03413,0x4eb08515)
+_Oy(0x4ea23411,0x4ea284f2,0x4eb03413,0x4eb08515)
 l11:
-Q 864(R8),F22
-W(0x4e711ed6)
-Q 864(R8),F23
-W2(0x4e311ef7,0x6eb71e42)
-Q 864(R8),F17
-W2(0x4e331e31,0x6eb11eb0)
-MOVWU 16(R1),R9
-CMP $0,R9
+_OX(864,R8,F22,0x4e711ed6)
+_Ka(864,R8,F23,0x4e311ef7,0x6eb71e42)
+_Ka(864,R8,F17,0x4e331e31,0x6eb11eb0)
+_RO(16,R9)
 BHI l12
-W4(0x4ea234f1,0x6ea78452,0x4eb03515,0x6ea88617)
+_Oy(0x4ea234f1,0x6ea78452,0x4eb03515,0x6ea88617)
 l12:
-W(0x4e711ed6)
-Q 864(R8),F17
-W4(0x4e731e31,0x6eb61e42,0x4e751e31,0x6eb11ef0)
-Q 1408(R8),F17
-Q 1952(R8),F18
-W(0x4eb2d631)
-U(144,F18)
-W(0x4ea26e53)
-Q 1680(R8),F21
-Q 2224(R8),F22
-W2(0x4eb6d6b5,0x4ea06673)
-U(272,F22)
-W6(0x4eb06ed7,0x4ea066f7,0x6eb38442,0x4e21d842,0x6eb78610,0x4e21da10)
-Q 48(R8),F25
-W3(0x6e2edf3a,0x4e39d739,0x6e2edf39)
-U(800,F27)
-W(0x6e3bdf39)
-U(944,F3)
-W2(0x6e39ec66,0x6ea61f3a)
-Q 864(R8),F6
-Q 320(R8),F25
-W(0x4e791cc6)
-Q 1408(R8),F25
-W(0x4e241f39)
-Q 1136(R8),F3
-W(0x6ea61e83)
-U(752,F6)
-W2(0x6e39e4d9,0x4e22d631)
-Q 1680(R8),F2
-W3(0x4e241c42,0x4e30d6b5,0x6e22e4c2)
+_ks(0x4e711ed6,864,R8,F17)
+_Oy(0x4e731e31,0x6eb61e42,0x4e751e31,0x6eb11ef0)
+_QR(1408,R8,F17,1952,F18)
+_ks(0x4eb2d631,144,R1,F18)
+W $0x4ea26e53
+_QR(1680,R8,F21,2224,F22)
+_uo(0x4eb6d6b5,0x4ea06673,272,R1,F22)
+_Oy(0x4eb06ed7,0x4ea066f7,0x6eb38442,0x4e21d842)
+_uo(0x6eb78610,0x4e21da10,48,R8,F25)
+_Qo(0x6e2edf3a,0x4e39d739,0x6e2edf39)
+_OX(800,R1,F27,0x6e3bdf39)
+_Ka(944,R1,F3,0x6e39ec66,0x6ea61f3a)
+_QR(864,R8,F6,320,F25)
+_ks(0x4e791cc6,1408,R8,F25)
+_ks(0x4e241f39,1136,R8,F3)
+_ks(0x6ea61e83,752,R1,F6)
+_uo(0x6e39e4d9,0x4e22d631,1680,R8,F2)
+_Qo(0x4e241c42,0x4e30d6b5,0x6e22e4c2)
 l9:
-Q 320(R8),F6
-W(0x4e661e73)
-Q 320(R8),F6
-W(0x4e661ef7)
-Q 320(R8),F6
-W(0x4e661e31)
-Q 320(R8),F6
-W(0x4e661eb5)
-STORE(48(R3),R9,R6,F6,0x6eaf1e66)
-STORE(96(R3),R9,R6,F6,0x6eaf1ee6)
-W2(0x4e20d626,0x4e20d6b0)
-STORE(120(R3),R9,R6,F18,0x6eaf1cd2)
-STORE(144(R3),R9,R6,F6,0x6eaf1e06)
-Q 320(R8),F6
-W(0x6e2058c6)
-Q 320(R8),F16
-W(0x6eb01c3a)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a612)
-ANY(F18)
-BEQ l13
-W5(0x4e241e31,0x4e241eb5,0x4e31e630,0x6eb5e632,0x6eb21e35)
-U(880,F18)
-W6(0x6e32df53,0x6e3ae463,0x6eb01eb1,0x4e391c63,0x6e31e673,0x4e221c63)
+_OX(320,R8,F6,0x4e661e73)
+_OX(320,R8,F6,0x4e661ef7)
+_OX(320,R8,F6,0x4e661e31)
+_OX(320,R8,F6,0x4e661eb5)
+_qE(48,R9,F6,0x6eaf1e66)
+_qE(96,R9,F6,0x6eaf1ee6)
+_7V(0x4e20d626,0x4e20d6b0)
+_qE(120,R9,F18,0x6eaf1cd2)
+_qE(144,R9,F6,0x6eaf1e06)
+_OX(320,R8,F6,0x6e2058c6)
+_OX(320,R8,F16,0x6eb01c3a)
+_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_Gz(F18,l13)
+_Oy(0x4e241e31,0x4e241eb5,0x4e31e630,0x6eb5e632)
+_ks(0x6eb21e35,880,R1,F18)
+_Oy(0x6e32df53,0x6e3ae463,0x6eb01eb1,0x4e391c63)
+_7V(0x6e31e673,0x4e221c63)
 l13:
-W3(0x4e731cd3,0x4e231cc6,0x6eb31c3a)
+_Qo(0x4e731cd3,0x4e231cc6,0x6eb31c3a)
 Q 320(R8),F2
-W4(0x4ea21cc6,0x4e661ca2,0x4e661de6,0x4e20d75a)
-STORE(168(R3),R9,R6,F3,0x6eaf1f43)
-W2(0x6ea28542,0x6ea6a4c3)
-ANY(F3)
-BEQ l14
-STORE(120(R0),R9,R6,F3,0x6ea61c43)
-D $1,R9
-MOVW R9,144(R0)
+_Oy(0x4ea21cc6,0x4e661ca2,0x4e661de6,0x4e20d75a)
+_qE(168,R9,F3,0x6eaf1f43)
+_7V(0x6ea28542,0x6ea6a4c3)
+_hW(F3,l14,R9)
+W $0x6ea61c43
+Q F3,(R9)
+_uF(R9)
 l14:
-W(0x4eab8718)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-G(3040,F2)
-U(720,F3)
-U(816,F6)
+W $0x4eab8718
+_lT(R6,16,R8,R7)
+Q 3040(R2),F2
+_QR(720,R1,F3,816,F6)
 BHI l8
-inc(16,R5)
-CMP R5,R4
-U3(336,F1,800,F2,768,F5)
-U3(48,F10,176,F11,752,F12)
-U(384,F13)
-U(944,F14)
+_M2(16,R5,R4)
+_wv(336,F1,800,F2,768,F5,48,F10,176,F11,752,F12,384,F13,944,F14)
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·competeHighest_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
+_Xe
+_rk
+_WF
+_fd
 MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-U(64,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-DUP2(520,524,R0,R4,V0,V4)
+_Q4
+_9I(64)
+W $0x4ea18463
+_jb(516,R0,R4,V1)
+W $0x4ea08421
+_jb(520,R0,R4,V0)
+_jb(524,R0,R4,V4)
 D 192(R0),R4
 D 200(R0),R5
 ADD R5<<2,R4,R5
-U3(80,F5,128,F6,48,F7)
-U(32,F8)
+_7Z(80,R1,F5,128,F6,48,F7,32,F8)
 l1:
 MOVWU (R4),R6
 D (R3),R7
 ADD R6<<2,R7,R7
 VLD1R (R7),[V9.S4]
-DUP(20,R4,R7,V10)
-W(0x4eaa8529)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-DUP(24,R4,R7,V11)
-W(0x4eab854a)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V11.S4]
-PRODUCT(0x6e27dd6c,0x4e2bd57c,0x6e27df9c,0x6ebd1f8c)
-DUP(28,R4,R7,V11)
-W(0x4ea1856b)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-W3(0x4e251dae,0x6ea58dce,0x6e2cdd8c)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V15.S4]
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V16.S4]
+_jb(20,R4,R7,V10)
+W $0x4eaa8529
+_6b(48,R7,R6,V10)
+_jb(24,R4,R7,V11)
+W $0x4eab854a
+_6b(96,R7,R6,V11)
+W $0x6e27dd6c
+_9L(0x4e2bd57c,0x6e27df9c)
+W $0x6ebd1f8c
+_jb(28,R4,R7,V11)
+W $0x4ea2856b
+_6b(120,R7,R6,V13)
+_Qo(0x4e251dae,0x6ea58dce,0x6e2cdd8c)
+_6b(24,R7,R6,V15)
+_6b(72,R7,R6,V16)
+_jb(4,R4,R7,V17)
+W $0x4eb18471
 MOVWU 12(R4),R7
-DUP(12,R4,R8,V17)
-W(0x4eb18471)
-DUP(4,R4,R8,V18)
-W(0x4eb28452)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U(16,F5)
-U(96,F7)
+_jb(12,R4,R8,V18)
+W $0x4eb28432
+_oV(4,R4,R8,R9,R7)
+_4b(2,R10,R8)
+_Uy(R8,R9)
+_oV(8,R4,R9,R10,R7)
+_4b(2,R11,R9)
+_Uy(R9,R10)
+_QR(16,R1,F5,96,F7)
 l2:
-W3(0x6eaa8633,0x4e21da73,0x4eb0d673)
-PRODUCT(0x6e28de74,0x4e33d67c,0x6e28df9c,0x6ebd1f94)
-W3(0x6e34de94,0x4eb13493,0x4eb21e55)
+_Oy(0x6eaa8653,0x4e21da73,0x4eb0d673,0x6e28de74)
+_DD(0x4e33d67c,0x6e28df9c,0x6ebd1f94,0x6e34de94)
+_7V(0x4eb23493,0x4eb11e35)
 D R8,R10
 l3:
-W3(0x4eb53416,0x4e361e76,0x6ea986b7)
+_Qo(0x4eb53416,0x4e361e76,0x6ea986b7)
 Q 16704(R10),F24
-W3(0x6eb8e5b9,0x4e21daf7,0x4eafd6f7)
-PRODUCT(0x6e25defa,0x4e37d6fc,0x6e25df9c,0x6ebd1f9a)
-W6(0x6e3adf5a,0x4e34d75a,0x6e3ae59a,0x4e3a1ed6,0x4e391ed9,0x4e2e1ed6)
+_Oy(0x6eb8e5b9,0x4e21daf7,0x4eafd6f7,0x6e25defa)
+_Eh(0x4e37d6fc,0x6e25df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f9a,0x6e3adf5a,0x4e34d75a,0x6e3ae59a,0x4e3a1ed6,0x4e391ed9)
+W $0x4e2e1ed6
 Q (R10),F23
-W3(0x6eb91d77,0x6eb91db8,0x6eb6a6d9)
-ANY(F25)
-BEQ l4
+_Qo(0x6eb91d77,0x6eb91db8,0x6eb6a6d9)
+_Gz(F25,l4)
 D 120(R0),R11
 FMOVS F7,R12
 ADD R6<<2,R11,R11
 MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_uF(R11)
 l4:
 Q F23,(R10)
 Q F24,16704(R10)
-W(0x4ea686b5)
-NEXT(16,R10,R9,l3)
-inc(512,R8)
-inc(512,R9)
-W(0x4ea68631)
-inc(2,R7)
+W $0x4ea686b5
+_M2(16,R10,R9)
+BHI l3
+ADD $512,R8,R8
+ADD $512,R9,R9
+W $0x4ea68652
+ADD $2,R7,R7
 MOVWU 16(R4),R10
 CMP R7,R10
 BHI l2
-inc(44,R4)
-CMP R4,R5
-U(80,F5)
-U(48,F7)
+_M2(44,R4,R5)
+_QR(80,R1,F5,48,F7)
 BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·competeWeigh_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
+_Xe
+_rk
+_WF
+_fd
 MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(112,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
+_Q4
+_9I(112)
+W $0x4ea18463
+Q F3,48(R2)
+_jb(516,R0,R4,V1)
+W $0x4ea08421
+Q F1,64(R2)
+_ax(520,V0,F0,80)
+_ax(524,V4,F4,96)
 D 192(R0),R4
 D 200(R0),R5
 ADD R5<<2,R4,R5
-U3(176,F0,128,F1,160,F2)
-U3(208,F3,384,F4,560,F5)
-U(48,F6)
+_7Z(176,R1,F0,128,F1,160,F2,208,F3)
+_He(384,R1,F4,560,F5,48,F6)
 l1:
 MOVWU (R4),R6
 D (R3),R7
 ADD R6<<2,R7,R7
 VLD1R (R7),[V7.S4]
-DUP(20,R4,R7,V8)
-W(0x4ea884e7)
-P(F7,112)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V8.S4]
-DUP(24,R4,R7,V9)
-W(0x4ea98508)
-P(F8,128)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V9.S4]
-PRODUCT(0x6e26dd2a,0x4e29d53c,0x6e26df9c,0x6ebd1f8a)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V9.S4]
-P(F9,144)
-W(0x6ea1e52b)
-U(96,F12)
-W4(0x6e20598d,0x4e221d2e,0x6ea28dce,0x4eae1dad)
-P(F13,160)
-W(0x6e2add4a)
-P(F10,176)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V14.S4]
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V15.S4]
-P(F15,192)
+_jb(20,R4,R7,V8)
+W $0x4ea884e7
+Q F7,112(R2)
+_6b(48,R7,R6,V8)
+_jb(24,R4,R7,V9)
+W $0x4ea98508
+Q F8,128(R2)
+_6b(96,R7,R6,V9)
+W $0x6e26dd2a
+_9L(0x4e29d53c,0x6e26df9c)
+W $0x6ebd1f8a
+_6b(120,R7,R6,V9)
+Q F9,144(R2)
+_ks(0x6ea1e52b,96,R1,F12)
+_Oy(0x6e20598d,0x4e221d2e,0x6ea28dce,0x4eae1dad)
+Q F13,160(R2)
+W $0x6e2add4a
+Q F10,176(R2)
+_6b(24,R7,R6,V14)
+_6b(72,R7,R6,V15)
+Q F15,192(R2)
+_jb(4,R4,R7,V16)
+_OX(48,R2,F17,0x4eb08630)
+Q F16,208(R2)
 MOVWU 12(R4),R7
-DUP(12,R4,R8,V16)
-G(64,F17)
-W(0x4eb08630)
-DUP(4,R4,R8,V18)
-G(48,F19)
-W(0x4eb28672)
-P(F18,224)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U(32,F2)
-G(96,F6)
-G(80,F9)
-U(16,F12)
+_jb(12,R4,R8,V18)
+_OX(64,R2,F19,0x4eb28672)
+_oV(4,R4,R8,R9,R7)
+_4b(2,R10,R8)
+_Uy(R8,R9)
+_oV(8,R4,R9,R10,R7)
+_4b(2,R11,R9)
+_Uy(R9,R10)
+Q 32(R1),F2
+_QR(96,R2,F6,80,F9)
+Q 16(R1),F12
 l2:
-W3(0x6ea8860d,0x4e21d9ad,0x4eafd5ad)
-PRODUCT(0x6e22ddb1,0x4e2dd5bc,0x6e22df9c,0x6ebd1f91)
-W3(0x6e31de31,0x4eb034cd,0x4eb21e53)
+_Oy(0x6ea8864d,0x4e21d9ad,0x4eafd5ad,0x6e22ddb1)
+_DD(0x4e2dd5bc,0x6e22df9c,0x6ebd1f91,0x6e31de31)
+_7V(0x4eb234cd,0x4eb01e13)
 D R8,R10
-P(F16,208)
-U(112,F2)
-G(160,F6)
-G(144,F8)
-U3(64,F15,192,F16,240,F18)
+Q F18,224(R2)
+Q 112(R1),F2
+_QR(160,R2,F6,144,F8)
+_He(64,R1,F15,192,F16,240,F18)
 l3:
-W5(0x4eb33534,0x4e341db4,0x6ea78675,0x4e21dab5,0x4eaed6b5)
-PRODUCT(0x6e2cdeb6,0x4e35d6bc,0x6e2cdf9c,0x6ebd1f96)
-W5(0x6e36ded6,0x4e31d6d6,0x6e36e556,0x4e361e94,0x4e2b1e95)
-Q 33408(R10),F22
-W(0x6eb5a6b7)
-ANY(F23)
-BEQ l4
-MOVWU 64(R1),R11
-CMP $0,R11
+_Oy(0x4eb33534,0x4e341db4,0x6ea78675,0x4e21dab5)
+_7V(0x4eaed6b5,0x6e2cdeb6)
+_Eh(0x4e35d6bc,0x6e2cdf9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f96,0x6e36ded6,0x4e31d6d6,0x6e36e556,0x4e361e94,0x4e2b1e95)
+_OX(33408,R10,F22,0x6eb5a6b7)
+_Gz(F23,l4)
+_RO(64,R11)
 BHI l5
-Q 16704(R10),F23
-W3(0x4e21d6f7,0x6e37fd17,0x4e20e6f8)
+_Ka(16704,R10,F23,0x4e21d6f7,0x6e37fd17)
+W $0x4e20e6f8
 l5:
-W(0x4eb81df8)
-MOVWU 64(R1),R11
-CMP $0,R11
+W $0x4eb81df8
+_RO(64,R11)
 BHI l6
-W2(0x6e205b19,0x6eb9a73a)
-ANY(F26)
-BEQ l7
-W8(0x6eb7e439,0x4e21e6fa,0x6e37e61b,0x6ea386e7,0x4f2904e8,0x4e321ce7,0x4e21d908,0x4ea384e7)
-W4(0x4ea0d4e3,0x4e20d4e7,0x6ebb1d17,0x6e27fc63)
-U(256,F7)
-W(0x6eba1cf7)
-U(272,F8)
-W2(0x6eb91d17,0x6e23dc79)
-U(288,F26)
-W(0x6e3adf3b)
-U(304,F7)
-W2(0x4e27d77b,0x6e3bdf3b)
-U(320,F7)
-W2(0x4e27d77b,0x6e3bdf39)
-U(336,F27)
-W(0x4e3bd739)
-PRODUCT(0x6e39dc67,0x4e23d47c,0x6e39df9c,0x6ebd1f87)
-W(0x4e27d6f7)
-U(80,F3)
-PRODUCT(0x6e23dee7,0x4e37d6fc,0x6e23df9c,0x6ebd1f87)
-U(352,F23)
-W(0x6e27e6f9)
-U(368,F3)
-W2(0x6ea7e468,0x4e24d4e3)
-U(160,F9)
-W4(0x4e29d4ea,0x4ea4d469,0x4f375463,0x4ea9d4e7)
-U(400,F9)
-W(0x6e29dce4)
-U(416,F9)
-W2(0x4e29d484,0x6e24dce4)
-U(432,F9)
-W2(0x4e29d484,0x6e24dce4)
-U(448,F9)
-W2(0x4e29d484,0x6e24dce4)
-U(464,F9)
-W6(0x4e29d484,0x6e24dce7,0x4e20d4e7,0x4ea384e7,0x4e681ce7,0x6eb91cea)
-U(208,F3)
-U(384,F4)
-G(112,F7)
-G(144,F8)
+_7V(0x6e205b19,0x6eb9a73a)
+_Gz(F26,l7)
+_jr(0x6eb7e439,0x4e21e6fa,0x6e37e61b,0x6ea386e7,0x4f2904e8,0x4e321ce7,0x4e21d908,0x4ea384e7)
+_Oy(0x4ea0d4e3,0x4e20d4e7,0x6ebb1d17,0x6e27fc63)
+_OX(256,R1,F7,0x6eba1cf7)
+_Ka(272,R1,F8,0x6eb91d17,0x6e23dc79)
+_OX(288,R1,F26,0x6e3adf3b)
+_Ka(304,R1,F7,0x4e27d77b,0x6e3bdf3b)
+_Ka(320,R1,F7,0x4e27d77b,0x6e3bdf39)
+_Ka(336,R1,F27,0x4e3bd739,0x6e39dc67)
+_DD(0x4e23d47c,0x6e39df9c,0x6ebd1f87,0x4e27d6f7)
+_OX(80,R1,F3,0x6e23dee7)
+_9L(0x4e37d6fc,0x6e23df9c)
+_ks(0x6ebd1f87,352,R1,F23)
+_ks(0x6e27e6f9,368,R1,F3)
+_uo(0x6ea7e468,0x4e24d4e3,160,R1,F9)
+_Oy(0x4e29d4ea,0x4ea4d469,0x4f375463,0x4ea9d4e7)
+_OX(400,R1,F9,0x6e29dce4)
+_8k(416,F9,0x4e29d484,0x6e24dce4,432)
+_Ka(448,R1,F9,0x4e29d484,0x6e24dce4)
+Q 464(R1),F9
+_Oy(0x4e29d484,0x6e24dce7,0x4e20d4e7,0x4ea384e7)
+_7V(0x4e681ce7,0x6eb91cea)
+_QR(208,R1,F3,384,F4)
+_QR(112,R2,F7,144,F8)
 l7:
-G(80,F9)
+Q 80(R2),F9
 l6:
-W2(0x6eb81c0a,0x4eaaf40a)
-U(480,F23)
-W(0x6e37dd4a)
-U(496,F24)
-W3(0x4e38d54a,0x6ea1e559,0x4ea1b94a)
+_uo(0x6eb81c0a,0x4eaaf40a,480,R1,F23)
+_ks(0x6e37dd4a,496,R1,F24)
+_Qo(0x4e38d54a,0x6ea1e559,0x4ea1b94a)
 l4:
-W(0x4e391eb5)
-Q 50112(R10),F23
-W4(0x4ea286f8,0x4e351d4a,0x4e261e94,0x6eb4a695)
-ANY(F21)
-BEQ l8
+_ks(0x4e391eb5,50112,R10,F23)
+_Oy(0x4ea286f8,0x4e351d4a,0x4e261e94,0x6eb4a695)
+_Gz(F21,l8)
 D 120(R0),R11
-U(512,F20)
+Q 512(R1),F20
 FMOVS F20,R12
 ADD R6<<2,R11,R11
 MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_uF(R11)
 l8:
-W(0x4eaa86d6)
+W $0x4eaa86d6
 Q F22,33408(R10)
-W2(0x6eb6354a,0x6eaa1f17)
+_7V(0x6eb6354a,0x6eaa1f17)
 Q F23,50112(R10)
-W(0x4ea58673)
-inc(16,R10)
-CMP R10,R9
-G(176,F10)
+W $0x4ea58673
+_M2(16,R10,R9)
+Q 176(R2),F10
 BHI l3
-inc(512,R8)
-inc(512,R9)
-G(208,F13)
-W(0x4ea585ad)
-inc(2,R7)
+ADD $512,R8,R8
+ADD $512,R9,R9
+_OX(224,R2,F13,0x4ea585ad)
+ADD $2,R7,R7
 MOVWU 16(R4),R10
 CMP R7,R10
-U(32,F2)
-G(96,F6)
-G(128,F8)
-G(192,F15)
-W(0x4ead1db0)
-G(224,F18)
+Q 32(R1),F2
+_7Z(96,R2,F6,128,F8,192,F15,208,F16)
+W $0x4ead1db2
 BHI l2
-inc(44,R4)
-CMP R4,R5
-U(160,F2)
-U(48,F6)
+_M2(44,R4,R5)
+_QR(160,R1,F2,48,F6)
 BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·competeShare_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
+_Xe
+_rk
+_WF
+_fd
 MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(112,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
+_Q4
+_9I(112)
+W $0x4ea18463
+Q F3,48(R2)
+_jb(516,R0,R4,V1)
+W $0x4ea08421
+Q F1,64(R2)
+_ax(520,V0,F0,80)
+_ax(524,V4,F4,96)
 D 488(R0),R4
 D 192(R0),R5
 D 200(R0),R6
 ADD R6<<2,R5,R6
-U3(128,F0,176,F1,160,F2)
-U3(496,F3,528,F4,208,F5)
-U(384,F6)
+_7Z(128,R1,F0,176,F1,160,F2,496,F3)
+_He(528,R1,F4,208,F5,384,F6)
 l1:
 MOVWU (R5),R7
-W2(0x4ea01c07,0x4ea01c08)
+_7V(0x4ea01c07,0x4ea01c08)
 D (R3),R8
 ADD R7<<2,R8,R8
 VLD1R (R8),[V9.S4]
-DUP(20,R5,R8,V10)
-W(0x4eaa8529)
-P(F9,112)
-D 48(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V10.S4]
-DUP(24,R5,R8,V11)
-W(0x4eab854a)
-P(F10,128)
-D 96(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V11.S4]
-U(48,F12)
-PRODUCT(0x6e2cdd6d,0x4e2bd57c,0x6e2cdf9c,0x6ebd1f8d)
-D 120(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V11.S4]
-P(F11,144)
-W(0x6ea0e56e)
-P(F14,160)
-U(96,F15)
-W4(0x6e2059f0,0x4e221d71,0x6ea28e31,0x4eb11e10)
-P(F16,176)
-W(0x6e2dddad)
-P(F13,192)
-D 24(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V17.S4]
-D 72(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V18.S4]
-P(F18,208)
+_jb(20,R5,R8,V10)
+W $0x4eaa8529
+Q F9,112(R2)
+_6b(48,R8,R7,V10)
+_jb(24,R5,R8,V11)
+W $0x4eab854a
+Q F10,128(R2)
+_6b(96,R8,R7,V11)
+_OX(48,R1,F12,0x6e2cdd6d)
+_9L(0x4e2bd57c,0x6e2cdf9c)
+W $0x6ebd1f8d
+_6b(120,R8,R7,V11)
+Q F11,144(R2)
+W $0x6ea0e56e
+Q F14,160(R2)
+Q 96(R1),F15
+_Oy(0x6e2059f0,0x4e221d71,0x6ea28e31,0x4eb11e10)
+Q F16,176(R2)
+W $0x6e2dddad
+Q F13,192(R2)
+_6b(24,R8,R7,V17)
+_6b(72,R8,R7,V18)
+Q F18,208(R2)
+_jb(4,R5,R8,V19)
+_OX(48,R2,F20,0x4eb38693)
+Q F19,224(R2)
 MOVWU 12(R5),R8
-DUP(12,R5,R9,V19)
-G(64,F20)
-W(0x4eb38693)
-DUP(4,R5,R9,V21)
-G(48,F22)
-W(0x4eb586d5)
-P(F21,240)
-MOVWU 4(R5),R9
-D $64,R10
-MUL R10,R8,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-MOVWU 8(R5),R10
-D $64,R11
-MUL R11,R8,R11
-D $2,R12
-MUL R12,R10,R10
-ADD R10,R11,R11
-D 416(R0),R10
-ADD R11<<2,R10,R10
-U3(544,F2,688,F11,32,F12)
-G(96,F13)
-G(80,F14)
+_jb(12,R5,R9,V21)
+_OX(64,R2,F22,0x4eb586d5)
+_oV(4,R5,R9,R10,R8)
+_4b(2,R11,R9)
+_Uy(R9,R10)
+_oV(8,R5,R10,R11,R8)
+_4b(2,R12,R10)
+_Uy(R10,R11)
+_He(544,R1,F2,688,F11,32,F12)
+_QR(96,R2,F13,80,F14)
 l2:
-W3(0x6eaa866f,0x4e21d9ef,0x4eb2d5ef)
-PRODUCT(0x6e2cddf0,0x4e2fd5fc,0x6e2cdf9c,0x6ebd1f90)
-W3(0x6e30de10,0x4eb335af,0x4eb51eb4)
+_Oy(0x6eaa86af,0x4e21d9ef,0x4eb2d5ef,0x6e2cddf0)
+_DD(0x4e2fd5fc,0x6e2cdf9c,0x6ebd1f90,0x6e30de10)
+_7V(0x4eb535af,0x4eb31e74)
 D R9,R11
-P(F19,224)
-U(16,F10)
-G(192,F12)
-G(160,F13)
-U(112,F18)
-G(176,F19)
-G(144,F21)
+Q F21,240(R2)
+Q 16(R1),F10
+_QR(192,R2,F12,160,F13)
+Q 112(R1),F18
+_QR(176,R2,F19,144,F21)
 l3:
-W5(0x4eb435d6,0x4e361df6,0x6ea98697,0x4e21daf7,0x4eb1d6f7)
-PRODUCT(0x6e2adef8,0x4e37d6fc,0x6e2adf9c,0x6ebd1f98)
-W6(0x6e38df18,0x4e30d718,0x6e38e598,0x4e381ed6,0x4e2d1ed7,0x6eb7a6f8)
-ANY(F24)
-BEQ l4
-MOVWU 64(R1),R12
-CMP $0,R12
+_Oy(0x4eb435d6,0x4e361df6,0x6ea98697,0x4e21daf7)
+_7V(0x4eb1d6f7,0x6e2adef8)
+_Eh(0x4e37d6fc,0x6e2adf9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f98,0x6e38df18,0x4e30d718,0x6e38e598,0x4e381ed6,0x4e2d1ed7)
+W $0x6eb7a6f8
+_Gz(F24,l4)
+_RO(64,R12)
 BHI l5
-Q 16704(R11),F24
-W3(0x4e20d718,0x6e38feb8,0x4e21e719)
+_Ka(16704,R11,F24,0x4e20d718,0x6e38feb8)
+W $0x4e21e719
 l5:
-U(64,F26)
-W(0x4eb91f59)
-MOVWU 64(R1),R12
-CMP $0,R12
+_OX(64,R1,F26,0x4eb91f59)
+_RO(64,R12)
 BHI l6
-W2(0x6e205b3b,0x6ebba769)
-ANY(F9)
-BEQ l7
-W2(0x6eb8e409,0x4e20e71b)
-U(192,F10)
-W3(0x6e38e54c,0x6ea5870a,0x4f29054d)
-U(240,F14)
-W6(0x4e2e1d4a,0x4e21d9ad,0x4ea5854a,0x4ea1d545,0x4e21d54a,0x6eac1db8)
-W(0x6e2afca5)
-U(256,F10)
-W(0x6ebb1d58)
-U(272,F12)
-W2(0x6ea91d98,0x6e25dca9)
-U(288,F13)
-W(0x6e2ddd3b)
-U(304,F10)
-W2(0x4e2ad77b,0x6e3bdd3b)
-U(320,F10)
-W2(0x4e2ad77b,0x6e3bdd29)
-U(336,F27)
-W(0x4e3bd529)
-PRODUCT(0x6e29dcaa,0x4e25d4bc,0x6e29df9c,0x6ebd1f8a)
-W(0x4e2ad718)
-U(80,F5)
-PRODUCT(0x6e25df09,0x4e38d71c,0x6e25df9c,0x6ebd1f89)
-U(352,F10)
-W(0x6e29e558)
-U(368,F5)
-W2(0x6ea9e4aa,0x4e26d525)
-U(160,F12)
-W4(0x4e2cd52d,0x4ea6d4ac,0x4f3754a5,0x4eacd529)
-U(400,F12)
-W(0x6e2cdd26)
-U(416,F12)
-W2(0x4e2cd4c6,0x6e26dd26)
-U(432,F12)
-W2(0x4e2cd4c6,0x6e26dd26)
-U(448,F12)
-W2(0x4e2cd4c6,0x6e26dd26)
-U(464,F12)
-W6(0x4e2cd4c6,0x6e26dd29,0x4e21d529,0x4ea58529,0x4e6a1d29,0x6eb81d2d)
-U3(208,F5,384,F6,16,F10)
+_7V(0x6e205b3b,0x6ebba769)
+_Gz(F9,l7)
+_uo(0x6eb8e409,0x4e20e71b,192,R1,F10)
+_Qo(0x6e38e54c,0x6ea5870a,0x4f29054d)
+Q 240(R1),F14
+_Oy(0x4e2e1d4a,0x4e21d9ad,0x4ea5854a,0x4ea1d545)
+_Qo(0x4e21d54a,0x6eac1db8,0x6e2afca5)
+_OX(256,R1,F10,0x6ebb1d58)
+_Ka(272,R1,F12,0x6ea91d98,0x6e25dca9)
+_OX(288,R1,F13,0x6e2ddd3b)
+_Ka(304,R1,F10,0x4e2ad77b,0x6e3bdd3b)
+_Ka(320,R1,F10,0x4e2ad77b,0x6e3bdd29)
+_Ka(336,R1,F27,0x4e3bd529,0x6e29dcaa)
+_DD(0x4e25d4bc,0x6e29df9c,0x6ebd1f8a,0x4e2ad718)
+_OX(80,R1,F5,0x6e25df09)
+_9L(0x4e38d71c,0x6e25df9c)
+_ks(0x6ebd1f89,352,R1,F10)
+_ks(0x6e29e558,368,R1,F5)
+_uo(0x6ea9e4aa,0x4e26d525,160,R1,F12)
+_Oy(0x4e2cd52d,0x4ea6d4ac,0x4f3754a5,0x4eacd529)
+_OX(400,R1,F12,0x6e2cdd26)
+_8k(416,F12,0x4e2cd4c6,0x6e26dd26,432)
+_Ka(448,R1,F12,0x4e2cd4c6,0x6e26dd26)
+Q 464(R1),F12
+_Oy(0x4e2cd4c6,0x6e26dd29,0x4e21d529,0x4ea58529)
+_7V(0x4e6a1d29,0x6eb81d2d)
+_He(208,R1,F5,384,F6,16,F10)
 l7:
-G(112,F9)
-G(192,F12)
-G(80,F14)
+_He(112,R2,F9,192,F12,80,F14)
 l6:
-W(0x6eb91c2d)
-Q 50112(R11),F24
-W2(0x6f300719,0x4e231f18)
-Q 33408(R11),F27
-W8(0x6f300765,0x4eadf42d,0x4e21db39,0x4e21db18,0x4e21d8a5,0x4e231f7b,0x4e21db7b,0x6e24df39)
-W(0x6e24dca5)
-U(512,F1)
-W6(0x6e21ddad,0x4e22d5ad,0x4e38d739,0x4e3bd4a5,0x6ea0e5b8,0x4ea1b9ad)
-U(560,F27)
-W8(0x6e3bdf39,0x4e381ef8,0x4e381dad,0x4e25d739,0x6f3005a5,0x4e231dad,0x4e21d8a5,0x4e21d9ad)
-W4(0x4e20d739,0x6e24dca5,0x4e2dd4a5,0x6e39fca5)
-U(576,F13)
-W2(0x6e2ddca5,0x4e22d4a5)
-U(592,F24)
-W(0x6e38e4b9)
-U(608,F1)
-W8(0x6e21e4a2,0x6ea5e401,0x4ea1b8a5,0x6e205b39,0x4e621f20,0x4e221f39,0x4e611c02,0x4e211c00)
-U(624,F1)
-W(0x6eb91ca1)
-U(640,F5)
-W(0x6ea01ca1)
-U(128,F0)
+_ks(0x6eb91c2d,50112,R11,F24)
+_uo(0x6f300719,0x4e231f18,33408,R11,F27)
+_jr(0x6f300765,0x4eadf42d,0x4e21db39,0x4e21db18,0x4e21d8a5,0x4e231f7b,0x4e21db7b,0x6e24df39)
+_ks(0x6e24dca5,512,R1,F1)
+_Oy(0x6e21ddad,0x4e22d5ad,0x4e38d739,0x4e3bd4a5)
+_uo(0x6ea0e5b8,0x4ea1b9ad,560,R1,F27)
+_jr(0x6e3bdf39,0x4e381ef8,0x4e381dad,0x4e25d739,0x6f3005a5,0x4e231dad,0x4e21d8a5,0x4e21d9ad)
+_Oy(0x4e20d739,0x6e24dca5,0x4e2dd4a5,0x6e39fca5)
+_Ka(576,R1,F13,0x6e2ddca5,0x4e22d4a5)
+_OX(592,R1,F24,0x6e38e4b9)
+Q 608(R1),F1
+_jr(0x6e21e4a2,0x6ea5e401,0x4ea1b8a5,0x6e205b39,0x4e621f20,0x4e221f39,0x4e611c02,0x4e211c00)
+_OX(624,R1,F1,0x6eb91ca1)
+_OX(640,R1,F5,0x6ea01ca1)
+Q 128(R1),F0
 l4:
-W6(0x4e621ee2,0x4e371e57,0x4e221c21,0x4e331ed6,0x4eb78508,0x6eb6a6c2)
-ANY(F2)
-BEQ l8
+_Oy(0x4e621ee2,0x4e371e57,0x4e221c21,0x4e331ed6)
+_7V(0x4eb78508,0x6eb6a6c2)
+_Gz(F2,l8)
 D 120(R0),R12
-U(656,F2)
+Q 656(R1),F2
 FMOVS F2,R13
 ADD R7<<2,R12,R12
 MOVW R13,(R12)
-D $1,R12
-MOVW R12,144(R0)
+_uF(R12)
 l8:
-W2(0x4ea184e7,0x4eab8694)
-inc(16,R11)
-CMP R11,R10
-U3(176,F1,544,F2,208,F5)
-G(160,F13)
+_7V(0x4ea184e7,0x4eab8694)
+_M2(16,R11,R10)
+_He(176,R1,F1,544,F2,208,F5)
+Q 160(R2),F13
 BHI l3
-inc(512,R9)
-inc(512,R10)
-G(224,F15)
-W(0x4eab85ef)
-inc(2,R8)
+ADD $512,R9,R9
+ADD $512,R10,R10
+_OX(240,R2,F15,0x4eab85ef)
+ADD $2,R8,R8
 MOVWU 16(R5),R11
 CMP R8,R11
-G(128,F10)
-U(32,F12)
-G(96,F13)
-G(208,F18)
-W(0x4eaf1df3)
-G(240,F21)
+Q 128(R2),F10
+Q 32(R1),F12
+_He(96,R2,F13,208,F18,224,F19)
+W $0x4eaf1df5
 BHI l2
-W4(0x6e0740e9,0x4ea984e7,0x4ea008e9,0x4ea984e7)
+_7V(0x6e0740e9,0x4ea984e7)
+_7V(0x4ea008e9,0x4ea984e7)
 FMOVS F7,R7
 MOVW R7,(R4)
-inc(4,R4)
+ADD $4,R4,R4
 D $0,R7
 MOVW R7,(R4)
-inc(4,R4)
-W4(0x6e084107,0x4ea78508,0x4ea00907,0x4ea78508)
+ADD $4,R4,R4
+_7V(0x6e084107,0x4ea78508)
+_7V(0x4ea00907,0x4ea78508)
 FMOVS F8,R7
 MOVW R7,(R4)
-inc(4,R4)
+ADD $4,R4,R4
 D $0,R7
 MOVW R7,(R4)
-inc(4,R4)
-inc(44,R5)
-CMP R5,R6
-U(160,F2)
+_lT(R4,44,R5,R6)
+Q 160(R1),F2
 BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·grow_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1952)
-MOVWU 164(R0),R4
-D $0,R5
-U3(16,F0,48,F1,448,F2)
-U3(464,F3,64,F4,272,F5)
-U3(288,F6,96,F7,112,F8)
-U3(128,F9,144,F10,160,F11)
-U3(176,F12,192,F13,240,F14)
-U3(256,F15,304,F16,320,F17)
-U(336,F18)
+_Xe
+_rk
+_WF
+_r3
+_78(1952)
+_wv(16,F0,48,F1,448,F2,464,F3,64,F4,272,F5,288,F6,96,F7)
+_wv(112,F8,128,F9,144,F10,160,F11,176,F12,192,F13,240,F14,256,F15)
+_He(304,R1,F16,320,F17,336,F18)
 l1:
 SUB R5,R4,R6
 D $16,R7
 ADD R7,R6,R7
 D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
+_7j(R6,R8)
 SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_4b(16,R6,R7)
+_JX
+_Yx
 D R2,R8
-U(208,F19)
+Q 208(R1),F19
 l2:
-LOAD((R3),R9,R6,F20)
+_0v(R9,F20)
 Q F20,48(R8)
-W(0x4e20e695)
+W $0x4e20e695
 Q F21,320(R8)
-LOAD(24(R3),R9,R6,F22)
+_OB(24,R3,R9,F22)
 Q F22,592(R8)
-W2(0x6e205ab5,0x6eb5a6b6)
-ANY(F22)
-BEQ l3
-W8(0x6eb4e435,0x4e21e696,0x6ea48694,0x4f290697,0x4e271e94,0x4e21daf7,0x4ea48694,0x4ea0d698)
-W8(0x4e20d694,0x6eb61d17,0x6e34ff18,0x6eb51d37,0x6e38df14,0x6e2ade95,0x4e2bd6b5,0x6e35de95)
-W8(0x4e2cd6b5,0x6e35de94,0x4e2dd694,0x6e34df15,0x4e38d718,0x6e34df18,0x6e22df18,0x6e38ec74)
-W3(0x6eb41f15,0x4e35d6f7,0x6e33def7)
+_7V(0x6e205ab5,0x6eb5a6b6)
+_Gz(F22,l3)
+_xj(0x6eb4e435,0x4e21e696,0x6ea48694,0x4f290697,0x4e271e94,0x4e21daf7,0x4ea48694,0x4ea0d698,0x4e20d694,0x6eb61d17,0x6e34ff18,0x6eb51d37,0x6e38df14,0x6e2ade95,0x4e2bd6b5,0x6e35de95)
+_jr(0x4e2cd6b5,0x6e35de94,0x4e2dd694,0x6e34df15,0x4e38d718,0x6e34df18,0x6e22df18,0x6e38ec74)
+_Qo(0x6eb41f15,0x4e35d6f7,0x6e33def7)
 Q F23,864(R8)
-l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+_uW(l3)
+BHI l2
 D R2,R6
-U(352,F20)
-U(368,F21)
+_QR(352,R1,F20,368,F21)
 l4:
-Q 320(R6),F22
-W2(0x6e205ad6,0x6eb6a6d7)
-ANY(F23)
-BEQ l5
-Q 864(R6),F22
-W(0x6e36e5d6)
-Q 864(R6),F23
-W(0x6eb7e5f7)
-Q 864(R6),F24
-W(0x4e25d718)
-Q 864(R6),F25
-W3(0x4e26d739,0x4ea5d71a,0x4f375718)
-Q 864(R6),F27
-W8(0x4ebad77b,0x6e30df7a,0x4e31d75a,0x6e3adf7a,0x4e32d75a,0x6e3adf7a,0x4e34d75a,0x6e3adf7a)
-W6(0x4e35d75a,0x6e3adf7b,0x4e20d77b,0x4eb8877b,0x4e771f7b,0x6eb61f79)
+_Ka(320,R6,F22,0x6e205ad6,0x6eb6a6d7)
+_Gz(F23,l5)
+_OX(864,R6,F22,0x6e36e5d6)
+_OX(864,R6,F23,0x6eb7e5f7)
+_OX(864,R6,F24,0x4e25d718)
+_Ka(864,R6,F25,0x4e26d739,0x4ea5d71a)
+_ks(0x4f375718,864,R6,F27)
+_Oy(0x4ebad77b,0x6e30df7a,0x4e31d75a,0x6e3adf7a)
+_7V(0x4e32d75a,0x6e3adf7a)
+_jr(0x4e34d75a,0x6e3adf7a,0x4e35d75a,0x6e3adf7b,0x4e20d77b,0x4eb8877b,0x4e771f7b,0x6eb61f79)
 l5:
-Q 320(R6),F22
-W(0x6eb61c19)
+_OX(320,R6,F22,0x6eb61c19)
 Q F25,1136(R6)
-NEXT(16,R6,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_JB(l4)
+_w7
 D R2,R8
-U(384,F20)
+Q 384(R1),F20
 l6:
-LOAD(48(R3),R9,R6,F21)
-W2(0x6ea18eb6,0x4e21dab5)
-Q 48(R8),F23
+_OB(48,R3,R9,F21)
+_uo(0x6ea18eb6,0x4e21dab5,48,R8,F23)
 Q 48(R8),F24
-W6(0x6e38def9,0x4e37d6f7,0x6e38def7,0x6e22def7,0x6e37ec78,0x6eb81ef9)
+_Oy(0x6e38def9,0x4e37d6f7,0x6e38def7,0x6e22def7)
+_7V(0x6e37ec78,0x6eb81ef9)
 Q F25,320(R8)
-LOAD(96(R3),R9,R6,F23)
-W(0x4e20e6f8)
+_oF(96,R9,F23,0x4e20e6f8)
 Q F24,864(R8)
-LOAD(72(R3),R9,R6,F25)
-W2(0x6e35ff39,0x6eb61c19)
-Q 1136(R8),F21
-W6(0x6e39deb6,0x4e35d6b5,0x6e39deb5,0x6e22deb5,0x6e35ec79,0x6eb91eb6)
+_OB(72,R3,R9,F25)
+_uo(0x6e35ff39,0x6eb61c19,1136,R8,F21)
+_Oy(0x6e39deb6,0x4e35d6b5,0x6e39deb5,0x6e22deb5)
+_7V(0x6e35ec79,0x6eb91eb6)
 Q F22,1408(R8)
-W2(0x6e205b18,0x6eb8a715)
-ANY(F21)
-BEQ l7
-W8(0x6eb7e435,0x4e21e6f6,0x6ea486f7,0x4f2906f8,0x4e271ef7,0x4e21db18,0x4ea486f7,0x4ea0d6f9)
-W8(0x4e20d6f7,0x6eb61d18,0x6e37ff39,0x6eb51d38,0x6e39df35,0x6e2adeb6,0x4e2bd6d6,0x6e36deb6)
-W8(0x4e2cd6d6,0x6e36deb5,0x4e2dd6b5,0x6e35df36,0x4e39d739,0x6e35df39,0x6e22df39,0x6e39ec75)
-W3(0x6eb51f36,0x4e36d718,0x6e34df18)
+_7V(0x6e205b18,0x6eb8a715)
+_Gz(F21,l7)
+_xj(0x6eb7e435,0x4e21e6f6,0x6ea486f7,0x4f2906f8,0x4e271ef7,0x4e21db18,0x4ea486f7,0x4ea0d6f9,0x4e20d6f7,0x6eb61d18,0x6e37ff39,0x6eb51d38,0x6e39df35,0x6e2adeb6,0x4e2bd6d6,0x6e36deb6)
+_jr(0x4e2cd6d6,0x6e36deb5,0x4e2dd6b5,0x6e35df36,0x4e39d739,0x6e35df39,0x6e22df39,0x6e39ec75)
+_Qo(0x6eb51f36,0x4e36d718,0x6e34df18)
 Q F24,1680(R8)
-l7:
-inc(4,R6)
-NEXT(16,R8,R7,l6)
+_uW(l7)
+BHI l6
 D R2,R6
-U(352,F21)
-U(368,F22)
+_QR(352,R1,F21,368,F22)
 l8:
-Q 864(R6),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l9
-Q 1680(R6),F23
-W(0x6e37e5d7)
-Q 1680(R6),F24
-W(0x6eb8e5f8)
-Q 1680(R6),F25
-W(0x4e25d739)
-Q 1680(R6),F26
-W3(0x4e26d75a,0x4ea5d73b,0x4f375739)
-Q 1680(R6),F4
-W8(0x4ebbd484,0x6e30dc9b,0x4e31d77b,0x6e3bdc9b,0x4e32d77b,0x6e3bdc9b,0x4e35d77b,0x6e3bdc9b)
-W6(0x4e36d77b,0x6e3bdc84,0x4e20d484,0x4eb98484,0x4e781c84,0x6eb71c9a)
-U(64,F4)
+_Ka(864,R6,F23,0x6e205af7,0x6eb7a6f8)
+_Gz(F24,l9)
+_OX(1680,R6,F23,0x6e37e5d7)
+_OX(1680,R6,F24,0x6eb8e5f8)
+_OX(1680,R6,F25,0x4e25d739)
+_Ka(1680,R6,F26,0x4e26d75a,0x4ea5d73b)
+_ks(0x4f375739,1680,R6,F4)
+_Oy(0x4ebbd484,0x6e30dc9b,0x4e31d77b,0x6e3bdc9b)
+_7V(0x4e32d77b,0x6e3bdc9b)
+_jr(0x4e35d77b,0x6e3bdc9b,0x4e36d77b,0x6e3bdc84,0x4e20d484,0x4eb98484,0x4e781c84,0x6eb71c9a)
+Q 64(R1),F4
 l9:
-Q 864(R6),F23
-W2(0x6eb71c1a,0x4e21d75a)
-Q 320(R6),F23
-W(0x6e3afef7)
-Q 1408(R6),F24
-W2(0x4eb7d718,0x4e38f438)
+_Ka(864,R6,F23,0x6eb71c1a,0x4e21d75a)
+_OX(320,R6,F23,0x6e3afef7)
+_Ka(1408,R6,F24,0x4eb7d718,0x4e38f438)
 Q F24,1136(R6)
-NEXT(16,R6,R7,l8)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V23.S4
-U(0,F24)
-W(0x4eb886f7)
+_JB(l8)
+_w7
+_Az(V23,F24)
+W $0x4eb886f7
 D R2,R8
-G(1952,F15)
-U3(400,F16,416,F17,480,F18)
+Q 1952(R2),F15
+_He(400,R1,F16,416,F17,480,F18)
 l10:
-W(0x4eb735f3)
-Q 592(R8),F20
-Q 1136(R8),F21
-W6(0x6e35de96,0x4e34d694,0x6e35de94,0x6e22de94,0x6e34ec75,0x6eb51e96)
-Q 48(R8),F20
-W6(0x4e36d694,0x4e21d695,0x4e261e94,0x6ea68e94,0x4e741e76,0x4e341e18)
-STORE((R3),R9,R6,F25,0x6eb61eb9)
-W3(0x4e341e73,0x6eb88638,0x6eb3a674)
-ANY(F20)
-BEQ l11
-STORE(120(R0),R9,R6,F20,0x6eb31f14)
-D $1,R9
-MOVW R9,144(R0)
+W $0x4eb735f3
+_QR(592,R8,F20,1136,F21)
+_Oy(0x6e35de96,0x4e34d694,0x6e35de94,0x6e22de94)
+_uo(0x6e34ec75,0x6eb51e96,48,R8,F20)
+_Oy(0x4e36d694,0x4e21d695,0x4e261e94,0x6ea68e94)
+_7V(0x4e741e76,0x4e341e18)
+_0v(R9,F25)
+W $0x6eb61eb9
+Q F25,(R9)
+_Qo(0x4e341e73,0x6eb88638,0x6eb3a674)
+_hW(F20,l11,R9)
+W $0x6eb31f14
+Q F20,(R9)
+_uF(R9)
 l11:
-W(0x4eb286f7)
-inc(4,R6)
-NEXT(16,R8,R7,l10)
-inc(16,R5)
-CMP R5,R4
-U3(256,F15,304,F16,320,F17)
-U(336,F18)
+W $0x4eb286f7
+_lT(R6,16,R8,R7)
+BHI l10
+_M2(16,R5,R4)
+_7Z(256,R1,F15,304,F16,320,F17,336,F18)
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·sow_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,3040)
-MOVWU 164(R0),R4
-D $0,R5
-U3(1200,F0,1216,F1,640,F2)
-U3(800,F3,752,F4,128,F5)
-U3(624,F6,672,F7,848,F8)
-U3(1056,F9,1072,F10,176,F11)
-U3(192,F12,656,F13,688,F14)
-U3(736,F15,720,F16,768,F17)
-U(784,F18)
+_Xe
+_rk
+_WF
+_r3
+_78(3040)
+_wv(1200,F0,1216,F1,640,F2,800,F3,752,F4,128,F5,624,F6,672,F7)
+_wv(848,F8,1056,F9,1072,F10,176,F11,192,F12,656,F13,688,F14,736,F15)
+_He(720,R1,F16,768,F17,784,F18)
 l1:
 SUB R5,R4,R6
 D $16,R7
 ADD R7,R6,R7
 D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
+_7j(R6,R8)
 SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_4b(16,R6,R7)
+_JX
+_Yx
 D R2,R8
-U3(144,F18,112,F19,160,F20)
-U(208,F21)
-U(224,F22)
+_7Z(144,R1,F18,112,F19,160,F20,208,F21)
+Q 224(R1),F22
 l2:
-LOAD(24(R3),R9,R6,F23)
-W(0x4ea586f7)
+_oF(24,R9,F23,0x4ea586f7)
 Q F23,48(R8)
-W2(0x4f2d56f8,0x6f2d46f8)
+_7V(0x4f2d56f8,0x6f2d46f8)
 Q F24,320(R8)
-LOAD((R3),R9,R6,F25)
+_0v(R9,F25)
 Q F25,592(R8)
-SKIP(16(R1),R9,0,l3)
-SKIP(48(R1),R9,0,l4)
-W8(0x4eb28739,0x4eb78739,0x6e381f38,0x4eb88739,0x4f2f5717,0x6f2f4717,0x6e371f37,0x4eb78739)
-W8(0x4f3a56f8,0x6f3a46f8,0x6e381f38,0x4eb88739,0x4f265717,0x6f264717,0x4eb984b8,0x6e371f39)
-W8(0x4eb98699,0x4eb98718,0x4f315737,0x6f314737,0x6e371f17,0x4eb78718,0x4f3d56f9,0x6f3d46f9)
-W8(0x6e391f19,0x4eb98718,0x4f305737,0x6f304737,0x6e371f17,0x4eb78718,0x4f3856f9,0x6f3846f9)
-W8(0x4eb88677,0x6e391f18,0x4eb88578,0x4eb886f7,0x4f2d5719,0x6f2d4719,0x6e391ef9,0x4eb986f7)
-W8(0x4f2f5738,0x6f2f4738,0x6e381ef8,0x4eb886f7,0x4f3a5719,0x6f3a4719,0x6e391ef9,0x4eb986f7)
-W8(0x4f265738,0x6f264738,0x4eb78659,0x6e381ef7,0x4eb78597,0x4eb78739,0x4f3156f8,0x6f3146f8)
-W8(0x6e381f38,0x4eb88739,0x4f3d5717,0x6f3d4717,0x6e371f37,0x4eb78739,0x4f3056f8,0x6f3046f8)
-W8(0x6e381f38,0x4eb88739,0x4f385717,0x6f384717,0x4eb984b8,0x6e371f39,0x4eb986b9,0x4eb98718)
-W8(0x4f2d5737,0x6f2d4737,0x6e371f17,0x4eb78718,0x4f2f56f9,0x6f2f46f9,0x6e391f19,0x4eb98718)
-W8(0x4f3a5737,0x6f3a4737,0x6e371f17,0x4eb78718,0x4f2656f9,0x6f2646f9,0x4eb88677,0x6e391f18)
-W8(0x6f3806f7,0x4eb886d8,0x4e21daf7,0x6f380718,0x4e21db18,0x6e26df18,0x6e26def7,0x4eb7d457)
-W(0x6e2ddf18)
+_6I(16,R9,l3)
+_6I(48,R9,l4)
+_Oy(0x4eb28739,0x4eb78739,0x6e381f38,0x4eb88739)
+_xj(0x4f2f5717,0x6f2f4717,0x6e371f37,0x4eb78739,0x4f3a56f8,0x6f3a46f8,0x6e381f38,0x4eb88739,0x4f265717,0x6f264717,0x4eb984b8,0x6e371f39,0x4eb98699,0x4eb98718,0x4f315737,0x6f314737)
+_jr(0x6e371f17,0x4eb78718,0x4f3d56f9,0x6f3d46f9,0x6e391f19,0x4eb98718,0x4f305737,0x6f304737)
+_jr(0x6e371f17,0x4eb78718,0x4f3856f9,0x6f3846f9,0x4eb88677,0x6e391f18,0x4eb88578,0x4eb886f7)
+_jr(0x4f2d5719,0x6f2d4719,0x6e391ef9,0x4eb986f7,0x4f2f5738,0x6f2f4738,0x6e381ef8,0x4eb886f7)
+_xj(0x4f3a5719,0x6f3a4719,0x6e391ef9,0x4eb986f7,0x4f265738,0x6f264738,0x4eb78659,0x6e381ef7,0x4eb78597,0x4eb78739,0x4f3156f8,0x6f3146f8,0x6e381f38,0x4eb88739,0x4f3d5717,0x6f3d4717)
+_xj(0x6e371f37,0x4eb78739,0x4f3056f8,0x6f3046f8,0x6e381f38,0x4eb88739,0x4f385717,0x6f384717,0x4eb984b8,0x6e371f39,0x4eb986b9,0x4eb98718,0x4f2d5737,0x6f2d4737,0x6e371f17,0x4eb78718)
+_xj(0x4f2f56f9,0x6f2f46f9,0x6e391f19,0x4eb98718,0x4f3a5737,0x6f3a4737,0x6e371f17,0x4eb78718,0x4f2656f9,0x6f2646f9,0x4eb88677,0x6e391f18,0x6f3806f7,0x4eb886d8,0x4e21daf7,0x6f380718)
+_Oy(0x4e21db18,0x6e26df18,0x6e26def7,0x4eb7d457)
+W $0x6e2ddf18
 Q F24,864(R8)
-W(0x6ea786f7)
+W $0x6ea786f7
 Q F23,1136(R8)
 l4:
-l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+_uW(l3)
+BHI l2
 D R2,R6
-U3(96,F5,784,F6,816,F10)
-U3(832,F11,864,F12,880,F13)
-U3(912,F18,896,F19,944,F20)
-U3(928,F21,960,F22,976,F23)
-U(992,F24)
-U(1008,F25)
+_wv(96,F5,784,F6,816,F10,832,F11,864,F12,880,F13,912,F18,896,F19)
+_7Z(944,R1,F20,928,F21,960,F22,976,F23)
+_QR(992,R1,F24,1008,F25)
 l5:
-SKIP(16(R1),R8,0,l6)
-SKIP(48(R1),R8,0,l7)
-Q 1136(R6),F26
-W(0x4e2e1f5a)
+_6I(16,R8,l6)
+_6I(48,R8,l7)
+_OX(1136,R6,F26,0x4e2e1f5a)
 Q 1136(R6),F27
-W5(0x4f29077b,0x4ea7875a,0x4e21db7b,0x4ea2d74e,0x4e22d75a)
-Q 864(R6),F7
-W8(0x6e2fdf7b,0x6e3afdce,0x6e30dce7,0x4e24d4e7,0x6ea484fa,0x4ea4d4e7,0x4e311f44,0x4e261f5a)
-W8(0x6ea38c84,0x6ea38f5a,0x6e2adce6,0x6e2bdcea,0x6e28dceb,0x4e27d4e7,0x6e28dce7,0x6e20dce7)
-W2(0x6e27ec28,0x6ea81ceb)
-Q 864(R6),F7
-W8(0x4ea6d4e7,0x4e2ed5c6,0x6e2eddc8,0x4eaad4e7,0x6e28ddca,0x4e2ed5ce,0x6e28ddce,0x6e20ddce)
-W8(0x6e2eec31,0x6eb11dca,0x4eabd4e7,0x6e2cdd0b,0x4e2dd56b,0x6e27dcee,0x6e2edcf1,0x4e27d4ed)
-W8(0x6e2eddad,0x6e20ddad,0x6e2dec2c,0x6eac1db1,0x6e2bdd08,0x4e32d508,0x6e33ddcb,0x4e34d56b)
-W8(0x6e28dd4c,0x4e2ad54a,0x6e28dd4a,0x6e20dd4a,0x6e2aec28,0x6ea81d4c,0x6e35ddc8,0x4e36d508)
-W8(0x4e2cd4c6,0x6e2bddcb,0x4e37d56b,0x4e3bd4c6,0x6e28ddc8,0x4e38d508,0x6e39dcc6,0x6e2bddcb)
-U(1024,F10)
-W3(0x4e2ad56b,0x6ea1f8c6,0x6e28ddc8)
-U(1040,F12)
-W8(0x4e2cd508,0x6e28de2d,0x4e31d631,0x6e28de31,0x6e20de31,0x6e31ec28,0x6ea81e2d,0x6e2bddce)
-W8(0x4e22d5ce,0x4e2dd4e7,0x6e291ce7,0x6eba1dc7,0x6e291ce8,0x6ea41ce8,0x6e28dcc4,0x4e26d4c6)
-W8(0x6e28dcc6,0x6e20dcc6,0x6e26ec27,0x6ea71cc4,0x6e24dca6,0x4e25d4a7,0x6e24dce7,0x6e20dce7)
-W2(0x6e27ec24,0x6ea41ce6)
+_Oy(0x4f29077b,0x4ea7875a,0x4e21db7b,0x4ea2d74e)
+_ks(0x4e22d75a,864,R6,F7)
+_xj(0x6e2fdf7b,0x6e3afdce,0x6e30dce7,0x4e24d4e7,0x6ea484fa,0x4ea4d4e7,0x4e311f44,0x4e261f5a,0x6ea38c84,0x6ea38f5a,0x6e2adce6,0x6e2bdcea,0x6e28dceb,0x4e27d4e7,0x6e28dce7,0x6e20dce7)
+_uo(0x6e27ec28,0x6ea81ceb,864,R6,F7)
+_xj(0x4ea6d4e7,0x4e2ed5c6,0x6e2eddc8,0x4eaad4e7,0x6e28ddca,0x4e2ed5ce,0x6e28ddce,0x6e20ddce,0x6e2eec31,0x6eb11dca,0x4eabd4e7,0x6e2cdd0b,0x4e2dd56b,0x6e27dcee,0x6e2edcf1,0x4e27d4ed)
+_xj(0x6e2eddad,0x6e20ddad,0x6e2dec2c,0x6eac1db1,0x6e2bdd08,0x4e32d508,0x6e33ddcb,0x4e34d56b,0x6e28dd4c,0x4e2ad54a,0x6e28dd4a,0x6e20dd4a,0x6e2aec28,0x6ea81d4c,0x6e35ddc8,0x4e36d508)
+_Oy(0x4e2cd4c6,0x6e2bddcb,0x4e37d56b,0x4e3bd4c6)
+_Oy(0x6e28ddc8,0x4e38d508,0x6e39dcc6,0x6e2bddcb)
+_Ka(1024,R1,F10,0x4e2ad56b,0x6ea1f8c6)
+_ks(0x6e28ddc8,1040,R1,F12)
+_xj(0x4e2cd508,0x6e28de2d,0x4e31d631,0x6e28de31,0x6e20de31,0x6e31ec28,0x6ea81e2d,0x6e2bddce,0x4e22d5ce,0x4e2dd4e7,0x6e291ce7,0x6eba1dc7,0x6e291ce8,0x6ea41ce8,0x6e28dcc4,0x4e26d4c6)
+_jr(0x6e28dcc6,0x6e20dcc6,0x6e26ec27,0x6ea71cc4,0x6e24dca6,0x4e25d4a7,0x6e24dce7,0x6e20dce7)
+_7V(0x6e27ec24,0x6ea41ce6)
 Q F6,1408(R6)
-U3(752,F4,784,F6,672,F7)
-U3(848,F8,832,F11,880,F13)
-U(688,F14)
-U(768,F17)
+_wv(752,F4,784,F6,672,F7,848,F8,832,F11,880,F13,688,F14,768,F17)
 l7:
-U(816,F10)
-U(864,F12)
+_QR(816,R1,F10,864,F12)
 l6:
-NEXT(16,R6,R7,l5)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V26.S4
-U(0,F27)
-W(0x4ebb875a)
+_JB(l5)
+_w7
+_Az(V26,F27)
+W $0x4ebb875a
 D R2,R8
-U(1072,F0)
-U(32,F1)
-G(3040,F4)
-U3(16,F5,1088,F6,1184,F8)
-U3(64,F9,352,F10,128,F11)
-U3(336,F12,624,F13,80,F14)
-U3(48,F15,368,F16,384,F17)
-U3(192,F18,400,F19,416,F20)
-U(656,F21)
+_QR(1072,R1,F0,32,F1)
+Q 3040(R2),F4
+_wv(16,F5,1088,F6,1184,F8,64,F9,352,F10,128,F11,336,F12,624,F13)
+_wv(80,F14,48,F15,368,F16,384,F17,192,F18,400,F19,416,F20,656,F21)
 l8:
-W(0x4eba3496)
-SKIP(16(R1),R9,0,l9)
-SKIP(48(R1),R9,0,l10)
-Q 1408(R8),F23
-W3(0x4e37d5d7,0x6ea9e6f8,0x6eb81d37)
+W $0x4eba3496
+_6I(16,R9,l9)
+_6I(48,R9,l10)
+_Ka(1408,R8,F23,0x4e37d5d7,0x6ea9e6f8)
+W $0x6eb81d37
 l10:
-W4(0x4ea91d38,0x6eaf1ef8,0x6eb8e437,0x6eb71c38)
+_Oy(0x4ea91d38,0x6eaf1ef8,0x6eb8e437,0x6eb71c38)
 l9:
-W6(0x4ea11c37,0x6ea51f17,0x4e23d6f8,0x4e201ef7,0x6ea08ef7,0x4e371cd7)
+_Oy(0x4ea11c37,0x6ea51f17,0x4e23d6f8,0x4e201ef7)
+_7V(0x6ea08ef7,0x4e371cd7)
 Q F23,864(R8)
 Q F24,1136(R8)
 Q F22,1680(R8)
-SKIP(240(R1),R9,0,l11)
-SKIP(272(R1),R9,0,l12)
-Q 592(R8),F22
-W(0x4eaa86d6)
-Q 48(R8),F23
-W(0x4eb686f7)
+_6I(240,R9,l11)
+_6I(272,R9,l12)
+_OX(592,R8,F22,0x4eaa86d6)
+_OX(48,R8,F23,0x4eb686f7)
 Q 320(R8),F22
-W8(0x6e371ed6,0x4eb686f7,0x4f2f56d8,0x6f2f46d8,0x6e381ef8,0x4eb886f7,0x4f3a5716,0x6f3a4716)
-W8(0x6e361ef6,0x4eb686f7,0x4f2656d8,0x6f2646d8,0x4eb78576,0x6e381ef7,0x4eb78617,0x4eb786d6)
-W8(0x4f3156f8,0x6f3146f8,0x6e381ed8,0x4eb886d6,0x4f3d5717,0x6f3d4717,0x6e371ed7,0x4eb786d6)
-W8(0x4f3056f8,0x6f3046f8,0x6e381ed8,0x4eb886d6,0x4f385717,0x6f384717,0x4eb68598,0x6e371ed6)
-W8(0x4eb68636,0x4eb68718,0x4f2d56d7,0x6f2d46d7,0x6e371f17,0x4eb78718,0x4f2f56f6,0x6f2f46f6)
-W8(0x6e361f16,0x4eb68718,0x4f3a56d7,0x6f3a46d7,0x6e371f17,0x4eb78718,0x4f2656f6,0x6f2646f6)
-W8(0x4eb88557,0x6e361f18,0x4eb88658,0x4eb886f7,0x4f315716,0x6f314716,0x6e361ef6,0x4eb686f7)
-W8(0x4f3d56d8,0x6f3d46d8,0x6e381ef8,0x4eb886f7,0x4f305716,0x6f304716,0x6e361ef6,0x4eb686f7)
-W8(0x4f3856d8,0x6f3846d8,0x4eb78576,0x6e381ef7,0x4eb78677,0x4eb786d6,0x4f2d56f8,0x6f2d46f8)
-W8(0x6e381ed8,0x4eb886d6,0x4f2f5717,0x6f2f4717,0x6e371ed7,0x4eb786d6,0x4f3a56f8,0x6f3a46f8)
-W8(0x6e381ed8,0x4eb886d6,0x4f265717,0x6f264717,0x4eb68598,0x6e371ed6,0x6f380718,0x4eb68696)
-W6(0x4e21db18,0x6f3806d6,0x4e21dad6,0x6e2dded6,0x6e2ddf18,0x4eb8d458)
-W(0x6e35ded6)
+_jr(0x6e371ed6,0x4eb686f7,0x4f2f56d8,0x6f2f46d8,0x6e381ef8,0x4eb886f7,0x4f3a5716,0x6f3a4716)
+_jr(0x6e361ef6,0x4eb686f7,0x4f2656d8,0x6f2646d8,0x4eb78576,0x6e381ef7,0x4eb78617,0x4eb786d6)
+_jr(0x4f3156f8,0x6f3146f8,0x6e381ed8,0x4eb886d6,0x4f3d5717,0x6f3d4717,0x6e371ed7,0x4eb786d6)
+_xj(0x4f3056f8,0x6f3046f8,0x6e381ed8,0x4eb886d6,0x4f385717,0x6f384717,0x4eb68598,0x6e371ed6,0x4eb68636,0x4eb68718,0x4f2d56d7,0x6f2d46d7,0x6e371f17,0x4eb78718,0x4f2f56f6,0x6f2f46f6)
+_xj(0x6e361f16,0x4eb68718,0x4f3a56d7,0x6f3a46d7,0x6e371f17,0x4eb78718,0x4f2656f6,0x6f2646f6,0x4eb88557,0x6e361f18,0x4eb88658,0x4eb886f7,0x4f315716,0x6f314716,0x6e361ef6,0x4eb686f7)
+_xj(0x4f3d56d8,0x6f3d46d8,0x6e381ef8,0x4eb886f7,0x4f305716,0x6f304716,0x6e361ef6,0x4eb686f7,0x4f3856d8,0x6f3846d8,0x4eb78576,0x6e381ef7,0x4eb78677,0x4eb786d6,0x4f2d56f8,0x6f2d46f8)
+_jr(0x6e381ed8,0x4eb886d6,0x4f2f5717,0x6f2f4717,0x6e371ed7,0x4eb786d6,0x4f3a56f8,0x6f3a46f8)
+_jr(0x6e381ed8,0x4eb886d6,0x4f265717,0x6f264717,0x4eb68598,0x6e371ed6,0x6f380718,0x4eb68696)
+_Oy(0x4e21db18,0x6f3806d6,0x4e21dad6,0x6e2dded6)
+_Qo(0x6e2ddf18,0x4eb8d458,0x6e35ded6)
 Q F22,1952(R8)
-W(0x6ea78718)
+W $0x6ea78718
 Q F24,2224(R8)
 l12:
 l11:
-W(0x4ea8875a)
-inc(4,R6)
-NEXT(16,R8,R7,l8)
+W $0x4ea8875a
+_lT(R6,16,R8,R7)
+BHI l8
 D R2,R6
-U3(1200,F0,1216,F1,752,F4)
-U3(320,F5,848,F6,1056,F8)
-U3(688,F9,736,F10,720,F11)
-U3(768,F12,784,F13,816,F14)
-U3(832,F15,864,F16,880,F17)
-U3(912,F18,896,F19,944,F20)
-U3(928,F21,960,F22,976,F23)
-U(992,F24)
-U(1008,F25)
+_wv(1200,F0,1216,F1,752,F4,320,F5,848,F6,1056,F8,688,F9,736,F10)
+_wv(720,F11,768,F12,784,F13,816,F14,832,F15,864,F16,880,F17,912,F18)
+_7Z(896,R1,F19,944,F20,928,F21,960,F22)
+_He(976,R1,F23,992,F24,1008,F25)
 l13:
-SKIP(240(R1),R8,0,l14)
-SKIP(272(R1),R8,0,l15)
-Q 2224(R6),F26
-W(0x4e291f5a)
+_6I(240,R8,l14)
+_6I(272,R8,l15)
+_OX(2224,R6,F26,0x4e291f5a)
 Q 2224(R6),F27
-W5(0x4f29077b,0x4ea7875a,0x4e21db7b,0x4ea2d749,0x4e22d75a)
-Q 1952(R6),F7
-W8(0x6e2adf7b,0x6e3afd29,0x6e2bdce7,0x4e24d4e7,0x6ea484fa,0x4ea4d4e7,0x4e2c1f44,0x4e2d1f5a)
-W8(0x6ea38c84,0x6ea38f5a,0x6e2edce3,0x6e2fdcee,0x6e26dcef,0x4e27d4e7,0x6e26dce7,0x6e20dce7)
-W2(0x6e27ec26,0x6ea61cef)
-Q 1952(R6),F6
-W8(0x4ea3d4c6,0x4e29d523,0x6e29dd27,0x4eaed4c6,0x6e27dd2e,0x4e29d529,0x6e27dd29,0x6e20dd29)
-W8(0x6e29ec2d,0x6ead1d2e,0x4eafd4c6,0x6e30dce9,0x4e31d529,0x6e26dccd,0x6e2ddccf,0x4e26d4d1)
-W8(0x6e2dde31,0x6e20de31,0x6e31ec30,0x6eb01e2f,0x6e29dce7,0x4e32d4e7,0x6e33dda9,0x4e34d529)
-W8(0x6e27ddd0,0x4e2ed5ce,0x6e27ddce,0x6e20ddce,0x6e2eec27,0x6ea71dd0,0x6e35dda7,0x4e36d4e7)
-W8(0x4e30d463,0x6e29dda9,0x4e37d529,0x4e3bd463,0x6e27dda7,0x4e38d4e7,0x6e39dc63,0x6e29dda9)
-U(1024,F14)
-W3(0x4e2ed529,0x6ea1f863,0x6e27dda7)
-U(1040,F16)
-W8(0x4e30d4e7,0x6e27ddf1,0x4e2fd5ef,0x6e27ddef,0x6e20ddef,0x6e2fec27,0x6ea71df1,0x6e29ddad)
-W8(0x4e22d5ad,0x4e31d4c6,0x6e281cc6,0x6eba1da6,0x6e281cc7,0x6ea41cc7,0x6e27dc64,0x4e23d463)
-W8(0x6e27dc63,0x6e20dc63,0x6e23ec26,0x6ea61c64,0x6e24dca3,0x4e25d4a6,0x6e24dcc6,0x6e20dcc6)
-W2(0x6e26ec24,0x6ea41cc3)
+_Oy(0x4f29077b,0x4ea7875a,0x4e21db7b,0x4ea2d749)
+_ks(0x4e22d75a,1952,R6,F7)
+_xj(0x6e2adf7b,0x6e3afd29,0x6e2bdce7,0x4e24d4e7,0x6ea484fa,0x4ea4d4e7,0x4e2c1f44,0x4e2d1f5a,0x6ea38c84,0x6ea38f5a,0x6e2edce3,0x6e2fdcee,0x6e26dcef,0x4e27d4e7,0x6e26dce7,0x6e20dce7)
+_uo(0x6e27ec26,0x6ea61cef,1952,R6,F6)
+_xj(0x4ea3d4c6,0x4e29d523,0x6e29dd27,0x4eaed4c6,0x6e27dd2e,0x4e29d529,0x6e27dd29,0x6e20dd29,0x6e29ec2d,0x6ead1d2e,0x4eafd4c6,0x6e30dce9,0x4e31d529,0x6e26dccd,0x6e2ddccf,0x4e26d4d1)
+_xj(0x6e2dde31,0x6e20de31,0x6e31ec30,0x6eb01e2f,0x6e29dce7,0x4e32d4e7,0x6e33dda9,0x4e34d529,0x6e27ddd0,0x4e2ed5ce,0x6e27ddce,0x6e20ddce,0x6e2eec27,0x6ea71dd0,0x6e35dda7,0x4e36d4e7)
+_Oy(0x4e30d463,0x6e29dda9,0x4e37d529,0x4e3bd463)
+_Oy(0x6e27dda7,0x4e38d4e7,0x6e39dc63,0x6e29dda9)
+_Ka(1024,R1,F14,0x4e2ed529,0x6ea1f863)
+_ks(0x6e27dda7,1040,R1,F16)
+_xj(0x4e30d4e7,0x6e27ddf1,0x4e2fd5ef,0x6e27ddef,0x6e20ddef,0x6e2fec27,0x6ea71df1,0x6e29ddad,0x4e22d5ad,0x4e31d4c6,0x6e281cc6,0x6eba1da6,0x6e281cc7,0x6ea41cc7,0x6e27dc64,0x4e23d463)
+_jr(0x6e27dc63,0x6e20dc63,0x6e23ec26,0x6ea61c64,0x6e24dca3,0x4e25d4a6,0x6e24dcc6,0x6e20dcc6)
+_7V(0x6e26ec24,0x6ea41cc3)
 Q F3,1408(R6)
-U3(800,F3,752,F4,848,F6)
-U3(672,F7,688,F9,784,F13)
-U(832,F15)
-U(880,F17)
+_wv(800,F3,752,F4,848,F6,672,F7,688,F9,784,F13,832,F15,880,F17)
 l15:
-U(816,F14)
-U(864,F16)
+_QR(816,R1,F14,864,F16)
 l14:
-NEXT(16,R6,R7,l13)
+_M2(16,R6,R7)
+BHI l13
 D R2,R6
-U3(1072,F6,256,F8,240,F9)
-U3(1104,F10,288,F11,176,F12)
-U3(128,F13,528,F14,624,F15)
-U3(304,F16,272,F17,544,F18)
-U3(560,F19,192,F20,576,F21)
-U(592,F22)
-U(656,F23)
+_wv(1072,F6,256,F8,240,F9,1104,F10,288,F11,176,F12,128,F13,528,F14)
+_wv(624,F15,304,F16,272,F17,544,F18,560,F19,192,F20,576,F21,592,F22)
+Q 656(R1),F23
 l16:
-SKIP(240(R1),R8,0,l17)
-SKIP(272(R1),R8,0,l18)
-Q 1408(R6),F24
-W3(0x4e38d618,0x6eabe719,0x6eb91d78)
+_6I(240,R8,l17)
+_6I(272,R8,l18)
+_Ka(1408,R6,F24,0x4e38d618,0x6eabe719)
+W $0x6eb91d78
 l18:
-W4(0x4eab1d79,0x6eb11f19,0x6eb9e518,0x6eb81d19)
+_Oy(0x4eab1d79,0x6eb11f19,0x6eb9e518,0x6eb81d19)
 l17:
-W2(0x4ea81d18,0x6ea91f38)
+_7V(0x4ea81d18,0x6ea91f38)
 Q F24,1952(R6)
-W3(0x4e261f18,0x6ea68f18,0x4e381d58)
-Q 864(R6),F25
-W(0x6eb86739)
+_Qo(0x4e261f18,0x6ea68f18,0x4e381d58)
+_OX(864,R6,F25,0x6eb86739)
 Q F25,2224(R6)
-SKIP(432(R1),R8,0,l19)
-SKIP(464(R1),R8,0,l20)
-Q 592(R6),F24
-W(0x4eac8718)
-Q 48(R6),F25
-W(0x4eb88739)
+_6I(432,R8,l19)
+_6I(464,R8,l20)
+_OX(592,R6,F24,0x4eac8718)
+_OX(48,R6,F25,0x4eb88739)
 Q 320(R6),F24
-W8(0x6e391f18,0x4eb88739,0x4f2f571a,0x6f2f471a,0x6e3a1f3a,0x4eba8739,0x4f3a5758,0x6f3a4758)
-W8(0x6e381f38,0x4eb88739,0x4f26571a,0x6f26471a,0x4eb985b8,0x6e3a1f39,0x4eb98659,0x4eb98718)
-W8(0x4f31573a,0x6f31473a,0x6e3a1f1a,0x4eba8718,0x4f3d5759,0x6f3d4759,0x6e391f19,0x4eb98718)
-W8(0x4f30573a,0x6f30473a,0x6e3a1f1a,0x4eba8718,0x4f385759,0x6f384759,0x4eb885da,0x6e391f18)
-W8(0x4eb88678,0x4eb8875a,0x4f2d5719,0x6f2d4719,0x6e391f59,0x4eb9875a,0x4f2f5738,0x6f2f4738)
-W8(0x6e381f58,0x4eb8875a,0x4f3a5719,0x6f3a4719,0x6e391f59,0x4eb9875a,0x4f265738,0x6f264738)
-W8(0x4eba8599,0x6e381f5a,0x4eba869a,0x4eba8739,0x4f315758,0x6f314758,0x6e381f38,0x4eb88739)
-W8(0x4f3d571a,0x6f3d471a,0x6e3a1f3a,0x4eba8739,0x4f305758,0x6f304758,0x6e381f38,0x4eb88739)
-W8(0x4f38571a,0x6f38471a,0x4eb985b8,0x6e3a1f39,0x4eb986b9,0x4eb98718,0x4f2d573a,0x6f2d473a)
-W8(0x6e3a1f1a,0x4eba8718,0x4f2f5759,0x6f2f4759,0x6e391f19,0x4eb98718,0x4f3a573a,0x6f3a473a)
-W8(0x6e3a1f1a,0x4eba8718,0x4f265759,0x6f264759,0x4eb885da,0x6e391f18,0x6f38075a,0x4eb886d8)
-W6(0x4e21db5a,0x6f380718,0x4e21db18,0x6e2fdf18,0x6e2fdf5a,0x4ebad45a)
-W(0x6e37df18)
+_jr(0x6e391f18,0x4eb88739,0x4f2f571a,0x6f2f471a,0x6e3a1f3a,0x4eba8739,0x4f3a5758,0x6f3a4758)
+_jr(0x6e381f38,0x4eb88739,0x4f26571a,0x6f26471a,0x4eb985b8,0x6e3a1f39,0x4eb98659,0x4eb98718)
+_jr(0x4f31573a,0x6f31473a,0x6e3a1f1a,0x4eba8718,0x4f3d5759,0x6f3d4759,0x6e391f19,0x4eb98718)
+_xj(0x4f30573a,0x6f30473a,0x6e3a1f1a,0x4eba8718,0x4f385759,0x6f384759,0x4eb885da,0x6e391f18,0x4eb88678,0x4eb8875a,0x4f2d5719,0x6f2d4719,0x6e391f59,0x4eb9875a,0x4f2f5738,0x6f2f4738)
+_xj(0x6e381f58,0x4eb8875a,0x4f3a5719,0x6f3a4719,0x6e391f59,0x4eb9875a,0x4f265738,0x6f264738,0x4eba8599,0x6e381f5a,0x4eba869a,0x4eba8739,0x4f315758,0x6f314758,0x6e381f38,0x4eb88739)
+_xj(0x4f3d571a,0x6f3d471a,0x6e3a1f3a,0x4eba8739,0x4f305758,0x6f304758,0x6e381f38,0x4eb88739,0x4f38571a,0x6f38471a,0x4eb985b8,0x6e3a1f39,0x4eb986b9,0x4eb98718,0x4f2d573a,0x6f2d473a)
+_jr(0x6e3a1f1a,0x4eba8718,0x4f2f5759,0x6f2f4759,0x6e391f19,0x4eb98718,0x4f3a573a,0x6f3a473a)
+_jr(0x6e3a1f1a,0x4eba8718,0x4f265759,0x6f264759,0x4eb885da,0x6e391f18,0x6f38075a,0x4eb886d8)
+_Oy(0x4e21db5a,0x6f380718,0x4e21db18,0x6e2fdf18)
+_Qo(0x6e2fdf5a,0x4ebad45a,0x6e37df18)
 Q F24,2496(R6)
-W(0x6ea7875a)
+W $0x6ea7875a
 Q F26,2768(R6)
 l20:
 l19:
-NEXT(16,R6,R7,l16)
+_M2(16,R6,R7)
+BHI l16
 D R2,R6
-U3(512,F5,848,F6,1056,F8)
-U3(688,F9,736,F10,720,F11)
-U3(768,F12,784,F13,816,F14)
-U3(832,F15,864,F16,880,F17)
-U3(912,F18,896,F19,944,F20)
-U3(928,F21,960,F22,976,F23)
-U(992,F24)
-U(1008,F25)
+_wv(512,F5,848,F6,1056,F8,688,F9,736,F10,720,F11,768,F12,784,F13)
+_wv(816,F14,832,F15,864,F16,880,F17,912,F18,896,F19,944,F20,928,F21)
+_7Z(960,R1,F22,976,F23,992,F24,1008,F25)
 l21:
-SKIP(432(R1),R8,0,l22)
-SKIP(464(R1),R8,0,l23)
-Q 2768(R6),F26
-W(0x4e291f5a)
+_6I(432,R8,l22)
+_6I(464,R8,l23)
+_OX(2768,R6,F26,0x4e291f5a)
 Q 2768(R6),F27
-W5(0x4f29077b,0x4ea7875a,0x4e21db7b,0x4ea2d747,0x4e22d75a)
-Q 2496(R6),F9
-W8(0x6e2adf7b,0x6e3afce7,0x6e2bdd29,0x4e24d529,0x6ea4853a,0x4ea4d529,0x4e2c1f44,0x4e2d1f5a)
-W8(0x6ea38c84,0x6ea38f5a,0x6e2edd2a,0x6e2fdd2b,0x6e26dd2c,0x4e29d529,0x6e26dd29,0x6e20dd29)
-W2(0x6e29ec26,0x6ea61d2c)
-Q 2496(R6),F6
-W8(0x4eaad4c6,0x4e27d4e9,0x6e27dcea,0x4eabd4c6,0x6e2adceb,0x4e27d4e7,0x6e2adce7,0x6e20dce7)
-W8(0x6e27ec2d,0x6ead1ceb,0x4eacd4c6,0x6e30dd47,0x4e31d4e7,0x6e26dccc,0x6e2cdccd,0x4e26d4ce)
-W8(0x6e2cddce,0x6e20ddce,0x6e2eec2f,0x6eaf1dcd,0x6e27dd4a,0x4e32d54a,0x6e33dd87,0x4e34d4e7)
-W8(0x6e2add6e,0x4e2bd56b,0x6e2add6b,0x6e20dd6b,0x6e2bec2a,0x6eaa1d6e,0x6e35dd8a,0x4e36d54a)
-W8(0x4e2ed529,0x6e27dd87,0x4e37d4e7,0x4e3bd529,0x6e2add8a,0x4e38d54a,0x6e39dd29,0x6e27dd87)
-U(1024,F11)
-W3(0x4e2bd4e7,0x6ea1f929,0x6e2add8a)
-U(1040,F14)
-W8(0x4e2ed54a,0x6e2addaf,0x4e2dd5ad,0x6e2addad,0x6e20ddad,0x6e2dec2a,0x6eaa1daf,0x6e27dd8c)
-W8(0x4e22d58c,0x4e2fd4c6,0x6e281cc6,0x6eba1d86,0x6e281cc7,0x6ea41cc7,0x6e27dd24,0x4e29d529)
-W8(0x6e27dd29,0x6e20dd29,0x6e29ec26,0x6ea61d24,0x6e24dca6,0x4e25d4a7,0x6e24dce7,0x6e20dce7)
-W2(0x6e27ec24,0x6ea41ce6)
+_Oy(0x4f29077b,0x4ea7875a,0x4e21db7b,0x4ea2d747)
+_ks(0x4e22d75a,2496,R6,F9)
+_xj(0x6e2adf7b,0x6e3afce7,0x6e2bdd29,0x4e24d529,0x6ea4853a,0x4ea4d529,0x4e2c1f44,0x4e2d1f5a,0x6ea38c84,0x6ea38f5a,0x6e2edd2a,0x6e2fdd2b,0x6e26dd2c,0x4e29d529,0x6e26dd29,0x6e20dd29)
+_uo(0x6e29ec26,0x6ea61d2c,2496,R6,F6)
+_xj(0x4eaad4c6,0x4e27d4e9,0x6e27dcea,0x4eabd4c6,0x6e2adceb,0x4e27d4e7,0x6e2adce7,0x6e20dce7,0x6e27ec2d,0x6ead1ceb,0x4eacd4c6,0x6e30dd47,0x4e31d4e7,0x6e26dccc,0x6e2cdccd,0x4e26d4ce)
+_xj(0x6e2cddce,0x6e20ddce,0x6e2eec2f,0x6eaf1dcd,0x6e27dd4a,0x4e32d54a,0x6e33dd87,0x4e34d4e7,0x6e2add6e,0x4e2bd56b,0x6e2add6b,0x6e20dd6b,0x6e2bec2a,0x6eaa1d6e,0x6e35dd8a,0x4e36d54a)
+_Oy(0x4e2ed529,0x6e27dd87,0x4e37d4e7,0x4e3bd529)
+_Oy(0x6e2add8a,0x4e38d54a,0x6e39dd29,0x6e27dd87)
+_Ka(1024,R1,F11,0x4e2bd4e7,0x6ea1f929)
+_ks(0x6e2add8a,1040,R1,F14)
+_xj(0x4e2ed54a,0x6e2addaf,0x4e2dd5ad,0x6e2addad,0x6e20ddad,0x6e2dec2a,0x6eaa1daf,0x6e27dd8c,0x4e22d58c,0x4e2fd4c6,0x6e281cc6,0x6eba1d86,0x6e281cc7,0x6ea41cc7,0x6e27dd24,0x4e29d529)
+_jr(0x6e27dd29,0x6e20dd29,0x6e29ec26,0x6ea61d24,0x6e24dca6,0x4e25d4a7,0x6e24dce7,0x6e20dce7)
+_7V(0x6e27ec24,0x6ea41ce6)
 Q F6,48(R6)
-U3(752,F4,848,F6,672,F7)
-U3(688,F9,736,F10,768,F12)
-U(784,F13)
-U(832,F15)
+_wv(752,F4,848,F6,672,F7,688,F9,736,F10,768,F12,784,F13,832,F15)
 l23:
-U(720,F11)
-U(816,F14)
+_QR(720,R1,F11,816,F14)
 l22:
-NEXT(16,R6,R7,l21)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_JB(l21)
+_w7
 D R2,R8
-U3(1072,F11,448,F12,432,F13)
-U3(1120,F14,1136,F15,480,F16)
-U(496,F17)
-U(464,F18)
+_wv(1072,F11,448,F12,432,F13,1120,F14,1136,F15,480,F16,496,F17,464,F18)
 l24:
-SKIP(432(R1),R9,0,l25)
-SKIP(464(R1),R9,0,l26)
-Q 48(R8),F19
-W3(0x4e33d633,0x6eb0e674,0x6eb41e13)
+_6I(432,R9,l25)
+_6I(464,R9,l26)
+_Ka(48,R8,F19,0x4e33d633,0x6eb0e674)
+W $0x6eb41e13
 l26:
-W4(0x4eb01e14,0x6eb21e74,0x6eb4e593,0x6eb31d94)
+_Oy(0x4eb01e14,0x6eb21e74,0x6eb4e593,0x6eb31d94)
 l25:
-W2(0x4eac1d93,0x6ead1e93)
-Q 1952(R8),F20
-W5(0x4e23d694,0x4e2b1e75,0x4e23d673,0x6eab8eb5,0x4e351dd5)
-Q 2224(R8),F22
-W3(0x6eb566d6,0x6ea38ed5,0x6eb685f6)
-Q 1680(R8),F23
-W(0x4e351ef7)
-Q 1680(R8),F24
-W(0x4e751f18)
+_uo(0x4eac1d93,0x6ead1e93,1952,R8,F20)
+_Oy(0x4e23d694,0x4e2b1e75,0x4e23d673,0x6eab8eb5)
+_ks(0x4e351dd5,2224,R8,F22)
+_Qo(0x6eb566d6,0x6ea38ed5,0x6eb685f6)
+_OX(1680,R8,F23,0x4e351ef7)
+_OX(1680,R8,F24,0x4e751f18)
 Q 1136(R8),F21
-STORE(48(R3),R9,R6,F25,0x6eb71eb9)
-STORE(72(R3),R9,R6,F21,0x6eb71e95)
-STORE(96(R3),R9,R6,F20,0x6eb71e74)
-W(0x6eb8a713)
-ANY(F19)
-BEQ l27
-STORE(120(R0),R9,R6,F19,0x6eb81ed3)
-D $1,R9
-MOVW R9,144(R0)
-l27:
-inc(4,R6)
-NEXT(16,R8,R7,l24)
-inc(16,R5)
-CMP R5,R4
-U3(128,F5,624,F6,848,F8)
-U(1056,F9)
-W(0x4eab1d6a)
-U3(176,F11,192,F12,656,F13)
-U3(688,F14,736,F15,720,F16)
-U(768,F17)
-U(784,F18)
+_qE(48,R9,F25,0x6eb71eb9)
+_qE(72,R9,F21,0x6eb71e95)
+_qE(96,R9,F20,0x6eb71e74)
+W $0x6eb8a713
+_hW(F19,l27,R9)
+W $0x6eb81ed3
+Q F19,(R9)
+_uF(R9)
+_uW(l27)
+BHI l24
+_M2(16,R5,R4)
+_7Z(128,R1,F5,624,F6,848,F8,1056,F9)
+W $0x4eab1d6a
+_wv(176,F11,192,F12,656,F13,688,F14,736,F15,720,F16,768,F17,784,F18)
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·scatter_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
+_Xe
+_rk
+_WF
+_r3
+_78(48)
+_ZJ
+_Az(V1,F2)
+W $0x4ea28421
 D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(48,F2,16,F3,192,F4)
-U3(64,F5,224,F6,32,F7)
-U3(112,F8,208,F9,304,F10)
-U3(80,F11,96,F12,240,F13)
-U3(128,F14,144,F15,256,F16)
-U(160,F17)
-U(272,F18)
+_wv(48,F2,16,F3,192,F4,64,F5,224,F6,32,F7,112,F8,208,F9)
+_wv(304,F10,80,F11,96,F12,240,F13,128,F14,144,F15,256,F16,160,F17)
+Q 272(R1),F18
 l1:
-W(0x4ea13413)
-LOAD((R3),R7,R6,F20)
-W(0x4ea58695)
-LOAD(24(R3),R7,R6,F22)
-W8(0x4ea286d6,0x4ea68694,0x4eb686b5,0x4f2d56d7,0x6f2d46d7,0x6e371eb8,0x4eb486d6,0x4eb886b5)
-W8(0x4f2f5714,0x6f2f4714,0x6e341eb4,0x6e361ef7,0x4eb486b5,0x4f3a5698,0x6f3a4698,0x6e381eb8)
-W8(0x4eb786d6,0x4eb886b5,0x4f265714,0x6f264714,0x4eb58458,0x6e341eb5,0x4eb58575,0x4f2f56f4)
-W8(0x6f2f46f4,0x4eb58718,0x4f3156b7,0x6f3146b7,0x6e371f17,0x6e341ed4,0x4eb78718,0x4f3d56f5)
-W8(0x6f3d46f5,0x6e351f15,0x4eb486d6,0x4eb58718,0x4f3056b7,0x6f3046b7,0x6e371f17,0x4f3a5695)
-W8(0x6f3a4695,0x4eb78718,0x4f3856f4,0x6f3846f4,0x4eb884f7,0x6e341f18,0x4eb88598,0x6e351ed5)
-W8(0x4eb886f7,0x4f2d5714,0x6f2d4714,0x6e341ef4,0x4eb586d6,0x4eb486f7,0x4f2f5698,0x6f2f4698)
-W8(0x6e381ef8,0x4eb68454,0x4eb886f7,0x4f3a5719,0x6f3a4719,0x6e391ef9,0x4f2656b8,0x6f2646b8)
-W8(0x4eb986f7,0x4f265735,0x6f264735,0x4eb784b9,0x6e351ef7,0x4eb78517,0x6e381ed6,0x4eb78739)
-W8(0x4f3156f5,0x6f3146f5,0x6e351f35,0x4eb685b6,0x4eb58739,0x4f3d56b7,0x6f3d46b7,0x6e371f37)
-W8(0x4eb68694,0x4eb78739,0x4f3056f5,0x6f3046f5,0x6e351f35,0x4f3156d7,0x6f3146d7,0x4eb58739)
-W8(0x4f3856b6,0x6f3846b6,0x4eb98455,0x6e361f39,0x4eb985d9,0x6e371e97,0x4eb986b5,0x4f2d5736)
-W8(0x6f2d4736,0x6e361eb6,0x4eb78694,0x4eb686b5,0x4f2f56d8,0x6f2f46d8,0x6e381eb8,0x4f3d56f6)
-W8(0x6f3d46f6,0x4eb886b5,0x4f3a5717,0x6f3a4717,0x6e371eb7,0x6e361e96,0x4eb786b5,0x4f2656f8)
-W8(0x6f2646f8,0x4eb584f7,0x6e381eb5,0x4eb79c78,0x4eb585f5,0x2eb5c079,0x6eb5c075,0x4e955b39)
-W8(0x2eb7c075,0x6eb7c077,0x4e975ab5,0x4eb68694,0x4f3056d7,0x6f3046d7,0x6e371e97,0x4eb78694)
-W8(0x4f3856f6,0x6f3846f6,0x4eb48537,0x6e361e94,0x4eb48614,0x4eb486f7,0x4f2d5696,0x6f2d4696)
-W8(0x6e361ef6,0x4eb98718,0x4eaa86b4,0x6eb83739,0x4eb686f7,0x6eb91e95,0x4f2f56d4,0x6f2f46d4)
-W8(0x6e341ef4,0x6eb136b6,0x4eb486f7,0x6e205ad6,0x4f3a5698,0x6f3a4698,0x6e381ef8,0x4eb886f7)
-W8(0x4f265714,0x6f264714,0x4eb784d8,0x6e341ef7,0x4eb78517,0x4eb78718,0x4f3156f4,0x6f3146f4)
-W8(0x6e341f14,0x4eb48718,0x4f3d5697,0x6f3d4697,0x6e371f17,0x4eb78718,0x4f3056f4,0x6f3046f4)
-W8(0x6e341f14,0x4eb48718,0x4f385697,0x6f384697,0x4eb88454,0x6e371f18,0x4eb88658,0x4eb88694)
-W8(0x4f2d5717,0x6f2d4717,0x6e371e97,0x4eb78694,0x4f2f56f8,0x6f2f46f8,0x6e381e98,0x4eb88694)
-W8(0x4f3a5717,0x6f3a4717,0x6e371e97,0x4eb78694,0x4f2656f8,0x6f2646f8,0x4eb48537,0x6e381e94)
-W(0x4eb79c98)
-U(288,F25)
-W8(0x4eb48734,0x2eb4c09a,0x6eb4c094,0x4e945b5a,0x2eb7c094,0x6eb7c097,0x4e975a94,0x4eba8718)
-W3(0x4eaa8697,0x6eb8375a,0x6eba1ef4)
-U(176,F23)
-W3(0x6eb73698,0x4e781ed6,0x4e361e78)
-U(368,F26)
-W(0x4e761f5b)
-STORE(48(R3),R7,R6,F0,0x6eb81ea0)
-STORE(72(R3),R7,R6,F0,0x6eb81e80)
-U(384,F0)
-W3(0x6ebb841b,0x4e761e73,0x6eb3a674)
-ANY(F20)
-BEQ l2
-STORE(120(R0),R7,R6,F20,0x6eb31f74)
-D $1,R7
-MOVW R7,144(R0)
+W $0x4ea13413
+_0v(R7,F20)
+W $0x4ea58695
+_OB(24,R3,R7,F22)
+_xj(0x4ea286d6,0x4ea68694,0x4eb686b5,0x4f2d56d7,0x6f2d46d7,0x6e371eb8,0x4eb486d6,0x4eb886b5,0x4f2f5714,0x6f2f4714,0x6e341eb4,0x6e361ef7,0x4eb486b5,0x4f3a5698,0x6f3a4698,0x6e381eb8)
+_xj(0x4eb786d6,0x4eb886b5,0x4f265714,0x6f264714,0x4eb58458,0x6e341eb5,0x4eb58575,0x4f2f56f4,0x6f2f46f4,0x4eb58718,0x4f3156b7,0x6f3146b7,0x6e371f17,0x6e341ed4,0x4eb78718,0x4f3d56f5)
+_xj(0x6f3d46f5,0x6e351f15,0x4eb486d6,0x4eb58718,0x4f3056b7,0x6f3046b7,0x6e371f17,0x4f3a5695,0x6f3a4695,0x4eb78718,0x4f3856f4,0x6f3846f4,0x4eb884f7,0x6e341f18,0x4eb88598,0x6e351ed5)
+_jr(0x4eb886f7,0x4f2d5714,0x6f2d4714,0x6e341ef4,0x4eb586d6,0x4eb486f7,0x4f2f5698,0x6f2f4698)
+_xj(0x6e381ef8,0x4eb68454,0x4eb886f7,0x4f3a5719,0x6f3a4719,0x6e391ef9,0x4f2656b8,0x6f2646b8,0x4eb986f7,0x4f265735,0x6f264735,0x4eb784b9,0x6e351ef7,0x4eb78517,0x6e381ed6,0x4eb78739)
+_jr(0x4f3156f5,0x6f3146f5,0x6e351f35,0x4eb685b6,0x4eb58739,0x4f3d56b7,0x6f3d46b7,0x6e371f37)
+_xj(0x4eb68694,0x4eb78739,0x4f3056f5,0x6f3046f5,0x6e351f35,0x4f3156d7,0x6f3146d7,0x4eb58739,0x4f3856b6,0x6f3846b6,0x4eb98455,0x6e361f39,0x4eb985d9,0x6e371e97,0x4eb986b5,0x4f2d5736)
+_xj(0x6f2d4736,0x6e361eb6,0x4eb78694,0x4eb686b5,0x4f2f56d8,0x6f2f46d8,0x6e381eb8,0x4f3d56f6,0x6f3d46f6,0x4eb886b5,0x4f3a5717,0x6f3a4717,0x6e371eb7,0x6e361e96,0x4eb786b5,0x4f2656f8)
+_xj(0x6f2646f8,0x4eb584f7,0x6e381eb5,0x4eb79c78,0x4eb585f5,0x2eb5c079,0x6eb5c075,0x4e955b39,0x2eb7c075,0x6eb7c077,0x4e975ab5,0x4eb68694,0x4f3056d7,0x6f3046d7,0x6e371e97,0x4eb78694)
+_xj(0x4f3856f6,0x6f3846f6,0x4eb48537,0x6e361e94,0x4eb48614,0x4eb486f7,0x4f2d5696,0x6f2d4696,0x6e361ef6,0x4eb98718,0x4eaa86b4,0x6eb83739,0x4eb686f7,0x6eb91e95,0x4f2f56d4,0x6f2f46d4)
+_xj(0x6e341ef4,0x6eb136b6,0x4eb486f7,0x6e205ad6,0x4f3a5698,0x6f3a4698,0x6e381ef8,0x4eb886f7,0x4f265714,0x6f264714,0x4eb784d8,0x6e341ef7,0x4eb78517,0x4eb78718,0x4f3156f4,0x6f3146f4)
+_jr(0x6e341f14,0x4eb48718,0x4f3d5697,0x6f3d4697,0x6e371f17,0x4eb78718,0x4f3056f4,0x6f3046f4)
+_jr(0x6e341f14,0x4eb48718,0x4f385697,0x6f384697,0x4eb88454,0x6e371f18,0x4eb88658,0x4eb88694)
+_jr(0x4f2d5717,0x6f2d4717,0x6e371e97,0x4eb78694,0x4f2f56f8,0x6f2f46f8,0x6e381e98,0x4eb88694)
+_jr(0x4f3a5717,0x6f3a4717,0x6e371e97,0x4eb78694,0x4f2656f8,0x6f2646f8,0x4eb48537,0x6e381e94)
+_ks(0x4eb79c98,288,R1,F25)
+_jr(0x4eb48734,0x2eb4c09a,0x6eb4c094,0x4e945b5a,0x2eb7c094,0x6eb7c097,0x4e975a94,0x4eba8718)
+_Qo(0x4eaa8697,0x6eb8375a,0x6eba1ef4)
+_Ka(176,R1,F23,0x6eb73698,0x4e781ed6)
+_ks(0x4e361e78,368,R1,F26)
+W $0x4e761f5b
+_qE(48,R7,F0,0x6eb81ea0)
+_qE(72,R7,F0,0x6eb81e80)
+_Ka(384,R1,F0,0x6ebb841b,0x4e761e73)
+W $0x6eb3a674
+_hW(F20,l2,R7)
+W $0x6eb31f74
+Q F20,(R7)
+_uF(R7)
 l2:
-U(432,F19)
-W(0x4eb38421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
+_OX(432,R1,F19,0x4eb38421)
+_lT(R6,1,R5,R4)
+Q 48(R2),F0
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·weigh_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
+_Xe
+_rk
+_WF
+_r3
+_pv
+_8R(R7,R5,R6)
+_Az(V1,F2)
+W $0x4ea28421
 D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(64,F2,112,F3,16,F4)
-U3(80,F5,96,F6,144,F7)
-U(160,F8)
-U(208,F9)
+_wv(64,F2,112,F3,16,F4,80,F5,96,F6,144,F7,160,F8,208,F9)
 l1:
-W(0x4ea1340a)
-STORE((R3),R7,R6,F11,0x4e6a1d6b)
-LOAD(24(R3),R7,R6,F11)
-W(0x4f21056c)
-STORE(48(R3),R7,R6,F13,0x6eaa1d6d)
-W5(0x4e221d6d,0x4ea51d8c,0x6ea28dad,0x6e2c1d6c,0x4e2d1ccd)
-STORE(72(R3),R7,R6,F14,0x6eaa1d8e)
-W8(0x4e23d56b,0x6e231d6b,0x6f29056b,0x6ea48d6b,0x4e6b1ceb,0x6eab65ad,0x6ead850b,0x6ea48dad)
-W2(0x4e6d1d4a,0x6eaaa54c)
-ANY(F12)
-BEQ l2
-STORE(120(R0),R7,R6,F12,0x6eaa1d6c)
-D $1,R7
-MOVW R7,144(R0)
+W $0x4ea1340a
+_0v(R7,F11)
+W $0x4e6a1d6b
+Q F11,(R7)
+_oF(24,R7,F11,0x4f21056c)
+_qE(48,R7,F13,0x6eaa1d6d)
+_Oy(0x4e221d6d,0x4ea51d8c,0x6ea28dad,0x6e2c1d6c)
+W $0x4e2d1ccd
+_qE(72,R7,F14,0x6eaa1d8e)
+_jr(0x4e23d56b,0x6e231d6b,0x6f29056b,0x6ea48d6b,0x4e6b1ceb,0x6eab65ad,0x6ead850b,0x6ea48dad)
+_7V(0x4e6d1d4a,0x6eaaa54c)
+_hW(F12,l2,R7)
+W $0x6eaa1d6c
+Q F12,(R7)
+_uF(R7)
 l2:
-W(0x4ea98421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea98421
+_lT(R6,1,R5,R4)
+BHI l1
+_4C
+RET
 
 TEXT ·deviate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
+_Xe
+_rk
+_WF
+_r3
+_pv
+_8R(R7,R5,R6)
+_Az(V1,F2)
+W $0x4ea28421
 D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(80,F2,16,F3,32,F4)
-U3(48,F5,112,F6,128,F7)
-U(176,F8)
+_7Z(80,R1,F2,16,F3,32,F4,48,F5)
+_He(112,R1,F6,128,F7,176,F8)
 l1:
-W(0x4ea13409)
-STORE((R3),R7,R6,F10,0x4e691d4a)
-LOAD(24(R3),R7,R6,F10)
-W3(0x4ea3d54a,0x6e24fd4a,0x6e2add4a)
-STORE(48(R3),R7,R6,F11,0x6ea91d4b)
-W8(0x4e22d54a,0x6e221d4a,0x6f29054a,0x6ea58d4a,0x4e6a1ccb,0x4e6a1d29,0x6eab84eb,0x6ea9a52a)
-ANY(F10)
-BEQ l2
-STORE(120(R0),R7,R6,F10,0x6ea91d6a)
-D $1,R7
-MOVW R7,144(R0)
+W $0x4ea13409
+_0v(R7,F10)
+W $0x4e691d4a
+Q F10,(R7)
+_OB(24,R3,R7,F10)
+_Qo(0x4ea3d54a,0x6e24fd4a,0x6e2add4a)
+_qE(48,R7,F11,0x6ea91d4b)
+_jr(0x4e22d54a,0x6e221d4a,0x6f29054a,0x6ea58d4a,0x4e6a1ccb,0x4e6a1d29,0x6eab84eb,0x6ea9a52a)
+_hW(F10,l2,R7)
+W $0x6ea91d6a
+Q F10,(R7)
+_uF(R7)
 l2:
-W(0x4ea88421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea88421
+_lT(R6,1,R5,R4)
+BHI l1
+_4C
+RET

@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "probe.Scatter", Kind: "each",
+	Edition: "522974ff137861b4", Name: "probe.Scatter", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use0, use1},
+	Uses:    declarations.At(0, 1),
 	Kernels: []*contract.Kernel{kernel_Scatter},
 }
 
@@ -32,12 +32,12 @@ var kernel_Scatter = &contract.Kernel{
 }
 
 var Rule_Crowd = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "probe.Crowd", Kind: "near",
+	Edition: "522974ff137861b4", Name: "probe.Crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "fede5b04"}, {Name: "other", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use2, use1},
+	Uses:    declarations.At(2, 1),
 	Kernels: []*contract.Kernel{kernel_Crowd},
 }
 
@@ -51,28 +51,28 @@ var kernel_Crowd = &contract.Kernel{
 }
 
 var Rule_Wander = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "probe.Wander", Kind: "each",
+	Edition: "522974ff137861b4", Name: "probe.Wander", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 22}, {Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{use3, use1},
+	Uses:    declarations.At(3, 1),
 	Kernels: []*contract.Kernel{kernel_Wander},
 }
 
 var kernel_Wander = &contract.Kernel{
-	Name: "Wander", Shape: "map", Scratch: 226,
+	Name: "Wander", Shape: "map", Scratch: 294,
 	Share: wander_share, Code: [contract.ISAs]func(*contract.Call){wander_portable},
 	SPIRV: shaders, Shader: "Wander-bed798b44fae747f", Demands: contract.Demands{Access: "rrwwrw", VisitCost: 0, RowCost: 392},
 	Buffers:   contract.Bind("column", 0, 0, 1).And("dead", 0, 0).And("column", 0, 2, 5, 3),
 	Uniforms:  contract.Bind("env", 0, 7, 6, 2, 4, 0, 1),
-	Constants: []uint32{0xbdcccccd, 0x7fffffff, 0x4efa56ea, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x33800000, 0x3e2aad35, 0x3a83126f, 0x40c90fdb, 0x0, 0x1, 0x3f22f983, 0x3efffee3, 0x3f7ffffb, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3f800000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0xbdcccccd, 0x7fffffff, 0x4efa56ea, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x8, 0x3c07d41f, 0x3d2b9d32, 0x33800000, 0x3e2aad35, 0x3a83126f, 0x40c90fdb, 0x0, 0x1, 0x3f22f983, 0x3efffee3, 0x3f7ffffb, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3f800000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0xffffffff, 0x4f000000, 0xcf000000, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
-var (
-	use0 = contract.Declaration{Name: "Scatter", Hash: 0xea760db41cddb0}
-	use1 = contract.Declaration{Name: "Plant", Hash: 0xc655ea62be39975a}
-	use2 = contract.Declaration{Name: "Crowd", Hash: 0xcb1e427b5bbfd9b5}
-	use3 = contract.Declaration{Name: "Wander", Hash: 0x160ba6f22fb4a4b7}
-)
+var declarations = contract.Declarations{
+	{Name: "Scatter", Hash: 0xea760db41cddb0},
+	{Name: "Plant", Hash: 0xc655ea62be39975a},
+	{Name: "Crowd", Hash: 0xcb1e427b5bbfd9b5},
+	{Name: "Wander", Hash: 0x160ba6f22fb4a4b7},
+}

@@ -13,18 +13,18 @@ import (
 var shaders string
 
 var Rule_Root = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Root", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "testrules.Root", Kind: "cover",
 	Writes:  []int{11, 15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 15, Reduction: "float lowest"}, {Column: 16, Reduction: "int sum", Overflow: 0x9}, {Column: 17, Reduction: "int sum", Overflow: 0xa, Start: 2}, {Column: 4, Reduction: "float sum", Arg: 1, Start: 2}, {Column: 5, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 6, Reduction: "int sum", Arg: 1}, {Column: 0, Reduction: "float sum", Arg: 2}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Tallest is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Water is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "at a cell, a term of Outcome.Lowest is NaN, infinite or out of range, or a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`, or a term of Tallest is NaN, infinite or out of range, or a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8, or a term of Water is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Sum became infinite", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "the sum Roots overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 43}}, {{Use: 0, Token: 65}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 52}, {Use: 0, Token: 79}, {Use: 0, Token: 43}, {Use: 0, Token: 65}, {Use: 0, Token: 92}}, {{Use: 0, Token: 43}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 30}}, {{Use: 0, Token: 72}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3},
+	Uses:    declarations.At(0, 1, 2, 3),
 	Kernels: []*contract.Kernel{kernel_RootPlace, kernel_RootCells, kernel_RootCheck},
 }
 
 var kernel_RootPlace = &contract.Kernel{
-	Name: "RootPlace", Shape: "map", Scratch: 13,
+	Name: "RootPlace", Shape: "map", Scratch: 174,
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
 	SPIRV: shaders, Shader: "RootPlace-33c82200196b4e9c", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
 	Buffers:   contract.Bind("column", 0, 4, 2, 6).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
@@ -33,7 +33,7 @@ var kernel_RootPlace = &contract.Kernel{
 }
 
 var kernel_RootCells = &contract.Kernel{
-	Name: "RootCells", Shape: "cover", Vars: 10, Tallies: 4, OnCells: true, Scratch: 32,
+	Name: "RootCells", Shape: "cover", Vars: 10, Tallies: 4, OnCells: true, Scratch: 31,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){rootCells_portable},
 	SPIRV: shaders, Shader: "RootCells-e8cfb1abbaae99dd", Demands: contract.Demands{Access: "rrrrrrrrwwwww", VisitCost: 212, RowCost: 146},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 4).And("column", 0, 5, 8).And("fresh", 1, 4, 5, 6).And("fresh", 2, 0).And("fault", 1, 0),
@@ -50,12 +50,12 @@ var kernel_RootCheck = &contract.Kernel{
 }
 
 var Rule_Seep = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Seep", Kind: "each",
+	Edition: "522974ff137861b4", Name: "testrules.Seep", Kind: "each",
 	Writes:  []int{4, 6, 7, 8},
 	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9", Afar: true}, {Name: "f", Role: "field"}},
 	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 116}}},
-	Uses:    []contract.Declaration{use4, use5},
+	Uses:    declarations.At(4, 5),
 	Kernels: []*contract.Kernel{kernel_Seep},
 }
 
@@ -69,13 +69,13 @@ var kernel_Seep = &contract.Kernel{
 }
 
 var Rule_Shed = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Shed", Kind: "link",
+	Edition: "522974ff137861b4", Name: "testrules.Shed", Kind: "link",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
 	Faults:  []string{"an index of soil.Litter is out of range", "the sum Litter[0] became infinite", "a term of Litter[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Litter[1] became infinite", "a term of Litter[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Value became infinite", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use6, use7, use5, use8},
+	Uses:    declarations.At(6, 7, 5, 8),
 	Kernels: []*contract.Kernel{kernel_Shed},
 }
 
@@ -89,13 +89,13 @@ var kernel_Shed = &contract.Kernel{
 }
 
 var Rule_Fade = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Fade", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "testrules.Fade", Kind: "cover",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 0, Reduction: "float sum", Arg: 1, Start: 2}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "at a cell, a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`, or a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "the sum Outcome.Sum became infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 16}, {Use: 0, Token: 32}}, {{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use9, use1, use8},
+	Uses:    declarations.At(9, 1, 8),
 	Kernels: []*contract.Kernel{kernel_FadePlace, kernel_FadeCells},
 }
 
@@ -109,7 +109,7 @@ var kernel_FadePlace = &contract.Kernel{
 }
 
 var kernel_FadeCells = &contract.Kernel{
-	Name: "FadeCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 21,
+	Name: "FadeCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 20,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){fadeCells_portable},
 	SPIRV: shaders, Shader: "FadeCells-16d8dd210783c5fc", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 149, RowCost: 47},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5).And("column", 1, 0).And("fresh", 1, 0),
@@ -118,12 +118,12 @@ var kernel_FadeCells = &contract.Kernel{
 }
 
 var Rule_Weigh = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Weigh", Kind: "total",
+	Edition: "522974ff137861b4", Name: "testrules.Weigh", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "f", Role: "field"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}},
 	Faults:  []string{"the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}},
-	Uses:    []contract.Declaration{use10, use11},
+	Uses:    declarations.At(10, 11),
 	Kernels: []*contract.Kernel{kernel_Weigh},
 }
 
@@ -137,18 +137,18 @@ var kernel_Weigh = &contract.Kernel{
 }
 
 var Rule_Claim = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Claim", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use12, use1, use13, use14, use15},
+	Uses:    declarations.At(12, 1, 13, 14, 15),
 	Kernels: []*contract.Kernel{kernel_ClaimPlace, kernel_ClaimBid},
 }
 
 var kernel_ClaimPlace = &contract.Kernel{
-	Name: "ClaimPlace", Shape: "map", Scratch: 13,
+	Name: "ClaimPlace", Shape: "map", Scratch: 174,
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
 	SPIRV: shaders, Shader: "ClaimPlace-33c82200196b4e9c", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
 	Buffers:   contract.Bind("column", 0, 4, 2, 6).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
@@ -166,13 +166,13 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Share", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "testrules.Share", Kind: "cover",
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 23}, {Use: 0, Token: 2}}},
-	Uses:    []contract.Declaration{use16, use1, use17, use8, use15},
+	Uses:    declarations.At(16, 1, 17, 8, 15),
 	Kernels: []*contract.Kernel{kernel_SharePlace, kernel_ShareHighest, kernel_ShareWeigh, kernel_ShareShare},
 }
 
@@ -213,18 +213,18 @@ var kernel_ShareShare = &contract.Kernel{
 }
 
 var Rule_Tower = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Tower", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "testrules.Tower", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "ground", Role: "field"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use18, use1, use13},
+	Uses:    declarations.At(18, 1, 13),
 	Kernels: []*contract.Kernel{kernel_TowerPlace, kernel_TowerBid},
 }
 
 var kernel_TowerPlace = &contract.Kernel{
-	Name: "TowerPlace", Shape: "map", Scratch: 208,
+	Name: "TowerPlace", Shape: "map", Scratch: 328,
 	Share: towerPlace_share, Code: [contract.ISAs]func(*contract.Call){towerPlace_portable},
 	SPIRV: shaders, Shader: "TowerPlace-558b76babfcbf5be", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 517},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 1, 0).And("derived", 0, 0),
@@ -242,13 +242,13 @@ var kernel_TowerBid = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "testrules.Intercept", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use19, use1, use13},
+	Uses:    declarations.At(19, 1, 13),
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
@@ -271,44 +271,44 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Trail = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Trail", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "testrules.Trail", Kind: "cover",
 	Swept:   true,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}},
-	Uses:    []contract.Declaration{use20, use1, use13},
+	Uses:    declarations.At(20, 1, 13),
 	Kernels: []*contract.Kernel{kernel_TrailPlace, kernel_TrailBid},
 }
 
 var kernel_TrailPlace = &contract.Kernel{
-	Name: "TrailPlace", Shape: "map", Scratch: 15,
+	Name: "TrailPlace", Shape: "map", Scratch: 276,
 	Share: trailPlace_share, Code: [contract.ISAs]func(*contract.Call){trailPlace_portable},
 	SPIRV: shaders, Shader: "TrailPlace-b49bc390fff1f28a", Demands: contract.Demands{Access: "rrrrwrwwwwwwwwwww", VisitCost: 0, RowCost: 543},
 	Buffers:   contract.Bind("column", 0, 4, 6, 7, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4, 5, 6, 7, 8).And("derived", 0, 0, 1, 2),
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
-	Constants: []uint32{0x3f000000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0x37000000, 0xffff, 0x2b800000, 0x10000, 0x41800000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x3f000000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0x37000000, 0xffff, 0x2b800000, 0x10000, 0x41800000, 0x10, 0x4, 0x800000},
 }
 
 var kernel_TrailBid = &contract.Kernel{
-	Name: "TrailBid", Shape: "cover", Vars: 2, Scratch: 25,
+	Name: "TrailBid", Shape: "cover", Vars: 2, Scratch: 1302,
 	Share: trailBid_share, Code: [contract.ISAs]func(*contract.Call){trailBid_portable},
 	SPIRV: shaders, Shader: "TrailBid-9da4c9e6baa8e30c", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 312, RowCost: 0},
 	Buffers:   contract.Bind("derived", 0, 1).And("disc", 0, 0, 2).And("derived", 0, 2).And("disc", 0, 1, 3).And("derived", 0, 0).And("column", 0, 4, 8, 5).And("unsorted", 0, 1, 0),
 	Uniforms:  contract.Bind("env", 0, 12, 13),
-	Constants: []uint32{0x1, 0x3f000000, 0x0, 0xffffffff, 0x7f800000, 0x3f800008, 0x7fffffff, 0x80000000, 0x3, 0x4, 0x2},
+	Constants: []uint32{0x1, 0x2, 0x0, 0x6, 0x10, 0x4, 0x7fffffef, 0x3f000000, 0x3f800008, 0x7fffffff, 0x80000000, 0xffffffff, 0x7f800000, 0x3},
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Feed", Kind: "link",
+	Edition: "522974ff137861b4", Name: "testrules.Feed", Kind: "link",
 	Owner: 9, Ends: true,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3, Start: 1}, {Column: 15, Reduction: "float lowest", Arg: 1, Start: 1}, {Column: 17, Reduction: "int sum", Arg: 1, Overflow: 0x5, Start: 1}, {Column: 18, Reduction: "int highest", Arg: 1, Start: 1}},
 	Faults:  []string{"a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "the sum Outcome.Sum became infinite", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Kinds overflows an int32", "Size became NaN or infinite", "Outcome.East became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 47}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 61}}, {{Use: 0, Token: 61}}},
-	Uses:    []contract.Declaration{use21, use22, use8},
+	Uses:    declarations.At(21, 22, 8),
 	Kernels: []*contract.Kernel{kernel_Feed},
 }
 
@@ -321,14 +321,14 @@ var kernel_Feed = &contract.Kernel{
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Clash", Kind: "link",
+	Edition: "522974ff137861b4", Name: "testrules.Clash", Kind: "link",
 	Owner:   9,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use23, use22, use13},
+	Uses:    declarations.At(23, 22, 13),
 	Kernels: []*contract.Kernel{kernel_Clash},
 }
 
@@ -341,13 +341,13 @@ var kernel_Clash = &contract.Kernel{
 }
 
 var Rule_Visit = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Visit", Kind: "link",
+	Edition: "522974ff137861b4", Name: "testrules.Visit", Kind: "link",
 	Owner:   9,
 	Writes:  []int{13},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use24, use22, use25},
+	Uses:    declarations.At(24, 22, 25),
 	Kernels: []*contract.Kernel{kernel_Visit},
 }
 
@@ -361,13 +361,13 @@ var kernel_Visit = &contract.Kernel{
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Drink", Kind: "link",
+	Edition: "522974ff137861b4", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Value became infinite", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use26, use7, use8},
+	Uses:    declarations.At(26, 7, 8),
 	Kernels: []*contract.Kernel{kernel_Drink},
 }
 
@@ -381,13 +381,13 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "testrules.Scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Size became NaN or infinite", "Luck became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 50}}},
-	Uses:     []contract.Declaration{use27, use7, use28, use29},
+	Uses:     declarations.At(27, 7, 28, 29),
 	Kernels:  []*contract.Kernel{kernel_ScatterCount, kernel_ScatterFill},
 }
 
@@ -401,24 +401,24 @@ var kernel_ScatterCount = &contract.Kernel{
 }
 
 var kernel_ScatterFill = &contract.Kernel{
-	Name: "ScatterFill", Shape: "map", Scratch: 9,
+	Name: "ScatterFill", Shape: "map", Scratch: 310,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
 	SPIRV: shaders, Shader: "ScatterFill-3d7727d00c414b95", Demands: contract.Demands{Access: "rwraawwawawwwwawww", VisitCost: 0, RowCost: 499},
 	Buffers:   contract.Bind("rank", 1, 0).And("dead", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5, 6).And("column", 0, 5).And("column", 1, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
-	Constants: []uint32{0x3, 0x0, 0x10, 0xffff, 0x1bd11bda, 0x1, 0x47800000, 0x4, 0x3eaaaaa0, 0xffffffff, 0x80000000, 0x80000003, 0x2, 0x8, 0x33800000, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x3f000000, 0x800000},
+	Constants: []uint32{0x3, 0x0, 0x10, 0xffff, 0x1bd11bda, 0x8, 0x1, 0x47800000, 0x4, 0x3eaaaaa0, 0x80000000, 0x80000003, 0x2, 0xffffffff, 0x33800000, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x3f000000, 0x800000},
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Split", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "testrules.Split", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Reach became NaN or infinite", "Size became NaN or infinite", "Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 72}}, {{Use: 0, Token: 49}}, {{Use: 0, Token: 25}, {Use: 0, Token: 113}}},
-	Uses:     []contract.Declaration{use30, use7, use31},
+	Uses:     declarations.At(30, 7, 31),
 	Kernels:  []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
 }
 
@@ -431,7 +431,7 @@ var kernel_SplitCount = &contract.Kernel{
 }
 
 var kernel_SplitFill = &contract.Kernel{
-	Name: "SplitFill", Shape: "map", Scratch: 209,
+	Name: "SplitFill", Shape: "map", Scratch: 310,
 	Share: splitFill_share, Code: [contract.ISAs]func(*contract.Call){splitFill_portable},
 	SPIRV: shaders, Shader: "SplitFill-16884d3f5887d4cb", Demands: contract.Demands{Access: "raaaawraawwwwawawwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 718},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 6, 3, 7).And("dead", 1, 0).And("rank", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3).And("column", 0, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20),
@@ -449,18 +449,18 @@ var kernel_SplitUpdate = &contract.Kernel{
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Fail", Kind: "each",
+	Edition: "522974ff137861b4", Name: "testrules.Fail", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"a whole number is divided by zero", "an index of few is out of range", "an index of list is out of range", "Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 91}}, {{Use: 0, Token: 108}}, {{Use: 0, Token: 128}}, {{Use: 0, Token: 55}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 148}, {Use: 0, Token: 148}}},
-	Uses:    []contract.Declaration{use32, use7, use33, use34, use8},
+	Uses:    declarations.At(32, 7, 33, 34, 8),
 	Kernels: []*contract.Kernel{kernel_Fail},
 }
 
 var kernel_Fail = &contract.Kernel{
-	Name: "Fail", Shape: "map", Scratch: 228,
+	Name: "Fail", Shape: "map", Scratch: 429,
 	Share: fail_share, Code: [contract.ISAs]func(*contract.Call){fail_portable},
 	SPIRV: shaders, Shader: "Fail-83cfda4bd1199375", Demands: contract.Demands{Access: "rwwrwwwwwrw", VisitCost: 0, RowCost: 525},
 	Buffers:   contract.Bind("column", 0, 8).And("dead", 0, 0).And("column", 0, 2, 4, 11, 12, 3, 16, 18).And("array", 2, 0).And("column", 0, 19),
@@ -469,12 +469,12 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailNear", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.FailNear", Kind: "near",
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 12}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use35, use7, use8},
+	Uses:    declarations.At(35, 7, 8),
 	Kernels: []*contract.Kernel{kernel_FailNear, kernel_FailNearPrepare},
 }
 
@@ -496,12 +496,12 @@ var kernel_FailNearPrepare = &contract.Kernel{
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailScore", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.FailScore", Kind: "near",
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use36, use7, use29},
+	Uses:    declarations.At(36, 7, 29),
 	Kernels: []*contract.Kernel{kernel_FailScore},
 }
 
@@ -515,13 +515,13 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "522974ff137861b4", Name: "testrules.FailBid", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 14}}, {{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use37, use38, use13},
+	Uses:    declarations.At(37, 38, 13),
 	Kernels: []*contract.Kernel{kernel_FailBidPlace, kernel_FailBidBid},
 }
 
@@ -544,13 +544,13 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "testrules.FailChild", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
 	Faults:   []string{"Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:     []contract.Declaration{use39, use7, use28, use29},
+	Uses:     declarations.At(39, 7, 28, 29),
 	Kernels:  []*contract.Kernel{kernel_FailChildCount, kernel_FailChildFill},
 }
 
@@ -573,12 +573,12 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "522974ff137861b4", Name: "testrules.FailTotal", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use40, use7, use11, use41},
+	Uses:    declarations.At(40, 7, 11, 41),
 	Kernels: []*contract.Kernel{kernel_FailTotal},
 }
 
@@ -592,12 +592,12 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailCell", Kind: "each",
+	Edition: "522974ff137861b4", Name: "testrules.FailCell", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{use42},
+	Uses:    declarations.At(42),
 	Kernels: []*contract.Kernel{kernel_FailCell},
 }
 
@@ -610,12 +610,12 @@ var kernel_FailCell = &contract.Kernel{
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Sort", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.Sort", Kind: "near",
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use43, use7, use44},
+	Uses:    declarations.At(43, 7, 44),
 	Kernels: []*contract.Kernel{kernel_Sort},
 }
 
@@ -629,12 +629,12 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearShared", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.NearShared", Kind: "near",
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use45, use7, use46, use29},
+	Uses:    declarations.At(45, 7, 46, 29),
 	Kernels: []*contract.Kernel{kernel_NearShared},
 }
 
@@ -648,13 +648,13 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{11, 12, 14, 15, 16, 17, 18},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:     []contract.Declaration{use47, use1, use46, use29},
+	Uses:     declarations.At(47, 1, 46, 29),
 	Kernels:  []*contract.Kernel{kernel_NearOwn},
 }
 
@@ -668,13 +668,13 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearOther", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.NearOther", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{11, 12, 14, 15, 16, 17, 18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:       []contract.Declaration{use48, use1, use46, use29},
+	Uses:       declarations.At(48, 1, 46, 29),
 	Kernels:    []*contract.Kernel{kernel_NearOther},
 }
 
@@ -688,13 +688,13 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use49, use1, use46, use29},
+	Uses:    declarations.At(49, 1, 46, 29),
 	Kernels: []*contract.Kernel{kernel_NearBoth},
 }
 
@@ -708,13 +708,13 @@ var kernel_NearBoth = &contract.Kernel{
 }
 
 var Rule_NearWorkedOut = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearWorkedOut", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.NearWorkedOut", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{14, 16, 17},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}, {Name: "small", Role: "params", Layout: "5eed782f"}, {Name: "idle", Role: "params", Layout: "e6a0a79e"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "its reach is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 1}}},
-	Uses:    []contract.Declaration{use50, use1, use13},
+	Uses:    declarations.At(50, 1, 13),
 	Kernels: []*contract.Kernel{kernel_NearWorkedOut, kernel_NearWorkedOutOwnReach, kernel_NearWorkedOutOtherReach},
 }
 
@@ -746,12 +746,12 @@ var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Largest", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.Largest", Kind: "near",
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 41}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use51, use7, use25},
+	Uses:    declarations.At(51, 7, 25),
 	Kernels: []*contract.Kernel{kernel_Largest},
 }
 
@@ -765,13 +765,13 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Gossip", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.Gossip", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{4, 19},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Reach is NaN, infinite or out of range", "the sum Outcome.Least overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 30}}},
-	Uses:       []contract.Declaration{use52, use1, use44},
+	Uses:       declarations.At(52, 1, 44),
 	Kernels:    []*contract.Kernel{kernel_Gossip, kernel_GossipPrepare},
 }
 
@@ -794,13 +794,13 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_NearGround = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearGround", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.NearGround", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{12},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}},
 	Faults:     []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:       []contract.Declaration{use53, use1, use54},
+	Uses:       declarations.At(53, 1, 54),
 	Kernels:    []*contract.Kernel{kernel_NearGround, kernel_NearGroundPrepare},
 }
 
@@ -823,13 +823,13 @@ var kernel_NearGroundPrepare = &contract.Kernel{
 }
 
 var Rule_NearFade = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearFade", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.NearFade", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{12},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:     []contract.Declaration{use55, use1, use54},
+	Uses:     declarations.At(55, 1, 54),
 	Kernels:  []*contract.Kernel{kernel_NearFade},
 }
 
@@ -843,13 +843,13 @@ var kernel_NearFade = &contract.Kernel{
 }
 
 var Rule_Sectors = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Sectors", Kind: "near",
+	Edition: "522974ff137861b4", Name: "testrules.Sectors", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{6, 15, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "3b37644c"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its loops took over 60000 turns, so one of them may never end", "an index of self.Sectors is out of range", "an index of self.Counts is out of range", "a term of Widest is NaN, infinite or out of range", "the sum Count overflows an int32", "a term of Sectors is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Counts overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 94}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}},
-	Uses:     []contract.Declaration{use56, use57, use7, use31},
+	Uses:     declarations.At(56, 57, 7, 31),
 	Kernels:  []*contract.Kernel{kernel_Sectors},
 }
 
@@ -863,13 +863,13 @@ var kernel_Sectors = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Drift", Kind: "each",
+	Edition: "522974ff137861b4", Name: "testrules.Drift", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 19}, {Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use58, use7, use31},
+	Uses:    declarations.At(58, 7, 31),
 	Kernels: []*contract.Kernel{kernel_Drift},
 }
 
@@ -883,12 +883,12 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Sample", Kind: "each",
+	Edition: "522974ff137861b4", Name: "testrules.Sample", Kind: "each",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 40}}},
-	Uses:    []contract.Declaration{use59, use7, use8},
+	Uses:    declarations.At(59, 7, 8),
 	Kernels: []*contract.Kernel{kernel_Sample},
 }
 
@@ -902,12 +902,12 @@ var kernel_Sample = &contract.Kernel{
 }
 
 var Rule_Probe = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Probe", Kind: "each",
+	Edition: "522974ff137861b4", Name: "testrules.Probe", Kind: "each",
 	Writes:  []int{13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"it reads a field beyond its reach", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use60, use7, use25},
+	Uses:    declarations.At(60, 7, 25),
 	Kernels: []*contract.Kernel{kernel_Probe},
 }
 
@@ -921,17 +921,17 @@ var kernel_Probe = &contract.Kernel{
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Slide", Kind: "each",
+	Edition: "522974ff137861b4", Name: "testrules.Slide", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use61},
+	Uses:    declarations.At(61),
 	Kernels: []*contract.Kernel{kernel_Slide},
 }
 
 var kernel_Slide = &contract.Kernel{
-	Name: "Slide", Shape: "map", Scratch: 72,
+	Name: "Slide", Shape: "map", Scratch: 89,
 	Share: slide_share, Code: [contract.ISAs]func(*contract.Call){slide_portable},
 	SPIRV: shaders, Shader: "Slide-5e98ca02f47a560c", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 290},
 	Buffers:   contract.Bind("column", 1, 0).And("fresh", 0, 0),
@@ -940,10 +940,10 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Draw", Kind: "each",
+	Edition: "522974ff137861b4", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use62, use7, use41},
+	Uses:    declarations.At(62, 7, 41),
 	Kernels: []*contract.Kernel{kernel_Draw},
 }
 
@@ -957,9 +957,9 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Idle", Kind: "each",
+	Edition: "522974ff137861b4", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use63, use7, use29},
+	Uses:    declarations.At(63, 7, 29),
 	Kernels: []*contract.Kernel{kernel_Idle},
 }
 
@@ -971,31 +971,31 @@ var kernel_Idle = &contract.Kernel{
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Summarise", Kind: "total",
+	Edition: "522974ff137861b4", Name: "testrules.Summarise", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}},
-	Uses:    []contract.Declaration{use64, use7, use11, use31},
+	Uses:    declarations.At(64, 7, 11, 31),
 	Kernels: []*contract.Kernel{kernel_Summarise},
 }
 
 var kernel_Summarise = &contract.Kernel{
-	Name: "Summarise", Shape: "map", Scratch: 9,
+	Name: "Summarise", Shape: "map", Scratch: 345,
 	Share: summarise_share, Code: [contract.ISAs]func(*contract.Call){summarise_portable},
 	SPIRV: shaders, Shader: "Summarise-6b6cf27c6ac4492d", Demands: contract.Demands{Access: "rwrwwrwwwrwrwwwwww", VisitCost: 0, RowCost: 415},
 	Buffers:   contract.Bind("column", 0, 16).And("owner", 0, 0).And("column", 0, 6).And("term", 0, 0, 1).And("column", 0, 5).And("term", 0, 2, 3, 4).And("column", 0, 8).And("term", 0, 5).And("column", 0, 20).And("term", 0, 6, 7, 8, 9, 10, 11),
 	Uniforms:  contract.Bind("params", 2, 0).And("length", 1, 0),
-	Constants: []uint32{0xffffffff, 0x0, 0x1f, 0x10, 0xffff, 0x80000000, 0x47800000, 0x4e800000, 0x1, 0x3, 0x57c00000, 0x4f800000, 0x4f000000, 0x2, 0x17, 0x4a400000, 0xfff5, 0x7f800000, 0xfff7, 0xfffe, 0xfffd, 0x4, 0x80000004, 0xfffc, 0xfffb, 0xfff9, 0x10000, 0x8, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x1f, 0x10, 0xffff, 0x80000000, 0x47800000, 0xffffffff, 0x4e800000, 0x3, 0x57c00000, 0x1, 0x4f800000, 0x4f000000, 0x2, 0x17, 0x4a400000, 0xfff5, 0x7f800000, 0xfff7, 0xfffe, 0xfffd, 0x4, 0x80000004, 0xfffc, 0xfffb, 0x8, 0xfff9, 0x10000, 0x3f000000, 0x800000},
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "522974ff137861b4", Name: "testrules.SummariseCells", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{use65, use11},
+	Uses:    declarations.At(65, 11),
 	Kernels: []*contract.Kernel{kernel_SummariseCells},
 }
 
@@ -1008,71 +1008,71 @@ var kernel_SummariseCells = &contract.Kernel{
 	Constants: []uint32{0x10, 0xffff, 0x4a400000, 0x47800000, 0x17, 0x0, 0xfffd, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x8, 0x1, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
-var (
-	use0  = contract.Declaration{Name: "Root", Hash: 0xa3f40c78e78d8977}
-	use1  = contract.Declaration{Name: "Reach", Hash: 0x7782d489100c8f7}
-	use2  = contract.Declaration{Name: "Kinds", Hash: 0xb5c0b391fecf8489}
-	use3  = contract.Declaration{Name: "Water", Hash: 0xbc800a11c2ac5dfc}
-	use4  = contract.Declaration{Name: "Seep", Hash: 0xd89decbc471ca94e}
-	use5  = contract.Declaration{Name: "Soil", Hash: 0xbc800a11c2ac5dfc}
-	use6  = contract.Declaration{Name: "Shed", Hash: 0xabf4ae6b3013d7e1}
-	use7  = contract.Declaration{Name: "Plant", Hash: 0x7782d489100c8f7}
-	use8  = contract.Declaration{Name: "Sum", Hash: 0xb5c0b391fecf8489}
-	use9  = contract.Declaration{Name: "Fade", Hash: 0x7ac1aa5ee8529a21}
-	use10 = contract.Declaration{Name: "Weigh", Hash: 0xf2ce113f73645e9b}
-	use11 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
-	use12 = contract.Declaration{Name: "Claim", Hash: 0x16a93e4ded709c75}
-	use13 = contract.Declaration{Name: "Count", Hash: 0xb5c0b391fecf8489}
-	use14 = contract.Declaration{Name: "Dome", Hash: 0xcca1d1f3d9d2894b}
-	use15 = contract.Declaration{Name: "bid", Hash: 0xd6e7c9f4b57baf}
-	use16 = contract.Declaration{Name: "Share", Hash: 0x1b841c5536ed88af}
-	use17 = contract.Declaration{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}
-	use18 = contract.Declaration{Name: "Tower", Hash: 0x7576d70c2e8177e9}
-	use19 = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
-	use20 = contract.Declaration{Name: "Trail", Hash: 0x1b85fc38b34a7262}
-	use21 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
-	use22 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
-	use23 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
-	use24 = contract.Declaration{Name: "Visit", Hash: 0xf8023e16c3948267}
-	use25 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
-	use26 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
-	use27 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
-	use28 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
-	use29 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
-	use30 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
-	use31 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
-	use32 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
-	use33 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
-	use34 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
-	use35 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
-	use36 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
-	use37 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
-	use38 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
-	use39 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
-	use40 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
-	use41 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
-	use42 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
-	use43 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
-	use44 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
-	use45 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
-	use46 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
-	use47 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
-	use48 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
-	use49 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
-	use50 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xf4ce7476f32c0295}
-	use51 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
-	use52 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
-	use53 = contract.Declaration{Name: "NearGround", Hash: 0x106f91f60957563c}
-	use54 = contract.Declaration{Name: "East", Hash: 0xb5c0b391fecf8489}
-	use55 = contract.Declaration{Name: "NearFade", Hash: 0x277c0f6d3d7b6634}
-	use56 = contract.Declaration{Name: "Sectors", Hash: 0x6441fd6fbce3110b}
-	use57 = contract.Declaration{Name: "Reach", Hash: 0x28f9f5539a73f9e0}
-	use58 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
-	use59 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
-	use60 = contract.Declaration{Name: "Probe", Hash: 0x2d58eaf6e7aa1048}
-	use61 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
-	use62 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
-	use63 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
-	use64 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
-	use65 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
-)
+var declarations = contract.Declarations{
+	{Name: "Root", Hash: 0xa3f40c78e78d8977},
+	{Name: "Reach", Hash: 0x7782d489100c8f7},
+	{Name: "Kinds", Hash: 0xb5c0b391fecf8489},
+	{Name: "Water", Hash: 0xbc800a11c2ac5dfc},
+	{Name: "Seep", Hash: 0xd89decbc471ca94e},
+	{Name: "Soil", Hash: 0xbc800a11c2ac5dfc},
+	{Name: "Shed", Hash: 0xabf4ae6b3013d7e1},
+	{Name: "Plant", Hash: 0x7782d489100c8f7},
+	{Name: "Sum", Hash: 0xb5c0b391fecf8489},
+	{Name: "Fade", Hash: 0x7ac1aa5ee8529a21},
+	{Name: "Weigh", Hash: 0xf2ce113f73645e9b},
+	{Name: "Summary", Hash: 0x33f33716e04f0d48},
+	{Name: "Claim", Hash: 0x16a93e4ded709c75},
+	{Name: "Count", Hash: 0xb5c0b391fecf8489},
+	{Name: "Dome", Hash: 0xcca1d1f3d9d2894b},
+	{Name: "bid", Hash: 0xd6e7c9f4b57baf},
+	{Name: "Share", Hash: 0x1b841c5536ed88af},
+	{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b},
+	{Name: "Tower", Hash: 0x7576d70c2e8177e9},
+	{Name: "Intercept", Hash: 0xc56449578298c068},
+	{Name: "Trail", Hash: 0x1b85fc38b34a7262},
+	{Name: "Feed", Hash: 0x2e81aa89829ed640},
+	{Name: "Owner", Hash: 0x7782d489100c8f7},
+	{Name: "Clash", Hash: 0xfa52a9be405db085},
+	{Name: "Visit", Hash: 0xf8023e16c3948267},
+	{Name: "North", Hash: 0xb5c0b391fecf8489},
+	{Name: "Drink", Hash: 0xc4b09b08d1161412},
+	{Name: "Scatter", Hash: 0xc9d242b28a555918},
+	{Name: "Seed", Hash: 0x888fda0fb794dde1},
+	{Name: "Outcome", Hash: 0xb5c0b391fecf8489},
+	{Name: "Split", Hash: 0xc67c9be8c6274d12},
+	{Name: "Marked", Hash: 0xb5c0b391fecf8489},
+	{Name: "Fail", Hash: 0x5cb81d2dc8f3d293},
+	{Name: "Fault", Hash: 0x60a5361918352d29},
+	{Name: "Guarded", Hash: 0xaab1f95f98533e5e},
+	{Name: "FailNear", Hash: 0xe22eb22a4ada6f77},
+	{Name: "FailScore", Hash: 0x30f7a36f879c45a},
+	{Name: "FailBid", Hash: 0x92bdfcd7cd919de4},
+	{Name: "Size", Hash: 0x7782d489100c8f7},
+	{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7},
+	{Name: "FailTotal", Hash: 0x1ef96c4898a0260},
+	{Name: "Most", Hash: 0xb5c0b391fecf8489},
+	{Name: "FailCell", Hash: 0x48908c5398377ac0},
+	{Name: "Sort", Hash: 0x9513590f3fceb5c2},
+	{Name: "Least", Hash: 0xb5c0b391fecf8489},
+	{Name: "NearShared", Hash: 0x92fd128c3d5fc134},
+	{Name: "meet", Hash: 0xb96ddcb2347c2cba},
+	{Name: "NearOwn", Hash: 0x3cc284c546c56a53},
+	{Name: "NearOther", Hash: 0x6abaf35b38d20429},
+	{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6},
+	{Name: "NearWorkedOut", Hash: 0xf4ce7476f32c0295},
+	{Name: "Largest", Hash: 0x4976681d2d1c6d35},
+	{Name: "Gossip", Hash: 0x2c158526b74da165},
+	{Name: "NearGround", Hash: 0x106f91f60957563c},
+	{Name: "East", Hash: 0xb5c0b391fecf8489},
+	{Name: "NearFade", Hash: 0x277c0f6d3d7b6634},
+	{Name: "Sectors", Hash: 0x6441fd6fbce3110b},
+	{Name: "Reach", Hash: 0x28f9f5539a73f9e0},
+	{Name: "Drift", Hash: 0x4d9fc45937a7498a},
+	{Name: "Sample", Hash: 0xc2a9b54936dd4461},
+	{Name: "Probe", Hash: 0x2d58eaf6e7aa1048},
+	{Name: "Slide", Hash: 0x5dec17c105334a49},
+	{Name: "Draw", Hash: 0x77197c6e4449bb6},
+	{Name: "Idle", Hash: 0x1ee97ab76e4c8fe},
+	{Name: "Summarise", Hash: 0x12841b669bab5ac5},
+	{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de},
+}

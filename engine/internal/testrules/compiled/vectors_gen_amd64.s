@@ -7,45 +7,6 @@
 #define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
 #define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
 #define PERMUTE8(low, high, by, s, t, to) VPERMD high, by, s; VPSLLD $28, by, t; VPERMD low, by, to; VBLENDVPS t, s, to, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
-#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
-#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
-#define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
-#define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
-#define MIXKEYED8(by, x, y, t, key, next) VPADDD y, x, x; ROTATE(by, y, t, y); VPADDD key(BX), x, t; VXORPS y, x, x; VPADDD next(BX), x, x
-#define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
-#define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
-#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
-#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
-#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -88,938 +49,1931 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
+#define _f7(a,b,d,f,h,i) VINSERTF32X4 $a,b(DX)(d*4),f,f;VINSERTF32X4 $h,b(DX)(i*4),f,f
+#define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
+#define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
+#define _qT(a,c,d,e,f) _b7(a,DX,c,d);mv e,f,(c)(d*4)
+#define _UK(a,b,c,d,e) mv a,b(c);mv d,e(c)
+#define _zI(a,b) xor a,b,a;add a,b,b
+#define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
+#define _GS(a,c,e,h) VBROADCASTF128 a(DI)(c*4),e;VINSERTF128 $1,a(DI)(h*4),e,e
+#define _uB(b,c,d,f,j) _f7(1,b,c,d,2,f);VINSERTF32X4 $3,b(DX)(j*4),d,d
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _20 mq 72(AX),CX;mq (AX),DX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
+#define _ge(a) imul $a,DI,R10;ADDQ R10,R9
+#define _Dy(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _1R(a,b,c,d,e,f,h,i,j);_1R(k,b,m,n,o,p,q,r,s)
+#define _pT(a,b,c) andn a,b,c;and b,a,a
+#define _Up(a,b,c,d) lea a(b),b;lea c(d),d
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _CQ(a,b,c,d) ml a(b),c;CMPQ c,$d
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _q0(a,b,c,d,e) pick a,b,c,b;mv b,(d)(e*4)
+#define _dw(a,c,d,e,f,h) _sl(a,DX,c,d,e);pick f,h,e,f
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _NX(a) JCS a;VLDMXCSR (CX)
+#define _cd(a,b) KORTESTW a,a;JEQ b
+#define _yR(a,b,c) kandn a,b,c;kand a,b,a
+#define _i8(a,b,d,e,f) mv a,b(CX);dup d(e),f
+#define _AX(a,b,c,d,e) mq a(b),c;mq d(b),e
+#define _EU(a,b,c,d) mv a(b),c;add d,c,c
+#define _HI(b) lea -1(b),b;CMPQ b,$0
+#define _ab(a,b) itof a,a;itof b,b
+#define _xY VLDMXCSR (CX);VZEROUPPER
+#define _3S(a,c,d,h) mk a(R10),c;_qT(d,R11,R9,h,c)
+#define _ER(a,b,d) VMOVD a,b;PREFETCHT0 1024(d)(b*4)
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
+#define _Bx(a,b,c,d) ROTATE(a,b,c,b);_zI(b,d)
+#define _vy(a,b,c) rol $a,b,b;_zI(b,c)
+#define _Pn(a,b) VMOVMSKPS a,b;RORXL $29,b,b
+#define _27(a,b) mk a,b;POPCNTL b,b
+#define _wm(a,b) fmul a,a,a;fmul b,b,b
+#define _KU(a,b,c,d) _zI(a,b);ROTATE(c,a,d,a)
+#define _BZ(a,b,c) _zI(a,b);rol $c,a,a
+#define _XF(a,b,c,d,e,f,h,i,j) _UK(a,b,c,d,e);_UK(f,h,c,i,j)
+#define _Ut(a,b,c,e) perm a,b,a;mv a,c(DI)(e*4)
+#define _An(a,b) POPCNTL a,a;ADDQ a,b
+#define _wh(a,c,d) and a(BX),c,d;sar $22,c,c
+#define _2I(a,b,c,d,e) mw a(b),c;mw d(b),e
+#define _kh(a,b,c,d,e) VPCOMPRESSD a,b,a;mv a,c(d)(e*4)
+#define _9g(a,b,c,d,f,i) mw a(b),c;VBROADCASTF32X4 d(DX)(f*4),i
+#define _w5(a,c,e,f,h,i) VBROADCASTF32X4 a(DX)(c*4),e;_uB(a,f,e,h,i)
+#define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _d6(a,b) CMPQ a,b;CMOVQCS b,a
+#define _lN(d) ml 156(AX),R9;_ge(d)
+#define _Hi(a,b,c,d) mq (a),b;_7d(b,c,d)
+#define _Wn(a,b) VTESTPS a,a;JEQ b
+#define _lI(a,b,c,d,e) _Up(a,b,c,d);CMPQ d,e
+#define _ok(a) JCS a;ml 156(AX),R9
+#define _dW(a,b,c) _zp(a,b,c);add 0(BX),c,c
+#define _2J(a,b,c) mv a(b),c;itof c,c
+#define _yC(a,c,d,e,f,h) _sl(a,DX,c,d,e);_q0(f,h,e,c,d)
+#define _Gi(a,b,c,d,e,f) _dw(a,b,c,d,e,f);mv e,(b)(c*4)
+#define _FU(a,b,c,d,f) mq a(b),c;mv (c)(d*4),f
+#define _DG(a) _NX(a);VZEROUPPER
+#define _Vx(a,b,c,d,e,f,h,i,j,k,m,n,o) _1R(a,b,c,d,e,f,h,i,j);_Pw(k,b,m,n,o)
+#define _nW(a,b,c,d) mv a,b;add c,a,d,b
+#define _np(c,d,e,f) mq 120(AX),c;mv d,e,(c)(f*4)
+#define _fk _gT;VLDMXCSR 4(CX)
+#define _zW(a,b,d) lea (a)(b*4),b;mq b,d(CX)
+#define _iC(a,b,c,d) mv a(b),c;mv a(b),d
+#define _Dz(a,b,c,d,f) mq a(b),c;dup (c)(d*4),f
+#define _7I(a,b,c) imul $a,b,b;ADDQ b,c
+#define _ab2(c,d) mq 416(AX),c;lea (c)(d*4),c
+#define _z4(a,b,c,d) fadd a,b,b;fadd c,d,d
+#define _FW(a,c,d,e,f,h) _sl(a,DX,c,d,e);mv e,f(h)
+#define _YZ(a) _ge(a);lea (CX),R10
+#define _uS(a,c,d,e,f,j) _Pw(a,R10,c,d,e);_dw(f,R11,R9,j,e,c)
+#define _LN(a,e,h,i) mv a,(R11)(R9*4);_Pw(e,R10,h,i,a)
+#define _hP(a,c,d,e) mq a(DX),c;_ER(d,e,c)
+#define _oB(a,b,c) mv a,b;mv a,c
+#define _Ml(c,e) _AX(192,AX,c,200,e);lea (c)(e*4),e
+#define _8D(a,b,c,d) fmul a(b),c,c;fmul a(b),d,d
+#define _at(a,b,c,d,e) _Bx(a,b,c,d);_Bx(e,b,c,d)
+#define _dC(a,b,c,d) _vy(a,b,c);_vy(d,b,c)
+#define _g7(a,b,d) mv (a)(b*4),d;POPCNTL b,b
+#define _Ko(a,b,c) mv a,b;VPCOMPRESSD b,c,b
+#define _pf(a,b,c) dup (a),b;add c,b,b
+#define _0v(a,b,c,d,e,f,h) _s2(a,b,c,d);_s2(e,b,f,h)
+#define _E9(a,b,c) dup (a),b;add c(BX),b,b
+#define _1f(a,e,f) _sl(a,AX,R12,R11,e);sub f(CX),e,e
+#define _mj(a,b) fmul a,a,a;fma b,b,a
+#define _n7(a,b,c,d,e,f,h,i,j) _ym(a,b,c,d,e);_ym(f,b,h,i,j)
+#define _jv(a,b,c) fmul a,b,a;fmul c,b,c
+#define _EB(a,b,c,d) mq a,b(c);mq d(c),a
+#define _nw(a,c,d,f) mv a(CX),c;and d(BX),c,f
+#define _kV(a,b,c,d) _wh(a,b,c);add d(CX),b,b
+#define _9G(a,c) mq a(CX),c;_HI(c)
+#define _2b(a,c,d,e,f) _sl(a,AX,c,d,e);_ex(f,e)
+#define _ef(c,d) dup 364(AX),c;fmul c,d,d
+#define _oq(a,b,c) fmul a,a,b;fma c,c,b
+#define _L4(a,b,c,d,e) _4z(a,b,c);_4z(d,e,a)
+#define _Ik(a,b) VPUNPCKLDQ a,a,b;VPUNPCKHDQ a,a,a
+#define _gZ(d,f,i,k) l7:;_1R(33792,R12,d,35904,f,38016,i,40128,k)
+#define _2R(a,b,c) mv a,b(c);lea (c)(R13*4),c
+#define _G9(a,b,c) SUBQ a,b;ml b,c(DX)
+#define _7y(a,b,c) VPSHUFD $a,b,c;max c,b,b
+#define _5n(a,b,c,d,e,f,h) _GS(a,b,c,d);_2I(e,f,b,h,d)
+#define _av(a,b,c) fsub a,b,b;max c,b,b
+#define _Xo(b,c,d,e) fcmp $2,b,c,d,d;_27(d,e)
+#define _km(a,b,c,d,e,f,h) _kh(a,b,c,d,e);_kh(f,b,h,d,e)
+#define _wO(a,b,c,e,f) VPTESTNMD a,b,c;fcmp $2,e,f,c,c
+#define _Bf(a,b,c,d) VPCOMPRESSD a,b,a;mv a,c(d)
+#define _oi(a,b,c,d,e,f,h,i,j) _2I(a,b,c,d,e);_w5(f,h,i,j,c,e)
+#define _nLT(a,b,c,d,e,f,h) _2I(a,b,c,d,e);_GS(f,c,h,e)
+#define _gTb(a,b,c,d) _4z(a,b,c);_4z(c,d,a)
+#define _0W(a,b,c,d) mv a,b(c);mv a,d(c)
+#define _Ei(a,c,d,f) ml a(CX),c;ml d(CX)(c*4),f
+#define _Tz(a,b,c,e) ADDQ a,b;ml b,c(CX)(e*4)
+#define _7ym(a,b,c,d,f,h) _ER(a,b,c);GATHER16((c)(d*4),f,h)
+#define _DF(a,c,d,e) ml a(AX),c;ml $d,e
+#define _KL(a,b,c) mq a,b;ADDQ c,b
+#define _d5(a,b,c) SUBQ a,b;imul $c,b,b
+#define _vO(a,e,f) _sl(a,DX,R11,R9,e);xor f,e,e
+#define _l3(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,c,d,b)
+#define _hz(a,c,d,e) add a(BX),c,d;xor e,c,c
+#define _j8(a,b,c) xor a,b,b;gt c,b,b
+#define _yi(a,c,d,e) xor a(BX),c,d;gt e,d,d
+#define _ot(a,b,c,d) add a,b,c;pick d,c,b,d
+#define _LS(b) shr $8,b,b;itof b,b
+#define _j6(a,b,c) xor a,b,b;xor a,c,c
+#define _bO(a,b,c,d) _pT(a,b,c);_pT(c,d,b)
+#define _JW(a,b,c,d) add a,b,b;mv b,c(d)
+#define _Y8(b,c) _dW(R9,b,c);lea (CX),R10
+#define _3b(a,c,e) _CQ(a,BX,c,0);JHI e
+#define _Mk(b,c,d,f,h) fcmp $2,b,c,d;fcmp $1,f,b,h
+#define _Qq(a,b,c,d) mv a(b),c;sub d,c,c
+#define _uJ(a,b,c,d) mv a(b),c;and d,c,c
+#define _BD(a,c,d,e) _Pw(a,R10,c,d,e);fsub e,c,c
+#define _tF(a,b,c,d) mv a(b),c;sub d,c,d
+#define _7L(a,b,e,f,h) _Wn(a,b);_FU(120,AX,e,f,h)
+#define _nE(a,b,c,d,e) _kY(a,b,c,d,e);_qo(d)
+#define _S1(a) _DG(a);RET
+#define _PT(b,c,d,e,f) fcmp $6,b,c,d;_yR(d,e,f)
+#define _XA(a,b,c,d,e) pickm a,b,c,a;pickm d,a,e,a
+#define _Jn(a,c,d,e) mk a(R10),c;pickm d,e,c,e
+#define _E6(a,b,c,d,e,f,h) _qT(a,b,c,d,e);_qT(f,b,c,h,e)
+#define _x9(a,b,c,d) _np(a,b,c,d);_qo(a)
+#define _iF(a,c,d,e,f) _iC(a,BX,c,d);_iC(a,BX,e,f)
+#define _P2(a,b,c) _7I(a,b,c);_ab2(b,c)
+#define _rs(a,b,c) JCS a;lea b(c),c
+#define _CV(a,c,d,e) add a(BX),c,c;lea d(e),e
+#define _C8(a,b,c,d) ml a(b),c;CMPQ d,c
+#define _Hh(a,b,c) add a,b,b;VPSHUFD $c,b,a
+#define _Vq(c) ml $0,DI;ml c(AX),R8
+#define _ML(a,b,c,d,e) mv a,b(c);_EU(d,c,a,e)
+#define _Cs(a) _xL(a);ml 164(AX),SI
+#define _Gh(a,e) _7I(a,DI,R8);_dW(R8,X1,e)
+#define _vt(a,b,c,d,e) mv a(b),c;sub d,c,e
+#define _1V(a,b,c,d) mv a(b),c;shr $d,c,c
+#define _GL(a,c,d) fmul a(BX),c,c;fadd d,c,c
+#define _uJC(b,c,d,f,h) fcmp $2,b,c,d;fcmp $1,b,f,h
+#define _p2(a,b,c) sub a,b,b;sub a,c,c
+#define _hH(a,c,d,h,i) mv a(R10),c;_Gi(d,R11,R9,h,c,i)
+#define _l0(a,b,c) fmul a,b,b;fadd c,b,b
+#define _85(a,c,d,e,f) mv a(R10),c;_3S(d,e,f,c)
+#define _0o(a,c,d) add a(BX),c,d;umin d,c,c
+#define _aP(a,b,c,d,e,h,i) _hP(a,b,c,d);GATHER8((b)(e*4),h,i)
+#define _r7(a,b,c) sub a,b,b;mul b,c,b
+#define _v7(a,b,c) add a,b,c;umin c,a,a
+#define _Z9(a,b,c,d,e,h,i) _hP(a,b,c,d);GATHER16((b)(e*4),h,i)
+#define _VA(a,b,c,d) add a,b,c;xor d,a,a
+#define _QE(a,b) fadd a,b,b;sub a,b,b
+#define _Gl(a,b,c,e) VMOVD a,b;dup (c)(b*4),e
+#define _sd(a,b,c,d) add a,b,b;lea c(d),d
+#define _WW(a,c,d) fadd a(BX),c,c;fmul c,d,c
+#define _Xt(a,b,c) fadd a,b,b;fmul c(BX),b,b
+#define _7Y(a,b,c,d,e) lea a(b),b;ml c(d),e
+#define _Ax(a,c,d) add a(BX),c,c;add c,d,d
+#define _6D(a,b,c,d,e,f) _at(a,b,c,d,e);_Bx(f,b,c,d)
+#define _A9(a,b,c,d) add a,b,b;_dC(c,a,b,d)
+#define _J8(a,b,c,d) _vy(a,b,c);rol $d,b,b
+#define _qB(a,b,c,d) xor a,b,b;add c(d),b,b
+#define _dd(a,c,d,e,f) mv a(BX),c;mv c,d(e)(f*4)
+#define _Sx(a,c,d) _27(a,R13);_Ko(c,d,a)
+#define _5O(a,c,d,e,f,h) _sl(a,DX,c,d,e);pick f,h,e,e
+#define _Vb(a,b,c,d,e,f,h) _sl(a,b,c,d,e);_sl(f,b,c,d,h)
+#define _ww(a,b,c,d,e) pick a,b,c,c;mv c,(d)(e*4)
+#define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
+#define _R3(a,b,c,d,e) _Bx(a,b,c,d);ROTATE(e,b,c,b)
+#define _FC(a,b,c,d,e) add a,b,b;_at(c,a,d,b,e)
+#define _SJ(a,b,c,d,e) _3S(a,b,c,d);mv e(R10),d
+#define _Se(a,b,c,d,e) _pf(a,b,c);dup d(a),e
+#define _au(a,b,d) mv a,b(CX);ml (d),R11
+#define _o5(a,b,c,d,e) _oB(a,b,c);_oB(a,d,e)
+#define _fi(b,d,e) lea 36(b),b;_CQ(32,d,e,0)
+#define _Pj(a,b) ml (a),b;lea 4(a),a
+#define _Kk(a,b,c) and a,b,b;_Pn(b,c)
+#define _ZL(a,b,c,d,e,f) _Ut(a,b,c,d);_Ut(e,b,f,d)
+#define _WQ(a,d) JLS a;mq 392(AX),d
+#define _F2(a,b,c) _Pn(a,b);_An(b,c)
+#define _XV(b,c,d) sar $22,b,c;add d(CX),c,c
+#define _al(a,b,c,d) _oq(a,b,c);fmul d(BX),b,b
+#define _Zx(a,b,c,d,f,h,j,m) VPSLLVD a,b,c;_XF(d,44352,f,h,44416,j,44480,m,44544)
+#define _gh(a,b,c,d,e) _L4(a,b,c,d,e);_L4(a,c,d,e,b)
+#define _SL(a,b,c,d,e,f,h,i,j,k) _L4(a,b,c,d,e);_XF(c,f,h,b,i,a,j,e,k)
+#define _Hm(d,f,i,j,k) l6:;_n7(44352,DX,d,44416,f,44480,i,j,k)
+#define _6d(a,b,c,d,e) fma a,b,c;fma d,e,c
+#define _H4(b,c,d) fcmp $2,b,c,b;and b,d,d
+#define _Em(c,d) _g7(SI,R13,c);perm d,c,c
+#define _uY(a,b) mv a,(b);lea (b)(R13*4),b
+#define _TL(b,c) _7y(0x4e,b,c);_7y(0xb1,b,c)
+#define _g1(b,c,d,e,f) mw 8448(b),c;_5n(d,e,f,c,2112,b,10560)
+#define _v7R(a,b,c,d,e,f,h,i,j,k) _5n(a,b,c,d,e,f,h);_5n(a,b,i,d,j,f,k)
+#define _F4(a,d,f,h,i,j) _AX(a,CX,DX,d,SI);_AX(f,CX,h,i,j)
+#define _wf(a,b,c) ml (a),b;mq b,c(CX)
+#define _JH(d,e,h,i) _2b(288,R12,R11,d,e);_2b(312,R12,R11,h,i)
+#define _7v(a,b,h) ml a(b),R12;mk 44736(SI)(R12*4),h
+#define _U2(a,b,d,e) add a,b,b;VPTERNLOGD $0xf6,d,a,e
+#define _o6(a,b,c) _27(a,b);ADDQ b,c
+#define _CZ(a,b,c,d,e) _wO(a,b,c,d,e);_27(c,R13)
+#define _se(b,c,e,h,i,j,k) _2I(8448,b,c,16896,e);_9g(25344,b,h,i,j,k)
+#define _6o(a,b,c,d,e,f,h,i,j,k,m) _2I(a,b,c,d,e);_oi(f,b,h,i,j,k,c,m,e)
+#define _WS(a,d,h,i,j,k) _nLT(a,R9,R10,d,R11,45888,h);_nLT(i,R9,R10,j,R11,45888,k)
+#define _nLc(a,b,d,e,f) _0W(a,b,CX,d);_0W(a,e,CX,f)
+#define _H7(a,b,c,d,e,h) _Ei(a,b,c,d);ml e(CX),h
+#define _GO(a,b,c,d,e) _Tz(a,b,c,d);_Ei(e,d,c,b)
+#define _rq(a,c,d,e,f) ml a(CX),c;_Tz(c,d,e,f)
+#define _b8(a,b) mv a,b(CX);_DF(164,SI,0,DI)
+#define _CA(a,b,c) _d5(a,b,c);_KL(CX,a,b)
+#define _9Q(a,b,c,d,e,f) _7L(a,b,c,d,e);_nE(a,f,e,c,d)
+#define _YR(a,b,c,d,e,f,h) _85(a,b,c,d,e);_85(f,b,c,d,h)
+#define _cf(a,b,c,d,e,f) _5O(a,b,c,d,e,f);mv d,(b)(c*4)
+#define _vu(b,e) _C8(4,b,R12,R11);_rs(e,16,b)
+#define _khg(c,e) _CQ(408,AX,c,0);_WQ(e,c)
+#define _eu(a,b,c,d,e,f,j) _g1(a,b,c,d,e);_v7R(c,d,f,b,4224,a,12672,j,6336,14784)
+#define _Db(a,b,c,d,e) _CZ(a,b,c,d,e);_Ko(b,d,c)
+#define _qC(a,b,c,d,e,f,h) _se(a,b,c,d,e,f,h);_uB(e,b,h,c,d)
+#define _tc(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _6o(a,b,c,d,e,f,h,i,j,k,m);_6o(n,b,c,o,e,p,h,q,j,k,r)
+#define _A0(a,b,c,d,e,f,h) _H7(a,b,c,d,e,f);_GO(f,d,c,b,h)
+#define _XY(a,b,c,d,e,f,h) _rq(a,b,c,d,e);_H7(f,e,d,c,h,b)
+#define _6T(a,b,c,d,e,f) _GO(a,b,c,d,e);_rq(f,a,b,c,d)
+#define _kJ(a,b,c,d,e,f,h,n,s) _qC(a,b,c,d,e,f,h);_tc(2112,a,f,10560,b,19008,c,27456,d,e,n,4224,12672,21120,29568,s)
+#define _oG _ZU;_20
+#define _jc(a,b,c,d) _d6(a,b);_CA(a,c,d)
+#define _2c(a,b,c,d,e) pick a,b,c,a;pick d,e,a,d
+#define _gC(b,c,e,h,j,m,o,q,s) _b8(Z0,b);_Dy(c,BX,Z0,e,Z1,h,Z2,j,Z3,m,Z4,o,Z5,q,Z6,s,Z7)
+#define _IJ(a,c,f) _lI(a,R9,c,R10,R8);_ok(f)
+#define _Oa(a,b,c,d,e) _cd(a,b);_x9(c,d,a,e)
+#define _tc3(a,b,c,d) add a,b,b;_i8(b,c,d,AX,a)
+#define _tj(b,c,d,e) imul $64,b,c;_P2(d,e,c)
+#define _nU(b,c) VPERMQ $0x4e,b,c;_Hh(c,b,0x4e)
+#define _37(a) JCS a;lea (CX),R9
+#define _9o(a,b,d) mv a,b(R9);_nL(d,R9,R8)
+#define _zj(a,b,c,d) pick a,b,c,a;andn a,d,d
+#define _8F(a,c,d) mq a(AX),c;mq c,d(CX)
+#define _0O(b,c,d,f,h,j,k,n,o) _0v(12,b,c,d,16,f,h);_0v(20,b,j,k,24,n,o)
+#define _UF(a,b,c) _1f(a,b,c);itof b,b
+#define _U8(a,c,d) fsub a(CX),c,c;max d,c,c
+#define _fW(a,d,e) _Hi(a,R13,R11,d);add e(CX),d,d
+#define _2T(a,b,c,e,f) JHI a;_dd(b,c,33792,e,f)
+#define _3S6(a,b,c) _F2(a,b,c);_EB(c,392,AX,400)
+#define _X1(a,b,c) fmin a,b,a;fadd c(BX),a,a
+#define _It(a,c,d,e) fmul a(BX),c,d;fma d,c,e
+#define _RM(a,c,d,e) and a(BX),c,d;shl $e,d,d
+#define _Te(a,b,c,d,e,h,i,j,k) _gh(a,b,c,d,e);_XF(d,45888,h,c,i,a,j,b,k)
+#define _sm(a,b,c,d,e) _G9(a,b,c);_G9(a,d,e)
+#define _TC(a,b,c,d,e,f,h,i) _eu(a,b,c,d,e,f,h);_GS(c,d,i,b)
+#define _0D(b,c,e,h) _Se(R9,b,c,8,e);cmp $1,e,b,h
+#define _Sr(c,e,f) dup 4(R9),c;cmp $5,c,e,f,f
+#define _oJ(a,b,c) _o6(a,b,c);_EB(c,392,AX,400)
+#define _67(a,b,c,d) kand a,b,b;_o6(b,c,d)
+#define _lx lea (R10)(R13*4),R10;_nL(64,R12,R11)
+#define _Tu(c,f) _1V(44672,DX,c,2);VSHUFF32X4 $0x4e,c,c,f
+#define _wOW(a,b,c,d,e,f,h,i,j,p) _kJ(a,b,c,d,e,f,h,i,j);_6o(6336,a,f,14784,b,23232,c,31680,d,e,p)
+#define _xA(a,b,c,d,f) _wh(a,b,c);_ML(c,d,CX,f,b)
+#define _ru(b) _xL(Y0);_b8(Y0,b)
+#define _Hd(a,b,c) mq a,b;SUBQ c,b
+#define _3F(a,b,c,d) ml $a,b;_KL(c,d,b)
+#define _kT(a,b,c,d,e) ml $a,b;_jc(c,b,d,e)
+#define _4D(a) _lN(a);lea (CX),R10
+#define _16(e) l2:;_Hi(DX,R11,R9,e)
+#define _jq(a,b,c,d,e) mv a,b(c);add d,e,e
+#define _OL(a,b,c,e) fsub a,b,b;fadd c(BX),a,e
+#define _Zh(a,b,c,d,e,f) mv a(b),c;fcmp $d,e,c,f
+#define _U8n(b,d,e) fcmp $1,b(BX),d,e;ftoi d,d
+#define _Hl(b,c,d,f,i) fcmp $2,b,c,d;fcmp $1,f(BX),b,i
+#define _oc(a,b,c,d,e,f) _2c(a,b,c,d,e);andn d,f,f
+#define _tn(a,c,d,e) fmul a(BX),c,c;fmul d(BX),e,e
+#define _I3(a,c,d) mv a(R10),c;andn c,d,d
+#define _Kx(a,b,c,d) mv a(b),c;andn d,c,c
+#define _e9(a,b,c,d,e,f,h,i) _yC(a,b,c,d,e,f);_yC(h,b,c,f,e,i)
+#define _fB(a,b,c,e,f) add a,b,c;ucmp $1,e,a,f
+#define _hQ(a,b,c,d) mv a,b;fadd c,a,d,b
+#define _uV(a,b,c,d,e,f) _PT(a,b,c,d,e);_yR(e,f,d)
+#define _IE(a,b,c,d) mv a(b),c;fmul d,c,c
+#define _lo(a,b,c,d,e) _Jn(a,b,c,d);_Jn(a,b,c,e)
+#define _Om(a,b,c,d,e,f,h) add a,b,b;_lI(c,d,e,f,h)
+#define _rP(b) _oG;mq DX,b(CX)
+#define _3Y(a,b,c,d) shr $a,b,c;and d(BX),b,b
+#define _zY(a,c,d) fsub a(CX),c,c;fmul d(BX),c,c
+#define _pG(a,b,c,d) add a,b,b;add c,d,d
+#define _Pg(a,b) _nU(a,b);_Hh(b,a,0xb1)
+#define _ZL4(a) ml a,(SI);lea 4(SI),SI
+#define _Ju(a,b,c,d,e,f,h,i,j,k,m) _1R(a,b,c,d,e,f,h,i,j);mv k(b),m
+#define _6f(a,c,f) _lI(a,R9,c,R10,R8);_37(f)
+#define _Aj(a,b,c,d,e,f) _uJC(a,b,c,d,e);ftoi a,f
+#define _GC(a,b,c,d,e,f,h) _uS(a,b,c,d,e,f);_LN(d,h,b,c)
+#define _RH(a,d,e,f,h,i,j) _Gi(a,R11,R9,d,e,f);_uS(h,f,i,e,j,d)
+#define _zd(a,b,c,d,e,i) _LN(a,b,c,d);_Gi(e,R11,R9,i,a,c)
+#define _J2(a,b,c,d) xor a,b,b;_yi(c,a,d,b)
+#define _ci(a,b,c,d) add a,b,b;add b,c,d
+#define _Df(a,b,c,d) sub a(b),c,c;sub a(b),d,d
+#define _mY(a,b,c,d,e,f,h) mv a(b),c;MULHIGH(c,d,e,f,h)
+#define _HdS(b,c,d,e,f,h) ucmp $1,b,c,d;ucmp $1,e,f,h
+#define _7k(a,c,d,e,f) add a(BX),c,c;_nL(d,e,f)
+#define _DU(a,b,c,d,f,h) mq a(b),c;GATHER16((c)(d*4),f,h)
+#define _Km(a,b,c,e) _lI(a,b,c,DI,e);_S1(l1)
+#define _m2(a,b,c) fmul a,b,b;fmul a,c,c
+#define _VO(a,b,c,d,e) pickm a,b,c,b;pickm d,e,c,e
+#define _tz(a,b,c,d,e,f,h) _sl(a,b,c,d,e);add f(h),e,e
+#define _Am(a,b,c,d,e,f,h) _6D(a,b,c,d,e,f);ROTATE(h,b,c,b)
+#define _DP(a,b,c,d,e,f) _sl(a,b,c,d,e);add f,e,e
+#define _EJ(a,b,c,d,e,f) _J8(a,b,c,d);_VA(c,e,f,b)
+#define _Ll(a,b,c,d) dup a(b),c;gt d,c,c
+#define _SC(b,c) ml $0,b;lea (c)(b*4),b
+#define _6y(a,b,c) sub a,b,b;mul c(BX),b,b
+#define _HiQ(a,b,c) sub a,b,b;_v7(b,c,a)
+#define _Q7(d,e,f) _Hi(DX,R11,R9,d);mv d,e(f)
+#define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _BC(a,b,c,d,e,f,h,i,j) _FW(a,b,c,d,e,f);_FW(h,b,c,i,j,f)
+#define _nJ(a,b,c) _Ml(a,b);mq b,c(CX)
+#define _fa(a,b,c) mq a,b;mq b,c(CX)
+#define _21(a,b,c) andn a,b,b;_au(b,c,R10)
+#define _Kmc(a,b,d) _Pj(a,b);ml $0,d
+#define _BK(c,d,f,h,i,k,m) _0v(8,R8,c,d,12,f,h);_vt(i,CX,k,c,m)
+#define _CX(b,c,d) fcmp $2,b,c,c;_Kk(c,d,R12)
+#define _8d(a,b,c,h) _fW(a,b,c);_sl(48,a,R13,R11,h)
+#define _8m(a,b,c,e) perm a,b,b;mv b,c(DI)(e*4)
+#define _QZ(b,c,d,e) ADDQ R12,b;_sd(c,d,e,R11)
+#define _DC(a,c) CMPQ a,$0;JLS c
+#define _iz(a,b,h) ml a(b),R12;mv 44736(DI)(R12*4),h
+#define _FY(a,c,d,e) sub a(CX),c,c;sub d(CX),e,e
+#define _4B(a,b,c,d) and a,b,a;_F2(a,c,d)
+#define _FC6 _fk;_AX(368,AX,DI,192,R8)
+#define _2j(a,b,c,d,e,h,j) _FW(a,b,c,d,e,CX);_sl(h,DX,b,c,j)
+#define _EZ(b,c,d) dup 16(b),c;ml (b),d
+#define _ZT(a,b,d,e) mv a,b(CX);mv (d)(e*4),a
+#define _y6(a,b,d) mv a,b(CX);_ef(a,d)
+#define _Jj(a,b,c,d,e,f,h,i) _Zx(a,b,c,d,e,f,h,i);mv c,44608(e)
+#define _NM(c,d,e,f) mv 0(BX),c;_RM(d,c,e,f)
+#define _si(a,b,c,e) lea a(b),b;add c(BX),e,e
+#define _MF(b,c,d,e) ADDQ R12,b;_CV(c,d,e,R11)
+#define _z7(a,b,c) _9G(a,b);mq b,c
+#define _aI(b,c,d) _2T(l4,b,c,d,SI);mq d,DX
+#define _Hf(a,c) _zW(a,SI,c);ml $4,R11
+#define _2RN(a,h) mq a(CX),SI;_Hm(Y0,Y1,Y2,h,Y3)
+#define _3x(k) _n7(44356,DX,Y4,44420,Y5,44484,Y6,44612,Y7);mv Y7,k(CX)
+#define _KU7(a,b,c,d,e,f) mv a,b;_6d(c,d,b,e,f)
+#define _tb(a,b,c,d) eq a,b,b;_H4(c,d,b)
+#define _JK(a) _2R(a,2112,R9);_nL(32,R12,R11)
+#define _ir(b,c,e) JCS l7;_sm(b,c,44672,e,44676)
+#define _nB JHI l6;_1V(44672,DI,Y0,2)
+#define _RF VPERMQ $0x4e,Y0,Y1;max Y1,Y0,Y1
+#define _VI(a,b) VMOVD a,b;CMPQ b,$0
+#define _tA(b,c,e) ml $0,b;lea (c)(b*4),e
+#define _u8(a,b,c,d) VPUNPCKLDQ a,b,b;VPUNPCKLDQ c,d,d
+#define _P8(a,b,c,d) _0D(a,b,c,d);_Sr(c,a,d)
+#define _ug(c,e,f,h,i) _wf(R9,R10,c);_o5(Z0,e,f,h,i)
+#define _oo(b,c,d) dup 28(b),c;_E9(b,d,64)
+#define _q9(c,e,f,h) _ym(8,DI,c,12,e);sub c,f,h
+#define _wM(c,d,f) ml (DI),R11;_Se(DI,c,d,4,f)
+#define _1q(a,b,c,d,e) _Hi(a,b,c,d);add e,d,d
+#define _LP(a,b,c,d) _oJ(a,b,c);_67(a,d,b,c)
+#define _mM(a,b,c,d) and a,b,c;_av(d,c,Z0)
+#define _cT(a,c,d,e,f,i) _sm(a,R8,c,d,e);_Up(f,DX,i,a)
+#define _Zq(b,c) VPERMQ $0x4e,b,c;max c,b,b
+#define _JHH(a,b,c) gt a,b,b;andn c,b,b
+#define _se3(a,b,c,d) _67(a,b,c,d);mq d,400(AX)
+#define _SG(a,b,c,f) or a,b,b;_qT(c,R9,R10,b,f)
+#define _iR(a,b,c,d,e,h) _RM(a,b,c,d);and e(BX),b,h
+#define _uv(a,c,d) fsub a(CX),c,c;max d(BX),c,c
+#define _zX(a,c,e,f) mv a(BX),c;pickm Z0,c,e,f
+#define _Oz(a,b) fmul a,a,a;fmul b(BX),a,a
+#define _K6(a,c,d,e,f) _sl(a,AX,c,d,e);max f,e,e
+#define _io(a,d,f,h) fma a,Z28,Z29;_Db(d,Z24,f,Z29,h)
+#define _tx(a,c,d,e,f,i,j) _sl(a,DX,c,d,e);_i8(e,f,12,i,j)
+#define _qo3(a,b,d,e,f) lea (a)(b*4),d;_zp(b,e,f)
+#define _sc(a,b,c) _F2(a,b,c);mq c,400(AX)
+#define _A9y(a,b,c,d,e,f,h,i,j,k) _A0(a,b,c,d,e,f,h);_XY(i,f,d,c,b,j,k)
+#define _2ji(a,b,c,d,e,f) _Hd(a,b,c);_3F(d,e,b,f)
+#define _2a(a,b,c) _Om(a,b,c,R8,1,DI,SI);_S1(l1)
+#define _Jo(a,b,c,d) _3S6(a,b,c);_4B(d,a,b,c)
+#define _c4(a,b,c,d,e,f) _b7(a,b,c,d);_ZT(e,f,c,d)
+#define _as(a,d,f) _Kmc(a,DX,SI);mq d(CX),f
+#define _Bi(a,b,c,d) _tb(a,b,c,d);_Pn(b,R13)
+#define _qy _ir(R10,R8,R9);_Up(8,DX,4224,R10)
+#define _Bs(a,b,c,d,e,f,h,i) _1q(a,b,c,d,e);_DP(f,a,b,c,h,i)
+#define _kg(b,c,e,f,h,i,j,k,m) mq R9,b;_n7(c,DX,e,f,h,i,j,k,m)
+#define _w3 _ir(R9,SI,DI);_cT(R9,44680,R10,44684,16,8448)
+#define _MFZ(a,b,c,d,e,f,h,i,j,k,m,n) _A9y(a,b,c,d,e,f,h,i,j,k);_6T(f,d,c,b,m,n)
+#define _tk(a,b,c,d,e) _3F(a,b,c,d);_kT(a,b,c,d,e)
+#define _D1(a,b,c,d,h) _2ji(a,b,c,d,R9,R10);_kT(d,R9,b,R10,h)
+#define _GD _oG;_gT
+#define _Zc _D1(SI,R8,DI,16,32);_4D(8)
+#define _oZ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u) _Dy(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s);mv t(b),u
+#define _bw(a,b,c,d,e) fcmp $a,b,c,c;mv c,d(e)
+#define _k2(a,b,c,d,e,f,h) mul a,b,c;_l3(b,d,e,f,h,a)
+#define _Uu(a,b,c,d,e) _hz(a,b,c,d);_j8(d,e,b)
+#define _lB(a,b,c,d) fadd a,b,b;mv b,c(d)
+#define _As(a,b,c,d,e) pick a,b,c,a;mv a,d(e)
+#define _cj(a,c,d,e,f) xor a(BX),c,c;_bO(c,d,e,f)
+#define _DW(a,b,c,d,e) mv a(b),c;pick d,e,c,d
+#define _KZ(a,b,c,d) mv a(b),c;xor d,c,c
+#define _fx(a,d,f) _3b(a,R11,l6);_2J(d,R10,f)
+#define _UY(a,c,d,e) _2J(a,R10,c);mv d(R10),e
+#define _4i(a) fmin a(BX),Y6,Y6;_tn(256,Y4,512,Y5)
+#define _qBB VROUNDPS $9,Y4,Y4;VROUNDPS $9,Y5,Y5
+#define _T9(a,b,c,d,e) _Mk(a,b,c,d,e);ftoi a,a
+#define _XK fcmp $2,Y5,Y7,Y13;_Mk(Y5,Y9,Y14,Y0,Y15)
+#define _Zj(a,b,c,d,e) xor a,b,b;_bO(b,c,d,e)
+#define _vul(d,e) _pT(Y13,Y14,Y4);pick d,e(BX),Y8,d
+#define _DQ(f) _pT(Y4,Y15,Y8);pick Y13,Y5,f,Y13
+#define _7u(b,f) pick Y4,b(BX),Y13,Y4;mul 224(BX),f,f
+#define _8r andn Y4,Y8,Y8;mul 480(BX),Y8,Y8
+#define _FP(a,c,d,e,f,h) _Qq(a,R10,c,d);_Qq(e,R10,f,h)
+#define _W1(b) pick Y7,b,Y4,b;_3b(32,R11,l7)
+#define _ZO(a,c,d,f) gt a,Y0,c;add d(BX),a,f
+#define _wC(a,c,d,e,f) _uJ(a,R10,c,d);pick c,e,f,c
+#define _C7(a,b,c,d,e) mv a(b),c;gt d,c,e
+#define _0n(a,b,c,d,e) pick a,b,c,a;andn d,e,e
+#define _0i(a,b,c,d) mv a(b),c;fmul d(BX),c,c
+#define _4m(a,b,c,d) mv a(b),c;and d(BX),c,c
+#define _6m(a,b,d,e,f) fcmp $a,b(BX),d,d;fadd e,f,f
+#define _lZ(b,d,f) fadd Y14,b,b;fcmp $2,d(BX),f,f
+#define _Jd(a,c,d,e) _Kx(a,R10,c,d);_Kx(a,R10,d,e)
+#define _4g(a,e,h) _e9(a,R11,R9,Y8,e,Y6,h,Y4);fadd Y0,Y7,Y4
+#define _uH(a,b,d,e,h) pick a,b(BX),d,a;mv e(R10),h
+#define _GB(a,b,c,d) and a(b),c,c;and a(b),d,d
+#define _yy(a,d) fmul a(BX),Y6,d;fcmp $2,Y13,Y6,Y13
+#define _8Y(b,c,d,e) fcmp $2,b,c,c;and d,e,e
+#define _r3(a,c,d,e) andn a(BX),c,d;andn e,c,c
+#define _8N(a,b,c,d,e,f) _9Q(a,b,c,d,e,f);b:
+#define _9a(a,c,d,f) add a(BX),c,c;_lI(d,R9,f,R10,R8)
+#define _Vy(a,b,c,d) JCS a;_nL(b,c,d)
+#define _04(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _Vx(a,b,c,d,e,f,h,i,j,k,m,n,o);mv p(b),q
+#define _aH _D1(SI,R8,DI,16,64);_4D(16)
+#define _iB(a,b,d) mv a,b(R10);fcmp $d,Z0,a,K3
+#define _yRx(a,b,c) KNOTW a,b;_cd(b,c)
+#define _4C(a,c,d,e,f) _sl(a,DX,c,d,e);fmul f,e,e
+#define _Vw(a,b,c,d,e,h) _fB(a,b,c,d,e);ucmp $1,b,c,h
+#define _Yo(b,c,d,e,f,h,i) ucmp $1,b,c,d;_nW(e,f,h,i)
+#define _iQ(b,c,d,e) VRNDSCALEPS $9,b,c;fsub d,e,e
+#define _Af(a,b,c,d,e,f) _Mk(a,b,c,d,e);ftoi a,f
+#define _Uj(a,b,c,d,e,f,h) _XA(a,b,c,d,e);pickm f,a,h,a
+#define _IEU(a,b) _IJ(a,b,l2);_ge(a)
+#define _9U(a,b,c) mk a(b),c;KNOTW c,c
+#define _BF(a,b,c,d) fmul a,b,a;fmul c,d,c
+#define _s4(b,c) VRNDSCALEPS $9,b,b;VRNDSCALEPS $9,c,c
+#define _7H(a,b,c,e,f) pickm a,b,c,a;pickm Z0,e,f,e
+#define _vJ(a,b,c,d,e) mv a(b),c;pickm c,d,e,c
+#define _74(c,e,f) _3b(64,R11,c);cmp $1,e,f,K3
+#define _Kz(c,d,e,f) cmp $1,Z0,c,d;add c,e,f
+#define _xA0(a,b,c,d) mk a(b),c;kandn c,d,c
+#define _00(a,b,c,d) mk a(b),c;kand c,d,c
+#define _96(a,b,c,f) pickm a,b,c,a;_3b(64,R11,f)
+#define _5j(b,c,d,e) cmp $1,b,c,d;sub b,c,e
+#define _Gs(a,b,c,d,e) fadd a,b,c;fadd a,d,e
+#define _Aa(a,b,c) and a,b,b;and a,c,c
+#define _8W(b,d) pickm Z0,b,K2,d;kandn K1,K2,K2
+#define _U6(a,b,c,d,e,f) sub a,b,a;_Oa(c,d,e,a,f)
+#define _Wa(a,b,c,e,i) _Om(a,b,c,R9,e,R10,R8);JCS i
+#define _Ls(c) _DF(532,SI,c,DI);SUBQ DI,SI
+#define _Ni ml $1,DI;CMPQ SI,DI
+#define _fM(a,b,c,d,h) _3Y(a,b,c,d);dup 512(AX),h
+#define _Cf(a,b,c,e,f) _tc3(a,b,c,516);_tc3(e,a,f,520)
+#define _39(a,b,c,d,e,f) _i8(a,b,c,d,e);mv e,f(CX)
+#define _I5(c,d,e) mq 200(AX),c;_zW(d,c,e)
+#define _Lv(a,b,c,e) mq (a),b;dup (b)(c*4),e
+#define _XAZ(a,b,c,d,e) dup a(b),c;_JW(c,d,e,CX)
+#define _c4w(b,c,d,e) _Dz(96,b,c,d,e);fmul 96(BX),e,e
+#define _WP(a,c,d) and a(BX),c,d;eq a(BX),d,d
+#define _Hw(a,c,d,e) mv a(BX),c;fsub d,c,e
+#define _O9(a,b) fmul a,a,a;mv a,b(CX)
+#define _VY(a,b,c,d) xor a,b,b;mv b,c(d)
+#define _AfK(a,b,c,d,e,f) _Dz(a,b,c,d,e);mv e,f(CX)
+#define _BS(a,b,c,d,e) dup a(b),c;add d(e),c,c
+#define _Br(a,b,c,d,e,f) ml a(b),c;_tj(d,e,f,c)
+#define _qu(a,b,c,d,e) mv a,b(c);mv d(c),e
+#define _6I(d) ml 516(AX),R12;ADDQ d,R12
+#define _vl ml 528(AX),R13;IMULQ R13,R12
+#define _0J(a,b) ml a(b),R13;ADDQ R13,R12
+#define _O5(b,c,d,e) fcmp $2,b(c),d,d;and d,e,e
+#define _i7(a,c,d) xor a(BX),c,c;xor a(BX),d,d
+#define _Et(a,b,c,d) VMOVD a,b;ml b,(c)(d*4)
+#define _C6(a,c,d,e) add a(CX),c,c;add d(CX),e,e
+#define _N7(a,b,c,d) _rs(a,b,c);lea b(d),d
+#define _go(a,b) _Pg(a,b);add b,a,a
+#define _U6k ml 520(AX),SI;ml 512(AX),DI
+#define _i7G _Vq(524);ml 516(AX),R9
+#define _T0 imul $64,DI,R9;_KL(R9,R10,SI)
+#define _bt(b,c) sar $22,b,b;sar $22,c,c
+#define _Dk(a,b,c) and a,b,c;sar $22,b,b
+#define _D7(a,b,c,d,e,h) _UK(a,b,c,d,e);sar $22,h,h
+#define _u0(a,d) mq a(DX),R13;mv d,(R13)(R9*4)
+#define _IF(a,b,c) and a,b,b;andn c(BX),b,b
+#define _D6(a,b,d,e,f,h,i) mv a,b(CX);_Dz(d,e,f,h,i)
+#define _s7(a,c,d) add a(CX),c,c;mv c,d(CX)
+#define _em(b,c,d) ml 12(b),c;dup 12(b),d
+#define _Uc(a,b,c) fsub a,b,b;fmul c,b,b
+#define _VZ(a,b,c,d) sub a,b,b;mv b,c(d)
+#define _Sp(b,c) VSHUFF32X4 $0x4e,b,b,c;add c,b,b
+#define _me(a,c,d) _ZL4(a);VSHUFF32X4 $0x4e,c,c,d
+#define _b3(a,b) add a,b,b;_Pg(b,a)
+#define _mB(a,b,c,d) add a,b,b;VMOVD c,d
+#define _i80(b,c,d,e,f) cmp $0,b,c,d;sar $e,f,f
+#define _jp(a) _Cs(a);_Vq(156)
+#define _Vs(a,b) _Gh(a,b);ml $0,DI
+#define _MY(b,c,f,h,i) cmp $1,b,c,K1;_Hi(DX,f,h,i)
+#define _X0(a,b,c,e) sub a,b,c;cmp $4,e,a,K1,K1
+#define _Pc(a,b,c,d,e) _Oa(a,b,c,d,e);b:
+#define _Ly _D1(SI,R8,DI,16,32);_lN(8)
+#define _5d(a,e) _FU(a,DX,R11,R12,e);mq 168(AX),R11
+#define _WM(d,e) mv (R11)(R12*4),d;xor d,e,e
+#define _l1(a,b,c,e) fadd a,b,b;fmul c(BX),e,e
+#define _ve(a,b,c,d,e) _bO(a,b,c,d);ftoi e,e
+#define _pp(a,c,e,f) fmul a(BX),c,c;fcmp $2,c,e,f
+#define _Cn(a,b,c,d,e,f) _Aj(a,b,c,d,e,f);fsub b,a,a
+#define _ST(a,b,c,d) xor a,b,c;gt d,c,c
+#define _jR(a,b,c) fadd a,b,b;fadd a,c,c
+#define _1y(a,b,c,d) sub a,b,b;sub c,d,d
+#define _Wv(a,b,c,d,e,f,h,i,j,k) _GC(a,b,c,d,e,f,h);_RH(i,f,d,b,j,c,k)
+#define _FX(a,b,c,e,f) _1V(a,b,c,16);_uJ(a,b,e,f)
+#define _5Q(a,b,c,d,e,f) _lI(a,b,c,d,e);JCS f
+#define _UU(a,b,c) _nL(a,b,c);_S1(l1)
+#define _UA(c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u) ml $0,DI;_Dy(c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u)
+#define _pX _D1(SI,R8,DI,16,64);_lN(16)
+#define _8x(b,c,d) _zp(R9,b,c);add d,c,c
+#define _W7(a,b,c,d,e,f,h) _Aj(a,b,c,d,e,f);fsub b,a,h
+#define _OD(a,b,c) _ab(a,b);_l0(c,a,b)
+#define _DI(a,b,c,d,e,f,h) _uV(a,b,c,d,e,f);ftoi h,h
+#define _hzk(d,e) _nL(16,DI,SI);mv d,e
+#define _SQ(a,b,c,d,e,f,h) mv a(b),c;MULHIGH(d,c,e,f,h)
+#define _MYw(a,b,c,d,e) add a,b,b;_hz(c,b,d,e)
+#define _rh(a,b,c,d,e,f) pick a,b,c,a;pick d,e,f,d
+#define _dO(a,b,c,d) _0o(a,b,c);min d(BX),b,b
+#define _CP(a,b,c,d,e,f,h,i,j) mv a(b),c;_aP(d,e,f,h,c,i,j)
+#define _Cy(a,b,c,d,e,f,h) mul a,b,c;MULHIGH(b,d,e,f,h)
+#define _Dv(b,c,d,e) cmp $0,b,c,d;pickm b,e,d,c
+#define _Qa(a,c,d) min a(BX),c,c;max d,c,c
+#define _Qw(a,b,c,d,e,f,h,i,j) mv a(b),c;_Z9(d,e,f,h,c,i,j)
+#define _Ja(b,c,d,e,f,h,i) cmp $4,b,c,d,d;_Oa(d,e,f,h,i)
+#define _YM(a,c,d,e) fadd a(BX),c,c;mv c,d(e)
+#define _Kj(a,c,d,e) xor a(BX),c,c;_pT(c,d,e)
+#define _lP(a,b,c) fadd a,b,a;mv a,c(R10)
+#define _wd(a,b,c,e,f,h) _PT(a,b,c,K3,e);pickm f,h,c,h
+#define _9N(c,e) fcmp $1,Z0,c,K3;ftoi c,e
+#define _275(a,b,c,d) dup a(b),c;add c,d,d
+#define _Ke(a,b,d,e,f,h) _Dz(a,b,R9,d,e);_Dz(f,b,R9,d,h)
+#define _5h(a,b,c,d) dup a(b),c;add c,d,c
+#define _7Z(a,b) itof a,a;fsub b,a,a
+#define _rO(a,b,d) fadd a,b,b;fcmp $2,d,b,K2,K2
+#define _rd(a,c,d,e,f) add a(BX),c,c;_ot(d,c,e,f)
+#define _yK(a,b,c) xor a,b,b;shr $c,b,b
+#define _gJ(a,b,c,d,e,f) cmp $a,b,c,d;mk d,e(f)
+#define _bx ml (SI),R8;mq (DX),R9
+#define _s5(a,b,d,f,h) dup (a)(b*4),d;dup 20(f),h
+#define _pY(a,b,c,e,f,h,i) _JW(a,b,c,CX);_Dz(e,f,h,i,a)
+#define _jX(a,b,c,d,e,f) mq a(b),c;_Gl(d,e,c,f)
+#define _f1(a,b,c,d,f,h) mq a(b),c;GATHER8((c)(d*4),f,h)
+#define _gF(a,c,d,e,f) xor a(BX),c,d;_yi(a,e,f,d)
+#define _XO(a,b,c,d,e,f) add a,b,b;_Dz(c,d,e,f,a)
+#define _GCp(a,b,c,d,f) _tj(a,b,c,d);ml 8(f),b
+#define _Tv(a,b,c) fmul a,b,b;fmul b,b,c
+#define _BiJ(c,d,e,f) _DU(440,AX,c,d,e,f);_DU(464,AX,c,f,e,d)
+#define _1n(a,c,d,e,f,i) _DU(a,DX,c,d,e,f);ucmp $1,f,i,e
+#define _O6(a,b,c,d) mv a(b),c;fadd d,c,c
+#define _2x(a,c,d,e) fmul a(BX),c,d;_WW(e,d,c)
+#define _jz(a,c,d) fadd a(BX),c,c;fmul c,d,d
+#define _YF(a,b,c,d) _WW(a,b,c);_WW(d,b,c)
+#define _f9(a,c,d) fmul a(BX),c,c;fadd d(BX),c,c
+#define _Q5(a,b,c) _ab(a,b);itof c,c
+#define _lxk(a,b,c) min a,b,a;max c,a,a
+#define _Io(a,b,c,d,e,f) fcmp $a,b,c,d;mk d,e(f)
+#define _hV(a,b,c) _QE(a,b);mul b,c,b
+#define _GR(a,b,c,d,e,f,h,i) _Ax(a,b,c);_Am(d,b,e,c,f,h,i)
+#define _Ef(a,b,c,d,e) _hz(a,b,c,d);_Ax(e,b,c)
+#define _nq(a,b,c,d,e,f,h,i) _Am(a,b,c,d,e,f,h);_hz(i,d,c,b)
+#define _Ez(a,b,c,d,e,f,h,i) _A9(a,b,c,d);_EJ(e,a,b,f,h,i)
+#define _Wi(a,b,c,d,e) _Ax(a,b,c);_dC(d,b,c,e)
+#define _HA(a,b,c) VMOVUPS.Z a,b,a;VMOVUPS.Z c,b,c
+#define _mI(a,b,c) shr $a,b,c;xor c,b,b
+#define _JT(a,b,c,d) fmul a,b,b;mv b,c(d)
+#define _7O(a,b) pick a,b(BX),Y8,a;_pT(Y4,Y15,Y8)
+#define _vz(a,b,c,d) VMOVUPS.Z a,b,a;VMOVUPS.Z c,d,c
+#define _wc(a,e,h) _Dz(a,DX,R14,DI,e);_Dz(a,DX,R14,R10,h)
+#define _Efu(a,b,c,d) _ab(a,b);_ab(c,d)
+#define _0z(b,c,d,e,f,h) fcmp $2,b,c,d,d;fcmp $2,e,f,h,h
+#define _WG(a,c,d,e) mq a(CX),c;mq d,e
+#define _kB(a,b,c) and a,b,a;and c,b,c
+#define _Hq(a,c,d) andn a(BX),c,c;umax c,d,d
+#define _ZUw(a) add a(BX),Y1,Y1;_Km(8,R8,1,SI)
+#define _fD(a,b,c) sub a,b,b;_0o(c,b,a)
+#define _yp(a,c,d) min a(BX),c,c;max d(BX),c,c
+#define _dt(a,b,c,d,e,f) _ci(a,b,c,d);_HdS(a,b,e,c,d,f)
+#define _Hwr(a,c,d,e) _EU(a,R9,c,d);xor e,d,d
+#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
+#define _yQ(a,b,c,d,e,f,h) _FC(a,b,c,d,e);_R3(f,a,d,b,h)
+#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
+#define _iG(a,b,c,d,e) VMOVUPS.Z a,b,c;mv c,d(e)
+#define _QD(a,b,c,d,e) add a,b,a;_A9(a,c,d,e)
+#define _9j(a,b,c,d,e,f,h) _EJ(a,b,c,d,e,f);add c,h,c
+#define _0S(a,b,c,d) fsub a,b,b;fadd c,a,d
+#define _6r(b,c,d,e,f) fcmp $2,b,c,b;pick d,e,f,d
+#define _AK(a,b,c,d) mv a,b(c);mv d(BX),a
+#define _C3(b,c,d,e) fcmp $2,b,c,b;pick b,d,e,b
+#define _3g(a,b,c,d) _GL(a,b,c);_6y(c,b,d)
+#define _4O(a,b,c) xor a,b,b;add c,b,b
+#define _wZ(a,b,c,d,e,f) _hH(a,b,c,d,e);_hH(a,b,f,d,e)
+#define _2m(b,c) VRNDSCALEPS $9,b,c;fsub c,b,b
+#define _nt(a,b,c) itof a,b;fmul b,c,b
+#define _WI(a,c,d,e) _3S(a,K2,c,d);_3S(a,K2,e,d)
+#define _zc(a,b,c,d) andn a,b,b;pick b,c,d,b
+#define _Lr(a,b,c,d,e,f,h) _UK(a,b,c,d,e);mv f,h(c)
+#define _ni(a,b,c,d) mv a,b(c);mv d(c),a
+#define _we(a,b,d,e) fsub a,b,b;fcmp $2,b,d,e
+#define _87(a,b,c) fmul a,b,a;_QE(c,a)
+#define _3M(a,b,c) mul a,b,a;_HiQ(a,c,b)
+#define _Tp(c) _fk;mq 368(AX),c
+#define _Js eq Y0,Y1,Y4;xor Y2,Y4,Y4
+#define _ji mv Y4,44736(R8);_sd(Y3,Y0,32,R8)
+#define _jl(e) mv Y0,44736(R8);_nJ(R8,R9,e)
+#define _YO(c,d,e,h) _fa(R8,R10,c);_Se(R10,d,e,8,h)
+#define _b5(a,b,e) gt a,b,b;_Ll(4,R10,e,a)
+#define _VD(a,b,c,e) _21(a,b,c);mq R11,e(CX)
+#define _UJ(a,b,c,d) _fi(a,b,c);JLS d
+#define _GB8(a,b,c,d,e,f,h,i,j,m,n) _0O(a,b,c,d,e,f,h,i,j);_s2(28,a,m,n)
+#define _te(a,b,c,d,e,f,h,i) _BK(a,b,c,d,e,f,h);mv h,i(CX)
+#define _xa(a,c,d,e,f) _vt(a,CX,c,d,e);_au(e,f,R8)
+#define _nLw(b,e) _E9(R8,b,0);dup 4(R8),e
+#define _mS(b,c,e,f) _UF(288,b,c);_UF(312,e,f)
+#define _ET(a,b,c,d) and a,b,b;_U8(c,b,d)
+#define _Kq(a,b,c) _mj(a,b);fmul c,c,b
+#define _mF(a,c,d,f,h) _g7(a,R12,c);sub d(CX),f,h
+#define _Ee(a,b,c,d,e) _8d(a,b,c,d);add e(CX),d,d
+#define _Qz(a,b,c) umin a,b,b;shl $c,b,b
+#define _4zd(a,b,c) _vu(a,b);_HI(c)
+#define _VC(b,c,d,e) _2T(l5,b,c,d,e);_DC(e,l7)
+#define _N3(a,b,c,d) _FY(a,b,c,d);_ab(b,d)
+#define _Ak(a,b) _wm(a,b);fadd b,a,a
+#define _X3(a,b,c,e) and a,b,a;and c(BX),e,e
+#define _e0(a,b,c,d) add a,b,b;_khg(c,d)
+#define _Of(a,b,c,d) _Jo(a,b,c,d);mq c,400(AX)
+#define _Gn(a,c) lea (a),a;ml $2147483647,c
+#define _HZ(a,b,c,d) ANDQ a,b;_zp(b,c,d)
+#define _Dd(a,b,c,d) _wh(a,b,c);add b,d,d
+#define _lV(a,b) _9G(a,b);mq b,a(CX)
+#define _VYl(b,d,e,f) JHI l4;_AX(b,CX,d,e,f)
+#define _et(b,c) sar $22,b,b;and c,b,b
+#define _0U(a,b,c,f,h) andn a,b,b;_9Q(b,c,R10,R11,f,h)
+#define _03(a,b,c) CMPQ a,b;_S1(c)
+#define _mk _rP(96);_8F(96,SI,128)
+#define _DJ _FC6;mq 200(AX),R9
+#define _rm(a,b,c,d,e,f,h,i,k,m) _2j(a,b,c,d,e,f,h);_i8(h,i,12,k,m)
+#define _Zcv(a,b,c,f,h,i) _EZ(a,b,c);_c4(216,AX,f,c,h,i)
+#define _lt(a,b,d,e,f) _ex(a,b);_2b(240,d,e,a,f)
+#define _FL(c,d,e) dup 360(AX),c;_y6(d,e,c)
+#define _SrG(a,b,c,d,e) _It(a,b,c,d);fsub d,e,d
+#define _U9(a,c,d,e) mv a(BX),c;pick d,e,c,e
+#define _9H(b,d,e,f,h,i,j,k,m) _as(R8,b,R9);_0O(R9,d,e,f,h,i,j,k,m)
+#define _js(b,c,d,e,f) _s2(28,b,c,d);_E9(b,e,f)
+#define _j2(a,b,c,d,e,h) _NM(a,b,c,d);and e(BX),a,h
+#define _ZF(c,d) mq DI,R10;or c,d,d
+#define _jiZ(a,b,d,e,f,h,i,j,k,m) mq a,b(CX);_XF(d,e,CX,f,h,i,j,k,m)
+#define _HX(a,b,d,e) mv a,b(CX);mq d(CX),e
+#define _v7p(a,b,c,d) fmul a,a,b;_CX(b,c,d)
+#define _c8(a,c,d) mv a(BX),c;VPSLLVD d,c,d
+#define _U8I(a,b,c) VPUNPCKLDQ a,a,b;VPUNPCKHDQ a,a,c
+#define _gN(a,b,c,d,e,f,h,i,j,k) _Ik(a,b);_SL(b,c,d,a,e,f,h,i,j,k)
+#define _X9(a,b,c) or a,b,b;_Ut(b,c,33792,SI)
+#define _sB(a,b,c,d,e) _al(a,b,c,d);_ZL(b,e,35904,SI,a,38016)
+#define _1H(a,b,c,d,e) _8m(a,b,c,d);_MF(d,e,Y6,8)
+#define _6b(c) _vu(R8,l5);_z7(c,R11,DX)
+#define _Vn(a,b,c,d) _aI(a,b,c);mq c,d
+#define _V9(a,b,c,d) _Hf(a,b);mq c,d(CX)
+#define _sA(a) _2RN(a,44608);mq R10,R8
+#define _nd mq R10,R9;mq DI,R12
+#define _jm(a,b,d,e,h) _EB(a,b,CX,d);mv e(BX),h
+#define _so(a,b,c,d,e,f,h) _gZ(a,b,c,d);_KU7(b,e,f,c,h,d)
+#define _uBj(a,b,d) and a,b,Y13;_Bi(d,Y13,Y12,Y0)
+#define _Mm(b) _Em(Y12,b);_uY(Y12,R8)
+#define _0K(f) _6d(Y5,Y10,Y9,Y6,Y11);and f(CX),Y8,Y10
+#define _Uz(a,b,c,d,e) _Bi(a,b,c,d);_Em(c,e)
+#define _Kc(a) _qy;_z7(a,R8,R11)
+#define _3j _RF;_TL(Y1,Y2)
+#define _Ajj(a,b) _VI(a,b);JLS l8
+#define _WH(a,b,c,d,e) _tA(a,b,c);_zp(a,d,e)
+#define _hR(a,b,d) sub a,b,b;ml $0,d
+#define _b2(a) gt a(BX),Y0,Y5;mw (R9),R10
+#define _fj(a,b,c,d,e,f,h,i,j) _TC(a,b,c,d,e,f,h,i);_gh(h,e,j,i,f)
+#define _jH(a,b,c,d,e,f,h,i) mw (a),b;_TC(a,c,d,b,e,f,h,i)
+#define _8p(a,b,c,e) _khg(a,b);mv c(CX),e
+#define _R4(a,b,c,e,f,h,i,j,k) JCS a;_XF(b,c,CX,e,f,h,i,j,k)
+#define _vU(a) mk a(BX),K1;mk K1,44736(DI)
+#define _Mf(c,d,h,i,j,k,m,n,o,p,q,r,s,t,u,v) _nJ(DI,R8,c);_Dy(d,BX,Z0,h,i,j,k,m,n,o,p,q,r,s,t,u,v)
+#define _qi(a,b,c,e,f,h) _P8(a,b,c,K1);_ug(e,a,c,f,h)
+#define _FLK(b,c,f,i,k,n) _Kmc(DI,b,c);_n7(12,R9,f,16,i,20,k,24,n)
+#define _Vb7(a,b,c,d,e,f) _q9(a,b,c,d);sub b,e,f
+#define _F7(a,b,c,d) and a,b,b;_av(c,b,d)
+#define _bJ(a,b,c,e,f) _Xo(a,b,c,R12);sub e,f,b
+#define _rZ(a,b,c,d,e,f,h,i,j,k) _Bs(a,b,c,d,e,f,h,i);_sl(j,a,b,c,k)
+#define _4s(a,b,c,d,e,f,h,i,j,k,m) _km(a,b,c,d,e,f,h);_km(i,b,j,d,e,k,m)
+#define _RY(b,c,h,i) fcmp $2,b,c,K2,K2;cmp $4,Z0,h,K2,i
+#define _kF(b,c) _LP(K1,b,c,K2);mq c,400(AX)
+#define _Dq(c) _fk;_8F(368,SI,c)
+#define _DE(c,d,e,f,h) _fa(DI,R9,c);_P8(d,e,f,h)
+#define _xW(b,c,d,e,h) _2b(216,b,c,d,e);_2b(240,b,c,e,h)
+#define _vb(c,e) _ym(360,AX,c,364,e);fmul e,c,c
+#define _0C(a,c,d) mv a(BX),c;fmin d,c,d
+#define _kR(a,b,c,d) _oq(a,b,c);fmul d,b,b
+#define _Lb(e,h,j,m) _as(DI,448,R8);_n7(12,R8,e,16,h,20,j,24,m)
+#define _fG(a,d,e) mq a(CX),R9;or d,e,e
+#define _xd(a,b,c,d,e,f,h,i,j,k,m) VPSLLVD a,b,a;_Te(c,d,e,f,h,i,j,k,m)
+#define _Qr(a,b) mv a,b;lea 256(R9),R9
+#define _K2r(a,b,c,d) add a,b,b;or c,d,d
+#define _Wp(a,b,d,f,h) _kh(a,b,33792,d,SI);_oq(f,a,h)
+#define _kV9(a,b,e,h) fmul a,b,b;_km(b,K2,35904,e,SI,h,38016)
+#define _mu(a,b,c,e,i,k,n,p) _Hm(a,b,c,44608,e);_kg(SI,44356,i,44420,k,44484,n,44612,p)
+#define _A94(c,e,h,j) _kg(R8,44364,c,44428,e,44492,h,44620,j);mq R9,R10
+#define _cq(a,e,f) mq a(CX),R12;_EB(R11,e,CX,f)
+#define _wJ(a,c,d,e,f,h) _uY(a,SI);_KU7(c,a,d,e,f,h)
+#define _aHN(a,b,d,e,f,h) _Db(a,b,K2,d,e);_2R(d,f,h)
+#define _AQ(a,b,c,d,e,f,h,i,k) _KU7(a,b,c,d,e,f);_Db(h,i,K2,b,k)
+#define _ab7(a,d,e,f,h,i) _2R(a,4224,R8);_6d(d,e,f,h,i)
+#define _qK(a,b,c,d,e) _CZ(a,b,c,d,e);_Bf(b,c,6336,R10)
+#define _bj(a) _w3;_z7(a,SI,R11)
+#define _U2L(b) JHI l6;mq b(CX),DX
+#define _sX(a,b) _Tu(a,b);max b,a,b
+#define _mBO(a,b) _Zq(a,b);_TL(a,b)
+#define _Q3(a,b,c,d,e,f,h,i,j,k) mw (a),b;_wOW(a,c,d,e,f,b,h,i,j,k)
+#define _Pe(a,b,c,d) lea a(b),b;add c,d,d
+#define _Z6(h,j,k,m,n,o,p,q,r,s,t,u,v,w,x,y) _F4(192,256,384,R8,512,R10);_Dy(h,BX,j,k,m,n,o,p,q,r,s,t,u,v,w,x,y)
+#define _vB(a,b,c,d) fsub a,b,b;xor c,d,d
+#define _kG(a,c,d,f) and a(BX),c,d;sar $31,c,f
+#define _ay(b,c,e,f) shl $3,b,b;_ZL(b,c,33792,e,f,45888)
+#define _E1(a,c,d,e) mv a(CX),c;pick d,e,c,c
+#define _yD(f) _E9(R8,Y6,0);_s2(4,R8,Y7,f)
+#define _zs(a,b,c,d) _u8(a,b,c,d);_4z(d,b,a)
+#define _tB(a,b,c,e) lea a(b),b;mv c(CX),e
+#define _Ok(a,c,d,e,f,h,i,j) _km(a,K2,c,d,e,f,h);_kh(i,K2,j,d,e)
+#define _rt(a,b,d) _khg(a,b);_LP(K1,d,a,K2)
+#define _52(a,c) fsub a,Z0,a;pickm a,c,K1,a
+#define _mn(c,d,f,h,j,m) _0v(12,R8,c,d,16,f,h);_ym(20,R8,j,24,m)
+#define _G0(a,b,c) umax a,b,b;sub b,c,a
+#define _Pe3(a,b,c,d) _E9(a,b,c);mv b,d(CX)
+#define _Mj(a,b,c,d,e) _jv(a,b,c);_jv(d,b,e)
+#define _af(a,b,c,d) _wm(a,b);_wm(c,d)
+#define _GA(a,b,c,f) or a,b,b;_cf(c,R10,R11,a,f,b)
+#define _5Oo(c,f,j,n) _WS(4,8452,c,2116,10564,f);_WS(4228,12676,j,6340,14788,n)
+#define _8F4(a,b,c,d,e) fcmp $a,b(c),d,d;fcmp $a,b(c),e,e
+#define _aIN(a,c,d) _DC(a,l7);_SC(c,d)
+#define _dN(b,c,d,e,f) fcmp $2,b,c,d,d;fcmp $2,b,e,f,f
+#define _cp(a) _o6(a,R13,R12);_o6(a,R13,R12)
+#define _5jn(b,e) _E9(R10,b,0);_Ll(8,R10,e,b)
+#define _dn(c,d,e,f) _Ll(4,R10,c,d);_21(e,c,f)
+#define _G0E(a,c,d,e) mv a(BX),c;mv d,e(CX)
+#define _lVx(c,d,e,i,k,n) VPSLLVD 0(BX),c,d;_XF(e,44352,DI,i,44416,k,44480,n,44544)
+#define _Vk(a,c,d) xor a(BX),c,c;or d(CX),c,c
+#define _qd(a,b,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _XF(a,b,CX,d,e,f,h,i,j);_XF(k,m,CX,n,o,p,q,r,s)
+#define _gFn(a,c,d,e) _tF(a,CX,c,d);and e(BX),d,c
+#define _d6K(b,c) sar $22,b,b;add b,c,c
+#define _UC(d) fadd 224(CX),Y14,Y14;_yC(d,R10,R11,Y1,Y7,Y5)
+#define _2U(b,d,e) sar $22,b,b;sar $31,d,e
+#define _Pl(a,b,d,e,f,i,j,k) pickm a,b,K1,a;_Jj(d,e,f,a,SI,i,j,k)
+#define _rA(a,b,c,d,e,f,h,i,j,k,m) _XF(a,b,c,d,e,f,h,i,j);mv k,m(c)
+#define _sAt(b,c) xor Z3,b,c;sar $31,c,c
+#define _nif xor Z3,Z20,Z29;VPTERNLOGD $0x1e,Z2,Z28,Z19
+#define _8A _m2(Z9,Z13,Z17);VPTERNLOGD $0x1e,Z2,Z12,Z20
+#define _CU(b,d,e) shr $23,b,b;cmp $0,d,b,e
+#define _ob(b,c,d,e) sar $31,b,c;umax d,e,e
+#define _uD(a,c,d) umax a,Z10,Z10;_zX(c,a,d,Z15)
+#define _ox(a,b,c) fmax a,b,a;fadd c(BX),a,a
+#define _yA(a,b,c,d) _y6(a,b,c);mv d(BX),a
+#define _Wvo(a,b,c,d,e,f) _sl(a,b,c,d,e);fmax e,f,e
+#define _GRV(a,b,c) _mj(a,b);fmul c,c,c
+#define _L4G(a,b,c) _CX(a,b,c);_g7(DX,R12,c)
+#define _6U(a,c,d,e,f,h,i) sub a(CX),c,d;_8d(e,f,h,i)
+#define _w5u _2RN(128,44544);dup 44608(DX),Y4
+#define _Y1 mq R10,R8;_ym(44356,DX,Y5,44420,Y6)
+#define _pfe(c,d,e,f,h,i,j) mv 42240(R12),c;_KU7(d,e,f,h,i,j)
+#define _gp(a,c,e,f) fma a(CX),c,Y8;fma e(CX),f,Y8
+#define _Hmg(a,c,d,e,f,h) and a(CX),c,d;_Bi(e,d,f,h)
+#define _o0(a,b,c,d,i,j) _JH(a,b,c,d);_K6(336,R12,R11,i,j)
+#define _OI(a,b,c) _ef(a,b);fmin b,c,b
+#define _1K(c) mq R9,R10;mq c(CX),R12
+#define _3T(b,d,e,f,h,i) _EB(R11,b,CX,d);_gZ(e,f,h,i)
+#define _IT(a,d,e,f,h,i) _2R(a,2112,DI);_KU7(d,a,e,f,h,i)
+#define _ez(f) fma Z22,Z28,Z25;_CZ(Z23,Z24,f,Z25,Z19)
+#define _wl(a,b) _Bf(a,b,6336,R10);_lx
+#define _xj(b,e,f,h,i) mq R11,b(CX);_o5(Y0,e,f,h,i)
+#define _JL(a,b,c,d,e,f) _K6(a,b,c,d,e);_ef(f,d)
+#define _s1(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,a
+#define _vD(a,b,c,d,e,h,i,j,k,m) _SL(a,b,c,d,e,54336,h,i,j,k);mv m,b
+#define _vR(a,c,d,e,i) add a(CX),c,c;_sl(d,e,R13,R11,i)
+#define _G93(a,b,c,e) or a,b,b;_kh(b,c,33792,e,SI)
+#define _yo(a,b,c) ml $a,b;ANDQ b,c
+#define _xG(a,b,c,d,f) _zp(a,b,c);mul d(BX),c,f
+#define _re(c) _8F(96,SI,c);_FC6
+#define _rI(a,b,c,d,e,f,h,i,j) _nLc(a,b,c,d,e);_nLc(a,f,h,i,j)
+#define _AZ(a,b,c,d) _WW(a,b,c);fadd d(BX),b,b
+#define _atH(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v) _MFZ(a,b,c,d,e,f,h,i,j,k,m,n);_MFZ(o,b,c,d,p,f,q,r,s,t,u,v)
+#define _kU(a,b,c,d,e,f,h,i) _nw(a,b,c,d);_xA(c,e,f,h,i)
+#define _FE(a,c,d,e,f) _EU(a,CX,c,d);mv e,f(CX)
+#define _JI(a,b,c,d,e) _xA(a,b,c,d,e);mv c,e(CX)
+#define _ih(b,c,d,e) sar $22,b,b;_EU(c,d,e,b)
+#define _kRK(a,b,c,d,e) _2J(a,b,c);_2J(d,b,e)
+#define _9d(a,b,c) fadd a,b,b;_2J(c,CX,a)
+#define _Ev(a,c,e) mv a(CX),c;shl $22,c,e
+#define _mr(a,c,d) mv a(CX),c;or d,c,c
+#define _oBq(a,b,c) max a,b,a;_Zq(a,c)
+#define _lK(a,c) mv a(R10),c;VPEXPANDD c,K1,c
+#define _vDh _0n(Y5,Y8,Y13,Y9,Y14);pick Y14,Y15,Y4,Y14
+#define _mG(a,b,c,d,e,f,h,i,j,k) _W7(a,b,c,d,e,f,h);_DI(a,i,j,c,k,e,h)
+#define _TA(a,b,c,d,e) _MYw(a,b,c,d,e);_j8(e,a,b)
+#define _Wu(a,b,c,d,e,f,h,i) _Cy(a,b,c,d,e,f,h);MULHIGH(b,a,e,f,i)
+#define _WV(a,b,c,d,e,f,h) _Zcv(a,b,c,d,e,f);_lt(h,e,d,c,b)
+#define _Ss(a,b,c,d,e,f,h,i) _c8(a,b,c);_Te(d,e,f,h,i,R10,45920,45952,45984)
+#define _4a(a,b,c,d,e,f,h) _Vn(a,b,c,d);_V9(c,e,f,h)
+#define _iJ(b,c) _jm(R11,b,c,128,Y7);_so(Y8,Y9,Y10,Y11,Y12,Y1,Y2)
+#define _1G(a,b,c,d,e,f) _Ajj(a,b);_WH(c,d,e,a,f)
+#define _iQ0(a) _b2(a);_fj(R9,R11,45888,R10,Y6,Y7,Y8,Y9,Y10)
+#define _eG _gJ(4,Z0,Z1,K1,44736,DI);_sd(Z2,Z0,64,DI)
+#define _b2L(a,b,d,h,i,k,n) _Qz(a,b,4);_4s(b,d,33792,SI,h,i,45888,k,48000,n,50112)
+#define _RS(c,e,h,j,m,o,q) _Dq(256);_Mf(384,256,c,Z1,e,Z2,h,Z3,j,Z4,m,Z5,o,Z6,q,Z7)
+#define _OK(b,c,d,h,i) _DE(448,b,c,d,K1);_ug(512,b,d,h,i)
+#define _zF(b,c,d,e,m) _gN(Z28,b,c,d,e,54336,R9,54400,54464,54528);_Qr(m,c)
+#define _zh(a,b,c,d,e,f,h,i,m,o,q,s) _mu(a,b,c,d,e,f,h,i);_kg(DI,44360,m,44424,o,44488,q,44616,s)
+#define _WiD(a,b,c,d,e,f,h,i,j,k,m) _Q3(a,b,c,d,e,f,h,i,j,k);_gh(j,h,m,k,i)
+#define _Xd(a,b,c,d,e,f,h,i) _kU(a,b,c,d,e,f,h,i);_D7(f,i,CX,d,a,b)
+#define _wJz(a,b,c,d,e,f,h) _FE(a,b,c,d,e);_JI(f,b,c,a,h)
+#define _oxV(a,b,d,e,f,h,i,j) _ih(a,b,CX,d);_kU(e,a,f,h,d,i,b,j)
+#define _1l(f) _3b(32,R11,l8);_C7(224,BX,f,Y13,Y5)
+#define _mC(a,c,d) _9U(a,R10,c);_cd(c,d)
+#define _bJX(a) _xA0(a,R10,K5,K3);_00(a,R10,K6,K3)
+#define _xS(b,c,d,e,f,i) _Br(4,b,c,d,e,f);_Br(8,b,e,d,i,f)
+#define _4x(a,b,c,d) _Et(a,b,c,d);_qo(c)
+#define _9Ud(b,e,h,j,m,o,q,s) _Cs(Z0);_UA(b,BX,Z1,e,Z2,h,Z3,j,Z4,m,Z5,o,Z6,q,Z7,s,Z8)
+#define _Qg(a,b,e,f,m) _8N(a,b,R11,R9,e,f);_5Q(8,R9,32,R10,R8,m)
+#define _DPZ _s5(R9,R8,Y0,SI,Y1);_pY(Y1,Y0,224,48,DX,R9,R8)
+#define _68(f) _5Q(8,R9,32,R10,R8,f);_nL(16,DI,SI)
+#define _xO(a,b,c,d,e,f) _Dd(a,b,c,d);_kV(a,d,e,f)
+#define _jg _DJ;_zW(R8,R9,192)
+#define _vH(a,b,c,e,f) _j2(a,b,c,3,e,f);_ZF(f,c)
+#define _4r(a,b,c,d,e,m) _gN(a,b,c,d,e,54336,R10,54368,54400,54432);mv m,c
+#define _px(c,d,e,f,h) _si(128,R10,c,d);_X9(e,f,h)
+#define _ha(a,b,h) _6b(a);_4a(b,Y0,DI,R10,a,R8,h)
+#define _A1(a) _0K(a);_Uz(Y7,Y10,Y9,Y4,Y8)
+#define _gP _3j;_1G(X1,DX,R8,DI,R9,Y1)
+#define _W8(a) _iQ0(a);_jH(R9,R10,R11,54336,Y7,Y11,Y12,Y13)
+#define _K6l(a,b,c,e,f) _Kq(a,b,c);_bJ(b,a,K2,e,f)
+#define _en(a,b,c,e,f) _j2(a,b,c,4,e,f);_fG(256,f,c)
+#define _97(a,b,c) _mBO(a,b);_1G(c,SI,DI,DX,R8,a)
+#define _6O(h,i,j,k,m,o,p,q) _WiD(R8,R9,R10,R11,R12,45888,h,i,j,k,m);_Q3(R8,R9,R10,R11,R12,54336,i,o,p,q)
+#define _TE(a,b,c,d) _af(a,b,c,d);_z4(c,a,d,b)
+#define _lm(a,b,e) mv a,b;_si(128,R10,e,a)
+#define _VF _gZ(Y7,Y8,Y9,Y10);_pfe(Y11,Y8,Y12,Y1,Y9,Y2,Y10)
+#define _x3(a,b,j,k) _3T(a,b,Z24,Z25,Z26,Z27);_pfe(Z28,Z25,Z29,j,Z26,k,Z27)
+#define _Im(j,k) _wJ(Z29,Z25,Z10,Z26,Z11,Z27);_io(Z12,Z13,j,k)
+#define _X7(j) _IT(Z29,Z25,Z15,Z26,Z16,Z27);_io(Z17,Z18,j,Z14)
+#define _jpA(a,b,c,d,e,f,h,i) _nw(a,b,c,d);_wJz(e,f,h,d,a,c,i)
+#define _qI(a,b,c,d,e,f,h,i) _oxV(a,b,c,d,e,f,h,i);_D7(h,i,CX,f,d,a)
+#define _oD(a,b,e,h) _ru(a);_Nn(b,BX,Y0,e,Y1,h,Y2)
+#define _E3(a) mv a,96(R10);_bw(2,Y0,a,640,R10)
+#define _eW(e,i) _ZO(Y5,Y4,224,Y8);_ZO(e,Y9,480,i)
+#define _Tb(a,c) andn a,Y4,a;_wC(c,Y13,Y4,Y8,Y5)
+#define _3m(a,f) sub a,Y13,Y8;_C7(480,BX,f,Y4,Y14)
+#define _Sm(a,h,i,k) _DW(a,R10,Y15,Y13,Y6);_6m(2,h,i,Y5,k)
+#define _UL(a,b,c,d,e) mk a(b),c;mk d(b),e
+#define _qN _yRx(K3,K4,l3);KNOTW K1,K4
+#define _WL(a,b,c,d,e,f,h,i,j,k) _uV(a,b,c,d,e,f);_Uj(h,i,c,j,e,k,d)
+#define _64(a,b,d) pickm a,b,K6,a;_00(d,R10,K3,K4)
+#define _L5(c) kandn K5,K3,K5;_xA0(c,R10,K3,K4)
+#define _4K(a,b) pickm a,b,K5,a;kandn K3,K6,K3
+#define _ip(d) fcmp $0,Z24,Z24,K5;fmul d,Z31,Z23
+#define _aG(a,b,e) _Wa(a,b,16,64,e);_nL(16,DI,SI)
+#define _8B(a,b,c,d,e,f,j,k) _Cf(a,b,c,d,e);_39(d,f,524,AX,j,k)
+#define _SP(a,b,c) itof a,a;_zY(b,a,c)
+#define _Yd(a,b,c,d) _em(a,b,c);add d(CX),c,c
+#define _Lu(a,b,c,d,e) mv a,b;VPTERNLOGD $c,d,e,b
+#define _mU(a,b,c) _jp(a);_Vs(b,c)
+#define _x8(a,b,c,d,e,f,h,i,j) _Cn(a,b,c,d,e,f);_Zj(h,i,c,j,e)
+#define _Fw(a,b,c,d,e) shr $a,b,c;and d,b,e
+#define _q6(a,b,c) _8x(a,b,c);lea (CX),R10
+#define _xf(a,c,d,e,f,h,i,j,k,m,n,o,p) _Vx(a,BX,c,d,e,f,h,i,j,k,m,n,o);p:
+#define _sY(a,b,c) eq a,b,b;andn c(BX),b,b
+#define _8E(a,b,c) sub a,b,b;fadd a,c,c
+#define _bQ(c,d,e,f) mq 120(AX),c;_4x(d,e,c,f)
+#define _QU(c,d,e,f,h) mv 0(BX),c;_fM(d,c,e,f,h)
+#define _3A _Vy(l2,44,SI,DI);_S1(l1)
+#define _bK(c,e) _s5(R9,R8,c,SI,e);_XO(e,c,48,DX,R9,R8)
+#define _MC(c,d,e,f,i) _jX(440,AX,c,d,e,f);_jX(464,AX,c,i,e,f)
+#define _8AX _nL(64,R12,R11);_N7(l3,1024,R10,R11)
+#define _ry(a,b,c,d,e,f,h,i,j) _Af(a,b,c,d,e,f);_uV(a,h,i,c,j,e)
+#define _veM(a,c,d,e,f,h,i,j) _mY(a,R9,c,d,e,f,h);_mY(a,R9,c,i,e,f,j)
+#define _Uf(a,b,c) umin a,b,a;umin c,b,c
+#define _8C(a,b,c,d,e,f,h,i) _yQ(a,b,c,d,e,f,h);_VA(b,i,d,a)
+#define _65(a,b,c,d,e,f,h) _hQ(a,b,c,d);_Af(b,e,d,f,h,a)
+#define _TC3(a,b,c,d) _hV(a,b,c);_HiQ(b,d,c)
+#define _Zq3 mq 96(AX),SI;mq SI,96(CX)
+#define _zr(a,b,c,d,e) _YO(a,b,c,d);_b5(b,d,e)
+#define _lC(a,b,c,f,h,i,j,n,o) _UJ(a,b,c,l3);_BC(24,f,h,i,j,CX,72,n,o)
+#define _ul(a,b,c,d,e,f,j) _Ee(a,b,c,d,e);_sl(f,a,R13,R11,j)
+#define _GW(a,b,c,e,h,i,j,k,m) _iz(a,b,c);_n7(45888,b,e,48000,h,i,j,k,m)
+#define _ws(a,b,c,d) _Gn(a,b);_HZ(b,a,c,d)
+#define _sg(a,b,c,f,h,i,j,m,n,o) _UJ(a,b,c,l2);_rm(24,f,h,i,j,72,m,n,b,o)
+#define _Ii(a,b,c,d,e,f) _js(a,b,c,d,e);mv d,f(CX)
+#define _IY(b,d,f,h,i,j,k,m,n,o) _jiZ(R12,b,Y0,d,Y1,f,h,i,j,k);_HX(m,n,o,R9)
+#define _HN(a,b,c,d,f) _v7p(a,b,c,d);_mF(DX,d,f,Y6,c)
+#define _abm(a,b,c,d,e,i) _sB(a,b,c,d,e);_1H(c,e,40128,SI,i)
+#define _7C _gP;_hR(Y1,Y0,R8)
+#define _JN(c,h) add 352(CX),c,c;_8p(R10,l10,256,h)
+#define _Ud(a,c,d,f,h) eq a(BX),c,c;_0U(d,c,l11,f,h)
+#define _Nv(a,b,c,d,e,f,j,m,n,o,p) _K6l(a,b,c,d,e);_rZ(f,R13,R11,b,j,48,m,n,o,p)
+#define _qH(a,i,m) _sl(a,R8,R13,R11,Z28);_xd(Z23,Z11,i,Z24,Z29,m,Z25,R9,45952,46016,46080)
+#define _Sq(a,b,c,d,h,i,j,k,m,n,o) _aHN(a,b,c,d,2112,DI);_AQ(h,c,i,j,k,m,n,b,o)
+#define _US(b,c) _U2L(256);_sX(b,c)
+#define _h3(a,b,c,d) _97(a,b,c);_hR(a,d,DI)
+#define _ID(a,b,c,d,e) _9G(a,b);_WG(c,d,b,e)
+#define _zH(a,b,c,d) _kG(a,b,c,d);eq a(BX),c,c
+#define _Ai(a,b,c,d,e) _8p(a,b,c,d);_Of(d,e,a,Y5)
+#define _Wb(a,e,f,h,i,j,k,m,o,p) _Vb(a,R8,R13,R11,e,f,h);_xd(i,j,k,m,Z29,o,p,R9,45952,46016,46080)
+#define _eg(b) mq R11,b(CX);_iF(128,Y0,Y1,Y3,Y4)
+#define _uDJ _iC(128,BX,Y13,Y14);_G0E(128,Y15,Y8,544)
+#define _69(e) _UJ(R8,R10,R12,l2);_c4(e,DX,R13,R11,Y14,736)
+#define _jT(a) _9G(a,DX);_XF(Y0,544,CX,Y4,736,Y5,704,Y8,832)
+#define _8k(i) _F4(96,128,192,R9,288,R11);_ni(Y0,i,CX,320)
+#define _qg _UK(Y6,224,CX,Y0,320);eq 128(BX),Y10,Y0
+#define _txm(a,c,d) xor a(BX),c,d;sar $31,d,d
+#define _vHG _7H(Z20,Z29,K3,Z19,K2);shl $22,Z22,Z28
+#define _E4 umax Z15,Z10,Z10;_i80(Z14,Z23,K2,22,Z21)
+#define _AsW and Z1,Z21,Z21;_i80(Z13,Z26,K3,22,Z24)
+#define _yI(b,f) _i8(Y6,b,44484,DX,Y7);_i8(Y7,f,44548,DX,Y8)
+#define _4j(a,e) fma a(CX),Y11,Y8;_Hmg(e,Y7,Y9,Y6,Y8,Y5)
+#define _fN(a) _X7(a);_ab7(Z29,Z20,Z26,Z25,Z21,Z27)
+#define _DfQ(a,c,d,e,f) and a(BX),c,d;and a(BX),e,f
+#define _a7(a,c,d,e,f) add a(CX),c,c;_kV(d,c,e,f)
+#define _WT(a,d,e,f,h,i,k,m) _rm(a,R12,R10,d,e,f,h,i,R9,k);_EZ(R9,m,R12)
+#define _WX(a,b,c,d,e,f,h,i,j,k,m) _jpA(a,b,c,d,e,f,h,i);_qI(b,j,h,k,c,d,f,m)
+#define _X4(a,d,f,i,k,n,p,r,t) _Zc;_oZ(a,BX,Y3,d,Y4,f,Y5,i,Y6,k,Y7,n,Y8,p,Y9,r,Y10,t,Y11)
+#define _Ug(a,e) _Wn(a,l3);xor 32(BX),e,a
+#define _xy(a,b,d,e,h,i) pick a,b(BX),d,a;_jq(a,e,R10,h,i)
+#define _sJ(a,b,c,d,e) xor a,b,c;_yi(d,a,e,c)
+#define _x8O(a,b,e) add a,b,b;add 160(BX),e,e
+#define _vk(a,b,c) _j6(a,b,c);gt b,c,c
+#define _6bX(b,c,e,f) VROUNDPS $9,b,c;_OL(Y0,e,f,Y6)
+#define _DEj(a,f) _As(a,Y6,Y0,3360,R10);_Zh(f,BX,Y0,2,a,Y6)
+#define _Yp(a,b,c,d,e) _Y8(a,b);mv c(d),e
+#define _1T(d) _Wn(Y4,l5);_fx(32,d,Y4)
+#define _IR(a) _qBB;_Zh(a,BX,Y7,2,Y4,Y8)
+#define _lxf(a,c,e,f) _Zj(a,Y8,c,Y1,e);_DW(f,BX,e,Y8,Y4)
+#define _iX(a,b,c,d,e,f) mv a(b),c;mv d(e),f
+#define _F6(c,d) pick Y7,Y5,c,Y5;mv d(R10),c
+#define _H4z(a,c) mv a(R10),c;_Tb(c,a)
+#define _nwe(a,c,e,f,h) _0i(a,R10,c,576);_Pw(e,R10,f,h,Y13)
+#define _iS(a,f) _Jd(a,Y6,Y4,Y9);_Jd(a,Y7,f,Y8)
+#define _IB(b,d,i,k) fadd Y0,b,Y6;_e9(d,R11,R9,Y8,i,Y4,k,Y6)
+#define _kN(a,d,e,f) mv a(R10),Y6;_uH(Y6,d,e,a,f)
+#define _me8(b,c,d) fcmp $0,b,b,c;fmax d,b,d
+#define _Zqg(a,c,d) and a,Y13,Y13;_8Y(c,d,Y5,Y13)
+#define _Z3(d) and Y13,Y4,Y4;_uH(Y8,d,Y6,640,Y1)
+#define _kX(a,c,d,e) _Pw(a,BX,c,d,e);_S1(l1)
+#define _FV _GD;_xL(Z0)
+#define _9m(a,c,d,e) kandn a,K3,a;pickm c,d,a,e
+#define _Jc(a,b,d,e,f,h,i) _jq(a,b,R10,d,e);_Vw(e,f,a,d,h,i)
+#define _5D(a,b,d,e) fsub a,b,b;VRNDSCALEPS $9,d,e
+#define _Tl(b,d) _BF(Z23,b,Z24,d);_s4(Z23,Z24)
+#define _nw2(a,b) pickm a,b,K7,b;_yR(K6,K5,K4)
+#define _GO7(b,c,d) pickm Z0,b,c,b;mul b,d,b
+#define _XU(a,b,c,d,e) mk a(b),c;pickm d,e,c,d
+#define _93(a,b,e,f) _96(a,b,K3,l8);_5j(e,f,K3,b)
+#define _8t(b,f) _ex(Z30,b);_IE(192,R10,Z31,f)
+#define _Fa(a,b,c,d,e) _UL(a,b,c,d,e);kandn c,e,c
+#define _6w(a,b,c,d,e) mv a(b),c;pickm d,c,e,d
+#define _qTK(a,b,c,d,e,f) fcmp $a,b,c,d;fadd e,f,f
+#define _B5(b,c,d,e,f,k) _Gs(Z0,b,c,d,e);_E6(f,R11,R9,c,K1,k,e)
+#define _Rc(a,e,f) _9U(a,R10,K2);_Jn(a,K5,e,f)
+#define _EZc(b,c,e,f) fcmp $2,b,c,K3,K3;fcmp $2,e,f,K5
+#define _RO kandn K2,K5,K5;kand K2,K3,K2
+#define _v4(a) pickm a,Z31,K5,Z31;mk 1280(R10),K3
+#define _QX(a,d,h) _qT(a,R11,R9,d,K1);_U6(Z23,h,K2,l10,R11,R9)
+#define _kUH(h) _AX(488,AX,SI,192,DI);_I5(R8,DI,h)
+#define _w6(a,b,c,d,e,f,h,i,j) _AfK(a,b,c,d,e,f);_AfK(h,b,c,d,i,j)
+#define _BsH(i) _xS(DI,R10,R9,R11,1,R12);mq SI,i(CX)
+#define _Fx(a,b,c,d) _SP(a,b,c);fmul a,a,d
+#define _WJ _vl;_0J(512,AX)
+#define _s1r(a,c,d,e,f) fadd a(BX),c,d;fadd a(BX),e,f
+#define _vlh(a,c,d) eq a(BX),c,c;eq a(BX),d,d
+#define _zQ(b) shr $23,b,b;eq 128(BX),b,b
+#define _z8(a,b,c,d) mv a(b),c;umax d,c,c
+#define _XP(a,b,c,d,e) mv a(b),c;add d(e),c,c
+#define _BI(a,c,d,e,f) mv a(CX),c;_CV(d,c,e,f)
+#define _uX _U6k;SUBQ DI,SI
+#define _Or _i7G;SUBQ R9,R8
+#define _d8 _T0;_ab2(R11,R9)
+#define _dz(a,b,c,d,f) _Dk(a,b,c);_ML(c,d,R11,f,b)
+#define _tY(a) _rs(a,1,DI);_HI(R8)
+#define _zHS(a,b,d) and a,b,b;sar $22,d,d
+#define _vd(a,b,c,d,e,f,h,i) _Pw(a,b,c,d,e);mv f(h),i
+#define _r1(b,c,d,e,f,h) cmp $0,b,c,d,d;pickm e,f,d,h
+#define _xZ(a,b,c) _GD;_mU(a,b,c)
+#define _GCb(a,c,e,f,h) gt a,Y0,c;_Hi(DX,e,f,h)
+#define _9F(a,b,c) eq a,b,b;andn c,b,b
+#define _3s(a,b,c) _ab(a,b);_GL(c,a,b)
+#define _RW(a,b,c,d,e,f,h,i,j) _x8(a,b,c,d,e,f,h,i,j);ftoi a,a
+#define _TT(a,b,c) _jR(a,b,c);_p2(a,b,c)
+#define _Uy(a,b,c,d) _9o(a,b,c);_ok(d)
+#define _L1(a,b,c,e) mul a,b,a;_Qq(c,R10,e,a)
+#define _wN(a,b,d) and a,b,b;cmp $0,a,b,d
+#define _HI6(a,b,d,e,f,h) _jq(a,b,R10,d,e);_6f(f,h,l2)
+#define _2y(a,b,c,d,e,f,h,i,j,k,m) fmul a,b,a;_mG(a,c,d,e,f,h,i,j,k,m)
+#define _B55(a,b,c,d,e,f,h,i) or a,b,c,d;_XA(e,d,f,h,i)
+#define _2P(b,c,d,e,f) _Fw(16,b,c,d,e);_OD(c,e,f)
+#define _a2(a,c,f,h,i) _5Q(a,R9,c,R10,R8,f);_hzk(h,i)
+#define _sT(a,b,c,e) sub a,b,b;mul c(BX),e,e
+#define _ND(a,b,c) _IJ(a,b,c);_YZ(a)
+#define _BFq(a,b,c,d,f) _ci(a,b,c,d);ucmp $1,a,b,f
+#define _FXI(a,b,c,d) mv a,b;mv c,d
+#define _HH or 608(BX),Y13,Y13;_k2(Y6,Y14,Y2,Y8,Y0,Y5,Y3)
+#define _Vm(b,e,f) VROUNDPS $9,b,Y0;_YM(448,e,f,R10)
+#define _ZA(a,b,c,d,e) _Hl(a,b,c,d,e);ftoi a,a
+#define _QK(a,b,e,f) _wd(a,b,K4,K5,e,f);pickm Z0,f,K5,f
+#define _7S(b,c,d,e,f) _Dz(96,b,c,d,e);fmul f,e,e
+#define _xE(a,c) _em(a,R9,c);add c,Z1,c
+#define _Hu(a,b) fmul a,b,b;fmul b,b,b
+#define _5R(a,b,c,d,e,f,h) mul a,b,c;MULHIGH(d,a,e,f,h)
+#define _Rv(f) _5Q(16,R9,64,R10,R8,f);_nL(16,DI,SI)
+#define _6u _QU(Y0,1,Y1,160,Y2);_8B(Y1,Y2,96,Y0,128,160,Y3,192)
+#define _09 _DPZ;_XAZ(24,SI,Y2,Y1,256)
+#define _Yt(a,c,d,e,f) xor a(BX),c,d;mv d,e(f)
+#define _hF(a,b,c,d) eq a,b,b;and c(d),b,b
+#define _Mg(b,d,e,h,i) fcmp $2,b(BX),d,e;fcmp $1,h(BX),d,i
+#define _RS9(b,c,d) fcmp $1,b,c,d;ftoi b,b
+#define _gm(a,c,e,f,h,i) _Zh(a,BX,c,2,e,f);mv h(BX),i
+#define _rj(b,c,d) shr $16,b,c;and d,b,b
+#define _ipC(a,b,c,d,e) _Pw(a,b,c,d,e);andn c,e,e
+#define _OA(a,b,c,d,e) mv a(b),c;fcmp $d,c,e,c
+#define _Oc(a,b,c,d) mv a(b),c;mul d,c,c
+#define _lW(a,b,c,d) max a,b,b;mv b,c(d)
+#define _sQ(a,b) _ok(a);_YZ(b)
+#define _8Z(a,b,c,d,e) add a,b,a;_nW(a,c,d,e)
+#define _pK(a,b,c,d,e,f,h,i,j,k,m) _YR(a,b,c,d,e,f,h);_YR(i,b,c,d,j,k,m)
+#define _VT(a,b,c,d,e,f,h,i) _AfK(a,b,c,d,e,f);_Dz(h,b,c,d,i)
+#define _mP(a,b,c,d) fmul a,b,b;fmul c,d,d
+#define _7Zf(a,b,d) _SC(a,b);ml $0,d
+#define _wW(a,b,c,d) _1y(a,b,c,d);_ab(b,d)
+#define _Me(b,c,d,e) cmp $0,b,c,d;VMOVUPS.Z e,d,c
+#define _Dt(a,b,c) itof a,a;mv a,b(c)
+#define _5b(a,b,c,d) mv a(b),c;add c,d,c
+#define _ii(a,b,c,d) mv a(b),c;fsub d,c,c
+#define _PjR(a,b,d,e) _2m(a,b);fcmp $2,a,d,e
+#define _jP(a,b,c,d,e,f,h,i,j,k,m,n) _65(a,b,c,d,e,f,h);_WL(b,i,j,d,k,h,a,m,n,f)
+#define _0c(b,c,d,e,f) fcmp $5,b,c,d,d;pickm e,f,d,b
+#define _yw(a,b,c,d,e) _nt(a,b,c);_TC3(d,b,e,a)
+#define _6A(a,c,d,e) mv a(BX),c;pick c,d,e,d
+#define _Cb(a,c,d) mv a(BX),c;fdiv d,c,d
+#define _Wl(a,b) ftoi a,a;or b,a,a
+#define _p4(a,b) ftoi a,a;or b(BX),a,a
+#define _Sa(a,b,d) _Tp(a);mv b(BX),d
+#define _m3(a,b) _HI(a);JHI b
+#define _Kn(a,b,c,d,e,f,h) _zr(a,b,c,d,e);_VD(d,e,f,h)
+#define _Ib(a,b,c,d,e,f,h,i,j,k,m,n) _te(a,b,c,d,e,f,h,i);_xa(j,k,c,m,n)
+#define _Yc(a,b,c,d,e,f,h) _QZ(a,b,c,d);_4zd(e,f,h)
+#define _aC(a,b,c,d,e) _VC(a,b,c,d);_SC(e,c)
+#define _OP(c,d,e) _O5(96,BX,c,d);andn d,e,e
+#define _OG(a,b,c,d,e,h) _ws(a,b,c,d);mul e(BX),d,h
+#define _MgW(a,c,d,e,f,h,i) _tF(a,CX,c,d);_xO(e,f,h,d,c,i)
+#define _ZK(a,b,d) mv a,b(CX);mv d,a
+#define _aJ(a,b,d,e,f,h,i,j) mv a,b(CX);_WV(d,a,e,f,h,i,j)
+#define _5W(a,b,c,d,e,f,h) _SrG(a,b,c,d,e);_U9(f,c,h,d)
+#define _1k(a,b,c,d,e,f,h,i,j,m,n,o,q) _9H(a,b,c,d,e,f,h,i,j);_Ii(R9,m,n,o,32,q)
+#define _Qm(a,c,d,e) and a(BX),c,d;_U8(e,d,Y0)
+#define _xJ(a,b) _iJ(a,b);_uBj(Y3,Y8,Y7)
+#define _0h(a,d,f,i) _7C;_1R(a,CX,Y1,d,Y2,f,Y3,i,Y4)
+#define _2Y(a,b,c,d) _u8(a,b,c,d);VPUNPCKLDQ d,b,b
+#define _9k(a,b) _JN(a,b);_Of(b,R11,R10,Y5)
+#define _pxa(a,c,d,e,f) mul a(BX),c,c;_XV(d,e,f)
+#define _lZI(e) _WG(160,R8,DX,R12);mv e,Y0
+#define _Bt(a,b,c,d,e,f,h,i,j) _Vb7(a,b,c,d,e,f);_wM(h,i,j)
+#define _eR(a,b,c,d,f,h) _JH(a,b,c,d);cmp $1,f,h,K2
+#define _P4(a,b,c,e,h,i,j,k,m) _7v(a,b,c);_n7(45888,b,e,48000,h,i,j,k,m)
+#define _jS(a,b,c) fmul a,b,b;_qT(c,R9,R10,b,K1)
+#define _4Y(f,h,i,j,k,m) _sg(DI,R9,R11,R12,R10,f,h,i,j,k);_EZ(R9,m,R12)
+#define _pYe(a,b,c,d,e,f,h) _mM(a,b,c,d);_mM(a,e,f,h)
+#define _R2(a,c,d,e,f) _Wp(a,K2,c,d,e);_kV9(f,a,c,d)
+#define _MmD(c,d,e,f,i,k) mv 0(BX),c;_4a(d,e,f,R9,i,DI,k)
+#define _eo(a,b,c,d,e,f,h,i,k) _so(a,b,c,d,e,f,h);_Db(i,a,K2,e,k)
+#define _ka(a,b,c,d,e,f,h,i,j,k,m,n,o) _wJ(a,b,c,d,e,f);_Sq(h,i,a,j,b,k,d,m,f,n,o)
+#define _2X(a,b,c,d) _US(a,b);_h3(b,c,d,a)
+#define _V4(a,b,c,d,e) _zH(a,b,c,d);or e(BX),d,d
+#define _tC(a,b,i,k,n) _GW(a,b,Y5,Y6,Y7,50112,Y8,i,Y9);_ym(k,b,Y10,n,Y11)
+#define _Tg(a,b,e,f,j) _8N(a,b,R10,R11,e,f);_03(R8,R9,j)
+#define _d6m(a,b,d,e) _UK(a,b,CX,d,e);dup 12(R10),d
+#define _i8Z(a,c,e,f,i,j) _C7(a,CX,c,Y6,e);and f(BX),i,j
+#define _D5(a,c,d,e,f) _tB(a,R9,c,d);_7k(e,d,f,R8,DX)
+#define _wy(a,b,c,d) fmul a,b,c;fma c,b,d
+#define _kK(a,b,d,f,h,i) _4zd(a,b,DX);_Pw(d,CX,f,h,i)
+#define _fu(a,b,c,d,f,i) _G0(a,b,c);_Ja(d,b,K1,f,R9,a,i)
+#define _C64(a,b,c,d,e) _Mj(a,b,c,d,e);_TE(a,c,d,e)
+#define _or(a,b,c,d) _F2(a,b,c);_Jo(a,b,c,d)
+#define _Uw(a,b,c,d) _4B(a,b,c,d);mq d,400(AX)
+#define _JB(a,b,c,d,e,f) _nw(a,b,c,d);_XV(b,e,f)
+#define _EUa(a,b,c,d) _o6(a,b,c);_LP(a,b,c,d)
+#define _Fv _eg(288);_iF(128,Y5,Y6,Y7,Y8)
+#define _9FK _G0E(128,Y8,Y4,416);mv 128(BX),Y4
+#define _hB(a) mv a,44608(DI);_XF(Y0,320,CX,Y9,576,Y10,608,Y11,640)
+#define _qKv(a,b,c,d) fmul a,a,b;fmul c,c,d
+#define _s9(a,b,c,d) umax a,b,b;umax c,d,d
+#define _5M(a,c,d,e,f,h,i,j) _vt(a,CX,c,d,e);_xO(f,h,i,e,c,j)
+#define _4I(a) _jT(a);_Lr(Y9,800,CX,Y10,352,Y13,416)
+#define _5I _Q5(Y2,Y3,Y1);_ni(Y14,736,CX,544)
+#define _Kd(e) eq 128(BX),Y11,Y5;_8D(e,BX,Y2,Y14)
+#define _tg xor Y9,Y10,Y10;pick Y5,Y11,Y6,Y11
+#define _Zy andn Y10,Y0,Y0;shl $22,Y13,Y6
+#define _W8p(e) _z4(Y3,Y2,Y7,Y14);_sl(e,DX,R10,R11,Y3)
+#define _2jR mv 256(CX),Y7;_q0(Y7,Y0,Y3,R10,R11)
+#define _A7(a,h) _cf(a,R10,R11,Y3,Y7,Y12);_8D(h,BX,Y2,Y14)
+#define _GT(c) _GA(Y0,Y15,c,Y7);eq 128(BX),Y4,Y0
+#define _QEb andn Y4,Y0,Y0;_1V(448,CX,Y1,23)
+#define _Uk eq 128(BX),Y1,Y1;_1V(576,CX,Y3,23)
+#define _RC(a,e) _8D(a,BX,Y2,Y14);_yC(e,R10,R11,Y4,Y7,Y0)
+#define _748(a) andn a(BX),Y1,Y1;eq 128(BX),Y3,Y3
+#define _6rM(d) umax 320(CX),Y1,Y1;andn d(BX),Y3,Y3
+#define _rK(a,h) _e9(a,R10,R11,Y4,Y7,Y2,h,Y14);umax Y3,Y1,Y1
+#define _r7x eq 736(CX),Y0,Y0;_2U(Y12,Y15,Y2)
+#define _KK(a) and a(BX),Y12,Y12;eq 832(CX),Y2,Y2
+#define _Zr sar $22,Y15,Y15;and Y13,Y0,Y0
+#define _iA(a,b,c,d,e,i) VPTERNLOGD $a,b,c,d;umax e(BX),Z24,i,Z24
+#define _cg(d) VMOVUPS.Z Z22,K2,Z22;umax Z24,d,K2,d
+#define _v8(c) fadd Z23,Z22,Z22;VMOVUPS.Z c,K2,c
+#define _6b3(a) VDIVPS.Z a,Z20,K2,Z20;fadd Z16,Z20,Z19
+#define _xT(d) _U2(Z19,Z13,Z16,d);fadd Z21,Z20,Z20
+#define _1a(b,e,h,j,k,m) _rA(Z1,b,CX,Z5,e,Z6,h,Z9,j,k,m);_WG(320,DI,SI,R11)
+#define _mBi _Efu(Z13,Z12,Z11,Z17);_ab(Z16,Z15)
+#define _9ov cmp $0,Z0,Z19,K2;_sAt(Z19,Z28)
+#define _pr cmp $0,Z0,Z20,K3;_m2(Z9,Z13,Z17)
+#define _6l(a,b,c,d,e,i,j) _z4(a,b,c,d);_qT(e,R9,R10,i,j)
+#define _1j shl $22,Z25,Z12;pickm Z0,Z20,K3,Z20
+#define _2PC(c) _SG(Z12,Z24,c,K1);cmp $0,Z0,Z27,K2
+#define _zN xor Z2,Z27,Z27;pickm Z0,Z27,K2,Z27
+#define _5Qa _CU(Z14,Z0,K2);shr $23,Z18,Z18
+#define _Ey(a,e) _8D(a,BX,Z13,Z17);_qT(e,R9,R10,Z27,K1)
+#define _OT(a) _zX(a,Z11,K2,Z12);cmp $0,Z0,Z18,K2
+#define _Y2(e) _ob(Z21,Z14,Z12,Z10);_zX(e,Z12,K2,Z15)
+#define _Tw cmp $0,Z21,Z22,K2,K2;and Z1,Z24,Z24
+#define _zZ(a) _zX(a,Z13,K2,Z14);cmp $0,Z24,Z25,K3,K3
+#define _Il(a,b,c,d) _X1(a,b,c);fadd a,d,d
+#define _I9 mv Y1,768(CX);_Nn(352,CX,Y1,864,Y4,448,Y5)
+#define _1g(a,c,d) fadd a(BX),c,c;_Oz(c,d)
+#define _mT(a,c,d,e,f) and a(BX),c,d;_uv(e,d,f)
+#define _jsV(a,b,c,d,e,i) _It(a,b,c,d);_ZL(d,e,35904,SI,i,38016)
+#define _YR3 fma Y3,Y11,Y12;_uBj(Y4,Y7,Y6)
+#define _YL(b) _jiZ(R11,b,Z10,576,Z11,640,Z12,704,Z15,896);_rA(Z16,960,CX,Z19,1152,Z21,1280,Z24,1472,Z25,1536)
+#define _Tn(a,b,c,d,e,f) _GRV(a,b,c);_bJ(c,a,d,e,f)
+#define _PR dup 44620(DX),Z23;_1K(256)
+#define _En _Ju(1472,CX,Z10,896,Z11,1536,Z12,704,Z13,640,Z14);_1R(576,BX,Z15,1600,Z16,1728,Z17,1216,Z18)
+#define _MI(a,c,d) fadd a(CX),c,c;fadd a(CX),d,d
+#define _On(a,c,d,e) andn a(BX),c,c;and d(BX),e,e
+#define _hb(a,b,d,e,f) _Lr(a,b,CX,d,e,f,416);_WG(160,R8,DX,R12)
+#define _mPi(a,c,e,h,i,m,o,q) _b2L(a,Z22,c,R10,e,Z24,h);_4s(i,c,52224,SI,R10,m,54336,o,56448,q,58560)
+#define _3O(d,h) umax 1152(BX),Z1,d,Z1;add 384(BX),Z2,h,Z2
+#define _ZC(h,i,j,k,m,v) _WiD(R8,R9,R10,R11,R12,45888,h,i,j,k,m);_tc(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,i,2116,10564,19012,27460,v)
+#define _ja(a,b,c,d,e) _L4(a,b,c,d,e);_4z(a,c,d)
+#define _p23(a,b,c,d) andn a,b,b;_X3(c,a,d,b)
+#define _xI(e,f) _Wvo(96,DX,R13,R11,e,f);fadd 96(BX),e,e
+#define _NA _Q5(Y11,Y9,Y8);shr $23,Y12,Y12
+#define _ms(c) _r3(640,Y12,c,Y10);fmul 672(BX),Y11,Y11
+#define _K6B(b,e,f) _8N(Y12,b,R10,R11,e,f);_Xt(Y9,Y11,672)
+#define _27G(a,b,c,d,e,f) _EZ(a,b,c);_xW(d,c,e,f,b)
+#define _d8L(a,c) perm a,Y4,a;mv a,c(R13)
+#define _xk(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _WX(a,b,c,d,e,f,h,i,j,k,m);_WX(n,h,c,d,o,f,b,p,q,r,s)
+#define _da(a,c,d) add a(BX),c,c;itof c,d
+#define _3Z(a,h,i) _iX(a,R10,Y5,32,BX,Y7);_F6(h,i)
+#define _ju(d,e,f,i) _XU(64,BX,K2,d,e);_vJ(f,R10,e,i,K2)
+#define _34(b,c,h,j) _qTK(2,b,c,K3,Z23,Z24);_uJ(h,R10,c,j)
+#define _7Q(b,c,d,e,f,i,j,k,m) _w6(24,b,c,d,e,f,72,i,j);_Dz(k,b,c,d,m)
+#define _92(a,b,c,d,e,h,i) _BI(a,b,c,d,e);_C8(16,h,i,e)
+#define _Ts(a,c,d,e,f) _EU(a,R11,c,d);_dz(e,c,d,a,f)
+#define _UcW(a,b,c,d,e,f,h,i,j) mv a,b;_B55(c,d,e,b,f,h,i,j)
+#define _PwH(a,b,c,d,e,f,h,i) _5R(a,b,c,d,e,f,h);MULHIGH(b,a,e,f,i)
+#define _bjY(a,c,e,h,j,m) _xf(a,Y2,c,Y3,e,Y4,h,Y5,j,Y6,m,Y7,l1);_GCb(Y1,Y8,R9,R8,Y9)
+#define _a1(a,b,c,d) _Sa(a,b,c);mq a,d
+#define _7K(c) _m3(R9,l1);mv c(BX),Y0
+#define _OV(a,b,c,d,e,f,h,j,k) _Kn(a,b,c,d,e,f,h);_o5(Y0,b,d,j,k)
+#define _bF(a,b,c,d,e) _aC(a,b,c,d,e);ml $0,R11
+#define _m1(a,c,d,e,f,h,i,j) _tF(a,CX,c,d);_MgW(e,f,h,i,d,c,j)
+#define _cF(h,j,m,n,p,q) _sg(R8,R10,R12,R13,R11,Y13,h,Y14,j,Y15);_aJ(m,n,R10,R13,R14,p,q,Y15)
+#define _v3(a,b,c,d,e,f,j) _4Y(a,b,c,d,e,f);_xW(R13,R12,j,e,f)
+#define _Dn(a,b,c,d,e) _R2(a,b,c,d,e);_kh(d,K2,40128,b,SI)
+#define _nv(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _eo(a,b,c,d,e,f,h,i,j);_ka(e,b,k,c,m,d,n,a,o,p,q,r,s)
+#define _Us(d) _4zd(R8,l6,SI);_aC(d,Y0,DI,R9,SI)
+#define _Bc(a,b,c,d,e,f,k,m) _d6m(a,b,c,d);_aJ(e,f,R10,R13,R14,k,m,c)
+#define _Bd(b,d,e,i,j,n,o) _Ib(Y0,b,Y1,d,e,Y2,Y3,i,j,Y4,Y5,n);_yD(o)
+#define _Oq(a,b,c,d,e) _or(a,b,c,d);_Uw(e,a,b,c)
+#define _rdy(a,b,c,e,i,j,k,m,n,o) _4a(a,b,c,R9,e,DI,320);_zh(i,j,k,m,n,o,Z15,Z16,Z17,Z18,Z19,Z20)
+#define _vN(e,j,k,n,p,r,t) _2X(Z2,Z3,Z4,X3);_Dy(e,CX,Z1,1152,Z3,j,Z4,k,Z5,n,Z6,p,Z7,r,Z8,t,Z9)
+#define _rr(a,d,h,j,m,o,q,s,u,w) mv a(BX),Z9;_oZ(d,CX,Z13,h,Z14,j,Z17,m,Z18,o,Z20,q,Z22,s,Z23,u,Z26,w,Z27)
+#define _juX(e) _vHG;_6l(Z12,Z13,Z16,Z17,e,Z19,K1)
+#define _kXF(a,f) _2PC(a);_6l(Z11,Z13,Z15,Z17,f,Z20,K1)
+#define _bs(b) _uD(Z14,b,K3);_fu(Z15,Z10,Z6,Z0,l11,R10)
+#define _QI(d,e,j) _UJ(DI,R9,R11,d);_Wvo(e,DX,R12,R10,j,Z0)
+#define _in(a,b,c,d,e,h,j,m) _wy(a,b,c,d);_4s(d,e,35904,h,SI,j,38016,m,40128,b,42240)
+#define _B1 _kg(R8,44364,Z19,44428,Z20,44492,Z21,44556,Z22);_PR
+#define _G4(d,h,j,m,o,q,s) _xZ(Z0,16,Z1);_oZ(d,BX,Z2,h,Z3,j,Z4,m,Z5,o,Z6,q,Z7,s,Z8,512,Z9,704,Z10)
+#define _jt(a,b,c,d,e) _ja(a,b,c,d,e);VPUNPCKLDQ e,b,b
+#define _aP1(a,b,c,d,e,f,h,i,j,k,m,n,o) _2y(a,b,c,d,e,f,h,i,j,k,m);_UcW(n,a,o,i,k,h,m,e,d)
+#define _po(f,i) ml $9,R9;_Nn(0,BX,Y1,f,Y2,i,Y3)
+#define _Gsd(f) ml $17,R8;_Pw(0,BX,Z1,f,Z2)
+#define _LR _o5(Z0,Z22,Z23,Z24,Z25);_oB(Z0,Z26,Z27)
+#define _36 _Z6(1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5,640,Z6,0,Z7,1728,Z8);_rr(1984,768,832,1024,1088,1216,1344,1408,1600,1664)
+#define _Ew(a,e,f) _sl(a,DX,R11,R9,e);fmul f(BX),e,e
+#define _Z1(a,c,h) gt a,Y1,c;_KZ(640,R10,Y4,h)
+#define _4R(c,e) _T9(Y4,Y9,c,Y0,e);_XK
+#define _pl(a,d) xor a,Y13,Y13;_vul(Y1,d)
+#define _nT(a,b,e,f) _H4z(a,b);_wC(a,Y4,Y9,e,f)
+#define _Zv(a,b) _3m(a,b);sub b,Y4,Y15
+#define _v9(a,c,d) andn a,Y5,Y5;_I3(c,d,Y9)
+#define _QL(a,b,c,d,e,f) _BD(a,b,c,d);max e,f,f
+#define _57(a,c,d,e) min a(BX),c,d;max e,d,d
+#define _LQ(a,b,c,d,e) _nwe(a,b,c,d,e);andn d,Y13,Y13
+#define _Sg(a,d,f) _4m(a,R10,Y5,d);_lZ(Y8,f,Y5)
+#define _D0(a,c,e) _GB(a,BX,c,Y1);_me8(c,e,Y1)
+#define _ki(a,d,f) _Nn(a,BX,Z23,d,Z24,f,Z25);_UL(64,BX,K1,1216,K2)
+#define _j1(b,c,d,e,f,h,i) _9m(K4,b,c,d);_Jc(d,e,f,h,i,K3,K4)
+#define _yg(a,b,c,e,h) add a,b,c;_Yo(b,c,K3,e,Z29,h,K4)
+#define _iK(c,d,e) _74(l7,Z0,c);add c,d,e
+#define _Cd(a,b,d,e,f) pickm a,b,K3,a;_BD(d,e,f,b)
+#define _GI(a,b,c,d) max a,b,b;_ex(c,d)
+#define _rZu(a,b,c) _8t(a,b);_Fa(c,R10,K3,1280,K4)
+#define _kv(a,c,d,e,f,h) _uJ(a,R10,c,d);_6w(e,R10,f,h,K3)
+#define _UD(a,b,c,d,e,f) _Pw(a,b,c,d,e);f:
+#define _oiK(a,d,e,f,h) _lo(a,K2,Z0,d,e);_lo(a,K2,Z0,f,h)
+#define _Ddt(a,b,c) _Rc(a,b,c);_mC(a,K5,l9)
+#define _Wt(a,b,c) mv a,b;fmax c,a,K5,b
+#define _dH(a,b,c,d) _EZc(a,b,c,d);kand K3,K4,K3
+#define _H2(d,h,i,k,n,p,r,t,v) _aG(Z12,Z26,l4);_oZ(d,BX,Z11,h,Z12,i,Z13,k,Z14,n,Z15,p,Z16,r,Z17,t,Z21,v,Z22)
+#define _CD(a,b,c,e) _Wn(a,b);mq c(AX),e
+#define _CF(a,b) VMOVD a,b;_ZL4(b)
+#define _dg ml DX,(SI);_Up(4,SI,44,DI)
+#define _Iy(a,d,e) mv a,(R11);_Ts(16704,a,d,e,33408)
+#define _Zl(a,b,c,d) sar $a,b,c;and d,b,b
+#define _pI(a,c) _Up(a,R11,c,R12);_nL(c,R9,R10)
+#define _xAE(a,b,c,d,e) and a,b,c;sar $d,b,e
+#define _1P(a) _ZL4(a);ml $0,a
+#define _on(a,b,c,d,e,f) mv a(b),c;cmp $d,e,c,f
+#define _RB(a,b) _5d(a,b);mq a(R11),R11
+#define _xK(b,c,d,f) shr $16,b,c;and d(BX),b,f
+#define _8WW(a,b,c,d,e,f,h,i,j,k,m) _pp(a,b,c,d);_RW(b,e,f,h,i,j,k,d,m)
+#define _euM(a,b,c,d,e) xor a,b,c;_ST(a,d,e,c)
+#define _5A(a,b,c,d,e) pick a,b,c,b;pick a,d,e,a
+#define _qA(a,b,c) add a,b,b;umin c(BX),b,b
+#define _TO(a,b,c,d,e,f,h,i,j,k,m,n) _Wv(a,b,c,d,e,f,h,i,j,k);_zd(d,m,b,c,n,f)
+#define _Dm(a,b,c,d,e) umax a,b,c,b;umax d,b,e,b
+#define _6X(b,c,d,e) ucmp $1,b,c,d;sub b,c,e
+#define _At(a,b,d) xor a,b,b;_vO(24,d,a)
+#define _aV(a,c,d,e) fmul a(BX),c,c;itof d,e
+#define _0T(a,c,d) sub a(BX),c,c;mul d(BX),c,c
+#define _do(a,d,e,f,i) mk a(R10),K1;_Ja(d,e,K1,f,R11,i,R9)
+#define _nLG(c) andn Y13,Y12,Y12;_xy(Y12,c,Y10,1728,Y3,Y2)
+#define _fQ(a,c,e,f) fmul a(BX),c,c;_YM(192,e,f,R10)
+#define _sE(a,c,d,h) _rh(a,Y1,c,d,Y9,Y3);mv d,h(R10)
+#define _570(a,c,e,f) _zj(a,Y1,c,Y6);_JW(Y6,e,f,R10)
+#define _im(f) _lI(8,R9,32,R10,R8);_Pw(f,BX,Y0,128,Y8)
+#define _uZ(a,b,c,d) mv a(b),c;_S1(d)
+#define _FEU(c,f) KORW K4,K2,K4;_k2(c,Z26,Z28,f,Z29,Z30,Z31)
+#define _K8(a,c,d,e,h) fmul a,a,a;_Ke(24,c,d,e,72,h)
+#define _WSN(a,b,c,d) sub a,b,c;_7Z(c,d)
+#define _Yq(a,b,c,d,e) mv a(b),c;pick c,d,e,c
+#define _RCf(a,b,c,d,e,f,h,i,j,k,m,n) _mG(a,b,c,d,e,f,h,i,j,k);_UcW(m,a,n,h,j,f,k,d,c)
+#define _2l _09;_c4w(DX,R9,R8,Y2)
+#define _E2(a,b,c,e,f,i) _Yd(a,b,c,128);_xS(a,e,b,f,2,i)
+#define _a7Y(a,c,f) fadd a(CX),c,c;fmul 128(BX),f,f
+#define _YB(d,e,f) _f1(440,AX,R13,d,e,f);_f1(464,AX,R13,f,e,d)
+#define _i5(a,b,c) mv a,(b);mv c,16704(b)
+#define _k3(b) _xE(SI,b);ml 4(SI),R10
+#define _mnl(a,b,d,e,f) _GCp(a,b,4,d,e);_tj(a,f,4,b)
+#define _AH(a,b,c,d) _7Z(a,b);_Tv(c,a,d)
+#define _uDr(a,b,c) fmul a,b,a;fsub a,c,a
+#define _o2(a,b,c,d,e,f) _BiJ(a,b,c,d);_1n(e,a,b,c,d,f)
+#define _8w(a,b,c,d) and a,b,b;and c,d,d
+#define _Tq(a,b,d,e) mv a,b(R12);_7k(d,e,32,R12,R11)
+#define _W13(a,c,d) mk a(BX),c;KORW c,d,d
+#define _PM(b,c,d,e) ml 4(b),c;_GCp(d,e,4,c,b)
+#define _va(a,b,c,d,e,f,h) _Cy(a,b,c,d,e,f,h);MULHIGH(b,a,f,e,d)
+#define _ao(a,b,c,d) mv a(b),c;add c,d,d
+#define _Jz(a,b,c,d,e,f,h,i,j,k) _Ef(a,b,c,d,e);_nq(f,b,d,c,h,i,j,k)
+#define _4G(d,f) _UL(64,BX,K1,d,K2);_16(f)
+#define _id(a,b,c,d) and a,b,a;and c,d,c
+#define _L49(a,d,f,h,i) _Fa(a,R10,K3,d,K4);_uJ(f,R10,h,i)
+#define _z9(a,b,c,d,e) _TA(a,b,c,d,e);_J2(e,d,c,b)
+#define _n0(b) l2:;_2a(b,Z1,16)
+#define _zYt(f) _5Q(16,R9,64,R10,R8,f);_UU(16,DI,SI)
+#define _HV(a,b,c,d) mv a(b),c;fmul c,d,c
+#define _EiA(a,b,d,e) pick a,b(BX),d,a;andn a,e,e
+#define _UUb(b,c,d,e) VROUNDPS $9,b,c;_OL(c,b,d,e)
+#define _1nZ(a,b,c,d) fadd a,b,b;and c,b,d
+#define _08(b,c,d,e) cmp $0,b,c,d;kandn d,e,d
+#define _hj(a,b,c,d) mv a(b),c;eq d,c,c
+#define _5Q0(b) _Zq3;_a1(DI,b,Y0,R8)
+#define _Cu(b,c,e,f,h,i,j,k,m,n,o,p) _Kmc(R8,b,c);_GB8(R10,e,f,h,i,j,k,m,n,o,p)
+#define _SB(a,b,c,d,e,h,i,j,k) _Yc(a,b,c,d,e,l6,h);_bF(i,j,k,a,h)
+#define _Rd(a,b,d) add a,b,b;sar $22,d,d
+#define _Gt(a,c,d,e) mv a(BX),c;_X1(d,c,e)
+#define _i2(a,b,c) _mj(a,b);mv c(CX),b
+#define _FLa(b) _oG;_a1(SI,b,Z0,DI)
+#define _yb _eG;_m3(R8,l1)
+#define _uJd(a,b,c,d,e,f) _F7(a,b,c,d);_F7(a,e,f,d)
+#define _Rt(a,c,d,e,h,j,m,r,t,w) _xf(a,Z1,c,d,e,Z11,h,Z12,j,Z13,m,Z14,l4);_Bt(Z15,Z16,r,Z17,t,Z18,Z19,w,Z20)
+#define _d3(a,b,c,d,e,f,h,i,j,k,m) _eR(a,b,c,d,e,f);_pYe(h,a,i,j,c,k,m)
+#define _mew(f) _U8I(Z28,Z24,Z25);_zF(Z26,Z24,Z27,Z25,f)
+#define _l8(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u) _nv(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s);_ab7(e,t,c,b,u,d)
+#define _ax(a,b,c,d,e,h) _FXI(a,b,c,d);mv e(CX),h
+#define _Gw(a,b,d,e,h) _ay(a,b,R9,d);_ZL(e,b,48000,R9,h,50112)
+#define _gL(f,k,n) ml $0,R11;_Ju(288,CX,Y0,f,Y1,320,Y2,k,Y3,n,Y4)
+#define _LY l8:;_tC(33792,SI,52224,54336,56448)
+#define _eP(a,b,c,d,e) pick a,b,c,c;pick a,d,e,e
+#define _Dj(d,e,h,j,m,o) _P4(33792,R8,K2,d,e,50112,h,52224,j);_ym(54336,R8,m,56448,o)
+#define _LG(d,e) KORW K4,K5,K4;cmp $0,d,e,K4,K4
+#define _PW(a,b,c) _rt(a,b,c);mq a,400(AX)
+#define _VM _Ik(Z27,Z23);_zF(Z24,Z23,Z25,Z27,Z8)
+#define _yf(a,b,c,d) fadd a,b,c;and d,b,b
+#define _Ol(b,e,f) _a1(DI,b,Y0,R8);_po(e,f)
+#define _xGd(a,b,c,d,e) _Efu(a,b,c,d);_C64(a,e,b,c,d)
+#define _t8(a,b,c) eq a,b,b;and b,c,c
+#define _X7O(a,b,c,d,e,f,h) _JB(a,b,c,d,e,f);_wh(c,e,h)
+#define _Va(b,e) _a1(SI,b,Z0,DI);_Gsd(e)
+#define _QmR(a,d,e) _EUa(a,R13,R12,d);_67(a,e,R13,R12)
+#define _5u(a,b,e) _67(a,b,R13,R12);_se3(a,e,R13,R12)
+#define _Fh(a,d) _EUa(a,R10,R9,d);_se3(a,K3,R10,R9)
+#define _zV(c,d,e) _fa(R8,R10,c);_5jn(d,e)
+#define _hg _Fv;_iF(128,Y9,Y10,Y11,Y12)
+#define _kH _9FK;_AK(Y4,832,CX,128)
+#define _ij(a,b,d,i,j) mv a,b(CX);_c4(d,DX,R13,R11,i,j)
+#define _Eh(a,c,e,f) and a(BX),c,c;sar $31,e,f
+#define _2v(a) and a,Y5,Y5;_kB(Y14,Y5,Y9)
+#define _UZ(c) _kB(Y10,Y5,c);umax Y14,Y1,Y1
+#define _jd(c) umax 864(CX),c,c;and Y7,Y5,Y7
+#define _3K(a,b) fsub a,b,Y14;add 384(CX),a,Y15
+#define _1np fadd Y14,Y7,Y7;_9k(Y7,Y14)
+#define _Vh(a,c,d,e,f,h,i,j,k,m) _vt(a,CX,c,d,e);_5M(f,h,i,j,k,e,c,m)
+#define _aoh(a,c,d,e) _tF(a,CX,c,d);_d6K(e,d)
+#define _pS(a,c,d,e,f,h) add a(CX),c,c;_FXI(d,e,f,h)
+#define _vNr(a) _txm(a,Y10,Y9);mv Y5,448(CX)
+#define _tN(a,d) or a(BX),Y9,Y9;xor d(BX),Y11,Y6
+#define _Ix(a) _txm(a,Y11,Y0);or Y6,Y12,Y12
+#define _rE xor Y0,Y11,Y11;shl $22,Y8,Y0
+#define _V0(a,c,d,e) and a(BX),c,c;andn d(BX),e,e
+#define _OrX(a,d) _Hq(a,Y2,Y1);_vt(d,BX,Y0,Y1,Y2)
+#define _96X _o5(Z0,Z14,Z15,Z16,Z17);_o5(Z0,Z18,Z19,Z20,Z21)
+#define _zB(a,b,c,d,f,h,i,j,k) _SrG(a,b,c,d,Z0);_Pl(d,f,h,i,c,j,k,b)
+#define _Yg(d,e,h,i,j,k,m,n) _Bs(R8,R13,R11,d,e,48,h,i);_Vb(j,R8,R13,R11,k,m,n)
+#define _mYg _vN(1088,1024,1216,1600,768,896,1408);_1R(832,CX,Z11,1472,Z12,640,Z13,576,Z14)
+#define _Ps(a) _xT(a);_e0(Z20,Z14,R9,l10)
+#define _kix _qd(Z6,1600,Z7,768,Z8,896,Z9,1408,Z11,832,Z12,1472,Z13,640,Z14,576);l8:
+#define _gu(e) _sAt(Z20,Z12);_SG(Z28,Z21,e,K1)
+#define _uc(a,f) _E6(a,R9,R10,Z13,K1,f,Z17);_E4
+#define _Qi(f) _sl(336,AX,R12,R11,Y2);max f(BX),Y2,Y2
+#define _ZKq(a,b,d,i) _yI(a,b);_39(Y8,d,44612,DX,Y9,i)
+#define _1b(b) _D5(4,b,Y5,576,1);_qd(Y0,576,Y6,448,Y7,352,Y8,672,Y9,480,Y11,864,Y12,800,Y13,768)
+#define _Ofl _Tn(Z22,Z23,Z24,K2,Z6,Z17);_Bs(R8,R13,R11,Z23,Z13,48,Z24,Z14)
+#define _qe(a,b,c,e,i) _Hm(a,b,c,44544,e);dup 44608(DX),i
+#define _5x dup 44616(DX),Z18;_B1
+#define _m7(a,c,d,e,f) _8D(a,BX,c,d);_8D(a,BX,e,f)
+#define _O6I(a,d,e,f,h,i) _vt(a,BX,Y0,d,e);_Ud(f,d,h,i,e)
+#define _eS(b,c,d,f) cmp $0,b,c,d,d;sar $22,f,f
+#define _T2(a,b,c,d) and a,b,b;umax c,d,d
+#define _q1(m,r,s,t,u) _tc(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,m,6340,14788,23236,31684,r);_gh(m,s,t,r,u)
+#define _n2(a,b,c,d,e,f,h,i) _yC(a,b,c,d,e,f);_yC(h,b,c,d,e,i)
+#define _Zlf(e,f,i,k) l8:;_P4(33792,R8,K2,e,f,50112,i,52224,k)
+#define _C5(a,b,c,d) lea a(b),b;_yo(c,d,b)
+#define _cS(a,c) mv a(R12),c;perm c,Y6,c
+#define _sXM(a,d,e,f) _4C(a,R11,R9,d,e);mv d,f(R10)
+#define _1J(a,b,c,d,e) _3g(a,b,c,d);_fD(b,e,d)
+#define _Fg(b,c,d,f) l9:;_5Q(b,c,d,R11,f,l8)
+#define _DV(a,b,c,d,e,i) _qe(a,b,c,d,e);_kg(SI,44356,i,44420,Z10,44484,Z11,44548,Z12)
+#define _4f dup 44612(DX),Z13;_kg(DI,44360,Z14,44424,Z15,44488,Z16,44552,Z17)
+#define _a7t(a,d) _LS(a);add 416(BX),d,d
+#define _ke(b,c) andn Y1,b,b;_7u(c,b)
+#define _I6(a,b,c) _BD(a,b,c,Y4);min 288(BX),Y5,Y4
+#define _3t(b,c,d,f,i) _LQ(96,b,c,d,640);_4m(f,R10,d,i)
+#define _7P(a,b,c,d,f) _iQ(a,b,c,d);fcmp $2,d,f,K3
+#define _9h(a,b,c,d,e,f) _hQ(a,b,c,d);mv b,e(f)
+#define _fK(b,c,d,f) min Z23,b,c;_QL(d,Z29,f,Z30,Z0,c)
+#define _gD(a,b,e) min a,b,Z30;_GI(Z0,Z30,e,Z23)
+#define _vA(b,c,e,h,i) fcmp $2,b,c,K4;_UD(e,BX,c,h,i,l5)
+#define _lNh(a,b,c,d,e,f,k) _oiK(a,b,c,d,e);_E6(f,R11,R9,b,K1,k,c)
+#define _95(b,c,d,e,i,j) _Dz(48,b,c,d,e);_XAZ(24,DI,i,e,j)
+#define _Ab(a,c,d,f,h) fmul a(BX),c,c;_qu(c,d,CX,f,h)
+#define _RG(b,c,d,e,h) _Zl(22,b,c,d);_EU(e,R11,h,c)
+#define _GX CMPQ SI,R11;_N7(l4,256,R10,R11)
+#define _ft(a,b,d,f) mv a,b(R10);and d(BX),f,f
+#define _Wnm(a,b,e,f) _Qq(a,b,Y11,Y8);_euM(e,Y11,Y8,f,Y12)
+#define _WE(a,b,c,d,e) _Uy(a,b,c,d);_YZ(e)
+#define _ZAp(a,b,c,d,e) _euM(a,b,c,d,e);sub d,b,c
+#define _AG(a,b,c,d,e,f) _FX(a,b,c,d,e);_OD(c,d,f)
+#define _0U5(a,b,c,d,e) pickm a,b,c,a;pickm d,e,c,d
+#define _2vj _HH;_k2(Y7,Y15,Y0,Y9,Y5,Y14,Y6)
+#define _xV _j8(Y1,Y3,Y2);_euM(Y1,Y5,Y2,Y11,Y12)
+#define _j5(a,b,c,d) pickm a,b,c,a;xor d,a,a
+#define _Qe(b,c,e) PREFETCHT0 1024(b)(c*4);mv e,K1,(b)(c*4)
+#define _h3K(a,d,h) _Gl(a,R14,R13,d);_jX(464,AX,R13,h,R14,d)
+#define _LD(a) _k3(a);_mnl(R9,R11,R10,SI,R12)
+#define _iSU(a,c,d,e) fadd a(BX),c,c;_l0(c,d,e)
+#define _7vP(a,b,c,e,j,p) _GR(a,b,c,13,e,15,26,6);_Jz(a,c,e,b,j,17,29,16,24,p)
+#define _SO(a,d,e,h) _FW(a,R11,R9,d,e,R10);mv d,h(R10)
+#define _1Z(a,b,h) _U6(a,b,K1,l2,R9,R8);_n0(h)
+#define _lf(a,b,d,i) mv a,b(R10);_sl(d,DX,R11,R9,i)
+#define _AfH(a,b,c,d) and a,b,c;and a,d,d
+#define _0Ck(b,c,d,e) VRNDSCALEPS $9,b,c;_iQ(d,e,c,b)
+#define _Pa(a,b,c,d,e,f) fcmp $a,b,c,d;fcmp $a,b,e,f
+#define _lCk(c,d) mv 1184(R10),c;or d(BX),c,c
+#define _PN(d,e,f,h,i,j,k,m,n,p) _Cu(SI,R9,Y0,d,e,f,h,i,j,k,m,n);_E9(R10,p,32)
+#define _j9(a,b,c,d,e) _FL(a,b,c);_Gt(d,b,a,e)
+#define _xB(a,b,c,d,e,f) _i2(a,b,c);_HN(b,d,a,e,f)
+#define _kTq(a,b) _JK(a);_Kc(b)
+#define _rD(a,e,f) _Gi(a,R10,R11,Y0,e,f);CMPQ R8,R9
+#define _d7(a,b,c,d,e,h,i) _Dn(a,b,c,d,e);_Yc(SI,h,i,16,DI,l5,DX)
+#define _i2a(b,e,f,h,i,j,k,m,n) cmp $1,b,Z0,K2;_6O(e,f,h,i,j,k,m,n)
+#define _1qj(b,c,e) _9F(Y0,b,c);_Tg(b,l10,c,e,l2)
+#define _B6(b,c,d,f) _1nZ(Z0,b,c,d);sar $31,b,f
+#define _bS _PW(R12,l9,R13);_Fg(4,R8,1,R10)
+#define _bg(b,f) mv Y0,b(CX);_qKv(Y9,Y0,Y10,f)
+#define _mTb(a,d,h) fadd a(BX),Y9,d;_s9(Y10,Y2,h,Y3)
+#define _Dth(a,b,c,d,e,f,h,i,j,k,m) _Vh(a,b,c,d,e,f,h,i,j,k);_gFn(m,d,c,j)
+#define _end(a,b,c,d,e,f) _aoh(a,b,c,d);_kV(e,c,b,f)
+#define _Ca(h) _pS(832,Y8,Y3,Y2,Y7,Y6);_4I(h)
+#define _WXN(a,c) _V0(a,Y15,c,Y0);_t8(Y15,Y8,Y2)
+#define _Sgz(a,b) _OrX(a,b);_Ud(128,Y1,Y7,Y3,Y2)
+#define _xg _OK(Z10,Z7,Z11,Z12,Z13);_96X
+#define _wu(b,d,e) umax Z23,b,K2,b;umax d,e,K2,e
+#define _Rf(a,h) _pS(a,Z9,Z4,Z3,Z8,Z7);_9G(h,SI)
+#define _tf _ax(Z14,Z12,Z13,Z15,1088,Z19);_ax(Z3,Z21,Z7,Z24,1472,Z25)
+#define _oa(f) _vH(Y11,352,Y12,384,Y13);_IY(f,672,768,Y2,480,Y3,384,Y7,512,96)
+#define _wj(a,b,e,f,h) _1H(a,b,42240,SI,e);_ha(f,h,160)
+#define _0TL _Em(Y8,Y7);_JK(Y8)
+#define _A6 _Nn(896,CX,Z15,960,Z16,1152,Z19);_ax(Z3,Z21,Z7,Z24,1536,Z25)
+#define _9dr(a,b,c,e,f,h,k,n,p) _Tn(a,b,c,K2,e,f);_rZ(h,R13,R11,b,k,48,c,n,96,p)
+#define _jO(a,b) fmul a,a,a;fmul b,a,a
+#define _rT(a,b,c,d,e,f,h,i,j) _8C(a,b,c,d,e,f,h,i);add b,j,b
+#define _hFC(a,c,f,h) _id(a,Y4,c,Y5);_s1r(448,a,f,c,h)
+#define _cFv(a,b) fadd a,b,b;fmul b,b,b
+#define _w0(a,b,c,d,e) VMULPS.Z a,b,c,b;VMULPS.Z a,d,e,d
+#define _fe(a,c,d,e) and a(BX),c,c;mv c,d(e)
+#define _PH(c,e) and 33920(CX),c,c;add 33952(CX),e,e
+#define _Mi(a,c,e,f) _Bf(a,K2,c,R11);_Bf(e,K2,f,R11)
+#define _uSv(a,b,c,d,f) _I6(a,b,c);_QL(d,Y8,f,Y9,Y0,Y4)
+#define _xIb(a,b,c,d,e) _7P(a,b,c,d,e);fsub b,a,a
+#define _mjK(a,c) _A1(a);_kTq(Y9,c)
+#define _P2U(a,b,c,d,e,f,h,i,j,k,m,n,o,p) _Dth(a,b,c,d,e,f,h,i,j,k,m);_end(n,o,h,c,j,p)
+#define _hb4(a,h) _Ut(a,Y3,56448,R9);_1H(Y13,Y3,58560,R9,h)
+#define _BN(a,b,c,d,e) _uSv(a,b,c,d,e);_57(544,Y14,Y9,Y0)
+#define _7I9(j,q) _P2U(352,Y10,Y1,Y11,384,Y12,Y0,Y13,j,416,480,512,Y14,544);_Ca(q)
+#define _9y(b,c) _Mm(Y8);_mjK(b,c)
+#define _5T(c,i) _X7O(768,Y6,c,Y7,Y8,800,Y9);_7I9(c,i)
+#define _cX(a,b,c) _xJ(a,b);_9y(c,a)
+#define _Hk(a,d,e,j,k) _kV(a,Z5,Z6,d);_X7O(e,Z7,a,Z8,Z9,j,k)
+#define _AT(a,e,f,i) _pxa(a,Y0,Y2,Y4,e);_kV(f,Y4,Y5,i)
+#define _98(c,e) _nw(672,Y2,c,Y3);_AT(e,704,c,736)
 
 TEXT ·rootPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(672,Y0)
-U(704,Y2)
+_GD
+_oD(5536,672,736,1056)
 l1:
-G(96,Y3)
-gt Y1,Y3,Y4
-P(Y4,160)
-LOAD((DX),R9,R8,Y5)
-P(Y5,192)
-fcmp $2,Y0,Y5,Y6
-P(Y6,224)
-xor Y2,Y6,Y7
-VTESTPS Y7,Y7
-JEQ l2
-xor 32(BX),Y2,Y7
-P(Y7,256)
-LOAD(24(DX),R9,R8,Y8)
-xor 736(BX),Y8,Y8
-LOAD(48(DX),R9,R8,Y9)
-fmulu(192,Y9)
-LOAD(96(DX),R9,R8,Y10)
-xor 736(BX),Y10,Y10
-mul 96(BX),Y8,Y11
-U(128,Y12)
-MULHIGH(Y8,Y12,Y13,Y14,Y15)
-U(96,Y13)
-MULHIGH(Y8,Y13,Y14,Y3,Y12)
-mul 352(BX),Y10,Y3
-U(384,Y8)
-P(Y1,128)
-MULHIGH(Y10,Y8,Y14,Y13,Y1)
-U(352,Y13)
-MULHIGH(Y10,Y13,Y14,Y8,Y4)
-LOAD(120(DX),R9,R8,Y8)
-fmulu(448,Y8)
-or 608(BX),Y7,Y10
-andn Y10,Y6,Y10
-U(800,Y14)
-pick Y10,768(BX),Y14,Y10
-P(Y10,288)
-add Y15,Y11,Y11
-add 64(BX),Y11,Y13
-xor 736(BX),Y11,Y11
-xor 736(BX),Y15,Y15
-gt Y11,Y15,Y15
-xor 736(BX),Y13,Y11
-U(64,Y14)
-xor 736(BX),Y14,Y6
-gt Y11,Y6,Y6
-add 832(BX),Y12,Y11
-pick Y15,Y11,Y12,Y15
-shr $8,Y13,Y13
-itof Y13,Y13
-add Y1,Y3,Y3
-addu(160,Y15)
-add 320(BX),Y3,Y11
-add 832(BX),Y15,Y12
-xor 736(BX),Y11,Y14
-U(320,Y5)
-xor 736(BX),Y5,Y7
-gt Y14,Y7,Y7
-pick Y6,Y12,Y15,Y6
-xor 736(BX),Y3,Y3
-xor 736(BX),Y1,Y1
-gt Y3,Y1,Y1
-fmulu(896,Y13)
-add 832(BX),Y4,Y3
-pick Y1,Y3,Y4,Y1
-shr $8,Y11,Y11
-itof Y11,Y11
-addu(416,Y1)
-fsub 928(BX),Y13,Y13
-add 832(BX),Y1,Y3
-pick Y7,Y3,Y1,Y7
-fmulu(896,Y11)
-fadd Y9,Y13,Y13
-P(Y13,320)
-fsub 928(BX),Y11,Y11
-VROUNDPS $9,Y13,Y1
-fadd Y8,Y11,Y11
-P(Y11,352)
-VROUNDPS $9,Y11,Y3
-fsub Y1,Y13,Y4
-fadd 960(BX),Y1,Y8
-U(928,Y9)
-fcmp $2,Y4,Y9,Y4
-fsub Y3,Y11,Y12
-fadd 960(BX),Y3,Y14
-pick Y4,Y8,Y1,Y4
-U(992,Y1)
-fcmp $2,Y4,Y1,Y8
-U(1024,Y15)
-fcmp $2,Y4,Y15,Y5
-fcmp $1,Y0,Y4,Y11
-ftoi Y4,Y13
-fcmp $2,Y12,Y9,Y12
-xor Y2,Y8,Y8
-andn Y8,Y5,Y9
-and Y5,Y8,Y8
-andn Y9,Y11,Y5
-and Y11,Y9,Y9
-U(1056,Y11)
-pick Y8,Y13,Y11,Y8
-pick Y12,Y14,Y3,Y12
-pick Y9,736(BX),Y8,Y9
-fcmp $2,Y12,Y1,Y3
-fcmp $2,Y12,Y15,Y8
-fcmp $1,Y0,Y12,Y13
-andn Y9,Y5,Y5
-ftoi Y12,Y9
-add Y5,Y6,Y6
-xor Y2,Y3,Y3
-andn Y3,Y8,Y5
-and Y8,Y3,Y3
-andn Y5,Y13,Y8
-and Y13,Y5,Y5
-pick Y3,Y9,Y11,Y3
-pick Y5,736(BX),Y3,Y5
-andn Y5,Y8,Y8
-add Y8,Y7,Y7
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Y6,Y3
-itof Y7,Y5
-fmin 640(BX),Y10,Y8
-P(Y8,384)
-fmulu(256,Y3)
-fmulu(512,Y5)
-VROUNDPS $9,Y3,Y3
-VROUNDPS $9,Y5,Y5
-fcmp $2,Y3,Y1,Y9
-fcmp $2,Y3,Y15,Y13
-fcmp $1,Y0,Y3,Y14
+_X4(704,928,832,992,1024,96,352,128,384)
+_16(Y12)
+_E3(Y12)
+xor Y3,Y12,Y13
+_Ug(Y13,Y3)
+mv Y13,1184(R10)
+_vO(24,Y14,Y1)
+_Ew(48,Y15,192)
+_vO(96,Y2,Y1)
+_k2(Y8,Y14,Y3,Y10,Y0,Y7,Y6)
+_k2(Y9,Y2,Y0,Y11,Y7,Y14,Y8)
+_Ew(120,Y2,448)
+or 608(BX),Y13,Y13
+andn Y13,Y12,Y12
+mv 800(BX),Y7
+_xy(Y12,768,Y7,1728,Y6,Y3)
+_Uu(64,Y3,Y12,Y1,Y6)
+_sJ(Y1,Y12,Y3,64,Y13)
+_ot(Y5,Y10,Y3,Y6)
+_LS(Y12)
+_x8O(Y8,Y0,Y6)
+add 320(BX),Y0,Y3
+add Y5,Y6,Y10
+_sJ(Y1,Y3,Y14,320,Y9)
+pick Y13,Y10,Y6,Y13
+_vk(Y1,Y0,Y8)
+fmul 896(BX),Y12,Y12
+_ot(Y5,Y11,Y0,Y8)
+_a7t(Y3,Y8)
+fsub Y4,Y12,Y12
+_ot(Y5,Y8,Y0,Y9)
+fmul 896(BX),Y3,Y3
+_lB(Y15,Y12,2272,R10)
+fsub Y4,Y3,Y3
+VROUNDPS $9,Y12,Y0
+_lB(Y2,Y3,2816,R10)
+_6bX(Y3,Y2,Y12,960)
+fcmp $2,Y12,Y4,Y12
+_OL(Y2,Y3,960,Y8)
+_DEj(Y12,992)
+_Zh(1024,BX,Y10,2,Y12,Y11)
+_U8n(672,Y12,Y14)
+fcmp $2,Y3,Y4,Y3
+_cj(704,Y6,Y11,Y15,Y14)
+_DW(1056,BX,Y14,Y6,Y12)
+_As(Y3,Y8,Y2,3904,R10)
+pick Y15,Y1,Y6,Y15
+fcmp $2,Y3,Y0,Y2
+_Hl(Y3,Y10,Y6,672,Y8)
+andn Y15,Y11,Y11
 ftoi Y3,Y3
-fcmp $2,Y5,Y1,Y8
-fcmp $2,Y5,Y15,Y1
-fcmp $1,Y0,Y5,Y15
-ftoi Y5,Y5
-xor Y2,Y9,Y9
-andn Y9,Y13,Y10
-and Y13,Y9,Y9
-andn Y10,Y14,Y13
-and Y14,Y10,Y10
-pick Y9,Y3,Y11,Y9
-xor Y2,Y8,Y8
-andn Y8,Y1,Y3
-and Y1,Y8,Y8
-pick Y10,736(BX),Y9,Y10
-andn Y3,Y15,Y1
-and Y15,Y3,Y3
-pick Y8,Y5,Y11,Y8
-andn Y10,Y13,Y13
-pick Y3,736(BX),Y8,Y3
-mul 224(BX),Y13,Y13
-andn Y3,Y1,Y1
-mul 480(BX),Y1,Y1
-sub Y13,Y6,Y13
-sub Y1,Y7,Y1
-G(288,Y10)
-U(1024,Y15)
+_JW(Y11,Y13,4448,R10)
+_cj(704,Y2,Y6,Y11,Y8)
+_oc(Y2,Y3,Y14,Y11,Y1,Y6)
+_JW(Y6,Y9,4992,R10)
+mv Y14,Y2
+mv 704(BX),Y3
+mv Y0,Y6
+_Nn(96,BX,Y8,352,Y9,384,Y11)
 l3:
-U(32,Y3)
-pick Y3,Y6,Y13,Y6
-pick Y3,Y7,Y1,Y7
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l4
-gt Y6,Y0,Y1
-add 224(BX),Y6,Y5
-gt Y7,Y0,Y8
-add 480(BX),Y7,Y9
+_lI(8,R9,32,R10,R8)
+_Nn(672,BX,Y0,1024,Y7,128,Y10)
+_ok(l2)
+_ge(8)
+_Yp(X12,Y12,5536,CX,Y1)
 l4:
-andn 256(CX),Y1,Y13
-and 256(CX),Y1,Y1
-pick Y1,Y5,Y6,Y1
-and 256(CX),Y8,Y5
-pick Y5,Y9,Y7,Y5
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l5
-U(224,Y6)
-gt Y1,Y6,Y7
-sub Y6,Y1,Y9
-U(480,Y14)
-gt Y5,Y14,Y3
-sub Y14,Y5,Y6
-l5:
-andn Y13,Y7,Y7
-andn 256(CX),Y8,Y8
-pick Y7,Y9,Y1,Y7
-andn Y8,Y3,Y3
-pick Y3,Y6,Y5,Y3
-G(320,Y1)
-fsub Y4,Y1,Y4
-min 288(BX),Y7,Y5
-G(352,Y6)
-fsub Y12,Y6,Y12
-max Y0,Y5,Y5
-min 544(BX),Y3,Y8
-max Y0,Y8,Y8
-sub Y5,Y7,Y7
-itof Y7,Y7
-sub Y8,Y3,Y3
-itof Y3,Y3
-G(192,Y9)
-fmulu(576,Y9)
-G(224,Y13)
-andn 256(CX),Y13,Y14
-and Y11,Y1,Y1
-pick Y14,384(CX),Y10,Y14
-fcmp $2,800(BX),Y1,Y1
-P(Y1,192)
-fadd Y7,Y4,Y4
-and Y11,Y6,Y6
-fadd Y3,Y12,Y12
-fcmp $2,800(BX),Y6,Y6
-G(128,Y1)
-G(96,Y3)
-l2:
-G(224,Y7)
-andn Y5,Y7,Y5
-andn Y8,Y7,Y8
-andn Y4,Y7,Y4
-andn Y12,Y7,Y12
-LOAD(72(DX),R9,R8,Y10)
-G(160,Y11)
-pick Y11,Y5,Y10,Y5
-mv Y5,(R9)(R8*4)
-STORE8(144(DX),R9,R8,Y5,Y11,Y8,Y8)
-fadd Y0,Y4,Y5
-fadd Y0,Y12,Y8
-STORE8(168(DX),R9,R8,Y10,Y11,Y5,Y5)
-STORE8(192(DX),R9,R8,Y5,Y11,Y8,Y8)
-xor Y2,Y7,Y5
-pick Y7,1088(BX),Y9,Y9
-xor Y2,Y7,Y8
-VTESTPS Y8,Y8
-JEQ l6
-and 1056(BX),Y4,Y4
-and 1056(BX),Y12,Y12
-fcmp $0,Y4,Y4,Y8
-fmax Y12,Y4,Y12
-fmul 1120(BX),Y9,Y10
-fcmp $2,Y14,Y9,Y14
-pick Y8,Y12,Y4,Y8
-and 192(CX),Y14,Y14
-fcmp $2,Y10,Y8,Y8
-and Y6,Y14,Y14
+_Z1(Y12,Y2,Y3)
+_1T(4448)
+_UY(4992,Y5,1728,Y6)
+_4i(640)
+_IR(992)
+mv 1024(BX),Y9
+_4R(Y10,Y11)
+ftoi Y5,Y5
+_lxf(Y3,Y10,Y11,1056)
+_pl(Y3,736)
+_DQ(Y11)
+_ke(Y10,736)
+_8r
+_FP(4448,Y1,Y10,4992,Y4,Y8)
 l6:
-andn Y5,Y8,Y8
-and Y14,Y5,Y5
-pick Y8,1088(BX),Y9,Y8
-or Y7,Y5,Y5
-andn 1152(BX),Y5,Y4
-andn Y11,Y5,Y5
+_3Z(4448,Y1,4992)
+_W1(Y1)
+_eW(Y1,Y10)
+l7:
+_nT(1184,Y11,Y10,Y1)
+_1l(Y1)
+_Zv(Y1,Y10)
+l8:
+_v9(Y11,1184,Y1)
+_vDh
+_BN(2272,Y1,3360,2816,3904)
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_3t(Y10,1184,Y11,2272,1056)
+_Sm(1728,800,Y11,Y1)
+_Sg(2816,1056,800)
+l5:
+_iS(640,Y1)
+_4g(72,Y2,144)
+_IB(Y1,168,Y2,192)
+_KZ(640,R10,Y4,Y3)
+_kN(640,1088,Y10,Y8)
+xor Y3,Y8,Y8
+_Wn(Y8,l9)
+_D0(1056,Y7,Y8)
+_yy(1120,Y9)
+pick Y8,Y1,Y7,Y8
+_Zqg(Y11,Y9,Y8)
+l9:
+andn Y4,Y8,Y8
+_Z3(1088)
+or Y1,Y4,Y4
+_r3(1152,Y4,Y1,Y2)
 fadd Y0,Y8,Y8
-STORE8(216(DX),R9,R8,Y6,Y11,Y8,Y11)
-U(1184,Y6)
-sub Y4,Y6,Y4
-FAIL8(Y5,l7,120(AX),R9,R8,Y7,Y4,144(AX))
-addu(864,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Gi(216,R11,R9,Y5,Y2,Y8)
+_tF(1184,BX,Y2,Y1)
+_8N(Y4,l10,R11,R9,Y5,Y1)
+_9a(864,Y12,8,32)
+mv 5536(CX),Y1
+_Vy(l4,16,DI,SI)
+_kX(736,Y1,1056,Y2)
 
 TEXT ·rootPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(1344,Z2,2112,Z3,2048,Z4,1984,Z5,2176,Z6,2304,Z7)
-U6(2368,Z8,1472,Z9,1856,Z10,1600,Z11,1664,Z12,448,Z13)
-U6(960,Z14,2432,Z15,192,Z16,704,Z17,256,Z18,768,Z19)
-U3(128,Z20,640,Z21,1792,Z22)
-U(1920,Z23)
+_FV
+_gC(11072,1344,2112,2048,1984,1472,1856,1600,1664)
+_Dy(448,BX,Z8,960,Z9,192,Z10,704,Z11,256,Z12,768,Z13,128,Z14,640,Z15)
+_04(1792,BX,Z16,1920,Z17,2176,Z18,2304,Z19,2368,Z20,384,Z21,896,Z22)
 l1:
-cmp $1,Z0,Z1,K1
-mk K1,256(CX)
-LOAD((DX),R9,R8,Z24)
-fcmp $2,Z2,Z24,K2
-mk K2,320(CX)
-KNOTW K2,K3
-KORTESTW K3,K3
-JEQ l2
-mk 64(BX),K3
-KNOTW K3,K4
-mk K4,384(CX)
-LOAD(24(DX),R9,R8,Z25)
-xor Z9,Z25,Z25
-LOAD(48(DX),R9,R8,Z26)
-fmulu(384,Z26)
-LOAD(96(DX),R9,R8,Z27)
-xor Z9,Z27,Z27
-mul Z16,Z25,Z28
-MULHIGH(Z25,Z18,Z29,Z30,Z31)
-MULHIGH(Z25,Z16,Z29,Z30,Z0)
-mul Z17,Z27,Z25
-MULHIGH(Z27,Z19,Z29,Z30,Z16)
-MULHIGH(Z27,Z17,Z29,Z30,Z18)
-LOAD(120(DX),R9,R8,Z27)
-fmulu(896,Z27)
-mk 1216(BX),K5
-KORW K4,K5,K6
-kandn K6,K2,K6
-pickm 1536(BX),Z11,K6,Z29
-add Z31,Z28,Z28
-add Z28,Z20,Z30
-ucmp $1,Z31,Z28,K6
-ucmp $1,Z20,Z30,K7
-mv Z0,Z28
-add Z12,Z0,K6,Z28
-shr $8,Z30,Z30
-itof Z30,Z30
-add Z16,Z25,Z25
-addu(320,Z28)
-add Z25,Z21,Z0
-ucmp $1,Z21,Z0,K6
-mv Z28,Z31
-add Z12,Z28,K7,Z31
-ucmp $1,Z16,Z25,K7
-fmul Z22,Z30,Z30
-mv Z18,Z16
-add Z12,Z18,K7,Z16
-shr $8,Z0,Z0
-itof Z0,Z0
-addu(832,Z16)
-fsub Z10,Z30,Z30
-mv Z16,Z18
-add Z12,Z16,K6,Z18
-fmul Z22,Z0,Z0
-fadd Z26,Z30,Z30
-fsub Z10,Z0,Z0
-VRNDSCALEPS $9,Z30,Z16
-fadd Z27,Z0,Z0
-VRNDSCALEPS $9,Z0,Z25
-fsub Z16,Z30,Z26
-fcmp $2,Z26,Z10,K6
-fsub Z25,Z0,Z26
-mv Z16,Z27
-fadd Z23,Z16,K6,Z27
-fcmp $2,Z27,Z4,K6
-fcmp $1,Z2,Z27,K7
-ftoi Z27,Z16
-fcmp $2,Z26,Z10,K5
-fcmp $6,Z27,Z5,K1
-kandn K1,K6,K2
-kand K1,K6,K1
-kandn K2,K7,K6
-kand K2,K7,K2
-pickm Z16,Z3,K1,Z16
-mv Z25,Z26
-fadd Z23,Z25,K5,Z26
-pickm Z9,Z16,K2,Z16
-fcmp $2,Z26,Z4,K1
-fcmp $1,Z2,Z26,K2
-pickm Z2,Z16,K6,Z16
-ftoi Z26,Z25
-add Z16,Z31,Z31
-fcmp $6,Z26,Z5,K5
-kandn K5,K1,K6
-kand K5,K1,K5
-kandn K6,K2,K1
-kand K6,K2,K6
-pickm Z25,Z3,K5,Z25
-pickm Z9,Z25,K6,Z25
-pickm Z2,Z25,K1,Z25
-add Z25,Z18,Z18
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Z31,Z16
-itof Z18,Z25
-fmin 1280(BX),Z29,Z28
-fmulu(512,Z16)
-fmulu(1024,Z25)
-VRNDSCALEPS $9,Z16,Z16
-VRNDSCALEPS $9,Z25,Z25
-fcmp $2,Z16,Z4,K1
-fcmp $1,Z2,Z16,K2
-ftoi Z16,Z10
-fcmp $2,Z25,Z4,K5
-fcmp $1,Z2,Z25,K6
-ftoi Z25,Z4
-fcmp $6,Z16,Z5,K7
-kandn K7,K1,K4
-kand K7,K1,K7
-kandn K4,K2,K1
-kand K4,K2,K4
-pickm Z10,Z3,K7,Z10
-fcmp $6,Z25,Z5,K2
-kandn K2,K5,K7
-kand K2,K5,K2
-pickm Z9,Z10,K4,Z10
-kandn K7,K6,K4
-kand K7,K6,K7
-pickm Z4,Z3,K2,Z4
-pickm Z2,Z10,K1,Z10
-pickm Z9,Z4,K7,Z4
-mul Z10,Z13,Z10
-pickm Z2,Z4,K4,Z4
-mul Z4,Z14,Z4
-sub Z10,Z31,Z10
-sub Z4,Z18,Z4
-mk 384(CX),K4
+_aH
+_ki(1536,320,832)
+_16(Z26)
+_iB(Z26,192,2)
+mk K3,1280(R10)
+_qN
+mk K4,2368(R10)
+_vO(24,Z26,Z4)
+_4C(48,R11,R9,Z27,Z21)
+_vO(96,Z28,Z4)
+_k2(Z10,Z26,Z29,Z12,Z30,Z31,Z21)
+_k2(Z11,Z28,Z26,Z13,Z30,Z31,Z10)
+_4C(120,R11,R9,Z28,Z22)
+KORW K4,K2,K4
+_j1(Z23,Z6,Z30,3456,Z21,Z29,Z14)
+_nW(Z12,Z21,Z7,K3)
+_LS(Z30)
+add Z10,Z26,Z26
+add Z21,Z24,Z21
+_yg(Z26,Z15,Z12,Z21,Z7)
+ucmp $1,Z10,Z26,K4
+fmul Z16,Z30,Z30
+_nW(Z13,Z10,Z7,K4)
+_LS(Z12)
+add Z10,Z25,Z10
+fsub Z5,Z30,Z30
+_nW(Z10,Z13,Z7,K3)
+fmul Z16,Z12,Z12
+_lB(Z27,Z30,4544,R10)
+_5D(Z5,Z12,Z30,Z10)
+_lB(Z28,Z12,5632,R10)
+_xIb(Z12,Z21,Z10,Z30,Z5)
+_9h(Z10,Z26,Z17,K3,6720,R10)
+_Af(Z26,Z2,K3,Z0,K4,Z10)
+fcmp $2,Z12,Z5,K5
+_uV(Z26,Z3,K6,K3,K7,K4)
+pickm Z10,Z1,K6,Z10
+_9h(Z21,Z12,Z17,K5,7808,R10)
+pickm Z4,Z10,K7,Z10
+_Mk(Z12,Z2,K4,Z0,K5)
+pickm Z0,Z10,K3,Z10
+ftoi Z12,Z21
+_JW(Z10,Z29,8896,R10)
+_WL(Z12,Z3,K3,K4,K6,K5,Z21,Z1,Z4,Z0)
+_JW(Z21,Z13,9984,R10)
+_1R(192,BX,Z10,256,Z12,768,Z13,384,Z21)
 l3:
-pickm Z31,Z10,K3,Z31
-pickm Z18,Z4,K3,Z18
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l4
-cmp $1,Z2,Z31,K1
-add Z31,Z13,Z4
-cmp $1,Z2,Z18,K2
-add Z18,Z14,Z10
+_IEU(16,64)
+_Yp(X26,Z26,11072,CX,Z11)
+_Dy(2432,BX,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2240,Z22)
 l4:
-kandn K4,K1,K5
-kand K4,K1,K1
-pickm Z4,Z31,K1,Z4
-kand K4,K2,K1
-pickm Z10,Z18,K1,Z10
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l5
-cmp $1,Z13,Z4,K1
-sub Z13,Z4,Z16
-cmp $1,Z14,Z10,K6
-sub Z14,Z10,Z18
-l5:
-kandn K5,K1,K5
-kandn K4,K2,K2
-pickm Z16,Z4,K5,Z16
-kandn K2,K6,K2
-pickm Z18,Z10,K2,Z18
-fsub Z27,Z30,Z27
-min 576(BX),Z16,Z4
-fsub Z26,Z0,Z26
-max Z2,Z4,Z4
-min 1088(BX),Z18,Z10
-max Z2,Z10,Z10
-sub Z4,Z16,Z16
-itof Z16,Z16
-sub Z10,Z18,Z18
-itof Z18,Z18
-fmulu(1152,Z24)
-mk 320(CX),K1
-kandn K4,K1,K4
-and Z3,Z30,Z30
-pickm Z28,Z29,K4,Z28
-fcmp $2,Z11,Z30,K2
-fadd Z16,Z27,Z27
-and Z3,Z0,Z0
-fadd Z18,Z26,Z26
-fcmp $2,Z11,Z0,K4
-G(192,Z0)
-U(192,Z16)
-U(256,Z18)
-l2:
-mk 320(CX),K1
-pickm Z2,Z4,K1,Z4
-pickm Z2,Z10,K1,Z10
-pickm Z2,Z27,K1,Z27
-pickm Z2,Z26,K1,Z26
-mq 72(DX),R9
-mk 256(CX),K3
-mv Z4,K3,(R9)(R8*4)
-STORE16(144(DX),R9,R8,K3,Z10)
-fadd Z2,Z27,Z4
-fadd Z2,Z26,Z10
-STORE16(168(DX),R9,R8,K3,Z4)
-STORE16(192(DX),R9,R8,K3,Z10)
-KNOTW K1,K5
-pickm Z6,Z24,K1,Z24
-KNOTW K1,K6
-KORTESTW K6,K6
-JEQ l6
-and Z3,Z27,Z27
-and Z3,Z26,Z26
-fcmp $0,Z27,Z27,K6
-fmul 2240(BX),Z24,Z4
-mv Z27,Z10
-fmax Z26,Z27,K6,Z10
-fcmp $2,Z28,Z24,K2,K2
-fcmp $2,Z4,Z10,K6
-kand K2,K4,K2
+cmp $1,Z11,Z26,K1
+_mC(1280,K2,l5)
+_fx(64,8896,Z23)
+_UY(9984,Z24,3456,Z25)
+fmin Z13,Z25,Z25
+_Tl(Z14,Z15)
+_Af(Z23,Z2,K2,Z0,K3,Z27)
+_Af(Z24,Z2,K4,Z0,K5,Z28)
+_uV(Z23,Z3,K6,K2,K7,K3)
+pickm Z27,Z1,K6,Z27
+_PT(Z24,Z3,K3,K4,K6)
+_nw2(Z4,Z27)
+_7H(Z28,Z1,K3,Z27,K2)
+pickm Z4,Z28,K6,Z28
+mul Z27,Z8,Z27
+_GO7(Z28,K4,Z9)
+_FP(8896,Z23,Z27,9984,Z24,Z28)
 l6:
-kandn K5,K6,K6
-kand K5,K2,K5
-pickm Z6,Z24,K6,Z24
-KORW K5,K1,K5
-pickm Z2,Z7,K5,Z4
-kandn K3,K5,K5
-fadd Z2,Z24,Z24
-STORE16(216(DX),R9,R8,K3,Z24)
-sub Z4,Z8,Z4
-FAIL16(K5,l7,120(AX),R9,R8,Z4,144(AX))
-add Z15,Z1,Z1
-inc(16,R8)
-inc(1,DI)
-CMPQ DI,SI
-U(2048,Z4)
-U(1856,Z10)
-JCS l1
-LEAVE((CX))
+mv 8896(R10),Z27
+_ju(Z27,Z23,9984,Z24)
+_iK(Z27,Z8,Z24)
+_Kz(Z23,K4,Z9,Z28)
+l7:
+_bJX(2368)
+_64(Z24,Z27,2368)
+_93(Z28,Z23,Z8,Z24)
+_5j(Z9,Z28,K6,Z27)
+l8:
+_L5(2368)
+_4K(Z23,Z24)
+_Cd(Z27,Z28,4544,Z24,6720)
+_fK(Z16,Z28,5632,7808)
+_gD(Z27,Z17,Z28)
+_rZu(Z27,Z21,2368)
+_kv(4544,Z2,Z1,3456,Z3,Z25)
+_34(Z6,Z2,5632,Z1)
+fadd Z27,Z29,Z29
+_vA(Z6,Z2,2048,1984,Z3)
+_lNh(1280,Z28,Z30,Z24,Z29,72,144)
+_B5(Z24,Z23,Z29,Z27,168,192)
+_Ddt(1280,Z18,Z31)
+_Aa(Z1,Z24,Z29)
+_ip(Z22)
+_Wt(Z24,Z27,Z29)
+_dH(Z25,Z31,Z23,Z27)
+l9:
+_RO
+_v4(Z18)
+KORW K2,K3,K2
+_8W(Z19,Z23)
+fadd Z0,Z31,Z31
+_QX(216,Z31,Z20)
+l10:
+_H2(704,256,768,128,640,1792,1920,384,896)
+_S1(l1)
 
 TEXT ·rootCells_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-FLUSHING((CX))
-ml 532(AX),SI
-ml $0,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_rP(96)
+_fk
+_Ls(0)
+_Ni
 JCC l1
-U(0,Y0)
-shr $0,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,128)
-and 128(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,160)
-dup 520(AX),Y0
-P(Y0,192)
-dup 524(AX),Y3
-P(Y3,224)
-mq 488(AX),SI
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,288(CX)
+mv 0(BX),Y0
+_fM(0,Y0,Y1,128,Y2)
+_8B(Y1,Y2,128,Y0,160,192,Y3,224)
+_kUH(288)
 l2:
 ml (DI),DX
-mq DX,320(CX)
-U6(128,Y0,128,Y1,128,Y2,128,Y3,128,Y4,128,Y5)
+_iF(128,Y0,Y1,Y2,Y3)
+_iC(128,BX,Y4,Y5)
 mq 96(CX),R8
-mq (R8),R9
-dup (R9)(DX*4),Y6
-dup 20(DI),Y7
-add Y7,Y6,Y6
-P(Y6,448)
-mq 48(R8),R9
-dup (R9)(DX*4),Y7
-dup 24(DI),Y8
-add Y8,Y7,Y7
-P(Y7,480)
-mq 96(R8),R9
-dup (R9)(DX*4),Y8
-fmulu(96,Y8)
-mq 144(R8),R9
-dup (R9)(DX*4),Y9
-and 160(BX),Y9,Y10
-eq 160(BX),Y10,Y10
-P(Y10,512)
-U(128,Y11)
-fsub Y9,Y11,Y12
-P(Y12,544)
+_Lv(R8,R9,DX,Y6)
+_XAZ(20,DI,Y7,Y6,416)
+_95(R8,R9,DX,Y7,Y8,448)
+_c4w(R8,R9,DX,Y8)
+_Dz(144,R8,R9,DX,Y9)
+_WP(160,Y9,Y10)
+mv Y10,480(CX)
+_Hw(128,Y11,Y9,Y12)
+mv Y12,512(CX)
 sar $31,Y9,Y13
 or 224(BX),Y13,Y13
-fmul Y8,Y8,Y8
-P(Y8,576)
-xor Y13,Y9,Y9
-P(Y9,608)
-mq 24(R8),R9
-dup (R9)(DX*4),Y13
-P(Y13,640)
-mq 72(R8),R9
-dup (R9)(DX*4),Y14
-P(Y14,672)
-mq 168(R8),R9
-dup (R9)(DX*4),Y15
-P(Y15,704)
+_O9(Y8,544)
+_VY(Y13,Y9,576,CX)
+_7Q(R8,R9,DX,Y13,608,Y14,640,168,Y15)
+_UK(Y15,672,CX,Y1,352)
+_BS(4,DI,Y1,128,CX)
+mv Y1,704(CX)
 ml 12(DI),R9
-P(Y1,384)
-dup 12(DI),Y1
-add 160(CX),Y1,Y1
-P(Y0,352)
-dup 4(DI),Y0
-add 128(CX),Y0,Y0
-P(Y0,768)
-ml 4(DI),R10
-imul $64,R9,R11
-imul $1,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(DI),R11
-imul $64,R9,R12
-imul $1,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-mq SI,256(CX)
+mv Y0,320(CX)
+_BS(12,DI,Y0,160,CX)
+_BsH(256)
 l3:
-ml 4(DI),DX
-sub 480(CX),Y1,Y0
-shl $1,Y1,Y6
-P(Y6,800)
-itof Y0,Y0
-fsub 672(CX),Y0,Y0
-fmulu(64,Y0)
-fmul Y0,Y0,Y7
-P(Y7,832)
-fmulu(288,Y0)
-P(Y0,864)
-G(224,Y8)
-gt Y1,Y8,Y9
-P(Y9,896)
-G(768,Y10)
+sub 448(CX),Y0,Y1
+shl $1,Y0,Y6
+mv Y6,768(CX)
+_Fx(Y1,640,64,Y7)
+mv Y7,800(CX)
+_Ab(288,Y1,832,224,Y8)
+gt Y0,Y8,Y9
+_qu(Y9,864,CX,704,Y10)
 mq R10,SI
-ml 516(AX),R12
-ADDQ R9,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
-ADDQ DX,R12
-P(Y1,736)
-mq 320(CX),DX
+_6I(R9)
+_WJ
+_0J(4,DI)
+mv Y0,736(CX)
 l4:
-G(192,Y0)
-gt Y10,Y0,Y1
-and 896(CX),Y1,Y1
-sub 448(CX),Y10,Y6
-LOAD(120(R8),R13,R12,Y7)
+_C7(192,CX,Y0,Y10,Y1)
+and 864(CX),Y1,Y1
+sub 416(CX),Y10,Y6
+_FU(120,R8,R13,R12,Y7)
 and 160(BX),Y7,Y8
 fsub 320(BX),Y7,Y9
 sar $31,Y7,Y11
 itof Y6,Y6
 eq 160(BX),Y8,Y8
-or 512(CX),Y8,Y8
+or 480(CX),Y8,Y8
 or 224(BX),Y11,Y11
 xor Y11,Y7,Y7
-sub 800(CX),Y10,Y11
+sub 768(CX),Y10,Y11
 xor 352(BX),Y7,Y7
-fsub 640(CX),Y6,Y6
-fmulu(32,Y6)
+_zY(608,Y6,32)
 fmul Y6,Y6,Y12
-fadd 864(CX),Y6,Y6
-fadd 832(CX),Y12,Y12
-fcmp $2,576(CX),Y12,Y12
-and Y12,Y1,Y1
+fadd 832(CX),Y6,Y6
+fadd 800(CX),Y12,Y12
+_O5(544,CX,Y12,Y1)
 and Y9,Y1,Y9
-and 544(CX),Y1,Y12
+and 512(CX),Y1,Y12
 and Y6,Y1,Y6
-P(Y6,960)
+mv Y6,928(CX)
 and Y7,Y1,Y7
-fadd 384(BX),Y9,Y13
-fadd 384(BX),Y12,Y14
+_s1r(384,Y9,Y13,Y12,Y14)
 fadd 384(BX),Y6,Y15
-P(Y15,992)
+mv Y15,960(CX)
 umax Y7,Y2,Y2
 and 256(BX),Y1,Y7
 and Y11,Y1,Y11
-and 608(CX),Y1,Y0
-P(Y2,416)
-and 704(CX),Y1,Y2
-P(Y10,928)
+and 576(CX),Y1,Y0
+mv Y2,384(CX)
+and 672(CX),Y1,Y2
+mv Y10,896(CX)
 xor 384(BX),Y13,Y10
 xor 384(BX),Y14,Y6
 shr $23,Y10,Y10
 shr $23,Y6,Y6
-eq 128(BX),Y10,Y10
-eq 128(BX),Y6,Y6
-xor 352(BX),Y10,Y10
-xor 352(BX),Y6,Y6
+_vlh(128,Y10,Y6)
+_i7(352,Y10,Y6)
 or Y10,Y8,Y8
 xor 384(BX),Y15,Y10
 or Y6,Y8,Y8
-shr $23,Y10,Y10
-eq 128(BX),Y10,Y10
-U(448,Y6)
-fsub Y13,Y6,Y15
+_zQ(Y10)
+_Hw(448,Y6,Y13,Y15)
 xor 352(BX),Y10,Y10
 sub 384(BX),Y13,Y13
 or Y10,Y8,Y8
 add Y7,Y3,Y3
 and Y8,Y1,Y1
 and 480(BX),Y11,Y7
-VTESTPS Y1,Y1
-JEQ l5
-mq 120(AX),R13
-U(512,Y1)
-VMOVD X1,R14
-ml R14,(R13)(DX*4)
-ml $1,R13
-ml R13,144(AX)
+_CD(Y1,l5,120,R13)
+mv 512(BX),Y1
+_4x(X1,R14,R13,DX)
 l5:
 fadd Y15,Y9,Y9
 sar $22,Y11,Y11
 fsub Y14,Y6,Y1
-add Y7,Y4,Y4
-add Y11,Y5,Y5
-mv 16704(SI),Y7
-add Y14,Y7,Y7
+_pG(Y7,Y4,Y11,Y5)
+_EU(16704,SI,Y7,Y14)
 sub 384(BX),Y7,Y7
-mv 50112(SI),Y8
-umax Y0,Y8,Y8
+_z8(50112,SI,Y8,Y0)
 sub 576(BX),Y9,Y9
 mv Y7,16704(SI)
-add 352(CX),Y9,Y9
-add 384(CX),Y13,Y13
+_C6(320,Y9,352,Y13)
 fadd Y1,Y12,Y12
 mv Y8,50112(SI)
 and 480(BX),Y2,Y0
-mv 66816(SI),Y1
-add Y0,Y1,Y1
+_EU(66816,SI,Y1,Y0)
 sar $22,Y2,Y2
 mv Y1,66816(SI)
-mv 83520(SI),Y0
-add Y2,Y0,Y0
+_EU(83520,SI,Y0,Y2)
 mv (SI),Y1
 add Y12,Y1,Y1
 mv Y0,83520(SI)
 sub 576(BX),Y1,Y1
-fsub 992(CX),Y6,Y0
+fsub 960(CX),Y6,Y0
 mv Y1,(SI)
-mv 133632(SI),Y1
-add 992(CX),Y1,Y1
+_XP(133632,SI,Y1,960,CX)
 sub 384(BX),Y1,Y1
 mv Y1,133632(SI)
-fadd 960(CX),Y0,Y0
-mv 116928(SI),Y1
-add Y0,Y1,Y1
+fadd 928(CX),Y0,Y0
+_EU(116928,SI,Y1,Y0)
 sub 576(BX),Y1,Y1
 mv Y1,116928(SI)
-G(928,Y0)
-addu(608,Y0)
-inc(32,SI)
-inc(8,R12)
+_XP(896,CX,Y0,608,BX)
+_Up(32,SI,8,R12)
 CMPQ SI,R11
-P(Y9,352)
-P(Y13,384)
-G(416,Y2)
+_UK(Y9,320,CX,Y13,352)
+mv 384(CX),Y2
 mv Y0,Y10
-JCS l4
-inc(256,R10)
-inc(256,R11)
-G(736,Y0)
-addu(256,Y0)
-inc(1,R9)
-ml 16(DI),SI
-CMPQ R9,SI
-mv Y0,Y1
+_N7(l4,256,R10,R11)
+_92(736,Y0,256,1,R9,DI,SI)
 JCS l3
-G(352,Y0)
-VPERMQ $0x4e,Y0,Y1
-add Y1,Y0,Y0
-VPSHUFD $0x4e,Y0,Y1
-add Y1,Y0,Y0
-VPSHUFD $0xb1,Y0,Y1
-add Y1,Y0,Y0
+mv 320(CX),Y0
+_go(Y0,Y1)
 VMOVD X0,DX
 mq 256(CX),SI
-ml DX,(SI)
-inc(4,SI)
-G(384,Y0)
-VPERMQ $0x4e,Y0,Y1
-add Y1,Y0,Y0
-VPSHUFD $0x4e,Y0,Y1
-add Y1,Y0,Y0
-VPSHUFD $0xb1,Y0,Y1
-add Y1,Y0,Y0
-VMOVD X0,DX
-ml DX,(SI)
-inc(4,SI)
+_ZL4(DX)
+mv 352(CX),Y0
+_go(Y0,Y1)
+_CF(X0,DX)
 VPERMQ $0x4e,Y2,Y0
 umax Y0,Y2,Y2
 VPSHUFD $0x4e,Y2,Y0
 umax Y0,Y2,Y2
 VPSHUFD $0xb1,Y2,Y0
 umax Y0,Y2,Y2
-VMOVD X2,DX
-ml DX,(SI)
-inc(4,SI)
+_CF(X2,DX)
 ml $0,DX
-ml DX,(SI)
-inc(4,SI)
-VPERMQ $0x4e,Y3,Y0
-add Y0,Y3,Y3
-VPSHUFD $0x4e,Y3,Y0
-add Y0,Y3,Y3
-VPSHUFD $0xb1,Y3,Y0
-add Y0,Y3,Y3
-VMOVD X3,DX
-ml DX,(SI)
-inc(4,SI)
+_ZL4(DX)
+_go(Y3,Y0)
+_CF(X3,DX)
 ml $0,DX
-ml DX,(SI)
-inc(4,SI)
-VPERMQ $0x4e,Y4,Y0
-add Y0,Y4,Y4
-VPSHUFD $0x4e,Y4,Y0
-add Y0,Y4,Y4
-VPSHUFD $0xb1,Y4,Y0
-add Y0,Y4,Y4
-VMOVD X4,DX
-ml DX,(SI)
-inc(4,SI)
-VPERMQ $0x4e,Y5,Y0
-add Y0,Y5,Y5
-VPSHUFD $0x4e,Y5,Y0
-add Y0,Y5,Y5
-VPSHUFD $0xb1,Y5,Y0
-add Y0,Y5,Y5
+_ZL4(DX)
+_go(Y4,Y0)
+_CF(X4,DX)
+_go(Y5,Y0)
 VMOVD X5,DX
-ml DX,(SI)
-inc(4,SI)
-inc(44,DI)
+_dg
 mq 288(CX),DX
 CMPQ DI,DX
 JCS l2
 mq 96(CX),DX
 l1:
-ml 532(AX),SI
-ml $1,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Ls(1)
+_Ni
 JCC l6
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U(480,Y0)
+_uX
+_Or
+mv 480(BX),Y0
 l7:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_d8
 l8:
 mv (R11),Y1
 and Y0,Y1,Y2
 mv 66816(R11),Y3
 and Y0,Y3,Y4
-sar $22,Y1,Y1
-sar $22,Y3,Y3
-mv Y2,(R11)
-mv 16704(R11),Y2
-add Y1,Y2,Y2
-and Y0,Y2,Y1
-sar $22,Y2,Y2
-mv Y1,16704(R11)
-mv 33408(R11),Y1
-add Y2,Y1,Y1
-mv Y1,33408(R11)
-mv Y4,66816(R11)
-mv 83520(R11),Y1
-add Y3,Y1,Y1
+_bt(Y1,Y3)
+_Iy(Y2,Y1,Y0)
+_UK(Y1,33408,R11,Y4,66816)
+_EU(83520,R11,Y1,Y3)
 mv 116928(R11),Y2
 and Y0,Y2,Y3
-and Y0,Y1,Y4
-sar $22,Y1,Y1
-mv Y4,83520(R11)
-mv 100224(R11),Y4
-add Y1,Y4,Y4
-mv Y4,100224(R11)
-mv Y3,116928(R11)
-sar $22,Y2,Y2
-mv 133632(R11),Y1
-add Y2,Y1,Y1
-and Y0,Y1,Y2
-sar $22,Y1,Y1
-mv Y2,133632(R11)
-mv 150336(R11),Y2
-add Y1,Y2,Y2
+_dz(Y0,Y1,Y4,83520,100224)
+_D7(Y4,100224,R11,Y3,116928,Y2)
+_Ts(133632,Y1,Y2,Y0,150336)
 mv Y2,150336(R11)
-inc(32,R11)
-NEXT(8,R9,R10,l8)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_lI(32,R11,8,R9,R10)
+_tY(l8)
 JHI l7
 l6:
-ml 532(AX),SI
-ml $2,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Ls(2)
+_Ni
 JCC l9
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U3(480,Y0,640,Y1,704,Y2)
-U(128,Y3)
-U(352,Y4)
+_uX
+_Or
+_Ju(480,BX,Y0,640,Y1,704,Y2,128,Y3,352,Y4)
 l10:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
-ml 516(AX),R12
-ADDQ DI,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
+_d8
+_6I(DI)
+_WJ
 l11:
 mv (R11),Y5
 sar $22,Y5,Y6
@@ -1027,15 +1981,10 @@ mv 50112(R11),Y7
 eq Y3,Y7,Y8
 and Y0,Y5,Y5
 xor Y4,Y7,Y9
-mv 16704(R11),Y10
-add Y6,Y10,Y10
+_EU(16704,R11,Y10,Y6)
 itof Y5,Y5
-sar $22,Y10,Y6
-and Y0,Y10,Y10
-mv 33408(R11),Y11
-add Y6,Y11,Y11
-itof Y10,Y10
-itof Y11,Y11
+_RG(Y10,Y6,Y0,33408,Y11)
+_ab(Y10,Y11)
 sar $31,Y9,Y9
 or 224(BX),Y9,Y9
 mv 66816(R11),Y6
@@ -1043,33 +1992,25 @@ and Y0,Y6,Y12
 xor Y9,Y7,Y7
 sar $22,Y6,Y6
 andn Y7,Y8,Y8
-mv 83520(R11),Y7
-add Y6,Y7,Y7
+_EU(83520,R11,Y7,Y6)
 fmul Y1,Y11,Y11
 and Y0,Y7,Y6
-mq 216(DX),R13
-mv Y8,(R13)(R9*4)
+_u0(216,Y8)
 shl $22,Y6,Y8
 or Y8,Y12,Y12
 mv 116928(R11),Y8
 sar $22,Y8,Y9
-mq 240(DX),R13
-mv Y12,(R13)(R9*4)
-mv 133632(R11),Y13
-add Y9,Y13,Y13
+_u0(240,Y12)
+_EU(133632,R11,Y13,Y9)
 fadd Y10,Y11,Y11
 sar $22,Y13,Y9
-mv 150336(R11),Y10
-add Y9,Y10,Y10
+_EU(150336,R11,Y10,Y9)
 and Y0,Y13,Y13
-itof Y10,Y10
-itof Y13,Y13
-and Y0,Y8,Y8
-sar $22,Y7,Y7
+_ab(Y10,Y13)
+_zHS(Y0,Y8,Y7)
 fmul Y1,Y11,Y11
 itof Y8,Y8
-mv 100224(R11),Y9
-add Y7,Y9,Y9
+_EU(100224,R11,Y9,Y7)
 sar $31,Y12,Y7
 fmul Y1,Y10,Y10
 eq Y7,Y9,Y9
@@ -1078,175 +2019,98 @@ fadd Y5,Y11,Y11
 and Y0,Y12,Y12
 eq Y12,Y6,Y6
 fadd Y13,Y10,Y10
-and Y6,Y9,Y9
-andn 672(BX),Y9,Y9
+_IF(Y6,Y9,672)
 fmul Y2,Y11,Y11
-mq 288(DX),R13
-mv Y9,(R13)(R9*4)
+_u0(288,Y9)
 fmul Y1,Y10,Y10
-LOAD(120(DX),R13,R12,Y5)
-fadd Y11,Y5,Y5
-fadd Y8,Y10,Y10
-mq 192(DX),R13
-mv Y5,(R13)(R9*4)
+_FU(120,DX,R13,R12,Y5)
+_z4(Y11,Y5,Y8,Y10)
+_u0(192,Y5)
 fmul Y2,Y10,Y10
-mq 264(DX),R13
-mv Y10,(R13)(R9*4)
-inc(32,R11)
-inc(8,R12)
-NEXT(8,R9,R10,l11)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_u0(264,Y10)
+_pI(32,8)
+_tY(l11)
 JHI l10
 l9:
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·rootCells_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-ml 532(AX),SI
-ml $0,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_rP(192)
+_fk
+_Ls(0)
+_Ni
 JCC l1
-U(0,Z0)
-shr $0,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,256)
-and 256(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,320)
-dup 520(AX),Z0
-P(Z0,384)
-dup 524(AX),Z3
-P(Z3,448)
-mq 488(AX),SI
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,576(CX)
+mv 0(BX),Z0
+_fM(0,Z0,Z1,256,Z2)
+_8B(Z1,Z2,256,Z0,320,384,Z3,448)
+_kUH(576)
 l2:
 ml (DI),DX
-mq DX,640(CX)
-U6(256,Z0,256,Z1,256,Z2,256,Z3,256,Z4,256,Z5)
+_iF(256,Z0,Z1,Z2,Z3)
+_iC(256,BX,Z4,Z5)
 mq 192(CX),R8
-mq (R8),R9
-dup (R9)(DX*4),Z6
-dup 20(DI),Z7
-add Z7,Z6,Z6
-P(Z6,704)
-mq 48(R8),R9
-dup (R9)(DX*4),Z7
-dup 24(DI),Z8
-add Z8,Z7,Z7
-P(Z7,768)
-mq 96(R8),R9
-dup (R9)(DX*4),Z8
-fmulu(192,Z8)
-mq 144(R8),R9
-dup (R9)(DX*4),Z9
+_Lv(R8,R9,DX,Z6)
+_XAZ(20,DI,Z7,Z6,640)
+_95(R8,R9,DX,Z7,Z8,704)
+_Dz(96,R8,R9,DX,Z8)
+fmul 192(BX),Z8,Z8
+_Dz(144,R8,R9,DX,Z9)
 and 320(BX),Z9,Z10
 cmp $0,320(BX),Z10,K1
-mk K1,832(CX)
-U(256,Z10)
-fsub Z9,Z10,Z11
-P(Z11,896)
+mk K1,768(CX)
+_Hw(256,Z10,Z9,Z11)
+mv Z11,832(CX)
 sar $31,Z9,Z12
-fmul Z8,Z8,Z8
-P(Z8,960)
+_O9(Z8,896)
 VPTERNLOGD $0x1e,448(BX),Z12,Z9
-P(Z9,1024)
-mq 24(R8),R9
-dup (R9)(DX*4),Z12
-P(Z12,1088)
-mq 72(R8),R9
-dup (R9)(DX*4),Z13
-P(Z13,1152)
-mq 168(R8),R9
-dup (R9)(DX*4),Z14
-P(Z14,1216)
-ml 12(DI),R9
-dup 12(DI),Z15
-add 320(CX),Z15,Z15
-dup 4(DI),Z16
-add 256(CX),Z16,Z16
-P(Z16,1344)
-ml 4(DI),R10
-imul $64,R9,R11
-imul $1,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(DI),R11
-imul $64,R9,R12
-imul $1,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-mq SI,512(CX)
-U6(768,Z6,896,Z7,1152,Z8,320,Z9,704,Z11,512,Z12)
-U(960,Z13)
+_D6(Z9,960,24,R8,R9,DX,Z12)
+_D6(Z12,1024,72,R8,R9,DX,Z13)
+_D6(Z13,1088,168,R8,R9,DX,Z14)
+_i8(Z14,1152,4,DI,Z15)
+_s7(256,Z15,1216)
+_Yd(DI,R9,Z16,320)
+_BsH(512)
+_04(768,BX,Z6,896,Z7,1152,Z8,320,Z9,704,Z11,512,Z12,960,Z13)
 l3:
-ml 4(DI),DX
-sub 768(CX),Z15,Z14
-shl $1,Z15,Z17
-P(Z17,1408)
-itof Z14,Z14
-fsub 1152(CX),Z14,Z14
-fmulu(128,Z14)
-fmul Z14,Z14,Z18
-fmulu(576,Z14)
-P(Z14,1472)
-cmp $1,448(CX),Z15,K1
-mv Z16,Z19
+sub 704(CX),Z16,Z14
+shl $1,Z16,Z17
+mv Z17,1344(CX)
+_Fx(Z14,1088,128,Z18)
+fmul 576(BX),Z14,Z14
+mv Z14,1408(CX)
+cmp $1,448(CX),Z16,K1
+mv Z15,Z19
 mq R10,SI
-ml 516(AX),R12
-ADDQ R9,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
-ADDQ DX,R12
-P(Z15,1280)
-mq 640(CX),DX
-G(384,Z12)
-G(704,Z14)
-U(448,Z15)
-G(1088,Z16)
-U(64,Z17)
+_6I(R9)
+_WJ
+_0J(4,DI)
+mv Z16,1280(CX)
+_vd(384,CX,Z12,640,Z14,448,BX,Z15)
+_iX(1024,CX,Z16,64,BX,Z17)
 l4:
 cmp $1,Z12,Z19,K1,K2
 sub Z14,Z19,Z20
-LOAD(120(R8),R13,R12,Z21)
-and Z9,Z21,Z22
-sar $31,Z21,Z23
+_FU(120,R8,R13,R12,Z21)
+_xAE(Z9,Z21,Z22,31,Z23)
 itof Z20,Z20
 cmp $0,Z9,Z22,K3
-mk 832(CX),K4
+mk 768(CX),K4
 KORW K3,K4,K3
 or Z15,Z23,Z23
-mv Z11,Z22
-VPTERNLOGD $0x96,Z23,Z21,Z22
-fsub Z16,Z20,Z20
-fmul Z17,Z20,Z20
+_Lu(Z11,Z22,0x96,Z23,Z21)
+_Uc(Z16,Z20,Z17)
 fmul Z20,Z20,Z23
 fadd Z18,Z23,Z23
-fcmp $2,960(CX),Z23,K2,K2
+fcmp $2,896(CX),Z23,K2,K2
 VSUBPS.Z 640(BX),Z21,K2,Z21
-VMOVUPS.Z 896(CX),K2,Z23
-VADDPS.Z 1472(CX),Z20,K2,Z20
-fadd Z6,Z21,Z24
-fadd Z6,Z23,Z25
+VMOVUPS.Z 832(CX),K2,Z23
+VADDPS.Z 1408(CX),Z20,K2,Z20
+_Gs(Z6,Z21,Z24,Z23,Z25)
 fadd Z6,Z20,Z26
 umax Z22,Z2,K2,Z2
-VPSUBD.Z 1408(CX),Z19,K2,Z22
-VMOVUPS.Z 1216(CX),K2,Z27
+VPSUBD.Z 1344(CX),Z19,K2,Z22
+VMOVUPS.Z 1152(CX),K2,Z27
 xor Z6,Z24,Z28
 xor Z6,Z25,Z29
 shr $23,Z28,Z28
@@ -1264,93 +2128,55 @@ KORW K3,K5,K3
 add 512(BX),Z3,K2,Z3
 kand K2,K3,K3
 and Z13,Z22,Z28
-KORTESTW K3,K3
-JEQ l5
+_cd(K3,l5)
 mq 120(AX),R13
-U(1024,Z30)
-VMOVD X30,R14
-ml R14,(R13)(DX*4)
-ml $1,R13
-ml R13,144(AX)
+mv 1024(BX),Z30
+_4x(X30,R14,R13,DX)
 l5:
 fadd Z29,Z21,Z21
 sar $22,Z22,Z22
 fsub Z25,Z7,Z29
-add Z28,Z4,Z4
-add Z22,Z5,Z5
-mv 16704(SI),Z22
-add Z25,Z22,Z22
+_pG(Z28,Z4,Z22,Z5)
+_EU(16704,SI,Z22,Z25)
 sub Z6,Z22,Z22
 mv 50112(SI),Z25
-umax 1024(CX),Z25,K2,Z25
+umax 960(CX),Z25,K2,Z25
 sub Z8,Z21,Z21
-mv Z22,16704(SI)
-add Z21,Z0,Z0
+_jq(Z22,16704,SI,Z21,Z0)
 add Z24,Z1,Z1
 fadd Z29,Z23,Z23
 mv Z25,50112(SI)
 and Z13,Z27,Z21
-mv 66816(SI),Z22
-add Z21,Z22,Z22
+_EU(66816,SI,Z22,Z21)
 sar $22,Z27,Z27
 mv Z22,66816(SI)
-mv 83520(SI),Z21
-add Z27,Z21,Z21
+_EU(83520,SI,Z21,Z27)
 mv (SI),Z22
 add Z23,Z22,Z22
 mv Z21,83520(SI)
 sub Z8,Z22,Z22
 fsub Z26,Z7,Z21
 mv Z22,(SI)
-mv 133632(SI),Z22
-add Z26,Z22,Z22
-sub Z6,Z22,Z22
-mv Z22,133632(SI)
+_EU(133632,SI,Z22,Z26)
+_VZ(Z6,Z22,133632,SI)
 fadd Z21,Z20,Z20
-mv 116928(SI),Z21
-add Z20,Z21,Z21
-sub Z8,Z21,Z21
-mv Z21,116928(SI)
-addu(1472,Z19)
-inc(64,SI)
-inc(16,R12)
-CMPQ SI,R11
-JCS l4
-inc(256,R10)
-inc(256,R11)
-G(1280,Z18)
-addu(512,Z18)
-inc(1,R9)
-ml 16(DI),SI
-CMPQ R9,SI
-U(512,Z12)
-mv Z18,Z15
-G(1344,Z16)
+_EU(116928,SI,Z21,Z20)
+_VZ(Z8,Z21,116928,SI)
+add 1472(BX),Z19,Z19
+_Up(64,SI,16,R12)
+_GX
+_92(1280,Z18,512,1,R9,DI,SI)
+_iX(512,BX,Z12,1216,CX,Z15)
+mv Z18,Z16
 JCS l3
-VSHUFF32X4 $0x4e,Z0,Z0,Z14
-add Z14,Z0,Z0
-VPERMQ $0x4e,Z0,Z14
-add Z14,Z0,Z0
-VPSHUFD $0x4e,Z0,Z14
-add Z14,Z0,Z0
-VPSHUFD $0xb1,Z0,Z14
-add Z14,Z0,Z0
+_Sp(Z0,Z14)
+_go(Z0,Z14)
 VMOVD X0,DX
 mq 512(CX),SI
-ml DX,(SI)
-inc(4,SI)
-VSHUFF32X4 $0x4e,Z1,Z1,Z0
-add Z0,Z1,Z1
-VPERMQ $0x4e,Z1,Z0
-add Z0,Z1,Z1
-VPSHUFD $0x4e,Z1,Z0
-add Z0,Z1,Z1
-VPSHUFD $0xb1,Z1,Z0
-add Z0,Z1,Z1
-VMOVD X1,DX
-ml DX,(SI)
-inc(4,SI)
-VSHUFF32X4 $0x4e,Z2,Z2,Z0
+_me(DX,Z1,Z0)
+_b3(Z0,Z1)
+_mB(Z0,Z1,X1,DX)
+_me(DX,Z2,Z0)
 umax Z0,Z2,Z2
 VPERMQ $0x4e,Z2,Z0
 umax Z0,Z2,Z2
@@ -1358,361 +2184,181 @@ VPSHUFD $0x4e,Z2,Z0
 umax Z0,Z2,Z2
 VPSHUFD $0xb1,Z2,Z0
 umax Z0,Z2,Z2
-VMOVD X2,DX
-ml DX,(SI)
-inc(4,SI)
+_CF(X2,DX)
 ml $0,DX
-ml DX,(SI)
-inc(4,SI)
-VSHUFF32X4 $0x4e,Z3,Z3,Z0
-add Z0,Z3,Z3
-VPERMQ $0x4e,Z3,Z0
-add Z0,Z3,Z3
-VPSHUFD $0x4e,Z3,Z0
-add Z0,Z3,Z3
-VPSHUFD $0xb1,Z3,Z0
-add Z0,Z3,Z3
-VMOVD X3,DX
-ml DX,(SI)
-inc(4,SI)
-ml $0,DX
-ml DX,(SI)
-inc(4,SI)
-VSHUFF32X4 $0x4e,Z4,Z4,Z0
-add Z0,Z4,Z4
-VPERMQ $0x4e,Z4,Z0
-add Z0,Z4,Z4
-VPSHUFD $0x4e,Z4,Z0
-add Z0,Z4,Z4
-VPSHUFD $0xb1,Z4,Z0
-add Z0,Z4,Z4
-VMOVD X4,DX
-ml DX,(SI)
-inc(4,SI)
-VSHUFF32X4 $0x4e,Z5,Z5,Z0
-add Z0,Z5,Z5
-VPERMQ $0x4e,Z5,Z0
-add Z0,Z5,Z5
-VPSHUFD $0x4e,Z5,Z0
-add Z0,Z5,Z5
-VPSHUFD $0xb1,Z5,Z0
-add Z0,Z5,Z5
-VMOVD X5,DX
-ml DX,(SI)
-inc(4,SI)
-inc(44,DI)
+_me(DX,Z3,Z0)
+_b3(Z0,Z3)
+_mB(Z0,Z3,X3,DX)
+_1P(DX)
+_me(DX,Z4,Z0)
+_b3(Z0,Z4)
+_mB(Z0,Z4,X4,DX)
+_me(DX,Z5,Z0)
+_b3(Z0,Z5)
+_mB(Z0,Z5,X5,DX)
+_dg
 mq 576(CX),DX
 CMPQ DI,DX
 JCS l2
 mq 192(CX),DX
 l1:
-ml 532(AX),SI
-ml $1,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Ls(1)
+_Ni
 JCC l6
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U(960,Z0)
+_uX
+_Or
+mv 960(BX),Z0
 l7:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_d8
 l8:
 mv (R11),Z1
 and Z0,Z1,Z2
 mv 66816(R11),Z3
 and Z0,Z3,Z4
-sar $22,Z1,Z1
-sar $22,Z3,Z3
-mv Z2,(R11)
-mv 16704(R11),Z2
-add Z1,Z2,Z2
-and Z0,Z2,Z1
-sar $22,Z2,Z2
-mv Z1,16704(R11)
-mv 33408(R11),Z1
-add Z2,Z1,Z1
-mv Z1,33408(R11)
-mv Z4,66816(R11)
-mv 83520(R11),Z1
-add Z3,Z1,Z1
+_bt(Z1,Z3)
+_Iy(Z2,Z1,Z0)
+_UK(Z1,33408,R11,Z4,66816)
+_EU(83520,R11,Z1,Z3)
 mv 116928(R11),Z2
 and Z0,Z2,Z3
-and Z0,Z1,Z4
-sar $22,Z1,Z1
-mv Z4,83520(R11)
-mv 100224(R11),Z4
-add Z1,Z4,Z4
-mv Z4,100224(R11)
-mv Z3,116928(R11)
-sar $22,Z2,Z2
-mv 133632(R11),Z1
-add Z2,Z1,Z1
-and Z0,Z1,Z2
-sar $22,Z1,Z1
-mv Z2,133632(R11)
-mv 150336(R11),Z2
-add Z1,Z2,Z2
+_dz(Z0,Z1,Z4,83520,100224)
+_D7(Z4,100224,R11,Z3,116928,Z2)
+_Ts(133632,Z1,Z2,Z0,150336)
 mv Z2,150336(R11)
-inc(64,R11)
-NEXT(16,R9,R10,l8)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_lI(64,R11,16,R9,R10)
+_tY(l8)
 JHI l7
 l6:
-ml 532(AX),SI
-ml $2,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Ls(2)
+_Ni
 JCC l9
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U6(960,Z0,1280,Z1,256,Z2,1344,Z3,1408,Z4,704,Z5)
-U(448,Z6)
+_uX
+_Or
+_04(960,BX,Z0,1280,Z1,256,Z2,1344,Z3,1408,Z4,704,Z5,448,Z6)
 l10:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
-ml 516(AX),R12
-ADDQ DI,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
+_d8
+_6I(DI)
+_WJ
 l11:
 mv (R11),Z7
 sar $22,Z7,Z8
-mv 50112(R11),Z9
-cmp $0,Z2,Z9,K1
+_on(50112,R11,Z9,0,Z2,K1)
 and Z0,Z7,Z7
 xor Z5,Z9,Z10
-mv 16704(R11),Z11
-add Z8,Z11,Z11
+_EU(16704,R11,Z11,Z8)
 itof Z7,Z7
-sar $22,Z11,Z8
-and Z0,Z11,Z11
-mv 33408(R11),Z12
-add Z8,Z12,Z12
-itof Z11,Z11
-itof Z12,Z12
+_RG(Z11,Z8,Z0,33408,Z12)
+_ab(Z11,Z12)
 sar $31,Z10,Z10
 mv 66816(R11),Z8
 VPTERNLOGD $0x1e,Z6,Z10,Z9
 sar $22,Z8,Z10
 pickm Z2,Z9,K1,Z9
-mv 83520(R11),Z13
-add Z10,Z13,Z13
+_EU(83520,R11,Z13,Z10)
 fmul Z1,Z12,Z12
 and Z0,Z13,Z10
-mq 216(DX),R13
-mv Z9,(R13)(R9*4)
+_u0(216,Z9)
 shl $22,Z10,Z9
 VPTERNLOGD $0xf8,Z0,Z8,Z9
 mv 116928(R11),Z8
 sar $22,Z8,Z14
-mq 240(DX),R13
-mv Z9,(R13)(R9*4)
-mv 133632(R11),Z15
-add Z14,Z15,Z15
+_u0(240,Z9)
+_EU(133632,R11,Z15,Z14)
 fadd Z11,Z12,Z12
 sar $22,Z15,Z11
-mv 150336(R11),Z14
-add Z11,Z14,Z14
+_EU(150336,R11,Z14,Z11)
 and Z0,Z15,Z15
-itof Z14,Z14
-itof Z15,Z15
-and Z0,Z8,Z8
-sar $22,Z13,Z13
+_ab(Z14,Z15)
+_zHS(Z0,Z8,Z13)
 fmul Z1,Z12,Z12
 itof Z8,Z8
-mv 100224(R11),Z11
-add Z13,Z11,Z11
+_EU(100224,R11,Z11,Z13)
 sar $31,Z9,Z13
 fmul Z1,Z14,Z14
-cmp $0,Z13,Z11,K1
-sar $22,Z9,Z9
+_i80(Z13,Z11,K1,22,Z9)
 fadd Z7,Z12,Z12
 and Z0,Z9,Z9
 fadd Z15,Z14,Z14
-cmp $0,Z9,Z10,K1,K1
-pickm Z2,Z3,K1,Z7
+_r1(Z9,Z10,K1,Z2,Z3,Z7)
 fmul Z4,Z12,Z12
-mq 288(DX),R13
-mv Z7,(R13)(R9*4)
+_u0(288,Z7)
 fmul Z1,Z14,Z14
-LOAD(120(DX),R13,R12,Z7)
-fadd Z12,Z7,Z7
-fadd Z8,Z14,Z14
-mq 192(DX),R13
-mv Z7,(R13)(R9*4)
+_FU(120,DX,R13,R12,Z7)
+_z4(Z12,Z7,Z8,Z14)
+_u0(192,Z7)
 fmul Z4,Z14,Z14
-mq 264(DX),R13
-mv Z14,(R13)(R9*4)
-inc(64,R11)
-inc(16,R12)
-NEXT(16,R9,R10,l11)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_u0(264,Z14)
+_pI(64,16)
+_tY(l11)
 JHI l10
 l9:
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·rootCheck_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(32,Y2,64,Y3,96,Y4)
+_xZ(Y0,8,Y1)
+_Nn(32,BX,Y2,64,Y3,96,Y4)
 l1:
-gt Y1,Y0,Y5
-LOAD((DX),R9,R8,Y6)
+_GCb(Y1,Y5,R9,R8,Y6)
 sub Y6,Y2,Y7
-eq Y3,Y6,Y6
-andn Y5,Y6,Y6
-FAIL8(Y6,l2,120(AX),R9,R8,Y5,Y7,144(AX))
-add Y4,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_9F(Y3,Y6,Y5)
+_8N(Y6,l2,R9,R8,Y5,Y7)
+_2a(Y4,Y1,8)
 
 TEXT ·rootCheck_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U3(64,Z2,128,Z3,256,Z4)
+_xZ(Z0,16,Z1)
+_Nn(64,BX,Z2,128,Z3,256,Z4)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z5)
-sub Z5,Z2,Z6
-cmp $4,Z3,Z5,K1,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z6,144(AX))
-add Z4,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_MY(Z0,Z1,R9,R8,Z5)
+_X0(Z5,Z2,Z6,Z3)
+_Pc(K1,l2,R9,Z6,R8)
+_2a(Z4,Z1,16)
 
 TEXT ·seep_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,5536)
-ml 164(AX),SI
-ml $0,DI
-U(800,Y0)
+_GD
+_ru(5536)
+mv 800(BX),Y0
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X1,Y1)
-addu(0,Y1)
-lea (CX),R10
-U(896,Y0)
+_Ly
+_Yp(X1,Y1,896,BX,Y0)
 l2:
-G(5536,Y2)
-gt Y1,Y2,Y3
+_C7(5536,CX,Y2,Y1,Y3)
 ml 156(AX),R11
-mq R9,R12
-SUBQ R11,R12
-LOAD(24(DX),R11,R12,Y4)
-fmulu(640,Y4)
-LOAD(48(DX),R11,R12,Y5)
+_Hd(R9,R12,R11)
+_FU(24,DX,R11,R12,Y4)
+fmul 640(BX),Y4,Y4
+_RB(48,Y5)
+_WM(Y6,Y5)
+fmul 672(BX),Y5,Y5
+_xK(Y1,Y6,736,Y7)
+_ab(Y6,Y7)
+mq (DX),R11
+mv (R11)(R12*4),Y8
 mq 168(AX),R11
-LOAD(48(R11),R11,R12,Y6)
-xor Y6,Y5,Y5
-fmulu(672,Y5)
-shr $16,Y1,Y6
-and 736(BX),Y1,Y7
-itof Y6,Y6
-itof Y7,Y7
-LOAD((DX),R11,R12,Y8)
-mq 168(AX),R11
-LOAD((R11),R11,R12,Y9)
-xor Y9,Y8,Y8
-fadd Y4,Y8,Y8
-fmulu(768,Y6)
-fadd Y5,Y8,Y8
-fadd Y7,Y6,Y6
+mq (R11),R11
+_WM(Y9,Y8)
+_l1(Y4,Y8,768,Y6)
+_z4(Y5,Y8,Y7,Y6)
 fadd 800(BX),Y8,Y4
-mv Y4,96(R10)
-mv Y3,640(R10)
-fmulu(96,Y6)
-LOAD(120(DX),R11,R12,Y4)
-mq 168(AX),R11
-LOAD(120(R11),R11,R12,Y5)
-xor Y5,Y4,Y4
+_UK(Y4,96,R10,Y3,640)
+fmul 96(BX),Y6,Y6
+_RB(120,Y4)
+_WM(Y5,Y4)
 mv Y4,1184(R10)
-LOAD(168(DX),R11,R9,Y5)
-mv Y5,1728(R10)
-U(832,Y7)
-fcmp $2,Y6,Y7,Y9
-U(864,Y10)
-fcmp $2,Y6,Y10,Y11
-U(800,Y12)
-fcmp $1,Y6,Y12,Y13
+_FW(168,R11,R9,Y5,1728,R10)
+_Zh(832,BX,Y7,2,Y6,Y9)
+_Zh(864,BX,Y10,2,Y6,Y11)
+_Zh(800,BX,Y12,1,Y6,Y13)
 ftoi Y6,Y14
 fsub Y10,Y6,Y6
-LOAD(240(DX),R11,R12,Y15)
-fmulu(640,Y15)
+_FU(240,DX,R11,R12,Y15)
+fmul 640(BX),Y15,Y15
 and Y0,Y5,Y5
 xor 928(BX),Y9,Y9
 eq Y0,Y5,Y5
-andn Y9,Y11,Y2
-and Y11,Y9,Y9
-andn Y2,Y13,Y11
-and Y13,Y2,Y2
-ftoi Y6,Y6
-LOAD(216(DX),R11,R12,Y13)
-mq 168(AX),R11
-LOAD(216(R11),R11,R12,Y10)
-xor Y10,Y13,Y13
+_ve(Y9,Y11,Y2,Y13,Y6)
+_RB(216,Y13)
+_WM(Y10,Y13)
 fadd Y15,Y13,Y13
 and 960(BX),Y5,Y5
 and Y0,Y8,Y8
@@ -1722,10 +2368,8 @@ and 736(BX),Y8,Y8
 eq Y0,Y4,Y4
 or 992(BX),Y6,Y6
 fadd Y12,Y13,Y10
-U(928,Y15)
-pick Y9,Y6,Y15,Y9
-mv Y10,2272(R10)
-and 1024(BX),Y4,Y4
+_DW(928,BX,Y15,Y9,Y6)
+_ft(Y10,2272,1024,Y4)
 and Y0,Y13,Y13
 pick Y2,Y14,Y9,Y2
 eq Y0,Y13,Y13
@@ -1736,70 +2380,35 @@ mv Y11,2816(R10)
 umax Y8,Y5,Y5
 umax Y13,Y5,Y5
 mul 64(BX),Y11,Y11
-U(1088,Y2)
-sub Y5,Y2,Y4
+_vt(1088,BX,Y2,Y5,Y4)
 mv Y4,3360(R10)
-eq Y12,Y5,Y5
-andn Y3,Y5,Y5
+_9F(Y12,Y5,Y3)
 mv Y5,3904(R10)
 sub Y11,Y1,Y11
 mv Y11,4448(R10)
-addu(1120,Y1)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U6(800,Y0,1184,Y1,864,Y2,928,Y3,992,Y4,64,Y5)
-U(832,Y6)
-U(128,Y7)
+add 1120(BX),Y1,Y1
+_6f(8,32,l2)
+_Dy(800,BX,Y0,1184,Y1,864,Y2,928,Y3,992,Y4,64,Y5,832,Y6,128,Y7)
 l3:
-mv 4448(R9),Y8
-shr $16,Y8,Y8
-mv 4448(R9),Y9
-and 736(BX),Y9,Y9
-itof Y8,Y8
-itof Y9,Y9
-fmulu(768,Y8)
-fadd Y9,Y8,Y8
-fmulu(96,Y8)
-fcmp $2,Y8,Y6,Y9
-fcmp $2,Y8,Y2,Y10
-fcmp $1,Y8,Y0,Y11
-ftoi Y8,Y12
-fsub Y2,Y8,Y8
-xor Y3,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
-ftoi Y8,Y8
+_1V(4448,R9,Y8,16)
+_4m(4448,R9,Y9,736)
+_3s(Y8,Y9,768)
+_8WW(96,Y8,Y6,Y9,Y2,Y10,Y0,Y11,Y12,Y3,Y13)
 or Y4,Y8,Y8
-pick Y9,Y8,Y3,Y9
-pick Y13,Y12,Y9,Y13
-andn Y13,Y10,Y10
+_oc(Y9,Y8,Y3,Y13,Y12,Y10)
 mul Y10,Y5,Y8
-mv 2816(R9),Y9
-add Y10,Y9,Y9
+_EU(2816,R9,Y9,Y10)
 add 1152(BX),Y9,Y10
-mv 4448(R9),Y11
-sub Y8,Y11,Y11
-xor Y4,Y11,Y8
-xor Y4,Y5,Y12
-gt Y8,Y12,Y12
+_Wnm(4448,R9,Y4,Y5)
 sub Y5,Y11,Y8
-pick Y12,Y11,Y8,Y11
-pick Y12,Y9,Y10,Y12
+_5A(Y12,Y11,Y8,Y9,Y10)
 itof Y11,Y8
 itof Y12,Y9
-fmulu(160,Y8)
-fmulu(256,Y9)
-fadd Y1,Y8,Y8
-fadd Y1,Y9,Y9
-sub Y1,Y8,Y8
-sub Y1,Y9,Y9
+_tn(160,Y8,256,Y9)
+_TT(Y1,Y8,Y9)
 mul Y8,Y7,Y8
 mul 224(BX),Y9,Y9
-sub Y8,Y11,Y11
-sub Y9,Y12,Y12
+_1y(Y8,Y11,Y9,Y12)
 add Y11,Y7,Y8
 add 224(BX),Y12,Y9
 umin Y8,Y11,Y11
@@ -1809,182 +2418,79 @@ min 288(BX),Y12,Y12
 max Y0,Y11,Y11
 max Y0,Y12,Y12
 mul 32(BX),Y11,Y11
-add Y12,Y11,Y11
-umin 320(BX),Y11,Y11
-mv Y11,4992(R9)
-NEXT(32,R9,R8,l3)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(32,Y1)
-U(736,Y5)
-l4:
-mv 96(R10),Y7
-mv 640(R10),Y8
-STORE8(72(DX),R11,R9,Y9,Y8,Y7,Y8)
-mv 1184(R10),Y7
-mv 640(R10),Y8
-STORE8(144(DX),R11,R9,Y9,Y8,Y7,Y8)
-mv 1728(R10),Y7
-mv 640(R10),Y8
-STORE8(192(DX),R11,R9,Y9,Y8,Y7,Y8)
-mv 2272(R10),Y7
-mv 640(R10),Y8
-STORE8(264(DX),R11,R9,Y9,Y8,Y7,Y8)
-mv 3360(R10),Y7
-mv 3904(R10),Y8
-FAIL8(Y8,l5,120(AX),R11,R9,Y9,Y7,144(AX))
-mv 4992(R10),Y7
-shr $16,Y7,Y7
-mv 4992(R10),Y8
-and Y5,Y8,Y8
-itof Y7,Y7
-itof Y8,Y8
-fmulu(768,Y7)
-fadd Y8,Y7,Y7
-fmulu(352,Y7)
-fcmp $2,Y7,Y6,Y8
-fcmp $2,Y7,Y2,Y9
-fcmp $1,Y7,Y0,Y10
-ftoi Y7,Y11
-fsub Y2,Y7,Y7
-xor Y3,Y8,Y8
-andn Y8,Y9,Y12
-and Y9,Y8,Y8
-andn Y12,Y10,Y9
-and Y10,Y12,Y12
-ftoi Y7,Y7
+_qA(Y12,Y11,320)
+_WE(Y11,4992,32,l3,8)
+_UD(32,BX,Y1,736,Y5,l4)
+_TO(96,Y7,640,Y8,72,Y9,1184,144,1728,192,2272,264)
+_Pw(3360,R10,Y7,3904,Y8)
+_8N(Y8,l5,R11,R9,Y9,Y7)
+_FX(4992,R10,Y7,Y8,Y5)
+_3s(Y7,Y8,768)
+_8WW(352,Y7,Y6,Y8,Y2,Y9,Y0,Y10,Y11,Y3,Y12)
 or Y4,Y7,Y7
-pick Y8,Y7,Y3,Y8
-pick Y12,Y11,Y8,Y12
-andn Y12,Y9,Y9
-mul Y9,Y1,Y9
-mv 4992(R10),Y7
-sub Y9,Y7,Y7
-shr $16,Y7,Y8
-and Y5,Y7,Y9
-itof Y8,Y8
-itof Y9,Y9
-fmulu(768,Y8)
-fadd Y9,Y8,Y8
-fmulu(352,Y8)
-fcmp $2,Y8,Y6,Y9
-fcmp $2,Y8,Y2,Y10
-fcmp $1,Y8,Y0,Y11
-ftoi Y8,Y12
-fsub Y2,Y8,Y8
-xor Y3,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
-ftoi Y8,Y8
+_oc(Y8,Y7,Y3,Y12,Y11,Y9)
+_L1(Y9,Y1,4992,Y7)
+_Fw(16,Y7,Y8,Y5,Y9)
+_3s(Y8,Y9,768)
+_8WW(352,Y8,Y6,Y9,Y2,Y10,Y0,Y11,Y12,Y3,Y13)
 or Y4,Y8,Y8
-pick Y9,Y8,Y3,Y9
-pick Y13,Y12,Y9,Y13
-andn Y13,Y10,Y10
+_oc(Y9,Y8,Y3,Y13,Y12,Y10)
 mul Y10,Y1,Y10
 sub Y10,Y7,Y7
-xor Y4,Y7,Y8
-xor Y4,Y1,Y9
-gt Y8,Y9,Y9
-sub Y1,Y7,Y8
+_ZAp(Y4,Y7,Y8,Y1,Y9)
 pick Y9,Y7,Y8,Y9
-mv 640(R10),Y7
-STORE8(96(DX),R11,R9,Y8,Y7,Y9,Y7)
-inc(8,R9)
-NEXT(32,R10,R8,l4)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_hH(640,Y7,96,Y8,Y9)
+_5Q(8,R9,32,R10,R8,l4)
+_UU(16,DI,SI)
 
 TEXT ·seep_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(1600,Z1,1728,Z2,1792,Z3,1664,Z4,1856,Z5,1472,Z6)
-U6(64,Z7,1536,Z8,1984,Z9,128,Z10,2368,Z11,1280,Z12)
-U6(192,Z13,2176,Z14,256,Z15,448,Z16,704,Z17,0,Z18)
-U3(1344,Z19,2048,Z20,1920,Z21)
+_GD
+_9Ud(1600,1728,1792,1664,1856,1472,64,1536)
+_Dy(1984,BX,Z9,128,Z10,2368,Z11,1280,Z12,192,Z13,2176,Z14,256,Z15,448,Z16)
+_Ju(704,BX,Z17,0,Z18,1344,Z19,2048,Z20,1920,Z21)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
-add Z18,Z22,Z22
-lea (CX),R10
-U(2112,Z17)
-U(1408,Z18)
-l2:
+_pX
+_q6(X22,Z22,Z18)
+_UD(2112,BX,Z17,1408,Z18,l2)
 cmp $1,Z0,Z22,K1
 ml 156(AX),R11
-mq R9,R12
-SUBQ R11,R12
-LOAD(24(DX),R11,R12,Z23)
+_Hd(R9,R12,R11)
+_FU(24,DX,R11,R12,Z23)
 fmul Z12,Z23,Z23
-LOAD(48(DX),R11,R12,Z24)
-mq 168(AX),R11
-LOAD(48(R11),R11,R12,Z25)
-xor Z25,Z24,Z24
+_RB(48,Z24)
+_WM(Z25,Z24)
 fmul Z19,Z24,Z24
-shr $16,Z22,Z25
-and Z6,Z22,Z26
-itof Z25,Z25
-itof Z26,Z26
-LOAD((DX),R11,R12,Z27)
+_Fw(16,Z22,Z25,Z6,Z26)
+_ab(Z25,Z26)
+mq (DX),R11
+mv (R11)(R12*4),Z27
 mq 168(AX),R11
-LOAD((R11),R11,R12,Z28)
-xor Z28,Z27,Z27
+mq (R11),R11
+_WM(Z28,Z27)
 fadd Z23,Z27,Z27
 fmul Z8,Z25,Z25
-fadd Z24,Z27,Z27
-fadd Z26,Z25,Z25
+_z4(Z24,Z27,Z26,Z25)
 fadd Z1,Z27,Z23
 mv Z23,192(R10)
 mk K1,1280(R10)
 fmul Z13,Z25,Z25
-LOAD(120(DX),R11,R12,Z23)
-mq 168(AX),R11
-LOAD(120(R11),R11,R12,Z24)
-xor Z24,Z23,Z23
+_RB(120,Z23)
+_WM(Z24,Z23)
 mv Z23,2368(R10)
-LOAD(168(DX),R11,R9,Z24)
-mv Z24,3456(R10)
-fcmp $2,Z25,Z2,K2
-fcmp $1,Z25,Z1,K3
-ftoi Z25,Z26
-fsub Z2,Z25,Z28
-LOAD(240(DX),R11,R12,Z29)
+_FW(168,R11,R9,Z24,3456,R10)
+_W7(Z25,Z2,K2,Z1,K3,Z26,Z28)
+_FU(240,DX,R11,R12,Z29)
 fmul Z12,Z29,Z29
 and Z3,Z24,Z24
 fcmp $6,Z25,Z4,K4
 cmp $0,Z3,Z24,K5
-kandn K4,K2,K6
-kand K4,K2,K4
-kandn K6,K3,K2
-kand K6,K3,K6
+_yR(K4,K2,K6)
+_yR(K6,K3,K2)
 ftoi Z28,Z28
-LOAD(216(DX),R11,R12,Z24)
-mq 168(AX),R11
-LOAD(216(R11),R11,R12,Z25)
-xor Z25,Z24,Z24
+_RB(216,Z24)
+_WM(Z25,Z24)
 fadd Z29,Z24,Z24
-and Z3,Z27,Z27
-cmp $0,Z3,Z27,K3
+_wN(Z3,Z27,K3)
 and Z3,Z23,Z23
 VMOVUPS.Z Z6,K3,Z25
 cmp $0,Z3,Z23,K3
@@ -1998,66 +2504,30 @@ cmp $0,Z3,Z24,K4
 umax Z20,Z25,K3,Z25
 pickm Z1,Z26,K2,Z26
 mv Z26,5632(R10)
-umax Z21,Z25,K5,Z25
-umax Z17,Z25,K4,Z25
+_Dm(Z21,Z25,K5,Z17,K4)
 mul Z26,Z10,Z26
 sub Z25,Z14,Z23
 mv Z23,6720(R10)
 cmp $4,Z1,Z25,K1,K1
 mk K1,7808(R10)
 sub Z26,Z22,Z26
-mv Z26,8896(R10)
-add Z18,Z22,Z22
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U6(2304,Z20,320,Z21,512,Z22,384,Z23,576,Z24,640,Z25)
-l3:
-mv 8896(R9),Z26
-shr $16,Z26,Z26
-mv 8896(R9),Z27
-and Z6,Z27,Z27
-itof Z26,Z26
-itof Z27,Z27
-fmul Z8,Z26,Z26
-fadd Z27,Z26,Z26
-fmul Z26,Z13,Z26
-fcmp $2,Z26,Z2,K1
-fcmp $1,Z26,Z1,K2
-ftoi Z26,Z27
-fsub Z2,Z26,Z28
-fcmp $6,Z26,Z4,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z28,Z28
-mv Z5,Z26
-or Z9,Z28,K3,Z26
-pickm Z27,Z26,K4,Z27
-pickm Z1,Z27,K1,Z27
+_HI6(Z26,8896,Z18,Z22,16,64)
+_xf(2304,Z20,320,Z21,512,Z22,384,Z23,576,Z24,640,Z25,l3)
+_AG(8896,R9,Z26,Z27,Z6,Z8)
+_aP1(Z26,Z13,Z2,K1,Z1,K2,Z27,Z28,Z4,K3,K4,Z5,Z9)
 mul Z27,Z10,Z26
-mv 5632(R9),Z28
-add Z27,Z28,Z28
+_EU(5632,R9,Z28,Z27)
 add Z20,Z28,Z27
-mv 8896(R9),Z29
-sub Z26,Z29,Z29
-ucmp $1,Z10,Z29,K1
-sub Z10,Z29,Z26
-pickm Z29,Z26,K1,Z29
-pickm Z28,Z27,K1,Z28
+_Qq(8896,R9,Z29,Z26)
+_6X(Z10,Z29,K1,Z26)
+_0U5(Z29,Z26,K1,Z28,Z27)
 itof Z29,Z26
 itof Z28,Z27
-fmul Z26,Z21,Z26
-fmul Z27,Z22,Z27
-fadd Z11,Z26,Z26
-fadd Z11,Z27,Z27
-sub Z11,Z26,Z26
-sub Z11,Z27,Z27
+_BF(Z26,Z21,Z27,Z22)
+_TT(Z11,Z26,Z27)
 mul Z26,Z15,Z26
 mul Z27,Z16,Z27
-sub Z26,Z29,Z29
-sub Z27,Z28,Z28
+_1y(Z26,Z29,Z27,Z28)
 add Z29,Z15,Z26
 add Z28,Z16,Z27
 umin Z26,Z29,Z29
@@ -2069,1142 +2539,457 @@ max Z1,Z28,Z28
 mul Z29,Z7,Z29
 add Z28,Z29,Z29
 umin Z29,Z25,Z29
-mv Z29,9984(R9)
-NEXT(64,R9,R8,l3)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(704,Z25)
+_WE(Z29,9984,64,l3,16)
+mv 704(BX),Z25
 l4:
-mv 192(R10),Z26
-mk 1280(R10),K1
-STORE16(72(DX),R11,R9,K1,Z26)
-mv 2368(R10),Z26
-mk 1280(R10),K1
-STORE16(144(DX),R11,R9,K1,Z26)
-mv 3456(R10),Z26
-mk 1280(R10),K1
-STORE16(192(DX),R11,R9,K1,Z26)
-mv 4544(R10),Z26
-mk 1280(R10),K1
-STORE16(264(DX),R11,R9,K1,Z26)
+_YR(192,Z26,1280,K1,72,2368,144)
+_YR(3456,Z26,1280,K1,192,4544,264)
 mv 6720(R10),Z26
 mk 7808(R10),K1
-FAIL16(K1,l5,120(AX),R11,R9,Z26,144(AX))
-mv 9984(R10),Z26
-shr $16,Z26,Z26
-mv 9984(R10),Z27
-and Z6,Z27,Z27
-itof Z26,Z26
-itof Z27,Z27
-fmul Z8,Z26,Z26
-fadd Z27,Z26,Z26
-fmul Z26,Z25,Z26
-fcmp $2,Z26,Z2,K1
-fcmp $1,Z26,Z1,K2
-ftoi Z26,Z27
-fsub Z2,Z26,Z28
-fcmp $6,Z26,Z4,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z28,Z28
-mv Z5,Z26
-or Z9,Z28,K3,Z26
-pickm Z27,Z26,K4,Z27
-pickm Z1,Z27,K1,Z27
-mul Z27,Z7,Z27
-mv 9984(R10),Z26
-sub Z27,Z26,Z26
-shr $16,Z26,Z27
-and Z6,Z26,Z28
-itof Z27,Z27
-itof Z28,Z28
-fmul Z8,Z27,Z27
-fadd Z28,Z27,Z27
-fmul Z27,Z25,Z27
-fcmp $2,Z27,Z2,K1
-fcmp $1,Z27,Z1,K2
-ftoi Z27,Z28
-fsub Z2,Z27,Z29
-fcmp $6,Z27,Z4,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z29,Z29
-mv Z5,Z27
-or Z9,Z29,K3,Z27
-pickm Z28,Z27,K4,Z28
-pickm Z1,Z28,K1,Z28
+_Pc(K1,l5,R11,Z26,R9)
+_AG(9984,R10,Z26,Z27,Z6,Z8)
+_aP1(Z26,Z25,Z2,K1,Z1,K2,Z27,Z28,Z4,K3,K4,Z5,Z9)
+_L1(Z27,Z7,9984,Z26)
+_2P(Z26,Z27,Z6,Z28,Z8)
+_aP1(Z27,Z25,Z2,K1,Z1,K2,Z28,Z29,Z4,K3,K4,Z5,Z9)
 mul Z28,Z7,Z28
 sub Z28,Z26,Z26
-ucmp $1,Z7,Z26,K1
-sub Z7,Z26,Z27
+_6X(Z7,Z26,K1,Z27)
 pickm Z26,Z27,K1,Z26
-mk 1280(R10),K1
-STORE16(96(DX),R11,R9,K1,Z26)
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-mv Z25,Z17
-U3(0,Z18,2048,Z20,1920,Z21)
-JCS l1
-LEAVE((CX))
+_3S(1280,K1,96,Z26)
+_a2(16,64,l4,Z25,Z17)
+_Nn(0,BX,Z18,2048,Z20,1920,Z21)
+_S1(l1)
 
 TEXT ·shed_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2816)
-ml 164(AX),SI
-ml $0,DI
-U3(512,Y0,544,Y1,576,Y2)
+_GD
+_oD(2816,512,544,576)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X3,Y3)
-addu(0,Y3)
-lea (CX),R10
+_Ly
+_Y8(X3,Y3)
 l2:
-G(2816,Y4)
-gt Y3,Y4,Y5
-LOAD((DX),R11,R9,Y6)
-xor Y0,Y6,Y6
-LOAD(24(DX),R11,R9,Y7)
-xor Y0,Y7,Y7
-LOAD(72(DX),R11,R9,Y8)
+_C7(2816,CX,Y4,Y3,Y5)
+_Hi(DX,R11,R9,Y6)
+_At(Y0,Y6,Y7)
+_sl(72,DX,R11,R9,Y8)
 and Y1,Y8,Y8
 mv Y5,96(R10)
 mul 96(BX),Y6,Y5
-U(128,Y9)
-MULHIGH(Y6,Y9,Y10,Y11,Y12)
-U(96,Y10)
-MULHIGH(Y6,Y10,Y11,Y13,Y14)
+_SQ(128,BX,Y9,Y6,Y10,Y11,Y12)
+_SQ(96,BX,Y10,Y6,Y11,Y13,Y14)
 mul 320(BX),Y7,Y6
-U(352,Y11)
-MULHIGH(Y7,Y11,Y13,Y15,Y4)
-U(320,Y13)
-MULHIGH(Y7,Y13,Y15,Y9,Y10)
+_SQ(352,BX,Y11,Y7,Y13,Y15,Y4)
+_SQ(320,BX,Y13,Y7,Y15,Y9,Y10)
 eq Y2,Y8,Y7
 eq Y1,Y8,Y9
-LOAD(96(DX),R11,R9,Y15)
-and Y15,Y7,Y7
-and Y15,Y9,Y9
+_sl(96,DX,R11,R9,Y15)
+_Aa(Y15,Y7,Y9)
 xor Y0,Y8,Y8
-U(640,Y15)
+mv 640(BX),Y15
 gt Y8,Y15,Y8
-mv Y7,640(R10)
-mv Y9,1184(R10)
+_UK(Y7,640,R10,Y9,1184)
 andn 672(BX),Y8,Y8
-faddu(704,Y7)
+fadd 704(BX),Y7,Y7
 add Y12,Y5,Y5
-faddu(704,Y9)
-add 64(BX),Y5,Y11
-xor Y0,Y5,Y5
-xor Y0,Y12,Y12
-gt Y5,Y12,Y12
-xor Y0,Y11,Y11
-xor 64(BX),Y0,Y5
-gt Y11,Y5,Y5
-add Y1,Y14,Y11
-pick Y12,Y11,Y14,Y12
-add Y4,Y6,Y6
-add 288(BX),Y6,Y11
-xor Y0,Y6,Y6
-xor Y0,Y4,Y4
-gt Y6,Y4,Y4
-addu(160,Y12)
-xor Y0,Y11,Y11
-xor 288(BX),Y0,Y6
-gt Y11,Y6,Y6
+fadd 704(BX),Y9,Y9
+_Uu(64,Y5,Y11,Y0,Y12)
+_J2(Y0,Y11,64,Y5)
+_ot(Y1,Y14,Y11,Y12)
+_TA(Y4,Y6,288,Y11,Y0)
+add 160(BX),Y12,Y12
+_J2(Y0,Y11,288,Y6)
 add Y1,Y12,Y11
 add Y1,Y10,Y14
-pick Y5,Y11,Y12,Y5
-pick Y4,Y14,Y10,Y4
-xor 704(BX),Y7,Y7
-xor 704(BX),Y9,Y9
+_rh(Y5,Y11,Y12,Y4,Y14,Y10)
+_i7(704,Y7,Y9)
 itof Y5,Y10
-addu(384,Y4)
+add 384(BX),Y4,Y4
 add Y1,Y4,Y11
 shr $23,Y7,Y7
 pick Y6,Y11,Y4,Y6
-eq Y2,Y7,Y7
-andn 768(BX),Y7,Y7
+_sY(Y2,Y7,768)
 shr $23,Y9,Y9
-fmulu(224,Y10)
-itof Y6,Y4
+_aV(224,Y10,Y6,Y4)
 umax Y7,Y8,Y8
-eq Y2,Y9,Y9
-andn 800(BX),Y9,Y9
-faddu(832,Y10)
-fmulu(448,Y4)
+_sY(Y2,Y9,800)
+fadd 832(BX),Y10,Y10
+fmul 448(BX),Y4,Y4
 umax Y9,Y8,Y8
 mv Y8,1728(R10)
 sub 832(BX),Y10,Y10
-faddu(832,Y4)
+fadd 832(BX),Y4,Y4
 mul 192(BX),Y10,Y10
-sub 832(BX),Y4,Y4
-mul 416(BX),Y4,Y4
+_0T(832,Y4,416)
 sub Y10,Y5,Y5
-add 192(BX),Y5,Y7
-umin Y7,Y5,Y5
-min 256(BX),Y5,Y5
+_dO(192,Y5,Y7,256)
 max Y2,Y5,Y5
-sub Y4,Y6,Y6
-mul 32(BX),Y5,Y5
-add 416(BX),Y6,Y4
-umin Y4,Y6,Y6
-min 480(BX),Y6,Y6
+_sT(Y4,Y6,32,Y5)
+_dO(416,Y6,Y4,480)
 max Y2,Y6,Y6
-add Y6,Y5,Y5
-mv Y5,2272(R10)
-addu(864,Y3)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(960,Y3,1024,Y4,896,Y5)
-U(992,Y6)
+_JW(Y6,Y5,2272,R10)
+add 864(BX),Y3,Y3
+_ND(8,32,l2)
+_1R(960,BX,Y3,1024,Y4,896,Y5,992,Y6)
 l3:
-mv 96(R10),Y7
-STORE8(168(DX),R11,R9,Y8,Y7,Y5,Y7)
-mv 640(R10),Y7
-mv 96(R10),Y8
-STORE8(120(DX),R11,R9,Y9,Y8,Y7,Y8)
-mv 1184(R10),Y7
-mv 96(R10),Y8
-STORE8(144(DX),R11,R9,Y9,Y8,Y7,Y8)
-mv 2272(R10),Y7
-mv 96(R10),Y8
-STORE8(48(DX),R11,R9,Y9,Y8,Y7,Y8)
-mv 2272(R10),Y7
-mq 192(DX),R11
-GATHER8((R11)(Y7*4),Y8,Y9)
-mv 96(R10),Y7
-STORE8(216(DX),R11,R9,Y8,Y7,Y9,Y7)
+_hH(96,Y7,168,Y8,Y5)
+_Wv(640,Y7,96,Y8,120,Y9,1184,144,2272,48)
+mv Y8,(R11)(R9*4)
+_CP(2272,R10,Y7,192,R11,X7,R12,Y8,Y9)
+_hH(96,Y7,216,Y8,Y9)
 and Y3,Y9,Y9
 eq Y3,Y9,Y9
 and Y6,Y9,Y9
-mv 1728(R10),Y7
-umax Y9,Y7,Y7
+_z8(1728,R10,Y7,Y9)
 sub Y7,Y4,Y8
 eq Y2,Y7,Y7
-mv 96(R10),Y9
-andn Y9,Y7,Y7
-FAIL8(Y7,l4,120(AX),R11,R9,Y9,Y8,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l3)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_I3(96,Y9,Y7)
+_Qg(Y7,l4,Y9,Y8,l3)
+_UU(16,DI,SI)
 
 TEXT ·shed_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,5632)
-ml 164(AX),SI
-ml $0,DI
-U6(1152,Z0,1088,Z1,1408,Z2,1664,Z3,192,Z4,640,Z5)
-U6(1024,Z6,256,Z7,704,Z8,1344,Z9,128,Z10,576,Z11)
-U6(1536,Z12,1600,Z13,384,Z14,832,Z15,1792,Z16,1920,Z17)
-U(2048,Z18)
+_FV
+_gC(5632,1152,1088,1408,1664,192,640,1024,256)
+_Dy(704,BX,Z8,1344,Z9,128,Z10,576,Z11,1536,Z12,1600,Z13,384,Z14,832,Z15)
+_Nn(1792,BX,Z16,1920,Z17,2048,Z18)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X19,Z19)
-addu(0,Z19)
-lea (CX),R10
-G(5632,Z16)
-U(1216,Z17)
-U(320,Z18)
-l2:
-cmp $1,Z16,Z19,K1
-LOAD((DX),R11,R9,Z20)
-xor Z6,Z20,Z20
-LOAD(24(DX),R11,R9,Z21)
-xor Z6,Z21,Z21
-LOAD(72(DX),R11,R9,Z22)
+_pX
+_Yp(X19,Z19,5632,CX,Z16)
+_UD(1216,BX,Z17,320,Z18,l2)
+_MY(Z16,Z19,R11,R9,Z20)
+_At(Z6,Z20,Z21)
+_sl(72,DX,R11,R9,Z22)
 and Z1,Z22,Z22
 mk K1,192(R10)
-mul Z4,Z20,Z23
-MULHIGH(Z20,Z7,Z24,Z25,Z26)
-MULHIGH(Z20,Z4,Z24,Z25,Z27)
-mul Z5,Z21,Z20
-MULHIGH(Z21,Z8,Z24,Z25,Z28)
-MULHIGH(Z21,Z5,Z24,Z25,Z29)
+_Wu(Z4,Z20,Z23,Z7,Z24,Z25,Z26,Z27)
+_Wu(Z5,Z21,Z20,Z8,Z24,Z25,Z28,Z29)
 cmp $0,Z0,Z22,K1
 cmp $0,Z1,Z22,K2
-LOAD(96(DX),R11,R9,Z21)
+_sl(96,DX,R11,R9,Z21)
 VMOVUPS.Z Z21,K1,Z24
 VMOVUPS.Z Z21,K2,Z21
 ucmp $1,Z17,Z22,K1
-mv Z24,1280(R10)
-mv Z21,2368(R10)
+_UK(Z24,1280,R10,Z21,2368)
 pickm Z0,Z9,K1,Z22
 fadd Z2,Z24,Z24
 add Z26,Z23,Z23
 fadd Z2,Z21,Z21
-add Z23,Z10,Z25
-ucmp $1,Z26,Z23,K1
-ucmp $1,Z10,Z25,K2
-mv Z27,Z23
-add Z1,Z27,K1,Z23
-add Z28,Z20,Z20
-add Z20,Z11,Z25
-ucmp $1,Z28,Z20,K1
+_Vw(Z23,Z10,Z25,Z26,K1,K2)
+_nW(Z27,Z23,Z1,K1)
+_BFq(Z28,Z20,Z11,Z25,K1)
 add Z23,Z18,Z23
-ucmp $1,Z11,Z25,K3
-mv Z23,Z20
-add Z1,Z23,K2,Z20
-mv Z29,Z23
-add Z1,Z29,K1,Z23
-xor Z2,Z24,Z24
-xor Z2,Z21,Z21
+_Yo(Z11,Z25,K3,Z23,Z20,Z1,K2)
+_nW(Z29,Z23,Z1,K1)
+_j6(Z2,Z24,Z21)
 itof Z20,Z25
-addu(768,Z23)
+add 768(BX),Z23,Z23
 shr $23,Z24,Z24
-mv Z23,Z26
-add Z1,Z23,K3,Z26
+_nW(Z23,Z26,Z1,K3)
 cmp $0,Z0,Z24,K1
 pickm Z0,Z12,K1,Z23
 shr $23,Z21,Z21
-fmulu(448,Z25)
-itof Z26,Z24
+_aV(448,Z25,Z26,Z24)
 umax Z23,Z22,Z22
-cmp $0,Z0,Z21,K1
-pickm Z0,Z13,K1,Z21
-fadd Z3,Z25,Z25
-fmulu(896,Z24)
+_Dv(Z0,Z21,K1,Z13)
+_l1(Z3,Z25,896,Z24)
 umax Z21,Z22,Z22
 mv Z22,3456(R10)
-sub Z3,Z25,Z25
-fadd Z3,Z24,Z24
+_8E(Z3,Z25,Z24)
 mul Z25,Z14,Z25
-sub Z3,Z24,Z24
-mul Z24,Z15,Z24
+_r7(Z3,Z24,Z15)
 sub Z25,Z20,Z20
-add Z20,Z14,Z21
-umin Z21,Z20,Z20
-min 512(BX),Z20,Z20
-max Z0,Z20,Z20
-sub Z24,Z26,Z26
-mul 64(BX),Z20,Z20
-add Z26,Z15,Z21
-umin Z21,Z26,Z26
-min 960(BX),Z26,Z26
-max Z0,Z26,Z26
-add Z26,Z20,Z20
-mv Z20,4544(R10)
-addu(2112,Z19)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(1792,Z19,1920,Z20,2048,Z21)
-U(1984,Z22)
+_v7(Z20,Z14,Z21)
+_Qa(512,Z20,Z0)
+_sT(Z24,Z26,64,Z20)
+_v7(Z26,Z15,Z21)
+_Qa(960,Z26,Z0)
+_JW(Z26,Z20,4544,R10)
+add 2112(BX),Z19,Z19
+_ND(16,64,l2)
+_1R(1792,BX,Z19,1920,Z20,2048,Z21,1984,Z22)
 l3:
-mk 192(R10),K1
-STORE16(168(DX),R11,R9,K1,Z19)
-mv 1280(R10),Z23
-mk 192(R10),K1
-STORE16(120(DX),R11,R9,K1,Z23)
-mv 2368(R10),Z23
-mk 192(R10),K1
-STORE16(144(DX),R11,R9,K1,Z23)
-mv 4544(R10),Z23
-mk 192(R10),K1
-STORE16(48(DX),R11,R9,K1,Z23)
-mv 4544(R10),Z23
-mq 192(DX),R11
-GATHER16((R11)(Z23*4),K1,Z24)
-mk 192(R10),K1
-STORE16(216(DX),R11,R9,K1,Z24)
-and Z20,Z24,Z24
-cmp $0,Z20,Z24,K1
+_3S(192,K1,168,Z19)
+_YR(1280,Z23,192,K1,120,2368,144)
+_85(4544,Z23,192,K1,48)
+_Qw(4544,R10,Z23,192,R11,X23,R12,K1,Z24)
+_3S(192,K1,216,Z24)
+_wN(Z20,Z24,K1)
 mv 3456(R10),Z23
 umax Z22,Z23,K1,Z23
 sub Z23,Z21,Z24
-mk 192(R10),K1
-cmp $4,Z0,Z23,K1,K1
-FAIL16(K1,l4,120(AX),R11,R9,Z24,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l3)
-inc(16,DI)
-CMPQ DI,SI
-mv Z19,Z16
-mv Z20,Z17
-mv Z21,Z18
-JCS l1
-LEAVE((CX))
+_do(192,Z0,Z23,l4,Z24)
+l4:
+_a2(16,64,l3,Z19,Z16)
+_FXI(Z20,Z17,Z21,Z18)
+_S1(l1)
 
 TEXT ·fadePlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,5536)
-ml 164(AX),SI
-ml $0,DI
-U3(672,Y0,736,Y1,704,Y2)
+_GD
+_oD(5536,672,736,704)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(928,Y3,832,Y4,992,Y5,96,Y6,352,Y7,128,Y8)
-U3(384,Y9,800,Y10,64,Y11)
-l2:
-LOAD((DX),R11,R9,Y12)
-mv Y12,96(R10)
-fcmp $2,Y0,Y12,Y12
-mv Y12,640(R10)
+_X4(928,832,992,96,352,128,384,800,64)
+_16(Y12)
+_E3(Y12)
 xor Y2,Y12,Y13
-VTESTPS Y13,Y13
-JEQ l3
-xor 32(BX),Y2,Y13
+_Ug(Y13,Y2)
 mv Y13,1184(R10)
-LOAD(24(DX),R11,R9,Y14)
-xor Y1,Y14,Y14
-LOAD(72(DX),R11,R9,Y15)
-xor Y1,Y15,Y15
-or 608(BX),Y13,Y13
-mul Y6,Y14,Y2
-MULHIGH(Y14,Y8,Y0,Y5,Y3)
-MULHIGH(Y14,Y6,Y0,Y5,Y8)
-mul Y7,Y15,Y0
-MULHIGH(Y15,Y9,Y5,Y14,Y6)
-MULHIGH(Y15,Y7,Y5,Y14,Y9)
-andn Y13,Y12,Y12
-pick Y12,768(BX),Y10,Y12
-mv Y12,1728(R10)
-add Y3,Y2,Y2
-add Y2,Y11,Y5
-xor Y1,Y2,Y2
-xor Y1,Y3,Y3
-gt Y2,Y3,Y3
-xor Y1,Y5,Y2
-xor Y1,Y11,Y12
-gt Y2,Y12,Y12
-add Y4,Y8,Y2
-pick Y3,Y2,Y8,Y3
-shr $8,Y5,Y5
-itof Y5,Y5
-add Y6,Y0,Y0
-addu(160,Y3)
+_vO(24,Y14,Y1)
+_vO(72,Y15,Y1)
+_2vj
+_nLG(768)
+_VA(Y2,Y11,Y5,Y1)
+_xV
+_ot(Y4,Y8,Y2,Y3)
+_LS(Y5)
+_x8O(Y6,Y0,Y3)
 add 320(BX),Y0,Y2
 add Y4,Y3,Y8
-xor Y1,Y2,Y13
-xor 320(BX),Y1,Y14
-gt Y13,Y14,Y14
+_sJ(Y1,Y2,Y13,320,Y14)
 pick Y12,Y8,Y3,Y12
-xor Y1,Y0,Y0
-xor Y1,Y6,Y6
-gt Y0,Y6,Y6
-fmulu(896,Y5)
-add Y4,Y9,Y0
-pick Y6,Y0,Y9,Y6
-shr $8,Y2,Y2
-itof Y2,Y2
-addu(416,Y6)
+_vk(Y1,Y0,Y6)
+fmul 896(BX),Y5,Y5
+_ot(Y4,Y9,Y0,Y6)
+_a7t(Y2,Y6)
 fsub 928(BX),Y5,Y5
-add Y4,Y6,Y0
-pick Y14,Y0,Y6,Y14
-fmulu(896,Y2)
-faddu(192,Y5)
-mv Y5,2272(R10)
+_ot(Y4,Y6,Y0,Y14)
+_fQ(896,Y2,Y5,2272)
 fsub 928(BX),Y2,Y2
-VROUNDPS $9,Y5,Y0
-faddu(448,Y2)
-mv Y2,2816(R10)
-VROUNDPS $9,Y2,Y3
-fsub Y0,Y5,Y5
-fadd 960(BX),Y0,Y6
-U(928,Y8)
+_Vm(Y5,Y2,2816)
+_6bX(Y2,Y3,Y5,960)
+mv 928(BX),Y8
 fcmp $2,Y5,Y8,Y5
-fsub Y3,Y2,Y2
-fadd 960(BX),Y3,Y9
-pick Y5,Y6,Y0,Y5
-mv Y5,3360(R10)
-U(992,Y0)
-fcmp $2,Y5,Y0,Y6
-fcmp $1,672(BX),Y5,Y13
-ftoi Y5,Y5
+_OL(Y3,Y2,960,Y9)
+_DEj(Y5,992)
+_U8n(672,Y5,Y13)
 fcmp $2,Y2,Y8,Y2
-xor 704(BX),Y6,Y6
-andn Y6,Y13,Y15
-and Y13,Y6,Y6
-pick Y6,Y1,Y5,Y6
-pick Y2,Y9,Y3,Y2
-mv Y2,3904(R10)
+_Kj(704,Y6,Y13,Y15)
+_sE(Y6,Y5,Y2,3904)
 andn Y6,Y15,Y15
-fcmp $2,Y2,Y0,Y3
-fcmp $1,672(BX),Y2,Y5
-ftoi Y2,Y2
-add Y15,Y12,Y12
-mv Y12,4448(R10)
-xor 704(BX),Y3,Y3
-andn Y3,Y5,Y6
-and Y5,Y3,Y3
-pick Y3,Y1,Y2,Y3
-andn Y3,Y6,Y6
-add Y6,Y14,Y14
-mv Y14,4992(R10)
-U(704,Y2)
-mv Y8,Y3
-mv Y0,Y5
-U(96,Y6)
-U(384,Y9)
-l3:
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-U(672,Y0)
-U(128,Y8)
-JCS l2
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X12,Y12)
-addu(0,Y12)
-lea (CX),R10
-G(5536,Y1)
+_ZA(Y2,Y0,Y3,672,Y5)
+_JW(Y15,Y12,4448,R10)
+_Kj(704,Y3,Y5,Y6)
+_570(Y3,Y2,Y14,4992)
+mv 704(BX),Y2
+_FXI(Y8,Y3,Y0,Y5)
+_UD(96,BX,Y6,384,Y9,l3)
+_im(672)
+_ok(l2)
+_ge(8)
+_Yp(X12,Y12,5536,CX,Y1)
 l4:
-gt Y12,Y1,Y3
-mv 640(R10),Y4
-xor Y2,Y4,Y4
-VTESTPS Y4,Y4
-JEQ l5
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l6
-mv 4448(R10),Y4
-itof Y4,Y4
-mv 4992(R10),Y5
-itof Y5,Y5
-mv 1728(R10),Y6
-fmin 640(BX),Y6,Y6
-fmulu(256,Y4)
-fmulu(512,Y5)
-VROUNDPS $9,Y4,Y4
-VROUNDPS $9,Y5,Y5
-U(1024,Y7)
-fcmp $2,Y4,Y7,Y8
-U(992,Y9)
-fcmp $2,Y4,Y9,Y10
-fcmp $1,Y0,Y4,Y11
-ftoi Y4,Y4
-fcmp $2,Y5,Y7,Y13
-fcmp $2,Y5,Y9,Y14
-fcmp $1,Y0,Y5,Y15
+_Z1(Y12,Y3,Y2)
+_1T(4448)
+_UY(4992,Y5,1728,Y6)
+_4i(640)
+_IR(1024)
+mv 992(BX),Y9
+_4R(Y10,Y11)
 ftoi Y5,Y5
-xor Y2,Y8,Y8
-andn Y8,Y10,Y1
-and Y10,Y8,Y8
-andn Y1,Y11,Y10
-and Y11,Y1,Y1
-U(1056,Y11)
-pick Y8,Y4,Y11,Y8
-xor Y2,Y13,Y13
-andn Y13,Y14,Y4
-and Y14,Y13,Y13
-pick Y1,736(BX),Y8,Y1
-andn Y4,Y15,Y8
-and Y15,Y4,Y4
-pick Y13,Y5,Y11,Y13
-andn Y1,Y10,Y10
-pick Y4,736(BX),Y13,Y4
-mul 224(BX),Y10,Y10
-andn Y4,Y8,Y8
-mul 480(BX),Y8,Y8
-mv 4448(R10),Y1
-sub Y10,Y1,Y1
-mv 4992(R10),Y4
-sub Y8,Y4,Y4
+_lxf(Y2,Y10,Y11,1056)
+_pl(Y2,736)
+_DQ(Y11)
+_ke(Y10,736)
+_8r
+_FP(4448,Y1,Y10,4992,Y4,Y8)
 l6:
-mv 4448(R10),Y5
-U(32,Y7)
-pick Y7,Y5,Y1,Y5
-mv 4992(R10),Y1
-pick Y7,Y1,Y4,Y1
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l7
-gt Y5,Y0,Y4
-add 224(BX),Y5,Y8
-gt Y1,Y0,Y9
-add 480(BX),Y1,Y10
+_3Z(4448,Y1,4992)
+_W1(Y1)
+_eW(Y1,Y10)
 l7:
-mv 1184(R10),Y11
-andn Y11,Y4,Y11
-mv 1184(R10),Y13
-and Y4,Y13,Y13
-pick Y13,Y8,Y5,Y13
-mv 1184(R10),Y4
-and Y9,Y4,Y4
-pick Y4,Y10,Y1,Y4
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l8
-U(224,Y1)
-gt Y13,Y1,Y5
-sub Y1,Y13,Y8
-U(480,Y10)
-gt Y4,Y10,Y14
-sub Y10,Y4,Y15
+_nT(1184,Y11,Y10,Y1)
+_1l(Y1)
+_Zv(Y1,Y10)
 l8:
-andn Y11,Y5,Y5
-mv 1184(R10),Y1
-andn Y1,Y9,Y9
-pick Y5,Y8,Y13,Y5
-andn Y9,Y14,Y14
-pick Y14,Y15,Y4,Y14
-mv 2272(R10),Y1
-mv 3360(R10),Y4
-fsub Y4,Y1,Y1
-min 288(BX),Y5,Y4
-mv 2816(R10),Y8
-mv 3904(R10),Y9
-fsub Y9,Y8,Y8
-max Y0,Y4,Y4
-min 544(BX),Y14,Y9
-max Y0,Y9,Y9
-sub Y4,Y5,Y5
-itof Y5,Y5
-sub Y9,Y14,Y14
-itof Y14,Y14
-mv 96(R10),Y10
-fmulu(576,Y10)
-mv 1184(R10),Y11
-mv 640(R10),Y13
-andn Y11,Y13,Y13
-mv 2272(R10),Y11
-and 1056(BX),Y11,Y11
-mv 1728(R10),Y15
-pick Y13,Y6,Y15,Y13
-fcmp $2,800(BX),Y11,Y11
-fadd Y5,Y1,Y1
-mv 2816(R10),Y5
-and 1056(BX),Y5,Y5
-fadd Y14,Y8,Y8
-fcmp $2,800(BX),Y5,Y5
+_v9(Y11,1184,Y1)
+_vDh
+_BN(2272,Y1,3360,2816,3904)
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_3t(Y10,1184,Y11,2272,1056)
+_Sm(1728,800,Y11,Y1)
+_Sg(2816,1056,800)
 l5:
-mv 640(R10),Y6
-andn Y4,Y6,Y6
-mv 640(R10),Y4
-andn Y9,Y4,Y4
-mv 640(R10),Y7
-andn Y1,Y7,Y7
-mv 640(R10),Y1
-andn Y8,Y1,Y1
-STORE8(48(DX),R11,R9,Y8,Y3,Y6,Y6)
-STORE8(96(DX),R11,R9,Y6,Y3,Y4,Y4)
-fadd Y0,Y7,Y4
-fadd Y0,Y1,Y6
-STORE8(120(DX),R11,R9,Y8,Y3,Y4,Y4)
-STORE8(144(DX),R11,R9,Y4,Y3,Y6,Y6)
-mv 640(R10),Y4
-xor Y2,Y4,Y4
-mv 640(R10),Y6
-pick Y6,1088(BX),Y10,Y6
-mv 640(R10),Y8
+_iS(640,Y1)
+_4g(48,Y3,96)
+_IB(Y1,120,Y3,144)
+_KZ(640,R10,Y4,Y2)
+_kN(640,1088,Y10,Y8)
 xor Y2,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l9
-and 1056(BX),Y7,Y7
-and 1056(BX),Y1,Y1
-fcmp $0,Y7,Y7,Y8
-fmax Y1,Y7,Y1
-fmul 1120(BX),Y6,Y9
-fcmp $2,Y13,Y6,Y13
+_Wn(Y8,l9)
+_D0(1056,Y7,Y8)
+_yy(1120,Y9)
 pick Y8,Y1,Y7,Y8
-and Y11,Y13,Y13
-fcmp $2,Y9,Y8,Y8
-and Y5,Y13,Y13
+_Zqg(Y11,Y9,Y8)
 l9:
 andn Y4,Y8,Y8
-and Y13,Y4,Y4
-pick Y8,1088(BX),Y6,Y8
-mv 640(R10),Y1
+_Z3(1088)
 or Y1,Y4,Y4
-andn 1152(BX),Y4,Y1
-andn Y3,Y4,Y4
+_r3(1152,Y4,Y1,Y3)
 fadd Y0,Y8,Y8
-STORE8(168(DX),R11,R9,Y5,Y3,Y8,Y3)
-U(1184,Y3)
-sub Y1,Y3,Y1
-FAIL8(Y4,l10,120(AX),R11,R9,Y5,Y1,144(AX))
-addu(864,Y12)
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-G(5536,Y1)
-JCS l4
-inc(16,DI)
-CMPQ DI,SI
-U(736,Y1)
-JCS l1
-LEAVE((CX))
+_Gi(168,R11,R9,Y5,Y3,Y8)
+_tF(1184,BX,Y3,Y1)
+_8N(Y4,l10,R11,R9,Y5,Y1)
+_9a(864,Y12,8,32)
+mv 5536(CX),Y1
+_Vy(l4,16,DI,SI)
+_uZ(736,BX,Y1,l1)
 
 TEXT ·fadePlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,11072)
-ml 164(AX),SI
-ml $0,DI
-U6(1344,Z0,1984,Z1,2112,Z2,1472,Z3,1856,Z4,1600,Z5)
-U6(1664,Z6,2048,Z7,448,Z8,960,Z9,192,Z10,704,Z11)
-U6(256,Z12,768,Z13,128,Z14,640,Z15,1792,Z16,1920,Z17)
-U3(2176,Z18,2304,Z19,2368,Z20)
-U(1536,Z21)
-U(320,Z22)
+_FV
+_gC(11072,1344,1984,2112,1472,1856,1600,1664,2048)
+_Dy(448,BX,Z8,960,Z9,192,Z10,704,Z11,256,Z12,768,Z13,128,Z14,640,Z15)
+_04(1792,BX,Z16,1920,Z17,2176,Z18,2304,Z19,2368,Z20,1536,Z21,320,Z22)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(832,Z23,384,Z24,896,Z25)
-mk 64(BX),K1
-mk 1216(BX),K2
-l2:
-LOAD((DX),R11,R9,Z26)
-mv Z26,192(R10)
-fcmp $2,Z0,Z26,K3
+_aH
+_ki(832,384,896)
+_16(Z26)
+_iB(Z26,192,2)
 mk K3,1280(R10)
-KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l3
-KNOTW K1,K4
+_qN
 mk K4,2368(R10)
-LOAD(24(DX),R11,R9,Z26)
-xor Z3,Z26,Z26
-LOAD(72(DX),R11,R9,Z27)
-xor Z3,Z27,Z27
-KORW K4,K2,K4
-mul Z10,Z26,Z28
-MULHIGH(Z26,Z12,Z29,Z30,Z31)
-MULHIGH(Z26,Z10,Z29,Z30,Z12)
-mul Z11,Z27,Z26
-MULHIGH(Z27,Z13,Z29,Z30,Z10)
-MULHIGH(Z27,Z11,Z29,Z30,Z13)
-kandn K4,K3,K4
-pickm Z21,Z5,K4,Z27
-mv Z27,3456(R10)
-add Z31,Z28,Z28
-add Z28,Z14,Z27
-ucmp $1,Z31,Z28,K3
-ucmp $1,Z14,Z27,K4
-mv Z12,Z28
-add Z6,Z12,K3,Z28
-shr $8,Z27,Z27
-itof Z27,Z27
+_vO(24,Z26,Z3)
+_vO(72,Z27,Z3)
+_FEU(Z10,Z12)
+_k2(Z11,Z27,Z26,Z13,Z29,Z30,Z10)
+_j1(Z21,Z5,Z27,3456,Z31,Z28,Z14)
+_nW(Z12,Z28,Z6,K3)
+_LS(Z27)
 add Z10,Z26,Z26
 add Z28,Z22,Z28
-add Z26,Z15,Z12
-ucmp $1,Z15,Z12,K3
-mv Z28,Z29
-add Z6,Z28,K4,Z29
+_yg(Z26,Z15,Z12,Z28,Z6)
 ucmp $1,Z10,Z26,K4
 fmul Z16,Z27,Z27
-mv Z13,Z10
-add Z6,Z13,K4,Z10
-shr $8,Z12,Z12
-itof Z12,Z12
+_nW(Z13,Z10,Z6,K4)
+_LS(Z12)
 add Z10,Z23,Z10
 fsub Z4,Z27,Z27
-mv Z10,Z13
-add Z6,Z10,K3,Z13
+_nW(Z10,Z13,Z6,K3)
 fmul Z16,Z12,Z12
-fadd Z27,Z24,Z27
-mv Z27,4544(R10)
-fsub Z4,Z12,Z12
-VRNDSCALEPS $9,Z27,Z10
-fadd Z12,Z25,Z12
-mv Z12,5632(R10)
-VRNDSCALEPS $9,Z12,Z26
-fsub Z10,Z27,Z27
-fcmp $2,Z27,Z4,K3
-fsub Z26,Z12,Z12
-mv Z10,Z27
-fadd Z17,Z10,K3,Z27
-mv Z27,6720(R10)
-fcmp $1,Z0,Z27,K3
+_lP(Z27,Z24,4544)
+_5D(Z4,Z12,Z27,Z10)
+_lP(Z12,Z25,5632)
+_xIb(Z12,Z26,Z10,Z27,Z4)
+_hQ(Z10,Z27,Z17,K3)
+_iB(Z27,6720,1)
 ftoi Z27,Z10
 fcmp $2,Z12,Z4,K4
-fcmp $6,Z27,Z1,K5
-kandn K5,K3,K6
-kand K5,K3,K5
-pickm Z3,Z10,K5,Z10
-mv Z26,Z12
-fadd Z17,Z26,K4,Z12
-mv Z12,7808(R10)
+_wd(Z27,Z1,K5,K6,Z3,Z10)
+_9h(Z26,Z12,Z17,K4,7808,R10)
 pickm Z0,Z10,K6,Z10
-fcmp $1,Z0,Z12,K3
-ftoi Z12,Z26
-add Z10,Z29,Z29
-mv Z29,8896(R10)
-fcmp $6,Z12,Z1,K4
-kandn K4,K3,K5
-kand K4,K3,K4
-pickm Z3,Z26,K4,Z26
-pickm Z0,Z26,K5,Z26
-add Z26,Z13,Z13
-mv Z13,9984(R10)
-U3(192,Z10,256,Z12,768,Z13)
+_9N(Z12,Z26)
+_JW(Z10,Z29,8896,R10)
+_QK(Z12,Z1,Z3,Z26)
+_JW(Z26,Z13,9984,R10)
+_Nn(192,BX,Z10,256,Z12,768,Z13)
 l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X26,Z26)
-addu(0,Z26)
-lea (CX),R10
-G(11072,Z11)
-U6(2432,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17)
-U(1152,Z21)
-U(2240,Z22)
+_IEU(16,64)
+_Yp(X26,Z26,11072,CX,Z11)
+_Dy(2432,BX,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2240,Z22)
 l4:
 cmp $1,Z11,Z26,K1
-mk 1280(R10),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l5
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l6
-mv 8896(R10),Z23
-itof Z23,Z23
-mv 9984(R10),Z24
-itof Z24,Z24
-mv 3456(R10),Z25
+_mC(1280,K2,l5)
+_fx(64,8896,Z23)
+_UY(9984,Z24,3456,Z25)
 fmin Z13,Z25,Z25
-fmul Z23,Z14,Z23
-fmul Z24,Z15,Z24
-VRNDSCALEPS $9,Z23,Z23
-VRNDSCALEPS $9,Z24,Z24
-fcmp $2,Z23,Z1,K2
-fcmp $1,Z0,Z23,K3
-ftoi Z23,Z27
-fcmp $2,Z24,Z1,K4
-fcmp $1,Z0,Z24,K5
-ftoi Z24,Z28
-fcmp $6,Z23,Z7,K6
-kandn K6,K2,K7
-kand K6,K2,K6
-kandn K7,K3,K2
-kand K7,K3,K7
+_Tl(Z14,Z15)
+_Af(Z23,Z1,K2,Z0,K3,Z27)
+_Af(Z24,Z1,K4,Z0,K5,Z28)
+_uV(Z23,Z7,K6,K2,K7,K3)
 pickm Z27,Z2,K6,Z27
-fcmp $6,Z24,Z7,K3
-kandn K3,K4,K6
-kand K3,K4,K3
-pickm Z3,Z27,K7,Z27
-kandn K6,K5,K4
-kand K6,K5,K6
-pickm Z28,Z2,K3,Z28
-pickm Z0,Z27,K2,Z27
+_PT(Z24,Z7,K3,K4,K6)
+_nw2(Z3,Z27)
+_7H(Z28,Z2,K3,Z27,K2)
 pickm Z3,Z28,K6,Z28
 mul Z27,Z8,Z27
-pickm Z0,Z28,K4,Z28
-mul Z28,Z9,Z28
-mv 8896(R10),Z23
-sub Z27,Z23,Z23
-mv 9984(R10),Z24
-sub Z28,Z24,Z24
+_GO7(Z28,K4,Z9)
+_FP(8896,Z23,Z27,9984,Z24,Z28)
 l6:
 mv 8896(R10),Z27
-mk 64(BX),K2
-pickm Z27,Z23,K2,Z27
-mv 9984(R10),Z23
-pickm Z23,Z24,K2,Z23
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l7
-cmp $1,Z0,Z27,K3
-add Z27,Z8,Z24
-cmp $1,Z0,Z23,K4
-add Z23,Z9,Z28
+_ju(Z27,Z23,9984,Z24)
+_iK(Z27,Z8,Z24)
+_Kz(Z23,K4,Z9,Z28)
 l7:
-mk 2368(R10),K5
-kandn K5,K3,K5
-mk 2368(R10),K6
-kand K6,K3,K6
-pickm Z24,Z27,K6,Z24
-mk 2368(R10),K3
-kand K3,K4,K3
-pickm Z28,Z23,K3,Z28
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l8
-cmp $1,Z8,Z24,K3
-sub Z8,Z24,Z23
-cmp $1,Z9,Z28,K6
-sub Z9,Z28,Z27
+_bJX(2368)
+_64(Z24,Z27,2368)
+_93(Z28,Z23,Z8,Z24)
+_5j(Z9,Z28,K6,Z27)
 l8:
-kandn K5,K3,K5
-mk 2368(R10),K3
-kandn K3,K4,K3
-pickm Z23,Z24,K5,Z23
-kandn K3,K6,K3
-pickm Z27,Z28,K3,Z27
-mv 4544(R10),Z24
-mv 6720(R10),Z28
-fsub Z28,Z24,Z24
-min Z23,Z16,Z28
-mv 5632(R10),Z29
-mv 7808(R10),Z30
-fsub Z30,Z29,Z29
-max Z0,Z28,Z28
-min Z27,Z17,Z30
-max Z0,Z30,Z30
-sub Z28,Z23,Z23
-itof Z23,Z23
-sub Z30,Z27,Z27
-itof Z27,Z27
-mv 192(R10),Z31
-fmul Z21,Z31,Z31
-mk 2368(R10),K3
-mk 1280(R10),K4
-kandn K3,K4,K3
-mv 4544(R10),Z1
-and Z2,Z1,Z1
-mv 3456(R10),Z3
-pickm Z25,Z3,K3,Z25
-fcmp $2,Z5,Z1,K3
-fadd Z23,Z24,Z24
-mv 5632(R10),Z1
-and Z2,Z1,Z1
+_L5(2368)
+_4K(Z23,Z24)
+_Cd(Z27,Z28,4544,Z24,6720)
+_fK(Z16,Z28,5632,7808)
+_gD(Z27,Z17,Z28)
+_rZu(Z27,Z21,2368)
+_kv(4544,Z1,Z2,3456,Z3,Z25)
+_34(Z5,Z1,5632,Z2)
 fadd Z27,Z29,Z29
-fcmp $2,Z5,Z1,K4
-U(1984,Z1)
-U(1472,Z3)
-l5:
-mk 1280(R10),K2
-pickm Z0,Z28,K2,Z28
-mk 1280(R10),K2
-pickm Z0,Z30,K2,Z30
-mk 1280(R10),K2
-pickm Z0,Z24,K2,Z24
-mk 1280(R10),K2
-pickm Z0,Z29,K2,Z29
-STORE16(48(DX),R11,R9,K1,Z28)
-STORE16(96(DX),R11,R9,K1,Z30)
-fadd Z0,Z24,Z23
-fadd Z0,Z29,Z27
-STORE16(120(DX),R11,R9,K1,Z23)
-STORE16(144(DX),R11,R9,K1,Z27)
-mk 1280(R10),K2
-KNOTW K2,K2
-mk 1280(R10),K5
-pickm Z18,Z31,K5,Z31
-mk 1280(R10),K5
-KNOTW K5,K5
-KORTESTW K5,K5
-JEQ l9
-and Z2,Z24,Z24
-and Z2,Z29,Z29
-fcmp $0,Z24,Z24,K5
-fmul Z22,Z31,Z23
-mv Z24,Z27
-fmax Z29,Z24,K5,Z27
-fcmp $2,Z25,Z31,K3,K3
-fcmp $2,Z23,Z27,K5
-kand K3,K4,K3
+_vA(Z5,Z1,1984,1472,Z3)
+_lNh(1280,Z28,Z30,Z24,Z29,48,96)
+_B5(Z24,Z23,Z29,Z27,120,144)
+_Ddt(1280,Z18,Z31)
+_Aa(Z2,Z24,Z29)
+_ip(Z22)
+_Wt(Z24,Z27,Z29)
+_dH(Z25,Z31,Z23,Z27)
 l9:
-kandn K2,K5,K5
-kand K2,K3,K2
-pickm Z18,Z31,K5,Z31
-mk 1280(R10),K3
+_RO
+_v4(Z18)
 KORW K2,K3,K2
-pickm Z0,Z19,K2,Z23
-kandn K1,K2,K2
+_8W(Z19,Z23)
 fadd Z0,Z31,Z31
-STORE16(168(DX),R11,R9,K1,Z31)
-sub Z23,Z20,Z23
-FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
-add Z12,Z26,Z26
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-U6(704,Z11,256,Z12,768,Z13,128,Z14,640,Z15,1792,Z16)
-U3(1920,Z17,1536,Z21,320,Z22)
-JCS l1
-LEAVE((CX))
+_QX(168,Z31,Z20)
+l10:
+_H2(704,256,768,128,640,1792,1920,1536,320)
+_S1(l1)
 
 TEXT ·fadeCells_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-FLUSHING((CX))
-ml 532(AX),SI
-ml $0,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_rP(96)
+_fk
+_Ls(0)
+_Ni
 JCC l1
-U(0,Y0)
-shr $0,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,128)
-and 128(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,160)
-dup 520(AX),Y0
-P(Y0,192)
-dup 524(AX),Y3
-P(Y3,224)
-mq 488(AX),SI
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,288(CX)
+mv 0(BX),Y0
+_fM(0,Y0,Y1,128,Y2)
+_8B(Y1,Y2,128,Y0,160,192,Y3,224)
+_kUH(288)
 l2:
 ml (DI),DX
-mq DX,320(CX)
-U(128,Y0)
-U(128,Y1)
+_iC(128,BX,Y0,Y1)
 mq 96(CX),R8
-mq (R8),R9
-dup (R9)(DX*4),Y2
-dup 20(DI),Y3
-add Y3,Y2,Y2
-P(Y2,352)
-mq 48(R8),R9
-dup (R9)(DX*4),Y3
-dup 24(DI),Y4
-add Y4,Y3,Y3
-P(Y3,384)
-mq 96(R8),R9
-dup (R9)(DX*4),Y4
-fmulu(96,Y4)
-fmul Y4,Y4,Y4
-P(Y4,416)
-mq 24(R8),R9
-dup (R9)(DX*4),Y5
-P(Y5,448)
-mq 72(R8),R9
-dup (R9)(DX*4),Y6
-P(Y6,480)
-mq 120(R8),R9
-dup (R9)(DX*4),Y7
-P(Y7,512)
-ml 12(DI),R9
-dup 12(DI),Y8
-add 160(CX),Y8,Y8
-dup 4(DI),Y9
-add 128(CX),Y9,Y9
-P(Y9,576)
-ml 4(DI),R10
-imul $64,R9,R11
-imul $1,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(DI),R11
-imul $64,R9,R12
-imul $1,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-mq SI,256(CX)
-U(224,Y2)
+_Lv(R8,R9,DX,Y2)
+_XAZ(20,DI,Y3,Y2,320)
+_95(R8,R9,DX,Y3,Y4,352)
+_c4w(R8,R9,DX,Y4)
+_O9(Y4,384)
+_7Q(R8,R9,DX,Y5,416,Y6,448,120,Y7)
+_i8(Y7,480,4,DI,Y8)
+_s7(128,Y8,512)
+_Yd(DI,R9,Y9,160)
+_BsH(256)
+mv 224(BX),Y2
 l3:
-ml 4(DI),DX
-sub 384(CX),Y8,Y3
-itof Y3,Y3
-fsub 480(CX),Y3,Y3
-fmulu(64,Y3)
-fmul Y3,Y3,Y3
-P(Y3,608)
-G(224,Y4)
-gt Y8,Y4,Y5
-P(Y5,640)
-G(576,Y6)
+sub 352(CX),Y9,Y3
+_SP(Y3,448,64)
+_O9(Y3,576)
+_C7(224,CX,Y4,Y9,Y5)
+_qu(Y5,608,CX,512,Y6)
 mq R10,SI
-ml 516(AX),R12
-ADDQ R9,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
-ADDQ DX,R12
-P(Y8,544)
-mq 320(CX),DX
-U(320,Y3)
+_6I(R9)
+_WJ
+_0J(4,DI)
+mv Y9,544(CX)
+mv 320(BX),Y3
 l4:
-G(192,Y4)
-gt Y6,Y4,Y5
-and 640(CX),Y5,Y5
-sub 352(CX),Y6,Y7
-LOAD(144(R8),R13,R12,Y8)
-fmul 512(CX),Y8,Y8
+_C7(192,CX,Y4,Y6,Y5)
+and 608(CX),Y5,Y5
+sub 320(CX),Y6,Y7
+_FU(144,R8,R13,R12,Y8)
+fmul 480(CX),Y8,Y8
 itof Y7,Y7
-fmulu(160,Y8)
-fsub 448(CX),Y7,Y7
-fmulu(32,Y7)
-HORNER(Y7,608(CX),Y7)
-fcmp $2,416(CX),Y7,Y7
-and Y7,Y5,Y5
+fmul 160(BX),Y8,Y8
+_zY(416,Y7,32)
+fmul Y7,Y7,Y7
+fadd 576(CX),Y7,Y7
+_O5(384,CX,Y7,Y5)
 and Y8,Y5,Y8
 pick Y5,192(BX),Y2,Y7
 and 256(BX),Y5,Y9
@@ -3213,8 +2998,7 @@ xor Y2,Y7,Y11
 shr $23,Y11,Y11
 fsub Y7,Y3,Y12
 eq 128(BX),Y11,Y11
-mv 16704(SI),Y13
-add Y7,Y13,Y13
+_EU(16704,SI,Y13,Y7)
 xor 352(BX),Y11,Y11
 sub Y2,Y13,Y13
 xor Y2,Y10,Y7
@@ -3228,262 +3012,125 @@ mv Y13,16704(SI)
 or Y11,Y7,Y7
 fadd Y14,Y8,Y8
 and Y7,Y5,Y5
-VTESTPS Y5,Y5
-JEQ l5
-mq 120(AX),R13
-U(384,Y5)
-VMOVD X5,R14
-ml R14,(R13)(DX*4)
-ml $1,R13
-ml R13,144(AX)
+_CD(Y5,l5,120,R13)
+mv 384(BX),Y5
+_4x(X5,R14,R13,DX)
 l5:
 mv (SI),Y5
 add Y9,Y5,Y5
-sub 416(BX),Y5,Y5
-sub 416(BX),Y8,Y8
+_Df(416,BX,Y5,Y8)
 mv Y5,(SI)
-add Y8,Y0,Y0
-add Y10,Y1,Y1
-addu(448,Y6)
-inc(32,SI)
-inc(8,R12)
-CMPQ SI,R11
-JCS l4
-inc(256,R10)
-inc(256,R11)
-G(544,Y4)
-addu(480,Y4)
-inc(1,R9)
-ml 16(DI),SI
-CMPQ R9,SI
-mv Y4,Y8
+_pG(Y8,Y0,Y10,Y1)
+add 448(BX),Y6,Y6
+_Up(32,SI,8,R12)
+_GX
+_92(544,Y4,480,1,R9,DI,SI)
+mv Y4,Y9
 JCS l3
-VPERMQ $0x4e,Y0,Y3
-add Y3,Y0,Y0
-VPSHUFD $0x4e,Y0,Y3
-add Y3,Y0,Y0
-VPSHUFD $0xb1,Y0,Y3
-add Y3,Y0,Y0
+_go(Y0,Y3)
 VMOVD X0,DX
 mq 256(CX),SI
-ml DX,(SI)
-inc(4,SI)
-VPERMQ $0x4e,Y1,Y0
-add Y0,Y1,Y1
-VPSHUFD $0x4e,Y1,Y0
-add Y0,Y1,Y1
-VPSHUFD $0xb1,Y1,Y0
-add Y0,Y1,Y1
+_ZL4(DX)
+_go(Y1,Y0)
 VMOVD X1,DX
-ml DX,(SI)
-inc(4,SI)
-inc(44,DI)
+_dg
 mq 288(CX),DX
 CMPQ DI,DX
 JCS l2
 mq 96(CX),DX
 l1:
-ml 532(AX),SI
-ml $1,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Ls(1)
+_Ni
 JCC l6
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U(512,Y0)
+_uX
+_Or
+mv 512(BX),Y0
 l7:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_d8
 l8:
 mv (R11),Y1
-and Y0,Y1,Y2
-sar $22,Y1,Y1
-mv Y2,(R11)
-mv 16704(R11),Y2
-add Y1,Y2,Y2
-and Y0,Y2,Y1
-sar $22,Y2,Y2
-mv Y1,16704(R11)
-mv 33408(R11),Y1
-add Y2,Y1,Y1
+_Dk(Y0,Y1,Y2)
+_Iy(Y2,Y1,Y0)
 mv Y1,33408(R11)
-inc(32,R11)
-NEXT(8,R9,R10,l8)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_lI(32,R11,8,R9,R10)
+_tY(l8)
 JHI l7
 l6:
-ml 532(AX),SI
-ml $2,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Ls(2)
+_Ni
 JCC l9
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U3(512,Y0,576,Y1,608,Y2)
+_uX
+_Or
+_Nn(512,BX,Y0,576,Y1,608,Y2)
 l10:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
-ml 516(AX),R12
-ADDQ DI,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
+_d8
+_6I(DI)
+_WJ
 l11:
 mv (R11),Y3
-sar $22,Y3,Y4
-and Y0,Y3,Y3
-mv 16704(R11),Y5
-add Y4,Y5,Y5
+_RG(Y3,Y4,Y0,16704,Y5)
 itof Y3,Y3
-sar $22,Y5,Y4
-and Y0,Y5,Y5
-mv 33408(R11),Y6
-add Y4,Y6,Y6
-itof Y5,Y5
-itof Y6,Y6
-fmul Y1,Y6,Y6
-fadd Y5,Y6,Y6
-fmul Y1,Y6,Y6
-fadd Y3,Y6,Y6
+_RG(Y5,Y4,Y0,33408,Y6)
+_ab(Y5,Y6)
+_l0(Y1,Y6,Y5)
+_l0(Y1,Y6,Y3)
 fmul Y2,Y6,Y6
-LOAD(144(DX),R13,R12,Y3)
+_FU(144,DX,R13,R12,Y3)
 fadd Y6,Y3,Y3
-mq 168(DX),R13
-mv Y3,(R13)(R9*4)
-inc(32,R11)
-inc(8,R12)
-NEXT(8,R9,R10,l11)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_u0(168,Y3)
+_pI(32,8)
+_tY(l11)
 JHI l10
 l9:
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·fadeCells_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-ml 532(AX),SI
-ml $0,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_rP(192)
+_fk
+_Ls(0)
+_Ni
 JCC l1
-U(0,Z0)
-shr $0,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,256)
-and 256(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,320)
-DUP2(520,524,AX,Z0,Z3)
-mq 488(AX),SI
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,448(CX)
-U6(448,Z4,256,Z5,640,Z6,768,Z7,832,Z8,192,Z9)
-U(128,Z10)
+mv 0(BX),Z0
+_fM(0,Z0,Z1,256,Z2)
+_Cf(Z1,Z2,256,Z0,320)
+dup 524(AX),Z3
+_kUH(448)
+_04(448,BX,Z4,256,Z5,640,Z6,768,Z7,832,Z8,192,Z9,128,Z10)
 l2:
 ml (DI),DX
-mq DX,512(CX)
-mv Z5,Z11
-mv Z5,Z12
+_oB(Z5,Z11,Z12)
 mq 192(CX),R8
-mq (R8),R9
-dup (R9)(DX*4),Z13
-dup 20(DI),Z14
-add Z14,Z13,Z13
-mq 48(R8),R9
-dup (R9)(DX*4),Z14
-dup 24(DI),Z15
-add Z15,Z14,Z14
-mq 96(R8),R9
-dup (R9)(DX*4),Z15
-fmul Z9,Z15,Z15
-fmul Z15,Z15,Z15
-mq 24(R8),R9
-dup (R9)(DX*4),Z16
-mq 72(R8),R9
-dup (R9)(DX*4),Z17
-mq 120(R8),R9
-dup (R9)(DX*4),Z18
-ml 12(DI),R9
-dup 12(DI),Z19
-add Z19,Z1,Z19
-dup 4(DI),Z20
-add Z20,Z2,Z20
-P(Z20,640)
-ml 4(DI),R10
-imul $64,R9,R11
-imul $1,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(DI),R11
-imul $64,R9,R12
-imul $1,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-mq SI,384(CX)
-U3(64,Z1,320,Z2,384,Z9)
+_Lv(R8,R9,DX,Z13)
+_275(20,DI,Z14,Z13)
+_Dz(48,R8,R9,DX,Z14)
+_275(24,DI,Z15,Z14)
+_7S(R8,R9,DX,Z15,Z9)
+_K8(Z15,R8,DX,Z16,Z17)
+_Dz(120,R8,R9,DX,Z18)
+_5h(4,DI,Z19,Z2)
+mv Z19,512(CX)
+_xE(DI,Z20)
+_BsH(384)
+_Nn(64,BX,Z1,320,Z2,384,Z9)
 l3:
-ml 4(DI),DX
-sub Z14,Z19,Z21
-itof Z21,Z21
-fsub Z17,Z21,Z21
-fmul Z10,Z21,Z21
-fmul Z21,Z21,Z21
-cmp $1,Z3,Z19,K1
-mv Z20,Z22
+_WSN(Z14,Z20,Z21,Z17)
+_Hu(Z10,Z21)
+cmp $1,Z3,Z20,K1
+mv Z19,Z22
 mq R10,SI
-ml 516(AX),R12
-ADDQ R9,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
-ADDQ DX,R12
-P(Z19,576)
-mq 512(CX),DX
-U(512,Z19)
-U(1280,Z20)
-l4:
+_6I(R9)
+_WJ
+_0J(4,DI)
+mv Z20,576(CX)
+_UD(512,BX,Z19,1280,Z20,l4)
 cmp $1,Z0,Z22,K1,K2
 sub Z13,Z22,Z23
-LOAD(144(R8),R13,R12,Z24)
+_FU(144,R8,R13,R12,Z24)
 fmul Z24,Z18,Z24
-itof Z23,Z23
-fsub Z16,Z23,Z23
-fmul Z1,Z23,Z23
-HORNER(Z23,Z21,Z23)
-fcmp $2,Z15,Z23,K2,K2
+_7Z(Z23,Z16)
+_Hu(Z1,Z23)
+_rO(Z21,Z23,Z15)
 VMULPS.Z Z2,Z24,K2,Z24
 pickm Z9,Z4,K2,Z23
 VMOVUPS.Z Z19,K2,Z25
@@ -3491,8 +3138,7 @@ fadd Z4,Z24,Z26
 xor Z4,Z23,Z27
 shr $23,Z27,Z27
 fsub Z23,Z6,Z28
-mv 16704(SI),Z29
-add Z23,Z29,Z29
+_EU(16704,SI,Z29,Z23)
 cmp $4,Z5,Z27,K3
 sub Z4,Z29,Z29
 xor Z4,Z26,Z23
@@ -3505,329 +3151,159 @@ mv Z29,16704(SI)
 KORW K4,K3,K4
 fadd Z27,Z24,Z24
 kand K2,K4,K2
-KORTESTW K2,K2
-JEQ l5
-mq 120(AX),R13
-VMOVD X7,R14
-ml R14,(R13)(DX*4)
-ml $1,R13
-ml R13,144(AX)
+_cd(K2,l5)
+_bQ(R13,X7,R14,DX)
 l5:
 mv (SI),Z23
 add Z25,Z23,Z23
-sub Z8,Z23,Z23
-sub Z8,Z24,Z24
+_p2(Z8,Z23,Z24)
 mv Z23,(SI)
-add Z24,Z11,Z11
-add Z26,Z12,Z12
+_pG(Z24,Z11,Z26,Z12)
 add Z20,Z22,Z22
-inc(64,SI)
-inc(16,R12)
-CMPQ SI,R11
-JCS l4
-inc(256,R10)
-inc(256,R11)
-G(576,Z21)
-addu(960,Z21)
-inc(1,R9)
-ml 16(DI),SI
-CMPQ R9,SI
-mv Z21,Z19
-G(640,Z20)
+_Up(64,SI,16,R12)
+_GX
+_92(576,Z21,960,1,R9,DI,SI)
+mv 512(CX),Z19
+mv Z21,Z20
 JCS l3
-VSHUFF32X4 $0x4e,Z11,Z11,Z13
-add Z13,Z11,Z11
-VPERMQ $0x4e,Z11,Z13
-add Z13,Z11,Z11
-VPSHUFD $0x4e,Z11,Z13
-add Z13,Z11,Z11
-VPSHUFD $0xb1,Z11,Z13
-add Z13,Z11,Z11
+_Sp(Z11,Z13)
+_go(Z11,Z13)
 VMOVD X11,DX
 mq 384(CX),SI
-ml DX,(SI)
-inc(4,SI)
-VSHUFF32X4 $0x4e,Z12,Z12,Z11
-add Z11,Z12,Z12
-VPERMQ $0x4e,Z12,Z11
-add Z11,Z12,Z12
-VPSHUFD $0x4e,Z12,Z11
-add Z11,Z12,Z12
-VPSHUFD $0xb1,Z12,Z11
-add Z11,Z12,Z12
-VMOVD X12,DX
-ml DX,(SI)
-inc(4,SI)
-inc(44,DI)
+_me(DX,Z12,Z11)
+_b3(Z11,Z12)
+_mB(Z11,Z12,X12,DX)
+_dg
 mq 448(CX),DX
 CMPQ DI,DX
-G(320,Z1)
-G(256,Z2)
-U(192,Z9)
+_vd(320,CX,Z1,256,Z2,192,BX,Z9)
 JCS l2
 mq 192(CX),DX
 l1:
-ml 532(AX),SI
-ml $1,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Ls(1)
+_Ni
 JCC l6
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U(1024,Z0)
+_uX
+_Or
+mv 1024(BX),Z0
 l7:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
+_d8
 l8:
 mv (R11),Z1
-and Z0,Z1,Z2
-sar $22,Z1,Z1
-mv Z2,(R11)
-mv 16704(R11),Z2
-add Z1,Z2,Z2
-and Z0,Z2,Z1
-sar $22,Z2,Z2
-mv Z1,16704(R11)
-mv 33408(R11),Z1
-add Z2,Z1,Z1
+_Dk(Z0,Z1,Z2)
+_Iy(Z2,Z1,Z0)
 mv Z1,33408(R11)
-inc(64,R11)
-NEXT(16,R9,R10,l8)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_lI(64,R11,16,R9,R10)
+_tY(l8)
 JHI l7
 l6:
-ml 532(AX),SI
-ml $2,DI
-SUBQ DI,SI
-ml $1,DI
-CMPQ SI,DI
+_Ls(2)
+_Ni
 JCC l9
-ml 520(AX),SI
-ml 512(AX),DI
-SUBQ DI,SI
-ml $0,DI
-ml 524(AX),R8
-ml 516(AX),R9
-SUBQ R9,R8
-U3(1024,Z0,1152,Z1,1216,Z2)
+_uX
+_Or
+_Nn(1024,BX,Z0,1152,Z1,1216,Z2)
 l10:
-imul $64,DI,R9
-mq R9,R10
-ADDQ SI,R10
-mq 416(AX),R11
-lea (R11)(R9*4),R11
-ml 516(AX),R12
-ADDQ DI,R12
-ml 528(AX),R13
-IMULQ R13,R12
-ml 512(AX),R13
-ADDQ R13,R12
+_d8
+_6I(DI)
+_WJ
 l11:
 mv (R11),Z3
-sar $22,Z3,Z4
-and Z0,Z3,Z3
-mv 16704(R11),Z5
-add Z4,Z5,Z5
+_RG(Z3,Z4,Z0,16704,Z5)
 itof Z3,Z3
-sar $22,Z5,Z4
-and Z0,Z5,Z5
-mv 33408(R11),Z6
-add Z4,Z6,Z6
-itof Z5,Z5
-itof Z6,Z6
-fmul Z1,Z6,Z6
-fadd Z5,Z6,Z6
-fmul Z1,Z6,Z6
-fadd Z3,Z6,Z6
+_RG(Z5,Z4,Z0,33408,Z6)
+_ab(Z5,Z6)
+_l0(Z1,Z6,Z5)
+_l0(Z1,Z6,Z3)
 fmul Z2,Z6,Z6
-LOAD(144(DX),R13,R12,Z3)
+_FU(144,DX,R13,R12,Z3)
 fadd Z6,Z3,Z3
-mq 168(DX),R13
-mv Z3,(R13)(R9*4)
-inc(64,R11)
-inc(16,R12)
-NEXT(16,R9,R10,l11)
-inc(1,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_u0(168,Z3)
+_pI(64,16)
+_tY(l11)
 JHI l10
 l9:
-LEAVE((CX))
+_xY
+RET
 
 TEXT ·weigh_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2816)
-ml 164(AX),SI
-ml $0,DI
-U(1344,Y0)
-U(1408,Y1)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X2,Y2)
-addu(0,Y2)
-lea (CX),R10
-U(1248,Y0)
-U(1312,Y1)
-G(2816,Y3)
-U3(1216,Y4,1280,Y5,1152,Y6)
-U(1184,Y7)
+_GD
+_ru(2816)
+_UD(1344,BX,Y0,1408,Y1,l1)
+_Ly
+_Y8(X2,Y2)
+_vd(1248,BX,Y0,1312,Y1,2816,CX,Y3)
+_1R(1216,BX,Y4,1280,Y5,1152,Y6,1184,Y7)
 l2:
 gt Y2,Y3,Y8
 mv Y8,96(R10)
-shr $16,Y2,Y8
-and Y6,Y2,Y9
-itof Y8,Y8
-itof Y9,Y9
-fmul Y7,Y8,Y8
-fadd Y9,Y8,Y8
-fmulu(160,Y8)
-fcmp $2,Y8,Y4,Y9
-fcmp $2,Y8,Y0,Y10
-fcmp $1,Y8,Y5,Y11
-ftoi Y8,Y12
-fsub Y0,Y8,Y8
-xor Y1,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
-ftoi Y8,Y8
+_2P(Y2,Y8,Y6,Y9,Y7)
+_8WW(160,Y8,Y4,Y9,Y0,Y10,Y5,Y11,Y12,Y1,Y13)
 or 1344(BX),Y8,Y8
-pick Y9,Y8,Y1,Y9
-pick Y13,Y12,Y9,Y13
-andn Y13,Y10,Y10
+_oc(Y9,Y8,Y1,Y13,Y12,Y10)
 mv Y10,640(R10)
 mul 128(BX),Y10,Y10
 sub Y10,Y2,Y10
 mv Y10,1184(R10)
-addu(1376,Y2)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U3(1440,Y2,1344,Y3,128,Y6)
-U(192,Y7)
+add 1376(BX),Y2,Y2
+_6f(8,32,l2)
+_1R(1440,BX,Y2,1344,Y3,128,Y6,192,Y7)
 l3:
-mv 1184(R9),Y8
-shr $16,Y8,Y8
-mv 1184(R9),Y9
-and 1152(BX),Y9,Y9
-itof Y8,Y8
-itof Y9,Y9
-fmulu(1184,Y8)
-fadd Y9,Y8,Y8
-fmulu(160,Y8)
-fcmp $2,Y8,Y4,Y9
-fcmp $2,Y8,Y0,Y10
-fcmp $1,Y8,Y5,Y11
-ftoi Y8,Y12
-fsub Y0,Y8,Y8
-xor Y1,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
-ftoi Y8,Y8
+_1V(1184,R9,Y8,16)
+_4m(1184,R9,Y9,1152)
+_3s(Y8,Y9,1184)
+_8WW(160,Y8,Y4,Y9,Y0,Y10,Y5,Y11,Y12,Y1,Y13)
 or Y3,Y8,Y8
-pick Y9,Y8,Y1,Y9
-pick Y13,Y12,Y9,Y13
-andn Y13,Y10,Y10
+_oc(Y9,Y8,Y1,Y13,Y12,Y10)
 mul Y10,Y6,Y8
-mv 640(R9),Y9
-add Y10,Y9,Y9
+_EU(640,R9,Y9,Y10)
 add 1408(BX),Y9,Y10
-mv 1184(R9),Y11
-sub Y8,Y11,Y11
-xor Y3,Y11,Y8
-xor Y3,Y6,Y12
-gt Y8,Y12,Y12
+_Wnm(1184,R9,Y3,Y6)
 sub Y6,Y11,Y8
-pick Y12,Y9,Y10,Y9
-pick Y12,Y11,Y8,Y12
+_5A(Y12,Y9,Y10,Y11,Y8)
 itof Y9,Y8
 itof Y12,Y10
-fmulu(224,Y8)
-fmulu(704,Y10)
-fadd Y2,Y8,Y8
-fadd Y2,Y10,Y10
-sub Y2,Y8,Y8
-sub Y2,Y10,Y10
+_tn(224,Y8,704,Y10)
+_TT(Y2,Y8,Y10)
 mul Y8,Y7,Y8
 mul 672(BX),Y10,Y10
-sub Y8,Y9,Y9
-sub Y10,Y12,Y12
+_1y(Y8,Y9,Y10,Y12)
 add Y9,Y7,Y8
 add 672(BX),Y12,Y10
 umin Y8,Y9,Y9
 mv Y9,1728(R9)
 umin Y10,Y12,Y12
-mv Y12,2272(R9)
-NEXT(32,R9,R8,l3)
-lea (CX),R9
-U(1408,Y0)
+_9o(Y12,2272,32)
+_37(l3)
+mv 1408(BX),Y0
 l4:
-mv 1728(R9),Y1
-U(256,Y2)
+_iX(1728,R9,Y1,256,BX,Y2)
 gt Y1,Y2,Y1
 mv 1728(R9),Y4
 gt 288(BX),Y4,Y4
 xor 1312(BX),Y1,Y1
-mv 1728(R9),Y5
-sub Y2,Y5,Y5
+_Qq(1728,R9,Y5,Y2)
 andn Y1,Y4,Y6
 mul 352(BX),Y5,Y7
 mul 416(BX),Y5,Y8
-U(352,Y9)
-MULHIGH(Y9,Y5,Y10,Y11,Y12)
+_mY(352,BX,Y9,Y5,Y10,Y11,Y12)
 and Y4,Y1,Y1
-mv 2272(R9),Y4
-U(736,Y5)
+_iX(2272,R9,Y4,736,BX,Y5)
 gt Y4,Y5,Y4
 pick Y1,1472(BX),Y3,Y1
 xor 1312(BX),Y4,Y4
 mv 2272(R9),Y10
 gt 768(BX),Y10,Y10
-mv 2272(R9),Y11
-sub Y5,Y11,Y11
+_Qq(2272,R9,Y11,Y5)
 andn Y4,Y10,Y13
-P(Y13,2848)
+mv Y13,2848(CX)
 mul 832(BX),Y11,Y14
 mul 896(BX),Y11,Y15
-U(832,Y2)
-MULHIGH(Y2,Y11,Y5,Y9,Y13)
+_mY(832,BX,Y2,Y11,Y5,Y9,Y13)
 and Y10,Y4,Y4
-add 320(BX),Y7,Y5
-xor Y3,Y7,Y7
+_hz(320,Y7,Y5,Y3)
 gt Y7,Y3,Y7
-xor Y3,Y5,Y5
-xor 320(BX),Y3,Y9
-gt Y5,Y9,Y9
+_J2(Y3,Y5,320,Y9)
 add Y0,Y12,Y5
 pick Y7,Y5,Y12,Y5
 pick Y4,1472(BX),Y3,Y4
@@ -3835,646 +3311,321 @@ add Y5,Y8,Y8
 add Y0,Y8,Y5
 add 800(BX),Y14,Y10
 pick Y7,Y5,Y8,Y7
-xor Y3,Y10,Y10
-xor 800(BX),Y3,Y5
-gt Y10,Y5,Y5
+_J2(Y3,Y10,800,Y5)
 xor Y3,Y14,Y14
 gt Y14,Y3,Y14
 add Y0,Y13,Y8
-addu(384,Y7)
+add 384(BX),Y7,Y7
 pick Y14,Y8,Y13,Y8
-add Y0,Y7,Y10
-pick Y9,Y10,Y7,Y9
+_ot(Y0,Y7,Y10,Y9)
 add Y8,Y15,Y15
 add Y0,Y15,Y7
-pick Y6,Y9,Y1,Y6
-pick Y14,Y7,Y15,Y14
+_rh(Y6,Y9,Y1,Y14,Y7,Y15)
 xor Y3,Y6,Y6
-addu(864,Y14)
+add 864(BX),Y14,Y14
 mul 96(BX),Y6,Y1
-U(448,Y7)
-MULHIGH(Y7,Y6,Y8,Y9,Y10)
-U(96,Y8)
-MULHIGH(Y8,Y6,Y9,Y11,Y12)
-add Y0,Y14,Y6
-pick Y5,Y6,Y14,Y5
-G(2848,Y6)
-pick Y6,Y5,Y4,Y6
+_mY(448,BX,Y7,Y6,Y8,Y9,Y10)
+_mY(96,BX,Y8,Y6,Y9,Y11,Y12)
+_ot(Y0,Y14,Y6,Y5)
+_Yq(2848,CX,Y6,Y5,Y4)
 xor Y3,Y6,Y6
 mul 640(BX),Y6,Y4
-U(928,Y5)
-MULHIGH(Y5,Y6,Y9,Y11,Y13)
+_mY(928,BX,Y5,Y6,Y9,Y11,Y13)
 add Y10,Y1,Y1
-U(640,Y9)
-MULHIGH(Y9,Y6,Y11,Y14,Y15)
-add 64(BX),Y1,Y6
-xor Y3,Y1,Y1
-xor Y3,Y10,Y10
-gt Y1,Y10,Y10
-xor Y3,Y6,Y6
-xor 64(BX),Y3,Y1
-gt Y6,Y1,Y1
-add Y0,Y12,Y6
-pick Y10,Y6,Y12,Y10
-addu(480,Y10)
-add Y0,Y10,Y6
-pick Y1,Y6,Y10,Y1
-add Y13,Y4,Y4
-add 608(BX),Y4,Y6
-xor Y3,Y4,Y4
-xor Y3,Y13,Y13
-gt Y4,Y13,Y13
+_mY(640,BX,Y9,Y6,Y11,Y14,Y15)
+_Uu(64,Y1,Y6,Y3,Y10)
+_J2(Y3,Y6,64,Y1)
+_ot(Y0,Y12,Y6,Y10)
+_rd(480,Y10,Y0,Y6,Y1)
+_TA(Y13,Y4,608,Y6,Y3)
 itof Y1,Y4
-xor Y3,Y6,Y6
-xor 608(BX),Y3,Y10
-gt Y6,Y10,Y10
-add Y0,Y15,Y6
-pick Y13,Y6,Y15,Y13
-fmulu(544,Y4)
-addu(960,Y13)
-add Y0,Y13,Y6
-pick Y10,Y6,Y13,Y10
-faddu(1440,Y4)
+_J2(Y3,Y6,608,Y10)
+_ot(Y0,Y15,Y6,Y13)
+fmul 544(BX),Y4,Y4
+_rd(960,Y13,Y0,Y6,Y10)
+fadd 1440(BX),Y4,Y4
 itof Y10,Y6
 sub 1440(BX),Y4,Y4
-fmulu(1024,Y6)
+fmul 1024(BX),Y6,Y6
 mul 512(BX),Y4,Y4
-faddu(1440,Y6)
+fadd 1440(BX),Y6,Y6
 sub 1440(BX),Y6,Y6
-sub Y4,Y1,Y1
-mul 992(BX),Y6,Y6
-add 512(BX),Y1,Y4
-umin Y4,Y1,Y1
-min 576(BX),Y1,Y1
+_sT(Y4,Y1,992,Y6)
+_dO(512,Y1,Y4,576)
 max 1280(BX),Y1,Y1
 mul 32(BX),Y1,Y1
 sub Y6,Y10,Y10
-add 992(BX),Y10,Y4
-umin Y4,Y10,Y10
-min 1056(BX),Y10,Y10
+_dO(992,Y10,Y4,1056)
 max 1280(BX),Y10,Y10
-add Y10,Y1,Y1
-umin 1088(BX),Y1,Y1
-mv Y1,640(R9)
-NEXT(32,R9,R8,l4)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(1280,Y1,1504,Y2,1600,Y4)
-U(1568,Y5)
+_qA(Y10,Y1,1088)
+_WE(Y1,640,32,l4,8)
+_1R(1280,BX,Y1,1504,Y2,1600,Y4,1568,Y5)
 l5:
 mv 96(R10),Y6
-STORE8((DX),R11,R9,Y7,Y6,Y1,Y6)
-mv 640(R10),Y6
-mq 24(DX),R11
-GATHER8((R11)(Y6*4),Y7,Y8)
-mv 96(R10),Y6
-STORE8(48(DX),R11,R9,Y7,Y6,Y8,Y6)
+_Hi(DX,R11,R9,Y7)
+_kY(Y6,Y1,Y7,R11,R9)
+_CP(640,R10,Y6,24,R11,X6,R12,Y7,Y8)
+_hH(96,Y6,48,Y7,Y8)
 fadd Y2,Y8,Y8
-xor Y2,Y8,Y8
-shr $23,Y8,Y8
+_yK(Y2,Y8,23)
 eq Y1,Y8,Y8
 andn Y5,Y8,Y6
-mv 96(R10),Y7
-andn Y7,Y8,Y8
+_I3(96,Y7,Y8)
 sub Y6,Y4,Y6
-FAIL8(Y8,l6,120(AX),R11,R9,Y7,Y6,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-mv Y3,Y0
-U(1408,Y1)
-JCS l1
-LEAVE((CX))
+_Qg(Y8,l6,Y7,Y6,l5)
+_hzk(Y3,Y0)
+_uZ(1408,BX,Y1,l1)
 
 TEXT ·weigh_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,5632)
-ml 164(AX),SI
-ml $0,DI
-U6(2560,Z0,2816,Z1,2688,Z2,2880,Z3,2496,Z4,2432,Z5)
-U6(2624,Z6,256,Z7,704,Z8,1664,Z9,192,Z10,1280,Z11)
-U6(2304,Z12,2368,Z13,320,Z14,384,Z15,1344,Z16,576,Z17)
-U3(512,Z18,2944,Z19,1472,Z20)
-U(1536,Z21)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
-addu(0,Z22)
-lea (CX),R10
-G(5632,Z23)
-U(2240,Z24)
+_FV
+_gC(5632,2560,2816,2688,2880,2496,2432,2624,256)
+_Dy(704,BX,Z8,1664,Z9,192,Z10,1280,Z11,2304,Z12,2368,Z13,320,Z14,384,Z15)
+_xf(1344,Z16,576,Z17,512,Z18,2944,Z19,1472,Z20,1536,Z21,l1)
+_pX
+_Yp(X22,Z22,5632,CX,Z23)
+mv 2240(BX),Z24
 l2:
-cmp $1,Z23,Z22,K1
-mk K1,192(R10)
-shr $16,Z22,Z25
-and Z12,Z22,Z26
-itof Z25,Z25
-itof Z26,Z26
-fmul Z13,Z25,Z25
-fadd Z26,Z25,Z25
+_gJ(1,Z23,Z22,K1,192,R10)
+_2P(Z22,Z25,Z12,Z26,Z13)
 fmul Z14,Z25,Z25
-fcmp $2,Z25,Z4,K1
-fcmp $1,Z25,Z0,K2
-ftoi Z25,Z26
-fsub Z4,Z25,Z27
-fcmp $6,Z25,Z5,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z27,Z27
-mv Z6,Z25
-or Z2,Z27,K3,Z25
-pickm Z26,Z25,K4,Z26
-pickm Z0,Z26,K1,Z26
+_RCf(Z25,Z4,K1,Z0,K2,Z26,Z27,Z5,K3,K4,Z6,Z2)
 mv Z26,1280(R10)
 mul Z26,Z7,Z26
 sub Z26,Z22,Z26
-mv Z26,2368(R10)
-add Z24,Z22,Z22
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U(448,Z22)
-U(1408,Z25)
-l3:
-mv 2368(R9),Z26
-shr $16,Z26,Z26
-mv 2368(R9),Z27
-and Z12,Z27,Z27
-itof Z26,Z26
-itof Z27,Z27
-fmul Z13,Z26,Z26
-fadd Z27,Z26,Z26
-fmul Z26,Z14,Z26
-fcmp $2,Z26,Z4,K1
-fcmp $1,Z26,Z0,K2
-ftoi Z26,Z27
-fsub Z4,Z26,Z28
-fcmp $6,Z26,Z5,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z28,Z28
-mv Z6,Z26
-or Z2,Z28,K3,Z26
-pickm Z27,Z26,K4,Z27
-pickm Z0,Z27,K1,Z27
+_HI6(Z26,2368,Z24,Z22,16,64)
+_UD(448,BX,Z22,1408,Z25,l3)
+_AG(2368,R9,Z26,Z27,Z12,Z13)
+_aP1(Z26,Z14,Z4,K1,Z0,K2,Z27,Z28,Z5,K3,K4,Z6,Z2)
 mul Z27,Z7,Z26
-mv 1280(R9),Z28
-add Z27,Z28,Z28
+_EU(1280,R9,Z28,Z27)
 add Z1,Z28,Z27
-mv 2368(R9),Z29
-sub Z26,Z29,Z29
-ucmp $1,Z7,Z29,K1
-sub Z7,Z29,Z26
-pickm Z28,Z27,K1,Z28
-pickm Z29,Z26,K1,Z29
+_Qq(2368,R9,Z29,Z26)
+_6X(Z7,Z29,K1,Z26)
+_0U5(Z28,Z27,K1,Z29,Z26)
 itof Z28,Z26
 itof Z29,Z27
-fmul Z26,Z22,Z26
-fmul Z27,Z25,Z27
-fadd Z3,Z26,Z26
-fadd Z3,Z27,Z27
-sub Z3,Z26,Z26
-sub Z3,Z27,Z27
+_BF(Z26,Z22,Z27,Z25)
+_TT(Z3,Z26,Z27)
 mul Z26,Z15,Z26
 mul Z27,Z16,Z27
-sub Z26,Z28,Z28
-sub Z27,Z29,Z29
+_1y(Z26,Z28,Z27,Z29)
 add Z28,Z15,Z26
 add Z29,Z16,Z27
 umin Z26,Z28,Z28
 mv Z28,3456(R9)
 umin Z27,Z29,Z29
-mv Z29,4544(R9)
-NEXT(64,R9,R8,l3)
-lea (CX),R9
-U6(640,Z4,1600,Z5,896,Z6,1856,Z7,128,Z12,1216,Z13)
-U3(1024,Z14,1984,Z15,832,Z16)
+_9o(Z29,4544,64)
+_37(l3)
+_oZ(640,BX,Z4,1600,Z5,896,Z6,1856,Z7,128,Z12,1216,Z13,1024,Z14,1984,Z15,832,Z16)
 l4:
-mv 3456(R9),Z22
-mv 3456(R9),Z23
+_iC(3456,R9,Z22,Z23)
 cmp $1,Z23,Z17,K1
 cmp $5,Z18,Z22,K2
-mv 3456(R9),Z22
-sub Z18,Z22,Z22
+_Qq(3456,R9,Z22,Z18)
 kandn K2,K1,K3
 mul Z22,Z8,Z23
-mul Z22,Z16,Z24
-MULHIGH(Z8,Z22,Z25,Z26,Z27)
+_5R(Z22,Z16,Z24,Z8,Z25,Z26,Z27)
 kand K2,K1,K2
 mv 4544(R9),Z22
 pickm Z19,Z2,K2,Z25
 cmp $5,Z20,Z22,K1
 mv 4544(R9),Z22
 cmp $1,Z22,Z21,K2
-mv 4544(R9),Z22
-sub Z20,Z22,Z22
+_Qq(4544,R9,Z22,Z20)
 kandn K1,K2,K4
 mul Z22,Z9,Z26
 mul 1792(BX),Z22,Z28
 MULHIGH(Z9,Z22,Z29,Z30,Z31)
 kand K1,K2,K1
-add Z23,Z4,Z22
-ucmp $1,Z0,Z23,K2
-ucmp $1,Z4,Z22,K5
-mv Z27,Z22
-add Z1,Z27,K2,Z22
+_Vw(Z23,Z4,Z22,Z0,K2,K5)
+_nW(Z27,Z22,Z1,K2)
 pickm Z19,Z2,K1,Z23
 add Z22,Z24,Z24
 add Z26,Z5,Z22
-mv Z24,Z27
-add Z1,Z24,K2,Z27
-ucmp $1,Z5,Z22,K1
-ucmp $1,Z0,Z26,K2
-addu(768,Z27)
-mv Z31,Z22
-add Z1,Z31,K2,Z22
-mv Z27,Z24
-add Z1,Z27,K5,Z24
+_nW(Z24,Z27,Z1,K2)
+_HdS(Z5,Z22,K1,Z0,Z26,K2)
+add 768(BX),Z27,Z27
+_nW(Z31,Z22,Z1,K2)
+_nW(Z27,Z24,Z1,K5)
 add Z22,Z28,Z28
 pickm Z24,Z25,K3,Z24
-mv Z28,Z22
-add Z1,Z28,K2,Z22
+_nW(Z28,Z22,Z1,K2)
 xor Z2,Z24,Z24
-addu(1728,Z22)
-mul Z24,Z10,Z25
-MULHIGH(Z6,Z24,Z26,Z27,Z28)
-MULHIGH(Z10,Z24,Z26,Z27,Z29)
-mv Z22,Z24
-add Z1,Z22,K1,Z24
-pickm Z24,Z23,K4,Z24
-xor Z2,Z24,Z24
-mul Z24,Z11,Z22
-MULHIGH(Z7,Z24,Z23,Z26,Z27)
+add 1728(BX),Z22,Z22
+_PwH(Z24,Z10,Z25,Z6,Z26,Z27,Z28,Z29)
+_nW(Z22,Z24,Z1,K1)
+_j5(Z24,Z23,K4,Z2)
+_5R(Z24,Z11,Z22,Z7,Z23,Z26,Z27)
 add Z28,Z25,Z25
 MULHIGH(Z11,Z24,Z23,Z26,Z30)
-add Z25,Z12,Z23
-ucmp $1,Z28,Z25,K1
-ucmp $1,Z12,Z23,K2
-mv Z29,Z23
-add Z1,Z29,K1,Z23
-addu(960,Z23)
-mv Z23,Z24
-add Z1,Z23,K2,Z24
-add Z27,Z22,Z22
-add Z22,Z13,Z23
-ucmp $1,Z27,Z22,K1
+_Vw(Z25,Z12,Z23,Z28,K1,K2)
+_nW(Z29,Z23,Z1,K1)
+add 960(BX),Z23,Z23
+_nW(Z23,Z24,Z1,K2)
+_BFq(Z27,Z22,Z13,Z23,K1)
 itof Z24,Z22
 ucmp $1,Z13,Z23,K2
-mv Z30,Z23
-add Z1,Z30,K1,Z23
-fmulu(1088,Z22)
-addu(1920,Z23)
-mv Z23,Z25
-add Z1,Z23,K2,Z25
+_nW(Z30,Z23,Z1,K1)
+fmul 1088(BX),Z22,Z22
+add 1920(BX),Z23,Z23
+_nW(Z23,Z25,Z1,K2)
 fadd Z3,Z22,Z22
 itof Z25,Z23
 sub Z3,Z22,Z22
-fmulu(2048,Z23)
+fmul 2048(BX),Z23,Z23
 mul Z22,Z14,Z22
-fadd Z3,Z23,Z23
-sub Z3,Z23,Z23
+_QE(Z3,Z23)
 sub Z22,Z24,Z24
 mul Z23,Z15,Z23
-add Z24,Z14,Z22
-umin Z22,Z24,Z24
-min 1152(BX),Z24,Z24
-max Z0,Z24,Z24
+_v7(Z24,Z14,Z22)
+_Qa(1152,Z24,Z0)
 mul 64(BX),Z24,Z24
 sub Z23,Z25,Z25
-add Z25,Z15,Z22
-umin Z22,Z25,Z25
-min 2112(BX),Z25,Z25
-max Z0,Z25,Z25
-add Z25,Z24,Z24
-umin 2176(BX),Z24,Z24
-mv Z24,1280(R9)
-NEXT(64,R9,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(3008,Z22,3136,Z23,3200,Z24)
+_v7(Z25,Z15,Z22)
+_Qa(2112,Z25,Z0)
+_qA(Z25,Z24,2176)
+_WE(Z24,1280,64,l4,16)
+_Nn(3008,BX,Z22,3136,Z23,3200,Z24)
 l5:
 mk 192(R10),K1
-STORE16((DX),R11,R9,K1,Z0)
-mv 1280(R10),Z25
-mq 24(DX),R11
-GATHER16((R11)(Z25*4),K1,Z26)
-mk 192(R10),K1
-STORE16(48(DX),R11,R9,K1,Z26)
+mq (DX),R11
+_Qe(R11,R9,Z0)
+_Qw(1280,R10,Z25,24,R11,X25,R12,K1,Z26)
+_3S(192,K1,48,Z26)
 fadd Z22,Z26,Z26
-xor Z22,Z26,Z26
-shr $23,Z26,Z26
+_yK(Z22,Z26,23)
 cmp $0,Z0,Z26,K1
 pickm Z0,Z23,K1,Z25
-mk 192(R10),K2
-kandn K2,K1,K2
-sub Z25,Z24,Z25
-FAIL16(K2,l6,120(AX),R11,R9,Z25,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U6(2496,Z4,2432,Z5,2624,Z6,256,Z7,2304,Z12,2368,Z13)
-U3(320,Z14,384,Z15,1344,Z16)
-JCS l1
-LEAVE((CX))
+_xA0(192,R10,K2,K1)
+_U6(Z25,Z24,K2,l6,R11,R9)
+l6:
+_Rv(l5)
+_oZ(2496,BX,Z4,2432,Z5,2624,Z6,256,Z7,2304,Z12,2368,Z13,320,Z14,384,Z15,1344,Z16)
+_S1(l1)
 
 TEXT ·claimBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 160(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_oG
+_fk
+_6u
+_Ml(SI,DI)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-mq 120(DX),R9
-dup (R9)(R8*4),Y3
+_bx
+_2l
+_Dz(120,DX,R9,R8,Y3)
 eq 192(BX),Y3,Y3
-P(Y3,288)
-dup 28(SI),Y4
-P(Y4,320)
+_39(Y3,288,28,SI,Y4,320)
 add 160(BX),Y4,Y5
-P(Y5,352)
-xor 224(BX),Y3,Y6
-P(Y6,384)
-fmul Y2,Y2,Y2
-P(Y2,416)
-mq 24(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,448)
-mq 72(DX),R9
-dup (R9)(R8*4),Y8
-P(Y8,480)
-mq 144(DX),R9
-dup (R9)(R8*4),Y9
-P(Y9,512)
-ml 12(SI),R9
-dup 12(SI),Y10
-add 128(CX),Y10,Y10
-dup 4(SI),Y11
-add 96(CX),Y11,Y11
-P(Y11,576)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+mv Y5,352(CX)
+_Yt(224,Y3,Y6,384,CX)
+_O9(Y2,416)
+_7Q(DX,R9,R8,Y7,448,Y8,480,144,Y9)
+_i8(Y9,512,4,SI,Y10)
+_s7(96,Y10,544)
+_E2(SI,R9,Y11,R10,R11,R12)
 l2:
-sub 256(CX),Y10,Y0
-itof Y0,Y0
-fsub 480(CX),Y0,Y0
-fmulu(64,Y0)
-fmul Y0,Y0,Y1
-P(Y1,608)
-fmulu(256,Y0)
-P(Y0,640)
-G(192,Y2)
-gt Y10,Y2,Y3
-P(Y3,672)
-G(576,Y4)
+sub 256(CX),Y11,Y0
+_Fx(Y0,480,64,Y1)
+mv Y1,608(CX)
+_Ab(256,Y0,640,192,Y2)
+gt Y11,Y2,Y3
+_qu(Y3,672,CX,544,Y4)
 mq R10,R12
-P(Y10,544)
-G(160,Y0)
-G(512,Y1)
-G(288,Y2)
-U(320,Y3)
+mv Y11,576(CX)
+_Nn(160,CX,Y0,512,Y1,288,Y2)
+mv 320(BX),Y3
 l3:
 gt Y4,Y0,Y5
 and 672(CX),Y5,Y5
 sub 224(CX),Y4,Y6
 mv (R12),Y7
 eq 192(BX),Y7,Y8
-itof Y6,Y6
-fsub 448(CX),Y6,Y6
-fmulu(32,Y6)
-fmul Y6,Y6,Y9
+_Fx(Y6,448,32,Y9)
 fadd 640(CX),Y6,Y6
-fadd 608(CX),Y9,Y9
-fmulu(128,Y6)
+_a7Y(608,Y9,Y6)
 fcmp $2,416(CX),Y9,Y9
 fsub Y6,Y1,Y6
 and Y9,Y5,Y5
-mv 16704(R12),Y9
-fcmp $0,Y6,Y9,Y10
+_Zh(16704,R12,Y9,0,Y6,Y10)
 andn Y5,Y2,Y11
 andn Y10,Y8,Y10
 and Y10,Y11,Y10
-VTESTPS Y10,Y10
-JEQ l4
-mq 440(AX),R13
-G(320,Y12)
-VMOVD X12,R14
-dup (R13)(R14*4),Y13
-mq 464(AX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y13
+_CD(Y10,l4,440,R13)
+mv 320(CX),Y12
+_h3K(X12,Y13,X13)
 umax 160(BX),Y7,Y14
-mq 168(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y15
+_jX(168,DX,R13,X13,R14,Y15)
 sub 160(BX),Y14,Y14
-mq 440(AX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
-mq 464(AX),R13
-GATHER8((R13)(Y1*4),Y0,Y14)
-mq 168(DX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
-xor 288(BX),Y15,Y0
-xor 288(BX),Y1,Y2
-gt Y0,Y2,Y2
+_YB(Y14,Y0,Y1)
+_f1(168,DX,R13,Y14,Y0,Y1)
+_gF(288,Y15,Y0,Y1,Y2)
 xor 224(BX),Y2,Y0
-VTESTPS Y0,Y0
-JEQ l5
+_Wn(Y0,l5)
 eq Y1,Y15,Y15
-VTESTPS Y15,Y15
-JEQ l6
-mq 192(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y0
-mq 192(DX),R13
-GATHER8((R13)(Y14*4),Y1,Y13)
-xor 288(BX),Y0,Y0
-xor 288(BX),Y13,Y13
+_Wn(Y15,l6)
+_jX(192,DX,R13,X13,R14,Y0)
+_f1(192,DX,R13,Y14,Y1,Y13)
+_i7(288,Y0,Y13)
 gt Y0,Y13,Y13
 l6:
 and Y13,Y15,Y15
 l5:
 or Y15,Y2,Y2
-G(160,Y0)
-G(512,Y1)
-l4:
+_UD(160,CX,Y0,512,Y1,l4)
 and Y2,Y10,Y10
 fcmp $2,Y9,Y6,Y2
 and Y3,Y6,Y12
-eq Y3,Y12,Y12
-and 384(CX),Y12,Y12
+_hF(Y3,Y12,384,CX)
 andn Y2,Y8,Y8
 and Y12,Y5,Y5
 andn Y11,Y8,Y8
-VTESTPS Y5,Y5
-JEQ l7
-mq 120(AX),R13
-U(352,Y2)
-VMOVD X2,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_CD(Y5,l7,120,R13)
+mv 352(BX),Y2
+_4x(X2,R14,R13,R8)
 l7:
 or Y8,Y10,Y10
 pick Y10,352(CX),Y7,Y7
 pick Y10,Y6,Y9,Y10
-mv Y7,(R12)
-mv Y10,16704(R12)
-addu(384,Y4)
-inc(32,R12)
-CMPQ R12,R11
-G(288,Y2)
-JCS l3
-inc(512,R10)
-inc(512,R11)
-G(544,Y4)
-addu(416,Y4)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-mv Y4,Y10
-JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_i5(Y7,R12,Y10)
+_7k(384,Y4,32,R12,R11)
+mv 288(CX),Y2
+_N7(l3,512,R10,R11)
+_92(576,Y4,416,2,R9,SI,R12)
+mv Y4,Y11
+_3A
 
 TEXT ·claimBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
+_oG
+_fk
+_QU(Z0,2,Z1,704,Z2)
 add Z1,Z2,Z2
-and 704(BX),Z0,Z0
 dup 516(AX),Z1
 add Z0,Z1,Z1
-dup 520(AX),Z0
-P(Z0,192)
+_s2(520,AX,Z0,192)
 dup 524(AX),Z3
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(320,Z4,384,Z5,640,Z6,704,Z7,768,Z8,192,Z9)
-U3(128,Z10,512,Z11,64,Z12)
+_Ml(SI,DI)
+_oZ(320,BX,Z4,384,Z5,640,Z6,704,Z7,768,Z8,192,Z9,128,Z10,512,Z11,64,Z12)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z13
-dup 20(SI),Z14
-add Z14,Z13,Z13
-mq 48(DX),R9
-dup (R9)(R8*4),Z14
-dup 24(SI),Z15
-add Z15,Z14,Z14
-mq 96(DX),R9
-dup (R9)(R8*4),Z15
-fmul Z9,Z15,Z15
-mq 120(DX),R9
-dup (R9)(R8*4),Z16
-cmp $0,Z5,Z16,K1
-mk K1,256(CX)
+_bx
+_bK(Z13,Z14)
+_275(24,SI,Z15,Z14)
+_7S(DX,R9,R8,Z15,Z9)
+_Dz(120,DX,R9,R8,Z16)
+_gJ(0,Z5,Z16,K1,256,CX)
 dup 28(SI),Z16
 add Z4,Z16,Z17
 KNOTW K1,K2
 mk K2,320(CX)
-fmul Z15,Z15,Z15
-mq 24(DX),R9
-dup (R9)(R8*4),Z18
-mq 72(DX),R9
-dup (R9)(R8*4),Z19
-mq 144(DX),R9
-dup (R9)(R8*4),Z20
-ml 12(SI),R9
-dup 12(SI),Z21
-add Z21,Z1,Z21
-dup 4(SI),Z22
-add Z22,Z2,Z22
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(256,Z9)
+_K8(Z15,DX,R8,Z18,Z19)
+_Dz(144,DX,R9,R8,Z20)
+_5h(4,SI,Z21,Z2)
+_LD(Z22)
+mv 256(BX),Z9
 l2:
-sub Z14,Z21,Z23
-itof Z23,Z23
-fsub Z19,Z23,Z23
-fmul Z10,Z23,Z23
-fmul Z23,Z23,Z24
+_WSN(Z14,Z22,Z23,Z19)
+_Tv(Z10,Z23,Z24)
 fmul Z11,Z23,Z23
-cmp $1,Z3,Z21,K1
-mk K1,384(CX)
-mv Z22,Z25
+_gJ(1,Z3,Z22,K1,384,CX)
+mv Z21,Z25
 mq R10,R12
 l3:
 mk 384(CX),K1
@@ -4482,59 +3633,32 @@ cmp $1,Z0,Z25,K1,K2
 sub Z13,Z25,Z26
 mv (R12),Z27
 cmp $0,Z5,Z27,K3
-itof Z26,Z26
-fsub Z18,Z26,Z26
-fmul Z12,Z26,Z26
-fmul Z26,Z26,Z28
-fadd Z23,Z26,Z26
-fadd Z24,Z28,Z28
-fmul Z26,Z9,Z26
-fsub Z26,Z20,Z26
+_AH(Z26,Z18,Z12,Z28)
+_z4(Z23,Z26,Z24,Z28)
+_uDr(Z26,Z9,Z20)
 fcmp $2,Z15,Z28,K2,K2
-mv 16704(R12),Z28
-fcmp $0,Z26,Z28,K4
+_Zh(16704,R12,Z28,0,Z26,K4)
 mk 256(CX),K5
 kandn K2,K5,K6
 kandn K4,K3,K4
 kand K6,K4,K4
-KORTESTW K4,K4
-JEQ l4
-mq 440(AX),R13
-VMOVD X16,R14
-dup (R13)(R14*4),Z29
-mq 464(AX),R13
-VMOVD X29,R14
-dup (R13)(R14*4),Z29
+_cd(K4,l4)
+_MC(R13,X16,R14,Z29,X29)
 umax Z4,Z27,Z30
-mq 168(DX),R13
-VMOVD X29,R14
-dup (R13)(R14*4),Z31
+_jX(168,DX,R13,X29,R14,Z31)
 sub Z4,Z30,Z30
-mq 440(AX),R13
-GATHER16((R13)(Z30*4),K7,Z0)
-mq 464(AX),R13
-GATHER16((R13)(Z0*4),K7,Z30)
-mq 168(DX),R13
-GATHER16((R13)(Z30*4),K7,Z0)
-ucmp $1,Z0,Z31,K7
-KNOTW K7,K1
-KORTESTW K1,K1
-JEQ l5
+_o2(R13,Z30,K7,Z0,168,Z31)
+_yRx(K7,K1,l5)
 cmp $0,Z0,Z31,K1
-KORTESTW K1,K1
-JEQ l6
-mq 192(DX),R13
-VMOVD X29,R14
-dup (R13)(R14*4),Z0
-mq 192(DX),R13
-GATHER16((R13)(Z30*4),K5,Z29)
-ucmp $1,Z29,Z0,K5
+_cd(K1,l6)
+_jX(192,DX,R13,X29,R14,Z0)
+_1n(192,R13,Z30,K5,Z29,Z0)
 l6:
 kand K1,K5,K1
 mk 256(CX),K5
 l5:
 KORW K7,K1,K7
-G(192,Z0)
+mv 192(CX),Z0
 mk 384(CX),K1
 l4:
 kand K4,K7,K4
@@ -4545,397 +3669,181 @@ cmp $0,Z6,Z29,K1,K5
 kandn K7,K3,K7
 kand K2,K5,K2
 kandn K6,K7,K6
-KORTESTW K2,K2
-JEQ l7
-mq 120(AX),R13
-VMOVD X7,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_cd(K2,l7)
+_bQ(R13,X7,R14,R8)
 l7:
 KORW K4,K6,K4
 pickm Z17,Z27,K4,Z27
 pickm Z26,Z28,K4,Z26
 mv Z27,(R12)
-mv Z26,16704(R12)
-add Z8,Z25,Z25
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add Z8,Z21,Z21
-inc(4,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-JCS l2
-inc(44,SI)
-CMPQ SI,DI
-U(192,Z9)
-JCS l1
-LEAVE((CX))
+_jq(Z26,16704,R12,Z8,Z25)
+_8AX
+_sd(Z8,Z22,4,R9)
+_C8(16,SI,R12,R9)
+_Vy(l2,44,SI,DI)
+_uZ(192,BX,Z9,l1)
 
 TEXT ·shareHighest_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 160(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_oG
+_fk
+_6u
+_Ml(SI,DI)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-dup 28(SI),Y3
-addu(160,Y3)
-P(Y3,288)
-fmul Y2,Y2,Y2
-P(Y2,320)
-mq 24(DX),R9
-dup (R9)(R8*4),Y4
-P(Y4,352)
-mq 72(DX),R9
-dup (R9)(R8*4),Y5
-P(Y5,384)
-mq 120(DX),R9
-dup (R9)(R8*4),Y6
-ml 12(SI),R9
-dup 12(SI),Y7
-add 128(CX),Y7,Y7
-dup 4(SI),Y8
-add 96(CX),Y8,Y8
-P(Y8,448)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-G(192,Y0)
-G(160,Y1)
-l2:
-sub 256(CX),Y7,Y2
-itof Y2,Y2
-fsub 384(CX),Y2,Y2
-fmulu(64,Y2)
-fmul Y2,Y2,Y3
-P(Y3,480)
-fmulu(192,Y2)
-gt Y7,Y0,Y4
-mv Y8,Y5
+_bx
+_2l
+_BS(28,SI,Y3,160,BX)
+mv Y3,288(CX)
+_O9(Y2,320)
+_7Q(DX,R9,R8,Y4,352,Y5,384,120,Y6)
+_BS(4,SI,Y7,96,CX)
+mv Y7,416(CX)
+_E2(SI,R9,Y8,R10,R11,R12)
+_UD(192,CX,Y0,160,Y1,l2)
+sub 256(CX),Y8,Y2
+_Fx(Y2,384,64,Y3)
+mv Y3,480(CX)
+fmul 192(BX),Y2,Y2
+gt Y8,Y0,Y4
+mv Y7,Y5
 mq R10,R12
-P(Y7,416)
-U(224,Y0)
-G(224,Y3)
-G(352,Y7)
-U(32,Y8)
+mv Y8,448(CX)
+mv 224(BX),Y0
+_vd(224,CX,Y3,352,Y7,32,BX,Y8)
 l3:
 gt Y5,Y1,Y9
 and Y9,Y4,Y9
-sub Y3,Y5,Y10
-itof Y10,Y10
-fsub Y7,Y10,Y10
-fmul Y8,Y10,Y10
-fmul Y10,Y10,Y11
+_WSN(Y3,Y5,Y10,Y7)
+_Tv(Y8,Y10,Y11)
 fadd Y2,Y10,Y10
-fadd 480(CX),Y11,Y11
-fmulu(128,Y10)
+_a7Y(480,Y11,Y10)
 fcmp $2,320(CX),Y11,Y11
 fsub Y10,Y6,Y10
 and Y11,Y9,Y9
-mv 16704(R12),Y11
-fcmp $1,Y10,Y11,Y12
+_Zh(16704,R12,Y11,1,Y10,Y12)
 and Y0,Y10,Y13
 eq Y0,Y13,Y13
 and Y13,Y9,Y13
 and Y12,Y9,Y9
-VTESTPS Y13,Y13
-JEQ l4
-mq 120(AX),R13
-U(256,Y12)
-VMOVD X12,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_CD(Y13,l4,120,R13)
+mv 256(BX),Y12
+_4x(X12,R14,R13,R8)
 l4:
 mv (R12),Y12
 pick Y9,288(CX),Y12,Y12
 pick Y9,Y10,Y11,Y9
-mv Y12,(R12)
-mv Y9,16704(R12)
-addu(288,Y5)
-NEXT(32,R12,R11,l3)
-inc(512,R10)
-inc(512,R11)
-G(416,Y2)
-addu(320,Y2)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-G(192,Y0)
-mv Y2,Y7
-G(448,Y8)
-JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_i5(Y12,R12,Y9)
+_7k(288,Y5,32,R12,R11)
+_N7(l3,512,R10,R11)
+_92(448,Y2,320,2,R9,SI,R12)
+_Pw(192,CX,Y0,416,Y7)
+mv Y2,Y8
+_3A
 
 TEXT ·shareHighest_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
+_oG
+_fk
+mv 0(BX),Z0
+_3Y(2,Z0,Z1,512)
 dup 512(AX),Z2
 add Z1,Z2,Z2
-and 512(BX),Z0,Z0
 dup 516(AX),Z1
 add Z0,Z1,Z1
-DUP2(520,524,AX,Z0,Z3)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(448,Z4,512,Z5,576,Z6,192,Z7,320,Z8,128,Z9)
-U3(384,Z10,64,Z11,256,Z12)
+_ym(520,AX,Z0,524,Z3)
+_Ml(SI,DI)
+_oZ(448,BX,Z4,512,Z5,576,Z6,192,Z7,320,Z8,128,Z9,384,Z10,64,Z11,256,Z12)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z13
-dup 20(SI),Z14
-add Z14,Z13,Z13
-mq 48(DX),R9
-dup (R9)(R8*4),Z14
-dup 24(SI),Z15
-add Z15,Z14,Z14
-mq 96(DX),R9
-dup (R9)(R8*4),Z15
-fmul Z7,Z15,Z15
+_bx
+_bK(Z13,Z14)
+_275(24,SI,Z15,Z14)
+_7S(DX,R9,R8,Z15,Z7)
 dup 28(SI),Z16
 add Z8,Z16,Z16
-fmul Z15,Z15,Z15
-mq 24(DX),R9
-dup (R9)(R8*4),Z17
-mq 72(DX),R9
-dup (R9)(R8*4),Z18
-mq 120(DX),R9
-dup (R9)(R8*4),Z19
-ml 12(SI),R9
-dup 12(SI),Z20
-add Z20,Z1,Z20
-dup 4(SI),Z21
-add Z21,Z2,Z21
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+_K8(Z15,DX,R8,Z17,Z18)
+_Dz(120,DX,R9,R8,Z19)
+_5h(4,SI,Z20,Z2)
+_LD(Z21)
 l2:
-sub Z14,Z20,Z22
-itof Z22,Z22
-fsub Z18,Z22,Z22
-fmul Z9,Z22,Z22
-fmul Z22,Z22,Z23
+_WSN(Z14,Z21,Z22,Z18)
+_Tv(Z9,Z22,Z23)
 fmul Z10,Z22,Z22
-cmp $1,Z3,Z20,K1
-mv Z21,Z24
+cmp $1,Z3,Z21,K1
+mv Z20,Z24
 mq R10,R12
 l3:
 cmp $1,Z0,Z24,K1,K2
-sub Z13,Z24,Z25
-itof Z25,Z25
-fsub Z17,Z25,Z25
-fmul Z11,Z25,Z25
-fmul Z25,Z25,Z26
-fadd Z22,Z25,Z25
-fadd Z23,Z26,Z26
-fmul Z25,Z12,Z25
-fsub Z25,Z19,Z25
+_WSN(Z13,Z24,Z25,Z17)
+_Tv(Z11,Z25,Z26)
+_z4(Z22,Z25,Z23,Z26)
+_uDr(Z25,Z12,Z19)
 fcmp $2,Z15,Z26,K2,K2
 mv 16704(R12),Z26
 and Z4,Z25,Z27
 cmp $0,Z4,Z27,K2,K3
 fcmp $1,Z25,Z26,K2,K2
-KORTESTW K3,K3
-JEQ l4
-mq 120(AX),R13
-VMOVD X5,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_cd(K3,l4)
+_bQ(R13,X5,R14,R8)
 l4:
 mv (R12),Z27
 pickm Z16,Z27,K2,Z27
 pickm Z25,Z26,K2,Z25
 mv Z27,(R12)
-mv Z25,16704(R12)
-add Z6,Z24,Z24
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add Z6,Z20,Z20
-inc(4,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_jq(Z25,16704,R12,Z6,Z24)
+_8AX
+_sd(Z6,Z21,4,R9)
+_C8(16,SI,R12,R9)
+_3A
 
 TEXT ·shareWeigh_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 256(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_oG
+_fk
+_QU(Y0,1,Y1,256,Y2)
+_8B(Y1,Y2,96,Y0,128,160,Y3,192)
+_Ml(SI,DI)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-U(224,Y3)
+_bx
+_2l
+mv 224(BX),Y3
 xor 288(BX),Y3,Y4
-P(Y4,288)
-fmul Y2,Y2,Y2
-P(Y2,320)
-mq 24(DX),R9
-dup (R9)(R8*4),Y5
-P(Y5,352)
-mq 72(DX),R9
-dup (R9)(R8*4),Y6
-P(Y6,384)
-mq 120(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,416)
-ml 12(SI),R9
-dup 12(SI),Y8
-add 128(CX),Y8,Y8
-dup 4(SI),Y9
-add 96(CX),Y9,Y9
-P(Y9,480)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(352,Y0)
-U(384,Y1)
-l2:
-sub 256(CX),Y8,Y2
-itof Y2,Y2
-fsub 384(CX),Y2,Y2
-fmulu(64,Y2)
-fmul Y2,Y2,Y3
-P(Y3,512)
-fmulu(320,Y2)
-P(Y2,544)
-G(192,Y4)
-gt Y8,Y4,Y5
-P(Y5,576)
-G(480,Y6)
+mv Y4,288(CX)
+_O9(Y2,320)
+_7Q(DX,R9,R8,Y5,352,Y6,384,120,Y7)
+_i8(Y7,416,4,SI,Y8)
+_s7(96,Y8,448)
+_E2(SI,R9,Y9,R10,R11,R12)
+_UD(352,BX,Y0,384,Y1,l2)
+sub 256(CX),Y9,Y2
+_Fx(Y2,384,64,Y3)
+mv Y3,512(CX)
+_Ab(320,Y2,544,192,Y4)
+gt Y9,Y4,Y5
+_qu(Y5,576,CX,448,Y6)
 mq R10,R12
-P(Y8,448)
-U(832,Y2)
-G(160,Y3)
-G(416,Y4)
-U(1088,Y5)
+mv Y9,480(CX)
+mv 832(BX),Y2
+_vd(160,CX,Y3,416,Y4,1088,BX,Y5)
 l3:
 gt Y6,Y3,Y7
 and 576(CX),Y7,Y7
 sub 224(CX),Y6,Y8
-itof Y8,Y8
-fsub 352(CX),Y8,Y8
-fmulu(32,Y8)
-fmul Y8,Y8,Y9
+_Fx(Y8,352,32,Y9)
 fadd 544(CX),Y8,Y8
-fadd 512(CX),Y9,Y9
-fmulu(128,Y8)
+_a7Y(512,Y9,Y8)
 fcmp $2,320(CX),Y9,Y9
 fsub Y8,Y4,Y8
 and Y9,Y7,Y7
 fcmp $1,Y8,Y0,Y9
 and Y9,Y7,Y9
 mv 33408(R12),Y10
-VTESTPS Y9,Y9
-JEQ l4
-ml 160(BX),R13
-CMPQ R13,$0
-JHI l5
-mv 16704(R12),Y11
-fadd Y0,Y11,Y11
+_Wn(Y9,l4)
+_3b(160,R13,l5)
+_O6(16704,R12,Y11,Y0)
 fdiv Y11,Y8,Y11
 fcmp $0,Y1,Y11,Y12
 l5:
 or 160(BX),Y12,Y12
-ml 160(BX),R13
-CMPQ R13,$0
-JHI l6
+_3b(160,R13,l6)
 xor 288(BX),Y12,Y13
-VTESTPS Y13,Y13
-JEQ l7
+_Wn(Y13,l7)
 fcmp $1,Y0,Y11,Y13
 fcmp $0,Y0,Y11,Y14
 fcmp $2,416(BX),Y11,Y15
@@ -4943,8 +3851,8 @@ sub 448(BX),Y11,Y3
 sar $23,Y3,Y4
 and 512(BX),Y3,Y3
 itof Y4,Y4
-addu(448,Y3)
-P(Y6,608)
+add 448(BX),Y3,Y3
+mv Y6,608(CX)
 fsub Y1,Y3,Y6
 fadd Y1,Y3,Y3
 pick Y15,Y4,Y11,Y15
@@ -4952,203 +3860,108 @@ fdiv Y3,Y6,Y6
 pick Y14,544(BX),Y15,Y14
 pick Y13,576(BX),Y14,Y13
 fmul Y6,Y6,Y3
-fmul 608(BX),Y3,Y4
-faddu(640,Y4)
-HORNER(Y3,672(BX),Y4)
-fmul Y4,Y3,Y3
-faddu(704,Y3)
-fmul Y3,Y6,Y6
-fadd Y6,Y13,Y13
-fmulu(192,Y13)
-fcmp $2,736(BX),Y13,Y3
-fcmp $1,768(BX),Y13,Y4
+_2x(608,Y3,Y4,640)
+_jz(672,Y4,Y3)
+_jz(704,Y3,Y6)
+_Xt(Y6,Y13,192)
+_Mg(736,Y13,Y3,768,Y4)
 fadd 800(BX),Y13,Y6
 fadd Y2,Y13,Y11
 fsub 800(BX),Y6,Y14
 shl $23,Y6,Y6
 fsub Y14,Y13,Y13
-fmul 864(BX),Y13,Y14
-faddu(896,Y14)
-HORNER(Y13,928(BX),Y14)
-HORNER(Y13,960(BX),Y14)
-HORNER(Y13,992(BX),Y14)
-fmul Y14,Y13,Y13
-fadd Y1,Y13,Y13
+_2x(864,Y13,Y14,896)
+_YF(928,Y14,Y13,960)
+_iSU(992,Y14,Y13,Y1)
 add Y6,Y13,Y13
 andn Y13,Y4,Y4
 pick Y3,Y4,Y11,Y3
-G(416,Y4)
-G(608,Y6)
-l7:
+_UD(416,CX,Y4,608,Y6,l7)
 l6:
 pick Y12,Y1,Y3,Y12
 fmin Y12,Y1,Y12
-fmulu(1024,Y12)
-faddu(1056,Y12)
-fcmp $1,Y12,Y0,Y3
-ftoi Y12,Y12
+_f9(1024,Y12,1056)
+_RS9(Y12,Y0,Y3)
 l4:
 and Y3,Y9,Y9
 mv 50112(R12),Y3
 add 256(BX),Y3,Y11
-and Y12,Y9,Y9
-and Y2,Y8,Y8
+_8w(Y12,Y9,Y2,Y8)
 eq Y2,Y8,Y8
 add Y9,Y10,Y10
 or 288(CX),Y8,Y8
 mv Y10,33408(R12)
-xor Y5,Y10,Y10
-xor Y5,Y9,Y9
-gt Y10,Y9,Y9
+_vk(Y5,Y10,Y9)
 pick Y9,Y11,Y3,Y9
 and Y8,Y7,Y7
-VTESTPS Y7,Y7
-JEQ l8
-mq 120(AX),R13
-U(1120,Y3)
-VMOVD X3,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_CD(Y7,l8,120,R13)
+mv 1120(BX),Y3
+_4x(X3,R14,R13,R8)
 l8:
-mv Y9,50112(R12)
-addu(1152,Y6)
-inc(32,R12)
-CMPQ R12,R11
-G(160,Y3)
-JCS l3
-inc(512,R10)
-inc(512,R11)
-G(448,Y6)
-addu(1184,Y6)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-mv Y6,Y8
-JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_Tq(Y9,50112,1152,Y6)
+mv 160(CX),Y3
+_N7(l3,512,R10,R11)
+_92(480,Y6,1184,2,R9,SI,R12)
+mv Y6,Y9
+_3A
 
 TEXT ·shareWeigh_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,192)
-and 2432(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,256)
-DUP2(520,524,AX,Z0,Z3)
-P(Z3,320)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(704,Z4,768,Z5,1664,Z6,896,Z7,1600,Z8,2240,Z9)
-U3(2304,Z10,192,Z11,128,Z12)
-U(640,Z13)
-U(64,Z14)
+_oG
+_fk
+_QU(Z0,2,Z1,2432,Z2)
+_Cf(Z1,Z2,192,Z0,256)
+_s2(524,AX,Z3,320)
+_Ml(SI,DI)
+_Dy(704,BX,Z4,768,Z5,1664,Z6,896,Z7,1600,Z8,2240,Z9,2304,Z10,192,Z11)
+_Nn(128,BX,Z12,640,Z13,64,Z14)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z15
-dup 20(SI),Z16
-add Z16,Z15,Z15
-mq 48(DX),R9
-dup (R9)(R8*4),Z16
-dup 24(SI),Z17
-add Z17,Z16,Z16
-P(Z16,384)
-mq 96(DX),R9
-dup (R9)(R8*4),Z17
-fmul Z11,Z17,Z17
+_bx
+_bK(Z15,Z16)
+_XAZ(24,SI,Z17,Z16,384)
+_7S(DX,R9,R8,Z17,Z11)
 mk 448(BX),K1
 KNOTW K1,K2
 mk K2,448(CX)
-fmul Z17,Z17,Z17
-mq 24(DX),R9
-dup (R9)(R8*4),Z18
-mq 72(DX),R9
-dup (R9)(R8*4),Z19
-P(Z19,512)
-mq 120(DX),R9
-dup (R9)(R8*4),Z20
-ml 12(SI),R9
-dup 12(SI),Z21
-add Z21,Z1,Z21
-dup 4(SI),Z22
-add Z22,Z2,Z22
-P(Z22,640)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U3(256,Z1,832,Z2,1024,Z11)
+_K8(Z17,DX,R8,Z18,Z19)
+_D6(Z19,512,120,DX,R9,R8,Z20)
+_5h(4,SI,Z21,Z2)
+mv Z21,576(CX)
+_LD(Z22)
+_Nn(256,BX,Z1,832,Z2,1024,Z11)
 mk 320(BX),K1
 l2:
-sub Z16,Z21,Z23
-itof Z23,Z23
-fsub Z19,Z23,Z23
-fmul Z12,Z23,Z23
-fmul Z23,Z23,Z24
+_WSN(Z16,Z22,Z23,Z19)
+_Tv(Z12,Z23,Z24)
 fmul Z13,Z23,Z23
-cmp $1,Z3,Z21,K2
-mk K2,704(CX)
-mv Z22,Z25
+_gJ(1,Z3,Z22,K2,704,CX)
+mv Z21,Z25
 mq R10,R12
-P(Z21,576)
-U6(512,Z3,1088,Z12,1152,Z13,1216,Z16,1280,Z19,1344,Z21)
-U(1408,Z22)
+mv Z22,640(CX)
+_04(512,BX,Z3,1088,Z12,1152,Z13,1216,Z16,1280,Z19,1344,Z21,1408,Z22)
 mk 448(CX),K1
 l3:
 cmp $1,Z0,Z25,K2,K3
-sub Z15,Z25,Z26
-itof Z26,Z26
-fsub Z18,Z26,Z26
-fmul Z14,Z26,Z26
-fmul Z26,Z26,Z27
-fadd Z23,Z26,Z26
-fadd Z24,Z27,Z27
-fmul Z26,Z1,Z26
-fsub Z26,Z20,Z26
+_WSN(Z15,Z25,Z26,Z18)
+_Tv(Z14,Z26,Z27)
+_z4(Z23,Z26,Z24,Z27)
+_uDr(Z26,Z1,Z20)
 fcmp $2,Z17,Z27,K3,K3
 fcmp $1,Z26,Z4,K3,K4
 mv 33408(R12),Z27
-KORTESTW K4,K4
-JEQ l4
-ml 320(BX),R13
-CMPQ R13,$0
-JHI l5
-mv 16704(R12),Z28
-fadd Z4,Z28,Z28
+_cd(K4,l4)
+_3b(320,R13,l5)
+_O6(16704,R12,Z28,Z4)
 fdiv Z28,Z26,Z28
 fcmp $0,Z5,Z28,K5
 l5:
-mk 320(BX),K6
-KORW K6,K5,K5
-ml 320(BX),R13
-CMPQ R13,$0
-JHI l6
-KNOTW K5,K7
-KORTESTW K7,K7
-JEQ l7
+_W13(320,K6,K5)
+_3b(320,R13,l6)
+_yRx(K5,K7,l7)
 fcmp $1,Z4,Z28,K7
 fcmp $0,Z4,Z28,K2
 fcmp $2,Z2,Z28,K6
 sub Z7,Z28,Z29
-sar $23,Z29,Z30
-and Z11,Z29,Z29
+_Zl(23,Z29,Z30,Z11)
 itof Z30,Z30
 add Z7,Z29,Z29
 fsub Z5,Z29,Z31
@@ -5160,26 +3973,20 @@ pickm Z13,Z30,K7,Z30
 fmul Z31,Z31,Z28
 fmul Z16,Z28,Z29
 fadd Z19,Z29,Z29
-HORNER(Z28,Z21,Z29)
-fmul Z29,Z28,Z28
-fadd Z22,Z28,Z28
+fmul Z29,Z28,Z29
+fadd Z21,Z29,Z29
+_l0(Z29,Z28,Z22)
 fmul Z28,Z31,Z31
-fadd Z31,Z30,Z30
-fmulu(384,Z30)
-fcmp $2,1472(BX),Z30,K2
-fcmp $1,1536(BX),Z30,K6
+_Xt(Z31,Z30,384)
+_Mg(1472,Z30,K2,1536,K6)
 fadd Z8,Z30,Z28
 fadd Z6,Z30,Z29
 fsub Z8,Z28,Z31
 shl $23,Z28,Z28
 fsub Z31,Z30,Z30
-fmul 1728(BX),Z30,Z31
-faddu(1792,Z31)
-HORNER(Z30,1856(BX),Z31)
-HORNER(Z30,1920(BX),Z31)
-HORNER(Z30,1984(BX),Z31)
-fmul Z31,Z30,Z30
-fadd Z5,Z30,Z30
+_2x(1728,Z30,Z31,1792)
+_YF(1856,Z31,Z30,1920)
+_iSU(1984,Z31,Z30,Z5)
 add Z28,Z30,Z30
 pickm Z4,Z30,K6,Z30
 pickm Z30,Z29,K2,Z30
@@ -5189,180 +3996,90 @@ l7:
 l6:
 pickm Z5,Z30,K5,Z30
 fmin Z30,Z5,Z30
-fmulu(2048,Z30)
-faddu(2112,Z30)
-fcmp $1,Z30,Z4,K5
-ftoi Z30,Z30
+_f9(2048,Z30,2112)
+_RS9(Z30,Z4,K5)
 l4:
 kand K4,K5,K4
 mv 50112(R12),Z28
 VMOVUPS.Z Z30,K4,Z30
-and Z6,Z26,Z26
-cmp $0,Z6,Z26,K4
+_wN(Z6,Z26,K4)
 add Z30,Z27,Z27
 KORW K1,K4,K4
 mv Z27,33408(R12)
 ucmp $1,Z30,Z27,K5
-mv Z28,Z26
-add Z3,Z28,K5,Z26
+_nW(Z28,Z26,Z3,K5)
 kand K3,K4,K3
-KORTESTW K3,K3
-JEQ l8
-mq 120(AX),R13
-VMOVD X9,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_cd(K3,l8)
+_bQ(R13,X9,R14,R8)
 l8:
-mv Z26,50112(R12)
-add Z10,Z25,Z25
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add 576(CX),Z10,Z23
-inc(4,R9)
-ml 16(SI),R12
+_jq(Z26,50112,R12,Z10,Z25)
+_8AX
+add 640(CX),Z10,Z23
+_7Y(4,R9,16,SI,R12)
 CMPQ R9,R12
-G(320,Z3)
-U(128,Z12)
-U(640,Z13)
-G(384,Z16)
-G(512,Z19)
-mv Z23,Z21
-G(640,Z22)
+mv 320(CX),Z3
+_Pw(128,BX,Z12,640,Z13)
+_Nn(384,CX,Z16,512,Z19,576,Z21)
+mv Z23,Z22
 mk 320(BX),K1
-JCS l2
-inc(44,SI)
-CMPQ SI,DI
-G(256,Z1)
-G(192,Z2)
-U(192,Z11)
-JCS l1
-LEAVE((CX))
+_Vy(l2,44,SI,DI)
+_Pw(256,CX,Z1,192,Z2)
+_uZ(192,BX,Z11,l1)
 
 TEXT ·shareShare_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 256(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 488(AX),SI
-mq 192(AX),DI
+_oG
+_fk
+_QU(Y0,1,Y1,256,Y2)
+_8B(Y1,Y2,96,Y0,128,160,Y3,192)
+_AX(488,AX,SI,192,DI)
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 l1:
 ml (DI),R9
-U(288,Y0)
-U(288,Y1)
-mq (DX),R10
-dup (R10)(R9*4),Y2
-dup 20(DI),Y3
-add Y3,Y2,Y2
-P(Y2,224)
-mq 48(DX),R10
-dup (R10)(R9*4),Y3
-dup 24(DI),Y4
-add Y4,Y3,Y3
-P(Y3,256)
-mq 96(DX),R10
-dup (R10)(R9*4),Y4
-fmulu(96,Y4)
-U(224,Y5)
-xor 320(BX),Y5,Y6
-P(Y6,288)
-fmul Y4,Y4,Y4
-P(Y4,320)
-mq 24(DX),R10
-dup (R10)(R9*4),Y7
-P(Y7,352)
-mq 72(DX),R10
-dup (R10)(R9*4),Y8
-P(Y8,384)
-mq 120(DX),R10
-dup (R10)(R9*4),Y9
-P(Y9,416)
-ml 12(DI),R10
-dup 12(DI),Y10
-add 128(CX),Y10,Y10
-dup 4(DI),Y11
-add 96(CX),Y11,Y11
-P(Y11,480)
-ml 4(DI),R11
-imul $64,R10,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-ml 8(DI),R12
-imul $64,R10,R13
-imul $2,R12,R12
-ADDQ R12,R13
-mq 416(AX),R12
-lea (R12)(R13*4),R12
-U(288,Y2)
-U(384,Y3)
-l2:
-sub 256(CX),Y10,Y4
-itof Y4,Y4
-fsub 384(CX),Y4,Y4
-fmulu(64,Y4)
-fmul Y4,Y4,Y5
-P(Y5,512)
-fmulu(352,Y4)
-P(Y4,544)
-G(192,Y6)
-gt Y10,Y6,Y7
-P(Y7,576)
-G(480,Y8)
+_iC(288,BX,Y0,Y1)
+_Lv(DX,R10,R9,Y2)
+_XAZ(20,DI,Y3,Y2,224)
+_95(DX,R10,R9,Y3,Y4,256)
+_c4w(DX,R10,R9,Y4)
+mv 224(BX),Y5
+_Yt(320,Y5,Y6,288,CX)
+_O9(Y4,320)
+_7Q(DX,R10,R9,Y7,352,Y8,384,120,Y9)
+_i8(Y9,416,4,DI,Y10)
+_s7(96,Y10,448)
+_E2(DI,R10,Y11,R11,R12,R13)
+_UD(288,BX,Y2,384,Y3,l2)
+sub 256(CX),Y11,Y4
+_Fx(Y4,384,64,Y5)
+mv Y5,512(CX)
+_Ab(352,Y4,544,192,Y6)
+gt Y11,Y6,Y7
+_qu(Y7,576,CX,448,Y8)
 mq R11,R13
-P(Y10,448)
-U(832,Y4)
-G(160,Y5)
-G(416,Y6)
-l3:
+mv Y11,480(CX)
+mv 832(BX),Y4
+_UD(160,CX,Y5,416,Y6,l3)
 gt Y8,Y5,Y9
 and Y9,Y7,Y9
 sub 224(CX),Y8,Y10
-itof Y10,Y10
-fsub 352(CX),Y10,Y10
-fmulu(32,Y10)
-fmul Y10,Y10,Y11
+_Fx(Y10,352,32,Y11)
 fadd 544(CX),Y10,Y10
-fadd 512(CX),Y11,Y11
-fmulu(128,Y10)
+_a7Y(512,Y11,Y10)
 fcmp $2,320(CX),Y11,Y11
 fsub Y10,Y6,Y10
 and Y11,Y9,Y9
 fcmp $1,Y10,Y2,Y11
 and Y11,Y9,Y11
-VTESTPS Y11,Y11
-JEQ l4
-ml 160(BX),R14
-CMPQ R14,$0
-JHI l5
-mv 16704(R13),Y12
-fadd Y2,Y12,Y12
+_Wn(Y11,l4)
+_3b(160,R14,l5)
+_O6(16704,R13,Y12,Y2)
 fdiv Y12,Y10,Y12
 fcmp $0,Y3,Y12,Y13
 l5:
 or 160(BX),Y13,Y13
-ml 160(BX),R14
-CMPQ R14,$0
-JHI l6
+_3b(160,R14,l6)
 xor 320(BX),Y13,Y14
-VTESTPS Y14,Y14
-JEQ l7
+_Wn(Y14,l7)
 fcmp $1,Y2,Y12,Y14
 fcmp $0,Y2,Y12,Y15
 fcmp $2,416(BX),Y12,Y5
@@ -5370,8 +4087,8 @@ sub 448(BX),Y12,Y6
 sar $23,Y6,Y7
 and 512(BX),Y6,Y6
 itof Y7,Y7
-addu(448,Y6)
-P(Y8,608)
+add 448(BX),Y6,Y6
+mv Y8,608(CX)
 fsub Y3,Y6,Y8
 fadd Y3,Y6,Y6
 pick Y5,Y7,Y12,Y5
@@ -5379,1588 +4096,854 @@ fdiv Y6,Y8,Y8
 pick Y15,544(BX),Y5,Y15
 pick Y14,576(BX),Y15,Y14
 fmul Y8,Y8,Y5
-fmul 608(BX),Y5,Y6
-faddu(640,Y6)
-HORNER(Y5,672(BX),Y6)
-fmul Y6,Y5,Y5
-faddu(704,Y5)
-fmul Y5,Y8,Y8
-fadd Y8,Y14,Y14
-fmulu(192,Y14)
-fcmp $2,736(BX),Y14,Y5
-fcmp $1,768(BX),Y14,Y6
+_2x(608,Y5,Y6,640)
+_jz(672,Y6,Y5)
+_jz(704,Y5,Y8)
+_Xt(Y8,Y14,192)
+_Mg(736,Y14,Y5,768,Y6)
 fadd 800(BX),Y14,Y7
 fadd Y4,Y14,Y8
 fsub 800(BX),Y7,Y12
 shl $23,Y7,Y7
 fsub Y12,Y14,Y14
-fmul 864(BX),Y14,Y12
-faddu(896,Y12)
-HORNER(Y14,928(BX),Y12)
-HORNER(Y14,960(BX),Y12)
-HORNER(Y14,992(BX),Y12)
-fmul Y12,Y14,Y14
-fadd Y3,Y14,Y14
+_2x(864,Y14,Y12,896)
+_YF(928,Y12,Y14,960)
+_iSU(992,Y12,Y14,Y3)
 add Y7,Y14,Y14
 andn Y14,Y6,Y6
 pick Y5,Y6,Y8,Y5
-G(416,Y6)
-G(576,Y7)
-G(608,Y8)
+_Nn(416,CX,Y6,576,Y7,608,Y8)
 l7:
 l6:
 pick Y13,Y3,Y5,Y13
 mv 50112(R13),Y5
-shr $16,Y5,Y12
-and 1056(BX),Y5,Y5
+_3Y(16,Y5,Y12,1056)
 mv 33408(R13),Y14
 shr $16,Y14,Y15
 fmin Y13,Y3,Y13
-itof Y12,Y12
-itof Y5,Y5
-itof Y15,Y15
+_Q5(Y12,Y5,Y15)
 and 1056(BX),Y14,Y14
 itof Y14,Y14
-fmulu(1088,Y13)
-fmulu(1120,Y12)
-fmulu(1120,Y15)
-faddu(1152,Y13)
-fadd Y5,Y12,Y12
-fadd Y14,Y15,Y15
-fcmp $1,Y13,Y2,Y5
-ftoi Y13,Y13
-fmulu(1184,Y12)
+fmul 1088(BX),Y13,Y13
+_8D(1120,BX,Y12,Y15)
+fadd 1152(BX),Y13,Y13
+_z4(Y5,Y12,Y14,Y15)
+_RS9(Y13,Y2,Y5)
+fmul 1184(BX),Y12,Y12
 and Y5,Y11,Y5
 and Y13,Y5,Y5
 fadd Y15,Y12,Y12
-shr $16,Y5,Y13
-and 1056(BX),Y5,Y5
-itof Y13,Y13
-itof Y5,Y5
+_3Y(16,Y5,Y13,1056)
+_ab(Y13,Y5)
 fadd Y2,Y12,Y12
-fmulu(1120,Y13)
-fadd Y5,Y13,Y13
+_GL(1120,Y13,Y5)
 fdiv Y12,Y13,Y13
-fmulu(1216,Y13)
-faddu(1152,Y13)
-U(1248,Y5)
-fcmp $2,Y13,Y5,Y12
-U(1280,Y14)
-fcmp $2,Y13,Y14,Y15
-fcmp $1,Y2,Y13,Y3
-ftoi Y13,Y13
-xor 320(BX),Y12,Y12
-andn Y12,Y15,Y2
-and Y15,Y12,Y12
-andn Y2,Y3,Y15
-and Y3,Y2,Y2
-U(1312,Y3)
-pick Y12,Y13,Y3,Y12
+_f9(1216,Y13,1152)
+_gm(1248,Y5,Y13,Y12,1280,Y14)
+_T9(Y13,Y14,Y15,Y2,Y3)
+_cj(320,Y12,Y15,Y2,Y3)
+_DW(1312,BX,Y3,Y12,Y13)
 pick Y2,1344(BX),Y12,Y2
 l4:
 andn Y11,Y15,Y15
 and 256(BX),Y11,Y11
-and Y2,Y15,Y15
-and Y4,Y10,Y10
+_8w(Y2,Y15,Y4,Y10)
 add Y11,Y1,Y1
 eq Y4,Y10,Y10
 add Y15,Y0,Y0
 or 288(CX),Y10,Y10
 and Y10,Y9,Y9
-VTESTPS Y9,Y9
-JEQ l8
-mq 120(AX),R14
-U(1376,Y2)
-VMOVD X2,R15
-ml R15,(R14)(R9*4)
-ml $1,R14
-ml R14,144(AX)
+_CD(Y9,l8,120,R14)
+mv 1376(BX),Y2
+_4x(X2,R15,R14,R9)
 l8:
-addu(1408,Y8)
-inc(32,R13)
-CMPQ R13,R12
-U(288,Y2)
-U(384,Y3)
-G(160,Y5)
-JCS l3
-inc(512,R11)
-inc(512,R12)
-G(448,Y7)
-addu(1440,Y7)
-inc(2,R10)
-ml 16(DI),R13
-CMPQ R10,R13
-mv Y7,Y10
+_7k(1408,Y8,32,R13,R12)
+_vd(288,BX,Y2,384,Y3,160,CX,Y5)
+_N7(l3,512,R11,R12)
+_92(480,Y7,1440,2,R10,DI,R13)
+mv Y7,Y11
 JCS l2
-VPERMQ $0x4e,Y0,Y4
-add Y4,Y0,Y0
-VPSHUFD $0x4e,Y0,Y4
-add Y4,Y0,Y0
-VPSHUFD $0xb1,Y0,Y4
-add Y4,Y0,Y0
-VMOVD X0,R9
-ml R9,(SI)
-inc(4,SI)
+_go(Y0,Y4)
+_CF(X0,R9)
+ml $0,R9
+_ZL4(R9)
+_go(Y1,Y0)
+_CF(X1,R9)
 ml $0,R9
 ml R9,(SI)
-inc(4,SI)
-VPERMQ $0x4e,Y1,Y0
-add Y0,Y1,Y1
-VPSHUFD $0x4e,Y1,Y0
-add Y0,Y1,Y1
-VPSHUFD $0xb1,Y1,Y0
-add Y0,Y1,Y1
-VMOVD X1,R9
-ml R9,(SI)
-inc(4,SI)
-ml $0,R9
-ml R9,(SI)
-inc(4,SI)
-NEXT(44,DI,R8,l1)
-LEAVE((CX))
+_Km(4,SI,44,R8)
 
 TEXT ·shareShare_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,192)
-and 2944(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,256)
-dup 520(AX),Z0
-P(Z0,320)
-dup 524(AX),Z3
-P(Z3,384)
-mq 488(AX),SI
-mq 192(AX),DI
+_oG
+_fk
+_QU(Z0,2,Z1,2944,Z2)
+_8B(Z1,Z2,192,Z0,256,320,Z3,384)
+_AX(488,AX,SI,192,DI)
 mq 200(AX),R8
 lea (DI)(R8*4),R8
-U6(576,Z0,768,Z2,1664,Z3,2112,Z4,2240,Z5,896,Z6)
-U6(1600,Z7,2304,Z8,2560,Z9,2496,Z10,2624,Z11,2752,Z12)
-U(2816,Z13)
-U(192,Z14)
-l1:
+_Dy(576,BX,Z0,768,Z1,1664,Z3,2112,Z4,2240,Z5,896,Z6,1600,Z7,2304,Z8)
+_xf(2560,Z9,2496,Z10,2624,Z11,2752,Z12,2816,Z13,192,Z14,l1)
 ml (DI),R9
-mv Z0,Z15
-mv Z0,Z16
-mq (DX),R10
-dup (R10)(R9*4),Z17
-dup 20(DI),Z18
-add Z18,Z17,Z17
-mq 48(DX),R10
-dup (R10)(R9*4),Z18
-dup 24(DI),Z19
-add Z19,Z18,Z18
-P(Z18,448)
-mq 96(DX),R10
-dup (R10)(R9*4),Z19
-fmul Z14,Z19,Z19
+_oB(Z0,Z15,Z16)
+_Lv(DX,R10,R9,Z17)
+_275(20,DI,Z18,Z17)
+_95(DX,R10,R9,Z18,Z19,448)
+_7S(DX,R10,R9,Z19,Z14)
 mk 448(BX),K1
 KNOTW K1,K2
 mk K2,512(CX)
-fmul Z19,Z19,Z19
-P(Z19,576)
-mq 24(DX),R10
-dup (R10)(R9*4),Z20
-P(Z20,640)
-mq 72(DX),R10
-dup (R10)(R9*4),Z21
-P(Z21,704)
-mq 120(DX),R10
-dup (R10)(R9*4),Z22
-ml 12(DI),R10
-dup 12(DI),Z23
-add Z23,Z1,Z23
-dup 4(DI),Z24
-add 192(CX),Z24,Z24
-P(Z24,832)
-ml 4(DI),R11
-imul $64,R10,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-ml 8(DI),R12
-imul $64,R10,R13
-imul $4,R12,R12
-ADDQ R12,R13
-mq 416(AX),R12
-lea (R12)(R13*4),R12
-U(128,Z1)
-U(704,Z14)
-G(384,Z19)
-G(320,Z20)
+_O9(Z19,576)
+_7Q(DX,R10,R9,Z20,640,Z21,704,120,Z22)
+_5h(4,DI,Z23,Z2)
+mv Z23,768(CX)
+_Yd(DI,R10,Z24,256)
+_PM(DI,R11,R10,R12)
+_tj(R10,R13,4,R12)
+_Pw(128,BX,Z2,704,Z14)
+_Pw(384,CX,Z19,320,Z20)
 mk 320(BX),K1
 l2:
-sub Z18,Z23,Z25
-itof Z25,Z25
-fsub Z21,Z25,Z25
-fmul Z1,Z25,Z25
-fmul Z25,Z25,Z26
+_WSN(Z18,Z24,Z25,Z21)
+_Tv(Z2,Z25,Z26)
 fmul Z14,Z25,Z25
-cmp $1,Z19,Z23,K2
-mk K2,896(CX)
-mv Z24,Z27
+_gJ(1,Z19,Z24,K2,896,CX)
+mv Z23,Z27
 mq R11,R13
-P(Z23,768)
-G(640,Z1)
-U(64,Z14)
-U(256,Z18)
-G(576,Z19)
-U3(512,Z21,832,Z23,1024,Z24)
+_qu(Z24,832,CX,640,Z2)
+_vd(64,BX,Z14,256,Z18,576,CX,Z19)
+_Nn(512,BX,Z21,832,Z23,1024,Z24)
 mk 512(CX),K1
 l3:
 cmp $1,Z20,Z27,K2,K3
-sub Z17,Z27,Z28
-itof Z28,Z28
-fsub Z1,Z28,Z28
-fmul Z14,Z28,Z28
-fmul Z28,Z28,Z29
-fadd Z25,Z28,Z28
-fadd Z26,Z29,Z29
-fmul Z28,Z18,Z28
-fsub Z28,Z22,Z28
+_WSN(Z17,Z27,Z28,Z2)
+_Tv(Z14,Z28,Z29)
+_z4(Z25,Z28,Z26,Z29)
+_uDr(Z28,Z18,Z22)
 fcmp $2,Z19,Z29,K3,K3
 fcmp $1,Z28,Z0,K3,K4
-KORTESTW K4,K4
-JEQ l4
-ml 320(BX),R14
-CMPQ R14,$0
-JHI l5
-mv 16704(R13),Z29
-fadd Z0,Z29,Z29
+_cd(K4,l4)
+_3b(320,R14,l5)
+_O6(16704,R13,Z29,Z0)
 fdiv Z29,Z28,Z29
-fcmp $0,Z2,Z29,K5
+fcmp $0,Z1,Z29,K5
 l5:
-mk 320(BX),K6
-KORW K6,K5,K5
-ml 320(BX),R14
-CMPQ R14,$0
-JHI l6
-KNOTW K5,K7
-KORTESTW K7,K7
-JEQ l7
+_W13(320,K6,K5)
+_3b(320,R14,l6)
+_yRx(K5,K7,l7)
 fcmp $1,Z0,Z29,K7
 fcmp $0,Z0,Z29,K2
 fcmp $2,Z23,Z29,K6
 sub Z6,Z29,Z30
-sar $23,Z30,Z31
-and Z24,Z30,Z30
+_Zl(23,Z30,Z31,Z24)
 itof Z31,Z31
 add Z6,Z30,Z30
-fsub Z2,Z30,Z1
-fadd Z2,Z30,Z30
+fsub Z1,Z30,Z2
+fadd Z1,Z30,Z30
 pickm Z31,Z29,K6,Z31
-fdiv Z30,Z1,Z1
+fdiv Z30,Z2,Z2
 pickm 1088(BX),Z31,K2,Z31
 pickm 1152(BX),Z31,K7,Z31
-fmul Z1,Z1,Z29
-fmul 1216(BX),Z29,Z30
-faddu(1280,Z30)
-HORNER(Z29,1344(BX),Z30)
-fmul Z30,Z29,Z29
-faddu(1408,Z29)
-fmul Z29,Z1,Z1
-fadd Z1,Z31,Z31
-fmulu(384,Z31)
-fcmp $2,1472(BX),Z31,K2
-fcmp $1,1536(BX),Z31,K6
-fadd Z7,Z31,Z1
+fmul Z2,Z2,Z29
+_2x(1216,Z29,Z30,1280)
+_jz(1344,Z30,Z29)
+_jz(1408,Z29,Z2)
+_Xt(Z2,Z31,384)
+_Mg(1472,Z31,K2,1536,K6)
+fadd Z7,Z31,Z2
 fadd Z3,Z31,Z29
-fsub Z7,Z1,Z30
-shl $23,Z1,Z1
+fsub Z7,Z2,Z30
+shl $23,Z2,Z2
 fsub Z30,Z31,Z31
-fmul 1728(BX),Z31,Z30
-faddu(1792,Z30)
-HORNER(Z31,1856(BX),Z30)
-HORNER(Z31,1920(BX),Z30)
-HORNER(Z31,1984(BX),Z30)
-fmul Z30,Z31,Z31
-fadd Z2,Z31,Z31
-add Z1,Z31,Z31
+_2x(1728,Z31,Z30,1792)
+_YF(1856,Z30,Z31,1920)
+_iSU(1984,Z30,Z31,Z1)
+add Z2,Z31,Z31
 pickm Z0,Z31,K6,Z31
 pickm Z31,Z29,K2,Z31
-G(640,Z1)
+mv 640(CX),Z2
 mk 896(CX),K2
 mk 320(BX),K6
 l7:
 l6:
-pickm Z2,Z31,K5,Z31
+pickm Z1,Z31,K5,Z31
 mv 50112(R13),Z29
-shr $16,Z29,Z30
-and Z4,Z29,Z29
-mv 33408(R13),Z1
-shr $16,Z1,Z6
-fmin Z31,Z2,Z31
-itof Z30,Z30
-itof Z29,Z29
-itof Z6,Z6
-and Z4,Z1,Z1
-itof Z1,Z1
-fmulu(2176,Z31)
-fmul Z5,Z30,Z30
-fmul Z5,Z6,Z6
-fadd Z8,Z31,Z31
-fadd Z29,Z30,Z30
-fadd Z1,Z6,Z6
-ftoi Z31,Z1
-fmulu(2368,Z30)
+_rj(Z29,Z30,Z4)
+mv 33408(R13),Z2
+shr $16,Z2,Z6
+fmin Z31,Z1,Z31
+_Q5(Z30,Z29,Z6)
+and Z4,Z2,Z2
+itof Z2,Z2
+fmul 2176(BX),Z31,Z31
+_m2(Z5,Z30,Z6)
+_z4(Z8,Z31,Z29,Z30)
+fadd Z2,Z6,Z6
+ftoi Z31,Z2
+fmul 2368(BX),Z30,Z30
 fcmp $1,Z31,Z0,K4,K5
-VMOVUPS.Z Z1,K5,Z1
+VMOVUPS.Z Z2,K5,Z2
 fadd Z6,Z30,Z30
-shr $16,Z1,Z6
-and Z4,Z1,Z1
-itof Z6,Z6
-itof Z1,Z1
+_rj(Z2,Z6,Z4)
+_ab(Z6,Z2)
 fadd Z0,Z30,Z30
-fmul Z5,Z6,Z6
-fadd Z1,Z6,Z6
+_l0(Z5,Z6,Z2)
 fdiv Z30,Z6,Z6
-fmulu(2432,Z6)
-fadd Z8,Z6,Z6
-fcmp $2,Z6,Z9,K5
-fcmp $1,Z0,Z6,K7
-ftoi Z6,Z1
-fcmp $6,Z6,Z10,K2
-kandn K2,K5,K6
-kand K2,K5,K2
-kandn K6,K7,K5
-kand K6,K7,K6
-pickm Z1,Z11,K2,Z1
-pickm 2688(BX),Z1,K6,Z1
-U(896,Z6)
+_GL(2432,Z6,Z8)
+_ry(Z6,Z9,K5,Z0,K7,Z2,Z10,K2,K6)
+pickm Z2,Z11,K2,Z2
+pickm 2688(BX),Z2,K6,Z2
+mv 896(BX),Z6
 mk 896(CX),K2
 l4:
 kandn K4,K5,K5
 and Z3,Z28,Z28
 add Z21,Z16,K4,Z16
 cmp $0,Z3,Z28,K4
-add Z1,Z15,K5,Z15
+add Z2,Z15,K5,Z15
 KORW K1,K4,K4
 kand K3,K4,K3
-KORTESTW K3,K3
-JEQ l8
-mq 120(AX),R14
-VMOVD X12,R15
-ml R15,(R14)(R9*4)
-ml $1,R14
-ml R14,144(AX)
+_cd(K3,l8)
+_bQ(R14,X12,R15,R9)
 l8:
 add Z13,Z27,Z27
-inc(64,R13)
-CMPQ R13,R12
-G(640,Z1)
-JCS l3
-inc(1024,R11)
-inc(1024,R12)
-add 768(CX),Z13,Z25
-inc(4,R10)
-ml 16(DI),R13
+_nL(64,R13,R12)
+mv 640(CX),Z2
+_N7(l3,1024,R11,R12)
+add 832(CX),Z13,Z25
+_7Y(4,R10,16,DI,R13)
 CMPQ R10,R13
-U(128,Z1)
-U(704,Z14)
-G(448,Z18)
-G(384,Z19)
-G(704,Z21)
-mv Z25,Z23
-G(832,Z24)
+_Pw(128,BX,Z2,704,Z14)
+_1R(448,CX,Z18,384,Z19,704,Z21,768,Z23)
+mv Z25,Z24
 mk 320(BX),K1
 JCS l2
-VSHUFF32X4 $0x4e,Z15,Z15,Z17
-add Z17,Z15,Z15
-VPERMQ $0x4e,Z15,Z17
-add Z17,Z15,Z15
-VPSHUFD $0x4e,Z15,Z17
-add Z17,Z15,Z15
-VPSHUFD $0xb1,Z15,Z17
-add Z17,Z15,Z15
-VMOVD X15,R9
-ml R9,(SI)
-inc(4,SI)
+_Sp(Z15,Z17)
+_go(Z15,Z17)
+_CF(X15,R9)
 ml $0,R9
+_me(R9,Z16,Z15)
+_b3(Z15,Z16)
+_mB(Z15,Z16,X16,R9)
+_1P(R9)
 ml R9,(SI)
-inc(4,SI)
-VSHUFF32X4 $0x4e,Z16,Z16,Z15
-add Z15,Z16,Z16
-VPERMQ $0x4e,Z16,Z15
-add Z15,Z16,Z16
-VPSHUFD $0x4e,Z16,Z15
-add Z15,Z16,Z16
-VPSHUFD $0xb1,Z16,Z15
-add Z15,Z16,Z16
-VMOVD X16,R9
-ml R9,(SI)
-inc(4,SI)
-ml $0,R9
-ml R9,(SI)
-inc(4,SI)
-inc(44,DI)
-CMPQ DI,R8
-G(256,Z1)
-U(192,Z14)
-JCS l1
-LEAVE((CX))
+_lI(4,SI,44,DI,R8)
+mv 192(CX),Z2
+_uZ(192,BX,Z14,l1)
 
 TEXT ·towerPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,6624)
-ml 164(AX),SI
-ml $0,DI
-U3(1184,Y0,1216,Y1,1344,Y2)
+_GD
+_oD(10432,1184,1216,1344)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1248,Y3,1440,Y4,1504,Y5,96,Y6,352,Y7,128,Y8)
-U(384,Y9)
-l2:
-LOAD((DX),R11,R9,Y10)
-mv Y10,96(R10)
-fcmp $2,Y0,Y10,Y10
-mv Y10,640(R10)
-LOAD(24(DX),R11,R9,Y11)
-xor Y1,Y11,Y11
+_Zc
+_04(1248,BX,Y3,1440,Y4,1504,Y5,96,Y6,352,Y7,128,Y8,384,Y9)
+_16(Y10)
+_E3(Y10)
+_vO(24,Y11,Y1)
 mv Y11,1184(R10)
-LOAD(72(DX),R11,R9,Y12)
-xor Y1,Y12,Y12
+_vO(72,Y12,Y1)
 mv Y12,1728(R10)
 xor Y3,Y10,Y13
-VTESTPS Y13,Y13
-JEQ l3
-xor 32(BX),Y3,Y13
+_Ug(Y13,Y3)
 mv Y13,2272(R10)
-mul Y6,Y11,Y14
-MULHIGH(Y11,Y8,Y15,Y3,Y0)
-MULHIGH(Y11,Y6,Y3,Y15,Y8)
-mul Y7,Y12,Y3
-MULHIGH(Y12,Y9,Y11,Y15,Y6)
-MULHIGH(Y12,Y7,Y11,Y15,Y9)
+_va(Y6,Y11,Y14,Y8,Y15,Y3,Y0)
+_k2(Y7,Y12,Y3,Y9,Y11,Y15,Y6)
 or 608(BX),Y13,Y13
 andn Y13,Y10,Y10
-U(1312,Y11)
-pick Y10,1280(BX),Y11,Y10
-mv Y10,2816(R10)
-add Y0,Y14,Y14
+mv 1312(BX),Y11
+_xy(Y10,1280,Y11,2816,Y0,Y14)
 add Y2,Y8,Y10
-add 64(BX),Y14,Y12
-xor Y1,Y14,Y14
-xor Y1,Y0,Y0
-gt Y14,Y0,Y0
-xor Y1,Y12,Y13
-xor 64(BX),Y1,Y14
-gt Y13,Y14,Y14
+_Uu(64,Y14,Y12,Y1,Y0)
+_sJ(Y1,Y12,Y13,64,Y14)
 pick Y0,Y10,Y8,Y0
 shr $8,Y12,Y12
-add Y6,Y3,Y3
-addu(160,Y0)
+_x8O(Y6,Y3,Y0)
 itof Y12,Y12
 add Y2,Y0,Y8
 add 320(BX),Y3,Y10
 pick Y14,Y8,Y0,Y14
-xor Y1,Y10,Y0
-xor 320(BX),Y1,Y8
-gt Y0,Y8,Y8
-xor Y1,Y3,Y3
-xor Y1,Y6,Y6
-gt Y3,Y6,Y6
+_sJ(Y1,Y10,Y0,320,Y8)
+_vk(Y1,Y3,Y6)
 add Y2,Y9,Y0
-fmulu(1408,Y12)
+fmul 1408(BX),Y12,Y12
 pick Y6,Y0,Y9,Y6
 shr $8,Y10,Y10
-addu(416,Y6)
+add 416(BX),Y6,Y6
 itof Y10,Y10
 add Y2,Y6,Y0
 fsub Y4,Y12,Y12
 pick Y8,Y0,Y6,Y8
-fmulu(1408,Y10)
-faddu(192,Y12)
-mv Y12,3360(R10)
+_fQ(1408,Y10,Y12,3360)
 fsub Y4,Y10,Y10
-VROUNDPS $9,Y12,Y0
-faddu(448,Y10)
-mv Y10,3904(R10)
-VROUNDPS $9,Y10,Y3
-fsub Y0,Y12,Y12
-fadd 1472(BX),Y0,Y6
+_Vm(Y12,Y10,3904)
+_6bX(Y10,Y3,Y12,1472)
 fcmp $2,Y12,Y4,Y12
-fsub Y3,Y10,Y10
-fadd 1472(BX),Y3,Y9
-pick Y12,Y6,Y0,Y12
-mv Y12,4448(R10)
-fcmp $2,Y12,Y5,Y0
-fcmp $1,1184(BX),Y12,Y6
-ftoi Y12,Y12
+_OL(Y3,Y10,1472,Y9)
+_As(Y12,Y6,Y0,4448,R10)
+_ZA(Y12,Y5,Y0,1184,Y6)
 fcmp $2,Y10,Y4,Y10
-xor 1248(BX),Y0,Y0
-andn Y0,Y6,Y13
-and Y6,Y0,Y0
-pick Y0,Y1,Y12,Y0
-pick Y10,Y9,Y3,Y10
-mv Y10,4992(R10)
+_Kj(1248,Y0,Y6,Y13)
+_sE(Y0,Y12,Y10,4992)
 andn Y0,Y13,Y13
-fcmp $2,Y10,Y5,Y0
-fcmp $1,1184(BX),Y10,Y3
-ftoi Y10,Y10
-add Y13,Y14,Y14
-mv Y14,5536(R10)
-xor 1248(BX),Y0,Y0
-andn Y0,Y3,Y6
-and Y3,Y0,Y0
-pick Y0,Y1,Y10,Y0
-andn Y0,Y6,Y6
-add Y6,Y8,Y8
-mv Y8,6080(R10)
-U3(1184,Y0,1248,Y3,96,Y6)
-U(128,Y8)
-U(384,Y9)
+_ZA(Y10,Y5,Y0,1184,Y3)
+_JW(Y13,Y14,5536,R10)
+_Kj(1248,Y0,Y3,Y6)
+_570(Y0,Y10,Y8,6080)
+_Ju(1184,BX,Y0,1248,Y3,96,Y6,128,Y8,384,Y9)
 l3:
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X10,Y10)
-addu(0,Y10)
-lea (CX),R10
+_IEU(8,32)
+_Yp(X10,Y10,10432,CX,Y1)
 l4:
-G(6624,Y2)
-gt Y10,Y2,Y4
-mv 640(R10),Y5
-xor Y3,Y5,Y5
-VTESTPS Y5,Y5
-JEQ l5
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l6
-mv 5536(R10),Y5
-itof Y5,Y5
-mv 6080(R10),Y6
-itof Y6,Y6
-mv 2816(R10),Y7
-fmin 640(BX),Y7,Y7
-fmulu(256,Y5)
-fmulu(512,Y6)
-VROUNDPS $9,Y5,Y5
-VROUNDPS $9,Y6,Y6
-U(1536,Y8)
-fcmp $2,Y5,Y8,Y9
-U(1504,Y11)
-fcmp $2,Y5,Y11,Y12
-fcmp $1,Y0,Y5,Y13
+_Z1(Y10,Y2,Y3)
+_1T(5536)
+_UY(6080,Y5,2816,Y6)
+_4i(640)
+_IR(1536)
+mv 1504(BX),Y9
+_4R(Y11,Y12)
 ftoi Y5,Y5
-fcmp $2,Y6,Y8,Y14
-fcmp $2,Y6,Y11,Y15
-fcmp $1,Y0,Y6,Y2
-ftoi Y6,Y6
-xor Y3,Y9,Y9
-andn Y9,Y12,Y8
-and Y12,Y9,Y9
-andn Y8,Y13,Y12
-and Y13,Y8,Y8
-U(1568,Y13)
-pick Y9,Y5,Y13,Y9
-xor Y3,Y14,Y14
-andn Y14,Y15,Y5
-and Y15,Y14,Y14
-pick Y8,Y1,Y9,Y8
-andn Y5,Y2,Y9
-and Y2,Y5,Y5
-pick Y14,Y6,Y13,Y14
-andn Y8,Y12,Y12
-pick Y5,Y1,Y14,Y5
-mul 224(BX),Y12,Y12
-andn Y5,Y9,Y9
-mul 480(BX),Y9,Y9
-mv 5536(R10),Y2
-sub Y12,Y2,Y2
-mv 6080(R10),Y5
-sub Y9,Y5,Y5
+_lxf(Y3,Y11,Y12,1568)
+_pl(Y3,1216)
+_DQ(Y12)
+_ke(Y11,1216)
+_8r
+_FP(5536,Y1,Y11,6080,Y4,Y8)
 l6:
-mv 5536(R10),Y6
-U(32,Y8)
-pick Y8,Y6,Y2,Y6
-mv 6080(R10),Y2
-pick Y8,Y2,Y5,Y2
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l7
-gt Y6,Y0,Y5
-add 224(BX),Y6,Y9
-gt Y2,Y0,Y11
-add 480(BX),Y2,Y12
+_3Z(5536,Y1,6080)
+_W1(Y1)
+_eW(Y1,Y11)
 l7:
-mv 2272(R10),Y13
-andn Y13,Y5,Y13
-mv 2272(R10),Y14
-and Y5,Y14,Y14
-pick Y14,Y9,Y6,Y14
-mv 2272(R10),Y5
-and Y11,Y5,Y5
-pick Y5,Y12,Y2,Y5
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l8
-U(224,Y2)
-gt Y14,Y2,Y6
-sub Y2,Y14,Y9
-U(480,Y12)
-gt Y5,Y12,Y15
-sub Y12,Y5,Y2
+_nT(2272,Y12,Y11,Y1)
+_1l(Y1)
+_Zv(Y1,Y11)
 l8:
-andn Y13,Y6,Y6
-mv 2272(R10),Y12
-andn Y12,Y11,Y11
-pick Y6,Y9,Y14,Y6
-andn Y11,Y15,Y15
-pick Y15,Y2,Y5,Y15
-mv 3360(R10),Y2
-mv 4448(R10),Y5
-fsub Y5,Y2,Y2
-min 288(BX),Y6,Y5
-mv 3904(R10),Y9
-mv 4992(R10),Y11
-fsub Y11,Y9,Y9
-max Y0,Y5,Y5
-min 544(BX),Y15,Y11
-max Y0,Y11,Y11
-sub Y5,Y6,Y6
-itof Y6,Y6
-sub Y11,Y15,Y15
-itof Y15,Y15
-mv 96(R10),Y12
-fmulu(576,Y12)
-mv 2272(R10),Y13
-mv 640(R10),Y14
-andn Y13,Y14,Y14
-mv 3360(R10),Y13
-and 1568(BX),Y13,Y13
-mv 2816(R10),Y8
-pick Y14,Y7,Y8,Y14
-fcmp $2,1312(BX),Y13,Y13
-fadd Y6,Y2,Y2
-mv 3904(R10),Y6
-and 1568(BX),Y6,Y6
-fadd Y15,Y9,Y9
-fcmp $2,1312(BX),Y6,Y6
+_v9(Y12,2272,Y1)
+_vDh
+_BN(3360,Y1,4448,3904,4992)
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_3t(Y11,2272,Y12,3360,1568)
+_Sm(2816,1312,Y12,Y1)
+_Sg(3904,1568,1312)
 l5:
-mv 640(R10),Y7
-andn Y5,Y7,Y7
-mv 640(R10),Y5
-andn Y11,Y5,Y5
-mv 640(R10),Y8
-andn Y2,Y8,Y8
-mv 640(R10),Y2
-andn Y9,Y2,Y2
-STORE8(48(DX),R11,R9,Y9,Y4,Y7,Y7)
-STORE8(96(DX),R11,R9,Y7,Y4,Y5,Y5)
-fadd Y0,Y8,Y5
-fadd Y0,Y2,Y7
-STORE8(120(DX),R11,R9,Y9,Y4,Y5,Y5)
-STORE8(144(DX),R11,R9,Y5,Y4,Y7,Y7)
-mv 640(R10),Y5
-xor Y3,Y5,Y5
-mv 640(R10),Y7
-pick Y7,1600(BX),Y12,Y7
-mv 640(R10),Y9
-xor Y3,Y9,Y9
-VTESTPS Y9,Y9
-JEQ l9
-and 1568(BX),Y8,Y8
-and 1568(BX),Y2,Y2
-fcmp $0,Y8,Y8,Y9
-fmax Y2,Y8,Y2
-fmul 1632(BX),Y7,Y11
-fcmp $2,Y14,Y7,Y14
-pick Y9,Y2,Y8,Y9
-and Y13,Y14,Y14
-fcmp $2,Y11,Y9,Y9
-and Y6,Y14,Y14
+_Kx(640,R10,Y6,Y4)
+mv Y6,6624(R10)
+_Kx(640,R10,Y4,Y9)
+mv Y4,7168(R10)
+_Jd(640,Y4,Y1,Y8)
+mv Y2,7712(R10)
+_Gs(Y0,Y4,Y2,Y1,Y6)
+_UK(Y2,8256,R10,Y6,8800)
+_KZ(640,R10,Y2,Y3)
+_kN(640,1600,Y11,Y7)
+xor Y3,Y7,Y7
+_Wn(Y7,l9)
+_D0(1568,Y4,Y7)
+_yy(1632,Y8)
+pick Y7,Y1,Y4,Y7
+_Zqg(Y12,Y8,Y7)
 l9:
-andn Y5,Y9,Y9
-and Y14,Y5,Y5
-pick Y9,1600(BX),Y7,Y9
-mv 640(R10),Y2
-or Y2,Y5,Y5
-andn 1664(BX),Y5,Y2
-andn Y4,Y5,Y5
-fadd Y0,Y9,Y6
-fcmp $2,Y9,Y0,Y9
-STORE8(168(DX),R11,R9,Y7,Y4,Y6,Y6)
-U(1696,Y6)
-sub Y2,Y6,Y2
-FAIL8(Y5,l10,120(AX),R11,R9,Y7,Y2,144(AX))
-VTESTPS Y9,Y9
-JEQ l11
-mv 1184(R10),Y2
-mul 768(BX),Y2,Y2
-mv 1184(R10),Y5
-U(800,Y7)
-MULHIGH(Y5,Y7,Y8,Y11,Y12)
-mv 1184(R10),Y5
-U(768,Y8)
-MULHIGH(Y5,Y8,Y11,Y13,Y14)
-mv 1728(R10),Y5
-mul 1024(BX),Y5,Y5
-mv 1728(R10),Y11
-U(1056,Y13)
-MULHIGH(Y11,Y13,Y15,Y3,Y6)
-mv 1728(R10),Y3
-U(1024,Y11)
-MULHIGH(Y3,Y11,Y15,Y7,Y8)
-add Y12,Y2,Y2
-add 736(BX),Y2,Y3
-xor Y1,Y2,Y2
-xor Y1,Y12,Y12
-gt Y2,Y12,Y12
-shr $8,Y3,Y2
-xor Y1,Y3,Y3
-xor 736(BX),Y1,Y7
-gt Y3,Y7,Y7
-itof Y2,Y2
-add 1344(BX),Y14,Y3
-pick Y12,Y3,Y14,Y12
-add Y6,Y5,Y5
-add 992(BX),Y5,Y3
-xor Y1,Y5,Y5
-xor Y1,Y6,Y6
-gt Y5,Y6,Y6
-addu(832,Y12)
-shr $8,Y3,Y5
-fmulu(1408,Y2)
-add 1344(BX),Y12,Y14
-pick Y7,Y14,Y12,Y7
-itof Y5,Y5
-xor Y1,Y3,Y3
-xor 992(BX),Y1,Y12
-gt Y3,Y12,Y12
-add 1344(BX),Y8,Y3
-sub 1344(BX),Y7,Y14
-pick Y6,Y3,Y8,Y6
-fsub 1440(BX),Y2,Y2
-fmulu(1408,Y5)
-addu(1088,Y6)
-add 1344(BX),Y6,Y3
-pick Y12,Y3,Y6,Y12
-fcmp $1,Y0,Y2,Y3
-fadd 1472(BX),Y2,Y6
-fsub 1440(BX),Y5,Y5
-sub 1344(BX),Y12,Y8
-pick Y3,Y14,Y7,Y14
-pick Y3,Y6,Y2,Y3
-fcmp $1,Y0,Y5,Y2
-fadd 1472(BX),Y5,Y6
-itof Y14,Y7
-pick Y2,Y8,Y12,Y8
-pick Y2,Y6,Y5,Y2
-fmulu(896,Y7)
-itof Y8,Y5
-faddu(1728,Y7)
-fmulu(1152,Y5)
-sub 1728(BX),Y7,Y7
-mul 864(BX),Y7,Y7
-faddu(1728,Y5)
-sub 1728(BX),Y5,Y5
-mul 1120(BX),Y5,Y5
-sub Y7,Y14,Y14
-add 864(BX),Y14,Y6
-umin Y6,Y14,Y14
-min 704(BX),Y14,Y6
-addu(1344,Y14)
-max Y0,Y6,Y6
-sub 864(BX),Y14,Y7
-sub Y5,Y8,Y8
-umin Y7,Y14,Y14
-add 1120(BX),Y8,Y5
+andn Y2,Y7,Y7
+and Y13,Y2,Y2
+pick Y7,1600(BX),Y6,Y7
+_qu(Y7,9344,R10,640,Y1)
+or Y1,Y2,Y2
+mv Y2,9888(R10)
+_9a(1376,Y10,8,32)
+mv 10432(CX),Y1
+_37(l4)
+_Dy(1696,BX,Y1,1216,Y2,1344,Y3,1664,Y4,1728,Y5,768,Y6,1024,Y7,864,Y8)
+_UD(800,BX,Y9,1056,Y10,l10)
+_Kx(9888,R9,Y11,Y4)
+_ipC(7712,R9,Y12,9888,Y13)
+_qu(Y13,96,R9,9344,Y12)
+fadd Y0,Y12,Y12
+_OA(9344,R9,Y13,2,Y0)
+_UK(Y13,640,R9,Y12,2272)
+sub Y11,Y1,Y11
+mv Y11,2816(R9)
+_Wn(Y13,l11)
+_Oc(1184,R9,Y11,Y6)
+_veM(1184,Y12,Y9,Y13,Y14,Y15,Y6,Y1)
+_Oc(1728,R9,Y12,Y7)
+_mY(1728,R9,Y13,Y10,Y14,Y4,Y6)
+_mY(1728,R9,Y4,Y7,Y13,Y14,Y9)
+_TA(Y15,Y11,736,Y4,Y2)
+shr $8,Y4,Y11
+_J2(Y2,Y4,736,Y13)
+itof Y11,Y11
+_ot(Y3,Y1,Y4,Y15)
+_TA(Y6,Y12,992,Y1,Y2)
+add 832(BX),Y15,Y15
+shr $8,Y1,Y4
+fmul 1408(BX),Y11,Y11
+_ot(Y3,Y15,Y12,Y13)
+itof Y4,Y4
+_J2(Y2,Y1,992,Y12)
+add Y3,Y9,Y1
+sub Y3,Y13,Y14
+pick Y6,Y1,Y9,Y6
+fsub 1440(BX),Y11,Y11
+fmul 1408(BX),Y4,Y4
+_rd(1088,Y6,Y3,Y1,Y12)
+fcmp $1,Y0,Y11,Y1
+fadd 1472(BX),Y11,Y6
+fsub 1440(BX),Y4,Y4
+sub Y3,Y12,Y9
+pick Y1,Y14,Y13,Y14
+_As(Y1,Y6,Y11,3360,R9)
+fcmp $1,Y0,Y4,Y1
+fadd 1472(BX),Y4,Y6
+itof Y14,Y11
+pick Y1,Y9,Y12,Y9
+_As(Y1,Y6,Y4,3904,R9)
+_aV(896,Y11,Y9,Y1)
+_l1(Y5,Y11,1152,Y1)
+_r7(Y5,Y11,Y8)
+_QE(Y5,Y1)
+mul 1120(BX),Y1,Y1
+sub Y11,Y14,Y14
+_v7(Y14,Y8,Y4)
+min 704(BX),Y14,Y4
+add Y3,Y14,Y14
+_lW(Y0,Y4,4448,R9)
+sub Y8,Y14,Y4
+sub Y1,Y9,Y9
+umin Y4,Y14,Y14
+add 1120(BX),Y9,Y1
 min 704(BX),Y14,Y14
-umin Y5,Y8,Y8
-max Y0,Y14,Y14
-min 960(BX),Y8,Y5
-addu(1344,Y8)
-max Y0,Y5,Y5
-sub 1120(BX),Y8,Y7
-mul 928(BX),Y5,Y5
-umin Y7,Y8,Y8
-min 960(BX),Y8,Y8
-max Y0,Y8,Y8
-mul 928(BX),Y8,Y8
-add Y5,Y6,Y7
-add Y14,Y5,Y5
-umin 672(BX),Y7,Y7
-umin 672(BX),Y5,Y5
-mq 192(DX),R11
-GATHER8((R11)(Y7*4),Y12,Y15)
-mq 192(DX),R11
-GATHER8((R11)(Y5*4),Y7,Y12)
-add Y8,Y6,Y6
-add Y8,Y14,Y14
-umin 672(BX),Y6,Y6
-umin 672(BX),Y14,Y14
-mq 192(DX),R11
-GATHER8((R11)(Y6*4),Y5,Y7)
-mq 192(DX),R11
-GATHER8((R11)(Y14*4),Y5,Y6)
-fsub Y15,Y12,Y12
-fsub Y7,Y6,Y6
-fmul Y12,Y3,Y12
-fmul Y6,Y3,Y3
-fadd Y12,Y15,Y15
-fadd Y3,Y7,Y7
-fsub Y15,Y7,Y7
-fmul Y7,Y2,Y2
-fadd Y2,Y15,Y15
-U(1248,Y3)
-U(1696,Y6)
+umin Y1,Y9,Y9
+mv Y9,4992(R9)
+_lW(Y0,Y14,5536,R9)
+_1R(1696,BX,Y1,1664,Y4,768,Y6,800,Y9)
 l11:
-and Y15,Y9,Y9
-STORE8(216(DX),R11,R9,Y2,Y4,Y9,Y4)
-addu(1376,Y10)
-inc(8,R9)
-NEXT(32,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-U(1344,Y2)
-JCS l1
-LEAVE((CX))
+_nL(32,R9,R8)
+_sQ(l10,8)
+_1R(672,BX,Y7,960,Y8,928,Y9,1120,Y10)
+l12:
+_TO(6624,Y11,7712,Y12,48,Y13,7168,96,8256,120,8800,144)
+_uS(2272,Y11,7712,Y12,168,Y13)
+_LN(Y12,2816,Y11,96)
+_8N(Y12,l13,R11,R9,Y13,Y11)
+mv 640(R10),Y11
+_Wn(Y11,l14)
+mv 4992(R10),Y11
+min Y11,Y8,Y11
+_EU(4992,R10,Y12,Y3)
+max Y0,Y11,Y11
+sub Y10,Y12,Y13
+mul Y11,Y9,Y11
+umin Y13,Y12,Y12
+_lxk(Y12,Y8,Y0)
+mul Y12,Y9,Y12
+_EU(4448,R10,Y13,Y11)
+_ao(5536,R10,Y14,Y11)
+_Uf(Y13,Y7,Y11)
+_aP(192,R11,X13,R12,Y13,Y14,Y15)
+_aP(192,R11,X11,R12,Y11,Y13,Y14)
+_EU(4448,R10,Y11,Y12)
+_EU(5536,R10,Y13,Y12)
+_Uf(Y11,Y7,Y13)
+_aP(192,R11,X11,R12,Y11,Y12,Y0)
+_aP(192,R11,X13,R12,Y13,Y11,Y12)
+fsub Y15,Y14,Y14
+fsub Y0,Y12,Y12
+_IE(3360,R10,Y11,Y14)
+_IE(3360,R10,Y13,Y12)
+_z4(Y11,Y15,Y13,Y0)
+fsub Y15,Y0,Y0
+_IE(3904,R10,Y11,Y0)
+fadd Y11,Y15,Y15
+mv 1184(BX),Y0
+l14:
+_uJ(640,R10,Y11,Y15)
+_hH(7712,Y12,216,Y13,Y11)
+_a2(8,32,l12,Y2,Y1)
+mv Y3,Y2
+_S1(l1)
 
 TEXT ·towerPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,13248)
-ml 164(AX),SI
-ml $0,DI
-U6(2368,Z0,2688,Z1,2880,Z2,3008,Z3,3136,Z4,2432,Z5)
-U6(2624,Z6,2816,Z7,2944,Z8,3072,Z9,448,Z10,960,Z11)
-U6(3456,Z12,1344,Z13,192,Z14,704,Z15,1536,Z16,2048,Z17)
-U3(1728,Z18,2240,Z19,256,Z20)
-U(768,Z21)
-U(128,Z22)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(640,Z19,2560,Z23,320,Z24,832,Z25,384,Z26,896,Z27)
+_FV
+_gC(20864,2368,2688,2880,3008,3136,2432,2624,2816)
+_Dy(2944,BX,Z8,3072,Z9,448,Z10,960,Z11,3456,Z12,1344,Z13,192,Z14,704,Z15)
+_04(1536,BX,Z16,2048,Z17,1728,Z18,2240,Z19,256,Z20,768,Z21,128,Z22)
 mk 64(BX),K1
+l1:
+_aH
+_Vx(640,BX,Z19,2560,Z23,320,Z24,832,Z25,384,Z26,896,Z27)
 mk 1216(BX),K2
-l2:
-LOAD((DX),R11,R9,Z28)
-mv Z28,192(R10)
-fcmp $2,Z0,Z28,K3
+_16(Z28)
+_iB(Z28,192,2)
 mk K3,1280(R10)
-LOAD(24(DX),R11,R9,Z28)
-xor Z5,Z28,Z28
+_vO(24,Z28,Z5)
 mv Z28,2368(R10)
-LOAD(72(DX),R11,R9,Z29)
-xor Z5,Z29,Z29
+_vO(72,Z29,Z5)
 mv Z29,3456(R10)
-KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l3
-KNOTW K1,K4
+_qN
 mk K4,4544(R10)
-mul Z14,Z28,Z30
-MULHIGH(Z28,Z20,Z31,Z13,Z18)
-MULHIGH(Z28,Z14,Z13,Z31,Z20)
-mul Z15,Z29,Z13
-MULHIGH(Z29,Z21,Z28,Z31,Z14)
-MULHIGH(Z29,Z15,Z28,Z31,Z21)
+_va(Z14,Z28,Z30,Z20,Z31,Z13,Z18)
+_k2(Z15,Z29,Z13,Z21,Z28,Z31,Z14)
 KORW K4,K2,K4
-kandn K4,K3,K4
-pickm Z23,Z6,K4,Z28
-mv Z28,5632(R10)
-add Z18,Z30,Z30
-add Z30,Z22,Z28
-ucmp $1,Z18,Z30,K3
-ucmp $1,Z22,Z28,K4
-mv Z20,Z18
-add Z1,Z20,K3,Z18
+_j1(Z23,Z6,Z28,5632,Z18,Z30,Z22)
+_nW(Z20,Z18,Z1,K3)
 shr $8,Z28,Z28
 add Z14,Z13,Z13
 add Z18,Z24,Z18
 itof Z28,Z28
 add Z13,Z19,Z20
-mv Z18,Z29
-add Z1,Z18,K4,Z29
-ucmp $1,Z19,Z20,K3
-ucmp $1,Z14,Z13,K4
+_nW(Z18,Z29,Z1,K4)
+_HdS(Z19,Z20,K3,Z14,Z13,K4)
 fmul Z7,Z28,Z28
-mv Z21,Z13
-add Z1,Z21,K4,Z13
+_nW(Z21,Z13,Z1,K4)
 shr $8,Z20,Z20
 add Z13,Z25,Z13
 itof Z20,Z20
 fsub Z2,Z28,Z28
-mv Z13,Z14
-add Z1,Z13,K3,Z14
+_nW(Z13,Z14,Z1,K3)
 fmul Z7,Z20,Z20
-fadd Z28,Z26,Z28
-mv Z28,6720(R10)
-fsub Z2,Z20,Z20
-VRNDSCALEPS $9,Z28,Z13
-fadd Z20,Z27,Z20
-mv Z20,7808(R10)
-VRNDSCALEPS $9,Z20,Z18
-fsub Z13,Z28,Z28
-fcmp $2,Z28,Z2,K3
-fsub Z18,Z20,Z20
-mv Z13,Z21
-fadd Z8,Z13,K3,Z21
-mv Z21,8896(R10)
-fcmp $1,Z0,Z21,K3
+_lP(Z28,Z26,6720)
+_5D(Z2,Z20,Z28,Z13)
+_lP(Z20,Z27,7808)
+_xIb(Z20,Z18,Z13,Z28,Z2)
+_hQ(Z13,Z21,Z8,K3)
+_iB(Z21,8896,1)
 ftoi Z21,Z13
 fcmp $2,Z20,Z2,K4
-fcmp $6,Z21,Z3,K5
-kandn K5,K3,K6
-kand K5,K3,K5
-pickm Z5,Z13,K5,Z13
-mv Z18,Z20
-fadd Z8,Z18,K4,Z20
-mv Z20,9984(R10)
+_wd(Z21,Z3,K5,K6,Z5,Z13)
+_9h(Z18,Z20,Z8,K4,9984,R10)
 pickm Z0,Z13,K6,Z13
-fcmp $1,Z0,Z20,K3
-ftoi Z20,Z18
-add Z13,Z29,Z29
-mv Z29,11072(R10)
-fcmp $6,Z20,Z3,K4
-kandn K4,K3,K5
-kand K4,K3,K4
-pickm Z5,Z18,K4,Z18
-pickm Z0,Z18,K5,Z18
-add Z18,Z14,Z14
-mv Z14,12160(R10)
-U3(1344,Z13,192,Z14,1728,Z18)
-U(256,Z20)
-U(768,Z21)
+_9N(Z20,Z18)
+_JW(Z13,Z29,11072,R10)
+_QK(Z20,Z3,Z5,Z18)
+_JW(Z18,Z14,12160,R10)
+_Ju(1344,BX,Z13,192,Z14,1728,Z18,256,Z20,768,Z21)
 l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X28,Z28)
-addu(0,Z28)
-lea (CX),R10
-U3(3200,Z2,3328,Z7,3392,Z8)
-G(13248,Z14)
-U3(3520,Z15,2240,Z19,1600,Z20)
-U(2112,Z21)
-U(1472,Z22)
+_IEU(16,64)
+_Yp(X28,Z28,3200,BX,Z13)
+mv 20864(CX),Z14
+_Dy(3520,BX,Z15,1280,Z16,512,Z17,1024,Z18,576,Z19,1088,Z20,1152,Z21,3264,Z22)
 l4:
-cmp $1,Z14,Z28,K1
-mk 1280(R10),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l5
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l6
-mv 11072(R10),Z23
-itof Z23,Z23
-mv 12160(R10),Z24
-itof Z24,Z24
-mv 5632(R10),Z25
-fmin 1280(BX),Z25,Z25
-fmulu(512,Z23)
-fmulu(1024,Z24)
-VRNDSCALEPS $9,Z23,Z23
-VRNDSCALEPS $9,Z24,Z24
-fcmp $2,Z23,Z3,K2
-fcmp $1,Z0,Z23,K3
-ftoi Z23,Z26
-fcmp $2,Z24,Z3,K4
-fcmp $1,Z0,Z24,K5
-ftoi Z24,Z27
-fcmp $6,Z23,Z9,K6
-kandn K6,K2,K7
-kand K6,K2,K6
-kandn K7,K3,K2
-kand K7,K3,K7
-pickm Z26,Z4,K6,Z26
-fcmp $6,Z24,Z9,K3
-kandn K3,K4,K6
-kand K3,K4,K3
-pickm Z5,Z26,K7,Z26
-kandn K6,K5,K4
-kand K6,K5,K6
-pickm Z27,Z4,K3,Z27
-pickm Z0,Z26,K2,Z26
-pickm Z5,Z27,K6,Z27
+_gJ(1,Z14,Z28,K2,20928,CX)
+_mC(1280,K3,l5)
+_fx(64,11072,Z23)
+_UY(12160,Z24,5632,Z25)
+fmin Z16,Z25,Z25
+_Tl(Z17,Z18)
+_Af(Z23,Z3,K3,Z0,K4,Z26)
+_Af(Z24,Z3,K5,Z0,K6,Z27)
+_uV(Z23,Z9,K7,K3,K2,K4)
+pickm Z26,Z4,K7,Z26
+_PT(Z24,Z9,K4,K5,K7)
+pickm Z5,Z26,K2,Z26
+_yR(K7,K6,K2)
+_7H(Z27,Z4,K4,Z26,K3)
+pickm Z5,Z27,K7,Z27
 mul Z26,Z10,Z26
-pickm Z0,Z27,K4,Z27
-mul Z27,Z11,Z27
-mv 11072(R10),Z23
-sub Z26,Z23,Z23
-mv 12160(R10),Z24
-sub Z27,Z24,Z24
+_GO7(Z27,K2,Z11)
+_FP(11072,Z23,Z26,12160,Z24,Z27)
+mk 20928(CX),K2
 l6:
-mv 11072(R10),Z26
-mk 64(BX),K2
-pickm Z26,Z23,K2,Z26
-mv 12160(R10),Z23
-pickm Z23,Z24,K2,Z23
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l7
-cmp $1,Z0,Z26,K3
-add Z26,Z10,Z24
-cmp $1,Z0,Z23,K4
-add Z23,Z11,Z27
+_vJ(11072,R10,Z26,Z23,K1)
+_vJ(12160,R10,Z23,Z24,K1)
+_iK(Z26,Z10,Z24)
+_Kz(Z23,K4,Z11,Z27)
 l7:
-mk 4544(R10),K5
-kandn K5,K3,K5
-mk 4544(R10),K6
-kand K6,K3,K6
-pickm Z24,Z26,K6,Z24
-mk 4544(R10),K3
-kand K3,K4,K3
-pickm Z27,Z23,K3,Z27
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l8
-cmp $1,Z10,Z24,K3
-sub Z10,Z24,Z23
-cmp $1,Z11,Z27,K6
-sub Z11,Z27,Z26
+_bJX(4544)
+_64(Z24,Z26,4544)
+_93(Z27,Z23,Z10,Z24)
+_5j(Z11,Z27,K6,Z26)
 l8:
-kandn K5,K3,K5
-mk 4544(R10),K3
-kandn K3,K4,K3
-pickm Z23,Z24,K5,Z23
-kandn K3,K6,K3
-pickm Z26,Z27,K3,Z26
-mv 6720(R10),Z24
-mv 8896(R10),Z27
-fsub Z27,Z24,Z24
-min 576(BX),Z23,Z27
-mv 7808(R10),Z29
-mv 9984(R10),Z30
-fsub Z30,Z29,Z29
-max Z0,Z27,Z27
-min 1088(BX),Z26,Z30
-max Z0,Z30,Z30
-sub Z27,Z23,Z23
-itof Z23,Z23
-sub Z30,Z26,Z26
-itof Z26,Z26
-mv 192(R10),Z31
-fmulu(1152,Z31)
-mk 4544(R10),K3
-mk 1280(R10),K4
-kandn K3,K4,K3
-mv 6720(R10),Z3
-and Z4,Z3,Z3
-mv 5632(R10),Z5
-pickm Z25,Z5,K3,Z25
-fcmp $2,Z6,Z3,K3
-fadd Z23,Z24,Z24
-mv 7808(R10),Z3
-and Z4,Z3,Z3
+_L5(4544)
+_4K(Z23,Z24)
+_Cd(Z26,Z27,6720,Z24,8896)
+_fK(Z19,Z27,7808,9984)
+_gD(Z26,Z20,Z27)
+_rZu(Z26,Z21,4544)
+_kv(6720,Z3,Z4,5632,Z5,Z25)
+_34(Z6,Z3,7808,Z4)
 fadd Z26,Z29,Z29
-fcmp $2,Z6,Z3,K4
-U(3008,Z3)
-U(2432,Z5)
-l5:
-mk 1280(R10),K2
-pickm Z0,Z27,K2,Z27
-mk 1280(R10),K2
-pickm Z0,Z30,K2,Z30
-mk 1280(R10),K2
-pickm Z0,Z24,K2,Z24
-mk 1280(R10),K2
-pickm Z0,Z29,K2,Z29
-STORE16(48(DX),R11,R9,K1,Z27)
-STORE16(96(DX),R11,R9,K1,Z30)
-fadd Z0,Z24,Z23
-fadd Z0,Z29,Z26
-STORE16(120(DX),R11,R9,K1,Z23)
-STORE16(144(DX),R11,R9,K1,Z26)
-mk 1280(R10),K2
-KNOTW K2,K2
-mk 1280(R10),K5
-pickm Z2,Z31,K5,Z31
-mk 1280(R10),K5
-KNOTW K5,K5
-KORTESTW K5,K5
-JEQ l9
-and Z4,Z24,Z24
-and Z4,Z29,Z29
-fcmp $0,Z24,Z24,K5
-fmul 3264(BX),Z31,Z23
-mv Z24,Z26
-fmax Z29,Z24,K5,Z26
-fcmp $2,Z25,Z31,K3,K3
-fcmp $2,Z23,Z26,K5
-kand K3,K4,K3
+_vA(Z6,Z3,3008,2432,Z5)
+_Jn(1280,K5,Z0,Z27)
+mv Z27,13248(R10)
+_Jn(1280,K5,Z0,Z30)
+mv Z30,14336(R10)
+_lo(1280,K5,Z0,Z24,Z29)
+mk K2,15424(R10)
+_Gs(Z0,Z24,Z23,Z29,Z26)
+_UK(Z23,16512,R10,Z26,17600)
+_Ddt(1280,Z13,Z31)
+_Aa(Z4,Z24,Z29)
+_ip(Z22)
+_Wt(Z24,Z26,Z29)
+_dH(Z25,Z31,Z23,Z26)
 l9:
-kandn K2,K5,K5
-kand K2,K3,K2
-pickm Z2,Z31,K5,Z31
+_RO
+pickm Z13,Z31,K5,Z31
+mv Z31,18688(R10)
 mk 1280(R10),K3
 KORW K2,K3,K2
-pickm Z0,Z7,K2,Z23
-kandn K1,K2,K2
-fadd Z0,Z31,Z24
-fcmp $2,Z31,Z0,K3
-STORE16(168(DX),R11,R9,K1,Z24)
-sub Z23,Z8,Z23
-FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
-KORTESTW K3,K3
-JEQ l11
-mv 2368(R10),Z23
-mul Z16,Z23,Z23
-mv 2368(R10),Z24
-MULHIGH(Z24,Z20,Z25,Z26,Z27)
-mv 2368(R10),Z24
-MULHIGH(Z24,Z16,Z25,Z26,Z29)
-mv 3456(R10),Z24
-mul Z17,Z24,Z24
-mv 3456(R10),Z25
-MULHIGH(Z25,Z21,Z26,Z30,Z31)
-mv 3456(R10),Z25
-MULHIGH(Z25,Z17,Z26,Z30,Z2)
-add Z27,Z23,Z23
-add Z23,Z22,Z25
-ucmp $1,Z27,Z23,K2
-shr $8,Z25,Z23
-ucmp $1,Z22,Z25,K4
-itof Z23,Z23
-mv Z29,Z25
-add Z1,Z29,K2,Z25
-add Z31,Z24,Z24
-add 1984(BX),Z24,Z26
-ucmp $1,Z31,Z24,K2
-addu(1664,Z25)
-shr $8,Z26,Z24
-fmulu(2816,Z23)
-mv Z25,Z27
-add Z1,Z25,K4,Z27
-itof Z24,Z24
-ucmp $1,1984(BX),Z26,K4
-mv Z2,Z25
-add Z1,Z2,K2,Z25
-fsub 2880(BX),Z23,Z23
-fmulu(2816,Z24)
-addu(2176,Z25)
-mv Z25,Z2
-add Z1,Z25,K4,Z2
-fcmp $1,Z0,Z23,K2
-fsub 2880(BX),Z24,Z24
-mv Z27,Z25
-sub Z1,Z27,K2,Z25
-mv Z23,Z26
-fadd 2944(BX),Z23,K2,Z26
-fcmp $1,Z0,Z24,K2
-itof Z25,Z23
-mv Z2,Z27
-sub Z1,Z2,K2,Z27
-mv Z24,Z2
-fadd 2944(BX),Z24,K2,Z2
-fmulu(1792,Z23)
-itof Z27,Z24
-fadd Z12,Z23,Z23
-fmulu(2304,Z24)
-sub Z12,Z23,Z23
-mul Z23,Z18,Z23
-fadd Z12,Z24,Z24
-sub Z12,Z24,Z24
-mul Z24,Z19,Z24
-sub Z23,Z25,Z25
-add Z25,Z18,Z23
-umin Z23,Z25,Z25
-min 1408(BX),Z25,Z23
-add Z1,Z25,Z25
-max Z0,Z23,Z23
-sub Z18,Z25,Z29
-sub Z24,Z27,Z27
-umin Z29,Z25,Z25
-add Z27,Z19,Z24
-min 1408(BX),Z25,Z25
-umin Z24,Z27,Z27
-max Z0,Z25,Z25
-min 1920(BX),Z27,Z24
-add Z1,Z27,Z27
-max Z0,Z24,Z24
-sub Z19,Z27,Z29
-mul 1856(BX),Z24,Z24
-umin Z29,Z27,Z27
-min 1920(BX),Z27,Z27
-max Z0,Z27,Z27
-mul 1856(BX),Z27,Z27
-add Z24,Z23,Z29
-add Z25,Z24,Z24
-umin Z29,Z13,Z29
-umin Z24,Z13,Z24
-mq 192(DX),R11
-GATHER16((R11)(Z29*4),K2,Z30)
-mq 192(DX),R11
-GATHER16((R11)(Z24*4),K2,Z29)
-add Z27,Z23,Z23
-add Z27,Z25,Z25
-umin Z23,Z13,Z23
-umin Z25,Z13,Z25
-mq 192(DX),R11
-GATHER16((R11)(Z23*4),K2,Z24)
-mq 192(DX),R11
-GATHER16((R11)(Z25*4),K2,Z23)
-fsub Z30,Z29,Z29
-fsub Z24,Z23,Z23
-fmul Z29,Z26,Z29
-fmul Z23,Z26,Z26
-fadd Z29,Z30,Z30
-fadd Z26,Z24,Z24
-fsub Z30,Z24,Z24
-fmul Z24,Z2,Z2
-fadd Z2,Z30,Z30
-U(3200,Z2)
+mk K2,19776(R10)
+_Om(Z15,Z28,16,R9,64,R10,R8)
+_37(l4)
+_Dy(3328,BX,Z11,3392,Z13,1536,Z14,2048,Z15,1728,Z16,1600,Z17,2112,Z18,1472,Z19)
+_04(1984,BX,Z20,2240,Z21,1408,Z22,1664,Z23,2176,Z24,1792,Z25,2304,Z26)
+l10:
+mk 19776(R9),K2
+pickm Z0,Z11,K2,Z27
+_Fa(15424,R9,K2,19776,K3)
+mk K2,192(R9)
+_O6(18688,R9,Z28,Z0)
+mv 18688(R9),Z29
+_Io(2,Z29,Z0,K2,1280,R9)
+mv Z28,4544(R9)
+sub Z27,Z13,Z27
+mv Z27,5632(R9)
+_cd(K2,l11)
+_Oc(2368,R9,Z27,Z14)
+_veM(2368,Z28,Z17,Z29,Z30,Z31,Z14,Z3)
+_Oc(3456,R9,Z28,Z15)
+_mY(3456,R9,Z29,Z18,Z30,Z4,Z5)
+_mY(3456,R9,Z4,Z15,Z29,Z30,Z6)
+_BFq(Z31,Z27,Z19,Z4,K2)
+shr $8,Z4,Z27
+ucmp $1,Z19,Z4,K3
+itof Z27,Z27
+_nW(Z3,Z4,Z1,K2)
+_BFq(Z5,Z28,Z20,Z3,K2)
+add Z4,Z23,Z4
+shr $8,Z3,Z5
+fmul Z7,Z27,Z27
+_nW(Z4,Z28,Z1,K3)
+itof Z5,Z5
+ucmp $1,Z20,Z3,K3
+_nW(Z6,Z3,Z1,K2)
+fsub Z2,Z27,Z27
+fmul Z7,Z5,Z5
+_8Z(Z3,Z24,Z4,Z1,K3)
+fcmp $1,Z0,Z27,K2
+fsub Z2,Z5,Z5
+mv Z28,Z3
+sub Z1,Z28,K2,Z3
+_9h(Z27,Z6,Z8,K2,6720,R9)
+fcmp $1,Z0,Z5,K2
+itof Z3,Z6
+mv Z4,Z27
+sub Z1,Z4,K2,Z27
+_9h(Z5,Z4,Z8,K2,7808,R9)
+fmul Z6,Z25,Z6
+itof Z27,Z4
+fadd Z12,Z6,Z6
+fmul Z4,Z26,Z4
+_r7(Z12,Z6,Z16)
+_hV(Z12,Z4,Z21)
+sub Z6,Z3,Z3
+_v7(Z3,Z16,Z5)
+min Z3,Z22,Z5
+add Z1,Z3,Z3
+_lW(Z0,Z5,8896,R9)
+sub Z16,Z3,Z5
+sub Z4,Z27,Z27
+umin Z5,Z3,Z3
+add Z27,Z21,Z4
+min Z3,Z22,Z3
+umin Z4,Z27,Z27
+mv Z27,9984(R9)
+_lW(Z0,Z3,11072,R9)
+_1R(3008,BX,Z3,3136,Z4,2432,Z5,2624,Z6)
 l11:
-VMOVUPS.Z Z30,K3,Z30
-STORE16(216(DX),R11,R9,K1,Z30)
-add Z15,Z28,Z28
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-U6(2880,Z2,2816,Z7,2944,Z8,192,Z14,704,Z15,256,Z20)
-U(768,Z21)
-U(128,Z22)
-JCS l1
-LEAVE((CX))
+_nL(64,R9,R8)
+_sQ(l10,16)
+_Nn(1344,BX,Z26,1920,Z27,1856,Z28)
+l12:
+_pK(13248,Z29,15424,K2,48,14336,96,16512,120,17600,144)
+_85(4544,Z29,15424,K2,168)
+mv 5632(R10),Z29
+mk 192(R10),K2
+_Pc(K2,l13,R11,Z29,R9)
+mk 1280(R10),K2
+_cd(K2,l14)
+mv 9984(R10),Z29
+min Z29,Z27,Z29
+_EU(9984,R10,Z30,Z1)
+max Z0,Z29,Z29
+sub Z21,Z30,Z31
+mul Z29,Z28,Z29
+umin Z31,Z30,Z30
+_lxk(Z30,Z27,Z0)
+mul Z30,Z28,Z30
+_EU(8896,R10,Z31,Z29)
+_ao(11072,R10,Z0,Z29)
+_Uf(Z31,Z26,Z29)
+_Z9(192,R11,X31,R12,Z31,K2,Z0)
+_Z9(192,R11,X29,R12,Z29,K2,Z31)
+_EU(8896,R10,Z29,Z30)
+_EU(11072,R10,Z1,Z30)
+_Uf(Z29,Z26,Z1)
+_Z9(192,R11,X29,R12,Z29,K2,Z30)
+_Z9(192,R11,X1,R12,Z1,K2,Z29)
+fsub Z0,Z31,Z31
+fsub Z30,Z29,Z29
+_IE(6720,R10,Z1,Z31)
+_IE(6720,R10,Z31,Z29)
+_z4(Z1,Z0,Z31,Z30)
+fsub Z0,Z30,Z30
+_IE(7808,R10,Z1,Z30)
+fadd Z1,Z0,Z0
+mv 2688(BX),Z1
+l14:
+mk 1280(R10),K2
+VMOVUPS.Z Z0,K2,Z0
+_3S(15424,K2,216,Z0)
+_lI(16,R9,64,R10,R8)
+mv 2368(BX),Z0
+_Vy(l12,16,DI,SI)
+mv 960(BX),Z11
+mv Z26,Z13
+_Ju(192,BX,Z14,704,Z15,1536,Z16,2048,Z17,1728,Z18)
+mv Z21,Z19
+_Nn(256,BX,Z20,768,Z21,128,Z22)
+_S1(l1)
 
 TEXT ·towerBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 128(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_oG
+_fk
+_QU(Y0,1,Y1,128,Y2)
+_8B(Y1,Y2,96,Y0,128,160,Y3,192)
+_Ml(SI,DI)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-dup 28(SI),Y3
-P(Y3,288)
+_bx
+_2l
+_s2(28,SI,Y3,288)
 add 128(BX),Y3,Y4
-P(Y4,320)
-mq 120(DX),R9
-dup (R9)(R8*4),Y5
-and 160(BX),Y5,Y6
-eq 160(BX),Y6,Y6
-P(Y6,352)
-fmul Y2,Y2,Y2
-P(Y2,384)
-mq 24(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,416)
-mq 72(DX),R9
-dup (R9)(R8*4),Y8
-P(Y8,448)
-ml 12(SI),R9
-dup 12(SI),Y9
-add 128(CX),Y9,Y9
-dup 4(SI),Y10
-add 96(CX),Y10,Y10
-P(Y10,512)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(224,Y0)
-G(192,Y1)
+_D6(Y4,320,120,DX,R9,R8,Y5)
+_WP(160,Y5,Y6)
+mv Y6,352(CX)
+_O9(Y2,384)
+_VT(24,DX,R9,R8,Y7,416,72,Y8)
+_i8(Y8,448,4,SI,Y9)
+_s7(96,Y9,480)
+_E2(SI,R9,Y10,R10,R11,R12)
+_iX(224,BX,Y0,192,CX,Y1)
 l2:
-sub 256(CX),Y9,Y2
-itof Y2,Y2
-fsub 448(CX),Y2,Y2
-fmulu(64,Y2)
-fmul Y2,Y2,Y2
-P(Y2,544)
-gt Y9,Y1,Y3
-G(512,Y4)
+sub 256(CX),Y10,Y2
+_SP(Y2,448,64)
+_O9(Y2,544)
+gt Y10,Y1,Y3
+mv 480(CX),Y4
 mq R10,R12
-P(Y9,480)
-G(160,Y0)
-G(224,Y1)
-U(192,Y2)
-G(416,Y6)
+mv Y10,512(CX)
+_vd(160,CX,Y0,224,Y1,192,BX,Y2)
+mv 416(CX),Y6
 l3:
 gt Y4,Y0,Y7
 and Y7,Y3,Y7
 sub Y1,Y4,Y8
-mv 16704(R12),Y9
-fcmp $0,Y5,Y9,Y10
+_Zh(16704,R12,Y9,0,Y5,Y10)
 mv (R12),Y11
 eq Y2,Y11,Y12
 itof Y8,Y8
 andn Y10,Y12,Y10
 fsub Y6,Y8,Y8
-fmulu(32,Y8)
-HORNER(Y8,544(CX),Y8)
-fcmp $2,384(CX),Y8,Y8
-and Y8,Y7,Y7
+fmul 32(BX),Y8,Y8
+fmul Y8,Y8,Y8
+fadd 544(CX),Y8,Y8
+_O5(384,CX,Y8,Y7)
 and Y10,Y7,Y10
-VTESTPS Y10,Y10
-JEQ l4
-mq 440(AX),R13
-G(288,Y8)
-VMOVD X8,R14
-dup (R13)(R14*4),Y13
-mq 464(AX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y13
+_CD(Y10,l4,440,R13)
+mv 288(CX),Y8
+_h3K(X8,Y13,X13)
 umax 128(BX),Y11,Y14
-mq 144(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y15
+_jX(144,DX,R13,X13,R14,Y15)
 sub 128(BX),Y14,Y14
-mq 440(AX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
-mq 464(AX),R13
-GATHER8((R13)(Y1*4),Y0,Y14)
-mq 144(DX),R13
-GATHER8((R13)(Y14*4),Y0,Y1)
-xor 224(BX),Y15,Y0
-xor 224(BX),Y1,Y2
-gt Y0,Y2,Y2
+_YB(Y14,Y0,Y1)
+_f1(144,DX,R13,Y14,Y0,Y1)
+_gF(224,Y15,Y0,Y1,Y2)
 xor 256(BX),Y2,Y0
-VTESTPS Y0,Y0
-JEQ l5
+_Wn(Y0,l5)
 eq Y1,Y15,Y15
-VTESTPS Y15,Y15
-JEQ l6
-mq 168(DX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y0
-mq 168(DX),R13
-GATHER8((R13)(Y14*4),Y1,Y13)
-xor 224(BX),Y0,Y0
-xor 224(BX),Y13,Y13
+_Wn(Y15,l6)
+_jX(168,DX,R13,X13,R14,Y0)
+_f1(168,DX,R13,Y14,Y1,Y13)
+_i7(224,Y0,Y13)
 gt Y0,Y13,Y13
 l6:
 and Y13,Y15,Y15
 l5:
 or Y15,Y2,Y2
-G(160,Y0)
-G(224,Y1)
-l4:
+_UD(160,CX,Y0,224,Y1,l4)
 and Y2,Y10,Y10
 fcmp $2,Y9,Y5,Y2
 and 352(CX),Y7,Y8
-VTESTPS Y8,Y8
-JEQ l7
-mq 120(AX),R13
-U(288,Y8)
-VMOVD X8,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_CD(Y8,l7,120,R13)
+mv 288(BX),Y8
+_4x(X8,R14,R13,R8)
 l7:
 andn Y2,Y12,Y12
 andn Y7,Y12,Y12
 or Y12,Y10,Y10
 pick Y10,320(CX),Y11,Y11
 pick Y10,Y5,Y9,Y10
-mv Y11,(R12)
-mv Y10,16704(R12)
-addu(320,Y4)
-inc(32,R12)
-CMPQ R12,R11
-U(192,Y2)
-JCS l3
-inc(512,R10)
-inc(512,R11)
-G(480,Y3)
-addu(352,Y3)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-U(224,Y0)
-G(192,Y1)
-mv Y3,Y9
-JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_i5(Y11,R12,Y10)
+_7k(320,Y4,32,R12,R11)
+mv 192(BX),Y2
+_N7(l3,512,R10,R11)
+_92(512,Y3,352,2,R9,SI,R12)
+_iX(224,BX,Y0,192,CX,Y1)
+mv Y3,Y10
+_3A
 
 TEXT ·towerBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
+_oG
+_fk
+_QU(Z0,2,Z1,576,Z2)
 add Z1,Z2,Z2
-and 576(BX),Z0,Z0
 dup 516(AX),Z1
 add Z0,Z1,Z1
-DUP2(520,524,AX,Z0,Z3)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(256,Z4,320,Z5,576,Z6,640,Z7,192,Z8,128,Z9)
-U(384,Z10)
-U(64,Z11)
+_ym(520,AX,Z0,524,Z3)
+_Ml(SI,DI)
+_Dy(256,BX,Z4,320,Z5,576,Z6,640,Z7,192,Z8,128,Z9,384,Z10,64,Z11)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z12
-dup 20(SI),Z13
-add Z13,Z12,Z12
-mq 48(DX),R9
-dup (R9)(R8*4),Z13
-dup 24(SI),Z14
-add Z14,Z13,Z13
-mq 96(DX),R9
-dup (R9)(R8*4),Z14
-fmul Z8,Z14,Z14
+_bx
+_bK(Z12,Z13)
+_275(24,SI,Z14,Z13)
+_7S(DX,R9,R8,Z14,Z8)
 dup 28(SI),Z15
 add Z4,Z15,Z16
-mq 120(DX),R9
-dup (R9)(R8*4),Z17
+_Dz(120,DX,R9,R8,Z17)
 and Z5,Z17,Z18
-cmp $0,Z5,Z18,K1
-mk K1,192(CX)
-fmul Z14,Z14,Z14
-mq 24(DX),R9
-dup (R9)(R8*4),Z18
-mq 72(DX),R9
-dup (R9)(R8*4),Z19
-ml 12(SI),R9
-dup 12(SI),Z20
-add Z20,Z1,Z20
-dup 4(SI),Z21
-add Z21,Z2,Z21
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+_gJ(0,Z5,Z18,K1,192,CX)
+_K8(Z14,DX,R8,Z18,Z19)
+_5h(4,SI,Z20,Z2)
+_LD(Z21)
 l2:
-sub Z13,Z20,Z22
-itof Z22,Z22
-fsub Z19,Z22,Z22
-fmul Z9,Z22,Z22
-fmul Z22,Z22,Z22
-cmp $1,Z3,Z20,K1
-mk K1,256(CX)
-mv Z21,Z23
+_WSN(Z13,Z21,Z22,Z19)
+_Hu(Z9,Z22)
+_gJ(1,Z3,Z21,K1,256,CX)
+mv Z20,Z23
 mq R10,R12
 l3:
 mk 256(CX),K1
 cmp $1,Z0,Z23,K1,K2
 sub Z12,Z23,Z24
-mv 16704(R12),Z25
-fcmp $0,Z17,Z25,K3
+_Zh(16704,R12,Z25,0,Z17,K3)
 mv (R12),Z26
 cmp $0,Z10,Z26,K4
 itof Z24,Z24
 kandn K3,K4,K3
-fsub Z18,Z24,Z24
-fmul Z11,Z24,Z24
-HORNER(Z24,Z22,Z24)
-fcmp $2,Z14,Z24,K2,K2
+_Uc(Z18,Z24,Z11)
+fmul Z24,Z24,Z24
+_rO(Z22,Z24,Z14)
 kand K2,K3,K3
-KORTESTW K3,K3
-JEQ l4
-mq 440(AX),R13
-VMOVD X15,R14
-dup (R13)(R14*4),Z24
-mq 464(AX),R13
-VMOVD X24,R14
-dup (R13)(R14*4),Z24
+_cd(K3,l4)
+_MC(R13,X15,R14,Z24,X24)
 umax Z4,Z26,Z27
-mq 144(DX),R13
-VMOVD X24,R14
-dup (R13)(R14*4),Z28
+_jX(144,DX,R13,X24,R14,Z28)
 sub Z4,Z27,Z27
-mq 440(AX),R13
-GATHER16((R13)(Z27*4),K5,Z29)
-mq 464(AX),R13
-GATHER16((R13)(Z29*4),K5,Z27)
-mq 144(DX),R13
-GATHER16((R13)(Z27*4),K5,Z29)
-ucmp $1,Z29,Z28,K5
-KNOTW K5,K6
-KORTESTW K6,K6
-JEQ l5
+_o2(R13,Z27,K5,Z29,144,Z28)
+_yRx(K5,K6,l5)
 cmp $0,Z29,Z28,K6
-KORTESTW K6,K6
-JEQ l6
-mq 168(DX),R13
-VMOVD X24,R14
-dup (R13)(R14*4),Z24
-mq 168(DX),R13
-GATHER16((R13)(Z27*4),K7,Z28)
-ucmp $1,Z28,Z24,K7
+_cd(K6,l6)
+_jX(168,DX,R13,X24,R14,Z24)
+_1n(168,R13,Z27,K7,Z28,Z24)
 l6:
 kand K6,K7,K6
 l5:
@@ -6970,818 +4953,309 @@ kand K3,K5,K3
 fcmp $2,Z25,Z17,K5
 mk 192(CX),K6
 kand K2,K6,K7
-KORTESTW K7,K7
-JEQ l7
-mq 120(AX),R13
-VMOVD X6,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_cd(K7,l7)
+_bQ(R13,X6,R14,R8)
 l7:
 kandn K5,K4,K5
 kandn K2,K5,K2
 KORW K3,K2,K3
-pickm Z16,Z26,K3,Z26
-pickm Z17,Z25,K3,Z25
+_VO(Z16,Z26,K3,Z17,Z25)
 mv Z26,(R12)
-mv Z25,16704(R12)
-add Z7,Z23,Z23
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add Z7,Z20,Z20
-inc(4,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_jq(Z25,16704,R12,Z7,Z23)
+_8AX
+_sd(Z7,Z21,4,R9)
+_C8(16,SI,R12,R9)
+_3A
 
 TEXT ·interceptPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,5536)
-ml 164(AX),SI
-ml $0,DI
-U3(928,Y0,992,Y1,960,Y2)
+_GD
+_oD(5536,928,992,960)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1184,Y3,1088,Y4,1248,Y5,96,Y6,352,Y7,128,Y8)
-U3(384,Y9,1056,Y10,64,Y11)
-l2:
-LOAD((DX),R11,R9,Y12)
-mv Y12,96(R10)
-fcmp $2,Y0,Y12,Y12
-mv Y12,640(R10)
+_X4(1184,1088,1248,96,352,128,384,1056,64)
+_16(Y12)
+_E3(Y12)
 xor Y2,Y12,Y13
-VTESTPS Y13,Y13
-JEQ l3
-xor 32(BX),Y2,Y13
+_Ug(Y13,Y2)
 mv Y13,1184(R10)
-LOAD(24(DX),R11,R9,Y14)
-xor Y1,Y14,Y14
-LOAD(72(DX),R11,R9,Y15)
-xor Y1,Y15,Y15
-or 608(BX),Y13,Y13
-mul Y6,Y14,Y2
-MULHIGH(Y14,Y8,Y0,Y5,Y3)
-MULHIGH(Y14,Y6,Y0,Y5,Y8)
-mul Y7,Y15,Y0
-MULHIGH(Y15,Y9,Y5,Y14,Y6)
-MULHIGH(Y15,Y7,Y5,Y14,Y9)
-andn Y13,Y12,Y12
-pick Y12,1024(BX),Y10,Y12
-mv Y12,1728(R10)
-add Y3,Y2,Y2
-add Y2,Y11,Y5
-xor Y1,Y2,Y2
-xor Y1,Y3,Y3
-gt Y2,Y3,Y3
-xor Y1,Y5,Y2
-xor Y1,Y11,Y12
-gt Y2,Y12,Y12
-add Y4,Y8,Y2
-pick Y3,Y2,Y8,Y3
-shr $8,Y5,Y5
-itof Y5,Y5
-add Y6,Y0,Y0
-addu(160,Y3)
+_vO(24,Y14,Y1)
+_vO(72,Y15,Y1)
+_2vj
+_nLG(1024)
+_VA(Y2,Y11,Y5,Y1)
+_xV
+_ot(Y4,Y8,Y2,Y3)
+_LS(Y5)
+_x8O(Y6,Y0,Y3)
 add 320(BX),Y0,Y2
 add Y4,Y3,Y8
-xor Y1,Y2,Y13
-xor 320(BX),Y1,Y14
-gt Y13,Y14,Y14
+_sJ(Y1,Y2,Y13,320,Y14)
 pick Y12,Y8,Y3,Y12
-xor Y1,Y0,Y0
-xor Y1,Y6,Y6
-gt Y0,Y6,Y6
-fmulu(1152,Y5)
-add Y4,Y9,Y0
-pick Y6,Y0,Y9,Y6
-shr $8,Y2,Y2
-itof Y2,Y2
-addu(416,Y6)
+_vk(Y1,Y0,Y6)
+fmul 1152(BX),Y5,Y5
+_ot(Y4,Y9,Y0,Y6)
+_a7t(Y2,Y6)
 fsub 1184(BX),Y5,Y5
-add Y4,Y6,Y0
-pick Y14,Y0,Y6,Y14
-fmulu(1152,Y2)
-faddu(192,Y5)
-mv Y5,2272(R10)
+_ot(Y4,Y6,Y0,Y14)
+_fQ(1152,Y2,Y5,2272)
 fsub 1184(BX),Y2,Y2
-VROUNDPS $9,Y5,Y0
-faddu(448,Y2)
-mv Y2,2816(R10)
-VROUNDPS $9,Y2,Y3
-fsub Y0,Y5,Y5
-fadd 1216(BX),Y0,Y6
-U(1184,Y8)
+_Vm(Y5,Y2,2816)
+_6bX(Y2,Y3,Y5,1216)
+mv 1184(BX),Y8
 fcmp $2,Y5,Y8,Y5
-fsub Y3,Y2,Y2
-fadd 1216(BX),Y3,Y9
-pick Y5,Y6,Y0,Y5
-mv Y5,3360(R10)
-U(1248,Y0)
-fcmp $2,Y5,Y0,Y6
-fcmp $1,928(BX),Y5,Y13
-ftoi Y5,Y5
+_OL(Y3,Y2,1216,Y9)
+_DEj(Y5,1248)
+_U8n(928,Y5,Y13)
 fcmp $2,Y2,Y8,Y2
-xor 960(BX),Y6,Y6
-andn Y6,Y13,Y15
-and Y13,Y6,Y6
-pick Y6,Y1,Y5,Y6
-pick Y2,Y9,Y3,Y2
-mv Y2,3904(R10)
+_Kj(960,Y6,Y13,Y15)
+_sE(Y6,Y5,Y2,3904)
 andn Y6,Y15,Y15
-fcmp $2,Y2,Y0,Y3
-fcmp $1,928(BX),Y2,Y5
-ftoi Y2,Y2
-add Y15,Y12,Y12
-mv Y12,4448(R10)
-xor 960(BX),Y3,Y3
-andn Y3,Y5,Y6
-and Y5,Y3,Y3
-pick Y3,Y1,Y2,Y3
-andn Y3,Y6,Y6
-add Y6,Y14,Y14
-mv Y14,4992(R10)
-U(960,Y2)
-mv Y8,Y3
-mv Y0,Y5
-U(96,Y6)
-U(384,Y9)
-l3:
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-U(928,Y0)
-U(128,Y8)
-JCS l2
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X12,Y12)
-addu(0,Y12)
-lea (CX),R10
-G(5536,Y1)
+_ZA(Y2,Y0,Y3,928,Y5)
+_JW(Y15,Y12,4448,R10)
+_Kj(960,Y3,Y5,Y6)
+_570(Y3,Y2,Y14,4992)
+mv 960(BX),Y2
+_FXI(Y8,Y3,Y0,Y5)
+_UD(96,BX,Y6,384,Y9,l3)
+_im(928)
+_ok(l2)
+_ge(8)
+_Yp(X12,Y12,5536,CX,Y1)
 l4:
-gt Y12,Y1,Y3
-mv 640(R10),Y4
-xor Y2,Y4,Y4
-VTESTPS Y4,Y4
-JEQ l5
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l6
-mv 4448(R10),Y4
-itof Y4,Y4
-mv 4992(R10),Y5
-itof Y5,Y5
-mv 1728(R10),Y6
-fmin 640(BX),Y6,Y6
-fmulu(256,Y4)
-fmulu(512,Y5)
-VROUNDPS $9,Y4,Y4
-VROUNDPS $9,Y5,Y5
-U(1280,Y7)
-fcmp $2,Y4,Y7,Y8
-U(1248,Y9)
-fcmp $2,Y4,Y9,Y10
-fcmp $1,Y0,Y4,Y11
-ftoi Y4,Y4
-fcmp $2,Y5,Y7,Y13
-fcmp $2,Y5,Y9,Y14
-fcmp $1,Y0,Y5,Y15
+_Z1(Y12,Y3,Y2)
+_1T(4448)
+_UY(4992,Y5,1728,Y6)
+_4i(640)
+_IR(1280)
+mv 1248(BX),Y9
+_4R(Y10,Y11)
 ftoi Y5,Y5
-xor Y2,Y8,Y8
-andn Y8,Y10,Y1
-and Y10,Y8,Y8
-andn Y1,Y11,Y10
-and Y11,Y1,Y1
-U(1312,Y11)
-pick Y8,Y4,Y11,Y8
-xor Y2,Y13,Y13
-andn Y13,Y14,Y4
-and Y14,Y13,Y13
-pick Y1,992(BX),Y8,Y1
-andn Y4,Y15,Y8
-and Y15,Y4,Y4
-pick Y13,Y5,Y11,Y13
-andn Y1,Y10,Y10
-pick Y4,992(BX),Y13,Y4
-mul 224(BX),Y10,Y10
-andn Y4,Y8,Y8
-mul 480(BX),Y8,Y8
-mv 4448(R10),Y1
-sub Y10,Y1,Y1
-mv 4992(R10),Y4
-sub Y8,Y4,Y4
+_lxf(Y2,Y10,Y11,1312)
+_pl(Y2,992)
+_DQ(Y11)
+_ke(Y10,992)
+_8r
+_FP(4448,Y1,Y10,4992,Y4,Y8)
 l6:
-mv 4448(R10),Y5
-U(32,Y7)
-pick Y7,Y5,Y1,Y5
-mv 4992(R10),Y1
-pick Y7,Y1,Y4,Y1
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l7
-gt Y5,Y0,Y4
-add 224(BX),Y5,Y8
-gt Y1,Y0,Y9
-add 480(BX),Y1,Y10
+_3Z(4448,Y1,4992)
+_W1(Y1)
+_eW(Y1,Y10)
 l7:
-mv 1184(R10),Y11
-andn Y11,Y4,Y11
-mv 1184(R10),Y13
-and Y4,Y13,Y13
-pick Y13,Y8,Y5,Y13
-mv 1184(R10),Y4
-and Y9,Y4,Y4
-pick Y4,Y10,Y1,Y4
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l8
-U(224,Y1)
-gt Y13,Y1,Y5
-sub Y1,Y13,Y8
-U(480,Y10)
-gt Y4,Y10,Y14
-sub Y10,Y4,Y15
+_nT(1184,Y11,Y10,Y1)
+_1l(Y1)
+_Zv(Y1,Y10)
 l8:
-andn Y11,Y5,Y5
-mv 1184(R10),Y1
-andn Y1,Y9,Y9
-pick Y5,Y8,Y13,Y5
-andn Y9,Y14,Y14
-pick Y14,Y15,Y4,Y14
-mv 2272(R10),Y1
-mv 3360(R10),Y4
-fsub Y4,Y1,Y1
-min 288(BX),Y5,Y4
-mv 2816(R10),Y8
-mv 3904(R10),Y9
-fsub Y9,Y8,Y8
-max Y0,Y4,Y4
-min 544(BX),Y14,Y9
-max Y0,Y9,Y9
-sub Y4,Y5,Y5
-itof Y5,Y5
-sub Y9,Y14,Y14
-itof Y14,Y14
-mv 96(R10),Y10
-fmulu(576,Y10)
-mv 1184(R10),Y11
-mv 640(R10),Y13
-andn Y11,Y13,Y13
-mv 2272(R10),Y11
-and 1312(BX),Y11,Y11
-mv 1728(R10),Y15
-pick Y13,Y6,Y15,Y13
-fcmp $2,1056(BX),Y11,Y11
-fadd Y5,Y1,Y1
-mv 2816(R10),Y5
-and 1312(BX),Y5,Y5
-fadd Y14,Y8,Y8
-fcmp $2,1056(BX),Y5,Y5
+_v9(Y11,1184,Y1)
+_vDh
+_BN(2272,Y1,3360,2816,3904)
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_3t(Y10,1184,Y11,2272,1312)
+_Sm(1728,1056,Y11,Y1)
+_Sg(2816,1312,1056)
 l5:
-mv 640(R10),Y6
-andn Y4,Y6,Y6
-mv 640(R10),Y4
-andn Y9,Y4,Y4
-mv 640(R10),Y7
-andn Y1,Y7,Y7
-mv 640(R10),Y1
-andn Y8,Y1,Y1
-STORE8(48(DX),R11,R9,Y8,Y3,Y6,Y6)
-STORE8(96(DX),R11,R9,Y6,Y3,Y4,Y4)
-fadd Y0,Y7,Y4
-fadd Y0,Y1,Y6
-STORE8(120(DX),R11,R9,Y8,Y3,Y4,Y4)
-STORE8(144(DX),R11,R9,Y4,Y3,Y6,Y6)
-mv 640(R10),Y4
-xor Y2,Y4,Y4
-mv 640(R10),Y6
-pick Y6,1344(BX),Y10,Y6
-mv 640(R10),Y8
+_iS(640,Y1)
+_4g(48,Y3,96)
+_IB(Y1,120,Y3,144)
+_KZ(640,R10,Y4,Y2)
+_kN(640,1344,Y10,Y8)
 xor Y2,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l9
-and 1312(BX),Y7,Y7
-and 1312(BX),Y1,Y1
-fcmp $0,Y7,Y7,Y8
-fmax Y1,Y7,Y1
-fmul 1376(BX),Y6,Y9
-fcmp $2,Y13,Y6,Y13
+_Wn(Y8,l9)
+_D0(1312,Y7,Y8)
+_yy(1376,Y9)
 pick Y8,Y1,Y7,Y8
-and Y11,Y13,Y13
-fcmp $2,Y9,Y8,Y8
-and Y5,Y13,Y13
+_Zqg(Y11,Y9,Y8)
 l9:
 andn Y4,Y8,Y8
-and Y13,Y4,Y4
-pick Y8,1344(BX),Y6,Y8
-mv 640(R10),Y1
+_Z3(1344)
 or Y1,Y4,Y4
-andn 1408(BX),Y4,Y1
-andn Y3,Y4,Y4
+_r3(1408,Y4,Y1,Y3)
 fadd Y0,Y8,Y5
 fcmp $2,Y8,Y0,Y8
-STORE8(168(DX),R11,R9,Y6,Y3,Y5,Y5)
-U(1440,Y5)
-sub Y1,Y5,Y1
-FAIL8(Y4,l10,120(AX),R11,R9,Y6,Y1,144(AX))
-VTESTPS Y8,Y8
-JEQ l11
-LOAD(192(DX),R11,R9,Y1)
-addu(736,Y1)
-LOAD(216(DX),R11,R9,Y4)
-addu(704,Y4)
-MIXES8(13,15,26,Y1,Y4,Y6)
-MIXKEYED8(6,Y1,Y4,Y6,704,768)
-MIXES8(17,29,16,Y6,Y1,Y4)
-MIXKEYED8(24,Y6,Y1,Y4,672,800)
-MIXES8(13,15,26,Y4,Y6,Y1)
-MIXKEYED8(6,Y4,Y6,Y1,736,832)
-MIXES8(17,29,16,Y1,Y4,Y6)
-MIXKEYED8(24,Y1,Y4,Y6,704,864)
-MIXES8(13,15,26,Y6,Y1,Y4)
-MIXKEYED8(6,Y6,Y1,Y4,672,896)
+_yC(168,R11,R9,Y6,Y3,Y5)
+_tF(1440,BX,Y5,Y1)
+_8N(Y4,l10,R11,R9,Y6,Y1)
+_Wn(Y8,l11)
+_tz(192,DX,R11,R9,Y1,736,BX)
+_sl(216,DX,R11,R9,Y4)
+_7vP(704,Y4,Y1,Y6,768,672)
+_GR(800,Y6,Y4,13,Y1,15,26,6)
+_Jz(736,Y4,Y1,Y6,832,17,29,16,24,704)
+_GR(864,Y1,Y6,13,Y4,15,26,6)
+_hz(672,Y6,Y4,Y1)
+add 896(BX),Y6,Y6
 l11:
 and Y4,Y8,Y4
 and Y6,Y8,Y8
-STORE8(240(DX),R11,R9,Y1,Y3,Y4,Y4)
-STORE8(264(DX),R11,R9,Y1,Y3,Y8,Y3)
-addu(1120,Y12)
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-G(5536,Y1)
-JCS l4
-inc(16,DI)
-CMPQ DI,SI
-U(992,Y1)
-JCS l1
-LEAVE((CX))
+_yC(240,R11,R9,Y1,Y3,Y4)
+_Gi(264,R11,R9,Y1,Y3,Y8)
+_9a(1120,Y12,8,32)
+mv 5536(CX),Y1
+_Vy(l4,16,DI,SI)
+_uZ(992,BX,Y1,l1)
 
 TEXT ·interceptPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,11072)
-ml 164(AX),SI
-ml $0,DI
-U6(1856,Z0,2496,Z1,2624,Z2,1984,Z3,2368,Z4,2112,Z5)
-U6(2176,Z6,2560,Z7,448,Z8,960,Z9,192,Z10,704,Z11)
-U6(1408,Z12,256,Z13,768,Z14,128,Z15,640,Z16,2304,Z17)
-U3(2432,Z18,2688,Z19,2816,Z20)
-U(2880,Z21)
-U(1472,Z22)
+_FV
+_gC(11072,1856,2496,2624,1984,2368,2112,2176,2560)
+_Dy(448,BX,Z8,960,Z9,192,Z10,704,Z11,1408,Z12,256,Z13,768,Z14,128,Z15)
+_04(640,BX,Z16,2304,Z17,2432,Z18,2688,Z19,2816,Z20,2880,Z21,1472,Z22)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(2048,Z23,320,Z24,832,Z25)
-U(384,Z26)
-U(896,Z27)
-mk 64(BX),K1
-mk 1216(BX),K2
-l2:
-LOAD((DX),R11,R9,Z28)
-mv Z28,192(R10)
-fcmp $2,Z0,Z28,K3
+_aH
+_Ju(2048,BX,Z23,320,Z24,832,Z25,384,Z26,896,Z27)
+_4G(1216,Z28)
+_iB(Z28,192,2)
 mk K3,1280(R10)
-KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l3
-KNOTW K1,K4
+_qN
 mk K4,2368(R10)
-LOAD(24(DX),R11,R9,Z28)
-xor Z3,Z28,Z28
-LOAD(72(DX),R11,R9,Z29)
-xor Z3,Z29,Z29
+_vO(24,Z28,Z3)
+_vO(72,Z29,Z3)
 KORW K4,K2,K4
-mul Z10,Z28,Z30
-MULHIGH(Z28,Z13,Z31,Z12,Z22)
-MULHIGH(Z28,Z10,Z12,Z31,Z13)
-mul Z11,Z29,Z12
-MULHIGH(Z29,Z14,Z28,Z31,Z10)
-MULHIGH(Z29,Z11,Z28,Z31,Z14)
-kandn K4,K3,K4
-pickm Z23,Z5,K4,Z28
-mv Z28,3456(R10)
-add Z22,Z30,Z30
-add Z30,Z15,Z28
-ucmp $1,Z22,Z30,K3
-ucmp $1,Z15,Z28,K4
-mv Z13,Z22
-add Z6,Z13,K3,Z22
-shr $8,Z28,Z28
-itof Z28,Z28
+_va(Z10,Z28,Z30,Z13,Z31,Z12,Z22)
+_k2(Z11,Z29,Z12,Z14,Z28,Z31,Z10)
+_j1(Z23,Z5,Z28,3456,Z22,Z30,Z15)
+_nW(Z13,Z22,Z6,K3)
+_LS(Z28)
 add Z10,Z12,Z12
 add Z22,Z24,Z22
-add Z12,Z16,Z13
-ucmp $1,Z16,Z13,K3
-mv Z22,Z29
-add Z6,Z22,K4,Z29
+_yg(Z12,Z16,Z13,Z22,Z6)
 ucmp $1,Z10,Z12,K4
 fmul Z17,Z28,Z28
-mv Z14,Z10
-add Z6,Z14,K4,Z10
-shr $8,Z13,Z13
-itof Z13,Z13
+_nW(Z14,Z10,Z6,K4)
+_LS(Z13)
 add Z10,Z25,Z10
 fsub Z4,Z28,Z28
-mv Z10,Z12
-add Z6,Z10,K3,Z12
+_nW(Z10,Z12,Z6,K3)
 fmul Z17,Z13,Z13
-fadd Z28,Z26,Z28
-mv Z28,4544(R10)
-fsub Z4,Z13,Z13
-VRNDSCALEPS $9,Z28,Z10
-fadd Z13,Z27,Z13
-mv Z13,5632(R10)
-VRNDSCALEPS $9,Z13,Z14
-fsub Z10,Z28,Z28
-fcmp $2,Z28,Z4,K3
-fsub Z14,Z13,Z13
-mv Z10,Z22
-fadd Z18,Z10,K3,Z22
-mv Z22,6720(R10)
-fcmp $1,Z0,Z22,K3
+_lP(Z28,Z26,4544)
+_5D(Z4,Z13,Z28,Z10)
+_lP(Z13,Z27,5632)
+_xIb(Z13,Z14,Z10,Z28,Z4)
+_hQ(Z10,Z22,Z18,K3)
+_iB(Z22,6720,1)
 ftoi Z22,Z10
 fcmp $2,Z13,Z4,K4
-fcmp $6,Z22,Z1,K5
-kandn K5,K3,K6
-kand K5,K3,K5
-pickm Z3,Z10,K5,Z10
-mv Z14,Z13
-fadd Z18,Z14,K4,Z13
-mv Z13,7808(R10)
+_wd(Z22,Z1,K5,K6,Z3,Z10)
+_9h(Z14,Z13,Z18,K4,7808,R10)
 pickm Z0,Z10,K6,Z10
-fcmp $1,Z0,Z13,K3
-ftoi Z13,Z14
-add Z10,Z29,Z29
-mv Z29,8896(R10)
-fcmp $6,Z13,Z1,K4
-kandn K4,K3,K5
-kand K4,K3,K4
-pickm Z3,Z14,K4,Z14
-pickm Z0,Z14,K5,Z14
-add Z14,Z12,Z12
-mv Z12,9984(R10)
-U3(192,Z10,1408,Z12,256,Z13)
-U(768,Z14)
-U(1472,Z22)
+_9N(Z13,Z14)
+_JW(Z10,Z29,8896,R10)
+_QK(Z13,Z1,Z3,Z14)
+_JW(Z14,Z12,9984,R10)
+_Ju(192,BX,Z10,1408,Z12,256,Z13,768,Z14,1472,Z22)
 l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X28,Z28)
-addu(0,Z28)
-lea (CX),R10
-G(11072,Z4)
-U6(2944,Z6,1344,Z10,1280,Z11,512,Z13,1024,Z14,576,Z15)
-U3(1088,Z16,1152,Z17,2752,Z18)
+_IEU(16,64)
+_Yp(X28,Z28,11072,CX,Z4)
+_oZ(2944,BX,Z6,1344,Z10,1280,Z11,512,Z13,1024,Z14,576,Z15,1088,Z16,1152,Z17,2752,Z18)
 l4:
 cmp $1,Z4,Z28,K1
-mk 1280(R10),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l5
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l6
-mv 8896(R10),Z23
-itof Z23,Z23
-mv 9984(R10),Z24
-itof Z24,Z24
-mv 3456(R10),Z25
+_mC(1280,K2,l5)
+_fx(64,8896,Z23)
+_UY(9984,Z24,3456,Z25)
 fmin Z11,Z25,Z25
-fmul Z23,Z13,Z23
-fmul Z24,Z14,Z24
-VRNDSCALEPS $9,Z23,Z23
-VRNDSCALEPS $9,Z24,Z24
-fcmp $2,Z23,Z1,K2
-fcmp $1,Z0,Z23,K3
-ftoi Z23,Z26
-fcmp $2,Z24,Z1,K4
-fcmp $1,Z0,Z24,K5
-ftoi Z24,Z27
-fcmp $6,Z23,Z7,K6
-kandn K6,K2,K7
-kand K6,K2,K6
-kandn K7,K3,K2
-kand K7,K3,K7
+_Tl(Z13,Z14)
+_Af(Z23,Z1,K2,Z0,K3,Z26)
+_Af(Z24,Z1,K4,Z0,K5,Z27)
+_uV(Z23,Z7,K6,K2,K7,K3)
 pickm Z26,Z2,K6,Z26
-fcmp $6,Z24,Z7,K3
-kandn K3,K4,K6
-kand K3,K4,K3
-pickm Z3,Z26,K7,Z26
-kandn K6,K5,K4
-kand K6,K5,K6
-pickm Z27,Z2,K3,Z27
-pickm Z0,Z26,K2,Z26
+_PT(Z24,Z7,K3,K4,K6)
+_nw2(Z3,Z26)
+_7H(Z27,Z2,K3,Z26,K2)
 pickm Z3,Z27,K6,Z27
 mul Z26,Z8,Z26
-pickm Z0,Z27,K4,Z27
-mul Z27,Z9,Z27
-mv 8896(R10),Z23
-sub Z26,Z23,Z23
-mv 9984(R10),Z24
-sub Z27,Z24,Z24
+_GO7(Z27,K4,Z9)
+_FP(8896,Z23,Z26,9984,Z24,Z27)
 l6:
 mv 8896(R10),Z26
-mk 64(BX),K2
-pickm Z26,Z23,K2,Z26
-mv 9984(R10),Z23
-pickm Z23,Z24,K2,Z23
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l7
-cmp $1,Z0,Z26,K3
-add Z26,Z8,Z24
-cmp $1,Z0,Z23,K4
-add Z23,Z9,Z27
+_ju(Z26,Z23,9984,Z24)
+_iK(Z26,Z8,Z24)
+_Kz(Z23,K4,Z9,Z27)
 l7:
-mk 2368(R10),K5
-kandn K5,K3,K5
-mk 2368(R10),K6
-kand K6,K3,K6
-pickm Z24,Z26,K6,Z24
-mk 2368(R10),K3
-kand K3,K4,K3
-pickm Z27,Z23,K3,Z27
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l8
-cmp $1,Z8,Z24,K3
-sub Z8,Z24,Z23
-cmp $1,Z9,Z27,K6
-sub Z9,Z27,Z26
+_bJX(2368)
+_64(Z24,Z26,2368)
+_93(Z27,Z23,Z8,Z24)
+_5j(Z9,Z27,K6,Z26)
 l8:
-kandn K5,K3,K5
-mk 2368(R10),K3
-kandn K3,K4,K3
-pickm Z23,Z24,K5,Z23
-kandn K3,K6,K3
-pickm Z26,Z27,K3,Z26
-mv 4544(R10),Z24
-mv 6720(R10),Z27
-fsub Z27,Z24,Z24
-min Z23,Z15,Z27
-mv 5632(R10),Z29
-mv 7808(R10),Z30
-fsub Z30,Z29,Z29
-max Z0,Z27,Z27
-min Z26,Z16,Z30
-max Z0,Z30,Z30
-sub Z27,Z23,Z23
-itof Z23,Z23
-sub Z30,Z26,Z26
-itof Z26,Z26
-mv 192(R10),Z31
-fmul Z17,Z31,Z31
-mk 2368(R10),K3
-mk 1280(R10),K4
-kandn K3,K4,K3
-mv 4544(R10),Z1
-and Z2,Z1,Z1
-mv 3456(R10),Z3
-pickm Z25,Z3,K3,Z25
-fcmp $2,Z5,Z1,K3
-fadd Z23,Z24,Z24
-mv 5632(R10),Z1
-and Z2,Z1,Z1
+_L5(2368)
+_4K(Z23,Z24)
+_Cd(Z26,Z27,4544,Z24,6720)
+_fK(Z15,Z27,5632,7808)
+_gD(Z26,Z16,Z27)
+_rZu(Z26,Z17,2368)
+_kv(4544,Z1,Z2,3456,Z3,Z25)
+_34(Z5,Z1,5632,Z2)
 fadd Z26,Z29,Z29
-fcmp $2,Z5,Z1,K4
-U(2496,Z1)
-U(1984,Z3)
-l5:
-mk 1280(R10),K2
-pickm Z0,Z27,K2,Z27
-mk 1280(R10),K2
-pickm Z0,Z30,K2,Z30
-mk 1280(R10),K2
-pickm Z0,Z24,K2,Z24
-mk 1280(R10),K2
-pickm Z0,Z29,K2,Z29
-STORE16(48(DX),R11,R9,K1,Z27)
-STORE16(96(DX),R11,R9,K1,Z30)
-fadd Z0,Z24,Z23
-fadd Z0,Z29,Z26
-STORE16(120(DX),R11,R9,K1,Z23)
-STORE16(144(DX),R11,R9,K1,Z26)
-mk 1280(R10),K2
-KNOTW K2,K2
-mk 1280(R10),K5
-pickm Z19,Z31,K5,Z31
-mk 1280(R10),K5
-KNOTW K5,K5
-KORTESTW K5,K5
-JEQ l9
-and Z2,Z24,Z24
-and Z2,Z29,Z29
-fcmp $0,Z24,Z24,K5
-fmul Z18,Z31,Z23
-mv Z24,Z26
-fmax Z29,Z24,K5,Z26
-fcmp $2,Z25,Z31,K3,K3
-fcmp $2,Z23,Z26,K5
-kand K3,K4,K3
+_vA(Z5,Z1,2496,1984,Z3)
+_lNh(1280,Z27,Z30,Z24,Z29,48,96)
+_B5(Z24,Z23,Z29,Z26,120,144)
+_Ddt(1280,Z19,Z31)
+_Aa(Z2,Z24,Z29)
+_ip(Z18)
+_Wt(Z24,Z26,Z29)
+_dH(Z25,Z31,Z23,Z26)
 l9:
-kandn K2,K5,K5
-kand K2,K3,K2
-pickm Z19,Z31,K5,Z31
-mk 1280(R10),K3
+_RO
+_v4(Z19)
 KORW K2,K3,K2
-pickm Z0,Z20,K2,Z23
-kandn K1,K2,K2
+_8W(Z20,Z23)
 fadd Z0,Z31,Z24
 fcmp $2,Z31,Z0,K3
-STORE16(168(DX),R11,R9,K1,Z24)
-sub Z23,Z21,Z23
-FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
-KORTESTW K3,K3
-JEQ l11
-LOAD(192(DX),R11,R9,Z23)
-add Z22,Z23,Z23
-LOAD(216(DX),R11,R9,Z24)
-add Z12,Z24,Z24
-MIXES16(13,15,26,Z23,Z24)
-add Z24,Z23,Z23
-rol $6,Z24,Z24
-add Z23,Z12,Z25
-xor Z24,Z23,Z23
-addu(1536,Z23)
-MIXES16(17,29,16,Z25,Z23)
-add Z23,Z25,Z25
-rol $24,Z23,Z23
-add Z25,Z10,Z24
-xor Z23,Z25,Z25
-addu(1600,Z25)
-MIXES16(13,15,26,Z24,Z25)
-add Z25,Z24,Z24
-rol $6,Z25,Z25
-add Z24,Z22,Z23
-xor Z25,Z24,Z24
-addu(1664,Z24)
-MIXES16(17,29,16,Z23,Z24)
-add Z24,Z23,Z23
-rol $24,Z24,Z24
-add Z23,Z12,Z25
-xor Z24,Z23,Z23
-addu(1728,Z23)
-MIXES16(13,15,26,Z25,Z23)
-add Z23,Z25,Z25
-rol $6,Z23,Z23
-add Z25,Z10,Z24
-xor Z23,Z25,Z25
-addu(1792,Z25)
+_QX(168,Z24,Z21)
+l10:
+_cd(K3,l11)
+_DP(192,DX,R11,R9,Z23,Z22)
+_DP(216,DX,R11,R9,Z24,Z12)
+_Ez(Z24,Z23,13,15,26,6,Z12,Z25)
+_Wi(1536,Z23,Z25,17,29)
+_EJ(16,Z23,Z25,24,Z10,Z24)
+_Wi(1600,Z25,Z24,13,15)
+_EJ(26,Z25,Z24,6,Z22,Z23)
+_Wi(1664,Z24,Z23,17,29)
+_EJ(16,Z24,Z23,24,Z12,Z25)
+_Wi(1728,Z23,Z25,13,15)
+_EJ(26,Z23,Z25,6,Z10,Z24)
+add 1792(BX),Z25,Z25
 l11:
-VMOVUPS.Z Z24,K3,Z24
-VMOVUPS.Z Z25,K3,Z25
-STORE16(240(DX),R11,R9,K1,Z24)
-STORE16(264(DX),R11,R9,K1,Z25)
-add Z6,Z28,Z28
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-U6(2368,Z4,2176,Z6,192,Z10,704,Z11,256,Z13,768,Z14)
-U3(128,Z15,640,Z16,2304,Z17)
-U(2432,Z18)
-JCS l1
-LEAVE((CX))
+_HA(Z24,K3,Z25)
+_E6(240,R11,R9,Z24,K1,264,Z25)
+_aG(Z6,Z28,l4)
+_Dy(2368,BX,Z4,2176,Z6,192,Z10,704,Z11,256,Z13,768,Z14,128,Z15,640,Z16)
+_kX(2304,Z17,2432,Z18)
 
 TEXT ·interceptBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,96)
-and 160(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,128)
-dup 520(AX),Y0
-P(Y0,160)
-dup 524(AX),Y3
-P(Y3,192)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
+_oG
+_fk
+_6u
+_Ml(SI,DI)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,224)
-mq 48(DX),R9
-dup (R9)(R8*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,256)
-mq 96(DX),R9
-dup (R9)(R8*4),Y2
-fmulu(96,Y2)
-dup 28(SI),Y3
-P(Y3,288)
+_bx
+_2l
+_s2(28,SI,Y3,288)
 add 160(BX),Y3,Y4
-P(Y4,320)
-mq 168(DX),R9
-dup (R9)(R8*4),Y5
-P(Y5,352)
-and 192(BX),Y5,Y6
-eq 192(BX),Y6,Y6
-P(Y6,384)
-fmul Y2,Y2,Y2
-P(Y2,416)
-mq 24(DX),R9
-dup (R9)(R8*4),Y7
-P(Y7,448)
-mq 72(DX),R9
-dup (R9)(R8*4),Y8
-P(Y8,480)
-mq 120(DX),R9
-dup (R9)(R8*4),Y9
-P(Y9,512)
-mq 144(DX),R9
-dup (R9)(R8*4),Y10
-P(Y10,544)
-ml 12(SI),R9
-dup 12(SI),Y11
-add 128(CX),Y11,Y11
-dup 4(SI),Y12
-add 96(CX),Y12,Y12
-P(Y12,608)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $2,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $2,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
+_D6(Y4,320,168,DX,R9,R8,Y5)
+mv Y5,352(CX)
+_WP(192,Y5,Y6)
+mv Y6,384(CX)
+_O9(Y2,416)
+_w6(24,DX,R9,R8,Y7,448,72,Y8,480)
+_VT(120,DX,R9,R8,Y9,512,144,Y10)
+_i8(Y10,544,4,SI,Y11)
+_s7(96,Y11,576)
+_E2(SI,R9,Y12,R10,R11,R12)
 l2:
-sub 256(CX),Y11,Y0
-mul 224(BX),Y11,Y1
-P(Y1,640)
-mul 256(BX),Y11,Y2
+sub 256(CX),Y12,Y0
+mul 224(BX),Y12,Y1
+mv Y1,640(CX)
+mul 256(BX),Y12,Y2
 itof Y0,Y0
 fsub 480(CX),Y0,Y0
-add 544(CX),Y2,Y2
-P(Y2,672)
-fmulu(64,Y0)
-fmul Y0,Y0,Y0
-P(Y0,704)
-G(192,Y3)
-gt Y11,Y3,Y4
-P(Y4,736)
-G(608,Y5)
+_s7(544,Y2,672)
+fmul 64(BX),Y0,Y0
+_O9(Y0,704)
+_C7(192,CX,Y3,Y12,Y4)
+_qu(Y4,736,CX,576,Y5)
 mq R10,R12
-P(Y11,576)
-G(352,Y0)
-G(160,Y1)
-G(224,Y2)
-U(288,Y3)
+mv Y12,608(CX)
+_Nn(352,CX,Y0,160,Y1,224,Y2)
+mv 288(BX),Y3
 l3:
 gt Y5,Y1,Y6
 and Y6,Y4,Y6
@@ -7795,206 +5269,108 @@ itof Y7,Y7
 andn Y9,Y12,Y9
 fsub 448(CX),Y7,Y7
 add 640(CX),Y10,Y10
-fmulu(32,Y7)
+fmul 32(BX),Y7,Y7
 add 512(CX),Y10,Y10
-shr $16,Y10,Y13
-xor Y13,Y10,Y10
+_mI(16,Y10,Y13)
 mul 384(BX),Y10,Y10
-HORNER(Y7,704(CX),Y7)
+fmul Y7,Y7,Y7
+fadd 704(CX),Y7,Y7
 shr $15,Y10,Y13
 fcmp $2,416(CX),Y7,Y7
-xor Y13,Y10,Y10
-add 672(CX),Y10,Y10
+_qB(Y13,Y10,672,CX)
 mul 448(BX),Y10,Y10
 and Y7,Y6,Y6
-shr $16,Y10,Y7
-xor Y7,Y10,Y10
-shr $8,Y10,Y10
-itof Y10,Y10
-fmulu(512,Y10)
+_mI(16,Y10,Y7)
+_LS(Y10)
+fmul 512(BX),Y10,Y10
 fcmp $1,128(BX),Y10,Y10
 and Y10,Y6,Y7
 and Y9,Y7,Y9
-VTESTPS Y9,Y9
-JEQ l4
-mq 440(AX),R13
-G(288,Y13)
-VMOVD X13,R14
-dup (R13)(R14*4),Y14
-mq 464(AX),R13
-VMOVD X14,R14
-dup (R13)(R14*4),Y14
+_CD(Y9,l4,440,R13)
+mv 288(CX),Y13
+_h3K(X13,Y14,X14)
 umax 160(BX),Y11,Y15
-mq 192(DX),R13
-VMOVD X14,R14
-dup (R13)(R14*4),Y1
+_jX(192,DX,R13,X14,R14,Y1)
 sub 160(BX),Y15,Y15
-mq 440(AX),R13
-GATHER8((R13)(Y15*4),Y2,Y3)
-mq 464(AX),R13
-GATHER8((R13)(Y3*4),Y2,Y15)
-mq 192(DX),R13
-GATHER8((R13)(Y15*4),Y2,Y3)
-xor 544(BX),Y1,Y2
-xor 544(BX),Y3,Y4
-gt Y2,Y4,Y4
+_YB(Y15,Y2,Y3)
+_f1(192,DX,R13,Y15,Y2,Y3)
+_gF(544,Y1,Y2,Y3,Y4)
 xor 576(BX),Y4,Y2
-VTESTPS Y2,Y2
-JEQ l5
+_Wn(Y2,l5)
 eq Y3,Y1,Y1
-VTESTPS Y1,Y1
-JEQ l6
-mq 216(DX),R13
-VMOVD X14,R14
-dup (R13)(R14*4),Y2
-mq 216(DX),R13
-GATHER8((R13)(Y15*4),Y3,Y14)
-xor 544(BX),Y2,Y2
-xor 544(BX),Y14,Y14
+_Wn(Y1,l6)
+_jX(216,DX,R13,X14,R14,Y2)
+_f1(216,DX,R13,Y15,Y3,Y14)
+_i7(544,Y2,Y14)
 gt Y2,Y14,Y14
 l6:
 and Y14,Y1,Y1
 l5:
 or Y1,Y4,Y4
-G(160,Y1)
-G(224,Y2)
-U(288,Y3)
+_vd(160,CX,Y1,224,Y2,288,BX,Y3)
 l4:
 and Y4,Y9,Y9
 fcmp $2,Y8,Y0,Y4
 and 384(CX),Y10,Y10
 and Y10,Y6,Y6
-VTESTPS Y6,Y6
-JEQ l7
-mq 120(AX),R13
-U(608,Y6)
-VMOVD X6,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_CD(Y6,l7,120,R13)
+mv 608(BX),Y6
+_4x(X6,R14,R13,R8)
 l7:
 andn Y4,Y12,Y12
 andn Y7,Y12,Y12
 or Y12,Y9,Y9
 pick Y9,320(CX),Y11,Y11
 pick Y9,Y0,Y8,Y9
-mv Y11,(R12)
-mv Y9,16704(R12)
-addu(640,Y5)
-inc(32,R12)
-CMPQ R12,R11
-G(736,Y4)
-JCS l3
-inc(512,R10)
-inc(512,R11)
-G(576,Y4)
-addu(672,Y4)
-inc(2,R9)
-ml 16(SI),R12
-CMPQ R9,R12
-mv Y4,Y11
-JCS l2
-NEXT(44,SI,DI,l1)
-LEAVE((CX))
+_i5(Y11,R12,Y9)
+_7k(640,Y5,32,R12,R11)
+mv 736(CX),Y4
+_N7(l3,512,R10,R11)
+_92(608,Y4,672,2,R9,SI,R12)
+mv Y4,Y12
+_3A
 
 TEXT ·interceptBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-P(Z2,192)
-and 1216(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-P(Z1,256)
-dup 520(AX),Z0
-P(Z0,320)
-dup 524(AX),Z3
-P(Z3,384)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-U6(320,Z0,384,Z3,1216,Z4,1280,Z5,192,Z6,448,Z7)
-U(512,Z8)
+_oG
+_fk
+_QU(Z0,2,Z1,1216,Z2)
+_8B(Z1,Z2,192,Z0,256,320,Z3,384)
+_Ml(SI,DI)
+_04(320,BX,Z0,384,Z3,1216,Z4,1280,Z5,192,Z6,448,Z7,512,Z8)
 l1:
-ml (SI),R8
-mq (DX),R9
-dup (R9)(R8*4),Z9
-dup 20(SI),Z10
-add Z10,Z9,Z9
-mq 48(DX),R9
-dup (R9)(R8*4),Z10
-dup 24(SI),Z11
-add Z11,Z10,Z10
-P(Z10,448)
-mq 96(DX),R9
-dup (R9)(R8*4),Z11
-fmul Z6,Z11,Z11
+_bx
+_bK(Z9,Z10)
+_XAZ(24,SI,Z11,Z10,448)
+_7S(DX,R9,R8,Z11,Z6)
 dup 28(SI),Z12
 add Z0,Z12,Z13
-P(Z13,512)
-mq 168(DX),R9
-dup (R9)(R8*4),Z14
+_D6(Z13,512,168,DX,R9,R8,Z14)
 and Z3,Z14,Z15
-cmp $0,Z3,Z15,K1
-mk K1,576(CX)
-fmul Z11,Z11,Z11
-P(Z11,640)
-mq 24(DX),R9
-dup (R9)(R8*4),Z15
-mq 72(DX),R9
-dup (R9)(R8*4),Z16
-P(Z16,704)
-mq 120(DX),R9
-dup (R9)(R8*4),Z17
-mq 144(DX),R9
-dup (R9)(R8*4),Z18
-P(Z18,768)
-ml 12(SI),R9
-dup 12(SI),Z19
-add Z19,Z1,Z19
-dup 4(SI),Z20
-add Z20,Z2,Z20
-P(Z20,896)
-ml 4(SI),R10
-imul $64,R9,R11
-imul $4,R10,R10
-ADDQ R10,R11
-mq 416(AX),R10
-lea (R10)(R11*4),R10
-ml 8(SI),R11
-imul $64,R9,R12
-imul $4,R11,R11
-ADDQ R11,R12
-mq 416(AX),R11
-lea (R11)(R12*4),R11
-U(128,Z1)
-G(384,Z2)
-G(320,Z3)
-U3(576,Z6,640,Z11,64,Z13)
+_gJ(0,Z3,Z15,K1,576,CX)
+_O9(Z11,640)
+_Ke(24,DX,R8,Z15,72,Z16)
+_D6(Z16,704,120,DX,R9,R8,Z17)
+_Dz(144,DX,R9,R8,Z18)
+_i8(Z18,768,4,SI,Z19)
+add Z19,Z2,Z19
+mv Z19,832(CX)
+_LD(Z20)
+mv 128(BX),Z1
+_Pw(384,CX,Z2,320,Z3)
+_Nn(576,BX,Z6,640,Z11,64,Z13)
 l2:
-sub Z10,Z19,Z21
-mul Z7,Z19,Z22
-mul Z8,Z19,Z23
-itof Z21,Z21
-fsub Z16,Z21,Z21
+sub Z10,Z20,Z21
+mul Z7,Z20,Z22
+mul Z8,Z20,Z23
+_7Z(Z21,Z16)
 add Z18,Z23,Z23
-fmul Z1,Z21,Z21
-fmul Z21,Z21,Z21
-cmp $1,Z2,Z19,K1
-mk K1,960(CX)
-mv Z20,Z24
+_Hu(Z1,Z21)
+_gJ(1,Z2,Z20,K1,960,CX)
+mv Z19,Z24
 mq R10,R12
-P(Z19,832)
-U(768,Z8)
-U(896,Z10)
-G(640,Z16)
-U(1024,Z18)
-U(256,Z19)
-G(512,Z20)
+mv Z20,896(CX)
+_vd(768,BX,Z8,896,Z10,640,CX,Z16)
+_vd(1024,BX,Z18,256,Z19,512,CX,Z20)
 l3:
 mk 960(CX),K1
 cmp $1,Z3,Z24,K1,K2
@@ -8010,56 +5386,32 @@ fsub Z15,Z25,Z25
 add Z22,Z27,Z27
 fmul Z13,Z25,Z25
 add Z17,Z27,Z27
-shr $16,Z27,Z29
-xor Z29,Z27,Z27
+_mI(16,Z27,Z29)
 mul Z8,Z27,Z27
-HORNER(Z25,Z21,Z25)
-shr $15,Z27,Z29
-xor Z29,Z27,Z27
+fmul Z25,Z25,Z25
+fadd Z21,Z25,Z25
+_mI(15,Z27,Z29)
 add Z23,Z27,Z27
 mul Z10,Z27,Z27
 fcmp $2,Z16,Z25,K2,K2
-shr $16,Z27,Z25
-xor Z25,Z27,Z27
-shr $8,Z27,Z27
-itof Z27,Z27
+_mI(16,Z27,Z25)
+_LS(Z27)
 fmul Z18,Z27,Z27
 fcmp $1,Z19,Z27,K5
 kand K2,K5,K6
 mk K6,1024(CX)
 kand K6,K3,K3
-KORTESTW K3,K3
-JEQ l4
-mq 440(AX),R13
-VMOVD X12,R14
-dup (R13)(R14*4),Z25
-mq 464(AX),R13
-VMOVD X25,R14
-dup (R13)(R14*4),Z25
+_cd(K3,l4)
+_MC(R13,X12,R14,Z25,X25)
 umax Z0,Z28,Z27
-mq 192(DX),R13
-VMOVD X25,R14
-dup (R13)(R14*4),Z29
+_jX(192,DX,R13,X25,R14,Z29)
 sub Z0,Z27,Z27
-mq 440(AX),R13
-GATHER16((R13)(Z27*4),K7,Z30)
-mq 464(AX),R13
-GATHER16((R13)(Z30*4),K7,Z27)
-mq 192(DX),R13
-GATHER16((R13)(Z27*4),K7,Z30)
-ucmp $1,Z30,Z29,K7
-KNOTW K7,K1
-KORTESTW K1,K1
-JEQ l5
+_o2(R13,Z27,K7,Z30,192,Z29)
+_yRx(K7,K1,l5)
 cmp $0,Z30,Z29,K1
-KORTESTW K1,K1
-JEQ l6
-mq 216(DX),R13
-VMOVD X25,R14
-dup (R13)(R14*4),Z25
-mq 216(DX),R13
-GATHER16((R13)(Z27*4),K6,Z29)
-ucmp $1,Z29,Z25,K6
+_cd(K1,l6)
+_jX(216,DX,R13,X25,R14,Z25)
+_1n(216,R13,Z27,K6,Z29,Z25)
 l6:
 kand K1,K6,K1
 mk 1024(CX),K6
@@ -8072,1217 +5424,831 @@ fcmp $2,Z26,Z14,K7
 mk 576(CX),K1
 kand K5,K1,K5
 kand K2,K5,K2
-KORTESTW K2,K2
-JEQ l7
-mq 120(AX),R13
-VMOVD X4,R14
-ml R14,(R13)(R8*4)
-ml $1,R13
-ml R13,144(AX)
+_cd(K2,l7)
+_bQ(R13,X4,R14,R8)
 l7:
 kandn K7,K4,K7
 kandn K6,K7,K6
 KORW K3,K6,K3
-pickm Z20,Z28,K3,Z28
-pickm Z14,Z26,K3,Z26
+_VO(Z20,Z28,K3,Z14,Z26)
 mv Z28,(R12)
-mv Z26,16704(R12)
-add Z5,Z24,Z24
-NEXT(64,R12,R11,l3)
-inc(1024,R10)
-inc(1024,R11)
-add 832(CX),Z5,Z21
-inc(4,R9)
-ml 16(SI),R12
+_jq(Z26,16704,R12,Z5,Z24)
+_8AX
+add 896(CX),Z5,Z21
+_7Y(4,R9,16,SI,R12)
 CMPQ R9,R12
-U(512,Z8)
-G(448,Z10)
-G(704,Z16)
-G(768,Z18)
-mv Z21,Z19
-G(896,Z20)
-JCS l2
-inc(44,SI)
-CMPQ SI,DI
-G(256,Z1)
-G(192,Z2)
-U(384,Z3)
-U(192,Z6)
-JCS l1
-LEAVE((CX))
+mv 512(BX),Z8
+_1R(448,CX,Z10,704,Z16,768,Z18,832,Z19)
+mv Z21,Z20
+_Vy(l2,44,SI,DI)
+_Pw(256,CX,Z1,192,Z2)
+_kX(384,Z3,192,Z6)
 
 TEXT ·trailPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-l1:
-G(96,Y0)
-gt Y1,Y0,Y2
-P(Y2,160)
-LOAD((DX),R9,R8,Y3)
-fmulu(768,Y3)
-P(Y3,192)
-LOAD(24(DX),R9,R8,Y4)
-P(Y4,224)
-fmul Y4,Y4,Y5
-LOAD(48(DX),R9,R8,Y6)
-P(Y6,256)
-fmul Y6,Y6,Y7
-fcmp $2,800(BX),Y3,Y8
-fadd Y7,Y5,Y5
-VSQRTPS Y5,Y5
-P(Y5,288)
-fadd Y5,Y3,Y7
-pick Y8,Y3,Y7,Y8
-P(Y8,320)
-fcmp $2,800(BX),Y8,Y7
-P(Y7,352)
-xor 832(BX),Y7,Y9
-VTESTPS Y9,Y9
-JEQ l2
-U(32,Y9)
-xor 832(BX),Y9,Y10
-LOAD(72(DX),R9,R8,Y11)
-xor 864(BX),Y11,Y11
-LOAD(120(DX),R9,R8,Y12)
-xor 864(BX),Y12,Y12
-or 704(BX),Y10,Y13
-mul 96(BX),Y11,Y14
-U(128,Y15)
-P(Y1,128)
-MULHIGH(Y11,Y15,Y0,Y1,Y5)
-U(96,Y0)
-MULHIGH(Y11,Y0,Y1,Y15,Y3)
-mul 352(BX),Y12,Y1
-U(384,Y11)
-MULHIGH(Y12,Y11,Y15,Y0,Y6)
-U(352,Y0)
-MULHIGH(Y12,Y0,Y15,Y11,Y4)
-andn Y13,Y7,Y13
-U(928,Y11)
-pick Y13,896(BX),Y11,Y13
-P(Y13,384)
-add Y5,Y14,Y14
-add 64(BX),Y14,Y12
-xor 864(BX),Y14,Y14
-xor 864(BX),Y5,Y5
-gt Y14,Y5,Y5
-xor 864(BX),Y12,Y14
-U(64,Y15)
-xor 864(BX),Y15,Y0
-gt Y14,Y0,Y0
-add 960(BX),Y3,Y14
-pick Y5,Y14,Y3,Y5
-shr $8,Y12,Y12
-itof Y12,Y12
-add Y6,Y1,Y1
-addu(160,Y5)
-add 320(BX),Y1,Y3
-add 960(BX),Y5,Y14
-xor 864(BX),Y3,Y15
-U(320,Y2)
-xor 864(BX),Y2,Y11
-gt Y15,Y11,Y11
-pick Y0,Y14,Y5,Y0
-xor 864(BX),Y1,Y1
-xor 864(BX),Y6,Y6
-gt Y1,Y6,Y6
-fmulu(1024,Y12)
-add 960(BX),Y4,Y1
-pick Y6,Y1,Y4,Y6
-shr $8,Y3,Y3
-itof Y3,Y3
-addu(416,Y6)
-fsub 768(BX),Y12,Y12
-add 960(BX),Y6,Y1
-pick Y11,Y1,Y6,Y11
-fmulu(1024,Y3)
-faddu(192,Y12)
-fsub 768(BX),Y3,Y3
-VROUNDPS $9,Y12,Y1
-faddu(448,Y3)
-P(Y3,416)
-VROUNDPS $9,Y3,Y4
-fsub Y1,Y12,Y5
-fadd 1056(BX),Y1,Y6
-U(768,Y14)
-fcmp $2,Y5,Y14,Y5
-fsub Y4,Y3,Y15
-fadd 1056(BX),Y4,Y2
-pick Y5,Y6,Y1,Y5
-U(1088,Y1)
-fcmp $2,Y5,Y1,Y6
-fcmp $1,800(BX),Y5,Y7
-ftoi Y5,Y8
-fcmp $2,Y15,Y14,Y15
-xor 832(BX),Y6,Y6
-andn Y6,Y7,Y14
-and Y7,Y6,Y6
-pick Y6,864(BX),Y8,Y6
-pick Y15,Y2,Y4,Y15
-andn Y6,Y14,Y14
-fcmp $2,Y15,Y1,Y2
-fcmp $1,800(BX),Y15,Y4
-ftoi Y15,Y6
-add Y14,Y0,Y0
-xor 832(BX),Y2,Y2
-andn Y2,Y4,Y7
-and Y4,Y2,Y2
-pick Y2,864(BX),Y6,Y2
-andn Y2,Y7,Y7
-add Y7,Y11,Y11
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Y0,Y2
-itof Y11,Y4
-fmin 736(BX),Y13,Y6
-P(Y6,448)
-fmulu(256,Y2)
-fmulu(512,Y4)
-VROUNDPS $9,Y2,Y2
-VROUNDPS $9,Y4,Y4
-U(1120,Y7)
-fcmp $2,Y2,Y7,Y8
-fcmp $2,Y2,Y1,Y14
-fcmp $1,800(BX),Y2,Y6
-ftoi Y2,Y2
-fcmp $2,Y4,Y7,Y13
-fcmp $2,Y4,Y1,Y7
-fcmp $1,800(BX),Y4,Y1
-ftoi Y4,Y4
-xor 832(BX),Y8,Y8
-andn Y8,Y14,Y3
-and Y14,Y8,Y8
-andn Y3,Y6,Y14
-and Y6,Y3,Y3
-U(1152,Y6)
-pick Y8,Y2,Y6,Y8
-xor 832(BX),Y13,Y13
-andn Y13,Y7,Y2
-and Y7,Y13,Y13
-pick Y3,864(BX),Y8,Y3
-andn Y2,Y1,Y7
-and Y1,Y2,Y2
-pick Y13,Y4,Y6,Y13
-andn Y3,Y14,Y14
-pick Y2,864(BX),Y13,Y2
-mul 224(BX),Y14,Y14
-andn Y2,Y7,Y7
-mul 480(BX),Y7,Y7
-sub Y14,Y0,Y14
-sub Y7,Y11,Y7
-U(1088,Y1)
-G(416,Y3)
-G(384,Y13)
-l3:
-pick Y9,Y0,Y14,Y0
-pick Y9,Y11,Y7,Y11
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l4
-U(800,Y2)
-gt Y0,Y2,Y4
-add 224(BX),Y0,Y6
-gt Y11,Y2,Y7
-add 480(BX),Y11,Y8
-l4:
-andn Y10,Y4,Y2
-and Y4,Y10,Y4
-pick Y4,Y6,Y0,Y4
-and Y7,Y10,Y0
-pick Y0,Y8,Y11,Y0
-ml 32(BX),R9
-CMPQ R9,$0
-JHI l5
-U(224,Y6)
-gt Y4,Y6,Y8
-sub Y6,Y4,Y11
-U(480,Y14)
-gt Y0,Y14,Y1
-sub Y14,Y0,Y6
-l5:
-andn Y2,Y8,Y8
-andn Y10,Y7,Y7
-pick Y8,Y11,Y4,Y8
-andn Y7,Y1,Y1
-pick Y1,Y6,Y0,Y1
-fsub Y5,Y12,Y5
-min 288(BX),Y8,Y0
-fsub Y15,Y3,Y15
-max 800(BX),Y0,Y0
-min 544(BX),Y1,Y2
-max 800(BX),Y2,Y2
-sub Y0,Y8,Y8
-itof Y8,Y8
-sub Y2,Y1,Y1
-itof Y1,Y1
-G(320,Y4)
-fmul 576(BX),Y4,Y6
-G(352,Y7)
-andn Y10,Y7,Y10
-and 1152(BX),Y12,Y12
-pick Y10,448(CX),Y13,Y10
-fcmp $2,928(BX),Y12,Y12
-fadd Y8,Y5,Y5
-and 1152(BX),Y3,Y3
-fadd Y1,Y15,Y15
-fcmp $2,928(BX),Y3,Y3
-G(128,Y1)
-mv Y4,Y8
-l2:
-andn Y0,Y7,Y0
-andn Y2,Y7,Y2
-andn Y5,Y7,Y5
-andn Y15,Y7,Y15
-LOAD(96(DX),R9,R8,Y4)
-G(160,Y9)
-pick Y9,Y0,Y4,Y0
-mv Y0,(R9)(R8*4)
-STORE8(144(DX),R9,R8,Y0,Y9,Y2,Y2)
-fadd 800(BX),Y5,Y0
-fadd 800(BX),Y15,Y2
-STORE8(168(DX),R9,R8,Y4,Y9,Y0,Y0)
-STORE8(192(DX),R9,R8,Y0,Y9,Y2,Y2)
-xor 832(BX),Y7,Y0
-pick Y7,1184(BX),Y6,Y6
-xor 832(BX),Y7,Y2
-VTESTPS Y2,Y2
-JEQ l6
-and 1152(BX),Y5,Y5
-and 1152(BX),Y15,Y15
-fcmp $0,Y5,Y5,Y2
-fmax Y15,Y5,Y15
-fmul 1216(BX),Y6,Y4
-fcmp $2,Y10,Y6,Y10
-pick Y2,Y15,Y5,Y2
-and Y12,Y10,Y10
-fcmp $2,Y4,Y2,Y2
-and Y3,Y10,Y10
-l6:
-andn Y0,Y2,Y2
-fmulu(1248,Y8)
-pick Y2,1184(BX),Y6,Y2
-G(224,Y3)
-and 1152(BX),Y3,Y4
-G(256,Y5)
-and 1152(BX),Y5,Y6
-fdiv Y5,Y3,Y11
-fadd 800(BX),Y2,Y12
-and Y10,Y0,Y0
-STORE8(216(DX),R9,R8,Y10,Y9,Y12,Y12)
-fadd 192(CX),Y8,Y8
-or Y7,Y0,Y0
-U(800,Y7)
-fcmp $2,Y2,Y7,Y2
-andn 1280(BX),Y0,Y10
-andn Y9,Y0,Y0
-U(1312,Y12)
-fcmp $1,288(CX),Y12,Y13
-U(1056,Y14)
-fdiv 288(CX),Y14,Y15
-fadd Y4,Y8,Y4
-fadd Y6,Y8,Y6
-U(1344,Y12)
-sub Y10,Y12,Y10
-and 288(CX),Y2,Y12
-VTESTPS Y0,Y0
-JEQ l7
-mq 120(AX),R9
-P(Y1,128)
-mv (R9)(R8*4),Y1
-pick Y0,Y10,Y1,Y0
-mv Y0,(R9)(R8*4)
-ml $1,R9
-ml R9,144(AX)
-G(128,Y1)
-l7:
-STORE8(336(DX),R9,R8,Y0,Y9,Y12,Y12)
-fmulu(608,Y4)
-fmulu(640,Y6)
-fadd Y7,Y4,Y0
-fadd Y7,Y6,Y6
-STORE8(240(DX),R9,R8,Y10,Y9,Y0,Y0)
-STORE8(264(DX),R9,R8,Y0,Y9,Y6,Y6)
-fmul 672(BX),Y11,Y0
+_GD
+_ru(8800)
+_UD(800,BX,Y0,864,Y1,l1)
+_Zc
+_Dy(768,BX,Y2,832,Y3,960,Y4,1088,Y5,96,Y6,352,Y7,128,Y8,384,Y9)
+_16(Y10)
+_JT(Y2,Y10,96,R10)
+_SO(24,Y11,640,1184)
 fmul Y11,Y11,Y11
-fmul Y15,Y3,Y3
-fmul Y15,Y5,Y5
-and 1152(BX),Y0,Y6
-fadd Y14,Y11,Y11
-fcmp $2,1376(BX),Y6,Y6
-pick Y13,Y3,Y14,Y3
-and Y5,Y13,Y13
+_SO(48,Y12,1728,2272)
+fmul Y12,Y12,Y12
+_qTK(2,Y0,Y10,Y13,Y12,Y11)
 VSQRTPS Y11,Y11
-and Y0,Y6,Y0
-and Y3,Y2,Y3
-and Y13,Y2,Y2
-fadd Y7,Y0,Y0
-STORE8(360(DX),R9,R8,Y5,Y9,Y3,Y3)
-STORE8(288(DX),R9,R8,Y3,Y9,Y0,Y0)
-STORE8(384(DX),R9,R8,Y0,Y9,Y2,Y2)
-fmul Y11,Y8,Y8
-fmulu(608,Y8)
-pick Y6,Y8,Y4,Y6
-fadd Y7,Y6,Y6
-STORE8(312(DX),R9,R8,Y0,Y9,Y6,Y9)
-addu(992,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+mv Y11,2816(R10)
+fadd Y11,Y10,Y11
+_As(Y13,Y10,Y11,3360,R10)
+_bw(2,Y0,Y13,3904,R10)
+xor Y3,Y13,Y10
+_Ug(Y10,Y3)
+mv Y10,4448(R10)
+_vO(72,Y11,Y1)
+_vO(120,Y12,Y1)
+or 704(BX),Y10,Y10
+_va(Y6,Y11,Y14,Y8,Y15,Y3,Y0)
+_k2(Y7,Y12,Y3,Y9,Y11,Y15,Y6)
+andn Y10,Y13,Y13
+mv 928(BX),Y10
+_xy(Y13,896,Y10,4992,Y0,Y14)
+_Uu(64,Y14,Y11,Y1,Y0)
+_sJ(Y1,Y11,Y12,64,Y13)
+_ot(Y4,Y8,Y12,Y0)
+_LS(Y11)
+_x8O(Y6,Y3,Y0)
+add 320(BX),Y3,Y8
+add Y4,Y0,Y12
+_sJ(Y1,Y8,Y14,320,Y15)
+pick Y13,Y12,Y0,Y13
+_vk(Y1,Y3,Y6)
+fmul 1024(BX),Y11,Y11
+_ot(Y4,Y9,Y0,Y6)
+_a7t(Y8,Y6)
+fsub Y2,Y11,Y11
+_ot(Y4,Y6,Y0,Y15)
+_fQ(1024,Y8,Y11,5536)
+fsub Y2,Y8,Y8
+_Vm(Y11,Y8,6080)
+_6bX(Y8,Y3,Y11,1056)
+fcmp $2,Y11,Y2,Y11
+_OL(Y3,Y8,1056,Y9)
+_As(Y11,Y6,Y0,6624,R10)
+_ZA(Y11,Y5,Y0,800,Y6)
+fcmp $2,Y8,Y2,Y8
+_Kj(832,Y0,Y6,Y12)
+_sE(Y0,Y11,Y8,7168)
+andn Y0,Y12,Y12
+_ZA(Y8,Y5,Y0,800,Y3)
+_JW(Y12,Y13,7712,R10)
+_Kj(832,Y0,Y3,Y6)
+_570(Y0,Y8,Y15,8256)
+_Ju(800,BX,Y0,832,Y3,96,Y6,128,Y8,384,Y9)
+l3:
+_IEU(8,32)
+_Yp(X10,Y10,1152,BX,Y1)
+l4:
+_C7(8800,CX,Y2,Y10,Y3)
+mv 3904(R10),Y4
+xor 832(BX),Y4,Y4
+_1T(7712)
+_UY(8256,Y5,4992,Y6)
+_4i(736)
+_IR(1120)
+mv 1088(BX),Y9
+_4R(Y11,Y12)
+ftoi Y5,Y5
+_cj(832,Y8,Y11,Y2,Y12)
+pick Y8,Y4,Y1,Y8
+_Kj(832,Y13,Y14,Y4)
+_7O(Y2,864)
+_0n(Y13,Y5,Y1,Y2,Y11)
+_7u(864,Y11)
+_8r
+_FP(7712,Y2,Y11,8256,Y4,Y8)
+l6:
+_3Z(7712,Y2,8256)
+_W1(Y2)
+_eW(Y2,Y11)
+l7:
+_nT(4448,Y12,Y11,Y2)
+_1l(Y2)
+_Zv(Y2,Y11)
+l8:
+_v9(Y12,4448,Y2)
+_vDh
+_BN(5536,Y2,6624,6080,7168)
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_LQ(3360,Y11,4448,Y12,3904)
+_uJ(5536,R10,Y12,Y1)
+_Sm(4992,928,Y12,Y2)
+_uJ(6080,R10,Y5,Y1)
+_lZ(Y8,928,Y5)
+l5:
+_iS(3904,Y2)
+_4g(96,Y3,144)
+_IB(Y2,168,Y3,192)
+mv 3904(R10),Y4
+xor 832(BX),Y4,Y4
+_kN(3904,1184,Y11,Y8)
+xor 832(BX),Y8,Y8
+_Wn(Y8,l9)
+_Aa(Y1,Y7,Y2)
+_me8(Y7,Y8,Y2)
+_yy(1216,Y9)
+pick Y8,Y2,Y7,Y8
+_Zqg(Y12,Y9,Y8)
+l9:
+andn Y4,Y8,Y8
+_0i(3360,R10,Y2,1248)
+pick Y8,1184(BX),Y6,Y8
+_uJ(640,R10,Y5,Y1)
+_uJ(1728,R10,Y6,Y1)
+_Pw(1184,R10,Y7,2272,Y9)
+fdiv Y9,Y7,Y7
+fadd Y0,Y8,Y9
+and Y13,Y4,Y4
+_yC(216,R11,R9,Y11,Y3,Y9)
+_O6(96,R10,Y9,Y2)
+mv 3904(R10),Y2
+or Y2,Y4,Y4
+fcmp $2,Y8,Y0,Y8
+_r3(1280,Y4,Y2,Y3)
+_iX(2816,R10,Y11,1312,BX,Y12)
+fcmp $1,Y11,Y12,Y11
+_iX(2816,R10,Y13,1056,BX,Y14)
+fdiv Y13,Y14,Y13
+fadd Y5,Y9,Y5
+fadd Y6,Y9,Y6
+_tF(1344,BX,Y15,Y2)
+mv 2816(R10),Y12
+and Y12,Y8,Y12
+_9Q(Y4,l10,R11,R9,Y15,Y2)
+mv 1344(BX),Y15
+l10:
+_yC(336,R11,R9,Y2,Y3,Y12)
+_tn(608,Y5,640,Y6)
+fadd Y0,Y5,Y2
+fadd Y0,Y6,Y6
+_e9(240,R11,R9,Y4,Y3,Y2,264,Y6)
+fmul 672(BX),Y7,Y2
+fmul Y7,Y7,Y7
+_IE(1184,R10,Y4,Y13)
+_IE(2272,R10,Y6,Y13)
+and Y1,Y2,Y12
+_lZ(Y7,1376,Y12)
+pick Y11,Y4,Y14,Y4
+and Y6,Y11,Y11
+VSQRTPS Y7,Y7
+_id(Y2,Y12,Y4,Y8)
+and Y11,Y8,Y8
+fadd Y0,Y2,Y2
+_e9(360,R11,R9,Y6,Y3,Y4,288,Y2)
+_yC(384,R11,R9,Y2,Y3,Y8)
+fmul Y7,Y9,Y9
+fmul 608(BX),Y9,Y9
+pick Y12,Y9,Y5,Y12
+fadd Y0,Y12,Y12
+_Gi(312,R11,R9,Y2,Y3,Y12)
+_9a(992,Y10,8,32)
+_Vy(l4,16,DI,SI)
+_uZ(864,BX,Y1,l1)
 
 TEXT ·trailPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(1600,Z2,2112,Z3,2304,Z4,1536,Z5,2176,Z6,2368,Z7)
-U6(2560,Z8,2624,Z9,2688,Z10,1216,Z11,1728,Z12,1856,Z13)
-U3(1920,Z14,2240,Z15,448,Z16)
-U(960,Z17)
-U(2496,Z18)
+_FV
+_gC(17600,1600,2304,2176,1536,2112,1728,1856,1920)
+_Dy(2240,BX,Z8,448,Z9,960,Z10,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15)
+_Ju(640,BX,Z16,2048,Z17,2368,Z18,2560,Z19,2624,Z20)
 l1:
-cmp $1,Z0,Z1,K1
-mk K1,320(CX)
-LOAD((DX),R9,R8,Z19)
-fmul Z5,Z19,Z19
-LOAD(24(DX),R9,R8,Z20)
-fmul Z20,Z20,Z21
-LOAD(48(DX),R9,R8,Z22)
-fmul Z22,Z22,Z23
-fcmp $2,Z2,Z19,K2
-fadd Z23,Z21,Z21
-VSQRTPS Z21,Z21
-fadd Z21,Z19,Z23
-pickm Z19,Z23,K2,Z23
-fcmp $2,Z2,Z23,K2
-mk K2,384(CX)
-KNOTW K2,K3
-KORTESTW K3,K3
-JEQ l2
-mk 64(BX),K3
-KNOTW K3,K4
-mk K4,448(CX)
-LOAD(72(DX),R9,R8,Z24)
-xor Z12,Z24,Z24
-LOAD(120(DX),R9,R8,Z25)
-xor Z12,Z25,Z25
-mk 1408(BX),K5
-KORW K4,K5,K6
-mul 192(BX),Z24,Z26
-U(256,Z27)
-MULHIGH(Z24,Z27,Z28,Z29,Z30)
-U(192,Z28)
-MULHIGH(Z24,Z28,Z29,Z31,Z0)
-mul 704(BX),Z25,Z24
-U(768,Z29)
-MULHIGH(Z25,Z29,Z31,Z27,Z28)
-U(704,Z27)
-P(Z1,256)
-MULHIGH(Z25,Z27,Z31,Z29,Z1)
-kandn K6,K2,K6
-pickm 1792(BX),Z13,K6,Z25
-add Z30,Z26,Z26
-add 128(BX),Z26,Z29
-ucmp $1,Z30,Z26,K6
-ucmp $1,128(BX),Z29,K7
-mv Z0,Z26
-add Z14,Z0,K6,Z26
-shr $8,Z29,Z29
-itof Z29,Z29
-add Z28,Z24,Z24
-addu(320,Z26)
-add 640(BX),Z24,Z0
-ucmp $1,640(BX),Z0,K6
-mv Z26,Z30
-add Z14,Z26,K7,Z30
-ucmp $1,Z28,Z24,K7
-fmulu(2048,Z29)
-mv Z1,Z24
-add Z14,Z1,K7,Z24
-shr $8,Z0,Z0
-itof Z0,Z0
-addu(832,Z24)
-fsub Z5,Z29,Z29
-mv Z24,Z1
-add Z14,Z24,K6,Z1
-fmulu(2048,Z0)
-faddu(384,Z29)
-fsub Z5,Z0,Z0
-VRNDSCALEPS $9,Z29,Z24
-faddu(896,Z0)
-VRNDSCALEPS $9,Z0,Z26
-fsub Z24,Z29,Z28
-fcmp $2,Z28,Z5,K6
-fsub Z26,Z0,Z28
-mv Z24,Z31
-fadd Z3,Z24,K6,Z31
-fcmp $1,Z2,Z31,K6
-ftoi Z31,Z24
-fcmp $2,Z28,Z5,K7
-fcmp $6,Z31,Z6,K5
-kandn K5,K6,K1
-kand K5,K6,K5
-pickm Z12,Z24,K5,Z24
-mv Z26,Z28
-fadd Z3,Z26,K7,Z28
-pickm Z2,Z24,K1,Z24
-fcmp $1,Z2,Z28,K1
-ftoi Z28,Z26
-add Z24,Z30,Z30
-fcmp $6,Z28,Z6,K5
-kandn K5,K1,K6
-kand K5,K1,K5
-pickm Z12,Z26,K5,Z26
-pickm Z2,Z26,K6,Z26
-add Z26,Z1,Z1
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l3
-itof Z30,Z24
-itof Z1,Z26
-fmin 1472(BX),Z25,Z5
-fmulu(512,Z24)
-fmulu(1024,Z26)
-VRNDSCALEPS $9,Z24,Z24
-VRNDSCALEPS $9,Z26,Z26
-fcmp $2,Z24,Z6,K1
-fcmp $1,Z2,Z24,K5
-ftoi Z24,Z14
-fcmp $2,Z26,Z6,K6
-fcmp $1,Z2,Z26,K7
-ftoi Z26,Z6
-fcmp $6,Z24,Z15,K2
-kandn K2,K1,K4
-kand K2,K1,K2
-kandn K4,K5,K1
-kand K4,K5,K4
-pickm Z14,Z4,K2,Z14
-fcmp $6,Z26,Z15,K2
-kandn K2,K6,K5
-kand K2,K6,K2
-pickm Z12,Z14,K4,Z14
-kandn K5,K7,K4
-kand K5,K7,K5
-pickm Z6,Z4,K2,Z6
-pickm Z2,Z14,K1,Z14
-pickm Z12,Z6,K5,Z6
-mul Z14,Z16,Z14
-pickm Z2,Z6,K4,Z6
-mul Z6,Z17,Z6
-sub Z14,Z30,Z14
-sub Z6,Z1,Z6
-mk 384(CX),K2
-mk 448(CX),K4
+_aH
+_Ju(1792,BX,Z21,320,Z22,832,Z23,384,Z24,896,Z25)
+_4G(1408,Z26)
+_JT(Z3,Z26,192,R10)
+_SO(24,Z27,1280,2368)
+fmul Z27,Z27,Z27
+_SO(48,Z28,3456,4544)
+fmul Z28,Z28,Z28
+_qTK(2,Z0,Z26,K3,Z28,Z27)
+VSQRTPS Z27,Z27
+mv Z27,5632(R10)
+fadd Z27,Z26,Z27
+pickm Z26,Z27,K3,Z26
+_iB(Z26,6720,2)
+mk K3,7808(R10)
+_qN
+mk K4,8896(R10)
+_vO(72,Z26,Z5)
+_vO(120,Z27,Z5)
+_FEU(Z11,Z13)
+_k2(Z12,Z27,Z26,Z14,Z29,Z30,Z11)
+_j1(Z21,Z6,Z27,9984,Z31,Z28,Z15)
+_nW(Z13,Z28,Z7,K3)
+_LS(Z27)
+add Z11,Z26,Z26
+add Z28,Z22,Z28
+_yg(Z26,Z16,Z13,Z28,Z7)
+ucmp $1,Z11,Z26,K4
+fmul Z17,Z27,Z27
+_nW(Z14,Z11,Z7,K4)
+_LS(Z13)
+add Z11,Z23,Z11
+fsub Z3,Z27,Z27
+_nW(Z11,Z14,Z7,K3)
+fmul Z17,Z13,Z13
+_lP(Z27,Z24,11072)
+_5D(Z3,Z13,Z27,Z11)
+_lP(Z13,Z25,12160)
+_xIb(Z13,Z26,Z11,Z27,Z3)
+_hQ(Z11,Z27,Z4,K3)
+_iB(Z27,13248,1)
+ftoi Z27,Z11
+fcmp $2,Z13,Z3,K4
+_wd(Z27,Z2,K5,K6,Z5,Z11)
+_9h(Z26,Z13,Z4,K4,14336,R10)
+pickm Z0,Z11,K6,Z11
+_9N(Z13,Z26)
+_JW(Z11,Z29,15424,R10)
+_QK(Z13,Z2,Z5,Z26)
+_JW(Z26,Z14,16512,R10)
+_Nn(192,BX,Z11,256,Z13,768,Z14)
 l3:
-pickm Z30,Z14,K3,Z30
-pickm Z1,Z6,K3,Z1
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l4
-cmp $1,Z2,Z30,K1
-add Z30,Z16,Z6
-cmp $1,Z2,Z1,K5
-add Z1,Z17,Z14
-l4:
-kandn K4,K1,K6
-kand K4,K1,K1
-pickm Z6,Z30,K1,Z6
-kand K4,K5,K1
-pickm Z14,Z1,K1,Z14
-ml 64(BX),R9
-CMPQ R9,$0
-JHI l5
-cmp $1,Z16,Z6,K1
-sub Z16,Z6,Z1
-cmp $1,Z17,Z14,K7
-sub Z17,Z14,Z24
-l5:
-kandn K6,K1,K6
-kandn K4,K5,K5
-pickm Z1,Z6,K6,Z1
-kandn K5,K7,K5
-pickm Z24,Z14,K5,Z24
-fsub Z31,Z29,Z31
-min 576(BX),Z1,Z6
-fsub Z28,Z0,Z28
-max Z2,Z6,Z6
-min 1088(BX),Z24,Z14
-max Z2,Z14,Z14
-sub Z6,Z1,Z1
-itof Z1,Z1
-sub Z14,Z24,Z24
-itof Z24,Z24
-fmul 1152(BX),Z23,Z26
-kandn K4,K2,K4
-and Z4,Z29,Z29
-pickm Z5,Z25,K4,Z5
-fcmp $2,Z13,Z29,K1
-fadd Z1,Z31,Z31
-and Z4,Z0,Z0
-fadd Z24,Z28,Z28
-fcmp $2,Z13,Z0,K4
-G(192,Z0)
-G(256,Z1)
-l2:
-pickm Z2,Z6,K2,Z6
-pickm Z2,Z14,K2,Z14
-pickm Z2,Z31,K2,Z31
-pickm Z2,Z28,K2,Z28
-mq 96(DX),R9
-mk 320(CX),K3
-mv Z6,K3,(R9)(R8*4)
-STORE16(144(DX),R9,R8,K3,Z14)
-fadd Z2,Z31,Z6
-fadd Z2,Z28,Z14
-STORE16(168(DX),R9,R8,K3,Z6)
-STORE16(192(DX),R9,R8,K3,Z14)
-KNOTW K2,K5
-pickm Z7,Z26,K2,Z26
-KNOTW K2,K6
-KORTESTW K6,K6
-JEQ l6
-and Z4,Z31,Z31
-and Z4,Z28,Z28
-fcmp $0,Z31,Z31,K6
-fmul 2432(BX),Z26,Z6
-mv Z31,Z14
-fmax Z28,Z31,K6,Z14
-fcmp $2,Z5,Z26,K1,K1
-fcmp $2,Z6,Z14,K6
-kand K1,K4,K1
+_IEU(16,64)
+_Y8(X26,Z26)
+_vd(2688,BX,Z3,1216,Z7,17600,CX,Z11)
+_xf(2496,Z12,1280,Z13,1344,Z14,2752,Z15,2816,Z16,1472,Z17,l4)
+cmp $1,Z11,Z26,K1
+_mC(7808,K2,l5)
+_fx(64,15424,Z21)
+_UY(16512,Z22,9984,Z23)
+fmin Z17,Z23,Z23
+_tn(512,Z21,1024,Z22)
+_s4(Z21,Z22)
+_Af(Z21,Z2,K2,Z0,K3,Z24)
+_Af(Z22,Z2,K4,Z0,K5,Z25)
+_uV(Z21,Z8,K6,K2,K7,K3)
+pickm Z24,Z1,K6,Z24
+_PT(Z22,Z8,K3,K4,K6)
+_nw2(Z5,Z24)
+_7H(Z25,Z1,K3,Z24,K2)
+pickm Z5,Z25,K6,Z25
+mul Z24,Z9,Z24
+_GO7(Z25,K4,Z10)
+_FP(15424,Z21,Z24,16512,Z22,Z25)
 l6:
-kandn K5,K6,K6
-fmul Z18,Z23,Z23
-pickm Z7,Z26,K6,Z26
-and Z4,Z20,Z5
-and Z4,Z22,Z6
-fdiv Z22,Z20,Z14
-fadd Z2,Z26,Z24
-kand K5,K1,K5
-STORE16(216(DX),R9,R8,K3,Z24)
-fadd Z23,Z19,Z19
-KORW K5,K2,K5
-fcmp $2,Z26,Z2,K1
-pickm Z2,Z8,K5,Z23
-kandn K3,K5,K5
-fcmp $1,Z21,Z9,K2
-fdiv Z21,Z3,Z24
-fadd Z5,Z19,Z5
-fadd Z6,Z19,Z6
-sub Z23,Z10,Z23
-VMOVUPS.Z Z21,K1,Z21
-FAIL16(K5,l7,120(AX),R9,R8,Z23,144(AX))
-STORE16(336(DX),R9,R8,K3,Z21)
-fmul Z11,Z5,Z5
-fmulu(1280,Z6)
-fadd Z2,Z5,Z21
-fadd Z2,Z6,Z6
-STORE16(240(DX),R9,R8,K3,Z21)
-STORE16(264(DX),R9,R8,K3,Z6)
-fmul 1344(BX),Z14,Z6
-fmul Z14,Z14,Z14
-and Z4,Z6,Z21
-fadd Z3,Z14,Z14
-fcmp $2,2752(BX),Z21,K4
-mv Z3,Z21
-fmul Z24,Z20,K2,Z21
-VMULPS.Z Z24,Z22,K2,Z22
-VSQRTPS Z14,Z14
-VMOVUPS.Z Z6,K4,Z6
-VMOVUPS.Z Z21,K1,Z21
-VMOVUPS.Z Z22,K1,Z22
-fadd Z2,Z6,Z6
-STORE16(360(DX),R9,R8,K3,Z21)
-STORE16(288(DX),R9,R8,K3,Z6)
-STORE16(384(DX),R9,R8,K3,Z22)
-fmul Z14,Z19,Z19
-fmul Z11,Z19,K4,Z5
-fadd Z2,Z5,Z5
-STORE16(312(DX),R9,R8,K3,Z5)
-addu(2816,Z1)
-inc(16,R8)
-inc(1,DI)
-CMPQ DI,SI
-U3(1536,Z5,2176,Z6,1920,Z14)
-JCS l1
-LEAVE((CX))
+mv 15424(R10),Z24
+_ju(Z24,Z21,16512,Z22)
+_iK(Z24,Z9,Z22)
+_Kz(Z21,K4,Z10,Z25)
+l7:
+_bJX(8896)
+_64(Z22,Z24,8896)
+_93(Z25,Z21,Z9,Z22)
+_5j(Z10,Z25,K6,Z24)
+l8:
+_L5(8896)
+_4K(Z21,Z22)
+_Cd(Z24,Z25,11072,Z22,13248)
+min 576(BX),Z21,Z25
+_QL(12160,Z27,14336,Z28,Z0,Z25)
+_57(1088,Z24,Z28,Z0)
+_ex(Z25,Z21)
+_ex(Z28,Z24)
+_0i(6720,R10,Z29,1152)
+_L49(8896,7808,11072,Z30,Z1)
+_6w(9984,R10,Z31,Z23,K3)
+_qTK(2,Z6,Z30,K3,Z21,Z22)
+_uJ(12160,R10,Z21,Z1)
+fadd Z24,Z27,Z27
+fcmp $2,Z6,Z21,K4
+l5:
+_lNh(7808,Z25,Z28,Z22,Z27,96,144)
+_B5(Z22,Z21,Z27,Z24,168,192)
+_Ddt(7808,Z18,Z29)
+_Aa(Z1,Z22,Z27)
+fcmp $0,Z22,Z22,K5
+fmul 2432(BX),Z29,Z21
+_Wt(Z22,Z24,Z27)
+_dH(Z23,Z29,Z21,Z24)
+l9:
+kandn K2,K5,K5
+_IE(6720,R10,Z21,Z12)
+pickm Z18,Z29,K5,Z29
+_uJ(1280,R10,Z22,Z1)
+_uJ(3456,R10,Z23,Z1)
+_Pw(2368,R10,Z24,4544,Z25)
+fdiv Z25,Z24,Z24
+fadd Z0,Z29,Z25
+kand K2,K3,K2
+_qT(216,R11,R9,Z25,K1)
+_O6(192,R10,Z25,Z21)
+mk 7808(R10),K3
+KORW K2,K3,K2
+fcmp $2,Z29,Z0,K3
+_8W(Z19,Z21)
+mv 5632(R10),Z27
+fcmp $1,Z27,Z20,K4
+mv 5632(R10),Z27
+fdiv Z27,Z4,Z27
+fadd Z22,Z25,Z22
+fadd Z23,Z25,Z23
+sub Z21,Z3,Z21
+mv 5632(R10),Z28
+VMOVUPS.Z Z28,K3,Z28
+_Pc(K2,l10,R11,Z21,R9)
+_qT(336,R11,R9,Z28,K1)
+_mP(Z7,Z22,Z13,Z23)
+fadd Z0,Z22,Z21
+fadd Z0,Z23,Z23
+_E6(240,R11,R9,Z21,K1,264,Z23)
+fmul Z14,Z24,Z21
+fmul Z24,Z24,Z24
+_Pw(2368,R10,Z23,4544,Z28)
+and Z1,Z21,Z29
+fadd Z4,Z24,Z24
+fcmp $2,Z15,Z29,K2
+mv Z4,Z29
+fmul Z27,Z23,K4,Z29
+VMULPS.Z Z27,Z28,K4,Z28
+VSQRTPS Z24,Z24
+_vz(Z21,K2,Z29,K3)
+VMOVUPS.Z Z28,K3,Z28
+fadd Z0,Z21,Z21
+_E6(360,R11,R9,Z29,K1,288,Z21)
+_qT(384,R11,R9,Z28,K1)
+fmul Z24,Z25,Z25
+fmul Z7,Z25,K2,Z22
+fadd Z0,Z22,Z22
+_qT(312,R11,R9,Z22,K1)
+_aG(Z16,Z26,l4)
+_oZ(1536,BX,Z3,1920,Z7,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15,640,Z16,2048,Z17)
+_S1(l1)
 
 TEXT ·trailBid_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-FLUSHING((CX))
-U(0,Y0)
-shr $1,Y0,Y1
-dup 512(AX),Y2
-add Y1,Y2,Y2
-P(Y2,128)
-and 96(BX),Y0,Y0
-dup 516(AX),Y1
-add Y0,Y1,Y1
-P(Y1,160)
-dup 520(AX),Y0
-P(Y0,192)
-dup 524(AX),Y3
-P(Y3,224)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-mq DI,256(CX)
+_oG
+_8F(96,SI,20832)
+_fk
+lea 96(CX),DI
+_8F(192,R8,20864)
+_8F(200,R9,20896)
+ml $0,R10
+ml $0,R11
+_04(160,BX,Y0,96,Y1,416,Y2,0,Y3,480,Y4,512,Y5,224,Y6)
 l1:
-ml (SI),DX
-mq DX,288(CX)
-mq 96(CX),DI
-mq 24(DI),R8
-dup (R8)(DX*4),Y0
-dup 20(SI),Y1
-add Y1,Y0,Y0
-P(Y0,320)
-mq 96(DI),R8
-dup (R8)(DX*4),Y1
-dup 24(SI),Y2
-add Y2,Y1,Y1
-P(Y1,352)
-mq 168(DI),R8
-dup (R8)(DX*4),Y2
-fmulu(128,Y2)
-mq 192(DI),R8
-dup (R8)(DX*4),Y3
-eq 160(BX),Y3,Y3
-P(Y3,384)
-dup 28(SI),Y4
-P(Y4,416)
-add 96(BX),Y4,Y5
-P(Y5,448)
-mq 216(DI),R8
-dup (R8)(DX*4),Y6
-and 224(BX),Y6,Y7
-eq 224(BX),Y7,Y7
-fmul Y2,Y2,Y2
-andn Y7,Y3,Y7
-P(Y7,480)
-fmulu(256,Y2)
-P(Y2,512)
-mq (DI),R8
-dup (R8)(DX*4),Y8
-P(Y8,544)
-mq 48(DI),R8
-dup (R8)(DX*4),Y9
-P(Y9,576)
-mq 72(DI),R8
-dup (R8)(DX*4),Y10
-P(Y10,608)
-mq 120(DI),R8
-dup (R8)(DX*4),Y11
-P(Y11,640)
-mq 144(DI),R8
-dup (R8)(DX*4),Y12
-P(Y12,672)
-ml 12(SI),R8
-dup 12(SI),Y13
-add 160(CX),Y13,Y13
-ml 32(SI),R9
-ml 36(SI),R10
-U(320,Y1)
-U(160,Y2)
-G(192,Y5)
-U3(96,Y7,352,Y11,32,Y12)
+lea (R8)(R10*4),SI
+_Fw(1,Y3,Y7,Y1,Y8)
+shl $2,Y7,Y7
+dup 12(SI),Y9
+shl $1,Y8,Y8
+add Y8,Y9,Y9
+ml 12(SI),R12
+mq 20832(CX),R9
+mv 256(BX),Y5
 l2:
-mq R9,DX
-SHRQ $16,DX
-ml $16384,DI
-UMAX(DI,DX)
-ml $16384,DI
-SUBQ DI,DX
-ml 4(SI),DI
-UMAX(DI,DX)
-ml 8(SI),DI
-mq DX,R11
-UMAX(DI,R11)
-ml 8(SI),DI
-SUBQ DI,R11
-ml 40(SI),DI
-mq R9,R12
-ADDQ DI,R12
-ml $2147483647,DI
-mq R12,R9
-ANDQ DI,R9
-SUBQ R11,DX
-mq R10,DI
-SHRQ $16,DI
-ml $16384,R11
-UMAX(R11,DI)
-ml $16384,R11
-SUBQ R11,DI
-ml 4(SI),R11
-UMAX(R11,DI)
-ml 8(SI),R11
-mq DI,R12
-UMAX(R11,R12)
-ml 8(SI),R11
-SUBQ R11,R12
-ml 40(SI),R11
-mq R10,R13
-ADDQ R11,R13
-ml $2147483647,R11
-mq R13,R10
-ANDQ R11,R10
-SUBQ R12,DI
-CMPQ DX,DI
-JCC l3
-SPLAT(DX,X14,Y14)
-add 128(CX),Y14,Y14
-imul $64,R8,R11
-imul $2,DX,DX
-ADDQ DX,R11
-mq 416(AX),DX
-lea (DX)(R11*4),DX
-imul $64,R8,R11
-imul $2,DI,DI
-ADDQ DI,R11
-mq 416(AX),DI
-lea (DI)(R11*4),DI
-sub 352(CX),Y13,Y15
-itof Y15,Y15
-fsub 640(CX),Y15,Y15
-fmulu(64,Y15)
-fmul Y15,Y10,Y11
-P(Y11,736)
-fmul Y15,Y8,Y15
-P(Y15,768)
-G(224,Y1)
-gt Y13,Y1,Y7
-P(Y13,704)
-mq 96(CX),R11
-mq 288(CX),R12
-l4:
-gt Y14,Y5,Y1
-and Y1,Y7,Y1
-sub Y0,Y14,Y4
-mv 16704(DX),Y8
-fcmp $0,Y8,Y6,Y9
-mv (DX),Y10
-eq Y2,Y10,Y11
-itof Y4,Y4
-andn Y9,Y11,Y9
-fsub 576(CX),Y4,Y4
-fmulu(32,Y4)
-fmul 544(CX),Y4,Y12
-fmul 608(CX),Y4,Y4
-fadd 736(CX),Y12,Y12
-fsub 768(CX),Y4,Y4
-and 288(BX),Y12,Y12
-fmul Y4,Y4,Y4
-fsub 672(CX),Y12,Y12
-fmax Y12,Y2,Y12
-HORNER(Y12,Y4,Y12)
-fcmp $2,512(CX),Y12,Y12
-and Y12,Y1,Y1
-andn Y1,Y3,Y4
-and Y9,Y4,Y9
-VTESTPS Y9,Y9
-JEQ l5
-mq 440(AX),R13
-G(416,Y12)
-VMOVD X12,R14
-dup (R13)(R14*4),Y13
-mq 464(AX),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y13
-umax 96(BX),Y10,Y15
-mq 240(R11),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y0
-sub 96(BX),Y15,Y15
-mq 440(AX),R13
-GATHER8((R13)(Y15*4),Y2,Y3)
-mq 464(AX),R13
-GATHER8((R13)(Y3*4),Y2,Y15)
-mq 240(R11),R13
-GATHER8((R13)(Y15*4),Y2,Y3)
-xor 320(BX),Y0,Y2
-xor 320(BX),Y3,Y5
-gt Y2,Y5,Y5
-xor 192(BX),Y5,Y2
-VTESTPS Y2,Y2
-JEQ l6
-eq Y3,Y0,Y0
-VTESTPS Y0,Y0
-JEQ l7
-mq 264(R11),R13
-VMOVD X13,R14
-dup (R13)(R14*4),Y2
-mq 264(R11),R13
-GATHER8((R13)(Y15*4),Y3,Y13)
-xor 320(BX),Y2,Y2
-xor 320(BX),Y13,Y13
-gt Y2,Y13,Y13
-l7:
-and Y13,Y0,Y0
-l6:
-or Y0,Y5,Y5
-G(320,Y0)
-U(160,Y2)
-G(384,Y3)
-l5:
-and Y5,Y9,Y9
-fcmp $2,Y8,Y6,Y5
-and 480(CX),Y1,Y1
-VTESTPS Y1,Y1
-JEQ l8
-mq 120(AX),R13
-U(352,Y1)
-VMOVD X1,R14
-ml R14,(R13)(R12*4)
-ml $1,R13
-ml R13,144(AX)
-l8:
-andn Y5,Y11,Y11
-andn Y4,Y11,Y11
-or Y11,Y9,Y9
-pick Y9,448(CX),Y10,Y10
-pick Y9,Y6,Y8,Y9
-mv Y10,(DX)
-mv Y9,16704(DX)
-addu(384,Y14)
-inc(32,DX)
-CMPQ DX,DI
-G(192,Y5)
-JCS l4
-U(320,Y1)
-G(416,Y4)
-U(96,Y7)
-G(544,Y8)
-G(576,Y9)
-G(608,Y10)
-U(352,Y11)
-U(32,Y12)
-G(704,Y13)
+itof Y9,Y8
+_ym(40,SI,Y10,32,Y11)
+fma Y10,Y8,Y11
+ftoi Y11,Y11
+dup 4(SI),Y8
+max Y8,Y11,Y11
+add Y7,Y11,Y11
+_Ll(16,SI,Y8,Y9)
+itof Y9,Y10
+_ym(40,SI,Y12,36,Y13)
+fma Y12,Y10,Y13
+ftoi Y13,Y13
+dup 8(SI),Y10
+min Y10,Y13,Y13
+and Y13,Y8,Y8
 l3:
-addu(416,Y13)
-inc(2,R8)
-ml 16(SI),DX
-CMPQ R8,DX
-JCS l2
-inc(44,SI)
-mq 256(CX),DX
-CMPQ SI,DX
-JCS l1
-LEAVE((CX))
+gt Y11,Y8,Y10
+_Pn(Y10,R13)
+_g7(R9,R13,Y10)
+mv Y11,Y12
+perm Y12,Y10,Y12
+mv Y9,Y13
+perm Y13,Y10,Y10
+_zp(R10,X13,Y13)
+mv Y13,(DI)(R11*4)
+_5h(512,AX,Y13,Y12)
+mv Y13,5184(DI)(R11*4)
+_5h(516,AX,Y13,Y10)
+mv Y13,10368(DI)(R11*4)
+shl $6,Y10,Y10
+shl $1,Y12,Y12
+add Y12,Y10,Y10
+mv Y10,15552(DI)(R11*4)
+ADDQ R13,R11
+add Y6,Y11,Y11
+gt Y11,Y8,Y10
+VTESTPS Y10,Y10
+JNE l3
+_sd(Y5,Y9,4,R12)
+_C8(16,SI,R13,R12)
+_rs(l2,11,R10)
+mq 20896(CX),SI
+SUBQ R10,SI
+_3F(256,R12,SI,R13)
+ml $256,R12
+_d6(SI,R12)
+SUBQ SI,R13
+CMPQ R13,R11
+JCC l4
+shr $1,Y3,Y7
+mv Y7,20960(CX)
+and Y1,Y3,Y8
+_i8(Y8,20992,520,AX,Y9)
+_39(Y9,21024,524,AX,Y10,21056)
+mv Y0,(DI)(R11*4)
+mv Y0,5184(DI)(R11*4)
+_dd(288,Y11,10368,DI,R11)
+mv Y0,15552(DI)(R11*4)
+_7Zf(SI,DI,R12)
+mq R10,20928(CX)
+l5:
+mq 192(AX),R8
+ml (SI),R9
+lea (R8)(R9*4),R8
+ml (R8),R9
+_BS(5184,SI,Y0,20960,CX)
+_BS(10368,SI,Y1,20992,CX)
+_C7(21056,CX,Y2,Y1,Y3)
+_C7(21024,CX,Y4,Y0,Y5)
+and Y5,Y3,Y3
+mq 416(AX),R10
+ml 15552(SI),R13
+lea (R10)(R13*4),R10
+_Dz(24,DX,R13,R9,Y5)
+_275(20,R8,Y6,Y5)
+_Dz(96,DX,R13,R9,Y6)
+_275(24,R8,Y7,Y6)
+_Dz(168,DX,R13,R9,Y7)
+fmul 320(BX),Y7,Y7
+_Dz(192,DX,R13,R9,Y8)
+eq 160(BX),Y8,Y8
+_wW(Y5,Y0,Y6,Y1)
+_Dz(216,DX,R13,R9,Y5)
+mv 16704(R10),Y6
+fcmp $0,Y6,Y5,Y9
+mv (R10),Y10
+eq 160(BX),Y10,Y11
+fmul Y7,Y7,Y7
+_Dz(48,DX,R13,R9,Y12)
+fsub Y12,Y0,Y0
+_Dz(120,DX,R13,R9,Y12)
+fsub Y12,Y1,Y1
+andn Y9,Y11,Y9
+_tn(352,Y7,32,Y0)
+fmul 64(BX),Y1,Y1
+_Lv(DX,R13,R9,Y12)
+fmul Y0,Y12,Y13
+_Dz(72,DX,R13,R9,Y14)
+fmul Y1,Y14,Y15
+_mP(Y0,Y14,Y1,Y12)
+fadd Y15,Y13,Y13
+fsub Y12,Y14,Y14
+and 384(BX),Y13,Y13
+_Dz(144,DX,R13,R9,Y0)
+fsub Y0,Y13,Y13
+fmul Y14,Y14,Y14
+mv 160(BX),Y0
+fmax Y13,Y0,Y13
+fmul Y13,Y13,Y13
+fadd Y14,Y13,Y13
+fcmp $2,Y7,Y13,Y13
+and Y13,Y3,Y3
+andn Y3,Y8,Y1
+and Y9,Y1,Y9
+dup 28(R8),Y7
+_Wn(Y9,l6)
+_MC(R8,X7,R13,Y12,X12)
+umax 96(BX),Y10,Y13
+_jX(240,DX,R8,X12,R13,Y14)
+sub 96(BX),Y13,Y13
+_f1(440,AX,R8,Y13,Y15,Y0)
+_f1(464,AX,R8,Y0,Y13,Y15)
+_f1(240,DX,R8,Y15,Y0,Y13)
+_gF(416,Y14,Y0,Y13,Y2)
+xor 448(BX),Y2,Y0
+_Wn(Y0,l7)
+eq Y13,Y14,Y14
+_Wn(Y14,l8)
+_jX(264,DX,R8,X12,R13,Y0)
+_f1(264,DX,R8,Y15,Y12,Y13)
+_i7(416,Y0,Y13)
+gt Y0,Y13,Y13
+l8:
+and Y13,Y14,Y14
+l7:
+or Y14,Y2,Y2
+mv 160(BX),Y0
+l6:
+and Y2,Y9,Y9
+fcmp $2,Y6,Y5,Y2
+add 96(BX),Y7,Y7
+_WP(480,Y5,Y12)
+andn Y2,Y11,Y11
+andn Y12,Y8,Y8
+andn Y1,Y11,Y11
+and Y8,Y3,Y3
+or Y11,Y9,Y9
+_CD(Y3,l9,120,R8)
+mv 512(BX),Y1
+_4x(X1,R13,R8,R9)
+l9:
+_5A(Y9,Y7,Y10,Y5,Y6)
+_i5(Y7,R10,Y9)
+_5Q(4,SI,1,R12,R11,l5)
+ml $0,R11
+_AX(20864,CX,R8,20832,R9)
+mq 20928(CX),R10
+_04(160,BX,Y0,96,Y1,416,Y2,0,Y3,480,Y4,256,Y5,224,Y6)
+l4:
+mq 20896(CX),SI
+CMPQ R10,SI
+mq SI,R9
+_uZ(512,BX,Y5,l1)
 
 TEXT ·trailBid_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-U(0,Z0)
-shr $2,Z0,Z1
-dup 512(AX),Z2
-add Z1,Z2,Z2
-and 704(BX),Z0,Z0
-dup 516(AX),Z1
-add Z0,Z1,Z1
-DUP2(520,524,AX,Z0,Z3)
-mq 192(AX),SI
-mq 200(AX),DI
-lea (SI)(DI*4),DI
-mq DI,256(CX)
-U6(320,Z4,192,Z5,448,Z6,704,Z7,768,Z8,256,Z9)
-U3(512,Z10,128,Z11,64,Z12)
-U(576,Z13)
+_oG
+_fk
+lea 192(CX),SI
+mq SI,20928(CX)
+_8F(192,DI,20992)
+_8F(200,R8,21056)
+ml $0,R9
+ml $0,R10
+_Dy(320,BX,Z0,192,Z1,1024,Z2,960,Z3,0,Z4,448,Z5,640,Z6,704,Z7)
+_1R(64,BX,Z8,128,Z9,768,Z10,576,Z11)
 l1:
-ml (SI),DX
-mq DX,320(CX)
-mq 192(CX),DI
-mq 24(DI),R8
-dup (R8)(DX*4),Z14
-dup 20(SI),Z15
-add Z15,Z14,Z14
-mq 96(DI),R8
-dup (R8)(DX*4),Z15
-dup 24(SI),Z16
-add Z16,Z15,Z15
-P(Z15,384)
-mq 168(DI),R8
-dup (R8)(DX*4),Z16
-fmul Z9,Z16,Z16
-mq 192(DI),R8
-dup (R8)(DX*4),Z17
-cmp $0,Z4,Z17,K1
-mk K1,448(CX)
-dup 28(SI),Z17
-add Z5,Z17,Z18
-mq 216(DI),R8
-dup (R8)(DX*4),Z19
-and Z6,Z19,Z20
-cmp $0,Z6,Z20,K2
-fmul Z16,Z16,Z16
-kandn K2,K1,K2
-mk K2,512(CX)
-fmul Z10,Z16,Z16
-mq (DI),R8
-dup (R8)(DX*4),Z20
-mq 48(DI),R8
-dup (R8)(DX*4),Z21
-mq 72(DI),R8
-dup (R8)(DX*4),Z22
-mq 120(DI),R8
-dup (R8)(DX*4),Z23
-P(Z23,576)
-mq 144(DI),R8
-dup (R8)(DX*4),Z24
-ml 12(SI),R8
-dup 12(SI),Z25
-add Z25,Z1,Z25
-ml 32(SI),R9
-ml 36(SI),R10
+lea (DI)(R9*4),R11
+_Fw(2,Z4,Z12,Z2,Z13)
+shl $2,Z12,Z12
+dup 12(R11),Z14
+shl $2,Z13,Z13
+add Z13,Z14,Z14
+ml 12(R11),R12
 l2:
-mq R9,DX
-SHRQ $16,DX
-ml $16384,DI
-UMAX(DI,DX)
-ml $16384,DI
-SUBQ DI,DX
-ml 4(SI),DI
-UMAX(DI,DX)
-ml 8(SI),DI
-mq DX,R11
-UMAX(DI,R11)
-ml 8(SI),DI
-SUBQ DI,R11
-ml 40(SI),DI
-mq R9,R12
-ADDQ DI,R12
-ml $2147483647,DI
-mq R12,R9
-ANDQ DI,R9
-SUBQ R11,DX
-mq R10,DI
-SHRQ $16,DI
-ml $16384,R11
-UMAX(R11,DI)
-ml $16384,R11
-SUBQ R11,DI
-ml 4(SI),R11
-UMAX(R11,DI)
-ml 8(SI),R11
-mq DI,R12
-UMAX(R11,R12)
-ml 8(SI),R11
-SUBQ R11,R12
-ml 40(SI),R11
-mq R10,R13
-ADDQ R11,R13
-ml $2147483647,R11
-mq R13,R10
-ANDQ R11,R10
-SUBQ R12,DI
-CMPQ DX,DI
-JCC l3
-SPLAT(DX,X26,Z26)
-add Z26,Z2,Z26
-imul $64,R8,R11
-imul $4,DX,DX
-ADDQ DX,R11
-mq 416(AX),DX
-lea (DX)(R11*4),DX
-imul $64,R8,R11
-imul $4,DI,DI
-ADDQ DI,R11
-mq 416(AX),DI
-lea (DI)(R11*4),DI
-sub Z15,Z25,Z27
-itof Z27,Z27
-fsub Z23,Z27,Z27
-fmul Z11,Z27,Z27
-fmul Z27,Z22,Z28
-fmul Z27,Z20,Z27
-cmp $1,Z3,Z25,K3
-mk K3,704(CX)
-P(Z25,640)
-mq 192(CX),R11
-mq 320(CX),R12
-l4:
-mk 704(CX),K1
-cmp $1,Z0,Z26,K1,K2
-sub Z14,Z26,Z15
-mv 16704(DX),Z23
-fcmp $0,Z23,Z19,K3
-mv (DX),Z25
-cmp $0,Z4,Z25,K4
-itof Z15,Z15
-kandn K3,K4,K3
-fsub Z21,Z15,Z15
-fmul Z12,Z15,Z15
-fmul Z15,Z20,Z29
-fmul Z15,Z22,Z15
-fadd Z28,Z29,Z29
-fsub Z27,Z15,Z15
-and Z13,Z29,Z29
-fmul Z15,Z15,Z15
-fsub Z24,Z29,Z29
-fmax Z29,Z4,Z29
-HORNER(Z29,Z15,Z29)
-fcmp $2,Z16,Z29,K2,K2
-mk 448(CX),K5
-kandn K2,K5,K6
-kand K6,K3,K3
-KORTESTW K3,K3
-JEQ l5
-mq 440(AX),R13
-VMOVD X17,R14
-dup (R13)(R14*4),Z15
-mq 464(AX),R13
-VMOVD X15,R14
-dup (R13)(R14*4),Z15
-umax Z5,Z25,Z29
-mq 240(R11),R13
-VMOVD X15,R14
-dup (R13)(R14*4),Z30
-sub Z5,Z29,Z29
-mq 440(AX),R13
-GATHER16((R13)(Z29*4),K7,Z31)
-mq 464(AX),R13
-GATHER16((R13)(Z31*4),K7,Z29)
-mq 240(R11),R13
-GATHER16((R13)(Z29*4),K7,Z31)
-ucmp $1,Z31,Z30,K7
-KNOTW K7,K1
-KORTESTW K1,K1
-JEQ l6
-cmp $0,Z31,Z30,K1
-KORTESTW K1,K1
-JEQ l7
-mq 264(R11),R13
-VMOVD X15,R14
-dup (R13)(R14*4),Z15
-mq 264(R11),R13
-GATHER16((R13)(Z29*4),K5,Z30)
-ucmp $1,Z30,Z15,K5
-l7:
-kand K1,K5,K1
-mk 448(CX),K5
-l6:
-KORW K7,K1,K7
-mk 704(CX),K1
-l5:
-kand K3,K7,K3
-fcmp $2,Z23,Z19,K7
-mk 512(CX),K1
-kand K2,K1,K2
-KORTESTW K2,K2
-JEQ l8
-mq 120(AX),R13
-VMOVD X7,R14
-ml R14,(R13)(R12*4)
-ml $1,R13
-ml R13,144(AX)
-l8:
-kandn K7,K4,K7
-kandn K6,K7,K6
-KORW K3,K6,K3
-pickm Z18,Z25,K3,Z25
-pickm Z19,Z23,K3,Z23
-mv Z25,(DX)
-mv Z23,16704(DX)
-add Z8,Z26,Z26
-NEXT(64,DX,DI,l4)
-G(384,Z15)
-G(576,Z23)
-G(640,Z25)
-mk 448(CX),K1
-mk 512(CX),K2
+itof Z14,Z13
+_ym(40,R11,Z15,32,Z16)
+fma Z15,Z13,Z16
+ftoi Z16,Z16
+dup 4(R11),Z13
+max Z13,Z16,Z16
+add Z12,Z16,Z16
+dup 16(R11),Z13
+cmp $1,Z13,Z14,K1
+itof Z14,Z13
+_ym(40,R11,Z15,36,Z17)
+fma Z15,Z13,Z17
+ftoi Z17,Z17
+dup 8(R11),Z13
+min Z13,Z17,Z17
+VMOVUPS.Z Z17,K1,Z17
 l3:
-add Z8,Z25,Z25
-inc(4,R8)
-ml 16(SI),DX
-CMPQ R8,DX
-JCS l2
-inc(44,SI)
-mq 256(CX),DX
-CMPQ SI,DX
-JCS l1
-LEAVE((CX))
+cmp $1,Z17,Z16,K1
+_Sx(K1,Z16,Z13)
+_Ko(Z14,Z15,K1)
+_zp(R9,X18,Z18)
+mv Z18,(SI)(R10*4)
+_5h(512,AX,Z18,Z13)
+mv Z18,5184(SI)(R10*4)
+_5h(516,AX,Z18,Z15)
+mv Z18,10368(SI)(R10*4)
+shl $6,Z15,Z15
+shl $2,Z13,Z13
+add Z13,Z15,Z15
+mv Z15,15552(SI)(R10*4)
+ADDQ R13,R10
+add Z5,Z16,Z16
+cmp $1,Z17,Z16,K1
+KORTESTW K1,K1
+JNE l3
+_sd(Z5,Z14,16,R12)
+_C8(16,R11,R13,R12)
+_rs(l2,11,R9)
+_2ji(R8,R11,R9,256,R12,R13)
+ml $256,R12
+_d6(R11,R12)
+SUBQ R11,R13
+CMPQ R13,R10
+JCC l4
+_Fw(2,Z4,Z12,Z2,Z13)
+_ym(520,AX,Z14,524,Z15)
+mv Z0,(SI)(R10*4)
+mv Z0,5184(SI)(R10*4)
+mv Z11,10368(SI)(R10*4)
+mv Z0,15552(SI)(R10*4)
+_7Zf(R11,SI,R12)
+mq R9,21120(CX)
+mq R10,21184(CX)
+l5:
+mq 192(AX),SI
+ml (R11),DI
+lea (SI)(DI*4),SI
+ml (SI),DI
+_5h(5184,R11,Z5,Z12)
+_5h(10368,R11,Z11,Z13)
+cmp $1,Z15,Z11,K1
+cmp $1,Z14,Z5,K1,K1
+mq 416(AX),R8
+ml 15552(R11),R9
+lea (R8)(R9*4),R8
+mq 192(AX),R9
+ml 4(R11),R10
+lea (R9)(R10*4),R9
+ml (R9),R10
+_5h(5188,R11,Z16,Z12)
+_5h(10372,R11,Z17,Z13)
+cmp $1,Z15,Z17,K2
+cmp $1,Z14,Z16,K2,K2
+mq 416(AX),R13
+ml 15556(R11),R14
+lea (R13)(R14*4),R13
+_wc(24,Z18,Z19)
+dup 20(SI),Z20
+dup 20(R9),Z21
+_pG(Z20,Z18,Z21,Z19)
+_wc(96,Z20,Z21)
+dup 24(SI),Z22
+dup 24(R9),Z23
+_pG(Z22,Z20,Z23,Z21)
+_wc(168,Z22,Z23)
+_m2(Z6,Z22,Z23)
+_wc(192,Z24,Z25)
+cmp $0,Z0,Z24,K3
+cmp $0,Z0,Z25,K4
+_1y(Z18,Z5,Z19,Z16)
+_1y(Z20,Z11,Z21,Z17)
+_Efu(Z5,Z16,Z11,Z17)
+_wc(216,Z18,Z19)
+_wm(Z22,Z23)
+_wc(48,Z20,Z21)
+fsub Z20,Z5,Z5
+fsub Z21,Z16,Z16
+_wc(120,Z20,Z21)
+fsub Z20,Z11,Z11
+fsub Z21,Z17,Z17
+_m2(Z7,Z22,Z23)
+_m2(Z8,Z5,Z16)
+_m2(Z9,Z11,Z17)
+_Lv(DX,R14,DI,Z20)
+_Lv(DX,R14,R10,Z21)
+fmul Z5,Z20,Z24
+fmul Z16,Z21,Z25
+_wc(72,Z26,Z27)
+fmul Z11,Z26,Z28
+fmul Z17,Z27,Z29
+_mP(Z5,Z26,Z16,Z27)
+_mP(Z11,Z20,Z17,Z21)
+_z4(Z28,Z24,Z29,Z25)
+fsub Z20,Z26,Z26
+fsub Z21,Z27,Z27
+_Aa(Z10,Z24,Z25)
+_wc(144,Z5,Z11)
+fsub Z5,Z24,Z24
+fsub Z11,Z25,Z25
+_wm(Z26,Z27)
+fmax Z24,Z0,Z24
+fmax Z25,Z0,Z25
+_wm(Z24,Z25)
+_z4(Z26,Z24,Z27,Z25)
+_0z(Z22,Z24,K1,Z23,Z25,K2)
+kandn K1,K3,K5
+kandn K2,K4,K6
+mk K6,21248(CX)
+dup 28(SI),Z5
+dup 28(R9),Z11
+and Z3,Z18,Z16
+and Z3,Z19,Z17
+cmp $0,Z3,Z16,K7
+cmp $0,Z3,Z17,K6
+kandn K7,K3,K7
+kandn K6,K4,K6
+kand K1,K7,K1
+kand K2,K6,K2
+mk K2,21312(CX)
+mv 16704(R8),Z16
+fcmp $0,Z16,Z18,K3
+mv (R8),Z17
+cmp $0,Z0,Z17,K4
+kandn K3,K4,K3
+kand K5,K3,K3
+_cd(K3,l6)
+_MC(SI,X5,R9,Z20,X20)
+umax Z1,Z17,Z21
+_jX(240,DX,SI,X20,R9,Z22)
+sub Z1,Z21,Z21
+_o2(SI,Z21,K6,Z23,240,Z22)
+_yRx(K6,K7,l7)
+cmp $0,Z23,Z22,K7
+_cd(K7,l8)
+_jX(264,DX,SI,X20,R9,Z20)
+_1n(264,SI,Z21,K2,Z22,Z20)
+l8:
+kand K7,K2,K7
+mk 21312(CX),K2
+l7:
+KORW K6,K7,K6
+l6:
+kand K3,K6,K3
+fcmp $2,Z16,Z18,K6
+kandn K6,K4,K6
+kandn K5,K6,K5
+KORW K3,K5,K3
+_cd(K1,l9)
+_bQ(SI,X2,R9,DI)
+l9:
+add Z1,Z5,K3,Z17
+pickm Z18,Z16,K3,Z18
+_i5(Z17,R8,Z18)
+mv 16704(R13),Z5
+fcmp $0,Z5,Z19,K1
+mv (R13),Z16
+cmp $0,Z0,Z16,K3
+kandn K1,K3,K1
+mk 21248(CX),K4
+kand K4,K1,K1
+_cd(K1,l10)
+_MC(SI,X11,DI,Z17,X17)
+umax Z1,Z16,Z18
+_jX(240,DX,SI,X17,DI,Z20)
+sub Z1,Z18,Z18
+_o2(SI,Z18,K5,Z21,240,Z20)
+_yRx(K5,K6,l11)
+cmp $0,Z21,Z20,K6
+_cd(K6,l12)
+_jX(264,DX,SI,X17,DI,Z17)
+_1n(264,SI,Z18,K7,Z20,Z17)
+l12:
+kand K6,K7,K6
+l11:
+KORW K5,K6,K5
+l10:
+kand K1,K5,K1
+fcmp $2,Z5,Z19,K5
+kandn K5,K3,K5
+kandn K4,K5,K4
+KORW K1,K4,K1
+_cd(K2,l13)
+_bQ(SI,X2,DI,R10)
+l13:
+add Z1,Z11,K1,Z16
+pickm Z19,Z5,K1,Z19
+_i5(Z16,R13,Z19)
+_Up(8,R11,2,R12)
+mq 21184(CX),SI
+CMPQ R12,SI
+JCS l5
+ml $0,SI
+_AX(20992,CX,DI,21056,R8)
+_WG(21120,R9,SI,R10)
+_UD(448,BX,Z5,576,Z11,l4)
+CMPQ R9,R8
+mq 20928(CX),SI
+_S1(l1)
 
 TEXT ·feed_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(96,Y2,192,Y3,32,Y4)
+_xZ(Y0,8,Y1)
+_Nn(96,BX,Y2,192,Y3,32,Y4)
 l1:
-gt Y1,Y0,Y5
-LOAD((DX),R9,R8,Y6)
-STORE8(24(DX),R9,R8,Y7,Y5,Y6,Y7)
-LOAD(48(DX),R9,R8,Y7)
+_GCb(Y1,Y5,R9,R8,Y6)
+_cf(24,R9,R8,Y7,Y5,Y6)
+_sl(48,DX,R9,R8,Y7)
 sar $31,Y7,Y8
-LOAD(96(DX),R9,R8,Y9)
-STORE8(120(DX),R9,R8,Y10,Y5,Y9,Y10)
+_Vb(96,DX,R9,R8,Y9,120,Y10)
+_ww(Y5,Y9,Y10,R9,R8)
 sub Y9,Y2,Y10
 or 128(BX),Y8,Y8
 xor 128(BX),Y10,Y10
 xor Y8,Y7,Y8
-STORE8(144(DX),R9,R8,Y11,Y5,Y10,Y11)
+_cf(144,R9,R8,Y11,Y5,Y10)
 xor Y4,Y8,Y8
-LOAD(168(DX),R9,R8,Y11)
+_sl(168,DX,R9,R8,Y11)
 eq Y4,Y11,Y12
-STORE8(72(DX),R9,R8,Y13,Y5,Y8,Y8)
+_yC(72,R9,R8,Y13,Y5,Y8)
 andn Y5,Y12,Y12
 eq Y2,Y9,Y9
 xor Y4,Y9,Y9
 or Y9,Y12,Y9
 andn 160(BX),Y9,Y8
-STORE8(192(DX),R9,R8,Y13,Y5,Y8,Y8)
-VTESTPS Y12,Y12
-JEQ l2
+_yC(192,R9,R8,Y13,Y5,Y8)
+_Wn(Y12,l2)
 and Y11,Y12,Y11
-mq 216(DX),R9
-GATHER8((R9)(Y11*4),Y8,Y13)
-mq 264(DX),R9
-GATHER8((R9)(Y11*4),Y8,Y14)
+_aP(216,R9,X11,R10,Y11,Y8,Y13)
+_aP(264,R9,X11,R10,Y11,Y8,Y14)
 l2:
-and Y13,Y12,Y13
-and Y14,Y12,Y14
+_kB(Y13,Y12,Y14)
 and 160(BX),Y12,Y12
 and Y3,Y7,Y7
-STORE8(240(DX),R9,R8,Y8,Y5,Y13,Y8)
-STORE8(288(DX),R9,R8,Y8,Y5,Y14,Y8)
-STORE8(312(DX),R9,R8,Y8,Y5,Y12,Y12)
-eq Y3,Y7,Y7
-and 224(BX),Y7,Y7
-eq Y2,Y10,Y10
-and 256(BX),Y10,Y10
-faddu(288,Y6)
-and Y3,Y13,Y13
-and Y3,Y14,Y14
+_cf(240,R9,R8,Y8,Y5,Y13)
+_cf(288,R9,R8,Y8,Y5,Y14)
+_yC(312,R9,R8,Y8,Y5,Y12)
+_hF(Y3,Y7,224,BX)
+_hF(Y2,Y10,256,BX)
+fadd 288(BX),Y6,Y6
+_Aa(Y3,Y13,Y14)
 umax Y10,Y7,Y7
 eq Y3,Y13,Y13
 and Y13,Y9,Y13
@@ -9293,2170 +6259,1185 @@ shr $23,Y6,Y6
 and Y14,Y9,Y9
 eq Y2,Y6,Y6
 and 384(BX),Y9,Y9
-andn 416(BX),Y6,Y6
-umax Y6,Y7,Y7
+_Hq(416,Y6,Y7)
 umax Y13,Y7,Y7
 umax Y9,Y7,Y7
-U(448,Y6)
-sub Y7,Y6,Y8
-eq Y2,Y7,Y7
-andn Y5,Y7,Y7
-FAIL8(Y7,l3,120(AX),R9,R8,Y5,Y8,144(AX))
-addu(480,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_vt(448,BX,Y6,Y7,Y8)
+_9F(Y2,Y7,Y5)
+_8N(Y7,l3,R9,R8,Y5,Y8)
+_ZUw(480)
 
 TEXT ·feed_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(192,Z2,384,Z3,64,Z4,320,Z5,256,Z6,576,Z7)
-U6(832,Z8,896,Z9,448,Z10,512,Z11,640,Z12,768,Z13)
-U(1024,Z14)
+_xZ(Z0,16,Z1)
+_Dy(192,BX,Z2,384,Z3,64,Z4,320,Z5,256,Z6,576,Z7,832,Z8,896,Z9)
+_Ju(448,BX,Z10,512,Z11,640,Z12,768,Z13,1024,Z14)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z15)
-STORE16(24(DX),R9,R8,K1,Z15)
-LOAD(48(DX),R9,R8,Z16)
+_MY(Z0,Z1,R9,R8,Z15)
+_qT(24,R9,R8,Z15,K1)
+_sl(48,DX,R9,R8,Z16)
 sar $31,Z16,Z17
-LOAD(96(DX),R9,R8,Z18)
-STORE16(120(DX),R9,R8,K1,Z18)
+_sl(96,DX,R9,R8,Z18)
+_qT(120,R9,R8,Z18,K1)
 sub Z18,Z2,Z19
 or Z6,Z17,Z17
 xor Z6,Z19,Z19
-STORE16(144(DX),R9,R8,K1,Z19)
-mv Z4,Z20
-VPTERNLOGD $0x96,Z17,Z16,Z20
-LOAD(168(DX),R9,R8,Z17)
-STORE16(72(DX),R9,R8,K1,Z20)
+_qT(144,R9,R8,Z19,K1)
+_Lu(Z4,Z20,0x96,Z17,Z16)
+_sl(168,DX,R9,R8,Z17)
+_qT(72,R9,R8,Z20,K1)
 cmp $4,Z4,Z17,K1,K2
 cmp $4,Z2,Z18,K3
 KORW K2,K3,K3
 pickm Z2,Z5,K3,Z18
-STORE16(192(DX),R9,R8,K1,Z18)
-KORTESTW K2,K2
-JEQ l2
+_qT(192,R9,R8,Z18,K1)
+_cd(K2,l2)
 VMOVUPS.Z Z17,K2,Z17
-mq 216(DX),R9
-GATHER16((R9)(Z17*4),K4,Z18)
-mq 264(DX),R9
-GATHER16((R9)(Z17*4),K4,Z20)
+_Z9(216,R9,X17,R10,Z17,K4,Z18)
+_Z9(264,R9,X17,R10,Z17,K4,Z20)
 l2:
-VMOVUPS.Z Z18,K2,Z18
-VMOVUPS.Z Z20,K2,Z20
+_HA(Z18,K2,Z20)
 VMOVUPS.Z Z5,K2,Z17
 and Z3,Z16,Z16
-STORE16(240(DX),R9,R8,K1,Z18)
-STORE16(288(DX),R9,R8,K1,Z20)
-STORE16(312(DX),R9,R8,K1,Z17)
-cmp $0,Z3,Z16,K2
-VMOVUPS.Z Z10,K2,Z16
+_E6(240,R9,R8,Z18,K1,288,Z20)
+_qT(312,R9,R8,Z17,K1)
+_Me(Z3,Z16,K2,Z10)
 cmp $0,Z2,Z19,K2
 fadd Z7,Z15,Z15
-and Z3,Z18,Z18
-and Z3,Z20,Z20
+_Aa(Z3,Z18,Z20)
 umax Z11,Z16,K2,Z16
 cmp $0,Z3,Z18,K3,K2
-xor Z7,Z15,Z15
-shr $23,Z15,Z15
+_yK(Z7,Z15,23)
 cmp $0,Z3,Z20,K3,K3
-cmp $0,Z2,Z15,K4
-pickm Z2,Z8,K4,Z15
+_Dv(Z2,Z15,K4,Z8)
 umax Z15,Z16,Z16
-umax Z12,Z16,K2,Z16
-umax Z13,Z16,K3,Z16
-sub Z16,Z9,Z15
-cmp $4,Z2,Z16,K1,K1
-FAIL16(K1,l3,120(AX),R9,R8,Z15,144(AX))
-add Z14,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Dm(Z12,Z16,K2,Z13,K3)
+_X0(Z16,Z9,Z15,Z2)
+_Pc(K1,l3,R9,Z15,R8)
+_2a(Z14,Z1,16)
 
 TEXT ·clash_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(64,Y2)
-U(96,Y3)
-l1:
-gt Y1,Y0,Y4
-LOAD((DX),R9,R8,Y5)
-STORE8(24(DX),R9,R8,Y6,Y4,Y5,Y5)
-STORE8(48(DX),R9,R8,Y5,Y4,Y2,Y4)
-add Y3,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_xZ(Y0,8,Y1)
+_UD(64,BX,Y2,96,Y3,l1)
+_GCb(Y1,Y4,R9,R8,Y5)
+_yC(24,R9,R8,Y6,Y4,Y5)
+_Gi(48,R9,R8,Y5,Y4,Y2)
+_2a(Y3,Y1,8)
 
 TEXT ·clash_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U(128,Z2)
-U(256,Z3)
-l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z4)
-STORE16(24(DX),R9,R8,K1,Z4)
-STORE16(48(DX),R9,R8,K1,Z2)
-add Z3,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_xZ(Z0,16,Z1)
+_UD(128,BX,Z2,256,Z3,l1)
+_MY(Z0,Z1,R9,R8,Z4)
+_E6(24,R9,R8,Z4,K1,48,Z2)
+_2a(Z3,Z1,16)
 
 TEXT ·visit_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2272)
-ml 164(AX),SI
-ml $0,DI
-U6(608,Y1,672,Y2,704,Y3,96,Y4,320,Y5,128,Y6)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X7,Y7)
-addu(0,Y7)
-lea (CX),R10
-U(544,Y8)
-U(640,Y9)
-l2:
-gt Y7,Y0,Y10
-LOAD((DX),R11,R9,Y11)
+_GD
+_ru(2272)
+_xf(608,Y1,672,Y2,704,Y3,96,Y4,320,Y5,128,Y6,l1)
+_Ly
+_Y8(X7,Y7)
+_UD(544,BX,Y8,640,Y9,l2)
+_GCb(Y7,Y10,R11,R9,Y11)
 eq Y8,Y11,Y12
 mv Y10,96(R10)
 andn Y10,Y12,Y12
-VTESTPS Y12,Y12
-JEQ l3
+_Wn(Y12,l3)
 and Y11,Y12,Y11
-mq 24(DX),R11
-GATHER8((R11)(Y11*4),Y10,Y13)
-mq 48(DX),R11
-GATHER8((R11)(Y11*4),Y10,Y14)
+_aP(24,R11,X11,R12,Y11,Y10,Y13)
+_aP(48,R11,X11,R12,Y11,Y10,Y14)
 l3:
 and Y13,Y12,Y13
 and Y14,Y12,Y12
-xor Y1,Y13,Y13
-mv Y13,640(R10)
+_VY(Y1,Y13,640,R10)
 xor Y1,Y12,Y12
-mv Y12,1184(R10)
-add Y9,Y7,Y7
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U(352,Y0)
+_HI6(Y12,1184,Y9,Y7,8,32)
+mv 352(BX),Y0
 l4:
-mv 640(R9),Y7
-mul Y4,Y7,Y7
-mv 640(R9),Y8
-MULHIGH(Y8,Y6,Y9,Y10,Y11)
-mv 640(R9),Y8
-MULHIGH(Y8,Y4,Y9,Y10,Y12)
-mv 1184(R9),Y8
-mul Y5,Y8,Y8
-mv 1184(R9),Y9
-MULHIGH(Y9,Y0,Y10,Y13,Y14)
-mv 1184(R9),Y9
-MULHIGH(Y9,Y5,Y10,Y13,Y15)
-add Y11,Y7,Y7
-add 64(BX),Y7,Y9
-xor Y1,Y7,Y7
-xor Y1,Y11,Y11
-gt Y7,Y11,Y11
-xor Y1,Y9,Y9
-xor 64(BX),Y1,Y7
-gt Y9,Y7,Y7
-add Y2,Y12,Y9
-pick Y11,Y9,Y12,Y11
-add Y14,Y8,Y8
-add 288(BX),Y8,Y9
-xor Y1,Y8,Y8
-xor Y1,Y14,Y14
-gt Y8,Y14,Y14
-addu(160,Y11)
-xor Y1,Y9,Y9
-xor 288(BX),Y1,Y8
-gt Y9,Y8,Y8
+_Oc(640,R9,Y7,Y4)
+_veM(640,Y8,Y6,Y9,Y10,Y11,Y4,Y12)
+_Oc(1184,R9,Y8,Y5)
+_veM(1184,Y9,Y0,Y10,Y13,Y14,Y5,Y15)
+_z9(Y11,Y7,64,Y9,Y1)
+_ot(Y2,Y12,Y9,Y11)
+_TA(Y14,Y8,288,Y9,Y1)
+add 160(BX),Y11,Y11
+_J2(Y1,Y9,288,Y8)
 add Y2,Y11,Y9
 add Y2,Y15,Y10
-pick Y7,Y9,Y11,Y7
-pick Y14,Y10,Y15,Y14
+_rh(Y7,Y9,Y11,Y14,Y10,Y15)
 itof Y7,Y9
-addu(384,Y14)
-add Y2,Y14,Y10
-pick Y8,Y10,Y14,Y8
-fmulu(224,Y9)
-itof Y8,Y10
-fadd Y3,Y9,Y9
-fmulu(448,Y10)
-sub Y3,Y9,Y9
-fadd Y3,Y10,Y10
+_rd(384,Y14,Y2,Y10,Y8)
+_aV(224,Y9,Y8,Y10)
+_l1(Y3,Y9,448,Y10)
+_8E(Y3,Y9,Y10)
 mul 192(BX),Y9,Y9
-sub Y3,Y10,Y10
-mul 416(BX),Y10,Y10
-sub Y9,Y7,Y7
-add 192(BX),Y7,Y9
-umin Y9,Y7,Y7
-min 256(BX),Y7,Y7
-max 576(BX),Y7,Y7
-sub Y10,Y8,Y8
-mul 32(BX),Y7,Y7
-add 416(BX),Y8,Y9
-umin Y9,Y8,Y8
-min 480(BX),Y8,Y8
+_6y(Y3,Y10,416)
+_fD(Y9,Y7,192)
+_yp(256,Y7,576)
+_sT(Y10,Y8,32,Y7)
+_dO(416,Y8,Y9,480)
 max 576(BX),Y8,Y8
-add Y8,Y7,Y7
-umin 512(BX),Y7,Y7
-mv Y7,1728(R9)
-NEXT(32,R9,R8,l4)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(736,Y7,800,Y8,768,Y9)
+_qA(Y8,Y7,512)
+_WE(Y7,1728,32,l4,8)
+_Nn(736,BX,Y7,800,Y8,768,Y9)
 l5:
-mv 1728(R10),Y10
-mq 72(DX),R11
-GATHER8((R11)(Y10*4),Y11,Y12)
+_CP(1728,R10,Y10,72,R11,X10,R12,Y11,Y12)
 mv 96(R10),Y10
-STORE8(96(DX),R11,R9,Y11,Y10,Y12,Y10)
+_Gi(96,R11,R9,Y11,Y10,Y12)
 and Y7,Y12,Y12
 eq Y7,Y12,Y12
 and Y9,Y12,Y10
-mv 96(R10),Y11
-and Y12,Y11,Y11
+_uJ(96,R10,Y11,Y12)
 sub Y10,Y8,Y10
-FAIL8(Y11,l6,120(AX),R11,R9,Y12,Y10,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-G(2272,Y0)
-JCS l1
-LEAVE((CX))
+_Qg(Y11,l6,Y12,Y10,l5)
+_nL(16,DI,SI)
+_uZ(2272,CX,Y0,l1)
 
 TEXT ·visit_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(1344,Z1,1408,Z2,192,Z3,640,Z4,1216,Z5,256,Z6)
-U6(704,Z7,128,Z8,576,Z9,384,Z10,832,Z11,1152,Z12)
-U6(1472,Z13,1600,Z14,0,Z15,1088,Z16,1664,Z17,320,Z18)
-U3(768,Z19,448,Z20,896,Z21)
-U(512,Z22)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X23,Z23)
-add Z15,Z23,Z23
-lea (CX),R10
+_GD
+_9Ud(1344,1408,192,640,1216,256,704,128)
+_Dy(576,BX,Z9,384,Z10,832,Z11,1152,Z12,1472,Z13,1600,Z14,0,Z15,1088,Z16)
+_xf(1664,Z17,320,Z18,768,Z19,448,Z20,896,Z21,512,Z22,l1)
+_pX
+_q6(X23,Z23,Z15)
 l2:
-cmp $1,Z0,Z23,K1
-LOAD((DX),R11,R9,Z24)
+_MY(Z0,Z23,R11,R9,Z24)
 mk K1,192(R10)
 cmp $4,Z16,Z24,K1,K1
-KORTESTW K1,K1
-JEQ l3
+_cd(K1,l3)
 VMOVUPS.Z Z24,K1,Z24
-mq 24(DX),R11
-GATHER16((R11)(Z24*4),K2,Z25)
-mq 48(DX),R11
-GATHER16((R11)(Z24*4),K2,Z26)
+_Z9(24,R11,X24,R12,Z24,K2,Z25)
+_Z9(48,R11,X24,R12,Z24,K2,Z26)
 l3:
-VMOVUPS.Z Z25,K1,Z25
-VMOVUPS.Z Z26,K1,Z26
-xor Z5,Z25,Z25
-mv Z25,1280(R10)
+_HA(Z25,K1,Z26)
+_VY(Z5,Z25,1280,R10)
 xor Z5,Z26,Z26
-mv Z26,2368(R10)
-add Z17,Z23,Z23
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U3(64,Z15,960,Z16,1024,Z17)
+_HI6(Z26,2368,Z17,Z23,16,64)
+_Nn(64,BX,Z15,960,Z16,1024,Z17)
 l4:
-mv 1280(R9),Z23
-mul Z3,Z23,Z23
-mv 1280(R9),Z24
-MULHIGH(Z24,Z6,Z25,Z26,Z27)
-mv 1280(R9),Z24
-MULHIGH(Z24,Z3,Z25,Z26,Z28)
-mv 2368(R9),Z24
-mul Z4,Z24,Z24
-mv 2368(R9),Z25
-MULHIGH(Z25,Z7,Z26,Z29,Z30)
-mv 2368(R9),Z25
-MULHIGH(Z25,Z4,Z26,Z29,Z31)
-add Z27,Z23,Z23
-add Z23,Z8,Z25
-ucmp $1,Z27,Z23,K1
-ucmp $1,Z8,Z25,K2
-mv Z28,Z23
-add Z1,Z28,K1,Z23
-add Z30,Z24,Z24
-add Z24,Z9,Z25
-ucmp $1,Z30,Z24,K1
+_Oc(1280,R9,Z23,Z3)
+_veM(1280,Z24,Z6,Z25,Z26,Z27,Z3,Z28)
+_Oc(2368,R9,Z24,Z4)
+_veM(2368,Z25,Z7,Z26,Z29,Z30,Z4,Z31)
+_dt(Z27,Z23,Z8,Z25,K1,K2)
+_nW(Z28,Z23,Z1,K1)
+_BFq(Z30,Z24,Z9,Z25,K1)
 add Z23,Z18,Z23
-ucmp $1,Z9,Z25,K3
-mv Z23,Z24
-add Z1,Z23,K2,Z24
-mv Z31,Z23
-add Z1,Z31,K1,Z23
+_Yo(Z9,Z25,K3,Z23,Z24,Z1,K2)
+_nW(Z31,Z23,Z1,K1)
 itof Z24,Z25
-add Z23,Z19,Z23
-mv Z23,Z26
-add Z1,Z23,K3,Z26
+_8Z(Z23,Z19,Z26,Z1,K3)
 fmul Z25,Z20,Z25
 itof Z26,Z23
 fadd Z2,Z25,Z25
 fmul Z23,Z21,Z23
-sub Z2,Z25,Z25
-fadd Z2,Z23,Z23
+_8E(Z2,Z25,Z23)
 mul Z25,Z10,Z25
-sub Z2,Z23,Z23
-mul Z23,Z11,Z23
-sub Z25,Z24,Z24
-add Z24,Z10,Z25
-umin Z25,Z24,Z24
-min Z24,Z22,Z24
-max Z12,Z24,Z24
+_r7(Z2,Z23,Z11)
+_HiQ(Z25,Z24,Z10)
+_lxk(Z24,Z22,Z12)
 sub Z23,Z26,Z26
 mul Z24,Z15,Z24
-add Z26,Z11,Z23
-umin Z23,Z26,Z26
-min Z26,Z16,Z26
-max Z12,Z26,Z26
+_v7(Z26,Z11,Z23)
+_lxk(Z26,Z16,Z12)
 add Z26,Z24,Z24
 umin Z24,Z17,Z24
-mv Z24,3456(R9)
-NEXT(64,R9,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(1536,Z23)
+_WE(Z24,3456,64,l4,16)
+mv 1536(BX),Z23
 l5:
-mv 3456(R10),Z24
-mq 72(DX),R11
-GATHER16((R11)(Z24*4),K1,Z25)
-mk 192(R10),K1
-STORE16(96(DX),R11,R9,K1,Z25)
-and Z13,Z25,Z25
-cmp $0,Z13,Z25,K1
+_Qw(3456,R10,Z24,72,R11,X24,R12,K1,Z25)
+_3S(192,K1,96,Z25)
+_wN(Z13,Z25,K1)
 VMOVUPS.Z Z23,K1,Z24
-mk 192(R10),K2
-kand K2,K1,K2
-sub Z24,Z14,Z24
-FAIL16(K2,l6,120(AX),R11,R9,Z24,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U3(0,Z15,1088,Z16,1664,Z17)
-JCS l1
-LEAVE((CX))
+_00(192,R10,K2,K1)
+_U6(Z24,Z14,K2,l6,R11,R9)
+l6:
+_Rv(l5)
+_Nn(0,BX,Z15,1088,Z16,1664,Z17)
+_S1(l1)
 
 TEXT ·drink_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2272)
-ml 164(AX),SI
-ml $0,DI
-U6(544,Y0,640,Y1,960,Y2,800,Y3,704,Y4,32,Y5)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X6,Y6)
-addu(0,Y6)
-lea (CX),R10
-U3(736,Y2,96,Y3,320,Y5)
+_GD
+_ru(2272)
+_xf(544,Y0,640,Y1,960,Y2,800,Y3,704,Y4,32,Y5,l1)
+_Ly
+_Y8(X6,Y6)
+_Nn(736,BX,Y2,96,Y3,320,Y5)
 l2:
-G(2272,Y7)
-gt Y6,Y7,Y8
-LOAD((DX),R11,R9,Y9)
-xor Y0,Y9,Y9
-LOAD(24(DX),R11,R9,Y10)
-xor Y0,Y10,Y10
-LOAD(72(DX),R11,R9,Y11)
-mv Y11,96(R10)
-mv Y8,640(R10)
-faddu(576,Y11)
+_C7(2272,CX,Y7,Y6,Y8)
+_Hi(DX,R11,R9,Y9)
+_At(Y0,Y9,Y10)
+_sl(72,DX,R11,R9,Y11)
+_UK(Y11,96,R10,Y8,640)
+fadd 576(BX),Y11,Y11
 mul Y3,Y9,Y8
-U(128,Y12)
-MULHIGH(Y9,Y12,Y13,Y14,Y15)
+_SQ(128,BX,Y12,Y9,Y13,Y14,Y15)
 MULHIGH(Y9,Y3,Y13,Y14,Y7)
 mul Y5,Y10,Y9
-U(352,Y13)
-MULHIGH(Y10,Y13,Y14,Y3,Y12)
+_SQ(352,BX,Y13,Y10,Y14,Y3,Y12)
 MULHIGH(Y10,Y5,Y3,Y14,Y13)
 xor 576(BX),Y11,Y11
 shr $23,Y11,Y11
-eq Y1,Y11,Y11
-andn 672(BX),Y11,Y11
-mv Y11,1184(R10)
-add Y15,Y8,Y8
-add 64(BX),Y8,Y3
-xor Y0,Y8,Y8
-xor Y0,Y15,Y15
-gt Y8,Y15,Y15
-xor Y0,Y3,Y3
-xor 64(BX),Y0,Y8
-gt Y3,Y8,Y8
-add Y4,Y7,Y3
-pick Y15,Y3,Y7,Y15
-add Y12,Y9,Y9
-add 288(BX),Y9,Y3
-xor Y0,Y9,Y9
-xor Y0,Y12,Y12
-gt Y9,Y12,Y12
-addu(160,Y15)
-xor Y0,Y3,Y3
-xor 288(BX),Y0,Y7
-gt Y3,Y7,Y7
+_sY(Y1,Y11,672)
+_jq(Y11,1184,R10,Y15,Y8)
+_Uu(64,Y8,Y3,Y0,Y15)
+_J2(Y0,Y3,64,Y8)
+_ot(Y4,Y7,Y3,Y15)
+_TA(Y12,Y9,288,Y3,Y0)
+add 160(BX),Y15,Y15
+_J2(Y0,Y3,288,Y7)
 add Y4,Y15,Y3
 add Y4,Y13,Y9
-pick Y8,Y3,Y15,Y8
-pick Y12,Y9,Y13,Y12
+_rh(Y8,Y3,Y15,Y12,Y9,Y13)
 itof Y8,Y3
-addu(384,Y12)
-add Y4,Y12,Y9
-pick Y7,Y9,Y12,Y7
-fmulu(224,Y3)
-itof Y7,Y9
-fadd Y2,Y3,Y3
-fmulu(448,Y9)
-sub Y2,Y3,Y3
-fadd Y2,Y9,Y9
+_rd(384,Y12,Y4,Y9,Y7)
+_aV(224,Y3,Y7,Y9)
+_l1(Y2,Y3,448,Y9)
+_8E(Y2,Y3,Y9)
 mul 192(BX),Y3,Y3
-sub Y2,Y9,Y9
-mul 416(BX),Y9,Y9
-sub Y3,Y8,Y8
-add 192(BX),Y8,Y3
-umin Y3,Y8,Y8
-min 256(BX),Y8,Y8
-max Y1,Y8,Y8
-sub Y9,Y7,Y7
-mul 32(BX),Y8,Y8
-add 416(BX),Y7,Y3
-umin Y3,Y7,Y7
-min 480(BX),Y7,Y7
+_6y(Y2,Y9,416)
+_fD(Y3,Y8,192)
+_Qa(256,Y8,Y1)
+_sT(Y9,Y7,32,Y8)
+_dO(416,Y7,Y3,480)
 max Y1,Y7,Y7
-add Y7,Y8,Y8
-mv Y8,1728(R10)
-addu(768,Y6)
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-U(96,Y3)
-JCS l2
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(960,Y2,800,Y3,928,Y4)
-U(32,Y5)
+_JW(Y7,Y8,1728,R10)
+_9a(768,Y6,8,32)
+mv 96(BX),Y3
+_sQ(l2,8)
+_1R(960,BX,Y2,800,Y3,928,Y4,32,Y5)
 l3:
-mv 96(R10),Y6
-mv 640(R10),Y7
-STORE8(96(DX),R11,R9,Y8,Y7,Y6,Y7)
-mv 1728(R10),Y6
-mv 640(R10),Y7
-STORE8(48(DX),R11,R9,Y8,Y7,Y6,Y7)
-mv 1728(R10),Y6
-mq 120(DX),R11
-GATHER8((R11)(Y6*4),Y7,Y8)
-mv 1728(R10),Y6
-shr $16,Y6,Y6
-mv 1728(R10),Y7
-and 864(BX),Y7,Y7
-itof Y6,Y6
-itof Y7,Y7
-fmulu(896,Y6)
-fadd Y7,Y6,Y6
-fmulu(512,Y6)
-fcmp $2,Y6,Y4,Y7
-fcmp $2,Y6,Y2,Y9
-fcmp $1,Y6,Y1,Y10
-ftoi Y6,Y11
-fsub Y2,Y6,Y6
-xor Y3,Y7,Y7
-andn Y7,Y9,Y12
-and Y9,Y7,Y7
-andn Y12,Y10,Y9
-and Y10,Y12,Y12
-ftoi Y6,Y6
+_Pw(96,R10,Y6,640,Y7)
+_RH(96,Y8,Y7,Y6,1728,640,48)
+mv Y7,(R11)(R9*4)
+_CP(1728,R10,Y6,120,R11,X6,R12,Y7,Y8)
+_1V(1728,R10,Y6,16)
+_4m(1728,R10,Y7,864)
+_3s(Y6,Y7,896)
+_8WW(512,Y6,Y4,Y7,Y2,Y9,Y1,Y10,Y11,Y3,Y12)
 or Y0,Y6,Y6
-pick Y7,Y6,Y3,Y7
-pick Y12,Y11,Y7,Y12
-andn Y12,Y9,Y9
+_oc(Y7,Y6,Y3,Y12,Y11,Y9)
 mul Y9,Y5,Y6
-mv 640(R10),Y7
-STORE8(144(DX),R11,R9,Y10,Y7,Y8,Y7)
+_hH(640,Y7,144,Y10,Y8)
 and 992(BX),Y8,Y8
 eq 992(BX),Y8,Y8
 and 1024(BX),Y8,Y8
-mv 1728(R10),Y7
-sub Y6,Y7,Y7
-mv 1184(R10),Y6
-umax Y8,Y6,Y6
-shr $16,Y7,Y8
-and 864(BX),Y7,Y10
-itof Y8,Y8
-itof Y10,Y10
-U(1056,Y11)
-sub Y6,Y11,Y12
+_Qq(1728,R10,Y7,Y6)
+_z8(1184,R10,Y6,Y8)
+_xK(Y7,Y8,864,Y10)
+_ab(Y8,Y10)
+_vt(1056,BX,Y11,Y6,Y12)
 eq Y1,Y6,Y6
-mv 640(R10),Y13
-andn Y13,Y6,Y6
-FAIL8(Y6,l4,120(AX),R11,R9,Y13,Y12,144(AX))
-fmulu(896,Y8)
-fadd Y10,Y8,Y8
-fmulu(512,Y8)
-fcmp $2,Y8,Y4,Y6
-fcmp $2,Y8,Y2,Y10
-fcmp $1,Y8,Y1,Y12
-ftoi Y8,Y13
-fsub Y2,Y8,Y8
-xor Y3,Y6,Y6
-andn Y6,Y10,Y14
-and Y10,Y6,Y6
-andn Y14,Y12,Y10
-and Y12,Y14,Y14
-ftoi Y8,Y8
+_I3(640,Y13,Y6)
+_8N(Y6,l4,R11,R9,Y13,Y12)
+_GL(896,Y8,Y10)
+_8WW(512,Y8,Y4,Y6,Y2,Y10,Y1,Y12,Y13,Y3,Y14)
 or Y0,Y8,Y8
-pick Y6,Y8,Y3,Y6
-pick Y14,Y13,Y6,Y14
-andn Y14,Y10,Y10
+_oc(Y6,Y8,Y3,Y14,Y13,Y10)
 mul Y10,Y5,Y6
 add Y10,Y9,Y9
 add 704(BX),Y9,Y8
 sub Y6,Y7,Y7
-xor Y0,Y7,Y6
-xor Y0,Y5,Y10
-gt Y6,Y10,Y10
-sub Y5,Y7,Y6
-pick Y10,Y7,Y6,Y7
-pick Y10,Y9,Y8,Y10
-mv 640(R10),Y6
-STORE8(168(DX),R11,R9,Y8,Y6,Y7,Y6)
-mv 640(R10),Y6
-STORE8(192(DX),R11,R9,Y7,Y6,Y10,Y6)
-inc(8,R9)
-NEXT(32,R10,R8,l3)
-inc(16,DI)
-CMPQ DI,SI
-U(704,Y4)
-JCS l1
-LEAVE((CX))
+_ZAp(Y0,Y7,Y6,Y5,Y10)
+_5A(Y10,Y7,Y6,Y9,Y8)
+_hH(640,Y6,168,Y8,Y7)
+_hH(640,Y6,192,Y7,Y10)
+_68(l3)
+_uZ(704,BX,Y4,l1)
 
 TEXT ·drink_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,4544)
-ml 164(AX),SI
-ml $0,DI
-U6(1280,Z0,1920,Z1,1408,Z2,64,Z3,1088,Z4,1472,Z5)
-U6(1856,Z6,1600,Z7,192,Z8,640,Z9,1152,Z10,256,Z11)
-U6(704,Z12,1344,Z13,128,Z14,576,Z15,384,Z16,832,Z17)
-U3(1728,Z18,1792,Z19,1024,Z20)
-U(1984,Z21)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
-addu(0,Z22)
-lea (CX),R10
-G(4544,Z1)
-U6(320,Z6,768,Z7,448,Z18,896,Z19,512,Z20,960,Z21)
-l2:
-cmp $1,Z1,Z22,K1
-LOAD((DX),R11,R9,Z23)
-xor Z4,Z23,Z23
-LOAD(24(DX),R11,R9,Z24)
-xor Z4,Z24,Z24
-LOAD(72(DX),R11,R9,Z25)
-mv Z25,192(R10)
+_FV
+_gC(4544,1280,1920,1408,64,1088,1472,1856,1600)
+_Dy(192,BX,Z8,640,Z9,1152,Z10,256,Z11,704,Z12,1344,Z13,128,Z14,576,Z15)
+_xf(384,Z16,832,Z17,1728,Z18,1792,Z19,1024,Z20,1984,Z21,l1)
+_pX
+_Yp(X22,Z22,4544,CX,Z1)
+_xf(320,Z6,768,Z7,448,Z18,896,Z19,512,Z20,960,Z21,l2)
+_MY(Z1,Z22,R11,R9,Z23)
+_At(Z4,Z23,Z24)
+_FW(72,R11,R9,Z25,192,R10)
 mk K1,1280(R10)
 fadd Z10,Z25,Z25
-mul Z8,Z23,Z26
-MULHIGH(Z23,Z11,Z27,Z28,Z29)
-MULHIGH(Z23,Z8,Z27,Z28,Z30)
-mul Z9,Z24,Z23
-MULHIGH(Z24,Z12,Z27,Z28,Z31)
-MULHIGH(Z24,Z9,Z27,Z28,Z1)
-xor Z10,Z25,Z25
-shr $23,Z25,Z25
+_Wu(Z8,Z23,Z26,Z11,Z27,Z28,Z29,Z30)
+_Wu(Z9,Z24,Z23,Z12,Z27,Z28,Z31,Z1)
+_yK(Z10,Z25,23)
 cmp $0,Z0,Z25,K1
 pickm Z0,Z13,K1,Z24
-mv Z24,2368(R10)
-add Z29,Z26,Z26
-add Z26,Z14,Z24
-ucmp $1,Z29,Z26,K1
-ucmp $1,Z14,Z24,K2
-mv Z30,Z24
-add Z2,Z30,K1,Z24
-add Z31,Z23,Z23
-add Z23,Z15,Z25
-ucmp $1,Z31,Z23,K1
+_Jc(Z24,2368,Z29,Z26,Z14,K1,K2)
+_nW(Z30,Z24,Z2,K1)
+_BFq(Z31,Z23,Z15,Z25,K1)
 add Z24,Z6,Z24
-ucmp $1,Z15,Z25,K3
-mv Z24,Z23
-add Z2,Z24,K2,Z23
-mv Z1,Z24
-add Z2,Z1,K1,Z24
+_Yo(Z15,Z25,K3,Z24,Z23,Z2,K2)
+_nW(Z1,Z24,Z2,K1)
 itof Z23,Z1
-add Z24,Z7,Z24
-mv Z24,Z25
-add Z2,Z24,K3,Z25
+_8Z(Z24,Z7,Z25,Z2,K3)
 fmul Z1,Z18,Z1
 itof Z25,Z24
 fadd Z5,Z1,Z1
 fmul Z24,Z19,Z24
-sub Z5,Z1,Z1
-fadd Z5,Z24,Z24
+_8E(Z5,Z1,Z24)
 mul Z1,Z16,Z1
-sub Z5,Z24,Z24
-mul Z24,Z17,Z24
-sub Z1,Z23,Z23
-add Z23,Z16,Z1
-umin Z1,Z23,Z23
-min Z23,Z20,Z23
-max Z0,Z23,Z23
+_r7(Z5,Z24,Z17)
+_HiQ(Z1,Z23,Z16)
+_lxk(Z23,Z20,Z0)
 sub Z24,Z25,Z25
 mul Z23,Z3,Z23
-add Z25,Z17,Z1
-umin Z1,Z25,Z25
-min Z25,Z21,Z25
-max Z0,Z25,Z25
-add Z25,Z23,Z23
-mv Z23,3456(R10)
-addu(1664,Z22)
-inc(16,R9)
-inc(64,R10)
-CMPQ R10,R8
-G(4544,Z1)
-JCS l2
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1920,Z15,1856,Z16,1600,Z17,1728,Z18,1792,Z19,1024,Z20)
-U3(1984,Z21,2112,Z22,2048,Z23)
+_v7(Z25,Z17,Z1)
+_lxk(Z25,Z21,Z0)
+_JW(Z25,Z23,3456,R10)
+_9a(1664,Z22,16,64)
+mv 4544(CX),Z1
+_sQ(l2,16)
+_oZ(1920,BX,Z15,1856,Z16,1600,Z17,1728,Z18,1792,Z19,1024,Z20,1984,Z21,2112,Z22,2048,Z23)
 l3:
-mv 192(R10),Z24
-mk 1280(R10),K1
-STORE16(96(DX),R11,R9,K1,Z24)
-mv 3456(R10),Z24
-mk 1280(R10),K1
-STORE16(48(DX),R11,R9,K1,Z24)
-mv 3456(R10),Z24
-mq 120(DX),R11
-GATHER16((R11)(Z24*4),K1,Z25)
-mv 3456(R10),Z24
-shr $16,Z24,Z24
-mv 3456(R10),Z26
-and Z18,Z26,Z26
-itof Z24,Z24
-itof Z26,Z26
-fmul Z19,Z24,Z24
-fadd Z26,Z24,Z24
-fmul Z24,Z20,Z24
-fcmp $2,Z24,Z15,K1
-fcmp $1,Z24,Z0,K2
-ftoi Z24,Z26
-fsub Z15,Z24,Z27
-fcmp $6,Z24,Z16,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z27,Z27
-mv Z17,Z24
-or Z4,Z27,K3,Z24
-pickm Z26,Z24,K4,Z26
-pickm Z0,Z26,K1,Z26
+_YR(192,Z24,1280,K1,96,3456,48)
+_Qw(3456,R10,Z24,120,R11,X24,R12,K1,Z25)
+_AG(3456,R10,Z24,Z26,Z18,Z19)
+_aP1(Z24,Z20,Z15,K1,Z0,K2,Z26,Z27,Z16,K3,K4,Z17,Z4)
 mul Z26,Z3,Z24
-mk 1280(R10),K1
-STORE16(144(DX),R11,R9,K1,Z25)
-and Z21,Z25,Z25
-cmp $0,Z21,Z25,K1
-mv 3456(R10),Z25
-sub Z24,Z25,Z25
+_3S(1280,K1,144,Z25)
+_wN(Z21,Z25,K1)
+_Qq(3456,R10,Z25,Z24)
 mv 2368(R10),Z24
 umax Z23,Z24,K1,Z24
-shr $16,Z25,Z27
-and Z18,Z25,Z28
-itof Z27,Z27
-itof Z28,Z28
+_Fw(16,Z25,Z27,Z18,Z28)
+_ab(Z27,Z28)
 sub Z24,Z22,Z29
-mk 1280(R10),K1
-cmp $4,Z0,Z24,K1,K1
-FAIL16(K1,l4,120(AX),R11,R9,Z29,144(AX))
-fmul Z19,Z27,Z27
-fadd Z28,Z27,Z27
-fmul Z27,Z20,Z27
-fcmp $2,Z27,Z15,K1
-fcmp $1,Z27,Z0,K2
-ftoi Z27,Z24
-fsub Z15,Z27,Z28
-fcmp $6,Z27,Z16,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z28,Z28
-mv Z17,Z27
-or Z4,Z28,K3,Z27
-pickm Z24,Z27,K4,Z24
-pickm Z0,Z24,K1,Z24
+_do(1280,Z0,Z24,l4,Z29)
+l4:
+_l0(Z19,Z27,Z28)
+_aP1(Z27,Z20,Z15,K1,Z0,K2,Z24,Z28,Z16,K3,K4,Z17,Z4)
 mul Z24,Z3,Z27
 add Z24,Z26,Z26
 add Z2,Z26,Z24
 sub Z27,Z25,Z25
-ucmp $1,Z3,Z25,K1
-sub Z3,Z25,Z27
-pickm Z25,Z27,K1,Z25
-pickm Z26,Z24,K1,Z26
-mk 1280(R10),K1
-STORE16(168(DX),R11,R9,K1,Z25)
-mk 1280(R10),K1
-STORE16(192(DX),R11,R9,K1,Z26)
-inc(16,R9)
-NEXT(64,R10,R8,l3)
-inc(16,DI)
-CMPQ DI,SI
-mv Z15,Z1
-mv Z16,Z6
-mv Z17,Z7
-U3(576,Z15,384,Z16,832,Z17)
-JCS l1
-LEAVE((CX))
+_6X(Z3,Z25,K1,Z27)
+_0U5(Z25,Z27,K1,Z26,Z24)
+_3S(1280,K1,168,Z25)
+_3S(1280,K1,192,Z26)
+_a2(16,64,l3,Z15,Z1)
+_FXI(Z16,Z6,Z17,Z7)
+_Nn(576,BX,Z15,384,Z16,832,Z17)
+_S1(l1)
 
 TEXT ·scatterCount_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(160,Y2,256,Y3,32,Y4,128,Y5,224,Y6,288,Y7)
-l1:
-gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
+_xZ(Y0,8,Y1)
+_bjY(160,256,32,128,224,288)
 mul Y4,Y9,Y9
-STORE8(24(DX),R9,R8,Y10,Y8,Y9,Y10)
+_cf(24,R9,R8,Y10,Y8,Y9)
 xor Y5,Y9,Y9
 gt Y9,Y2,Y9
 andn Y6,Y9,Y10
 andn Y8,Y9,Y9
 sub Y10,Y3,Y10
-FAIL8(Y9,l2,120(AX),R9,R8,Y8,Y10,144(AX))
-add Y7,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_8N(Y9,l2,R9,R8,Y8,Y10)
+_2a(Y7,Y1,8)
 
 TEXT ·scatterCount_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(448,Z2,512,Z3,64,Z4,192,Z5,384,Z6,640,Z7)
-l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z8)
+_xZ(Z0,16,Z1)
+_xf(448,Z2,512,Z3,64,Z4,192,Z5,384,Z6,640,Z7,l1)
+_MY(Z0,Z1,R9,R8,Z8)
 mul Z4,Z8,Z8
-STORE16(24(DX),R9,R8,K1,Z8)
+_qT(24,R9,R8,Z8,K1)
 ucmp $1,Z5,Z8,K2
 pickm Z6,Z2,K2,Z8
 kandn K1,K2,K1
-sub Z8,Z3,Z8
-FAIL16(K1,l2,120(AX),R9,R8,Z8,144(AX))
-add Z7,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_1Z(Z8,Z3,Z7)
 
 TEXT ·scatterFill_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
+_GD
+_oD(9888,384,352,32)
 l1:
-G(96,Y0)
-gt Y1,Y0,Y2
-LOAD((DX),R9,R8,Y3)
-P(Y3,160)
-xor 352(BX),Y3,Y4
-LOAD(48(DX),R9,R8,Y5)
-and Y5,Y2,Y5
-P(Y5,192)
-U(384,Y6)
-sub Y3,Y6,Y7
-add 64(BX),Y3,Y8
-gt Y4,Y6,Y4
-max Y7,Y3,Y7
-shr $16,Y7,Y9
-and 448(BX),Y7,Y10
-itof Y9,Y9
-itof Y10,Y10
-xor 32(BX),Y8,Y11
-mq 72(DX),R9
-GATHER8((R9)(Y5*4),Y12,Y13)
-xor 480(BX),Y11,Y11
-mq 96(DX),R9
-GATHER8((R9)(Y5*4),Y12,Y14)
-P(Y14,224)
-add 512(BX),Y11,Y12
-add 352(BX),Y8,Y15
-fmulu(544,Y9)
-add 576(BX),Y11,Y0
-P(Y0,256)
-mq 168(DX),R9
-P(Y1,128)
-GATHER8((R9)(Y5*4),Y1,Y0)
-mq 216(DX),R9
-GATHER8((R9)(Y5*4),Y1,Y3)
-fadd Y10,Y9,Y9
-fmulu(608,Y9)
-fcmp $1,Y9,Y6,Y1
-ftoi Y9,Y9
-and Y9,Y1,Y1
-mul 352(BX),Y1,Y9
-sub Y9,Y7,Y7
-shr $16,Y7,Y9
-and 448(BX),Y7,Y10
-itof Y9,Y9
-itof Y10,Y10
-fmulu(544,Y9)
-fadd Y10,Y9,Y9
-add 32(BX),Y13,Y10
-add Y8,Y14,Y5
-add Y5,Y10,Y10
-ROTATE(13,Y5,Y14,Y5)
-fmulu(608,Y9)
-xor Y5,Y10,Y5
-MIX8(15,Y10,Y5,Y14)
-STORE8(192(DX),R9,R8,Y14,Y2,Y0,Y0)
-add Y5,Y10,Y10
-ROTATE(26,Y5,Y0,Y5)
-fcmp $1,Y9,Y6,Y0
-ftoi Y9,Y9
-xor Y5,Y10,Y5
-STORE8(240(DX),R9,R8,Y14,Y2,Y3,Y3)
-add Y5,Y10,Y10
-ROTATE(6,Y5,Y3,Y5)
-add Y10,Y8,Y3
-xor Y5,Y10,Y10
-and Y9,Y0,Y0
-add Y12,Y10,Y10
-add Y10,Y3,Y3
-ROTATE(17,Y10,Y5,Y10)
-mul 352(BX),Y0,Y5
-add Y0,Y1,Y1
-add 512(BX),Y1,Y0
-xor Y10,Y3,Y10
-MIX8(29,Y3,Y10,Y9)
-MIX8(16,Y3,Y10,Y9)
-add Y10,Y3,Y3
-ROTATE(24,Y10,Y9,Y10)
-add Y3,Y11,Y9
-xor Y10,Y3,Y3
-sub Y5,Y7,Y7
-addu(96,Y3)
-xor 672(BX),Y7,Y7
-U(704,Y5)
-gt Y7,Y5,Y7
-add Y3,Y9,Y9
-pick Y7,Y1,Y0,Y7
-ROTATE(13,Y3,Y0,Y3)
-xor Y3,Y9,Y3
-sub Y7,Y6,Y0
-add Y3,Y9,Y9
-pick Y4,Y0,Y7,Y4
-ROTATE(15,Y3,Y0,Y3)
-xor Y3,Y9,Y3
-mul 352(BX),Y4,Y4
-MIX8(26,Y9,Y3,Y0)
-add Y3,Y9,Y9
-ROTATE(6,Y3,Y0,Y3)
-add 32(BX),Y9,Y0
-xor Y3,Y9,Y9
-add Y15,Y9,Y9
-MIX8(17,Y0,Y9,Y1)
-G(160,Y1)
-sub Y4,Y1,Y4
-add Y9,Y0,Y0
-eq 736(BX),Y4,Y4
-ROTATE(29,Y9,Y3,Y9)
-and 512(BX),Y4,Y3
-xor Y9,Y0,Y9
-add Y9,Y0,Y0
-ROTATE(16,Y9,Y7,Y9)
-STORE8(24(DX),R9,R8,Y7,Y2,Y3,Y3)
-xor Y9,Y0,Y9
-add Y9,Y0,Y0
-ROTATE(24,Y9,Y3,Y9)
-add Y0,Y8,Y8
-xor Y9,Y0,Y0
-add 256(CX),Y0,Y0
-andn Y13,Y4,Y13
-MIX8(13,Y8,Y0,Y3)
-STORE8(264(DX),R9,R8,Y3,Y2,Y13,Y13)
-MIX8(15,Y8,Y0,Y3)
-andn 224(CX),Y4,Y3
-MIX8(26,Y8,Y0,Y7)
-STORE8(288(DX),R9,R8,Y7,Y2,Y3,Y3)
-add Y0,Y8,Y8
-ROTATE(6,Y0,Y3,Y0)
-add Y8,Y11,Y11
-xor Y0,Y8,Y8
-STORE8(120(DX),R9,R8,Y0,Y2,Y11,Y0)
-addu(128,Y8)
-STORE8(144(DX),R9,R8,Y0,Y2,Y8,Y0)
-andn Y1,Y4,Y1
-STORE8(312(DX),R9,R8,Y0,Y2,Y1,Y1)
-xor 640(BX),Y4,Y0
-VTESTPS Y0,Y0
-JEQ l2
-mq 336(DX),R9
-G(192,Y0)
-GATHER8((R9)(Y0*4),Y1,Y3)
-addu(32,Y11)
-addu(192,Y8)
-MIXES8(13,15,26,Y11,Y8,Y0)
-MIXKEYED8(6,Y11,Y8,Y0,192,224)
-MIXES8(17,29,16,Y0,Y11,Y1)
-MIXKEYED8(24,Y0,Y11,Y1,160,96)
-MIXES8(13,15,26,Y1,Y0,Y7)
-MIXKEYED8(6,Y1,Y0,Y7,32,256)
-MIXES8(17,29,16,Y7,Y1,Y0)
-MIXKEYED8(24,Y7,Y1,Y0,192,288)
-MIXES8(13,15,26,Y0,Y7,Y1)
-add Y7,Y0,Y0
-addu(160,Y0)
-shr $8,Y0,Y0
-itof Y0,Y0
-fmulu(800,Y0)
+_Ly
+_Yp(X3,Y3,9888,CX,Y4)
+_1R(64,BX,Y5,448,Y6,480,Y7,512,Y8)
 l2:
-andn Y3,Y4,Y3
-andn Y0,Y4,Y0
-STORE8(408(DX),R9,R8,Y1,Y2,Y6,Y1)
-xor 640(BX),Y4,Y1
-STORE8(360(DX),R9,R8,Y7,Y2,Y3,Y7)
-fadd Y6,Y0,Y7
-STORE8(384(DX),R9,R8,Y8,Y2,Y7,Y7)
-xor 640(BX),Y4,Y4
-VTESTPS Y4,Y4
-JEQ l3
-and 832(BX),Y3,Y3
-and 832(BX),Y0,Y0
-eq 832(BX),Y3,Y3
-eq 832(BX),Y0,Y0
+gt Y3,Y4,Y9
+_Q7(Y10,96,R10)
+xor Y1,Y10,Y11
+_lf(Y9,640,48,Y12)
+and Y12,Y9,Y9
+mv Y9,1184(R10)
+sub Y10,Y0,Y12
+add Y5,Y10,Y13
+mv Y13,1728(R10)
+gt Y11,Y0,Y11
+mv Y11,2272(R10)
+_lW(Y12,Y10,2816,R10)
+_rj(Y10,Y11,Y6)
+_Dt(Y11,3360,R10)
+_Dt(Y10,3904,R10)
+xor Y13,Y2,Y13
+_aP(72,R11,X9,R12,Y9,Y10,Y11)
+mv Y11,4448(R10)
+xor Y7,Y13,Y13
+_HI6(Y13,4992,Y8,Y3,8,32)
+mv 544(BX),Y2
 l3:
-and Y3,Y1,Y3
-and Y0,Y1,Y1
-and 864(BX),Y3,Y3
-and 896(BX),Y1,Y1
-umax Y1,Y3,Y3
-U(928,Y0)
-sub Y3,Y0,Y1
-eq Y6,Y3,Y3
-andn Y2,Y3,Y3
-FAIL8(Y3,l4,120(AX),R9,R8,Y2,Y1,144(AX))
-G(128,Y1)
-addu(768,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_CP(1184,R9,Y3,96,R10,X3,R11,Y4,Y5)
+_EU(4992,R9,Y3,Y2)
+_EU(1728,R9,Y4,Y1)
+_0i(3360,R9,Y6,576)
+_XP(4992,R9,Y7,608,BX)
+_CP(1184,R9,Y8,168,R10,X8,R11,Y9,Y10)
+_qu(Y10,5536,R9,1184,Y8)
+_aP(216,R10,X8,R11,Y8,Y9,Y10)
+_qu(Y10,6080,R9,3904,Y8)
+_Xt(Y8,Y6,640)
+_RS9(Y6,Y0,Y8)
+and Y6,Y8,Y8
+mul Y1,Y8,Y6
+_Qq(2816,R9,Y9,Y6)
+_xK(Y9,Y6,448,Y10)
+_3s(Y6,Y10,576)
+_XP(4448,R9,Y10,32,BX)
+_5b(1728,R9,Y11,Y5)
+_Oh(Y11,Y10,13,Y12)
+fmul 640(BX),Y6,Y6
+_KU(Y11,Y10,15,Y12)
+_KU(Y11,Y10,26,Y12)
+_RS9(Y6,Y0,Y12)
+_KU(Y11,Y10,6,Y13)
+_Hwr(1728,Y13,Y10,Y11)
+and Y6,Y12,Y12
+add Y3,Y10,Y10
+_Oh(Y10,Y13,17,Y3)
+mul Y1,Y12,Y3
+add Y12,Y8,Y8
+add Y2,Y8,Y6
+_KU(Y10,Y13,29,Y11)
+_KU(Y10,Y13,16,Y11)
+_KU(Y10,Y13,24,Y11)
+_Hwr(4992,Y11,Y13,Y10)
+sub Y3,Y9,Y9
+add 96(BX),Y13,Y13
+xor 672(BX),Y9,Y9
+mv 704(BX),Y3
+gt Y9,Y3,Y9
+add Y13,Y11,Y11
+pick Y9,Y8,Y6,Y9
+ROTATE(13,Y13,Y6,Y13)
+xor Y13,Y11,Y13
+sub Y9,Y0,Y6
+add Y13,Y11,Y11
+_Yq(2272,R9,Y8,Y6,Y9)
+ROTATE(15,Y13,Y6,Y13)
+xor Y13,Y11,Y13
+mul Y1,Y8,Y8
+add Y13,Y11,Y11
+_R3(26,Y13,Y6,Y11,6)
+_hz(32,Y11,Y6,Y13)
+add Y4,Y11,Y11
+_MO(Y11,Y6,17,Y4)
+_Qq(96,R9,Y4,Y8)
+add Y11,Y6,Y6
+eq 736(BX),Y4,Y4
+mv Y4,6624(R9)
+ROTATE(29,Y11,Y8,Y11)
+and Y2,Y4,Y8
+mv Y8,7168(R9)
+_KU(Y11,Y6,16,Y8)
+_KU(Y11,Y6,24,Y8)
+_Hwr(1728,Y8,Y6,Y11)
+add Y7,Y6,Y6
+mv 4448(R9),Y7
+andn Y7,Y4,Y7
+_jq(Y7,7712,R9,Y6,Y8)
+_R3(13,Y6,Y7,Y8,15)
+xor Y6,Y8,Y6
+andn Y5,Y4,Y4
+_jq(Y4,8256,R9,Y6,Y8)
+_R3(26,Y6,Y4,Y8,6)
+_EU(4992,R9,Y4,Y8)
+mv Y4,8800(R9)
+xor Y6,Y8,Y8
+_WE(Y8,9344,32,l3,8)
+_04(768,BX,Y1,928,Y2,128,Y3,832,Y4,864,Y5,896,Y6,192,Y7)
+l4:
+_TO(5536,Y8,640,Y9,192,Y10,6080,240,7168,24,7712,264)
+_GC(8256,Y8,640,Y9,288,Y10,8800)
+_Gi(120,R11,R9,Y10,Y9,Y8)
+_5b(9344,R10,Y8,Y3)
+_hH(640,Y9,144,Y10,Y8)
+_Pw(6624,R10,Y9,96,Y10)
+andn Y10,Y9,Y9
+_hH(640,Y10,312,Y11,Y9)
+_KZ(6624,R10,Y9,Y1)
+_Wn(Y9,l5)
+_CP(1184,R10,Y9,336,R11,X9,R12,Y10,Y11)
+_XP(8800,R10,Y9,32,BX)
+add Y8,Y7,Y8
+_8C(Y8,Y9,13,Y10,15,26,6,Y7)
+_GR(224,Y9,Y10,17,Y8,29,16,24)
+_Jz(160,Y10,Y8,Y9,96,13,15,26,6,32)
+_GR(256,Y8,Y9,17,Y10,29,16,24)
+_VA(Y9,Y7,Y10,Y8)
+_Ax(288,Y9,Y10)
+_6D(13,Y9,Y8,Y10,15,26)
+add 160(BX),Y10,Y10
+_LS(Y10)
+fmul 800(BX),Y10,Y10
+l5:
+_Kx(6624,R10,Y8,Y11)
+_Kx(6624,R10,Y9,Y10)
+_hH(640,Y10,408,Y11,Y0)
+_KZ(6624,R10,Y10,Y1)
+_hH(640,Y11,360,Y12,Y8)
+fadd Y0,Y9,Y11
+_hH(640,Y12,384,Y13,Y11)
+_KZ(6624,R10,Y11,Y1)
+_Wn(Y11,l6)
+_Aa(Y4,Y8,Y9)
+eq Y4,Y8,Y8
+eq Y4,Y9,Y9
+l6:
+and Y8,Y10,Y8
+_8w(Y9,Y10,Y5,Y8)
+and Y6,Y10,Y10
+umax Y10,Y8,Y8
+sub Y8,Y2,Y9
+eq Y0,Y8,Y8
+_I3(640,Y10,Y8)
+_Qg(Y8,l7,Y10,Y9,l4)
+_nL(16,DI,SI)
+_kX(352,Y1,32,Y2)
 
 TEXT ·scatterFill_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(768,Z2,704,Z3,64,Z4,1024,Z5,896,Z6,960,Z7)
-U6(1088,Z8,1216,Z9,1856,Z10,192,Z11,128,Z12,1152,Z13)
+_GD
+_9Ud(768,704,64,1664,1088,384,896,960)
+_Dy(1152,BX,Z9,1280,Z10,192,Z11,320,Z12,1856,Z13,0,Z14,128,Z15,832,Z16)
+_Nn(1216,BX,Z17,1472,Z18,256,Z19)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z14)
-xor Z3,Z14,Z15
-LOAD(48(DX),R9,R8,Z16)
-VMOVUPS.Z Z16,K1,Z16
-sub Z14,Z2,Z17
-add Z12,Z14,Z18
-cmp $1,Z2,Z15,K2
-max Z17,Z14,Z17
-shr $16,Z17,Z15
-and Z6,Z17,Z19
-itof Z15,Z15
-itof Z19,Z19
-mq 72(DX),R9
-GATHER16((R9)(Z16*4),K3,Z20)
-mv Z7,Z21
-VPTERNLOGD $0x96,Z18,Z4,Z21
-mq 96(DX),R9
-GATHER16((R9)(Z16*4),K3,Z22)
-add Z5,Z21,Z23
-add Z3,Z18,Z24
-fmul Z8,Z15,Z15
-add Z13,Z21,Z25
-mq 168(DX),R9
-GATHER16((R9)(Z16*4),K3,Z26)
-mq 216(DX),R9
-GATHER16((R9)(Z16*4),K3,Z27)
-fadd Z19,Z15,Z15
-fmul Z9,Z15,Z15
-fcmp $1,Z15,Z2,K3
-ftoi Z15,Z15
-VMOVUPS.Z Z15,K3,Z15
-mul Z3,Z15,Z19
-sub Z19,Z17,Z17
-shr $16,Z17,Z19
-and Z6,Z17,Z28
-itof Z19,Z19
-itof Z28,Z28
-fmul Z8,Z19,Z19
-fadd Z28,Z19,Z19
-add Z4,Z20,Z28
-add Z18,Z22,Z29
-add Z29,Z28,Z28
-rol $13,Z29,Z29
-fmul Z9,Z19,Z19
-xor Z29,Z28,Z29
-MIX16(15,Z28,Z29)
-STORE16(192(DX),R9,R8,K1,Z26)
-add Z29,Z28,Z28
-rol $26,Z29,Z29
-fcmp $1,Z19,Z2,K3
-ftoi Z19,Z19
-xor Z29,Z28,Z29
-STORE16(240(DX),R9,R8,K1,Z27)
-add Z29,Z28,Z28
-rol $6,Z29,Z29
-add Z28,Z18,Z26
-xor Z29,Z28,Z28
-VMOVUPS.Z Z19,K3,Z19
-add Z23,Z28,Z28
-add Z28,Z26,Z26
-rol $17,Z28,Z28
-mul Z3,Z19,Z23
-add Z19,Z15,Z15
-add Z5,Z15,Z19
-xor Z28,Z26,Z28
-MIX16(29,Z26,Z28)
-MIX16(16,Z26,Z28)
-add Z28,Z26,Z26
-rol $24,Z28,Z28
-add Z26,Z21,Z27
-xor Z28,Z26,Z26
-sub Z23,Z17,Z17
-add Z26,Z11,Z26
-ucmp $1,Z3,Z17,K3
-add Z26,Z27,Z27
-pickm Z15,Z19,K3,Z15
-rol $13,Z26,Z26
-xor Z26,Z27,Z26
-add Z26,Z27,Z27
-mv Z15,Z17
-sub Z15,Z2,K2,Z17
-rol $15,Z26,Z26
-xor Z26,Z27,Z26
-mul Z3,Z17,Z17
-MIX16(26,Z27,Z26)
-add Z26,Z27,Z27
-rol $6,Z26,Z26
-add Z27,Z4,Z15
-xor Z26,Z27,Z27
-add Z24,Z27,Z27
-MIX16(17,Z15,Z27)
-sub Z17,Z14,Z17
-add Z27,Z15,Z15
-cmp $0,1472(BX),Z17,K2
-rol $29,Z27,Z27
-VMOVUPS.Z Z5,K2,Z17
-xor Z27,Z15,Z27
-add Z27,Z15,Z15
-rol $16,Z27,Z27
-STORE16(24(DX),R9,R8,K1,Z17)
-xor Z27,Z15,Z27
-add Z27,Z15,Z15
-rol $24,Z27,Z27
-add Z15,Z18,Z18
-xor Z27,Z15,Z15
-add Z25,Z15,Z15
-pickm Z2,Z20,K2,Z20
-MIX16(13,Z18,Z15)
-STORE16(264(DX),R9,R8,K1,Z20)
-MIX16(15,Z18,Z15)
-pickm Z2,Z22,K2,Z22
-MIX16(26,Z18,Z15)
-STORE16(288(DX),R9,R8,K1,Z22)
-add Z15,Z18,Z18
-rol $6,Z15,Z15
-add Z18,Z21,Z21
-xor Z15,Z18,Z18
-STORE16(120(DX),R9,R8,K1,Z21)
-addu(256,Z18)
-STORE16(144(DX),R9,R8,K1,Z18)
-pickm Z2,Z14,K2,Z14
-STORE16(312(DX),R9,R8,K1,Z14)
-KNOTW K2,K3
-KORTESTW K3,K3
-JEQ l2
-mq 336(DX),R9
-GATHER16((R9)(Z16*4),K3,Z14)
-add Z21,Z4,Z21
-addu(384,Z18)
-MIXES16(13,15,26,Z21,Z18)
-add Z18,Z21,Z21
-rol $6,Z18,Z18
-add 384(BX),Z21,Z15
-xor Z18,Z21,Z21
-addu(448,Z21)
-MIXES16(17,29,16,Z15,Z21)
-add Z21,Z15,Z15
-rol $24,Z21,Z21
-add 320(BX),Z15,Z16
-xor Z21,Z15,Z15
-add Z15,Z11,Z15
-MIXES16(13,15,26,Z16,Z15)
-add Z15,Z16,Z16
-rol $6,Z15,Z15
-add Z16,Z4,Z17
-xor Z15,Z16,Z16
-addu(512,Z16)
-MIXES16(17,29,16,Z17,Z16)
-add Z16,Z17,Z17
-rol $24,Z16,Z16
-add 384(BX),Z17,Z15
-xor Z16,Z17,Z17
-addu(576,Z17)
-MIXES16(13,15,26,Z15,Z17)
-add Z17,Z15,Z15
-addu(320,Z15)
-shr $8,Z15,Z15
-itof Z15,Z15
-fmulu(1600,Z15)
+_pX
+_q6(X20,Z20,Z14)
 l2:
-pickm Z2,Z14,K2,Z14
-pickm Z2,Z15,K2,Z15
-STORE16(408(DX),R9,R8,K1,Z2)
-KNOTW K2,K3
-STORE16(360(DX),R9,R8,K1,Z14)
-fadd Z2,Z15,Z16
-STORE16(384(DX),R9,R8,K1,Z16)
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l3
-and 1664(BX),Z14,Z14
-and 1664(BX),Z15,Z15
-cmp $0,1664(BX),Z14,K2
-cmp $0,1664(BX),Z15,K4
+cmp $1,Z0,Z20,K1
+_Q7(Z21,192,R10)
+xor Z2,Z21,Z22
+mk K1,1280(R10)
+_sl(48,DX,R11,R9,Z23)
+VMOVUPS.Z Z23,K1,Z23
+mv Z23,2368(R10)
+sub Z21,Z1,Z24
+add Z15,Z21,Z25
+mv Z25,3456(R10)
+_gJ(1,Z1,Z22,K1,4544,R10)
+_lW(Z24,Z21,5632,R10)
+_rj(Z21,Z22,Z7)
+_Dt(Z22,6720,R10)
+_Dt(Z21,7808,R10)
+_Z9(72,R11,X23,R12,Z23,K1,Z21)
+mv Z21,8896(R10)
+_Lu(Z8,Z21,0x96,Z25,Z3)
+_HI6(Z21,9984,Z16,Z20,16,64)
 l3:
-kand K3,K2,K2
-kand K3,K4,K3
-VMOVUPS.Z 1728(BX),K2,Z14
-umax 1792(BX),Z14,K3,Z14
-sub Z14,Z10,Z15
-cmp $4,Z2,Z14,K1,K1
-FAIL16(K1,l4,120(AX),R9,R8,Z15,144(AX))
-addu(832,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Qw(2368,R9,Z20,96,R10,X20,R11,K1,Z21)
+_EU(9984,R9,Z20,Z5)
+_EU(3456,R9,Z22,Z2)
+_IE(6720,R9,Z23,Z9)
+_EU(9984,R9,Z24,Z17)
+_Qw(2368,R9,Z25,168,R10,X25,R11,K1,Z26)
+_qu(Z26,11072,R9,2368,Z25)
+_Z9(216,R10,X25,R11,Z25,K1,Z26)
+_qu(Z26,12160,R9,7808,Z25)
+fadd Z25,Z23,Z23
+fmul Z10,Z23,Z23
+_RS9(Z23,Z1,K1)
+VMOVUPS.Z Z23,K1,Z23
+mul Z2,Z23,Z25
+_Qq(5632,R9,Z26,Z25)
+_2P(Z26,Z25,Z7,Z27,Z9)
+_EU(8896,R9,Z27,Z3)
+_5b(3456,R9,Z28,Z21)
+_X8(Z28,Z27,13)
+fmul Z10,Z25,Z25
+_BZ(Z28,Z27,15)
+_BZ(Z28,Z27,26)
+_RS9(Z25,Z1,K1)
+_BZ(Z28,Z27,6)
+_Hwr(3456,Z29,Z27,Z28)
+VMOVUPS.Z Z25,K1,Z25
+add Z20,Z27,Z27
+_X8(Z27,Z29,17)
+mul Z2,Z25,Z20
+add Z25,Z23,Z23
+add Z5,Z23,Z25
+_BZ(Z27,Z29,29)
+_BZ(Z27,Z29,16)
+_BZ(Z27,Z29,24)
+_Hwr(9984,Z28,Z29,Z27)
+sub Z20,Z26,Z26
+add Z29,Z11,Z29
+ucmp $1,Z2,Z26,K1
+add Z29,Z28,Z28
+pickm Z23,Z25,K1,Z23
+_vy(13,Z29,Z28)
+mk 4544(R9),K1
+mv Z23,Z20
+sub Z23,Z1,K1,Z20
+rol $15,Z29,Z29
+xor Z29,Z28,Z29
+mul Z2,Z20,Z20
+add Z29,Z28,Z28
+_EJ(26,Z29,Z28,6,Z3,Z23)
+add Z22,Z28,Z28
+_K2(Z28,Z23,17)
+_Qq(192,R9,Z22,Z20)
+add Z28,Z23,Z23
+_gJ(0,Z18,Z22,K1,13248,R9)
+rol $29,Z28,Z28
+_iG(Z5,K1,Z20,14336,R9)
+_BZ(Z28,Z23,16)
+_BZ(Z28,Z23,24)
+_Hwr(3456,Z20,Z23,Z28)
+add Z24,Z23,Z23
+mv 8896(R9),Z22
+pickm Z1,Z22,K1,Z22
+_jq(Z22,15424,R9,Z23,Z20)
+_J8(13,Z23,Z20,15)
+xor Z23,Z20,Z23
+pickm Z1,Z21,K1,Z21
+_jq(Z21,16512,R9,Z23,Z20)
+_J8(26,Z23,Z20,6)
+_EU(9984,R9,Z21,Z20)
+mv Z21,17600(R9)
+xor Z23,Z20,Z20
+_WE(Z20,18688,64,l3,16)
+_xf(1728,Z20,1792,Z21,448,Z22,512,Z23,576,Z24,1600,Z25,l4)
+_pK(11072,Z26,1280,K1,192,12160,240,14336,24,15424,264)
+_YR(16512,Z26,1280,K1,288,17600,120)
+_5b(18688,R10,Z26,Z19)
+_3S(1280,K1,144,Z26)
+mk 13248(R10),K1
+mv 192(R10),Z27
+pickm Z1,Z27,K1,Z27
+_3S(1280,K1,312,Z27)
+_mC(13248,K1,l5)
+_Qw(2368,R10,Z27,336,R11,X27,R12,K1,Z28)
+_5b(17600,R10,Z27,Z3)
+_QD(Z26,Z6,Z27,13,15)
+_9j(26,Z26,Z27,6,Z6,Z29,Z22)
+_Ez(Z27,Z29,17,29,16,24,Z12,Z26)
+_QD(Z29,Z11,Z26,13,15)
+_9j(26,Z29,Z26,6,Z3,Z27,Z23)
+_Ez(Z26,Z27,17,29,16,24,Z6,Z29)
+_QD(Z27,Z24,Z29,13,15)
+_vy(26,Z27,Z29)
+add Z29,Z12,Z29
+_LS(Z29)
+fmul Z25,Z29,Z29
+l5:
+_lo(13248,K1,Z1,Z28,Z29)
+_3S(1280,K1,408,Z1)
+_9U(13248,R10,K1)
+_3S(1280,K2,360,Z28)
+fadd Z1,Z29,Z26
+_3S(1280,K2,384,Z26)
+_mC(13248,K2,l6)
+_Aa(Z4,Z28,Z29)
+cmp $0,Z4,Z28,K2
+cmp $0,Z4,Z29,K3
+l6:
+kand K1,K2,K2
+kand K1,K3,K1
+VMOVUPS.Z Z20,K2,Z26
+umax Z21,Z26,K1,Z26
+sub Z26,Z13,Z27
+_do(1280,Z1,Z26,l7,Z27)
+l7:
+_zYt(l4)
 
 TEXT ·splitCount_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(160,Y2,224,Y3,32,Y4,128,Y5,192,Y6,256,Y7)
-l1:
-gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
+_xZ(Y0,8,Y1)
+_bjY(160,224,32,128,192,256)
 eq Y4,Y9,Y9
-LOAD(24(DX),R9,R8,Y10)
+_sl(24,DX,R9,R8,Y10)
 andn Y10,Y9,Y9
-STORE8(48(DX),R9,R8,Y10,Y8,Y9,Y10)
+_cf(48,R9,R8,Y10,Y8,Y9)
 xor Y5,Y9,Y9
 gt Y9,Y2,Y9
 andn Y6,Y9,Y10
 andn Y8,Y9,Y9
 sub Y10,Y3,Y10
-FAIL8(Y9,l2,120(AX),R9,R8,Y8,Y10,144(AX))
-add Y7,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_8N(Y9,l2,R9,R8,Y8,Y10)
+_2a(Y7,Y1,8)
 
 TEXT ·splitCount_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U3(64,Z2,384,Z3,448,Z4)
-U(192,Z5)
-U(576,Z6)
+_xZ(Z0,16,Z1)
+_Ju(64,BX,Z2,384,Z3,448,Z4,192,Z5,576,Z6)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z7)
+_MY(Z0,Z1,R9,R8,Z7)
 cmp $0,Z2,Z7,K2
-LOAD(24(DX),R9,R8,Z7)
+_sl(24,DX,R9,R8,Z7)
 pickm Z2,Z7,K2,Z7
-STORE16(48(DX),R9,R8,K1,Z7)
+_qT(48,R9,R8,Z7,K1)
 ucmp $1,Z5,Z7,K2
 pickm Z2,Z3,K2,Z7
 kandn K1,K2,K1
-sub Z7,Z4,Z7
-FAIL16(K1,l2,120(AX),R9,R8,Z7,144(AX))
-add Z6,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_1Z(Z7,Z4,Z6)
 
 TEXT ·splitFill_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,6624)
-ml 164(AX),SI
-ml $0,DI
+_GD
+_oD(9888,576,640,736)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X0,Y0)
-addu(0,Y0)
-lea (CX),R10
-G(6624,Y1)
-U(608,Y2)
+_Ly
+_Yp(X3,Y3,9888,CX,Y4)
+mv 608(BX),Y5
 l2:
-gt Y0,Y1,Y3
-mv Y3,96(R10)
-LOAD((DX),R11,R9,Y4)
-and Y4,Y3,Y3
-mv Y3,640(R10)
-mq 24(DX),R11
-GATHER8((R11)(Y3*4),Y4,Y5)
-mv Y5,1184(R10)
-add Y2,Y0,Y0
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U(96,Y0)
+gt Y3,Y4,Y6
+mv Y6,96(R10)
+_Hi(DX,R11,R9,Y7)
+and Y7,Y6,Y6
+mv Y6,640(R10)
+_aP(24,R11,X6,R12,Y6,Y7,Y8)
+_HI6(Y8,1184,Y5,Y3,8,32)
+mv 96(BX),Y3
 l3:
-mv 640(R9),Y3
-mq 48(DX),R10
-GATHER8((R10)(Y3*4),Y4,Y5)
-mv 640(R9),Y3
-mq 96(DX),R10
-GATHER8((R10)(Y3*4),Y4,Y6)
-mv 1184(R9),Y3
-itof Y3,Y3
-mv Y3,1728(R9)
-fmul Y0,Y5,Y5
-mv Y5,2272(R9)
-fmul Y0,Y6,Y6
-mv Y6,2816(R9)
-NEXT(32,R9,R8,l3)
-lea (CX),R9
-U6(640,Y0,64,Y1,672,Y2,736,Y3,704,Y4,768,Y5)
-U3(800,Y6,896,Y7,160,Y8)
-U(320,Y9)
-U(128,Y10)
+_CP(640,R9,Y6,48,R10,X6,R11,Y7,Y8)
+_CP(640,R9,Y6,96,R10,X6,R11,Y7,Y9)
+_2J(1184,R9,Y6)
+mv Y6,1728(R9)
+_JT(Y3,Y8,2272,R9)
+fmul Y3,Y9,Y9
+_9o(Y9,2816,32)
+_37(l3)
+_oZ(64,BX,Y0,672,Y3,704,Y4,768,Y5,800,Y6,896,Y7,160,Y8,320,Y9,128,Y10)
 l4:
-mv 1728(R9),Y11
-and Y0,Y11,Y11
-fcmp $1,Y2,Y11,Y11
-mv Y11,3360(R9)
-ml 64(BX),R10
-CMPQ R10,$0
-JHI l5
-mv 2272(R9),Y12
-fmul Y12,Y8,Y12
-mv 2816(R9),Y13
-fmul Y13,Y9,Y13
+_uJ(1728,R9,Y11,Y1)
+_bw(1,Y3,Y11,3360,R9)
+_3b(64,R10,l5)
+_HV(2272,R9,Y12,Y8)
+_HV(2816,R9,Y13,Y9)
 VROUNDPS $9,Y12,Y14
 VROUNDPS $9,Y13,Y15
-fsub Y14,Y12,Y12
-fadd Y4,Y14,Y8
-fsub Y15,Y13,Y13
-fadd Y4,Y15,Y9
-fcmp $2,Y12,Y3,Y12
-fcmp $2,Y13,Y3,Y13
-pick Y12,Y8,Y14,Y12
+_0S(Y14,Y12,Y4,Y8)
+_0S(Y15,Y13,Y4,Y9)
+fcmp $2,Y12,Y2,Y12
+_6r(Y13,Y2,Y12,Y8,Y14)
 pick Y13,Y9,Y15,Y13
 fmul Y12,Y10,Y12
-fmulu(288,Y13)
-mv 2272(R9),Y8
-fsub Y12,Y8,Y8
-mv 2816(R9),Y9
-fsub Y13,Y9,Y9
-mv Y9,3904(R9)
-U(320,Y9)
+fmul 288(BX),Y13,Y13
+_ii(2272,R9,Y8,Y12)
+_ii(2816,R9,Y9,Y13)
+_AK(Y9,3904,R9,320)
 l5:
 mv 2272(R9),Y12
-pick Y1,Y12,Y8,Y12
-mv 1728(R9),Y8
-fadd Y12,Y8,Y8
+pick Y0,Y12,Y8,Y12
+_O6(1728,R9,Y8,Y12)
 mv Y8,4448(R9)
-VTESTPS Y11,Y11
-JEQ l6
-and Y0,Y12,Y11
-and Y0,Y8,Y8
-fcmp $1,Y2,Y11,Y11
-mv Y11,4992(R9)
-fcmp $1,Y2,Y8,Y8
-mv Y8,5536(R9)
+_Wn(Y11,l6)
+_AfH(Y1,Y12,Y11,Y8)
+_bw(1,Y3,Y11,4992,R9)
+_bw(1,Y3,Y8,5536,R9)
 VROUNDPS $9,Y12,Y8
-fsub Y8,Y12,Y12
-fadd Y4,Y8,Y11
-fcmp $2,Y12,Y3,Y12
-pick Y12,Y11,Y8,Y12
+_0S(Y8,Y12,Y4,Y11)
+_C3(Y12,Y2,Y11,Y8)
 fcmp $2,Y12,Y5,Y8
-fcmp $2,Y12,Y6,Y11
-fcmp $1,576(BX),Y12,Y13
-ftoi Y12,Y12
-xor 832(BX),Y8,Y8
-andn Y8,Y11,Y14
-and Y11,Y8,Y8
-andn Y14,Y13,Y11
-and Y13,Y14,Y14
-pick Y8,Y12,Y0,Y8
-pick Y14,864(BX),Y8,Y14
-andn Y14,Y11,Y11
-mv 1184(R9),Y8
-add Y11,Y8,Y8
+_ZA(Y12,Y6,Y11,576,Y13)
+_cj(832,Y8,Y11,Y14,Y13)
+pick Y8,Y12,Y1,Y8
+_EiA(Y14,864,Y8,Y11)
+_EU(1184,R9,Y8,Y11)
 itof Y8,Y11
-fmulu(224,Y11)
-fadd Y7,Y11,Y11
-sub Y7,Y11,Y11
-mul 192(BX),Y11,Y11
-sub Y11,Y8,Y8
-mv Y8,6080(R9)
+_3g(224,Y11,Y7,192)
+_VZ(Y11,Y8,6080,R9)
 l6:
-inc(32,R9)
-CMPQ R9,R8
-U(160,Y8)
-JCS l4
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_nL(32,R9,R8)
+mv 160(BX),Y8
+_37(l4)
+_1R(576,BX,Y2,864,Y4,832,Y5,32,Y6)
 l7:
-mv 3360(R10),Y0
-VTESTPS Y0,Y0
-JEQ l8
-mv 6080(R10),Y0
-addu(192,Y0)
-mv 6080(R10),Y1
-umin Y0,Y1,Y1
+mv 3360(R9),Y7
+_Wn(Y7,l8)
+_XP(6080,R9,Y7,192,BX)
+mv 6080(R9),Y8
+umin Y7,Y8,Y8
 l8:
-mv 3360(R10),Y0
-mv 4992(R10),Y2
-and Y2,Y0,Y0
-mv 4448(R10),Y2
-U(576,Y3)
-fcmp $1,Y2,Y3,Y2
-mv 5536(R10),Y4
-and Y4,Y0,Y0
-mv 640(R10),Y4
-mq 72(DX),R11
-GATHER8((R11)(Y4*4),Y5,Y6)
-xor 832(BX),Y0,Y4
-mv 2816(R10),Y5
-mv 3904(R10),Y7
-U(64,Y8)
-pick Y8,Y5,Y7,Y5
-andn Y4,Y2,Y2
-U(640,Y4)
-pick Y2,864(BX),Y4,Y2
-pick Y0,Y1,Y2,Y0
-U(32,Y1)
-xor 864(BX),Y1,Y2
-xor 864(BX),Y0,Y7
-gt Y2,Y7,Y7
-xor 832(BX),Y7,Y7
-itof Y6,Y2
-and Y4,Y2,Y9
-fadd Y5,Y2,Y2
-fcmp $1,672(BX),Y9,Y9
-VTESTPS Y9,Y9
-JEQ l9
-and Y4,Y5,Y10
-and Y4,Y2,Y11
-fcmp $1,672(BX),Y10,Y10
-fcmp $1,672(BX),Y11,Y11
-VROUNDPS $9,Y5,Y12
-fsub Y12,Y5,Y5
-fadd 704(BX),Y12,Y13
-U(736,Y14)
-fcmp $2,Y5,Y14,Y5
-pick Y5,Y13,Y12,Y5
-U(768,Y12)
-fcmp $2,Y5,Y12,Y13
-U(800,Y15)
-fcmp $2,Y5,Y15,Y1
-fcmp $1,Y3,Y5,Y8
-ftoi Y5,Y5
-xor 832(BX),Y13,Y13
-andn Y13,Y1,Y12
-and Y1,Y13,Y13
-andn Y12,Y8,Y1
-and Y8,Y12,Y12
-pick Y13,Y5,Y4,Y13
-pick Y12,864(BX),Y13,Y12
-andn Y12,Y1,Y1
-add Y1,Y6,Y6
-itof Y6,Y1
-fmulu(384,Y1)
-faddu(896,Y1)
-sub 896(BX),Y1,Y1
-mul 352(BX),Y1,Y1
-sub Y1,Y6,Y6
-add 352(BX),Y6,Y1
-umin Y1,Y6,Y6
-U(32,Y1)
-U(64,Y8)
+_Pw(3360,R9,Y7,4992,Y9)
+and Y9,Y7,Y7
+_OA(4448,R9,Y9,1,Y2)
+mv 5536(R9),Y10
+and Y10,Y7,Y7
+_CP(640,R9,Y10,72,R10,X10,R11,Y11,Y12)
+xor Y5,Y7,Y10
+_Pw(2816,R9,Y11,3904,Y13)
+pick Y0,Y11,Y13,Y11
+andn Y10,Y9,Y9
+_2c(Y9,Y4,Y1,Y7,Y8)
+mv Y7,1184(R9)
+xor Y4,Y6,Y8
+_j8(Y4,Y7,Y8)
+_VY(Y5,Y7,1728,R9)
+itof Y12,Y7
+and Y1,Y7,Y8
+fadd Y11,Y7,Y7
+fcmp $1,Y3,Y8,Y8
+_Wn(Y8,l9)
+and Y1,Y11,Y9
+and Y1,Y7,Y10
+fcmp $1,Y3,Y9,Y9
+fcmp $1,Y3,Y10,Y10
+_UUb(Y11,Y13,704,Y14)
+mv 736(BX),Y15
+_C3(Y11,Y15,Y14,Y13)
+_Zh(768,BX,Y13,2,Y11,Y14)
+_Zh(800,BX,Y0,2,Y11,Y3)
+fcmp $1,Y2,Y11,Y0
+ftoi Y11,Y11
+_Zj(Y5,Y14,Y3,Y6,Y0)
+_oc(Y14,Y11,Y1,Y6,Y4,Y3)
+add Y3,Y12,Y12
+itof Y12,Y0
+_f9(384,Y0,896)
+_0T(896,Y0,352)
+_fD(Y0,Y12,352)
+mv Y12,2272(R9)
+_Nn(64,BX,Y0,672,Y3,32,Y6)
 l9:
-and Y10,Y9,Y9
-fcmp $1,Y2,Y3,Y2
-and Y11,Y9,Y9
-LOAD(144(DX),R11,R9,Y5)
-add 448(BX),Y5,Y10
-xor 832(BX),Y9,Y11
-xor 416(BX),Y10,Y12
-xor 928(BX),Y12,Y12
-mv 640(R10),Y13
-mq 168(DX),R11
-GATHER8((R11)(Y13*4),Y14,Y15)
-andn Y11,Y2,Y2
-mv 640(R10),Y11
-mq 192(DX),R11
-GATHER8((R11)(Y11*4),Y13,Y14)
-pick Y2,864(BX),Y4,Y2
-add 960(BX),Y12,Y11
-add 992(BX),Y10,Y13
-add 1024(BX),Y12,Y1
-pick Y9,Y6,Y2,Y9
-mv 96(R10),Y2
-STORE8(264(DX),R11,R9,Y6,Y2,Y0,Y2)
-mv 640(R10),Y0
-mq 312(DX),R11
-GATHER8((R11)(Y0*4),Y2,Y6)
-mv 640(R10),Y0
-mq 360(DX),R11
-GATHER8((R11)(Y0*4),Y2,Y4)
-U(256,Y0)
-xor 864(BX),Y0,Y2
-xor 864(BX),Y9,Y0
-gt Y2,Y0,Y0
-mv 96(R10),Y2
-STORE8(288(DX),R11,R9,Y8,Y2,Y9,Y2)
-andn Y7,Y0,Y0
-mv 96(R10),Y2
-STORE8(408(DX),R11,R9,Y7,Y2,Y3,Y2)
-andn 960(BX),Y0,Y2
-mv 96(R10),Y7
-STORE8(432(DX),R11,R9,Y8,Y7,Y3,Y7)
-mv 96(R10),Y7
-STORE8(456(DX),R11,R9,Y8,Y7,Y5,Y7)
-mv 96(R10),Y5
-STORE8(528(DX),R11,R9,Y7,Y5,Y3,Y5)
-mv 96(R10),Y5
-STORE8(120(DX),R11,R9,Y7,Y5,Y2,Y5)
-mv 96(R10),Y2
-STORE8(552(DX),R11,R9,Y5,Y2,Y3,Y2)
-mv 96(R10),Y2
-STORE8(576(DX),R11,R9,Y5,Y2,Y3,Y2)
-mv 96(R10),Y2
-STORE8(600(DX),R11,R9,Y5,Y2,Y3,Y2)
-mv 96(R10),Y2
-STORE8(624(DX),R11,R9,Y5,Y2,Y3,Y2)
-mv 96(R10),Y2
-STORE8(648(DX),R11,R9,Y5,Y2,Y3,Y2)
-mv 96(R10),Y2
-STORE8(672(DX),R11,R9,Y5,Y2,Y3,Y2)
-mv 96(R10),Y2
-STORE8(696(DX),R11,R9,Y5,Y2,Y3,Y2)
-mv 96(R10),Y2
-STORE8(720(DX),R11,R9,Y5,Y2,Y3,Y2)
-mv 96(R10),Y2
-STORE8(744(DX),R11,R9,Y5,Y2,960(BX),Y2)
-add 416(BX),Y15,Y2
-mv 96(R10),Y5
-STORE8(480(DX),R11,R9,Y7,Y5,Y15,Y5)
-add Y10,Y14,Y5
-mv 96(R10),Y7
-STORE8(504(DX),R11,R9,Y8,Y7,Y14,Y7)
-MIX8(13,Y2,Y5,Y7)
-MIX8(15,Y2,Y5,Y7)
-mv 96(R10),Y7
-STORE8(336(DX),R11,R9,Y8,Y7,Y6,Y7)
-MIX8(26,Y2,Y5,Y7)
-fmulu(736,Y4)
-add Y5,Y2,Y2
-ROTATE(6,Y5,Y7,Y5)
-add Y2,Y10,Y7
-xor Y5,Y2,Y2
-add Y11,Y2,Y2
-and 1056(BX),Y6,Y6
-MIX8(17,Y7,Y2,Y5)
-fadd Y3,Y4,Y5
-MIX8(29,Y7,Y2,Y8)
-mv 96(R10),Y8
-STORE8(384(DX),R11,R9,Y9,Y8,Y5,Y8)
-MIX8(16,Y7,Y2,Y5)
-eq 1056(BX),Y6,Y6
-add Y2,Y7,Y7
-ROTATE(24,Y2,Y5,Y2)
-add Y7,Y12,Y5
-xor Y2,Y7,Y7
-addu(480,Y7)
-and Y6,Y0,Y6
-MIX8(13,Y5,Y7,Y2)
-and 1088(BX),Y6,Y6
-MIX8(15,Y5,Y7,Y2)
-and 1056(BX),Y4,Y4
-MIX8(26,Y5,Y7,Y2)
-eq 1056(BX),Y4,Y4
-add Y7,Y5,Y5
-ROTATE(6,Y7,Y2,Y7)
-add 416(BX),Y5,Y2
-xor Y7,Y5,Y5
-add Y13,Y5,Y5
-and Y4,Y0,Y0
-MIX8(17,Y2,Y5,Y4)
-and 1120(BX),Y0,Y0
-MIX8(29,Y2,Y5,Y4)
-umax Y0,Y6,Y6
-MIX8(16,Y2,Y5,Y0)
-U(1152,Y0)
-sub Y6,Y0,Y4
-add Y5,Y2,Y2
-ROTATE(24,Y5,Y7,Y5)
-add Y2,Y10,Y10
-xor Y5,Y2,Y2
-add Y1,Y2,Y2
-eq Y3,Y6,Y6
-MIX8(13,Y10,Y2,Y1)
-mv 96(R10),Y1
-andn Y1,Y6,Y6
-MIX8(15,Y10,Y2,Y1)
-FAIL8(Y6,l10,120(AX),R11,R9,Y1,Y4,144(AX))
-MIX8(26,Y10,Y2,Y1)
-add Y2,Y10,Y10
-ROTATE(6,Y2,Y1,Y2)
-add Y10,Y12,Y12
-xor Y2,Y10,Y10
-mv 96(R10),Y1
-STORE8(216(DX),R11,R9,Y2,Y1,Y12,Y1)
-addu(512,Y10)
-mv 96(R10),Y1
-STORE8(240(DX),R11,R9,Y2,Y1,Y10,Y1)
-inc(8,R9)
-NEXT(32,R10,R8,l7)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+and Y9,Y8,Y8
+fcmp $1,Y7,Y2,Y7
+mv Y7,6624(R9)
+and Y10,Y8,Y8
+_WE(Y8,7168,32,l7,8)
+_UD(1056,BX,Y0,416,Y1,l10)
+_FW(144,R11,R9,Y2,2816,R10)
+add 448(BX),Y2,Y2
+mv 7168(R10),Y3
+xor 832(BX),Y3,Y3
+xor Y2,Y1,Y5
+xor 928(BX),Y5,Y5
+_CP(640,R10,Y6,168,R11,X6,R12,Y7,Y8)
+mv Y8,3360(R10)
+_Kx(6624,R10,Y6,Y3)
+_CP(640,R10,Y3,192,R11,X3,R12,Y7,Y9)
+mv Y9,3904(R10)
+_DW(640,BX,Y3,Y6,Y4)
+add 960(BX),Y5,Y7
+add 992(BX),Y2,Y10
+add 1024(BX),Y5,Y11
+_Pw(7168,R10,Y12,2272,Y13)
+_As(Y12,Y13,Y6,4448,R10)
+_CP(640,R10,Y6,312,R11,X6,R12,Y13,Y14)
+_qu(Y14,4992,R10,640,Y6)
+_aP(360,R11,X6,R12,Y6,Y13,Y15)
+xor 256(BX),Y4,Y6
+_j8(Y4,Y12,Y6)
+_I3(1728,Y6,Y12)
+andn 960(BX),Y12,Y6
+_jq(Y6,5536,R10,Y1,Y8)
+add Y2,Y9,Y9
+_FC(Y9,Y8,13,Y6,15)
+ROTATE(26,Y9,Y6,Y9)
+xor Y9,Y8,Y9
+fmul 736(BX),Y15,Y15
+_Oh(Y9,Y8,6,Y6)
+_VA(Y8,Y2,Y6,Y9)
+add Y7,Y8,Y8
+and Y0,Y14,Y14
+_MO(Y8,Y6,17,Y7)
+fadd 576(BX),Y15,Y7
+_MO(Y8,Y6,29,Y9)
+mv Y7,6080(R10)
+_MO(Y8,Y6,16,Y7)
+eq Y0,Y14,Y14
+_Oh(Y8,Y6,24,Y7)
+_VA(Y6,Y5,Y7,Y8)
+add 480(BX),Y6,Y6
+and Y14,Y12,Y14
+_MO(Y6,Y7,13,Y8)
+and 1088(BX),Y14,Y14
+_MO(Y6,Y7,15,Y8)
+and Y0,Y15,Y15
+_MO(Y6,Y7,26,Y8)
+eq Y0,Y15,Y15
+_Oh(Y6,Y7,6,Y8)
+_VA(Y7,Y1,Y8,Y6)
+add Y10,Y7,Y7
+and Y15,Y12,Y12
+_MO(Y7,Y8,17,Y6)
+and 1120(BX),Y12,Y12
+_MO(Y7,Y8,29,Y6)
+umax Y12,Y14,Y14
+_MO(Y7,Y8,16,Y6)
+_vt(1152,BX,Y6,Y14,Y9)
+mv Y9,7712(R10)
+_Oh(Y7,Y8,24,Y9)
+add Y8,Y2,Y2
+_4O(Y7,Y8,Y11)
+eq 576(BX),Y14,Y14
+_MO(Y8,Y2,13,Y7)
+_I3(96,Y7,Y14)
+mv Y14,8256(R10)
+_FC(Y8,Y2,15,Y7,26)
+ROTATE(6,Y8,Y7,Y8)
+_JW(Y2,Y5,8800,R10)
+_VY(Y8,Y2,9344,R10)
+_ND(8,32,l10)
+_Nn(576,BX,Y2,960,Y3,512,Y5)
+l11:
+_GC(1184,Y6,96,Y7,264,Y8,4448)
+_Gi(288,R11,R9,Y8,Y7,Y6)
+_wZ(96,Y6,408,Y7,Y2,432)
+_uS(2816,Y6,96,Y7,456,Y8)
+mv Y7,(R11)(R9*4)
+_hH(96,Y6,528,Y7,Y2)
+_uS(5536,Y6,96,Y7,120,Y8)
+mv Y7,(R11)(R9*4)
+_wZ(96,Y6,552,Y7,Y2,576)
+_wZ(96,Y6,600,Y7,Y2,624)
+_wZ(96,Y6,648,Y7,Y2,672)
+_wZ(96,Y6,696,Y7,Y2,720)
+_hH(96,Y6,744,Y7,Y3)
+_TO(3360,Y6,96,Y7,480,Y8,3904,504,4992,336,6080,384)
+_Pw(7712,R10,Y6,8256,Y7)
+_8N(Y7,l12,R11,R9,Y8,Y6)
+_uS(8800,Y6,96,Y7,216,Y8)
+mv Y7,(R11)(R9*4)
+_5b(9344,R10,Y6,Y5)
+_hH(96,Y7,240,Y8,Y6)
+_a2(8,32,l11,Y2,Y0)
+_kX(640,Y1,736,Y2)
 
 TEXT ·splitFill_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,13248)
-ml 164(AX),SI
-ml $0,DI
-U6(1152,Z0,1280,Z1,1472,Z2,1344,Z3,1920,Z4,1408,Z5)
-U6(1600,Z6,1536,Z7,1728,Z8,1792,Z9,2112,Z10,832,Z11)
-U6(192,Z12,384,Z13,64,Z14,704,Z15,1856,Z16,512,Z17)
-U(2304,Z18)
+_FV
+_gC(19776,1152,1280,1472,1344,1920,1408,1600,1536)
+_Dy(1728,BX,Z8,1792,Z9,2112,Z10,832,Z11,192,Z12,384,Z13,64,Z14,704,Z15)
+_1R(1856,BX,Z16,512,Z17,2304,Z18,0,Z19)
 mk 128(BX),K1
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X19,Z19)
-addu(0,Z19)
-lea (CX),R10
-G(13248,Z20)
-U(2368,Z21)
+_pX
+_q6(X20,Z20,Z19)
+_iX(19776,CX,Z21,2368,BX,Z22)
 l2:
-cmp $1,Z20,Z19,K2
-mk K2,192(R10)
-LOAD((DX),R11,R9,Z22)
-VMOVUPS.Z Z22,K2,Z22
-mv Z22,1280(R10)
-mq 24(DX),R11
-GATHER16((R11)(Z22*4),K2,Z23)
-mv Z23,2368(R10)
-add Z21,Z19,Z19
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
+_gJ(1,Z21,Z20,K2,192,R10)
+_Hi(DX,R11,R9,Z23)
+VMOVUPS.Z Z23,K2,Z23
+mv Z23,1280(R10)
+_Z9(24,R11,X23,R12,Z23,K2,Z24)
+_HI6(Z24,2368,Z22,Z20,16,64)
 l3:
-mv 1280(R9),Z19
-mq 48(DX),R10
-GATHER16((R10)(Z19*4),K2,Z22)
-mv 1280(R9),Z19
-mq 96(DX),R10
-GATHER16((R10)(Z19*4),K2,Z23)
-mv 2368(R9),Z19
-itof Z19,Z19
-mv Z19,3456(R9)
-fmul Z12,Z22,Z22
-mv Z22,4544(R9)
-fmul Z12,Z23,Z23
-mv Z23,5632(R9)
-NEXT(64,R9,R8,l3)
-lea (CX),R9
-U3(320,Z19,640,Z22,256,Z23)
-U(576,Z24)
-U(448,Z25)
+_Qw(1280,R9,Z20,48,R10,X20,R11,K2,Z23)
+_Qw(1280,R9,Z20,96,R10,X20,R11,K2,Z24)
+_2J(2368,R9,Z20)
+mv Z20,3456(R9)
+_JT(Z12,Z23,4544,R9)
+fmul Z12,Z24,Z24
+_9o(Z24,5632,64)
+_37(l3)
+_Ju(320,BX,Z20,640,Z23,256,Z24,576,Z25,448,Z26)
 l4:
-mv 3456(R9),Z26
-and Z1,Z26,Z26
-fcmp $1,Z3,Z26,K2
-mk K2,6720(R9)
-ml 128(BX),R10
-CMPQ R10,$0
-JHI l5
-mv 4544(R9),Z26
-fmul Z26,Z19,Z26
-mv 5632(R9),Z27
-fmul Z27,Z22,Z27
-VRNDSCALEPS $9,Z26,Z28
-VRNDSCALEPS $9,Z27,Z29
-fsub Z28,Z26,Z26
-fsub Z29,Z27,Z27
-fcmp $2,Z26,Z2,K3
-fcmp $2,Z27,Z2,K4
-mv Z28,Z26
-fadd Z5,Z28,K3,Z26
-mv Z29,Z27
-fadd Z5,Z29,K4,Z27
-fmul Z26,Z23,Z26
-fmul Z27,Z24,Z27
-mv 4544(R9),Z28
-fsub Z26,Z28,Z28
-mv 5632(R9),Z26
-fsub Z27,Z26,Z26
-mv Z26,7808(R9)
+_uJ(3456,R9,Z27,Z1)
+_Io(1,Z3,Z27,K2,6720,R9)
+_3b(128,R10,l5)
+_HV(4544,R9,Z27,Z20)
+_HV(5632,R9,Z28,Z23)
+_0Ck(Z27,Z29,Z28,Z30)
+fsub Z30,Z28,Z28
+fcmp $2,Z27,Z2,K3
+fcmp $2,Z28,Z2,K4
+_hQ(Z29,Z27,Z5,K3)
+_hQ(Z30,Z28,Z5,K4)
+_BF(Z27,Z24,Z28,Z25)
+_ii(4544,R9,Z29,Z27)
+_ii(5632,R9,Z27,Z28)
+mv Z27,7808(R9)
 l5:
-mv 4544(R9),Z26
-pickm Z26,Z28,K1,Z26
-mv 3456(R9),Z27
-fadd Z26,Z27,Z27
-mv Z27,8896(R9)
-KORTESTW K2,K2
-JEQ l6
-and Z1,Z26,Z28
-and Z1,Z27,Z27
-fcmp $1,Z3,Z28,K2
-mk K2,9984(R9)
-fcmp $1,Z3,Z27,K2
-mk K2,11072(R9)
-VRNDSCALEPS $9,Z26,Z27
-fsub Z27,Z26,Z26
-fcmp $2,Z26,Z2,K2
-mv Z27,Z26
-fadd Z5,Z27,K2,Z26
-fcmp $2,Z26,Z6,K2
-fcmp $1,Z0,Z26,K3
-ftoi Z26,Z27
-fcmp $6,Z26,Z7,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
-pickm Z27,Z1,K4,Z27
-pickm Z8,Z27,K5,Z27
-pickm Z0,Z27,K2,Z27
-mv 2368(R9),Z26
-add Z27,Z26,Z26
-itof Z26,Z27
-HORNER(Z25,Z9,Z27)
-sub Z9,Z27,Z27
-mul Z27,Z13,Z27
-sub Z27,Z26,Z26
-mv Z26,12160(R9)
+_vJ(4544,R9,Z27,Z29,K1)
+_O6(3456,R9,Z28,Z27)
+mv Z28,8896(R9)
+_cd(K2,l6)
+_AfH(Z1,Z27,Z29,Z28)
+_Io(1,Z3,Z29,K2,9984,R9)
+_Io(1,Z3,Z28,K2,11072,R9)
+_PjR(Z27,Z28,Z2,K2)
+_jP(Z28,Z27,Z5,K2,Z6,Z0,K3,Z7,K4,K5,Z1,Z8)
+_EU(2368,R9,Z27,Z28)
+_nt(Z27,Z28,Z26)
+_hV(Z9,Z28,Z13)
+_VZ(Z28,Z27,12160,R9)
 l6:
-NEXT(64,R9,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(896,Z5,1984,Z6,2048,Z7,960,Z9,2176,Z12,2240,Z13)
-U(1024,Z15)
+_nL(64,R9,R8)
+_37(l4)
+mv 768(BX),Z24
 l7:
-mk 6720(R10),K2
-KORTESTW K2,K2
-JEQ l8
-mv 12160(R10),Z19
-addu(384,Z19)
-mv 12160(R10),Z20
-umin Z19,Z20,Z20
+mk 6720(R9),K2
+_cd(K2,l8)
+_5b(12160,R9,Z25,Z13)
+mv 12160(R9),Z26
+umin Z25,Z26,Z26
 l8:
-mk 6720(R10),K2
-mk 9984(R10),K3
+_UL(6720,R9,K2,9984,K3)
 kand K2,K3,K2
-mv 8896(R10),Z19
-mk 11072(R10),K3
+mv 8896(R9),Z25
+mk 11072(R9),K3
 kand K2,K3,K2
-mv 1280(R10),Z21
-mq 72(DX),R11
-GATHER16((R11)(Z21*4),K3,Z22)
+_Qw(1280,R9,Z27,72,R10,X27,R11,K3,Z28)
 KNOTW K2,K3
-mv 5632(R10),Z21
-mv 7808(R10),Z23
-pickm Z21,Z23,K1,Z21
-fcmp $5,Z19,Z0,K3,K3
-pickm Z8,Z1,K3,Z19
-pickm Z20,Z19,K2,Z20
-ucmp $5,Z20,Z14,K2
-mk K2,13312(CX)
-itof Z22,Z19
-and Z1,Z19,Z23
-fadd Z21,Z19,Z19
-fcmp $1,Z3,Z23,K3
-KORTESTW K3,K3
-JEQ l9
-and Z1,Z21,Z23
-and Z1,Z19,Z24
-fcmp $1,Z3,Z23,K4
-fcmp $1,Z3,Z24,K5
-VRNDSCALEPS $9,Z21,Z23
-fsub Z23,Z21,Z21
-fcmp $2,Z21,Z2,K6
-mv Z23,Z21
-fadd 1408(BX),Z23,K6,Z21
-U(1600,Z23)
-fcmp $2,Z21,Z23,K6
-fcmp $1,Z0,Z21,K7
-ftoi Z21,Z24
-U(1536,Z25)
-fcmp $6,Z21,Z25,K1
-kandn K1,K6,K2
-kand K1,K6,K1
-kandn K2,K7,K6
-kand K2,K7,K2
-pickm Z24,Z1,K1,Z24
-pickm Z8,Z24,K2,Z24
-pickm Z0,Z24,K6,Z24
-add Z24,Z22,Z22
-itof Z22,Z21
-fmulu(768,Z21)
-faddu(1792,Z21)
-sub 1792(BX),Z21,Z21
-mul 704(BX),Z21,Z21
-sub Z21,Z22,Z22
-add 704(BX),Z22,Z21
-umin Z21,Z22,Z22
+_Pw(5632,R9,Z27,7808,Z29)
+pickm Z27,Z29,K1,Z27
+_0c(Z25,Z0,K3,Z8,Z1)
+pickm Z26,Z25,K2,Z26
+mv Z26,2368(R9)
+ucmp $5,Z26,Z14,K2
+mk K2,3456(R9)
+itof Z28,Z25
+and Z1,Z25,Z26
+fadd Z27,Z25,Z25
+fcmp $1,Z3,Z26,K2
+_cd(K2,l9)
+and Z1,Z27,Z26
+and Z1,Z25,Z29
+_Pa(1,Z3,Z26,K3,Z29,K4)
+_PjR(Z27,Z26,Z2,K5)
+_jP(Z26,Z27,Z5,K5,Z6,Z0,K6,Z7,K7,K1,Z1,Z8)
+add Z26,Z28,Z28
+_yw(Z28,Z26,Z24,Z9,Z15)
+mv Z28,4544(R9)
 mk 128(BX),K1
-mk 13312(CX),K2
 l9:
-kand K3,K4,K3
-kand K3,K5,K3
-LOAD(144(DX),R11,R9,Z21)
-add Z5,Z21,Z23
-KNOTW K3,K4
-mv Z16,Z24
-VPTERNLOGD $0x96,Z23,Z11,Z24
-mv 1280(R10),Z25
-mq 168(DX),R11
-GATHER16((R11)(Z25*4),K5,Z26)
-fcmp $5,Z19,Z0,K4,K4
-mv 1280(R10),Z19
-mq 192(DX),R11
-GATHER16((R11)(Z19*4),K5,Z25)
-pickm Z8,Z1,K4,Z19
-add Z4,Z24,Z27
-add Z6,Z23,Z28
-add Z7,Z24,Z29
-pickm Z22,Z19,K3,Z22
-mk 192(R10),K3
-STORE16(264(DX),R11,R9,K3,Z20)
-mv 1280(R10),Z19
-mq 312(DX),R11
-GATHER16((R11)(Z19*4),K3,Z20)
-mv 1280(R10),Z19
-mq 360(DX),R11
-GATHER16((R11)(Z19*4),K3,Z30)
-mk 192(R10),K3
-STORE16(288(DX),R11,R9,K3,Z22)
-ucmp $5,Z22,Z17,K2,K2
-mk 192(R10),K3
-STORE16(408(DX),R11,R9,K3,Z0)
-pickm Z0,Z4,K2,Z19
-mk 192(R10),K3
-STORE16(432(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(456(DX),R11,R9,K3,Z21)
-mk 192(R10),K3
-STORE16(528(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(120(DX),R11,R9,K3,Z19)
-mk 192(R10),K3
-STORE16(552(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(576(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(600(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(624(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(648(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(672(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(696(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(720(DX),R11,R9,K3,Z0)
-mk 192(R10),K3
-STORE16(744(DX),R11,R9,K3,Z4)
-add Z11,Z26,Z19
-mk 192(R10),K3
-STORE16(480(DX),R11,R9,K3,Z26)
-add Z23,Z25,Z21
-mk 192(R10),K3
-STORE16(504(DX),R11,R9,K3,Z25)
-MIX16(13,Z19,Z21)
-MIX16(15,Z19,Z21)
-mk 192(R10),K3
-STORE16(336(DX),R11,R9,K3,Z20)
-MIX16(26,Z19,Z21)
+kand K2,K3,K2
+_Io(1,Z25,Z0,K3,13248,R9)
+kand K2,K4,K2
+mk K2,14336(R9)
+_nL(64,R9,R8)
+_sQ(l7,16)
+_xf(896,Z9,1984,Z12,2048,Z13,960,Z14,2176,Z15,2240,Z19,l10)
+_FW(144,R11,R9,Z20,5632,R10)
+add Z9,Z20,Z20
+_9U(14336,R10,K2)
+_Lu(Z16,Z21,0x96,Z20,Z11)
+_Qw(1280,R10,Z22,168,R11,X22,R12,K3,Z23)
+mv Z23,6720(R10)
+mk 13248(R10),K3
+kandn K2,K3,K2
+_Qw(1280,R10,Z22,192,R11,X22,R12,K3,Z24)
+mv Z24,7808(R10)
+pickm Z8,Z1,K2,Z22
+add Z4,Z21,Z25
+add Z12,Z20,Z26
+add Z13,Z21,Z27
+mk 14336(R10),K2
+_vJ(4544,R10,Z28,Z22,K2)
+_qu(Z28,8896,R10,1280,Z22)
+_Z9(312,R11,X22,R12,Z22,K2,Z29)
+_qu(Z29,9984,R10,1280,Z22)
+_Z9(360,R11,X22,R12,Z22,K2,Z30)
+mk 3456(R10),K2
+ucmp $5,Z28,Z17,K2,K2
+pickm Z0,Z4,K2,Z22
+_jq(Z22,11072,R10,Z11,Z23)
+add Z20,Z24,Z24
+_A9(Z24,Z23,13,15)
+rol $26,Z24,Z24
+xor Z24,Z23,Z24
 fmul Z2,Z30,Z30
-add Z21,Z19,Z19
-rol $6,Z21,Z21
-add Z19,Z23,Z22
-xor Z21,Z19,Z19
-add Z27,Z19,Z19
-and Z10,Z20,Z20
-MIX16(17,Z22,Z19)
-fadd Z0,Z30,Z21
-MIX16(29,Z22,Z19)
-mk 192(R10),K3
-STORE16(384(DX),R11,R9,K3,Z21)
-MIX16(16,Z22,Z19)
-add Z19,Z22,Z22
-rol $24,Z19,Z19
-add Z22,Z24,Z21
-xor Z19,Z22,Z22
-add Z22,Z9,Z22
-cmp $0,Z10,Z20,K2,K3
-MIX16(13,Z21,Z22)
-VMOVUPS.Z Z12,K3,Z19
-MIX16(15,Z21,Z22)
+_X8(Z24,Z23,6)
+_VA(Z23,Z20,Z22,Z24)
+add Z25,Z23,Z23
+and Z10,Z29,Z29
+_K2(Z23,Z22,17)
+fadd Z0,Z30,Z24
+_K2(Z23,Z22,29)
+_jq(Z24,12160,R10,Z23,Z22)
+_9j(16,Z23,Z22,24,Z21,Z24,Z14)
+cmp $0,Z10,Z29,K2,K3
+_K2(Z22,Z24,13)
+VMOVUPS.Z Z15,K3,Z23
+_K2(Z22,Z24,15)
 and Z10,Z30,Z30
-MIX16(26,Z21,Z22)
-add Z22,Z21,Z21
-rol $6,Z22,Z22
-add Z21,Z11,Z20
-xor Z22,Z21,Z21
-add Z28,Z21,Z21
+add Z22,Z24,Z24
+_EJ(26,Z22,Z24,6,Z11,Z25)
+add Z26,Z24,Z24
 cmp $0,Z10,Z30,K2,K2
-MIX16(17,Z20,Z21)
-MIX16(29,Z20,Z21)
-umax Z13,Z19,K2,Z19
-MIX16(16,Z20,Z21)
-sub Z19,Z18,Z22
-add Z21,Z20,Z20
-rol $24,Z21,Z21
-add Z20,Z23,Z23
-xor Z21,Z20,Z20
-add Z29,Z20,Z20
-MIX16(13,Z23,Z20)
+add Z24,Z25,Z25
+_J8(17,Z24,Z25,29)
+xor Z24,Z25,Z24
+umax Z19,Z23,K2,Z23
+_K2(Z24,Z25,16)
+sub Z23,Z18,Z22
+_jq(Z22,15424,R10,Z24,Z25)
+rol $24,Z24,Z24
+add Z25,Z20,Z20
+_4O(Z24,Z25,Z27)
+_K2(Z25,Z20,13)
 mk 192(R10),K2
-cmp $4,Z0,Z19,K2,K2
-MIX16(15,Z23,Z20)
-FAIL16(K2,l10,120(AX),R11,R9,Z22,144(AX))
-MIX16(26,Z23,Z20)
-add Z20,Z23,Z23
-rol $6,Z20,Z20
-add Z23,Z24,Z24
-xor Z20,Z23,Z23
-mk 192(R10),K2
-STORE16(216(DX),R11,R9,K2,Z24)
-add Z23,Z15,Z23
-mk 192(R10),K2
-STORE16(240(DX),R11,R9,K2,Z23)
-inc(16,R9)
-NEXT(64,R10,R8,l7)
-inc(16,DI)
-CMPQ DI,SI
-U6(1408,Z5,1600,Z6,1536,Z7,1792,Z9,192,Z12,384,Z13)
-U(704,Z15)
-JCS l1
-LEAVE((CX))
+cmp $4,Z0,Z23,K2,K2
+mk K2,16512(R10)
+_A9(Z25,Z20,15,26)
+rol $6,Z25,Z25
+_JW(Z20,Z21,17600,R10)
+_VY(Z25,Z20,18688,R10)
+_ND(16,64,l10)
+mv 1024(BX),Z20
+l11:
+_YR(2368,Z21,192,K2,264,8896,288)
+_WI(192,408,Z0,432)
+_85(5632,Z21,192,K2,456)
+_3S(192,K2,528,Z0)
+_85(11072,Z21,192,K2,120)
+_WI(192,552,Z0,576)
+_WI(192,600,Z0,624)
+_WI(192,648,Z0,672)
+_WI(192,696,Z0,720)
+_3S(192,K2,744,Z4)
+_pK(6720,Z21,192,K2,480,7808,504,9984,336,12160,384)
+mv 15424(R10),Z21
+mk 16512(R10),K2
+_Pc(K2,l12,R11,Z21,R9)
+_85(17600,Z21,192,K2,216)
+_5b(18688,R10,Z21,Z20)
+_3S(192,K2,240,Z21)
+_Rv(l11)
+_Vx(1792,BX,Z9,192,Z12,384,Z13,64,Z14,704,Z15,0,Z19)
+_S1(l1)
 
 TEXT ·splitUpdate_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(224,Y2,288,Y3,32,Y4,64,Y5,96,Y6,192,Y7)
-l1:
-gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
+_xZ(Y0,8,Y1)
+_bjY(224,288,32,64,96,192)
 eq Y4,Y9,Y9
-LOAD(48(DX),R9,R8,Y10)
-fmul Y5,Y10,Y10
+_4C(48,R9,R8,Y10,Y5)
 and Y6,Y9,Y11
-STORE8(24(DX),R9,R8,Y12,Y8,Y11,Y11)
-fadd Y7,Y10,Y10
-and Y2,Y10,Y11
+_yC(24,R9,R8,Y12,Y8,Y11)
+_1nZ(Y7,Y10,Y2,Y11)
 eq Y2,Y11,Y11
 andn Y11,Y9,Y9
 andn Y8,Y9,Y11
 and 256(BX),Y9,Y12
-STORE8(48(DX),R9,R8,Y13,Y11,Y10,Y11)
+_Gi(48,R9,R8,Y13,Y11,Y10)
 and Y9,Y8,Y8
 sub Y12,Y3,Y12
-FAIL8(Y8,l2,120(AX),R9,R8,Y9,Y12,144(AX))
-addu(320,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_8N(Y8,l2,R9,R8,Y9,Y12)
+_ZUw(320)
 
 TEXT ·splitUpdate_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(448,Z2,576,Z3,64,Z4,128,Z5,192,Z6,384,Z7)
-U(512,Z8)
-U(704,Z9)
+_xZ(Z0,16,Z1)
+_Dy(448,BX,Z2,576,Z3,64,Z4,128,Z5,192,Z6,384,Z7,512,Z8,704,Z9)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z10)
+_MY(Z0,Z1,R9,R8,Z10)
 cmp $0,Z4,Z10,K2
-LOAD(48(DX),R9,R8,Z10)
-fmul Z5,Z10,Z10
+_4C(48,R9,R8,Z10,Z5)
 VMOVUPS.Z Z6,K2,Z11
-STORE16(24(DX),R9,R8,K1,Z11)
-fadd Z7,Z10,Z10
-and Z2,Z10,Z11
-cmp $0,Z2,Z11,K3
-kandn K3,K2,K3
+_qT(24,R9,R8,Z11,K1)
+_1nZ(Z7,Z10,Z2,Z11)
+_08(Z2,Z11,K3,K2)
 kandn K1,K3,K2
 VMOVUPS.Z Z8,K3,Z11
-STORE16(48(DX),R9,R8,K2,Z10)
+_qT(48,R9,R8,Z10,K2)
 kand K1,K3,K1
-sub Z11,Z3,Z11
-FAIL16(K1,l2,120(AX),R9,R8,Z11,144(AX))
-add Z9,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_1Z(Z11,Z3,Z9)
 
 TEXT ·fail_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,7168)
-ml 164(AX),SI
-ml $0,DI
+_GD
+_ru(13696)
+_1R(800,BX,Y0,1088,Y1,768,Y2,864,Y3)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X0,Y0)
-addu(0,Y0)
-lea (CX),R10
-G(7168,Y1)
-U6(768,Y2,800,Y3,32,Y4,96,Y5,64,Y6,832,Y7)
-U(992,Y8)
-U(960,Y9)
-l2:
-gt Y0,Y1,Y10
-xor Y2,Y4,Y11
-LOAD((DX),R11,R9,Y12)
-mv Y12,96(R10)
-eq Y3,Y12,Y12
+_Ly
+_Yp(X4,Y4,13696,CX,Y1)
+_xf(32,Y3,96,Y5,64,Y6,832,Y7,992,Y8,960,Y9,l2)
+gt Y4,Y1,Y10
+xor Y2,Y3,Y11
+_Q7(Y12,96,R10)
+eq Y0,Y12,Y12
 mv Y12,640(R10)
 xor Y2,Y12,Y13
 andn Y5,Y12,Y12
@@ -11466,6407 +7447,2311 @@ mv Y11,1728(R10)
 or Y12,Y6,Y12
 mv Y12,2272(R10)
 andn Y7,Y11,Y11
-mv Y11,2816(R10)
-mv Y10,3360(R10)
-LOAD(48(DX),R11,R9,Y10)
-mv Y10,3904(R10)
-LOAD(72(DX),R11,R9,Y11)
-mv Y11,4448(R10)
-LOAD(144(DX),R11,R9,Y13)
-mv Y13,4992(R10)
-VTESTPS Y12,Y12
-JEQ l3
+_UK(Y11,2816,R10,Y10,3360)
+_BC(48,R11,R9,Y10,3904,R10,72,Y11,4448)
+_FW(144,R11,R9,Y13,4992,R10)
+_Wn(Y12,l3)
 itof Y10,Y10
-fdiv Y11,Y3,Y11
+fdiv Y11,Y0,Y11
 and 864(BX),Y10,Y12
 fcmp $1,896(BX),Y12,Y12
 mv Y12,5536(R10)
-fmulu(160,Y11)
-ml 128(BX),R11
-CMPQ R11,$0
-JHI l4
+fmul 160(BX),Y11,Y11
+_3b(128,R11,l4)
 fmul 224(BX),Y11,Y12
-VROUNDPS $9,Y12,Y13
-fsub Y13,Y12,Y12
-fadd 928(BX),Y13,Y14
-fcmp $2,Y12,Y9,Y12
-pick Y12,Y14,Y13,Y12
-fmulu(192,Y12)
+_UUb(Y12,Y13,928,Y14)
+_C3(Y12,Y9,Y14,Y13)
+fmul 192(BX),Y12,Y12
 fsub Y12,Y11,Y12
 l4:
-U(128,Y13)
-pick Y13,Y11,Y12,Y11
+_6A(128,Y13,Y11,Y12)
 mv Y11,6080(R10)
-fadd Y11,Y10,Y10
-mv Y10,6624(R10)
+_lB(Y11,Y10,6624,R10)
 l3:
-add Y8,Y0,Y0
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_Om(Y8,Y4,8,R9,32,R10,R8)
+_37(l2)
+_Dy(864,BX,Y1,896,Y3,1120,Y4,1088,Y5,1024,Y6,1056,Y7,256,Y8,672,Y10)
 l5:
-mv 2816(R10),Y0
-mv 3360(R10),Y1
-STORE8(24(DX),R11,R9,Y2,Y1,Y0,Y1)
-mv 2272(R10),Y0
-VTESTPS Y0,Y0
-JEQ l6
-mv 5536(R10),Y0
-VTESTPS Y0,Y0
-JEQ l7
-mv 6080(R10),Y0
-and 864(BX),Y0,Y0
-mv 6624(R10),Y1
-and 864(BX),Y1,Y1
-fcmp $1,896(BX),Y0,Y0
-fcmp $1,896(BX),Y1,Y1
-mv 6080(R10),Y2
-VROUNDPS $9,Y2,Y2
-mv 6080(R10),Y3
-fsub Y2,Y3,Y3
-fadd 928(BX),Y2,Y4
-U(960,Y5)
-fcmp $2,Y3,Y5,Y3
-pick Y3,Y4,Y2,Y3
-U(1024,Y2)
-fcmp $2,Y3,Y2,Y4
-U(1056,Y6)
-fcmp $2,Y3,Y6,Y7
-fcmp $1,800(BX),Y3,Y8
-ftoi Y3,Y3
-xor 768(BX),Y4,Y4
-andn Y4,Y7,Y9
-and Y7,Y4,Y4
-andn Y9,Y8,Y7
-and Y8,Y9,Y9
-U(864,Y8)
-pick Y4,Y3,Y8,Y4
-pick Y9,1088(BX),Y4,Y9
-andn Y9,Y7,Y7
-mv 3904(R10),Y3
-add Y7,Y3,Y3
-itof Y3,Y4
-fmulu(288,Y4)
-faddu(1120,Y4)
-sub 1120(BX),Y4,Y4
-mul 256(BX),Y4,Y4
-sub Y4,Y3,Y3
-add 256(BX),Y3,Y4
-umin Y4,Y3,Y3
+mv 2272(R9),Y11
+_Wn(Y11,l6)
+mv 5536(R9),Y11
+_Wn(Y11,l7)
+_uJ(6080,R9,Y11,Y1)
+_uJ(6624,R9,Y12,Y1)
+fcmp $1,Y3,Y11,Y11
+fcmp $1,Y3,Y12,Y12
+mv 6080(R9),Y13
+VROUNDPS $9,Y13,Y13
+mv 6080(R9),Y14
+_OL(Y13,Y14,928,Y15)
+_C3(Y14,Y9,Y15,Y13)
+_Pa(2,Y14,Y6,Y13,Y7,Y15)
+fcmp $1,Y0,Y14,Y7
+ftoi Y14,Y14
+_Zj(Y2,Y13,Y15,Y9,Y7)
+_oc(Y13,Y14,Y1,Y9,Y5,Y15)
+_EU(3904,R9,Y7,Y15)
+itof Y7,Y9
+_GL(288,Y9,Y4)
+_r7(Y4,Y9,Y8)
+_HiQ(Y9,Y7,Y8)
+mv 960(BX),Y9
 l7:
-mv 5536(R10),Y2
-and Y0,Y2,Y2
-mv 6624(R10),Y0
-U(800,Y4)
-fcmp $1,Y0,Y4,Y0
-and Y1,Y2,Y2
-mv 4992(R10),Y1
-itof Y1,Y1
-xor 768(BX),Y2,Y5
-andn Y5,Y0,Y0
-U(864,Y5)
-pick Y0,1088(BX),Y5,Y0
-fadd 608(BX),Y1,Y6
-pick Y2,Y3,Y0,Y2
-SKIP(576(BX),R11,0,l8)
-and Y5,Y1,Y1
-and Y5,Y6,Y0
-fcmp $1,896(BX),Y1,Y1
-fcmp $1,896(BX),Y0,Y0
-mv 4992(R10),Y3
-addu(640,Y3)
-itof Y3,Y7
-and Y0,Y1,Y1
-fmulu(704,Y7)
-faddu(1120,Y7)
-sub 1120(BX),Y7,Y7
-mul 672(BX),Y7,Y7
-sub Y7,Y3,Y3
-add 672(BX),Y3,Y0
-umin Y0,Y3,Y3
+_uJ(5536,R9,Y13,Y11)
+_OA(6624,R9,Y11,1,Y0)
+and Y12,Y13,Y13
+_2J(4992,R9,Y12)
+xor Y2,Y13,Y14
+_zc(Y14,Y11,Y5,Y1)
+fadd 608(BX),Y12,Y14
+pick Y13,Y7,Y11,Y13
+_CQ(576,BX,R10,0)
+JLS l8
+and Y1,Y12,Y12
+and Y1,Y14,Y7
+fcmp $1,Y3,Y12,Y12
+fcmp $1,Y3,Y7,Y7
+_XP(4992,R9,Y11,640,BX)
+itof Y11,Y15
+and Y7,Y12,Y12
+_GL(704,Y15,Y4)
+_r7(Y4,Y15,Y10)
+sub Y15,Y11,Y11
+_v7(Y11,Y10,Y7)
 l8:
-and 576(BX),Y1,Y1
-fcmp $1,Y6,Y4,Y6
-xor 768(BX),Y1,Y0
-andn Y0,Y6,Y6
-pick Y6,1088(BX),Y5,Y6
-pick Y1,Y3,Y6,Y1
+and 576(BX),Y12,Y12
+fcmp $1,Y14,Y0,Y14
+xor Y2,Y12,Y7
+andn Y7,Y14,Y14
+_2c(Y14,Y5,Y1,Y12,Y11)
+mv Y12,7168(R9)
+mv 1056(BX),Y7
 l6:
-mv 2272(R10),Y0
-mv 3904(R10),Y3
-pick Y0,Y2,Y3,Y0
-mv 1184(R10),Y2
-or 320(BX),Y2,Y2
-mv 640(R10),Y3
-and Y3,Y2,Y3
-mv 1184(R10),Y4
-or 352(BX),Y4,Y4
-P(Y4,7200)
-and 1152(BX),Y3,Y3
-mv 96(R10),Y5
-sub 832(BX),Y5,Y5
-xor 1088(BX),Y5,Y6
-U(1216,Y7)
-gt Y6,Y7,Y6
-mv 1184(R10),Y8
-or 384(BX),Y8,Y8
-P(Y8,7232)
-andn Y4,Y6,Y6
-xor 1088(BX),Y5,Y9
-U(416,Y10)
-xor 1088(BX),Y10,Y11
-gt Y9,Y11,Y11
-and 1248(BX),Y6,Y6
-andn Y8,Y11,Y11
-and 1280(BX),Y11,Y11
-U(448,Y9)
-or 32(BX),Y9,Y12
-umax Y6,Y3,Y3
-mv 1184(R10),Y6
-or Y6,Y12,Y12
-umax Y11,Y3,Y3
-mv 4448(R10),Y6
-mv 4448(R10),Y11
-fdiv Y11,Y6,Y6
-mv 1184(R10),Y11
-or 480(BX),Y11,Y11
-mv 4448(R10),Y13
-U(928,Y14)
-fdiv Y13,Y14,Y13
-U(512,Y15)
-xor 1088(BX),Y15,Y7
-xor 1088(BX),Y0,Y9
-gt Y7,Y9,Y9
-mv 2272(R10),Y7
-mv 4992(R10),Y10
-pick Y7,Y1,Y10,Y7
-xor 768(BX),Y9,Y9
-U(544,Y1)
-xor 1088(BX),Y1,Y10
-xor 1088(BX),Y7,Y1
-gt Y10,Y1,Y1
-andn Y9,Y1,Y1
-mv 1728(R10),Y9
-andn Y9,Y1,Y1
-and 1312(BX),Y1,Y1
-LOAD(96(DX),R11,R9,Y9)
-pick Y12,Y6,Y9,Y12
-LOAD(120(DX),R11,R9,Y6)
-pick Y11,Y13,Y6,Y11
-and 1344(BX),Y12,Y6
-faddu(800,Y12)
-eq 1344(BX),Y6,Y6
-and 1344(BX),Y11,Y9
-mv 1728(R10),Y10
-and Y6,Y10,Y10
-eq 1344(BX),Y9,Y9
-and 1376(BX),Y10,Y10
-mv 1728(R10),Y6
-and Y9,Y6,Y6
-and 1408(BX),Y6,Y6
-faddu(800,Y11)
-umax Y10,Y3,Y3
-umax Y6,Y3,Y3
-umax Y1,Y3,Y3
-eq 800(BX),Y3,Y1
-P(Y1,7264)
-mv 3360(R10),Y6
-and Y1,Y6,Y6
-STORE8(48(DX),R11,R9,Y9,Y6,Y0,Y0)
-STORE8(144(DX),R11,R9,Y0,Y6,Y7,Y7)
-STORE8(96(DX),R11,R9,Y0,Y6,Y12,Y12)
-STORE8(120(DX),R11,R9,Y0,Y6,Y11,Y11)
-VTESTPS Y2,Y2
-JEQ l9
-mv 96(R10),Y0
-xor 1440(BX),Y0,Y0
+_Pw(2272,R9,Y11,3904,Y12)
+pick Y11,Y13,Y12,Y11
+_WE(Y11,7712,32,l5,8)
+_UD(1344,BX,Y1,1216,Y2,l9)
+_lCk(Y3,320)
+_qu(Y3,3904,R10,640,Y4)
+and Y4,Y3,Y4
+_lCk(Y6,352)
+_ft(Y6,5536,1152,Y4)
 mv 96(R10),Y7
-U(800,Y9)
-sub Y7,Y9,Y7
-gt Y0,Y9,Y0
-mv 96(R10),Y10
-max Y7,Y10,Y10
-shr $16,Y10,Y7
-and 1152(BX),Y10,Y11
-itof Y7,Y7
-itof Y11,Y11
-fmulu(1504,Y7)
-fadd Y11,Y7,Y7
-fadd Y9,Y7,Y7
-U(1536,Y11)
-fdiv Y7,Y11,Y7
-fmul 1568(BX),Y7,Y12
-U(1600,Y13)
-fcmp $2,Y12,Y13,Y11
-U(1024,Y14)
-fcmp $2,Y12,Y14,Y15
-fcmp $1,Y12,Y9,Y8
-ftoi Y12,Y4
-fsub Y14,Y12,Y12
-xor 768(BX),Y11,Y11
-andn Y11,Y15,Y1
-and Y15,Y11,Y11
-andn Y1,Y8,Y15
-and Y8,Y1,Y1
-ftoi Y12,Y12
-or 1088(BX),Y12,Y12
-U(768,Y8)
-pick Y11,Y12,Y8,Y11
-pick Y1,Y4,Y11,Y1
-andn Y1,Y15,Y15
-mul Y15,Y10,Y1
-U(1440,Y4)
-sub Y1,Y4,Y1
-shr $16,Y1,Y11
-and 1152(BX),Y1,Y12
-itof Y11,Y11
-itof Y12,Y12
-fmulu(1504,Y11)
-fadd Y12,Y11,Y11
-fmul Y11,Y7,Y7
-fcmp $2,Y7,Y13,Y11
-fcmp $2,Y7,Y14,Y12
-fcmp $1,Y7,Y9,Y4
-ftoi Y7,Y13
-fsub Y14,Y7,Y7
-xor Y8,Y11,Y11
-andn Y11,Y12,Y14
-and Y12,Y11,Y11
-andn Y14,Y4,Y12
-and Y4,Y14,Y14
-ftoi Y7,Y7
-or 1088(BX),Y7,Y7
-pick Y11,Y7,Y8,Y11
-pick Y14,Y13,Y11,Y14
-andn Y14,Y12,Y12
-mul Y12,Y10,Y4
-add Y12,Y15,Y15
-add 832(BX),Y15,Y7
-sub Y4,Y1,Y1
-xor 1088(BX),Y1,Y1
-xor 1088(BX),Y10,Y10
-gt Y1,Y10,Y10
-pick Y10,Y15,Y7,Y10
-sub Y10,Y9,Y1
-pick Y0,Y1,Y10,Y0
-G(7264,Y1)
-G(7200,Y4)
-U(928,Y14)
-U(512,Y15)
-l9:
-LOAD(168(DX),R11,R9,Y7)
-pick Y2,Y0,Y7,Y2
-eq 1632(BX),Y5,Y0
-eq 832(BX),Y5,Y7
-umin 736(BX),Y5,Y5
-U(832,Y8)
-pick Y7,1632(BX),Y8,Y7
-mq 216(DX),R11
-PERMUTE8(0(R11),32(R11),Y5,Y9,Y10,Y11)
-SKIP(416(BX),R12,16,l10)
-GATHER8((R11)(Y5*4),Y9,Y11)
+sub 832(BX),Y7,Y7
+mv Y7,6080(R10)
+xor Y5,Y7,Y8
+gt Y8,Y2,Y8
+_lCk(Y9,384)
+mv Y9,6624(R10)
+andn Y6,Y8,Y8
+_J2(Y5,Y7,416,Y6)
+and 1248(BX),Y8,Y8
+andn Y9,Y6,Y6
+and 1280(BX),Y6,Y6
+mv 448(BX),Y7
+or 32(BX),Y7,Y9
+umax Y8,Y4,Y4
+mv 1184(R10),Y8
+or Y8,Y9,Y9
+umax Y6,Y4,Y4
+_iC(4448,R10,Y6,Y8)
+fdiv Y8,Y6,Y6
+_lCk(Y8,480)
+_iX(4448,R10,Y10,928,BX,Y11)
+fdiv Y10,Y11,Y10
+mv 7712(R10),Y12
+xor 512(BX),Y5,Y13
+_j8(Y5,Y12,Y13)
+_Nn(2272,R10,Y13,7168,Y14,4992,Y15)
+_As(Y13,Y14,Y15,8256,R10)
+xor 768(BX),Y12,Y12
+xor 544(BX),Y5,Y14
+_j8(Y5,Y13,Y14)
+andn Y12,Y13,Y13
+_I3(1728,Y12,Y13)
+and 1312(BX),Y13,Y13
+_dw(96,R11,R9,Y12,Y9,Y6)
+_dw(120,R11,R9,Y6,Y8,Y10)
+and Y1,Y9,Y6
+fadd Y0,Y9,Y9
+eq Y1,Y6,Y6
+and Y1,Y8,Y10
+_uJ(1728,R10,Y12,Y6)
+eq Y1,Y10,Y10
+and 1376(BX),Y12,Y12
+_uJ(1728,R10,Y6,Y10)
+and 1408(BX),Y6,Y6
+fadd Y0,Y8,Y8
+umax Y12,Y4,Y4
+umax Y6,Y4,Y4
+umax Y13,Y4,Y4
+mv Y4,8800(R10)
+eq Y0,Y4,Y4
+mv Y4,9344(R10)
+_uJ(3360,R10,Y6,Y4)
+_Lr(Y6,9888,R10,Y9,10432,Y8,10976)
+_Wn(Y3,l10)
+mv 96(R10),Y3
+xor 1440(BX),Y3,Y3
+mv 96(R10),Y4
+sub Y4,Y0,Y4
+gt Y3,Y0,Y3
+_ni(Y3,11520,R10,96)
+_lW(Y4,Y3,12064,R10)
+_3Y(16,Y3,Y4,1152)
+_3s(Y4,Y3,1504)
+fadd Y0,Y4,Y4
+_Cb(1536,Y3,Y4)
+mv Y4,12608(R10)
+fmul 1568(BX),Y4,Y4
+_gm(1600,Y6,Y4,Y8,1024,Y9)
+_Cn(Y4,Y9,Y10,Y0,Y12,Y13)
+_cj(768,Y8,Y10,Y14,Y12)
+_Wl(Y4,Y5)
+mv 768(BX),Y12
+_oc(Y8,Y4,Y12,Y14,Y13,Y10)
+mv Y10,13152(R10)
 l10:
-STORE8(168(DX),R11,R9,Y5,Y6,Y2,Y2)
-U(1664,Y2)
-sub Y3,Y2,Y3
-pick Y0,1184(BX),Y7,Y0
-mv 3360(R10),Y5
-andn Y5,Y1,Y1
-FAIL8(Y1,l11,120(AX),R11,R9,Y5,Y3,144(AX))
-LOAD(192(DX),R11,R9,Y1)
-pick Y4,Y0,Y1,Y4
-STORE8(192(DX),R11,R9,Y0,Y6,Y4,Y4)
-LOAD(240(DX),R11,R9,Y0)
-G(7232,Y1)
-pick Y1,Y11,Y0,Y1
-STORE8(240(DX),R11,R9,Y0,Y6,Y1,Y6)
-inc(8,R9)
-NEXT(32,R10,R8,l5)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_ND(8,32,l9)
+_04(832,BX,Y1,1632,Y2,1664,Y3,736,Y4,1184,Y5,1024,Y6,768,Y7)
+l11:
+_uS(2816,Y8,3360,Y9,24,Y10)
+_zd(Y9,7712,Y8,9888,48,Y10)
+_Wv(8256,Y8,9888,Y9,144,Y10,10432,96,10976,120)
+mv Y9,(R11)(R9*4)
+mv 3904(R10),Y8
+_Wn(Y8,l12)
+_Pw(12064,R10,Y8,13152,Y9)
+mul Y9,Y8,Y8
+_tF(1440,BX,Y9,Y8)
+_xK(Y8,Y10,1152,Y11)
+_3s(Y10,Y11,1504)
+_IE(12608,R10,Y11,Y10)
+_Zh(1600,BX,Y10,2,Y11,Y12)
+_Cn(Y11,Y6,Y13,Y0,Y14,Y15)
+_Zj(Y7,Y12,Y13,Y6,Y14)
+_p4(Y11,1088)
+_oc(Y12,Y11,Y7,Y6,Y15,Y13)
+_Oc(12064,R10,Y6,Y13)
+_EU(13152,R10,Y11,Y13)
+add Y1,Y11,Y12
+sub Y6,Y8,Y8
+mv 12064(R10),Y6
+_i7(1088,Y8,Y6)
+gt Y8,Y6,Y6
+pick Y6,Y11,Y12,Y6
+sub Y6,Y0,Y8
+_Yq(11520,R10,Y11,Y8,Y6)
+mv 1024(BX),Y6
+l12:
+_sl(168,DX,R11,R9,Y8)
+_Yq(3904,R10,Y9,Y11,Y8)
+_hj(6080,R10,Y8,Y2)
+_hj(6080,R10,Y10,Y1)
+mv 6080(R10),Y11
+umin Y4,Y11,Y11
+pick Y10,Y2,Y1,Y10
+mq 216(DX),R11
+PERMUTE8(0(R11),32(R11),Y11,Y12,Y13,Y14)
+_CQ(416,BX,R12,16)
+JLS l13
+GATHER8((R11)(Y11*4),Y12,Y14)
+l13:
+_hH(9888,Y11,168,Y12,Y9)
+mv 8800(R10),Y9
+sub Y9,Y3,Y9
+pick Y8,Y5,Y10,Y8
+_ipC(3360,R10,Y10,9344,Y11)
+_8N(Y11,l14,R11,R9,Y10,Y9)
+_sl(192,DX,R11,R9,Y9)
+_Yq(5536,R10,Y10,Y8,Y9)
+_hH(9888,Y8,192,Y9,Y10)
+_sl(240,DX,R11,R9,Y8)
+_Yq(6624,R10,Y9,Y14,Y8)
+_hH(9888,Y8,240,Y10,Y9)
+_68(l11)
+mv 1088(BX),Y1
+mv Y7,Y2
+_uZ(864,BX,Y3,l1)
 
 TEXT ·fail_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,14336)
-ml 164(AX),SI
-ml $0,DI
-U6(1600,Z0,1728,Z1,2048,Z2,1664,Z3,1792,Z4,2176,Z5)
-U6(1920,Z6,1856,Z7,2240,Z8,2688,Z9,3200,Z10,1536,Z11)
-U6(2304,Z12,2880,Z13,2112,Z14,512,Z15,1344,Z16,2368,Z17)
-U3(1024,Z18,1088,Z19,3008,Z20)
-U(3072,Z21)
+_FV
+_gC(27392,1600,1728,2048,1664,1792,2176,1920,1856)
+_Dy(2240,BX,Z8,2688,Z9,3200,Z10,1536,Z11,2304,Z12,2880,Z13,2112,Z14,512,Z15)
+_04(1344,BX,Z16,2368,Z17,1024,Z18,1088,Z19,3008,Z20,3072,Z21,3264,Z22)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X22,Z22)
-addu(0,Z22)
-lea (CX),R10
-G(14336,Z21)
-U3(2944,Z23,320,Z24,448,Z25)
-U(384,Z26)
+_pX
+_Yp(X23,Z23,27392,CX,Z21)
+_1R(2944,BX,Z22,320,Z24,448,Z25,384,Z26)
 mk 64(BX),K1
 l2:
-cmp $1,Z21,Z22,K2
+cmp $1,Z21,Z23,K2
 KNOTW K1,K3
-LOAD((DX),R11,R9,Z27)
-mv Z27,192(R10)
-cmp $0,Z0,Z27,K4
-mk K4,1280(R10)
+_Q7(Z27,192,R10)
+_gJ(0,Z0,Z27,K4,1280,R10)
 KNOTW K4,K5
 mk 192(BX),K6
 kandn K6,K4,K4
 mk K4,2368(R10)
 KORW K3,K5,K3
 mk K3,3456(R10)
-mk 128(BX),K5
-KORW K5,K4,K4
+_W13(128,K5,K4)
 mk K4,4544(R10)
 pickm Z0,Z3,K3,Z27
 mv Z27,5632(R10)
 mk K2,6720(R10)
-LOAD(48(DX),R11,R9,Z27)
-mv Z27,7808(R10)
-LOAD(72(DX),R11,R9,Z28)
-mv Z28,8896(R10)
-LOAD(144(DX),R11,R9,Z29)
-mv Z29,9984(R10)
-KORTESTW K4,K4
-JEQ l3
+_BC(48,R11,R9,Z27,7808,R10,72,Z28,8896)
+_FW(144,R11,R9,Z29,9984,R10)
+_cd(K4,l3)
 itof Z27,Z27
 fdiv Z28,Z0,Z28
 and Z1,Z27,Z29
-fcmp $1,Z4,Z29,K2
-mk K2,11072(R10)
+_Io(1,Z4,Z29,K2,11072,R10)
 fmul Z24,Z28,Z28
-ml 256(BX),R11
-CMPQ R11,$0
-JHI l4
+_3b(256,R11,l4)
 fmul Z28,Z25,Z29
-VRNDSCALEPS $9,Z29,Z30
-fsub Z30,Z29,Z29
-fcmp $2,Z29,Z6,K2
-mv Z30,Z29
-fadd Z7,Z30,K2,Z29
-fmul Z29,Z26,Z29
-fsub Z29,Z28,Z29
+_PjR(Z29,Z30,Z6,K2)
+_hQ(Z30,Z29,Z7,K2)
+_uDr(Z29,Z26,Z28)
 l4:
-mk 256(BX),K2
-pickm Z28,Z29,K2,Z28
+_XU(256,BX,K2,Z28,Z29)
 mv Z28,12160(R10)
-fadd Z28,Z27,Z27
-mv Z27,13248(R10)
+_lB(Z28,Z27,13248,R10)
 l3:
-add Z23,Z22,Z22
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(3264,Z6,3328,Z11,832,Z13,2496,Z14,2560,Z15,2752,Z16)
-U(2816,Z20)
-U(2624,Z21)
-l5:
-mv 5632(R10),Z22
-mk 6720(R10),K1
-STORE16(24(DX),R11,R9,K1,Z22)
-mk 4544(R10),K1
-KORTESTW K1,K1
-JEQ l6
-mk 11072(R10),K1
-KORTESTW K1,K1
-JEQ l7
-mv 12160(R10),Z22
-and Z1,Z22,Z22
-mv 13248(R10),Z23
-and Z1,Z23,Z23
-fcmp $1,Z4,Z22,K1
-fcmp $1,Z4,Z23,K2
-mv 12160(R10),Z22
-VRNDSCALEPS $9,Z22,Z22
-mv 12160(R10),Z23
-fsub Z22,Z23,Z23
-U(1920,Z24)
-fcmp $2,Z23,Z24,K3
-mv Z22,Z23
-fadd Z7,Z22,K3,Z23
-U(2112,Z22)
-fcmp $2,Z23,Z22,K3
-fcmp $1,Z0,Z23,K4
-ftoi Z23,Z25
-fcmp $6,Z23,Z2,K5
-kandn K5,K3,K6
-kand K5,K3,K5
-kandn K6,K4,K3
-kand K6,K4,K6
-pickm Z25,Z1,K5,Z25
-pickm Z5,Z25,K6,Z25
-pickm Z0,Z25,K3,Z25
-mv 7808(R10),Z23
-add Z25,Z23,Z23
-itof Z23,Z25
-fmulu(576,Z25)
-fadd Z8,Z25,Z25
-sub Z8,Z25,Z25
-mul 512(BX),Z25,Z25
-sub Z25,Z23,Z23
-add 512(BX),Z23,Z25
-umin Z25,Z23,Z23
-l7:
-mk 11072(R10),K3
-kand K3,K1,K3
-mv 13248(R10),Z22
-kand K3,K2,K3
-mv 9984(R10),Z24
-itof Z24,Z24
-KNOTW K3,K1
-fcmp $5,Z22,Z0,K1,K1
-pickm Z5,Z1,K1,Z22
-fadd 1216(BX),Z24,Z25
-pickm Z23,Z22,K3,Z23
-SKIP(1152(BX),R11,0,l8)
-and Z1,Z24,Z24
-and Z1,Z25,Z22
-fcmp $1,Z4,Z24,K1
-mv 9984(R10),Z24
-addu(1280,Z24)
-itof Z24,Z26
-fcmp $1,Z4,Z22,K1,K1
-fmulu(1408,Z26)
-fadd Z8,Z26,Z26
-sub Z8,Z26,Z26
-mul 1344(BX),Z26,Z26
-sub Z26,Z24,Z24
-add 1344(BX),Z24,Z22
-umin Z22,Z24,Z24
-l8:
+_Om(Z22,Z23,16,R9,64,R10,R8)
+_37(l2)
+_1R(576,BX,Z23,1216,Z25,1280,Z26,1408,Z27)
 mk 1152(BX),K2
-kand K2,K1,K1
-KNOTW K1,K3
-fcmp $5,Z25,Z0,K3,K3
-pickm Z5,Z1,K3,Z22
-pickm Z24,Z22,K1,Z24
+l5:
+mk 4544(R9),K3
+_cd(K3,l6)
+mk 11072(R9),K3
+_cd(K3,l7)
+_uJ(12160,R9,Z28,Z1)
+_uJ(13248,R9,Z29,Z1)
+_Pa(1,Z4,Z28,K3,Z29,K4)
+mv 12160(R9),Z28
+VRNDSCALEPS $9,Z28,Z28
+mv 12160(R9),Z29
+_we(Z28,Z29,Z6,K5)
+_jP(Z28,Z29,Z7,K5,Z14,Z0,K6,Z2,K7,K1,Z1,Z5)
+_EU(7808,R9,Z29,Z28)
+_yw(Z29,Z28,Z23,Z8,Z15)
+mk 64(BX),K1
+l7:
+_00(11072,R9,K5,K3)
+mv 13248(R9),Z28
+kand K5,K4,K5
+_2J(9984,R9,Z30)
+KNOTW K5,K3
+_0c(Z28,Z0,K3,Z5,Z1)
+fadd Z25,Z30,Z31
+pickm Z29,Z28,K5,Z29
+_CQ(1152,BX,R10,0)
+JLS l8
+and Z1,Z30,Z30
+and Z1,Z31,Z28
+fcmp $1,Z4,Z30,K3
+_EU(9984,R9,Z30,Z26)
+itof Z30,Z6
+fcmp $1,Z4,Z28,K3,K3
+_87(Z6,Z27,Z8)
+_3M(Z6,Z16,Z30)
+mv 1920(BX),Z6
+l8:
+kand K2,K3,K3
+KNOTW K3,K4
+fcmp $5,Z31,Z0,K4,K4
+pickm Z5,Z1,K4,Z28
+pickm Z30,Z28,K3,Z30
+mv Z30,14336(R9)
 l6:
-mk 4544(R10),K1
-mv 7808(R10),Z22
-pickm Z23,Z22,K1,Z23
+mk 4544(R9),K3
+_6w(7808,R9,Z28,Z29,K3)
+_WE(Z29,15424,64,l5,16)
+_Dy(832,BX,Z4,2496,Z6,2560,Z8,2752,Z14,2816,Z15,2624,Z16,3072,Z21,3136,Z22)
+l9:
 mk 2368(R10),K1
-mk 640(BX),K2
-KORW K2,K1,K1
+_W13(640,K2,K1)
+mk K1,7808(R10)
 mk 1280(R10),K3
 kand K1,K3,K3
 mk 2368(R10),K4
-mk 704(BX),K5
-KORW K5,K4,K4
-mk K4,14400(CX)
-VMOVUPS.Z Z12,K3,Z22
-mv 192(R10),Z25
-sub Z3,Z25,Z25
+_W13(704,K5,K4)
+mk K4,11072(R10)
+VMOVUPS.Z Z12,K3,Z23
+_Qq(192,R10,Z24,Z3)
+mv Z24,12160(R10)
 mk 2368(R10),K3
-mk 768(BX),K6
-KORW K6,K3,K3
-mk K3,14464(CX)
-ucmp $5,Z17,Z25,K4,K7
-ucmp $5,Z13,Z25,K3,K2
-mk 64(BX),K5
-mk 896(BX),K6
-KORW K6,K5,K3
-umax Z14,Z22,K7,Z22
-mk 2368(R10),K7
-KORW K3,K7,K3
-umax Z15,Z22,K2,Z22
-mv 8896(R10),Z26
-mv 8896(R10),Z27
-mk 2368(R10),K2
-mk 960(BX),K7
-KORW K7,K2,K2
-mv 8896(R10),Z28
-mk 4544(R10),K5
-mv 9984(R10),Z29
-pickm Z24,Z29,K5,Z24
-ucmp $5,Z23,Z18,K5
-ucmp $5,Z24,Z19,K5,K5
-mk 3456(R10),K6
-kandn K6,K5,K6
-LOAD(96(DX),R11,R9,Z29)
-fdiv Z27,Z26,K3,Z29
-LOAD(120(DX),R11,R9,Z26)
-fdiv Z28,Z7,K2,Z26
-and Z9,Z29,Z27
-fadd Z0,Z29,Z29
-and Z9,Z26,Z28
+_W13(768,K6,K3)
+mk K3,13248(R10)
+ucmp $5,Z17,Z24,K4,K4
+ucmp $5,Z4,Z24,K3,K3
+_UL(64,BX,K7,896,K2)
+KORW K2,K7,K5
+umax Z6,Z23,K4,Z23
+mk 2368(R10),K4
+KORW K5,K4,K5
+umax Z8,Z23,K3,Z23
+_iC(8896,R10,Z24,Z25)
+mk 2368(R10),K3
+_W13(960,K4,K3)
+_Pw(8896,R10,Z26,15424,Z27)
+mk 4544(R10),K2
+_Pw(14336,R10,Z28,9984,Z29)
+pickm Z28,Z29,K2,Z28
+mv Z28,16512(R10)
+ucmp $5,Z27,Z18,K2
+ucmp $5,Z28,Z19,K2,K2
+_xA0(3456,R10,K4,K2)
+_sl(96,DX,R11,R9,Z27)
+fdiv Z25,Z24,K5,Z27
+_sl(120,DX,R11,R9,Z24)
+fdiv Z26,Z7,K3,Z24
+and Z9,Z27,Z25
+fadd Z0,Z27,Z27
+and Z9,Z24,Z26
 mk 3456(R10),K2
-cmp $0,Z9,Z27,K2,K2
+cmp $0,Z9,Z25,K2,K2
 mk 3456(R10),K3
-cmp $0,Z9,Z28,K3,K3
-fadd Z0,Z26,Z26
-umax Z16,Z22,K2,Z22
-umax Z20,Z22,K3,Z22
-umax Z21,Z22,K6,Z22
-cmp $0,Z0,Z22,K2
-mk K2,14528(CX)
-mk 6720(R10),K3
-kand K3,K2,K3
-STORE16(48(DX),R11,R9,K3,Z23)
-STORE16(144(DX),R11,R9,K3,Z24)
-STORE16(96(DX),R11,R9,K3,Z29)
-STORE16(120(DX),R11,R9,K3,Z26)
-KORTESTW K1,K1
-JEQ l9
-mv 192(R10),Z23
-xor 2880(BX),Z23,Z23
+cmp $0,Z9,Z26,K3,K3
+fadd Z0,Z24,Z24
+_Dm(Z14,Z23,K2,Z15,K3)
+umax Z16,Z23,K4,Z23
+mv Z23,17600(R10)
+_gJ(0,Z0,Z23,K2,18688,R10)
+_00(6720,R10,K3,K2)
+mk K3,19776(R10)
+_UK(Z27,20864,R10,Z24,21952)
+_cd(K1,l10)
+_KZ(192,R10,Z23,Z13)
 mv 192(R10),Z24
 sub Z24,Z0,Z24
-cmp $1,Z0,Z23,K5
+_gJ(1,Z0,Z23,K1,23040,R10)
 mv 192(R10),Z23
-max Z24,Z23,Z23
-shr $16,Z23,Z24
-and Z12,Z23,Z26
-itof Z24,Z24
-itof Z26,Z26
-fmulu(3008,Z24)
-fadd Z26,Z24,Z24
+_lW(Z24,Z23,24128,R10)
+_rj(Z23,Z24,Z12)
+_OD(Z24,Z23,Z20)
 fadd Z0,Z24,Z24
-U(3072,Z26)
-fdiv Z24,Z26,Z24
-fmul 3136(BX),Z24,Z27
-fcmp $2,Z27,Z2,K6
-fcmp $1,Z27,Z0,K7
-ftoi Z27,Z28
-fsub Z2,Z27,Z29
-fcmp $6,Z27,Z10,K4
-kandn K4,K6,K2
-kand K4,K6,K4
-kandn K2,K7,K6
-kand K2,K7,K2
-ftoi Z29,Z29
-U(1536,Z27)
-or Z5,Z29,K4,Z27
-pickm Z28,Z27,K2,Z28
-pickm Z0,Z28,K6,Z28
-mul Z28,Z23,Z27
-U(2880,Z29)
-sub Z27,Z29,Z27
-shr $16,Z27,Z30
-and Z12,Z27,Z31
-itof Z30,Z30
-itof Z31,Z31
-fmulu(3008,Z30)
-fadd Z31,Z30,Z30
-fmul Z30,Z24,Z24
-fcmp $2,Z24,Z2,K2
-fcmp $1,Z24,Z0,K4
-ftoi Z24,Z30
-fsub Z2,Z24,Z31
-fcmp $6,Z24,Z10,K6
-kandn K6,K2,K7
-kand K6,K2,K6
-kandn K7,K4,K2
-kand K7,K4,K7
-ftoi Z31,Z31
-U(1536,Z24)
-or Z5,Z31,K6,Z24
-pickm Z30,Z24,K7,Z30
-pickm Z0,Z30,K2,Z30
-mul Z30,Z23,Z24
-add Z30,Z28,Z28
-add Z3,Z28,Z30
-sub Z24,Z27,Z27
-ucmp $1,Z23,Z27,K2
-pickm Z28,Z30,K2,Z28
-mv Z28,Z23
-sub Z28,Z0,K5,Z23
-mk 14528(CX),K2
-mk 14400(CX),K4
-mk 960(BX),K7
-l9:
-LOAD(168(DX),R11,R9,Z24)
-pickm Z23,Z24,K1,Z23
-cmp $0,Z6,Z25,K1
-cmp $0,Z3,Z25,K5
-umin 1472(BX),Z25,Z25
-pickm Z6,Z3,K5,Z24
-mq 216(DX),R11
-perm (R11),Z25,Z26
-SKIP(832(BX),R12,16,l10)
-GATHER16((R11)(Z25*4),K5,Z26)
+fdiv Z24,Z21,Z24
+mv Z24,25216(R10)
+fmul Z22,Z24,Z24
+_RCf(Z24,Z2,K1,Z0,K2,Z23,Z25,Z10,K3,K4,Z11,Z5)
+mv Z23,26304(R10)
 l10:
-STORE16(168(DX),R11,R9,K3,Z23)
-sub Z22,Z11,Z22
-pickm Z17,Z24,K1,Z24
-mk 6720(R10),K1
-kandn K1,K2,K1
-FAIL16(K1,l11,120(AX),R11,R9,Z22,144(AX))
-LOAD(192(DX),R11,R9,Z22)
-pickm Z24,Z22,K4,Z24
-STORE16(192(DX),R11,R9,K3,Z24)
-LOAD(240(DX),R11,R9,Z22)
-mk 14464(CX),K1
-pickm Z26,Z22,K1,Z26
-STORE16(240(DX),R11,R9,K3,Z26)
-inc(16,R9)
-NEXT(64,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U6(1920,Z6,1536,Z11,2880,Z13,2112,Z14,512,Z15,1344,Z16)
-U(3008,Z20)
-U(3072,Z21)
-JCS l1
-LEAVE((CX))
+_ND(16,64,l9)
+_Nn(3264,BX,Z23,3328,Z24,1472,Z25)
+l11:
+_85(5632,Z26,6720,K1,24)
+_pK(15424,Z26,19776,K1,48,16512,144,20864,96,21952,120)
+mk 7808(R10),K1
+_cd(K1,l12)
+_Pw(24128,R10,Z26,26304,Z27)
+mul Z27,Z26,Z26
+sub Z26,Z13,Z26
+_2P(Z26,Z27,Z12,Z28,Z20)
+_IE(25216,R10,Z28,Z27)
+_RCf(Z28,Z2,K1,Z0,K2,Z27,Z29,Z10,K3,K4,Z11,Z5)
+_Oc(24128,R10,Z28,Z27)
+_EU(26304,R10,Z29,Z27)
+add Z3,Z29,Z27
+sub Z28,Z26,Z26
+mv 24128(R10),Z28
+ucmp $1,Z28,Z26,K1
+pickm Z29,Z27,K1,Z29
+mk 23040(R10),K1
+mv Z29,Z26
+sub Z29,Z0,K1,Z26
+l12:
+_sl(168,DX,R11,R9,Z27)
+_XU(7808,R10,K1,Z26,Z27)
+_on(12160,R10,Z27,0,Z23,K1)
+_on(12160,R10,Z27,0,Z3,K2)
+mv 12160(R10),Z27
+umin Z25,Z27,Z27
+pickm Z23,Z3,K2,Z28
+mq 216(DX),R11
+perm (R11),Z27,Z29
+_CQ(832,BX,R12,16)
+JLS l13
+GATHER16((R11)(Z27*4),K2,Z29)
+l13:
+_SJ(19776,K2,168,Z26,17600)
+sub Z26,Z24,Z26
+pickm Z17,Z28,K1,Z28
+_Fa(6720,R10,K1,18688,K2)
+_Pc(K1,l14,R11,Z26,R9)
+_sl(192,DX,R11,R9,Z26)
+_XU(11072,R10,K1,Z28,Z26)
+_3S(19776,K1,192,Z28)
+_sl(240,DX,R11,R9,Z26)
+_XU(13248,R10,K1,Z29,Z26)
+_3S(19776,K1,240,Z29)
+_Rv(l11)
+_Vx(1792,BX,Z4,1920,Z6,2240,Z8,2112,Z14,512,Z15,1344,Z16)
+mv Z23,Z22
+_S1(l1)
 
 TEXT ·failNear_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq 96(AX),SI
-mq SI,96(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
-mq DI,R8
-ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_oG
+_5Q0(128)
+_po(160,192)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
-U(480,Y2)
-U(448,Y3)
-l2:
-mq R8,R10
-mq R10,160(CX)
-dup (R10),Y4
-add Y1,Y4,Y4
-dup 8(R10),Y5
-gt Y4,Y5,Y5
-dup 4(R10),Y6
-gt Y4,Y6,Y6
-andn Y5,Y6,Y6
-P(Y6,192)
-ml (R10),R11
-mq R11,224(CX)
-mv Y0,Y4
-mv Y0,Y5
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,512)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,544)
+_Js
+_ji
+_7K(128)
+_jl(128)
+_UD(480,BX,Y2,448,Y3,l2)
+_OV(160,Y4,Y1,Y5,Y6,192,224,Y7,Y8)
+_o5(Y0,Y9,Y10,Y11,Y12)
+_lC(R8,R10,R12,R13,R11,Y13,512,Y14,544)
 mq R12,576(CX)
-P(Y8,352)
-P(Y9,384)
-P(Y12,480)
+_Lr(Y8,352,CX,Y9,384,Y12,480)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y0
-P(Y0,608)
-dup 16(R10),Y1
-P(Y1,640)
-dup 20(R10),Y2
-P(Y2,672)
-dup 24(R10),Y3
-P(Y3,704)
-dup 28(R10),Y6
-P(Y6,736)
-dup (R10),Y8
-addu(32,Y8)
-P(Y8,768)
-P(Y4,256)
-P(Y5,288)
-P(Y7,320)
-P(Y10,416)
-P(Y11,448)
+_PN(608,Y1,640,Y2,672,Y3,704,Y6,736,Y8)
+_XF(Y8,768,CX,Y4,256,Y5,288,Y7,320)
+_UK(Y10,416,CX,Y11,448)
 mq 96(CX),R10
-U(128,Y0)
+mv 128(BX),Y0
 l5:
-dup 8(R8),Y1
-P(Y1,800)
-dup 12(R8),Y2
-P(Y2,832)
-G(608,Y3)
-sub Y1,Y3,Y4
-P(Y4,864)
-G(640,Y5)
-sub Y2,Y5,Y6
-P(Y6,896)
-ml (R8),R11
-dup (R8),Y7
-addu(0,Y7)
-dup 4(R8),Y8
-U(288,Y1)
-G(736,Y2)
-U(320,Y3)
-U(352,Y4)
-l6:
-LOAD(288(AX),R12,R11,Y5)
-sub 864(CX),Y5,Y5
-itof Y5,Y5
-LOAD(312(AX),R12,R11,Y6)
-sub 896(CX),Y6,Y6
-itof Y6,Y6
+_Ib(Y1,800,Y2,832,608,Y3,Y4,864,640,Y5,Y6,896)
+_nLw(Y7,Y8)
+_iX(288,BX,Y1,736,CX,Y2)
+_UD(320,BX,Y3,352,Y4,l6)
+_mS(Y5,864,Y6,896)
 gt Y7,Y8,Y9
-and Y1,Y5,Y5
-fsub 672(CX),Y5,Y5
-max Y0,Y5,Y5
-and Y1,Y6,Y6
-fsub 704(CX),Y6,Y6
-max Y0,Y6,Y6
-fmul Y5,Y5,Y5
-fma Y6,Y6,Y5
-fmul Y2,Y2,Y6
-fcmp $2,Y6,Y5,Y5
-and Y5,Y9,Y9
-COUNT8(Y9,R10,R12,Y5)
-sub 768(CX),Y7,Y6
-LOAD((DX),R13,R11,Y9)
-add 800(CX),Y9,Y9
-LOAD(48(DX),R13,R11,Y10)
-add 832(CX),Y10,Y10
-LOAD(96(DX),R13,R11,Y11)
+_ET(Y1,Y5,672,Y0)
+_ET(Y1,Y6,704,Y0)
+_Kq(Y5,Y6,Y2)
+_CX(Y6,Y5,Y9)
+_mF(R10,Y5,768,Y7,Y6)
+_ul(DX,Y9,800,Y10,832,96,Y11)
 eq Y0,Y11,Y11
-LOAD(120(DX),R13,R11,Y12)
+_sl(120,DX,R13,R11,Y12)
 fdiv Y12,Y3,Y12
 and 192(BX),Y11,Y11
-LOAD(144(DX),R13,R11,Y13)
-umin Y4,Y6,Y6
-shl $3,Y6,Y6
-perm Y6,Y5,Y6
-mv Y6,33792(DI)(R9*4)
-perm Y9,Y5,Y9
-mv Y9,45888(DI)(R9*4)
-perm Y10,Y5,Y10
-mv Y10,48000(DI)(R9*4)
-perm Y11,Y5,Y11
-mv Y11,50112(DI)(R9*4)
-perm Y12,Y5,Y12
-mv Y12,52224(DI)(R9*4)
-perm Y13,Y5,Y5
-mv Y5,54336(DI)(R9*4)
-ADDQ R12,R9
-add Y4,Y7,Y7
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
-JHI l5
-U(384,Y1)
-mv Y1,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-lea (DI)(SI*4),SI
-ml $0,R11
-G(256,Y0)
-G(416,Y1)
-G(320,Y2)
-G(384,Y3)
-G(448,Y4)
-G(288,Y5)
-U(64,Y6)
-U(448,Y7)
-l8:
-ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y8
-DUP2(45888,48000,SI,Y9,Y10)
-DUP2(50112,52224,SI,Y11,Y12)
+_sl(144,DX,R13,R11,Y13)
+_Qz(Y4,Y6,3)
+_ZL(Y6,Y5,33792,R9,Y9,45888)
+_ZL(Y10,Y5,48000,R9,Y11,50112)
+_Ut(Y12,Y5,52224,R9)
+_8m(Y13,Y5,54336,R9)
+_SB(R9,Y4,Y7,8,R8,SI,384,Y1,DI)
+_Vx(256,CX,Y0,416,Y1,320,Y2,384,Y3,448,Y4,288,Y5)
+_UD(64,BX,Y6,448,Y7,l8)
+_GW(33792,SI,Y8,Y9,Y10,50112,Y11,52224,Y12)
 dup 54336(SI),Y13
-sub 512(CX),Y9,Y9
-sub 544(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
+_N3(512,Y9,544,Y10)
 eq 128(BX),Y11,Y11
-fmul Y9,Y6,Y9
-fmul Y10,Y6,Y10
-fmul Y9,Y9,Y9
-fmul Y10,Y10,Y10
-fadd Y10,Y9,Y9
-fcmp $2,96(BX),Y9,Y9
-and Y9,Y8,Y8
-andn Y8,Y11,Y11
-and Y12,Y8,Y12
-and 416(BX),Y11,Y11
+_jv(Y9,Y6,Y10)
+_Ak(Y9,Y10)
+_OP(Y9,Y8,Y11)
+_X3(Y12,Y8,416,Y11)
 and Y13,Y8,Y13
 fadd Y7,Y12,Y9
 umax Y11,Y0,Y0
 and 480(BX),Y13,Y10
-add Y10,Y1,Y1
-sar $22,Y13,Y13
-U(544,Y10)
-fsub Y9,Y10,Y11
+_Rd(Y10,Y1,Y13)
+_Hw(544,Y10,Y9,Y11)
 add Y9,Y2,Y2
 xor Y7,Y9,Y9
 or Y9,Y3,Y3
 add Y13,Y4,Y4
 fadd Y11,Y12,Y12
-add Y12,Y5,Y5
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(192,Y9)
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y8,Y9,Y8
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(4,SI)
-NEXT(1,R11,R9,l8)
-P(Y0,256)
-P(Y1,416)
-P(Y2,320)
-P(Y3,384)
-P(Y4,448)
-P(Y5,288)
+_e0(Y12,Y5,R12,l9)
+mv 192(CX),Y9
+_Of(Y9,R13,R12,Y8)
+_Fg(4,SI,1,R9)
+_XF(Y0,256,CX,Y1,416,Y2,320,Y3,384)
+_UK(Y4,448,CX,Y5,288)
 l7:
-lea (R9),R9
-ml $2147483647,SI
-ANDQ SI,R9
-SPLAT(R9,X0,Y0)
-mul 576(BX),Y0,Y1
-G(416,Y2)
-and 480(BX),Y2,Y3
+_OG(R9,SI,X0,Y0,576,Y1)
+_nw(416,Y2,480,Y3)
 mul 448(BX),Y0,Y0
-sar $22,Y2,Y4
-add 448(CX),Y4,Y4
-and 480(BX),Y4,Y5
-sar $22,Y4,Y4
+_XV(Y2,Y4,448)
+_wh(480,Y4,Y5)
 add 480(CX),Y4,Y4
-G(288,Y6)
-sub Y1,Y6,Y1
-G(320,Y7)
-sub Y0,Y7,Y0
-and 480(BX),Y1,Y6
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 480(BX),Y0,Y7
-sar $22,Y0,Y0
-add 352(CX),Y0,Y0
+_m1(288,Y6,Y1,320,Y7,Y0,480,352)
 mv Y3,Y2
-mq 576(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,576(CX)
-P(Y0,352)
-P(Y4,480)
+_lV(576,SI)
+_UK(Y0,352,CX,Y4,480)
 mq 160(CX),R10
-G(256,Y4)
-P(Y5,448)
-mv Y6,Y5
+mv 256(CX),Y4
+_ZK(Y5,448,Y6)
 mv Y2,Y10
-G(448,Y11)
-JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+mv 448(CX),Y11
+_VYl(96,SI,128,R9)
 mq 224(CX),R11
-U3(128,Y0,0,Y1,480,Y2)
-U(448,Y3)
-G(192,Y6)
-G(352,Y8)
-G(384,Y9)
-G(480,Y12)
+_1R(128,BX,Y0,0,Y1,480,Y2,448,Y3)
+_1R(192,CX,Y6,352,Y8,384,Y9,480,Y12)
 l3:
-itof Y8,Y8
-itof Y7,Y7
-itof Y5,Y5
+_Q5(Y8,Y7,Y5)
 shl $22,Y11,Y13
 or Y13,Y10,Y10
 shr $23,Y9,Y9
-STORE8(192(DX),R10,R11,Y13,Y6,Y10,Y13)
-eq Y0,Y9,Y9
-andn 640(BX),Y9,Y9
+_cf(192,R10,R11,Y13,Y6,Y10)
+_sY(Y0,Y9,640)
 sar $31,Y10,Y13
-fmulu(704,Y8)
+fmul 704(BX),Y8,Y8
 eq Y13,Y12,Y12
 umax Y9,Y4,Y4
-sar $22,Y10,Y10
-and Y2,Y10,Y10
+_et(Y10,Y2)
 eq Y10,Y11,Y11
 fadd Y7,Y8,Y8
-and Y11,Y12,Y12
-andn 736(BX),Y12,Y12
+_IF(Y11,Y12,736)
 umax Y12,Y4,Y4
-fmulu(704,Y8)
-U(768,Y7)
-sub Y4,Y7,Y9
+fmul 704(BX),Y8,Y8
+_vt(768,BX,Y7,Y4,Y9)
 eq Y0,Y4,Y4
-andn Y6,Y4,Y4
-FAIL8(Y4,l10,120(AX),R10,R11,Y10,Y9,144(AX))
-fadd Y5,Y8,Y8
-fmulu(800,Y8)
-STORE8(168(DX),R10,R11,Y4,Y6,Y8,Y6)
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_0U(Y6,Y4,l10,Y10,Y9)
+l10:
+_Xt(Y5,Y8,800)
+_Gi(168,R10,R11,Y4,Y6,Y8)
+_03(R8,R9,l2)
 
 TEXT ·failNear_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U3(128,Y0,480,Y1,768,Y2)
-U(0,Y3)
+_mk
+_jg
+_1R(128,BX,Y0,480,Y1,768,Y2,0,Y3)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y4
-add Y3,Y4,Y4
-dup 8(R10),Y5
-gt Y4,Y5,Y5
-dup 4(R10),Y6
-gt Y4,Y6,Y6
-andn Y5,Y6,Y6
-P(Y6,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y4
-mv Y0,Y5
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,576)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,608)
-dup 12(R10),Y15
-P(Y8,416)
-dup 16(R10),Y8
-ml (R10),R13
-mq 216(AX),R14
-P(Y12,544)
-mv (R14)(R13*4),Y12
-sub Y15,Y12,Y12
-itof Y12,Y12
-LOAD(240(AX),R14,R13,Y15)
-sub Y8,Y15,Y15
-itof Y15,Y15
-dup 360(AX),Y8
-P(Y5,352)
-dup 364(AX),Y5
-fmul Y5,Y8,Y8
-U(832,Y5)
-fmin Y8,Y5,Y8
-faddu(320,Y8)
-fmul Y12,Y12,Y5
-fma Y15,Y15,Y5
-fmulu(864,Y5)
-P(Y11,512)
-fmul 896(BX),Y8,Y11
-fma Y11,Y8,Y5
-fsub Y5,Y0,Y5
-U(928,Y11)
-pick Y6,Y5,Y11,Y5
-VPSLLVD Y3,Y2,Y11
-mv Y5,44352(DI)
-mv Y12,44416(DI)
-mv Y15,44480(DI)
-mv Y8,44544(DI)
-mv Y11,44608(DI)
-P(Y9,448)
-G(352,Y0)
-G(512,Y1)
-l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y2
-P(Y2,704)
-dup 16(R9),Y3
-P(Y3,736)
-dup 20(R9),Y5
-P(Y5,768)
-dup 24(R9),Y6
-P(Y6,800)
-dup 28(R9),Y8
-P(Y8,832)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,864)
-U(0,Y11)
-and 224(BX),Y11,Y12
-shl $3,Y12,Y12
-and 256(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,640(CX)
-P(Y0,352)
-P(Y1,512)
-P(Y4,320)
-P(Y7,384)
-P(Y10,480)
-mq 96(CX),R9
+_OV(224,Y4,Y3,Y5,Y6,256,288,Y7,Y8)
+_o5(Y0,Y9,Y10,Y11,Y12)
+_cF(576,608,Y8,416,Y12,544)
+_j9(Y8,Y5,352,832,320)
+_al(Y12,Y5,Y15,864)
+mv Y11,512(CX)
+_5W(896,Y8,Y11,Y5,Y0,928,Y6)
+_Jj(Y3,Y2,Y11,Y5,DI,Y12,Y15,Y8)
+mv Y9,448(CX)
+_UD(352,CX,Y0,512,Y1,l3)
+_1k(224,Y2,704,Y3,736,Y5,768,Y6,800,Y8,832,Y9,864)
+_vH(Y11,224,Y12,256,Y13)
+_IY(640,352,512,Y4,320,Y7,384,Y10,480,96)
 l4:
-dup 8(R8),Y0
-P(Y0,896)
-dup 12(R8),Y1
-P(Y1,928)
-G(704,Y2)
-sub Y0,Y2,Y3
-P(Y3,960)
-G(736,Y4)
-sub Y1,Y4,Y5
-P(Y5,992)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,672(CX)
-mq 128(CX),DX
-U(128,Y0)
+_Ib(Y0,896,Y1,928,704,Y2,Y3,960,736,Y4,Y5,992)
+_nLw(Y6,Y7)
+_EB(DX,672,CX,128)
+mv 128(BX),Y0
 l5:
-LOAD(288(AX),R12,R11,Y1)
-sub 960(CX),Y1,Y1
-itof Y1,Y1
-LOAD(312(AX),R12,R11,Y2)
-sub 992(CX),Y2,Y2
-itof Y2,Y2
+_mS(Y1,960,Y2,992)
 gt Y6,Y7,Y3
-and 288(BX),Y1,Y4
-fsub 768(CX),Y4,Y4
-max Y0,Y4,Y4
-and 288(BX),Y2,Y5
-fsub 800(CX),Y5,Y5
-max Y0,Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-G(832,Y5)
-fmul Y5,Y5,Y8
-fcmp $2,Y8,Y4,Y4
-and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
-sub 864(CX),Y6,Y4
-LOAD((R9),R13,R11,Y8)
-add 896(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
-add 928(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
+_Qm(288,Y1,Y4,768)
+_Qm(288,Y2,Y5,800)
+_xB(Y4,Y5,832,Y8,Y3,864)
+_ul(R9,Y8,896,Y9,928,96,Y10)
 eq Y0,Y10,Y10
-LOAD(120(R9),R13,R11,Y11)
-U(320,Y13)
-fdiv Y11,Y13,Y11
+_sl(120,R9,R13,R11,Y11)
+_Cb(320,Y13,Y11)
 and 192(BX),Y10,Y10
-LOAD(144(R9),R13,R11,Y14)
-U(768,Y15)
-VPSLLVD Y4,Y15,Y4
-TRANSPOSE(Y10,Y8,Y11,Y9,Y5)
-mv Y11,45888(R10)
-mv Y5,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y14,Y14,Y5,Y8)
-ZIP(Y14,Y14,Y9,Y14)
-ZIP(Y9,Y5,Y10,Y5)
-ZIP(Y14,Y8,Y9,Y8)
-mv Y10,54336(R10)
-mv Y5,54368(R10)
-mv Y9,54400(R10)
-mv Y8,54432(R10)
-mv Y12,Y5
-inc(128,R10)
-addu(960,Y12)
-or Y5,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
-fmul Y1,Y1,Y4
-fma Y2,Y2,Y4
-fmulu(864,Y4)
-perm Y4,Y3,Y4
-mv Y4,35904(DI)(SI*4)
-perm Y1,Y3,Y1
-mv Y1,38016(DI)(SI*4)
-perm Y2,Y3,Y3
-mv Y3,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(352,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 672(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(992,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,672(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,736)
-mq R10,R9
-mq DI,R12
-mq R11,704(CX)
-mq 672(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 736(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 704(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(320,Y1)
-G(480,Y2)
-G(384,Y3)
-G(448,Y4)
+_sl(144,R9,R13,R11,Y14)
+_Ss(768,Y15,Y4,Y10,Y8,Y5,Y11,Y9)
+_U8I(Y14,Y5,Y8)
+_4r(Y14,Y9,Y5,Y10,Y8,Y12)
+_px(960,Y12,Y5,Y4,Y3)
+_abm(Y1,Y4,Y2,864,Y3,352)
+_ha(672,992,160)
+_sA(128)
+_3x(736)
+_nd
+_cX(704,672,736)
+_nB
+_0h(320,480,384,448)
 l9:
-gt 128(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-VPUNPCKLDQ Y12,Y7,Y7
-VPUNPCKLDQ Y13,Y11,Y11
-VPUNPCKLDQ Y11,Y7,Y7
-sub 576(CX),Y9,Y9
-sub 608(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
+_W8(128)
+_2Y(Y12,Y7,Y13,Y11)
+_N3(576,Y9,608,Y10)
 eq 128(BX),Y8,Y8
-fmulu(64,Y9)
-fmulu(64,Y10)
-fmul Y9,Y9,Y9
-fmul Y10,Y10,Y10
-fadd Y10,Y9,Y9
-fcmp $2,96(BX),Y9,Y9
-and Y9,Y5,Y5
-andn Y5,Y8,Y8
-and Y6,Y5,Y6
-and 416(BX),Y8,Y8
+_8D(64,BX,Y9,Y10)
+_Ak(Y9,Y10)
+_OP(Y9,Y5,Y8)
+_X3(Y6,Y5,416,Y8)
 and Y7,Y5,Y7
 fadd 448(BX),Y6,Y9
 umax Y8,Y1,Y1
 and 480(BX),Y7,Y8
-add Y8,Y2,Y2
-sar $22,Y7,Y7
-U(544,Y8)
-fsub Y9,Y8,Y10
+_Rd(Y8,Y2,Y7)
+_Hw(544,Y8,Y9,Y10)
 add Y9,Y3,Y3
 xor 448(BX),Y9,Y9
 or Y9,Y4,Y4
 add 512(CX),Y7,Y7
 fadd Y10,Y6,Y6
-add 352(CX),Y6,Y6
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y9)
-BITS8(Y9,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y9,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_9k(Y6,Y9)
 l10:
-inc(4,R9)
-addu(160,Y0)
-inc(1,R8)
-CMPQ R8,DX
-P(Y6,352)
-P(Y7,512)
-JCS l9
-P(Y1,320)
-P(Y2,480)
-P(Y3,384)
-P(Y4,448)
+_si(4,R9,160,Y0)
+_nL(1,R8,DX)
+_UK(Y6,352,CX,Y7,512)
+_R4(l9,Y1,320,Y2,480,Y3,384,Y4,448)
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 576(BX),Y0,Y1
-G(480,Y2)
+_OG(DX,R8,X0,Y0,576,Y1)
+mv 480(CX),Y2
 and 480(BX),Y2,Y3
-mul 448(BX),Y0,Y0
-sar $22,Y2,Y4
-add 512(CX),Y4,Y4
-and 480(BX),Y4,Y5
-sar $22,Y4,Y4
-add 544(CX),Y4,Y4
-G(352,Y6)
-sub Y1,Y6,Y1
-G(384,Y7)
-sub Y0,Y7,Y0
-and 480(BX),Y1,Y6
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 480(BX),Y0,Y7
-sar $22,Y0,Y0
-add 416(CX),Y0,Y0
+_AT(448,512,480,544)
+_m1(352,Y6,Y1,384,Y7,Y0,480,416)
 mv Y3,Y2
-mq 640(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,416)
-P(Y4,544)
-mq 160(CX),R8
-mq DX,R12
-mv Y6,Y0
+_9G(640,DX)
+_UK(Y0,416,CX,Y4,544)
+_lZI(Y6)
 mv Y5,Y1
-G(320,Y4)
+mv 320(CX),Y4
 mv Y2,Y10
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U(768,Y2)
-U(0,Y3)
+_F4(96,128,192,R9,288,R11)
+_Pw(768,BX,Y2,0,Y3)
 mv Y0,Y5
-G(256,Y6)
-G(416,Y8)
-G(448,Y9)
+_Nn(256,CX,Y6,416,Y8,448,Y9)
 mv Y1,Y11
-G(544,Y12)
+mv 544(CX),Y12
 l2:
-itof Y8,Y8
-itof Y7,Y7
-itof Y5,Y5
+_Q5(Y8,Y7,Y5)
 shl $22,Y11,Y0
 or Y0,Y10,Y10
 shr $23,Y9,Y9
-STORE8(192(DX),R10,R11,Y0,Y6,Y10,Y0)
+_cf(192,R10,R11,Y0,Y6,Y10)
 eq 128(BX),Y9,Y9
 andn 640(BX),Y9,Y9
 sar $31,Y10,Y0
-fmulu(704,Y8)
+fmul 704(BX),Y8,Y8
 eq Y0,Y12,Y12
 umax Y9,Y4,Y4
 sar $22,Y10,Y10
 and 480(BX),Y10,Y10
 eq Y10,Y11,Y11
 fadd Y7,Y8,Y8
-and Y11,Y12,Y12
-andn 736(BX),Y12,Y12
+_IF(Y11,Y12,736)
 umax Y12,Y4,Y4
-fmulu(704,Y8)
+fmul 704(BX),Y8,Y8
 sub Y4,Y2,Y0
-eq 128(BX),Y4,Y4
-andn Y6,Y4,Y4
-FAIL8(Y4,l11,120(AX),R10,R11,Y1,Y0,144(AX))
-fadd Y5,Y8,Y8
-fmulu(800,Y8)
-STORE8(168(DX),R10,R11,Y0,Y6,Y8,Y6)
-CMPQ R8,R9
-U(128,Y0)
-U(480,Y1)
-JCS l1
-LEAVE((CX))
+_Ud(128,Y4,Y6,Y1,Y0)
+l11:
+_Xt(Y5,Y8,800)
+_rD(168,Y6,Y8)
+_kX(128,Y0,480,Y1)
 
 TEXT ·failNear_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
-mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_FLa(256)
+_Gsd(384)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(256,Z0,960,Z3,896,Z4,576,Z5,640,Z6,2176,Z7)
-U6(2240,Z8,128,Z9,1088,Z10,1280,Z11,1408,Z12,1472,Z13)
-U6(1536,Z14,64,Z15,192,Z16,832,Z17,1152,Z18,1600,Z19)
-l2:
+_yb
+_vU(256)
+_Mf(192,256,960,Z3,896,Z4,576,Z5,640,Z6,2176,Z7,2240,Z8,128,Z9)
+_Dy(1088,BX,Z10,1280,Z11,1408,Z12,1472,Z13,1536,Z14,64,Z15,192,Z16,832,Z17)
+_UD(1152,BX,Z18,1600,Z19,l2)
 mq DI,R9
-dup (R9),Z20
-add Z1,Z20,Z20
-dup 8(R9),Z21
-cmp $1,Z21,Z20,K1
-dup 4(R9),Z21
-cmp $5,Z21,Z20,K1,K1
-ml (R9),R10
-mq R10,256(CX)
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z28)
-P(Z28,576)
-LOAD(72(DX),R12,R10,Z29)
-P(Z29,640)
+_qi(Z20,Z1,Z21,256,Z22,Z23)
+_o5(Z0,Z24,Z25,Z26,Z27)
+_lC(DI,R9,R11,R12,R10,Z28,576,Z29,640)
 mq R11,704(CX)
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z1,Z2)
-DUP2(20,24,R9,Z6,Z7)
-dup 28(R9),Z8
-dup (R9),Z9
-addu(64,Z9)
-P(Z24,320)
-P(Z25,384)
-P(Z26,448)
-P(Z27,512)
-U3(640,Z10,2176,Z11,0,Z12)
-U(384,Z13)
+_FLK(R8,R10,Z1,Z2,Z6,Z7)
+_oo(R9,Z8,Z9)
+_XF(Z24,320,CX,Z25,384,Z26,448,Z27,512)
+_1R(640,BX,Z10,2176,Z11,0,Z12,384,Z13)
 l5:
-DUP2(8,12,DI,Z14,Z15)
-sub Z14,Z1,Z16
-sub Z15,Z2,Z17
-ml (DI),R11
-dup (DI),Z18
-add Z12,Z18,Z18
-dup 4(DI),Z19
+_Bt(Z14,Z15,Z1,Z16,Z2,Z17,Z18,Z12,Z19)
 l6:
-LOAD(288(AX),R12,R11,Z24)
-sub Z16,Z24,Z24
-itof Z24,Z24
-LOAD(312(AX),R12,R11,Z25)
-sub Z17,Z25,Z25
-itof Z25,Z25
-cmp $1,Z19,Z18,K2
-and Z5,Z24,Z24
-fsub Z6,Z24,Z24
-max Z0,Z24,Z24
-and Z5,Z25,Z25
-fsub Z7,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z8,Z8,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z9,Z18,Z24
-LOAD((DX),R13,R11,Z25)
-add Z14,Z25,Z25
-LOAD(48(DX),R13,R11,Z26)
-add Z15,Z26,Z26
-LOAD(96(DX),R13,R11,Z27)
+_eR(Z24,Z16,Z25,Z17,Z19,Z18)
+_uJd(Z5,Z24,Z6,Z0,Z25,Z7)
+_Nv(Z24,Z25,Z8,Z9,Z18,DX,Z14,Z26,Z15,96,Z27)
 cmp $0,Z0,Z27,K3
-LOAD(120(DX),R13,R11,Z27)
+_sl(120,DX,R13,R11,Z27)
 fdiv Z27,Z10,Z27
 VMOVUPS.Z Z13,K3,Z28
-LOAD(144(DX),R13,R11,Z29)
-umin Z11,Z24,Z24
-shl $4,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(SI)(R10*4)
-PACK16(Z25,K2)
-mv Z25,45888(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,48000(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,50112(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,52224(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,54336(SI)(R10*4)
-ADDQ R12,R10
-add Z11,Z18,Z18
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l5
-U(2240,Z1)
-mv Z1,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-lea (SI)(R8*4),R8
-ml $0,R11
-G(320,Z2)
-G(384,Z6)
-G(448,Z7)
-U(128,Z8)
-U(1088,Z9)
-G(576,Z14)
-G(640,Z15)
-U(192,Z16)
-U(832,Z17)
-l8:
-ml 33792(R8),R12
-mk 44736(SI)(R12*4),K2
-DUP2(45888,48000,R8,Z18,Z19)
-DUP2(50112,52224,R8,Z24,Z25)
+_sl(144,DX,R13,R11,Z29)
+_b2L(Z11,Z24,K2,R10,Z25,Z26,Z28)
+_km(Z27,K2,52224,SI,R10,Z29,54336)
+_SB(R10,Z11,Z18,16,DI,R8,2240,Z1,SI)
+_Nn(320,CX,Z2,384,Z6,448,Z7)
+_Pw(128,BX,Z8,1088,Z9)
+_Pw(576,CX,Z14,640,Z15)
+_UD(192,BX,Z16,832,Z17,l8)
+_P4(33792,R8,K2,Z18,Z19,50112,Z24,52224,Z25)
 dup 54336(R8),Z26
-sub Z14,Z18,Z18
-sub Z15,Z19,Z19
-itof Z18,Z18
-itof Z19,Z19
-fmul Z18,Z8,Z18
-fmul Z19,Z8,Z19
-fmul Z18,Z18,Z18
-fmul Z19,Z19,Z19
-fadd Z19,Z18,Z18
-fcmp $2,Z16,Z18,K2,K2
-cmp $4,Z0,Z24,K2,K3
-VMOVUPS.Z Z25,K2,Z25
-VMOVUPS.Z Z26,K2,Z26
+_wW(Z14,Z18,Z15,Z19)
+_jv(Z18,Z8,Z19)
+_Ak(Z18,Z19)
+_RY(Z16,Z18,Z24,K3)
+_HA(Z25,K2,Z26)
 fadd Z4,Z25,Z18
 umax Z17,Z20,K3,Z20
 and Z3,Z26,Z19
-add Z19,Z6,Z6
-sar $22,Z26,Z26
+_Rd(Z19,Z6,Z26)
 fsub Z18,Z9,Z19
-add Z18,Z22,Z22
-VPTERNLOGD $0xf6,Z4,Z18,Z2
+_U2(Z18,Z22,Z4,Z2)
 add Z26,Z7,Z7
 fadd Z19,Z25,Z25
-add Z25,Z21,Z21
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(4,R8)
-NEXT(1,R11,R10,l8)
-P(Z2,320)
-P(Z6,384)
-P(Z7,448)
+_e0(Z25,Z21,R12,l9)
+_kF(R13,R12)
+_Fg(4,R8,1,R10)
+_Lr(Z2,320,CX,Z6,384,Z7,448)
 l7:
-lea (R10),R10
-ml $2147483647,R8
-ANDQ R8,R10
-SPLAT(R10,X2,Z2)
-mul 1152(BX),Z2,Z6
+_OG(R10,R8,X2,Z2,1152,Z6)
 and 384(CX),Z3,Z7
 mul Z4,Z2,Z2
-G(384,Z8)
-sar $22,Z8,Z9
-add 448(CX),Z9,Z9
-and Z3,Z9,Z14
-sar $22,Z9,Z9
+mv 384(CX),Z8
+_XV(Z8,Z9,448)
+_Dk(Z3,Z9,Z14)
 add 512(CX),Z9,Z9
 sub Z6,Z21,Z6
 sub Z2,Z22,Z2
-and Z3,Z6,Z21
-sar $22,Z6,Z6
+_Dk(Z3,Z6,Z21)
 add Z6,Z2,Z2
-and Z3,Z2,Z22
-sar $22,Z2,Z2
+_Dk(Z3,Z2,Z22)
 add Z2,Z23,Z23
 mv Z7,Z8
-mq 704(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,704(CX)
-G(320,Z24)
-mv Z8,Z25
-mv Z14,Z26
+_lV(704,R8)
+mv 320(CX),Z24
+_FXI(Z8,Z25,Z14,Z26)
 mv Z9,Z27
-JHI l4
-mq 192(CX),R8
-mq 256(CX),R10
-U6(0,Z1,384,Z2,640,Z6,2176,Z7,2240,Z8,128,Z9)
-U6(1088,Z10,1280,Z11,1408,Z12,1472,Z13,1536,Z14,64,Z15)
-U3(192,Z16,832,Z17,1152,Z18)
-U(1600,Z19)
+_VYl(192,R8,256,R10)
+_Dy(0,BX,Z1,384,Z2,640,Z6,2176,Z7,2240,Z8,128,Z9,1088,Z10,1280,Z11)
+_Dy(1408,BX,Z12,1472,Z13,1536,Z14,64,Z15,192,Z16,832,Z17,1152,Z18,1600,Z19)
 l3:
-itof Z23,Z23
-itof Z22,Z22
-itof Z21,Z21
+_Q5(Z23,Z22,Z21)
 shl $22,Z26,Z28
 or Z28,Z25,Z25
 shr $23,Z24,Z24
-STORE16(192(DX),R9,R10,K1,Z25)
-cmp $0,Z0,Z24,K2
-pickm Z0,Z11,K2,Z24
+_qT(192,R9,R10,Z25,K1)
+_Dv(Z0,Z24,K2,Z11)
 sar $31,Z25,Z28
 fmul Z12,Z23,Z23
 cmp $0,Z28,Z27,K2
 umax Z24,Z20,Z20
-sar $22,Z25,Z25
-and Z3,Z25,Z25
+_et(Z25,Z3)
 fadd Z22,Z23,Z23
-cmp $0,Z25,Z26,K2,K2
-pickm Z0,Z13,K2,Z22
+_r1(Z25,Z26,K2,Z0,Z13,Z22)
 umax Z22,Z20,Z20
 fmul Z12,Z23,Z23
 sub Z20,Z14,Z22
 cmp $4,Z0,Z20,K1,K2
-FAIL16(K2,l10,120(AX),R9,R10,Z22,144(AX))
+_Pc(K2,l10,R9,Z22,R10)
 fadd Z21,Z23,Z23
-fmul Z19,Z23,Z23
-STORE16(168(DX),R9,R10,K1,Z23)
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_jS(Z19,Z23,168)
+_03(DI,R8,l2)
 
 TEXT ·failNear_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,960,Z1,1536,Z2,0,Z3,896,Z4,640,Z5)
-U6(576,Z6,1984,Z7,128,Z8,1088,Z9,1280,Z10,1408,Z11)
-U6(1472,Z12,1728,Z13,64,Z14,448,Z15,512,Z16,384,Z17)
-U3(2304,Z18,2176,Z19,192,Z20)
+_rP(192)
+_RS(960,1536,0,896,640,576,1984)
+_Dy(128,BX,Z8,1088,Z9,1280,Z10,1408,Z11,1472,Z12,1728,Z13,64,Z14,448,Z15)
+_Ju(512,BX,Z16,384,Z17,2304,Z18,2176,Z19,192,Z20)
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z21
-add Z3,Z21,Z21
-dup 8(R9),Z22
-cmp $1,Z22,Z21,K1
-dup 4(R9),Z22
-cmp $5,Z22,Z21,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1088)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,1152)
-DUP2(12,16,R9,Z31,Z12)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z11)
-sub Z31,Z11,Z11
-itof Z11,Z11
-LOAD(240(AX),R13,R12,Z31)
-sub Z12,Z31,Z31
-itof Z31,Z31
-DUP2(360,364,AX,Z12,Z10)
-fmul Z10,Z12,Z12
-U(1664,Z10)
-fmin Z12,Z10,Z12
+_OK(Z21,Z3,Z22,Z23,Z24)
+_o5(Z0,Z25,Z26,Z27,Z28)
+_v3(Z29,1088,Z30,1152,Z31,Z12,Z11)
+_vb(Z12,Z10)
+_0C(1664,Z10,Z12)
 fadd Z5,Z12,Z12
-fmul Z11,Z11,Z10
-fma Z31,Z31,Z10
-fmul Z13,Z10,Z10
-P(Z24,768)
-fmul 1792(BX),Z12,Z24
-fma Z24,Z12,Z10
-fsub Z10,Z0,Z10
-U(1856,Z24)
-pickm Z10,Z24,K1,Z10
-VPSLLVD Z3,Z2,Z24
-mv Z10,44352(SI)
-mv Z11,44416(SI)
-mv Z31,44480(SI)
-mv Z12,44544(SI)
-mv Z24,44608(SI)
-G(768,Z2)
+_kR(Z11,Z10,Z31,Z13)
+mv Z24,768(CX)
+_SrG(1792,Z12,Z24,Z10,Z0)
+_6w(1856,BX,Z24,Z10,K1)
+_Jj(Z3,Z2,Z24,Z10,SI,Z11,Z31,Z12)
+mv 768(CX),Z2
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z3,Z4)
-DUP2(20,24,R8,Z5,Z6)
-dup 28(R8),Z7
-dup (R8),Z8
-addu(64,Z8)
-U(0,Z9)
-and 448(BX),Z9,Z10
-shl $4,Z10,Z10
-and 512(BX),Z9,Z11
-mq 256(CX),R9
-or Z11,Z10,Z10
-mq R11,1216(CX)
-P(Z2,768)
-P(Z21,576)
-P(Z22,640)
-P(Z23,704)
-P(Z25,832)
-P(Z26,896)
-P(Z27,960)
-P(Z28,1024)
-mq 192(CX),R8
-mq 256(CX),R10
-U6(576,Z1,640,Z2,1536,Z11,384,Z12,2304,Z13,1728,Z14)
-l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z3,Z17
-sub Z16,Z4,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z9,Z19,Z19
-dup 4(DI),Z20
-U(2176,Z9)
+_Lb(Z3,Z4,Z5,Z6)
+_oo(R8,Z7,Z8)
+_en(Z9,448,Z10,512,Z11)
+_jiZ(R11,1216,Z2,768,Z21,576,Z22,640,Z23,704)
+_XF(Z25,832,CX,Z26,896,Z27,960,Z28,1024)
+_AX(192,CX,R8,256,R10)
+_Rt(576,640,Z2,1536,384,2304,1728,Z3,Z4,Z9)
+mv 2176(BX),Z9
 l5:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-cmp $1,Z20,Z19,K2
-and Z1,Z21,Z23
-fsub Z5,Z23,Z23
-max Z0,Z23,Z23
-and Z1,Z22,Z24
-fsub Z6,Z24,Z24
-max Z0,Z24,Z24
-fmul Z23,Z23,Z23
-fma Z24,Z24,Z23
-fmul Z7,Z7,Z24
-fcmp $2,Z24,Z23,K2,K2
-COUNT16(K2,R12)
-sub Z8,Z19,Z23
-LOAD((R8),R13,R11,Z24)
-add Z15,Z24,Z24
-LOAD(48(R8),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(96(R8),R13,R11,Z26)
+_d3(Z21,Z17,Z22,Z18,Z20,Z19,Z1,Z23,Z5,Z24,Z6)
+_Nv(Z23,Z24,Z7,Z8,Z19,R8,Z15,Z25,Z16,96,Z26)
 cmp $0,Z0,Z26,K3
-LOAD(120(R8),R13,R11,Z26)
+_sl(120,R8,R13,R11,Z26)
 fdiv Z26,Z2,Z26
 VMOVUPS.Z Z12,K3,Z27
-LOAD(144(R8),R13,R11,Z28)
-VPSLLVD Z23,Z11,Z23
-TRANSPOSE(Z27,Z24,Z26,Z25,Z29)
-mv Z26,45888(R9)
-mv Z29,45952(R9)
-mv Z27,46016(R9)
-mv Z24,46080(R9)
-ZIP(Z28,Z28,Z24,Z25)
-ZIP(Z28,Z28,Z26,Z28)
-ZIP(Z26,Z24,Z27,Z24)
-ZIP(Z28,Z25,Z26,Z25)
-mv Z27,54336(R9)
-mv Z24,54400(R9)
-mv Z26,54464(R9)
-mv Z25,54528(R9)
-mv Z10,Z24
-inc(256,R9)
-add Z13,Z10,Z10
-or Z24,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,33792(R10)(SI*4)
-fmul Z21,Z21,Z23
-fma Z22,Z22,Z23
-fmul Z14,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,35904(R10)(SI*4)
-PACK16(Z21,K2)
-mv Z21,38016(R10)(SI*4)
-PACK16(Z22,K2)
-mv Z22,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z9,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-U(0,Z9)
-JHI l4
-U(1984,Z3)
-mv Z3,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1280(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z4,Z5)
-DUP2(44480,44608,DX,Z6,Z7)
-mq R9,SI
-DUP2(44356,44420,DX,Z8,Z10)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1344(CX)
-mq 1280(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z5,Z27,Z29
-fma Z6,Z28,Z29
-VPTESTNMD Z7,Z25,K2
-fcmp $2,Z29,Z4,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z10,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z8,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1344(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z4
-shr $2,Z4,Z4
-VSHUFF32X4 $0x4e,Z4,Z4,Z5
-max Z5,Z4,Z5
-VPERMQ $0x4e,Z5,Z6
-max Z6,Z5,Z5
-VPSHUFD $0x4e,Z5,Z6
-max Z6,Z5,Z5
-VPSHUFD $0xb1,Z5,Z6
-max Z6,Z5,Z5
-VMOVD X5,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X5,Z5)
-sub Z5,Z4,Z4
-ml $0,DI
-G(576,Z5)
-G(832,Z6)
-G(896,Z7)
-G(704,Z8)
-G(960,Z10)
-G(640,Z12)
-U3(128,Z13,896,Z14,1088,Z15)
-G(1088,Z16)
-G(1152,Z17)
-U3(192,Z18,832,Z19,960,Z20)
-U(320,Z21)
+_qH(144,Z27,Z26)
+_mew(Z10)
+_K2r(Z13,Z10,Z24,Z23)
+_d7(Z23,R10,Z21,Z22,Z14,Z9,Z19)
+_MmD(Z9,1984,Z3,R10,1280,320)
+_zh(Z4,Z5,Z6,Z7,Z8,Z10,Z15,Z16,Z17,Z18,Z19,Z20)
+_A94(Z21,Z22,Z23,Z24)
+_cq(256,1344,1280)
+_l8(Z25,Z26,Z27,Z28,Z29,Z5,Z6,Z7,Z4,Z10,Z15,Z16,Z8,Z18,Z19,Z20,Z17,Z22,Z23)
+_qK(Z24,Z25,K2,Z26,Z21)
+_lx
+_bj(1344)
+_2X(Z4,Z5,Z6,X5)
+_Vx(576,CX,Z5,832,Z6,896,Z7,704,Z8,960,Z10,640,Z12)
+_Nn(128,BX,Z13,896,Z14,1088,Z15)
+_Pw(1088,CX,Z16,1152,Z17)
+_1R(192,BX,Z18,832,Z19,960,Z20,320,Z21)
 l9:
-cmp $1,Z4,Z0,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z25)
-TRANSPOSE(Z24,Z22,Z25,Z23,Z26)
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z23)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z27)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z28)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z29)
-VPUNPCKLDQ Z28,Z23,Z23
-VPUNPCKLDQ Z29,Z27,Z27
-VPUNPCKLDQ Z27,Z23,Z23
-sub Z16,Z25,Z25
-sub Z17,Z26,Z26
-itof Z25,Z25
-itof Z26,Z26
-fmul Z25,Z13,Z25
-fmul Z26,Z13,Z26
-fmul Z25,Z25,Z25
-fmul Z26,Z26,Z26
-fadd Z26,Z25,Z25
-fcmp $2,Z18,Z25,K2,K2
-cmp $4,Z0,Z24,K2,K3
-VMOVUPS.Z Z22,K2,Z22
-VMOVUPS.Z Z23,K2,Z23
+_i2a(Z4,Z22,Z23,Z24,Z25,Z26,Z27,Z28,Z29)
+_2Y(Z28,Z23,Z29,Z27)
+_wW(Z16,Z25,Z17,Z26)
+_jv(Z25,Z13,Z26)
+_Ak(Z25,Z26)
+_RY(Z18,Z25,Z24,K3)
+_HA(Z22,K2,Z23)
 fadd Z14,Z22,Z24
 umax Z19,Z5,K3,Z5
 and Z20,Z23,Z25
-add Z25,Z7,Z7
-sar $22,Z23,Z23
+_Rd(Z25,Z7,Z23)
 fsub Z24,Z15,Z25
-add Z24,Z8,Z8
-VPTERNLOGD $0xf6,Z14,Z24,Z6
+_U2(Z24,Z8,Z14,Z6)
 add Z23,Z10,Z10
 fadd Z25,Z22,Z22
-add Z22,Z12,Z12
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_e0(Z22,Z12,R9,l10)
+_kF(R10,R9)
 l10:
-inc(4,R8)
-add Z21,Z4,Z4
-NEXT(1,DI,SI,l9)
-P(Z5,576)
-P(Z6,832)
-P(Z7,896)
-P(Z8,704)
-P(Z10,960)
-P(Z12,640)
+_Pe(4,R8,Z21,Z4)
+_nL(1,DI,SI)
+_R4(l9,Z5,576,Z6,832,Z7,896,Z8,704)
+_UK(Z10,960,CX,Z12,640)
 l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X4,Z4)
-mul 1152(BX),Z4,Z5
-G(896,Z6)
-and 960(BX),Z6,Z7
-mul 896(BX),Z4,Z4
-sar $22,Z6,Z8
-add 960(CX),Z8,Z8
-and 960(BX),Z8,Z10
-sar $22,Z8,Z8
-add 1024(CX),Z8,Z8
-G(640,Z12)
-sub Z5,Z12,Z5
-G(704,Z13)
-sub Z4,Z13,Z4
-and 960(BX),Z5,Z12
-sar $22,Z5,Z5
-add Z5,Z4,Z4
-and 960(BX),Z4,Z13
-sar $22,Z4,Z4
-add 768(CX),Z4,Z4
+_OG(SI,DI,X4,Z4,1152,Z5)
+_nw(896,Z6,960,Z7)
+_pxa(896,Z4,Z6,Z8,960)
+_kV(960,Z8,Z10,1024)
+_m1(640,Z12,Z5,704,Z13,Z4,960,768)
 mv Z7,Z6
-mq 1216(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-U(960,Z1)
+_ID(1216,SI,320,DI,R11)
+mv 960(BX),Z1
 mv Z4,Z2
-G(576,Z21)
-mv Z12,Z22
-mv Z13,Z23
-G(832,Z25)
-mv Z6,Z26
-mv Z10,Z27
+mv 576(CX),Z21
+_ax(Z12,Z22,Z13,Z23,832,Z25)
+_FXI(Z6,Z26,Z10,Z27)
 mv Z8,Z28
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(0,Z3,896,Z4,640,Z5,576,Z6,1984,Z7,128,Z8)
-U6(1088,Z9,1280,Z10,1408,Z11,1472,Z12,1728,Z13,64,Z14)
-U6(448,Z15,512,Z16,384,Z17,2304,Z18,2176,Z19,192,Z20)
+_Z6(0,Z3,896,Z4,640,Z5,576,Z6,1984,Z7,128,Z8,1088,Z9,1280,Z10)
+_Dy(1408,BX,Z11,1472,Z12,1728,Z13,64,Z14,448,Z15,512,Z16,384,Z17,2304,Z18)
+_Pw(2176,BX,Z19,192,Z20)
 mv Z2,Z24
 l2:
-itof Z24,Z24
-itof Z23,Z23
-itof Z22,Z22
+_Q5(Z24,Z23,Z22)
 shl $22,Z27,Z2
 or Z2,Z26,Z26
 shr $23,Z25,Z25
-STORE16(192(DX),R9,R10,K1,Z26)
+_qT(192,R9,R10,Z26,K1)
 cmp $0,Z0,Z25,K2
 pickm Z0,Z10,K2,Z2
 sar $31,Z26,Z25
 fmul Z11,Z24,Z24
 cmp $0,Z25,Z28,K2
 umax Z2,Z21,Z21
-sar $22,Z26,Z26
-and Z1,Z26,Z26
+_et(Z26,Z1)
 fadd Z23,Z24,Z24
-cmp $0,Z26,Z27,K2,K2
-pickm Z0,Z12,K2,Z2
+_r1(Z26,Z27,K2,Z0,Z12,Z2)
 umax Z2,Z21,Z21
 fmul Z11,Z24,Z24
-U(1536,Z2)
-sub Z21,Z2,Z23
+_vt(1536,BX,Z2,Z21,Z23)
 cmp $4,Z0,Z21,K1,K2
-FAIL16(K2,l11,120(AX),R9,R10,Z23,144(AX))
-fadd Z22,Z24,Z24
-fmulu(1600,Z24)
-STORE16(168(DX),R9,R10,K1,Z24)
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_Pc(K2,l11,R9,Z23,R10)
+_Xt(Z22,Z24,1600)
+_qT(168,R9,R10,Z24,K1)
+_03(DI,R8,l1)
 
 TEXT ·failNearPrepare_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2816)
-ml 164(AX),SI
-ml $0,DI
-U3(32,Y0,224,Y1,256,Y2)
-U(192,Y3)
-U(288,Y4)
+_GD
+_ru(2816)
+_Ju(32,BX,Y0,224,Y1,256,Y2,192,Y3,288,Y4)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(96,Y3)
-U(128,Y4)
-l2:
-LOAD((DX),R11,R9,Y5)
-LOAD(24(DX),R11,R9,Y6)
+_Zc
+_Pw(96,BX,Y3,128,Y4)
+_16(Y5)
+_sl(24,DX,R11,R9,Y6)
 xor Y6,Y5,Y7
 sub Y6,Y0,Y8
 sub Y5,Y0,Y9
 gt Y7,Y0,Y7
 mv Y7,96(R10)
 max Y8,Y6,Y6
-max Y9,Y5,Y5
-mv Y5,640(R10)
+_lW(Y9,Y5,640,R10)
 shr $16,Y6,Y7
-shr $16,Y5,Y8
-and Y3,Y5,Y9
-itof Y8,Y8
-itof Y9,Y9
-itof Y7,Y7
+_Fw(16,Y5,Y8,Y3,Y9)
+_Q5(Y8,Y9,Y7)
 and Y3,Y6,Y10
 itof Y10,Y10
-fmul Y4,Y8,Y8
-fmul Y4,Y7,Y7
-fadd Y9,Y8,Y8
-fadd Y10,Y7,Y7
+_m2(Y4,Y8,Y7)
+_z4(Y9,Y8,Y10,Y7)
 fadd Y0,Y8,Y8
-U(160,Y9)
-fdiv Y8,Y9,Y8
+_Cb(160,Y9,Y8)
 fmul Y7,Y8,Y7
-U(192,Y10)
-fcmp $2,Y7,Y10,Y11
-fcmp $2,Y7,Y1,Y12
-fcmp $1,Y7,Y0,Y13
-ftoi Y7,Y14
-fsub Y1,Y7,Y7
-xor Y2,Y11,Y11
-andn Y11,Y12,Y15
-and Y12,Y11,Y11
-andn Y15,Y13,Y12
-and Y13,Y15,Y15
-ftoi Y7,Y7
+_Zh(192,BX,Y10,2,Y7,Y11)
+_RW(Y7,Y1,Y12,Y0,Y13,Y14,Y2,Y11,Y15)
 or 288(BX),Y7,Y7
-pick Y11,Y7,Y2,Y11
-pick Y15,Y14,Y11,Y15
-andn Y15,Y12,Y12
+_oc(Y11,Y7,Y2,Y15,Y14,Y12)
 mv Y12,1184(R10)
 mul Y12,Y5,Y5
-sub Y5,Y6,Y6
-mv Y6,1728(R10)
-shr $16,Y6,Y5
-and Y3,Y6,Y6
-itof Y5,Y5
-itof Y6,Y6
-fmul Y4,Y5,Y5
-fadd Y6,Y5,Y5
-fmul Y5,Y8,Y8
-mv Y8,2272(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X5,Y5)
-addu(0,Y5)
-lea (CX),R10
-U(288,Y3)
-G(2816,Y4)
-U(192,Y6)
+_VZ(Y5,Y6,1728,R10)
+_rj(Y6,Y5,Y3)
+_OD(Y5,Y6,Y4)
+_JT(Y5,Y8,2272,R10)
+_IEU(8,32)
+_Yp(X5,Y5,288,BX,Y3)
+_iX(2816,CX,Y4,192,BX,Y6)
 l3:
 gt Y5,Y4,Y7
-mv 2272(R10),Y8
-fcmp $2,Y8,Y6,Y8
-mv 2272(R10),Y9
-fcmp $2,Y9,Y1,Y9
-mv 2272(R10),Y10
-fcmp $1,Y10,Y0,Y10
+_OA(2272,R10,Y8,2,Y6)
+_OA(2272,R10,Y9,2,Y1)
+_OA(2272,R10,Y10,1,Y0)
 mv 2272(R10),Y11
 ftoi Y11,Y11
 mv 2272(R10),Y12
-fsub Y1,Y12,Y12
-xor Y2,Y8,Y8
-andn Y8,Y9,Y13
-and Y9,Y8,Y8
-andn Y13,Y10,Y9
-and Y10,Y13,Y13
-ftoi Y12,Y12
+_vB(Y1,Y12,Y2,Y8)
+_ve(Y8,Y9,Y13,Y10,Y12)
 or Y3,Y12,Y12
-pick Y8,Y12,Y2,Y8
-pick Y13,Y11,Y8,Y13
-andn Y13,Y9,Y9
-mv 640(R10),Y8
-mul Y9,Y8,Y8
-mv 1184(R10),Y10
-add Y9,Y10,Y10
+_oc(Y8,Y12,Y2,Y13,Y11,Y9)
+_Oc(640,R10,Y8,Y9)
+_EU(1184,R10,Y10,Y9)
 add 352(BX),Y10,Y9
-mv 1728(R10),Y11
-sub Y8,Y11,Y11
+_Qq(1728,R10,Y11,Y8)
 mv 640(R10),Y8
-xor Y3,Y11,Y11
-xor Y3,Y8,Y8
-gt Y11,Y8,Y8
+_vk(Y3,Y11,Y8)
 pick Y8,Y10,Y9,Y8
 sub Y8,Y0,Y9
-mv 96(R10),Y10
-pick Y10,Y9,Y8,Y10
-STORE8(48(DX),R11,R9,Y8,Y7,Y10,Y7)
-addu(320,Y5)
-inc(8,R9)
-NEXT(32,R10,R8,l3)
-inc(16,DI)
-CMPQ DI,SI
+_Yq(96,R10,Y10,Y9,Y8)
+_Gi(48,R11,R9,Y8,Y7,Y10)
+_9a(320,Y5,8,32)
+_Vy(l3,16,DI,SI)
 mv Y6,Y3
-U(288,Y4)
-JCS l1
-LEAVE((CX))
+_uZ(288,BX,Y4,l1)
 
 TEXT ·failNearPrepare_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(64,Z1,448,Z2,384,Z3,512,Z4,192,Z5,256,Z6)
-U3(320,Z7,576,Z8,0,Z9)
-U(704,Z10)
-U(128,Z11)
+_GD
+_9Ud(64,448,384,512,192,256,320,576)
+_Nn(0,BX,Z9,704,Z10,128,Z11)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-l2:
-LOAD((DX),R11,R9,Z12)
-LOAD(24(DX),R11,R9,Z13)
+_aH
+_16(Z12)
+_sl(24,DX,R11,R9,Z13)
 xor Z13,Z12,Z14
 sub Z13,Z1,Z15
 sub Z12,Z1,Z16
-cmp $1,Z1,Z14,K1
-mk K1,192(R10)
+_gJ(1,Z1,Z14,K1,192,R10)
 max Z15,Z13,Z13
-max Z16,Z12,Z12
-mv Z12,1280(R10)
+_lW(Z16,Z12,1280,R10)
 shr $16,Z13,Z14
-shr $16,Z12,Z15
-and Z5,Z12,Z16
-itof Z15,Z15
-itof Z16,Z16
-itof Z14,Z14
+_Fw(16,Z12,Z15,Z5,Z16)
+_Q5(Z15,Z16,Z14)
 and Z5,Z13,Z17
 itof Z17,Z17
-fmul Z6,Z15,Z15
-fmul Z6,Z14,Z14
-fadd Z16,Z15,Z15
-fadd Z17,Z14,Z14
+_m2(Z6,Z15,Z14)
+_z4(Z16,Z15,Z17,Z14)
 fadd Z1,Z15,Z15
 fdiv Z15,Z7,Z15
-fmul Z14,Z15,Z14
-fcmp $2,Z14,Z2,K1
-fcmp $1,Z14,Z1,K2
-ftoi Z14,Z16
-fsub Z2,Z14,Z17
-fcmp $6,Z14,Z3,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z17,Z17
-mv Z4,Z14
-or Z8,Z17,K3,Z14
-pickm Z16,Z14,K4,Z16
-pickm Z1,Z16,K1,Z16
+_aP1(Z14,Z15,Z2,K1,Z1,K2,Z16,Z17,Z3,K3,K4,Z4,Z8)
 mv Z16,2368(R10)
 mul Z16,Z12,Z12
-sub Z12,Z13,Z13
-mv Z13,3456(R10)
-shr $16,Z13,Z12
-and Z5,Z13,Z13
-itof Z12,Z12
-itof Z13,Z13
-fmul Z6,Z12,Z12
-fadd Z13,Z12,Z12
-fmul Z12,Z15,Z15
-mv Z15,4544(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X12,Z12)
-add Z9,Z12,Z12
-lea (CX),R10
+_VZ(Z12,Z13,3456,R10)
+_rj(Z13,Z12,Z5)
+_OD(Z12,Z13,Z6)
+_JT(Z12,Z15,4544,R10)
+_IEU(16,64)
+_q6(X12,Z12,Z9)
 l3:
 cmp $1,Z0,Z12,K1
-mv 4544(R10),Z13
-mv 4544(R10),Z14
+_iC(4544,R10,Z13,Z14)
 fcmp $2,Z14,Z2,K2
 mv 4544(R10),Z14
 fcmp $1,Z14,Z1,K3
 mv 4544(R10),Z14
 ftoi Z14,Z14
-mv 4544(R10),Z15
-fsub Z2,Z15,Z15
-fcmp $6,Z13,Z3,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
-ftoi Z15,Z15
-mv Z4,Z13
-or Z8,Z15,K4,Z13
-pickm Z14,Z13,K5,Z14
-pickm Z1,Z14,K2,Z14
-mv 1280(R10),Z13
-mul Z14,Z13,Z13
-mv 2368(R10),Z15
-add Z14,Z15,Z15
+_ii(4544,R10,Z15,Z2)
+_DI(Z13,Z3,K4,K2,K5,K3,Z15)
+_UcW(Z4,Z13,Z8,Z15,K4,Z14,K5,Z1,K2)
+_Oc(1280,R10,Z13,Z14)
+_EU(2368,R10,Z15,Z14)
 add Z10,Z15,Z14
-mv 3456(R10),Z16
-sub Z13,Z16,Z16
+_Qq(3456,R10,Z16,Z13)
 mv 1280(R10),Z13
 ucmp $1,Z13,Z16,K2
 pickm Z15,Z14,K2,Z15
 mk 192(R10),K2
 mv Z15,Z13
 sub Z15,Z1,K2,Z13
-STORE16(48(DX),R11,R9,K1,Z13)
-add Z11,Z12,Z12
-inc(16,R9)
-NEXT(64,R10,R8,l3)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_qT(48,R11,R9,Z13,K1)
+_Wa(Z11,Z12,16,64,l3)
+_UU(16,DI,SI)
 
 TEXT ·failScore_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq 96(AX),SI
-mq SI,96(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
-mq DI,R8
-ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_oG
+_5Q0(128)
+_po(160,192)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
-U3(416,Y2,288,Y3,320,Y4)
-U(352,Y5)
-U(448,Y6)
+_Js
+_ji
+_7K(128)
+_jl(128)
+_Ju(416,BX,Y2,288,Y3,320,Y4,352,Y5,448,Y6)
 l2:
-mq R8,R10
-mq R10,160(CX)
-dup (R10),Y7
-add Y1,Y7,Y7
-dup 8(R10),Y8
-gt Y7,Y8,Y8
-dup 4(R10),Y9
-gt Y7,Y9,Y9
-andn Y8,Y9,Y9
-P(Y9,192)
-ml (R10),R11
-mq R11,224(CX)
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,448)
-LOAD(72(DX),R13,R11,Y15)
-P(Y15,480)
+_OV(160,Y7,Y1,Y8,Y9,192,224,Y10,Y11)
+_oB(Y0,Y12,Y13)
+_lC(R8,R10,R12,R13,R11,Y14,448,Y15,480)
 mq R12,512(CX)
-P(Y7,256)
+mv Y7,256(CX)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y0
-P(Y0,544)
-dup 16(R10),Y1
-P(Y1,576)
-dup 20(R10),Y2
-P(Y2,608)
-dup 24(R10),Y3
-P(Y3,640)
-dup 28(R10),Y4
-P(Y4,672)
-dup (R10),Y5
-addu(32,Y5)
-P(Y5,704)
-P(Y8,288)
-P(Y10,320)
-P(Y11,352)
-P(Y12,384)
-P(Y13,416)
+_PN(544,Y1,576,Y2,608,Y3,640,Y4,672,Y5)
+_XF(Y5,704,CX,Y8,288,Y10,320,Y11,352)
+_UK(Y12,384,CX,Y13,416)
 mq 96(CX),R10
 l5:
-dup 8(R8),Y0
-P(Y0,736)
-dup 12(R8),Y1
-P(Y1,768)
-G(544,Y2)
-sub Y0,Y2,Y3
-P(Y3,800)
-G(576,Y4)
-sub Y1,Y4,Y5
-P(Y5,832)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-U(128,Y0)
-U(288,Y1)
-G(672,Y2)
-U(320,Y3)
+_Ib(Y0,736,Y1,768,544,Y2,Y3,800,576,Y4,Y5,832)
+_nLw(Y6,Y7)
+_vd(128,BX,Y0,288,Y1,672,CX,Y2)
+mv 320(BX),Y3
 l6:
-LOAD(288(AX),R12,R11,Y4)
-sub 800(CX),Y4,Y4
-itof Y4,Y4
-LOAD(312(AX),R12,R11,Y5)
-sub 832(CX),Y5,Y5
-itof Y5,Y5
+_mS(Y4,800,Y5,832)
 gt Y6,Y7,Y8
-and Y1,Y4,Y4
-fsub 608(CX),Y4,Y4
-max Y0,Y4,Y4
-and Y1,Y5,Y5
-fsub 640(CX),Y5,Y5
-max Y0,Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-fmul Y2,Y2,Y5
-fcmp $2,Y5,Y4,Y4
-and Y4,Y8,Y8
-COUNT8(Y8,R10,R12,Y4)
-sub 704(CX),Y6,Y5
-LOAD((DX),R13,R11,Y8)
-add 736(CX),Y8,Y8
-LOAD(48(DX),R13,R11,Y9)
-add 768(CX),Y9,Y9
-LOAD(96(DX),R13,R11,Y10)
+_ET(Y1,Y4,608,Y0)
+_ET(Y1,Y5,640,Y0)
+_Kq(Y4,Y5,Y2)
+_CX(Y5,Y4,Y8)
+_mF(R10,Y4,704,Y6,Y5)
+_ul(DX,Y8,736,Y9,768,96,Y10)
 fdiv Y10,Y3,Y10
 fadd Y0,Y10,Y10
-and 352(BX),Y10,Y11
-sar $31,Y10,Y12
-eq 352(BX),Y11,Y11
-or 416(BX),Y12,Y12
+_V4(352,Y10,Y11,Y12,416)
 and 192(BX),Y11,Y11
 xor Y12,Y10,Y10
-LOAD(120(DX),R13,R11,Y12)
-LOAD(144(DX),R13,R11,Y13)
+_Vb(120,DX,R13,R11,Y12,144,Y13)
 umin 448(BX),Y5,Y5
-shl $3,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(R9*4)
-perm Y8,Y4,Y8
-mv Y8,45888(DI)(R9*4)
-perm Y9,Y4,Y9
-mv Y9,48000(DI)(R9*4)
-perm Y11,Y4,Y11
-mv Y11,50112(DI)(R9*4)
-perm Y10,Y4,Y10
-mv Y10,52224(DI)(R9*4)
-perm Y12,Y4,Y12
-mv Y12,54336(DI)(R9*4)
-perm Y13,Y4,Y4
-mv Y4,56448(DI)(R9*4)
-ADDQ R12,R9
-addu(448,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
-JHI l5
-U(480,Y0)
-mv Y0,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-lea (DI)(SI*4),SI
-ml $0,R11
-G(288,Y0)
-G(352,Y1)
-G(320,Y2)
-G(384,Y3)
-G(416,Y4)
-l8:
-ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,SI,Y6,Y7)
-DUP2(50112,52224,SI,Y8,Y9)
-DUP2(54336,56448,SI,Y10,Y11)
-sub 448(CX),Y6,Y6
-sub 480(CX),Y7,Y7
-itof Y6,Y6
-itof Y7,Y7
+_Gw(Y5,Y4,Y8,Y9,Y11)
+_ZL(Y10,Y4,52224,R9,Y12,54336)
+_1H(Y13,Y4,56448,R9,448)
+_Us(480)
+_gL(352,384,416)
+_LY
+_N3(448,Y6,480,Y7)
 eq 128(BX),Y8,Y8
-xor 416(BX),Y0,Y12
-xor 416(BX),Y9,Y13
-gt Y12,Y13,Y13
+_gF(416,Y0,Y12,Y9,Y13)
 eq Y9,Y0,Y12
-xor 416(BX),Y10,Y14
-xor 416(BX),Y1,Y15
-gt Y14,Y15,Y15
+_gF(416,Y10,Y14,Y1,Y15)
 eq Y10,Y1,Y14
-fmulu(64,Y6)
-fmulu(64,Y7)
-P(Y4,416)
+_8D(64,BX,Y6,Y7)
+mv Y4,416(CX)
 xor 416(BX),Y11,Y4
-P(Y3,384)
-xor 416(BX),Y2,Y3
-gt Y4,Y3,Y3
+mv Y3,384(CX)
+_yi(416,Y2,Y3,Y4)
 and Y3,Y14,Y14
-fmul Y6,Y6,Y6
-fmul Y7,Y7,Y7
+_wm(Y6,Y7)
 or Y14,Y15,Y15
 and Y15,Y12,Y12
 or Y12,Y13,Y13
 fadd Y7,Y6,Y6
-fcmp $2,96(BX),Y6,Y6
-and Y6,Y5,Y5
-andn Y5,Y8,Y8
-and Y13,Y5,Y13
-and 512(BX),Y8,Y8
-pick Y13,Y9,Y0,Y0
-pick Y13,Y11,Y2,Y2
+_OP(Y6,Y5,Y8)
+_X3(Y13,Y5,512,Y8)
+_eP(Y13,Y9,Y0,Y11,Y2)
 pick Y13,Y10,Y1,Y1
 umax 256(CX),Y8,Y8
-G(384,Y3)
-pick Y13,Y11,Y3,Y3
-G(416,Y4)
-pick Y13,Y10,Y4,Y4
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(192,Y6)
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y5,Y6,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
+_E1(384,Y3,Y13,Y11)
+_E1(416,Y4,Y13,Y10)
+_Ai(R12,l9,192,Y6,R13)
 l9:
-inc(4,SI)
-inc(1,R11)
-CMPQ R11,R9
-P(Y8,256)
-JCS l8
-P(Y0,288)
-P(Y1,352)
-P(Y2,320)
-P(Y3,384)
-P(Y4,416)
+_lI(4,SI,1,R11,R9)
+mv Y8,256(CX)
+_R4(l8,Y0,288,Y1,352,Y2,320,Y3,384)
+mv Y4,416(CX)
 l7:
-mq 512(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,512(CX)
+_lV(512,SI)
 mq 160(CX),R10
-G(288,Y8)
-G(320,Y10)
-G(352,Y11)
-G(384,Y12)
-G(416,Y13)
-JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+_Ju(288,CX,Y8,320,Y10,352,Y11,384,Y12,416,Y13)
+_VYl(96,SI,128,R9)
 mq 224(CX),R11
-U6(128,Y0,0,Y1,416,Y2,288,Y3,320,Y4,352,Y5)
-U(448,Y6)
-G(256,Y7)
-G(192,Y9)
-l3:
-STORE8(168(DX),R10,R11,Y8,Y9,Y12,Y12)
-U(544,Y8)
-sub Y7,Y8,Y10
-STORE8(192(DX),R10,R11,Y11,Y9,Y13,Y13)
-eq Y0,Y7,Y7
-andn Y9,Y7,Y7
-FAIL8(Y7,l10,120(AX),R10,R11,Y9,Y10,144(AX))
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_04(128,BX,Y0,0,Y1,416,Y2,288,Y3,320,Y4,352,Y5,448,Y6)
+_UD(256,CX,Y7,192,Y9,l3)
+_yC(168,R10,R11,Y8,Y9,Y12)
+_vt(544,BX,Y8,Y7,Y10)
+_yC(192,R10,R11,Y11,Y9,Y13)
+_1qj(Y7,Y9,Y10)
 
 TEXT ·failScore_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(128,Y0,416,Y1,544,Y2,0,Y3,352,Y4,320,Y5)
-U(288,Y6)
+_mk
+_jg
+_04(128,BX,Y0,416,Y1,544,Y2,0,Y3,352,Y4,320,Y5,288,Y6)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y7
-add Y3,Y7,Y7
-dup 8(R10),Y8
-gt Y7,Y8,Y8
-dup 4(R10),Y9
-gt Y7,Y9,Y9
-andn Y8,Y9,Y9
-P(Y9,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,512)
-LOAD(72(DX),R13,R11,Y15)
-P(Y15,544)
-P(Y13,480)
-dup 12(R10),Y13
-P(Y12,448)
-dup 16(R10),Y12
-ml (R10),R13
-mq 216(AX),R14
-P(Y7,320)
-mv (R14)(R13*4),Y7
-sub Y13,Y7,Y7
-itof Y7,Y7
-LOAD(240(AX),R14,R13,Y13)
-sub Y12,Y13,Y13
-itof Y13,Y13
-dup 360(AX),Y12
-P(Y10,384)
-dup 364(AX),Y10
-fmul Y10,Y12,Y12
-U(576,Y10)
-fmin Y12,Y10,Y12
+_OV(224,Y7,Y3,Y8,Y9,256,288,Y10,Y11)
+_oB(Y0,Y12,Y13)
+_UJ(R8,R10,R12,l2)
+_2j(24,R13,R11,Y14,512,72,Y15)
+_Bc(Y15,544,Y13,480,Y12,448,Y7,320)
+_FL(Y12,Y10,384)
+_0C(576,Y10,Y12)
 fadd Y5,Y12,Y12
-fmul Y7,Y7,Y10
-fma Y13,Y13,Y10
-fmulu(608,Y10)
-P(Y11,416)
-fmul 640(BX),Y12,Y11
-fma Y11,Y12,Y10
-fsub Y10,Y0,Y10
+_al(Y7,Y10,Y13,608)
+mv Y11,416(CX)
+_SrG(640,Y12,Y11,Y10,Y0)
 pick Y9,Y10,Y4,Y10
-VPSLLVD Y3,Y2,Y11
-mv Y10,44352(DI)
-mv Y7,44416(DI)
-mv Y13,44480(DI)
-mv Y12,44544(DI)
-mv Y11,44608(DI)
-G(416,Y0)
-G(384,Y1)
-G(448,Y2)
-G(480,Y3)
+_Jj(Y3,Y2,Y11,Y10,DI,Y7,Y13,Y12)
+_1R(416,CX,Y0,384,Y1,448,Y2,480,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,640)
-dup 16(R9),Y5
-P(Y5,672)
-dup 20(R9),Y6
-P(Y6,704)
-dup 24(R9),Y7
-P(Y7,736)
-dup 28(R9),Y9
-P(Y9,768)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,800)
-U(0,Y11)
-and 224(BX),Y11,Y12
-shl $3,Y12,Y12
-and 256(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,576(CX)
-P(Y0,416)
-P(Y1,384)
-P(Y2,448)
-P(Y3,480)
-P(Y8,352)
-mq 96(CX),R9
+_1k(224,Y4,640,Y5,672,Y6,704,Y7,736,Y9,768,Y10,800)
+_vH(Y11,224,Y12,256,Y13)
+_IY(576,416,384,Y2,448,Y3,480,Y8,352,96)
 l4:
-dup 8(R8),Y0
-P(Y0,832)
-dup 12(R8),Y1
-P(Y1,864)
-G(640,Y2)
-sub Y0,Y2,Y3
-P(Y3,896)
-G(672,Y4)
-sub Y1,Y4,Y5
-P(Y5,928)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,960)
-mq DX,608(CX)
-mq 128(CX),DX
-U(128,Y0)
+_Bd(832,864,640,896,672,928,960)
+_EB(DX,608,CX,128)
+mv 128(BX),Y0
 l5:
-LOAD(288(AX),R12,R11,Y1)
-sub 896(CX),Y1,Y1
-itof Y1,Y1
-LOAD(312(AX),R12,R11,Y2)
-sub 928(CX),Y2,Y2
-itof Y2,Y2
-G(960,Y3)
-gt Y6,Y3,Y4
-and 288(BX),Y1,Y5
-fsub 704(CX),Y5,Y5
-max Y0,Y5,Y5
-and 288(BX),Y2,Y7
-fsub 736(CX),Y7,Y7
-max Y0,Y7,Y7
-fmul Y5,Y5,Y5
-fma Y7,Y7,Y5
-G(768,Y7)
-fmul Y7,Y7,Y8
-fcmp $2,Y8,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 800(CX),Y6,Y5
-LOAD((R9),R13,R11,Y8)
-add 832(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
-add 864(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-U(320,Y11)
-fdiv Y10,Y11,Y10
+_mS(Y1,896,Y2,928)
+_i8Z(960,Y3,Y4,288,Y1,Y5)
+_U8(704,Y5,Y0)
+_Qm(288,Y2,Y7,736)
+_xB(Y5,Y7,768,Y8,Y4,800)
+_ul(R9,Y8,832,Y9,864,96,Y10)
+_Cb(320,Y11,Y10)
 fadd Y0,Y10,Y10
-and 352(BX),Y10,Y13
-sar $31,Y10,Y14
-eq 352(BX),Y13,Y13
-or 416(BX),Y14,Y14
+_V4(352,Y10,Y13,Y14,416)
 and 192(BX),Y13,Y13
 xor Y14,Y10,Y10
-LOAD(120(R9),R13,R11,Y14)
-LOAD(144(R9),R13,R11,Y15)
-U(544,Y3)
-VPSLLVD Y5,Y3,Y5
-TRANSPOSE(Y13,Y8,Y10,Y9,Y7)
-mv Y10,45888(R10)
-mv Y7,45920(R10)
-mv Y13,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y14,Y14,Y7,Y14)
-ZIP(Y15,Y15,Y8,Y15)
-ZIP(Y8,Y7,Y9,Y7)
-ZIP(Y15,Y14,Y8,Y14)
-mv Y9,54336(R10)
-mv Y7,54368(R10)
-mv Y8,54400(R10)
-mv Y14,54432(R10)
-mv Y12,Y7
-inc(128,R10)
-addu(672,Y12)
-or Y7,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y1,Y1,Y5
-fma Y2,Y2,Y5
-fmulu(608,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y1,Y4,Y1
-mv Y1,38016(DI)(SI*4)
-perm Y2,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(448,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 608(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(704,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,608(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,672)
-mq R10,R9
-mq DI,R12
-mq R11,640(CX)
-mq 608(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 672(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 640(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(352,Y1)
-G(416,Y2)
-G(384,Y3)
-G(448,Y4)
+_Vb(120,R9,R13,R11,Y14,144,Y15)
+_Ss(544,Y3,Y5,Y13,Y8,Y7,Y10,Y9)
+_Ik(Y14,Y7)
+_4r(Y15,Y8,Y7,Y9,Y14,Y12)
+_px(672,Y12,Y7,Y5,Y4)
+_abm(Y1,Y5,Y2,608,Y4,448)
+_ha(608,704,160)
+_sA(128)
+_3x(672)
+_nd
+_cX(640,608,672)
+_nB
+_0h(352,416,384,448)
 l9:
-gt 128(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-VPUNPCKLDQ Y12,Y7,Y7
-VPUNPCKLDQ Y13,Y11,Y11
-ZIP(Y11,Y7,Y12,Y7)
-sub 512(CX),Y9,Y9
-sub 544(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
+_W8(128)
+_zs(Y12,Y7,Y13,Y11)
+_N3(512,Y9,544,Y10)
 eq 128(BX),Y8,Y8
-xor 416(BX),Y1,Y11
-xor 416(BX),Y6,Y13
-gt Y11,Y13,Y13
+_gF(416,Y1,Y11,Y6,Y13)
 eq Y6,Y1,Y11
-xor 416(BX),Y12,Y14
-xor 416(BX),Y2,Y15
-gt Y14,Y15,Y15
+_gF(416,Y12,Y14,Y2,Y15)
 eq Y12,Y2,Y14
-fmulu(64,Y9)
-fmulu(64,Y10)
-P(Y0,608)
+_8D(64,BX,Y9,Y10)
+mv Y0,608(CX)
 xor 416(BX),Y7,Y0
-P(Y4,448)
-xor 416(BX),Y3,Y4
-gt Y0,Y4,Y4
+mv Y4,448(CX)
+_yi(416,Y3,Y4,Y0)
 and Y4,Y14,Y14
-fmul Y9,Y9,Y9
-fmul Y10,Y10,Y10
+_wm(Y9,Y10)
 or Y14,Y15,Y15
 and Y15,Y11,Y11
 or Y11,Y13,Y13
 fadd Y10,Y9,Y9
-fcmp $2,96(BX),Y9,Y9
-and Y9,Y5,Y5
-andn Y5,Y8,Y8
-and Y13,Y5,Y13
-and 512(BX),Y8,Y8
-pick Y13,Y6,Y1,Y1
-pick Y13,Y7,Y3,Y3
+_OP(Y9,Y5,Y8)
+_X3(Y13,Y5,512,Y8)
+_eP(Y13,Y6,Y1,Y7,Y3)
 pick Y13,Y12,Y2,Y2
 umax 320(CX),Y8,Y8
-G(448,Y0)
-pick Y13,Y7,Y0,Y0
-G(480,Y4)
-pick Y13,Y12,Y4,Y4
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_E1(448,Y0,Y13,Y7)
+_E1(480,Y4,Y13,Y12)
+_Ai(R10,l10,256,Y6,R11)
 l10:
-inc(4,R9)
-G(608,Y5)
-addu(160,Y5)
-inc(1,R8)
-CMPQ R8,DX
-P(Y4,480)
-P(Y8,320)
-P(Y0,448)
+_D5(4,608,Y5,160,1)
+_Lr(Y4,480,CX,Y8,320,Y0,448)
 mv Y5,Y0
-G(448,Y4)
-JCS l9
-P(Y1,352)
-P(Y2,416)
-P(Y3,384)
-P(Y4,448)
+mv 448(CX),Y4
+_R4(l9,Y1,352,Y2,416,Y3,384,Y4,448)
 l8:
-mq 576(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 160(CX),R8
-mq DX,R12
-G(416,Y0)
-G(384,Y1)
-G(448,Y2)
-G(480,Y3)
-G(352,Y8)
+_ID(576,DX,160,R8,R12)
+_Ju(416,CX,Y0,384,Y1,448,Y2,480,Y3,352,Y8)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U3(128,Y0,416,Y1,352,Y4)
-U(320,Y5)
-U(288,Y6)
-G(320,Y7)
-G(256,Y9)
-mv Y2,Y12
-mv Y3,Y13
+_F4(96,128,192,R9,288,R11)
+_Ju(128,BX,Y0,416,Y1,352,Y4,320,Y5,288,Y6)
+_Pw(320,CX,Y7,256,Y9)
+_FXI(Y2,Y12,Y3,Y13)
 l2:
-STORE8(168(DX),R10,R11,Y2,Y9,Y12,Y12)
-U(544,Y2)
-sub Y7,Y2,Y3
-STORE8(192(DX),R10,R11,Y8,Y9,Y13,Y13)
+_yC(168,R10,R11,Y2,Y9,Y12)
+_vt(544,BX,Y2,Y7,Y3)
+_yC(192,R10,R11,Y8,Y9,Y13)
 eq Y0,Y7,Y7
-andn Y9,Y7,Y7
-FAIL8(Y7,l11,120(AX),R10,R11,Y8,Y3,144(AX))
+_0U(Y9,Y7,l11,Y8,Y3)
+l11:
 CMPQ R8,R9
-U(0,Y3)
-JCS l1
-LEAVE((CX))
+_uZ(0,BX,Y3,l1)
 
 TEXT ·failScore_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
-mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_FLa(256)
+_Gsd(384)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(256,Z0,576,Z3,640,Z4,704,Z5,1600,Z6,1664,Z7)
-U6(128,Z8,1088,Z9,64,Z10,832,Z11,192,Z12,1024,Z13)
+_yb
+_vU(256)
+_Mf(192,256,576,Z3,640,Z4,704,Z5,1600,Z6,1664,Z7,128,Z8,1088,Z9)
+_1R(64,BX,Z10,832,Z11,192,Z12,1024,Z13)
 l2:
 mq DI,R9
-dup (R9),Z14
-add Z1,Z14,Z14
-dup 8(R9),Z15
-cmp $1,Z15,Z14,K1
-dup 4(R9),Z15
-cmp $5,Z15,Z14,K1,K1
-ml (R9),R10
-mq R10,256(CX)
-mv Z0,Z14
-mv Z0,Z15
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z20)
-P(Z20,512)
-LOAD(72(DX),R12,R10,Z21)
-P(Z21,576)
+_qi(Z14,Z1,Z15,256,Z16,Z17)
+_oB(Z0,Z18,Z19)
+_lC(DI,R9,R11,R12,R10,Z20,512,Z21,576)
 mq R11,640(CX)
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z1,Z2)
-DUP2(20,24,R9,Z7,Z8)
-dup 28(R9),Z9
-dup (R9),Z10
-addu(64,Z10)
-P(Z17,320)
-P(Z18,384)
-P(Z19,448)
-U3(0,Z11,384,Z12,832,Z13)
+_FLK(R8,R10,Z1,Z2,Z7,Z8)
+_oo(R9,Z9,Z10)
+_Lr(Z17,320,CX,Z18,384,Z19,448)
+_Nn(0,BX,Z11,384,Z12,832,Z13)
 l5:
-DUP2(8,12,DI,Z17,Z18)
-sub Z17,Z1,Z19
-sub Z18,Z2,Z20
-ml (DI),R11
-dup (DI),Z21
-add Z11,Z21,Z21
-dup 4(DI),Z22
+_Bt(Z17,Z18,Z1,Z19,Z2,Z20,Z21,Z11,Z22)
 l6:
-LOAD(288(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-LOAD(312(AX),R12,R11,Z24)
-sub Z20,Z24,Z24
-itof Z24,Z24
-cmp $1,Z22,Z21,K2
-and Z3,Z23,Z23
-fsub Z7,Z23,Z23
-max Z0,Z23,Z23
-and Z3,Z24,Z24
-fsub Z8,Z24,Z24
-max Z0,Z24,Z24
-fmul Z23,Z23,Z23
-fma Z24,Z24,Z23
-fmul Z9,Z9,Z24
-fcmp $2,Z24,Z23,K2,K2
-COUNT16(K2,R12)
-sub Z10,Z21,Z23
-LOAD((DX),R13,R11,Z24)
-add Z17,Z24,Z24
-LOAD(48(DX),R13,R11,Z25)
-add Z18,Z25,Z25
-LOAD(96(DX),R13,R11,Z26)
+_eR(Z23,Z19,Z24,Z20,Z22,Z21)
+_uJd(Z3,Z23,Z7,Z0,Z24,Z8)
+_Nv(Z23,Z24,Z9,Z10,Z21,DX,Z17,Z25,Z18,96,Z26)
 fdiv Z26,Z4,Z26
-fadd Z0,Z26,Z26
-and Z5,Z26,Z27
-sar $31,Z26,Z28
-cmp $0,Z5,Z27,K3
-VMOVUPS.Z Z12,K3,Z27
+_B6(Z26,Z5,Z27,Z28)
+_Me(Z5,Z27,K3,Z12)
 VPTERNLOGD $0x1e,Z13,Z28,Z26
-LOAD(120(DX),R13,R11,Z28)
-LOAD(144(DX),R13,R11,Z29)
-umin Z6,Z23,Z23
-shl $4,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,33792(SI)(R10*4)
-PACK16(Z24,K2)
-mv Z24,45888(SI)(R10*4)
-PACK16(Z25,K2)
-mv Z25,48000(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,50112(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,52224(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,54336(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,56448(SI)(R10*4)
-ADDQ R12,R10
-add Z6,Z21,Z21
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l5
-U(1664,Z1)
-mv Z1,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-lea (SI)(R8*4),R8
-ml $0,R11
-G(320,Z2)
-G(384,Z7)
-G(448,Z8)
-U(128,Z9)
-G(512,Z10)
-G(576,Z17)
-U(192,Z18)
-U(1024,Z19)
-l8:
-ml 33792(R8),R12
-mk 44736(SI)(R12*4),K2
-DUP2(45888,48000,R8,Z20,Z21)
-DUP2(50112,52224,R8,Z22,Z23)
-DUP2(54336,56448,R8,Z24,Z25)
-sub Z10,Z20,Z20
-sub Z17,Z21,Z21
-itof Z20,Z20
-itof Z21,Z21
-ucmp $1,Z23,Z15,K3
-ucmp $1,Z2,Z24,K4
+_Vb(120,DX,R13,R11,Z28,144,Z29)
+_b2L(Z6,Z23,K2,R10,Z24,Z25,Z27)
+_Ok(Z26,52224,SI,R10,Z28,54336,Z29,56448)
+_SB(R10,Z6,Z21,16,DI,R8,1664,Z1,SI)
+_Nn(320,CX,Z2,384,Z7,448,Z8)
+mv 128(BX),Z9
+_Pw(512,CX,Z10,576,Z17)
+_UD(192,BX,Z18,1024,Z19,l8)
+_Dj(Z20,Z21,Z22,Z23,Z24,Z25)
+_wW(Z10,Z20,Z17,Z21)
+_HdS(Z23,Z15,K3,Z2,Z24,K4)
 cmp $0,Z24,Z2,K5
-fmul Z20,Z9,Z20
-fmul Z21,Z9,Z21
+_jv(Z20,Z9,Z21)
 ucmp $1,Z16,Z25,K5,K5
-fmul Z20,Z20,Z20
-fmul Z21,Z21,Z21
-KORW K4,K5,K4
-cmp $0,Z23,Z15,K4,K4
+_wm(Z20,Z21)
+_LG(Z23,Z15)
 KORW K3,K4,K3
-fadd Z21,Z20,Z20
-fcmp $2,Z18,Z20,K2,K2
+_rO(Z21,Z20,Z18)
 cmp $4,Z0,Z22,K2,K4
 kand K2,K3,K3
-pickm Z23,Z15,K3,Z15
-pickm Z25,Z16,K3,Z16
+_VO(Z23,Z15,K3,Z25,Z16)
 pickm Z24,Z2,K3,Z2
 umax Z19,Z14,K4,Z14
-pickm Z25,Z7,K3,Z7
-pickm Z24,Z8,K3,Z8
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(4,R8)
-NEXT(1,R11,R10,l8)
-P(Z2,320)
-P(Z7,384)
-P(Z8,448)
+_VO(Z25,Z7,K3,Z24,Z8)
+_bS
+_Lr(Z2,320,CX,Z7,384,Z8,448)
 l7:
-mq 640(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,640(CX)
-G(320,Z17)
-G(384,Z18)
-G(448,Z19)
-JHI l4
-mq 192(CX),R8
-mq 256(CX),R10
-U6(0,Z1,384,Z2,1664,Z7,128,Z8,1088,Z9,64,Z10)
-U3(832,Z11,192,Z12,1024,Z13)
+_lV(640,R8)
+_Nn(320,CX,Z17,384,Z18,448,Z19)
+_VYl(192,R8,256,R10)
+_oZ(0,BX,Z1,384,Z2,1664,Z7,128,Z8,1088,Z9,64,Z10,832,Z11,192,Z12,1024,Z13)
 l3:
-STORE16(168(DX),R9,R10,K1,Z18)
+_qT(168,R9,R10,Z18,K1)
 sub Z14,Z9,Z15
-STORE16(192(DX),R9,R10,K1,Z19)
-cmp $4,Z0,Z14,K1,K1
-FAIL16(K1,l10,120(AX),R9,R10,Z15,144(AX))
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_qT(192,R9,R10,Z19,K1)
+_Ja(Z0,Z14,K1,l10,R9,Z15,R10)
+l10:
+_03(DI,R8,l2)
 
 TEXT ·failScore_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1088,Z1,0,Z2,704,Z3,640,Z4,576,Z5)
-U6(1408,Z6,128,Z7,1216,Z8,64,Z9,448,Z10,512,Z11)
-U6(384,Z12,832,Z13,1728,Z14,1600,Z15,192,Z16,1024,Z17)
-U3(320,Z18,1152,Z19,1280,Z20)
+_rP(192)
+_RS(1088,0,704,640,576,1408,128)
+_Dy(1216,BX,Z8,64,Z9,448,Z10,512,Z11,384,Z12,832,Z13,1728,Z14,1600,Z15)
+_Ju(192,BX,Z16,1024,Z17,320,Z18,1152,Z19,1280,Z20)
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z21
-add Z2,Z21,Z21
-dup 8(R9),Z22
-cmp $1,Z22,Z21,K1
-dup 4(R9),Z22
-cmp $5,Z22,Z21,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z27)
-P(Z27,960)
-LOAD(72(DX),R12,R10,Z28)
-P(Z28,1024)
-DUP2(12,16,R9,Z29,Z30)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z31)
-sub Z29,Z31,Z31
-itof Z31,Z31
-LOAD(240(AX),R13,R12,Z29)
-sub Z30,Z29,Z29
-itof Z29,Z29
-DUP2(360,364,AX,Z30,Z18)
-fmul Z18,Z30,Z30
+_OK(Z21,Z2,Z22,Z23,Z24)
+_oB(Z0,Z25,Z26)
+_v3(Z27,960,Z28,1024,Z29,Z30,Z31)
+_vb(Z30,Z18)
 fmin Z30,Z19,Z30
 fadd Z4,Z30,Z30
-fmul Z31,Z31,Z18
-fma Z29,Z29,Z18
-fmul Z8,Z18,Z18
-fmul Z20,Z30,Z19
-fma Z19,Z30,Z18
-fsub Z18,Z0,Z18
-pickm Z18,Z3,K1,Z18
-VPSLLVD Z2,Z1,Z19
-mv Z18,44352(SI)
-mv Z31,44416(SI)
-mv Z29,44480(SI)
-mv Z30,44544(SI)
-mv Z19,44608(SI)
+_kR(Z31,Z18,Z29,Z8)
+_wy(Z20,Z30,Z19,Z18)
+_52(Z18,Z3)
+_Jj(Z2,Z1,Z19,Z18,SI,Z31,Z29,Z30)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-dup 12(R8),Z1
-P(Z1,1152)
-dup 16(R8),Z2
-P(Z2,1216)
-DUP2(20,24,R8,Z3,Z4)
-dup 28(R8),Z5
-dup (R8),Z6
-addu(64,Z6)
-U(0,Z7)
-and 448(BX),Z7,Z8
-shl $4,Z8,Z8
-and 512(BX),Z7,Z9
-mq 256(CX),R9
-or Z9,Z8,Z8
-mq R11,1088(CX)
-P(Z21,576)
-P(Z22,640)
-P(Z23,704)
-P(Z24,768)
-P(Z25,832)
-P(Z26,896)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(576,Z9,640,Z10,704,Z11)
-U(1088,Z12)
-U(384,Z13)
+_as(DI,448,R8)
+_mn(Z1,1152,Z2,1216,Z3,Z4)
+_oo(R8,Z5,Z6)
+_en(Z7,448,Z8,512,Z9)
+_jiZ(R11,1088,Z21,576,Z22,640,Z23,704,Z24,768)
+_UK(Z25,832,CX,Z26,896)
+_AX(192,CX,R8,256,R10)
+_Ju(576,BX,Z9,640,Z10,704,Z11,1088,Z12,384,Z13)
 l4:
-DUP2(8,12,DI,Z14,Z15)
-sub Z14,Z1,Z16
-sub Z15,Z2,Z17
-ml (DI),R11
-dup (DI),Z18
-add Z7,Z18,Z18
-dup 4(DI),Z19
-U3(832,Z1,1728,Z2,1216,Z7)
+_Bt(Z14,Z15,Z1,Z16,Z2,Z17,Z18,Z7,Z19)
+_Nn(832,BX,Z1,1728,Z2,1216,Z7)
 l5:
-LOAD(288(AX),R12,R11,Z20)
-sub Z16,Z20,Z20
-itof Z20,Z20
-LOAD(312(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-cmp $1,Z19,Z18,K2
-and Z9,Z20,Z22
-fsub Z3,Z22,Z22
-max Z0,Z22,Z22
-and Z9,Z21,Z23
-fsub Z4,Z23,Z23
-max Z0,Z23,Z23
-fmul Z22,Z22,Z22
-fma Z23,Z23,Z22
-fmul Z5,Z5,Z23
-fcmp $2,Z23,Z22,K2,K2
-COUNT16(K2,R12)
-sub Z6,Z18,Z22
-LOAD((R8),R13,R11,Z23)
-add Z14,Z23,Z23
-LOAD(48(R8),R13,R11,Z24)
-add Z15,Z24,Z24
-LOAD(96(R8),R13,R11,Z25)
+_d3(Z20,Z16,Z21,Z17,Z19,Z18,Z9,Z22,Z3,Z23,Z4)
+_Nv(Z22,Z23,Z5,Z6,Z18,R8,Z14,Z24,Z15,96,Z25)
 fdiv Z25,Z10,Z25
-fadd Z0,Z25,Z25
-and Z11,Z25,Z26
-sar $31,Z25,Z27
-cmp $0,Z11,Z26,K3
-VMOVUPS.Z Z13,K3,Z26
+_B6(Z25,Z11,Z26,Z27)
+_Me(Z11,Z26,K3,Z13)
 VPTERNLOGD $0x1e,Z1,Z27,Z25
-LOAD(120(R8),R13,R11,Z27)
-LOAD(144(R8),R13,R11,Z28)
-VPSLLVD Z22,Z12,Z22
-TRANSPOSE(Z26,Z23,Z25,Z24,Z29)
-mv Z25,45888(R9)
-mv Z29,45952(R9)
-mv Z26,46016(R9)
-mv Z23,46080(R9)
-ZIP(Z27,Z27,Z23,Z27)
-ZIP(Z28,Z28,Z24,Z28)
-ZIP(Z24,Z23,Z25,Z23)
-ZIP(Z28,Z27,Z24,Z27)
-mv Z25,54336(R9)
-mv Z23,54400(R9)
-mv Z24,54464(R9)
-mv Z27,54528(R9)
-mv Z8,Z23
-inc(256,R9)
-add Z2,Z8,Z8
-or Z23,Z22,Z22
-PACK16(Z22,K2)
-mv Z22,33792(R10)(SI*4)
-fmul Z20,Z20,Z22
-fma Z21,Z21,Z22
-fmul Z7,Z22,Z22
-PACK16(Z22,K2)
-mv Z22,35904(R10)(SI*4)
-PACK16(Z20,K2)
-mv Z20,38016(R10)(SI*4)
-PACK16(Z21,K2)
-mv Z21,40128(R10)(SI*4)
-ADDQ R12,SI
-addu(1600,Z18)
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(1152,Z1)
-G(1216,Z2)
-U(0,Z7)
-JHI l4
-U(1408,Z1)
-mv Z1,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1152(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z2,Z3)
-DUP2(44480,44608,DX,Z4,Z5)
-mq R9,SI
-DUP2(44356,44420,DX,Z6,Z8)
-DUP2(44484,44612,DX,Z14,Z15)
-mq R9,DI
-DUP2(44360,44424,DX,Z16,Z17)
-DUP2(44488,44616,DX,Z18,Z19)
-mq R9,R8
-DUP2(44364,44428,DX,Z20,Z21)
-DUP2(44492,44620,DX,Z22,Z23)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1216(CX)
-mq 1152(CX),R11
-l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
-mv Z25,Z28
-fma Z3,Z26,Z28
-fma Z4,Z27,Z28
-VPTESTNMD Z5,Z24,K2
-fcmp $2,Z28,Z2,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z28
-PACK16(Z28,K2)
-mv Z28,(SI)
-lea (SI)(R13*4),SI
-mv Z25,Z28
-fma Z8,Z26,Z28
-fma Z14,Z27,Z28
-VPTESTNMD Z15,Z24,K2
-fcmp $2,Z28,Z6,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z28
-PACK16(Z28,K2)
-mv Z28,2112(DI)
-lea (DI)(R13*4),DI
-mv Z25,Z28
-fma Z17,Z26,Z28
-fma Z18,Z27,Z28
-VPTESTNMD Z19,Z24,K2
-fcmp $2,Z28,Z16,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z28
-PACK16(Z28,K2)
-mv Z28,4224(R8)
-lea (R8)(R13*4),R8
-fma Z21,Z26,Z25
-fma Z22,Z27,Z25
-VPTESTNMD Z23,Z24,K2
-fcmp $2,Z25,Z20,K2,K2
-COUNT16(K2,R13)
-PACK16(Z24,K2)
-mv Z24,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1216(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z2
-shr $2,Z2,Z2
-VSHUFF32X4 $0x4e,Z2,Z2,Z3
-max Z3,Z2,Z3
-VPERMQ $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0xb1,Z3,Z4
-max Z4,Z3,Z3
-VMOVD X3,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X3,Z3)
-sub Z3,Z2,Z2
-ml $0,DI
-G(640,Z3)
-G(768,Z4)
-G(704,Z5)
-G(576,Z6)
-G(832,Z8)
-G(896,Z14)
-U(128,Z15)
-G(960,Z16)
-G(1024,Z17)
-U3(192,Z18,1024,Z19,320,Z20)
+_Wb(120,Z27,144,Z28,Z22,Z12,Z26,Z23,Z25,Z24)
+_VM
+_K2r(Z2,Z8,Z23,Z22)
+_Dn(Z22,R10,Z20,Z21,Z7)
+_MF(SI,1600,Z18,16)
+_kK(DI,l5,1152,Z1,1216,Z2)
+_MmD(Z7,1408,Z1,R10,1152,320)
+_zh(Z2,Z3,Z4,Z5,Z6,Z8,Z14,Z15,Z16,Z17,Z18,Z19)
+_A94(Z20,Z21,Z22,Z23)
+_cq(256,1216,1152)
+_l8(Z24,Z25,Z26,Z27,Z28,Z3,Z4,Z5,Z2,Z8,Z14,Z15,Z6,Z17,Z18,Z19,Z16,Z21,Z22)
+_qK(Z23,Z24,K2,Z25,Z20)
+_lx
+_bj(1216)
+_2X(Z2,Z3,Z4,X3)
+_Vx(640,CX,Z3,768,Z4,704,Z5,576,Z6,832,Z8,896,Z14)
+mv 128(BX),Z15
+_Pw(960,CX,Z16,1024,Z17)
+_Nn(192,BX,Z18,1024,Z19,320,Z20)
 l9:
-cmp $1,Z2,Z0,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z22)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z24)
-TRANSPOSE(Z23,Z21,Z24,Z22,Z25)
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z22)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z28)
-VPUNPCKLDQ Z27,Z22,Z22
-VPUNPCKLDQ Z28,Z26,Z26
-ZIP(Z26,Z22,Z27,Z22)
-sub Z16,Z24,Z24
-sub Z17,Z25,Z25
-itof Z24,Z24
-itof Z25,Z25
-ucmp $1,Z21,Z3,K3
-ucmp $1,Z4,Z27,K4
+_i2a(Z2,Z21,Z22,Z23,Z24,Z25,Z26,Z27,Z28)
+_zs(Z27,Z22,Z28,Z26)
+_wW(Z16,Z24,Z17,Z25)
+_HdS(Z21,Z3,K3,Z4,Z27,K4)
 cmp $0,Z27,Z4,K5
-fmul Z24,Z15,Z24
-fmul Z25,Z15,Z25
+_jv(Z24,Z15,Z25)
 ucmp $1,Z5,Z22,K5,K5
-fmul Z24,Z24,Z24
-fmul Z25,Z25,Z25
-KORW K4,K5,K4
-cmp $0,Z21,Z3,K4,K4
+_wm(Z24,Z25)
+_LG(Z21,Z3)
 KORW K3,K4,K3
-fadd Z25,Z24,Z24
-fcmp $2,Z18,Z24,K2,K2
+_rO(Z25,Z24,Z18)
 cmp $4,Z0,Z23,K2,K4
 kand K2,K3,K3
-pickm Z21,Z3,K3,Z3
-pickm Z22,Z5,K3,Z5
+_VO(Z21,Z3,K3,Z22,Z5)
 pickm Z27,Z4,K3,Z4
 umax Z19,Z6,K4,Z6
-pickm Z22,Z8,K3,Z8
-pickm Z27,Z14,K3,Z14
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_VO(Z22,Z8,K3,Z27,Z14)
+_PW(R9,l10,R10)
 l10:
-inc(4,R8)
-add Z20,Z2,Z2
-NEXT(1,DI,SI,l9)
-P(Z3,640)
-P(Z4,768)
-P(Z5,704)
-P(Z6,576)
-P(Z8,832)
-P(Z14,896)
+_Pe(4,R8,Z20,Z2)
+_nL(1,DI,SI)
+_R4(l9,Z3,640,Z4,768,Z5,704,Z6,576)
+_UK(Z8,832,CX,Z14,896)
 l8:
-mq 1088(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-G(576,Z21)
-G(640,Z22)
-G(704,Z23)
-G(768,Z24)
-G(832,Z25)
-G(896,Z26)
+_ID(1088,SI,320,DI,R11)
+_Vx(576,CX,Z21,640,Z22,704,Z23,768,Z24,832,Z25,896,Z26)
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(1088,Z1,0,Z2,704,Z3,640,Z4,576,Z5,1408,Z6)
-U6(128,Z7,1216,Z8,64,Z9,448,Z10,512,Z11,384,Z12)
-U6(832,Z13,1728,Z14,1600,Z15,192,Z16,1024,Z17,320,Z18)
-U(1152,Z19)
-U(1280,Z20)
+_Z6(1088,Z1,0,Z2,704,Z3,640,Z4,576,Z5,1408,Z6,128,Z7,1216,Z8)
+_Dy(64,BX,Z9,448,Z10,512,Z11,384,Z12,832,Z13,1728,Z14,1600,Z15,192,Z16)
+_1R(1024,BX,Z17,320,Z18,1152,Z19,1280,Z20)
 l2:
-STORE16(168(DX),R9,R10,K1,Z25)
+_qT(168,R9,R10,Z25,K1)
 sub Z21,Z1,Z22
-STORE16(192(DX),R9,R10,K1,Z26)
-cmp $4,Z0,Z21,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z22,144(AX))
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_qT(192,R9,R10,Z26,K1)
+_Ja(Z0,Z21,K1,l11,R9,Z22,R10)
+l11:
+_03(DI,R8,l1)
 
 TEXT ·failBidPlace_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,5536)
-ml 164(AX),SI
-ml $0,DI
-U3(672,Y0,736,Y1,704,Y2)
+_GD
+_oD(5536,672,736,704)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(928,Y3,832,Y4,992,Y5,96,Y6,352,Y7,128,Y8)
-U3(384,Y9,800,Y10,64,Y11)
-l2:
-LOAD((DX),R11,R9,Y12)
-mv Y12,96(R10)
-fcmp $2,Y0,Y12,Y12
-mv Y12,640(R10)
+_X4(928,832,992,96,352,128,384,800,64)
+_16(Y12)
+_E3(Y12)
 xor Y2,Y12,Y13
-VTESTPS Y13,Y13
-JEQ l3
-xor 32(BX),Y2,Y13
+_Ug(Y13,Y2)
 mv Y13,1184(R10)
-LOAD(24(DX),R11,R9,Y14)
-xor Y1,Y14,Y14
-LOAD(72(DX),R11,R9,Y15)
-xor Y1,Y15,Y15
-or 608(BX),Y13,Y13
-mul Y6,Y14,Y2
-MULHIGH(Y14,Y8,Y0,Y5,Y3)
-MULHIGH(Y14,Y6,Y0,Y5,Y8)
-mul Y7,Y15,Y0
-MULHIGH(Y15,Y9,Y5,Y14,Y6)
-MULHIGH(Y15,Y7,Y5,Y14,Y9)
-andn Y13,Y12,Y12
-pick Y12,768(BX),Y10,Y12
-mv Y12,1728(R10)
-add Y3,Y2,Y2
-add Y2,Y11,Y5
-xor Y1,Y2,Y2
-xor Y1,Y3,Y3
-gt Y2,Y3,Y3
-xor Y1,Y5,Y2
-xor Y1,Y11,Y12
-gt Y2,Y12,Y12
-add Y4,Y8,Y2
-pick Y3,Y2,Y8,Y3
-shr $8,Y5,Y5
-itof Y5,Y5
-add Y6,Y0,Y0
-addu(160,Y3)
+_vO(24,Y14,Y1)
+_vO(72,Y15,Y1)
+_2vj
+_nLG(768)
+_VA(Y2,Y11,Y5,Y1)
+_xV
+_ot(Y4,Y8,Y2,Y3)
+_LS(Y5)
+_x8O(Y6,Y0,Y3)
 add 320(BX),Y0,Y2
 add Y4,Y3,Y8
-xor Y1,Y2,Y13
-xor 320(BX),Y1,Y14
-gt Y13,Y14,Y14
+_sJ(Y1,Y2,Y13,320,Y14)
 pick Y12,Y8,Y3,Y12
-xor Y1,Y0,Y0
-xor Y1,Y6,Y6
-gt Y0,Y6,Y6
-fmulu(896,Y5)
-add Y4,Y9,Y0
-pick Y6,Y0,Y9,Y6
-shr $8,Y2,Y2
-itof Y2,Y2
-addu(416,Y6)
+_vk(Y1,Y0,Y6)
+fmul 896(BX),Y5,Y5
+_ot(Y4,Y9,Y0,Y6)
+_a7t(Y2,Y6)
 fsub 928(BX),Y5,Y5
-add Y4,Y6,Y0
-pick Y14,Y0,Y6,Y14
-fmulu(896,Y2)
-faddu(192,Y5)
-mv Y5,2272(R10)
+_ot(Y4,Y6,Y0,Y14)
+_fQ(896,Y2,Y5,2272)
 fsub 928(BX),Y2,Y2
-VROUNDPS $9,Y5,Y0
-faddu(448,Y2)
-mv Y2,2816(R10)
-VROUNDPS $9,Y2,Y3
-fsub Y0,Y5,Y5
-fadd 960(BX),Y0,Y6
-U(928,Y8)
+_Vm(Y5,Y2,2816)
+_6bX(Y2,Y3,Y5,960)
+mv 928(BX),Y8
 fcmp $2,Y5,Y8,Y5
-fsub Y3,Y2,Y2
-fadd 960(BX),Y3,Y9
-pick Y5,Y6,Y0,Y5
-mv Y5,3360(R10)
-U(992,Y0)
-fcmp $2,Y5,Y0,Y6
-fcmp $1,672(BX),Y5,Y13
-ftoi Y5,Y5
+_OL(Y3,Y2,960,Y9)
+_DEj(Y5,992)
+_U8n(672,Y5,Y13)
 fcmp $2,Y2,Y8,Y2
-xor 704(BX),Y6,Y6
-andn Y6,Y13,Y15
-and Y13,Y6,Y6
-pick Y6,Y1,Y5,Y6
-pick Y2,Y9,Y3,Y2
-mv Y2,3904(R10)
+_Kj(704,Y6,Y13,Y15)
+_sE(Y6,Y5,Y2,3904)
 andn Y6,Y15,Y15
-fcmp $2,Y2,Y0,Y3
-fcmp $1,672(BX),Y2,Y5
-ftoi Y2,Y2
-add Y15,Y12,Y12
-mv Y12,4448(R10)
-xor 704(BX),Y3,Y3
-andn Y3,Y5,Y6
-and Y5,Y3,Y3
-pick Y3,Y1,Y2,Y3
-andn Y3,Y6,Y6
-add Y6,Y14,Y14
-mv Y14,4992(R10)
-U(704,Y2)
-mv Y8,Y3
-mv Y0,Y5
-U(96,Y6)
-U(384,Y9)
-l3:
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-U(672,Y0)
-U(128,Y8)
-JCS l2
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X12,Y12)
-addu(0,Y12)
-lea (CX),R10
-G(5536,Y1)
+_ZA(Y2,Y0,Y3,672,Y5)
+_JW(Y15,Y12,4448,R10)
+_Kj(704,Y3,Y5,Y6)
+_570(Y3,Y2,Y14,4992)
+mv 704(BX),Y2
+_FXI(Y8,Y3,Y0,Y5)
+_UD(96,BX,Y6,384,Y9,l3)
+_im(672)
+_ok(l2)
+_ge(8)
+_Yp(X12,Y12,5536,CX,Y1)
 l4:
-gt Y12,Y1,Y3
-mv 640(R10),Y4
-xor Y2,Y4,Y4
-VTESTPS Y4,Y4
-JEQ l5
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l6
-mv 4448(R10),Y4
-itof Y4,Y4
-mv 4992(R10),Y5
-itof Y5,Y5
-mv 1728(R10),Y6
-fmin 640(BX),Y6,Y6
-fmulu(256,Y4)
-fmulu(512,Y5)
-VROUNDPS $9,Y4,Y4
-VROUNDPS $9,Y5,Y5
-U(1024,Y7)
-fcmp $2,Y4,Y7,Y8
-U(992,Y9)
-fcmp $2,Y4,Y9,Y10
-fcmp $1,Y0,Y4,Y11
-ftoi Y4,Y4
-fcmp $2,Y5,Y7,Y13
-fcmp $2,Y5,Y9,Y14
-fcmp $1,Y0,Y5,Y15
+_Z1(Y12,Y3,Y2)
+_1T(4448)
+_UY(4992,Y5,1728,Y6)
+_4i(640)
+_IR(1024)
+mv 992(BX),Y9
+_4R(Y10,Y11)
 ftoi Y5,Y5
-xor Y2,Y8,Y8
-andn Y8,Y10,Y1
-and Y10,Y8,Y8
-andn Y1,Y11,Y10
-and Y11,Y1,Y1
-U(1056,Y11)
-pick Y8,Y4,Y11,Y8
-xor Y2,Y13,Y13
-andn Y13,Y14,Y4
-and Y14,Y13,Y13
-pick Y1,736(BX),Y8,Y1
-andn Y4,Y15,Y8
-and Y15,Y4,Y4
-pick Y13,Y5,Y11,Y13
-andn Y1,Y10,Y10
-pick Y4,736(BX),Y13,Y4
-mul 224(BX),Y10,Y10
-andn Y4,Y8,Y8
-mul 480(BX),Y8,Y8
-mv 4448(R10),Y1
-sub Y10,Y1,Y1
-mv 4992(R10),Y4
-sub Y8,Y4,Y4
+_lxf(Y2,Y10,Y11,1056)
+_pl(Y2,736)
+_DQ(Y11)
+_ke(Y10,736)
+_8r
+_FP(4448,Y1,Y10,4992,Y4,Y8)
 l6:
-mv 4448(R10),Y5
-U(32,Y7)
-pick Y7,Y5,Y1,Y5
-mv 4992(R10),Y1
-pick Y7,Y1,Y4,Y1
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l7
-gt Y5,Y0,Y4
-add 224(BX),Y5,Y8
-gt Y1,Y0,Y9
-add 480(BX),Y1,Y10
+_3Z(4448,Y1,4992)
+_W1(Y1)
+_eW(Y1,Y10)
 l7:
-mv 1184(R10),Y11
-andn Y11,Y4,Y11
-mv 1184(R10),Y13
-and Y4,Y13,Y13
-pick Y13,Y8,Y5,Y13
-mv 1184(R10),Y4
-and Y9,Y4,Y4
-pick Y4,Y10,Y1,Y4
-ml 32(BX),R11
-CMPQ R11,$0
-JHI l8
-U(224,Y1)
-gt Y13,Y1,Y5
-sub Y1,Y13,Y8
-U(480,Y10)
-gt Y4,Y10,Y14
-sub Y10,Y4,Y15
+_nT(1184,Y11,Y10,Y1)
+_1l(Y1)
+_Zv(Y1,Y10)
 l8:
-andn Y11,Y5,Y5
-mv 1184(R10),Y1
-andn Y1,Y9,Y9
-pick Y5,Y8,Y13,Y5
-andn Y9,Y14,Y14
-pick Y14,Y15,Y4,Y14
-mv 2272(R10),Y1
-mv 3360(R10),Y4
-fsub Y4,Y1,Y1
-min 288(BX),Y5,Y4
-mv 2816(R10),Y8
-mv 3904(R10),Y9
-fsub Y9,Y8,Y8
-max Y0,Y4,Y4
-min 544(BX),Y14,Y9
-max Y0,Y9,Y9
-sub Y4,Y5,Y5
-itof Y5,Y5
-sub Y9,Y14,Y14
-itof Y14,Y14
-mv 96(R10),Y10
-fmulu(576,Y10)
-mv 1184(R10),Y11
-mv 640(R10),Y13
-andn Y11,Y13,Y13
-mv 2272(R10),Y11
-and 1056(BX),Y11,Y11
-mv 1728(R10),Y15
-pick Y13,Y6,Y15,Y13
-fcmp $2,800(BX),Y11,Y11
-fadd Y5,Y1,Y1
-mv 2816(R10),Y5
-and 1056(BX),Y5,Y5
-fadd Y14,Y8,Y8
-fcmp $2,800(BX),Y5,Y5
+_v9(Y11,1184,Y1)
+_vDh
+_BN(2272,Y1,3360,2816,3904)
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_3t(Y10,1184,Y11,2272,1056)
+_Sm(1728,800,Y11,Y1)
+_Sg(2816,1056,800)
 l5:
-mv 640(R10),Y6
-andn Y4,Y6,Y6
-mv 640(R10),Y4
-andn Y9,Y4,Y4
-mv 640(R10),Y7
-andn Y1,Y7,Y7
-mv 640(R10),Y1
-andn Y8,Y1,Y1
-STORE8(48(DX),R11,R9,Y8,Y3,Y6,Y6)
-STORE8(96(DX),R11,R9,Y6,Y3,Y4,Y4)
-fadd Y0,Y7,Y4
-fadd Y0,Y1,Y6
-STORE8(120(DX),R11,R9,Y8,Y3,Y4,Y4)
-STORE8(144(DX),R11,R9,Y4,Y3,Y6,Y6)
-mv 640(R10),Y4
-xor Y2,Y4,Y4
-mv 640(R10),Y6
-pick Y6,1088(BX),Y10,Y6
-mv 640(R10),Y8
+_iS(640,Y1)
+_4g(48,Y3,96)
+_IB(Y1,120,Y3,144)
+_KZ(640,R10,Y4,Y2)
+_kN(640,1088,Y10,Y8)
 xor Y2,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l9
-and 1056(BX),Y7,Y7
-and 1056(BX),Y1,Y1
-fcmp $0,Y7,Y7,Y8
-fmax Y1,Y7,Y1
-fmul 1120(BX),Y6,Y9
-fcmp $2,Y13,Y6,Y13
+_Wn(Y8,l9)
+_D0(1056,Y7,Y8)
+_yy(1120,Y9)
 pick Y8,Y1,Y7,Y8
-and Y11,Y13,Y13
-fcmp $2,Y9,Y8,Y8
-and Y5,Y13,Y13
+_Zqg(Y11,Y9,Y8)
 l9:
 andn Y4,Y8,Y8
-and Y13,Y4,Y4
-pick Y8,1088(BX),Y6,Y8
-mv 640(R10),Y1
+_Z3(1088)
 or Y1,Y4,Y4
-andn 1152(BX),Y4,Y1
-andn Y3,Y4,Y4
+_r3(1152,Y4,Y1,Y3)
 fadd Y0,Y8,Y5
 fcmp $2,Y8,Y0,Y8
-STORE8(168(DX),R11,R9,Y6,Y3,Y5,Y5)
-U(1184,Y5)
-sub Y1,Y5,Y1
-FAIL8(Y4,l10,120(AX),R11,R9,Y6,Y1,144(AX))
-LOAD(192(DX),R11,R9,Y1)
-U(960,Y4)
-fdiv Y1,Y4,Y1
+_yC(168,R11,R9,Y6,Y3,Y5)
+_tF(1184,BX,Y5,Y1)
+_8N(Y4,l10,R11,R9,Y6,Y1)
+_sl(192,DX,R11,R9,Y1)
+_Cb(960,Y4,Y1)
 and Y1,Y8,Y8
-STORE8(216(DX),R11,R9,Y1,Y3,Y8,Y3)
-addu(864,Y12)
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-G(5536,Y1)
-JCS l4
-inc(16,DI)
-CMPQ DI,SI
-U(736,Y1)
-JCS l1
-LEAVE((CX))
+_Gi(216,R11,R9,Y1,Y3,Y8)
+_9a(864,Y12,8,32)
+mv 5536(CX),Y1
+_Vy(l4,16,DI,SI)
+_uZ(736,BX,Y1,l1)
 
 TEXT ·failBidPlace_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,11072)
-ml 164(AX),SI
-ml $0,DI
-U6(1344,Z0,1984,Z1,2112,Z2,1472,Z3,1856,Z4,1600,Z5)
-U6(1664,Z6,1920,Z7,2048,Z8,448,Z9,960,Z10,192,Z11)
-U6(704,Z12,256,Z13,768,Z14,128,Z15,640,Z16,1792,Z17)
-U3(2176,Z18,2304,Z19,2368,Z20)
-U(1536,Z21)
-U(320,Z22)
+_FV
+_gC(11072,1344,1984,2112,1472,1856,1600,1664,1920)
+_Dy(2048,BX,Z8,448,Z9,960,Z10,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15)
+_04(640,BX,Z16,1792,Z17,2176,Z18,2304,Z19,2368,Z20,1536,Z21,320,Z22)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(832,Z23,384,Z24,896,Z25)
-mk 64(BX),K1
-mk 1216(BX),K2
-l2:
-LOAD((DX),R11,R9,Z26)
-mv Z26,192(R10)
-fcmp $2,Z0,Z26,K3
+_aH
+_ki(832,384,896)
+_16(Z26)
+_iB(Z26,192,2)
 mk K3,1280(R10)
-KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l3
-KNOTW K1,K4
+_qN
 mk K4,2368(R10)
-LOAD(24(DX),R11,R9,Z26)
-xor Z3,Z26,Z26
-LOAD(72(DX),R11,R9,Z27)
-xor Z3,Z27,Z27
-KORW K4,K2,K4
-mul Z11,Z26,Z28
-MULHIGH(Z26,Z13,Z29,Z30,Z31)
-MULHIGH(Z26,Z11,Z29,Z30,Z13)
-mul Z12,Z27,Z26
-MULHIGH(Z27,Z14,Z29,Z30,Z11)
-MULHIGH(Z27,Z12,Z29,Z30,Z14)
-kandn K4,K3,K4
-pickm Z21,Z5,K4,Z27
-mv Z27,3456(R10)
-add Z31,Z28,Z28
-add Z28,Z15,Z27
-ucmp $1,Z31,Z28,K3
-ucmp $1,Z15,Z27,K4
-mv Z13,Z28
-add Z6,Z13,K3,Z28
-shr $8,Z27,Z27
-itof Z27,Z27
+_vO(24,Z26,Z3)
+_vO(72,Z27,Z3)
+_FEU(Z11,Z13)
+_k2(Z12,Z27,Z26,Z14,Z29,Z30,Z11)
+_j1(Z21,Z5,Z27,3456,Z31,Z28,Z15)
+_nW(Z13,Z28,Z6,K3)
+_LS(Z27)
 add Z11,Z26,Z26
 add Z28,Z22,Z28
-add Z26,Z16,Z13
-ucmp $1,Z16,Z13,K3
-mv Z28,Z29
-add Z6,Z28,K4,Z29
+_yg(Z26,Z16,Z13,Z28,Z6)
 ucmp $1,Z11,Z26,K4
 fmul Z17,Z27,Z27
-mv Z14,Z11
-add Z6,Z14,K4,Z11
-shr $8,Z13,Z13
-itof Z13,Z13
+_nW(Z14,Z11,Z6,K4)
+_LS(Z13)
 add Z11,Z23,Z11
 fsub Z4,Z27,Z27
-mv Z11,Z14
-add Z6,Z11,K3,Z14
+_nW(Z11,Z14,Z6,K3)
 fmul Z17,Z13,Z13
-fadd Z27,Z24,Z27
-mv Z27,4544(R10)
-fsub Z4,Z13,Z13
-VRNDSCALEPS $9,Z27,Z11
-fadd Z13,Z25,Z13
-mv Z13,5632(R10)
-VRNDSCALEPS $9,Z13,Z26
-fsub Z11,Z27,Z27
-fcmp $2,Z27,Z4,K3
-fsub Z26,Z13,Z13
-mv Z11,Z27
-fadd Z7,Z11,K3,Z27
-mv Z27,6720(R10)
-fcmp $1,Z0,Z27,K3
+_lP(Z27,Z24,4544)
+_5D(Z4,Z13,Z27,Z11)
+_lP(Z13,Z25,5632)
+_xIb(Z13,Z26,Z11,Z27,Z4)
+_hQ(Z11,Z27,Z7,K3)
+_iB(Z27,6720,1)
 ftoi Z27,Z11
 fcmp $2,Z13,Z4,K4
-fcmp $6,Z27,Z1,K5
-kandn K5,K3,K6
-kand K5,K3,K5
-pickm Z3,Z11,K5,Z11
-mv Z26,Z13
-fadd Z7,Z26,K4,Z13
-mv Z13,7808(R10)
+_wd(Z27,Z1,K5,K6,Z3,Z11)
+_9h(Z26,Z13,Z7,K4,7808,R10)
 pickm Z0,Z11,K6,Z11
-fcmp $1,Z0,Z13,K3
-ftoi Z13,Z26
-add Z11,Z29,Z29
-mv Z29,8896(R10)
-fcmp $6,Z13,Z1,K4
-kandn K4,K3,K5
-kand K4,K3,K4
-pickm Z3,Z26,K4,Z26
-pickm Z0,Z26,K5,Z26
-add Z26,Z14,Z14
-mv Z14,9984(R10)
-U3(192,Z11,256,Z13,768,Z14)
+_9N(Z13,Z26)
+_JW(Z11,Z29,8896,R10)
+_QK(Z13,Z1,Z3,Z26)
+_JW(Z26,Z14,9984,R10)
+_Nn(192,BX,Z11,256,Z13,768,Z14)
 l3:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X26,Z26)
-addu(0,Z26)
-lea (CX),R10
-G(11072,Z11)
-U6(2432,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17)
-U(1152,Z21)
-U(2240,Z22)
+_IEU(16,64)
+_Yp(X26,Z26,11072,CX,Z11)
+_Dy(2432,BX,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2240,Z22)
 l4:
 cmp $1,Z11,Z26,K1
-mk 1280(R10),K2
-KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l5
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l6
-mv 8896(R10),Z23
-itof Z23,Z23
-mv 9984(R10),Z24
-itof Z24,Z24
-mv 3456(R10),Z25
+_mC(1280,K2,l5)
+_fx(64,8896,Z23)
+_UY(9984,Z24,3456,Z25)
 fmin Z13,Z25,Z25
-fmul Z23,Z14,Z23
-fmul Z24,Z15,Z24
-VRNDSCALEPS $9,Z23,Z23
-VRNDSCALEPS $9,Z24,Z24
-fcmp $2,Z23,Z1,K2
-fcmp $1,Z0,Z23,K3
-ftoi Z23,Z27
-fcmp $2,Z24,Z1,K4
-fcmp $1,Z0,Z24,K5
-ftoi Z24,Z28
-fcmp $6,Z23,Z8,K6
-kandn K6,K2,K7
-kand K6,K2,K6
-kandn K7,K3,K2
-kand K7,K3,K7
+_Tl(Z14,Z15)
+_Af(Z23,Z1,K2,Z0,K3,Z27)
+_Af(Z24,Z1,K4,Z0,K5,Z28)
+_uV(Z23,Z8,K6,K2,K7,K3)
 pickm Z27,Z2,K6,Z27
-fcmp $6,Z24,Z8,K3
-kandn K3,K4,K6
-kand K3,K4,K3
-pickm Z3,Z27,K7,Z27
-kandn K6,K5,K4
-kand K6,K5,K6
-pickm Z28,Z2,K3,Z28
-pickm Z0,Z27,K2,Z27
+_PT(Z24,Z8,K3,K4,K6)
+_nw2(Z3,Z27)
+_7H(Z28,Z2,K3,Z27,K2)
 pickm Z3,Z28,K6,Z28
 mul Z27,Z9,Z27
-pickm Z0,Z28,K4,Z28
-mul Z28,Z10,Z28
-mv 8896(R10),Z23
-sub Z27,Z23,Z23
-mv 9984(R10),Z24
-sub Z28,Z24,Z24
+_GO7(Z28,K4,Z10)
+_FP(8896,Z23,Z27,9984,Z24,Z28)
 l6:
 mv 8896(R10),Z27
-mk 64(BX),K2
-pickm Z27,Z23,K2,Z27
-mv 9984(R10),Z23
-pickm Z23,Z24,K2,Z23
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l7
-cmp $1,Z0,Z27,K3
-add Z27,Z9,Z24
-cmp $1,Z0,Z23,K4
-add Z23,Z10,Z28
+_ju(Z27,Z23,9984,Z24)
+_iK(Z27,Z9,Z24)
+_Kz(Z23,K4,Z10,Z28)
 l7:
-mk 2368(R10),K5
-kandn K5,K3,K5
-mk 2368(R10),K6
-kand K6,K3,K6
-pickm Z24,Z27,K6,Z24
-mk 2368(R10),K3
-kand K3,K4,K3
-pickm Z28,Z23,K3,Z28
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l8
-cmp $1,Z9,Z24,K3
-sub Z9,Z24,Z23
-cmp $1,Z10,Z28,K6
-sub Z10,Z28,Z27
+_bJX(2368)
+_64(Z24,Z27,2368)
+_93(Z28,Z23,Z9,Z24)
+_5j(Z10,Z28,K6,Z27)
 l8:
-kandn K5,K3,K5
-mk 2368(R10),K3
-kandn K3,K4,K3
-pickm Z23,Z24,K5,Z23
-kandn K3,K6,K3
-pickm Z27,Z28,K3,Z27
-mv 4544(R10),Z24
-mv 6720(R10),Z28
-fsub Z28,Z24,Z24
-min Z23,Z16,Z28
-mv 5632(R10),Z29
-mv 7808(R10),Z30
-fsub Z30,Z29,Z29
-max Z0,Z28,Z28
-min Z27,Z17,Z30
-max Z0,Z30,Z30
-sub Z28,Z23,Z23
-itof Z23,Z23
-sub Z30,Z27,Z27
-itof Z27,Z27
-mv 192(R10),Z31
-fmul Z21,Z31,Z31
-mk 2368(R10),K3
-mk 1280(R10),K4
-kandn K3,K4,K3
-mv 4544(R10),Z1
-and Z2,Z1,Z1
-mv 3456(R10),Z3
-pickm Z25,Z3,K3,Z25
-fcmp $2,Z5,Z1,K3
-fadd Z23,Z24,Z24
-mv 5632(R10),Z1
-and Z2,Z1,Z1
+_L5(2368)
+_4K(Z23,Z24)
+_Cd(Z27,Z28,4544,Z24,6720)
+_fK(Z16,Z28,5632,7808)
+_gD(Z27,Z17,Z28)
+_rZu(Z27,Z21,2368)
+_kv(4544,Z1,Z2,3456,Z3,Z25)
+_34(Z5,Z1,5632,Z2)
 fadd Z27,Z29,Z29
-fcmp $2,Z5,Z1,K4
-U(1984,Z1)
-U(1472,Z3)
-l5:
-mk 1280(R10),K2
-pickm Z0,Z28,K2,Z28
-mk 1280(R10),K2
-pickm Z0,Z30,K2,Z30
-mk 1280(R10),K2
-pickm Z0,Z24,K2,Z24
-mk 1280(R10),K2
-pickm Z0,Z29,K2,Z29
-STORE16(48(DX),R11,R9,K1,Z28)
-STORE16(96(DX),R11,R9,K1,Z30)
-fadd Z0,Z24,Z23
-fadd Z0,Z29,Z27
-STORE16(120(DX),R11,R9,K1,Z23)
-STORE16(144(DX),R11,R9,K1,Z27)
-mk 1280(R10),K2
-KNOTW K2,K2
-mk 1280(R10),K5
-pickm Z18,Z31,K5,Z31
-mk 1280(R10),K5
-KNOTW K5,K5
-KORTESTW K5,K5
-JEQ l9
-and Z2,Z24,Z24
-and Z2,Z29,Z29
-fcmp $0,Z24,Z24,K5
-fmul Z22,Z31,Z23
-mv Z24,Z27
-fmax Z29,Z24,K5,Z27
-fcmp $2,Z25,Z31,K3,K3
-fcmp $2,Z23,Z27,K5
-kand K3,K4,K3
+_vA(Z5,Z1,1984,1472,Z3)
+_lNh(1280,Z28,Z30,Z24,Z29,48,96)
+_B5(Z24,Z23,Z29,Z27,120,144)
+_Ddt(1280,Z18,Z31)
+_Aa(Z2,Z24,Z29)
+_ip(Z22)
+_Wt(Z24,Z27,Z29)
+_dH(Z25,Z31,Z23,Z27)
 l9:
-kandn K2,K5,K5
-kand K2,K3,K2
-pickm Z18,Z31,K5,Z31
-mk 1280(R10),K3
+_RO
+_v4(Z18)
 KORW K2,K3,K2
-pickm Z0,Z19,K2,Z23
-kandn K1,K2,K2
+_8W(Z19,Z23)
 fadd Z0,Z31,Z24
 fcmp $2,Z31,Z0,K3
-STORE16(168(DX),R11,R9,K1,Z24)
-sub Z23,Z20,Z23
-FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
-LOAD(192(DX),R11,R9,Z23)
+_QX(168,Z24,Z20)
+l10:
+_sl(192,DX,R11,R9,Z23)
 VDIVPS.Z Z23,Z7,K3,Z23
-STORE16(216(DX),R11,R9,K1,Z23)
-add Z12,Z26,Z26
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-U6(192,Z11,704,Z12,256,Z13,768,Z14,128,Z15,640,Z16)
-U3(1792,Z17,1536,Z21,320,Z22)
-JCS l1
-LEAVE((CX))
+_qT(216,R11,R9,Z23,K1)
+_H2(192,704,256,768,128,640,1792,1536,320)
+_S1(l1)
 
 TEXT ·failChildCount_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(32,Y2)
-U(96,Y3)
-l1:
-gt Y1,Y0,Y4
-STORE8((DX),R9,R8,Y5,Y4,Y2,Y4)
-add Y3,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_xZ(Y0,8,Y1)
+_UD(32,BX,Y2,96,Y3,l1)
+_GCb(Y1,Y4,R9,R8,Y5)
+_kY(Y4,Y2,Y5,R9,R8)
+_2a(Y3,Y1,8)
 
 TEXT ·failChildCount_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U(64,Z2)
-U(256,Z3)
-l1:
+_xZ(Z0,16,Z1)
+_UD(64,BX,Z2,256,Z3,l1)
 cmp $1,Z0,Z1,K1
-STORE16((DX),R9,R8,K1,Z2)
-add Z3,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+mq (DX),R9
+_Qe(R9,R8,Z2)
+_2a(Z3,Z1,16)
 
 TEXT ·failChildFill_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,8256)
-ml 164(AX),SI
-ml $0,DI
-U6(256,Y1,64,Y2,384,Y3,448,Y4,480,Y5,544,Y6)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X7,Y7)
-addu(0,Y7)
-lea (CX),R10
-U6(32,Y4,224,Y5,96,Y6,288,Y8,320,Y9,352,Y10)
-l2:
+_GD
+_ru(8256)
+_xf(256,Y1,64,Y2,384,Y3,448,Y4,480,Y5,544,Y6,l1)
+_Ly
+_Y8(X7,Y7)
+_xf(32,Y4,224,Y5,96,Y6,288,Y8,320,Y9,352,Y10,l2)
 gt Y7,Y0,Y11
 xor Y5,Y4,Y12
-mv Y12,96(R10)
-mv Y11,640(R10)
-LOAD((DX),R11,R9,Y12)
+_UK(Y12,96,R10,Y11,640)
+_Hi(DX,R11,R9,Y12)
 and Y12,Y11,Y11
-mv Y11,1184(R10)
-LOAD(72(DX),R11,R9,Y12)
-add Y6,Y12,Y12
-mv Y12,1728(R10)
+_lf(Y11,1184,72,Y12)
+_JW(Y6,Y12,1728,R10)
 xor Y12,Y2,Y13
-add Y8,Y12,Y12
-mv Y12,2272(R10)
-mq 24(DX),R11
-GATHER8((R11)(Y11*4),Y12,Y14)
+_JW(Y8,Y12,2272,R10)
+_aP(24,R11,X11,R12,Y11,Y12,Y14)
 mv Y14,2816(R10)
 xor Y9,Y13,Y13
-mv Y13,3360(R10)
-add Y10,Y7,Y7
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U3(448,Y0,480,Y4,544,Y5)
-U(416,Y6)
+_HI6(Y13,3360,Y10,Y7,8,32)
+_1R(448,BX,Y0,480,Y4,544,Y5,416,Y6)
 l3:
-mv 1184(R9),Y7
-mq 96(DX),R10
-GATHER8((R10)(Y7*4),Y8,Y9)
-mv 1184(R9),Y7
-mq 120(DX),R10
-GATHER8((R10)(Y7*4),Y8,Y10)
-mv 3360(R9),Y7
-add Y3,Y7,Y7
-mv 3360(R9),Y8
-add Y6,Y8,Y8
-mv 1184(R9),Y11
-mq 192(DX),R10
-GATHER8((R10)(Y11*4),Y12,Y13)
-mv Y13,3904(R9)
-mv 1184(R9),Y11
-mq 240(DX),R10
-GATHER8((R10)(Y11*4),Y12,Y13)
+_CP(1184,R9,Y7,96,R10,X7,R11,Y8,Y9)
+_CP(1184,R9,Y7,120,R10,X7,R11,Y8,Y10)
+_EU(3360,R9,Y7,Y3)
+_EU(3360,R9,Y8,Y6)
+_CP(1184,R9,Y11,192,R10,X11,R11,Y12,Y13)
+_qu(Y13,3904,R9,1184,Y11)
+_aP(240,R10,X11,R11,Y11,Y12,Y13)
 mv Y13,4448(R9)
-mv 2816(R9),Y11
-fcmp $0,Y1,Y11,Y12
+_Zh(2816,R9,Y11,0,Y1,Y12)
 fdiv Y11,Y0,Y11
 add Y2,Y9,Y9
-mv 1728(R9),Y13
-add Y13,Y10,Y10
-MIX8(13,Y9,Y10,Y13)
-mv 96(R9),Y13
-and Y12,Y13,Y13
+_ao(1728,R9,Y13,Y10)
+_MO(Y10,Y9,13,Y13)
+_uJ(96,R9,Y13,Y12)
 add Y10,Y9,Y9
 and Y3,Y13,Y12
 mv Y12,4992(R9)
-ROTATE(15,Y10,Y12,Y10)
-xor Y10,Y9,Y10
-MIX8(26,Y9,Y10,Y12)
-add Y10,Y9,Y9
+_at(15,Y10,Y12,Y9,26)
 ROTATE(6,Y10,Y12,Y10)
-mv 1728(R9),Y12
-add Y9,Y12,Y12
-xor Y10,Y9,Y9
+_Hwr(1728,Y12,Y9,Y10)
 add Y7,Y9,Y9
-MIX8(17,Y12,Y9,Y7)
+_MO(Y9,Y12,17,Y7)
 fadd Y1,Y11,Y7
-MIX8(29,Y12,Y9,Y10)
+_MO(Y9,Y12,29,Y10)
 mv Y7,5536(R9)
-MIX8(16,Y12,Y9,Y7)
+_MO(Y9,Y12,16,Y7)
 and Y4,Y11,Y11
-add Y9,Y12,Y12
-ROTATE(24,Y9,Y7,Y9)
-mv 3360(R9),Y7
-add Y12,Y7,Y7
-xor Y9,Y12,Y12
-addu(128,Y12)
+_Oh(Y9,Y12,24,Y7)
+_EU(3360,R9,Y7,Y12)
+_qB(Y9,Y12,128,BX)
 eq Y4,Y11,Y11
-MIX8(13,Y7,Y12,Y9)
+_MO(Y12,Y7,13,Y9)
 andn Y11,Y13,Y13
-MIX8(15,Y7,Y12,Y9)
+_MO(Y12,Y7,15,Y9)
 and 512(BX),Y13,Y9
-MIX8(26,Y7,Y12,Y10)
+_MO(Y12,Y7,26,Y10)
 sub Y9,Y5,Y9
 mv Y9,6080(R9)
-add Y12,Y7,Y7
-ROTATE(6,Y12,Y9,Y12)
-add Y7,Y2,Y9
-xor Y12,Y7,Y7
-mv 2272(R9),Y10
-add Y10,Y7,Y7
-mv 640(R9),Y10
-and Y13,Y10,Y10
+_Oh(Y12,Y7,6,Y9)
+_VA(Y7,Y2,Y9,Y12)
+_ao(2272,R9,Y10,Y7)
+_uJ(640,R9,Y10,Y13)
 mv Y10,6624(R9)
-MIXES8(17,29,16,Y9,Y7,Y10)
-add Y7,Y9,Y9
-ROTATE(24,Y7,Y10,Y7)
-mv 1728(R9),Y10
-add Y9,Y10,Y10
-xor Y7,Y9,Y9
+_yQ(Y7,Y9,17,Y10,29,16,24)
+_Hwr(1728,Y10,Y9,Y7)
 add Y8,Y9,Y9
-MIXES8(13,15,26,Y10,Y9,Y7)
-add Y9,Y10,Y10
-ROTATE(6,Y9,Y7,Y9)
-mv 3360(R9),Y7
-add Y10,Y7,Y7
+_yQ(Y9,Y10,13,Y7,15,26,6)
+_EU(3360,R9,Y7,Y10)
 mv Y7,7168(R9)
 xor Y9,Y10,Y10
-mv Y10,7712(R9)
-NEXT(32,R9,R8,l3)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(160,Y7)
+_WE(Y10,7712,32,l3,8)
+mv 160(BX),Y7
 l4:
-mv 640(R10),Y8
-STORE8(288(DX),R11,R9,Y9,Y8,Y1,Y8)
-mv 640(R10),Y8
-STORE8(312(DX),R11,R9,Y9,Y8,Y1,Y8)
-mv 640(R10),Y8
-STORE8(336(DX),R11,R9,Y9,Y8,Y1,Y8)
-mv 640(R10),Y8
-STORE8(384(DX),R11,R9,Y9,Y8,Y1,Y8)
-mv 640(R10),Y8
-STORE8(408(DX),R11,R9,Y9,Y8,Y1,Y8)
-mv 3904(R10),Y8
-mv 640(R10),Y9
-STORE8(216(DX),R11,R9,Y10,Y9,Y8,Y9)
-mv 4448(R10),Y8
-mv 640(R10),Y9
-STORE8(264(DX),R11,R9,Y10,Y9,Y8,Y9)
-mv 4992(R10),Y8
-mv 640(R10),Y9
-STORE8(48(DX),R11,R9,Y10,Y9,Y8,Y9)
-mv 5536(R10),Y8
-mv 640(R10),Y9
-STORE8(360(DX),R11,R9,Y10,Y9,Y8,Y9)
-mv 6080(R10),Y8
-mv 6624(R10),Y9
-FAIL8(Y9,l5,120(AX),R11,R9,Y10,Y8,144(AX))
-mv 7168(R10),Y8
-mv 640(R10),Y9
-STORE8(144(DX),R11,R9,Y10,Y9,Y8,Y9)
-mv 7712(R10),Y8
-add Y8,Y7,Y8
-mv 640(R10),Y9
-STORE8(168(DX),R11,R9,Y10,Y9,Y8,Y9)
-inc(8,R9)
-NEXT(32,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-G(8256,Y0)
-U3(448,Y4,480,Y5,544,Y6)
-JCS l1
-LEAVE((CX))
+_wZ(640,Y8,288,Y9,Y1,312)
+_wZ(640,Y8,336,Y9,Y1,384)
+_hH(640,Y8,408,Y9,Y1)
+_TO(3904,Y8,640,Y9,216,Y10,4448,264,4992,48,5536,360)
+_Pw(6080,R10,Y8,6624,Y9)
+_8N(Y9,l5,R11,R9,Y10,Y8)
+_uS(7168,Y8,640,Y9,144,Y10)
+mv Y9,(R11)(R9*4)
+_5b(7712,R10,Y8,Y7)
+_hH(640,Y9,168,Y10,Y8)
+_68(l4)
+mv 8256(CX),Y0
+_Nn(448,BX,Y4,480,Y5,544,Y6)
+_S1(l1)
 
 TEXT ·failChildFill_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
+_GD
+_Cs(Z0)
 ml $0,DI
-U6(512,Z1,128,Z2,640,Z3,768,Z4,896,Z5,960,Z6)
-U6(1088,Z7,0,Z8,192,Z9,576,Z10,1152,Z11,832,Z12)
-U3(256,Z13,1024,Z14,320,Z15)
+_Dy(512,BX,Z1,128,Z2,640,Z3,768,Z4,896,Z5,960,Z6,1088,Z7,0,Z8)
+_04(192,BX,Z9,576,Z10,1152,Z11,832,Z12,256,Z13,1024,Z14,320,Z15)
 mk 64(BX),K1
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X16,Z16)
-add Z8,Z16,Z16
-lea (CX),R10
+_pX
+_q6(X16,Z16,Z8)
 l2:
 cmp $1,Z0,Z16,K2
 KNOTW K1,K3
 mk K3,192(R10)
 mk K2,1280(R10)
-LOAD((DX),R11,R9,Z17)
+_Hi(DX,R11,R9,Z17)
 VMOVUPS.Z Z17,K2,Z17
-mv Z17,2368(R10)
-LOAD(72(DX),R11,R9,Z18)
-add Z9,Z18,Z18
-mv Z18,3456(R10)
+_lf(Z17,2368,72,Z18)
+_JW(Z9,Z18,3456,R10)
 add Z10,Z18,Z19
 mv Z19,4544(R10)
-mq 24(DX),R11
-GATHER16((R11)(Z17*4),K2,Z19)
+_Z9(24,R11,X17,R12,Z17,K2,Z19)
 mv Z19,5632(R10)
-mv Z3,Z17
-VPTERNLOGD $0x96,Z18,Z2,Z17
-mv Z17,6720(R10)
-add Z11,Z16,Z16
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
+_Lu(Z3,Z17,0x96,Z18,Z2)
+_HI6(Z17,6720,Z11,Z16,16,64)
 l3:
-mv 2368(R9),Z16
-mq 96(DX),R10
-GATHER16((R10)(Z16*4),K2,Z17)
-mv 2368(R9),Z16
-mq 120(DX),R10
-GATHER16((R10)(Z16*4),K2,Z18)
-mv 6720(R9),Z16
-add Z4,Z16,Z16
-mv 6720(R9),Z19
-add Z12,Z19,Z19
-mv 2368(R9),Z20
-mq 192(DX),R10
-GATHER16((R10)(Z20*4),K2,Z21)
-mv Z21,7808(R9)
-mv 2368(R9),Z20
-mq 240(DX),R10
-GATHER16((R10)(Z20*4),K2,Z21)
-mv Z21,8896(R9)
-mv 5632(R9),Z20
+_Qw(2368,R9,Z16,96,R10,X16,R11,K2,Z17)
+_Qw(2368,R9,Z16,120,R10,X16,R11,K2,Z18)
+_EU(6720,R9,Z16,Z4)
+_EU(6720,R9,Z19,Z12)
+_Qw(2368,R9,Z20,192,R10,X20,R11,K2,Z21)
+_qu(Z21,7808,R9,2368,Z20)
+_Z9(240,R10,X20,R11,Z20,K2,Z21)
+_qu(Z21,8896,R9,5632,Z20)
 fdiv Z20,Z5,Z21
 add Z2,Z17,Z17
-mv 3456(R9),Z22
-add Z22,Z18,Z18
-MIX16(13,Z17,Z18)
+_ao(3456,R9,Z22,Z18)
+_K2(Z18,Z17,13)
 mk 192(R9),K2
 fcmp $0,Z1,Z20,K2,K2
 add Z18,Z17,Z17
-VMOVUPS.Z Z4,K2,Z20
-mv Z20,9984(R9)
-rol $15,Z18,Z18
-xor Z18,Z17,Z18
-MIX16(26,Z17,Z18)
-add Z18,Z17,Z17
+_iG(Z4,K2,Z20,9984,R9)
+_dC(15,Z18,Z17,26)
 rol $6,Z18,Z18
-mv 3456(R9),Z20
-add Z17,Z20,Z20
-xor Z18,Z17,Z17
+_Hwr(3456,Z20,Z17,Z18)
 add Z16,Z17,Z17
-MIX16(17,Z20,Z17)
+_K2(Z17,Z20,17)
 fadd Z1,Z21,Z16
-MIX16(29,Z20,Z17)
-mv Z16,11072(R9)
-MIX16(16,Z20,Z17)
+_K2(Z17,Z20,29)
+_jq(Z16,11072,R9,Z17,Z20)
+rol $16,Z17,Z17
+xor Z17,Z20,Z17
 and Z6,Z21,Z21
-add Z17,Z20,Z20
-rol $24,Z17,Z17
-mv 6720(R9),Z16
-add Z20,Z16,Z16
-xor Z17,Z20,Z20
+_X8(Z17,Z20,24)
+_Hwr(6720,Z16,Z20,Z17)
 add Z20,Z13,Z20
 cmp $0,Z6,Z21,K3
-MIX16(13,Z16,Z20)
+_K2(Z20,Z16,13)
 kandn K3,K2,K3
-MIX16(15,Z16,Z20)
+_K2(Z20,Z16,15)
 VMOVUPS.Z Z14,K3,Z17
-MIX16(26,Z16,Z20)
+_K2(Z20,Z16,26)
 sub Z17,Z7,Z17
-mv Z17,12160(R9)
-add Z20,Z16,Z16
+_jq(Z17,12160,R9,Z20,Z16)
 rol $6,Z20,Z20
-add Z16,Z2,Z17
-xor Z20,Z16,Z16
-mv 4544(R9),Z18
-add Z18,Z16,Z16
-mk 1280(R9),K2
-kand K2,K3,K2
+_VA(Z16,Z2,Z17,Z20)
+_ao(4544,R9,Z18,Z16)
+_00(1280,R9,K2,K3)
 mk K2,13248(R9)
-MIXES16(17,29,16,Z17,Z16)
-add Z16,Z17,Z17
-rol $24,Z16,Z16
-mv 3456(R9),Z18
-add Z17,Z18,Z18
-xor Z16,Z17,Z17
+_A9(Z16,Z17,17,29)
+_J8(16,Z16,Z17,24)
+_Hwr(3456,Z18,Z17,Z16)
 add Z19,Z17,Z17
-MIXES16(13,15,26,Z18,Z17)
-add Z17,Z18,Z18
-rol $6,Z17,Z17
-mv 6720(R9),Z16
-add Z18,Z16,Z16
+_A9(Z17,Z18,13,15)
+_J8(26,Z17,Z18,6)
+_EU(6720,R9,Z16,Z18)
 mv Z16,14336(R9)
 xor Z17,Z18,Z18
-mv Z18,15424(R9)
-NEXT(64,R9,R8,l3)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_WE(Z18,15424,64,l3,16)
 l4:
-mk 1280(R10),K2
-STORE16(288(DX),R11,R9,K2,Z1)
-mk 1280(R10),K2
-STORE16(312(DX),R11,R9,K2,Z1)
-mk 1280(R10),K2
-STORE16(336(DX),R11,R9,K2,Z1)
-mk 1280(R10),K2
-STORE16(384(DX),R11,R9,K2,Z1)
-mk 1280(R10),K2
-STORE16(408(DX),R11,R9,K2,Z1)
-mv 7808(R10),Z16
-mk 1280(R10),K2
-STORE16(216(DX),R11,R9,K2,Z16)
-mv 8896(R10),Z16
-mk 1280(R10),K2
-STORE16(264(DX),R11,R9,K2,Z16)
-mv 9984(R10),Z16
-mk 1280(R10),K2
-STORE16(48(DX),R11,R9,K2,Z16)
-mv 11072(R10),Z16
-mk 1280(R10),K2
-STORE16(360(DX),R11,R9,K2,Z16)
+_WI(1280,288,Z1,312)
+_WI(1280,336,Z1,384)
+_3S(1280,K2,408,Z1)
+_pK(7808,Z16,1280,K2,216,8896,264,9984,48,11072,360)
 mv 12160(R10),Z16
 mk 13248(R10),K2
-FAIL16(K2,l5,120(AX),R11,R9,Z16,144(AX))
-mv 14336(R10),Z16
-mk 1280(R10),K2
-STORE16(144(DX),R11,R9,K2,Z16)
-mv 15424(R10),Z16
-add Z16,Z15,Z16
-mk 1280(R10),K2
-STORE16(168(DX),R11,R9,K2,Z16)
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_Pc(K2,l5,R11,Z16,R9)
+_85(14336,Z16,1280,K2,144)
+_5b(15424,R10,Z16,Z15)
+_3S(1280,K2,168,Z16)
+_zYt(l4)
 
 TEXT ·failTotal_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(160,Y2,96,Y3,128,Y4,224,Y5,320,Y6,32,Y7)
-U(192,Y8)
+_xZ(Y0,8,Y1)
+_04(160,BX,Y2,96,Y3,128,Y4,224,Y5,320,Y6,32,Y7,192,Y8)
 l1:
-gt Y1,Y0,Y9
-LOAD((DX),R9,R8,Y10)
-STORE8(24(DX),R9,R8,Y11,Y9,Y10,Y11)
-LOAD(48(DX),R9,R8,Y11)
+_GCb(Y1,Y9,R9,R8,Y10)
+_cf(24,R9,R8,Y11,Y9,Y10)
+_sl(48,DX,R9,R8,Y11)
 fdiv Y11,Y3,Y11
-LOAD(96(DX),R9,R8,Y12)
-STORE8(120(DX),R9,R8,Y13,Y9,Y12,Y12)
+_sl(96,DX,R9,R8,Y12)
+_yC(120,R9,R8,Y13,Y9,Y12)
 xor Y4,Y10,Y10
 xor Y4,Y7,Y12
-gt Y10,Y12,Y12
-andn Y8,Y12,Y12
+_JHH(Y10,Y12,Y8)
 fadd Y2,Y11,Y10
 fadd Y5,Y11,Y11
-STORE8(72(DX),R9,R8,Y13,Y9,Y10,Y10)
-xor Y5,Y11,Y11
-shr $23,Y11,Y11
-eq Y2,Y11,Y11
-andn 288(BX),Y11,Y11
+_yC(72,R9,R8,Y13,Y9,Y10)
+_yK(Y5,Y11,23)
+_sY(Y2,Y11,288)
 umax Y12,Y11,Y11
 sub Y11,Y6,Y10
-eq Y2,Y11,Y11
-andn Y9,Y11,Y11
-FAIL8(Y11,l2,120(AX),R9,R8,Y9,Y10,144(AX))
-addu(352,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_9F(Y2,Y11,Y9)
+_8N(Y11,l2,R9,R8,Y9,Y10)
+_ZUw(352)
 
 TEXT ·failTotal_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(320,Z2,192,Z3,384,Z4,448,Z5,576,Z6,640,Z7)
-U(64,Z8)
-U(768,Z9)
+_xZ(Z0,16,Z1)
+_Dy(320,BX,Z2,192,Z3,384,Z4,448,Z5,576,Z6,640,Z7,64,Z8,768,Z9)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z10)
-STORE16(24(DX),R9,R8,K1,Z10)
-LOAD(48(DX),R9,R8,Z11)
+_MY(Z0,Z1,R9,R8,Z10)
+_qT(24,R9,R8,Z10,K1)
+_sl(48,DX,R9,R8,Z11)
 fdiv Z11,Z3,Z11
-LOAD(96(DX),R9,R8,Z12)
-STORE16(120(DX),R9,R8,K1,Z12)
+_sl(96,DX,R9,R8,Z12)
+_qT(120,R9,R8,Z12,K1)
 ucmp $1,Z8,Z10,K2
 pickm Z2,Z4,K2,Z10
 fadd Z2,Z11,Z12
 fadd Z5,Z11,Z11
-STORE16(72(DX),R9,R8,K1,Z12)
-xor Z5,Z11,Z11
-shr $23,Z11,Z11
-cmp $0,Z2,Z11,K2
-pickm Z2,Z6,K2,Z11
-umax Z10,Z11,Z11
-sub Z11,Z7,Z10
-cmp $4,Z2,Z11,K1,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z10,144(AX))
-add Z9,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_qT(72,R9,R8,Z12,K1)
+_yK(Z5,Z11,23)
+_Dv(Z2,Z11,K2,Z6)
+_fu(Z10,Z11,Z7,Z2,l2,R8)
+_n0(Z9)
 
 TEXT ·failCell_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(32,Y2,96,Y3,192,Y4,64,Y5,160,Y6,224,Y7)
-l1:
-gt Y1,Y0,Y8
-LOAD((DX),R9,R8,Y9)
+_xZ(Y0,8,Y1)
+_bjY(32,96,192,64,160,224)
 fdiv Y9,Y2,Y9
-fadd Y5,Y9,Y10
-and Y3,Y9,Y9
-STORE8(24(DX),R9,R8,Y11,Y8,Y10,Y10)
+_yf(Y5,Y9,Y10,Y3)
+_yC(24,R9,R8,Y11,Y8,Y10)
 eq Y3,Y9,Y9
 and Y6,Y9,Y10
 and Y9,Y8,Y8
 sub Y10,Y4,Y10
-FAIL8(Y8,l2,120(AX),R9,R8,Y9,Y10,144(AX))
-add Y7,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_8N(Y8,l2,R9,R8,Y9,Y10)
+_2a(Y7,Y1,8)
 
 TEXT ·failCell_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(64,Z2,192,Z3,384,Z4,128,Z5,320,Z6,512,Z7)
-l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z8)
+_xZ(Z0,16,Z1)
+_xf(64,Z2,192,Z3,384,Z4,128,Z5,320,Z6,512,Z7,l1)
+_MY(Z0,Z1,R9,R8,Z8)
 fdiv Z8,Z2,Z8
-fadd Z5,Z8,Z9
-and Z3,Z8,Z8
-STORE16(24(DX),R9,R8,K1,Z9)
-cmp $0,Z3,Z8,K2
-VMOVUPS.Z Z6,K2,Z8
+_yf(Z5,Z8,Z9,Z3)
+_qT(24,R9,R8,Z9,K1)
+_Me(Z3,Z8,K2,Z6)
 kand K1,K2,K1
-sub Z8,Z4,Z8
-FAIL16(K1,l2,120(AX),R9,R8,Z8,144(AX))
-add Z7,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_1Z(Z8,Z4,Z7)
 
 TEXT ·sort_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
-mq DI,R8
-ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_mk
+_Ol(128,160,192)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,160(CX)
-U6(64,Y2,384,Y4,288,Y5,320,Y6,352,Y7,96,Y8)
-l2:
-mq R8,R10
-mq R10,192(CX)
-dup (R10),Y9
-add Y1,Y9,Y9
-dup 8(R10),Y10
-gt Y9,Y10,Y10
-dup 4(R10),Y11
-gt Y9,Y11,Y11
-andn Y10,Y11,Y11
-P(Y11,224)
-ml (R10),R11
-mq R11,256(CX)
-mv Y0,Y9
-mv Y0,Y10
+_Js
+_ji
+_7K(128)
+_jl(160)
+_xf(64,Y2,384,Y4,288,Y5,320,Y6,352,Y7,96,Y8,l2)
+_Kn(192,Y9,Y1,Y10,Y11,224,256)
+_oB(Y0,Y9,Y10)
 mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,384)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,416)
+_lC(R8,R10,R12,R13,R11,Y13,384,Y14,416)
 l4:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-dup 12(R10),Y0
-P(Y0,480)
-dup 16(R10),Y1
-P(Y1,512)
-dup 20(R10),Y2
-P(Y2,544)
-dup 24(R10),Y3
-P(Y3,576)
-dup 28(R10),Y4
-P(Y4,608)
-dup (R10),Y5
-addu(32,Y5)
-P(Y5,640)
+_Cu(DX,SI,Y0,480,Y1,512,Y2,544,Y3,576,Y4,608)
+_Pe3(R10,Y5,32,640)
 mq R12,448(CX)
-P(Y9,288)
-P(Y10,320)
-P(Y12,352)
-mq 96(CX),R9
-mq 128(CX),R10
-U(288,Y2)
-U(128,Y3)
-l5:
-dup 8(R8),Y4
-P(Y4,672)
-dup 12(R8),Y5
-P(Y5,704)
+_Lr(Y9,288,CX,Y10,320,Y12,352)
+_AX(96,CX,R9,128,R10)
+_UD(288,BX,Y2,128,Y3,l5)
+_0v(8,R8,Y4,672,12,Y5,704)
 sub Y4,Y0,Y6
 sub Y5,Y1,Y7
 ml (R8),R11
-dup (R8),Y8
-addu(0,Y8)
-dup 4(R8),Y9
-G(608,Y0)
-U(320,Y1)
-G(544,Y4)
-G(576,Y5)
-l6:
-LOAD(288(AX),R12,R11,Y10)
-sub Y6,Y10,Y10
-itof Y10,Y10
-LOAD(312(AX),R12,R11,Y11)
-sub Y7,Y11,Y11
-itof Y11,Y11
+_nLw(Y8,Y9)
+_iX(608,CX,Y0,320,BX,Y1)
+_UD(544,CX,Y4,576,Y5,l6)
+_JH(Y10,Y6,Y11,Y7)
 gt Y8,Y9,Y12
-and Y2,Y10,Y10
-fsub Y4,Y10,Y10
-max Y3,Y10,Y10
-and Y2,Y11,Y11
-fsub Y5,Y11,Y11
-max Y3,Y11,Y11
-fmul Y10,Y10,Y10
-fma Y11,Y11,Y10
-fmul Y0,Y0,Y11
-fcmp $2,Y11,Y10,Y10
-and Y10,Y12,Y12
-COUNT8(Y12,R10,R12,Y10)
-sub 640(CX),Y8,Y11
-LOAD((R9),R13,R11,Y12)
-add 672(CX),Y12,Y12
-LOAD(48(R9),R13,R11,Y13)
-add 704(CX),Y13,Y13
-umin Y1,Y11,Y11
-shl $3,Y11,Y11
-perm Y11,Y10,Y11
-mv Y11,33792(DI)(SI*4)
-perm Y12,Y10,Y12
-mv Y12,45888(DI)(SI*4)
-perm Y13,Y10,Y10
-mv Y10,48000(DI)(SI*4)
-ADDQ R12,SI
-add Y1,Y8,Y8
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,DX)
-CMPQ DX,$0
-G(480,Y0)
-G(512,Y1)
-JHI l5
-U(352,Y0)
-mv Y0,33792(DI)(SI*4)
-CMPQ SI,$0
-JLS l7
-ml $0,DX
-lea (DI)(DX*4),DX
-ml $0,R11
-G(288,Y1)
-U(64,Y2)
-G(384,Y3)
-G(416,Y4)
-U(96,Y5)
-U(192,Y6)
-G(224,Y7)
+_uJd(Y2,Y10,Y4,Y3,Y11,Y5)
+_Kq(Y10,Y11,Y0)
+_CX(Y11,Y10,Y12)
+_mF(R10,Y10,640,Y8,Y11)
+_Ee(R9,Y12,672,Y13,704)
+_Qz(Y1,Y11,3)
+_ZL(Y11,Y10,33792,SI,Y12,45888)
+_8m(Y13,Y10,48000,SI)
+_Yc(SI,Y1,Y8,8,R8,l6,DX)
+_Pw(480,CX,Y0,512,Y1)
+_bF(352,Y0,DI,SI,DX)
+_iX(288,CX,Y1,64,BX,Y2)
+_Pw(384,CX,Y3,416,Y4)
+_vd(96,BX,Y5,192,Y6,224,CX,Y7)
 l8:
-ml 33792(DX),R12
-mv 44736(DI)(R12*4),Y8
-ml 33796(DX),R12
-mv 44736(DI)(R12*4),Y9
-DUP2(45888,48000,DX,Y10,Y11)
-DUP2(45892,48004,DX,Y12,Y13)
-sub Y3,Y10,Y10
-sub Y3,Y12,Y12
-sub Y4,Y11,Y11
-sub Y4,Y13,Y13
-itof Y10,Y10
-itof Y12,Y12
-itof Y11,Y11
-itof Y13,Y13
-fmul Y10,Y2,Y10
-fmul Y12,Y2,Y12
-fmul Y11,Y2,Y11
-fmul Y13,Y2,Y13
-fmul Y10,Y10,Y10
-fmul Y12,Y12,Y12
-fmul Y11,Y11,Y11
-fmul Y13,Y13,Y13
-fadd Y11,Y10,Y10
-fadd Y13,Y12,Y12
+_iz(33792,DX,Y8)
+_GW(33796,DX,Y9,Y10,Y11,45892,Y12,48004,Y13)
+_p2(Y3,Y10,Y12)
+_p2(Y4,Y11,Y13)
+_xGd(Y10,Y12,Y11,Y13,Y2)
 fcmp $2,Y5,Y10,Y10
-fcmp $2,Y5,Y12,Y12
-and Y10,Y8,Y8
+_8Y(Y5,Y12,Y10,Y8)
 and Y12,Y9,Y9
 and Y6,Y8,Y10
 and Y6,Y9,Y11
 add Y10,Y1,Y1
-add Y11,Y1,Y1
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-BITS8(Y7,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y7,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y8,Y7,Y8
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y9,Y7,Y9
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(8,DX)
-NEXT(2,R11,SI,l8)
-P(Y1,288)
+_e0(Y11,Y1,R12,l9)
+_Oq(Y7,R13,R12,Y8,Y9)
+_Fg(8,DX,2,SI)
+mv Y1,288(CX)
 l7:
-G(288,Y1)
-and 384(BX),Y1,Y2
-sar $22,Y1,Y3
-add 320(CX),Y3,Y3
-and 384(BX),Y3,Y4
-sar $22,Y3,Y3
-add 352(CX),Y3,Y3
+_JB(288,Y1,384,Y2,Y3,320)
+_kV(384,Y3,Y4,352)
 mv Y2,Y1
-mq 448(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 192(CX),R10
-mq DX,R12
-mv Y1,Y9
-mv Y4,Y10
+_ID(448,DX,192,R10,R12)
+_FXI(Y1,Y9,Y4,Y10)
 mv Y3,Y12
 JHI l4
-mq 96(CX),DX
-mq 128(CX),SI
-mq 160(CX),R9
-mq 256(CX),R11
-U6(128,Y0,0,Y1,64,Y2,192,Y3,384,Y4,288,Y5)
-U3(320,Y6,352,Y7,96,Y8)
-G(224,Y11)
+_F4(96,128,160,R9,256,R11)
+_oZ(128,BX,Y0,0,Y1,64,Y2,192,Y3,384,Y4,288,Y5,320,Y6,352,Y7,96,Y8)
+mv 224(CX),Y11
 l3:
 shl $22,Y10,Y13
-or Y13,Y9,Y9
-STORE8(96(DX),R10,R11,Y13,Y11,Y9,Y13)
+_GA(Y13,Y9,96,Y11)
 sar $31,Y9,Y13
 eq Y13,Y12,Y12
-sar $22,Y9,Y9
-and Y4,Y9,Y9
-eq Y9,Y10,Y10
-and Y10,Y12,Y12
-andn 480(BX),Y12,Y9
-andn Y11,Y12,Y12
-U(512,Y10)
-sub Y9,Y10,Y9
-FAIL8(Y12,l10,120(AX),R10,R11,Y11,Y9,144(AX))
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_et(Y9,Y4)
+_t8(Y9,Y10,Y12)
+_r3(480,Y12,Y9,Y11)
+_tF(512,BX,Y10,Y9)
+_Tg(Y12,l10,Y11,Y9,l2)
 
 TEXT ·sort_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(128,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5)
-U3(288,Y6,736,Y7,96,Y8)
+_mk
+_jg
+_oZ(128,BX,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y9
-add Y2,Y9,Y9
-dup 8(R10),Y10
-gt Y9,Y10,Y10
-dup 4(R10),Y11
-gt Y9,Y11,Y11
-andn Y10,Y11,Y11
-P(Y11,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y9
-mv Y0,Y10
+_Kn(224,Y9,Y2,Y10,Y11,256,288)
+_oB(Y0,Y9,Y10)
 mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,416)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,448)
-dup 12(R10),Y15
-P(Y12,384)
-dup 16(R10),Y12
-ml (R10),R13
-mq 216(AX),R14
-P(Y10,352)
-mv (R14)(R13*4),Y10
-sub Y15,Y10,Y10
-itof Y10,Y10
-LOAD(240(AX),R14,R13,Y15)
-sub Y12,Y15,Y15
-itof Y15,Y15
-DUP2(360,364,AX,Y12,Y5)
-fmul Y5,Y12,Y12
-U(544,Y5)
-fmin Y12,Y5,Y12
-faddu(576,Y12)
-fmul Y10,Y10,Y5
-fma Y15,Y15,Y5
-fmulu(608,Y5)
-P(Y9,320)
-fmul 640(BX),Y12,Y9
-fma Y9,Y12,Y5
-fsub Y5,Y0,Y5
-U(672,Y9)
-pick Y11,Y5,Y9,Y5
-VPSLLVD Y2,Y1,Y9
-mv Y5,44352(DI)
-mv Y10,44416(DI)
-mv Y15,44480(DI)
-mv Y12,44544(DI)
-mv Y9,44608(DI)
-G(320,Y0)
-G(352,Y1)
-G(384,Y2)
+_cF(416,448,Y12,384,Y10,352)
+_vb(Y12,Y5)
+_Gt(544,Y5,Y12,576)
+_al(Y10,Y5,Y15,608)
+mv Y9,320(CX)
+_5W(640,Y12,Y9,Y5,Y0,672,Y11)
+_Jj(Y2,Y1,Y9,Y5,DI,Y10,Y15,Y12)
+_Nn(320,CX,Y0,352,Y1,384,Y2)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y3
-P(Y3,544)
-dup 16(R9),Y4
-P(Y4,576)
-dup 20(R9),Y5
-P(Y5,608)
-dup 24(R9),Y6
-P(Y6,640)
-dup 28(R9),Y7
-P(Y7,672)
-dup (R9),Y8
-addu(32,Y8)
-P(Y8,704)
-U(0,Y9)
-and 224(BX),Y9,Y10
-shl $3,Y10,Y10
-and 256(BX),Y9,Y11
-mq DI,R10
-or Y11,Y10,Y10
+_1k(224,Y3,544,Y4,576,Y5,608,Y6,640,Y7,672,Y8,704)
+_vH(Y9,224,Y10,256,Y11)
 mq R12,480(CX)
-P(Y0,320)
-P(Y1,352)
-P(Y2,384)
+_Lr(Y0,320,CX,Y1,352,Y2,384)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,736)
-dup 12(R8),Y1
-P(Y1,768)
-G(544,Y2)
-sub Y0,Y2,Y3
-P(Y3,800)
-G(576,Y4)
-sub Y1,Y4,Y5
-P(Y5,832)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,512(CX)
-mq 128(CX),DX
-U(288,Y0)
-U(128,Y1)
-l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 800(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 832(CX),Y3,Y3
-itof Y3,Y3
+_Ib(Y0,736,Y1,768,544,Y2,Y3,800,576,Y4,Y5,832)
+_nLw(Y6,Y7)
+_EB(DX,512,CX,128)
+_UD(288,BX,Y0,128,Y1,l5)
+_mS(Y2,800,Y3,832)
 gt Y6,Y7,Y4
 and Y0,Y2,Y5
-fsub 608(CX),Y5,Y5
-max Y1,Y5,Y5
+_U8(608,Y5,Y1)
 and Y0,Y3,Y8
-fsub 640(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(672,Y8)
-fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 704(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 736(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y11)
-add 768(CX),Y11,Y11
-U(512,Y12)
-VPSLLVD Y5,Y12,Y5
-ZIP(Y9,Y9,Y13,Y9)
-ZIP(Y11,Y11,Y14,Y11)
-ZIP(Y14,Y13,Y15,Y13)
-ZIP(Y11,Y9,Y14,Y9)
-mv Y15,45888(R10)
-mv Y13,45920(R10)
-mv Y14,45952(R10)
-mv Y9,45984(R10)
-mv Y10,Y9
-inc(128,R10)
-addu(704,Y10)
-or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(608,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(320,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 512(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(736,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,512(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,576)
-mq R10,R9
-mq DI,R12
-mq R11,544(CX)
-mq 512(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 576(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 544(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(320,Y1)
-U(64,Y2)
-U(192,Y3)
-G(416,Y4)
-G(448,Y5)
-l9:
+_U8(640,Y8,Y1)
+_xB(Y5,Y8,672,Y9,Y4,704)
+_Ee(R9,Y9,736,Y11,768)
+_c8(512,Y12,Y5)
+_Ik(Y9,Y13)
+_gN(Y11,Y14,Y13,Y15,Y9,45888,R10,45920,45952,45984)
+_lm(Y10,Y9,704)
+_X9(Y9,Y5,Y4)
+_abm(Y2,Y5,Y3,608,Y4,320)
+_ha(512,736,160)
+_sA(128)
+_3x(576)
+_nd
+_cX(544,512,576)
+_nB
+_7C
+mv 320(CX),Y1
+_Pw(64,BX,Y2,192,Y3)
+_UD(416,CX,Y4,448,Y5,l9)
 gt 128(BX),Y0,Y6
 gt Y3,Y0,Y7
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y8)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y9)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y10)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y11)
-VPUNPCKLDQ Y10,Y8,Y8
-VPUNPCKLDQ Y11,Y9,Y9
-ZIP(Y9,Y8,Y10,Y8)
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y9)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y11)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y12)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y13)
-VPUNPCKLDQ Y12,Y9,Y9
-VPUNPCKLDQ Y13,Y11,Y11
-ZIP(Y11,Y9,Y12,Y9)
-sub Y4,Y10,Y10
-sub Y4,Y12,Y12
-sub Y5,Y8,Y8
-sub Y5,Y9,Y9
-itof Y10,Y10
-itof Y12,Y12
-itof Y8,Y8
-itof Y9,Y9
-fmul Y10,Y2,Y10
-fmul Y12,Y2,Y12
-fmul Y8,Y2,Y8
-fmul Y9,Y2,Y9
-fmul Y10,Y10,Y10
-fmul Y12,Y12,Y12
-fmul Y8,Y8,Y8
-fmul Y9,Y9,Y9
-fadd Y8,Y10,Y10
-fadd Y9,Y12,Y12
-fcmp $2,96(BX),Y10,Y10
-fcmp $2,96(BX),Y12,Y12
-and Y10,Y6,Y6
-and Y12,Y7,Y7
+_jH(R9,R10,R11,45888,Y8,Y9,Y10,Y11)
+_zs(Y10,Y8,Y11,Y9)
+_5Oo(Y9,Y11,Y12,Y13)
+_zs(Y12,Y9,Y13,Y11)
+_p2(Y4,Y10,Y12)
+_p2(Y5,Y8,Y9)
+_xGd(Y10,Y12,Y8,Y9,Y2)
+_8F4(2,96,BX,Y10,Y12)
+_8w(Y10,Y6,Y12,Y7)
 and Y3,Y6,Y8
 and Y3,Y7,Y9
 add Y8,Y1,Y1
-add Y9,Y1,Y1
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y8)
-BITS8(Y8,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y8,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y6,Y8,Y6
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y7,Y8,Y7
-BITS8(Y7,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_e0(Y9,Y1,R10,l10)
+mv 256(CX),Y8
+_Oq(Y8,R11,R10,Y6,Y7)
 l10:
-inc(8,R9)
-addu(800,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,320)
+_si(8,R9,800,Y0)
+_nL(2,R8,DX)
+JCS l9
+mv Y1,320(CX)
 l8:
-G(320,Y0)
-and 384(BX),Y0,Y1
-sar $22,Y0,Y2
-add 352(CX),Y2,Y2
-and 384(BX),Y2,Y3
-sar $22,Y2,Y2
+_X7O(320,Y0,384,Y1,Y2,352,Y3)
 add 384(CX),Y2,Y2
 mv Y1,Y0
-mq 480(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 160(CX),R8
-mq DX,R12
+_ID(480,DX,160,R8,R12)
 mv Y3,Y1
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U6(64,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
-mv Y0,Y9
-mv Y1,Y10
-G(256,Y11)
+_F4(96,128,192,R9,288,R11)
+_Vx(64,BX,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
+_ax(Y0,Y9,Y1,Y10,256,Y11)
 mv Y2,Y12
 l2:
 shl $22,Y10,Y0
-or Y0,Y9,Y9
-STORE8(96(DX),R10,R11,Y0,Y11,Y9,Y0)
+_GA(Y0,Y9,96,Y11)
 sar $31,Y9,Y0
 eq Y0,Y12,Y12
-sar $22,Y9,Y9
-and Y5,Y9,Y9
-eq Y9,Y10,Y10
-and Y10,Y12,Y12
-andn 480(BX),Y12,Y0
-andn Y11,Y12,Y12
-U(512,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
+_et(Y9,Y5)
+_t8(Y9,Y10,Y12)
+_r3(480,Y12,Y0,Y11)
+_tF(512,BX,Y1,Y0)
+_8N(Y12,l11,R10,R11,Y2,Y0)
 CMPQ R8,R9
-U(128,Y0)
-U(0,Y2)
-JCS l1
-LEAVE((CX))
+_kX(128,Y0,0,Y2)
 
 TEXT ·sort_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
-mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_rP(192)
+_Va(256,384)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,256(CX)
-U6(256,Z0,128,Z3,192,Z4,768,Z5,576,Z6,1728,Z7)
-U3(1792,Z8,960,Z9,1024,Z10)
-U(64,Z11)
-l2:
+_yb
+_vU(256)
+_nJ(DI,R8,256)
+_Dy(256,BX,Z0,128,Z3,192,Z4,768,Z5,576,Z6,1728,Z7,1792,Z8,960,Z9)
+_UD(1024,BX,Z10,64,Z11,l2)
 mq DI,R9
-dup (R9),Z12
-add Z1,Z12,Z12
-dup 8(R9),Z13
-cmp $1,Z13,Z12,K1
-dup 4(R9),Z13
-cmp $5,Z13,Z12,K1,K1
-ml (R9),R10
-mq R10,320(CX)
-mv Z0,Z12
-mv Z0,Z13
+_P8(Z12,Z1,Z13,K1)
+_wf(R9,R10,320)
+_oB(Z0,Z12,Z13)
 mv Z0,Z14
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z15)
-LOAD(72(DX),R12,R10,Z16)
+_UJ(DI,R9,R11,l3)
+_Vb(24,DX,R12,R10,Z15,72,Z16)
 l4:
-ml (DI),DX
-inc(4,DI)
-ml $0,R8
-DUP2(12,16,R9,Z9,Z10)
-DUP2(20,24,R9,Z17,Z18)
+_FLK(DX,R8,Z9,Z10,Z17,Z18)
 dup 28(R9),Z19
-dup (R9),Z20
-add Z11,Z20,Z20
+_pf(R9,Z20,Z11)
 mq R11,384(CX)
 mq 192(CX),R10
 l5:
-DUP2(8,12,DI,Z21,Z22)
-sub Z21,Z9,Z23
-sub Z22,Z10,Z24
-ml (DI),R11
-dup (DI),Z25
-add Z1,Z25,Z25
-dup 4(DI),Z26
+_Bt(Z21,Z22,Z9,Z23,Z10,Z24,Z25,Z1,Z26)
 l6:
-LOAD(288(AX),R12,R11,Z27)
-sub Z23,Z27,Z27
-itof Z27,Z27
-LOAD(312(AX),R12,R11,Z28)
-sub Z24,Z28,Z28
-itof Z28,Z28
-cmp $1,Z26,Z25,K2
-and Z6,Z27,Z27
-fsub Z17,Z27,Z27
-max Z0,Z27,Z27
-and Z6,Z28,Z28
-fsub Z18,Z28,Z28
-max Z0,Z28,Z28
-fmul Z27,Z27,Z27
-fma Z28,Z28,Z27
-fmul Z19,Z19,Z28
-fcmp $2,Z28,Z27,K2,K2
-COUNT16(K2,R12)
-sub Z20,Z25,Z27
-LOAD((R10),R13,R11,Z28)
-add Z21,Z28,Z28
-LOAD(48(R10),R13,R11,Z29)
-add Z22,Z29,Z29
-umin Z7,Z27,Z27
-shl $4,Z27,Z27
-PACK16(Z27,K2)
-mv Z27,33792(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,45888(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,48000(SI)(R8*4)
-ADDQ R12,R8
-add Z7,Z25,Z25
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+_eR(Z27,Z23,Z28,Z24,Z26,Z25)
+_uJd(Z6,Z27,Z17,Z0,Z28,Z18)
+_K6l(Z27,Z28,Z19,Z20,Z25)
+_Bs(R10,R13,R11,Z28,Z21,48,Z29,Z22)
+_Qz(Z7,Z27,4)
+_Ok(Z27,33792,SI,R8,Z28,45888,Z29,48000)
+_Yc(R8,Z7,Z25,16,DI,l6,DX)
 JHI l5
 mv Z8,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
-ml $0,DX
-lea (SI)(DX*4),DX
+_aIN(R8,DX,SI)
 ml $0,R11
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K3
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K4
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K5
-DUP2(45888,48000,DX,Z9,Z10)
-DUP2(45892,48004,DX,Z17,Z18)
-DUP2(45896,48008,DX,Z19,Z20)
-DUP2(45900,48012,DX,Z21,Z22)
-sub Z15,Z9,Z9
-sub Z15,Z17,Z17
-sub Z15,Z19,Z19
-sub Z15,Z21,Z21
-sub Z16,Z10,Z10
-sub Z16,Z18,Z18
-sub Z16,Z20,Z20
-sub Z16,Z22,Z22
-itof Z9,Z9
-itof Z17,Z17
-itof Z19,Z19
-itof Z21,Z21
-itof Z10,Z10
-itof Z18,Z18
-itof Z20,Z20
-itof Z22,Z22
-fmul Z9,Z3,Z9
-fmul Z17,Z3,Z17
-fmul Z19,Z3,Z19
-fmul Z21,Z3,Z21
-fmul Z10,Z3,Z10
-fmul Z18,Z3,Z18
-fmul Z20,Z3,Z20
-fmul Z22,Z3,Z22
-fmul Z9,Z9,Z9
-fmul Z17,Z17,Z17
-fmul Z19,Z19,Z19
-fmul Z21,Z21,Z21
-fmul Z10,Z10,Z10
-fmul Z18,Z18,Z18
-fmul Z20,Z20,Z20
-fmul Z22,Z22,Z22
-fadd Z10,Z9,Z9
-fadd Z18,Z17,Z17
-fadd Z20,Z19,Z19
-fadd Z22,Z21,Z21
-fcmp $2,Z4,Z9,K2,K2
-fcmp $2,Z4,Z17,K3,K3
-fcmp $2,Z4,Z19,K4,K4
-fcmp $2,Z4,Z21,K5,K5
+_7v(33792,DX,K2)
+_7v(33796,DX,K3)
+_7v(33800,DX,K4)
+_P4(33804,DX,K5,Z9,Z10,45892,Z17,48004,Z18)
+_n7(45896,DX,Z19,48008,Z20,45900,Z21,48012,Z22)
+_p2(Z15,Z9,Z17)
+_p2(Z15,Z19,Z21)
+_p2(Z16,Z10,Z18)
+_p2(Z16,Z20,Z22)
+_Efu(Z9,Z17,Z19,Z21)
+_Efu(Z10,Z18,Z20,Z22)
+_Mj(Z9,Z3,Z17,Z19,Z21)
+_Mj(Z10,Z3,Z18,Z20,Z22)
+_af(Z9,Z17,Z19,Z21)
+_af(Z10,Z18,Z20,Z22)
+_z4(Z10,Z9,Z18,Z17)
+_z4(Z20,Z19,Z22,Z21)
+_dN(Z4,Z9,K2,Z17,K3)
+_dN(Z4,Z19,K4,Z21,K5)
 add Z2,Z12,K2,Z12
 add Z2,Z12,K3,Z12
 add Z2,Z12,K4,Z12
 add Z2,Z12,K5,Z12
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-kand K1,K3,K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-kand K1,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
-kand K1,K5,K5
-COUNT16(K5,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
+_khg(R12,l9)
+_cp(K1)
+_QmR(K1,K2,K3)
+_5u(K1,K4,K5)
+_Fg(16,DX,4,R8)
 l7:
-and Z5,Z12,Z9
-sar $22,Z12,Z10
+_xAE(Z5,Z12,Z9,22,Z10)
 add Z10,Z13,Z10
-and Z5,Z10,Z13
-sar $22,Z10,Z10
+_Dk(Z5,Z10,Z13)
 add Z10,Z14,Z14
 mv Z9,Z12
-mq 384(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq DX,R11
-JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
+_z7(384,DX,R11)
+_VYl(192,DX,256,R8)
 mq 320(CX),R10
-U(960,Z9)
-U(1024,Z10)
-l3:
+_UD(960,BX,Z9,1024,Z10,l3)
 shl $22,Z13,Z15
-or Z15,Z12,Z12
-STORE16(96(DX),R9,R10,K1,Z12)
+_SG(Z15,Z12,96,K1)
 sar $31,Z12,Z15
-cmp $0,Z15,Z14,K2
-sar $22,Z12,Z12
+_i80(Z15,Z14,K2,22,Z12)
 and Z5,Z12,Z12
 cmp $0,Z12,Z13,K2,K2
 pickm Z0,Z9,K2,Z12
 kandn K1,K2,K1
-sub Z12,Z10,Z12
-FAIL16(K1,l10,120(AX),R9,R10,Z12,144(AX))
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_U6(Z12,Z10,K1,l10,R9,R10)
+l10:
+_03(DI,R8,l2)
 
 TEXT ·sort_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5)
-U6(576,Z6,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11)
-U6(448,Z12,512,Z13,1856,Z14,1728,Z15,1600,Z16,1088,Z17)
-U3(1344,Z18,1152,Z19,1280,Z20)
+_rP(192)
+_Dq(256)
+_nJ(DI,R8,384)
+_Dy(256,BX,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5,576,Z6,1472,Z7)
+_Dy(192,BX,Z8,960,Z9,1216,Z10,64,Z11,448,Z12,512,Z13,1856,Z14,1728,Z15)
+_Ju(1600,BX,Z16,1088,Z17,1344,Z18,1152,Z19,1280,Z20)
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z21
-add Z2,Z21,Z21
-dup 8(R9),Z22
-cmp $1,Z22,Z21,K1
-dup 4(R9),Z22
-cmp $5,Z22,Z21,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z21
-mv Z0,Z22
+_DE(448,Z21,Z2,Z22,K1)
+_wf(R9,R10,512)
+_oB(Z0,Z21,Z22)
 mv Z0,Z23
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z24)
-P(Z24,768)
-LOAD(72(DX),R12,R10,Z25)
-P(Z25,832)
-DUP2(12,16,R9,Z26,Z27)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z28)
-sub Z26,Z28,Z28
-itof Z28,Z28
-LOAD(240(AX),R13,R12,Z26)
-sub Z27,Z26,Z26
-itof Z26,Z26
-DUP2(360,364,AX,Z27,Z29)
-fmul Z29,Z27,Z27
+_v3(Z24,768,Z25,832,Z26,Z27,Z28)
+_vb(Z27,Z29)
 fmin Z27,Z17,Z27
 fadd Z19,Z27,Z27
-fmul Z28,Z28,Z29
-fma Z26,Z26,Z29
-fmul Z10,Z29,Z29
-fmul Z20,Z27,Z30
-fma Z30,Z27,Z29
-fsub Z29,Z0,Z29
-pickm Z29,Z18,K1,Z29
-VPSLLVD Z2,Z1,Z30
-mv Z29,44352(SI)
-mv Z28,44416(SI)
-mv Z26,44480(SI)
-mv Z27,44544(SI)
-mv Z30,44608(SI)
+_kR(Z28,Z29,Z26,Z10)
+_wy(Z20,Z27,Z30,Z29)
+_52(Z29,Z18)
+_Jj(Z2,Z1,Z30,Z29,SI,Z28,Z26,Z27)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z5,Z7)
-DUP2(20,24,R8,Z8,Z9)
-dup 28(R8),Z10
-dup (R8),Z11
-addu(64,Z11)
-and 448(BX),Z2,Z12
-shl $4,Z12,Z12
-and 512(BX),Z2,Z13
-mq 256(CX),R9
-or Z13,Z12,Z12
+_Lb(Z5,Z7,Z8,Z9)
+_oo(R8,Z10,Z11)
+_iR(448,Z2,Z12,4,512,Z13)
+_fG(256,Z13,Z12)
 mq R11,896(CX)
-P(Z21,576)
-P(Z22,640)
-P(Z23,704)
-mq 256(CX),R8
-mq 192(CX),R10
-U3(1856,Z13,1216,Z14,1728,Z15)
+_Lr(Z21,576,CX,Z22,640,Z23,704)
+_AX(256,CX,R8,192,R10)
+_Nn(1856,BX,Z13,1216,Z14,1728,Z15)
 l4:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z5,Z18
-sub Z17,Z7,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z2,Z20,Z20
-dup 4(DI),Z21
+_Bt(Z16,Z17,Z5,Z18,Z7,Z19,Z20,Z2,Z21)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-cmp $1,Z21,Z20,K2
-and Z6,Z22,Z24
-fsub Z8,Z24,Z24
-max Z0,Z24,Z24
-and Z6,Z23,Z25
-fsub Z9,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z10,Z10,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z11,Z20,Z24
-LOAD((R10),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
-add Z17,Z26,Z26
+_d3(Z22,Z18,Z23,Z19,Z21,Z20,Z6,Z24,Z8,Z25,Z9)
+_K6l(Z24,Z25,Z10,Z11,Z20)
+_Bs(R10,R13,R11,Z25,Z16,48,Z26,Z17)
 VPSLLVD Z24,Z1,Z24
-ZIP(Z25,Z25,Z27,Z25)
-ZIP(Z26,Z26,Z28,Z26)
-ZIP(Z28,Z27,Z29,Z27)
-ZIP(Z26,Z25,Z28,Z25)
-mv Z29,45888(R9)
-mv Z27,45952(R9)
-mv Z28,46016(R9)
-mv Z25,46080(R9)
-mv Z12,Z25
-inc(256,R9)
-add Z13,Z12,Z12
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
-fmul Z14,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R8)(SI*4)
-ADDQ R12,SI
-add Z15,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1472,Z5)
-mv Z5,33792(R8)(SI*4)
-mq R8,DX
-mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,960(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z7,Z8)
-DUP2(44480,44608,DX,Z9,Z10)
-mq R9,SI
-DUP2(44356,44420,DX,Z11,Z12)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1024(CX)
-mq 960(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z8,Z27,Z29
-fma Z9,Z28,Z29
-VPTESTNMD Z10,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z12,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z11,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1024(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z7
-shr $2,Z7,Z7
-VSHUFF32X4 $0x4e,Z7,Z7,Z8
-max Z8,Z7,Z8
-VPERMQ $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0xb1,Z8,Z9
-max Z9,Z8,Z8
-VMOVD X8,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X8,Z8)
-sub Z8,Z7,Z7
-ml $0,DI
-G(576,Z8)
-G(768,Z9)
-G(832,Z10)
-U(192,Z11)
-U(1600,Z12)
-l9:
+_Ik(Z25,Z27)
+_gN(Z26,Z28,Z27,Z29,Z25,45888,R9,45952,46016,46080)
+_Qr(Z12,Z25)
+_K2r(Z13,Z12,Z25,Z24)
+_d7(Z24,R8,Z22,Z23,Z14,Z15,Z20)
+_rdy(1472,Z5,R8,960,Z7,Z8,Z9,Z10,Z11,Z12)
+_A94(Z21,Z22,Z23,Z24)
+_cq(256,1024,960)
+_l8(Z25,Z26,Z27,Z28,Z29,Z8,Z9,Z10,Z7,Z12,Z15,Z16,Z11,Z18,Z19,Z20,Z17,Z22,Z23)
+_qK(Z24,Z25,K2,Z26,Z21)
+_lx
+_bj(1024)
+_2X(Z7,Z8,Z9,X8)
+_Nn(576,CX,Z8,768,Z9,832,Z10)
+_UD(192,BX,Z11,1600,Z12,l9)
 cmp $1,Z7,Z0,K2
 cmp $1,Z7,Z3,K3
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z15)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z16)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z17)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z18)
-VPUNPCKLDQ Z17,Z15,Z15
-VPUNPCKLDQ Z18,Z16,Z16
-ZIP(Z16,Z15,Z17,Z15)
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z16)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z18)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z19)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z20)
-VPUNPCKLDQ Z19,Z16,Z16
-VPUNPCKLDQ Z20,Z18,Z18
-ZIP(Z18,Z16,Z19,Z16)
-sub Z9,Z17,Z17
-sub Z9,Z19,Z19
-sub Z10,Z15,Z15
-sub Z10,Z16,Z16
-itof Z17,Z17
-itof Z19,Z19
-itof Z15,Z15
-itof Z16,Z16
-fmul Z17,Z4,Z17
-fmul Z19,Z4,Z19
-fmul Z15,Z4,Z15
-fmul Z16,Z4,Z16
-fmul Z17,Z17,Z17
-fmul Z19,Z19,Z19
-fmul Z15,Z15,Z15
-fmul Z16,Z16,Z16
-fadd Z15,Z17,Z17
-fadd Z16,Z19,Z19
-fcmp $2,Z11,Z17,K2,K2
-fcmp $2,Z11,Z19,K3,K3
+_Q3(R8,R9,R10,R11,R12,45888,Z15,Z16,Z17,Z18)
+_zs(Z17,Z15,Z18,Z16)
+_tc(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,Z16,2116,10564,19012,27460,Z18)
+_tc(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,Z19,6340,14788,23236,31684,Z20)
+_zs(Z19,Z16,Z20,Z18)
+_p2(Z9,Z17,Z19)
+_p2(Z10,Z15,Z16)
+_xGd(Z17,Z19,Z15,Z16,Z4)
+_dN(Z11,Z17,K2,Z19,K3)
 add Z3,Z8,K2,Z8
 add Z3,Z8,K3,Z8
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-kand K1,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_khg(R9,l10)
+_Fh(K1,K2)
 l10:
-inc(8,R8)
-add Z12,Z7,Z7
-NEXT(2,DI,SI,l9)
-P(Z8,576)
+_Pe(8,R8,Z12,Z7)
+_nL(2,DI,SI)
+JCS l9
+mv Z8,576(CX)
 l8:
-G(576,Z7)
-and 768(BX),Z7,Z8
-sar $22,Z7,Z9
-add 640(CX),Z9,Z9
-and 768(BX),Z9,Z10
-sar $22,Z9,Z9
-add 704(CX),Z9,Z9
+_JB(576,Z7,768,Z8,Z9,640)
+_kV(768,Z9,Z10,704)
 mv Z8,Z7
-mq 896(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-mv Z7,Z21
-mv Z10,Z22
+_ID(896,SI,320,DI,R11)
+_FXI(Z7,Z21,Z10,Z22)
 mv Z9,Z23
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(768,Z5,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11)
-U6(448,Z12,512,Z13,1856,Z14,1728,Z15,1600,Z16,1088,Z17)
-U3(1344,Z18,1152,Z19,1280,Z20)
+_F4(192,256,384,R8,512,R10)
+_Dy(768,BX,Z5,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11,448,Z12,512,Z13)
+_04(1856,BX,Z14,1728,Z15,1600,Z16,1088,Z17,1344,Z18,1152,Z19,1280,Z20)
 l2:
 shl $22,Z22,Z24
-or Z24,Z21,Z21
-STORE16(96(DX),R9,R10,K1,Z21)
+_SG(Z24,Z21,96,K1)
 sar $31,Z21,Z24
-cmp $0,Z24,Z23,K2
-sar $22,Z21,Z21
+_i80(Z24,Z23,K2,22,Z21)
 and Z5,Z21,Z21
 cmp $0,Z21,Z22,K2,K2
 pickm Z0,Z9,K2,Z21
 kandn K1,K2,K1
-sub Z21,Z1,Z21
-FAIL16(K1,l11,120(AX),R9,R10,Z21,144(AX))
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_U6(Z21,Z1,K1,l11,R9,R10)
+l11:
+_03(DI,R8,l1)
 
 TEXT ·nearShared_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
+_mk
+_jg
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y0
-addu(0,Y0)
-dup 8(R10),Y1
-gt Y0,Y1,Y1
-dup 4(R10),Y2
-gt Y0,Y2,Y2
-andn Y1,Y2,Y2
-P(Y2,256)
-ml (R10),R11
-mq R11,288(CX)
-U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
-U6(128,Y7,128,Y8,128,Y9,128,Y10,128,Y11,128,Y12)
-U3(128,Y13,128,Y14,128,Y15)
-P(Y8,544)
-U(128,Y8)
-P(Y4,416)
-U(128,Y4)
-P(Y4,832)
-U(128,Y4)
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-mq 24(DX),R13
-P(Y14,736)
-mv (R13)(R11*4),Y14
-P(Y14,896)
-mq 72(DX),R13
-P(Y13,704)
-mv (R13)(R11*4),Y13
-P(Y13,928)
-P(Y1,352)
-dup 12(R10),Y1
-P(Y5,448)
-dup 16(R10),Y5
-ml (R10),R13
-mq 216(AX),R14
-P(Y3,384)
-mv (R14)(R13*4),Y3
-sub Y1,Y3,Y3
-itof Y3,Y3
-LOAD(240(AX),R14,R13,Y1)
-sub Y5,Y1,Y1
-itof Y1,Y1
-dup 360(AX),Y5
-P(Y4,864)
-dup 364(AX),Y4
-fmul Y4,Y5,Y5
-U(160,Y4)
-fmin Y5,Y4,Y5
-faddu(192,Y5)
-fmul Y3,Y3,Y4
-fma Y1,Y1,Y4
-fmulu(224,Y4)
-P(Y8,800)
-fmul 256(BX),Y5,Y8
-fma Y8,Y5,Y4
-U(128,Y8)
+_zV(224,Y0,Y1)
+_dn(Y2,Y0,Y1,256)
+_hg
+_uDJ
+_kH
+_69(24)
+_ij(Y14,896,72,Y13,704)
+_Bc(Y13,928,Y1,352,Y5,448,Y3,384)
+_j9(Y5,Y4,864,160,192)
+_al(Y3,Y4,Y1,224)
+mv Y8,800(CX)
+_It(256,Y5,Y8,Y4)
+mv 128(BX),Y8
 fsub Y4,Y8,Y4
-P(Y6,480)
-U(288,Y6)
+_AK(Y6,480,CX,288)
 pick Y2,Y4,Y6,Y4
-U(320,Y2)
-P(Y15,768)
-VPSLLVD 0(BX),Y2,Y15
-mv Y4,44352(DI)
-mv Y3,44416(DI)
-mv Y1,44480(DI)
-mv Y5,44544(DI)
-mv Y15,44608(DI)
-P(Y0,320)
-P(Y9,576)
-P(Y10,608)
-P(Y11,640)
-G(768,Y0)
-G(480,Y1)
-G(384,Y2)
+_G0E(320,Y2,Y15,768)
+_lVx(Y2,Y15,Y4,Y3,Y1,Y5)
+_hB(Y15)
+_Nn(768,CX,Y0,480,Y1,384,Y2)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y3
-P(Y3,1024)
-dup 16(R9),Y4
-P(Y4,1056)
-dup 20(R9),Y5
-P(Y5,1088)
-dup 24(R9),Y6
-P(Y6,1120)
-dup 28(R9),Y8
-P(Y8,1152)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,1184)
-U(0,Y10)
-and 352(BX),Y10,Y11
-shl $3,Y11,Y11
-and 384(BX),Y10,Y13
-mq DI,R10
-or Y13,Y11,Y11
-mq R12,960(CX)
-P(Y0,768)
-P(Y1,480)
-P(Y2,384)
-P(Y7,512)
-P(Y12,672)
-mq 96(CX),R9
+_1k(224,Y3,1024,Y4,1056,Y5,1088,Y6,1120,Y8,1152,Y9,1184)
+_vH(Y10,352,Y11,384,Y13)
+_IY(960,768,480,Y2,384,Y7,512,Y12,672,96)
 l4:
-dup 8(R8),Y0
-P(Y0,1216)
-dup 12(R8),Y1
-P(Y1,1248)
-G(1024,Y2)
-sub Y0,Y2,Y3
-P(Y3,1280)
-G(1056,Y4)
-sub Y1,Y4,Y5
-P(Y5,1312)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,992(CX)
-mq 128(CX),DX
-U(416,Y0)
+_Ib(Y0,1216,Y1,1248,1024,Y2,Y3,1280,1056,Y4,Y5,1312)
+_nLw(Y6,Y7)
+_jm(DX,992,128,416,Y0)
 l5:
-LOAD(288(AX),R12,R11,Y1)
-sub 1280(CX),Y1,Y1
-itof Y1,Y1
-LOAD(312(AX),R12,R11,Y2)
-sub 1312(CX),Y2,Y2
-itof Y2,Y2
+_mS(Y1,1280,Y2,1312)
 gt Y6,Y7,Y3
 and Y0,Y1,Y4
-fsub 1088(CX),Y4,Y4
-max 128(BX),Y4,Y4
+_uv(1088,Y4,128)
 and Y0,Y2,Y5
-fsub 1120(CX),Y5,Y5
-max 128(BX),Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-G(1152,Y5)
-fmul Y5,Y5,Y8
-fcmp $2,Y8,Y4,Y4
-and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
-sub 1184(CX),Y6,Y4
-LOAD((R9),R13,R11,Y8)
-add 1216(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
-add 1248(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-LOAD(120(R9),R13,R11,Y12)
-LOAD(144(R9),R13,R11,Y13)
-U(320,Y14)
-VPSLLVD Y4,Y14,Y4
-TRANSPOSE(Y10,Y8,Y12,Y9,Y15)
-mv Y12,45888(R10)
-mv Y15,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y13,Y13,Y8,Y9)
-ZIP(Y13,Y13,Y10,Y13)
-ZIP(Y10,Y8,Y12,Y8)
-ZIP(Y13,Y9,Y10,Y9)
-mv Y12,54336(R10)
-mv Y8,54368(R10)
-mv Y10,54400(R10)
-mv Y9,54432(R10)
-mv Y11,Y8
-inc(128,R10)
-addu(448,Y11)
-or Y8,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
-fmul Y1,Y1,Y4
-fma Y2,Y2,Y4
-fmulu(224,Y4)
-perm Y4,Y3,Y4
-mv Y4,35904(DI)(SI*4)
-perm Y1,Y3,Y1
-mv Y1,38016(DI)(SI*4)
-perm Y2,Y3,Y3
-mv Y3,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(480,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 992(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(512,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,992(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,1056)
-mq R10,R9
-mq DI,R12
-mq R11,1024(CX)
-mq 992(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 1056(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 1024(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(320,Y1)
-G(608,Y2)
-G(640,Y3)
-G(512,Y4)
+_uv(1120,Y5,128)
+_xB(Y4,Y5,1152,Y8,Y3,1184)
+_Ee(R9,Y8,1216,Y9,1248)
+_Vb(96,R9,R13,R11,Y10,120,Y12)
+_sl(144,R9,R13,R11,Y13)
+_Ss(320,Y14,Y4,Y10,Y8,Y15,Y12,Y9)
+_U8I(Y13,Y8,Y9)
+_4r(Y13,Y10,Y8,Y12,Y9,Y11)
+_px(448,Y11,Y8,Y4,Y3)
+_abm(Y1,Y4,Y2,224,Y3,480)
+_ha(992,512,160)
+_sA(128)
+_3x(1056)
+_nd
+_cX(1024,992,1056)
+_nB
+_0h(320,608,640,512)
 l9:
-gt 128(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-VPUNPCKLDQ Y12,Y7,Y7
-VPUNPCKLDQ Y13,Y11,Y11
-VPUNPCKLDQ Y11,Y7,Y7
-sub 896(CX),Y9,Y9
-sub 928(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
+_W8(128)
+_2Y(Y12,Y7,Y13,Y11)
+_N3(896,Y9,928,Y10)
 eq 128(BX),Y8,Y8
-P(Y8,1024)
-U(128,Y11)
-sub Y6,Y11,Y6
-xor 608(BX),Y6,Y12
-P(Y12,1056)
+mv Y8,1024(CX)
+_tF(128,BX,Y11,Y6)
+_Yt(608,Y6,Y12,1056,CX)
 and 288(BX),Y7,Y13
-fmulu(64,Y9)
-fmulu(64,Y10)
+_8D(64,BX,Y9,Y10)
 eq Y11,Y12,Y14
 eq 288(BX),Y13,Y13
 andn Y14,Y8,Y14
 and 640(BX),Y13,Y13
-and 672(BX),Y14,Y14
-sar $31,Y7,Y15
-P(Y0,992)
-fmul Y9,Y9,Y0
-fmul Y10,Y10,Y12
+_Eh(672,Y14,Y7,Y15)
+_bg(992,Y12)
 fadd Y11,Y10,Y10
 or 608(BX),Y15,Y15
-and 288(BX),Y10,Y11
-sar $31,Y10,Y8
-eq 288(BX),Y11,Y11
-or 608(BX),Y8,Y8
+_V4(288,Y10,Y11,Y8,608)
 fadd Y12,Y0,Y0
 and 736(BX),Y11,Y11
 xor Y8,Y10,Y10
@@ -17876,1158 +9761,288 @@ xor 576(BX),Y15,Y15
 umax Y13,Y14,Y14
 fcmp $2,96(BX),Y0,Y8
 VSQRTPS Y0,Y0
-and Y8,Y5,Y5
-and Y14,Y5,Y14
-and Y9,Y5,Y9
-and Y10,Y5,Y10
-and Y15,Y5,Y15
-umax Y14,Y1,Y1
-fadd 768(BX),Y9,Y8
-umax Y10,Y2,Y2
-umax Y15,Y3,Y3
+_2v(Y8)
+_UZ(Y15)
+_mTb(768,Y8,Y15)
 and 800(BX),Y5,Y10
-U(832,Y11)
-fsub Y8,Y11,Y12
+_Hw(832,Y11,Y8,Y12)
 add Y8,Y4,Y4
-xor 768(BX),Y8,Y8
-or 576(CX),Y8,Y8
+_Vk(768,Y8,576)
 add 672(CX),Y10,Y10
 fadd Y12,Y9,Y9
 and Y6,Y5,Y6
-G(1024,Y12)
-andn Y5,Y12,Y12
-and 864(BX),Y6,Y13
-sar $22,Y6,Y6
-faddu(192,Y0)
-add 768(CX),Y13,Y13
-add 480(CX),Y9,Y9
+_Kx(1024,CX,Y12,Y5)
+_wh(864,Y6,Y13)
+fadd 192(BX),Y0,Y0
+_C6(768,Y13,480,Y9)
 add 800(CX),Y6,Y6
 and 1056(CX),Y12,Y12
 fdiv Y0,Y7,Y7
-umax 864(CX),Y12,Y12
-and Y7,Y5,Y7
+_jd(Y12)
 fadd 768(BX),Y7,Y0
-fsub Y0,Y11,Y14
-add 384(CX),Y0,Y15
-xor 768(BX),Y0,Y0
-or 448(CX),Y0,Y0
-fadd Y14,Y7,Y7
-add 352(CX),Y7,Y7
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y14)
-BITS8(Y14,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y14,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_3K(Y0,Y11)
+_Vk(768,Y0,448)
+_1np
 l10:
-inc(4,R9)
-G(992,Y5)
-addu(576,Y5)
-inc(1,R8)
-CMPQ R8,DX
-P(Y0,448)
-P(Y6,800)
-P(Y7,352)
-P(Y8,576)
-P(Y9,480)
-P(Y10,672)
-P(Y12,864)
-P(Y13,768)
-P(Y15,384)
+_D5(4,992,Y5,576,1)
+_qd(Y0,448,Y6,800,Y7,352,Y8,576,Y9,480,Y10,672,Y12,864,Y13,768)
+mv Y15,384(CX)
 mv Y5,Y0
-JCS l9
-P(Y1,320)
-P(Y2,608)
-P(Y3,640)
-P(Y4,512)
+_R4(l9,Y1,320,Y2,608,Y3,640,Y4,512)
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 928(BX),Y0,Y1
-G(672,Y2)
-and 864(BX),Y2,Y3
-mul 768(BX),Y0,Y0
-sar $22,Y2,Y4
-add 704(CX),Y4,Y4
-and 864(BX),Y4,Y5
-sar $22,Y4,Y4
-add 736(CX),Y4,Y4
-G(768,Y6)
-and 864(BX),Y6,Y7
-sar $22,Y6,Y8
-add 800(CX),Y8,Y8
-and 864(BX),Y8,Y9
-sar $22,Y8,Y8
-G(352,Y10)
-sub Y1,Y10,Y11
-G(384,Y12)
-sub Y0,Y12,Y13
-and 864(BX),Y11,Y10
-sar $22,Y11,Y11
-add Y11,Y13,Y13
-and 864(BX),Y13,Y12
-sar $22,Y13,Y13
-add 416(CX),Y13,Y13
-G(480,Y11)
-sub Y1,Y11,Y1
-and 864(BX),Y1,Y11
-G(512,Y14)
-sub Y0,Y14,Y0
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 864(BX),Y0,Y14
-sar $22,Y0,Y0
-add 544(CX),Y0,Y0
-add 832(CX),Y8,Y8
-mv Y3,Y2
-mv Y7,Y6
-mq 960(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,544)
-P(Y4,736)
-P(Y5,704)
-P(Y8,832)
-P(Y9,800)
-P(Y10,352)
-P(Y13,416)
-mq 160(CX),R8
-mq DX,R12
-mv Y6,Y0
+_OG(DX,R8,X0,Y0,928,Y1)
+_98(864,768)
+_5T(864,960)
+_lZI(Y6)
 mv Y11,Y1
-P(Y2,672)
-mv Y12,Y2
+_ZK(Y2,672,Y12)
 mv Y14,Y7
-G(672,Y12)
+mv 672(CX),Y12
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-P(Y0,768)
-G(320,Y0)
-P(Y1,480)
-G(352,Y1)
+_8k(768)
+_ni(Y1,480,CX,352)
 mv Y2,Y3
-G(864,Y4)
-G(448,Y5)
-G(480,Y6)
-G(800,Y8)
-G(576,Y9)
-G(608,Y10)
-G(640,Y11)
-G(704,Y13)
-G(736,Y14)
-G(768,Y15)
-l2:
-G(416,Y2)
-itof Y2,Y2
-itof Y3,Y3
-itof Y1,Y1
-P(Y14,736)
-G(544,Y14)
-itof Y14,Y14
-itof Y7,Y7
-itof Y6,Y6
-P(Y6,224)
-P(Y0,320)
-eq 128(BX),Y10,Y0
-P(Y9,576)
-xor 576(BX),Y10,Y9
-sar $31,Y9,Y9
-P(Y5,448)
-eq 128(BX),Y11,Y5
-fmulu(960,Y2)
-fmulu(960,Y14)
-or 608(BX),Y9,Y9
-xor 576(BX),Y11,Y6
-xor Y9,Y10,Y10
-pick Y5,Y11,Y6,Y11
-andn Y10,Y0,Y0
-shl $22,Y13,Y6
-fadd Y3,Y2,Y2
-fadd Y7,Y14,Y14
-LOAD(216(DX),R10,R11,Y3)
-G(256,Y7)
-pick Y7,Y0,Y3,Y0
-mv Y0,(R10)(R11*4)
-xor 576(BX),Y11,Y0
-sar $31,Y0,Y0
-or Y6,Y12,Y12
+_Dy(864,CX,Y4,448,Y5,480,Y6,800,Y8,576,Y9,608,Y10,640,Y11,704,Y13)
+_UD(736,CX,Y14,768,Y15,l2)
+mv 416(CX),Y2
+_5I
+_Q5(Y14,Y7,Y6)
+_qg
+mv Y9,576(CX)
+_vNr(576)
+_Kd(960)
+_tN(608,576)
+_tg
+_Zy
+_W8p(216)
+_2jR
+_Ix(576)
 or 608(BX),Y0,Y0
-STORE8(264(DX),R10,R11,Y3,Y7,Y12,Y3)
-fmulu(960,Y2)
-fmulu(960,Y14)
-xor Y0,Y11,Y11
-shl $22,Y8,Y0
+_A7(264,960)
+_rE
 andn Y11,Y5,Y5
-or Y0,Y15,Y15
-STORE8(288(DX),R10,R11,Y0,Y7,Y15,Y0)
-eq 128(BX),Y4,Y0
+_GT(288)
 fadd Y1,Y2,Y2
-fadd 224(CX),Y14,Y14
-STORE8(240(DX),R10,R11,Y1,Y7,Y5,Y5)
+_UC(240)
 xor 608(BX),Y4,Y4
-andn Y4,Y0,Y0
-G(448,Y1)
-shr $23,Y1,Y1
-eq 128(BX),Y1,Y1
-G(576,Y3)
-shr $23,Y3,Y3
-fmulu(1024,Y2)
-fmulu(1024,Y14)
-STORE8(312(DX),R10,R11,Y4,Y7,Y0,Y0)
-andn 1056(BX),Y1,Y1
-eq 128(BX),Y3,Y3
+_QEb
+_Uk
+_RC(1024,312)
+_748(1056)
 sar $31,Y12,Y0
-umax 320(CX),Y1,Y1
-andn 1088(BX),Y3,Y3
-STORE8(168(DX),R10,R11,Y4,Y7,Y2,Y2)
-STORE8(192(DX),R10,R11,Y2,Y7,Y14,Y14)
-umax Y3,Y1,Y1
-eq 736(CX),Y0,Y0
-sar $22,Y12,Y12
-sar $31,Y15,Y2
-and 864(BX),Y12,Y12
-eq 832(CX),Y2,Y2
+_6rM(1088)
+_rK(168,192)
+_r7x
+_KK(864)
 eq Y12,Y13,Y13
-sar $22,Y15,Y15
-and Y13,Y0,Y0
-and 864(BX),Y15,Y15
-andn 1120(BX),Y0,Y0
-eq Y15,Y8,Y8
-and Y8,Y2,Y2
+_Zr
+_WXN(864,1120)
 umax Y0,Y1,Y1
-andn 1152(BX),Y2,Y2
-umax Y2,Y1,Y1
-U(320,Y0)
-sub Y1,Y0,Y2
-eq 128(BX),Y1,Y1
-andn Y7,Y1,Y1
-FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
-CMPQ R8,R9
-JCS l1
-LEAVE((CX))
+_Sgz(1152,320)
+l11:
+_03(R8,R9,l1)
 
 TEXT ·nearShared_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1728,Z1,1216,Z2,1152,Z3,1536,Z4,576,Z5)
-U3(640,Z6,0,Z7,1664,Z8)
-U(1920,Z9)
-l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z10
-add Z7,Z10,Z10
-dup 8(R9),Z11
-cmp $1,Z11,Z10,K1
-dup 4(R9),Z11
-cmp $5,Z11,Z10,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z10
-mv Z0,Z11
-mv Z0,Z12
-mv Z0,Z13
-mv Z0,Z14
-mv Z0,Z15
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z28)
-P(Z28,1664)
-LOAD(72(DX),R12,R10,Z29)
-P(Z29,1728)
-DUP2(12,16,R9,Z30,Z31)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z9)
-sub Z30,Z9,Z9
-itof Z9,Z9
-LOAD(240(AX),R13,R12,Z30)
-sub Z31,Z30,Z30
-itof Z30,Z30
-dup 360(AX),Z31
-P(Z26,1536)
-dup 364(AX),Z26
-fmul Z26,Z31,Z31
-U(320,Z26)
-fmin Z31,Z26,Z31
-faddu(384,Z31)
-fmul Z9,Z9,Z26
-fma Z30,Z30,Z26
-fmulu(448,Z26)
-P(Z17,960)
-fmul 512(BX),Z31,Z17
-fma Z17,Z31,Z26
-fsub Z26,Z0,Z26
-pickm Z26,Z5,K1,Z26
-VPSLLVD Z7,Z6,Z17
-mv Z26,44352(SI)
-mv Z9,44416(SI)
-mv Z30,44480(SI)
-mv Z31,44544(SI)
-mv Z17,44608(SI)
-P(Z13,704)
-P(Z14,768)
-P(Z18,1024)
-P(Z20,1152)
-P(Z22,1280)
-P(Z23,1344)
-P(Z27,1600)
+_rP(192)
+_RS(1728,1216,1152,1536,576,640,0)
+_UD(1664,BX,Z8,1920,Z9,l1)
+_xg
+_LR
+_v3(Z28,1664,Z29,1728,Z30,Z31,Z9)
+_j9(Z31,Z26,1536,320,384)
+_al(Z9,Z26,Z30,448)
+mv Z17,960(CX)
+_zB(512,Z31,Z17,Z26,Z5,Z7,Z6,Z9,Z30)
+_XF(Z13,704,CX,Z14,768,Z18,1024,Z20,1152)
+_Lr(Z22,1280,CX,Z23,1344,Z27,1600)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z1,Z2)
-DUP2(20,24,R8,Z3,Z4)
-dup 28(R8),Z5
-dup (R8),Z6
-addu(64,Z6)
-U(0,Z7)
-and 704(BX),Z7,Z8
-shl $4,Z8,Z8
-and 768(BX),Z7,Z9
-mq 256(CX),R9
-or Z9,Z8,Z8
-mq R11,1792(CX)
-P(Z11,576)
-P(Z12,640)
-P(Z15,832)
-P(Z16,896)
-P(Z19,1088)
-P(Z21,1216)
-P(Z24,1408)
-P(Z25,1472)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(832,Z9,640,Z11,2432,Z12)
-U(448,Z13)
-U(2496,Z14)
+_Lb(Z1,Z2,Z3,Z4)
+_oo(R8,Z5,Z6)
+_en(Z7,704,Z8,768,Z9)
+_jiZ(R11,1792,Z11,576,Z12,640,Z15,832,Z16,896)
+_XF(Z19,1088,CX,Z21,1216,Z24,1408,Z25,1472)
+_AX(192,CX,R8,256,R10)
+_Ju(832,BX,Z9,640,Z11,2432,Z12,448,Z13,2496,Z14)
 l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z1,Z17
-sub Z16,Z2,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z7,Z19,Z19
-dup 4(DI),Z20
+_Bt(Z15,Z16,Z1,Z17,Z2,Z18,Z19,Z7,Z20)
 l5:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-cmp $1,Z20,Z19,K2
-and Z9,Z21,Z23
-fsub Z3,Z23,Z23
-max Z0,Z23,Z23
-and Z9,Z22,Z24
-fsub Z4,Z24,Z24
-max Z0,Z24,Z24
-fmul Z23,Z23,Z23
-fma Z24,Z24,Z23
-fmul Z5,Z5,Z24
-fcmp $2,Z24,Z23,K2,K2
-COUNT16(K2,R12)
-sub Z6,Z19,Z23
-LOAD((R8),R13,R11,Z24)
-add Z15,Z24,Z24
-LOAD(48(R8),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(96(R8),R13,R11,Z26)
-LOAD(120(R8),R13,R11,Z27)
-LOAD(144(R8),R13,R11,Z28)
-VPSLLVD Z23,Z11,Z23
-TRANSPOSE(Z26,Z24,Z27,Z25,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z26,46016(R9)
-mv Z24,46080(R9)
-ZIP(Z28,Z28,Z24,Z25)
-ZIP(Z28,Z28,Z26,Z28)
-ZIP(Z26,Z24,Z27,Z24)
-ZIP(Z28,Z25,Z26,Z25)
-mv Z27,54336(R9)
-mv Z24,54400(R9)
-mv Z26,54464(R9)
-mv Z25,54528(R9)
-mv Z8,Z24
-inc(256,R9)
-add Z12,Z8,Z8
-or Z24,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,33792(R10)(SI*4)
-fmul Z21,Z21,Z23
-fma Z22,Z22,Z23
-fmul Z13,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,35904(R10)(SI*4)
-PACK16(Z21,K2)
-mv Z21,38016(R10)(SI*4)
-PACK16(Z22,K2)
-mv Z22,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z14,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1024,Z1)
-mv Z1,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1856(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z2,Z3)
-DUP2(44480,44608,DX,Z4,Z5)
-mq R9,SI
-DUP2(44356,44420,DX,Z6,Z8)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1920(CX)
-mq 1856(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z3,Z27,Z29
-fma Z4,Z28,Z29
-VPTESTNMD Z5,Z25,K2
-fcmp $2,Z29,Z2,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z8,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z6,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1920(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z2
-shr $2,Z2,Z2
-VSHUFF32X4 $0x4e,Z2,Z2,Z3
-max Z3,Z2,Z3
-VPERMQ $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0xb1,Z3,Z4
-max Z4,Z3,Z3
-VMOVD X3,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X3,Z3)
-sub Z3,Z2,Z2
-ml $0,DI
-G(1088,Z1)
-G(1152,Z3)
-G(1024,Z4)
-G(1216,Z5)
-G(1600,Z6)
-G(768,Z7)
-G(896,Z8)
-G(1408,Z9)
-G(832,Z11)
-G(1472,Z12)
-G(640,Z13)
-G(576,Z14)
-U3(576,Z15,1536,Z16,1664,Z17)
-U(1216,Z18)
+_d3(Z21,Z17,Z22,Z18,Z20,Z19,Z9,Z23,Z3,Z24,Z4)
+_K6l(Z23,Z24,Z5,Z6,Z19)
+_Yg(Z24,Z15,Z25,Z16,96,Z26,120,Z27)
+_qH(144,Z26,Z27)
+_mew(Z8)
+_K2r(Z12,Z8,Z24,Z23)
+_d7(Z23,R10,Z21,Z22,Z13,Z14,Z19)
+_rdy(1024,Z1,R10,1856,Z2,Z3,Z4,Z5,Z6,Z8)
+_A94(Z21,Z22,Z23,Z24)
+_cq(256,1920,1856)
+_l8(Z25,Z26,Z27,Z28,Z29,Z3,Z4,Z5,Z2,Z8,Z15,Z16,Z6,Z18,Z19,Z20,Z17,Z22,Z23)
+_qK(Z24,Z25,K2,Z26,Z21)
+_lx
+_bj(1920)
+_mYg
+_1R(576,BX,Z15,1536,Z16,1664,Z17,1216,Z18)
 l9:
-cmp $1,Z2,Z0,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
-TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
-VPUNPCKLDQ Z25,Z20,Z20
-VPUNPCKLDQ Z26,Z24,Z24
-VPUNPCKLDQ Z24,Z20,Z20
-sub 1664(CX),Z22,Z22
-sub 1728(CX),Z23,Z23
-itof Z22,Z22
-itof Z23,Z23
+_i2a(Z2,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
+_2Y(Z25,Z20,Z26,Z24)
+_N3(1664,Z22,1728,Z23)
 cmp $0,Z0,Z21,K3
 sub Z19,Z0,Z19
 xor Z18,Z19,Z21
 and Z15,Z20,Z24
-fmulu(128,Z22)
-fmulu(128,Z23)
+_8D(128,BX,Z22,Z23)
 cmp $0,Z0,Z21,K4
 cmp $0,Z15,Z24,K5
 kandn K4,K3,K4
 VMOVUPS.Z 1280(BX),K5,Z24
 sar $31,Z20,Z25
-fmul Z22,Z22,Z26
-fmul Z23,Z23,Z27
+_qKv(Z22,Z26,Z23,Z27)
 fadd Z0,Z23,Z23
 or Z18,Z25,Z25
-and Z15,Z23,Z28
-sar $31,Z23,Z29
+_xAE(Z15,Z23,Z28,31,Z29)
 cmp $0,Z15,Z28,K5
 fadd Z27,Z26,Z26
-VPTERNLOGD $0x1e,Z18,Z29,Z23
-umax 1472(BX),Z24,K5,Z24
-U(1152,Z27)
-VPTERNLOGD $0x96,Z25,Z20,Z27
-umax 1344(BX),Z24,K4,Z24
+_iA(0x1e,Z18,Z29,Z23,1472,K5)
+mv 1152(BX),Z27
+_iA(0x96,Z25,Z20,Z27,1344,K4)
 VSQRTPS Z26,Z25
 fcmp $2,192(BX),Z26,K2,K2
-VMOVUPS.Z Z22,K2,Z22
-umax Z24,Z10,K2,Z10
+_cg(Z10)
 fadd Z16,Z22,Z24
-umax Z23,Z1,K2,Z1
-umax Z27,Z3,K2,Z3
+_wu(Z1,Z27,Z3)
 fsub Z24,Z17,Z23
-add Z24,Z8,Z8
-VPTERNLOGD $0xf6,Z16,Z24,Z4
+_U2(Z24,Z8,Z16,Z4)
 add 1600(BX),Z5,K2,Z5
-fadd Z23,Z22,Z22
-VMOVUPS.Z Z19,K2,Z19
+_v8(Z19)
 kandn K2,K3,K3
-and 1728(BX),Z19,Z23
-sar $22,Z19,Z19
-faddu(384,Z25)
-add Z23,Z9,Z9
-add Z22,Z11,Z11
+_wh(1728,Z19,Z23)
+fadd 384(BX),Z25,Z25
+_pG(Z23,Z9,Z22,Z11)
 add Z19,Z12,Z12
 umax Z21,Z6,K3,Z6
-VDIVPS.Z Z25,Z20,K2,Z20
-fadd Z16,Z20,Z19
+_6b3(Z25)
 fsub Z19,Z17,Z21
-add Z19,Z13,Z13
-VPTERNLOGD $0xf6,Z16,Z19,Z7
-fadd Z21,Z20,Z20
-add Z20,Z14,Z14
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_Ps(Z7)
+_kF(R10,R9)
 l10:
-inc(4,R8)
-addu(1152,Z2)
-NEXT(1,DI,SI,l9)
-P(Z1,1088)
-P(Z3,1152)
-P(Z4,1024)
-P(Z5,1216)
-P(Z6,1600)
-P(Z7,768)
-P(Z8,896)
-P(Z9,1408)
-P(Z11,832)
-P(Z12,1472)
-P(Z13,640)
-P(Z14,576)
-l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X1,Z1)
-mul 1856(BX),Z1,Z2
-G(1216,Z3)
-and 1728(BX),Z3,Z4
-mul 1536(BX),Z1,Z1
-sar $22,Z3,Z5
-add 1280(CX),Z5,Z5
-and 1728(BX),Z5,Z6
-sar $22,Z5,Z5
-add 1344(CX),Z5,Z5
-G(1408,Z7)
-and 1728(BX),Z7,Z8
-sar $22,Z7,Z9
-add 1472(CX),Z9,Z9
-and 1728(BX),Z9,Z11
-sar $22,Z9,Z9
-G(576,Z12)
-sub Z2,Z12,Z13
-G(640,Z14)
-sub Z1,Z14,Z15
-and 1728(BX),Z13,Z12
-sar $22,Z13,Z13
-add Z13,Z15,Z15
-and 1728(BX),Z15,Z14
-sar $22,Z15,Z15
-add 704(CX),Z15,Z15
-G(832,Z13)
-sub Z2,Z13,Z2
-and 1728(BX),Z2,Z13
-G(896,Z16)
-sub Z1,Z16,Z1
-sar $22,Z2,Z2
-add Z2,Z1,Z1
-and 1728(BX),Z1,Z16
-sar $22,Z1,Z1
-add 960(CX),Z1,Z1
-add 1536(CX),Z9,Z9
-mv Z4,Z3
-mv Z8,Z7
-mq 1792(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z1,960)
-P(Z5,1344)
-P(Z6,1280)
-P(Z9,1536)
-P(Z15,704)
-mq 320(CX),DI
-mq SI,R11
-P(Z11,1472)
-mv Z12,Z11
-mv Z14,Z12
-mv Z13,Z15
-G(1088,Z19)
-mv Z3,Z21
-mv Z7,Z24
-G(1472,Z25)
+_si(4,R8,1152,Z2)
+_nL(1,DI,SI)
+_R4(l9,Z1,1088,Z3,1152,Z4,1024,Z5,1216)
+_kix
+_OG(SI,DI,X1,Z1,1856,Z2)
+_nw(1216,Z3,1728,Z4)
+_pxa(1536,Z1,Z3,Z5,1280)
+_Hk(1728,1344,1408,1472,Z11)
+_P2U(576,Z12,Z2,Z13,640,Z14,Z1,Z15,1728,704,832,896,Z16,960)
+_Rf(1536,1792)
+_1a(960,1344,1280,1536,Z15,704)
+_ZK(Z11,1472,Z12)
+_tf
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(1728,Z1,1216,Z2,1152,Z3,1536,Z4,576,Z5,640,Z6)
-U3(0,Z7,1664,Z8,1920,Z9)
-G(704,Z13)
-G(768,Z14)
-G(960,Z17)
-G(1024,Z18)
-G(1152,Z20)
-G(1280,Z22)
-G(1344,Z23)
-G(1536,Z26)
-G(1600,Z27)
+_Z6(1728,Z1,1216,Z2,1152,Z3,1536,Z4,576,Z5,640,Z6,0,Z7,1664,Z8)
+_rr(1920,704,768,960,1024,1152,1280,1344,1536,1600)
 l2:
-itof Z13,Z13
-itof Z12,Z12
-itof Z11,Z11
-itof Z17,Z17
-itof Z16,Z16
-itof Z15,Z15
-cmp $0,Z0,Z19,K2
-xor Z3,Z19,Z28
-sar $31,Z28,Z28
-cmp $0,Z0,Z20,K3
-fmul Z9,Z13,Z13
-fmul Z9,Z17,Z17
-xor Z3,Z20,Z29
-VPTERNLOGD $0x1e,Z2,Z28,Z19
-pickm Z20,Z29,K3,Z20
-pickm Z0,Z19,K2,Z19
-shl $22,Z22,Z28
-fadd Z12,Z13,Z13
-fadd Z16,Z17,Z17
-STORE16(216(DX),R9,R10,K1,Z19)
-xor Z3,Z20,Z12
-sar $31,Z12,Z12
-or Z28,Z21,Z21
-STORE16(264(DX),R9,R10,K1,Z21)
-fmul Z9,Z13,Z13
-fmul Z9,Z17,Z17
-VPTERNLOGD $0x1e,Z2,Z12,Z20
-shl $22,Z25,Z12
-pickm Z0,Z20,K3,Z20
-or Z12,Z24,Z24
-STORE16(288(DX),R9,R10,K1,Z24)
-cmp $0,Z0,Z27,K2
-fadd Z11,Z13,Z13
-fadd Z15,Z17,Z17
-STORE16(240(DX),R9,R10,K1,Z20)
-xor Z2,Z27,Z27
-pickm Z0,Z27,K2,Z27
-shr $23,Z14,Z14
-cmp $0,Z0,Z14,K2
-shr $23,Z18,Z18
-fmulu(2048,Z13)
-fmulu(2048,Z17)
-STORE16(312(DX),R9,R10,K1,Z27)
-U(2112,Z11)
-pickm Z0,Z11,K2,Z12
-cmp $0,Z0,Z18,K2
-sar $31,Z21,Z14
-umax Z12,Z10,Z10
-U(2176,Z12)
-pickm Z0,Z12,K2,Z15
-STORE16(168(DX),R9,R10,K1,Z13)
-STORE16(192(DX),R9,R10,K1,Z17)
-umax Z15,Z10,Z10
-cmp $0,Z14,Z23,K2
-sar $22,Z21,Z21
+_mBi
+_9ov
+_pr
+_nif
+_juX(216)
+_gu(264)
+_8A
+_1j
+_kXF(288,240)
+_zN
+_5Qa
+_Ey(2048,312)
+_OT(2112)
+_Y2(2176)
+_uc(168,192)
 sar $31,Z24,Z13
-and Z1,Z21,Z21
-cmp $0,Z13,Z26,K3
-sar $22,Z24,Z24
-cmp $0,Z21,Z22,K2,K2
-and Z1,Z24,Z24
-U(2240,Z13)
-pickm Z0,Z13,K2,Z14
-cmp $0,Z24,Z25,K3,K3
-umax Z14,Z10,Z10
-U(2304,Z14)
-pickm Z0,Z14,K3,Z15
-umax Z15,Z10,Z10
-sub Z10,Z6,Z15
-cmp $4,Z0,Z10,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z15,144(AX))
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_AsW
+_Tw
+_zZ(2240)
+_bs(2304)
+l11:
+_03(DI,R8,l1)
 
 TEXT ·nearOwn_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
+_mk
+_jg
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y0
-addu(0,Y0)
-dup 8(R10),Y1
-gt Y0,Y1,Y1
-dup 4(R10),Y2
-gt Y0,Y2,Y2
-andn Y1,Y2,Y2
-P(Y2,256)
-ml (R10),R11
-mq R11,288(CX)
-U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
-U6(128,Y7,128,Y8,128,Y9,128,Y10,128,Y11,128,Y12)
-U3(128,Y13,128,Y14,128,Y15)
-P(Y8,544)
-U(128,Y8)
-P(Y4,416)
-U(128,Y4)
-P(Y4,832)
-U(128,Y4)
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-mq 96(DX),R13
-P(Y14,736)
-mv (R13)(R11*4),Y14
-P(Y13,704)
-U(128,Y13)
-fmax Y14,Y13,Y14
-faddu(96,Y14)
-fmul Y14,Y14,Y14
-fmulu(160,Y14)
-P(Y14,896)
-mq 24(DX),R13
-P(Y1,352)
-mv (R13)(R11*4),Y1
-P(Y1,928)
-mq 72(DX),R13
-P(Y5,448)
-mv (R13)(R11*4),Y5
-P(Y5,960)
-P(Y3,384)
-dup 12(R10),Y3
-P(Y4,864)
-dup 16(R10),Y4
-ml (R10),R13
-mq 216(AX),R14
-P(Y8,800)
-mv (R14)(R13*4),Y8
-sub Y3,Y8,Y8
-itof Y8,Y8
-LOAD(240(AX),R14,R13,Y3)
-sub Y4,Y3,Y3
-itof Y3,Y3
-LOAD(264(AX),R14,R13,Y4)
-max Y13,Y4,Y4
-P(Y6,480)
-dup 364(AX),Y6
-fmul Y6,Y4,Y4
-U(192,Y6)
+_zV(224,Y0,Y1)
+_dn(Y2,Y0,Y1,256)
+_hg
+_uDJ
+_kH
+_69(96)
+_AK(Y13,704,CX,128)
+_ox(Y14,Y13,96)
+_Oz(Y14,160)
+_ij(Y14,896,24,Y1,352)
+_ij(Y1,928,72,Y5,448)
+_Bc(Y5,960,Y3,384,Y4,864,Y8,800)
+_K6(264,R14,R13,Y4,Y13)
+_yA(Y6,480,Y4,192)
 fmin Y4,Y6,Y4
-P(Y15,768)
-dup 360(AX),Y15
-P(Y12,672)
-dup 364(AX),Y12
-fmul Y12,Y15,Y15
-fmin Y15,Y6,Y15
-faddu(224,Y15)
-fadd Y15,Y4,Y4
-fmul Y8,Y8,Y12
-fma Y3,Y3,Y12
-fmulu(256,Y12)
-fmul 288(BX),Y4,Y15
-fma Y15,Y4,Y12
-fsub Y12,Y13,Y12
-U(320,Y15)
-pick Y2,Y12,Y15,Y12
-U(352,Y6)
-VPSLLVD 0(BX),Y6,Y2
-mv Y12,44352(DI)
-mv Y8,44416(DI)
-mv Y3,44480(DI)
-mv Y4,44544(DI)
-mv Y2,44608(DI)
-P(Y0,320)
-P(Y9,576)
-P(Y10,608)
-P(Y11,640)
-G(672,Y0)
-G(768,Y1)
-G(480,Y2)
-G(384,Y3)
+mv Y15,768(CX)
+_FL(Y15,Y12,672)
+_Il(Y15,Y6,224,Y4)
+_al(Y8,Y12,Y3,256)
+_5W(288,Y4,Y15,Y12,Y13,320,Y2)
+mv 352(BX),Y6
+_lVx(Y6,Y2,Y12,Y8,Y3,Y4)
+_hB(Y2)
+_1R(672,CX,Y0,768,Y1,480,Y2,384,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,1056)
-dup 16(R9),Y5
-P(Y5,1088)
-dup 20(R9),Y6
-P(Y6,1120)
-dup 24(R9),Y8
-P(Y8,1152)
-dup 28(R9),Y9
-P(Y9,1184)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,1216)
-U(0,Y11)
-and 384(BX),Y11,Y12
-shl $3,Y12,Y12
-and 416(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,992(CX)
-P(Y0,672)
-P(Y1,768)
-P(Y2,480)
-P(Y3,384)
-P(Y7,512)
-mq 96(CX),R9
+_1k(224,Y4,1056,Y5,1088,Y6,1120,Y8,1152,Y9,1184,Y10,1216)
+_vH(Y11,384,Y12,416,Y13)
+_IY(992,672,768,Y2,480,Y3,384,Y7,512,96)
 l4:
-dup 8(R8),Y0
-P(Y0,1248)
-dup 12(R8),Y1
-P(Y1,1280)
-G(1056,Y2)
-sub Y0,Y2,Y3
-P(Y3,1312)
-G(1088,Y4)
-sub Y1,Y4,Y5
-P(Y5,1344)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,1024(CX)
-mq 128(CX),DX
-U(448,Y0)
+_Ib(Y0,1248,Y1,1280,1056,Y2,Y3,1312,1088,Y4,Y5,1344)
+_nLw(Y6,Y7)
+_jm(DX,1024,128,448,Y0)
 l5:
-LOAD(288(AX),R12,R11,Y1)
-sub 1312(CX),Y1,Y1
-itof Y1,Y1
-LOAD(312(AX),R12,R11,Y2)
-sub 1344(CX),Y2,Y2
-itof Y2,Y2
+_mS(Y1,1312,Y2,1344)
 gt Y6,Y7,Y3
 and Y0,Y1,Y4
-fsub 1120(CX),Y4,Y4
-max 128(BX),Y4,Y4
+_uv(1120,Y4,128)
 and Y0,Y2,Y5
-fsub 1152(CX),Y5,Y5
-max 128(BX),Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-G(1184,Y5)
-fmul Y5,Y5,Y8
-fcmp $2,Y8,Y4,Y4
-and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
-sub 1216(CX),Y6,Y4
-LOAD((R9),R13,R11,Y8)
-add 1248(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
-add 1280(CX),Y9,Y9
-LOAD(120(R9),R13,R11,Y10)
-LOAD(144(R9),R13,R11,Y11)
-LOAD(168(R9),R13,R11,Y13)
-U(352,Y14)
-VPSLLVD Y4,Y14,Y4
-TRANSPOSE(Y10,Y8,Y11,Y9,Y15)
-mv Y11,45888(R10)
-mv Y15,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y13,Y13,Y8,Y9)
-ZIP(Y13,Y13,Y10,Y13)
-ZIP(Y10,Y8,Y11,Y8)
-ZIP(Y13,Y9,Y10,Y9)
-mv Y11,54336(R10)
-mv Y8,54368(R10)
-mv Y10,54400(R10)
-mv Y9,54432(R10)
-mv Y12,Y8
-inc(128,R10)
-addu(480,Y12)
-or Y8,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
-fmul Y1,Y1,Y4
-fma Y2,Y2,Y4
-fmulu(256,Y4)
-perm Y4,Y3,Y4
-mv Y4,35904(DI)(SI*4)
-perm Y1,Y3,Y1
-mv Y1,38016(DI)(SI*4)
-perm Y2,Y3,Y3
-mv Y3,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(512,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 1024(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(544,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,1024(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,1088)
-mq R10,R9
-mq DI,R12
-mq R11,1056(CX)
-mq 1024(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 1088(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 1056(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(320,Y1)
-G(608,Y2)
-G(640,Y3)
-G(512,Y4)
+_uv(1152,Y5,128)
+_xB(Y4,Y5,1184,Y8,Y3,1216)
+_Ee(R9,Y8,1248,Y9,1280)
+_Vb(120,R9,R13,R11,Y10,144,Y11)
+_sl(168,R9,R13,R11,Y13)
+_Ss(352,Y14,Y4,Y10,Y8,Y15,Y11,Y9)
+_U8I(Y13,Y8,Y9)
+_4r(Y13,Y10,Y8,Y11,Y9,Y12)
+_px(480,Y12,Y8,Y4,Y3)
+_abm(Y1,Y4,Y2,256,Y3,512)
+_ha(1024,544,160)
+_sA(128)
+_3x(1088)
+_nd
+_cX(1056,1024,1088)
+_nB
+_0h(320,608,640,512)
 l9:
-gt 128(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-VPUNPCKLDQ Y12,Y7,Y7
-VPUNPCKLDQ Y13,Y11,Y11
-VPUNPCKLDQ Y11,Y7,Y7
-sub 928(CX),Y9,Y9
-sub 960(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
+_W8(128)
+_2Y(Y12,Y7,Y13,Y11)
+_N3(928,Y9,960,Y10)
 eq 128(BX),Y8,Y8
-P(Y8,1056)
-U(128,Y11)
-sub Y6,Y11,Y6
-xor 640(BX),Y6,Y12
-P(Y12,1088)
+mv Y8,1056(CX)
+_tF(128,BX,Y11,Y6)
+_Yt(640,Y6,Y12,1088,CX)
 and 320(BX),Y7,Y13
-fmulu(64,Y9)
-fmulu(64,Y10)
+_8D(64,BX,Y9,Y10)
 eq Y11,Y12,Y14
 eq 320(BX),Y13,Y13
 andn Y14,Y8,Y14
 and 672(BX),Y13,Y13
-and 704(BX),Y14,Y14
-sar $31,Y7,Y15
-P(Y0,1024)
-fmul Y9,Y9,Y0
-fmul Y10,Y10,Y12
+_Eh(704,Y14,Y7,Y15)
+_bg(1024,Y12)
 fadd Y11,Y10,Y10
 or 640(BX),Y15,Y15
-and 320(BX),Y10,Y11
-sar $31,Y10,Y8
-eq 320(BX),Y11,Y11
-or 640(BX),Y8,Y8
+_V4(320,Y10,Y11,Y8,640)
 fadd Y12,Y0,Y0
 and 768(BX),Y11,Y11
 xor Y8,Y10,Y10
@@ -19037,1184 +10052,311 @@ xor 608(BX),Y15,Y15
 umax Y13,Y14,Y14
 fcmp $2,896(CX),Y0,Y8
 VSQRTPS Y0,Y0
-and Y8,Y5,Y5
-and Y14,Y5,Y14
-and Y9,Y5,Y9
-and Y10,Y5,Y10
-and Y15,Y5,Y15
-umax Y14,Y1,Y1
-fadd 800(BX),Y9,Y8
-umax Y10,Y2,Y2
-umax Y15,Y3,Y3
+_2v(Y8)
+_UZ(Y15)
+_mTb(800,Y8,Y15)
 and 832(BX),Y5,Y10
-U(864,Y11)
-fsub Y8,Y11,Y12
+_Hw(864,Y11,Y8,Y12)
 add Y8,Y4,Y4
-xor 800(BX),Y8,Y8
-or 576(CX),Y8,Y8
+_Vk(800,Y8,576)
 add 672(CX),Y10,Y10
 fadd Y12,Y9,Y9
 and Y6,Y5,Y6
-G(1056,Y12)
-andn Y5,Y12,Y12
-and 896(BX),Y6,Y13
-sar $22,Y6,Y6
-faddu(224,Y0)
-add 768(CX),Y13,Y13
-add 480(CX),Y9,Y9
+_Kx(1056,CX,Y12,Y5)
+_wh(896,Y6,Y13)
+fadd 224(BX),Y0,Y0
+_C6(768,Y13,480,Y9)
 add 800(CX),Y6,Y6
 and 1088(CX),Y12,Y12
 fdiv Y0,Y7,Y7
-umax 864(CX),Y12,Y12
-and Y7,Y5,Y7
+_jd(Y12)
 fadd 800(BX),Y7,Y0
-fsub Y0,Y11,Y14
-add 384(CX),Y0,Y15
-xor 800(BX),Y0,Y0
-or 448(CX),Y0,Y0
-fadd Y14,Y7,Y7
-add 352(CX),Y7,Y7
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y14)
-BITS8(Y14,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y14,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_3K(Y0,Y11)
+_Vk(800,Y0,448)
+_1np
 l10:
-inc(4,R9)
-G(1024,Y5)
-addu(608,Y5)
-inc(1,R8)
-CMPQ R8,DX
-P(Y0,448)
-P(Y6,800)
-P(Y7,352)
-P(Y8,576)
-P(Y9,480)
-P(Y10,672)
-P(Y12,864)
-P(Y13,768)
-P(Y15,384)
+_D5(4,1024,Y5,608,1)
+_qd(Y0,448,Y6,800,Y7,352,Y8,576,Y9,480,Y10,672,Y12,864,Y13,768)
+mv Y15,384(CX)
 mv Y5,Y0
-JCS l9
-P(Y1,320)
-P(Y2,608)
-P(Y3,640)
-P(Y4,512)
+_R4(l9,Y1,320,Y2,608,Y3,640,Y4,512)
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 960(BX),Y0,Y1
-G(672,Y2)
-and 896(BX),Y2,Y3
-mul 800(BX),Y0,Y0
-sar $22,Y2,Y4
-add 704(CX),Y4,Y4
-and 896(BX),Y4,Y5
-sar $22,Y4,Y4
-add 736(CX),Y4,Y4
-G(768,Y6)
-and 896(BX),Y6,Y7
-sar $22,Y6,Y8
-add 800(CX),Y8,Y8
-and 896(BX),Y8,Y9
-sar $22,Y8,Y8
-G(352,Y10)
-sub Y1,Y10,Y11
-G(384,Y12)
-sub Y0,Y12,Y13
-and 896(BX),Y11,Y10
-sar $22,Y11,Y11
-add Y11,Y13,Y13
-and 896(BX),Y13,Y12
-sar $22,Y13,Y13
-add 416(CX),Y13,Y13
-G(480,Y11)
-sub Y1,Y11,Y1
-and 896(BX),Y1,Y11
-G(512,Y14)
-sub Y0,Y14,Y0
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 896(BX),Y0,Y14
-sar $22,Y0,Y0
-add 544(CX),Y0,Y0
-add 832(CX),Y8,Y8
-mv Y3,Y2
-mv Y7,Y6
-mq 992(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,544)
-P(Y4,736)
-P(Y5,704)
-P(Y8,832)
-P(Y9,800)
-P(Y10,352)
-P(Y13,416)
-mq 160(CX),R8
-mq DX,R12
-mv Y2,Y0
-mv Y6,Y1
-mv Y11,Y2
-mv Y12,Y3
-mv Y14,Y7
+_OG(DX,R8,X0,Y0,960,Y1)
+_98(896,800)
+_5T(896,992)
+_lZI(Y2)
+_FXI(Y6,Y1,Y11,Y2)
+_FXI(Y12,Y3,Y14,Y7)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-P(Y0,672)
-G(320,Y0)
-P(Y1,768)
-G(352,Y1)
-G(864,Y4)
-G(448,Y5)
+_8k(672)
+_I9
 mv Y2,Y6
-G(800,Y8)
-G(576,Y9)
-G(608,Y10)
-G(640,Y11)
-G(672,Y12)
-G(704,Y13)
-G(736,Y14)
-G(768,Y15)
+_Dy(800,CX,Y8,576,Y9,608,Y10,640,Y11,672,Y12,704,Y13,736,Y14,768,Y15)
 l2:
-G(416,Y2)
-itof Y2,Y2
-itof Y3,Y3
-itof Y1,Y1
-P(Y14,736)
-G(544,Y14)
-itof Y14,Y14
-itof Y7,Y7
-itof Y6,Y6
-P(Y6,224)
-P(Y0,320)
-eq 128(BX),Y10,Y0
-P(Y9,576)
-xor 608(BX),Y10,Y9
-sar $31,Y9,Y9
-P(Y5,448)
-eq 128(BX),Y11,Y5
-fmulu(992,Y2)
-fmulu(992,Y14)
-or 640(BX),Y9,Y9
-xor 608(BX),Y11,Y6
-xor Y9,Y10,Y10
-pick Y5,Y11,Y6,Y11
-andn Y10,Y0,Y0
-shl $22,Y13,Y6
-fadd Y3,Y2,Y2
-fadd Y7,Y14,Y14
-LOAD(240(DX),R10,R11,Y3)
-G(256,Y7)
-pick Y7,Y0,Y3,Y0
-mv Y0,(R10)(R11*4)
-xor 608(BX),Y11,Y0
-sar $31,Y0,Y0
-or Y6,Y12,Y12
+mv 416(CX),Y2
+_5I
+_Q5(Y14,Y7,Y6)
+_qg
+mv Y9,576(CX)
+_vNr(608)
+_Kd(992)
+_tN(640,608)
+_tg
+_Zy
+_W8p(240)
+_2jR
+_Ix(608)
 or 640(BX),Y0,Y0
-STORE8(288(DX),R10,R11,Y3,Y7,Y12,Y3)
-fmulu(992,Y2)
-fmulu(992,Y14)
-xor Y0,Y11,Y11
-shl $22,Y8,Y0
+_A7(288,992)
+_rE
 andn Y11,Y5,Y5
-or Y0,Y15,Y15
-STORE8(312(DX),R10,R11,Y0,Y7,Y15,Y0)
-eq 128(BX),Y4,Y0
+_GT(312)
 fadd Y1,Y2,Y2
-fadd 224(CX),Y14,Y14
-STORE8(264(DX),R10,R11,Y1,Y7,Y5,Y5)
+_UC(264)
 xor 640(BX),Y4,Y4
-andn Y4,Y0,Y0
-G(448,Y1)
-shr $23,Y1,Y1
-eq 128(BX),Y1,Y1
-G(576,Y3)
-shr $23,Y3,Y3
-fmulu(1056,Y2)
-fmulu(1056,Y14)
-STORE8(336(DX),R10,R11,Y4,Y7,Y0,Y0)
-andn 1088(BX),Y1,Y1
-eq 128(BX),Y3,Y3
+_QEb
+_Uk
+_RC(1056,336)
+_748(1088)
 sar $31,Y12,Y0
-umax 320(CX),Y1,Y1
-andn 1120(BX),Y3,Y3
-STORE8(192(DX),R10,R11,Y4,Y7,Y2,Y2)
-STORE8(216(DX),R10,R11,Y2,Y7,Y14,Y14)
-umax Y3,Y1,Y1
-eq 736(CX),Y0,Y0
-sar $22,Y12,Y12
-sar $31,Y15,Y2
-and 896(BX),Y12,Y12
-eq 832(CX),Y2,Y2
+_6rM(1120)
+_rK(192,216)
+_r7x
+_KK(896)
 eq Y12,Y13,Y13
-sar $22,Y15,Y15
-and Y13,Y0,Y0
-and 896(BX),Y15,Y15
-andn 1152(BX),Y0,Y0
-eq Y15,Y8,Y8
-and Y8,Y2,Y2
+_Zr
+_WXN(896,1152)
 umax Y0,Y1,Y1
-andn 1184(BX),Y2,Y2
-umax Y2,Y1,Y1
-U(352,Y0)
-sub Y1,Y0,Y2
-eq 128(BX),Y1,Y1
-andn Y7,Y1,Y1
-FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
-CMPQ R8,R9
-JCS l1
-LEAVE((CX))
+_Sgz(1184,352)
+l11:
+_03(R8,R9,l1)
 
 TEXT ·nearOwn_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1792,Z1,1280,Z2,1216,Z3,1600,Z4,640,Z5)
-U3(704,Z6,0,Z7,1728,Z8)
-U(1984,Z9)
-l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z10
-add Z7,Z10,Z10
-dup 8(R9),Z11
-cmp $1,Z11,Z10,K1
-dup 4(R9),Z11
-cmp $5,Z11,Z10,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z10
-mv Z0,Z11
-mv Z0,Z12
-mv Z0,Z13
-mv Z0,Z14
-mv Z0,Z15
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(96(DX),R12,R10,Z28)
-fmax Z28,Z0,Z28
-faddu(192,Z28)
-fmul Z28,Z28,Z28
-fmulu(320,Z28)
-P(Z28,1664)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1728)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,1792)
-DUP2(12,16,R9,Z31,Z9)
-ml (R9),R12
-mq 216(AX),R13
-P(Z26,1536)
-mv (R13)(R12*4),Z26
-sub Z31,Z26,Z26
-itof Z26,Z26
-LOAD(240(AX),R13,R12,Z31)
-sub Z9,Z31,Z31
-itof Z31,Z31
-LOAD(264(AX),R13,R12,Z9)
-max Z0,Z9,Z9
-P(Z17,960)
-dup 364(AX),Z17
-fmul Z17,Z9,Z9
-U(384,Z17)
+_rP(192)
+_RS(1792,1280,1216,1600,640,704,0)
+_UD(1728,BX,Z8,1984,Z9,l1)
+_xg
+_LR
+_QI(l2,96,Z28)
+_1g(192,Z28,320)
+mv Z28,1664(CX)
+_rm(24,R12,R10,Z29,1728,72,Z30,1792,R9,Z31)
+_WV(R9,Z9,R12,R13,Z26,1536,Z31)
+_K6(264,R13,R12,Z9,Z0)
+_yA(Z17,960,Z9,384)
 fmin Z9,Z17,Z9
-P(Z13,704)
-dup 360(AX),Z13
-P(Z23,1344)
-dup 364(AX),Z23
-fmul Z23,Z13,Z13
-fmin Z13,Z17,Z13
-faddu(448,Z13)
-fadd Z13,Z9,Z9
-fmul Z26,Z26,Z13
-fma Z31,Z31,Z13
-fmulu(512,Z13)
-fmul 576(BX),Z9,Z23
-fma Z23,Z9,Z13
-fsub Z13,Z0,Z13
-pickm Z13,Z5,K1,Z13
-VPSLLVD Z7,Z6,Z23
-mv Z13,44352(SI)
-mv Z26,44416(SI)
-mv Z31,44480(SI)
-mv Z9,44544(SI)
-mv Z23,44608(SI)
-P(Z14,768)
-P(Z18,1024)
-P(Z20,1152)
-P(Z22,1280)
-P(Z27,1600)
+mv Z13,704(CX)
+_FL(Z13,Z23,1344)
+_Il(Z13,Z17,448,Z9)
+_al(Z26,Z13,Z31,512)
+_zB(576,Z9,Z23,Z13,Z5,Z7,Z6,Z26,Z31)
+_rA(Z14,768,CX,Z18,1024,Z20,1152,Z22,1280,Z27,1600)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z1,Z2)
-DUP2(20,24,R8,Z3,Z4)
-dup 28(R8),Z5
-dup (R8),Z6
-addu(64,Z6)
-U(0,Z7)
-and 768(BX),Z7,Z8
-shl $4,Z8,Z8
-and 832(BX),Z7,Z9
-mq 256(CX),R9
-or Z9,Z8,Z8
-mq R11,1856(CX)
-P(Z11,576)
-P(Z12,640)
-P(Z15,832)
-P(Z16,896)
-P(Z19,1088)
-P(Z21,1216)
-P(Z24,1408)
-P(Z25,1472)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(896,Z9,704,Z11,2496,Z12)
-U(512,Z13)
-U(2560,Z14)
+_Lb(Z1,Z2,Z3,Z4)
+_oo(R8,Z5,Z6)
+_en(Z7,768,Z8,832,Z9)
+_jiZ(R11,1856,Z11,576,Z12,640,Z15,832,Z16,896)
+_XF(Z19,1088,CX,Z21,1216,Z24,1408,Z25,1472)
+_AX(192,CX,R8,256,R10)
+_Ju(896,BX,Z9,704,Z11,2496,Z12,512,Z13,2560,Z14)
 l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z1,Z17
-sub Z16,Z2,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z7,Z19,Z19
-dup 4(DI),Z20
+_Bt(Z15,Z16,Z1,Z17,Z2,Z18,Z19,Z7,Z20)
 l5:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-cmp $1,Z20,Z19,K2
-and Z9,Z21,Z23
-fsub Z3,Z23,Z23
-max Z0,Z23,Z23
-and Z9,Z22,Z24
-fsub Z4,Z24,Z24
-max Z0,Z24,Z24
-fmul Z23,Z23,Z23
-fma Z24,Z24,Z23
-fmul Z5,Z5,Z24
-fcmp $2,Z24,Z23,K2,K2
-COUNT16(K2,R12)
-sub Z6,Z19,Z23
-LOAD((R8),R13,R11,Z24)
-add Z15,Z24,Z24
-LOAD(48(R8),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(120(R8),R13,R11,Z26)
-LOAD(144(R8),R13,R11,Z27)
-LOAD(168(R8),R13,R11,Z28)
-VPSLLVD Z23,Z11,Z23
-TRANSPOSE(Z26,Z24,Z27,Z25,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z26,46016(R9)
-mv Z24,46080(R9)
-ZIP(Z28,Z28,Z24,Z25)
-ZIP(Z28,Z28,Z26,Z28)
-ZIP(Z26,Z24,Z27,Z24)
-ZIP(Z28,Z25,Z26,Z25)
-mv Z27,54336(R9)
-mv Z24,54400(R9)
-mv Z26,54464(R9)
-mv Z25,54528(R9)
-mv Z8,Z24
-inc(256,R9)
-add Z12,Z8,Z8
-or Z24,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,33792(R10)(SI*4)
-fmul Z21,Z21,Z23
-fma Z22,Z22,Z23
-fmul Z13,Z23,Z23
-PACK16(Z23,K2)
-mv Z23,35904(R10)(SI*4)
-PACK16(Z21,K2)
-mv Z21,38016(R10)(SI*4)
-PACK16(Z22,K2)
-mv Z22,40128(R10)(SI*4)
-ADDQ R12,SI
-add Z14,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1088,Z1)
-mv Z1,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1920(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z2,Z3)
-DUP2(44480,44608,DX,Z4,Z5)
-mq R9,SI
-DUP2(44356,44420,DX,Z6,Z8)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1984(CX)
-mq 1920(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z3,Z27,Z29
-fma Z4,Z28,Z29
-VPTESTNMD Z5,Z25,K2
-fcmp $2,Z29,Z2,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z8,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z6,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1984(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z2
-shr $2,Z2,Z2
-VSHUFF32X4 $0x4e,Z2,Z2,Z3
-max Z3,Z2,Z3
-VPERMQ $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0xb1,Z3,Z4
-max Z4,Z3,Z3
-VMOVD X3,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X3,Z3)
-sub Z3,Z2,Z2
-ml $0,DI
-G(1088,Z1)
-G(1152,Z3)
-G(1024,Z4)
-G(1216,Z5)
-G(1600,Z6)
-G(768,Z7)
-G(896,Z8)
-G(1408,Z9)
-G(832,Z11)
-G(1472,Z12)
-G(640,Z13)
-G(576,Z14)
-U3(640,Z15,1600,Z16,1728,Z17)
-U(1280,Z18)
+_d3(Z21,Z17,Z22,Z18,Z20,Z19,Z9,Z23,Z3,Z24,Z4)
+_K6l(Z23,Z24,Z5,Z6,Z19)
+_Yg(Z24,Z15,Z25,Z16,120,Z26,144,Z27)
+_qH(168,Z26,Z27)
+_mew(Z8)
+_K2r(Z12,Z8,Z24,Z23)
+_d7(Z23,R10,Z21,Z22,Z13,Z14,Z19)
+_rdy(1088,Z1,R10,1920,Z2,Z3,Z4,Z5,Z6,Z8)
+_A94(Z21,Z22,Z23,Z24)
+_cq(256,1984,1920)
+_l8(Z25,Z26,Z27,Z28,Z29,Z3,Z4,Z5,Z2,Z8,Z15,Z16,Z6,Z18,Z19,Z20,Z17,Z22,Z23)
+_qK(Z24,Z25,K2,Z26,Z21)
+_lx
+_bj(1984)
+_mYg
+_1R(640,BX,Z15,1600,Z16,1728,Z17,1280,Z18)
 l9:
-cmp $1,Z2,Z0,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
-TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
-VPUNPCKLDQ Z25,Z20,Z20
-VPUNPCKLDQ Z26,Z24,Z24
-VPUNPCKLDQ Z24,Z20,Z20
-sub 1728(CX),Z22,Z22
-sub 1792(CX),Z23,Z23
-itof Z22,Z22
-itof Z23,Z23
+_i2a(Z2,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
+_2Y(Z25,Z20,Z26,Z24)
+_N3(1728,Z22,1792,Z23)
 cmp $0,Z0,Z21,K3
 sub Z19,Z0,Z19
 xor Z18,Z19,Z21
 and Z15,Z20,Z24
-fmulu(128,Z22)
-fmulu(128,Z23)
+_8D(128,BX,Z22,Z23)
 cmp $0,Z0,Z21,K4
 cmp $0,Z15,Z24,K5
 kandn K4,K3,K4
 VMOVUPS.Z 1344(BX),K5,Z24
 sar $31,Z20,Z25
-fmul Z22,Z22,Z26
-fmul Z23,Z23,Z27
+_qKv(Z22,Z26,Z23,Z27)
 fadd Z0,Z23,Z23
 or Z18,Z25,Z25
-and Z15,Z23,Z28
-sar $31,Z23,Z29
+_xAE(Z15,Z23,Z28,31,Z29)
 cmp $0,Z15,Z28,K5
 fadd Z27,Z26,Z26
-VPTERNLOGD $0x1e,Z18,Z29,Z23
-umax 1536(BX),Z24,K5,Z24
-U(1216,Z27)
-VPTERNLOGD $0x96,Z25,Z20,Z27
-umax 1408(BX),Z24,K4,Z24
+_iA(0x1e,Z18,Z29,Z23,1536,K5)
+mv 1216(BX),Z27
+_iA(0x96,Z25,Z20,Z27,1408,K4)
 VSQRTPS Z26,Z25
 fcmp $2,1664(CX),Z26,K2,K2
-VMOVUPS.Z Z22,K2,Z22
-umax Z24,Z10,K2,Z10
+_cg(Z10)
 fadd Z16,Z22,Z24
-umax Z23,Z1,K2,Z1
-umax Z27,Z3,K2,Z3
+_wu(Z1,Z27,Z3)
 fsub Z24,Z17,Z23
-add Z24,Z8,Z8
-VPTERNLOGD $0xf6,Z16,Z24,Z4
+_U2(Z24,Z8,Z16,Z4)
 add 1664(BX),Z5,K2,Z5
-fadd Z23,Z22,Z22
-VMOVUPS.Z Z19,K2,Z19
+_v8(Z19)
 kandn K2,K3,K3
-and 1792(BX),Z19,Z23
-sar $22,Z19,Z19
-faddu(448,Z25)
-add Z23,Z9,Z9
-add Z22,Z11,Z11
+_wh(1792,Z19,Z23)
+fadd 448(BX),Z25,Z25
+_pG(Z23,Z9,Z22,Z11)
 add Z19,Z12,Z12
 umax Z21,Z6,K3,Z6
-VDIVPS.Z Z25,Z20,K2,Z20
-fadd Z16,Z20,Z19
+_6b3(Z25)
 fsub Z19,Z17,Z21
-add Z19,Z13,Z13
-VPTERNLOGD $0xf6,Z16,Z19,Z7
-fadd Z21,Z20,Z20
-add Z20,Z14,Z14
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_Ps(Z7)
+_kF(R10,R9)
 l10:
-inc(4,R8)
-addu(1216,Z2)
-NEXT(1,DI,SI,l9)
-P(Z1,1088)
-P(Z3,1152)
-P(Z4,1024)
-P(Z5,1216)
-P(Z6,1600)
-P(Z7,768)
-P(Z8,896)
-P(Z9,1408)
-P(Z11,832)
-P(Z12,1472)
-P(Z13,640)
-P(Z14,576)
-l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X1,Z1)
-mul 1920(BX),Z1,Z2
-G(1216,Z3)
-and 1792(BX),Z3,Z4
-mul 1600(BX),Z1,Z1
-sar $22,Z3,Z5
-add 1280(CX),Z5,Z5
-and 1792(BX),Z5,Z6
-sar $22,Z5,Z5
-add 1344(CX),Z5,Z5
-G(1408,Z7)
-and 1792(BX),Z7,Z8
-sar $22,Z7,Z9
-add 1472(CX),Z9,Z9
-and 1792(BX),Z9,Z11
-sar $22,Z9,Z9
-G(576,Z12)
-sub Z2,Z12,Z13
-G(640,Z14)
-sub Z1,Z14,Z15
-and 1792(BX),Z13,Z12
-sar $22,Z13,Z13
-add Z13,Z15,Z15
-and 1792(BX),Z15,Z14
-sar $22,Z15,Z15
-add 704(CX),Z15,Z15
-G(832,Z13)
-sub Z2,Z13,Z2
-and 1792(BX),Z2,Z13
-G(896,Z16)
-sub Z1,Z16,Z1
-sar $22,Z2,Z2
-add Z2,Z1,Z1
-and 1792(BX),Z1,Z16
-sar $22,Z1,Z1
-add 960(CX),Z1,Z1
-add 1536(CX),Z9,Z9
-mv Z4,Z3
-mv Z8,Z7
-mq 1856(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z1,960)
-P(Z5,1344)
-P(Z6,1280)
-P(Z9,1536)
-P(Z15,704)
-mq 320(CX),DI
-mq SI,R11
-P(Z11,1472)
-mv Z12,Z11
-mv Z14,Z12
-mv Z13,Z15
-G(1088,Z19)
-mv Z3,Z21
-mv Z7,Z24
-G(1472,Z25)
+_si(4,R8,1216,Z2)
+_nL(1,DI,SI)
+_R4(l9,Z1,1088,Z3,1152,Z4,1024,Z5,1216)
+_kix
+_OG(SI,DI,X1,Z1,1920,Z2)
+_nw(1216,Z3,1792,Z4)
+_pxa(1600,Z1,Z3,Z5,1280)
+_Hk(1792,1344,1408,1472,Z11)
+_P2U(576,Z12,Z2,Z13,640,Z14,Z1,Z15,1792,704,832,896,Z16,960)
+_Rf(1536,1856)
+_1a(960,1344,1280,1536,Z15,704)
+_ZK(Z11,1472,Z12)
+_tf
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(1792,Z1,1280,Z2,1216,Z3,1600,Z4,640,Z5,704,Z6)
-U3(0,Z7,1728,Z8,1984,Z9)
-G(704,Z13)
-G(768,Z14)
-G(960,Z17)
-G(1024,Z18)
-G(1152,Z20)
-G(1280,Z22)
-G(1344,Z23)
-G(1536,Z26)
-G(1600,Z27)
+_Z6(1792,Z1,1280,Z2,1216,Z3,1600,Z4,640,Z5,704,Z6,0,Z7,1728,Z8)
+_rr(1984,704,768,960,1024,1152,1280,1344,1536,1600)
 l2:
-itof Z13,Z13
-itof Z12,Z12
-itof Z11,Z11
-itof Z17,Z17
-itof Z16,Z16
-itof Z15,Z15
-cmp $0,Z0,Z19,K2
-xor Z3,Z19,Z28
-sar $31,Z28,Z28
-cmp $0,Z0,Z20,K3
-fmul Z9,Z13,Z13
-fmul Z9,Z17,Z17
-xor Z3,Z20,Z29
-VPTERNLOGD $0x1e,Z2,Z28,Z19
-pickm Z20,Z29,K3,Z20
-pickm Z0,Z19,K2,Z19
-shl $22,Z22,Z28
-fadd Z12,Z13,Z13
-fadd Z16,Z17,Z17
-STORE16(240(DX),R9,R10,K1,Z19)
-xor Z3,Z20,Z12
-sar $31,Z12,Z12
-or Z28,Z21,Z21
-STORE16(288(DX),R9,R10,K1,Z21)
-fmul Z9,Z13,Z13
-fmul Z9,Z17,Z17
-VPTERNLOGD $0x1e,Z2,Z12,Z20
-shl $22,Z25,Z12
-pickm Z0,Z20,K3,Z20
-or Z12,Z24,Z24
-STORE16(312(DX),R9,R10,K1,Z24)
-cmp $0,Z0,Z27,K2
-fadd Z11,Z13,Z13
-fadd Z15,Z17,Z17
-STORE16(264(DX),R9,R10,K1,Z20)
-xor Z2,Z27,Z27
-pickm Z0,Z27,K2,Z27
-shr $23,Z14,Z14
-cmp $0,Z0,Z14,K2
-shr $23,Z18,Z18
-fmulu(2112,Z13)
-fmulu(2112,Z17)
-STORE16(336(DX),R9,R10,K1,Z27)
-U(2176,Z11)
-pickm Z0,Z11,K2,Z12
-cmp $0,Z0,Z18,K2
-sar $31,Z21,Z14
-umax Z12,Z10,Z10
-U(2240,Z12)
-pickm Z0,Z12,K2,Z15
-STORE16(192(DX),R9,R10,K1,Z13)
-STORE16(216(DX),R9,R10,K1,Z17)
-umax Z15,Z10,Z10
-cmp $0,Z14,Z23,K2
-sar $22,Z21,Z21
+_mBi
+_9ov
+_pr
+_nif
+_juX(240)
+_gu(288)
+_8A
+_1j
+_kXF(312,264)
+_zN
+_5Qa
+_Ey(2112,336)
+_OT(2176)
+_Y2(2240)
+_uc(192,216)
 sar $31,Z24,Z13
-and Z1,Z21,Z21
-cmp $0,Z13,Z26,K3
-sar $22,Z24,Z24
-cmp $0,Z21,Z22,K2,K2
-and Z1,Z24,Z24
-U(2304,Z13)
-pickm Z0,Z13,K2,Z14
-cmp $0,Z24,Z25,K3,K3
-umax Z14,Z10,Z10
-U(2368,Z14)
-pickm Z0,Z14,K3,Z15
-umax Z15,Z10,Z10
-sub Z10,Z6,Z15
-cmp $4,Z0,Z10,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z15,144(AX))
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_AsW
+_Tw
+_zZ(2304)
+_bs(2368)
+l11:
+_03(DI,R8,l1)
 
 TEXT ·nearOther_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
+_mk
+_jg
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y0
-addu(0,Y0)
-dup 8(R10),Y1
-gt Y0,Y1,Y1
-dup 4(R10),Y2
-gt Y0,Y2,Y2
-andn Y1,Y2,Y2
-P(Y2,256)
-ml (R10),R11
-mq R11,288(CX)
-U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
-U6(128,Y7,128,Y8,128,Y9,128,Y10,128,Y11,128,Y12)
-U3(128,Y13,128,Y14,128,Y15)
-P(Y8,544)
-U(128,Y8)
-P(Y4,416)
-U(128,Y4)
-P(Y4,832)
-U(128,Y4)
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-mq 24(DX),R13
-P(Y14,736)
-mv (R13)(R11*4),Y14
-P(Y14,896)
-mq 72(DX),R13
-P(Y13,704)
-mv (R13)(R11*4),Y13
-P(Y13,928)
-P(Y1,352)
-dup 12(R10),Y1
-P(Y5,448)
-dup 16(R10),Y5
-ml (R10),R13
-mq 216(AX),R14
-P(Y3,384)
-mv (R14)(R13*4),Y3
-sub Y1,Y3,Y3
-itof Y3,Y3
-LOAD(240(AX),R14,R13,Y1)
-sub Y5,Y1,Y1
-itof Y1,Y1
-dup 360(AX),Y5
-P(Y4,864)
-dup 364(AX),Y4
-fmul Y4,Y5,Y5
-U(160,Y4)
-fmin Y5,Y4,Y5
-faddu(192,Y5)
-P(Y8,800)
-fmul Y3,Y3,Y8
-fma Y1,Y1,Y8
-fmulu(224,Y8)
-P(Y6,480)
-fmul 256(BX),Y5,Y6
-fma Y6,Y5,Y8
-U(128,Y6)
+_zV(224,Y0,Y1)
+_dn(Y2,Y0,Y1,256)
+_hg
+_uDJ
+_kH
+_69(24)
+_ij(Y14,896,72,Y13,704)
+_Bc(Y13,928,Y1,352,Y5,448,Y3,384)
+_j9(Y5,Y4,864,160,192)
+mv Y8,800(CX)
+_al(Y3,Y8,Y1,224)
+mv Y6,480(CX)
+_It(256,Y5,Y6,Y8)
+mv 128(BX),Y6
 fsub Y8,Y6,Y8
-P(Y15,768)
-U(288,Y15)
+_AK(Y15,768,CX,288)
 pick Y2,Y8,Y15,Y8
-U(320,Y2)
-P(Y12,672)
-VPSLLVD 0(BX),Y2,Y12
-mv Y8,44352(DI)
-mv Y3,44416(DI)
-mv Y1,44480(DI)
-mv Y5,44544(DI)
-mv Y12,44608(DI)
-P(Y0,320)
-P(Y9,576)
-P(Y10,608)
-P(Y11,640)
-G(672,Y0)
-G(768,Y1)
-G(480,Y2)
-G(384,Y3)
+_G0E(320,Y2,Y12,672)
+_lVx(Y2,Y12,Y8,Y3,Y1,Y5)
+_hB(Y12)
+_1R(672,CX,Y0,768,Y1,480,Y2,384,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,1024)
-dup 16(R9),Y5
-P(Y5,1056)
-dup 20(R9),Y6
-P(Y6,1088)
-dup 24(R9),Y8
-P(Y8,1120)
-dup 28(R9),Y9
-P(Y9,1152)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,1184)
-U(0,Y11)
-and 352(BX),Y11,Y12
-shl $3,Y12,Y12
-and 384(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,960(CX)
-P(Y0,672)
-P(Y1,768)
-P(Y2,480)
-P(Y3,384)
-P(Y7,512)
-mq 96(CX),R9
+_1k(224,Y4,1024,Y5,1056,Y6,1088,Y8,1120,Y9,1152,Y10,1184)
+_oa(960)
 l4:
-dup 8(R8),Y0
-P(Y0,1216)
-dup 12(R8),Y1
-P(Y1,1248)
-G(1024,Y2)
-sub Y0,Y2,Y3
-P(Y3,1280)
-G(1056,Y4)
-sub Y1,Y4,Y5
-P(Y5,1312)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,1344)
-mq DX,992(CX)
-mq 128(CX),DX
+_Bd(1216,1248,1024,1280,1056,1312,1344)
+_EB(DX,992,CX,128)
 l5:
-LOAD(288(AX),R12,R11,Y0)
-sub 1280(CX),Y0,Y0
-itof Y0,Y0
-LOAD(312(AX),R12,R11,Y1)
-sub 1312(CX),Y1,Y1
-itof Y1,Y1
-LOAD(336(AX),R12,R11,Y2)
-max 128(BX),Y2,Y2
-dup 364(AX),Y3
-fmul Y3,Y2,Y2
-U(160,Y3)
-fmin Y2,Y3,Y2
-G(1344,Y4)
-gt Y6,Y4,Y5
-and 416(BX),Y0,Y7
-fsub 1088(CX),Y7,Y7
-max 128(BX),Y7,Y7
-and 416(BX),Y1,Y8
-fsub 1120(CX),Y8,Y8
-max 128(BX),Y8,Y8
+_mS(Y0,1280,Y1,1312)
+_Qi(128)
+_ef(Y3,Y2)
+_0C(160,Y3,Y2)
+_i8Z(1344,Y4,Y5,416,Y0,Y7)
+_uv(1088,Y7,128)
+_mT(416,Y1,Y8,1120,128)
 fadd 1152(CX),Y2,Y9
-fmul Y7,Y7,Y7
-fma Y8,Y8,Y7
-fmul Y9,Y9,Y9
-fcmp $2,Y9,Y7,Y7
-and Y7,Y5,Y5
-COUNT8(Y5,DX,R12,Y5)
-sub 1184(CX),Y6,Y7
-LOAD((R9),R13,R11,Y8)
-add 1216(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
+_GRV(Y7,Y8,Y9)
+_L4G(Y9,Y7,Y5)
+_6U(1184,Y6,Y7,R9,Y8,1216,Y9)
 add 1248(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-LOAD(120(R9),R13,R11,Y11)
-LOAD(144(R9),R13,R11,Y13)
-LOAD(168(R9),R13,R11,Y14)
-U(320,Y15)
-VPSLLVD Y7,Y15,Y7
-TRANSPOSE(Y10,Y8,Y11,Y9,Y3)
-mv Y11,45888(R10)
-mv Y3,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y13,Y13,Y3,Y13)
-ZIP(Y14,Y14,Y8,Y14)
-ZIP(Y8,Y3,Y9,Y3)
-ZIP(Y14,Y13,Y8,Y13)
-mv Y9,54336(R10)
-mv Y3,54368(R10)
-mv Y8,54400(R10)
-mv Y13,54432(R10)
-mv Y12,Y3
-inc(128,R10)
-addu(448,Y12)
-or Y3,Y7,Y7
-perm Y7,Y5,Y7
-mv Y7,33792(DI)(SI*4)
-fmul Y0,Y0,Y3
-fma Y1,Y1,Y3
-fmulu(224,Y3)
-fmul 256(BX),Y2,Y7
-fma Y7,Y2,Y3
-perm Y3,Y5,Y3
-mv Y3,35904(DI)(SI*4)
-perm Y0,Y5,Y0
-mv Y0,38016(DI)(SI*4)
-perm Y1,Y5,Y1
-mv Y1,40128(DI)(SI*4)
-perm Y2,Y5,Y5
-mv Y5,42240(DI)(SI*4)
-ADDQ R12,SI
-addu(480,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 992(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(512,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,992(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44544,DX,Y2,Y3)
-dup 44608(DX),Y4
-mq R10,R8
-DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,1056)
-dup 44484(DX),Y7
-P(Y7,1088)
-dup 44548(DX),Y8
-P(Y8,1120)
-dup 44612(DX),Y9
-P(Y9,1152)
-mq R10,R9
-mq DI,R12
-mq R11,1024(CX)
-mq 992(CX),R11
-U(128,Y6)
-l7:
-mv 33792(R12),Y7
-mv 35904(R12),Y8
-mv 38016(R12),Y9
-mv 40128(R12),Y10
-mv 42240(R12),Y11
-mv Y8,Y12
-fma Y1,Y9,Y12
-fma Y2,Y10,Y12
-fma Y3,Y11,Y12
-and Y4,Y7,Y13
-eq Y6,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y7,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma 1056(CX),Y9,Y8
-fma 1088(CX),Y10,Y8
-fma 1120(CX),Y11,Y8
-and 1152(CX),Y7,Y9
-eq Y6,Y9,Y9
-fcmp $2,Y8,Y5,Y8
-and Y8,Y9,Y9
-COUNT8(Y9,SI,R13,Y8)
-perm Y7,Y8,Y8
-mv Y8,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 1024(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(320,Y1)
-G(608,Y2)
-G(640,Y3)
-G(512,Y4)
+_Vb(96,R9,R13,R11,Y10,120,Y11)
+_Vb(144,R9,R13,R11,Y13,168,Y14)
+_Ss(320,Y15,Y7,Y10,Y8,Y3,Y11,Y9)
+_Ik(Y13,Y3)
+_4r(Y14,Y8,Y3,Y9,Y13,Y12)
+_px(448,Y12,Y3,Y7,Y5)
+_al(Y0,Y3,Y1,224)
+_jsV(256,Y2,Y7,Y3,Y5,Y0)
+_Ut(Y1,Y5,40128,SI)
+_wj(Y2,Y5,480,992,512)
+_w5u
+_Y1
+_ZKq(1056,1088,1120,1152)
+_nd
+_jm(R11,1024,992,128,Y6)
+_VF
+_YR3
+_Mm(Y7)
+_gp(1056,Y9,1088,Y10)
+_4j(1120,1152)
+_0TL
+_Kc(1024)
+_nB
+_0h(320,608,640,512)
 l9:
-gt 128(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-VPUNPCKLDQ Y12,Y7,Y7
-VPUNPCKLDQ Y13,Y11,Y11
-ZIP(Y11,Y7,Y12,Y7)
-sub 896(CX),Y9,Y9
-sub 928(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
-U(128,Y11)
+_W8(128)
+_zs(Y12,Y7,Y13,Y11)
+_N3(896,Y9,928,Y10)
+mv 128(BX),Y11
 fmax Y8,Y11,Y8
 eq Y11,Y6,Y6
-P(Y6,1024)
+mv Y6,1024(CX)
 sub Y12,Y11,Y12
-xor 608(BX),Y12,Y13
-P(Y13,1056)
-fmulu(64,Y9)
-fmulu(64,Y10)
-faddu(96,Y8)
+_Yt(608,Y12,Y13,1056,CX)
+_8D(64,BX,Y9,Y10)
+fadd 96(BX),Y8,Y8
 eq Y11,Y13,Y14
 andn Y14,Y6,Y14
 and 640(BX),Y14,Y14
 and 288(BX),Y7,Y15
-P(Y0,992)
-fmul Y9,Y9,Y0
-fmul Y10,Y10,Y13
+_bg(992,Y13)
 fmul Y8,Y8,Y8
 eq 288(BX),Y15,Y15
 and 672(BX),Y15,Y15
 fadd Y11,Y10,Y10
-and 288(BX),Y10,Y11
-sar $31,Y10,Y6
+_kG(288,Y10,Y11,Y6)
 fadd Y13,Y0,Y0
 eq 288(BX),Y11,Y11
-fmulu(736,Y8)
+fmul 736(BX),Y8,Y8
 and 768(BX),Y11,Y11
 or 608(BX),Y6,Y6
-sar $31,Y7,Y13
-umax Y11,Y15,Y15
+_ob(Y7,Y13,Y11,Y15)
 xor Y6,Y10,Y10
 umax Y15,Y14,Y14
 VSQRTPS Y0,Y6
@@ -20222,1218 +10364,327 @@ fcmp $2,Y8,Y0,Y0
 or 608(BX),Y13,Y13
 xor Y13,Y7,Y13
 xor 576(BX),Y13,Y13
-and Y0,Y5,Y5
-and Y14,Y5,Y14
-and Y9,Y5,Y9
-and Y10,Y5,Y10
-and Y13,Y5,Y13
-umax Y14,Y1,Y1
-fadd 800(BX),Y9,Y0
-umax Y10,Y2,Y2
-umax Y13,Y3,Y3
+_2v(Y0)
+_UZ(Y13)
+_mTb(800,Y0,Y13)
 and 832(BX),Y5,Y8
-U(864,Y10)
-fsub Y0,Y10,Y11
+_Hw(864,Y10,Y0,Y11)
 add Y0,Y4,Y4
-xor 800(BX),Y0,Y0
-or 576(CX),Y0,Y0
+_Vk(800,Y0,576)
 add 672(CX),Y8,Y8
 fadd Y11,Y9,Y9
 and Y12,Y5,Y12
-G(1024,Y11)
-andn Y5,Y11,Y11
-faddu(192,Y6)
+_Kx(1024,CX,Y11,Y5)
+fadd 192(BX),Y6,Y6
 and 896(BX),Y12,Y13
 add 768(CX),Y13,Y13
 sar $22,Y12,Y12
-add 480(CX),Y9,Y9
-add 800(CX),Y12,Y12
+_C6(480,Y9,800,Y12)
 fdiv Y6,Y7,Y7
 and 1056(CX),Y11,Y11
-umax 864(CX),Y11,Y11
-and Y7,Y5,Y7
+_jd(Y11)
 fadd 800(BX),Y7,Y6
-fsub Y6,Y10,Y14
-add 384(CX),Y6,Y15
-xor 800(BX),Y6,Y6
-or 448(CX),Y6,Y6
-fadd Y14,Y7,Y7
-add 352(CX),Y7,Y7
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y14)
-BITS8(Y14,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y14,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_3K(Y6,Y10)
+_Vk(800,Y6,448)
+_1np
 l10:
-inc(4,R9)
-G(992,Y5)
-addu(576,Y5)
-inc(1,R8)
-CMPQ R8,DX
-P(Y0,576)
-P(Y6,448)
-P(Y7,352)
-P(Y8,672)
-P(Y9,480)
-P(Y11,864)
-P(Y12,800)
-P(Y13,768)
-P(Y15,384)
+_1b(992)
+mv Y15,384(CX)
 mv Y5,Y0
-JCS l9
-P(Y1,320)
-P(Y2,608)
-P(Y3,640)
-P(Y4,512)
+_R4(l9,Y1,320,Y2,608,Y3,640,Y4,512)
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 960(BX),Y0,Y1
-G(672,Y2)
-and 896(BX),Y2,Y3
-mul 800(BX),Y0,Y0
-sar $22,Y2,Y4
-add 704(CX),Y4,Y4
-and 896(BX),Y4,Y5
-sar $22,Y4,Y4
-add 736(CX),Y4,Y4
-G(768,Y6)
-and 896(BX),Y6,Y7
-sar $22,Y6,Y8
-add 800(CX),Y8,Y8
-and 896(BX),Y8,Y9
-sar $22,Y8,Y8
-G(352,Y10)
-sub Y1,Y10,Y11
-G(384,Y12)
-sub Y0,Y12,Y13
-and 896(BX),Y11,Y10
-sar $22,Y11,Y11
-add Y11,Y13,Y13
-and 896(BX),Y13,Y12
-sar $22,Y13,Y13
-add 416(CX),Y13,Y13
-G(480,Y11)
-sub Y1,Y11,Y1
-and 896(BX),Y1,Y11
-G(512,Y14)
-sub Y0,Y14,Y0
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 896(BX),Y0,Y14
-sar $22,Y0,Y0
-add 544(CX),Y0,Y0
-add 832(CX),Y8,Y8
-mv Y3,Y2
-mv Y7,Y6
-mq 960(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,544)
-P(Y4,736)
-P(Y5,704)
-P(Y8,832)
-P(Y9,800)
-P(Y10,352)
-P(Y13,416)
-mq 160(CX),R8
-mq DX,R12
-mv Y2,Y0
-mv Y6,Y1
-mv Y11,Y2
-mv Y12,Y3
-mv Y14,Y7
+_OG(DX,R8,X0,Y0,960,Y1)
+_98(896,800)
+_5T(896,960)
+_lZI(Y2)
+_FXI(Y6,Y1,Y11,Y2)
+_FXI(Y12,Y3,Y14,Y7)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-P(Y0,672)
-G(320,Y0)
-P(Y1,768)
-G(352,Y1)
-G(864,Y4)
-G(448,Y5)
+_8k(672)
+_I9
 mv Y2,Y6
-G(800,Y8)
-G(576,Y9)
-G(608,Y10)
-G(640,Y11)
-G(672,Y12)
-G(704,Y13)
-G(736,Y14)
-G(768,Y15)
+_Dy(800,CX,Y8,576,Y9,608,Y10,640,Y11,672,Y12,704,Y13,736,Y14,768,Y15)
 l2:
-G(416,Y2)
-itof Y2,Y2
-itof Y3,Y3
-itof Y1,Y1
-P(Y14,736)
-G(544,Y14)
-itof Y14,Y14
-itof Y7,Y7
-itof Y6,Y6
-P(Y6,224)
-P(Y0,320)
-eq 128(BX),Y10,Y0
-P(Y9,576)
-xor 576(BX),Y10,Y9
-sar $31,Y9,Y9
-P(Y5,448)
-eq 128(BX),Y11,Y5
-fmulu(992,Y2)
-fmulu(992,Y14)
-or 608(BX),Y9,Y9
-xor 576(BX),Y11,Y6
-xor Y9,Y10,Y10
-pick Y5,Y11,Y6,Y11
-andn Y10,Y0,Y0
-shl $22,Y13,Y6
-fadd Y3,Y2,Y2
-fadd Y7,Y14,Y14
-LOAD(240(DX),R10,R11,Y3)
-G(256,Y7)
-pick Y7,Y0,Y3,Y0
-mv Y0,(R10)(R11*4)
-xor 576(BX),Y11,Y0
-sar $31,Y0,Y0
-or Y6,Y12,Y12
+mv 416(CX),Y2
+_5I
+_Q5(Y14,Y7,Y6)
+_qg
+mv Y9,576(CX)
+_vNr(576)
+_Kd(992)
+_tN(608,576)
+_tg
+_Zy
+_W8p(240)
+_2jR
+_Ix(576)
 or 608(BX),Y0,Y0
-STORE8(288(DX),R10,R11,Y3,Y7,Y12,Y3)
-fmulu(992,Y2)
-fmulu(992,Y14)
-xor Y0,Y11,Y11
-shl $22,Y8,Y0
+_A7(288,992)
+_rE
 andn Y11,Y5,Y5
-or Y0,Y15,Y15
-STORE8(312(DX),R10,R11,Y0,Y7,Y15,Y0)
-eq 128(BX),Y4,Y0
+_GT(312)
 fadd Y1,Y2,Y2
-fadd 224(CX),Y14,Y14
-STORE8(264(DX),R10,R11,Y1,Y7,Y5,Y5)
+_UC(264)
 xor 608(BX),Y4,Y4
-andn Y4,Y0,Y0
-G(448,Y1)
-shr $23,Y1,Y1
-eq 128(BX),Y1,Y1
-G(576,Y3)
-shr $23,Y3,Y3
-fmulu(1056,Y2)
-fmulu(1056,Y14)
-STORE8(336(DX),R10,R11,Y4,Y7,Y0,Y0)
-andn 1088(BX),Y1,Y1
-eq 128(BX),Y3,Y3
+_QEb
+_Uk
+_RC(1056,336)
+_748(1088)
 sar $31,Y12,Y0
-umax 320(CX),Y1,Y1
-andn 1120(BX),Y3,Y3
-STORE8(192(DX),R10,R11,Y4,Y7,Y2,Y2)
-STORE8(216(DX),R10,R11,Y2,Y7,Y14,Y14)
-umax Y3,Y1,Y1
-eq 736(CX),Y0,Y0
-sar $22,Y12,Y12
-sar $31,Y15,Y2
-and 896(BX),Y12,Y12
-eq 832(CX),Y2,Y2
+_6rM(1120)
+_rK(192,216)
+_r7x
+_KK(896)
 eq Y12,Y13,Y13
-sar $22,Y15,Y15
-and Y13,Y0,Y0
-and 896(BX),Y15,Y15
-andn 1152(BX),Y0,Y0
-eq Y15,Y8,Y8
-and Y8,Y2,Y2
+_Zr
+_WXN(896,1152)
 umax Y0,Y1,Y1
-andn 1184(BX),Y2,Y2
-umax Y2,Y1,Y1
-U(320,Y0)
-sub Y1,Y0,Y2
-eq 128(BX),Y1,Y1
-andn Y7,Y1,Y1
-FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
-CMPQ R8,R9
-JCS l1
-LEAVE((CX))
+_Sgz(1184,320)
+l11:
+_03(R8,R9,l1)
 
 TEXT ·nearOther_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5)
-U3(640,Z6,0,Z7,1728,Z8)
-U(1984,Z9)
-l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z10
-add Z7,Z10,Z10
-dup 8(R9),Z11
-cmp $1,Z11,Z10,K1
-dup 4(R9),Z11
-cmp $5,Z11,Z10,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z10
-mv Z0,Z11
-mv Z0,Z12
-mv Z0,Z13
-mv Z0,Z14
-mv Z0,Z15
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z28)
-P(Z28,1728)
-LOAD(72(DX),R12,R10,Z29)
-P(Z29,1792)
-DUP2(12,16,R9,Z30,Z31)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z9)
-sub Z30,Z9,Z9
-itof Z9,Z9
-LOAD(240(AX),R13,R12,Z30)
-sub Z31,Z30,Z30
-itof Z30,Z30
-dup 360(AX),Z31
-P(Z26,1600)
-dup 364(AX),Z26
-fmul Z26,Z31,Z31
-U(320,Z26)
-fmin Z31,Z26,Z31
-faddu(384,Z31)
-P(Z17,1024)
-fmul Z9,Z9,Z17
-fma Z30,Z30,Z17
-fmulu(448,Z17)
-P(Z13,768)
-fmul 512(BX),Z31,Z13
-fma Z13,Z31,Z17
-fsub Z17,Z0,Z17
-pickm Z17,Z5,K1,Z17
-VPSLLVD Z7,Z6,Z13
-mv Z17,44352(SI)
-mv Z9,44416(SI)
-mv Z30,44480(SI)
-mv Z31,44544(SI)
-mv Z13,44608(SI)
-P(Z14,832)
-P(Z18,1088)
-P(Z20,1216)
-P(Z22,1344)
-P(Z23,1408)
-P(Z27,1664)
+_rP(192)
+_RS(1792,1216,1152,1600,576,640,0)
+_UD(1728,BX,Z8,1984,Z9,l1)
+_xg
+_LR
+_v3(Z28,1728,Z29,1792,Z30,Z31,Z9)
+_j9(Z31,Z26,1600,320,384)
+mv Z17,1024(CX)
+_al(Z9,Z17,Z30,448)
+mv Z13,768(CX)
+_zB(512,Z31,Z13,Z17,Z5,Z7,Z6,Z9,Z30)
+_XF(Z14,832,CX,Z18,1088,Z20,1216,Z22,1344)
+_UK(Z23,1408,CX,Z27,1664)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-dup 12(R8),Z1
-P(Z1,1920)
-dup 16(R8),Z2
-P(Z2,1984)
-DUP2(20,24,R8,Z3,Z4)
-dup 28(R8),Z5
-dup (R8),Z6
-addu(64,Z6)
-U(0,Z7)
-and 704(BX),Z7,Z8
-shl $4,Z8,Z8
-and 768(BX),Z7,Z9
-mq 256(CX),R9
-or Z9,Z8,Z8
-mq R11,1856(CX)
-P(Z10,576)
-P(Z11,640)
-P(Z12,704)
-P(Z15,896)
-P(Z16,960)
-P(Z19,1152)
-P(Z21,1280)
-P(Z24,1472)
-P(Z25,1536)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(320,Z9,832,Z10,640,Z11)
-U(2496,Z12)
+_as(DI,448,R8)
+_mn(Z1,1920,Z2,1984,Z3,Z4)
+_oo(R8,Z5,Z6)
+_en(Z7,704,Z8,768,Z9)
+_YL(1856)
+_AX(192,CX,R8,256,R10)
+_1R(320,BX,Z9,832,Z10,640,Z11,2496,Z12)
 l4:
-DUP2(8,12,DI,Z13,Z14)
-sub Z13,Z1,Z15
-sub Z14,Z2,Z16
-ml (DI),R11
-dup (DI),Z17
-add Z7,Z17,Z17
-dup 4(DI),Z18
-U3(448,Z1,512,Z2,2560,Z7)
+_Bt(Z13,Z14,Z1,Z15,Z2,Z16,Z17,Z7,Z18)
+_Nn(448,BX,Z1,512,Z2,2560,Z7)
 l5:
-LOAD(288(AX),R12,R11,Z19)
-sub Z15,Z19,Z19
-itof Z19,Z19
-LOAD(312(AX),R12,R11,Z20)
-sub Z16,Z20,Z20
-itof Z20,Z20
-LOAD(336(AX),R12,R11,Z21)
-max Z0,Z21,Z21
-dup 364(AX),Z22
-fmul Z22,Z21,Z21
-fmin Z21,Z9,Z21
+_o0(Z19,Z15,Z20,Z16,Z21,Z0)
+_OI(Z22,Z21,Z9)
 cmp $1,Z18,Z17,K2
-and Z10,Z19,Z22
-fsub Z3,Z22,Z22
-max Z0,Z22,Z22
-and Z10,Z20,Z23
-fsub Z4,Z23,Z23
-max Z0,Z23,Z23
+_pYe(Z10,Z19,Z22,Z3,Z20,Z23,Z4)
 fadd Z21,Z5,Z24
-fmul Z22,Z22,Z22
-fma Z23,Z23,Z22
-fmul Z24,Z24,Z24
-fcmp $2,Z24,Z22,K2,K2
-COUNT16(K2,R12)
-sub Z6,Z17,Z22
-LOAD((R8),R13,R11,Z23)
-add Z13,Z23,Z23
-LOAD(48(R8),R13,R11,Z24)
-add Z14,Z24,Z24
-LOAD(96(R8),R13,R11,Z25)
-LOAD(120(R8),R13,R11,Z26)
-LOAD(144(R8),R13,R11,Z27)
-LOAD(168(R8),R13,R11,Z28)
-VPSLLVD Z22,Z11,Z22
-TRANSPOSE(Z25,Z23,Z26,Z24,Z29)
-mv Z26,45888(R9)
-mv Z29,45952(R9)
-mv Z25,46016(R9)
-mv Z23,46080(R9)
-ZIP(Z27,Z27,Z23,Z27)
-ZIP(Z28,Z28,Z24,Z28)
-ZIP(Z24,Z23,Z25,Z23)
-ZIP(Z28,Z27,Z24,Z27)
-mv Z25,54336(R9)
-mv Z23,54400(R9)
-mv Z24,54464(R9)
-mv Z27,54528(R9)
-mv Z8,Z23
-inc(256,R9)
-add Z12,Z8,Z8
-or Z23,Z22,Z22
-PACK16(Z22,K2)
-mv Z22,33792(R10)(SI*4)
-fmul Z19,Z19,Z22
-fma Z20,Z20,Z22
+_Ofl
+_Vb(96,R8,R13,R11,Z25,120,Z26)
+_Wb(144,Z27,168,Z28,Z22,Z11,Z25,Z23,Z26,Z24)
+_VM
+_K2r(Z12,Z8,Z23,Z22)
+_Wp(Z22,K2,R10,Z19,Z20)
 fmul Z1,Z22,Z22
-fmul Z2,Z21,Z23
-fma Z23,Z21,Z22
-PACK16(Z22,K2)
-mv Z22,35904(R10)(SI*4)
-PACK16(Z19,K2)
-mv Z19,38016(R10)(SI*4)
-PACK16(Z20,K2)
-mv Z20,40128(R10)(SI*4)
-PACK16(Z21,K2)
-mv Z21,42240(R10)(SI*4)
-ADDQ R12,SI
-add Z7,Z17,Z17
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(1920,Z1)
-G(1984,Z2)
-U(0,Z7)
-JHI l4
-U(1024,Z1)
-mv Z1,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1920(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z2,Z3)
-DUP2(44480,44544,DX,Z4,Z5)
-dup 44608(DX),Z6
-mq R9,SI
-DUP2(44356,44420,DX,Z8,Z10)
-DUP2(44484,44548,DX,Z11,Z12)
-dup 44612(DX),Z13
-mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44552,DX,Z16,Z17)
-dup 44616(DX),Z18
-mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44556,DX,Z21,Z22)
-dup 44620(DX),Z23
-mq R9,R10
-mq 256(CX),R12
-mq R11,1984(CX)
-mq 1920(CX),R11
-l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
-mv 42240(R12),Z28
-mv Z25,Z29
-fma Z3,Z26,Z29
-fma Z4,Z27,Z29
-fma Z5,Z28,Z29
-VPTESTNMD Z6,Z24,K2
-fcmp $2,Z29,Z2,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z25,Z29
-fma Z10,Z26,Z29
-fma Z11,Z27,Z29
-fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K2
-fcmp $2,Z29,Z8,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z25,Z29
-fma Z15,Z26,Z29
-fma Z16,Z27,Z29
-fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K2
-fcmp $2,Z29,Z14,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z26,Z25
-fma Z21,Z27,Z25
-fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K2
-fcmp $2,Z25,Z19,K2,K2
-COUNT16(K2,R13)
-PACK16(Z24,K2)
-mv Z24,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1984(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z2
-shr $2,Z2,Z2
-VSHUFF32X4 $0x4e,Z2,Z2,Z3
-max Z3,Z2,Z3
-VPERMQ $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0xb1,Z3,Z4
-max Z4,Z3,Z3
-VMOVD X3,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X3,Z3)
-sub Z3,Z2,Z2
-ml $0,DI
-G(576,Z1)
-G(1152,Z3)
-G(1216,Z4)
-G(1088,Z5)
-G(1280,Z6)
-G(1664,Z7)
-G(832,Z8)
-G(960,Z9)
-G(1472,Z10)
-G(896,Z11)
-G(1536,Z12)
-G(704,Z13)
-G(640,Z14)
-U3(576,Z15,1600,Z16,1728,Z17)
-U(1216,Z18)
+_in(Z2,Z21,Z23,Z22,K2,R10,Z19,Z20)
+_Yc(SI,Z7,Z17,16,DI,l5,DX)
+_vd(1920,CX,Z1,1984,Z2,0,BX,Z7)
+_4a(1024,Z1,R10,R9,1920,DI,320)
+_DV(Z2,Z3,Z4,Z5,Z6,Z8)
+_4f
+_5x
+_x3(1984,1920,Z3,Z4)
+_io(Z5,Z6,K2,Z2)
+_Im(K2,Z8)
+_fN(K2)
+_ez(K2)
+_wl(Z24,K2)
+_bj(1984)
+_vN(576,1216,1088,1280,1664,832,960)
+_En
 l9:
-cmp $1,Z2,Z0,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
-TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
-VPUNPCKLDQ Z25,Z20,Z20
-VPUNPCKLDQ Z26,Z24,Z24
-ZIP(Z24,Z20,Z25,Z20)
-sub 1728(CX),Z22,Z22
-sub 1792(CX),Z23,Z23
-itof Z22,Z22
-itof Z23,Z23
+_i2a(Z2,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
+_zs(Z25,Z20,Z26,Z24)
+_N3(1728,Z22,1792,Z23)
 fmax Z21,Z0,Z21
 cmp $0,Z0,Z19,K3
 sub Z25,Z0,Z25
 xor Z18,Z25,Z19
-fmulu(128,Z22)
-fmulu(128,Z23)
-faddu(192,Z21)
-cmp $0,Z0,Z19,K4
-kandn K4,K3,K4
+_8D(128,BX,Z22,Z23)
+fadd 192(BX),Z21,Z21
+_08(Z0,Z19,K4,K3)
 and Z15,Z20,Z24
-fmul Z22,Z22,Z26
-fmul Z23,Z23,Z27
+_qKv(Z22,Z26,Z23,Z27)
 fmul Z21,Z21,Z21
 cmp $0,Z15,Z24,K5
 VMOVUPS.Z 1344(BX),K5,Z24
-fadd Z0,Z23,Z23
-and Z15,Z23,Z28
-sar $31,Z23,Z29
+_B6(Z23,Z15,Z28,Z29)
 fadd Z27,Z26,Z26
 cmp $0,Z15,Z28,K5
-fmulu(1472,Z21)
+fmul 1472(BX),Z21,Z21
 sar $31,Z20,Z27
 umax 1536(BX),Z24,K5,Z24
-VPTERNLOGD $0x1e,Z18,Z29,Z23
-umax 1280(BX),Z24,K4,Z24
+_iA(0x1e,Z18,Z29,Z23,1280,K4)
 VSQRTPS Z26,Z28
 or Z18,Z27,Z27
-U(1152,Z29)
+mv 1152(BX),Z29
 VPTERNLOGD $0x96,Z27,Z20,Z29
 fcmp $2,Z21,Z26,K2,K2
-VMOVUPS.Z Z22,K2,Z22
-umax Z24,Z1,K2,Z1
+_cg(Z1)
 fadd Z16,Z22,Z21
-umax Z23,Z3,K2,Z3
-umax Z29,Z4,K2,Z4
+_wu(Z3,Z29,Z4)
 fsub Z21,Z17,Z23
-add Z21,Z9,Z9
-VPTERNLOGD $0xf6,Z16,Z21,Z5
+_U2(Z21,Z9,Z16,Z5)
 add 1664(BX),Z6,K2,Z6
-fadd Z23,Z22,Z22
-VMOVUPS.Z Z25,K2,Z25
+_v8(Z25)
 kandn K2,K3,K3
-faddu(384,Z28)
+fadd 384(BX),Z28,Z28
 and 1792(BX),Z25,Z21
-add Z21,Z10,Z10
-sar $22,Z25,Z25
-add Z22,Z11,Z11
-add Z25,Z12,Z12
+_Rd(Z21,Z10,Z25)
+_pG(Z22,Z11,Z25,Z12)
 umax Z19,Z7,K3,Z7
-VDIVPS.Z Z28,Z20,K2,Z20
-fadd Z16,Z20,Z19
+_6b3(Z28)
 fsub Z19,Z17,Z21
-add Z19,Z13,Z13
-VPTERNLOGD $0xf6,Z16,Z19,Z8
-fadd Z21,Z20,Z20
-add Z20,Z14,Z14
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_Ps(Z8)
+_kF(R10,R9)
 l10:
-inc(4,R8)
-addu(1152,Z2)
-NEXT(1,DI,SI,l9)
-P(Z1,576)
-P(Z3,1152)
-P(Z4,1216)
-P(Z5,1088)
-P(Z6,1280)
-P(Z7,1664)
-P(Z8,832)
-P(Z9,960)
-P(Z10,1472)
-P(Z11,896)
-P(Z12,1536)
-P(Z13,704)
-P(Z14,640)
+_si(4,R8,1152,Z2)
+_nL(1,DI,SI)
+_R4(l9,Z1,576,Z3,1152,Z4,1216,Z5,1088)
+_qd(Z6,1280,Z7,1664,Z8,832,Z9,960,Z10,1472,Z11,896,Z12,1536,Z13,704)
+mv Z14,640(CX)
 l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X1,Z1)
-mul 1920(BX),Z1,Z2
-G(1280,Z3)
-and 1792(BX),Z3,Z4
-mul 1600(BX),Z1,Z1
-sar $22,Z3,Z5
-add 1344(CX),Z5,Z5
-and 1792(BX),Z5,Z6
-sar $22,Z5,Z5
-add 1408(CX),Z5,Z5
-G(1472,Z7)
-and 1792(BX),Z7,Z8
-sar $22,Z7,Z9
-add 1536(CX),Z9,Z9
-and 1792(BX),Z9,Z10
-sar $22,Z9,Z9
-G(640,Z11)
-sub Z2,Z11,Z12
-G(704,Z13)
-sub Z1,Z13,Z14
-and 1792(BX),Z12,Z11
-sar $22,Z12,Z12
-add Z12,Z14,Z14
-and 1792(BX),Z14,Z13
-sar $22,Z14,Z14
-add 768(CX),Z14,Z14
-G(896,Z12)
-sub Z2,Z12,Z2
-and 1792(BX),Z2,Z12
-G(960,Z15)
-sub Z1,Z15,Z1
-sar $22,Z2,Z2
-add Z2,Z1,Z1
-and 1792(BX),Z1,Z15
-sar $22,Z1,Z1
-add 1024(CX),Z1,Z1
-add 1600(CX),Z9,Z9
-mv Z4,Z3
-mv Z8,Z7
-mq 1856(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z1,1024)
-P(Z5,1408)
-P(Z6,1344)
-P(Z9,1600)
-P(Z14,768)
-mq 320(CX),DI
-mq SI,R11
-P(Z10,1536)
-G(576,Z10)
-P(Z12,896)
-mv Z13,Z12
-P(Z15,960)
-G(896,Z15)
-G(960,Z16)
-G(1152,Z19)
-mv Z3,Z21
-mv Z7,Z24
-G(1536,Z25)
+_OG(SI,DI,X1,Z1,1920,Z2)
+_nw(1280,Z3,1792,Z4)
+_pxa(1600,Z1,Z3,Z5,1344)
+_Hk(1792,1408,1472,1536,Z10)
+_P2U(640,Z11,Z2,Z12,704,Z13,Z1,Z14,1792,768,896,960,Z15,1024)
+_Rf(1600,1856)
+_1a(1024,1408,1344,1600,Z14,768)
+_ni(Z10,1536,CX,576)
+_ZK(Z12,896,Z13)
+mv Z15,960(CX)
+_A6
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5,640,Z6)
-U3(0,Z7,1728,Z8,1984,Z9)
-G(768,Z13)
-G(832,Z14)
-G(1024,Z17)
-G(1088,Z18)
-G(1216,Z20)
-G(1344,Z22)
-G(1408,Z23)
-G(1600,Z26)
-G(1664,Z27)
+_36
 l2:
-itof Z13,Z13
-itof Z12,Z12
-itof Z11,Z11
-itof Z17,Z17
-itof Z16,Z16
-itof Z15,Z15
-cmp $0,Z0,Z19,K2
-xor Z3,Z19,Z28
-sar $31,Z28,Z28
-cmp $0,Z0,Z20,K3
-fmul Z9,Z13,Z13
-fmul Z9,Z17,Z17
-xor Z3,Z20,Z29
-VPTERNLOGD $0x1e,Z2,Z28,Z19
-pickm Z20,Z29,K3,Z20
-pickm Z0,Z19,K2,Z19
-shl $22,Z22,Z28
-fadd Z12,Z13,Z13
-fadd Z16,Z17,Z17
-STORE16(240(DX),R9,R10,K1,Z19)
-xor Z3,Z20,Z12
-sar $31,Z12,Z12
-or Z28,Z21,Z21
-STORE16(288(DX),R9,R10,K1,Z21)
-fmul Z9,Z13,Z13
-fmul Z9,Z17,Z17
-VPTERNLOGD $0x1e,Z2,Z12,Z20
-shl $22,Z25,Z12
-pickm Z0,Z20,K3,Z20
-or Z12,Z24,Z24
-STORE16(312(DX),R9,R10,K1,Z24)
-cmp $0,Z0,Z27,K2
-fadd Z11,Z13,Z13
-fadd Z15,Z17,Z17
-STORE16(264(DX),R9,R10,K1,Z20)
-xor Z2,Z27,Z27
-pickm Z0,Z27,K2,Z27
-shr $23,Z14,Z14
-cmp $0,Z0,Z14,K2
-shr $23,Z18,Z18
-fmulu(2112,Z13)
-fmulu(2112,Z17)
-STORE16(336(DX),R9,R10,K1,Z27)
-U(2176,Z11)
-pickm Z0,Z11,K2,Z12
-cmp $0,Z0,Z18,K2
-sar $31,Z21,Z14
-umax Z12,Z10,Z10
-U(2240,Z12)
-pickm Z0,Z12,K2,Z15
-STORE16(192(DX),R9,R10,K1,Z13)
-STORE16(216(DX),R9,R10,K1,Z17)
-umax Z15,Z10,Z10
-cmp $0,Z14,Z23,K2
-sar $22,Z21,Z21
+_mBi
+_9ov
+_pr
+_nif
+_juX(240)
+_gu(288)
+_8A
+_1j
+_kXF(312,264)
+_zN
+_5Qa
+_Ey(2112,336)
+_OT(2176)
+_Y2(2240)
+_uc(192,216)
 sar $31,Z24,Z13
-and Z1,Z21,Z21
-cmp $0,Z13,Z26,K3
-sar $22,Z24,Z24
-cmp $0,Z21,Z22,K2,K2
-and Z1,Z24,Z24
-U(2304,Z13)
-pickm Z0,Z13,K2,Z14
-cmp $0,Z24,Z25,K3,K3
-umax Z14,Z10,Z10
-U(2368,Z14)
-pickm Z0,Z14,K3,Z15
-umax Z15,Z10,Z10
-sub Z10,Z6,Z15
-cmp $4,Z0,Z10,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z15,144(AX))
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_AsW
+_Tw
+_zZ(2304)
+_bs(2368)
+l11:
+_03(DI,R8,l1)
 
 TEXT ·nearBoth_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
+_mk
+_jg
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y0
-addu(0,Y0)
-dup 8(R10),Y1
-gt Y0,Y1,Y1
-dup 4(R10),Y2
-gt Y0,Y2,Y2
-andn Y1,Y2,Y2
-P(Y2,256)
-ml (R10),R11
-mq R11,288(CX)
-U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
-U6(128,Y7,128,Y8,128,Y9,128,Y10,128,Y11,128,Y12)
-U3(128,Y13,128,Y14,128,Y15)
-P(Y8,544)
-U(128,Y8)
-P(Y4,416)
-U(128,Y4)
-P(Y4,832)
-U(128,Y4)
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-mq 120(DX),R13
-P(Y14,736)
-mv (R13)(R11*4),Y14
-P(Y13,704)
-U(128,Y13)
-fmax Y14,Y13,Y14
-faddu(96,Y14)
-P(Y14,896)
-mq 24(DX),R13
-P(Y1,352)
-mv (R13)(R11*4),Y1
-P(Y1,928)
-mq 72(DX),R13
-P(Y5,448)
-mv (R13)(R11*4),Y5
-P(Y5,960)
-P(Y3,384)
-dup 12(R10),Y3
-P(Y4,864)
-dup 16(R10),Y4
-ml (R10),R13
-mq 216(AX),R14
-P(Y8,800)
-mv (R14)(R13*4),Y8
-sub Y3,Y8,Y8
-itof Y8,Y8
-LOAD(240(AX),R14,R13,Y3)
-sub Y4,Y3,Y3
-itof Y3,Y3
-LOAD(264(AX),R14,R13,Y4)
-max Y13,Y4,Y4
-P(Y6,480)
-dup 364(AX),Y6
-fmul Y6,Y4,Y4
-U(160,Y6)
+_zV(224,Y0,Y1)
+_dn(Y2,Y0,Y1,256)
+_hg
+_uDJ
+_kH
+_69(120)
+_AK(Y13,704,CX,128)
+_ox(Y14,Y13,96)
+_ij(Y14,896,24,Y1,352)
+_ij(Y1,928,72,Y5,448)
+_Bc(Y5,960,Y3,384,Y4,864,Y8,800)
+_K6(264,R14,R13,Y4,Y13)
+_yA(Y6,480,Y4,160)
 fmin Y4,Y6,Y4
-P(Y15,768)
-dup 360(AX),Y15
-P(Y12,672)
-dup 364(AX),Y12
-fmul Y12,Y15,Y15
-fmin Y15,Y6,Y15
-faddu(192,Y15)
-fadd Y15,Y4,Y4
-fmul Y8,Y8,Y12
-fma Y3,Y3,Y12
-fmulu(224,Y12)
-fmul 256(BX),Y4,Y15
-fma Y15,Y4,Y12
-fsub Y12,Y13,Y12
-U(288,Y15)
-pick Y2,Y12,Y15,Y12
-U(320,Y2)
-P(Y9,576)
-VPSLLVD 0(BX),Y2,Y9
-mv Y12,44352(DI)
-mv Y8,44416(DI)
-mv Y3,44480(DI)
-mv Y4,44544(DI)
+mv Y15,768(CX)
+_FL(Y15,Y12,672)
+_Il(Y15,Y6,192,Y4)
+_al(Y8,Y12,Y3,224)
+_5W(256,Y4,Y15,Y12,Y13,288,Y2)
+_G0E(320,Y2,Y9,576)
+_lVx(Y2,Y9,Y12,Y8,Y3,Y4)
 mv Y9,44608(DI)
-P(Y0,320)
-P(Y10,608)
-P(Y11,640)
-G(672,Y0)
-G(768,Y1)
-G(480,Y2)
-G(384,Y3)
+_Lr(Y0,320,CX,Y10,608,Y11,640)
+_1R(672,CX,Y0,768,Y1,480,Y2,384,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,1056)
-dup 16(R9),Y5
-P(Y5,1088)
-dup 20(R9),Y6
-P(Y6,1120)
-dup 24(R9),Y8
-P(Y8,1152)
-dup 28(R9),Y9
-P(Y9,1184)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,1216)
-U(0,Y11)
-and 352(BX),Y11,Y12
-shl $3,Y12,Y12
-and 384(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,992(CX)
-P(Y0,672)
-P(Y1,768)
-P(Y2,480)
-P(Y3,384)
-P(Y7,512)
-mq 96(CX),R9
+_1k(224,Y4,1056,Y5,1088,Y6,1120,Y8,1152,Y9,1184,Y10,1216)
+_oa(992)
 l4:
-dup 8(R8),Y0
-P(Y0,1248)
-dup 12(R8),Y1
-P(Y1,1280)
-G(1056,Y2)
-sub Y0,Y2,Y3
-P(Y3,1312)
-G(1088,Y4)
-sub Y1,Y4,Y5
-P(Y5,1344)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,1376)
-mq DX,1024(CX)
-mq 128(CX),DX
+_Bd(1248,1280,1056,1312,1088,1344,1376)
+_EB(DX,1024,CX,128)
 l5:
-LOAD(288(AX),R12,R11,Y0)
-sub 1312(CX),Y0,Y0
-itof Y0,Y0
-LOAD(312(AX),R12,R11,Y1)
-sub 1344(CX),Y1,Y1
-itof Y1,Y1
-LOAD(336(AX),R12,R11,Y2)
-max 128(BX),Y2,Y2
-dup 364(AX),Y3
-fmul Y3,Y2,Y2
-U(160,Y3)
-fmin Y2,Y3,Y2
-G(1376,Y4)
-gt Y6,Y4,Y5
-and 416(BX),Y0,Y7
-fsub 1120(CX),Y7,Y7
-max 128(BX),Y7,Y7
-and 416(BX),Y1,Y8
-fsub 1152(CX),Y8,Y8
-max 128(BX),Y8,Y8
+_mS(Y0,1312,Y1,1344)
+_Qi(128)
+_ef(Y3,Y2)
+_0C(160,Y3,Y2)
+_i8Z(1376,Y4,Y5,416,Y0,Y7)
+_uv(1120,Y7,128)
+_mT(416,Y1,Y8,1152,128)
 fadd 1184(CX),Y2,Y9
-fmul Y7,Y7,Y7
-fma Y8,Y8,Y7
-fmul Y9,Y9,Y9
-fcmp $2,Y9,Y7,Y7
-and Y7,Y5,Y5
-COUNT8(Y5,DX,R12,Y5)
-sub 1216(CX),Y6,Y7
-LOAD((R9),R13,R11,Y8)
-add 1248(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
+_GRV(Y7,Y8,Y9)
+_L4G(Y9,Y7,Y5)
+_6U(1216,Y6,Y7,R9,Y8,1248,Y9)
 add 1280(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-LOAD(144(R9),R13,R11,Y11)
-LOAD(168(R9),R13,R11,Y13)
-LOAD(192(R9),R13,R11,Y14)
-U(320,Y15)
-VPSLLVD Y7,Y15,Y7
-TRANSPOSE(Y10,Y8,Y11,Y9,Y3)
-mv Y11,45888(R10)
-mv Y3,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y13,Y13,Y3,Y13)
-ZIP(Y14,Y14,Y8,Y14)
-ZIP(Y8,Y3,Y9,Y3)
-ZIP(Y14,Y13,Y8,Y13)
-mv Y9,54336(R10)
-mv Y3,54368(R10)
-mv Y8,54400(R10)
-mv Y13,54432(R10)
-mv Y12,Y3
-inc(128,R10)
-addu(448,Y12)
-or Y3,Y7,Y7
-perm Y7,Y5,Y7
-mv Y7,33792(DI)(SI*4)
-fmul Y0,Y0,Y3
-fma Y1,Y1,Y3
-fmulu(224,Y3)
-fmul 256(BX),Y2,Y7
-fma Y7,Y2,Y3
-perm Y3,Y5,Y3
-mv Y3,35904(DI)(SI*4)
-perm Y0,Y5,Y0
-mv Y0,38016(DI)(SI*4)
-perm Y1,Y5,Y1
-mv Y1,40128(DI)(SI*4)
-perm Y2,Y5,Y5
-mv Y5,42240(DI)(SI*4)
-ADDQ R12,SI
-addu(480,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 1024(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(512,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,1024(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44544,DX,Y2,Y3)
-dup 44608(DX),Y4
-mq R10,R8
-DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,1088)
-dup 44484(DX),Y7
-P(Y7,1120)
-dup 44548(DX),Y8
-P(Y8,1152)
-dup 44612(DX),Y9
-P(Y9,1184)
-mq R10,R9
-mq DI,R12
-mq R11,1056(CX)
-mq 1024(CX),R11
-U(128,Y6)
-l7:
-mv 33792(R12),Y7
-mv 35904(R12),Y8
-mv 38016(R12),Y9
-mv 40128(R12),Y10
-mv 42240(R12),Y11
-mv Y8,Y12
-fma Y1,Y9,Y12
-fma Y2,Y10,Y12
-fma Y3,Y11,Y12
-and Y4,Y7,Y13
-eq Y6,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y7,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma 1088(CX),Y9,Y8
-fma 1120(CX),Y10,Y8
-fma 1152(CX),Y11,Y8
-and 1184(CX),Y7,Y9
-eq Y6,Y9,Y9
-fcmp $2,Y8,Y5,Y8
-and Y8,Y9,Y9
-COUNT8(Y9,SI,R13,Y8)
-perm Y7,Y8,Y8
-mv Y8,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 1056(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(320,Y1)
-G(608,Y2)
-G(640,Y3)
-G(512,Y4)
+_Vb(96,R9,R13,R11,Y10,144,Y11)
+_Vb(168,R9,R13,R11,Y13,192,Y14)
+_Ss(320,Y15,Y7,Y10,Y8,Y3,Y11,Y9)
+_Ik(Y13,Y3)
+_4r(Y14,Y8,Y3,Y9,Y13,Y12)
+_px(448,Y12,Y3,Y7,Y5)
+_al(Y0,Y3,Y1,224)
+_jsV(256,Y2,Y7,Y3,Y5,Y0)
+_Ut(Y1,Y5,40128,SI)
+_wj(Y2,Y5,480,1024,512)
+_w5u
+_Y1
+_ZKq(1088,1120,1152,1184)
+_nd
+_jm(R11,1056,1024,128,Y6)
+_VF
+_YR3
+_Mm(Y7)
+_gp(1088,Y9,1120,Y10)
+_4j(1152,1184)
+_0TL
+_Kc(1056)
+_nB
+_0h(320,608,640,512)
 l9:
-gt 128(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-VPUNPCKLDQ Y12,Y7,Y7
-VPUNPCKLDQ Y13,Y11,Y11
-ZIP(Y11,Y7,Y12,Y7)
-sub 928(CX),Y9,Y9
-sub 960(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
-U(128,Y11)
+_W8(128)
+_zs(Y12,Y7,Y13,Y11)
+_N3(928,Y9,960,Y10)
+mv 128(BX),Y11
 fmax Y8,Y11,Y8
 eq Y11,Y6,Y6
-P(Y6,1056)
+mv Y6,1056(CX)
 sub Y12,Y11,Y12
-xor 608(BX),Y12,Y13
-P(Y13,1088)
-fmulu(64,Y9)
-fmulu(64,Y10)
+_Yt(608,Y12,Y13,1088,CX)
+_8D(64,BX,Y9,Y10)
 fadd 896(CX),Y8,Y8
 eq Y11,Y13,Y14
 andn Y14,Y6,Y14
 and 640(BX),Y14,Y14
 and 288(BX),Y7,Y15
-P(Y0,1024)
-fmul Y9,Y9,Y0
-fmul Y10,Y10,Y13
+_bg(1024,Y13)
 fmul Y8,Y8,Y8
 eq 288(BX),Y15,Y15
 and 672(BX),Y15,Y15
 fadd Y11,Y10,Y10
-and 288(BX),Y10,Y11
-sar $31,Y10,Y6
+_kG(288,Y10,Y11,Y6)
 fadd Y13,Y0,Y0
 eq 288(BX),Y11,Y11
-fmulu(736,Y8)
+fmul 736(BX),Y8,Y8
 and 768(BX),Y11,Y11
 or 608(BX),Y6,Y6
-sar $31,Y7,Y13
-umax Y11,Y15,Y15
+_ob(Y7,Y13,Y11,Y15)
 xor Y6,Y10,Y10
 umax Y15,Y14,Y14
 VSQRTPS Y0,Y6
@@ -21441,1198 +10692,373 @@ fcmp $2,Y8,Y0,Y0
 or 608(BX),Y13,Y13
 xor Y13,Y7,Y13
 xor 576(BX),Y13,Y13
-and Y0,Y5,Y5
-and Y14,Y5,Y14
-and Y9,Y5,Y9
-and Y10,Y5,Y10
-and Y13,Y5,Y13
-umax Y14,Y1,Y1
-fadd 800(BX),Y9,Y0
-umax Y10,Y2,Y2
-umax Y13,Y3,Y3
+_2v(Y0)
+_UZ(Y13)
+_mTb(800,Y0,Y13)
 and 832(BX),Y5,Y8
-U(864,Y10)
-fsub Y0,Y10,Y11
+_Hw(864,Y10,Y0,Y11)
 add Y0,Y4,Y4
-xor 800(BX),Y0,Y0
-or 576(CX),Y0,Y0
+_Vk(800,Y0,576)
 add 672(CX),Y8,Y8
 fadd Y11,Y9,Y9
 and Y12,Y5,Y12
-G(1056,Y11)
-andn Y5,Y11,Y11
-faddu(192,Y6)
+_Kx(1056,CX,Y11,Y5)
+fadd 192(BX),Y6,Y6
 and 896(BX),Y12,Y13
 add 768(CX),Y13,Y13
 sar $22,Y12,Y12
-add 480(CX),Y9,Y9
-add 800(CX),Y12,Y12
+_C6(480,Y9,800,Y12)
 fdiv Y6,Y7,Y7
 and 1088(CX),Y11,Y11
-umax 864(CX),Y11,Y11
-and Y7,Y5,Y7
+_jd(Y11)
 fadd 800(BX),Y7,Y6
-fsub Y6,Y10,Y14
-add 384(CX),Y6,Y15
-xor 800(BX),Y6,Y6
-or 448(CX),Y6,Y6
-fadd Y14,Y7,Y7
-add 352(CX),Y7,Y7
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y14)
-BITS8(Y14,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y14,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_3K(Y6,Y10)
+_Vk(800,Y6,448)
+_1np
 l10:
-inc(4,R9)
-G(1024,Y5)
-addu(576,Y5)
-inc(1,R8)
-CMPQ R8,DX
-P(Y0,576)
-P(Y6,448)
-P(Y7,352)
-P(Y8,672)
-P(Y9,480)
-P(Y11,864)
-P(Y12,800)
-P(Y13,768)
-P(Y15,384)
+_1b(1024)
+mv Y15,384(CX)
 mv Y5,Y0
-JCS l9
-P(Y1,320)
-P(Y2,608)
-P(Y3,640)
-P(Y4,512)
+_R4(l9,Y1,320,Y2,608,Y3,640,Y4,512)
 l8:
-lea (DX),DX
-ml $2147483647,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 960(BX),Y0,Y1
-G(672,Y2)
-and 896(BX),Y2,Y3
-mul 800(BX),Y0,Y0
-sar $22,Y2,Y4
-add 704(CX),Y4,Y4
-and 896(BX),Y4,Y5
-sar $22,Y4,Y4
-add 736(CX),Y4,Y4
-G(768,Y6)
-and 896(BX),Y6,Y7
-sar $22,Y6,Y8
-add 800(CX),Y8,Y8
-and 896(BX),Y8,Y9
-sar $22,Y8,Y8
-G(352,Y10)
-sub Y1,Y10,Y11
-G(384,Y12)
-sub Y0,Y12,Y13
-and 896(BX),Y11,Y10
-sar $22,Y11,Y11
-add Y11,Y13,Y13
-and 896(BX),Y13,Y12
-sar $22,Y13,Y13
-add 416(CX),Y13,Y13
-G(480,Y11)
-sub Y1,Y11,Y1
-and 896(BX),Y1,Y11
-G(512,Y14)
-sub Y0,Y14,Y0
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 896(BX),Y0,Y14
-sar $22,Y0,Y0
-add 544(CX),Y0,Y0
-add 832(CX),Y8,Y8
-mv Y3,Y2
-mv Y7,Y6
-mq 992(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y0,544)
-P(Y4,736)
-P(Y5,704)
-P(Y8,832)
-P(Y9,800)
-P(Y10,352)
-P(Y13,416)
-mq 160(CX),R8
-mq DX,R12
-mv Y2,Y0
-mv Y6,Y1
-mv Y11,Y2
-mv Y12,Y3
-mv Y14,Y7
+_OG(DX,R8,X0,Y0,960,Y1)
+_98(896,800)
+_5T(896,992)
+_lZI(Y2)
+_FXI(Y6,Y1,Y11,Y2)
+_FXI(Y12,Y3,Y14,Y7)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-P(Y0,672)
-G(320,Y0)
-P(Y1,768)
-G(352,Y1)
-G(864,Y4)
-G(448,Y5)
+_8k(672)
+_I9
 mv Y2,Y6
-G(800,Y8)
-G(576,Y9)
-G(608,Y10)
-G(640,Y11)
-G(672,Y12)
-G(704,Y13)
-G(736,Y14)
-G(768,Y15)
+_Dy(800,CX,Y8,576,Y9,608,Y10,640,Y11,672,Y12,704,Y13,736,Y14,768,Y15)
 l2:
-G(416,Y2)
-itof Y2,Y2
-itof Y3,Y3
-itof Y1,Y1
-P(Y14,736)
-G(544,Y14)
-itof Y14,Y14
-itof Y7,Y7
-itof Y6,Y6
-P(Y6,224)
-P(Y0,320)
-eq 128(BX),Y10,Y0
-P(Y9,576)
-xor 576(BX),Y10,Y9
-sar $31,Y9,Y9
-P(Y5,448)
-eq 128(BX),Y11,Y5
-fmulu(992,Y2)
-fmulu(992,Y14)
-or 608(BX),Y9,Y9
-xor 576(BX),Y11,Y6
-xor Y9,Y10,Y10
-pick Y5,Y11,Y6,Y11
-andn Y10,Y0,Y0
-shl $22,Y13,Y6
-fadd Y3,Y2,Y2
-fadd Y7,Y14,Y14
-LOAD(264(DX),R10,R11,Y3)
-G(256,Y7)
-pick Y7,Y0,Y3,Y0
-mv Y0,(R10)(R11*4)
-xor 576(BX),Y11,Y0
-sar $31,Y0,Y0
-or Y6,Y12,Y12
+mv 416(CX),Y2
+_5I
+_Q5(Y14,Y7,Y6)
+_qg
+mv Y9,576(CX)
+_vNr(576)
+_Kd(992)
+_tN(608,576)
+_tg
+_Zy
+_W8p(264)
+_2jR
+_Ix(576)
 or 608(BX),Y0,Y0
-STORE8(312(DX),R10,R11,Y3,Y7,Y12,Y3)
-fmulu(992,Y2)
-fmulu(992,Y14)
-xor Y0,Y11,Y11
-shl $22,Y8,Y0
+_A7(312,992)
+_rE
 andn Y11,Y5,Y5
-or Y0,Y15,Y15
-STORE8(336(DX),R10,R11,Y0,Y7,Y15,Y0)
-eq 128(BX),Y4,Y0
+_GT(336)
 fadd Y1,Y2,Y2
-fadd 224(CX),Y14,Y14
-STORE8(288(DX),R10,R11,Y1,Y7,Y5,Y5)
+_UC(288)
 xor 608(BX),Y4,Y4
-andn Y4,Y0,Y0
-G(448,Y1)
-shr $23,Y1,Y1
-eq 128(BX),Y1,Y1
-G(576,Y3)
-shr $23,Y3,Y3
-fmulu(1056,Y2)
-fmulu(1056,Y14)
-STORE8(360(DX),R10,R11,Y4,Y7,Y0,Y0)
-andn 1088(BX),Y1,Y1
-eq 128(BX),Y3,Y3
+_QEb
+_Uk
+_RC(1056,360)
+_748(1088)
 sar $31,Y12,Y0
-umax 320(CX),Y1,Y1
-andn 1120(BX),Y3,Y3
-STORE8(216(DX),R10,R11,Y4,Y7,Y2,Y2)
-STORE8(240(DX),R10,R11,Y2,Y7,Y14,Y14)
-umax Y3,Y1,Y1
-eq 736(CX),Y0,Y0
-sar $22,Y12,Y12
-sar $31,Y15,Y2
-and 896(BX),Y12,Y12
-eq 832(CX),Y2,Y2
+_6rM(1120)
+_rK(216,240)
+_r7x
+_KK(896)
 eq Y12,Y13,Y13
-sar $22,Y15,Y15
-and Y13,Y0,Y0
-and 896(BX),Y15,Y15
-andn 1152(BX),Y0,Y0
-eq Y15,Y8,Y8
-and Y8,Y2,Y2
+_Zr
+_WXN(896,1152)
 umax Y0,Y1,Y1
-andn 1184(BX),Y2,Y2
-umax Y2,Y1,Y1
-U(320,Y0)
-sub Y1,Y0,Y2
-eq 128(BX),Y1,Y1
-andn Y7,Y1,Y1
-FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
-CMPQ R8,R9
-JCS l1
-LEAVE((CX))
+_Sgz(1184,320)
+l11:
+_03(R8,R9,l1)
 
 TEXT ·nearBoth_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5)
-U3(640,Z6,0,Z7,1728,Z8)
-U(1984,Z9)
-l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z10
-add Z7,Z10,Z10
-dup 8(R9),Z11
-cmp $1,Z11,Z10,K1
-dup 4(R9),Z11
-cmp $5,Z11,Z10,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z10
-mv Z0,Z11
-mv Z0,Z12
-mv Z0,Z13
-mv Z0,Z14
-mv Z0,Z15
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(120(DX),R12,R10,Z28)
-fmax Z28,Z0,Z28
-faddu(192,Z28)
-P(Z28,1728)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1792)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,1856)
-DUP2(12,16,R9,Z31,Z9)
-ml (R9),R12
-mq 216(AX),R13
-P(Z26,1600)
-mv (R13)(R12*4),Z26
-sub Z31,Z26,Z26
-itof Z26,Z26
-LOAD(240(AX),R13,R12,Z31)
-sub Z9,Z31,Z31
-itof Z31,Z31
-LOAD(264(AX),R13,R12,Z9)
-max Z0,Z9,Z9
-P(Z17,1024)
-dup 364(AX),Z17
-fmul Z17,Z9,Z9
-U(320,Z17)
+_rP(192)
+_RS(1792,1216,1152,1600,576,640,0)
+_UD(1728,BX,Z8,1984,Z9,l1)
+_xg
+_LR
+_QI(l2,120,Z28)
+_YM(192,Z28,1728,CX)
+_rm(24,R12,R10,Z29,1792,72,Z30,1856,R9,Z31)
+_WV(R9,Z9,R12,R13,Z26,1600,Z31)
+_K6(264,R13,R12,Z9,Z0)
+_yA(Z17,1024,Z9,320)
 fmin Z9,Z17,Z9
-P(Z13,768)
-dup 360(AX),Z13
-P(Z23,1408)
-dup 364(AX),Z23
-fmul Z23,Z13,Z13
-fmin Z13,Z17,Z13
-faddu(384,Z13)
-fadd Z13,Z9,Z9
-fmul Z26,Z26,Z13
-fma Z31,Z31,Z13
-fmulu(448,Z13)
-fmul 512(BX),Z9,Z23
-fma Z23,Z9,Z13
-fsub Z13,Z0,Z13
-pickm Z13,Z5,K1,Z13
-VPSLLVD Z7,Z6,Z23
-mv Z13,44352(SI)
-mv Z26,44416(SI)
-mv Z31,44480(SI)
-mv Z9,44544(SI)
-mv Z23,44608(SI)
-P(Z14,832)
-P(Z18,1088)
-P(Z20,1216)
-P(Z22,1344)
-P(Z27,1664)
+mv Z13,768(CX)
+_FL(Z13,Z23,1408)
+_Il(Z13,Z17,384,Z9)
+_al(Z26,Z13,Z31,448)
+_zB(512,Z9,Z23,Z13,Z5,Z7,Z6,Z26,Z31)
+_rA(Z14,832,CX,Z18,1088,Z20,1216,Z22,1344,Z27,1664)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-dup 12(R8),Z1
-P(Z1,1984)
-dup 16(R8),Z2
-P(Z2,2048)
-DUP2(20,24,R8,Z3,Z4)
-dup 28(R8),Z5
-dup (R8),Z6
-addu(64,Z6)
-U(0,Z7)
-and 704(BX),Z7,Z8
-shl $4,Z8,Z8
-and 768(BX),Z7,Z9
-mq 256(CX),R9
-or Z9,Z8,Z8
-mq R11,1920(CX)
-P(Z10,576)
-P(Z11,640)
-P(Z12,704)
-P(Z15,896)
-P(Z16,960)
-P(Z19,1152)
-P(Z21,1280)
-P(Z24,1472)
-P(Z25,1536)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(320,Z9,832,Z10,640,Z11)
-U(2496,Z12)
+_as(DI,448,R8)
+_mn(Z1,1984,Z2,2048,Z3,Z4)
+_oo(R8,Z5,Z6)
+_en(Z7,704,Z8,768,Z9)
+_YL(1920)
+_AX(192,CX,R8,256,R10)
+_1R(320,BX,Z9,832,Z10,640,Z11,2496,Z12)
 l4:
-DUP2(8,12,DI,Z13,Z14)
-sub Z13,Z1,Z15
-sub Z14,Z2,Z16
-ml (DI),R11
-dup (DI),Z17
-add Z7,Z17,Z17
-dup 4(DI),Z18
-U3(448,Z1,512,Z2,2560,Z7)
+_Bt(Z13,Z14,Z1,Z15,Z2,Z16,Z17,Z7,Z18)
+_Nn(448,BX,Z1,512,Z2,2560,Z7)
 l5:
-LOAD(288(AX),R12,R11,Z19)
-sub Z15,Z19,Z19
-itof Z19,Z19
-LOAD(312(AX),R12,R11,Z20)
-sub Z16,Z20,Z20
-itof Z20,Z20
-LOAD(336(AX),R12,R11,Z21)
-max Z0,Z21,Z21
-dup 364(AX),Z22
-fmul Z22,Z21,Z21
-fmin Z21,Z9,Z21
+_o0(Z19,Z15,Z20,Z16,Z21,Z0)
+_OI(Z22,Z21,Z9)
 cmp $1,Z18,Z17,K2
-and Z10,Z19,Z22
-fsub Z3,Z22,Z22
-max Z0,Z22,Z22
-and Z10,Z20,Z23
-fsub Z4,Z23,Z23
-max Z0,Z23,Z23
+_pYe(Z10,Z19,Z22,Z3,Z20,Z23,Z4)
 fadd Z21,Z5,Z24
-fmul Z22,Z22,Z22
-fma Z23,Z23,Z22
-fmul Z24,Z24,Z24
-fcmp $2,Z24,Z22,K2,K2
-COUNT16(K2,R12)
-sub Z6,Z17,Z22
-LOAD((R8),R13,R11,Z23)
-add Z13,Z23,Z23
-LOAD(48(R8),R13,R11,Z24)
-add Z14,Z24,Z24
-LOAD(96(R8),R13,R11,Z25)
-LOAD(144(R8),R13,R11,Z26)
-LOAD(168(R8),R13,R11,Z27)
-LOAD(192(R8),R13,R11,Z28)
-VPSLLVD Z22,Z11,Z22
-TRANSPOSE(Z25,Z23,Z26,Z24,Z29)
-mv Z26,45888(R9)
-mv Z29,45952(R9)
-mv Z25,46016(R9)
-mv Z23,46080(R9)
-ZIP(Z27,Z27,Z23,Z27)
-ZIP(Z28,Z28,Z24,Z28)
-ZIP(Z24,Z23,Z25,Z23)
-ZIP(Z28,Z27,Z24,Z27)
-mv Z25,54336(R9)
-mv Z23,54400(R9)
-mv Z24,54464(R9)
-mv Z27,54528(R9)
-mv Z8,Z23
-inc(256,R9)
-add Z12,Z8,Z8
-or Z23,Z22,Z22
-PACK16(Z22,K2)
-mv Z22,33792(R10)(SI*4)
-fmul Z19,Z19,Z22
-fma Z20,Z20,Z22
+_Ofl
+_Vb(96,R8,R13,R11,Z25,144,Z26)
+_Wb(168,Z27,192,Z28,Z22,Z11,Z25,Z23,Z26,Z24)
+_VM
+_K2r(Z12,Z8,Z23,Z22)
+_Wp(Z22,K2,R10,Z19,Z20)
 fmul Z1,Z22,Z22
-fmul Z2,Z21,Z23
-fma Z23,Z21,Z22
-PACK16(Z22,K2)
-mv Z22,35904(R10)(SI*4)
-PACK16(Z19,K2)
-mv Z19,38016(R10)(SI*4)
-PACK16(Z20,K2)
-mv Z20,40128(R10)(SI*4)
-PACK16(Z21,K2)
-mv Z21,42240(R10)(SI*4)
-ADDQ R12,SI
-add Z7,Z17,Z17
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(1984,Z1)
-G(2048,Z2)
-U(0,Z7)
-JHI l4
-U(1024,Z1)
-mv Z1,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1984(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z2,Z3)
-DUP2(44480,44544,DX,Z4,Z5)
-dup 44608(DX),Z6
-mq R9,SI
-DUP2(44356,44420,DX,Z8,Z10)
-DUP2(44484,44548,DX,Z11,Z12)
-dup 44612(DX),Z13
-mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44552,DX,Z16,Z17)
-dup 44616(DX),Z18
-mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44556,DX,Z21,Z22)
-dup 44620(DX),Z23
-mq R9,R10
-mq 256(CX),R12
-mq R11,2048(CX)
-mq 1984(CX),R11
-l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
-mv 42240(R12),Z28
-mv Z25,Z29
-fma Z3,Z26,Z29
-fma Z4,Z27,Z29
-fma Z5,Z28,Z29
-VPTESTNMD Z6,Z24,K2
-fcmp $2,Z29,Z2,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z25,Z29
-fma Z10,Z26,Z29
-fma Z11,Z27,Z29
-fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K2
-fcmp $2,Z29,Z8,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z25,Z29
-fma Z15,Z26,Z29
-fma Z16,Z27,Z29
-fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K2
-fcmp $2,Z29,Z14,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z26,Z25
-fma Z21,Z27,Z25
-fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K2
-fcmp $2,Z25,Z19,K2,K2
-COUNT16(K2,R13)
-PACK16(Z24,K2)
-mv Z24,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 2048(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z2
-shr $2,Z2,Z2
-VSHUFF32X4 $0x4e,Z2,Z2,Z3
-max Z3,Z2,Z3
-VPERMQ $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0x4e,Z3,Z4
-max Z4,Z3,Z3
-VPSHUFD $0xb1,Z3,Z4
-max Z4,Z3,Z3
-VMOVD X3,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X3,Z3)
-sub Z3,Z2,Z2
-ml $0,DI
-G(576,Z1)
-G(1152,Z3)
-G(1216,Z4)
-G(1088,Z5)
-G(1280,Z6)
-G(1664,Z7)
-G(832,Z8)
-G(960,Z9)
-G(1472,Z10)
-G(896,Z11)
-G(1536,Z12)
-G(704,Z13)
-G(640,Z14)
-U3(576,Z15,1600,Z16,1728,Z17)
-U(1216,Z18)
+_in(Z2,Z21,Z23,Z22,K2,R10,Z19,Z20)
+_Yc(SI,Z7,Z17,16,DI,l5,DX)
+_vd(1984,CX,Z1,2048,Z2,0,BX,Z7)
+_4a(1024,Z1,R10,R9,1984,DI,320)
+_DV(Z2,Z3,Z4,Z5,Z6,Z8)
+_4f
+_5x
+_x3(2048,1984,Z3,Z4)
+_io(Z5,Z6,K2,Z2)
+_Im(K2,Z8)
+_fN(K2)
+_ez(K2)
+_wl(Z24,K2)
+_bj(2048)
+_vN(576,1216,1088,1280,1664,832,960)
+_En
 l9:
-cmp $1,Z2,Z0,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
-TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
-VPUNPCKLDQ Z25,Z20,Z20
-VPUNPCKLDQ Z26,Z24,Z24
-ZIP(Z24,Z20,Z25,Z20)
-sub 1792(CX),Z22,Z22
-sub 1856(CX),Z23,Z23
-itof Z22,Z22
-itof Z23,Z23
+_i2a(Z2,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
+_zs(Z25,Z20,Z26,Z24)
+_N3(1792,Z22,1856,Z23)
 fmax Z21,Z0,Z21
 cmp $0,Z0,Z19,K3
 sub Z25,Z0,Z25
 xor Z18,Z25,Z19
-fmulu(128,Z22)
-fmulu(128,Z23)
+_8D(128,BX,Z22,Z23)
 fadd 1728(CX),Z21,Z21
-cmp $0,Z0,Z19,K4
-kandn K4,K3,K4
+_08(Z0,Z19,K4,K3)
 and Z15,Z20,Z24
-fmul Z22,Z22,Z26
-fmul Z23,Z23,Z27
+_qKv(Z22,Z26,Z23,Z27)
 fmul Z21,Z21,Z21
 cmp $0,Z15,Z24,K5
 VMOVUPS.Z 1344(BX),K5,Z24
-fadd Z0,Z23,Z23
-and Z15,Z23,Z28
-sar $31,Z23,Z29
+_B6(Z23,Z15,Z28,Z29)
 fadd Z27,Z26,Z26
 cmp $0,Z15,Z28,K5
-fmulu(1472,Z21)
+fmul 1472(BX),Z21,Z21
 sar $31,Z20,Z27
 umax 1536(BX),Z24,K5,Z24
-VPTERNLOGD $0x1e,Z18,Z29,Z23
-umax 1280(BX),Z24,K4,Z24
+_iA(0x1e,Z18,Z29,Z23,1280,K4)
 VSQRTPS Z26,Z28
 or Z18,Z27,Z27
-U(1152,Z29)
+mv 1152(BX),Z29
 VPTERNLOGD $0x96,Z27,Z20,Z29
 fcmp $2,Z21,Z26,K2,K2
-VMOVUPS.Z Z22,K2,Z22
-umax Z24,Z1,K2,Z1
+_cg(Z1)
 fadd Z16,Z22,Z21
-umax Z23,Z3,K2,Z3
-umax Z29,Z4,K2,Z4
+_wu(Z3,Z29,Z4)
 fsub Z21,Z17,Z23
-add Z21,Z9,Z9
-VPTERNLOGD $0xf6,Z16,Z21,Z5
+_U2(Z21,Z9,Z16,Z5)
 add 1664(BX),Z6,K2,Z6
-fadd Z23,Z22,Z22
-VMOVUPS.Z Z25,K2,Z25
+_v8(Z25)
 kandn K2,K3,K3
-faddu(384,Z28)
+fadd 384(BX),Z28,Z28
 and 1792(BX),Z25,Z21
-add Z21,Z10,Z10
-sar $22,Z25,Z25
-add Z22,Z11,Z11
-add Z25,Z12,Z12
+_Rd(Z21,Z10,Z25)
+_pG(Z22,Z11,Z25,Z12)
 umax Z19,Z7,K3,Z7
-VDIVPS.Z Z28,Z20,K2,Z20
-fadd Z16,Z20,Z19
+_6b3(Z28)
 fsub Z19,Z17,Z21
-add Z19,Z13,Z13
-VPTERNLOGD $0xf6,Z16,Z19,Z8
-fadd Z21,Z20,Z20
-add Z20,Z14,Z14
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_Ps(Z8)
+_kF(R10,R9)
 l10:
-inc(4,R8)
-addu(1152,Z2)
-NEXT(1,DI,SI,l9)
-P(Z1,576)
-P(Z3,1152)
-P(Z4,1216)
-P(Z5,1088)
-P(Z6,1280)
-P(Z7,1664)
-P(Z8,832)
-P(Z9,960)
-P(Z10,1472)
-P(Z11,896)
-P(Z12,1536)
-P(Z13,704)
-P(Z14,640)
+_si(4,R8,1152,Z2)
+_nL(1,DI,SI)
+_R4(l9,Z1,576,Z3,1152,Z4,1216,Z5,1088)
+_qd(Z6,1280,Z7,1664,Z8,832,Z9,960,Z10,1472,Z11,896,Z12,1536,Z13,704)
+mv Z14,640(CX)
 l8:
-lea (SI),SI
-ml $2147483647,DI
-ANDQ DI,SI
-SPLAT(SI,X1,Z1)
-mul 1920(BX),Z1,Z2
-G(1280,Z3)
-and 1792(BX),Z3,Z4
-mul 1600(BX),Z1,Z1
-sar $22,Z3,Z5
-add 1344(CX),Z5,Z5
-and 1792(BX),Z5,Z6
-sar $22,Z5,Z5
-add 1408(CX),Z5,Z5
-G(1472,Z7)
-and 1792(BX),Z7,Z8
-sar $22,Z7,Z9
-add 1536(CX),Z9,Z9
-and 1792(BX),Z9,Z10
-sar $22,Z9,Z9
-G(640,Z11)
-sub Z2,Z11,Z12
-G(704,Z13)
-sub Z1,Z13,Z14
-and 1792(BX),Z12,Z11
-sar $22,Z12,Z12
-add Z12,Z14,Z14
-and 1792(BX),Z14,Z13
-sar $22,Z14,Z14
-add 768(CX),Z14,Z14
-G(896,Z12)
-sub Z2,Z12,Z2
-and 1792(BX),Z2,Z12
-G(960,Z15)
-sub Z1,Z15,Z1
-sar $22,Z2,Z2
-add Z2,Z1,Z1
-and 1792(BX),Z1,Z15
-sar $22,Z1,Z1
-add 1024(CX),Z1,Z1
-add 1600(CX),Z9,Z9
-mv Z4,Z3
-mv Z8,Z7
-mq 1920(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z1,1024)
-P(Z5,1408)
-P(Z6,1344)
-P(Z9,1600)
-P(Z14,768)
-mq 320(CX),DI
-mq SI,R11
-P(Z10,1536)
-G(576,Z10)
-P(Z12,896)
-mv Z13,Z12
-P(Z15,960)
-G(896,Z15)
-G(960,Z16)
-G(1152,Z19)
-mv Z3,Z21
-mv Z7,Z24
-G(1536,Z25)
+_OG(SI,DI,X1,Z1,1920,Z2)
+_nw(1280,Z3,1792,Z4)
+_pxa(1600,Z1,Z3,Z5,1344)
+_Hk(1792,1408,1472,1536,Z10)
+_P2U(640,Z11,Z2,Z12,704,Z13,Z1,Z14,1792,768,896,960,Z15,1024)
+_Rf(1600,1920)
+_1a(1024,1408,1344,1600,Z14,768)
+_ni(Z10,1536,CX,576)
+_ZK(Z12,896,Z13)
+mv Z15,960(CX)
+_A6
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5,640,Z6)
-U3(0,Z7,1728,Z8,1984,Z9)
-G(768,Z13)
-G(832,Z14)
-G(1024,Z17)
-G(1088,Z18)
-G(1216,Z20)
-G(1344,Z22)
-G(1408,Z23)
-G(1600,Z26)
-G(1664,Z27)
+_36
 l2:
-itof Z13,Z13
-itof Z12,Z12
-itof Z11,Z11
-itof Z17,Z17
-itof Z16,Z16
-itof Z15,Z15
-cmp $0,Z0,Z19,K2
-xor Z3,Z19,Z28
-sar $31,Z28,Z28
-cmp $0,Z0,Z20,K3
-fmul Z9,Z13,Z13
-fmul Z9,Z17,Z17
-xor Z3,Z20,Z29
-VPTERNLOGD $0x1e,Z2,Z28,Z19
-pickm Z20,Z29,K3,Z20
-pickm Z0,Z19,K2,Z19
-shl $22,Z22,Z28
-fadd Z12,Z13,Z13
-fadd Z16,Z17,Z17
-STORE16(264(DX),R9,R10,K1,Z19)
-xor Z3,Z20,Z12
-sar $31,Z12,Z12
-or Z28,Z21,Z21
-STORE16(312(DX),R9,R10,K1,Z21)
-fmul Z9,Z13,Z13
-fmul Z9,Z17,Z17
-VPTERNLOGD $0x1e,Z2,Z12,Z20
-shl $22,Z25,Z12
-pickm Z0,Z20,K3,Z20
-or Z12,Z24,Z24
-STORE16(336(DX),R9,R10,K1,Z24)
-cmp $0,Z0,Z27,K2
-fadd Z11,Z13,Z13
-fadd Z15,Z17,Z17
-STORE16(288(DX),R9,R10,K1,Z20)
-xor Z2,Z27,Z27
-pickm Z0,Z27,K2,Z27
-shr $23,Z14,Z14
-cmp $0,Z0,Z14,K2
-shr $23,Z18,Z18
-fmulu(2112,Z13)
-fmulu(2112,Z17)
-STORE16(360(DX),R9,R10,K1,Z27)
-U(2176,Z11)
-pickm Z0,Z11,K2,Z12
-cmp $0,Z0,Z18,K2
-sar $31,Z21,Z14
-umax Z12,Z10,Z10
-U(2240,Z12)
-pickm Z0,Z12,K2,Z15
-STORE16(216(DX),R9,R10,K1,Z13)
-STORE16(240(DX),R9,R10,K1,Z17)
-umax Z15,Z10,Z10
-cmp $0,Z14,Z23,K2
-sar $22,Z21,Z21
+_mBi
+_9ov
+_pr
+_nif
+_juX(264)
+_gu(312)
+_8A
+_1j
+_kXF(336,288)
+_zN
+_5Qa
+_Ey(2112,360)
+_OT(2176)
+_Y2(2240)
+_uc(216,240)
 sar $31,Z24,Z13
-and Z1,Z21,Z21
-cmp $0,Z13,Z26,K3
-sar $22,Z24,Z24
-cmp $0,Z21,Z22,K2,K2
-and Z1,Z24,Z24
-U(2304,Z13)
-pickm Z0,Z13,K2,Z14
-cmp $0,Z24,Z25,K3,K3
-umax Z14,Z10,Z10
-U(2368,Z14)
-pickm Z0,Z14,K3,Z15
-umax Z15,Z10,Z10
-sub Z10,Z6,Z15
-cmp $4,Z0,Z10,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z15,144(AX))
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_AsW
+_Tw
+_zZ(2304)
+_bs(2368)
+l11:
+_03(DI,R8,l1)
 
 TEXT ·nearWorkedOut_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq 96(AX),SI
-mq SI,96(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
-mq DI,R8
-ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_oG
+_5Q0(128)
+_po(160,192)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
+_Js
+_ji
+_7K(128)
+_jl(128)
 l2:
-mq R8,R10
-mq R10,160(CX)
-dup (R10),Y1
-addu(0,Y1)
-dup 8(R10),Y2
-gt Y1,Y2,Y2
-dup 4(R10),Y3
-gt Y1,Y3,Y3
-andn Y2,Y3,Y3
-P(Y3,192)
-ml (R10),R11
-mq R11,224(CX)
-mv Y0,Y1
-mv Y0,Y2
-mv Y0,Y4
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y9
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD((DX),R13,R11,Y10)
+_zV(160,Y1,Y2)
+_dn(Y3,Y1,Y2,192)
+_xj(224,Y1,Y2,Y4,Y5)
+_o5(Y0,Y6,Y7,Y8,Y9)
+_UJ(R8,R10,R12,l3)
+_Hi(DX,R13,R11,Y10)
 eq 224(BX),Y10,Y11
 fmax Y10,Y0,Y10
 xor 160(BX),Y11,Y11
-P(Y11,512)
-faddu(96,Y10)
-P(Y10,544)
-LOAD(72(DX),R13,R11,Y12)
-P(Y12,576)
-LOAD(120(DX),R13,R11,Y13)
-P(Y13,608)
+mv Y11,512(CX)
+_YM(96,Y10,544,CX)
+_BC(72,R13,R11,Y12,576,CX,120,Y13,608)
 mq R12,640(CX)
-P(Y5,352)
-P(Y6,384)
-P(Y9,480)
+_Lr(Y5,352,CX,Y6,384,Y9,480)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y0
-P(Y0,672)
-dup 16(R10),Y3
-P(Y3,704)
-dup 20(R10),Y5
-P(Y5,736)
-dup 24(R10),Y6
-P(Y6,768)
-dup 28(R10),Y9
-P(Y9,800)
-dup (R10),Y10
-addu(32,Y10)
-P(Y10,832)
-P(Y1,256)
-P(Y2,288)
-P(Y4,320)
-P(Y7,416)
-P(Y8,448)
+_PN(672,Y3,704,Y5,736,Y6,768,Y9,800,Y10)
+_XF(Y10,832,CX,Y1,256,Y2,288,Y4,320)
+_UK(Y7,416,CX,Y8,448)
 mq 96(CX),R10
 l5:
-dup 8(R8),Y0
-P(Y0,864)
-dup 12(R8),Y1
-P(Y1,896)
-G(672,Y2)
-sub Y0,Y2,Y3
-P(Y3,928)
-G(704,Y4)
-sub Y1,Y4,Y5
-P(Y5,960)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-U3(128,Y0,320,Y1,352,Y2)
+_Ib(Y0,864,Y1,896,672,Y2,Y3,928,704,Y4,Y5,960)
+_nLw(Y6,Y7)
+_Nn(128,BX,Y0,320,Y1,352,Y2)
 l6:
-LOAD(288(AX),R12,R11,Y3)
-sub 928(CX),Y3,Y3
-itof Y3,Y3
-LOAD(312(AX),R12,R11,Y4)
-sub 960(CX),Y4,Y4
-itof Y4,Y4
-LOAD(336(AX),R12,R11,Y5)
-max Y0,Y5,Y5
-dup 364(AX),Y8
-fmul Y8,Y5,Y5
+_mS(Y3,928,Y4,960)
+_JL(336,R12,R11,Y5,Y0,Y8)
 fmin Y5,Y1,Y5
 gt Y6,Y7,Y8
-and Y2,Y3,Y3
-fsub 736(CX),Y3,Y3
-max Y0,Y3,Y3
-and Y2,Y4,Y4
-fsub 768(CX),Y4,Y4
-max Y0,Y4,Y4
+_ET(Y2,Y3,736,Y0)
+_ET(Y2,Y4,768,Y0)
 fadd 800(CX),Y5,Y5
-fmul Y3,Y3,Y3
-fma Y4,Y4,Y3
-fmul Y5,Y5,Y5
-fcmp $2,Y5,Y3,Y3
-and Y3,Y8,Y8
-COUNT8(Y8,R10,R12,Y3)
-sub 832(CX),Y6,Y4
-LOAD(24(DX),R13,R11,Y5)
+_GRV(Y3,Y4,Y5)
+_CX(Y5,Y3,Y8)
+_mF(R10,Y3,832,Y6,Y4)
+_sl(24,DX,R13,R11,Y5)
 eq 224(BX),Y5,Y8
-LOAD(48(DX),R13,R11,Y9)
-add 864(CX),Y9,Y9
-LOAD(96(DX),R13,R11,Y10)
-add 896(CX),Y10,Y10
+_tz(48,DX,R13,R11,Y9,864,CX)
+_tz(96,DX,R13,R11,Y10,896,CX)
 fmax Y5,Y0,Y11
 and 192(BX),Y8,Y8
 fadd Y0,Y5,Y5
-and 384(BX),Y5,Y12
-sar $31,Y5,Y13
-eq 384(BX),Y12,Y12
-or 448(BX),Y13,Y13
+_V4(384,Y5,Y12,Y13,448)
 and 192(BX),Y12,Y12
 xor Y13,Y5,Y5
-LOAD(144(DX),R13,R11,Y13)
+_sl(144,DX,R13,R11,Y13)
 sub Y13,Y0,Y13
 umin 480(BX),Y4,Y4
-shl $3,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(R9*4)
-perm Y8,Y3,Y8
-mv Y8,45888(DI)(R9*4)
-perm Y9,Y3,Y9
-mv Y9,48000(DI)(R9*4)
-perm Y10,Y3,Y10
-mv Y10,50112(DI)(R9*4)
-perm Y11,Y3,Y11
-mv Y11,52224(DI)(R9*4)
-perm Y12,Y3,Y12
-mv Y12,54336(DI)(R9*4)
-perm Y5,Y3,Y5
-mv Y5,56448(DI)(R9*4)
-perm Y13,Y3,Y3
-mv Y3,58560(DI)(R9*4)
-ADDQ R12,R9
-addu(480,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
-JHI l5
-U(512,Y0)
-mv Y0,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-lea (DI)(SI*4),SI
-ml $0,R11
-G(288,Y0)
-G(256,Y1)
-G(320,Y2)
-G(416,Y3)
-G(448,Y4)
+_Gw(Y4,Y3,Y8,Y9,Y10)
+_ZL(Y11,Y3,52224,R9,Y12,54336)
+_hb4(Y5,480)
+_Us(512)
+_gL(256,416,448)
 l8:
-ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y5
-ml 33796(SI),R12
-mv 44736(DI)(R12*4),Y6
-DUP2(45888,48000,SI,Y7,Y8)
-DUP2(50112,52224,SI,Y9,Y10)
-DUP2(45892,48004,SI,Y11,Y12)
-DUP2(50116,52228,SI,Y13,Y14)
+_iz(33792,SI,Y5)
+_GW(33796,SI,Y6,Y7,Y8,50112,Y9,52224,Y10)
+_n7(45892,SI,Y11,48004,Y12,50116,Y13,52228,Y14)
 dup 54336(SI),Y15
-P(Y4,448)
+mv Y4,448(CX)
 dup 56448(SI),Y4
-P(Y3,416)
+mv Y3,416(CX)
 dup 58560(SI),Y3
-P(Y2,320)
+mv Y2,320(CX)
 dup 54340(SI),Y2
-P(Y1,256)
+mv Y1,256(CX)
 dup 56452(SI),Y1
-P(Y0,288)
+mv Y0,288(CX)
 dup 58564(SI),Y0
-eq 128(BX),Y7,Y7
-eq 128(BX),Y11,Y11
-sub 576(CX),Y8,Y8
-sub 576(CX),Y12,Y12
-and 512(CX),Y7,Y7
-and 512(CX),Y11,Y11
-itof Y8,Y8
-itof Y12,Y12
-sub 608(CX),Y9,Y9
-sub 608(CX),Y13,Y13
-itof Y9,Y9
-itof Y13,Y13
-fadd 544(CX),Y10,Y10
-fadd 544(CX),Y14,Y14
-eq 128(BX),Y15,Y15
-eq 128(BX),Y2,Y2
-fmulu(64,Y8)
-fmulu(64,Y12)
-fmulu(64,Y9)
-fmulu(64,Y13)
-fmul Y10,Y10,Y10
-fmul Y14,Y14,Y14
-fmul Y8,Y8,Y8
-fmul Y12,Y12,Y12
-fmul Y9,Y9,Y9
-fmul Y13,Y13,Y13
-fmulu(544,Y10)
-fmulu(544,Y14)
-fadd Y9,Y8,Y8
-fadd Y13,Y12,Y12
+_vlh(128,Y7,Y11)
+_Df(576,CX,Y8,Y12)
+_GB(512,CX,Y7,Y11)
+_ab(Y8,Y12)
+_Df(608,CX,Y9,Y13)
+_ab(Y9,Y13)
+_MI(544,Y10,Y14)
+_vlh(128,Y15,Y2)
+_m7(64,Y8,Y12,Y9,Y13)
+_af(Y10,Y14,Y8,Y12)
+_wm(Y9,Y13)
+_8D(544,BX,Y10,Y14)
+_z4(Y9,Y8,Y13,Y12)
 fcmp $2,Y10,Y8,Y8
-fcmp $2,Y14,Y12,Y12
-and Y8,Y7,Y7
-and Y12,Y11,Y11
-and Y7,Y5,Y5
+_8Y(Y14,Y12,Y8,Y7)
+_8w(Y12,Y11,Y7,Y5)
 and Y11,Y6,Y6
 andn Y5,Y15,Y15
 andn Y6,Y2,Y2
 and Y4,Y5,Y4
-and Y1,Y6,Y1
-and 576(BX),Y15,Y15
+_X3(Y1,Y6,576,Y15)
 and 576(BX),Y2,Y2
-and 192(BX),Y5,Y7
-and 192(BX),Y6,Y8
-and Y3,Y5,Y3
-and Y0,Y6,Y0
-and 608(BX),Y3,Y9
-and 608(BX),Y0,Y10
-sar $22,Y3,Y3
-sar $22,Y0,Y0
+_DfQ(192,Y5,Y7,Y6,Y8)
+_id(Y3,Y5,Y0,Y6)
+_DfQ(608,Y3,Y9,Y0,Y10)
+_bt(Y3,Y0)
 umax 288(CX),Y4,Y4
 umax 256(CX),Y15,Y15
-add 320(CX),Y7,Y7
-add 416(CX),Y9,Y9
+_C6(320,Y7,416,Y9)
 add 448(CX),Y3,Y3
-umax Y1,Y4,Y4
-umax Y2,Y15,Y15
-add Y8,Y7,Y7
-add Y10,Y9,Y9
-add Y0,Y3,Y3
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(192,Y0)
-BITS8(Y0,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y0,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y5,Y0,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y6,Y0,Y6
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
+_s9(Y1,Y4,Y2,Y15)
+_pG(Y8,Y7,Y10,Y9)
+_e0(Y0,Y3,R12,l9)
+mv 192(CX),Y0
+_Oq(Y0,R13,R12,Y5,Y6)
 l9:
-inc(8,SI)
-inc(2,R11)
-CMPQ R11,R9
-mv Y4,Y0
-mv Y15,Y1
+_lI(8,SI,2,R11,R9)
+_FXI(Y4,Y0,Y15,Y1)
 mv Y7,Y2
-P(Y3,448)
-mv Y9,Y3
-G(448,Y4)
-JCS l8
-P(Y0,288)
-P(Y1,256)
-P(Y2,320)
-P(Y3,416)
-P(Y4,448)
+_ZK(Y3,448,Y9)
+mv 448(CX),Y4
+_R4(l8,Y0,288,Y1,256,Y2,320,Y3,416)
+mv Y4,448(CX)
 l7:
-G(320,Y0)
-and 608(BX),Y0,Y1
-G(416,Y2)
-and 608(BX),Y2,Y3
+_nw(320,Y0,608,Y1)
+_nw(416,Y2,608,Y3)
 sar $22,Y0,Y4
 sar $22,Y2,Y5
-add 352(CX),Y4,Y4
-and 608(BX),Y4,Y6
-sar $22,Y4,Y4
-add 384(CX),Y4,Y4
-add 448(CX),Y5,Y5
-and 608(BX),Y5,Y7
-sar $22,Y5,Y5
-add 480(CX),Y5,Y5
-mv Y1,Y0
-mv Y3,Y2
-mq 640(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,640(CX)
-P(Y4,384)
-P(Y5,480)
-P(Y6,352)
+_a7(352,Y4,608,Y6,384)
+_a7(448,Y5,608,Y7,480)
+_FXI(Y1,Y0,Y3,Y2)
+_lV(640,SI)
+_Lr(Y4,384,CX,Y5,480,Y6,352)
 mq 160(CX),R10
-G(256,Y1)
-P(Y2,416)
-G(288,Y2)
+mv 256(CX),Y1
+_ni(Y2,416,CX,288)
 mv Y0,Y4
-P(Y7,448)
-G(416,Y7)
-G(448,Y8)
-JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+mv Y7,448(CX)
+_Pw(416,CX,Y7,448,Y8)
+_VYl(96,SI,128,R9)
 mq 224(CX),R11
-U(128,Y0)
-G(192,Y3)
-G(352,Y5)
-G(384,Y6)
-G(480,Y9)
+mv 128(BX),Y0
+_1R(192,CX,Y3,352,Y5,384,Y6,480,Y9)
 l3:
 eq Y0,Y2,Y10
 shl $22,Y5,Y11
@@ -22641,520 +11067,194 @@ shl $22,Y8,Y13
 sar $31,Y12,Y12
 or Y11,Y4,Y4
 or 448(BX),Y12,Y12
-STORE8(192(DX),R10,R11,Y11,Y3,Y4,Y11)
+_cf(192,R10,R11,Y11,Y3,Y4)
 xor Y12,Y2,Y2
 or Y13,Y7,Y7
 andn Y2,Y10,Y10
-STORE8(216(DX),R10,R11,Y2,Y3,Y7,Y2)
+_cf(216,R10,R11,Y2,Y3,Y7)
 sar $31,Y4,Y2
 sar $22,Y4,Y4
-STORE8(168(DX),R10,R11,Y11,Y3,Y10,Y10)
+_yC(168,R10,R11,Y11,Y3,Y10)
 eq Y2,Y6,Y6
-and 608(BX),Y4,Y4
-sar $31,Y7,Y2
+_Eh(608,Y4,Y7,Y2)
 eq Y4,Y5,Y5
 eq Y2,Y9,Y9
-and Y5,Y6,Y6
-sar $22,Y7,Y7
-andn 672(BX),Y6,Y6
-and 608(BX),Y7,Y7
+_zHS(Y5,Y6,Y7)
+_On(672,Y6,608,Y7)
 eq Y7,Y8,Y8
 umax Y6,Y1,Y1
-and Y8,Y9,Y9
-andn 704(BX),Y9,Y9
+_IF(Y8,Y9,704)
 umax Y9,Y1,Y1
-U(736,Y2)
-sub Y1,Y2,Y4
-eq Y0,Y1,Y1
-andn Y3,Y1,Y1
-FAIL8(Y1,l10,120(AX),R10,R11,Y3,Y4,144(AX))
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_vt(736,BX,Y2,Y1,Y4)
+_1qj(Y1,Y3,Y4)
 
 TEXT ·nearWorkedOut_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U(128,Y0)
+_mk
+_jg
+mv 128(BX),Y0
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y1
-addu(0,Y1)
-dup 8(R10),Y2
-gt Y1,Y2,Y2
-dup 4(R10),Y3
-gt Y1,Y3,Y3
-andn Y2,Y3,Y3
-P(Y3,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y1
-mv Y0,Y2
-mv Y0,Y4
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y7
-mv Y0,Y8
-mv Y0,Y9
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD((DX),R13,R11,Y10)
+_zV(224,Y1,Y2)
+_dn(Y3,Y1,Y2,256)
+_xj(288,Y1,Y2,Y4,Y5)
+_o5(Y0,Y6,Y7,Y8,Y9)
+_UJ(R8,R10,R12,l2)
+_Hi(DX,R13,R11,Y10)
 eq 224(BX),Y10,Y11
 fmax Y10,Y0,Y10
 xor 160(BX),Y11,Y11
-P(Y11,576)
-faddu(96,Y10)
-P(Y10,608)
-LOAD(72(DX),R13,R11,Y12)
-P(Y12,640)
-LOAD(120(DX),R13,R11,Y13)
-P(Y13,672)
-DUP2(12,16,R10,Y14,Y15)
-ml (R10),R13
-mq 216(AX),R14
-P(Y9,544)
-mv (R14)(R13*4),Y9
-sub Y14,Y9,Y9
-itof Y9,Y9
-LOAD(240(AX),R14,R13,Y14)
-sub Y15,Y14,Y14
-itof Y14,Y14
-LOAD(264(AX),R14,R13,Y15)
-max Y0,Y15,Y15
-P(Y6,448)
-dup 364(AX),Y6
-fmul Y6,Y15,Y15
-U(320,Y6)
+mv Y11,576(CX)
+_YM(96,Y10,608,CX)
+_rm(72,R13,R11,Y12,640,120,Y13,672,R10,Y14)
+_WV(R10,Y15,R13,R14,Y9,544,Y14)
+_K6(264,R14,R13,Y15,Y0)
+_yA(Y6,448,Y15,320)
 fmin Y15,Y6,Y15
-P(Y5,416)
-dup 360(AX),Y5
-P(Y8,512)
-dup 364(AX),Y8
-fmul Y8,Y5,Y5
-fmin Y5,Y6,Y5
-faddu(768,Y5)
-fadd Y5,Y15,Y15
-fmul Y9,Y9,Y5
-fma Y14,Y14,Y5
-fmulu(800,Y5)
-fmul 832(BX),Y15,Y8
-fma Y8,Y15,Y5
-fsub Y5,Y0,Y5
-U(384,Y8)
-pick Y3,Y5,Y8,Y5
-U(736,Y3)
-P(Y7,480)
-VPSLLVD 0(BX),Y3,Y7
-mv Y5,44352(DI)
-mv Y9,44416(DI)
-mv Y14,44480(DI)
-mv Y15,44544(DI)
+mv Y5,416(CX)
+_FL(Y5,Y8,512)
+_Il(Y5,Y6,768,Y15)
+_al(Y9,Y5,Y14,800)
+_5W(832,Y15,Y8,Y5,Y0,384,Y3)
+_G0E(736,Y3,Y7,480)
+_lVx(Y3,Y7,Y5,Y9,Y14,Y15)
 mv Y7,44608(DI)
-G(480,Y0)
-G(512,Y3)
-l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y5
-P(Y5,768)
-dup 16(R9),Y6
-P(Y6,800)
-dup 20(R9),Y7
-P(Y7,832)
-dup 24(R9),Y8
-P(Y8,864)
-dup 28(R9),Y9
-P(Y9,896)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,928)
-U(0,Y11)
-and 256(BX),Y11,Y12
-shl $3,Y12,Y12
-and 288(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,704(CX)
-P(Y0,480)
-P(Y1,320)
-P(Y2,352)
-P(Y3,512)
-P(Y4,384)
-mq 96(CX),R9
+_UD(480,CX,Y0,512,Y3,l3)
+_1k(224,Y5,768,Y6,800,Y7,832,Y8,864,Y9,896,Y10,928)
+_vH(Y11,256,Y12,288,Y13)
+_IY(704,480,320,Y2,352,Y3,512,Y4,384,96)
 l4:
-dup 8(R8),Y0
-P(Y0,960)
-dup 12(R8),Y1
-P(Y1,992)
-G(768,Y2)
-sub Y0,Y2,Y3
-P(Y3,1024)
-G(800,Y4)
-sub Y1,Y4,Y5
-P(Y5,1056)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,1088)
-mq DX,736(CX)
-mq 128(CX),DX
-U(128,Y0)
-U(320,Y1)
-l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 1024(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 1056(CX),Y3,Y3
-itof Y3,Y3
-LOAD(336(AX),R12,R11,Y4)
-max Y0,Y4,Y4
-dup 364(AX),Y5
-fmul Y5,Y4,Y4
+_Bd(960,992,768,1024,800,1056,1088)
+_EB(DX,736,CX,128)
+_UD(128,BX,Y0,320,Y1,l5)
+_mS(Y2,1024,Y3,1056)
+_JL(336,R12,R11,Y4,Y0,Y5)
 fmin Y4,Y1,Y4
-G(1088,Y5)
-gt Y6,Y5,Y7
-and 352(BX),Y2,Y8
-fsub 832(CX),Y8,Y8
-max Y0,Y8,Y8
-and 352(BX),Y3,Y9
-fsub 864(CX),Y9,Y9
-max Y0,Y9,Y9
+_i8Z(1088,Y5,Y7,352,Y2,Y8)
+_U8(832,Y8,Y0)
+_Qm(352,Y3,Y9,864)
 fadd 896(CX),Y4,Y10
-fmul Y8,Y8,Y8
-fma Y9,Y9,Y8
-fmul Y10,Y10,Y10
-fcmp $2,Y10,Y8,Y8
-and Y8,Y7,Y7
-COUNT8(Y7,DX,R12,Y7)
+_GRV(Y8,Y9,Y10)
+_L4G(Y10,Y8,Y7)
 sub 928(CX),Y6,Y8
-LOAD(48(R9),R13,R11,Y9)
-add 960(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-add 992(CX),Y10,Y10
-LOAD(24(R9),R13,R11,Y11)
-LOAD(144(R9),R13,R11,Y13)
-U(736,Y14)
-VPSLLVD Y8,Y14,Y8
-TRANSPOSE(Y10,Y11,Y13,Y9,Y15)
-mv Y13,45888(R10)
-mv Y15,45920(R10)
-mv Y10,45952(R10)
-mv Y11,45984(R10)
-mv Y12,Y9
-inc(128,R10)
-addu(864,Y12)
-or Y9,Y8,Y8
-perm Y8,Y7,Y8
-mv Y8,33792(DI)(SI*4)
-fmul Y2,Y2,Y8
-fma Y3,Y3,Y8
-fmulu(800,Y8)
-fmul 832(BX),Y4,Y9
-fma Y9,Y4,Y8
-perm Y8,Y7,Y8
-mv Y8,35904(DI)(SI*4)
-perm Y2,Y7,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y7,Y3
-mv Y3,40128(DI)(SI*4)
-perm Y4,Y7,Y7
-mv Y7,42240(DI)(SI*4)
-ADDQ R12,SI
-addu(480,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 736(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(896,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,736(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44544,DX,Y2,Y3)
-dup 44608(DX),Y4
-mq R10,R8
-DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,800)
-dup 44484(DX),Y7
-P(Y7,832)
-dup 44548(DX),Y8
-P(Y8,864)
-dup 44612(DX),Y9
-P(Y9,896)
-mq R10,R9
-mq DI,R12
-mq R11,768(CX)
-mq 736(CX),R11
-U(128,Y6)
-l7:
-mv 33792(R12),Y7
-mv 35904(R12),Y8
-mv 38016(R12),Y9
-mv 40128(R12),Y10
-mv 42240(R12),Y11
-mv Y8,Y12
-fma Y1,Y9,Y12
-fma Y2,Y10,Y12
-fma Y3,Y11,Y12
-and Y4,Y7,Y13
-eq Y6,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y7,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma 800(CX),Y9,Y8
-fma 832(CX),Y10,Y8
-fma 864(CX),Y11,Y8
-and 896(CX),Y7,Y9
-eq Y6,Y9,Y9
-fcmp $2,Y8,Y5,Y8
-and Y8,Y9,Y9
-COUNT8(Y9,SI,R13,Y8)
-perm Y7,Y8,Y8
-mv Y8,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 768(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-P(Y0,736)
-G(352,Y0)
-G(320,Y1)
-G(384,Y2)
-G(480,Y3)
-G(512,Y4)
+_tz(48,R9,R13,R11,Y9,960,CX)
+_tz(96,R9,R13,R11,Y10,992,CX)
+_Vb(24,R9,R13,R11,Y11,144,Y13)
+_Ss(736,Y14,Y8,Y10,Y11,Y15,Y13,Y9)
+_lm(Y12,Y9,864)
+_X9(Y9,Y8,Y7)
+_al(Y2,Y8,Y3,800)
+_jsV(832,Y4,Y9,Y8,Y7,Y2)
+_Ut(Y3,Y7,40128,SI)
+_wj(Y4,Y7,480,736,896)
+_w5u
+_Y1
+_ZKq(800,832,864,896)
+_nd
+_jm(R11,768,736,128,Y6)
+_VF
+_YR3
+_Mm(Y7)
+_gp(800,Y9,832,Y10)
+_4j(864,896)
+_0TL
+_Kc(768)
+_nB
+_7C
+mv Y0,736(CX)
+_Ju(352,CX,Y0,320,Y1,384,Y2,480,Y3,512,Y4)
 l9:
-G(736,Y5)
+mv 736(CX),Y5
 gt 128(BX),Y5,Y6
-P(Y6,768)
+mv Y6,768(CX)
 gt 192(BX),Y5,Y7
-P(Y7,800)
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y8)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y9)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y10)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y11)
-TRANSPOSE(Y10,Y8,Y11,Y9,Y12)
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y9)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y13)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y14)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y15)
-TRANSPOSE(Y14,Y9,Y15,Y13,Y5)
+mv Y7,800(CX)
+_jH(R9,R10,R11,45888,Y8,Y9,Y10,Y11)
+_gh(Y10,Y8,Y12,Y11,Y9)
+_5Oo(Y9,Y13,Y14,Y15)
+_gh(Y14,Y9,Y5,Y15,Y13)
 eq 224(BX),Y11,Y13
-P(Y4,512)
+mv Y4,512(CX)
 eq 224(BX),Y15,Y4
-sub 640(CX),Y12,Y12
-sub 640(CX),Y5,Y5
+_Df(640,CX,Y12,Y5)
 andn 576(CX),Y13,Y13
 andn 576(CX),Y4,Y4
-P(Y4,832)
-itof Y12,Y12
-itof Y5,Y5
-sub 672(CX),Y10,Y10
-sub 672(CX),Y14,Y14
-P(Y3,480)
-U(128,Y3)
-P(Y2,384)
+mv Y4,832(CX)
+_ab(Y12,Y5)
+_Df(672,CX,Y10,Y14)
+_AK(Y3,480,CX,128)
+mv Y2,384(CX)
 fmax Y11,Y3,Y2
-P(Y1,320)
+mv Y1,320(CX)
 fmax Y15,Y3,Y1
-itof Y10,Y10
-itof Y14,Y14
-fadd Y3,Y11,Y11
-fadd Y3,Y15,Y15
-P(Y0,352)
-and 384(BX),Y11,Y0
-and 384(BX),Y15,Y7
+_ab(Y10,Y14)
+_jR(Y3,Y11,Y15)
+mv Y0,352(CX)
+_DfQ(384,Y11,Y0,Y15,Y7)
 sar $31,Y11,Y6
 sar $31,Y15,Y4
-fmulu(64,Y12)
-fmulu(64,Y5)
-eq 384(BX),Y0,Y0
-eq 384(BX),Y7,Y7
-fadd 608(CX),Y2,Y2
-fadd 608(CX),Y1,Y1
+_8D(64,BX,Y12,Y5)
+_vlh(384,Y0,Y7)
+_MI(608,Y2,Y1)
 or 448(BX),Y6,Y6
 or 448(BX),Y4,Y4
-fmulu(64,Y10)
-fmulu(64,Y14)
+_8D(64,BX,Y10,Y14)
 xor Y6,Y11,Y11
 xor Y4,Y15,Y15
-fmul Y12,Y12,Y12
-fmul Y5,Y5,Y5
+_wm(Y12,Y5)
 sub Y8,Y3,Y8
 sub Y9,Y3,Y9
-fmul Y2,Y2,Y2
-fmul Y1,Y1,Y1
-fmul Y10,Y10,Y10
-fmul Y14,Y14,Y14
-fmulu(544,Y2)
-fmulu(544,Y1)
-fadd Y10,Y12,Y12
-fadd Y14,Y5,Y5
+_af(Y2,Y1,Y10,Y14)
+_8D(544,BX,Y2,Y1)
+_z4(Y10,Y12,Y14,Y5)
 fcmp $2,Y2,Y12,Y12
-fcmp $2,Y1,Y5,Y5
-and Y12,Y13,Y13
+_8Y(Y1,Y5,Y12,Y13)
 and 832(CX),Y5,Y5
 and 768(CX),Y13,Y13
 and 800(CX),Y5,Y5
-and Y0,Y13,Y0
-and Y7,Y5,Y7
+_id(Y0,Y13,Y7,Y5)
 and Y11,Y13,Y11
-and Y15,Y5,Y15
-and 576(BX),Y0,Y0
+_X3(Y15,Y5,576,Y0)
 and 576(BX),Y7,Y7
-and 192(BX),Y13,Y1
-and 192(BX),Y5,Y2
-and Y8,Y13,Y8
-and Y9,Y5,Y9
-and 608(BX),Y8,Y4
-and 608(BX),Y9,Y6
-sar $22,Y8,Y8
-sar $22,Y9,Y9
+_DfQ(192,Y13,Y1,Y5,Y2)
+_id(Y8,Y13,Y9,Y5)
+_DfQ(608,Y8,Y4,Y9,Y6)
+_bt(Y8,Y9)
 umax 352(CX),Y11,Y11
 umax 320(CX),Y0,Y0
-add 384(CX),Y1,Y1
-add 480(CX),Y4,Y4
+_C6(384,Y1,480,Y4)
 add 512(CX),Y8,Y8
-umax Y15,Y11,Y11
-umax Y7,Y0,Y0
-add Y2,Y1,Y1
-add Y6,Y4,Y4
-add Y9,Y8,Y8
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y2)
-BITS8(Y2,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y2,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y13,Y2,Y13
-BITS8(Y13,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y5,Y2,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_s9(Y15,Y11,Y7,Y0)
+_pG(Y2,Y1,Y6,Y4)
+_e0(Y9,Y8,R10,l10)
+mv 256(CX),Y2
+_Oq(Y2,R11,R10,Y13,Y5)
 l10:
-inc(8,R9)
-G(736,Y2)
-addu(960,Y2)
-inc(2,R8)
-CMPQ R8,DX
-P(Y2,736)
-P(Y0,320)
+_D5(8,736,Y2,960,2)
+_UK(Y2,736,CX,Y0,320)
 mv Y11,Y0
-P(Y1,384)
-G(320,Y1)
-G(384,Y2)
+mv Y1,384(CX)
+_Pw(320,CX,Y1,384,Y2)
 mv Y4,Y3
 mv Y8,Y4
-JCS l9
-P(Y0,352)
-P(Y1,320)
-P(Y2,384)
-P(Y3,480)
-P(Y4,512)
+_R4(l9,Y0,352,Y1,320,Y2,384,Y3,480)
+mv Y4,512(CX)
 l8:
-G(384,Y0)
-and 608(BX),Y0,Y1
-G(480,Y2)
-and 608(BX),Y2,Y3
+_nw(384,Y0,608,Y1)
+_nw(480,Y2,608,Y3)
 sar $22,Y0,Y4
 sar $22,Y2,Y5
-add 416(CX),Y4,Y4
-and 608(BX),Y4,Y6
-sar $22,Y4,Y4
-add 448(CX),Y4,Y4
-add 512(CX),Y5,Y5
-and 608(BX),Y5,Y7
-sar $22,Y5,Y5
-add 544(CX),Y5,Y5
-mv Y1,Y0
-mv Y3,Y2
-mq 704(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y4,448)
-P(Y5,544)
-P(Y6,416)
-mq 160(CX),R8
-mq DX,R12
-P(Y0,384)
-mv Y2,Y0
-G(320,Y1)
-G(352,Y2)
+_a7(416,Y4,608,Y6,448)
+_a7(512,Y5,608,Y7,544)
+_FXI(Y1,Y0,Y3,Y2)
+_9G(704,DX)
+_hb(Y4,448,Y5,544,Y6)
+_ZK(Y0,384,Y2)
+_Pw(320,CX,Y1,352,Y2)
 mv Y7,Y3
-G(384,Y4)
+mv 384(CX),Y4
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-G(416,Y5)
-G(448,Y6)
-mv Y0,Y7
-mv Y3,Y8
-G(544,Y9)
+_F4(96,128,192,R9,288,R11)
+_Pw(416,CX,Y5,448,Y6)
+_ax(Y0,Y7,Y3,Y8,544,Y9)
 l2:
 eq 128(BX),Y2,Y0
 shl $22,Y5,Y3
@@ -23163,898 +11263,342 @@ shl $22,Y8,Y11
 sar $31,Y10,Y10
 or Y3,Y4,Y4
 or 448(BX),Y10,Y10
-LOAD(192(DX),R10,R11,Y3)
-G(256,Y12)
-pick Y12,Y4,Y3,Y3
-mv Y3,(R10)(R11*4)
+_sl(192,DX,R10,R11,Y3)
+mv 256(CX),Y12
+_ww(Y12,Y4,Y3,R10,R11)
 xor Y10,Y2,Y2
 or Y11,Y7,Y7
 andn Y2,Y0,Y0
-STORE8(216(DX),R10,R11,Y2,Y12,Y7,Y2)
+_cf(216,R10,R11,Y2,Y12,Y7)
 sar $31,Y4,Y2
 sar $22,Y4,Y4
-STORE8(168(DX),R10,R11,Y3,Y12,Y0,Y0)
+_yC(168,R10,R11,Y3,Y12,Y0)
 eq Y2,Y6,Y6
-and 608(BX),Y4,Y4
-sar $31,Y7,Y0
+_Eh(608,Y4,Y7,Y0)
 eq Y4,Y5,Y5
 eq Y0,Y9,Y9
-and Y5,Y6,Y6
-sar $22,Y7,Y7
-andn 672(BX),Y6,Y6
-and 608(BX),Y7,Y7
+_zHS(Y5,Y6,Y7)
+_On(672,Y6,608,Y7)
 eq Y7,Y8,Y8
 umax Y6,Y1,Y1
-and Y8,Y9,Y9
-andn 704(BX),Y9,Y9
+_IF(Y8,Y9,704)
 umax Y9,Y1,Y1
-U(736,Y0)
-sub Y1,Y0,Y2
-eq 128(BX),Y1,Y1
-andn Y12,Y1,Y1
-FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
+_O6I(736,Y1,Y2,128,Y12,Y3)
+l11:
 CMPQ R8,R9
-U(128,Y0)
-JCS l1
-LEAVE((CX))
+_uZ(128,BX,Y0,l1)
 
 TEXT ·nearWorkedOut_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
-mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_FLa(256)
+_Gsd(384)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(256,Z0,1216,Z3,128,Z4,1088,Z5,1152,Z6,640,Z7)
-U6(704,Z8,768,Z9,896,Z10,2048,Z11,2112,Z12,1344,Z13)
-U3(1408,Z14,1472,Z15,448,Z16)
-U(64,Z17)
-U(320,Z18)
+_yb
+_vU(256)
+_Mf(192,256,1216,Z3,128,Z4,1088,Z5,1152,Z6,640,Z7,704,Z8,768,Z9)
+_oZ(896,BX,Z10,2048,Z11,2112,Z12,1344,Z13,1408,Z14,1472,Z15,448,Z16,64,Z17,320,Z18)
 l2:
 mq DI,R9
-dup (R9),Z19
-add Z1,Z19,Z19
-dup 8(R9),Z20
-cmp $1,Z20,Z19,K1
-dup 4(R9),Z20
-cmp $5,Z20,Z19,K1,K1
+_P8(Z19,Z1,Z20,K1)
 mk K1,256(CX)
-ml (R9),R10
-mq R10,320(CX)
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD((DX),R12,R10,Z27)
+_ug(320,Z19,Z20,Z21,Z22)
+_o5(Z0,Z23,Z24,Z25,Z26)
+_UJ(DI,R9,R11,l3)
+_Hi(DX,R12,R10,Z27)
 fmax Z27,Z0,Z28
-cmp $4,Z16,Z27,K2
-mk K2,896(CX)
-faddu(192,Z28)
-P(Z28,960)
-LOAD(72(DX),R12,R10,Z27)
-P(Z27,1024)
-LOAD(120(DX),R12,R10,Z29)
-P(Z29,1088)
+_gJ(4,Z16,Z27,K2,896,CX)
+_YM(192,Z28,960,CX)
+_BC(72,R12,R10,Z27,1024,CX,120,Z29,1088)
 mq R11,1152(CX)
-P(Z23,640)
-P(Z26,832)
+_UK(Z23,640,CX,Z26,832)
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z1,Z5)
-DUP2(20,24,R9,Z6,Z7)
-dup 28(R9),Z8
-dup (R9),Z9
-addu(64,Z9)
-P(Z19,384)
-P(Z20,448)
-P(Z21,512)
-P(Z22,576)
-P(Z24,704)
-P(Z25,768)
-U6(640,Z4,704,Z10,768,Z11,2048,Z12,0,Z13,448,Z14)
-U(896,Z15)
+_FLK(R8,R10,Z1,Z5,Z6,Z7)
+_oo(R9,Z8,Z9)
+_XF(Z19,384,CX,Z20,448,Z21,512,Z22,576)
+_UK(Z24,704,CX,Z25,768)
+_04(640,BX,Z4,704,Z10,768,Z11,2048,Z12,0,Z13,448,Z14,896,Z15)
 l5:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z1,Z18
-sub Z17,Z5,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z13,Z20,Z20
-dup 4(DI),Z21
+_Bt(Z16,Z17,Z1,Z18,Z5,Z19,Z20,Z13,Z21)
 l6:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-LOAD(336(AX),R12,R11,Z24)
-max Z0,Z24,Z24
-dup 364(AX),Z25
-fmul Z25,Z24,Z24
-fmin Z24,Z4,Z24
+_o0(Z22,Z18,Z23,Z19,Z24,Z0)
+_OI(Z25,Z24,Z4)
 cmp $1,Z21,Z20,K3
-and Z10,Z22,Z22
-fsub Z6,Z22,Z22
-max Z0,Z22,Z22
-and Z10,Z23,Z23
-fsub Z7,Z23,Z23
-max Z0,Z23,Z23
+_uJd(Z10,Z22,Z6,Z0,Z23,Z7)
 fadd Z24,Z8,Z24
-fmul Z22,Z22,Z22
-fma Z23,Z23,Z22
-fmul Z24,Z24,Z24
-fcmp $2,Z24,Z22,K3,K3
-COUNT16(K3,R12)
-sub Z9,Z20,Z22
-LOAD(24(DX),R13,R11,Z23)
+_Tn(Z22,Z23,Z24,K3,Z9,Z20)
+_sl(24,DX,R13,R11,Z23)
 cmp $0,Z14,Z23,K4
-LOAD(48(DX),R13,R11,Z24)
-add Z16,Z24,Z24
-LOAD(96(DX),R13,R11,Z25)
-add Z17,Z25,Z25
+_DP(48,DX,R13,R11,Z24,Z16)
+_DP(96,DX,R13,R11,Z25,Z17)
 fmax Z23,Z0,Z26
 VMOVUPS.Z Z2,K4,Z27
-fadd Z0,Z23,Z23
-and Z11,Z23,Z28
-sar $31,Z23,Z29
-cmp $0,Z11,Z28,K4
-VMOVUPS.Z Z2,K4,Z28
+_B6(Z23,Z11,Z28,Z29)
+_Me(Z11,Z28,K4,Z2)
 VPTERNLOGD $0x1e,Z15,Z29,Z23
-LOAD(144(DX),R13,R11,Z29)
+_sl(144,DX,R13,R11,Z29)
 sub Z29,Z0,Z29
-umin Z12,Z22,Z22
-shl $4,Z22,Z22
-PACK16(Z22,K3)
-mv Z22,33792(SI)(R10*4)
-PACK16(Z27,K3)
-mv Z27,45888(SI)(R10*4)
-PACK16(Z24,K3)
-mv Z24,48000(SI)(R10*4)
-PACK16(Z25,K3)
-mv Z25,50112(SI)(R10*4)
-PACK16(Z26,K3)
-mv Z26,52224(SI)(R10*4)
-PACK16(Z28,K3)
-mv Z28,54336(SI)(R10*4)
-PACK16(Z23,K3)
-mv Z23,56448(SI)(R10*4)
-PACK16(Z29,K3)
-mv Z29,58560(SI)(R10*4)
-ADDQ R12,R10
-add Z12,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l5
-U(2112,Z1)
-mv Z1,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-lea (SI)(R8*4),R8
-ml $0,R11
-G(448,Z0)
-G(384,Z1)
-G(512,Z2)
-G(704,Z3)
-G(768,Z4)
+_mPi(Z12,K3,Z27,Z25,Z26,Z28,Z23,Z29)
+_SB(R10,Z12,Z20,16,DI,R8,2112,Z1,SI)
+_Ju(448,CX,Z0,384,Z1,512,Z2,704,Z3,768,Z4)
 l8:
-ml 33792(R8),R12
-mk 44736(SI)(R12*4),K1
-ml 33796(R8),R12
-mk 44736(SI)(R12*4),K2
-ml 33800(R8),R12
-mk 44736(SI)(R12*4),K3
+_7v(33792,R8,K1)
+_7v(33796,R8,K2)
+_7v(33800,R8,K3)
 mk K3,1216(CX)
-ml 33804(R8),R12
-mk 44736(SI)(R12*4),K4
+_7v(33804,R8,K4)
 mk K4,1280(CX)
-DUP2(45888,48000,R8,Z5,Z6)
-DUP2(50112,52224,R8,Z7,Z8)
-DUP2(45892,48004,R8,Z9,Z10)
-DUP2(50116,52228,R8,Z11,Z12)
-DUP2(45896,48008,R8,Z13,Z14)
-DUP2(50120,52232,R8,Z15,Z16)
-DUP2(45900,48012,R8,Z17,Z18)
-DUP2(50124,52236,R8,Z19,Z20)
-DUP2(54336,56448,R8,Z21,Z22)
-DUP2(58560,54340,R8,Z23,Z24)
-DUP2(56452,58564,R8,Z25,Z26)
-DUP2(54344,56456,R8,Z27,Z28)
-DUP2(58568,54348,R8,Z29,Z30)
-dup 56460(R8),Z31
-P(Z31,1344)
+_n7(45888,R8,Z5,48000,Z6,50112,Z7,52224,Z8)
+_n7(45892,R8,Z9,48004,Z10,50116,Z11,52228,Z12)
+_n7(45896,R8,Z13,48008,Z14,50120,Z15,52232,Z16)
+_n7(45900,R8,Z17,48012,Z18,50124,Z19,52236,Z20)
+_n7(54336,R8,Z21,56448,Z22,58560,Z23,54340,Z24)
+_n7(56452,R8,Z25,58564,Z26,54344,Z27,56456,Z28)
+_ym(58568,R8,Z29,54348,Z30)
+_s2(56460,R8,Z31,1344)
 dup 58572(R8),Z31
-sub 1024(CX),Z6,Z6
-sub 1024(CX),Z10,Z10
-sub 1024(CX),Z14,Z14
-sub 1024(CX),Z18,Z18
+_Df(1024,CX,Z6,Z10)
+_Df(1024,CX,Z14,Z18)
 mk 896(CX),K5
 cmp $0,256(BX),Z5,K5,K6
 cmp $0,256(BX),Z9,K5,K7
 cmp $0,256(BX),Z13,K5,K4
 cmp $0,256(BX),Z17,K5,K3
-itof Z6,Z6
-itof Z10,Z10
-itof Z14,Z14
-itof Z18,Z18
-sub 1088(CX),Z7,Z7
-sub 1088(CX),Z11,Z11
-sub 1088(CX),Z15,Z15
-sub 1088(CX),Z19,Z19
-itof Z7,Z7
-itof Z11,Z11
-itof Z15,Z15
-itof Z19,Z19
-fadd 960(CX),Z8,Z8
-fadd 960(CX),Z12,Z12
-fadd 960(CX),Z16,Z16
-fadd 960(CX),Z20,Z20
-fmulu(128,Z6)
-fmulu(128,Z10)
-fmulu(128,Z14)
-fmulu(128,Z18)
-fmulu(128,Z7)
-fmulu(128,Z11)
-fmulu(128,Z15)
-fmulu(128,Z19)
-fmul Z8,Z8,Z8
-fmul Z12,Z12,Z12
-fmul Z16,Z16,Z16
-fmul Z20,Z20,Z20
-fmul Z6,Z6,Z6
-fmul Z10,Z10,Z10
-fmul Z14,Z14,Z14
-fmul Z18,Z18,Z18
-fmul Z7,Z7,Z7
-fmul Z11,Z11,Z11
-fmul Z15,Z15,Z15
-fmul Z19,Z19,Z19
-fmulu(1088,Z8)
-fmulu(1088,Z12)
-fmulu(1088,Z16)
-fmulu(1088,Z20)
-fadd Z7,Z6,Z6
-fadd Z11,Z10,Z10
-fadd Z15,Z14,Z14
-fadd Z19,Z18,Z18
-fcmp $2,Z8,Z6,K6,K6
-fcmp $2,Z12,Z10,K7,K7
-fcmp $2,Z16,Z14,K4,K4
-fcmp $2,Z20,Z18,K3,K3
+_Efu(Z6,Z10,Z14,Z18)
+_Df(1088,CX,Z7,Z11)
+_Df(1088,CX,Z15,Z19)
+_Efu(Z7,Z11,Z15,Z19)
+_MI(960,Z8,Z12)
+_MI(960,Z16,Z20)
+_m7(128,Z6,Z10,Z14,Z18)
+_m7(128,Z7,Z11,Z15,Z19)
+_af(Z8,Z12,Z16,Z20)
+_af(Z6,Z10,Z14,Z18)
+_af(Z7,Z11,Z15,Z19)
+_m7(1088,Z8,Z12,Z16,Z20)
+_z4(Z7,Z6,Z11,Z10)
+_z4(Z15,Z14,Z19,Z18)
+_0z(Z8,Z6,K6,Z12,Z10,K7)
+_0z(Z16,Z14,K4,Z20,Z18,K3)
 kand K1,K6,K1
 kand K2,K7,K2
-mk 1216(CX),K6
-kand K6,K4,K6
-mk 1280(CX),K4
-kand K4,K3,K4
+_00(1216,CX,K6,K4)
+_00(1280,CX,K4,K3)
 cmp $4,256(BX),Z21,K1,K3
 cmp $4,256(BX),Z24,K2,K7
 cmp $4,256(BX),Z27,K6,K5
 mk K5,1216(CX)
 cmp $4,256(BX),Z30,K4,K5
-VMOVUPS.Z Z23,K1,Z23
-VMOVUPS.Z Z26,K2,Z26
-VMOVUPS.Z Z29,K6,Z29
-VMOVUPS.Z Z31,K4,Z31
-and 1216(BX),Z23,Z5
-and 1216(BX),Z26,Z6
-and 1216(BX),Z29,Z7
-and 1216(BX),Z31,Z8
-sar $22,Z23,Z23
-sar $22,Z26,Z26
-sar $22,Z29,Z29
-sar $22,Z31,Z31
+_vz(Z23,K1,Z26,K2)
+_vz(Z29,K6,Z31,K4)
+_DfQ(1216,Z23,Z5,Z26,Z6)
+_DfQ(1216,Z29,Z7,Z31,Z8)
+_bt(Z23,Z26)
+_bt(Z29,Z31)
 umax Z22,Z0,K1,Z0
-umax 1152(BX),Z1,K3,Z1
-add 384(BX),Z2,K1,Z2
-add Z5,Z3,Z3
-add Z23,Z4,Z4
+_3O(K3,K1)
+_pG(Z5,Z3,Z23,Z4)
 umax Z25,Z0,K2,Z0
-umax 1152(BX),Z1,K7,Z1
-add 384(BX),Z2,K2,Z2
-add Z6,Z3,Z3
-add Z26,Z4,Z4
+_3O(K7,K2)
+_pG(Z6,Z3,Z26,Z4)
 umax Z28,Z0,K6,Z0
 mk 1216(CX),K3
-umax 1152(BX),Z1,K3,Z1
-add 384(BX),Z2,K6,Z2
-add Z7,Z3,Z3
-add Z29,Z4,Z4
+_3O(K3,K6)
+_pG(Z7,Z3,Z29,Z4)
 umax 1344(CX),Z0,K4,Z0
-umax 1152(BX),Z1,K5,Z1
-add 384(BX),Z2,K4,Z2
-add Z8,Z3,Z3
-add Z31,Z4,Z4
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
+_3O(K5,K4)
+_pG(Z8,Z3,Z31,Z4)
+_khg(R12,l9)
 mk 256(CX),K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-COUNT16(K3,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K3,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K3,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-kand K3,K6,K6
-COUNT16(K6,R13)
-ADDQ R13,R12
-kand K3,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(16,R8)
-NEXT(4,R11,R10,l8)
-P(Z0,448)
-P(Z1,384)
-P(Z2,512)
-P(Z3,704)
-P(Z4,768)
-U6(704,Z10,768,Z11,2048,Z12,0,Z13,448,Z14,896,Z15)
-mk 256(CX),K1
-mk 896(CX),K2
+_cp(K3)
+_QmR(K3,K1,K2)
+_5u(K3,K6,K4)
+_Fg(16,R8,4,R10)
+_rA(Z0,448,CX,Z1,384,Z2,512,Z3,704,Z4,768)
+_Vx(704,BX,Z10,768,Z11,2048,Z12,0,Z13,448,Z14,896,Z15)
+_UL(256,CX,K1,896,K2)
 l7:
-G(512,Z0)
-and 1216(BX),Z0,Z1
-G(704,Z2)
-and 1216(BX),Z2,Z3
+_nw(512,Z0,1216,Z1)
+_nw(704,Z2,1216,Z3)
 sar $22,Z0,Z4
 sar $22,Z2,Z5
-add 576(CX),Z4,Z4
-and 1216(BX),Z4,Z6
-sar $22,Z4,Z4
-add 640(CX),Z4,Z4
-add 768(CX),Z5,Z5
-and 1216(BX),Z5,Z7
-sar $22,Z5,Z5
-add 832(CX),Z5,Z5
-mv Z1,Z0
-mv Z3,Z2
-mq 1152(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,1152(CX)
-P(Z4,640)
-P(Z5,832)
-P(Z0,512)
-U(256,Z0)
-P(Z2,704)
-U3(384,Z2,1216,Z3,128,Z4)
-G(384,Z19)
-G(448,Z20)
-G(512,Z21)
+_a7(576,Z4,1216,Z6,640)
+_a7(768,Z5,1216,Z7,832)
+_FXI(Z1,Z0,Z3,Z2)
+_lV(1152,R8)
+_Lr(Z4,640,CX,Z5,832,Z0,512)
+_G0E(256,Z0,Z2,704)
+_Nn(384,BX,Z2,1216,Z3,128,Z4)
+_Nn(384,CX,Z19,448,Z20,512,Z21)
 mv Z6,Z22
-G(704,Z24)
+mv 704(CX),Z24
 mv Z7,Z25
-JHI l4
-mq 192(CX),R8
-mq 320(CX),R10
-U6(0,Z1,1088,Z5,1152,Z6,640,Z7,704,Z8,768,Z9)
-U6(896,Z10,2048,Z11,2112,Z12,1344,Z13,1408,Z14,1472,Z15)
-U3(448,Z16,64,Z17,320,Z18)
-G(640,Z23)
-G(832,Z26)
-l3:
+_VYl(192,R8,320,R10)
+_Dy(0,BX,Z1,1088,Z5,1152,Z6,640,Z7,704,Z8,768,Z9,896,Z10,2048,Z11)
+_04(2112,BX,Z12,1344,Z13,1408,Z14,1472,Z15,448,Z16,64,Z17,320,Z18)
+_UD(640,CX,Z23,832,Z26,l3)
 cmp $0,Z0,Z20,K2
 shl $22,Z22,Z27
 xor Z18,Z20,Z28
 shl $22,Z25,Z29
 sar $31,Z28,Z28
-or Z27,Z21,Z21
-STORE16(192(DX),R9,R10,K1,Z21)
+_SG(Z27,Z21,192,K1)
 VPTERNLOGD $0x1e,Z10,Z28,Z20
 or Z29,Z24,Z24
 pickm Z0,Z20,K2,Z20
-STORE16(216(DX),R9,R10,K1,Z24)
+_qT(216,R9,R10,Z24,K1)
 sar $31,Z21,Z27
 sar $22,Z21,Z21
-STORE16(168(DX),R9,R10,K1,Z20)
+_qT(168,R9,R10,Z20,K1)
 cmp $0,Z27,Z23,K2
 and Z3,Z21,Z21
 sar $31,Z24,Z20
 cmp $0,Z20,Z26,K3
-cmp $0,Z21,Z22,K2,K2
-sar $22,Z24,Z24
+_eS(Z21,Z22,K2,Z24)
 pickm Z0,Z13,K2,Z20
-and Z3,Z24,Z24
-umax Z20,Z19,Z19
-cmp $0,Z24,Z25,K3,K3
-pickm Z0,Z14,K3,Z20
-umax Z20,Z19,Z19
-sub Z19,Z15,Z20
-cmp $4,Z0,Z19,K1,K1
-FAIL16(K1,l10,120(AX),R9,R10,Z20,144(AX))
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_T2(Z3,Z24,Z20,Z19)
+_r1(Z24,Z25,K3,Z0,Z14,Z20)
+_fu(Z20,Z19,Z15,Z0,l10,R10)
+l10:
+_03(DI,R8,l2)
 
 TEXT ·nearWorkedOut_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1216,Z1,768,Z2,1472,Z3,0,Z4,128,Z5)
-U6(384,Z6,640,Z7,896,Z8,448,Z9,704,Z10,1792,Z11)
-U6(1088,Z12,1152,Z13,1344,Z14,1408,Z15,1600,Z16,1664,Z17)
-U(64,Z18)
+_rP(192)
+_Dq(256)
+_nJ(DI,R8,384)
+_Dy(256,BX,Z0,1216,Z1,768,Z2,1472,Z3,0,Z4,128,Z5,384,Z6,640,Z7)
+_Dy(896,BX,Z8,448,Z9,704,Z10,1792,Z11,1088,Z12,1152,Z13,1344,Z14,1408,Z15)
+_Nn(1600,BX,Z16,1664,Z17,64,Z18)
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z19
-add Z4,Z19,Z19
-dup 8(R9),Z20
-cmp $1,Z20,Z19,K1
-dup 4(R9),Z20
-cmp $5,Z20,Z19,K1,K1
+_DE(448,Z19,Z4,Z20,K1)
 mk K1,512(CX)
-ml (R9),R10
-mq R10,576(CX)
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD((DX),R12,R10,Z27)
+_ug(576,Z19,Z20,Z21,Z22)
+_o5(Z0,Z23,Z24,Z25,Z26)
+_UJ(DI,R9,R11,l2)
+_Hi(DX,R12,R10,Z27)
 fmax Z27,Z0,Z28
 cmp $4,Z9,Z27,K2
-faddu(192,Z28)
-P(Z28,1152)
-LOAD(72(DX),R12,R10,Z27)
-P(Z27,1216)
-LOAD(120(DX),R12,R10,Z29)
-P(Z29,1280)
-DUP2(12,16,R9,Z30,Z31)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z15)
-sub Z30,Z15,Z15
-itof Z15,Z15
-LOAD(240(AX),R13,R12,Z30)
-sub Z31,Z30,Z30
-itof Z30,Z30
-LOAD(264(AX),R13,R12,Z31)
-max Z0,Z31,Z31
-dup 364(AX),Z14
-fmul Z14,Z31,Z31
+_YM(192,Z28,1152,CX)
+_WT(72,Z27,1216,120,Z29,1280,Z30,Z31)
+_xW(R13,R12,Z15,Z30,Z31)
+_JL(264,R13,R12,Z31,Z0,Z14)
 fmin Z31,Z7,Z31
-dup 360(AX),Z14
-P(Z26,1088)
-dup 364(AX),Z26
-fmul Z26,Z14,Z14
-fmin Z14,Z7,Z14
-faddu(1536,Z14)
-fadd Z14,Z31,Z31
-fmul Z15,Z15,Z14
-fma Z30,Z30,Z14
-fmul Z16,Z14,Z14
-fmul Z17,Z31,Z26
-fma Z26,Z31,Z14
-fsub Z14,Z0,Z14
-pickm Z14,Z2,K1,Z14
-VPSLLVD Z4,Z3,Z26
-mv Z14,44352(SI)
-mv Z15,44416(SI)
-mv Z30,44480(SI)
-mv Z31,44544(SI)
-mv Z26,44608(SI)
-G(1088,Z1)
+_FL(Z14,Z26,1088)
+_Il(Z14,Z7,1536,Z31)
+_kR(Z15,Z14,Z30,Z16)
+_wy(Z17,Z31,Z26,Z14)
+_52(Z14,Z2)
+_Jj(Z4,Z3,Z26,Z14,SI,Z15,Z30,Z31)
+mv 1088(CX),Z1
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z2,Z3)
-DUP2(20,24,R8,Z4,Z5)
-dup 28(R8),Z6
-dup (R8),Z7
-addu(64,Z7)
-U(0,Z8)
-and 512(BX),Z8,Z9
-shl $4,Z9,Z9
-and 576(BX),Z8,Z10
-mq 256(CX),R9
-or Z10,Z9,Z9
-mq R11,1344(CX)
-P(Z1,1088)
-P(Z19,640)
-P(Z20,704)
-P(Z21,768)
-P(Z22,832)
-P(Z23,896)
-P(Z24,960)
-P(Z25,1024)
-mq 256(CX),R8
-mq 192(CX),R10
-U6(640,Z1,704,Z10,1472,Z11,2176,Z12,1600,Z13,1664,Z14)
-l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z2,Z17
-sub Z16,Z3,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z8,Z19,Z19
-dup 4(DI),Z20
-U(2048,Z8)
+_Lb(Z2,Z3,Z4,Z5)
+_oo(R8,Z6,Z7)
+_en(Z8,512,Z9,576,Z10)
+_jiZ(R11,1344,Z1,1088,Z19,640,Z20,704,Z21,768)
+_XF(Z22,832,CX,Z23,896,Z24,960,Z25,1024)
+_AX(256,CX,R8,192,R10)
+_Rt(640,704,Z10,1472,2176,1600,1664,Z2,Z3,Z8)
+mv 2048(BX),Z8
 l5:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(336(AX),R12,R11,Z23)
-max Z0,Z23,Z23
-dup 364(AX),Z24
-fmul Z24,Z23,Z23
-fmin Z23,Z1,Z23
+_o0(Z21,Z17,Z22,Z18,Z23,Z0)
+_OI(Z24,Z23,Z1)
 cmp $1,Z20,Z19,K3
-and Z10,Z21,Z24
-fsub Z4,Z24,Z24
-max Z0,Z24,Z24
-and Z10,Z22,Z25
-fsub Z5,Z25,Z25
-max Z0,Z25,Z25
+_pYe(Z10,Z21,Z24,Z4,Z22,Z25,Z5)
 fadd Z23,Z6,Z26
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z26,Z26,Z26
-fcmp $2,Z26,Z24,K3,K3
-COUNT16(K3,R12)
-sub Z7,Z19,Z24
-LOAD(48(R10),R13,R11,Z25)
-add Z15,Z25,Z25
-LOAD(96(R10),R13,R11,Z26)
-add Z16,Z26,Z26
-LOAD(24(R10),R13,R11,Z27)
-LOAD(144(R10),R13,R11,Z28)
-VPSLLVD Z24,Z11,Z24
-TRANSPOSE(Z26,Z27,Z28,Z25,Z29)
-mv Z28,45888(R9)
-mv Z29,45952(R9)
-mv Z26,46016(R9)
-mv Z27,46080(R9)
-mv Z9,Z25
-inc(256,R9)
-add Z12,Z9,Z9
-or Z25,Z24,Z24
-PACK16(Z24,K3)
-mv Z24,33792(R8)(SI*4)
-fmul Z21,Z21,Z24
-fma Z22,Z22,Z24
+_Tn(Z24,Z25,Z26,K3,Z7,Z19)
+_DP(48,R10,R13,R11,Z25,Z15)
+_DP(96,R10,R13,R11,Z26,Z16)
+_Vb(24,R10,R13,R11,Z27,144,Z28)
+_xd(Z24,Z11,Z26,Z27,Z29,Z28,Z25,R9,45952,46016,46080)
+_Qr(Z9,Z25)
+_K2r(Z12,Z9,Z25,Z24)
+_Wp(Z24,K3,R8,Z21,Z22)
 fmul Z13,Z24,Z24
-fmul Z14,Z23,Z25
-fma Z25,Z23,Z24
-PACK16(Z24,K3)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z21,K3)
-mv Z21,38016(R8)(SI*4)
-PACK16(Z22,K3)
-mv Z22,40128(R8)(SI*4)
-PACK16(Z23,K3)
-mv Z23,42240(R8)(SI*4)
-ADDQ R12,SI
-add Z8,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-U(0,Z8)
-JHI l4
-U(1792,Z2)
-mv Z2,33792(R8)(SI*4)
-mq R8,DX
-mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,1408(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z3,Z4)
-DUP2(44480,44544,DX,Z5,Z6)
-dup 44608(DX),Z7
-mq R9,SI
-DUP2(44356,44420,DX,Z9,Z10)
-DUP2(44484,44548,DX,Z11,Z12)
-dup 44612(DX),Z13
-mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44552,DX,Z16,Z17)
-dup 44616(DX),Z18
-mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44556,DX,Z21,Z22)
-dup 44620(DX),Z23
-mq R9,R10
-mq 256(CX),R12
-mq R11,1472(CX)
-mq 1408(CX),R11
-l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
-mv 42240(R12),Z28
-mv Z25,Z29
-fma Z4,Z26,Z29
-fma Z5,Z27,Z29
-fma Z6,Z28,Z29
-VPTESTNMD Z7,Z24,K3
-fcmp $2,Z29,Z3,K3,K3
-COUNT16(K3,R13)
-mv Z24,Z29
-PACK16(Z29,K3)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z25,Z29
-fma Z10,Z26,Z29
-fma Z11,Z27,Z29
-fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K3
-fcmp $2,Z29,Z9,K3,K3
-COUNT16(K3,R13)
-mv Z24,Z29
-PACK16(Z29,K3)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z25,Z29
-fma Z15,Z26,Z29
-fma Z16,Z27,Z29
-fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K3
-fcmp $2,Z29,Z14,K3,K3
-COUNT16(K3,R13)
-mv Z24,Z29
-PACK16(Z29,K3)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z26,Z25
-fma Z21,Z27,Z25
-fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K3
-fcmp $2,Z25,Z19,K3,K3
-COUNT16(K3,R13)
-PACK16(Z24,K3)
-mv Z24,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1472(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z3
-shr $2,Z3,Z3
-VSHUFF32X4 $0x4e,Z3,Z3,Z4
-max Z4,Z3,Z4
-VPERMQ $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0xb1,Z4,Z5
-max Z5,Z4,Z4
-VMOVD X4,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X4,Z4)
-sub Z4,Z3,Z3
-ml $0,DI
-G(704,Z1)
-G(640,Z2)
-G(768,Z4)
-G(960,Z5)
-G(1024,Z6)
-U3(768,Z7,128,Z8,384,Z9)
-G(1216,Z10)
-U(448,Z11)
-G(1280,Z12)
-G(1152,Z13)
-U(896,Z14)
-U(1088,Z15)
-l9:
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z16)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z17)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z18)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z19)
-TRANSPOSE(Z18,Z16,Z19,Z17,Z20)
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z17)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z21)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z22)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z23)
-TRANSPOSE(Z22,Z17,Z23,Z21,Z24)
-sub Z10,Z20,Z20
-sub Z10,Z24,Z24
+_in(Z14,Z23,Z25,Z24,K3,R8,Z21,Z22)
+_Yc(SI,Z8,Z19,16,DI,l5,DX)
+_MmD(Z8,1792,Z2,R8,1408,320)
+_DV(Z3,Z4,Z5,Z6,Z7,Z9)
+_4f
+_5x
+_x3(1472,1408,Z4,Z5)
+_io(Z6,Z7,K3,Z3)
+_Im(K3,Z9)
+_fN(K3)
+_ez(K3)
+_wl(Z24,K3)
+_bj(1472)
+_2X(Z3,Z4,Z5,X4)
+_Ju(704,CX,Z1,640,Z2,768,Z4,960,Z5,1024,Z6)
+_Nn(768,BX,Z7,128,Z8,384,Z9)
+_iX(1216,CX,Z10,448,BX,Z11)
+_Pw(1280,CX,Z12,1152,Z13)
+_UD(896,BX,Z14,1088,Z15,l9)
+_ZC(Z16,Z17,Z18,Z19,Z20,Z21)
+_q1(Z22,Z23,Z17,Z24,Z21)
+_p2(Z10,Z20,Z24)
 cmp $4,Z11,Z19,K2,K1
 cmp $4,Z11,Z23,K2,K3
-itof Z20,Z20
-itof Z24,Z24
-sub Z12,Z18,Z18
-sub Z12,Z22,Z22
+_ab(Z20,Z24)
+_p2(Z12,Z18,Z22)
 fmax Z19,Z0,Z21
 fmax Z23,Z0,Z25
-itof Z18,Z18
-itof Z22,Z22
-fadd Z0,Z19,Z19
-fadd Z0,Z23,Z23
+_ab(Z18,Z22)
+_jR(Z0,Z19,Z23)
 and Z7,Z19,Z26
 and Z7,Z23,Z27
 sar $31,Z19,Z28
 sar $31,Z23,Z29
-fmul Z20,Z8,Z20
-fmul Z24,Z8,Z24
+_jv(Z20,Z8,Z24)
 fadd Z21,Z13,Z21
 fadd Z25,Z13,Z25
-fmul Z18,Z8,Z18
-fmul Z22,Z8,Z22
+_jv(Z18,Z8,Z22)
 VPTERNLOGD $0x1e,Z14,Z28,Z19
 VPTERNLOGD $0x1e,Z14,Z29,Z23
-fmul Z20,Z20,Z20
-fmul Z24,Z24,Z24
-fmul Z21,Z21,Z21
-fmul Z25,Z25,Z25
-fmul Z18,Z18,Z18
-fmul Z22,Z22,Z22
-fmul Z15,Z21,Z21
-fmul Z15,Z25,Z25
-fadd Z18,Z20,Z20
-fadd Z22,Z24,Z24
-fcmp $2,Z21,Z20,K1,K1
-fcmp $2,Z25,Z24,K3,K3
+_af(Z20,Z24,Z21,Z25)
+_wm(Z18,Z22)
+_m2(Z15,Z21,Z25)
+_z4(Z18,Z20,Z22,Z24)
+_0z(Z21,Z20,K1,Z25,Z24,K3)
 cmp $1,Z3,Z0,K1,K1
 cmp $1,Z3,Z9,K3,K3
 cmp $0,Z7,Z26,K1,K4
 cmp $0,Z7,Z27,K3,K5
 VPSUBD.Z Z16,Z0,K1,Z16
 VPSUBD.Z Z17,Z0,K3,Z17
-and 1216(BX),Z16,Z18
-and 1216(BX),Z17,Z20
-sar $22,Z16,Z16
-sar $22,Z17,Z17
+_DfQ(1216,Z16,Z18,Z17,Z20)
+_bt(Z16,Z17)
 umax Z19,Z1,K1,Z1
 umax 1152(BX),Z2,K4,Z2
 add Z9,Z4,K1,Z4
-add Z18,Z5,Z5
-add Z16,Z6,Z6
+_pG(Z18,Z5,Z16,Z6)
 umax Z23,Z1,K3,Z1
 umax 1152(BX),Z2,K5,Z2
 add Z9,Z4,K3,Z4
-add Z20,Z5,Z5
-add Z17,Z6,Z6
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
+_pG(Z20,Z5,Z17,Z6)
+_khg(R9,l10)
 mk 512(CX),K4
-COUNT16(K4,R10)
-ADDQ R10,R9
-COUNT16(K4,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K4,K1,K1
-COUNT16(K1,R10)
-ADDQ R10,R9
-kand K4,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_Fh(K4,K1)
 l10:
-inc(8,R8)
-addu(1920,Z3)
-NEXT(2,DI,SI,l9)
-P(Z1,704)
-P(Z2,640)
-P(Z4,768)
-P(Z5,960)
-P(Z6,1024)
+_si(8,R8,1920,Z3)
+_nL(2,DI,SI)
+_R4(l9,Z1,704,Z2,640,Z4,768,Z5,960)
+mv Z6,1024(CX)
 mk 512(CX),K1
 l8:
-G(768,Z1)
-and 1216(BX),Z1,Z2
-G(960,Z3)
-and 1216(BX),Z3,Z4
+_nw(768,Z1,1216,Z2)
+_nw(960,Z3,1216,Z4)
 sar $22,Z1,Z5
 sar $22,Z3,Z6
-add 832(CX),Z5,Z5
-and 1216(BX),Z5,Z7
-sar $22,Z5,Z5
-add 896(CX),Z5,Z5
-add 1024(CX),Z6,Z6
-and 1216(BX),Z6,Z8
-sar $22,Z6,Z6
-add 1088(CX),Z6,Z6
-mv Z2,Z1
-mv Z4,Z3
-mq 1344(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-P(Z1,768)
-mv Z6,Z1
-G(640,Z19)
-G(704,Z20)
-G(768,Z21)
-mv Z7,Z22
-mv Z5,Z23
-mv Z3,Z24
-mv Z8,Z25
+_a7(832,Z5,1216,Z7,896)
+_a7(1024,Z6,1216,Z8,1088)
+_FXI(Z2,Z1,Z4,Z3)
+_ID(1344,SI,320,DI,R11)
+_ZK(Z1,768,Z6)
+_Nn(640,CX,Z19,704,Z20,768,Z21)
+_FXI(Z7,Z22,Z5,Z23)
+_FXI(Z3,Z24,Z8,Z25)
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 576(CX),R10
-U6(768,Z2,1472,Z3,0,Z4,128,Z5,384,Z6,640,Z7)
-U6(896,Z8,448,Z9,704,Z10,1792,Z11,1088,Z12,1152,Z13)
-U3(1344,Z14,1408,Z15,1600,Z16)
-U(1664,Z17)
-U(64,Z18)
+_F4(192,256,384,R8,576,R10)
+_Dy(768,BX,Z2,1472,Z3,0,Z4,128,Z5,384,Z6,640,Z7,896,Z8,448,Z9)
+_oZ(704,BX,Z10,1792,Z11,1088,Z12,1152,Z13,1344,Z14,1408,Z15,1600,Z16,1664,Z17,64,Z18)
 mv Z1,Z26
 l2:
 cmp $0,Z0,Z20,K2
@@ -24062,1885 +11606,631 @@ shl $22,Z22,Z1
 xor 320(BX),Z20,Z27
 shl $22,Z25,Z28
 sar $31,Z27,Z27
-or Z1,Z21,Z21
-STORE16(192(DX),R9,R10,K1,Z21)
+_SG(Z1,Z21,192,K1)
 VPTERNLOGD $0x1e,Z8,Z27,Z20
 or Z28,Z24,Z24
 pickm Z0,Z20,K2,Z20
-STORE16(216(DX),R9,R10,K1,Z24)
+_qT(216,R9,R10,Z24,K1)
 sar $31,Z21,Z1
 sar $22,Z21,Z21
-STORE16(168(DX),R9,R10,K1,Z20)
+_qT(168,R9,R10,Z20,K1)
 cmp $0,Z1,Z23,K2
-and 1216(BX),Z21,Z21
-sar $31,Z24,Z1
+_Eh(1216,Z21,Z24,Z1)
 cmp $0,Z1,Z26,K3
-cmp $0,Z21,Z22,K2,K2
-sar $22,Z24,Z24
+_eS(Z21,Z22,K2,Z24)
 pickm Z0,Z14,K2,Z1
 and 1216(BX),Z24,Z24
 umax Z1,Z19,Z19
-cmp $0,Z24,Z25,K3,K3
-pickm Z0,Z15,K3,Z1
-umax Z1,Z19,Z19
-sub Z19,Z3,Z1
-cmp $4,Z0,Z19,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z1,144(AX))
+_r1(Z24,Z25,K3,Z0,Z15,Z1)
+_fu(Z1,Z19,Z3,Z0,l11,R10)
+l11:
 CMPQ DI,R8
-U(1216,Z1)
-JCS l1
-LEAVE((CX))
+_uZ(1216,BX,Z1,l1)
 
 TEXT ·nearWorkedOutOwnReach_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(192,Y2,288,Y3,32,Y4,64,Y5,128,Y6,160,Y7)
-U(224,Y8)
+_xZ(Y0,8,Y1)
+_04(192,BX,Y2,288,Y3,32,Y4,64,Y5,128,Y6,160,Y7,224,Y8)
 l1:
-gt Y1,Y0,Y9
-LOAD((DX),R9,R8,Y10)
+_GCb(Y1,Y9,R9,R8,Y10)
 eq Y4,Y10,Y10
-LOAD(24(DX),R9,R8,Y11)
-fmul Y5,Y11,Y11
-LOAD(48(DX),R9,R8,Y12)
-LOAD(72(DX),R9,R8,Y13)
+_4C(24,R9,R8,Y11,Y5)
+_Vb(48,DX,R9,R8,Y12,72,Y13)
 fdiv Y13,Y12,Y12
 fmul Y6,Y12,Y12
 fadd Y12,Y11,Y11
-fadd Y7,Y11,Y12
-and Y2,Y11,Y11
+_yf(Y7,Y11,Y12,Y2)
 pick Y10,Y8,Y12,Y12
 eq Y2,Y11,Y11
 andn Y11,Y10,Y10
-STORE8(96(DX),R9,R8,Y11,Y9,Y12,Y12)
+_yC(96,R9,R8,Y11,Y9,Y12)
 and 256(BX),Y10,Y11
 and Y10,Y9,Y9
 sub Y11,Y3,Y11
-FAIL8(Y9,l2,120(AX),R9,R8,Y10,Y11,144(AX))
-addu(320,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_8N(Y9,l2,R9,R8,Y10,Y11)
+_ZUw(320)
 
 TEXT ·nearWorkedOutOwnReach_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(384,Z2,576,Z3,64,Z4,128,Z5,256,Z6,320,Z7)
-U3(448,Z8,512,Z9,704,Z10)
+_G4(384,576,64,128,256,320,448)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z11)
+_MY(Z0,Z1,R9,R8,Z11)
 cmp $0,Z4,Z11,K2
-LOAD(24(DX),R9,R8,Z11)
-fmul Z5,Z11,Z11
-LOAD(48(DX),R9,R8,Z12)
-LOAD(72(DX),R9,R8,Z13)
+_4C(24,R9,R8,Z11,Z5)
+_Vb(48,DX,R9,R8,Z12,72,Z13)
 fdiv Z13,Z12,Z12
 fmul Z6,Z12,Z12
 fadd Z12,Z11,Z11
-fadd Z7,Z11,Z12
-and Z2,Z11,Z11
+_yf(Z7,Z11,Z12,Z2)
 pickm Z8,Z12,K2,Z12
-cmp $0,Z2,Z11,K3
-kandn K3,K2,K3
-STORE16(96(DX),R9,R8,K1,Z12)
+_08(Z2,Z11,K3,K2)
+_qT(96,R9,R8,Z12,K1)
 VMOVUPS.Z Z9,K3,Z11
 kand K1,K3,K1
-sub Z11,Z3,Z11
-FAIL16(K1,l2,120(AX),R9,R8,Z11,144(AX))
-add Z10,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_1Z(Z11,Z3,Z10)
 
 TEXT ·nearWorkedOutOtherReach_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(32,Y2,160,Y3,192,Y4,288,Y5,64,Y6,96,Y7)
-U(128,Y8)
-U(256,Y9)
+_xZ(Y0,8,Y1)
+_Dy(32,BX,Y2,160,Y3,192,Y4,288,Y5,64,Y6,96,Y7,128,Y8,256,Y9)
 l1:
-gt Y1,Y0,Y10
-LOAD((DX),R9,R8,Y11)
+_GCb(Y1,Y10,R9,R8,Y11)
 fcmp $1,Y11,Y2,Y12
-LOAD(24(DX),R9,R8,Y13)
+_sl(24,DX,R9,R8,Y13)
 fmin Y6,Y13,Y13
 fmul Y13,Y11,Y11
 fdiv Y7,Y11,Y11
-fadd Y8,Y11,Y13
-and Y3,Y11,Y11
+_yf(Y8,Y11,Y13,Y3)
 pick Y12,Y13,Y4,Y13
-eq Y3,Y11,Y11
-and Y11,Y12,Y12
-STORE8(48(DX),R9,R8,Y11,Y10,Y13,Y13)
+_t8(Y3,Y11,Y12)
+_yC(48,R9,R8,Y11,Y10,Y13)
 and Y9,Y12,Y11
 and Y12,Y10,Y10
 sub Y11,Y5,Y11
-FAIL8(Y10,l2,120(AX),R9,R8,Y12,Y11,144(AX))
-addu(320,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_8N(Y10,l2,R9,R8,Y12,Y11)
+_ZUw(320)
 
 TEXT ·nearWorkedOutOtherReach_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(64,Z2,320,Z3,384,Z4,576,Z5,128,Z6,192,Z7)
-U3(256,Z8,512,Z9,704,Z10)
+_G4(64,320,384,576,128,192,256)
 l1:
-cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z11)
+_MY(Z0,Z1,R9,R8,Z11)
 fcmp $1,Z11,Z2,K2
-LOAD(24(DX),R9,R8,Z12)
+_sl(24,DX,R9,R8,Z12)
 fmin Z6,Z12,Z12
 fmul Z12,Z11,Z11
 fdiv Z7,Z11,Z11
-fadd Z8,Z11,Z12
-and Z3,Z11,Z11
+_yf(Z8,Z11,Z12,Z3)
 pickm Z12,Z4,K2,Z12
 cmp $0,Z3,Z11,K2,K2
-STORE16(48(DX),R9,R8,K1,Z12)
+_qT(48,R9,R8,Z12,K1)
 VMOVUPS.Z Z9,K2,Z11
 kand K1,K2,K1
-sub Z11,Z5,Z11
-FAIL16(K1,l2,120(AX),R9,R8,Z11,144(AX))
-add Z10,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_1Z(Z11,Z5,Z10)
 
 TEXT ·largest_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq 96(AX),SI
-mq SI,96(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
-mq DI,R8
-ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_oG
+_5Q0(128)
+_po(160,192)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
-U(416,Y2)
-U(352,Y4)
-l2:
-mq R8,R10
-mq R10,160(CX)
-dup (R10),Y5
-add Y1,Y5,Y5
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,192)
-ml (R10),R11
-mq R11,224(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,512)
-LOAD(72(DX),R13,R11,Y15)
-P(Y15,544)
+_Js
+_ji
+_7K(128)
+_jl(128)
+_UD(416,BX,Y2,352,Y4,l2)
+_OV(160,Y5,Y1,Y6,Y7,192,224,Y8,Y9)
+_o5(Y0,Y10,Y11,Y12,Y13)
+_lC(R8,R10,R12,R13,R11,Y14,512,Y15,544)
 mq R12,576(CX)
-P(Y5,256)
-P(Y12,448)
-P(Y13,480)
+_Lr(Y5,256,CX,Y12,448,Y13,480)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y0
-P(Y0,608)
-dup 16(R10),Y1
-P(Y1,640)
-dup 20(R10),Y2
-P(Y2,672)
-dup 24(R10),Y3
-P(Y3,704)
-dup 28(R10),Y4
-P(Y4,736)
-dup (R10),Y5
-addu(32,Y5)
-P(Y5,768)
-P(Y6,288)
-P(Y8,320)
-P(Y9,352)
-P(Y10,384)
-P(Y11,416)
+_PN(608,Y1,640,Y2,672,Y3,704,Y4,736,Y5)
+_XF(Y5,768,CX,Y6,288,Y8,320,Y9,352)
+_UK(Y10,384,CX,Y11,416)
 mq 96(CX),R10
 l5:
-dup 8(R8),Y0
-P(Y0,800)
-dup 12(R8),Y1
-P(Y1,832)
-G(608,Y2)
-sub Y0,Y2,Y3
-P(Y3,864)
-G(640,Y4)
-sub Y1,Y4,Y5
-P(Y5,896)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-U(128,Y0)
-U(288,Y1)
-G(736,Y2)
+_Ib(Y0,800,Y1,832,608,Y2,Y3,864,640,Y4,Y5,896)
+_nLw(Y6,Y7)
+_vd(128,BX,Y0,288,Y1,736,CX,Y2)
 l6:
-LOAD(288(AX),R12,R11,Y3)
-sub 864(CX),Y3,Y3
-itof Y3,Y3
-LOAD(312(AX),R12,R11,Y4)
-sub 896(CX),Y4,Y4
-itof Y4,Y4
+_mS(Y3,864,Y4,896)
 gt Y6,Y7,Y5
-and Y1,Y3,Y3
-fsub 672(CX),Y3,Y3
-max Y0,Y3,Y3
-and Y1,Y4,Y4
-fsub 704(CX),Y4,Y4
-max Y0,Y4,Y4
-fmul Y3,Y3,Y3
-fma Y4,Y4,Y3
-fmul Y2,Y2,Y4
-fcmp $2,Y4,Y3,Y3
-and Y3,Y5,Y5
-COUNT8(Y5,R10,R12,Y3)
-sub 768(CX),Y6,Y4
-LOAD((DX),R13,R11,Y5)
-add 800(CX),Y5,Y5
-LOAD(48(DX),R13,R11,Y8)
-add 832(CX),Y8,Y8
-LOAD(96(DX),R13,R11,Y9)
+_ET(Y1,Y3,672,Y0)
+_ET(Y1,Y4,704,Y0)
+_Kq(Y3,Y4,Y2)
+_CX(Y4,Y3,Y5)
+_mF(R10,Y3,768,Y6,Y4)
+_ul(DX,Y5,800,Y8,832,96,Y9)
 eq Y0,Y9,Y9
-LOAD(120(DX),R13,R11,Y10)
+_sl(120,DX,R13,R11,Y10)
 fsub 320(BX),Y10,Y10
 and 192(BX),Y9,Y11
-and 352(BX),Y10,Y12
-sar $31,Y10,Y13
-eq 352(BX),Y12,Y12
-or 416(BX),Y13,Y13
+_V4(352,Y10,Y12,Y13,416)
 andn Y12,Y9,Y9
 xor Y13,Y10,Y10
 and 192(BX),Y9,Y9
-LOAD(144(DX),R13,R11,Y12)
-LOAD(168(DX),R13,R11,Y13)
+_Vb(144,DX,R13,R11,Y12,168,Y13)
 umin 448(BX),Y4,Y4
-shl $3,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(R9*4)
-perm Y5,Y3,Y5
-mv Y5,45888(DI)(R9*4)
-perm Y8,Y3,Y8
-mv Y8,48000(DI)(R9*4)
-perm Y9,Y3,Y9
-mv Y9,50112(DI)(R9*4)
-perm Y11,Y3,Y11
-mv Y11,52224(DI)(R9*4)
-perm Y10,Y3,Y10
-mv Y10,54336(DI)(R9*4)
-perm Y12,Y3,Y12
-mv Y12,56448(DI)(R9*4)
-perm Y13,Y3,Y3
-mv Y3,58560(DI)(R9*4)
-ADDQ R12,R9
-addu(448,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
-JHI l5
-U(480,Y0)
-mv Y0,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-lea (DI)(SI*4),SI
-ml $0,R11
-G(288,Y0)
-G(352,Y1)
-G(320,Y2)
-G(384,Y3)
-G(416,Y4)
-l8:
-ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,SI,Y6,Y7)
-DUP2(50112,52224,SI,Y8,Y9)
-DUP2(54336,56448,SI,Y10,Y11)
+_Gw(Y4,Y3,Y5,Y8,Y9)
+_ZL(Y11,Y3,52224,R9,Y10,54336)
+_hb4(Y12,448)
+_Us(480)
+_gL(352,384,416)
+_LY
 dup 58560(SI),Y12
-sub 512(CX),Y6,Y6
-sub 544(CX),Y7,Y7
-itof Y6,Y6
-itof Y7,Y7
-eq 128(BX),Y8,Y8
-eq 128(BX),Y9,Y9
-xor 416(BX),Y0,Y13
-xor 416(BX),Y10,Y14
-gt Y13,Y14,Y14
+_N3(512,Y6,544,Y7)
+_vlh(128,Y8,Y9)
+_gF(416,Y0,Y13,Y10,Y14)
 eq Y10,Y0,Y13
-fmulu(64,Y6)
-fmulu(64,Y7)
+_8D(64,BX,Y6,Y7)
 xor 416(BX),Y11,Y15
-P(Y4,416)
-xor 416(BX),Y1,Y4
-gt Y15,Y4,Y4
+mv Y4,416(CX)
+_yi(416,Y1,Y4,Y15)
 eq Y11,Y1,Y15
-P(Y3,384)
+mv Y3,384(CX)
 xor 416(BX),Y12,Y3
-P(Y1,352)
-xor 416(BX),Y2,Y1
-gt Y3,Y1,Y1
+mv Y1,352(CX)
+_yi(416,Y2,Y1,Y3)
 fmul Y6,Y6,Y6
 fmul Y7,Y7,Y3
 and Y1,Y15,Y15
-faddu(128,Y7)
+fadd 128(BX),Y7,Y7
 or Y15,Y4,Y4
 and Y4,Y13,Y13
 fadd Y3,Y6,Y6
 or Y13,Y14,Y14
-fcmp $2,96(BX),Y6,Y6
-and Y6,Y5,Y5
-andn Y5,Y8,Y8
-and Y9,Y5,Y9
-and 512(BX),Y8,Y8
+_OP(Y6,Y5,Y8)
+_X3(Y9,Y5,512,Y8)
 and Y14,Y9,Y9
-pick Y9,Y10,Y0,Y0
-pick Y9,Y12,Y2,Y2
+_eP(Y9,Y10,Y0,Y12,Y2)
 umax 256(CX),Y8,Y8
-G(352,Y1)
-pick Y9,Y11,Y1,Y1
-G(384,Y3)
-pick Y9,Y12,Y3,Y3
-G(416,Y4)
-pick Y9,Y11,Y4,Y4
-G(448,Y6)
-pick Y9,Y7,Y6,Y6
-G(480,Y7)
+_E1(352,Y1,Y9,Y11)
+_E1(384,Y3,Y9,Y12)
+_E1(416,Y4,Y9,Y11)
+_E1(448,Y6,Y9,Y7)
+mv 480(CX),Y7
 pick Y9,192(BX),Y7,Y7
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(192,Y9)
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y5,Y9,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
+_Ai(R12,l9,192,Y9,R13)
 l9:
-inc(4,SI)
-inc(1,R11)
-CMPQ R11,R9
-P(Y6,448)
-P(Y7,480)
-P(Y8,256)
-JCS l8
-P(Y0,288)
-P(Y1,352)
-P(Y2,320)
-P(Y3,384)
-P(Y4,416)
+_lI(4,SI,1,R11,R9)
+_Lr(Y6,448,CX,Y7,480,Y8,256)
+_R4(l8,Y0,288,Y1,352,Y2,320,Y3,384)
+mv Y4,416(CX)
 l7:
-mq 576(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,576(CX)
+_lV(576,SI)
 mq 160(CX),R10
-G(288,Y6)
-G(320,Y8)
-G(352,Y9)
-G(384,Y10)
-G(416,Y11)
-JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+_Ju(288,CX,Y6,320,Y8,352,Y9,384,Y10,416,Y11)
+_VYl(96,SI,128,R9)
 mq 224(CX),R11
-U3(128,Y0,0,Y1,416,Y2)
-U(192,Y3)
-U(352,Y4)
-G(256,Y5)
-G(192,Y7)
-G(448,Y12)
-G(480,Y13)
+_Ju(128,BX,Y0,0,Y1,416,Y2,192,Y3,352,Y4)
+_1R(256,CX,Y5,192,Y7,448,Y12,480,Y13)
 l3:
-STORE8(192(DX),R10,R11,Y6,Y7,Y10,Y10)
+_yC(192,R10,R11,Y6,Y7,Y10)
 and Y4,Y12,Y6
-STORE8(216(DX),R10,R11,Y8,Y7,Y11,Y11)
-STORE8(240(DX),R10,R11,Y8,Y7,Y12,Y12)
-STORE8(264(DX),R10,R11,Y8,Y7,Y13,Y13)
-eq Y4,Y6,Y6
-and 544(BX),Y6,Y6
+_n2(216,R10,R11,Y8,Y7,Y11,240,Y12)
+_yC(264,R10,R11,Y8,Y7,Y13)
+_hF(Y4,Y6,544,BX)
 umax Y6,Y5,Y5
-U(576,Y6)
-sub Y5,Y6,Y8
-eq Y0,Y5,Y5
-andn Y7,Y5,Y5
-FAIL8(Y5,l10,120(AX),R10,R11,Y7,Y8,144(AX))
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_vt(576,BX,Y6,Y5,Y8)
+_1qj(Y5,Y7,Y8)
 
 TEXT ·largest_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U3(128,Y0,416,Y1,352,Y2)
-U(576,Y3)
-U(0,Y4)
+_mk
+_jg
+_Ju(128,BX,Y0,416,Y1,352,Y2,576,Y3,0,Y4)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y5
-add Y4,Y5,Y5
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-mv Y0,Y13
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,576)
-LOAD(72(DX),R13,R11,Y15)
-P(Y15,608)
-P(Y13,544)
-dup 12(R10),Y13
-P(Y12,512)
-dup 16(R10),Y12
-ml (R10),R13
-mq 216(AX),R14
-P(Y11,480)
-mv (R14)(R13*4),Y11
-sub Y13,Y11,Y11
-itof Y11,Y11
-LOAD(240(AX),R14,R13,Y13)
-sub Y12,Y13,Y13
-itof Y13,Y13
-dup 360(AX),Y12
-P(Y10,448)
-dup 364(AX),Y10
-fmul Y10,Y12,Y12
-U(608,Y10)
-fmin Y12,Y10,Y12
-faddu(640,Y12)
-fmul Y11,Y11,Y10
-fma Y13,Y13,Y10
-fmulu(672,Y10)
-P(Y5,320)
-fmul 704(BX),Y12,Y5
-fma Y5,Y12,Y10
-fsub Y10,Y0,Y10
+_OV(224,Y5,Y4,Y6,Y7,256,288,Y8,Y9)
+_o5(Y0,Y10,Y11,Y12,Y13)
+_UJ(R8,R10,R12,l2)
+_2j(24,R13,R11,Y14,576,72,Y15)
+_Bc(Y15,608,Y13,544,Y12,512,Y11,480)
+_j9(Y12,Y10,448,608,640)
+_al(Y11,Y10,Y13,672)
+mv Y5,320(CX)
+_SrG(704,Y12,Y5,Y10,Y0)
 pick Y7,Y10,Y2,Y10
-VPSLLVD Y4,Y3,Y5
-mv Y10,44352(DI)
-mv Y11,44416(DI)
-mv Y13,44480(DI)
-mv Y12,44544(DI)
-mv Y5,44608(DI)
-G(448,Y0)
-G(480,Y1)
-l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y2
-P(Y2,704)
-dup 16(R9),Y3
-P(Y3,736)
-dup 20(R9),Y4
-P(Y4,768)
-dup 24(R9),Y5
-P(Y5,800)
-dup 28(R9),Y7
-P(Y7,832)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,864)
-U(0,Y11)
-and 224(BX),Y11,Y12
-shl $3,Y12,Y12
-and 256(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,640(CX)
-P(Y0,448)
-P(Y1,480)
-P(Y6,352)
-P(Y8,384)
-P(Y9,416)
-mq 96(CX),R9
+_Jj(Y4,Y3,Y5,Y10,DI,Y11,Y13,Y12)
+_UD(448,CX,Y0,480,Y1,l3)
+_1k(224,Y2,704,Y3,736,Y4,768,Y5,800,Y7,832,Y10,864)
+_vH(Y11,224,Y12,256,Y13)
+_IY(640,448,480,Y6,352,Y8,384,Y9,416,96)
 l4:
-dup 8(R8),Y0
-P(Y0,896)
-dup 12(R8),Y1
-P(Y1,928)
-G(704,Y2)
-sub Y0,Y2,Y3
-P(Y3,960)
-G(736,Y4)
-sub Y1,Y4,Y5
-P(Y5,992)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,1024)
-mq DX,672(CX)
-mq 128(CX),DX
+_Bd(896,928,704,960,736,992,1024)
+_EB(DX,672,CX,128)
 l5:
-LOAD(288(AX),R12,R11,Y0)
-sub 960(CX),Y0,Y0
-itof Y0,Y0
-LOAD(312(AX),R12,R11,Y1)
-sub 992(CX),Y1,Y1
-itof Y1,Y1
-G(1024,Y2)
-gt Y6,Y2,Y3
-and 288(BX),Y0,Y4
-fsub 768(CX),Y4,Y4
-max 128(BX),Y4,Y4
-and 288(BX),Y1,Y5
-fsub 800(CX),Y5,Y5
-max 128(BX),Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-G(832,Y5)
-fmul Y5,Y5,Y7
-fcmp $2,Y7,Y4,Y4
-and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
-sub 864(CX),Y6,Y4
-LOAD((R9),R13,R11,Y7)
-add 896(CX),Y7,Y7
-LOAD(48(R9),R13,R11,Y8)
-add 928(CX),Y8,Y8
-LOAD(96(R9),R13,R11,Y9)
+_mS(Y0,960,Y1,992)
+_i8Z(1024,Y2,Y3,288,Y0,Y4)
+_uv(768,Y4,128)
+_mT(288,Y1,Y5,800,128)
+_xB(Y4,Y5,832,Y7,Y3,864)
+_ul(R9,Y7,896,Y8,928,96,Y9)
 eq 128(BX),Y9,Y9
-LOAD(120(R9),R13,R11,Y10)
+_sl(120,R9,R13,R11,Y10)
 fsub 320(BX),Y10,Y10
 and 192(BX),Y9,Y11
-and 352(BX),Y10,Y13
-sar $31,Y10,Y14
-eq 352(BX),Y13,Y13
-or 416(BX),Y14,Y14
+_V4(352,Y10,Y13,Y14,416)
 andn Y13,Y9,Y9
 xor Y14,Y10,Y10
 and 192(BX),Y9,Y9
-LOAD(144(R9),R13,R11,Y13)
-LOAD(168(R9),R13,R11,Y14)
-U(576,Y15)
-VPSLLVD Y4,Y15,Y4
-TRANSPOSE(Y9,Y7,Y11,Y8,Y2)
-mv Y11,45888(R10)
-mv Y2,45920(R10)
-mv Y9,45952(R10)
-mv Y7,45984(R10)
-ZIP(Y14,Y10,Y2,Y14)
-ZIP(Y10,Y13,Y7,Y13)
-ZIP(Y7,Y2,Y8,Y2)
-ZIP(Y13,Y14,Y7,Y14)
-mv Y8,54336(R10)
-mv Y2,54368(R10)
-mv Y7,54400(R10)
-mv Y14,54432(R10)
-mv Y12,Y2
-inc(128,R10)
-addu(736,Y12)
-or Y2,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
-fmul Y0,Y0,Y2
-fma Y1,Y1,Y2
-fmulu(672,Y2)
-perm Y2,Y3,Y2
-mv Y2,35904(DI)(SI*4)
-perm Y0,Y3,Y0
-mv Y0,38016(DI)(SI*4)
-perm Y1,Y3,Y3
-mv Y3,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(448,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 672(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(768,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,672(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,736)
-mq R10,R9
-mq DI,R12
-mq R11,704(CX)
-mq 672(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 736(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 704(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(352,Y1)
-G(416,Y2)
-G(384,Y3)
-G(448,Y4)
+_Vb(144,R9,R13,R11,Y13,168,Y14)
+_Ss(576,Y15,Y4,Y9,Y7,Y2,Y11,Y8)
+_s1(Y14,Y10,Y2)
+_4z(Y10,Y13,Y7)
+_vD(Y7,Y2,Y8,Y13,Y14,R10,54368,54400,54432,Y12)
+_px(736,Y12,Y2,Y4,Y3)
+_abm(Y0,Y2,Y1,672,Y3,448)
+_ha(672,768,160)
+_sA(128)
+_3x(736)
+_nd
+_cX(704,672,736)
+_nB
+_0h(352,416,384,448)
 l9:
-gt 128(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-ZIP(Y12,Y7,Y14,Y7)
-ZIP(Y13,Y11,Y12,Y11)
-ZIP(Y12,Y14,Y13,Y14)
-VPUNPCKLDQ Y11,Y7,Y7
-sub 576(CX),Y9,Y9
-sub 608(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
-eq 128(BX),Y8,Y8
-eq 128(BX),Y6,Y6
-xor 416(BX),Y1,Y11
-xor 416(BX),Y13,Y12
-gt Y11,Y12,Y12
+_W8(128)
+_jt(Y12,Y7,Y14,Y13,Y11)
+_N3(576,Y9,608,Y10)
+_vlh(128,Y8,Y6)
+_gF(416,Y1,Y11,Y13,Y12)
 eq Y13,Y1,Y11
-fmulu(64,Y9)
-fmulu(64,Y10)
+_8D(64,BX,Y9,Y10)
 xor 416(BX),Y14,Y15
-P(Y0,672)
-xor 416(BX),Y2,Y0
-gt Y15,Y0,Y0
+mv Y0,672(CX)
+_yi(416,Y2,Y0,Y15)
 eq Y14,Y2,Y15
-P(Y4,448)
+mv Y4,448(CX)
 xor 416(BX),Y7,Y4
-P(Y2,416)
-xor 416(BX),Y3,Y2
-gt Y4,Y2,Y2
+mv Y2,416(CX)
+_yi(416,Y3,Y2,Y4)
 fmul Y9,Y9,Y9
 fmul Y10,Y10,Y4
 and Y2,Y15,Y15
-faddu(128,Y10)
+fadd 128(BX),Y10,Y10
 or Y15,Y0,Y0
 and Y0,Y11,Y11
 fadd Y4,Y9,Y9
 or Y11,Y12,Y12
-fcmp $2,96(BX),Y9,Y9
-and Y9,Y5,Y5
-andn Y5,Y8,Y8
-and Y6,Y5,Y6
-and 512(BX),Y8,Y8
+_OP(Y9,Y5,Y8)
+_X3(Y6,Y5,512,Y8)
 and Y12,Y6,Y6
-pick Y6,Y13,Y1,Y1
-pick Y6,Y7,Y3,Y3
+_eP(Y6,Y13,Y1,Y7,Y3)
 umax 320(CX),Y8,Y8
-G(416,Y0)
-pick Y6,Y14,Y0,Y0
-G(448,Y2)
-pick Y6,Y7,Y2,Y2
-G(480,Y4)
-pick Y6,Y14,Y4,Y4
-G(512,Y7)
-pick Y6,Y10,Y7,Y7
-G(544,Y9)
+_E1(416,Y0,Y6,Y14)
+_E1(448,Y2,Y6,Y7)
+_E1(480,Y4,Y6,Y14)
+_E1(512,Y7,Y6,Y10)
+mv 544(CX),Y9
 pick Y6,192(BX),Y9,Y9
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_Ai(R10,l10,256,Y6,R11)
 l10:
-inc(4,R9)
-G(672,Y5)
-addu(160,Y5)
-inc(1,R8)
-CMPQ R8,DX
-P(Y4,480)
-P(Y7,512)
-P(Y8,320)
-P(Y9,544)
-P(Y0,416)
+_D5(4,672,Y5,160,1)
+_rA(Y4,480,CX,Y7,512,Y8,320,Y9,544,Y0,416)
 mv Y5,Y0
-P(Y2,448)
-G(416,Y2)
-G(448,Y4)
-JCS l9
-P(Y1,352)
-P(Y2,416)
-P(Y3,384)
-P(Y4,448)
+mv Y2,448(CX)
+_Pw(416,CX,Y2,448,Y4)
+_R4(l9,Y1,352,Y2,416,Y3,384,Y4,448)
 l8:
-mq 640(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 160(CX),R8
-mq DX,R12
-G(448,Y0)
-G(480,Y1)
-G(352,Y6)
-G(384,Y8)
-G(416,Y9)
+_ID(640,DX,160,R8,R12)
+_Ju(448,CX,Y0,480,Y1,352,Y6,384,Y8,416,Y9)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U3(352,Y2,576,Y3,0,Y4)
-G(320,Y5)
-G(256,Y7)
-mv Y0,Y10
-mv Y1,Y11
-G(512,Y12)
-G(544,Y13)
-l2:
-STORE8(192(DX),R10,R11,Y0,Y7,Y10,Y10)
+_F4(96,128,192,R9,288,R11)
+_Nn(352,BX,Y2,576,Y3,0,Y4)
+_Pw(320,CX,Y5,256,Y7)
+_FXI(Y0,Y10,Y1,Y11)
+_UD(512,CX,Y12,544,Y13,l2)
+_yC(192,R10,R11,Y0,Y7,Y10)
 and Y2,Y12,Y0
-STORE8(216(DX),R10,R11,Y1,Y7,Y11,Y11)
-STORE8(240(DX),R10,R11,Y1,Y7,Y12,Y12)
-STORE8(264(DX),R10,R11,Y1,Y7,Y13,Y13)
-eq Y2,Y0,Y0
-and 544(BX),Y0,Y0
-umax Y0,Y5,Y5
-sub Y5,Y3,Y0
-eq 128(BX),Y5,Y5
-andn Y7,Y5,Y5
-FAIL8(Y5,l11,120(AX),R10,R11,Y1,Y0,144(AX))
+_n2(216,R10,R11,Y1,Y7,Y11,240,Y12)
+_yC(264,R10,R11,Y1,Y7,Y13)
+_hF(Y2,Y0,544,BX)
+_G0(Y0,Y5,Y3)
+_Ud(128,Y5,Y7,Y1,Y0)
+l11:
 CMPQ R8,R9
-U(128,Y0)
-U(416,Y1)
-JCS l1
-LEAVE((CX))
+_kX(128,Y0,416,Y1)
 
 TEXT ·largest_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
-mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_FLa(256)
+_Gsd(384)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(256,Z0,704,Z3,576,Z4,1728,Z5,1792,Z6,128,Z7)
-U6(1152,Z8,64,Z9,640,Z10,832,Z11,192,Z12,1024,Z13)
-U(1088,Z14)
+_yb
+_vU(256)
+_Mf(192,256,704,Z3,576,Z4,1728,Z5,1792,Z6,128,Z7,1152,Z8,64,Z9)
+_Ju(640,BX,Z10,832,Z11,192,Z12,1024,Z13,1088,Z14)
 l2:
 mq DI,R9
-dup (R9),Z15
-add Z1,Z15,Z15
-dup 8(R9),Z16
-cmp $1,Z16,Z15,K1
-dup 4(R9),Z16
-cmp $5,Z16,Z15,K1,K1
-ml (R9),R10
-mq R10,256(CX)
-mv Z0,Z15
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z23)
-P(Z23,704)
-LOAD(72(DX),R12,R10,Z24)
-P(Z24,768)
+_qi(Z15,Z1,Z16,256,Z17,Z18)
+_o5(Z0,Z19,Z20,Z21,Z22)
+_lC(DI,R9,R11,R12,R10,Z23,704,Z24,768)
 mq R11,832(CX)
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z1,Z3)
-DUP2(20,24,R9,Z4,Z5)
-dup 28(R9),Z6
-dup (R9),Z7
-addu(64,Z7)
-P(Z17,320)
-P(Z18,384)
-P(Z19,448)
-P(Z20,512)
-P(Z21,576)
-P(Z22,640)
-U6(576,Z8,704,Z9,1728,Z10,0,Z11,640,Z12,832,Z13)
-l5:
-DUP2(8,12,DI,Z14,Z17)
-sub Z14,Z1,Z18
-sub Z17,Z3,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z11,Z20,Z20
-dup 4(DI),Z21
+_FLK(R8,R10,Z1,Z3,Z4,Z5)
+_oo(R9,Z6,Z7)
+_XF(Z17,320,CX,Z18,384,Z19,448,Z20,512)
+_UK(Z21,576,CX,Z22,640)
+_xf(576,Z8,704,Z9,1728,Z10,0,Z11,640,Z12,832,Z13,l5)
+_Bt(Z14,Z17,Z1,Z18,Z3,Z19,Z20,Z11,Z21)
 l6:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-cmp $1,Z21,Z20,K2
-and Z8,Z22,Z22
-fsub Z4,Z22,Z22
-max Z0,Z22,Z22
-and Z8,Z23,Z23
-fsub Z5,Z23,Z23
-max Z0,Z23,Z23
-fmul Z22,Z22,Z22
-fma Z23,Z23,Z22
-fmul Z6,Z6,Z23
-fcmp $2,Z23,Z22,K2,K2
-COUNT16(K2,R12)
-sub Z7,Z20,Z22
-LOAD((DX),R13,R11,Z23)
-add Z14,Z23,Z23
-LOAD(48(DX),R13,R11,Z24)
-add Z17,Z24,Z24
-LOAD(96(DX),R13,R11,Z25)
+_eR(Z22,Z18,Z23,Z19,Z21,Z20)
+_uJd(Z8,Z22,Z4,Z0,Z23,Z5)
+_Nv(Z22,Z23,Z6,Z7,Z20,DX,Z14,Z24,Z17,96,Z25)
 cmp $0,Z0,Z25,K3
-LOAD(120(DX),R13,R11,Z25)
+_sl(120,DX,R13,R11,Z25)
 fsub Z12,Z25,Z25
 VMOVUPS.Z Z2,K3,Z26
-and Z9,Z25,Z27
-sar $31,Z25,Z28
-cmp $0,Z9,Z27,K4
-kandn K4,K3,K4
+_xAE(Z9,Z25,Z27,31,Z28)
+_08(Z9,Z27,K4,K3)
 VPTERNLOGD $0x1e,Z13,Z28,Z25
 VMOVUPS.Z Z2,K4,Z27
-LOAD(144(DX),R13,R11,Z28)
-LOAD(168(DX),R13,R11,Z29)
-umin Z10,Z22,Z22
-shl $4,Z22,Z22
-PACK16(Z22,K2)
-mv Z22,33792(SI)(R10*4)
-PACK16(Z23,K2)
-mv Z23,45888(SI)(R10*4)
-PACK16(Z24,K2)
-mv Z24,48000(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,50112(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,52224(SI)(R10*4)
-PACK16(Z25,K2)
-mv Z25,54336(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,56448(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,58560(SI)(R10*4)
-ADDQ R12,R10
-add Z10,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l5
-U(1792,Z1)
-mv Z1,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-lea (SI)(R8*4),R8
-ml $0,R11
-G(384,Z3)
-G(320,Z4)
-G(448,Z5)
-G(512,Z6)
-G(576,Z7)
-G(640,Z14)
-U(128,Z17)
-G(704,Z18)
-G(768,Z19)
-U(192,Z20)
-U(1024,Z21)
-l8:
-ml 33792(R8),R12
-mk 44736(SI)(R12*4),K2
-DUP2(45888,48000,R8,Z22,Z23)
-DUP2(50112,52224,R8,Z24,Z25)
-DUP2(54336,56448,R8,Z26,Z27)
+_Vb(144,DX,R13,R11,Z28,168,Z29)
+_mPi(Z10,K2,Z23,Z27,Z26,Z25,Z28,Z29)
+_SB(R10,Z10,Z20,16,DI,R8,1792,Z1,SI)
+_Vx(384,CX,Z3,320,Z4,448,Z5,512,Z6,576,Z7,640,Z14)
+mv 128(BX),Z17
+_Pw(704,CX,Z18,768,Z19)
+_UD(192,BX,Z20,1024,Z21,l8)
+_Dj(Z22,Z23,Z24,Z25,Z26,Z27)
 dup 58560(R8),Z28
-sub Z18,Z22,Z22
-sub Z19,Z23,Z23
-itof Z22,Z22
-itof Z23,Z23
+_wW(Z18,Z22,Z19,Z23)
 ucmp $1,Z26,Z16,K3
-fmul Z22,Z17,Z22
-fmul Z23,Z17,Z23
+_jv(Z22,Z17,Z23)
 ucmp $1,Z3,Z27,K4
 cmp $0,Z27,Z3,K5
 fmul Z22,Z22,Z22
 fmul Z23,Z23,Z29
 ucmp $1,Z4,Z28,K5,K5
 fadd Z0,Z23,Z23
-KORW K4,K5,K4
-cmp $0,Z26,Z16,K4,K4
+_LG(Z26,Z16)
 fadd Z29,Z22,Z22
 KORW K3,K4,K3
-fcmp $2,Z20,Z22,K2,K2
-cmp $4,Z0,Z24,K2,K4
+_RY(Z20,Z22,Z24,K4)
 cmp $0,Z0,Z25,K2,K5
 kand K5,K3,K5
-pickm Z26,Z16,K5,Z16
-pickm Z28,Z4,K5,Z4
+_VO(Z26,Z16,K5,Z28,Z4)
 umax Z21,Z15,K4,Z15
-pickm Z27,Z3,K5,Z3
-pickm Z28,Z5,K5,Z5
-pickm Z27,Z6,K5,Z6
-pickm Z23,Z7,K5,Z7
+_VO(Z27,Z3,K5,Z28,Z5)
+_VO(Z27,Z6,K5,Z23,Z7)
 pickm Z2,Z14,K5,Z14
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(4,R8)
-NEXT(1,R11,R10,l8)
-P(Z3,384)
-P(Z4,320)
-P(Z5,448)
-P(Z6,512)
-P(Z7,576)
-P(Z14,640)
+_bS
+_XF(Z3,384,CX,Z4,320,Z5,448,Z6,512)
+_UK(Z7,576,CX,Z14,640)
 l7:
-mq 832(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,832(CX)
-G(320,Z17)
-G(384,Z18)
-G(448,Z19)
-G(512,Z20)
-G(576,Z21)
-G(640,Z22)
-JHI l4
-mq 192(CX),R8
-mq 256(CX),R10
-U6(0,Z1,704,Z3,576,Z4,1728,Z5,1792,Z6,128,Z7)
-U6(1152,Z8,64,Z9,640,Z10,832,Z11,192,Z12,1024,Z13)
-U(1088,Z14)
+_lV(832,R8)
+_Vx(320,CX,Z17,384,Z18,448,Z19,512,Z20,576,Z21,640,Z22)
+_VYl(192,R8,256,R10)
+_Dy(0,BX,Z1,704,Z3,576,Z4,1728,Z5,1792,Z6,128,Z7,1152,Z8,64,Z9)
+_Ju(640,BX,Z10,832,Z11,192,Z12,1024,Z13,1088,Z14)
 l3:
-STORE16(192(DX),R9,R10,K1,Z19)
+_qT(192,R9,R10,Z19,K1)
 and Z3,Z21,Z16
-STORE16(216(DX),R9,R10,K1,Z20)
-STORE16(240(DX),R9,R10,K1,Z21)
-STORE16(264(DX),R9,R10,K1,Z22)
+_E6(216,R9,R10,Z20,K1,240,Z21)
+_qT(264,R9,R10,Z22,K1)
 cmp $0,Z3,Z16,K2
 umax Z14,Z15,K2,Z15
-sub Z15,Z8,Z16
-cmp $4,Z0,Z15,K1,K1
-FAIL16(K1,l10,120(AX),R9,R10,Z16,144(AX))
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_X0(Z15,Z8,Z16,Z0)
+_Pc(K1,l10,R9,Z16,R10)
+_03(DI,R8,l2)
 
 TEXT ·largest_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,704,Z1,1152,Z2,0,Z3,384,Z4,576,Z5)
-U6(1536,Z6,128,Z7,1344,Z8,64,Z9,448,Z10,512,Z11)
-U6(640,Z12,832,Z13,1856,Z14,1728,Z15,192,Z16,1024,Z17)
-U3(320,Z18,1088,Z19,1216,Z20)
-U(1280,Z21)
-l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z22
-add Z3,Z22,Z22
-dup 8(R9),Z23
-cmp $1,Z23,Z22,K1
-dup 4(R9),Z23
-cmp $5,Z23,Z22,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z30)
-P(Z30,1088)
-LOAD(72(DX),R12,R10,Z31)
-P(Z31,1152)
-DUP2(12,16,R9,Z19,Z18)
-ml (R9),R12
-mq 216(AX),R13
-P(Z29,1024)
-mv (R13)(R12*4),Z29
-sub Z19,Z29,Z29
-itof Z29,Z29
-LOAD(240(AX),R13,R12,Z19)
-sub Z18,Z19,Z19
-itof Z19,Z19
-dup 360(AX),Z18
-P(Z28,960)
-dup 364(AX),Z28
-fmul Z28,Z18,Z18
+_rP(192)
+_Dq(256)
+_nJ(DI,R8,384)
+_Dy(256,BX,Z0,704,Z1,1152,Z2,0,Z3,384,Z4,576,Z5,1536,Z6,128,Z7)
+_Dy(1344,BX,Z8,64,Z9,448,Z10,512,Z11,640,Z12,832,Z13,1856,Z14,1728,Z15)
+_xf(192,Z16,1024,Z17,320,Z18,1088,Z19,1216,Z20,1280,Z21,l1)
+_OK(Z22,Z3,Z23,Z24,Z25)
+_o5(Z0,Z26,Z27,Z28,Z29)
+_sg(DI,R9,R11,R12,R10,Z30,1088,Z31,1152,Z19)
+_WV(R9,Z18,R12,R13,Z29,1024,Z19)
+_FL(Z18,Z28,960)
 fmin Z18,Z20,Z18
 fadd Z21,Z18,Z18
-fmul Z29,Z29,Z28
-fma Z19,Z19,Z28
-fmul Z8,Z28,Z28
-fmul 1408(BX),Z18,Z20
-fma Z20,Z18,Z28
-fsub Z28,Z0,Z28
-pickm Z28,Z1,K1,Z28
-VPSLLVD Z3,Z2,Z20
-mv Z28,44352(SI)
-mv Z29,44416(SI)
-mv Z19,44480(SI)
-mv Z18,44544(SI)
-mv Z20,44608(SI)
-G(960,Z1)
-G(1024,Z2)
-l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-dup 12(R8),Z3
-P(Z3,1280)
-dup 16(R8),Z4
-P(Z4,1344)
-DUP2(20,24,R8,Z5,Z6)
-dup 28(R8),Z7
-dup (R8),Z8
-addu(64,Z8)
-U(0,Z9)
-and 448(BX),Z9,Z10
-shl $4,Z10,Z10
-and 512(BX),Z9,Z11
-mq 256(CX),R9
-or Z11,Z10,Z10
-mq R11,1216(CX)
-P(Z1,960)
-P(Z2,1024)
-P(Z22,576)
-P(Z23,640)
-P(Z24,704)
-P(Z25,768)
-P(Z26,832)
-P(Z27,896)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(576,Z1,384,Z2,704,Z11)
-U(1152,Z12)
+_kR(Z29,Z28,Z19,Z8)
+_zB(1408,Z18,Z20,Z28,Z1,Z3,Z2,Z29,Z19)
+_UD(960,CX,Z1,1024,Z2,l3)
+_as(DI,448,R8)
+_mn(Z3,1280,Z4,1344,Z5,Z6)
+_oo(R8,Z7,Z8)
+_en(Z9,448,Z10,512,Z11)
+_jiZ(R11,1216,Z1,960,Z2,1024,Z22,576,Z23,640)
+_XF(Z24,704,CX,Z25,768,Z26,832,Z27,896)
+_AX(192,CX,R8,256,R10)
+_1R(576,BX,Z1,384,Z2,704,Z11,1152,Z12)
 l4:
-DUP2(8,12,DI,Z13,Z14)
-sub Z13,Z3,Z15
-sub Z14,Z4,Z16
-ml (DI),R11
-dup (DI),Z17
-add Z9,Z17,Z17
-dup 4(DI),Z18
-U3(640,Z3,832,Z4,1856,Z9)
+_Bt(Z13,Z14,Z3,Z15,Z4,Z16,Z17,Z9,Z18)
+_Nn(640,BX,Z3,832,Z4,1856,Z9)
 l5:
-LOAD(288(AX),R12,R11,Z19)
-sub Z15,Z19,Z19
-itof Z19,Z19
-LOAD(312(AX),R12,R11,Z20)
-sub Z16,Z20,Z20
-itof Z20,Z20
-cmp $1,Z18,Z17,K2
-and Z1,Z19,Z21
-fsub Z5,Z21,Z21
-max Z0,Z21,Z21
-and Z1,Z20,Z22
-fsub Z6,Z22,Z22
-max Z0,Z22,Z22
-fmul Z21,Z21,Z21
-fma Z22,Z22,Z21
-fmul Z7,Z7,Z22
-fcmp $2,Z22,Z21,K2,K2
-COUNT16(K2,R12)
-sub Z8,Z17,Z21
-LOAD((R8),R13,R11,Z22)
-add Z13,Z22,Z22
-LOAD(48(R8),R13,R11,Z23)
-add Z14,Z23,Z23
-LOAD(96(R8),R13,R11,Z24)
+_d3(Z19,Z15,Z20,Z16,Z18,Z17,Z1,Z21,Z5,Z22,Z6)
+_Nv(Z21,Z22,Z7,Z8,Z17,R8,Z13,Z23,Z14,96,Z24)
 cmp $0,Z0,Z24,K3
-LOAD(120(R8),R13,R11,Z24)
+_sl(120,R8,R13,R11,Z24)
 fsub Z3,Z24,Z24
 VMOVUPS.Z Z2,K3,Z25
-and Z11,Z24,Z26
-sar $31,Z24,Z27
-cmp $0,Z11,Z26,K4
-kandn K4,K3,K4
+_xAE(Z11,Z24,Z26,31,Z27)
+_08(Z11,Z26,K4,K3)
 VPTERNLOGD $0x1e,Z4,Z27,Z24
 VMOVUPS.Z Z2,K4,Z26
-LOAD(144(R8),R13,R11,Z27)
-LOAD(168(R8),R13,R11,Z28)
-VPSLLVD Z21,Z12,Z21
-TRANSPOSE(Z26,Z22,Z25,Z23,Z29)
-mv Z25,45888(R9)
-mv Z29,45952(R9)
-mv Z26,46016(R9)
-mv Z22,46080(R9)
-ZIP(Z28,Z24,Z22,Z28)
-ZIP(Z24,Z27,Z23,Z27)
-ZIP(Z23,Z22,Z24,Z22)
-ZIP(Z27,Z28,Z23,Z28)
-mv Z24,54336(R9)
-mv Z22,54400(R9)
-mv Z23,54464(R9)
-mv Z28,54528(R9)
-mv Z10,Z22
-inc(256,R9)
-add Z9,Z10,Z10
-or Z22,Z21,Z21
-PACK16(Z21,K2)
-mv Z21,33792(R10)(SI*4)
-fmul Z19,Z19,Z21
-fma Z20,Z20,Z21
-fmulu(1344,Z21)
-PACK16(Z21,K2)
-mv Z21,35904(R10)(SI*4)
-PACK16(Z19,K2)
-mv Z19,38016(R10)(SI*4)
-PACK16(Z20,K2)
-mv Z20,40128(R10)(SI*4)
-ADDQ R12,SI
-addu(1728,Z17)
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(1280,Z3)
-G(1344,Z4)
-U(0,Z9)
-JHI l4
-U(1536,Z3)
-mv Z3,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1280(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z4,Z5)
-DUP2(44480,44608,DX,Z6,Z7)
-mq R9,SI
-DUP2(44356,44420,DX,Z8,Z10)
-DUP2(44484,44612,DX,Z13,Z14)
-mq R9,DI
-DUP2(44360,44424,DX,Z15,Z16)
-DUP2(44488,44616,DX,Z17,Z18)
-mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44620,DX,Z21,Z22)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1344(CX)
-mq 1280(CX),R11
-l7:
-mv 33792(R12),Z23
-mv 35904(R12),Z24
-mv 38016(R12),Z25
-mv 40128(R12),Z26
-mv Z24,Z27
-fma Z5,Z25,Z27
-fma Z6,Z26,Z27
-VPTESTNMD Z7,Z23,K2
-fcmp $2,Z27,Z4,K2,K2
-COUNT16(K2,R13)
-mv Z23,Z27
-PACK16(Z27,K2)
-mv Z27,(SI)
-lea (SI)(R13*4),SI
-mv Z24,Z27
-fma Z10,Z25,Z27
-fma Z13,Z26,Z27
-VPTESTNMD Z14,Z23,K2
-fcmp $2,Z27,Z8,K2,K2
-COUNT16(K2,R13)
-mv Z23,Z27
-PACK16(Z27,K2)
-mv Z27,2112(DI)
-lea (DI)(R13*4),DI
-mv Z24,Z27
-fma Z16,Z25,Z27
-fma Z17,Z26,Z27
-VPTESTNMD Z18,Z23,K2
-fcmp $2,Z27,Z15,K2,K2
-COUNT16(K2,R13)
-mv Z23,Z27
-PACK16(Z27,K2)
-mv Z27,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z25,Z24
-fma Z21,Z26,Z24
-VPTESTNMD Z22,Z23,K2
-fcmp $2,Z24,Z19,K2,K2
-COUNT16(K2,R13)
-PACK16(Z23,K2)
-mv Z23,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1344(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z4
-shr $2,Z4,Z4
-VSHUFF32X4 $0x4e,Z4,Z4,Z5
-max Z5,Z4,Z5
-VPERMQ $0x4e,Z5,Z6
-max Z6,Z5,Z5
-VPSHUFD $0x4e,Z5,Z6
-max Z6,Z5,Z5
-VPSHUFD $0xb1,Z5,Z6
-max Z6,Z5,Z5
-VMOVD X5,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X5,Z5)
-sub Z5,Z4,Z4
-ml $0,DI
-G(640,Z5)
-G(768,Z6)
-G(704,Z7)
-G(576,Z8)
-G(832,Z10)
-G(896,Z12)
-G(960,Z13)
-G(1024,Z14)
-U(128,Z15)
-G(1088,Z16)
-G(1152,Z17)
-U3(192,Z18,1024,Z19,320,Z20)
+_Wb(144,Z27,168,Z28,Z21,Z12,Z26,Z22,Z25,Z23)
+_s1(Z28,Z24,Z22)
+_gTb(Z24,Z27,Z23,Z22)
+_4z(Z27,Z28,Z23)
+_XF(Z24,54336,R9,Z22,54400,Z23,54464,Z28,54528)
+_Qr(Z10,Z22)
+_K2r(Z9,Z10,Z22,Z21)
+_kh(Z21,K2,33792,R10,SI)
+_al(Z19,Z21,Z20,1344)
+_Ok(Z21,35904,R10,SI,Z19,38016,Z20,40128)
+_MF(SI,1728,Z17,16)
+_kK(DI,l5,1280,Z3,1344,Z4)
+_MmD(Z9,1536,Z3,R10,1280,320)
+_zh(Z4,Z5,Z6,Z7,Z8,Z10,Z13,Z14,Z15,Z16,Z17,Z18)
+_A94(Z19,Z20,Z21,Z22)
+_cq(256,1344,1280)
+_l8(Z23,Z24,Z25,Z26,Z27,Z5,Z6,Z7,Z4,Z10,Z13,Z14,Z8,Z16,Z17,Z18,Z15,Z20,Z21)
+_qK(Z22,Z23,K2,Z24,Z19)
+_lx
+_bj(1344)
+_2X(Z4,Z5,Z6,X5)
+_Dy(640,CX,Z5,768,Z6,704,Z7,576,Z8,832,Z10,896,Z12,960,Z13,1024,Z14)
+mv 128(BX),Z15
+_Pw(1088,CX,Z16,1152,Z17)
+_Nn(192,BX,Z18,1024,Z19,320,Z20)
 l9:
-cmp $1,Z4,Z0,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z22)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z24)
-TRANSPOSE(Z23,Z21,Z24,Z22,Z25)
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z22)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z28)
-ZIP(Z27,Z22,Z29,Z22)
-ZIP(Z28,Z26,Z27,Z26)
-ZIP(Z27,Z29,Z28,Z29)
-VPUNPCKLDQ Z26,Z22,Z22
-sub Z16,Z24,Z24
-sub Z17,Z25,Z25
-itof Z24,Z24
-itof Z25,Z25
+_i2a(Z4,Z21,Z22,Z23,Z24,Z25,Z26,Z27,Z28)
+_jt(Z27,Z22,Z29,Z28,Z26)
+_wW(Z16,Z24,Z17,Z25)
 ucmp $1,Z28,Z5,K3
-fmul Z24,Z15,Z24
-fmul Z25,Z15,Z25
+_jv(Z24,Z15,Z25)
 ucmp $1,Z6,Z29,K4
 cmp $0,Z29,Z6,K5
 fmul Z24,Z24,Z24
 fmul Z25,Z25,Z26
 ucmp $1,Z7,Z22,K5,K5
 fadd Z0,Z25,Z25
-KORW K4,K5,K4
-cmp $0,Z28,Z5,K4,K4
+_LG(Z28,Z5)
 fadd Z26,Z24,Z24
 KORW K3,K4,K3
-fcmp $2,Z18,Z24,K2,K2
-cmp $4,Z0,Z23,K2,K4
+_RY(Z18,Z24,Z23,K4)
 cmp $0,Z0,Z21,K2,K5
 kand K5,K3,K5
-pickm Z28,Z5,K5,Z5
-pickm Z22,Z7,K5,Z7
+_VO(Z28,Z5,K5,Z22,Z7)
 umax Z19,Z8,K4,Z8
-pickm Z29,Z6,K5,Z6
-pickm Z22,Z10,K5,Z10
-pickm Z29,Z12,K5,Z12
-pickm Z25,Z13,K5,Z13
+_VO(Z29,Z6,K5,Z22,Z10)
+_VO(Z29,Z12,K5,Z25,Z13)
 pickm Z2,Z14,K5,Z14
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_PW(R9,l10,R10)
 l10:
-inc(4,R8)
-add Z20,Z4,Z4
-NEXT(1,DI,SI,l9)
-P(Z5,640)
-P(Z6,768)
-P(Z7,704)
-P(Z8,576)
-P(Z10,832)
-P(Z12,896)
-P(Z13,960)
-P(Z14,1024)
+_Pe(4,R8,Z20,Z4)
+_nL(1,DI,SI)
+_R4(l9,Z5,640,Z6,768,Z7,704,Z8,576)
+_XF(Z10,832,CX,Z12,896,Z13,960,Z14,1024)
 l8:
-mq 1216(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-G(960,Z1)
-G(1024,Z2)
-G(576,Z22)
-G(640,Z23)
-G(704,Z24)
-G(768,Z25)
-G(832,Z26)
-G(896,Z27)
+_ID(1216,SI,320,DI,R11)
+_Dy(960,CX,Z1,1024,Z2,576,Z22,640,Z23,704,Z24,768,Z25,832,Z26,896,Z27)
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(0,Z3,384,Z4,576,Z5,1536,Z6,128,Z7,1344,Z8)
-U6(64,Z9,448,Z10,512,Z11,640,Z12,832,Z13,1856,Z14)
-U6(1728,Z15,192,Z16,1024,Z17,320,Z18,1088,Z19,1216,Z20)
-U(1280,Z21)
-mv Z1,Z28
-mv Z2,Z29
+_F4(192,256,384,R8,512,R10)
+_Dy(0,BX,Z3,384,Z4,576,Z5,1536,Z6,128,Z7,1344,Z8,64,Z9,448,Z10)
+_Dy(512,BX,Z11,640,Z12,832,Z13,1856,Z14,1728,Z15,192,Z16,1024,Z17,320,Z18)
+_Nn(1088,BX,Z19,1216,Z20,1280,Z21)
+_FXI(Z1,Z28,Z2,Z29)
 l2:
-STORE16(192(DX),R9,R10,K1,Z26)
+_qT(192,R9,R10,Z26,K1)
 and 704(BX),Z28,Z1
-STORE16(216(DX),R9,R10,K1,Z27)
-STORE16(240(DX),R9,R10,K1,Z28)
-STORE16(264(DX),R9,R10,K1,Z29)
+_E6(216,R9,R10,Z27,K1,240,Z28)
+_qT(264,R9,R10,Z29,K1)
 cmp $0,704(BX),Z1,K2
 umax Z19,Z22,K2,Z22
-U(1152,Z1)
-sub Z22,Z1,Z2
-cmp $4,Z0,Z22,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z2,144(AX))
+_vt(1152,BX,Z1,Z22,Z2)
+_Ja(Z0,Z22,K1,l11,R9,Z2,R10)
+l11:
 CMPQ DI,R8
-U(704,Z1)
-U(1152,Z2)
-JCS l1
-LEAVE((CX))
+_kX(704,Z1,1152,Z2)
 
 TEXT ·gossip_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq 96(AX),SI
-mq SI,96(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(384,Y0)
-mq DI,R8
-ml $9,R9
-U3(0,Y1,416,Y2,448,Y3)
+_oG
+_5Q0(384)
+_po(416,448)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(384,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
-U(992,Y3)
-U(544,Y4)
-l2:
-mq R8,R10
-mq R10,160(CX)
-dup (R10),Y5
-add Y1,Y5,Y5
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,192)
-ml (R10),R11
-mq R11,224(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
+_Js
+_ji
+_7K(384)
+_jl(128)
+_UD(992,BX,Y3,544,Y4,l2)
+_OV(160,Y5,Y1,Y6,Y7,192,224,Y8,Y9)
 mv Y0,Y10
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(144(DX),R13,R11,Y11)
-addu(192,Y11)
-LOAD(168(DX),R13,R11,Y12)
-addu(160,Y12)
-MIXES8(13,15,26,Y11,Y12,Y13)
-MIXKEYED8(6,Y11,Y12,Y13,160,224)
-MIXES8(17,29,16,Y13,Y11,Y12)
-MIXKEYED8(24,Y13,Y11,Y12,128,256)
-MIXES8(13,15,26,Y12,Y13,Y11)
-MIXKEYED8(6,Y12,Y13,Y11,192,288)
-MIXES8(17,29,16,Y11,Y12,Y13)
-MIXKEYED8(24,Y11,Y12,Y13,160,320)
-MIXES8(13,15,26,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(6,Y11,Y12,Y11)
+_UJ(R8,R10,R12,l3)
+_tz(144,DX,R13,R11,Y11,192,BX)
+_sl(168,DX,R13,R11,Y12)
+_7vP(160,Y12,Y11,Y13,224,128)
+_GR(256,Y13,Y12,13,Y11,15,26,6)
+_Jz(192,Y12,Y11,Y13,288,17,29,16,24,160)
+_GR(320,Y11,Y13,13,Y12,15,26,6)
 add 128(BX),Y13,Y12
-P(Y12,416)
-xor Y11,Y13,Y13
-addu(352,Y13)
-P(Y13,448)
-LOAD(24(DX),R13,R11,Y11)
-P(Y11,480)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,512)
+mv Y12,416(CX)
+_qB(Y11,Y13,352,BX)
+mv Y13,448(CX)
+_BC(24,R13,R11,Y11,480,CX,72,Y14,512)
 mq R12,544(CX)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y0
-P(Y0,576)
-dup 16(R10),Y1
-P(Y1,608)
-dup 20(R10),Y2
-P(Y2,640)
-dup 24(R10),Y3
-P(Y3,672)
-dup 28(R10),Y4
-P(Y4,704)
-dup (R10),Y7
-addu(32,Y7)
-P(Y7,736)
-P(Y5,256)
-P(Y6,288)
-P(Y8,320)
-P(Y9,352)
-P(Y10,384)
+_PN(576,Y1,608,Y2,640,Y3,672,Y4,704,Y7)
+_XF(Y7,736,CX,Y5,256,Y6,288,Y8,320)
+_UK(Y9,352,CX,Y10,384)
 mq 96(CX),R10
 l5:
-dup 8(R8),Y0
-P(Y0,768)
-dup 12(R8),Y1
-P(Y1,800)
-G(576,Y2)
-sub Y0,Y2,Y3
-P(Y3,832)
-G(608,Y4)
-sub Y1,Y4,Y5
-P(Y5,864)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-U3(384,Y0,544,Y1,576,Y2)
+_Ib(Y0,768,Y1,800,576,Y2,Y3,832,608,Y4,Y5,864)
+_nLw(Y6,Y7)
+_Nn(384,BX,Y0,544,Y1,576,Y2)
 l6:
-LOAD(288(AX),R12,R11,Y3)
-sub 832(CX),Y3,Y3
-itof Y3,Y3
-LOAD(312(AX),R12,R11,Y4)
-sub 864(CX),Y4,Y4
-itof Y4,Y4
-LOAD(336(AX),R12,R11,Y5)
-max Y0,Y5,Y5
-dup 364(AX),Y8
-fmul Y8,Y5,Y5
+_mS(Y3,832,Y4,864)
+_JL(336,R12,R11,Y5,Y0,Y8)
 fmin Y5,Y1,Y5
 gt Y6,Y7,Y8
-and Y2,Y3,Y3
-fsub 640(CX),Y3,Y3
-max Y0,Y3,Y3
-and Y2,Y4,Y4
-fsub 672(CX),Y4,Y4
-max Y0,Y4,Y4
+_ET(Y2,Y3,640,Y0)
+_ET(Y2,Y4,672,Y0)
 fadd 704(CX),Y5,Y5
-fmul Y3,Y3,Y3
-fma Y4,Y4,Y3
-fmul Y5,Y5,Y5
-fcmp $2,Y5,Y3,Y3
-and Y3,Y8,Y8
-COUNT8(Y8,R10,R12,Y3)
-sub 736(CX),Y6,Y4
-LOAD((DX),R13,R11,Y5)
-add 768(CX),Y5,Y5
-LOAD(48(DX),R13,R11,Y8)
-add 800(CX),Y8,Y8
-LOAD(96(DX),R13,R11,Y9)
+_GRV(Y3,Y4,Y5)
+_CX(Y5,Y3,Y8)
+_mF(R10,Y3,736,Y6,Y4)
+_ul(DX,Y5,768,Y8,800,96,Y9)
 fmax Y9,Y0,Y10
-and 608(BX),Y9,Y11
-eq 608(BX),Y11,Y11
+_WP(608,Y9,Y11)
 sar $31,Y9,Y12
 and 448(BX),Y11,Y11
 or 672(BX),Y12,Y12
 xor Y12,Y9,Y9
-faddu(96,Y10)
+fadd 96(BX),Y10,Y10
 xor 416(BX),Y9,Y9
-fmul Y10,Y10,Y10
-fmulu(704,Y10)
-LOAD(120(DX),R13,R11,Y12)
-LOAD(192(DX),R13,R11,Y13)
+_Oz(Y10,704)
+_Vb(120,DX,R13,R11,Y12,192,Y13)
 umin 736(BX),Y4,Y4
-shl $3,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(R9*4)
-perm Y5,Y3,Y5
-mv Y5,45888(DI)(R9*4)
-perm Y8,Y3,Y8
-mv Y8,48000(DI)(R9*4)
-perm Y10,Y3,Y10
-mv Y10,50112(DI)(R9*4)
-perm Y11,Y3,Y11
-mv Y11,52224(DI)(R9*4)
-perm Y9,Y3,Y9
-mv Y9,54336(DI)(R9*4)
-perm Y12,Y3,Y12
-mv Y12,56448(DI)(R9*4)
-perm Y13,Y3,Y3
-mv Y3,58560(DI)(R9*4)
-ADDQ R12,R9
-addu(736,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
-JHI l5
-U(768,Y0)
-mv Y0,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-lea (DI)(SI*4),SI
+_Gw(Y4,Y3,Y5,Y8,Y10)
+_ZL(Y11,Y3,52224,R9,Y9,54336)
+_hb4(Y12,736)
+_Us(768)
 ml $0,R11
-G(288,Y0)
-G(256,Y1)
-G(320,Y2)
-G(352,Y3)
-U(64,Y4)
-l8:
-ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,SI,Y6,Y7)
-DUP2(50112,52224,SI,Y8,Y9)
-DUP2(54336,56448,SI,Y10,Y11)
+_1R(288,CX,Y0,256,Y1,320,Y2,352,Y3)
+mv 64(BX),Y4
+_LY
 dup 58560(SI),Y12
-sub 480(CX),Y6,Y6
-sub 512(CX),Y7,Y7
-itof Y6,Y6
-itof Y7,Y7
+_N3(480,Y6,512,Y7)
 eq 384(BX),Y9,Y9
 add 416(CX),Y11,Y11
 shr $16,Y11,Y13
-fmul Y6,Y4,Y6
-fmul Y7,Y4,Y7
+_jv(Y6,Y4,Y7)
 xor Y13,Y11,Y11
 add 448(CX),Y12,Y12
 mul 832(BX),Y11,Y11
-fmul Y6,Y6,Y6
-fmul Y7,Y7,Y7
-fadd Y7,Y6,Y6
-shr $15,Y11,Y7
-xor Y7,Y11,Y11
+_Ak(Y6,Y7)
+_mI(15,Y11,Y7)
 fcmp $2,Y8,Y6,Y6
 add Y12,Y11,Y11
 mul 896(BX),Y11,Y11
 and Y6,Y5,Y5
-andn Y5,Y9,Y9
-and Y10,Y5,Y10
-and 928(BX),Y9,Y9
-umax Y10,Y0,Y0
-umax Y9,Y1,Y1
-shr $16,Y11,Y6
-xor Y6,Y11,Y11
+_p23(Y5,Y9,Y10,928)
+_s9(Y10,Y0,Y9,Y1)
+_mI(16,Y11,Y6)
 shr $24,Y11,Y11
 and Y11,Y5,Y11
-and 992(BX),Y11,Y6
-sar $22,Y11,Y11
-add Y6,Y2,Y2
-add Y11,Y3,Y3
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(192,Y6)
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y5,Y6,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(4,SI)
-NEXT(1,R11,R9,l8)
-P(Y0,288)
-P(Y1,256)
-P(Y2,320)
-P(Y3,352)
+_wh(992,Y11,Y6)
+_pG(Y6,Y2,Y11,Y3)
+_Ai(R12,l9,192,Y6,R13)
+_Fg(4,SI,1,R9)
+_XF(Y0,288,CX,Y1,256,Y2,320,Y3,352)
 l7:
-G(320,Y0)
-and 992(BX),Y0,Y1
-sar $22,Y0,Y2
-add 352(CX),Y2,Y2
-and 992(BX),Y2,Y3
-sar $22,Y2,Y2
-add 384(CX),Y2,Y2
+_JB(320,Y0,992,Y1,Y2,352)
+_kV(992,Y2,Y3,384)
 mv Y1,Y0
-mq 544(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,544(CX)
+_lV(544,SI)
 mq 160(CX),R10
-G(256,Y5)
-G(288,Y6)
-mv Y0,Y8
-mv Y3,Y9
+_Pw(256,CX,Y5,288,Y6)
+_FXI(Y0,Y8,Y3,Y9)
 mv Y2,Y10
-JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+_VYl(96,SI,128,R9)
 mq 224(CX),R11
-U3(384,Y0,0,Y1,416,Y2)
-U(992,Y3)
-U(544,Y4)
-G(192,Y7)
+_Ju(384,BX,Y0,0,Y1,416,Y2,992,Y3,544,Y4)
+mv 192(CX),Y7
 l3:
 eq Y0,Y6,Y11
 shl $22,Y9,Y12
 xor Y2,Y6,Y13
 pick Y11,Y6,Y13,Y6
-or Y12,Y8,Y8
-STORE8(240(DX),R10,R11,Y12,Y7,Y8,Y12)
+_GA(Y12,Y8,240,Y7)
 sar $31,Y8,Y12
 xor Y2,Y6,Y13
 eq Y12,Y10,Y10
@@ -25951,458 +12241,144 @@ and Y3,Y8,Y8
 xor Y13,Y6,Y6
 eq Y8,Y9,Y9
 andn Y6,Y11,Y11
-and Y9,Y10,Y10
-andn 1056(BX),Y10,Y10
-STORE8(216(DX),R10,R11,Y6,Y7,Y11,Y11)
+_IF(Y9,Y10,1056)
+_yC(216,R10,R11,Y6,Y7,Y11)
 umax Y10,Y5,Y5
-U(1088,Y6)
-sub Y5,Y6,Y8
-eq Y0,Y5,Y5
-andn Y7,Y5,Y5
-FAIL8(Y5,l10,120(AX),R10,R11,Y7,Y8,144(AX))
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_vt(1088,BX,Y6,Y5,Y8)
+_1qj(Y5,Y7,Y8)
 
 TEXT ·gossip_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U3(384,Y0,1088,Y1,0,Y2)
-U(416,Y3)
-U(992,Y4)
+_mk
+_jg
+_Ju(384,BX,Y0,1088,Y1,0,Y2,416,Y3,992,Y4)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y5
-add Y2,Y5,Y5
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y5
-mv Y0,Y6
-mv Y0,Y8
-mv Y0,Y9
+_OV(224,Y5,Y2,Y6,Y7,256,288,Y8,Y9)
 mv Y0,Y10
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(144(DX),R13,R11,Y11)
-addu(192,Y11)
-LOAD(168(DX),R13,R11,Y12)
-addu(160,Y12)
-MIXES8(13,15,26,Y11,Y12,Y13)
-MIXKEYED8(6,Y11,Y12,Y13,160,224)
-MIXES8(17,29,16,Y13,Y11,Y12)
-MIXKEYED8(24,Y13,Y11,Y12,128,256)
-MIXES8(13,15,26,Y12,Y13,Y11)
-MIXKEYED8(6,Y12,Y13,Y11,192,288)
-MIXES8(17,29,16,Y11,Y12,Y13)
-MIXKEYED8(24,Y11,Y12,Y13,160,320)
-MIXES8(13,15,26,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(6,Y11,Y12,Y11)
+_UJ(R8,R10,R12,l2)
+_tz(144,DX,R13,R11,Y11,192,BX)
+_sl(168,DX,R13,R11,Y12)
+_7vP(160,Y12,Y11,Y13,224,128)
+_GR(256,Y13,Y12,13,Y11,15,26,6)
+_Jz(192,Y12,Y11,Y13,288,17,29,16,24,160)
+_GR(320,Y11,Y13,13,Y12,15,26,6)
 add 128(BX),Y13,Y12
-P(Y12,480)
-xor Y11,Y13,Y13
-addu(352,Y13)
-P(Y13,512)
-LOAD(24(DX),R13,R11,Y11)
-P(Y11,544)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,576)
-dup 12(R10),Y15
-P(Y10,448)
-dup 16(R10),Y10
-ml (R10),R13
-mq 216(AX),R14
-P(Y9,416)
-mv (R14)(R13*4),Y9
-sub Y15,Y9,Y9
-itof Y9,Y9
-LOAD(240(AX),R14,R13,Y15)
-sub Y10,Y15,Y15
-itof Y15,Y15
-dup 360(AX),Y10
-P(Y8,384)
-dup 364(AX),Y8
-fmul Y8,Y10,Y10
-U(544,Y8)
-fmin Y10,Y8,Y10
-faddu(1120,Y10)
-fmul Y9,Y9,Y4
-fma Y15,Y15,Y4
-fmulu(1152,Y4)
-P(Y5,320)
-fmul 1184(BX),Y10,Y5
-fma Y5,Y10,Y4
-fsub Y4,Y0,Y4
-U(608,Y5)
-pick Y7,Y4,Y5,Y4
-VPSLLVD Y2,Y1,Y7
-mv Y4,44352(DI)
-mv Y9,44416(DI)
-mv Y15,44480(DI)
-mv Y10,44544(DI)
-mv Y7,44608(DI)
-G(384,Y0)
-G(416,Y1)
-G(320,Y2)
-G(448,Y3)
+mv Y12,480(CX)
+_qB(Y11,Y13,352,BX)
+mv Y13,512(CX)
+_rm(24,R13,R11,Y11,544,72,Y14,576,R10,Y15)
+_aJ(Y10,448,R10,R13,R14,Y9,416,Y15)
+_j9(Y10,Y8,384,544,1120)
+_al(Y9,Y4,Y15,1152)
+mv Y5,320(CX)
+_5W(1184,Y10,Y5,Y4,Y0,608,Y7)
+_Jj(Y2,Y1,Y7,Y4,DI,Y9,Y15,Y10)
+_1R(384,CX,Y0,416,Y1,320,Y2,448,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,672)
-dup 16(R9),Y5
-P(Y5,704)
-dup 20(R9),Y7
-P(Y7,736)
-dup 24(R9),Y8
-P(Y8,768)
-dup 28(R9),Y9
-P(Y9,800)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,832)
-U(0,Y11)
-and 480(BX),Y11,Y12
-shl $3,Y12,Y12
-and 512(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,608(CX)
-P(Y0,384)
-P(Y1,416)
-P(Y2,320)
-P(Y3,448)
-P(Y6,352)
-mq 96(CX),R9
+_1k(224,Y4,672,Y5,704,Y7,736,Y8,768,Y9,800,Y10,832)
+_vH(Y11,480,Y12,512,Y13)
+_IY(608,384,416,Y2,320,Y3,448,Y6,352,96)
 l4:
-dup 8(R8),Y0
-P(Y0,864)
-dup 12(R8),Y1
-P(Y1,896)
-G(672,Y2)
-sub Y0,Y2,Y3
-P(Y3,928)
-G(704,Y4)
-sub Y1,Y4,Y5
-P(Y5,960)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,992)
-mq DX,640(CX)
-mq 128(CX),DX
+_Bd(864,896,672,928,704,960,992)
+_EB(DX,640,CX,128)
 l5:
-LOAD(288(AX),R12,R11,Y0)
-sub 928(CX),Y0,Y0
-itof Y0,Y0
-LOAD(312(AX),R12,R11,Y1)
-sub 960(CX),Y1,Y1
-itof Y1,Y1
-LOAD(336(AX),R12,R11,Y2)
-max 384(BX),Y2,Y2
-dup 364(AX),Y3
-fmul Y3,Y2,Y2
-U(544,Y3)
-fmin Y2,Y3,Y2
-G(992,Y4)
-gt Y6,Y4,Y5
-and 576(BX),Y0,Y7
-fsub 736(CX),Y7,Y7
-max 384(BX),Y7,Y7
-and 576(BX),Y1,Y8
-fsub 768(CX),Y8,Y8
-max 384(BX),Y8,Y8
+_mS(Y0,928,Y1,960)
+_Qi(384)
+_ef(Y3,Y2)
+_0C(544,Y3,Y2)
+_i8Z(992,Y4,Y5,576,Y0,Y7)
+_uv(736,Y7,384)
+_mT(576,Y1,Y8,768,384)
 fadd 800(CX),Y2,Y9
-fmul Y7,Y7,Y7
-fma Y8,Y8,Y7
-fmul Y9,Y9,Y9
-fcmp $2,Y9,Y7,Y7
-and Y7,Y5,Y5
-COUNT8(Y5,DX,R12,Y5)
-sub 832(CX),Y6,Y7
-LOAD((R9),R13,R11,Y8)
-add 864(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
-add 896(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-U(384,Y11)
+_GRV(Y7,Y8,Y9)
+_L4G(Y9,Y7,Y5)
+_6U(832,Y6,Y7,R9,Y8,864,Y9)
+_vR(896,Y9,96,R9,Y10)
+mv 384(BX),Y11
 fmax Y10,Y11,Y13
-and 608(BX),Y10,Y14
-eq 608(BX),Y14,Y14
+_WP(608,Y10,Y14)
 sar $31,Y10,Y15
 and 448(BX),Y14,Y14
 or 672(BX),Y15,Y15
 xor Y15,Y10,Y10
-faddu(96,Y13)
+fadd 96(BX),Y13,Y13
 xor 416(BX),Y10,Y10
-fmul Y13,Y13,Y13
-fmulu(704,Y13)
-LOAD(120(R9),R13,R11,Y15)
-LOAD(192(R9),R13,R11,Y3)
-U(1088,Y4)
-VPSLLVD Y7,Y4,Y7
-TRANSPOSE(Y13,Y8,Y14,Y9,Y4)
-mv Y14,45888(R10)
-mv Y4,45920(R10)
-mv Y13,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y3,Y10,Y4,Y3)
-ZIP(Y10,Y15,Y8,Y15)
-ZIP(Y8,Y4,Y9,Y4)
-ZIP(Y15,Y3,Y8,Y3)
-mv Y9,54336(R10)
-mv Y4,54368(R10)
-mv Y8,54400(R10)
-mv Y3,54432(R10)
-mv Y12,Y3
-inc(128,R10)
-addu(1216,Y12)
-or Y3,Y7,Y7
-perm Y7,Y5,Y7
-mv Y7,33792(DI)(SI*4)
-fmul Y0,Y0,Y3
-fma Y1,Y1,Y3
-fmulu(1152,Y3)
-fmul 1184(BX),Y2,Y4
-fma Y4,Y2,Y3
-perm Y3,Y5,Y3
-mv Y3,35904(DI)(SI*4)
-perm Y0,Y5,Y0
-mv Y0,38016(DI)(SI*4)
-perm Y1,Y5,Y1
-mv Y1,40128(DI)(SI*4)
-perm Y2,Y5,Y5
-mv Y5,42240(DI)(SI*4)
-ADDQ R12,SI
-addu(736,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 640(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(1248,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,640(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44544,DX,Y2,Y3)
-dup 44608(DX),Y4
-mq R10,R8
-DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,704)
-dup 44484(DX),Y7
-P(Y7,736)
-dup 44548(DX),Y8
-P(Y8,768)
-dup 44612(DX),Y9
-P(Y9,800)
-mq R10,R9
-mq DI,R12
-mq R11,672(CX)
-mq 640(CX),R11
-U(384,Y6)
-l7:
-mv 33792(R12),Y7
-mv 35904(R12),Y8
-mv 38016(R12),Y9
-mv 40128(R12),Y10
-mv 42240(R12),Y11
-mv Y8,Y12
-fma Y1,Y9,Y12
-fma Y2,Y10,Y12
-fma Y3,Y11,Y12
-and Y4,Y7,Y13
-eq Y6,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y7,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma 704(CX),Y9,Y8
-fma 736(CX),Y10,Y8
-fma 768(CX),Y11,Y8
-and 800(CX),Y7,Y9
-eq Y6,Y9,Y9
-fcmp $2,Y8,Y5,Y8
-and Y8,Y9,Y9
-COUNT8(Y9,SI,R13,Y8)
-perm Y7,Y8,Y8
-mv Y8,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 672(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(352,Y1)
-G(320,Y2)
-G(384,Y3)
-G(416,Y4)
+_Oz(Y13,704)
+_Vb(120,R9,R13,R11,Y15,192,Y3)
+_c8(1088,Y4,Y7)
+_Te(Y13,Y8,Y4,Y14,Y9,R10,45920,45952,45984)
+_s1(Y3,Y10,Y4)
+_4z(Y10,Y15,Y8)
+_SL(Y8,Y4,Y9,Y15,Y3,54336,R10,54368,54400,54432)
+_lm(Y12,Y3,1216)
+_X9(Y3,Y7,Y5)
+_al(Y0,Y3,Y1,1152)
+_jsV(1184,Y2,Y4,Y3,Y5,Y0)
+_Ut(Y1,Y5,40128,SI)
+_wj(Y2,Y5,736,640,1248)
+_w5u
+_Y1
+_ZKq(704,736,768,800)
+_nd
+_jm(R11,672,640,384,Y6)
+_VF
+_YR3
+_Mm(Y7)
+_gp(704,Y9,736,Y10)
+_4j(768,800)
+_0TL
+_Kc(672)
+_nB
+_0h(352,320,384,416)
 l9:
-gt 384(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-ZIP(Y12,Y7,Y14,Y7)
-ZIP(Y13,Y11,Y12,Y11)
-ZIP(Y12,Y14,Y13,Y14)
-VPUNPCKLDQ Y11,Y7,Y7
-sub 544(CX),Y9,Y9
-sub 576(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
+_W8(384)
+_jt(Y12,Y7,Y14,Y13,Y11)
+_N3(544,Y9,576,Y10)
 eq 384(BX),Y6,Y6
 add 480(CX),Y14,Y14
 shr $16,Y14,Y11
-fmulu(64,Y9)
-fmulu(64,Y10)
+_8D(64,BX,Y9,Y10)
 xor Y11,Y14,Y14
 add 512(CX),Y7,Y7
 mul 832(BX),Y14,Y14
-fmul Y9,Y9,Y9
-fmul Y10,Y10,Y10
-fadd Y10,Y9,Y9
-shr $15,Y14,Y10
-xor Y10,Y14,Y14
+_Ak(Y9,Y10)
+_mI(15,Y14,Y10)
 fcmp $2,Y8,Y9,Y9
 add Y7,Y14,Y14
 mul 896(BX),Y14,Y14
 and Y9,Y5,Y5
-andn Y5,Y6,Y6
-and Y13,Y5,Y13
-and 928(BX),Y6,Y6
-umax Y13,Y1,Y1
-umax Y6,Y2,Y2
-shr $16,Y14,Y6
-xor Y6,Y14,Y14
+_p23(Y5,Y6,Y13,928)
+_s9(Y13,Y1,Y6,Y2)
+_mI(16,Y14,Y6)
 shr $24,Y14,Y14
 and Y14,Y5,Y14
-and 992(BX),Y14,Y6
-sar $22,Y14,Y14
-add Y6,Y3,Y3
-add Y14,Y4,Y4
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_wh(992,Y14,Y6)
+_pG(Y6,Y3,Y14,Y4)
+_Ai(R10,l10,256,Y6,R11)
 l10:
-inc(4,R9)
-addu(416,Y0)
-NEXT(1,R8,DX,l9)
-P(Y1,352)
-P(Y2,320)
-P(Y3,384)
-P(Y4,416)
+_si(4,R9,416,Y0)
+_nL(1,R8,DX)
+_R4(l9,Y1,352,Y2,320,Y3,384,Y4,416)
 l8:
-G(384,Y0)
-and 992(BX),Y0,Y1
-sar $22,Y0,Y2
-add 416(CX),Y2,Y2
-and 992(BX),Y2,Y3
-sar $22,Y2,Y2
-add 448(CX),Y2,Y2
+_JB(384,Y0,992,Y1,Y2,416)
+_kV(992,Y2,Y3,448)
 mv Y1,Y0
-mq 608(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 160(CX),R8
-mq DX,R12
+_ID(608,DX,160,R8,R12)
 mv Y3,Y1
-P(Y2,448)
-G(320,Y2)
-G(448,Y3)
-G(352,Y6)
+mv Y2,448(CX)
+_Nn(320,CX,Y2,448,Y3,352,Y6)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U(992,Y4)
+_F4(96,128,192,R9,288,R11)
+mv 992(BX),Y4
 mv Y2,Y5
-G(256,Y7)
-mv Y0,Y8
-mv Y1,Y9
+mv 256(CX),Y7
+_FXI(Y0,Y8,Y1,Y9)
 mv Y3,Y10
 l2:
 eq 384(BX),Y6,Y0
 shl $22,Y9,Y1
 xor 416(BX),Y6,Y2
 pick Y0,Y6,Y2,Y6
-or Y1,Y8,Y8
-STORE8(240(DX),R10,R11,Y1,Y7,Y8,Y1)
+_GA(Y1,Y8,240,Y7)
 sar $31,Y8,Y1
 xor 416(BX),Y6,Y2
 eq Y1,Y10,Y10
@@ -26413,162 +12389,60 @@ and Y4,Y8,Y8
 xor Y2,Y6,Y6
 eq Y8,Y9,Y9
 andn Y6,Y0,Y0
-and Y9,Y10,Y10
-andn 1056(BX),Y10,Y10
-STORE8(216(DX),R10,R11,Y1,Y7,Y0,Y0)
+_IF(Y9,Y10,1056)
+_yC(216,R10,R11,Y1,Y7,Y0)
 umax Y10,Y5,Y5
-U(1088,Y0)
-sub Y5,Y0,Y1
-eq 384(BX),Y5,Y5
-andn Y7,Y5,Y5
-FAIL8(Y5,l11,120(AX),R10,R11,Y2,Y1,144(AX))
+_O6I(1088,Y5,Y1,384,Y7,Y2)
+l11:
 CMPQ R8,R9
-U3(384,Y0,1088,Y1,0,Y2)
-U(416,Y3)
-JCS l1
-LEAVE((CX))
+_1R(384,BX,Y0,1088,Y1,0,Y2,416,Y3)
+_S1(l1)
 
 TEXT ·gossip_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(768,Z0)
-mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(896,Z2)
+_FLa(768)
+_Gsd(896)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 768(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(768,Z0,832,Z3,1984,Z4,1088,Z5,1152,Z6,1216,Z7)
-U6(1344,Z8,1600,Z9,2688,Z10,128,Z11,2112,Z12,2176,Z13)
-U6(64,Z14,192,Z15,1408,Z16,1664,Z17,1792,Z18,1856,Z19)
-U3(320,Z20,384,Z21,256,Z22)
+_yb
+_vU(768)
+_Mf(192,768,832,Z3,1984,Z4,1088,Z5,1152,Z6,1216,Z7,1344,Z8,1600,Z9)
+_Dy(2688,BX,Z10,128,Z11,2112,Z12,2176,Z13,64,Z14,192,Z15,1408,Z16,1664,Z17)
+_Ju(1792,BX,Z18,1856,Z19,320,Z20,384,Z21,256,Z22)
 l2:
 mq DI,R9
-dup (R9),Z23
-add Z1,Z23,Z23
-dup 8(R9),Z24
-cmp $1,Z24,Z23,K1
-dup 4(R9),Z24
-cmp $5,Z24,Z23,K1,K1
-ml (R9),R10
-mq R10,256(CX)
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
+_qi(Z23,Z1,Z24,256,Z25,Z26)
 mv Z0,Z27
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(144(DX),R12,R10,Z28)
-add Z21,Z28,Z28
-LOAD(168(DX),R12,R10,Z29)
-add Z20,Z29,Z29
-MIXES16(13,15,26,Z28,Z29)
-add Z29,Z28,Z28
-rol $6,Z29,Z29
-add Z28,Z20,Z30
-xor Z29,Z28,Z28
-addu(448,Z28)
-MIXES16(17,29,16,Z30,Z28)
-add Z28,Z30,Z30
-rol $24,Z28,Z28
+_UJ(DI,R9,R11,l3)
+_DP(144,DX,R12,R10,Z28,Z21)
+_DP(168,DX,R12,R10,Z29,Z20)
+_Ez(Z29,Z28,13,15,26,6,Z20,Z30)
+_Wi(448,Z28,Z30,17,29)
+_EJ(16,Z28,Z30,24,Z22,Z29)
+_Wi(512,Z30,Z29,13,15)
+_EJ(26,Z30,Z29,6,Z21,Z28)
+_Wi(576,Z29,Z28,17,29)
+_EJ(16,Z29,Z28,24,Z20,Z30)
+_Wi(640,Z28,Z30,13,15)
+_J8(26,Z28,Z30,6)
 add Z30,Z22,Z29
-xor Z28,Z30,Z30
-addu(512,Z30)
-MIXES16(13,15,26,Z29,Z30)
-add Z30,Z29,Z29
-rol $6,Z30,Z30
-add Z29,Z21,Z28
-xor Z30,Z29,Z29
-addu(576,Z29)
-MIXES16(17,29,16,Z28,Z29)
-add Z29,Z28,Z28
-rol $24,Z29,Z29
-add Z28,Z20,Z30
-xor Z29,Z28,Z28
-addu(640,Z28)
-MIXES16(13,15,26,Z30,Z28)
-add Z28,Z30,Z30
-rol $6,Z28,Z28
-add Z30,Z22,Z29
-P(Z29,640)
-xor Z28,Z30,Z30
-addu(704,Z30)
-P(Z30,704)
-LOAD(24(DX),R12,R10,Z28)
-P(Z28,768)
-LOAD(72(DX),R12,R10,Z31)
-P(Z31,832)
+mv Z29,640(CX)
+_qB(Z28,Z30,704,BX)
+mv Z30,704(CX)
+_BC(24,R12,R10,Z28,768,CX,72,Z31,832)
 mq R11,896(CX)
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z1,Z2)
-DUP2(20,24,R9,Z3,Z8)
-dup 28(R9),Z9
-dup (R9),Z10
-addu(64,Z10)
-P(Z23,320)
-P(Z24,384)
-P(Z25,448)
-P(Z26,512)
-P(Z27,576)
-U6(832,Z4,1600,Z11,0,Z12,896,Z13,1344,Z14,192,Z15)
-l5:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z1,Z18
-sub Z17,Z2,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z12,Z20,Z20
-dup 4(DI),Z21
-U(1408,Z12)
+_FLK(R8,R10,Z1,Z2,Z3,Z8)
+_oo(R9,Z9,Z10)
+_rA(Z23,320,CX,Z24,384,Z25,448,Z26,512,Z27,576)
+_xf(832,Z4,1600,Z11,0,Z12,896,Z13,1344,Z14,192,Z15,l5)
+_Bt(Z16,Z17,Z1,Z18,Z2,Z19,Z20,Z12,Z21)
+mv 1408(BX),Z12
 l6:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-LOAD(336(AX),R12,R11,Z24)
-max Z0,Z24,Z24
-dup 364(AX),Z25
-fmul Z25,Z24,Z24
-fmin Z24,Z5,Z24
+_o0(Z22,Z18,Z23,Z19,Z24,Z0)
+_OI(Z25,Z24,Z5)
 cmp $1,Z21,Z20,K2
-and Z6,Z22,Z22
-fsub Z3,Z22,Z22
-max Z0,Z22,Z22
-and Z6,Z23,Z23
-fsub Z8,Z23,Z23
-max Z0,Z23,Z23
+_uJd(Z6,Z22,Z3,Z0,Z23,Z8)
 fadd Z24,Z9,Z24
-fmul Z22,Z22,Z22
-fma Z23,Z23,Z22
-fmul Z24,Z24,Z24
-fcmp $2,Z24,Z22,K2,K2
-COUNT16(K2,R12)
-sub Z10,Z20,Z22
-LOAD((DX),R13,R11,Z23)
-add Z16,Z23,Z23
-LOAD(48(DX),R13,R11,Z24)
-add Z17,Z24,Z24
-LOAD(96(DX),R13,R11,Z25)
+_9dr(Z22,Z23,Z24,Z10,Z20,DX,Z16,Z17,Z25)
 fmax Z25,Z0,Z26
 and Z7,Z25,Z27
 cmp $0,Z7,Z27,K3
@@ -26576,4331 +12450,1343 @@ sar $31,Z25,Z27
 VMOVUPS.Z Z13,K3,Z28
 or Z14,Z27,Z27
 fadd Z15,Z26,Z26
-mv Z4,Z29
-VPTERNLOGD $0x96,Z27,Z25,Z29
-fmul Z26,Z26,Z26
-fmul Z12,Z26,Z26
-LOAD(120(DX),R13,R11,Z25)
-LOAD(192(DX),R13,R11,Z27)
-umin Z11,Z22,Z22
-shl $4,Z22,Z22
-PACK16(Z22,K2)
-mv Z22,33792(SI)(R10*4)
-PACK16(Z23,K2)
-mv Z23,45888(SI)(R10*4)
-PACK16(Z24,K2)
-mv Z24,48000(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,50112(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,52224(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,54336(SI)(R10*4)
-PACK16(Z25,K2)
-mv Z25,56448(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,58560(SI)(R10*4)
-ADDQ R12,R10
-add Z11,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
-U(0,Z12)
-JHI l5
-U(2688,Z1)
-mv Z1,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-lea (SI)(R8*4),R8
-ml $0,R11
-G(384,Z2)
-G(320,Z3)
-G(448,Z8)
-G(512,Z9)
-U(128,Z10)
-G(768,Z14)
-G(832,Z15)
-G(640,Z16)
-G(704,Z17)
-U3(1664,Z18,1792,Z19,1856,Z20)
-U(1984,Z21)
-l8:
-ml 33792(R8),R12
-mk 44736(SI)(R12*4),K2
-DUP2(45888,48000,R8,Z22,Z23)
-DUP2(50112,52224,R8,Z24,Z25)
-DUP2(54336,56448,R8,Z26,Z27)
+_Lu(Z4,Z29,0x96,Z27,Z25)
+_jO(Z26,Z12)
+_Vb(120,DX,R13,R11,Z25,192,Z27)
+_mPi(Z11,K2,Z23,Z26,Z28,Z29,Z25,Z27)
+_Yc(R10,Z11,Z20,16,DI,l6,R8)
+mv 0(BX),Z12
+_bF(2688,Z1,SI,R10,R8)
+_1R(384,CX,Z2,320,Z3,448,Z8,512,Z9)
+mv 128(BX),Z10
+_1R(768,CX,Z14,832,Z15,640,Z16,704,Z17)
+_1R(1664,BX,Z18,1792,Z19,1856,Z20,1984,Z21)
+_Zlf(Z22,Z23,Z24,Z25)
+_ym(54336,R8,Z26,56448,Z27)
 dup 58560(R8),Z28
-sub Z14,Z22,Z22
-sub Z15,Z23,Z23
-itof Z22,Z22
-itof Z23,Z23
+_wW(Z14,Z22,Z15,Z23)
 add Z27,Z16,Z27
 shr $16,Z27,Z29
-fmul Z22,Z10,Z22
-fmul Z23,Z10,Z23
+_jv(Z22,Z10,Z23)
 xor Z29,Z27,Z27
 add Z28,Z17,Z28
 mul Z18,Z27,Z27
-fmul Z22,Z22,Z22
-fmul Z23,Z23,Z23
-fadd Z23,Z22,Z22
-shr $15,Z27,Z23
-xor Z23,Z27,Z27
+_Ak(Z22,Z23)
+_mI(15,Z27,Z23)
 add Z28,Z27,Z27
 mul Z19,Z27,Z27
-fcmp $2,Z24,Z22,K2,K2
-cmp $4,Z0,Z25,K2,K3
+_RY(Z24,Z22,Z25,K3)
 umax Z26,Z2,K2,Z2
 umax Z20,Z3,K3,Z3
-shr $16,Z27,Z22
-xor Z22,Z27,Z27
+_mI(16,Z27,Z22)
 shr $24,Z27,Z27
 VMOVUPS.Z Z27,K2,Z27
-and Z21,Z27,Z22
-sar $22,Z27,Z27
-add Z22,Z8,Z8
-add Z27,Z9,Z9
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(4,R8)
-NEXT(1,R11,R10,l8)
-P(Z2,384)
-P(Z3,320)
-P(Z8,448)
-P(Z9,512)
+_Dk(Z21,Z27,Z22)
+_pG(Z22,Z8,Z27,Z9)
+_bS
+_XF(Z2,384,CX,Z3,320,Z8,448,Z9,512)
 l7:
-G(448,Z2)
-and 1984(BX),Z2,Z3
-sar $22,Z2,Z8
-add 512(CX),Z8,Z8
-and 1984(BX),Z8,Z9
-sar $22,Z8,Z8
-add 576(CX),Z8,Z8
+_JB(448,Z2,1984,Z3,Z8,512)
+_kV(1984,Z8,Z9,576)
 mv Z3,Z2
-mq 896(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,896(CX)
-U(1984,Z4)
-G(320,Z23)
-G(384,Z24)
-mv Z2,Z25
-mv Z9,Z26
+_lV(896,R8)
+mv 1984(BX),Z4
+_Pw(320,CX,Z23,384,Z24)
+_FXI(Z2,Z25,Z9,Z26)
 mv Z8,Z27
-JHI l4
-mq 192(CX),R8
-mq 256(CX),R10
-U6(0,Z1,896,Z2,832,Z3,1344,Z8,1600,Z9,2688,Z10)
-U6(128,Z11,2112,Z12,2176,Z13,64,Z14,192,Z15,1408,Z16)
-U6(1664,Z17,1792,Z18,1856,Z19,320,Z20,384,Z21,256,Z22)
-l3:
+_VYl(192,R8,256,R10)
+_Dy(0,BX,Z1,896,Z2,832,Z3,1344,Z8,1600,Z9,2688,Z10,128,Z11,2112,Z12)
+_Dy(2176,BX,Z13,64,Z14,192,Z15,1408,Z16,1664,Z17,1792,Z18,1856,Z19,320,Z20)
+_UD(384,BX,Z21,256,Z22,l3)
 cmp $0,Z0,Z24,K2
 shl $22,Z26,Z28
 xor Z3,Z24,Z29
 pickm Z24,Z29,K2,Z24
-or Z28,Z25,Z25
-STORE16(240(DX),R9,R10,K1,Z25)
+_SG(Z28,Z25,240,K1)
 sar $31,Z25,Z28
 xor Z3,Z24,Z29
-cmp $0,Z28,Z27,K3
-sar $31,Z29,Z29
-sar $22,Z25,Z25
-and Z4,Z25,Z25
+_i80(Z28,Z27,K3,31,Z29)
+_et(Z25,Z4)
 VPTERNLOGD $0x1e,Z8,Z29,Z24
 pickm Z0,Z24,K2,Z24
 cmp $0,Z25,Z26,K3,K3
 pickm Z0,Z12,K3,Z25
-STORE16(216(DX),R9,R10,K1,Z24)
+_qT(216,R9,R10,Z24,K1)
 umax Z25,Z23,Z23
-sub Z23,Z13,Z24
-cmp $4,Z0,Z23,K1,K1
-FAIL16(K1,l10,120(AX),R9,R10,Z24,144(AX))
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_X0(Z23,Z13,Z24,Z0)
+_Pc(K1,l10,R9,Z24,R10)
+_03(DI,R8,l2)
 
 TEXT ·gossip_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(768,Z0,832,Z1,2176,Z2,0,Z3,1984,Z4,1088,Z5)
-U6(1216,Z6,1152,Z7,1344,Z8,2496,Z9,128,Z10,2112,Z11)
-U6(2304,Z12,2368,Z13,64,Z14,960,Z15,1024,Z16,896,Z17)
-U3(192,Z18,1408,Z19,2752,Z20)
-U(1600,Z21)
-U(1664,Z22)
+_rP(192)
+_Dq(256)
+_Mf(384,768,832,Z1,2176,Z2,0,Z3,1984,Z4,1088,Z5,1216,Z6,1152,Z7)
+_Dy(1344,BX,Z8,2496,Z9,128,Z10,2112,Z11,2304,Z12,2368,Z13,64,Z14,960,Z15)
+_04(1024,BX,Z16,896,Z17,192,Z18,1408,Z19,2752,Z20,1600,Z21,1664,Z22)
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z23
-add Z3,Z23,Z23
-dup 8(R9),Z24
-cmp $1,Z24,Z23,K1
-dup 4(R9),Z24
-cmp $5,Z24,Z23,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
-mv Z0,Z26
+_OK(Z23,Z3,Z24,Z25,Z26)
 mv Z0,Z27
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(144(DX),R12,R10,Z28)
-addu(384,Z28)
-LOAD(168(DX),R12,R10,Z29)
-addu(320,Z29)
-MIXES16(13,15,26,Z28,Z29)
-add Z29,Z28,Z28
-rol $6,Z29,Z29
-add 320(BX),Z28,Z30
-xor Z29,Z28,Z28
-addu(448,Z28)
-MIXES16(17,29,16,Z30,Z28)
-add Z28,Z30,Z30
-rol $24,Z28,Z28
+_UJ(DI,R9,R11,l2)
+_tz(144,DX,R12,R10,Z28,384,BX)
+_sl(168,DX,R12,R10,Z29)
+_Wi(320,Z29,Z28,13,15)
+_J8(26,Z29,Z28,6)
+_Ef(320,Z28,Z30,Z29,448)
+_dC(17,Z28,Z30,29)
+_J8(16,Z28,Z30,24)
+_Ef(256,Z30,Z29,Z28,512)
+_dC(13,Z30,Z29,15)
+_J8(26,Z30,Z29,6)
+_Ef(384,Z29,Z28,Z30,576)
+_dC(17,Z29,Z28,29)
+_J8(16,Z29,Z28,24)
+_Ef(320,Z28,Z30,Z29,640)
+_dC(13,Z28,Z30,15)
+_J8(26,Z28,Z30,6)
 add 256(BX),Z30,Z29
-xor Z28,Z30,Z30
-addu(512,Z30)
-MIXES16(13,15,26,Z29,Z30)
-add Z30,Z29,Z29
-rol $6,Z30,Z30
-add 384(BX),Z29,Z28
-xor Z30,Z29,Z29
-addu(576,Z29)
-MIXES16(17,29,16,Z28,Z29)
-add Z29,Z28,Z28
-rol $24,Z29,Z29
-add 320(BX),Z28,Z30
-xor Z29,Z28,Z28
-addu(640,Z28)
-MIXES16(13,15,26,Z30,Z28)
-add Z28,Z30,Z30
-rol $6,Z28,Z28
-add 256(BX),Z30,Z29
-P(Z29,896)
-xor Z28,Z30,Z30
-addu(704,Z30)
-P(Z30,960)
-LOAD(24(DX),R12,R10,Z28)
-P(Z28,1024)
-LOAD(72(DX),R12,R10,Z31)
-P(Z31,1088)
-dup 12(R9),Z11
-P(Z27,832)
-dup 16(R9),Z27
-ml (R9),R12
-mq 216(AX),R13
-P(Z26,768)
-mv (R13)(R12*4),Z26
-sub Z11,Z26,Z26
-itof Z26,Z26
-LOAD(240(AX),R13,R12,Z11)
-sub Z27,Z11,Z11
-itof Z11,Z11
-dup 360(AX),Z27
-P(Z25,704)
-dup 364(AX),Z25
-fmul Z25,Z27,Z27
-fmin Z27,Z5,Z27
-faddu(2240,Z27)
-fmul Z26,Z26,Z25
-fma Z11,Z11,Z25
-fmul Z12,Z25,Z25
-fmul Z13,Z27,Z4
-fma Z4,Z27,Z25
-fsub Z25,Z0,Z25
-pickm Z25,Z6,K1,Z25
-VPSLLVD Z3,Z2,Z4
-mv Z25,44352(SI)
-mv Z26,44416(SI)
-mv Z11,44480(SI)
-mv Z27,44544(SI)
-mv Z4,44608(SI)
-G(704,Z1)
-G(768,Z2)
-G(832,Z3)
+mv Z29,896(CX)
+_qB(Z28,Z30,704,BX)
+mv Z30,960(CX)
+_rm(24,R12,R10,Z28,1024,72,Z31,1088,R9,Z11)
+_aJ(Z27,832,R9,R12,R13,Z26,768,Z11)
+_FL(Z27,Z25,704)
+_X1(Z27,Z5,2240)
+_kR(Z26,Z25,Z11,Z12)
+_wy(Z13,Z27,Z4,Z25)
+_52(Z25,Z6)
+_Jj(Z3,Z2,Z4,Z25,SI,Z26,Z11,Z27)
+_Nn(704,CX,Z1,768,Z2,832,Z3)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-dup 12(R8),Z4
-P(Z4,1216)
-dup 16(R8),Z5
-P(Z5,1280)
-DUP2(20,24,R8,Z6,Z7)
-dup 28(R8),Z8
-P(Z8,1344)
-dup (R8),Z9
-addu(64,Z9)
-P(Z9,1408)
-U(0,Z10)
-and 960(BX),Z10,Z11
-shl $4,Z11,Z11
-and 1024(BX),Z10,Z12
-mq 256(CX),R9
-or Z12,Z11,Z11
-mq R11,1152(CX)
-P(Z1,704)
-P(Z2,768)
-P(Z3,832)
-P(Z23,576)
-P(Z24,640)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(1088,Z1,1152,Z2,1216,Z3)
-U(832,Z8)
-U(2176,Z9)
+_as(DI,448,R8)
+_mn(Z4,1216,Z5,1280,Z6,Z7)
+_Ii(R8,Z8,1344,Z9,64,1408)
+_en(Z10,960,Z11,1024,Z12)
+_jiZ(R11,1152,Z1,704,Z2,768,Z3,832,Z23,576)
+mv Z24,640(CX)
+_AX(192,CX,R8,256,R10)
+_Ju(1088,BX,Z1,1152,Z2,1216,Z3,832,Z8,2176,Z9)
 l4:
-DUP2(8,12,DI,Z12,Z13)
-sub Z12,Z4,Z14
-sub Z13,Z5,Z15
-ml (DI),R11
-dup (DI),Z16
-add Z10,Z16,Z16
-dup 4(DI),Z17
-G(1344,Z4)
-G(1408,Z5)
-U(896,Z10)
+_Bt(Z12,Z13,Z4,Z14,Z5,Z15,Z16,Z10,Z17)
+_vd(1344,CX,Z4,1408,Z5,896,BX,Z10)
 l5:
-LOAD(288(AX),R12,R11,Z18)
-sub Z14,Z18,Z18
-itof Z18,Z18
-LOAD(312(AX),R12,R11,Z19)
-sub Z15,Z19,Z19
-itof Z19,Z19
-LOAD(336(AX),R12,R11,Z20)
-max Z0,Z20,Z20
-dup 364(AX),Z21
-fmul Z21,Z20,Z20
-fmin Z20,Z1,Z20
+_o0(Z18,Z14,Z19,Z15,Z20,Z0)
+_OI(Z21,Z20,Z1)
 cmp $1,Z17,Z16,K2
-and Z2,Z18,Z21
-fsub Z6,Z21,Z21
-max Z0,Z21,Z21
-and Z2,Z19,Z22
-fsub Z7,Z22,Z22
-max Z0,Z22,Z22
+_pYe(Z2,Z18,Z21,Z6,Z19,Z22,Z7)
 fadd Z20,Z4,Z23
-fmul Z21,Z21,Z21
-fma Z22,Z22,Z21
-fmul Z23,Z23,Z23
-fcmp $2,Z23,Z21,K2,K2
-COUNT16(K2,R12)
-sub Z5,Z16,Z21
-LOAD((R8),R13,R11,Z22)
-add Z12,Z22,Z22
-LOAD(48(R8),R13,R11,Z23)
-add Z13,Z23,Z23
-LOAD(96(R8),R13,R11,Z24)
+_9dr(Z21,Z22,Z23,Z5,Z16,R8,Z12,Z13,Z24)
 fmax Z24,Z0,Z25
 and Z3,Z24,Z26
 cmp $0,Z3,Z26,K3
 sar $31,Z24,Z26
 VMOVUPS.Z Z10,K3,Z27
 or 1344(BX),Z26,Z26
-faddu(192,Z25)
-mv Z8,Z28
-VPTERNLOGD $0x96,Z26,Z24,Z28
-fmul Z25,Z25,Z25
-fmulu(1408,Z25)
-LOAD(120(R8),R13,R11,Z24)
-LOAD(192(R8),R13,R11,Z26)
-VPSLLVD Z21,Z9,Z21
-TRANSPOSE(Z25,Z22,Z27,Z23,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z25,46016(R9)
-mv Z22,46080(R9)
-ZIP(Z26,Z28,Z22,Z26)
-ZIP(Z28,Z24,Z23,Z24)
-ZIP(Z23,Z22,Z25,Z22)
-ZIP(Z24,Z26,Z23,Z26)
-mv Z25,54336(R9)
-mv Z22,54400(R9)
-mv Z23,54464(R9)
-mv Z26,54528(R9)
-mv Z11,Z22
-inc(256,R9)
-addu(2752,Z11)
-or Z22,Z21,Z21
-PACK16(Z21,K2)
-mv Z21,33792(R10)(SI*4)
-fmul Z18,Z18,Z21
-fma Z19,Z19,Z21
-fmulu(2304,Z21)
-fmul 2368(BX),Z20,Z22
-fma Z22,Z20,Z21
-PACK16(Z21,K2)
-mv Z21,35904(R10)(SI*4)
-PACK16(Z18,K2)
-mv Z18,38016(R10)(SI*4)
-PACK16(Z19,K2)
-mv Z19,40128(R10)(SI*4)
-PACK16(Z20,K2)
-mv Z20,42240(R10)(SI*4)
-ADDQ R12,SI
-addu(1600,Z16)
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(1216,Z4)
-G(1280,Z5)
-U(0,Z10)
-JHI l4
-U(2496,Z4)
-mv Z4,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1216(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z4,Z5)
-DUP2(44480,44544,DX,Z6,Z7)
-dup 44608(DX),Z8
-mq R9,SI
-DUP2(44356,44420,DX,Z9,Z10)
-DUP2(44484,44548,DX,Z11,Z12)
-dup 44612(DX),Z13
-mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44552,DX,Z16,Z17)
-dup 44616(DX),Z18
-mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44556,DX,Z21,Z22)
-dup 44620(DX),Z23
-mq R9,R10
-mq 256(CX),R12
-mq R11,1280(CX)
-mq 1216(CX),R11
-l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
-mv 42240(R12),Z28
-mv Z25,Z29
-fma Z5,Z26,Z29
-fma Z6,Z27,Z29
-fma Z7,Z28,Z29
-VPTESTNMD Z8,Z24,K2
-fcmp $2,Z29,Z4,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z25,Z29
-fma Z10,Z26,Z29
-fma Z11,Z27,Z29
-fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K2
-fcmp $2,Z29,Z9,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z25,Z29
-fma Z15,Z26,Z29
-fma Z16,Z27,Z29
-fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K2
-fcmp $2,Z29,Z14,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z26,Z25
-fma Z21,Z27,Z25
-fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K2
-fcmp $2,Z25,Z19,K2,K2
-COUNT16(K2,R13)
-PACK16(Z24,K2)
-mv Z24,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1280(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z4
-shr $2,Z4,Z4
-VSHUFF32X4 $0x4e,Z4,Z4,Z5
-max Z5,Z4,Z5
-VPERMQ $0x4e,Z5,Z6
-max Z6,Z5,Z5
-VPSHUFD $0x4e,Z5,Z6
-max Z6,Z5,Z5
-VPSHUFD $0xb1,Z5,Z6
-max Z6,Z5,Z5
-VMOVD X5,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X5,Z5)
-sub Z5,Z4,Z4
-ml $0,DI
-G(640,Z5)
-G(576,Z6)
-G(704,Z7)
-G(768,Z8)
-U(128,Z9)
-G(1024,Z10)
-G(1088,Z11)
-G(896,Z12)
-G(960,Z13)
-U3(1664,Z14,1792,Z15,1856,Z16)
-U(1984,Z17)
-U(832,Z18)
+fadd 192(BX),Z25,Z25
+_Lu(Z8,Z28,0x96,Z26,Z24)
+_Oz(Z25,1408)
+_Wb(120,Z24,192,Z26,Z21,Z9,Z25,Z22,Z27,Z23)
+_s1(Z26,Z28,Z22)
+_4z(Z28,Z24,Z23)
+_vD(Z23,Z22,Z25,Z24,Z26,R9,54400,54464,54528,Z11)
+_si(256,R9,2752,Z11)
+_G93(Z22,Z21,K2,R10)
+_al(Z18,Z21,Z19,2304)
+_It(2368,Z20,Z22,Z21)
+_4s(Z21,K2,35904,R10,SI,Z18,38016,Z19,40128,Z20,42240)
+_MF(SI,1600,Z16,16)
+_kK(DI,l5,1216,Z4,1280,Z5)
+_MmD(Z10,2496,Z4,R10,1216,320)
+_DV(Z4,Z5,Z6,Z7,Z8,Z9)
+_4f
+_5x
+_x3(1280,1216,Z5,Z6)
+_io(Z7,Z8,K2,Z4)
+_Im(K2,Z9)
+_fN(K2)
+_ez(K2)
+_wl(Z24,K2)
+_bj(1280)
+_2X(Z4,Z5,Z6,X5)
+_1R(640,CX,Z5,576,Z6,704,Z7,768,Z8)
+mv 128(BX),Z9
+_1R(1024,CX,Z10,1088,Z11,896,Z12,960,Z13)
+_Ju(1664,BX,Z14,1792,Z15,1856,Z16,1984,Z17,832,Z18)
 l9:
-cmp $1,Z4,Z0,K2
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
-TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
-ZIP(Z25,Z20,Z27,Z20)
-ZIP(Z26,Z24,Z25,Z24)
-ZIP(Z25,Z27,Z26,Z27)
-VPUNPCKLDQ Z24,Z20,Z20
-sub Z10,Z22,Z22
-sub Z11,Z23,Z23
-itof Z22,Z22
-itof Z23,Z23
+_i2a(Z4,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
+_jt(Z25,Z20,Z27,Z26,Z24)
+_wW(Z10,Z22,Z11,Z23)
 add Z27,Z12,Z27
 shr $16,Z27,Z24
-fmul Z22,Z9,Z22
-fmul Z23,Z9,Z23
+_jv(Z22,Z9,Z23)
 xor Z24,Z27,Z27
 add Z20,Z13,Z20
 mul Z14,Z27,Z27
-fmul Z22,Z22,Z22
-fmul Z23,Z23,Z23
-fadd Z23,Z22,Z22
-shr $15,Z27,Z23
-xor Z23,Z27,Z27
+_Ak(Z22,Z23)
+_mI(15,Z27,Z23)
 add Z20,Z27,Z27
 mul Z15,Z27,Z27
-fcmp $2,Z21,Z22,K2,K2
-cmp $4,Z0,Z19,K2,K3
+_RY(Z21,Z22,Z19,K3)
 umax Z26,Z5,K2,Z5
 umax Z16,Z6,K3,Z6
-shr $16,Z27,Z19
-xor Z19,Z27,Z27
+_mI(16,Z27,Z19)
 shr $24,Z27,Z27
 VMOVUPS.Z Z27,K2,Z27
-and Z17,Z27,Z19
-sar $22,Z27,Z27
-add Z19,Z7,Z7
-add Z27,Z8,Z8
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_Dk(Z17,Z27,Z19)
+_pG(Z19,Z7,Z27,Z8)
+_PW(R9,l10,R10)
 l10:
-inc(4,R8)
-add Z18,Z4,Z4
-NEXT(1,DI,SI,l9)
-P(Z5,640)
-P(Z6,576)
-P(Z7,704)
-P(Z8,768)
+_Pe(4,R8,Z18,Z4)
+_nL(1,DI,SI)
+_R4(l9,Z5,640,Z6,576,Z7,704,Z8,768)
 l8:
-G(704,Z4)
-and 1984(BX),Z4,Z5
-sar $22,Z4,Z6
-add 768(CX),Z6,Z6
-and 1984(BX),Z6,Z7
-sar $22,Z6,Z6
-add 832(CX),Z6,Z6
+_JB(704,Z4,1984,Z5,Z6,768)
+_kV(1984,Z6,Z7,832)
 mv Z5,Z4
-mq 1152(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-mv Z4,Z1
-mv Z7,Z2
+_ID(1152,SI,320,DI,R11)
+_FXI(Z4,Z1,Z7,Z2)
 mv Z6,Z3
-G(576,Z23)
-G(640,Z24)
+_Pw(576,CX,Z23,640,Z24)
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(1984,Z4,1088,Z5,1216,Z6,1152,Z7,1344,Z8,2496,Z9)
-U6(128,Z10,2112,Z11,2304,Z12,2368,Z13,64,Z14,960,Z15)
-U6(1024,Z16,896,Z17,192,Z18,1408,Z19,2752,Z20,1600,Z21)
-U(1664,Z22)
-mv Z1,Z25
-mv Z2,Z26
+_Z6(1984,Z4,1088,Z5,1216,Z6,1152,Z7,1344,Z8,2496,Z9,128,Z10,2112,Z11)
+_Dy(2304,BX,Z12,2368,Z13,64,Z14,960,Z15,1024,Z16,896,Z17,192,Z18,1408,Z19)
+_Nn(2752,BX,Z20,1600,Z21,1664,Z22)
+_FXI(Z1,Z25,Z2,Z26)
 mv Z3,Z27
 l2:
 cmp $0,Z0,Z24,K2
 shl $22,Z26,Z1
 xor 832(BX),Z24,Z2
 pickm Z24,Z2,K2,Z24
-or Z1,Z25,Z25
-STORE16(240(DX),R9,R10,K1,Z25)
+_SG(Z1,Z25,240,K1)
 sar $31,Z25,Z1
 xor 832(BX),Z24,Z2
-cmp $0,Z1,Z27,K3
-sar $31,Z2,Z2
-sar $22,Z25,Z25
-and Z4,Z25,Z25
+_i80(Z1,Z27,K3,31,Z2)
+_et(Z25,Z4)
 VPTERNLOGD $0x1e,Z8,Z2,Z24
 pickm Z0,Z24,K2,Z24
-cmp $0,Z25,Z26,K3,K3
-pickm Z0,Z11,K3,Z1
-STORE16(216(DX),R9,R10,K1,Z24)
+_r1(Z25,Z26,K3,Z0,Z11,Z1)
+_qT(216,R9,R10,Z24,K1)
 umax Z1,Z23,Z23
-U(2176,Z1)
-sub Z23,Z1,Z2
-cmp $4,Z0,Z23,K1,K1
-FAIL16(K1,l11,120(AX),R9,R10,Z2,144(AX))
+_vt(2176,BX,Z1,Z23,Z2)
+_Ja(Z0,Z23,K1,l11,R9,Z2,R10)
+l11:
 CMPQ DI,R8
-U3(832,Z1,2176,Z2,0,Z3)
-JCS l1
-LEAVE((CX))
+_Nn(832,BX,Z1,2176,Z2,0,Z3)
+_S1(l1)
 
 TEXT ·gossipPrepare_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(64,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7)
-U(224,Y8)
-U(256,Y9)
+_xZ(Y0,8,Y1)
+_Dy(64,BX,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7,224,Y8,256,Y9)
 l1:
 gt Y1,Y0,Y10
-LOAD((DX),R9,R8,Y11)
-add Y3,Y11,Y11
-LOAD(24(DX),R9,R8,Y12)
-add Y2,Y12,Y12
-MIXES8(13,15,26,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(6,Y12,Y13,Y12)
-add Y11,Y2,Y13
-xor Y12,Y11,Y11
-add Y11,Y5,Y11
-MIXES8(17,29,16,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(24,Y11,Y12,Y11)
-add Y13,Y4,Y12
-xor Y11,Y13,Y13
-add Y13,Y6,Y13
-MIXES8(13,15,26,Y12,Y13,Y11)
-add Y13,Y12,Y12
-ROTATE(6,Y13,Y11,Y13)
-add Y12,Y3,Y11
-xor Y13,Y12,Y12
-add Y12,Y7,Y12
-MIXES8(17,29,16,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(24,Y12,Y13,Y12)
-add Y11,Y2,Y13
-xor Y12,Y11,Y11
-add Y11,Y8,Y11
-MIXES8(13,15,26,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(6,Y11,Y12,Y11)
-add Y13,Y4,Y12
-xor Y11,Y13,Y13
-STORE8(48(DX),R9,R8,Y11,Y10,Y12,Y12)
+_Bs(DX,R9,R8,Y11,Y3,24,Y12,Y2)
+_rT(Y12,Y11,13,Y13,15,26,6,Y2,Y5)
+_rT(Y11,Y13,17,Y12,29,16,24,Y4,Y6)
+_rT(Y13,Y12,13,Y11,15,26,6,Y3,Y7)
+_rT(Y12,Y11,17,Y13,29,16,24,Y2,Y8)
+_8C(Y11,Y13,13,Y12,15,26,6,Y4)
+_yC(48,R9,R8,Y11,Y10,Y12)
 add Y13,Y9,Y13
-STORE8(72(DX),R9,R8,Y11,Y10,Y13,Y10)
-addu(320,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Gi(72,R9,R8,Y11,Y10,Y13)
+_ZUw(320)
 
 TEXT ·gossipPrepare_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(128,Z2,192,Z3,64,Z4,256,Z5,320,Z6,384,Z7)
-U3(448,Z8,512,Z9,704,Z10)
+_G4(128,192,64,256,320,384,448)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z11)
-add Z3,Z11,Z11
-LOAD(24(DX),R9,R8,Z12)
-add Z2,Z12,Z12
-MIXES16(13,15,26,Z11,Z12)
-add Z12,Z11,Z11
-rol $6,Z12,Z12
-add Z11,Z2,Z13
-xor Z12,Z11,Z11
-add Z11,Z5,Z11
-MIXES16(17,29,16,Z13,Z11)
-add Z11,Z13,Z13
-rol $24,Z11,Z11
-add Z13,Z4,Z12
-xor Z11,Z13,Z13
-add Z13,Z6,Z13
-MIXES16(13,15,26,Z12,Z13)
-add Z13,Z12,Z12
-rol $6,Z13,Z13
-add Z12,Z3,Z11
-xor Z13,Z12,Z12
-add Z12,Z7,Z12
-MIXES16(17,29,16,Z11,Z12)
-add Z12,Z11,Z11
-rol $24,Z12,Z12
-add Z11,Z2,Z13
-xor Z12,Z11,Z11
-add Z11,Z8,Z11
-MIXES16(13,15,26,Z13,Z11)
-add Z11,Z13,Z13
-rol $6,Z11,Z11
-add Z13,Z4,Z12
-xor Z11,Z13,Z13
-STORE16(48(DX),R9,R8,K1,Z12)
+_Bs(DX,R9,R8,Z11,Z3,24,Z12,Z2)
+_Ez(Z12,Z11,13,15,26,6,Z2,Z13)
+_QD(Z11,Z5,Z13,17,29)
+_9j(16,Z11,Z13,24,Z4,Z12,Z6)
+_Ez(Z13,Z12,13,15,26,6,Z3,Z11)
+_QD(Z12,Z7,Z11,17,29)
+_9j(16,Z12,Z11,24,Z2,Z13,Z8)
+_Ez(Z11,Z13,13,15,26,6,Z4,Z12)
+_qT(48,R9,R8,Z12,K1)
 add Z13,Z9,Z13
-STORE16(72(DX),R9,R8,K1,Z13)
-add Z10,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_qT(72,R9,R8,Z13,K1)
+_2a(Z10,Z1,16)
 
 TEXT ·nearGround_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq 96(AX),SI
-mq SI,96(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
-mq DI,R8
-ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_oG
+_5Q0(128)
+_po(160,192)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
-U6(448,Y2,64,Y3,480,Y4,288,Y5,320,Y6,384,Y7)
-l2:
-mq R8,R10
-mq R10,160(CX)
-dup (R10),Y8
-add Y1,Y8,Y8
-dup 8(R10),Y9
-gt Y8,Y9,Y9
-dup 4(R10),Y10
-gt Y8,Y10,Y10
-andn Y9,Y10,Y10
-P(Y10,192)
-ml (R10),R11
-mq R11,224(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,384)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,416)
+_Js
+_ji
+_7K(128)
+_jl(128)
+_xf(448,Y2,64,Y3,480,Y4,288,Y5,320,Y6,384,Y7,l2)
+_OV(160,Y8,Y1,Y9,Y10,192,224,Y11,Y12)
+_lC(R8,R10,R12,R13,R11,Y13,384,Y14,416)
 mq R12,448(CX)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y0
-P(Y0,480)
-dup 16(R10),Y1
-P(Y1,512)
-dup 20(R10),Y2
-P(Y2,544)
-dup 24(R10),Y3
-P(Y3,576)
-dup 28(R10),Y4
-P(Y4,608)
-dup (R10),Y5
-addu(32,Y5)
-P(Y5,640)
-P(Y8,256)
-P(Y9,288)
-P(Y11,320)
-P(Y12,352)
+_PN(480,Y1,512,Y2,544,Y3,576,Y4,608,Y5)
+_rA(Y5,640,CX,Y8,256,Y9,288,Y11,320,Y12,352)
 mq 96(CX),R10
-U(128,Y1)
+mv 128(BX),Y1
 l5:
-dup 8(R8),Y2
-P(Y2,672)
-dup 12(R8),Y3
-P(Y3,704)
+_0v(8,R8,Y2,672,12,Y3,704)
 sub Y2,Y0,Y4
-G(512,Y5)
-sub Y3,Y5,Y6
+_vt(512,CX,Y5,Y3,Y6)
 ml (R8),R11
-dup (R8),Y7
-addu(0,Y7)
-dup 4(R8),Y8
-U3(288,Y0,320,Y2,384,Y3)
+_nLw(Y7,Y8)
+_Nn(288,BX,Y0,320,Y2,384,Y3)
 l6:
-LOAD(288(AX),R12,R11,Y5)
-sub Y4,Y5,Y5
-itof Y5,Y5
-LOAD(312(AX),R12,R11,Y9)
-sub Y6,Y9,Y9
-itof Y9,Y9
-LOAD(336(AX),R12,R11,Y10)
-max Y1,Y10,Y10
-dup 364(AX),Y11
-fmul Y11,Y10,Y10
-fmin Y10,Y0,Y10
+_o0(Y5,Y4,Y9,Y6,Y10,Y1)
+_OI(Y11,Y10,Y0)
 gt Y7,Y8,Y11
-and Y2,Y5,Y5
-fsub 544(CX),Y5,Y5
-max Y1,Y5,Y5
-and Y2,Y9,Y9
-fsub 576(CX),Y9,Y9
-max Y1,Y9,Y9
+_ET(Y2,Y5,544,Y1)
+_ET(Y2,Y9,576,Y1)
 fadd 608(CX),Y10,Y10
-fmul Y5,Y5,Y5
-fma Y9,Y9,Y5
-fmul Y10,Y10,Y10
-fcmp $2,Y10,Y5,Y5
-and Y5,Y11,Y11
-COUNT8(Y11,R10,R12,Y5)
-sub 640(CX),Y7,Y9
-LOAD((DX),R13,R11,Y10)
-add 672(CX),Y10,Y10
-LOAD(48(DX),R13,R11,Y11)
-add 704(CX),Y11,Y11
-LOAD(96(DX),R13,R11,Y12)
-fmax Y12,Y1,Y12
-faddu(96,Y12)
-fmul Y12,Y12,Y12
-fmulu(352,Y12)
-LOAD(120(DX),R13,R11,Y13)
-umin Y3,Y9,Y9
-shl $3,Y9,Y9
-perm Y9,Y5,Y9
-mv Y9,33792(DI)(R9*4)
-perm Y10,Y5,Y10
-mv Y10,45888(DI)(R9*4)
-perm Y11,Y5,Y11
-mv Y11,48000(DI)(R9*4)
-perm Y12,Y5,Y12
-mv Y12,50112(DI)(R9*4)
-perm Y13,Y5,Y5
-mv Y5,52224(DI)(R9*4)
-ADDQ R12,R9
-add Y3,Y7,Y7
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
-G(480,Y0)
-JHI l5
-U(416,Y0)
-mv Y0,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-lea (DI)(SI*4),SI
-ml $0,R11
-G(288,Y0)
-G(352,Y1)
-G(256,Y2)
-U(64,Y3)
+_GRV(Y5,Y9,Y10)
+_CX(Y10,Y5,Y11)
+_mF(R10,Y5,640,Y7,Y9)
+_Ee(DX,Y10,672,Y11,704)
+_xI(Y12,Y1)
+_Oz(Y12,352)
+_sl(120,DX,R13,R11,Y13)
+_Qz(Y3,Y9,3)
+_ZL(Y9,Y5,33792,R9,Y10,45888)
+_ZL(Y11,Y5,48000,R9,Y12,50112)
+_8m(Y13,Y5,52224,R9)
+_Yc(R9,Y3,Y7,8,R8,l6,SI)
+mv 480(CX),Y0
+_bF(416,Y0,DI,R9,SI)
+_Nn(288,CX,Y0,352,Y1,256,Y2)
+mv 64(BX),Y3
 l8:
-ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y4
-ml 33796(SI),R12
-mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,SI,Y6,Y7)
-DUP2(50112,52224,SI,Y8,Y9)
-DUP2(45892,48004,SI,Y10,Y11)
-DUP2(50116,52228,SI,Y12,Y13)
-sub 384(CX),Y6,Y6
-sub 384(CX),Y10,Y10
-sub 416(CX),Y7,Y7
-sub 416(CX),Y11,Y11
-itof Y6,Y6
-itof Y10,Y10
-itof Y7,Y7
-itof Y11,Y11
-fmul Y6,Y3,Y6
-fmul Y10,Y3,Y10
-fmul Y7,Y3,Y7
-fmul Y11,Y3,Y11
-fmul Y6,Y6,Y6
-fmul Y10,Y10,Y10
-fmul Y7,Y7,Y7
-fmul Y11,Y11,Y11
-fadd Y7,Y6,Y6
-fadd Y11,Y10,Y10
+_iz(33792,SI,Y4)
+_GW(33796,SI,Y5,Y6,Y7,50112,Y8,52224,Y9)
+_n7(45892,SI,Y10,48004,Y11,50116,Y12,52228,Y13)
+_Df(384,CX,Y6,Y10)
+_Df(416,CX,Y7,Y11)
+_xGd(Y6,Y10,Y7,Y11,Y3)
 fcmp $2,Y8,Y6,Y6
-fcmp $2,Y12,Y10,Y10
-and Y6,Y4,Y4
+_8Y(Y12,Y10,Y6,Y4)
 and Y10,Y5,Y5
-and Y9,Y4,Y9
-and Y13,Y5,Y13
-fadd 448(BX),Y9,Y6
-fadd 448(BX),Y13,Y7
-U(480,Y8)
-fsub Y6,Y8,Y10
+_hFC(Y9,Y13,Y6,Y7)
+_Hw(480,Y8,Y6,Y10)
 fsub Y7,Y8,Y11
 xor 448(BX),Y6,Y12
 xor 448(BX),Y7,Y14
-fadd Y10,Y9,Y9
-fadd Y11,Y13,Y13
-add Y6,Y0,Y0
-or Y12,Y1,Y1
-add Y9,Y2,Y2
-add Y7,Y0,Y0
+_z4(Y10,Y9,Y11,Y13)
+_K2r(Y6,Y0,Y12,Y1)
+_pG(Y9,Y2,Y7,Y0)
 or Y14,Y1,Y1
-add Y13,Y2,Y2
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(192,Y6)
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y4,Y6,Y4
-BITS8(Y4,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y5,Y6,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(8,SI)
-NEXT(2,R11,R9,l8)
-P(Y0,288)
-P(Y1,352)
-P(Y2,256)
+_e0(Y13,Y2,R12,l9)
+mv 192(CX),Y6
+_Oq(Y6,R13,R12,Y4,Y5)
+_Fg(8,SI,2,R9)
+_Lr(Y0,288,CX,Y1,352,Y2,256)
 l7:
-inc(1,R9)
-ml $2147483646,SI
-ANDQ SI,R9
-SPLAT(R9,X0,Y0)
-mul 512(BX),Y0,Y1
+_C5(1,R9,2147483646,SI)
+_xG(R9,X0,Y0,512,Y1)
 mul 448(BX),Y0,Y0
-G(256,Y2)
-sub Y1,Y2,Y1
-G(288,Y3)
-sub Y0,Y3,Y0
-and 544(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 544(BX),Y0,Y3
-sar $22,Y0,Y0
-add 320(CX),Y0,Y0
-mq 448(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,448(CX)
+_m1(256,Y2,Y1,288,Y3,Y0,544,320)
+_lV(448,SI)
 mq 160(CX),R10
-mv Y2,Y8
-mv Y3,Y9
+_FXI(Y2,Y8,Y3,Y9)
 mv Y0,Y11
-G(352,Y12)
-JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+mv 352(CX),Y12
+_VYl(96,SI,128,R9)
 mq 224(CX),R11
-U6(128,Y0,0,Y1,448,Y2,64,Y3,480,Y4,288,Y5)
-U(320,Y6)
-U(384,Y7)
-G(192,Y10)
+_Dy(128,BX,Y0,0,Y1,448,Y2,64,Y3,480,Y4,288,Y5,320,Y6,384,Y7)
+mv 192(CX),Y10
 l3:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
+_NA
 eq Y0,Y12,Y12
-andn 640(BX),Y12,Y13
-andn Y10,Y12,Y12
-fmulu(672,Y11)
-U(704,Y14)
-sub Y13,Y14,Y13
-FAIL8(Y12,l10,120(AX),R10,R11,Y15,Y13,144(AX))
-fadd Y9,Y11,Y11
-fmulu(672,Y11)
-fadd Y8,Y11,Y11
-fmulu(736,Y11)
-STORE8(144(DX),R10,R11,Y8,Y10,Y11,Y10)
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_ms(Y13)
+_tF(704,BX,Y14,Y13)
+_K6B(l10,Y15,Y13)
+_Xt(Y8,Y11,736)
+_Gi(144,R10,R11,Y8,Y10,Y11)
+_03(R8,R9,l2)
 
 TEXT ·nearGround_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(128,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5)
-U(288,Y6)
-U(320,Y7)
+_mk
+_jg
+_Dy(128,BX,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5,288,Y6,320,Y7)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y8
-add Y3,Y8,Y8
-dup 8(R10),Y9
-gt Y8,Y9,Y9
-dup 4(R10),Y10
-gt Y8,Y10,Y10
-andn Y9,Y10,Y10
-P(Y10,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,448)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,480)
-dup 12(R10),Y15
-P(Y11,384)
-dup 16(R10),Y11
-ml (R10),R13
-mq 216(AX),R14
-P(Y8,320)
-mv (R14)(R13*4),Y8
-sub Y15,Y8,Y8
-itof Y8,Y8
-LOAD(240(AX),R14,R13,Y15)
-sub Y11,Y15,Y15
-itof Y15,Y15
-dup 360(AX),Y11
-P(Y12,416)
-dup 364(AX),Y12
-fmul Y12,Y11,Y11
-fmin Y11,Y6,Y11
-faddu(768,Y11)
-fmul Y8,Y8,Y12
-fma Y15,Y15,Y12
-fmulu(800,Y12)
-P(Y9,352)
-fmul 832(BX),Y11,Y9
-fma Y9,Y11,Y12
-fsub Y12,Y0,Y12
-U(864,Y9)
-pick Y10,Y12,Y9,Y12
-VPSLLVD Y3,Y2,Y9
-mv Y12,44352(DI)
-mv Y8,44416(DI)
-mv Y15,44480(DI)
-mv Y11,44544(DI)
-mv Y9,44608(DI)
-G(352,Y0)
-G(320,Y1)
-G(416,Y2)
-G(384,Y3)
+_OV(224,Y8,Y3,Y9,Y10,256,288,Y11,Y12)
+_cF(448,480,Y11,384,Y8,320)
+_FL(Y11,Y12,416)
+_X1(Y11,Y6,768)
+_al(Y8,Y12,Y15,800)
+mv Y9,352(CX)
+_5W(832,Y11,Y9,Y12,Y0,864,Y10)
+_Jj(Y3,Y2,Y9,Y12,DI,Y8,Y15,Y11)
+_1R(352,CX,Y0,320,Y1,416,Y2,384,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,576)
-dup 16(R9),Y5
-P(Y5,608)
-dup 20(R9),Y6
-P(Y6,640)
-dup 24(R9),Y7
-P(Y7,672)
-dup 28(R9),Y8
-P(Y8,704)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,736)
-U(0,Y10)
-and 224(BX),Y10,Y11
-shl $3,Y11,Y11
-and 256(BX),Y10,Y12
-mq DI,R10
-or Y12,Y11,Y11
-mq R12,512(CX)
-P(Y0,352)
-P(Y1,320)
-P(Y2,416)
-P(Y3,384)
+_1k(224,Y4,576,Y5,608,Y6,640,Y7,672,Y8,704,Y9,736)
+_vH(Y10,224,Y11,256,Y12)
+_jiZ(R12,512,Y0,352,Y1,320,Y2,416,Y3,384)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,768)
-dup 12(R8),Y1
-P(Y1,800)
-G(576,Y2)
-sub Y0,Y2,Y3
-P(Y3,832)
-G(608,Y4)
-sub Y1,Y4,Y5
-P(Y5,864)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,896)
-mq DX,544(CX)
-mq 128(CX),DX
-U(128,Y0)
-U(288,Y1)
-l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 832(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 864(CX),Y3,Y3
-itof Y3,Y3
-LOAD(336(AX),R12,R11,Y4)
-max Y0,Y4,Y4
-dup 364(AX),Y5
-fmul Y5,Y4,Y4
+_Bd(768,800,576,832,608,864,896)
+_EB(DX,544,CX,128)
+_UD(128,BX,Y0,288,Y1,l5)
+_mS(Y2,832,Y3,864)
+_JL(336,R12,R11,Y4,Y0,Y5)
 fmin Y4,Y1,Y4
-G(896,Y5)
-gt Y6,Y5,Y7
-and 320(BX),Y2,Y8
-fsub 640(CX),Y8,Y8
-max Y0,Y8,Y8
-and 320(BX),Y3,Y9
-fsub 672(CX),Y9,Y9
-max Y0,Y9,Y9
+_i8Z(896,Y5,Y7,320,Y2,Y8)
+_U8(640,Y8,Y0)
+_Qm(320,Y3,Y9,672)
 fadd 704(CX),Y4,Y10
-fmul Y8,Y8,Y8
-fma Y9,Y9,Y8
-fmul Y10,Y10,Y10
-fcmp $2,Y10,Y8,Y8
-and Y8,Y7,Y7
-COUNT8(Y7,DX,R12,Y7)
-sub 736(CX),Y6,Y8
-LOAD((R9),R13,R11,Y9)
-add 768(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 800(CX),Y10,Y10
-LOAD(96(R9),R13,R11,Y12)
-fmax Y12,Y0,Y12
-faddu(96,Y12)
-fmul Y12,Y12,Y12
-fmulu(352,Y12)
-LOAD(120(R9),R13,R11,Y13)
-U(704,Y14)
-VPSLLVD Y8,Y14,Y8
-TRANSPOSE(Y12,Y9,Y13,Y10,Y15)
-mv Y13,45888(R10)
-mv Y15,45920(R10)
-mv Y12,45952(R10)
-mv Y9,45984(R10)
-mv Y11,Y9
-inc(128,R10)
-addu(896,Y11)
-or Y9,Y8,Y8
-perm Y8,Y7,Y8
-mv Y8,33792(DI)(SI*4)
-fmul Y2,Y2,Y8
-fma Y3,Y3,Y8
-fmulu(800,Y8)
-fmul 832(BX),Y4,Y9
-fma Y9,Y4,Y8
-perm Y8,Y7,Y8
-mv Y8,35904(DI)(SI*4)
-perm Y2,Y7,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y7,Y3
-mv Y3,40128(DI)(SI*4)
-perm Y4,Y7,Y7
-mv Y7,42240(DI)(SI*4)
-ADDQ R12,SI
-addu(384,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 544(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(928,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,544(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44544,DX,Y2,Y3)
-dup 44608(DX),Y4
-mq R10,R8
-DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,608)
-dup 44484(DX),Y7
-P(Y7,640)
-dup 44548(DX),Y8
-P(Y8,672)
-dup 44612(DX),Y9
-P(Y9,704)
-mq R10,R9
-mq DI,R12
-mq R11,576(CX)
-mq 544(CX),R11
-U(128,Y6)
-l7:
-mv 33792(R12),Y7
-mv 35904(R12),Y8
-mv 38016(R12),Y9
-mv 40128(R12),Y10
-mv 42240(R12),Y11
-mv Y8,Y12
-fma Y1,Y9,Y12
-fma Y2,Y10,Y12
-fma Y3,Y11,Y12
-and Y4,Y7,Y13
-eq Y6,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y7,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma 608(CX),Y9,Y8
-fma 640(CX),Y10,Y8
-fma 672(CX),Y11,Y8
-and 704(CX),Y7,Y9
-eq Y6,Y9,Y9
-fcmp $2,Y8,Y5,Y8
-and Y8,Y9,Y9
-COUNT8(Y9,SI,R13,Y8)
-perm Y7,Y8,Y8
-mv Y8,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 576(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(352,Y1)
-G(416,Y2)
-G(320,Y3)
+_GRV(Y8,Y9,Y10)
+_L4G(Y10,Y8,Y7)
+_6U(736,Y6,Y8,R9,Y9,768,Y10)
+_vR(800,Y10,96,R9,Y12)
+_ox(Y12,Y0,96)
+_Oz(Y12,352)
+_sl(120,R9,R13,R11,Y13)
+_Ss(704,Y14,Y8,Y12,Y9,Y15,Y13,Y10)
+_lm(Y11,Y9,896)
+_X9(Y9,Y8,Y7)
+_al(Y2,Y8,Y3,800)
+_jsV(832,Y4,Y9,Y8,Y7,Y2)
+_Ut(Y3,Y7,40128,SI)
+_wj(Y4,Y7,384,544,928)
+_w5u
+_Y1
+_ZKq(608,640,672,704)
+_nd
+_jm(R11,576,544,128,Y6)
+_VF
+_YR3
+_Mm(Y7)
+_gp(608,Y9,640,Y10)
+_4j(672,704)
+_0TL
+_Kc(576)
+_nB
+_7C
+_Nn(352,CX,Y1,416,Y2,320,Y3)
 l9:
 gt 128(BX),Y0,Y4
-gt 192(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y7)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y11)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y12)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y13)
-TRANSPOSE(Y12,Y7,Y13,Y11,Y14)
-sub 448(CX),Y9,Y9
-sub 448(CX),Y13,Y13
-sub 480(CX),Y10,Y10
-sub 480(CX),Y14,Y14
-itof Y9,Y9
-itof Y13,Y13
-itof Y10,Y10
-itof Y14,Y14
-fmulu(64,Y9)
-fmulu(64,Y13)
-fmulu(64,Y10)
-fmulu(64,Y14)
-fmul Y9,Y9,Y9
-fmul Y13,Y13,Y13
-fmul Y10,Y10,Y10
-fmul Y14,Y14,Y14
-fadd Y10,Y9,Y9
-fadd Y14,Y13,Y13
+_iQ0(192)
+_5Oo(Y7,Y11,Y12,Y13)
+_gh(Y12,Y7,Y14,Y13,Y11)
+_Df(448,CX,Y9,Y13)
+_Df(480,CX,Y10,Y14)
+_Efu(Y9,Y13,Y10,Y14)
+_m7(64,Y9,Y13,Y10,Y14)
+_TE(Y9,Y13,Y10,Y14)
 fcmp $2,Y8,Y9,Y9
-fcmp $2,Y12,Y13,Y13
-and Y9,Y4,Y4
+_8Y(Y12,Y13,Y9,Y4)
 and Y13,Y5,Y5
-and Y6,Y4,Y6
-and Y7,Y5,Y7
-fadd 448(BX),Y6,Y8
-fadd 448(BX),Y7,Y9
-U(480,Y10)
-fsub Y8,Y10,Y11
+_hFC(Y6,Y7,Y8,Y9)
+_Hw(480,Y10,Y8,Y11)
 fsub Y9,Y10,Y12
 xor 448(BX),Y8,Y13
 xor 448(BX),Y9,Y14
-fadd Y11,Y6,Y6
-fadd Y12,Y7,Y7
-add Y8,Y1,Y1
-or Y13,Y2,Y2
-add Y6,Y3,Y3
-add Y9,Y1,Y1
+_z4(Y11,Y6,Y12,Y7)
+_K2r(Y8,Y1,Y13,Y2)
+_pG(Y6,Y3,Y9,Y1)
 or Y14,Y2,Y2
-add Y7,Y3,Y3
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y4,Y6,Y4
-BITS8(Y4,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_e0(Y7,Y3,R10,l10)
+mv 256(CX),Y6
+_Oq(Y6,R11,R10,Y4,Y5)
 l10:
-inc(8,R9)
-addu(992,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,352)
-P(Y2,416)
-P(Y3,320)
+_si(8,R9,992,Y0)
+_nL(2,R8,DX)
+JCS l9
+_Lr(Y1,352,CX,Y2,416,Y3,320)
 l8:
-inc(1,DX)
-ml $2147483646,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 512(BX),Y0,Y1
+_C5(1,DX,2147483646,R8)
+_xG(DX,X0,Y0,512,Y1)
 mul 448(BX),Y0,Y0
-G(320,Y2)
-sub Y1,Y2,Y1
-G(352,Y3)
-sub Y0,Y3,Y0
-and 544(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 544(BX),Y0,Y3
-sar $22,Y0,Y0
-add 384(CX),Y0,Y0
-mq 512(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 160(CX),R8
-mq DX,R12
-P(Y0,384)
-mv Y3,Y0
+_m1(320,Y2,Y1,352,Y3,Y0,544,384)
+_ID(512,DX,160,R8,R12)
+_ZK(Y0,384,Y3)
 mv Y2,Y1
-G(416,Y2)
-G(384,Y3)
+_Pw(416,CX,Y2,384,Y3)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U3(64,Y4,480,Y5,288,Y6)
-U(320,Y7)
-mv Y1,Y8
-mv Y0,Y9
-G(256,Y10)
-mv Y3,Y11
-mv Y2,Y12
+_F4(96,128,192,R9,288,R11)
+_1R(64,BX,Y4,480,Y5,288,Y6,320,Y7)
+_ax(Y1,Y8,Y0,Y9,256,Y10)
+_FXI(Y3,Y11,Y2,Y12)
 l2:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
+_NA
 eq 128(BX),Y12,Y12
-andn 640(BX),Y12,Y0
-andn Y10,Y12,Y12
-fmulu(672,Y11)
-U(704,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
-fadd Y9,Y11,Y11
-fmulu(672,Y11)
-fadd Y8,Y11,Y11
-fmulu(736,Y11)
-STORE8(144(DX),R10,R11,Y0,Y10,Y11,Y10)
-CMPQ R8,R9
-U3(128,Y0,448,Y1,704,Y2)
-U(0,Y3)
-JCS l1
-LEAVE((CX))
+_ms(Y0)
+_tF(704,BX,Y1,Y0)
+_K6B(l11,Y2,Y0)
+_Xt(Y8,Y11,736)
+_rD(144,Y10,Y11)
+_1R(128,BX,Y0,448,Y1,704,Y2,0,Y3)
+_S1(l1)
 
 TEXT ·nearGround_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
-mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_FLa(256)
+_Gsd(384)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(256,Z0,896,Z2,128,Z3,960,Z4,576,Z5,640,Z6)
-U6(2112,Z7,2176,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12)
-U3(64,Z13,192,Z14,704,Z15)
-U(1024,Z16)
-U(1472,Z17)
+_yb
+_vU(256)
+_Mf(192,256,896,Z2,128,Z3,960,Z4,576,Z5,640,Z6,2112,Z7,2176,Z8)
+_oZ(1088,BX,Z9,1280,Z10,1344,Z11,1408,Z12,64,Z13,192,Z14,704,Z15,1024,Z16,1472,Z17)
 l2:
 mq DI,R9
-dup (R9),Z18
-add Z1,Z18,Z18
-dup 8(R9),Z19
-cmp $1,Z19,Z18,K1
-dup 4(R9),Z19
-cmp $5,Z19,Z18,K1,K1
-ml (R9),R10
-mq R10,256(CX)
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z22)
-P(Z22,448)
-LOAD(72(DX),R12,R10,Z23)
-P(Z23,512)
+_qi(Z18,Z1,Z19,256,Z20,Z21)
+_lC(DI,R9,R11,R12,R10,Z22,448,Z23,512)
 mq R11,576(CX)
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z1,Z8)
-DUP2(20,24,R9,Z9,Z10)
-dup 28(R9),Z11
-dup (R9),Z12
-addu(64,Z12)
-P(Z21,384)
-U3(0,Z13,192,Z14,704,Z15)
+_FLK(R8,R10,Z1,Z8,Z9,Z10)
+_oo(R9,Z11,Z12)
+mv Z21,384(CX)
+_Nn(0,BX,Z13,192,Z14,704,Z15)
 l5:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z1,Z21
-sub Z17,Z8,Z22
-ml (DI),R11
-dup (DI),Z23
-add Z13,Z23,Z23
-dup 4(DI),Z24
+_Bt(Z16,Z17,Z1,Z21,Z8,Z22,Z23,Z13,Z24)
 l6:
-LOAD(288(AX),R12,R11,Z25)
-sub Z21,Z25,Z25
-itof Z25,Z25
-LOAD(312(AX),R12,R11,Z26)
-sub Z22,Z26,Z26
-itof Z26,Z26
-LOAD(336(AX),R12,R11,Z27)
-max Z0,Z27,Z27
-dup 364(AX),Z28
-fmul Z28,Z27,Z27
-fmin Z27,Z5,Z27
+_o0(Z25,Z21,Z26,Z22,Z27,Z0)
+_OI(Z28,Z27,Z5)
 cmp $1,Z24,Z23,K2
-and Z6,Z25,Z25
-fsub Z9,Z25,Z25
-max Z0,Z25,Z25
-and Z6,Z26,Z26
-fsub Z10,Z26,Z26
-max Z0,Z26,Z26
+_uJd(Z6,Z25,Z9,Z0,Z26,Z10)
 fadd Z27,Z11,Z27
-fmul Z25,Z25,Z25
-fma Z26,Z26,Z25
-fmul Z27,Z27,Z27
-fcmp $2,Z27,Z25,K2,K2
-COUNT16(K2,R12)
-sub Z12,Z23,Z25
-LOAD((DX),R13,R11,Z26)
-add Z16,Z26,Z26
-LOAD(48(DX),R13,R11,Z27)
-add Z17,Z27,Z27
-LOAD(96(DX),R13,R11,Z28)
+_9dr(Z25,Z26,Z27,Z12,Z23,DX,Z16,Z17,Z28)
 fmax Z28,Z0,Z28
-fadd Z14,Z28,Z28
-fmul Z28,Z28,Z28
+_cFv(Z14,Z28)
 fmul Z15,Z28,Z28
-LOAD(120(DX),R13,R11,Z29)
-umin Z7,Z25,Z25
-shl $4,Z25,Z25
-PACK16(Z25,K2)
-mv Z25,33792(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,45888(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,48000(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,50112(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,52224(SI)(R10*4)
-ADDQ R12,R10
-add Z7,Z23,Z23
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l5
-U(2176,Z1)
-mv Z1,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-lea (SI)(R8*4),R8
-ml $0,R11
-P(Z20,320)
-G(384,Z8)
-G(448,Z9)
-G(512,Z10)
+_sl(120,DX,R13,R11,Z29)
+_b2L(Z7,Z25,K2,R10,Z26,Z27,Z28)
+_kh(Z29,K2,52224,SI,R10)
+_SB(R10,Z7,Z23,16,DI,R8,2176,Z1,SI)
+mv Z20,320(CX)
+_Nn(384,CX,Z8,448,Z9,512,Z10)
 l8:
-ml 33792(R8),R12
-mk 44736(SI)(R12*4),K2
-ml 33796(R8),R12
-mk 44736(SI)(R12*4),K3
-ml 33800(R8),R12
-mk 44736(SI)(R12*4),K4
-ml 33804(R8),R12
-mk 44736(SI)(R12*4),K5
-DUP2(45888,48000,R8,Z11,Z12)
-DUP2(50112,52224,R8,Z14,Z15)
-DUP2(45892,48004,R8,Z16,Z17)
-DUP2(50116,52228,R8,Z20,Z21)
-DUP2(45896,48008,R8,Z22,Z23)
-DUP2(50120,52232,R8,Z24,Z25)
-DUP2(45900,48012,R8,Z26,Z27)
-DUP2(50124,52236,R8,Z28,Z29)
-sub Z9,Z11,Z11
-sub Z9,Z16,Z16
-sub Z9,Z22,Z22
-sub Z9,Z26,Z26
-sub Z10,Z12,Z12
-sub Z10,Z17,Z17
-sub Z10,Z23,Z23
-sub Z10,Z27,Z27
-itof Z11,Z11
-itof Z16,Z16
-itof Z22,Z22
-itof Z26,Z26
-itof Z12,Z12
-itof Z17,Z17
-itof Z23,Z23
-itof Z27,Z27
-fmul Z11,Z3,Z11
-fmul Z16,Z3,Z16
-fmul Z22,Z3,Z22
-fmul Z26,Z3,Z26
-fmul Z12,Z3,Z12
-fmul Z17,Z3,Z17
-fmul Z23,Z3,Z23
-fmul Z27,Z3,Z27
-fmul Z11,Z11,Z11
-fmul Z16,Z16,Z16
-fmul Z22,Z22,Z22
-fmul Z26,Z26,Z26
-fmul Z12,Z12,Z12
-fmul Z17,Z17,Z17
-fmul Z23,Z23,Z23
-fmul Z27,Z27,Z27
-fadd Z12,Z11,Z11
-fadd Z17,Z16,Z16
-fadd Z23,Z22,Z22
-fadd Z27,Z26,Z26
-fcmp $2,Z14,Z11,K2,K2
-fcmp $2,Z20,Z16,K3,K3
-fcmp $2,Z24,Z22,K4,K4
-fcmp $2,Z28,Z26,K5,K5
-VMOVUPS.Z Z15,K2,Z15
-VMOVUPS.Z Z21,K3,Z21
-VMOVUPS.Z Z25,K4,Z25
-VMOVUPS.Z Z29,K5,Z29
-fadd Z2,Z15,Z11
-fadd Z2,Z21,Z12
-fadd Z2,Z25,Z14
-fadd Z2,Z29,Z16
+_7v(33792,R8,K2)
+_7v(33796,R8,K3)
+_7v(33800,R8,K4)
+_P4(33804,R8,K5,Z11,Z12,50112,Z14,52224,Z15)
+_n7(45892,R8,Z16,48004,Z17,50116,Z20,52228,Z21)
+_n7(45896,R8,Z22,48008,Z23,50120,Z24,52232,Z25)
+_n7(45900,R8,Z26,48012,Z27,50124,Z28,52236,Z29)
+_p2(Z9,Z11,Z16)
+_p2(Z9,Z22,Z26)
+_p2(Z10,Z12,Z17)
+_p2(Z10,Z23,Z27)
+_Efu(Z11,Z16,Z22,Z26)
+_Efu(Z12,Z17,Z23,Z27)
+_Mj(Z11,Z3,Z16,Z22,Z26)
+_Mj(Z12,Z3,Z17,Z23,Z27)
+_af(Z11,Z16,Z22,Z26)
+_af(Z12,Z17,Z23,Z27)
+_z4(Z12,Z11,Z17,Z16)
+_z4(Z23,Z22,Z27,Z26)
+_0z(Z14,Z11,K2,Z20,Z16,K3)
+_0z(Z24,Z22,K4,Z28,Z26,K5)
+_vz(Z15,K2,Z21,K3)
+_vz(Z25,K4,Z29,K5)
+_Gs(Z2,Z15,Z11,Z21,Z12)
+_Gs(Z2,Z25,Z14,Z29,Z16)
 fsub Z11,Z4,Z17
 fsub Z12,Z4,Z20
 fsub Z14,Z4,Z22
 fsub Z16,Z4,Z23
-fadd Z17,Z15,Z15
-fadd Z20,Z21,Z21
-fadd Z22,Z25,Z25
-fadd Z23,Z29,Z29
-add Z11,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z11,Z8
+_z4(Z17,Z15,Z20,Z21)
+_z4(Z22,Z25,Z23,Z29)
+_U2(Z11,Z19,Z2,Z8)
 add Z15,Z18,Z18
-add Z12,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z12,Z8
+_U2(Z12,Z19,Z2,Z8)
 add Z21,Z18,Z18
-add Z14,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z14,Z8
+_U2(Z14,Z19,Z2,Z8)
 add Z25,Z18,Z18
-add Z16,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z16,Z8
-add Z29,Z18,Z18
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-kand K1,K3,K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-kand K1,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
-kand K1,K5,K5
-COUNT16(K5,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(16,R8)
-NEXT(4,R11,R10,l8)
-P(Z8,384)
-U(192,Z14)
-U(704,Z15)
-G(320,Z20)
+_U2(Z16,Z19,Z2,Z8)
+_e0(Z29,Z18,R12,l9)
+_cp(K1)
+_QmR(K1,K2,K3)
+_5u(K1,K4,K5)
+_Fg(16,R8,4,R10)
+mv Z8,384(CX)
+_vd(192,BX,Z14,704,Z15,320,CX,Z20)
 l7:
-inc(3,R10)
-ml $2147483644,R8
-ANDQ R8,R10
-SPLAT(R10,X8,Z8)
-mul 1024(BX),Z8,Z9
+_C5(3,R10,2147483644,R8)
+_xG(R10,X8,Z8,1024,Z9)
 mul Z2,Z8,Z8
 sub Z9,Z18,Z9
 sub Z8,Z19,Z8
-and 1088(BX),Z9,Z18
-sar $22,Z9,Z9
-add Z9,Z8,Z8
-and 1088(BX),Z8,Z19
-sar $22,Z8,Z8
-add Z8,Z20,Z20
-mq 576(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,576(CX)
-G(384,Z21)
-G(448,Z22)
-G(512,Z23)
-JHI l4
-mq 192(CX),R8
-mq 256(CX),R10
-U6(0,Z1,2176,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12)
-U3(64,Z13,192,Z14,704,Z15)
-U(1024,Z16)
-U(1472,Z17)
+_Dd(1088,Z9,Z18,Z8)
+_Dd(1088,Z8,Z19,Z20)
+_lV(576,R8)
+_Nn(384,CX,Z21,448,Z22,512,Z23)
+_VYl(192,R8,256,R10)
+_Dy(0,BX,Z1,2176,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12,64,Z13,192,Z14)
+_Nn(704,BX,Z15,1024,Z16,1472,Z17)
 l3:
-itof Z20,Z20
-itof Z19,Z19
-itof Z18,Z18
-shr $23,Z21,Z21
-cmp $0,Z0,Z21,K2
-pickm Z0,Z10,K2,Z21
-kandn K1,K2,K2
+_Q5(Z20,Z19,Z18)
+_CU(Z21,Z0,K2)
+_8W(Z10,Z21)
 fmul Z11,Z20,Z20
-sub Z21,Z12,Z21
-FAIL16(K2,l10,120(AX),R9,R10,Z21,144(AX))
+_U6(Z21,Z12,K2,l10,R9,R10)
+l10:
 fadd Z19,Z20,Z20
-fmul Z11,Z20,Z20
-fadd Z18,Z20,Z20
-fmul Z17,Z20,Z20
-STORE16(144(DX),R9,R10,K1,Z20)
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_l0(Z11,Z20,Z18)
+_jS(Z17,Z20,144)
+_03(DI,R8,l2)
 
 TEXT ·nearGround_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,896,Z1,1408,Z2,0,Z3,128,Z4,960,Z5)
-U6(576,Z6,640,Z7,1856,Z8,384,Z9,1088,Z10,1280,Z11)
-U6(1344,Z12,1600,Z13,1664,Z14,64,Z15,448,Z16,512,Z17)
-U6(192,Z18,704,Z19,2240,Z20,2112,Z21,1984,Z22,1024,Z23)
-U(1472,Z24)
-U(1728,Z25)
-l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z26
-add Z3,Z26,Z26
-dup 8(R9),Z27
-cmp $1,Z27,Z26,K1
-dup 4(R9),Z27
-cmp $5,Z27,Z26,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z30)
-P(Z30,832)
-LOAD(72(DX),R12,R10,Z31)
-P(Z31,896)
-DUP2(12,16,R9,Z24,Z12)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z11)
-sub Z24,Z11,Z11
-itof Z11,Z11
-LOAD(240(AX),R13,R12,Z24)
-sub Z12,Z24,Z24
-itof Z24,Z24
-dup 360(AX),Z12
-P(Z28,704)
-dup 364(AX),Z28
-fmul Z28,Z12,Z12
-fmin Z12,Z6,Z12
-faddu(1536,Z12)
-fmul Z11,Z11,Z28
-fma Z24,Z24,Z28
-fmul Z13,Z28,Z28
-fmul Z14,Z12,Z10
-fma Z10,Z12,Z28
-fsub Z28,Z0,Z28
-pickm Z28,Z25,K1,Z28
-VPSLLVD Z3,Z2,Z10
-mv Z28,44352(SI)
-mv Z11,44416(SI)
-mv Z24,44480(SI)
-mv Z12,44544(SI)
-mv Z10,44608(SI)
-G(704,Z1)
+_rP(192)
+_RS(896,1408,0,128,960,576,640)
+_Dy(1856,BX,Z8,384,Z9,1088,Z10,1280,Z11,1344,Z12,1600,Z13,1664,Z14,64,Z15)
+_Dy(448,BX,Z16,512,Z17,192,Z18,704,Z19,2240,Z20,2112,Z21,1984,Z22,1024,Z23)
+_UD(1472,BX,Z24,1728,Z25,l1)
+_OK(Z26,Z3,Z27,Z28,Z29)
+_v3(Z30,832,Z31,896,Z24,Z12,Z11)
+_FL(Z12,Z28,704)
+_X1(Z12,Z6,1536)
+_kR(Z11,Z28,Z24,Z13)
+_wy(Z14,Z12,Z10,Z28)
+_52(Z28,Z25)
+_Jj(Z3,Z2,Z10,Z28,SI,Z11,Z24,Z12)
+mv 704(CX),Z1
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-dup 12(R8),Z2
-P(Z2,1024)
-dup 16(R8),Z3
-P(Z3,1088)
-DUP2(20,24,R8,Z4,Z5)
-dup 28(R8),Z6
-dup (R8),Z7
-addu(64,Z7)
-U(0,Z8)
-and 448(BX),Z8,Z9
-shl $4,Z9,Z9
-and 512(BX),Z8,Z10
-mq 256(CX),R9
-or Z10,Z9,Z9
-mq R11,960(CX)
-P(Z1,704)
-P(Z26,576)
-P(Z27,640)
-P(Z29,768)
-mq 256(CX),R8
-mq 192(CX),R10
-U6(576,Z1,640,Z10,1408,Z11,192,Z12,704,Z13,2240,Z14)
-l4:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z2,Z17
-sub Z16,Z3,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z8,Z19,Z19
-dup 4(DI),Z20
-U3(1600,Z2,1664,Z3,2112,Z8)
+_as(DI,448,R8)
+_mn(Z2,1024,Z3,1088,Z4,Z5)
+_oo(R8,Z6,Z7)
+_en(Z8,448,Z9,512,Z10)
+_jiZ(R11,960,Z1,704,Z26,576,Z27,640,Z29,768)
+_AX(256,CX,R8,192,R10)
+_Rt(576,640,Z10,1408,192,704,2240,Z2,Z3,Z8)
+_Nn(1600,BX,Z2,1664,Z3,2112,Z8)
 l5:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(336(AX),R12,R11,Z23)
-max Z0,Z23,Z23
-dup 364(AX),Z24
-fmul Z24,Z23,Z23
-fmin Z23,Z1,Z23
+_o0(Z21,Z17,Z22,Z18,Z23,Z0)
+_OI(Z24,Z23,Z1)
 cmp $1,Z20,Z19,K2
-and Z10,Z21,Z24
-fsub Z4,Z24,Z24
-max Z0,Z24,Z24
-and Z10,Z22,Z25
-fsub Z5,Z25,Z25
-max Z0,Z25,Z25
+_pYe(Z10,Z21,Z24,Z4,Z22,Z25,Z5)
 fadd Z23,Z6,Z26
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z26,Z26,Z26
-fcmp $2,Z26,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z7,Z19,Z24
-LOAD((R10),R13,R11,Z25)
-add Z15,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
-add Z16,Z26,Z26
-LOAD(96(R10),R13,R11,Z27)
+_9dr(Z24,Z25,Z26,Z7,Z19,R10,Z15,Z16,Z27)
 fmax Z27,Z0,Z27
-fadd Z12,Z27,Z27
-fmul Z27,Z27,Z27
+_cFv(Z12,Z27)
 fmul Z13,Z27,Z27
-LOAD(120(R10),R13,R11,Z28)
-VPSLLVD Z24,Z11,Z24
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
-mv Z28,45888(R9)
-mv Z29,45952(R9)
-mv Z27,46016(R9)
-mv Z25,46080(R9)
-mv Z9,Z25
-inc(256,R9)
-add Z14,Z9,Z9
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
-fmul Z21,Z21,Z24
-fma Z22,Z22,Z24
+_sl(120,R10,R13,R11,Z28)
+_xd(Z24,Z11,Z27,Z25,Z29,Z28,Z26,R9,45952,46016,46080)
+_Qr(Z9,Z25)
+_K2r(Z14,Z9,Z25,Z24)
+_Wp(Z24,K2,R8,Z21,Z22)
 fmul Z2,Z24,Z24
-fmul Z3,Z23,Z25
-fma Z25,Z23,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z21,K2)
-mv Z21,38016(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,40128(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,42240(R8)(SI*4)
-ADDQ R12,SI
-add Z8,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(1024,Z2)
-G(1088,Z3)
-U(0,Z8)
-JHI l4
-U(1856,Z2)
-mv Z2,33792(R8)(SI*4)
-mq R8,DX
-mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,1024(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z3,Z4)
-DUP2(44480,44544,DX,Z5,Z6)
-dup 44608(DX),Z7
-mq R9,SI
-DUP2(44356,44420,DX,Z9,Z10)
-DUP2(44484,44548,DX,Z11,Z12)
-dup 44612(DX),Z13
-mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44552,DX,Z16,Z17)
-dup 44616(DX),Z18
-mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44556,DX,Z21,Z22)
-dup 44620(DX),Z23
-mq R9,R10
-mq 256(CX),R12
-mq R11,1088(CX)
-mq 1024(CX),R11
-l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
-mv 42240(R12),Z28
-mv Z25,Z29
-fma Z4,Z26,Z29
-fma Z5,Z27,Z29
-fma Z6,Z28,Z29
-VPTESTNMD Z7,Z24,K2
-fcmp $2,Z29,Z3,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z25,Z29
-fma Z10,Z26,Z29
-fma Z11,Z27,Z29
-fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K2
-fcmp $2,Z29,Z9,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z25,Z29
-fma Z15,Z26,Z29
-fma Z16,Z27,Z29
-fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K2
-fcmp $2,Z29,Z14,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z26,Z25
-fma Z21,Z27,Z25
-fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K2
-fcmp $2,Z25,Z19,K2,K2
-COUNT16(K2,R13)
-PACK16(Z24,K2)
-mv Z24,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1088(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z3
-shr $2,Z3,Z3
-VSHUFF32X4 $0x4e,Z3,Z3,Z4
-max Z4,Z3,Z4
-VPERMQ $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0xb1,Z4,Z5
-max Z5,Z4,Z4
-VMOVD X4,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X4,Z4)
-sub Z4,Z3,Z3
-ml $0,DI
-G(768,Z4)
-G(640,Z5)
-G(576,Z6)
-U3(128,Z7,896,Z9,960,Z10)
-U(384,Z11)
-G(832,Z12)
-G(896,Z13)
-U(1984,Z14)
+_in(Z3,Z23,Z25,Z24,K2,R8,Z21,Z22)
+_Yc(SI,Z8,Z19,16,DI,l5,DX)
+_vd(1024,CX,Z2,1088,Z3,0,BX,Z8)
+_4a(1856,Z2,R8,R9,1024,DI,320)
+_DV(Z3,Z4,Z5,Z6,Z7,Z9)
+_4f
+_5x
+_x3(1088,1024,Z4,Z5)
+_io(Z6,Z7,K2,Z3)
+_Im(K2,Z9)
+_fN(K2)
+_ez(K2)
+_wl(Z24,K2)
+_bj(1088)
+_2X(Z3,Z4,Z5,X4)
+_Nn(768,CX,Z4,640,Z5,576,Z6)
+_1R(128,BX,Z7,896,Z9,960,Z10,384,Z11)
+_vd(832,CX,Z12,896,Z13,1984,BX,Z14)
 l9:
 cmp $1,Z3,Z0,K2
 cmp $1,Z3,Z11,K3
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z15)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z16)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z17)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z18)
-TRANSPOSE(Z17,Z15,Z18,Z16,Z19)
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z16)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z20)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z21)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z22)
-TRANSPOSE(Z21,Z16,Z22,Z20,Z23)
-sub Z12,Z18,Z18
-sub Z12,Z22,Z22
-sub Z13,Z19,Z19
-sub Z13,Z23,Z23
-itof Z18,Z18
-itof Z22,Z22
-itof Z19,Z19
-itof Z23,Z23
-fmul Z18,Z7,Z18
-fmul Z22,Z7,Z22
-fmul Z19,Z7,Z19
-fmul Z23,Z7,Z23
-fmul Z18,Z18,Z18
-fmul Z22,Z22,Z22
-fmul Z19,Z19,Z19
-fmul Z23,Z23,Z23
-fadd Z19,Z18,Z18
-fadd Z23,Z22,Z22
-fcmp $2,Z17,Z18,K2,K2
-fcmp $2,Z21,Z22,K3,K3
-VMOVUPS.Z Z15,K2,Z15
-VMOVUPS.Z Z16,K3,Z16
-fadd Z9,Z15,Z17
-fadd Z9,Z16,Z18
+_ZC(Z15,Z16,Z17,Z18,Z19,Z20)
+_q1(Z21,Z22,Z16,Z23,Z20)
+_p2(Z12,Z18,Z22)
+_p2(Z13,Z19,Z23)
+_xGd(Z18,Z22,Z19,Z23,Z7)
+_0z(Z17,Z18,K2,Z21,Z22,K3)
+_vz(Z15,K2,Z16,K3)
+_Gs(Z9,Z15,Z17,Z16,Z18)
 fsub Z17,Z10,Z19
 fsub Z18,Z10,Z20
-fadd Z19,Z15,Z15
-fadd Z20,Z16,Z16
-add Z17,Z5,Z5
-VPTERNLOGD $0xf6,Z9,Z17,Z4
+_z4(Z19,Z15,Z20,Z16)
+_U2(Z17,Z5,Z9,Z4)
 add Z15,Z6,Z6
-add Z18,Z5,Z5
-VPTERNLOGD $0xf6,Z9,Z18,Z4
-add Z16,Z6,Z6
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-kand K1,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_U2(Z18,Z5,Z9,Z4)
+_e0(Z16,Z6,R9,l10)
+_Fh(K1,K2)
 l10:
-inc(8,R8)
-add Z14,Z3,Z3
-NEXT(2,DI,SI,l9)
-P(Z4,768)
-P(Z5,640)
-P(Z6,576)
+_Pe(8,R8,Z14,Z3)
+_nL(2,DI,SI)
+JCS l9
+_Lr(Z4,768,CX,Z5,640,Z6,576)
 l8:
-inc(1,SI)
-ml $2147483646,DI
-ANDQ DI,SI
-SPLAT(SI,X3,Z3)
-mul 1024(BX),Z3,Z4
+_C5(1,SI,2147483646,DI)
+_xG(SI,X3,Z3,1024,Z4)
 mul 896(BX),Z3,Z3
-G(576,Z5)
-sub Z4,Z5,Z4
-G(640,Z6)
-sub Z3,Z6,Z3
-and 1088(BX),Z4,Z5
-sar $22,Z4,Z4
-add Z4,Z3,Z3
-and 1088(BX),Z3,Z6
-sar $22,Z3,Z3
-add 704(CX),Z3,Z3
-mq 960(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-mv Z3,Z1
-mv Z5,Z26
+_m1(576,Z5,Z4,640,Z6,Z3,1088,704)
+_ID(960,SI,320,DI,R11)
+_FXI(Z3,Z1,Z5,Z26)
 mv Z6,Z27
-G(768,Z29)
+mv 768(CX),Z29
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(1408,Z2,0,Z3,128,Z4,960,Z5,576,Z6,640,Z7)
-U6(1856,Z8,384,Z9,1088,Z10,1280,Z11,1344,Z12,1600,Z13)
-U6(1664,Z14,64,Z15,448,Z16,512,Z17,192,Z18,704,Z19)
-U6(2240,Z20,2112,Z21,1984,Z22,1024,Z23,1472,Z24,1728,Z25)
+_F4(192,256,384,R8,512,R10)
+_Dy(1408,BX,Z2,0,Z3,128,Z4,960,Z5,576,Z6,640,Z7,1856,Z8,384,Z9)
+_Dy(1088,BX,Z10,1280,Z11,1344,Z12,1600,Z13,1664,Z14,64,Z15,448,Z16,512,Z17)
+_Dy(192,BX,Z18,704,Z19,2240,Z20,2112,Z21,1984,Z22,1024,Z23,1472,Z24,1728,Z25)
 mv Z1,Z28
 l2:
-itof Z28,Z28
-itof Z27,Z27
-itof Z26,Z26
-shr $23,Z29,Z29
-cmp $0,Z0,Z29,K2
-pickm Z0,Z11,K2,Z1
-kandn K1,K2,K2
+_Q5(Z28,Z27,Z26)
+_CU(Z29,Z0,K2)
+_8W(Z11,Z1)
 fmul Z12,Z28,Z28
-sub Z1,Z2,Z1
-FAIL16(K2,l11,120(AX),R9,R10,Z1,144(AX))
+_U6(Z1,Z2,K2,l11,R9,R10)
+l11:
 fadd Z27,Z28,Z28
-fmul Z12,Z28,Z28
-fadd Z26,Z28,Z28
-fmul Z24,Z28,Z28
-STORE16(144(DX),R9,R10,K1,Z28)
+_l0(Z12,Z28,Z26)
+_jS(Z24,Z28,144)
 CMPQ DI,R8
-U(896,Z1)
-JCS l1
-LEAVE((CX))
+_uZ(896,BX,Z1,l1)
 
 TEXT ·nearGroundPrepare_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,640)
-ml 164(AX),SI
-ml $0,DI
-U6(544,Y0,576,Y1,608,Y2,160,Y3,384,Y4,192,Y5)
-U(416,Y6)
+_GD
+_ru(640)
+_04(544,BX,Y0,576,Y1,608,Y2,160,Y3,384,Y4,192,Y5,416,Y6)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-l2:
-LOAD((DX),R11,R9,Y7)
-xor Y0,Y7,Y7
-LOAD(24(DX),R11,R9,Y8)
-xor Y0,Y8,Y8
-mul Y3,Y7,Y9
-MULHIGH(Y7,Y5,Y10,Y11,Y12)
-MULHIGH(Y7,Y3,Y10,Y11,Y13)
-mul Y4,Y8,Y7
-MULHIGH(Y8,Y6,Y10,Y11,Y14)
-MULHIGH(Y8,Y4,Y10,Y11,Y15)
-add Y12,Y9,Y9
-add 128(BX),Y9,Y8
-xor Y0,Y9,Y9
-xor Y0,Y12,Y12
-gt Y9,Y12,Y12
-xor Y0,Y8,Y8
-xor 128(BX),Y0,Y9
-gt Y8,Y9,Y9
-add Y1,Y13,Y8
-pick Y12,Y8,Y13,Y12
-add Y14,Y7,Y7
-add 352(BX),Y7,Y8
-xor Y0,Y7,Y7
-xor Y0,Y14,Y14
-gt Y7,Y14,Y14
-addu(224,Y12)
-xor Y0,Y8,Y8
-xor 352(BX),Y0,Y7
-gt Y8,Y7,Y7
+_Zc
+_16(Y7)
+_At(Y0,Y7,Y8)
+_Wu(Y3,Y7,Y9,Y5,Y10,Y11,Y12,Y13)
+_Wu(Y4,Y8,Y7,Y6,Y10,Y11,Y14,Y15)
+_z9(Y12,Y9,128,Y8,Y0)
+_ot(Y1,Y13,Y8,Y12)
+_TA(Y14,Y7,352,Y8,Y0)
+add 224(BX),Y12,Y12
+_J2(Y0,Y8,352,Y7)
 add Y1,Y12,Y8
 add Y1,Y15,Y10
-pick Y9,Y8,Y12,Y9
-pick Y14,Y10,Y15,Y14
+_rh(Y9,Y8,Y12,Y14,Y10,Y15)
 itof Y9,Y8
-addu(448,Y14)
-add Y1,Y14,Y10
-pick Y7,Y10,Y14,Y7
-fmulu(288,Y8)
-itof Y7,Y10
-fadd Y2,Y8,Y8
-fmulu(512,Y10)
-sub Y2,Y8,Y8
-fadd Y2,Y10,Y10
+_rd(448,Y14,Y1,Y10,Y7)
+_aV(288,Y8,Y7,Y10)
+_l1(Y2,Y8,512,Y10)
+_8E(Y2,Y8,Y10)
 mul 256(BX),Y8,Y8
-sub Y2,Y10,Y10
-mul 480(BX),Y10,Y10
-sub Y8,Y9,Y9
-add 256(BX),Y9,Y8
-umin Y8,Y9,Y9
-min 96(BX),Y9,Y9
-max 640(BX),Y9,Y9
-sub Y10,Y7,Y7
-mul 64(BX),Y9,Y9
-add 480(BX),Y7,Y8
-umin Y8,Y7,Y7
-min 320(BX),Y7,Y7
+_6y(Y2,Y10,480)
+_fD(Y8,Y9,256)
+_yp(96,Y9,640)
+_sT(Y10,Y7,64,Y9)
+_dO(480,Y7,Y8,320)
 max 640(BX),Y7,Y7
-add Y7,Y9,Y9
-umin 32(BX),Y9,Y9
+_qA(Y7,Y9,32)
 mv Y9,96(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X7,Y7)
-addu(0,Y7)
-lea (CX),R10
-G(640,Y8)
-U(672,Y9)
+_IEU(8,32)
+_Yp(X7,Y7,640,CX,Y8)
+mv 672(BX),Y9
 l3:
 gt Y7,Y8,Y10
-mv 96(R10),Y11
-mq 48(DX),R11
-GATHER8((R11)(Y11*4),Y12,Y13)
-STORE8(72(DX),R11,R9,Y11,Y10,Y13,Y10)
-add Y9,Y7,Y7
-inc(8,R9)
-NEXT(32,R10,R8,l3)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_CP(96,R10,Y11,48,R11,X11,R12,Y12,Y13)
+_Gi(72,R11,R9,Y11,Y10,Y13)
+_Wa(Y9,Y7,8,32,l3)
+_UU(16,DI,SI)
 
 TEXT ·nearGroundPrepare_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(1152,Z1,1216,Z2,320,Z3,768,Z4,1088,Z5,384,Z6)
-U6(832,Z7,256,Z8,704,Z9,512,Z10,960,Z11,1280,Z12)
-U6(448,Z13,896,Z14,576,Z15,1024,Z16,192,Z17,128,Z18)
-U3(640,Z19,64,Z20,0,Z21)
-U(1472,Z22)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-l2:
-LOAD((DX),R11,R9,Z23)
-xor Z5,Z23,Z23
-LOAD(24(DX),R11,R9,Z24)
-xor Z5,Z24,Z24
-mul Z3,Z23,Z25
-MULHIGH(Z23,Z6,Z26,Z27,Z28)
-MULHIGH(Z23,Z3,Z26,Z27,Z29)
-mul Z4,Z24,Z23
-MULHIGH(Z24,Z7,Z26,Z27,Z30)
-MULHIGH(Z24,Z4,Z26,Z27,Z31)
-add Z28,Z25,Z25
-add Z25,Z8,Z24
-ucmp $1,Z28,Z25,K1
-ucmp $1,Z8,Z24,K2
-mv Z29,Z24
-add Z1,Z29,K1,Z24
-add Z30,Z23,Z23
-add Z23,Z9,Z25
-ucmp $1,Z30,Z23,K1
+_GD
+_9Ud(1152,1216,320,768,1088,384,832,256)
+_Dy(704,BX,Z9,512,Z10,960,Z11,1280,Z12,448,Z13,896,Z14,576,Z15,1024,Z16)
+_xf(192,Z17,128,Z18,640,Z19,64,Z20,0,Z21,1472,Z22,l1)
+_aH
+_16(Z23)
+_At(Z5,Z23,Z24)
+_Wu(Z3,Z23,Z25,Z6,Z26,Z27,Z28,Z29)
+_Wu(Z4,Z24,Z23,Z7,Z26,Z27,Z30,Z31)
+_dt(Z28,Z25,Z8,Z24,K1,K2)
+_nW(Z29,Z24,Z1,K1)
+_BFq(Z30,Z23,Z9,Z25,K1)
 add Z24,Z13,Z24
-ucmp $1,Z9,Z25,K3
-mv Z24,Z23
-add Z1,Z24,K2,Z23
-mv Z31,Z24
-add Z1,Z31,K1,Z24
+_Yo(Z9,Z25,K3,Z24,Z23,Z1,K2)
+_nW(Z31,Z24,Z1,K1)
 itof Z23,Z25
-add Z24,Z14,Z24
-mv Z24,Z26
-add Z1,Z24,K3,Z26
+_8Z(Z24,Z14,Z26,Z1,K3)
 fmul Z25,Z15,Z25
 itof Z26,Z24
 fadd Z2,Z25,Z25
 fmul Z24,Z16,Z24
-sub Z2,Z25,Z25
-fadd Z2,Z24,Z24
+_8E(Z2,Z25,Z24)
 mul Z25,Z10,Z25
-sub Z2,Z24,Z24
-mul Z24,Z11,Z24
-sub Z25,Z23,Z23
-add Z23,Z10,Z25
-umin Z25,Z23,Z23
-min Z23,Z17,Z23
-max Z12,Z23,Z23
+_r7(Z2,Z24,Z11)
+_HiQ(Z25,Z23,Z10)
+_lxk(Z23,Z17,Z12)
 sub Z24,Z26,Z26
 mul Z23,Z18,Z23
-add Z26,Z11,Z24
-umin Z24,Z26,Z26
-min Z26,Z19,Z26
-max Z12,Z26,Z26
+_v7(Z26,Z11,Z24)
+_lxk(Z26,Z19,Z12)
 add Z26,Z23,Z23
 umin Z23,Z20,Z23
 mv Z23,192(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X23,Z23)
-add Z21,Z23,Z23
-lea (CX),R10
+_IEU(16,64)
+_q6(X23,Z23,Z21)
 l3:
 cmp $1,Z0,Z23,K1
-mv 192(R10),Z24
-mq 48(DX),R11
-GATHER16((R11)(Z24*4),K2,Z25)
-STORE16(72(DX),R11,R9,K1,Z25)
-add Z22,Z23,Z23
-inc(16,R9)
-NEXT(64,R10,R8,l3)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_Qw(192,R10,Z24,48,R11,X24,R12,K2,Z25)
+_qT(72,R11,R9,Z25,K1)
+_Wa(Z22,Z23,16,64,l3)
+_UU(16,DI,SI)
 
 TEXT ·nearFade_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
-mq DI,R8
-ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_mk
+_Ol(128,160,192)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
-JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,160(CX)
-U6(448,Y2,64,Y3,480,Y4,320,Y5,352,Y6,384,Y7)
-l2:
-mq R8,R10
-mq R10,192(CX)
-dup (R10),Y8
-add Y1,Y8,Y8
-dup 8(R10),Y9
-gt Y8,Y9,Y9
-dup 4(R10),Y10
-gt Y8,Y10,Y10
-andn Y9,Y10,Y10
-P(Y10,224)
-ml (R10),R11
-mq R11,256(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(96(DX),R13,R11,Y13)
-fmax Y13,Y0,Y13
-faddu(96,Y13)
-fmul Y13,Y13,Y13
-fmulu(224,Y13)
-P(Y13,416)
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,448)
-LOAD(72(DX),R13,R11,Y15)
-P(Y15,480)
-mq 120(DX),R13
-P(Y11,352)
-mv (R13)(R11*4),Y11
-P(Y11,512)
-G(352,Y0)
+_Js
+_ji
+_7K(128)
+_jl(160)
+_xf(448,Y2,64,Y3,480,Y4,320,Y5,352,Y6,384,Y7,l2)
+_OV(192,Y8,Y1,Y9,Y10,224,256,Y11,Y12)
+_UJ(R8,R10,R12,l3)
+_xI(Y13,Y0)
+_Oz(Y13,224)
+mv Y13,416(CX)
+_BC(24,R13,R11,Y14,448,CX,72,Y15,480)
+_c4(120,DX,R13,R11,Y11,352)
+_qu(Y11,512,CX,352,Y0)
 l4:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-dup 12(R10),Y1
-P(Y1,576)
-dup 16(R10),Y2
-P(Y2,608)
-dup 20(R10),Y3
-P(Y3,640)
-dup 24(R10),Y4
-P(Y4,672)
-dup 28(R10),Y5
-P(Y5,704)
-dup (R10),Y6
-addu(32,Y6)
-P(Y6,736)
-mq R12,544(CX)
-P(Y0,352)
-P(Y8,288)
-P(Y9,320)
-P(Y12,384)
-mq 96(CX),R9
-mq 128(CX),R10
-U(320,Y0)
+_Cu(DX,SI,Y1,576,Y2,608,Y3,640,Y4,672,Y5,704)
+_Pe3(R10,Y6,32,736)
+_jiZ(R12,544,Y0,352,Y8,288,Y9,320,Y12,384)
+_AX(96,CX,R9,128,R10)
+mv 320(BX),Y0
 l5:
-dup 8(R8),Y3
-P(Y3,768)
-dup 12(R8),Y4
-P(Y4,800)
+_0v(8,R8,Y3,768,12,Y4,800)
 sub Y3,Y1,Y5
 sub Y4,Y2,Y6
 ml (R8),R11
-dup (R8),Y7
-addu(0,Y7)
-dup 4(R8),Y8
-U(128,Y1)
-G(704,Y2)
-U(352,Y3)
-G(640,Y4)
+_nLw(Y7,Y8)
+_iX(128,BX,Y1,704,CX,Y2)
+_iX(352,BX,Y3,640,CX,Y4)
 l6:
-LOAD(288(AX),R12,R11,Y9)
-sub Y5,Y9,Y9
-itof Y9,Y9
-LOAD(312(AX),R12,R11,Y10)
-sub Y6,Y10,Y10
-itof Y10,Y10
+_JH(Y9,Y5,Y10,Y6)
 gt Y7,Y8,Y11
-and Y0,Y9,Y9
-fsub Y4,Y9,Y9
-max Y1,Y9,Y9
-and Y0,Y10,Y10
-fsub 672(CX),Y10,Y10
-max Y1,Y10,Y10
-fmul Y9,Y9,Y9
-fma Y10,Y10,Y9
-fmul Y2,Y2,Y10
-fcmp $2,Y10,Y9,Y9
-and Y9,Y11,Y11
-COUNT8(Y11,R10,R12,Y9)
-sub 736(CX),Y7,Y10
-LOAD((R9),R13,R11,Y11)
-add 768(CX),Y11,Y11
-LOAD(48(R9),R13,R11,Y12)
-add 800(CX),Y12,Y12
-LOAD(144(R9),R13,R11,Y13)
-umin Y3,Y10,Y10
-shl $3,Y10,Y10
-perm Y10,Y9,Y10
-mv Y10,33792(DI)(SI*4)
-perm Y11,Y9,Y11
-mv Y11,45888(DI)(SI*4)
-perm Y12,Y9,Y12
-mv Y12,48000(DI)(SI*4)
-perm Y13,Y9,Y9
-mv Y9,50112(DI)(SI*4)
-ADDQ R12,SI
-add Y3,Y7,Y7
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,DX)
-CMPQ DX,$0
-G(576,Y1)
-G(608,Y2)
-JHI l5
-U(384,Y1)
-mv Y1,33792(DI)(SI*4)
-CMPQ SI,$0
-JLS l7
-ml $0,DX
-lea (DI)(DX*4),DX
-ml $0,R11
-G(320,Y0)
-G(384,Y1)
-G(288,Y2)
-U(64,Y3)
+_F7(Y0,Y9,Y4,Y1)
+_ET(Y0,Y10,672,Y1)
+_Kq(Y9,Y10,Y2)
+_CX(Y10,Y9,Y11)
+_mF(R10,Y9,736,Y7,Y10)
+_ul(R9,Y11,768,Y12,800,144,Y13)
+_Qz(Y3,Y10,3)
+_ZL(Y10,Y9,33792,SI,Y11,45888)
+_Ut(Y12,Y9,48000,SI)
+_8m(Y13,Y9,50112,SI)
+_Yc(SI,Y3,Y7,8,R8,l6,DX)
+_Pw(576,CX,Y1,608,Y2)
+_bF(384,Y1,DI,SI,DX)
+_Nn(320,CX,Y0,384,Y1,288,Y2)
+mv 64(BX),Y3
 l8:
-ml 33792(DX),R12
-mv 44736(DI)(R12*4),Y4
-ml 33796(DX),R12
-mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,DX,Y6,Y7)
-DUP2(50112,45892,DX,Y8,Y9)
-DUP2(48004,50116,DX,Y10,Y11)
-sub 448(CX),Y6,Y6
-sub 448(CX),Y9,Y9
-sub 480(CX),Y7,Y7
-sub 480(CX),Y10,Y10
-itof Y6,Y6
-itof Y9,Y9
-itof Y7,Y7
-itof Y10,Y10
-fmul 512(CX),Y8,Y8
-fmul 512(CX),Y11,Y11
-fmul Y6,Y3,Y6
-fmul Y9,Y3,Y9
-fmul Y7,Y3,Y7
-fmul Y10,Y3,Y10
-fmulu(416,Y8)
-fmulu(416,Y11)
-fmul Y6,Y6,Y6
-fmul Y9,Y9,Y9
-fmul Y7,Y7,Y7
-fmul Y10,Y10,Y10
-fadd Y7,Y6,Y6
-fadd Y10,Y9,Y9
-fcmp $2,416(CX),Y6,Y6
-fcmp $2,416(CX),Y9,Y9
-and Y6,Y4,Y4
-and Y9,Y5,Y5
-and Y8,Y4,Y8
-and Y11,Y5,Y11
-fadd 448(BX),Y8,Y6
-fadd 448(BX),Y11,Y7
-U(480,Y9)
-fsub Y6,Y9,Y10
+_iz(33792,DX,Y4)
+_tC(33796,DX,45892,48004,50116)
+_Df(448,CX,Y6,Y9)
+_Df(480,CX,Y7,Y10)
+_Efu(Y6,Y9,Y7,Y10)
+_8D(512,CX,Y8,Y11)
+_Mj(Y6,Y3,Y9,Y7,Y10)
+_8D(416,BX,Y8,Y11)
+_TE(Y6,Y9,Y7,Y10)
+_8F4(2,416,CX,Y6,Y9)
+_8w(Y6,Y4,Y9,Y5)
+_hFC(Y8,Y11,Y6,Y7)
+_Hw(480,Y9,Y6,Y10)
 fsub Y7,Y9,Y12
 xor 448(BX),Y6,Y13
 xor 448(BX),Y7,Y14
-fadd Y10,Y8,Y8
-fadd Y12,Y11,Y11
-add Y6,Y0,Y0
-or Y13,Y1,Y1
-add Y8,Y2,Y2
-add Y7,Y0,Y0
+_z4(Y10,Y8,Y12,Y11)
+_K2r(Y6,Y0,Y13,Y1)
+_pG(Y8,Y2,Y7,Y0)
 or Y14,Y1,Y1
-add Y11,Y2,Y2
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-G(224,Y6)
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y6,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y4,Y6,Y4
-BITS8(Y4,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y5,Y6,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(8,DX)
-NEXT(2,R11,SI,l8)
-P(Y0,320)
-P(Y1,384)
-P(Y2,288)
+_e0(Y11,Y2,R12,l9)
+mv 224(CX),Y6
+_Oq(Y6,R13,R12,Y4,Y5)
+_Fg(8,DX,2,SI)
+_Lr(Y0,320,CX,Y1,384,Y2,288)
 l7:
-inc(1,SI)
-ml $2147483646,DX
-ANDQ DX,SI
-SPLAT(SI,X0,Y0)
-mul 512(BX),Y0,Y1
+_C5(1,SI,2147483646,DX)
+_xG(SI,X0,Y0,512,Y1)
 mul 448(BX),Y0,Y0
-G(288,Y2)
-sub Y1,Y2,Y1
-G(320,Y3)
-sub Y0,Y3,Y0
-and 544(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 544(BX),Y0,Y3
-sar $22,Y0,Y0
-add 352(CX),Y0,Y0
-mq 544(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 192(CX),R10
-mq DX,R12
-mv Y2,Y8
-mv Y3,Y9
-G(384,Y12)
+_m1(288,Y2,Y1,320,Y3,Y0,544,352)
+_ID(544,DX,192,R10,R12)
+_ax(Y2,Y8,Y3,Y9,384,Y12)
 JHI l4
-mq 96(CX),DX
-mq 128(CX),SI
-mq 160(CX),R9
-mq 256(CX),R11
-U6(0,Y1,448,Y2,64,Y3,480,Y4,320,Y5,352,Y6)
-U(384,Y7)
-G(224,Y10)
+_F4(96,128,160,R9,256,R11)
+_04(0,BX,Y1,448,Y2,64,Y3,480,Y4,320,Y5,352,Y6,384,Y7)
+mv 224(CX),Y10
 mv Y0,Y11
 l3:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
+_NA
 eq 128(BX),Y12,Y12
-andn 640(BX),Y12,Y0
-andn Y10,Y12,Y12
-fmulu(672,Y11)
-U(704,Y13)
-sub Y0,Y13,Y0
-FAIL8(Y12,l10,120(AX),R10,R11,Y14,Y0,144(AX))
-fadd Y9,Y11,Y11
-fmulu(672,Y11)
-fadd Y8,Y11,Y11
-fmulu(736,Y11)
-STORE8(168(DX),R10,R11,Y0,Y10,Y11,Y10)
-CMPQ R8,R9
-U(128,Y0)
-JCS l2
-LEAVE((CX))
+_ms(Y0)
+_tF(704,BX,Y13,Y0)
+_K6B(l10,Y14,Y0)
+_Xt(Y8,Y11,736)
+_rD(168,Y10,Y11)
+_uZ(128,BX,Y0,l2)
 
 TEXT ·nearFade_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(128,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5)
-U(320,Y6)
-U(960,Y7)
+_mk
+_jg
+_Dy(128,BX,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5,320,Y6,960,Y7)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y8
-add Y3,Y8,Y8
-dup 8(R10),Y9
-gt Y8,Y9,Y9
-dup 4(R10),Y10
-gt Y8,Y10,Y10
-andn Y9,Y10,Y10
-P(Y10,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(96(DX),R13,R11,Y13)
-fmax Y13,Y0,Y13
-faddu(96,Y13)
-fmul Y13,Y13,Y13
-fmulu(224,Y13)
-P(Y13,448)
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,480)
-LOAD(72(DX),R13,R11,Y15)
-P(Y15,512)
-mq 120(DX),R13
-P(Y11,384)
-mv (R13)(R11*4),Y11
-P(Y11,544)
-P(Y8,320)
-dup 12(R10),Y8
-P(Y12,416)
-dup 16(R10),Y12
-ml (R10),R13
-mq 216(AX),R14
-P(Y9,352)
-mv (R14)(R13*4),Y9
-sub Y8,Y9,Y9
-itof Y9,Y9
-LOAD(240(AX),R14,R13,Y8)
-sub Y12,Y8,Y8
-itof Y8,Y8
-LOAD(264(AX),R14,R13,Y12)
-max Y0,Y12,Y12
-dup 364(AX),Y5
-fmul Y5,Y12,Y12
-U(768,Y5)
-fmin Y12,Y5,Y12
-DUP2(360,364,AX,Y1,Y13)
-fmul Y13,Y1,Y1
-fmin Y1,Y5,Y1
-faddu(800,Y1)
-fadd Y1,Y12,Y12
-fmul Y9,Y9,Y1
-fma Y8,Y8,Y1
-fmulu(832,Y1)
-fmul 864(BX),Y12,Y13
-fma Y13,Y12,Y1
-fsub Y1,Y0,Y1
-U(896,Y13)
-pick Y10,Y1,Y13,Y1
-VPSLLVD Y3,Y2,Y5
-mv Y1,44352(DI)
-mv Y9,44416(DI)
-mv Y8,44480(DI)
-mv Y12,44544(DI)
-mv Y5,44608(DI)
-G(352,Y0)
-G(320,Y1)
-G(416,Y2)
-G(384,Y3)
+_OV(224,Y8,Y3,Y9,Y10,256,288,Y11,Y12)
+_UJ(R8,R10,R12,l2)
+_xI(Y13,Y0)
+_Oz(Y13,224)
+mv Y13,448(CX)
+_BC(24,R13,R11,Y14,480,CX,72,Y15,512)
+_c4(120,DX,R13,R11,Y11,384)
+_Bc(Y11,544,Y8,320,Y12,416,Y9,352)
+_JL(264,R14,R13,Y12,Y0,Y5)
+_0C(768,Y5,Y12)
+_vb(Y1,Y13)
+_Il(Y1,Y5,800,Y12)
+_al(Y9,Y1,Y8,832)
+_5W(864,Y12,Y13,Y1,Y0,896,Y10)
+_Jj(Y3,Y2,Y5,Y1,DI,Y9,Y8,Y12)
+_1R(352,CX,Y0,320,Y1,416,Y2,384,Y3)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,640)
-dup 16(R9),Y5
-P(Y5,672)
-dup 20(R9),Y6
-P(Y6,704)
-dup 24(R9),Y7
-P(Y7,736)
-dup 28(R9),Y8
-P(Y8,768)
-dup (R9),Y9
-addu(32,Y9)
-P(Y9,800)
-U(0,Y10)
-and 256(BX),Y10,Y11
-shl $3,Y11,Y11
-and 288(BX),Y10,Y12
-mq DI,R10
-or Y12,Y11,Y11
-mq R12,576(CX)
-P(Y0,352)
-P(Y1,320)
-P(Y2,416)
-P(Y3,384)
+_1k(224,Y4,640,Y5,672,Y6,704,Y7,736,Y8,768,Y9,800)
+_vH(Y10,256,Y11,288,Y12)
+_jiZ(R12,576,Y0,352,Y1,320,Y2,416,Y3,384)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,832)
-dup 12(R8),Y1
-P(Y1,864)
-G(640,Y2)
-sub Y0,Y2,Y3
-P(Y3,896)
-G(672,Y4)
-sub Y1,Y4,Y5
-P(Y5,928)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-mq DX,608(CX)
-mq 128(CX),DX
-U(320,Y0)
-U(128,Y1)
-l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 896(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 928(CX),Y3,Y3
-itof Y3,Y3
+_Ib(Y0,832,Y1,864,640,Y2,Y3,896,672,Y4,Y5,928)
+_nLw(Y6,Y7)
+_EB(DX,608,CX,128)
+_UD(320,BX,Y0,128,Y1,l5)
+_mS(Y2,896,Y3,928)
 gt Y6,Y7,Y4
 and Y0,Y2,Y5
-fsub 704(CX),Y5,Y5
-max Y1,Y5,Y5
+_U8(704,Y5,Y1)
 and Y0,Y3,Y8
-fsub 736(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(768,Y8)
-fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 800(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 832(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 864(CX),Y10,Y10
-LOAD(144(R9),R13,R11,Y12)
-U(704,Y13)
-VPSLLVD Y5,Y13,Y5
-ZIP(Y12,Y9,Y14,Y12)
-ZIP(Y9,Y10,Y15,Y10)
-ZIP(Y15,Y14,Y9,Y14)
-ZIP(Y10,Y12,Y15,Y12)
-mv Y9,45888(R10)
-mv Y14,45920(R10)
-mv Y15,45952(R10)
-mv Y12,45984(R10)
-mv Y11,Y9
-inc(128,R10)
-addu(928,Y11)
-or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(832,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(352,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 608(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(960,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,608(CX)
-ml $4,R11
-mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,672)
-mq R10,R9
-mq DI,R12
-mq R11,640(CX)
-mq 608(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 672(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 640(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
-ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(352,Y1)
-G(416,Y2)
-G(320,Y3)
+_U8(736,Y8,Y1)
+_xB(Y5,Y8,768,Y9,Y4,800)
+_ul(R9,Y9,832,Y10,864,144,Y12)
+_c8(704,Y13,Y5)
+_s1(Y12,Y9,Y14)
+_gTb(Y9,Y10,Y15,Y14)
+_4z(Y10,Y12,Y15)
+_XF(Y9,45888,R10,Y14,45920,Y15,45952,Y12,45984)
+_lm(Y11,Y9,928)
+_X9(Y9,Y5,Y4)
+_abm(Y2,Y5,Y3,832,Y4,352)
+_ha(608,960,160)
+_sA(128)
+_3x(672)
+_nd
+_cX(640,608,672)
+_nB
+_7C
+_Nn(352,CX,Y1,416,Y2,320,Y3)
 l9:
 gt 128(BX),Y0,Y4
-gt 192(BX),Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-VPUNPCKLDQ Y7,Y6,Y6
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y7)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y8)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y11)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y12)
-ZIP(Y11,Y7,Y13,Y7)
-ZIP(Y12,Y8,Y11,Y8)
-ZIP(Y11,Y13,Y12,Y13)
-VPUNPCKLDQ Y8,Y7,Y7
-sub 480(CX),Y9,Y9
-sub 480(CX),Y12,Y12
-sub 512(CX),Y10,Y10
-sub 512(CX),Y13,Y13
-itof Y9,Y9
-itof Y12,Y12
-itof Y10,Y10
-itof Y13,Y13
-fmul 544(CX),Y6,Y6
-fmul 544(CX),Y7,Y7
-fmulu(64,Y9)
-fmulu(64,Y12)
-fmulu(64,Y10)
-fmulu(64,Y13)
-fmulu(416,Y6)
-fmulu(416,Y7)
-fmul Y9,Y9,Y9
-fmul Y12,Y12,Y12
-fmul Y10,Y10,Y10
-fmul Y13,Y13,Y13
-fadd Y10,Y9,Y9
-fadd Y13,Y12,Y12
-fcmp $2,448(CX),Y9,Y9
-fcmp $2,448(CX),Y12,Y12
-and Y9,Y4,Y4
-and Y12,Y5,Y5
-and Y6,Y4,Y6
-and Y7,Y5,Y7
-fadd 448(BX),Y6,Y8
-fadd 448(BX),Y7,Y9
-U(480,Y10)
-fsub Y8,Y10,Y11
+_b2(192)
+_TC(R9,R11,45888,R10,Y6,Y7,Y8,Y9)
+_jt(Y8,Y6,Y10,Y9,Y7)
+_5Oo(Y7,Y8,Y11,Y12)
+_jt(Y11,Y7,Y13,Y12,Y8)
+_Df(480,CX,Y9,Y12)
+_Df(512,CX,Y10,Y13)
+_Efu(Y9,Y12,Y10,Y13)
+_8D(544,CX,Y6,Y7)
+_m7(64,Y9,Y12,Y10,Y13)
+_8D(416,BX,Y6,Y7)
+_TE(Y9,Y12,Y10,Y13)
+_8F4(2,448,CX,Y9,Y12)
+_8w(Y9,Y4,Y12,Y5)
+_hFC(Y6,Y7,Y8,Y9)
+_Hw(480,Y10,Y8,Y11)
 fsub Y9,Y10,Y12
 xor 448(BX),Y8,Y13
 xor 448(BX),Y9,Y14
-fadd Y11,Y6,Y6
-fadd Y12,Y7,Y7
-add Y8,Y1,Y1
-or Y13,Y2,Y2
-add Y6,Y3,Y3
-add Y9,Y1,Y1
+_z4(Y11,Y6,Y12,Y7)
+_K2r(Y8,Y1,Y13,Y2)
+_pG(Y6,Y3,Y9,Y1)
 or Y14,Y2,Y2
-add Y7,Y3,Y3
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y4,Y6,Y4
-BITS8(Y4,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y5,Y6,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_e0(Y7,Y3,R10,l10)
+mv 256(CX),Y6
+_Oq(Y6,R11,R10,Y4,Y5)
 l10:
-inc(8,R9)
-addu(1024,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,352)
-P(Y2,416)
-P(Y3,320)
+_si(8,R9,1024,Y0)
+_nL(2,R8,DX)
+JCS l9
+_Lr(Y1,352,CX,Y2,416,Y3,320)
 l8:
-inc(1,DX)
-ml $2147483646,R8
-ANDQ R8,DX
-SPLAT(DX,X0,Y0)
-mul 512(BX),Y0,Y1
+_C5(1,DX,2147483646,R8)
+_xG(DX,X0,Y0,512,Y1)
 mul 448(BX),Y0,Y0
-G(320,Y2)
-sub Y1,Y2,Y1
-G(352,Y3)
-sub Y0,Y3,Y0
-and 544(BX),Y1,Y2
-sar $22,Y1,Y1
-add Y1,Y0,Y0
-and 544(BX),Y0,Y3
-sar $22,Y0,Y0
-add 384(CX),Y0,Y0
-mq 576(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq 160(CX),R8
-mq DX,R12
-P(Y0,384)
-mv Y3,Y0
+_m1(320,Y2,Y1,352,Y3,Y0,544,384)
+_ID(576,DX,160,R8,R12)
+_ZK(Y0,384,Y3)
 mv Y2,Y1
-G(416,Y2)
-G(384,Y3)
+_Pw(416,CX,Y2,384,Y3)
 JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U3(64,Y4,480,Y5,320,Y6)
-U(960,Y7)
-mv Y1,Y8
-mv Y0,Y9
-G(256,Y10)
-mv Y3,Y11
-mv Y2,Y12
+_F4(96,128,192,R9,288,R11)
+_1R(64,BX,Y4,480,Y5,320,Y6,960,Y7)
+_ax(Y1,Y8,Y0,Y9,256,Y10)
+_FXI(Y3,Y11,Y2,Y12)
 l2:
-itof Y11,Y11
-itof Y9,Y9
-itof Y8,Y8
-shr $23,Y12,Y12
+_NA
 eq 128(BX),Y12,Y12
-andn 640(BX),Y12,Y0
-andn Y10,Y12,Y12
-fmulu(672,Y11)
-U(704,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
-fadd Y9,Y11,Y11
-fmulu(672,Y11)
-fadd Y8,Y11,Y11
-fmulu(736,Y11)
-STORE8(168(DX),R10,R11,Y0,Y10,Y11,Y10)
-CMPQ R8,R9
-U3(128,Y0,448,Y1,704,Y2)
-U(0,Y3)
-JCS l1
-LEAVE((CX))
+_ms(Y0)
+_tF(704,BX,Y1,Y0)
+_K6B(l11,Y2,Y0)
+_Xt(Y8,Y11,736)
+_rD(168,Y10,Y11)
+_1R(128,BX,Y0,448,Y1,704,Y2,0,Y3)
+_S1(l1)
 
 TEXT ·nearFade_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
-mq SI,DI
-ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_rP(192)
+_Va(256,384)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
-JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,256(CX)
-U6(256,Z0,896,Z2,128,Z3,960,Z4,832,Z5,640,Z6)
-U6(2176,Z7,2240,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12)
-U3(64,Z13,1024,Z14,1472,Z15)
-U(192,Z16)
-U(448,Z17)
+_yb
+_vU(256)
+_nJ(DI,R8,256)
+_Dy(256,BX,Z0,896,Z2,128,Z3,960,Z4,832,Z5,640,Z6,2176,Z7,2240,Z8)
+_oZ(1088,BX,Z9,1280,Z10,1344,Z11,1408,Z12,64,Z13,1024,Z14,1472,Z15,192,Z16,448,Z17)
 l2:
 mq DI,R9
-dup (R9),Z18
-add Z1,Z18,Z18
-dup 8(R9),Z19
-cmp $1,Z19,Z18,K1
-dup 4(R9),Z19
-cmp $5,Z19,Z18,K1,K1
-ml (R9),R10
-mq R10,320(CX)
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(96(DX),R12,R10,Z22)
-fmax Z22,Z0,Z22
-fadd Z16,Z22,Z22
-fmul Z22,Z22,Z22
+_qi(Z18,Z1,Z19,320,Z20,Z21)
+_QI(l3,96,Z22)
+_cFv(Z16,Z22)
 fmul Z17,Z22,Z22
-LOAD(24(DX),R12,R10,Z23)
-LOAD(72(DX),R12,R10,Z24)
-P(Z24,384)
-LOAD(120(DX),R12,R10,Z25)
-P(Z25,448)
+_sl(24,DX,R12,R10,Z23)
+_BC(72,R12,R10,Z24,384,CX,120,Z25,448)
 l4:
-ml (DI),DX
-inc(4,DI)
-ml $0,R8
-DUP2(12,16,R9,Z1,Z7)
-DUP2(20,24,R9,Z8,Z9)
-dup 28(R9),Z10
-dup (R9),Z11
-addu(64,Z11)
+_FLK(DX,R8,Z1,Z7,Z8,Z9)
+_oo(R9,Z10,Z11)
 mq R11,512(CX)
 mq 192(CX),R10
-U(2176,Z12)
-U(0,Z13)
-l5:
-DUP2(8,12,DI,Z14,Z15)
-sub Z14,Z1,Z16
-sub Z15,Z7,Z17
-ml (DI),R11
-dup (DI),Z24
-add Z13,Z24,Z24
-dup 4(DI),Z25
+_UD(2176,BX,Z12,0,Z13,l5)
+_Bt(Z14,Z15,Z1,Z16,Z7,Z17,Z24,Z13,Z25)
 l6:
-LOAD(288(AX),R12,R11,Z26)
-sub Z16,Z26,Z26
-itof Z26,Z26
-LOAD(312(AX),R12,R11,Z27)
-sub Z17,Z27,Z27
-itof Z27,Z27
-cmp $1,Z25,Z24,K2
-and Z6,Z26,Z26
-fsub Z8,Z26,Z26
-max Z0,Z26,Z26
-and Z6,Z27,Z27
-fsub Z9,Z27,Z27
-max Z0,Z27,Z27
-fmul Z26,Z26,Z26
-fma Z27,Z27,Z26
-fmul Z10,Z10,Z27
-fcmp $2,Z27,Z26,K2,K2
-COUNT16(K2,R12)
-sub Z11,Z24,Z26
-LOAD((R10),R13,R11,Z27)
-add Z14,Z27,Z27
-LOAD(48(R10),R13,R11,Z28)
-add Z15,Z28,Z28
-LOAD(144(R10),R13,R11,Z29)
-umin Z12,Z26,Z26
-shl $4,Z26,Z26
-PACK16(Z26,K2)
-mv Z26,33792(SI)(R8*4)
-PACK16(Z27,K2)
-mv Z27,45888(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,48000(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,50112(SI)(R8*4)
-ADDQ R12,R8
-add Z12,Z24,Z24
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l5
-U(2240,Z1)
-mv Z1,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
-ml $0,DX
-lea (SI)(DX*4),DX
-ml $0,R11
-G(384,Z7)
-G(448,Z8)
-l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K3
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K4
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K5
-DUP2(45888,48000,DX,Z9,Z10)
-DUP2(50112,45892,DX,Z11,Z14)
-DUP2(48004,50116,DX,Z15,Z16)
-DUP2(45896,48008,DX,Z17,Z24)
-DUP2(50120,45900,DX,Z25,Z26)
-DUP2(48012,50124,DX,Z27,Z28)
-sub Z23,Z9,Z9
-sub Z23,Z14,Z14
-sub Z23,Z17,Z17
-sub Z23,Z26,Z26
-sub Z7,Z10,Z10
-sub Z7,Z15,Z15
-sub Z7,Z24,Z24
-sub Z7,Z27,Z27
-itof Z9,Z9
-itof Z14,Z14
-itof Z17,Z17
-itof Z26,Z26
-itof Z10,Z10
-itof Z15,Z15
-itof Z24,Z24
-itof Z27,Z27
-fmul Z11,Z8,Z11
-fmul Z16,Z8,Z16
-fmul Z25,Z8,Z25
-fmul Z28,Z8,Z28
-fmul Z9,Z3,Z9
-fmul Z14,Z3,Z14
-fmul Z17,Z3,Z17
-fmul Z26,Z3,Z26
-fmul Z10,Z3,Z10
-fmul Z15,Z3,Z15
-fmul Z24,Z3,Z24
-fmul Z27,Z3,Z27
-fmul Z9,Z9,Z9
-fmul Z14,Z14,Z14
-fmul Z17,Z17,Z17
-fmul Z26,Z26,Z26
-fmul Z10,Z10,Z10
-fmul Z15,Z15,Z15
-fmul Z24,Z24,Z24
-fmul Z27,Z27,Z27
-fadd Z10,Z9,Z9
-fadd Z15,Z14,Z14
-fadd Z24,Z17,Z17
-fadd Z27,Z26,Z26
-fcmp $2,Z22,Z9,K2,K2
-fcmp $2,Z22,Z14,K3,K3
-fcmp $2,Z22,Z17,K4,K4
-fcmp $2,Z22,Z26,K5,K5
-VMULPS.Z Z5,Z11,K2,Z11
-VMULPS.Z Z5,Z16,K3,Z16
-VMULPS.Z Z5,Z25,K4,Z25
-VMULPS.Z Z5,Z28,K5,Z28
-fadd Z2,Z11,Z9
-fadd Z2,Z16,Z10
-fadd Z2,Z25,Z14
-fadd Z2,Z28,Z15
+_eR(Z26,Z16,Z27,Z17,Z25,Z24)
+_uJd(Z6,Z26,Z8,Z0,Z27,Z9)
+_Nv(Z26,Z27,Z10,Z11,Z24,R10,Z14,Z28,Z15,144,Z29)
+_b2L(Z12,Z26,K2,R8,Z27,Z28,Z29)
+_SB(R8,Z12,Z24,16,DI,DX,2240,Z1,SI)
+_UD(384,CX,Z7,448,Z8,l8)
+_7v(33792,DX,K2)
+_7v(33796,DX,K3)
+_7v(33800,DX,K4)
+_P4(33804,DX,K5,Z9,Z10,50112,Z11,45892,Z14)
+_n7(48004,DX,Z15,50116,Z16,45896,Z17,48008,Z24)
+_n7(50120,DX,Z25,45900,Z26,48012,Z27,50124,Z28)
+_p2(Z23,Z9,Z14)
+_p2(Z23,Z17,Z26)
+_p2(Z7,Z10,Z15)
+_p2(Z7,Z24,Z27)
+_Efu(Z9,Z14,Z17,Z26)
+_Efu(Z10,Z15,Z24,Z27)
+_Mj(Z11,Z8,Z16,Z25,Z28)
+_Mj(Z9,Z3,Z14,Z17,Z26)
+_Mj(Z10,Z3,Z15,Z24,Z27)
+_af(Z9,Z14,Z17,Z26)
+_af(Z10,Z15,Z24,Z27)
+_z4(Z10,Z9,Z15,Z14)
+_z4(Z24,Z17,Z27,Z26)
+_dN(Z22,Z9,K2,Z14,K3)
+_dN(Z22,Z17,K4,Z26,K5)
+_w0(Z5,Z11,K2,Z16,K3)
+_w0(Z5,Z25,K4,Z28,K5)
+_Gs(Z2,Z11,Z9,Z16,Z10)
+_Gs(Z2,Z25,Z14,Z28,Z15)
 fsub Z9,Z4,Z17
 fsub Z10,Z4,Z24
 fsub Z14,Z4,Z26
 fsub Z15,Z4,Z27
-fadd Z17,Z11,Z11
-fadd Z24,Z16,Z16
-fadd Z26,Z25,Z25
-fadd Z27,Z28,Z28
-add Z9,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z9,Z21
+_z4(Z17,Z11,Z24,Z16)
+_z4(Z26,Z25,Z27,Z28)
+_U2(Z9,Z19,Z2,Z21)
 add Z11,Z18,Z18
-add Z10,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z10,Z21
+_U2(Z10,Z19,Z2,Z21)
 add Z16,Z18,Z18
-add Z14,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z14,Z21
+_U2(Z14,Z19,Z2,Z21)
 add Z25,Z18,Z18
-add Z15,Z19,Z19
-VPTERNLOGD $0xf6,Z2,Z15,Z21
-add Z28,Z18,Z18
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-kand K1,K3,K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-kand K1,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
-kand K1,K5,K5
-COUNT16(K5,R13)
-ADDQ R13,R12
-mq R12,400(AX)
-l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
+_U2(Z15,Z19,Z2,Z21)
+_e0(Z28,Z18,R12,l9)
+_cp(K1)
+_QmR(K1,K2,K3)
+_5u(K1,K4,K5)
+_Fg(16,DX,4,R8)
 l7:
-inc(3,R8)
-ml $2147483644,DX
-ANDQ DX,R8
-SPLAT(R8,X7,Z7)
-mul 1024(BX),Z7,Z8
+_C5(3,R8,2147483644,DX)
+_xG(R8,X7,Z7,1024,Z8)
 mul Z2,Z7,Z7
 sub Z8,Z18,Z8
 sub Z7,Z19,Z7
-and 1088(BX),Z8,Z18
-sar $22,Z8,Z8
-add Z8,Z7,Z7
-and 1088(BX),Z7,Z19
-sar $22,Z7,Z7
-add Z7,Z20,Z20
-mq 512(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq DX,R11
-G(384,Z24)
-G(448,Z25)
-JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
+_Dd(1088,Z8,Z18,Z7)
+_Dd(1088,Z7,Z19,Z20)
+_z7(512,DX,R11)
+_Pw(384,CX,Z24,448,Z25)
+_VYl(192,DX,256,R8)
 mq 320(CX),R10
-U6(0,Z1,2176,Z7,2240,Z8,1088,Z9,1280,Z10,1344,Z11)
-U6(1408,Z12,64,Z13,1024,Z14,1472,Z15,192,Z16,448,Z17)
+_Dy(0,BX,Z1,2176,Z7,2240,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12,64,Z13)
+_1R(1024,BX,Z14,1472,Z15,192,Z16,448,Z17)
 l3:
-itof Z20,Z20
-itof Z19,Z19
-itof Z18,Z18
-shr $23,Z21,Z21
-cmp $0,Z0,Z21,K2
-pickm Z0,Z10,K2,Z21
-kandn K1,K2,K2
+_Q5(Z20,Z19,Z18)
+_CU(Z21,Z0,K2)
+_8W(Z10,Z21)
 fmul Z11,Z20,Z20
-sub Z21,Z12,Z21
-FAIL16(K2,l10,120(AX),R9,R10,Z21,144(AX))
+_U6(Z21,Z12,K2,l10,R9,R10)
+l10:
 fadd Z19,Z20,Z20
-fmul Z11,Z20,Z20
-fadd Z18,Z20,Z20
-fmul Z15,Z20,Z20
-STORE16(168(DX),R9,R10,K1,Z20)
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_l0(Z11,Z20,Z18)
+_jS(Z15,Z20,168)
+_03(DI,R8,l2)
 
 TEXT ·nearFade_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,896,Z1,1408,Z2,0,Z3,128,Z4,960,Z5)
-U6(640,Z6,1920,Z7,384,Z8,832,Z9,1088,Z10,1280,Z11)
-U6(1344,Z12,1664,Z13,1536,Z14,64,Z15,512,Z16,576,Z17)
-U6(2304,Z18,2176,Z19,2048,Z20,1024,Z21,1472,Z22,1792,Z23)
-U(192,Z24)
-U(448,Z25)
-l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z26
-add Z3,Z26,Z26
-dup 8(R9),Z27
-cmp $1,Z27,Z26,K1
-dup 4(R9),Z27
-cmp $5,Z27,Z26,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(96(DX),R12,R10,Z30)
-fmax Z30,Z0,Z30
-fadd Z24,Z30,Z30
-fmul Z30,Z30,Z30
-fmul Z25,Z30,Z30
-P(Z30,832)
-LOAD(24(DX),R12,R10,Z31)
-P(Z31,896)
-LOAD(72(DX),R12,R10,Z24)
-P(Z24,960)
-LOAD(120(DX),R12,R10,Z25)
-P(Z25,1024)
-DUP2(12,16,R9,Z22,Z12)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z11)
-sub Z22,Z11,Z11
-itof Z11,Z11
-LOAD(240(AX),R13,R12,Z22)
-sub Z12,Z22,Z22
-itof Z22,Z22
-LOAD(264(AX),R13,R12,Z12)
-max Z0,Z12,Z12
-P(Z28,704)
-dup 364(AX),Z28
-fmul Z28,Z12,Z12
+_rP(192)
+_RS(896,1408,0,128,960,640,1920)
+_Dy(384,BX,Z8,832,Z9,1088,Z10,1280,Z11,1344,Z12,1664,Z13,1536,Z14,64,Z15)
+_Dy(512,BX,Z16,576,Z17,2304,Z18,2176,Z19,2048,Z20,1024,Z21,1472,Z22,1792,Z23)
+_UD(192,BX,Z24,448,Z25,l1)
+_OK(Z26,Z3,Z27,Z28,Z29)
+_QI(l2,96,Z30)
+_cFv(Z24,Z30)
+_JT(Z25,Z30,832,CX)
+_BC(24,R12,R10,Z31,896,CX,72,Z24,960)
+_tx(120,R12,R10,Z25,1024,R9,Z22)
+_27G(R9,Z12,R12,R13,Z11,Z22)
+_K6(264,R13,R12,Z12,Z0)
+_y6(Z28,704,Z12)
 fmin Z12,Z14,Z12
-DUP2(360,364,AX,Z28,Z10)
-fmul Z10,Z28,Z28
-fmin Z28,Z14,Z28
-faddu(1600,Z28)
-fadd Z28,Z12,Z12
-fmul Z11,Z11,Z10
-fma Z22,Z22,Z10
-fmul Z13,Z10,Z10
-fmul 1728(BX),Z12,Z28
-fma Z28,Z12,Z10
-fsub Z10,Z0,Z10
-pickm Z10,Z23,K1,Z10
-VPSLLVD Z3,Z2,Z28
-mv Z10,44352(SI)
-mv Z11,44416(SI)
-mv Z22,44480(SI)
-mv Z12,44544(SI)
-mv Z28,44608(SI)
-G(704,Z2)
+_vb(Z28,Z10)
+_Il(Z28,Z14,1600,Z12)
+_kR(Z11,Z10,Z22,Z13)
+_zB(1728,Z12,Z28,Z10,Z23,Z3,Z2,Z11,Z22)
+mv 704(CX),Z2
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z6,Z7)
-DUP2(20,24,R8,Z8,Z9)
-dup 28(R8),Z10
-dup (R8),Z11
-addu(64,Z11)
-and 512(BX),Z3,Z12
-shl $4,Z12,Z12
-and 576(BX),Z3,Z13
-mq 256(CX),R9
-or Z13,Z12,Z12
+_Lb(Z6,Z7,Z8,Z9)
+_oo(R8,Z10,Z11)
+_iR(512,Z3,Z12,4,576,Z13)
+_fG(256,Z13,Z12)
 mq R11,1088(CX)
-P(Z26,576)
-P(Z27,640)
-P(Z29,768)
-mq 256(CX),R8
-mq 192(CX),R10
-U3(640,Z4,1408,Z5,2304,Z13)
-U(1664,Z14)
-U(2176,Z15)
+_Lr(Z26,576,CX,Z27,640,Z29,768)
+_AX(256,CX,R8,192,R10)
+_Ju(640,BX,Z4,1408,Z5,2304,Z13,1664,Z14,2176,Z15)
 l4:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z6,Z18
-sub Z17,Z7,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z3,Z20,Z20
-dup 4(DI),Z21
+_Bt(Z16,Z17,Z6,Z18,Z7,Z19,Z20,Z3,Z21)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
-cmp $1,Z21,Z20,K2
-and Z4,Z22,Z24
-fsub Z8,Z24,Z24
-max Z0,Z24,Z24
-and Z4,Z23,Z25
-fsub Z9,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z10,Z10,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
-sub Z11,Z20,Z24
-LOAD((R10),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
-add Z17,Z26,Z26
-LOAD(144(R10),R13,R11,Z27)
+_d3(Z22,Z18,Z23,Z19,Z21,Z20,Z4,Z24,Z8,Z25,Z9)
+_Nv(Z24,Z25,Z10,Z11,Z20,R10,Z16,Z26,Z17,144,Z27)
 VPSLLVD Z24,Z5,Z24
-ZIP(Z27,Z25,Z28,Z27)
-ZIP(Z25,Z26,Z29,Z26)
-ZIP(Z29,Z28,Z25,Z28)
-ZIP(Z26,Z27,Z29,Z27)
-mv Z25,45888(R9)
-mv Z28,45952(R9)
-mv Z29,46016(R9)
-mv Z27,46080(R9)
-mv Z12,Z25
-inc(256,R9)
-add Z13,Z12,Z12
-or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
-fmul Z14,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R8)(SI*4)
-ADDQ R12,SI
-add Z15,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-JHI l4
-U(1920,Z6)
-mv Z6,33792(R8)(SI*4)
-mq R8,DX
-mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,1152(CX)
-ml $4,R11
-mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z7,Z8)
-DUP2(44480,44608,DX,Z9,Z10)
-mq R9,SI
-DUP2(44356,44420,DX,Z11,Z12)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1216(CX)
-mq 1152(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z8,Z27,Z29
-fma Z9,Z28,Z29
-VPTESTNMD Z10,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z12,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z11,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1216(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 256(CX),DX
-mv 44672(DX),Z7
-shr $2,Z7,Z7
-VSHUFF32X4 $0x4e,Z7,Z7,Z8
-max Z8,Z7,Z8
-VPERMQ $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0xb1,Z8,Z9
-max Z9,Z8,Z8
-VMOVD X8,SI
-CMPQ SI,$0
-JLS l8
-ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X8,Z8)
-sub Z8,Z7,Z7
-ml $0,DI
-G(768,Z8)
-G(640,Z9)
-G(576,Z10)
-U3(128,Z11,960,Z12,384,Z15)
-G(896,Z16)
-G(960,Z17)
-G(1024,Z18)
-G(832,Z19)
-U(832,Z20)
-U(2048,Z21)
-l9:
+_s1(Z27,Z25,Z28)
+_gTb(Z25,Z26,Z29,Z28)
+_4z(Z26,Z27,Z29)
+_XF(Z25,45888,R9,Z28,45952,Z29,46016,Z27,46080)
+_Qr(Z12,Z25)
+_K2r(Z13,Z12,Z25,Z24)
+_d7(Z24,R8,Z22,Z23,Z14,Z15,Z20)
+_rdy(1920,Z6,R8,1152,Z7,Z8,Z9,Z10,Z11,Z12)
+_A94(Z21,Z22,Z23,Z24)
+_cq(256,1216,1152)
+_l8(Z25,Z26,Z27,Z28,Z29,Z8,Z9,Z10,Z7,Z12,Z15,Z16,Z11,Z18,Z19,Z20,Z17,Z22,Z23)
+_qK(Z24,Z25,K2,Z26,Z21)
+_lx
+_bj(1216)
+_2X(Z7,Z8,Z9,X8)
+_Nn(768,CX,Z8,640,Z9,576,Z10)
+_Nn(128,BX,Z11,960,Z12,384,Z15)
+_1R(896,CX,Z16,960,Z17,1024,Z18,832,Z19)
+_UD(832,BX,Z20,2048,Z21,l9)
 cmp $1,Z7,Z0,K2
 cmp $1,Z7,Z15,K3
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z25)
-ZIP(Z24,Z22,Z26,Z22)
-ZIP(Z25,Z23,Z24,Z23)
-ZIP(Z24,Z26,Z25,Z26)
-VPUNPCKLDQ Z23,Z22,Z22
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z24)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z27)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z28)
-ZIP(Z27,Z23,Z29,Z23)
-ZIP(Z28,Z24,Z27,Z24)
-ZIP(Z27,Z29,Z28,Z29)
-VPUNPCKLDQ Z24,Z23,Z23
-sub Z16,Z25,Z25
-sub Z16,Z28,Z28
-sub Z17,Z26,Z26
-sub Z17,Z29,Z29
-itof Z25,Z25
-itof Z28,Z28
-itof Z26,Z26
-itof Z29,Z29
-fmul Z22,Z18,Z22
-fmul Z23,Z18,Z23
-fmul Z25,Z11,Z25
-fmul Z28,Z11,Z28
-fmul Z26,Z11,Z26
-fmul Z29,Z11,Z29
-fmul Z25,Z25,Z25
-fmul Z28,Z28,Z28
-fmul Z26,Z26,Z26
-fmul Z29,Z29,Z29
-fadd Z26,Z25,Z25
-fadd Z29,Z28,Z28
-fcmp $2,Z19,Z25,K2,K2
-fcmp $2,Z19,Z28,K3,K3
-VMULPS.Z Z20,Z22,K2,Z22
-VMULPS.Z Z20,Z23,K3,Z23
-fadd Z1,Z22,Z24
-fadd Z1,Z23,Z25
+_Q3(R8,R9,R10,R11,R12,45888,Z22,Z23,Z24,Z25)
+_jt(Z24,Z22,Z26,Z25,Z23)
+_tc(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,Z23,2116,10564,19012,27460,Z24)
+_tc(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,Z27,6340,14788,23236,31684,Z28)
+_jt(Z27,Z23,Z29,Z28,Z24)
+_p2(Z16,Z25,Z28)
+_p2(Z17,Z26,Z29)
+_Efu(Z25,Z28,Z26,Z29)
+_jv(Z22,Z18,Z23)
+_C64(Z25,Z11,Z28,Z26,Z29)
+_dN(Z19,Z25,K2,Z28,K3)
+_w0(Z20,Z22,K2,Z23,K3)
+_Gs(Z1,Z22,Z24,Z23,Z25)
 fsub Z24,Z12,Z26
 fsub Z25,Z12,Z27
-fadd Z26,Z22,Z22
-fadd Z27,Z23,Z23
-add Z24,Z9,Z9
-VPTERNLOGD $0xf6,Z1,Z24,Z8
+_z4(Z26,Z22,Z27,Z23)
+_U2(Z24,Z9,Z1,Z8)
 add Z22,Z10,Z10
-add Z25,Z9,Z9
-VPTERNLOGD $0xf6,Z1,Z25,Z8
-add Z23,Z10,Z10
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-kand K1,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_U2(Z25,Z9,Z1,Z8)
+_e0(Z23,Z10,R9,l10)
+_Fh(K1,K2)
 l10:
-inc(8,R8)
-add Z21,Z7,Z7
-NEXT(2,DI,SI,l9)
-P(Z8,768)
-P(Z9,640)
-P(Z10,576)
+_Pe(8,R8,Z21,Z7)
+_nL(2,DI,SI)
+JCS l9
+_Lr(Z8,768,CX,Z9,640,Z10,576)
 l8:
-inc(1,SI)
-ml $2147483646,DI
-ANDQ DI,SI
-SPLAT(SI,X7,Z7)
-mul 1024(BX),Z7,Z8
+_C5(1,SI,2147483646,DI)
+_xG(SI,X7,Z7,1024,Z8)
 mul Z1,Z7,Z7
-G(576,Z9)
-sub Z8,Z9,Z8
-G(640,Z10)
-sub Z7,Z10,Z7
-and 1088(BX),Z8,Z9
-sar $22,Z8,Z8
-add Z8,Z7,Z7
-and 1088(BX),Z7,Z10
-sar $22,Z7,Z7
-add Z7,Z2,Z2
-mq 1088(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 320(CX),DI
-mq SI,R11
-U(128,Z4)
-U(960,Z5)
-mv Z9,Z26
-mv Z10,Z27
-G(768,Z29)
+_tF(576,CX,Z9,Z8)
+_tF(640,CX,Z10,Z7)
+_Dd(1088,Z8,Z9,Z7)
+_Dd(1088,Z7,Z10,Z2)
+_ID(1088,SI,320,DI,R11)
+_Pw(128,BX,Z4,960,Z5)
+_ax(Z9,Z26,Z10,Z27,768,Z29)
 JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(640,Z6,1920,Z7,384,Z8,832,Z9,1088,Z10,1280,Z11)
-U6(1344,Z12,1664,Z13,1536,Z14,64,Z15,512,Z16,576,Z17)
-U6(2304,Z18,2176,Z19,2048,Z20,1024,Z21,1472,Z22,1792,Z23)
-U(192,Z24)
-U(448,Z25)
+_F4(192,256,384,R8,512,R10)
+_Dy(640,BX,Z6,1920,Z7,384,Z8,832,Z9,1088,Z10,1280,Z11,1344,Z12,1664,Z13)
+_Dy(1536,BX,Z14,64,Z15,512,Z16,576,Z17,2304,Z18,2176,Z19,2048,Z20,1024,Z21)
+_1R(1472,BX,Z22,1792,Z23,192,Z24,448,Z25)
 mv Z2,Z28
 l2:
-itof Z28,Z28
-itof Z27,Z27
-itof Z26,Z26
-shr $23,Z29,Z29
-cmp $0,Z0,Z29,K2
-pickm Z0,Z11,K2,Z2
-kandn K1,K2,K2
+_Q5(Z28,Z27,Z26)
+_CU(Z29,Z0,K2)
+_8W(Z11,Z2)
 fmul Z12,Z28,Z28
-U(1408,Z29)
-sub Z2,Z29,Z2
-FAIL16(K2,l11,120(AX),R9,R10,Z2,144(AX))
+_tF(1408,BX,Z29,Z2)
+_Pc(K2,l11,R9,Z2,R10)
 fadd Z27,Z28,Z28
-fmul Z12,Z28,Z28
-fadd Z26,Z28,Z28
-fmul Z22,Z28,Z28
-STORE16(168(DX),R9,R10,K1,Z28)
+_l0(Z12,Z28,Z26)
+_jS(Z22,Z28,168)
 CMPQ DI,R8
 mv Z29,Z2
-JCS l1
-LEAVE((CX))
+_S1(l1)
 
 TEXT ·sectors_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,33248(CX)
-mq 96(AX),SI
-mq SI,33280(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,33344(CX)
+_rP(33248)
+_re(33280)
+_I5(R9,R8,33344)
 l1:
-mq R8,R10
-mq R10,33376(CX)
-dup (R10),Y0
-addu(0,Y0)
-dup 8(R10),Y1
-gt Y0,Y1,Y1
-dup 4(R10),Y2
-gt Y0,Y2,Y2
-andn Y1,Y2,Y2
-P(Y2,33408)
-ml (R10),R11
-mq R11,33440(CX)
-U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
-U(128,Y7)
-P(Y7,320)
-P(Y7,352)
-P(Y7,384)
-P(Y7,416)
-P(Y7,448)
-P(Y7,480)
-P(Y7,512)
-P(Y7,544)
-P(Y7,576)
-P(Y7,608)
-P(Y7,640)
-P(Y7,672)
-P(Y7,704)
-P(Y7,736)
-P(Y7,768)
-P(Y7,800)
-P(Y7,832)
-P(Y7,864)
-P(Y7,896)
-P(Y7,928)
-P(Y7,960)
-P(Y7,992)
-P(Y7,1024)
-P(Y7,1056)
-P(Y7,1120)
-P(Y7,1152)
-P(Y7,1184)
-P(Y7,1216)
-P(Y7,1248)
-P(Y7,1280)
-P(Y7,1312)
-P(Y7,1344)
-P(Y7,1376)
-P(Y7,1408)
-P(Y7,1440)
-P(Y7,1472)
-P(Y7,1504)
-P(Y7,1536)
-P(Y7,1568)
-P(Y7,1600)
-P(Y7,1632)
-P(Y7,1664)
-P(Y7,1696)
-P(Y7,1728)
-P(Y7,1760)
-P(Y7,1792)
-P(Y7,1824)
-P(Y7,1856)
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(96(DX),R13,R11,Y8)
-fmax Y8,Y7,Y8
-faddu(96,Y8)
-fmul Y8,Y8,Y8
-fmulu(160,Y8)
-P(Y8,33664)
-LOAD(24(DX),R13,R11,Y9)
-P(Y9,33696)
-LOAD(72(DX),R13,R11,Y10)
-P(Y10,33728)
-LOAD(144(DX),R13,R11,Y11)
-P(Y11,33760)
-DUP2(12,16,R10,Y12,Y13)
-ml (R10),R13
-LOAD(216(AX),R14,R13,Y14)
-sub Y12,Y14,Y14
-itof Y14,Y14
-LOAD(240(AX),R14,R13,Y12)
-sub Y13,Y12,Y12
-itof Y12,Y12
-LOAD(264(AX),R14,R13,Y13)
-max Y7,Y13,Y13
-dup 364(AX),Y15
-fmul Y15,Y13,Y13
-U(192,Y15)
-fmin Y13,Y15,Y13
-P(Y5,33600)
-dup 360(AX),Y5
-P(Y4,33568)
-dup 364(AX),Y4
-fmul Y4,Y5,Y5
-fmin Y5,Y15,Y5
-faddu(224,Y5)
-fadd Y5,Y13,Y13
-fmul Y14,Y14,Y4
-fma Y12,Y12,Y4
-fmulu(256,Y4)
-fmul 288(BX),Y13,Y5
-fma Y5,Y13,Y4
-fsub Y4,Y7,Y4
-U(320,Y5)
-pick Y2,Y4,Y5,Y4
-U(352,Y15)
-P(Y6,33632)
-VPSLLVD 0(BX),Y15,Y6
-mv Y4,44352(DI)
-mv Y14,44416(DI)
-mv Y12,44480(DI)
-mv Y13,44544(DI)
+_zV(33376,Y0,Y1)
+_dn(Y2,Y0,Y1,33408)
+_eg(33440)
+_iC(128,BX,Y5,Y6)
+mv 128(BX),Y7
+_rI(Y7,320,352,384,416,448,480,512,544)
+_rI(Y7,576,608,640,672,704,736,768,800)
+_rI(Y7,832,864,896,928,960,992,1024,1056)
+_rI(Y7,1120,1152,1184,1216,1248,1280,1312,1344)
+_rI(Y7,1376,1408,1440,1472,1504,1536,1568,1600)
+_rI(Y7,1632,1664,1696,1728,1760,1792,1824,1856)
+_UJ(R8,R10,R12,l2)
+_xI(Y8,Y7)
+_Oz(Y8,160)
+mv Y8,33664(CX)
+_BC(24,R13,R11,Y9,33696,CX,72,Y10,33728)
+_tx(144,R13,R11,Y11,33760,R10,Y12)
+_27G(R10,Y13,R13,R14,Y14,Y12)
+_JL(264,R14,R13,Y13,Y7,Y15)
+_0C(192,Y15,Y13)
+mv Y5,33600(CX)
+_FL(Y5,Y4,33568)
+_Il(Y5,Y15,224,Y13)
+_al(Y14,Y4,Y12,256)
+_5W(288,Y13,Y5,Y4,Y7,320,Y2)
+_G0E(352,Y15,Y6,33632)
+_lVx(Y15,Y6,Y4,Y14,Y12,Y13)
 mv Y6,44608(DI)
-G(33632,Y2)
-G(33568,Y4)
-l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 33376(CX),R9
-dup 12(R9),Y5
-P(Y5,33856)
-dup 16(R9),Y6
-P(Y6,33888)
-dup 20(R9),Y7
-P(Y7,33920)
-dup 24(R9),Y8
-P(Y8,33952)
-dup 28(R9),Y9
-P(Y9,33984)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,34016)
-U(0,Y11)
-and 384(BX),Y11,Y12
-shl $3,Y12,Y12
-and 416(BX),Y11,Y13
-mq DI,R10
-or Y13,Y12,Y12
-mq R12,33792(CX)
-P(Y0,33472)
-P(Y1,33504)
-P(Y2,33632)
-P(Y3,33536)
-P(Y4,33568)
-mq 33248(CX),R9
+_UD(33632,CX,Y2,33568,Y4,l3)
+_1k(33376,Y5,33856,Y6,33888,Y7,33920,Y8,33952,Y9,33984,Y10,34016)
+_vH(Y11,384,Y12,416,Y13)
+_IY(33792,33472,33504,Y2,33632,Y3,33536,Y4,33568,33248)
 l4:
-dup 8(R8),Y0
-P(Y0,34048)
-dup 12(R8),Y1
-P(Y1,34080)
-G(33856,Y2)
-sub Y0,Y2,Y3
-P(Y3,34112)
-G(33888,Y4)
-sub Y1,Y4,Y5
-P(Y5,34144)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,34176)
-mq DX,33824(CX)
-mq 33280(CX),DX
+_Bd(34048,34080,33856,34112,33888,34144,34176)
+_EB(DX,33824,CX,33280)
 l5:
-LOAD(288(AX),R12,R11,Y0)
-sub 34112(CX),Y0,Y0
-itof Y0,Y0
-LOAD(312(AX),R12,R11,Y1)
-sub 34144(CX),Y1,Y1
-itof Y1,Y1
-G(34176,Y2)
-gt Y6,Y2,Y3
-and 448(BX),Y0,Y4
-fsub 33920(CX),Y4,Y4
-max 128(BX),Y4,Y4
-and 448(BX),Y1,Y5
-fsub 33952(CX),Y5,Y5
-max 128(BX),Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-G(33984,Y5)
-fmul Y5,Y5,Y7
-fcmp $2,Y7,Y4,Y4
-and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
-sub 34016(CX),Y6,Y4
-LOAD((R9),R13,R11,Y7)
-add 34048(CX),Y7,Y7
-LOAD(48(R9),R13,R11,Y8)
-add 34080(CX),Y8,Y8
-LOAD(168(R9),R13,R11,Y9)
+_mS(Y0,34112,Y1,34144)
+_i8Z(34176,Y2,Y3,448,Y0,Y4)
+_uv(33920,Y4,128)
+_mT(448,Y1,Y5,33952,128)
+_xB(Y4,Y5,33984,Y7,Y3,34016)
+_ul(R9,Y7,34048,Y8,34080,168,Y9)
 fcmp $1,128(BX),Y9,Y10
 and 448(BX),Y9,Y9
-LOAD(192(R9),R13,R11,Y11)
+_sl(192,R9,R13,R11,Y11)
 and 384(BX),Y11,Y11
-LOAD(216(R9),R13,R11,Y13)
+_sl(216,R9,R13,R11,Y13)
 eq 128(BX),Y13,Y13
 gt 128(BX),Y11,Y14
 andn 480(BX),Y13,Y13
-and 480(BX),Y14,Y14
-and 480(BX),Y10,Y10
-LOAD(120(R9),R13,R11,Y15)
-U(352,Y2)
-VPSLLVD Y4,Y2,Y4
-TRANSPOSE(Y15,Y7,Y10,Y8,Y5)
-mv Y10,45888(R10)
-mv Y5,45920(R10)
-mv Y15,45952(R10)
-mv Y7,45984(R10)
-ZIP(Y11,Y9,Y5,Y9)
-ZIP(Y13,Y14,Y7,Y14)
-ZIP(Y7,Y5,Y8,Y5)
-ZIP(Y14,Y9,Y7,Y9)
-mv Y8,54336(R10)
-mv Y5,54368(R10)
-mv Y7,54400(R10)
-mv Y9,54432(R10)
-mv Y12,Y5
-inc(128,R10)
-addu(512,Y12)
-or Y5,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
-fmul Y0,Y0,Y4
-fma Y1,Y1,Y4
-fmulu(256,Y4)
-perm Y4,Y3,Y4
-mv Y4,35904(DI)(SI*4)
-perm Y0,Y3,Y0
-mv Y0,38016(DI)(SI*4)
-perm Y1,Y3,Y3
-mv Y3,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(544,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 33824(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
-JHI l4
-U(576,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
-mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,33824(CX)
-ml $4,R11
-mq R8,33312(CX)
-mq 33280(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
-mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,33888)
-mq R10,R9
-mq DI,R12
-mq R11,33856(CX)
-mq 33824(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
-and 33888(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 33856(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
-JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-P(Y0,33824)
-VPERMQ $0x4e,Y0,Y1
-max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
+_GB(480,BX,Y14,Y10)
+_sl(120,R9,R13,R11,Y15)
+_Ss(352,Y2,Y4,Y15,Y7,Y5,Y10,Y8)
+_4z(Y11,Y9,Y5)
+_4z(Y13,Y14,Y7)
+_vD(Y7,Y5,Y8,Y14,Y9,R10,54368,54400,54432,Y12)
+_px(512,Y12,Y5,Y4,Y3)
+_abm(Y0,Y4,Y1,256,Y3,544)
+_ha(33824,576,33312)
+_sA(33280)
+_3x(33888)
+_nd
+_cX(33856,33824,33888)
+_nB
+mv Y0,33824(CX)
+_3j
+_Ajj(X1,DX)
 ml $0,R8
-U3(128,Y0,640,Y1,832,Y2)
-U(672,Y3)
-G(33536,Y4)
+_1R(128,BX,Y0,640,Y1,832,Y2,672,Y3)
+mv 33536(CX),Y4
 l9:
-mq DX,SI
-SUBQ R8,SI
-ml $48,R9
-mq SI,R10
-ADDQ R9,R10
-ml $48,R9
-UMAX(R9,SI)
-SUBQ SI,R10
-imul $32,R10,R10
-mq CX,SI
-ADDQ R10,SI
+_D1(DX,SI,R8,48,32)
 ml $0,R9
-lea (DI)(R8*4),R10
-SPLAT(R8,X5,Y5)
-G(33824,Y6)
-sub Y5,Y6,Y5
+_qo3(DI,R8,R10,X5,Y5)
+_tF(33824,CX,Y6,Y5)
 lea (CX),R11
 mq R8,33856(CX)
-P(Y4,33536)
-mq 33280(CX),R8
-G(33760,Y2)
-U(64,Y3)
+_HX(Y4,33536,33280,R8)
+_iX(33760,CX,Y2,64,BX,Y3)
 l10:
 gt Y0,Y5,Y4
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y6)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y7)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y8)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
-sub 33696(CX),Y9,Y9
-sub 33728(CX),Y10,Y10
-itof Y9,Y9
-itof Y10,Y10
+_jH(R10,R12,R13,45888,Y6,Y7,Y8,Y9)
+_gh(Y8,Y6,Y10,Y9,Y7)
+_N3(33696,Y9,33728,Y10)
 fcmp $2,Y2,Y8,Y7
-fmul Y9,Y3,Y9
-fmul Y10,Y3,Y10
+_jv(Y9,Y3,Y10)
 xor Y1,Y7,Y11
 mv Y11,26976(R11)
-fmul Y9,Y9,Y9
-fmul Y10,Y10,Y10
-fadd Y10,Y9,Y9
-fcmp $2,33664(CX),Y9,Y9
-and Y9,Y4,Y4
+_Ak(Y9,Y10)
+_O5(33664,CX,Y9,Y4)
 mv Y4,28544(R11)
 andn Y4,Y7,Y9
 mv Y9,30112(R11)
-and 480(BX),Y9,Y9
-mv Y9,31680(R11)
+_fe(480,Y9,31680,R11)
 xor Y1,Y7,Y10
-VTESTPS Y10,Y10
-JEQ l11
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(54336,DI,R12,R13,Y10)
-RECORD8(2112,10560,R10,R12,R13,54336,DI,Y11)
-RECORD8(4224,12672,R10,R12,R13,54336,DI,Y12)
-RECORD8(6336,14784,R10,R12,R13,54336,DI,Y13)
-TRANSPOSE(Y12,Y10,Y13,Y11,Y14)
+_Wn(Y10,l11)
+_jH(R10,R12,R13,54336,Y10,Y11,Y12,Y13)
+_gh(Y12,Y10,Y14,Y13,Y11)
 l11:
-SKIP(408(AX),R12,0,l12)
-mq 392(AX),R12
-G(33408,Y11)
-BITS8(Y11,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
+_8p(R12,l12,33408,Y11)
+_3S6(Y11,R13,R12)
 and Y4,Y11,Y15
-BITS8(Y15,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
+_sc(Y15,R13,R12)
 l12:
 andn Y4,Y7,Y7
 mv Y7,25408(R11)
-COUNT8(Y7,R8,R12,Y4)
+_Pn(Y7,R12)
+_g7(R8,R12,Y4)
 lea (CX)(R9*4),R13
-perm Y8,Y4,Y8
-mv Y8,1888(R13)
+_d8L(Y8,1888)
 perm Y2,Y4,Y7
 mv Y7,3456(R13)
-perm Y6,Y4,Y6
-mv Y6,5024(R13)
-perm Y13,Y4,Y13
-mv Y13,6592(R13)
-perm Y14,Y4,Y14
-mv Y14,8160(R13)
-perm Y12,Y4,Y12
-mv Y12,9728(R13)
-perm Y10,Y4,Y10
-mv Y10,11296(R13)
-perm Y9,Y4,Y9
-mv Y9,12864(R13)
+_d8L(Y6,5024)
+_d8L(Y13,6592)
+_d8L(Y14,8160)
+_d8L(Y12,9728)
+_d8L(Y10,11296)
+_d8L(Y9,12864)
 perm 0(BX),Y4,Y4
 mv Y4,23840(R13)
 ADDQ R12,R9
-inc(4,R10)
-add Y1,Y5,Y5
-NEXT(32,R11,SI,l10)
-CMPQ R9,$0
-JLS l13
-SPLAT(R9,X4,Y4)
+_Pe(4,R10,Y1,Y5)
+_nL(32,R11,SI)
+JCS l10
+_DC(R9,l13)
+_zp(R9,X4,Y4)
 lea (CX)(R9*4),R9
 lea (CX),R10
 l14:
 gt 0(BX),Y4,Y0
-P(Y0,33920)
-mv 23840(R10),Y1
-and 672(BX),Y1,Y1
-P(Y1,33952)
-mv 1888(R10),Y2
-mv 3456(R10),Y3
-P(Y3,33984)
-mv 5024(R10),Y5
-mv 6592(R10),Y6
-mv 8160(R10),Y7
-mv 9728(R10),Y8
-mv 11296(R10),Y9
-P(Y9,34016)
+mv Y0,33920(CX)
+_4m(23840,R10,Y1,672)
+mv Y1,33952(CX)
+_Pw(1888,R10,Y2,3456,Y3)
+mv Y3,33984(CX)
+_Ju(5024,R10,Y5,6592,Y6,8160,Y7,9728,Y8,11296,Y9)
+mv Y9,34016(CX)
 mv 12864(R10),Y10
-P(Y10,34048)
+mv Y10,34048(CX)
 fsub Y3,Y2,Y11
 eq 128(BX),Y5,Y5
 fsub 224(BX),Y11,Y11
@@ -30910,10 +13796,9 @@ fmax Y6,Y11,Y13
 eq 128(BX),Y7,Y7
 andn 640(BX),Y7,Y7
 fcmp $1,704(BX),Y13,Y13
-U(768,Y14)
+mv 768(BX),Y14
 pick Y13,736(BX),Y14,Y13
-fmul Y13,Y6,Y6
-fmul Y13,Y11,Y11
+_m2(Y13,Y6,Y11)
 fcmp $0,128(BX),Y6,Y13
 fcmp $0,128(BX),Y11,Y15
 fmul 800(BX),Y6,Y14
@@ -30922,9 +13807,8 @@ xor 640(BX),Y13,Y15
 pick Y13,224(BX),Y11,Y13
 fcmp $1,Y14,Y13,Y14
 xor 832(BX),Y13,Y11
-P(Y4,33888)
-andn Y15,Y14,Y4
-and Y14,Y15,Y15
+mv Y4,33888(CX)
+_pT(Y15,Y14,Y4)
 pick Y15,Y6,Y13,Y13
 pick Y15,Y11,Y6,Y11
 and 864(BX),Y15,Y15
@@ -30934,54 +13818,39 @@ fadd Y11,Y13,Y1
 fcmp $1,Y11,Y6,Y6
 and Y6,Y4,Y4
 pick Y4,896(BX),Y15,Y15
-pick Y4,Y14,Y11,Y14
-pick Y4,Y1,Y13,Y4
-faddu(128,Y4)
+_5A(Y4,Y14,Y11,Y1,Y13)
+fadd 128(BX),Y4,Y4
 fdiv Y4,Y14,Y14
 fmul Y14,Y14,Y1
 fmul Y1,Y14,Y4
-fmul 928(BX),Y1,Y6
-faddu(960,Y6)
-HORNER(Y1,992(BX),Y6)
-HORNER(Y1,1024(BX),Y6)
+_2x(928,Y1,Y6,960)
+_AZ(992,Y6,Y1,1024)
 fmul Y6,Y1,Y1
-faddu(1056,Y1)
-fmul Y1,Y4,Y4
+_jz(1056,Y1,Y4)
 fadd Y4,Y14,Y14
 fadd Y14,Y15,Y15
-U(1088,Y1)
-fsub Y15,Y1,Y4
+_Hw(1088,Y1,Y15,Y4)
 pick Y12,Y4,Y15,Y12
 xor 832(BX),Y12,Y4
-pick Y5,Y12,Y4,Y5
-P(Y5,34080)
+_As(Y5,Y12,Y4,34080,CX)
 fadd 1120(BX),Y5,Y4
-U(1152,Y6)
-fcmp $2,Y4,Y6,Y11
-U(1184,Y12)
-fcmp $2,Y4,Y12,Y13
-fcmp $1,128(BX),Y4,Y14
-ftoi Y4,Y4
-xor 640(BX),Y11,Y11
-andn Y11,Y13,Y15
-and Y13,Y11,Y11
-andn Y15,Y14,Y13
-and Y14,Y15,Y15
-U(448,Y14)
-pick Y11,Y4,Y14,Y11
-pick Y15,832(BX),Y11,Y15
-andn Y15,Y13,Y13
-P(Y13,34112)
+_Zh(1152,BX,Y6,2,Y4,Y11)
+_Zh(1184,BX,Y12,2,Y4,Y13)
+_U8n(128,Y4,Y14)
+_cj(640,Y11,Y13,Y15,Y14)
+_DW(448,BX,Y14,Y11,Y4)
+_EiA(Y15,832,Y11,Y13)
+mv Y13,34112(CX)
 xor 832(BX),Y13,Y4
-U(1216,Y11)
+mv 1216(BX),Y11
 gt Y4,Y11,Y4
-P(Y4,34144)
+mv Y4,34144(CX)
 and Y0,Y7,Y7
 mv Y2,Y15
-U3(128,Y1,128,Y6,128,Y11)
-VTESTPS Y7,Y7
-JEQ l15
-U3(480,Y0,1280,Y3,832,Y4)
+_iC(128,BX,Y1,Y6)
+mv 128(BX),Y11
+_Wn(Y7,l15)
+_Nn(480,BX,Y0,1280,Y3,832,Y4)
 l16:
 add Y0,Y1,Y5
 add Y0,Y6,Y9
@@ -30991,29 +13860,22 @@ gt Y12,Y3,Y12
 and Y12,Y10,Y10
 fadd 33984(CX),Y15,Y12
 VSQRTPS Y12,Y12
-pick Y7,Y12,Y2,Y2
-pick Y7,Y9,Y11,Y11
+_eP(Y7,Y12,Y2,Y9,Y11)
 and Y10,Y7,Y7
-mv Y12,Y15
-mv Y5,Y1
+_FXI(Y12,Y15,Y5,Y1)
 mv Y9,Y6
 VTESTPS Y7,Y7
 JNE l16
-G(34080,Y5)
-G(34016,Y9)
-G(34048,Y10)
-U(1184,Y12)
-G(34112,Y13)
-U(448,Y14)
+_Nn(34080,CX,Y5,34016,Y9,34048,Y10)
+_iX(1184,BX,Y12,34112,CX,Y13)
+mv 448(BX),Y14
 l15:
 xor 832(BX),Y11,Y11
-U(1280,Y0)
+mv 1280(BX),Y0
 gt Y11,Y0,Y11
 eq 128(BX),Y9,Y9
-U(1312,Y1)
-fcmp $1,Y2,Y1,Y3
-fcmp $2,1344(BX),Y5,Y4
-fcmp $1,1376(BX),Y5,Y6
+_Zh(1312,BX,Y1,1,Y2,Y3)
+_Mg(1344,Y5,Y4,1376,Y6)
 fmul 1408(BX),Y5,Y7
 fadd 320(BX),Y5,Y8
 fadd 1440(BX),Y2,Y15
@@ -31021,54 +13883,12 @@ umin 672(BX),Y13,Y13
 andn Y3,Y9,Y9
 umin 672(BX),Y13,Y3
 shl $3,Y3,Y3
-and 33920(CX),Y10,Y10
-add 33952(CX),Y3,Y3
-P(Y3,32)
-P(Y10,64)
-ml 32(CX),R11
-ml 1120(CX)(R11*4),R12
-ml 64(CX),R13
-ADDQ R13,R12
-ml R12,1120(CX)(R11*4)
-ml 36(CX),R11
-ml 1120(CX)(R11*4),R12
-ml 68(CX),R13
-ADDQ R13,R12
-ml R12,1120(CX)(R11*4)
-ml 40(CX),R11
-ml 1120(CX)(R11*4),R12
-ml 72(CX),R13
-ADDQ R13,R12
-ml R12,1120(CX)(R11*4)
-ml 44(CX),R11
-ml 1120(CX)(R11*4),R12
-ml 76(CX),R13
-ADDQ R13,R12
-ml R12,1120(CX)(R11*4)
-ml 48(CX),R11
-ml 1120(CX)(R11*4),R12
-ml 80(CX),R13
-ADDQ R13,R12
-ml R12,1120(CX)(R11*4)
-ml 52(CX),R11
-ml 1120(CX)(R11*4),R12
-ml 84(CX),R13
-ADDQ R13,R12
-ml R12,1120(CX)(R11*4)
-ml 56(CX),R11
-ml 1120(CX)(R11*4),R12
-ml 88(CX),R13
-ADDQ R13,R12
-ml R12,1120(CX)(R11*4)
-ml 60(CX),R11
-ml 1120(CX)(R11*4),R12
-ml 92(CX),R13
-ADDQ R13,R12
-ml R12,1120(CX)(R11*4)
-faddu(1472,Y7)
+_PH(Y10,Y3)
+_UK(Y3,32,CX,Y10,64)
+_atH(32,R11,1120,R12,64,R13,36,68,40,72,44,76,48,80,52,84,56,88,60,92)
+fadd 1472(BX),Y7,Y7
 xor 1440(BX),Y15,Y3
-U(1504,Y10)
-fsub Y15,Y10,Y0
+_Hw(1504,Y10,Y15,Y0)
 sub 1440(BX),Y15,Y15
 and 640(BX),Y15,Y15
 fsub 1472(BX),Y7,Y1
@@ -31076,609 +13896,232 @@ shl $23,Y7,Y7
 fadd Y0,Y2,Y2
 umin 672(BX),Y13,Y0
 shl $3,Y0,Y0
-and 33920(CX),Y15,Y15
-add 33952(CX),Y0,Y0
-P(Y0,32)
-P(Y15,64)
-ml 32(CX),R11
-ml 576(CX)(R11*4),R12
-ml 64(CX),R13
-ADDQ R13,R12
-ml R12,576(CX)(R11*4)
-ml 36(CX),R11
-ml 576(CX)(R11*4),R12
-ml 68(CX),R13
-ADDQ R13,R12
-ml R12,576(CX)(R11*4)
-ml 40(CX),R11
-ml 576(CX)(R11*4),R12
-ml 72(CX),R13
-ADDQ R13,R12
-ml R12,576(CX)(R11*4)
-ml 44(CX),R11
-ml 576(CX)(R11*4),R12
-ml 76(CX),R13
-ADDQ R13,R12
-ml R12,576(CX)(R11*4)
-ml 48(CX),R11
-ml 576(CX)(R11*4),R12
-ml 80(CX),R13
-ADDQ R13,R12
-ml R12,576(CX)(R11*4)
-ml 52(CX),R11
-ml 576(CX)(R11*4),R12
-ml 84(CX),R13
-ADDQ R13,R12
-ml R12,576(CX)(R11*4)
-ml 56(CX),R11
-ml 576(CX)(R11*4),R12
-ml 88(CX),R13
-ADDQ R13,R12
-ml R12,576(CX)(R11*4)
-ml 60(CX),R11
-ml 576(CX)(R11*4),R12
-ml 92(CX),R13
-ADDQ R13,R12
-ml R12,576(CX)(R11*4)
+_PH(Y15,Y0)
+_UK(Y0,32,CX,Y15,64)
+_atH(32,R11,576,R12,64,R13,36,68,40,72,44,76,48,80,52,84,56,88,60,92)
 fmul 1568(BX),Y1,Y0
-fmulu(1600,Y1)
+fmul 1600(BX),Y1,Y1
 sub 1632(BX),Y2,Y2
 and 640(BX),Y2,Y2
 fsub Y0,Y5,Y5
 umin 672(BX),Y13,Y13
 shl $3,Y13,Y13
-and 33920(CX),Y2,Y2
-add 33952(CX),Y13,Y13
-P(Y13,32)
-P(Y2,64)
-ml 32(CX),R11
-ml 320(CX)(R11*4),R12
-ml 64(CX),R13
-ADDQ R13,R12
-ml R12,320(CX)(R11*4)
-ml 36(CX),R11
-ml 320(CX)(R11*4),R12
-ml 68(CX),R13
-ADDQ R13,R12
-ml R12,320(CX)(R11*4)
-ml 40(CX),R11
-ml 320(CX)(R11*4),R12
-ml 72(CX),R13
-ADDQ R13,R12
-ml R12,320(CX)(R11*4)
-ml 44(CX),R11
-ml 320(CX)(R11*4),R12
-ml 76(CX),R13
-ADDQ R13,R12
-ml R12,320(CX)(R11*4)
-ml 48(CX),R11
-ml 320(CX)(R11*4),R12
-ml 80(CX),R13
-ADDQ R13,R12
-ml R12,320(CX)(R11*4)
-ml 52(CX),R11
-ml 320(CX)(R11*4),R12
-ml 84(CX),R13
-ADDQ R13,R12
-ml R12,320(CX)(R11*4)
-ml 56(CX),R11
-ml 320(CX)(R11*4),R12
-ml 88(CX),R13
-ADDQ R13,R12
-ml R12,320(CX)(R11*4)
-ml 60(CX),R11
-ml 320(CX)(R11*4),R12
-ml 92(CX),R13
-ADDQ R13,R12
-ml R12,320(CX)(R11*4)
+_PH(Y2,Y13)
+_UK(Y13,32,CX,Y2,64)
+_atH(32,R11,320,R12,64,R13,36,68,40,72,44,76,48,80,52,84,56,88,60,92)
 fsub Y1,Y5,Y5
-fmul 1664(BX),Y5,Y0
-faddu(1696,Y0)
-HORNER(Y5,1728(BX),Y0)
-HORNER(Y5,1760(BX),Y0)
-HORNER(Y5,1792(BX),Y0)
-fmul Y0,Y5,Y5
-faddu(224,Y5)
+_2x(1664,Y5,Y0,1696)
+_YF(1728,Y0,Y5,1760)
+_jz(1792,Y0,Y5)
+fadd 224(BX),Y5,Y5
 add Y7,Y5,Y5
 andn Y5,Y6,Y6
 pick Y4,Y6,Y8,Y4
-faddu(128,Y4)
-and 320(BX),Y4,Y0
-sar $31,Y4,Y1
-eq 320(BX),Y0,Y0
-or 832(BX),Y1,Y1
+fadd 128(BX),Y4,Y4
+_V4(320,Y4,Y0,Y1,832)
 xor Y1,Y4,Y4
-G(34144,Y1)
-mv Y1,14432(R10)
-mv Y11,16000(R10)
-mv Y9,17568(R10)
-mv Y0,19136(R10)
-mv Y4,20704(R10)
-mv Y3,22272(R10)
-G(33888,Y0)
-addu(1856,Y0)
-inc(32,R10)
-CMPQ R10,R9
+mv 34144(CX),Y1
+_XF(Y1,14432,R10,Y11,16000,Y9,17568,Y0,19136)
+_UK(Y4,20704,R10,Y3,22272)
+mv 33888(CX),Y0
+_7k(1856,Y0,32,R10,R9)
 mv Y0,Y4
 JCS l14
-U(128,Y0)
-U(640,Y1)
-G(33760,Y2)
-U(64,Y3)
+_vd(128,BX,Y0,640,Y1,33760,CX,Y2)
+mv 64(BX),Y3
 l13:
 ml $0,R9
 lea (CX),R10
-G(33536,Y0)
-G(33504,Y1)
-G(33472,Y2)
-G(33632,Y3)
-U(1888,Y4)
-U(1920,Y5)
-l17:
+_1R(33536,CX,Y0,33504,Y1,33472,Y2,33632,Y3)
+_UD(1888,BX,Y4,1920,Y5,l17)
 mv 25408(R10),Y6
-BITS8(Y6,R11)
+_Pn(Y6,R11)
 mv 8192(R8)(R11*4),Y6
 POPCNTL R11,R11
 lea (CX)(R9*4),R12
-mv 14432(R12),Y7
-perm Y7,Y6,Y7
-mv 16000(R12),Y8
-perm Y8,Y6,Y8
-mv 17568(R12),Y9
-perm Y9,Y6,Y9
-mv 19136(R12),Y10
-perm Y10,Y6,Y10
-mv 20704(R12),Y11
-perm Y11,Y6,Y11
+_cS(14432,Y7)
+_cS(16000,Y8)
+_cS(17568,Y9)
+_cS(19136,Y10)
+_cS(20704,Y11)
 mv 22272(R12),Y12
 perm Y12,Y6,Y6
 ADDQ R11,R9
-mv 26976(R10),Y12
-andn Y12,Y7,Y7
-mv 26976(R10),Y12
-andn Y12,Y8,Y8
+_I3(26976,Y12,Y7)
+_I3(26976,Y12,Y8)
 and Y4,Y7,Y12
 and Y5,Y7,Y7
 and 1952(BX),Y8,Y8
-mv 26976(R10),Y13
-and Y9,Y13,Y13
+_uJ(26976,R10,Y13,Y9)
 and Y10,Y13,Y10
-mv 28544(R10),Y9
-and Y13,Y9,Y9
+_uJ(28544,R10,Y9,Y13)
 umax Y8,Y7,Y7
 and 1984(BX),Y10,Y10
 umax Y7,Y12,Y12
-and Y11,Y9,Y9
-umax Y10,Y12,Y12
-mv 31680(R10),Y7
-add Y7,Y0,Y0
-mv 28544(R10),Y7
-and Y12,Y7,Y7
-umax Y9,Y1,Y1
-umax Y7,Y2,Y2
-mv 30112(R10),Y7
-and Y6,Y7,Y7
+_T2(Y11,Y9,Y10,Y12)
+_ao(31680,R10,Y7,Y0)
+_uJ(28544,R10,Y7,Y12)
+_s9(Y9,Y1,Y7,Y2)
+_uJ(30112,R10,Y7,Y6)
 or Y7,Y3,Y3
-NEXT(32,R10,SI,l17)
+_nL(32,R10,SI)
+JCS l17
 mq 33856(CX),SI
-inc(48,SI)
-CMPQ SI,DX
-P(Y1,33504)
-P(Y2,33472)
-P(Y3,33632)
+_nL(48,SI,DX)
+_Lr(Y1,33504,CX,Y2,33472,Y3,33632)
 mq SI,R8
-P(Y0,33536)
-U3(128,Y0,640,Y1,832,Y2)
-U(672,Y3)
-G(33536,Y4)
+mv Y0,33536(CX)
+_1R(128,BX,Y0,640,Y1,832,Y2,672,Y3)
+mv 33536(CX),Y4
 JCS l9
-P(Y4,33536)
-mq 33280(CX),SI
+_HX(Y4,33536,33280,SI)
 l8:
-G(33536,Y0)
-and 2016(BX),Y0,Y1
-G(320,Y2)
-and 2016(BX),Y2,Y3
+_nw(33536,Y0,2016,Y1)
+_nw(320,Y2,2016,Y3)
 sar $22,Y0,Y4
 sar $22,Y2,Y2
-add 33568(CX),Y4,Y4
-and 2016(BX),Y4,Y5
-sar $22,Y4,Y4
-add 33600(CX),Y4,Y4
-P(Y3,320)
-G(576,Y3)
-add Y2,Y3,Y3
-G(352,Y2)
-and 2016(BX),Y2,Y6
-and 2016(BX),Y3,Y7
-sar $22,Y3,Y3
-P(Y7,576)
-G(832,Y7)
-add Y3,Y7,Y7
-P(Y7,832)
-P(Y6,352)
-sar $22,Y2,Y2
-G(384,Y3)
-and 2016(BX),Y3,Y6
-G(608,Y7)
-add Y2,Y7,Y7
-P(Y6,384)
-and 2016(BX),Y7,Y2
-sar $22,Y7,Y7
-P(Y2,608)
-G(864,Y2)
-add Y7,Y2,Y2
-P(Y2,864)
-sar $22,Y3,Y3
-G(640,Y2)
-add Y3,Y2,Y2
-G(416,Y3)
-and 2016(BX),Y3,Y6
-and 2016(BX),Y2,Y7
-sar $22,Y2,Y2
-P(Y7,640)
-G(896,Y7)
-add Y2,Y7,Y7
-P(Y7,896)
-P(Y6,416)
-sar $22,Y3,Y3
-G(448,Y2)
-and 2016(BX),Y2,Y6
-G(672,Y7)
-add Y3,Y7,Y7
-P(Y6,448)
-and 2016(BX),Y7,Y3
-sar $22,Y7,Y7
-P(Y3,672)
-G(928,Y3)
-add Y7,Y3,Y3
-P(Y3,928)
-sar $22,Y2,Y2
-G(704,Y3)
-add Y2,Y3,Y3
-G(480,Y2)
-and 2016(BX),Y2,Y6
-and 2016(BX),Y3,Y7
-sar $22,Y3,Y3
-P(Y7,704)
-G(960,Y7)
-add Y3,Y7,Y7
-P(Y7,960)
-P(Y6,480)
-sar $22,Y2,Y2
-G(512,Y3)
-and 2016(BX),Y3,Y6
-G(736,Y7)
-add Y2,Y7,Y7
-P(Y6,512)
-and 2016(BX),Y7,Y2
-sar $22,Y7,Y7
-P(Y2,736)
-G(992,Y2)
-add Y7,Y2,Y2
-P(Y2,992)
-sar $22,Y3,Y3
-G(768,Y2)
-add Y3,Y2,Y2
-G(544,Y3)
-and 2016(BX),Y3,Y6
-and 2016(BX),Y2,Y7
-sar $22,Y2,Y2
-P(Y7,768)
-G(1024,Y7)
-add Y2,Y7,Y7
-P(Y7,1024)
-P(Y6,544)
-sar $22,Y3,Y3
-G(1120,Y2)
-and 2016(BX),Y2,Y6
-G(800,Y7)
-add Y3,Y7,Y7
-P(Y6,1120)
-and 2016(BX),Y7,Y3
-sar $22,Y7,Y7
-P(Y3,800)
-G(1056,Y3)
-add Y7,Y3,Y3
-P(Y3,1056)
-sar $22,Y2,Y2
-G(1376,Y3)
-add Y2,Y3,Y3
-G(1152,Y2)
-and 2016(BX),Y2,Y6
-and 2016(BX),Y3,Y7
-sar $22,Y3,Y3
-P(Y7,1376)
-G(1632,Y7)
-add Y3,Y7,Y7
-P(Y7,1632)
-P(Y6,1152)
-sar $22,Y2,Y2
-G(1184,Y3)
-and 2016(BX),Y3,Y6
-G(1408,Y7)
-add Y2,Y7,Y7
-P(Y6,1184)
-and 2016(BX),Y7,Y2
-sar $22,Y7,Y7
-P(Y2,1408)
-G(1664,Y2)
-add Y7,Y2,Y2
-P(Y2,1664)
-sar $22,Y3,Y3
-G(1440,Y2)
-add Y3,Y2,Y2
-G(1216,Y3)
-and 2016(BX),Y3,Y6
-and 2016(BX),Y2,Y7
-sar $22,Y2,Y2
-P(Y7,1440)
-G(1696,Y7)
-add Y2,Y7,Y7
-P(Y7,1696)
-P(Y6,1216)
-sar $22,Y3,Y3
-G(1248,Y2)
-and 2016(BX),Y2,Y6
-G(1472,Y7)
-add Y3,Y7,Y7
-P(Y6,1248)
-and 2016(BX),Y7,Y3
-sar $22,Y7,Y7
-P(Y3,1472)
-G(1728,Y3)
-add Y7,Y3,Y3
-P(Y3,1728)
-sar $22,Y2,Y2
-G(1504,Y3)
-add Y2,Y3,Y3
-G(1280,Y2)
-and 2016(BX),Y2,Y6
-and 2016(BX),Y3,Y7
-sar $22,Y3,Y3
-P(Y7,1504)
-G(1760,Y7)
-add Y3,Y7,Y7
-P(Y7,1760)
-P(Y6,1280)
-sar $22,Y2,Y2
-G(1312,Y3)
-and 2016(BX),Y3,Y6
-G(1536,Y7)
-add Y2,Y7,Y7
-P(Y6,1312)
-and 2016(BX),Y7,Y2
-sar $22,Y7,Y7
-P(Y2,1536)
-G(1792,Y2)
-add Y7,Y2,Y2
-P(Y2,1792)
-sar $22,Y3,Y3
-G(1568,Y2)
-add Y3,Y2,Y2
-G(1344,Y3)
-and 2016(BX),Y3,Y6
-and 2016(BX),Y2,Y7
-sar $22,Y2,Y2
-P(Y7,1568)
-G(1824,Y7)
-add Y2,Y7,Y7
-P(Y7,1824)
-P(Y6,1344)
-sar $22,Y3,Y3
-G(1600,Y2)
-add Y3,Y2,Y2
-and 2016(BX),Y2,Y3
-sar $22,Y2,Y2
-P(Y3,1600)
-G(1856,Y3)
-add Y2,Y3,Y3
-P(Y3,1856)
+_a7(33568,Y4,2016,Y5,33600)
+_ML(Y3,320,CX,576,Y2)
+_Xd(352,Y2,2016,Y6,Y3,Y7,576,832)
+_xk(384,Y3,2016,Y6,608,Y7,Y2,864,640,416,896,448,672,928,704,480,960)
+_xk(512,Y3,2016,Y6,736,Y7,Y2,992,768,544,1024,1120,800,1056,1376,1152,1632)
+_xk(1184,Y3,2016,Y6,1408,Y7,Y2,1664,1440,1216,1696,1248,1472,1728,1504,1280,1760)
+_WX(1312,Y3,2016,Y6,1536,Y7,Y2,1792,1568,1344,1824)
+_EU(1600,CX,Y2,Y3)
+_JI(2016,Y2,Y3,1600,1856)
 mv Y1,Y0
-mq 33792(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y4,33600)
-mq 33312(CX),R8
+_9G(33792,DX)
+_HX(Y4,33600,33312,R8)
 mq DX,R12
-P(Y0,33536)
-G(33472,Y0)
-G(33504,Y1)
-G(33632,Y2)
-G(33536,Y3)
+mv Y0,33536(CX)
+_1R(33472,CX,Y0,33504,Y1,33632,Y2,33536,Y3)
 mv Y5,Y4
 JHI l3
-mq 33248(CX),DX
-mq 33280(CX),SI
-mq 33344(CX),R9
-mq 33440(CX),R11
-G(33600,Y5)
+_F4(33248,33280,33344,R9,33440,R11)
+mv 33600(CX),Y5
 mv Y2,Y6
-U(128,Y7)
+mv 128(BX),Y7
 l2:
 eq Y7,Y1,Y2
 shl $22,Y4,Y8
 xor 640(BX),Y1,Y9
-G(832,Y10)
-itof Y10,Y10
+_2J(832,CX,Y10)
 sar $31,Y9,Y9
 or Y8,Y3,Y3
-P(Y3,33376)
+mv Y3,33376(CX)
 or 832(BX),Y9,Y9
-LOAD(264(DX),R10,R11,Y8)
-G(33408,Y11)
-pick Y11,Y3,Y8,Y8
-mv Y8,(R10)(R11*4)
+_sl(264,DX,R10,R11,Y8)
+mv 33408(CX),Y11
+_ww(Y11,Y3,Y8,R10,R11)
 xor Y9,Y1,Y1
-G(576,Y8)
-itof Y8,Y8
+_2J(576,CX,Y8)
 andn Y1,Y2,Y2
-fmulu(2080,Y10)
-G(320,Y1)
-itof Y1,Y1
-G(864,Y9)
-itof Y9,Y9
-STORE8(240(DX),R10,R11,Y12,Y11,Y2,Y2)
-G(608,Y2)
-itof Y2,Y2
-G(352,Y12)
-itof Y12,Y12
-G(896,Y13)
-itof Y13,Y13
-fadd Y8,Y10,Y10
-G(640,Y8)
-itof Y8,Y8
-fmulu(2080,Y9)
-G(384,Y14)
-itof Y14,Y14
-G(928,Y15)
-itof Y15,Y15
-P(Y0,33472)
-G(672,Y0)
-itof Y0,Y0
-fmulu(2080,Y13)
-P(Y4,33568)
-G(416,Y4)
-itof Y4,Y4
-fmulu(2080,Y10)
-P(Y5,33600)
-G(960,Y5)
-itof Y5,Y5
-fadd Y2,Y9,Y9
-G(704,Y2)
-itof Y2,Y2
-fmulu(2080,Y15)
-G(448,Y3)
-itof Y3,Y3
-fadd Y8,Y13,Y13
-G(992,Y8)
-itof Y8,Y8
+fmul 2080(BX),Y10,Y10
+_kRK(320,CX,Y1,864,Y9)
+_yC(240,R10,R11,Y12,Y11,Y2)
+_kRK(608,CX,Y2,352,Y12)
+_2J(896,CX,Y13)
+_9d(Y8,Y10,640)
+fmul 2080(BX),Y9,Y9
+_kRK(384,CX,Y14,928,Y15)
+mv Y0,33472(CX)
+_2J(672,CX,Y0)
+fmul 2080(BX),Y13,Y13
+mv Y4,33568(CX)
+_2J(416,CX,Y4)
+fmul 2080(BX),Y10,Y10
+mv Y5,33600(CX)
+_2J(960,CX,Y5)
+_9d(Y2,Y9,704)
+fmul 2080(BX),Y15,Y15
+_2J(448,CX,Y3)
+_9d(Y8,Y13,992)
 fadd Y1,Y10,Y10
-fmulu(2080,Y5)
-fmulu(2080,Y9)
-G(736,Y1)
-itof Y1,Y1
-fadd Y0,Y15,Y15
-G(480,Y0)
-itof Y0,Y0
-fmulu(2080,Y13)
-fmulu(2080,Y8)
-fmulu(2112,Y10)
-fadd Y2,Y5,Y5
-fadd Y12,Y9,Y9
-G(1024,Y2)
-itof Y2,Y2
-fmulu(2080,Y15)
-G(768,Y12)
-itof Y12,Y12
-fadd Y14,Y13,Y13
-fadd Y1,Y8,Y8
-STORE8(288(DX),R10,R11,Y1,Y11,Y10,Y10)
-fmulu(2080,Y5)
-fmulu(2112,Y9)
-fmulu(2080,Y2)
+_8D(2080,BX,Y5,Y9)
+_2J(736,CX,Y1)
+_9d(Y0,Y15,480)
+_8D(2080,BX,Y13,Y8)
+fmul 2112(BX),Y10,Y10
+_z4(Y2,Y5,Y12,Y9)
+_2J(1024,CX,Y2)
+fmul 2080(BX),Y15,Y15
+_2J(768,CX,Y12)
+_z4(Y14,Y13,Y1,Y8)
+_yC(288,R10,R11,Y1,Y11,Y10)
+_tn(2080,Y5,2112,Y9)
+fmul 2080(BX),Y2,Y2
 fadd Y4,Y15,Y15
-G(512,Y1)
-itof Y1,Y1
-fmulu(2112,Y13)
-fmulu(2080,Y8)
-fadd Y3,Y5,Y5
-G(1056,Y3)
-itof Y3,Y3
-STORE8(312(DX),R10,R11,Y4,Y11,Y9,Y9)
-fadd Y12,Y2,Y2
-fmulu(2112,Y15)
-G(800,Y4)
-itof Y4,Y4
-STORE8(336(DX),R10,R11,Y9,Y11,Y13,Y13)
-fadd Y0,Y8,Y8
-fmulu(2112,Y5)
-fmulu(2080,Y3)
-fmulu(2080,Y2)
-G(544,Y0)
-itof Y0,Y0
-STORE8(360(DX),R10,R11,Y9,Y11,Y15,Y15)
-G(1376,Y9)
-shl $22,Y9,Y10
-fmulu(2112,Y8)
-G(1120,Y12)
-or Y10,Y12,Y12
-STORE8(384(DX),R10,R11,Y10,Y11,Y5,Y5)
-fadd Y4,Y3,Y3
-fadd Y1,Y2,Y2
-STORE8(480(DX),R10,R11,Y1,Y11,Y12,Y1)
-G(1408,Y1)
-shl $22,Y1,Y4
-G(1440,Y5)
-shl $22,Y5,Y10
-STORE8(408(DX),R10,R11,Y13,Y11,Y8,Y8)
-G(1152,Y8)
-or Y4,Y8,Y8
-fmulu(2080,Y3)
-STORE8(504(DX),R10,R11,Y4,Y11,Y8,Y4)
-fmulu(2112,Y2)
-G(1184,Y4)
-or Y10,Y4,Y4
-STORE8(528(DX),R10,R11,Y10,Y11,Y4,Y10)
-G(1472,Y10)
-shl $22,Y10,Y13
-G(1216,Y14)
-or Y13,Y14,Y14
-G(1504,Y13)
-P(Y13,33504)
+_2J(512,CX,Y1)
+_tn(2112,Y13,2080,Y8)
+_9d(Y3,Y5,1056)
+_yC(312,R10,R11,Y4,Y11,Y9)
+_l1(Y12,Y2,2112,Y15)
+_2J(800,CX,Y4)
+_yC(336,R10,R11,Y9,Y11,Y13)
+_l1(Y0,Y8,2112,Y5)
+_8D(2080,BX,Y3,Y2)
+_2J(544,CX,Y0)
+_yC(360,R10,R11,Y9,Y11,Y15)
+_Ev(1376,Y9,Y10)
+fmul 2112(BX),Y8,Y8
+_mr(1120,Y12,Y10)
+_yC(384,R10,R11,Y10,Y11,Y5)
+_z4(Y4,Y3,Y1,Y2)
+_cf(480,R10,R11,Y1,Y11,Y12)
+_Ev(1408,Y1,Y4)
+_Ev(1440,Y5,Y10)
+_yC(408,R10,R11,Y13,Y11,Y8)
+_mr(1152,Y8,Y4)
+fmul 2080(BX),Y3,Y3
+_cf(504,R10,R11,Y4,Y11,Y8)
+fmul 2112(BX),Y2,Y2
+_mr(1184,Y4,Y10)
+_cf(528,R10,R11,Y10,Y11,Y4)
+_Ev(1472,Y10,Y13)
+_mr(1216,Y14,Y13)
+mv 1504(CX),Y13
+mv Y13,33504(CX)
 shl $22,Y13,Y15
 fadd Y0,Y3,Y3
-STORE8(552(DX),R10,R11,Y0,Y11,Y14,Y0)
-STORE8(432(DX),R10,R11,Y0,Y11,Y2,Y2)
-G(1248,Y0)
-or Y15,Y0,Y0
-STORE8(576(DX),R10,R11,Y2,Y11,Y0,Y2)
-G(1536,Y2)
-P(Y2,33536)
+_cf(552,R10,R11,Y0,Y11,Y14)
+_yC(432,R10,R11,Y0,Y11,Y2)
+_mr(1248,Y0,Y15)
+_cf(576,R10,R11,Y2,Y11,Y0)
+mv 1536(CX),Y2
+mv Y2,33536(CX)
 shl $22,Y2,Y15
-G(1280,Y2)
-or Y15,Y2,Y2
-P(Y2,33664)
-G(1568,Y15)
-P(Y15,33696)
+_mr(1280,Y2,Y15)
+_qu(Y2,33664,CX,1568,Y15)
+mv Y15,33696(CX)
 shl $22,Y15,Y13
-fmulu(2112,Y3)
-STORE8(600(DX),R10,R11,Y15,Y11,Y2,Y15)
-G(1312,Y15)
-or Y13,Y15,Y15
-G(1600,Y13)
-P(Y13,33728)
+fmul 2112(BX),Y3,Y3
+_cf(600,R10,R11,Y15,Y11,Y2)
+_mr(1312,Y15,Y13)
+mv 1600(CX),Y13
+mv Y13,33728(CX)
 shl $22,Y13,Y2
-STORE8(624(DX),R10,R11,Y13,Y11,Y15,Y13)
-G(1344,Y13)
-or Y2,Y13,Y13
-STORE8(648(DX),R10,R11,Y2,Y11,Y13,Y2)
+_cf(624,R10,R11,Y13,Y11,Y15)
+_mr(1344,Y13,Y2)
+_cf(648,R10,R11,Y2,Y11,Y13)
 shr $23,Y6,Y6
-STORE8(456(DX),R10,R11,Y2,Y11,Y3,Y3)
-eq Y7,Y6,Y6
-andn 2144(BX),Y6,Y6
-G(33376,Y2)
+_yC(456,R10,R11,Y2,Y11,Y3)
+_sY(Y7,Y6,2144)
+mv 33376(CX),Y2
 sar $31,Y2,Y3
 eq 33600(CX),Y3,Y3
 sar $22,Y2,Y2
-and 2016(BX),Y2,Y2
-sar $31,Y12,Y11
+_Eh(2016,Y2,Y12,Y11)
 eq 33568(CX),Y2,Y2
-G(1632,Y7)
-eq Y11,Y7,Y7
-and Y2,Y3,Y3
-sar $22,Y12,Y12
-andn 2176(BX),Y3,Y3
-and 2016(BX),Y12,Y12
+_hj(1632,CX,Y7,Y11)
+_zHS(Y2,Y3,Y12)
+_On(2176,Y3,2016,Y12)
 eq Y12,Y9,Y9
 sar $31,Y8,Y2
 umax 33472(CX),Y3,Y3
-and Y9,Y7,Y7
-umax Y6,Y3,Y3
+_T2(Y9,Y7,Y6,Y3)
 andn 2208(BX),Y7,Y7
 umax Y3,Y6,Y3
-G(1664,Y9)
-eq Y2,Y9,Y9
+_hj(1664,CX,Y9,Y2)
 umax Y3,Y6,Y3
 sar $22,Y8,Y8
 umax Y3,Y6,Y3
@@ -31690,553 +14133,200 @@ and Y1,Y9,Y9
 umax Y3,Y6,Y3
 andn 2208(BX),Y9,Y9
 umax Y3,Y6,Y6
-sar $31,Y4,Y1
-umax Y7,Y6,Y6
-G(1696,Y2)
-eq Y1,Y2,Y2
+_ob(Y4,Y1,Y7,Y6)
+_hj(1696,CX,Y2,Y1)
 umax Y9,Y6,Y6
 sar $22,Y4,Y4
-and 2016(BX),Y4,Y4
-sar $31,Y14,Y1
+_Eh(2016,Y4,Y14,Y1)
 eq Y4,Y5,Y5
-G(1728,Y3)
-eq Y1,Y3,Y3
-and Y5,Y2,Y2
-sar $22,Y14,Y14
-andn 2208(BX),Y2,Y2
-and 2016(BX),Y14,Y14
+_hj(1728,CX,Y3,Y1)
+_zHS(Y5,Y2,Y14)
+_On(2208,Y2,2016,Y14)
 eq Y14,Y10,Y10
-sar $31,Y0,Y1
-umax Y2,Y6,Y6
-and Y10,Y3,Y3
-andn 2208(BX),Y3,Y3
-G(1760,Y2)
-eq Y1,Y2,Y2
+_ob(Y0,Y1,Y2,Y6)
+_IF(Y10,Y3,2208)
+_hj(1760,CX,Y2,Y1)
 sar $22,Y0,Y0
-G(33664,Y1)
-sar $31,Y1,Y4
-umax Y3,Y6,Y6
+mv 33664(CX),Y1
+_ob(Y1,Y4,Y3,Y6)
 and 2016(BX),Y0,Y0
 eq 33504(CX),Y0,Y0
-G(1792,Y3)
-eq Y4,Y3,Y3
-and Y0,Y2,Y2
-sar $22,Y1,Y1
-andn 2208(BX),Y2,Y2
-and 2016(BX),Y1,Y1
+_hj(1792,CX,Y3,Y4)
+_zHS(Y0,Y2,Y1)
+_On(2208,Y2,2016,Y1)
 eq 33536(CX),Y1,Y1
-sar $31,Y15,Y0
-umax Y2,Y6,Y6
-and Y1,Y3,Y3
-andn 2208(BX),Y3,Y3
-G(1824,Y1)
-eq Y0,Y1,Y1
-sar $22,Y15,Y15
-sar $31,Y13,Y0
+_ob(Y15,Y0,Y2,Y6)
+_IF(Y1,Y3,2208)
+_hj(1824,CX,Y1,Y0)
+_2U(Y15,Y13,Y0)
 umax Y3,Y6,Y6
 and 2016(BX),Y15,Y15
 eq 33696(CX),Y15,Y15
-G(1856,Y2)
-eq Y0,Y2,Y2
-and Y15,Y1,Y1
-sar $22,Y13,Y13
-andn 2208(BX),Y1,Y1
-and 2016(BX),Y13,Y13
+_hj(1856,CX,Y2,Y0)
+_zHS(Y15,Y1,Y13)
+_On(2208,Y1,2016,Y13)
 eq 33728(CX),Y13,Y13
 umax Y1,Y6,Y6
-and Y13,Y2,Y2
-andn 2208(BX),Y2,Y2
+_IF(Y13,Y2,2208)
 umax Y2,Y6,Y6
-U(352,Y0)
-sub Y6,Y0,Y1
+_vt(352,BX,Y0,Y6,Y1)
 eq 128(BX),Y6,Y6
 andn 33408(CX),Y6,Y6
-FAIL8(Y6,l18,120(AX),R10,R11,Y2,Y1,144(AX))
-CMPQ R8,R9
-JCS l1
-LEAVE((CX))
+_Tg(Y6,l18,Y2,Y1,l1)
 
 TEXT ·sectors_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,66496(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,66560(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,66688(CX)
-U6(256,Z0,4032,Z1,4160,Z2,4416,Z3,0,Z4,4224,Z5)
-U(960,Z6)
+_rP(66496)
+_Dq(66560)
+_nJ(DI,R8,66688)
+_04(256,BX,Z0,4032,Z1,4160,Z2,4416,Z3,0,Z4,4224,Z5,960,Z6)
 mk 1280(BX),K1
 l1:
-mq DI,R9
-mq R9,66752(CX)
-dup (R9),Z7
-add Z4,Z7,Z7
-dup 8(R9),Z8
-cmp $1,Z8,Z7,K2
-dup 4(R9),Z8
-cmp $5,Z8,Z7,K2,K2
+_DE(66752,Z7,Z4,Z8,K2)
 mk K2,66816(CX)
-ml (R9),R10
-mq R10,66880(CX)
-mv Z0,Z7
-mv Z0,Z8
-mv Z0,Z9
-mv Z0,Z10
-mv Z0,Z11
-mv Z0,Z12
-P(Z0,640)
-P(Z0,704)
-P(Z0,768)
-P(Z0,832)
-P(Z0,896)
-P(Z0,960)
-P(Z0,1024)
-P(Z0,1088)
-P(Z0,1152)
-P(Z0,1216)
-P(Z0,1280)
-P(Z0,1344)
-P(Z0,1408)
-P(Z0,1472)
-P(Z0,1536)
-P(Z0,1600)
-P(Z0,1664)
-P(Z0,1728)
-P(Z0,1792)
-P(Z0,1856)
-P(Z0,1920)
-P(Z0,1984)
-P(Z0,2048)
-P(Z0,2112)
-P(Z0,2240)
-P(Z0,2304)
-P(Z0,2368)
-P(Z0,2432)
-P(Z0,2496)
-P(Z0,2560)
-P(Z0,2624)
-P(Z0,2688)
-P(Z0,2752)
-P(Z0,2816)
-P(Z0,2880)
-P(Z0,2944)
-P(Z0,3008)
-P(Z0,3072)
-P(Z0,3136)
-P(Z0,3200)
-P(Z0,3264)
-P(Z0,3328)
-P(Z0,3392)
-P(Z0,3456)
-P(Z0,3520)
-P(Z0,3584)
-P(Z0,3648)
-P(Z0,3712)
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(96(DX),R12,R10,Z13)
-fmax Z13,Z0,Z13
-faddu(192,Z13)
-fmul Z13,Z13,Z13
-fmulu(320,Z13)
-P(Z13,67328)
-LOAD(24(DX),R12,R10,Z14)
-P(Z14,67392)
-LOAD(72(DX),R12,R10,Z15)
-P(Z15,67456)
-LOAD(144(DX),R12,R10,Z16)
-P(Z16,67520)
-DUP2(12,16,R9,Z17,Z18)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z19)
-sub Z17,Z19,Z19
-itof Z19,Z19
-LOAD(240(AX),R13,R12,Z17)
-sub Z18,Z17,Z17
-itof Z17,Z17
-LOAD(264(AX),R13,R12,Z18)
-max Z0,Z18,Z18
-dup 364(AX),Z20
-fmul Z20,Z18,Z18
-U(384,Z20)
-fmin Z18,Z20,Z18
-DUP2(360,364,AX,Z21,Z22)
-fmul Z22,Z21,Z21
-fmin Z21,Z20,Z21
-faddu(448,Z21)
-fadd Z21,Z18,Z18
-fmul Z19,Z19,Z21
-fma Z17,Z17,Z21
-fmulu(512,Z21)
-fmul 576(BX),Z18,Z22
-fma Z22,Z18,Z21
-fsub Z21,Z0,Z21
-U(640,Z22)
-pickm Z21,Z22,K2,Z21
-U(704,Z23)
-VPSLLVD Z4,Z23,Z24
-mv Z21,44352(SI)
-mv Z19,44416(SI)
-mv Z17,44480(SI)
-mv Z18,44544(SI)
-mv Z24,44608(SI)
+_ug(66880,Z7,Z8,Z9,Z10)
+_oB(Z0,Z11,Z12)
+_rI(Z0,640,704,768,832,896,960,1024,1088)
+_rI(Z0,1152,1216,1280,1344,1408,1472,1536,1600)
+_rI(Z0,1664,1728,1792,1856,1920,1984,2048,2112)
+_rI(Z0,2240,2304,2368,2432,2496,2560,2624,2688)
+_rI(Z0,2752,2816,2880,2944,3008,3072,3136,3200)
+_rI(Z0,3264,3328,3392,3456,3520,3584,3648,3712)
+_QI(l2,96,Z13)
+_1g(192,Z13,320)
+mv Z13,67328(CX)
+_BC(24,R12,R10,Z14,67392,CX,72,Z15,67456)
+_tx(144,R12,R10,Z16,67520,R9,Z17)
+_27G(R9,Z18,R12,R13,Z19,Z17)
+_JL(264,R13,R12,Z18,Z0,Z20)
+_0C(384,Z20,Z18)
+_vb(Z21,Z22)
+_Il(Z21,Z20,448,Z18)
+_al(Z19,Z21,Z17,512)
+_SrG(576,Z18,Z22,Z21,Z0)
+_6w(640,BX,Z22,Z21,K2)
+mv 704(BX),Z23
+_Jj(Z4,Z23,Z24,Z21,SI,Z19,Z17,Z18)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 66752(CX),R8
-dup 12(R8),Z2
-P(Z2,67648)
-dup 16(R8),Z3
-P(Z3,67712)
-DUP2(20,24,R8,Z5,Z13)
-dup 28(R8),Z14
-dup (R8),Z15
-addu(64,Z15)
-and 768(BX),Z4,Z16
-shl $4,Z16,Z16
-and 832(BX),Z4,Z17
-mq 66560(CX),R9
-or Z17,Z16,Z16
-mq R11,67584(CX)
-P(Z7,66944)
-P(Z8,67008)
-P(Z9,67072)
-P(Z10,67136)
-P(Z11,67200)
-P(Z12,67264)
-mq 66496(CX),R8
-mq 66560(CX),R10
-U(896,Z1)
-U(704,Z7)
-l4:
-DUP2(8,12,DI,Z8,Z9)
-sub Z8,Z2,Z10
-sub Z9,Z3,Z11
-ml (DI),R11
-dup (DI),Z12
-add Z4,Z12,Z12
-dup 4(DI),Z17
-U3(768,Z2,4544,Z3,512,Z4)
+_as(DI,66752,R8)
+_mn(Z2,67648,Z3,67712,Z5,Z13)
+_oo(R8,Z14,Z15)
+_iR(768,Z4,Z16,4,832,Z17)
+_fG(66560,Z17,Z16)
+_jiZ(R11,67584,Z7,66944,Z8,67008,Z9,67072,Z10,67136)
+_UK(Z11,67200,CX,Z12,67264)
+_AX(66496,CX,R8,66560,R10)
+_UD(896,BX,Z1,704,Z7,l4)
+_Bt(Z8,Z9,Z2,Z10,Z3,Z11,Z12,Z4,Z17)
+_Nn(768,BX,Z2,4544,Z3,512,Z4)
 l5:
-LOAD(288(AX),R12,R11,Z18)
-sub Z10,Z18,Z18
-itof Z18,Z18
-LOAD(312(AX),R12,R11,Z19)
-sub Z11,Z19,Z19
-itof Z19,Z19
-cmp $1,Z17,Z12,K2
-and Z1,Z18,Z20
-fsub Z5,Z20,Z20
-max Z0,Z20,Z20
-and Z1,Z19,Z21
-fsub Z13,Z21,Z21
-max Z0,Z21,Z21
-fmul Z20,Z20,Z20
-fma Z21,Z21,Z20
-fmul Z14,Z14,Z21
-fcmp $2,Z21,Z20,K2,K2
-COUNT16(K2,R12)
-sub Z15,Z12,Z20
-LOAD((R8),R13,R11,Z21)
-add Z8,Z21,Z21
-LOAD(48(R8),R13,R11,Z22)
-add Z9,Z22,Z22
-LOAD(168(R8),R13,R11,Z23)
+_d3(Z18,Z10,Z19,Z11,Z17,Z12,Z1,Z20,Z5,Z21,Z13)
+_Nv(Z20,Z21,Z14,Z15,Z12,R8,Z8,Z22,Z9,168,Z23)
 fcmp $1,Z0,Z23,K3
 and Z1,Z23,Z23
-LOAD(192(R8),R13,R11,Z24)
+_sl(192,R8,R13,R11,Z24)
 and Z2,Z24,Z24
-LOAD(216(R8),R13,R11,Z25)
+_sl(216,R8,R13,R11,Z25)
 cmp $0,Z0,Z25,K4
 cmp $1,Z24,Z0,K5
 pickm Z0,Z6,K4,Z25
 VMOVUPS.Z Z6,K5,Z26
 VMOVUPS.Z Z6,K3,Z27
-LOAD(120(R8),R13,R11,Z28)
-VPSLLVD Z20,Z7,Z20
-TRANSPOSE(Z28,Z21,Z27,Z22,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z28,46016(R9)
-mv Z21,46080(R9)
-ZIP(Z24,Z23,Z21,Z23)
-ZIP(Z25,Z26,Z22,Z26)
-ZIP(Z22,Z21,Z24,Z21)
-ZIP(Z26,Z23,Z22,Z23)
-mv Z24,54336(R9)
-mv Z21,54400(R9)
-mv Z22,54464(R9)
-mv Z23,54528(R9)
-mv Z16,Z21
-inc(256,R9)
-add Z3,Z16,Z16
-or Z21,Z20,Z20
-PACK16(Z20,K2)
-mv Z20,33792(R10)(SI*4)
-fmul Z18,Z18,Z20
-fma Z19,Z19,Z20
-fmul Z4,Z20,Z20
-PACK16(Z20,K2)
-mv Z20,35904(R10)(SI*4)
-PACK16(Z18,K2)
-mv Z18,38016(R10)(SI*4)
-PACK16(Z19,K2)
-mv Z19,40128(R10)(SI*4)
-ADDQ R12,SI
-addu(4608,Z12)
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(67648,Z2)
-G(67712,Z3)
-U(0,Z4)
-JHI l4
-U(1152,Z2)
-mv Z2,33792(R10)(SI*4)
-mq R10,DX
-mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,67648(CX)
-ml $4,R11
-mq DI,66624(CX)
-l6:
-DUP2(44352,44416,DX,Z3,Z5)
-DUP2(44480,44608,DX,Z8,Z9)
-mq R9,SI
-DUP2(44356,44420,DX,Z10,Z11)
-DUP2(44484,44612,DX,Z12,Z13)
-mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44616,DX,Z16,Z17)
-mq R9,R8
-DUP2(44364,44428,DX,Z18,Z19)
-DUP2(44492,44620,DX,Z20,Z21)
-mq R9,R10
-mq 66560(CX),R12
-mq R11,67712(CX)
-mq 67648(CX),R11
-l7:
-mv 33792(R12),Z22
-mv 35904(R12),Z23
-mv 38016(R12),Z24
-mv 40128(R12),Z25
-mv Z23,Z26
-fma Z5,Z24,Z26
-fma Z8,Z25,Z26
-VPTESTNMD Z9,Z22,K2
-fcmp $2,Z26,Z3,K2,K2
-COUNT16(K2,R13)
-mv Z22,Z26
-PACK16(Z26,K2)
-mv Z26,(SI)
-lea (SI)(R13*4),SI
-mv Z23,Z26
-fma Z11,Z24,Z26
-fma Z12,Z25,Z26
-VPTESTNMD Z13,Z22,K2
-fcmp $2,Z26,Z10,K2,K2
-COUNT16(K2,R13)
-mv Z22,Z26
-PACK16(Z26,K2)
-mv Z26,2112(DI)
-lea (DI)(R13*4),DI
-mv Z23,Z26
-fma Z15,Z24,Z26
-fma Z16,Z25,Z26
-VPTESTNMD Z17,Z22,K2
-fcmp $2,Z26,Z14,K2,K2
-COUNT16(K2,R13)
-mv Z22,Z26
-PACK16(Z26,K2)
-mv Z26,4224(R8)
-lea (R8)(R13*4),R8
-fma Z19,Z24,Z23
-fma Z20,Z25,Z23
-VPTESTNMD Z21,Z22,K2
-fcmp $2,Z23,Z18,K2,K2
-COUNT16(K2,R13)
-PACK16(Z22,K2)
-mv Z22,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 67712(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
-JHI l6
-mq 66560(CX),DX
-mv 44672(DX),Z3
-shr $2,Z3,Z3
-P(Z3,67648)
+_sl(120,R8,R13,R11,Z28)
+_xd(Z20,Z7,Z28,Z21,Z29,Z27,Z22,R9,45952,46016,46080)
+_4z(Z24,Z23,Z21)
+_4z(Z25,Z26,Z22)
+_vD(Z22,Z21,Z24,Z26,Z23,R9,54400,54464,54528,Z16)
+_Pe(256,R9,Z3,Z16)
+_G93(Z21,Z20,K2,R10)
+_kR(Z18,Z20,Z19,Z4)
+_Ok(Z20,35904,R10,SI,Z18,38016,Z19,40128)
+_MF(SI,4608,Z12,16)
+_kK(DI,l5,67648,Z2,67712,Z3)
+_MmD(Z4,1152,Z2,R10,67648,66624)
+_zh(Z3,Z5,Z8,Z9,Z10,Z11,Z12,Z13,Z14,Z15,Z16,Z17)
+_A94(Z18,Z19,Z20,Z21)
+_cq(66560,67712,67648)
+_l8(Z22,Z23,Z24,Z25,Z26,Z5,Z8,Z9,Z3,Z11,Z12,Z13,Z10,Z15,Z16,Z17,Z14,Z19,Z20)
+_qK(Z21,Z22,K2,Z23,Z18)
+_lx
+_bj(67712)
+_U2L(66560)
+_1V(44672,DX,Z3,2)
+mv Z3,67648(CX)
 VSHUFF32X4 $0x4e,Z3,Z3,Z5
-max Z5,Z3,Z5
-VPERMQ $0x4e,Z5,Z8
-max Z8,Z5,Z5
-VPSHUFD $0x4e,Z5,Z8
-max Z8,Z5,Z5
-VPSHUFD $0xb1,Z5,Z8
-max Z8,Z5,Z5
+_oBq(Z5,Z3,Z8)
+_TL(Z5,Z8)
 VMOVD X5,SI
 mq SI,67712(CX)
-CMPQ SI,$0
-JLS l8
+_DC(SI,l8)
 ml $0,DI
-G(67008,Z2)
-G(66944,Z5)
-U(1280,Z7)
-G(67072,Z8)
-G(67264,Z9)
-U(1664,Z10)
-U(1344,Z11)
-G(67520,Z12)
-U6(448,Z13,640,Z14,2880,Z15,128,Z16,1536,Z17,1600,Z18)
-U3(2176,Z19,2368,Z20,2304,Z21)
+_vd(67008,CX,Z2,66944,Z5,1280,BX,Z7)
+_Pw(67072,CX,Z8,67264,Z9)
+_vd(1664,BX,Z10,1344,Z11,67520,CX,Z12)
+_oZ(448,BX,Z13,640,Z14,2880,Z15,128,Z16,1536,Z17,1600,Z18,2176,Z19,2368,Z20,2304,Z21)
 l9:
 mq 67712(CX),SI
 SUBQ DI,SI
-ml $48,R8
-mq SI,R9
-ADDQ R8,R9
-ml $48,R8
-UMAX(R8,SI)
-SUBQ SI,R9
-imul $64,R9,R9
-mq CX,SI
-ADDQ R9,SI
+_tk(48,R8,SI,R9,64)
 ml $0,R8
-lea (DX)(DI*4),R9
-SPLAT(DI,X22,Z22)
+_qo3(DX,DI,R9,X22,Z22)
 sub Z22,Z3,Z22
 lea (CX),R10
 mq DI,67776(CX)
-G(67392,Z19)
-G(67456,Z20)
-G(67328,Z21)
+_Nn(67392,CX,Z19,67456,Z20,67328,Z21)
 mk 66816(CX),K1
 l10:
 cmp $1,Z22,Z0,K2
-mw (R9),DI
-TAGS2(8448,16896,R9,R11,R12)
-mw 25344(R9),R13
-QUADS16(45888,DX,DI,R11,R12,R13,Z23)
-RECORD16(2112,10560,19008,27456,R9,DI,R11,R12,R13,45888,DX,Z24)
-RECORD16(4224,12672,21120,29568,R9,DI,R11,R12,R13,45888,DX,Z25)
-RECORD16(6336,14784,23232,31680,R9,DI,R11,R12,R13,45888,DX,Z26)
-TRANSPOSE(Z25,Z23,Z26,Z24,Z27)
-sub Z19,Z26,Z26
-sub Z20,Z27,Z27
-itof Z26,Z26
-itof Z27,Z27
+_WiD(R9,DI,R11,R12,R13,45888,Z23,Z24,Z25,Z26,Z27)
+_wW(Z19,Z26,Z20,Z27)
 fcmp $2,Z12,Z25,K3
-fmul Z26,Z16,Z26
-fmul Z27,Z16,Z27
+_jv(Z26,Z16,Z27)
 KNOTW K3,K4
 mk K4,53952(R10)
-fmul Z26,Z26,Z26
-fmul Z27,Z27,Z27
-fadd Z27,Z26,Z26
+_Ak(Z26,Z27)
 fcmp $2,Z21,Z26,K2,K2
 mk K2,57088(R10)
 kandn K2,K3,K4
 mk K4,60224(R10)
-VMOVUPS.Z Z6,K4,Z24
-mv Z24,63360(R10)
-KNOTW K3,K4
-KORTESTW K4,K4
-JEQ l11
-mw (R9),DI
-TAGS2(8448,16896,R9,R11,R12)
-mw 25344(R9),R13
-QUADS16(54336,DX,DI,R11,R12,R13,Z26)
-RECORD16(2112,10560,19008,27456,R9,DI,R11,R12,R13,54336,DX,Z27)
-RECORD16(4224,12672,21120,29568,R9,DI,R11,R12,R13,54336,DX,Z28)
-RECORD16(6336,14784,23232,31680,R9,DI,R11,R12,R13,54336,DX,Z29)
-TRANSPOSE(Z28,Z26,Z29,Z27,Z30)
+_iG(Z6,K4,Z24,63360,R10)
+_yRx(K3,K4,l11)
+_WiD(R9,DI,R11,R12,R13,54336,Z26,Z27,Z28,Z29,Z30)
 l11:
-SKIP(408(AX),DI,0,l12)
-mq 392(AX),DI
-COUNT16(K1,R11)
-ADDQ R11,DI
-mq DI,392(AX)
-mq 400(AX),DI
+_khg(DI,l12)
+_oJ(K1,R11,DI)
 kand K1,K2,K4
-COUNT16(K4,R11)
-ADDQ R11,DI
+_o6(K4,R11,DI)
 mq DI,400(AX)
 l12:
 kandn K2,K3,K2
 mk K2,50816(R10)
-COUNT16(K2,DI)
+_27(K2,DI)
 lea (CX)(R8*4),R11
-PACK16(Z25,K2)
-mv Z25,3776(R11)
-mv Z12,Z25
-PACK16(Z25,K2)
+_Bf(Z25,K2,3776,R11)
+_Ko(Z12,Z25,K2)
 mv Z25,6912(R11)
-PACK16(Z23,K2)
-mv Z23,10048(R11)
-PACK16(Z29,K2)
-mv Z29,13184(R11)
-PACK16(Z30,K2)
-mv Z30,16320(R11)
-PACK16(Z28,K2)
-mv Z28,19456(R11)
-PACK16(Z26,K2)
-mv Z26,22592(R11)
-PACK16(Z24,K2)
-mv Z24,25728(R11)
-mv Z4,Z23
-PACK16(Z23,K2)
+_Mi(Z23,10048,Z29,13184)
+_Mi(Z30,16320,Z28,19456)
+_Mi(Z26,22592,Z24,25728)
+_Ko(Z4,Z23,K2)
 mv Z23,47680(R11)
 ADDQ DI,R8
-inc(4,R9)
-add Z7,Z22,Z22
-NEXT(64,R10,SI,l10)
-CMPQ R8,$0
-JLS l13
-SPLAT(R8,X22,Z22)
+_Pe(4,R9,Z7,Z22)
+_nL(64,R10,SI)
+JCS l10
+_DC(R8,l13)
+_zp(R8,X22,Z22)
 lea (CX)(R8*4),R8
 lea (CX),DI
-P(Z2,67008)
-P(Z5,66944)
-P(Z8,67072)
-P(Z9,67264)
-U3(2176,Z2,2368,Z3,2304,Z5)
-U(2496,Z8)
-U(2624,Z9)
+_XF(Z2,67008,CX,Z5,66944,Z8,67072,Z9,67264)
+_Ju(2176,BX,Z2,2368,Z3,2304,Z5,2496,Z8,2624,Z9)
 l14:
 cmp $1,Z22,Z4,K1
-mv 47680(DI),Z12
-and 4672(BX),Z12,Z12
-mv 3776(DI),Z16
-mv 6912(DI),Z19
-mv 10048(DI),Z20
-mv 13184(DI),Z21
-mv 16320(DI),Z23
-mv 19456(DI),Z24
-mv 22592(DI),Z25
-P(Z25,67840)
+_4m(47680,DI,Z12,4672)
+_04(3776,DI,Z16,6912,Z19,10048,Z20,13184,Z21,16320,Z23,19456,Z24,22592,Z25)
+mv Z25,67840(CX)
 mv 25728(DI),Z26
-P(Z26,67904)
+mv Z26,67904(CX)
 fsub Z19,Z16,Z27
 cmp $0,Z0,Z20,K2
 fsub Z13,Z27,Z27
@@ -32247,16 +14337,14 @@ mk 1280(BX),K4
 cmp $4,Z0,Z23,K4,K5
 fcmp $1,1408(BX),Z20,K6
 pickm 1472(BX),Z17,K6,Z20
-fmul Z20,Z21,Z21
-fmul Z20,Z27,Z27
+_m2(Z20,Z21,Z27)
 fcmp $0,Z0,Z21,K6
 fmul Z18,Z21,Z20
 fcmp $0,Z0,Z27,K6,K6
 KNOTW K6,K7
 pickm Z13,Z27,K6,Z27
 fcmp $1,Z20,Z27,K6
-kandn K7,K6,K4
-kand K7,K6,K7
+_yR(K7,K6,K4)
 pickm Z21,Z27,K7,Z20
 xor Z10,Z27,K7,Z21
 VMOVUPS.Z 1728(BX),K7,Z23
@@ -32265,19 +14353,15 @@ fcmp $1,Z21,Z27,K4,K4
 pickm 1792(BX),Z23,K4,Z23
 mv Z21,Z27
 fsub Z20,Z21,K4,Z27
-mv Z20,Z28
-fadd Z21,Z20,K4,Z28
+_hQ(Z20,Z28,Z21,K4)
 fadd Z0,Z28,Z28
 fdiv Z28,Z27,Z27
 fmul Z27,Z27,Z20
 fmul Z20,Z27,Z21
-fmul 1856(BX),Z20,Z28
-faddu(1920,Z28)
-HORNER(Z20,1984(BX),Z28)
-HORNER(Z20,2048(BX),Z28)
+_2x(1856,Z20,Z28,1920)
+_AZ(1984,Z28,Z20,2048)
 fmul Z28,Z20,Z20
-faddu(2112,Z20)
-fmul Z20,Z21,Z21
+_jz(2112,Z20,Z21)
 fadd Z21,Z27,Z27
 fadd Z27,Z23,Z23
 mv Z23,Z20
@@ -32285,26 +14369,15 @@ fsub Z23,Z2,K3,Z20
 xor Z10,Z20,Z21
 pickm Z20,Z21,K2,Z20
 fadd 2240(BX),Z20,Z21
-fcmp $2,Z21,Z3,K2
-fcmp $1,Z0,Z21,K3
-ftoi Z21,Z23
-fcmp $6,Z21,Z5,K4
-kandn K4,K2,K6
-kand K4,K2,K4
-kandn K6,K3,K2
-kand K6,K3,K6
-pickm Z23,Z1,K4,Z23
-pickm Z10,Z23,K6,Z23
-pickm Z0,Z23,K2,Z23
-P(Z23,67968)
+_ry(Z21,Z3,K2,Z0,K3,Z23,Z5,K4,K6)
+_Uj(Z23,Z1,K4,Z10,K6,Z0,K2)
+mv Z23,67968(CX)
 ucmp $1,1088(BX),Z23,K2
 kand K5,K1,K5
 mv Z16,Z21
-mv Z0,Z27
-mv Z0,Z28
+_oB(Z0,Z27,Z28)
 mv Z0,Z29
-KORTESTW K5,K5
-JEQ l15
+_cd(K5,l15)
 l16:
 add Z6,Z27,Z23
 add Z6,Z28,Z25
@@ -32312,22 +14385,17 @@ cmp $1,Z24,Z23,K3
 ucmp $1,Z8,Z25,K3,K3
 fadd Z21,Z19,Z26
 VSQRTPS Z26,Z26
-pickm Z26,Z16,K5,Z16
-pickm Z25,Z29,K5,Z29
+_VO(Z26,Z16,K5,Z25,Z29)
 kand K5,K3,K5
-mv Z26,Z21
-mv Z23,Z27
+_FXI(Z26,Z21,Z23,Z27)
 mv Z25,Z28
 KORTESTW K5,K5
 JNE l16
-G(67968,Z23)
-G(67840,Z25)
-G(67904,Z26)
+_Nn(67968,CX,Z23,67840,Z25,67904,Z26)
 l15:
 ucmp $1,Z8,Z29,K3
 fcmp $1,Z16,Z9,K4
-fcmp $2,2688(BX),Z20,K5
-fcmp $1,2752(BX),Z20,K6
+_Mg(2688,Z20,K5,2752,K6)
 fmul 2816(BX),Z20,Z19
 fadd Z14,Z20,Z21
 fadd Z15,Z16,Z24
@@ -32337,92 +14405,12 @@ umin Z11,Z23,Z25
 shl $4,Z25,Z25
 VMOVUPS.Z Z26,K1,Z26
 add Z12,Z25,Z25
-P(Z25,64)
-P(Z26,128)
-ml 64(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 128(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 68(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 132(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 72(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 136(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 76(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 140(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 80(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 144(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 84(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 148(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 88(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 152(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 92(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 156(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 96(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 160(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 100(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 164(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 104(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 168(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 108(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 172(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 112(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 176(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 116(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 180(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 120(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 184(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-ml 124(CX),R9
-ml 2240(CX)(R9*4),R10
-ml 188(CX),R11
-ADDQ R11,R10
-ml R10,2240(CX)(R9*4)
-faddu(2944,Z19)
+_UK(Z25,64,CX,Z26,128)
+_atH(64,R9,2240,R10,128,R11,68,132,72,136,76,140,80,144,84,148,88,152,92,156)
+_atH(96,R9,2240,R10,160,R11,100,164,104,168,108,172,112,176,116,180,120,184,124,188)
+fadd 2944(BX),Z19,Z19
 xor Z15,Z24,Z25
-U(3008,Z26)
-fsub Z24,Z26,Z27
+_Hw(3008,Z26,Z24,Z27)
 mk 1280(BX),K7
 VPSUBD.Z Z15,Z24,K7,Z24
 fsub 2944(BX),Z19,Z28
@@ -32432,669 +14420,213 @@ umin Z11,Z23,Z27
 shl $4,Z27,Z27
 VMOVUPS.Z Z24,K1,Z24
 add Z12,Z27,Z27
-P(Z27,64)
-P(Z24,128)
-ml 64(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 128(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 68(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 132(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 72(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 136(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 76(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 140(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 80(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 144(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 84(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 148(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 88(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 152(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 92(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 156(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 96(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 160(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 100(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 164(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 104(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 168(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 108(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 172(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 112(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 176(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 116(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 180(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 120(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 184(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
-ml 124(CX),R9
-ml 1152(CX)(R9*4),R10
-ml 188(CX),R11
-ADDQ R11,R10
-ml R10,1152(CX)(R9*4)
+_UK(Z27,64,CX,Z24,128)
+_atH(64,R9,1152,R10,128,R11,68,132,72,136,76,140,80,144,84,148,88,152,92,156)
+_atH(96,R9,1152,R10,160,R11,100,164,104,168,108,172,112,176,116,180,120,184,124,188)
 fmul 3136(BX),Z28,Z24
-fmulu(3200,Z28)
+fmul 3200(BX),Z28,Z28
 VPSUBD.Z 3264(BX),Z16,K7,Z16
 fsub Z24,Z20,Z20
-umin Z11,Z23,Z23
-shl $4,Z23,Z23
+_Qz(Z11,Z23,4)
 VMOVUPS.Z Z16,K1,Z16
 add Z12,Z23,Z23
-P(Z23,64)
-P(Z16,128)
-ml 64(CX),R9
-ml 640(CX)(R9*4),R10
-ml 128(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 68(CX),R9
-ml 640(CX)(R9*4),R10
-ml 132(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 72(CX),R9
-ml 640(CX)(R9*4),R10
-ml 136(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 76(CX),R9
-ml 640(CX)(R9*4),R10
-ml 140(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 80(CX),R9
-ml 640(CX)(R9*4),R10
-ml 144(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 84(CX),R9
-ml 640(CX)(R9*4),R10
-ml 148(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 88(CX),R9
-ml 640(CX)(R9*4),R10
-ml 152(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 92(CX),R9
-ml 640(CX)(R9*4),R10
-ml 156(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 96(CX),R9
-ml 640(CX)(R9*4),R10
-ml 160(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 100(CX),R9
-ml 640(CX)(R9*4),R10
-ml 164(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 104(CX),R9
-ml 640(CX)(R9*4),R10
-ml 168(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 108(CX),R9
-ml 640(CX)(R9*4),R10
-ml 172(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 112(CX),R9
-ml 640(CX)(R9*4),R10
-ml 176(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 116(CX),R9
-ml 640(CX)(R9*4),R10
-ml 180(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 120(CX),R9
-ml 640(CX)(R9*4),R10
-ml 184(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
-ml 124(CX),R9
-ml 640(CX)(R9*4),R10
-ml 188(CX),R11
-ADDQ R11,R10
-ml R10,640(CX)(R9*4)
+_UK(Z23,64,CX,Z16,128)
+_atH(64,R9,640,R10,128,R11,68,132,72,136,76,140,80,144,84,148,88,152,92,156)
+_atH(96,R9,640,R10,160,R11,100,164,104,168,108,172,112,176,116,180,120,184,124,188)
 fsub Z28,Z20,Z20
-fmul 3328(BX),Z20,Z12
-faddu(3392,Z12)
-HORNER(Z20,3456(BX),Z12)
-HORNER(Z20,3520(BX),Z12)
-HORNER(Z20,3584(BX),Z12)
-fmul Z12,Z20,Z20
-fadd Z13,Z20,Z20
+_2x(3328,Z20,Z12,3392)
+_YF(3456,Z12,Z20,3520)
+_iSU(3584,Z12,Z20,Z13)
 add Z19,Z20,Z20
 pickm Z0,Z20,K6,Z20
 pickm Z20,Z21,K5,Z20
-fadd Z0,Z20,Z20
-and Z14,Z20,Z12
-sar $31,Z20,Z16
+_B6(Z20,Z14,Z12,Z16)
 cmp $0,Z14,Z12,K1
 VPTERNLOGD $0x1e,Z10,Z16,Z20
-VMOVUPS.Z Z7,K2,Z12
-mv Z12,28864(DI)
-VMOVUPS.Z Z7,K3,Z12
-mv Z12,32000(DI)
-VMOVUPS.Z Z7,K4,Z12
-mv Z12,35136(DI)
+_iG(Z7,K2,Z12,28864,DI)
+_iG(Z7,K3,Z12,32000,DI)
+_iG(Z7,K4,Z12,35136,DI)
 VMOVUPS.Z Z7,K1,Z12
-mv Z12,38272(DI)
-mv Z20,41408(DI)
-mv Z25,44544(DI)
-addu(4736,Z22)
-NEXT(64,DI,R8,l14)
-G(67008,Z2)
-G(66944,Z5)
-G(67072,Z8)
-G(67264,Z9)
-G(67520,Z12)
-U(128,Z16)
-G(67392,Z19)
-G(67456,Z20)
-G(67328,Z21)
+_Lr(Z12,38272,DI,Z20,41408,Z25,44544)
+_7k(4736,Z22,64,DI,R8)
+JCS l14
+_Ju(67008,CX,Z2,66944,Z5,67072,Z8,67264,Z9,67520,Z12)
+mv 128(BX),Z16
+_Nn(67392,CX,Z19,67456,Z20,67328,Z21)
 mk 66816(CX),K1
 l13:
 ml $0,DI
 lea (CX),R8
-U3(3840,Z3,3904,Z22,3776,Z23)
-U(3968,Z24)
+_1R(3840,BX,Z3,3904,Z22,3776,Z23,3968,Z24)
 l17:
 mk 50816(R8),K1
-COUNT16(K1,R9)
+_27(K1,R9)
 lea (CX)(DI*4),R10
-mv 28864(R10),Z25
-VPEXPANDD Z25,K1,Z25
+_lK(28864,Z25)
 cmp $1,Z0,Z25,K2
-mv 32000(R10),Z25
-VPEXPANDD Z25,K1,Z25
+_lK(32000,Z25)
 cmp $1,Z0,Z25,K3
-mv 35136(R10),Z25
-VPEXPANDD Z25,K1,Z25
+_lK(35136,Z25)
 cmp $1,Z0,Z25,K4
-mv 38272(R10),Z25
-VPEXPANDD Z25,K1,Z25
+_lK(38272,Z25)
 cmp $1,Z0,Z25,K5
-mv 41408(R10),Z25
-VPEXPANDD Z25,K1,Z25
-mv 44544(R10),Z26
-VPEXPANDD Z26,K1,Z26
+_lK(41408,Z25)
+_lK(44544,Z26)
 ADDQ R9,DI
-mk 53952(R8),K1
-kandn K1,K2,K1
-mk 53952(R8),K2
-kandn K2,K3,K2
+_xA0(53952,R8,K1,K2)
+_xA0(53952,R8,K2,K3)
 VMOVUPS.Z Z3,K1,Z27
-mk 53952(R8),K3
-kand K3,K4,K3
+_00(53952,R8,K3,K4)
 kand K3,K5,K5
-mk 57088(R8),K4
-kand K4,K3,K4
-umax Z22,Z27,K2,Z27
-umax Z23,Z27,K1,Z27
+_00(57088,R8,K4,K3)
+_Dm(Z22,Z27,K2,Z23,K1)
 umax Z24,Z27,K5,Z27
-mv 63360(R8),Z28
-add Z28,Z8,Z8
+_ao(63360,R8,Z28,Z8)
 mk 57088(R8),K1
 umax Z25,Z2,K4,Z2
 umax Z27,Z5,K1,Z5
 mk 60224(R8),K1
 VMOVUPS.Z Z26,K1,Z26
 or Z26,Z9,Z9
-NEXT(64,R8,SI,l17)
+_nL(64,R8,SI)
+JCS l17
 mq 67776(CX),SI
-inc(48,SI)
+lea 48(SI),SI
 mq 67712(CX),DI
 CMPQ SI,DI
 mq SI,DI
-G(67648,Z3)
-U3(2176,Z19,2368,Z20,2304,Z21)
-JCS l9
-P(Z2,67008)
-P(Z5,66944)
-P(Z8,67072)
-P(Z9,67264)
+mv 67648(CX),Z3
+_Nn(2176,BX,Z19,2368,Z20,2304,Z21)
+_R4(l9,Z2,67008,Z5,66944,Z8,67072,Z9,67264)
 mk 1280(BX),K1
 l8:
-G(67072,Z2)
-and 4032(BX),Z2,Z3
-G(640,Z5)
-and 4032(BX),Z5,Z7
+_nw(67072,Z2,4032,Z3)
+_nw(640,Z5,4032,Z7)
 sar $22,Z2,Z8
 sar $22,Z5,Z5
-add 67136(CX),Z8,Z8
-and 4032(BX),Z8,Z9
-sar $22,Z8,Z8
-add 67200(CX),Z8,Z8
-P(Z7,640)
-G(1152,Z7)
-add Z5,Z7,Z7
-G(704,Z5)
-and 4032(BX),Z5,Z10
-and 4032(BX),Z7,Z11
-sar $22,Z7,Z7
-P(Z11,1152)
-G(1664,Z11)
-add Z7,Z11,Z11
-P(Z11,1664)
-P(Z10,704)
-sar $22,Z5,Z5
-G(768,Z7)
-and 4032(BX),Z7,Z10
-G(1216,Z11)
-add Z5,Z11,Z11
-P(Z10,768)
-and 4032(BX),Z11,Z5
-sar $22,Z11,Z11
-P(Z5,1216)
-G(1728,Z5)
-add Z11,Z5,Z5
-P(Z5,1728)
-sar $22,Z7,Z7
-G(1280,Z5)
-add Z7,Z5,Z5
-G(832,Z7)
-and 4032(BX),Z7,Z10
-and 4032(BX),Z5,Z11
-sar $22,Z5,Z5
-P(Z11,1280)
-G(1792,Z11)
-add Z5,Z11,Z11
-P(Z11,1792)
-P(Z10,832)
-sar $22,Z7,Z7
-G(896,Z5)
-and 4032(BX),Z5,Z10
-G(1344,Z11)
-add Z7,Z11,Z11
-P(Z10,896)
-and 4032(BX),Z11,Z7
-sar $22,Z11,Z11
-P(Z7,1344)
-G(1856,Z7)
-add Z11,Z7,Z7
-P(Z7,1856)
-sar $22,Z5,Z5
-G(1408,Z7)
-add Z5,Z7,Z7
-G(960,Z5)
-and 4032(BX),Z5,Z10
-and 4032(BX),Z7,Z11
-sar $22,Z7,Z7
-P(Z11,1408)
-G(1920,Z11)
-add Z7,Z11,Z11
-P(Z11,1920)
-P(Z10,960)
-sar $22,Z5,Z5
-G(1024,Z7)
-and 4032(BX),Z7,Z10
-G(1472,Z11)
-add Z5,Z11,Z11
-P(Z10,1024)
-and 4032(BX),Z11,Z5
-sar $22,Z11,Z11
-P(Z5,1472)
-G(1984,Z5)
-add Z11,Z5,Z5
-P(Z5,1984)
-sar $22,Z7,Z7
-G(1536,Z5)
-add Z7,Z5,Z5
-G(1088,Z7)
-and 4032(BX),Z7,Z10
-and 4032(BX),Z5,Z11
-sar $22,Z5,Z5
-P(Z11,1536)
-G(2048,Z11)
-add Z5,Z11,Z11
-P(Z11,2048)
-P(Z10,1088)
-sar $22,Z7,Z7
-G(2240,Z5)
-and 4032(BX),Z5,Z10
-G(1600,Z11)
-add Z7,Z11,Z11
-P(Z10,2240)
-and 4032(BX),Z11,Z7
-sar $22,Z11,Z11
-P(Z7,1600)
-G(2112,Z7)
-add Z11,Z7,Z7
-P(Z7,2112)
-sar $22,Z5,Z5
-G(2752,Z7)
-add Z5,Z7,Z7
-G(2304,Z5)
-and 4032(BX),Z5,Z10
-and 4032(BX),Z7,Z11
-sar $22,Z7,Z7
-P(Z11,2752)
-G(3264,Z11)
-add Z7,Z11,Z11
-P(Z11,3264)
-P(Z10,2304)
-sar $22,Z5,Z5
-G(2368,Z7)
-and 4032(BX),Z7,Z10
-G(2816,Z11)
-add Z5,Z11,Z11
-P(Z10,2368)
-and 4032(BX),Z11,Z5
-sar $22,Z11,Z11
-P(Z5,2816)
-G(3328,Z5)
-add Z11,Z5,Z5
-P(Z5,3328)
-sar $22,Z7,Z7
-G(2880,Z5)
-add Z7,Z5,Z5
-G(2432,Z7)
-and 4032(BX),Z7,Z10
-and 4032(BX),Z5,Z11
-sar $22,Z5,Z5
-P(Z11,2880)
-G(3392,Z11)
-add Z5,Z11,Z11
-P(Z11,3392)
-P(Z10,2432)
-sar $22,Z7,Z7
-G(2496,Z5)
-and 4032(BX),Z5,Z10
-G(2944,Z11)
-add Z7,Z11,Z11
-P(Z10,2496)
-and 4032(BX),Z11,Z7
-sar $22,Z11,Z11
-P(Z7,2944)
-G(3456,Z7)
-add Z11,Z7,Z7
-P(Z7,3456)
-sar $22,Z5,Z5
-G(3008,Z7)
-add Z5,Z7,Z7
-G(2560,Z5)
-and 4032(BX),Z5,Z10
-and 4032(BX),Z7,Z11
-sar $22,Z7,Z7
-P(Z11,3008)
-G(3520,Z11)
-add Z7,Z11,Z11
-P(Z11,3520)
-P(Z10,2560)
-sar $22,Z5,Z5
-G(2624,Z7)
-and 4032(BX),Z7,Z10
-G(3072,Z11)
-add Z5,Z11,Z11
-P(Z10,2624)
-and 4032(BX),Z11,Z5
-sar $22,Z11,Z11
-P(Z5,3072)
-G(3584,Z5)
-add Z11,Z5,Z5
-P(Z5,3584)
-sar $22,Z7,Z7
-G(3136,Z5)
-add Z7,Z5,Z5
-G(2688,Z7)
-and 4032(BX),Z7,Z10
-and 4032(BX),Z5,Z11
-sar $22,Z5,Z5
-P(Z11,3136)
-G(3648,Z11)
-add Z5,Z11,Z11
-P(Z11,3648)
-P(Z10,2688)
-sar $22,Z7,Z7
-G(3200,Z5)
-add Z7,Z5,Z5
-and 4032(BX),Z5,Z7
-sar $22,Z5,Z5
-P(Z7,3200)
-G(3712,Z7)
-add Z5,Z7,Z7
-P(Z7,3712)
+_a7(67136,Z8,4032,Z9,67200)
+_ML(Z7,640,CX,1152,Z5)
+_Xd(704,Z5,4032,Z10,Z7,Z11,1152,1664)
+_xk(768,Z7,4032,Z10,1216,Z11,Z5,1728,1280,832,1792,896,1344,1856,1408,960,1920)
+_xk(1024,Z7,4032,Z10,1472,Z11,Z5,1984,1536,1088,2048,2240,1600,2112,2752,2304,3264)
+_xk(2368,Z7,4032,Z10,2816,Z11,Z5,3328,2880,2432,3392,2496,2944,3456,3008,2560,3520)
+_WX(2624,Z7,4032,Z10,3072,Z11,Z5,3584,3136,2688,3648)
+_EU(3200,CX,Z5,Z7)
+_JI(4032,Z5,Z7,3200,3712)
 mv Z3,Z2
-mq 67584(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq 66624(CX),DI
-mq SI,R11
-U(4032,Z1)
-G(66944,Z7)
-P(Z8,67200)
-G(67008,Z8)
-P(Z9,67136)
-mv Z2,Z9
-G(67136,Z10)
-G(67200,Z11)
-G(67264,Z12)
+_ID(67584,SI,66624,DI,R11)
+_iX(4032,BX,Z1,66944,CX,Z7)
+_ni(Z8,67200,CX,67008)
+_ZK(Z9,67136,Z2)
+_Nn(67136,CX,Z10,67200,Z11,67264,Z12)
 JHI l3
-mq 66496(CX),DX
-mq 66560(CX),SI
-mq 66688(CX),R8
-mq 66880(CX),R10
-U3(4160,Z2,4416,Z3,4224,Z5)
+_F4(66496,66560,66688,R8,66880,R10)
+_Nn(4160,BX,Z2,4416,Z3,4224,Z5)
 mk 66816(CX),K2
 l2:
 cmp $0,Z0,Z8,K3
 shl $22,Z10,Z13
 xor 1280(BX),Z8,Z14
-G(1664,Z15)
-itof Z15,Z15
+_2J(1664,CX,Z15)
 sar $31,Z14,Z14
-or Z13,Z9,Z9
-STORE16(264(DX),R9,R10,K2,Z9)
+_SG(Z13,Z9,264,K2)
 VPTERNLOGD $0x1e,1664(BX),Z14,Z8
-G(1152,Z13)
-itof Z13,Z13
+_2J(1152,CX,Z13)
 pickm Z0,Z8,K3,Z8
 fmul Z2,Z15,Z15
-G(640,Z14)
-itof Z14,Z14
-G(1728,Z16)
-itof Z16,Z16
-STORE16(240(DX),R9,R10,K2,Z8)
-G(1216,Z8)
-itof Z8,Z8
-G(704,Z17)
-itof Z17,Z17
-G(1792,Z18)
-itof Z18,Z18
-fadd Z13,Z15,Z15
-G(1280,Z13)
-itof Z13,Z13
+_kRK(640,CX,Z14,1728,Z16)
+_qT(240,R9,R10,Z8,K2)
+_kRK(1216,CX,Z8,704,Z17)
+_2J(1792,CX,Z18)
+_9d(Z13,Z15,1280)
 fmul Z2,Z16,Z16
-G(768,Z19)
-itof Z19,Z19
-G(1856,Z20)
-itof Z20,Z20
-G(1344,Z21)
-itof Z21,Z21
+_kRK(768,CX,Z19,1856,Z20)
+_2J(1344,CX,Z21)
 fmul Z2,Z18,Z18
-G(832,Z22)
-itof Z22,Z22
+_2J(832,CX,Z22)
 fmul Z2,Z15,Z15
-G(1920,Z23)
-itof Z23,Z23
-fadd Z8,Z16,Z16
-G(1408,Z8)
-itof Z8,Z8
+_2J(1920,CX,Z23)
+_9d(Z8,Z16,1408)
 fmul Z2,Z20,Z20
-G(896,Z24)
-itof Z24,Z24
-fadd Z13,Z18,Z18
-G(1984,Z13)
-itof Z13,Z13
+_2J(896,CX,Z24)
+_9d(Z13,Z18,1984)
 fadd Z14,Z15,Z15
-fmul Z2,Z23,Z23
-fmul Z2,Z16,Z16
-G(1472,Z14)
-itof Z14,Z14
-fadd Z21,Z20,Z20
-G(960,Z21)
-itof Z21,Z21
-fmul Z2,Z18,Z18
-fmul Z2,Z13,Z13
+_m2(Z2,Z23,Z16)
+_2J(1472,CX,Z14)
+_9d(Z21,Z20,960)
+_m2(Z2,Z18,Z13)
 fmul Z5,Z15,Z15
-fadd Z8,Z23,Z23
-fadd Z17,Z16,Z16
-G(2048,Z8)
-itof Z8,Z8
+_z4(Z8,Z23,Z17,Z16)
+_2J(2048,CX,Z8)
 fmul Z2,Z20,Z20
-G(1536,Z17)
-itof Z17,Z17
-fadd Z19,Z18,Z18
-fadd Z14,Z13,Z13
-STORE16(288(DX),R9,R10,K2,Z15)
-fmul Z2,Z23,Z23
-fmul Z5,Z16,Z16
+_2J(1536,CX,Z17)
+_6l(Z19,Z18,Z14,Z13,288,Z15,K2)
+_mP(Z2,Z23,Z5,Z16)
 fmul Z2,Z8,Z8
 fadd Z22,Z20,Z20
-G(1024,Z14)
-itof Z14,Z14
-fmul Z5,Z18,Z18
-fmul Z2,Z13,Z13
+_2J(1024,CX,Z14)
+_mP(Z5,Z18,Z2,Z13)
 fadd Z24,Z23,Z23
-G(2112,Z15)
-itof Z15,Z15
-STORE16(312(DX),R9,R10,K2,Z16)
+_2J(2112,CX,Z15)
+_qT(312,R9,R10,Z16,K2)
 fadd Z17,Z8,Z8
 fmul Z5,Z20,Z20
-G(1600,Z16)
-itof Z16,Z16
-STORE16(336(DX),R9,R10,K2,Z18)
+_2J(1600,CX,Z16)
+_qT(336,R9,R10,Z18,K2)
 fadd Z21,Z13,Z13
 fmul Z5,Z23,Z23
-fmul Z2,Z15,Z15
-fmul Z2,Z8,Z8
-G(1088,Z17)
-itof Z17,Z17
-STORE16(360(DX),R9,R10,K2,Z20)
-G(2752,Z18)
-shl $22,Z18,Z19
+_m2(Z2,Z15,Z8)
+_2J(1088,CX,Z17)
+_qT(360,R9,R10,Z20,K2)
+_Ev(2752,Z18,Z19)
 fmul Z5,Z13,Z13
-G(2240,Z20)
-or Z19,Z20,Z20
-STORE16(384(DX),R9,R10,K2,Z23)
-fadd Z16,Z15,Z15
-fadd Z14,Z8,Z8
-STORE16(480(DX),R9,R10,K2,Z20)
-G(2816,Z14)
-shl $22,Z14,Z16
-G(2880,Z19)
-shl $22,Z19,Z21
-STORE16(408(DX),R9,R10,K2,Z13)
-G(2304,Z13)
-or Z16,Z13,Z13
+_mr(2240,Z20,Z19)
+_qT(384,R9,R10,Z23,K2)
+_6l(Z16,Z15,Z14,Z8,480,Z20,K2)
+_Ev(2816,Z14,Z16)
+_Ev(2880,Z19,Z21)
+_qT(408,R9,R10,Z13,K2)
+_mr(2304,Z13,Z16)
 fmul Z2,Z15,Z15
-STORE16(504(DX),R9,R10,K2,Z13)
+_qT(504,R9,R10,Z13,K2)
 fmul Z5,Z8,Z8
-G(2368,Z16)
-or Z21,Z16,Z16
-STORE16(528(DX),R9,R10,K2,Z16)
-G(2944,Z21)
-shl $22,Z21,Z22
-G(2432,Z23)
-or Z22,Z23,Z23
-G(3008,Z22)
-shl $22,Z22,Z24
+mv 2368(CX),Z16
+_SG(Z21,Z16,528,K2)
+_Ev(2944,Z21,Z22)
+_mr(2432,Z23,Z22)
+_Ev(3008,Z22,Z24)
 fadd Z17,Z15,Z15
-STORE16(552(DX),R9,R10,K2,Z23)
-STORE16(432(DX),R9,R10,K2,Z8)
-G(2496,Z8)
-or Z24,Z8,Z8
-STORE16(576(DX),R9,R10,K2,Z8)
-G(3072,Z17)
-shl $22,Z17,Z24
-G(2560,Z25)
-or Z24,Z25,Z25
-G(3136,Z24)
-shl $22,Z24,Z26
+_E6(552,R9,R10,Z23,K2,432,Z8)
+mv 2496(CX),Z8
+_SG(Z24,Z8,576,K2)
+_Ev(3072,Z17,Z24)
+_mr(2560,Z25,Z24)
+_Ev(3136,Z24,Z26)
 fmul Z5,Z15,Z15
-STORE16(600(DX),R9,R10,K2,Z25)
-G(2624,Z27)
-or Z26,Z27,Z27
-G(3200,Z26)
-shl $22,Z26,Z28
-STORE16(624(DX),R9,R10,K2,Z27)
-G(2688,Z29)
-or Z28,Z29,Z29
-STORE16(648(DX),R9,R10,K2,Z29)
+_qT(600,R9,R10,Z25,K2)
+_mr(2624,Z27,Z26)
+_Ev(3200,Z26,Z28)
+_qT(624,R9,R10,Z27,K2)
+mv 2688(CX),Z29
+_SG(Z28,Z29,648,K2)
 shr $23,Z12,Z12
-STORE16(456(DX),R9,R10,K2,Z15)
+_qT(456,R9,R10,Z15,K2)
 cmp $0,Z0,Z12,K3
-U(4288,Z12)
-pickm Z0,Z12,K3,Z15
+_zX(4288,Z12,K3,Z15)
 sar $31,Z9,Z28
-cmp $0,Z28,Z11,K3
-sar $22,Z9,Z9
+_i80(Z28,Z11,K3,22,Z9)
 and Z1,Z9,Z9
 sar $31,Z20,Z11
-G(3264,Z28)
-cmp $0,Z11,Z28,K4
-cmp $0,Z9,Z10,K3,K3
-sar $22,Z20,Z20
-U(4352,Z9)
-pickm Z0,Z9,K3,Z10
+_on(3264,CX,Z28,0,Z11,K4)
+_eS(Z9,Z10,K3,Z20)
+_zX(4352,Z9,K3,Z10)
 and Z1,Z20,Z20
-sar $31,Z13,Z11
-umax Z10,Z7,Z7
+_ob(Z13,Z11,Z10,Z7)
 cmp $0,Z20,Z18,K4,K4
 umax Z15,Z7,Z7
 pickm Z0,Z3,K4,Z10
 umax Z7,Z15,Z7
-G(3328,Z18)
-cmp $0,Z11,Z18,K3
+_on(3328,CX,Z18,0,Z11,K3)
 umax Z7,Z15,Z7
 sar $22,Z13,Z13
 umax Z7,Z15,Z7
@@ -33105,672 +14637,376 @@ cmp $0,Z13,Z14,K3,K3
 umax Z7,Z15,Z7
 pickm Z0,Z3,K3,Z11
 umax Z7,Z15,Z15
-sar $31,Z16,Z7
-umax Z10,Z15,Z15
-G(3392,Z10)
-cmp $0,Z7,Z10,K3
+_ob(Z16,Z7,Z10,Z15)
+_on(3392,CX,Z10,0,Z7,K3)
 umax Z11,Z15,Z15
-sar $22,Z16,Z16
-and Z1,Z16,Z16
+_et(Z16,Z1)
 sar $31,Z23,Z7
-G(3456,Z10)
-cmp $0,Z7,Z10,K4
-cmp $0,Z16,Z19,K3,K3
-sar $22,Z23,Z23
+_on(3456,CX,Z10,0,Z7,K4)
+_eS(Z16,Z19,K3,Z23)
 pickm Z0,Z3,K3,Z7
 and Z1,Z23,Z23
-sar $31,Z8,Z10
-umax Z7,Z15,Z15
-cmp $0,Z23,Z21,K4,K4
-pickm Z0,Z3,K4,Z7
-G(3520,Z11)
-cmp $0,Z10,Z11,K3
-sar $22,Z8,Z8
-sar $31,Z25,Z10
-umax Z7,Z15,Z15
+_ob(Z8,Z10,Z7,Z15)
+_r1(Z23,Z21,K4,Z0,Z3,Z7)
+mv 3520(CX),Z11
+_i80(Z10,Z11,K3,22,Z8)
+_ob(Z25,Z10,Z7,Z15)
 and Z1,Z8,Z8
-G(3584,Z7)
-cmp $0,Z10,Z7,K4
-cmp $0,Z8,Z22,K3,K3
-sar $22,Z25,Z25
+_on(3584,CX,Z7,0,Z10,K4)
+_eS(Z8,Z22,K3,Z25)
 pickm Z0,Z3,K3,Z7
 and Z1,Z25,Z25
-sar $31,Z27,Z8
-umax Z7,Z15,Z15
-cmp $0,Z25,Z17,K4,K4
-pickm Z0,Z3,K4,Z7
-G(3648,Z10)
-cmp $0,Z8,Z10,K3
-sar $22,Z27,Z27
-sar $31,Z29,Z8
-umax Z7,Z15,Z15
+_ob(Z27,Z8,Z7,Z15)
+_r1(Z25,Z17,K4,Z0,Z3,Z7)
+mv 3648(CX),Z10
+_i80(Z8,Z10,K3,22,Z27)
+_ob(Z29,Z8,Z7,Z15)
 and Z1,Z27,Z27
-G(3712,Z7)
-cmp $0,Z8,Z7,K4
-cmp $0,Z27,Z24,K3,K3
-sar $22,Z29,Z29
+_on(3712,CX,Z7,0,Z8,K4)
+_eS(Z27,Z24,K3,Z29)
 pickm Z0,Z3,K3,Z7
-and Z1,Z29,Z29
+_T2(Z1,Z29,Z7,Z15)
+_r1(Z29,Z26,K4,Z0,Z3,Z7)
 umax Z7,Z15,Z15
-cmp $0,Z29,Z26,K4,K4
-pickm Z0,Z3,K4,Z7
-umax Z7,Z15,Z15
-U(704,Z7)
-sub Z15,Z7,Z8
-cmp $4,Z0,Z15,K2,K2
-FAIL16(K2,l18,120(AX),R9,R10,Z8,144(AX))
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_vt(704,BX,Z7,Z15,Z8)
+_Ja(Z0,Z15,K2,l18,R9,Z8,R10)
+l18:
+_03(DI,R8,l1)
 
 TEXT ·drift_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,4448)
-ml 164(AX),SI
-ml $0,DI
-U3(512,Y0,448,Y1,608,Y2)
-U(704,Y3)
+_GD
+_ru(4448)
+_1R(512,BX,Y0,448,Y1,608,Y2,704,Y3)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(96,Y3,64,Y4,544,Y5,480,Y6,576,Y7,640,Y8)
-l2:
-LOAD((DX),R11,R9,Y9)
+_Zc
+_Vx(96,BX,Y3,64,Y4,544,Y5,480,Y6,576,Y7,640,Y8)
+_16(Y9)
 eq Y1,Y9,Y9
-LOAD(24(DX),R11,R9,Y10)
-P(Y10,4480)
+_FW(24,R11,R9,Y10,4480,CX)
 itof Y10,Y11
-LOAD(48(DX),R11,R9,Y12)
-fmul Y3,Y12,Y12
-LOAD(96(DX),R11,R9,Y13)
-fmul Y3,Y13,Y13
+_4C(48,R11,R9,Y12,Y3)
+_4C(96,R11,R9,Y13,Y3)
 mv Y13,96(R10)
-xor Y6,Y9,Y9
-mv Y9,640(R10)
+_VY(Y6,Y9,640,R10)
 and Y0,Y11,Y9
-fcmp $1,Y5,Y9,Y9
-mv Y9,1184(R10)
-ml 64(BX),R11
-CMPQ R11,$0
-JHI l3
+_bw(1,Y5,Y9,1184,R10)
+_3b(64,R11,l3)
 fmul 160(BX),Y12,Y14
 fmul 320(BX),Y13,Y15
 VROUNDPS $9,Y14,Y3
 VROUNDPS $9,Y15,Y10
-fsub Y3,Y14,Y14
-fadd Y7,Y3,Y6
-fsub Y10,Y15,Y15
-fadd Y7,Y10,Y1
+_0S(Y3,Y14,Y7,Y6)
+_0S(Y10,Y15,Y7,Y1)
 fcmp $2,Y14,Y2,Y14
-fcmp $2,Y15,Y2,Y15
-pick Y14,Y6,Y3,Y14
+_6r(Y15,Y2,Y14,Y6,Y3)
 pick Y15,Y1,Y10,Y15
-fmulu(128,Y14)
-fmulu(288,Y15)
+_tn(128,Y14,288,Y15)
 fsub Y14,Y12,Y14
 fsub Y15,Y13,Y13
 mv Y13,1728(R10)
-U3(448,Y1,96,Y3,480,Y6)
-G(4480,Y10)
+_Nn(448,BX,Y1,96,Y3,480,Y6)
+mv 4480(CX),Y10
 l3:
 pick Y4,Y12,Y14,Y12
-fadd Y12,Y11,Y11
-mv Y11,2272(R10)
-VTESTPS Y9,Y9
-JEQ l4
-and Y0,Y12,Y9
-and Y0,Y11,Y11
-fcmp $1,Y5,Y9,Y9
-mv Y9,2816(R10)
-fcmp $1,Y5,Y11,Y11
-mv Y11,3360(R10)
+_lB(Y12,Y11,2272,R10)
+_Wn(Y9,l4)
+_AfH(Y0,Y12,Y9,Y11)
+_bw(1,Y5,Y9,2816,R10)
+_bw(1,Y5,Y11,3360,R10)
 VROUNDPS $9,Y12,Y9
-fsub Y9,Y12,Y12
-fadd Y7,Y9,Y11
-fcmp $2,Y12,Y2,Y12
-pick Y12,Y11,Y9,Y12
+_0S(Y9,Y12,Y7,Y11)
+_C3(Y12,Y2,Y11,Y9)
 fcmp $2,Y12,Y8,Y9
-U(672,Y11)
-fcmp $2,Y12,Y11,Y13
-fcmp $1,Y1,Y12,Y14
-ftoi Y12,Y12
-xor Y6,Y9,Y9
-andn Y9,Y13,Y15
-and Y13,Y9,Y9
-andn Y15,Y14,Y13
-and Y14,Y15,Y15
+mv 672(BX),Y11
+_T9(Y12,Y11,Y13,Y1,Y14)
+_Zj(Y6,Y9,Y13,Y15,Y14)
 pick Y9,Y12,Y0,Y9
-pick Y15,704(BX),Y9,Y15
-andn Y15,Y13,Y13
-add Y13,Y10,Y10
-mv Y10,3904(R10)
+_EiA(Y15,704,Y9,Y13)
+_JW(Y13,Y10,3904,R10)
 l4:
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X9,Y9)
-addu(0,Y9)
-lea (CX),R10
-U(704,Y2)
+_IEU(8,32)
+_Yp(X9,Y9,704,BX,Y2)
 l5:
-G(4448,Y3)
-gt Y9,Y3,Y4
+_C7(4448,CX,Y3,Y9,Y4)
 mv 1184(R10),Y5
-VTESTPS Y5,Y5
-JEQ l6
-mv 3904(R10),Y5
-itof Y5,Y5
-fmulu(224,Y5)
-faddu(768,Y5)
-sub 768(BX),Y5,Y5
-mul 192(BX),Y5,Y5
-mv 3904(R10),Y7
-sub Y5,Y7,Y7
-add 192(BX),Y7,Y5
-umin Y5,Y7,Y7
+_Wn(Y5,l6)
+_2J(3904,R10,Y5)
+_f9(224,Y5,768)
+_0T(768,Y5,192)
+_Qq(3904,R10,Y7,Y5)
+_0o(192,Y7,Y5)
 l6:
-mv 1184(R10),Y5
-mv 2816(R10),Y8
+_Pw(1184,R10,Y5,2816,Y8)
 and Y8,Y5,Y5
-mv 2272(R10),Y8
-fcmp $1,Y8,Y1,Y8
+_OA(2272,R10,Y8,1,Y1)
 mv 3360(R10),Y10
 and Y10,Y5,Y5
-LOAD(72(DX),R11,R9,Y10)
+_sl(72,DX,R11,R9,Y10)
 itof Y10,Y11
 xor Y6,Y5,Y12
-mv 96(R10),Y13
-mv 1728(R10),Y14
-U(64,Y15)
+_vd(96,R10,Y13,1728,Y14,64,BX,Y15)
 pick Y15,Y13,Y14,Y13
-andn Y12,Y8,Y8
-pick Y8,Y2,Y0,Y8
+_zc(Y12,Y8,Y2,Y0)
 and Y0,Y11,Y12
-fcmp $1,544(BX),Y12,Y12
-fadd Y13,Y11,Y11
-pick Y5,Y7,Y8,Y5
-P(Y5,4512)
+_6m(1,544,Y12,Y13,Y11)
+_As(Y5,Y7,Y8,4512,CX)
 xor 32(BX),Y2,Y7
-xor Y2,Y5,Y8
-gt Y7,Y8,Y8
+_ST(Y2,Y5,Y8,Y7)
 xor Y6,Y8,Y8
-VTESTPS Y12,Y12
-JEQ l7
+_Wn(Y12,l7)
 and Y0,Y13,Y7
 and Y0,Y11,Y14
-fcmp $1,544(BX),Y7,Y7
-fcmp $1,544(BX),Y14,Y14
-VROUNDPS $9,Y13,Y3
-fsub Y3,Y13,Y13
-fadd 576(BX),Y3,Y15
-P(Y9,4480)
-U(608,Y9)
-fcmp $2,Y13,Y9,Y13
-pick Y13,Y15,Y3,Y13
-U(640,Y3)
-fcmp $2,Y13,Y3,Y15
-U(672,Y3)
-fcmp $2,Y13,Y3,Y9
+_8F4(1,544,BX,Y7,Y14)
+_UUb(Y13,Y3,576,Y15)
+_AK(Y9,4480,CX,608)
+_C3(Y13,Y9,Y15,Y3)
+_Zh(640,BX,Y3,2,Y13,Y15)
+_Zh(672,BX,Y3,2,Y13,Y9)
 fcmp $1,Y1,Y13,Y3
 ftoi Y13,Y13
-xor Y6,Y15,Y15
-andn Y15,Y9,Y5
-and Y9,Y15,Y15
-andn Y5,Y3,Y9
-and Y3,Y5,Y5
-pick Y15,Y13,Y0,Y15
-pick Y5,Y2,Y15,Y5
-andn Y5,Y9,Y9
+_Zj(Y6,Y15,Y9,Y5,Y3)
+_oc(Y15,Y13,Y0,Y5,Y2,Y9)
 add Y9,Y10,Y10
 itof Y10,Y3
-fmulu(384,Y3)
-faddu(768,Y3)
-sub 768(BX),Y3,Y3
-mul 352(BX),Y3,Y3
-sub Y3,Y10,Y10
-add 352(BX),Y10,Y3
-umin Y3,Y10,Y10
-G(4448,Y3)
-G(4512,Y5)
-G(4480,Y9)
-U(64,Y15)
+_f9(384,Y3,768)
+_0T(768,Y3,352)
+_fD(Y3,Y10,352)
+_Nn(4448,CX,Y3,4512,Y5,4480,Y9)
+mv 64(BX),Y15
 l7:
 and Y7,Y12,Y12
 fcmp $1,Y11,Y1,Y11
 and Y14,Y12,Y12
-LOAD(144(DX),R11,R9,Y7)
-faddu(416,Y7)
+_sl(144,DX,R11,R9,Y7)
+fadd 416(BX),Y7,Y7
 xor Y6,Y12,Y13
-LOAD(168(DX),R11,R9,Y14)
-eq Y1,Y14,Y14
-and 800(BX),Y14,Y14
-andn Y13,Y11,Y11
-pick Y11,Y2,Y0,Y11
-and 832(BX),Y7,Y13
-eq 832(BX),Y13,Y13
+_sl(168,DX,R11,R9,Y14)
+_hF(Y1,Y14,800,BX)
+_zc(Y13,Y11,Y2,Y0)
+_WP(832,Y7,Y13)
 fadd Y1,Y7,Y7
 pick Y12,Y10,Y11,Y12
 xor 256(BX),Y2,Y10
 xor Y2,Y12,Y11
-gt Y10,Y11,Y11
-andn Y8,Y11,Y11
-mv 640(R10),Y8
-and Y11,Y8,Y8
+_JHH(Y10,Y11,Y8)
+_uJ(640,R10,Y8,Y11)
 andn 800(BX),Y8,Y10
 and Y13,Y8,Y13
 and 864(BX),Y13,Y13
 andn Y8,Y11,Y11
-STORE8(120(DX),R11,R9,Y8,Y4,Y10,Y10)
+_yC(120,R11,R9,Y8,Y4,Y10)
 and 896(BX),Y11,Y11
 umax Y11,Y13,Y13
 eq Y1,Y13,Y8
-U(928,Y10)
-sub Y13,Y10,Y13
+_tF(928,BX,Y10,Y13)
 and Y8,Y4,Y11
 andn Y4,Y8,Y8
-STORE8(24(DX),R11,R9,Y4,Y11,Y5,Y5)
-STORE8(72(DX),R11,R9,Y4,Y11,Y12,Y12)
-STORE8(144(DX),R11,R9,Y4,Y11,Y7,Y7)
-STORE8(168(DX),R11,R9,Y4,Y11,Y14,Y11)
-FAIL8(Y8,l8,120(AX),R11,R9,Y4,Y13,144(AX))
-addu(736,Y9)
-inc(8,R9)
-NEXT(32,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U(608,Y2)
-U(704,Y3)
-JCS l1
-LEAVE((CX))
+_n2(24,R11,R9,Y4,Y11,Y5,72,Y12)
+_yC(144,R11,R9,Y4,Y11,Y7)
+_Gi(168,R11,R9,Y4,Y11,Y14)
+_8N(Y8,l8,R11,R9,Y4,Y13)
+_9a(736,Y9,8,32)
+_Vy(l5,16,DI,SI)
+_kX(608,Y2,704,Y3)
 
 TEXT ·drift_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(1024,Z1,896,Z2,1216,Z3,1088,Z4,1152,Z5,1344,Z6)
-U6(1280,Z7,1408,Z8,1536,Z9,1600,Z10,192,Z11,384,Z12)
-U6(64,Z13,704,Z14,1664,Z15,512,Z16,1856,Z17,320,Z18)
-U3(640,Z19,256,Z20,576,Z21)
-U(0,Z22)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_GD
+_9Ud(1024,896,1216,1088,1152,1344,1280,1408)
+_Dy(1536,BX,Z9,1600,Z10,192,Z11,384,Z12,64,Z13,704,Z14,1664,Z15,512,Z16)
+_xf(1856,Z17,320,Z18,640,Z19,256,Z20,576,Z21,0,Z22,l1)
+_aH
 mk 128(BX),K1
-l2:
-LOAD((DX),R11,R9,Z23)
-LOAD(24(DX),R11,R9,Z24)
+_16(Z23)
+_sl(24,DX,R11,R9,Z24)
 itof Z24,Z25
-LOAD(48(DX),R11,R9,Z26)
-fmul Z11,Z26,Z26
-LOAD(96(DX),R11,R9,Z27)
-fmul Z11,Z27,Z27
-mv Z27,192(R10)
-cmp $4,Z2,Z23,K2
-mk K2,1280(R10)
+_4C(48,R11,R9,Z26,Z11)
+_sXM(96,Z27,Z11,192)
+_gJ(4,Z2,Z23,K2,1280,R10)
 and Z1,Z25,Z23
-fcmp $1,Z4,Z23,K2
-mk K2,2368(R10)
-ml 128(BX),R11
-CMPQ R11,$0
-JHI l3
+_Io(1,Z4,Z23,K2,2368,R10)
+_3b(128,R11,l3)
 fmul Z26,Z18,Z23
 fmul Z27,Z19,Z28
-VRNDSCALEPS $9,Z23,Z29
-VRNDSCALEPS $9,Z28,Z30
-fsub Z29,Z23,Z23
+_0Ck(Z23,Z29,Z28,Z30)
 fsub Z30,Z28,Z28
 fcmp $2,Z23,Z3,K3
 fcmp $2,Z28,Z3,K4
-mv Z29,Z23
-fadd Z5,Z29,K3,Z23
-mv Z30,Z28
-fadd Z5,Z30,K4,Z28
-fmul Z23,Z20,Z23
-fmul Z28,Z21,Z28
+_hQ(Z29,Z23,Z5,K3)
+_hQ(Z30,Z28,Z5,K4)
+_BF(Z23,Z20,Z28,Z21)
 fsub Z23,Z26,Z23
 fsub Z28,Z27,Z27
 mv Z27,3456(R10)
 l3:
 pickm Z26,Z23,K1,Z26
-fadd Z26,Z25,Z25
-mv Z25,4544(R10)
-KORTESTW K2,K2
-JEQ l4
-and Z1,Z26,Z23
-and Z1,Z25,Z25
-fcmp $1,Z4,Z23,K2
-mk K2,5632(R10)
-fcmp $1,Z4,Z25,K2
-mk K2,6720(R10)
-VRNDSCALEPS $9,Z26,Z23
-fsub Z23,Z26,Z26
-fcmp $2,Z26,Z3,K2
-mv Z23,Z25
-fadd Z5,Z23,K2,Z25
-fcmp $2,Z25,Z6,K2
-fcmp $1,Z2,Z25,K3
-ftoi Z25,Z23
-fcmp $6,Z25,Z7,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
-pickm Z23,Z1,K4,Z23
-pickm Z8,Z23,K5,Z23
-pickm Z2,Z23,K2,Z23
-add Z23,Z24,Z24
-mv Z24,7808(R10)
+_lB(Z26,Z25,4544,R10)
+_cd(K2,l4)
+_AfH(Z1,Z26,Z23,Z25)
+_Io(1,Z4,Z23,K2,5632,R10)
+_Io(1,Z4,Z25,K2,6720,R10)
+_PjR(Z26,Z23,Z3,K2)
+_jP(Z23,Z25,Z5,K2,Z6,Z2,K3,Z7,K4,K5,Z1,Z8)
+_JW(Z23,Z24,7808,R10)
 l4:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X23,Z23)
-add Z22,Z23,Z23
-lea (CX),R10
-U6(832,Z11,1728,Z18,1792,Z19,1920,Z20,448,Z21,768,Z22)
-l5:
-cmp $1,Z0,Z23,K1
-mk K1,8896(CX)
+_IEU(16,64)
+_q6(X23,Z23,Z22)
+_xf(832,Z11,1728,Z18,1792,Z19,1920,Z20,448,Z21,768,Z22,l5)
+_gJ(1,Z0,Z23,K1,8896,CX)
 mk 2368(R10),K2
-KORTESTW K2,K2
-JEQ l6
-mv 7808(R10),Z24
-itof Z24,Z24
-HORNER(Z21,Z9,Z24)
-sub Z9,Z24,Z24
-mul Z24,Z12,Z24
-mv 7808(R10),Z25
-sub Z24,Z25,Z25
-add Z25,Z12,Z24
-umin Z24,Z25,Z25
+_cd(K2,l6)
+_2J(7808,R10,Z24)
+_87(Z24,Z21,Z9)
+_L1(Z24,Z12,7808,Z25)
+_v7(Z25,Z12,Z24)
 l6:
-mk 2368(R10),K2
-mk 5632(R10),K3
+_UL(2368,R10,K2,5632,K3)
 kand K2,K3,K2
 mv 4544(R10),Z24
 mk 6720(R10),K3
 kand K2,K3,K2
-LOAD(72(DX),R11,R9,Z26)
+_sl(72,DX,R11,R9,Z26)
 itof Z26,Z27
 KNOTW K2,K3
-mv 192(R10),Z28
-mv 3456(R10),Z29
-mk 128(BX),K4
-pickm Z28,Z29,K4,Z28
-fcmp $5,Z24,Z2,K3,K3
-pickm Z8,Z1,K3,Z24
+_Pw(192,R10,Z28,3456,Z29)
+_XU(128,BX,K4,Z28,Z29)
+_0c(Z24,Z2,K3,Z8,Z1)
 and Z1,Z27,Z29
-fcmp $1,Z4,Z29,K3
-fadd Z28,Z27,Z27
+_qTK(1,Z4,Z29,K3,Z28,Z27)
 pickm Z25,Z24,K2,Z25
 ucmp $5,Z25,Z13,K2
 mk K2,8960(CX)
-KORTESTW K3,K3
-JEQ l7
+_cd(K3,l7)
 and Z1,Z28,Z24
 and Z1,Z27,Z29
-fcmp $1,Z4,Z24,K5
-fcmp $1,Z4,Z29,K6
-VRNDSCALEPS $9,Z28,Z24
-fsub Z24,Z28,Z28
-fcmp $2,Z28,Z3,K7
-mv Z24,Z28
-fadd Z5,Z24,K7,Z28
-fcmp $2,Z28,Z6,K7
-fcmp $1,Z2,Z28,K4
-ftoi Z28,Z24
-fcmp $6,Z28,Z7,K1
-kandn K1,K7,K2
-kand K1,K7,K1
-kandn K2,K4,K7
-kand K2,K4,K2
-pickm Z24,Z1,K1,Z24
-pickm Z8,Z24,K2,Z24
-pickm Z2,Z24,K7,Z24
+_Pa(1,Z4,Z24,K5,Z29,K6)
+_PjR(Z28,Z24,Z3,K7)
+_jP(Z24,Z28,Z5,K7,Z6,Z2,K4,Z7,K1,K2,Z1,Z8)
 add Z24,Z26,Z26
-itof Z26,Z24
-HORNER(Z22,Z9,Z24)
-sub Z9,Z24,Z24
-mul Z24,Z14,Z24
-sub Z24,Z26,Z26
-add Z26,Z14,Z24
-umin Z24,Z26,Z26
-mk 8896(CX),K1
-mk 8960(CX),K2
+_yw(Z26,Z24,Z22,Z9,Z14)
+_UL(8896,CX,K1,8960,K2)
 mk 128(BX),K4
 l7:
 kand K3,K5,K3
 kand K3,K6,K3
-LOAD(144(DX),R11,R9,Z24)
+_sl(144,DX,R11,R9,Z24)
 fadd Z11,Z24,Z24
 KNOTW K3,K5
-LOAD(168(DX),R11,R9,Z28)
-cmp $0,Z2,Z28,K6
-VMOVUPS.Z Z10,K6,Z28
-fcmp $5,Z27,Z2,K5,K5
-pickm Z8,Z1,K5,Z27
+_sl(168,DX,R11,R9,Z28)
+_Me(Z2,Z28,K6,Z10)
+_0c(Z27,Z2,K5,Z8,Z1)
 and Z15,Z24,Z29
 fadd Z2,Z24,Z24
 pickm Z26,Z27,K3,Z26
 ucmp $5,Z26,Z16,K2,K2
-mk 1280(R10),K3
-kand K3,K2,K3
+_00(1280,R10,K3,K2)
 pickm Z2,Z10,K3,Z27
 cmp $0,Z15,Z29,K3,K5
 VMOVUPS.Z Z18,K5,Z29
 kandn K3,K2,K3
-STORE16(120(DX),R11,R9,K1,Z27)
+_qT(120,R11,R9,Z27,K1)
 umax Z19,Z29,K3,Z29
 cmp $0,Z2,Z29,K2
 sub Z29,Z17,Z29
 kand K1,K2,K3
 kandn K1,K2,K1
-STORE16(24(DX),R11,R9,K3,Z25)
-STORE16(72(DX),R11,R9,K3,Z26)
-STORE16(144(DX),R11,R9,K3,Z24)
-STORE16(168(DX),R11,R9,K3,Z28)
-FAIL16(K1,l8,120(AX),R11,R9,Z29,144(AX))
-add Z20,Z23,Z23
-inc(16,R9)
-NEXT(64,R10,R8,l5)
-inc(16,DI)
-CMPQ DI,SI
-U6(192,Z11,320,Z18,640,Z19,256,Z20,576,Z21,0,Z22)
-JCS l1
-LEAVE((CX))
+_E6(24,R11,R9,Z25,K3,72,Z26)
+_E6(144,R11,R9,Z24,K3,168,Z28)
+_Pc(K1,l8,R11,Z29,R9)
+_aG(Z20,Z23,l5)
+_Vx(192,BX,Z11,320,Z18,640,Z19,256,Z20,576,Z21,0,Z22)
+_S1(l1)
 
 TEXT ·sample_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,8800)
-ml 164(AX),SI
-ml $0,DI
-U(864,Y0)
-U(1120,Y1)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(1024,Y1)
-l2:
-LOAD((DX),R11,R9,Y2)
+_GD
+_ru(8800)
+_UD(864,BX,Y0,1120,Y1,l1)
+_Zc
+mv 1024(BX),Y1
+_16(Y2)
 mv Y2,96(R10)
 xor Y0,Y2,Y3
-LOAD(24(DX),R11,R9,Y4)
-mv Y4,640(R10)
+_FW(24,R11,R9,Y4,640,R10)
 xor Y0,Y4,Y4
 mul 96(BX),Y3,Y5
-U(128,Y6)
-MULHIGH(Y3,Y6,Y7,Y8,Y9)
-U(96,Y7)
-MULHIGH(Y3,Y7,Y8,Y10,Y11)
+_SQ(128,BX,Y6,Y3,Y7,Y8,Y9)
+_SQ(96,BX,Y7,Y3,Y8,Y10,Y11)
 mul 320(BX),Y4,Y3
-U(352,Y8)
-MULHIGH(Y4,Y8,Y10,Y12,Y13)
-U(320,Y10)
-MULHIGH(Y4,Y10,Y12,Y14,Y15)
-add Y9,Y5,Y5
-add 64(BX),Y5,Y4
-xor Y0,Y5,Y5
-xor Y0,Y9,Y9
-gt Y5,Y9,Y9
-xor Y0,Y4,Y5
-xor 64(BX),Y0,Y12
-gt Y5,Y12,Y12
+_SQ(352,BX,Y8,Y4,Y10,Y12,Y13)
+_SQ(320,BX,Y10,Y4,Y12,Y14,Y15)
+_TA(Y9,Y5,64,Y4,Y0)
+_sJ(Y0,Y4,Y5,64,Y12)
 add 896(BX),Y11,Y5
 pick Y9,Y5,Y11,Y9
-add Y13,Y3,Y3
-add 288(BX),Y3,Y5
-xor Y0,Y3,Y3
-xor Y0,Y13,Y13
-gt Y3,Y13,Y13
-addu(160,Y9)
-xor Y0,Y5,Y3
-xor 288(BX),Y0,Y11
-gt Y3,Y11,Y11
+_TA(Y13,Y3,288,Y5,Y0)
+add 160(BX),Y9,Y9
+_sJ(Y0,Y5,Y3,288,Y11)
 add 896(BX),Y9,Y3
 add 896(BX),Y15,Y14
-pick Y12,Y3,Y9,Y12
-pick Y13,Y14,Y15,Y13
+_rh(Y12,Y3,Y9,Y13,Y14,Y15)
 shr $8,Y5,Y5
 shr $8,Y4,Y4
 itof Y12,Y3
-addu(384,Y13)
+add 384(BX),Y13,Y13
 add 896(BX),Y13,Y9
 itof Y5,Y5
 pick Y11,Y9,Y13,Y11
 itof Y4,Y4
 sub 896(BX),Y12,Y9
-itof Y2,Y2
-mv Y2,1184(R10)
-fmulu(224,Y3)
-itof Y11,Y13
-fmulu(960,Y5)
+_Dt(Y2,1184,R10)
+_aV(224,Y3,Y11,Y13)
+fmul 960(BX),Y5,Y5
 sub 896(BX),Y11,Y14
-fmulu(960,Y4)
-LOAD(72(DX),R11,R9,Y15)
-fmulu(576,Y15)
-mv Y15,1728(R10)
-and 992(BX),Y2,Y2
-LOAD(96(DX),R11,R9,Y15)
-fmulu(576,Y15)
+fmul 960(BX),Y4,Y4
+_Ew(72,Y15,576)
+_ft(Y15,1728,992,Y2)
+_Ew(96,Y15,576)
 mv Y15,2272(R10)
-fadd Y1,Y3,Y3
-fmulu(448,Y13)
+_l1(Y1,Y3,448,Y13)
 fsub 1056(BX),Y5,Y5
 fcmp $1,1088(BX),Y2,Y2
 mv Y2,2816(R10)
 fsub 1056(BX),Y4,Y4
-sub Y1,Y3,Y3
-fadd Y1,Y13,Y13
+_8E(Y1,Y3,Y13)
 mul 192(BX),Y3,Y3
 fcmp $1,1120(BX),Y5,Y2
 fcmp $1,1120(BX),Y4,Y15
-fadd 1152(BX),Y5,Y8
-fadd 1152(BX),Y4,Y10
-sub Y1,Y13,Y13
-mul 416(BX),Y13,Y13
+_s1r(1152,Y5,Y8,Y4,Y10)
+_6y(Y1,Y13,416)
 pick Y2,Y14,Y11,Y14
 mv Y14,3360(R10)
 pick Y15,Y9,Y12,Y9
 mv Y9,3904(R10)
-pick Y2,Y8,Y5,Y2
-mv Y2,4448(R10)
+_As(Y2,Y8,Y5,4448,R10)
 itof Y14,Y14
-pick Y15,Y10,Y4,Y15
-mv Y15,4992(R10)
+_As(Y15,Y10,Y4,4992,R10)
 itof Y9,Y9
 sub Y3,Y12,Y12
-add 192(BX),Y12,Y2
-umin Y2,Y12,Y12
-fmulu(448,Y14)
+_0o(192,Y12,Y2)
+fmul 448(BX),Y14,Y14
 min 256(BX),Y12,Y12
-fmulu(224,Y9)
+fmul 224(BX),Y9,Y9
 max 1120(BX),Y12,Y12
-sub Y13,Y11,Y11
-mul 32(BX),Y12,Y12
-add 416(BX),Y11,Y2
-umin Y2,Y11,Y11
+_sT(Y13,Y11,32,Y12)
+_0o(416,Y11,Y2)
 fadd Y1,Y14,Y14
 min 480(BX),Y11,Y11
 fadd Y1,Y9,Y9
 max 1120(BX),Y11,Y11
-sub Y1,Y14,Y14
-mul 416(BX),Y14,Y14
+_6y(Y1,Y14,416)
 mv Y14,5536(R10)
-sub Y1,Y9,Y9
-mul 192(BX),Y9,Y9
-mv Y9,6080(R10)
-add Y11,Y12,Y12
+_6y(Y1,Y9,192)
+_jq(Y9,6080,R10,Y11,Y12)
 umin 512(BX),Y12,Y12
 mv Y12,6624(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U6(1120,Y0,512,Y1,416,Y2,192,Y3,480,Y4,256,Y5)
-U(896,Y6)
-U(32,Y7)
+_6f(8,32,l2)
+_Dy(1120,BX,Y0,512,Y1,416,Y2,192,Y3,480,Y4,256,Y5,896,Y6,32,Y7)
 l3:
-mv 6624(R9),Y8
-mq 48(DX),R10
-GATHER8((R10)(Y8*4),Y9,Y10)
+_CP(6624,R9,Y8,48,R10,X8,R11,Y9,Y10)
 mv Y10,7168(R9)
-mv 3360(R9),Y8
-mv 5536(R9),Y9
+_Pw(3360,R9,Y8,5536,Y9)
 sub Y9,Y8,Y8
 add Y8,Y2,Y9
-mv 3904(R9),Y11
-mv 6080(R9),Y12
+_Pw(3904,R9,Y11,6080,Y12)
 sub Y12,Y11,Y11
 umin Y9,Y8,Y8
 add Y11,Y3,Y9
@@ -33788,457 +15024,252 @@ min Y8,Y4,Y8
 sub Y3,Y11,Y13
 max Y0,Y8,Y8
 umin Y13,Y11,Y11
-min Y11,Y5,Y11
-max Y0,Y11,Y11
+_lxk(Y11,Y5,Y0)
 mul Y11,Y7,Y11
 add Y9,Y12,Y13
 add Y8,Y9,Y9
-umin Y13,Y1,Y13
-umin Y9,Y1,Y9
-mq 48(DX),R10
-GATHER8((R10)(Y13*4),Y14,Y15)
-mq 48(DX),R10
-GATHER8((R10)(Y9*4),Y13,Y14)
+_Uf(Y13,Y1,Y9)
+_aP(48,R10,X13,R11,Y13,Y14,Y15)
+_aP(48,R10,X9,R11,Y9,Y13,Y14)
 add Y11,Y12,Y12
 add Y11,Y8,Y8
-umin Y12,Y1,Y12
-umin Y8,Y1,Y8
-mq 48(DX),R10
-GATHER8((R10)(Y12*4),Y9,Y11)
-mq 48(DX),R10
-GATHER8((R10)(Y8*4),Y9,Y12)
+_Uf(Y12,Y1,Y8)
+_aP(48,R10,X12,R11,Y12,Y9,Y11)
+_aP(48,R10,X8,R11,Y8,Y9,Y12)
 and 1184(BX),Y10,Y10
 eq 1184(BX),Y10,Y10
-and 1216(BX),Y10,Y10
-mv Y10,7712(R9)
+_fe(1216,Y10,7712,R9)
 fsub Y15,Y14,Y14
-mv 4448(R9),Y8
-fmul Y14,Y8,Y8
+_IE(4448,R9,Y8,Y14)
 fsub Y11,Y12,Y12
 fadd Y8,Y15,Y15
-mv 4448(R9),Y8
-fmul Y12,Y8,Y8
+_IE(4448,R9,Y8,Y12)
 fadd Y8,Y11,Y11
 fsub Y15,Y11,Y11
-mv 4992(R9),Y8
-fmul Y11,Y8,Y8
+_IE(4992,R9,Y8,Y11)
 fadd Y8,Y15,Y15
-mv Y15,8256(R9)
-NEXT(32,R9,R8,l3)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X8,Y8)
-addu(0,Y8)
-lea (CX),R10
-G(8800,Y0)
-U6(1184,Y1,544,Y2,1056,Y3,1248,Y4,992,Y5,928,Y6)
-U3(1152,Y7,1088,Y9,1280,Y10)
+_Uy(Y15,8256,32,l3)
+_ge(8)
+_Yp(X8,Y8,8800,CX,Y0)
+_oZ(1184,BX,Y1,544,Y2,1056,Y3,1248,Y4,992,Y5,928,Y6,1152,Y7,1088,Y9,1280,Y10)
 l4:
 gt Y8,Y0,Y11
-mv 8256(R10),Y12
-and Y1,Y12,Y12
+_uJ(8256,R10,Y12,Y1)
 eq Y1,Y12,Y12
 and Y4,Y12,Y12
-mv 7712(R10),Y13
-umax Y12,Y13,Y13
-mv Y13,3360(R10)
-mv Y11,3904(R10)
-ml 544(BX),R11
-CMPQ R11,$0
-JHI l5
-mv 1728(R10),Y11
-fmulu(640,Y11)
-mv 2272(R10),Y12
-fmulu(768,Y12)
+_z8(7712,R10,Y13,Y12)
+_UK(Y13,3360,R10,Y11,3904)
+_3b(544,R11,l5)
+_0i(1728,R10,Y11,640)
+_0i(2272,R10,Y12,768)
 VROUNDPS $9,Y11,Y13
 VROUNDPS $9,Y12,Y14
-fsub Y13,Y11,Y11
-fadd Y7,Y13,Y15
-fsub Y14,Y12,Y12
-fadd Y7,Y14,Y0
+_0S(Y13,Y11,Y7,Y15)
+_0S(Y14,Y12,Y7,Y0)
 fcmp $2,Y11,Y3,Y11
-fcmp $2,Y12,Y3,Y12
-pick Y11,Y15,Y13,Y11
+_6r(Y12,Y3,Y11,Y15,Y13)
 pick Y12,Y0,Y14,Y12
-fmulu(608,Y11)
-fmulu(736,Y12)
-mv 1728(R10),Y0
-fsub Y11,Y0,Y0
-mv 2272(R10),Y11
-fsub Y12,Y11,Y11
+_tn(608,Y11,736,Y12)
+_ii(1728,R10,Y0,Y11)
+_ii(2272,R10,Y11,Y12)
 mv Y11,4448(R10)
 l5:
 mv 1728(R10),Y11
 pick Y2,Y11,Y0,Y11
-mv 1184(R10),Y0
-fadd Y11,Y0,Y0
-mv Y0,4992(R10)
-mv 2816(R10),Y12
-VTESTPS Y12,Y12
-JEQ l6
-and Y5,Y11,Y12
-and Y5,Y0,Y0
-fcmp $1,Y9,Y12,Y12
-mv Y12,5536(R10)
-fcmp $1,Y9,Y0,Y0
-mv Y0,6080(R10)
+_O6(1184,R10,Y0,Y11)
+_qu(Y0,4992,R10,2816,Y12)
+_Wn(Y12,l6)
+_AfH(Y5,Y11,Y12,Y0)
+_bw(1,Y9,Y12,5536,R10)
+_bw(1,Y9,Y0,6080,R10)
 VROUNDPS $9,Y11,Y0
-fsub Y0,Y11,Y11
-fadd Y7,Y0,Y12
-fcmp $2,Y11,Y3,Y11
-pick Y11,Y12,Y0,Y11
+_0S(Y0,Y11,Y7,Y12)
+_C3(Y11,Y3,Y12,Y0)
 fcmp $2,Y11,Y10,Y0
-U(1312,Y12)
-fcmp $2,Y11,Y12,Y13
-fcmp $1,1120(BX),Y11,Y14
-ftoi Y11,Y11
-xor 1344(BX),Y0,Y0
-andn Y0,Y13,Y15
-and Y13,Y0,Y0
-andn Y15,Y14,Y13
-and Y14,Y15,Y15
+_Zh(1312,BX,Y12,2,Y11,Y13)
+_U8n(1120,Y11,Y14)
+_cj(1344,Y0,Y13,Y15,Y14)
 pick Y0,Y11,Y5,Y0
-pick Y15,864(BX),Y0,Y15
-andn Y15,Y13,Y13
-mv 96(R10),Y0
-add Y13,Y0,Y0
+_EiA(Y15,864,Y0,Y13)
+_EU(96,R10,Y0,Y13)
 itof Y0,Y11
-fmulu(704,Y11)
-faddu(1024,Y11)
-sub 1024(BX),Y11,Y11
-mul 672(BX),Y11,Y11
-sub Y11,Y0,Y0
-mv Y0,6624(R10)
+_f9(704,Y11,1024)
+_0T(1024,Y11,672)
+_VZ(Y11,Y0,6624,R10)
 l6:
-add Y6,Y8,Y8
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
-G(8800,Y0)
-JCS l4
-lea (CX),R9
-U6(864,Y0,1120,Y1,896,Y2,96,Y3,320,Y4,1024,Y6)
-l7:
+_Om(Y6,Y8,8,R9,32,R10,R8)
+mv 8800(CX),Y0
+_37(l4)
+_xf(864,Y0,1120,Y1,896,Y2,96,Y3,320,Y4,1024,Y6,l7)
 mv 2816(R9),Y7
-VTESTPS Y7,Y7
-JEQ l8
-mv 6624(R9),Y7
-addu(672,Y7)
+_Wn(Y7,l8)
+_XP(6624,R9,Y7,672,BX)
 mv 6624(R9),Y8
 umin Y7,Y8,Y8
 l8:
-mv 2816(R9),Y7
-mv 5536(R9),Y9
+_Pw(2816,R9,Y7,5536,Y9)
 and Y9,Y7,Y7
-mv 4992(R9),Y9
-fcmp $1,Y9,Y1,Y9
+_OA(4992,R9,Y9,1,Y1)
 mv 6080(R9),Y10
 and Y10,Y7,Y7
-mv 640(R9),Y10
-itof Y10,Y10
+_2J(640,R9,Y10)
 xor 1344(BX),Y7,Y11
-mv 2272(R9),Y12
-mv 4448(R9),Y13
-U(544,Y14)
+_vd(2272,R9,Y12,4448,Y13,544,BX,Y14)
 pick Y14,Y12,Y13,Y12
-andn Y11,Y9,Y9
-pick Y9,Y0,Y5,Y9
+_zc(Y11,Y9,Y0,Y5)
 and Y5,Y10,Y11
-fcmp $1,1088(BX),Y11,Y11
-fadd Y12,Y10,Y10
+_6m(1,1088,Y11,Y12,Y10)
 pick Y7,Y8,Y9,Y7
 xor Y0,Y7,Y7
 mul Y7,Y3,Y8
-U(128,Y9)
-MULHIGH(Y9,Y7,Y13,Y15,Y14)
+_mY(128,BX,Y9,Y7,Y13,Y15,Y14)
 MULHIGH(Y3,Y7,Y13,Y15,Y9)
-add Y14,Y8,Y8
-add 64(BX),Y8,Y7
-xor Y0,Y8,Y8
-xor Y0,Y14,Y14
-gt Y8,Y14,Y14
-xor Y0,Y7,Y7
-xor 64(BX),Y0,Y8
-gt Y7,Y8,Y8
-add Y2,Y9,Y7
-pick Y14,Y7,Y9,Y14
-addu(160,Y14)
-add Y2,Y14,Y7
-pick Y8,Y7,Y14,Y8
+_z9(Y14,Y8,64,Y7,Y0)
+_ot(Y2,Y9,Y7,Y14)
+_rd(160,Y14,Y2,Y7,Y8)
 itof Y8,Y7
-fmulu(224,Y7)
-fadd Y6,Y7,Y7
-sub Y6,Y7,Y7
-mul 192(BX),Y7,Y7
-sub Y7,Y8,Y8
-add 192(BX),Y8,Y7
-umin Y7,Y8,Y8
-min 256(BX),Y8,Y8
-max Y1,Y8,Y8
+_1J(224,Y7,Y6,192,Y8)
+_Qa(256,Y8,Y1)
 mul 32(BX),Y8,Y8
 mv Y8,96(R9)
-VTESTPS Y11,Y11
-JEQ l9
+_Wn(Y11,l9)
 and Y5,Y12,Y7
 and Y5,Y10,Y8
-fcmp $1,1088(BX),Y7,Y7
-fcmp $1,1088(BX),Y8,Y8
-VROUNDPS $9,Y12,Y9
-fsub Y9,Y12,Y12
-fadd 1152(BX),Y9,Y13
-U(1056,Y14)
-fcmp $2,Y12,Y14,Y12
-pick Y12,Y13,Y9,Y12
-U(1280,Y9)
-fcmp $2,Y12,Y9,Y13
-U(1312,Y15)
-fcmp $2,Y12,Y15,Y3
-fcmp $1,Y1,Y12,Y9
-ftoi Y12,Y12
-xor 1344(BX),Y13,Y13
-andn Y13,Y3,Y14
-and Y3,Y13,Y13
-andn Y14,Y9,Y3
-and Y9,Y14,Y14
-pick Y13,Y12,Y5,Y13
-pick Y14,Y0,Y13,Y14
-andn Y14,Y3,Y3
-mv 640(R9),Y9
-add Y3,Y9,Y9
+_8F4(1,1088,BX,Y7,Y8)
+_UUb(Y12,Y9,1152,Y13)
+mv 1056(BX),Y14
+_C3(Y12,Y14,Y13,Y9)
+_gm(1280,Y9,Y12,Y13,1312,Y15)
+_T9(Y12,Y15,Y3,Y1,Y9)
+_cj(1344,Y13,Y3,Y14,Y9)
+_oc(Y13,Y12,Y5,Y14,Y0,Y3)
+_EU(640,R9,Y9,Y3)
 itof Y9,Y3
-fmulu(832,Y3)
-fadd Y6,Y3,Y3
-sub Y6,Y3,Y3
-mul 800(BX),Y3,Y3
-sub Y3,Y9,Y9
-add 800(BX),Y9,Y3
-umin Y3,Y9,Y9
-U(96,Y3)
+_1J(832,Y3,Y6,800,Y9)
+mv 96(BX),Y3
 l9:
 and Y7,Y11,Y11
 fcmp $1,Y10,Y1,Y10
 and Y8,Y11,Y11
-mv 8256(R9),Y7
-fadd Y1,Y7,Y7
+_O6(8256,R9,Y7,Y1)
 mv Y7,1184(R9)
 xor 1344(BX),Y11,Y7
 andn Y7,Y10,Y10
-pick Y10,Y0,Y5,Y10
-pick Y11,Y9,Y10,Y11
+_2c(Y10,Y0,Y5,Y11,Y9)
 xor Y0,Y11,Y11
 mul Y11,Y4,Y7
-U(352,Y8)
-MULHIGH(Y8,Y11,Y9,Y10,Y12)
+_mY(352,BX,Y8,Y11,Y9,Y10,Y12)
 MULHIGH(Y4,Y11,Y9,Y10,Y13)
-add Y12,Y7,Y7
-add 288(BX),Y7,Y9
-xor Y0,Y7,Y7
-xor Y0,Y12,Y12
-gt Y7,Y12,Y12
-xor Y0,Y9,Y9
-xor 288(BX),Y0,Y7
-gt Y9,Y7,Y7
-add Y2,Y13,Y9
-pick Y12,Y9,Y13,Y12
-addu(384,Y12)
-add Y2,Y12,Y9
-pick Y7,Y9,Y12,Y7
-mv Y7,1728(R9)
-NEXT(32,R9,R8,l7)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(416,Y0,1184,Y2,1408,Y3,448,Y4,480,Y5,512,Y7)
-l10:
-mv 1728(R10),Y8
-itof Y8,Y8
-HORNER(Y4,Y6,Y8)
-sub Y6,Y8,Y8
-mul Y8,Y0,Y8
-mv 1728(R10),Y9
-sub Y8,Y9,Y9
-add Y9,Y0,Y8
-umin Y8,Y9,Y9
-min Y9,Y5,Y9
-max Y1,Y9,Y9
-mv 96(R10),Y8
-add Y9,Y8,Y8
+_z9(Y12,Y7,288,Y9,Y0)
+_ot(Y2,Y13,Y9,Y12)
+_rd(384,Y12,Y2,Y9,Y7)
+_WE(Y7,1728,32,l7,8)
+_xf(416,Y0,1184,Y2,1408,Y3,448,Y4,480,Y5,512,Y7,l10)
+_2J(1728,R10,Y8)
+_87(Y8,Y4,Y6)
+_L1(Y8,Y0,1728,Y9)
+_v7(Y9,Y0,Y8)
+_lxk(Y9,Y5,Y1)
+_EU(96,R10,Y8,Y9)
 umin Y8,Y7,Y8
-mq 48(DX),R11
-GATHER8((R11)(Y8*4),Y9,Y10)
+_aP(48,R11,X8,R12,Y8,Y9,Y10)
 and Y2,Y10,Y8
-eq Y2,Y8,Y8
-and 1376(BX),Y8,Y8
-mv 3360(R10),Y9
-umax Y8,Y9,Y9
+_hF(Y2,Y8,1376,BX)
+_z8(3360,R10,Y9,Y8)
 eq Y1,Y9,Y8
 sub Y9,Y3,Y9
-mv 3904(R10),Y11
-and Y8,Y11,Y11
-mv 3904(R10),Y12
-andn Y12,Y8,Y8
+_uJ(3904,R10,Y11,Y8)
+_I3(3904,Y12,Y8)
 mv 7168(R10),Y12
-STORE8(120(DX),R11,R9,Y13,Y11,Y12,Y12)
+_yC(120,R11,R9,Y13,Y11,Y12)
 mv 1184(R10),Y12
-STORE8(144(DX),R11,R9,Y13,Y11,Y12,Y12)
-STORE8(168(DX),R11,R9,Y12,Y11,Y10,Y11)
-FAIL8(Y8,l11,120(AX),R11,R9,Y10,Y9,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l10)
-inc(16,DI)
-CMPQ DI,SI
-U(864,Y0)
-JCS l1
-LEAVE((CX))
+_yC(144,R11,R9,Y13,Y11,Y12)
+_Gi(168,R11,R9,Y12,Y11,Y10)
+_Qg(Y8,l11,Y10,Y9,l10)
+_nL(16,DI,SI)
+_uZ(864,BX,Y0,l1)
 
 TEXT ·sample_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,17600)
-ml 164(AX),SI
-ml $0,DI
-U6(2240,Z0,2048,Z1,1984,Z2,1792,Z3,2112,Z4,1728,Z5)
-U6(384,Z6,832,Z7,192,Z8,640,Z9,2176,Z10,2304,Z11)
-U6(1024,Z12,2368,Z13,256,Z14,704,Z15,128,Z16,576,Z17)
-U3(512,Z18,64,Z19,960,Z20)
-U(2624,Z21)
+_FV
+_gC(17600,2240,2048,1984,1792,2112,1728,384,832)
+_Dy(192,BX,Z8,640,Z9,2176,Z10,2304,Z11,1024,Z12,2368,Z13,256,Z14,704,Z15)
+_Vx(128,BX,Z16,576,Z17,512,Z18,64,Z19,960,Z20,2624,Z21)
 mk 1088(BX),K1
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(448,Z12,1920,Z13,1152,Z18,896,Z19,320,Z20,768,Z21)
-l2:
-LOAD((DX),R11,R9,Z22)
+_aH
+_Vx(448,BX,Z12,1920,Z13,1152,Z18,896,Z19,320,Z20,768,Z21)
+_16(Z22)
 mv Z22,192(R10)
 xor Z5,Z22,Z23
-LOAD(24(DX),R11,R9,Z24)
-mv Z24,1280(R10)
+_FW(24,R11,R9,Z24,1280,R10)
 xor Z5,Z24,Z24
-mul Z8,Z23,Z25
-MULHIGH(Z23,Z14,Z26,Z27,Z28)
-MULHIGH(Z23,Z8,Z26,Z27,Z29)
-mul Z9,Z24,Z23
-MULHIGH(Z24,Z15,Z26,Z27,Z30)
-MULHIGH(Z24,Z9,Z26,Z27,Z31)
-add Z28,Z25,Z25
-add Z25,Z16,Z24
-ucmp $1,Z28,Z25,K2
-ucmp $1,Z16,Z24,K3
-mv Z29,Z25
-add Z3,Z29,K2,Z25
-add Z30,Z23,Z23
-add Z23,Z17,Z26
-ucmp $1,Z30,Z23,K2
+_Wu(Z8,Z23,Z25,Z14,Z26,Z27,Z28,Z29)
+_Wu(Z9,Z24,Z23,Z15,Z26,Z27,Z30,Z31)
+_dt(Z28,Z25,Z16,Z24,K2,K3)
+_nW(Z29,Z25,Z3,K2)
+_BFq(Z30,Z23,Z17,Z26,K2)
 add Z25,Z20,Z25
-ucmp $1,Z17,Z26,K4
-mv Z25,Z23
-add Z3,Z25,K3,Z23
-mv Z31,Z25
-add Z3,Z31,K2,Z25
+_Yo(Z17,Z26,K4,Z25,Z23,Z3,K3)
+_nW(Z31,Z25,Z3,K2)
 shr $8,Z26,Z26
 shr $8,Z24,Z24
 itof Z23,Z27
 add Z25,Z21,Z25
 itof Z26,Z26
-mv Z25,Z28
-add Z3,Z25,K4,Z28
-itof Z24,Z24
-itof Z22,Z22
+_nW(Z25,Z28,Z3,K4)
+_ab(Z24,Z22)
 mv Z22,2368(R10)
 fmul Z27,Z12,Z27
 itof Z28,Z25
-fmul Z13,Z26,Z26
-fmul Z13,Z24,Z24
-LOAD(72(DX),R11,R9,Z29)
-fmul Z18,Z29,Z29
-mv Z29,3456(R10)
+_m2(Z13,Z26,Z24)
+_sXM(72,Z29,Z18,3456)
 and Z2,Z22,Z22
-LOAD(96(DX),R11,R9,Z29)
-fmul Z18,Z29,Z29
-mv Z29,4544(R10)
+_sXM(96,Z29,Z18,4544)
 fadd Z1,Z27,Z27
 fmul Z25,Z19,Z25
 fsub Z4,Z26,Z26
-fcmp $1,Z10,Z22,K2
-mk K2,5632(R10)
+_Io(1,Z10,Z22,K2,5632,R10)
 fsub Z4,Z24,Z24
-sub Z1,Z27,Z27
-fadd Z1,Z25,Z25
+_8E(Z1,Z27,Z25)
 mul Z27,Z6,Z27
-fcmp $1,Z0,Z26,K2
-fcmp $1,Z0,Z24,K3
-sub Z1,Z25,Z25
-mul Z25,Z7,Z25
+_Pa(1,Z0,Z26,K2,Z24,K3)
+_r7(Z1,Z25,Z7)
 mv Z28,Z22
 sub Z3,Z28,K2,Z22
 mv Z22,6720(R10)
 mv Z23,Z29
 sub Z3,Z23,K3,Z29
 mv Z29,7808(R10)
-mv Z26,Z30
-fadd Z11,Z26,K2,Z30
-mv Z30,8896(R10)
+_9h(Z26,Z30,Z11,K2,8896,R10)
 itof Z22,Z22
-mv Z24,Z26
-fadd Z11,Z24,K3,Z26
-mv Z26,9984(R10)
+_9h(Z24,Z26,Z11,K3,9984,R10)
 itof Z29,Z29
 sub Z27,Z23,Z23
-add Z23,Z6,Z24
-umin Z24,Z23,Z23
+_v7(Z23,Z6,Z24)
 fmul Z22,Z19,Z22
 min 512(BX),Z23,Z23
 fmul Z29,Z12,Z29
 max Z0,Z23,Z23
-sub Z25,Z28,Z28
-mul 64(BX),Z23,Z23
-add Z28,Z7,Z24
-umin Z24,Z28,Z28
+_sT(Z25,Z28,64,Z23)
+_v7(Z28,Z7,Z24)
 fadd Z1,Z22,Z22
 min 960(BX),Z28,Z28
 fadd Z1,Z29,Z29
 max Z0,Z28,Z28
-sub Z1,Z22,Z22
-mul Z22,Z7,Z22
+_r7(Z1,Z22,Z7)
 mv Z22,11072(R10)
-sub Z1,Z29,Z29
-mul Z29,Z6,Z29
-mv Z29,12160(R10)
-add Z28,Z23,Z23
+_r7(Z1,Z29,Z6)
+_jq(Z29,12160,R10,Z28,Z23)
 umin 1024(BX),Z23,Z23
 mv Z23,13248(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U6(1024,Z18,960,Z19,512,Z20,64,Z21,2368,Z22,2432,Z23)
-l3:
-mv 13248(R9),Z24
-mq 48(DX),R10
-GATHER16((R10)(Z24*4),K2,Z25)
+_6f(16,64,l2)
+_xf(1024,Z18,960,Z19,512,Z20,64,Z21,2368,Z22,2432,Z23,l3)
+_Qw(13248,R9,Z24,48,R10,X24,R11,K2,Z25)
 mv Z25,14336(R9)
-mv 6720(R9),Z24
-mv 11072(R9),Z26
+_Pw(6720,R9,Z24,11072,Z26)
 sub Z26,Z24,Z24
 add Z24,Z7,Z26
-mv 7808(R9),Z27
-mv 12160(R9),Z28
+_Pw(7808,R9,Z27,12160,Z28)
 sub Z28,Z27,Z27
 umin Z26,Z24,Z24
 add Z27,Z6,Z26
@@ -34256,621 +15287,331 @@ min Z24,Z19,Z24
 sub Z6,Z27,Z29
 max Z0,Z24,Z24
 umin Z29,Z27,Z27
-min Z27,Z20,Z27
-max Z0,Z27,Z27
+_lxk(Z27,Z20,Z0)
 mul Z27,Z21,Z27
 add Z26,Z28,Z29
 add Z24,Z26,Z26
-umin Z29,Z18,Z29
-umin Z26,Z18,Z26
-mq 48(DX),R10
-GATHER16((R10)(Z29*4),K2,Z30)
-mq 48(DX),R10
-GATHER16((R10)(Z26*4),K2,Z29)
+_Uf(Z29,Z18,Z26)
+_Z9(48,R10,X29,R11,Z29,K2,Z30)
+_Z9(48,R10,X26,R11,Z26,K2,Z29)
 add Z27,Z28,Z28
 add Z27,Z24,Z24
-umin Z28,Z18,Z28
-umin Z24,Z18,Z24
-mq 48(DX),R10
-GATHER16((R10)(Z28*4),K2,Z26)
-mq 48(DX),R10
-GATHER16((R10)(Z24*4),K2,Z27)
-and Z22,Z25,Z25
-cmp $0,Z22,Z25,K2
-VMOVUPS.Z Z23,K2,Z24
-mv Z24,15424(R9)
+_Uf(Z28,Z18,Z24)
+_Z9(48,R10,X28,R11,Z28,K2,Z26)
+_Z9(48,R10,X24,R11,Z24,K2,Z27)
+_wN(Z22,Z25,K2)
+_iG(Z23,K2,Z24,15424,R9)
 fsub Z30,Z29,Z29
-mv 8896(R9),Z24
-fmul Z29,Z24,Z24
+_IE(8896,R9,Z24,Z29)
 fsub Z26,Z27,Z27
 fadd Z24,Z30,Z30
-mv 8896(R9),Z24
-fmul Z27,Z24,Z24
+_IE(8896,R9,Z24,Z27)
 fadd Z24,Z26,Z26
 fsub Z30,Z26,Z26
-mv 9984(R9),Z24
-fmul Z26,Z24,Z24
+_IE(9984,R9,Z24,Z26)
 fadd Z24,Z30,Z30
-mv Z30,16512(R9)
-NEXT(64,R9,R8,l3)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X24,Z24)
-addu(0,Z24)
-lea (CX),R10
-G(17600,Z15)
-U6(2496,Z16,2880,Z17,2624,Z18,2560,Z19,1280,Z20,1536,Z21)
-U3(1216,Z23,1472,Z25,1408,Z26)
-U(1344,Z27)
-l4:
+_Uy(Z30,16512,64,l3)
+_ge(16)
+_Yp(X24,Z24,17600,CX,Z15)
+_Dy(2496,BX,Z16,2880,Z17,2624,Z18,2560,Z19,1280,Z20,1536,Z21,1216,Z23,1472,Z25)
+_UD(1408,BX,Z26,1344,Z27,l4)
 cmp $1,Z15,Z24,K2
-mv 16512(R10),Z28
-and Z22,Z28,Z28
+_uJ(16512,R10,Z28,Z22)
 cmp $0,Z22,Z28,K3
 mv 15424(R10),Z28
 umax Z16,Z28,K3,Z28
 mv Z28,6720(R10)
 mk K2,7808(R10)
-ml 1088(BX),R11
-CMPQ R11,$0
-JHI l5
-mv 3456(R10),Z28
-fmul Z28,Z20,Z28
-mv 4544(R10),Z29
-fmul Z29,Z21,Z29
-VRNDSCALEPS $9,Z28,Z30
-VRNDSCALEPS $9,Z29,Z31
-fsub Z30,Z28,Z28
+_3b(1088,R11,l5)
+_HV(3456,R10,Z28,Z20)
+_HV(4544,R10,Z29,Z21)
+_0Ck(Z28,Z30,Z29,Z31)
 fsub Z31,Z29,Z29
 fcmp $2,Z28,Z4,K2
 fcmp $2,Z29,Z4,K3
-mv Z30,Z28
-fadd Z11,Z30,K2,Z28
-mv Z31,Z29
-fadd Z11,Z31,K3,Z29
-fmul Z28,Z23,Z28
-fmul Z29,Z25,Z29
-mv 3456(R10),Z30
-fsub Z28,Z30,Z30
-mv 4544(R10),Z28
-fsub Z29,Z28,Z28
+_hQ(Z30,Z28,Z11,K2)
+_hQ(Z31,Z29,Z11,K3)
+_BF(Z28,Z23,Z29,Z25)
+_ii(3456,R10,Z30,Z28)
+_ii(4544,R10,Z28,Z29)
 mv Z28,8896(R10)
 l5:
-mv 3456(R10),Z28
-pickm Z28,Z30,K1,Z28
-mv 2368(R10),Z29
-fadd Z28,Z29,Z29
+_vJ(3456,R10,Z28,Z30,K1)
+_O6(2368,R10,Z29,Z28)
 mv Z29,9984(R10)
 mk 5632(R10),K2
-KORTESTW K2,K2
-JEQ l6
-and Z2,Z28,Z30
-and Z2,Z29,Z29
-fcmp $1,Z10,Z30,K2
-mk K2,11072(R10)
-fcmp $1,Z10,Z29,K2
-mk K2,12160(R10)
-VRNDSCALEPS $9,Z28,Z29
-fsub Z29,Z28,Z28
-fcmp $2,Z28,Z4,K2
-mv Z29,Z28
-fadd Z11,Z29,K2,Z28
-fcmp $2,Z28,Z18,K2
-fcmp $1,Z0,Z28,K3
-ftoi Z28,Z29
-fcmp $6,Z28,Z19,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
-pickm Z29,Z2,K4,Z29
-pickm Z5,Z29,K5,Z29
-pickm Z0,Z29,K2,Z29
-mv 192(R10),Z28
-add Z29,Z28,Z28
-itof Z28,Z29
-HORNER(Z26,Z1,Z29)
-sub Z1,Z29,Z29
-mul Z29,Z27,Z29
-sub Z29,Z28,Z28
-mv Z28,13248(R10)
+_cd(K2,l6)
+_AfH(Z2,Z28,Z30,Z29)
+_Io(1,Z10,Z30,K2,11072,R10)
+_Io(1,Z10,Z29,K2,12160,R10)
+_PjR(Z28,Z29,Z4,K2)
+_jP(Z29,Z28,Z11,K2,Z18,Z0,K3,Z19,K4,K5,Z2,Z5)
+_EU(192,R10,Z28,Z29)
+_nt(Z28,Z29,Z26)
+_hV(Z1,Z29,Z27)
+_VZ(Z29,Z28,13248,R10)
 l6:
-add Z17,Z24,Z24
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-lea (CX),R9
-U6(128,Z7,704,Z13,576,Z15,320,Z16,512,Z17,64,Z20)
-U(768,Z21)
-U(1600,Z22)
+_Om(Z17,Z24,16,R9,64,R10,R8)
+_37(l4)
+_Dy(128,BX,Z7,704,Z13,576,Z15,320,Z16,512,Z17,64,Z20,768,Z21,1600,Z22)
 l7:
 mk 5632(R9),K2
-KORTESTW K2,K2
-JEQ l8
-mv 13248(R9),Z23
-add Z23,Z27,Z23
+_cd(K2,l8)
+_5b(13248,R9,Z23,Z27)
 mv 13248(R9),Z24
 umin Z23,Z24,Z24
 l8:
-mk 5632(R9),K2
-mk 11072(R9),K3
+_UL(5632,R9,K2,11072,K3)
 kand K2,K3,K2
 mv 9984(R9),Z23
 mk 12160(R9),K3
 kand K2,K3,K2
-mv 1280(R9),Z25
-itof Z25,Z25
+_2J(1280,R9,Z25)
 KNOTW K2,K3
-mv 4544(R9),Z26
-mv 8896(R9),Z28
+_Pw(4544,R9,Z26,8896,Z28)
 pickm Z26,Z28,K1,Z26
-fcmp $5,Z23,Z0,K3,K3
-pickm Z5,Z2,K3,Z23
+_0c(Z23,Z0,K3,Z5,Z2)
 and Z2,Z25,Z28
-fcmp $1,Z10,Z28,K3
-fadd Z26,Z25,Z25
-pickm Z24,Z23,K2,Z24
-xor Z5,Z24,Z24
-mul Z24,Z8,Z23
-MULHIGH(Z14,Z24,Z28,Z29,Z30)
-MULHIGH(Z8,Z24,Z28,Z29,Z31)
-add Z30,Z23,Z23
-add Z23,Z7,Z24
-ucmp $1,Z30,Z23,K2
-ucmp $1,Z7,Z24,K4
-mv Z31,Z23
-add Z3,Z31,K2,Z23
-add Z23,Z16,Z23
-mv Z23,Z24
-add Z3,Z23,K4,Z24
-itof Z24,Z23
-HORNER(Z12,Z1,Z23)
-sub Z1,Z23,Z23
-mul Z23,Z6,Z23
-sub Z23,Z24,Z24
-add Z24,Z6,Z23
-umin Z23,Z24,Z24
-min Z24,Z17,Z24
-max Z0,Z24,Z24
+_qTK(1,Z10,Z28,K3,Z26,Z25)
+_j5(Z24,Z23,K2,Z5)
+_PwH(Z24,Z8,Z23,Z14,Z28,Z29,Z30,Z31)
+_dt(Z30,Z23,Z7,Z24,K2,K4)
+_nW(Z31,Z23,Z3,K2)
+_8Z(Z23,Z16,Z24,Z3,K4)
+_yw(Z24,Z23,Z12,Z1,Z6)
+_lxk(Z24,Z17,Z0)
 mul Z24,Z20,Z24
 mv Z24,192(R9)
-KORTESTW K3,K3
-JEQ l9
+_cd(K3,l9)
 and Z2,Z26,Z23
 and Z2,Z25,Z24
-fcmp $1,Z10,Z23,K2
-fcmp $1,Z10,Z24,K4
-VRNDSCALEPS $9,Z26,Z23
-fsub Z23,Z26,Z26
-fcmp $2,Z26,Z4,K5
-mv Z23,Z24
-fadd Z11,Z23,K5,Z24
-fcmp $2,Z24,Z18,K5
-fcmp $1,Z0,Z24,K6
-ftoi Z24,Z23
-fcmp $6,Z24,Z19,K7
-kandn K7,K5,K1
-kand K7,K5,K7
-kandn K1,K6,K5
-kand K1,K6,K1
-pickm Z23,Z2,K7,Z23
-pickm Z5,Z23,K1,Z23
-pickm Z0,Z23,K5,Z23
-mv 1280(R9),Z24
-add Z23,Z24,Z24
+_Pa(1,Z10,Z23,K2,Z24,K4)
+_PjR(Z26,Z23,Z4,K5)
+_jP(Z23,Z24,Z11,K5,Z18,Z0,K6,Z19,K7,K1,Z2,Z5)
+_EU(1280,R9,Z24,Z23)
 itof Z24,Z23
-fmulu(1664,Z23)
-fadd Z1,Z23,Z23
-sub Z1,Z23,Z23
-mul Z23,Z22,Z23
-sub Z23,Z24,Z24
-add Z24,Z22,Z23
-umin Z23,Z24,Z24
+_GL(1664,Z23,Z1)
+_r7(Z1,Z23,Z22)
+_HiQ(Z23,Z24,Z22)
 mk 1088(BX),K1
 l9:
 kand K3,K2,K3
 kand K3,K4,K3
-mv 16512(R9),Z23
-fadd Z0,Z23,Z23
+_O6(16512,R9,Z23,Z0)
 mv Z23,2368(R9)
 KNOTW K3,K2
 fcmp $5,Z25,Z0,K2,K2
 pickm Z5,Z2,K2,Z23
-pickm Z24,Z23,K3,Z24
-xor Z5,Z24,Z24
-mul Z24,Z9,Z23
-MULHIGH(Z13,Z24,Z25,Z26,Z28)
-MULHIGH(Z9,Z24,Z25,Z26,Z29)
-add Z28,Z23,Z23
-add Z23,Z15,Z24
-ucmp $1,Z28,Z23,K2
-ucmp $1,Z15,Z24,K3
-mv Z29,Z23
-add Z3,Z29,K2,Z23
-add Z23,Z21,Z23
-mv Z23,Z24
-add Z3,Z23,K3,Z24
-mv Z24,3456(R9)
-NEXT(64,R9,R8,l7)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(832,Z20,2368,Z21,2816,Z22,896,Z23,960,Z24,1024,Z25)
-U(2752,Z26)
+_j5(Z24,Z23,K3,Z5)
+_PwH(Z24,Z9,Z23,Z13,Z25,Z26,Z28,Z29)
+_dt(Z28,Z23,Z15,Z24,K2,K3)
+_nW(Z29,Z23,Z3,K2)
+_8Z(Z23,Z21,Z24,Z3,K3)
+_WE(Z24,3456,64,l7,16)
+_04(832,BX,Z20,2368,Z21,2816,Z22,896,Z23,960,Z24,1024,Z25,2752,Z26)
 l10:
-mv 3456(R10),Z27
-itof Z27,Z27
-HORNER(Z23,Z1,Z27)
-sub Z1,Z27,Z27
-mul Z27,Z20,Z27
-mv 3456(R10),Z28
-sub Z27,Z28,Z28
-add Z28,Z20,Z27
-umin Z27,Z28,Z28
-min Z28,Z24,Z28
-max Z0,Z28,Z28
-mv 192(R10),Z27
-add Z28,Z27,Z27
+_2J(3456,R10,Z27)
+_87(Z27,Z23,Z1)
+_L1(Z27,Z20,3456,Z28)
+_v7(Z28,Z20,Z27)
+_lxk(Z28,Z24,Z0)
+_EU(192,R10,Z27,Z28)
 umin Z27,Z25,Z27
-mq 48(DX),R11
-GATHER16((R11)(Z27*4),K2,Z28)
+_Z9(48,R11,X27,R12,Z27,K2,Z28)
 and Z21,Z28,Z27
 cmp $0,Z21,Z27,K2
 mv 6720(R10),Z27
 umax Z26,Z27,K2,Z27
 cmp $0,Z0,Z27,K2
 sub Z27,Z22,Z27
-mk 7808(R10),K3
-kand K3,K2,K3
-mk 7808(R10),K4
-kandn K4,K2,K4
+_00(7808,R10,K3,K2)
+_xA0(7808,R10,K4,K2)
 mv 14336(R10),Z29
-STORE16(120(DX),R11,R9,K3,Z29)
+_qT(120,R11,R9,Z29,K3)
 mv 2368(R10),Z29
-STORE16(144(DX),R11,R9,K3,Z29)
-STORE16(168(DX),R11,R9,K3,Z28)
-FAIL16(K4,l11,120(AX),R11,R9,Z27,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l10)
-inc(16,DI)
-CMPQ DI,SI
-mv Z20,Z7
-mv Z25,Z12
-mv Z21,Z13
-U3(704,Z15,128,Z16,576,Z17)
-U(512,Z18)
-U(64,Z19)
+_E6(144,R11,R9,Z29,K3,168,Z28)
+_Pc(K4,l11,R11,Z27,R9)
+_a2(16,64,l10,Z20,Z7)
+_FXI(Z25,Z12,Z21,Z13)
+_Ju(704,BX,Z15,128,Z16,576,Z17,512,Z18,64,Z19)
 mv Z24,Z20
-U(2624,Z21)
-JCS l1
-LEAVE((CX))
+_uZ(2624,BX,Z21,l1)
 
 TEXT ·probe_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,8800)
-ml 164(AX),SI
-ml $0,DI
-U6(1440,Y0,1376,Y1,1120,Y2,128,Y3,1312,Y4,1344,Y5)
-l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(160,Y0,1152,Y1,1216,Y4,1184,Y5,1248,Y6,1280,Y7)
-U(224,Y8)
-l2:
-LOAD((DX),R11,R9,Y9)
-P(Y9,8832)
+_GD
+_ru(8800)
+_xf(1440,Y0,1376,Y1,1120,Y2,128,Y3,1312,Y4,1344,Y5,l1)
+_Zc
+_04(160,BX,Y0,1152,Y1,1216,Y4,1184,Y5,1248,Y6,1280,Y7,224,Y8)
+_16(Y9)
+mv Y9,8832(CX)
 mv Y9,96(R10)
 itof Y9,Y10
 mv Y10,640(R10)
-LOAD(24(DX),R11,R9,Y11)
-fmul Y0,Y11,Y11
-LOAD(72(DX),R11,R9,Y12)
-fmul Y0,Y12,Y12
-mv Y12,1184(R10)
+_4C(24,R11,R9,Y11,Y0)
+_sXM(72,Y12,Y0,1184)
 and Y2,Y10,Y13
-fcmp $1,Y1,Y13,Y13
-mv Y13,1728(R10)
-ml 128(BX),R11
-CMPQ R11,$0
-JHI l3
+_bw(1,Y1,Y13,1728,R10)
+_3b(128,R11,l3)
 fmul Y11,Y8,Y14
 fmul 576(BX),Y12,Y15
 VROUNDPS $9,Y14,Y0
 VROUNDPS $9,Y15,Y8
-fsub Y0,Y14,Y14
-fadd Y5,Y0,Y9
-fsub Y8,Y15,Y15
-fadd Y5,Y8,Y7
+_0S(Y0,Y14,Y5,Y9)
+_0S(Y8,Y15,Y5,Y7)
 fcmp $2,Y14,Y4,Y14
-fcmp $2,Y15,Y4,Y15
-pick Y14,Y9,Y0,Y14
+_6r(Y15,Y4,Y14,Y9,Y0)
 pick Y15,Y7,Y8,Y15
-fmulu(192,Y14)
-fmulu(544,Y15)
+_tn(192,Y14,544,Y15)
 fsub Y14,Y11,Y14
 fsub Y15,Y12,Y12
 mv Y12,2272(R10)
-U3(160,Y0,1280,Y7,224,Y8)
-G(8832,Y9)
+_Nn(160,BX,Y0,1280,Y7,224,Y8)
+mv 8832(CX),Y9
 l3:
 pick Y3,Y11,Y14,Y11
-fadd Y11,Y10,Y10
-mv Y10,2816(R10)
-VTESTPS Y13,Y13
-JEQ l4
-and Y2,Y11,Y12
-and Y2,Y10,Y10
-fcmp $1,Y1,Y12,Y12
-mv Y12,3360(R10)
-fcmp $1,Y1,Y10,Y10
-mv Y10,3904(R10)
+_lB(Y11,Y10,2816,R10)
+_Wn(Y13,l4)
+_AfH(Y2,Y11,Y12,Y10)
+_bw(1,Y1,Y12,3360,R10)
+_bw(1,Y1,Y10,3904,R10)
 VROUNDPS $9,Y11,Y10
-fsub Y10,Y11,Y11
-fadd Y5,Y10,Y12
-fcmp $2,Y11,Y4,Y11
-pick Y11,Y12,Y10,Y11
+_0S(Y10,Y11,Y5,Y12)
+_C3(Y11,Y4,Y12,Y10)
 fcmp $2,Y11,Y6,Y10
-fcmp $2,Y11,Y7,Y12
-fcmp $1,1312(BX),Y11,Y13
-ftoi Y11,Y11
-xor 1344(BX),Y10,Y10
-andn Y10,Y12,Y14
-and Y12,Y10,Y10
-andn Y14,Y13,Y12
-and Y13,Y14,Y14
+_ZA(Y11,Y7,Y12,1312,Y13)
+_cj(1344,Y10,Y12,Y14,Y13)
 pick Y10,Y11,Y2,Y10
-pick Y14,1376(BX),Y10,Y14
-andn Y14,Y12,Y12
-add Y12,Y9,Y9
-mv Y9,4448(R10)
+_EiA(Y14,1376,Y10,Y12)
+_JW(Y12,Y9,4448,R10)
 l4:
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(1376,Y0,1312,Y1,1440,Y4)
-U(96,Y5)
+_ND(8,32,l2)
+_1R(1376,BX,Y0,1312,Y1,1440,Y4,96,Y5)
 l5:
 mv 1728(R10),Y6
-VTESTPS Y6,Y6
-JEQ l6
-mv 4448(R10),Y6
-itof Y6,Y6
-fmulu(288,Y6)
-fadd Y4,Y6,Y6
-sub Y4,Y6,Y6
-mul 256(BX),Y6,Y6
-mv 4448(R10),Y7
-sub Y6,Y7,Y7
-add 256(BX),Y7,Y6
-umin Y6,Y7,Y7
+_Wn(Y6,l6)
+_2J(4448,R10,Y6)
+_3g(288,Y6,Y4,256)
+_Qq(4448,R10,Y7,Y6)
+_0o(256,Y7,Y6)
 l6:
-mv 1728(R10),Y6
-mv 3360(R10),Y8
+_Pw(1728,R10,Y6,3360,Y8)
 and Y8,Y6,Y6
-mv 2816(R10),Y8
-fcmp $1,Y8,Y1,Y8
+_OA(2816,R10,Y8,1,Y1)
 mv 3904(R10),Y9
 and Y9,Y6,Y6
-LOAD(48(DX),R11,R9,Y9)
-mv Y9,4992(R10)
+_FW(48,R11,R9,Y9,4992,R10)
 itof Y9,Y10
 mv Y10,5536(R10)
 xor 1344(BX),Y6,Y11
-mv 1184(R10),Y12
-mv 2272(R10),Y13
+_Pw(1184,R10,Y12,2272,Y13)
 pick Y3,Y12,Y13,Y12
-andn Y11,Y8,Y8
-pick Y8,Y0,Y2,Y8
+_zc(Y11,Y8,Y0,Y2)
 and Y2,Y10,Y11
-fcmp $1,1152(BX),Y11,Y11
-fadd Y12,Y10,Y10
-pick Y6,Y7,Y8,Y6
-mv Y6,6080(R10)
+_6m(1,1152,Y11,Y12,Y10)
+_As(Y6,Y7,Y8,6080,R10)
 xor Y0,Y6,Y6
 mul Y6,Y5,Y7
-U(320,Y8)
-MULHIGH(Y8,Y6,Y13,Y14,Y15)
+_mY(320,BX,Y8,Y6,Y13,Y14,Y15)
 MULHIGH(Y5,Y6,Y13,Y14,Y8)
-add Y15,Y7,Y7
-add 64(BX),Y7,Y6
-xor Y0,Y7,Y7
-xor Y0,Y15,Y15
-gt Y7,Y15,Y15
-xor Y0,Y6,Y6
-xor 64(BX),Y0,Y7
-gt Y6,Y7,Y7
+_z9(Y15,Y7,64,Y6,Y0)
 add 1472(BX),Y8,Y6
 pick Y15,Y6,Y8,Y15
-addu(352,Y15)
+add 352(BX),Y15,Y15
 add 1472(BX),Y15,Y6
 pick Y7,Y6,Y15,Y7
 itof Y7,Y6
-fmulu(416,Y6)
-fadd Y4,Y6,Y6
-sub Y4,Y6,Y6
-mul 384(BX),Y6,Y6
-sub Y6,Y7,Y7
-add 384(BX),Y7,Y6
-umin Y6,Y7,Y7
-min 448(BX),Y7,Y7
-max Y1,Y7,Y7
+_1J(416,Y6,Y4,384,Y7)
+_Qa(448,Y7,Y1)
 mul 32(BX),Y7,Y7
 mv Y7,6624(R10)
-VTESTPS Y11,Y11
-JEQ l7
+_Wn(Y11,l7)
 and Y2,Y12,Y6
 and Y2,Y10,Y7
-fcmp $1,1152(BX),Y6,Y6
-fcmp $1,1152(BX),Y7,Y7
-VROUNDPS $9,Y12,Y8
-fsub Y8,Y12,Y12
-fadd 1184(BX),Y8,Y13
-U(1216,Y14)
-fcmp $2,Y12,Y14,Y12
-pick Y12,Y13,Y8,Y12
-U(1248,Y8)
-fcmp $2,Y12,Y8,Y13
-U(1280,Y15)
-fcmp $2,Y12,Y15,Y5
-fcmp $1,Y1,Y12,Y8
-ftoi Y12,Y12
-xor 1344(BX),Y13,Y13
-andn Y13,Y5,Y14
-and Y5,Y13,Y13
-andn Y14,Y8,Y5
-and Y8,Y14,Y14
-pick Y13,Y12,Y2,Y13
-pick Y14,Y0,Y13,Y14
-andn Y14,Y5,Y5
+_8F4(1,1152,BX,Y6,Y7)
+_UUb(Y12,Y8,1184,Y13)
+mv 1216(BX),Y14
+_C3(Y12,Y14,Y13,Y8)
+_gm(1248,Y8,Y12,Y13,1280,Y15)
+_T9(Y12,Y15,Y5,Y1,Y8)
+_cj(1344,Y13,Y5,Y14,Y8)
+_oc(Y13,Y12,Y2,Y14,Y0,Y5)
 add Y5,Y9,Y9
 itof Y9,Y5
-fmulu(640,Y5)
-fadd Y4,Y5,Y5
-sub Y4,Y5,Y5
-mul 608(BX),Y5,Y5
-sub Y5,Y9,Y9
-add 608(BX),Y9,Y5
-umin Y5,Y9,Y9
+_1J(640,Y5,Y4,608,Y9)
 mv Y9,7168(R10)
-U(96,Y5)
+mv 96(BX),Y5
 l7:
 and Y6,Y11,Y11
 fcmp $1,Y10,Y1,Y10
 mv Y10,7712(R10)
 and Y7,Y11,Y11
 mv Y11,8256(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l5)
-lea (CX),R9
-U6(512,Y1,1344,Y5,672,Y6,480,Y7,1472,Y8,736,Y9)
-l8:
+_6f(8,32,l5)
+_xf(512,Y1,1344,Y5,672,Y6,480,Y7,1472,Y8,736,Y9,l8)
 xor Y5,Y3,Y10
-mv Y10,1184(R9)
-mv 8256(R9),Y10
+_ni(Y10,1184,R9,8256)
 xor Y5,Y10,Y10
-mv 6080(R9),Y11
-mv 96(R9),Y12
-sub Y12,Y11,Y11
-mv Y11,1728(R9)
-itof Y11,Y11
-mv Y11,2272(R9)
-mv 7712(R9),Y11
-andn Y10,Y11,Y11
+_Pw(6080,R9,Y11,96,Y12)
+_VZ(Y12,Y11,1728,R9)
+_Dt(Y11,2272,R9)
+_Kx(7712,R9,Y11,Y10)
 pick Y11,Y0,Y2,Y11
-mv 8256(R9),Y10
-mv 7168(R9),Y12
-pick Y10,Y12,Y11,Y10
-mv Y10,2816(R9)
+_Pw(8256,R9,Y10,7168,Y12)
+_As(Y10,Y12,Y11,2816,R9)
 xor Y0,Y10,Y11
 mv 4992(R9),Y12
-sub Y12,Y10,Y10
-mv Y10,3360(R9)
-mul Y11,Y1,Y12
-MULHIGH(Y6,Y11,Y13,Y14,Y15)
+_VZ(Y12,Y10,3360,R9)
+_5R(Y11,Y1,Y12,Y6,Y13,Y14,Y15)
 MULHIGH(Y1,Y11,Y13,Y14,Y6)
 itof Y10,Y10
-mv Y10,3904(R9)
-add Y15,Y12,Y12
-add Y12,Y7,Y10
-xor Y0,Y12,Y12
-xor Y0,Y15,Y15
-gt Y12,Y15,Y15
+_jq(Y10,3904,R9,Y15,Y12)
+_VA(Y12,Y7,Y10,Y0)
+_j8(Y0,Y15,Y12)
 xor Y0,Y10,Y10
-xor Y0,Y7,Y11
-gt Y10,Y11,Y11
-add Y8,Y6,Y10
-pick Y15,Y10,Y6,Y15
-addu(704,Y15)
-add Y8,Y15,Y6
-pick Y11,Y6,Y15,Y11
+_ST(Y0,Y7,Y11,Y10)
+_ot(Y8,Y6,Y10,Y15)
+_rd(704,Y15,Y8,Y6,Y11)
 itof Y11,Y6
-fmulu(768,Y6)
-fadd Y4,Y6,Y6
-sub Y4,Y6,Y6
-mul Y6,Y9,Y6
-sub Y6,Y11,Y11
-add Y11,Y9,Y6
-umin Y6,Y11,Y11
-min 800(BX),Y11,Y11
-max 1312(BX),Y11,Y11
-mv 6624(R9),Y6
-add Y11,Y6,Y6
+_GL(768,Y6,Y4)
+_r7(Y4,Y6,Y9)
+_HiQ(Y6,Y11,Y9)
+_yp(800,Y11,1312)
+_EU(6624,R9,Y6,Y11)
 umin 832(BX),Y6,Y6
-mv Y6,4448(R9)
-inc(32,R9)
-CMPQ R9,R8
-U(672,Y6)
-JCS l8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X10,Y10)
-addu(0,Y10)
-lea (CX),R10
-G(8800,Y0)
-U(1312,Y1)
-U(1504,Y2)
-l9:
+_9o(Y6,4448,32)
+mv 672(BX),Y6
+_ok(l8)
+_ge(8)
+_Yp(X10,Y10,8800,CX,Y0)
+_UD(1312,BX,Y1,1504,Y2,l9)
 gt Y10,Y0,Y6
-P(Y6,8864)
-mv 4448(R10),Y7
-mq 96(DX),R11
-GATHER8((R11)(Y7*4),Y8,Y9)
-P(Y9,8896)
-ml 128(BX),R11
-CMPQ R11,$0
-JHI l10
-mv 2816(R10),Y7
-U(864,Y8)
+mv Y6,8864(CX)
+_CP(4448,R10,Y7,96,R11,X7,R12,Y8,Y9)
+mv Y9,8896(CX)
+_3b(128,R11,l10)
+_iX(2816,R10,Y7,864,BX,Y8)
 xor 1376(BX),Y8,Y11
 xor 1376(BX),Y7,Y7
 gt Y11,Y7,Y7
-mv 6080(R10),Y11
-U(896,Y12)
+_iX(6080,R10,Y11,896,BX,Y12)
 xor 1376(BX),Y12,Y13
 xor 1376(BX),Y11,Y11
 gt Y13,Y11,Y11
 xor Y5,Y7,Y7
-mv 3904(R10),Y13
-fmulu(928,Y13)
+_0i(3904,R10,Y13,928)
 andn Y7,Y11,Y11
-mv 2272(R10),Y7
-fmulu(928,Y7)
+_0i(2272,R10,Y7,928)
 l10:
-mv 1184(R10),Y8
-andn Y8,Y11,Y11
+_I3(1184,Y8,Y11)
 xor Y5,Y11,Y8
-VTESTPS Y8,Y8
-JEQ l11
-mv 2816(R10),Y8
-itof Y8,Y8
-mv 6080(R10),Y12
-itof Y12,Y12
-SKIP(128(BX),R11,0,l12)
+_Wn(Y8,l11)
+_kRK(2816,R10,Y8,6080,Y12)
+_CQ(128,BX,R11,0)
+JLS l12
 mv 3360(R10),Y14
 gt Y14,Y1,Y14
-mv 2816(R10),Y15
-mv 4992(R10),Y0
+_Pw(2816,R10,Y15,4992,Y0)
 gt Y15,Y0,Y0
 and Y0,Y14,Y15
 xor Y5,Y0,Y0
@@ -34880,456 +15621,247 @@ fsub Y0,Y8,Y0
 or Y14,Y15,Y15
 mv 1728(R10),Y14
 gt Y14,Y1,Y14
-P(Y10,8832)
-mv 6080(R10),Y10
-mv 96(R10),Y6
+mv Y10,8832(CX)
+_Pw(6080,R10,Y10,96,Y6)
 gt Y10,Y6,Y6
 mv 640(R10),Y10
 fsub Y10,Y12,Y10
-P(Y10,8928)
+mv Y10,8928(CX)
 and Y6,Y14,Y1
 xor Y5,Y6,Y6
 andn Y6,Y14,Y14
 or Y14,Y1,Y1
-G(8864,Y6)
-G(8832,Y10)
-l12:
+_UD(8864,CX,Y6,8832,Y10,l12)
 andn Y3,Y15,Y14
-P(Y10,8832)
+mv Y10,8832(CX)
 andn Y3,Y1,Y10
-ml 128(BX),R11
-CMPQ R11,$0
-JHI l13
+_3b(128,R11,l13)
 xor Y5,Y14,Y6
-VTESTPS Y6,Y6
-JEQ l14
-fmulu(576,Y8)
-mv 5536(R10),Y6
-fmulu(576,Y6)
-fadd Y4,Y8,Y8
-fadd Y4,Y6,Y6
-sub Y4,Y8,Y8
-sub Y4,Y6,Y6
+_Wn(Y6,l14)
+fmul 576(BX),Y8,Y8
+_0i(5536,R10,Y6,576)
+_TT(Y4,Y8,Y6)
 mul 960(BX),Y8,Y8
 mul 960(BX),Y6,Y6
-mv 2816(R10),Y2
-sub Y8,Y2,Y2
-mv 4992(R10),Y8
-sub Y6,Y8,Y8
+_Qq(2816,R10,Y2,Y8)
+_Qq(4992,R10,Y8,Y6)
 add 960(BX),Y2,Y6
 add 960(BX),Y8,Y9
 umin Y6,Y2,Y2
 umin Y9,Y8,Y8
 sub Y8,Y2,Y2
-addu(992,Y2)
-itof Y2,Y6
-fmulu(576,Y6)
-fadd Y4,Y6,Y6
-sub Y4,Y6,Y6
-mul 960(BX),Y6,Y6
-sub Y6,Y2,Y2
-add 960(BX),Y2,Y6
-umin Y6,Y2,Y2
+_da(992,Y2,Y6)
+_1J(576,Y6,Y4,960,Y2)
 sub 992(BX),Y2,Y2
 itof Y2,Y2
-G(8896,Y9)
+mv 8896(CX),Y9
 l14:
 xor Y5,Y10,Y6
-VTESTPS Y6,Y6
-JEQ l15
-fmulu(224,Y12)
-mv 640(R10),Y6
-fmulu(224,Y6)
-fadd Y4,Y12,Y12
-fadd Y4,Y6,Y6
-sub Y4,Y12,Y12
-sub Y4,Y6,Y6
+_Wn(Y6,l15)
+fmul 224(BX),Y12,Y12
+_0i(640,R10,Y6,224)
+_TT(Y4,Y12,Y6)
 mul 1024(BX),Y12,Y12
 mul 1024(BX),Y6,Y6
-mv 6080(R10),Y8
-sub Y12,Y8,Y8
-mv 96(R10),Y12
-sub Y6,Y12,Y12
+_Qq(6080,R10,Y8,Y12)
+_Qq(96,R10,Y12,Y6)
 add 1024(BX),Y8,Y6
 add 1024(BX),Y12,Y9
 umin Y6,Y8,Y8
 umin Y9,Y12,Y12
 sub Y12,Y8,Y8
-addu(1056,Y8)
-itof Y8,Y6
-fmulu(224,Y6)
-fadd Y4,Y6,Y6
-sub Y4,Y6,Y6
-mul 1024(BX),Y6,Y6
-sub Y6,Y8,Y8
-add 1024(BX),Y8,Y6
-umin Y6,Y8,Y8
+_da(1056,Y8,Y6)
+_1J(224,Y6,Y4,1024,Y8)
 sub 1056(BX),Y8,Y8
 itof Y8,Y8
-G(8896,Y9)
+mv 8896(CX),Y9
 l15:
-G(8864,Y6)
+mv 8864(CX),Y6
 l13:
 xor Y5,Y14,Y12
-VTESTPS Y12,Y12
-JEQ l16
+_Wn(Y12,l16)
 and Y15,Y3,Y15
 andn Y2,Y3,Y2
 mv 3904(R10),Y12
 pick Y15,Y12,Y2,Y15
 l16:
 pick Y14,Y0,Y15,Y14
-fmulu(928,Y14)
+fmul 928(BX),Y14,Y14
 xor Y5,Y10,Y0
-VTESTPS Y0,Y0
-JEQ l17
+_Wn(Y0,l17)
 and Y1,Y3,Y1
 andn Y8,Y3,Y8
 mv 2272(R10),Y0
 pick Y1,Y0,Y8,Y1
 l17:
 pick Y10,8928(CX),Y1,Y10
-fmulu(928,Y10)
-P(Y10,8928)
-G(8800,Y0)
-U(1312,Y1)
-U(1504,Y2)
-G(8832,Y10)
+_Ab(928,Y10,8928,8800,Y0)
+_vd(1312,BX,Y1,1504,Y2,8832,CX,Y10)
 l11:
 pick Y11,Y13,Y14,Y13
-G(8928,Y8)
-pick Y11,Y7,Y8,Y11
+_DW(8928,CX,Y8,Y11,Y7)
 and Y2,Y9,Y7
-and 1120(BX),Y13,Y13
-and 1120(BX),Y11,Y11
+_GB(1120,BX,Y13,Y11)
 fmax Y11,Y13,Y13
-eq Y2,Y7,Y7
-and 1536(BX),Y7,Y7
+_hF(Y2,Y7,1536,BX)
 fcmp $2,1088(BX),Y13,Y13
 andn 1568(BX),Y13,Y13
 umax Y7,Y13,Y13
 eq Y1,Y13,Y7
-U(1600,Y8)
-sub Y13,Y8,Y13
+_tF(1600,BX,Y8,Y13)
 and Y7,Y6,Y11
 andn Y6,Y7,Y7
-STORE8(120(DX),R11,R9,Y6,Y11,Y9,Y11)
-FAIL8(Y7,l18,120(AX),R11,R9,Y6,Y13,144(AX))
-addu(1408,Y10)
-inc(8,R9)
-NEXT(32,R10,R8,l9)
-inc(16,DI)
-CMPQ DI,SI
+_Gi(120,R11,R9,Y6,Y11,Y9)
+_8N(Y7,l18,R11,R9,Y6,Y13)
+_9a(1408,Y10,8,32)
+_Vy(l9,16,DI,SI)
 mv Y4,Y0
-U3(1376,Y1,1120,Y2,1312,Y4)
-JCS l1
-LEAVE((CX))
+_Nn(1376,BX,Y1,1120,Y2,1312,Y4)
+_S1(l1)
 
 TEXT ·probe_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,17600)
-ml 164(AX),SI
-ml $0,DI
-U6(2880,Z0,2240,Z1,2624,Z2,2432,Z3,2304,Z4,2752,Z5)
-U6(1920,Z6,2048,Z7,448,Z8,1152,Z9,2368,Z10,2560,Z11)
-U6(2496,Z12,2944,Z13,1856,Z14,192,Z15,1024,Z16,320,Z17)
-U3(512,Z18,640,Z19,128,Z20)
-U(768,Z21)
-U(1216,Z22)
+_FV
+_gC(17600,2880,2240,2624,2432,2304,2752,1920,2048)
+_Dy(448,BX,Z8,1152,Z9,2368,Z10,2560,Z11,2496,Z12,2944,Z13,1856,Z14,192,Z15)
+_04(1024,BX,Z16,320,Z17,512,Z18,640,Z19,128,Z20,768,Z21,1216,Z22)
 mk 256(BX),K1
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(384,Z23)
-U(1088,Z24)
-l2:
-LOAD((DX),R11,R9,Z25)
+_aH
+_Pw(384,BX,Z23,1088,Z24)
+_16(Z25)
 mv Z25,192(R10)
 itof Z25,Z26
 mv Z26,1280(R10)
-LOAD(24(DX),R11,R9,Z27)
-fmul Z17,Z27,Z27
-LOAD(72(DX),R11,R9,Z28)
-fmul Z17,Z28,Z28
-mv Z28,2368(R10)
+_4C(24,R11,R9,Z27,Z17)
+_sXM(72,Z28,Z17,2368)
 and Z1,Z26,Z29
-fcmp $1,Z4,Z29,K2
-mk K2,3456(R10)
-ml 256(BX),R11
-CMPQ R11,$0
-JHI l3
+_Io(1,Z4,Z29,K2,3456,R10)
+_3b(256,R11,l3)
 fmul Z27,Z8,Z29
 fmul Z28,Z9,Z30
-VRNDSCALEPS $9,Z29,Z31
-VRNDSCALEPS $9,Z30,Z17
-fsub Z31,Z29,Z29
+_0Ck(Z29,Z31,Z30,Z17)
 fsub Z17,Z30,Z30
 fcmp $2,Z29,Z3,K3
 fcmp $2,Z30,Z3,K4
-mv Z31,Z29
-fadd Z10,Z31,K3,Z29
-mv Z17,Z30
-fadd Z10,Z17,K4,Z30
-fmul Z29,Z23,Z29
-fmul Z30,Z24,Z30
+_hQ(Z31,Z29,Z10,K3)
+_hQ(Z17,Z30,Z10,K4)
+_BF(Z29,Z23,Z30,Z24)
 fsub Z29,Z27,Z29
 fsub Z30,Z28,Z28
 mv Z28,4544(R10)
-U(320,Z17)
+mv 320(BX),Z17
 l3:
 pickm Z27,Z29,K1,Z27
-fadd Z27,Z26,Z26
-mv Z26,5632(R10)
-KORTESTW K2,K2
-JEQ l4
-and Z1,Z27,Z28
-and Z1,Z26,Z26
-fcmp $1,Z4,Z28,K2
-mk K2,6720(R10)
-fcmp $1,Z4,Z26,K2
-mk K2,7808(R10)
-VRNDSCALEPS $9,Z27,Z26
-fsub Z26,Z27,Z27
-fcmp $2,Z27,Z3,K2
-mv Z26,Z27
-fadd Z10,Z26,K2,Z27
-fcmp $2,Z27,Z11,K2
-fcmp $1,Z2,Z27,K3
-ftoi Z27,Z26
-fcmp $6,Z27,Z12,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
-pickm Z26,Z1,K4,Z26
-pickm Z5,Z26,K5,Z26
-pickm Z2,Z26,K2,Z26
-add Z26,Z25,Z25
-mv Z25,8896(R10)
+_lB(Z27,Z26,5632,R10)
+_cd(K2,l4)
+_AfH(Z1,Z27,Z28,Z26)
+_Io(1,Z4,Z28,K2,6720,R10)
+_Io(1,Z4,Z26,K2,7808,R10)
+_PjR(Z27,Z26,Z3,K2)
+_jP(Z26,Z27,Z10,K2,Z11,Z2,K3,Z12,K4,K5,Z1,Z5)
+_JW(Z26,Z25,8896,R10)
 l4:
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(704,Z7,832,Z8,896,Z9,64,Z14,576,Z16,1280,Z17)
-l5:
+_ND(16,64,l2)
+_xf(704,Z7,832,Z8,896,Z9,64,Z14,576,Z16,1280,Z17,l5)
 mk 3456(R10),K2
-KORTESTW K2,K2
-JEQ l6
-mv 8896(R10),Z23
-itof Z23,Z23
-HORNER(Z16,Z0,Z23)
-sub Z0,Z23,Z23
-mul Z23,Z18,Z23
-mv 8896(R10),Z24
-sub Z23,Z24,Z24
-add Z24,Z18,Z23
-umin Z23,Z24,Z24
+_cd(K2,l6)
+_2J(8896,R10,Z23)
+_87(Z23,Z16,Z0)
+_L1(Z23,Z18,8896,Z24)
+_v7(Z24,Z18,Z23)
 l6:
-mk 3456(R10),K2
-mk 6720(R10),K3
+_UL(3456,R10,K2,6720,K3)
 kand K2,K3,K2
 mv 5632(R10),Z23
 mk 7808(R10),K3
 kand K2,K3,K2
-LOAD(48(DX),R11,R9,Z25)
-mv Z25,9984(R10)
+_FW(48,R11,R9,Z25,9984,R10)
 itof Z25,Z26
 mv Z26,11072(R10)
 KNOTW K2,K3
-mv 2368(R10),Z27
-mv 4544(R10),Z28
+_Pw(2368,R10,Z27,4544,Z28)
 pickm Z27,Z28,K1,Z27
-fcmp $5,Z23,Z2,K3,K3
-pickm Z5,Z1,K3,Z23
+_0c(Z23,Z2,K3,Z5,Z1)
 and Z1,Z26,Z28
-fcmp $1,Z4,Z28,K3
-fadd Z27,Z26,Z26
+_qTK(1,Z4,Z28,K3,Z27,Z26)
 pickm Z24,Z23,K2,Z24
 mv Z24,12160(R10)
 xor Z5,Z24,Z24
-mul Z24,Z15,Z23
-MULHIGH(Z19,Z24,Z28,Z29,Z30)
-MULHIGH(Z15,Z24,Z28,Z29,Z31)
-add Z30,Z23,Z23
-add Z23,Z20,Z24
-ucmp $1,Z30,Z23,K2
-ucmp $1,Z20,Z24,K4
-mv Z31,Z23
-add Z13,Z31,K2,Z23
-add Z23,Z7,Z23
-mv Z23,Z24
-add Z13,Z23,K4,Z24
-itof Z24,Z23
-HORNER(Z8,Z0,Z23)
-sub Z0,Z23,Z23
-mul Z23,Z21,Z23
-sub Z23,Z24,Z24
-add Z24,Z21,Z23
-umin Z23,Z24,Z24
-min Z24,Z9,Z24
-max Z2,Z24,Z24
+_PwH(Z24,Z15,Z23,Z19,Z28,Z29,Z30,Z31)
+_dt(Z30,Z23,Z20,Z24,K2,K4)
+_nW(Z31,Z23,Z13,K2)
+_8Z(Z23,Z7,Z24,Z13,K4)
+_yw(Z24,Z23,Z8,Z0,Z21)
+_lxk(Z24,Z9,Z2)
 mul Z24,Z14,Z24
 mv Z24,13248(R10)
-KORTESTW K3,K3
-JEQ l7
+_cd(K3,l7)
 and Z1,Z27,Z23
 and Z1,Z26,Z24
-fcmp $1,Z4,Z23,K2
-fcmp $1,Z4,Z24,K4
-VRNDSCALEPS $9,Z27,Z23
-fsub Z23,Z27,Z27
-fcmp $2,Z27,Z3,K5
-mv Z23,Z24
-fadd Z10,Z23,K5,Z24
-fcmp $2,Z24,Z11,K5
-fcmp $1,Z2,Z24,K6
-ftoi Z24,Z23
-fcmp $6,Z24,Z12,K7
-kandn K7,K5,K1
-kand K7,K5,K7
-kandn K1,K6,K5
-kand K1,K6,K1
-pickm Z23,Z1,K7,Z23
-pickm Z5,Z23,K1,Z23
-pickm Z2,Z23,K5,Z23
+_Pa(1,Z4,Z23,K2,Z24,K4)
+_PjR(Z27,Z23,Z3,K5)
+_jP(Z23,Z24,Z10,K5,Z11,Z2,K6,Z12,K7,K1,Z1,Z5)
 add Z23,Z25,Z25
-itof Z25,Z23
-HORNER(Z17,Z0,Z23)
-sub Z0,Z23,Z23
-mul Z23,Z22,Z23
-sub Z23,Z25,Z25
-add Z25,Z22,Z23
-umin Z23,Z25,Z25
+_yw(Z25,Z23,Z17,Z0,Z22)
 mv Z25,14336(R10)
 mk 256(BX),K1
 l7:
 kand K3,K2,K3
-fcmp $1,Z26,Z2,K2
-mk K2,15424(R10)
+_Io(1,Z26,Z2,K2,15424,R10)
 kand K3,K4,K3
 mk K3,16512(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l5)
-lea (CX),R9
-U6(1024,Z18,1344,Z19,960,Z20,1472,Z21,1408,Z22,1536,Z23)
-U(1600,Z24)
-U(1664,Z25)
+_6f(16,64,l5)
+_Dy(1024,BX,Z18,1344,Z19,960,Z20,1472,Z21,1408,Z22,1536,Z23,1600,Z24,1664,Z25)
 l8:
 KNOTW K1,K2
 mk K2,2368(R9)
-mk 16512(R9),K2
-KNOTW K2,K2
-mv 12160(R9),Z26
-mv 192(R9),Z27
-sub Z27,Z26,Z26
-mv Z26,3456(R9)
-itof Z26,Z26
-mv Z26,4544(R9)
+_9U(16512,R9,K2)
+_Pw(12160,R9,Z26,192,Z27)
+_VZ(Z27,Z26,3456,R9)
+_Dt(Z26,4544,R9)
 mk 15424(R9),K3
-kandn K2,K3,K2
-pickm Z5,Z1,K2,Z26
+_9m(K2,Z5,Z1,Z26)
 mk 16512(R9),K2
-mv 14336(R9),Z27
-pickm Z27,Z26,K2,Z27
+_vJ(14336,R9,Z27,Z26,K2)
 mv Z27,5632(R9)
 xor Z5,Z27,Z26
 mv 9984(R9),Z28
-sub Z28,Z27,Z27
-mv Z27,6720(R9)
-mul Z26,Z18,Z28
-MULHIGH(Z19,Z26,Z29,Z30,Z31)
-MULHIGH(Z18,Z26,Z29,Z30,Z3)
+_VZ(Z28,Z27,6720,R9)
+_PwH(Z26,Z18,Z28,Z19,Z29,Z30,Z31,Z3)
 itof Z27,Z27
-mv Z27,7808(R9)
-add Z31,Z28,Z28
-add Z28,Z20,Z26
-ucmp $1,Z31,Z28,K2
-ucmp $1,Z20,Z26,K3
-mv Z3,Z26
-add Z13,Z3,K2,Z26
-add Z26,Z22,Z26
-mv Z26,Z3
-add Z13,Z26,K3,Z3
-itof Z3,Z26
-HORNER(Z23,Z0,Z26)
-sub Z0,Z26,Z26
-mul Z26,Z21,Z26
-sub Z26,Z3,Z3
-add Z3,Z21,Z26
-umin Z26,Z3,Z3
-min Z3,Z24,Z3
-max Z2,Z3,Z3
-mv 13248(R9),Z26
-add Z3,Z26,Z26
+_jq(Z27,7808,R9,Z31,Z28)
+_Vw(Z28,Z20,Z26,Z31,K2,K3)
+_nW(Z3,Z26,Z13,K2)
+_8Z(Z26,Z22,Z3,Z13,K3)
+_yw(Z3,Z26,Z23,Z0,Z21)
+_lxk(Z3,Z24,Z2)
+_EU(13248,R9,Z26,Z3)
 umin Z26,Z25,Z26
-mv Z26,8896(R9)
-inc(64,R9)
-CMPQ R9,R8
-U(2432,Z3)
-JCS l8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X26,Z26)
-addu(0,Z26)
-lea (CX),R10
-U3(3008,Z9,3136,Z10,3200,Z11)
-U(2048,Z12)
-G(17600,Z13)
-U6(1856,Z14,2176,Z15,3072,Z16,3264,Z17,1152,Z18,448,Z19)
-U3(1728,Z20,1792,Z21,1984,Z22)
-U(2112,Z23)
-l9:
-cmp $1,Z13,Z26,K2
-mk K2,17664(CX)
-mv 8896(R10),Z24
-mq 96(DX),R11
-GATHER16((R11)(Z24*4),K3,Z25)
-ml 256(BX),R11
-CMPQ R11,$0
-JHI l10
-mv 5632(R10),Z24
-mv 12160(R10),Z27
+_9o(Z26,8896,64)
+mv 2432(BX),Z3
+_ok(l8)
+_ge(16)
+_Y8(X26,Z26)
+_1R(3008,BX,Z9,3136,Z10,3200,Z11,2048,Z12)
+mv 17600(CX),Z13
+_Dy(1856,BX,Z14,2176,Z15,3072,Z16,3264,Z17,1152,Z18,448,Z19,1728,Z20,1792,Z21)
+_UD(1984,BX,Z22,2112,Z23,l9)
+_gJ(1,Z13,Z26,K2,17664,CX)
+_Qw(8896,R10,Z24,96,R11,X24,R12,K3,Z25)
+_3b(256,R11,l10)
+_Pw(5632,R10,Z24,12160,Z27)
 ucmp $5,Z24,Z20,K3
-mv 7808(R10),Z24
-fmul Z24,Z14,Z24
+_HV(7808,R10,Z24,Z14)
 ucmp $5,Z27,Z21,K3,K3
-mv 4544(R10),Z27
-fmul Z27,Z14,Z27
+_HV(4544,R10,Z27,Z14)
 l10:
-mk 2368(R10),K4
-kandn K4,K3,K4
-KNOTW K4,K3
-KORTESTW K3,K3
-JEQ l11
-mv 5632(R10),Z28
-itof Z28,Z28
-mv 12160(R10),Z29
-itof Z29,Z29
-SKIP(256(BX),R11,0,l12)
-mv 6720(R10),Z30
-cmp $1,Z2,Z30,K3
-mv 5632(R10),Z30
-mv 9984(R10),Z31
+_xA0(2368,R10,K4,K3)
+_yRx(K4,K3,l11)
+_kRK(5632,R10,Z28,12160,Z29)
+_CQ(256,BX,R11,0)
+JLS l12
+_on(6720,R10,Z30,1,Z2,K3)
+_Pw(5632,R10,Z30,9984,Z31)
 cmp $1,Z31,Z30,K5
 kand K3,K5,K6
 KNOTW K5,K5
@@ -35337,10 +15869,8 @@ kandn K5,K3,K5
 mv 11072(R10),Z30
 fsub Z30,Z28,Z30
 KORW K6,K5,K6
-mv 3456(R10),Z31
-cmp $1,Z2,Z31,K3
-mv 12160(R10),Z31
-mv 192(R10),Z3
+_on(3456,R10,Z31,1,Z2,K3)
+_Pw(12160,R10,Z31,192,Z3)
 cmp $1,Z3,Z31,K5
 mv 1280(R10),Z3
 fsub Z3,Z29,Z3
@@ -35351,105 +15881,65 @@ KORW K7,K5,K7
 l12:
 kandn K1,K6,K3
 kandn K1,K7,K5
-ml 256(BX),R11
-CMPQ R11,$0
-JHI l13
-KNOTW K3,K2
-KORTESTW K2,K2
-JEQ l14
+_3b(256,R11,l13)
+_yRx(K3,K2,l14)
 fmul Z28,Z18,Z28
-mv 11072(R10),Z31
-fmul Z18,Z31,Z31
-fadd Z0,Z28,Z28
-fadd Z0,Z31,Z31
-sub Z0,Z28,Z28
-sub Z0,Z31,Z31
+_IE(11072,R10,Z31,Z18)
+_TT(Z0,Z28,Z31)
 mul Z28,Z6,Z28
 mul Z31,Z6,Z31
-mv 5632(R10),Z4
-sub Z28,Z4,Z4
-mv 9984(R10),Z28
-sub Z31,Z28,Z28
+_Qq(5632,R10,Z4,Z28)
+_Qq(9984,R10,Z28,Z31)
 add Z4,Z6,Z31
 add Z28,Z6,Z5
 umin Z31,Z4,Z4
 umin Z5,Z28,Z28
 sub Z28,Z4,Z4
 add Z4,Z22,Z4
-itof Z4,Z5
-HORNER(Z18,Z0,Z5)
-sub Z0,Z5,Z5
-mul Z5,Z6,Z5
-sub Z5,Z4,Z4
-add Z4,Z6,Z5
-umin Z5,Z4,Z4
-sub Z22,Z4,Z4
-itof Z4,Z4
-U(2752,Z5)
+_yw(Z4,Z5,Z18,Z0,Z6)
+_ex(Z22,Z4)
+mv 2752(BX),Z5
 l14:
-KNOTW K5,K2
-KORTESTW K2,K2
-JEQ l15
+_yRx(K5,K2,l15)
 fmul Z29,Z19,Z29
-mv 1280(R10),Z28
-fmul Z19,Z28,Z28
-fadd Z0,Z29,Z29
-fadd Z0,Z28,Z28
-sub Z0,Z29,Z29
-sub Z0,Z28,Z28
+_IE(1280,R10,Z28,Z19)
+_TT(Z0,Z29,Z28)
 mul Z29,Z12,Z29
 mul Z28,Z12,Z28
-mv 12160(R10),Z31
-sub Z29,Z31,Z31
-mv 192(R10),Z29
-sub Z28,Z29,Z29
+_Qq(12160,R10,Z31,Z29)
+_Qq(192,R10,Z29,Z28)
 add Z31,Z12,Z28
 add Z29,Z12,Z5
 umin Z28,Z31,Z31
 umin Z5,Z29,Z29
 sub Z29,Z31,Z31
 add Z31,Z23,Z31
-itof Z31,Z5
-HORNER(Z19,Z0,Z5)
-sub Z0,Z5,Z5
-mul Z5,Z12,Z5
-sub Z5,Z31,Z31
-add Z31,Z12,Z5
-umin Z5,Z31,Z31
-sub Z23,Z31,Z31
-itof Z31,Z31
-U(2752,Z5)
+_yw(Z31,Z5,Z19,Z0,Z12)
+_ex(Z23,Z31)
+mv 2752(BX),Z5
 l15:
 mk 17664(CX),K2
 l13:
-KNOTW K3,K2
-KORTESTW K2,K2
-JEQ l16
+_yRx(K3,K2,l16)
 kand K1,K6,K6
 pickm Z2,Z4,K1,Z4
-mv 7808(R10),Z28
-pickm Z28,Z4,K6,Z28
+_vJ(7808,R10,Z28,Z4,K6)
 l16:
 pickm Z30,Z28,K3,Z30
 fmul Z30,Z14,Z30
-KNOTW K5,K2
-KORTESTW K2,K2
-JEQ l17
+_yRx(K5,K2,l17)
 kand K1,K7,K7
 pickm Z2,Z31,K1,Z31
-mv 4544(R10),Z4
-pickm Z4,Z31,K7,Z4
+_vJ(4544,R10,Z4,Z31,K7)
 l17:
 pickm Z3,Z4,K5,Z3
 fmul Z3,Z14,Z3
-U(2304,Z4)
+mv 2304(BX),Z4
 mk 17664(CX),K2
 l11:
-pickm Z24,Z30,K4,Z24
-pickm Z27,Z3,K4,Z27
+_0U5(Z24,Z30,K4,Z27,Z3)
 and Z9,Z25,Z3
-and Z1,Z24,Z24
-and Z1,Z27,Z27
+_Aa(Z1,Z24,Z27)
 fmax Z27,Z24,Z24
 cmp $0,Z9,Z3,K3
 fcmp $2,Z15,Z24,K4
@@ -35459,148 +15949,64 @@ cmp $0,Z2,Z3,K3
 sub Z3,Z11,Z3
 kand K2,K3,K4
 kandn K2,K3,K2
-STORE16(120(DX),R11,R9,K4,Z25)
-FAIL16(K2,l18,120(AX),R11,R9,Z3,144(AX))
-add Z17,Z26,Z26
-inc(16,R9)
-inc(64,R10)
-CMPQ R10,R8
-U(2432,Z3)
-JCS l9
-inc(16,DI)
-CMPQ DI,SI
-mv Z12,Z7
-mv Z19,Z8
+_qT(120,R11,R9,Z25,K4)
+_Pc(K2,l18,R11,Z3,R9)
+_Om(Z17,Z26,16,R9,64,R10,R8)
+mv 2432(BX),Z3
+_Vy(l9,16,DI,SI)
+_FXI(Z12,Z7,Z19,Z8)
 mv Z18,Z9
-U6(2368,Z10,2560,Z11,2496,Z12,2944,Z13,192,Z15,1024,Z16)
-U6(320,Z17,512,Z18,640,Z19,128,Z20,768,Z21,1216,Z22)
-JCS l1
-LEAVE((CX))
+_Dy(2368,BX,Z10,2560,Z11,2496,Z12,2944,Z13,192,Z15,1024,Z16,320,Z17,512,Z18)
+_1R(640,BX,Z19,128,Z20,768,Z21,1216,Z22)
+_S1(l1)
 
 TEXT ·slide_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2272)
-ml 164(AX),SI
-ml $0,DI
-U3(1664,Y0,1760,Y1,1600,Y2)
-U(1728,Y3)
-U(1632,Y4)
+_GD
+_ru(2816)
+_Ju(1664,BX,Y0,1760,Y1,1600,Y2,1728,Y3,1632,Y4)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X5,Y5)
-addu(0,Y5)
-lea (CX),R10
-U3(1568,Y0,1536,Y1,1472,Y3)
-U(1504,Y6)
-U(64,Y7)
+_Ly
+_Y8(X5,Y5)
+_Ju(1568,BX,Y0,1536,Y1,1472,Y3,1504,Y6,64,Y7)
 l2:
-shr $16,Y5,Y8
-and Y3,Y5,Y9
-itof Y8,Y8
-itof Y9,Y9
-fmul Y6,Y8,Y8
-fadd Y9,Y8,Y8
+_2P(Y5,Y8,Y3,Y9,Y6)
 fmul Y7,Y8,Y8
 fcmp $2,Y8,Y1,Y9
-fcmp $2,Y8,Y0,Y10
-fcmp $1,Y8,Y2,Y11
-ftoi Y8,Y12
-fsub Y0,Y8,Y8
-xor Y4,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
-ftoi Y8,Y8
+_RW(Y8,Y0,Y10,Y2,Y11,Y12,Y4,Y9,Y13)
 or 1664(BX),Y8,Y8
-pick Y9,Y8,Y4,Y9
-pick Y13,Y12,Y9,Y13
-andn Y13,Y10,Y10
+_oc(Y9,Y8,Y4,Y13,Y12,Y10)
 mv Y10,96(R10)
 mul 32(BX),Y10,Y10
 sub Y10,Y5,Y10
 mv Y10,640(R10)
-addu(1696,Y5)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U(1664,Y5)
-U(32,Y7)
-l3:
-mv 640(R9),Y8
-shr $16,Y8,Y8
-mv 640(R9),Y9
-and Y3,Y9,Y9
-itof Y8,Y8
-itof Y9,Y9
-fmul Y6,Y8,Y8
-fadd Y9,Y8,Y8
-fmulu(64,Y8)
-fcmp $2,Y8,Y1,Y9
-fcmp $2,Y8,Y0,Y10
-fcmp $1,Y8,Y2,Y11
-ftoi Y8,Y12
-fsub Y0,Y8,Y8
-xor Y4,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
-ftoi Y8,Y8
+add 1696(BX),Y5,Y5
+_6f(8,32,l2)
+_UD(1664,BX,Y5,32,Y7,l3)
+_AG(640,R9,Y8,Y9,Y3,Y6)
+_8WW(64,Y8,Y1,Y9,Y0,Y10,Y2,Y11,Y12,Y4,Y13)
 or Y5,Y8,Y8
-pick Y9,Y8,Y4,Y9
-pick Y13,Y12,Y9,Y13
-andn Y13,Y10,Y10
+_oc(Y9,Y8,Y4,Y13,Y12,Y10)
 mul Y10,Y7,Y8
-mv 96(R9),Y9
-add Y10,Y9,Y9
+_EU(96,R9,Y9,Y10)
 add 1728(BX),Y9,Y10
-mv 640(R9),Y11
-sub Y8,Y11,Y11
-xor Y5,Y11,Y8
-xor Y5,Y7,Y12
-gt Y8,Y12,Y12
+_Wnm(640,R9,Y5,Y7)
 sub Y7,Y11,Y8
 pick Y12,Y11,Y8,Y11
 mv Y11,1184(R9)
 pick Y12,Y9,Y10,Y12
-mv Y12,1728(R9)
-NEXT(32,R9,R8,l3)
-lea (CX),R9
-U6(288,Y0,384,Y1,1728,Y2,1760,Y3,224,Y4,352,Y6)
-l4:
+_9o(Y12,1728,32)
+_37(l3)
+_xf(288,Y0,384,Y1,1728,Y2,1760,Y3,224,Y4,352,Y6,l4)
 mv 1728(R9),Y7
 mul 96(BX),Y7,Y7
-mv 1728(R9),Y8
-itof Y8,Y8
-fmulu(256,Y8)
-mv 1184(R9),Y9
-add Y7,Y9,Y9
+_2J(1728,R9,Y8)
+fmul 256(BX),Y8,Y8
+_EU(1184,R9,Y9,Y7)
 fadd Y3,Y8,Y8
-itof Y9,Y9
-mv Y9,96(R9)
-sub Y3,Y8,Y8
-mul Y8,Y4,Y8
-mv 1728(R9),Y7
-sub Y8,Y7,Y7
-add Y7,Y4,Y8
-umin Y8,Y7,Y7
+_Dt(Y9,96,R9)
+_r7(Y3,Y8,Y4)
+_Qq(1728,R9,Y7,Y8)
+_v7(Y7,Y4,Y8)
 gt Y7,Y0,Y8
 gt 320(BX),Y7,Y9
 xor 1632(BX),Y8,Y8
@@ -35611,84 +16017,55 @@ mul 448(BX),Y7,Y12
 MULHIGH(Y1,Y7,Y13,Y14,Y15)
 and Y9,Y8,Y8
 pick Y8,1792(BX),Y5,Y8
-add Y11,Y6,Y7
-xor Y5,Y11,Y11
+_VA(Y11,Y6,Y7,Y5)
 gt Y11,Y5,Y11
 xor Y5,Y7,Y7
-xor Y5,Y6,Y9
-gt Y7,Y9,Y9
+_ST(Y5,Y6,Y9,Y7)
 add Y2,Y15,Y7
 pick Y11,Y7,Y15,Y7
 add Y7,Y12,Y12
-add Y2,Y12,Y7
-pick Y11,Y7,Y12,Y11
-addu(416,Y11)
-add Y2,Y11,Y7
-pick Y9,Y7,Y11,Y9
+_ot(Y2,Y12,Y7,Y11)
+_rd(416,Y11,Y2,Y7,Y9)
 pick Y10,Y9,Y8,Y10
-mv Y10,640(R9)
-NEXT(32,R9,R8,l4)
-lea (CX),R9
-U(1792,Y0)
-U(1600,Y1)
-l5:
-mv 640(R9),Y4
-itof Y4,Y4
+_9o(Y10,640,32)
+_37(l4)
+_UD(1792,BX,Y0,1600,Y1,l5)
+_2J(640,R9,Y4)
 fadd 480(BX),Y4,Y6
-SKIP(192(BX),R10,0,l6)
+_CQ(192,BX,R10,0)
+JLS l6
 and Y0,Y4,Y4
 and Y0,Y6,Y7
-fcmp $1,1824(BX),Y4,Y4
-fcmp $1,1824(BX),Y7,Y7
-mv 640(R9),Y8
-addu(512,Y8)
+_8F4(1,1824,BX,Y4,Y7)
+_XP(640,R9,Y8,512,BX)
 itof Y8,Y9
 and Y7,Y4,Y4
-fmulu(576,Y9)
-fadd Y3,Y9,Y9
-sub Y3,Y9,Y9
-mul 544(BX),Y9,Y9
+_3g(576,Y9,Y3,544)
 sub Y9,Y8,Y8
-add 544(BX),Y8,Y7
-umin Y7,Y8,Y8
+_0o(544,Y8,Y7)
 l6:
 and 192(BX),Y4,Y4
 fcmp $1,Y6,Y1,Y6
 xor 1632(BX),Y4,Y7
-mv 1184(R9),Y9
-itof Y9,Y9
-andn Y7,Y6,Y6
-pick Y6,Y5,Y0,Y6
-fmulu(896,Y9)
+_2J(1184,R9,Y9)
+_zc(Y7,Y6,Y5,Y0)
+fmul 896(BX),Y9,Y9
 pick Y4,Y8,Y6,Y4
 xor Y5,Y4,Y4
 fadd Y3,Y9,Y9
 mul 160(BX),Y4,Y6
-U(608,Y7)
-MULHIGH(Y7,Y4,Y8,Y10,Y11)
-U(160,Y8)
-MULHIGH(Y8,Y4,Y10,Y12,Y13)
-sub Y3,Y9,Y9
-mul 864(BX),Y9,Y9
-add Y11,Y6,Y6
-add 128(BX),Y6,Y4
-xor Y5,Y6,Y6
-xor Y5,Y11,Y11
-gt Y6,Y11,Y11
-xor Y5,Y4,Y4
-xor 128(BX),Y5,Y6
-gt Y4,Y6,Y6
-add Y2,Y13,Y4
-pick Y11,Y4,Y13,Y11
-mv 1184(R9),Y4
-sub Y9,Y4,Y4
-addu(640,Y11)
+_mY(608,BX,Y7,Y4,Y8,Y10,Y11)
+_mY(160,BX,Y8,Y4,Y10,Y12,Y13)
+_6y(Y3,Y9,864)
+_z9(Y11,Y6,128,Y4,Y5)
+_ot(Y2,Y13,Y4,Y11)
+_Qq(1184,R9,Y4,Y9)
+add 640(BX),Y11,Y11
 add 864(BX),Y4,Y9
 add Y2,Y11,Y10
 umin Y9,Y4,Y4
 pick Y6,Y10,Y11,Y6
-U(928,Y9)
-gt Y4,Y9,Y10
+_C7(928,BX,Y9,Y4,Y10)
 xor 1632(BX),Y10,Y10
 gt 960(BX),Y4,Y11
 itof Y6,Y12
@@ -35697,27 +16074,19 @@ sub Y9,Y4,Y4
 and Y11,Y10,Y10
 mul 1024(BX),Y4,Y11
 mul 1088(BX),Y4,Y14
-U(1024,Y15)
-MULHIGH(Y15,Y4,Y7,Y8,Y9)
+_mY(1024,BX,Y15,Y4,Y7,Y8,Y9)
 pick Y10,Y0,Y5,Y10
-fmulu(704,Y12)
-fadd Y3,Y12,Y12
-add 992(BX),Y11,Y4
-xor Y5,Y11,Y11
+_GL(704,Y12,Y3)
+_hz(992,Y11,Y4,Y5)
 gt Y11,Y5,Y11
-xor Y5,Y4,Y4
-xor 992(BX),Y5,Y7
-gt Y4,Y7,Y7
+_J2(Y5,Y4,992,Y7)
 add Y2,Y9,Y4
 sub Y3,Y12,Y12
 pick Y11,Y4,Y9,Y4
 mul 672(BX),Y12,Y12
 add Y4,Y14,Y14
-add Y2,Y14,Y4
-pick Y11,Y4,Y14,Y11
-addu(1056,Y11)
-add Y2,Y11,Y4
-pick Y7,Y4,Y11,Y7
+_ot(Y2,Y14,Y4,Y11)
+_rd(1056,Y11,Y2,Y4,Y7)
 sub Y12,Y6,Y6
 add 672(BX),Y6,Y4
 pick Y13,Y7,Y10,Y13
@@ -35726,294 +16095,161 @@ min 736(BX),Y6,Y6
 itof Y13,Y4
 max Y1,Y6,Y6
 mul 96(BX),Y6,Y6
-fadd 1120(BX),Y4,Y7
-SKIP(832(BX),R10,0,l7)
+mv Y6,1728(R9)
+fadd 1120(BX),Y4,Y6
+_CQ(832,BX,R10,0)
+JLS l7
 and Y0,Y4,Y4
-and Y0,Y7,Y8
-fcmp $1,1824(BX),Y4,Y4
-fcmp $1,1824(BX),Y8,Y8
-addu(1152,Y13)
-itof Y13,Y9
-and Y8,Y4,Y4
-fmulu(1216,Y9)
-fadd Y3,Y9,Y9
-sub Y3,Y9,Y9
-mul 1184(BX),Y9,Y9
-sub Y9,Y13,Y13
-add 1184(BX),Y13,Y8
-umin Y8,Y13,Y13
+and Y0,Y6,Y7
+_8F4(1,1824,BX,Y4,Y7)
+_da(1152,Y13,Y8)
+and Y7,Y4,Y4
+_3g(1216,Y8,Y3,1184)
+sub Y8,Y13,Y13
+_0o(1184,Y13,Y7)
 l7:
 and 832(BX),Y4,Y4
-fcmp $1,Y7,Y1,Y7
-xor 1632(BX),Y4,Y8
-andn Y8,Y7,Y7
-pick Y7,Y5,Y0,Y7
-pick Y4,Y13,Y7,Y4
+fcmp $1,Y6,Y1,Y6
+xor 1632(BX),Y4,Y7
+andn Y7,Y6,Y6
+_2c(Y6,Y5,Y0,Y4,Y13)
 xor Y5,Y4,Y4
-mul 800(BX),Y4,Y7
-U(1248,Y8)
-MULHIGH(Y8,Y4,Y9,Y10,Y11)
-U(800,Y9)
-MULHIGH(Y9,Y4,Y10,Y12,Y13)
-add Y11,Y7,Y7
-add 768(BX),Y7,Y4
-xor Y5,Y7,Y7
-xor Y5,Y11,Y11
-gt Y7,Y11,Y11
-xor Y5,Y4,Y4
-xor 768(BX),Y5,Y7
-gt Y4,Y7,Y7
-add Y2,Y13,Y4
-pick Y11,Y4,Y13,Y11
-addu(1280,Y11)
-add Y2,Y11,Y4
-pick Y7,Y4,Y11,Y7
-itof Y7,Y4
-fmulu(1344,Y4)
-fadd Y3,Y4,Y4
-sub Y3,Y4,Y4
-mul 1312(BX),Y4,Y4
-sub Y4,Y7,Y7
-add 1312(BX),Y7,Y4
-umin Y4,Y7,Y7
-min 1376(BX),Y7,Y7
-max Y1,Y7,Y7
-add Y7,Y6,Y6
-umin 1408(BX),Y6,Y6
-mv Y6,1728(R9)
-NEXT(32,R9,R8,l5)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X4,Y4)
-addu(0,Y4)
-lea (CX),R10
-G(2272,Y5)
-U3(1856,Y6,1888,Y7,1472,Y8)
-U(1696,Y9)
+_9o(Y4,2272,32)
+_37(l5)
+_04(800,BX,Y0,1248,Y1,768,Y4,1312,Y6,1280,Y7,1344,Y8,1376,Y9)
 l8:
-gt Y4,Y5,Y10
-mv 1728(R10),Y11
-mq (DX),R11
-GATHER8((R11)(Y11*4),Y12,Y13)
-mv 96(R10),Y11
-fadd Y13,Y11,Y11
-fadd Y1,Y11,Y12
-and Y6,Y11,Y11
-STORE8(24(DX),R11,R9,Y13,Y10,Y12,Y12)
-eq Y6,Y11,Y11
-and Y8,Y11,Y12
-and Y11,Y10,Y10
-sub Y12,Y7,Y12
-FAIL8(Y10,l9,120(AX),R11,R9,Y11,Y12,144(AX))
-add Y9,Y4,Y4
-inc(8,R9)
-NEXT(32,R10,R8,l8)
-inc(16,DI)
-CMPQ DI,SI
-U(1664,Y0)
-mv Y3,Y1
-U3(1600,Y2,1728,Y3,1632,Y4)
-JCS l1
-LEAVE((CX))
+mv 2272(R9),Y10
+mul Y10,Y0,Y10
+_SQ(2272,R9,Y11,Y1,Y12,Y13,Y14)
+_SQ(2272,R9,Y11,Y0,Y12,Y13,Y15)
+add Y14,Y10,Y10
+_VA(Y10,Y4,Y11,Y5)
+_j8(Y5,Y14,Y10)
+xor Y5,Y11,Y11
+_ST(Y5,Y4,Y10,Y11)
+_ot(Y2,Y15,Y11,Y14)
+add Y14,Y7,Y14
+_ot(Y2,Y14,Y11,Y10)
+_yw(Y10,Y11,Y8,Y3,Y6)
+min Y10,Y9,Y10
+max 1600(BX),Y10,Y10
+_EU(1728,R9,Y11,Y10)
+umin 1408(BX),Y11,Y11
+mq (DX),R10
+_ER(X11,R11,R10)
+GATHER8((R10)(Y11*4),Y10,Y12)
+_Uy(Y12,640,32,l8)
+_ge(8)
+_Yp(X10,Y10,2816,CX,Y3)
+_Ju(1856,BX,Y4,1888,Y5,1600,Y6,1472,Y7,1696,Y8)
+l9:
+gt Y10,Y3,Y9
+_Pw(96,R10,Y11,640,Y12)
+fadd Y12,Y11,Y11
+_yf(Y6,Y11,Y12,Y4)
+_yC(24,R11,R9,Y13,Y9,Y12)
+eq Y4,Y11,Y11
+and Y7,Y11,Y12
+and Y11,Y9,Y9
+sub Y12,Y5,Y12
+_8N(Y9,l10,R11,R9,Y11,Y12)
+_Wa(Y8,Y10,8,32,l9)
+_nL(16,DI,SI)
+_Pw(1664,BX,Y0,1760,Y1)
+mv Y6,Y2
+_kX(1728,Y3,1632,Y4)
 
 TEXT ·slide_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,4544)
-ml 164(AX),SI
-ml $0,DI
-U6(3200,Z0,3520,Z1,3456,Z2,3328,Z3,3584,Z4,3136,Z5)
-U6(3072,Z6,3264,Z7,64,Z8,3648,Z9,2944,Z10,768,Z11)
-U6(320,Z12,2048,Z13,1600,Z14,0,Z15,3008,Z16,128,Z17)
-U3(2880,Z18,192,Z19,448,Z20)
-U(640,Z21)
-U(576,Z22)
+_FV
+_gC(5632,3200,3520,3456,3328,3584,3136,3072,3264)
+_Dy(64,BX,Z8,3648,Z9,2944,Z10,768,Z11,320,Z12,2048,Z13,1600,Z14,0,Z15)
+_04(3008,BX,Z16,128,Z17,2880,Z18,192,Z19,448,Z20,640,Z21,576,Z22)
 mk 384(BX),K1
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X23,Z23)
-add Z15,Z23,Z23
-lea (CX),R10
+_pX
+_q6(X23,Z23,Z15)
 l2:
-shr $16,Z23,Z24
-and Z10,Z23,Z25
-itof Z24,Z24
-itof Z25,Z25
-fmul Z16,Z24,Z24
-fadd Z25,Z24,Z24
+_2P(Z23,Z24,Z10,Z25,Z16)
 fmul Z17,Z24,Z24
-fcmp $2,Z24,Z5,K2
-fcmp $1,Z24,Z0,K3
-ftoi Z24,Z25
-fsub Z5,Z24,Z26
-fcmp $6,Z24,Z6,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
-ftoi Z26,Z26
-mv Z7,Z24
-or Z3,Z26,K4,Z24
-pickm Z25,Z24,K5,Z25
-pickm Z0,Z25,K2,Z25
+_RCf(Z24,Z5,K2,Z0,K3,Z25,Z26,Z6,K4,K5,Z7,Z3)
 mv Z25,192(R10)
 mul Z25,Z8,Z25
 sub Z25,Z23,Z25
-mv Z25,1280(R10)
-add Z18,Z23,Z23
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
+_HI6(Z25,1280,Z18,Z23,16,64)
 l3:
-mv 1280(R9),Z23
-shr $16,Z23,Z23
-mv 1280(R9),Z24
-and Z10,Z24,Z24
-itof Z23,Z23
-itof Z24,Z24
-fmul Z16,Z23,Z23
-fadd Z24,Z23,Z23
-fmul Z23,Z17,Z23
-fcmp $2,Z23,Z5,K2
-fcmp $1,Z23,Z0,K3
-ftoi Z23,Z24
-fsub Z5,Z23,Z25
-fcmp $6,Z23,Z6,K4
-kandn K4,K2,K5
-kand K4,K2,K4
-kandn K5,K3,K2
-kand K5,K3,K5
-ftoi Z25,Z25
-mv Z7,Z23
-or Z3,Z25,K4,Z23
-pickm Z24,Z23,K5,Z24
-pickm Z0,Z24,K2,Z24
+_AG(1280,R9,Z23,Z24,Z10,Z16)
+_aP1(Z23,Z17,Z5,K2,Z0,K3,Z24,Z25,Z6,K4,K5,Z7,Z3)
 mul Z24,Z8,Z23
-mv 192(R9),Z25
-add Z24,Z25,Z25
+_EU(192,R9,Z25,Z24)
 add Z2,Z25,Z24
-mv 1280(R9),Z26
-sub Z23,Z26,Z26
-ucmp $1,Z8,Z26,K2
-sub Z8,Z26,Z23
+_Qq(1280,R9,Z26,Z23)
+_6X(Z8,Z26,K2,Z23)
 pickm Z26,Z23,K2,Z26
 mv Z26,2368(R9)
 pickm Z25,Z24,K2,Z25
-mv Z25,3456(R9)
-NEXT(64,R9,R8,l3)
-lea (CX),R9
-U3(704,Z17,512,Z18,896,Z23)
-U(832,Z24)
+_9o(Z25,3456,64)
+_37(l3)
+_1R(704,BX,Z17,512,Z18,896,Z23,832,Z24)
 l4:
 mv 3456(R9),Z25
 mul Z25,Z19,Z25
-mv 3456(R9),Z26
-itof Z26,Z26
+_2J(3456,R9,Z26)
 fmul Z26,Z18,Z26
-mv 2368(R9),Z27
-add Z25,Z27,Z27
+_EU(2368,R9,Z27,Z25)
 fadd Z1,Z26,Z26
-itof Z27,Z27
-mv Z27,192(R9)
-sub Z1,Z26,Z26
-mul Z26,Z20,Z26
-mv 3456(R9),Z25
-sub Z26,Z25,Z25
-add Z25,Z20,Z26
-umin Z26,Z25,Z25
+_Dt(Z27,192,R9)
+_r7(Z1,Z26,Z20)
+_Qq(3456,R9,Z25,Z26)
+_v7(Z25,Z20,Z26)
 cmp $1,Z25,Z21,K2
 cmp $5,Z22,Z25,K3
 sub Z22,Z25,Z25
 kandn K3,K2,K4
 mul Z25,Z11,Z26
-mul Z25,Z23,Z27
-MULHIGH(Z11,Z25,Z28,Z29,Z30)
+_5R(Z25,Z23,Z27,Z11,Z28,Z29,Z30)
 kand K3,K2,K3
 pickm Z4,Z3,K3,Z25
-add Z26,Z17,Z28
-ucmp $1,Z0,Z26,K2
-ucmp $1,Z17,Z28,K3
-mv Z30,Z26
-add Z2,Z30,K2,Z26
+_Vw(Z26,Z17,Z28,Z0,K2,K3)
+_nW(Z30,Z26,Z2,K2)
 add Z26,Z27,Z27
-mv Z27,Z26
-add Z2,Z27,K2,Z26
-add Z26,Z24,Z26
-mv Z26,Z27
-add Z2,Z26,K3,Z27
+_nW(Z27,Z26,Z2,K2)
+_8Z(Z26,Z24,Z27,Z2,K3)
 pickm Z27,Z25,K4,Z27
-mv Z27,1280(R9)
-NEXT(64,R9,R8,l4)
-lea (CX),R9
-U6(1216,Z5,1728,Z6,256,Z7,1856,Z8,1920,Z10,1984,Z11)
-U6(1344,Z15,2496,Z16,1536,Z17,2624,Z18,960,Z19,1792,Z20)
-U(1280,Z21)
-U(2176,Z22)
+_9o(Z27,1280,64)
+_37(l4)
+_Dy(1216,BX,Z5,1728,Z6,256,Z7,1856,Z8,1920,Z10,1984,Z11,1344,Z14,960,Z15)
+_Vx(1792,BX,Z16,1280,Z17,2176,Z18,1408,Z20,2112,Z21,1472,Z22)
 mk 1664(BX),K2
 l5:
-mv 1280(R9),Z23
-itof Z23,Z23
-fadd Z23,Z19,Z24
-SKIP(384(BX),R10,0,l6)
+_2J(1280,R9,Z23)
+fadd Z23,Z15,Z24
+_CQ(384,BX,R10,0)
+JLS l6
 and Z4,Z23,Z23
 and Z4,Z24,Z25
 fcmp $1,Z9,Z23,K3
-mv 1280(R9),Z23
-addu(1024,Z23)
+_XP(1280,R9,Z23,1024,BX)
 itof Z23,Z26
 fcmp $1,Z9,Z25,K3,K3
-fmulu(1152,Z26)
-fadd Z1,Z26,Z26
-sub Z1,Z26,Z26
-mul 1088(BX),Z26,Z26
+_3g(1152,Z26,Z1,1088)
 sub Z26,Z23,Z23
-add 1088(BX),Z23,Z25
-umin Z25,Z23,Z23
+_0o(1088,Z23,Z25)
 l6:
 kand K1,K3,K3
 KNOTW K3,K4
-mv 2368(R9),Z25
-itof Z25,Z25
-fcmp $5,Z24,Z0,K4,K4
-pickm Z3,Z4,K4,Z24
-fmul Z25,Z20,Z25
-pickm Z23,Z24,K3,Z23
-xor Z3,Z23,Z23
+_2J(2368,R9,Z25)
+_0c(Z24,Z0,K4,Z3,Z4)
+fmul Z25,Z16,Z25
+_j5(Z23,Z24,K3,Z3)
 fadd Z1,Z25,Z25
-mul Z23,Z12,Z24
-MULHIGH(Z5,Z23,Z26,Z27,Z28)
-MULHIGH(Z12,Z23,Z26,Z27,Z29)
-sub Z1,Z25,Z25
-mul Z25,Z6,Z25
-add Z28,Z24,Z24
-add Z24,Z7,Z23
-ucmp $1,Z28,Z24,K3
-ucmp $1,Z7,Z23,K4
-mv Z29,Z23
-add Z2,Z29,K3,Z23
-mv 2368(R9),Z24
-sub Z25,Z24,Z24
-add Z23,Z21,Z23
-add Z24,Z6,Z25
-umin Z25,Z24,Z24
-mv Z23,Z25
-add Z2,Z23,K4,Z25
+_PwH(Z23,Z12,Z24,Z5,Z26,Z27,Z28,Z29)
+_r7(Z1,Z25,Z6)
+_dt(Z28,Z24,Z7,Z23,K3,K4)
+_nW(Z29,Z23,Z2,K3)
+_Qq(2368,R9,Z24,Z25)
+add Z23,Z17,Z23
+_v7(Z24,Z6,Z25)
+_nW(Z23,Z25,Z2,K4)
 cmp $5,Z8,Z24,K3
 cmp $1,Z24,Z10,K4
 itof Z25,Z23
@@ -36021,862 +16257,497 @@ kandn K3,K4,K5
 sub Z8,Z24,Z24
 kand K3,K4,K3
 mul Z24,Z13,Z26
-mul Z24,Z22,Z27
-MULHIGH(Z13,Z24,Z28,Z29,Z30)
+_5R(Z24,Z18,Z27,Z13,Z28,Z29,Z30)
 pickm Z4,Z3,K3,Z24
-fmulu(1408,Z23)
+fmul Z23,Z20,Z23
 fadd Z1,Z23,Z23
-add Z26,Z11,Z28
-ucmp $1,Z0,Z26,K3
-ucmp $1,Z11,Z28,K4
+_Vw(Z26,Z11,Z28,Z0,K3,K4)
 sub Z1,Z23,Z23
-mv Z30,Z26
-add Z2,Z30,K3,Z26
-mul Z23,Z15,Z23
+_nW(Z30,Z26,Z2,K3)
+mul Z23,Z14,Z23
 add Z26,Z27,Z27
-mv Z27,Z26
-add Z2,Z27,K3,Z26
-addu(2112,Z26)
-mv Z26,Z27
-add Z2,Z26,K4,Z27
+_nW(Z27,Z26,Z2,K3)
+_8Z(Z26,Z21,Z27,Z2,K4)
 sub Z23,Z25,Z25
-add Z25,Z15,Z23
+add Z25,Z14,Z23
 pickm Z27,Z24,K5,Z27
 umin Z23,Z25,Z25
-min 1472(BX),Z25,Z25
+min Z25,Z22,Z25
 itof Z27,Z23
 max Z0,Z25,Z25
-mul 192(BX),Z25,Z25
+mul Z25,Z19,Z25
+mv Z25,3456(R9)
 fadd 2240(BX),Z23,Z24
-SKIP(1664(BX),R10,0,l7)
+_CQ(1664,BX,R10,0)
+JLS l7
 and Z4,Z23,Z23
-and Z4,Z24,Z26
+and Z4,Z24,Z25
 fcmp $1,Z9,Z23,K3
-addu(2304,Z27)
-itof Z27,Z23
-fcmp $1,Z9,Z26,K3,K3
-fmulu(2432,Z23)
-fadd Z1,Z23,Z23
-sub Z1,Z23,Z23
-mul 2368(BX),Z23,Z23
-sub Z23,Z27,Z27
-add 2368(BX),Z27,Z23
-umin Z23,Z27,Z27
+_da(2304,Z27,Z23)
+fcmp $1,Z9,Z25,K3,K3
+_1J(2432,Z23,Z1,2368,Z27)
 l7:
 kand K2,K3,K3
 KNOTW K3,K4
 fcmp $5,Z24,Z0,K4,K4
 pickm Z3,Z4,K4,Z23
-pickm Z27,Z23,K3,Z27
-xor Z3,Z27,Z27
-mul Z27,Z14,Z23
-MULHIGH(Z16,Z27,Z24,Z26,Z28)
-MULHIGH(Z14,Z27,Z24,Z26,Z29)
-add Z28,Z23,Z23
-add Z23,Z17,Z24
-ucmp $1,Z28,Z23,K3
-ucmp $1,Z17,Z24,K4
-mv Z29,Z23
-add Z2,Z29,K3,Z23
-addu(2560,Z23)
-mv Z23,Z24
-add Z2,Z23,K4,Z24
-itof Z24,Z23
-fmulu(2688,Z23)
-fadd Z1,Z23,Z23
-sub Z1,Z23,Z23
-mul Z23,Z18,Z23
-sub Z23,Z24,Z24
-add Z24,Z18,Z23
-umin Z23,Z24,Z24
-min 2752(BX),Z24,Z24
-max Z0,Z24,Z24
-add Z24,Z25,Z25
-umin 2816(BX),Z25,Z25
-mv Z25,3456(R9)
-NEXT(64,R9,R8,l5)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X23,Z23)
-addu(0,Z23)
-lea (CX),R10
-U(3712,Z22)
-U(3776,Z24)
-G(4544,Z25)
-U(2944,Z26)
-U(2880,Z27)
+_j5(Z27,Z23,K3,Z3)
+_9o(Z27,4544,64)
+_37(l5)
+_Dy(1600,BX,Z18,2496,Z19,1536,Z20,2624,Z21,2560,Z22,2688,Z23,2752,Z24,2816,Z25)
 l8:
-cmp $1,Z25,Z23,K3
-mv 3456(R10),Z28
-mq (DX),R11
-GATHER16((R11)(Z28*4),K4,Z29)
-mv 192(R10),Z28
+mv 4544(R9),Z26
+mul Z26,Z18,Z26
+_SQ(4544,R9,Z27,Z19,Z28,Z29,Z30)
+_SQ(4544,R9,Z27,Z18,Z28,Z29,Z31)
+_dt(Z30,Z26,Z20,Z27,K3,K4)
+_nW(Z31,Z26,Z2,K3)
+_8Z(Z26,Z22,Z27,Z2,K4)
+_yw(Z27,Z26,Z23,Z1,Z21)
+_lxk(Z27,Z24,Z0)
+_EU(3456,R9,Z26,Z27)
+umin Z26,Z25,Z26
+mq (DX),R10
+_7ym(X26,R11,R10,Z26,K3,Z27)
+_Uy(Z27,1280,64,l8)
+_ge(16)
+_Y8(X26,Z26)
+_vd(3712,BX,Z22,3776,Z23,5632,CX,Z24)
+_UD(2944,BX,Z25,2880,Z27,l9)
+cmp $1,Z24,Z26,K3
+_Pw(192,R10,Z28,1280,Z29)
 fadd Z29,Z28,Z28
-fadd Z0,Z28,Z29
-and Z22,Z28,Z28
-STORE16(24(DX),R11,R9,K3,Z29)
-cmp $0,Z22,Z28,K4
-VMOVUPS.Z Z26,K4,Z28
+_yf(Z0,Z28,Z29,Z22)
+_qT(24,R11,R9,Z29,K3)
+_Me(Z22,Z28,K4,Z25)
 kand K3,K4,K3
-sub Z28,Z24,Z28
-FAIL16(K3,l9,120(AX),R11,R9,Z28,144(AX))
-add Z27,Z23,Z23
-inc(16,R9)
-NEXT(64,R10,R8,l8)
-inc(16,DI)
-CMPQ DI,SI
-U3(3136,Z5,3072,Z6,3264,Z7)
-U(64,Z8)
-mv Z26,Z10
-U3(768,Z11,0,Z15,3008,Z16)
-U(128,Z17)
+_U6(Z28,Z23,K3,l10,R11,R9)
+l10:
+_aG(Z27,Z26,l9)
+_1R(3136,BX,Z5,3072,Z6,3264,Z7,64,Z8)
+mv Z25,Z10
+mv 768(BX),Z11
+mv Z18,Z14
+_Nn(0,BX,Z15,3008,Z16,128,Z17)
 mv Z27,Z18
-U3(192,Z19,448,Z20,640,Z21)
-U(576,Z22)
-JCS l1
-LEAVE((CX))
+_1R(192,BX,Z19,448,Z20,640,Z21,576,Z22)
+_S1(l1)
 
 TEXT ·draw_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U6(64,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7)
-U(224,Y8)
+_xZ(Y0,8,Y1)
+_04(64,BX,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7,224,Y8)
 l1:
 gt Y1,Y0,Y9
-LOAD((DX),R9,R8,Y10)
-add Y3,Y10,Y10
-LOAD(24(DX),R9,R8,Y11)
-add Y2,Y11,Y11
-LOAD(48(DX),R9,R8,Y12)
-STORE8(72(DX),R9,R8,Y13,Y9,Y12,Y12)
-MIXES8(13,15,26,Y10,Y11,Y12)
-add Y11,Y10,Y10
-ROTATE(6,Y11,Y12,Y11)
-add Y10,Y2,Y12
-xor Y11,Y10,Y10
-add Y10,Y5,Y10
-MIXES8(17,29,16,Y12,Y10,Y11)
-add Y10,Y12,Y12
-ROTATE(24,Y10,Y11,Y10)
-add Y12,Y4,Y11
-xor Y10,Y12,Y12
-add Y12,Y6,Y12
-MIXES8(13,15,26,Y11,Y12,Y10)
-add Y12,Y11,Y11
-ROTATE(6,Y12,Y10,Y12)
-add Y11,Y3,Y10
-xor Y12,Y11,Y11
-add Y11,Y7,Y11
-MIXES8(17,29,16,Y10,Y11,Y12)
-add Y11,Y10,Y10
-ROTATE(24,Y11,Y12,Y11)
-add Y10,Y2,Y12
-xor Y11,Y10,Y10
-add Y10,Y8,Y10
-MIXES8(13,15,26,Y12,Y10,Y11)
-add Y10,Y12,Y12
+_rZ(DX,R9,R8,Y10,Y3,24,Y11,Y2,48,Y12)
+_yC(72,R9,R8,Y13,Y9,Y12)
+_rT(Y11,Y10,13,Y12,15,26,6,Y2,Y5)
+_rT(Y10,Y12,17,Y11,29,16,24,Y4,Y6)
+_rT(Y12,Y11,13,Y10,15,26,6,Y3,Y7)
+_rT(Y11,Y10,17,Y12,29,16,24,Y2,Y8)
+_FC(Y10,Y12,13,Y11,15)
+_Bx(26,Y10,Y11,Y12)
 add Y12,Y4,Y12
-STORE8(48(DX),R9,R8,Y10,Y9,Y12,Y9)
-addu(288,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_Gi(48,R9,R8,Y10,Y9,Y12)
+_ZUw(288)
 
 TEXT ·draw_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(128,Z2,192,Z3,64,Z4,256,Z5,320,Z6,384,Z7)
-U(448,Z8)
-U(640,Z9)
+_xZ(Z0,16,Z1)
+_Dy(128,BX,Z2,192,Z3,64,Z4,256,Z5,320,Z6,384,Z7,448,Z8,640,Z9)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z10)
-add Z3,Z10,Z10
-LOAD(24(DX),R9,R8,Z11)
-add Z2,Z11,Z11
-LOAD(48(DX),R9,R8,Z12)
-STORE16(72(DX),R9,R8,K1,Z12)
-MIXES16(13,15,26,Z10,Z11)
-add Z11,Z10,Z10
-rol $6,Z11,Z11
-add Z10,Z2,Z12
-xor Z11,Z10,Z10
-add Z10,Z5,Z10
-MIXES16(17,29,16,Z12,Z10)
-add Z10,Z12,Z12
-rol $24,Z10,Z10
-add Z12,Z4,Z11
-xor Z10,Z12,Z12
-add Z12,Z6,Z12
-MIXES16(13,15,26,Z11,Z12)
-add Z12,Z11,Z11
-rol $6,Z12,Z12
-add Z11,Z3,Z10
-xor Z12,Z11,Z11
-add Z11,Z7,Z11
-MIXES16(17,29,16,Z10,Z11)
-add Z11,Z10,Z10
-rol $24,Z11,Z11
-add Z10,Z2,Z12
-xor Z11,Z10,Z10
-add Z10,Z8,Z10
-MIXES16(13,15,26,Z12,Z10)
-add Z10,Z12,Z12
+_rZ(DX,R9,R8,Z10,Z3,24,Z11,Z2,48,Z12)
+_qT(72,R9,R8,Z12,K1)
+_Ez(Z11,Z10,13,15,26,6,Z2,Z12)
+_QD(Z10,Z5,Z12,17,29)
+_9j(16,Z10,Z12,24,Z4,Z11,Z6)
+_Ez(Z12,Z11,13,15,26,6,Z3,Z10)
+_QD(Z11,Z7,Z10,17,29)
+_9j(16,Z11,Z10,24,Z2,Z12,Z8)
+_A9(Z10,Z12,13,15)
+_vy(26,Z10,Z12)
 add Z12,Z4,Z12
-STORE16(48(DX),R9,R8,K1,Z12)
-add Z9,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_qT(48,R9,R8,Z12,K1)
+_2a(Z9,Z1,16)
 
 TEXT ·idle_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-FLUSHING((CX))
-ml 164(AX),DX
-ml $0,SI
+_ZU
+mq 72(AX),CX
+_fk
+_DF(164,DX,0,SI)
 l1:
-NEXT(1,SI,DX,l1)
-LEAVE((CX))
+_UU(1,SI,DX)
 
 TEXT ·summarise_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
+_GD
+_ru(10976)
 l1:
-G(96,Y0)
-gt Y1,Y0,Y2
-LOAD((DX),R9,R8,Y3)
-P(Y3,160)
+_Ly
+_Y8(X0,Y0)
+l2:
+_C7(10976,CX,Y1,Y0,Y2)
+_Q7(Y3,96,R10)
 xor 32(BX),Y3,Y4
-LOAD(48(DX),R9,R8,Y5)
-STORE8(72(DX),R9,R8,Y6,Y2,Y5,Y6)
-U(224,Y6)
-sub Y3,Y6,Y7
-sar $31,Y5,Y8
-gt Y4,Y6,Y4
-P(Y4,192)
-max Y7,Y3,Y7
-P(Y7,224)
-shr $16,Y7,Y9
-and 320(BX),Y7,Y10
-itof Y9,Y9
-itof Y10,Y10
-or 352(BX),Y8,Y8
-LOAD(120(DX),R9,R8,Y11)
-sar $31,Y11,Y12
-xor Y8,Y5,Y8
-or 352(BX),Y12,Y12
-STORE8(96(DX),R9,R8,Y13,Y2,Y8,Y8)
-xor Y12,Y11,Y12
-fmulu(384,Y9)
-xor 192(BX),Y12,Y12
-STORE8(144(DX),R9,R8,Y8,Y2,Y12,Y12)
-fmul 416(BX),Y11,Y8
-STORE8(192(DX),R9,R8,Y12,Y2,448(BX),Y12)
-LOAD(216(DX),R9,R8,Y12)
-sub Y12,Y6,Y13
-STORE8(240(DX),R9,R8,Y14,Y2,Y13,Y14)
-LOAD(264(DX),R9,R8,Y14)
-eq Y6,Y14,Y14
-fadd Y10,Y9,Y9
-xor 352(BX),Y13,Y13
-fadd Y6,Y8,Y10
-andn Y13,Y14,Y15
-STORE8(168(DX),R9,R8,Y0,Y2,Y10,Y10)
-xor 352(BX),Y12,Y0
-STORE8(288(DX),R9,R8,Y10,Y2,Y15,Y15)
-xor 192(BX),Y0,Y0
-P(Y0,256)
-fmulu(96,Y9)
-andn Y0,Y14,Y10
-and 480(BX),Y12,Y12
-faddu(512,Y8)
-STORE8(312(DX),R9,R8,Y15,Y2,Y10,Y10)
-eq Y6,Y12,Y10
-and 448(BX),Y10,Y10
-eq 448(BX),Y12,Y15
-P(Y1,128)
-U(544,Y1)
-fcmp $2,Y9,Y1,Y3
-U(576,Y4)
-fcmp $2,Y9,Y4,Y1
-fcmp $1,Y9,Y6,Y7
-ftoi Y9,Y0
-fsub Y4,Y9,Y9
-STORE8(336(DX),R9,R8,Y4,Y2,Y10,Y10)
-and 448(BX),Y15,Y15
-eq 608(BX),Y12,Y4
-xor 192(BX),Y3,Y3
-and 448(BX),Y4,Y4
-andn Y3,Y1,Y10
-and Y1,Y3,Y3
-andn Y10,Y7,Y1
-and Y7,Y10,Y10
-ftoi Y9,Y9
-STORE8(360(DX),R9,R8,Y7,Y2,Y15,Y15)
-STORE8(384(DX),R9,R8,Y7,Y2,Y4,Y4)
-eq 480(BX),Y12,Y4
-and 448(BX),Y4,Y4
-xor 512(BX),Y8,Y8
-shr $23,Y8,Y8
-fadd 672(BX),Y5,Y7
-or 352(BX),Y9,Y9
-STORE8(408(DX),R9,R8,Y15,Y2,Y4,Y4)
-U(192,Y4)
-pick Y3,Y9,Y4,Y3
-eq Y6,Y8,Y8
-andn 704(BX),Y8,Y8
-and 736(BX),Y5,Y5
-pick Y10,Y0,Y3,Y10
-xor 672(BX),Y7,Y7
+_sl(48,DX,R11,R9,Y5)
+_UK(Y5,640,R10,Y2,1184)
+_vt(192,BX,Y2,Y3,Y6)
+sar $31,Y5,Y7
+gt Y4,Y2,Y4
+mv Y4,1728(R10)
+max Y6,Y3,Y3
+_xK(Y3,Y4,288,Y6)
+_ab(Y4,Y6)
+or 320(BX),Y7,Y7
+_sl(120,DX,R11,R9,Y8)
+sar $31,Y8,Y9
+xor Y7,Y5,Y7
+mv Y7,2272(R10)
+or 320(BX),Y9,Y9
+xor Y9,Y8,Y9
+fmul 352(BX),Y4,Y4
+xor 384(BX),Y9,Y9
+mv Y9,2816(R10)
+fmul 416(BX),Y8,Y7
+_sl(216,DX,R11,R9,Y9)
+sub Y9,Y2,Y10
+_lf(Y10,3360,264,Y11)
+eq Y2,Y11,Y11
+fadd Y6,Y4,Y4
+xor 320(BX),Y10,Y10
+fadd Y2,Y7,Y6
+andn Y10,Y11,Y12
+_UK(Y12,3904,R10,Y6,4448)
+xor 320(BX),Y9,Y6
+xor 384(BX),Y6,Y6
+fmul 96(BX),Y4,Y4
+andn Y6,Y11,Y12
+_ft(Y12,4992,448,Y9)
+fadd 480(BX),Y7,Y7
+eq Y2,Y9,Y12
+_fe(512,Y12,5536,R10)
+eq 512(BX),Y9,Y12
+_Zh(544,BX,Y13,2,Y4,Y14)
+_Zh(576,BX,Y15,2,Y4,Y1)
+mv Y0,11008(CX)
+fcmp $1,Y4,Y2,Y0
+ftoi Y4,Y13
+fsub Y15,Y4,Y4
+_fe(512,Y12,6080,R10)
+eq 608(BX),Y9,Y12
+xor 384(BX),Y14,Y14
+_fe(512,Y12,6624,R10)
+_ve(Y14,Y1,Y12,Y0,Y4)
+eq 448(BX),Y9,Y0
+_fe(512,Y0,7168,R10)
+xor 480(BX),Y7,Y7
 shr $23,Y7,Y7
+fadd 672(BX),Y5,Y0
+or 320(BX),Y4,Y4
+_DW(384,BX,Y15,Y14,Y4)
+_sY(Y2,Y7,704)
+_ft(Y7,7712,736,Y5)
+pick Y12,Y13,Y14,Y12
+xor 672(BX),Y0,Y0
+shr $23,Y0,Y0
 eq 736(BX),Y5,Y5
-andn Y10,Y1,Y1
-eq Y6,Y7,Y7
-andn 768(BX),Y7,Y7
-and 320(BX),Y5,Y5
+andn Y12,Y1,Y1
+_sY(Y2,Y0,768)
+_ft(Y0,8256,288,Y5)
 mul 64(BX),Y1,Y0
-and 736(BX),Y11,Y11
-eq 736(BX),Y11,Y11
-xor Y4,Y14,Y14
-and 800(BX),Y11,Y11
-eq Y6,Y13,Y13
-and Y13,Y14,Y13
-eq 256(CX),Y6,Y3
+and 736(BX),Y8,Y8
+eq 736(BX),Y8,Y8
+xor Y15,Y11,Y11
+and 800(BX),Y8,Y8
+eq Y2,Y10,Y10
+and Y10,Y11,Y10
+eq Y2,Y6,Y6
+umax Y8,Y5,Y5
+and 832(BX),Y10,Y10
+and Y6,Y11,Y11
+xor 320(BX),Y9,Y9
+mv 896(BX),Y4
+gt Y9,Y4,Y9
+umax Y10,Y5,Y5
+_V0(928,Y11,960,Y9)
+sub Y0,Y3,Y3
 umax Y11,Y5,Y5
-and 832(BX),Y13,Y13
-and Y3,Y14,Y14
-xor 352(BX),Y12,Y12
-U(896,Y3)
-gt Y12,Y3,Y12
-umax Y13,Y5,Y5
-and 928(BX),Y14,Y14
-andn 960(BX),Y12,Y12
-G(224,Y9)
-sub Y0,Y9,Y9
-umax Y14,Y5,Y5
-shr $16,Y9,Y0
-and 320(BX),Y9,Y10
-itof Y0,Y0
-itof Y10,Y10
-umax Y12,Y5,Y5
-umax 128(BX),Y5,Y5
-fmulu(384,Y0)
-fadd Y10,Y0,Y0
-fmulu(96,Y0)
-U(544,Y10)
-fcmp $2,Y0,Y10,Y11
-U(576,Y12)
-fcmp $2,Y0,Y12,Y13
-fcmp $1,Y0,Y6,Y14
-ftoi Y0,Y15
-fsub Y12,Y0,Y0
-xor Y4,Y11,Y11
-andn Y11,Y13,Y3
-and Y13,Y11,Y11
-andn Y3,Y14,Y13
-and Y14,Y3,Y3
-ftoi Y0,Y0
-or 352(BX),Y0,Y0
-pick Y11,Y0,Y4,Y11
-pick Y3,Y15,Y11,Y3
-andn Y3,Y13,Y13
-mul 64(BX),Y13,Y0
-add Y13,Y1,Y1
-add 448(BX),Y1,Y3
-sub Y0,Y9,Y9
-xor 352(BX),Y9,Y9
-U(64,Y0)
-xor 352(BX),Y0,Y11
-gt Y9,Y11,Y11
-pick Y11,Y1,Y3,Y11
-sub Y11,Y6,Y1
-G(192,Y3)
-pick Y3,Y1,Y11,Y3
-mul 32(BX),Y3,Y3
-G(160,Y1)
-sub Y3,Y1,Y1
-STORE8(24(DX),R9,R8,Y3,Y2,Y1,Y3)
-xor 352(BX),Y1,Y1
-U(160,Y3)
-xor 352(BX),Y3,Y9
-gt Y1,Y9,Y9
-andn 992(BX),Y9,Y9
+_xK(Y3,Y0,288,Y6)
+_ab(Y0,Y6)
 umax Y9,Y5,Y5
-umax Y5,Y7,Y7
-umax Y7,Y8,Y8
-U(1024,Y1)
-sub Y8,Y1,Y5
-eq Y6,Y8,Y8
-andn Y2,Y8,Y8
-FAIL8(Y8,l2,120(AX),R9,R8,Y2,Y5,144(AX))
-G(128,Y2)
-addu(1056,Y2)
-inc(8,R8)
-inc(1,DI)
-CMPQ DI,SI
-mv Y2,Y1
-JCS l1
-LEAVE((CX))
+umax 128(BX),Y5,Y5
+mv Y5,8800(R10)
+_GL(352,Y0,Y6)
+fmul 96(BX),Y0,Y0
+_gm(544,Y5,Y0,Y6,576,Y7)
+_RW(Y0,Y7,Y8,Y2,Y9,Y10,Y15,Y6,Y11)
+or 320(BX),Y0,Y0
+_oc(Y6,Y0,Y15,Y11,Y10,Y8)
+mul 64(BX),Y8,Y0
+_JW(Y8,Y1,9344,R10)
+add 512(BX),Y1,Y1
+mv Y1,9888(R10)
+_VZ(Y0,Y3,10432,R10)
+_XP(11008,CX,Y0,992,BX)
+_ND(8,32,l2)
+_Dy(320,BX,Y0,192,Y1,1056,Y2,512,Y3,64,Y4,32,Y5,160,Y6,1024,Y7)
+l3:
+_Wv(640,Y8,1184,Y9,72,Y10,2272,96,2816,144)
+mv Y9,(R11)(R9*4)
+_hH(1184,Y8,192,Y9,Y3)
+_TO(3360,Y8,1184,Y9,240,Y10,4448,168,3904,288,4992,312)
+_TO(5536,Y8,1184,Y9,336,Y10,6080,360,6624,384,7168,408)
+_KZ(10432,R10,Y8,Y0)
+_ST(Y0,Y4,Y9,Y8)
+_Pw(9344,R10,Y8,9888,Y10)
+pick Y9,Y8,Y10,Y9
+sub Y9,Y1,Y8
+_Yq(1728,R10,Y10,Y8,Y9)
+_L1(Y10,Y5,96,Y8)
+_hH(1184,Y9,24,Y10,Y8)
+xor Y0,Y8,Y8
+xor Y0,Y6,Y9
+_JHH(Y8,Y9,Y7)
+_z8(8800,R10,Y8,Y9)
+_z8(8256,R10,Y9,Y8)
+mv 7712(R10),Y8
+_G0(Y9,Y8,Y2)
+eq Y1,Y8,Y8
+_I3(1184,Y10,Y8)
+_Qg(Y8,l4,Y10,Y9,l3)
+_UU(16,DI,SI)
 
 TEXT ·summarise_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,192)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(448,Z0,384,Z2,896,Z3,704,Z4,1152,Z5,1088,Z6)
-U6(1472,Z7,640,Z8,128,Z9,64,Z10,768,Z11,192,Z12)
-U3(960,Z13,1024,Z14,1344,Z15)
-U(1408,Z16)
-U(1536,Z17)
-l1:
-cmp $1,192(CX),Z1,K1
-LOAD((DX),R9,R8,Z18)
-xor Z10,Z18,Z19
-LOAD(48(DX),R9,R8,Z20)
-STORE16(72(DX),R9,R8,K1,Z20)
-sub Z18,Z0,Z21
-sar $31,Z20,Z22
-cmp $1,Z0,Z19,K2
-max Z21,Z18,Z21
-shr $16,Z21,Z19
-and Z8,Z21,Z23
-itof Z19,Z19
-itof Z23,Z23
-LOAD(120(DX),R9,R8,Z24)
+_FV
+_gC(21952,384,768,1024,640,1152,1088,1472,576)
+_Dy(128,BX,Z8,64,Z9,704,Z10,192,Z11,896,Z12,960,Z13,1344,Z14,1408,Z15)
+_UD(1536,BX,Z16,1920,Z17,l1)
+_pX
+_Yp(X18,Z18,21952,CX,Z9)
+l2:
+cmp $1,Z9,Z18,K1
+_Q7(Z19,192,R10)
+xor 64(BX),Z19,Z20
+_FW(48,R11,R9,Z21,1280,R10)
+mk K1,2368(R10)
+sub Z19,Z0,Z22
+sar $31,Z21,Z23
+_gJ(1,Z0,Z20,K1,3456,R10)
+max Z22,Z19,Z19
+_Fw(16,Z19,Z20,Z7,Z22)
+_ab(Z20,Z22)
+_sl(120,DX,R11,R9,Z24)
 sar $31,Z24,Z25
-mv Z20,Z26
-VPTERNLOGD $0x1e,Z4,Z22,Z26
-or Z4,Z25,Z25
-STORE16(96(DX),R9,R8,K1,Z26)
-fmul Z11,Z19,Z19
-mv Z2,Z22
-VPTERNLOGD $0x96,Z25,Z24,Z22
-STORE16(144(DX),R9,R8,K1,Z22)
-fmul 832(BX),Z24,Z22
-STORE16(192(DX),R9,R8,K1,Z3)
-LOAD(216(DX),R9,R8,Z25)
+_Lu(Z21,Z26,0x1e,Z3,Z23)
+mv Z26,4544(R10)
+or Z3,Z25,Z25
+fmul Z10,Z20,Z20
+_Lu(Z1,Z23,0x96,Z25,Z24)
+mv Z23,5632(R10)
+fmul 832(BX),Z24,Z23
+_sl(216,DX,R11,R9,Z25)
 sub Z25,Z0,Z26
-STORE16(240(DX),R9,R8,K1,Z26)
-LOAD(264(DX),R9,R8,Z27)
-cmp $0,Z0,Z27,K3
-fadd Z23,Z19,Z19
-xor Z4,Z26,Z26
-fadd Z0,Z22,Z23
-pickm Z0,Z26,K3,Z27
-STORE16(168(DX),R9,R8,K1,Z23)
-STORE16(288(DX),R9,R8,K1,Z27)
-mv Z2,Z23
-VPTERNLOGD $0x96,Z4,Z25,Z23
-fmul Z12,Z19,Z19
-pickm Z0,Z23,K3,Z27
-and Z13,Z25,Z25
-fadd Z14,Z22,Z22
-STORE16(312(DX),R9,R8,K1,Z27)
-cmp $0,Z0,Z25,K4
-VMOVUPS.Z Z3,K4,Z27
-cmp $0,Z3,Z25,K4
-fcmp $2,Z19,Z5,K5
-fcmp $1,Z19,Z0,K6
-ftoi Z19,Z28
-fsub Z5,Z19,Z29
-STORE16(336(DX),R9,R8,K1,Z27)
-VMOVUPS.Z Z3,K4,Z27
-cmp $0,1216(BX),Z25,K4
-fcmp $6,Z19,Z6,K7
-VMOVUPS.Z Z3,K4,Z19
-kandn K7,K5,K4
-kand K7,K5,K7
-kandn K4,K6,K5
-kand K4,K6,K4
-ftoi Z29,Z29
-STORE16(360(DX),R9,R8,K1,Z27)
-STORE16(384(DX),R9,R8,K1,Z19)
-cmp $0,Z13,Z25,K6
-VMOVUPS.Z Z3,K6,Z19
-xor Z14,Z22,Z22
-shr $23,Z22,Z22
-fadd Z15,Z20,Z27
-STORE16(408(DX),R9,R8,K1,Z19)
-mv Z2,Z19
-or Z4,Z29,K7,Z19
-cmp $0,Z0,Z22,K6
-pickm Z0,Z16,K6,Z22
-and Z7,Z20,Z20
-pickm Z28,Z19,K4,Z28
-xor Z15,Z27,Z27
-shr $23,Z27,Z27
-cmp $0,Z7,Z20,K4
-pickm Z0,Z28,K5,Z28
-cmp $0,Z0,Z27,K5
-pickm Z0,Z17,K5,Z19
-VMOVUPS.Z Z8,K4,Z20
-mul Z28,Z9,Z27
-and Z7,Z24,Z24
-cmp $0,Z7,Z24,K4
-KNOTW K3,K3
-cmp $0,Z0,Z26,K3,K5
-umax 1600(BX),Z20,K4,Z20
-cmp $0,Z0,Z23,K3,K3
-ucmp $1,1728(BX),Z25,K4
-umax 1664(BX),Z20,K5,Z20
-U(1920,Z23)
-pickm Z0,Z23,K4,Z24
-sub Z27,Z21,Z21
-umax 1856(BX),Z20,K3,Z20
-shr $16,Z21,Z25
-and Z8,Z21,Z26
-itof Z25,Z25
-itof Z26,Z26
-umax Z24,Z20,Z20
+_lf(Z26,6720,264,Z27)
+cmp $0,Z0,Z27,K1
+fadd Z22,Z20,Z20
+xor Z3,Z26,Z26
+fadd Z0,Z23,Z22
+pickm Z0,Z26,K1,Z27
+_UK(Z27,7808,R10,Z22,8896)
+_Lu(Z1,Z22,0x96,Z3,Z25)
+fmul Z11,Z20,Z20
+pickm Z0,Z22,K1,Z27
+mv Z27,9984(R10)
+and Z12,Z25,Z25
+fadd Z13,Z23,Z23
+cmp $0,Z0,Z25,K2
+_iG(Z2,K2,Z27,11072,R10)
+cmp $0,Z2,Z25,K2
+_W7(Z20,Z4,K3,Z0,K4,Z27,Z28)
+_iG(Z2,K2,Z29,12160,R10)
+cmp $0,1216(BX),Z25,K2
+fcmp $6,Z20,Z5,K5
+_iG(Z2,K2,Z20,13248,R10)
+_yR(K5,K3,K2)
+_yR(K2,K4,K3)
+ftoi Z28,Z28
+cmp $0,Z12,Z25,K4
+_iG(Z2,K4,Z20,14336,R10)
+_yK(Z13,Z23,23)
+fadd Z14,Z21,Z20
+mv Z1,Z29
+or Z3,Z28,K5,Z29
+_Dv(Z0,Z23,K4,Z15)
+mv Z23,15424(R10)
+and Z6,Z21,Z21
+pickm Z27,Z29,K2,Z27
+_yK(Z14,Z20,23)
+cmp $0,Z6,Z21,K2
+pickm Z0,Z27,K3,Z27
+_Dv(Z0,Z20,K3,Z16)
+mv Z20,16512(R10)
+VMOVUPS.Z Z7,K2,Z20
+mul Z27,Z8,Z21
+_wN(Z6,Z24,K2)
+KNOTW K1,K1
+cmp $0,Z0,Z26,K1,K3
+umax 1600(BX),Z20,K2,Z20
+cmp $0,Z0,Z22,K1,K1
+ucmp $1,1728(BX),Z25,K2
+umax 1664(BX),Z20,K3,Z20
+pickm Z0,Z17,K2,Z22
+sub Z21,Z19,Z19
+umax 1856(BX),Z20,K1,Z20
+_Fw(16,Z19,Z21,Z7,Z23)
+_ab(Z21,Z23)
+umax Z22,Z20,Z20
 umax 256(BX),Z20,Z20
-fmul Z11,Z25,Z25
-fadd Z26,Z25,Z25
-fmul Z25,Z12,Z25
-fcmp $2,Z25,Z5,K3
-fcmp $1,Z25,Z0,K4
-ftoi Z25,Z24
-fsub Z5,Z25,Z26
-fcmp $6,Z25,Z6,K5
-kandn K5,K3,K6
-kand K5,K3,K5
-kandn K6,K4,K3
-kand K6,K4,K6
-ftoi Z26,Z26
-mv Z2,Z25
-or Z4,Z26,K5,Z25
-pickm Z24,Z25,K6,Z24
-pickm Z0,Z24,K3,Z24
-mul Z24,Z9,Z25
-add Z24,Z28,Z28
-add Z3,Z28,Z24
-sub Z25,Z21,Z21
-ucmp $1,Z9,Z21,K3
-pickm Z28,Z24,K3,Z28
-mv Z28,Z21
-sub Z28,Z0,K2,Z21
-mul Z21,Z10,Z21
-sub Z21,Z18,Z18
-STORE16(24(DX),R9,R8,K1,Z18)
-ucmp $1,320(BX),Z18,K2
-U(1984,Z18)
-pickm Z0,Z18,K2,Z21
-umax Z21,Z20,Z20
-umax Z20,Z19,Z19
-umax Z19,Z22,Z22
-U(2048,Z19)
-sub Z22,Z19,Z20
-cmp $4,Z0,Z22,K1,K1
-FAIL16(K1,l2,120(AX),R9,R8,Z20,144(AX))
-addu(576,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+mv Z20,17600(R10)
+_l0(Z10,Z21,Z23)
+_aP1(Z21,Z11,Z4,K1,Z0,K2,Z20,Z22,Z5,K3,K4,Z1,Z3)
+mul Z20,Z8,Z21
+_JW(Z20,Z27,18688,R10)
+_JW(Z2,Z27,19776,R10)
+_VZ(Z21,Z19,20864,R10)
+add 512(BX),Z18,Z18
+_ND(16,64,l2)
+_1R(2048,BX,Z18,2112,Z19,64,Z20,320,Z21)
+l3:
+_YR(1280,Z22,2368,K1,72,4544,96)
+_85(5632,Z22,2368,K1,144)
+_3S(2368,K1,192,Z2)
+_pK(6720,Z22,2368,K1,240,8896,168,7808,288,9984,312)
+_pK(11072,Z22,2368,K1,336,12160,360,13248,384,14336,408)
+mv 20864(R10),Z22
+ucmp $1,Z8,Z22,K1
+_Pw(18688,R10,Z22,19776,Z23)
+pickm Z22,Z23,K1,Z22
+mk 3456(R10),K1
+mv Z22,Z23
+sub Z22,Z0,K1,Z23
+_L1(Z23,Z20,192,Z22)
+_3S(2368,K1,24,Z22)
+ucmp $1,Z21,Z22,K1
+pickm Z0,Z18,K1,Z22
+_z8(17600,R10,Z23,Z22)
+_z8(16512,R10,Z22,Z23)
+mv 15424(R10),Z23
+_G0(Z22,Z23,Z19)
+_do(2368,Z0,Z23,l4,Z22)
+l4:
+_a2(16,64,l3,Z20,Z9)
+_S1(l1)
 
 TEXT ·summariseCells_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2816)
-ml 164(AX),SI
-ml $0,DI
-U6(256,Y0,352,Y1,384,Y2,416,Y3,320,Y4,32,Y5)
-U(128,Y6)
+_GD
+_ru(2816)
+_04(256,BX,Y0,352,Y1,384,Y2,416,Y3,320,Y4,32,Y5,128,Y6)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X7,Y7)
-addu(0,Y7)
-lea (CX),R10
-G(2816,Y3)
-U(160,Y5)
+_Ly
+_Yp(X7,Y7,2816,CX,Y3)
+mv 160(BX),Y5
 l2:
 gt Y7,Y3,Y8
 mv Y8,96(R10)
 shr $16,Y7,Y8
-LOAD(24(DX),R11,R9,Y9)
-mv Y9,640(R10)
+_FW(24,R11,R9,Y9,640,R10)
 itof Y8,Y8
 and Y6,Y7,Y10
 itof Y10,Y10
-fadd Y5,Y9,Y9
-fmulu(192,Y8)
-xor Y5,Y9,Y9
-shr $23,Y9,Y9
+_l1(Y5,Y9,192,Y8)
+_yK(Y5,Y9,23)
 eq Y0,Y9,Y9
 fadd Y10,Y8,Y8
 andn 288(BX),Y9,Y9
 mv Y9,1184(R10)
-fmulu(64,Y8)
-fcmp $2,Y8,Y4,Y9
-fcmp $2,Y8,Y1,Y10
-fcmp $1,Y8,Y0,Y11
-ftoi Y8,Y12
-fsub Y1,Y8,Y8
-xor Y2,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
-ftoi Y8,Y8
+_8WW(64,Y8,Y4,Y9,Y1,Y10,Y0,Y11,Y12,Y2,Y13)
 or 416(BX),Y8,Y8
-pick Y9,Y8,Y2,Y9
-pick Y13,Y12,Y9,Y13
-andn Y13,Y10,Y10
+_oc(Y9,Y8,Y2,Y13,Y12,Y10)
 mv Y10,1728(R10)
 mul 32(BX),Y10,Y10
 sub Y10,Y7,Y10
 mv Y10,2272(R10)
-addu(448,Y7)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(416,Y3,32,Y5,480,Y7)
+add 448(BX),Y7,Y7
+_ND(8,32,l2)
+_Nn(416,BX,Y3,32,Y5,480,Y7)
 l3:
 mv 96(R10),Y8
-STORE8((DX),R11,R9,Y9,Y8,Y0,Y8)
-mv 640(R10),Y8
-mv 96(R10),Y9
-STORE8(48(DX),R11,R9,Y10,Y9,Y8,Y9)
-mv 96(R10),Y8
-STORE8(72(DX),R11,R9,Y9,Y8,Y7,Y8)
-mv 2272(R10),Y8
-shr $16,Y8,Y8
-mv 2272(R10),Y9
-and Y6,Y9,Y9
-itof Y8,Y8
-itof Y9,Y9
-fmulu(192,Y8)
-fadd Y9,Y8,Y8
-fmulu(64,Y8)
-fcmp $2,Y8,Y4,Y9
-fcmp $2,Y8,Y1,Y10
-fcmp $1,Y8,Y0,Y11
-ftoi Y8,Y12
-fsub Y1,Y8,Y8
-xor Y2,Y9,Y9
-andn Y9,Y10,Y13
-and Y10,Y9,Y9
-andn Y13,Y11,Y10
-and Y11,Y13,Y13
-ftoi Y8,Y8
+_Hi(DX,R11,R9,Y9)
+_kY(Y8,Y0,Y9,R11,R9)
+_uS(640,Y8,96,Y9,48,Y10)
+mv Y9,(R11)(R9*4)
+_hH(96,Y8,72,Y9,Y7)
+_FX(2272,R10,Y8,Y9,Y6)
+_3s(Y8,Y9,192)
+_8WW(64,Y8,Y4,Y9,Y1,Y10,Y0,Y11,Y12,Y2,Y13)
 or Y3,Y8,Y8
-pick Y9,Y8,Y2,Y9
-pick Y13,Y12,Y9,Y13
-andn Y13,Y10,Y10
+_oc(Y9,Y8,Y2,Y13,Y12,Y10)
 mul Y10,Y5,Y8
-mv 1728(R10),Y9
-add Y10,Y9,Y9
+_EU(1728,R10,Y9,Y10)
 add Y7,Y9,Y10
-mv 2272(R10),Y11
-sub Y8,Y11,Y11
-xor Y3,Y11,Y8
-xor Y3,Y5,Y12
-gt Y8,Y12,Y12
+_Wnm(2272,R10,Y3,Y5)
 sub Y5,Y11,Y8
-pick Y12,Y9,Y10,Y9
-pick Y12,Y11,Y8,Y12
+_5A(Y12,Y9,Y10,Y11,Y8)
 mv 96(R10),Y8
-STORE8(96(DX),R11,R9,Y10,Y8,Y9,Y8)
+_Gi(96,R11,R9,Y10,Y8,Y9)
 xor Y3,Y12,Y12
-mv 96(R10),Y8
-STORE8(120(DX),R11,R9,Y9,Y8,Y12,Y8)
+_hH(96,Y8,120,Y9,Y12)
 eq Y0,Y12,Y12
 and Y6,Y12,Y12
-mv 1184(R10),Y8
-umax Y12,Y8,Y8
-U(512,Y9)
-sub Y8,Y9,Y10
+_z8(1184,R10,Y8,Y12)
+_vt(512,BX,Y9,Y8,Y10)
 eq Y0,Y8,Y8
-mv 96(R10),Y11
-andn Y11,Y8,Y8
-FAIL8(Y8,l4,120(AX),R11,R9,Y11,Y10,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l3)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_I3(96,Y11,Y8)
+_Qg(Y8,l4,Y11,Y10,l3)
+_UU(16,DI,SI)
 
 TEXT ·summariseCells_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(512,Z1,704,Z2,640,Z3,768,Z4,64,Z5,256,Z6)
-U6(832,Z7,960,Z8,320,Z9,384,Z10,576,Z11,128,Z12)
-U3(1024,Z13,0,Z14,192,Z15)
+_GD
+_9Ud(512,704,640,768,64,256,832,960)
+_04(320,BX,Z9,384,Z10,576,Z11,128,Z12,1024,Z13,0,Z14,192,Z15)
 l1:
-mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X16,Z16)
-add Z14,Z16,Z16
-lea (CX),R10
+_pX
+_q6(X16,Z16,Z14)
 l2:
-cmp $1,Z0,Z16,K1
-mk K1,192(R10)
+_gJ(1,Z0,Z16,K1,192,R10)
 shr $16,Z16,Z17
-LOAD(24(DX),R11,R9,Z18)
-mv Z18,1280(R10)
+_FW(24,R11,R9,Z18,1280,R10)
 itof Z17,Z17
 and Z6,Z16,Z19
 itof Z19,Z19
 fadd Z9,Z18,Z18
 fmul Z10,Z17,Z17
-xor Z9,Z18,Z18
-shr $23,Z18,Z18
+_yK(Z9,Z18,23)
 cmp $0,Z1,Z18,K1
 fadd Z19,Z17,Z17
 pickm Z1,Z11,K1,Z18
 mv Z18,2368(R10)
 fmul Z12,Z17,Z17
-fcmp $2,Z17,Z2,K1
-fcmp $1,Z17,Z1,K2
-ftoi Z17,Z18
-fsub Z2,Z17,Z19
-fcmp $6,Z17,Z3,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z19,Z19
-mv Z4,Z17
-or Z7,Z19,K3,Z17
-pickm Z18,Z17,K4,Z18
-pickm Z1,Z18,K1,Z18
+_RCf(Z17,Z2,K1,Z1,K2,Z18,Z19,Z3,K3,K4,Z4,Z7)
 mv Z18,3456(R10)
 mul Z18,Z5,Z18
 sub Z18,Z16,Z18
-mv Z18,4544(R10)
-add Z15,Z16,Z16
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_jq(Z18,4544,R10,Z15,Z16)
+_ND(16,64,l2)
 l3:
 mk 192(R10),K1
-STORE16((DX),R11,R9,K1,Z1)
-mv 1280(R10),Z16
-mk 192(R10),K1
-STORE16(48(DX),R11,R9,K1,Z16)
-mk 192(R10),K1
-STORE16(72(DX),R11,R9,K1,Z8)
-mv 4544(R10),Z16
-shr $16,Z16,Z16
-mv 4544(R10),Z17
-and Z6,Z17,Z17
-itof Z16,Z16
-itof Z17,Z17
-fmul Z10,Z16,Z16
-fadd Z17,Z16,Z16
-fmul Z16,Z12,Z16
-fcmp $2,Z16,Z2,K1
-fcmp $1,Z16,Z1,K2
-ftoi Z16,Z17
-fsub Z2,Z16,Z18
-fcmp $6,Z16,Z3,K3
-kandn K3,K1,K4
-kand K3,K1,K3
-kandn K4,K2,K1
-kand K4,K2,K4
-ftoi Z18,Z18
-mv Z4,Z16
-or Z7,Z18,K3,Z16
-pickm Z17,Z16,K4,Z17
-pickm Z1,Z17,K1,Z17
+mq (DX),R11
+_Qe(R11,R9,Z1)
+_85(1280,Z16,192,K1,48)
+_3S(192,K1,72,Z8)
+_AG(4544,R10,Z16,Z17,Z6,Z10)
+_aP1(Z16,Z12,Z2,K1,Z1,K2,Z17,Z18,Z3,K3,K4,Z4,Z7)
 mul Z17,Z5,Z16
-mv 3456(R10),Z18
-add Z17,Z18,Z18
+_EU(3456,R10,Z18,Z17)
 add Z8,Z18,Z17
-mv 4544(R10),Z19
-sub Z16,Z19,Z19
-ucmp $1,Z5,Z19,K1
-sub Z5,Z19,Z16
-pickm Z18,Z17,K1,Z18
-pickm Z19,Z16,K1,Z19
-mk 192(R10),K1
-STORE16(96(DX),R11,R9,K1,Z18)
+_Qq(4544,R10,Z19,Z16)
+_6X(Z5,Z19,K1,Z16)
+_0U5(Z18,Z17,K1,Z19,Z16)
+_3S(192,K1,96,Z18)
 xor Z7,Z19,Z19
-mk 192(R10),K1
-STORE16(120(DX),R11,R9,K1,Z19)
+_3S(192,K1,120,Z19)
 cmp $0,Z1,Z19,K1
 mv 2368(R10),Z16
 umax Z6,Z16,K1,Z16
 sub Z16,Z13,Z17
-mk 192(R10),K1
-cmp $4,Z1,Z16,K1,K1
-FAIL16(K1,l4,120(AX),R11,R9,Z17,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l3)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_do(192,Z1,Z16,l4,Z17)
+l4:
+_zYt(l3)

@@ -5,12233 +5,6294 @@
 #define LANE(i, to, indices, base) VMOV indices.S[i], R27; ADD R27<<2, base, R27; VLD1 (R27), to.S[i]
 #define GATHER(to, indices, base) LANE(0, to, indices, base); LANE(1, to, indices, base); LANE(2, to, indices, base); LANE(3, to, indices, base)
 #define PAGE(base) VLD1 (base), [V28.B16, V29.B16, V30.B16, V31.B16]
-#define ENTER(vectors, scratch) MOVD call+0(FP), R0; MOVD vectors(R0), R1; MOVD scratch(R0), R2
-#define FLUSHING(t) MRS FPCR, t; MOVD t, (R2); ORR $(1<<24), t; MSR t, FPCR
-#define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
-#define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
-#define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
-#define DUP3(a, b, c, base, t, x, y, z) DUP(a, base, t, x); DUP(b, base, t, y); DUP(c, base, t, z)
-#define DUP2(a, b, base, t, x, y) DUP(a, base, t, x); DUP(b, base, t, y)
-#define RECORD(tag, t, base, at, to) MOVHU tag, t; ADD t<<2, base, t; FMOVQ at(t), to
-#define inc(by, x) ADD $by, x, x
-#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
-#define ANY(x) FMOVD x, R27; CMP ZR, R27
-#define SKIP(word, t, bound, label) MOVWU word, t; CMP $bound, t; BLS label
-#define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
-#define PRODUCT(a, b, c, d) WORD $a; CBZ R26, 8(PC); WORD $b; WORD $c; WORD $0x4f0167fd; WORD $0x6e3ddf9c; WORD $0x4f04441d; WORD $0x6e3cefbd; WORD $d
-#define U(uniform, to) FMOVQ uniform(R1), to
-#define G(spilled, to) FMOVQ spilled(R2), to
-#define P(x, spilled) FMOVQ x, spilled(R2)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define W8(a, b, c, d, e, f, h, i) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f; WORD $h; WORD $i
-#define W6(a, b, c, d, e, f) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f
-#define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
-#define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
-#define W3(a, b, c) WORD $a; WORD $b; WORD $c
-#define W2(a, b) WORD $a; WORD $b
-#define W(a) WORD $a
+#define W WORD
 #define Q FMOVQ
 #define D MOVD
+#define _jb(a,b,c,d) ADD $a,b,c;VLD1R (c),[d.S4]
+#define _QR(a,b,c,d,e) Q a(b),c;Q d(b),e
+#define _GK(a,c,d) ADD a<<2,c,c;Q (c),d
+#define _7V(a,b) W $a;W $b
+#define _5f(a,b,c,d) D a(b),c;ADD d<<2,c,c
+#define _Ml(a,b,d,e) VLD1R (a),[b.S4];ADD $d,e,a
+#define _Oy(a,b,c,d) _7V(a,b);_7V(c,d)
+#define _7Z(a,b,c,d,e,f,h,i,j) _QR(a,b,c,d,e);_QR(f,b,h,i,j)
+#define _N7(a) FMOVD a,R27;CMP ZR,R27
+#define _0L(a,b,c,d,e) _5f(a,b,c,d);Q (c),e
+#define _YR(a,b,c,d,e,f) _Oy(a,b,c,d);_7V(e,f)
+#define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
+#define _M2(a,b,c) ADD $a,b,b;CMP b,c
+#define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
+#define _Co(a,b,c,d,e,f) _jb(a,b,c,d);_jb(e,b,c,f)
+#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rk D 72(R0),R2;D (R0),R3
+#define _EJ(b) MRS FPCR,b;D b,(R2)
+#define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
+#define _it(a,b,c,d,e) MOVWU a(b),c;D $d,e
+#define _Sr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,b,c,d,e,f,h,i,j);_7Z(k,b,m,n,o,p,q,r,s)
+#define _hl(a,b,c,d,e,f,h,i,j,k,m,n,o) _7Z(a,b,c,d,e,f,h,i,j);_QR(k,b,m,n,o)
+#define _7j(a,b) CMP a,b;CSEL HI,b,a,a
+#define _rZ ADD R7,R2,R7;MOVWU 156(R0),R6
+#define _86(a,b,c) D $a,b;MUL b,c,b
+#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
+#define _0B(b,c,d) D (R3),b;_GK(c,b,d)
+#define _Gz(a,b) _N7(a);BEQ b
+#define _FU(a,b,c,d,e,f) _0L(a,b,c,d,e);W $f
+#define _tD(a,b,d,e,f) W $a;_0L(b,R3,d,e,f)
+#define _xj(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _jr(a,b,c,d,e,f,h,i);_jr(j,k,m,n,o,p,q,r)
+#define _uo(a,b,c,d,e) _7V(a,b);Q c(d),e
+#define _ks(a,b,c,d) W $a;Q b(c),d
+#define _WA(a,b,c,d,e) ADD $a,b,b;_M2(c,d,e)
+#define _Yx MUL R8,R5,R8;ADD R8,R6,R6
+#define _OX(a,b,c,d) Q a(b),c;W $d
+#define _Lr(a,b,c,d) MOVWU a(b),c;CMP $d,c
+#define _Ka(a,b,c,d,e) Q a(b),c;_7V(d,e)
+#define _Qo(a,b,c) _7V(a,b);W $c
+#define _uF(b) D $1,b;MOVW b,144(R0)
+#define _4C D (R2),R3;MSR R3,FPCR
+#define _zH MSR ZR,FPSR;MOVWU 148(R0),R26
+#define _LD(a,c,d,e) D a(R0),c;D d(R0),e
+#define _Pw(a,b,d) VLD1R (a),[b.S4];W $d
+#define _6b(a,c,d,e) _5f(a,R3,c,d);VLD1R (c),[e.S4]
+#define _9L(a,b) _Eh(a,b);_7V(0x4f04441d,0x6e3cefbd)
+#define _DD(a,b,e,f) _Eh(a,b);_Oy(0x4f04441d,0x6e3cefbd,e,f)
+#define _fT(a,b,c,d,e) Q a,b(c);Q d,e(c)
+#define _TE(b) ADD $-1,b,b;CMP $0,b
+#define _WP AND $8,R3;MOVWU 152(R0),R4
+#define _p3(a,c) ADD a,R6,R6;VDUP R6,c.S4
+#define _GM(a,c,d,e,f,k) _QR(a,R8,c,d,e);_0L(f,R3,R9,R6,k)
+#define _Tl(a,b,c) W $a;Q b,(c)
+#define _Hp(a,c,d,i) Q a(R8),c;_0L(d,R3,R9,R6,i)
+#define _nm(a,b,c,d,e) D a(b),c;GATHER(d,e,c)
+#define _4d(a,c,d) ADD a<<2,c,c;VLD1R (c),[d.S4]
+#define _md(b,c) AND $63,b,c;ADD c<<2,R4,c
+#define _FX(a,b,e) W $a;ADD b<<2,R5,e
+#define _k3(a,d,e,f) ADD a<<2,R5,d;Q e,f(d)
+#define _qR(a,b,c,d,e,f,h,i,j,k) _Co(a,b,c,d,e,f);_Co(h,b,c,i,j,k)
+#define _g9(a) MOVWU a(R11),R14;ADD R14<<2,R5,R14
+#define _sP(a,b) FMOVS a,b;LSR $6,b,b
+#define _xP(a,c,d,e) ADD a<<2,c,a;Q d(a),e
+#define _Cb(a,b,c) MOVHU a(b),c;ADD c<<2,R5,c
+#define _L6 _Uy(R4);_jb(160,R0,R4,V0)
+#define _mZ(a,b,c,d,e,f) _FU(a,b,c,d,e,f);Q e,(c)
+#define _4F(a,b,e,f,h) _Gz(a,b);_FU(120,R0,e,f,a,h)
+#define _zo(a,b,c,d,e,f,h,i,j) _fT(a,b,c,d,e);_fT(f,h,c,i,j)
+#define _Nr(a,b,c) _sP(a,b);ADD b,c,c
+#define _Ap _rk;_EJ(R4)
+#define _78(b) Q F0,b(R2);_it(164,R0,R4,0,R5)
+#define _xr(a,b,c) _7j(a,b);SUB a,c,c
+#define _4b(a,b,c) D $a,b;MUL b,c,c
+#define _S1 _rZ;_86(4,R8,R5)
+#define _xf(a,b,c,d,e,f) _WA(a,b,c,d,e);BHI f
+#define _Ta _it(156,R0,R6,4,R8);_Yx
+#define _uE(a,b,d,e,f,h) VDUP a,b.S4;_OX(d,e,f,h)
+#define _JR(a,c,e) _Lr(a,R1,c,0);BHI e
+#define _jc(a,b,c,d,e,f,h) _OX(a,b,c,d);_OX(e,b,f,h)
+#define _h7(a,b,c,d,e,f,h) _ks(a,b,c,d);_ks(e,f,c,h)
+#define _98(a,c,d,e) _OX(a,R8,c,d);_OX(a,R8,c,e)
+#define _pJ(a,b,c,d,e) _4F(a,b,c,d,e);Q a,(c)
+#define _Fh(a,d,e,f) W $a;_WA(4,R6,d,e,f)
+#define _1y BHI l1;_4C
+#define _64(a,b,c) SUB a,b,b;D $c,a
+#define _8k(a,b,d,e,f,h) Q a,b(R2);_jb(d,e,f,h)
+#define _UyR(a,b) ADD a,b,b;_5f(416,R0,a,b)
+#define _gD(a,b,c,d) MOVWU a(b),c;ADD c,d,d
+#define _2y(a,b,c,d,e,f,h,i) _Ka(a,b,c,d,e);_ks(f,h,b,i)
+#define _sn MOVW R7,(R4);ADD $4,R4,R4
+#define _Q9(a,b,c,d,e,f,h,i) _OX(a,b,c,d);_Ka(e,b,f,h,i)
+#define _Tj(a,b,c) ADD $a,b,b;_TE(c)
+#define _VV MRS FPSR,R3;_WP
+#define _VC _7j(R3,R4);MOVW R3,152(R0)
+#define _mX _L6;_it(164,R0,R4,0,R5)
+#define _QP _it(156,R0,R6,4,R7);MUL R7,R5,R5
+#define _qE _OX(0,R1,F2,0x4ea28421);D $0,R5
+#define _Wo(a,c,d,e,f,h) _0L(a,R3,c,d,e);Q e,f(h)
+#define _i1(a,b) Q a,b(R6);_M2(16,R6,R7)
+#define _nk(a) BHI a;_it(156,R0,R6,4,R8)
+#define _NZ(a,b,c,d,e,f,h) _GM(a,b,c,d,e,f);_Tl(h,f,R9)
+#define _FXZ(a,b,c,d,e,f) _0B(a,b,c);_tD(d,e,a,b,f)
+#define _pV(a,b,c,d,e) _Hp(a,b,c,d);_Tl(e,d,R9)
+#define _uC(a,b,e,f,h,i) _Eh(a,b);_YR(0x4f04441d,0x6e3cefbd,e,f,h,i)
+#define _Yz(b,d) _LD(192,b,200,d);ADD d<<2,b,d
+#define _6e(a) BHI a;MRS FPSR,R3
+#define _Ua _WP;_7j(R3,R4)
+#define _bh MOVW R3,152(R0);_4C
+#define _rP(a,b,c,d,e,f) _tD(a,b,c,d,e);_Tl(f,e,c)
+#define _XY(a,b,c,d,e,f,h,i,j,k,m,n,o) _jr(a,b,c,d,e,f,h,i);_jr(j,b,k,m,e,f,n,o)
+#define _Hy(a,b,c,d,e,f) _jb(a,b,c,d);Q e,f(R2)
+#define _ZT(a,b,c,d) Q a,b(c);Q a,d(c)
+#define _5J(a,c) D $a,R5;VDUP R5,c.S4
+#define _IL _OX(0,R1,F1,0x6ea14400);D $64,R5
+#define _2c(a,b,c) FMOVS a,b;_md(b,c)
+#define _Tp(a,b,d) Q (a),b;LSR $6,d,d
+#define _DO(a,b,c,d,e) _FX(a,b,c);Q d,e(c)
+#define _vh ADD $36,R6,R6;_Lr(32,R8,R10,0)
+#define _tO MOVWU (R6),R11;ADD $4,R6,R6
+#define _sr(d,e) _jb(28,R8,R13,d);VLD1R (R8),[e.S4]
+#define _aq(b,d) ADD $4,b,b;MOVWU 4(R6),d
+#define _Ww(e,h) ADD R12<<2,R5,R11;Q e(R1),h
+#define _w1(a,d) _g9(a);Q 44736(R14),d
+#define _uQ(a,b,c,d) _Nr(a,b,c);D c,d(R0)
+#define _5w(a,b,d,f,h) VLD1R (a),[b.S4];_OX(d,R1,f,h)
+#define _LE MOVWU (R8),R9;_xj(0x4ea11c23,0x4ea11c26,0x4ea11c27,0x4ea11c28,0x4ea11c29,0x4ea11c2a,0x4ea11c2b,0x4ea11c2c,0x4ea11c2d,0x4ea11c2e,0x4ea11c2f,0x4ea11c30,0x4ea11c31,0x4ea11c32,0x4ea11c33,0x4ea11c34)
+#define _OJ(p,s) _7Z(33792,R20,F20,35904,F21,38016,F22,40128,F23);_jr(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,p,0x6e24e718,0x4e381f39,s)
+#define _KN(a,b,c) Q a,b(c);ADD R21<<2,c,c
+#define _Bx(b,c) SUB R13,b,b;MOVW b,c(R11)
+#define _HE _jr(0x4e8f39b1,0x4e8f79ad,0x4e9039cf,0x4e9079ce,0x4e8f3a30,0x4e8f7a31,0x4e8e39af,0x4e8e79ad);MOVHU (R13),R14
+#define _C9(a) MOVWU a(R2),R16;ADD R16<<2,R2,R17
+#define _WJ(a,c) MOVWU a(R17),R17;MOVWU c(R2),R19
+#define _9t ADD R19,R17,R17;ADD R16<<2,R2,R16
+#define _8d(a,b,c,d,e,f,h,i,j) _NZ(a,b,c,d,e,f,h);_NZ(i,b,c,d,j,f,h)
+#define _VJ(f) _xf(4,R6,16,R8,R7,f);_M2(16,R5,R4)
+#define _MG(a,c,f) _pV(a,F16,c,F17,0x4e701e31);_pV(a,F16,f,F17,0x4e701e31)
+#define _tx(a,b,c,d) _2c(a,b,c);_Tp(c,d,b)
+#define _nW(a,c,d,e,f,h,i) _DO(a,R12,c,d,e);_DO(f,R12,c,h,i)
+#define _ig(b,d,e,f) _ZT(F0,b,R2,d);_ZT(F0,e,R2,f)
+#define _s6 _Xe;_Ap
+#define _Ew(a,b,c) D $a,b;ADD b,c,b
+#define _6D(a,b,c,d) D $a,b;_xr(c,b,d)
+#define _ZB _4b(16,R6,R7);_S1
+#define _6Y ADD R8,R6,R6;D R2,R8
+#define _DN(c) _0B(R9,R6,c);Q c,48(R8)
+#define _ri(a,b,c,d) W $a;Q b,c(d)
+#define _mg(a,b,c,d,e) _7V(a,b);Q c,d(e)
+#define _JM(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_ks(e,f,h,i)
+#define _8e(f) _xf(4,R6,16,R8,R7,f);_Ta
+#define _d9(b,e,f) _uE(R6,b,0,R1,e,f);D R2,R8
+#define _GG(d,e) _Ka(864,R8,F18,d,e);_h7(0x6eb31e54,128,R1,F18,0x6e30de50,256,F19)
+#define _mQ(a,c,d,e,f,h,i) _mZ(a,R3,c,d,e,f);_mZ(h,R3,c,d,e,i)
+#define _5JF(a,c,d,e,f,h,i,j) _mZ(a,R3,c,d,e,f);_mZ(h,R3,c,d,i,j)
+#define _x9(a,b,c,d,e,f,h) Q a(b),c;_Oy(d,e,f,h)
+#define _Qj(a,b,c,d,e) _pJ(a,b,c,d,e);_uF(c)
+#define _HD(a,f,h) _8k(a,64,520,R0,R4,f);_8k(h,80,524,R0,R4,V4)
+#define _CE(c,e) D 200(R0),c;ADD c<<2,e,c
+#define _1P(a,b,d,e,f,h) Q a,b(R2);_6b(d,e,f,h)
+#define _oV(a,b,c,e,f) _it(a,b,c,64,e);MUL e,f,e
+#define _xPb(a,b,c,d) _4b(a,b,c);_UyR(c,d)
+#define _Tj6(a,c,d) ADD a<<2,c,c;MOVW d,(c)
+#define _gy(a,b,c) _7V(a,b);_7V(c,b)
+#define _rt(a,b,c,d,e) Q a,b(c);_OX(d,c,a,e)
+#define _Fv _QP;_p3(R5,V1)
+#define _mi(a) _Fh(a,1,R5,R4);_1y
+#define _XM(a,b,c,d,e,f,h,i,j,k,m) _7Z(a,b,c,d,e,f,h,i,j);Q k(b),m
+#define _ea(a,b,c,d,e,f,h,i,j,k,m,n,o) _8d(a,b,c,d,e,f,h,i,j);_8d(k,b,c,d,m,f,h,n,o)
+#define _Jt(a,b,c,d,e,f) _OX(a,b,c,d);Q e(b),f
+#define _O0(e) _zH;_jc(0,R1,F0,0x6f3f0401,e,F2,0x4e221c00)
+#define _FB(a,b,c,d) FMOVS a,b;_4d(b,c,d)
+#define _5t _rk;D 96(R0),R4
+#define _VX _IL;VDUP R5,V2.S4
+#define _MlQ(b) D $0,b;ADD b<<2,R5,b
+#define _5U(a,d,f) _6b(a,R19,R13,d);_6b(a,R19,R16,f)
+#define _Mi(a,d,f,i,k,n,p,r) _qE;_Sr(a,R1,F2,d,F3,f,F4,i,F5,k,F6,n,F7,p,F8,r,F9)
+#define _ei(a,b,c,d,e,f,h,i,j) _Wo(a,b,c,d,e,f);_Wo(h,b,c,i,j,f)
+#define _tg W $0x4ea38442;_Tj(16,R6,R7)
+#define _rm Q F2,44736(R6);_Yz(R6,R7)
+#define _2yo(a,b,c,d,e,f) _Pw(a,b,c);_jb(d,a,e,f)
+#define _wc(b,c,d) MOVWU (R6),b;_Pw(R6,c,d)
+#define _mU(a,b) _aq(a,b);CMP a,b
+#define _4FZ(a,b) _Ww(a,b);Q b,33792(R11)
+#define _Vk(a,b,f,i,j,k,m,n) _w1(a,b);_qR(45888,R11,R14,f,48000,i,j,k,m,n)
+#define _DO3(a,b,c) _uQ(a,b,c,392);D 400(R0),c
+#define _Jb(f,h,i) D $0,R12;_Hy(12,R8,R13,f,h,i)
+#define _k0(a,c,d,e,f,h) _0L(a,R3,c,d,e);_0L(f,R3,c,d,h)
+#define _4s(d,f,h,i) _Tj(16,R6,R11);_QR(d,R2,f,h,i)
+#define _rS(a,d,e) ADD a<<2,R5,a;D $d,e
+#define _5u W $0x4eb1bb39;_tx(F25,R21,R22,F24)
+#define _Pm(d,h) _jr(0x4e31ced5,0x4e32cef5,0x4e331e96,d,0x6e30e6b5,0x4e351ed6,h,0x4eb1bad6);_tx(F22,R21,R22,F21)
+#define _ue(a,c,d,f) _xP(a,R5,c,d);_Cb(2112,f,a)
+#define _CJ(a,b,c,d,e) _Cb(a,b,c);Q d(c),e
+#define _s5(f,i) D 392(R0),R14;_QR(48,R2,f,64,i)
+#define _34(a,b,c,d,e,f,h,i,j,k) _Hy(a,b,c,d,e,f);_Hy(h,b,c,i,j,k)
+#define _FD _7V(0x4e321f39,0x4eb1bb39);_tx(F25,R21,R22,F24)
+#define _pL(b) _9t;MOVW R17,b(R16)
+#define _w9(a,b,c,d,e) SUB a,b,c;_Ew(d,e,c)
+#define _lp _6D(16,R8,R6,R7);_ZB
+#define _4c(a,b,f,h,k,m) _GG(a,b);_xj(0x6e31de71,0x4e219a10,0x4e219a31,f,h,0x6eb0e417,0x4ea1ba10,k,m,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea4,0x4e361eb5,0x4e771c96,0x4e371c84)
+#define _Uo(a,b,c,d,e) _Qj(a,b,c,d,e);b:
+#define _u2(a,b,c,d,e,f,h) _oV(a,b,c,d,e);_xPb(f,h,c,d)
+#define _Ln(c) _VX;_ri(0x4ea28400,F0,c,R2)
+#define _3N _mg(0x6ea28c24,0x6e205884,F4,44736,R6);_tg
+#define _qe(d,e,f,h,i) _jb(4,R8,R9,d);_mg(e,f,h,i,R2)
+#define _IT(a,b,c,e,f) Q a(b),c;_CJ(4224,e,b,a,f)
+#define _2I _XM(33792,R20,F19,35904,F20,38016,F21,40128,F22,42240,F23);_jr(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
+#define _Mh(b,d,e,h) _rt(F10,b,R2,d,e);_fT(F10,d,R2,F7,h)
+#define _CV _w9(R5,R4,R6,16,R7);_lp
+#define _wY(a) _L6;_78(a)
+#define _rZG(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _hl(a,b,c,d,e,f,h,i,j,k,m,n,o);Q p(b),q
+#define _Sx l1:;_CV
+#define _SL(a,b) _DN(a);_ri(b,a,320,R8)
+#define _E0(a,b,c,d) _7V(a,b);_Gz(c,d)
+#define _IG(a,b,c,e,j,k) _ri(a,b,c,R8);_FU(e,R3,R9,R6,j,k)
+#define _kv(i,j,k,m,n,o) _jc(2224,R8,F16,0x4e21da10,2496,F17,0x4e21da31);_4c(i,j,k,m,n,o)
+#define _LO(a,c,d) _OX(a,R8,c,d);_JR(16,R9,l7)
+#define _IA(a,b,c,d,e,f,h) _OX(a,b,c,d);_Ka(a,b,e,f,h)
+#define _XS(c,d,e,f,h) _JR(16,R9,c);_Oy(d,e,f,h)
+#define _kc(a,c,d,e,f) _QR(a,R8,c,d,e);_ks(f,144,R1,e)
+#define _xA(a,b,c,d,e,f) _OX(a,b,c,d);_OX(a,b,e,f)
+#define _zc _1y;RET
+#define _Nv(d) _it(532,R0,R4,d,R5);_64(R5,R4,1)
+#define _B8(a,h) W $a;_8k(F3,48,516,R0,R4,h)
+#define _50(a,b,c) _HD(a,b,c);Q F4,96(R2)
+#define _7e(a,b,d,e) _LD(a,b,192,d);_CE(e,d)
+#define _5y(b,c) D (R3),b;ADD c<<2,b,b
+#define _p5(a,b,c,d,e,f) _Ml(a,b,c,d);_Pw(a,e,f)
+#define _Np(a,c,d,e,f,h) _5f(a,R3,c,d);_Ml(c,e,f,h)
+#define _91(b,c,d,e) MOVWU 12(b),c;_jb(12,b,d,e)
+#define _x3(b,c,d,e,f,h,j) _u2(4,b,c,d,e,f,h);_u2(8,b,d,h,e,f,j)
+#define _oe(a,b,c,d) FMOVS a,b;_Tj6(c,d,b)
+#define _zG(a,b,c) ADD $a,b,b;ADD $a,c,c
+#define _1M(a,b,d,e) ADD $a,b,b;MOVWU 16(d),e
+#define _oP _64(R5,R4,1);CMP R4,R5
+#define _vX(a,c,d,e) MOVWU a(R0),c;MOVWU d(R0),e
+#define _q3 _64(R5,R4,0);MOVWU 524(R0),R6
+#define _C0 MOVWU 516(R0),R7;SUB R7,R6,R6
+#define _EH _86(64,R7,R5);ADD R4,R7,R8
+#define _VCs(a,b,c,d,e,f,h) _ks(a,b,c,d);_Qo(e,f,h)
+#define _9d(a,e) _5f(a,R3,R11,R7);Q e,(R11)
+#define _iz(a,c,d,e,f,h,i) _FU(a,R3,c,d,e,f);_0L(h,R3,c,d,i)
+#define _DX _Yx;D R2,R8
+#define _Lh(a,b,c,d,e,f,h,i,j) _FXZ(a,b,c,d,e,f);_tD(h,i,a,b,j)
+#define _vc(a,b,c,d,f,h,i) Q a(b),c;_nm(d,R3,f,h,i)
+#define _jrY(a) Q a,2496(R8);_XM(240,R1,F7,16,F8,48,F9,64,a,304,F18)
+#define _Rs(a,b,c,d) _OX(a,b,c,d);Q c,a(b)
+#define _Hj(a,e) _Fh(a,16,R8,R7);BHI e
+#define _EN(a) BHI a;D R2,R6
+#define _7R(a) _O0(a);_jb(512,R0,R4,V3)
+#define _UF MOVWU (R4),R6;D (R3),R7
+#define _BA(a,c,d,f) ADD a<<2,c,c;_Ml(c,d,20,f)
+#define _qw(a,b,c,d,e,f,h) _ri(a,b,c,d);_ri(e,f,h,d)
+#define _al(a,b,c,d,e,f) D a(b),c;_FB(d,e,c,f)
+#define _H0(c,d,e) _nm(440,R0,c,d,e);_nm(464,R0,c,e,d)
+#define _bD(a) _6e(a);_Ua
+#define _Hi(a,b,c,d,f) _9L(a,b);_ks(c,d,R1,f)
+#define _Wk _rP(0x6e20e77b,168,R9,R6,F16,0x6eaf1c90);_7V(0x6ea18541,0x6ea5a4a4)
+#define _tk _5t;_5J(4,V0)
+#define _j4(a) _Ln(a);_EJ(R5)
+#define _Hz(a,b,c) _2c(a,b,c);_Tp(c,a,b)
+#define _4P(a) _EJ(a);_Uy(a)
+#define _7d _zH;D 368(R0),R5
+#define _nR D R5,R6;D $5,R7
+#define _jD(c,d,h) D R6,R8;_2yo(R8,c,d,8,R9,h)
+#define _gg(a,b,c,d,e) _qe(a,b,c,d,e);MOVWU (R8),R9
+#define _bs(i,k,n) D $0,R12;_qR(12,R8,R13,V1,16,i,20,k,24,n)
+#define _yt(a,b,e,f) _sr(a,b);_OX(16,R1,e,f)
+#define _x0(a,b,c,d,e,f,h,i,j,k,m,n,o) _zo(a,b,c,d,e,f,h,i,j);_fT(k,m,c,n,o)
+#define _vw(a,d,e,h) a:;_Co(8,R6,d,e,12,h)
+#define _Ss(a,b,c,f,h) _wc(a,b,c);_jb(4,R6,f,h)
+#define _XA(a,b,c,d,e,f,h) _0L(a,b,c,d,e);_7V(f,h)
+#define _Lm(a,b,c,d,e,f,h) _7V(a,b);_0L(c,d,e,f,h)
+#define _b7(b,c,d,e,f,h,i,j,k) _k3(R12,b,c,d);_nW(e,b,f,h,i,j,k)
+#define _gS(a,d,e) _DO(a,R12,R15,d,e);ADD R14,R12,R12
+#define _x0r(a) W $a;_mU(R13,R14)
+#define _FO(a,b) _4FZ(a,b);CMP $0,R12
+#define _yH BLS l7;_MlQ(R11)
+#define _XMZ(a,b,c,d,e,f) _Qo(a,b,c);_uQ(d,e,f,400)
+#define _Hg(b,d) l9:;_xf(b,R11,d,R13,R12,l8)
+#define _Sz(a,b,c,h,i,j) _Jb(a,b,c);_Hy(16,R8,R13,h,i,j)
+#define _i3(c) ADD R14,R12,R12;W $c
+#define _Vp(a,b,e) _Uo(a,b,R8,R9,e);CMP R6,R7
+#define _9y(a,b,c) _7V(a,b);_Nr(c,R15,R14)
+#define _cI(a,b,c,d) _Qo(a,b,c);_Nr(d,R15,R14)
+#define _X4 _zH;_LD(368,R5,192,R6)
+#define _9dz _qe(V6,0x4ea334c6,0x4e661ca5,F5,64);_LE
+#define _U8 _7V(0x4ea11c35,0x4ea11c36);_vh
+#define _7r(d,e,i,j,n,p) _ei(24,R11,R9,d,e,R2,72,i,j);_Co(12,R8,R11,n,16,p)
+#define _1b(d) _jb(360,R0,R11,d);ADD $364,R0,R11
+#define _uh(a,b,d,e) Q a,b(R2);VLD1R (d),[e.S4]
+#define _AX(a,e) _k0(a,R16,R14,F23,e,F24);_jr(0x6ea46e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
+#define _wz _7V(0x4e953a96,0x4e957a94);_zo(F23,45888,R13,F25,45904,F22,45920,F20,45936)
+#define _bz(a,d,f,i,k) _zo(a,54336,R13,d,54352,f,54368,i,54384);W $k
+#define _ll D R5,R13;_rS(R12,1,R14)
+#define _zE(e,h,j,k,m) l6:;_qR(44352,R11,R15,e,44416,h,44480,j,k,m)
+#define _H5(b,c,e,f,h,i,j,k,m,n) D R13,b;_qR(c,R11,e,f,h,i,j,k,m,n)
+#define _CZ(a) _Tl(a,F24,R15);ADD R21<<2,R15,R15
+#define _Hn(b,c,d,e,f,i) _jr(0x4eb51eb8,b,c,d,e,f,0x4e381f39,i);_5u
+#define _In(a) _KN(a,6336,R19);_M2(16,R20,R12)
+#define _iJ BHI l7;_Bx(R15,44672)
+#define _ht _Bx(R19,44684);ADD $16,R11,R11
+#define _jcp(b,c) CMP $0,b;BLS c
+#define _yf D $0,R12;ADD R12<<2,R5,R13
+#define _qb(a,b,c,d,e,f) _ue(a,b,c,d);_IT(b,a,e,d,f)
+#define _or _CJ(6336,R13,R14,45888,F16);_HE
+#define _Rc(b,f) _h7(0x4e6f1ef7,b,R1,F24,0x4e351f15,f,F25);_jr(0x4e371f37,0x4f2105da,0x6e30de1b,0x6e31de32,0x4e21d631,0x4ea31f5a,0x4e201e33,0x4f210636)
+#define _fa(a) _Ka(a,R1,F23,0x4e37d77b,0x4eb6856b);_Q9(160,R2,F22,0x4eb086d6,320,F16,0x4ead8610,0x4e2f1e94)
+#define _ub(e,h,j) _TE(R10);_zo(F0,336,R2,e,192,h,272,j,288)
+#define _Bp(a,e,f,h) _mZ(a,R3,R8,R9,e,f);_Qo(h,0x4e26d508,0x4e2ad58c)
+#define _g9E(a,h,i,k,n,p) _mZ(a,R3,R8,R9,F6,0x6ea51c86);_JM(h,i,0x6f290529,k,0x6f2905ad,n,R1,p)
+#define _oA(c,d,e,f,i) _FU(336,R0,c,d,e,f);_jb(364,R0,c,i)
+#define _p5g _DD(0x4e32d65c,0x6e21df9c,0x6ebd1f96,0x4e36ce54);_nW(0x4e100294,R16,F20,35904,0x4e1001ad,F13,38016)
+#define _vb(a,b,c,d,e,f,h,i,j,k) _Hy(a,b,c,d,e,f);_Co(h,b,c,i,j,k)
+#define _WwP _Oy(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7);_tx(F23,R21,R22,F20)
+#define _jy _7Z(64,R1,F1,144,F2,400,F3,304,F4);_hl(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10)
+#define _OK _CJ(6336,R13,R14,54336,F20);_Oy(0x4e9339ce,0x4e943a52,0x4e9239d3,0x4e9279ce)
+#define _59 _YR(0x4e3a1e9a,0x4e21d631,0x4e221e34,0x4f210636,0x4e32d77b,0x6ea28e94);_Jt(368,R1,F18,0x6e32ddef,384,F2)
+#define _eJ _Q9(96,R1,F15,0x4e2fd694,448,F17,0x4e311e7a,0x4eba856b);_h7(0x4f2a0673,160,R2,F26,0x4eb0875a,320,F16)
+#define _kd(d,f) _Co(12,R8,R11,d,16,f);MOVWU (R8),R11
+#define _dr(a,b) _WJ(a,b);_pL(a)
+#define _5F(a,b,d,e,f,i) _h7(a,b,R2,d,e,f,F10);_ri(i,F7,b,R2)
+#define _j4J(a,c,d,f,h) _mg(a,0x4f2a054a,c,d,R2);_OX(f,R2,c,h)
+#define _q8(a,b,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t) _wY(a);_Sr(b,R1,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t)
+#define _67 _SL(F24,0x6e38e418);_E0(0x6e205b19,0x6eb9a73a,F26,l3)
+#define _kj(a,b,c,d,e,f,h,n) _kv(a,b,c,d,e,f);_jr(h,0x6eb51e17,0x6e205b39,0x4e7a1f30,0x4e3a1f39,n,0x4e7b1e04,0x4e3b1e10)
+#define _X1(a,b,c,d) _1M(a,b,c,d);CMP b,d
+#define _Sv(f,h) _YR(0x6e205908,0x4e781d07,0x4e381d08,0x6ea81c32,0x4e671e52,f);_jrY(h)
+#define _v7(a) _7R(a);_B8(0x4ea18463,V1)
+#define _VE _50(F1,V0,F0);_Yz(R4,R5)
+#define _txA(a) _j4(a);_Uy(R5)
+#define _CK(a,b,c,d,e,f,h,i,j) _XA(a,b,c,d,e,f,h);_0L(i,b,c,d,j)
+#define _Ei(b,d,e,h,i,k,m,o,p) _b7(R15,b,33792,d,e,45888,h,i,48000);_nW(k,R15,m,50112,o,p,52224)
+#define _Kj(a,d,e,f,h) _DO3(a,R15,R14);_XMZ(d,e,f,h,R15,R14)
+#define _vm(a,b,c,d,e,f,k,n) _Sz(a,b,c,d,e,f);_Co(20,R8,R13,k,24,n)
+#define _ph(a,b,c) _9y(a,b,c);_9y(a,b,c)
+#define _bH _wz;_jr(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
+#define _y7 _zE(V4,V5,V6,44608,V7);_H5(R15,44356,R16,V8,44420,V9,44484,V10,44612,V11)
+#define _XZ _H5(R17,44364,R19,V16,44428,V17,44492,V18,44620,V19);D R13,R19
+#define _WH(e,h) _CZ(0x4e180298);_Hn(0x4e29ced8,0x4e2acef8,0x4e2b1e99,e,0x6e28e718,h)
+#define _vwS(h,j) _KN(F24,2112,R16);_Hn(0x4e2dced8,0x4e2ecef8,0x4e2f1e99,h,0x6e2ce718,j)
+#define _Zn _Bx(R16,44676);_Bx(R17,44680)
+#define _OV _qb(R14,45888,F13,R13,F14,F15);_or
+#define _yF BHI l9;_x0(F5,80,R2,F6,224,F7,240,F8,176,F9,208,F10,256)
+#define _lR _CZ(0x4e180278);_jr(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
+#define _Ij _KN(F24,2112,R16);_jr(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
+#define _zr _59;_jr(0x4e341c54,0x4ea41ed6,0x4f2105c2,0x6eb4675a,0x6e361e31,0x6eba6718,0x6ea1fb74,0x6e3be5ef)
+#define _WT _jr(0x4eafd71a,0x4eaf8508,0x6e231def,0x4eaf1d29,0x4eb1854a,0x4e3ad610,0x4e2c1e73,0x4e6d1d8d);_eJ
+#define _MiP(a,b,c) _E0(a,b,c,l5);_JR(16,R9,l6)
+#define _GC(a,b) MUL a,b,b;_gD(512,R0,a,b)
+#define _GE(a,b,c,d) _oe(a,b,c,d);_uF(d)
+#define _es _Ka(16704,R9,F2,0x4ea18442,0x4e201c41);_ri(0x4f2a0442,F1,16704,R9)
+#define _Rz(a,b,e,f) _Uo(a,b,R7,R6,e);_mi(f)
+#define _ie(b) _Sx;_p3(R8,b)
+#define _Yzu(a) _v7(a);W $0x4ea08421
+#define _KO(a,b,c,d) _H0(a,b,c);_nm(d,R3,a,b,c)
+#define _Pq(a) _bD(a);_bh
+#define _ad(h,k) _2y(288,R1,F26,0x6e3adf3b,0x4e39d739,0x6e3adf39,h,F1);_ks(0x6e21df39,k,R1,F1)
+#define _Yf _x9(320,R8,F1,0x4ea11ca5,0x4e651d21,0x4e651de5,0x4e20d764);_Wk
+#define _wp(b,c,d,f,i,n,p) _Vk(33792,b,c,d,50112,f,52224,i);_Co(54336,R11,R14,n,56448,p)
+#define _LU(a,b,c) _ph(a,b,c);_9y(a,b,c)
+#define _D5(e,f,h) _CE(R7,R6);_QR(64,R1,e,f,h)
+#define _5v(a,c,d,e,f,h,i,j,k,m) _XA(a,R0,c,d,e,f,h);_XA(i,R0,c,d,j,k,m)
+#define _PV(i) _DO(0x4e120273,R12,R16,F19,33792);_uo(0x6e30de13,0x4e31ce33,i,R1,F20)
+#define _ksS _y7;_H5(R16,44360,R17,V12,44424,V13,44488,V14,44616,V15)
+#define _fZ _ht;_Tj(8448,R13,R14)
+#define _EK(a) FMOVS a,R11;_jcp(R11,l8)
+#define _AN _OV;_qb(R14,54336,F14,R13,F18,F19)
+#define _yG(a,f) _Kj(a,0x4e2c1e8c,0x4e2e1d8c,0x4eb1b98c,F12);Q f(R1),a
+#define _lv(h,i,j,k,m,n,o,r) _M2(1,R12,R11);_x0(F13,352,R2,h,i,j,k,m,n,o,160,F27,r)
+#define _aw(a,c,d,e,k) _x9(a,R1,c,d,e,0x4e631ca5,0x6ea5a4a3);_Vp(F3,l11,k)
+#define _PU _nW(0x4e1001ce,R16,F14,40128,0x4e100252,F18,42240);ADD R15,R12,R12
+#define _pO(f,p,t) _vb(44364,R11,R19,V15,F15,f,44428,V16,44492,V17);_34(44556,R11,R19,V18,F18,p,44620,V19,F19,t)
+#define _P2(a,d,f,i,k,n,p) _rZG(a,R1,F8,d,F9,f,F10,i,F11,k,F12,n,F13,p,F14);_Sx
+#define _xy(a,c,d,e,f,h) _QR(a,R8,c,d,e);_uo(f,h,272,R1,e)
+#define _4e(a,b,c,d,e,f,h,i,j,k) _QR(a,b,c,d,e);_h7(f,h,b,e,i,j,k)
+#define _5R(c,d) MOVWU 516(R0),c;ADD d,c,c
+#define _3O(a) FMOVS a,R7;_sn
+#define _rR _vX(520,R4,512,R5);_q3
+#define _pN(a) _Pq(a);RET
+#define _Qe(a,f) _Ka(a,R1,F9,0x4e29d484,0x6e24dcc4);_Ka(f,R1,F9,0x4e29d484,0x6e24dcc4)
+#define _BN(a,b,c,d,e,f,h,i) _ks(a,b,c,d);_uo(e,f,h,c,i)
+#define _a5(a) _7d;Q a(R1),F2
+#define _xN(a) _nR;Q a(R1),F3
+#define _eZ(a) Q a(R1),F2;_rm
+#define _g4 _yH;D $0,R13
+#define _sO(a,b,c) _LU(a,b,c);_7V(a,b)
+#define _ZT9 MOVWU (R8),R11;_5v(216,R12,R11,F27,0x6eb9877b,0x4e21db7b,240,F25,0x6eba8739,0x4e21db39)
+#define _dra(p) _x0(F7,112,R2,F10,160,F11,176,F16,256,F19,304,F20,320);Q p(R1),F2
+#define _5d(a) W $a;_KN(F24,4224,R17)
+#define _rQ _Cb(6336,R13,R14);_Ka(54336,R14,F20,0x4e9339ce,0x4e943a52)
+#define _t1(c,d) _OX(96,R2,c,d);_Lr(408,R0,R14,0)
+#define _2n(a,e,j) _Bp(a,F7,0x6ea51e67,0x6ea18ec7);_g9E(e,0x6e201ed6,0x4e671ed6,0x6ea18d29,j,F4)
+#define _Fb(a,f,h,i,j,k) _Ka(a,R1,F8,0x4e751d15,0x6eb56463);_aw(f,h,i,j,k)
+#define _J6(a,b,d,f,i,k,n,p,r,t,u,v,w,x,y,z) _q8(a,b,F0,d,F1,f,F2,i,F3,k,F4,n,F5,p,F6,r,F7);_P2(t,u,v,w,x,y,z)
+#define _w4(h,i,j) _YR(0x6e3bdd08,0x6e3bdd8c,0x6e271c84,0x4f365687,0x4e7a1c84,0x4ea71e73);_2n(h,i,j)
+#define _TP(a,e,f,h,i,j,k) _Oy(a,0x6eb38e94,0x4e341eb5,0x6eb26463);_Fb(e,f,h,i,j,k)
 
 TEXT ·rootPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(336,F2,528,F3,544,F4)
-U3(464,F5,368,F6,416,F7)
-U3(496,F8,512,F9,112,F10)
-U3(240,F11,576,F12,592,F13)
-U(640,F14)
-l1:
-W(0x4ea1340f)
-P(F15,80)
-LOAD((R3),R7,R6,F16)
-W3(0x6e30e451,0x6e205a32,0x6eb2a653)
-ANY(F19)
-BEQ l2
-U(16,F18)
-W(0x6e205a53)
-LOAD(24(R3),R7,R6,F20)
-W(0x6e261e94)
-LOAD(48(R3),R7,R6,F21)
-U(96,F22)
-W4(0x6e36deb7,0x4e35d6b5,0x6e36deb5,0x6e25deb5)
-U(624,F24)
-W2(0x6e35ef19,0x6eb91eb7)
-LOAD(96(R3),R7,R6,F21)
-W(0x6e261eb5)
-U(48,F25)
-W(0x4eb99e9a)
-U(64,F27)
-W6(0x2ebbc280,0x6ebbc296,0x4e965800,0x2eb9c296,0x6eb9c294,0x4e945ad6)
-U(176,F20)
-W(0x4eb49eb9)
-U(192,F27)
-P(F1,64)
-W6(0x2ebbc2a1,0x6ebbc2ae,0x4e8e5821,0x2eb4c2ae,0x6eb4c2b5,0x4e9559ce)
-LOAD(120(R3),R7,R6,F21)
-U(224,F20)
-W6(0x6e34debb,0x4e35d6b5,0x6e34deb5,0x6e25deb5,0x6e35ef14,0x6eb41ebb)
-U(304,F20)
-W2(0x4eb41e75,0x4e711eb5)
-U(384,F20)
-U(400,F13)
-W2(0x6eb51e8d,0x4ea0875a)
-U(32,F21)
-W8(0x4eba86b4,0x6eba3400,0x6eb436ba,0x4ea786d5,0x6ea01eb6,0x6f380694,0x4e21da94,0x4ea18739)
-U(80,F0)
-W(0x4eb68416)
-U(160,F21)
-W8(0x4eb986a0,0x4ea786cc,0x6ea036a4,0x6eba1d96,0x6eb93421,0x4ea785cc,0x6ea11d8e,0x6f380400)
-W(0x4e21d800)
-U(208,F1)
-W(0x4eae842e)
-U(448,F12)
-W8(0x6e2cde94,0x4ea5d694,0x4ea785d9,0x6ea41f2e,0x4e37d694,0x6e2cdc00,0x4ea5d400,0x4e219a84)
-W3(0x4e3bd400,0x4e219817,0x4ea4d699)
-U(480,F26)
-W8(0x4e3ad49b,0x6e25e739,0x4eb7d401,0x4e3ad6e7,0x6eb91f64,0x6e28e499,0x6e29e49b,0x6ea4e44c)
-W8(0x4ea1b895,0x6e25e421,0x6e205b39,0x4e7b1f3a,0x4e3b1f39,0x4e6c1f5b,0x4e2c1f5a,0x4ea31c6c)
-W8(0x6eb91eac,0x6ea11cf7,0x6eba1ccc,0x6e28e6e1,0x6e29e6e7,0x6eb7e455,0x4e7b1d8c,0x4ea1baf9)
-W8(0x4eac86d6,0x6e205821,0x4e671c2c,0x4e271c21,0x4e751d87,0x4e351d8c,0x4ea31c75,0x6ea11f35)
-W3(0x6eac1cd5,0x4e671eb5,0x4eb585ce)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l3
-W2(0x4e21dac1,0x4e21d9c7)
-U(320,F12)
-W3(0x6eade595,0x4eac1d99,0x6eb51db9)
-U(128,F21)
-W(0x6e21dea1)
-U(256,F26)
-W8(0x6e27df47,0x4e219821,0x4e2198e7,0x6e28e43b,0x6e29e42c,0x6ea1e455,0x4ea1b821,0x6e28e4fa)
-W8(0x6e29e4e8,0x6ea7e449,0x4ea1b8e7,0x6e205b7b,0x4e6c1f6f,0x4e2c1f7b,0x4e751dec,0x4e351def)
-W8(0x4ea31c75,0x6ebb1c35,0x6e205b5a,0x4e681f41,0x4e281f5a,0x6eaf1cd5,0x4e691c28,0x4e291c21)
-W8(0x4ea31c69,0x6eba1ce9,0x4e6c1eb5,0x6ea11cc9,0x4eb59d55,0x4e681d29,0x4ea99d69,0x6eb586d5)
-W(0x6ea985c9)
-U(496,F8)
-G(80,F15)
-l3:
-W2(0x6eb21ed5,0x6eb21dc9)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l4
-W4(0x4eb53441,0x4eb58547,0x4ea9344c,0x4ea9856e)
-l4:
-W5(0x4e611e76,0x4e211e61,0x6ea11cf5,0x4e2c1e61,0x6ea11dc9)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l5
-W4(0x4eb53541,0x6eaa86a7,0x4ea9356e,0x6eab853a)
-l5:
-W6(0x4e611ed6,0x4e6c1e6c,0x6eb61cf5,0x4e6e1d8c,0x6eac1f49,0x4ea4d684)
-U(144,F1)
-W3(0x4eb56c27,0x4eb7d417,0x4ea264e7)
-U(272,F12)
-W6(0x4ea96d8e,0x4ea265ce,0x6ea786b5,0x4e21dab5,0x6eae8529,0x4e21d929)
-U(288,F22)
-W8(0x6e36de1a,0x4e30d610,0x6e36de10,0x6e25de10,0x6e30ef1b,0x6ebb1e1a,0x4e711e73,0x4e231e94)
-W(0x6eb31f2d)
-U(400,F16)
-W5(0x6e34e614,0x4e35d484,0x4e231c00,0x4e29d6f7,0x6e20e600)
-G(64,F1)
-U(512,F9)
+_s6
+_J6(2768,336,528,464,368,416,496,512,112,240,16,624,48,176,400,96)
+_6Y
+_Sr(64,R1,F7,192,F8,224,F15,32,F16,160,F17,448,F18,480,F19,304,F20)
+_He(384,R1,F21,80,F22,208,F23)
 l2:
-W4(0x4e711ce7,0x4e711dce,0x4e711c84,0x4e711ef7)
-STORE(72(R3),R7,R6,F12,0x6eaf1cec)
-STORE(144(R3),R7,R6,F7,0x6eaf1dc7)
-W2(0x4e22d487,0x4e22d6ec)
-STORE(168(R3),R7,R6,F14,0x6eaf1cee)
-STORE(192(R3),R7,R6,F7,0x6eaf1d87)
-W(0x6e205a27)
-U(544,F12)
-W3(0x6eb11d9a,0x6e205a2e,0x6eaea5d0)
-ANY(F16)
-BEQ l6
-W5(0x4e231c84,0x4e231ef7,0x4e24e48e,0x6eb7e490,0x6eb01c97)
-U(560,F16)
-W6(0x6e30df52,0x6e3ae5ad,0x6eae1ee4,0x4e341dad,0x6e24e652,0x4e201dad)
+_67
+_IG(0x6e205939,F25,592,24,F26,0x6e231f5a)
+_0L(48,R3,R9,R6,F27)
+_YR(0x6e2edf69,0x4e3bd77b,0x6e2edf7b,0x6e22df7b,0x6e3bed4e,0x6eae1f69)
+_0L(96,R3,R9,R6,F14)
+_jr(0x6e231dce,0x4eab9f5b,0x2ea7c343,0x6ea7c341,0x4e815863,0x2eabc341,0x6eabc35a,0x4e9a5821)
+_YR(0x4eac9dda,0x2ea8c1c7,0x6ea8c1cb,0x4e8b58e7,0x2eacc1cb,0x6eacc1ce)
+_tD(0x4e8e596b,120,R9,R6,F14)
+_jr(0x6e2fddc8,0x4e2ed5ce,0x6e2fddce,0x6e22ddce,0x6e2eed4c,0x6eac1dc8,0x4eb41f39,0x4e781f39)
+_mg(0x4ead1dac,0x6eb91eac,F12,864,R8)
+_jr(0x4ea3877b,0x4ebb860c,0x6ebb3463,0x6eac360e,0x4ea48438,0x6ea31f01,0x6f38058c,0x4e21d98c)
+_xj(0x4ea7875a,0x4ea186c1,0x4eba8623,0x4ea48438,0x6ea33639,0x6eae1f01,0x6eba34e7,0x4ea4856e,0x6ea71dcb,0x6f380463,0x4e21d863,0x4eab86eb,0x6e32dd8c,0x4ea2d58c,0x4ea48567,0x6eb91ceb)
+_ri(0x4e29d58c,F12,1136,R8)
+_Oy(0x6e32dc63,0x4ea2d463,0x4e219987,0x4e28d463)
+Q F3,1408(R8)
+_YR(0x4e219868,0x4ea7d58c,0x4e33d4e9,0x6e22e58c,0x4ea8d463,0x4e33d50e)
+_ri(0x6eac1d27,F7,1680,R8)
+_jr(0x6e25e4e9,0x6e26e4ec,0x6ea7e418,0x4ea1b8e7,0x6e22e463,0x6e205929,0x4e6c1d39,0x4e2c1d29)
+_uo(0x4e781f2c,0x4e381f39,528,R1,F24)
+_mg(0x6ea91cf8,0x6ea31dc8,F8,1952,R8)
+Q 368(R1),F3
+_YR(0x6eb91c78,0x6e25e507,0x6e26e509,0x6ea8e40e,0x4e6c1f18,0x4ea1b908)
+_ri(0x4eb88421,F1,2224,R8)
+_JM(0x6e2058e7,0x4e691ce1,0x4e291ce7,0x4e6e1c29,0x4e2e1c21,528,R1,F12)
+_Oy(0x6ea71d0c,0x6ea11c6c,0x4e691d8c,0x4eac856b)
+Q F11,2496(R8)
+_rZG(528,R1,F1,64,F7,192,F8,16,F9,48,F11,176,F12,96,F14)
+l3:
+_8e(l2)
+_d9(V24,F25,0x4eb98718)
+Q 544(R1),F2
+Q 2768(R2),F4
+_rZG(112,R1,F7,240,F8,576,F10,592,F11,640,F12,320,F13,288,F14)
+l4:
+_ks(0x4eb8348f,320,R8,F16)
+_MiP(0x6e205a10,0x6eb0a611,F17)
+_kj(0x6eb2e5b3,0x4ead1db4,0x6e25e615,0x6e26e616,0x6e25e639,0x6e26e63a,0x4ea11c37,0x6ea41c77)
+_YR(0x4ea11c35,0x6eb91e35,0x4e761ef7,0x6eb01c75,0x4eb79cf7,0x4e641eb5)
+_h7(0x4eb59d15,2224,R8,F4,0x6eb78484,2496,F16)
+W $0x6eb58610
 l6:
-W4(0x4e721cf2,0x4e2d1ce7,0x6eb21d9a,0x4eb11ce7)
-U(576,F0)
-W3(0x4e671c04,0x4e671de7,0x4e22d75a)
-STORE(216(R3),R7,R6,F13,0x6eaf1f4d)
-U(592,F13)
-W2(0x6ea485a4,0x6ea7a4ee)
-ANY(F14)
-BEQ l7
-STORE(120(R0),R7,R6,F14,0x6ea71c8e)
-D $1,R7
-MOVW R7,144(R0)
+_OX(2224,R8,F17,0x6ea91e24)
+_LO(2496,F17,0x6ea91e30)
+_Oy(0x4ea43411,0x4ea484f2,0x4eb03413,0x4eb08515)
 l7:
-U(640,F4)
-W(0x4ea48421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-G(48,F0)
-W(0x4eac1d84)
-U3(416,F7,576,F12,640,F14)
-BHI l1
-LEAVE(R3)
+_IA(592,R8,F22,0x4e711ed6,F23,0x4e311ef7,0x6eb71e44)
+_Ka(592,R8,F17,0x4e331e31,0x6eb11eb0)
+_XS(l8,0x4ea434f1,0x6ea78492,0x4eb03515,0x6ea88617)
+l8:
+_ks(0x4e711ed6,592,R8,F17)
+_Oy(0x4e731e31,0x6eb61e44,0x4e751e31,0x6eb11ef0)
+_kc(1136,F17,1680,F18,0x4eb2d631)
+W $0x4ea46e53
+_xy(1408,F21,1952,F22,0x4eb6d6b5,0x4ea06673)
+_YR(0x4eb06ed7,0x4ea066f7,0x6eb38484,0x4e21d884,0x6eb78610,0x4e21da10)
+_Ka(48,R8,F25,0x6e2edf3a,0x4e39d739)
+_h7(0x6e2edf39,464,R1,F27,0x6e3bdf39,624,F3)
+_7V(0x6e39ec65,0x6ea51f3a)
+_4e(592,R8,F5,320,F25,0x4e791ca5,1136,0x4e211f39,864,F3)
+_ks(0x6ea51e83,400,R1,F5)
+_uo(0x6e39e4b9,0x4e24d631,1408,R8,F4)
+_Qo(0x4e211c84,0x4e30d6b5,0x6e24e4a4)
+l5:
+_98(320,F5,0x4e651e73,0x4e651ef7)
+_98(320,F5,0x4e651e31,0x4e651eb5)
+_mQ(72,R9,R6,F5,0x6eaf1e65,144,0x6eaf1ee5)
+_7V(0x4e20d625,0x4e20d6b0)
+_5JF(168,R9,R6,F18,0x6eaf1cb2,192,F5,0x6eaf1e05)
+_xA(320,R8,F5,0x6e2058a5,F16,0x6eb01c5a)
+_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_Gz(F18,l9)
+_JM(0x4e211e31,0x4e211eb5,0x4e31e630,0x6eb5e632,0x6eb21e35,560,R1,F18)
+_YR(0x6e32df53,0x6e3ae463,0x6eb01eb1,0x4e391c63,0x6e31e673,0x4e241c63)
+l9:
+_Qo(0x4e731cb3,0x4e231ca5,0x6eb31c5a)
+_x9(320,R8,F3,0x4ea31ca5,0x4e651d43,0x4e651de5,0x4e20d75a)
+_mZ(216,R3,R9,R6,F4,0x6eaf1f44)
+_7V(0x6ea38563,0x6ea5a4a4)
+_Uo(F4,l10,R9,R6,0x6ea51c64)
+_Fh(0x4eac8718,16,R8,R7)
+Q 368(R1),F3
+Q 2768(R2),F4
+Q 496(R1),F5
+BHI l4
+_M2(16,R5,R4)
+_rZG(464,R1,F2,416,F4,624,F10,48,F11,176,F12,400,F13,96,F14)
+_zc
 
 TEXT ·rootCells_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-MOVWU 532(R0),R4
-D $0,R5
-SUB R5,R4,R4
-D $1,R5
+_s6
+_Uy(R4)
+_zH
+_Nv(0)
 CMP R4,R5
 BLS l1
-U(384,F0)
-U(64,F1)
-W2(0x6ea06c20,0x6ea0b800)
-U(0,F2)
-W(0x6ea04440)
-DUP(512,R0,R4,V3)
-W(0x4ea08463)
-P(F3,48)
-W(0x4e211c42)
-DUP(516,R0,R4,V0)
-W(0x4ea28400)
-P(F0,64)
-DUP(520,R0,R4,V2)
-P(F2,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 488(R0),R4
-D 192(R0),R5
-D 200(R0),R6
-ADD R6<<2,R5,R6
+_QR(384,R1,F0,64,F1)
+_uo(0x6ea06c20,0x6ea0b800,0,R1,F2)
+_7V(0x6ea04440,0x4e211c42)
+_jb(512,R0,R4,V3)
+_B8(0x4ea08463,V0)
+W $0x4ea28400
+_50(F0,V2,F2)
+_7e(488,R4,R5,R6)
 l2:
 MOVWU (R5),R7
-U3(64,F0,64,F1,64,F2)
-U3(64,F3,64,F4,64,F5)
-D (R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V6.S4]
-DUP(20,R5,R8,V7)
-W(0x4ea784c6)
-P(F6,128)
-D 48(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V7.S4]
-DUP(24,R5,R8,V8)
-W(0x4ea884e7)
-P(F7,144)
-D 96(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V8.S4]
-U(48,F9)
-PRODUCT(0x6e29dd0a,0x4e28d51c,0x6e29df9c,0x6ebd1f8a)
-D 144(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V8.S4]
-U(80,F11)
-W2(0x4e2b1d0c,0x6eab8d8c)
-P(F12,160)
-U(64,F13)
-W(0x4ea8d5ae)
-P(F14,176)
-W(0x4f21050f)
-U(112,F16)
-W2(0x4eb01def,0x6e2add4a)
-P(F10,192)
-W(0x6e2f1d08)
-P(F8,208)
-D 24(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V15.S4]
-P(F15,224)
-D 72(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V17.S4]
-P(F17,240)
-D 168(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V18.S4]
-P(F18,256)
-MOVWU 12(R5),R8
-DUP(12,R5,R9,V19)
-G(64,F20)
-W(0x4eb38693)
-DUP(4,R5,R9,V21)
-G(48,F22)
-W(0x4eb586d5)
-P(F21,288)
-MOVWU 4(R5),R9
-D $64,R10
-MUL R10,R8,R10
-D $1,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-MOVWU 8(R5),R10
-D $64,R11
-MUL R11,R8,R11
-D $1,R12
-MUL R12,R10,R10
-ADD R10,R11,R11
-D 416(R0),R10
-ADD R11<<2,R10,R10
-P(F1,112)
-U(192,F1)
-U(224,F6)
+Q 64(R1),F0
+Q 64(R1),F1
+Q 64(R1),F2
+Q 64(R1),F3
+Q 64(R1),F4
+Q 64(R1),F5
+_5y(R8,R7)
+_p5(R8,V6,20,R5,V7,0x4ea784c6)
+Q F6,128(R2)
+_Np(48,R8,R7,V7,24,R5)
+_Pw(R8,V8,0x4ea884e7)
+_1P(F7,144,96,R8,R7,V8)
+_OX(48,R1,F9,0x6e29dd0a)
+_9L(0x4e28d51c,0x6e29df9c)
+W $0x6ebd1f8a
+_6b(144,R8,R7,V8)
+_Ka(80,R1,F11,0x4e2b1d0c,0x6eab8d8c)
+Q F12,160(R2)
+_OX(64,R1,F13,0x4ea8d5ae)
+Q F14,176(R2)
+_ks(0x4f21050f,112,R1,F16)
+_mg(0x4eb01def,0x6e2add4a,F10,192,R2)
+_ri(0x6e2f1d08,F8,208,R2)
+_6b(24,R8,R7,V15)
+_1P(F15,224,72,R8,R7,V17)
+_1P(F17,240,168,R8,R7,V18)
+_8k(F18,256,4,R5,R8,V19)
+_OX(48,R2,F20,0x4eb38693)
+Q F19,272(R2)
+_91(R5,R8,R9,V21)
+_OX(64,R2,F22,0x4eb586d5)
+_x3(R5,R9,R10,R8,1,R11,R12)
+Q F1,112(R2)
+_QR(192,R1,F1,224,F6)
 l3:
-MOVWU 4(R5),R11
-G(144,F7)
-W2(0x6ea78668,0x4f215669)
-P(F9,304)
-W(0x4e21d908)
-G(240,F10)
-W(0x4eaad508)
-U(32,F11)
-PRODUCT(0x6e2bdd0c,0x4e28d51c,0x6e2bdf9c,0x6ebd1f8c)
-W(0x6e2cdd88)
-P(F8,320)
-U(144,F14)
-W(0x6e2edd8c)
-P(F12,336)
-G(96,F15)
-W(0x4eb335f0)
-P(F16,352)
-G(288,F17)
-D R9,R12
-MOVWU 516(R0),R13
-ADD R8,R13,R13
-MOVWU 528(R0),R14
-MUL R14,R13,R13
-MOVWU 512(R0),R14
-ADD R14,R13,R13
-ADD R11,R13,R13
-P(F19,272)
-U(288,F7)
-G(112,F8)
-U(80,F9)
+_Ka(144,R2,F7,0x6ea786a8,0x4f2156a9)
+Q F9,304(R2)
+_ks(0x4e21d908,240,R2,F10)
+_ks(0x4eaad508,32,R1,F11)
+W $0x6e2bdd0c
+_DD(0x4e28d51c,0x6e2bdf9c,0x6ebd1f8c,0x6e2cdd88)
+Q F8,320(R2)
+_OX(144,R1,F14,0x6e2edd8c)
+Q F12,336(R2)
+_OX(96,R2,F15,0x4eb535f0)
+Q F16,352(R2)
+Q 272(R2),F17
+D R9,R11
+_5R(R12,R8)
+MOVWU 528(R0),R13
+_GC(R13,R12)
+_gD(4,R5,R13,R12)
+Q F21,288(R2)
+Q 288(R1),F7
+Q 112(R2),F8
+Q 80(R1),F9
 l4:
-G(80,F10)
-W(0x4eb1354b)
-G(352,F12)
-W(0x4e2b1d8b)
-G(128,F14)
-W(0x6eae862f)
-LOAD(120(R3),R11,R13,F16)
-W(0x4e291e12)
-U(160,F19)
-W4(0x4eb3d614,0x4f210615,0x4e21d9ef,0x6ea98e52)
-G(160,F22)
-W(0x4eb61e52)
-U(112,F23)
-W2(0x4eb71eb5,0x6e351e10)
-G(304,F21)
-W(0x6eb58638)
-U(176,F25)
-W(0x6e391e10)
-G(224,F26)
-W(0x4ebad5ef)
-U(16,F27)
-PRODUCT(0x6e3bdde9,0x4e2fd5fc,0x6e3bdf9c,0x6ebd1f89)
-W(0x6e29dd2f)
-G(336,F10)
-W(0x4e2ad529)
-G(320,F10)
-W(0x4e2ad5ef)
-G(192,F10)
-W3(0x6e2fe54f,0x4e2f1d6b,0x4e2b1e94)
-G(176,F15)
-W6(0x4e2b1dea,0x4e2b1d29,0x4e2b1e10,0x4e21d68c,0x4e21d54e,0x4e21d52f)
-W(0x6eb06442)
-U(128,F16)
-W2(0x4e2b1e13,0x4e2b1f18)
-G(208,F21)
-W(0x4e2b1eb6)
-G(256,F21)
-W8(0x4e2b1eba,0x6e211d95,0x6e211ddb,0x6f2906b5,0x6f29077b,0x6ead8eb5,0x6ead8f7b,0x6e205ab5)
-W8(0x6e205b7b,0x4eb51e52,0x6e211df5,0x4ebb1e52,0x6f2906b5,0x6ead8eb5,0x4eacd4db,0x6e205ab5)
-W4(0x6ea1858c,0x4eb51e52,0x4eb38463,0x4e321d6b)
-U(240,F18)
-W2(0x4e321f13,0x6eaba575)
-ANY(F21)
-BEQ l5
-D 120(R0),R11
-U(256,F11)
-FMOVS F11,R14
-ADD R7<<2,R11,R11
-MOVW R14,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_jc(80,R2,F10,0x4eb1354b,352,F12,0x4e2b1d8b)
+_OX(128,R2,F14,0x6eae862f)
+_FU(120,R3,R13,R12,F16,0x4e291e12)
+_x9(160,R1,F19,0x4eb3d614,0x4f210615,0x4e21d9ef,0x6ea98e52)
+_OX(160,R2,F22,0x4eb61e52)
+_Ka(112,R1,F23,0x4eb71eb5,0x6e351e10)
+_OX(304,R2,F21,0x6eb58638)
+_OX(176,R1,F25,0x6e391e10)
+_OX(224,R2,F26,0x4ebad5ef)
+_OX(16,R1,F27,0x6e3bdde9)
+_DD(0x4e2fd5fc,0x6e3bdf9c,0x6ebd1f89,0x6e29dd2f)
+_OX(336,R2,F10,0x4e2ad529)
+_OX(320,R2,F10,0x4e2ad5ef)
+_2y(192,R2,F10,0x6e2fe54f,0x4e2f1d6b,0x4e2b1e94,176,F15)
+_YR(0x4e2b1dea,0x4e2b1d29,0x4e2b1e10,0x4e21d68c,0x4e21d54e,0x4e21d52f)
+_ks(0x6eb06442,128,R1,F16)
+_uo(0x4e2b1e13,0x4e2b1f18,208,R2,F21)
+_ks(0x4e2b1eb6,256,R2,F21)
+_jr(0x4e2b1eba,0x6e211d95,0x6e211ddb,0x6f2906b5,0x6f29077b,0x6ead8eb5,0x6ead8f7b,0x6e205ab5)
+_jr(0x6e205b7b,0x4eb51e52,0x6e211df5,0x4ebb1e52,0x6f2906b5,0x6ead8eb5,0x4eacd4db,0x6e205ab5)
+_Oy(0x6ea1858c,0x4eb51e52,0x4eb38463,0x4e321d6b)
+_Ka(240,R1,F18,0x4e321f13,0x6eaba575)
+_Gz(F21,l5)
+D 120(R0),R13
+Q 256(R1),F11
+_GE(F11,R14,R7,R13)
 l5:
-W5(0x4e3bd694,0x4f2a0718,0x4eaed4cb,0x4eb38484,0x4eb884a5)
-Q 16704(R12),F19
-W2(0x4eae8673,0x6ea18673)
-Q 50112(R12),F14
-W2(0x6eb665ce,0x6ea78694)
-Q F19,16704(R12)
-W3(0x4eb48400,0x4eac8508,0x4e2bd54a)
-Q F14,50112(R12)
-W(0x4e321f4b)
-Q 66816(R12),F12
-W2(0x4eab858c,0x4f2a075a)
-Q F12,66816(R12)
-Q 83520(R12),F11
-W(0x4eba856b)
-Q (R12),F12
-W(0x4eaa858c)
-Q F11,83520(R12)
-W2(0x6ea7858c,0x4eafd4ca)
-Q F12,(R12)
-Q 133632(R12),F11
-W2(0x4eaf856b,0x6ea1856b)
-Q F11,133632(R12)
-W(0x4e2ad529)
-Q 116928(R12),F10
-W2(0x4ea9854a,0x6ea7854a)
-Q F10,116928(R12)
-U(400,F9)
-W(0x4ea98631)
-inc(16,R12)
-inc(4,R13)
-CMP R12,R10
-U(80,F9)
+_JM(0x4e3bd694,0x4f2a0718,0x4eaed4cb,0x4eb38484,0x4eb884a5,16704,R11,F19)
+_uo(0x4eae8673,0x6ea18673,50112,R11,F14)
+_mg(0x6eb665ce,0x6ea78694,F19,16704,R11)
+_Qo(0x4eb48400,0x4eac8508,0x4e2bd54a)
+Q F14,50112(R11)
+_ks(0x4e321f4b,66816,R11,F12)
+_mg(0x4eab858c,0x4f2a075a,F12,66816,R11)
+_OX(83520,R11,F11,0x4eba856b)
+Q (R11),F12
+_ri(0x4eaa858c,F11,83520,R11)
+_7V(0x6ea7858c,0x4eafd4ca)
+Q F12,(R11)
+_Ka(133632,R11,F11,0x4eaf856b,0x6ea1856b)
+Q F11,133632(R11)
+_ks(0x4e2ad529,116928,R11,F10)
+_mg(0x4ea9854a,0x6ea7854a,F10,116928,R11)
+_OX(400,R1,F9,0x4ea98631)
+ADD $16,R11,R11
+ADD $4,R12,R12
+CMP R11,R10
+Q 80(R1),F9
 BHI l4
-inc(256,R9)
-inc(256,R10)
-U(128,F10)
-G(272,F11)
-W(0x4eaa856b)
-inc(1,R8)
-MOVWU 16(R5),R11
-CMP R8,R11
-P(F8,112)
-W(0x4eab1d73)
+_zG(256,R9,R10)
+Q 128(R1),F10
+_OX(288,R2,F11,0x4eaa856b)
+_X1(1,R8,R5,R11)
+Q F8,112(R2)
+W $0x4eab1d75
 BHI l3
-W4(0x6e004007,0x4ea78400,0x4ea00807,0x4ea78400)
-FMOVS F0,R7
-MOVW R7,(R4)
-inc(4,R4)
-G(112,F0)
-W4(0x6e004007,0x4ea78400,0x4ea00807,0x4ea78400)
-FMOVS F0,R7
-MOVW R7,(R4)
-inc(4,R4)
-W4(0x6e024040,0x6ea06442,0x4ea00840,0x6ea06442)
-FMOVS F2,R7
-MOVW R7,(R4)
-inc(4,R4)
+_gy(0x6e004007,0x4ea78400,0x4ea00807)
+_3O(F0)
+_Ka(112,R2,F0,0x6e004007,0x4ea78400)
+_7V(0x4ea00807,0x4ea78400)
+_3O(F0)
+_gy(0x6e024040,0x6ea06442,0x4ea00840)
+_3O(F2)
 D $0,R7
-MOVW R7,(R4)
-inc(4,R4)
-W4(0x6e034060,0x4ea08463,0x4ea00860,0x4ea08463)
-FMOVS F3,R7
-MOVW R7,(R4)
-inc(4,R4)
+_sn
+_gy(0x6e034060,0x4ea08463,0x4ea00860)
+_3O(F3)
 D $0,R7
-MOVW R7,(R4)
-inc(4,R4)
-W4(0x6e044080,0x4ea08484,0x4ea00880,0x4ea08484)
-FMOVS F4,R7
-MOVW R7,(R4)
-inc(4,R4)
-W4(0x6e0540a0,0x4ea084a5,0x4ea008a0,0x4ea084a5)
+_sn
+_gy(0x6e044080,0x4ea08484,0x4ea00880)
+_3O(F4)
+_gy(0x6e0540a0,0x4ea084a5,0x4ea008a0)
 FMOVS F5,R7
 MOVW R7,(R4)
-inc(4,R4)
-NEXT(44,R5,R6,l2)
+_xf(4,R4,44,R5,R6,l2)
 l1:
-MOVWU 532(R0),R4
-D $1,R5
-SUB R5,R4,R4
-D $1,R5
-CMP R4,R5
+_it(532,R0,R4,1,R5)
+_oP
 BLS l6
-MOVWU 520(R0),R4
-MOVWU 512(R0),R5
-SUB R5,R4,R4
-D $0,R5
-MOVWU 524(R0),R6
-MOVWU 516(R0),R7
-SUB R7,R6,R6
-U(240,F0)
+_rR
+_C0
+Q 240(R1),F0
 l7:
-D $64,R7
-MUL R7,R5,R7
-ADD R4,R7,R8
-D 416(R0),R9
-ADD R7<<2,R9,R9
+_EH
+_5f(416,R0,R9,R7)
 l8:
 Q (R9),F1
-W(0x4e201c22)
-Q 66816(R9),F3
-W3(0x4e201c64,0x4f2a0421,0x4f2a0463)
+_VCs(0x4e201c22,66816,R9,F3,0x4e201c64,0x4f2a0421,0x4f2a0463)
 Q F2,(R9)
-Q 16704(R9),F2
-W3(0x4ea18442,0x4e201c41,0x4f2a0442)
-Q F1,16704(R9)
-Q 33408(R9),F1
-W(0x4ea28421)
-Q F1,33408(R9)
-Q F4,66816(R9)
-Q 83520(R9),F1
-W(0x4ea38421)
-Q 116928(R9),F2
-W3(0x4e201c43,0x4e201c24,0x4f2a0421)
-Q F4,83520(R9)
-Q 100224(R9),F4
-W(0x4ea18484)
-Q F4,100224(R9)
-Q F3,116928(R9)
-W(0x4f2a0442)
-Q 133632(R9),F1
-W3(0x4ea28421,0x4e201c22,0x4f2a0421)
-Q F2,133632(R9)
-Q 150336(R9),F2
-W(0x4ea18442)
+_es
+_OX(33408,R9,F1,0x4ea28421)
+_fT(F1,33408,R9,F4,66816)
+_Q9(83520,R9,F1,0x4ea38421,116928,F2,0x4e201c43,0x4e201c24)
+_ri(0x4f2a0421,F4,83520,R9)
+_OX(100224,R9,F4,0x4ea18484)
+_fT(F4,100224,R9,F3,116928)
+_VCs(0x4f2a0442,133632,R9,F1,0x4ea28421,0x4e201c22,0x4f2a0421)
+_rt(F2,133632,R9,150336,0x4ea18442)
 Q F2,150336(R9)
-inc(16,R9)
-NEXT(4,R7,R8,l8)
-inc(1,R5)
-inc(-1,R6)
-CMP $0,R6
+_xf(16,R9,4,R7,R8,l8)
+_Tj(1,R5,R6)
 BHI l7
 l6:
-MOVWU 532(R0),R4
-D $2,R5
-SUB R5,R4,R4
-D $1,R5
+_Nv(2)
 CMP R4,R5
 BLS l9
-MOVWU 520(R0),R4
-MOVWU 512(R0),R5
-SUB R5,R4,R4
-D $0,R5
-MOVWU 524(R0),R6
-MOVWU 516(R0),R7
-SUB R7,R6,R6
-U3(240,F0,320,F1,352,F2)
-U3(64,F3,176,F4,112,F5)
-U(336,F6)
+_rR
+_C0
+_rZG(240,R1,F0,320,F1,352,F2,64,F3,176,F4,112,F5,336,F6)
 l10:
-D $64,R7
-MUL R7,R5,R7
-ADD R4,R7,R8
-D 416(R0),R9
-ADD R7<<2,R9,R9
-MOVWU 516(R0),R10
-ADD R5,R10,R10
+_EH
+_5f(416,R0,R9,R7)
+_5R(R10,R5)
 MOVWU 528(R0),R11
-MUL R11,R10,R10
-MOVWU 512(R0),R11
-ADD R11,R10,R10
+_GC(R11,R10)
 l11:
 Q (R9),F7
-W(0x4f2a04e8)
-Q 50112(R9),F9
-W3(0x6ea38d2a,0x4e201ce7,0x6e241d2b)
-Q 16704(R9),F12
-W4(0x4ea8858c,0x4e21d8e7,0x4f2a0588,0x4e201d8c)
-Q 33408(R9),F13
-W5(0x4ea885ad,0x4e21d98c,0x4e21d9ad,0x4f21056b,0x4ea51d6b)
-Q 66816(R9),F8
-W4(0x4e201d0e,0x6e2b1d29,0x4f2a0508,0x4e6a1d29)
-Q 83520(R9),F10
-W3(0x4ea8854a,0x6e21ddad,0x4e201d48)
-D 216(R3),R11
-ADD R7<<2,R11,R11
-Q F9,(R11)
-W2(0x4f365509,0x4ea91dce)
-Q 116928(R9),F9
-W(0x4f2a052b)
-D 240(R3),R11
-ADD R7<<2,R11,R11
-Q F14,(R11)
-Q 133632(R9),F15
-W3(0x4eab85ef,0x4e2cd5ad,0x4f2a05eb)
-Q 150336(R9),F12
-W8(0x4eab858c,0x4e201def,0x4e21d98c,0x4e21d9ef,0x4e201d29,0x4f2a054a,0x6e21ddad,0x4e21d929)
+_VCs(0x4f2a04e8,50112,R9,F9,0x6ea38d2a,0x4e201ce7,0x6e241d2b)
+_x9(16704,R9,F12,0x4ea8858c,0x4e21d8e7,0x4f2a0588,0x4e201d8c)
+_x9(33408,R9,F13,0x4ea885ad,0x4e21d98c,0x4e21d9ad,0x4f21056b)
+_ks(0x4ea51d6b,66816,R9,F8)
+_Oy(0x4e201d0e,0x6e2b1d29,0x4f2a0508,0x4e6a1d29)
+_Ka(83520,R9,F10,0x4ea8854a,0x6e21ddad)
+W $0x4e201d48
+_9d(216,F9)
+_uo(0x4f365509,0x4ea91dce,116928,R9,F9)
+W $0x4f2a052b
+_9d(240,F14)
+_2y(133632,R9,F15,0x4eab85ef,0x4e2cd5ad,0x4f2a05eb,150336,F12)
+_jr(0x4eab858c,0x4e201def,0x4e21d98c,0x4e21d9ef,0x4e201d29,0x4f2a054a,0x6e21ddad,0x4e21d929)
 Q 100224(R9),F11
-W8(0x4eaa856b,0x4f2105ca,0x6e21dd8c,0x6eaa8d6b,0x4f2a05ce,0x4e27d5ad,0x4e201dce,0x6eae8d08)
-W4(0x4e2fd58c,0x4e281d6b,0x4e6b1ccb,0x6e22ddad)
-D 288(R3),R11
-ADD R7<<2,R11,R11
-Q F11,(R11)
-W(0x6e21dd8c)
-LOAD(120(R3),R11,R10,F7)
-W2(0x4e2dd4e7,0x4e29d58c)
-D 192(R3),R11
-ADD R7<<2,R11,R11
-Q F7,(R11)
-W(0x6e22dd8c)
-D 264(R3),R11
-ADD R7<<2,R11,R11
-Q F12,(R11)
-inc(16,R9)
-inc(4,R10)
-NEXT(4,R7,R8,l11)
-inc(1,R5)
-inc(-1,R6)
-CMP $0,R6
+_jr(0x4eaa856b,0x4f2105ca,0x6e21dd8c,0x6eaa8d6b,0x4f2a05ce,0x4e27d5ad,0x4e201dce,0x6eae8d08)
+_Oy(0x4e2fd58c,0x4e281d6b,0x4e6b1ccb,0x6e22ddad)
+_9d(288,F11)
+_tD(0x6e21dd8c,120,R11,R10,F7)
+_7V(0x4e2dd4e7,0x4e29d58c)
+_9d(192,F7)
+W $0x6e22dd8c
+_9d(264,F12)
+ADD $16,R9,R9
+ADD $4,R10,R10
+_M2(4,R7,R8)
+BHI l11
+_Tj(1,R5,R6)
 BHI l10
 l9:
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_VV
+_VC
+_4C
+RET
 
 TEXT ·rootCheck_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,32,F3,80,F4)
+_s6
+_mX
+_Fv
+_qE
+_He(16,R1,F2,32,F3,80,F4)
 l1:
-W(0x4ea13405)
-LOAD((R3),R7,R6,F6)
-W4(0x6ea68447,0x6ea38cc6,0x4e661ca5,0x6ea5a4a6)
-ANY(F6)
-BEQ l2
-STORE(120(R0),R7,R6,F6,0x6ea51ce6)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea48421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13405
+_0B(R7,R6,F6)
+_Oy(0x6ea68447,0x6ea38cc6,0x4e661ca5,0x6ea5a4a6)
+_Rz(F6,l2,0x6ea51ce6,0x4ea48421)
+RET
 
 TEXT ·seep_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2768)
-MOVWU 164(R0),R4
-D $0,R5
-U3(400,F0,432,F1,448,F2)
-U3(176,F3,368,F4,48,F5)
-U3(16,F6,384,F7,608,F8)
-U3(624,F9,416,F10,496,F11)
-U(464,F12)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V13.S4
-U(0,F14)
-W(0x4eae85ad)
+_s6
+_q8(2768,400,F0,432,F1,448,F2,176,F3,368,F4,48,F5,16,F6,384,F7)
+_XM(608,R1,F8,624,F9,416,F10,496,F11,464,F12)
+_ie(V13)
+_OX(0,R1,F14,0x4eae85ad)
 D R2,R8
-U(320,F3)
-G(2768,F6)
-U(336,F11)
-U(480,F12)
+Q 320(R1),F3
+Q 2768(R2),F6
+_QR(336,R1,F11,480,F12)
 l2:
-W(0x4ead34ce)
+W $0x4ead34ce
 MOVWU 156(R0),R9
 SUB R9,R6,R9
-LOAD(24(R3),R10,R9,F15)
-W(0x6e23ddef)
-LOAD(48(R3),R10,R9,F16)
+_iz(24,R10,R9,F15,0x6e23ddef,48,F16)
 D 168(R0),R10
-LOAD(48(R10),R10,R9,F17)
-W6(0x6e311e10,0x6e2bde10,0x6f3005b1,0x4e241db2,0x4e21da31,0x4e21da52)
-LOAD((R3),R10,R9,F19)
+D 48(R10),R10
+_GK(R9,R10,F17)
+_YR(0x6e311e10,0x6e2bde10,0x6f3005b1,0x4e241db2,0x4e21da31,0x4e21da52)
+_0B(R10,R9,F19)
 D 168(R0),R10
-LOAD((R10),R10,R9,F20)
-W6(0x6e341e73,0x4e2fd673,0x6e27de31,0x4e30d673,0x4e32d631,0x4e20d66f)
-Q F15,48(R8)
-Q F14,320(R8)
-W6(0x6e25de2f,0x4e31d631,0x6e25de31,0x6e28de31,0x6e31ed30,0x6eb01e2f)
-LOAD(120(R3),R10,R9,F16)
+D (R10),R10
+_GK(R9,R10,F20)
+_YR(0x6e341e73,0x4e2fd673,0x6e27de31,0x4e30d673,0x4e32d631,0x4e20d66f)
+_fT(F15,48,R8,F14,320)
+_YR(0x6e25de2f,0x4e31d631,0x6e25de31,0x6e28de31,0x6e31ed30,0x6eb01e2f)
+_0L(120,R3,R10,R9,F16)
 D 168(R0),R10
-LOAD(120(R10),R10,R9,F17)
-W(0x6e311e10)
-Q F16,592(R8)
-LOAD(168(R3),R10,R6,F17)
-Q F17,864(R8)
-W5(0x6e2ae5f2,0x6e21e5f4,0x6ea0e5f5,0x4ea1b9f6,0x4ea1d5ef)
-LOAD(240(R3),R10,R9,F23)
-W8(0x6e23def7,0x4e221e31,0x6e205a52,0x6ea28e31,0x4e741e58,0x4e341e52,0x4e751f14,0x4e351f18)
-W(0x4ea1b9ef)
-LOAD(216(R3),R10,R9,F21)
+D 120(R10),R10
+_GK(R9,R10,F17)
+_ri(0x6e311e10,F16,592,R8)
+_Wo(168,R10,R6,F17,864,R8)
+_Oy(0x6e2ae5f2,0x6e21e5f4,0x6ea0e5f5,0x4ea1b9f6)
+_tD(0x4ea1d5ef,240,R10,R9,F23)
+_jr(0x6e23def7,0x4e221e31,0x6e205a52,0x6ea28e31,0x4e741e58,0x4e341e52,0x4e751f14,0x4e351f18)
+_tD(0x4ea1b9ef,216,R10,R9,F21)
 D 168(R0),R10
-LOAD(216(R10),R10,R9,F25)
-W8(0x6e391eb5,0x4e37d6b5,0x4e311d91,0x4e221e73,0x6ea28e73,0x4e221e10,0x4e331c93,0x6ea28e10)
-U(496,F23)
-W2(0x4eb71def,0x4e20d6b9)
-U(464,F26)
-W(0x6eb21dfa)
+D 216(R10),R10
+_GK(R9,R10,F25)
+_jr(0x6e391eb5,0x4e37d6b5,0x4e311d91,0x4e221e73,0x6ea28e73,0x4e221e10,0x4e331c93,0x6ea28e10)
+_Ka(496,R1,F23,0x4eb71def,0x4e20d6b9)
+_OX(464,R1,F26,0x6eb21dfa)
 Q F25,1136(R8)
-U(512,F15)
-W5(0x4e301df0,0x4e221eb5,0x6eb81eda,0x6ea28eb5,0x6eb06673)
-U(528,F16)
-W2(0x4e351e15,0x4e741f5a)
-Q F26,1408(R8)
-W2(0x6eb36631,0x6eb56631)
-U(32,F18)
-W(0x4eba9e5a)
-U(544,F19)
-W(0x6eb18674)
-Q F20,1680(R8)
-W2(0x6ea08e31,0x4e711dce)
-Q F14,1952(R8)
-W(0x6eba85ba)
-Q F26,2224(R8)
-U(640,F14)
-W(0x4eae85ad)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+_x9(512,R1,F15,0x4e301df0,0x4e221eb5,0x6eb81eda,0x6ea28eb5)
+_ks(0x6eb06673,528,R1,F16)
+_mg(0x4e351e15,0x4e741f5a,F26,1408,R8)
+_uo(0x6eb36631,0x6eb56631,32,R1,F18)
+_ks(0x4eba9e5a,544,R1,F19)
+_ri(0x6eb18674,F20,1680,R8)
+_mg(0x6ea08e31,0x4e711dce,F14,1952,R8)
+_ri(0x6eba85ba,F26,2224,R8)
+_OX(640,R1,F14,0x4eae85ad)
+_xf(4,R6,16,R8,R7,l2)
 D R2,R6
-U3(592,F2,32,F3,64,F6)
-U3(112,F11,496,F12,464,F13)
-U3(576,F14,80,F15,128,F16)
-U3(96,F17,144,F18,16,F19)
+_Sr(592,R1,F2,32,F3,64,F6,112,F11,496,F12,464,F13,576,F14,80,F15)
+_7Z(128,R1,F16,96,F17,144,F18,16,F19)
 l3:
-Q 2224(R6),F20
-W(0x6f300694)
+_OX(2224,R6,F20,0x6f300694)
 Q 2224(R6),F21
-W8(0x4e241eb5,0x4e21da94,0x4e21dab5,0x6e27de94,0x4e35d694,0x6e34dcb5,0x4e25d4b6,0x6e34ded6)
-W8(0x6e28ded6,0x6e36ed34,0x6eb41ed5,0x6e2ae6b4,0x6e21e6b6,0x6ea0e6b7,0x4ea1bab8,0x4ea1d6b5)
-W8(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4eac1eb5,0x4ead1db7)
-W4(0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79c74)
-Q 1408(R6),F21
-W2(0x4eb786b5,0x4eae86b6)
+_xj(0x4e241eb5,0x4e21da94,0x4e21dab5,0x6e27de94,0x4e35d694,0x6e34dcb5,0x4e25d4b6,0x6e34ded6,0x6e28ded6,0x6e36ed34,0x6eb41ed5,0x6e2ae6b4,0x6e21e6b6,0x6ea0e6b7,0x4ea1bab8,0x4ea1d6b5)
+_jr(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4eac1eb5,0x4ead1db7)
+_Oy(0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79c74)
+_Ka(1408,R6,F21,0x4eb786b5,0x4eae86b6)
 Q 2224(R6),F23
-W8(0x6eb486f7,0x6eb73474,0x6ea386f8,0x6eb41ef8,0x6eb41eb6,0x4e21db14,0x4e21dad5,0x6e34ddf4)
-W8(0x4e22d694,0x6e35de15,0x4e22d6b5,0x6ea28694,0x6ea286b5,0x4eb49cd4,0x4eb59d75,0x6eb48718)
-W8(0x6eb586d6,0x4eb884d4,0x4eb68575,0x6eb46f18,0x6eb56ed6,0x4eb86e38,0x4eb66e56,0x4ea06718)
-W3(0x4ea066d6,0x4eb89e78,0x4eb68718)
-U(160,F20)
-W(0x6eb86e98)
-Q F24,2496(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U(176,F17)
+_xj(0x6eb486f7,0x6eb73474,0x6ea386f8,0x6eb41ef8,0x6eb41eb6,0x4e21db14,0x4e21dad5,0x6e34ddf4,0x4e22d694,0x6e35de15,0x4e22d6b5,0x6ea28694,0x6ea286b5,0x4eb49cd4,0x4eb59d75,0x6eb48718)
+_jr(0x6eb586d6,0x4eb884d4,0x4eb68575,0x6eb46f18,0x6eb56ed6,0x4eb86e38,0x4eb66e56,0x4ea06718)
+_Qo(0x4ea066d6,0x4eb89e78,0x4eb68718)
+_OX(160,R1,F20,0x6eb86e98)
+_i1(F24,2496)
+_nk(l3)
+_DX
+Q 176(R1),F17
 l4:
-Q 48(R8),F18
-Q 320(R8),F20
-STORE(72(R3),R9,R6,F21,0x6eb41e55)
-Q 592(R8),F18
-Q 320(R8),F20
-STORE(144(R3),R9,R6,F21,0x6eb41e55)
-Q 864(R8),F18
-Q 320(R8),F20
-STORE(192(R3),R9,R6,F21,0x6eb41e55)
-Q 1136(R8),F18
-Q 320(R8),F20
-STORE(264(R3),R9,R6,F21,0x6eb41e55)
-Q 1680(R8),F18
-Q 1952(R8),F20
-W(0x6eb4a695)
-ANY(F21)
-BEQ l5
-STORE(120(R0),R9,R6,F21,0x6eb41e55)
-D $1,R9
-MOVW R9,144(R0)
-l5:
-Q 2496(R8),F18
-W(0x6f300652)
+_ea(48,F18,320,F20,72,F21,0x6eb41e55,592,144,864,192,1136,264)
+_QR(1680,R8,F18,1952,F20)
+W $0x6eb4a695
+_Uo(F21,l5,R9,R6,0x6eb41e55)
+_OX(2496,R8,F18,0x6f300652)
 Q 2496(R8),F20
-W8(0x4e241e94,0x4e21da52,0x4e21da94,0x6e27de52,0x4e34d652,0x6e32de34,0x4e31d635,0x6e32deb5)
-W8(0x6e28deb5,0x6e35ed32,0x6eb21eb4,0x6e2ae692,0x6e21e695,0x6ea0e696,0x4ea1ba97,0x4ea1d694)
-W8(0x6e205a52,0x4e751e58,0x4e351e52,0x4e761f15,0x4e361f18,0x4ea1ba94,0x4eac1e94,0x4ead1db6)
-W4(0x6eb21e96,0x6eb81ef6,0x4e751ed6,0x4eb69e76)
+_xj(0x4e241e94,0x4e21da52,0x4e21da94,0x6e27de52,0x4e34d652,0x6e32de34,0x4e31d635,0x6e32deb5,0x6e28deb5,0x6e35ed32,0x6eb21eb4,0x6e2ae692,0x6e21e695,0x6ea0e696,0x4ea1ba97,0x4ea1d694)
+_jr(0x6e205a52,0x4e751e58,0x4e351e52,0x4e761f15,0x4e361f18,0x4ea1ba94,0x4eac1e94,0x4ead1db6)
+_Oy(0x6eb21e96,0x6eb81ef6,0x4e751ed6,0x4eb69e76)
 Q 2496(R8),F18
-W8(0x6eb68652,0x6f300654,0x4e241e55,0x4e21da94,0x4e21dab5,0x6e27de94,0x4e35d694,0x6e34de35)
-W8(0x4e31d636,0x6e34ded6,0x6e28ded6,0x6e36ed34,0x6eb41ed5,0x6e2ae6b4,0x6e21e6b6,0x6ea0e6b7)
-W8(0x4ea1bab8,0x4ea1d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5)
-W8(0x4eac1eb5,0x4ead1db7,0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79e77,0x6eb78652,0x6eb23674)
-W2(0x6eb38655,0x6eb41e55)
-Q 320(R8),F18
-STORE(96(R3),R9,R6,F20,0x6eb21eb4)
-inc(4,R6)
-NEXT(16,R8,R7,l4)
-inc(16,R5)
-CMP R5,R4
-U(448,F2)
-W4(0x4eb11e23,0x4eb31e66,0x4eac1d8b,0x4ead1dac)
-BHI l1
-LEAVE(R3)
+_xj(0x6eb68652,0x6f300654,0x4e241e55,0x4e21da94,0x4e21dab5,0x6e27de94,0x4e35d694,0x6e34de35,0x4e31d636,0x6e34ded6,0x6e28ded6,0x6e36ed34,0x6eb41ed5,0x6e2ae6b4,0x6e21e6b6,0x6ea0e6b7)
+_xj(0x4ea1bab8,0x4ea1d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4eac1eb5,0x4ead1db7,0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79e77,0x6eb78652,0x6eb23674)
+_uo(0x6eb38655,0x6eb41e55,320,R8,F18)
+_mZ(96,R3,R9,R6,F20,0x6eb21eb4)
+_VJ(l4)
+_x9(448,R1,F2,0x4eb11e23,0x4eb31e66,0x4eac1d8b,0x4ead1dac)
+_zc
 
 TEXT ·shed_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1408)
-MOVWU 164(R0),R4
-D $0,R5
-U3(272,F0,288,F1,352,F2)
-U3(416,F3,48,F4,160,F5)
-U3(256,F6,64,F7,176,F8)
-U3(32,F9,144,F10,96,F11)
-U3(208,F12,480,F13,0,F14)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V15.S4
-W(0x4eae85ef)
+_s6
+_q8(1408,272,F0,288,F1,352,F2,416,F3,48,F4,160,F5,256,F6,64,F7)
+_rZG(176,R1,F8,32,F9,144,F10,96,F11,208,F12,480,F13,0,F14)
+_ie(V15)
+W $0x4eae85ef
 D R2,R8
-G(1408,F13)
-U(304,F14)
+Q 1408(R2),F13
+Q 304(R1),F14
 l2:
-W(0x4eaf35b0)
-LOAD((R3),R9,R6,F17)
-W(0x6e261e31)
-LOAD(24(R3),R9,R6,F18)
-W(0x6e261e52)
-LOAD(72(R3),R9,R6,F19)
-W(0x4e201e73)
-Q F16,48(R8)
-W8(0x4ea49e30,0x2ea7c234,0x6ea7c235,0x4e955a94,0x2ea4c235,0x6ea4c231,0x4e915ab5,0x4ea59e51)
-W8(0x2ea8c256,0x6ea8c257,0x4e975ad6,0x2ea5c257,0x6ea5c252,0x4e925af7,0x6ea18e72,0x6ea08e78)
-LOAD(96(R3),R9,R6,F25)
-W3(0x4e321f32,0x4e381f39,0x6eb335d3)
-Q F18,320(R8)
-Q F25,592(R8)
-U(336,F24)
-W8(0x4e731f13,0x4e22d652,0x4eb48610,0x4e22d739,0x4eb0853a,0x6eb03694,0x6eba353a,0x4ea086b0)
-W4(0x6eb41e15,0x4eb68631,0x4eb18550,0x6eb136d6)
-U(80,F17)
-W8(0x4eb58635,0x6eb03550,0x4ea086b4,0x4ea086fb,0x6eba1e95,0x6eb61f77,0x6e221e52,0x6e221f39)
-W(0x4e21dab4)
-U(192,F22)
-W5(0x4eb786d7,0x4ea086fa,0x6f290652,0x6eb01f57,0x6ea18e52)
-U(384,F16)
-W5(0x4e721e12,0x6f290739,0x4e21dafa,0x6eb26673,0x6ea18f39)
-U(400,F18)
-W(0x4e791e59)
-U(112,F27)
-W3(0x6e34df74,0x4e23d694,0x6eb96673)
+W $0x4eaf35b0
+_Lh(R9,R6,F17,0x6e261e31,24,F18,0x6e261e52,72,F19)
+_ri(0x4e201e73,F16,48,R8)
+_xj(0x4ea49e30,0x2ea7c234,0x6ea7c235,0x4e955a94,0x2ea4c235,0x6ea4c231,0x4e915ab5,0x4ea59e51,0x2ea8c256,0x6ea8c257,0x4e975ad6,0x2ea5c257,0x6ea5c252,0x4e925af7,0x6ea18e72,0x6ea08e78)
+_0L(96,R3,R9,R6,F25)
+_Qo(0x4e321f32,0x4e381f39,0x6eb335d3)
+_fT(F18,320,R8,F25,592)
+Q 336(R1),F24
+_jr(0x4e731f13,0x4e22d652,0x4eb48610,0x4e22d739,0x4eb0853a,0x6eb03694,0x6eba353a,0x4ea086b0)
+_Oy(0x6eb41e15,0x4eb68631,0x4eb18550,0x6eb136d6)
+Q 80(R1),F17
+_jr(0x4eb58635,0x6eb03550,0x4ea086b4,0x4ea086fb,0x6eba1e95,0x6eb61f77,0x6e221e52,0x6e221f39)
+_ks(0x4e21dab4,192,R1,F22)
+_JM(0x4eb786d7,0x4ea086fa,0x6f290652,0x6eb01f57,0x6ea18e52,384,R1,F16)
+_Oy(0x4e721e12,0x6f290739,0x4e21dafa,0x6eb26673)
+_h7(0x6ea18f39,400,R1,F18,0x4e791e59,112,F27)
+_Qo(0x6e34df74,0x4e23d694,0x6eb96673)
 Q F19,864(R8)
-W(0x6ea38694)
-U(224,F19)
-W8(0x6e3ade7a,0x4e23d75a,0x4eb49d74,0x6ea3875a,0x4eba9d9a,0x6eb486b5,0x4eb58574,0x6eb46eb5)
-U(128,F20)
-W3(0x4eb56e95,0x4ea166b5,0x6eba86f7)
-U(16,F25)
-W3(0x4eb59f35,0x4eb7859a,0x6eba6ef7)
-U(240,F26)
-W3(0x4eb76f57,0x4ea166f7,0x4eb786b5)
-Q F21,1136(R8)
-U(544,F21)
-W(0x4eb585ef)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_ks(0x6ea38694,224,R1,F19)
+_jr(0x6e3ade7a,0x4e23d75a,0x4eb49d74,0x6ea3875a,0x4eba9d9a,0x6eb486b5,0x4eb58574,0x6eb46eb5)
+_2y(128,R1,F20,0x4eb56e95,0x4ea166b5,0x6eba86f7,16,F25)
+_Qo(0x4eb59f35,0x4eb7859a,0x6eba6ef7)
+_Ka(240,R1,F26,0x4eb76f57,0x4ea166f7)
+_ri(0x4eb786b5,F21,1136,R8)
+_OX(544,R1,F21,0x4eb585ef)
+_8e(l2)
 D R2,R8
-U3(480,F15,448,F16,496,F17)
-U(512,F18)
+_7Z(480,R1,F15,448,F16,496,F17,512,F18)
 l3:
-Q 48(R8),F19
-STORE(168(R3),R9,R6,F20,0x6eb31e14)
-Q 320(R8),F19
-Q 48(R8),F20
-STORE(120(R3),R9,R6,F21,0x6eb41e75)
-Q 592(R8),F19
-Q 48(R8),F20
-STORE(144(R3),R9,R6,F21,0x6eb41e75)
-Q 1136(R8),F19
-Q 48(R8),F20
-STORE(48(R3),R9,R6,F21,0x6eb41e75)
-Q 1136(R8),F19
-D 192(R3),R9
-GATHER(V20,V19,R9)
-Q 48(R8),F19
-STORE(216(R3),R9,R6,F21,0x6eb31e95)
-W3(0x4e2f1e94,0x6eaf8e94,0x4e341e34)
-Q 864(R8),F19
-W3(0x6eb46673,0x6eb38654,0x6ea18e73)
-Q 48(R8),F21
-W2(0x4e731eb5,0x6eb5a6b3)
-ANY(F19)
-BEQ l4
-STORE(120(R0),R9,R6,F19,0x6eb51e93)
-D $1,R9
-MOVW R9,144(R0)
-l4:
-inc(4,R6)
-NEXT(16,R8,R7,l3)
-inc(16,R5)
-CMP R5,R4
-W(0x4eaf1ded)
-U(0,F14)
-BHI l1
-LEAVE(R3)
+_pV(48,F19,168,F20,0x6eb31e14)
+_8d(320,F19,48,F20,120,F21,0x6eb41e75,592,144)
+_QR(1136,R8,F19,48,F20)
+_mZ(48,R3,R9,R6,F21,0x6eb41e75)
+_vc(1136,R8,F19,192,R9,V20,V19)
+_pV(48,F19,216,F21,0x6eb31e95)
+_Qo(0x4e2f1e94,0x6eaf8e94,0x4e341e34)
+_2y(864,R8,F19,0x6eb46673,0x6eb38654,0x6ea18e73,48,F21)
+_7V(0x4e731eb5,0x6eb5a6b3)
+_Uo(F19,l4,R9,R6,0x6eb51e93)
+_VJ(l3)
+_ks(0x4eaf1ded,0,R1,F14)
+_zc
 
 TEXT ·fadePlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2768)
-MOVWU 164(R0),R4
-D $0,R5
-U3(336,F0,368,F1,528,F2)
-U3(464,F3,416,F4,496,F5)
-U3(112,F6,240,F7,16,F8)
-U3(48,F9,176,F10,400,F11)
-U3(64,F12,192,F13,32,F14)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(160,F15,448,F16,480,F17)
-U3(304,F18,384,F19,80,F20)
-U3(208,F21,96,F22,224,F23)
+_s6
+_J6(2768,336,368,528,464,416,496,112,240,16,48,176,400,64,192,32)
+_6Y
+_Sr(160,R1,F15,448,F16,480,F17,304,F18,384,F19,80,F20,208,F21,96,F22)
+Q 224(R1),F23
 l2:
-LOAD((R3),R9,R6,F24)
-Q F24,48(R8)
-W(0x6e38e418)
-Q F24,320(R8)
-W2(0x6e205b19,0x6eb9a73a)
-ANY(F26)
-BEQ l3
-W(0x6e205919)
-Q F25,592(R8)
-LOAD(24(R3),R9,R6,F26)
-W(0x6e211f5a)
-LOAD(72(R3),R9,R6,F27)
-W8(0x6e211f7b,0x4eb21f39,0x4ea99f52,0x2eacc348,0x6eacc347,0x4e875908,0x2ea9c347,0x6ea9c35a)
-W8(0x4e9a58e7,0x4eaa9f7a,0x2eadc369,0x6eadc36c,0x4e8c5929,0x2eaac36c,0x6eaac37b,0x4e9b598c)
-W3(0x4e781f39,0x4eab1d78,0x6eb91e78)
+_67
+_IG(0x6e205919,F25,592,24,F26,0x6e211f5a)
+_0L(72,R3,R9,R6,F27)
+_xj(0x6e211f7b,0x4eb21f39,0x4ea99f52,0x2eacc348,0x6eacc347,0x4e875908,0x2ea9c347,0x6ea9c35a,0x4e9a58e7,0x4eaa9f7a,0x2eadc369,0x6eadc36c,0x4e8c5929,0x2eaac36c,0x6eaac37b,0x4e9b598c)
+_Qo(0x4e781f39,0x4eab1d78,0x6eb91e78)
 Q F24,864(R8)
-W8(0x4ea88652,0x4eb285d8,0x6eb23508,0x6eb835d2,0x4ea484f9,0x6ea81f27,0x6f380718,0x4e21db18)
-W8(0x4ea9875a,0x4ea78687,0x4eba85e8,0x4ea484f9,0x6ea835fb,0x6eb21f27,0x6eba3529,0x4ea48592)
-W8(0x6ea91e4c,0x6f380508,0x4e21d908,0x4eac86ac,0x6e30df18,0x4ea3d718,0x4ea48589,0x6ebb1d2c)
-W(0x4e38d6d8)
-Q F24,1136(R8)
-W4(0x6e30dd08,0x4ea3d508,0x4e219b09,0x4e28d6e8)
+_jr(0x4ea88652,0x4eb285d8,0x6eb23508,0x6eb835d2,0x4ea484f9,0x6ea81f27,0x6f380718,0x4e21db18)
+_xj(0x4ea9875a,0x4ea78687,0x4eba85e8,0x4ea484f9,0x6ea835fb,0x6eb21f27,0x6eba3529,0x4ea48592,0x6ea91e4c,0x6f380508,0x4e21d908,0x4eac86ac,0x6e30df18,0x4ea3d718,0x4ea48589,0x6ebb1d2c)
+_ri(0x4e38d6d8,F24,1136,R8)
+_Oy(0x6e30dd08,0x4ea3d508,0x4e219b09,0x4e28d6e8)
 Q F8,1408(R8)
-W6(0x4e219912,0x4ea9d718,0x4e31d539,0x6e23e718,0x4eb2d508,0x4e31d65a)
-W(0x6eb81f29)
-Q F9,1680(R8)
-W8(0x6e25e538,0x6ea9e419,0x4ea1b929,0x6e23e508,0x6e205b18,0x4e791f1b,0x4e391f18,0x6eb81c29)
-W(0x6ea81f52)
-Q F18,1952(R8)
-W5(0x4e7b1d29,0x6e25e648,0x6eb2e418,0x4ea1ba52,0x4ea984e7)
-Q F7,2224(R8)
-W6(0x6e205908,0x4e781d07,0x4e381d08,0x6ea81c32,0x4e671e52,0x4eb2858c)
-Q F12,2496(R8)
-U3(240,F7,16,F8,48,F9)
-U(64,F12)
-U(304,F18)
+_YR(0x4e219912,0x4ea9d718,0x4e31d539,0x6e23e718,0x4eb2d508,0x4e31d65a)
+_ri(0x6eb81f29,F9,1680,R8)
+_jr(0x6e25e538,0x6ea9e419,0x4ea1b929,0x6e23e508,0x6e205b18,0x4e791f1b,0x4e391f18,0x6eb81c29)
+_ri(0x6ea81f52,F18,1952,R8)
+_Oy(0x4e7b1d29,0x6e25e648,0x6eb2e418,0x4ea1ba52)
+_ri(0x4ea984e7,F7,2224,R8)
+_Sv(0x4eb2858c,F12)
 l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V24.S4
-U(0,F25)
-W(0x4eb98718)
-D R2,R8
-U(544,F3)
-G(2768,F4)
-U3(576,F9,592,F10,624,F11)
-U3(320,F12,512,F13,288,F14)
+_8e(l2)
+_d9(V24,F25,0x4eb98718)
+Q 544(R1),F3
+Q 2768(R2),F4
+_hl(576,R1,F9,592,F10,624,F11,320,F12,512,F13,288,F14)
 l4:
-W(0x4eb8348f)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a611)
-ANY(F17)
-BEQ l5
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l6
-Q 2224(R8),F16
-W(0x4e21da10)
-Q 2496(R8),F17
-W(0x4e21da31)
-Q 864(R8),F18
-W3(0x6eb2e593,0x4eac1d94,0x6eb31e54)
-U(128,F18)
-W(0x6e30de50)
-U(256,F19)
-W8(0x6e31de71,0x4e219a10,0x4e219a31,0x6e2de615,0x6e25e616,0x6eb0e417,0x4ea1ba10,0x6e2de639)
-W8(0x6e25e63a,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea4,0x4e361eb5,0x4e771c96,0x4e371c84)
-W8(0x4ea21c57,0x6eb51e17,0x6e205b39,0x4e7a1f30,0x4e3a1f39,0x6ea41c37,0x4e7b1e04,0x4e3b1e10)
-W6(0x4ea21c55,0x6eb91e35,0x4e761ef7,0x6eb01c35,0x4eb79cd7,0x4e641eb5)
-W(0x4eb59cf5)
-Q 2224(R8),F4
-W(0x6eb78484)
-Q 2496(R8),F16
-W(0x6eb58610)
+_ks(0x4eb8348f,320,R8,F16)
+_MiP(0x6e205a10,0x6eb0a611,F17)
+_kj(0x6eb2e593,0x4eac1d94,0x6e2de615,0x6e25e616,0x6e2de639,0x6e25e63a,0x4ea21c57,0x6ea41c37)
+_YR(0x4ea21c55,0x6eb91e35,0x4e761ef7,0x6eb01c35,0x4eb79cd7,0x4e641eb5)
+_h7(0x4eb59cf5,2224,R8,F4,0x6eb78484,2496,F16)
+W $0x6eb58610
 l6:
-Q 2224(R8),F17
-W(0x6ea81e24)
-Q 2496(R8),F17
-W(0x6ea81e30)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l7
-W4(0x4ea43411,0x4ea484d2,0x4eb03413,0x4eb084f5)
+_OX(2224,R8,F17,0x6ea81e24)
+_LO(2496,F17,0x6ea81e30)
+_Oy(0x4ea43411,0x4ea484d2,0x4eb03413,0x4eb084f5)
 l7:
-Q 592(R8),F22
-W(0x4e711ed6)
-Q 592(R8),F23
-W2(0x4e311ef7,0x6eb71e44)
-Q 592(R8),F17
-W2(0x4e331e31,0x6eb11eb0)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l8
-W4(0x4ea434d1,0x6ea68492,0x4eb034f5,0x6ea78617)
+_IA(592,R8,F22,0x4e711ed6,F23,0x4e311ef7,0x6eb71e44)
+_Ka(592,R8,F17,0x4e331e31,0x6eb11eb0)
+_XS(l8,0x4ea434d1,0x6ea68492,0x4eb034f5,0x6ea78617)
 l8:
-W(0x4e711ed6)
-Q 592(R8),F17
-W4(0x4e731e31,0x6eb61e44,0x4e751e31,0x6eb11ef0)
-Q 1136(R8),F17
-Q 1680(R8),F18
-W(0x4eb2d631)
-U(144,F18)
-W(0x4ea46e53)
-Q 1408(R8),F21
-Q 1952(R8),F22
-W2(0x4eb6d6b5,0x4ea06673)
-U(272,F22)
-W6(0x4eb06ed7,0x4ea066f7,0x6eb38484,0x4e21d884,0x6eb78610,0x4e21da10)
-Q 48(R8),F25
-W3(0x6e2edf3a,0x4e39d739,0x6e2edf39)
-U(464,F27)
-W(0x6e3bdf39)
-U(640,F1)
-W2(0x6e39ec25,0x6ea51f3a)
-Q 592(R8),F5
-Q 320(R8),F25
-W(0x4e791ca5)
-Q 1136(R8),F25
-W(0x4e221f39)
-Q 864(R8),F1
-W(0x6ea51e81)
-U(400,F5)
-W2(0x6e39e4b9,0x4e24d631)
-Q 1408(R8),F4
-W3(0x4e221c84,0x4e30d6b5,0x6e24e4a4)
+_ks(0x4e711ed6,592,R8,F17)
+_Oy(0x4e731e31,0x6eb61e44,0x4e751e31,0x6eb11ef0)
+_kc(1136,F17,1680,F18,0x4eb2d631)
+W $0x4ea46e53
+_xy(1408,F21,1952,F22,0x4eb6d6b5,0x4ea06673)
+_YR(0x4eb06ed7,0x4ea066f7,0x6eb38484,0x4e21d884,0x6eb78610,0x4e21da10)
+_Ka(48,R8,F25,0x6e2edf3a,0x4e39d739)
+_h7(0x6e2edf39,464,R1,F27,0x6e3bdf39,640,F1)
+_7V(0x6e39ec25,0x6ea51f3a)
+_4e(592,R8,F5,320,F25,0x4e791ca5,1136,0x4e221f39,864,F1)
+_ks(0x6ea51e81,400,R1,F5)
+_uo(0x6e39e4b9,0x4e24d631,1408,R8,F4)
+_Qo(0x4e221c84,0x4e30d6b5,0x6e24e4a4)
 l5:
-Q 320(R8),F5
-W(0x4e651e73)
-Q 320(R8),F5
-W(0x4e651ef7)
-Q 320(R8),F5
-W(0x4e651e31)
-Q 320(R8),F5
-W(0x4e651eb5)
-STORE(48(R3),R9,R6,F5,0x6eaf1e65)
-STORE(96(R3),R9,R6,F5,0x6eaf1ee5)
-W2(0x4e20d625,0x4e20d6b0)
-STORE(120(R3),R9,R6,F18,0x6eaf1cb2)
-STORE(144(R3),R9,R6,F5,0x6eaf1e05)
-Q 320(R8),F5
-W(0x6e2058a5)
-Q 320(R8),F16
-W(0x6eb01c7a)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a612)
-ANY(F18)
-BEQ l9
-W5(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632,0x6eb21e35)
-U(560,F18)
-W6(0x6e32df53,0x6e3ae421,0x6eb01eb1,0x4e391c21,0x6e31e673,0x4e241c21)
+_98(320,F5,0x4e651e73,0x4e651ef7)
+_98(320,F5,0x4e651e31,0x4e651eb5)
+_mQ(48,R9,R6,F5,0x6eaf1e65,96,0x6eaf1ee5)
+_7V(0x4e20d625,0x4e20d6b0)
+_5JF(120,R9,R6,F18,0x6eaf1cb2,144,F5,0x6eaf1e05)
+_xA(320,R8,F5,0x6e2058a5,F16,0x6eb01c7a)
+_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_Gz(F18,l9)
+_JM(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632,0x6eb21e35,560,R1,F18)
+_YR(0x6e32df53,0x6e3ae421,0x6eb01eb1,0x4e391c21,0x6e31e673,0x4e241c21)
 l9:
-W3(0x4e731cb3,0x4e211ca5,0x6eb31c7a)
-Q 320(R8),F1
-W4(0x4ea11ca5,0x4e651d21,0x4e651de5,0x4e20d75a)
-STORE(168(R3),R9,R6,F4,0x6eaf1f44)
-W2(0x6ea18541,0x6ea5a4a4)
-ANY(F4)
-BEQ l10
-STORE(120(R0),R9,R6,F4,0x6ea51c24)
-D $1,R9
-MOVW R9,144(R0)
-l10:
-W(0x4eab8718)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(368,F1)
-G(2768,F4)
-U(496,F5)
+_Qo(0x4e731cb3,0x4e211ca5,0x6eb31c7a)
+_x9(320,R8,F1,0x4ea11ca5,0x4e651d21,0x4e651de5,0x4e20d75a)
+_mZ(168,R3,R9,R6,F4,0x6eaf1f44)
+_7V(0x6ea18541,0x6ea5a4a4)
+_Uo(F4,l10,R9,R6,0x6ea51c24)
+_Fh(0x4eab8718,16,R8,R7)
+Q 368(R1),F1
+Q 2768(R2),F4
+Q 496(R1),F5
 BHI l4
-inc(16,R5)
-CMP R5,R4
-U3(464,F3,416,F4,48,F9)
-U3(176,F10,400,F11,64,F12)
-U(192,F13)
-U(32,F14)
-BHI l1
-LEAVE(R3)
+_M2(16,R5,R4)
+_Sr(464,R1,F3,416,F4,48,F9,176,F10,400,F11,64,F12,192,F13,32,F14)
+_zc
 
 TEXT ·fadeCells_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-MOVWU 532(R0),R4
-D $0,R5
-SUB R5,R4,R4
-D $1,R5
+_s6
+_Uy(R4)
+_zH
+_Nv(0)
 CMP R4,R5
 BLS l1
-U(336,F0)
-U(64,F1)
-W2(0x6ea06c20,0x6ea0b800)
-U(0,F2)
-W(0x6ea04440)
-DUP(512,R0,R4,V3)
-W(0x4ea08463)
-P(F3,48)
-W(0x4e211c42)
-DUP(516,R0,R4,V0)
-W(0x4ea28400)
-P(F0,64)
-DUP(520,R0,R4,V2)
-P(F2,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 488(R0),R4
-D 192(R0),R5
-D 200(R0),R6
-ADD R6<<2,R5,R6
-U3(112,F0,160,F2,192,F3)
+_QR(336,R1,F0,64,F1)
+_uo(0x6ea06c20,0x6ea0b800,0,R1,F2)
+_7V(0x6ea04440,0x4e211c42)
+_jb(512,R0,R4,V3)
+_B8(0x4ea08463,V0)
+W $0x4ea28400
+_50(F0,V2,F2)
+_7e(488,R4,R5,R6)
+_He(112,R1,F0,160,F2,192,F3)
 l2:
 MOVWU (R5),R7
-W2(0x4ea11c24,0x4ea11c25)
-D (R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V6.S4]
-DUP(20,R5,R8,V7)
-W(0x4ea784c6)
-P(F6,112)
-D 48(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V7.S4]
-DUP(24,R5,R8,V8)
-W(0x4ea884e7)
-P(F7,128)
-D 96(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V8.S4]
-U(48,F9)
-PRODUCT(0x6e29dd0a,0x4e28d51c,0x6e29df9c,0x6ebd1f8a)
-W(0x6e2add4a)
-P(F10,144)
-D 24(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V8.S4]
-P(F8,160)
-D 72(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V11.S4]
-P(F11,176)
-D 120(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V12.S4]
-P(F12,192)
-MOVWU 12(R5),R8
-DUP(12,R5,R9,V13)
-G(64,F14)
-W(0x4ead85cd)
-DUP(4,R5,R9,V15)
-G(48,F16)
-W(0x4eaf860f)
-P(F15,224)
-MOVWU 4(R5),R9
-D $64,R10
-MUL R10,R8,R10
-D $1,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-MOVWU 8(R5),R10
-D $64,R11
-MUL R11,R8,R11
-D $1,R12
-MUL R12,R10,R10
-ADD R10,R11,R11
-D 416(R0),R10
-ADD R11<<2,R10,R10
-U(208,F6)
-U(32,F8)
-G(96,F9)
-G(80,F10)
+_7V(0x4ea11c24,0x4ea11c25)
+_5y(R8,R7)
+_p5(R8,V6,20,R5,V7,0x4ea784c6)
+Q F6,112(R2)
+_Np(48,R8,R7,V7,24,R5)
+_Pw(R8,V8,0x4ea884e7)
+_1P(F7,128,96,R8,R7,V8)
+_OX(48,R1,F9,0x6e29dd0a)
+_DD(0x4e28d51c,0x6e29df9c,0x6ebd1f8a,0x6e2add4a)
+_1P(F10,144,24,R8,R7,V8)
+_1P(F8,160,72,R8,R7,V11)
+_1P(F11,176,120,R8,R7,V12)
+_8k(F12,192,4,R5,R8,V13)
+_OX(48,R2,F14,0x4ead85cd)
+Q F13,208(R2)
+_91(R5,R8,R9,V15)
+_OX(64,R2,F16,0x4eaf860f)
+_x3(R5,R9,R10,R8,1,R11,R12)
+_QR(208,R1,F6,32,F8)
+_QR(96,R2,F9,80,F10)
 l3:
-MOVWU 4(R5),R11
-W3(0x6ea785ac,0x4e21d98c,0x4eabd58c)
-PRODUCT(0x6e28dd8e,0x4e2cd59c,0x6e28df9c,0x6ebd1f8e)
-W3(0x6e2eddce,0x4ead352c,0x4eaf1df0)
-D R9,R12
-MOVWU 516(R0),R13
-ADD R8,R13,R13
-MOVWU 528(R0),R14
-MUL R14,R13,R13
-MOVWU 512(R0),R14
-ADD R14,R13,R13
-ADD R11,R13,R13
-P(F13,208)
-G(112,F7)
-G(192,F8)
-U(80,F9)
-G(160,F11)
-U(16,F13)
-G(144,F15)
+_Oy(0x6ea785ec,0x4e21d98c,0x4eabd58c,0x6e28dd8e)
+_uC(0x4e2cd59c,0x6e28df9c,0x6ebd1f8e,0x6e2eddce,0x4eaf352c,0x4ead1db0)
+D R9,R11
+_5R(R12,R8)
+MOVWU 528(R0),R13
+_GC(R13,R12)
+_gD(4,R5,R13,R12)
+Q F15,224(R2)
+_QR(112,R2,F7,192,F8)
+Q 80(R1),F9
+Q 160(R2),F11
+Q 16(R1),F13
+Q 144(R2),F15
 l4:
-W3(0x4eb03551,0x4e311d91,0x6ea78612)
-LOAD(144(R3),R11,R13,F19)
-PRODUCT(0x6e33dd14,0x4e28d51c,0x6e33df9c,0x6ebd1f94)
-W3(0x4e21da52,0x6e29de94,0x4eabd652)
-PRODUCT(0x6e2dde53,0x4e32d65c,0x6e2ddf9c,0x6ebd1f93)
-W5(0x6e33de73,0x4e2ed673,0x6e33e5f3,0x4e331e31,0x4e311e94)
-U(96,F18)
-W2(0x4ea01c13,0x6eb11e53)
-U(128,F21)
-W6(0x4e311eb6,0x4e20d697,0x6e201e78,0x6f290718,0x4eb3d459,0x6ea18f18)
-Q 16704(R12),F26
-W8(0x4eb3875a,0x6e205b18,0x6ea0875a,0x6e201ef3,0x4eb7d45b,0x6f290673,0x6ea086f7,0x6ea18e73)
-W2(0x4e39d6d6,0x6e205a73)
-Q F26,16704(R12)
-W4(0x4eb81e73,0x4e3bd694,0x4e331e31,0x6eb1a633)
-ANY(F19)
-BEQ l5
-D 120(R0),R11
-FMOVS F3,R14
-ADD R7<<2,R11,R11
-MOVW R14,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_Qo(0x4eb03551,0x4e311d91,0x6ea78612)
+_FU(144,R3,R13,R12,F19,0x6e33dd14)
+_uC(0x4e28d51c,0x6e33df9c,0x6ebd1f94,0x4e21da52,0x6e29de94,0x4eabd652)
+W $0x6e2dde53
+_Eh(0x4e32d65c,0x6e2ddf9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f93,0x6e33de73,0x4e2ed673,0x6e33e5f3,0x4e331e31,0x4e311e94)
+_Ka(96,R1,F18,0x4ea01c13,0x6eb11e53)
+Q 128(R1),F21
+_YR(0x4e311eb6,0x4e20d697,0x6e201e78,0x6f290718,0x4eb3d459,0x6ea18f18)
+Q 16704(R11),F26
+_jr(0x4eb3875a,0x6e205b18,0x6ea0875a,0x6e201ef3,0x4eb7d45b,0x6f290673,0x6ea086f7,0x6ea18e73)
+_mg(0x4e39d6d6,0x6e205a73,F26,16704,R11)
+_Oy(0x4eb81e73,0x4e3bd694,0x4e331e31,0x6eb1a633)
+_Gz(F19,l5)
+D 120(R0),R13
+_GE(F3,R14,R7,R13)
 l5:
-Q (R12),F17
-W3(0x4eb68631,0x6ea68631,0x6ea68694)
-Q F17,(R12)
-W3(0x4eb48484,0x4eb784a5,0x4ea38610)
-inc(16,R12)
-inc(4,R13)
-CMP R12,R10
+Q (R11),F17
+_Qo(0x4eb68631,0x6ea68631,0x6ea68694)
+Q F17,(R11)
+_Qo(0x4eb48484,0x4eb784a5,0x4ea38610)
+ADD $16,R11,R11
+ADD $4,R12,R12
+CMP R11,R10
 BHI l4
-inc(256,R9)
-inc(256,R10)
-U(240,F12)
-G(208,F14)
-W(0x4eac85ce)
-inc(1,R8)
-MOVWU 16(R5),R11
-CMP R8,R11
-G(128,F7)
-U(32,F8)
-G(96,F9)
-G(176,F11)
-W(0x4eae1dcd)
-G(224,F15)
+_zG(256,R9,R10)
+Q 240(R1),F12
+_OX(224,R2,F14,0x4eac85ce)
+_X1(1,R8,R5,R11)
+Q 128(R2),F7
+Q 32(R1),F8
+_He(96,R2,F9,176,F11,208,F13)
+W $0x4eae1dcf
 BHI l3
-W4(0x6e044087,0x4ea78484,0x4ea00887,0x4ea78484)
-FMOVS F4,R7
-MOVW R7,(R4)
-inc(4,R4)
-W4(0x6e0540a4,0x4ea484a5,0x4ea008a4,0x4ea484a5)
+_gy(0x6e044087,0x4ea78484,0x4ea00887)
+_3O(F4)
+_gy(0x6e0540a4,0x4ea484a5,0x4ea008a4)
 FMOVS F5,R7
 MOVW R7,(R4)
-inc(4,R4)
-NEXT(44,R5,R6,l2)
+_xf(4,R4,44,R5,R6,l2)
 l1:
-MOVWU 532(R0),R4
-D $1,R5
-SUB R5,R4,R4
-D $1,R5
-CMP R4,R5
+_it(532,R0,R4,1,R5)
+_oP
 BLS l6
-MOVWU 520(R0),R4
-MOVWU 512(R0),R5
-SUB R5,R4,R4
-D $0,R5
-MOVWU 524(R0),R6
-MOVWU 516(R0),R7
-SUB R7,R6,R6
-U(256,F0)
+_rR
+_C0
+Q 256(R1),F0
 l7:
-D $64,R7
-MUL R7,R5,R7
-ADD R4,R7,R8
-D 416(R0),R9
-ADD R7<<2,R9,R9
+_EH
+_5f(416,R0,R9,R7)
 l8:
 Q (R9),F1
-W2(0x4e201c22,0x4f2a0421)
+_7V(0x4e201c22,0x4f2a0421)
 Q F2,(R9)
-Q 16704(R9),F2
-W3(0x4ea18442,0x4e201c41,0x4f2a0442)
-Q F1,16704(R9)
-Q 33408(R9),F1
-W(0x4ea28421)
-Q F1,33408(R9)
-inc(16,R9)
-NEXT(4,R7,R8,l8)
-inc(1,R5)
-inc(-1,R6)
-CMP $0,R6
+_es
+_Rs(33408,R9,F1,0x4ea28421)
+_xf(16,R9,4,R7,R8,l8)
+_Tj(1,R5,R6)
 BHI l7
 l6:
-MOVWU 532(R0),R4
-D $2,R5
-SUB R5,R4,R4
-D $1,R5
+_Nv(2)
 CMP R4,R5
 BLS l9
-MOVWU 520(R0),R4
-MOVWU 512(R0),R5
-SUB R5,R4,R4
-D $0,R5
-MOVWU 524(R0),R6
-MOVWU 516(R0),R7
-SUB R7,R6,R6
-U3(256,F0,288,F1,304,F2)
+_rR
+_C0
+_He(256,R1,F0,288,F1,304,F2)
 l10:
-D $64,R7
-MUL R7,R5,R7
-ADD R4,R7,R8
-D 416(R0),R9
-ADD R7<<2,R9,R9
-MOVWU 516(R0),R10
-ADD R5,R10,R10
+_EH
+_5f(416,R0,R9,R7)
+_5R(R10,R5)
 MOVWU 528(R0),R11
-MUL R11,R10,R10
-MOVWU 512(R0),R11
-ADD R11,R10,R10
+_GC(R11,R10)
 l11:
 Q (R9),F3
-W2(0x4f2a0464,0x4e201c63)
-Q 16704(R9),F5
-W4(0x4ea484a5,0x4e21d863,0x4f2a04a4,0x4e201ca5)
-Q 33408(R9),F6
-W8(0x4ea484c6,0x4e21d8a5,0x4e21d8c6,0x6e21dcc6,0x4e25d4c6,0x6e21dcc6,0x4e23d4c6,0x6e22dcc6)
-LOAD(144(R3),R11,R10,F3)
-W(0x4e26d463)
-D 168(R3),R11
-ADD R7<<2,R11,R11
-Q F3,(R11)
-inc(16,R9)
-inc(4,R10)
-NEXT(4,R7,R8,l11)
-inc(1,R5)
-inc(-1,R6)
-CMP $0,R6
+_uo(0x4f2a0464,0x4e201c63,16704,R9,F5)
+_Oy(0x4ea484a5,0x4e21d863,0x4f2a04a4,0x4e201ca5)
+_x9(33408,R9,F6,0x4ea484c6,0x4e21d8a5,0x4e21d8c6,0x6e21dcc6)
+_Oy(0x4e25d4c6,0x6e21dcc6,0x4e23d4c6,0x6e22dcc6)
+_FU(144,R3,R11,R10,F3,0x4e26d463)
+_9d(168,F3)
+ADD $16,R9,R9
+ADD $4,R10,R10
+_M2(4,R7,R8)
+BHI l11
+_Tj(1,R5,R6)
 BHI l10
 l9:
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_VV
+_VC
+_4C
+RET
 
 TEXT ·weigh_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1408)
-MOVWU 164(R0),R4
-D $0,R5
-U3(704,F0,720,F1,640,F2)
-U3(672,F3,80,F4,624,F5)
-U3(64,F6,176,F7,416,F8)
-U3(48,F9,320,F10,576,F11)
-U(592,F12)
-U(816,F13)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V14.S4
-U(0,F15)
-W(0x4eaf85ce)
+_s6
+_q8(1408,704,F0,720,F1,640,F2,672,F3,80,F4,624,F5,64,F6,176,F7)
+_hl(416,R1,F8,48,F9,320,F10,576,F11,592,F12,816,F13)
+_ie(V14)
+_OX(0,R1,F15,0x4eaf85ce)
 D R2,R8
-G(1408,F15)
-U3(832,F16,608,F17,656,F18)
-U(848,F19)
+Q 1408(R2),F15
+_7Z(832,R1,F16,608,F17,656,F18,848,F19)
 l2:
-W(0x4eae35f4)
-Q F20,48(R8)
-W8(0x6f3005d4,0x4e2b1dd5,0x4e21da94,0x4e21dab5,0x6e2cde94,0x4e35d694,0x6e24de95,0x4e34d694)
-W8(0x6e24de94,0x6e2dde94,0x6e34ee16,0x6eb61e95,0x6e31e6b4,0x6e25e6b6,0x6ea2e6b7,0x4ea1bab8)
-W8(0x4ea5d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5)
-W4(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
+_ri(0x4eae35f4,F20,48,R8)
+_xj(0x6f3005d4,0x4e2b1dd5,0x4e21da94,0x4e21dab5,0x6e2cde94,0x4e35d694,0x6e24de95,0x4e34d694,0x6e24de94,0x6e2dde94,0x6e34ee16,0x6eb61e95,0x6e31e6b4,0x6e25e6b6,0x6ea2e6b7,0x4ea1bab8)
+_jr(0x4ea5d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5)
+_Oy(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
 Q F23,320(R8)
-W2(0x4eb79cd7,0x6eb785d7)
-Q F23,592(R8)
-W(0x4eb385ce)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+_mg(0x4eb79cd7,0x6eb785d7,F23,592,R8)
+_Hj(0x4eb385ce,l2)
 D R2,R6
-U3(96,F10,336,F14,112,F15)
-U(352,F19)
+_7Z(96,R1,F10,336,F14,112,F15,352,F19)
 l3:
-Q 592(R6),F20
-W(0x6f300694)
+_OX(592,R6,F20,0x6f300694)
 Q 592(R6),F21
-W8(0x4e2b1eb5,0x4e21da94,0x4e21dab5,0x6e2cde94,0x4e35d694,0x6e34dc95,0x4e24d496,0x6e34ded6)
-W8(0x6e2dded6,0x6e36ee14,0x6eb41ed5,0x6e31e6b4,0x6e25e6b6,0x6ea2e6b7,0x4ea1bab8,0x4ea5d6b5)
-W8(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5,0x4eb21e57)
-W4(0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79cd4)
-Q 320(R6),F21
-W2(0x4eb786b5,0x4ea086b6)
+_xj(0x4e2b1eb5,0x4e21da94,0x4e21dab5,0x6e2cde94,0x4e35d694,0x6e34dc95,0x4e24d496,0x6e34ded6,0x6e2dded6,0x6e36ee14,0x6eb41ed5,0x6e31e6b4,0x6e25e6b6,0x6ea2e6b7,0x4ea1bab8,0x4ea5d6b5)
+_jr(0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5,0x4eb21e57)
+_Oy(0x6eb41eb7,0x6eb91f17,0x4e761ef7,0x4eb79cd4)
+_Ka(320,R6,F21,0x4eb786b5,0x4ea086b6)
 Q 592(R6),F23
-W8(0x6eb486f7,0x6eb734d4,0x6ea686f8,0x6eb41eb6,0x6eb41ef8,0x4e21dad4,0x4e21db15,0x6e34ddf4)
-W8(0x4e21d694,0x6e35de75,0x4e21d6b5,0x6ea18694,0x6ea186b5,0x4eb49d54,0x4eb59dd5,0x6eb486d6)
-W4(0x6eb58718,0x4eb68554,0x4eb885d5,0x6eb46ed6)
+_xj(0x6eb486f7,0x6eb734d4,0x6ea686f8,0x6eb41eb6,0x6eb41ef8,0x4e21dad4,0x4e21db15,0x6e34ddf4,0x4e21d694,0x6e35de75,0x4e21d6b5,0x6ea18694,0x6ea186b5,0x4eb49d54,0x4eb59dd5,0x6eb486d6)
+_Oy(0x6eb58718,0x4eb68554,0x4eb885d5,0x6eb46ed6)
 Q F22,864(R6)
-W(0x6eb56f18)
-Q F24,1136(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(320,F4,128,F5,368,F6)
-U3(736,F10,160,F11,400,F12)
-U(224,F13)
+W $0x6eb56f18
+_i1(F24,1136)
+_EN(l3)
+_rZG(320,R1,F4,128,F5,368,F6,736,F10,160,F11,400,F12,224,F13)
 l4:
-Q 864(R6),F14
-W(0x4eae34ae)
+_OX(864,R6,F14,0x4eae34ae)
 Q 864(R6),F15
-U(144,F16)
-W2(0x4eb035ef,0x6e2059ce)
-Q 864(R6),F17
-W3(0x6ea58631,0x4e6f1dd2,0x4eb19cf3)
-U(208,F20)
-W5(0x4eb19e95,0x2eb1c0f6,0x6eb1c0f1,0x4e915ad6,0x4e2f1dce)
-Q 1136(R6),F15
-W4(0x4eaf34cf,0x4ea31c71,0x6eae1d51,0x6e2059ef)
+_Ka(144,R1,F16,0x4eb035ef,0x6e2059ce)
+_Ka(864,R6,F17,0x6ea58631,0x4e6f1dd2)
+_ks(0x4eb19cf3,208,R1,F20)
+_JM(0x4eb19e95,0x2eb1c0f6,0x6eb1c0f1,0x4e915ad6,0x4e2f1dce,1136,R6,F15)
+_Oy(0x4eaf34cf,0x4ea31c71,0x6eae1d51,0x6e2059ef)
 Q 1136(R6),F14
-U(384,F23)
-W(0x4eb735ce)
-Q 1136(R6),F24
-W3(0x6ea68718,0x4e6e1df9,0x4eb89d1a)
-U(448,F27)
-W8(0x4eb89f65,0x2eb8c106,0x6eb8c118,0x4e9858c6,0x4e2e1def,0x4eb3856e,0x6eb33453,0x6eae356e)
-W8(0x4ea086d8,0x6eb31f16,0x4ea31c78,0x6eaf1d58,0x4eb686b5,0x4ea086af,0x4eba8596,0x6eb31df5)
-W3(0x6eb63596,0x6eba345a,0x4ea084cf)
-U(192,F19)
-W8(0x4eb58675,0x6eba1de6,0x4ea086af,0x6eae1df5,0x4ea684a5,0x4ea084a6,0x6eb21eb1,0x6eba1cc5)
-W(0x6e231e31)
-U(432,F6)
-W8(0x4ea584c5,0x4eb19d2e,0x2eb1c1af,0x6eb1c1b2,0x4e9259ef,0x2eb1c132,0x6eb1c131,0x4e915a52)
-W5(0x4ea084b1,0x6eb61e25,0x6eb91cb8,0x6e231f18,0x4eb89c85)
-U(464,F17)
-W6(0x2eb8c235,0x6eb8c236,0x4e965ab5,0x4eaf85ce,0x2eb8c096,0x6eb8c098)
-W(0x4e985ad6)
-U(32,F24)
-W5(0x4eae8719,0x6eae35ef,0x6eb93719,0x4ea0864e,0x6eaf1dd2)
-U(240,F14)
-W4(0x4eb285d2,0x4ea0864f,0x6eb91df2,0x4eb584a5)
-U(304,F15)
-W6(0x4ea585f9,0x6ea536b5,0x4e21da45,0x6eb935f9,0x4ea086da,0x6eb51f56)
-U(480,F21)
-W3(0x4eb686b6,0x4ea086da,0x6eb91f56)
-U(272,F25)
-W4(0x6e25df25,0x4e21d4a5,0x4e21dada,0x6ea184a5)
-U(256,F0)
-W(0x4ea59c05)
-U(512,F3)
-W4(0x6e3adc7a,0x4e21d75a,0x6ea1875a,0x6ea58652)
-U(496,F5)
-W3(0x4eba9cba,0x4eb28401,0x6ea16e52)
-U(288,F1)
-W2(0x4eb26c32,0x4ea26652)
-U(16,F0)
-W4(0x4eb29c12,0x6eba86d6,0x4eb684ba,0x6eba6ed6)
-U(528,F26)
-W3(0x4eb66f56,0x4ea266d6,0x4eb68652)
-U(544,F22)
-W(0x6eb26ed2)
-Q F18,320(R6)
-inc(16,R6)
-CMP R6,R7
-U3(704,F0,720,F1,672,F3)
-U(128,F5)
-U(368,F6)
-BHI l4
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(752,F14,784,F15,800,F16)
+_OX(384,R1,F23,0x4eb735ce)
+_Ka(1136,R6,F24,0x6ea68718,0x4e6e1df9)
+_ks(0x4eb89d1a,448,R1,F27)
+_xj(0x4eb89f65,0x2eb8c106,0x6eb8c118,0x4e9858c6,0x4e2e1def,0x4eb3856e,0x6eb33453,0x6eae356e,0x4ea086d8,0x6eb31f16,0x4ea31c78,0x6eaf1d58,0x4eb686b5,0x4ea086af,0x4eba8596,0x6eb31df5)
+_Qo(0x6eb63596,0x6eba345a,0x4ea084cf)
+Q 192(R1),F19
+_jr(0x4eb58675,0x6eba1de6,0x4ea086af,0x6eae1df5,0x4ea684a5,0x4ea084a6,0x6eb21eb1,0x6eba1cc5)
+_ks(0x6e231e31,432,R1,F6)
+_jr(0x4ea584c5,0x4eb19d2e,0x2eb1c1af,0x6eb1c1b2,0x4e9259ef,0x2eb1c132,0x6eb1c131,0x4e915a52)
+_JM(0x4ea084b1,0x6eb61e25,0x6eb91cb8,0x6e231f18,0x4eb89c85,464,R1,F17)
+_YR(0x2eb8c235,0x6eb8c236,0x4e965ab5,0x4eaf85ce,0x2eb8c096,0x6eb8c098)
+_ks(0x4e985ad6,32,R1,F24)
+_JM(0x4eae8719,0x6eae35ef,0x6eb93719,0x4ea0864e,0x6eaf1dd2,240,R1,F14)
+_Oy(0x4eb285d2,0x4ea0864f,0x6eb91df2,0x4eb584a5)
+Q 304(R1),F15
+_YR(0x4ea585f9,0x6ea536b5,0x4e21da45,0x6eb935f9,0x4ea086da,0x6eb51f56)
+_2y(480,R1,F21,0x4eb686b6,0x4ea086da,0x6eb91f56,272,F25)
+_Oy(0x6e25df25,0x4e21d4a5,0x4e21dada,0x6ea184a5)
+_Jt(256,R1,F0,0x4ea59c05,512,F3)
+_Oy(0x6e3adc7a,0x4e21d75a,0x6ea1875a,0x6ea58652)
+_2y(496,R1,F5,0x4eba9cba,0x4eb28401,0x6ea16e52,288,F1)
+_uo(0x4eb26c32,0x4ea26652,16,R1,F0)
+_Oy(0x4eb29c12,0x6eba86d6,0x4eb684ba,0x6eba6ed6)
+_2y(528,R1,F26,0x4eb66f56,0x4ea266d6,0x4eb68652,544,F22)
+W $0x6eb26ed2
+_i1(F18,320)
+_XM(704,R1,F0,720,F1,672,F3,128,F5,368,F6)
+_nk(l4)
+_DX
+_He(752,R1,F14,784,F15,800,F16)
 l5:
 Q 48(R8),F17
-STORE((R3),R9,R6,F18,0x4e711e52)
-Q 320(R8),F17
-D 24(R3),R9
-GATHER(V18,V17,R9)
+_0B(R9,R6,F18)
+_Tl(0x4e711e52,F18,R9)
+_vc(320,R8,F17,24,R9,V18,V17)
 Q 48(R8),F17
-STORE(48(R3),R9,R6,F19,0x6eb11e53)
-W5(0x4e2ed652,0x6e2e1e52,0x6f290652,0x6ea28e52,0x4e721df1)
-Q 48(R8),F19
-W3(0x4e721e73,0x6eb18611,0x6eb3a672)
-ANY(F18)
-BEQ l6
-STORE(120(R0),R9,R6,F18,0x6eb31e32)
-D $1,R9
-MOVW R9,144(R0)
-l6:
-inc(4,R6)
-NEXT(16,R8,R7,l5)
-inc(16,R5)
-CMP R5,R4
-U3(80,F4,624,F5,64,F6)
-U3(320,F10,576,F11,592,F12)
-U(816,F13)
-BHI l1
-LEAVE(R3)
+_mZ(48,R3,R9,R6,F19,0x6eb11e53)
+_JM(0x4e2ed652,0x6e2e1e52,0x6f290652,0x6ea28e52,0x4e721df1,48,R8,F19)
+_Qo(0x4e721e73,0x6eb18611,0x6eb3a672)
+_Uo(F18,l6,R9,R6,0x6eb31e32)
+_VJ(l5)
+_rZG(80,R1,F4,624,F5,64,F6,320,F10,576,F11,592,F12,816,F13)
+_zc
 
 TEXT ·claimBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(80,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 192(R0),R4
-D 200(R0),R5
-ADD R5<<2,R4,R5
+_s6
+_Uy(R4)
+_Yzu(80)
+_VE
 l1:
-MOVWU (R4),R6
-D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V0.S4]
-DUP(20,R4,R7,V2)
-W(0x4ea28400)
-P(F0,112)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-DUP(24,R4,R7,V3)
-W(0x4ea38442)
-P(F2,128)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V3.S4]
-U(48,F4)
-PRODUCT(0x6e24dc65,0x4e23d47c,0x6e24df9c,0x6ebd1f85)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V3.S4]
-U(96,F6)
-W(0x6ea68c63)
-P(F3,144)
-DUP(28,R4,R7,V7)
-P(F7,160)
-W(0x4ea184e8)
-P(F8,176)
-W(0x6e205869)
-P(F9,192)
-W(0x6e25dca5)
-P(F5,208)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-P(F10,224)
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V11.S4]
-P(F11,240)
-D 144(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-P(F12,256)
-MOVWU 12(R4),R7
-DUP(12,R4,R8,V13)
-G(64,F14)
-W(0x4ead85cd)
-DUP(4,R4,R8,V15)
-G(48,F16)
-W(0x4eaf860f)
-P(F15,288)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U3(160,F3,208,F4,32,F5)
-U(128,F7)
-G(96,F8)
-G(80,F9)
+_UF
+_BA(R6,R7,V0,R4)
+_Pw(R7,V1,0x4ea18400)
+Q F0,112(R2)
+_Np(48,R7,R6,V1,24,R4)
+_Pw(R7,V3,0x4ea38421)
+_1P(F1,128,96,R7,R6,V3)
+_OX(48,R1,F4,0x6e24dc65)
+_9L(0x4e23d47c,0x6e24df9c)
+W $0x6ebd1f85
+_6b(120,R7,R6,V3)
+_OX(96,R1,F6,0x6ea68c63)
+_8k(F3,144,28,R4,R7,V7)
+Q F7,160(R2)
+_qw(0x4ea284e8,F8,176,R2,0x6e205869,F9,192)
+_ri(0x6e25dca5,F5,208,R2)
+_6b(24,R7,R6,V10)
+_1P(F10,224,72,R7,R6,V11)
+_1P(F11,240,144,R7,R6,V12)
+_8k(F12,256,4,R4,R7,V13)
+_OX(48,R2,F14,0x4ead85cd)
+Q F13,272(R2)
+_91(R4,R7,R8,V15)
+_OX(64,R2,F16,0x4eaf860f)
+_x3(R4,R8,R9,R7,2,R10,R11)
+_7Z(160,R1,F3,208,F4,32,F5,128,F7)
+_QR(96,R2,F8,80,F9)
 l2:
-W3(0x6ea285aa,0x4e21d94a,0x4eabd54a)
-PRODUCT(0x6e25dd4c,0x4e2ad55c,0x6e25df9c,0x6ebd1f8c)
-W4(0x6e2cdd8a,0x6e27dd8c,0x4ead350e,0x4eaf1df0)
+_Oy(0x6ea185ea,0x4e21d94a,0x4eabd54a,0x6e25dd4c)
+_uC(0x4e2ad55c,0x6e25df9c,0x6ebd1f8c,0x6e2cdd8a,0x6e27dd8c,0x4eaf350e)
+W $0x4ead1db0
 D R8,R10
-P(F13,272)
-G(224,F1)
-U(16,F2)
-U(64,F5)
-G(208,F7)
-G(256,F8)
-G(144,F11)
-G(192,F13)
-G(176,F15)
+Q F15,288(R2)
+Q 224(R2),F1
+_QR(16,R1,F2,64,F5)
+_XM(208,R2,F7,256,F8,144,F11,192,F13,176,F15)
 l3:
-W3(0x4eb03531,0x4e311dd1,0x6ea08612)
+_Qo(0x4eb03531,0x4e311dd1,0x6ea08612)
 Q (R10),F19
-W3(0x6ea68e74,0x4e21da52,0x4ea1d652)
-PRODUCT(0x6e22de55,0x4e32d65c,0x6e22df9c,0x6ebd1f95)
-W3(0x6e35deb2,0x4e2cd6b5,0x4e2ad652)
-PRODUCT(0x6e35dcb6,0x4e25d4bc,0x6e35df9c,0x6ebd1f96)
-W3(0x6e32e4f2,0x4eb6d516,0x4e321e31)
-Q 16704(R10),F18
-W5(0x4e36e655,0x4e6b1e37,0x4e741eb5,0x4e351ef5,0x6eb5a6b8)
-ANY(F24)
-BEQ l4
+_Oy(0x6ea68e74,0x4e21da52,0x4ea1d652,0x6e22de55)
+_uC(0x4e32d65c,0x6e22df9c,0x6ebd1f95,0x6e35deb2,0x4e2cd6b5,0x4e2ad652)
+W $0x6e35dcb6
+_uC(0x4e25d4bc,0x6e35df9c,0x6ebd1f96,0x6e32e4f2,0x4eb6d516,0x4e321e31)
+_x9(16704,R10,F18,0x4e36e655,0x4e6b1e37,0x4e741eb5,0x4e351ef5)
+W $0x6eb5a6b8
+_Gz(F24,l4)
 D 440(R0),R11
-G(160,F24)
-FMOVS F24,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V25.S4]
-D 464(R0),R11
-FMOVS F25,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V25.S4]
-U(80,F26)
-W(0x6eba667b)
-D 168(R3),R11
-FMOVS F25,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V0.S4]
-W(0x6eba877b)
-D 440(R0),R11
-GATHER(V1,V27,R11)
-D 464(R0),R11
-GATHER(V27,V1,R11)
-D 168(R3),R11
-GATHER(V1,V27,R11)
-W3(0x6ea03422,0x6e205845,0x6ea5a4a6)
-ANY(F6)
-BEQ l5
-W2(0x6ea18c00,0x6ea0a401)
-ANY(F1)
-BEQ l6
-D 192(R3),R11
-FMOVS F25,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V1.S4]
-D 192(R3),R11
-GATHER(V5,V27,R11)
-W(0x6ea134a5)
+Q 160(R2),F24
+_FB(F24,R12,R11,V25)
+_al(464,R0,R11,F25,R12,V25)
+_OX(80,R1,F26,0x6eba667b)
+_al(168,R3,R11,F25,R12,V0)
+W $0x6eba877b
+_KO(R11,V1,V27,168)
+_Qo(0x6ea03422,0x6e205845,0x6ea5a4a6)
+_Gz(F6,l5)
+_E0(0x6ea18c00,0x6ea0a401,F1,l6)
+_al(192,R3,R11,F25,R12,V1)
+_nm(192,R3,R11,V5,V27)
+W $0x6ea134a5
 l6:
-W(0x4e251c00)
+W $0x4e251c00
 l5:
-W(0x4ea01c42)
-G(112,F0)
-G(224,F1)
-U(64,F5)
-U(96,F6)
+W $0x4ea01c42
+_QR(112,R2,F0,224,F1)
+_QR(64,R1,F5,96,F6)
 l4:
-W8(0x4e221eb5,0x6e36e642,0x4e231ed8,0x6ea38f18,0x4e381db8,0x4e741c42,0x4e381e31,0x4e621ef7)
-W(0x6eb1a622)
-ANY(F2)
-BEQ l7
+_jr(0x4e221eb5,0x6e36e642,0x4e231ed8,0x6ea38f18,0x4e381db8,0x4e741c42,0x4e381e31,0x4e621ef7)
+W $0x6eb1a622
+_Gz(F2,l7)
 D 120(R0),R11
-U(176,F2)
-FMOVS F2,R12
-ADD R6<<2,R11,R11
-MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+Q 176(R1),F2
+_GE(F2,R12,R6,R11)
 l7:
-W3(0x4eb71eb5,0x6eb51df3,0x6eb51ed2)
+_Qo(0x4eb71eb5,0x6eb51df3,0x6eb51ed2)
 Q F19,(R10)
 Q F18,16704(R10)
-W(0x4ea48610)
-inc(16,R10)
-CMP R10,R9
-U(16,F2)
+W $0x4ea48610
+_M2(16,R10,R9)
+Q 16(R1),F2
 BHI l3
-inc(512,R8)
-inc(512,R9)
-G(272,F10)
-W(0x4ea4854a)
-inc(2,R7)
-MOVWU 16(R4),R10
-CMP R7,R10
-U(80,F1)
-G(128,F2)
-U(32,F5)
-U(128,F7)
-G(96,F8)
-G(240,F11)
-W(0x4eaa1d4d)
-G(288,F15)
+_zG(512,R8,R9)
+_OX(288,R2,F10,0x4ea4854a)
+_X1(2,R7,R4,R10)
+Q 128(R2),F1
+_He(80,R1,F2,32,F5,128,F7)
+_He(96,R2,F8,240,F11,272,F13)
+W $0x4eaa1d4f
 BHI l2
-NEXT(44,R4,R5,l1)
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_M2(44,R4,R5)
+_pN(l1)
 
 TEXT ·shareHighest_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(80,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 192(R0),R4
-D 200(R0),R5
-ADD R5<<2,R4,R5
-U3(112,F0,160,F4,48,F5)
-U(32,F6)
-U(96,F7)
+_s6
+_Uy(R4)
+_Yzu(80)
+_VE
+_XM(112,R1,F0,160,F4,48,F5,32,F6,96,F7)
 l1:
-MOVWU (R4),R6
-D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V8.S4]
-DUP(20,R4,R7,V9)
-W(0x4ea98508)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V9.S4]
-DUP(24,R4,R7,V10)
-W(0x4eaa8529)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-PRODUCT(0x6e25dd4b,0x4e2ad55c,0x6e25df9c,0x6ebd1f8b)
-DUP(28,R4,R7,V10)
-W(0x4ea1854a)
-P(F10,112)
-W(0x6e2bdd6b)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V14.S4]
-MOVWU 12(R4),R7
-DUP(12,R4,R8,V15)
-W(0x4eaf846f)
-DUP(4,R4,R8,V16)
-W(0x4eb08450)
-P(F16,128)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-G(96,F1)
-G(80,F2)
-U3(16,F3,64,F5,128,F10)
+_UF
+_BA(R6,R7,V8,R4)
+_Pw(R7,V9,0x4ea98508)
+_Np(48,R7,R6,V9,24,R4)
+_Pw(R7,V10,0x4eaa8529)
+_6b(96,R7,R6,V10)
+W $0x6e25dd4b
+_9L(0x4e2ad55c,0x6e25df9c)
+W $0x6ebd1f8b
+_jb(28,R4,R7,V10)
+_ri(0x4ea2854a,F10,112,R2)
+W $0x6e2bdd6b
+_6b(24,R7,R6,V12)
+_6b(72,R7,R6,V13)
+_Np(120,R7,R6,V14,4,R4)
+_Pw(R7,V15,0x4eaf846f)
+_91(R4,R7,R8,V16)
+W $0x4eb08430
+_x3(R4,R8,R9,R7,2,R10,R11)
+_QR(96,R2,F1,80,F2)
+_He(16,R1,F3,64,F5,128,F10)
 l2:
-W3(0x6ea985f1,0x4e21da31,0x4eadd631)
-PRODUCT(0x6e26de32,0x4e31d63c,0x6e26df9c,0x6ebd1f92)
-W4(0x6e32de51,0x6e27de52,0x4eaf3433,0x4eb01e14)
+_Oy(0x6ea98611,0x4e21da31,0x4eadd631,0x6e26de32)
+_uC(0x4e31d63c,0x6e26df9c,0x6ebd1f92,0x6e32de51,0x6e27de52,0x4eb03433)
+W $0x4eaf1df4
 D R8,R10
-G(112,F16)
+Q F16,128(R2)
+Q 112(R2),F16
 l3:
-W5(0x4eb43455,0x4e351e75,0x6ea88696,0x4e21dad6,0x4eacd6d6)
-PRODUCT(0x6e23ded7,0x4e36d6dc,0x6e23df9c,0x6ebd1f97)
-W3(0x6e37def6,0x4e32d6f7,0x4e31d6d6)
-PRODUCT(0x6e37dcb8,0x4e25d4bc,0x6e37df9c,0x6ebd1f98)
-W3(0x6e36e576,0x4eb8d5d8,0x4e361eb5)
+_YR(0x4eb43455,0x4e351e75,0x6ea88696,0x4e21dad6,0x4eacd6d6,0x6e23ded7)
+_uC(0x4e36d6dc,0x6e23df9c,0x6ebd1f97,0x6e37def6,0x4e32d6f7,0x4e31d6d6)
+W $0x6e37dcb8
+_uC(0x4e25d4bc,0x6e37df9c,0x6ebd1f98,0x6e36e576,0x4eb8d5d8,0x4e361eb5)
 Q 16704(R10),F22
-W6(0x6eb6e717,0x4e201f19,0x6ea08f39,0x4e391eb9,0x4e371eb5,0x6eb9a737)
-ANY(F23)
-BEQ l4
+_YR(0x6eb6e717,0x4e201f19,0x6ea08f39,0x4e391eb9,0x4e371eb5,0x6eb9a737)
+_Gz(F23,l4)
 D 120(R0),R11
-FMOVS F10,R12
-ADD R6<<2,R11,R11
-MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_GE(F10,R12,R6,R11)
 l4:
 Q (R10),F23
-W2(0x6eb51e17,0x6eb51f16)
+_7V(0x6eb51e17,0x6eb51f16)
 Q F23,(R10)
 Q F22,16704(R10)
-W(0x4ea48694)
-NEXT(16,R10,R9,l3)
-inc(512,R8)
-inc(512,R9)
-W(0x4ea485ef)
-inc(2,R7)
-MOVWU 16(R4),R10
-CMP R7,R10
-G(128,F16)
+W $0x4ea48694
+_M2(16,R10,R9)
+BHI l3
+_zG(512,R8,R9)
+_OX(128,R2,F17,0x4ea48631)
+_X1(2,R7,R4,R10)
+W $0x4eb11e30
 BHI l2
-inc(44,R4)
-CMP R4,R5
-U(80,F1)
-G(48,F2)
-G(64,F3)
-U(48,F5)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_M2(44,R4,R5)
+Q 64(R2),F1
+Q 80(R1),F2
+Q 48(R2),F3
+Q 48(R1),F5
+_pN(l1)
 
 TEXT ·shareWeigh_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(128,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 192(R0),R4
-D 200(R0),R5
-ADD R5<<2,R4,R5
-U3(192,F0,176,F1,416,F2)
-U3(224,F3,400,F4,592,F5)
+_s6
+_Uy(R4)
+_Yzu(128)
+_VE
+_hl(192,R1,F0,176,F1,416,F2,224,F3,400,F4,592,F5)
 l1:
-MOVWU (R4),R6
-D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V6.S4]
-DUP(20,R4,R7,V7)
-W(0x4ea784c6)
-P(F6,112)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V7.S4]
-DUP(24,R4,R7,V8)
-W(0x4ea884e7)
-P(F7,128)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V8.S4]
-U(48,F9)
-PRODUCT(0x6e29dd0a,0x4e28d51c,0x6e29df9c,0x6ebd1f8a)
-U(112,F8)
-W(0x6e20590b)
-P(F11,144)
-W(0x6e2add4a)
-P(F10,160)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-P(F12,176)
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-P(F13,192)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V14.S4]
-P(F14,208)
-MOVWU 12(R4),R7
-DUP(12,R4,R8,V15)
-G(64,F16)
-W(0x4eaf860f)
-DUP(4,R4,R8,V17)
-G(48,F18)
-W(0x4eb18651)
-P(F17,240)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U(32,F8)
-U(160,F9)
-G(96,F10)
-G(80,F11)
+_UF
+_BA(R6,R7,V6,R4)
+_Pw(R7,V7,0x4ea784c6)
+Q F6,112(R2)
+_Np(48,R7,R6,V7,24,R4)
+_Pw(R7,V8,0x4ea884e7)
+_1P(F7,128,96,R7,R6,V8)
+_OX(48,R1,F9,0x6e29dd0a)
+_Hi(0x4e28d51c,0x6e29df9c,0x6ebd1f8a,112,F8)
+_qw(0x6e20590b,F11,144,R2,0x6e2add4a,F10,160)
+_6b(24,R7,R6,V12)
+_1P(F12,176,72,R7,R6,V13)
+_1P(F13,192,120,R7,R6,V14)
+_8k(F14,208,4,R4,R7,V15)
+_OX(48,R2,F16,0x4eaf860f)
+Q F15,224(R2)
+_91(R4,R7,R8,V17)
+_OX(64,R2,F18,0x4eb18651)
+_x3(R4,R8,R9,R7,2,R10,R11)
+_QR(32,R1,F8,160,F9)
+_QR(96,R2,F10,80,F11)
 l2:
-W3(0x6ea785ec,0x4e21d98c,0x4eadd58c)
-PRODUCT(0x6e28dd8e,0x4e2cd59c,0x6e28df9c,0x6ebd1f8e)
-W4(0x6e2eddcc,0x6e29ddce,0x4eaf3550,0x4eb11e32)
+_Oy(0x6ea7862c,0x4e21d98c,0x4eadd58c,0x6e28dd8e)
+_uC(0x4e2cd59c,0x6e28df9c,0x6ebd1f8e,0x6e2eddcc,0x6e29ddce,0x4eb13550)
+W $0x4eaf1df2
 D R8,R10
-P(F15,224)
-G(176,F7)
-U(16,F8)
-U(64,F9)
-G(160,F10)
-G(208,F13)
-U(128,F15)
-G(144,F17)
+Q F17,240(R2)
+Q 176(R2),F7
+_QR(16,R1,F8,64,F9)
+_QR(160,R2,F10,208,F13)
+Q 128(R1),F15
+Q 144(R2),F17
 l3:
-W5(0x4eb23573,0x4e331e13,0x6ea68654,0x4e21da94,0x4ea7d694)
-PRODUCT(0x6e28de95,0x4e34d69c,0x6e28df9c,0x6ebd1f95)
-W3(0x6e35deb4,0x4e2ed6b5,0x4e2cd694)
-PRODUCT(0x6e35dd36,0x4e29d53c,0x6e35df9c,0x6ebd1f96)
-W5(0x6e34e554,0x4eb6d5b6,0x4e341e73,0x6ea1e6d4,0x4e341e74)
-Q 33408(R10),F21
-W(0x6eb4a697)
-ANY(F23)
-BEQ l4
-MOVWU 80(R1),R11
-CMP $0,R11
-BHI l5
-Q 16704(R10),F23
-W3(0x4e21d6f7,0x6e37fed7,0x4e20e6f8)
+_YR(0x4eb23573,0x4e331e13,0x6ea68654,0x4e21da94,0x4ea7d694,0x6e28de95)
+_uC(0x4e34d69c,0x6e28df9c,0x6ebd1f95,0x6e35deb4,0x4e2ed6b5,0x4e2cd694)
+W $0x6e35dd36
+_Eh(0x4e29d53c,0x6e35df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f96,0x6e34e554,0x4eb6d5b6,0x4e341e73,0x6ea1e6d4,0x4e341e74)
+_OX(33408,R10,F21,0x6eb4a697)
+_Gz(F23,l4)
+_JR(80,R11,l5)
+_Ka(16704,R10,F23,0x4e21d6f7,0x6e37fed7)
+W $0x4e20e6f8
 l5:
-U(80,F25)
-W(0x4eb81f38)
-MOVWU 80(R1),R11
-CMP $0,R11
-BHI l6
-W2(0x6e205b1a,0x6ebaa75b)
-ANY(F27)
-BEQ l7
-W2(0x6eb7e43a,0x4e21e6fb)
-U(208,F6)
-W3(0x6e37e4c7,0x6ea386e6,0x4f2904c8)
-U(256,F9)
-W6(0x4e291cc6,0x4e21d908,0x4ea384c6,0x4ea0d4c3,0x4e20d4c6,0x6ea71d17)
-W(0x6e26fc63)
-U(272,F6)
-W(0x6ebb1cd7)
-U(288,F7)
-W2(0x6eba1cf7,0x6e23dc68)
-U(304,F26)
-W(0x6e3add1b)
-U(320,F6)
-W2(0x4e26d77b,0x6e3bdd1b)
-U(336,F6)
-W2(0x4e26d77b,0x6e3bdd08)
-U(352,F27)
-W(0x4e3bd508)
-PRODUCT(0x6e28dc66,0x4e23d47c,0x6e28df9c,0x6ebd1f86)
-W(0x4e26d6f7)
-U(96,F3)
-PRODUCT(0x6e37dc66,0x4e23d47c,0x6e37df9c,0x6ebd1f86)
-U(368,F8)
-W(0x6e26e517)
-U(384,F3)
-W6(0x6ea6e467,0x4e24d4c3,0x4e22d4c8,0x4ea4d469,0x4f375463,0x4ea9d4c6)
-U(432,F9)
-W(0x6e29dcc4)
-U(448,F9)
-W2(0x4e29d484,0x6e24dcc4)
-U(464,F9)
-W2(0x4e29d484,0x6e24dcc4)
-U(480,F9)
-W2(0x4e29d484,0x6e24dcc4)
-U(496,F9)
-W6(0x4e29d484,0x6e24dcc6,0x4e20d4c6,0x4ea384c6,0x4e671cc6,0x6eb71cc8)
-U(224,F3)
-U(400,F4)
-G(112,F6)
-G(176,F7)
+_OX(80,R1,F25,0x4eb81f38)
+_JR(80,R11,l6)
+_E0(0x6e205b1a,0x6ebaa75b,F27,l7)
+_uo(0x6eb7e43a,0x4e21e6fb,208,R1,F6)
+_Qo(0x6e37e4c7,0x6ea386e6,0x4f2904c8)
+Q 256(R1),F9
+_YR(0x4e291cc6,0x4e21d908,0x4ea384c6,0x4ea0d4c3,0x4e20d4c6,0x6ea71d17)
+_h7(0x6e26fc63,272,R1,F6,0x6ebb1cd7,288,F7)
+_uo(0x6eba1cf7,0x6e23dc68,304,R1,F26)
+_ks(0x6e3add1b,320,R1,F6)
+_uo(0x4e26d77b,0x6e3bdd1b,336,R1,F6)
+_uo(0x4e26d77b,0x6e3bdd08,352,R1,F27)
+_7V(0x4e3bd508,0x6e28dc66)
+_DD(0x4e23d47c,0x6e28df9c,0x6ebd1f86,0x4e26d6f7)
+_OX(96,R1,F3,0x6e37dc66)
+_9L(0x4e23d47c,0x6e37df9c)
+_h7(0x6ebd1f86,368,R1,F8,0x6e26e517,384,F3)
+_YR(0x6ea6e467,0x4e24d4c3,0x4e22d4c8,0x4ea4d469,0x4f375463,0x4ea9d4c6)
+_OX(432,R1,F9,0x6e29dcc4)
+_Qe(448,464)
+_Ka(480,R1,F9,0x4e29d484,0x6e24dcc4)
+Q 496(R1),F9
+_YR(0x4e29d484,0x6e24dcc6,0x4e20d4c6,0x4ea384c6,0x4e671cc6,0x6eb71cc8)
+_QR(224,R1,F3,400,F4)
+_QR(112,R2,F6,176,F7)
 l7:
-U(64,F9)
+Q 64(R1),F9
 l6:
-W2(0x6eb81c08,0x4ea8f408)
-U(512,F23)
-W(0x6e37dd08)
-U(528,F24)
-W3(0x4e38d508,0x6ea1e51a,0x4ea1b908)
+_uo(0x6eb81c08,0x4ea8f408,512,R1,F23)
+_VCs(0x6e37dd08,528,R1,F24,0x4e38d508,0x6ea1e51a,0x4ea1b908)
 l4:
-W(0x4e3a1e94)
-Q 50112(R10),F23
-W6(0x4eaf86f8,0x4e341d08,0x4e221ed6,0x6ea28ed6,0x4ea886b5,0x4eb61e36)
+_ks(0x4e3a1e94,50112,R10,F23)
+_YR(0x4eaf86f8,0x4e341d08,0x4e221ed6,0x6ea28ed6,0x4ea886b5,0x4eb61e36)
 Q F21,33408(R10)
-W4(0x6eb53508,0x6ea81f17,0x4e361e73,0x6eb3a668)
-ANY(F8)
-BEQ l8
+_Oy(0x6eb53508,0x6ea81f17,0x4e361e73,0x6eb3a668)
+_Gz(F8,l8)
 D 120(R0),R11
-U(560,F8)
-FMOVS F8,R12
-ADD R6<<2,R11,R11
-MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+Q 560(R1),F8
+_GE(F8,R12,R6,R11)
 l8:
 Q F23,50112(R10)
-W(0x4ea58652)
-inc(16,R10)
-CMP R10,R9
-U(16,F8)
+W $0x4ea58652
+_M2(16,R10,R9)
+Q 16(R1),F8
 BHI l3
-inc(512,R8)
-inc(512,R9)
-G(224,F12)
-W(0x4ea5858c)
-inc(2,R7)
-MOVWU 16(R4),R10
-CMP R7,R10
-G(128,F7)
-U(32,F8)
-U(160,F9)
-G(96,F10)
-G(192,F13)
-W(0x4eac1d8f)
-G(240,F17)
+_zG(512,R8,R9)
+_OX(240,R2,F12,0x4ea5858c)
+_X1(2,R7,R4,R10)
+Q 128(R2),F7
+_QR(32,R1,F8,160,F9)
+_He(96,R2,F10,192,F13,224,F15)
+W $0x4eac1d91
 BHI l2
-NEXT(44,R4,R5,l1)
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_M2(44,R4,R5)
+_pN(l1)
 
 TEXT ·shareShare_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(128,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 488(R0),R4
-D 192(R0),R5
-D 200(R0),R6
-ADD R6<<2,R5,R6
-U3(144,F0,192,F1,416,F2)
-U3(528,F3,560,F4,224,F5)
+_s6
+_Uy(R4)
+_Yzu(128)
+_50(F1,V0,F0)
+_7e(488,R4,R5,R6)
+_hl(144,R1,F0,192,F1,416,F2,528,F3,560,F4,224,F5)
 l1:
 MOVWU (R5),R7
-W2(0x4ea01c06,0x4ea01c07)
-D (R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V8.S4]
-DUP(20,R5,R8,V9)
-W(0x4ea98508)
-P(F8,112)
-D 48(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V9.S4]
-DUP(24,R5,R8,V10)
-W(0x4eaa8529)
-P(F9,128)
-D 96(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V10.S4]
-U(48,F11)
-PRODUCT(0x6e2bdd4c,0x4e2ad55c,0x6e2bdf9c,0x6ebd1f8c)
-U(112,F10)
-W(0x6e20594d)
-P(F13,144)
-W(0x6e2cdd8c)
-P(F12,160)
-D 24(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V14.S4]
-P(F14,176)
-D 72(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V15.S4]
-P(F15,192)
-D 120(R3),R8
-ADD R7<<2,R8,R8
-VLD1R (R8),[V16.S4]
-P(F16,208)
-MOVWU 12(R5),R8
-DUP(12,R5,R9,V17)
-G(64,F18)
-W(0x4eb18651)
-DUP(4,R5,R9,V19)
-G(48,F20)
-W(0x4eb38693)
-P(F19,240)
-MOVWU 4(R5),R9
-D $64,R10
-MUL R10,R8,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-MOVWU 8(R5),R10
-D $64,R11
-MUL R11,R8,R11
-D $2,R12
-MUL R12,R10,R10
-ADD R10,R11,R11
-D 416(R0),R10
-ADD R11<<2,R10,R10
-U3(400,F8,576,F10,720,F11)
-U(32,F12)
-U(176,F13)
-G(96,F14)
+_7V(0x4ea01c06,0x4ea01c07)
+_5y(R8,R7)
+_p5(R8,V8,20,R5,V9,0x4ea98508)
+Q F8,112(R2)
+_Np(48,R8,R7,V9,24,R5)
+_Pw(R8,V10,0x4eaa8529)
+_1P(F9,128,96,R8,R7,V10)
+_OX(48,R1,F11,0x6e2bdd4c)
+_Hi(0x4e2ad55c,0x6e2bdf9c,0x6ebd1f8c,112,F10)
+_qw(0x6e20594d,F13,144,R2,0x6e2cdd8c,F12,160)
+_6b(24,R8,R7,V14)
+_1P(F14,176,72,R8,R7,V15)
+_1P(F15,192,120,R8,R7,V16)
+_8k(F16,208,4,R5,R8,V17)
+_OX(48,R2,F18,0x4eb18651)
+Q F17,224(R2)
+_91(R5,R8,R9,V19)
+_OX(64,R2,F20,0x4eb38693)
+_x3(R5,R9,R10,R8,2,R11,R12)
+_XM(400,R1,F8,576,F10,720,F11,32,F12,176,F13)
+Q 96(R2),F14
 l2:
-W3(0x6ea98630,0x4e21da10,0x4eafd610)
-PRODUCT(0x6e2cde12,0x4e30d61c,0x6e2cdf9c,0x6ebd1f92)
-W3(0x6e32de50,0x6e2dde52,0x4eb135d3)
-G(240,F20)
+_Oy(0x6ea98670,0x4e21da10,0x4eafd610,0x6e2cde11)
+_uC(0x4e30d61c,0x6e2cdf9c,0x6ebd1f91,0x6e31de30,0x6e2dde31,0x4eb335d2)
+Q 224(R2),F20
 D R9,R11
-P(F17,224)
-G(80,F5)
-G(112,F8)
-G(176,F9)
-U(16,F10)
-U(64,F12)
-G(160,F13)
-G(208,F14)
-U(128,F15)
-G(144,F17)
+Q F19,240(R2)
+_He(80,R2,F5,112,F8,176,F9)
+_QR(16,R1,F10,64,F12)
+_QR(160,R2,F13,208,F14)
+Q 128(R1),F15
+Q 144(R2),F19
 l3:
-W5(0x4eb434b5,0x4e351e75,0x6ea88696,0x4e21dad6,0x4ea9d6d6)
-PRODUCT(0x6e2aded7,0x4e36d6dc,0x6e2adf9c,0x6ebd1f97)
-W3(0x6e37def6,0x4e32d6f7,0x4e30d6d6)
-PRODUCT(0x6e37dd98,0x4e2cd59c,0x6e37df9c,0x6ebd1f98)
-W6(0x6e36e5b6,0x4eb8d5d8,0x4e361eb5,0x6ea0e716,0x4e361eb6,0x6eb6a6d7)
-ANY(F23)
-BEQ l4
-MOVWU 80(R1),R12
-CMP $0,R12
-BHI l5
-Q 16704(R11),F23
-W3(0x4e20d6f7,0x6e37ff17,0x4e21e6f9)
+_YR(0x4eb434b5,0x4e351e55,0x6ea88696,0x4e21dad6,0x4ea9d6d6,0x6e2aded7)
+_uC(0x4e36d6dc,0x6e2adf9c,0x6ebd1f97,0x6e37def6,0x4e31d6f7,0x4e30d6d6)
+W $0x6e37dd98
+_Eh(0x4e2cd59c,0x6e37df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f98,0x6e36e5b6,0x4eb8d5d8,0x4e361eb5,0x6ea0e716,0x4e361eb6)
+W $0x6eb6a6d7
+_Gz(F23,l4)
+_JR(80,R12,l5)
+_Ka(16704,R11,F23,0x4e20d6f7,0x6e37ff17)
+W $0x4e21e6f9
 l5:
-U(80,F26)
-W(0x4eb91f59)
-MOVWU 80(R1),R12
-CMP $0,R12
-BHI l6
-W2(0x6e205b3b,0x6ebba765)
-ANY(F5)
-BEQ l7
-W2(0x6eb7e405,0x4e20e6fb)
-U(208,F8)
-W(0x6e37e509)
-U(224,F8)
-W2(0x6ea886ea,0x4f29054c)
-U(256,F13)
-W6(0x4e2d1d4a,0x4e21d98c,0x4ea8854a,0x4ea1d548,0x4e21d54a,0x6ea91d97)
-W(0x6e2afd08)
-U(272,F9)
-W(0x6ebb1d37)
-U(288,F10)
-W2(0x6ea51d57,0x6e28dd05)
-U(304,F12)
-W(0x6e2cdcbb)
-U(320,F9)
-W2(0x4e29d77b,0x6e3bdcbb)
-U(336,F9)
-W2(0x4e29d77b,0x6e3bdca5)
-U(352,F27)
-W(0x4e3bd4a5)
-PRODUCT(0x6e25dd09,0x4e28d51c,0x6e25df9c,0x6ebd1f89)
-W(0x4e29d6f7)
-U(96,F5)
-PRODUCT(0x6e37dca8,0x4e25d4bc,0x6e37df9c,0x6ebd1f88)
-U(368,F9)
-W(0x6e28e537)
-U(384,F5)
-W(0x6ea8e4a9)
-U(400,F5)
-W5(0x4e25d50a,0x4e22d50c,0x4ea5d54d,0x4f37554a,0x4eadd508)
-U(432,F13)
-W(0x6e2ddd05)
-U(448,F13)
-W2(0x4e2dd4a5,0x6e25dd05)
-U(464,F13)
-W2(0x4e2dd4a5,0x6e25dd05)
-U(480,F13)
-W2(0x4e2dd4a5,0x6e25dd05)
-U(496,F13)
-W6(0x4e2dd4a5,0x6e25dd08,0x4e21d508,0x4eaa8508,0x4e691d08,0x6eb71d0c)
-G(112,F8)
-G(176,F9)
-U(16,F10)
+_OX(80,R1,F26,0x4eb91f59)
+_JR(80,R12,l6)
+_E0(0x6e205b3b,0x6ebba765,F5,l7)
+_uo(0x6eb7e405,0x4e20e6fb,208,R1,F8)
+_BN(0x6e37e509,224,R1,F8,0x6ea886ea,0x4f29054c,256,F13)
+_YR(0x4e2d1d4a,0x4e21d98c,0x4ea8854a,0x4ea1d548,0x4e21d54a,0x6ea91d97)
+_h7(0x6e2afd08,272,R1,F9,0x6ebb1d37,288,F10)
+_uo(0x6ea51d57,0x6e28dd05,304,R1,F12)
+_ks(0x6e2cdcbb,320,R1,F9)
+_uo(0x4e29d77b,0x6e3bdcbb,336,R1,F9)
+_uo(0x4e29d77b,0x6e3bdca5,352,R1,F27)
+_7V(0x4e3bd4a5,0x6e25dd09)
+_DD(0x4e28d51c,0x6e25df9c,0x6ebd1f89,0x4e29d6f7)
+_OX(96,R1,F5,0x6e37dca8)
+_9L(0x4e25d4bc,0x6e37df9c)
+_h7(0x6ebd1f88,368,R1,F9,0x6e28e537,384,F5)
+_ks(0x6ea8e4a9,400,R1,F5)
+_JM(0x4e25d50a,0x4e22d50c,0x4ea5d54d,0x4f37554a,0x4eadd508,432,R1,F13)
+_ks(0x6e2ddd05,448,R1,F13)
+_uo(0x4e2dd4a5,0x6e25dd05,464,R1,F13)
+_uo(0x4e2dd4a5,0x6e25dd05,480,R1,F13)
+_uo(0x4e2dd4a5,0x6e25dd05,496,R1,F13)
+_YR(0x4e2dd4a5,0x6e25dd08,0x4e21d508,0x4eaa8508,0x4e691d08,0x6eb71d0c)
+_QR(112,R2,F8,176,F9)
+Q 16(R1),F10
 l7:
-G(80,F5)
-G(160,F13)
+_QR(80,R2,F5,160,F13)
 l6:
-W(0x6eb91c2c)
-Q 50112(R11),F23
-W2(0x6f3006f9,0x4e231ef7)
-Q 33408(R11),F27
-W8(0x6f300765,0x4eacf42c,0x4e21db39,0x4e21daf7,0x4e21d8a5,0x4e231f7b,0x4e21db7b,0x6e24df39)
-W(0x6e24dca5)
-U(544,F1)
-W(0x6e21dd8c)
-U(576,F1)
-W5(0x4e21d58c,0x4e37d739,0x4e3bd4a5,0x6ea0e597,0x4ea1b98c)
-U(592,F27)
-W8(0x6e3bdf39,0x4e371ed7,0x4e371d8c,0x4e25d739,0x6f300585,0x4e231d8c,0x4e21d8a5,0x4e21d98c)
-W4(0x4e20d739,0x6e24dca5,0x4e2cd4a5,0x6e39fca5)
-U(608,F12)
-W2(0x6e2cdca5,0x4e21d4a5)
-U(624,F23)
-W(0x6e37e4b9)
-U(640,F1)
-W8(0x6e21e4a3,0x6ea5e401,0x4ea1b8a5,0x6e205b39,0x4e631f20,0x4e231f39,0x4e611c03,0x4e211c00)
-U(656,F1)
-W(0x6eb91ca1)
-U(672,F5)
-W(0x6ea01ca1)
-U(144,F0)
+_BN(0x6eb91c2c,50112,R11,F23,0x6f3006f9,0x4e231ef7,33408,F27)
+_jr(0x6f300765,0x4eacf42c,0x4e21db39,0x4e21daf7,0x4e21d8a5,0x4e231f7b,0x4e21db7b,0x6e24df39)
+_ks(0x6e24dca5,544,R1,F1)
+_ks(0x6e21dd8c,576,R1,F1)
+_JM(0x4e21d58c,0x4e37d739,0x4e3bd4a5,0x6ea0e597,0x4ea1b98c,592,R1,F27)
+_jr(0x6e3bdf39,0x4e371ed7,0x4e371d8c,0x4e25d739,0x6f300585,0x4e231d8c,0x4e21d8a5,0x4e21d98c)
+_Oy(0x4e20d739,0x6e24dca5,0x4e2cd4a5,0x6e39fca5)
+_Ka(608,R1,F12,0x6e2cdca5,0x4e21d4a5)
+_Jt(624,R1,F23,0x6e37e4b9,640,F1)
+_jr(0x6e21e4a3,0x6ea5e401,0x4ea1b8a5,0x6e205b39,0x4e631f20,0x4e231f39,0x4e611c03,0x4e211c00)
+_jc(656,R1,F1,0x6eb91ca1,672,F5,0x6ea01ca1)
+Q 144(R1),F0
 l4:
-W8(0x4e631ec3,0x4e361df6,0x4e231c21,0x4e221f18,0x4eb684e7,0x6ea28f18,0x4ea184c6,0x4eb81e38)
-W2(0x4e381eb5,0x6eb5a6a1)
-ANY(F1)
-BEQ l8
+_jr(0x4e631ec3,0x4e361df6,0x4e231c21,0x4e221f18,0x4eb684e7,0x6ea28f18,0x4ea184c6,0x4eb81e78)
+_E0(0x4e381eb5,0x6eb5a6a1,F1,l8)
 D 120(R0),R12
-U(688,F1)
-FMOVS F1,R13
-ADD R7<<2,R12,R12
-MOVW R13,(R12)
-D $1,R12
-MOVW R12,144(R0)
+Q 688(R1),F1
+_GE(F1,R13,R7,R12)
 l8:
-W(0x4eab8694)
-inc(16,R11)
-CMP R11,R10
-U(192,F1)
-U(528,F3)
-G(80,F5)
-U(64,F12)
+W $0x4eab8694
+_M2(16,R11,R10)
+_QR(192,R1,F1,528,F3)
+Q 80(R2),F5
+Q 64(R1),F12
 BHI l3
-inc(512,R9)
-inc(512,R10)
-G(224,F16)
-W(0x4eab8610)
-inc(2,R8)
-MOVWU 16(R5),R11
-CMP R8,R11
-U(224,F5)
-U(400,F8)
-G(128,F9)
-U3(576,F10,32,F12,176,F13)
-G(96,F14)
-G(192,F15)
-W(0x4eb01e11)
+_zG(512,R9,R10)
+_OX(240,R2,F16,0x4eab8610)
+_X1(2,R8,R5,R11)
+_QR(224,R1,F5,400,F8)
+Q 128(R2),F9
+_He(576,R1,F10,32,F12,176,F13)
+_QR(96,R2,F14,192,F15)
+W $0x4eb01e13
 BHI l2
-W4(0x6e0640c9,0x4ea984c6,0x4ea008c9,0x4ea984c6)
-FMOVS F6,R7
-MOVW R7,(R4)
-inc(4,R4)
+_gy(0x6e0640c9,0x4ea984c6,0x4ea008c9)
+_3O(F6)
+D $0,R7
+_sn
+_gy(0x6e0740e6,0x4ea684e7,0x4ea008e6)
+_3O(F7)
 D $0,R7
 MOVW R7,(R4)
-inc(4,R4)
-W4(0x6e0740e6,0x4ea684e7,0x4ea008e6,0x4ea684e7)
-FMOVS F7,R7
-MOVW R7,(R4)
-inc(4,R4)
-D $0,R7
-MOVW R7,(R4)
-inc(4,R4)
-NEXT(44,R5,R6,l1)
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_xf(4,R4,44,R5,R6,l1)
+_VV
+_VC
+_4C
+RET
 
 TEXT ·towerPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,3312)
-MOVWU 164(R0),R4
-D $0,R5
-U3(592,F0,672,F1,720,F2)
-U3(608,F3,784,F4,704,F5)
-U3(736,F6,752,F7,112,F8)
-U3(240,F9,912,F10,864,F11)
-U3(336,F12,16,F13,48,F14)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(176,F8,64,F9,192,F10)
-U3(32,F11,160,F12,304,F15)
-U3(656,F16,640,F17,80,F18)
-U3(208,F19,96,F20,224,F21)
+_s6
+_J6(5216,592,672,720,608,784,704,736,752,112,240,912,864,336,16,48)
+_6Y
+_Sr(176,R1,F8,64,F9,192,F10,32,F11,160,F12,304,F15,656,F16,640,F17)
+_7Z(80,R1,F18,208,F19,96,F20,224,F21)
 l2:
-LOAD((R3),R9,R6,F22)
-Q F22,48(R8)
-W(0x6e36e416)
-Q F22,320(R8)
-LOAD(24(R3),R9,R6,F23)
-W(0x6e231ef7)
+_SL(F22,0x6e36e416)
+_FU(24,R3,R9,R6,F23,0x6e231ef7)
 Q F23,592(R8)
-LOAD(72(R3),R9,R6,F24)
-W(0x6e231f18)
+_FU(72,R3,R9,R6,F24,0x6e231f18)
 Q F24,864(R8)
-W2(0x6e205ad9,0x6eb9a73a)
-ANY(F26)
-BEQ l3
-W(0x6e2059b9)
-Q F25,1136(R8)
-W8(0x4eae9efa,0x2ea9c2fb,0x6ea9c2ed,0x4e8d5b7b,0x2eaec2ed,0x6eaec2f7,0x4e9759ad,0x4ea89f17)
-W8(0x2eaac309,0x6eaac30e,0x4e8e5929,0x2ea8c30e,0x6ea8c318,0x4e9859ce,0x4eaf1f39,0x4e761f39)
-W2(0x4eb01e16,0x6eb91e36)
-Q F22,1408(R8)
-W8(0x4ebb875a,0x4ea185b6,0x4eba8578,0x6eba377b,0x6eb83579,0x6ebb1ecd,0x6f380718,0x4ea986f7)
-W8(0x4ead864d,0x4e21db18,0x4ea185b6,0x4eb7859a,0x6eb91ecd,0x6eba3596,0x6eb73529,0x4ea185d7)
-W8(0x6ea91eee,0x6f38075a,0x4eae866e,0x4e21db5a,0x4ea185c9,0x6e25df18,0x4ea2d718,0x6eb61d2e)
-W(0x4e38d698)
-Q F24,1680(R8)
-W4(0x6e25df5a,0x4ea2d75a,0x4e219b09,0x4e3ad6ba)
+_E0(0x6e205ad9,0x6eb9a73a,F26,l3)
+_ri(0x6e2059b9,F25,1136,R8)
+_xj(0x4eae9efa,0x2ea9c2fb,0x6ea9c2ed,0x4e8d5b7b,0x2eaec2ed,0x6eaec2f7,0x4e9759ad,0x4ea89f17,0x2eaac309,0x6eaac30e,0x4e8e5929,0x2ea8c30e,0x6ea8c318,0x4e9859ce,0x4eaf1f39,0x4e761f39)
+_mg(0x4eb01e16,0x6eb91e36,F22,1408,R8)
+_jr(0x4ebb875a,0x4ea185b6,0x4eba8578,0x6eba377b,0x6eb83579,0x6ebb1ecd,0x6f380718,0x4ea986f7)
+_xj(0x4ead864d,0x4e21db18,0x4ea185b6,0x4eb7859a,0x6eb91ecd,0x6eba3596,0x6eb73529,0x4ea185d7,0x6ea91eee,0x6f38075a,0x4eae866e,0x4e21db5a,0x4ea185c9,0x6e25df18,0x4ea2d718,0x6eb61d2e)
+_ri(0x4e38d698,F24,1680,R8)
+_Oy(0x6e25df5a,0x4ea2d75a,0x4e219b09,0x4e3ad6ba)
 Q F26,1952(R8)
-W6(0x4e219b56,0x4ea9d718,0x4e26d537,0x6e22e718,0x4eb6d75a,0x4e26d6d9)
-W(0x6eb81ee9)
-Q F9,2224(R8)
-W8(0x6e27e537,0x6ea9e418,0x4ea1b929,0x6e22e75a,0x6e205af7,0x4e781efb,0x4e381ef7,0x6eb71c69)
-W(0x6eba1f36)
-Q F22,2496(R8)
-W5(0x4e7b1d29,0x6e27e6d7,0x6eb6e418,0x4ea1bad6,0x4ea985ad)
-Q F13,2768(R8)
-W6(0x6e205af7,0x4e781ee9,0x4e381ef7,0x6eb71c76,0x4e691ed6,0x4eb685ce)
+_YR(0x4e219b56,0x4ea9d718,0x4e26d537,0x6e22e718,0x4eb6d75a,0x4e26d6d9)
+_ri(0x6eb81ee9,F9,2224,R8)
+_jr(0x6e27e537,0x6ea9e418,0x4ea1b929,0x6e22e75a,0x6e205af7,0x4e781efb,0x4e381ef7,0x6eb71c69)
+_ri(0x6eba1f36,F22,2496,R8)
+_Oy(0x4e7b1d29,0x6e27e6d7,0x6eb6e418,0x4ea1bad6)
+_ri(0x4ea985ad,F13,2768,R8)
+_YR(0x6e205af7,0x4e781ee9,0x4e381ef7,0x6eb71c76,0x4e691ed6,0x4eb685ce)
 Q F14,3040(R8)
-U3(64,F9,16,F13,48,F14)
+_He(64,R1,F9,16,F13,48,F14)
 l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V22.S4
-U(0,F23)
-W(0x4eb786d6)
-D R2,R8
-U(800,F3)
-G(3312,F5)
-U3(112,F6,240,F7,912,F8)
-U3(832,F9,848,F10,864,F11)
-U3(336,F12,896,F13,384,F14)
+_8e(l2)
+_d9(V22,F23,0x4eb786d6)
+Q 800(R1),F1
+Q 5216(R2),F2
+_rZG(112,R1,F5,240,F6,896,F8,320,F9,768,F10,288,F11,128,F12)
 l4:
-W(0x4eb634af)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a611)
-ANY(F17)
-BEQ l5
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l6
-Q 2768(R8),F16
-W(0x4e21da10)
-Q 3040(R8),F17
-W(0x4e21da31)
-Q 1408(R8),F18
-U(320,F19)
-W3(0x6eb2e674,0x4eb31e75,0x6eb41e55)
-U(128,F18)
-W(0x6e30de50)
-U(256,F20)
-W3(0x6e31de91,0x4e219a10,0x4e219a31)
-U(768,F23)
-W(0x6e37e618)
-U(752,F25)
-W8(0x6e39e61a,0x6eb0e41b,0x4ea1ba10,0x6e37e625,0x6e39e632,0x6eb1e413,0x4ea1ba31,0x6e205b18)
-W8(0x4e7a1f14,0x4e3a1f18,0x4e7b1e9a,0x4e3b1e94,0x4ea41c9b,0x6eb81e1b,0x6e2058a5,0x4e721cb0)
-W(0x4e321ca5)
-U(608,F18)
-W8(0x6eb41e5b,0x4e731e14,0x4e331e10,0x4ea41c93,0x6ea51e33,0x4e7a1f7b,0x6eb01e53,0x4ebb9cdb)
-W2(0x4e741e73,0x4eb39cf3)
-Q 2768(R8),F5
-W(0x6ebb84a5)
-Q 3040(R8),F16
-W(0x6eb38610)
+_ks(0x4eb6344e,320,R8,F15)
+_MiP(0x6e2059ef,0x6eafa5f1,F17)
+_jc(2768,R8,F15,0x4e21d9ef,3040,F17,0x4e21da31)
+_x9(1408,R8,F18,0x6eb2e533,0x4ea91d34,0x6eb31e54,0x6e2fdd8f)
+Q 256(R1),F18
+_xj(0x6e31de51,0x4e2199ef,0x4e219a31,0x6e2ae5f3,0x6e27e5f5,0x6eafe417,0x4ea1b9ef,0x6e2ae638,0x6e27e639,0x6eb1e41a,0x4ea1ba31,0x6e205a73,0x4e751e7b,0x4e351e73,0x4e771f75,0x4e371f7b)
+_jr(0x4ea41c97,0x6eb31df7,0x6e205b18,0x4e791f0f,0x4e391f18,0x6ebb1c77,0x4e7a1df3,0x4e3a1def)
+_YR(0x4ea41c99,0x6eb81e39,0x4e751ef7,0x6eaf1c79,0x4eb79cb7,0x4e731f39)
+_h7(0x4eb99cd9,2768,R8,F15,0x6eb785ef,3040,F17)
+W $0x6eb98631
 l6:
-Q 2768(R8),F17
-U(16,F18)
-W(0x6eb21e25)
-Q 3040(R8),F17
-W(0x6eb21e30)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l7
-W4(0x4ea53411,0x4ea584d3,0x4eb03414,0x4eb084f7)
+_OX(2768,R8,F18,0x6ead1e4f)
+_LO(3040,F18,0x6ead1e51)
+_Oy(0x4eaf3412,0x4eaf84b3,0x4eb13415,0x4eb184d7)
 l7:
-Q 1136(R8),F24
-W(0x4e711f18)
-Q 1136(R8),F25
-W2(0x4e311f39,0x6eb91e65)
-Q 1136(R8),F17
-W2(0x4e341e31,0x6eb11ef0)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l8
-W4(0x4ea534d1,0x6ea684b3,0x4eb034f7,0x6ea78619)
+_IA(1136,R8,F24,0x4e721f18,F25,0x4e321f39,0x6eb91e6f)
+_Ka(1136,R8,F18,0x4e351e52,0x6eb21ef1)
+_XS(l8,0x4eaf34b2,0x6ea585f3,0x4eb134d7,0x6ea68639)
 l8:
-W(0x4e711f18)
-Q 1136(R8),F17
-W4(0x4e741e31,0x6eb81e65,0x4e771e31,0x6eb11f30)
-Q 1680(R8),F17
-Q 2224(R8),F19
-W(0x4eb3d631)
-U(144,F19)
-W(0x4ea56e74)
-Q 1952(R8),F23
-Q 2496(R8),F24
-W2(0x4eb8d6f7,0x4ea06694)
-U(272,F24)
-W6(0x4eb06f19,0x4ea06739,0x6eb484a5,0x4e21d8a5,0x6eb98610,0x4e21da10)
-Q 48(R8),F26
-U(288,F27)
-W6(0x6e3bdf46,0x4e3ad75a,0x6e3bdf5a,0x6e22df5a,0x6e3aed07,0x6ea71f46)
-Q 1136(R8),F7
-Q 320(R8),F26
-W(0x4e7a1ce7)
-Q 1680(R8),F26
-W(0x4e241f5a)
-Q 1408(R8),F18
-W(0x6ea71eb2)
-U(656,F7)
-W2(0x6e3ae4fa,0x4e25d631)
-Q 1952(R8),F5
-W3(0x4e241ca5,0x4e30d6f7,0x6e25e4e5)
+_ks(0x4e721f18,1136,R8,F18)
+_Oy(0x4e751e52,0x6eb81e6f,0x4e771e52,0x6eb21f31)
+_kc(1680,F18,2224,F19,0x4eb3d652)
+W $0x4eaf6e75
+_xy(1952,F23,2496,F24,0x4eb8d6f7,0x4ea066b5)
+_YR(0x4eb16f19,0x4ea06739,0x6eb585ef,0x4e21d9ef,0x6eb98631,0x4e21da31)
+_Ka(48,R8,F26,0x6e2bdf5b,0x4e3ad75a)
+_h7(0x6e2bdf5a,720,R1,F2,0x6e22df5a,912,F3)
+_7V(0x6e3aec65,0x6ea51f5b)
+_4e(1136,R8,F5,320,F26,0x4e7a1ca5,1680,0x4e241f5a,1408,F6)
+_Qo(0x6ea51e86,0x6e3ae61a,0x4e2fd652)
+_Ka(1952,R8,F5,0x4e241ca5,0x4e31d6f7)
+W $0x6e25e605
 l5:
-Q 320(R8),F7
-W(0x4e671e94)
-Q 320(R8),F7
-W(0x4e671f39)
-Q 320(R8),F7
-W(0x4e671e31)
-Q 320(R8),F7
-W(0x4e671ef7)
-STORE(48(R3),R9,R6,F7,0x6eaf1e87)
-STORE(96(R3),R9,R6,F7,0x6eaf1f27)
-W2(0x4e20d627,0x4e20d6f0)
-STORE(120(R3),R9,R6,F19,0x6eaf1cf3)
-STORE(144(R3),R9,R6,F7,0x6eaf1e07)
-Q 320(R8),F7
-W(0x6e2058e7)
-Q 320(R8),F16
-W(0x6eb01c66)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a613)
-ANY(F19)
-BEQ l9
-W5(0x4e241e31,0x4e241ef7,0x4e31e630,0x6eb7e633,0x6eb31e37)
-U(816,F19)
-W6(0x6e33dcd4,0x6e26e652,0x6eb01ef1,0x4e3a1e52,0x6e31e694,0x4e251e52)
+_OX(320,R8,F2,0x4e621eb5)
+Q F21,3312(R8)
+_OX(320,R8,F2,0x4e621f39)
+Q F25,3584(R8)
+_98(320,F2,0x4e621e52,0x4e621ef7)
+Q F14,3856(R8)
+_7V(0x4e20d642,0x4e20d6e3)
+_fT(F2,4128,R8,F3,4400)
+_xA(320,R8,F2,0x6e205842,F3,0x6ea31c3b)
+_Ka(320,R8,F3,0x6e205863,0x6ea3a46e)
+_Gz(F14,l9)
+_JM(0x4e241e52,0x4e241ef7,0x4e32e643,0x6eb7e64e,0x6eae1e57,816,R1,F14)
+_YR(0x6e2edf6f,0x6e3be4c6,0x6ea31ef2,0x4e3a1cc6,0x6e32e5ef,0x4e251cc6)
 l9:
-W3(0x4e741cf4,0x4e321ce7,0x6eb41c66)
-Q 320(R8),F5
-W5(0x4ea51ce7,0x4e671d25,0x4e671de7,0x4e20d4d0,0x6e20e4c6)
-STORE(168(R3),R9,R6,F17,0x6eaf1e11)
-W2(0x6ea58545,0x6ea7a4f0)
-ANY(F16)
-BEQ l10
-STORE(120(R0),R9,R6,F16,0x6ea71cb0)
-D $1,R9
-MOVW R9,144(R0)
+_Qo(0x4e6f1c4f,0x4e261c42,0x6eaf1c3b)
+Q F27,4672(R8)
+_OX(320,R8,F3,0x4ea31c42)
+Q F2,4944(R8)
+_Fh(0x4ea886d6,16,R8,R7)
+Q 5216(R2),F2
+_He(608,R1,F3,112,F5,240,F6)
+_EN(l4)
+_Sr(672,R1,F3,832,F4,848,F5,864,F6,384,F7,512,F8,432,F9,400,F10)
+_Sr(528,R1,F11,368,F12,496,F13,704,F14,720,F15,736,F16,560,F17,352,F18)
+_7Z(416,R1,F19,544,F20,448,F21,576,F22)
 l10:
-W(0x6ea6a4c5)
-ANY(F5)
-BEQ l11
-Q 592(R8),F5
-W(0x4eae9ca5)
-Q 592(R8),F7
-U(400,F16)
-W3(0x2eb0c0f1,0x6eb0c0e7,0x4e875a31)
-Q 592(R8),F7
-W3(0x2eaec0f2,0x6eaec0e7,0x4e875a52)
-Q 864(R8),F7
-U(512,F19)
-W(0x4eb39ce7)
-Q 864(R8),F20
-U(528,F21)
-W3(0x2eb5c297,0x6eb5c294,0x4e945af7)
-Q 864(R8),F20
-W4(0x2eb3c298,0x6eb3c294,0x4e945b18,0x4eb184a5)
-U(368,F20)
-W8(0x4ea58699,0x6ea53631,0x6f380725,0x6eb93699,0x4e21d8a5,0x4ea1865a,0x6eb11f52,0x4eb784e7)
-U(496,F17)
-W2(0x4ea7863a,0x6ea736f7)
-U(416,F7)
-W8(0x4eb284f2,0x6f38075b,0x4ea18643,0x6eb91c72,0x4e21db7b,0x6eba363a,0x4ea18703,0x6ea18659)
-W(0x6eb71c78)
-U(704,F3)
-W2(0x6e23dca5,0x4ea2d4a5)
-U(544,F23)
-W4(0x4eb886f8,0x4ea18704,0x6eba1c98,0x6ea5e404)
-U(736,F26)
-W8(0x4e3ad4a7,0x6e23df7b,0x4ea2d77b,0x6ea18703,0x6ea41f32,0x6ea41ce5,0x6ebbe404,0x4e3ad767)
-W4(0x4e21da59,0x6ea41c78,0x6ea41cfb,0x4e21db03)
-U(448,F4)
-W3(0x6e39dc99,0x4e2bd739,0x6eab8739)
-U(432,F7)
-W(0x4eb99cf9)
-U(576,F4)
-W3(0x6e23dc83,0x4e2bd463,0x6eab8463)
-U(560,F4)
-W4(0x4ea39c83,0x6eb98652,0x4eb284f9,0x6eb96e52)
-U(352,F25)
-W8(0x4eb26f29,0x4ea18652,0x4ea06529,0x6ea7864a,0x6ea38718,0x6eaa6e52,0x4eb88483,0x4eb26f32)
-W2(0x6ea36f18,0x4ea06652)
-U(480,F3)
-W4(0x4eb86c6a,0x4ea18718,0x4ea0654a,0x6ea48701)
-U(464,F4)
-W8(0x4eaa9c8a,0x6ea16f18,0x4eb86c78,0x4ea06718,0x4eb89c98,0x4eaa8521,0x4eb2854a,0x6ea16d81)
-W(0x6eaa6d8a)
-D 192(R3),R9
-GATHER(V0,V1,R9)
-D 192(R3),R9
-GATHER(V1,V10,R9)
-W4(0x4eb88529,0x4eb88652,0x6ea96d89,0x6eb26d92)
-D 192(R3),R9
-GATHER(V10,V9,R9)
-D 192(R3),R9
-GATHER(V9,V18,R9)
-W8(0x4ea0d421,0x4eaad529,0x6e21dcb2,0x4e25d4b8,0x6e21df18,0x6e22df18,0x6e38ed01,0x6ea11f12)
-W8(0x6e29dca1,0x4e25d4a5,0x6e29dca5,0x6e22dca5,0x6e25ed09,0x6ea91ca1,0x4e32d400,0x4e21d54a)
-W8(0x4ea0d54a,0x6e2adf61,0x4e3bd77b,0x6e2adf7b,0x6e22df7b,0x6e3bed05,0x6ea51f61,0x4e21d400)
-U3(672,F1,832,F9,848,F10)
+_OX(4944,R6,F23,0x4e771c97)
+_QR(3856,R6,F24,4944,F25)
+_ri(0x4e791f18,F24,48,R6)
+_xA(4672,R6,F24,0x4e20d718,F25,0x6e20e739)
+_fT(F25,320,R6,F24,1136)
+_ri(0x6eb784b7,F23,1408,R6)
+W $0x6eb9a737
+_Gz(F23,l11)
+_IA(592,R6,F23,0x4ea79ef7,F24,0x2eaac319,0x6eaac318)
+_VCs(0x4e985b39,592,R6,F24,0x2ea7c31a,0x6ea7c318,0x4e985b5a)
+_IA(864,R6,F24,0x4ea89f18,F27,0x2eabc361,0x6eabc37b)
+_ks(0x4e9b5821,864,R6,F27)
+_xj(0x2ea8c362,0x6ea8c37b,0x4e9b5842,0x4eb986f7,0x4eb7859b,0x6eb73739,0x6f380777,0x6ebb359b,0x4e21daf7,0x4ea38744,0x6eb91c9a,0x4ea18718,0x4eb885a4,0x6eb83421,0x4eba867a,0x6f380498)
+_xj(0x4ea38759,0x6ebb1f3a,0x4e21db18,0x6ea435a4,0x4ea38459,0x6ea3875b,0x6ea11f22,0x6e2edef7,0x4eafd6f7,0x4ea28682,0x4ea38441,0x6ea41c22,0x6eb7e401,0x4e30d6e4,0x6e2edf18,0x4eafd718)
+_Qo(0x6ea38459,0x6ea11f7a,0x6ea11c97)
+Q F23,1680(R6)
+_Oy(0x6eb8e401,0x4e30d704,0x4e21db57,0x6ea11f22)
+_ri(0x6ea11c98,F24,1952,R6)
+_jr(0x4e21d841,0x6e37deb7,0x4e26d6f7,0x6ea686f7,0x4eb79d37,0x6e21dec1,0x4e26d421,0x6ea68421)
+_YR(0x4ea19e21,0x6eb7875a,0x4eba8524,0x6ea46f5a,0x4eba6e44,0x4ea3875a)
+_ri(0x4ea06484,F4,2224,R6)
+_YR(0x6ea98744,0x6ea18442,0x6ea46f5a,0x4ea28621,0x4eba6e5a,0x6ea16c42)
+Q F2,2496(R6)
+_ri(0x4ea0675a,F26,2768,R6)
+Q 800(R1),F1
+Q 5216(R2),F2
+Q 832(R1),F4
 l11:
-W(0x4e261c00)
-STORE(216(R3),R9,R6,F3,0x6eaf1c03)
-W(0x4ead86d6)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U3(592,F0,800,F3,784,F4)
-G(3312,F5)
-U(112,F6)
-U(240,F7)
-BHI l4
-inc(16,R5)
-CMP R5,R4
-U3(608,F3,704,F5,736,F6)
-U3(752,F7,112,F8,240,F9)
-U3(912,F10,16,F13,48,F14)
-BHI l1
-LEAVE(R3)
+_M2(16,R6,R7)
+_nk(l10)
+_DX
+_7Z(336,R1,F19,912,F20,480,F21,464,F22)
+l12:
+_ea(3312,F23,3856,F24,48,F25,0x6eb81ef9,3584,96,4128,120,4400,144)
+_NZ(1136,F23,3856,F24,168,F25,0x6eb81ef9)
+_QR(1408,R8,F23,48,F24)
+W $0x6eb8a719
+_Uo(F25,l13,R9,R6,0x6eb81ef9)
+_OX(320,R8,F23,0x6eb7a6f8)
+_Gz(F24,l14)
+_OX(2496,R8,F23,0x4eb76eb7)
+Q 2496(R8),F24
+_jr(0x4ea38718,0x4ea066f7,0x6eb18719,0x4eb79ed7,0x6eb96f18,0x4eb86eb8,0x4ea06718,0x4eb89ed8)
+_Q9(2224,R8,F25,0x4eb78739,2768,F26,0x4eba86f7,0x6eb96e79)
+W $0x6eb76e77
+_nm(192,R3,R9,V26,V25)
+_nm(192,R3,R9,V25,V23)
+_Q9(2224,R8,F23,0x4eb886f7,2768,F27,0x4eb8877b,0x6eb76e77)
+W $0x6ebb6e7b
+_nm(192,R3,R9,V24,V23)
+_nm(192,R3,R9,V23,V27)
+_uo(0x4ebad739,0x4eb8d6f7,1680,R8,F27)
+_YR(0x6e39df60,0x4e3bd77b,0x6e39df7b,0x6e2fdf7b,0x6e3bee99,0x6eb91f60)
+Q 1680(R8),F25
+_jr(0x6e37df3b,0x4e39d739,0x6e37df39,0x6e2fdf39,0x6e39ee97,0x6eb71f3b,0x4e20d75a,0x4e3bd718)
+_ks(0x4ebad718,1952,R8,F0)
+_YR(0x6e38dc17,0x4e20d400,0x6e38dc00,0x6e2fdc00,0x6e20ee98,0x6eb81c17)
+_ks(0x4e37d75a,592,R1,F0)
+l14:
+_OX(320,R8,F23,0x4e371f5a)
+_pV(3856,F23,216,F24,0x6eb71f58)
+_VJ(l12)
+_7V(0x4ea31c61,0x4eaf1de2)
+_QR(608,R1,F3,784,F4)
+_7V(0x4eae1dc5,0x4eb01e06)
+_He(752,R1,F7,112,F8,240,F9)
+_ks(0x4eb41e8a,864,R1,F11)
+W $0x4eb31e6c
+_QR(16,R1,F13,48,F14)
+_zc
 
 TEXT ·towerBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(64,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 192(R0),R4
-D 200(R0),R5
-ADD R5<<2,R4,R5
-U3(80,F0,176,F2,48,F4)
+_s6
+_Uy(R4)
+_Yzu(64)
+_VE
+_He(80,R1,F0,176,F1,48,F4)
 l1:
-MOVWU (R4),R6
-D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V5.S4]
-DUP(20,R4,R7,V6)
-W(0x4ea684a5)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V6.S4]
-DUP(24,R4,R7,V7)
-W(0x4ea784c6)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V7.S4]
-PRODUCT(0x6e24dce8,0x4e27d4fc,0x6e24df9c,0x6ebd1f88)
-DUP(28,R4,R7,V7)
-W(0x4ea184e9)
-P(F9,112)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-W2(0x4e201d4b,0x6ea08d6b)
-P(F11,128)
-W(0x6e28dd08)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-P(F13,144)
-MOVWU 12(R4),R7
-DUP(12,R4,R8,V14)
-W(0x4eae846e)
-DUP(4,R4,R8,V15)
-G(48,F16)
-W(0x4eaf860f)
-P(F15,176)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U(32,F0)
-G(96,F3)
-G(80,F4)
-U(96,F9)
-U(16,F11)
+_UF
+_BA(R6,R7,V5,R4)
+_Pw(R7,V6,0x4ea684a5)
+_Np(48,R7,R6,V6,24,R4)
+_Pw(R7,V7,0x4ea784c6)
+_6b(96,R7,R6,V7)
+W $0x6e24dce8
+_9L(0x4e27d4fc,0x6e24df9c)
+W $0x6ebd1f88
+_jb(28,R4,R7,V7)
+_ri(0x4ea284e9,F9,112,R2)
+_6b(120,R7,R6,V10)
+_mg(0x4e201d4b,0x6ea08d6b,F11,128,R2)
+W $0x6e28dd08
+_6b(24,R7,R6,V12)
+_6b(72,R7,R6,V13)
+_8k(F13,144,4,R4,R7,V14)
+_ri(0x4eae846e,F14,160,R2)
+_91(R4,R7,R8,V15)
+_OX(64,R2,F16,0x4eaf860f)
+_x3(R4,R8,R9,R7,2,R10,R11)
+Q 32(R1),F0
+_QR(96,R2,F3,80,F4)
+_QR(96,R1,F9,16,F11)
 l2:
-W3(0x6ea685d0,0x4e21da10,0x4eadd610)
-PRODUCT(0x6e20de11,0x4e30d61c,0x6e20df9c,0x6ebd1f91)
-W3(0x6e31de31,0x4eae3470,0x4eaf1df2)
+_Oy(0x6ea685f0,0x4e21da10,0x4eadd610,0x6e20de11)
+_uC(0x4e30d61c,0x6e20df9c,0x6ebd1f91,0x6e31de31,0x4eaf3470,0x4eae1dd2)
 D R8,R10
-P(F14,160)
-G(128,F13)
-G(112,F14)
-U(144,F15)
+Q F15,176(R2)
+_QR(128,R2,F13,112,F14)
+Q 144(R1),F15
 l3:
-W3(0x4eb23493,0x4e331e13,0x6ea58654)
-Q 16704(R10),F21
-W(0x4e2ae6b6)
+_Qo(0x4eb23493,0x4e331e13,0x6ea58654)
+_OX(16704,R10,F21,0x4e2ae6b6)
 Q (R10),F23
-W4(0x6ea98ef8,0x4e21da94,0x4e781ed6,0x4eacd694)
-PRODUCT(0x6e2bde99,0x4e34d69c,0x6e2bdf9c,0x6ebd1f99)
-W6(0x6e39df39,0x4e31d739,0x6e39e519,0x4e391e73,0x4e361e76,0x6eb6a6d4)
-ANY(F20)
-BEQ l4
-D 440(R0),R11
-FMOVS F7,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V20.S4]
-D 464(R0),R11
-FMOVS F20,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V20.S4]
-W(0x6ea166f9)
-D 144(R3),R11
-FMOVS F20,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V26.S4]
-W(0x6ea18739)
-D 440(R0),R11
-GATHER(V27,V25,R11)
-D 464(R0),R11
-GATHER(V25,V27,R11)
-D 144(R3),R11
-GATHER(V27,V25,R11)
-W3(0x6eba3760,0x6e205801,0x6ea1a423)
-ANY(F3)
-BEQ l5
-W2(0x6ebb8f5a,0x6ebaa741)
-ANY(F1)
-BEQ l6
-D 168(R3),R11
-FMOVS F20,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V1.S4]
-D 168(R3),R11
-GATHER(V3,V25,R11)
-W(0x6ea13463)
+_Oy(0x6ea98ef8,0x4e21da94,0x4e781ed6,0x4eacd694)
+W $0x6e2bde99
+_Eh(0x4e34d69c,0x6e2bdf9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f99,0x6e39df39,0x4e31d739,0x6e39e519,0x4e391e73,0x4e361e76)
+W $0x6eb6a6d4
+_Gz(F20,l4)
+_al(440,R0,R11,F7,R12,V20)
+_al(464,R0,R11,F20,R12,V20)
+W $0x6ea266f9
+_al(144,R3,R11,F20,R12,V26)
+W $0x6ea28739
+_KO(R11,V27,V25,144)
+_Qo(0x6eba3760,0x6e205802,0x6ea2a443)
+_Gz(F3,l5)
+_E0(0x6ebb8f5a,0x6ebaa742,F2,l6)
+_al(168,R3,R11,F20,R12,V2)
+_nm(168,R3,R11,V3,V25)
+W $0x6ea23463
 l6:
-W(0x4e231f5a)
+W $0x4e231f5a
 l5:
-W(0x4eba1c00)
-U(64,F1)
-G(96,F3)
+_ks(0x4eba1c00,64,R1,F2)
+Q 96(R2),F3
 l4:
-W4(0x4e201ed6,0x6e2ae6a0,0x4e2d1e74,0x6eb4a699)
-ANY(F25)
-BEQ l7
+_Oy(0x4e201ed6,0x6e2ae6a0,0x4e2d1e74,0x6eb4a699)
+_Gz(F25,l7)
 D 120(R0),R11
-FMOVS F15,R12
-ADD R6<<2,R11,R11
-MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+_GE(F15,R12,R6,R11)
 l7:
-W5(0x4e781c00,0x4e601e73,0x4eb31ed6,0x6eb61dd7,0x6eb61d55)
-Q F23,(R10)
+_Oy(0x4e781c00,0x4e601e73,0x4eb31ed6,0x6eb61dd7)
+_Tl(0x6eb61d55,F23,R10)
 Q F21,16704(R10)
-W(0x4ea28652)
-inc(16,R10)
-CMP R10,R9
-U(32,F0)
+W $0x4ea18652
+_M2(16,R10,R9)
+Q 32(R1),F0
 BHI l3
-inc(512,R8)
-inc(512,R9)
-G(160,F16)
-W(0x4ea28610)
-inc(2,R7)
-MOVWU 16(R4),R10
-CMP R7,R10
-G(144,F13)
-W(0x4eb01e0e)
-G(176,F15)
+_zG(512,R8,R9)
+_OX(176,R2,F16,0x4ea18610)
+_X1(2,R7,R4,R10)
+_QR(144,R2,F13,160,F14)
+W $0x4eb01e0f
 BHI l2
-inc(44,R4)
-CMP R4,R5
-U(80,F0)
-G(64,F3)
-U(48,F4)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_M2(44,R4,R5)
+Q 80(R1),F0
+Q 48(R2),F3
+Q 48(R1),F4
+_pN(l1)
 
 TEXT ·interceptPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2768)
-MOVWU 164(R0),R4
-D $0,R5
-U3(464,F0,496,F1,656,F2)
-U3(592,F3,544,F4,624,F5)
-U3(112,F6,240,F7,16,F8)
-U3(48,F9,176,F10,528,F11)
-U3(352,F12,64,F13,192,F14)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(32,F12,160,F15,576,F16)
-U3(608,F17,304,F18,512,F19)
-U3(80,F20,208,F21,96,F22)
-U(224,F23)
+_s6
+_J6(2768,464,496,656,592,544,624,112,240,16,48,176,528,352,64,192)
+_6Y
+_Sr(32,R1,F12,160,F15,576,F16,608,F17,304,F18,512,F19,80,F20,208,F21)
+_QR(96,R1,F22,224,F23)
 l2:
-LOAD((R3),R9,R6,F24)
-Q F24,48(R8)
-W(0x6e38e418)
-Q F24,320(R8)
-W2(0x6e205b19,0x6eb9a73a)
-ANY(F26)
-BEQ l3
-W(0x6e205919)
-Q F25,592(R8)
-LOAD(24(R3),R9,R6,F26)
-W(0x6e211f5a)
-LOAD(72(R3),R9,R6,F27)
-W8(0x6e211f7b,0x4eb21f39,0x4ea99f52,0x2eadc348,0x6eadc347,0x4e875908,0x2ea9c347,0x6ea9c35a)
-W8(0x4e9a58e7,0x4eaa9f7a,0x2eaec369,0x6eaec36d,0x4e8d5929,0x2eaac36d,0x6eaac37b,0x4e9b59ad)
-W3(0x4e781f39,0x4eab1d78,0x6eb91e78)
+_67
+_IG(0x6e205919,F25,592,24,F26,0x6e211f5a)
+_0L(72,R3,R9,R6,F27)
+_xj(0x6e211f7b,0x4eb21f39,0x4ea99f52,0x2eadc348,0x6eadc347,0x4e875908,0x2ea9c347,0x6ea9c35a,0x4e9a58e7,0x4eaa9f7a,0x2eaec369,0x6eaec36d,0x4e8d5929,0x2eaac36d,0x6eaac37b,0x4e9b59ad)
+_Qo(0x4e781f39,0x4eab1d78,0x6eb91e78)
 Q F24,864(R8)
-W8(0x4ea88652,0x4eb28598,0x6eb23508,0x6eb83592,0x4ea484f9,0x6ea81f27,0x6f380718,0x4e21db18)
-W8(0x4ea9875a,0x4ea78687,0x4eba85e8,0x4ea484f9,0x6ea835fb,0x6eb21f27,0x6eba3529,0x4ea485b2)
-W8(0x6ea91e4d,0x6f380508,0x4e21d908,0x4ead86ad,0x6e30df18,0x4ea3d718,0x4ea485a9,0x6ebb1d2d)
-W(0x4e38d6d8)
-Q F24,1136(R8)
-W4(0x6e30dd08,0x4ea3d508,0x4e219b09,0x4e28d6e8)
+_jr(0x4ea88652,0x4eb28598,0x6eb23508,0x6eb83592,0x4ea484f9,0x6ea81f27,0x6f380718,0x4e21db18)
+_xj(0x4ea9875a,0x4ea78687,0x4eba85e8,0x4ea484f9,0x6ea835fb,0x6eb21f27,0x6eba3529,0x4ea485b2,0x6ea91e4d,0x6f380508,0x4e21d908,0x4ead86ad,0x6e30df18,0x4ea3d718,0x4ea485a9,0x6ebb1d2d)
+_ri(0x4e38d6d8,F24,1136,R8)
+_Oy(0x6e30dd08,0x4ea3d508,0x4e219b09,0x4e28d6e8)
 Q F8,1408(R8)
-W6(0x4e219912,0x4ea9d718,0x4e31d539,0x6e23e718,0x4eb2d508,0x4e31d65a)
-W(0x6eb81f29)
-Q F9,1680(R8)
-W8(0x6e25e538,0x6ea9e419,0x4ea1b929,0x6e23e508,0x6e205b18,0x4e791f1b,0x4e391f18,0x6eb81c29)
-W(0x6ea81f52)
-Q F18,1952(R8)
-W5(0x4e7b1d29,0x6e25e648,0x6eb2e418,0x4ea1ba52,0x4ea984e7)
-Q F7,2224(R8)
-W6(0x6e205908,0x4e781d07,0x4e381d08,0x6ea81c32,0x4e671e52,0x4eb285ad)
-Q F13,2496(R8)
-U3(240,F7,16,F8,48,F9)
-U(64,F13)
-U(304,F18)
+_YR(0x4e219912,0x4ea9d718,0x4e31d539,0x6e23e718,0x4eb2d508,0x4e31d65a)
+_ri(0x6eb81f29,F9,1680,R8)
+_jr(0x6e25e538,0x6ea9e419,0x4ea1b929,0x6e23e508,0x6e205b18,0x4e791f1b,0x4e391f18,0x6eb81c29)
+_ri(0x6ea81f52,F18,1952,R8)
+_Oy(0x4e7b1d29,0x6e25e648,0x6eb2e418,0x4ea1ba52)
+_ri(0x4ea984e7,F7,2224,R8)
+_Sv(0x4eb285ad,F13)
 l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V24.S4
-U(0,F25)
-W(0x4eb98718)
-D R2,R8
-U(672,F3)
-G(2768,F4)
-U3(704,F9,720,F10,752,F11)
-U3(352,F12,320,F13,640,F14)
+_8e(l2)
+_d9(V24,F25,0x4eb98718)
+Q 672(R1),F3
+Q 2768(R2),F4
+_hl(704,R1,F9,720,F10,752,F11,352,F12,320,F13,640,F14)
 l4:
-W(0x4eb8348f)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a611)
-ANY(F17)
-BEQ l5
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l6
-Q 2224(R8),F16
-W(0x4e21da10)
-Q 2496(R8),F17
-W(0x4e21da31)
-Q 864(R8),F18
-W3(0x6eb2e5b3,0x4ead1db4,0x6eb31e54)
-U(128,F18)
-W(0x6e30de50)
-U(256,F19)
-W8(0x6e31de71,0x4e219a10,0x4e219a31,0x6e2ee615,0x6e25e616,0x6eb0e417,0x4ea1ba10,0x6e2ee639)
-W8(0x6e25e63a,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea4,0x4e361eb5,0x4e771c96,0x4e371c84)
-W8(0x4ea21c57,0x6eb51e17,0x6e205b39,0x4e7a1f30,0x4e3a1f39,0x6ea41c37,0x4e7b1e04,0x4e3b1e10)
-W6(0x4ea21c55,0x6eb91e35,0x4e761ef7,0x6eb01c35,0x4eb79cd7,0x4e641eb5)
-W(0x4eb59cf5)
-Q 2224(R8),F4
-W(0x6eb78484)
-Q 2496(R8),F16
-W(0x6eb58610)
+_ks(0x4eb8348f,320,R8,F16)
+_MiP(0x6e205a10,0x6eb0a611,F17)
+_kj(0x6eb2e5b3,0x4ead1db4,0x6e2ee615,0x6e25e616,0x6e2ee639,0x6e25e63a,0x4ea21c57,0x6ea41c37)
+_YR(0x4ea21c55,0x6eb91e35,0x4e761ef7,0x6eb01c35,0x4eb79cd7,0x4e641eb5)
+_h7(0x4eb59cf5,2224,R8,F4,0x6eb78484,2496,F16)
+W $0x6eb58610
 l6:
-Q 2224(R8),F17
-W(0x6ea81e24)
-Q 2496(R8),F17
-W(0x6ea81e30)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l7
-W4(0x4ea43411,0x4ea484d2,0x4eb03413,0x4eb084f5)
+_OX(2224,R8,F17,0x6ea81e24)
+_LO(2496,F17,0x6ea81e30)
+_Oy(0x4ea43411,0x4ea484d2,0x4eb03413,0x4eb084f5)
 l7:
-Q 592(R8),F22
-W(0x4e711ed6)
-Q 592(R8),F23
-W2(0x4e311ef7,0x6eb71e44)
-Q 592(R8),F17
-W2(0x4e331e31,0x6eb11eb0)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l8
-W4(0x4ea434d1,0x6ea68492,0x4eb034f5,0x6ea78617)
+_IA(592,R8,F22,0x4e711ed6,F23,0x4e311ef7,0x6eb71e44)
+_Ka(592,R8,F17,0x4e331e31,0x6eb11eb0)
+_XS(l8,0x4ea434d1,0x6ea68492,0x4eb034f5,0x6ea78617)
 l8:
-W(0x4e711ed6)
-Q 592(R8),F17
-W4(0x4e731e31,0x6eb61e44,0x4e751e31,0x6eb11ef0)
-Q 1136(R8),F17
-Q 1680(R8),F18
-W(0x4eb2d631)
-U(144,F18)
-W(0x4ea46e53)
-Q 1408(R8),F21
-Q 1952(R8),F22
-W2(0x4eb6d6b5,0x4ea06673)
-U(272,F22)
-W6(0x4eb06ed7,0x4ea066f7,0x6eb38484,0x4e21d884,0x6eb78610,0x4e21da10)
+_ks(0x4e711ed6,592,R8,F17)
+_Oy(0x4e731e31,0x6eb61e44,0x4e751e31,0x6eb11ef0)
+_kc(1136,F17,1680,F18,0x4eb2d631)
+W $0x4ea46e53
+_xy(1408,F21,1952,F22,0x4eb6d6b5,0x4ea06673)
+_YR(0x4eb06ed7,0x4ea066f7,0x6eb38484,0x4e21d884,0x6eb78610,0x4e21da10)
 Q 48(R8),F25
-U(288,F26)
-W3(0x6e3adf3b,0x4e39d739,0x6e3adf39)
-U(592,F1)
-W(0x6e21df39)
-U(768,F1)
-W2(0x6e39ec25,0x6ea51f3b)
-Q 592(R8),F5
-Q 320(R8),F25
-W(0x4e791ca5)
-Q 1136(R8),F25
-W(0x4e221f39)
-Q 864(R8),F1
-W(0x6ea51e81)
-U(528,F5)
-W2(0x6e39e4b9,0x4e24d631)
-Q 1408(R8),F4
-W3(0x4e221c84,0x4e30d6b5,0x6e24e4a4)
+_ad(592,768)
+_7V(0x6e39ec25,0x6ea51f3b)
+_4e(592,R8,F5,320,F25,0x4e791ca5,1136,0x4e221f39,864,F1)
+_ks(0x6ea51e81,528,R1,F5)
+_uo(0x6e39e4b9,0x4e24d631,1408,R8,F4)
+_Qo(0x4e221c84,0x4e30d6b5,0x6e24e4a4)
 l5:
-Q 320(R8),F5
-W(0x4e651e73)
-Q 320(R8),F5
-W(0x4e651ef7)
-Q 320(R8),F5
-W(0x4e651e31)
-Q 320(R8),F5
-W(0x4e651eb5)
-STORE(48(R3),R9,R6,F5,0x6eaf1e65)
-STORE(96(R3),R9,R6,F5,0x6eaf1ee5)
-W2(0x4e20d625,0x4e20d6b0)
-STORE(120(R3),R9,R6,F18,0x6eaf1cb2)
-STORE(144(R3),R9,R6,F5,0x6eaf1e05)
-Q 320(R8),F5
-W(0x6e2058a5)
-Q 320(R8),F16
-W(0x6eb01c7b)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a612)
-ANY(F18)
-BEQ l9
-W5(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632,0x6eb21e35)
-U(688,F18)
-W6(0x6e32df73,0x6e3be421,0x6eb01eb1,0x4e391c21,0x6e31e673,0x4e241c21)
+_98(320,F5,0x4e651e73,0x4e651ef7)
+_98(320,F5,0x4e651e31,0x4e651eb5)
+_mQ(48,R9,R6,F5,0x6eaf1e65,96,0x6eaf1ee5)
+_7V(0x4e20d625,0x4e20d6b0)
+_5JF(120,R9,R6,F18,0x6eaf1cb2,144,F5,0x6eaf1e05)
+_xA(320,R8,F5,0x6e2058a5,F16,0x6eb01c7b)
+_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_Gz(F18,l9)
+_JM(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632,0x6eb21e35,688,R1,F18)
+_YR(0x6e32df73,0x6e3be421,0x6eb01eb1,0x4e391c21,0x6e31e673,0x4e241c21)
 l9:
-W3(0x4e731cb3,0x4e211ca5,0x6eb31c7b)
-Q 320(R8),F1
-W5(0x4ea11ca5,0x4e651d21,0x4e651de5,0x4e20d764,0x6e20e77b)
-STORE(168(R3),R9,R6,F16,0x6eaf1c90)
-W2(0x6ea18541,0x6ea5a4a4)
-ANY(F4)
-BEQ l10
-STORE(120(R0),R9,R6,F4,0x6ea51c24)
-D $1,R9
-MOVW R9,144(R0)
-l10:
-W(0x6ebba761)
-ANY(F1)
-BEQ l11
-LOAD(192(R3),R9,R6,F1)
-U(368,F4)
-W(0x4ea48421)
-LOAD(216(R3),R9,R6,F5)
-W8(0x4eac84a5,0x4ea58421,0x4f2d54b0,0x6f2d44b0,0x6e301c30,0x4eb08421,0x4f2f5605,0x6f2f4605)
-W8(0x6e251c25,0x4ea58421,0x4f3a54b0,0x6f3a44b0,0x6e301c30,0x4eb08421,0x4f265605,0x6f264605)
-W2(0x4ea18590,0x6e251c21)
-U(384,F5)
-W8(0x4ea184a1,0x4ea18610,0x4f315431,0x6f314431,0x6e311e11,0x4eb18610,0x4f3d5621,0x6f3d4621)
-W8(0x6e211e01,0x4ea18610,0x4f305431,0x6f304431,0x6e311e11,0x4eb18610,0x4f385621,0x6f384621)
-U(336,F17)
-W2(0x4eb08632,0x6e211e10)
-U(400,F1)
-W8(0x4eb08430,0x4eb08652,0x4f2d5613,0x6f2d4613,0x6e331e53,0x4eb38652,0x4f2f5670,0x6f2f4670)
-W8(0x6e301e50,0x4eb08652,0x4f3a5613,0x6f3a4613,0x6e331e53,0x4eb38652,0x4f265670,0x6f264670)
-W2(0x4eb28493,0x6e301e52)
-U(416,F16)
-W8(0x4eb28612,0x4eb28673,0x4f315654,0x6f314654,0x6e341e74,0x4eb48673,0x4f3d5692,0x6f3d4692)
-W8(0x6e321e72,0x4eb28673,0x4f305654,0x6f304654,0x6e341e74,0x4eb48673,0x4f385692,0x6f384692)
-W2(0x4eb38594,0x6e321e73)
-U(432,F18)
-W8(0x4eb38653,0x4eb38694,0x4f2d5675,0x6f2d4675,0x6e351e95,0x4eb58694,0x4f2f56b3,0x6f2f46b3)
-W8(0x6e331e93,0x4eb38694,0x4f3a5675,0x6f3a4675,0x6e351e95,0x4eb58694,0x4f2656b3,0x6f2646b3)
-W2(0x4eb48635,0x6e331e94)
-U(448,F19)
-W(0x4eb48674)
+_Qo(0x4e731cb3,0x4e211ca5,0x6eb31c7b)
+_Yf
+_Uo(F4,l10,R9,R6,0x6ea51c24)
+W $0x6ebba761
+_Gz(F1,l11)
+_0L(192,R3,R9,R6,F1)
+_OX(368,R1,F4,0x4ea48421)
+_0L(216,R3,R9,R6,F5)
+_XY(0x4eac84a5,0x4ea58421,0x4f2d54b0,0x6f2d44b0,0x6e301c30,0x4eb08421,0x4f2f5605,0x6f2f4605,0x6e251c25,0x4f3a54b0,0x6f3a44b0,0x4f265605,0x6f264605)
+_uo(0x4ea18590,0x6e251c21,384,R1,F5)
+_XY(0x4ea184a1,0x4ea18610,0x4f315431,0x6f314431,0x6e311e11,0x4eb18610,0x4f3d5621,0x6f3d4621,0x6e211e01,0x4f305431,0x6f304431,0x4f385621,0x6f384621)
+_Ka(336,R1,F17,0x4eb08632,0x6e211e10)
+Q 400(R1),F1
+_XY(0x4eb08430,0x4eb08652,0x4f2d5613,0x6f2d4613,0x6e331e53,0x4eb38652,0x4f2f5670,0x6f2f4670,0x6e301e50,0x4f3a5613,0x6f3a4613,0x4f265670,0x6f264670)
+_uo(0x4eb28493,0x6e301e52,416,R1,F16)
+_XY(0x4eb28612,0x4eb28673,0x4f315654,0x6f314654,0x6e341e74,0x4eb48673,0x4f3d5692,0x6f3d4692,0x6e321e72,0x4f305654,0x6f304654,0x4f385692,0x6f384692)
+_uo(0x4eb38594,0x6e321e73,432,R1,F18)
+_XY(0x4eb38653,0x4eb38694,0x4f2d5675,0x6f2d4675,0x6e351e95,0x4eb58694,0x4f2f56b3,0x6f2f46b3,0x6e331e93,0x4f3a5675,0x6f3a4675,0x4f2656b3,0x6f2646b3)
+_uo(0x4eb48635,0x6e331e94,448,R1,F19)
+W $0x4eb48674
 l11:
-W2(0x4e3b1eb5,0x4e3b1e94)
-STORE(240(R3),R9,R6,F1,0x6eaf1ea1)
-STORE(264(R3),R9,R6,F1,0x6eaf1e81)
-W(0x4eab8718)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(496,F1)
-G(2768,F4)
-U(624,F5)
+_7V(0x4e3b1eb5,0x4e3b1e94)
+_mQ(240,R9,R6,F1,0x6eaf1ea1,264,0x6eaf1e81)
+_Fh(0x4eab8718,16,R8,R7)
+Q 496(R1),F1
+Q 2768(R2),F4
+Q 624(R1),F5
 BHI l4
-inc(16,R5)
-CMP R5,R4
-U3(592,F3,544,F4,48,F9)
-U3(176,F10,528,F11,64,F13)
-U(192,F14)
-BHI l1
-LEAVE(R3)
+_M2(16,R5,R4)
+_rZG(592,R1,F3,544,F4,48,F9,176,F10,528,F11,64,F13,192,F14)
+_zc
 
 TEXT ·interceptBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(80,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 192(R0),R4
-D 200(R0),R5
-ADD R5<<2,R4,R5
+_s6
+_Uy(R4)
+_Yzu(80)
+_VE
 l1:
-MOVWU (R4),R6
-D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V0.S4]
-DUP(20,R4,R7,V1)
-W(0x4ea18400)
-P(F0,112)
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V1.S4]
-DUP(24,R4,R7,V2)
-W(0x4ea28421)
-P(F1,128)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V2.S4]
-U(48,F3)
-PRODUCT(0x6e23dc44,0x4e22d45c,0x6e23df9c,0x6ebd1f84)
-DUP(28,R4,R7,V2)
-P(F2,144)
-U(80,F5)
-W(0x4ea58446)
-P(F6,160)
-D 168(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V7.S4]
-U(96,F8)
-W2(0x4e281ce9,0x6ea88d29)
-P(F9,176)
-W(0x6e24dc84)
-P(F4,192)
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V10.S4]
-P(F10,208)
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V11.S4]
-P(F11,224)
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-P(F12,240)
-D 144(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-P(F13,256)
-MOVWU 12(R4),R7
-DUP(12,R4,R8,V14)
-G(64,F15)
-W(0x4eae85ee)
-DUP(4,R4,R8,V16)
-G(48,F17)
-W(0x4eb08630)
-P(F16,288)
-MOVWU 4(R4),R8
-D $64,R9
-MUL R9,R7,R9
-D $2,R10
-MUL R10,R8,R8
-ADD R8,R9,R9
-D 416(R0),R8
-ADD R9<<2,R8,R8
-MOVWU 8(R4),R9
-D $64,R10
-MUL R10,R7,R10
-D $2,R11
-MUL R11,R9,R9
-ADD R9,R10,R10
-D 416(R0),R9
-ADD R10<<2,R9,R9
-U3(336,F0,112,F2,128,F3)
-U(32,F4)
-G(96,F6)
-G(80,F8)
+_UF
+_BA(R6,R7,V0,R4)
+_Pw(R7,V1,0x4ea18400)
+Q F0,112(R2)
+_Np(48,R7,R6,V1,24,R4)
+_Pw(R7,V2,0x4ea28421)
+_1P(F1,128,96,R7,R6,V2)
+_OX(48,R1,F3,0x6e23dc44)
+_9L(0x4e22d45c,0x6e23df9c)
+W $0x6ebd1f84
+_Hy(28,R4,R7,V2,F2,144)
+_OX(80,R1,F5,0x4ea58446)
+_1P(F6,160,168,R7,R6,V7)
+_Ka(96,R1,F8,0x4e281ce9,0x6ea88d29)
+Q F9,176(R2)
+_ri(0x6e24dc84,F4,192,R2)
+_6b(24,R7,R6,V10)
+_1P(F10,208,72,R7,R6,V11)
+_1P(F11,224,120,R7,R6,V12)
+_1P(F12,240,144,R7,R6,V13)
+_8k(F13,256,4,R4,R7,V14)
+_OX(48,R2,F15,0x4eae85ee)
+Q F14,272(R2)
+_91(R4,R7,R8,V16)
+_OX(64,R2,F17,0x4eb08630)
+_x3(R4,R8,R9,R7,2,R10,R11)
+_7Z(336,R1,F0,112,F2,128,F3,32,F4)
+_QR(96,R2,F6,80,F8)
 l2:
-W6(0x6ea185c9,0x4ea29dca,0x4ea39dcc,0x4e21d929,0x4eabd529,0x4ead858c)
-PRODUCT(0x6e24dd2f,0x4e29d53c,0x6e24df9c,0x6ebd1f8f)
-W3(0x6e2fddef,0x4eae34c9,0x4eb01e11)
+_YR(0x6ea18609,0x4ea29e0a,0x4ea39e0c,0x4e21d929,0x4eabd529,0x4ead858c)
+W $0x6e24dd2f
+_uC(0x4e29d53c,0x6e24df9c,0x6ebd1f8f,0x6e2fddef,0x4eb034c9,0x4eae1dd1)
 D R8,R10
-P(F14,272)
-G(112,F0)
-U(144,F1)
-U(160,F2)
-G(208,F3)
-U(16,F4)
-G(240,F5)
-U(192,F6)
-G(192,F11)
-U3(224,F13,256,F14,64,F16)
+Q F16,288(R2)
+Q 112(R2),F0
+_QR(144,R1,F1,160,F2)
+Q 208(R2),F3
+Q 16(R1),F4
+Q 240(R2),F5
+Q 192(R1),F6
+Q 192(R2),F11
+_He(224,R1,F13,256,F14,64,F16)
 l3:
-W3(0x4eb13512,0x4e321d32,0x6ea08633)
-Q 16704(R10),F20
-W2(0x4e34e4f5,0x4ea19e36)
+_Qo(0x4eb13512,0x4e321d32,0x6ea08633)
+_Ka(16704,R10,F20,0x4e34e4f5,0x4ea19e36)
 Q (R10),F23
-W5(0x6ea28ef8,0x4e21da73,0x4e781eb5,0x4ea3d673,0x4eaa86d6)
-PRODUCT(0x6e24de79,0x4e33d67c,0x6e24df9c,0x6ebd1f99)
-W8(0x4ea586d6,0x6f3006d3,0x6e331ed6,0x4ea69ed6,0x6e39df39,0x4e2fd739,0x6f3106d3,0x6e39e579)
-W8(0x6e331ed6,0x4eac86d6,0x4ead9ed6,0x4e391e52,0x6f3006d3,0x6e331ed6,0x6f3806d6,0x4e21dad6)
-W5(0x6e2eded6,0x6eb6e616,0x4e361e53,0x4e351e75,0x6eb5a6b9)
-ANY(F25)
-BEQ l4
+_YR(0x6ea28ef8,0x4e21da73,0x4e781eb5,0x4ea3d673,0x4eaa86d6,0x6e24de79)
+_Eh(0x4e33d67c,0x6e24df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f99,0x4ea586d6,0x6f3006d3,0x6e331ed6,0x4ea69ed6,0x6e39df39)
+_jr(0x4e2fd739,0x6f3106d3,0x6e39e579,0x6e331ed6,0x4eac86d6,0x4ead9ed6,0x4e391e52,0x6f3006d3)
+_jr(0x6e331ed6,0x6f3806d6,0x4e21dad6,0x6e2eded6,0x6eb6e616,0x4e361e53,0x4e351e75,0x6eb5a6b9)
+_Gz(F25,l4)
 D 440(R0),R11
-G(144,F25)
-FMOVS F25,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V26.S4]
-D 464(R0),R11
-FMOVS F26,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V26.S4]
-U(80,F27)
-W(0x6ebb66e0)
-D 192(R3),R11
-FMOVS F26,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V1.S4]
-W(0x6ebb8400)
-D 440(R0),R11
-GATHER(V2,V0,R11)
-D 464(R0),R11
-GATHER(V0,V2,R11)
-D 192(R3),R11
-GATHER(V2,V0,R11)
-W3(0x6ea13443,0x6e205864,0x6ea4a485)
-ANY(F5)
-BEQ l5
-W2(0x6ea28c21,0x6ea1a422)
-ANY(F2)
-BEQ l6
-D 216(R3),R11
-FMOVS F26,R12
-ADD R12<<2,R11,R11
-VLD1R (R11),[V2.S4]
-D 216(R3),R11
-GATHER(V4,V0,R11)
-W(0x6ea23484)
+Q 144(R2),F25
+_FB(F25,R12,R11,V26)
+_al(464,R0,R11,F26,R12,V26)
+_OX(80,R1,F27,0x6ebb66e0)
+_al(192,R3,R11,F26,R12,V1)
+W $0x6ebb8400
+_KO(R11,V2,V0,192)
+_Qo(0x6ea13443,0x6e205864,0x6ea4a485)
+_Gz(F5,l5)
+_E0(0x6ea28c21,0x6ea1a422,F2,l6)
+_al(216,R3,R11,F26,R12,V2)
+_nm(216,R3,R11,V4,V0)
+W $0x6ea23484
 l6:
-W(0x4e241c21)
+W $0x4e241c21
 l5:
-W(0x4ea11c63)
-G(112,F0)
-U3(144,F1,160,F2,16,F4)
-G(240,F5)
+_ks(0x4ea11c63,112,R2,F0)
+_He(144,R1,F1,160,F2,16,F4)
+Q 240(R2),F5
 l4:
-W2(0x4e231eb5,0x6e27e683)
-G(176,F25)
-W3(0x4e391ed6,0x4e361e52,0x6eb2a656)
-ANY(F22)
-BEQ l7
+_uo(0x4e231eb5,0x6e27e683,176,R2,F25)
+_Qo(0x4e391ed6,0x4e361e52,0x6eb2a656)
+_Gz(F22,l7)
 D 120(R0),R11
-U(304,F18)
-FMOVS F18,R12
-ADD R6<<2,R11,R11
-MOVW R12,(R11)
-D $1,R11
-MOVW R11,144(R0)
+Q 304(R1),F18
+_GE(F18,R12,R6,R11)
 l7:
-W3(0x4e781c63,0x4e631e73,0x4eb31eb5)
-G(160,F3)
-W2(0x6eb51c77,0x6eb51cf4)
+_Qo(0x4e781c63,0x4e631e73,0x4eb31eb5)
+_Ka(160,R2,F3,0x6eb51c77,0x6eb51cf4)
 Q F23,(R10)
 Q F20,16704(R10)
-U(336,F18)
-W(0x4eb28631)
-inc(16,R10)
-CMP R10,R9
-G(208,F3)
+_OX(336,R1,F18,0x4eb28631)
+_M2(16,R10,R9)
+Q 208(R2),F3
 BHI l3
-inc(512,R8)
-inc(512,R9)
-U(336,F9)
-G(272,F10)
-W(0x4ea9854a)
-inc(2,R7)
-MOVWU 16(R4),R10
-CMP R7,R10
-W(0x4ea91d20)
-G(128,F1)
-U3(112,F2,128,F3,32,F4)
-U(80,F5)
-G(96,F6)
-G(224,F11)
-G(256,F13)
-W(0x4eaa1d4e)
-G(288,F16)
+_zG(512,R8,R9)
+Q 336(R1),F9
+_OX(288,R2,F10,0x4ea9854a)
+_X1(2,R7,R4,R10)
+_ks(0x4ea91d20,128,R2,F1)
+_7Z(112,R1,F2,128,F3,32,F4,80,F5)
+_7Z(96,R2,F6,224,F11,256,F13,272,F14)
+W $0x4eaa1d50
 BHI l2
-NEXT(44,R4,R5,l1)
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_M2(44,R4,R5)
+_pN(l1)
 
 TEXT ·trailPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(400,F0,384,F2,720,F3)
-U3(576,F4,304,F5,528,F6)
-U3(592,F7,320,F8,336,F9)
-l1:
-G(48,F10)
-W(0x4ea1354b)
-LOAD((R3),R7,R6,F12)
-W(0x6e22dd8c)
-P(F12,80)
-LOAD(24(R3),R7,R6,F13)
-P(F13,96)
-W(0x6e2dddae)
-LOAD(48(R3),R7,R6,F15)
-P(F15,112)
-W4(0x6e2fddf0,0x6e2ce411,0x4e30d5ce,0x6ea1f9ce)
-P(F14,128)
-W5(0x4e2ed590,0x6eb11d90,0x6e30e411,0x6e205a32,0x6eb2a653)
-ANY(F19)
-BEQ l2
-U(16,F18)
-W(0x6e205a53)
-LOAD(72(R3),R7,R6,F20)
-U(432,F21)
-W(0x6e351e94)
-LOAD(120(R3),R7,R6,F22)
-W(0x6e351ed6)
-U(352,F23)
-W(0x4eb71e78)
-U(48,F25)
-W(0x4eb99e9a)
-U(64,F27)
-W6(0x2ebbc28a,0x6ebbc297,0x4e97594a,0x2eb9c297,0x6eb9c294,0x4e945af7)
-U(176,F20)
-W(0x4eb49ed9)
-U(192,F27)
-P(F1,64)
-W6(0x2ebbc2c1,0x6ebbc2c9,0x4e895821,0x2eb4c2c9,0x6eb4c2d6,0x4e965929)
-W(0x4e711f18)
-U(448,F22)
-U(464,F20)
-W2(0x6eb81ed4,0x4eaa875a)
-U(32,F24)
-W3(0x4eba8716,0x6eba354a,0x6eb6371a)
-U(480,F24)
-W5(0x4eb886fb,0x6eaa1f77,0x6f3806d6,0x4e21dad6,0x4ea18739)
-U(80,F10)
-W(0x4eb78557)
-U(160,F27)
-W8(0x4eb9876a,0x4eb886e8,0x6eaa3765,0x6eba1d17,0x6eb93421,0x4eb88528,0x6ea11d09,0x6f38054a)
-W(0x4e21d94a)
-U(208,F1)
-W(0x4ea98429)
-U(512,F8)
-W4(0x6e28ded6,0x4ea2d6d6,0x4eb88539,0x6ea51f29)
-U(96,F5)
-W4(0x4e36d4b6,0x6e28dd4a,0x4ea2d54a,0x4e219ad9)
-U(224,F26)
-W8(0x4e2ad74a,0x4e219941,0x4eb9d6c5,0x4e26d728,0x6e22e4a5,0x4ea1d558,0x4e26d43a,0x6ea51d19)
-U(544,F5)
-W8(0x6e25e728,0x6eb9e41b,0x4ea1bb26,0x6e22e718,0x6e205908,0x4e7b1d0e,0x4e3b1d08,0x6ea81ea6)
-W8(0x6eb81f41,0x4e6e1cc6,0x6e25e428,0x6ea1e40e,0x4ea1b838,0x4ea686f7,0x6e205908,0x4e6e1d06)
-W4(0x4e2e1d08,0x6ea81eb8,0x4e661f18,0x4eb88529)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l3
-W2(0x4e21dae6,0x4e21d928)
-U(368,F14)
-W3(0x6eb4e5d8,0x4eae1dda,0x6eb81e9a)
-U(128,F24)
-W(0x6e26df06)
-U(256,F27)
-W3(0x6e28df68,0x4e2198c6,0x4e219908)
-U(560,F14)
-W8(0x6e2ee4d8,0x6e25e4db,0x6ea6e40c,0x4ea1b8c6,0x6e2ee50f,0x6e25e50e,0x6ea8e405,0x4ea1b908)
-W8(0x6e205b18,0x4e7b1f0d,0x4e3b1f18,0x4e6c1dbb,0x4e2c1dad,0x4ea41c8c,0x6eb81ccc,0x6e2059ef)
-W8(0x4e6e1de6,0x4e2e1def,0x6ead1eac,0x4e651ccd,0x4e251cc6,0x4ea41c85,0x6eaf1d05,0x4e7b1d8c)
-W(0x6ea61ea5)
-U(112,F6)
-W2(0x4eac9ccc,0x4e6d1ca5)
-U(240,F8)
-W3(0x4ea59d05,0x6eac86ec,0x6ea58525)
-G(96,F13)
-G(112,F15)
-l3:
-W2(0x6eb21eec,0x6eb21d25)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l4
-W(0x4eac3406)
-U(112,F8)
-W2(0x4eac8509,0x4ea5340e)
-U(240,F23)
-W(0x4ea586f8)
-l4:
-W5(0x4e661e68,0x4e261e66,0x6ea61d2c,0x4e2e1e66,0x6ea61f05)
-MOVWU 16(R1),R7
-CMP $0,R7
-BHI l5
-U(112,F6)
-W2(0x4eac34c9,0x6ea68597)
-U(240,F24)
-W2(0x4ea5371b,0x6eb884a6)
-l5:
-W6(0x4e691d08,0x4e6e1e6e,0x6ea81eec,0x4e7b1dce,0x6eae1cc5,0x4eb9d6d9)
-U(144,F6)
-W3(0x4eac6cc8,0x4ea1d541,0x4ea06508)
-U(272,F9)
-W6(0x4ea56d2e,0x4ea065ce,0x6ea8858c,0x4e21d98c,0x6eae84a5,0x4e21d8a5)
-U(288,F23)
-W8(0x6e37de18,0x4e30d61b,0x6e37df7b,0x6e22df7b,0x6e3bec66,0x6ea61f78,0x4e711e73,0x4e241ed6)
-W(0x6eb31f54)
-U(464,F6)
-W4(0x6e36e4d6,0x4e2cd739,0x4e241d4a,0x4e25d421)
-P(F1,144)
-W(0x6e2ae4ca)
-G(64,F1)
-U(304,F5)
-G(80,F12)
+_s6
+_q8(4400,400,F0,384,F1,576,F2,736,F3,432,F4,528,F5,480,F6,544,F7)
+_hl(112,R1,F8,240,F9,304,F10,16,F11,48,F12,176,F13)
+_Sx
+_6Y
+_Sr(64,R1,F3,192,F8,32,F9,160,F10,512,F14,352,F15,464,F16,448,F17)
+_7Z(80,R1,F18,208,F19,96,F20,224,F21)
 l2:
-W3(0x4e711d08,0x4e711dce,0x4e711f39)
-G(144,F6)
-W(0x4e711cc6)
-STORE(96(R3),R7,R6,F9,0x6eab1d09)
-STORE(144(R3),R7,R6,F8,0x6eab1dc8)
-W2(0x4e20d728,0x4e20d4c9)
-STORE(168(R3),R7,R6,F14,0x6eab1d0e)
-STORE(192(R3),R7,R6,F8,0x6eab1d28)
-W4(0x6e205a28,0x6eb11cf8,0x6e205a29,0x6ea9a52e)
-ANY(F14)
-BEQ l6
-W5(0x4e241f39,0x4e241cc6,0x4e39e729,0x6ea6e72e,0x6eae1f26)
-U(608,F14)
-W6(0x6e2edf12,0x6e38e694,0x6ea91cd9,0x4e361e94,0x6e39e652,0x4e2a1e94)
+_0B(R9,R6,F22)
+_ri(0x6e21ded6,F22,48,R8)
+_Wo(24,R9,R6,F23,320,R8)
+Q F23,592(R8)
+_tD(0x6e37def7,48,R9,R6,F24)
+_ZT(F24,864,R8,1136)
+_Oy(0x6e38df18,0x6e36e419,0x4e38d6f7,0x6ea1faf7)
+Q F23,1408(R8)
+_mg(0x4e37d6d7,0x6eb91ed7,F23,1680,R8)
+_ri(0x6e37e417,F23,1952,R8)
+_E0(0x6e205af6,0x6eb6a6d8,F24,l3)
+_IG(0x6e205976,F22,2224,72,F24,0x6e241f18)
+_0L(120,R3,R9,R6,F25)
+_xj(0x6e241f39,0x4eaf1ed6,0x4eac9f1a,0x2ea3c31b,0x6ea3c30f,0x4e8f5b7b,0x2eacc30f,0x6eacc318,0x4e9859ef,0x4ead9f38,0x2ea8c323,0x6ea8c32c,0x4e8c5863,0x2eadc32c,0x6eadc339,0x4e99598c)
+_Qo(0x4e771ed6,0x4eb01e17,0x6eb61e37)
+Q F23,2496(R8)
+_xj(0x4ebb875a,0x4eba8536,0x6eba377b,0x6eb63537,0x4ea685f9,0x6ebb1f2f,0x6f3806d6,0x4e21dad6,0x4ea38718,0x4eaf864f,0x4eb88559,0x4ea685fa,0x6eb9355b,0x6eb71f4f,0x6eb83463,0x4ea68597)
+_jr(0x6ea31eec,0x6f380739,0x4e21db39,0x4eac866c,0x6e2eded6,0x4ea1d6d6,0x4ea68583,0x6ebb1c6c)
+_ri(0x4e36d696,F22,2768,R8)
+_Oy(0x6e2edf39,0x4ea1d739,0x4e219ac3,0x4e39d6b9)
+Q F25,3040(R8)
+_YR(0x4e219b37,0x4ea3d6d6,0x4e25d478,0x6e21e6d6,0x4eb7d739,0x4e25d6fa)
+_ri(0x6eb61f03,F3,3312,R8)
+_jr(0x6e27e476,0x6ea3e418,0x4ea1b863,0x6e21e739,0x6e205ad6,0x4e781edb,0x4e381ed6,0x6eb61c83)
+_ri(0x6eb91f57,F23,3584,R8)
+_Oy(0x4e7b1c63,0x6e27e6f6,0x6eb7e418,0x4ea1baf7)
+_ri(0x4ea385ef,F15,3856,R8)
+_YR(0x6e205ad6,0x4e781ec3,0x4e381ed6,0x6eb61c97,0x4e631ef7,0x4eb7858c)
+Q F12,4128(R8)
+_He(64,R1,F3,48,F12,352,F15)
+l3:
+_8e(l2)
+_d9(V22,F23,0x4eb786d6)
+_XM(736,R1,F3,304,F4,592,F6,320,F7,336,F8)
+Q 4400(R2),F9
+_7Z(112,R1,F10,240,F11,624,F12,640,F13)
+l4:
+_ks(0x4eb6352e,1952,R8,F15)
+_MiP(0x6e2059ef,0x6eafa5f0,F16)
+_jc(3856,R8,F15,0x4e21d9ef,4128,F16,0x4e21da10)
+Q 2496(R8),F17
+_2y(368,R1,F18,0x6eb1e653,0x4eb21e54,0x6eb31e34,128,F17)
+_VCs(0x6e2fde2f,256,R1,F19,0x6e30de70,0x4e2199ef,0x4e219a10)
+_Jt(560,R1,F21,0x6e35e5f7,544,F24)
+_xj(0x6e38e5f9,0x6eafe41a,0x4ea1b9ef,0x6e35e61b,0x6e38e609,0x6eb0e411,0x4ea1ba10,0x6e205af7,0x4e791ef2,0x4e391ef7,0x4e7a1e59,0x4e3a1e52,0x4ea21c5a,0x6eb71dfa,0x6e205b7b,0x4e691f6f)
+_ks(0x4e291f7b,432,R1,F9)
+_jr(0x6eb21d3a,0x4e711df2,0x4e311def,0x4ea21c51,0x6ebb1e11,0x4e791f5a,0x6eaf1d31,0x4eba9d5a)
+_uo(0x4e721e31,0x4eb19d71,3856,R8,F15)
+_ks(0x6eba85ef,4128,R8,F16)
+W $0x6eb18610
 l6:
-W(0x4e721d12)
-U(624,F6)
-W6(0x6e26de10,0x6eb21cf8,0x4e241da9,0x4e241dea,0x6e2ffdae,0x4e20d712)
-W(0x4e341d08)
-STORE(216(R3),R7,R6,F19,0x6eab1e53)
-W3(0x4e30d58c,0x4eb11d08,0x6e20e718)
-U(640,F16)
-W2(0x4e681e11,0x4e681d68)
-U(656,F18)
-G(128,F19)
-W(0x6eb2e674)
-U(528,F21)
-W3(0x6e33feb6,0x4e29d589,0x4e2ad58a)
-U(672,F23)
-W3(0x6eb186f1,0x4e381e73,0x6ea8a519)
-ANY(F25)
-BEQ l7
-STORE(120(R0),R7,R6,F25,0x6ea81e39)
-D $1,R7
-MOVW R7,144(R0)
+Q 3856(R8),F9
+_OX(16,R1,F17,0x6eb11d2f)
+_LO(4128,F9,0x6eb11d30)
+_Oy(0x4eaf3409,0x4eaf8552,0x4eb03413,0x4eb08575)
 l7:
-STORE(336(R3),R7,R6,F8,0x6eab1e68)
-W6(0x6e25dd28,0x4e29d529,0x6e25dd29,0x6e22dd29,0x6e29ec71,0x6eb11d28)
-U(320,F9)
-W8(0x6e29dd51,0x4e2ad54a,0x6e29dd4a,0x6e22dd4a,0x6e2aec73,0x6eb31d51,0x4e20d50a,0x4e20d631)
-STORE(240(R3),R7,R6,F19,0x6eab1d53)
-STORE(264(R3),R7,R6,F10,0x6eab1e2a)
-U(336,F10)
-W8(0x6e2addd1,0x4e2ed5d3,0x6e2ade73,0x6e22de73,0x6e33ec79,0x6eb91e71,0x6e36ddb3,0x4e2dd5ad)
-W8(0x6e36ddad,0x6e22ddad,0x6e2dec79,0x6eb91db3,0x6e36dded,0x4e2fd5ef,0x6e36ddef,0x6e22ddef)
-W5(0x6e2fec76,0x6eb61ded,0x4e241e2f,0x6e2eddce,0x4e35d5ce)
-U(688,F22)
-W8(0x6e2fe6cf,0x4eb51eb9,0x6eb41e79,0x4e341dad,0x6ea1f9ce,0x4e2f1e31,0x4e381f39,0x4e381dad)
-W(0x4e20d631)
-STORE(360(R3),R7,R6,F19,0x6eab1f33)
-STORE(288(R3),R7,R6,F19,0x6eab1e33)
-STORE(384(R3),R7,R6,F17,0x6eab1db1)
-W8(0x6e2edd8d,0x4e2cd58c,0x6e2edd8c,0x6e22dd8c,0x6e2cec6e,0x6eae1d8d,0x6e25ddac,0x4e2dd5ad)
-W6(0x6e25ddad,0x6e22ddad,0x6e2dec6e,0x6eae1dac,0x6eaf1d88,0x4e20d508)
-STORE(312(R3),R7,R6,F12,0x6eab1d0c)
-U(736,F8)
-W(0x4ea88421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-W3(0x4eb51ea6,0x4ea91d28,0x4eaa1d49)
-BHI l1
-LEAVE(R3)
+_IA(2224,R8,F23,0x4e691ef7,F24,0x4e291f18,0x6eb81e4f)
+_Ka(2224,R8,F9,0x4e331d29,0x6ea91eb0)
+_XS(l8,0x4eaf3549,0x6eaa85f2,0x4eb03575,0x6eab8618)
+l8:
+_ks(0x4e691ef7,2224,R8,F9)
+_Oy(0x4e731d29,0x6eb71e4f,0x4e751d29,0x6ea91f10)
+_kc(2768,F9,3312,F18,0x4eb2d529)
+W $0x4eaf6e53
+_xy(3040,F21,3584,F23,0x4eb7d6b5,0x4ea06673)
+_YR(0x4eb06ef8,0x4ea06718,0x6eb385ef,0x4e21d9ef,0x6eb88610,0x4e21da10)
+Q 1680(R8),F25
+Q 288(R1),F26
+_YR(0x6e3adf3b,0x4e39d739,0x6e3adf39,0x6e21df39,0x6e39ec6a,0x6eaa1f3b)
+_4e(2224,R8,F10,1952,F25,0x4e791d4a,2768,0x4e221f39,2496,F11)
+_ks(0x6eaa1e8b,464,R1,F10)
+_uo(0x6e39e559,0x4e2fd529,3040,R8,F15)
+_Qo(0x4e221def,0x4e30d6b5,0x6e2fe54f)
+l5:
+_98(1952,F10,0x4e6a1e73,0x4e6a1f18)
+_98(1952,F10,0x4e6a1d29,0x4e6a1eb5)
+_mQ(96,R9,R6,F10,0x6eae1e6a,144,0x6eae1f0a)
+_7V(0x4e20d52a,0x4e20d6b0)
+_5JF(168,R9,R6,F17,0x6eae1d51,192,F10,0x6eae1e0a)
+_xA(1952,R8,F10,0x6e20594a,F16,0x6eb01cdb)
+_Ka(1952,R8,F16,0x6e205a10,0x6eb0a611)
+_Gz(F17,l9)
+_JM(0x4e221d29,0x4e221eb5,0x4e29e530,0x6eb5e531,0x6eb11d35,608,R1,F17)
+_YR(0x6e31df72,0x6e3be56b,0x6eb01ea9,0x4e391d6b,0x6e29e652,0x4e2f1d6b)
+l9:
+_BN(0x4e721d52,1680,R8,F9,0x6e2cdd29,0x6eb21cdb,320,F15)
+_ks(0x4e221def,864,R8,F16)
+W $0x4e221e10
+_QR(592,R8,F17,1136,F18)
+_Qo(0x6e32fe31,0x4e20d772,0x4e2b1d4a)
+_mZ(216,R3,R9,R6,F11,0x6eae1e4b)
+_Jt(48,R8,F11,0x4e29d56b,1952,F9)
+_Oy(0x4ea91d4a,0x6e20e77b,0x4e6a1da9,0x4e6a1dca)
+Q 1408(R8),F18
+_OX(656,R1,F19,0x6eb3e652)
+_Ka(1408,R8,F20,0x6e34fcb4,0x4e2fd56f)
+_ks(0x4e30d570,672,R1,F21)
+_ks(0x6ea986a9,1408,R8,F23)
+_7V(0x4e3b1ef7,0x6eaaa558)
+_Uo(F24,l10,R9,R6,0x6eaa1d38)
+_mZ(336,R3,R9,R6,F9,0x6eae1ee9)
+_jr(0x6e24dde9,0x4e2fd5ef,0x6e24ddef,0x6e21ddef,0x6e2fec6a,0x6eaa1de9,0x6e27de0a,0x4e30d610)
+_YR(0x6e27de10,0x6e21de10,0x6e30ec6f,0x6eaf1e0a,0x4e20d52f,0x4e20d54a)
+_5JF(240,R9,R6,F16,0x6eae1df0,264,F15,0x6eae1d4f)
+_YR(0x6e28de2a,0x4e31d62f,0x6e28ddef,0x6e21ddef,0x6e2fec70,0x6eb01dea)
+Q 592(R8),F15
+_YR(0x6e34ddf0,0x4e2fd5ef,0x6e34ddef,0x6e21ddef,0x6e2fec77,0x6eb71df0)
+Q 1136(R8),F15
+_jr(0x6e34ddf7,0x4e2fd5ef,0x6e34ddef,0x6e21ddef,0x6e2fec74,0x6eb41df7,0x4e221d4f,0x6e31de31)
+_ks(0x4e25d631,688,R1,F20)
+_jr(0x6e2fe68f,0x4ea51cb8,0x6eb21e18,0x4e321ef7,0x6ea1fa31,0x4e2f1d4a,0x4e3b1f18,0x4e3b1ef7)
+_rP(0x4e20d54a,360,R9,R6,F16,0x6eae1f10)
+_5JF(288,R9,R6,F16,0x6eae1d50,384,F10,0x6eae1eea)
+_jr(0x6e31dd6a,0x4e2bd56b,0x6e31dd6b,0x6e21dd6b,0x6e2bec70,0x6eb01d6a,0x6e24dd4b,0x4e2ad54a)
+_YR(0x6e24dd4a,0x6e21dd4a,0x6e2aec70,0x6eb01d4b,0x6eaf1d69,0x4e20d529)
+_mZ(312,R3,R9,R6,F10,0x6eae1d2a)
+_OX(720,R1,F9,0x4ea986d6)
+_WA(4,R6,16,R8,R7)
+Q 4400(R2),F9
+_QR(112,R1,F10,240,F11)
+BHI l4
+_M2(16,R5,R4)
+_He(432,R1,F4,480,F6,544,F7)
+_7V(0x4eaa1d48,0x4eab1d69)
+_7Z(304,R1,F10,16,F11,48,F12,176,F13)
+_zc
 
 TEXT ·trailBid_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-U(0,F0)
-W(0x6f3f0401)
-DUP(512,R0,R4,V2)
-W(0x4ea18442)
-P(F2,48)
-U(48,F1)
-W(0x4e211c00)
-DUP(516,R0,R4,V3)
-W(0x4ea08463)
-P(F3,64)
-DUP(520,R0,R4,V0)
-P(F0,80)
-DUP(524,R0,R4,V4)
-P(F4,96)
-D 192(R0),R4
-D 200(R0),R5
-ADD R5<<2,R4,R5
-U3(80,F5,112,F6,208,F7)
-U3(64,F8,128,F9,32,F10)
-U(16,F11)
+_Xe
+_tk
+_txA(20784)
+_zH
+ADD $48,R2,R5
+_LD(192,R6,200,R7)
+D $0,R8
+D $0,R9
+_Sr(48,R1,F2,80,F3,240,F4,128,F5,160,F6,176,F7,16,F8,32,F9)
+_He(192,R1,F10,256,F11,144,F12)
 l1:
-MOVWU (R4),R6
-D 24(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V12.S4]
-DUP(20,R4,R7,V13)
-W(0x4ead858c)
-D 96(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V13.S4]
-DUP(24,R4,R7,V14)
-W(0x4eae85ad)
-P(F13,112)
-D 168(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V14.S4]
-W(0x6e28ddce)
-D 192(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V15.S4]
-W(0x6ea58def)
-DUP(28,R4,R7,V16)
-P(F16,128)
-W(0x4ea18611)
-D 216(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V18.S4]
-W5(0x4e261e53,0x6ea68e73,0x6e2eddce,0x4e6f1e73,0x6e29ddce)
-D (R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V20.S4]
-D 48(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V21.S4]
-D 72(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V22.S4]
-D 120(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V23.S4]
-P(F23,144)
-D 144(R3),R7
-ADD R6<<2,R7,R7
-VLD1R (R7),[V24.S4]
-MOVWU 12(R4),R7
-DUP(12,R4,R8,V25)
-W(0x4eb98479)
-MOVWU 32(R4),R8
-MOVWU 36(R4),R9
-U(144,F8)
-U(176,F9)
+ADD R8<<2,R6,R10
+_Qo(0x6f3f042d,0x4e221c2e,0x4f2155ad)
+_jb(12,R10,R11,V15)
+_7V(0x4f2155ce,0x4eae85ef)
+MOVWU 12(R10),R11
 l2:
-D $16,R10
-LSR R10,R8,R10
-D $16384,R11
-CMP R10,R11
-CSEL HI,R11,R10,R10
-D $16384,R11
-SUB R11,R10,R10
-MOVWU 4(R4),R11
-CMP R10,R11
-CSEL HI,R11,R10,R10
-MOVWU 8(R4),R11
-CMP R10,R11
-CSEL HI,R11,R10,R11
-MOVWU 8(R4),R12
-SUB R12,R11,R11
-MOVWU 40(R4),R12
-ADD R12,R8,R12
-D $2147483647,R13
-AND R13,R12,R8
-SUB R11,R10,R10
-D $16,R11
-LSR R11,R9,R11
-D $16384,R12
-CMP R11,R12
-CSEL HI,R12,R11,R11
-D $16384,R12
-SUB R12,R11,R11
-MOVWU 4(R4),R12
-CMP R11,R12
-CSEL HI,R12,R11,R11
-MOVWU 8(R4),R12
-CMP R11,R12
-CSEL HI,R12,R11,R12
-MOVWU 8(R4),R13
-SUB R13,R12,R12
-MOVWU 40(R4),R13
-ADD R13,R9,R13
-D $2147483647,R14
-AND R14,R13,R9
-SUB R12,R11,R11
-CMP R10,R11
-BLS l3
-VDUP R10,V26.S4
-W(0x4eba845a)
-D $64,R12
-MUL R12,R7,R12
-D $2,R13
-MUL R13,R10,R10
-ADD R10,R12,R12
-D 416(R0),R10
-ADD R12<<2,R10,R10
-D $64,R12
-MUL R12,R7,R12
-D $2,R13
-MUL R13,R11,R11
-ADD R11,R12,R12
-D 416(R0),R11
-ADD R12<<2,R11,R11
-W3(0x6ead873b,0x4e21db7b,0x4eb7d77b)
-PRODUCT(0x6e2adf62,0x4e3bd77c,0x6e2adf9c,0x6ebd1f82)
-PRODUCT(0x6e22dedb,0x4e36d6dc,0x6e22df9c,0x6ebd1f9b)
-PRODUCT(0x6e22de83,0x4e34d69c,0x6e22df9c,0x6ebd1f83)
-P(F3,176)
-W(0x4eb93482)
-P(F2,192)
-P(F25,160)
-l4:
-W3(0x4eba3401,0x4e211c41,0x6eac8744)
-Q 16704(R10),F6
-W(0x4e26e649)
-Q (R10),F10
-W4(0x6ea58d4d,0x4e21d884,0x4e6d1d29,0x4eb5d484)
-PRODUCT(0x6e2bdc90,0x4e24d49c,0x6e2bdf9c,0x6ebd1f90)
-PRODUCT(0x6e30de84,0x4e34d69c,0x6e30df9c,0x6ebd1f84)
-PRODUCT(0x6e30ded7,0x4e36d6dc,0x6e30df9c,0x6ebd1f97)
-W8(0x4e3bd484,0x4ea3d6f7,0x4e281c84,0x6e37def7,0x4eb8d484,0x4e24f4a4,0x6e24dc84,0x4e37d484)
-W5(0x6e24e5c4,0x4e241c21,0x4e6f1c24,0x4e291c89,0x6ea9a530)
-ANY(F16)
-BEQ l5
-D 440(R0),R12
-G(128,F16)
-FMOVS F16,R13
-ADD R13<<2,R12,R12
-VLD1R (R12),[V23.S4]
-D 464(R0),R12
-FMOVS F23,R13
-ADD R13<<2,R12,R12
-VLD1R (R12),[V23.S4]
-U(48,F25)
-W(0x6eb96540)
-D 240(R3),R12
-FMOVS F23,R13
-ADD R13<<2,R12,R12
-VLD1R (R12),[V2.S4]
-W(0x6eb98400)
-D 440(R0),R12
-GATHER(V3,V0,R12)
-D 464(R0),R12
-GATHER(V0,V3,R12)
-D 240(R3),R12
-GATHER(V3,V0,R12)
-W3(0x6ea23465,0x6e2058a8,0x6ea8a50b)
-ANY(F11)
-BEQ l6
-W2(0x6ea38c42,0x6ea2a443)
-ANY(F3)
-BEQ l7
-D 264(R3),R12
-FMOVS F23,R13
-ADD R13<<2,R12,R12
-VLD1R (R12),[V3.S4]
-D 264(R3),R12
-GATHER(V8,V0,R12)
-W(0x6ea33508)
-l7:
-W(0x4e281c42)
-l6:
-W(0x4ea21ca5)
-G(80,F0)
-G(192,F2)
-G(176,F3)
-U(144,F8)
-U(16,F11)
-l5:
-W4(0x4e251d29,0x6e32e4c5,0x4e331c21,0x6ea1a430)
-ANY(F16)
-BEQ l8
-D 120(R0),R12
-U(176,F1)
-FMOVS F1,R13
-ADD R6<<2,R12,R12
-MOVW R13,(R12)
-D $1,R12
-MOVW R12,144(R0)
-l8:
-W5(0x4e6d1ca5,0x4e651c84,0x4ea41d29,0x6ea91e2a,0x6ea91e46)
-Q F10,(R10)
-Q F6,16704(R10)
-W(0x4ea7875a)
-inc(16,R10)
-CMP R10,R11
-U(80,F5)
-BHI l4
-U(48,F1)
-G(48,F2)
-G(64,F3)
-G(96,F4)
-U3(112,F6,176,F9,32,F10)
-G(112,F13)
-G(128,F16)
-G(144,F23)
-G(160,F25)
+W $0x4e21d9ee
+_Co(40,R10,R12,V16,32,V17)
+_7V(0x4e30cdd1,0x4ea1ba31)
+_jb(4,R10,R12,V14)
+_7V(0x4eae6631,0x4ead8631)
+_jb(16,R10,R12,V14)
+_7V(0x4eaf35ce,0x4e21d9f0)
+_Co(40,R10,R12,V18,36,V19)
+_7V(0x4e32ce13,0x4ea1ba73)
+_jb(8,R10,R12,V16)
+_7V(0x4eb06e73,0x4e2e1e73)
 l3:
-W(0x4ea78739)
-inc(2,R7)
-MOVWU 16(R4),R10
-CMP R7,R10
+_Qo(0x4eb1366e,0x4e201dce,0x4eb1b9ce)
+_Hz(F14,R12,R13)
+_Oy(0x4eb11e30,0x4e0e0210,0x4eaf1df2,0x4e0e0252)
+VDUP R8,V14.S4
+ADD R9<<2,R5,R13
+Q F14,(R13)
+_jb(512,R0,R13,V14)
+_DO(0x4eae860e,R9,R13,F14,5184)
+_jb(516,R0,R13,V14)
+_DO(0x4eae864e,R9,R13,F14,10368)
+_Qo(0x4f265652,0x4f215610,0x4eb08652)
+_k3(R9,R13,F18,15552)
+ADD R12,R9,R9
+_Qo(0x4ea58631,0x4eb1366e,0x6eaea5d0)
+_N7(F16)
+BNE l3
+W $0x4ea585ef
+_X1(4,R11,R10,R12)
 BHI l2
-inc(44,R4)
-CMP R4,R5
-U(64,F8)
-U(128,F9)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+ADD $11,R8,R8
+_w9(R8,R7,R10,256,R11)
+_6D(256,R12,R10,R11)
+CMP R11,R9
+BLS l4
+_ri(0x6f3f042d,F13,20800,R2)
+W $0x4e221c2e
+_Hy(520,R0,R10,V15,F15,20816)
+_jb(524,R0,R10,V16)
+ADD R9<<2,R5,R10
+Q F3,(R10)
+_k3(R9,R10,F3,5184)
+_k3(R9,R10,F12,10368)
+_k3(R9,R10,F3,15552)
+_MlQ(R10)
+D $0,R11
+l5:
+D 192(R0),R12
+MOVWU (R10),R13
+ADD R13<<2,R12,R12
+MOVWU (R12),R13
+_jb(5184,R10,R14,V0)
+W $0x4ea085a0
+_jb(10368,R10,R14,V1)
+_uo(0x4ea185c1,0x4ea13605,20816,R2,F6)
+_7V(0x4ea034c7,0x4e271ca5)
+D 416(R0),R14
+MOVWU 15552(R10),R15
+ADD R15<<2,R14,R14
+D 192(R0),R15
+MOVWU 4(R10),R16
+ADD R16<<2,R15,R15
+MOVWU (R15),R16
+_jb(5188,R10,R17,V7)
+W $0x4ea785a7
+_jb(10372,R10,R17,V8)
+_Oy(0x4ea885c8,0x4ea83609,0x4ea734ca,0x4e2a1d29)
+D 416(R0),R17
+MOVWU 15556(R10),R19
+ADD R19<<2,R17,R17
+_6b(24,R19,R13,V10)
+_Np(24,R19,R16,V11,20,R12)
+_Ml(R19,V12,20,R15)
+VLD1R (R19),[V15.S4]
+_7V(0x4eac854a,0x4eaf856b)
+_6b(96,R19,R13,V12)
+_Np(96,R19,R16,V15,24,R12)
+_Ml(R19,V17,24,R15)
+VLD1R (R19),[V18.S4]
+_7V(0x4eb1858c,0x4eb285ef)
+_5U(168,V17,V18)
+_Ka(160,R1,F19,0x6e33de31,0x6e33de52)
+_5U(192,V20,V21)
+_jr(0x6ea38e94,0x6ea38eb5,0x6eaa8400,0x6eab84e7,0x6eac8421,0x6eaf8508,0x4e21d800,0x4e21d8e7)
+_7V(0x4e21d821,0x4e21d908)
+_5U(216,V10,V11)
+_7V(0x6e31de31,0x6e32de52)
+_5U(48,V12,V15)
+_7V(0x4eacd400,0x4eafd4e7)
+_5U(120,V12,V15)
+_uo(0x4eacd421,0x4eafd508,176,R1,F12)
+_uo(0x6e2cde31,0x6e2cde52,16,R1,F15)
+W $0x6e2fdc16
+_DD(0x4e20d41c,0x6e2fdf9c,0x6ebd1f96,0x6e2fdce0)
+_Hi(0x4e27d4fc,0x6e2fdf9c,0x6ebd1f80,32,F7)
+W $0x6e27dc37
+_DD(0x4e21d43c,0x6e27df9c,0x6ebd1f97,0x6e27dd01)
+_9L(0x4e28d51c,0x6e27df9c)
+W $0x6ebd1f81
+D (R3),R19
+_4d(R13,R19,V8)
+D (R3),R19
+_4d(R16,R19,V24)
+W $0x6e36dd19
+_DD(0x4e28d51c,0x6e36df9c,0x6ebd1f99,0x6e20df1a)
+_9L(0x4e38d71c,0x6e20df9c)
+W $0x6ebd1f9a
+_5U(72,V27,V6)
+W $0x6e37df67
+_DD(0x4e3bd77c,0x6e37df9c,0x6ebd1f87,0x6e21dccc)
+_DD(0x4e26d4dc,0x6e21df9c,0x6ebd1f8c,0x6e36df6d)
+_DD(0x4e3bd77c,0x6e36df9c,0x6ebd1f8d,0x6e20dcd6)
+_DD(0x4e26d4dc,0x6e20df9c,0x6ebd1f96,0x6e37dd00)
+_DD(0x4e28d51c,0x6e37df9c,0x6ebd1f80,0x6e21df06)
+_uC(0x4e38d71c,0x6e21df9c,0x6ebd1f86,0x4e27d739,0x4e2cd75a,0x4ea0d5ad)
+_ks(0x4ea6d6d6,192,R1,F0)
+_7V(0x4e201f39,0x4e201f5a)
+_5U(144,V1,V6)
+_xj(0x4ea1d739,0x4ea6d75a,0x6e2dddad,0x6e36ded6,0x4e39f479,0x4e3af47a,0x6e39df39,0x6e3adf5a,0x4e2dd739,0x4e36d75a,0x6e39e631,0x6e3ae652,0x4e311ca5,0x4e321d29,0x4e741ca1,0x4e751d26)
+ADD $28,R12,R12
+VLD1R (R12),[V7.S4]
+ADD $28,R15,R15
+VLD1R (R15),[V8.S4]
+_jr(0x4ea284ec,0x4ea2850d,0x4e241d51,0x4e241d72,0x6ea48e31,0x6ea48e52,0x4e741e31,0x4e751e52)
+_uo(0x4e311ca5,0x4e321d29,16704,R14,F17)
+W $0x4e31e552
+Q (R14),F20
+_Oy(0x6ea38e95,0x4e751e52,0x4e321c32,0x6eb2a656)
+_Gz(F22,l6)
+_al(440,R0,R12,F7,R15,V7)
+_al(464,R0,R12,F7,R15,V7)
+W $0x6ea26696
+_al(240,R3,R12,F7,R15,V23)
+W $0x6ea286d6
+_KO(R12,V24,V22,240)
+_Qo(0x6eb73719,0x6e205b3a,0x6ebaa75b)
+_Gz(F27,l7)
+_E0(0x6eb88ef7,0x6eb7a6f8,F24,l8)
+_al(264,R3,R12,F7,R15,V7)
+_nm(264,R3,R12,V24,V22)
+W $0x6ea73718
+l8:
+W $0x4e381ef7
+l7:
+W $0x4eb71f39
+l6:
+_YR(0x4e391e52,0x6e2ae627,0x4e751ce7,0x4e671c21,0x4ea11e52,0x6ea5a4a1)
+_Gz(F1,l9)
+D 120(R0),R12
+Q 256(R1),F1
+_GE(F1,R15,R13,R12)
+l9:
+_7V(0x6eb21d94,0x6eb21d51)
+Q F20,(R14)
+Q F17,16704(R14)
+_OX(16704,R17,F1,0x4e21e565)
+Q (R17),F7
+_Oy(0x6ea38cea,0x4e6a1ca5,0x4e251cc5,0x6ea5a4ac)
+_Gz(F12,l10)
+_al(440,R0,R12,F8,R13,V8)
+_al(464,R0,R12,F8,R13,V8)
+W $0x6ea264ec
+_al(240,R3,R12,F8,R13,V17)
+W $0x6ea2858c
+_KO(R12,V18,V12,240)
+_Qo(0x6eb13654,0x6e205a95,0x6eb5a6b6)
+_Gz(F22,l11)
+_E0(0x6eb28e31,0x6eb1a632,F18,l12)
+_al(264,R3,R12,F8,R13,V8)
+_nm(264,R3,R12,V18,V12)
+W $0x6ea83652
+l12:
+W $0x4e321e31
+l11:
+W $0x4eb11e94
+l10:
+_YR(0x4e341ca5,0x6e2be428,0x4e6a1d08,0x4e681cc6,0x4ea61ca5,0x6ea9a526)
+_Gz(F6,l13)
+D 120(R0),R12
+Q 256(R1),F6
+_GE(F6,R13,R16,R12)
+l13:
+_7V(0x6ea51da7,0x6ea51d61)
+Q F7,(R17)
+Q F1,16704(R17)
+_WA(8,R10,2,R11,R9)
+Q 20800(R2),F13
+BHI l5
+D $0,R9
+Q 20784(R2),F0
+_Sr(0,R1,F1,128,F5,160,F6,176,F7,16,F8,32,F9,192,F10,256,F11)
+Q 144(R1),F12
+l4:
+CMP R8,R7
+_pN(l1)
 
 TEXT ·feed_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(96,F2,48,F3,64,F4)
-U3(16,F5,80,F6,144,F7)
-U3(112,F8,128,F9,160,F10)
-U3(192,F11,208,F12,224,F13)
-U(272,F14)
+_s6
+_mX
+_Fv
+_Mi(96,48,64,16,80,144,112,128)
+_XM(160,R1,F10,192,F11,208,F12,224,F13,272,F14)
 l1:
-W(0x4ea1340f)
-LOAD((R3),R7,R6,F16)
-STORE(24(R3),R7,R6,F17,0x6eaf1e11)
-LOAD(48(R3),R7,R6,F17)
-W(0x4f210632)
-LOAD(96(R3),R7,R6,F19)
-STORE(120(R3),R7,R6,F20,0x6eaf1e74)
-W4(0x6eb38474,0x4ea41e52,0x6e241e94,0x6e321e32)
-STORE(144(R3),R7,R6,F21,0x6eaf1e95)
-W(0x6e251e52)
-LOAD(168(R3),R7,R6,F21)
-W(0x6ea58eb6)
-STORE(72(R3),R7,R6,F23,0x6eaf1e57)
-W5(0x4e761df6,0x6ea38e73,0x6e205a73,0x4eb31ed3,0x4e731cd2)
-STORE(192(R3),R7,R6,F23,0x6eaf1e57)
-W(0x6eb6a6d2)
-ANY(F18)
-BEQ l2
-W(0x4e361eb5)
-D 216(R3),R7
-GATHER(V18,V21,R7)
-D 264(R3),R7
-GATHER(V23,V21,R7)
+W $0x4ea1340f
+_0B(R7,R6,F16)
+_mZ(24,R3,R7,R6,F17,0x6eaf1e11)
+_iz(48,R7,R6,F17,0x4f210632,96,F19)
+_mZ(120,R3,R7,R6,F20,0x6eaf1e74)
+_Oy(0x6eb38474,0x4ea41e52,0x6e241e94,0x6e321e32)
+_mZ(144,R3,R7,R6,F21,0x6eaf1e95)
+_tD(0x6e251e52,168,R7,R6,F21)
+_rP(0x6ea58eb6,72,R7,R6,F23,0x6eaf1e57)
+_Oy(0x4e761df6,0x6ea38e73,0x6e205a73,0x4eb31ed3)
+_rP(0x4e731cd2,192,R7,R6,F23,0x6eaf1e57)
+W $0x6eb6a6d2
+_Gz(F18,l2)
+W $0x4e361eb5
+_nm(216,R3,R7,V18,V21)
+_nm(264,R3,R7,V23,V21)
 l2:
-W4(0x4e361e52,0x4e361ef7,0x4e361cd6,0x4e221e31)
-STORE(240(R3),R7,R6,F21,0x6eaf1e55)
-STORE(288(R3),R7,R6,F21,0x6eaf1ef5)
-STORE(312(R3),R7,R6,F21,0x6eaf1ed5)
-W8(0x6ea28e31,0x4e311d11,0x6ea38e94,0x4e341d34,0x4e27d610,0x4e221e52,0x4e221ef7,0x6eb46631)
-W8(0x6ea28e52,0x4e321e72,0x6ea28ef7,0x6e271e10,0x4e321d52,0x6f290610,0x4e371e73,0x6ea38e10)
-W8(0x4e331d73,0x4e701d90,0x6eb06631,0x6eb26631,0x6eb36631,0x6eb185b0,0x6ea38e31,0x4e711def)
-W(0x6eafa5f1)
-ANY(F17)
-BEQ l3
-STORE(120(R0),R7,R6,F17,0x6eaf1e11)
-D $1,R7
-MOVW R7,144(R0)
-l3:
-W(0x4eae8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+_Oy(0x4e361e52,0x4e361ef7,0x4e361cd6,0x4e221e31)
+_mQ(240,R7,R6,F21,0x6eaf1e55,288,0x6eaf1ef5)
+_mZ(312,R3,R7,R6,F21,0x6eaf1ed5)
+_xj(0x6ea28e31,0x4e311d11,0x6ea38e94,0x4e341d34,0x4e27d610,0x4e221e52,0x4e221ef7,0x6eb46631,0x6ea28e52,0x4e321e72,0x6ea28ef7,0x6e271e10,0x4e321d52,0x6f290610,0x4e371e73,0x6ea38e10)
+_jr(0x4e331d73,0x4e701d90,0x6eb06631,0x6eb26631,0x6eb36631,0x6eb185b0,0x6ea38e31,0x4e711def)
+W $0x6eafa5f1
+_Rz(F17,l3,0x6eaf1e11,0x4eae8421)
+RET
 
 TEXT ·clash_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U(32,F2)
-U(80,F3)
+_s6
+_mX
+_Fv
+_qE
+_QR(32,R1,F2,80,F3)
 l1:
-W(0x4ea13404)
-LOAD((R3),R7,R6,F5)
-STORE(24(R3),R7,R6,F6,0x6ea41ca6)
-STORE(48(R3),R7,R6,F5,0x6ea41c45)
-W(0x4ea38421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13404
+_0B(R7,R6,F5)
+_5JF(24,R7,R6,F6,0x6ea41ca6,48,F5,0x6ea41c45)
+_mi(0x4ea38421)
+RET
 
 TEXT ·visit_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(336,F1,352,F2,48,F3)
-U3(160,F4,304,F5,64,F6)
-U3(176,F7,32,F8,144,F9)
-U3(96,F10,208,F11,288,F12)
-U3(368,F13,0,F14,272,F15)
-U3(432,F16,80,F17,192,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-W(0x4eae8673)
+_s6
+_q8(1136,336,F1,352,F2,48,F3,160,F4,304,F5,64,F6,176,F7,32,F8)
+_Sr(144,R1,F9,96,F10,208,F11,288,F12,368,F13,0,F14,272,F15,432,F16)
+_QR(80,R1,F17,192,F18)
+_ie(V19)
+W $0x4eae8673
 D R2,R8
 l2:
-W(0x4eb33414)
-LOAD((R3),R9,R6,F21)
-W(0x6eaf8eb6)
-Q F20,48(R8)
-W2(0x4e761e94,0x6eb4a696)
-ANY(F22)
-BEQ l3
-W(0x4e341eb5)
-D 24(R3),R9
-GATHER(V22,V21,R9)
-D 48(R3),R9
-GATHER(V23,V21,R9)
+W $0x4eb33414
+_0B(R9,R6,F21)
+_ri(0x6eaf8eb6,F20,48,R8)
+_E0(0x4e761e94,0x6eb4a696,F22,l3)
+W $0x4e341eb5
+_nm(24,R3,R9,V22,V21)
+_nm(48,R3,R9,V23,V21)
 l3:
-W3(0x4e341ed6,0x4e341ef7,0x6e251ed6)
+_Qo(0x4e341ed6,0x4e341ef7,0x6e251ed6)
 Q F22,320(R8)
-W(0x6e251ef7)
-Q F23,592(R8)
-W(0x4eb08673)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+_ri(0x6e251ef7,F23,592,R8)
+_Hj(0x4eb08673,l2)
 D R2,R6
-U3(112,F0,224,F5,128,F13)
-U3(16,F14,240,F15,256,F16)
+_hl(112,R1,F0,224,F5,128,F13,16,F14,240,F15,256,F16)
 l4:
-Q 320(R6),F19
-W(0x4ea39e73)
-Q 320(R6),F20
-W3(0x2ea6c295,0x6ea6c294,0x4e945ab5)
-Q 320(R6),F20
-W3(0x2ea3c296,0x6ea3c294,0x4e945ad6)
-Q 592(R6),F20
-W(0x4ea49e94)
-Q 592(R6),F23
-W3(0x2ea7c2f8,0x6ea7c2f7,0x4e975b18)
-Q 592(R6),F23
-W8(0x2ea4c2f9,0x6ea4c2f7,0x4e975b39,0x4eb58673,0x4eb38517,0x6eb336b5,0x6eb73517,0x4ea186d3)
-W8(0x6eb51e76,0x4eb88694,0x4eb48533,0x6eb43718,0x4eb68636,0x6eb33533,0x4ea186d4,0x4ea18735)
-W8(0x6eb71e96,0x6eb81eb9,0x4e21dad4,0x4eb98659,0x4ea18735,0x6eb31eb9,0x4e21db33,0x6e34dc14)
-W8(0x4e22d694,0x6ea28694,0x6e33dcb3,0x4e22d673,0x4eb49d54,0x6ea28673,0x4eb39d73,0x6eb486d6)
-W8(0x4eb68554,0x6eb46ed6,0x4eb66db6,0x4eac66d6,0x6eb38739,0x4eb69dd6,0x4eb98573,0x6eb36f39)
-W4(0x4eb96df9,0x4eac6739,0x4eb986d6,0x6eb66e16)
-Q F22,864(R6)
-NEXT(16,R6,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(368,F19,384,F20,400,F21)
+_IA(320,R6,F19,0x4ea39e73,F20,0x2ea6c295,0x6ea6c294)
+_VCs(0x4e945ab5,320,R6,F20,0x2ea3c296,0x6ea3c294,0x4e945ad6)
+_IA(592,R6,F20,0x4ea49e94,F23,0x2ea7c2f8,0x6ea7c2f7)
+_ks(0x4e975b18,592,R6,F23)
+_xj(0x2ea4c2f9,0x6ea4c2f7,0x4e975b39,0x4eb58673,0x4eb38517,0x6eb336b5,0x6eb73517,0x4ea186d3,0x6eb51e76,0x4eb88694,0x4eb48533,0x6eb43718,0x4eb68636,0x6eb33533,0x4ea186d4,0x4ea18735)
+_xj(0x6eb71e96,0x6eb81eb9,0x4e21dad4,0x4eb98659,0x4ea18735,0x6eb31eb9,0x4e21db33,0x6e34dc14,0x4e22d694,0x6ea28694,0x6e33dcb3,0x4e22d673,0x4eb49d54,0x6ea28673,0x4eb39d73,0x6eb486d6)
+_jr(0x4eb68554,0x6eb46ed6,0x4eb66db6,0x4eac66d6,0x6eb38739,0x4eb69dd6,0x4eb98573,0x6eb36f39)
+_Oy(0x4eb96df9,0x4eac6739,0x4eb986d6,0x6eb66e16)
+_i1(F22,864)
+_nk(l4)
+_DX
+_He(368,R1,F19,384,F20,400,F21)
 l5:
-Q 864(R8),F22
-D 72(R3),R9
-GATHER(V23,V22,R9)
-Q 48(R8),F22
-STORE(96(R3),R9,R6,F24,0x6eb61ef8)
-W3(0x4e331ef7,0x6eb38ef7,0x4e371e96)
-Q 48(R8),F24
-W3(0x4e371f18,0x6eb686b6,0x6eb8a717)
-ANY(F23)
-BEQ l6
-STORE(120(R0),R9,R6,F23,0x6eb81ed7)
-D $1,R9
-MOVW R9,144(R0)
-l6:
-inc(4,R6)
-NEXT(16,R8,R7,l5)
-inc(16,R5)
-CMP R5,R4
-G(1136,F0)
-U(304,F5)
-W(0x4eb31e6d)
-U3(0,F14,272,F15,432,F16)
-BHI l1
-LEAVE(R3)
+_vc(864,R8,F22,72,R9,V23,V22)
+_pV(48,F22,96,F24,0x6eb61ef8)
+_Qo(0x4e331ef7,0x6eb38ef7,0x4e371e96)
+_Ka(48,R8,F24,0x4e371f18,0x6eb686b6)
+W $0x6eb8a717
+_Uo(F23,l6,R9,R6,0x6eb81ed7)
+_VJ(l5)
+Q 1136(R2),F0
+_OX(304,R1,F5,0x4eb31e6d)
+_He(0,R1,F14,272,F15,432,F16)
+_zc
 
 TEXT ·drink_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(320,F0,256,F1,352,F2)
-U3(16,F3,272,F4,368,F5)
-U3(480,F6,48,F7,160,F8)
-U3(288,F9,64,F10,176,F11)
-U3(32,F12,144,F13,96,F14)
-U(208,F15)
-U(432,F16)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V17.S4
-U(0,F18)
-W(0x4eb28631)
+_s6
+_q8(1136,320,F0,256,F1,352,F2,16,F3,272,F4,368,F5,480,F6,48,F7)
+_Sr(160,R1,F8,288,F9,64,F10,176,F11,32,F12,144,F13,96,F14,208,F15)
+Q 432(R1),F16
+_ie(V17)
+_OX(0,R1,F18,0x4eb28631)
 D R2,R8
-G(1136,F1)
-U3(336,F3,80,F6,192,F16)
+Q 1136(R2),F1
+_He(336,R1,F3,80,F6,192,F16)
 l2:
-W(0x4eb13432)
-LOAD((R3),R9,R6,F19)
-W(0x6e241e73)
-LOAD(24(R3),R9,R6,F20)
-W(0x6e241e94)
-LOAD(72(R3),R9,R6,F21)
-Q F21,48(R8)
-Q F18,320(R8)
-W8(0x4e29d6b5,0x4ea79e72,0x2eaac276,0x6eaac277,0x4e975ad6,0x2ea7c277,0x6ea7c273,0x4e935af7)
-W8(0x4ea89e93,0x2eabc298,0x6eabc299,0x4e995b18,0x2ea8c299,0x6ea8c294,0x4e945b39,0x6e291eb5)
-W3(0x6f2906b5,0x6ea08eb5,0x4e751c75)
+W $0x4eb13432
+_Lh(R9,R6,F19,0x6e241e73,24,F20,0x6e241e94,72,F21)
+_fT(F21,48,R8,F18,320)
+_xj(0x4e29d6b5,0x4ea79e72,0x2eaac276,0x6eaac277,0x4e975ad6,0x2ea7c277,0x6ea7c273,0x4e935af7,0x4ea89e93,0x2eabc298,0x6eabc299,0x4e995b18,0x2ea8c299,0x6ea8c294,0x4e945b39,0x6e291eb5)
+_Qo(0x6f2906b5,0x6ea08eb5,0x4e751c75)
 Q F21,592(R8)
-W8(0x4eb68652,0x4eb28594,0x6eb236d6,0x6eb43594,0x4ea286f2,0x6eb61e57,0x4eb88673,0x4eb385b2)
-W8(0x6eb33718,0x4eb784d7,0x6eb235b2,0x4ea286f3,0x4ea28735,0x6eb41e77,0x6eb81eb9,0x4e21daf3)
-W4(0x4eb98619,0x4ea28734,0x6eb21e99,0x4e21db32)
-U(112,F20)
-W3(0x6e33de93,0x4e25d673,0x6ea58673)
-U(224,F21)
-W8(0x6e32deb2,0x4e25d652,0x4eb39dd3,0x6ea58652,0x4eb29df2,0x6eb386f7,0x4eb785d3,0x6eb36ef7)
-U(128,F19)
-W3(0x4eb76e77,0x4ea066f7,0x6eb28739)
-U(16,F18)
-W3(0x4eb79e57,0x4eb985f6,0x6eb66f39)
-U(240,F22)
-W3(0x4eb96ed9,0x4ea06739,0x4eb986f7)
-Q F23,864(R8)
-U(544,F23)
-W(0x4eb78631)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_xj(0x4eb68652,0x4eb28594,0x6eb236d6,0x6eb43594,0x4ea286f2,0x6eb61e57,0x4eb88673,0x4eb385b2,0x6eb33718,0x4eb784d7,0x6eb235b2,0x4ea286f3,0x4ea28735,0x6eb41e77,0x6eb81eb9,0x4e21daf3)
+_Oy(0x4eb98619,0x4ea28734,0x6eb21e99,0x4e21db32)
+_2y(112,R1,F20,0x6e33de93,0x4e25d673,0x6ea58673,224,F21)
+_jr(0x6e32deb2,0x4e25d652,0x4eb39dd3,0x6ea58652,0x4eb29df2,0x6eb386f7,0x4eb785d3,0x6eb36ef7)
+_2y(128,R1,F19,0x4eb76e77,0x4ea066f7,0x6eb28739,16,F18)
+_Qo(0x4eb79e57,0x4eb985f6,0x6eb66f39)
+_Ka(240,R1,F22,0x4eb96ed9,0x4ea06739)
+_ri(0x4eb986f7,F23,864,R8)
+_OX(544,R1,F23,0x4eb78631)
+_8e(l2)
 D R2,R8
-U3(256,F6,480,F7,16,F8)
-U3(432,F9,448,F10,560,F11)
-U3(576,F12,464,F13,400,F14)
-U3(496,F15,512,F16,528,F17)
+_Sr(256,R1,F6,480,F7,16,F8,432,F9,448,F10,560,F11,576,F12,464,F13)
+_7Z(400,R1,F14,496,F15,512,F16,528,F17)
 l3:
-Q 48(R8),F18
-Q 320(R8),F19
-STORE(96(R3),R9,R6,F20,0x6eb31e54)
-Q 864(R8),F18
-Q 320(R8),F19
-STORE(48(R3),R9,R6,F20,0x6eb31e54)
-Q 864(R8),F18
-D 120(R3),R9
-GATHER(V19,V18,R9)
-Q 864(R8),F18
-W(0x6f300652)
+_NZ(48,F18,320,F19,96,F20,0x6eb31e54)
+_NZ(864,F18,320,F19,48,F20,0x6eb31e54)
+_vc(864,R8,F18,120,R9,V19,V18)
+_OX(864,R8,F18,0x6f300652)
 Q 864(R8),F20
-W8(0x4e291e94,0x4e21da52,0x4e21da94,0x6e2ade52,0x4e34d652,0x6e32dcd4,0x4e26d4d5,0x6e32deb5)
-W8(0x6e2bdeb5,0x6e35ed92,0x6eb21eb4,0x6e2de692,0x6e27e695,0x6ea0e696,0x4ea1ba97,0x4ea7d694)
-W8(0x6e205a52,0x4e751e58,0x4e351e52,0x4e761f15,0x4e361f18,0x4ea1ba94,0x4ea41e94,0x4eae1dd6)
-W4(0x6eb21e96,0x6eb81ef6,0x4e751ed6,0x4eb69d12)
-Q 320(R8),F20
-STORE(144(R3),R9,R6,F21,0x6eb41e75)
-W3(0x4e2f1e73,0x6eaf8e73,0x4e331e13)
-Q 864(R8),F20
-W(0x6eb28694)
-Q 592(R8),F18
-W6(0x6eb36652,0x6f300693,0x4e291e95,0x4e21da73,0x4e21dab5,0x6eb28637)
-W(0x6ea08e52)
-Q 320(R8),F24
-W2(0x4e721f18,0x6eb8a712)
-ANY(F18)
-BEQ l4
-STORE(120(R0),R9,R6,F18,0x6eb81ef2)
-D $1,R9
-MOVW R9,144(R0)
-l4:
-W8(0x6e2ade73,0x4e35d673,0x6e33dcd2,0x4e26d4d5,0x6e33deb5,0x6e2bdeb5,0x6e35ed93,0x6eb31eb2)
-W8(0x6e2de653,0x6e27e655,0x6ea0e657,0x4ea1ba58,0x4ea7d652,0x6e205a73,0x4e751e79,0x4e351e73)
-W8(0x4e771f35,0x4e371f39,0x4ea1ba52,0x4ea41e52,0x4eae1dd7,0x6eb31e57,0x6eb91f17,0x4e751ef7)
-W8(0x4eb79d12,0x4eb786d6,0x4ea286d3,0x6eb28694,0x6eb43512,0x6ea88695,0x6eb21e95,0x6eb21ed3)
-Q 320(R8),F18
-STORE(168(R3),R9,R6,F20,0x6eb21eb4)
-Q 320(R8),F18
-STORE(192(R3),R9,R6,F20,0x6eb21e74)
-inc(4,R6)
-NEXT(16,R8,R7,l3)
-inc(16,R5)
-CMP R5,R4
-W3(0x4ea61cc1,0x4ea81d03,0x4ea71ce6)
-U3(48,F7,160,F8,288,F9)
-U3(64,F10,176,F11,32,F12)
-U3(144,F13,96,F14,208,F15)
-U(432,F16)
-BHI l1
-LEAVE(R3)
+_xj(0x4e291e94,0x4e21da52,0x4e21da94,0x6e2ade52,0x4e34d652,0x6e32dcd4,0x4e26d4d5,0x6e32deb5,0x6e2bdeb5,0x6e35ed92,0x6eb21eb4,0x6e2de692,0x6e27e695,0x6ea0e696,0x4ea1ba97,0x4ea7d694)
+_jr(0x6e205a52,0x4e751e58,0x4e351e52,0x4e761f15,0x4e361f18,0x4ea1ba94,0x4ea41e94,0x4eae1dd6)
+_Oy(0x6eb21e96,0x6eb81ef6,0x4e751ed6,0x4eb69d12)
+_pV(320,F20,144,F21,0x6eb41e75)
+_Qo(0x4e2f1e73,0x6eaf8e73,0x4e331e13)
+_Jt(864,R8,F20,0x6eb28694,592,F18)
+_YR(0x6eb36652,0x6f300693,0x4e291e95,0x4e21da73,0x4e21dab5,0x6eb28637)
+_ks(0x6ea08e52,320,R8,F24)
+_7V(0x4e721f18,0x6eb8a712)
+_Uo(F18,l4,R9,R6,0x6eb81ef2)
+_xj(0x6e2ade73,0x4e35d673,0x6e33dcd2,0x4e26d4d5,0x6e33deb5,0x6e2bdeb5,0x6e35ed93,0x6eb31eb2,0x6e2de653,0x6e27e655,0x6ea0e657,0x4ea1ba58,0x4ea7d652,0x6e205a73,0x4e751e79,0x4e351e73)
+_xj(0x4e771f35,0x4e371f39,0x4ea1ba52,0x4ea41e52,0x4eae1dd7,0x6eb31e57,0x6eb91f17,0x4e751ef7,0x4eb79d12,0x4eb786d6,0x4ea286d3,0x6eb28694,0x6eb43512,0x6ea88695,0x6eb21e95,0x6eb21ed3)
+_pV(320,F18,168,F20,0x6eb21eb4)
+_pV(320,F18,192,F20,0x6eb21e74)
+_VJ(l3)
+_Qo(0x4ea61cc1,0x4ea81d03,0x4ea71ce6)
+_Sr(48,R1,F7,160,F8,288,F9,64,F10,176,F11,32,F12,144,F13,96,F14)
+_QR(208,R1,F15,432,F16)
+_zc
 
 TEXT ·scatterCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,48,F3,112,F4)
-U(128,F5)
-U(176,F6)
+_s6
+_mX
+_Fv
+_qE
+_XM(16,R1,F2,48,F3,112,F4,128,F5,176,F6)
 l1:
-W(0x4ea13407)
-LOAD((R3),R7,R6,F8)
-W(0x4ea29d08)
-STORE(24(R3),R7,R6,F9,0x6ea71d09)
-W5(0x6ea83468,0x4e681c89,0x4e681ce7,0x6ea984a9,0x6ea7a4e8)
-ANY(F8)
-BEQ l2
-STORE(120(R0),R7,R6,F8,0x6ea71d28)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea68421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13407
+_FXZ(R7,R6,F8,0x4ea29d08,24,F9)
+_Tl(0x6ea71d09,F9,R7)
+_Oy(0x6ea83468,0x4e681c89,0x4e681ce7,0x6ea984a9)
+W $0x6ea7a4e8
+_Rz(F8,l2,0x6ea71d28,0x4ea68421)
+RET
 
 TEXT ·scatterFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(192,F0,176,F2,304,F3)
-U(16,F4)
-U(256,F5)
-l1:
-G(48,F6)
-W(0x4ea134c7)
-LOAD((R3),R7,R6,F8)
-W(0x6e221d09)
-LOAD(48(R3),R7,R6,F10)
-W2(0x4e271d4a,0x6ea8840b)
-U(32,F12)
-W4(0x4eac850d,0x4ea93409,0x4eab650b,0x6f30056e)
-U(224,F15)
-W4(0x4e2f1d70,0x4e21d9ce,0x4e21da10,0x6e2d1c91)
-D 72(R3),R7
-GATHER(V18,V10,R7)
-U(240,F19)
-W(0x6e331e31)
-D 96(R3),R7
-GATHER(V20,V10,R7)
-W2(0x4ea58635,0x4ea285b6)
-U(272,F23)
-W(0x6e37ddce)
-U(288,F24)
-W(0x4eb88639)
-D 168(R3),R7
-GATHER(V26,V10,R7)
-D 216(R3),R7
-GATHER(V27,V10,R7)
-W4(0x4e30d5ce,0x6e23ddd0,0x4e2ed5ce,0x6e23ddce)
-U(480,F6)
-W(0x6e26ddce)
-U(496,F12)
-W8(0x6e2eed93,0x6eb31dd0,0x6ea0e60e,0x4ea1ba10,0x4e2e1e10,0x4ea29e0e,0x6eae856b,0x6f30056e)
-W8(0x4e2f1d73,0x4e21d9ce,0x4e21da73,0x6e37ddce,0x4e33d5ce,0x4ea48653,0x4ead868f,0x4eaf8673)
-W8(0x4f2d55f7,0x6f2d45f7,0x6e23ddcf,0x4e2ed5ce,0x6e23ddce,0x6e26ddce,0x6e2eed83,0x6ea31dcf)
-W5(0x6e371e77,0x4eb78673,0x4f2f56e3,0x6f2f46e3,0x6e231e63)
-STORE(192(R3),R7,R6,F14,0x6ea71f4e)
-W6(0x4ea38673,0x4f3a546e,0x6f3a446e,0x6ea0e5e3,0x4ea1b9ef,0x6e2e1e6e)
-STORE(240(R3),R7,R6,F23,0x6ea71f77)
-W8(0x4eae8673,0x4f2655d7,0x6f2645d7,0x4eb385ae,0x6e371e73,0x4e231def,0x4eb58673,0x4eb385ce)
-W8(0x4f315663,0x6f314663,0x4ea29df3,0x4eaf8610,0x4ea5860f,0x6e231dc3,0x4ea385ce,0x4f3d5475)
-W8(0x6f3d4475,0x6e351dd5,0x4eb585ce,0x4f3056a3,0x6f3046a3,0x6e231dc3,0x4ea385ce,0x4f385475)
-W4(0x6f384475,0x4eae8623,0x6e351dce,0x6eb3856b)
-U(48,F19)
-W8(0x4eae866e,0x6eab344b,0x4eae8463,0x6eab1e0f,0x4f2d55cb,0x6f2d45cb,0x6e2b1c6b,0x6eaf840e)
-W8(0x4eab8463,0x6ea91dcf,0x4f2f5569,0x6f2f4569,0x6e291c69,0x4ea29def,0x4ea98463,0x4f3a552b)
-W8(0x6f3a452b,0x6e2b1c6b,0x4eab8463,0x4f265569,0x6f264569,0x4ea3848b,0x6e291c63,0x4eb68463)
-W6(0x4ea3856b,0x4f315469,0x6f314469,0x6e291d69,0x6eaf850f,0x4ea9856b)
-U(368,F3)
-W8(0x6ea38def,0x4f3d552e,0x6f3d452e,0x4e2f1ca9,0x6e2e1d6e,0x4eae856b,0x4f3055d0,0x6f3045d0)
-STORE(24(R3),R7,R6,F14,0x6ea71d2e)
-W8(0x6e301d70,0x4eb0856b,0x4f385609,0x6f384609,0x4eab85ad,0x6e291d6b,0x4eb9856b,0x4e6f1e52)
-W4(0x4eab85ad,0x4f2d5569,0x6f2d4569,0x6e291da9)
-STORE(264(R3),R7,R6,F11,0x6ea71e4b)
-W8(0x4ea985ad,0x4f2f552b,0x6f2f452b,0x6e2b1dab,0x4e6f1e94,0x4eab85ad,0x4f3a5569,0x6f3a4569)
-W(0x6e291da9)
-STORE(288(R3),R7,R6,F11,0x6ea71e8b)
-W5(0x4ea985ad,0x4f26552b,0x6f26452b,0x4ead8631,0x6e2b1dad)
-STORE(120(R3),R7,R6,F9,0x6ea71e29)
-U(64,F9)
-W(0x4ead852d)
-STORE(144(R3),R7,R6,F11,0x6ea71dab)
-W(0x4e6f1d08)
-STORE(312(R3),R7,R6,F11,0x6ea71d0b)
-W2(0x6e2059e8,0x6ea8a50b)
-ANY(F11)
-BEQ l2
-D 336(R3),R7
-GATHER(V8,V10,R7)
-W(0x4eb18491)
-U(96,F10)
-W8(0x4ead854d,0x4ead8631,0x4f2d55ab,0x6f2d45ab,0x6e2b1e2b,0x4eab8631,0x4f2f556d,0x6f2f456d)
-W8(0x6e2d1e2d,0x4ead8631,0x4f3a55ab,0x6f3a45ab,0x6e2b1e2b,0x4eab8631,0x4f26556d,0x6f26456d)
-W2(0x4eb1854b,0x6e2d1e31)
-U(112,F13)
-W8(0x4eb185b1,0x4eb1856b,0x4f31562e,0x6f31462e,0x6e2e1d6e,0x4eae856b,0x4f3d55d0,0x6f3d45d0)
-W8(0x6e301d70,0x4eb0856b,0x4f30560e,0x6f30460e,0x6e2e1d6e,0x4eae856b,0x4f3855d0,0x6f3845d0)
-U(80,F14)
-W8(0x4eab85d1,0x6e301d6b,0x4eab866b,0x4eab8631,0x4f2d5570,0x6f2d4570,0x6e301e30,0x4eb08631)
-W8(0x4f2f560b,0x6f2f460b,0x6e2b1e2b,0x4eab8631,0x4f3a5570,0x6f3a4570,0x6e301e30,0x4eb08631)
-W4(0x4f26560b,0x6f26460b,0x4eb18490,0x6e2b1e31)
-U(128,F11)
-W8(0x4eb18571,0x4eb18610,0x4f315632,0x6f314632,0x6e321e12,0x4eb28610,0x4f3d5651,0x6f3d4651)
-W8(0x6e311e11,0x4eb18610,0x4f305632,0x6f304632,0x6e321e12,0x4eb28610,0x4f385651,0x6f384651)
-W2(0x4eb08552,0x6e311e10)
-U(144,F17)
-W8(0x4eb08630,0x4eb08652,0x4f2d5614,0x6f2d4614,0x6e341e54,0x4eb48652,0x4f2f5690,0x6f2f4690)
-W8(0x6e301e50,0x4eb08652,0x4f3a5614,0x6f3a4614,0x6e341e54,0x4eb48652,0x4eb285d2,0x6f380652)
-W(0x4e21da52)
-U(400,F16)
-W(0x6e30de52)
+_s6
+_q8(4944,192,F0,176,F1,16,F2,320,F3,416,F4,272,F5,96,F6,224,F7)
+_rZG(304,R1,F8,288,F9,480,F10,496,F11,48,F12,80,F13,0,F14)
+_ie(V15)
+W $0x4eae85ef
+D R2,R8
+Q 4944(R2),F16
+_QR(32,R1,F17,240,F18)
 l2:
-W2(0x4e6f1d08,0x4e6f1e52)
-STORE(408(R3),R7,R6,F10,0x4e671d4a)
-W(0x6e2059ea)
-STORE(360(R3),R7,R6,F11,0x6ea71d0b)
-W(0x4e20d64b)
-STORE(384(R3),R7,R6,F13,0x6ea71d6d)
-W2(0x6e2059ef,0x6eafa5eb)
-ANY(F11)
-BEQ l3
-U(416,F11)
-W4(0x4e2b1d08,0x4e2b1e52,0x6eab8d08,0x6eab8e52)
+W $0x4eaf3613
+_DN(F20)
+_IG(0x6e211e95,F19,320,48,F22,0x4e331ed6)
+Q F22,592(R8)
+_mg(0x6eb48413,0x4eb18697,F23,864,R8)
+_qw(0x4eb53415,F21,1136,R8,0x4eb36694,F20,1408)
+_Qo(0x6f300693,0x4e271e94,0x4e21da73)
+Q F19,1680(R8)
+_ri(0x4e21da94,F20,1952,R8)
+W $0x6e371c57
+_nm(72,R3,R9,V19,V22)
+Q F19,2224(R8)
+_ri(0x6e321ef7,F23,2496,R8)
+_Hj(0x4ea885ef,l2)
+D R2,R6
+Q 368(R1),F14
 l3:
-W2(0x4e281d48,0x4e321d4a)
-U(432,F11)
-W(0x4e281d68)
-U(448,F13)
-W2(0x4e2a1daa,0x6eaa6508)
-U(464,F10)
-W4(0x6ea8854e,0x6ea08d08,0x4e681ce7,0x6ea7a4e8)
-ANY(F8)
-BEQ l4
-STORE(120(R0),R7,R6,F8,0x6ea71dc8)
-D $1,R7
-MOVW R7,144(R0)
+_vc(592,R6,F15,96,R8,V16,V15)
+_jc(2496,R6,F15,0x4ea585ef,864,F17,0x4ea18631)
+_jc(1680,R6,F18,0x6e29de52,2496,F19,0x4ea88673)
+_vc(592,R6,F20,168,R8,V21,V20)
+Q F21,2768(R6)
+_vc(592,R6,F20,216,R8,V21,V20)
+Q F21,3040(R6)
+Q 1952(R6),F20
+_jr(0x4e34d652,0x6e23de54,0x4e32d652,0x6e23de52,0x6e2ade52,0x6e32ed75,0x6eb51e54,0x6ea0e692)
+_Qo(0x4ea1ba94,0x4e321e94,0x4ea19e92)
+Q 1408(R6),F21
+_YR(0x6eb286b5,0x6f3006b2,0x4e271eb6,0x4e21da52,0x4e21dad6,0x6e29de52)
+_h7(0x4e36d652,2224,R6,F22,0x4ea286d6,864,F23)
+_xj(0x4eb78617,0x4eb786d6,0x4f2d56f8,0x6f2d46f8,0x6e23de57,0x4e32d652,0x6e23de52,0x6e2ade52,0x6e32ed79,0x6eb91e57,0x6e381ed8,0x4eb886d6,0x4f2f5712,0x6f2f4712,0x6e321ed2,0x4eb286d6)
+_jr(0x4f3a5658,0x6f3a4658,0x6ea0e6f2,0x4ea1baf7,0x6e381ed8,0x4eb886d6,0x4f265719,0x6f264719)
+_x9(864,R6,F24,0x4eb68718,0x6e391ed6,0x4e321ef7,0x4eaf86d6)
+_jr(0x4eb68718,0x4f3156cf,0x6f3146cf,0x4ea19ef2,0x4eb78694,0x4ea58696,0x6e2f1f0f,0x4eaf8718)
+_jr(0x4f3d55f7,0x6f3d45f7,0x6e371f17,0x4eb78718,0x4f3056ef,0x6f3046ef,0x6e2f1f0f,0x4eaf8718)
+_uo(0x4f3855f7,0x6f3845f7,2496,R6,F15)
+_Oy(0x4eb885ef,0x6e371f18,0x6eb286b5,0x4eb88598)
+_jr(0x6eb53435,0x4eb885ef,0x6eb51e96,0x4f2d5712,0x6f2d4712,0x6e321df2,0x6eb68414,0x4eb285ef)
+Q 1136(R6),F21
+_xj(0x6eb51e96,0x4f2f5654,0x6f2f4654,0x6e341df4,0x4ea19ed6,0x4eb485ef,0x4f3a5692,0x6f3a4692,0x6e321df2,0x4eb285ef,0x4f265654,0x6f264654,0x4eaf8452,0x6e341def,0x4eb185ef,0x4eaf8652)
+_Qo(0x4f3155f1,0x6f3145f1,0x6e311e51)
+_Ka(48,R6,F15,0x6eb685ef,0x4eb18652)
+_ri(0x6eae8def,F15,3312,R6)
+_Qo(0x4f3d5634,0x6f3d4634,0x4e2f1cb1)
+Q F17,3584(R6)
+_jr(0x6e341e54,0x4eb48652,0x4f305691,0x6f304691,0x6e311e51,0x4eb18652,0x4f385634,0x6f384634)
+_2y(864,R6,F17,0x4eb28631,0x6e341e52,0x4eb38652,2224,F19)
+_ri(0x4e6f1e73,F19,3856,R6)
+_jr(0x4eb28631,0x4f2d5653,0x6f2d4653,0x6e331e33,0x4eb38631,0x4f2f5672,0x6f2f4672,0x6e321e32)
+_ri(0x4e6f1e10,F16,4128,R6)
+_YR(0x4eb28631,0x4f3a564f,0x6f3a464f,0x6e2f1e2f,0x4eaf8631,0x4f2655f0)
+_ks(0x6f2645f0,2496,R6,F15)
+_ri(0x4eb185ef,F15,4400,R6)
+W $0x6e301e31
+_i1(F17,4672)
+_nk(l3)
+_DX
+_Sr(64,R1,F10,432,F11,448,F14,464,F15,112,F16,128,F17,144,F18,400,F19)
 l4:
-W(0x4eb88421)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-U(304,F3)
-BHI l1
-LEAVE(R3)
+_ea(2768,F20,320,F21,192,F22,0x6eb51e96,3040,240,3584,24,3856,264)
+_8d(4128,F20,320,F21,288,F22,0x6eb51e96,4400,120)
+_OX(4672,R8,F20,0x4eb48554)
+_pV(320,F21,144,F22,0x6eb51e96)
+_QR(3312,R8,F21,48,F22)
+_ks(0x4e751ed6,320,R8,F21)
+_mZ(312,R3,R9,R6,F23,0x6eb51ed7)
+_Ka(3312,R8,F21,0x6e205ab5,0x6eb5a6b6)
+_Gz(F22,l5)
+_vc(592,R8,F21,336,R9,V22,V21)
+Q 4400(R8),F21
+_jr(0x4eb58455,0x4eb484d4,0x4eb486b5,0x4f2d5697,0x6f2d4697,0x6e371eb7,0x4eb786b5,0x4f2f56f4)
+_xj(0x6f2f46f4,0x6e341eb4,0x4eb486b5,0x4f3a5697,0x6f3a4697,0x6e371eb7,0x4eb786b5,0x4f2656f4,0x6f2646f4,0x4eb584d7,0x6e341eb5,0x4eb58615,0x4eb586f7,0x4f3156b4,0x6f3146b4,0x6e341ef4)
+_jr(0x4eb486f7,0x4f3d5695,0x6f3d4695,0x6e351ef5,0x4eb586f7,0x4f3056b4,0x6f3046b4,0x6e341ef4)
+_jr(0x4eb486f7,0x4f385695,0x6f384695,0x4eb785b4,0x6e351ef7,0x4eb78597,0x4eb78694,0x4f2d56f5)
+_jr(0x6f2d46f5,0x6e351e95,0x4eb58694,0x4f2f56b7,0x6f2f46b7,0x6e371e97,0x4eb78694,0x4f3a56f5)
+_xj(0x6f3a46f5,0x6e351e95,0x4eb58694,0x4f2656b7,0x6f2646b7,0x4eb48455,0x6e371e94,0x4eb48634,0x4eb486b5,0x4f315697,0x6f314697,0x6e371eb7,0x4eb786b5,0x4f3d56f4,0x6f3d46f4,0x6e341eb4)
+_xj(0x4eb486b5,0x4f305697,0x6f304697,0x6e371eb7,0x4eb786b5,0x4f3856f4,0x6f3846f4,0x4eb584d7,0x6e341eb5,0x4eb58655,0x4eb586f7,0x4f2d56b4,0x6f2d46b4,0x6e341ef4,0x4eb486f7,0x4f2f5695)
+_jr(0x6f2f4695,0x6e351ef5,0x4eb586f7,0x4f3a56b4,0x6f3a46b4,0x6e341ef4,0x4eb486f7,0x4eb785b7)
+_Qo(0x6f3806f7,0x4e21daf7,0x6e33def7)
+l5:
+_98(3312,F20,0x4e741ed6,0x4e741ef7)
+_pV(320,F20,408,F21,0x4e741eb5)
+_OX(3312,R8,F20,0x6e205a94)
+_pV(320,F21,360,F24,0x6eb51ed8)
+_ks(0x4e20d6f5,320,R8,F24)
+_mZ(384,R3,R9,R6,F25,0x6eb81eb9)
+_Ka(3312,R8,F21,0x6e205ab5,0x6eb5a6b8)
+_Gz(F24,l6)
+_Oy(0x4e241ed6,0x4e241ef7,0x6ea48ed6,0x6ea48ef7)
+l6:
+_YR(0x4e361e96,0x4e371e94,0x4e361d76,0x4e341dd4,0x6eb466d6,0x6eb685f4)
+_ks(0x6ea08ed6,320,R8,F21)
+_7V(0x4e761eb5,0x6eb5a6b6)
+_Uo(F22,l7,R9,R6,0x6eb51e96)
+_VJ(l4)
+_He(480,R1,F10,496,F11,0,F14)
+_zc
 
 TEXT ·splitCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(16,F2,48,F3,96,F4)
-U(112,F5)
-U(160,F6)
+_s6
+_mX
+_Fv
+_qE
+_XM(16,R1,F2,48,F3,96,F4,112,F5,160,F6)
 l1:
-W(0x4ea13407)
-LOAD((R3),R7,R6,F8)
-W(0x6ea28d08)
-LOAD(24(R3),R7,R6,F9)
-W(0x4e681d29)
-STORE(48(R3),R7,R6,F8,0x6ea71d28)
-W5(0x6ea93469,0x4e691c88,0x4e691ce7,0x6ea884a8,0x6ea7a4e9)
-ANY(F9)
-BEQ l2
-STORE(120(R0),R7,R6,F9,0x6ea71d09)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea68421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13407
+_FXZ(R7,R6,F8,0x6ea28d08,24,F9)
+_rP(0x4e681d29,48,R7,R6,F8,0x6ea71d28)
+_Oy(0x6ea93469,0x4e691c88,0x4e691ce7,0x6ea884a8)
+W $0x6ea7a4e9
+_Rz(F9,l2,0x6ea71d09,0x4ea68421)
+RET
 
 TEXT ·splitFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,3312)
-MOVWU 164(R0),R4
-D $0,R5
-U3(368,F0,320,F1,608,F2)
-U3(336,F3,288,F4,48,F5)
-U3(352,F6,432,F7,448,F8)
-U(528,F9)
-U(80,F10)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V11.S4
-U(0,F12)
-W(0x4eac856b)
+_s6
+_q8(4944,368,F0,320,F1,608,F2,336,F3,288,F4,48,F5,352,F6,432,F7)
+_rZG(448,R1,F8,528,F9,80,F10,160,F11,64,F12,144,F13,208,F14)
+_ie(V15)
+_OX(0,R1,F16,0x4eb085ef)
 D R2,R8
-G(3312,F13)
-U(512,F14)
+Q 4944(R2),F17
+Q 512(R1),F18
 l2:
-W(0x4eab35af)
-Q F15,48(R8)
-LOAD((R3),R9,R6,F16)
-W(0x4e2f1e10)
-Q F16,320(R8)
-D 24(R3),R9
-GATHER(V15,V16,R9)
-Q F15,592(R8)
-W(0x4eae856b)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+_ri(0x4eaf3633,F19,48,R8)
+_0B(R9,R6,F20)
+_ri(0x4e331e94,F20,320,R8)
+_nm(24,R3,R9,V19,V20)
+Q F19,592(R8)
+_Hj(0x4eb285ef,l2)
 D R2,R6
 l3:
-Q 320(R6),F11
-D 48(R3),R8
-GATHER(V15,V11,R8)
-Q 320(R6),F11
-D 96(R3),R8
-GATHER(V16,V11,R8)
-Q 592(R6),F11
-W(0x4e21d96b)
-Q F11,864(R6)
-W6(0x6e25ddeb,0x4e2fd5ef,0x6e25ddef,0x6e20ddef,0x6e2fec51,0x6eb11deb)
-Q F11,1136(R6)
-W6(0x6e25de0b,0x4e30d610,0x6e25de10,0x6e20de10,0x6e30ec4f,0x6eaf1e0b)
-Q F11,1408(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(32,F11,160,F15,64,F16)
-U3(144,F17,384,F18,400,F19)
-U(112,F20)
-U(96,F21)
+_vc(320,R6,F15,48,R8,V19,V15)
+_vc(320,R6,F15,96,R8,V20,V15)
+_OX(592,R6,F15,0x4e21d9ef)
+Q F15,864(R6)
+_YR(0x6e25de6f,0x4e33d673,0x6e25de73,0x6e20de73,0x6e33ec55,0x6eb51e6f)
+Q F15,1136(R6)
+_YR(0x6e25de8f,0x4e34d694,0x6e25de94,0x6e20de94,0x6e34ec53,0x6eb31e8f)
+_i1(F15,1408)
+_EN(l3)
+_XM(32,R1,F15,384,F19,400,F20,112,F21,96,F22)
 l4:
-Q 864(R6),F22
-W2(0x4e211ed6,0x6eb6e476)
-Q F22,1680(R6)
-MOVWU 32(R1),R8
-CMP $0,R8
-BHI l5
-Q 1136(R6),F23
-W6(0x6e37dd58,0x4e2ad559,0x6e37df39,0x6e20df39,0x6e39ec57,0x6eb71f38)
-Q 1408(R6),F23
-W8(0x6e37ddf9,0x4e2fd5fa,0x6e37df5a,0x6e20df5a,0x6e3aec57,0x6eb71f59,0x4e219b17,0x4e219b3a)
-W8(0x4eb7d718,0x4e26d6fb,0x4ebad739,0x4e26d745,0x6e20e718,0x6e20e739,0x6eb81f77,0x6eb91cba)
-W8(0x6e37de05,0x4e30d618,0x6e37df18,0x6e20df18,0x6e38ec57,0x6eb71f05,0x6e3ade37,0x4e31d638)
-W4(0x6e3adf18,0x6e20df18,0x6e38ec59,0x6eb91f17)
+_Ka(864,R6,F23,0x4e211ef7,0x6eb7e477)
+Q F23,1680(R6)
+_JR(32,R8,l5)
 Q 1136(R6),F24
-W(0x4ea5d718)
-Q 1408(R6),F5
-W(0x4eb7d4a5)
+_YR(0x6e38dd59,0x4e2ad55a,0x6e38df5a,0x6e20df5a,0x6e3aec58,0x6eb81f59)
+Q 1408(R6),F24
+_xj(0x6e38dd7a,0x4e2bd57b,0x6e38df7b,0x6e20df7b,0x6e3bec58,0x6eb81f7a,0x4e219b38,0x4e219b5b,0x4eb8d739,0x4e26d705,0x4ebbd75a,0x4e26d76a,0x6e20e739,0x6e20e75a,0x6eb91cb8,0x6eba1d5b)
+_jr(0x6e38dd85,0x4e2cd58a,0x6e38dd4a,0x6e20dd4a,0x6e2aec58,0x6eb81d45,0x6e3bddaa,0x4e2dd5b8)
+_Oy(0x6e3bdf18,0x6e20df18,0x6e38ec59,0x6eb91f0a)
+_jc(1136,R6,F24,0x4ea5d718,1408,F5,0x4eaad4a5)
 Q F5,1952(R6)
-U(48,F5)
+_QR(48,R1,F5,80,F10)
 l5:
-Q 1136(R6),F23
-W(0x6eab1ef8)
-Q 864(R6),F23
-W(0x4e38d6f7)
-Q F23,2224(R6)
-W(0x6eb6a6d9)
-ANY(F25)
-BEQ l6
-W3(0x4e211f16,0x4e211ef7,0x6eb6e476)
-Q F22,2496(R6)
-W(0x6eb7e477)
-Q F23,2768(R6)
-W8(0x4e219b16,0x4eb6d718,0x4e26d6d7,0x6e20e718,0x6eb81ef6,0x6e32e6d7,0x6e33e6d8,0x6eb6e499)
-W8(0x4ea1bad6,0x6e205af7,0x4e781efa,0x4e381ef7,0x4e791f58,0x4e391f5a,0x4ea11c39,0x6eb71ed9)
-W2(0x6eba1cf9,0x4e781f39)
-Q 592(R6),F22
-W6(0x4eb986d6,0x4e21dad7,0x6e37de97,0x4e28d6f7,0x6ea886f7,0x4eb79eb7)
-W(0x6eb786d6)
-Q F22,3040(R6)
+_OX(1136,R6,F25,0x6eaf1f38)
+_OX(864,R6,F25,0x4e38d739)
+Q F25,2224(R6)
+W $0x6eb7a6fa
+_Gz(F26,l6)
+_Qo(0x4e211f17,0x4e211f39,0x6eb7e477)
+Q F23,2496(R6)
+_ri(0x6eb9e479,F25,2768,R6)
+_xj(0x4e219b17,0x4eb7d718,0x4e26d6f9,0x6e20e718,0x6eb81f37,0x6e33e6f8,0x6e34e6f9,0x6eb7e49a,0x4ea1baf7,0x6e205b18,0x4e791f1b,0x4e391f18,0x4e7a1f79,0x4e3a1f7b,0x4ea11c3a,0x6eb81efa)
+_uo(0x6ebb1cfa,0x4e791f5a,592,R6,F23)
+_YR(0x4eba86f7,0x4e21daf8,0x6e38deb8,0x4e28d718,0x6ea88718,0x4eb89ed8)
+_ri(0x6eb886f7,F23,3040,R6)
 l6:
-NEXT(16,R6,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(208,F2,480,F5,16,F6)
-U(224,F8)
+_M2(16,R6,R7)
+_EN(l4)
+_He(16,R1,F12,176,F13,192,F14)
 l7:
-Q 1680(R8),F10
-W(0x6eaaa54c)
-ANY(F12)
-BEQ l8
-Q 3040(R8),F10
-U(96,F12)
-W(0x4eaa858a)
-Q 3040(R8),F13
-W(0x6eaa6dad)
+_OX(1680,R6,F16,0x6eb0a611)
+_Gz(F17,l8)
+_xA(3040,R6,F16,0x4eb086d0,F17,0x6eb06e31)
 l8:
-Q 1680(R8),F10
-Q 2496(R8),F12
-W(0x4e2c1d4a)
-Q 2224(R8),F12
-W(0x6ea4e58c)
-Q 2768(R8),F14
-W(0x4e2e1d4a)
-Q 320(R8),F14
-D 72(R3),R9
-GATHER(V15,V14,R9)
-W(0x6e20594e)
-Q 1408(R8),F16
-Q 1952(R8),F17
-W8(0x6eab1e11,0x4e6c1dce,0x4ea11c2c,0x6eae1cec,0x6eaa1dac,0x6ea6358a,0x6e20594a,0x4e21d9ed)
-W4(0x4e211dae,0x4e31d5ad,0x6eaee46e,0x6eaea5d0)
-ANY(F16)
-BEQ l9
-W6(0x4e211e30,0x4e211db2,0x6eb0e470,0x6eb2e472,0x4e219a33,0x4eb3d631)
-U(352,F20)
-W3(0x4e34d675,0x6e20e631,0x6eb11eb3)
-U(384,F17)
-W(0x6e31e675)
-U(400,F22)
-W8(0x6e36e677,0x6eb3e498,0x4ea1ba73,0x6e205ab5,0x4e771eb9,0x4e371eb5,0x4e781f37,0x4e381f39)
-W6(0x4ea11c38,0x6eb51e78,0x6eb91cf8,0x4e771f18,0x4eb885ef,0x4e21d9f3)
-U(192,F21)
-W(0x6e33deb3)
-U(448,F23)
-W2(0x4e37d673,0x6eb78673)
-U(176,F24)
-W4(0x4eb39f13,0x6eb385ef,0x4eaf8713,0x6eb36def)
+_4e(1680,R6,F16,2496,F18,0x4e321e10,2224,0x6ea4e652,2768,F21)
+_ks(0x4e351e10,320,R6,F21)
+_nm(72,R3,R8,V23,V21)
+W $0x6e205a15
+_QR(1408,R6,F24,1952,F25)
+_Oy(0x6eaf1f19,0x4e721eb5,0x4ea11c32,0x6eb51cf2)
+_ri(0x6eb01e32,F18,592,R6)
+_mg(0x6eac3652,0x6e205a52,F18,864,R6)
+_Oy(0x4e21daf0,0x4e211e11,0x4e39d610,0x6eb1e471)
+W $0x6eb1a632
+_Gz(F18,l9)
+_xj(0x4e211f32,0x4e211e15,0x6eb2e472,0x6eb5e475,0x4e219b38,0x4eb8d739,0x4e26d71a,0x6e20e739,0x6eb91f58,0x6e33e719,0x6e34e71a,0x6eb8e49b,0x4ea1bb18,0x6e205b39,0x4e7a1f22,0x4e3a1f39)
+_jr(0x4e7b1c5a,0x4e3b1c42,0x4ea11c3b,0x6eb91f1b,0x6ea21cfb,0x4e7a1f7b,0x4ebb86f7,0x4e21dae2)
+_YR(0x6e22ddc2,0x4e28d442,0x6ea88442,0x4ea29da2,0x6ea286f7,0x4eb785a2)
+_ri(0x6ea26ef7,F23,1136,R6)
+Q 608(R1),F2
 l9:
-W3(0x4e301dce,0x6ea4e5ad,0x4e321dce)
-LOAD(144(R3),R9,R6,F16)
-W3(0x4ea88611,0x6e2059d2,0x6e311c53)
-U(464,F20)
-W(0x6e341e73)
-Q 320(R8),F21
-D 168(R3),R9
-GATHER(V22,V21,R9)
-W(0x4e6d1e52)
-Q 320(R8),F13
-D 192(R3),R9
-GATHER(V21,V13,R9)
-W3(0x4ea11c2d,0x6eb21ced,0x4ea58672)
-U(496,F23)
-W(0x4eb78638)
-U(512,F25)
-W2(0x4eb9867a,0x6eae1ded)
-Q 48(R8),F14
-STORE(264(R3),R9,R6,F15,0x6eae1d8f)
-Q 320(R8),F12
-D 312(R3),R9
-GATHER(V14,V12,R9)
-Q 320(R8),F12
-D 360(R3),R9
-GATHER(V15,V12,R9)
-U(128,F12)
-W(0x6eac35bb)
-Q 48(R8),F1
-STORE(288(R3),R9,R6,F3,0x6ea11da3)
-W(0x4e7b1d4a)
-Q 48(R8),F1
-STORE(408(R3),R9,R6,F3,0x4e611c63)
-W(0x4e6a1ca1)
-Q 48(R8),F3
-STORE(432(R3),R9,R6,F13,0x4e631dad)
-Q 48(R8),F3
-STORE(456(R3),R9,R6,F13,0x6ea31e0d)
-Q 48(R8),F3
-STORE(528(R3),R9,R6,F13,0x4e631dad)
-Q 48(R8),F3
-STORE(120(R3),R9,R6,F13,0x6ea31c2d)
-Q 48(R8),F1
-STORE(552(R3),R9,R6,F3,0x4e611c63)
-Q 48(R8),F1
-STORE(576(R3),R9,R6,F3,0x4e611c63)
-Q 48(R8),F1
-STORE(600(R3),R9,R6,F3,0x4e611c63)
-Q 48(R8),F1
-STORE(624(R3),R9,R6,F3,0x4e611c63)
-Q 48(R8),F1
-STORE(648(R3),R9,R6,F3,0x4e611c63)
-Q 48(R8),F1
-STORE(672(R3),R9,R6,F3,0x4e611c63)
-Q 48(R8),F1
-STORE(696(R3),R9,R6,F3,0x4e611c63)
-Q 48(R8),F1
-STORE(720(R3),R9,R6,F3,0x4e611c63)
-Q 48(R8),F1
-STORE(744(R3),R9,R6,F3,0x6ea11ca3)
-W(0x4ea286c1)
-Q 48(R8),F3
-STORE(480(R3),R9,R6,F13,0x6ea31ecd)
-W(0x4eb186a3)
-Q 48(R8),F13
-STORE(504(R3),R9,R6,F16,0x6ead1eb0)
-W8(0x4ea38421,0x4f2d546d,0x6f2d446d,0x6e2d1c2d,0x4ead8421,0x4f2f55a3,0x6f2f45a3,0x6e231c23)
-Q 48(R8),F13
-STORE(336(R3),R9,R6,F16,0x6ead1dd0)
-W8(0x4ea38421,0x4f3a546d,0x6f3a446d,0x6e2d1c2d,0x6e20ddef,0x4ead8421,0x4f2655a3,0x6f2645a3)
-W8(0x4ea1862d,0x6e231c21,0x4eb28421,0x4e291dce,0x4ea185ad,0x4f315423,0x6f314423,0x6e231da3)
-W5(0x4e24d5e1,0x4ea385ad,0x4f3d5470,0x6f3d4470,0x6e301db0)
-Q 48(R8),F3
-STORE(384(R3),R9,R6,F18,0x6ea31c32)
-W8(0x4eb085ad,0x4f305601,0x6f304601,0x6e211da1,0x6ea98dce,0x4ea185ad,0x4f385423,0x6f384423)
-W2(0x4ead8661,0x6e231dad)
-U(240,F3)
-W6(0x4ead846d,0x4e2e1d4e,0x4ead8421,0x4f2d55b0,0x6f2d45b0,0x6e301c30)
-U(544,F13)
-W8(0x4e2e1dae,0x4eb08421,0x4f2f5612,0x6f2f4612,0x6e321c32,0x4e291def,0x4eb28421,0x4f3a5650)
-W8(0x6f3a4650,0x6e301c30,0x6ea98def,0x4eb08421,0x4f265612,0x6f264612,0x4ea18450,0x6e321c21)
-W6(0x4eb88421,0x4e2f1d4a,0x4ea18610,0x4f31542f,0x6f31442f,0x6e2f1e0f)
-U(560,F1)
-W8(0x4e2a1c2a,0x4eaf8610,0x4f3d55f2,0x6f3d45f2,0x6e321e12,0x6eaa65ce,0x4eb28610,0x4f30564a)
-W2(0x6f30464a,0x6e2a1e0a)
-U(576,F15)
-W8(0x6eae85f2,0x4eaa8610,0x4f385555,0x6f384555,0x4eb08631,0x6e351e10,0x4eba8610,0x6ea48dce)
-W4(0x4eb08631,0x4f2d560a,0x6f2d460a,0x6e2a1e2a)
-Q 48(R8),F16
-W6(0x4e6e1e10,0x4eaa8631,0x4f2f554e,0x6f2f454e,0x6e2e1e2e,0x6eb0a60a)
-ANY(F10)
-BEQ l10
-STORE(120(R0),R9,R6,F10,0x6eb01e4a)
-D $1,R9
-MOVW R9,144(R0)
+_mg(0x4e321e31,0x6ea4e610,F16,3312,R6)
+W $0x4e351e31
+_i1(F17,3584)
+_nk(l7)
+_DX
+_Sr(208,R1,F2,480,F3,224,F5,464,F6,496,F8,512,F10,128,F11,240,F12)
+_QR(544,R1,F13,560,F14)
 l10:
-W8(0x4eae8631,0x4f3a55ca,0x6f3a45ca,0x6e2a1e2a,0x4eaa8631,0x4f26554e,0x6f26454e,0x4eb18673)
-W(0x6e2e1e31)
-Q 48(R8),F10
-STORE(216(R3),R9,R6,F14,0x6eaa1e6e)
-U(256,F10)
-W(0x4eb18551)
-Q 48(R8),F14
-STORE(240(R3),R9,R6,F16,0x6eae1e30)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(320,F1)
-U(336,F3)
-BHI l7
-inc(16,R5)
-CMP R5,R4
-U3(608,F2,48,F5,352,F6)
-U(448,F8)
-U(80,F10)
-BHI l1
-LEAVE(R3)
+_Wo(144,R9,R6,F15,1408,R8)
+_VCs(0x4ea585ef,3584,R8,F16,0x6e205a10,0x6e2f1c51,0x6e261e31)
+_vc(320,R8,F18,168,R9,V19,V18)
+Q F19,1680(R8)
+_OX(3312,R8,F18,0x4e721e10)
+_vc(320,R8,F18,192,R9,V20,V18)
+Q F20,1952(R8)
+_Oy(0x4ea11c32,0x6eb01cf2,0x4ea38630,0x4ea885f5)
+W $0x4eaa8636
+_QR(3584,R8,F23,1136,F24)
+_ri(0x6eb71f12,F18,2224,R8)
+_vc(320,R8,F23,312,R9,V24,V23)
+Q F24,2496(R8)
+_vc(320,R8,F23,360,R9,V25,V23)
+_ks(0x6eab3652,864,R8,F23)
+_mg(0x4e721ef7,0x4e771c72,F18,2768,R8)
+_jr(0x4ea28673,0x4eaf8694,0x4eb48673,0x4f2d5692,0x6f2d4692,0x6e321e72,0x4eb28673,0x4f2f5654)
+_xj(0x6f2f4654,0x6e341e74,0x4eb48673,0x4f3a5692,0x6f3a4692,0x6e321e72,0x6e20df39,0x4eb28673,0x4f265654,0x6f264654,0x4eb385f2,0x6e341e73,0x4eb08673,0x4e291f18,0x4eb38652,0x4f315670)
+_YR(0x6f314670,0x6e301e50,0x4e24d733,0x4eb08652,0x4f3d5614,0x6f3d4614)
+_ri(0x6e341e54,F19,3040,R8)
+_xj(0x4eb48652,0x4f305690,0x6f304690,0x6e301e50,0x6ea98f18,0x4eb08652,0x4f385613,0x6f384613,0x4eb28630,0x6e331e52,0x4eb28592,0x4e381ef8,0x4eb28610,0x4f2d5653,0x6f2d4653,0x6e331e13)
+_jr(0x4e381db8,0x4eb38610,0x4f2f5672,0x6f2f4672,0x6e321e12,0x4e291f39,0x4eb28610,0x4f3a5653)
+_xj(0x6f3a4653,0x6e331e13,0x6ea98f39,0x4eb38610,0x4f265672,0x6f264672,0x4eb08453,0x6e321e10,0x4eb58610,0x4e391ef7,0x4eb08673,0x4f315612,0x6f314612,0x6e321e72,0x4e371dd7,0x4eb28673)
+_jr(0x4f3d5650,0x6f3d4650,0x6e301e70,0x6eb76718,0x4eb08673,0x4f305612,0x6f304612,0x6e321e72)
+_OX(576,R1,F16,0x6eb88614)
+Q F20,3856(R8)
+_Oy(0x4eb28673,0x4f385654,0x6f384654,0x4eb385ef)
+_YR(0x6e341e73,0x4eb68673,0x6ea48f18,0x4eb385ef,0x4f2d5672,0x6f2d4672)
+_ks(0x6e321df2,48,R8,F19)
+_ri(0x4e781e73,F19,4128,R8)
+_jr(0x4eb285ef,0x4f2f5653,0x6f2f4653,0x6e331df3,0x4eb385ef,0x4f3a5672,0x6f3a4672,0x6e321df2)
+_Oy(0x4eb285ef,0x4f265653,0x6f264653,0x4eaf8631)
+Q F17,4400(R8)
+_ri(0x6e331def,F15,4672,R8)
+_8e(l10)
+D R2,R8
+Q 256(R1),F15
+l11:
+_8d(592,F16,48,F17,264,F18,0x6eb11e12,2224,288)
+_MG(48,408,432)
+_NZ(1408,F16,48,F17,456,F18,0x6eb11e12)
+_pV(48,F16,528,F17,0x4e701e31)
+_NZ(2768,F16,48,F17,120,F18,0x6eb11e12)
+_MG(48,552,576)
+_MG(48,600,624)
+_MG(48,648,672)
+_MG(48,696,720)
+_pV(48,F16,744,F17,0x6eb01c71)
+_ea(1680,F16,48,F17,480,F18,0x6eb11e12,1952,504,2496,336,3040,384)
+_QR(3856,R8,F16,4128,F17)
+W $0x6eb1a632
+_Uo(F18,l12,R9,R6,0x6eb11e12)
+_NZ(4400,F16,48,F17,216,F18,0x6eb11e12)
+_OX(4672,R8,F16,0x4eb085f0)
+_pV(48,F17,240,F18,0x6eb11e12)
+_VJ(l11)
+_Sr(608,R1,F2,336,F3,48,F5,352,F6,448,F8,80,F10,160,F11,64,F12)
+_QR(144,R1,F13,208,F14)
+_zc
 
 TEXT ·splitUpdate_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(112,F2,16,F3,48,F4)
-U3(32,F5,96,F6,128,F7)
-U(144,F8)
-U(192,F9)
+_s6
+_mX
+_Fv
+_Mi(112,16,48,32,96,128,144,192)
 l1:
-W(0x4ea1340a)
-LOAD((R3),R7,R6,F11)
-W(0x6ea38d6b)
-LOAD(48(R3),R7,R6,F12)
-W(0x4e2b1c8d)
-STORE(24(R3),R7,R6,F14,0x6eaa1dae)
-W6(0x6e25dd8c,0x4e26d58c,0x4e221d8d,0x6ea28dad,0x4e6b1dad,0x4e6d1d4b)
-W(0x4e2d1cee)
-STORE(48(R3),R7,R6,F15,0x6eab1d8f)
-W3(0x4e2d1d4a,0x6eae850e,0x6eaaa54b)
-ANY(F11)
-BEQ l2
-STORE(120(R0),R7,R6,F11,0x6eaa1dcb)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea98421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea1340a
+_FXZ(R7,R6,F11,0x6ea38d6b,48,F12)
+_rP(0x4e2b1c8d,24,R7,R6,F14,0x6eaa1dae)
+_YR(0x6e25dd8c,0x4e26d58c,0x4e221d8d,0x6ea28dad,0x4e6b1dad,0x4e6d1d4b)
+_rP(0x4e2d1cee,48,R7,R6,F15,0x6eab1d8f)
+_Qo(0x4e2d1d4a,0x6eae850e,0x6eaaa54b)
+_Rz(F11,l2,0x6eaa1dcb,0x4ea98421)
+RET
 
 TEXT ·fail_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,3584)
-MOVWU 164(R0),R4
-D $0,R5
-U3(400,F0,432,F1,480,F2)
-U3(416,F3,448,F4,512,F5)
-U3(544,F6,848,F7,560,F8)
-U3(672,F9,112,F10,464,F11)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V12.S4
-U(0,F13)
-W(0x4ead858c)
+_s6
+_q8(6848,400,F0,432,F1,480,F2,416,F3,448,F4,512,F5,544,F6,848,F7)
+_Sr(560,R1,F8,672,F9,112,F10,464,F11,96,F12,576,F13,16,F14,80,F15)
+_ie(V16)
+_OX(0,R1,F17,0x4eb18610)
 D R2,R8
-G(3584,F14)
-U3(16,F15,48,F16,32,F17)
-U3(864,F18,96,F19,80,F20)
-U(64,F21)
+Q 6848(R2),F17
+_7Z(48,R1,F18,32,F19,864,F20,64,F21)
 l2:
-W2(0x4eac35d6,0x6e2059f7)
-LOAD((R3),R9,R6,F24)
-Q F24,48(R8)
-W(0x6ea08f18)
-Q F24,320(R8)
-W2(0x6e205b19,0x4e781e18)
-Q F24,592(R8)
-W(0x4eb91ef7)
-Q F23,864(R8)
-W(0x4eb81e38)
-Q F24,1136(R8)
-W(0x4e771c77)
-Q F23,1408(R8)
-Q F22,1680(R8)
-LOAD(48(R3),R9,R6,F22)
-Q F22,1952(R8)
-LOAD(72(R3),R9,R6,F23)
-Q F23,2224(R8)
-LOAD(144(R3),R9,R6,F25)
-Q F25,2496(R8)
-W(0x6eb8a719)
-ANY(F25)
-BEQ l3
-W4(0x4e21dad6,0x6e37fc17,0x4e211ed8,0x6eb8e498)
+_7V(0x4eb03636,0x6e2059d7)
+_SL(F24,0x6ea08f18)
+_mg(0x6e205b19,0x4e781e58,F24,592,R8)
+_qw(0x4eb91ef7,F23,864,R8,0x4eb81e78,F24,1136)
+W $0x4e771c77
+_fT(F23,1408,R8,F22,1680)
+_ei(48,R9,R6,F22,1952,R8,72,F23,2224)
+_Wo(144,R9,R6,F25,2496,R8)
+W $0x6eb8a719
+_Gz(F25,l3)
+_Oy(0x4e21dad6,0x6e37fc17,0x4e211ed8,0x6eb8e498)
 Q F24,2768(R8)
-W6(0x6e34def8,0x4e37d6f7,0x6e34def7,0x6e22def7,0x6e37ecf9,0x6eb91ef8)
-MOVWU 64(R1),R9
-CMP $0,R9
-BHI l4
-W8(0x6e38dd57,0x4e2ad559,0x6e38df39,0x6e22df39,0x6e39ecfa,0x6eba1f37,0x4e219af9,0x4eb9d6f7)
-W8(0x4e2bd73a,0x6e22e6f7,0x6eb71f59,0x6e39de77,0x4e33d67a,0x6e39df5a,0x6e22df5a,0x6e3aecf9)
-W2(0x6eb91f57,0x4eb7d717)
+_YR(0x6e2fdef8,0x4e37d6f7,0x6e2fdef7,0x6e22def7,0x6e37ecf9,0x6eb91ef8)
+_JR(64,R9,l4)
+_xj(0x6e38dd57,0x4e2ad559,0x6e38df39,0x6e22df39,0x6e39ecfa,0x6eba1f37,0x4e219af9,0x4eb9d6f7,0x4e2bd73a,0x6e22e6f7,0x6eb71f59,0x6e39dd97,0x4e2cd59a,0x6e39df5a,0x6e22df5a,0x6e3aecf9)
+_7V(0x6eb91f57,0x4eb7d717)
 l4:
-W(0x6eb51f17)
-Q F23,3040(R8)
-W(0x4e37d6d6)
-Q F22,3312(R8)
+_qw(0x6eb51f17,F23,3040,R8,0x4e37d6d6,F22,3312)
 l3:
-W(0x4eb2858c)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(592,F2,816,F7,576,F10)
+_Hj(0x4eb48610,l2)
+D R2,R6
+_Sr(128,R1,F15,336,F16,528,F17,144,F18,304,F19,320,F20,352,F21,288,F22)
 l5:
-Q 1408(R8),F12
-Q 1680(R8),F13
-STORE(24(R3),R9,R6,F14,0x6ead1d8e)
-Q 1136(R8),F12
-W(0x6eaca58d)
-ANY(F13)
-BEQ l6
-Q 2768(R8),F12
-W(0x6eaca58d)
-ANY(F13)
-BEQ l7
-Q 3040(R8),F12
-W(0x4e211d8c)
-Q 3312(R8),F13
-W3(0x4e211dad,0x6eace48c,0x6eade48d)
-Q 3040(R8),F14
-W(0x4e2199ce)
-Q 3040(R8),F15
-W2(0x4eaed5ef,0x4e2bd5d0)
-U(480,F17)
-W3(0x6e31e5ef,0x6eaf1e0e,0x6e25e5cf)
-U(528,F16)
-W8(0x6e30e5d2,0x6eaee413,0x4ea1b9ce,0x6e2059ef,0x4e721df4,0x4e321def,0x4e731e92,0x4e331e94)
-W4(0x4ea11c33,0x6eaf1dd3,0x6eb41cd3,0x4e721e73)
-Q 1952(R8),F14
-W2(0x4eb385ce,0x4e21d9cf)
-U(144,F18)
-W3(0x6e2fde4f,0x4e28d5ef,0x6ea885ef)
-U(128,F19)
-W4(0x4eaf9e6f,0x6eaf85ce,0x4eae866f,0x6eaf6dce)
+_OX(1136,R6,F23,0x6eb7a6f8)
+_Gz(F24,l6)
+_OX(2768,R6,F23,0x6eb7a6f8)
+_Gz(F24,l7)
+_Q9(3040,R6,F23,0x4e211ef7,3312,F24,0x4e211f18,0x6eb7e497)
+_ks(0x6eb8e498,3040,R6,F25)
+_ks(0x4e219b39,3040,R6,F26)
+_xj(0x4eb9d75a,0x4e2bd73b,0x6e22e75a,0x6eba1f79,0x6e25e73a,0x6e31e73b,0x6eb9e40a,0x4ea1bb39,0x6e205b5a,0x4e7b1f4c,0x4e3b1f5a,0x4e6a1d9b,0x4e2a1d8c,0x4ea11c2a,0x6eba1f2a,0x6eac1cca)
+_ks(0x4e7b1d4a,1952,R6,F12)
+_jr(0x4eaa858c,0x4e21d98a,0x6e2ade4a,0x4e28d54a,0x6ea8854a,0x4eaa9dea,0x6eaa858c,0x4eac85ea)
+_ks(0x6eaa6d8c,112,R1,F10)
 l7:
-Q 2768(R8),F15
-W(0x4e2c1def)
-Q 3312(R8),F12
-W2(0x6ea0e58c,0x4e2d1def)
-Q 2496(R8),F13
-W5(0x4e21d9ad,0x6e2059f0,0x4e6c1e10,0x4ea11c2c,0x6eb01ccc)
-U(304,F16)
-W2(0x4e30d5b1,0x6eaf1dcc)
-SKIP(288(R1),R9,0,l8)
-W4(0x4e211dad,0x4e211e2e,0x6eade48d,0x6eaee48e)
-Q 2496(R8),F15
-U(320,F18)
-W3(0x4eb285ef,0x4e21d9f3,0x4e2e1dad)
-U(352,F14)
-W3(0x6e33ddd3,0x4e28d673,0x6ea88673)
-U(336,F20)
-W4(0x4eb39e93,0x6eb385ef,0x4eaf8693,0x6eb36def)
+_Q9(2768,R6,F25,0x4e371f39,3312,F23,0x6ea0e6f7,0x4e381f39)
+Q 2496(R6),F24
+_YR(0x4e21db18,0x6e205b3a,0x4e771f5a,0x4ea11c37,0x6eba1cd7,0x4e33d71a)
+W $0x6eb91d97
+_Lr(288,R1,R8,0)
+BLS l8
+_Oy(0x4e211f18,0x4e211f4c,0x6eb8e498,0x6eace48c)
+Q 2496(R6),F25
+_jr(0x4eb48739,0x4e21db3b,0x4e2c1f18,0x6e3bdebb,0x4e28d77b,0x6ea8877b,0x4ebb9e1b,0x6ebb8739)
+_7V(0x4eb9860c,0x6eac6f39)
 l8:
-U(288,F14)
-W6(0x4e2d1dcd,0x6ea0e631,0x6e2059b2,0x4e711e52,0x4ea11c31,0x6eb21cd1)
-W(0x6ead1df1)
+_YR(0x4e381ed8,0x6ea0e75a,0x6e205b0c,0x4e7a1d8c,0x4ea11c3a,0x6eac1cda)
+_ri(0x6eb81f3a,F26,3584,R6)
+Q 96(R1),F12
 l6:
-Q 1136(R8),F13
-Q 1952(R8),F14
-W(0x6ead1d8e)
-Q 592(R8),F12
-U(160,F13)
-W(0x4eac1dac)
-Q 320(R8),F15
-W(0x4e2f1d8f)
-Q 592(R8),F16
-U(176,F18)
-W2(0x4eb01e50,0x4e2f1d4f)
-Q 48(R8),F19
-W2(0x6ea38673,0x6eb33454)
-Q 592(R8),F21
-U(192,F22)
-W2(0x4eb51ed5,0x4e741e14)
-U(208,F23)
-W(0x6eb336f8)
-U(624,F25)
-W2(0x4e341f34,0x4e781eb8)
-U(640,F26)
-W(0x4e381f58)
-U(16,F27)
-U(224,F1)
-W2(0x4ebb1c24,0x6eb465ef)
-Q 592(R8),F20
-W2(0x4eb41c84,0x6eb865ef)
-Q 2224(R8),F20
-Q 2224(R8),F24
-W(0x6e38fe94)
-Q 592(R8),F24
-U(240,F1)
-W(0x4eb81c38)
-Q 2224(R8),F1
-W(0x6e21fd61)
-U(256,F8)
-W(0x6ea835cb)
-Q 1136(R8),F8
-Q 2496(R8),F13
-W2(0x6ea81e2d,0x6e20596b)
-U(272,F8)
-W2(0x6ea835b1,0x4e711d6b)
-Q 864(R8),F17
-W(0x4e6b1e31)
-U(656,F11)
-W(0x4e311d71)
-LOAD(96(R3),R9,R6,F8)
-W(0x6ea41e88)
-LOAD(120(R3),R9,R6,F4)
-W5(0x6eb81c24,0x4e291d01,0x4e20d508,0x6ea98c21,0x4e291c94)
-Q 864(R8),F24
-W2(0x4e211f18,0x6ea98e94)
-U(688,F1)
-W(0x4e381c38)
-Q 864(R8),F1
-W(0x4e341c21)
-U(704,F20)
-W6(0x4e211e81,0x4e20d484,0x6eb865ef,0x6ea165ef,0x6eb165ef,0x6ea08de1)
-Q 1680(R8),F17
-W(0x4e211e31)
-STORE(48(R3),R9,R6,F24,0x6eb11dd8)
-STORE(144(R3),R9,R6,F14,0x6eb11dae)
-STORE(96(R3),R9,R6,F13,0x6eb11d0d)
-STORE(120(R3),R9,R6,F8,0x6eb11c88)
-W(0x6eaca584)
-ANY(F4)
-BEQ l9
-Q 48(R8),F4
-U(720,F8)
-W(0x6e281c84)
-Q 48(R8),F13
-W2(0x6ead840d,0x4ea43404)
-Q 48(R8),F14
-W5(0x4ead65ce,0x6f3005cd,0x4e2a1dd8,0x4e21d9ad,0x4e21db18)
-U(752,F9)
-W3(0x6e29ddad,0x4e38d5ad,0x4e20d5ad)
-U(768,F24)
-W(0x6e2dff0d)
-U(784,F11)
-W(0x6e2bddb2)
-U(800,F11)
-W8(0x6e2be654,0x6e25e656,0x6ea0e657,0x4ea1ba58,0x4ea5d652,0x6e205a94,0x4e761e99,0x4e361e94)
-W4(0x4e771f36,0x4e371f39,0x4ea1ba52,0x4ea61e52)
-U(384,F23)
-W8(0x6eb41e57,0x6eb91f17,0x4e761ef7,0x4eb79dd2,0x6eb28512,0x6f300654,0x4e2a1e56,0x4e21da94)
-W6(0x4e21dad6,0x6e29de94,0x4e36d694,0x6e34ddb6,0x4e2dd5ad,0x6e34ddad)
-U(480,F20)
-W(0x6e34ddad)
-U(848,F24)
-W8(0x6e2def19,0x6eb91db6,0x6e2be6cd,0x6e25e6d9,0x6ea0e6c8,0x4ea1bac9,0x4ea5d6d6,0x6e2059ad)
-W6(0x4e791da5,0x4e391dad,0x4e681cb9,0x4e281ca5,0x4ea1bad6,0x4ea61ed6)
-U(384,F8)
-W8(0x6ead1ec8,0x6ea51d28,0x4e791d08,0x4ea89dc5,0x4ea886f7,0x4ea386e8,0x6ea58652,0x6eb235ce)
-W3(0x6eae1ee8,0x6ea88405,0x6ea41ca8)
-U3(512,F5,672,F9,176,F18)
-U3(192,F22,208,F23,624,F25)
+_QR(1136,R6,F24,1952,F25)
+W $0x6eb81ef9
+_i1(F25,3856)
+_nk(l5)
+_DX
+_Sr(160,R1,F1,176,F2,592,F4,192,F5,208,F6,624,F7,640,F8,224,F10)
+_QR(240,R1,F12,256,F15)
 l9:
-LOAD(168(R3),R9,R6,F4)
-W3(0x6eac1d04,0x6ea78e68,0x6ea38e6b)
-U(368,F12)
-W3(0x6eac6e73,0x4ea31c6d,0x6eab1ced)
-D 216(R3),R9
-U(880,F11)
-W(0x4eab9e6e)
-U(896,F20)
-W(0x4eb485ce)
-PAGE(R9)
-W(0x4e0e638e)
-SKIP(208(R1),R10,16,l10)
-GATHER(V14,V19,R9)
+_OX(592,R8,F16,0x4eb01c30)
+Q F16,1952(R8)
+_jc(320,R8,F17,0x4e311e11,592,F18,0x4eb21c52)
+Q F18,2768(R8)
+_ks(0x4e311db1,48,R8,F19)
+_ri(0x6ea38673,F19,3040,R8)
+_ks(0x6eb33494,592,R8,F21)
+_ri(0x4eb51cb5,F21,3312,R8)
+_YR(0x4e741e52,0x6eb334d3,0x4e321cf2,0x4e731eb5,0x4e351d15,0x4eae1d53)
+_ks(0x6eb26631,592,R8,F18)
+_uo(0x4eb21e73,0x6eb56631,2224,R8,F18)
+_OX(2224,R8,F20,0x6e34fe52)
+_jc(592,R8,F20,0x4eb41d94,2224,F21,0x6e35fd75)
+_OX(3856,R8,F22,0x6eaf36d6)
+_He(1136,R8,F23,3584,F24,2496,F25)
+_ri(0x6eb71f19,F25,4128,R8)
+_ks(0x6e205ad6,272,R1,F23)
+_uo(0x6eb73739,0x4e791ed6,864,R8,F24)
+_ks(0x4e761f18,656,R1,F22)
+_tD(0x4e381ed8,96,R9,R6,F25)
+_tD(0x6eb31e59,120,R9,R6,F18)
+_JM(0x6eb41eb2,0x4e291f33,0x4e20d739,0x6ea98e73,0x4e291e54,864,R8,F21)
+_uo(0x4e331eb5,0x6ea98e94,688,R1,F19)
+_ks(0x4e351e75,864,R8,F26)
+_ks(0x4e341f5a,704,R1,F20)
+_Oy(0x4e3a1e9a,0x4e20d652,0x6eb56631,0x6eba6631)
+_ri(0x6eb86631,F17,4400,R8)
+_ri(0x6ea08e31,F17,4672,R8)
+_OX(1680,R8,F21,0x4e311eb5)
+_fT(F21,4944,R8,F25,5216)
+Q F18,5488(R8)
+W $0x6eb0a611
+_Gz(F17,l10)
+Q 48(R8),F16
+_OX(720,R1,F17,0x6e311e10)
+_Ka(48,R8,F18,0x6eb28412,0x4eb03410)
+_rt(F16,5760,R8,48,0x4eb26610)
+Q F16,6032(R8)
+_Oy(0x6f300612,0x4e2d1e10,0x4e21da52,0x4e21da10)
+_2y(752,R1,F21,0x6e35de52,0x4e30d652,0x4e20d652,768,F16)
+_ri(0x6e32fe12,F18,6304,R8)
+_jc(784,R1,F24,0x6e38de52,800,F25,0x6e39e65a)
+Q 512(R1),F27
+_jr(0x6e3be641,0x6ea0e642,0x4ea1ba45,0x4ebbd652,0x6e205b5a,0x4e611f46,0x4e211f5a,0x4e621cc1)
+_uo(0x4e221cc6,0x4ea1ba52,544,R1,F2)
+_VCs(0x4ea21e52,384,R1,F7,0x6eba1e47,0x6ea61ca7,0x4e611ce7)
+Q F7,6576(R8)
+_7Z(160,R1,F1,192,F5,208,F6,624,F7)
 l10:
-STORE(168(R3),R9,R6,F19,0x6eb11c93)
-U(832,F4)
-W2(0x6eaf848f,0x6ea81c4d)
-Q 1680(R8),F8
-W2(0x4e611d08,0x6ea8a501)
-ANY(F1)
-BEQ l11
-STORE(120(R0),R9,R6,F1,0x6ea81de1)
-D $1,R9
-MOVW R9,144(R0)
+_WA(4,R6,16,R8,R7)
+Q 176(R1),F2
+_nk(l9)
+_DX
+_Sr(816,R1,F6,368,F7,880,F8,896,F9,832,F10,512,F11,720,F12,752,F14)
+_XM(480,R1,F15,848,F16,800,F17,544,F18,384,F19)
 l11:
-LOAD(192(R3),R9,R6,F1)
-W(0x6eb01da1)
-STORE(192(R3),R9,R6,F8,0x6eb11c28)
-LOAD(240(R3),R9,R6,F1)
-W(0x6eb51dc1)
-STORE(240(R3),R9,R6,F8,0x6eb11c28)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U3(432,F1,448,F4,560,F8)
-U(464,F11)
-BHI l5
-inc(16,R5)
-CMP R5,R4
-U3(480,F2,848,F7,112,F10)
-BHI l1
-LEAVE(R3)
+_NZ(1408,F20,1680,F21,24,F22,0x6eb51e96)
+_ea(3856,F20,4944,F21,48,F22,0x6eb51e96,4128,144,5216,96,5488,120)
+_OX(1952,R8,F20,0x6eb4a695)
+_Gz(F21,l12)
+_QR(6032,R8,F20,6576,F21)
+_jr(0x4eb59e94,0x6eb48594,0x6f300695,0x4e2d1e96,0x4e21dab5,0x4e21dad6,0x6e2edeb5,0x4e36d6b5)
+Q 6304(R8),F22
+_xj(0x6e35ded7,0x4e36d6d6,0x6e35ded6,0x6e2fded6,0x6e36ee15,0x6eb51ed7,0x6e31e6f5,0x6e2be6f6,0x6ea0e6f8,0x4ea1baf9,0x4eabd6f7,0x6e205ab5,0x4e761eba,0x4e361eb5,0x4e781f56,0x4e381f5a)
+_YR(0x4ea1baf7,0x4eb21ef7,0x4eb31e78,0x6eb51ef8,0x6eba1f38,0x4e761f18)
+_Q9(6032,R8,F21,0x4eb89eb5,6576,F22,0x4eb886d6,0x4ea386d7)
+_VCs(0x6eb58694,6032,R8,F21,0x6eb436b5,0x6eb51ed7,0x6eb78414)
+_OX(5760,R8,F21,0x6eb51e97)
+l12:
+_0L(168,R3,R9,R6,F20)
+_OX(1952,R8,F21,0x6eb51ef4)
+_xA(3040,R8,F21,0x6ea68eb5,F22,0x6ea38ed6)
+_Ka(3040,R8,F23,0x6ea76ef7,0x4ea31c78)
+W $0x6eb61cd8
+D 216(R3),R9
+_7V(0x4ea89ef6,0x4ea986d6)
+PAGE(R9)
+W $0x4e166396
+_Lr(208,R1,R10,16)
+BLS l13
+GATHER(V22,V23,R9)
+l13:
+_pV(4944,F23,168,F25,0x6eb71e99)
+_Ka(4400,R8,F20,0x6eb48554,0x6eb51c98)
+_QR(1680,R8,F21,4672,F23)
+_7V(0x4e771eb5,0x6eb5a6b7)
+_Uo(F23,l14,R9,R6,0x6eb51e97)
+_0L(192,R3,R9,R6,F20)
+_OX(2768,R8,F21,0x6eb51f14)
+_pV(4944,F21,192,F23,0x6eb51e97)
+_0L(240,R3,R9,R6,F20)
+_OX(3312,R8,F21,0x6eb51ed4)
+_pV(4944,F21,240,F22,0x6eb51e96)
+_VJ(l11)
+_Q9(432,R1,F1,0x4eaf1de2,448,F4,0x4eab1d65,0x4eb21e46)
+W $0x4eb01e07
+_rZG(560,R1,F8,672,F9,112,F10,464,F11,96,F12,16,F14,80,F15)
+_zc
 
 TEXT ·failNear_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(64,F2)
-D R5,R6
-D $5,R7
-U(96,F3)
+_Xe
+_tk
+_VX
+W $0x4ea28400
+_4P(R5)
+_a5(64)
+_xN(96)
 l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+_3N
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(240,F4,224,F5,144,F6)
-U3(528,F7,32,F8,352,F9)
-U3(16,F10,160,F11,592,F12)
-U3(48,F13,208,F14,272,F15)
+_eZ(64)
+_Sr(240,R1,F4,224,F5,144,F6,528,F7,32,F8,352,F9,16,F10,160,F11)
+_7Z(592,R1,F12,48,F13,208,F14,272,F15)
 l2:
-D R6,R8
-VLD1R (R8),[V16.S4]
-W(0x4ea18610)
-DUP(8,R8,R9,V17)
-W(0x4eb03631)
-DUP(4,R8,R9,V18)
-W2(0x4eb03652,0x4e721e31)
-P(F17,48)
-MOVWU (R8),R9
-W8(0x4ea21c50,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F25)
-P(F25,192)
-LOAD(72(R3),R11,R9,F26)
-P(F26,208)
-P(F20,112)
-P(F24,176)
+_jD(V16,0x4ea18610,V17)
+W $0x4eb03631
+_gg(V18,0x4eb03652,0x4e721e31,F17,48)
+_jr(0x4ea21c50,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58)
+_vh
+BLS l3
+_Wo(24,R11,R9,F25,192,R2)
+_0L(72,R3,R11,R9,F26)
+_fT(F26,208,R2,F20,112)
+Q F24,176(R2)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP3(12,16,20,R8,R13,V1,V3,V5)
-DUP2(24,28,R8,R13,V6,V7)
-VLD1R (R8),[V8.S4]
-U(16,F9)
-W(0x4ea98508)
-P(F16,64)
-P(F18,80)
-P(F19,96)
-P(F21,128)
-P(F22,144)
-P(F23,160)
-U3(144,F4,528,F9,0,F10)
-U(160,F11)
-U(96,F12)
-l5:
-DUP2(8,12,R6,R13,V13,V14)
-W2(0x6ead842f,0x6eae8470)
-MOVWU (R6),R13
-VLD1R (R6),[V17.S4]
-W(0x4eaa8631)
-DUP(4,R6,R14,V18)
+_tO
+_bs(V3,V5,V6)
+_yt(V7,V8,F9,0x4ea98508)
+_x0(F16,64,R2,F18,80,F19,96,F21,128,F22,144,F23,160)
+_XM(144,R1,F4,528,F9,0,F10,160,F11,96,F12)
+_vw(l5,R13,V13,V14)
+_7V(0x6ead842f,0x6eae8470)
+_Ss(R13,V17,0x4eaa8631,R14,V18)
 l6:
-LOAD(288(R0),R14,R13,F19)
-W2(0x6eaf8673,0x4e21da73)
-LOAD(312(R0),R14,R13,F20)
-W8(0x6eb08694,0x4e21da94,0x4eb13655,0x4e241e73,0x4ea5d673,0x4ea26673,0x4e241e94,0x4ea6d694)
-W8(0x4ea26694,0x6e33de73,0x4e34ce93,0x6e27dcf4,0x6e33e694,0x4e341eb5,0x4e201eb5,0x4eb1bab5)
-FMOVS F21,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F19
-LSR $6,R14,R14
-W(0x6ea88634)
-LOAD((R3),R15,R13,F21)
-W(0x4ead86b5)
-LOAD(48(R3),R15,R13,F22)
-W(0x4eae86d6)
-LOAD(96(R3),R15,R13,F23)
-W(0x6ea28ef7)
-LOAD(120(R3),R15,R13,F24)
-W2(0x6e38fd78,0x4e371d97)
-LOAD(144(R3),R15,R13,F25)
-W3(0x6ea96e94,0x4f225694,0x4e130294)
-ADD R12<<2,R5,R15
-Q F20,33792(R15)
-W(0x4e1302b5)
-ADD R12<<2,R5,R15
-Q F21,45888(R15)
-W(0x4e1302d6)
-ADD R12<<2,R5,R15
-Q F22,48000(R15)
-W(0x4e1302f7)
-ADD R12<<2,R5,R15
-Q F23,50112(R15)
-W(0x4e130318)
-ADD R12<<2,R5,R15
-Q F24,52224(R15)
-W(0x4e130339)
-ADD R12<<2,R5,R15
-Q F25,54336(R15)
-ADD R14,R12,R12
-W(0x4ea98631)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
+_CK(288,R0,R14,R13,F19,0x6eaf8673,0x4e21da73,312,F20)
+_xj(0x6eb08694,0x4e21da94,0x4eb13655,0x4e241e73,0x4ea5d673,0x4ea26673,0x4e241e94,0x4ea6d694,0x4ea26694,0x6e33de73,0x4e34ce93,0x6e27dcf4,0x6e33e694,0x4e341eb5,0x4e201eb5,0x4eb1bab5)
+_tx(F21,R14,R15,F19)
+W $0x6ea88634
+_Lh(R15,R13,F21,0x4ead86b5,48,F22,0x4eae86d6,96,F23)
+_tD(0x6ea28ef7,120,R15,R13,F24)
+_Lm(0x6e38fd78,0x4e371d97,144,R3,R15,R13,F25)
+_Qo(0x6ea96e94,0x4f225694,0x4e130294)
+_Ei(F20,0x4e1302b5,F21,0x4e1302d6,F22,0x4e1302f7,F23,0x4e130318,F24)
+_gS(0x4e130339,F25,54336)
+_x0r(0x4ea98631)
 BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
+_Tj(16,R6,R11)
 BHI l5
-ADD R12<<2,R5,R11
-U(592,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(64,F3)
-G(144,F5)
-G(96,F6)
-G(128,F7)
-G(160,F8)
-G(80,F10)
-U(32,F11)
-U(224,F12)
-G(192,F13)
-G(208,F14)
-U3(48,F15,208,F16,240,F17)
-U(272,F18)
-G(48,F19)
+_FO(592,F1)
+_g4
+_hl(64,R2,F3,144,F5,96,F6,128,F7,160,F8,80,F10)
+_QR(32,R1,F11,224,F12)
+_QR(192,R2,F13,208,F14)
+_7Z(48,R1,F15,208,F16,240,F17,272,F18)
+Q 48(R2),F19
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F20
-DUP3(45888,48000,50112,R11,R14,V21,V22,V23)
-DUP2(52224,54336,R11,R14,V24,V25)
-W8(0x6ead86b5,0x6eae86d6,0x4e21dab5,0x4e21dad6,0x6ea28ef7,0x6e35dd75,0x6e36dd76,0x6e35deb5)
-W8(0x6e36ded6,0x4e36d6b5,0x6e35e5f5,0x4e351e94,0x4e771e97,0x4e341f18,0x4e371e17,0x4e341f39)
-W8(0x4e2cd715,0x6eb76463,0x4e311f36,0x4eb684a5,0x4f2a0739,0x4eb5d656,0x4eb584c6,0x6e2c1eb5)
-W4(0x4eb51ce7,0x4eb98508,0x4e36d718,0x4eb8854a)
-SKIP(408(R0),R14,0,l9)
+_Vk(33792,F20,V21,V22,50112,V23,52224,V24)
+_jb(54336,R11,R14,V25)
+_xj(0x6ead86b5,0x6eae86d6,0x4e21dab5,0x4e21dad6,0x6ea28ef7,0x6e35dd75,0x6e36dd76,0x6e35deb5,0x6e36ded6,0x4e36d6b5,0x6e35e5f5,0x4e351e94,0x4e771e97,0x4e341f18,0x4e371e17,0x4e341f39)
+_jr(0x4e2cd715,0x6eb76463,0x4e311f36,0x4eb684a5,0x4f2a0739,0x4eb5d656,0x4eb584c6,0x6e2c1eb5)
+_Oy(0x4eb51ce7,0x4eb98508,0x4e36d718,0x4eb8854a)
+_Lr(408,R0,R14,0)
+BLS l9
 D 392(R0),R14
-W2(0x4e201e75,0x4eb1bab5)
-FMOVS F21,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e341e74,0x4e201e94,0x4eb1ba94)
-FMOVS F20,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l9:
-inc(4,R11)
-NEXT(1,R13,R12,l8)
-P(F3,64)
-P(F5,144)
-P(F6,96)
-P(F7,128)
-P(F8,160)
-P(F10,80)
+_7V(0x4e201e75,0x4eb1bab5)
+_Kj(F21,0x4e341e74,0x4e201e94,0x4eb1ba94,F20)
+_Hg(4,1)
+_x0(F3,64,R2,F5,144,F6,96,F7,128,F8,160,F10,80)
 l7:
 D $2147483647,R11
 AND R11,R12,R12
-VDUP R12,V3.S4
-U(288,F5)
-W(0x4ea59c66)
-U(240,F7)
-G(144,F8)
-W(0x4e271d0a)
-U(224,F11)
-W2(0x4eab9c63,0x4f2a050c)
-G(160,F13)
-W3(0x4eac85ac,0x4e271d8d,0x4f2a058c)
-G(176,F14)
-W(0x4eac85ce)
-G(80,F12)
-W(0x6ea68586)
-G(96,F15)
-W6(0x6ea385e3,0x4e271ccc,0x4f2a04c6,0x4ea68463,0x4e271c6f,0x4f2a0463)
-G(112,F6)
-W2(0x4ea384c6,0x4eaa1d48)
-inc(-1,R10)
-CMP $0,R10
-P(F6,112)
-P(F14,176)
-W(0x4ea71ce4)
-G(64,F16)
-W2(0x4eac1d92,0x4eaf1df3)
-G(128,F21)
-W2(0x4ea81d16,0x4ead1db7)
+_uE(R12,V3,288,R1,F5,0x4ea59c66)
+Q 240(R1),F7
+_OX(144,R2,F8,0x4e271d0a)
+_Ka(224,R1,F11,0x4eab9c63,0x4f2a050c)
+_2y(160,R2,F13,0x4eac85ac,0x4e271d8d,0x4f2a058c,176,F14)
+_h7(0x4eac85ce,80,R2,F12,0x6ea68586,96,F15)
+_YR(0x6ea385e3,0x4e271ccc,0x4f2a04c6,0x4ea68463,0x4e271c6f,0x4f2a0463)
+_Ka(112,R2,F6,0x4ea384c6,0x4eaa1d48)
+_TE(R10)
+_fT(F6,112,R2,F14,176)
+_BN(0x4ea71ce4,64,R2,F16,0x4eac1d92,0x4eaf1df3,128,F21)
+_7V(0x4ea81d16,0x4ead1db7)
 BHI l4
-U3(0,F1,96,F3,224,F5)
-U3(144,F6,528,F7,32,F8)
-U3(352,F9,16,F10,160,F11)
-U3(592,F12,48,F13,208,F14)
-U(272,F15)
-G(48,F17)
-G(112,F20)
-G(176,F24)
+_Sr(0,R1,F1,96,F3,224,F5,144,F6,528,F7,32,F8,352,F9,16,F10)
+_XM(160,R1,F11,592,F12,48,F13,208,F14,272,F15)
+_He(48,R2,F17,112,F20,176,F24)
 l3:
-W6(0x4e21da94,0x4e21da73,0x4e21da52,0x4f3656f9,0x4eb91ed6,0x6f2906b5)
-STORE(192(R3),R8,R9,F25,0x6eb11ed9)
-W(0x6ea28eb5)
-U(320,F25)
-W8(0x4e751f35,0x4f2106da,0x6e29de94,0x6eba8f18,0x6eb56610,0x4f2a06d6,0x4e241ed6,0x6eb68ef7)
-W2(0x4e33d694,0x4e371f18)
-U(368,F19)
-W3(0x4e781e78,0x6eb86610,0x6e29de94)
-U(384,F21)
-W4(0x6eb086b6,0x6ea28e10,0x4e701e30,0x6eb0a617)
-ANY(F23)
-BEQ l10
-STORE(120(R0),R8,R9,F23,0x6eb01ed7)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-W(0x4e32d694)
-U(400,F16)
-W(0x6e30de94)
-STORE(168(R3),R8,R9,F18,0x6eb11e92)
+_YR(0x4e21da94,0x4e21da73,0x4e21da52,0x4f3656f9,0x4eb91ed6,0x6f2906b5)
+_mZ(192,R3,R8,R9,F25,0x6eb11ed9)
+_ks(0x6ea28eb5,320,R1,F25)
+_jr(0x4e751f35,0x4f2106da,0x6e29de94,0x6eba8f18,0x6eb56610,0x4f2a06d6,0x4e241ed6,0x6eb68ef7)
+_uo(0x4e33d694,0x4e371f18,368,R1,F19)
+_Qo(0x4e781e78,0x6eb86610,0x6e29de94)
+_x9(384,R1,F21,0x6eb086b6,0x6ea28e10,0x4e701e30,0x6eb0a617)
+_Uo(F23,l10,R8,R9,0x6eb01ed7)
+_ks(0x4e32d694,400,R1,F16)
+_rP(0x6e30de94,168,R8,R9,F18,0x6eb11e92)
 CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_pN(l2)
 
 TEXT ·failNearPrepare_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-U3(16,F1,112,F2,48,F3)
-U3(64,F4,192,F5,208,F6)
-U3(96,F7,144,F8,128,F9)
-U3(80,F10,0,F11,176,F12)
-U(224,F13)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
+_s6
+_mX
+_Sr(16,R1,F1,112,F2,48,F3,64,F4,192,F5,208,F6,96,F7,144,F8)
+_XM(128,R1,F9,80,F10,0,F11,176,F12,224,F13)
+_Sx
+_6Y
 l2:
-LOAD((R3),R9,R6,F14)
-LOAD(24(R3),R9,R6,F15)
-W4(0x6e2f1dd0,0x6eaf8431,0x6eae8432,0x4eb03430)
+_0B(R9,R6,F14)
+_0L(24,R3,R9,R6,F15)
+_Oy(0x6e2f1dd0,0x6eaf8431,0x6eae8432,0x4eb03430)
 Q F16,48(R8)
-W2(0x4eb165ef,0x4eb265ce)
-Q F14,320(R8)
-W8(0x6f3005f0,0x6f3005d1,0x4e231dd2,0x4e21da31,0x4e21da52,0x4e21da10,0x4e231df3,0x4e21da73)
-W8(0x6e24de31,0x6e24de10,0x4e32d631,0x4e33d610,0x4e21d631,0x6e31fd51,0x6e30de32,0x4e31d633)
-W8(0x6e30de73,0x6e25de73,0x6e33ecd0,0x6eb01e72,0x6e27e650,0x6e22e653,0x6ea1e654,0x4ea1ba55)
-W8(0x4ea2d652,0x6e205a10,0x4e731e16,0x4e331e10,0x4e741ed3,0x4e341ed6,0x4ea1ba52,0x4ea81e52)
-W4(0x4ea91d34,0x6eb01e54,0x6eb61eb4,0x4e731e94)
+_mg(0x4eb165ef,0x4eb265ce,F14,320,R8)
+_xj(0x6f3005f0,0x6f3005d1,0x4e231dd2,0x4e21da31,0x4e21da52,0x4e21da10,0x4e231df3,0x4e21da73,0x6e24de31,0x6e24de10,0x4e32d631,0x4e33d610,0x4e21d631,0x6e31fd51,0x6e30de32,0x4e31d633)
+_xj(0x6e30de73,0x6e25de73,0x6e33ecd0,0x6eb01e72,0x6e27e650,0x6e22e653,0x6ea1e654,0x4ea1ba55,0x4ea2d652,0x6e205a10,0x4e731e16,0x4e331e10,0x4e741ed3,0x4e341ed6,0x4ea1ba52,0x4ea81e52)
+_Oy(0x4ea91d34,0x6eb01e54,0x6eb61eb4,0x4e731e94)
 Q F20,592(R8)
-W2(0x4eb49dce,0x6eae85ef)
-Q F15,864(R8)
-W8(0x6f3005ee,0x4e231def,0x4e21d9ce,0x4e21d9ef,0x6e24ddce,0x4e2fd5ce,0x6e2ede2f,0x4e31d631)
-W4(0x6e2ede31,0x6e25de31,0x6e31ecce,0x6eae1e2f)
+_mg(0x4eb49dce,0x6eae85ef,F15,864,R8)
+_jr(0x6f3005ee,0x4e231def,0x4e21d9ce,0x4e21d9ef,0x6e24ddce,0x4e2fd5ce,0x6e2ede2f,0x4e31d631)
+_Oy(0x6e2ede31,0x6e25de31,0x6e31ecce,0x6eae1e2f)
 Q F15,1136(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_8e(l2)
 VDUP R6,V14.S4
-W(0x4eab85ce)
+W $0x4eab85ce
 D R2,R8
 l3:
-W(0x4eae340f)
-Q 1136(R8),F16
-W(0x6e27e610)
-Q 1136(R8),F17
-W(0x6e22e631)
-Q 1136(R8),F18
-W(0x6ea1e652)
-Q 1136(R8),F19
-W(0x4ea1ba73)
-Q 1136(R8),F20
-W8(0x4ea2d694,0x6e205a10,0x4e711e15,0x4e311e10,0x4e721eb1,0x4e321eb5,0x4ea1ba94,0x4ea81e94)
-W4(0x4ea91d32,0x6eb01e92,0x6eb51e72,0x4e711e52)
-Q 320(R8),F16
-W(0x4eb29e10)
-Q 592(R8),F17
-W2(0x4eb28631,0x4eac8632)
-Q 864(R8),F19
-W(0x6eb08673)
-Q 320(R8),F16
-W3(0x6eb33610,0x6eb01e32,0x6eb28430)
-Q 48(R8),F17
-W(0x6eb11e12)
-STORE(48(R3),R9,R6,F16,0x6eaf1e50)
-W(0x4ead85ce)
-inc(4,R6)
-NEXT(16,R8,R7,l3)
-NEXT(16,R5,R4,l1)
-LEAVE(R3)
+_ks(0x4eae340f,1136,R8,F16)
+_ks(0x6e27e610,1136,R8,F17)
+_ks(0x6e22e631,1136,R8,F18)
+_ks(0x6ea1e652,1136,R8,F19)
+_ks(0x4ea1ba73,1136,R8,F20)
+_jr(0x4ea2d694,0x6e205a10,0x4e711e15,0x4e311e10,0x4e721eb1,0x4e321eb5,0x4ea1ba94,0x4ea81e94)
+_Oy(0x4ea91d32,0x6eb01e92,0x6eb51e72,0x4e711e52)
+_Q9(320,R8,F16,0x4eb29e10,592,F17,0x4eb28631,0x4eac8632)
+_Q9(864,R8,F19,0x6eb08673,320,F16,0x6eb33610,0x6eb01e32)
+_ks(0x6eb28430,48,R8,F17)
+_rP(0x6eb11e12,48,R9,R6,F16,0x6eaf1e50)
+_Hj(0x4ead85ce,l3)
+_M2(16,R5,R4)
+_zc
 
 TEXT ·failScore_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(64,F2)
-D R5,R6
-D $5,R7
-U(96,F3)
+_Xe
+_tk
+_VX
+W $0x4ea28400
+_4P(R5)
+_a5(64)
+_xN(96)
 l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+_3N
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(144,F4,176,F5,384,F6)
-U3(32,F7,16,F8,160,F9)
-U3(208,F10,448,F11,48,F12)
-U(256,F13)
-U(272,F14)
+_eZ(64)
+_Sr(144,R1,F4,176,F5,384,F6,32,F7,16,F8,160,F9,208,F10,448,F11)
+_He(48,R1,F12,256,F13,272,F14)
 l2:
-D R6,R8
-VLD1R (R8),[V15.S4]
-W(0x4ea185ef)
-DUP(8,R8,R9,V16)
-W(0x4eaf3610)
-DUP(4,R8,R9,V17)
-W2(0x4eaf3631,0x4e711e10)
-P(F16,48)
-MOVWU (R8),R9
-W6(0x4ea21c4f,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F22)
-P(F22,160)
-LOAD(72(R3),R11,R9,F23)
-P(F23,176)
+_jD(V15,0x4ea185ef,V16)
+W $0x4eaf3610
+_gg(V17,0x4eaf3631,0x4e711e10,F16,48)
+_YR(0x4ea21c4f,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
+_vh
+BLS l3
+_ei(24,R11,R9,F22,160,R2,72,F23,176)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V1)
-P(F1,192)
-DUP(16,R8,R13,V3)
-P(F3,208)
-DUP3(20,24,28,R8,R13,V4,V5,V6)
-VLD1R (R8),[V7.S4]
-U(16,F8)
-W(0x4ea884e7)
-P(F15,64)
-P(F17,80)
-P(F18,96)
-P(F19,112)
-P(F20,128)
-P(F21,144)
-U3(144,F8,176,F9,384,F10)
-U(0,F11)
-l5:
-DUP2(8,12,R6,R13,V12,V13)
-W2(0x6eac842e,0x6ead846f)
-MOVWU (R6),R13
-VLD1R (R6),[V16.S4]
-W(0x4eab8610)
-DUP(4,R6,R14,V17)
-U3(160,F1,208,F3,96,F11)
+_tO
+_vm(V1,F1,192,V3,F3,208,V4,V5)
+_yt(V6,V7,F8,0x4ea884e7)
+_x0(F15,64,R2,F17,80,F18,96,F19,112,F20,128,F21,144)
+_7Z(144,R1,F8,176,F9,384,F10,0,F11)
+_vw(l5,R13,V12,V13)
+_7V(0x6eac842e,0x6ead846f)
+_Ss(R13,V16,0x4eab8610,R14,V17)
+_He(160,R1,F1,208,F3,96,F11)
 l6:
-LOAD(288(R0),R14,R13,F18)
-W2(0x6eae8652,0x4e21da52)
-LOAD(312(R0),R14,R13,F19)
-W8(0x6eaf8673,0x4e21da73,0x4eb03634,0x4e281e52,0x4ea4d652,0x4ea26652,0x4e281e73,0x4ea5d673)
-W8(0x4ea26673,0x6e32de52,0x4e33ce72,0x6e26dcd3,0x6e32e673,0x4e331e94,0x4e201e94,0x4eb1ba94)
-FMOVS F20,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F18
-LSR $6,R14,R14
-W(0x6ea78613)
-LOAD((R3),R15,R13,F20)
-W(0x4eac8694)
-LOAD(48(R3),R15,R13,F21)
-W(0x4ead86b5)
-LOAD(96(R3),R15,R13,F22)
-W8(0x6e36fc36,0x4e22d6d6,0x4e291ed7,0x4f2106d8,0x6ea98ef7,0x4ea31f18,0x4e371d77,0x6e381ed6)
-LOAD(120(R3),R15,R13,F24)
-LOAD(144(R3),R15,R13,F25)
-W3(0x6eaa6e73,0x4f225673,0x4e120273)
-ADD R12<<2,R5,R15
-Q F19,33792(R15)
-W(0x4e120294)
-ADD R12<<2,R5,R15
-Q F20,45888(R15)
-W(0x4e1202b5)
-ADD R12<<2,R5,R15
-Q F21,48000(R15)
-W(0x4e1202f7)
-ADD R12<<2,R5,R15
-Q F23,50112(R15)
-W(0x4e1202d6)
-ADD R12<<2,R5,R15
-Q F22,52224(R15)
-W(0x4e120318)
-ADD R12<<2,R5,R15
-Q F24,54336(R15)
-W(0x4e120339)
-ADD R12<<2,R5,R15
-Q F25,56448(R15)
-ADD R14,R12,R12
-W(0x4eaa8610)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
+_CK(288,R0,R14,R13,F18,0x6eae8652,0x4e21da52,312,F19)
+_xj(0x6eaf8673,0x4e21da73,0x4eb03634,0x4e281e52,0x4ea4d652,0x4ea26652,0x4e281e73,0x4ea5d673,0x4ea26673,0x6e32de52,0x4e33ce72,0x6e26dcd3,0x6e32e673,0x4e331e94,0x4e201e94,0x4eb1ba94)
+_tx(F20,R14,R15,F18)
+W $0x6ea78613
+_Lh(R15,R13,F20,0x4eac8694,48,F21,0x4ead86b5,96,F22)
+_jr(0x6e36fc36,0x4e22d6d6,0x4e291ed7,0x4f2106d8,0x6ea98ef7,0x4ea31f18,0x4e371d77,0x6e381ed6)
+_k0(120,R15,R13,F24,144,F25)
+_Qo(0x6eaa6e73,0x4f225673,0x4e120273)
+_Ei(F19,0x4e120294,F20,0x4e1202b5,F21,0x4e1202f7,F23,0x4e1202d6,F22)
+_nW(0x4e120318,R15,F24,54336,0x4e120339,F25,56448)
+_i3(0x4eaa8610)
+_mU(R13,R14)
 BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(192,F1)
-G(208,F3)
-U(0,F11)
+_4s(192,F1,208,F3)
+Q 0(R1),F11
 BHI l5
-ADD R12<<2,R5,R11
-U(448,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(80,F1)
-G(112,F3)
-G(96,F4)
-G(64,F5)
-G(128,F6)
-G(144,F7)
-U(32,F8)
-G(160,F9)
-G(176,F10)
-U(48,F11)
-U(256,F12)
-G(48,F13)
+_FO(448,F1)
+_g4
+_hl(80,R2,F1,112,F3,96,F4,64,F5,128,F6,144,F7)
+Q 32(R1),F8
+_QR(160,R2,F9,176,F10)
+_QR(48,R1,F11,256,F12)
+Q 48(R2),F13
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F14
-DUP3(45888,48000,50112,R11,R14,V15,V16,V17)
-DUP3(52224,54336,56448,R11,R14,V18,V19,V20)
-W8(0x6ea985ef,0x6eaa8610,0x4e21d9ef,0x4e21da10,0x6ea28e31,0x6ea13655,0x6eb28c36,0x6eb33477)
-W8(0x6eb38c78,0x6e2fdd0f,0x6e30dd10,0x6eb43499,0x4e391f18,0x6e2fddef,0x6e30de10,0x4eb81ef7)
-W8(0x4e371ed6,0x4eb61eb5,0x4e30d5ef,0x6e2fe56f,0x4e2f1dce,0x4e711dd1,0x4e351dd5,0x4e311d91)
-W6(0x6eb51e41,0x6eb51e84,0x6eb51e63,0x6eb164a5,0x6eb51e86,0x6eb51e67)
-SKIP(408(R0),R14,0,l9)
+_wp(F14,V15,V16,V17,V18,V19,V20)
+_xj(0x6ea985ef,0x6eaa8610,0x4e21d9ef,0x4e21da10,0x6ea28e31,0x6ea13655,0x6eb28c36,0x6eb33477,0x6eb38c78,0x6e2fdd0f,0x6e30dd10,0x6eb43499,0x4e391f18,0x6e2fddef,0x6e30de10,0x4eb81ef7)
+_jr(0x4e371ed6,0x4eb61eb5,0x4e30d5ef,0x6e2fe56f,0x4e2f1dce,0x4e711dd1,0x4e351dd5,0x4e311d91)
+_YR(0x6eb51e41,0x6eb51e84,0x6eb51e63,0x6eb164a5,0x6eb51e86,0x6eb51e67)
+_Lr(408,R0,R14,0)
+BLS l9
 D 392(R0),R14
-W2(0x4e201daf,0x4eb1b9ef)
-FMOVS F15,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e2e1dae,0x4e201dce,0x4eb1b9ce)
-FMOVS F14,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l9:
-inc(4,R11)
-NEXT(1,R13,R12,l8)
-P(F1,80)
-P(F3,112)
-P(F4,96)
-P(F5,64)
-P(F6,128)
-P(F7,144)
+_7V(0x4e201daf,0x4eb1b9ef)
+_Kj(F15,0x4e2e1dae,0x4e201dce,0x4eb1b9ce,F14)
+_Hg(4,1)
+_x0(F1,80,R2,F3,112,F4,96,F5,64,F6,128,F7,144)
 l7:
-inc(-1,R10)
-CMP $0,R10
-G(64,F15)
-G(80,F17)
-G(96,F18)
-G(112,F19)
-G(128,F20)
-G(144,F21)
+_TE(R10)
+_hl(64,R2,F15,80,F17,96,F18,112,F19,128,F20,144,F21)
 BHI l4
-U3(0,F1,96,F3,144,F4)
-U3(176,F5,384,F6,32,F7)
-U3(16,F8,160,F9,208,F10)
-U3(448,F11,48,F12,256,F13)
-U(272,F14)
-G(48,F16)
+_Sr(0,R1,F1,96,F3,144,F4,176,F5,384,F6,32,F7,16,F8,160,F9)
+_XM(208,R1,F10,448,F11,48,F12,256,F13,272,F14)
+Q 48(R2),F16
 l3:
-STORE(168(R3),R8,R9,F17,0x6eb01e91)
-W(0x6eaf85d1)
-STORE(192(R3),R8,R9,F18,0x6eb01eb2)
-W3(0x6ea28def,0x4e6f1e10,0x6eb0a60f)
-ANY(F15)
-BEQ l10
-STORE(120(R0),R8,R9,F15,0x6eb01e2f)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_mZ(168,R3,R8,R9,F17,0x6eb01e91)
+_rP(0x6eaf85d1,192,R8,R9,F18,0x6eb01eb2)
+_Qo(0x6ea28def,0x4e6f1e10,0x6eb0a60f)
+_Vp(F15,l10,0x6eb01e2f)
+_pN(l2)
 
 TEXT ·failBidPlace_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2768)
-MOVWU 164(R0),R4
-D $0,R5
-U3(336,F0,368,F1,528,F2)
-U3(464,F3,416,F4,496,F5)
-U3(112,F6,240,F7,16,F8)
-U3(48,F9,176,F10,400,F11)
-U3(480,F12,64,F13,192,F14)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(32,F15,160,F16,448,F17)
-U3(304,F18,384,F19,80,F20)
-U3(208,F21,96,F22,224,F23)
+_s6
+_J6(2768,336,368,528,464,416,496,112,240,16,48,176,400,480,64,192)
+_6Y
+_Sr(32,R1,F15,160,F16,448,F17,304,F18,384,F19,80,F20,208,F21,96,F22)
+Q 224(R1),F23
 l2:
-LOAD((R3),R9,R6,F24)
-Q F24,48(R8)
-W(0x6e38e418)
-Q F24,320(R8)
-W2(0x6e205b19,0x6eb9a73a)
-ANY(F26)
-BEQ l3
-W(0x6e205919)
-Q F25,592(R8)
-LOAD(24(R3),R9,R6,F26)
-W(0x6e211f5a)
-LOAD(72(R3),R9,R6,F27)
-W8(0x6e211f7b,0x4eb21f39,0x4ea99f52,0x2eadc348,0x6eadc347,0x4e875908,0x2ea9c347,0x6ea9c35a)
-W8(0x4e9a58e7,0x4eaa9f7a,0x2eaec369,0x6eaec36d,0x4e8d5929,0x2eaac36d,0x6eaac37b,0x4e9b59ad)
-W3(0x4e781f39,0x4eab1d78,0x6eb91e78)
+_67
+_IG(0x6e205919,F25,592,24,F26,0x6e211f5a)
+_0L(72,R3,R9,R6,F27)
+_xj(0x6e211f7b,0x4eb21f39,0x4ea99f52,0x2eadc348,0x6eadc347,0x4e875908,0x2ea9c347,0x6ea9c35a,0x4e9a58e7,0x4eaa9f7a,0x2eaec369,0x6eaec36d,0x4e8d5929,0x2eaac36d,0x6eaac37b,0x4e9b59ad)
+_Qo(0x4e781f39,0x4eab1d78,0x6eb91e78)
 Q F24,864(R8)
-W8(0x4ea88652,0x4eb285f8,0x6eb23508,0x6eb835f2,0x4ea484f9,0x6ea81f27,0x6f380718,0x4e21db18)
-W8(0x4ea9875a,0x4ea78687,0x4eba8608,0x4ea484f9,0x6ea8361b,0x6eb21f27,0x6eba3529,0x4ea485b2)
-W8(0x6ea91e4d,0x6f380508,0x4e21d908,0x4ead86ad,0x6e31df18,0x4ea3d718,0x4ea485a9,0x6ebb1d2d)
-W(0x4e38d6d8)
-Q F24,1136(R8)
-W4(0x6e31dd08,0x4ea3d508,0x4e219b09,0x4e28d6e8)
+_jr(0x4ea88652,0x4eb285f8,0x6eb23508,0x6eb835f2,0x4ea484f9,0x6ea81f27,0x6f380718,0x4e21db18)
+_xj(0x4ea9875a,0x4ea78687,0x4eba8608,0x4ea484f9,0x6ea8361b,0x6eb21f27,0x6eba3529,0x4ea485b2,0x6ea91e4d,0x6f380508,0x4e21d908,0x4ead86ad,0x6e31df18,0x4ea3d718,0x4ea485a9,0x6ebb1d2d)
+_ri(0x4e38d6d8,F24,1136,R8)
+_Oy(0x6e31dd08,0x4ea3d508,0x4e219b09,0x4e28d6e8)
 Q F8,1408(R8)
-W6(0x4e219912,0x4ea9d718,0x4e2cd539,0x6e23e718,0x4eb2d508,0x4e2cd65a)
-W(0x6eb81f29)
-Q F9,1680(R8)
-W8(0x6e25e538,0x6ea9e419,0x4ea1b929,0x6e23e508,0x6e205b18,0x4e791f1b,0x4e391f18,0x6eb81c29)
-W(0x6ea81f52)
-Q F18,1952(R8)
-W5(0x4e7b1d29,0x6e25e648,0x6eb2e418,0x4ea1ba52,0x4ea984e7)
-Q F7,2224(R8)
-W6(0x6e205908,0x4e781d07,0x4e381d08,0x6ea81c32,0x4e671e52,0x4eb285ad)
-Q F13,2496(R8)
-U3(240,F7,16,F8,48,F9)
-U(64,F13)
-U(304,F18)
+_YR(0x4e219912,0x4ea9d718,0x4e2cd539,0x6e23e718,0x4eb2d508,0x4e2cd65a)
+_ri(0x6eb81f29,F9,1680,R8)
+_jr(0x6e25e538,0x6ea9e419,0x4ea1b929,0x6e23e508,0x6e205b18,0x4e791f1b,0x4e391f18,0x6eb81c29)
+_ri(0x6ea81f52,F18,1952,R8)
+_Oy(0x4e7b1d29,0x6e25e648,0x6eb2e418,0x4ea1ba52)
+_ri(0x4ea984e7,F7,2224,R8)
+_Sv(0x4eb285ad,F13)
 l3:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V24.S4
-U(0,F25)
-W(0x4eb98718)
-D R2,R8
-U(544,F3)
-G(2768,F4)
-U3(576,F9,592,F10,624,F11)
-U(320,F13)
-U(512,F14)
+_8e(l2)
+_d9(V24,F25,0x4eb98718)
+Q 544(R1),F3
+Q 2768(R2),F4
+_XM(576,R1,F9,592,F10,624,F11,320,F13,512,F14)
 l4:
-W(0x4eb8348f)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a611)
-ANY(F17)
-BEQ l5
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l6
-Q 2224(R8),F16
-W(0x4e21da10)
-Q 2496(R8),F17
-W(0x4e21da31)
-Q 864(R8),F18
-W3(0x6eb2e5b3,0x4ead1db4,0x6eb31e54)
-U(128,F18)
-W(0x6e30de50)
-U(256,F19)
-W8(0x6e31de71,0x4e219a10,0x4e219a31,0x6e2ee615,0x6e25e616,0x6eb0e417,0x4ea1ba10,0x6e2ee639)
-W8(0x6e25e63a,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea4,0x4e361eb5,0x4e771c96,0x4e371c84)
-W8(0x4ea21c57,0x6eb51e17,0x6e205b39,0x4e7a1f30,0x4e3a1f39,0x6ea41c37,0x4e7b1e04,0x4e3b1e10)
-W6(0x4ea21c55,0x6eb91e35,0x4e761ef7,0x6eb01c35,0x4eb79cd7,0x4e641eb5)
-W(0x4eb59cf5)
-Q 2224(R8),F4
-W(0x6eb78484)
-Q 2496(R8),F16
-W(0x6eb58610)
+_ks(0x4eb8348f,320,R8,F16)
+_MiP(0x6e205a10,0x6eb0a611,F17)
+_kj(0x6eb2e5b3,0x4ead1db4,0x6e2ee615,0x6e25e616,0x6e2ee639,0x6e25e63a,0x4ea21c57,0x6ea41c37)
+_YR(0x4ea21c55,0x6eb91e35,0x4e761ef7,0x6eb01c35,0x4eb79cd7,0x4e641eb5)
+_h7(0x4eb59cf5,2224,R8,F4,0x6eb78484,2496,F16)
+W $0x6eb58610
 l6:
-Q 2224(R8),F17
-W(0x6ea81e24)
-Q 2496(R8),F17
-W(0x6ea81e30)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l7
-W4(0x4ea43411,0x4ea484d2,0x4eb03413,0x4eb084f5)
+_OX(2224,R8,F17,0x6ea81e24)
+_LO(2496,F17,0x6ea81e30)
+_Oy(0x4ea43411,0x4ea484d2,0x4eb03413,0x4eb084f5)
 l7:
-Q 592(R8),F22
-W(0x4e711ed6)
-Q 592(R8),F23
-W2(0x4e311ef7,0x6eb71e44)
-Q 592(R8),F17
-W2(0x4e331e31,0x6eb11eb0)
-MOVWU 16(R1),R9
-CMP $0,R9
-BHI l8
-W4(0x4ea434d1,0x6ea68492,0x4eb034f5,0x6ea78617)
+_IA(592,R8,F22,0x4e711ed6,F23,0x4e311ef7,0x6eb71e44)
+_Ka(592,R8,F17,0x4e331e31,0x6eb11eb0)
+_XS(l8,0x4ea434d1,0x6ea68492,0x4eb034f5,0x6ea78617)
 l8:
-W(0x4e711ed6)
-Q 592(R8),F17
-W4(0x4e731e31,0x6eb61e44,0x4e751e31,0x6eb11ef0)
-Q 1136(R8),F17
-Q 1680(R8),F18
-W(0x4eb2d631)
-U(144,F18)
-W(0x4ea46e53)
-Q 1408(R8),F21
-Q 1952(R8),F22
-W2(0x4eb6d6b5,0x4ea06673)
-U(272,F22)
-W6(0x4eb06ed7,0x4ea066f7,0x6eb38484,0x4e21d884,0x6eb78610,0x4e21da10)
+_ks(0x4e711ed6,592,R8,F17)
+_Oy(0x4e731e31,0x6eb61e44,0x4e751e31,0x6eb11ef0)
+_kc(1136,F17,1680,F18,0x4eb2d631)
+W $0x4ea46e53
+_xy(1408,F21,1952,F22,0x4eb6d6b5,0x4ea06673)
+_YR(0x4eb06ed7,0x4ea066f7,0x6eb38484,0x4e21d884,0x6eb78610,0x4e21da10)
 Q 48(R8),F25
-U(288,F26)
-W3(0x6e3adf3b,0x4e39d739,0x6e3adf39)
-U(464,F1)
-W(0x6e21df39)
-U(640,F1)
-W2(0x6e39ec25,0x6ea51f3b)
-Q 592(R8),F5
-Q 320(R8),F25
-W(0x4e791ca5)
-Q 1136(R8),F25
-W(0x4e221f39)
-Q 864(R8),F1
-W(0x6ea51e81)
-U(400,F5)
-W2(0x6e39e4b9,0x4e24d631)
-Q 1408(R8),F4
-W3(0x4e221c84,0x4e30d6b5,0x6e24e4a4)
+_ad(464,640)
+_7V(0x6e39ec25,0x6ea51f3b)
+_4e(592,R8,F5,320,F25,0x4e791ca5,1136,0x4e221f39,864,F1)
+_ks(0x6ea51e81,400,R1,F5)
+_uo(0x6e39e4b9,0x4e24d631,1408,R8,F4)
+_Qo(0x4e221c84,0x4e30d6b5,0x6e24e4a4)
 l5:
-Q 320(R8),F5
-W(0x4e651e73)
-Q 320(R8),F5
-W(0x4e651ef7)
-Q 320(R8),F5
-W(0x4e651e31)
-Q 320(R8),F5
-W(0x4e651eb5)
-STORE(48(R3),R9,R6,F5,0x6eaf1e65)
-STORE(96(R3),R9,R6,F5,0x6eaf1ee5)
-W2(0x4e20d625,0x4e20d6b0)
-STORE(120(R3),R9,R6,F18,0x6eaf1cb2)
-STORE(144(R3),R9,R6,F5,0x6eaf1e05)
-Q 320(R8),F5
-W(0x6e2058a5)
-Q 320(R8),F16
-W(0x6eb01c7b)
-Q 320(R8),F16
-W2(0x6e205a10,0x6eb0a612)
-ANY(F18)
-BEQ l9
-W5(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632,0x6eb21e35)
-U(560,F18)
-W6(0x6e32df73,0x6e3be421,0x6eb01eb1,0x4e391c21,0x6e31e673,0x4e241c21)
+_98(320,F5,0x4e651e73,0x4e651ef7)
+_98(320,F5,0x4e651e31,0x4e651eb5)
+_mQ(48,R9,R6,F5,0x6eaf1e65,96,0x6eaf1ee5)
+_7V(0x4e20d625,0x4e20d6b0)
+_5JF(120,R9,R6,F18,0x6eaf1cb2,144,F5,0x6eaf1e05)
+_xA(320,R8,F5,0x6e2058a5,F16,0x6eb01c7b)
+_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_Gz(F18,l9)
+_JM(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632,0x6eb21e35,560,R1,F18)
+_YR(0x6e32df73,0x6e3be421,0x6eb01eb1,0x4e391c21,0x6e31e673,0x4e241c21)
 l9:
-W3(0x4e731cb3,0x4e211ca5,0x6eb31c7b)
-Q 320(R8),F1
-W5(0x4ea11ca5,0x4e651d21,0x4e651de5,0x4e20d764,0x6e20e77b)
-STORE(168(R3),R9,R6,F16,0x6eaf1c90)
-W2(0x6ea18541,0x6ea5a4a4)
-ANY(F4)
-BEQ l10
-STORE(120(R0),R9,R6,F4,0x6ea51c24)
-D $1,R9
-MOVW R9,144(R0)
-l10:
-LOAD(192(R3),R9,R6,F1)
-W2(0x6e21fd81,0x4e3b1c21)
-STORE(216(R3),R9,R6,F4,0x6eaf1c24)
-W(0x4eab8718)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(368,F1)
-G(2768,F4)
-U(496,F5)
+_Qo(0x4e731cb3,0x4e211ca5,0x6eb31c7b)
+_Yf
+_Uo(F4,l10,R9,R6,0x6ea51c24)
+_XA(192,R3,R9,R6,F1,0x6e21fd81,0x4e3b1c21)
+_mZ(216,R3,R9,R6,F4,0x6eaf1c24)
+_Fh(0x4eab8718,16,R8,R7)
+Q 368(R1),F1
+Q 2768(R2),F4
+Q 496(R1),F5
 BHI l4
-inc(16,R5)
-CMP R5,R4
-U3(464,F3,416,F4,48,F9)
-U3(176,F10,400,F11,64,F13)
-U(192,F14)
-BHI l1
-LEAVE(R3)
+_M2(16,R5,R4)
+_rZG(464,R1,F3,416,F4,48,F9,176,F10,400,F11,64,F13,192,F14)
+_zc
 
 TEXT ·failChildCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U(16,F2)
-U(80,F3)
+_s6
+_mX
+_Fv
+_qE
+_QR(16,R1,F2,80,F3)
 l1:
-W(0x4ea13404)
-STORE((R3),R7,R6,F5,0x6ea41c45)
-W(0x4ea38421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13404
+_0B(R7,R6,F5)
+_Tl(0x6ea41c45,F5,R7)
+_mi(0x4ea38421)
+RET
 
 TEXT ·failChildFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-U3(32,F1,208,F2,192,F3)
-U3(128,F4,240,F5,0,F6)
-U3(16,F7,48,F8,144,F9)
-U3(160,F10,224,F11,64,F12)
-U3(256,F13,272,F14,80,F15)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V16.S4
-W(0x4ea68610)
+_s6
+_mX
+_Sr(32,R1,F1,208,F2,192,F3,128,F4,240,F5,0,F6,16,F7,48,F8)
+_rZG(144,R1,F9,160,F10,224,F11,64,F12,256,F13,272,F14,80,F15)
+_ie(V16)
+W $0x4ea68610
 D R2,R8
 l2:
-W2(0x4eb03411,0x6e2058f2)
-Q F18,48(R8)
-Q F17,320(R8)
-LOAD((R3),R9,R6,F18)
-W(0x4e311e52)
-Q F18,592(R8)
-LOAD(72(R3),R9,R6,F17)
-W(0x4ea88631)
+_7V(0x4eb03411,0x6e2058f2)
+_fT(F18,48,R8,F17,320)
+_0B(R9,R6,F18)
+_IG(0x4e311e52,F18,592,72,F17,0x4ea88631)
 Q F17,864(R8)
-W2(0x6e311c33,0x4ea98631)
-Q F17,1136(R8)
-D 24(R3),R9
-GATHER(V17,V18,R9)
+_mg(0x6e311c33,0x4ea98631,F17,1136,R8)
+_nm(24,R3,R9,V17,V18)
 Q F17,1408(R8)
-W(0x6e2a1e73)
-Q F19,1680(R8)
-W(0x4ea28610)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+_ri(0x6e2a1e73,F19,1680,R8)
+_Hj(0x4ea28610,l2)
 D R2,R6
 l3:
-Q 592(R6),F16
-D 96(R3),R8
-GATHER(V17,V16,R8)
-Q 592(R6),F16
-D 120(R3),R8
-GATHER(V18,V16,R8)
-Q 1680(R6),F16
-W(0x4ea38610)
-Q 1680(R6),F19
-W(0x4ea28673)
-Q 592(R6),F20
-D 192(R3),R8
-GATHER(V21,V20,R8)
+_vc(592,R6,F16,96,R8,V17,V16)
+_vc(592,R6,F16,120,R8,V18,V16)
+_OX(1680,R6,F16,0x4ea38610)
+_Jt(1680,R6,F19,0x4ea28673,592,F20)
+_nm(192,R3,R8,V21,V20)
 Q F21,1952(R6)
-Q 592(R6),F20
-D 240(R3),R8
-GATHER(V21,V20,R8)
+_vc(592,R6,F20,240,R8,V21,V20)
 Q F21,2224(R6)
-Q 1408(R6),F20
-W3(0x4e24e695,0x6e34fd74,0x4ea18631)
-Q 864(R6),F22
-W5(0x4eb68652,0x4eb28631,0x4f2d5656,0x6f2d4656,0x6e361e36)
-Q 48(R6),F18
-W3(0x4e351e52,0x4eb68631,0x4e321c75)
+_2y(1408,R6,F20,0x4e24e695,0x6e34fd74,0x4ea18631,864,F22)
+_JM(0x4eb68652,0x4eb28631,0x4f2d5656,0x6f2d4656,0x6e361e36,48,R6,F18)
+_Qo(0x4e351e52,0x4eb68631,0x4e321c75)
 Q F21,2496(R6)
-W8(0x4f2f56d5,0x6f2f46d5,0x6e351e35,0x4eb58631,0x4f3a56b6,0x6f3a46b6,0x6e361e36,0x4eb68631)
-W2(0x4f2656d5,0x6f2646d5)
-Q 864(R6),F22
-W8(0x4eb186d6,0x6e351e31,0x4eb08631,0x4eb186d6,0x4f315630,0x6f314630,0x6e301ed0,0x4e24d691)
-W4(0x4eb086d6,0x4f3d5615,0x6f3d4615,0x6e351ed5)
-Q F17,2768(R6)
-W8(0x4eb586d6,0x4f3056b0,0x6f3046b0,0x6e301ed0,0x4e251e94,0x4eb086d6,0x4f385611,0x6f384611)
-Q 1680(R6),F16
-W8(0x4eb68610,0x6e311ed6,0x4eb68596,0x6ea58e94,0x4eb68610,0x4f2d56d1,0x6f2d46d1,0x6e311e11)
-W8(0x4e721e94,0x4eb18610,0x4f2f5632,0x6f2f4632,0x6e321e12,0x4e341db1,0x4eb28610,0x4f3a5655)
-W3(0x6f3a4655,0x6e351e15,0x6eb185d1)
-Q F17,3040(R6)
-W5(0x4eb58610,0x4f2656b1,0x6f2646b1,0x4eb08432,0x6e311e10)
-Q 1136(R6),F17
-W(0x4eb18610)
-Q 320(R6),F17
-W(0x4e341e31)
-Q F17,3312(R6)
-W8(0x4eb08652,0x4f315611,0x6f314611,0x6e311e51,0x4eb18652,0x4f3d5630,0x6f3d4630,0x6e301e50)
-W6(0x4eb08652,0x4f305611,0x6f304611,0x6e311e51,0x4eb18652,0x4f385630)
-W(0x6f384630)
-Q 864(R6),F17
-W8(0x4eb28631,0x6e301e52,0x4eb38652,0x4eb28631,0x4f2d5650,0x6f2d4650,0x6e301e30,0x4eb08631)
-W8(0x4f2f5612,0x6f2f4612,0x6e321e32,0x4eb28631,0x4f3a5650,0x6f3a4650,0x6e301e30,0x4eb08631)
-W2(0x4f265612,0x6f264612)
-Q 1680(R6),F16
-W(0x4eb18610)
+_jr(0x4f2f56d5,0x6f2f46d5,0x6e351e35,0x4eb58631,0x4f3a56b6,0x6f3a46b6,0x6e361e36,0x4eb68631)
+_uo(0x4f2656d5,0x6f2646d5,864,R6,F22)
+_7V(0x4eb186d6,0x6e351e31)
+_jr(0x4eb08631,0x4eb186d6,0x4f315630,0x6f314630,0x6e301ed0,0x4e24d691,0x4eb086d6,0x4f3d5615)
+_mg(0x6f3d4615,0x6e351ed5,F17,2768,R6)
+_jr(0x4eb586d6,0x4f3056b0,0x6f3046b0,0x6e301ed0,0x4e251e94,0x4eb086d6,0x4f385611,0x6f384611)
+_x9(1680,R6,F16,0x4eb68610,0x6e311ed6,0x4eb68596,0x6ea58e94)
+_jr(0x4eb68610,0x4f2d56d1,0x6f2d46d1,0x6e311e11,0x4e721e94,0x4eb18610,0x4f2f5632,0x6f2f4632)
+_YR(0x6e321e12,0x4e341db1,0x4eb28610,0x4f3a5655,0x6f3a4655,0x6e351e15)
+_ri(0x6eb185d1,F17,3040,R6)
+_JM(0x4eb58610,0x4f2656b1,0x6f2646b1,0x4eb08432,0x6e311e10,1136,R6,F17)
+_ks(0x4eb18610,320,R6,F17)
+_ri(0x4e341e31,F17,3312,R6)
+_jr(0x4eb08652,0x4f315611,0x6f314611,0x6e311e51,0x4eb18652,0x4f3d5630,0x6f3d4630,0x6e301e50)
+_YR(0x4eb08652,0x4f305611,0x6f304611,0x6e311e51,0x4eb18652,0x4f385630)
+_ks(0x6f384630,864,R6,F17)
+_7V(0x4eb28631,0x6e301e52)
+_XY(0x4eb38652,0x4eb28631,0x4f2d5650,0x6f2d4650,0x6e301e30,0x4eb08631,0x4f2f5612,0x6f2f4612,0x6e321e32,0x4f3a5650,0x6f3a4650,0x4f265612,0x6f264612)
+_OX(1680,R6,F16,0x4eb18610)
 Q F16,3584(R6)
-W(0x6e321e31)
-Q F17,3856(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
+W $0x6e321e31
+_i1(F17,3856)
+_nk(l3)
+_DX
 l4:
-Q 320(R8),F16
-STORE(288(R3),R9,R6,F17,0x4e701e31)
-Q 320(R8),F16
-STORE(312(R3),R9,R6,F17,0x4e701e31)
-Q 320(R8),F16
-STORE(336(R3),R9,R6,F17,0x4e701e31)
-Q 320(R8),F16
-STORE(384(R3),R9,R6,F17,0x4e701e31)
-Q 320(R8),F16
-STORE(408(R3),R9,R6,F17,0x4e701e31)
-Q 1952(R8),F16
-Q 320(R8),F17
-STORE(216(R3),R9,R6,F18,0x6eb11e12)
-Q 2224(R8),F16
-Q 320(R8),F17
-STORE(264(R3),R9,R6,F18,0x6eb11e12)
-Q 2496(R8),F16
-Q 320(R8),F17
-STORE(48(R3),R9,R6,F18,0x6eb11e12)
-Q 2768(R8),F16
-Q 320(R8),F17
-STORE(360(R3),R9,R6,F18,0x6eb11e12)
-Q 3040(R8),F16
-Q 3312(R8),F17
-W(0x6eb1a632)
-ANY(F18)
-BEQ l5
-STORE(120(R0),R9,R6,F18,0x6eb11e12)
-D $1,R9
-MOVW R9,144(R0)
-l5:
-Q 3584(R8),F16
-Q 320(R8),F17
-STORE(144(R3),R9,R6,F18,0x6eb11e12)
-Q 3856(R8),F16
-W(0x4eb085f0)
-Q 320(R8),F17
-STORE(168(R3),R9,R6,F18,0x6eb11e12)
-inc(4,R6)
-NEXT(16,R8,R7,l4)
-NEXT(16,R5,R4,l1)
-LEAVE(R3)
+_MG(320,288,312)
+_MG(320,336,384)
+_pV(320,F16,408,F17,0x4e701e31)
+_ea(1952,F16,320,F17,216,F18,0x6eb11e12,2224,264,2496,48,2768,360)
+_QR(3040,R8,F16,3312,F17)
+W $0x6eb1a632
+_Uo(F18,l5,R9,R6,0x6eb11e12)
+_NZ(3584,F16,320,F17,144,F18,0x6eb11e12)
+_OX(3856,R8,F16,0x4eb085f0)
+_pV(320,F17,168,F18,0x6eb11e12)
+_VJ(l4)
+_zc
 
 TEXT ·failTotal_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(80,F2,112,F3,48,F4)
-U3(16,F5,96,F6,144,F7)
-U(160,F8)
-U(208,F9)
+_s6
+_mX
+_Fv
+_Mi(80,112,48,16,96,144,160,208)
 l1:
-W(0x4ea1340a)
-LOAD((R3),R7,R6,F11)
-STORE(24(R3),R7,R6,F12,0x6eaa1d6c)
-LOAD(48(R3),R7,R6,F12)
-W(0x6e2cfc8c)
-LOAD(96(R3),R7,R6,F13)
-STORE(120(R3),R7,R6,F14,0x6eaa1dae)
-W4(0x6eab34ab,0x4e6b1ccb,0x4e22d58d,0x4e23d58c)
-STORE(72(R3),R7,R6,F14,0x6eaa1dae)
-W8(0x6e231d8c,0x6f29058c,0x6ea28d8c,0x4e6c1cec,0x6eab658c,0x6eac850b,0x6ea28d8c,0x4e6c1d4a)
-W(0x6eaaa54c)
-ANY(F12)
-BEQ l2
-STORE(120(R0),R7,R6,F12,0x6eaa1d6c)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea98421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea1340a
+_0B(R7,R6,F11)
+_mZ(24,R3,R7,R6,F12,0x6eaa1d6c)
+_iz(48,R7,R6,F12,0x6e2cfc8c,96,F13)
+_mZ(120,R3,R7,R6,F14,0x6eaa1dae)
+_Oy(0x6eab34ab,0x4e6b1ccb,0x4e22d58d,0x4e23d58c)
+_mZ(72,R3,R7,R6,F14,0x6eaa1dae)
+_Oy(0x6e231d8c,0x6f29058c,0x6ea28d8c,0x4e6c1cec)
+_Oy(0x6eab658c,0x6eac850b,0x6ea28d8c,0x4e6c1d4a)
+W $0x6eaaa54c
+_Rz(F12,l2,0x6eaa1d6c,0x4ea98421)
+RET
 
 TEXT ·failCell_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(48,F2,16,F3,32,F4)
-U3(80,F5,96,F6,144,F7)
+_s6
+_mX
+_Fv
+_qE
+_hl(48,R1,F2,16,F3,32,F4,80,F5,96,F6,144,F7)
 l1:
-W(0x4ea13408)
-LOAD((R3),R7,R6,F9)
-W3(0x6e29fc69,0x4e24d52a,0x4e221d29)
-STORE(24(R3),R7,R6,F11,0x6ea81d4b)
-W5(0x6ea28d29,0x4e291caa,0x4e291d08,0x6eaa84ca,0x6ea8a509)
-ANY(F9)
-BEQ l2
-STORE(120(R0),R7,R6,F9,0x6ea81d49)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4ea78421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea13408
+_0B(R7,R6,F9)
+_Qo(0x6e29fc69,0x4e24d52a,0x4e221d29)
+_mZ(24,R3,R7,R6,F11,0x6ea81d4b)
+_Oy(0x6ea28d29,0x4e291caa,0x4e291d08,0x6eaa84ca)
+W $0x6ea8a509
+_Rz(F9,l2,0x6ea81d49,0x4ea78421)
+RET
 
 TEXT ·sort_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(64,F2)
-D R5,R6
-D $5,R7
-U(96,F3)
+_Xe
+_tk
+_VX
+W $0x4ea28400
+_4P(R5)
+_a5(64)
+_xN(96)
 l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+_3N
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(32,F4,48,F5,192,F6)
-U3(144,F7,416,F8,16,F9)
-U3(480,F10,240,F11,256,F12)
+_eZ(64)
+_Sr(32,R1,F4,48,F5,192,F6,144,F7,416,F8,16,F9,480,F10,240,F11)
+Q 256(R1),F12
 l2:
-D R6,R8
-VLD1R (R8),[V13.S4]
-W(0x4ea185ad)
-DUP(8,R8,R9,V14)
-W(0x4ead35ce)
-DUP(4,R8,R9,V15)
-W2(0x4ead35ef,0x4e6f1dce)
-P(F14,48)
-MOVWU (R8),R9
-W3(0x4ea21c4d,0x4ea21c4f,0x4ea21c50)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F17)
-P(F17,96)
-LOAD(72(R3),R11,R9,F18)
-P(F18,112)
+_jD(V13,0x4ea185ad,V14)
+W $0x4ead35ce
+_gg(V15,0x4ead35ef,0x4e6f1dce,F14,48)
+_Qo(0x4ea21c4d,0x4ea21c4f,0x4ea21c50)
+_vh
+BLS l3
+_ei(24,R11,R9,F17,96,R2,72,F18,112)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP3(12,16,20,R8,R13,V1,V2,V6)
-DUP2(24,28,R8,R13,V7,V8)
-VLD1R (R8),[V9.S4]
-U(16,F10)
-W(0x4eaa8529)
-P(F15,64)
-P(F16,80)
-U3(144,F11,64,F12,416,F14)
-U(0,F15)
-l5:
-DUP2(8,12,R6,R13,V16,V17)
-W2(0x6eb08432,0x6eb18453)
-MOVWU (R6),R13
-VLD1R (R6),[V20.S4]
-W(0x4eaf8694)
-DUP(4,R6,R14,V21)
+_tO
+_bs(V2,V6,V7)
+_yt(V8,V9,F10,0x4eaa8529)
+_fT(F15,64,R2,F16,80)
+_7Z(144,R1,F11,64,F12,416,F14,0,F15)
+_vw(l5,R13,V16,V17)
+_7V(0x6eb08432,0x6eb18453)
+_Ss(R13,V20,0x4eaf8694,R14,V21)
 l6:
-LOAD(288(R0),R14,R13,F22)
-W2(0x6eb286d6,0x4e21dad6)
-LOAD(312(R0),R14,R13,F23)
-W8(0x6eb386f7,0x4e21daf7,0x4eb436b8,0x4e2b1ed6,0x4ea6d6d6,0x4eac66d6,0x4e2b1ef7,0x4ea7d6f7)
-W8(0x4eac66f7,0x6e36ded6,0x4e37cef6,0x6e28dd17,0x6e36e6f7,0x4e371f18,0x4e201f18,0x4eb1bb18)
-FMOVS F24,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F22
-LSR $6,R14,R14
-W(0x6ea98697)
-LOAD((R3),R15,R13,F24)
-W(0x4eb08718)
-LOAD(48(R3),R15,R13,F25)
-W4(0x4eb18739,0x6eae6ef7,0x4f2256f7,0x4e1602f7)
-ADD R12<<2,R5,R15
-Q F23,33792(R15)
-W(0x4e160318)
-ADD R12<<2,R5,R15
-Q F24,45888(R15)
-W(0x4e160339)
-ADD R12<<2,R5,R15
-Q F25,48000(R15)
-ADD R14,R12,R12
-W(0x4eae8694)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
+_CK(288,R0,R14,R13,F22,0x6eb286d6,0x4e21dad6,312,F23)
+_xj(0x6eb386f7,0x4e21daf7,0x4eb436b8,0x4e2b1ed6,0x4ea6d6d6,0x4eac66d6,0x4e2b1ef7,0x4ea7d6f7,0x4eac66f7,0x6e36ded6,0x4e37cef6,0x6e28dd17,0x6e36e6f7,0x4e371f18,0x4e201f18,0x4eb1bb18)
+_tx(F24,R14,R15,F22)
+W $0x6ea98697
+_FXZ(R15,R13,F24,0x4eb08718,48,F25)
+_Oy(0x4eb18739,0x6eae6ef7,0x4f2256f7,0x4e1602f7)
+_b7(R15,F23,33792,0x4e160318,F24,45888,0x4e160339,F25,48000)
+_i3(0x4eae8694)
+_mU(R13,R14)
 BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
+_Tj(16,R6,R11)
 BHI l5
-ADD R12<<2,R5,R11
-U(480,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(96,F2)
-G(112,F6)
-G(48,F7)
+_FO(480,F1)
+_g4
+_He(96,R2,F2,112,F6,48,F7)
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F8
-MOVWU 33796(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F9
-MOVWU 33800(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F16
-MOVWU 33804(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F17
-DUP3(45888,48000,45892,R11,R14,V18,V19,V20)
-DUP3(48004,45896,48008,R11,R14,V21,V22,V23)
-DUP2(45900,48012,R11,R14,V24,V25)
-W8(0x6ea28652,0x6ea28694,0x6ea286d6,0x6ea28718,0x6ea68673,0x6ea686b5,0x6ea686f7,0x6ea68739)
-W8(0x4e21da52,0x4e21da94,0x4e21dad6,0x4e21db18,0x4e21da73,0x4e21dab5,0x4e21daf7,0x4e21db39)
-W8(0x6e32dc92,0x6e34dc94,0x6e36dc96,0x6e38dc98,0x6e33dc93,0x6e35dc95,0x6e37dc97,0x6e39dc99)
-W8(0x6e32de52,0x6e34de94,0x6e36ded6,0x6e38df18,0x6e33de73,0x6e35deb5,0x6e37def7,0x6e39df39)
-W8(0x4e33d652,0x4e35d694,0x4e37d6d6,0x4e39d718,0x6e32e4b2,0x6e34e4b4,0x6e36e4b6,0x6e38e4b8)
-W8(0x4e321d08,0x4e341d29,0x4e361e10,0x4e381e31,0x4e281c72,0x4e291c73,0x4e301c74,0x4e311c75)
-W4(0x4eb285ad,0x4eb385ad,0x4eb485ad,0x4eb585ad)
-SKIP(408(R0),R14,0,l9)
+_w1(33792,F8)
+_w1(33796,F9)
+_w1(33800,F16)
+_Vk(33804,F17,V18,V19,45892,V20,48004,V21)
+_qR(45896,R11,R14,V22,48008,V23,45900,V24,48012,V25)
+_xj(0x6ea28652,0x6ea28694,0x6ea286d6,0x6ea28718,0x6ea68673,0x6ea686b5,0x6ea686f7,0x6ea68739,0x4e21da52,0x4e21da94,0x4e21dad6,0x4e21db18,0x4e21da73,0x4e21dab5,0x4e21daf7,0x4e21db39)
+_xj(0x6e32dc92,0x6e34dc94,0x6e36dc96,0x6e38dc98,0x6e33dc93,0x6e35dc95,0x6e37dc97,0x6e39dc99,0x6e32de52,0x6e34de94,0x6e36ded6,0x6e38df18,0x6e33de73,0x6e35deb5,0x6e37def7,0x6e39df39)
+_xj(0x4e33d652,0x4e35d694,0x4e37d6d6,0x4e39d718,0x6e32e4b2,0x6e34e4b4,0x6e36e4b6,0x6e38e4b8,0x4e321d08,0x4e341d29,0x4e361e10,0x4e381e31,0x4e281c72,0x4e291c73,0x4e301c74,0x4e311c75)
+_Oy(0x4eb285ad,0x4eb385ad,0x4eb485ad,0x4eb585ad)
+_Lr(408,R0,R14,0)
+BLS l9
 D 392(R0),R14
-W2(0x4e201cf2,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201cf2,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201cf2,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201cf2,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e281ce8,0x4e201d08,0x4eb1b908)
-FMOVS F8,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e291ce9,0x4e201d29,0x4eb1b929)
-FMOVS F9,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e301cf0,0x4e201e10,0x4eb1ba10)
-FMOVS F16,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e311cf1,0x4e201e31,0x4eb1ba31)
-FMOVS F17,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l9:
-inc(16,R11)
-NEXT(4,R13,R12,l8)
+_sO(0x4e201cf2,0x4eb1ba52,F18)
+_DO3(F18,R15,R14)
+_cI(0x4e281ce8,0x4e201d08,0x4eb1b908,F8)
+_cI(0x4e291ce9,0x4e201d29,0x4eb1b929,F9)
+_cI(0x4e301cf0,0x4e201e10,0x4eb1ba10,F16)
+_XMZ(0x4e311cf1,0x4e201e31,0x4eb1ba31,F17,R15,R14)
+_Hg(16,4)
 l7:
-U(192,F2)
-W2(0x4e221da6,0x4f2a05a7)
-G(64,F8)
-W3(0x4ea78507,0x4e221ce8,0x4f2a04e7)
-G(80,F9)
-W2(0x4ea78529,0x4ea61ccd)
-inc(-1,R10)
-CMP $0,R10
-G(48,F14)
-W2(0x4ea81d0f,0x4ea91d30)
-G(96,F17)
-G(112,F18)
+_Ka(192,R1,F2,0x4e221da6,0x4f2a05a7)
+_2y(64,R2,F8,0x4ea78507,0x4e221ce8,0x4f2a04e7,80,F9)
+_7V(0x4ea78529,0x4ea61ccd)
+_TE(R10)
+_Ka(48,R2,F14,0x4ea81d0f,0x4ea91d30)
+_QR(96,R2,F17,112,F18)
 BHI l4
-U3(0,F1,64,F2,192,F6)
-U3(144,F7,416,F8,16,F9)
-U3(480,F10,240,F11,256,F12)
+_Sr(0,R1,F1,64,F2,192,F6,144,F7,416,F8,16,F9,480,F10,240,F11)
+Q 256(R1),F12
 l3:
-W2(0x4f3655f1,0x4eb11dad)
-STORE(96(R3),R8,R9,F17,0x6eae1db1)
-W8(0x4f2105b1,0x6eb18e10,0x4f2a05ad,0x4e261dad,0x6ead8def,0x4e2f1e10,0x4e701d6d,0x4e701dce)
-W2(0x6ead858d,0x6eaea5cf)
-ANY(F15)
-BEQ l10
-STORE(120(R0),R8,R9,F15,0x6eae1daf)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_7V(0x4f3655f1,0x4eb11dad)
+_mZ(96,R3,R8,R9,F17,0x6eae1db1)
+_jr(0x4f2105b1,0x6eb18e10,0x4f2a05ad,0x4e261dad,0x6ead8def,0x4e2f1e10,0x4e701d6d,0x4e701dce)
+_7V(0x6ead858d,0x6eaea5cf)
+_Vp(F15,l10,0x6eae1daf)
+_pN(l2)
 
 TEXT ·nearShared_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U(64,F1)
-U(432,F2)
+_Xe
+_tk
+_txA(48)
+_X4
+_D5(F1,432,F2)
 l1:
 D R6,R8
-VLD1R (R8),[V3.S4]
-U(0,F4)
-W(0x4ea48463)
-DUP(8,R8,R9,V5)
-W(0x4ea334a5)
-DUP(4,R8,R9,V6)
-W2(0x4ea334c6,0x4e661ca5)
-P(F5,64)
-MOVWU (R8),R9
-W8(0x4ea11c23,0x4ea11c26,0x4ea11c27,0x4ea11c28,0x4ea11c29,0x4ea11c2a,0x4ea11c2b,0x4ea11c2c)
-W8(0x4ea11c2d,0x4ea11c2e,0x4ea11c2f,0x4ea11c30,0x4ea11c31,0x4ea11c32,0x4ea11c33,0x4ea11c34)
-W2(0x4ea11c35,0x4ea11c36)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(24(R3),R11,R9,F23)
-P(F23,368)
-LOAD(72(R3),R11,R9,F24)
-P(F24,384)
-DUP2(12,16,R8,R11,V25,V26)
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F27)
-W2(0x6eb9877b,0x4e21db7b)
-LOAD(240(R0),R12,R11,F25)
-W2(0x6eba8739,0x4e21db39)
-DUP(360,R0,R11,V26)
-ADD $364,R0,R11
-P(F21,336)
-VLD1R (R11),[V21.S4]
-P(F12,192)
-PRODUCT(0x6e35df4c,0x4e3ad75c,0x6e35df9c,0x6ebd1f8c)
-U(80,F21)
-W(0x4eacf6ac)
-U(96,F26)
-W3(0x4e3ad58c,0x6e3bdf75,0x4e39cf35)
-P(F8,128)
-U(112,F8)
-P(F18,288)
-PRODUCT(0x6e28deb2,0x4e35d6bc,0x6e28df9c,0x6ebd1f92)
-U(128,F21)
-P(F17,272)
-PRODUCT(0x6e35dd91,0x4e2cd59c,0x6e35df9c,0x6ebd1f91)
-W2(0x4e31cd92,0x4eb2d432)
-U(144,F17)
-W(0x6ea51e51)
-U(224,F18)
-W(0x6eb26c95)
-U(160,F5)
-W(0x6eb544b5)
-Q F17,44352(R5)
-Q F27,44416(R5)
-Q F25,44480(R5)
-Q F12,44544(R5)
+_5w(R8,V3,0,F4,0x4ea48463)
+_jb(8,R8,R9,V5)
+W $0x4ea334a5
+_9dz
+_U8
+BLS l2
+_7r(F23,368,F24,384,V25,V26)
+_ZT9
+_1b(V26)
+_uh(F21,336,R11,V21)
+Q F12,192(R2)
+W $0x6e35df4c
+_9L(0x4e3ad75c,0x6e35df9c)
+_h7(0x6ebd1f8c,80,R1,F21,0x4eacf6ac,96,F26)
+_Qo(0x4e3ad58c,0x6e3bdf75,0x4e39cf35)
+Q F8,128(R2)
+Q 112(R1),F8
+Q F18,288(R2)
+W $0x6e28deb2
+_Hi(0x4e35d6bc,0x6e28df9c,0x6ebd1f92,128,F21)
+Q F17,272(R2)
+W $0x6e35dd91
+_DD(0x4e2cd59c,0x6e35df9c,0x6ebd1f91,0x4e31cd92)
+_h7(0x4eb2d432,144,R1,F17,0x6ea51e51,224,F18)
+_ks(0x6eb26c95,160,R1,F5)
+W $0x6eb544b5
+_zo(F17,44352,R5,F27,44416,F25,44480,F12,44544)
 Q F21,44608(R5)
-P(F3,80)
-P(F6,96)
-P(F9,144)
-P(F13,208)
-P(F14,224)
-P(F15,240)
-P(F22,352)
+_x0(F3,80,R2,F6,96,F9,144,F13,208,F14,224,F15,240)
+Q F22,352(R2)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V3)
-P(F3,400)
-DUP(16,R8,R13,V4)
-P(F4,416)
-DUP3(20,24,28,R8,R13,V5,V6,V8)
-VLD1R (R8),[V9.S4]
-U(16,F12)
-W(0x4eac8529)
-P(F9,432)
-U(176,F13)
-U(0,F14)
-W2(0x4e2d1dcf,0x4f2255ef)
-U(192,F17)
-W(0x4e311dd2)
+_tO
+_vm(V3,F3,400,V4,F4,416,V5,V6)
+_yt(V8,V9,F12,0x4eac8529)
+Q F9,432(R2)
+_QR(176,R1,F13,0,F14)
+_uo(0x4e2d1dcf,0x4f2255ef,192,R1,F17)
+W $0x4e311dd2
 D R5,R13
-W(0x4eb21def)
-P(F7,112)
-P(F10,160)
-P(F11,176)
-P(F16,256)
-P(F19,304)
-P(F20,320)
-U(208,F2)
-l4:
-DUP2(8,12,R6,R14,V7,V9)
-W2(0x6ea7846a,0x6ea9848b)
-MOVWU (R6),R14
-VLD1R (R6),[V12.S4]
-W(0x4eae858c)
-DUP(4,R6,R15,V13)
-G(432,F3)
-U(224,F4)
-U(160,F14)
+W $0x4eb21def
+_dra(208)
+_vw(l4,R14,V7,V9)
+_7V(0x6ea7846a,0x6ea9848b)
+_Ss(R14,V12,0x4eae858c,R15,V13)
+Q 432(R2),F3
+_QR(224,R1,F4,160,F14)
 l5:
-LOAD(288(R0),R15,R14,F16)
-W2(0x6eaa8610,0x4e21da10)
-LOAD(312(R0),R15,R14,F17)
-W8(0x6eab8631,0x4e21da31,0x4eac35b2,0x4e221e13,0x4ea5d673,0x4ea16673,0x4e221e34,0x4ea6d694)
-W8(0x4ea16694,0x6e33de73,0x4e34ce93,0x6e28dd14,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
-FMOVS F18,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F18
-LSR $6,R15,R15
-W(0x6ea38593)
-LOAD((R3),R16,R14,F20)
-W(0x4ea78694)
-LOAD(48(R3),R16,R14,F21)
-W(0x4ea986b5)
-LOAD(96(R3),R16,R14,F22)
-LOAD(120(R3),R16,R14,F23)
-LOAD(144(R3),R16,R14,F24)
-W8(0x6ea46e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
-W2(0x4e953a96,0x4e957a94)
-Q F23,45888(R13)
-Q F25,45904(R13)
-Q F22,45920(R13)
-Q F20,45936(R13)
-W8(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
-Q F23,54336(R13)
-Q F20,54352(R13)
-Q F22,54368(R13)
-Q F21,54384(R13)
-W(0x4eaf1df4)
-inc(64,R13)
-U(624,F21)
-W3(0x4eb585ef,0x4eb41e73,0x4e120273)
-ADD R12<<2,R5,R16
-Q F19,33792(R16)
-W2(0x6e30de13,0x4e31ce33)
-U(112,F20)
-PRODUCT(0x6e34de76,0x4e33d67c,0x6e34df9c,0x6ebd1f96)
-W(0x4e1202d6)
-ADD R12<<2,R5,R16
-Q F22,35904(R16)
-W(0x4e120210)
-ADD R12<<2,R5,R16
-Q F16,38016(R16)
-W(0x4e120231)
-ADD R12<<2,R5,R16
-Q F17,40128(R16)
+_CK(288,R0,R15,R14,F16,0x6eaa8610,0x4e21da10,312,F17)
+_xj(0x6eab8631,0x4e21da31,0x4eac35b2,0x4e221e13,0x4ea5d673,0x4ea16673,0x4e221e34,0x4ea6d694,0x4ea16694,0x6e33de73,0x4e34ce93,0x6e28dd14,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
+_Hz(F18,R15,R16)
+W $0x6ea38593
+_Lh(R16,R14,F20,0x4ea78694,48,F21,0x4ea986b5,96,F22)
+_AX(120,144)
+_bH
+_bz(F23,F20,F22,F21,0x4eaf1df4)
+ADD $64,R13,R13
+_Ka(624,R1,F21,0x4eb585ef,0x4eb41e73)
+_PV(112)
+W $0x6e34de76
+_DD(0x4e33d67c,0x6e34df9c,0x6ebd1f96,0x4e1202d6)
+_b7(R16,F22,35904,0x4e120210,F16,38016,0x4e120231,F17,40128)
 ADD R15,R12,R12
-U(592,F16)
-W(0x4eb0858c)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
+_OX(592,R1,F16,0x4eb0858c)
+_mU(R14,R15)
 BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(400,F3)
-G(416,F4)
-U(0,F14)
+_4s(400,F3,416,F4)
+Q 0(R1),F14
 BHI l4
-ADD R12<<2,R5,R11
-U(256,F3)
-Q F3,33792(R11)
+_4FZ(256,F3)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
-D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
+_ll
+_ksS
+_XZ
 D R5,R20
 l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea18f39,0x6e24e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea18f39,0x6e28e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea18f39,0x6e2ce718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea18ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_OJ(0x6ea18f39,0x4e201f39)
+_5u
+_WH(0x6ea18f39,0x4e201f39)
+W $0x4e180298
+_vwS(0x6ea18f39,0x4e201f39)
+_5d(0x4e180298)
+_Pm(0x6ea18ed6,0x4e201ed6)
+W $0x4e150294
+_In(F20)
+_iJ
+_Zn
+_fZ
 BHI l6
-Q 44672(R5),F4
-W5(0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
-BLS l8
-D $0,R12
-ADD R12<<2,R5,R13
+_x9(44672,R5,F4,0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6)
+W $0x4ea664a5
+_EK(F5)
+_yf
 VDUP R12,V5.S4
-W(0x6ea58484)
+W $0x6ea58484
 D $0,R12
-U3(144,F0,384,F2,304,F3)
-G(80,F5)
-G(224,F6)
-G(240,F7)
-G(176,F8)
-G(208,F9)
-G(256,F10)
-G(304,F11)
+_He(144,R1,F0,384,F2,304,F3)
+_rZG(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
 l9:
-W(0x4ea1348c)
-RECORD((R13),R14,R5,45888,F13)
-RECORD(2112(R13),R14,R5,45888,F14)
-RECORD(4224(R13),R14,R5,45888,F15)
-RECORD(6336(R13),R14,R5,45888,F16)
-W8(0x4e8f39b1,0x4e8f79ad,0x4e9039cf,0x4e9079ce,0x4e8f3a30,0x4e8f7a31,0x4e8e39af,0x4e8e79ad)
-RECORD((R13),R14,R5,54336,F14)
-RECORD(2112(R13),R14,R5,54336,F18)
-RECORD(4224(R13),R14,R5,54336,F19)
-RECORD(6336(R13),R14,R5,54336,F20)
-W3(0x4e9339ce,0x4e943a52,0x4e9239ce)
-G(368,F18)
-W(0x6eb28610)
-G(384,F19)
-W6(0x6eb38631,0x4e21da10,0x4e21da31,0x6ea18def,0x6ead842d,0x6e231db4)
-W(0x4e201dd5)
-U(32,F22)
-W5(0x6e30ded0,0x6e31ded1,0x6ea18e97,0x6ea08eb5,0x4e6f1ef7)
-U(320,F24)
-W(0x4e351f15)
-U(336,F25)
-W8(0x4e371f37,0x4f2105da,0x6e30de1b,0x6e31de32,0x4e21d631,0x4ea31f5a,0x4e201e33,0x4f210636)
-W3(0x6ea08e73,0x4ea31ed6,0x4e32d77b)
-U(368,F18)
-W4(0x4e331e53,0x6e361e31,0x6e3a1dda,0x6eb366b5)
-U(288,F19)
-W2(0x6e331f5a,0x6eb566f7)
-U(48,F21)
-W8(0x6e3be6b6,0x6ea1fb7b,0x4e361d8c,0x4e2c1ef7,0x4e2c1e10,0x4e2c1e31,0x4e2c1f5a,0x6eb764a5)
-W3(0x4e22d616,0x6eb164c6,0x6eba64e7)
-U(400,F17)
-W(0x4e2c1e37)
-U(416,F26)
-W8(0x4eb6d740,0x4eb68508,0x6e221ed6,0x4eb61d29,0x4eb7854a,0x4e20d610,0x4e2c1dad,0x4e6f1d8f)
-U(432,F0)
-W2(0x4e201db6,0x4f2a05ad)
-U(96,F23)
-W2(0x4e37d77b,0x4eb6856b)
-G(160,F22)
-W(0x4eb086d6)
-G(320,F16)
-W3(0x4ead8610,0x4e2f1e94,0x6e3bfdce)
-G(352,F13)
-W4(0x6eb465ad,0x4e2c1dce,0x4e22d5cf,0x4eafd754)
-G(112,F27)
-W2(0x4eaf877b,0x6e221def)
-G(144,F17)
-W2(0x4eaf1e31,0x4e34d5ce)
-G(96,F15)
-W(0x4eae85ef)
-SKIP(408(R0),R14,0,l10)
-D 392(R0),R14
-G(48,F14)
-G(64,F20)
-W2(0x4e2e1e92,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e2c1e8c,0x4e2e1d8c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-U(368,F18)
+W $0x4ea1348c
+MOVHU (R13),R14
+_AN
+_rQ
+_h7(0x4e9239ce,368,R2,F18,0x6eb28610,384,F19)
+_YR(0x6eb38631,0x4e21da10,0x4e21da31,0x6ea18def,0x6ead842d,0x6e231db4)
+_ks(0x4e201dd5,32,R1,F22)
+_Oy(0x6e30ded0,0x6e31ded1,0x6ea18e97,0x6ea08eb5)
+_Rc(320,336)
+_Qo(0x6ea08e73,0x4ea31ed6,0x4e32d77b)
+_x9(368,R1,F18,0x4e331e53,0x6e361e31,0x6e3a1dda,0x6eb366b5)
+_Ka(288,R1,F19,0x6e331f5a,0x6eb566f7)
+Q 48(R1),F21
+_jr(0x6e3be6b6,0x6ea1fb7b,0x4e361d8c,0x4e2c1ef7,0x4e2c1e10,0x4e2c1e31,0x4e2c1f5a,0x6eb764a5)
+_Qo(0x4e22d616,0x6eb164c6,0x6eba64e7)
+_Jt(400,R1,F17,0x4e2c1e37,416,F26)
+_jr(0x4eb6d740,0x4eb68508,0x6e221ed6,0x4eb61d29,0x4eb7854a,0x4e20d610,0x4e2c1dad,0x4e6f1d8f)
+_Ka(432,R1,F0,0x4e201db6,0x4f2a05ad)
+_fa(96)
+_ks(0x6e3bfdce,352,R2,F13)
+_Oy(0x6eb465ad,0x4e2c1dce,0x4e22d5cf,0x4eafd754)
+_Ka(112,R2,F27,0x4eaf877b,0x6e221def)
+_Ka(144,R2,F17,0x4eaf1e31,0x4e34d5ce)
+_t1(F15,0x4eae85ef)
+BLS l10
+_s5(F14,F20)
+_7V(0x4e2e1e92,0x4eb1ba52)
+_yG(F18,368)
 l10:
-inc(4,R13)
-W(0x4eb38484)
-inc(1,R12)
-CMP R12,R11
-P(F13,352)
-P(F15,96)
-P(F16,320)
-P(F17,144)
-P(F22,160)
-P(F27,112)
-U(144,F0)
-BHI l9
-P(F5,80)
-P(F6,224)
-P(F7,240)
-P(F8,176)
-P(F9,208)
-P(F10,256)
-P(F11,304)
+ADD $4,R13,R13
+W $0x4eb38484
+_lv(F15,96,F16,320,F17,144,F22,112)
+Q 144(R1),F0
+_yF
+Q F11,304(R2)
 l8:
 D $2147483647,R12
 AND R12,R11,R11
-VDUP R11,V0.S4
-U(464,F2)
-W(0x4ea29c03)
-U(432,F4)
-G(256,F5)
-W(0x4e241ca6)
-U(384,F7)
-W2(0x4ea79c00,0x4f2a04a8)
-G(272,F9)
-W3(0x4ea88528,0x4e241d09,0x4f2a0508)
-G(288,F10)
-W(0x4ea8854a)
-G(304,F8)
-W2(0x4e241d0b,0x4f2a050c)
-G(320,F13)
-W3(0x4eac85ac,0x4e241d8d,0x4f2a058c)
-G(96,F14)
-W(0x6ea385cf)
-G(112,F16)
-W6(0x6ea08611,0x4e241dee,0x4f2a05ef,0x4eaf8631,0x4e241e30,0x4f2a0631)
-G(128,F15)
-W(0x4eb185ef)
-G(160,F17)
-W2(0x6ea38623,0x4e241c71)
-G(176,F18)
-W5(0x6ea08640,0x4f2a0463,0x4ea38400,0x4e241c12,0x4f2a0400)
-G(192,F3)
-W(0x4ea08463)
-G(336,F0)
-W3(0x4eac8400,0x4ea61cc5,0x4eab1d68)
-inc(-1,R10)
-CMP $0,R10
-P(F0,336)
-P(F3,192)
-P(F9,272)
-P(F10,288)
-P(F14,96)
-P(F15,128)
-G(48,F0)
-W6(0x4ea41c82,0x4eb01e07,0x4eb11e2a,0x4eb21e4b,0x4ea51cb0,0x4ea81d13)
-W(0x4ead1db4)
+_uE(R11,V0,464,R1,F2,0x4ea29c03)
+Q 432(R1),F4
+_OX(256,R2,F5,0x4e241ca6)
+_Ka(384,R1,F7,0x4ea79c00,0x4f2a04a8)
+_2y(272,R2,F9,0x4ea88528,0x4e241d09,0x4f2a0508,288,F10)
+_BN(0x4ea8854a,304,R2,F8,0x4e241d0b,0x4f2a050c,320,F13)
+_Qo(0x4eac85ac,0x4e241d8d,0x4f2a058c)
+_Jt(96,R2,F14,0x6ea385cf,112,F16)
+_YR(0x6ea08611,0x4e241dee,0x4f2a05ef,0x4eaf8631,0x4e241e30,0x4f2a0631)
+_Q9(128,R2,F15,0x4eb185ef,160,F17,0x6ea38623,0x4e241c71)
+_x9(176,R2,F18,0x6ea08640,0x4f2a0463,0x4ea38400,0x4e241c12)
+_h7(0x4f2a0400,192,R2,F3,0x4ea08463,336,F0)
+_Qo(0x4eac8400,0x4ea61cc5,0x4eab1d68)
+_ub(F3,F9,F10)
+_fT(F14,96,R2,F15,128)
+Q 48(R2),F0
+_YR(0x4ea41c82,0x4eb01e07,0x4eb11e2a,0x4eb21e4b,0x4ea51cb0,0x4ea81d13)
+W $0x4ead1db4
 BHI l3
-G(80,F3)
-U(0,F4)
-G(64,F5)
-G(96,F6)
-G(128,F8)
-G(144,F9)
-G(192,F12)
-G(208,F13)
-G(224,F14)
-G(240,F15)
-G(272,F17)
-G(288,F18)
-G(336,F21)
-G(352,F22)
+Q 80(R2),F3
+Q 0(R1),F4
+_Sr(64,R2,F5,96,F6,128,F8,144,F9,192,F12,208,F13,224,F14,240,F15)
+_7Z(272,R2,F17,288,F18,336,F21,352,F22)
 l2:
-W6(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
-W(0x6ea18dd7)
-U(288,F24)
-W3(0x6e381dd9,0x4f210739,0x6ea18dfa)
-U(480,F27)
-W2(0x6e3bdd08,0x6e3bdd8c)
-U(304,F0)
-W8(0x4ea01f39,0x6e381de4,0x6e391dce,0x6eba1de4,0x4e771dce,0x4f36562f,0x4e27d508,0x4e2bd58c)
-STORE(216(R3),R8,R9,F7,0x6ea51dc7)
-W4(0x6e381c87,0x4f2104e7,0x4eaf1e10,0x4ea01ce7)
-STORE(264(R3),R8,R9,F11,0x6ea51e0b)
-W6(0x6e3bdd08,0x6e3bdd8c,0x6e271c84,0x4f365687,0x4e7a1c84,0x4ea71e73)
-STORE(288(R3),R8,R9,F7,0x6ea51e67)
-W3(0x6ea18ec7,0x4e26d508,0x4e2ad58c)
-STORE(240(R3),R8,R9,F6,0x6ea51c86)
-W5(0x6e201ed6,0x4e671ed6,0x6f290529,0x6ea18d29,0x6f2905ad)
-U(512,F4)
-W2(0x6e24dd08,0x6e24dd8c)
-STORE(312(R3),R8,R9,F6,0x6ea51ec6)
-U(528,F6)
-W4(0x4e691cc9,0x6ea18dad,0x4f210607,0x6ea96463)
-U(544,F9)
-W(0x4e6d1d2d)
-STORE(168(R3),R8,R9,F10,0x6ea51d0a)
-STORE(192(R3),R8,R9,F8,0x6ea51d88)
-W8(0x6ead6463,0x6ea78e52,0x4f2a0610,0x4f210667,0x4e221e10,0x6ea78eb5,0x6eb08e31,0x4f2a0673)
-W2(0x4e311e52,0x4e221e73)
-U(560,F7)
-W4(0x4e721cf2,0x6eb38e94,0x4e341eb5,0x6eb26463)
-U(576,F8)
-W2(0x4e751d15,0x6eb56463)
-U(160,F10)
-W4(0x6ea3854b,0x6ea18c63,0x4e631ca5,0x6ea5a4a3)
-ANY(F3)
-BEQ l11
-STORE(120(R0),R8,R9,F3,0x6ea51d63)
-D $1,R8
-MOVW R8,144(R0)
-l11:
-CMP R6,R7
-G(48,F0)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_YR(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
+_VCs(0x6ea18dd7,288,R1,F24,0x6e381dd9,0x4f210739,0x6ea18dfa)
+_Ka(480,R1,F27,0x6e3bdd08,0x6e3bdd8c)
+Q 304(R1),F0
+_jr(0x4ea01f39,0x6e381de4,0x6e391dce,0x6eba1de4,0x4e771dce,0x4f36562f,0x4e27d508,0x4e2bd58c)
+_mZ(216,R3,R8,R9,F7,0x6ea51dc7)
+_Oy(0x6e381c87,0x4f2104e7,0x4eaf1e10,0x4ea01ce7)
+_mZ(264,R3,R8,R9,F11,0x6ea51e0b)
+_w4(288,240,512)
+_7V(0x6e24dd08,0x6e24dd8c)
+_mZ(312,R3,R8,R9,F6,0x6ea51ec6)
+_x9(528,R1,F6,0x4e691cc9,0x6ea18dad,0x4f210607,0x6ea96463)
+_OX(544,R1,F9,0x4e6d1d2d)
+_5JF(168,R8,R9,F10,0x6ea51d0a,192,F8,0x6ea51d88)
+_jr(0x6ead6463,0x6ea78e52,0x4f2a0610,0x4f210667,0x4e221e10,0x6ea78eb5,0x6eb08e31,0x4f2a0673)
+_uo(0x4e311e52,0x4e221e73,560,R1,F7)
+_TP(0x4e721cf2,576,160,F10,0x6ea3854b,0x6ea18c63,0x6ea51d63)
+Q 48(R2),F0
+_pN(l1)
 
 TEXT ·nearOwn_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U(64,F1)
-U(448,F2)
+_Xe
+_tk
+_txA(48)
+_X4
+_D5(F1,448,F2)
 l1:
 D R6,R8
-VLD1R (R8),[V3.S4]
-U(0,F4)
-W(0x4ea48463)
-DUP(8,R8,R9,V5)
-W(0x4ea334a5)
-DUP(4,R8,R9,V6)
-W2(0x4ea334c6,0x4e661ca5)
-P(F5,64)
-MOVWU (R8),R9
-W8(0x4ea11c23,0x4ea11c26,0x4ea11c27,0x4ea11c28,0x4ea11c29,0x4ea11c2a,0x4ea11c2b,0x4ea11c2c)
-W8(0x4ea11c2d,0x4ea11c2e,0x4ea11c2f,0x4ea11c30,0x4ea11c31,0x4ea11c32,0x4ea11c33,0x4ea11c34)
-W2(0x4ea11c35,0x4ea11c36)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(96(R3),R11,R9,F23)
-W(0x4e37f437)
-U(48,F24)
-W2(0x4e38d6f7,0x6e37def7)
-U(80,F25)
-W(0x6e39def7)
-P(F23,368)
-LOAD(24(R3),R11,R9,F26)
-P(F26,384)
-LOAD(72(R3),R11,R9,F27)
-P(F27,400)
-DUP2(12,16,R8,R11,V24,V25)
+_5w(R8,V3,0,F4,0x4ea48463)
+_jb(8,R8,R9,V5)
+W $0x4ea334a5
+_9dz
+_U8
+BLS l2
+_FU(96,R3,R11,R9,F23,0x4e37f437)
+_Ka(48,R1,F24,0x4e38d6f7,0x6e37def7)
+_OX(80,R1,F25,0x6e39def7)
+Q F23,368(R2)
+_7r(F26,384,F27,400,V24,V25)
 MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F21,336)
+_5f(216,R0,R12,R11)
+Q F21,336(R2)
 Q (R12),F21
-W2(0x6eb886b5,0x4e21dab5)
-LOAD(240(R0),R12,R11,F24)
-W2(0x6eb98718,0x4e21db18)
-LOAD(264(R0),R12,R11,F25)
-W(0x4ea16739)
+_Lm(0x6eb886b5,0x4e21dab5,240,R0,R12,R11,F24)
+_7V(0x6eb98718,0x4e21db18)
+_FU(264,R0,R12,R11,F25,0x4ea16739)
 ADD $364,R0,R11
-P(F12,192)
-VLD1R (R11),[V12.S4]
-P(F8,128)
-PRODUCT(0x6e2cdf28,0x4e39d73c,0x6e2cdf9c,0x6ebd1f88)
-U(96,F12)
-W(0x4ea8f588)
-DUP(360,R0,R11,V25)
-ADD $364,R0,R11
-P(F18,288)
-VLD1R (R11),[V18.S4]
-P(F17,272)
-PRODUCT(0x6e32df31,0x4e39d73c,0x6e32df9c,0x6ebd1f91)
-W(0x4eb1f591)
-U(112,F18)
-W4(0x4e32d631,0x4e31d508,0x6e35deb1,0x4e38cf11)
-U(128,F25)
-PRODUCT(0x6e39de2c,0x4e31d63c,0x6e39df9c,0x6ebd1f8c)
-U(144,F17)
-P(F6,96)
-PRODUCT(0x6e31dd06,0x4e28d51c,0x6e31df9c,0x6ebd1f86)
-W2(0x4e26cd0c,0x4eacd42c)
-U(160,F6)
-W(0x6ea51d86)
-U(240,F12)
-W(0x6eac6c91)
-U(176,F5)
-W(0x6eb144b1)
-Q F6,44352(R5)
-Q F21,44416(R5)
-Q F24,44480(R5)
-Q F8,44544(R5)
+_uh(F12,192,R11,V12)
+Q F8,128(R2)
+W $0x6e2cdf28
+_Hi(0x4e39d73c,0x6e2cdf9c,0x6ebd1f88,96,F12)
+W $0x4ea8f588
+_1b(V25)
+_uh(F18,288,R11,V18)
+Q F17,272(R2)
+W $0x6e32df31
+_DD(0x4e39d73c,0x6e32df9c,0x6ebd1f91,0x4eb1f591)
+_x9(112,R1,F18,0x4e32d631,0x4e31d508,0x6e35deb1,0x4e38cf11)
+_OX(128,R1,F25,0x6e39de2c)
+_Hi(0x4e31d63c,0x6e39df9c,0x6ebd1f8c,144,F17)
+Q F6,96(R2)
+W $0x6e31dd06
+_DD(0x4e28d51c,0x6e31df9c,0x6ebd1f86,0x4e26cd0c)
+_h7(0x4eacd42c,160,R1,F6,0x6ea51d86,240,F12)
+_ks(0x6eac6c91,176,R1,F5)
+W $0x6eb144b1
+_zo(F6,44352,R5,F21,44416,F24,44480,F8,44544)
 Q F17,44608(R5)
-P(F3,80)
-P(F9,144)
-P(F13,208)
-P(F14,224)
-P(F15,240)
-P(F22,352)
+_x0(F3,80,R2,F9,144,F13,208,F14,224,F15,240,F22,352)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V3)
-P(F3,416)
-DUP(16,R8,R13,V4)
-P(F4,432)
-DUP3(20,24,28,R8,R13,V5,V6,V8)
-VLD1R (R8),[V9.S4]
-U(16,F12)
-W(0x4eac8529)
-P(F9,448)
-U(192,F13)
-U(0,F14)
-W2(0x4e2d1dcf,0x4f2255ef)
-U(208,F17)
-W(0x4e311dd2)
+_tO
+_vm(V3,F3,416,V4,F4,432,V5,V6)
+_yt(V8,V9,F12,0x4eac8529)
+Q F9,448(R2)
+_QR(192,R1,F13,0,F14)
+_uo(0x4e2d1dcf,0x4f2255ef,208,R1,F17)
+W $0x4e311dd2
 D R5,R13
-W(0x4eb21def)
-P(F7,112)
-P(F10,160)
-P(F11,176)
-P(F16,256)
-P(F19,304)
-P(F20,320)
-U(224,F2)
-l4:
-DUP2(8,12,R6,R14,V7,V9)
-W2(0x6ea7846a,0x6ea9848b)
-MOVWU (R6),R14
-VLD1R (R6),[V12.S4]
-W(0x4eae858c)
-DUP(4,R6,R15,V13)
-G(448,F3)
-U(240,F4)
-U(176,F14)
+W $0x4eb21def
+_dra(224)
+_vw(l4,R14,V7,V9)
+_7V(0x6ea7846a,0x6ea9848b)
+_Ss(R14,V12,0x4eae858c,R15,V13)
+Q 448(R2),F3
+_QR(240,R1,F4,176,F14)
 l5:
-LOAD(288(R0),R15,R14,F16)
-W2(0x6eaa8610,0x4e21da10)
-LOAD(312(R0),R15,R14,F17)
-W8(0x6eab8631,0x4e21da31,0x4eac35b2,0x4e221e13,0x4ea5d673,0x4ea16673,0x4e221e34,0x4ea6d694)
-W8(0x4ea16694,0x6e33de73,0x4e34ce93,0x6e28dd14,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
-FMOVS F18,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F18
-LSR $6,R15,R15
-W(0x6ea38593)
-LOAD((R3),R16,R14,F20)
-W(0x4ea78694)
-LOAD(48(R3),R16,R14,F21)
-W(0x4ea986b5)
-LOAD(120(R3),R16,R14,F22)
-LOAD(144(R3),R16,R14,F23)
-LOAD(168(R3),R16,R14,F24)
-W8(0x6ea46e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
-W2(0x4e953a96,0x4e957a94)
-Q F23,45888(R13)
-Q F25,45904(R13)
-Q F22,45920(R13)
-Q F20,45936(R13)
-W8(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
-Q F23,54336(R13)
-Q F20,54352(R13)
-Q F22,54368(R13)
-Q F21,54384(R13)
-W(0x4eaf1df4)
-inc(64,R13)
-U(640,F21)
-W3(0x4eb585ef,0x4eb41e73,0x4e120273)
-ADD R12<<2,R5,R16
-Q F19,33792(R16)
-W2(0x6e30de13,0x4e31ce33)
-U(128,F20)
-PRODUCT(0x6e34de76,0x4e33d67c,0x6e34df9c,0x6ebd1f96)
-W(0x4e1202d6)
-ADD R12<<2,R5,R16
-Q F22,35904(R16)
-W(0x4e120210)
-ADD R12<<2,R5,R16
-Q F16,38016(R16)
-W(0x4e120231)
-ADD R12<<2,R5,R16
-Q F17,40128(R16)
+_CK(288,R0,R15,R14,F16,0x6eaa8610,0x4e21da10,312,F17)
+_xj(0x6eab8631,0x4e21da31,0x4eac35b2,0x4e221e13,0x4ea5d673,0x4ea16673,0x4e221e34,0x4ea6d694,0x4ea16694,0x6e33de73,0x4e34ce93,0x6e28dd14,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
+_Hz(F18,R15,R16)
+W $0x6ea38593
+_Lh(R16,R14,F20,0x4ea78694,48,F21,0x4ea986b5,120,F22)
+_AX(144,168)
+_bH
+_bz(F23,F20,F22,F21,0x4eaf1df4)
+ADD $64,R13,R13
+_Ka(640,R1,F21,0x4eb585ef,0x4eb41e73)
+_PV(128)
+W $0x6e34de76
+_DD(0x4e33d67c,0x6e34df9c,0x6ebd1f96,0x4e1202d6)
+_b7(R16,F22,35904,0x4e120210,F16,38016,0x4e120231,F17,40128)
 ADD R15,R12,R12
-U(608,F16)
-W(0x4eb0858c)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
+_OX(608,R1,F16,0x4eb0858c)
+_mU(R14,R15)
 BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(416,F3)
-G(432,F4)
-U(0,F14)
+_4s(416,F3,432,F4)
+Q 0(R1),F14
 BHI l4
-ADD R12<<2,R5,R11
-U(272,F3)
-Q F3,33792(R11)
+_4FZ(272,F3)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
-D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
+_ll
+_ksS
+_XZ
 D R5,R20
 l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea18f39,0x6e24e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea18f39,0x6e28e718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea18f39,0x6e2ce718,0x4e381f39,0x4e201f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea18ed6,0x6e30e6b5,0x4e351ed6,0x4e201ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_OJ(0x6ea18f39,0x4e201f39)
+_5u
+_WH(0x6ea18f39,0x4e201f39)
+W $0x4e180298
+_vwS(0x6ea18f39,0x4e201f39)
+_5d(0x4e180298)
+_Pm(0x6ea18ed6,0x4e201ed6)
+W $0x4e150294
+_In(F20)
+_iJ
+_Zn
+_fZ
 BHI l6
-Q 44672(R5),F4
-W5(0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
-BLS l8
-D $0,R12
-ADD R12<<2,R5,R13
+_x9(44672,R5,F4,0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6)
+W $0x4ea664a5
+_EK(F5)
+_yf
 VDUP R12,V5.S4
-W(0x6ea58484)
+W $0x6ea58484
 D $0,R12
-U3(160,F0,400,F2,320,F3)
-G(80,F5)
-G(224,F6)
-G(240,F7)
-G(176,F8)
-G(208,F9)
-G(256,F10)
-G(304,F11)
+_He(160,R1,F0,400,F2,320,F3)
+_rZG(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
 l9:
-W(0x4ea1348c)
-RECORD((R13),R14,R5,45888,F13)
-RECORD(2112(R13),R14,R5,45888,F14)
-RECORD(4224(R13),R14,R5,45888,F15)
-RECORD(6336(R13),R14,R5,45888,F16)
-W8(0x4e8f39b1,0x4e8f79ad,0x4e9039cf,0x4e9079ce,0x4e8f3a30,0x4e8f7a31,0x4e8e39af,0x4e8e79ad)
-RECORD((R13),R14,R5,54336,F14)
-RECORD(2112(R13),R14,R5,54336,F18)
-RECORD(4224(R13),R14,R5,54336,F19)
-RECORD(6336(R13),R14,R5,54336,F20)
-W3(0x4e9339ce,0x4e943a52,0x4e9239ce)
-G(384,F18)
-W(0x6eb28610)
-G(400,F19)
-W6(0x6eb38631,0x4e21da10,0x4e21da31,0x6ea18def,0x6ead842d,0x6e231db4)
-W(0x4e201dd5)
-U(32,F22)
-W5(0x6e30ded0,0x6e31ded1,0x6ea18e97,0x6ea08eb5,0x4e6f1ef7)
-U(336,F24)
-W(0x4e351f15)
-U(352,F25)
-W8(0x4e371f37,0x4f2105da,0x6e30de1b,0x6e31de32,0x4e21d631,0x4ea31f5a,0x4e201e33,0x4f210636)
-W3(0x6ea08e73,0x4ea31ed6,0x4e32d77b)
-U(384,F18)
-W4(0x4e331e53,0x6e361e31,0x6e3a1dda,0x6eb366b5)
-U(304,F19)
-W2(0x6e331f5a,0x6eb566f7)
-G(368,F21)
-W8(0x6e3be6b6,0x6ea1fb7b,0x4e361d8c,0x4e2c1ef7,0x4e2c1e10,0x4e2c1e31,0x4e2c1f5a,0x6eb764a5)
-W3(0x4e22d616,0x6eb164c6,0x6eba64e7)
-U(416,F17)
-W(0x4e2c1e37)
-U(432,F26)
-W8(0x4eb6d740,0x4eb68508,0x6e221ed6,0x4eb61d29,0x4eb7854a,0x4e20d610,0x4e2c1dad,0x4e6f1d8f)
-U(448,F0)
-W2(0x4e201db6,0x4f2a05ad)
-U(112,F23)
-W2(0x4e37d77b,0x4eb6856b)
-G(160,F22)
-W(0x4eb086d6)
-G(320,F16)
-W3(0x4ead8610,0x4e2f1e94,0x6e3bfdce)
-G(352,F13)
-W4(0x6eb465ad,0x4e2c1dce,0x4e22d5cf,0x4eafd754)
-G(112,F27)
-W2(0x4eaf877b,0x6e221def)
-G(144,F17)
-W2(0x4eaf1e31,0x4e34d5ce)
-G(96,F15)
-W(0x4eae85ef)
-SKIP(408(R0),R14,0,l10)
-D 392(R0),R14
-G(48,F14)
-G(64,F20)
-W2(0x4e2e1e92,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e2c1e8c,0x4e2e1d8c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-U(384,F18)
+W $0x4ea1348c
+MOVHU (R13),R14
+_AN
+_rQ
+_h7(0x4e9239ce,384,R2,F18,0x6eb28610,400,F19)
+_YR(0x6eb38631,0x4e21da10,0x4e21da31,0x6ea18def,0x6ead842d,0x6e231db4)
+_ks(0x4e201dd5,32,R1,F22)
+_Oy(0x6e30ded0,0x6e31ded1,0x6ea18e97,0x6ea08eb5)
+_Rc(336,352)
+_Qo(0x6ea08e73,0x4ea31ed6,0x4e32d77b)
+_x9(384,R1,F18,0x4e331e53,0x6e361e31,0x6e3a1dda,0x6eb366b5)
+_Ka(304,R1,F19,0x6e331f5a,0x6eb566f7)
+Q 368(R2),F21
+_jr(0x6e3be6b6,0x6ea1fb7b,0x4e361d8c,0x4e2c1ef7,0x4e2c1e10,0x4e2c1e31,0x4e2c1f5a,0x6eb764a5)
+_Qo(0x4e22d616,0x6eb164c6,0x6eba64e7)
+_Jt(416,R1,F17,0x4e2c1e37,432,F26)
+_jr(0x4eb6d740,0x4eb68508,0x6e221ed6,0x4eb61d29,0x4eb7854a,0x4e20d610,0x4e2c1dad,0x4e6f1d8f)
+_Ka(448,R1,F0,0x4e201db6,0x4f2a05ad)
+_fa(112)
+_ks(0x6e3bfdce,352,R2,F13)
+_Oy(0x6eb465ad,0x4e2c1dce,0x4e22d5cf,0x4eafd754)
+_Ka(112,R2,F27,0x4eaf877b,0x6e221def)
+_Ka(144,R2,F17,0x4eaf1e31,0x4e34d5ce)
+_t1(F15,0x4eae85ef)
+BLS l10
+_s5(F14,F20)
+_7V(0x4e2e1e92,0x4eb1ba52)
+_yG(F18,384)
 l10:
-inc(4,R13)
-W(0x4eb38484)
-inc(1,R12)
-CMP R12,R11
-P(F13,352)
-P(F15,96)
-P(F16,320)
-P(F17,144)
-P(F22,160)
-P(F27,112)
-U(160,F0)
-BHI l9
-P(F5,80)
-P(F6,224)
-P(F7,240)
-P(F8,176)
-P(F9,208)
-P(F10,256)
-P(F11,304)
+ADD $4,R13,R13
+W $0x4eb38484
+_lv(F15,96,F16,320,F17,144,F22,112)
+Q 160(R1),F0
+_yF
+Q F11,304(R2)
 l8:
 D $2147483647,R12
 AND R12,R11,R11
-VDUP R11,V0.S4
-U(480,F2)
-W(0x4ea29c03)
-U(448,F4)
-G(256,F5)
-W(0x4e241ca6)
-U(400,F7)
-W2(0x4ea79c00,0x4f2a04a8)
-G(272,F9)
-W3(0x4ea88528,0x4e241d09,0x4f2a0508)
-G(288,F10)
-W(0x4ea8854a)
-G(304,F8)
-W2(0x4e241d0b,0x4f2a050c)
-G(320,F13)
-W3(0x4eac85ac,0x4e241d8d,0x4f2a058c)
-G(96,F14)
-W(0x6ea385cf)
-G(112,F16)
-W6(0x6ea08611,0x4e241dee,0x4f2a05ef,0x4eaf8631,0x4e241e30,0x4f2a0631)
-G(128,F15)
-W(0x4eb185ef)
-G(160,F17)
-W2(0x6ea38623,0x4e241c71)
-G(176,F18)
-W5(0x6ea08640,0x4f2a0463,0x4ea38400,0x4e241c12,0x4f2a0400)
-G(192,F3)
-W(0x4ea08463)
-G(336,F0)
-W3(0x4eac8400,0x4ea61cc5,0x4eab1d68)
-inc(-1,R10)
-CMP $0,R10
-P(F0,336)
-P(F3,192)
-P(F9,272)
-P(F10,288)
-P(F14,96)
-P(F15,128)
-G(48,F0)
-W6(0x4ea41c82,0x4eb01e07,0x4eb11e2a,0x4eb21e4b,0x4ea51cb0,0x4ea81d13)
-W(0x4ead1db4)
+_uE(R11,V0,480,R1,F2,0x4ea29c03)
+Q 448(R1),F4
+_OX(256,R2,F5,0x4e241ca6)
+_Ka(400,R1,F7,0x4ea79c00,0x4f2a04a8)
+_2y(272,R2,F9,0x4ea88528,0x4e241d09,0x4f2a0508,288,F10)
+_BN(0x4ea8854a,304,R2,F8,0x4e241d0b,0x4f2a050c,320,F13)
+_Qo(0x4eac85ac,0x4e241d8d,0x4f2a058c)
+_Jt(96,R2,F14,0x6ea385cf,112,F16)
+_YR(0x6ea08611,0x4e241dee,0x4f2a05ef,0x4eaf8631,0x4e241e30,0x4f2a0631)
+_Q9(128,R2,F15,0x4eb185ef,160,F17,0x6ea38623,0x4e241c71)
+_x9(176,R2,F18,0x6ea08640,0x4f2a0463,0x4ea38400,0x4e241c12)
+_h7(0x4f2a0400,192,R2,F3,0x4ea08463,336,F0)
+_Qo(0x4eac8400,0x4ea61cc5,0x4eab1d68)
+_ub(F3,F9,F10)
+_fT(F14,96,R2,F15,128)
+Q 48(R2),F0
+_YR(0x4ea41c82,0x4eb01e07,0x4eb11e2a,0x4eb21e4b,0x4ea51cb0,0x4ea81d13)
+W $0x4ead1db4
 BHI l3
-G(80,F3)
-U(0,F4)
-G(64,F5)
-G(96,F6)
-G(128,F8)
-G(144,F9)
-G(192,F12)
-G(208,F13)
-G(224,F14)
-G(240,F15)
-G(272,F17)
-G(288,F18)
-G(336,F21)
-G(352,F22)
+Q 80(R2),F3
+Q 0(R1),F4
+_Sr(64,R2,F5,96,F6,128,F8,144,F9,192,F12,208,F13,224,F14,240,F15)
+_7Z(272,R2,F17,288,F18,336,F21,352,F22)
 l2:
-W6(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
-W(0x6ea18dd7)
-U(304,F24)
-W3(0x6e381dd9,0x4f210739,0x6ea18dfa)
-U(496,F27)
-W2(0x6e3bdd08,0x6e3bdd8c)
-U(320,F0)
-W8(0x4ea01f39,0x6e381de4,0x6e391dce,0x6eba1de4,0x4e771dce,0x4f36562f,0x4e27d508,0x4e2bd58c)
-STORE(240(R3),R8,R9,F7,0x6ea51dc7)
-W4(0x6e381c87,0x4f2104e7,0x4eaf1e10,0x4ea01ce7)
-STORE(288(R3),R8,R9,F11,0x6ea51e0b)
-W6(0x6e3bdd08,0x6e3bdd8c,0x6e271c84,0x4f365687,0x4e7a1c84,0x4ea71e73)
-STORE(312(R3),R8,R9,F7,0x6ea51e67)
-W3(0x6ea18ec7,0x4e26d508,0x4e2ad58c)
-STORE(264(R3),R8,R9,F6,0x6ea51c86)
-W5(0x6e201ed6,0x4e671ed6,0x6f290529,0x6ea18d29,0x6f2905ad)
-U(528,F4)
-W2(0x6e24dd08,0x6e24dd8c)
-STORE(336(R3),R8,R9,F6,0x6ea51ec6)
-U(544,F6)
-W4(0x4e691cc9,0x6ea18dad,0x4f210607,0x6ea96463)
-U(560,F9)
-W(0x4e6d1d2d)
-STORE(192(R3),R8,R9,F10,0x6ea51d0a)
-STORE(216(R3),R8,R9,F8,0x6ea51d88)
-W8(0x6ead6463,0x6ea78e52,0x4f2a0610,0x4f210667,0x4e221e10,0x6ea78eb5,0x6eb08e31,0x4f2a0673)
-W2(0x4e311e52,0x4e221e73)
-U(576,F7)
-W4(0x4e721cf2,0x6eb38e94,0x4e341eb5,0x6eb26463)
-U(592,F8)
-W2(0x4e751d15,0x6eb56463)
-U(176,F10)
-W4(0x6ea3854b,0x6ea18c63,0x4e631ca5,0x6ea5a4a3)
-ANY(F3)
-BEQ l11
-STORE(120(R0),R8,R9,F3,0x6ea51d63)
-D $1,R8
-MOVW R8,144(R0)
-l11:
-CMP R6,R7
-G(48,F0)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_YR(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
+_VCs(0x6ea18dd7,304,R1,F24,0x6e381dd9,0x4f210739,0x6ea18dfa)
+_Ka(496,R1,F27,0x6e3bdd08,0x6e3bdd8c)
+Q 320(R1),F0
+_jr(0x4ea01f39,0x6e381de4,0x6e391dce,0x6eba1de4,0x4e771dce,0x4f36562f,0x4e27d508,0x4e2bd58c)
+_mZ(240,R3,R8,R9,F7,0x6ea51dc7)
+_Oy(0x6e381c87,0x4f2104e7,0x4eaf1e10,0x4ea01ce7)
+_mZ(288,R3,R8,R9,F11,0x6ea51e0b)
+_w4(312,264,528)
+_7V(0x6e24dd08,0x6e24dd8c)
+_mZ(336,R3,R8,R9,F6,0x6ea51ec6)
+_x9(544,R1,F6,0x4e691cc9,0x6ea18dad,0x4f210607,0x6ea96463)
+_OX(560,R1,F9,0x4e6d1d2d)
+_5JF(192,R8,R9,F10,0x6ea51d0a,216,F8,0x6ea51d88)
+_jr(0x6ead6463,0x6ea78e52,0x4f2a0610,0x4f210667,0x4e221e10,0x6ea78eb5,0x6eb08e31,0x4f2a0673)
+_uo(0x4e311e52,0x4e221e73,576,R1,F7)
+_TP(0x4e721cf2,592,176,F10,0x6ea3854b,0x6ea18c63,0x6ea51d63)
+Q 48(R2),F0
+_pN(l1)
 
 TEXT ·nearOther_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U(64,F1)
-U(448,F2)
+_Xe
+_tk
+_txA(48)
+_X4
+_D5(F1,448,F2)
 l1:
 D R6,R8
-VLD1R (R8),[V3.S4]
-U(0,F4)
-W(0x4ea48463)
-DUP(8,R8,R9,V5)
-W(0x4ea334a5)
-DUP(4,R8,R9,V6)
-W2(0x4ea334c6,0x4e661ca5)
-P(F5,64)
-MOVWU (R8),R9
-W8(0x4ea11c23,0x4ea11c26,0x4ea11c27,0x4ea11c28,0x4ea11c29,0x4ea11c2a,0x4ea11c2b,0x4ea11c2c)
-W8(0x4ea11c2d,0x4ea11c2e,0x4ea11c2f,0x4ea11c30,0x4ea11c31,0x4ea11c32,0x4ea11c33,0x4ea11c34)
-W2(0x4ea11c35,0x4ea11c36)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(24(R3),R11,R9,F23)
-P(F23,368)
-LOAD(72(R3),R11,R9,F24)
-P(F24,384)
-DUP2(12,16,R8,R11,V25,V26)
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F27)
-W2(0x6eb9877b,0x4e21db7b)
-LOAD(240(R0),R12,R11,F25)
-W2(0x6eba8739,0x4e21db39)
-DUP(360,R0,R11,V26)
-ADD $364,R0,R11
-P(F21,336)
-VLD1R (R11),[V21.S4]
-P(F12,192)
-PRODUCT(0x6e35df4c,0x4e3ad75c,0x6e35df9c,0x6ebd1f8c)
-U(80,F21)
-W(0x4eacf6ac)
-U(96,F26)
-W(0x4e3ad58c)
-P(F8,128)
-W2(0x6e3bdf68,0x4e39cf28)
-P(F18,288)
-U(112,F18)
-P(F17,272)
-PRODUCT(0x6e32dd11,0x4e28d51c,0x6e32df9c,0x6ebd1f91)
-U(128,F8)
-P(F6,96)
-PRODUCT(0x6e28dd86,0x4e2cd59c,0x6e28df9c,0x6ebd1f86)
-W2(0x4e26cd91,0x4eb1d431)
-U(144,F6)
-W(0x6ea51e26)
-U(224,F17)
-W(0x6eb16c85)
-P(F9,144)
-U(160,F9)
-W(0x6ea54525)
-Q F6,44352(R5)
-Q F27,44416(R5)
-Q F25,44480(R5)
-Q F12,44544(R5)
+_5w(R8,V3,0,F4,0x4ea48463)
+_jb(8,R8,R9,V5)
+W $0x4ea334a5
+_9dz
+_U8
+BLS l2
+_7r(F23,368,F24,384,V25,V26)
+_ZT9
+_1b(V26)
+_uh(F21,336,R11,V21)
+Q F12,192(R2)
+W $0x6e35df4c
+_9L(0x4e3ad75c,0x6e35df9c)
+_h7(0x6ebd1f8c,80,R1,F21,0x4eacf6ac,96,F26)
+_ri(0x4e3ad58c,F8,128,R2)
+_mg(0x6e3bdf68,0x4e39cf28,F18,288,R2)
+Q 112(R1),F18
+Q F17,272(R2)
+W $0x6e32dd11
+_Hi(0x4e28d51c,0x6e32df9c,0x6ebd1f91,128,F8)
+Q F6,96(R2)
+W $0x6e28dd86
+_DD(0x4e2cd59c,0x6e28df9c,0x6ebd1f86,0x4e26cd91)
+_h7(0x4eb1d431,144,R1,F6,0x6ea51e26,224,F17)
+_ri(0x6eb16c85,F9,144,R2)
+_OX(160,R1,F9,0x6ea54525)
+_zo(F6,44352,R5,F27,44416,F25,44480,F12,44544)
 Q F5,44608(R5)
-P(F13,208)
-P(F15,240)
-P(F22,352)
-G(96,F0)
+_fT(F13,208,R2,F15,240)
+Q F22,352(R2)
+Q 96(R2),F0
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V1)
-P(F1,400)
-DUP(16,R8,R13,V2)
-P(F2,416)
-DUP2(20,24,R8,R13,V4,V5)
-P(F5,432)
-DUP(28,R8,R13,V6)
-P(F6,448)
-VLD1R (R8),[V8.S4]
-U(16,F9)
-W(0x4ea98508)
-P(F8,464)
-U(176,F12)
-U(0,F13)
-W2(0x4e2c1daf,0x4f2255ef)
-U(192,F17)
-W(0x4e311db2)
+_tO
+_vm(V1,F1,400,V2,F2,416,V4,V5)
+_8k(F5,432,28,R8,R13,V6)
+Q F6,448(R2)
+_5w(R8,V8,16,F9,0x4ea98508)
+Q F8,464(R2)
+_QR(176,R1,F12,0,F13)
+_uo(0x4e2c1daf,0x4f2255ef,192,R1,F17)
+W $0x4e311db2
 D R5,R13
-W(0x4eb21def)
-P(F0,96)
-P(F3,80)
-P(F7,112)
-P(F10,160)
-P(F11,176)
-P(F14,224)
-P(F16,256)
-P(F19,304)
-P(F20,320)
-U3(64,F0,208,F3,80,F5)
-l4:
-DUP2(8,12,R6,R14,V6,V7)
-P(F7,480)
-W2(0x6ea68428,0x6ea78449)
-MOVWU (R6),R14
-VLD1R (R6),[V10.S4]
-W(0x4ead854a)
-DUP(4,R6,R15,V11)
-G(432,F1)
-G(448,F2)
-G(48,F7)
-G(464,F12)
+W $0x4eb21def
+_zo(F0,96,R2,F3,80,F7,112,F10,160)
+_zo(F11,176,R2,F14,224,F16,256,F19,304)
+Q F20,320(R2)
+_He(64,R1,F0,208,F3,80,F5)
+_vw(l4,R14,V6,V7)
+Q F7,480(R2)
+_7V(0x6ea68428,0x6ea78449)
+_Ss(R14,V10,0x4ead854a,R15,V11)
+_7Z(432,R2,F1,448,F2,48,F7,464,F12)
 l5:
-LOAD(288(R0),R15,R14,F13)
-W2(0x6ea885ad,0x4e21d9ad)
-LOAD(312(R0),R15,R14,F14)
-W2(0x6ea985ce,0x4e21d9ce)
-LOAD(336(R0),R15,R14,F16)
-W(0x4ea06610)
-DUP(364,R0,R15,V17)
-PRODUCT(0x6e31de12,0x4e30d61c,0x6e31df9c,0x6ebd1f92)
-W8(0x4eb2f4b2,0x4eaa3570,0x4e231db1,0x4ea4d631,0x4ea06631,0x4e231dd3,0x4ea1d673,0x4ea06673)
-W8(0x4e32d454,0x6e31de31,0x4e33ce71,0x6e34de94,0x6e31e694,0x4e341e10,0x4e271e10,0x4eb1ba10)
-FMOVS F16,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F16
-LSR $6,R15,R15
-W(0x6eac8551)
-LOAD((R3),R16,R14,F19)
-W(0x4ea68673)
-LOAD(48(R3),R16,R14,F20)
-G(480,F21)
-W(0x4eb58694)
-LOAD(96(R3),R16,R14,F22)
-LOAD(120(R3),R16,R14,F23)
-LOAD(144(R3),R16,R14,F24)
-LOAD(168(R3),R16,R14,F25)
-U(224,F26)
-W(0x6eba6e31)
-U(160,F27)
-W8(0x6eb14771,0x4e963a61,0x4e967a73,0x4e973a96,0x4e977a94,0x4e963837,0x4e967821,0x4e943a76)
-W(0x4e947a73)
-Q F23,45888(R13)
-Q F1,45904(R13)
-Q F22,45920(R13)
-Q F19,45936(R13)
-W8(0x4e983b01,0x4e987b18,0x4e993b33,0x4e997b39,0x4e933834,0x4e937821,0x4e993b13,0x4e997b18)
-Q F20,54336(R13)
-Q F1,54352(R13)
-Q F19,54368(R13)
-Q F24,54384(R13)
-W(0x4eaf1de1)
-inc(64,R13)
-U(640,F19)
-W3(0x4eb385ef,0x4ea11e31,0x4e100231)
-ADD R12<<2,R5,R16
-Q F17,33792(R16)
-W2(0x6e2ddda1,0x4e2ecdc1)
-U(112,F17)
-PRODUCT(0x6e31dc34,0x4e21d43c,0x6e31df9c,0x6ebd1f94)
-U(128,F1)
-PRODUCT(0x6e21de56,0x4e32d65c,0x6e21df9c,0x6ebd1f96)
-W2(0x4e36ce54,0x4e100294)
-ADD R12<<2,R5,R16
-Q F20,35904(R16)
-W(0x4e1001ad)
-ADD R12<<2,R5,R16
-Q F13,38016(R16)
-W(0x4e1001ce)
-ADD R12<<2,R5,R16
-Q F14,40128(R16)
-W(0x4e100252)
-ADD R12<<2,R5,R16
-Q F18,42240(R16)
-ADD R15,R12,R12
-U(608,F13)
-W(0x4ead854a)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-G(432,F1)
+_5v(288,R15,R14,F13,0x6ea885ad,0x4e21d9ad,312,F14,0x6ea985ce,0x4e21d9ce)
+_oA(R15,R14,F16,0x4ea06610,V17)
+W $0x6e31de12
+_Eh(0x4e30d61c,0x6e31df9c)
+_xj(0x4f04441d,0x6e3cefbd,0x6ebd1f92,0x4eb2f4b2,0x4eaa3570,0x4e231db1,0x4ea4d631,0x4ea06631,0x4e231dd3,0x4ea1d673,0x4ea06673,0x4e32d454,0x6e31de31,0x4e33ce71,0x6e34de94,0x6e31e694)
+_Qo(0x4e341e10,0x4e271e10,0x4eb1ba10)
+_Hz(F16,R15,R16)
+W $0x6eac8551
+_FXZ(R16,R14,F19,0x4ea68673,48,F20)
+_OX(480,R2,F21,0x4eb58694)
+_k0(96,R16,R14,F22,120,F23)
+_k0(144,R16,R14,F24,168,F25)
+_Jt(224,R1,F26,0x6eba6e31,160,F27)
+_jr(0x6eb14771,0x4e963a61,0x4e967a73,0x4e973a96,0x4e977a94,0x4e963837,0x4e967821,0x4e943a76)
+W $0x4e947a73
+_zo(F23,45888,R13,F1,45904,F22,45920,F19,45936)
+_jr(0x4e983b01,0x4e987b18,0x4e993b33,0x4e997b39,0x4e933834,0x4e937821,0x4e993b13,0x4e997b18)
+_bz(F20,F1,F19,F24,0x4eaf1de1)
+ADD $64,R13,R13
+_Ka(640,R1,F19,0x4eb385ef,0x4ea11e31)
+_DO(0x4e100231,R12,R16,F17,33792)
+_uo(0x6e2ddda1,0x4e2ecdc1,112,R1,F17)
+W $0x6e31dc34
+_Hi(0x4e21d43c,0x6e31df9c,0x6ebd1f94,128,F1)
+W $0x6e21de56
+_p5g
+_PU
+_OX(608,R1,F13,0x4ead854a)
+_mU(R14,R15)
+Q 432(R2),F1
 BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(400,F1)
-G(416,F2)
-U(0,F13)
+_4s(400,F1,416,F2)
+Q 0(R1),F13
 BHI l4
-ADD R12<<2,R5,R11
-U(256,F1)
-Q F1,33792(R11)
+_4FZ(256,F1)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
-D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V0,V1,V2)
-DUP2(44544,44608,R11,R15,V3,V4)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V5,V6,V7)
-DUP2(44548,44612,R11,R16,V8,V9)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V10,V11,V12)
-DUP2(44552,44616,R11,R17,V13,V14)
+_ll
+_zE(V0,V1,V2,44544,V3)
+_jb(44608,R11,R15,V4)
+_H5(R15,44356,R16,V5,44420,V6,44484,V7,44548,V8)
+_jb(44612,R11,R16,V9)
+_H5(R16,44360,R17,V10,44424,V11,44488,V12,44552,V13)
+_jb(44616,R11,R17,V14)
 D R13,R17
-DUP(44364,R11,R19,V15)
-P(F15,400)
-DUP3(44428,44492,44556,R11,R19,V16,V17,V18)
-P(F18,416)
-DUP(44620,R11,R19,V19)
-P(F19,432)
+_pO(400,416,432)
 D R13,R19
 D R5,R20
-U(64,F15)
-G(48,F18)
+Q 64(R1),F15
+Q 48(R2),F18
 l7:
-Q 33792(R20),F19
-Q 35904(R20),F20
-Q 38016(R20),F21
-Q 40128(R20),F22
-Q 42240(R20),F23
-W8(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W2(0x4e30ceb4,0x4e31ced4)
-G(416,F21)
-W(0x4e35cef4)
-G(432,F22)
-W2(0x4e361e77,0x6eaf8ef7)
-G(400,F24)
-W4(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
-FMOVS F23,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F20
-LSR $6,R21,R21
-W(0x4e140273)
-Q F19,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_2I
+_FD
+_lR
+_FD
+W $0x4e180278
+_Ij
+_FD
+_5d(0x4e180278)
+_uo(0x4e30ceb4,0x4e31ced4,416,R2,F21)
+_BN(0x4e35cef4,432,R2,F22,0x4e361e77,0x6eaf8ef7,400,F24)
+_WwP
+W $0x4e140273
+_In(F19)
+_iJ
+_Zn
+_fZ
 BHI l6
-Q 44672(R5),F0
-W5(0x6f3e0400,0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
-FMOVS F1,R11
-CMP $0,R11
-BLS l8
-D $0,R12
-ADD R12<<2,R5,R13
+_x9(44672,R5,F0,0x6f3e0400,0x6e004001,0x4ea16401,0x4ea00822)
+W $0x4ea26421
+_EK(F1)
+_yf
 VDUP R12,V1.S4
-W(0x6ea18400)
+W $0x6ea18400
 D $0,R12
-U3(64,F1,144,F2,400,F3)
-U(304,F4)
-G(80,F5)
-G(224,F6)
-G(240,F7)
-G(176,F8)
-G(208,F9)
-G(256,F10)
-G(304,F11)
+_jy
+Q 304(R2),F11
 l9:
-W(0x4ea1340c)
-RECORD((R13),R14,R5,45888,F13)
-RECORD(2112(R13),R14,R5,45888,F14)
-RECORD(4224(R13),R14,R5,45888,F15)
-RECORD(6336(R13),R14,R5,45888,F16)
-W8(0x4e8f39b1,0x4e8f79ad,0x4e9039cf,0x4e9079ce,0x4e8f3a30,0x4e8f7a31,0x4e8e39af,0x4e8e79ad)
-RECORD((R13),R14,R5,54336,F14)
-RECORD(2112(R13),R14,R5,54336,F18)
-RECORD(4224(R13),R14,R5,54336,F19)
-RECORD(6336(R13),R14,R5,54336,F20)
-W4(0x4e9339ce,0x4e943a52,0x4e9239d3,0x4e9279ce)
-G(368,F18)
-W(0x6eb28610)
-G(384,F20)
-W6(0x6eb48631,0x4e21da10,0x4e21da31,0x4e2ff42f,0x6ea18dad,0x6eb38433)
-W(0x6e241e75)
-U(32,F22)
-W2(0x6e30ded0,0x6e31ded1)
-U(48,F23)
-W3(0x4e2fd6ef,0x6ea18eb8,0x4e6d1f18)
-U(320,F25)
-W6(0x4e381f38,0x4e221dda,0x6e30de1b,0x6e31de32,0x6e2fddef,0x6ea28f5a)
-U(336,F20)
-W6(0x4e3a1e9a,0x4e21d631,0x4e221e34,0x4f210636,0x4e32d77b,0x6ea28e94)
-U(368,F18)
-W(0x6e32ddef)
-U(384,F2)
-W8(0x4e341c54,0x4ea41ed6,0x4f2105c2,0x6eb4675a,0x6e361e31,0x6eba6718,0x6ea1fb74,0x6e3be5ef)
-W2(0x4ea41c42,0x6e221dc2)
-U(288,F22)
-W8(0x6e361c42,0x4e2f1d8c,0x4e2c1f18,0x4e2c1e10,0x4e2c1e31,0x4e2c1c42,0x6eb864a5,0x4e23d60f)
-W2(0x6eb164c6,0x6ea264e7)
-U(416,F2)
-W(0x4e2c1c51)
-U(432,F24)
-W8(0x4eafd71a,0x4eaf8508,0x6e231def,0x4eaf1d29,0x4eb1854a,0x4e3ad610,0x4e2c1e73,0x4e6d1d8d)
-U(96,F15)
-W(0x4e2fd694)
-U(448,F17)
-W3(0x4e311e7a,0x4eba856b,0x4f2a0673)
-G(160,F26)
-W(0x4eb0875a)
-G(320,F16)
-W3(0x4eb38610,0x6e34fdce,0x4e2d1eb5)
-G(352,F13)
-W4(0x6eb565ad,0x4e2c1dce,0x4e23d5d3,0x4eb3d714)
-G(112,F21)
-W2(0x4eb386b5,0x6e231e73)
-G(144,F27)
-W2(0x4eb31f7b,0x4e34d5ce)
-G(96,F19)
-W(0x4eae8673)
-SKIP(408(R0),R14,0,l10)
-D 392(R0),R14
-G(48,F14)
-G(64,F20)
-W2(0x4e2e1e82,0x4eb1b842)
-FMOVS F2,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e2c1e8c,0x4e2e1d8c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-U(416,F2)
+W $0x4ea1340c
+MOVHU (R13),R14
+_AN
+_OK
+_Jt(368,R2,F18,0x6eb28610,384,F20)
+_YR(0x6eb48631,0x4e21da10,0x4e21da31,0x4e2ff42f,0x6ea18dad,0x6eb38433)
+_BN(0x6e241e75,32,R1,F22,0x6e30ded0,0x6e31ded1,48,F23)
+_Qo(0x4e2fd6ef,0x6ea18eb8,0x4e6d1f18)
+Q 320(R1),F25
+_YR(0x4e381f38,0x4e221dda,0x6e30de1b,0x6e31de32,0x6e2fddef,0x6ea28f5a)
+Q 336(R1),F20
+_zr
+_uo(0x4ea41c42,0x6e221dc2,288,R1,F22)
+_jr(0x6e361c42,0x4e2f1d8c,0x4e2c1f18,0x4e2c1e10,0x4e2c1e31,0x4e2c1c42,0x6eb864a5,0x4e23d60f)
+_uo(0x6eb164c6,0x6ea264e7,416,R1,F2)
+_ks(0x4e2c1c51,432,R1,F24)
+_WT
+_Qo(0x4eb38610,0x6e34fdce,0x4e2d1eb5)
+_x9(352,R2,F13,0x6eb565ad,0x4e2c1dce,0x4e23d5d3,0x4eb3d714)
+_Ka(112,R2,F21,0x4eb386b5,0x6e231e73)
+_Ka(144,R2,F27,0x4eb31f7b,0x4e34d5ce)
+_t1(F19,0x4eae8673)
+BLS l10
+_s5(F14,F20)
+_7V(0x4e2e1e82,0x4eb1b842)
+_yG(F2,416)
 l10:
-inc(4,R13)
-W(0x4eb68400)
-inc(1,R12)
-CMP R12,R11
-P(F13,352)
-P(F16,320)
-P(F19,96)
-P(F21,112)
-P(F26,160)
-P(F27,144)
-U(144,F2)
-BHI l9
-P(F5,80)
-P(F6,224)
-P(F7,240)
-P(F8,176)
-P(F9,208)
-P(F10,256)
-P(F11,304)
+ADD $4,R13,R13
+W $0x4eb68400
+_lv(F16,320,F19,96,F21,112,F26,144)
+Q 144(R1),F2
+_yF
+Q F11,304(R2)
 l8:
 D $2147483647,R12
 AND R12,R11,R11
-VDUP R11,V0.S4
-U(480,F1)
-W(0x4ea19c02)
-U(448,F3)
-G(256,F4)
-W(0x4e231c85)
-U(400,F6)
-W2(0x4ea69c00,0x4f2a0487)
-G(272,F8)
-W3(0x4ea78507,0x4e231ce8,0x4f2a04e7)
-G(288,F9)
-W(0x4ea78529)
-G(304,F7)
-W2(0x4e231cea,0x4f2a04eb)
-G(320,F12)
-W3(0x4eab858b,0x4e231d6c,0x4f2a056b)
-G(96,F13)
-W(0x6ea285ae)
-G(112,F15)
-W6(0x6ea085f0,0x4e231dcd,0x4f2a05ce,0x4eae8610,0x4e231e0f,0x4f2a0610)
-G(128,F14)
-W(0x4eb085ce)
-G(160,F16)
-W2(0x6ea28602,0x4e231c50)
-G(176,F17)
-W5(0x6ea08620,0x4f2a0442,0x4ea28400,0x4e231c11,0x4f2a0400)
-G(192,F2)
-W(0x4ea08442)
-G(336,F0)
-W3(0x4eab8400,0x4ea51ca4,0x4eaa1d47)
-inc(-1,R10)
-CMP $0,R10
-P(F0,336)
-P(F2,192)
-P(F8,272)
-P(F9,288)
-P(F14,128)
-W(0x4ead1da0)
-G(80,F3)
-P(F7,304)
-W3(0x4eaf1de7,0x4eb01e0a,0x4eb11e2b)
-G(224,F14)
-W(0x4ea41c90)
-G(304,F19)
-W(0x4eac1d94)
+_uE(R11,V0,480,R1,F1,0x4ea19c02)
+Q 448(R1),F3
+_OX(256,R2,F4,0x4e231c85)
+_Ka(400,R1,F6,0x4ea69c00,0x4f2a0487)
+_2y(272,R2,F8,0x4ea78507,0x4e231ce8,0x4f2a04e7,288,F9)
+_BN(0x4ea78529,304,R2,F7,0x4e231cea,0x4f2a04eb,320,F12)
+_Qo(0x4eab858b,0x4e231d6c,0x4f2a056b)
+_Jt(96,R2,F13,0x6ea285ae,112,F15)
+_YR(0x6ea085f0,0x4e231dcd,0x4f2a05ce,0x4eae8610,0x4e231e0f,0x4f2a0610)
+_Q9(128,R2,F14,0x4eb085ce,160,F16,0x6ea28602,0x4e231c50)
+_x9(176,R2,F17,0x6ea08620,0x4f2a0442,0x4ea28400,0x4e231c11)
+_h7(0x4f2a0400,192,R2,F2,0x4ea08442,336,F0)
+_Qo(0x4eab8400,0x4ea51ca4,0x4eaa1d47)
+_ub(F2,F8,F9)
+Q F14,128(R2)
+_ks(0x4ead1da0,80,R2,F3)
+Q F7,304(R2)
+_Qo(0x4eaf1de7,0x4eb01e0a,0x4eb11e2b)
+_jc(224,R2,F14,0x4ea41c90,304,F19,0x4eac1d94)
 BHI l3
-U3(64,F1,448,F2,0,F4)
-G(64,F5)
-W(0x4ea01c06)
-G(128,F8)
-G(144,F9)
-G(192,F12)
-G(208,F13)
-G(240,F15)
-G(272,F17)
-G(288,F18)
-G(336,F21)
-G(352,F22)
+_He(64,R1,F1,448,F2,0,F4)
+_OX(64,R2,F5,0x4ea01c06)
+_Sr(128,R2,F8,144,F9,192,F12,208,F13,240,F15,272,F17,288,F18,336,F21)
+Q 352(R2),F22
 l2:
-W6(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
-W(0x6ea18dc0)
-U(288,F23)
-W3(0x6e371dd8,0x4f210718,0x6ea18df9)
-U(496,F26)
-W2(0x6e3add08,0x6e3add8c)
-U(304,F27)
-W8(0x4ebb1f18,0x6e371de4,0x6e381dce,0x6eb91de4,0x4e601dce,0x4f365620,0x4e27d508,0x4e2bd58c)
-STORE(240(R3),R8,R9,F7,0x6ea51dc7)
-W4(0x6e371c87,0x4f2104e7,0x4ea01e10,0x4ebb1ce7)
-STORE(288(R3),R8,R9,F0,0x6ea51e00)
-W6(0x6e3add08,0x6e3add8c,0x6e271c84,0x4f365680,0x4e791c84,0x4ea01e73)
-STORE(312(R3),R8,R9,F0,0x6ea51e60)
-W3(0x6ea18ec0,0x4e26d508,0x4e2ad58c)
-STORE(264(R3),R8,R9,F6,0x6ea51c86)
-W5(0x6e3b1ed6,0x4e601ed6,0x6f290529,0x6ea18d29,0x6f2905ad)
-U(528,F0)
-W2(0x6e20dd08,0x6e20dd8c)
-STORE(336(R3),R8,R9,F4,0x6ea51ec4)
-U(544,F4)
-W4(0x4e691c89,0x6ea18dad,0x4f210606,0x6ea96463)
-U(560,F7)
-W(0x4e6d1ced)
-STORE(192(R3),R8,R9,F9,0x6ea51d09)
-STORE(216(R3),R8,R9,F8,0x6ea51d88)
-W8(0x6ead6463,0x6ea68e52,0x4f2a0610,0x4f210666,0x4e221e10,0x6ea68eb5,0x6eb08e31,0x4f2a0673)
-W2(0x4e311e52,0x4e221e73)
-U(576,F6)
-W4(0x4e721cd2,0x6eb38e94,0x4e341eb5,0x6eb26463)
-U(592,F8)
-W2(0x4e751d15,0x6eb56463)
-U(160,F9)
-W4(0x6ea3852a,0x6ea18c63,0x4e631ca5,0x6ea5a4a3)
-ANY(F3)
-BEQ l11
-STORE(120(R0),R8,R9,F3,0x6ea51d43)
-D $1,R8
-MOVW R8,144(R0)
-l11:
-CMP R6,R7
-G(48,F0)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_YR(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
+_VCs(0x6ea18dc0,288,R1,F23,0x6e371dd8,0x4f210718,0x6ea18df9)
+_Ka(496,R1,F26,0x6e3add08,0x6e3add8c)
+Q 304(R1),F27
+_jr(0x4ebb1f18,0x6e371de4,0x6e381dce,0x6eb91de4,0x4e601dce,0x4f365620,0x4e27d508,0x4e2bd58c)
+_mZ(240,R3,R8,R9,F7,0x6ea51dc7)
+_Oy(0x6e371c87,0x4f2104e7,0x4ea01e10,0x4ebb1ce7)
+_mZ(288,R3,R8,R9,F0,0x6ea51e00)
+_YR(0x6e3add08,0x6e3add8c,0x6e271c84,0x4f365680,0x4e791c84,0x4ea01e73)
+_Bp(312,F0,0x6ea51e60,0x6ea18ec0)
+_g9E(264,0x6e3b1ed6,0x4e601ed6,0x6ea18d29,528,F0)
+_7V(0x6e20dd08,0x6e20dd8c)
+_mZ(336,R3,R8,R9,F4,0x6ea51ec4)
+_x9(544,R1,F4,0x4e691c89,0x6ea18dad,0x4f210606,0x6ea96463)
+_OX(560,R1,F7,0x4e6d1ced)
+_5JF(192,R8,R9,F9,0x6ea51d09,216,F8,0x6ea51d88)
+_jr(0x6ead6463,0x6ea68e52,0x4f2a0610,0x4f210666,0x4e221e10,0x6ea68eb5,0x6eb08e31,0x4f2a0673)
+_uo(0x4e311e52,0x4e221e73,576,R1,F6)
+_TP(0x4e721cd2,592,160,F9,0x6ea3852a,0x6ea18c63,0x6ea51d43)
+Q 48(R2),F0
+_pN(l1)
 
 TEXT ·nearBoth_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U(64,F1)
-U(448,F2)
+_Xe
+_tk
+_txA(48)
+_X4
+_D5(F1,448,F2)
 l1:
 D R6,R8
-VLD1R (R8),[V3.S4]
-U(0,F4)
-W(0x4ea48463)
-DUP(8,R8,R9,V5)
-W(0x4ea334a5)
-DUP(4,R8,R9,V6)
-W2(0x4ea334c6,0x4e661ca5)
-P(F5,64)
-MOVWU (R8),R9
-W8(0x4ea11c23,0x4ea11c26,0x4ea11c27,0x4ea11c28,0x4ea11c29,0x4ea11c2a,0x4ea11c2b,0x4ea11c2c)
-W8(0x4ea11c2d,0x4ea11c2e,0x4ea11c2f,0x4ea11c30,0x4ea11c31,0x4ea11c32,0x4ea11c33,0x4ea11c34)
-W2(0x4ea11c35,0x4ea11c36)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(120(R3),R11,R9,F23)
-W(0x4e37f437)
-U(48,F24)
-W(0x4e38d6f7)
-P(F23,368)
-LOAD(24(R3),R11,R9,F25)
-P(F25,384)
-LOAD(72(R3),R11,R9,F26)
-P(F26,400)
-DUP2(12,16,R8,R11,V27,V24)
+_5w(R8,V3,0,F4,0x4ea48463)
+_jb(8,R8,R9,V5)
+W $0x4ea334a5
+_9dz
+_U8
+BLS l2
+_FU(120,R3,R11,R9,F23,0x4e37f437)
+_OX(48,R1,F24,0x4e38d6f7)
+Q F23,368(R2)
+_7r(F25,384,F26,400,V27,V24)
 MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F21,336)
+_5f(216,R0,R12,R11)
+Q F21,336(R2)
 Q (R12),F21
-W2(0x6ebb86b5,0x4e21dab5)
-LOAD(240(R0),R12,R11,F27)
-W2(0x6eb8877b,0x4e21db7b)
-LOAD(264(R0),R12,R11,F24)
-W(0x4ea16718)
+_Lm(0x6ebb86b5,0x4e21dab5,240,R0,R12,R11,F27)
+_7V(0x6eb8877b,0x4e21db7b)
+_FU(264,R0,R12,R11,F24,0x4ea16718)
 ADD $364,R0,R11
-P(F12,192)
-VLD1R (R11),[V12.S4]
-P(F8,128)
-PRODUCT(0x6e2cdf08,0x4e38d71c,0x6e2cdf9c,0x6ebd1f88)
-U(80,F12)
-W(0x4ea8f588)
-DUP(360,R0,R11,V24)
-ADD $364,R0,R11
-P(F18,288)
-VLD1R (R11),[V18.S4]
-P(F17,272)
-PRODUCT(0x6e32df11,0x4e38d71c,0x6e32df9c,0x6ebd1f91)
-W(0x4eb1f591)
-U(96,F18)
-W4(0x4e32d631,0x4e31d508,0x6e35deb1,0x4e3bcf71)
-U(112,F24)
-P(F6,96)
-PRODUCT(0x6e38de26,0x4e31d63c,0x6e38df9c,0x6ebd1f86)
-U(128,F17)
-P(F9,144)
-PRODUCT(0x6e31dd09,0x4e28d51c,0x6e31df9c,0x6ebd1f89)
-W2(0x4e29cd06,0x4ea6d426)
-U(144,F9)
-W(0x6ea51cc9)
-U(224,F6)
-W(0x6ea66c85)
-P(F7,112)
-U(160,F7)
-W(0x6ea544e5)
-Q F9,44352(R5)
-Q F21,44416(R5)
-Q F27,44480(R5)
-Q F8,44544(R5)
+_uh(F12,192,R11,V12)
+Q F8,128(R2)
+W $0x6e2cdf08
+_Hi(0x4e38d71c,0x6e2cdf9c,0x6ebd1f88,80,F12)
+W $0x4ea8f588
+_1b(V24)
+_uh(F18,288,R11,V18)
+Q F17,272(R2)
+W $0x6e32df11
+_DD(0x4e38d71c,0x6e32df9c,0x6ebd1f91,0x4eb1f591)
+_x9(96,R1,F18,0x4e32d631,0x4e31d508,0x6e35deb1,0x4e3bcf71)
+Q 112(R1),F24
+Q F6,96(R2)
+W $0x6e38de26
+_Hi(0x4e31d63c,0x6e38df9c,0x6ebd1f86,128,F17)
+Q F9,144(R2)
+W $0x6e31dd09
+_DD(0x4e28d51c,0x6e31df9c,0x6ebd1f89,0x4e29cd06)
+_h7(0x4ea6d426,144,R1,F9,0x6ea51cc9,224,F6)
+_ri(0x6ea66c85,F7,112,R2)
+_OX(160,R1,F7,0x6ea544e5)
+_zo(F9,44352,R5,F21,44416,F27,44480,F8,44544)
 Q F5,44608(R5)
-P(F13,208)
-P(F15,240)
-P(F22,352)
-G(112,F0)
-G(96,F1)
+_fT(F13,208,R2,F15,240)
+Q F22,352(R2)
+_QR(112,R2,F0,96,F1)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V2)
-P(F2,416)
-DUP(16,R8,R13,V4)
-P(F4,432)
-DUP2(20,24,R8,R13,V5,V6)
-P(F6,448)
-DUP(28,R8,R13,V7)
-P(F7,464)
-VLD1R (R8),[V8.S4]
-U(16,F9)
-W(0x4ea98508)
-P(F8,480)
-U(176,F12)
-U(0,F13)
-W2(0x4e2c1daf,0x4f2255ef)
-U(192,F17)
-W(0x4e311db2)
+_tO
+_vm(V2,F2,416,V4,F4,432,V5,V6)
+_8k(F6,448,28,R8,R13,V7)
+Q F7,464(R2)
+_5w(R8,V8,16,F9,0x4ea98508)
+Q F8,480(R2)
+_QR(176,R1,F12,0,F13)
+_uo(0x4e2c1daf,0x4f2255ef,192,R1,F17)
+W $0x4e311db2
 D R5,R13
-W(0x4eb21def)
-P(F0,112)
-P(F1,96)
-P(F3,80)
-P(F10,160)
-P(F11,176)
-P(F14,224)
-P(F16,256)
-P(F19,304)
-P(F20,320)
-U3(64,F0,208,F1,80,F3)
-l4:
-DUP2(8,12,R6,R14,V6,V7)
-P(F7,496)
-W2(0x6ea68448,0x6ea78489)
-MOVWU (R6),R14
-VLD1R (R6),[V10.S4]
-W(0x4ead854a)
-DUP(4,R6,R15,V11)
-G(448,F2)
-G(464,F4)
-G(48,F7)
-G(480,F12)
+W $0x4eb21def
+_zo(F0,112,R2,F1,96,F3,80,F10,160)
+_zo(F11,176,R2,F14,224,F16,256,F19,304)
+Q F20,320(R2)
+_He(64,R1,F0,208,F1,80,F3)
+_vw(l4,R14,V6,V7)
+Q F7,496(R2)
+_7V(0x6ea68448,0x6ea78489)
+_Ss(R14,V10,0x4ead854a,R15,V11)
+_7Z(448,R2,F2,464,F4,48,F7,480,F12)
 l5:
-LOAD(288(R0),R15,R14,F13)
-W2(0x6ea885ad,0x4e21d9ad)
-LOAD(312(R0),R15,R14,F14)
-W2(0x6ea985ce,0x4e21d9ce)
-LOAD(336(R0),R15,R14,F16)
-W(0x4ea06610)
-DUP(364,R0,R15,V17)
-PRODUCT(0x6e31de12,0x4e30d61c,0x6e31df9c,0x6ebd1f92)
-W8(0x4eb2f472,0x4eaa3570,0x4e211db1,0x4ea5d631,0x4ea06631,0x4e211dd3,0x4ea2d673,0x4ea06673)
-W8(0x4e32d494,0x6e31de31,0x4e33ce71,0x6e34de94,0x6e31e694,0x4e341e10,0x4e271e10,0x4eb1ba10)
-FMOVS F16,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F16
-LSR $6,R15,R15
-W(0x6eac8551)
-LOAD((R3),R16,R14,F19)
-W(0x4ea68673)
-LOAD(48(R3),R16,R14,F20)
-G(496,F21)
-W(0x4eb58694)
-LOAD(96(R3),R16,R14,F22)
-LOAD(144(R3),R16,R14,F23)
-LOAD(168(R3),R16,R14,F24)
-LOAD(192(R3),R16,R14,F25)
-U(224,F26)
-W(0x6eba6e31)
-U(160,F27)
-W8(0x6eb14771,0x4e963a61,0x4e967a73,0x4e973a96,0x4e977a94,0x4e963837,0x4e967821,0x4e943a76)
-W(0x4e947a73)
-Q F23,45888(R13)
-Q F1,45904(R13)
-Q F22,45920(R13)
-Q F19,45936(R13)
-W8(0x4e983b01,0x4e987b18,0x4e993b33,0x4e997b39,0x4e933834,0x4e937821,0x4e993b13,0x4e997b18)
-Q F20,54336(R13)
-Q F1,54352(R13)
-Q F19,54368(R13)
-Q F24,54384(R13)
-W(0x4eaf1de1)
-inc(64,R13)
-U(640,F19)
-W3(0x4eb385ef,0x4ea11e31,0x4e100231)
-ADD R12<<2,R5,R16
-Q F17,33792(R16)
-W2(0x6e2ddda1,0x4e2ecdc1)
-U(112,F17)
-PRODUCT(0x6e31dc34,0x4e21d43c,0x6e31df9c,0x6ebd1f94)
-U(128,F1)
-PRODUCT(0x6e21de56,0x4e32d65c,0x6e21df9c,0x6ebd1f96)
-W2(0x4e36ce54,0x4e100294)
-ADD R12<<2,R5,R16
-Q F20,35904(R16)
-W(0x4e1001ad)
-ADD R12<<2,R5,R16
-Q F13,38016(R16)
-W(0x4e1001ce)
-ADD R12<<2,R5,R16
-Q F14,40128(R16)
-W(0x4e100252)
-ADD R12<<2,R5,R16
-Q F18,42240(R16)
-ADD R15,R12,R12
-U(608,F13)
-W(0x4ead854a)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-U(208,F1)
+_5v(288,R15,R14,F13,0x6ea885ad,0x4e21d9ad,312,F14,0x6ea985ce,0x4e21d9ce)
+_oA(R15,R14,F16,0x4ea06610,V17)
+W $0x6e31de12
+_Eh(0x4e30d61c,0x6e31df9c)
+_xj(0x4f04441d,0x6e3cefbd,0x6ebd1f92,0x4eb2f472,0x4eaa3570,0x4e211db1,0x4ea5d631,0x4ea06631,0x4e211dd3,0x4ea2d673,0x4ea06673,0x4e32d494,0x6e31de31,0x4e33ce71,0x6e34de94,0x6e31e694)
+_Qo(0x4e341e10,0x4e271e10,0x4eb1ba10)
+_Hz(F16,R15,R16)
+W $0x6eac8551
+_FXZ(R16,R14,F19,0x4ea68673,48,F20)
+_OX(496,R2,F21,0x4eb58694)
+_k0(96,R16,R14,F22,144,F23)
+_k0(168,R16,R14,F24,192,F25)
+_Jt(224,R1,F26,0x6eba6e31,160,F27)
+_jr(0x6eb14771,0x4e963a61,0x4e967a73,0x4e973a96,0x4e977a94,0x4e963837,0x4e967821,0x4e943a76)
+W $0x4e947a73
+_zo(F23,45888,R13,F1,45904,F22,45920,F19,45936)
+_jr(0x4e983b01,0x4e987b18,0x4e993b33,0x4e997b39,0x4e933834,0x4e937821,0x4e993b13,0x4e997b18)
+_bz(F20,F1,F19,F24,0x4eaf1de1)
+ADD $64,R13,R13
+_Ka(640,R1,F19,0x4eb385ef,0x4ea11e31)
+_DO(0x4e100231,R12,R16,F17,33792)
+_uo(0x6e2ddda1,0x4e2ecdc1,112,R1,F17)
+W $0x6e31dc34
+_Hi(0x4e21d43c,0x6e31df9c,0x6ebd1f94,128,F1)
+W $0x6e21de56
+_p5g
+_PU
+_OX(608,R1,F13,0x4ead854a)
+_mU(R14,R15)
+Q 208(R1),F1
 BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(416,F2)
-G(432,F4)
-U(0,F13)
+_4s(416,F2,432,F4)
+Q 0(R1),F13
 BHI l4
-ADD R12<<2,R5,R11
-U(256,F2)
-Q F2,33792(R11)
+_4FZ(256,F2)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
-D $1,R14
-l6:
-DUP3(44352,44416,44480,R11,R15,V0,V1,V2)
-DUP2(44544,44608,R11,R15,V3,V4)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V5,V6,V7)
-DUP2(44548,44612,R11,R16,V8,V9)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V10,V11,V12)
-DUP2(44552,44616,R11,R17,V13,V14)
+_ll
+_zE(V0,V1,V2,44544,V3)
+_jb(44608,R11,R15,V4)
+_H5(R15,44356,R16,V5,44420,V6,44484,V7,44548,V8)
+_jb(44612,R11,R16,V9)
+_H5(R16,44360,R17,V10,44424,V11,44488,V12,44552,V13)
+_jb(44616,R11,R17,V14)
 D R13,R17
-DUP(44364,R11,R19,V15)
-P(F15,416)
-DUP3(44428,44492,44556,R11,R19,V16,V17,V18)
-P(F18,432)
-DUP(44620,R11,R19,V19)
-P(F19,448)
+_pO(416,432,448)
 D R13,R19
 D R5,R20
-U(64,F15)
-G(48,F18)
+Q 64(R1),F15
+Q 48(R2),F18
 l7:
-Q 33792(R20),F19
-Q 35904(R20),F20
-Q 38016(R20),F21
-Q 40128(R20),F22
-Q 42240(R20),F23
-W8(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180278)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W2(0x4e30ceb4,0x4e31ced4)
-G(432,F21)
-W(0x4e35cef4)
-G(448,F22)
-W2(0x4e361e77,0x6eaf8ef7)
-G(416,F24)
-W4(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
-FMOVS F23,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F20
-LSR $6,R21,R21
-W(0x4e140273)
-Q F19,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_2I
+_FD
+_lR
+_FD
+W $0x4e180278
+_Ij
+_FD
+_5d(0x4e180278)
+_uo(0x4e30ceb4,0x4e31ced4,432,R2,F21)
+_BN(0x4e35cef4,448,R2,F22,0x4e361e77,0x6eaf8ef7,416,F24)
+_WwP
+W $0x4e140273
+_In(F19)
+_iJ
+_Zn
+_fZ
 BHI l6
-Q 44672(R5),F0
-W5(0x6f3e0400,0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
-FMOVS F1,R11
-CMP $0,R11
-BLS l8
-D $0,R12
-ADD R12<<2,R5,R13
+_x9(44672,R5,F0,0x6f3e0400,0x6e004001,0x4ea16401,0x4ea00822)
+W $0x4ea26421
+_EK(F1)
+_yf
 VDUP R12,V1.S4
-W(0x6ea18400)
+W $0x6ea18400
 D $0,R12
-U3(64,F1,144,F2,400,F3)
-U(304,F4)
-G(80,F5)
-G(224,F6)
-G(240,F7)
-G(176,F8)
-G(208,F9)
-G(256,F10)
-G(304,F11)
+_jy
+Q 304(R2),F11
 l9:
-W(0x4ea1340c)
-RECORD((R13),R14,R5,45888,F13)
-RECORD(2112(R13),R14,R5,45888,F14)
-RECORD(4224(R13),R14,R5,45888,F15)
-RECORD(6336(R13),R14,R5,45888,F16)
-W8(0x4e8f39b1,0x4e8f79ad,0x4e9039cf,0x4e9079ce,0x4e8f3a30,0x4e8f7a31,0x4e8e39af,0x4e8e79ad)
-RECORD((R13),R14,R5,54336,F14)
-RECORD(2112(R13),R14,R5,54336,F18)
-RECORD(4224(R13),R14,R5,54336,F19)
-RECORD(6336(R13),R14,R5,54336,F20)
-W4(0x4e9339ce,0x4e943a52,0x4e9239d3,0x4e9279ce)
-G(384,F18)
-W(0x6eb28610)
-G(400,F20)
-W6(0x6eb48631,0x4e21da10,0x4e21da31,0x4e2ff42f,0x6ea18dad,0x6eb38433)
-W(0x6e241e75)
-U(32,F22)
-W2(0x6e30ded0,0x6e31ded1)
-G(368,F23)
-W3(0x4e2fd6ef,0x6ea18eb8,0x4e6d1f18)
-U(320,F25)
-W6(0x4e381f38,0x4e221dda,0x6e30de1b,0x6e31de32,0x6e2fddef,0x6ea28f5a)
-U(336,F20)
-W6(0x4e3a1e9a,0x4e21d631,0x4e221e34,0x4f210636,0x4e32d77b,0x6ea28e94)
-U(368,F18)
-W(0x6e32ddef)
-U(384,F2)
-W8(0x4e341c54,0x4ea41ed6,0x4f2105c2,0x6eb4675a,0x6e361e31,0x6eba6718,0x6ea1fb74,0x6e3be5ef)
-W2(0x4ea41c42,0x6e221dc2)
-U(288,F22)
-W8(0x6e361c42,0x4e2f1d8c,0x4e2c1f18,0x4e2c1e10,0x4e2c1e31,0x4e2c1c42,0x6eb864a5,0x4e23d60f)
-W2(0x6eb164c6,0x6ea264e7)
-U(416,F2)
-W(0x4e2c1c51)
-U(432,F24)
-W8(0x4eafd71a,0x4eaf8508,0x6e231def,0x4eaf1d29,0x4eb1854a,0x4e3ad610,0x4e2c1e73,0x4e6d1d8d)
-U(96,F15)
-W(0x4e2fd694)
-U(448,F17)
-W3(0x4e311e7a,0x4eba856b,0x4f2a0673)
-G(160,F26)
-W(0x4eb0875a)
-G(320,F16)
-W3(0x4eb38610,0x6e34fdce,0x4e2d1eb5)
-G(352,F13)
-W4(0x6eb565ad,0x4e2c1dce,0x4e23d5d3,0x4eb3d714)
-G(112,F21)
-W2(0x4eb386b5,0x6e231e73)
-G(144,F27)
-W2(0x4eb31f7b,0x4e34d5ce)
-G(96,F19)
-W(0x4eae8673)
-SKIP(408(R0),R14,0,l10)
-D 392(R0),R14
-G(48,F14)
-G(64,F20)
-W2(0x4e2e1e82,0x4eb1b842)
-FMOVS F2,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e2c1e8c,0x4e2e1d8c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-U(416,F2)
+W $0x4ea1340c
+MOVHU (R13),R14
+_AN
+_OK
+_Jt(384,R2,F18,0x6eb28610,400,F20)
+_YR(0x6eb48631,0x4e21da10,0x4e21da31,0x4e2ff42f,0x6ea18dad,0x6eb38433)
+_ks(0x6e241e75,32,R1,F22)
+_uo(0x6e30ded0,0x6e31ded1,368,R2,F23)
+_Qo(0x4e2fd6ef,0x6ea18eb8,0x4e6d1f18)
+Q 320(R1),F25
+_YR(0x4e381f38,0x4e221dda,0x6e30de1b,0x6e31de32,0x6e2fddef,0x6ea28f5a)
+Q 336(R1),F20
+_zr
+_uo(0x4ea41c42,0x6e221dc2,288,R1,F22)
+_jr(0x6e361c42,0x4e2f1d8c,0x4e2c1f18,0x4e2c1e10,0x4e2c1e31,0x4e2c1c42,0x6eb864a5,0x4e23d60f)
+_uo(0x6eb164c6,0x6ea264e7,416,R1,F2)
+_ks(0x4e2c1c51,432,R1,F24)
+_WT
+_Qo(0x4eb38610,0x6e34fdce,0x4e2d1eb5)
+_x9(352,R2,F13,0x6eb565ad,0x4e2c1dce,0x4e23d5d3,0x4eb3d714)
+_Ka(112,R2,F21,0x4eb386b5,0x6e231e73)
+_Ka(144,R2,F27,0x4eb31f7b,0x4e34d5ce)
+_t1(F19,0x4eae8673)
+BLS l10
+_s5(F14,F20)
+_7V(0x4e2e1e82,0x4eb1b842)
+_yG(F2,416)
 l10:
-inc(4,R13)
-W(0x4eb68400)
-inc(1,R12)
-CMP R12,R11
-P(F13,352)
-P(F16,320)
-P(F19,96)
-P(F21,112)
-P(F26,160)
-P(F27,144)
-U(144,F2)
-BHI l9
-P(F5,80)
-P(F6,224)
-P(F7,240)
-P(F8,176)
-P(F9,208)
-P(F10,256)
-P(F11,304)
+ADD $4,R13,R13
+W $0x4eb68400
+_lv(F16,320,F19,96,F21,112,F26,144)
+Q 144(R1),F2
+_yF
+Q F11,304(R2)
 l8:
 D $2147483647,R12
 AND R12,R11,R11
-VDUP R11,V0.S4
-U(480,F1)
-W(0x4ea19c02)
-U(448,F3)
-G(256,F4)
-W(0x4e231c85)
-U(400,F6)
-W2(0x4ea69c00,0x4f2a0487)
-G(272,F8)
-W3(0x4ea78507,0x4e231ce8,0x4f2a04e7)
-G(288,F9)
-W(0x4ea78529)
-G(304,F7)
-W2(0x4e231cea,0x4f2a04eb)
-G(320,F12)
-W3(0x4eab858b,0x4e231d6c,0x4f2a056b)
-G(96,F13)
-W(0x6ea285ae)
-G(112,F15)
-W6(0x6ea085f0,0x4e231dcd,0x4f2a05ce,0x4eae8610,0x4e231e0f,0x4f2a0610)
-G(128,F14)
-W(0x4eb085ce)
-G(160,F16)
-W2(0x6ea28602,0x4e231c50)
-G(176,F17)
-W5(0x6ea08620,0x4f2a0442,0x4ea28400,0x4e231c11,0x4f2a0400)
-G(192,F2)
-W(0x4ea08442)
-G(336,F0)
-W3(0x4eab8400,0x4ea51ca4,0x4eaa1d47)
-inc(-1,R10)
-CMP $0,R10
-P(F0,336)
-P(F2,192)
-P(F8,272)
-P(F9,288)
-P(F14,128)
-W2(0x4eaf1de0,0x4ead1da1)
-G(80,F3)
-W2(0x4eb01e0a,0x4eb11e2b)
-G(224,F14)
-W3(0x4ea41c90,0x4ea71cf3,0x4eac1d94)
+_uE(R11,V0,480,R1,F1,0x4ea19c02)
+Q 448(R1),F3
+_OX(256,R2,F4,0x4e231c85)
+_Ka(400,R1,F6,0x4ea69c00,0x4f2a0487)
+_2y(272,R2,F8,0x4ea78507,0x4e231ce8,0x4f2a04e7,288,F9)
+_BN(0x4ea78529,304,R2,F7,0x4e231cea,0x4f2a04eb,320,F12)
+_Qo(0x4eab858b,0x4e231d6c,0x4f2a056b)
+_Jt(96,R2,F13,0x6ea285ae,112,F15)
+_YR(0x6ea085f0,0x4e231dcd,0x4f2a05ce,0x4eae8610,0x4e231e0f,0x4f2a0610)
+_Q9(128,R2,F14,0x4eb085ce,160,F16,0x6ea28602,0x4e231c50)
+_x9(176,R2,F17,0x6ea08620,0x4f2a0442,0x4ea28400,0x4e231c11)
+_h7(0x4f2a0400,192,R2,F2,0x4ea08442,336,F0)
+_Qo(0x4eab8400,0x4ea51ca4,0x4eaa1d47)
+_ub(F2,F8,F9)
+Q F14,128(R2)
+_uo(0x4eaf1de0,0x4ead1da1,80,R2,F3)
+_uo(0x4eb01e0a,0x4eb11e2b,224,R2,F14)
+_Qo(0x4ea41c90,0x4ea71cf3,0x4eac1d94)
 BHI l3
-U(448,F2)
-U(0,F4)
-G(64,F5)
-W2(0x4ea11c26,0x4ea01c07)
-G(128,F8)
-G(144,F9)
-G(192,F12)
-G(208,F13)
-G(240,F15)
-G(272,F17)
-G(288,F18)
-G(336,F21)
-G(352,F22)
+_QR(448,R1,F2,0,F4)
+_Ka(64,R2,F5,0x4ea11c26,0x4ea01c07)
+_Sr(128,R2,F8,144,F9,192,F12,208,F13,240,F15,272,F17,288,F18,336,F21)
+Q 352(R2),F22
 l2:
-W6(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
-U(64,F0)
-W(0x6ea08dc1)
-U(288,F23)
-W3(0x6e371dd8,0x4f210718,0x6ea08df9)
-U(496,F26)
-W2(0x6e3add08,0x6e3add8c)
-U(304,F27)
-W8(0x4ebb1f18,0x6e371de4,0x6e381dce,0x6eb91de4,0x4e611dce,0x4f365621,0x4e27d508,0x4e2bd58c)
-STORE(264(R3),R8,R9,F7,0x6ea51dc7)
-W4(0x6e371c87,0x4f2104e7,0x4ea11e10,0x4ebb1ce7)
-STORE(312(R3),R8,R9,F1,0x6ea51e01)
-W6(0x6e3add08,0x6e3add8c,0x6e271c84,0x4f365681,0x4e791c84,0x4ea11e73)
-STORE(336(R3),R8,R9,F1,0x6ea51e61)
-W3(0x6ea08ec1,0x4e26d508,0x4e2ad58c)
-STORE(288(R3),R8,R9,F6,0x6ea51c86)
-W5(0x6e3b1ed6,0x4e611ed6,0x6f290529,0x6ea08d29,0x6f2905ad)
-U(528,F1)
-W2(0x6e21dd08,0x6e21dd8c)
-STORE(360(R3),R8,R9,F4,0x6ea51ec4)
-U(544,F4)
-W4(0x4e691c89,0x6ea08dad,0x4f210606,0x6ea96463)
-U(560,F7)
-W(0x4e6d1ced)
-STORE(216(R3),R8,R9,F9,0x6ea51d09)
-STORE(240(R3),R8,R9,F8,0x6ea51d88)
-W8(0x6ead6463,0x6ea68e52,0x4f2a0610,0x4f210666,0x4e221e10,0x6ea68eb5,0x6eb08e31,0x4f2a0673)
-W2(0x4e311e52,0x4e221e73)
-U(576,F6)
-W4(0x4e721cd2,0x6eb38e94,0x4e341eb5,0x6eb26463)
-U(592,F8)
-W2(0x4e751d15,0x6eb56463)
-U(160,F9)
-W4(0x6ea3852a,0x6ea08c63,0x4e631ca5,0x6ea5a4a3)
-ANY(F3)
-BEQ l11
-STORE(120(R0),R8,R9,F3,0x6ea51d43)
-D $1,R8
-MOVW R8,144(R0)
-l11:
-CMP R6,R7
-G(48,F0)
-U(64,F1)
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_YR(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
+_Q9(64,R1,F0,0x6ea08dc1,288,F23,0x6e371dd8,0x4f210718)
+_BN(0x6ea08df9,496,R1,F26,0x6e3add08,0x6e3add8c,304,F27)
+_jr(0x4ebb1f18,0x6e371de4,0x6e381dce,0x6eb91de4,0x4e611dce,0x4f365621,0x4e27d508,0x4e2bd58c)
+_mZ(264,R3,R8,R9,F7,0x6ea51dc7)
+_Oy(0x6e371c87,0x4f2104e7,0x4ea11e10,0x4ebb1ce7)
+_mZ(312,R3,R8,R9,F1,0x6ea51e01)
+_YR(0x6e3add08,0x6e3add8c,0x6e271c84,0x4f365681,0x4e791c84,0x4ea11e73)
+_Bp(336,F1,0x6ea51e61,0x6ea08ec1)
+_g9E(288,0x6e3b1ed6,0x4e611ed6,0x6ea08d29,528,F1)
+_7V(0x6e21dd08,0x6e21dd8c)
+_mZ(360,R3,R8,R9,F4,0x6ea51ec4)
+_x9(544,R1,F4,0x4e691c89,0x6ea08dad,0x4f210606,0x6ea96463)
+_OX(560,R1,F7,0x4e6d1ced)
+_5JF(216,R8,R9,F9,0x6ea51d09,240,F8,0x6ea51d88)
+_jr(0x6ead6463,0x6ea68e52,0x4f2a0610,0x4f210666,0x4e221e10,0x6ea68eb5,0x6eb08e31,0x4f2a0673)
+_uo(0x4e311e52,0x4e221e73,576,R1,F6)
+_TP(0x4e721cd2,592,160,F9,0x6ea3852a,0x6ea08c63,0x6ea51d43)
+Q 48(R2),F0
+Q 64(R1),F1
+_pN(l1)
 
 TEXT ·nearWorkedOut_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(64,F2)
-D R5,R6
-D $5,R7
-U(96,F3)
+_Xe
+_tk
+_txA(48)
+_a5(64)
+_xN(96)
 l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+_3N
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(304,F4,32,F5,272,F6)
-U3(288,F7,176,F8,192,F9)
-U3(224,F10,496,F11,112,F12)
+_eZ(64)
+_Sr(304,R1,F4,32,F5,272,F6,288,F7,176,F8,192,F9,224,F10,496,F11)
+Q 112(R1),F12
 l2:
-D R6,R8
-VLD1R (R8),[V13.S4]
-W(0x4ea185ad)
-DUP(8,R8,R9,V14)
-W(0x4ead35ce)
-DUP(4,R8,R9,V15)
-W2(0x4ead35ef,0x4e6f1dce)
-P(F14,64)
-MOVWU (R8),R9
-W8(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD((R3),R11,R9,F22)
-W3(0x6eac8ed7,0x4e36f456,0x6e205af7)
-P(F23,208)
-U(48,F24)
-W(0x4e38d6d6)
-P(F22,224)
-LOAD(72(R3),R11,R9,F25)
-P(F25,240)
-LOAD(120(R3),R11,R9,F26)
-P(F26,256)
+_jD(V13,0x4ea185ad,V14)
+W $0x4ead35ce
+_gg(V15,0x4ead35ef,0x4e6f1dce,F14,64)
+_jr(0x4ea21c4d,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
+_vh
+BLS l3
+_0B(R11,R9,F22)
+_Qo(0x6eac8ed7,0x4e36f456,0x6e205af7)
+Q F23,208(R2)
+_OX(48,R1,F24,0x4e38d6d6)
+Q F22,224(R2)
+_ei(72,R11,R9,F25,240,R2,120,F26,256)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V0)
-P(F0,272)
-DUP(16,R8,R13,V1)
-P(F1,288)
-DUP3(20,24,28,R8,R13,V3,V4,V5)
-P(F5,304)
-VLD1R (R8),[V6.S4]
-U(16,F7)
-W(0x4ea784c6)
-P(F6,320)
-P(F13,80)
-P(F15,96)
-P(F16,112)
-P(F17,128)
-P(F18,144)
-P(F19,160)
-P(F20,176)
-P(F21,192)
-U3(176,F5,96,F6,192,F7)
-U3(496,F8,0,F9,160,F10)
-l5:
-DUP2(8,12,R6,R13,V11,V12)
-P(F12,336)
-W2(0x6eab840d,0x6eac842e)
-MOVWU (R6),R13
-VLD1R (R6),[V15.S4]
-W(0x4ea985ef)
-DUP(4,R6,R14,V16)
-G(304,F0)
-G(48,F1)
-G(320,F9)
-U(112,F12)
+_tO
+_vm(V0,F0,272,V1,F1,288,V3,V4)
+_Hy(28,R8,R13,V5,F5,304)
+_5w(R8,V6,16,F7,0x4ea784c6)
+_zo(F6,320,R2,F13,80,F15,96,F16,112)
+_zo(F17,128,R2,F18,144,F19,160,F20,176)
+Q F21,192(R2)
+_hl(176,R1,F5,96,F6,192,F7,496,F8,0,F9,160,F10)
+_vw(l5,R13,V11,V12)
+Q F12,336(R2)
+_7V(0x6eab840d,0x6eac842e)
+_Ss(R13,V15,0x4ea985ef,R14,V16)
+_He(304,R2,F0,48,F1,320,F9)
+Q 112(R1),F12
 l6:
-LOAD(288(R0),R14,R13,F17)
-W2(0x6ead8631,0x4e21da31)
-LOAD(312(R0),R14,R13,F18)
-W2(0x6eae8652,0x4e21da52)
-LOAD(336(R0),R14,R13,F19)
-W(0x4ea26673)
-DUP(364,R0,R14,V20)
-PRODUCT(0x6e34de75,0x4e33d67c,0x6e34df9c,0x6ebd1f95)
-W8(0x4eb5f555,0x4eaf3613,0x4e251e31,0x4ea3d631,0x4ea26631,0x4e251e52,0x4ea4d652,0x4ea26652)
-W8(0x4e35d415,0x6e31de31,0x4e32ce51,0x6e35deb5,0x6e31e6b5,0x4e351e73,0x4e211e73,0x4eb1ba73)
-FMOVS F19,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F17
-LSR $6,R14,R14
-W(0x6ea985f2)
-LOAD(24(R3),R15,R13,F19)
-W(0x6eac8e74)
-LOAD(48(R3),R15,R13,F21)
-W(0x4eab86b5)
-LOAD(96(R3),R15,R13,F22)
-G(336,F23)
-W6(0x4eb786d6,0x4e33f458,0x4e341cd4,0x4e22d673,0x4e271e79,0x4f21067a)
-W(0x6ea78f39)
-U(224,F27)
-W3(0x4ebb1f5a,0x4e391cd9,0x6e3a1e73)
-LOAD(144(R3),R15,R13,F26)
-W4(0x6eba845a,0x6ea86e52,0x4f225652,0x4e110252)
-ADD R12<<2,R5,R15
-Q F18,33792(R15)
-W(0x4e110294)
-ADD R12<<2,R5,R15
-Q F20,45888(R15)
-W(0x4e1102b5)
-ADD R12<<2,R5,R15
-Q F21,48000(R15)
-W(0x4e1102d6)
-ADD R12<<2,R5,R15
-Q F22,50112(R15)
-W(0x4e110318)
-ADD R12<<2,R5,R15
-Q F24,52224(R15)
-W(0x4e110339)
-ADD R12<<2,R5,R15
-Q F25,54336(R15)
-W(0x4e110273)
-ADD R12<<2,R5,R15
-Q F19,56448(R15)
-W(0x4e11035a)
-ADD R12<<2,R5,R15
-Q F26,58560(R15)
-ADD R14,R12,R12
-W(0x4ea885ef)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
+_5v(288,R14,R13,F17,0x6ead8631,0x4e21da31,312,F18,0x6eae8652,0x4e21da52)
+_oA(R14,R13,F19,0x4ea26673,V20)
+W $0x6e34de75
+_Eh(0x4e33d67c,0x6e34df9c)
+_xj(0x4f04441d,0x6e3cefbd,0x6ebd1f95,0x4eb5f555,0x4eaf3613,0x4e251e31,0x4ea3d631,0x4ea26631,0x4e251e52,0x4ea4d652,0x4ea26652,0x4e35d415,0x6e31de31,0x4e32ce51,0x6e35deb5,0x6e31e6b5)
+_Qo(0x4e351e73,0x4e211e73,0x4eb1ba73)
+_tx(F19,R14,R15,F17)
+_tD(0x6ea985f2,24,R15,R13,F19)
+_tD(0x6eac8e74,48,R15,R13,F21)
+_tD(0x4eab86b5,96,R15,R13,F22)
+Q 336(R2),F23
+_YR(0x4eb786d6,0x4e33f458,0x4e341cd4,0x4e22d673,0x4e271e79,0x4f21067a)
+_VCs(0x6ea78f39,224,R1,F27,0x4ebb1f5a,0x4e391cd9,0x6e3a1e73)
+_0L(144,R3,R15,R13,F26)
+_Oy(0x6eba845a,0x6ea86e52,0x4f225652,0x4e110252)
+_Ei(F18,0x4e110294,F20,0x4e1102b5,F21,0x4e1102d6,F22,0x4e110318,F24)
+_nW(0x4e110339,R15,F25,54336,0x4e110273,F19,56448)
+_gS(0x4e11035a,F26,58560)
+_x0r(0x4ea885ef)
 BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(272,F0)
-G(288,F1)
-U(0,F9)
+_4s(272,F0,288,F1)
+Q 0(R1),F9
 BHI l5
-ADD R12<<2,R5,R11
-U(560,F0)
-Q F0,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(96,F0)
-G(80,F1)
-G(112,F2)
-G(160,F3)
-G(176,F4)
+_FO(560,F0)
+_g4
+_XM(96,R2,F0,80,F1,112,F2,160,F3,176,F4)
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F5
-MOVWU 33796(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F6
-MOVWU 33800(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F7
-MOVWU 33804(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F8
-DUP3(45888,48000,50112,R11,R14,V9,V10,V11)
-DUP3(52224,45892,48004,R11,R14,V12,V13,V14)
-DUP3(50116,52228,45896,R11,R14,V15,V16,V17)
-DUP3(48008,50120,52232,R11,R14,V18,V19,V20)
-DUP3(45900,48012,50124,R11,R14,V21,V22,V23)
-DUP3(52236,54336,56448,R11,R14,V24,V25,V26)
-DUP(58560,R11,R14,V27)
-P(F27,272)
+_w1(33792,F5)
+_w1(33796,F6)
+_w1(33800,F7)
+_Vk(33804,F8,V9,V10,50112,V11,52224,V12)
+_qR(45892,R11,R14,V13,48004,V14,50116,V15,52228,V16)
+_qR(45896,R11,R14,V17,48008,V18,50120,V19,52232,V20)
+_qR(45900,R11,R14,V21,48012,V22,50124,V23,52236,V24)
+_Co(54336,R11,R14,V25,56448,V26)
+_Hy(58560,R11,R14,V27,F27,272)
 ADD $54340,R11,R14
-P(F4,176)
-VLD1R (R14),[V4.S4]
-ADD $56452,R11,R14
-P(F3,160)
-VLD1R (R14),[V3.S4]
-ADD $58564,R11,R14
-P(F2,112)
-VLD1R (R14),[V2.S4]
-P(F2,288)
+Q F4,176(R2)
+_Ml(R14,V4,56452,R11)
+Q F3,160(R2)
+_Ml(R14,V3,58564,R11)
+_uh(F2,112,R14,V2)
+Q F2,288(R2)
 ADD $54344,R11,R14
-P(F1,80)
-VLD1R (R14),[V1.S4]
-ADD $56456,R11,R14
-P(F0,96)
-VLD1R (R14),[V0.S4]
-P(F0,304)
-DUP(58568,R11,R14,V2)
-P(F2,320)
-DUP2(54348,56460,R11,R14,V2,V27)
-P(F27,336)
-DUP(58572,R11,R14,V27)
-P(F27,352)
-U(64,F27)
-W4(0x6ebb8d29,0x6ebb8dad,0x6ebb8e31,0x6ebb8eb5)
-G(240,F0)
-W4(0x6ea0854a,0x6ea085ce,0x6ea08652,0x6ea086d6)
-G(208,F0)
-W8(0x4e291c09,0x4e2d1c0d,0x4e311c11,0x4e351c15,0x4e21d94a,0x4e21d9ce,0x4e21da52,0x4e21dad6)
-G(256,F0)
-W8(0x6ea0856b,0x6ea085ef,0x6ea08673,0x6ea086f7,0x4e21d96b,0x4e21d9ef,0x4e21da73,0x4e21daf7)
-G(224,F0)
-W8(0x4e2cd40c,0x4e30d410,0x4e34d414,0x4e38d418,0x6ebb8f39,0x6ebb8c84,0x6ebb8c21,0x6ebb8c42)
-U(32,F0)
-W8(0x6e2adc0a,0x6e2edc0e,0x6e32dc12,0x6e36dc16,0x6e2bdc0b,0x6e2fdc0f,0x6e33dc13,0x6e37dc17)
-W8(0x6e2cdd8c,0x6e30de10,0x6e34de94,0x6e38df18,0x6e2add4a,0x6e2eddce,0x6e32de52,0x6e36ded6)
-W4(0x6e2bdd6b,0x6e2fddef,0x6e33de73,0x6e37def7)
-U(272,F0)
-W8(0x6e20dd8c,0x6e20de10,0x6e20de94,0x6e20df18,0x4e2bd54a,0x4e2fd5ce,0x4e33d652,0x4e37d6d6)
-W8(0x6e2ae58c,0x6e2ee610,0x6e32e694,0x6e36e718,0x4e2c1d29,0x4e301dad,0x4e341e31,0x4e381eb5)
-W8(0x4e291ca5,0x4e2d1cc6,0x4e311ce7,0x4e351d08,0x4e791cb9,0x4e641cc4,0x4e611ce1,0x4e621d02)
-W2(0x4e251f5a,0x4e261c63)
-G(304,F9)
-W(0x4e271d29)
-G(336,F10)
-W(0x4e281d4a)
-U(288,F11)
-W4(0x4e391d79,0x4e241d64,0x4e211d61,0x4e221d62)
-U(96,F12)
-W4(0x4e251d8d,0x4e261d8e,0x4e271d8f,0x4e281d90)
-G(272,F17)
-W(0x4e251e31)
-G(288,F18)
-W(0x4e261e52)
-G(320,F19)
-W(0x4e271e73)
-G(352,F20)
-W(0x4e281e94)
-U(304,F21)
-W8(0x4e351e36,0x4e351e57,0x4e351e78,0x4e351e80,0x4f2a0631,0x4f2a0652,0x4f2a0673,0x4f2a0694)
-G(96,F11)
-W(0x6eba656b)
-G(80,F26)
-W(0x6eb9675a)
-G(112,F25)
-W(0x4ead8739)
-G(160,F13)
-W(0x4eb685ad)
-G(176,F22)
-W8(0x4eb186d6,0x6ea3656b,0x6ea4675a,0x4eae8739,0x4eb785ad,0x4eb286d6,0x6ea9656b,0x6ea1675a)
-W8(0x4eaf8739,0x4eb885ad,0x4eb386d6,0x6eaa656b,0x6ea2675a,0x4eb08739,0x4ea085ad,0x4eb486d6)
-SKIP(408(R0),R14,0,l9)
-D 392(R0),R14
-G(48,F0)
-G(64,F1)
-W2(0x4e201c22,0x4eb1b842)
-FMOVS F2,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201c22,0x4eb1b842)
-FMOVS F2,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201c22,0x4eb1b842)
-FMOVS F2,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e201c22,0x4eb1b842)
-FMOVS F2,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e251c25,0x4e201ca5,0x4eb1b8a5)
-FMOVS F5,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e261c26,0x4e201cc6,0x4eb1b8c6)
-FMOVS F6,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e271c27,0x4e201ce7,0x4eb1b8e7)
-FMOVS F7,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e281c28,0x4e201d08,0x4eb1b908)
-FMOVS F8,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
+Q F1,80(R2)
+_Ml(R14,V1,56456,R11)
+_uh(F0,96,R14,V0)
+_8k(F0,304,58568,R11,R14,V2)
+Q F2,320(R2)
+_Co(54348,R11,R14,V2,56460,V27)
+_8k(F27,336,58572,R11,R14,V27)
+Q F27,352(R2)
+_x9(64,R1,F27,0x6ebb8d29,0x6ebb8dad,0x6ebb8e31,0x6ebb8eb5)
+_x9(240,R2,F0,0x6ea0854a,0x6ea085ce,0x6ea08652,0x6ea086d6)
+Q 208(R2),F0
+_jr(0x4e291c09,0x4e2d1c0d,0x4e311c11,0x4e351c15,0x4e21d94a,0x4e21d9ce,0x4e21da52,0x4e21dad6)
+Q 256(R2),F0
+_jr(0x6ea0856b,0x6ea085ef,0x6ea08673,0x6ea086f7,0x4e21d96b,0x4e21d9ef,0x4e21da73,0x4e21daf7)
+Q 224(R2),F0
+_jr(0x4e2cd40c,0x4e30d410,0x4e34d414,0x4e38d418,0x6ebb8f39,0x6ebb8c84,0x6ebb8c21,0x6ebb8c42)
+Q 32(R1),F0
+_xj(0x6e2adc0a,0x6e2edc0e,0x6e32dc12,0x6e36dc16,0x6e2bdc0b,0x6e2fdc0f,0x6e33dc13,0x6e37dc17,0x6e2cdd8c,0x6e30de10,0x6e34de94,0x6e38df18,0x6e2add4a,0x6e2eddce,0x6e32de52,0x6e36ded6)
+_Oy(0x6e2bdd6b,0x6e2fddef,0x6e33de73,0x6e37def7)
+Q 272(R1),F0
+_xj(0x6e20dd8c,0x6e20de10,0x6e20de94,0x6e20df18,0x4e2bd54a,0x4e2fd5ce,0x4e33d652,0x4e37d6d6,0x6e2ae58c,0x6e2ee610,0x6e32e694,0x6e36e718,0x4e2c1d29,0x4e301dad,0x4e341e31,0x4e381eb5)
+_jr(0x4e291ca5,0x4e2d1cc6,0x4e311ce7,0x4e351d08,0x4e791cb9,0x4e641cc4,0x4e611ce1,0x4e621d02)
+_uo(0x4e251f5a,0x4e261c63,304,R2,F9)
+_ks(0x4e271d29,336,R2,F10)
+_ks(0x4e281d4a,288,R1,F11)
+_Oy(0x4e391d79,0x4e241d64,0x4e211d61,0x4e221d62)
+_x9(96,R1,F12,0x4e251d8d,0x4e261d8e,0x4e271d8f,0x4e281d90)
+_jc(272,R2,F17,0x4e251e31,288,F18,0x4e261e52)
+_jc(320,R2,F19,0x4e271e73,352,F20,0x4e281e94)
+Q 304(R1),F21
+_jr(0x4e351e36,0x4e351e57,0x4e351e78,0x4e351e80,0x4f2a0631,0x4f2a0652,0x4f2a0673,0x4f2a0694)
+_jc(96,R2,F11,0x6eba656b,80,F26,0x6eb9675a)
+_jc(112,R2,F25,0x4ead8739,160,F13,0x4eb685ad)
+Q 176(R2),F22
+_xj(0x4eb186d6,0x6ea3656b,0x6ea4675a,0x4eae8739,0x4eb785ad,0x4eb286d6,0x6ea9656b,0x6ea1675a,0x4eaf8739,0x4eb885ad,0x4eb386d6,0x6eaa656b,0x6ea2675a,0x4eb08739,0x4ea085ad,0x4eb486d6)
+_Lr(408,R0,R14,0)
+BLS l9
+_s5(F0,F1)
+_sO(0x4e201c22,0x4eb1b842,F2)
+_DO3(F2,R15,R14)
+_cI(0x4e251c25,0x4e201ca5,0x4eb1b8a5,F5)
+_cI(0x4e261c26,0x4e201cc6,0x4eb1b8c6,F6)
+_cI(0x4e271c27,0x4e201ce7,0x4eb1b8e7,F7)
+_XMZ(0x4e281c28,0x4e201d08,0x4eb1b908,F8,R15,R14)
 l9:
-inc(16,R11)
-inc(4,R13)
-CMP R13,R12
-W5(0x4eab1d60,0x4eba1f41,0x4eb91f22,0x4ead1da3,0x4eb61ec4)
+_WA(16,R11,4,R13,R12)
+_Oy(0x4eab1d60,0x4eba1f41,0x4eb91f22,0x4ead1da3)
+W $0x4eb61ec4
 BHI l8
-P(F0,96)
-P(F1,80)
-P(F2,112)
-P(F3,160)
-P(F4,176)
-U3(176,F5,96,F6,192,F7)
-U3(496,F8,0,F9,160,F10)
+_zo(F0,96,R2,F1,80,F2,112,F3,160)
+Q F4,176(R2)
+_hl(176,R1,F5,96,F6,192,F7,496,F8,0,F9,160,F10)
 l7:
-U(304,F0)
-G(112,F1)
-W(0x4e201c22)
-G(160,F3)
-W3(0x4e201c64,0x4f2a042b,0x4f2a046c)
-G(128,F13)
-W3(0x4eab85ab,0x4e201d6d,0x4f2a056b)
-G(144,F14)
-W(0x4eab85ce)
-G(176,F11)
-W3(0x4eac856c,0x4e201d8b,0x4f2a058c)
-G(192,F15)
-W3(0x4eac85ef,0x4ea21c41,0x4ea41c83)
-inc(-1,R10)
-CMP $0,R10
-U(64,F2)
-P(F13,128)
-G(80,F13)
-P(F15,192)
-G(96,F15)
-W(0x4ea11c30)
-G(128,F17)
-W3(0x4eae1dd2,0x4ea31c73,0x4eab1d74)
-G(192,F21)
+Q 304(R1),F0
+_Q9(112,R2,F1,0x4e201c22,160,F3,0x4e201c64,0x4f2a042b)
+_VCs(0x4f2a046c,128,R2,F13,0x4eab85ab,0x4e201d6d,0x4f2a056b)
+_Q9(144,R2,F14,0x4eab85ce,176,F11,0x4eac856c,0x4e201d8b)
+_VCs(0x4f2a058c,192,R2,F15,0x4eac85ef,0x4ea21c41,0x4ea41c83)
+_TE(R10)
+Q 64(R1),F2
+Q F13,128(R2)
+Q 80(R2),F13
+Q F15,192(R2)
+_Q9(96,R2,F15,0x4ea11c30,128,F17,0x4eae1dd2,0x4ea31c73)
+_ks(0x4eab1d74,192,R2,F21)
 BHI l4
-G(48,F0)
-U3(0,F1,96,F3,304,F4)
-U3(32,F5,272,F6,288,F7)
-U3(176,F8,192,F9,224,F10)
-U(496,F11)
-U(112,F12)
-G(64,F14)
+Q 48(R2),F0
+_Sr(0,R1,F1,96,F3,304,F4,32,F5,272,F6,288,F7,176,F8,192,F9)
+_He(224,R1,F10,496,F11,112,F12)
+Q 64(R2),F14
 l3:
-W2(0x6ea28df6,0x4f365637)
-U(80,F24)
-W5(0x6e381df9,0x4f36569a,0x4f210739,0x4eb71e10,0x4eaa1f39)
-STORE(192(R3),R8,R9,F23,0x6eae1e17)
-W3(0x6e391def,0x4eba1e73,0x4e761def)
-STORE(216(R3),R8,R9,F22,0x6eae1e76)
-W2(0x4f210616,0x4f2a0610)
-STORE(168(R3),R8,R9,F23,0x6eae1df7)
-W6(0x6eb68e52,0x4e241e10,0x4f21066f,0x6eb08e31,0x6eaf8eb5,0x4e311e52)
-W(0x4f2a0673)
-U(336,F15)
-W5(0x4e721df2,0x4e241e73,0x6eb38e94,0x6eb265ad,0x4e341eb5)
-U(352,F16)
-W2(0x4e751e15,0x6eb565ad)
-U(368,F17)
-W4(0x6ead8632,0x6ea28dad,0x4e6d1dce,0x6eaea5cd)
-ANY(F13)
-BEQ l10
-STORE(120(R0),R8,R9,F13,0x6eae1e4d)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_uo(0x6ea28df6,0x4f365637,80,R1,F24)
+_Oy(0x6e381df9,0x4f36569a,0x4f210739,0x4eb71e10)
+_rP(0x4eaa1f39,192,R8,R9,F23,0x6eae1e17)
+_Qo(0x6e391def,0x4eba1e73,0x4e761def)
+_mZ(216,R3,R8,R9,F22,0x6eae1e76)
+_7V(0x4f210616,0x4f2a0610)
+_mZ(168,R3,R8,R9,F23,0x6eae1df7)
+_YR(0x6eb68e52,0x4e241e10,0x4f21066f,0x6eb08e31,0x6eaf8eb5,0x4e311e52)
+_ks(0x4f2a0673,336,R1,F15)
+_JM(0x4e721df2,0x4e241e73,0x6eb38e94,0x6eb265ad,0x4e341eb5,352,R1,F16)
+_uo(0x4e751e15,0x6eb565ad,368,R1,F17)
+_Oy(0x6ead8632,0x6ea28dad,0x4e6d1dce,0x6eaea5cd)
+_Vp(F13,l10,0x6eae1e4d)
+_pN(l2)
 
 TEXT ·nearWorkedOutOwnReach_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(96,F2,16,F3,32,F4)
-U3(64,F5,80,F6,112,F7)
-U3(128,F8,144,F9,192,F10)
+_s6
+_mX
+_Fv
+_Mi(96,16,32,64,80,112,128,144)
+Q 192(R1),F10
 l1:
-W(0x4ea1340b)
-LOAD((R3),R7,R6,F12)
-W(0x6ea38d8c)
-LOAD(24(R3),R7,R6,F13)
-W(0x6e24ddad)
-LOAD(48(R3),R7,R6,F14)
-LOAD(72(R3),R7,R6,F15)
-W8(0x6e2ffdce,0x6e25ddce,0x4e2ed5ad,0x4e26d5ae,0x4e221dad,0x6eac1cee,0x6ea28dad,0x4e6c1dad)
-STORE(96(R3),R7,R6,F12,0x6eab1dcc)
-W4(0x4e2d1d0c,0x4e2d1d6b,0x6eac852c,0x6eaba56d)
-ANY(F13)
-BEQ l2
-STORE(120(R0),R7,R6,F13,0x6eab1d8d)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4eaa8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea1340b
+_Lh(R7,R6,F12,0x6ea38d8c,24,F13,0x6e24ddad,48,F14)
+_0L(72,R3,R7,R6,F15)
+_jr(0x6e2ffdce,0x6e25ddce,0x4e2ed5ad,0x4e26d5ae,0x4e221dad,0x6eac1cee,0x6ea28dad,0x4e6c1dad)
+_mZ(96,R3,R7,R6,F12,0x6eab1dcc)
+_Oy(0x4e2d1d0c,0x4e2d1d6b,0x6eac852c,0x6eaba56d)
+_Rz(F13,l2,0x6eab1d8d,0x4eaa8421)
+RET
 
 TEXT ·nearWorkedOutOtherReach_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,80,F3,16,F4)
-U3(192,F5,208,F6,48,F7)
-U3(64,F8,96,F9,128,F10)
-U(144,F11)
-U(224,F12)
+_s6
+_mX
+_Fv
+_Mi(32,80,16,192,208,48,64,96)
+_He(128,R1,F10,144,F11,224,F12)
 l1:
-W(0x4ea1340d)
-LOAD((R3),R7,R6,F14)
-W(0x6ea4e5cf)
-LOAD(24(R3),R7,R6,F16)
-W8(0x6eb0e451,0x4ea21c52,0x6eb11e12,0x6e32ddd0,0x4e2ed5ce,0x6e32ddce,0x6e25ddce,0x6e2eecd1)
-W8(0x6eb11dd0,0x6e27fe10,0x4e28d60e,0x4e231e10,0x4ea91d31,0x6eaf1dd1,0x6ea38e10,0x4e301def)
-STORE(48(R3),R7,R6,F14,0x6ead1e2e)
-W4(0x4e2f1d4e,0x4e2f1dad,0x6eae856e,0x6eada5af)
-ANY(F15)
-BEQ l2
-STORE(120(R0),R7,R6,F15,0x6ead1dcf)
-D $1,R7
-MOVW R7,144(R0)
-l2:
-W(0x4eac8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea1340d
+_FXZ(R7,R6,F14,0x6ea4e5cf,24,F16)
+_xj(0x6eb0e451,0x4ea21c52,0x6eb11e12,0x6e32ddd0,0x4e2ed5ce,0x6e32ddce,0x6e25ddce,0x6e2eecd1,0x6eb11dd0,0x6e27fe10,0x4e28d60e,0x4e231e10,0x4ea91d31,0x6eaf1dd1,0x6ea38e10,0x4e301def)
+_mZ(48,R3,R7,R6,F14,0x6ead1e2e)
+_Oy(0x4e2f1d4e,0x4e2f1dad,0x6eae856e,0x6eada5af)
+_Rz(F15,l2,0x6ead1dcf,0x4eac8421)
+RET
 
 TEXT ·largest_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(64,F2)
-D R5,R6
-D $5,R7
-U(96,F3)
+_Xe
+_tk
+_txA(48)
+_a5(64)
+_xN(96)
 l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+_3N
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(176,F4,144,F5,416,F6)
-U3(32,F7,16,F8,160,F9)
-U3(208,F10,480,F11,48,F12)
-U3(256,F13,272,F14,288,F15)
+_eZ(64)
+_Sr(176,R1,F4,144,F5,416,F6,32,F7,16,F8,160,F9,208,F10,480,F11)
+_7Z(48,R1,F12,256,F13,272,F14,288,F15)
 l2:
-D R6,R8
-VLD1R (R8),[V16.S4]
-W(0x4ea18610)
-DUP(8,R8,R9,V17)
-W(0x4eb03631)
-DUP(4,R8,R9,V18)
-W2(0x4eb03652,0x4e721e31)
-P(F17,64)
-MOVWU (R8),R9
-W8(0x4ea21c50,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F25)
-P(F25,208)
-LOAD(72(R3),R11,R9,F26)
-P(F26,224)
-P(F24,192)
+_jD(V16,0x4ea18610,V17)
+W $0x4eb03631
+_gg(V18,0x4eb03652,0x4e721e31,F17,64)
+_jr(0x4ea21c50,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56,0x4ea21c57,0x4ea21c58)
+_vh
+BLS l3
+_Wo(24,R11,R9,F25,208,R2)
+_0L(72,R3,R11,R9,F26)
+_fT(F26,224,R2,F24,192)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V1)
-P(F1,240)
-DUP(16,R8,R13,V3)
-P(F3,256)
-DUP3(20,24,28,R8,R13,V4,V5,V6)
-VLD1R (R8),[V7.S4]
-U(16,F8)
-W(0x4ea884e7)
-P(F7,272)
-P(F16,80)
-P(F18,96)
-P(F19,112)
-P(F20,128)
-P(F21,144)
-P(F22,160)
-P(F23,176)
-U3(144,F0,96,F7,176,F8)
-U(416,F9)
-U(0,F10)
-l5:
-DUP2(8,12,R6,R13,V11,V12)
-W2(0x6eab842d,0x6eac846e)
-MOVWU (R6),R13
-VLD1R (R6),[V15.S4]
-W(0x4eaa85ef)
-DUP(4,R6,R14,V16)
-G(48,F1)
-G(272,F3)
-U(160,F10)
+_tO
+_vm(V1,F1,240,V3,F3,256,V4,V5)
+_yt(V6,V7,F8,0x4ea884e7)
+_zo(F7,272,R2,F16,80,F18,96,F19,112)
+_zo(F20,128,R2,F21,144,F22,160,F23,176)
+_XM(144,R1,F0,96,F7,176,F8,416,F9,0,F10)
+_vw(l5,R13,V11,V12)
+_7V(0x6eab842d,0x6eac846e)
+_Ss(R13,V15,0x4eaa85ef,R14,V16)
+_QR(48,R2,F1,272,F3)
+Q 160(R1),F10
 l6:
-LOAD(288(R0),R14,R13,F17)
-W2(0x6ead8631,0x4e21da31)
-LOAD(312(R0),R14,R13,F18)
-W8(0x6eae8652,0x4e21da52,0x4eaf3613,0x4e201e31,0x4ea4d631,0x4ea26631,0x4e201e52,0x4ea5d652)
-W8(0x4ea26652,0x6e31de31,0x4e32ce51,0x6e26dcd2,0x6e31e652,0x4e321e73,0x4e211e73,0x4eb1ba73)
-FMOVS F19,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F17
-LSR $6,R14,R14
-W(0x6ea385f2)
-LOAD((R3),R15,R13,F19)
-W(0x4eab8673)
-LOAD(48(R3),R15,R13,F20)
-W(0x4eac8694)
-LOAD(96(R3),R15,R13,F21)
-W(0x6ea28eb5)
-LOAD(120(R3),R15,R13,F22)
-W5(0x4eaad6d6,0x4e351cf7,0x4e281ed8,0x4f2106d9,0x6ea88f18)
-U(208,F26)
-W4(0x4eba1f39,0x4e751f18,0x6e391ed6,0x4e381cf8)
-LOAD(144(R3),R15,R13,F21)
-LOAD(168(R3),R15,R13,F25)
-W3(0x6ea96e52,0x4f225652,0x4e110252)
-ADD R12<<2,R5,R15
-Q F18,33792(R15)
-W(0x4e110273)
-ADD R12<<2,R5,R15
-Q F19,45888(R15)
-W(0x4e110294)
-ADD R12<<2,R5,R15
-Q F20,48000(R15)
-W(0x4e110318)
-ADD R12<<2,R5,R15
-Q F24,50112(R15)
-W(0x4e1102f7)
-ADD R12<<2,R5,R15
-Q F23,52224(R15)
-W(0x4e1102d6)
-ADD R12<<2,R5,R15
-Q F22,54336(R15)
-W(0x4e1102b5)
-ADD R12<<2,R5,R15
-Q F21,56448(R15)
-W(0x4e110339)
-ADD R12<<2,R5,R15
-Q F25,58560(R15)
-ADD R14,R12,R12
-W(0x4ea985ef)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
+_CK(288,R0,R14,R13,F17,0x6ead8631,0x4e21da31,312,F18)
+_xj(0x6eae8652,0x4e21da52,0x4eaf3613,0x4e201e31,0x4ea4d631,0x4ea26631,0x4e201e52,0x4ea5d652,0x4ea26652,0x6e31de31,0x4e32ce51,0x6e26dcd2,0x6e31e652,0x4e321e73,0x4e211e73,0x4eb1ba73)
+_tx(F19,R14,R15,F17)
+W $0x6ea385f2
+_Lh(R15,R13,F19,0x4eab8673,48,F20,0x4eac8694,96,F21)
+_tD(0x6ea28eb5,120,R15,R13,F22)
+_JM(0x4eaad6d6,0x4e351cf7,0x4e281ed8,0x4f2106d9,0x6ea88f18,208,R1,F26)
+_Oy(0x4eba1f39,0x4e751f18,0x6e391ed6,0x4e381cf8)
+_k0(144,R15,R13,F21,168,F25)
+_Qo(0x6ea96e52,0x4f225652,0x4e110252)
+_Ei(F18,0x4e110273,F19,0x4e110294,F20,0x4e110318,F24,0x4e1102f7,F23)
+_nW(0x4e1102d6,R15,F22,54336,0x4e1102b5,F21,56448)
+_gS(0x4e110339,F25,58560)
+_x0r(0x4ea985ef)
 BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(240,F1)
-G(256,F3)
-U(0,F10)
+_4s(240,F1,256,F3)
+Q 0(R1),F10
 BHI l5
-ADD R12<<2,R5,R11
-U(480,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(96,F0)
-G(128,F1)
-G(112,F3)
-G(80,F4)
-G(144,F5)
-G(160,F6)
-G(176,F7)
-G(192,F8)
-U(32,F9)
-G(208,F10)
-G(224,F11)
+_FO(480,F1)
+_g4
+_Sr(96,R2,F0,128,F1,112,F3,80,F4,144,F5,160,F6,176,F7,192,F8)
+Q 32(R1),F9
+_QR(208,R2,F10,224,F11)
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F12
-DUP3(45888,48000,50112,R11,R14,V13,V14,V15)
-DUP3(52224,54336,56448,R11,R14,V16,V17,V18)
-DUP(58560,R11,R14,V19)
-W8(0x6eaa85ad,0x6eab85ce,0x4e21d9ad,0x4e21d9ce,0x6ea28def,0x6ea28e10,0x6ea03634,0x6eb18c15)
-W8(0x6e2ddd2d,0x6e2edd2e,0x6eb23436,0x6eb28c37,0x6eb33478,0x6e2dddad,0x6e2eddd9,0x4e381ef7)
-W5(0x4e22d5ce,0x4eb71ed6,0x4e361eb5,0x4e39d5ad,0x4eb51e94)
-U(48,F21)
-W4(0x6e2de6ad,0x4e2d1d8c,0x4e6f1d8f,0x4e301d90)
-U(256,F13)
-W8(0x4e2f1daf,0x4e341e10,0x6eb01e20,0x6eb01e63,0x6eaf6484,0x6eb01e41,0x6eb01e65,0x6eb01e46)
-W(0x6eb01dc7)
-U(96,F14)
-W(0x6eb01dc8)
-SKIP(408(R0),R14,0,l9)
-D 392(R0),R14
-G(48,F15)
-G(64,F16)
-W2(0x4e2f1e11,0x4eb1ba31)
-FMOVS F17,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e2c1e0c,0x4e2f1d8c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l9:
-inc(4,R11)
-NEXT(1,R13,R12,l8)
-P(F0,96)
-P(F1,128)
-P(F3,112)
-P(F4,80)
-P(F5,144)
-P(F6,160)
-P(F7,176)
-P(F8,192)
+_wp(F12,V13,V14,V15,V16,V17,V18)
+_jb(58560,R11,R14,V19)
+_xj(0x6eaa85ad,0x6eab85ce,0x4e21d9ad,0x4e21d9ce,0x6ea28def,0x6ea28e10,0x6ea03634,0x6eb18c15,0x6e2ddd2d,0x6e2edd2e,0x6eb23436,0x6eb28c37,0x6eb33478,0x6e2dddad,0x6e2eddd9,0x4e381ef7)
+_JM(0x4e22d5ce,0x4eb71ed6,0x4e361eb5,0x4e39d5ad,0x4eb51e94,48,R1,F21)
+_Oy(0x6e2de6ad,0x4e2d1d8c,0x4e6f1d8f,0x4e301d90)
+Q 256(R1),F13
+_jr(0x4e2f1daf,0x4e341e10,0x6eb01e20,0x6eb01e63,0x6eaf6484,0x6eb01e41,0x6eb01e65,0x6eb01e46)
+_ks(0x6eb01dc7,96,R1,F14)
+W $0x6eb01dc8
+_Lr(408,R0,R14,0)
+BLS l9
+_s5(F15,F16)
+_7V(0x4e2f1e11,0x4eb1ba31)
+_Kj(F17,0x4e2c1e0c,0x4e2f1d8c,0x4eb1b98c,F12)
+_Hg(4,1)
+_zo(F0,96,R2,F1,128,F3,112,F4,80)
+_zo(F5,144,R2,F6,160,F7,176,F8,192)
 l7:
-inc(-1,R10)
-CMP $0,R10
-G(48,F0)
-G(80,F16)
-G(96,F18)
-G(112,F19)
-G(128,F20)
-G(144,F21)
-G(160,F22)
-G(176,F23)
+_TE(R10)
+_Sr(48,R2,F0,80,F16,96,F18,112,F19,128,F20,144,F21,160,F22,176,F23)
 BHI l4
-U3(0,F1,96,F3,176,F4)
-U3(144,F5,416,F6,32,F7)
-U3(16,F8,160,F9,208,F10)
-U3(480,F11,48,F12,256,F13)
-U(272,F14)
-U(288,F15)
-G(64,F17)
-G(192,F24)
+_Sr(0,R1,F1,96,F3,176,F4,144,F5,416,F6,32,F7,16,F8,160,F9)
+_hl(208,R1,F10,480,F11,48,F12,256,F13,272,F14,288,F15)
+_QR(64,R2,F17,192,F24)
 l3:
-STORE(192(R3),R8,R9,F18,0x6eb11eb2)
-W(0x4e241ef2)
-STORE(216(R3),R8,R9,F19,0x6eb11ed3)
-STORE(240(R3),R8,R9,F19,0x6eb11ef3)
-STORE(264(R3),R8,R9,F19,0x6eb11f13)
-W6(0x6ea48e52,0x4e321dd2,0x6eb26610,0x6eb085f2,0x6ea28e10,0x4e701e31)
-W(0x6eb1a630)
-ANY(F16)
-BEQ l10
-STORE(120(R0),R8,R9,F16,0x6eb11e50)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_mZ(192,R3,R8,R9,F18,0x6eb11eb2)
+_rP(0x4e241ef2,216,R8,R9,F19,0x6eb11ed3)
+_mQ(240,R8,R9,F19,0x6eb11ef3,264,0x6eb11f13)
+_YR(0x6ea48e52,0x4e321dd2,0x6eb26610,0x6eb085f2,0x6ea28e10,0x4e701e31)
+W $0x6eb1a630
+_Vp(F16,l10,0x6eb11e50)
+_pN(l2)
 
 TEXT ·gossip_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(192,F2)
-D R5,R6
-D $5,R7
-U(224,F3)
+_Xe
+_tk
+_txA(48)
+_a5(192)
+_xN(224)
 l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+_3N
 BHI l1
-U(192,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(496,F4,208,F5,288,F6)
-U3(304,F7,336,F8,656,F9)
-U3(32,F10,16,F11,272,F12)
-U3(48,F13,352,F14,704,F15)
-U(416,F16)
+_eZ(192)
+_Sr(496,R1,F4,208,F5,288,F6,304,F7,336,F8,656,F9,32,F10,16,F11)
+_XM(272,R1,F12,48,F13,352,F14,704,F15,416,F16)
 l2:
-D R6,R8
-VLD1R (R8),[V17.S4]
-W(0x4ea18631)
-DUP(8,R8,R9,V18)
-W(0x4eb13652)
-DUP(4,R8,R9,V19)
-W2(0x4eb13673,0x4e731e52)
-P(F18,64)
-MOVWU (R8),R9
-W5(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55,0x4ea21c56)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(144(R3),R11,R9,F23)
-U(96,F24)
-W(0x4eb886f7)
-LOAD(168(R3),R11,R9,F25)
-U(80,F26)
-W8(0x4eba8739,0x4eb986f7,0x4f2d573b,0x6f2d473b,0x6e3b1efb,0x4ebb86f7,0x4f2f5779,0x6f2f4779)
-W8(0x6e391ef9,0x4eb986f7,0x4f3a573b,0x6f3a473b,0x6e3b1efb,0x4ebb86f7,0x4f265779,0x6f264779)
-W2(0x4eb7875b,0x6e391ef7)
-U(112,F25)
-W8(0x4eb78737,0x4eb7877b,0x4f3156f9,0x6f3146f9,0x6e391f79,0x4eb9877b,0x4f3d5737,0x6f3d4737)
-W8(0x6e371f77,0x4eb7877b,0x4f3056f9,0x6f3046f9,0x6e391f79,0x4eb9877b,0x4f385737,0x6f384737)
-U(64,F25)
-P(F22,144)
-W2(0x4ebb8736,0x6e371f7b)
-U(128,F23)
-W8(0x4ebb86fb,0x4ebb86d6,0x4f2d5777,0x6f2d4777,0x6e371ed7,0x4eb786d6,0x4f2f56fb,0x6f2f46fb)
-W8(0x6e3b1edb,0x4ebb86d6,0x4f3a5777,0x6f3a4777,0x6e371ed7,0x4eb786d6,0x4f2656fb,0x6f2646fb)
-W2(0x4eb68717,0x6e3b1ed6)
-U(144,F27)
-W8(0x4eb68776,0x4eb686f7,0x4f3156d8,0x6f3146d8,0x6e381ef8,0x4eb886f7,0x4f3d5716,0x6f3d4716)
-W8(0x6e361ef6,0x4eb686f7,0x4f3056d8,0x6f3046d8,0x6e381ef8,0x4eb886f7,0x4f385716,0x6f384716)
-W2(0x4eb78758,0x6e361ef7)
-U(160,F22)
-W8(0x4eb786d7,0x4eb78718,0x4f2d56f6,0x6f2d46f6,0x6e361f16,0x4eb68718,0x4f2f56d7,0x6f2f46d7)
-W8(0x6e371f17,0x4eb78718,0x4f3a56f6,0x6f3a46f6,0x6e361f16,0x4eb68718,0x4f2656d7,0x6f2646d7)
-W(0x4eb88736)
-P(F22,160)
-W(0x6e371f18)
-U(176,F23)
-W(0x4eb886f8)
-P(F24,176)
-LOAD(24(R3),R11,R9,F23)
-P(F23,192)
-LOAD(72(R3),R11,R9,F25)
-P(F25,208)
-G(144,F1)
+_jD(V17,0x4ea18631,V18)
+W $0x4eb13652
+_gg(V19,0x4eb13673,0x4e731e52,F18,64)
+_Oy(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55)
+W $0x4ea21c56
+_vh
+BLS l3
+_0L(144,R3,R11,R9,F23)
+_OX(96,R1,F24,0x4eb886f7)
+_0L(168,R3,R11,R9,F25)
+Q 80(R1),F26
+_XY(0x4eba8739,0x4eb986f7,0x4f2d573b,0x6f2d473b,0x6e3b1efb,0x4ebb86f7,0x4f2f5779,0x6f2f4779,0x6e391ef9,0x4f3a573b,0x6f3a473b,0x4f265779,0x6f264779)
+_uo(0x4eb7875b,0x6e391ef7,112,R1,F25)
+_XY(0x4eb78737,0x4eb7877b,0x4f3156f9,0x6f3146f9,0x6e391f79,0x4eb9877b,0x4f3d5737,0x6f3d4737,0x6e371f77,0x4f3056f9,0x6f3046f9,0x4f385737,0x6f384737)
+Q 64(R1),F25
+Q F22,144(R2)
+_uo(0x4ebb8736,0x6e371f7b,128,R1,F23)
+_XY(0x4ebb86fb,0x4ebb86d6,0x4f2d5777,0x6f2d4777,0x6e371ed7,0x4eb786d6,0x4f2f56fb,0x6f2f46fb,0x6e3b1edb,0x4f3a5777,0x6f3a4777,0x4f2656fb,0x6f2646fb)
+_uo(0x4eb68717,0x6e3b1ed6,144,R1,F27)
+_XY(0x4eb68776,0x4eb686f7,0x4f3156d8,0x6f3146d8,0x6e381ef8,0x4eb886f7,0x4f3d5716,0x6f3d4716,0x6e361ef6,0x4f3056d8,0x6f3046d8,0x4f385716,0x6f384716)
+_uo(0x4eb78758,0x6e361ef7,160,R1,F22)
+_XY(0x4eb786d7,0x4eb78718,0x4f2d56f6,0x6f2d46f6,0x6e361f16,0x4eb68718,0x4f2f56d7,0x6f2f46d7,0x6e371f17,0x4f3a56f6,0x6f3a46f6,0x4f2656d7,0x6f2646d7)
+_ri(0x4eb88736,F22,160,R2)
+_ks(0x6e371f18,176,R1,F23)
+_ri(0x4eb886f8,F24,176,R2)
+_ei(24,R11,R9,F23,192,R2,72,F25,208)
+Q 144(R2),F1
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V3)
-P(F3,224)
-DUP(16,R8,R13,V4)
-P(F4,240)
-DUP3(20,24,28,R8,R13,V5,V6,V7)
-VLD1R (R8),[V8.S4]
-U(16,F9)
-W(0x4ea98508)
-P(F8,256)
-P(F1,144)
-P(F17,80)
-P(F19,96)
-P(F20,112)
-P(F21,128)
-U3(288,F0,304,F1,656,F8)
-U(0,F9)
-U(272,F10)
-l5:
-DUP2(8,12,R6,R13,V11,V12)
-W2(0x6eab846d,0x6eac848e)
-MOVWU (R6),R13
-VLD1R (R6),[V15.S4]
-W(0x4ea985ef)
-DUP(4,R6,R14,V16)
-G(48,F3)
-G(256,F4)
-U(224,F9)
+_tO
+_vm(V3,F3,224,V4,F4,240,V5,V6)
+_yt(V7,V8,F9,0x4ea98508)
+_x0(F8,256,R2,F1,144,F17,80,F19,96,F20,112,F21,128)
+_XM(288,R1,F0,304,F1,656,F8,0,F9,272,F10)
+_vw(l5,R13,V11,V12)
+_7V(0x6eab846d,0x6eac848e)
+_Ss(R13,V15,0x4ea985ef,R14,V16)
+_QR(48,R2,F3,256,F4)
+Q 224(R1),F9
 l6:
-LOAD(288(R0),R14,R13,F17)
-W2(0x6ead8631,0x4e21da31)
-LOAD(312(R0),R14,R13,F18)
-W2(0x6eae8652,0x4e21da52)
-LOAD(336(R0),R14,R13,F19)
-W(0x4ea26673)
-DUP(364,R0,R14,V20)
-PRODUCT(0x6e34de75,0x4e33d67c,0x6e34df9c,0x6ebd1f95)
-W8(0x4eb5f555,0x4eaf3613,0x4e201e31,0x4ea5d631,0x4ea26631,0x4e201e52,0x4ea6d652,0x4ea26652)
-W8(0x4e35d4f5,0x6e31de31,0x4e32ce51,0x6e35deb5,0x6e31e6b5,0x4e351e73,0x4e231e73,0x4eb1ba73)
-FMOVS F19,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F17
-LSR $6,R14,R14
-W(0x6ea485f2)
-LOAD((R3),R15,R13,F19)
-W(0x4eab8673)
-LOAD(48(R3),R15,R13,F20)
-W(0x4eac8694)
-LOAD(96(R3),R15,R13,F21)
-W5(0x4e35f456,0x4e211eb7,0x6ea18ef7,0x4f2106b8,0x4e371d37)
-U(336,F25)
-W2(0x4eb91f18,0x6e381eb5)
-U(48,F24)
-W(0x4e38d6d6)
-U(208,F26)
-W2(0x6e3a1eb5,0x6e36ded6)
-U(352,F27)
-W(0x6e3bded6)
-LOAD(120(R3),R15,R13,F0)
-LOAD(192(R3),R15,R13,F1)
-W3(0x6ea86e52,0x4f225652,0x4e110252)
-ADD R12<<2,R5,R15
-Q F18,33792(R15)
-W(0x4e110273)
-ADD R12<<2,R5,R15
-Q F19,45888(R15)
-W(0x4e110294)
-ADD R12<<2,R5,R15
-Q F20,48000(R15)
-W(0x4e1102d6)
-ADD R12<<2,R5,R15
-Q F22,50112(R15)
-W(0x4e1102f7)
-ADD R12<<2,R5,R15
-Q F23,52224(R15)
-W(0x4e1102b5)
-ADD R12<<2,R5,R15
-Q F21,54336(R15)
-W(0x4e110000)
-ADD R12<<2,R5,R15
-Q F0,56448(R15)
-W(0x4e110021)
-ADD R12<<2,R5,R15
-Q F1,58560(R15)
-ADD R14,R12,R12
-W(0x4ea885ef)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
-U(288,F0)
-U(304,F1)
+_5v(288,R14,R13,F17,0x6ead8631,0x4e21da31,312,F18,0x6eae8652,0x4e21da52)
+_oA(R14,R13,F19,0x4ea26673,V20)
+W $0x6e34de75
+_Eh(0x4e33d67c,0x6e34df9c)
+_xj(0x4f04441d,0x6e3cefbd,0x6ebd1f95,0x4eb5f555,0x4eaf3613,0x4e201e31,0x4ea5d631,0x4ea26631,0x4e201e52,0x4ea6d652,0x4ea26652,0x4e35d4f5,0x6e31de31,0x4e32ce51,0x6e35deb5,0x6e31e6b5)
+_Qo(0x4e351e73,0x4e231e73,0x4eb1ba73)
+_tx(F19,R14,R15,F17)
+W $0x6ea485f2
+_Lh(R15,R13,F19,0x4eab8673,48,F20,0x4eac8694,96,F21)
+_JM(0x4e35f456,0x4e211eb7,0x6ea18ef7,0x4f2106b8,0x4e371d37,336,R1,F25)
+_uo(0x4eb91f18,0x6e381eb5,48,R1,F24)
+_BN(0x4e38d6d6,208,R1,F26,0x6e3a1eb5,0x6e36ded6,352,F27)
+_tD(0x6e3bded6,120,R15,R13,F0)
+_0L(192,R3,R15,R13,F1)
+_Qo(0x6ea86e52,0x4f225652,0x4e110252)
+_Ei(F18,0x4e110273,F19,0x4e110294,F20,0x4e1102d6,F22,0x4e1102f7,F23)
+_nW(0x4e1102b5,R15,F21,54336,0x4e110000,F0,56448)
+_gS(0x4e110021,F1,58560)
+_x0r(0x4ea885ef)
+_QR(288,R1,F0,304,F1)
 BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(224,F3)
-G(240,F4)
-U(0,F9)
+_4s(224,F3,240,F4)
+Q 0(R1),F9
 BHI l5
-ADD R12<<2,R5,R11
-U(704,F3)
-Q F3,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(96,F1)
-G(80,F3)
-G(112,F4)
-G(128,F5)
-U(32,F6)
-G(192,F7)
-G(208,F8)
-G(160,F9)
-G(176,F10)
-U3(416,F11,448,F12,464,F13)
-U(496,F14)
-G(64,F15)
-G(48,F16)
+_FO(704,F3)
+_g4
+_7Z(96,R2,F1,80,F3,112,F4,128,F5)
+Q 32(R1),F6
+_7Z(192,R2,F7,208,F8,160,F9,176,F10)
+_7Z(416,R1,F11,448,F12,464,F13,496,F14)
+_QR(64,R2,F15,48,F16)
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F17
-DUP3(45888,48000,50112,R11,R14,V18,V19,V20)
-DUP3(52224,54336,56448,R11,R14,V21,V22,V23)
-DUP(58560,R11,R14,V24)
-W8(0x6ea78652,0x6ea88673,0x4e21da52,0x4e21da73,0x6ea28eb5,0x4eb78537,0x6f3006f9,0x6e32dcd2)
-W8(0x6e33dcd3,0x6e391ef7,0x4eb88558,0x4eab9ef7,0x6e32de52,0x6e33de73,0x4e33d652,0x6f3106f3)
-W8(0x6e331ef7,0x6e32e694,0x4eb886f7,0x4eac9ef7,0x4e341e31,0x4e751e35,0x4e311ed6,0x4e351db5)
-W8(0x6eb66421,0x6eb56463,0x6f3006f2,0x6e321ef7,0x6f2806f7,0x4e311ef7,0x4e2e1ef2,0x4f2a06f7)
-W2(0x4eb28484,0x4eb784a5)
-SKIP(408(R0),R14,0,l9)
+_wp(F17,V18,V19,V20,V21,V22,V23)
+_jb(58560,R11,R14,V24)
+_xj(0x6ea78652,0x6ea88673,0x4e21da52,0x4e21da73,0x6ea28eb5,0x4eb78537,0x6f3006f9,0x6e32dcd2,0x6e33dcd3,0x6e391ef7,0x4eb88558,0x4eab9ef7,0x6e32de52,0x6e33de73,0x4e33d652,0x6f3106f3)
+_xj(0x6e331ef7,0x6e32e694,0x4eb886f7,0x4eac9ef7,0x4e341e31,0x4e751e35,0x4e311ed6,0x4e351db5,0x6eb66421,0x6eb56463,0x6f3006f2,0x6e321ef7,0x6f2806f7,0x4e311ef7,0x4e2e1ef2,0x4f2a06f7)
+_7V(0x4eb28484,0x4eb784a5)
+_Lr(408,R0,R14,0)
+BLS l9
 D 392(R0),R14
-W2(0x4e301df2,0x4eb1ba52)
-FMOVS F18,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e311df1,0x4e301e31,0x4eb1ba31)
-FMOVS F17,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l9:
-inc(4,R11)
-NEXT(1,R13,R12,l8)
-P(F1,96)
-P(F3,80)
-P(F4,112)
-P(F5,128)
+_7V(0x4e301df2,0x4eb1ba52)
+_Kj(F18,0x4e311df1,0x4e301e31,0x4eb1ba31,F17)
+_Hg(4,1)
+_zo(F1,96,R2,F3,80,F4,112,F5,128)
 l7:
-U(496,F1)
-G(112,F3)
-W2(0x4e211c64,0x4f2a0465)
-G(128,F6)
-W3(0x4ea584c5,0x4e211ca6,0x4f2a04a5)
-G(144,F7)
-W2(0x4ea584e7,0x4ea41c83)
-inc(-1,R10)
-CMP $0,R10
-G(48,F0)
-W(0x4ea71ce1)
-G(80,F17)
-G(96,F19)
-W2(0x4ea31c74,0x4ea61cd5)
+Q 496(R1),F1
+_Ka(112,R2,F3,0x4e211c64,0x4f2a0465)
+_2y(128,R2,F6,0x4ea584c5,0x4e211ca6,0x4f2a04a5,144,F7)
+_7V(0x4ea584e7,0x4ea41c83)
+_TE(R10)
+_OX(48,R2,F0,0x4ea71ce1)
+_QR(80,R2,F17,96,F19)
+_7V(0x4ea31c74,0x4ea61cd5)
 BHI l4
-U3(224,F3,496,F4,208,F5)
-U3(288,F6,304,F7,336,F8)
-U3(656,F9,32,F10,16,F11)
-U3(272,F12,48,F13,352,F14)
-U(704,F15)
-U(416,F16)
-G(64,F18)
-W(0x4ea11c36)
+_Sr(224,R1,F3,496,F4,208,F5,288,F6,304,F7,336,F8,656,F9,32,F10)
+_hl(16,R1,F11,272,F12,48,F13,352,F14,704,F15,416,F16)
+_OX(64,R2,F18,0x4ea11c36)
 l3:
-W5(0x6ea28e61,0x4f3656b7,0x6e251e78,0x6ea11e78,0x4eb71e94)
-STORE(240(R3),R8,R9,F19,0x6eb21e93)
-W8(0x4f210693,0x6e251f17,0x6eb38ed6,0x4f2106f7,0x4f2a0694,0x4ea81ef7,0x4e241e94,0x6e371f18)
-W3(0x6eb48eb5,0x4e611f18,0x4e351ed6)
-U(528,F1)
-W(0x4e761c36)
-STORE(216(R3),R8,R9,F19,0x6eb21f13)
-W(0x6eb66631)
-U(544,F19)
-W4(0x6eb18674,0x6ea28e31,0x4e711e52,0x6eb2a651)
-ANY(F17)
-BEQ l10
-STORE(120(R0),R8,R9,F17,0x6eb21e91)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-CMP R6,R7
-U(0,F1)
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_Oy(0x6ea28e61,0x4f3656b7,0x6e251e78,0x6ea11e78)
+_rP(0x4eb71e94,240,R8,R9,F19,0x6eb21e93)
+_jr(0x4f210693,0x6e251f17,0x6eb38ed6,0x4f2106f7,0x4f2a0694,0x4ea81ef7,0x4e241e94,0x6e371f18)
+_Qo(0x6eb48eb5,0x4e611f18,0x4e351ed6)
+_OX(528,R1,F1,0x4e761c36)
+_mZ(216,R3,R8,R9,F19,0x6eb21f13)
+_ks(0x6eb66631,544,R1,F19)
+_Oy(0x6eb18674,0x6ea28e31,0x4e711e52,0x6eb2a651)
+_Vp(F17,l10,0x6eb21e91)
+Q 0(R1),F1
+_pN(l2)
 
 TEXT ·gossipPrepare_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,48,F3,16,F4)
-U3(64,F5,80,F6,96,F7)
-U3(112,F8,128,F9,192,F10)
+_s6
+_mX
+_Fv
+_Mi(32,48,16,64,80,96,112,128)
+Q 192(R1),F10
 l1:
-W(0x4ea1340b)
-LOAD((R3),R7,R6,F12)
-W(0x4ea3858c)
-LOAD(24(R3),R7,R6,F13)
-W8(0x4ea285ad,0x4ead858c,0x4f2d55ae,0x6f2d45ae,0x6e2e1d8e,0x4eae858c,0x4f2f55cd,0x6f2f45cd)
-W8(0x6e2d1d8d,0x4ead858c,0x4f3a55ae,0x6f3a45ae,0x6e2e1d8e,0x4eae858c,0x4f2655cd,0x6f2645cd)
-W8(0x4eac844e,0x6e2d1d8c,0x4eac84ac,0x4eac85ce,0x4f31558d,0x6f31458d,0x6e2d1dcd,0x4ead85ce)
-W8(0x4f3d55ac,0x6f3d45ac,0x6e2c1dcc,0x4eac85ce,0x4f30558d,0x6f30458d,0x6e2d1dcd,0x4ead85ce)
-W8(0x4f3855ac,0x6f3845ac,0x4eae848d,0x6e2c1dce,0x4eae84ce,0x4eae85ad,0x4f2d55cc,0x6f2d45cc)
-W8(0x6e2c1dac,0x4eac85ad,0x4f2f558e,0x6f2f458e,0x6e2e1dae,0x4eae85ad,0x4f3a55cc,0x6f3a45cc)
-W8(0x6e2c1dac,0x4eac85ad,0x4f26558e,0x6f26458e,0x4ead846c,0x6e2e1dad,0x4ead84ed,0x4ead858c)
-W8(0x4f3155ae,0x6f3145ae,0x6e2e1d8e,0x4eae858c,0x4f3d55cd,0x6f3d45cd,0x6e2d1d8d,0x4ead858c)
-W8(0x4f3055ae,0x6f3045ae,0x6e2e1d8e,0x4eae858c,0x4f3855cd,0x6f3845cd,0x4eac844e,0x6e2d1d8c)
-W8(0x4eac850c,0x4eac85ce,0x4f2d558d,0x6f2d458d,0x6e2d1dcd,0x4ead85ce,0x4f2f55ac,0x6f2f45ac)
-W8(0x6e2c1dcc,0x4eac85ce,0x4f3a558d,0x6f3a458d,0x6e2d1dcd,0x4ead85ce,0x4f2655ac,0x6f2645ac)
-W2(0x4eae848d,0x6e2c1dce)
-STORE(48(R3),R7,R6,F12,0x6eab1dac)
-W(0x4eae852e)
-STORE(72(R3),R7,R6,F12,0x6eab1dcc)
-W(0x4eaa8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea1340b
+_FXZ(R7,R6,F12,0x4ea3858c,24,F13)
+_jr(0x4ea285ad,0x4ead858c,0x4f2d55ae,0x6f2d45ae,0x6e2e1d8e,0x4eae858c,0x4f2f55cd,0x6f2f45cd)
+_xj(0x6e2d1d8d,0x4ead858c,0x4f3a55ae,0x6f3a45ae,0x6e2e1d8e,0x4eae858c,0x4f2655cd,0x6f2645cd,0x4eac844e,0x6e2d1d8c,0x4eac84ac,0x4eac85ce,0x4f31558d,0x6f31458d,0x6e2d1dcd,0x4ead85ce)
+_xj(0x4f3d55ac,0x6f3d45ac,0x6e2c1dcc,0x4eac85ce,0x4f30558d,0x6f30458d,0x6e2d1dcd,0x4ead85ce,0x4f3855ac,0x6f3845ac,0x4eae848d,0x6e2c1dce,0x4eae84ce,0x4eae85ad,0x4f2d55cc,0x6f2d45cc)
+_jr(0x6e2c1dac,0x4eac85ad,0x4f2f558e,0x6f2f458e,0x6e2e1dae,0x4eae85ad,0x4f3a55cc,0x6f3a45cc)
+_jr(0x6e2c1dac,0x4eac85ad,0x4f26558e,0x6f26458e,0x4ead846c,0x6e2e1dad,0x4ead84ed,0x4ead858c)
+_jr(0x4f3155ae,0x6f3145ae,0x6e2e1d8e,0x4eae858c,0x4f3d55cd,0x6f3d45cd,0x6e2d1d8d,0x4ead858c)
+_xj(0x4f3055ae,0x6f3045ae,0x6e2e1d8e,0x4eae858c,0x4f3855cd,0x6f3845cd,0x4eac844e,0x6e2d1d8c,0x4eac850c,0x4eac85ce,0x4f2d558d,0x6f2d458d,0x6e2d1dcd,0x4ead85ce,0x4f2f55ac,0x6f2f45ac)
+_jr(0x6e2c1dcc,0x4eac85ce,0x4f3a558d,0x6f3a458d,0x6e2d1dcd,0x4ead85ce,0x4f2655ac,0x6f2645ac)
+_7V(0x4eae848d,0x6e2c1dce)
+_mZ(48,R3,R7,R6,F12,0x6eab1dac)
+_rP(0x4eae852e,72,R7,R6,F12,0x6eab1dcc)
+_mi(0x4eaa8421)
+RET
 
 TEXT ·nearGround_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(64,F2)
-D R5,R6
-D $5,R7
-U(96,F3)
+_Xe
+_tk
+_txA(48)
+_a5(64)
+_xN(96)
 l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+_3N
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(224,F3,32,F4,240,F5)
-U3(160,F6,512,F7,272,F8)
-U3(336,F9,16,F10,144,F11)
-U3(48,F12,176,F13,576,F14)
-U3(256,F15,320,F16,352,F17)
-U(368,F18)
+_eZ(64)
+_Sr(224,R1,F3,32,F4,240,F5,160,F6,512,F7,272,F8,336,F9,16,F10)
+_Sr(144,R1,F11,48,F12,176,F13,576,F14,256,F15,320,F16,352,F17,368,F18)
 l2:
-D R6,R8
-VLD1R (R8),[V19.S4]
-W(0x4ea18673)
-DUP(8,R8,R9,V20)
-W(0x4eb33694)
-DUP(4,R8,R9,V21)
-W2(0x4eb336b5,0x4e751e94)
-P(F20,64)
-MOVWU (R8),R9
-W4(0x4ea21c53,0x4ea21c55,0x4ea21c56,0x4ea21c57)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(24(R3),R11,R9,F24)
-P(F24,144)
-LOAD(72(R3),R11,R9,F25)
-P(F25,160)
+_jD(V19,0x4ea18673,V20)
+W $0x4eb33694
+_gg(V21,0x4eb336b5,0x4e751e94,F20,64)
+_Oy(0x4ea21c53,0x4ea21c55,0x4ea21c56,0x4ea21c57)
+_vh
+BLS l3
+_ei(24,R11,R9,F24,144,R2,72,F25,160)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP3(12,16,20,R8,R13,V1,V5,V6)
-DUP2(24,28,R8,R13,V7,V8)
-VLD1R (R8),[V9.S4]
-U(16,F10)
-W(0x4eaa8529)
-P(F19,80)
-P(F21,96)
-P(F22,112)
-P(F23,128)
-U3(160,F3,512,F4,0,F10)
-U3(144,F11,48,F12,176,F13)
-l5:
-DUP2(8,12,R6,R13,V14,V15)
-W2(0x6eae8430,0x6eaf84b1)
-MOVWU (R6),R13
-VLD1R (R6),[V18.S4]
-W(0x4eaa8652)
-DUP(4,R6,R14,V19)
+_tO
+_bs(V5,V6,V7)
+_yt(V8,V9,F10,0x4eaa8529)
+_zo(F19,80,R2,F21,96,F22,112,F23,128)
+_hl(160,R1,F3,512,F4,0,F10,144,F11,48,F12,176,F13)
+_vw(l5,R13,V14,V15)
+_7V(0x6eae8430,0x6eaf84b1)
+_Ss(R13,V18,0x4eaa8652,R14,V19)
 l6:
-LOAD(288(R0),R14,R13,F20)
-W2(0x6eb08694,0x4e21da94)
-LOAD(312(R0),R14,R13,F21)
-W2(0x6eb186b5,0x4e21dab5)
-LOAD(336(R0),R14,R13,F22)
-W(0x4ea266d6)
-DUP(364,R0,R14,V23)
-PRODUCT(0x6e37ded8,0x4e36d6dc,0x6e37df9c,0x6ebd1f98)
-W8(0x4eb8f578,0x4eb23676,0x4e231e94,0x4ea6d694,0x4ea26694,0x4e231eb5,0x4ea7d6b5,0x4ea266b5)
-W8(0x4e38d518,0x6e34de94,0x4e35ceb4,0x6e38df18,0x6e34e718,0x4e381ed6,0x4e201ed6,0x4eb1bad6)
-FMOVS F22,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F20
-LSR $6,R14,R14
-W(0x6ea98655)
-LOAD((R3),R15,R13,F22)
-W(0x4eae86d6)
-LOAD(48(R3),R15,R13,F23)
-W(0x4eaf86f7)
-LOAD(96(R3),R15,R13,F24)
-W4(0x4e38f458,0x4e2cd718,0x6e38df18,0x6e2ddf18)
-LOAD(120(R3),R15,R13,F25)
-W3(0x6ea46eb5,0x4f2256b5,0x4e1402b5)
-ADD R12<<2,R5,R15
-Q F21,33792(R15)
-W(0x4e1402d6)
-ADD R12<<2,R5,R15
-Q F22,45888(R15)
-W(0x4e1402f7)
-ADD R12<<2,R5,R15
-Q F23,48000(R15)
-W(0x4e140318)
-ADD R12<<2,R5,R15
-Q F24,50112(R15)
-W(0x4e140339)
-ADD R12<<2,R5,R15
-Q F25,52224(R15)
-ADD R14,R12,R12
-W(0x4ea48652)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
+_5v(288,R14,R13,F20,0x6eb08694,0x4e21da94,312,F21,0x6eb186b5,0x4e21dab5)
+_oA(R14,R13,F22,0x4ea266d6,V23)
+W $0x6e37ded8
+_Eh(0x4e36d6dc,0x6e37df9c)
+_xj(0x4f04441d,0x6e3cefbd,0x6ebd1f98,0x4eb8f578,0x4eb23676,0x4e231e94,0x4ea6d694,0x4ea26694,0x4e231eb5,0x4ea7d6b5,0x4ea266b5,0x4e38d518,0x6e34de94,0x4e35ceb4,0x6e38df18,0x6e34e718)
+_Qo(0x4e381ed6,0x4e201ed6,0x4eb1bad6)
+_tx(F22,R14,R15,F20)
+W $0x6ea98655
+_Lh(R15,R13,F22,0x4eae86d6,48,F23,0x4eaf86f7,96,F24)
+_Oy(0x4e38f458,0x4e2cd718,0x6e38df18,0x6e2ddf18)
+_0L(120,R3,R15,R13,F25)
+_Qo(0x6ea46eb5,0x4f2256b5,0x4e1402b5)
+_Ei(F21,0x4e1402d6,F22,0x4e1402f7,F23,0x4e140318,F24,0x4e140339,F25)
+_i3(0x4ea48652)
+_mU(R13,R14)
 BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
+_Tj(16,R6,R11)
 BHI l5
-ADD R12<<2,R5,R11
-U(576,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(96,F0)
-G(128,F1)
-G(80,F2)
-U(32,F3)
-U(224,F4)
-G(144,F5)
+_FO(576,F1)
+_g4
+_He(96,R2,F0,128,F1,80,F2)
+_QR(32,R1,F3,224,F4)
+Q 144(R2),F5
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F6
-MOVWU 33796(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F7
-MOVWU 33800(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F8
-MOVWU 33804(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F9
-DUP3(45888,48000,50112,R11,R14,V10,V11,V12)
-DUP3(52224,45892,48004,R11,R14,V13,V14,V15)
-DUP3(50116,52228,45896,R11,R14,V16,V17,V18)
-DUP3(48008,50120,52232,R11,R14,V19,V20,V21)
-DUP3(45900,48012,50124,R11,R14,V22,V23,V24)
-DUP(52236,R11,R14,V25)
-W4(0x6ea5854a,0x6ea585ce,0x6ea58652,0x6ea586d6)
-G(160,F26)
-W8(0x6eba856b,0x6eba85ef,0x6eba8673,0x6eba86f7,0x4e21d94a,0x4e21d9ce,0x4e21da52,0x4e21dad6)
-W8(0x4e21d96b,0x4e21d9ef,0x4e21da73,0x4e21daf7,0x6e2adc6a,0x6e2edc6e,0x6e32dc72,0x6e36dc76)
-W8(0x6e2bdc6b,0x6e2fdc6f,0x6e33dc73,0x6e37dc77,0x6e2add4a,0x6e2eddce,0x6e32de52,0x6e36ded6)
-W8(0x6e2bdd6b,0x6e2fddef,0x6e33de73,0x6e37def7,0x4e2bd54a,0x4e2fd5ce,0x4e33d652,0x4e37d6d6)
-W8(0x6e2ae58c,0x6e2ee610,0x6e32e694,0x6e36e718,0x4e2c1cc6,0x4e301ce7,0x4e341d08,0x4e381d29)
-W8(0x4e261dad,0x4e271e31,0x4e281eb5,0x4e291f39,0x4e24d5aa,0x4e24d62b,0x4e24d6ac,0x4e24d72e)
-U(240,F15)
-W8(0x4eaad5f0,0x4eabd5f2,0x4eacd5f3,0x4eaed5f4,0x6e241d56,0x6e241d77,0x6e241d98,0x6e241ddb)
-W8(0x4e30d5ad,0x4e32d631,0x4e33d6b5,0x4e34d739,0x4eaa8400,0x4eb61c21,0x4ead8442,0x4eab8400)
-W8(0x4eb71c21,0x4eb18442,0x4eac8400,0x4eb81c21,0x4eb58442,0x4eae8400,0x4ebb1c21,0x4eb98442)
-SKIP(408(R0),R14,0,l9)
-D 392(R0),R14
-G(48,F10)
-G(64,F11)
-W2(0x4e2a1d6c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e2a1d6c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e2a1d6c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e2a1d6c,0x4eb1b98c)
-FMOVS F12,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e261d66,0x4e2a1cc6,0x4eb1b8c6)
-FMOVS F6,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e271d67,0x4e2a1ce7,0x4eb1b8e7)
-FMOVS F7,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e281d68,0x4e2a1d08,0x4eb1b908)
-FMOVS F8,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e291d69,0x4e2a1d29,0x4eb1b929)
-FMOVS F9,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
-l9:
-inc(16,R11)
-NEXT(4,R13,R12,l8)
-P(F0,96)
-P(F1,128)
-P(F2,80)
-U3(0,F10,144,F11,48,F12)
-U(176,F13)
+_w1(33792,F6)
+_w1(33796,F7)
+_w1(33800,F8)
+_Vk(33804,F9,V10,V11,50112,V12,52224,V13)
+_qR(45892,R11,R14,V14,48004,V15,50116,V16,52228,V17)
+_qR(45896,R11,R14,V18,48008,V19,50120,V20,52232,V21)
+_qR(45900,R11,R14,V22,48012,V23,50124,V24,52236,V25)
+_Oy(0x6ea5854a,0x6ea585ce,0x6ea58652,0x6ea586d6)
+Q 160(R2),F26
+_xj(0x6eba856b,0x6eba85ef,0x6eba8673,0x6eba86f7,0x4e21d94a,0x4e21d9ce,0x4e21da52,0x4e21dad6,0x4e21d96b,0x4e21d9ef,0x4e21da73,0x4e21daf7,0x6e2adc6a,0x6e2edc6e,0x6e32dc72,0x6e36dc76)
+_xj(0x6e2bdc6b,0x6e2fdc6f,0x6e33dc73,0x6e37dc77,0x6e2add4a,0x6e2eddce,0x6e32de52,0x6e36ded6,0x6e2bdd6b,0x6e2fddef,0x6e33de73,0x6e37def7,0x4e2bd54a,0x4e2fd5ce,0x4e33d652,0x4e37d6d6)
+_xj(0x6e2ae58c,0x6e2ee610,0x6e32e694,0x6e36e718,0x4e2c1cc6,0x4e301ce7,0x4e341d08,0x4e381d29,0x4e261dad,0x4e271e31,0x4e281eb5,0x4e291f39,0x4e24d5aa,0x4e24d62b,0x4e24d6ac,0x4e24d72e)
+Q 240(R1),F15
+_xj(0x4eaad5f0,0x4eabd5f2,0x4eacd5f3,0x4eaed5f4,0x6e241d56,0x6e241d77,0x6e241d98,0x6e241ddb,0x4e30d5ad,0x4e32d631,0x4e33d6b5,0x4e34d739,0x4eaa8400,0x4eb61c21,0x4ead8442,0x4eab8400)
+_jr(0x4eb71c21,0x4eb18442,0x4eac8400,0x4eb81c21,0x4eb58442,0x4eae8400,0x4ebb1c21,0x4eb98442)
+_Lr(408,R0,R14,0)
+BLS l9
+_s5(F10,F11)
+_sO(0x4e2a1d6c,0x4eb1b98c,F12)
+_DO3(F12,R15,R14)
+_cI(0x4e261d66,0x4e2a1cc6,0x4eb1b8c6,F6)
+_cI(0x4e271d67,0x4e2a1ce7,0x4eb1b8e7,F7)
+_cI(0x4e281d68,0x4e2a1d08,0x4eb1b908,F8)
+_XMZ(0x4e291d69,0x4e2a1d29,0x4eb1b929,F9,R15,R14)
+_Hg(16,4)
+_fT(F0,96,R2,F1,128)
+Q F2,80(R2)
+_7Z(0,R1,F10,144,F11,48,F12,176,F13)
 l7:
-inc(3,R12)
+ADD $3,R12,R12
 D $2147483644,R11
 AND R11,R12,R12
-VDUP R12,V0.S4
-U(256,F1)
-W(0x4ea19c02)
-U(224,F3)
-W(0x4ea39c00)
-G(80,F4)
-W(0x6ea28482)
-G(96,F5)
-W(0x6ea084a0)
-U(272,F6)
-W5(0x4e261c44,0x4f2a0442,0x4ea28400,0x4e261c05,0x4f2a0400)
-G(112,F2)
-W(0x4ea08442)
-inc(-1,R10)
-CMP $0,R10
-G(48,F0)
-P(F2,112)
-U(64,F2)
-P(F4,80)
-U(32,F4)
-G(80,F19)
-G(64,F20)
-W(0x4ea51cb5)
-G(112,F22)
-G(128,F23)
+_uE(R12,V0,256,R1,F1,0x4ea19c02)
+_OX(224,R1,F3,0x4ea39c00)
+_jc(80,R2,F4,0x6ea28482,96,F5,0x6ea084a0)
+_x9(272,R1,F6,0x4e261c44,0x4f2a0442,0x4ea28400,0x4e261c05)
+_ks(0x4f2a0400,112,R2,F2)
+W $0x4ea08442
+_TE(R10)
+Q 48(R2),F0
+Q F2,112(R2)
+Q 64(R1),F2
+Q F4,80(R2)
+Q 32(R1),F4
+_QR(80,R2,F19,64,F20)
+W $0x4ea51cb5
+_QR(112,R2,F22,128,F23)
 BHI l4
-U3(0,F1,240,F5,160,F6)
-U3(512,F7,272,F8,336,F9)
-U3(16,F10,144,F11,48,F12)
-U3(176,F13,576,F14,256,F15)
-U3(320,F16,352,F17,368,F18)
+_Sr(0,R1,F1,240,F5,160,F6,512,F7,272,F8,336,F9,16,F10,144,F11)
+_rZG(48,R1,F12,176,F13,576,F14,256,F15,320,F16,352,F17,368,F18)
 l3:
-W8(0x4e21dad6,0x4e21dab5,0x4e21da73,0x6f2906f7,0x6ea28ef7,0x4e771e18,0x4e771e97,0x6e29ded6)
-W2(0x6eb88638,0x6eb7a6f9)
-ANY(F25)
-BEQ l10
-STORE(120(R0),R8,R9,F25,0x6eb71f19)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-W4(0x4e35d6d6,0x6e29ded6,0x4e33d6d6,0x6e32ded6)
-STORE(144(R3),R8,R9,F19,0x6eb41ed3)
+_jr(0x4e21dad6,0x4e21dab5,0x4e21da73,0x6f2906f7,0x6ea28ef7,0x4e771e18,0x4e771e97,0x6e29ded6)
+_7V(0x6eb88638,0x6eb7a6f9)
+_Uo(F25,l10,R8,R9,0x6eb71f19)
+_Oy(0x4e35d6d6,0x6e29ded6,0x4e33d6d6,0x6e32ded6)
+_mZ(144,R3,R8,R9,F19,0x6eb41ed3)
 CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_pN(l2)
 
 TEXT ·nearGroundPrepare_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,320)
-MOVWU 164(R0),R4
-D $0,R5
-U3(288,F0,304,F1,80,F2)
-U3(192,F3,272,F4,96,F5)
-U3(208,F6,64,F7,176,F8)
-U3(128,F9,240,F10,320,F11)
-U3(112,F12,224,F13,144,F14)
-U3(256,F15,48,F16,32,F17)
-U(160,F18)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
+_s6
+_q8(320,288,F0,304,F1,80,F2,192,F3,272,F4,96,F5,208,F6,64,F7)
+_Sr(176,R1,F8,128,F9,240,F10,320,F11,112,F12,224,F13,144,F14,256,F15)
+_He(48,R1,F16,32,F17,160,F18)
+_Sx
+_6Y
 l2:
-LOAD((R3),R9,R6,F19)
-W(0x6e241e73)
-LOAD(24(R3),R9,R6,F20)
-W8(0x6e241e94,0x4ea29e75,0x2ea5c276,0x6ea5c277,0x4e975ad6,0x2ea2c277,0x6ea2c273,0x4e935af7)
-W8(0x4ea39e93,0x2ea6c298,0x6ea6c299,0x4e995b18,0x2ea3c299,0x6ea3c294,0x4e945b39,0x4eb686b5)
-W8(0x4eb584f4,0x6eb536d6,0x6eb434f4,0x4ea086f5,0x6eb61eb7,0x4eb88673,0x4eb38515,0x6eb33718)
-W8(0x4eb78597,0x6eb53515,0x4ea086f3,0x4ea08736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb985b9)
-W8(0x4ea08734,0x6eb51e99,0x4e21db34,0x6e33ddd3,0x4e21d673,0x6ea18673,0x6e34ddf4,0x4e21d694)
-W8(0x4eb39d33,0x6ea18694,0x4eb49d54,0x6eb386f7,0x4eb78533,0x6eb36ef7,0x4eb76e17,0x4eab66f7)
-W6(0x6eb48739,0x4eb79e37,0x4eb98553,0x6eb36f39,0x4eb96e59,0x4eab6739)
-W(0x4eb986f7)
-U(16,F19)
-W(0x6eb76e77)
-Q F23,48(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-U(0,F20)
-W(0x4eb48673)
-D R2,R8
-G(320,F21)
-U(384,F22)
+_FXZ(R9,R6,F19,0x6e241e73,24,F20)
+_xj(0x6e241e94,0x4ea29e75,0x2ea5c276,0x6ea5c277,0x4e975ad6,0x2ea2c277,0x6ea2c273,0x4e935af7,0x4ea39e93,0x2ea6c298,0x6ea6c299,0x4e995b18,0x2ea3c299,0x6ea3c294,0x4e945b39,0x4eb686b5)
+_xj(0x4eb584f4,0x6eb536d6,0x6eb434f4,0x4ea086f5,0x6eb61eb7,0x4eb88673,0x4eb38515,0x6eb33718,0x4eb78597,0x6eb53515,0x4ea086f3,0x4ea08736,0x6eb41e77,0x6eb81ed9,0x4e21daf3,0x4eb985b9)
+_xj(0x4ea08734,0x6eb51e99,0x4e21db34,0x6e33ddd3,0x4e21d673,0x6ea18673,0x6e34ddf4,0x4e21d694,0x4eb39d33,0x6ea18694,0x4eb49d54,0x6eb386f7,0x4eb78533,0x6eb36ef7,0x4eb76e17,0x4eab66f7)
+_YR(0x6eb48739,0x4eb79e37,0x4eb98553,0x6eb36f39,0x4eb96e59,0x4eab6739)
+_ks(0x4eb986f7,16,R1,F19)
+_ri(0x6eb76e77,F23,48,R8)
+_8e(l2)
+_d9(V19,F20,0x4eb48673)
+Q 320(R2),F21
+Q 384(R1),F22
 l3:
-W(0x4eb336b7)
-Q 48(R8),F24
-D 48(R3),R9
-GATHER(V25,V24,R9)
-STORE(72(R3),R9,R6,F24,0x6eb71f38)
-W(0x4eb68673)
-inc(4,R6)
-NEXT(16,R8,R7,l3)
-NEXT(16,R5,R4,l1)
-LEAVE(R3)
+_ks(0x4eb336b7,48,R8,F24)
+_nm(48,R3,R9,V25,V24)
+_mZ(72,R3,R9,R6,F24,0x6eb71f38)
+_Hj(0x4eb68673,l3)
+_M2(16,R5,R4)
+_zc
 
 TEXT ·nearFade_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,48)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-U(64,F2)
-D R5,R6
-D $5,R7
-U(96,F3)
+_Xe
+_tk
+_txA(48)
+_a5(64)
+_xN(96)
 l1:
-W2(0x6ea28c24,0x6e205884)
-Q F4,44736(R6)
-W(0x4ea38442)
-inc(16,R6)
-inc(-1,R7)
-CMP $0,R7
+_3N
 BHI l1
-U(64,F2)
-Q F2,44736(R6)
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U3(224,F3,32,F4,208,F5)
-U3(240,F6,160,F7,528,F8)
-U3(272,F9,336,F10,16,F11)
-U3(592,F12,256,F13,320,F14)
-U3(352,F15,368,F16,48,F17)
-U(112,F18)
+_eZ(64)
+_Sr(224,R1,F3,32,F4,208,F5,240,F6,160,F7,528,F8,272,F9,336,F10)
+_Sr(16,R1,F11,592,F12,256,F13,320,F14,352,F15,368,F16,48,F17,112,F18)
 l2:
-D R6,R8
-VLD1R (R8),[V19.S4]
-W(0x4ea18673)
-DUP(8,R8,R9,V20)
-W(0x4eb33694)
-DUP(4,R8,R9,V21)
-W2(0x4eb336b5,0x4e751e94)
-P(F20,64)
-MOVWU (R8),R9
-W4(0x4ea21c53,0x4ea21c55,0x4ea21c56,0x4ea21c57)
-inc(36,R6)
-SKIP(32(R8),R10,0,l3)
-LOAD(96(R3),R11,R9,F24)
-W4(0x4e38f458,0x4e31d718,0x6e38df18,0x6e32df18)
-P(F24,128)
-LOAD(24(R3),R11,R9,F25)
-P(F25,144)
-LOAD(72(R3),R11,R9,F26)
-P(F26,160)
-LOAD(120(R3),R11,R9,F27)
-P(F27,176)
-P(F22,96)
+_jD(V19,0x4ea18673,V20)
+W $0x4eb33694
+_gg(V21,0x4eb336b5,0x4e751e94,F20,64)
+_Oy(0x4ea21c53,0x4ea21c55,0x4ea21c56,0x4ea21c57)
+_vh
+BLS l3
+_0L(96,R3,R11,R9,F24)
+_Oy(0x4e38f458,0x4e31d718,0x6e38df18,0x6e32df18)
+Q F24,128(R2)
+_ei(24,R11,R9,F25,144,R2,72,F26,160)
+_0L(120,R3,R11,R9,F27)
+_fT(F27,176,R2,F22,96)
 l4:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP3(12,16,20,R8,R13,V1,V2,V5)
-DUP2(24,28,R8,R13,V6,V7)
-VLD1R (R8),[V8.S4]
-U(16,F9)
-W(0x4ea98508)
-P(F21,80)
-P(F23,112)
-U3(160,F10,64,F11,528,F12)
-U(0,F13)
-l5:
-DUP2(8,12,R6,R13,V14,V15)
-W2(0x6eae8430,0x6eaf8451)
-MOVWU (R6),R13
-VLD1R (R6),[V18.S4]
-W(0x4ead8652)
-DUP(4,R6,R14,V20)
+_tO
+_bs(V2,V5,V6)
+_yt(V7,V8,F9,0x4ea98508)
+_fT(F21,80,R2,F23,112)
+_7Z(160,R1,F10,64,F11,528,F12,0,F13)
+_vw(l5,R13,V14,V15)
+_7V(0x6eae8430,0x6eaf8451)
+_Ss(R13,V18,0x4ead8652,R14,V20)
 l6:
-LOAD(288(R0),R14,R13,F21)
-W2(0x6eb086b5,0x4e21dab5)
-LOAD(312(R0),R14,R13,F22)
-W8(0x6eb186d6,0x4e21dad6,0x4eb23697,0x4e2a1eb5,0x4ea5d6b5,0x4eab66b5,0x4e2a1ed6,0x4ea6d6d6)
-W8(0x4eab66d6,0x6e35deb5,0x4e36ced5,0x6e27dcf6,0x6e35e6d6,0x4e361ef7,0x4e201ef7,0x4eb1baf7)
-FMOVS F23,R14
-AND $63,R14,R15
-ADD R15<<2,R4,R15
-Q (R15),F21
-LSR $6,R14,R14
-W(0x6ea88656)
-LOAD((R3),R15,R13,F23)
-W(0x4eae86f7)
-LOAD(48(R3),R15,R13,F24)
-W(0x4eaf8718)
-LOAD(144(R3),R15,R13,F25)
-W3(0x6eac6ed6,0x4f2256d6,0x4e1502d6)
-ADD R12<<2,R5,R15
-Q F22,33792(R15)
-W(0x4e1502f7)
-ADD R12<<2,R5,R15
-Q F23,45888(R15)
-W(0x4e150318)
-ADD R12<<2,R5,R15
-Q F24,48000(R15)
-W(0x4e150339)
-ADD R12<<2,R5,R15
-Q F25,50112(R15)
-ADD R14,R12,R12
-W(0x4eac8652)
-inc(4,R13)
-MOVWU 4(R6),R14
-CMP R13,R14
+_CK(288,R0,R14,R13,F21,0x6eb086b5,0x4e21dab5,312,F22)
+_xj(0x6eb186d6,0x4e21dad6,0x4eb23697,0x4e2a1eb5,0x4ea5d6b5,0x4eab66b5,0x4e2a1ed6,0x4ea6d6d6,0x4eab66d6,0x6e35deb5,0x4e36ced5,0x6e27dcf6,0x6e35e6d6,0x4e361ef7,0x4e201ef7,0x4eb1baf7)
+_tx(F23,R14,R15,F21)
+W $0x6ea88656
+_Lh(R15,R13,F23,0x4eae86f7,48,F24,0x4eaf8718,144,F25)
+_Qo(0x6eac6ed6,0x4f2256d6,0x4e1502d6)
+_b7(R15,F22,33792,0x4e1502f7,F23,45888,0x4e150318,F24,48000)
+_gS(0x4e150339,F25,50112)
+_x0r(0x4eac8652)
 BHI l6
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
+_Tj(16,R6,R11)
 BHI l5
-ADD R12<<2,R5,R11
-U(592,F1)
-Q F1,33792(R11)
-CMP $0,R12
-BLS l7
-D $0,R11
-ADD R11<<2,R5,R11
-D $0,R13
-G(80,F0)
-G(112,F1)
-G(144,F2)
+_FO(592,F1)
+_g4
+_He(80,R2,F0,112,F1,144,F2)
 l8:
-MOVWU 33792(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F5
-MOVWU 33796(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F6
-MOVWU 33800(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F7
-MOVWU 33804(R11),R14
-ADD R14<<2,R5,R14
-Q 44736(R14),F8
-DUP3(45888,48000,50112,R11,R14,V9,V10,V11)
-DUP3(45892,48004,50116,R11,R14,V12,V13,V14)
-DUP3(45896,48008,50120,R11,R14,V15,V16,V17)
-DUP3(45900,48012,50124,R11,R14,V18,V20,V21)
-W4(0x6ea28529,0x6ea2858c,0x6ea285ef,0x6ea28652)
-G(160,F22)
-W8(0x6eb6854a,0x6eb685ad,0x6eb68610,0x6eb68694,0x4e21d929,0x4e21d98c,0x4e21d9ef,0x4e21da52)
-W4(0x4e21d94a,0x4e21d9ad,0x4e21da10,0x4e21da94)
-G(176,F23)
-PRODUCT(0x6e2bdef8,0x4e37d6fc,0x6e2bdf9c,0x6ebd1f98)
-PRODUCT(0x6e2edeeb,0x4e37d6fc,0x6e2edf9c,0x6ebd1f8b)
-PRODUCT(0x6e31deee,0x4e37d6fc,0x6e31df9c,0x6ebd1f8e)
-PRODUCT(0x6e35def1,0x4e37d6fc,0x6e35df9c,0x6ebd1f91)
-W8(0x6e29dc89,0x6e2cdc8c,0x6e2fdc8f,0x6e32dc92,0x6e2adc8a,0x6e2ddc8d,0x6e30dc90,0x6e34dc94)
-U(208,F21)
-W8(0x6e35df18,0x6e35dd6b,0x6e35ddce,0x6e35de31,0x6e29dd29,0x6e2cdd8c,0x6e2fddef,0x6e32de52)
-W8(0x6e2add4a,0x6e2dddad,0x6e30de10,0x6e34de94,0x4e2ad529,0x4e2dd58c,0x4e30d5ef,0x4e34d652)
-G(128,F10)
-W8(0x6e29e549,0x6e2ce54c,0x6e2fe54f,0x6e32e552,0x4e291ca5,0x4e2c1cc6,0x4e2f1ce7,0x4e321d08)
-W8(0x4e251f18,0x4e261d6b,0x4e271dce,0x4e281e31,0x4e23d709,0x4e23d56c,0x4e23d5cd,0x4e23d62f)
-U(240,F16)
-W8(0x4ea9d612,0x4eacd614,0x4eadd619,0x4eafd61a,0x6e231d3b,0x6e231d82,0x6e231da4,0x6e231dea)
-W8(0x4e32d718,0x4e34d56b,0x4e39d5ce,0x4e3ad631,0x4ea98400,0x4ebb1c21,0x4eb88673,0x4eac8400)
-W8(0x4ea21c21,0x4eab8673,0x4ead8400,0x4ea41c21,0x4eae8673,0x4eaf8400,0x4eaa1c21,0x4eb18673)
-SKIP(408(R0),R14,0,l9)
-D 392(R0),R14
-G(48,F2)
-G(64,F4)
-W2(0x4e221c89,0x4eb1b929)
-FMOVS F9,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e221c89,0x4eb1b929)
-FMOVS F9,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e221c89,0x4eb1b929)
-FMOVS F9,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W2(0x4e221c89,0x4eb1b929)
-FMOVS F9,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,392(R0)
-D 400(R0),R14
-W3(0x4e251c85,0x4e221ca5,0x4eb1b8a5)
-FMOVS F5,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e261c86,0x4e221cc6,0x4eb1b8c6)
-FMOVS F6,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e271c87,0x4e221ce7,0x4eb1b8e7)
-FMOVS F7,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-W3(0x4e281c88,0x4e221d08,0x4eb1b908)
-FMOVS F8,R15
-LSR $6,R15,R15
-ADD R15,R14,R14
-D R14,400(R0)
+_w1(33792,F5)
+_w1(33796,F6)
+_w1(33800,F7)
+_Vk(33804,F8,V9,V10,50112,V11,45892,V12)
+_qR(48004,R11,R14,V13,50116,V14,45896,V15,48008,V16)
+_qR(50120,R11,R14,V17,45900,V18,48012,V20,50124,V21)
+_Oy(0x6ea28529,0x6ea2858c,0x6ea285ef,0x6ea28652)
+Q 160(R2),F22
+_jr(0x6eb6854a,0x6eb685ad,0x6eb68610,0x6eb68694,0x4e21d929,0x4e21d98c,0x4e21d9ef,0x4e21da52)
+_Oy(0x4e21d94a,0x4e21d9ad,0x4e21da10,0x4e21da94)
+_OX(176,R2,F23,0x6e2bdef8)
+_DD(0x4e37d6fc,0x6e2bdf9c,0x6ebd1f98,0x6e2edeeb)
+_DD(0x4e37d6fc,0x6e2edf9c,0x6ebd1f8b,0x6e31deee)
+_DD(0x4e37d6fc,0x6e31df9c,0x6ebd1f8e,0x6e35def1)
+_Eh(0x4e37d6fc,0x6e35df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f91,0x6e29dc89,0x6e2cdc8c,0x6e2fdc8f,0x6e32dc92,0x6e2adc8a)
+_Qo(0x6e2ddc8d,0x6e30dc90,0x6e34dc94)
+Q 208(R1),F21
+_xj(0x6e35df18,0x6e35dd6b,0x6e35ddce,0x6e35de31,0x6e29dd29,0x6e2cdd8c,0x6e2fddef,0x6e32de52,0x6e2add4a,0x6e2dddad,0x6e30de10,0x6e34de94,0x4e2ad529,0x4e2dd58c,0x4e30d5ef,0x4e34d652)
+Q 128(R2),F10
+_xj(0x6e29e549,0x6e2ce54c,0x6e2fe54f,0x6e32e552,0x4e291ca5,0x4e2c1cc6,0x4e2f1ce7,0x4e321d08,0x4e251f18,0x4e261d6b,0x4e271dce,0x4e281e31,0x4e23d709,0x4e23d56c,0x4e23d5cd,0x4e23d62f)
+Q 240(R1),F16
+_xj(0x4ea9d612,0x4eacd614,0x4eadd619,0x4eafd61a,0x6e231d3b,0x6e231d82,0x6e231da4,0x6e231dea,0x4e32d718,0x4e34d56b,0x4e39d5ce,0x4e3ad631,0x4ea98400,0x4ebb1c21,0x4eb88673,0x4eac8400)
+_jr(0x4ea21c21,0x4eab8673,0x4ead8400,0x4ea41c21,0x4eae8673,0x4eaf8400,0x4eaa1c21,0x4eb18673)
+_Lr(408,R0,R14,0)
+BLS l9
+_s5(F2,F4)
+_sO(0x4e221c89,0x4eb1b929,F9)
+_DO3(F9,R15,R14)
+_cI(0x4e251c85,0x4e221ca5,0x4eb1b8a5,F5)
+_cI(0x4e261c86,0x4e221cc6,0x4eb1b8c6,F6)
+_cI(0x4e271c87,0x4e221ce7,0x4eb1b8e7,F7)
+_XMZ(0x4e281c88,0x4e221d08,0x4eb1b908,F8,R15,R14)
 l9:
-inc(16,R11)
-inc(4,R13)
-CMP R13,R12
-G(144,F2)
-U(32,F4)
+_WA(16,R11,4,R13,R12)
+Q 144(R2),F2
+Q 32(R1),F4
 BHI l8
-P(F0,80)
-P(F1,112)
-U3(16,F9,160,F10,64,F11)
-U(528,F12)
-U(0,F13)
+_fT(F0,80,R2,F1,112)
+_XM(16,R1,F9,160,F10,64,F11,528,F12,0,F13)
 l7:
-inc(3,R12)
+ADD $3,R12,R12
 D $2147483644,R11
 AND R11,R12,R12
 VDUP R12,V0.S4
-U(256,F1)
-W3(0x4ea19c02,0x4ea39c00,0x6ea28662)
-G(80,F5)
-W(0x6ea084a0)
-U(272,F6)
-W5(0x4e261c53,0x4f2a0442,0x4ea28400,0x4e261c05,0x4f2a0400)
-G(96,F2)
-W(0x4ea08442)
-inc(-1,R10)
-CMP $0,R10
-P(F2,96)
-G(48,F0)
-G(64,F20)
-W(0x4ea51cb5)
-G(112,F23)
-G(144,F25)
-G(160,F26)
+_Ka(256,R1,F1,0x4ea19c02,0x4ea39c00)
+_ks(0x6ea28662,80,R2,F5)
+_ks(0x6ea084a0,272,R1,F6)
+_JM(0x4e261c53,0x4f2a0442,0x4ea28400,0x4e261c05,0x4f2a0400,96,R2,F2)
+W $0x4ea08442
+_TE(R10)
+Q F2,96(R2)
+_QR(48,R2,F0,64,F20)
+W $0x4ea51cb5
+_He(112,R2,F23,144,F25,160,F26)
 BHI l4
-U3(0,F1,64,F2,208,F5)
-U3(240,F6,160,F7,528,F8)
-U3(272,F9,336,F10,16,F11)
-U3(592,F12,256,F13,320,F14)
-U3(352,F15,368,F16,48,F17)
-U(112,F18)
-G(96,F22)
+_Sr(0,R1,F1,64,F2,208,F5,240,F6,160,F7,528,F8,272,F9,336,F10)
+_Sr(16,R1,F11,592,F12,256,F13,320,F14,352,F15,368,F16,48,F17,112,F18)
+Q 96(R2),F22
 l3:
-W8(0x4e21dad6,0x4e21dab5,0x4e21da73,0x6f2906f7,0x6ea28ef7,0x4e771dd8,0x4e771e97,0x6e2aded6)
-W2(0x6eb885f8,0x6eb7a6f9)
-ANY(F25)
-BEQ l10
-STORE(120(R0),R8,R9,F25,0x6eb71f19)
-D $1,R8
-MOVW R8,144(R0)
-l10:
-W4(0x4e35d6d6,0x6e2aded6,0x4e33d6d6,0x6e30ded6)
-STORE(168(R3),R8,R9,F19,0x6eb41ed3)
+_jr(0x4e21dad6,0x4e21dab5,0x4e21da73,0x6f2906f7,0x6ea28ef7,0x4e771dd8,0x4e771e97,0x6e2aded6)
+_7V(0x6eb885f8,0x6eb7a6f9)
+_Uo(F25,l10,R8,R9,0x6eb71f19)
+_Oy(0x4e35d6d6,0x6e2aded6,0x4e33d6d6,0x6e30ded6)
+_mZ(168,R3,R8,R9,F19,0x6eb41ed3)
 CMP R6,R7
-BHI l2
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_pN(l2)
 
 TEXT ·sectors_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-D 96(R0),R4
-D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
-D $64,R5
-VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,16624)
-FLUSHING(R5)
-MSR ZR,FPSR
-MOVWU 148(R0),R26
-D 368(R0),R5
-D 192(R0),R6
-D 200(R0),R7
-ADD R7<<2,R6,R7
-U(64,F0)
-U(1008,F1)
+_Xe
+_tk
+_txA(16624)
+_X4
+_D5(F0,1008,F1)
 l1:
 D R6,R8
-VLD1R (R8),[V2.S4]
-U(0,F3)
-W(0x4ea38442)
-DUP(8,R8,R9,V4)
-W(0x4ea23484)
-DUP(4,R8,R9,V5)
-W2(0x4ea234a5,0x4e651c84)
-P(F4,16640)
-MOVWU (R8),R9
-W6(0x4ea01c02,0x4ea01c05,0x4ea01c06,0x4ea01c07,0x4ea01c08,0x4ea01c09)
-P(F0,160)
-P(F0,176)
-P(F0,192)
-P(F0,208)
-P(F0,224)
-P(F0,240)
-P(F0,256)
-P(F0,272)
-P(F0,288)
-P(F0,304)
-P(F0,320)
-P(F0,336)
-P(F0,352)
-P(F0,368)
-P(F0,384)
-P(F0,400)
-P(F0,416)
-P(F0,432)
-P(F0,448)
-P(F0,464)
-P(F0,480)
-P(F0,496)
-P(F0,512)
-P(F0,528)
-P(F0,560)
-P(F0,576)
-P(F0,592)
-P(F0,608)
-P(F0,624)
-P(F0,640)
-P(F0,656)
-P(F0,672)
-P(F0,688)
-P(F0,704)
-P(F0,720)
-P(F0,736)
-P(F0,752)
-P(F0,768)
-P(F0,784)
-P(F0,800)
-P(F0,816)
-P(F0,832)
-P(F0,848)
-P(F0,864)
-P(F0,880)
-P(F0,896)
-P(F0,912)
-P(F0,928)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(96(R3),R11,R9,F10)
-W(0x4e2af40a)
-U(48,F11)
-W2(0x4e2bd54a,0x6e2add4a)
-U(80,F12)
-W(0x6e2cdd4a)
-P(F10,16752)
-LOAD(24(R3),R11,R9,F13)
-P(F13,16768)
-LOAD(72(R3),R11,R9,F14)
-P(F14,16784)
-LOAD(144(R3),R11,R9,F15)
-P(F15,16800)
-DUP2(12,16,R8,R11,V16,V17)
-MOVWU (R8),R11
-LOAD(216(R0),R12,R11,F18)
-W2(0x6eb08652,0x4e21da52)
-LOAD(240(R0),R12,R11,F16)
-W2(0x6eb18610,0x4e21da10)
-LOAD(264(R0),R12,R11,F17)
-W(0x4ea06631)
-DUP(364,R0,R11,V19)
-PRODUCT(0x6e33de34,0x4e31d63c,0x6e33df9c,0x6ebd1f94)
-U(96,F17)
-W(0x4eb4f634)
-DUP2(360,364,R0,R11,V19,V21)
-PRODUCT(0x6e35de76,0x4e33d67c,0x6e35df9c,0x6ebd1f96)
-W(0x4eb6f636)
-U(112,F19)
-W4(0x4e33d6d6,0x4e36d694,0x6e32de55,0x4e30ce15)
-U(128,F22)
-PRODUCT(0x6e36deb7,0x4e35d6bc,0x6e36df9c,0x6ebd1f97)
-U(144,F21)
-PRODUCT(0x6e35de98,0x4e34d69c,0x6e35df9c,0x6ebd1f98)
-W2(0x4e38ce97,0x4eb7d417)
-U(160,F24)
-W(0x6ea41ef8)
-U(256,F23)
-W(0x6eb76c79)
-U(176,F26)
-W(0x6eb94759)
-Q F24,44352(R5)
-Q F18,44416(R5)
-Q F16,44480(R5)
-Q F20,44544(R5)
+_5w(R8,V2,0,F3,0x4ea38442)
+_jb(8,R8,R9,V4)
+W $0x4ea23484
+_gg(V5,0x4ea234a5,0x4e651c84,F4,16640)
+_YR(0x4ea01c02,0x4ea01c05,0x4ea01c06,0x4ea01c07,0x4ea01c08,0x4ea01c09)
+_ig(160,176,192,208)
+_ig(224,240,256,272)
+_ig(288,304,320,336)
+_ig(352,368,384,400)
+_ig(416,432,448,464)
+_ig(480,496,512,528)
+_ig(560,576,592,608)
+_ig(624,640,656,672)
+_ig(688,704,720,736)
+_ig(752,768,784,800)
+_ig(816,832,848,864)
+_ig(880,896,912,928)
+_vh
+BLS l2
+_FU(96,R3,R11,R9,F10,0x4e2af40a)
+_Ka(48,R1,F11,0x4e2bd54a,0x6e2add4a)
+_OX(80,R1,F12,0x6e2cdd4a)
+Q F10,16752(R2)
+_ei(24,R11,R9,F13,16768,R2,72,F14,16784)
+_Wo(144,R11,R9,F15,16800,R2)
+_kd(V16,V17)
+_5v(216,R12,R11,F18,0x6eb08652,0x4e21da52,240,F16,0x6eb18610,0x4e21da10)
+_FU(264,R0,R12,R11,F17,0x4ea06631)
+_jb(364,R0,R11,V19)
+W $0x6e33de34
+_Hi(0x4e31d63c,0x6e33df9c,0x6ebd1f94,96,F17)
+W $0x4eb4f634
+_Co(360,R0,R11,V19,364,V21)
+W $0x6e35de76
+_DD(0x4e33d67c,0x6e35df9c,0x6ebd1f96,0x4eb6f636)
+_x9(112,R1,F19,0x4e33d6d6,0x4e36d694,0x6e32de55,0x4e30ce15)
+_OX(128,R1,F22,0x6e36deb7)
+_Hi(0x4e35d6bc,0x6e36df9c,0x6ebd1f97,144,F21)
+W $0x6e35de98
+_DD(0x4e34d69c,0x6e35df9c,0x6ebd1f98,0x4e38ce97)
+_h7(0x4eb7d417,160,R1,F24,0x6ea41ef8,256,F23)
+_ks(0x6eb76c79,176,R1,F26)
+W $0x6eb94759
+_zo(F24,44352,R5,F18,44416,F16,44480,F20,44544)
 Q F25,44608(R5)
 l3:
-MOVWU (R6),R11
-inc(4,R6)
-D $0,R12
-DUP(12,R8,R13,V0)
-P(F0,16816)
-DUP(16,R8,R13,V1)
-P(F1,16832)
-DUP(20,R8,R13,V3)
-P(F3,16848)
-DUP(24,R8,R13,V4)
-P(F4,16864)
-DUP(28,R8,R13,V10)
-VLD1R (R8),[V11.S4]
-U(16,F12)
-W(0x4eac856b)
-P(F11,16880)
-U(192,F13)
-U(0,F14)
-W2(0x4e2d1dcf,0x4f2255ef)
-U(208,F16)
-W(0x4e301dd1)
+_tO
+_Jb(V0,F0,16816)
+_34(16,R8,R13,V1,F1,16832,20,V3,F3,16848)
+_Hy(24,R8,R13,V4,F4,16864)
+_yt(V10,V11,F12,0x4eac856b)
+Q F11,16880(R2)
+_QR(192,R1,F13,0,F14)
+_uo(0x4e2d1dcf,0x4f2255ef,208,R1,F16)
+W $0x4e301dd1
 D R5,R13
-W(0x4eb11def)
-P(F2,16656)
-P(F5,16672)
-P(F6,16688)
-P(F7,16704)
-P(F8,16720)
-P(F9,16736)
-U3(64,F2,224,F3,240,F4)
+W $0x4eb11def
+_x0(F2,16656,R2,F5,16672,F6,16688,F7,16704,F8,16720,F9,16736)
+_He(64,R1,F2,224,F3,240,F4)
 l4:
-DUP(8,R6,R14,V5)
-P(F5,16896)
-DUP(12,R6,R14,V6)
-P(F6,16912)
-W2(0x6ea58407,0x6ea68428)
+_34(8,R6,R14,V5,F5,16896,12,V6,F6,16912)
+_7V(0x6ea58407,0x6ea68428)
 MOVWU (R6),R14
-VLD1R (R6),[V9.S4]
-U(0,F11)
-W(0x4eab8529)
-DUP(4,R6,R15,V12)
-G(16848,F0)
-G(16864,F1)
-G(16624,F5)
-G(16880,F6)
+_5w(R6,V9,0,F11,0x4eab8529)
+_jb(4,R6,R15,V12)
+_7Z(16848,R2,F0,16864,F1,16624,F5,16880,F6)
 l5:
-LOAD(288(R0),R15,R14,F11)
-W2(0x6ea7856b,0x4e21d96b)
-LOAD(312(R0),R15,R14,F13)
-W8(0x6ea885ad,0x4e21d9ad,0x4ea9358e,0x4e231d70,0x4ea0d610,0x4ea26610,0x4e231db1,0x4ea1d631)
-W8(0x4ea26631,0x6e30de10,0x4e31ce30,0x6e2add51,0x6e30e631,0x4e311dce,0x4e251dce,0x4eb1b9ce)
-FMOVS F14,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
-Q (R16),F14
-LSR $6,R15,R15
-W(0x6ea68530)
-LOAD((R3),R16,R14,F17)
-G(16896,F18)
-W(0x4eb28631)
-LOAD(48(R3),R16,R14,F19)
-G(16912,F20)
-W(0x4eb48673)
-LOAD(168(R3),R16,R14,F21)
-W2(0x6eb5e456,0x4e231eb5)
-LOAD(192(R3),R16,R14,F23)
-U(192,F24)
-W(0x4e381ef7)
-LOAD(216(R3),R16,R14,F25)
-W5(0x6ea28f39,0x4ea236fa,0x4e791c99,0x4e3a1c9a,0x4e361c96)
-LOAD(120(R3),R16,R14,F27)
-U(256,F0)
-W(0x6ea06e10)
-U(176,F0)
-W8(0x6eb04410,0x4e9b3a21,0x4e9b7a31,0x4e963a7b,0x4e967a73,0x4e9b3836,0x4e9b7821,0x4e933a3b)
-W(0x4e937a31)
-Q F22,45888(R13)
-Q F1,45904(R13)
-Q F27,45920(R13)
-Q F17,45936(R13)
-W8(0x4e973aa1,0x4e977ab5,0x4e993b51,0x4e997b5a,0x4e913833,0x4e917821,0x4e9a3ab1,0x4e9a7ab5)
-Q F19,54336(R13)
-Q F1,54352(R13)
-Q F17,54368(R13)
-Q F21,54384(R13)
-W(0x4eaf1de1)
-inc(64,R13)
-U(1152,F17)
-W3(0x4eb185ef,0x4ea11e10,0x4e0e0210)
-ADD R12<<2,R5,R16
-Q F16,33792(R16)
-W2(0x6e2bdd61,0x4e2dcda1)
-U(128,F16)
-PRODUCT(0x6e30dc33,0x4e21d43c,0x6e30df9c,0x6ebd1f93)
-W(0x4e0e0273)
-ADD R12<<2,R5,R16
-Q F19,35904(R16)
-W(0x4e0e016b)
-ADD R12<<2,R5,R16
-Q F11,38016(R16)
-W(0x4e0e01ad)
-ADD R12<<2,R5,R16
-Q F13,40128(R16)
+_CK(288,R0,R15,R14,F11,0x6ea7856b,0x4e21d96b,312,F13)
+_xj(0x6ea885ad,0x4e21d9ad,0x4ea9358e,0x4e231d70,0x4ea0d610,0x4ea26610,0x4e231db1,0x4ea1d631,0x4ea26631,0x6e30de10,0x4e31ce30,0x6e2add51,0x6e30e631,0x4e311dce,0x4e251dce,0x4eb1b9ce)
+_Hz(F14,R15,R16)
+W $0x6ea68530
+_0B(R16,R14,F17)
+_OX(16896,R2,F18,0x4eb28631)
+_0L(48,R3,R16,R14,F19)
+_OX(16912,R2,F20,0x4eb48673)
+_CK(168,R3,R16,R14,F21,0x6eb5e456,0x4e231eb5,192,F23)
+_OX(192,R1,F24,0x4e381ef7)
+_0L(216,R3,R16,R14,F25)
+_Oy(0x6ea28f39,0x4ea236fa,0x4e791c99,0x4e3a1c9a)
+_tD(0x4e361c96,120,R16,R14,F27)
+_OX(256,R1,F0,0x6ea06e10)
+Q 176(R1),F0
+_jr(0x6eb04410,0x4e9b3a21,0x4e9b7a31,0x4e963a7b,0x4e967a73,0x4e9b3836,0x4e9b7821,0x4e933a3b)
+W $0x4e937a31
+_zo(F22,45888,R13,F1,45904,F27,45920,F17,45936)
+_jr(0x4e973aa1,0x4e977ab5,0x4e993b51,0x4e997b5a,0x4e913833,0x4e917821,0x4e9a3ab1,0x4e9a7ab5)
+_bz(F19,F1,F17,F21,0x4eaf1de1)
+ADD $64,R13,R13
+_Ka(1152,R1,F17,0x4eb185ef,0x4ea11e10)
+_DO(0x4e0e0210,R12,R16,F16,33792)
+_uo(0x6e2bdd61,0x4e2dcda1,128,R1,F16)
+W $0x6e30dc33
+_DD(0x4e21d43c,0x6e30df9c,0x6ebd1f93,0x4e0e0273)
+_b7(R16,F19,35904,0x4e0e016b,F11,38016,0x4e0e01ad,F13,40128)
 ADD R15,R12,R12
-U(1120,F1)
-W(0x4ea18529)
-inc(4,R14)
-MOVWU 4(R6),R15
-CMP R14,R15
-G(16848,F0)
-G(16864,F1)
+_OX(1120,R1,F1,0x4ea18529)
+_mU(R14,R15)
+_QR(16848,R2,F0,16864,F1)
 BHI l5
-inc(16,R6)
-inc(-1,R11)
-CMP $0,R11
-G(16816,F0)
-G(16832,F1)
+_4s(16816,F0,16832,F1)
 BHI l4
-ADD R12<<2,R5,R11
-U(288,F0)
-Q F0,33792(R11)
+_4FZ(288,F0)
 D R5,R11
-D R5,R13
-ADD R12<<2,R5,R12
-D $1,R14
-G(16624,F1)
-l6:
-DUP3(44352,44416,44480,R11,R15,V4,V5,V6)
-DUP(44608,R11,R15,V7)
-D R13,R15
-DUP3(44356,44420,44484,R11,R16,V8,V9,V10)
-DUP(44612,R11,R16,V11)
-D R13,R16
-DUP3(44360,44424,44488,R11,R17,V12,V13,V14)
-DUP(44616,R11,R17,V15)
-D R13,R17
-DUP3(44364,44428,44492,R11,R19,V16,V17,V18)
-DUP(44620,R11,R19,V19)
-D R13,R19
+_ll
+Q 16624(R2),F1
+_ksS
+_XZ
 D R5,R20
 l7:
-Q 33792(R20),F20
-Q 35904(R20),F21
-Q 38016(R20),F22
-Q 40128(R20),F23
-W8(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,0x6ea28f39,0x6e24e718,0x4e381f39,0x4e211f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,(R15)
-ADD R21<<2,R15,R15
-W8(0x4eb51eb8,0x4e29ced8,0x4e2acef8,0x4e2b1e99,0x6ea28f39,0x6e28e718,0x4e381f39,0x4e211f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,2112(R16)
-ADD R21<<2,R16,R16
-W8(0x4eb51eb8,0x4e2dced8,0x4e2ecef8,0x4e2f1e99,0x6ea28f39,0x6e2ce718,0x4e381f39,0x4e211f39)
-W(0x4eb1bb39)
-FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F24
-LSR $6,R21,R21
-W(0x4e180298)
-Q F24,4224(R17)
-ADD R21<<2,R17,R17
-W8(0x4e31ced5,0x4e32cef5,0x4e331e96,0x6ea28ed6,0x6e30e6b5,0x4e351ed6,0x4e211ed6,0x4eb1bad6)
-FMOVS F22,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
-Q (R22),F21
-LSR $6,R21,R21
-W(0x4e150294)
-Q F20,6336(R19)
-ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
-CMP $0,R14
+_OJ(0x6ea28f39,0x4e211f39)
+_5u
+_WH(0x6ea28f39,0x4e211f39)
+W $0x4e180298
+_vwS(0x6ea28f39,0x4e211f39)
+_5d(0x4e180298)
+_Pm(0x6ea28ed6,0x4e211ed6)
+W $0x4e150294
+_In(F20)
+_iJ
+_Zn
+_fZ
 BHI l6
-Q 44672(R5),F4
-W(0x6f3e0484)
-P(F4,16816)
-W4(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
-FMOVS F5,R11
-CMP $0,R11
-BLS l8
+_OX(44672,R5,F4,0x6f3e0484)
+Q F4,16816(R2)
+_Oy(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
+_EK(F5)
 D $0,R12
-U3(320,F0,416,F3,336,F4)
-U3(240,F5,112,F6,160,F7)
-U(720,F8)
-G(16688,F9)
-G(16672,F10)
-G(16656,F11)
-G(16736,F12)
-G(16800,F13)
-U(32,F14)
-G(16640,F15)
+_rZG(320,R1,F0,416,F3,336,F4,240,F5,112,F6,160,F7,720,F8)
+_XM(16688,R2,F9,16672,F10,16656,F11,16736,F12,16800,F13)
+Q 32(R1),F14
+Q 16640(R2),F15
 l9:
-SUB R12,R11,R13
-D $48,R14
-ADD R14,R13,R14
-D $48,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
-SUB R13,R14,R14
-D $16,R13
-MUL R13,R14,R14
+_w9(R12,R11,R13,48,R14)
+_6D(48,R15,R13,R14)
+_4b(16,R13,R14)
 ADD R14,R2,R14
 D $0,R13
 ADD R12<<2,R5,R15
-VDUP R12,V16.S4
-G(16816,F17)
-W(0x6eb08630)
+_uE(R12,V16,16816,R2,F17,0x6eb08630)
 D R2,R16
-P(F9,16688)
-P(F10,16672)
-P(F11,16656)
-P(F12,16736)
-G(16768,F9)
-G(16784,F10)
-G(16752,F11)
-U(0,F12)
+_zo(F9,16688,R2,F10,16672,F11,16656,F12,16736)
+_He(16768,R2,F9,16784,F10,16752,F11)
+Q 0(R1),F12
 l10:
-W(0x4ea23611)
-RECORD((R15),R17,R5,45888,F18)
-RECORD(2112(R15),R17,R5,45888,F19)
-RECORD(4224(R15),R17,R5,45888,F20)
-RECORD(6336(R15),R17,R5,45888,F21)
-W8(0x4e943a56,0x4e947a52,0x4e953a74,0x4e957a73,0x4e943ad5,0x4e947ad6,0x4e933a54,0x4e937a52)
-W8(0x6ea986b5,0x6eaa86d6,0x4e21dab5,0x4e21dad6,0x6e34e5b3,0x6e35ddd5,0x6e36ddd6,0x6e205a77)
+W $0x4ea23611
+MOVHU (R15),R17
+_qb(R17,45888,F18,R15,F19,F20)
+_CJ(6336,R15,R17,45888,F21)
+_xj(0x4e943a56,0x4e947a52,0x4e953a74,0x4e957a73,0x4e943ad5,0x4e947ad6,0x4e933a54,0x4e937a52,0x6ea986b5,0x6eaa86d6,0x4e21dab5,0x4e21dad6,0x6e34e5b3,0x6e35ddd5,0x6e36ddd6,0x6e205a77)
 Q F23,13488(R16)
-W5(0x6e35deb5,0x6e36ded6,0x4e36d6b5,0x6e35e575,0x4e351e31)
-Q F17,14272(R16)
-W(0x4e731e35)
-Q F21,15056(R16)
-W(0x4e351cb5)
-Q F21,15840(R16)
-W2(0x6e205a76,0x6eb6a6d7)
-ANY(F23)
-BEQ l11
-RECORD((R15),R17,R5,54336,F22)
-RECORD(2112(R15),R17,R5,54336,F23)
-RECORD(4224(R15),R17,R5,54336,F24)
-RECORD(6336(R15),R17,R5,54336,F25)
-W8(0x4e983ada,0x4e987ad6,0x4e993af8,0x4e997af7,0x4e983b59,0x4e987b5a,0x4e973ad8,0x4e977ad6)
+_Oy(0x6e35deb5,0x6e36ded6,0x4e36d6b5,0x6e35e575)
+_qw(0x4e351e31,F17,14272,R16,0x4e731e35,F21,15056)
+_ri(0x4e351cb5,F21,15840,R16)
+_E0(0x6e205a76,0x6eb6a6d7,F23,l11)
+MOVHU (R15),R17
+_qb(R17,54336,F22,R15,F23,F24)
+_CJ(6336,R15,R17,54336,F25)
+_jr(0x4e983ada,0x4e987ad6,0x4e993af8,0x4e997af7,0x4e983b59,0x4e987b5a,0x4e973ad8,0x4e977ad6)
 l11:
-SKIP(408(R0),R17,0,l12)
+_Lr(408,R0,R17,0)
+BLS l12
 D 392(R0),R17
-W2(0x4e211df7,0x4eb1baf7)
-FMOVS F23,R19
-LSR $6,R19,R19
-ADD R19,R17,R17
-D R17,392(R0)
-D 400(R0),R17
-W3(0x4e311df7,0x4e211ef7,0x4eb1baf7)
-FMOVS F23,R19
-LSR $6,R19,R19
-ADD R19,R17,R17
-D R17,400(R0)
+_7V(0x4e211df7,0x4eb1baf7)
+_DO3(F23,R19,R17)
+_XMZ(0x4e311df7,0x4e211ef7,0x4eb1baf7,F23,R19,R17)
 l12:
-W(0x4e731e31)
-Q F17,12704(R16)
-W2(0x4e211e31,0x4eb1ba31)
-FMOVS F17,R17
-AND $63,R17,R19
-ADD R19<<2,R4,R19
-Q (R19),F17
-LSR $6,R17,R17
+_ri(0x4e731e31,F17,12704,R16)
+_7V(0x4e211e31,0x4eb1ba31)
+_Hz(F17,R17,R19)
 ADD R13<<2,R2,R19
-W(0x4e110294)
-Q F20,944(R19)
-W(0x4e1101b3)
-Q F19,1728(R19)
-W(0x4e110252)
-Q F18,2512(R19)
-W(0x4e110339)
-Q F25,3296(R19)
-W(0x4e11035a)
-Q F26,4080(R19)
-W(0x4e110318)
-Q F24,4864(R19)
-W(0x4e1102d6)
-Q F22,5648(R19)
-W(0x4e1102b5)
-Q F21,6432(R19)
-W(0x4e110191)
-Q F17,11920(R19)
+_qw(0x4e110294,F20,944,R19,0x4e1101b3,F19,1728)
+_qw(0x4e110252,F18,2512,R19,0x4e110339,F25,3296)
+_qw(0x4e11035a,F26,4080,R19,0x4e110318,F24,4864)
+_qw(0x4e1102d6,F22,5648,R19,0x4e1102b5,F21,6432)
+_ri(0x4e110191,F17,11920,R19)
 ADD R17,R13,R13
-inc(4,R15)
-W(0x4ea08610)
-NEXT(16,R16,R14,l10)
-CMP $0,R13
-BLS l13
+ADD $4,R15,R15
+W $0x4ea08610
+_M2(16,R16,R14)
+BHI l10
+_jcp(R13,l13)
 VDUP R13,V16.S4
 ADD R13<<2,R2,R13
 D R2,R15
-U(224,F1)
+Q 224(R1),F1
 l14:
-U(0,F5)
-W(0x4ea53609)
+_OX(0,R1,F5,0x4ea53609)
 Q 11920(R15),F10
-U(192,F11)
-W(0x4e2b1d4a)
-Q 944(R15),F12
-Q 1728(R15),F13
-Q 2512(R15),F14
-Q 3296(R15),F15
-Q 4080(R15),F17
-Q 4864(R15),F18
-Q 5648(R15),F19
-P(F19,16848)
+_OX(192,R1,F11,0x4e2b1d4a)
+_rZG(944,R15,F12,1728,F13,2512,F14,3296,F15,4080,F17,4864,F18,5648,F19)
+Q F19,16848(R2)
 Q 6432(R15),F20
-P(F20,16864)
-W8(0x4eadd595,0x6ea28dce,0x4ea6d6b5,0x6eb5e456,0x4e211eb5,0x6eafe6b7,0x4eaf1df8,0x6eb71eb8)
-W2(0x6ea28e31,0x4e711c11)
-U(352,F23)
-W(0x6eb8e6f8)
-U(368,F25)
-U(384,F26)
-W(0x6eb81f3a)
-PRODUCT(0x6e3addf8,0x4e2fd5fc,0x6e3adf9c,0x6ebd1f98)
-PRODUCT(0x6e3adeaf,0x4e35d6bc,0x6e3adf9c,0x6ebd1f8f)
-W2(0x4e22e715,0x4e22e5fa)
-U(400,F27)
-W8(0x6e3bdf05,0x4e3a1eb5,0x6e205aba,0x6eb51ccf,0x6eafe4a5,0x6e231df5,0x4e651f4b,0x4e251f5a)
-W2(0x6eba1f0f,0x6eba1eb8)
-U(432,F5)
-W6(0x4e3a1cba,0x6e3bddf5,0x4eafd705,0x4e38d5f7,0x6eb5e715,0x4e351d6b)
-U(448,F21)
-W6(0x6eab1eba,0x6eab1cb8,0x6eab1eef,0x4e22d5ef,0x6e2fff18,0x6e38df05)
-PRODUCT(0x6e25df0b,0x4e38d71c,0x6e25df9c,0x6ebd1f8b)
-U(464,F15)
-W(0x6e2fdcb7)
-U(480,F15)
-W2(0x4e2fd6f7,0x6e37dcb7)
-U(496,F15)
-W2(0x4e2fd6f7,0x6e37dcb7)
-U(512,F15)
-W2(0x4e2fd6f7,0x6e37dca5)
-U(528,F23)
-W(0x4e37d4a5)
-PRODUCT(0x6e25dd6f,0x4e2bd57c,0x6e25df9c,0x6ebd1f8f)
-W2(0x4e2fd718,0x4e38d75a)
-U(544,F5)
-W4(0x4ebad4ab,0x6eb61d7a,0x6e231f4b,0x6eae1f4b)
-U(560,F14)
-W(0x4e2ed56f)
-U(576,F22)
-W(0x6e36e5f8)
-U(592,F26)
-W8(0x6e3ae5e5,0x6eafe44e,0x4ea1b9ef,0x6e205b18,0x4e651f15,0x4e251f18,0x4e6e1ea5,0x4e2e1eb5)
-W4(0x4ea11c2e,0x6eb81dee,0x6eb51c6e,0x4e651dce)
-U(272,F5)
-W6(0x6eae34af,0x4e291e31,0x4eac1d95,0x4ea21c58,0x4ea21c41,0x4ea21c45)
-W(0x6eb1a636)
-ANY(F22)
-BEQ l15
-P(F16,16832)
-U(240,F16)
-U(624,F19)
+Q F20,16864(R2)
+_jr(0x4eadd595,0x6ea28dce,0x4ea6d6b5,0x6eb5e456,0x4e211eb5,0x6eafe6b7,0x4eaf1df8,0x6eb71eb8)
+_uo(0x6ea28e31,0x4e711c11,352,R1,F23)
+W $0x6eb8e6f8
+_QR(368,R1,F25,384,F26)
+_7V(0x6eb81f3a,0x6e3addf8)
+_DD(0x4e2fd5fc,0x6e3adf9c,0x6ebd1f98,0x6e3adeaf)
+_DD(0x4e35d6bc,0x6e3adf9c,0x6ebd1f8f,0x4e22e715)
+_ks(0x4e22e5fa,400,R1,F27)
+_jr(0x6e3bdf05,0x4e3a1eb5,0x6e205aba,0x6eb51ccf,0x6eafe4a5,0x6e231df5,0x4e651f4b,0x4e251f5a)
+_uo(0x6eba1f0f,0x6eba1eb8,432,R1,F5)
+_YR(0x4e3a1cba,0x6e3bddf5,0x4eafd705,0x4e38d5f7,0x6eb5e715,0x4e351d6b)
+Q 448(R1),F21
+_YR(0x6eab1eba,0x6eab1cb8,0x6eab1eef,0x4e22d5ef,0x6e2fff18,0x6e38df05)
+W $0x6e25df0b
+_Hi(0x4e38d71c,0x6e25df9c,0x6ebd1f8b,464,F15)
+_ks(0x6e2fdcb7,480,R1,F15)
+_uo(0x4e2fd6f7,0x6e37dcb7,496,R1,F15)
+_uo(0x4e2fd6f7,0x6e37dcb7,512,R1,F15)
+_uo(0x4e2fd6f7,0x6e37dca5,528,R1,F23)
+_7V(0x4e37d4a5,0x6e25dd6f)
+_DD(0x4e2bd57c,0x6e25df9c,0x6ebd1f8f,0x4e2fd718)
+_ks(0x4e38d75a,544,R1,F5)
+_Oy(0x4ebad4ab,0x6eb61d7a,0x6e231f4b,0x6eae1f4b)
+_jc(560,R1,F14,0x4e2ed56f,576,F22,0x6e36e5f8)
+Q 592(R1),F26
+_jr(0x6e3ae5e5,0x6eafe44e,0x4ea1b9ef,0x6e205b18,0x4e651f15,0x4e251f18,0x4e6e1ea5,0x4e2e1eb5)
+_Oy(0x4ea11c2e,0x6eb81dee,0x6eb51c6e,0x4e651dce)
+Q 272(R1),F5
+_YR(0x6eae34af,0x4e291e31,0x4eac1d95,0x4ea21c58,0x4ea21c41,0x4ea21c45)
+W $0x6eb1a636
+_Gz(F22,l15)
+Q F16,16832(R2)
+_QR(240,R1,F16,624,F19)
 l16:
-W8(0x4eb08714,0x4eb08436,0x4eb43657,0x6eb63679,0x4e391ef7,0x4e35d5b9,0x6ea1fb39,0x6eb11f2c)
-W6(0x6eb11ec5,0x4e371e31,0x4eb91f35,0x4eb41e98,0x4eb61ec1,0x6eb1a634)
-ANY(F20)
+_jr(0x4eb08714,0x4eb08436,0x4eb43657,0x6eb63679,0x4e391ef7,0x4e35d5b9,0x6ea1fb39,0x6eb11f2c)
+_YR(0x6eb11ec5,0x4e371e31,0x4eb91f35,0x4eb41e98,0x4eb61ec1,0x6eb1a634)
+_N7(F20)
 BNE l16
-G(16832,F16)
-G(16864,F20)
-U3(528,F23,368,F25,592,F26)
-U(400,F27)
+_QR(16832,R2,F16,16864,F20)
+_7Z(528,R1,F23,368,F25,592,F26,400,F27)
 l15:
-U(624,F1)
-W(0x6ea53425)
-G(16848,F13)
-W(0x6ea28dad)
-U(656,F17)
-W(0x6eb1e592)
-U(672,F19)
-W(0x6e2be675)
-U(688,F22)
-W8(0x6eabe6d8,0x4e27d561,0x4e28d591,0x6ea46dce,0x4e6d1e52,0x6ea46dcd,0x4f2255ad,0x4e291e94)
-W(0x4eaa85ad)
-P(F13,16)
-P(F20,32)
-MOVWU 16(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 560(R17),R17
-MOVWU 32(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,560(R16)
-MOVWU 20(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 560(R17),R17
-MOVWU 36(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,560(R16)
-MOVWU 24(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 560(R17),R17
-MOVWU 40(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,560(R16)
-MOVWU 28(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 560(R17),R17
-MOVWU 44(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,560(R16)
-U(704,F13)
-W(0x6e2ddd74)
-U(736,F13)
-W2(0x4e2dd694,0x6e281e33)
-U(752,F22)
-W8(0x4eb1d6d7,0x6ea88631,0x4e201e31,0x4eadd688,0x4f375694,0x4e37d58c,0x6ea46dd7,0x4f2256f7)
-W2(0x4e291e31,0x4eaa86f7)
-P(F23,16)
-P(F17,32)
-MOVWU 16(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 288(R17),R17
-MOVWU 32(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,288(R16)
-MOVWU 20(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 288(R17),R17
-MOVWU 36(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,288(R16)
-MOVWU 24(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 288(R17),R17
-MOVWU 40(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,288(R16)
-MOVWU 28(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 288(R17),R17
-MOVWU 44(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,288(R16)
-U(784,F17)
-W(0x6e31dd17)
-U(800,F13)
-PRODUCT(0x6e2ddd11,0x4e28d51c,0x6e2ddf9c,0x6ebd1f91)
-U(816,F8)
-W6(0x6ea8858c,0x4e201d8c,0x4eb7d56b,0x6ea46dce,0x4f2255ce,0x4e291d8c)
-W(0x4eaa85ce)
-P(F14,16)
-P(F12,32)
-MOVWU 16(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 160(R17),R17
-MOVWU 32(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,160(R16)
-MOVWU 20(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 160(R17),R17
-MOVWU 36(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,160(R16)
-MOVWU 24(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 160(R17),R17
-MOVWU 40(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,160(R16)
-MOVWU 28(R2),R16
-ADD R16<<2,R2,R17
-MOVWU 160(R17),R17
-MOVWU 44(R2),R19
-ADD R19,R17,R17
-ADD R16<<2,R2,R16
-MOVW R17,160(R16)
-W(0x4eb1d56b)
-U(832,F9)
-W(0x6e29dd6a)
-U(848,F12)
-W2(0x4e2cd54a,0x6e2add6a)
-U(864,F14)
-W2(0x4e2ed54a,0x6e2add6a)
-U(880,F17)
-W2(0x4e31d54a,0x6e2add6a)
-U(896,F23)
-W8(0x4e37d54a,0x6e2add6b,0x4e26d56b,0x4eb4856b,0x4e781d6b,0x6eb51d61,0x4e22d421,0x4e271c2a)
-W4(0x4f21042b,0x6ea78d4a,0x4ea31d6b,0x6e2b1c21)
-Q F15,7216(R15)
-Q F5,8000(R15)
-Q F18,8784(R15)
-Q F10,9568(R15)
-Q F1,10352(R15)
-Q F19,11136(R15)
-U(208,F1)
-W(0x4ea18610)
-inc(16,R15)
-CMP R15,R13
-U(224,F1)
-U(720,F8)
+_OX(624,R1,F1,0x6ea53425)
+_OX(16848,R2,F13,0x6ea28dad)
+_jc(656,R1,F17,0x6eb1e592,672,F19,0x6e2be675)
+Q 688(R1),F22
+_jr(0x6eabe6d8,0x4e27d561,0x4e28d591,0x6ea46dce,0x4e6d1e52,0x6ea46dcd,0x4f2255ad,0x4e291e94)
+W $0x4eaa85ad
+_fT(F13,16,R2,F20,32)
+_C9(16)
+_dr(560,32)
+_C9(20)
+_dr(560,36)
+_C9(24)
+_dr(560,40)
+_C9(28)
+_dr(560,44)
+_OX(704,R1,F13,0x6e2ddd74)
+_Ka(736,R1,F13,0x4e2dd694,0x6e281e33)
+Q 752(R1),F22
+_jr(0x4eb1d6d7,0x6ea88631,0x4e201e31,0x4eadd688,0x4f375694,0x4e37d58c,0x6ea46dd7,0x4f2256f7)
+_7V(0x4e291e31,0x4eaa86f7)
+_fT(F23,16,R2,F17,32)
+_C9(16)
+_dr(288,32)
+_C9(20)
+_dr(288,36)
+_C9(24)
+_dr(288,40)
+_C9(28)
+_dr(288,44)
+_jc(784,R1,F17,0x6e31dd17,800,F13,0x6e2ddd11)
+_Hi(0x4e28d51c,0x6e2ddf9c,0x6ebd1f91,816,F8)
+_YR(0x6ea8858c,0x4e201d8c,0x4eb7d56b,0x6ea46dce,0x4f2255ce,0x4e291d8c)
+W $0x4eaa85ce
+_fT(F14,16,R2,F12,32)
+_C9(16)
+_dr(160,32)
+_C9(20)
+_dr(160,36)
+_C9(24)
+_dr(160,40)
+_C9(28)
+_dr(160,44)
+_h7(0x4eb1d56b,832,R1,F9,0x6e29dd6a,848,F12)
+_uo(0x4e2cd54a,0x6e2add6a,864,R1,F14)
+_uo(0x4e2ed54a,0x6e2add6a,880,R1,F17)
+_uo(0x4e31d54a,0x6e2add6a,896,R1,F23)
+_jr(0x4e37d54a,0x6e2add6b,0x4e26d56b,0x4eb4856b,0x4e781d6b,0x6eb51d61,0x4e22d421,0x4e271c2a)
+_Oy(0x4f21042b,0x6ea78d4a,0x4ea31d6b,0x6e2b1c21)
+_x0(F15,7216,R15,F5,8000,F18,8784,F10,9568,F1,10352,F19,11136)
+_OX(208,R1,F1,0x4ea18610)
+_M2(16,R15,R13)
+_QR(224,R1,F1,720,F8)
 BHI l14
-U(240,F5)
-G(16768,F9)
-G(16784,F10)
-G(16752,F11)
-U(0,F12)
-G(16800,F13)
-U(32,F14)
-G(16640,F15)
+Q 240(R1),F5
+_He(16768,R2,F9,16784,F10,16752,F11)
+Q 0(R1),F12
+Q 16800(R2),F13
+Q 32(R1),F14
+Q 16640(R2),F15
 l13:
 D $0,R13
 D R2,R15
-G(16688,F1)
-G(16672,F10)
-G(16656,F11)
-G(16736,F12)
-G(16624,F13)
-U3(944,F14,960,F15,976,F16)
-U(992,F17)
+_XM(16688,R2,F1,16672,F10,16656,F11,16736,F12,16624,F13)
+_7Z(944,R1,F14,960,F15,976,F16,992,F17)
 l17:
-Q 12704(R15),F18
-W2(0x4e2d1e52,0x4eb1ba52)
-FMOVS F18,R16
-AND $63,R16,R17
-ADD R17<<2,R4,R17
+_Ka(12704,R15,F18,0x4e2d1e52,0x4eb1ba52)
+_2c(F18,R16,R17)
 Q 256(R17),F18
 LSR $6,R16,R16
 ADD R13<<2,R2,R17
-Q 7216(R17),F19
-W(0x4e120273)
-Q 8000(R17),F20
-W(0x4e120294)
-Q 8784(R17),F21
-W(0x4e1202b5)
-Q 9568(R17),F22
-W(0x4e1202d6)
-Q 10352(R17),F23
-W(0x4e1202f7)
-Q 11136(R17),F24
-W(0x4e120318)
+_jc(7216,R17,F19,0x4e120273,8000,F20,0x4e120294)
+_jc(8784,R17,F21,0x4e1202b5,9568,F22,0x4e1202d6)
+_jc(10352,R17,F23,0x4e1202f7,11136,F24,0x4e120318)
 ADD R16,R13,R13
-Q 13488(R15),F18
-W(0x4e731e52)
-Q 13488(R15),F19
-W4(0x4e741e73,0x4e321dd4,0x4e321df2,0x4e331e13)
-Q 13488(R15),F25
-W2(0x4e351f39,0x4e361f36)
+_OX(13488,R15,F18,0x4e731e52)
+_x9(13488,R15,F19,0x4e741e73,0x4e321dd4,0x4e321df2,0x4e331e13)
+_Ka(13488,R15,F25,0x4e351f39,0x4e361f36)
 Q 14272(R15),F21
-W6(0x4e391eb5,0x6eb36652,0x4e361e36,0x6eb26694,0x4e351ef7,0x6eb66694)
-Q 15840(R15),F18
-W(0x4eb28421)
-Q 14272(R15),F18
-W3(0x4e321e94,0x6eb7654a,0x6eb4656b)
-Q 15056(R15),F18
-W2(0x4e321f18,0x4eb81d8c)
-NEXT(16,R15,R14,l17)
-inc(48,R12)
-CMP R12,R11
-P(F1,16688)
-W(0x4ead1da1)
-G(16688,F9)
-G(16800,F13)
-U(32,F14)
-G(16640,F15)
+_YR(0x4e391eb5,0x6eb36652,0x4e361e36,0x6eb26694,0x4e351ef7,0x6eb66694)
+_OX(15840,R15,F18,0x4eb28421)
+_Ka(14272,R15,F18,0x4e321e94,0x6eb7654a)
+_ks(0x6eb4656b,15056,R15,F18)
+_7V(0x4e321f18,0x4eb81d8c)
+_M2(16,R15,R14)
+BHI l17
+_M2(48,R12,R11)
+Q F1,16688(R2)
+W $0x4ead1da1
+_QR(16688,R2,F9,16800,F13)
+Q 32(R1),F14
+Q 16640(R2),F15
 BHI l9
-P(F9,16688)
-P(F10,16672)
-P(F11,16656)
-P(F12,16736)
+_zo(F9,16688,R2,F10,16672,F11,16656,F12,16736)
 l8:
-U(1008,F0)
-G(16688,F3)
-W(0x4e201c64)
-G(160,F5)
-W3(0x4e201ca6,0x4f2a0467,0x4f2a04a5)
-G(16704,F8)
-W3(0x4ea78507,0x4e201ce8,0x4f2a04e7)
-G(16720,F9)
-W(0x4ea78529)
-P(F6,160)
-G(288,F6)
-W(0x4ea584c6)
-G(176,F5)
-W3(0x4e201ca7,0x4e201cca,0x4f2a04c6)
-P(F10,288)
-G(416,F10)
-W(0x4ea6854a)
-P(F10,416)
-P(F7,176)
-W(0x4f2a04a5)
-G(192,F6)
-W(0x4e201cc7)
-G(304,F10)
-W(0x4ea5854a)
-P(F7,192)
-W2(0x4e201d45,0x4f2a054a)
-P(F5,304)
-G(432,F5)
-W(0x4eaa84a5)
-P(F5,432)
-W(0x4f2a04c6)
-G(320,F5)
-W(0x4ea684a5)
-G(208,F6)
-W3(0x4e201cc7,0x4e201caa,0x4f2a04a5)
-P(F10,320)
-G(448,F10)
-W(0x4ea5854a)
-P(F10,448)
-P(F7,208)
-W(0x4f2a04c6)
-G(224,F5)
-W(0x4e201ca7)
-G(336,F10)
-W(0x4ea6854a)
-P(F7,224)
-W2(0x4e201d46,0x4f2a054a)
-P(F6,336)
-G(464,F6)
-W(0x4eaa84c6)
-P(F6,464)
-W(0x4f2a04a5)
-G(352,F6)
-W(0x4ea584c6)
-G(240,F5)
-W3(0x4e201ca7,0x4e201cca,0x4f2a04c6)
-P(F10,352)
-G(480,F10)
-W(0x4ea6854a)
-P(F10,480)
-P(F7,240)
-W(0x4f2a04a5)
-G(256,F6)
-W(0x4e201cc7)
-G(368,F10)
-W(0x4ea5854a)
-P(F7,256)
-W2(0x4e201d45,0x4f2a054a)
-P(F5,368)
-G(496,F5)
-W(0x4eaa84a5)
-P(F5,496)
-W(0x4f2a04c6)
-G(384,F5)
-W(0x4ea684a5)
-G(272,F6)
-W3(0x4e201cc7,0x4e201caa,0x4f2a04a5)
-P(F10,384)
-G(512,F10)
-W(0x4ea5854a)
-P(F10,512)
-P(F7,272)
-W(0x4f2a04c6)
-G(560,F5)
-W(0x4e201ca7)
-G(400,F10)
-W(0x4ea6854a)
-P(F7,560)
-W2(0x4e201d46,0x4f2a054a)
-P(F6,400)
-G(528,F6)
-W(0x4eaa84c6)
-P(F6,528)
-W(0x4f2a04a5)
-G(688,F6)
-W(0x4ea584c6)
-G(576,F5)
-W3(0x4e201ca7,0x4e201cca,0x4f2a04c6)
-P(F10,688)
-G(816,F10)
-W(0x4ea6854a)
-P(F10,816)
-P(F7,576)
-W(0x4f2a04a5)
-G(592,F6)
-W(0x4e201cc7)
-G(704,F10)
-W(0x4ea5854a)
-P(F7,592)
-W2(0x4e201d45,0x4f2a054a)
-P(F5,704)
-G(832,F5)
-W(0x4eaa84a5)
-P(F5,832)
-W(0x4f2a04c6)
-G(720,F5)
-W(0x4ea684a5)
-G(608,F6)
-W3(0x4e201cc7,0x4e201caa,0x4f2a04a5)
-P(F10,720)
-G(848,F10)
-W(0x4ea5854a)
-P(F10,848)
-P(F7,608)
-W(0x4f2a04c6)
-G(624,F5)
-W(0x4e201ca7)
-G(736,F10)
-W(0x4ea6854a)
-P(F7,624)
-W2(0x4e201d46,0x4f2a054a)
-P(F6,736)
-G(864,F6)
-W(0x4eaa84c6)
-P(F6,864)
-W(0x4f2a04a5)
-G(752,F6)
-W(0x4ea584c6)
-G(640,F5)
-W3(0x4e201ca7,0x4e201cca,0x4f2a04c6)
-P(F10,752)
-G(880,F10)
-W(0x4ea6854a)
-P(F10,880)
-P(F7,640)
-W(0x4f2a04a5)
-G(656,F6)
-W(0x4e201cc7)
-G(768,F10)
-W(0x4ea5854a)
-P(F7,656)
-W2(0x4e201d45,0x4f2a054a)
-P(F5,768)
-G(896,F5)
-W(0x4eaa84a5)
-P(F5,896)
-W(0x4f2a04c6)
-G(784,F5)
-W(0x4ea684a5)
-G(672,F6)
-W3(0x4e201cc7,0x4e201caa,0x4f2a04a5)
-P(F10,784)
-G(912,F10)
-W(0x4ea5854a)
-P(F10,912)
-P(F7,672)
-W(0x4f2a04c6)
-G(800,F5)
-W3(0x4ea684a5,0x4e201ca6,0x4f2a04a5)
-P(F6,800)
-G(928,F6)
-W(0x4ea584c6)
-P(F6,928)
-W(0x4ea41c83)
-inc(-1,R10)
-CMP $0,R10
-G(16656,F2)
-G(16672,F5)
-W3(0x4ea31c66,0x4ea81d07,0x4ea91d28)
-G(16736,F9)
+Q 1008(R1),F0
+_Q9(16688,R2,F3,0x4e201c64,160,F5,0x4e201ca6,0x4f2a0467)
+_VCs(0x4f2a04a5,16704,R2,F8,0x4ea78507,0x4e201ce8,0x4f2a04e7)
+_OX(16720,R2,F9,0x4ea78529)
+Q F6,160(R2)
+_Q9(288,R2,F6,0x4ea584c6,176,F5,0x4e201ca7,0x4e201cca)
+_ri(0x4f2a04c6,F10,288,R2)
+_OX(416,R2,F10,0x4ea6854a)
+_fT(F10,416,R2,F7,176)
+_5F(0x4f2a04a5,192,F6,0x4e201cc7,304,0x4ea5854a)
+_j4J(0x4e201d45,F5,304,432,0x4eaa84a5)
+Q F5,432(R2)
+_h7(0x4f2a04c6,320,R2,F5,0x4ea684a5,208,F6)
+_Qo(0x4e201cc7,0x4e201caa,0x4f2a04a5)
+_Mh(320,448,0x4ea5854a,208)
+_5F(0x4f2a04c6,224,F5,0x4e201ca7,336,0x4ea6854a)
+_j4J(0x4e201d46,F6,336,464,0x4eaa84c6)
+Q F6,464(R2)
+_h7(0x4f2a04a5,352,R2,F6,0x4ea584c6,240,F5)
+_Qo(0x4e201ca7,0x4e201cca,0x4f2a04c6)
+_Mh(352,480,0x4ea6854a,240)
+_5F(0x4f2a04a5,256,F6,0x4e201cc7,368,0x4ea5854a)
+_j4J(0x4e201d45,F5,368,496,0x4eaa84a5)
+Q F5,496(R2)
+_h7(0x4f2a04c6,384,R2,F5,0x4ea684a5,272,F6)
+_Qo(0x4e201cc7,0x4e201caa,0x4f2a04a5)
+_Mh(384,512,0x4ea5854a,272)
+_5F(0x4f2a04c6,560,F5,0x4e201ca7,400,0x4ea6854a)
+_j4J(0x4e201d46,F6,400,528,0x4eaa84c6)
+Q F6,528(R2)
+_h7(0x4f2a04a5,688,R2,F6,0x4ea584c6,576,F5)
+_Qo(0x4e201ca7,0x4e201cca,0x4f2a04c6)
+_Mh(688,816,0x4ea6854a,576)
+_5F(0x4f2a04a5,592,F6,0x4e201cc7,704,0x4ea5854a)
+_j4J(0x4e201d45,F5,704,832,0x4eaa84a5)
+Q F5,832(R2)
+_h7(0x4f2a04c6,720,R2,F5,0x4ea684a5,608,F6)
+_Qo(0x4e201cc7,0x4e201caa,0x4f2a04a5)
+_Mh(720,848,0x4ea5854a,608)
+_5F(0x4f2a04c6,624,F5,0x4e201ca7,736,0x4ea6854a)
+_j4J(0x4e201d46,F6,736,864,0x4eaa84c6)
+Q F6,864(R2)
+_h7(0x4f2a04a5,752,R2,F6,0x4ea584c6,640,F5)
+_Qo(0x4e201ca7,0x4e201cca,0x4f2a04c6)
+_Mh(752,880,0x4ea6854a,640)
+_5F(0x4f2a04a5,656,F6,0x4e201cc7,768,0x4ea5854a)
+_j4J(0x4e201d45,F5,768,896,0x4eaa84a5)
+Q F5,896(R2)
+_h7(0x4f2a04c6,784,R2,F5,0x4ea684a5,672,F6)
+_Qo(0x4e201cc7,0x4e201caa,0x4f2a04a5)
+_Mh(784,912,0x4ea5854a,672)
+_VCs(0x4f2a04c6,800,R2,F5,0x4ea684a5,0x4e201ca6,0x4f2a04a5)
+_rt(F6,800,R2,928,0x4ea584c6)
+Q F6,928(R2)
+W $0x4ea41c83
+_TE(R10)
+_QR(16656,R2,F2,16672,F5)
+_Qo(0x4ea31c66,0x4ea81d07,0x4ea91d28)
+Q 16736(R2),F9
 BHI l3
-U3(64,F0,1008,F1,0,F3)
-G(16640,F4)
+_He(64,R1,F0,1008,F1,0,F3)
+Q 16640(R2),F4
 l2:
-W2(0x6ea08caa,0x4f3654eb)
-U(320,F12)
-W(0x6e2c1cad)
-G(416,F14)
-W3(0x4e21d9ce,0x4f2105ad,0x4eab1cc6)
-U(416,F11)
-W(0x4eab1dad)
-STORE(264(R3),R8,R9,F15,0x6ea41ccf)
-W(0x6e2d1ca5)
-G(288,F13)
-W2(0x4e21d9ad,0x4e6a1ca5)
-U(1040,F10)
-W(0x6e2addce)
-G(160,F15)
-W(0x4e21d9ef)
-G(432,F16)
-W(0x4e21da10)
-STORE(240(R3),R8,R9,F17,0x6ea41cb1)
-G(304,F5)
-W(0x4e21d8a5)
-G(176,F17)
-W(0x4e21da31)
-G(448,F18)
-W2(0x4e21da52,0x4e2dd5ce)
-G(320,F13)
-W2(0x4e21d9ad,0x6e2ade10)
-G(192,F19)
-W(0x4e21da73)
-G(464,F20)
-W(0x4e21da94)
-G(336,F21)
-W2(0x4e21dab5,0x6e2ade52)
-G(208,F22)
-W2(0x4e21dad6,0x6e2addce)
-G(480,F23)
-W2(0x4e21daf7,0x4e25d610)
-G(352,F5)
-W2(0x4e21d8a5,0x6e2ade94)
-G(224,F24)
-W2(0x4e21db18,0x4e2dd652)
-G(496,F13)
-W4(0x4e21d9ad,0x4e2fd5ce,0x6e2adef7,0x6e2ade10)
-G(368,F15)
-W2(0x4e21d9ef,0x4e35d694)
-G(240,F21)
-W3(0x4e21dab5,0x6e2ade52,0x6e2addad)
-U(1056,F25)
-W3(0x6e39ddce,0x4e25d6f7,0x4e31d610)
-G(512,F5)
-W2(0x4e21d8a5,0x6e2ade94)
-G(384,F17)
-W3(0x4e21da31,0x4e33d652,0x4e2fd5ad)
-STORE(288(R3),R8,R9,F15,0x6ea41dcf)
-W4(0x6e2adef7,0x6e39de10,0x6e2adca5,0x4e36d694)
-G(256,F14)
-W4(0x4e21d9ce,0x6e39de52,0x6e2addad,0x4e38d6f7)
-G(528,F15)
-W(0x4e21d9ef)
-STORE(312(R3),R8,R9,F19,0x6ea41e13)
-W2(0x4e31d4a5,0x6e39de94)
-G(400,F16)
-W(0x4e21da10)
-STORE(336(R3),R8,R9,F17,0x6ea41e51)
-W4(0x4e35d5ad,0x6e39def7,0x6e2addef,0x6e2adca5)
-G(272,F17)
-W(0x4e21da31)
-STORE(360(R3),R8,R9,F18,0x6ea41e92)
-G(688,F18)
-W2(0x4f365653,0x6e39ddad)
-G(560,F20)
-W(0x4eb31e94)
-STORE(384(R3),R8,R9,F19,0x6ea41ef3)
-W2(0x4e30d5ef,0x4e2ed4a5)
-STORE(480(R3),R8,R9,F14,0x6ea41e8e)
-G(704,F14)
-W(0x4f3655d0)
-G(720,F19)
-W(0x4f365675)
-STORE(408(R3),R8,R9,F22,0x6ea41db6)
-G(576,F13)
-W2(0x4eb01dad,0x6e2addef)
-STORE(504(R3),R8,R9,F16,0x6ea41db0)
-W(0x6e39dca5)
-G(592,F16)
-W(0x4eb51e10)
-STORE(528(R3),R8,R9,F21,0x6ea41e15)
-G(736,F21)
-W(0x4f3656b6)
-G(608,F23)
-W(0x4eb61ef7)
-G(752,F22)
-W2(0x4f3656d8,0x4e31d5ef)
-STORE(552(R3),R8,R9,F17,0x6ea41ef1)
-STORE(432(R3),R8,R9,F17,0x6ea41cb1)
-G(624,F5)
-W(0x4eb81ca5)
-STORE(576(R3),R8,R9,F17,0x6ea41cb1)
-G(768,F17)
-W(0x4f365638)
-G(640,F26)
-W(0x4eb81f5a)
-G(784,F24)
-W2(0x4f36571b,0x6e39ddef)
-STORE(600(R3),R8,R9,F3,0x6ea41f43)
-G(656,F3)
-W(0x4ebb1c63)
-G(800,F27)
-W(0x4f36576a)
-STORE(624(R3),R8,R9,F11,0x6ea41c6b)
-G(672,F11)
-W(0x4eaa1d6b)
-STORE(648(R3),R8,R9,F10,0x6ea41d6a)
-W(0x6f290529)
-STORE(456(R3),R8,R9,F10,0x6ea41dea)
-W(0x6ea08d29)
-U(1072,F10)
-W6(0x4e691d49,0x4f2104cf,0x6eaf8d08,0x4f2a04c6,0x4e211cc6,0x4f21068f)
-W(0x6ea68ce7)
-G(816,F6)
-W3(0x6eaf8cc6,0x4e271d08,0x4f2a0694)
-U(1088,F7)
-W6(0x4e681ce8,0x4e211e94,0x6eb48e52,0x4f2105af,0x6ea86442,0x4e321cc6)
-W(0x6ea96442)
-U(1104,F8)
-W2(0x4e661d06,0x6ea26522)
-G(832,F18)
-W8(0x6eaf8e52,0x6ea26522,0x4f2a05ad,0x6ea26522,0x4e211dad,0x6ea26522,0x6ead8dce,0x6ea26522)
-W6(0x4e2e1e52,0x6ea26522,0x4e721d12,0x6ea26529,0x4f210602,0x6ea66529)
-G(848,F6)
-W6(0x6ea28cc6,0x6eb26529,0x4f2a0610,0x4e211e10,0x4f2106e2,0x6eb08e73)
-G(864,F13)
-W8(0x6ea28dad,0x4e331cc6,0x4f2a06f7,0x4e661d06,0x4e211ef7,0x6eb78eb5,0x4f2104a2,0x6ea66529)
-W2(0x4e351dad,0x4e6d1d0d)
-G(880,F6)
-W6(0x6ea28cc6,0x4f2a04a5,0x4f210742,0x6ead6529,0x4e211ca5,0x6ea58ed6)
-G(896,F5)
-W8(0x6ea28ca5,0x4e361cc6,0x4f2a075a,0x4e661d06,0x4e211f5a,0x6eba8e31,0x4f210462,0x6ea66529)
-W2(0x4e311ca5,0x4e651d05)
-G(912,F6)
-W6(0x6ea28cc6,0x4f2a0463,0x4f210562,0x6ea56529,0x4e211c63,0x6ea38f18)
-G(928,F3)
-W8(0x6ea28c63,0x4e381cc6,0x4f2a056b,0x4e661d06,0x4e211d6b,0x6eab8f7b,0x6ea66529,0x4e3b1c63)
-W2(0x4e631d03,0x6ea36529)
-U(176,F2)
-W4(0x6ea98443,0x6ea08d29,0x4e691c84,0x6ea4a485)
-ANY(F5)
-BEQ l18
-STORE(120(R0),R8,R9,F5,0x6ea41c65)
-D $1,R8
-MOVW R8,144(R0)
-l18:
-CMP R6,R7
-BHI l1
-MRS FPSR,R3
-AND $8,R3
-MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
-MOVW R3,152(R0)
-LEAVE(R3)
+_uo(0x6ea08caa,0x4f3654eb,320,R1,F12)
+_VCs(0x6e2c1cad,416,R2,F14,0x4e21d9ce,0x4f2105ad,0x4eab1cc6)
+_OX(416,R1,F11,0x4eab1dad)
+_mZ(264,R3,R8,R9,F15,0x6ea41ccf)
+_ks(0x6e2d1ca5,288,R2,F13)
+_uo(0x4e21d9ad,0x4e6a1ca5,1040,R1,F10)
+_h7(0x6e2addce,160,R2,F15,0x4e21d9ef,432,F16)
+_rP(0x4e21da10,240,R8,R9,F17,0x6ea41cb1)
+_jc(304,R2,F5,0x4e21d8a5,176,F17,0x4e21da31)
+_Ka(448,R2,F18,0x4e21da52,0x4e2dd5ce)
+_Ka(320,R2,F13,0x4e21d9ad,0x6e2ade10)
+_jc(192,R2,F19,0x4e21da73,464,F20,0x4e21da94)
+_Ka(336,R2,F21,0x4e21dab5,0x6e2ade52)
+_Ka(208,R2,F22,0x4e21dad6,0x6e2addce)
+_Ka(480,R2,F23,0x4e21daf7,0x4e25d610)
+_Ka(352,R2,F5,0x4e21d8a5,0x6e2ade94)
+_Ka(224,R2,F24,0x4e21db18,0x4e2dd652)
+_x9(496,R2,F13,0x4e21d9ad,0x4e2fd5ce,0x6e2adef7,0x6e2ade10)
+_Ka(368,R2,F15,0x4e21d9ef,0x4e35d694)
+_Ka(240,R2,F21,0x4e21dab5,0x6e2ade52)
+_VCs(0x6e2addad,1056,R1,F25,0x6e39ddce,0x4e25d6f7,0x4e31d610)
+_Ka(512,R2,F5,0x4e21d8a5,0x6e2ade94)
+_Ka(384,R2,F17,0x4e21da31,0x4e33d652)
+_rP(0x4e2fd5ad,288,R8,R9,F15,0x6ea41dcf)
+_Oy(0x6e2adef7,0x6e39de10,0x6e2adca5,0x4e36d694)
+_x9(256,R2,F14,0x4e21d9ce,0x6e39de52,0x6e2addad,0x4e38d6f7)
+_OX(528,R2,F15,0x4e21d9ef)
+_mZ(312,R3,R8,R9,F19,0x6ea41e13)
+_uo(0x4e31d4a5,0x6e39de94,400,R2,F16)
+_rP(0x4e21da10,336,R8,R9,F17,0x6ea41e51)
+_Oy(0x4e35d5ad,0x6e39def7,0x6e2addef,0x6e2adca5)
+_OX(272,R2,F17,0x4e21da31)
+_mZ(360,R3,R8,R9,F18,0x6ea41e92)
+_Ka(688,R2,F18,0x4f365653,0x6e39ddad)
+_OX(560,R2,F20,0x4eb31e94)
+_mZ(384,R3,R8,R9,F19,0x6ea41ef3)
+_7V(0x4e30d5ef,0x4e2ed4a5)
+_mZ(480,R3,R8,R9,F14,0x6ea41e8e)
+_jc(704,R2,F14,0x4f3655d0,720,F19,0x4f365675)
+_mZ(408,R3,R8,R9,F22,0x6ea41db6)
+_Ka(576,R2,F13,0x4eb01dad,0x6e2addef)
+_mZ(504,R3,R8,R9,F16,0x6ea41db0)
+_ks(0x6e39dca5,592,R2,F16)
+_rP(0x4eb51e10,528,R8,R9,F21,0x6ea41e15)
+_jc(736,R2,F21,0x4f3656b6,608,F23,0x4eb61ef7)
+_Ka(752,R2,F22,0x4f3656d8,0x4e31d5ef)
+_mQ(552,R8,R9,F17,0x6ea41ef1,432,0x6ea41cb1)
+_OX(624,R2,F5,0x4eb81ca5)
+_mZ(576,R3,R8,R9,F17,0x6ea41cb1)
+_jc(768,R2,F17,0x4f365638,640,F26,0x4eb81f5a)
+_Ka(784,R2,F24,0x4f36571b,0x6e39ddef)
+_mZ(600,R3,R8,R9,F3,0x6ea41f43)
+_jc(656,R2,F3,0x4ebb1c63,800,F27,0x4f36576a)
+_mZ(624,R3,R8,R9,F11,0x6ea41c6b)
+_OX(672,R2,F11,0x4eaa1d6b)
+_mZ(648,R3,R8,R9,F10,0x6ea41d6a)
+_rP(0x6f290529,456,R8,R9,F10,0x6ea41dea)
+_ks(0x6ea08d29,1072,R1,F10)
+_YR(0x4e691d49,0x4f2104cf,0x6eaf8d08,0x4f2a04c6,0x4e211cc6,0x4f21068f)
+_VCs(0x6ea68ce7,816,R2,F6,0x6eaf8cc6,0x4e271d08,0x4f2a0694)
+Q 1088(R1),F7
+_YR(0x4e681ce8,0x4e211e94,0x6eb48e52,0x4f2105af,0x6ea86442,0x4e321cc6)
+_ks(0x6ea96442,1104,R1,F8)
+_uo(0x4e661d06,0x6ea26522,832,R2,F18)
+_gy(0x6eaf8e52,0x6ea26522,0x4f2a05ad)
+_gy(0x4e211dad,0x6ea26522,0x6ead8dce)
+_YR(0x4e2e1e52,0x6ea26522,0x4e721d12,0x6ea26529,0x4f210602,0x6ea66529)
+Q 848(R2),F6
+_YR(0x6ea28cc6,0x6eb26529,0x4f2a0610,0x4e211e10,0x4f2106e2,0x6eb08e73)
+Q 864(R2),F13
+_jr(0x6ea28dad,0x4e331cc6,0x4f2a06f7,0x4e661d06,0x4e211ef7,0x6eb78eb5,0x4f2104a2,0x6ea66529)
+_uo(0x4e351dad,0x4e6d1d0d,880,R2,F6)
+_YR(0x6ea28cc6,0x4f2a04a5,0x4f210742,0x6ead6529,0x4e211ca5,0x6ea58ed6)
+Q 896(R2),F5
+_jr(0x6ea28ca5,0x4e361cc6,0x4f2a075a,0x4e661d06,0x4e211f5a,0x6eba8e31,0x4f210462,0x6ea66529)
+_uo(0x4e311ca5,0x4e651d05,912,R2,F6)
+_YR(0x6ea28cc6,0x4f2a0463,0x4f210562,0x6ea56529,0x4e211c63,0x6ea38f18)
+Q 928(R2),F3
+_jr(0x6ea28c63,0x4e381cc6,0x4f2a056b,0x4e661d06,0x4e211d6b,0x6eab8f7b,0x6ea66529,0x4e3b1c63)
+_uo(0x4e631d03,0x6ea36529,176,R1,F2)
+_Oy(0x6ea98443,0x6ea08d29,0x4e691c84,0x6ea4a485)
+_Vp(F5,l18,0x6ea41c65)
+_pN(l1)
 
 TEXT ·drift_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,2224)
-MOVWU 164(R0),R4
-D $0,R5
-U3(304,F0,256,F1,224,F2)
-U3(496,F3,272,F4,48,F5)
-U3(288,F6,352,F7,384,F8)
-U3(80,F9,160,F10,64,F11)
-U3(144,F12,32,F13,320,F14)
-U(336,F15)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
+_s6
+_q8(2224,304,F0,256,F1,224,F2,496,F3,272,F4,48,F5,288,F6,352,F7)
+_Sr(384,R1,F8,80,F9,160,F10,64,F11,144,F12,32,F13,320,F14,336,F15)
+_Sx
+_6Y
 l2:
-LOAD((R3),R9,R6,F16)
-W(0x6ea28e10)
-LOAD(24(R3),R9,R6,F17)
-W(0x4e21da32)
-LOAD(48(R3),R9,R6,F19)
-W6(0x6e25de74,0x4e33d673,0x6e25de73,0x6e20de73,0x6e33ec75,0x6eb51e74)
-LOAD(96(R3),R9,R6,F19)
-W6(0x6e25de75,0x4e33d673,0x6e25de73,0x6e20de73,0x6e33ec76,0x6eb61e75)
+_Lh(R9,R6,F16,0x6ea28e10,24,F17,0x4e21da32,48,F19)
+_YR(0x6e25de74,0x4e33d673,0x6e25de73,0x6e20de73,0x6e33ec75,0x6eb51e74)
+_0L(96,R3,R9,R6,F19)
+_YR(0x6e25de75,0x4e33d673,0x6e25de73,0x6e20de73,0x6e33ec76,0x6eb61e75)
 Q F21,48(R8)
-W(0x6e205a10)
-Q F16,320(R8)
-W2(0x4e211e50,0x6eb0e490)
-Q F16,592(R8)
-MOVWU 32(R1),R9
-CMP $0,R9
-BHI l3
-W8(0x6e34dd33,0x4e29d536,0x6e34ded6,0x6e20ded6,0x6e36ec77,0x6eb71ed3,0x6e35dd56,0x4e2ad557)
-W8(0x6e35def7,0x6e20def7,0x6e37ec78,0x6eb81ef6,0x4e219a77,0x4e219ad8,0x4eb7d673,0x4e26d6f9)
-W8(0x4eb8d6d6,0x4e26d71a,0x6e20e673,0x6e20e6d6,0x6eb31f37,0x6eb61f58,0x6e37dd73,0x4e2bd576)
-W8(0x6e37ded6,0x6e20ded6,0x6e36ec77,0x6eb71ed3,0x6e38dd96,0x4e2cd597,0x6e38def7,0x6e20def7)
-W4(0x6e37ec78,0x6eb81ef6,0x4eb3d693,0x4eb6d6b5)
+_ri(0x6e205a10,F16,320,R8)
+_mg(0x4e211e50,0x6eb0e490,F16,592,R8)
+_JR(32,R9,l3)
+_xj(0x6e34dd33,0x4e29d536,0x6e34ded6,0x6e20ded6,0x6e36ec77,0x6eb71ed3,0x6e35dd56,0x4e2ad557,0x6e35def7,0x6e20def7,0x6e37ec78,0x6eb81ef6,0x4e219a77,0x4e219ad8,0x4eb7d673,0x4e26d6f9)
+_xj(0x4eb8d6d6,0x4e26d71a,0x6e20e673,0x6e20e6d6,0x6eb31f37,0x6eb61f58,0x6e37dd73,0x4e2bd576,0x6e37ded6,0x6e20ded6,0x6e36ec77,0x6eb71ed3,0x6e38dd96,0x4e2cd597,0x6e38def7,0x6e20def7)
+_Oy(0x6e37ec78,0x6eb81ef6,0x4eb3d693,0x4eb6d6b5)
 Q F21,864(R8)
 l3:
-W2(0x6ead1e93,0x4e33d652)
-Q F18,1136(R8)
-W(0x6eb0a614)
-ANY(F20)
-BEQ l4
-W3(0x4e211e70,0x4e211e52,0x6eb0e490)
+_mg(0x6ead1e93,0x4e33d652,F18,1136,R8)
+W $0x6eb0a614
+_Gz(F20,l4)
+_Qo(0x4e211e70,0x4e211e52,0x6eb0e490)
 Q F16,1408(R8)
-W(0x6eb2e492)
-Q F18,1680(R8)
-W8(0x4e219a70,0x4eb0d673,0x4e26d612,0x6e20e673,0x6eb31e50,0x6e2ee612,0x6e2fe613,0x6eb0e454)
-W8(0x4ea1ba10,0x6e205a52,0x4e731e55,0x4e331e52,0x4e741eb3,0x4e341eb5,0x4ea11c34,0x6eb21e14)
-W3(0x6eb51cf4,0x4e731e94,0x4eb48631)
+_ri(0x6eb2e492,F18,1680,R8)
+_xj(0x4e219a70,0x4eb0d673,0x4e26d612,0x6e20e673,0x6eb31e50,0x6e2ee612,0x6e2fe613,0x6eb0e454,0x4ea1ba10,0x6e205a52,0x4e731e55,0x4e331e52,0x4e741eb3,0x4e341eb5,0x4ea11c34,0x6eb21e14)
+_Qo(0x6eb51cf4,0x4e731e94,0x4eb48631)
 Q F17,1952(R8)
 l4:
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V16.S4
-U(0,F17)
-W(0x4eb18610)
-D R2,R8
-U(400,F0)
-U(416,F3)
-G(2224,F5)
-U3(16,F6,208,F9,128,F10)
-U3(432,F11,448,F12,464,F14)
-U(512,F15)
+_8e(l2)
+_d9(V16,F17,0x4eb18610)
+_QR(400,R1,F0,416,F3)
+Q 2224(R2),F5
+_rZG(16,R1,F6,208,F9,128,F10,432,F11,448,F12,464,F14,512,F15)
 l5:
-W(0x4eb034b1)
-Q 592(R8),F18
-W(0x6eb2a653)
-ANY(F19)
-BEQ l6
-Q 1952(R8),F18
-W(0x4e21da52)
-U(112,F19)
-W3(0x6e32de72,0x4e28d652,0x6ea88652)
-U(96,F20)
-W(0x4eb29e92)
-Q 1952(R8),F21
-W3(0x6eb286b5,0x4eb58692,0x6eb26eb5)
+_ks(0x4eb034b1,592,R8,F18)
+W $0x6eb2a653
+_Gz(F19,l6)
+_OX(1952,R8,F18,0x4e21da52)
+_2y(112,R1,F19,0x6e32de72,0x4e28d652,0x6ea88652,96,F20)
+_VCs(0x4eb29e92,1952,R8,F21,0x6eb286b5,0x4eb58692,0x6eb26eb5)
 l6:
-Q 592(R8),F18
-Q 1408(R8),F19
-W(0x4e331e52)
-Q 1136(R8),F19
-W(0x6ea2e673)
-Q 1680(R8),F20
-W(0x4e341e52)
-LOAD(72(R3),R9,R6,F20)
-W2(0x4e21da96,0x6e205a57)
-Q 48(R8),F24
-Q 864(R8),F25
-W8(0x6ead1f19,0x4e731ef7,0x4ea11c33,0x6eb71cf3,0x4e211ed7,0x6eb7e497,0x4e39d6d6,0x6eb21eb3)
-W3(0x6ea63672,0x6e205a52,0x6eb7a6f5)
-ANY(F21)
-BEQ l7
-W6(0x4e211f35,0x4e211ed8,0x6eb5e495,0x6eb8e498,0x4e219b3a,0x4ebad739)
-U(288,F27)
-W(0x4e3bd744)
-U(304,F5)
-W2(0x6e25e739,0x6eb91c9a)
-U(320,F4)
-W(0x6e24e759)
-U(336,F4)
-W8(0x6e24e745,0x6ebae444,0x4ea1bb5a,0x6e205b39,0x4e651f26,0x4e251f39,0x4e641cc5,0x4e241cc6)
-W6(0x4ea11c24,0x6eb91f44,0x6ea61ce4,0x4e651c84,0x4ea48694,0x4e21da84)
-U(192,F5)
-W3(0x6e24dca4,0x4e28d484,0x6ea88484)
-U(176,F6)
-W4(0x4ea49cc4,0x6ea48694,0x4eb484c4,0x6ea46e94)
-U(272,F4)
+_4e(592,R8,F18,1408,F19,0x4e331e52,1136,0x6ea2e673,1680,F20)
+_tD(0x4e341e52,72,R9,R6,F20)
+_7V(0x4e21da96,0x6e205a57)
+_QR(48,R8,F24,864,F25)
+_jr(0x6ead1f19,0x4e731ef7,0x4ea11c33,0x6eb71cf3,0x4e211ed7,0x6eb7e497,0x4e39d6d6,0x6eb21eb3)
+_Qo(0x6ea63672,0x6e205a52,0x6eb7a6f5)
+_Gz(F21,l7)
+_YR(0x4e211f35,0x4e211ed8,0x6eb5e495,0x6eb8e498,0x4e219b3a,0x4ebad739)
+_Q9(288,R1,F27,0x4e3bd744,304,F5,0x6e25e739,0x6eb91c9a)
+_OX(320,R1,F4,0x6e24e759)
+Q 336(R1),F4
+_jr(0x6e24e745,0x6ebae444,0x4ea1bb5a,0x6e205b39,0x4e651f26,0x4e251f39,0x4e641cc5,0x4e241cc6)
+_YR(0x4ea11c24,0x6eb91f44,0x6ea61ce4,0x4e651c84,0x4ea48694,0x4e21da84)
+_2y(192,R1,F5,0x6e24dca4,0x4e28d484,0x6ea88484,176,F6)
+_Oy(0x4ea49cc4,0x6ea48694,0x4eb484c4,0x6ea46e94)
+Q 272(R1),F4
 l7:
-W3(0x4e351ef7,0x6ea2e6d6,0x4e381ef7)
-LOAD(144(R3),R9,R6,F5)
-W2(0x4e29d4a5,0x6e205ae6)
-LOAD(168(R3),R9,R6,F21)
-W8(0x6ea28eb5,0x4e351c15,0x4e761cc6,0x4ea11c36,0x6ea61cf6,0x4e231ca6,0x6ea38cc6,0x4e22d4a5)
-W3(0x6eb71e96,0x6eaa36d4,0x4e741e52)
-Q 320(R8),F20
-W5(0x4e321e94,0x4e741c17,0x4e261e86,0x4e261d66,0x4e721e94)
-STORE(120(R3),R9,R6,F18,0x6eb11ef2)
-W6(0x4e341d94,0x6eb464c6,0x6ea28cd2,0x6ea685c6,0x4e321e34,0x4e721e31)
-STORE(24(R3),R9,R6,F18,0x6eb41e72)
-STORE(72(R3),R9,R6,F18,0x6eb41ed2)
-STORE(144(R3),R9,R6,F18,0x6eb41cb2)
-STORE(168(R3),R9,R6,F5,0x6eb41ea5)
-W(0x6eb1a625)
-ANY(F5)
-BEQ l8
-STORE(120(R0),R9,R6,F5,0x6eb11cc5)
-D $1,R9
-MOVW R9,144(R0)
-l8:
-W(0x4eaf8610)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-G(2224,F5)
-U(16,F6)
+_Qo(0x4e351ef7,0x6ea2e6d6,0x4e381ef7)
+_CK(144,R3,R9,R6,F5,0x4e29d4a5,0x6e205ae6,168,F21)
+_jr(0x6ea28eb5,0x4e351c15,0x4e761cc6,0x4ea11c36,0x6ea61cf6,0x4e231ca6,0x6ea38cc6,0x4e22d4a5)
+_Qo(0x6eb71e96,0x6eaa36d4,0x4e741e52)
+_x9(320,R8,F20,0x4e321e94,0x4e741c17,0x4e261e86,0x4e261d66)
+_rP(0x4e721e94,120,R9,R6,F18,0x6eb11ef2)
+_YR(0x4e341d94,0x6eb464c6,0x6ea28cd2,0x6ea685c6,0x4e321e34,0x4e721e31)
+_mQ(24,R9,R6,F18,0x6eb41e72,72,0x6eb41ed2)
+_5JF(144,R9,R6,F18,0x6eb41cb2,168,F5,0x6eb41ea5)
+W $0x6eb1a625
+_Uo(F5,l8,R9,R6,0x6eb11cc5)
+_Fh(0x4eaf8610,16,R8,R7)
+Q 2224(R2),F5
+Q 16(R1),F6
 BHI l5
-inc(16,R5)
-CMP R5,R4
-U3(304,F0,496,F3,48,F5)
-U3(288,F6,80,F9,160,F10)
-U3(64,F11,144,F12,320,F14)
-U(336,F15)
-BHI l1
-LEAVE(R3)
+_M2(16,R5,R4)
+_Sr(304,R1,F0,496,F3,48,F5,288,F6,80,F9,160,F10,64,F11,144,F12)
+_QR(320,R1,F14,336,F15)
+_zc
 
 TEXT ·sample_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,4400)
-MOVWU 164(R0),R4
-D $0,R5
-U3(512,F0,560,F1,528,F2)
-U3(448,F3,496,F4,736,F5)
-U3(432,F6,96,F7,208,F8)
-U3(48,F9,160,F10,544,F11)
-U(576,F12)
-U(256,F13)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(288,F4,64,F5,176,F11)
-U(32,F12)
-U(144,F13)
+_s6
+_q8(4400,512,F0,560,F1,528,F2,448,F3,496,F4,736,F5,432,F6,96,F7)
+_hl(208,R1,F8,48,F9,160,F10,544,F11,576,F12,256,F13)
+_Sx
+_6Y
+_XM(288,R1,F4,64,F5,176,F11,32,F12,144,F13)
 l2:
-LOAD((R3),R9,R6,F14)
-Q F14,48(R8)
-W(0x6e261dcf)
-LOAD(24(R3),R9,R6,F16)
+_DN(F14)
+_tD(0x6e261dcf,24,R9,R6,F16)
 Q F16,320(R8)
-W8(0x6e261e10,0x4ea99df1,0x2ea5c1f2,0x6ea5c1f3,0x4e935a52,0x2ea9c1f3,0x6ea9c1ef,0x4e8f5a73)
-W8(0x4eaa9e0f,0x2eabc214,0x6eabc215,0x4e955a94,0x2eaac215,0x6eaac210,0x4e905ab5,0x4eb28631)
-W8(0x4eb18590,0x6eb13652,0x6eb03591,0x4ea38676,0x6eb21ed3,0x4eb485ef,0x4eaf85b2,0x6eaf3694)
-U(80,F15)
-W8(0x4eb385f3,0x6eb235b6,0x4ea38677,0x4ea386b8,0x6eb11ef3,0x6eb41f15,0x6f380652,0x6f380610)
-W(0x4e21da71)
-U(192,F20)
-W6(0x4eb58695,0x4ea386b7,0x4e21da52,0x6eb61ef5,0x4e21da10,0x6ea38676)
-W(0x4e21d9ce)
-Q F14,592(R8)
-W2(0x4e21dab7,0x6ea386b8)
-LOAD(72(R3),R9,R6,F25)
-W4(0x6e24df3a,0x4e39d739,0x6e24df39,0x6e22df39)
-U(736,F27)
-W2(0x6e39ef74,0x6eb41f3a)
+_xj(0x6e261e10,0x4ea99df1,0x2ea5c1f2,0x6ea5c1f3,0x4e935a52,0x2ea9c1f3,0x6ea9c1ef,0x4e8f5a73,0x4eaa9e0f,0x2eabc214,0x6eabc215,0x4e955a94,0x2eaac215,0x6eaac210,0x4e905ab5,0x4eb28631)
+_jr(0x4eb18590,0x6eb13652,0x6eb03591,0x4ea38676,0x6eb21ed3,0x4eb485ef,0x4eaf85b2,0x6eaf3694)
+Q 80(R1),F15
+_jr(0x4eb385f3,0x6eb235b6,0x4ea38677,0x4ea386b8,0x6eb11ef3,0x6eb41f15,0x6f380652,0x6f380610)
+_ks(0x4e21da71,192,R1,F20)
+_YR(0x4eb58695,0x4ea386b7,0x4e21da52,0x6eb61ef5,0x4e21da10,0x6ea38676)
+_ri(0x4e21d9ce,F14,592,R8)
+_Lm(0x4e21dab7,0x6ea386b8,72,R3,R9,R6,F25)
+_Oy(0x6e24df3a,0x4e39d739,0x6e24df39,0x6e22df39)
+_Ka(736,R1,F27,0x6e39ef74,0x6eb41f3a)
 Q F26,864(R8)
-U(496,F20)
-W(0x4e341dce)
-LOAD(96(R3),R9,R6,F25)
-W6(0x6e24df3a,0x4e39d739,0x6e24df39,0x6e22df39,0x6e39ef64,0x6ea41f3a)
+_OX(496,R1,F20,0x4e341dce)
+_0L(96,R3,R9,R6,F25)
+_YR(0x6e24df3a,0x4e39d739,0x6e24df39,0x6e22df39,0x6e39ef64,0x6ea41f3a)
 Q F26,1136(R8)
-U(112,F4)
-W2(0x6e31dc91,0x4e20d631)
-U(480,F25)
-W2(0x6e39de52,0x4ea2d652)
-U(544,F26)
-W(0x6eaee74e)
+_Ka(112,R1,F4,0x6e31dc91,0x4e20d631)
+_Ka(480,R1,F25,0x6e39de52,0x4ea2d652)
+_OX(544,R1,F26,0x6eaee74e)
 Q F14,1408(R8)
-W3(0x6e39de10,0x4ea2d610,0x6ea08631)
-U(224,F14)
-W5(0x6e37ddd7,0x4e20d6f7,0x4eb19cf1,0x6eb2e439,0x6eb0e42d)
-U(576,F11)
-W6(0x4e2bd64a,0x4e2bd60f,0x6ea086f7,0x4eb79d17,0x4eb51eac,0x6eb91f0c)
+_Qo(0x6e39de10,0x4ea2d610,0x6ea08631)
+_x9(224,R1,F14,0x6e37ddd7,0x4e20d6f7,0x4eb19cf1,0x6eb2e439)
+_ks(0x6eb0e42d,576,R1,F11)
+_YR(0x4e2bd64a,0x4e2bd60f,0x6ea086f7,0x4eb79d17,0x4eb51eac,0x6eb91f0c)
 Q F12,1680(R8)
-W2(0x4eb31e78,0x6ead1ed8)
-Q F24,1952(R8)
-W(0x6eb91d52)
-Q F18,2224(R8)
-W2(0x4e21d98c,0x6ead1df0)
-Q F16,2496(R8)
-W4(0x4e21db18,0x6eb18673,0x4eb384ea,0x6eaa6e73)
-U(128,F10)
-W3(0x4eb36d53,0x4ea16673,0x6eb786b5)
-U(16,F13)
-W5(0x4eb39db3,0x4eb5850f,0x6eaf6eb5,0x6e2cddcc,0x4e20d58c)
-U(240,F15)
-W6(0x4eb56df5,0x6e38dc98,0x4e20d718,0x4ea166b5,0x6ea0858c,0x4eac9d0c)
+_mg(0x4eb31e78,0x6ead1ed8,F24,1952,R8)
+_ri(0x6eb91d52,F18,2224,R8)
+_mg(0x4e21d98c,0x6ead1df0,F16,2496,R8)
+_Oy(0x4e21db18,0x6eb18673,0x4eb384ea,0x6eaa6e73)
+_2y(128,R1,F10,0x4eb36d53,0x4ea16673,0x6eb786b5,16,F13)
+_JM(0x4eb39db3,0x4eb5850f,0x6eaf6eb5,0x6e2cddcc,0x4e20d58c,240,R1,F15)
+_YR(0x4eb56df5,0x6e38dc98,0x4e20d718,0x4ea166b5,0x6ea0858c,0x4eac9d0c)
 Q F12,2768(R8)
-W2(0x6ea08718,0x4eb89cf8)
-Q F24,3040(R8)
-W(0x4eb58673)
-U(256,F12)
-W(0x6eb36d93)
-Q F19,3312(R8)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U3(288,F4,160,F10,176,F11)
-U(32,F12)
-U(144,F13)
-BHI l2
-D R2,R6
-U3(256,F13,736,F14,240,F15)
-U3(128,F16,16,F17,592,F18)
-U(608,F19)
+_mg(0x6ea08718,0x4eb89cf8,F24,3040,R8)
+_ks(0x4eb58673,256,R1,F12)
+_ri(0x6eb36d93,F19,3312,R8)
+_WA(4,R6,16,R8,R7)
+_XM(288,R1,F4,160,F10,176,F11,32,F12,144,F13)
+_EN(l2)
+_rZG(256,R1,F13,736,F14,240,F15,128,F16,16,F17,592,F18,608,F19)
 l3:
-Q 3312(R6),F20
-D 48(R3),R8
-GATHER(V21,V20,R8)
+_vc(3312,R6,F20,48,R8,V21,V20)
 Q F21,3584(R6)
-Q 1680(R6),F20
-Q 2768(R6),F22
-W2(0x6eb68694,0x4eb48516)
-Q 1952(R6),F23
-Q 3040(R6),F24
-W8(0x6eb886f7,0x6eb66e94,0x4eb784f6,0x4eb46df8,0x6eb66ef7,0x4ea16718,0x4eb76e16,0x4ea166d6)
-W8(0x4ea38694,0x4eb69e36,0x6ea88699,0x6eb96e94,0x4ea386f7,0x4eb46df4,0x6ea786f9,0x4ea16694)
-W8(0x6eb96ef7,0x4eb76e17,0x4ea166f7,0x4eb79e37,0x4eb68719,0x4eb486d6,0x6eb96db9,0x6eb66db6)
-D 48(R3),R8
-GATHER(V26,V25,R8)
-D 48(R3),R8
-GATHER(V25,V22,R8)
-W4(0x4eb78718,0x4eb78694,0x6eb86db8,0x6eb46db4)
-D 48(R3),R8
-GATHER(V22,V24,R8)
-D 48(R3),R8
-GATHER(V23,V20,R8)
-W3(0x4e321eb5,0x6eb28eb5,0x4e351e75)
+_QR(1680,R6,F20,2768,F22)
+_7V(0x6eb68694,0x4eb48516)
+_QR(1952,R6,F23,3040,F24)
+_xj(0x6eb886f7,0x6eb66e94,0x4eb784f6,0x4eb46df8,0x6eb66ef7,0x4ea16718,0x4eb76e16,0x4ea166d6,0x4ea38694,0x4eb69e36,0x6ea88699,0x6eb96e94,0x4ea386f7,0x4eb46df4,0x6ea786f9,0x4ea16694)
+_jr(0x6eb96ef7,0x4eb76e17,0x4ea166f7,0x4eb79e37,0x4eb68719,0x4eb486d6,0x6eb96db9,0x6eb66db6)
+_nm(48,R3,R8,V26,V25)
+_nm(48,R3,R8,V25,V22)
+_Oy(0x4eb78718,0x4eb78694,0x6eb86db8,0x6eb46db4)
+_nm(48,R3,R8,V22,V24)
+_nm(48,R3,R8,V23,V20)
+_Qo(0x4e321eb5,0x6eb28eb5,0x4e351e75)
 Q F21,3856(R6)
-W(0x4ebad739)
+_ks(0x4ebad739,2224,R6,F20)
+_jr(0x6e39de95,0x4e34d694,0x6e39de94,0x6e22de94,0x6e34edd8,0x6eb81e95,0x4eb6d6f7,0x4e35d75a)
 Q 2224(R6),F20
-W8(0x6e39de95,0x4e34d694,0x6e39de94,0x6e22de94,0x6e34edd8,0x6eb81e95,0x4eb6d6f7,0x4e35d75a)
-Q 2224(R6),F20
-W8(0x6e37de95,0x4e34d694,0x6e37de94,0x6e22de94,0x6e34edd7,0x6eb71e95,0x4e35d6d6,0x4ebad6d6)
+_jr(0x6e37de95,0x4e34d694,0x6e37de94,0x6e22de94,0x6e34edd7,0x6eb71e95,0x4e35d6d6,0x4ebad6d6)
 Q 2496(R6),F20
-W6(0x6e36de95,0x4e34d694,0x6e36de94,0x6e22de94,0x6e34edd6,0x6eb61e95)
-W(0x4e35d75a)
-Q F26,4128(R6)
-NEXT(16,R6,R7,l3)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V20.S4
-U(0,F21)
-W(0x4eb58694)
-D R2,R8
-G(4400,F4)
-U3(624,F5,272,F7,752,F8)
-U3(320,F9,384,F10,576,F11)
-U3(304,F12,368,F13,496,F15)
-U3(544,F16,640,F17,656,F19)
-U(352,F21)
-U(336,F22)
+_YR(0x6e36de95,0x4e34d694,0x6e36de94,0x6e22de94,0x6e34edd6,0x6eb61e95)
+W $0x4e35d75a
+_i1(F26,4128)
+_nk(l3)
+_Yx
+_d9(V20,F21,0x4eb58694)
+Q 4400(R2),F4
+_Sr(624,R1,F5,272,F7,752,F8,320,F9,384,F10,576,F11,304,F12,368,F13)
+_hl(496,R1,F15,544,F16,640,F17,656,F19,352,F21,336,F22)
 l4:
-W(0x4eb43497)
-Q 4128(R8),F24
-W3(0x4e321f18,0x6eb28f18,0x4e381cb8)
-Q 3856(R8),F25
-W(0x6eb86739)
-Q F25,1680(R8)
-Q F23,1952(R8)
-MOVWU 272(R1),R9
-CMP $0,R9
-BHI l5
+_VCs(0x4eb43497,4128,R8,F24,0x4e321f18,0x6eb28f18,0x4e381cb8)
+_OX(3856,R8,F25,0x6eb86739)
+_fT(F25,1680,R8,F23,1952)
+_JR(272,R9,l5)
 Q 864(R8),F23
-W6(0x6e37dd38,0x4e29d539,0x6e37df39,0x6e22df39,0x6e39edd7,0x6eb71f38)
+_YR(0x6e37dd38,0x4e29d539,0x6e37df39,0x6e22df39,0x6e39edd7,0x6eb71f38)
 Q 1136(R8),F23
-W8(0x6e37dd59,0x4e2ad55a,0x6e37df5a,0x6e22df5a,0x6e3aedd7,0x6eb71f59,0x4e219b17,0x4e219b3a)
-W8(0x4eb7d718,0x4e2bd6fb,0x4ebad739,0x4e2bd744,0x6e22e718,0x6e22e739,0x6eb81f77,0x6eb91c9a)
-W8(0x6e37dd84,0x4e2cd598,0x6e37df18,0x6e22df18,0x6e38edd7,0x6eb71f04,0x6e3addb7,0x4e2dd5b8)
-W4(0x6e3adf18,0x6e22df18,0x6e38edd9,0x6eb91f17)
-Q 864(R8),F24
-W(0x4ea4d718)
-Q 1136(R8),F4
-W(0x4eb7d484)
+_xj(0x6e37dd59,0x4e2ad55a,0x6e37df5a,0x6e22df5a,0x6e3aedd7,0x6eb71f59,0x4e219b17,0x4e219b3a,0x4eb7d718,0x4e2bd6fb,0x4ebad739,0x4e2bd744,0x6e22e718,0x6e22e739,0x6eb81f77,0x6eb91c9a)
+_jr(0x6e37dd84,0x4e2cd598,0x6e37df18,0x6e22df18,0x6e38edd7,0x6eb71f04,0x6e3addb7,0x4e2dd5b8)
+_Oy(0x6e3adf18,0x6e22df18,0x6e38edd9,0x6eb91f17)
+_jc(864,R8,F24,0x4ea4d718,1136,F4,0x4eb7d484)
 Q F4,2224(R8)
-G(4400,F4)
+Q 4400(R2),F4
 l5:
-Q 864(R8),F23
-W(0x6ea71ef8)
-Q 592(R8),F23
-W(0x4e38d6f7)
+_OX(864,R8,F23,0x6ea71ef8)
+_OX(592,R8,F23,0x4e38d6f7)
 Q F23,2496(R8)
-Q 1408(R8),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l6
-W3(0x4e2f1f19,0x4e2f1ef7,0x6eb9e619)
+_OX(1408,R8,F25,0x6eb9a73a)
+_Gz(F26,l6)
+_Qo(0x4e2f1f19,0x4e2f1ef7,0x6eb9e619)
 Q F25,2768(R8)
-W(0x6eb7e617)
-Q F23,3040(R8)
-W8(0x4e219b17,0x4eb7d718,0x4e2bd6f9,0x6e22e718,0x6eb81f37,0x6e31e6f8,0x6e33e6f9,0x6eb7e43a)
-W8(0x4ea1baf7,0x6e205b18,0x4e791f1b,0x4e391f18,0x4e7a1f79,0x4e3a1f7b,0x4eaf1dfa,0x6eb81efa)
-W2(0x6ebb1cda,0x4e791f5a)
-Q 48(R8),F23
-W6(0x4eba86f7,0x4e21daf8,0x6e38deb8,0x4e20d718,0x6ea08718,0x4eb89ed8)
-W(0x6eb886f7)
-Q F23,3312(R8)
+_ri(0x6eb7e617,F23,3040,R8)
+_xj(0x4e219b17,0x4eb7d718,0x4e2bd6f9,0x6e22e718,0x6eb81f37,0x6e31e6f8,0x6e33e6f9,0x6eb7e43a,0x4ea1baf7,0x6e205b18,0x4e791f1b,0x4e391f18,0x4e7a1f79,0x4e3a1f7b,0x4eaf1dfa,0x6eb81efa)
+_uo(0x6ebb1cda,0x4e791f5a,48,R8,F23)
+_YR(0x4eba86f7,0x4e21daf8,0x6e38deb8,0x4e20d718,0x6ea08718,0x4eb89ed8)
+_ri(0x6eb886f7,F23,3312,R8)
 l6:
-W(0x4ea88694)
-inc(4,R6)
-NEXT(16,R8,R7,l4)
+_Hj(0x4ea88694,l4)
 D R2,R6
-U3(48,F2,160,F4,64,F5)
-U3(32,F8,96,F9,176,F10)
-U3(144,F11,80,F12,112,F13)
-U3(128,F14,16,F17,192,F18)
+_Sr(48,R1,F2,160,F4,64,F5,32,F8,96,F9,176,F10,144,F11,80,F12)
+_7Z(112,R1,F13,128,F14,16,F17,192,F18)
 l7:
-Q 1408(R6),F19
-W(0x6eb3a674)
-ANY(F20)
-BEQ l8
+_OX(1408,R6,F19,0x6eb3a674)
+_Gz(F20,l8)
 Q 3312(R6),F19
-U(336,F20)
-W(0x4eb38693)
-Q 3312(R6),F21
-W(0x6eb36eb5)
+_OX(336,R1,F20,0x4eb38693)
+_OX(3312,R6,F21,0x6eb36eb5)
 l8:
-Q 1408(R6),F19
-Q 2768(R6),F20
-W(0x4e341e73)
-Q 2496(R6),F20
-W(0x6ea1e694)
-Q 3040(R6),F22
-W(0x4e361e73)
-Q 320(R6),F22
-W2(0x4e21dad6,0x6e205a77)
-Q 1136(R6),F24
-Q 2224(R6),F25
-W8(0x6ea71f19,0x4e741ef7,0x4eaf1df4,0x6eb71cd4,0x4e2f1ed7,0x6eb7e617,0x4e39d6d6,0x6eb31eb4)
-W8(0x6e261e94,0x4eb49c53,0x2eb4c0b5,0x6eb4c0b8,0x4e985ab5,0x2eb4c058,0x6eb4c054,0x4e945b18)
-W8(0x4eb58673,0x4eb38514,0x6eb336b5,0x6eb43514,0x4ea38713,0x6eb51e78,0x4eb88598,0x4ea38713)
-W8(0x6eb41e78,0x4e21db13,0x6e33ddb3,0x4e20d673,0x6ea08673,0x4eb39d33,0x6eb38718,0x4eb88533)
-W4(0x6eb36f18,0x4eb86dd8,0x4ea16718,0x4eb89e38)
+_4e(1408,R6,F19,2768,F20,0x4e341e73,2496,0x6ea1e694,3040,F22)
+_ks(0x4e361e73,320,R6,F22)
+_7V(0x4e21dad6,0x6e205a77)
+_QR(1136,R6,F24,2224,F25)
+_xj(0x6ea71f19,0x4e741ef7,0x4eaf1df4,0x6eb71cd4,0x4e2f1ed7,0x6eb7e617,0x4e39d6d6,0x6eb31eb4,0x6e261e94,0x4eb49c53,0x2eb4c0b5,0x6eb4c0b8,0x4e985ab5,0x2eb4c058,0x6eb4c054,0x4e945b18)
+_YR(0x4eb58673,0x4eb38514,0x6eb336b5,0x6eb43514,0x4ea38713,0x6eb51e78)
+_jr(0x4eb88598,0x4ea38713,0x6eb41e78,0x4e21db13,0x6e33ddb3,0x4e20d673,0x6ea08673,0x4eb39d33)
+_YR(0x6eb38718,0x4eb88533,0x6eb36f18,0x4eb86dd8,0x4ea16718,0x4eb89e38)
 Q F24,48(R6)
-W(0x6eb7a6f3)
-ANY(F19)
-BEQ l9
-W6(0x4e2f1f33,0x4e2f1ed4,0x6eb3e613,0x6eb4e614,0x4e219b35,0x4eb5d739)
-U(576,F24)
-W(0x4e38d6ba)
-U(528,F27)
-W2(0x6e3be739,0x6eb91f55)
-U(640,F25)
-W(0x6e39e6ba)
-U(656,F2)
-W8(0x6e22e6a5,0x6eb5e422,0x4ea1bab5,0x6e205b5a,0x4e651f47,0x4e251f5a,0x4e621ce5,0x4e221ce7)
-W4(0x4eaf1de2,0x6eba1ea2,0x6ea71cc2,0x4e651c42)
-Q 320(R6),F5
-W2(0x4ea284a5,0x4e21d8a2)
-U(416,F7)
-W3(0x6e22dce2,0x4e20d442,0x6ea08442)
-U(400,F21)
-W4(0x4ea29ea2,0x6ea284a5,0x4ea586a2,0x6ea26ca5)
-U(48,F2)
+W $0x6eb7a6f3
+_Gz(F19,l9)
+_YR(0x4e2f1f33,0x4e2f1ed4,0x6eb3e613,0x6eb4e614,0x4e219b35,0x4eb5d739)
+_Q9(576,R1,F24,0x4e38d6ba,528,F27,0x6e3be739,0x6eb91f55)
+_Jt(640,R1,F25,0x6e39e6ba,656,F2)
+_jr(0x6e22e6a5,0x6eb5e422,0x4ea1bab5,0x6e205b5a,0x4e651f47,0x4e251f5a,0x4e621ce5,0x4e221ce7)
+_Oy(0x4eaf1de2,0x6eba1ea2,0x6ea71cc2,0x4e651c42)
+_Ka(320,R6,F5,0x4ea284a5,0x4e21d8a2)
+_2y(416,R1,F7,0x6e22dce2,0x4e20d442,0x6ea08442,400,F21)
+_Oy(0x4ea29ea2,0x6ea284a5,0x4ea586a2,0x6ea26ca5)
+Q 48(R1),F2
 l9:
-W3(0x4e331ef7,0x6ea1e6d6,0x4e341ef7)
-Q 4128(R6),F7
-W(0x4e21d4e7)
+_Qo(0x4e331ef7,0x6ea1e6d6,0x4e341ef7)
+_OX(4128,R6,F7,0x4e21d4e7)
 Q F7,592(R6)
-W8(0x6e205ae7,0x4e761ce7,0x4eaf1df3,0x6ea71cd3,0x6eb71cb3,0x6e261e73,0x4eb39c85,0x2eb3c147)
-W8(0x6eb3c154,0x4e9458e7,0x2eb3c094,0x6eb3c093,0x4e935a94,0x4ea784a5,0x4ea58573,0x6ea534e7)
-W6(0x6eb33573,0x4ea38685,0x6ea71cb4,0x4eb48654,0x4ea38685,0x6eb31cb4)
-Q F20,864(R6)
-inc(16,R6)
-CMP R6,R7
-U(64,F5)
-U(272,F7)
-BHI l7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(208,F13,592,F14,224,F15)
-U3(240,F16,256,F17,688,F18)
-U(704,F19)
+_xj(0x6e205ae7,0x4e761ce7,0x4eaf1df3,0x6ea71cd3,0x6eb71cb3,0x6e261e73,0x4eb39c85,0x2eb3c147,0x6eb3c154,0x4e9458e7,0x2eb3c094,0x6eb3c093,0x4e935a94,0x4ea784a5,0x4ea58573,0x6ea534e7)
+_Oy(0x6eb33573,0x4ea38685,0x6ea71cb4,0x4eb48654)
+_7V(0x4ea38685,0x6eb31cb4)
+_i1(F20,864)
+_QR(64,R1,F5,272,F7)
+_nk(l7)
+_DX
+_rZG(208,R1,F13,592,F14,224,F15,240,F16,256,F17,688,F18,704,F19)
 l10:
-Q 864(R8),F20
-W5(0x4e21da94,0x6e34ddf4,0x4e20d694,0x6ea08694,0x4eb49db4)
-Q 864(R8),F21
-W5(0x6eb486b5,0x4eb585b4,0x6eb46eb5,0x4eb56e15,0x4ea166b5)
-Q 48(R8),F20
-W2(0x4eb58694,0x6eb46e34)
-D 48(R3),R9
-GATHER(V21,V20,R9)
-W3(0x4e2e1eb4,0x6eae8e94,0x4e341e54)
-Q 1680(R8),F22
-W3(0x6eb466d6,0x6ea18ed4,0x6eb68676)
-Q 1952(R8),F23
-W(0x4e341ef7)
-Q 1952(R8),F24
-W(0x4e741f18)
-Q 3584(R8),F20
-STORE(120(R3),R9,R6,F25,0x6eb71e99)
-Q 592(R8),F20
-STORE(144(R3),R9,R6,F25,0x6eb71e99)
-STORE(168(R3),R9,R6,F20,0x6eb71eb4)
-W(0x6eb8a714)
-ANY(F20)
-BEQ l11
-STORE(120(R0),R9,R6,F20,0x6eb81ed4)
-D $1,R9
-MOVW R9,144(R0)
-l11:
-inc(4,R6)
-NEXT(16,R8,R7,l10)
-inc(16,R5)
-CMP R5,R4
-U3(528,F2,496,F4,736,F5)
-W2(0x4ea91d27,0x4ead1da8)
-U3(48,F9,160,F10,544,F11)
-U(576,F12)
-W(0x4eb11e2d)
-BHI l1
-LEAVE(R3)
+_x9(864,R8,F20,0x4e21da94,0x6e34ddf4,0x4e20d694,0x6ea08694)
+_ks(0x4eb49db4,864,R8,F21)
+_JM(0x6eb486b5,0x4eb585b4,0x6eb46eb5,0x4eb56e15,0x4ea166b5,48,R8,F20)
+_7V(0x4eb58694,0x6eb46e34)
+_nm(48,R3,R9,V21,V20)
+_Qo(0x4e2e1eb4,0x6eae8e94,0x4e341e54)
+_2y(1680,R8,F22,0x6eb466d6,0x6ea18ed4,0x6eb68676,1952,F23)
+_h7(0x4e341ef7,1952,R8,F24,0x4e741f18,3584,F20)
+_mZ(120,R3,R9,R6,F25,0x6eb71e99)
+_pV(592,F20,144,F25,0x6eb71e99)
+_mZ(168,R3,R9,R6,F20,0x6eb71eb4)
+W $0x6eb8a714
+_Uo(F20,l11,R9,R6,0x6eb81ed4)
+_VJ(l10)
+_He(528,R1,F2,496,F4,736,F5)
+_7V(0x4ea91d27,0x4ead1da8)
+_7Z(48,R1,F9,160,F10,544,F11,576,F12)
+W $0x4eb11e2d
+_zc
 
 TEXT ·probe_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,4400)
-MOVWU 164(R0),R4
-D $0,R5
-U3(720,F0,608,F1,560,F2)
-U3(464,F3,832,F4,64,F5)
-U3(656,F6,576,F7,112,F8)
-U3(288,F9,688,F10,480,F11)
-U3(512,F12,80,F13,592,F14)
-U3(736,F15,96,F16,272,F17)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U(624,F18)
-U(640,F19)
+_s6
+_q8(4400,720,F0,608,F1,560,F2,464,F3,832,F4,64,F5,656,F6,576,F7)
+_Sr(112,R1,F8,288,F9,688,F10,480,F11,512,F12,80,F13,592,F14,736,F15)
+_QR(96,R1,F16,272,F17)
+_Sx
+_6Y
+_QR(624,R1,F18,640,F19)
 l2:
-LOAD((R3),R9,R6,F20)
-Q F20,48(R8)
-W(0x4e21da95)
-Q F21,320(R8)
-LOAD(24(R3),R9,R6,F22)
-W6(0x6e2dded7,0x4e36d6d6,0x6e2dded6,0x6e21ded6,0x6e36ec98,0x6eb81ed7)
-LOAD(72(R3),R9,R6,F22)
-W6(0x6e2dded8,0x4e36d6d6,0x6e2dded6,0x6e21ded6,0x6e36ec99,0x6eb91ed8)
+_DN(F20)
+_ri(0x4e21da95,F21,320,R8)
+_0L(24,R3,R9,R6,F22)
+_YR(0x6e2dded7,0x4e36d6d6,0x6e2dded6,0x6e21ded6,0x6e36ec98,0x6eb81ed7)
+_0L(72,R3,R9,R6,F22)
+_YR(0x6e2dded8,0x4e36d6d6,0x6e2dded6,0x6e21ded6,0x6e36ec99,0x6eb91ed8)
 Q F24,592(R8)
-W2(0x4e221eb6,0x6eb6e4f6)
-Q F22,864(R8)
-MOVWU 64(R1),R9
-CMP $0,R9
-BHI l3
-W8(0x6e37dd19,0x4e28d51a,0x6e37df5a,0x6e21df5a,0x6e3aec9b,0x6ebb1f59,0x6e38dd3a,0x4e29d53b)
-W8(0x6e38df7b,0x6e21df7b,0x6e3bec8d,0x6ead1f7a,0x4e219b2d,0x4e219b5b,0x4eadd739,0x4e2ed5ac)
-W8(0x4ebbd75a,0x4e2ed768,0x6e21e739,0x6e21e75a,0x6eb91d8d,0x6eba1d1b,0x6e2dde08,0x4e30d60c)
-W8(0x6e2ddd8c,0x6e21dd8c,0x6e2cec8d,0x6ead1d88,0x6e3bde2c,0x4e31d62d,0x6e3bddad,0x6e21ddad)
-W4(0x6e2dec99,0x6eb91dac,0x4ea8d6e8,0x4eacd718)
+_mg(0x4e221eb6,0x6eb6e4f6,F22,864,R8)
+_JR(64,R9,l3)
+_xj(0x6e37dd19,0x4e28d51a,0x6e37df5a,0x6e21df5a,0x6e3aec9b,0x6ebb1f59,0x6e38dd3a,0x4e29d53b,0x6e38df7b,0x6e21df7b,0x6e3bec8d,0x6ead1f7a,0x4e219b2d,0x4e219b5b,0x4eadd739,0x4e2ed5ac)
+_xj(0x4ebbd75a,0x4e2ed768,0x6e21e739,0x6e21e75a,0x6eb91d8d,0x6eba1d1b,0x6e2dde08,0x4e30d60c,0x6e2ddd8c,0x6e21dd8c,0x6e2cec8d,0x6ead1d88,0x6e3bde2c,0x4e31d62d,0x6e3bddad,0x6e21ddad)
+_Oy(0x6e2dec99,0x6eb91dac,0x4ea8d6e8,0x4eacd718)
 Q F24,1136(R8)
-U(512,F12)
-U(80,F13)
+_QR(512,R1,F12,80,F13)
 l3:
-W2(0x6ea51ee8,0x4e28d6b5)
-Q F21,1408(R8)
-W(0x6eb6a6d7)
-ANY(F23)
-BEQ l4
-W3(0x4e221d16,0x4e221eb5,0x6eb6e4f6)
+_mg(0x6ea51ee8,0x4e28d6b5,F21,1408,R8)
+W $0x6eb6a6d7
+_Gz(F23,l4)
+_Qo(0x4e221d16,0x4e221eb5,0x6eb6e4f6)
 Q F22,1680(R8)
-W(0x6eb5e4f5)
-Q F21,1952(R8)
-W8(0x4e219915,0x4eb5d508,0x4e2ed6b6,0x6e21e508,0x6ea81ed5,0x6e32e6a8,0x6e33e6b6,0x6eb5e4d7)
-W8(0x4ea1bab5,0x6e205908,0x4e761d18,0x4e361d08,0x4e771f16,0x4e371f18,0x4ea21c57,0x6ea81eb7)
-W3(0x6eb81d57,0x4e761ef7,0x4eb78694)
+_ri(0x6eb5e4f5,F21,1952,R8)
+_xj(0x4e219915,0x4eb5d508,0x4e2ed6b6,0x6e21e508,0x6ea81ed5,0x6e32e6a8,0x6e33e6b6,0x6eb5e4d7,0x4ea1bab5,0x6e205908,0x4e761d18,0x4e361d08,0x4e771f16,0x4e371f18,0x4ea21c57,0x6ea81eb7)
+_Qo(0x6eb81d57,0x4e761ef7,0x4eb78694)
 Q F20,2224(R8)
 l4:
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(112,F8)
-BHI l2
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(48,F1,160,F3,32,F4)
-U3(192,F8,176,F9,208,F11)
-U3(224,F12,16,F13,128,F14)
-U(304,F16)
-U(144,F17)
+_WA(4,R6,16,R8,R7)
+Q 112(R1),F8
+_nk(l2)
+_DX
+_Sr(48,R1,F1,160,F3,32,F4,192,F8,176,F9,208,F11,224,F12,16,F13)
+_He(128,R1,F14,304,F16,144,F17)
 l5:
-Q 864(R8),F18
-W(0x6eb2a653)
-ANY(F19)
-BEQ l6
-Q 2224(R8),F18
-W5(0x4e21da52,0x6e32de32,0x4e20d652,0x6ea08652,0x4eb29dd2)
-Q 2224(R8),F19
-W3(0x6eb28673,0x4eb385d2,0x6eb26e73)
+_OX(864,R8,F18,0x6eb2a653)
+_Gz(F19,l6)
+_x9(2224,R8,F18,0x4e21da52,0x6e32de32,0x4e20d652,0x6ea08652)
+_VCs(0x4eb29dd2,2224,R8,F19,0x6eb28673,0x4eb385d2,0x6eb26e73)
 l6:
-Q 864(R8),F18
-Q 1680(R8),F20
-W(0x4e341e52)
-Q 1408(R8),F20
-W(0x6ea6e694)
-Q 1952(R8),F21
-W(0x4e351e52)
-LOAD(48(R3),R9,R6,F21)
+_4e(864,R8,F18,1680,F20,0x4e341e52,1408,0x6ea6e694,1952,F21)
+_tD(0x4e351e52,48,R9,R6,F21)
 Q F21,2496(R8)
-W(0x4e21dab6)
-Q F22,2768(R8)
-W(0x6e205a57)
-Q 592(R8),F24
-Q 1136(R8),F25
-W8(0x6ea51f19,0x4e741ef7,0x4ea21c54,0x6eb71d54,0x4e221ed7,0x6eb7e4f7,0x4e39d6d6,0x6eb21e74)
+_ri(0x4e21dab6,F22,2768,R8)
+W $0x6e205a57
+_QR(592,R8,F24,1136,F25)
+_jr(0x6ea51f19,0x4e741ef7,0x4ea21c54,0x6eb71d54,0x4e221ed7,0x6eb7e4f7,0x4e39d6d6,0x6eb21e74)
 Q F20,3040(R8)
-W8(0x6e2a1e94,0x4eb49c32,0x2eb4c073,0x6eb4c078,0x4e985a73,0x2eb4c038,0x6eb4c034,0x4e945b18)
-W8(0x4eb38652,0x4eb28494,0x6eb23673,0x6eb43494,0x4eaf8712,0x6eb31e58,0x4eb88538,0x4eaf8712)
-W8(0x6eb41e58,0x4e21db12,0x6e32dd72,0x4e20d652,0x6ea08652,0x4eb29d12,0x6eb28718,0x4eb88512)
-W4(0x6eb26f18,0x4eb86d98,0x4ea66718,0x4eb89db8)
+_jr(0x6e2a1e94,0x4eb49c32,0x2eb4c073,0x6eb4c078,0x4e985a73,0x2eb4c038,0x6eb4c034,0x4e945b18)
+_YR(0x4eb38652,0x4eb28494,0x6eb23673,0x6eb43494,0x4eaf8712,0x6eb31e58)
+_jr(0x4eb88538,0x4eaf8712,0x6eb41e58,0x4e21db12,0x6e32dd72,0x4e20d652,0x6ea08652,0x4eb29d12)
+_YR(0x6eb28718,0x4eb88512,0x6eb26f18,0x4eb86d98,0x4ea66718,0x4eb89db8)
 Q F24,3312(R8)
-W(0x6eb7a6f2)
-ANY(F18)
-BEQ l7
-W6(0x4e221f32,0x4e221ed3,0x6eb2e4f2,0x6eb3e4f3,0x4e219b34,0x4eb4d739)
-U(592,F24)
-W(0x4e38d69a)
-U(608,F27)
-W2(0x6e3be739,0x6eb91f54)
-U(624,F25)
-W(0x6e39e69a)
-U(640,F1)
-W8(0x6e21e683,0x6eb4e4c1,0x4ea1ba94,0x6e205b5a,0x4e631f44,0x4e231f5a,0x4e611c83,0x4e211c84)
-W6(0x4ea21c41,0x6eba1e81,0x6ea41d41,0x4e631c21,0x4ea186b5,0x4e21daa1)
-U(320,F3)
-W6(0x6e21dc61,0x4e20d421,0x6ea08421,0x4ea19e01,0x6ea186b5,0x4eb58601)
-W(0x6ea16eb5)
-Q F21,3584(R8)
-U(48,F1)
-U(32,F4)
+W $0x6eb7a6f2
+_Gz(F18,l7)
+_YR(0x4e221f32,0x4e221ed3,0x6eb2e4f2,0x6eb3e4f3,0x4e219b34,0x4eb4d739)
+_Q9(592,R1,F24,0x4e38d69a,608,F27,0x6e3be739,0x6eb91f54)
+_Jt(624,R1,F25,0x6e39e69a,640,F1)
+_jr(0x6e21e683,0x6eb4e4c1,0x4ea1ba94,0x6e205b5a,0x4e631f44,0x4e231f5a,0x4e611c83,0x4e211c84)
+_YR(0x4ea21c41,0x6eba1e81,0x6ea41d41,0x4e631c21,0x4ea186b5,0x4e21daa1)
+Q 320(R1),F3
+_YR(0x6e21dc61,0x4e20d421,0x6ea08421,0x4ea19e01,0x6ea186b5,0x4eb58601)
+_ri(0x6ea16eb5,F21,3584,R8)
+_QR(48,R1,F1,32,F4)
 l7:
-W2(0x4e321ef7,0x6ea6e6d6)
-Q F22,3856(R8)
-W(0x4e331ef7)
-Q F23,4128(R8)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(160,F3)
-BHI l5
-D R2,R6
-U3(256,F12,336,F13,240,F14)
-U3(368,F16,352,F17,384,F18)
-U(400,F19)
-U(416,F20)
+_mg(0x4e321ef7,0x6ea6e6d6,F22,3856,R8)
+_ri(0x4e331ef7,F23,4128,R8)
+_WA(4,R6,16,R8,R7)
+Q 160(R1),F3
+_EN(l5)
+_Sr(256,R1,F12,336,F13,240,F14,368,F16,352,F17,384,F18,400,F19,416,F20)
 l8:
-W(0x6e2058b5)
-Q F21,592(R6)
-Q 4128(R6),F21
-W(0x6e205ab5)
-Q 3040(R6),F22
-Q 48(R6),F23
-W(0x6eb786d6)
-Q F22,864(R6)
-W(0x4e21dad6)
-Q F22,1136(R6)
-Q 3856(R6),F22
-W3(0x4e761eb5,0x4ea21c56,0x6eb51d56)
-Q 4128(R6),F21
-Q 3584(R6),F23
-W(0x6eb51ef6)
-Q F22,1408(R6)
-W(0x6e2a1ed5)
-Q 2496(R6),F23
-W(0x6eb786d6)
-Q F22,1680(R6)
-W8(0x4eb59d97,0x2eb5c1b8,0x6eb5c1b9,0x4e995b18,0x2eb5c199,0x6eb5c195,0x4e955b39,0x4e21dad6)
+_ri(0x6e2058b5,F21,592,R6)
+_OX(4128,R6,F21,0x6e205ab5)
+_QR(3040,R6,F22,48,F23)
+_ri(0x6eb786d6,F22,864,R6)
+_ri(0x4e21dad6,F22,1136,R6)
+_Ka(3856,R6,F22,0x4e761eb5,0x4ea21c56)
+W $0x6eb51d56
+_QR(4128,R6,F21,3584,F23)
+_ri(0x6eb51ef6,F22,1408,R6)
+_ks(0x6e2a1ed5,2496,R6,F23)
+_ri(0x6eb786d6,F22,1680,R6)
+_jr(0x4eb59d97,0x2eb5c1b8,0x6eb5c1b9,0x4e995b18,0x2eb5c199,0x6eb5c195,0x4e955b39,0x4e21dad6)
 Q F22,1952(R6)
-W8(0x4eb886f7,0x4eb785d5,0x6eb73718,0x6eb535d5,0x4eaf8736,0x6eb81ed9,0x4eb98639,0x4eaf8736)
-W8(0x6eb51ed9,0x4e21db35,0x6e35de55,0x4e20d6b5,0x6ea086b5,0x4eb59e15,0x6eb58739,0x4eb98615)
-W3(0x6eb56f39,0x4eb96e79,0x4ea66739)
-Q 3312(R6),F21
-W2(0x4eb986b5,0x6eb56e95)
-Q F21,2224(R6)
-NEXT(16,R6,R7,l8)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V21.S4
-U(0,F22)
-W(0x4eb686b5)
-D R2,R8
-U3(464,F1,752,F3,480,F4)
-U(512,F7)
-G(4400,F8)
-U3(608,F9,832,F10,768,F11)
-U3(544,F12,784,F13,800,F14)
-U3(848,F15,288,F16,112,F17)
+_YR(0x4eb886f7,0x4eb785d5,0x6eb73718,0x6eb535d5,0x4eaf8736,0x6eb81ed9)
+_jr(0x4eb98639,0x4eaf8736,0x6eb51ed9,0x4e21db35,0x6e35de55,0x4e20d6b5,0x6ea086b5,0x4eb59e15)
+_JM(0x6eb58739,0x4eb98615,0x6eb56f39,0x4eb96e79,0x4ea66739,3312,R6,F21)
+_7V(0x4eb986b5,0x6eb56e95)
+_i1(F21,2224)
+_nk(l8)
+_Yx
+_d9(V21,F22,0x4eb686b5)
+_7Z(464,R1,F1,752,F3,480,F4,512,F7)
+Q 4400(R2),F8
+_Sr(608,R1,F9,832,F10,768,F11,544,F12,784,F13,800,F14,848,F15,288,F16)
+Q 112(R1),F17
 l9:
-W(0x4eb53512)
-P(F18,4432)
-Q 2224(R8),F19
-D 96(R3),R9
-GATHER(V20,V19,R9)
-MOVWU 64(R1),R9
-CMP $0,R9
-BHI l10
+_ri(0x4eb53512,F18,4432,R2)
+_vc(2224,R8,F19,96,R9,V20,V19)
+_JR(64,R9,l10)
 Q 1408(R8),F19
-U(432,F22)
-W(0x6eb63673)
+_OX(432,R1,F22,0x6eb63673)
 Q 3040(R8),F23
-U(448,F24)
-W2(0x6eb836f7,0x6e205a73)
+_Ka(448,R1,F24,0x6eb836f7,0x6e205a73)
 Q 1952(R8),F25
-W6(0x6e39dc3a,0x4e21d43b,0x6e39df7b,0x6e29df7b,0x6e3bed59,0x6eb91f7a)
-W(0x4e771e73)
-Q 1136(R8),F23
-W6(0x6e37dc39,0x4e21d43b,0x6e37df7b,0x6e29df7b,0x6e3bed57,0x6eb71f79)
+_YR(0x6e39dc3a,0x4e21d43b,0x6e39df7b,0x6e29df7b,0x6e3bed59,0x6eb91f7a)
+_ks(0x4e771e73,1136,R8,F23)
+_YR(0x6e37dc39,0x4e21d43b,0x6e37df7b,0x6e29df7b,0x6e3bed57,0x6eb71f79)
 l10:
-Q 592(R8),F22
-W3(0x4e731ed6,0x6e205ad3,0x6eb3a677)
-ANY(F23)
-BEQ l11
-Q 1408(R8),F19
-W(0x4e21da73)
-Q 3040(R8),F23
-W(0x4e21daf7)
-SKIP(64(R1),R9,0,l12)
-Q 1680(R8),F24
-W(0x4eb834d8)
-Q 1408(R8),F27
-Q 2496(R8),F8
-W4(0x4ebb3508,0x4e281f1b,0x6e205908,0x4e781d08)
-Q 2768(R8),F24
-W2(0x4eb8d678,0x4ea81f7b)
-Q 864(R8),F8
-W(0x4ea834c8)
-Q 3040(R8),F15
-P(F21,4416)
-Q 48(R8),F21
-W(0x4eaf36b5)
-Q 320(R8),F15
-W5(0x4eafd6ef,0x4e351d12,0x6e205ab5,0x4e681eb5,0x4eb51e52)
-G(4400,F8)
-G(4416,F21)
+_Ka(592,R8,F22,0x4e731ed6,0x6e205ad3)
+W $0x6eb3a677
+_Gz(F23,l11)
+_jc(1408,R8,F19,0x4e21da73,3040,F23,0x4e21daf7)
+_Lr(64,R1,R9,0)
+BLS l12
+_OX(1680,R8,F24,0x4eb834d8)
+_QR(1408,R8,F27,2496,F8)
+_Oy(0x4ebb3508,0x4e281f1b,0x6e205908,0x4e781d08)
+_Ka(2768,R8,F24,0x4eb8d678,0x4ea81f7b)
+_Jt(864,R8,F8,0x4ea834c8,3040,F15)
+Q F21,4416(R2)
+_Jt(48,R8,F21,0x4eaf36b5,320,F15)
+_Oy(0x4eafd6ef,0x4e351d12,0x6e205ab5,0x4e681eb5)
+W $0x4eb51e52
+_QR(4400,R2,F8,4416,F21)
 l12:
-W(0x4e7b1ca8)
-P(F21,4416)
-W(0x4e721cb5)
-MOVWU 64(R1),R9
-CMP $0,R9
-BHI l13
-W2(0x6e20590e,0x6eaea5c6)
-ANY(F6)
-BEQ l14
+_ri(0x4e7b1ca8,F21,4416,R2)
+W $0x4e721cb5
+_JR(64,R9,l13)
+_E0(0x6e20590e,0x6eaea5c6,F6,l14)
 Q 2768(R8),F6
-W8(0x6e33de13,0x4e20d673,0x6e30dcc6,0x4e20d4c6,0x6ea08673,0x6ea084c6,0x4eb39c93,0x4ea69c86)
-Q 1408(R8),F14
-W(0x6eb385ce)
-Q 2496(R8),F19
-W6(0x6ea68673,0x4eae8486,0x4eb3848d,0x6ea66dce,0x6ead6e73,0x6eb385ce)
-U(496,F6)
-W8(0x4eae84ce,0x4e21d9cd,0x6e2dde0d,0x4e20d5ad,0x6ea085ad,0x4ead9c8d,0x6ead85ce,0x4eae848d)
-W3(0x6ead6dce,0x6ea685ce,0x4e21d9ce)
-U(784,F13)
+_jr(0x6e33de13,0x4e20d673,0x6e30dcc6,0x4e20d4c6,0x6ea08673,0x6ea084c6,0x4eb39c93,0x4ea69c86)
+_Jt(1408,R8,F14,0x6eb385ce,2496,F19)
+_YR(0x6ea68673,0x4eae8486,0x4eb3848d,0x6ea66dce,0x6ead6e73,0x6eb385ce)
+Q 496(R1),F6
+_jr(0x4eae84ce,0x4e21d9cd,0x6e2dde0d,0x4e20d5ad,0x6ea085ad,0x4ead9c8d,0x6ead85ce,0x4eae848d)
+_Qo(0x6ead6dce,0x6ea685ce,0x4e21d9ce)
+Q 784(R1),F13
 l14:
-W2(0x6e205aa6,0x6ea6a4d3)
-ANY(F19)
-BEQ l15
+_E0(0x6e205aa6,0x6ea6a4d3,F19,l15)
 Q 320(R8),F6
-W8(0x6e37de37,0x4e20d6f7,0x6e31dcc6,0x4e20d4c6,0x6ea086f7,0x6ea084c6,0x4eb79cf7,0x4ea69ce6)
-Q 3040(R8),F19
-W(0x6eb78673)
-Q 48(R8),F23
-W6(0x6ea686f7,0x4eb384e6,0x4eb784e4,0x6ea66e73,0x6ea46ef7,0x6eb78673)
-U(528,F4)
-W8(0x4eb38493,0x4e21da66,0x6e26de26,0x4e20d4c6,0x6ea084c6,0x4ea69ce6,0x6ea68673,0x4eb384e6)
-W3(0x6ea66e73,0x6ea48673,0x4e21da73)
+_jr(0x6e37de37,0x4e20d6f7,0x6e31dcc6,0x4e20d4c6,0x6ea086f7,0x6ea084c6,0x4eb79cf7,0x4ea69ce6)
+_Jt(3040,R8,F19,0x6eb78673,48,F23)
+_YR(0x6ea686f7,0x4eb384e6,0x4eb784e4,0x6ea66e73,0x6ea46ef7,0x6eb78673)
+Q 528(R1),F4
+_jr(0x4eb38493,0x4e21da66,0x6e26de26,0x4e20d4c6,0x6ea084c6,0x4ea69ce6,0x6ea68673,0x4eb384e6)
+_Qo(0x6ea66e73,0x6ea48673,0x4e21da73)
 l15:
-U(480,F4)
-U(656,F6)
+_QR(480,R1,F4,656,F6)
 l13:
-W2(0x6e205917,0x6eb7a6e0)
-ANY(F0)
-BEQ l16
-W2(0x4e3b1cbb,0x4e651dce)
-Q 1952(R8),F0
-W(0x6ebb1c0e)
+_E0(0x6e205917,0x6eb7a6e0,F0,l16)
+_uo(0x4e3b1cbb,0x4e651dce,1952,R8,F0)
+W $0x6ebb1c0e
 l16:
-W8(0x6ea81f0e,0x6e2edc20,0x4e21d428,0x6e2edd08,0x6e29dd08,0x6e28ed4e,0x6eae1d00,0x6e205aa8)
-W(0x6ea8a50e)
-ANY(F14)
-BEQ l17
-W2(0x4e321cb2,0x4e651e73)
-Q 1136(R8),F8
-W(0x6eb21d13)
+_jr(0x6ea81f0e,0x6e2edc20,0x4e21d428,0x6e2edd08,0x6e29dd08,0x6e28ed4e,0x6eae1d00,0x6e205aa8)
+W $0x6ea8a50e
+_Gz(F14,l17)
+_uo(0x4e321cb2,0x4e651e73,1136,R8,F8)
+W $0x6eb21d13
 l17:
-W6(0x6eb51df3,0x6e33dc28,0x4e21d42e,0x6e33ddce,0x6e29ddce,0x6e2eed4f)
-W(0x6eaf1dc8)
-U(800,F14)
-U(848,F15)
-G(4432,F18)
-G(4416,F21)
+_YR(0x6eb51df3,0x6e33dc28,0x4e21d42e,0x6e33ddce,0x6e29ddce,0x6e2eed4f)
+W $0x6eaf1dc8
+_QR(800,R1,F14,848,F15)
+_QR(4432,R2,F18,4416,F21)
 l11:
-W8(0x6eb61f40,0x6eb61f28,0x4e231e93,0x4e221c00,0x4e221d08,0x6ea8e416,0x6eb61c08,0x6ea38e73)
-W8(0x4e331d73,0x6e28e588,0x4e681da8,0x6eb36508,0x6ea68d00,0x6ea885c8,0x4e201e53,0x4e601e52)
-STORE(120(R3),R9,R6,F0,0x6eb31e80)
-W(0x6eb2a640)
-ANY(F0)
-BEQ l18
-STORE(120(R0),R9,R6,F0,0x6eb21d00)
-D $1,R9
-MOVW R9,144(R0)
-l18:
-W(0x4eaf86b5)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(720,F0)
-G(4400,F8)
+_xj(0x6eb61f40,0x6eb61f28,0x4e231e93,0x4e221c00,0x4e221d08,0x6ea8e416,0x6eb61c08,0x6ea38e73,0x4e331d73,0x6e28e588,0x4e681da8,0x6eb36508,0x6ea68d00,0x6ea885c8,0x4e201e53,0x4e601e52)
+_mZ(120,R3,R9,R6,F0,0x6eb31e80)
+W $0x6eb2a640
+_Uo(F0,l18,R9,R6,0x6eb21d00)
+_Fh(0x4eaf86b5,16,R8,R7)
+Q 720(R1),F0
+Q 4400(R2),F8
 BHI l9
-inc(16,R5)
-CMP R5,R4
-W(0x4ea91d21)
-U(464,F3)
-W(0x4eaa1d44)
-U(576,F7)
-W2(0x4eb11e28,0x4eb01e09)
-U3(688,F10,480,F11,512,F12)
-U3(80,F13,592,F14,736,F15)
-U(96,F16)
-U(272,F17)
-BHI l1
-LEAVE(R3)
+_M2(16,R5,R4)
+_h7(0x4ea91d21,464,R1,F3,0x4eaa1d44,576,F7)
+_7V(0x4eb11e28,0x4eb01e09)
+_Sr(688,R1,F10,480,F11,512,F12,80,F13,592,F14,736,F15,96,F16,272,F17)
+_zc
 
 TEXT ·slide_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(880,F0,864,F1,800,F2)
-U3(832,F3,896,F4,32,F5)
-U3(784,F6,16,F7,912,F8)
-U3(736,F9,192,F10,80,F11)
-U3(512,F12,400,F13,0,F14)
-U(752,F15)
-U(960,F16)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V17.S4
-W(0x4eae8631)
+_s6
+_q8(1408,880,F0,864,F1,800,F2,832,F3,896,F4,32,F5,784,F6,16,F7)
+_Sr(912,R1,F8,736,F9,192,F10,80,F11,512,F12,400,F13,0,F14,752,F15)
+Q 960(R1),F16
+_ie(V17)
+W $0x4eae8631
 D R2,R8
-U3(976,F13,768,F14,816,F18)
-U(992,F19)
+_7Z(976,R1,F13,768,F14,816,F18,992,F19)
 l2:
-W8(0x6f300634,0x4e291e35,0x4e21da94,0x4e21dab5,0x6e2fde94,0x4e35d694,0x6e25de95,0x4e34d694)
-W8(0x6e25de94,0x6e30de94,0x6e34edb6,0x6eb61e95,0x6e2ee6b4,0x6e26e6b6,0x6ea2e6b7,0x4ea1bab8)
-W8(0x4ea6d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5)
-W4(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
+_xj(0x6f300634,0x4e291e35,0x4e21da94,0x4e21dab5,0x6e2fde94,0x4e35d694,0x6e25de95,0x4e34d694,0x6e25de94,0x6e30de94,0x6e34edb6,0x6eb61e95,0x6e2ee6b4,0x6e26e6b6,0x6ea2e6b7,0x4ea1bab8)
+_jr(0x4ea6d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5,0x4ea31eb5)
+_Oy(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
 Q F23,48(R8)
-W2(0x4eb79cf7,0x6eb78637)
-Q F23,320(R8)
-W(0x4eb38631)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
+_mg(0x4eb79cf7,0x6eb78637,F23,320,R8)
+_Hj(0x4eb38631,l2)
 D R2,R6
 l3:
-Q 320(R6),F17
-W(0x6f300631)
+_OX(320,R6,F17,0x6f300631)
 Q 320(R6),F20
-W8(0x4e291e94,0x4e21da31,0x4e21da94,0x6e2fde31,0x4e34d631,0x6e31dcb4,0x4e25d4b5,0x6e31deb5)
-W8(0x6e30deb5,0x6e35edb1,0x6eb11eb4,0x6e2ee691,0x6e26e695,0x6ea2e696,0x4ea1ba97,0x4ea6d694)
-W8(0x6e205a31,0x4e751e38,0x4e351e31,0x4e761f15,0x4e361f18,0x4ea1ba94,0x4ea31e94,0x4eb21e56)
-W4(0x6eb11e96,0x6eb81ef6,0x4e751ed6,0x4eb69cf1)
-Q 48(R6),F20
-W2(0x4eb68694,0x4ea18695)
-Q 320(R6),F22
-W4(0x6eb186d6,0x6eb634f1,0x6ea786d7,0x6eb11ed7)
+_xj(0x4e291e94,0x4e21da31,0x4e21da94,0x6e2fde31,0x4e34d631,0x6e31dcb4,0x4e25d4b5,0x6e31deb5,0x6e30deb5,0x6e35edb1,0x6eb11eb4,0x6e2ee691,0x6e26e695,0x6ea2e696,0x4ea1ba97,0x4ea6d694)
+_jr(0x6e205a31,0x4e751e38,0x4e351e31,0x4e761f15,0x4e361f18,0x4ea1ba94,0x4ea31e94,0x4eb21e56)
+_Oy(0x6eb11e96,0x6eb81ef6,0x4e751ed6,0x4eb69cf1)
+_Ka(48,R6,F20,0x4eb68694,0x4ea18695)
+_x9(320,R6,F22,0x6eb186d6,0x6eb634f1,0x6ea786d7,0x6eb11ed7)
 Q F23,592(R6)
-W(0x6eb11e95)
-Q F21,864(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(112,F11,144,F12,176,F13)
-U3(48,F14,128,F15,160,F16)
-U(224,F17)
-U(208,F18)
+W $0x6eb11e95
+_i1(F21,864)
+_EN(l3)
+_Sr(112,R1,F11,144,F12,176,F13,48,F14,128,F15,160,F16,224,F17,208,F18)
 l4:
-Q 864(R6),F19
-W(0x4eb39dd3)
-Q 864(R6),F20
-W(0x4e21da94)
-Q 592(R6),F21
-W4(0x4eb386b5,0x6e34ddf4,0x4e20d694,0x4e21dab5)
+_OX(864,R6,F19,0x4eb39dd3)
+_Jt(864,R6,F20,0x4e21da94,592,F21)
+_Oy(0x4eb386b5,0x6e34ddf4,0x4e20d694,0x4e21dab5)
 Q F21,48(R6)
-W2(0x6ea08694,0x4eb49d74)
-Q 864(R6),F19
-W8(0x6eb48673,0x4eb38574,0x6eb46e73,0x4eb33594,0x4eb03675,0x6e205a94,0x6eac8673,0x4e751e96)
-W8(0x4eb39d57,0x4eb39e38,0x2eb3c159,0x6eb3c153,0x4e935b39,0x4e351e94,0x4ea31c73,0x6eb41c93)
-W8(0x4eb785b4,0x6eb73457,0x6eb435b4,0x4ea18735,0x6eb71eb9,0x4eb98718,0x4ea18715,0x6eb71eb8)
-W4(0x4eb88658,0x4ea18715,0x6eb41eb8,0x6eb61f13)
-Q F19,320(R6)
-NEXT(16,R6,R7,l4)
-D R2,R6
-U3(80,F5,512,F6,400,F7)
-U3(304,F8,432,F9,64,F10)
-U3(464,F11,496,F12,336,F13)
-U3(624,F14,384,F15,656,F16)
+_uo(0x6ea08694,0x4eb49d74,864,R6,F19)
+_xj(0x6eb48673,0x4eb38574,0x6eb46e73,0x4eb33594,0x4eb03675,0x6e205a94,0x6eac8673,0x4e751e96,0x4eb39d57,0x4eb39e38,0x2eb3c159,0x6eb3c153,0x4e935b39,0x4e351e94,0x4ea31c73,0x6eb41c93)
+_jr(0x4eb785b4,0x6eb73457,0x6eb435b4,0x4ea18735,0x6eb71eb9,0x4eb98718,0x4ea18715,0x6eb71eb8)
+_Oy(0x4eb88658,0x4ea18715,0x6eb41eb8,0x6eb61f13)
+_i1(F19,320)
+_EN(l4)
+_Sr(80,R1,F5,512,F6,304,F7,432,F9,64,F10,464,F11,496,F12,336,F13)
+_He(240,R1,F14,96,F15,448,F16)
 l5:
-Q 320(R6),F17
-W(0x4e21da31)
-U(240,F18)
-W(0x4e31d653)
-SKIP(96(R1),R8,0,l6)
-W2(0x4e241e31,0x4e241e74)
-U(912,F21)
-W2(0x6eb1e6b1,0x6eb4e6b4)
-Q 320(R6),F22
-U(256,F23)
-W3(0x4eb686f6,0x4e21dad8,0x4e341e31)
-U(288,F20)
-W3(0x6e38de98,0x4e20d718,0x6ea08718)
-U(272,F25)
-W4(0x4eb89f38,0x6eb886d6,0x4eb68738,0x6eb86ed6)
+_Ka(320,R6,F17,0x4e21da31,0x4e31d5d2)
+_Lr(96,R1,R8,0)
+BLS l6
+_Oy(0x4e241e31,0x4e241e53,0x6eb1e511,0x6eb3e513)
+Q 320(R6),F20
+_2y(256,R1,F21,0x4eb486b4,0x4e21da96,0x4e331e31,288,F19)
+_Qo(0x6e36de76,0x4e20d6d6,0x6ea086d6)
+_x9(272,R1,F23,0x4eb69ef6,0x6eb68694,0x4eb486f6,0x6eb66e94)
 l6:
-U(96,F20)
-W3(0x4e311e91,0x6ea2e673,0x6e205a35)
-Q 592(R6),F23
-W6(0x4e21daf7,0x4e731eb5,0x4ea41c93,0x6eb51c73,0x6eb11ed3,0x6e231e73)
-U(448,F17)
-W8(0x6e37de37,0x4e20d6f7,0x4eb39cb5,0x2eb3c116,0x6eb3c118,0x4e985ad6,0x2eb3c0b8,0x6eb3c0b3)
-W8(0x4e935b18,0x6ea086f7,0x4eb79d37,0x4eb686b5,0x4eb58553,0x6eb536d6,0x6eb33553,0x4ea18715)
-W(0x6eb61eb8)
+_Qo(0x4e311df1,0x6ea2e652,0x6e205a33)
 Q 592(R6),F21
-W(0x6eb786b5)
-U(320,F22)
-W6(0x4eb886d8,0x4eb58537,0x4ea18719,0x6eb76eb5,0x6eb31f38,0x4eb53573)
-W(0x6e205a73)
-U(480,F23)
-W6(0x4eb736b9,0x4e21db1a,0x4e791e7b,0x6eab86b5,0x4e391e73,0x4eb59cd9)
-U(544,F5)
-W6(0x4eb59ca8,0x2eb5c0c5,0x6eb5c0d5,0x4e9558a5,0x4ea31c75,0x6eb31c95)
-U(352,F19)
-W8(0x6e3ade7a,0x4e20d75a,0x4eb98586,0x6eb93459,0x6ea63586,0x4ea184a9,0x6ea0875a,0x6eb91d25)
-W4(0x4eba9dba,0x4ea58508,0x4ea18505,0x6eb91ca8)
-U(528,F5)
-W6(0x4ea884a8,0x4ea18509,0x6ea61d28,0x6eba8718,0x4eb885a6,0x6ebb1d15)
-W(0x6ea66f18)
-U(368,F6)
-W3(0x4eb86cd8,0x4e21daa8,0x4ea26718)
-U(48,F9)
-W(0x4eb89d38)
-U(560,F25)
-W(0x4e28d73a)
-SKIP(416(R1),R8,0,l7)
-W2(0x4e241d08,0x4e241f5b)
-U(912,F5)
-W2(0x6ea8e4a8,0x6ebbe4bb)
-U(576,F5)
-W3(0x4eb584b5,0x4e21daa5,0x4e3b1d08)
-U(608,F27)
-W3(0x6e25df65,0x4e20d4a5,0x6ea084a5)
-U(592,F6)
-W4(0x4ea59cc5,0x6ea586b5,0x4eb584c5,0x6ea56eb5)
-U(528,F5)
+_xj(0x4e21dab5,0x4e721e73,0x4ea41c92,0x6eb31c72,0x6eb11e92,0x6e231e52,0x6e35de15,0x4e20d6b5,0x4eb29cb1,0x2eb2c0f3,0x6eb2c0f4,0x4e945a73,0x2eb2c0b4,0x6eb2c0b2,0x4e925a94,0x6ea086b5)
+_YR(0x4eb59d35,0x4eb38631,0x4eb18552,0x6eb13673,0x6eb23552,0x4ea18691)
+_ks(0x6eb31e34,592,R6,F17)
+_ks(0x6eb58631,320,R1,F19)
+_YR(0x4eb48674,0x4eb18535,0x4ea18696,0x6eb56e31,0x6eb21ed4,0x4eb13572)
+_ks(0x6e205a52,480,R1,F21)
+_YR(0x4eb53636,0x4e21da97,0x4e761e58,0x6eab8631,0x4e361e52,0x4eb19cd6)
+Q 544(R1),F25
+_YR(0x4eb19f3a,0x2eb1c0db,0x6eb1c0d1,0x4e915b7b,0x4ea31c71,0x6eb21c91)
+Q 352(R1),F18
+_jr(0x6e37de57,0x4e20d6f7,0x4eb68585,0x6eb63456,0x6ea53585,0x4ea18766,0x6ea086f7,0x6eb61cdb)
+_Oy(0x4eb79db7,0x4ebb875a,0x4ea18746,0x6eb61cda)
+Q 528(R1),F6
+_YR(0x4eba84da,0x4ea18756,0x6ea51eda,0x6eb78694,0x4eb485a5,0x6eb81f51)
+_VCs(0x6ea56e94,368,R1,F5,0x4eb46cb4,0x4e21da36,0x4ea26694)
+_OX(48,R1,F23,0x4eb49ef4)
+Q F20,864(R6)
+_OX(560,R1,F20,0x4e36d698)
+_Lr(416,R1,R8,0)
+BLS l7
+_Oy(0x4e241ed6,0x4e241f1a,0x6eb6e516,0x6ebae51a)
+_2y(576,R1,F27,0x4eb18771,0x4e21da25,0x4e3a1ed6,608,F26)
+_Qo(0x6e25df45,0x4e20d4a5,0x6ea084a5)
+_x9(592,R1,F6,0x4ea59cc5,0x6ea58631,0x4eb184c5,0x6ea56e31)
+Q 368(R1),F5
 l7:
-U(416,F6)
-W8(0x4e281cc8,0x6ea2e75a,0x6e20591b,0x4e7a1f7b,0x4ea41c9a,0x6ebb1c7a,0x6ea81eba,0x6e231f5a)
-W8(0x4eba9ce8,0x2ebac1d5,0x6ebac1db,0x4e9b5ab5,0x2ebac0fb,0x6ebac0fa,0x4e9a5b7b,0x4eb58508)
-W5(0x4ea885fa,0x6ea836b5,0x6eba35fa,0x4ea18768,0x6eb51d1b)
-U(640,F8)
-W4(0x4ebb851b,0x4ea18775,0x6eba1ebb,0x4e21db75)
-U(672,F26)
-W6(0x6e35df55,0x4e20d6b5,0x6ea086b5,0x4eb59e15,0x6eb5877b,0x4ebb8615)
-W(0x6eb56f7b)
-U(688,F21)
-W3(0x4ebb6ebb,0x4ea2677b,0x4ebb8718)
-U(704,F27)
-W(0x6eb86f78)
-Q F24,864(R6)
-inc(16,R6)
-CMP R6,R7
-U3(80,F5,512,F6,304,F8)
-U(432,F9)
-BHI l5
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V17.S4
-U(0,F18)
-W(0x4eb28631)
-D R2,R8
-U(928,F16)
-G(1136,F18)
-U3(736,F19,944,F20,992,F21)
+Q 416(R1),F6
+_jr(0x4e361cd6,0x6ea2e718,0x6e205ada,0x4e781f5a,0x4ea41c98,0x6eba1c78,0x6eb61e38,0x6e231f18)
+_i1(F24,1136)
+_QR(80,R1,F5,512,F6)
+_EN(l5)
+_Sr(400,R1,F14,624,F15,384,F16,656,F17,640,F18,672,F19,688,F20,704,F21)
 l8:
-W(0x4eb13656)
-Q 864(R8),F23
-D (R3),R9
-GATHER(V24,V23,R9)
-Q 48(R8),F23
-W3(0x4e38d6f7,0x4e22d6f8,0x4e301ef7)
-STORE(24(R3),R9,R6,F25,0x6eb61f19)
-W5(0x6eb08ef7,0x4e371e78,0x4e371ed6,0x6eb88698,0x6eb6a6d7)
-ANY(F23)
-BEQ l9
-STORE(120(R0),R9,R6,F23,0x6eb61f17)
-D $1,R9
-MOVW R9,144(R0)
+_IA(1136,R6,F22,0x4eb69dd6,F23,0x2eb7c1f8,0x6eb7c1f7)
+_ks(0x4e975b18,1136,R6,F23)
+_jr(0x2eb7c1d9,0x6eb7c1d7,0x4e975b39,0x4eb886d6,0x4eb68617,0x6eb63718,0x6eb73617,0x4ea18736)
+_jr(0x6eb81ed9,0x4eb98659,0x4ea18736,0x6eb71ed9,0x4e21db36,0x6e36de76,0x4e20d6d6,0x6ea086d6)
+_YR(0x4eb69e36,0x6eb68739,0x4eb98636,0x6eb66f39,0x4eb96e99,0x4ea26739)
+_Ka(864,R6,F22,0x4eb986d6,0x6eb66eb6)
+D (R3),R8
+GATHER(V23,V22,R8)
+_i1(F23,320)
+_nk(l8)
+_Yx
+_d9(V22,F23,0x4eb786d6)
+Q 928(R1),F16
+Q 1408(R2),F17
+_He(736,R1,F18,944,F19,992,F20)
 l9:
-W(0x4eb58631)
-inc(4,R6)
-NEXT(16,R8,R7,l8)
-inc(16,R5)
-CMP R5,R4
-U3(32,F5,784,F6,16,F7)
-U(912,F8)
-W(0x4eb31e69)
-U3(192,F10,80,F11,512,F12)
-U3(400,F13,0,F14,752,F15)
-U(960,F16)
-BHI l1
-LEAVE(R3)
+W $0x4eb63635
+_QR(48,R8,F23,320,F24)
+_Qo(0x4e38d6f7,0x4e22d6f8,0x4e301ef7)
+_mZ(24,R3,R9,R6,F25,0x6eb51f19)
+_Oy(0x6eb08ef7,0x4e371e58,0x4e371eb5,0x6eb88678)
+W $0x6eb5a6b7
+_Uo(F23,l10,R9,R6,0x6eb51f17)
+_Hj(0x4eb486d6,l9)
+_M2(16,R5,R4)
+_He(32,R1,F5,784,F6,16,F7)
+W $0x4eb21e49
+_He(192,R1,F10,80,F11,512,F12)
+W $0x4eae1dcd
+_He(0,R1,F14,752,F15,960,F16)
+_zc
 
 TEXT ·draw_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(32,F2,48,F3,16,F4)
-U3(64,F5,80,F6,96,F7)
-U(112,F8)
-U(176,F9)
+_s6
+_mX
+_Fv
+_Mi(32,48,16,64,80,96,112,176)
 l1:
-W(0x4ea1340a)
-LOAD((R3),R7,R6,F11)
-W(0x4ea3856b)
-LOAD(24(R3),R7,R6,F12)
-W(0x4ea2858c)
-LOAD(48(R3),R7,R6,F13)
-STORE(72(R3),R7,R6,F14,0x6eaa1dae)
-W8(0x4eac856b,0x4f2d558d,0x6f2d458d,0x6e2d1d6d,0x4ead856b,0x4f2f55ac,0x6f2f45ac,0x6e2c1d6c)
-W8(0x4eac856b,0x4f3a558d,0x6f3a458d,0x6e2d1d6d,0x4ead856b,0x4f2655ac,0x6f2645ac,0x4eab844d)
-W8(0x6e2c1d6b,0x4eab84ab,0x4eab85ad,0x4f31556c,0x6f31456c,0x6e2c1dac,0x4eac85ad,0x4f3d558b)
-W8(0x6f3d458b,0x6e2b1dab,0x4eab85ad,0x4f30556c,0x6f30456c,0x6e2c1dac,0x4eac85ad,0x4f38558b)
-W8(0x6f38458b,0x4ead848c,0x6e2b1dad,0x4ead84cd,0x4ead858c,0x4f2d55ab,0x6f2d45ab,0x6e2b1d8b)
-W8(0x4eab858c,0x4f2f556d,0x6f2f456d,0x6e2d1d8d,0x4ead858c,0x4f3a55ab,0x6f3a45ab,0x6e2b1d8b)
-W8(0x4eab858c,0x4f26556d,0x6f26456d,0x4eac846b,0x6e2d1d8c,0x4eac84ec,0x4eac856b,0x4f31558d)
-W8(0x6f31458d,0x6e2d1d6d,0x4ead856b,0x4f3d55ac,0x6f3d45ac,0x6e2c1d6c,0x4eac856b,0x4f30558d)
-W8(0x6f30458d,0x6e2d1d6d,0x4ead856b,0x4f3855ac,0x6f3845ac,0x4eab844d,0x6e2c1d6b,0x4eab850b)
-W8(0x4eab85ad,0x4f2d556c,0x6f2d456c,0x6e2c1dac,0x4eac85ad,0x4f2f558b,0x6f2f458b,0x6e2b1dab)
-W6(0x4eab85ad,0x4f3a556c,0x6f3a456c,0x6e2c1dac,0x4eac85ad,0x4ead848d)
-STORE(48(R3),R7,R6,F11,0x6eaa1dab)
-W(0x4ea98421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea1340a
+_Lh(R7,R6,F11,0x4ea3856b,24,F12,0x4ea2858c,48,F13)
+_mZ(72,R3,R7,R6,F14,0x6eaa1dae)
+_jr(0x4eac856b,0x4f2d558d,0x6f2d458d,0x6e2d1d6d,0x4ead856b,0x4f2f55ac,0x6f2f45ac,0x6e2c1d6c)
+_xj(0x4eac856b,0x4f3a558d,0x6f3a458d,0x6e2d1d6d,0x4ead856b,0x4f2655ac,0x6f2645ac,0x4eab844d,0x6e2c1d6b,0x4eab84ab,0x4eab85ad,0x4f31556c,0x6f31456c,0x6e2c1dac,0x4eac85ad,0x4f3d558b)
+_xj(0x6f3d458b,0x6e2b1dab,0x4eab85ad,0x4f30556c,0x6f30456c,0x6e2c1dac,0x4eac85ad,0x4f38558b,0x6f38458b,0x4ead848c,0x6e2b1dad,0x4ead84cd,0x4ead858c,0x4f2d55ab,0x6f2d45ab,0x6e2b1d8b)
+_jr(0x4eab858c,0x4f2f556d,0x6f2f456d,0x6e2d1d8d,0x4ead858c,0x4f3a55ab,0x6f3a45ab,0x6e2b1d8b)
+_jr(0x4eab858c,0x4f26556d,0x6f26456d,0x4eac846b,0x6e2d1d8c,0x4eac84ec,0x4eac856b,0x4f31558d)
+_jr(0x6f31458d,0x6e2d1d6d,0x4ead856b,0x4f3d55ac,0x6f3d45ac,0x6e2c1d6c,0x4eac856b,0x4f30558d)
+_xj(0x6f30458d,0x6e2d1d6d,0x4ead856b,0x4f3855ac,0x6f3845ac,0x4eab844d,0x6e2c1d6b,0x4eab850b,0x4eab85ad,0x4f2d556c,0x6f2d456c,0x6e2c1dac,0x4eac85ad,0x4f2f558b,0x6f2f458b,0x6e2b1dab)
+_YR(0x4eab85ad,0x4f3a556c,0x6f3a456c,0x6e2c1dac,0x4eac85ad,0x4ead848d)
+_mZ(48,R3,R7,R6,F11,0x6eaa1dab)
+_mi(0x4ea98421)
+RET
 
 TEXT ·idle_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-FLUSHING(R3)
-MOVWU 164(R0),R3
-D $0,R4
+_Xe
+D 72(R0),R2
+_4P(R3)
+_it(164,R0,R3,0,R4)
 l1:
-NEXT(1,R4,R3,l1)
-LEAVE(R3)
+_M2(1,R4,R3)
+_zc
 
 TEXT ·summarise_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,48)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
-MUL R7,R5,R5
-ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
-D $0,R5
-U3(112,F0,224,F2,176,F3)
-U3(48,F4,96,F5,288,F6)
-l1:
-G(48,F7)
-W(0x4ea134e8)
-LOAD((R3),R7,R6,F9)
-P(F9,80)
-U(16,F10)
-W(0x6e2a1d2b)
-LOAD(48(R3),R7,R6,F12)
-STORE(72(R3),R7,R6,F13,0x6ea81d8d)
-W3(0x6ea9840d,0x4f21058e,0x4eab340b)
-P(F11,96)
-W2(0x4ead652d,0x6f3005af)
-U(160,F16)
-W4(0x4e301db1,0x4e21d9ef,0x4e21da31,0x4ea31dce)
-LOAD(120(R3),R7,R6,F18)
-W3(0x4f210653,0x6e2e1d8e,0x4ea31e73)
-STORE(96(R3),R7,R6,F20,0x6ea81dd4)
-W(0x6e331e53)
-U(192,F14)
-W2(0x6e2eddef,0x6e251e73)
-STORE(144(R3),R7,R6,F20,0x6ea81e74)
-U(208,F19)
-W(0x6e33de54)
-STORE(192(R3),R7,R6,F21,0x6ea81c55)
-LOAD(216(R3),R7,R6,F21)
-W(0x6eb58416)
-STORE(240(R3),R7,R6,F23,0x6ea81ed7)
-LOAD(264(R3),R7,R6,F23)
-W5(0x6ea08ef7,0x4e31d5ef,0x6e231ed6,0x4e20d691,0x4e771ed8)
-STORE(168(R3),R7,R6,F25,0x6ea81e39)
-W(0x6e231eb1)
-STORE(288(R3),R7,R6,F25,0x6ea81f19)
-W4(0x6e251e31,0x6e24ddf8,0x4e2fd5ef,0x6e24ddef)
-U(544,F25)
-W(0x6e39ddef)
-U(560,F26)
-W3(0x6e2fef5b,0x6ebb1df8,0x4e771e2f)
-U(240,F27)
-W(0x4e3b1eb5)
-U(256,F7)
-W(0x4e27d694)
-STORE(312(R3),R7,R6,F19,0x6ea81df3)
-W3(0x6ea08eaf,0x4e2f1c4f,0x6ea28eb3)
-P(F1,64)
-U(272,F1)
-W5(0x6e21e709,0x6e26e70a,0x6ea0e70b,0x4ea1bb01,0x4ea6d718)
-STORE(336(R3),R7,R6,F6,0x6ea81de6)
-W(0x4e331c53)
-U(304,F6)
-W8(0x6ea68eaf,0x6e205929,0x4e2f1c4f,0x4e6a1d26,0x4e2a1d29,0x4e6b1cca,0x4e2b1cc6,0x4ea1bb18)
-STORE(360(R3),R7,R6,F11,0x6ea81e6b)
-STORE(384(R3),R7,R6,F11,0x6ea81deb)
-W4(0x6ebb8eab,0x4e2b1c4b,0x6e271e94,0x6f290694)
-U(336,F15)
-W2(0x4e2fd593,0x4ea31f18)
-STORE(408(R3),R7,R6,F7,0x6ea81d67)
-W3(0x4ea51ca7,0x6ea91f07,0x6ea08e94)
-U(352,F9)
-W(0x4e741d34)
-U(368,F11)
-W6(0x4e2b1d8c,0x6ea61c27,0x6e2f1e73,0x6f290673,0x6eab8d8c,0x4e6a1ce7)
-W(0x6ea08e73)
-U(384,F1)
-W2(0x4e731c33,0x4e2c1e0c)
-U(32,F6)
-W4(0x4ea79cca,0x4e2b1e52,0x6eab8e52,0x6e205af7)
-U(400,F24)
-W5(0x4e321f12,0x6ea08ed6,0x4e361ef6,0x6ea08e31,0x6eb2658c)
-U(416,F18)
-W2(0x4e361e56,0x4e311ef7)
-U(432,F17)
-W2(0x6eb53635,0x6eb6658c)
-U(464,F22)
-W(0x4e371ed7)
-U(480,F1)
-W8(0x4e751c35,0x6eaa85ad,0x6eb7658c,0x6f3005aa,0x4e301db7,0x4e21d94a,0x4e21daf7,0x6eb5658c)
-U(64,F21)
-W8(0x6eb5658c,0x6e2edd4a,0x4e37d54a,0x6e2adc97,0x4e24d481,0x6e2adc21,0x6e39dc21,0x6e21ef4a)
-W(0x6eaa1c37)
-U(272,F1)
-W(0x6e21e6ea)
-U(288,F1)
-W8(0x6e21e6e4,0x6ea0e6e9,0x4ea1baeb,0x4ea1d6f7,0x6e20594a,0x4e641d41,0x4e241d4a,0x4e691c24)
-W8(0x4e291c21,0x4ea1baf7,0x4ea31ef7,0x4ea51ca9,0x6eaa1ee9,0x6ea11d69,0x4e641d29,0x4ea99cc1)
-W6(0x4ea984e7,0x4ea284e4,0x6ea185ad,0x6ead34cd,0x6ead1ce4,0x6ea48401)
-G(96,F7)
-W(0x6ea71c24)
-U(16,F1)
-W(0x4ea49c24)
-G(80,F7)
-W(0x6ea484e7)
-STORE(24(R3),R7,R6,F4,0x6ea81ce4)
-U(80,F4)
-W(0x6ea73487)
-U(496,F9)
-W4(0x4e671d27,0x6ea7658c,0x6eac6673,0x6eb36694)
-U(512,F7)
-W4(0x6eb484ea,0x6ea08e94,0x4e741d08,0x6ea8a50b)
-ANY(F11)
-BEQ l2
-STORE(120(R0),R7,R6,F11,0x6ea81d4b)
-D $1,R7
-MOVW R7,144(R0)
+_s6
+_q8(5488,96,F0,256,F1,160,F2,48,F3,192,F4,288,F5,368,F6,144,F7)
+_He(32,R1,F8,16,F9,176,F10)
+_ie(V11)
+_OX(0,R1,F12,0x4eac856b)
+D R2,R8
+_QR(544,R1,F8,560,F9)
 l2:
-G(64,F8)
-W(0x4eb18508)
-inc(4,R6)
-inc(1,R5)
-CMP R5,R4
-W(0x4ea81d01)
-U(48,F4)
-U(288,F6)
-BHI l1
-LEAVE(R3)
+_OX(5488,R2,F12,0x4eab358d)
+_DN(F14)
+_OX(16,R1,F15,0x6e2f1dd0)
+_0L(48,R3,R9,R6,F17)
+_fT(F17,320,R8,F13,592)
+_Qo(0x6eae840d,0x4f210632,0x4eb03410)
+Q F16,864(R8)
+_YR(0x4ead65ce,0x6f3005cd,0x4e271dd0,0x4e21d9ad,0x4e21da10,0x4ea21e52)
+_0L(120,R3,R9,R6,F19)
+_mg(0x4f210674,0x6e321e32,F18,1136,R8)
+_Oy(0x4ea21e94,0x6e341e74,0x6e2addad,0x6e241e94)
+Q F20,1408(R8)
+_OX(208,R1,F18,0x6e32de74)
+_FU(216,R3,R9,R6,F21,0x6eb58416)
+Q F22,1680(R8)
+_0L(264,R3,R9,R6,F23)
+_Oy(0x6ea08ef7,0x4e30d5ad,0x6e221ed6,0x4e20d690)
+W $0x4e771ed8
+_fT(F24,1952,R8,F16,2224)
+_jr(0x6e221eb0,0x6e241e10,0x6e23ddb8,0x4e2dd5ad,0x6e23ddad,0x6e28ddad,0x6e2ded39,0x6eb91db8)
+_ri(0x4e771e0d,F13,2496,R8)
+_Q9(224,R1,F13,0x4e2d1eb5,240,F25,0x4e39d694,0x6ea08eba)
+_ri(0x4e3a1c3a,F26,2768,R8)
+_VCs(0x6ea18eba,272,R1,F27,0x6e3be70c,0x6e25e712,0x6ea0e70f)
+Q F11,5504(R2)
+_Qo(0x4ea1bb0b,0x4ea5d718,0x4e3a1c3a)
+Q F26,3040(R8)
+_Ka(304,R1,F26,0x6eba8ea5,0x6e20598c)
+_ri(0x4e251c25,F5,3312,R8)
+_YR(0x4e721d85,0x4e321d8c,0x4e6f1cb2,0x4e2f1ca5,0x4ea1bb18,0x6ead8eaf)
+_ri(0x4e2f1c2f,F15,3584,R8)
+_uo(0x6e391e94,0x6f290694,336,R1,F15)
+_JM(0x4e2fd62d,0x4ea21f18,0x4ea41c99,0x6eac1f19,0x6ea08e94,352,R1,F12)
+_ri(0x4e741d94,F20,3856,R8)
+_YR(0x4e261e31,0x6ea51d79,0x6e2f1dad,0x6f2905ad,0x6ea68e31,0x4e721f39)
+_ks(0x6ea08dad,384,R1,F5)
+_ri(0x4e6d1cad,F13,4128,R8)
+_ks(0x4e311cf1,32,R1,F11)
+_Oy(0x4eb99d6d,0x4e261e73,0x6ea68e73,0x6e205af7)
+_x9(400,R1,F18,0x4e331e53,0x6ea08ed6,0x4e361ef6,0x6ea08e10)
+_BN(0x6eb36631,416,R1,F19,0x4e361e76,0x4e301ef7,432,F16)
+_uo(0x6eb53615,0x6eb66631,464,R1,F20)
+_ks(0x4e371e97,480,R1,F22)
+_jr(0x4e751ed5,0x6ead85ce,0x6eb76631,0x6f3005cd,0x4e271dd7,0x4e21d9ad,0x4e21daf7,0x6eb56631)
+_OX(64,R1,F21,0x6eb56631)
+Q F17,4400(R8)
+_jr(0x6e2addad,0x4e37d5ad,0x6e2ddc71,0x4e23d477,0x6e2ddef7,0x6e28def7,0x6e37ed2d,0x6ead1ef1)
+_ks(0x6e3be62d,288,R1,F23)
+_xj(0x6e37e638,0x6ea0e623,0x4ea1ba25,0x4eb7d631,0x6e2059ad,0x4e781da6,0x4e381dad,0x4e631cd8,0x4e231cc6,0x4ea1ba31,0x4ea21e31,0x4ea41c83,0x6ead1e23,0x6ea61ca3,0x4e781c63,0x4ea39d65)
+_ri(0x4ea38739,F25,4672,R8)
+_qw(0x4ea18739,F25,4944,R8,0x6ea585ce,F14,5216)
+_OX(5504,R2,F3,0x4eb08463)
+_WA(4,R6,16,R8,R7)
+Q F3,5504(R2)
+_Jt(48,R1,F3,0x4eb71ee5,368,F6)
+Q 5504(R2),F11
+_nk(l2)
+_DX
+_XM(32,R1,F11,16,F12,80,F13,512,F14,528,F15)
+l3:
+_8d(320,F16,592,F17,72,F18,0x6eb11e12,1136,96)
+_NZ(1408,F16,592,F17,144,F18,0x6eb11e12)
+_pV(592,F16,192,F17,0x6eb01c31)
+_ea(1680,F16,592,F17,240,F18,0x6eb11e12,2224,168,1952,288,2496,312)
+_ea(2768,F16,592,F17,336,F18,0x6eb11e12,3040,360,3312,384,3584,408)
+_OX(5216,R8,F16,0x6eb03570)
+_QR(4672,R8,F17,4944,F18)
+_uo(0x6eb01e32,0x6eb28410,864,R8,F17)
+_uo(0x6eb11e12,0x4eb29d92,48,R8,F16)
+_ks(0x6eb28610,592,R8,F17)
+_mZ(24,R3,R9,R6,F18,0x6eb11e12)
+_uo(0x6eb035b0,0x4e701dd0,4400,R8,F17)
+_h7(0x6eb06631,4128,R8,F16,0x6eb16610,3856,F17)
+_Qo(0x6eb06631,0x6eb185f0,0x6ea08e31)
+_Ka(592,R8,F18,0x4e711e52,0x6eb2a651)
+_Uo(F17,l4,R9,R6,0x6eb21e11)
+_VJ(l3)
+_7V(0x4eab1d68,0x4eac1d89)
+_zc
 
 TEXT ·summariseCells_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-U3(128,F1,32,F2,176,F3)
-U3(16,F4,64,F5,208,F6)
-U3(80,F7,96,F8,272,F9)
-U3(288,F10,160,F11,192,F12)
-U3(240,F13,0,F14,144,F15)
-U(304,F16)
-U(256,F17)
-l1:
-SUB R5,R4,R6
-D $16,R7
-ADD R7,R6,R7
-D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
-SUB R6,R7,R7
-D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V18.S4
-W(0x4eae8652)
+_s6
+_mX
+_Sr(128,R1,F1,32,F2,176,F3,16,F4,64,F5,208,F6,80,F7,96,F8)
+_Sr(272,R1,F9,288,F10,160,F11,192,F12,240,F13,0,F14,144,F15,304,F16)
+Q 256(R1),F17
+_ie(V18)
+W $0x4eae8652
 D R2,R8
 l2:
-W(0x4eb23413)
-Q F19,48(R8)
-W(0x6f300653)
-LOAD(24(R3),R9,R6,F20)
+_ri(0x4eb23413,F19,48,R8)
+_tD(0x6f300653,24,R9,R6,F20)
 Q F20,320(R8)
-W8(0x4e21da73,0x4e251e55,0x4e21dab5,0x4e27d694,0x6e28de73,0x6e271e94,0x6f290694,0x6ea18e94)
-W2(0x4e35d673,0x4e741df4)
-Q F20,592(R8)
-W8(0x6e22de74,0x4e33d673,0x6e22de73,0x6e29de73,0x6e33ed55,0x6eb51e74,0x6e2be693,0x6e23e695)
-W8(0x6ea1e696,0x4ea1ba97,0x4ea3d694,0x6e205a73,0x4e751e78,0x4e351e73,0x4e761f15,0x4e361f18)
-W6(0x4ea1ba94,0x4ea61e94,0x4eac1d96,0x6eb31e96,0x6eb81ef6,0x4e751ed6)
+_jr(0x4e21da73,0x4e251e55,0x4e21dab5,0x4e27d694,0x6e28de73,0x6e271e94,0x6f290694,0x6ea18e94)
+_mg(0x4e35d673,0x4e741df4,F20,592,R8)
+_xj(0x6e22de74,0x4e33d673,0x6e22de73,0x6e29de73,0x6e33ed55,0x6eb51e74,0x6e2be693,0x6e23e695,0x6ea1e696,0x4ea1ba97,0x4ea3d694,0x6e205a73,0x4e751e78,0x4e351e73,0x4e761f15,0x4e361f18)
+_YR(0x4ea1ba94,0x4ea61e94,0x4eac1d96,0x6eb31e96,0x6eb81ef6,0x4e751ed6)
 Q F22,864(R8)
-W2(0x4eb69c96,0x6eb68656)
-Q F22,1136(R8)
-W(0x4eb08652)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
+_mg(0x4eb69c96,0x6eb68656,F22,1136,R8)
+_Fh(0x4eb08652,16,R8,R7)
+_nk(l2)
+_DX
 l3:
 Q 48(R8),F18
-STORE((R3),R9,R6,F19,0x4e721e73)
-Q 320(R8),F18
-Q 48(R8),F19
-STORE(48(R3),R9,R6,F20,0x6eb31e54)
-Q 48(R8),F18
-STORE(72(R3),R9,R6,F19,0x6eb21db3)
-Q 1136(R8),F18
-W(0x6f300652)
+_0B(R9,R6,F19)
+_Tl(0x4e721e73,F19,R9)
+_QR(320,R8,F18,48,F19)
+_mZ(48,R3,R9,R6,F20,0x6eb31e54)
+_pV(48,F18,72,F19,0x6eb21db3)
+_OX(1136,R8,F18,0x6f300652)
 Q 1136(R8),F19
-W8(0x4e251e73,0x4e21da52,0x4e21da73,0x6e28de52,0x4e33d652,0x6e32dc53,0x4e22d454,0x6e32de94)
-W8(0x6e29de94,0x6e34ed52,0x6eb21e93,0x6e2be672,0x6e23e674,0x6ea1e675,0x4ea1ba76,0x4ea3d673)
-W8(0x6e205a52,0x4e741e57,0x4e341e52,0x4e751ef4,0x4e351ef7,0x4ea1ba73,0x4ea61e73,0x4eac1d95)
-W4(0x6eb21e75,0x6eb71ed5,0x4e741eb5,0x4eb59c92)
-Q 864(R8),F19
-W2(0x4eb58673,0x4ead8674)
-Q 1136(R8),F21
-W5(0x6eb286b5,0x6eb53492,0x6ea486b6,0x6eb21e74,0x6eb21eb6)
-Q 48(R8),F18
-STORE(96(R3),R9,R6,F19,0x6eb21e93)
-W(0x6e261ed6)
-Q 48(R8),F18
-STORE(120(R3),R9,R6,F19,0x6eb21ed3)
-W2(0x6ea18ed6,0x4e361cb6)
-Q 592(R8),F18
-W3(0x6eb66652,0x6eb28633,0x6ea18e52)
-Q 48(R8),F20
-W2(0x4e721e94,0x6eb4a692)
-ANY(F18)
-BEQ l4
-STORE(120(R0),R9,R6,F18,0x6eb41e72)
-D $1,R9
-MOVW R9,144(R0)
-l4:
-inc(4,R6)
-NEXT(16,R8,R7,l3)
-NEXT(16,R5,R4,l1)
-LEAVE(R3)
+_xj(0x4e251e73,0x4e21da52,0x4e21da73,0x6e28de52,0x4e33d652,0x6e32dc53,0x4e22d454,0x6e32de94,0x6e29de94,0x6e34ed52,0x6eb21e93,0x6e2be672,0x6e23e674,0x6ea1e675,0x4ea1ba76,0x4ea3d673)
+_jr(0x6e205a52,0x4e741e57,0x4e341e52,0x4e751ef4,0x4e351ef7,0x4ea1ba73,0x4ea61e73,0x4eac1d95)
+_Oy(0x6eb21e75,0x6eb71ed5,0x4e741eb5,0x4eb59c92)
+_Ka(864,R8,F19,0x4eb58673,0x4ead8674)
+_x9(1136,R8,F21,0x6eb286b5,0x6eb53492,0x6ea486b6,0x6eb21e74)
+_ks(0x6eb21eb6,48,R8,F18)
+_mZ(96,R3,R9,R6,F19,0x6eb21e93)
+_ks(0x6e261ed6,48,R8,F18)
+_mZ(120,R3,R9,R6,F19,0x6eb21ed3)
+_uo(0x6ea18ed6,0x4e361cb6,592,R8,F18)
+_Qo(0x6eb66652,0x6eb28633,0x6ea18e52)
+_Ka(48,R8,F20,0x4e721e94,0x6eb4a692)
+_Uo(F18,l4,R9,R6,0x6eb41e72)
+_VJ(l3)
+_zc

@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "model.plant", Kind: "each",
+	Edition: "522974ff137861b4", Name: "model.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}},
 	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use0, use1},
+	Uses:    declarations.At(0, 1),
 	Kernels: []*contract.Kernel{kernel_plant},
 }
 
@@ -32,12 +32,12 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "model.crowd", Kind: "near",
+	Edition: "522974ff137861b4", Name: "model.crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "0720b10a"}, {Name: "other", Role: "table", Layout: "0720b10a"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use2, use1},
+	Uses:    declarations.At(2, 1),
 	Kernels: []*contract.Kernel{kernel_crowd},
 }
 
@@ -51,30 +51,30 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "model.grow", Kind: "each",
+	Edition: "522974ff137861b4", Name: "model.grow", Kind: "each",
 	Ends:    true,
 	Writes:  []int{4, 6},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}, {Name: "growth", Role: "params", Layout: "5eed782f"}, {Name: "mortality", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Diameter became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use3, use1},
+	Uses:    declarations.At(3, 1),
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
 var kernel_grow = &contract.Kernel{
-	Name: "grow", Shape: "map", Scratch: 4,
+	Name: "grow", Shape: "map", Scratch: 89,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
 	SPIRV: shaders, Shader: "grow-ec23c555612c04c0", Demands: contract.Demands{Access: "rrrwww", VisitCost: 0, RowCost: 239},
 	Buffers:   contract.Bind("column", 0, 5, 0, 1).And("dead", 0, 0).And("column", 0, 4, 6),
 	Uniforms:  contract.Bind("params", 2, 0).And("env", 0, 6, 7).And("params", 1, 0),
-	Constants: []uint32{0xbe4ccccd, 0x1, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x3e2aad35, 0x33800000, 0x3efffee3, 0x0, 0xffffffff, 0x3f7ffffb, 0x3f800000, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xbe4ccccd, 0x1, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x3e2aad35, 0x33800000, 0x3efffee3, 0x0, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "model.fell", Kind: "each",
+	Edition: "522974ff137861b4", Name: "model.fell", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}, {Name: "patch", Role: "params", Layout: "b203f85e"}},
-	Uses:    []contract.Declaration{use4, use1},
+	Uses:    declarations.At(4, 1),
 	Kernels: []*contract.Kernel{kernel_fell},
 }
 
@@ -88,10 +88,10 @@ var kernel_fell = &contract.Kernel{
 	Constants: []uint32{0x0, 0xffffffff, 0x4b400000, 0x8, 0x1, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
-var (
-	use0 = contract.Declaration{Name: "plant", Hash: 0xdbe36ab52ad26f9e}
-	use1 = contract.Declaration{Name: "Tree", Hash: 0x625931882cf6a2fa}
-	use2 = contract.Declaration{Name: "crowd", Hash: 0x82e018e04f80d9c7}
-	use3 = contract.Declaration{Name: "grow", Hash: 0xf015bee48e541ae7}
-	use4 = contract.Declaration{Name: "fell", Hash: 0xd03c289834ba5ce8}
-)
+var declarations = contract.Declarations{
+	{Name: "plant", Hash: 0xdbe36ab52ad26f9e},
+	{Name: "Tree", Hash: 0x625931882cf6a2fa},
+	{Name: "crowd", Hash: 0x82e018e04f80d9c7},
+	{Name: "grow", Hash: 0xf015bee48e541ae7},
+	{Name: "fell", Hash: 0xd03c289834ba5ce8},
+}

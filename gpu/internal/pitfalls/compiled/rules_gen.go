@@ -13,11 +13,11 @@ import (
 var shaders string
 
 var Rule_rotate = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "pitfalls.rotate", Kind: "each",
+	Edition: "522974ff137861b4", Name: "pitfalls.rotate", Kind: "each",
 	Writes:   []int{4, 5, 6},
 	LeftZero: []int{4},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}},
-	Uses:     []contract.Declaration{use0, use1},
+	Uses:     declarations.At(0, 1),
 	Kernels:  []*contract.Kernel{kernel_rotate},
 }
 
@@ -30,12 +30,12 @@ var kernel_rotate = &contract.Kernel{
 }
 
 var Rule_addUp = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "pitfalls.addUp", Kind: "each",
+	Edition: "522974ff137861b4", Name: "pitfalls.addUp", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of terms is out of range", "its loops took over 60000 turns, so one of them may never end"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use2, use1},
+	Uses:    declarations.At(2, 1),
 	Kernels: []*contract.Kernel{kernel_addUp},
 }
 
@@ -49,12 +49,12 @@ var kernel_addUp = &contract.Kernel{
 }
 
 var Rule_toil = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "pitfalls.toil", Kind: "near",
+	Edition: "522974ff137861b4", Name: "pitfalls.toil", Kind: "near",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "other", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of terms is out of range", "its loops took over 60000 turns, so one of them may never end", "the sum A overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 46}}},
-	Uses:    []contract.Declaration{use3, use1},
+	Uses:    declarations.At(3, 1),
 	Kernels: []*contract.Kernel{kernel_toil},
 }
 
@@ -67,9 +67,9 @@ var kernel_toil = &contract.Kernel{
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x1, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x7, 0xea61, 0x80000000, 0x8000ea61, 0xffff, 0xfffe, 0xfffffff8, 0x3fffff, 0x16, 0x1f, 0xfffd, 0x4, 0x40, 0x10, 0xf, 0xfffffff0, 0x4040404, 0x3020100},
 }
 
-var (
-	use0 = contract.Declaration{Name: "rotate", Hash: 0x587e1d16cf8b0693}
-	use1 = contract.Declaration{Name: "row", Hash: 0x998b6db0576912f2}
-	use2 = contract.Declaration{Name: "addUp", Hash: 0xf2b6c8612a56b8ef}
-	use3 = contract.Declaration{Name: "toil", Hash: 0x92ab7b4c063612b6}
-)
+var declarations = contract.Declarations{
+	{Name: "rotate", Hash: 0x587e1d16cf8b0693},
+	{Name: "row", Hash: 0x998b6db0576912f2},
+	{Name: "addUp", Hash: 0xf2b6c8612a56b8ef},
+	{Name: "toil", Hash: 0x92ab7b4c063612b6},
+}

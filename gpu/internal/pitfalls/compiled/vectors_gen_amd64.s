@@ -5,39 +5,6 @@
 #define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
 #define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
 #define PERMUTE8(low, high, by, s, t, to) VPERMD high, by, s; VPSLLD $28, by, t; VPERMD low, by, to; VBLENDVPS t, s, to, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
-#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
-#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
-#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
-#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
-#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -74,101 +41,139 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
+#define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
+#define _Mt(a,d,f,h,i) VINSERTF32X4 $a,45888(DX)(d*4),f,f;VINSERTF32X4 $h,45888(DX)(i*4),f,f
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
+#define _UK(a,b,c,d,e) mv a,b(c);mv d,e(c)
+#define _Pn(a,b) VMOVMSKPS a,b;RORXL $29,b,b
+#define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
+#define _zy(e) VBROADCASTF128 45888(DI)(R12*4),e;VINSERTF128 $1,45888(DI)(R13*4),e,e
+#define _Ge(e) VBROADCASTF32X4 45888(DX)(DI*4),e;_Mt(1,R11,e,2,R12)
+#define _PQ _ZU;mq 72(AX),CX
+#define _fk _gT;VLDMXCSR 4(CX)
+#define _TI ml 164(AX),SI;ml $0,DI
+#define _gz(d) ml 156(AX),R8;imul $d,DI,DI
+#define _AG ADDQ DI,R8;VMOVD R8,X1
+#define _Tj(b) VPBROADCASTD X1,b;add 0(BX),b,b
+#define _ec(a) lea a(R8),R8;_nL(1,DI,SI)
+#define _3L JCS l1;VLDMXCSR (CX)
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _oB(a,b,c) mv a,b;mv a,c
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _aE(a,c) mq a(CX),c;lea -1(c),c
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _2I(a,b,c,d,e) mw a(b),c;mw d(b),e
+#define _27(a,b) mk a,b;POPCNTL b,b
+#define _wJ(a,c) VPCOMPRESSD a,K2,a;mv a,c(R8)(SI*4)
+#define _HI(b) lea -1(b),b;CMPQ b,$0
+#define _qQ(a,e,f) VPTESTNMD a,Z25,K2;fcmp $2,e,f,K2,K2
+#define _co(a,b) mv a,b;VPCOMPRESSD b,K2,b
+#define _Rm(a,c,d) VPCOMPRESSD a,K2,a;mv a,c(d)
+#define _c9(a) _Ge(a);VINSERTF32X4 $3,45888(DX)(R13*4),a,a
+#define _o5(a,b,c,d,e) _oB(a,b,c);_oB(a,d,e)
 
 TEXT ·rotate_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
+_PQ
 mq (AX),DX
-FLUSHING((CX))
+_fk
 dup 160(AX),Y0
-ml 164(AX),SI
+_TI
+_gz(8)
+_AG
+_Tj(Y1)
 ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U(32,Y2)
-U(96,Y3)
+_Pw(32,BX,Y2,96,Y3)
 l1:
 gt Y1,Y0,Y4
-LOAD((DX),R9,R8,Y5)
-STORE8((DX),R9,R8,Y6,Y4,Y2,Y6)
-LOAD(24(DX),R9,R8,Y6)
-STORE8(24(DX),R9,R8,Y7,Y4,Y5,Y5)
-STORE8(48(DX),R9,R8,Y5,Y4,Y6,Y4)
+mq (DX),R9
+_7d(R9,R8,Y5)
+mq (DX),R9
+_7d(R9,R8,Y6)
+pick Y4,Y2,Y6,Y6
+mv Y6,(R9)(R8*4)
+_sl(24,DX,R9,R8,Y6)
+_sl(24,DX,R9,R8,Y7)
+pick Y4,Y5,Y7,Y5
+mv Y5,(R9)(R8*4)
+_sl(48,DX,R9,R8,Y5)
+pick Y4,Y6,Y5,Y4
+mv Y4,(R9)(R8*4)
 add Y3,Y1,Y1
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_ec(8)
+_3L
+VZEROUPPER
+RET
 
 TEXT ·rotate_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
+_PQ
 mq (AX),DX
-FLUSHING((CX))
+_fk
 dup 160(AX),Z0
-ml 164(AX),SI
+_TI
+_gz(16)
+_AG
+_Tj(Z1)
 ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U(64,Z2)
-U(256,Z3)
+_Pw(64,BX,Z2,256,Z3)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z4)
-STORE16((DX),R9,R8,K1,Z2)
-LOAD(24(DX),R9,R8,Z5)
-STORE16(24(DX),R9,R8,K1,Z4)
-STORE16(48(DX),R9,R8,K1,Z5)
+mq (DX),R9
+_7d(R9,R8,Z4)
+mq (DX),R9
+PREFETCHT0 1024(R9)(R8*4)
+mv Z2,K1,(R9)(R8*4)
+_sl(24,DX,R9,R8,Z5)
+_b7(24,DX,R9,R8)
+mv Z4,K1,(R9)(R8*4)
+_b7(48,DX,R9,R8)
+mv Z5,K1,(R9)(R8*4)
 add Z3,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_ec(16)
+_3L
+VZEROUPPER
+RET
 
 TEXT ·addUp_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
+_PQ
 mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
+_fk
+_s2(160,AX,Y0,96)
+_TI
+_gz(8)
+_AG
+_Tj(Y1)
 ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
-ml $0,DI
-U3(96,Y0,192,Y2,224,Y3)
+_Pw(96,BX,Y0,192,Y2)
+mv 224(BX),Y3
 l1:
-G(96,Y4)
+mv 96(CX),Y4
 gt Y1,Y4,Y5
-P(Y5,160)
-LOAD((DX),R9,R8,Y6)
-P(Y6,192)
+mv Y5,160(CX)
+mq (DX),R9
+_7d(R9,R8,Y6)
+mv Y6,192(CX)
 gt Y0,Y6,Y7
 and Y5,Y7,Y7
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
-mv Y0,Y13
+_o5(Y0,Y8,Y9,Y10,Y11)
+_oB(Y0,Y12,Y13)
 mv Y0,Y14
 VTESTPS Y7,Y7
 JEQ l2
-P(Y1,128)
+mv Y1,128(CX)
 l3:
 add 128(BX),Y12,Y0
 add 128(BX),Y13,Y1
-G(192,Y3)
+mv 192(CX),Y3
 gt Y0,Y3,Y4
 xor Y2,Y1,Y5
-U(224,Y6)
+mv 224(BX),Y6
 gt Y5,Y6,Y5
 and Y5,Y4,Y4
 xor Y2,Y12,Y5
@@ -191,54 +196,59 @@ mv Y0,Y12
 mv Y1,Y13
 VTESTPS Y7,Y7
 JNE l3
-U(96,Y0)
-G(128,Y1)
-U(224,Y3)
-G(96,Y4)
-G(160,Y5)
+mv 96(BX),Y0
+mv 128(CX),Y1
+mv 224(BX),Y3
+_Pw(96,CX,Y4,160,Y5)
 l2:
 xor Y2,Y14,Y14
 gt Y14,Y3,Y14
 andn 288(BX),Y14,Y14
 umax Y14,Y9,Y9
 eq Y0,Y9,Y6
-U(320,Y7)
+mv 320(BX),Y7
 sub Y9,Y7,Y9
 and Y6,Y5,Y8
 andn Y5,Y6,Y6
-STORE8(48(DX),R9,R8,Y5,Y8,Y11,Y8)
-FAIL8(Y6,l4,120(AX),R9,R8,Y5,Y9,144(AX))
-addu(384,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_sl(48,DX,R9,R8,Y5)
+pick Y8,Y11,Y5,Y8
+mv Y8,(R9)(R8*4)
+VTESTPS Y6,Y6
+JEQ l4
+mq 120(AX),R9
+mv (R9)(R8*4),Y5
+pick Y6,Y9,Y5,Y6
+mv Y6,(R9)(R8*4)
+ml $1,R9
+ml R9,144(AX)
+l4:
+add 384(BX),Y1,Y1
+_ec(8)
+_3L
+VZEROUPPER
+RET
 
 TEXT ·addUp_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
+_PQ
 mq (AX),DX
-FLUSHING((CX))
+_fk
 dup 160(AX),Z0
-ml 164(AX),SI
+_TI
+_gz(16)
+_AG
+_Tj(Z1)
 ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
-ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
-ml $0,DI
-U6(192,Z2,256,Z3,320,Z4,512,Z5,576,Z6,640,Z7)
-U3(64,Z8,128,Z9,832,Z10)
+_1R(192,BX,Z2,256,Z3,320,Z4,512,Z5)
+_1R(576,BX,Z6,640,Z7,64,Z8,128,Z9)
+mv 832(BX),Z10
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z11)
+mq (DX),R9
+_7d(R9,R8,Z11)
 cmp $1,Z11,Z2,K2
 kand K2,K1,K2
-mv Z2,Z12
-mv Z2,Z13
-mv Z2,Z14
-mv Z2,Z15
-mv Z2,Z16
-mv Z2,Z17
+_o5(Z2,Z12,Z13,Z14,Z15)
+_oB(Z2,Z16,Z17)
 mv Z2,Z18
 KORTESTW K2,K2
 JEQ l2
@@ -273,28 +283,35 @@ cmp $0,Z2,Z13,K2
 sub Z13,Z7,Z13
 kand K1,K2,K3
 kandn K1,K2,K1
-STORE16(48(DX),R9,R8,K3,Z15)
-FAIL16(K1,l4,120(AX),R9,R8,Z13,144(AX))
+_b7(48,DX,R9,R8)
+mv Z15,K3,(R9)(R8*4)
+KORTESTW K1,K1
+JEQ l4
+mq 120(AX),R9
+mv Z13,K1,(R9)(R8*4)
+ml $1,R9
+ml R9,144(AX)
+l4:
 add Z10,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_ec(16)
+_3L
+VZEROUPPER
+RET
 
 TEXT ·toil_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
+_PQ
 mq (AX),DX
 mq DX,12640(CX)
 mq 96(AX),SI
 mq SI,12672(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),DI
 mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,12736(CX)
-U6(192,Y0,0,Y1,384,Y2,512,Y3,768,Y4,800,Y5)
-U(928,Y6)
-U(480,Y7)
+_1R(192,BX,Y0,0,Y1,384,Y2,512,Y3)
+_1R(768,BX,Y4,800,Y5,928,Y6,480,Y7)
 l1:
 mq R8,R10
 mq R10,12768(CX)
@@ -305,113 +322,94 @@ gt Y8,Y9,Y9
 dup 4(R10),Y10
 gt Y8,Y10,Y10
 andn Y9,Y10,Y10
-P(Y10,12800)
+mv Y10,12800(CX)
 ml (R10),R11
 mq R11,12832(CX)
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y11
-mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,12992)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,13024)
-LOAD(120(DX),R13,R11,Y15)
-P(Y15,13056)
-P(Y12,12960)
+_o5(Y0,Y8,Y9,Y11,Y12)
+lea 36(R8),R8
+ml 32(R10),R12
+CMPQ R12,$0
+JLS l2
+_sl(24,DX,R13,R11,Y13)
+mv Y13,12992(CX)
+_sl(72,DX,R13,R11,Y14)
+mv Y14,13024(CX)
+_sl(120,DX,R13,R11,Y15)
+_UK(Y15,13056,CX,Y12,12960)
 dup 12(R10),Y12
-P(Y11,12928)
+mv Y11,12928(CX)
 dup 16(R10),Y11
 ml (R10),R13
-mq 216(AX),R14
-P(Y8,12864)
+_b7(216,AX,R14,R13)
+mv Y8,12864(CX)
 mv (R14)(R13*4),Y8
-sub Y12,Y8,Y8
-itof Y8,Y8
-LOAD(240(AX),R14,R13,Y12)
-sub Y11,Y12,Y12
-itof Y12,Y12
+_ex(Y12,Y8)
+_sl(240,AX,R14,R13,Y12)
+_ex(Y11,Y12)
 dup 360(AX),Y11
-P(Y9,12896)
+mv Y9,12896(CX)
 dup 364(AX),Y9
 fmul Y9,Y11,Y11
-U(224,Y9)
+mv 224(BX),Y9
 fmin Y11,Y9,Y11
-faddu(256,Y11)
+fadd 256(BX),Y11,Y11
 fmul Y8,Y8,Y9
 fma Y12,Y12,Y9
-fmulu(288,Y9)
+fmul 288(BX),Y9,Y9
 fmul 320(BX),Y11,Y6
 fma Y6,Y11,Y9
 fsub Y9,Y0,Y9
-U(352,Y6)
+mv 352(BX),Y6
 pick Y10,Y9,Y6,Y9
 VPSLLVD Y1,Y2,Y6
-mv Y9,44352(DI)
-mv Y8,44416(DI)
-mv Y12,44480(DI)
-mv Y11,44544(DI)
+_UK(Y9,44352,DI,Y8,44416)
+_UK(Y12,44480,DI,Y11,44544)
 mv Y6,44608(DI)
-G(12896,Y0)
-G(12928,Y1)
-G(12864,Y2)
-G(12960,Y3)
+_1R(12896,CX,Y0,12928,Y1,12864,Y2,12960,Y3)
 l3:
 ml (R8),DX
-inc(4,R8)
+lea 4(R8),R8
 ml $0,SI
 mq 12768(CX),R9
-dup 12(R9),Y4
-P(Y4,13152)
-dup 16(R9),Y5
-P(Y5,13184)
-dup 20(R9),Y6
-P(Y6,13216)
-dup 24(R9),Y7
-P(Y7,13248)
-dup 28(R9),Y8
-P(Y8,13280)
+_s2(12,R9,Y4,13152)
+_s2(16,R9,Y5,13184)
+_s2(20,R9,Y6,13216)
+_s2(24,R9,Y7,13248)
+_s2(28,R9,Y8,13280)
 dup (R9),Y9
-addu(32,Y9)
-P(Y9,13312)
-U(0,Y10)
+add 32(BX),Y9,Y9
+mv Y9,13312(CX)
+mv 0(BX),Y10
 and 416(BX),Y10,Y11
 shl $3,Y11,Y11
 and 448(BX),Y10,Y12
 mq DI,R10
 or Y12,Y11,Y11
 mq R12,13088(CX)
-P(Y0,12896)
-P(Y1,12928)
-P(Y2,12864)
-P(Y3,12960)
+_UK(Y0,12896,CX,Y1,12928)
+_UK(Y2,12864,CX,Y3,12960)
 mq 12640(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,13344)
-dup 12(R8),Y1
-P(Y1,13376)
-G(13152,Y2)
+_s2(8,R8,Y0,13344)
+_s2(12,R8,Y1,13376)
+mv 13152(CX),Y2
 sub Y0,Y2,Y3
-P(Y3,13408)
-G(13184,Y4)
+mv Y3,13408(CX)
+mv 13184(CX),Y4
 sub Y1,Y4,Y5
-P(Y5,13440)
+mv Y5,13440(CX)
 ml (R8),R11
 dup (R8),Y6
-addu(0,Y6)
+add 0(BX),Y6,Y6
 dup 4(R8),Y7
 mq DX,13120(CX)
 mq 12672(CX),DX
-U(192,Y0)
-U(480,Y1)
+_Pw(192,BX,Y0,480,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
+_sl(288,AX,R12,R11,Y2)
 sub 13408(CX),Y2,Y2
 itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
+_sl(312,AX,R12,R11,Y3)
 sub 13440(CX),Y3,Y3
 itof Y3,Y3
 gt Y6,Y7,Y4
@@ -423,35 +421,39 @@ fsub 13248(CX),Y8,Y8
 max Y0,Y8,Y8
 fmul Y5,Y5,Y5
 fma Y8,Y8,Y5
-G(13280,Y8)
+mv 13280(CX),Y8
 fmul Y8,Y8,Y9
 fcmp $2,Y9,Y5,Y5
 and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
+_Pn(Y4,R12)
+mv (DX)(R12*4),Y4
+POPCNTL R12,R12
 sub 13312(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
+mq (R9),R13
+_7d(R13,R11,Y9)
 add 13344(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
+_sl(48,R9,R13,R11,Y10)
 add 13376(CX),Y10,Y10
-LOAD(96(R9),R13,R11,Y12)
+_sl(96,R9,R13,R11,Y12)
 gt Y0,Y12,Y13
 and 512(BX),Y13,Y13
-U(384,Y14)
+mv 384(BX),Y14
 VPSLLVD Y5,Y14,Y5
-TRANSPOSE(Y13,Y9,Y12,Y10,Y15)
-mv Y12,45888(R10)
-mv Y15,45920(R10)
-mv Y13,45952(R10)
-mv Y9,45984(R10)
+_4z(Y13,Y9,Y15)
+_4z(Y12,Y10,Y13)
+_4z(Y13,Y15,Y12)
+_4z(Y10,Y9,Y13)
+_UK(Y12,45888,R10,Y15,45920)
+_UK(Y13,45952,R10,Y9,45984)
 mv Y11,Y9
-inc(128,R10)
-addu(544,Y11)
+lea 128(R10),R10
+add 544(BX),Y11,Y11
 or Y9,Y5,Y5
 perm Y5,Y4,Y5
 mv Y5,33792(DI)(SI*4)
 fmul Y2,Y2,Y5
 fma Y3,Y3,Y5
-fmulu(288,Y5)
+fmul 288(BX),Y5,Y5
 perm Y5,Y4,Y5
 mv Y5,35904(DI)(SI*4)
 perm Y2,Y4,Y2
@@ -459,18 +461,17 @@ mv Y2,38016(DI)(SI*4)
 perm Y3,Y4,Y4
 mv Y4,40128(DI)(SI*4)
 ADDQ R12,SI
-addu(576,Y6)
-inc(8,R11)
+add 576(BX),Y6,Y6
+lea 8(R11),R11
 ml 4(R8),R12
 CMPQ R11,R12
 JCS l5
-inc(16,R8)
-mq 13120(CX),R11
-inc(-1,R11)
+lea 16(R8),R8
+_aE(13120,R11)
 CMPQ R11,$0
 mq R11,DX
 JHI l4
-U(608,Y0)
+mv 608(BX),Y0
 mv Y0,33792(DI)(SI*4)
 mq DI,DX
 mq DI,R10
@@ -480,22 +481,19 @@ ml $4,R11
 mq R8,12704(CX)
 mq 12672(CX),SI
 l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
+_ym(44352,DX,Y0,44416,Y1)
+_ym(44480,DX,Y2,44608,Y3)
 mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,13184)
+_ym(44356,DX,Y4,44420,Y5)
+_ym(44484,DX,Y6,44612,Y7)
+mv Y7,13184(CX)
 mq R10,R9
 mq DI,R12
 mq R11,13152(CX)
 mq 13120(CX),R11
-U(192,Y7)
+mv 192(BX),Y7
 l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
+_1R(33792,R12,Y8,35904,Y9,38016,Y10,40128,Y11)
 mv Y9,Y12
 fma Y1,Y10,Y12
 fma Y2,Y11,Y12
@@ -503,7 +501,9 @@ and Y3,Y8,Y13
 eq Y7,Y13,Y13
 fcmp $2,Y12,Y0,Y12
 and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
+_Pn(Y13,R13)
+mv (SI)(R13*4),Y12
+POPCNTL R13,R13
 perm Y8,Y12,Y12
 mv Y12,(R8)
 lea (R8)(R13*4),R8
@@ -513,25 +513,27 @@ and 13184(CX),Y8,Y10
 eq Y7,Y10,Y10
 fcmp $2,Y9,Y4,Y9
 and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
+_Pn(Y10,R13)
+mv (SI)(R13*4),Y9
+POPCNTL R13,R13
 perm Y8,Y9,Y9
 mv Y9,2112(R9)
 lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
+_nL(32,R12,R11)
+JCS l7
 SUBQ R10,R8
 ml R8,44672(DX)
 SUBQ R10,R9
 ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 13152(CX),R8
-inc(-1,R8)
+lea 8(DX),DX
+lea 4224(R10),R10
+_aE(13152,R8)
 CMPQ R8,$0
 mq R8,R11
 JHI l6
 mv 44672(DI),Y0
 shr $2,Y0,Y0
-P(Y0,13120)
+mv Y0,13120(CX)
 VPERMQ $0x4e,Y0,Y1
 max Y1,Y0,Y1
 VPSHUFD $0x4e,Y1,Y2
@@ -542,13 +544,11 @@ VMOVD X1,DX
 CMPQ DX,$0
 JLS l8
 ml $0,R8
-U(192,Y0)
-G(12896,Y1)
-G(12864,Y2)
-G(12928,Y3)
-U(768,Y4)
-U(800,Y5)
-G(12800,Y6)
+mv 192(BX),Y0
+_Pw(12896,CX,Y1,12864,Y2)
+mv 12928(CX),Y3
+_Pw(768,BX,Y4,800,Y5)
+mv 12800(CX),Y6
 l9:
 mq DX,SI
 SUBQ R8,SI
@@ -556,37 +556,42 @@ ml $48,R9
 mq SI,R10
 ADDQ R9,R10
 ml $48,R9
-UMAX(R9,SI)
+CMPQ SI,R9
+CMOVQCS R9,SI
 SUBQ SI,R10
 imul $32,R10,R10
 mq CX,SI
 ADDQ R10,SI
 ml $0,R9
 lea (DI)(R8*4),R10
-SPLAT(R8,X7,Y7)
-G(13120,Y8)
+_zp(R8,X7,Y7)
+mv 13120(CX),Y8
 sub Y7,Y8,Y7
 lea (CX),R11
 mq R8,13152(CX)
-P(Y1,12896)
-P(Y2,12864)
-P(Y3,12928)
+_UK(Y1,12896,CX,Y2,12864)
+mv Y3,12928(CX)
 mq 12672(CX),R8
-U(64,Y1)
-G(12992,Y2)
-G(13024,Y3)
-U(96,Y4)
-G(13056,Y5)
-U(672,Y6)
+mv 64(BX),Y1
+_Pw(12992,CX,Y2,13024,Y3)
+mv 96(BX),Y4
+mv 13056(CX),Y5
+mv 672(BX),Y6
 l10:
 gt Y0,Y7,Y8
 mw (R10),R12
 mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y9)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y10)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y11)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y12)
-TRANSPOSE(Y11,Y9,Y12,Y10,Y13)
+_zy(Y9)
+_2I(2112,R10,R12,10560,R13)
+_zy(Y10)
+_2I(4224,R10,R12,12672,R13)
+_zy(Y11)
+_2I(6336,R10,R12,14784,R13)
+_zy(Y12)
+_4z(Y11,Y9,Y13)
+_4z(Y12,Y10,Y11)
+_4z(Y11,Y13,Y12)
+_4z(Y10,Y9,Y11)
 sub Y2,Y12,Y12
 sub Y3,Y13,Y13
 itof Y12,Y12
@@ -599,22 +604,26 @@ fadd Y13,Y12,Y12
 fcmp $2,Y4,Y12,Y12
 and Y12,Y8,Y8
 mv Y8,11072(R11)
-SKIP(408(AX),R12,0,l11)
+ml 408(AX),R12
+CMPQ R12,$0
+JLS l11
 mq 392(AX),R12
-G(12800,Y10)
-BITS8(Y10,R13)
+mv 12800(CX),Y10
+_Pn(Y10,R13)
 POPCNTL R13,R13
 ADDQ R13,R12
 mq R12,392(AX)
 mq 400(AX),R12
 and Y8,Y10,Y12
-BITS8(Y12,R13)
+_Pn(Y12,R13)
 POPCNTL R13,R13
 ADDQ R13,R12
 mq R12,400(AX)
 l11:
 mv Y8,9504(R11)
-COUNT8(Y8,R8,R12,Y8)
+_Pn(Y8,R12)
+mv (R8)(R12*4),Y8
+POPCNTL R12,R12
 lea (CX)(R9*4),R13
 perm Y11,Y8,Y11
 mv Y11,96(R13)
@@ -623,59 +632,55 @@ mv Y9,1664(R13)
 perm Y5,Y8,Y8
 mv Y8,3232(R13)
 ADDQ R12,R9
-inc(4,R10)
+lea 4(R10),R10
 add Y6,Y7,Y7
-NEXT(32,R11,SI,l10)
+_nL(32,R11,SI)
+JCS l10
 CMPQ R9,$0
 JLS l12
-SPLAT(R9,X7,Y7)
+_zp(R9,X7,Y7)
 lea (CX)(R9*4),R9
 lea (CX),R10
 mq 12640(CX),R11
-U(768,Y1)
-U(800,Y2)
+_Pw(768,BX,Y1,800,Y2)
 l13:
 gt 0(BX),Y7,Y3
-mv 96(R10),Y4
-mv 1664(R10),Y5
-P(Y5,13216)
+_Pw(96,R10,Y4,1664,Y5)
+mv Y5,13216(CX)
 mv 3232(R10),Y6
-P(Y6,13248)
+mv Y6,13248(CX)
 eq Y0,Y4,Y4
 xor 672(BX),Y4,Y4
 and Y3,Y4,Y4
-mv Y0,Y3
-mv Y0,Y8
-mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
-mv Y0,Y12
+_o5(Y0,Y3,Y8,Y9,Y10)
+_oB(Y0,Y11,Y12)
 mv Y0,Y13
 VTESTPS Y4,Y4
 JEQ l14
-P(Y7,13184)
+mv Y7,13184(CX)
 l15:
 add 512(BX),Y11,Y0
 add 512(BX),Y12,Y1
-G(13216,Y2)
+mv 13216(CX),Y2
 gt Y0,Y2,Y5
 xor 768(BX),Y1,Y6
-U(800,Y7)
+mv 800(BX),Y7
 gt Y6,Y7,Y6
 and Y6,Y5,Y5
 add 13248(CX),Y11,Y6
 and 512(BX),Y6,Y6
 xor 768(BX),Y6,Y14
-U(128,Y15)
+mv 128(BX),Y15
 xor 768(BX),Y15,Y2
 gt Y14,Y2,Y2
 umin 160(BX),Y6,Y6
 andn 832(BX),Y2,Y2
 mq 144(R11),R12
-P(Y11,13280)
-P(Y12,13312)
+_UK(Y11,13280,CX,Y12,13312)
 PERMUTE8(0(R12),32(R12),Y6,Y14,Y11,Y12)
-SKIP(128(BX),R13,16,l16)
+ml 128(BX),R13
+CMPQ R13,$16
+JLS l16
 GATHER8((R12)(Y6*4),Y11,Y12)
 l16:
 umax Y2,Y3,Y2
@@ -690,31 +695,31 @@ VTESTPS Y4,Y4
 mv Y0,Y11
 mv Y1,Y12
 JNE l15
-U3(192,Y0,768,Y1,800,Y2)
-G(13184,Y7)
+_Pw(192,BX,Y0,768,Y1)
+mv 800(BX),Y2
+mv 13184(CX),Y7
 l14:
 xor Y1,Y13,Y13
 gt Y13,Y2,Y13
 andn 864(BX),Y13,Y13
 umax Y13,Y8,Y8
-mv Y10,4800(R10)
-mv Y8,6368(R10)
-addu(896,Y7)
-NEXT(32,R10,R9,l13)
-G(13024,Y3)
-U(96,Y4)
-G(13056,Y5)
-U(672,Y6)
+_UK(Y10,4800,R10,Y8,6368)
+add 896(BX),Y7,Y7
+_nL(32,R10,R9)
+JCS l13
+mv 13024(CX),Y3
+mv 96(BX),Y4
+mv 13056(CX),Y5
+mv 672(BX),Y6
 l12:
 ml $0,R9
 lea (CX),R10
-G(12896,Y1)
-G(12864,Y2)
-G(12928,Y7)
-U(928,Y8)
+_Pw(12896,CX,Y1,12864,Y2)
+mv 12928(CX),Y7
+mv 928(BX),Y8
 l17:
 mv 9504(R10),Y9
-BITS8(Y9,R11)
+_Pn(Y9,R11)
 mv 8192(R8)(R11*4),Y9
 POPCNTL R11,R11
 lea (CX)(R9*4),R12
@@ -732,22 +737,20 @@ add Y10,Y1,Y1
 sar $22,Y11,Y11
 umax Y12,Y2,Y2
 add Y11,Y7,Y7
-NEXT(32,R10,SI,l17)
+_nL(32,R10,SI)
+JCS l17
 mq 13152(CX),SI
-inc(48,SI)
-CMPQ SI,DX
+_nL(48,SI,DX)
 mq SI,R8
 mv Y7,Y3
-U(768,Y4)
-U(800,Y5)
-G(12800,Y6)
+_Pw(768,BX,Y4,800,Y5)
+mv 12800(CX),Y6
 JCS l9
-P(Y1,12896)
-P(Y2,12864)
-P(Y3,12928)
+_UK(Y1,12896,CX,Y2,12864)
+mv Y3,12928(CX)
 mq 12672(CX),SI
 l8:
-G(12896,Y0)
+mv 12896(CX),Y0
 and 928(BX),Y0,Y1
 sar $22,Y0,Y2
 add 12928(CX),Y2,Y2
@@ -755,31 +758,30 @@ and 928(BX),Y2,Y3
 sar $22,Y2,Y2
 add 12960(CX),Y2,Y2
 mv Y1,Y0
-mq 13088(CX),DX
-inc(-1,DX)
+_aE(13088,DX)
 CMPQ DX,$0
 mq 12704(CX),R8
 mq DX,R12
 mv Y3,Y1
-P(Y2,12960)
-G(12864,Y2)
-G(12960,Y3)
+mv Y2,12960(CX)
+_Pw(12864,CX,Y2,12960,Y3)
 JHI l3
 mq 12640(CX),DX
 mq 12672(CX),SI
 mq 12736(CX),R9
 mq 12832(CX),R11
-U3(768,Y4,800,Y5,928,Y6)
-U(480,Y7)
+_1R(768,BX,Y4,800,Y5,928,Y6,480,Y7)
 mv Y2,Y8
 mv Y0,Y9
-G(12800,Y10)
+mv 12800(CX),Y10
 mv Y1,Y11
 mv Y3,Y12
 l2:
 shl $22,Y11,Y0
 or Y0,Y9,Y9
-STORE8(168(DX),R10,R11,Y0,Y10,Y9,Y0)
+_sl(168,DX,R10,R11,Y0)
+pick Y10,Y9,Y0,Y0
+mv Y0,(R10)(R11*4)
 sar $31,Y9,Y0
 eq Y0,Y12,Y12
 sar $22,Y9,Y9
@@ -788,33 +790,43 @@ eq Y9,Y11,Y11
 and Y11,Y12,Y12
 andn 1024(BX),Y12,Y12
 umax Y12,Y8,Y8
-U(384,Y0)
+mv 384(BX),Y0
 sub Y8,Y0,Y1
 eq 192(BX),Y8,Y8
 andn Y10,Y8,Y8
-FAIL8(Y8,l18,120(AX),R10,R11,Y2,Y1,144(AX))
+VTESTPS Y8,Y8
+JEQ l18
+mq 120(AX),R10
+mv (R10)(R11*4),Y2
+pick Y8,Y1,Y2,Y8
+mv Y8,(R10)(R11*4)
+ml $1,R10
+ml R10,144(AX)
+l18:
 CMPQ R8,R9
-U3(192,Y0,0,Y1,384,Y2)
-U(512,Y3)
-JCS l1
-LEAVE((CX))
+_1R(192,BX,Y0,0,Y1,384,Y2,512,Y3)
+_3L
+VZEROUPPER
+RET
 
 TEXT ·toil_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
+_PQ
 mq (AX),DX
 mq DX,25280(CX)
-FLUSHING((CX))
+_fk
 mq 368(AX),SI
 mq SI,25344(CX)
 mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,25472(CX)
-U6(384,Z0,0,Z1,768,Z2,1024,Z3,1856,Z4,960,Z5)
-U6(1216,Z6,128,Z7,1472,Z8,1664,Z9,1728,Z10,2048,Z11)
-U6(576,Z12,64,Z13,832,Z14,896,Z15,2176,Z16,2240,Z17)
-U6(192,Z18,1344,Z19,256,Z20,320,Z21,2368,Z22,448,Z23)
-U(704,Z24)
+_1R(384,BX,Z0,0,Z1,768,Z2,1024,Z3)
+_1R(1856,BX,Z4,960,Z5,1216,Z6,128,Z7)
+_1R(1472,BX,Z8,1664,Z9,1728,Z10,2048,Z11)
+_1R(576,BX,Z12,64,Z13,832,Z14,896,Z15)
+_1R(2176,BX,Z16,2240,Z17,192,Z18,1344,Z19)
+_1R(256,BX,Z20,320,Z21,2368,Z22,448,Z23)
+mv 704(BX),Z24
 l1:
 mq DI,R9
 mq R9,25536(CX)
@@ -826,36 +838,33 @@ dup 4(R9),Z26
 cmp $5,Z26,Z25,K1,K1
 ml (R9),R10
 mq R10,25600(CX)
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,25920)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,25984)
-LOAD(120(DX),R12,R10,Z31)
-P(Z31,26048)
+_o5(Z0,Z25,Z26,Z27,Z28)
+lea 36(DI),DI
+ml 32(R9),R11
+CMPQ R11,$0
+JLS l2
+_sl(24,DX,R12,R10,Z29)
+mv Z29,25920(CX)
+_sl(72,DX,R12,R10,Z30)
+mv Z30,25984(CX)
+_sl(120,DX,R12,R10,Z31)
+mv Z31,26048(CX)
 dup 12(R9),Z11
-P(Z28,25856)
+mv Z28,25856(CX)
 dup 16(R9),Z28
 ml (R9),R12
-mq 216(AX),R13
-P(Z27,25792)
+_b7(216,AX,R13,R12)
+mv Z27,25792(CX)
 mv (R13)(R12*4),Z27
-sub Z11,Z27,Z27
-itof Z27,Z27
-LOAD(240(AX),R13,R12,Z11)
-sub Z28,Z11,Z11
-itof Z11,Z11
+_ex(Z11,Z27)
+_sl(240,AX,R13,R12,Z11)
+_ex(Z28,Z11)
 dup 360(AX),Z28
-P(Z25,25664)
+mv Z25,25664(CX)
 dup 364(AX),Z25
 fmul Z25,Z28,Z28
 fmin Z28,Z23,Z28
-faddu(512,Z28)
+fadd 512(BX),Z28,Z28
 fmul Z27,Z27,Z25
 fma Z11,Z11,Z25
 fmul Z12,Z25,Z25
@@ -864,39 +873,34 @@ fma Z23,Z28,Z25
 fsub Z25,Z0,Z25
 pickm Z25,Z24,K1,Z25
 VPSLLVD Z1,Z2,Z23
-mv Z25,44352(SI)
-mv Z27,44416(SI)
-mv Z11,44480(SI)
-mv Z28,44544(SI)
+_UK(Z25,44352,SI,Z27,44416)
+_UK(Z11,44480,SI,Z28,44544)
 mv Z23,44608(SI)
-G(25792,Z2)
-G(25664,Z6)
-G(25856,Z7)
+_Pw(25792,CX,Z2,25664,Z6)
+mv 25856(CX),Z7
 l3:
 ml (DI),DX
-inc(4,DI)
+lea 4(DI),DI
 ml $0,SI
 mq 25536(CX),R8
-DUP2(12,16,R8,Z8,Z9)
-DUP2(20,24,R8,Z10,Z11)
+_ym(12,R8,Z8,16,Z9)
+_ym(20,R8,Z10,24,Z11)
 dup 28(R8),Z12
 dup (R8),Z13
-addu(64,Z13)
+add 64(BX),Z13,Z13
 and 832(BX),Z1,Z14
 shl $4,Z14,Z14
 and 896(BX),Z1,Z15
 mq 25344(CX),R9
 or Z15,Z14,Z14
 mq R11,26112(CX)
-P(Z6,25664)
-P(Z7,25856)
-P(Z26,25728)
+_UK(Z6,25664,CX,Z7,25856)
+mv Z26,25728(CX)
 mq 25344(CX),R8
 mq 25280(CX),R10
-U3(768,Z4,2176,Z6,576,Z7)
-U(2240,Z15)
+_1R(768,BX,Z4,2176,Z6,576,Z7,2240,Z15)
 l4:
-DUP2(8,12,DI,Z16,Z17)
+_ym(8,DI,Z16,12,Z17)
 sub Z16,Z8,Z18
 sub Z17,Z9,Z19
 ml (DI),R11
@@ -904,12 +908,10 @@ dup (DI),Z20
 add Z1,Z20,Z20
 dup 4(DI),Z21
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
+_sl(288,AX,R12,R11,Z22)
+_ex(Z18,Z22)
+_sl(312,AX,R12,R11,Z23)
+_ex(Z19,Z23)
 cmp $1,Z21,Z20,K2
 and Z5,Z22,Z24
 fsub Z10,Z24,Z24
@@ -921,47 +923,44 @@ fmul Z24,Z24,Z24
 fma Z25,Z25,Z24
 fmul Z12,Z12,Z25
 fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
+_27(K2,R12)
 sub Z13,Z20,Z24
-LOAD((R10),R13,R11,Z25)
+mq (R10),R13
+_7d(R13,R11,Z25)
 add Z16,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
+_sl(48,R10,R13,R11,Z26)
 add Z17,Z26,Z26
-LOAD(96(R10),R13,R11,Z27)
+_sl(96,R10,R13,R11,Z27)
 cmp $1,Z27,Z0,K3
 VMOVUPS.Z Z3,K3,Z28
 VPSLLVD Z24,Z4,Z24
-TRANSPOSE(Z28,Z25,Z27,Z26,Z29)
-mv Z27,45888(R9)
-mv Z29,45952(R9)
-mv Z28,46016(R9)
-mv Z25,46080(R9)
+_4z(Z28,Z25,Z29)
+_4z(Z27,Z26,Z28)
+_4z(Z28,Z29,Z27)
+_4z(Z26,Z25,Z28)
+_UK(Z27,45888,R9,Z29,45952)
+_UK(Z28,46016,R9,Z25,46080)
 mv Z14,Z25
-inc(256,R9)
+lea 256(R9),R9
 add Z6,Z14,Z14
 or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
+_wJ(Z24,33792)
 fmul Z22,Z22,Z24
 fma Z23,Z23,Z24
 fmul Z7,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R8)(SI*4)
+_wJ(Z24,35904)
+_wJ(Z22,38016)
+_wJ(Z23,40128)
 ADDQ R12,SI
 add Z15,Z20,Z20
-inc(16,R11)
+lea 16(R11),R11
 ml 4(DI),R12
 CMPQ R11,R12
 JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+lea 16(DI),DI
+_HI(DX)
 JHI l4
-U(1216,Z8)
+mv 1216(BX),Z8
 mv Z8,33792(R8)(SI*4)
 mq R8,DX
 mq R8,R9
@@ -970,65 +969,55 @@ mq SI,26176(CX)
 ml $4,R11
 mq DI,25408(CX)
 l6:
-DUP2(44352,44416,DX,Z9,Z10)
-DUP2(44480,44608,DX,Z11,Z12)
+_ym(44352,DX,Z9,44416,Z10)
+_ym(44480,DX,Z11,44608,Z12)
 mq R9,SI
-DUP2(44356,44420,DX,Z13,Z14)
-DUP2(44484,44612,DX,Z15,Z16)
+_ym(44356,DX,Z13,44420,Z14)
+_ym(44484,DX,Z15,44612,Z16)
 mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
+_ym(44360,DX,Z17,44424,Z18)
+_ym(44488,DX,Z19,44616,Z20)
 mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
+_ym(44364,DX,Z21,44428,Z22)
+_ym(44492,DX,Z23,44620,Z24)
 mq R9,R10
 mq 25344(CX),R12
 mq R11,26240(CX)
 mq 26176(CX),R11
 l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
+_1R(33792,R12,Z25,35904,Z26,38016,Z27,40128,Z28)
 mv Z26,Z29
 fma Z10,Z27,Z29
 fma Z11,Z28,Z29
-VPTESTNMD Z12,Z25,K2
-fcmp $2,Z29,Z9,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z12,Z29,Z9)
+_27(K2,R13)
+_co(Z25,Z29)
 mv Z29,(SI)
 lea (SI)(R13*4),SI
 mv Z26,Z29
 fma Z14,Z27,Z29
 fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z13,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z16,Z29,Z13)
+_27(K2,R13)
+_co(Z25,Z29)
 mv Z29,2112(DI)
 lea (DI)(R13*4),DI
 mv Z26,Z29
 fma Z18,Z27,Z29
 fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
+_qQ(Z20,Z29,Z17)
+_27(K2,R13)
+_co(Z25,Z29)
 mv Z29,4224(R8)
 lea (R8)(R13*4),R8
 fma Z22,Z27,Z26
 fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
+_qQ(Z24,Z26,Z21)
+_27(K2,R13)
+_Rm(Z25,6336,R10)
 lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
+_nL(64,R12,R11)
+JCS l7
 SUBQ R9,SI
 ml SI,44672(DX)
 SUBQ R9,DI
@@ -1037,10 +1026,9 @@ SUBQ R9,R8
 ml R8,44680(DX)
 SUBQ R9,R10
 ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 26240(CX),SI
-inc(-1,SI)
+lea 16(DX),DX
+lea 8448(R9),R9
+_aE(26240,SI)
 CMPQ SI,$0
 mq SI,R11
 JHI l6
@@ -1060,14 +1048,14 @@ mq SI,26176(CX)
 CMPQ SI,$0
 JLS l8
 ml $0,DI
-G(25664,Z8)
-G(25728,Z10)
-U(128,Z11)
-G(26048,Z12)
-U3(1472,Z13,1664,Z14,1728,Z15)
-G(25920,Z16)
-G(25984,Z17)
-U6(192,Z18,1344,Z19,256,Z20,320,Z21,2368,Z22,1856,Z23)
+_Pw(25664,CX,Z8,25728,Z10)
+mv 128(BX),Z11
+mv 26048(CX),Z12
+_Pw(1472,BX,Z13,1664,Z14)
+mv 1728(BX),Z15
+_Pw(25920,CX,Z16,25984,Z17)
+_1R(192,BX,Z18,1344,Z19,256,Z20,320,Z21)
+_Pw(2368,BX,Z22,1856,Z23)
 l9:
 mq 26176(CX),SI
 SUBQ DI,SI
@@ -1075,27 +1063,37 @@ ml $48,R8
 mq SI,R9
 ADDQ R8,R9
 ml $48,R8
-UMAX(R8,SI)
+CMPQ SI,R8
+CMOVQCS R8,SI
 SUBQ SI,R9
 imul $64,R9,R9
 mq CX,SI
 ADDQ R9,SI
 ml $0,R8
 lea (DX)(DI*4),R9
-SPLAT(DI,X24,Z24)
+_zp(DI,X24,Z24)
 sub Z24,Z9,Z24
 lea (CX),R10
 mq DI,26240(CX)
 l10:
 cmp $1,Z24,Z0,K2
 mw (R9),DI
-TAGS2(8448,16896,R9,R11,R12)
+_2I(8448,R9,R11,16896,R12)
 mw 25344(R9),R13
-QUADS16(45888,DX,DI,R11,R12,R13,Z25)
-RECORD16(2112,10560,19008,27456,R9,DI,R11,R12,R13,45888,DX,Z26)
-RECORD16(4224,12672,21120,29568,R9,DI,R11,R12,R13,45888,DX,Z27)
-RECORD16(6336,14784,23232,31680,R9,DI,R11,R12,R13,45888,DX,Z28)
-TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
+_c9(Z25)
+_2I(2112,R9,DI,10560,R11)
+_2I(19008,R9,R12,27456,R13)
+_c9(Z26)
+_2I(4224,R9,DI,12672,R11)
+_2I(21120,R9,R12,29568,R13)
+_c9(Z27)
+_2I(6336,R9,DI,14784,R11)
+_2I(23232,R9,R12,31680,R13)
+_c9(Z28)
+_4z(Z27,Z25,Z29)
+_4z(Z28,Z26,Z27)
+_4z(Z27,Z29,Z28)
+_4z(Z26,Z25,Z27)
 sub Z16,Z28,Z28
 sub Z17,Z29,Z29
 itof Z28,Z28
@@ -1107,54 +1105,49 @@ fmul Z29,Z29,Z29
 fadd Z29,Z28,Z28
 fcmp $2,Z18,Z28,K2,K2
 mk K2,22144(R10)
-SKIP(408(AX),DI,0,l11)
+ml 408(AX),DI
+CMPQ DI,$0
+JLS l11
 mq 392(AX),DI
-COUNT16(K1,R11)
+_27(K1,R11)
 ADDQ R11,DI
 mq DI,392(AX)
 mq 400(AX),DI
 kand K1,K2,K3
-COUNT16(K3,R11)
+_27(K3,R11)
 ADDQ R11,DI
 mq DI,400(AX)
 l11:
 mk K2,19008(R10)
-COUNT16(K2,DI)
+_27(K2,DI)
 lea (CX)(R8*4),R11
-PACK16(Z27,K2)
-mv Z27,192(R11)
-PACK16(Z25,K2)
-mv Z25,3328(R11)
-mv Z12,Z25
-PACK16(Z25,K2)
+_Rm(Z27,192,R11)
+_Rm(Z25,3328,R11)
+_co(Z12,Z25)
 mv Z25,6464(R11)
 ADDQ DI,R8
-inc(4,R9)
+lea 4(R9),R9
 add Z19,Z24,Z24
-NEXT(64,R10,SI,l10)
+_nL(64,R10,SI)
+JCS l10
 CMPQ R8,$0
 JLS l12
-SPLAT(R8,X24,Z24)
+_zp(R8,X24,Z24)
 lea (CX)(R8*4),R8
 lea (CX),DI
 mq 25280(CX),R9
 l13:
 cmp $1,Z24,Z1,K2
-mv 192(DI),Z17
-mv 3328(DI),Z18
+_Pw(192,DI,Z17,3328,Z18)
 mv 6464(DI),Z19
 cmp $4,Z0,Z17,K3
 kand K3,K2,K3
-mv Z0,Z17
-mv Z0,Z23
-mv Z0,Z25
-mv Z0,Z26
-mv Z0,Z27
-mv Z0,Z28
+_o5(Z0,Z17,Z23,Z25,Z26)
+_oB(Z0,Z27,Z28)
 mv Z0,Z29
 KORTESTW K3,K3
 JEQ l14
-P(Z24,26304)
+mv Z24,26304(CX)
 l15:
 add Z3,Z27,Z12
 add Z3,Z28,Z15
@@ -1167,7 +1160,9 @@ umin Z16,Z21,Z16
 pickm Z0,Z14,K4,Z22
 mq 144(R9),R10
 perm (R10),Z16,Z24
-SKIP(256(BX),R11,16,l16)
+ml 256(BX),R11
+CMPQ R11,$16
+JLS l16
 GATHER16((R10)(Z16*4),K4,Z24)
 l16:
 umax Z22,Z17,Z22
@@ -1182,27 +1177,28 @@ mv Z12,Z27
 mv Z15,Z28
 KORTESTW K3,K3
 JNE l15
-G(26048,Z12)
-U(1728,Z15)
-G(25920,Z16)
-U(2368,Z22)
-G(26304,Z24)
+mv 26048(CX),Z12
+mv 1728(BX),Z15
+mv 25920(CX),Z16
+mv 2368(BX),Z22
+mv 26304(CX),Z24
 l14:
 ucmp $1,Z13,Z29,K2
 pickm Z0,Z15,K2,Z17
 umax Z17,Z23,Z23
-mv Z26,9600(DI)
-mv Z23,12736(DI)
+_UK(Z26,9600,DI,Z23,12736)
 add Z22,Z24,Z24
-NEXT(64,DI,R8,l13)
-G(25984,Z17)
-U3(192,Z18,1344,Z19,1856,Z23)
+_nL(64,DI,R8)
+JCS l13
+mv 25984(CX),Z17
+_Pw(192,BX,Z18,1344,Z19)
+mv 1856(BX),Z23
 l12:
 ml $0,DI
 lea (CX),R8
 l17:
 mk 19008(R8),K2
-COUNT16(K2,R9)
+_27(K2,R9)
 lea (CX)(DI*4),R10
 mv 9600(R10),Z24
 VPEXPANDD Z24,K2,Z24
@@ -1217,17 +1213,17 @@ add Z26,Z10,Z10
 sar $22,Z24,Z24
 umax Z25,Z8,K2,Z8
 add Z24,Z2,Z2
-NEXT(64,R8,SI,l17)
+_nL(64,R8,SI)
+JCS l17
 mq 26240(CX),SI
-inc(48,SI)
+lea 48(SI),SI
 mq 26176(CX),DI
 CMPQ SI,DI
 mq SI,DI
 JCS l9
-P(Z8,25664)
-P(Z10,25728)
+_UK(Z8,25664,CX,Z10,25728)
 l8:
-G(25728,Z8)
+mv 25728(CX),Z8
 and 1856(BX),Z8,Z9
 sar $22,Z8,Z10
 add Z10,Z2,Z10
@@ -1235,13 +1231,12 @@ and 1856(BX),Z10,Z2
 sar $22,Z10,Z10
 add 25856(CX),Z10,Z10
 mv Z9,Z8
-mq 26112(CX),SI
-inc(-1,SI)
+_aE(26112,SI)
 CMPQ SI,$0
 mq 25408(CX),DI
 mq SI,R11
-U(1856,Z4)
-G(25664,Z6)
+mv 1856(BX),Z4
+mv 25664(CX),Z6
 mv Z10,Z7
 mv Z8,Z26
 JHI l3
@@ -1249,18 +1244,19 @@ mq 25280(CX),DX
 mq 25344(CX),SI
 mq 25472(CX),R8
 mq 25600(CX),R10
-U6(1472,Z8,1664,Z9,1728,Z10,2048,Z11,576,Z12,64,Z13)
-U6(832,Z14,896,Z15,2176,Z16,2240,Z17,192,Z18,1344,Z19)
-U3(256,Z20,320,Z21,2368,Z22)
-U(448,Z23)
-U(704,Z24)
+_1R(1472,BX,Z8,1664,Z9,1728,Z10,2048,Z11)
+_1R(576,BX,Z12,64,Z13,832,Z14,896,Z15)
+_1R(2176,BX,Z16,2240,Z17,192,Z18,1344,Z19)
+_1R(256,BX,Z20,320,Z21,2368,Z22,448,Z23)
+mv 704(BX),Z24
 mv Z6,Z25
 mv Z2,Z27
 mv Z7,Z28
 l2:
 shl $22,Z27,Z2
 or Z2,Z26,Z26
-STORE16(168(DX),R9,R10,K1,Z26)
+_b7(168,DX,R9,R10)
+mv Z26,K1,(R9)(R10*4)
 sar $31,Z26,Z2
 cmp $0,Z2,Z28,K2
 sar $22,Z26,Z26
@@ -1268,12 +1264,18 @@ and Z4,Z26,Z26
 cmp $0,Z26,Z27,K2,K2
 pickm Z0,Z11,K2,Z2
 umax Z2,Z25,Z25
-U(768,Z2)
+mv 768(BX),Z2
 sub Z25,Z2,Z6
 cmp $4,Z0,Z25,K1,K1
-FAIL16(K1,l18,120(AX),R9,R10,Z6,144(AX))
+KORTESTW K1,K1
+JEQ l18
+mq 120(AX),R9
+mv Z6,K1,(R9)(R10*4)
+ml $1,R9
+ml R9,144(AX)
+l18:
 CMPQ DI,R8
-U(1216,Z6)
-U(128,Z7)
-JCS l1
-LEAVE((CX))
+_Pw(1216,BX,Z6,128,Z7)
+_3L
+VZEROUPPER
+RET

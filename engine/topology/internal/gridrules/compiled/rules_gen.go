@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_Settle = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.Settle", Kind: "each",
+	Edition: "522974ff137861b4", Name: "gridrules.Settle", Kind: "each",
 	Writes:  []int{2, 3, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}, {Use: 0, Token: 25}}},
-	Uses:    []contract.Declaration{use0, use1, use2},
+	Uses:    declarations.At(0, 1, 2),
 	Kernels: []*contract.Kernel{kernel_Settle},
 }
 
@@ -32,12 +32,12 @@ var kernel_Settle = &contract.Kernel{
 }
 
 var Rule_Within = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.Within", Kind: "near",
+	Edition: "522974ff137861b4", Name: "gridrules.Within", Kind: "near",
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 18}}, {{Use: 2, Token: 22}}, {{Use: 2, Token: 34}}},
-	Uses:    []contract.Declaration{use3, use1, use4, use2},
+	Uses:    declarations.At(3, 1, 4, 2),
 	Kernels: []*contract.Kernel{kernel_Within, kernel_WithinPrepare},
 }
 
@@ -60,13 +60,13 @@ var kernel_WithinPrepare = &contract.Kernel{
 }
 
 var Rule_Touching = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.Touching", Kind: "near",
+	Edition: "522974ff137861b4", Name: "gridrules.Touching", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "a5c8efa0"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 3, Token: 49}}, {{Use: 3, Token: 18}}, {{Use: 3, Token: 22}}, {{Use: 3, Token: 34}}},
-	Uses:    []contract.Declaration{use5, use6, use7, use4, use2},
+	Uses:    declarations.At(5, 6, 7, 4, 2),
 	Kernels: []*contract.Kernel{kernel_Touching, kernel_TouchingPrepare},
 }
 
@@ -89,12 +89,12 @@ var kernel_TouchingPrepare = &contract.Kernel{
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.Adjacent", Kind: "near",
+	Edition: "522974ff137861b4", Name: "gridrules.Adjacent", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
-	Uses:    []contract.Declaration{use8, use1, use9},
+	Uses:    declarations.At(8, 1, 9),
 	Kernels: []*contract.Kernel{kernel_Adjacent, kernel_AdjacentPrepare},
 }
 
@@ -118,12 +118,12 @@ var kernel_AdjacentPrepare = &contract.Kernel{
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.WithinMetres", Kind: "near",
+	Edition: "522974ff137861b4", Name: "gridrules.WithinMetres", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use10, use1, use9},
+	Uses:    declarations.At(10, 1, 9),
 	Kernels: []*contract.Kernel{kernel_WithinMetres},
 }
 
@@ -136,16 +136,16 @@ var kernel_WithinMetres = &contract.Kernel{
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
-var (
-	use0  = contract.Declaration{Name: "Settle", Hash: 0x9b0a84488131bdc1}
-	use1  = contract.Declaration{Name: "Plant", Hash: 0x155c1399d4fe13}
-	use2  = contract.Declaration{Name: "Outcome", Hash: 0x9c57209f0e254d0c}
-	use3  = contract.Declaration{Name: "Within", Hash: 0xf6097014176b6725}
-	use4  = contract.Declaration{Name: "meet", Hash: 0x886577ac86c13ef2}
-	use5  = contract.Declaration{Name: "Touching", Hash: 0x4ff1ca85e6bdc5bf}
-	use6  = contract.Declaration{Name: "Grid", Hash: 0x78b75daae6fc0d92}
-	use7  = contract.Declaration{Name: "Reach", Hash: 0x155c1399d4fe13}
-	use8  = contract.Declaration{Name: "Adjacent", Hash: 0x3f5d8d43887c7e19}
-	use9  = contract.Declaration{Name: "Count", Hash: 0x9c57209f0e254d0c}
-	use10 = contract.Declaration{Name: "WithinMetres", Hash: 0xb859f936c659051b}
-)
+var declarations = contract.Declarations{
+	{Name: "Settle", Hash: 0x9b0a84488131bdc1},
+	{Name: "Plant", Hash: 0x155c1399d4fe13},
+	{Name: "Outcome", Hash: 0x9c57209f0e254d0c},
+	{Name: "Within", Hash: 0xf6097014176b6725},
+	{Name: "meet", Hash: 0x886577ac86c13ef2},
+	{Name: "Touching", Hash: 0x4ff1ca85e6bdc5bf},
+	{Name: "Grid", Hash: 0x78b75daae6fc0d92},
+	{Name: "Reach", Hash: 0x155c1399d4fe13},
+	{Name: "Adjacent", Hash: 0x3f5d8d43887c7e19},
+	{Name: "Count", Hash: 0x9c57209f0e254d0c},
+	{Name: "WithinMetres", Hash: 0xb859f936c659051b},
+}

@@ -3,39 +3,6 @@
 #include "textflag.h"
 
 #define MULHIGH(x, y, s, t, to) VPSRLQ $32, x, s; VPSRLQ $32, y, t; VPMULUDQ s, t, s; VPMULUDQ x, y, to; VSHUFPS $0xdd, s, to, to; VPSHUFD $0xd8, to, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
-#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
-#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
-#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
-#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
-#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -75,15 +42,428 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
+#define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
+#define _f7(a,b,d,f,h,i) VINSERTF32X4 $a,b(DX)(d*4),f,f;VINSERTF32X4 $h,b(DX)(i*4),f,f
+#define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
+#define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
+#define _UK(a,b,c,d,e) mv a,b(c);mv d,e(c)
+#define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
+#define _96(a,d,i) mw a(R9),R11;VBROADCASTF128 d(DI)(R10*4),i
+#define _6m(a,d,i) mw a(R8),R12;VBROADCASTF32X4 d(DX)(R9*4),i
+#define _DZ(b,d) _f7(1,b,R10,d,2,R11);VINSERTF32X4 $3,b(DX)(R12*4),d,d
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _5q(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _1R(a,BX,c,d,e,f,h,i,j);_1R(k,BX,m,n,o,p,q,r,s)
+#define _jR(a,b,c) fadd a,b,b;fadd a,c,c
+#define _p2(a,b,c) sub a,b,b;sub a,c,c
+#define _h3(a,b,c) sub a,b,b;sar $c,b,b
+#define _xY VLDMXCSR (CX);VZEROUPPER
+#define _qT(a,c,d,e,f) _b7(a,DX,c,d);mv e,f,(c)(d*4)
+#define _HI(b) lea -1(b),b;CMPQ b,$0
+#define _AX(a,b,c,d,e) mq a(b),c;mq d(b),e
+#define _q3(c,d) mv 928(BX),c;mv 928(BX),d
+#define _BT(a,b,c) ml a(b),c;CMPQ c,$0
+#define _wk(a,b,d,f) mv a,b(CX);mul d(BX),f,a
+#define _Pn(a,b) VMOVMSKPS a,b;RORXL $29,b,b
+#define _Ut(a,b,c,e) perm a,b,a;mv a,c(DI)(e*4)
+#define _zb(b,c) sar $22,b,b;add c(CX),b,b
+#define _wh(a,c,d) and a(BX),c,d;sar $22,c,c
+#define _An(a,b) POPCNTL a,a;ADDQ a,b
+#define _aE(a,c) mq a(CX),c;lea -1(c),c
+#define _uf(a,c,d,e,f) _sl(a,AX,c,d,e);sub f,e,e
+#define _L1(a,b,c) _96(a,b,c);VINSERTF128 $1,b(DI)(R11*4),c,c
+#define _27(a,b) mk a,b;POPCNTL b,b
+#define _kh(a,b,c,d,e) VPCOMPRESSD a,b,a;mv a,c(d)(e*4)
+#define _SQ(a,b,c) sar $a,b,b;add b,c,c
+#define _QV(a,c,d,e) mw a(R8),c;mw d(R8),e
+#define _ci(a,b,c) _6m(a,b,c);_DZ(b,c)
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _PQ _ZU;mq 72(AX),CX
+#define _fk _gT;VLDMXCSR 4(CX)
+#define _Hi(a,b,c,d) mq (a),b;_7d(b,c,d)
+#define _1y(a,b,c,d) sub a,b,b;sub c,d,d
+#define _hl(a,b,c) itof a,b;mul c(BX),a,a
+#define _tn(a,c,d,e) fmul a(BX),c,c;fmul d(BX),e,e
+#define _jp(a,c,d,e) min a(BX),c,c;mv c,d(e)
+#define _JW(a,b,c,d) add a,b,b;mv b,c(d)
+#define _Up(a,b,c,d) lea a(b),b;lea c(d),d
+#define _Ey(a,b,c) CMPQ a,b;JCS c
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _yi(a,c,d,e) xor a(BX),c,d;gt e,d,d
+#define _fb(a,d) JEQ a;mq 120(AX),d
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _CV(a,c,d,e) add a(BX),c,c;lea d(e),e
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _pX(a,c) JCS a;lea 16(c),c
+#define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _sd(a,b,c,d) add a,b,b;lea c(d),d
+#define _Ml(c,e) _AX(192,AX,c,200,e);lea (c)(e*4),e
+#define _E9(a,b,c) dup (a),b;add c(BX),b,b
+#define _ib(a,c,d) dup a(R10),c;gt d,c,c
+#define _o5(b,d,e) lea 36(b),b;_BT(32,d,e)
+#define _lx(a,c,d,e,f) _sl(a,DX,c,d,e);mv e,f(CX)
+#define _Ko(c,d) fadd 1024(BX),c,c;fadd 1024(BX),d,d
+#define _Df(a,b,c,d) sub a(b),c,c;sub a(b),d,d
+#define _iH(a,b,c) sar $a,b,b;sar $a,c,c
+#define _pG(a,b,c,d) add a,b,b;add c,d,d
+#define _XZ(a,c,d,e) add a(BX),c,c;and a(BX),d,e
+#define _BO(a,c,d,e) sub a(BX),c,c;mul d(BX),c,e
+#define _rB(a,c) fadd a(BX),c,c;sub a(BX),c,c
+#define _iF(a,b,d) _h3(a,b,31);add b,d,d
+#define _cG(b,c) shl $1,b,b;add b,c,c
+#define _Pj(a,b) ml (a),b;lea 4(a),a
+#define _0v(a,b,c,d,e,f,h) _s2(a,b,c,d);_s2(e,b,f,h)
+#define _XF(a,b,c,d,e,f,h,i,j) _UK(a,b,c,d,e);_UK(f,h,c,i,j)
+#define _dm(a,c) ml (a),R11;dup (a),c
+#define _1f(a,e,f) _sl(a,AX,R12,R11,e);sub f(CX),e,e
+#define _mj(a,b) fmul a,a,a;fma b,b,a
+#define _g7(a,b,d) mv (a)(b*4),d;POPCNTL b,b
+#define _Vb(a,b,c,d,e,f,h) _sl(a,b,c,d,e);_sl(f,b,c,d,h)
+#define _ZL(a,b,c,d,e,f) _Ut(a,b,c,d);_Ut(e,b,f,d)
+#define _Sa(b) ml 4(b),R12;CMPQ R11,R12
+#define _MS(a,c,e,f) mv a(BX),c;mv c,33792(e)(f*4)
+#define _n7(a,b,c,d,e,f,h,i,j) _ym(a,b,c,d,e);_ym(f,b,h,i,j)
+#define _F2(a,b,c) _Pn(a,b);_An(b,c)
+#define _EB(a,b,c,d) mq a,b(c);mq d(c),a
+#define _Lr(a,b,c,d,e,f,h) _UK(a,b,c,d,e);mv f,h(c)
+#define _nw(a,c,d,f) mv a(CX),c;and d(BX),c,f
+#define _XB(a,c,d,e) add a(CX),c,c;_wh(d,c,e)
+#define _kV(a,b,c,d) _wh(a,b,c);add d(CX),b,b
+#define _XV(b,c,d) sar $22,b,c;add d(CX),c,c
+#define _Zu(a,b) _aE(a,b);CMPQ b,$0
+#define _ww(a,b,c,d,e) pick a,b,c,c;mv c,(d)(e*4)
+#define _mb(b,c) sar $22,b,b;and c(BX),b,b
+#define _t8(a,b,c) eq a,b,b;and b,c,c
+#define _zR(c) mq (AX),DX;mq DX,c(CX)
+#define _zW(a,b,d) lea (a)(b*4),b;mq b,d(CX)
+#define _7c(a,b,c,d,e) _uf(a,b,c,d,e);itof d,d
+#define _vb(c,e) _ym(360,AX,c,364,e);fmul e,c,c
+#define _oq(a,b,c) fmul a,a,b;fma c,c,b
+#define _L4(a,b,c,d,e) _4z(a,b,c);_4z(d,e,a)
+#define _gZ(d,f,i,k) l7:;_1R(33792,R12,d,35904,f,38016,i,40128,k)
+#define _6d(a,b,c,d,e) fma a,b,c;fma d,e,c
+#define _2R(a,b,c) mv a,b(c);lea (c)(R13*4),c
+#define _G9(a,b,c) SUBQ a,b;ml b,c(DX)
+#define _7y(a,b,c) VPSHUFD $a,b,c;max c,b,b
+#define _X8(a,b,c,d) _L1(a,b,c);mw d(R9),R10
+#define _pf(a,b,c) dup (a),b;add c,b,b
+#define _oB(a,b,c) mv a,b;mv a,c
+#define _QE(a,b) fadd a,b,b;sub a,b,b
+#define _Fy(c) pickm 1088(BX),c,K3,c;cmp $1,1152(BX),c,K3
+#define _av(a,b,c) fsub a,b,b;max c,b,b
+#define _Xo(b,c,d,e) fcmp $2,b,c,d,d;_27(d,e)
+#define _km(a,b,c,d,e,f,h) _kh(a,b,c,d,e);_kh(f,b,h,d,e)
+#define _7v(a,b,h) ml a(b),R12;mk 44736(SI)(R12*4),h
+#define _Ug(a,b,c,d) sar $a,b,b;add c,d,d
+#define _o6(a,b,c) _27(a,b);ADDQ b,c
+#define _et(b,c) sar $22,b,b;and c,b,b
+#define _wO(a,b,c,e,f) VPTESTNMD a,b,c;fcmp $2,e,f,c,c
+#define _Ko9(a,b,c) mv a,b;VPCOMPRESSD b,c,b
+#define _Bf(a,b,c,d) VPCOMPRESSD a,b,a;mv a,c(d)
+#define _MB(a,d) lea (a)(R13*4),a;lea d(R12),R12
+#define _QJ(a,b,c) max a,b,b;VPSHUFD $c,b,a
+#define _wq(a,b,c,d,f) _ci(a,b,c);_QV(d,R9,f,R10)
+#define _Oh(a,d,e,f) mw a(R8),R11;_ci(d,e,f)
+#define _6S(a,c,e) _QV(a,R9,c,R10);mw e(R8),R11
+#define _gTb(a,b,c,d) _4z(a,b,c);_4z(c,d,a)
+#define _je(a,b,c,d) max a,b,b;max c,d,d
+#define _ab(a,b) itof a,a;itof b,b
+#define _te(a,d,e,f) mw a(R9),R10;_L1(d,e,f)
+#define _jv(a,b,c) fmul a,b,a;fmul c,b,c
+#define _wm(a,b) fmul a,a,a;fmul b,b,b
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _wf(a,b,c) ml (a),b;mq b,c(CX)
+#define _4L(a,b,c,d,e,f) _lx(a,b,c,d,e);itof d,f
+#define _8A(a,c,d,e) mul a(BX),c,c;mul d(BX),e,e
+#define _l7(a,b,c,d) _1y(a,b,c,d);_iH(31,b,d)
+#define _Go(a,c,d,e) fmul a(BX),c,c;min d(BX),e,e
+#define _vt(a,b,c,d,e) mv a(b),c;sub d,c,e
+#define _U8(a,c,d) fsub a(CX),c,c;max d,c,c
+#define _Kk(a,b,c) and a,b,b;_Pn(b,c)
+#define _fW(a,d,e) _Hi(a,R13,R11,d);add e(CX),d,d
+#define _PY(b,e,f,h,i,j,k,m) _Vb(96,b,R13,R11,e,f,h);_Vb(i,b,R13,R11,j,k,m)
+#define _sV(a,c,d,e) xor a(BX),c,c;mv d(BX),e
+#define _5c(a,c,d) sub a(CX),c,c;add d(BX),c,c
+#define _si(a,b,c,d,e) add a(b),c,c;add d(b),e,e
+#define _vf(c,d) _BT(408,AX,c);JLS d
+#define _Fu(b,c,d,e) shl $22,b,c;shl $22,d,e
+#define _Em(a,c,d,e,f,h) _sl(a,DX,c,d,e);_ww(f,h,e,c,d)
+#define _al(a,b,c,d) _oq(a,b,c);fmul d(BX),b,b
+#define _gh(a,b,c,d,e) _L4(a,b,c,d,e);_L4(a,c,d,e,b)
+#define _SL(a,b,c,d,e,f,h,i,j,k) _L4(a,b,c,d,e);_XF(c,f,h,b,i,a,j,e,k)
+#define _Hm(d,f,i,j,k) l6:;_n7(44352,DX,d,44416,f,44480,i,j,k)
+#define _LC(b,c,d,e) _oB(Z0,b,c);_oB(Z0,d,e)
+#define _RK(d,e,h,i) _7c(288,R12,R11,d,e);_7c(312,R12,R11,h,i)
+#define _PYS(a,b,c,d,e) sub a,b,c;sub d,b,e
+#define _67(a,b,c,d) kand a,b,b;_o6(b,c,d)
+#define _CZ(a,b,c,d,e) _wO(a,b,c,d,e);_27(c,R13)
+#define _eP mw (R8),R9;_QV(8448,R10,16896,R11)
+#define _tf(a,c,e) min a(BX),c,c;shl $1,e,e
+#define _pL _PQ;mq (AX),DX
+#define _TI ml 164(AX),SI;ml $0,DI
+#define _5J(a,b,c,d,e,f) _sl(a,b,c,d,e);itof e,f
+#define _TT(a,b,c) _jR(a,b,c);_p2(a,b,c)
+#define _Jo(a,b,c,d) gt a,b,c;pick c,d(BX),a,c
+#define _ka(a,b,d,e,f) mv (a)(b*4),d;_kY(e,f,d,a,b)
+#define _L6(a,b,e,f) _h3(a,b,2);cmp $1,e,b,f
+#define _TS(a,b,c) KORTESTW a,a;_fb(b,c)
+#define _Tp(c) _fk;mq 368(AX),c
+#define _nJ(a,b,c) _Ml(a,b);mq b,c(CX)
+#define _fa(a,b,c) mq a,b;mq b,c(CX)
+#define _Vi(b,c,d) _ib(4,b,c);andn d,b,b
+#define _HK(a,b,f) mv a,b(CX);_wf(R10,R11,f)
+#define _9P(b,c,d,e,f,i,j,k) _4L(72,b,c,d,e,f);_4L(24,b,c,i,j,k)
+#define _wQ(a,b,d,f) mv a,b(CX);fmul d(BX),f,a
+#define _iM _Df(1024,BX,Y13,Y15);_8A(768,Y13,864,Y15)
+#define _s3(a,b,c,d,e,f) _l7(a,b,c,d);_pG(b,e,d,f)
+#define _uJ(a,b,c,d) sub a,b,b;umin c,d,d
+#define _hz(b,c,e) sar $2,b,b;min c(BX),e,e
+#define _6Q(b,c,d) shl $1,b,b;max c,d,d
+#define _abv(a,b,c,d) _iF(a,b,c);add d(BX),c,c
+#define _Tf(a,b,c) _cG(a,b);mv b,c(CX)
+#define _0O(b,c,d,f,h,j,k,n,o) _0v(12,b,c,d,16,f,h);_0v(20,b,j,k,24,n,o)
+#define _r8(d,h,i) _0v(8,R8,Y0,d,12,Y1,h);_vt(i,CX,Y2,Y0,Y3)
+#define _Cq(a,b,d) mv a,b(CX);_vt(d,CX,Y4,Y1,Y5)
+#define _IO(b) mv Y5,b(CX);_dm(R8,Y6)
+#define _UF(a,b,c) _1f(a,b,c);itof b,b
+#define _Kq(a,b,c) _mj(a,b);fmul c,c,b
+#define _CX(b,c,d) fcmp $2,b,c,c;_Kk(c,d,R12)
+#define _oX(a,c,f) add a(CX),c,c;fmul 256(BX),f,f
+#define _Fc(a,b,c,d) _iF(a,b,c);min d(BX),c,c
+#define _8m(a,b,c,e) perm a,b,b;mv b,c(DI)(e*4)
+#define _AW(a,b) _Sa(a);_pX(b,a)
+#define _DC(a,c) CMPQ a,$0;JLS c
+#define _SC(b,c) ml $0,b;lea (c)(b*4),b
+#define _iz(a,b,h) ml a(b),R12;mv 44736(DI)(R12*4),h
+#define _t7(a,b,c,d,e) _sV(a,b,c,d);_yi(a,d,e,b)
+#define _eo(a,b,c,d) max a,b,b;min c,d,d
+#define _Pe(a,b,c) max a,b,b;sub b,c,a
+#define _GQ(b,c,d) sar $1,b,b;fadd c,d,d
+#define _3I(a,b) _vf(a,b);mq 392(AX),a
+#define _3S(a,b,c) _F2(a,b,c);_EB(c,392,AX,400)
+#define _4B(a,b,c,d) and a,b,a;_F2(a,c,d)
+#define _SD(a,b,d,e,f) JHI a;_AX(b,CX,d,e,f)
+#define _d0(a,b,d) mv a,b(CX);mv d(CX),a
+#define _bL shl $22,Y9,Y13;eq 928(BX),Y11,Y14
+#define _Sr(f) _ww(Y12,Y1,Y2,R10,R11);_Em(f,R10,R11,Y2,Y12,Y5)
+#define _cK(e) xor 960(BX),Y11,Y2;_Em(e,R10,R11,Y13,Y12,Y8)
+#define _KN mv Y14,(R10)(R11*4);_t8(Y1,Y3,Y4)
+#define _hU(a,d) mq a(AX),SI;mq SI,d(CX)
+#define _PnT(b,c,d,e,h) _7c(216,b,c,d,e);_7c(240,b,c,e,h)
+#define _X1(a,b,c) fmin a,b,a;fadd c(BX),a,a
+#define _It(a,c,d,e) fmul a(BX),c,d;fma d,c,e
+#define _RM(a,c,d,e) and a(BX),c,d;shl $e,d,d
+#define _3x(k) _n7(44356,DX,Y4,44420,Y5,44484,Y6,44612,Y7);mv Y7,k(CX)
+#define _teT(b,c,d) fcmp $2,b,c,b;_Kk(b,d,R13)
+#define _Em8(c,d) _g7(SI,R13,c);perm d,c,c
+#define _uY(a,b) mv a,(b);lea (b)(R13*4),b
+#define _sm(a,b,c,d,e) _G9(a,b,c);_G9(a,d,e)
+#define _Cy(b,c) mv 44672(b),c;shr $2,c,c
+#define _xM(d,e) mw (R9),R10;_X8(8448,d,e,2112)
+#define _f3(a,b,c,d,e,f,h) _X8(a,b,c,d);_X8(e,b,f,h)
+#define _BP(c,e,f) dup 8(R9),c;cmp $1,c,e,f
+#define _Sr1(c,e,f) dup 4(R9),c;cmp $5,c,e,f,f
+#define _YS _LC(Z16,Z17,Z18,Z19);_LC(Z20,Z21,Z22,Z23)
+#define _O7(e) max Z0,Z28,Z28;pickm 1088(BX),e,K3,e
+#define _2i(f) sub Z30,Z29,Z30;cmp $1,1152(BX),f,K3
+#define _q9(c,e,f,h) _ym(8,DI,c,12,e);sub c,f,h
+#define _Pk(b,c) _dm(DI,b);add c,b,b
+#define _F7(a,b,c,d) and a,b,b;_av(c,b,d)
+#define _Kp(a,d,e) _Hi(a,R13,R11,d);add e,d,d
+#define _OP(a) VMOVUPS.Z a,K3,a;add 1984(BX),Z1,K3,Z1
+#define _oJ(a,b,c) _o6(a,b,c);_EB(c,392,AX,400)
+#define _se(a,b,c,d) _67(a,b,c,d);mq d,400(AX)
+#define _Fn(a,f) _qT(a,R9,R10,Z17,K2);_qT(f,R9,R10,Z20,K2)
+#define _wD(a) _qT(a,R9,R10,Z26,K2);cmp $0,Z17,Z18,K4,K4
+#define _yS(a,d,e,f) umax a,Z16,Z16;cmp $0,d,e,f,f
+#define _e0 cmp $4,Z0,Z16,K2,K2;KORTESTW K2,K2
+#define _Zx(a,b,c,d,f,h,j,m) VPSLLVD a,b,c;_XF(d,44352,f,h,44416,j,44480,m,44544)
+#define _kZ(a,b,c,d,e) _CZ(a,b,c,d,e);_Ko9(b,d,c)
+#define _tV(b,c) _eP;_wq(25344,b,c,2112,10560)
+#define _Zj(a,b,c,d,e,f,h,i) _wq(a,b,c,d,e);_Oh(f,h,b,i)
+#define _ef(c,d) dup 364(AX),c;fmul c,d,d
+#define _F9(a,b,c,d) min a,b,b;min c,d,d
+#define _fP(a,b,c) add a,b,a;add c,b,c
+#define _dN(b,c,d,e,f) fcmp $2,b,c,d,d;fcmp $2,b,e,f,f
+#define _4D(a,b,c,d) add a,b,c,b;add a,b,d,b
+#define _kp(a,b,c) _o6(a,b,c);_o6(a,b,c)
+#define _MX(a,e,f,h) _EB(a,392,AX,400);_67(e,f,h,a)
+#define _ri(a,b,c,d,e) _67(a,b,c,d);_67(a,e,c,d)
+#define _HiT(b) _dm(R8,b);add 0(BX),b,b
+#define _Ik(a,b) VPUNPCKLDQ a,a,b;VPUNPCKHDQ a,a,a
+#define _dW(a,b,c) _zp(a,b,c);add 0(BX),c,c
+#define _4J(a,c,d,e) mv a(BX),c;pick d,e,c,d
+#define _Ka(a,b,c) VTESTPS a,a;_fb(b,c)
+#define _Qw(a,b,c,d) mv a,b,(c)(d*4);_qo(c)
+#define _ji mv Y4,44736(R8);_sd(Y3,Y0,32,R8)
+#define _lb(b,c,d) _ib(8,b,c);_Vi(d,c,b)
+#define _bh mv 928(BX),Y11;_o5(R8,R10,R12)
+#define _NI(d,h,k) _9P(R13,R11,Y12,d,Y13,Y14,h,Y15);_wk(Y10,k,288,Y12)
+#define _3E(a,b,c,d,e,f,h,i) _s3(a,b,c,d,e,f);_jp(h,e,i,CX)
+#define _s6(a,c,d,e,f) add a(BX),c,d;_uJ(e,f,d,c)
+#define _Kr(a,b,c,d,e) umin a,b,b;_Go(c,d,e,b)
+#define _St(c,e) fadd 1024(BX),c,c;fmul 448(BX),e,e
+#define _gZq(a,b,c,e) _rB(a,b);mul c(BX),b,e
+#define _0d(a,b,c,e,h) _jp(a,b,c,CX);and e(BX),b,h
+#define _Km(a,b,d) _Pj(a,b);ml $0,d
+#define _js(b,c,d,e,f) _s2(28,b,c,d);_E9(b,e,f)
+#define _7q(a) _IO(a);add 0(BX),Y6,Y6
+#define _MF(b,c,d,e) ADDQ R12,b;_CV(c,d,e,R11)
+#define _Xn(a,b,c,d) _3S(a,b,c);_4B(d,a,b,c)
+#define _sF(c) or Y12,Y5,Y5;_sl(c,DX,R10,R11,Y2)
+#define _5w sar $31,Y1,Y13;xor Y2,Y11,Y11
+#define _iMD eq Y13,Y4,Y4;andn Y11,Y14,Y14
+#define _ID(a,b,d,e) _mb(a,b);sar $31,d,e
+#define _S2(a,b,c,e) eq a,b,b;andn c(BX),e,e
+#define _3U(d) _t8(Y8,Y9,Y10);andn d(BX),Y10,Y10
+#define _6x(c) umax Y10,Y0,Y0;_vt(c,BX,Y1,Y0,Y2)
+#define _fX eq 928(BX),Y0,Y0;andn Y12,Y0,Y0
+#define _YO _zR(96);_hU(96,128)
+#define _TE _AX(368,AX,DI,192,R8);mq 200(AX),R9
+#define _EJ(a,b,c,d,e,f,h,i,j,k) _gh(a,b,c,d,e);_XF(d,f,h,c,i,a,j,b,k)
+#define _bU(a,b,c) _MS(a,b,c,SI);mq c,DX
+#define _Hf(a,c) _zW(a,SI,c);ml $4,R11
+#define _KU(a,b,c,d,e,f) mv a,b;_6d(c,d,b,e,f)
+#define _hj JCS l7;_sm(R10,R8,44672,R9,44676)
+#define _HO _Cy(DI,Y0);VPERMQ $0x4e,Y0,Y1
+#define _og _7y(0x4e,Y1,Y2);_7y(0xb1,Y1,Y2)
+#define _ZJ(a,b) VMOVD a,b;_DC(b,l8)
+#define _tA(b,c,e) ml $0,b;lea (c)(b*4),e
+#define _qd(a,b,d,h) _xM(a,b);_f3(10560,a,d,4224,12672,h,6336)
+#define _ro(a,b,d,f,i,j,k) _SD(a,b,DX,d,SI);_AX(f,CX,i,j,k)
+#define _TG cmp $4,Z0,Z1,K1;mk K1,44736(DI)
+#define _pr(a,b,c) _BP(a,b,c);_Sr1(a,b,c)
+#define _e5(d,h) _9P(R12,R10,Z27,d,Z28,Z29,h,Z30);mul 576(BX),Z27,Z31
+#define _0p(a) _hz(a,1472,Z28);cmp $1,Z0,a,K3
+#define _ED(a,c) _abv(a,Z30,c,832);_L6(Z28,c,Z0,K3)
+#define _Qz(a,b,c) umin a,b,b;shl $c,b,b
+#define _cm(a,c,d,e,f,h,i,j,k,m) _km(a,K3,c,d,e,f,h);_km(i,K3,j,d,e,k,m)
+#define _QZ(b,c,d,e) ADDQ R12,b;_sd(c,d,e,R11)
+#define _3A(c,e,f) sar $31,Z17,c;VPTERNLOGD $0x1e,e,f,Z26
+#define _D5(b) cmp $0,b,Z19,K4;pickm Z0,Z26,K3,Z26
+#define _rP _Ey(R12,R11,l7);_sm(R9,SI,44672,DI,44676)
+#define _cT(a,c,d,e,f,i) _sm(a,R8,c,d,e);_Up(f,DX,i,a)
+#define _y9(b,c) VSHUFF32X4 $0x4e,b,b,c;max c,b,c
+#define _aD(a,b,e) _tV(a,b);_Oh(19008,27456,a,e)
+#define _h7(a,c,d,e,f) mul a(BX),c,d;_Fc(d,e,c,f)
+#define _Uw(a,b,c,d) _4B(a,b,c,d);mq d,400(AX)
+#define _PT(b,c,d) shl $22,b,c;or c,d,d
+#define _We(a,d) _Em(a,R10,R11,d,Y11,Y9);sar $31,Y9,d
+#define _IO3(d) ml 156(AX),R9;imul $d,DI,R10
+#define _79(a,b,c,e) sub a,b,b;mul c(BX),b,e
+#define _4c(a,c,d,e,f,h) _sl(a,DX,c,d,e);pick f,h,e,h
+#define _roC(a,c,d) mv a(BX),c;sub d,c,d
+#define _W2(a,b,c,d,e,f) _Ka(a,b,c);_ka(c,d,e,a,f)
+#define _Vr _xY;RET
+#define _Js eq Y0,Y1,Y4;xor Y2,Y4,Y4
+#define _B5(a) mv a(BX),Y0;mv Y0,44736(R8)
+#define _hm(c) _fa(R8,R10,c);_E9(R10,Y0,0)
+#define _cp(a,b,c,d) _q3(a,b);_q3(c,d)
+#define _TIJ(e,f) _tn(800,Y13,896,Y15);_Ko(e,f)
+#define _0R(e,f) _Ko(Y13,Y15);_Df(1024,BX,e,f)
+#define _xN(a,b,d,e) sub a,b,a;shl $1,d,e
+#define _xs(b) _hl(Y13,b,288);sub Y15,Y14,Y15
+#define _g2(a,b) mv a,b(CX);add 864(BX),Y15,a
+#define _XD(a,b,c,d,e) _6Q(a,b,c);_JW(a,d,e,CX)
+#define _IQ(b,d,e,h) _BO(1024,b,320,d);_gZq(1024,e,512,h)
+#define _jf(a,b,c,d,e,f) _iF(a,b,c);_0d(d,c,e,f,a)
+#define _mS(b,c,e,f) _UF(288,b,c);_UF(312,e,f)
+#define _mF(a,c,d,f,h) _g7(a,R12,c);sub d(CX),f,h
+#define _uc(b,e,f,j) _5J(48,b,R13,R11,e,f);mul 288(BX),e,j
+#define _Cx(a,b,d,e) _gZq(a,b,320,d);_Fc(d,e,b,224)
+#define _kU(a,b,c,d) _MS(a,b,c,d);_DC(d,l7)
+#define _Ji(a,b) _SC(a,b);ml $0,R11
+#define _KmF _n7(45888,SI,Y6,48000,Y7,50112,Y8,52224,Y9);sub 640(CX),Y6,Y6
+#define _5F(a,c,d) _BT(a,BX,c);JHI d
+#define _gD(a,b,c,d) max a,b,b;sub c,d,a
+#define _OV(a,b,c) min a,b,b;itof c,c
+#define _Q1(a,b,c,d) add a,b,b;min c,d,d
+#define _0j(a,b,c,d) _GQ(a,b,c);max a,d,d
+#define _60(a,e) and a,Y5,a;and 992(BX),Y5,e
+#define _iV(b,c,d,e) sar $22,b,c;sar $22,d,e
+#define _Ux(a,b,c,d,e,f) _XV(a,b,c);_kV(d,b,e,f)
+#define _cv(b,e,h,j,m) _XF(Y4,b,CX,Y5,e,Y6,h,Y10,j);mq 160(CX),m
+#define _t0(c) sar $31,Y2,Y2;or c(BX),Y2,Y2
+#define _Xd(b,e) _ID(Y1,b,Y5,Y2);_sl(e,DX,R10,R11,Y11)
+#define _yh pick Y12,Y14,Y11,Y14;_KN
+#define _vff(c,f) _S2(Y2,Y7,c,Y4);_ID(Y5,f,Y8,Y1)
+#define _SO umax Y4,Y0,Y0;_t8(Y5,Y6,Y7)
+#define _0o(b,c,e,f) _ym(12,b,c,16,e);ml (b),f
+#define _Jv(a,d,f) _Km(a,DX,SI);mq d(CX),f
+#define _iR(a,b,c,d,e,h) _RM(a,b,c,d);and e(BX),b,h
+#define _3e(a,c) fsub a(CX),c,c;max 928(BX),c,c
+#define _siX(a,b,c,e) lea a(b),b;add c(BX),e,e
+#define _DI(a,b,c) _Zu(a,b);mq b,c
+#define _kK(h) mq 128(CX),SI;_Hm(Y0,Y1,Y2,h,Y3)
+#define _o9(a,b,c,d,e,f,h) _gZ(a,b,c,d);_KU(b,e,f,c,h,d)
+#define _n0(a,b,c,d) eq a,b,b;_teT(c,d,b)
+#define _iy _uY(Y12,R8);_6d(Y5,Y10,Y9,Y6,Y11)
+#define _JK(a) _2R(a,2112,R9);_nL(32,R12,R11)
+#define _D1 _hj;_Up(8,DX,4224,R10)
+#define _mc(a,b,c,d) _zp(a,b,c);sub c,d,d
+#define _Jm(a,b,c,d,f) _qd(a,b,c,d);_L1(14784,a,f)
+#define _8z _sd(Z2,Z0,64,DI);_HI(R8)
+#define _vU(a) mk a(BX),K1;mk K1,44736(DI)
+#define _pV(b,c,d,e) _pf(R9,b,c);_pr(d,b,e)
+#define _XBx(e,h,j,k,n) _8A(1536,Z28,1728,Z30);_3E(e,Z31,h,Z15,j,k,448,n)
+#define _KG(a,c,d,e) mv a(BX),c;pickm d,c,e,d
+#define _no(a,b) _Fy(a);pickm a,b,K3,a
+#define _oo(b,c,d) dup 28(b),c;_E9(b,d,64)
+#define _ha(a,b,e) _Pk(a,b);dup 4(DI),e
+#define _wDe(a,b,c,d) _Kq(a,b,c);_Xo(b,a,d,R12)
+#define _gA(a,b,f,h,j,m) _Qz(a,b,4);_cm(b,33792,SI,f,h,45888,j,48000,m,50112)
+#define _q0(c,d,h) add 192(BX),c,d;ucmp $1,256(BX),d,h
+#define _No(a,b,h) _5c(a,b,320);ucmp $1,384(BX),b,h,h
+#define _0U(b,c) _oJ(K2,b,c);_se(K2,K3,b,c)
+#define _Dn(c) shl $22,Z24,c;cmp $0,Z0,Z26,K3
+#define _Bx(a,h) _qT(a,R9,R10,Z23,K2);sar $31,h,h
+#define _4f(a,f) _yS(a,Z20,Z21,K3);cmp $0,f,Z25,K4
+#define _A4(b,d) pickm Z0,b,K4,d;umax d,Z16,Z16
+#define _XE _zR(192);_Tp(SI)
+#define _PC mq SI,256(CX);_nJ(DI,R8,384)
+#define _Jj(a,b,c,d,e,f,h,i) _Zx(a,b,c,d,e,f,h,i);mv c,44608(e)
+#define _mM(a,b,c,d) and a,b,c;_av(d,c,Z0)
+#define _kg(b,c,e,f,h,i,j,k,m) mq R9,b;_n7(c,DX,e,f,h,i,j,k,m)
+#define _C6 mq R9,R10;mq 256(CX),R12
+#define _13(a,b) _Bf(a,b,6336,R10);_MB(R10,64)
+#define _dWq _rP;_cT(R9,44680,R10,44684,16,8448)
+#define _eP7(b,c) VPERMQ $0x4e,b,c;_QJ(c,b,0x4e)
+#define _1p(q) _Nn(896,CX,Z6,1024,Z7,1088,Z8);_1R(704,BX,Z9,1280,Z10,768,Z11,q,Z12)
+#define _cR(a,b,c) _aD(a,b,c);_6S(4224,12672,21120)
+#define _gz(d) ml 156(AX),R8;imul $d,DI,DI
+#define _LL(b,c,d,e,f,h) shl $1,b,c;_s6(d,e,f,c,h)
+#define _bJ(a,b,c,e,f) _Xo(a,b,c,R12);sub e,f,b
+#define _ZZ(c) _pf(R10,Y9,c);_lb(Y10,Y9,Y11)
+#define _ox(c,d,e) xor 1088(BX),c,c;_yi(1088,d,e,c)
+#define _8w(a,b,c,d) and a,b,b;and c,d,d
+#define _0Z(b) _et(Y9,b);_t8(Y9,Y10,Y12)
+#define _f3r(a,d) andn a(BX),Y12,d;andn Y11,Y12,Y12
+#define _WD(a,b,d,e,f,h) _te(a,b,45888,d);_te(e,f,45888,h)
+#define _u8(a,b,c,d) VPUNPCKLDQ a,b,b;VPUNPCKLDQ c,d,d
+#define _YI _cp(Y0,Y1,Y3,Y4);_cp(Y5,Y6,Y7,Y8)
+#define _4a(a,b,c,d,e,f) _jf(a,b,c,d,e,f);shl $1,a,b
+#define _2H(a,b,c,d,e,f) _0o(a,b,c,d);_PnT(e,d,f,b,c)
+#define _HM _o9(Y8,Y9,Y10,Y11,Y12,Y1,Y2);and Y3,Y8,Y13
+#define _5A(d,h) add 1728(BX),Z30,d;_KG(1216,Z31,h,K3)
+#define _xC(a,b,c,e,k) _cR(a,b,c);_Zj(29568,a,e,6336,14784,23232,31680,k)
+#define _48(a,b,c,d,e,f,h) _xN(a,b,c,d);_s6(e,a,f,d,h)
+#define _9r(a,c,e,h,j) _4a(a,Y13,c,224,e,416);_abv(h,Y15,j,416)
+#define _XC(b) _fX;_W2(Y0,b,R10,R11,Y3,Y2)
+#define _h37(f,r) _nJ(DI,R8,192);_5q(1856,Z0,f,Z2,2048,Z3,704,Z4,1280,Z5,2368,Z6,r,Z7,3648,Z8)
+#define _wA(a,b,c,d,h) _pV(a,b,c,d);_wf(R9,R10,h)
+#define _5R(a,b,e) _5A(a,b);_Kr(a,Z30,512,e,1664)
+#define _xv(c,d,f,h) _48(Y13,Y12,c,d,768,f,h);_hz(h,736,Y13)
+#define _cb(b,c,d,h,j) _XZ(832,b,c,d);_48(Z28,Z27,d,h,1536,j,b)
 
 TEXT ·settle_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,1184)
-ml 164(AX),SI
-ml $0,DI
+_pL
+_fk
+_s2(160,AX,Y0,1184)
+_TI
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -91,33 +471,26 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
+CMPQ R8,R9
+CMOVQCS R9,R8
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
+_IO3(8)
 ADDQ R10,R9
 lea (CX),R10
-U6(1184,Y0,128,Y1,384,Y2,1216,Y3,160,Y4,416,Y5)
-U(96,Y6)
-U(352,Y7)
+_5q(1184,Y0,128,Y1,384,Y2,1216,Y3,160,Y4,416,Y5,96,Y6,352,Y7)
 l2:
-LOAD((DX),R11,R9,Y8)
+_Hi(DX,R11,R9,Y8)
 itof Y8,Y9
-LOAD(24(DX),R11,R9,Y10)
-itof Y10,Y11
+_5J(24,DX,R11,R9,Y10,Y11)
 fmul Y4,Y9,Y9
 fmul Y5,Y11,Y11
-fadd Y0,Y9,Y9
-fadd Y0,Y11,Y11
-sub Y0,Y9,Y9
-sub Y0,Y11,Y11
+_TT(Y0,Y9,Y11)
 mul Y9,Y1,Y9
 mul Y11,Y2,Y11
-sub Y9,Y8,Y8
-sub Y11,Y10,Y10
+_1y(Y9,Y8,Y11,Y10)
 add Y8,Y1,Y9
 add Y10,Y2,Y11
 umin Y9,Y8,Y8
@@ -126,72 +499,58 @@ min Y8,Y6,Y8
 min Y10,Y7,Y10
 max Y3,Y8,Y8
 max Y3,Y10,Y10
-itof Y8,Y9
-mul 192(BX),Y8,Y8
-itof Y10,Y11
-mul 448(BX),Y10,Y10
-fmulu(64,Y9)
-fmulu(320,Y11)
-fadd Y0,Y9,Y9
-fadd Y0,Y11,Y11
-sub Y0,Y9,Y9
-mul 224(BX),Y9,Y12
-sub Y0,Y11,Y11
-mul 480(BX),Y11,Y13
-sub Y12,Y8,Y8
-sar $31,Y8,Y8
+_hl(Y8,Y9,192)
+_hl(Y10,Y11,448)
+_tn(64,Y9,320,Y11)
+_jR(Y0,Y9,Y11)
+_79(Y0,Y9,224,Y12)
+_79(Y0,Y11,480,Y13)
+_h3(Y12,Y8,31)
 sub Y13,Y10,Y10
 add Y8,Y9,Y9
 sar $31,Y10,Y10
-min 256(BX),Y9,Y9
-mv Y9,96(R10)
-add Y10,Y11,Y11
-mv Y11,640(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
+_jp(256,Y9,96,R10)
+_JW(Y10,Y11,640,R10)
+_Up(8,R9,32,R10)
+_Ey(R10,R8,l2)
+_IO3(8)
 ADDQ R10,R9
-SPLAT(R9,X8,Y8)
-addu(0,Y8)
+_dW(R9,X8,Y8)
 lea (CX),R10
 l3:
-G(1184,Y0)
+mv 1184(CX),Y0
 gt Y8,Y0,Y1
-P(Y1,1248)
+mv Y1,1248(CX)
 mv 96(R10),Y2
 and 288(BX),Y2,Y2
 mv 640(R10),Y3
-addu(288,Y3)
+add 288(BX),Y3,Y3
 shl $1,Y2,Y4
 mv 96(R10),Y5
 itof Y5,Y5
-sub Y4,Y3,Y3
-sar $2,Y3,Y3
-U(1216,Y4)
-gt Y3,Y4,Y6
-pick Y6,512(BX),Y3,Y6
-fmulu(960,Y5)
-U(544,Y3)
+_h3(Y4,Y3,2)
+mv 1216(BX),Y4
+_Jo(Y3,Y4,Y6,512)
+fmul 960(BX),Y5,Y5
+mv 544(BX),Y3
 gt Y6,Y3,Y7
-U(576,Y9)
-pick Y7,Y6,Y9,Y7
-P(Y7,1280)
-faddu(1184,Y5)
+_4J(576,Y9,Y7,Y6)
+mv Y7,1280(CX)
+fadd 1184(BX),Y5,Y5
 shl $1,Y7,Y6
 add Y6,Y2,Y2
-U(32,Y6)
+mv 32(BX),Y6
 pick Y6,Y2,Y7,Y2
 sub 1184(BX),Y5,Y5
 itof Y2,Y10
 mul 928(BX),Y5,Y5
-fmulu(640,Y10)
-faddu(1184,Y10)
+fmul 640(BX),Y10,Y10
+fadd 1184(BX),Y10,Y10
 mv 96(R10),Y11
 sub Y5,Y11,Y11
 add 928(BX),Y11,Y5
 umin Y5,Y11,Y11
-U(992,Y5)
+mv 992(BX),Y5
 gt Y11,Y5,Y12
 gt 1024(BX),Y11,Y13
 sub 1184(BX),Y10,Y10
@@ -202,30 +561,29 @@ sub Y5,Y11,Y11
 and Y13,Y12,Y12
 mul 1088(BX),Y11,Y13
 mul 1152(BX),Y11,Y15
-U(1088,Y0)
+mv 1088(BX),Y0
 MULHIGH(Y0,Y11,Y3,Y4,Y5)
-U(1440,Y3)
+mv 1440(BX),Y3
 pick Y12,1408(BX),Y3,Y12
 sub Y10,Y2,Y2
 add 608(BX),Y2,Y4
 umin Y4,Y2,Y2
 add 1056(BX),Y13,Y4
-U(672,Y10)
+mv 672(BX),Y10
 gt Y2,Y10,Y11
 gt 704(BX),Y2,Y0
 xor 1376(BX),Y11,Y11
 sub Y10,Y2,Y2
 andn Y11,Y0,Y6
-P(Y6,1312)
+mv Y6,1312(CX)
 mul 768(BX),Y2,Y9
 mul 832(BX),Y2,Y10
-P(Y8,1216)
-U(768,Y8)
+mv Y8,1216(CX)
+mv 768(BX),Y8
 MULHIGH(Y8,Y2,Y7,Y1,Y6)
 and Y0,Y11,Y11
 xor Y3,Y4,Y4
-xor 1056(BX),Y3,Y0
-gt Y4,Y0,Y0
+_yi(1056,Y3,Y0,Y4)
 pick Y11,1408(BX),Y3,Y11
 xor Y3,Y13,Y13
 gt Y13,Y3,Y13
@@ -236,26 +594,25 @@ add 736(BX),Y9,Y1
 xor Y3,Y9,Y9
 gt Y9,Y3,Y9
 xor Y3,Y1,Y1
-xor 736(BX),Y3,Y2
-gt Y1,Y2,Y2
+_yi(736,Y3,Y2,Y1)
 add 1312(BX),Y6,Y1
 pick Y9,Y1,Y6,Y1
 add 1312(BX),Y15,Y4
 pick Y13,Y4,Y15,Y13
 add Y1,Y10,Y10
 add 1312(BX),Y10,Y1
-addu(1120,Y13)
+add 1120(BX),Y13,Y13
 pick Y9,Y1,Y10,Y9
 add 1312(BX),Y13,Y1
 pick Y0,Y1,Y13,Y0
-addu(800,Y9)
+add 800(BX),Y9,Y9
 add 1312(BX),Y9,Y1
 pick Y14,Y0,Y12,Y14
 pick Y2,Y1,Y9,Y2
 xor 896(BX),Y3,Y0
 xor Y3,Y14,Y1
 gt Y0,Y1,Y1
-G(1312,Y0)
+mv 1312(CX),Y0
 pick Y0,Y2,Y11,Y0
 xor 864(BX),Y3,Y2
 xor Y3,Y0,Y4
@@ -264,38 +621,38 @@ xor 1376(BX),Y4,Y4
 andn Y4,Y1,Y1
 and 1248(CX),Y1,Y2
 andn 1472(BX),Y1,Y4
-STORE8(24(DX),R11,R9,Y5,Y2,Y0,Y0)
-STORE8((DX),R11,R9,Y0,Y2,Y14,Y14)
-STORE8(48(DX),R11,R9,Y0,Y2,1280(CX),Y0)
+_4c(24,R11,R9,Y5,Y2,Y0)
+mv Y0,(R11)(R9*4)
+_Hi(DX,R11,R9,Y0)
+pick Y2,Y14,Y0,Y14
+mv Y14,(R11)(R9*4)
+_sl(48,DX,R11,R9,Y0)
+pick Y2,1280(CX),Y0,Y0
+mv Y0,(R11)(R9*4)
 mv 96(R10),Y0
-STORE8(72(DX),R11,R9,Y5,Y2,Y0,Y2)
-U(1504,Y0)
-sub Y4,Y0,Y4
+_sl(72,DX,R11,R9,Y5)
+_kY(Y2,Y0,Y5,R11,R9)
+_roC(1504,Y0,Y4)
 andn 1248(CX),Y1,Y1
-FAIL8(Y1,l4,120(AX),R11,R9,Y2,Y4,144(AX))
-G(1216,Y1)
-addu(1280,Y1)
-inc(8,R9)
-inc(32,R10)
-CMPQ R10,R8
+_W2(Y1,l4,R11,R9,Y2,Y4)
+_qo(R11)
+l4:
+mv 1216(CX),Y1
+_CV(1280,Y1,8,R9)
+_nL(32,R10,R8)
 mv Y1,Y8
-JCS l3
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_pX(l3,DI)
+_Ey(DI,SI,l1)
+_Vr
 
 TEXT ·settle_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,2368)
-ml 164(AX),SI
-ml $0,DI
-U6(2368,Z0,2432,Z1,2624,Z2,2880,Z3,2176,Z4,1536,Z5)
-U6(256,Z6,768,Z7,576,Z8,1152,Z9,1856,Z10,2048,Z11)
-U6(1984,Z12,1216,Z13,2816,Z14,2112,Z15,1408,Z16,1344,Z17)
-U(1472,Z18)
-U(1728,Z19)
+_pL
+_fk
+_s2(160,AX,Z0,2368)
+_TI
+_5q(2368,Z0,2432,Z1,2624,Z2,2880,Z3,2176,Z4,1536,Z5,256,Z6,768,Z7)
+_5q(576,Z8,1152,Z9,1856,Z10,2048,Z11,1984,Z12,1216,Z13,2816,Z14,2112,Z15)
+_1R(1408,BX,Z16,1344,Z17,1472,Z18,1728,Z19)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -303,34 +660,27 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-UMAX(R9,R8)
+CMPQ R8,R9
+CMOVQCS R9,R8
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
 ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
+_IO3(16)
 ADDQ R10,R9
 lea (CX),R10
-U6(320,Z13,832,Z14,192,Z15,704,Z16,384,Z17,896,Z18)
-U3(128,Z19,640,Z20,448,Z21)
-U(960,Z22)
-U(512,Z23)
+_5q(320,Z13,832,Z14,192,Z15,704,Z16,384,Z17,896,Z18,128,Z19,640,Z20)
+_Nn(448,BX,Z21,960,Z22,512,Z23)
 l2:
-LOAD((DX),R11,R9,Z24)
+_Hi(DX,R11,R9,Z24)
 itof Z24,Z25
-LOAD(24(DX),R11,R9,Z26)
-itof Z26,Z27
+_5J(24,DX,R11,R9,Z26,Z27)
 fmul Z13,Z25,Z25
 fmul Z14,Z27,Z27
-fadd Z0,Z25,Z25
-fadd Z0,Z27,Z27
-sub Z0,Z25,Z25
-sub Z0,Z27,Z27
+_TT(Z0,Z25,Z27)
 mul Z25,Z6,Z25
 mul Z27,Z7,Z27
-sub Z25,Z24,Z24
-sub Z27,Z26,Z26
+_1y(Z25,Z24,Z27,Z26)
 add Z24,Z6,Z25
 add Z26,Z7,Z27
 umin Z25,Z24,Z24
@@ -345,31 +695,26 @@ itof Z26,Z27
 mul Z26,Z18,Z26
 fmul Z25,Z19,Z25
 fmul Z27,Z20,Z27
-fadd Z0,Z25,Z25
-fadd Z0,Z27,Z27
+_jR(Z0,Z25,Z27)
 sub Z0,Z25,Z25
 mul Z25,Z21,Z28
 sub Z0,Z27,Z27
 mul Z27,Z22,Z29
-sub Z28,Z24,Z24
-sar $31,Z24,Z24
+_h3(Z28,Z24,31)
 sub Z29,Z26,Z26
 add Z24,Z25,Z25
 sar $31,Z26,Z26
 min Z25,Z23,Z25
 mv Z25,192(R10)
-add Z26,Z27,Z27
-mv Z27,1280(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
+_JW(Z26,Z27,1280,R10)
+_Up(16,R9,64,R10)
+_Ey(R10,R8,l2)
+_IO3(16)
 ADDQ R10,R9
-SPLAT(R9,X24,Z24)
-addu(0,Z24)
+_dW(R9,X24,Z24)
 lea (CX),R10
-U6(1216,Z6,2816,Z7,2112,Z13,1408,Z14,1344,Z15,1472,Z16)
-U3(1728,Z17,1792,Z18,2944,Z19)
+_5q(1216,Z6,2816,Z7,2112,Z13,1408,Z14,1344,Z15,1472,Z16,1728,Z17,1792,Z18)
+mv 2944(BX),Z19
 l3:
 cmp $1,2368(CX),Z24,K1
 mv 192(R10),Z20
@@ -379,11 +724,9 @@ add Z21,Z8,Z21
 shl $1,Z20,Z22
 mv 192(R10),Z23
 itof Z23,Z23
-sub Z22,Z21,Z21
-sar $2,Z21,Z21
-cmp $1,Z1,Z21,K2
+_L6(Z22,Z21,Z1,K2)
 pickm 1024(BX),Z21,K2,Z21
-fmulu(1920,Z23)
+fmul 1920(BX),Z23,Z23
 cmp $1,1088(BX),Z21,K2
 pickm Z21,Z9,K2,Z21
 fadd Z0,Z23,Z23
@@ -394,7 +737,7 @@ add Z22,Z20,K2,Z25
 sub Z0,Z23,Z23
 itof Z25,Z20
 mul Z23,Z10,Z23
-fmulu(1280,Z20)
+fmul 1280(BX),Z20,Z20
 fadd Z0,Z20,Z20
 mv 192(R10),Z22
 sub Z23,Z22,Z22
@@ -437,12 +780,12 @@ add Z2,Z0,K7,Z23
 mv Z26,Z0
 add Z2,Z26,K4,Z0
 add Z23,Z28,Z28
-addu(2240,Z0)
+add 2240(BX),Z0,Z0
 mv Z28,Z23
 add Z2,Z28,K7,Z23
 mv Z0,Z25
 add Z2,Z0,K3,Z25
-addu(1600,Z23)
+add 1600(BX),Z23,Z23
 pickm Z25,Z22,K5,Z25
 mv Z23,Z0
 add Z2,Z23,K2,Z0
@@ -451,351 +794,166 @@ ucmp $5,Z0,Z17,K2
 ucmp $5,Z25,Z18,K2,K2
 kand K1,K2,K3
 pickm Z1,Z19,K2,Z20
-STORE16(24(DX),R11,R9,K3,Z0)
-STORE16((DX),R11,R9,K3,Z25)
-STORE16(48(DX),R11,R9,K3,Z21)
+_qT(24,R11,R9,Z0,K3)
+mq (DX),R11
+PREFETCHT0 1024(R11)(R9*4)
+mv Z25,K3,(R11)(R9*4)
+_qT(48,R11,R9,Z21,K3)
 mv 192(R10),Z0
-STORE16(72(DX),R11,R9,K3,Z0)
-U(3008,Z0)
-sub Z20,Z0,Z20
+_qT(72,R11,R9,Z0,K3)
+_roC(3008,Z0,Z20)
 kandn K1,K2,K1
-FAIL16(K1,l4,120(AX),R11,R9,Z20,144(AX))
-addu(3072,Z24)
-inc(16,R9)
-inc(64,R10)
-CMPQ R10,R8
-U(2368,Z0)
-JCS l3
-inc(16,DI)
+_TS(K1,l4,R11)
+_Qw(Z20,K1,R11,R9)
+l4:
+_CV(3072,Z24,16,R9)
+_nL(64,R10,R8)
+mv 2368(BX),Z0
+_pX(l3,DI)
 CMPQ DI,SI
-U6(256,Z6,768,Z7,1216,Z13,2816,Z14,2112,Z15,1408,Z16)
-U3(1344,Z17,1472,Z18,1728,Z19)
+_5q(256,Z6,768,Z7,1216,Z13,2816,Z14,2112,Z15,1408,Z16,1344,Z17,1472,Z18)
+mv 1728(BX),Z19
 JCS l1
-LEAVE((CX))
+_Vr
 
 TEXT ·within_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_pL
 mq 96(AX),SI
 mq SI,96(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(928,Y0)
+_Tp(DI)
+mv 928(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,960,Y2,992,Y3)
+_Nn(0,BX,Y1,960,Y2,992,Y3)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
+_Js
+_ji
+_HI(R9)
 JHI l1
-U(928,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
+_B5(928)
+_nJ(R8,R9,128)
 l2:
-mq R8,R10
-mq R10,160(CX)
-dup (R10),Y0
-addu(0,Y0)
-dup 8(R10),Y1
-gt Y0,Y1,Y1
-dup 4(R10),Y2
-gt Y0,Y2,Y2
-andn Y1,Y2,Y2
-P(Y2,192)
-ml (R10),R11
-mq R11,224(CX)
-U6(928,Y0,928,Y1,928,Y3,928,Y4,928,Y5,928,Y6)
-U3(928,Y7,928,Y8,928,Y9)
-U(928,Y10)
-U(928,Y11)
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(72(DX),R13,R11,Y12)
-P(Y12,608)
-itof Y12,Y13
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,640)
-itof Y14,Y15
-P(Y10,544)
-mul 288(BX),Y12,Y10
-P(Y7,448)
-mul 480(BX),Y14,Y7
-P(Y4,352)
-fmul 256(BX),Y13,Y4
-P(Y3,320)
-fmul 448(BX),Y15,Y3
-fmulu(800,Y13)
-fmulu(896,Y15)
-faddu(1024,Y4)
-faddu(1024,Y3)
-faddu(1024,Y13)
-faddu(1024,Y15)
-sub 1024(BX),Y4,Y4
-sub 1024(BX),Y3,Y3
+_hm(160)
+_lb(Y1,Y0,Y2)
+_HK(Y2,192,224)
+_YI
+_q3(Y9,Y10)
+_bh
+JLS l3
+_NI(608,640,544)
+_wk(Y7,448,480,Y14)
+_wQ(Y4,352,256,Y13)
+_wQ(Y3,320,448,Y15)
+_TIJ(Y4,Y3)
+_0R(Y4,Y3)
 mul 320(BX),Y4,Y2
-P(Y11,576)
-mul 512(BX),Y3,Y11
-sub 1024(BX),Y13,Y13
-sub 1024(BX),Y15,Y15
-mul 768(BX),Y13,Y13
-mul 864(BX),Y15,Y15
-sub Y2,Y10,Y10
-sub Y11,Y7,Y7
-sar $31,Y10,Y10
-sar $31,Y7,Y7
-add Y10,Y4,Y4
-add Y7,Y3,Y3
-min 224(BX),Y4,Y4
-P(Y4,672)
-addu(416,Y3)
-and 416(BX),Y4,Y2
-sub Y13,Y12,Y13
-shl $1,Y2,Y7
-add 768(BX),Y13,Y10
-sub Y7,Y3,Y3
-umin Y10,Y13,Y13
-sar $2,Y3,Y3
-min 736(BX),Y13,Y13
-U(928,Y7)
+_wk(Y11,576,512,Y3)
+_iM
+_3E(Y2,Y10,Y11,Y7,Y4,Y3,224,672)
+_XZ(416,Y3,Y4,Y2)
+_xv(Y2,Y7,Y10,Y3)
+mv 928(BX),Y7
 gt Y3,Y7,Y10
 max Y7,Y13,Y13
 pick Y10,544(BX),Y3,Y10
-itof Y13,Y3
-mul 288(BX),Y13,Y13
-sub Y15,Y14,Y15
-U(576,Y11)
-P(Y9,512)
+_xs(Y3)
+mv 576(BX),Y11
+mv Y9,512(CX)
 gt Y10,Y11,Y9
-P(Y8,480)
-add 864(BX),Y15,Y8
-P(Y6,416)
-U(608,Y6)
-pick Y9,Y10,Y6,Y9
-umin Y8,Y15,Y15
-fmulu(256,Y3)
-min 832(BX),Y15,Y15
-shl $1,Y9,Y9
-max Y7,Y15,Y15
-add Y9,Y2,Y2
-P(Y2,704)
-itof Y15,Y8
-mul 480(BX),Y15,Y15
-faddu(1024,Y3)
-fmulu(448,Y8)
-sub 1024(BX),Y3,Y3
-mul 320(BX),Y3,Y9
-faddu(1024,Y8)
-sub 1024(BX),Y8,Y8
-mul 512(BX),Y8,Y10
-sub Y9,Y13,Y13
-sar $31,Y13,Y13
-add Y13,Y3,Y3
-min 224(BX),Y3,Y3
-P(Y3,736)
-and 416(BX),Y3,Y9
-shl $1,Y9,Y13
-sub Y10,Y15,Y15
-sar $31,Y15,Y15
-add Y15,Y8,Y8
-addu(416,Y8)
-sub Y13,Y8,Y8
-sar $2,Y8,Y8
-gt Y8,Y7,Y10
-pick Y10,544(BX),Y8,Y10
+_g2(Y8,480)
+mv Y6,416(CX)
+_4J(608,Y6,Y9,Y10)
+_Kr(Y8,Y15,256,Y3,832)
+_XD(Y9,Y7,Y15,Y2,704)
+_hl(Y15,Y8,480)
+_St(Y3,Y8)
+_IQ(Y3,Y9,Y8,Y10)
+_9r(Y9,Y3,736,Y10,Y8)
+_h3(Y13,Y8,2)
+_Jo(Y8,Y7,Y10,544)
 gt Y10,Y11,Y8
 pick Y8,Y10,Y6,Y8
-shl $1,Y8,Y8
-add Y8,Y9,Y9
-P(Y9,768)
+_Tf(Y8,Y9,768)
 mq R12,800(CX)
-P(Y0,256)
-G(480,Y0)
-G(416,Y2)
-G(512,Y3)
+mv Y0,256(CX)
+_Nn(480,CX,Y0,416,Y2,512,Y3)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y4
-P(Y4,832)
-dup 16(R10),Y6
-P(Y6,864)
-dup 20(R10),Y7
-P(Y7,896)
-dup 24(R10),Y8
-P(Y8,928)
-dup 28(R10),Y9
-P(Y9,960)
-dup (R10),Y10
-addu(32,Y10)
-P(Y10,992)
-P(Y0,480)
-P(Y1,288)
-P(Y2,416)
-P(Y3,512)
-P(Y5,384)
+_Km(R8,SI,R9)
+_0O(R10,Y4,832,Y6,864,Y7,896,Y8,928)
+_js(R10,Y9,960,Y10,32)
+_XF(Y10,992,CX,Y0,480,Y1,288,Y2,416)
+_UK(Y3,512,CX,Y5,384)
 mq 96(CX),R10
 l5:
-dup 8(R8),Y0
-P(Y0,1024)
-dup 12(R8),Y1
-P(Y1,1056)
-G(832,Y2)
-sub Y0,Y2,Y3
-P(Y3,1088)
-G(864,Y4)
-sub Y1,Y4,Y5
-P(Y5,1120)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_r8(1024,1056,832)
+_Cq(Y3,1088,864)
+_7q(1120)
 dup 4(R8),Y7
-U(1184,Y0)
-U(928,Y1)
-G(960,Y2)
+_Pw(1184,BX,Y0,928,Y1)
+mv 960(CX),Y2
 l6:
-LOAD(288(AX),R12,R11,Y3)
-sub 1088(CX),Y3,Y3
-itof Y3,Y3
-LOAD(312(AX),R12,R11,Y4)
-sub 1120(CX),Y4,Y4
-itof Y4,Y4
+_mS(Y3,1088,Y4,1120)
 gt Y6,Y7,Y5
 and Y0,Y3,Y3
-fsub 896(CX),Y3,Y3
-max Y1,Y3,Y3
+_U8(896,Y3,Y1)
 and Y0,Y4,Y4
-fsub 928(CX),Y4,Y4
-max Y1,Y4,Y4
-fmul Y3,Y3,Y3
-fma Y4,Y4,Y3
-fmul Y2,Y2,Y4
-fcmp $2,Y4,Y3,Y3
-and Y3,Y5,Y5
-COUNT8(Y5,R10,R12,Y3)
-sub 992(CX),Y6,Y4
-LOAD((DX),R13,R11,Y5)
-add 1024(CX),Y5,Y5
-LOAD(48(DX),R13,R11,Y8)
-itof Y8,Y9
-mul 288(BX),Y8,Y10
-add 1056(CX),Y8,Y8
-fmulu(256,Y9)
-faddu(1024,Y9)
-sub 1024(BX),Y9,Y9
-mul 320(BX),Y9,Y11
-sub Y11,Y10,Y10
-sar $31,Y10,Y10
-add Y10,Y9,Y9
-min 224(BX),Y9,Y9
-LOAD(96(DX),R13,R11,Y10)
-LOAD(120(DX),R13,R11,Y11)
-LOAD(144(DX),R13,R11,Y12)
-LOAD(168(DX),R13,R11,Y13)
+_U8(928,Y4,Y1)
+_Kq(Y3,Y4,Y2)
+_CX(Y4,Y3,Y5)
+_mF(R10,Y3,992,Y6,Y4)
+_fW(DX,Y5,1024)
+_uc(DX,Y8,Y9,Y10)
+_oX(1056,Y8,Y9)
+_Cx(1024,Y9,Y11,Y10)
+_PY(DX,Y10,120,Y11,144,Y12,168,Y13)
 umin 1216(BX),Y4,Y4
 shl $3,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(R9*4)
-perm Y5,Y3,Y5
-mv Y5,45888(DI)(R9*4)
-perm Y9,Y3,Y9
-mv Y9,48000(DI)(R9*4)
-perm Y10,Y3,Y10
-mv Y10,50112(DI)(R9*4)
-perm Y11,Y3,Y11
-mv Y11,52224(DI)(R9*4)
-perm Y12,Y3,Y12
-mv Y12,54336(DI)(R9*4)
-perm Y13,Y3,Y13
-mv Y13,56448(DI)(R9*4)
-perm Y8,Y3,Y3
-mv Y3,58560(DI)(R9*4)
-ADDQ R12,R9
-addu(1216,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
+_ZL(Y4,Y3,33792,R9,Y5,45888)
+_ZL(Y9,Y3,48000,R9,Y10,50112)
+_ZL(Y11,Y3,52224,R9,Y12,54336)
+_Ut(Y13,Y3,56448,R9)
+_8m(Y8,Y3,58560,R9)
+_MF(R9,1216,Y6,8)
+_AW(R8,l6)
+_HI(SI)
 JHI l5
-U(1248,Y0)
-mv Y0,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-lea (DI)(SI*4),SI
-ml $0,R11
-U(928,Y0)
-G(288,Y1)
-G(256,Y2)
-G(384,Y3)
-G(416,Y4)
+_kU(1248,Y0,DI,R9)
+_Ji(SI,DI)
+mv 928(BX),Y0
+_1R(288,CX,Y1,256,Y2,384,Y3,416,Y4)
 l8:
-ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,SI,Y6,Y7)
-DUP2(50112,52224,SI,Y8,Y9)
-sub 640(CX),Y6,Y6
-DUP2(54336,56448,SI,Y10,Y11)
+_iz(33792,SI,Y5)
+_KmF
+_ym(54336,SI,Y10,56448,Y11)
 dup 58560(SI),Y12
-ml 64(BX),R12
-CMPQ R12,$0
-JHI l9
+_5F(64,R12,l9)
 add 96(BX),Y6,Y13
-xor 1280(BX),Y13,Y13
-U(128,Y14)
-xor 1280(BX),Y14,Y15
-gt Y13,Y15,Y15
-sub 608(CX),Y12,Y12
-addu(160,Y12)
-xor 1280(BX),Y12,Y12
-U(192,Y13)
-xor 1280(BX),Y13,Y14
-gt Y12,Y14,Y14
+_t7(1280,Y13,128,Y14,Y15)
+_5c(608,Y12,160)
+_t7(1280,Y12,192,Y13,Y14)
 and Y14,Y15,Y15
 l9:
 or 64(BX),Y15,Y15
 sub 672(CX),Y7,Y7
 sub Y7,Y0,Y12
 sub 704(CX),Y8,Y8
-max Y12,Y7,Y7
-sub Y8,Y0,Y12
-U(352,Y13)
-sub Y7,Y13,Y14
-max Y12,Y8,Y8
-min Y14,Y7,Y7
-U(640,Y12)
-sub Y8,Y12,Y14
-P(Y4,416)
-mul 384(BX),Y7,Y4
-min Y14,Y8,Y8
-itof Y6,Y6
+_gD(Y12,Y7,Y8,Y0)
+_vt(352,BX,Y13,Y7,Y14)
+_eo(Y12,Y8,Y14,Y7)
+_vt(640,BX,Y12,Y8,Y14)
+_wk(Y4,416,384,Y7)
+_OV(Y14,Y8,Y6)
 sub 736(CX),Y10,Y10
 sub 768(CX),Y11,Y11
 sub Y10,Y0,Y14
-P(Y3,384)
+mv Y3,384(CX)
 sub Y11,Y0,Y3
-fmulu(704,Y6)
-max Y14,Y10,Y10
-sub Y10,Y13,Y14
-max Y3,Y11,Y11
-min Y14,Y10,Y10
+fmul 704(BX),Y6,Y6
+_Pe(Y14,Y10,Y13)
+_eo(Y3,Y11,Y14,Y10)
 sub Y11,Y12,Y3
-add Y8,Y4,Y4
-min Y3,Y11,Y11
-sar $1,Y4,Y4
-fadd Y0,Y6,Y6
-max Y4,Y7,Y7
+_Q1(Y8,Y4,Y3,Y11)
+_0j(Y4,Y0,Y6,Y7)
 and 1312(BX),Y6,Y3
 itof Y7,Y7
 eq 1312(BX),Y3,Y3
@@ -807,8 +965,7 @@ fcmp $2,672(BX),Y7,Y7
 and Y7,Y15,Y15
 and Y15,Y5,Y5
 add Y4,Y11,Y11
-and Y3,Y5,Y3
-and 992(BX),Y5,Y4
+_60(Y3,Y4)
 and 1344(BX),Y3,Y3
 and Y9,Y5,Y9
 add Y4,Y1,Y1
@@ -816,592 +973,267 @@ sar $1,Y11,Y11
 umax Y3,Y2,Y2
 and 1376(BX),Y9,Y3
 add 384(CX),Y3,Y3
-sar $22,Y9,Y9
-add 416(CX),Y9,Y9
+_zb(Y9,416)
 max Y11,Y10,Y10
 and Y10,Y5,Y10
 and Y6,Y5,Y6
-and 1376(BX),Y10,Y4
-sar $22,Y10,Y10
-add 480(CX),Y4,Y4
-add 512(CX),Y10,Y10
+_wh(1376,Y10,Y4)
+_si(480,CX,Y4,512,Y10)
 umax 576(CX),Y6,Y6
-SKIP(408(AX),R12,0,l10)
-mq 392(AX),R12
-G(192,Y7)
-BITS8(Y7,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y5,Y7,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
+_3I(R12,l10)
+mv 192(CX),Y7
+_Xn(Y7,R13,R12,Y5)
 mq R12,400(AX)
 l10:
-inc(4,SI)
-inc(1,R11)
+_Up(4,SI,1,R11)
 CMPQ R11,R9
-P(Y4,480)
-P(Y6,576)
-P(Y10,512)
+_Lr(Y4,480,CX,Y6,576,Y10,512)
 mv Y9,Y4
 JCS l8
-P(Y1,288)
-P(Y2,256)
-P(Y3,384)
-P(Y4,416)
+_XF(Y1,288,CX,Y2,256,Y3,384,Y4,416)
 l7:
-G(288,Y0)
-and 1376(BX),Y0,Y1
-G(384,Y2)
-and 1376(BX),Y2,Y3
-sar $22,Y0,Y4
-sar $22,Y2,Y5
-add 320(CX),Y4,Y4
-and 1376(BX),Y4,Y6
-sar $22,Y4,Y4
-add 352(CX),Y4,Y4
-add 416(CX),Y5,Y5
-G(480,Y7)
-and 1376(BX),Y7,Y8
-and 1376(BX),Y5,Y9
-sar $22,Y5,Y5
-add 448(CX),Y5,Y5
-sar $22,Y7,Y10
-add 512(CX),Y10,Y10
-and 1376(BX),Y10,Y11
-sar $22,Y10,Y10
-add 544(CX),Y10,Y10
+_nw(288,Y0,1376,Y1)
+_nw(384,Y2,1376,Y3)
+_iV(Y0,Y4,Y2,Y5)
+_XB(320,Y4,1376,Y6)
+_si(352,CX,Y4,416,Y5)
+_nw(480,Y7,1376,Y8)
+_kV(1376,Y5,Y9,448)
+_Ux(Y7,Y10,512,1376,Y11,544)
 mv Y1,Y0
 mv Y3,Y2
 mv Y8,Y7
-mq 800(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_Zu(800,SI)
 mq SI,800(CX)
-P(Y4,352)
-P(Y5,448)
-P(Y6,320)
-P(Y10,544)
-mq 160(CX),R10
-P(Y0,288)
+_cv(352,448,320,544,R10)
+mv Y0,288(CX)
 mv Y7,Y0
-G(288,Y1)
-P(Y2,384)
+mv 288(CX),Y1
+mv Y2,384(CX)
 mv Y9,Y2
 mv Y11,Y3
-G(384,Y5)
-JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+mv 384(CX),Y5
+_SD(l4,96,SI,128,R9)
 mq 224(CX),R11
-P(Y0,480)
-G(256,Y0)
-P(Y3,512)
-G(320,Y3)
-G(352,Y4)
+_d0(Y0,480,256)
+mv Y3,512(CX)
+_Pw(320,CX,Y3,352,Y4)
 mv Y2,Y6
-G(448,Y7)
-G(480,Y8)
-G(512,Y9)
-G(544,Y10)
-G(576,Y11)
+_1R(448,CX,Y7,480,Y8,512,Y9,544,Y10)
+mv 576(CX),Y11
 l3:
-shl $22,Y3,Y2
-shl $22,Y6,Y12
-shl $22,Y9,Y13
-eq 928(BX),Y11,Y14
+_Fu(Y3,Y2,Y6,Y12)
+_bL
 or Y2,Y1,Y1
-or Y12,Y5,Y5
-LOAD(192(DX),R10,R11,Y2)
-G(192,Y12)
-pick Y12,Y1,Y2,Y2
-mv Y2,(R10)(R11*4)
-STORE8(216(DX),R10,R11,Y2,Y12,Y5,Y2)
+_sF(192)
+mv 192(CX),Y12
+_Sr(216)
 or Y13,Y8,Y8
-xor 960(BX),Y11,Y2
-STORE8(240(DX),R10,R11,Y13,Y12,Y8,Y13)
-sar $31,Y2,Y2
-or 1280(BX),Y2,Y2
-sar $31,Y1,Y13
-xor Y2,Y11,Y11
-eq Y13,Y4,Y4
-andn Y11,Y14,Y14
-sar $22,Y1,Y1
-and 1376(BX),Y1,Y1
-sar $31,Y5,Y2
-STORE8(264(DX),R10,R11,Y11,Y12,Y14,Y14)
-eq Y1,Y3,Y3
-and Y3,Y4,Y4
-eq Y2,Y7,Y7
-andn 1440(BX),Y4,Y4
-sar $22,Y5,Y5
-and 1376(BX),Y5,Y5
-sar $31,Y8,Y1
-umax Y4,Y0,Y0
-eq Y5,Y6,Y6
-and Y6,Y7,Y7
-eq Y1,Y10,Y10
-andn 1472(BX),Y7,Y7
-sar $22,Y8,Y8
-and 1376(BX),Y8,Y8
+_cK(240)
+_t0(1280)
+_5w
+_iMD
+_Xd(1376,264)
+_yh
+_vff(1440,1376)
+_SO
+_S2(Y1,Y10,1472,Y7)
+_mb(Y8,1376)
 umax Y7,Y0,Y0
-eq Y8,Y9,Y9
-and Y9,Y10,Y10
-andn 1504(BX),Y10,Y10
-umax Y10,Y0,Y0
-U(1536,Y1)
-sub Y0,Y1,Y2
-eq 928(BX),Y0,Y0
-andn Y12,Y0,Y0
-FAIL8(Y0,l11,120(AX),R10,R11,Y3,Y2,144(AX))
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_3U(1504)
+_6x(1536)
+_XC(l11)
+_qo(R10)
+l11:
+_Ey(R8,R9,l2)
+_Vr
 
 TEXT ·within_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
+_PQ
+_YO
+_fk
+_TE
+_zW(R8,R9,192)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y0
-addu(0,Y0)
-dup 8(R10),Y1
-gt Y0,Y1,Y1
-dup 4(R10),Y2
-gt Y0,Y2,Y2
-andn Y1,Y2,Y2
-P(Y2,256)
-ml (R10),R11
-mq R11,288(CX)
-U6(928,Y0,928,Y1,928,Y3,928,Y4,928,Y5,928,Y6)
-U3(928,Y7,928,Y8,928,Y9)
-U(928,Y10)
-U(928,Y11)
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(72(DX),R13,R11,Y12)
-P(Y12,672)
-itof Y12,Y13
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,704)
-itof Y14,Y15
-P(Y10,608)
-mul 288(BX),Y12,Y10
-P(Y7,512)
-mul 480(BX),Y14,Y7
-P(Y4,416)
-fmul 256(BX),Y13,Y4
-P(Y3,384)
-fmul 448(BX),Y15,Y3
-fmulu(800,Y13)
-fmulu(896,Y15)
-faddu(1024,Y4)
-faddu(1024,Y3)
-faddu(1024,Y13)
-faddu(1024,Y15)
-sub 1024(BX),Y4,Y4
-sub 1024(BX),Y3,Y3
-P(Y11,640)
-mul 320(BX),Y4,Y11
-P(Y9,576)
-mul 512(BX),Y3,Y9
-sub 1024(BX),Y13,Y13
-sub 1024(BX),Y15,Y15
-mul 768(BX),Y13,Y13
-mul 864(BX),Y15,Y15
-sub Y11,Y10,Y10
-sub Y9,Y7,Y7
-sar $31,Y10,Y10
-sar $31,Y7,Y7
-add Y10,Y4,Y4
-add Y7,Y3,Y3
-min 224(BX),Y4,Y4
-P(Y4,736)
-addu(416,Y3)
-and 416(BX),Y4,Y7
-sub Y13,Y12,Y13
-shl $1,Y7,Y9
-add 768(BX),Y13,Y10
-sub Y9,Y3,Y3
-umin Y10,Y13,Y13
-sar $2,Y3,Y3
-min 736(BX),Y13,Y13
-U(928,Y9)
+_hm(224)
+_lb(Y1,Y0,Y2)
+_HK(Y2,256,288)
+_YI
+_q3(Y9,Y10)
+_bh
+JLS l2
+_NI(672,704,608)
+_wk(Y7,512,480,Y14)
+_wQ(Y4,416,256,Y13)
+_wQ(Y3,384,448,Y15)
+_TIJ(Y4,Y3)
+_0R(Y4,Y3)
+_wk(Y11,640,320,Y4)
+_wk(Y9,576,512,Y3)
+_iM
+_3E(Y11,Y10,Y9,Y7,Y4,Y3,224,736)
+_XZ(416,Y3,Y4,Y7)
+_xv(Y7,Y9,Y10,Y3)
+mv 928(BX),Y9
 gt Y3,Y9,Y10
 max Y9,Y13,Y13
 pick Y10,544(BX),Y3,Y10
-itof Y13,Y3
-mul 288(BX),Y13,Y13
-sub Y15,Y14,Y15
-U(576,Y11)
-P(Y8,544)
+_xs(Y3)
+mv 576(BX),Y11
+mv Y8,544(CX)
 gt Y10,Y11,Y8
-P(Y6,480)
-add 864(BX),Y15,Y6
-P(Y5,448)
-U(608,Y5)
-pick Y8,Y10,Y5,Y8
-umin Y6,Y15,Y15
-fmulu(256,Y3)
-min 832(BX),Y15,Y15
-shl $1,Y8,Y8
-max Y9,Y15,Y15
-add Y8,Y7,Y7
-P(Y7,768)
-itof Y15,Y6
-mul 480(BX),Y15,Y15
-faddu(1024,Y3)
-fmulu(448,Y6)
-sub 1024(BX),Y3,Y3
-mul 320(BX),Y3,Y8
-faddu(1024,Y6)
-sub 1024(BX),Y6,Y6
-mul 512(BX),Y6,Y10
-sub Y8,Y13,Y13
-sar $31,Y13,Y13
-add Y13,Y3,Y3
-min 224(BX),Y3,Y3
-P(Y3,800)
-and 416(BX),Y3,Y8
-shl $1,Y8,Y13
-sub Y10,Y15,Y15
-sar $31,Y15,Y15
-add Y15,Y6,Y6
-addu(416,Y6)
-sub Y13,Y6,Y6
-sar $2,Y6,Y6
-gt Y6,Y9,Y10
-pick Y10,544(BX),Y6,Y10
+_g2(Y6,480)
+mv Y5,448(CX)
+_4J(608,Y5,Y8,Y10)
+_Kr(Y6,Y15,256,Y3,832)
+_XD(Y8,Y9,Y15,Y7,768)
+_hl(Y15,Y6,480)
+_St(Y3,Y6)
+_IQ(Y3,Y8,Y6,Y10)
+_9r(Y8,Y3,800,Y10,Y6)
+_h3(Y13,Y6,2)
+_Jo(Y6,Y9,Y10,544)
 gt Y10,Y11,Y6
 pick Y6,Y10,Y5,Y6
-shl $1,Y6,Y6
-add Y6,Y8,Y8
-P(Y8,832)
-DUP2(12,16,R10,Y6,Y10)
-ml (R10),R13
-LOAD(216(AX),R14,R13,Y13)
-sub Y6,Y13,Y13
-itof Y13,Y13
-LOAD(240(AX),R14,R13,Y6)
-sub Y10,Y6,Y6
-itof Y6,Y6
-DUP2(360,364,AX,Y10,Y15)
-fmul Y15,Y10,Y10
-U(1568,Y15)
-fmin Y10,Y15,Y10
-faddu(1600,Y10)
-fmul Y13,Y13,Y5
-fma Y6,Y6,Y5
-fmulu(1632,Y5)
-fmul 1664(BX),Y10,Y11
-fma Y11,Y10,Y5
+_Tf(Y6,Y8,832)
+_2H(R10,Y6,Y10,R13,R14,Y13)
+_vb(Y10,Y15)
+mv 1568(BX),Y15
+_X1(Y10,Y15,1600)
+_al(Y13,Y5,Y6,1632)
+_It(1664,Y10,Y11,Y5)
 fsub Y5,Y9,Y5
-U(1312,Y11)
+mv 1312(BX),Y11
 pick Y2,Y5,Y11,Y5
-U(1536,Y15)
+mv 1536(BX),Y15
 VPSLLVD 0(BX),Y15,Y2
-mv Y5,44352(DI)
-mv Y13,44416(DI)
-mv Y6,44480(DI)
-mv Y10,44544(DI)
+_XF(Y5,44352,DI,Y13,44416,Y6,44480,Y10,44544)
 mv Y2,44608(DI)
-P(Y0,320)
-G(448,Y0)
-G(544,Y2)
-G(480,Y3)
-G(576,Y4)
+mv Y0,320(CX)
+_1R(448,CX,Y0,544,Y2,480,Y3,576,Y4)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y5
-P(Y5,928)
-dup 16(R9),Y6
-P(Y6,960)
-dup 20(R9),Y7
-P(Y7,992)
-dup 24(R9),Y8
-P(Y8,1024)
-dup 28(R9),Y9
-P(Y9,1056)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,1088)
-U(0,Y11)
-and 1120(BX),Y11,Y12
-shl $3,Y12,Y12
-and 1152(BX),Y11,Y13
+_Jv(R8,224,R9)
+_0O(R9,Y5,928,Y6,960,Y7,992,Y8,1024)
+_js(R9,Y9,1056,Y10,32)
+mv Y10,1088(CX)
+mv 0(BX),Y11
+_iR(1120,Y11,Y12,3,1152,Y13)
 mq DI,R10
 or Y13,Y12,Y12
 mq R12,864(CX)
-P(Y0,448)
-P(Y1,352)
-P(Y2,544)
-P(Y3,480)
-P(Y4,576)
+_XF(Y0,448,CX,Y1,352,Y2,544,Y3,480)
+mv Y4,576(CX)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,1120)
-dup 12(R8),Y1
-P(Y1,1152)
-G(928,Y2)
-sub Y0,Y2,Y3
-P(Y3,1184)
-G(960,Y4)
-sub Y1,Y4,Y5
-P(Y5,1216)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,1248)
-mq DX,896(CX)
-mq 128(CX),DX
+_r8(1120,1152,928)
+_Cq(Y3,1184,960)
+_7q(1216)
+_s2(4,R8,Y7,1248)
+_EB(DX,896,CX,128)
 l5:
-LOAD(288(AX),R12,R11,Y0)
-sub 1184(CX),Y0,Y0
-itof Y0,Y0
-LOAD(312(AX),R12,R11,Y1)
-sub 1216(CX),Y1,Y1
-itof Y1,Y1
-G(1248,Y2)
+_mS(Y0,1184,Y1,1216)
+mv 1248(CX),Y2
 gt Y6,Y2,Y3
 and 1184(BX),Y0,Y4
-fsub 992(CX),Y4,Y4
-max 928(BX),Y4,Y4
+_3e(992,Y4)
 and 1184(BX),Y1,Y5
-fsub 1024(CX),Y5,Y5
-max 928(BX),Y5,Y5
-fmul Y4,Y4,Y4
-fma Y5,Y5,Y4
-G(1056,Y5)
+_3e(1024,Y5)
+_mj(Y4,Y5)
+mv 1056(CX),Y5
 fmul Y5,Y5,Y7
-fcmp $2,Y7,Y4,Y4
-and Y4,Y3,Y3
-COUNT8(Y3,DX,R12,Y3)
-sub 1088(CX),Y6,Y4
-LOAD((R9),R13,R11,Y7)
-add 1120(CX),Y7,Y7
-LOAD(48(R9),R13,R11,Y8)
-itof Y8,Y9
-mul 288(BX),Y8,Y10
-add 1152(CX),Y8,Y8
-fmulu(256,Y9)
-faddu(1024,Y9)
-sub 1024(BX),Y9,Y9
-mul 320(BX),Y9,Y11
-sub Y11,Y10,Y10
-sar $31,Y10,Y10
-add Y10,Y9,Y9
-min 224(BX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-LOAD(120(R9),R13,R11,Y11)
-LOAD(144(R9),R13,R11,Y13)
-LOAD(168(R9),R13,R11,Y14)
-U(1536,Y15)
+_CX(Y7,Y4,Y3)
+_mF(DX,Y3,1088,Y6,Y4)
+_fW(R9,Y7,1120)
+_uc(R9,Y8,Y9,Y10)
+_oX(1152,Y8,Y9)
+_Cx(1024,Y9,Y11,Y10)
+_PY(R9,Y10,120,Y11,144,Y13,168,Y14)
+mv 1536(BX),Y15
 VPSLLVD Y4,Y15,Y4
-TRANSPOSE(Y10,Y7,Y11,Y9,Y2)
-mv Y11,45888(R10)
-mv Y2,45920(R10)
-mv Y10,45952(R10)
-mv Y7,45984(R10)
-ZIP(Y8,Y13,Y2,Y8)
-ZIP(Y13,Y14,Y7,Y14)
-ZIP(Y7,Y2,Y9,Y2)
-ZIP(Y14,Y8,Y7,Y8)
-mv Y9,54336(R10)
-mv Y2,54368(R10)
-mv Y7,54400(R10)
-mv Y8,54432(R10)
+_EJ(Y10,Y7,Y2,Y11,Y9,45888,R10,45920,45952,45984)
+VPUNPCKLDQ Y8,Y13,Y2
+VPUNPCKHDQ Y8,Y13,Y8
+_4z(Y13,Y14,Y7)
+_SL(Y7,Y2,Y9,Y14,Y8,54336,R10,54368,54400,54432)
 mv Y12,Y2
-inc(128,R10)
-addu(1696,Y12)
+_siX(128,R10,1696,Y12)
 or Y2,Y4,Y4
-perm Y4,Y3,Y4
-mv Y4,33792(DI)(SI*4)
-fmul Y0,Y0,Y2
-fma Y1,Y1,Y2
-fmulu(1632,Y2)
-perm Y2,Y3,Y2
-mv Y2,35904(DI)(SI*4)
-perm Y0,Y3,Y0
-mv Y0,38016(DI)(SI*4)
-perm Y1,Y3,Y3
-mv Y3,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(1216,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 896(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_Ut(Y4,Y3,33792,SI)
+_al(Y0,Y2,Y1,1632)
+_ZL(Y2,Y3,35904,SI,Y0,38016)
+_8m(Y1,Y3,40128,SI)
+_MF(SI,1216,Y6,8)
+_AW(R8,l5)
+_DI(896,R11,DX)
 JHI l4
-U(1728,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
+_bU(1728,Y0,DI)
 mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,896(CX)
-ml $4,R11
+_Hf(DI,896)
 mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
+_kK(44608)
 mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,960)
+_3x(960)
 mq R10,R9
 mq DI,R12
-mq R11,928(CX)
-mq 896(CX),R11
-U(928,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
+_EB(R11,928,CX,896)
+mv 928(BX),Y7
+_HM
+_n0(Y7,Y13,Y12,Y0)
+_Em8(Y12,Y8)
+_iy
 and 960(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 928(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
+_n0(Y7,Y10,Y9,Y4)
+_Em8(Y9,Y8)
+_JK(Y9)
+_D1
+_DI(928,R8,R11)
 JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
+_HO
 max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
+_og
+_ZJ(X1,DX)
+_tA(R8,DI,R9)
+_mc(R8,X1,Y1,Y0)
 ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-U(928,Y1)
-G(352,Y2)
-G(320,Y3)
-G(448,Y4)
+mv 928(BX),Y1
+_Nn(352,CX,Y2,320,Y3,448,Y4)
 l9:
 gt Y1,Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
+_Jm(45888,Y6,Y7,Y8,Y9)
+_gh(Y8,Y6,Y10,Y9,Y7)
 sub 704(CX),Y9,Y9
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-ZIP(Y12,Y7,Y14,Y7)
-ZIP(Y13,Y11,Y12,Y11)
-ZIP(Y12,Y14,Y13,Y14)
+_Jm(54336,Y7,Y11,Y12,Y13)
+_L4(Y12,Y7,Y14,Y13,Y11)
+_4z(Y12,Y14,Y13)
 VPUNPCKLDQ Y11,Y7,Y7
-ml 64(BX),R10
-CMPQ R10,$0
-JHI l10
+_5F(64,R10,l10)
 add 96(BX),Y9,Y11
-xor 1280(BX),Y11,Y11
-U(128,Y12)
-xor 1280(BX),Y12,Y15
-gt Y11,Y15,Y15
-sub 672(CX),Y7,Y7
-addu(160,Y7)
-xor 1280(BX),Y7,Y7
-U(192,Y11)
-xor 1280(BX),Y11,Y12
-gt Y7,Y12,Y12
+_t7(1280,Y11,128,Y12,Y15)
+_5c(672,Y7,160)
+_t7(1280,Y7,192,Y11,Y12)
 and Y12,Y15,Y15
 l10:
 or 64(BX),Y15,Y15
 sub 736(CX),Y10,Y10
 sub Y10,Y1,Y7
 sub 768(CX),Y8,Y8
-max Y7,Y10,Y10
-sub Y8,Y1,Y7
-U(352,Y11)
-sub Y10,Y11,Y12
-max Y7,Y8,Y8
-min Y12,Y10,Y10
-U(640,Y7)
-sub Y8,Y7,Y12
-P(Y0,896)
-mul 384(BX),Y10,Y0
-min Y12,Y8,Y8
-itof Y9,Y9
+_gD(Y7,Y10,Y8,Y1)
+_vt(352,BX,Y11,Y10,Y12)
+_eo(Y7,Y8,Y12,Y10)
+_vt(640,BX,Y7,Y8,Y12)
+_wk(Y0,896,384,Y10)
+_OV(Y12,Y8,Y9)
 sub 800(CX),Y13,Y13
 sub 832(CX),Y14,Y14
 sub Y13,Y1,Y12
-P(Y4,448)
+mv Y4,448(CX)
 sub Y14,Y1,Y4
-fmulu(704,Y9)
-max Y12,Y13,Y13
-sub Y13,Y11,Y12
-max Y4,Y14,Y14
-min Y12,Y13,Y13
+fmul 704(BX),Y9,Y9
+_Pe(Y12,Y13,Y11)
+_eo(Y4,Y14,Y12,Y13)
 sub Y14,Y7,Y4
-add Y8,Y0,Y0
-min Y4,Y14,Y14
-sar $1,Y0,Y0
-fadd Y1,Y9,Y9
-max Y0,Y10,Y10
+_Q1(Y8,Y0,Y4,Y14)
+_0j(Y0,Y1,Y9,Y10)
 and 1312(BX),Y9,Y0
 itof Y10,Y10
 eq 1312(BX),Y0,Y0
@@ -1413,8 +1245,7 @@ fcmp $2,672(BX),Y10,Y10
 and Y10,Y15,Y15
 and Y15,Y5,Y5
 add Y4,Y14,Y14
-and Y0,Y5,Y0
-and 992(BX),Y5,Y4
+_60(Y0,Y4)
 and 1344(BX),Y0,Y0
 and Y6,Y5,Y6
 add Y4,Y2,Y2
@@ -1422,460 +1253,208 @@ sar $1,Y14,Y14
 umax Y0,Y3,Y3
 and 1376(BX),Y6,Y0
 add 448(CX),Y0,Y0
-sar $22,Y6,Y6
-add 480(CX),Y6,Y6
+_zb(Y6,480)
 max Y14,Y13,Y13
 and Y13,Y5,Y13
 and Y9,Y5,Y9
-and 1376(BX),Y13,Y4
-sar $22,Y13,Y13
-add 544(CX),Y4,Y4
-add 576(CX),Y13,Y13
+_wh(1376,Y13,Y4)
+_si(544,CX,Y4,576,Y13)
 umax 640(CX),Y9,Y9
-SKIP(408(AX),R10,0,l11)
-mq 392(AX),R10
-G(256,Y8)
-BITS8(Y8,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y8,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
+_3I(R10,l11)
+mv 256(CX),Y8
+_Xn(Y8,R11,R10,Y5)
 mq R10,400(AX)
 l11:
-inc(4,R9)
-G(896,Y5)
-addu(960,Y5)
-inc(1,R8)
+lea 4(R9),R9
+mv 896(CX),Y5
+_CV(960,Y5,1,R8)
 CMPQ R8,DX
-P(Y4,544)
-P(Y6,480)
-P(Y9,640)
-P(Y13,576)
-P(Y0,448)
+_XF(Y4,544,CX,Y6,480,Y9,640,Y13,576)
+mv Y0,448(CX)
 mv Y5,Y0
-G(448,Y4)
+mv 448(CX),Y4
 JCS l9
-P(Y2,352)
-P(Y3,320)
-P(Y4,448)
+_Lr(Y2,352,CX,Y3,320,Y4,448)
 l8:
-G(352,Y0)
-and 1376(BX),Y0,Y1
-G(448,Y2)
-and 1376(BX),Y2,Y3
-sar $22,Y0,Y4
-sar $22,Y2,Y5
-add 384(CX),Y4,Y4
-and 1376(BX),Y4,Y6
-sar $22,Y4,Y4
-add 416(CX),Y4,Y4
-add 480(CX),Y5,Y5
-G(544,Y7)
-and 1376(BX),Y7,Y8
-and 1376(BX),Y5,Y9
-sar $22,Y5,Y5
-add 512(CX),Y5,Y5
-sar $22,Y7,Y10
-add 576(CX),Y10,Y10
-and 1376(BX),Y10,Y11
-sar $22,Y10,Y10
-add 608(CX),Y10,Y10
+_nw(352,Y0,1376,Y1)
+_nw(448,Y2,1376,Y3)
+_iV(Y0,Y4,Y2,Y5)
+_XB(384,Y4,1376,Y6)
+_si(416,CX,Y4,480,Y5)
+_nw(544,Y7,1376,Y8)
+_kV(1376,Y5,Y9,512)
+_Ux(Y7,Y10,576,1376,Y11,608)
 mv Y1,Y0
 mv Y3,Y2
 mv Y8,Y7
-mq 864(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y4,416)
-P(Y5,512)
-P(Y6,384)
-P(Y10,608)
-mq 160(CX),R8
+_Zu(864,DX)
+_cv(416,512,384,608,R8)
 mq DX,R12
-P(Y0,352)
+mv Y0,352(CX)
 mv Y2,Y0
-G(352,Y1)
+mv 352(CX),Y1
 mv Y7,Y2
 mv Y9,Y3
 mv Y11,Y4
-JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-P(Y0,448)
-G(320,Y0)
-P(Y3,480)
-G(384,Y3)
-P(Y4,576)
-G(416,Y4)
-G(448,Y5)
-G(480,Y6)
-G(512,Y7)
+_ro(l3,96,128,192,R9,288,R11)
+_d0(Y0,448,320)
+_d0(Y3,480,384)
+mv Y4,576(CX)
+_1R(416,CX,Y4,448,Y5,480,Y6,512,Y7)
 mv Y2,Y8
-G(576,Y9)
-G(608,Y10)
-G(640,Y11)
+_Nn(576,CX,Y9,608,Y10,640,Y11)
 l2:
-shl $22,Y3,Y2
-shl $22,Y6,Y12
-shl $22,Y9,Y13
-eq 928(BX),Y11,Y14
+_Fu(Y3,Y2,Y6,Y12)
+_bL
 or Y2,Y1,Y1
-or Y12,Y5,Y5
-LOAD(192(DX),R10,R11,Y2)
-G(256,Y12)
-pick Y12,Y1,Y2,Y2
-mv Y2,(R10)(R11*4)
-STORE8(216(DX),R10,R11,Y2,Y12,Y5,Y2)
+_sF(192)
+mv 256(CX),Y12
+_Sr(216)
 or Y13,Y8,Y8
-xor 960(BX),Y11,Y2
-STORE8(240(DX),R10,R11,Y13,Y12,Y8,Y13)
-sar $31,Y2,Y2
-or 1280(BX),Y2,Y2
-sar $31,Y1,Y13
-xor Y2,Y11,Y11
-eq Y13,Y4,Y4
-andn Y11,Y14,Y14
-sar $22,Y1,Y1
-and 1376(BX),Y1,Y1
-sar $31,Y5,Y2
-STORE8(264(DX),R10,R11,Y11,Y12,Y14,Y14)
-eq Y1,Y3,Y3
-and Y3,Y4,Y4
-eq Y2,Y7,Y7
-andn 1440(BX),Y4,Y4
-sar $22,Y5,Y5
-and 1376(BX),Y5,Y5
-sar $31,Y8,Y1
-umax Y4,Y0,Y0
-eq Y5,Y6,Y6
-and Y6,Y7,Y7
-eq Y1,Y10,Y10
-andn 1472(BX),Y7,Y7
-sar $22,Y8,Y8
-and 1376(BX),Y8,Y8
+_cK(240)
+_t0(1280)
+_5w
+_iMD
+_Xd(1376,264)
+_yh
+_vff(1440,1376)
+_SO
+_S2(Y1,Y10,1472,Y7)
+_mb(Y8,1376)
 umax Y7,Y0,Y0
-eq Y8,Y9,Y9
-and Y9,Y10,Y10
-andn 1504(BX),Y10,Y10
-umax Y10,Y0,Y0
-U(1536,Y1)
-sub Y0,Y1,Y2
-eq 928(BX),Y0,Y0
-andn Y12,Y0,Y0
-FAIL8(Y0,l12,120(AX),R10,R11,Y3,Y2,144(AX))
-CMPQ R8,R9
-JCS l1
-LEAVE((CX))
+_3U(1504)
+_6x(1536)
+_XC(l12)
+_qo(R10)
+l12:
+_Ey(R8,R9,l1)
+_Vr
 
 TEXT ·within_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(1856,Z0)
+_pL
+_Tp(SI)
+mv 1856(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(1984,Z2)
+_Pw(0,BX,Z1,1984,Z2)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_TG
+_8z
 JHI l1
-mk 1856(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(1856,Z0,2752,Z2,2048,Z3,704,Z4,1280,Z5,2368,Z6)
-U6(3584,Z7,3648,Z8,768,Z9,2624,Z10,2560,Z11,2880,Z12)
-U3(2944,Z13,3008,Z14,3072,Z15)
+_vU(1856)
+_h37(2752,3584)
+_1R(768,BX,Z9,2624,Z10,2560,Z11,2880,Z12)
+_Nn(2944,BX,Z13,3008,Z14,3072,Z15)
 mk 128(BX),K1
 l2:
 mq DI,R9
-dup (R9),Z16
-add Z1,Z16,Z16
-dup 8(R9),Z17
-cmp $1,Z17,Z16,K2
-dup 4(R9),Z17
-cmp $5,Z17,Z16,K2,K2
-ml (R9),R10
-mq R10,256(CX)
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
+_wA(Z16,Z1,Z17,K2,256)
+_YS
+_oB(Z0,Z24,Z25)
 mv Z0,Z26
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(72(DX),R12,R10,Z27)
-P(Z27,1024)
-itof Z27,Z28
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1088)
-itof Z29,Z30
-mul 576(BX),Z27,Z31
+_o5(DI,R9,R11)
+JLS l3
+_e5(1024,1088)
 mul 960(BX),Z29,Z15
 fmul 512(BX),Z28,Z14
 fmul 896(BX),Z30,Z13
-fmulu(1600,Z28)
-fmulu(1792,Z30)
-fadd Z3,Z14,Z14
-fadd Z3,Z13,Z13
-fadd Z3,Z28,Z28
-fadd Z3,Z30,Z30
-sub Z3,Z14,Z14
-sub Z3,Z13,Z13
+_tn(1600,Z28,1792,Z30)
+_jR(Z3,Z14,Z13)
+_jR(Z3,Z28,Z30)
+_p2(Z3,Z14,Z13)
 mul 640(BX),Z14,Z12
-P(Z25,896)
-mul 1024(BX),Z13,Z25
-sub Z3,Z28,Z28
-sub Z3,Z30,Z30
-mul 1536(BX),Z28,Z28
-mul 1728(BX),Z30,Z30
-sub Z12,Z31,Z31
-sub Z25,Z15,Z15
-sar $31,Z31,Z31
-sar $31,Z15,Z15
-add Z31,Z14,Z14
-add Z15,Z13,Z13
-min 448(BX),Z14,Z14
-P(Z14,1152)
-addu(832,Z13)
-and 832(BX),Z14,Z12
-sub Z28,Z27,Z28
-shl $1,Z12,Z15
-add 1536(BX),Z28,Z25
-sub Z15,Z13,Z13
-umin Z25,Z28,Z28
-sar $2,Z13,Z13
-min 1472(BX),Z28,Z28
-cmp $1,Z0,Z13,K3
-max Z0,Z28,Z28
-pickm 1088(BX),Z13,K3,Z13
-itof Z28,Z15
-mul 576(BX),Z28,Z28
-sub Z30,Z29,Z30
-cmp $1,1152(BX),Z13,K3
-add 1728(BX),Z30,Z25
-U(1216,Z31)
-pickm Z13,Z31,K3,Z13
-umin Z25,Z30,Z30
-fmulu(512,Z15)
-min 1664(BX),Z30,Z30
-shl $1,Z13,Z13
-max Z0,Z30,Z30
-add Z13,Z12,Z12
-P(Z12,1216)
-itof Z30,Z13
-mul 960(BX),Z30,Z30
+_wk(Z25,896,1024,Z13)
+_p2(Z3,Z28,Z30)
+_XBx(Z12,Z25,Z14,Z13,1152)
+_cb(Z13,Z14,Z12,Z15,Z25)
+_0p(Z13)
+_O7(Z13)
+_hl(Z28,Z15,576)
+_2i(Z13)
+_5R(Z25,Z13,Z15)
+_XD(Z13,Z0,Z30,Z12,1216)
+_hl(Z30,Z13,960)
 fadd Z3,Z15,Z15
-fmulu(896,Z13)
-sub Z3,Z15,Z15
-mul 640(BX),Z15,Z25
-fadd Z3,Z13,Z13
-sub Z3,Z13,Z13
-P(Z22,704)
-mul 1024(BX),Z13,Z22
-sub Z25,Z28,Z28
-sar $31,Z28,Z28
-add Z28,Z15,Z15
-min 448(BX),Z15,Z15
-P(Z15,1280)
-and 832(BX),Z15,Z25
-shl $1,Z25,Z28
-sub Z22,Z30,Z30
-sar $31,Z30,Z30
-add Z30,Z13,Z13
-addu(832,Z13)
-sub Z28,Z13,Z13
-sar $2,Z13,Z13
-cmp $1,Z0,Z13,K3
-pickm 1088(BX),Z13,K3,Z13
-cmp $1,1152(BX),Z13,K3
-pickm Z13,Z31,K3,Z13
-shl $1,Z13,Z13
-add Z13,Z25,Z25
-P(Z25,1344)
+fmul 896(BX),Z13,Z13
+_79(Z3,Z15,640,Z25)
+_QE(Z3,Z13)
+_wk(Z22,704,1024,Z13)
+_4a(Z25,Z28,Z15,448,1280,832)
+_ED(Z22,Z13)
+_no(Z13,Z31)
+_Tf(Z13,Z25,1344)
 mq R11,1408(CX)
-P(Z19,512)
+mv Z19,512(CX)
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z1,Z3)
-DUP2(20,24,R9,Z4,Z5)
-dup 28(R9),Z6
-dup (R9),Z7
-addu(64,Z7)
-P(Z16,320)
-P(Z17,384)
-P(Z18,448)
-P(Z20,576)
-P(Z21,640)
-P(Z23,768)
-P(Z24,832)
-P(Z26,960)
-U6(2368,Z8,2048,Z9,3584,Z10,0,Z11,576,Z12,512,Z13)
-U(640,Z14)
-U(448,Z15)
+_Km(DI,R8,R10)
+_n7(12,R9,Z1,16,Z3,20,Z4,24,Z5)
+_oo(R9,Z6,Z7)
+_XF(Z16,320,CX,Z17,384,Z18,448,Z20,576)
+_XF(Z21,640,CX,Z23,768,Z24,832,Z26,960)
+_5q(2368,Z8,2048,Z9,3584,Z10,0,Z11,576,Z12,512,Z13,640,Z14,448,Z15)
 l5:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z1,Z18
+_q9(Z16,Z17,Z1,Z18)
 sub Z17,Z3,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z11,Z20,Z20
-dup 4(DI),Z21
+_ha(Z20,Z11,Z21)
 l6:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
+_RK(Z22,Z18,Z23,Z19)
 cmp $1,Z21,Z20,K3
-and Z8,Z22,Z22
-fsub Z4,Z22,Z22
-max Z0,Z22,Z22
-and Z8,Z23,Z23
-fsub Z5,Z23,Z23
-max Z0,Z23,Z23
-fmul Z22,Z22,Z22
-fma Z23,Z23,Z22
-fmul Z6,Z6,Z23
-fcmp $2,Z23,Z22,K3,K3
-COUNT16(K3,R12)
+_F7(Z8,Z22,Z4,Z0)
+_F7(Z8,Z23,Z5,Z0)
+_wDe(Z22,Z23,Z6,K3)
 sub Z7,Z20,Z22
-LOAD((DX),R13,R11,Z23)
-add Z16,Z23,Z23
-LOAD(48(DX),R13,R11,Z24)
-itof Z24,Z25
+_Kp(DX,Z23,Z16)
+_5J(48,DX,R13,R11,Z24,Z25)
 mul Z12,Z24,Z26
 add Z17,Z24,Z24
 fmul Z13,Z25,Z25
-fadd Z9,Z25,Z25
-sub Z9,Z25,Z25
+_QE(Z9,Z25)
 mul Z25,Z14,Z27
-sub Z27,Z26,Z26
-sar $31,Z26,Z26
-add Z26,Z25,Z25
+_iF(Z27,Z26,Z25)
 min Z25,Z15,Z25
-LOAD(96(DX),R13,R11,Z26)
-LOAD(120(DX),R13,R11,Z27)
-LOAD(144(DX),R13,R11,Z28)
-LOAD(168(DX),R13,R11,Z29)
-umin Z10,Z22,Z22
-shl $4,Z22,Z22
-PACK16(Z22,K3)
-mv Z22,33792(SI)(R10*4)
-PACK16(Z23,K3)
-mv Z23,45888(SI)(R10*4)
-PACK16(Z25,K3)
-mv Z25,48000(SI)(R10*4)
-PACK16(Z26,K3)
-mv Z26,50112(SI)(R10*4)
-PACK16(Z27,K3)
-mv Z27,52224(SI)(R10*4)
-PACK16(Z28,K3)
-mv Z28,54336(SI)(R10*4)
-PACK16(Z29,K3)
-mv Z29,56448(SI)(R10*4)
-PACK16(Z24,K3)
-mv Z24,58560(SI)(R10*4)
-ADDQ R12,R10
-add Z10,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_PY(DX,Z26,120,Z27,144,Z28,168,Z29)
+_gA(Z10,Z22,R10,Z23,Z25,Z26)
+_cm(Z27,52224,SI,R10,Z28,54336,Z29,56448,Z24,58560)
+_QZ(R10,Z10,Z20,16)
+_AW(DI,l6)
+_HI(R8)
 JHI l5
-U(3648,Z1)
-mv Z1,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-lea (SI)(R8*4),R8
-ml $0,R11
-G(384,Z1)
-G(320,Z3)
-G(960,Z4)
-G(576,Z5)
-G(640,Z6)
-G(768,Z7)
-G(832,Z8)
-U3(704,Z9,1280,Z10,768,Z11)
-U(2624,Z12)
-G(1088,Z13)
-G(1152,Z14)
-G(1216,Z15)
-G(1280,Z16)
-G(1344,Z17)
-U3(1408,Z18,2560,Z19,1344,Z20)
+_kU(3648,Z1,SI,R10)
+_Ji(R8,SI)
+_1R(384,CX,Z1,320,Z3,960,Z4,576,Z5)
+_Nn(640,CX,Z6,768,Z7,832,Z8)
+_1R(704,BX,Z9,1280,Z10,768,Z11,2624,Z12)
+_1R(1088,CX,Z13,1152,Z14,1216,Z15,1280,Z16)
+mv 1344(CX),Z17
+_Nn(1408,BX,Z18,2560,Z19,1344,Z20)
 l8:
-ml 33792(R8),R12
-mk 44736(SI)(R12*4),K3
-DUP2(45888,48000,R8,Z21,Z22)
-DUP2(50112,52224,R8,Z23,Z24)
+_7v(33792,R8,K3)
+_n7(45888,R8,Z21,48000,Z22,50112,Z23,52224,Z24)
 sub Z13,Z21,Z21
-DUP2(54336,56448,R8,Z25,Z26)
+_ym(54336,R8,Z25,56448,Z26)
 dup 58560(R8),Z27
-ml 128(BX),R12
-CMPQ R12,$0
-JHI l9
-add 192(BX),Z21,Z28
-ucmp $1,256(BX),Z28,K4
-sub 1024(CX),Z27,Z27
-addu(320,Z27)
-ucmp $1,384(BX),Z27,K4,K4
+_5F(128,R12,l9)
+_q0(Z21,Z28,K4)
+_No(1024,Z27,K4)
 l9:
 KORW K1,K4,K4
 sub Z14,Z22,Z22
 sub Z22,Z0,Z27
 sub Z15,Z23,Z23
-max Z27,Z22,Z22
-sub Z23,Z0,Z27
+_gD(Z27,Z22,Z23,Z0)
 sub Z22,Z9,Z28
-max Z27,Z23,Z23
-min Z28,Z22,Z22
+_eo(Z27,Z23,Z28,Z22)
 sub Z23,Z10,Z27
 mul Z22,Z11,Z28
-min Z27,Z23,Z23
-itof Z21,Z21
-sub Z16,Z25,Z25
-sub Z17,Z26,Z26
-sub Z25,Z0,Z27
-sub Z26,Z0,Z29
+_OV(Z27,Z23,Z21)
+_1y(Z16,Z25,Z17,Z26)
+_PYS(Z25,Z0,Z27,Z26,Z29)
 fmul Z21,Z18,Z21
-max Z27,Z25,Z25
-sub Z25,Z9,Z27
-max Z29,Z26,Z26
-min Z27,Z25,Z25
+_Pe(Z27,Z25,Z9)
+_eo(Z29,Z26,Z27,Z25)
 sub Z26,Z10,Z27
-add Z23,Z28,Z28
-min Z27,Z26,Z26
-sar $1,Z28,Z28
-fadd Z0,Z21,Z21
-max Z28,Z22,Z22
+_Q1(Z23,Z28,Z27,Z26)
+_0j(Z28,Z0,Z21,Z22)
 and Z12,Z21,Z23
 itof Z22,Z22
 mul Z25,Z11,Z27
@@ -1885,590 +1464,273 @@ fcmp $2,Z20,Z22,K4,K4
 kand K3,K4,K3
 add Z27,Z26,Z26
 cmp $0,Z12,Z23,K3,K4
-VMOVUPS.Z Z24,K3,Z24
-add 1984(BX),Z1,K3,Z1
+_OP(Z24)
 sar $1,Z26,Z26
 umax 2688(BX),Z3,K4,Z3
 and Z2,Z24,Z22
 add Z22,Z5,Z5
-sar $22,Z24,Z24
-add Z24,Z6,Z6
+_SQ(22,Z24,Z6)
 VPMAXSD.Z Z26,Z25,K3,Z25
 and Z2,Z25,Z22
-sar $22,Z25,Z25
-add Z22,Z7,Z7
+_Ug(22,Z25,Z22,Z7)
 add Z25,Z8,Z8
 umax Z21,Z4,K3,Z4
-SKIP(408(AX),R12,0,l10)
-mq 392(AX),R12
-COUNT16(K2,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K2,K3,K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-mq R12,400(AX)
+_3I(R12,l10)
+_0U(R13,R12)
 l10:
-inc(4,R8)
-NEXT(1,R11,R10,l8)
-P(Z1,384)
-P(Z3,320)
-P(Z4,960)
-P(Z5,576)
-P(Z6,640)
-P(Z7,768)
-P(Z8,832)
+_Up(4,R8,1,R11)
+_Ey(R11,R10,l8)
+_XF(Z1,384,CX,Z3,320,Z4,960,Z5,576)
+_Lr(Z6,640,CX,Z7,768,Z8,832)
 l7:
 and 384(CX),Z2,Z1
 and 576(CX),Z2,Z3
-G(384,Z4)
+mv 384(CX),Z4
 sar $22,Z4,Z5
-G(576,Z6)
+mv 576(CX),Z6
 sar $22,Z6,Z7
 add 448(CX),Z5,Z5
 and Z2,Z5,Z8
-sar $22,Z5,Z5
-add 512(CX),Z5,Z5
+_zb(Z5,512)
 add 640(CX),Z7,Z7
 and 768(CX),Z2,Z9
 and Z2,Z7,Z10
-sar $22,Z7,Z7
-add 704(CX),Z7,Z7
-G(768,Z11)
-sar $22,Z11,Z12
-add 832(CX),Z12,Z12
+_zb(Z7,704)
+mv 768(CX),Z11
+_XV(Z11,Z12,832)
 and Z2,Z12,Z13
-sar $22,Z12,Z12
-add 896(CX),Z12,Z12
+_zb(Z12,896)
 mv Z1,Z4
 mv Z3,Z6
 mv Z9,Z11
-mq 1408(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_Zu(1408,R8)
 mq R8,1408(CX)
-P(Z5,512)
-P(Z7,704)
-P(Z12,896)
-G(320,Z16)
+_Lr(Z5,512,CX,Z7,704,Z12,896)
+mv 320(CX),Z16
 mv Z4,Z17
 mv Z8,Z18
 mv Z6,Z20
 mv Z10,Z21
 mv Z11,Z23
 mv Z13,Z24
-G(960,Z26)
-JHI l4
-mq 192(CX),R8
-mq 256(CX),R10
-U6(0,Z1,2048,Z3,704,Z4,1280,Z5,2368,Z6,3584,Z7)
-U6(3648,Z8,768,Z9,2624,Z10,2560,Z11,2880,Z12,2944,Z13)
-U(3008,Z14)
-U(3072,Z15)
-G(512,Z19)
-G(704,Z22)
-G(896,Z25)
+mv 960(CX),Z26
+_SD(l4,192,R8,256,R10)
+_5q(0,Z1,2048,Z3,704,Z4,1280,Z5,2368,Z6,3584,Z7,3648,Z8,768,Z9)
+_1R(2624,BX,Z10,2560,Z11,2880,Z12,2944,Z13)
+_Pw(3008,BX,Z14,3072,Z15)
+_Nn(512,CX,Z19,704,Z22,896,Z25)
 l3:
-shl $22,Z18,Z27
-shl $22,Z21,Z28
-shl $22,Z24,Z29
-cmp $0,Z0,Z26,K3
+_Fu(Z18,Z27,Z21,Z28)
+_Dn(Z29)
 or Z27,Z17,Z17
 or Z28,Z20,Z20
-STORE16(192(DX),R9,R10,K2,Z17)
-STORE16(216(DX),R9,R10,K2,Z20)
+_Fn(192,216)
 or Z29,Z23,Z23
 xor 1920(BX),Z26,Z27
-STORE16(240(DX),R9,R10,K2,Z23)
-sar $31,Z27,Z27
-sar $31,Z17,Z28
-VPTERNLOGD $0x1e,Z11,Z27,Z26
-cmp $0,Z28,Z19,K4
-pickm Z0,Z26,K3,Z26
-sar $22,Z17,Z17
-and Z2,Z17,Z17
+_Bx(240,Z27)
+_3A(Z28,Z11,Z27)
+_D5(Z28)
+_et(Z17,Z2)
 sar $31,Z20,Z19
-STORE16(264(DX),R9,R10,K2,Z26)
-cmp $0,Z17,Z18,K4,K4
+_wD(264)
 cmp $0,Z19,Z22,K3
 pickm Z0,Z12,K4,Z17
-sar $22,Z20,Z20
-and Z2,Z20,Z20
+_et(Z20,Z2)
 sar $31,Z23,Z18
-umax Z17,Z16,Z16
-cmp $0,Z20,Z21,K3,K3
-cmp $0,Z18,Z25,K4
+_4f(Z17,Z18)
 pickm Z0,Z13,K3,Z17
-sar $22,Z23,Z23
-and Z2,Z23,Z23
-umax Z17,Z16,Z16
-cmp $0,Z23,Z24,K4,K4
-pickm Z0,Z14,K4,Z17
-umax Z17,Z16,Z16
+_et(Z23,Z2)
+_yS(Z17,Z23,Z24,K4)
+_A4(Z14,Z17)
 sub Z16,Z15,Z17
-cmp $4,Z0,Z16,K2,K2
-FAIL16(K2,l11,120(AX),R9,R10,Z17,144(AX))
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_e0
+_fb(l11,R9)
+_Qw(Z17,K2,R9,R10)
+l11:
+_Ey(DI,R8,l2)
+_Vr
 
 TEXT ·within_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(1856,Z0,2752,Z1,2048,Z2,3072,Z3,0,Z4,704,Z5)
-U6(1280,Z6,2624,Z7,2368,Z8,3456,Z9,768,Z10,2560,Z11)
-U3(1920,Z12,2880,Z13,2944,Z14)
-U(3008,Z15)
+_PQ
+_XE
+_PC
+_5q(1856,Z0,2752,Z1,2048,Z2,3072,Z3,0,Z4,704,Z5,1280,Z6,2624,Z7)
+_5q(2368,Z8,3456,Z9,768,Z10,2560,Z11,1920,Z12,2880,Z13,2944,Z14,3008,Z15)
 mk 128(BX),K1
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z16
-add Z4,Z16,Z16
-dup 8(R9),Z17
-cmp $1,Z17,Z16,K2
-dup 4(R9),Z17
-cmp $5,Z17,Z16,K2,K2
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
+_fa(DI,R9,448)
+_wA(Z16,Z4,Z17,K2,512)
+_YS
+_oB(Z0,Z24,Z25)
 mv Z0,Z26
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(72(DX),R12,R10,Z27)
-P(Z27,1280)
-itof Z27,Z28
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1344)
-itof Z29,Z30
-mul 576(BX),Z27,Z31
+_o5(DI,R9,R11)
+JLS l2
+_e5(1280,1344)
 mul 960(BX),Z29,Z15
 fmul 512(BX),Z28,Z14
 fmul 896(BX),Z30,Z13
-fmulu(1600,Z28)
-fmulu(1792,Z30)
-fadd Z2,Z14,Z14
-fadd Z2,Z13,Z13
-fadd Z2,Z28,Z28
-fadd Z2,Z30,Z30
-sub Z2,Z14,Z14
-sub Z2,Z13,Z13
-P(Z25,1152)
-mul 640(BX),Z14,Z25
-P(Z22,960)
-mul 1024(BX),Z13,Z22
-sub Z2,Z28,Z28
-sub Z2,Z30,Z30
-mul 1536(BX),Z28,Z28
-mul 1728(BX),Z30,Z30
-sub Z25,Z31,Z31
-sub Z22,Z15,Z15
-sar $31,Z31,Z31
-sar $31,Z15,Z15
-add Z31,Z14,Z14
-add Z15,Z13,Z13
-min 448(BX),Z14,Z14
-P(Z14,1408)
-addu(832,Z13)
-and 832(BX),Z14,Z15
-sub Z28,Z27,Z28
-shl $1,Z15,Z22
-add 1536(BX),Z28,Z25
-sub Z22,Z13,Z13
-umin Z25,Z28,Z28
-sar $2,Z13,Z13
-min 1472(BX),Z28,Z28
-cmp $1,Z0,Z13,K3
-max Z0,Z28,Z28
-pickm 1088(BX),Z13,K3,Z13
-itof Z28,Z22
-mul 576(BX),Z28,Z28
-sub Z30,Z29,Z30
-cmp $1,1152(BX),Z13,K3
-add 1728(BX),Z30,Z25
-U(1216,Z31)
-pickm Z13,Z31,K3,Z13
-umin Z25,Z30,Z30
-fmulu(512,Z22)
-min 1664(BX),Z30,Z30
-shl $1,Z13,Z13
-max Z0,Z30,Z30
-add Z13,Z15,Z15
-P(Z15,1472)
-itof Z30,Z13
-mul 960(BX),Z30,Z30
+_tn(1600,Z28,1792,Z30)
+_jR(Z2,Z14,Z13)
+_jR(Z2,Z28,Z30)
+_p2(Z2,Z14,Z13)
+_wk(Z25,1152,640,Z14)
+_wk(Z22,960,1024,Z13)
+_p2(Z2,Z28,Z30)
+_XBx(Z25,Z22,Z14,Z13,1408)
+_cb(Z13,Z14,Z15,Z22,Z25)
+_0p(Z13)
+_O7(Z13)
+_hl(Z28,Z22,576)
+_2i(Z13)
+_5R(Z25,Z13,Z22)
+_XD(Z13,Z0,Z30,Z15,1472)
+_hl(Z30,Z13,960)
 fadd Z2,Z22,Z22
-fmulu(896,Z13)
-sub Z2,Z22,Z22
-mul 640(BX),Z22,Z25
-fadd Z2,Z13,Z13
-sub Z2,Z13,Z13
-P(Z19,768)
-mul 1024(BX),Z13,Z19
-sub Z25,Z28,Z28
-sar $31,Z28,Z28
-add Z28,Z22,Z22
-min 448(BX),Z22,Z22
-P(Z22,1536)
-and 832(BX),Z22,Z25
-shl $1,Z25,Z28
-sub Z19,Z30,Z30
-sar $31,Z30,Z30
-add Z30,Z13,Z13
-addu(832,Z13)
-sub Z28,Z13,Z13
-sar $2,Z13,Z13
-cmp $1,Z0,Z13,K3
-pickm 1088(BX),Z13,K3,Z13
-cmp $1,1152(BX),Z13,K3
-pickm Z13,Z31,K3,Z13
-shl $1,Z13,Z13
-add Z13,Z25,Z25
-P(Z25,1600)
-DUP2(12,16,R9,Z13,Z19)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z28)
-sub Z13,Z28,Z28
-itof Z28,Z28
-LOAD(240(AX),R13,R12,Z13)
-sub Z19,Z13,Z13
-itof Z13,Z13
-DUP2(360,364,AX,Z19,Z30)
-fmul Z30,Z19,Z19
-U(3136,Z30)
-fmin Z19,Z30,Z19
-faddu(3200,Z19)
-fmul Z28,Z28,Z30
-fma Z13,Z13,Z30
-fmulu(3264,Z30)
-fmul 3328(BX),Z19,Z31
-fma Z31,Z19,Z30
+fmul 896(BX),Z13,Z13
+_79(Z2,Z22,640,Z25)
+_QE(Z2,Z13)
+_wk(Z19,768,1024,Z13)
+_4a(Z25,Z28,Z22,448,1536,832)
+_ED(Z19,Z13)
+_no(Z13,Z31)
+_Tf(Z13,Z25,1600)
+_2H(R9,Z13,Z19,R12,R13,Z28)
+_vb(Z19,Z30)
+mv 3136(BX),Z30
+_X1(Z19,Z30,3200)
+_al(Z28,Z30,Z13,3264)
+_It(3328,Z19,Z31,Z30)
 fsub Z30,Z0,Z30
 pickm Z30,Z7,K2,Z30
-VPSLLVD Z4,Z3,Z31
-mv Z30,44352(SI)
-mv Z28,44416(SI)
-mv Z13,44480(SI)
-mv Z19,44544(SI)
-mv Z31,44608(SI)
-G(768,Z1)
+_Jj(Z4,Z3,Z31,Z30,SI,Z28,Z13,Z19)
+mv 768(CX),Z1
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-dup 12(R8),Z2
-P(Z2,1728)
-dup 16(R8),Z3
-P(Z3,1792)
-DUP2(20,24,R8,Z4,Z5)
-dup 28(R8),Z6
-dup (R8),Z7
-addu(64,Z7)
-U(0,Z8)
-and 2240(BX),Z8,Z9
-shl $4,Z9,Z9
-and 2304(BX),Z8,Z10
+_Jv(DI,448,R8)
+_0v(12,R8,Z2,1728,16,Z3,1792)
+_ym(20,R8,Z4,24,Z5)
+_oo(R8,Z6,Z7)
+mv 0(BX),Z8
+_iR(2240,Z8,Z9,4,2304,Z10)
 mq 256(CX),R9
 or Z10,Z9,Z9
 mq R11,1664(CX)
-P(Z1,768)
-P(Z16,576)
-P(Z17,640)
-P(Z18,704)
-P(Z20,832)
-P(Z21,896)
-P(Z23,1024)
-P(Z24,1088)
-P(Z26,1216)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(2368,Z1,2048,Z10,3072,Z11)
-U(576,Z12)
+_XF(Z1,768,CX,Z16,576,Z17,640,Z18,704)
+_XF(Z20,832,CX,Z21,896,Z23,1024,Z24,1088)
+mv Z26,1216(CX)
+_AX(192,CX,R8,256,R10)
+_1R(2368,BX,Z1,2048,Z10,3072,Z11,576,Z12)
 l4:
-DUP2(8,12,DI,Z13,Z14)
-sub Z13,Z2,Z15
+_q9(Z13,Z14,Z2,Z15)
 sub Z14,Z3,Z16
-ml (DI),R11
-dup (DI),Z17
-add Z8,Z17,Z17
-dup 4(DI),Z18
-U3(512,Z2,640,Z3,448,Z8)
+_ha(Z17,Z8,Z18)
+_Nn(512,BX,Z2,640,Z3,448,Z8)
 l5:
-LOAD(288(AX),R12,R11,Z19)
-sub Z15,Z19,Z19
-itof Z19,Z19
-LOAD(312(AX),R12,R11,Z20)
-sub Z16,Z20,Z20
-itof Z20,Z20
+_RK(Z19,Z15,Z20,Z16)
 cmp $1,Z18,Z17,K3
-and Z1,Z19,Z21
-fsub Z4,Z21,Z21
-max Z0,Z21,Z21
-and Z1,Z20,Z22
-fsub Z5,Z22,Z22
-max Z0,Z22,Z22
-fmul Z21,Z21,Z21
-fma Z22,Z22,Z21
-fmul Z6,Z6,Z22
-fcmp $2,Z22,Z21,K3,K3
-COUNT16(K3,R12)
+_mM(Z1,Z19,Z21,Z4)
+_mM(Z1,Z20,Z22,Z5)
+_wDe(Z21,Z22,Z6,K3)
 sub Z7,Z17,Z21
-LOAD((R8),R13,R11,Z22)
-add Z13,Z22,Z22
-LOAD(48(R8),R13,R11,Z23)
-itof Z23,Z24
+_Kp(R8,Z22,Z13)
+_5J(48,R8,R13,R11,Z23,Z24)
 mul Z12,Z23,Z25
 add Z14,Z23,Z23
 fmul Z2,Z24,Z24
-fadd Z10,Z24,Z24
-sub Z10,Z24,Z24
+_QE(Z10,Z24)
 mul Z24,Z3,Z26
-sub Z26,Z25,Z25
-sar $31,Z25,Z25
-add Z25,Z24,Z24
+_iF(Z26,Z25,Z24)
 min Z24,Z8,Z24
-LOAD(96(R8),R13,R11,Z25)
-LOAD(120(R8),R13,R11,Z26)
-LOAD(144(R8),R13,R11,Z27)
-LOAD(168(R8),R13,R11,Z28)
+_PY(R8,Z25,120,Z26,144,Z27,168,Z28)
 VPSLLVD Z21,Z11,Z21
-TRANSPOSE(Z25,Z22,Z26,Z24,Z29)
-mv Z26,45888(R9)
-mv Z29,45952(R9)
-mv Z25,46016(R9)
-mv Z22,46080(R9)
-ZIP(Z23,Z27,Z22,Z23)
-ZIP(Z27,Z28,Z24,Z28)
-ZIP(Z24,Z22,Z25,Z22)
-ZIP(Z28,Z23,Z24,Z23)
-mv Z25,54336(R9)
-mv Z22,54400(R9)
-mv Z24,54464(R9)
-mv Z23,54528(R9)
+_EJ(Z25,Z22,Z29,Z26,Z24,45888,R9,45952,46016,46080)
+VPUNPCKLDQ Z23,Z27,Z22
+VPUNPCKHDQ Z23,Z27,Z23
+_4z(Z27,Z28,Z24)
+_SL(Z24,Z22,Z25,Z28,Z23,54336,R9,54400,54464,54528)
 mv Z9,Z22
-inc(256,R9)
-addu(3712,Z9)
+_siX(256,R9,3712,Z9)
 or Z22,Z21,Z21
-PACK16(Z21,K3)
-mv Z21,33792(R10)(SI*4)
-fmul Z19,Z19,Z21
-fma Z20,Z20,Z21
-fmulu(3264,Z21)
-PACK16(Z21,K3)
-mv Z21,35904(R10)(SI*4)
-PACK16(Z19,K3)
-mv Z19,38016(R10)(SI*4)
-PACK16(Z20,K3)
-mv Z20,40128(R10)(SI*4)
-ADDQ R12,SI
-addu(3584,Z17)
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(1728,Z2)
-G(1792,Z3)
-U(0,Z8)
+_kh(Z21,K3,33792,R10,SI)
+_al(Z19,Z21,Z20,3264)
+_km(Z21,K3,35904,R10,SI,Z19,38016)
+_kh(Z20,K3,40128,R10,SI)
+_MF(SI,3584,Z17,16)
+_AW(DI,l5)
+_HI(DX)
+_Pw(1728,CX,Z2,1792,Z3)
+mv 0(BX),Z8
 JHI l4
-U(3456,Z2)
-mv Z2,33792(R10)(SI*4)
-mq R10,DX
+_bU(3456,Z2,R10)
 mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1728(CX)
-ml $4,R11
+_Hf(R10,1728)
 mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z3,Z4)
-DUP2(44480,44608,DX,Z5,Z6)
-mq R9,SI
-DUP2(44356,44420,DX,Z7,Z9)
-DUP2(44484,44612,DX,Z13,Z14)
-mq R9,DI
-DUP2(44360,44424,DX,Z15,Z16)
-DUP2(44488,44616,DX,Z17,Z18)
-mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44620,DX,Z21,Z22)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1792(CX)
-mq 1728(CX),R11
-l7:
-mv 33792(R12),Z23
-mv 35904(R12),Z24
-mv 38016(R12),Z25
-mv 40128(R12),Z26
-mv Z24,Z27
-fma Z4,Z25,Z27
-fma Z5,Z26,Z27
-VPTESTNMD Z6,Z23,K3
-fcmp $2,Z27,Z3,K3,K3
-COUNT16(K3,R13)
-mv Z23,Z27
-PACK16(Z27,K3)
-mv Z27,(SI)
-lea (SI)(R13*4),SI
-mv Z24,Z27
-fma Z9,Z25,Z27
-fma Z13,Z26,Z27
-VPTESTNMD Z14,Z23,K3
-fcmp $2,Z27,Z7,K3,K3
-COUNT16(K3,R13)
-mv Z23,Z27
-PACK16(Z27,K3)
-mv Z27,2112(DI)
-lea (DI)(R13*4),DI
-mv Z24,Z27
-fma Z16,Z25,Z27
-fma Z17,Z26,Z27
-VPTESTNMD Z18,Z23,K3
-fcmp $2,Z27,Z15,K3,K3
-COUNT16(K3,R13)
-mv Z23,Z27
-PACK16(Z27,K3)
-mv Z27,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z25,Z24
-fma Z21,Z26,Z24
-VPTESTNMD Z22,Z23,K3
-fcmp $2,Z24,Z19,K3,K3
-COUNT16(K3,R13)
-PACK16(Z23,K3)
-mv Z23,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1792(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
+_Hm(Z3,Z4,Z5,44608,Z6)
+_kg(SI,44356,Z7,44420,Z9,44484,Z13,44612,Z14)
+_kg(DI,44360,Z15,44424,Z16,44488,Z17,44616,Z18)
+_kg(R8,44364,Z19,44428,Z20,44492,Z21,44620,Z22)
+_C6
+_EB(R11,1792,CX,1728)
+_o9(Z23,Z24,Z25,Z26,Z27,Z4,Z5)
+_kZ(Z6,Z23,K3,Z27,Z3)
+_uY(Z27,SI)
+_KU(Z24,Z27,Z9,Z25,Z13,Z26)
+_kZ(Z14,Z23,K3,Z27,Z7)
+_2R(Z27,2112,DI)
+_KU(Z24,Z27,Z16,Z25,Z17,Z26)
+_kZ(Z18,Z23,K3,Z27,Z15)
+_2R(Z27,4224,R8)
+_6d(Z20,Z25,Z24,Z21,Z26)
+_CZ(Z22,Z23,K3,Z24,Z19)
+_13(Z23,K3)
+_dWq
+_DI(1792,SI,R11)
 JHI l6
 mq 256(CX),DX
-mv 44672(DX),Z3
-shr $2,Z3,Z3
-VSHUFF32X4 $0x4e,Z3,Z3,Z4
-max Z4,Z3,Z4
-VPERMQ $0x4e,Z4,Z5
+_Cy(DX,Z3)
+_y9(Z3,Z4)
+_eP7(Z4,Z5)
+_QJ(Z5,Z4,0xb1)
 max Z5,Z4,Z4
-VPSHUFD $0x4e,Z4,Z5
-max Z5,Z4,Z4
-VPSHUFD $0xb1,Z4,Z5
-max Z5,Z4,Z4
-VMOVD X4,SI
-CMPQ SI,$0
-JLS l8
+_ZJ(X4,SI)
+_tA(DI,DX,R8)
+_mc(DI,X4,Z4,Z3)
 ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X4,Z4)
-sub Z4,Z3,Z3
-ml $0,DI
-G(640,Z1)
-G(576,Z2)
-G(1216,Z4)
-G(832,Z5)
-G(896,Z6)
-G(1024,Z7)
-G(1088,Z8)
-U3(704,Z9,1280,Z10,768,Z11)
-U(2624,Z12)
-U(2752,Z13)
-G(1344,Z14)
-G(1408,Z15)
-G(1472,Z16)
-G(1536,Z17)
-G(1600,Z18)
-U(1408,Z19)
-U(2560,Z20)
+_1R(640,CX,Z1,576,Z2,1216,Z4,832,Z5)
+_1p(2624)
+mv 2752(BX),Z13
+_1R(1344,CX,Z14,1408,Z15,1472,Z16,1536,Z17)
+mv 1600(CX),Z18
+_Pw(1408,BX,Z19,2560,Z20)
 l9:
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z22)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z24)
-TRANSPOSE(Z23,Z21,Z24,Z22,Z25)
+_xC(45888,Z21,Z22,Z23,Z24)
+_gh(Z23,Z21,Z25,Z24,Z22)
 sub Z14,Z24,Z24
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z22)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z28)
-ZIP(Z27,Z22,Z29,Z22)
-ZIP(Z28,Z26,Z27,Z26)
-ZIP(Z27,Z29,Z28,Z29)
+_xC(54336,Z22,Z26,Z27,Z28)
+_L4(Z27,Z22,Z29,Z28,Z26)
+_4z(Z27,Z29,Z28)
 VPUNPCKLDQ Z26,Z22,Z22
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l10
-add 192(BX),Z24,Z26
-ucmp $1,256(BX),Z26,K3
-sub 1280(CX),Z22,Z22
-addu(320,Z22)
-ucmp $1,384(BX),Z22,K3,K3
+_5F(128,R9,l10)
+_q0(Z24,Z26,K3)
+_No(1280,Z22,K3)
 l10:
 KORW K1,K3,K3
 sub Z15,Z25,Z25
 sub Z25,Z0,Z22
 sub Z16,Z23,Z23
-max Z22,Z25,Z25
-sub Z23,Z0,Z22
+_gD(Z22,Z25,Z23,Z0)
 sub Z25,Z9,Z26
-max Z22,Z23,Z23
-min Z26,Z25,Z25
+_eo(Z22,Z23,Z26,Z25)
 sub Z23,Z10,Z22
 mul Z25,Z11,Z26
-min Z22,Z23,Z23
-itof Z24,Z24
-sub Z17,Z28,Z28
-sub Z18,Z29,Z29
-sub Z28,Z0,Z22
-sub Z29,Z0,Z27
+_OV(Z22,Z23,Z24)
+_1y(Z17,Z28,Z18,Z29)
+_PYS(Z28,Z0,Z22,Z29,Z27)
 fmul Z24,Z19,Z24
-max Z22,Z28,Z28
-sub Z28,Z9,Z22
-max Z27,Z29,Z29
-min Z22,Z28,Z28
+_Pe(Z22,Z28,Z9)
+_eo(Z27,Z29,Z22,Z28)
 sub Z29,Z10,Z22
-add Z23,Z26,Z26
-min Z22,Z29,Z29
-sar $1,Z26,Z26
-fadd Z0,Z24,Z24
-max Z26,Z25,Z25
+_Q1(Z23,Z26,Z22,Z29)
+_0j(Z26,Z0,Z24,Z25)
 and Z12,Z24,Z22
 itof Z25,Z25
 mul Z28,Z11,Z23
@@ -2478,303 +1740,199 @@ fcmp $2,1344(BX),Z25,K3,K3
 cmp $1,Z3,Z0,K3,K3
 add Z23,Z29,Z29
 cmp $0,Z12,Z22,K3,K4
-VMOVUPS.Z Z21,K3,Z21
-add 1984(BX),Z1,K3,Z1
+_OP(Z21)
 sar $1,Z29,Z29
 umax 2688(BX),Z2,K4,Z2
 and Z13,Z21,Z22
 add Z22,Z5,Z5
-sar $22,Z21,Z21
-add Z21,Z6,Z6
+_SQ(22,Z21,Z6)
 VPMAXSD.Z Z29,Z28,K3,Z28
 and Z13,Z28,Z21
-sar $22,Z28,Z28
-add Z21,Z7,Z7
+_Ug(22,Z28,Z21,Z7)
 add Z28,Z8,Z8
 umax Z24,Z4,K3,Z4
-SKIP(408(AX),R9,0,l11)
-mq 392(AX),R9
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K2,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_3I(R9,l11)
+_0U(R10,R9)
 l11:
-inc(4,R8)
-addu(1920,Z3)
-NEXT(1,DI,SI,l9)
-P(Z1,640)
-P(Z2,576)
-P(Z4,1216)
-P(Z5,832)
-P(Z6,896)
-P(Z7,1024)
-P(Z8,1088)
+lea 4(R8),R8
+_CV(1920,Z3,1,DI)
+_Ey(DI,SI,l9)
+_XF(Z1,640,CX,Z2,576,Z4,1216,Z5,832)
+_Lr(Z6,896,CX,Z7,1024,Z8,1088)
 l8:
-G(640,Z1)
-and 2752(BX),Z1,Z2
-G(832,Z3)
-and 2752(BX),Z3,Z4
-sar $22,Z1,Z5
-sar $22,Z3,Z6
-add 704(CX),Z5,Z5
-and 2752(BX),Z5,Z7
-sar $22,Z5,Z5
-add 768(CX),Z5,Z5
-add 896(CX),Z6,Z6
-G(1024,Z8)
-and 2752(BX),Z8,Z9
-and 2752(BX),Z6,Z10
-sar $22,Z6,Z6
-add 960(CX),Z6,Z6
-sar $22,Z8,Z11
-add 1088(CX),Z11,Z11
-and 2752(BX),Z11,Z12
-sar $22,Z11,Z11
-add 1152(CX),Z11,Z11
+_nw(640,Z1,2752,Z2)
+_nw(832,Z3,2752,Z4)
+_iV(Z1,Z5,Z3,Z6)
+_XB(704,Z5,2752,Z7)
+_si(768,CX,Z5,896,Z6)
+_nw(1024,Z8,2752,Z9)
+_kV(2752,Z6,Z10,960)
+_Ux(Z8,Z11,1088,2752,Z12,1152)
 mv Z2,Z1
 mv Z4,Z3
 mv Z9,Z8
-mq 1664(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z6,960)
-P(Z11,1152)
+_Zu(1664,SI)
+_UK(Z6,960,CX,Z11,1152)
 mq 320(CX),DI
 mq SI,R11
-P(Z1,640)
+mv Z1,640(CX)
 mv Z5,Z1
-G(576,Z16)
-G(640,Z17)
+_Pw(576,CX,Z16,640,Z17)
 mv Z7,Z18
 mv Z3,Z20
 mv Z10,Z21
 mv Z8,Z23
 mv Z12,Z24
-G(1216,Z26)
-JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(2048,Z2,3072,Z3,0,Z4,704,Z5,1280,Z6,2624,Z7)
-U6(2368,Z8,3456,Z9,768,Z10,2560,Z11,1920,Z12,2880,Z13)
-U(2944,Z14)
-U(3008,Z15)
+mv 1216(CX),Z26
+_ro(l3,192,256,384,R8,512,R10)
+_5q(2048,Z2,3072,Z3,0,Z4,704,Z5,1280,Z6,2624,Z7,2368,Z8,3456,Z9)
+_1R(768,BX,Z10,2560,Z11,1920,Z12,2880,Z13)
+_Pw(2944,BX,Z14,3008,Z15)
 mv Z1,Z19
-G(960,Z22)
-G(1152,Z25)
+_Pw(960,CX,Z22,1152,Z25)
 l2:
-shl $22,Z18,Z1
-shl $22,Z21,Z27
-shl $22,Z24,Z28
-cmp $0,Z0,Z26,K3
+_Fu(Z18,Z1,Z21,Z27)
+_Dn(Z28)
 or Z1,Z17,Z17
 or Z27,Z20,Z20
-STORE16(192(DX),R9,R10,K2,Z17)
-STORE16(216(DX),R9,R10,K2,Z20)
+_Fn(192,216)
 or Z28,Z23,Z23
 xor Z12,Z26,Z1
-STORE16(240(DX),R9,R10,K2,Z23)
-sar $31,Z1,Z1
-sar $31,Z17,Z27
-VPTERNLOGD $0x1e,Z11,Z1,Z26
-cmp $0,Z27,Z19,K4
-pickm Z0,Z26,K3,Z26
-sar $22,Z17,Z17
-and 2752(BX),Z17,Z17
-sar $31,Z20,Z1
-STORE16(264(DX),R9,R10,K2,Z26)
-cmp $0,Z17,Z18,K4,K4
+_Bx(240,Z1)
+_3A(Z27,Z11,Z1)
+_D5(Z27)
+_ID(Z17,2752,Z20,Z1)
+_wD(264)
 cmp $0,Z1,Z22,K3
 pickm Z0,Z13,K4,Z1
-sar $22,Z20,Z20
-and 2752(BX),Z20,Z20
-sar $31,Z23,Z17
-umax Z1,Z16,Z16
-cmp $0,Z20,Z21,K3,K3
-cmp $0,Z17,Z25,K4
+_ID(Z20,2752,Z23,Z17)
+_4f(Z1,Z17)
 pickm Z0,Z14,K3,Z1
-sar $22,Z23,Z23
-and 2752(BX),Z23,Z23
-umax Z1,Z16,Z16
-cmp $0,Z23,Z24,K4,K4
-pickm Z0,Z15,K4,Z1
-umax Z1,Z16,Z16
+_mb(Z23,2752)
+_yS(Z1,Z23,Z24,K4)
+_A4(Z15,Z1)
 sub Z16,Z3,Z1
-cmp $4,Z0,Z16,K2,K2
-FAIL16(K2,l12,120(AX),R9,R10,Z1,144(AX))
+_e0
+_fb(l12,R9)
+_Qw(Z1,K2,R9,R10)
+l12:
 CMPQ DI,R8
-U(2752,Z1)
+mv 2752(BX),Z1
 JCS l1
-LEAVE((CX))
+_Vr
 
 TEXT ·withinPrepare_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,96)
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
+_pL
+_fk
+_s2(160,AX,Y0,96)
+_TI
+_gz(8)
 ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
+_dW(R8,X1,Y1)
 ml $0,DI
-U(576,Y0)
-U(704,Y2)
+_Pw(576,BX,Y0,704,Y2)
 l1:
-G(96,Y3)
+mv 96(CX),Y3
 gt Y1,Y3,Y4
-LOAD((DX),R9,R8,Y5)
+_Hi(DX,R9,R8,Y5)
 itof Y5,Y6
-LOAD(24(DX),R9,R8,Y7)
-itof Y7,Y8
+_5J(24,DX,R9,R8,Y7,Y8)
 mul 128(BX),Y5,Y9
 mul 224(BX),Y7,Y10
 fmul 96(BX),Y6,Y11
 fmul 192(BX),Y8,Y12
-fmulu(448,Y6)
-fmulu(544,Y8)
-fadd Y0,Y11,Y11
-fadd Y0,Y12,Y12
-fadd Y0,Y6,Y6
-fadd Y0,Y8,Y8
-sub Y0,Y11,Y11
-sub Y0,Y12,Y12
+_tn(448,Y6,544,Y8)
+_jR(Y0,Y11,Y12)
+_jR(Y0,Y6,Y8)
+_p2(Y0,Y11,Y12)
 mul 160(BX),Y11,Y13
 mul 256(BX),Y12,Y14
-sub Y0,Y6,Y6
-sub Y0,Y8,Y8
-mul 416(BX),Y6,Y6
-mul 512(BX),Y8,Y8
-sub Y13,Y9,Y9
-sub Y14,Y10,Y10
-sar $31,Y9,Y9
-sar $31,Y10,Y10
-add Y9,Y11,Y11
-add Y10,Y12,Y12
+_p2(Y0,Y6,Y8)
+_8A(416,Y6,512,Y8)
+_s3(Y13,Y9,Y14,Y10,Y11,Y12)
 min 64(BX),Y11,Y11
-addu(32,Y12)
+add 32(BX),Y12,Y12
 and 32(BX),Y11,Y11
 sub Y6,Y5,Y5
-shl $1,Y11,Y6
-add 416(BX),Y5,Y9
-sub Y6,Y12,Y12
-umin Y9,Y5,Y5
-sar $2,Y12,Y12
-min 384(BX),Y5,Y5
+_LL(Y11,Y6,416,Y5,Y9,Y12)
+_hz(Y12,384,Y5)
 gt Y12,Y2,Y6
 max Y2,Y5,Y5
 pick Y6,288(BX),Y12,Y6
-itof Y5,Y9
-mul 128(BX),Y5,Y5
+_hl(Y5,Y9,128)
 sub Y8,Y7,Y7
-U(320,Y8)
+mv 320(BX),Y8
 gt Y6,Y8,Y10
 add 512(BX),Y7,Y12
-U(352,Y13)
-pick Y10,Y6,Y13,Y10
-umin Y12,Y7,Y7
-fmulu(96,Y9)
-min 480(BX),Y7,Y7
-shl $1,Y10,Y10
-max Y2,Y7,Y7
+_4J(352,Y13,Y10,Y6)
+_Kr(Y12,Y7,96,Y9,480)
+_6Q(Y10,Y2,Y7)
 add Y10,Y11,Y11
 itof Y7,Y6
-STORE8(48(DX),R9,R8,Y10,Y4,Y11,Y11)
+_4c(48,R9,R8,Y10,Y4,Y11)
+mv Y11,(R9)(R8*4)
 mul 224(BX),Y7,Y7
 fadd Y0,Y9,Y9
-fmulu(192,Y6)
-sub Y0,Y9,Y9
-mul 160(BX),Y9,Y10
-fadd Y0,Y6,Y6
-sub Y0,Y6,Y6
+fmul 192(BX),Y6,Y6
+_79(Y0,Y9,160,Y10)
+_QE(Y0,Y6)
 mul 256(BX),Y6,Y11
-sub Y10,Y5,Y5
-sar $31,Y5,Y5
-add Y5,Y9,Y9
-min 64(BX),Y9,Y9
-STORE8(72(DX),R9,R8,Y5,Y4,Y9,Y5)
+_Fc(Y10,Y5,Y9,64)
+_Em(72,R9,R8,Y5,Y4,Y9)
 and 32(BX),Y9,Y9
 shl $1,Y9,Y5
-sub Y11,Y7,Y7
-sar $31,Y7,Y7
-add Y7,Y6,Y6
-addu(32,Y6)
-sub Y5,Y6,Y6
-sar $2,Y6,Y6
-gt Y6,Y2,Y5
-pick Y5,288(BX),Y6,Y5
+_abv(Y11,Y7,Y6,32)
+_h3(Y5,Y6,2)
+_Jo(Y6,Y2,Y5,288)
 gt Y5,Y8,Y6
 pick Y6,Y5,Y13,Y6
-shl $1,Y6,Y6
-add Y6,Y9,Y9
-STORE8(96(DX),R9,R8,Y5,Y4,Y9,Y4)
-addu(768,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_cG(Y6,Y9)
+_sl(96,DX,R9,R8,Y5)
+_kY(Y4,Y9,Y5,R9,R8)
+_CV(768,Y1,8,R8)
+_nL(1,DI,SI)
+JCS l1
+_Vr
 
 TEXT ·withinPrepare_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
+_pL
+_fk
 dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
+_TI
+_gz(16)
 ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
+_dW(R8,X1,Z1)
 ml $0,DI
-U6(1152,Z2,64,Z3,1408,Z4,704,Z5,256,Z6,448,Z7)
-U6(192,Z8,384,Z9,320,Z10,512,Z11,832,Z12,1024,Z13)
-U6(128,Z14,576,Z15,640,Z16,896,Z17,1088,Z18,768,Z19)
+_5q(1152,Z2,64,Z3,1408,Z4,704,Z5,256,Z6,448,Z7,192,Z8,384,Z9)
+_5q(320,Z10,512,Z11,832,Z12,1024,Z13,128,Z14,576,Z15,640,Z16,896,Z17)
+_Pw(1088,BX,Z18,768,Z19)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z20)
+_Hi(DX,R9,R8,Z20)
 itof Z20,Z21
-LOAD(24(DX),R9,R8,Z22)
-itof Z22,Z23
+_5J(24,DX,R9,R8,Z22,Z23)
 mul Z6,Z20,Z24
 mul Z7,Z22,Z25
 fmul Z8,Z21,Z26
 fmul Z9,Z23,Z27
 fmul Z17,Z21,Z21
 fmul Z18,Z23,Z23
-fadd Z2,Z26,Z26
-fadd Z2,Z27,Z27
-fadd Z2,Z21,Z21
-fadd Z2,Z23,Z23
-sub Z2,Z26,Z26
-sub Z2,Z27,Z27
+_jR(Z2,Z26,Z27)
+_jR(Z2,Z21,Z23)
+_p2(Z2,Z26,Z27)
 mul Z26,Z10,Z28
 mul Z27,Z11,Z29
-sub Z2,Z21,Z21
-sub Z2,Z23,Z23
+_p2(Z2,Z21,Z23)
 mul Z21,Z12,Z21
 mul Z23,Z13,Z23
-sub Z28,Z24,Z24
-sub Z29,Z25,Z25
-sar $31,Z24,Z24
-sar $31,Z25,Z25
-add Z24,Z26,Z26
-add Z25,Z27,Z27
+_s3(Z28,Z24,Z29,Z25,Z26,Z27)
 min Z26,Z14,Z26
 add Z27,Z3,Z27
 and Z26,Z3,Z26
 sub Z21,Z20,Z20
 shl $1,Z26,Z21
 add Z20,Z12,Z24
-sub Z21,Z27,Z27
-umin Z24,Z20,Z20
+_uJ(Z21,Z27,Z24,Z20)
 sar $2,Z27,Z27
 min Z20,Z19,Z20
 cmp $1,Z4,Z27,K2
@@ -2788,387 +1946,192 @@ add Z22,Z13,Z23
 pickm Z27,Z5,K2,Z27
 umin Z23,Z22,Z22
 fmul Z21,Z8,Z21
-min 960(BX),Z22,Z22
-shl $1,Z27,Z27
+_tf(960,Z22,Z27)
 max Z4,Z22,Z22
 add Z27,Z26,Z26
 itof Z22,Z23
-STORE16(48(DX),R9,R8,K1,Z26)
+_qT(48,R9,R8,Z26,K1)
 mul Z22,Z7,Z22
 fadd Z2,Z21,Z21
 fmul Z23,Z9,Z23
 sub Z2,Z21,Z21
 mul Z21,Z10,Z24
-fadd Z2,Z23,Z23
-sub Z2,Z23,Z23
+_QE(Z2,Z23)
 mul Z23,Z11,Z25
-sub Z24,Z20,Z20
-sar $31,Z20,Z20
-add Z20,Z21,Z21
+_iF(Z24,Z20,Z21)
 min Z21,Z14,Z21
-STORE16(72(DX),R9,R8,K1,Z21)
+_qT(72,R9,R8,Z21,K1)
 and Z21,Z3,Z21
 shl $1,Z21,Z20
-sub Z25,Z22,Z22
-sar $31,Z22,Z22
-add Z22,Z23,Z23
+_iF(Z25,Z22,Z23)
 add Z23,Z3,Z23
-sub Z20,Z23,Z23
-sar $2,Z23,Z23
-cmp $1,Z4,Z23,K2
+_L6(Z20,Z23,Z4,K2)
 pickm Z15,Z23,K2,Z23
 cmp $1,Z16,Z23,K2
 pickm Z23,Z5,K2,Z23
-shl $1,Z23,Z23
-add Z23,Z21,Z21
-STORE16(96(DX),R9,R8,K1,Z21)
-addu(1600,Z1)
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_cG(Z23,Z21)
+_qT(96,R9,R8,Z21,K1)
+_CV(1600,Z1,16,R8)
+_nL(1,DI,SI)
+JCS l1
+_Vr
 
 TEXT ·touching_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_pL
 mq 96(AX),SI
 mq SI,96(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(928,Y0)
+_Tp(DI)
+mv 928(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,960,Y2,992,Y3)
+_Nn(0,BX,Y1,960,Y2,992,Y3)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
+_Js
+_ji
+_HI(R9)
 JHI l1
-U(928,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,128(CX)
+_B5(928)
+_nJ(R8,R9,128)
 l2:
-mq R8,R10
-mq R10,160(CX)
-dup (R10),Y0
-addu(0,Y0)
-dup 8(R10),Y1
-gt Y0,Y1,Y1
-dup 4(R10),Y2
-gt Y0,Y2,Y2
-andn Y1,Y2,Y2
-P(Y2,192)
-ml (R10),R11
-mq R11,224(CX)
-U6(928,Y0,928,Y1,928,Y3,928,Y4,928,Y5,928,Y6)
-U3(928,Y7,928,Y8,928,Y9)
-U(928,Y10)
-U(928,Y11)
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(72(DX),R13,R11,Y12)
-P(Y12,608)
-itof Y12,Y13
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,640)
-itof Y14,Y15
-P(Y10,544)
-mul 288(BX),Y12,Y10
-P(Y7,448)
-mul 480(BX),Y14,Y7
-mq 144(DX),R13
-P(Y4,352)
+_hm(160)
+_lb(Y1,Y0,Y2)
+_HK(Y2,192,224)
+_YI
+_q3(Y9,Y10)
+_bh
+JLS l3
+_NI(608,640,544)
+_wk(Y7,448,480,Y14)
+_b7(144,DX,R13,R11)
+mv Y4,352(CX)
 mv (R13)(R11*4),Y4
-P(Y3,320)
-U(928,Y3)
+mv Y3,320(CX)
+mv 928(BX),Y3
 fmax Y4,Y3,Y4
 fmul 256(BX),Y13,Y2
-P(Y11,576)
-fmul 448(BX),Y15,Y11
-faddu(672,Y4)
-P(Y4,672)
-fmulu(800,Y13)
-fmulu(896,Y15)
-faddu(1024,Y2)
-faddu(1024,Y11)
-faddu(1024,Y13)
-faddu(1024,Y15)
-sub 1024(BX),Y2,Y2
-sub 1024(BX),Y11,Y11
-P(Y9,512)
-mul 320(BX),Y2,Y9
-P(Y8,480)
-mul 512(BX),Y11,Y8
-sub 1024(BX),Y13,Y13
-sub 1024(BX),Y15,Y15
-mul 768(BX),Y13,Y13
-mul 864(BX),Y15,Y15
-sub Y9,Y10,Y10
-sub Y8,Y7,Y7
-sar $31,Y10,Y10
-sar $31,Y7,Y7
-add Y10,Y2,Y2
-add Y7,Y11,Y11
-min 224(BX),Y2,Y2
-P(Y2,704)
-addu(416,Y11)
-and 416(BX),Y2,Y7
-sub Y13,Y12,Y13
-shl $1,Y7,Y8
-add 768(BX),Y13,Y9
-sub Y8,Y11,Y11
-umin Y9,Y13,Y13
-sar $2,Y11,Y11
-min 736(BX),Y13,Y13
+_wQ(Y11,576,448,Y15)
+fadd 672(BX),Y4,Y4
+mv Y4,672(CX)
+_TIJ(Y2,Y11)
+_0R(Y2,Y11)
+_wk(Y9,512,320,Y2)
+_wk(Y8,480,512,Y11)
+_iM
+_3E(Y9,Y10,Y8,Y7,Y2,Y11,224,704)
+_XZ(416,Y11,Y2,Y7)
+_xv(Y7,Y8,Y9,Y11)
 gt Y11,Y3,Y8
 max Y3,Y13,Y13
 pick Y8,544(BX),Y11,Y8
-itof Y13,Y9
-mul 288(BX),Y13,Y13
-sub Y15,Y14,Y15
-U(576,Y10)
+_xs(Y9)
+mv 576(BX),Y10
 gt Y8,Y10,Y11
-P(Y6,416)
-add 864(BX),Y15,Y6
-P(Y5,384)
-U(608,Y5)
-pick Y11,Y8,Y5,Y11
-umin Y6,Y15,Y15
-fmulu(256,Y9)
-min 832(BX),Y15,Y15
-shl $1,Y11,Y11
-max Y3,Y15,Y15
-add Y11,Y7,Y7
-P(Y7,736)
-itof Y15,Y6
-mul 480(BX),Y15,Y15
-faddu(1024,Y9)
-fmulu(448,Y6)
-sub 1024(BX),Y9,Y9
-mul 320(BX),Y9,Y8
-faddu(1024,Y6)
-sub 1024(BX),Y6,Y6
-mul 512(BX),Y6,Y11
-sub Y8,Y13,Y13
-sar $31,Y13,Y13
-add Y13,Y9,Y9
-min 224(BX),Y9,Y9
-P(Y9,768)
-and 416(BX),Y9,Y8
-shl $1,Y8,Y13
-sub Y11,Y15,Y15
-sar $31,Y15,Y15
-add Y15,Y6,Y6
-addu(416,Y6)
-sub Y13,Y6,Y6
-sar $2,Y6,Y6
-gt Y6,Y3,Y11
-pick Y11,544(BX),Y6,Y11
+_g2(Y6,416)
+mv Y5,384(CX)
+_4J(608,Y5,Y11,Y8)
+_Kr(Y6,Y15,256,Y9,832)
+_XD(Y11,Y3,Y15,Y7,736)
+_hl(Y15,Y6,480)
+_St(Y9,Y6)
+_IQ(Y9,Y8,Y6,Y11)
+_9r(Y8,Y9,768,Y11,Y6)
+_h3(Y13,Y6,2)
+_Jo(Y6,Y3,Y11,544)
 gt Y11,Y10,Y6
 pick Y6,Y11,Y5,Y6
-shl $1,Y6,Y6
-add Y6,Y8,Y8
-P(Y8,800)
+_Tf(Y6,Y8,800)
 mq R12,832(CX)
-P(Y0,256)
-G(384,Y0)
-G(480,Y2)
-G(416,Y3)
-G(512,Y4)
+mv Y0,256(CX)
+_1R(384,CX,Y0,480,Y2,416,Y3,512,Y4)
 l4:
-ml (R8),SI
-inc(4,R8)
-ml $0,R9
-dup 12(R10),Y5
-P(Y5,864)
-dup 16(R10),Y6
-P(Y6,896)
-dup 20(R10),Y7
-P(Y7,928)
-dup 24(R10),Y8
-P(Y8,960)
-dup 28(R10),Y9
-P(Y9,992)
-dup (R10),Y10
-addu(32,Y10)
-P(Y10,1024)
-P(Y0,384)
-P(Y1,288)
-P(Y2,480)
-P(Y3,416)
-P(Y4,512)
+_Km(R8,SI,R9)
+_0O(R10,Y5,864,Y6,896,Y7,928,Y8,960)
+_js(R10,Y9,992,Y10,32)
+_XF(Y10,1024,CX,Y0,384,Y1,288,Y2,480)
+_UK(Y3,416,CX,Y4,512)
 mq 96(CX),R10
 l5:
-dup 8(R8),Y0
-P(Y0,1056)
-dup 12(R8),Y1
-P(Y1,1088)
-G(864,Y2)
-sub Y0,Y2,Y3
-P(Y3,1120)
-G(896,Y4)
-sub Y1,Y4,Y5
-P(Y5,1152)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_r8(1056,1088,864)
+_Cq(Y3,1120,896)
+_7q(1152)
 dup 4(R8),Y7
-U(928,Y0)
-U(1184,Y1)
+_Pw(928,BX,Y0,1184,Y1)
 l6:
-LOAD(288(AX),R12,R11,Y2)
-sub 1120(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 1152(CX),Y3,Y3
-itof Y3,Y3
-LOAD(336(AX),R12,R11,Y4)
+_mS(Y2,1120,Y3,1152)
+_sl(336,AX,R12,R11,Y4)
 max Y0,Y4,Y4
-dup 364(AX),Y5
-fmul Y5,Y4,Y4
+_ef(Y5,Y4)
 fmin Y4,Y1,Y4
 gt Y6,Y7,Y5
 and 1216(BX),Y2,Y2
-fsub 928(CX),Y2,Y2
-max Y0,Y2,Y2
+_U8(928,Y2,Y0)
 and 1216(BX),Y3,Y3
-fsub 960(CX),Y3,Y3
-max Y0,Y3,Y3
+_U8(960,Y3,Y0)
 fadd 992(CX),Y4,Y4
-fmul Y2,Y2,Y2
-fma Y3,Y3,Y2
+_mj(Y2,Y3)
 fmul Y4,Y4,Y4
-fcmp $2,Y4,Y2,Y2
-and Y2,Y5,Y5
-COUNT8(Y5,R10,R12,Y2)
-sub 1024(CX),Y6,Y3
-LOAD((DX),R13,R11,Y4)
-add 1056(CX),Y4,Y4
-LOAD(48(DX),R13,R11,Y5)
-itof Y5,Y8
-mul 288(BX),Y5,Y9
-LOAD(120(DX),R13,R11,Y10)
+_CX(Y4,Y2,Y5)
+_mF(R10,Y2,1024,Y6,Y3)
+_fW(DX,Y4,1056)
+_uc(DX,Y5,Y8,Y9)
+_sl(120,DX,R13,R11,Y10)
 fmax Y10,Y0,Y10
-add 1088(CX),Y5,Y5
-fmulu(256,Y8)
-faddu(1024,Y8)
-sub 1024(BX),Y8,Y8
-mul 320(BX),Y8,Y11
-sub Y11,Y9,Y9
-sar $31,Y9,Y9
-add Y9,Y8,Y8
-min 224(BX),Y8,Y8
-LOAD(96(DX),R13,R11,Y9)
-LOAD(168(DX),R13,R11,Y11)
-LOAD(192(DX),R13,R11,Y12)
-LOAD(216(DX),R13,R11,Y13)
+_oX(1088,Y5,Y8)
+_Cx(1024,Y8,Y11,Y9)
+_PY(DX,Y9,168,Y11,192,Y12,216,Y13)
 umin 1248(BX),Y3,Y3
 shl $3,Y3,Y3
-perm Y3,Y2,Y3
-mv Y3,33792(DI)(R9*4)
-perm Y4,Y2,Y4
-mv Y4,45888(DI)(R9*4)
-perm Y8,Y2,Y8
-mv Y8,48000(DI)(R9*4)
-perm Y9,Y2,Y9
-mv Y9,50112(DI)(R9*4)
-perm Y10,Y2,Y10
-mv Y10,52224(DI)(R9*4)
-perm Y11,Y2,Y11
-mv Y11,54336(DI)(R9*4)
-perm Y12,Y2,Y12
-mv Y12,56448(DI)(R9*4)
-perm Y13,Y2,Y13
-mv Y13,58560(DI)(R9*4)
-perm Y5,Y2,Y2
-mv Y2,60672(DI)(R9*4)
-ADDQ R12,R9
-addu(1248,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,SI)
-CMPQ SI,$0
+_ZL(Y3,Y2,33792,R9,Y4,45888)
+_ZL(Y8,Y2,48000,R9,Y9,50112)
+_ZL(Y10,Y2,52224,R9,Y11,54336)
+_ZL(Y12,Y2,56448,R9,Y13,58560)
+_8m(Y5,Y2,60672,R9)
+_MF(R9,1248,Y6,8)
+_AW(R8,l6)
+_HI(SI)
 JHI l5
-U(1280,Y0)
-mv Y0,33792(DI)(R9*4)
-CMPQ R9,$0
-JLS l7
-ml $0,SI
-lea (DI)(SI*4),SI
-ml $0,R11
-U(928,Y0)
-G(288,Y1)
-G(256,Y2)
-G(384,Y3)
-G(416,Y4)
+_kU(1280,Y0,DI,R9)
+_Ji(SI,DI)
+mv 928(BX),Y0
+_1R(288,CX,Y1,256,Y2,384,Y3,416,Y4)
 l8:
-ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,SI,Y6,Y7)
-DUP2(50112,52224,SI,Y8,Y9)
-sub 640(CX),Y6,Y6
-DUP2(54336,56448,SI,Y10,Y11)
-DUP2(58560,60672,SI,Y12,Y13)
-ml 64(BX),R12
-CMPQ R12,$0
-JHI l9
+_iz(33792,SI,Y5)
+_KmF
+_n7(54336,SI,Y10,56448,Y11,58560,Y12,60672,Y13)
+_5F(64,R12,l9)
 add 96(BX),Y6,Y14
-xor 1312(BX),Y14,Y14
-U(128,Y15)
-P(Y4,416)
-xor 1312(BX),Y15,Y4
-gt Y14,Y4,Y4
-sub 608(CX),Y13,Y13
-addu(160,Y13)
-xor 1312(BX),Y13,Y13
-U(192,Y14)
-xor 1312(BX),Y14,Y15
-gt Y13,Y15,Y15
+_sV(1312,Y14,128,Y15)
+mv Y4,416(CX)
+_yi(1312,Y15,Y4,Y14)
+_5c(608,Y13,160)
+_t7(1312,Y13,192,Y14,Y15)
 and Y15,Y4,Y4
-P(Y4,864)
-G(416,Y4)
+_d0(Y4,864,416)
 l9:
-U(64,Y13)
+mv 64(BX),Y13
 or 864(CX),Y13,Y14
 sub 704(CX),Y7,Y7
 sub Y7,Y0,Y15
 sub 736(CX),Y8,Y8
-max Y15,Y7,Y7
-sub Y8,Y0,Y15
-U(352,Y13)
-P(Y4,416)
+_gD(Y15,Y7,Y8,Y0)
+mv 352(BX),Y13
+mv Y4,416(CX)
 sub Y7,Y13,Y4
-max Y15,Y8,Y8
-min Y4,Y7,Y7
-U(640,Y4)
-sub Y8,Y4,Y15
-P(Y3,384)
+_eo(Y15,Y8,Y4,Y7)
+_vt(640,BX,Y4,Y8,Y15)
+mv Y3,384(CX)
 mul 384(BX),Y7,Y3
-min Y15,Y8,Y8
-itof Y6,Y6
+_OV(Y15,Y8,Y6)
 fadd 672(CX),Y9,Y9
 sub 768(CX),Y11,Y11
 sub 800(CX),Y12,Y12
-fmulu(704,Y6)
+fmul 704(BX),Y6,Y6
 sub Y11,Y0,Y15
-fmulu(1344,Y9)
-max Y15,Y11,Y11
-sub Y11,Y13,Y15
+fmul 1344(BX),Y9,Y9
+_Pe(Y15,Y11,Y13)
 sub Y12,Y0,Y13
-add Y8,Y3,Y3
-min Y15,Y11,Y11
-sar $1,Y3,Y3
-fadd Y0,Y6,Y6
-max Y3,Y7,Y7
+_Q1(Y8,Y3,Y15,Y11)
+_0j(Y3,Y0,Y6,Y7)
 and 1376(BX),Y6,Y3
 itof Y7,Y7
 eq 1376(BX),Y3,Y3
@@ -3183,8 +2146,7 @@ xor Y15,Y6,Y6
 and Y7,Y14,Y14
 and Y14,Y5,Y5
 add Y8,Y12,Y12
-and Y3,Y5,Y3
-and 992(BX),Y5,Y7
+_60(Y3,Y7)
 and 1408(BX),Y3,Y3
 and Y10,Y5,Y10
 add Y7,Y1,Y1
@@ -3192,625 +2154,299 @@ sar $1,Y12,Y12
 umax Y3,Y2,Y2
 and 1440(BX),Y10,Y3
 add 384(CX),Y3,Y3
-sar $22,Y10,Y10
-add 416(CX),Y10,Y10
+_zb(Y10,416)
 max Y12,Y11,Y11
 and Y11,Y5,Y11
 and Y6,Y5,Y6
-and 1440(BX),Y11,Y7
-sar $22,Y11,Y11
-add 480(CX),Y7,Y7
-add 512(CX),Y11,Y11
+_wh(1440,Y11,Y7)
+_si(480,CX,Y7,512,Y11)
 umax 576(CX),Y6,Y6
-SKIP(408(AX),R12,0,l10)
-mq 392(AX),R12
-G(192,Y8)
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y5,Y8,Y5
-BITS8(Y5,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
+_3I(R12,l10)
+mv 192(CX),Y8
+_Xn(Y8,R13,R12,Y5)
 mq R12,400(AX)
 l10:
-inc(4,SI)
-inc(1,R11)
+_Up(4,SI,1,R11)
 CMPQ R11,R9
-P(Y6,576)
-P(Y7,480)
-P(Y11,512)
+_Lr(Y6,576,CX,Y7,480,Y11,512)
 mv Y10,Y4
 JCS l8
-P(Y1,288)
-P(Y2,256)
-P(Y3,384)
-P(Y4,416)
+_XF(Y1,288,CX,Y2,256,Y3,384,Y4,416)
 l7:
-G(288,Y0)
-and 1440(BX),Y0,Y1
-G(384,Y2)
-and 1440(BX),Y2,Y3
-sar $22,Y0,Y4
-sar $22,Y2,Y5
-add 320(CX),Y4,Y4
-and 1440(BX),Y4,Y6
-sar $22,Y4,Y4
-add 352(CX),Y4,Y4
-add 416(CX),Y5,Y5
-G(480,Y7)
-and 1440(BX),Y7,Y8
-and 1440(BX),Y5,Y9
-sar $22,Y5,Y5
-add 448(CX),Y5,Y5
-sar $22,Y7,Y10
-add 512(CX),Y10,Y10
-and 1440(BX),Y10,Y11
-sar $22,Y10,Y10
-add 544(CX),Y10,Y10
+_nw(288,Y0,1440,Y1)
+_nw(384,Y2,1440,Y3)
+_iV(Y0,Y4,Y2,Y5)
+_XB(320,Y4,1440,Y6)
+_si(352,CX,Y4,416,Y5)
+_nw(480,Y7,1440,Y8)
+_kV(1440,Y5,Y9,448)
+_Ux(Y7,Y10,512,1440,Y11,544)
 mv Y1,Y0
 mv Y3,Y2
 mv Y8,Y7
-mq 832(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_Zu(832,SI)
 mq SI,832(CX)
-P(Y4,352)
-P(Y5,448)
-P(Y6,320)
-P(Y10,544)
-mq 160(CX),R10
-P(Y0,288)
+_cv(352,448,320,544,R10)
+mv Y0,288(CX)
 mv Y2,Y0
-G(288,Y1)
+mv 288(CX),Y1
 mv Y7,Y2
 mv Y9,Y3
 mv Y11,Y4
-JHI l4
-mq 96(CX),SI
-mq 128(CX),R9
+_SD(l4,96,SI,128,R9)
 mq 224(CX),R11
-P(Y0,384)
-G(256,Y0)
-P(Y3,416)
-G(320,Y3)
-P(Y4,512)
-G(352,Y4)
-G(384,Y5)
-G(416,Y6)
-G(448,Y7)
+_d0(Y0,384,256)
+_d0(Y3,416,320)
+mv Y4,512(CX)
+_1R(352,CX,Y4,384,Y5,416,Y6,448,Y7)
 mv Y2,Y8
-G(512,Y9)
-G(544,Y10)
-G(576,Y11)
+_Nn(512,CX,Y9,544,Y10,576,Y11)
 l3:
-shl $22,Y3,Y2
-shl $22,Y6,Y12
-shl $22,Y9,Y13
-eq 928(BX),Y11,Y14
+_Fu(Y3,Y2,Y6,Y12)
+_bL
 or Y2,Y1,Y1
-or Y12,Y5,Y5
-LOAD(240(DX),R10,R11,Y2)
-G(192,Y12)
-pick Y12,Y1,Y2,Y2
-mv Y2,(R10)(R11*4)
-STORE8(264(DX),R10,R11,Y2,Y12,Y5,Y2)
+_sF(240)
+mv 192(CX),Y12
+_Sr(264)
 or Y13,Y8,Y8
-xor 960(BX),Y11,Y2
-STORE8(288(DX),R10,R11,Y13,Y12,Y8,Y13)
-sar $31,Y2,Y2
-or 1312(BX),Y2,Y2
-sar $31,Y1,Y13
-xor Y2,Y11,Y11
-eq Y13,Y4,Y4
-andn Y11,Y14,Y14
-sar $22,Y1,Y1
-and 1440(BX),Y1,Y1
-sar $31,Y5,Y2
-STORE8(312(DX),R10,R11,Y11,Y12,Y14,Y14)
-eq Y1,Y3,Y3
-and Y3,Y4,Y4
-eq Y2,Y7,Y7
-andn 1504(BX),Y4,Y4
-sar $22,Y5,Y5
-and 1440(BX),Y5,Y5
-sar $31,Y8,Y1
-umax Y4,Y0,Y0
-eq Y5,Y6,Y6
-and Y6,Y7,Y7
-eq Y1,Y10,Y10
-andn 1536(BX),Y7,Y7
-sar $22,Y8,Y8
-and 1440(BX),Y8,Y8
+_cK(288)
+_t0(1312)
+_5w
+_iMD
+_Xd(1440,312)
+_yh
+_vff(1504,1440)
+_SO
+_S2(Y1,Y10,1536,Y7)
+_mb(Y8,1440)
 umax Y7,Y0,Y0
-eq Y8,Y9,Y9
-and Y9,Y10,Y10
-andn 1568(BX),Y10,Y10
-umax Y10,Y0,Y0
-U(1600,Y1)
-sub Y0,Y1,Y2
-eq 928(BX),Y0,Y0
-andn Y12,Y0,Y0
-FAIL8(Y0,l11,120(AX),R10,R11,Y3,Y2,144(AX))
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_3U(1568)
+_6x(1600)
+_XC(l11)
+_qo(R10)
+l11:
+_Ey(R8,R9,l2)
+_Vr
 
 TEXT ·touching_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
+_PQ
+_YO
+_fk
+_TE
+_zW(R8,R9,192)
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y0
-addu(0,Y0)
-dup 8(R10),Y1
-gt Y0,Y1,Y1
-dup 4(R10),Y2
-gt Y0,Y2,Y2
-andn Y1,Y2,Y2
-P(Y2,256)
-ml (R10),R11
-mq R11,288(CX)
-U6(928,Y0,928,Y1,928,Y3,928,Y4,928,Y5,928,Y6)
-U3(928,Y7,928,Y8,928,Y9)
-U(928,Y10)
-U(928,Y11)
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(72(DX),R13,R11,Y12)
-P(Y12,672)
-itof Y12,Y13
-LOAD(24(DX),R13,R11,Y14)
-P(Y14,704)
-itof Y14,Y15
-P(Y10,608)
-mul 288(BX),Y12,Y10
-P(Y7,512)
-mul 480(BX),Y14,Y7
-mq 144(DX),R13
-P(Y4,416)
+_hm(224)
+_lb(Y1,Y0,Y2)
+_HK(Y2,256,288)
+_YI
+_q3(Y9,Y10)
+_bh
+JLS l2
+_NI(672,704,608)
+_wk(Y7,512,480,Y14)
+_b7(144,DX,R13,R11)
+mv Y4,416(CX)
 mv (R13)(R11*4),Y4
-P(Y3,384)
-U(928,Y3)
+mv Y3,384(CX)
+mv 928(BX),Y3
 fmax Y4,Y3,Y4
-P(Y11,640)
-fmul 256(BX),Y13,Y11
-P(Y9,576)
-fmul 448(BX),Y15,Y9
-faddu(672,Y4)
-P(Y4,736)
-fmulu(800,Y13)
-fmulu(896,Y15)
-faddu(1024,Y11)
-faddu(1024,Y9)
-faddu(1024,Y13)
-faddu(1024,Y15)
-sub 1024(BX),Y11,Y11
-sub 1024(BX),Y9,Y9
-P(Y8,544)
-mul 320(BX),Y11,Y8
-P(Y6,480)
-mul 512(BX),Y9,Y6
-sub 1024(BX),Y13,Y13
-sub 1024(BX),Y15,Y15
-mul 768(BX),Y13,Y13
-mul 864(BX),Y15,Y15
-sub Y8,Y10,Y10
-sub Y6,Y7,Y7
-sar $31,Y10,Y10
-sar $31,Y7,Y7
-add Y10,Y11,Y11
-add Y7,Y9,Y9
-min 224(BX),Y11,Y11
-P(Y11,768)
-addu(416,Y9)
-and 416(BX),Y11,Y6
-sub Y13,Y12,Y13
-shl $1,Y6,Y7
-add 768(BX),Y13,Y8
-sub Y7,Y9,Y9
-umin Y8,Y13,Y13
-sar $2,Y9,Y9
-min 736(BX),Y13,Y13
+_wQ(Y11,640,256,Y13)
+_wQ(Y9,576,448,Y15)
+fadd 672(BX),Y4,Y4
+mv Y4,736(CX)
+_TIJ(Y11,Y9)
+_0R(Y11,Y9)
+_wk(Y8,544,320,Y11)
+_wk(Y6,480,512,Y9)
+_iM
+_3E(Y8,Y10,Y6,Y7,Y11,Y9,224,768)
+_XZ(416,Y9,Y11,Y6)
+_xv(Y6,Y7,Y8,Y9)
 gt Y9,Y3,Y7
 max Y3,Y13,Y13
 pick Y7,544(BX),Y9,Y7
-itof Y13,Y8
-mul 288(BX),Y13,Y13
-sub Y15,Y14,Y15
-U(576,Y9)
+_xs(Y8)
+mv 576(BX),Y9
 gt Y7,Y9,Y10
-P(Y5,448)
-add 864(BX),Y15,Y5
-P(Y0,320)
-U(608,Y0)
-pick Y10,Y7,Y0,Y10
-umin Y5,Y15,Y15
-fmulu(256,Y8)
-min 832(BX),Y15,Y15
-shl $1,Y10,Y10
-max Y3,Y15,Y15
-add Y10,Y6,Y6
-P(Y6,800)
-itof Y15,Y5
-mul 480(BX),Y15,Y15
-faddu(1024,Y8)
-fmulu(448,Y5)
-sub 1024(BX),Y8,Y8
-mul 320(BX),Y8,Y7
-faddu(1024,Y5)
-sub 1024(BX),Y5,Y5
-mul 512(BX),Y5,Y10
-sub Y7,Y13,Y13
-sar $31,Y13,Y13
-add Y13,Y8,Y8
-min 224(BX),Y8,Y8
-P(Y8,832)
-and 416(BX),Y8,Y7
-shl $1,Y7,Y13
-sub Y10,Y15,Y15
-sar $31,Y15,Y15
-add Y15,Y5,Y5
-addu(416,Y5)
-sub Y13,Y5,Y5
-sar $2,Y5,Y5
-gt Y5,Y3,Y10
-pick Y10,544(BX),Y5,Y10
+_g2(Y5,448)
+mv Y0,320(CX)
+_4J(608,Y0,Y10,Y7)
+_Kr(Y5,Y15,256,Y8,832)
+_XD(Y10,Y3,Y15,Y6,800)
+_hl(Y15,Y5,480)
+_St(Y8,Y5)
+_IQ(Y8,Y7,Y5,Y10)
+_9r(Y7,Y8,832,Y10,Y5)
+_h3(Y13,Y5,2)
+_Jo(Y5,Y3,Y10,544)
 gt Y10,Y9,Y5
 pick Y5,Y10,Y0,Y5
-shl $1,Y5,Y5
-add Y5,Y7,Y7
-P(Y7,864)
-DUP2(12,16,R10,Y5,Y10)
-ml (R10),R13
-LOAD(216(AX),R14,R13,Y13)
-sub Y5,Y13,Y13
-itof Y13,Y13
-LOAD(240(AX),R14,R13,Y5)
-sub Y10,Y5,Y5
-itof Y5,Y5
-LOAD(264(AX),R14,R13,Y10)
+_Tf(Y5,Y7,864)
+_2H(R10,Y5,Y10,R13,R14,Y13)
+_sl(264,AX,R14,R13,Y10)
 max Y3,Y10,Y10
-dup 364(AX),Y15
-fmul Y15,Y10,Y10
-U(1184,Y15)
+_ef(Y15,Y10)
+mv 1184(BX),Y15
 fmin Y10,Y15,Y10
-DUP2(360,364,AX,Y0,Y9)
-fmul Y9,Y0,Y0
-fmin Y0,Y15,Y0
-faddu(1632,Y0)
+_vb(Y0,Y9)
+_X1(Y0,Y15,1632)
 fadd Y0,Y10,Y10
-fmul Y13,Y13,Y0
-fma Y5,Y5,Y0
-fmulu(1664,Y0)
-fmul 1696(BX),Y10,Y9
-fma Y9,Y10,Y0
+_al(Y13,Y0,Y5,1664)
+_It(1696,Y10,Y9,Y0)
 fsub Y0,Y3,Y0
-U(1376,Y9)
+mv 1376(BX),Y9
 pick Y2,Y0,Y9,Y0
-U(1600,Y2)
-P(Y1,352)
+mv 1600(BX),Y2
+mv Y1,352(CX)
 VPSLLVD 0(BX),Y2,Y1
-mv Y0,44352(DI)
-mv Y13,44416(DI)
-mv Y5,44480(DI)
-mv Y10,44544(DI)
+_XF(Y0,44352,DI,Y13,44416,Y5,44480,Y10,44544)
 mv Y1,44608(DI)
-G(352,Y0)
-G(448,Y1)
-G(544,Y2)
-G(480,Y3)
-G(576,Y4)
+_1R(352,CX,Y0,448,Y1,544,Y2,480,Y3)
+mv 576(CX),Y4
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y5
-P(Y5,960)
-dup 16(R9),Y6
-P(Y6,992)
-dup 20(R9),Y7
-P(Y7,1024)
-dup 24(R9),Y8
-P(Y8,1056)
-dup 28(R9),Y9
-P(Y9,1088)
-dup (R9),Y10
-addu(32,Y10)
-P(Y10,1120)
-U(0,Y11)
-and 1120(BX),Y11,Y12
-shl $3,Y12,Y12
-and 1152(BX),Y11,Y13
+_Jv(R8,224,R9)
+_0O(R9,Y5,960,Y6,992,Y7,1024,Y8,1056)
+_js(R9,Y9,1088,Y10,32)
+mv Y10,1120(CX)
+mv 0(BX),Y11
+_iR(1120,Y11,Y12,3,1152,Y13)
 mq DI,R10
 or Y13,Y12,Y12
 mq R12,896(CX)
-P(Y0,352)
-P(Y1,448)
-P(Y2,544)
-P(Y3,480)
-P(Y4,576)
+_XF(Y0,352,CX,Y1,448,Y2,544,Y3,480)
+mv Y4,576(CX)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,1152)
-dup 12(R8),Y1
-P(Y1,1184)
-G(960,Y2)
-sub Y0,Y2,Y3
-P(Y3,1216)
-G(992,Y4)
-sub Y1,Y4,Y5
-P(Y5,1248)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,1280)
-mq DX,928(CX)
-mq 128(CX),DX
+_r8(1152,1184,960)
+_Cq(Y3,1216,992)
+_7q(1248)
+_s2(4,R8,Y7,1280)
+_EB(DX,928,CX,128)
 l5:
-LOAD(288(AX),R12,R11,Y0)
-sub 1216(CX),Y0,Y0
-itof Y0,Y0
-LOAD(312(AX),R12,R11,Y1)
-sub 1248(CX),Y1,Y1
-itof Y1,Y1
-LOAD(336(AX),R12,R11,Y2)
+_mS(Y0,1216,Y1,1248)
+_sl(336,AX,R12,R11,Y2)
 max 928(BX),Y2,Y2
-dup 364(AX),Y3
-fmul Y3,Y2,Y2
-U(1184,Y3)
+_ef(Y3,Y2)
+mv 1184(BX),Y3
 fmin Y2,Y3,Y2
-G(1280,Y4)
+mv 1280(CX),Y4
 gt Y6,Y4,Y5
 and 1216(BX),Y0,Y7
-fsub 1024(CX),Y7,Y7
-max 928(BX),Y7,Y7
+_3e(1024,Y7)
 and 1216(BX),Y1,Y8
-fsub 1056(CX),Y8,Y8
-max 928(BX),Y8,Y8
+_3e(1056,Y8)
 fadd 1088(CX),Y2,Y9
-fmul Y7,Y7,Y7
-fma Y8,Y8,Y7
+_mj(Y7,Y8)
 fmul Y9,Y9,Y9
-fcmp $2,Y9,Y7,Y7
-and Y7,Y5,Y5
-COUNT8(Y5,DX,R12,Y5)
-sub 1120(CX),Y6,Y7
-LOAD((R9),R13,R11,Y8)
-add 1152(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
-itof Y9,Y10
-mul 288(BX),Y9,Y11
-LOAD(120(R9),R13,R11,Y13)
-U(928,Y14)
+_CX(Y9,Y7,Y5)
+_mF(DX,Y5,1120,Y6,Y7)
+_fW(R9,Y8,1152)
+_uc(R9,Y9,Y10,Y11)
+_sl(120,R9,R13,R11,Y13)
+mv 928(BX),Y14
 fmax Y13,Y14,Y13
-add 1184(CX),Y9,Y9
-fmulu(256,Y10)
-faddu(1024,Y10)
-sub 1024(BX),Y10,Y10
-mul 320(BX),Y10,Y15
-sub Y15,Y11,Y11
-sar $31,Y11,Y11
-add Y11,Y10,Y10
-min 224(BX),Y10,Y10
-LOAD(96(R9),R13,R11,Y11)
-LOAD(168(R9),R13,R11,Y15)
-LOAD(192(R9),R13,R11,Y3)
-LOAD(216(R9),R13,R11,Y4)
-U(1600,Y14)
+_oX(1184,Y9,Y10)
+_Cx(1024,Y10,Y15,Y11)
+_PY(R9,Y11,168,Y15,192,Y3,216,Y4)
+mv 1600(BX),Y14
 VPSLLVD Y7,Y14,Y7
-TRANSPOSE(Y11,Y8,Y13,Y10,Y14)
-mv Y13,45888(R10)
-mv Y14,45920(R10)
-mv Y11,45952(R10)
-mv Y8,45984(R10)
-TRANSPOSE(Y4,Y15,Y9,Y3,Y8)
-mv Y9,54336(R10)
-mv Y8,54368(R10)
-mv Y4,54400(R10)
-mv Y15,54432(R10)
+_EJ(Y11,Y8,Y14,Y13,Y10,45888,R10,45920,45952,45984)
+_EJ(Y4,Y15,Y8,Y9,Y3,54336,R10,54368,54400,54432)
 mv Y12,Y3
-inc(128,R10)
-addu(1728,Y12)
+_siX(128,R10,1728,Y12)
 or Y3,Y7,Y7
-perm Y7,Y5,Y7
-mv Y7,33792(DI)(SI*4)
-fmul Y0,Y0,Y3
-fma Y1,Y1,Y3
-fmulu(1664,Y3)
-fmul 1696(BX),Y2,Y4
-fma Y4,Y2,Y3
-perm Y3,Y5,Y3
-mv Y3,35904(DI)(SI*4)
-perm Y0,Y5,Y0
-mv Y0,38016(DI)(SI*4)
-perm Y1,Y5,Y1
-mv Y1,40128(DI)(SI*4)
-perm Y2,Y5,Y5
-mv Y5,42240(DI)(SI*4)
-ADDQ R12,SI
-addu(1248,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 928(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_Ut(Y7,Y5,33792,SI)
+_al(Y0,Y3,Y1,1664)
+_It(1696,Y2,Y4,Y3)
+_ZL(Y3,Y5,35904,SI,Y0,38016)
+_Ut(Y1,Y5,40128,SI)
+_8m(Y2,Y5,42240,SI)
+_MF(SI,1248,Y6,8)
+_AW(R8,l5)
+_DI(928,R11,DX)
 JHI l4
-U(1760,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
+_bU(1760,Y0,DI)
 mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,928(CX)
-ml $4,R11
+_Hf(DI,928)
 mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44544,DX,Y2,Y3)
+_kK(44544)
 dup 44608(DX),Y4
 mq R10,R8
-DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,992)
-dup 44484(DX),Y7
-P(Y7,1024)
-dup 44548(DX),Y8
-P(Y8,1056)
-dup 44612(DX),Y9
-P(Y9,1088)
+_ym(44356,DX,Y5,44420,Y6)
+mv Y6,992(CX)
+_0v(44484,DX,Y7,1024,44548,Y8,1056)
+_s2(44612,DX,Y9,1088)
 mq R10,R9
 mq DI,R12
-mq R11,960(CX)
-mq 928(CX),R11
-U(928,Y6)
-l7:
-mv 33792(R12),Y7
-mv 35904(R12),Y8
-mv 38016(R12),Y9
-mv 40128(R12),Y10
+_EB(R11,960,CX,928)
+mv 928(BX),Y6
+_gZ(Y7,Y8,Y9,Y10)
 mv 42240(R12),Y11
-mv Y8,Y12
-fma Y1,Y9,Y12
-fma Y2,Y10,Y12
+_KU(Y8,Y12,Y1,Y9,Y2,Y10)
 fma Y3,Y11,Y12
 and Y4,Y7,Y13
-eq Y6,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y7,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
+_n0(Y6,Y13,Y12,Y0)
+_Em8(Y12,Y7)
+_uY(Y12,R8)
 fma 992(CX),Y9,Y8
 fma 1024(CX),Y10,Y8
 fma 1056(CX),Y11,Y8
 and 1088(CX),Y7,Y9
-eq Y6,Y9,Y9
-fcmp $2,Y8,Y5,Y8
-and Y8,Y9,Y9
-COUNT8(Y9,SI,R13,Y8)
-perm Y7,Y8,Y8
-mv Y8,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 960(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
+_n0(Y6,Y9,Y8,Y5)
+_Em8(Y8,Y7)
+_JK(Y8)
+_D1
+_DI(960,R8,R11)
 JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
+_HO
 max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
+_og
+_ZJ(X1,DX)
+_tA(R8,DI,R9)
+_mc(R8,X1,Y1,Y0)
 ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-U(928,Y1)
-G(352,Y2)
-G(320,Y3)
-G(448,Y4)
+mv 928(BX),Y1
+_Nn(352,CX,Y2,320,Y3,448,Y4)
 l9:
 gt Y1,Y0,Y5
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
-TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
+_Jm(45888,Y6,Y7,Y8,Y9)
+_gh(Y8,Y6,Y10,Y9,Y7)
 sub 704(CX),Y9,Y9
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(54336,DI,R10,R11,Y7)
-RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
-RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
-RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
-TRANSPOSE(Y12,Y7,Y13,Y11,Y14)
-ml 64(BX),R10
-CMPQ R10,$0
-JHI l10
+_Jm(54336,Y7,Y11,Y12,Y13)
+_gh(Y12,Y7,Y14,Y13,Y11)
+_5F(64,R10,l10)
 add 96(BX),Y9,Y11
-xor 1312(BX),Y11,Y11
-U(128,Y15)
-P(Y0,928)
-xor 1312(BX),Y15,Y0
-gt Y11,Y0,Y0
-sub 672(CX),Y7,Y7
-addu(160,Y7)
-xor 1312(BX),Y7,Y7
-U(192,Y11)
-xor 1312(BX),Y11,Y15
-gt Y7,Y15,Y15
+_sV(1312,Y11,128,Y15)
+mv Y0,928(CX)
+_yi(1312,Y15,Y0,Y11)
+_5c(672,Y7,160)
+_t7(1312,Y7,192,Y11,Y15)
 and Y15,Y0,Y0
-P(Y0,960)
-G(928,Y0)
+_d0(Y0,960,928)
 l10:
-U(64,Y7)
+mv 64(BX),Y7
 or 960(CX),Y7,Y11
 sub 768(CX),Y10,Y10
 sub Y10,Y1,Y15
 sub 800(CX),Y8,Y8
-max Y15,Y10,Y10
-sub Y8,Y1,Y15
-U(352,Y7)
-P(Y0,928)
+_gD(Y15,Y10,Y8,Y1)
+mv 352(BX),Y7
+mv Y0,928(CX)
 sub Y10,Y7,Y0
-max Y15,Y8,Y8
-min Y0,Y10,Y10
-U(640,Y0)
-sub Y8,Y0,Y15
-P(Y4,448)
-mul 384(BX),Y10,Y4
-min Y15,Y8,Y8
-itof Y9,Y9
+_eo(Y15,Y8,Y0,Y10)
+_vt(640,BX,Y0,Y8,Y15)
+_wk(Y4,448,384,Y10)
+_OV(Y15,Y8,Y9)
 fadd 736(CX),Y6,Y6
 sub 832(CX),Y14,Y14
 sub 864(CX),Y12,Y12
-fmulu(704,Y9)
+fmul 704(BX),Y9,Y9
 sub Y14,Y1,Y15
-fmulu(1344,Y6)
-max Y15,Y14,Y14
-sub Y14,Y7,Y15
+fmul 1344(BX),Y6,Y6
+_Pe(Y15,Y14,Y7)
 sub Y12,Y1,Y7
-add Y8,Y4,Y4
-min Y15,Y14,Y14
-sar $1,Y4,Y4
-fadd Y1,Y9,Y9
-max Y4,Y10,Y10
+_Q1(Y8,Y4,Y15,Y14)
+_0j(Y4,Y1,Y9,Y10)
 and 1376(BX),Y9,Y4
 itof Y10,Y10
 eq 1376(BX),Y4,Y4
@@ -3825,8 +2461,7 @@ xor Y15,Y9,Y9
 and Y10,Y11,Y11
 and Y11,Y5,Y5
 add Y7,Y12,Y12
-and Y4,Y5,Y4
-and 992(BX),Y5,Y6
+_60(Y4,Y6)
 and 1408(BX),Y4,Y4
 and Y13,Y5,Y13
 add Y6,Y2,Y2
@@ -3834,477 +2469,222 @@ sar $1,Y12,Y12
 umax Y4,Y3,Y3
 and 1440(BX),Y13,Y4
 add 448(CX),Y4,Y4
-sar $22,Y13,Y13
-add 480(CX),Y13,Y13
+_zb(Y13,480)
 max Y12,Y14,Y14
 and Y14,Y5,Y14
 and Y9,Y5,Y9
-and 1440(BX),Y14,Y6
-sar $22,Y14,Y14
-add 544(CX),Y6,Y6
-add 576(CX),Y14,Y14
+_wh(1440,Y14,Y6)
+_si(544,CX,Y6,576,Y14)
 umax 640(CX),Y9,Y9
-SKIP(408(AX),R10,0,l11)
-mq 392(AX),R10
-G(256,Y7)
-BITS8(Y7,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y5,Y7,Y5
-BITS8(Y5,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
+_3I(R10,l11)
+mv 256(CX),Y7
+_Xn(Y7,R11,R10,Y5)
 mq R10,400(AX)
 l11:
-inc(4,R9)
-G(928,Y5)
-addu(960,Y5)
-inc(1,R8)
+lea 4(R9),R9
+mv 928(CX),Y5
+_CV(960,Y5,1,R8)
 CMPQ R8,DX
-P(Y6,544)
-P(Y9,640)
-P(Y13,480)
-P(Y14,576)
+_XF(Y6,544,CX,Y9,640,Y13,480,Y14,576)
 mv Y5,Y0
 JCS l9
-P(Y2,352)
-P(Y3,320)
-P(Y4,448)
+_Lr(Y2,352,CX,Y3,320,Y4,448)
 l8:
-G(352,Y0)
-and 1440(BX),Y0,Y1
-G(448,Y2)
-and 1440(BX),Y2,Y3
-sar $22,Y0,Y4
-sar $22,Y2,Y5
-add 384(CX),Y4,Y4
-and 1440(BX),Y4,Y6
-sar $22,Y4,Y4
-add 416(CX),Y4,Y4
-add 480(CX),Y5,Y5
-G(544,Y7)
-and 1440(BX),Y7,Y8
-and 1440(BX),Y5,Y9
-sar $22,Y5,Y5
-add 512(CX),Y5,Y5
-sar $22,Y7,Y10
-add 576(CX),Y10,Y10
-and 1440(BX),Y10,Y11
-sar $22,Y10,Y10
-add 608(CX),Y10,Y10
+_nw(352,Y0,1440,Y1)
+_nw(448,Y2,1440,Y3)
+_iV(Y0,Y4,Y2,Y5)
+_XB(384,Y4,1440,Y6)
+_si(416,CX,Y4,480,Y5)
+_nw(544,Y7,1440,Y8)
+_kV(1440,Y5,Y9,512)
+_Ux(Y7,Y10,576,1440,Y11,608)
 mv Y1,Y0
 mv Y3,Y2
 mv Y8,Y7
-mq 896(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-P(Y4,416)
-P(Y5,512)
-P(Y6,384)
-P(Y10,608)
-mq 160(CX),R8
+_Zu(896,DX)
+_cv(416,512,384,608,R8)
 mq DX,R12
 mv Y2,Y1
 mv Y7,Y2
 mv Y9,Y3
 mv Y11,Y4
-JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-P(Y0,352)
-G(320,Y0)
-P(Y1,448)
-G(352,Y1)
-P(Y3,480)
-G(384,Y3)
-P(Y4,576)
-G(416,Y4)
-G(448,Y5)
-G(480,Y6)
-G(512,Y7)
+_ro(l3,96,128,192,R9,288,R11)
+_d0(Y0,352,320)
+_d0(Y1,448,352)
+_d0(Y3,480,384)
+mv Y4,576(CX)
+_1R(416,CX,Y4,448,Y5,480,Y6,512,Y7)
 mv Y2,Y8
-G(576,Y9)
-G(608,Y10)
-G(640,Y11)
+_Nn(576,CX,Y9,608,Y10,640,Y11)
 l2:
-shl $22,Y3,Y2
-shl $22,Y6,Y12
-shl $22,Y9,Y13
-eq 928(BX),Y11,Y14
+_Fu(Y3,Y2,Y6,Y12)
+_bL
 or Y2,Y1,Y1
-or Y12,Y5,Y5
-LOAD(240(DX),R10,R11,Y2)
-G(256,Y12)
-pick Y12,Y1,Y2,Y2
-mv Y2,(R10)(R11*4)
-STORE8(264(DX),R10,R11,Y2,Y12,Y5,Y2)
+_sF(240)
+mv 256(CX),Y12
+_Sr(264)
 or Y13,Y8,Y8
-xor 960(BX),Y11,Y2
-STORE8(288(DX),R10,R11,Y13,Y12,Y8,Y13)
-sar $31,Y2,Y2
-or 1312(BX),Y2,Y2
-sar $31,Y1,Y13
-xor Y2,Y11,Y11
-eq Y13,Y4,Y4
-andn Y11,Y14,Y14
-sar $22,Y1,Y1
-and 1440(BX),Y1,Y1
-sar $31,Y5,Y2
-STORE8(312(DX),R10,R11,Y11,Y12,Y14,Y14)
-eq Y1,Y3,Y3
-and Y3,Y4,Y4
-eq Y2,Y7,Y7
-andn 1504(BX),Y4,Y4
-sar $22,Y5,Y5
-and 1440(BX),Y5,Y5
-sar $31,Y8,Y1
-umax Y4,Y0,Y0
-eq Y5,Y6,Y6
-and Y6,Y7,Y7
-eq Y1,Y10,Y10
-andn 1536(BX),Y7,Y7
-sar $22,Y8,Y8
-and 1440(BX),Y8,Y8
+_cK(288)
+_t0(1312)
+_5w
+_iMD
+_Xd(1440,312)
+_yh
+_vff(1504,1440)
+_SO
+_S2(Y1,Y10,1536,Y7)
+_mb(Y8,1440)
 umax Y7,Y0,Y0
-eq Y8,Y9,Y9
-and Y9,Y10,Y10
-andn 1568(BX),Y10,Y10
-umax Y10,Y0,Y0
-U(1600,Y1)
-sub Y0,Y1,Y2
-eq 928(BX),Y0,Y0
-andn Y12,Y0,Y0
-FAIL8(Y0,l12,120(AX),R10,R11,Y3,Y2,144(AX))
-CMPQ R8,R9
-JCS l1
-LEAVE((CX))
+_3U(1568)
+_6x(1600)
+_XC(l12)
+_qo(R10)
+l12:
+_Ey(R8,R9,l1)
+_Vr
 
 TEXT ·touching_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-mq 368(AX),SI
-U(1856,Z0)
+_pL
+_Tp(SI)
+mv 1856(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(1984,Z2)
+_Pw(0,BX,Z1,1984,Z2)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_TG
+_8z
 JHI l1
-mk 1856(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,192(CX)
-U6(1856,Z0,2880,Z2,2048,Z3,704,Z4,1280,Z5,2368,Z6)
-U6(2432,Z7,3648,Z8,3712,Z9,768,Z10,2752,Z11,2624,Z12)
-U3(3008,Z13,3072,Z14,3136,Z15)
+_vU(1856)
+_h37(2880,2432)
+_1R(3712,BX,Z9,768,Z10,2752,Z11,2624,Z12)
+_Nn(3008,BX,Z13,3072,Z14,3136,Z15)
 mk 128(BX),K1
 l2:
 mq DI,R9
-dup (R9),Z16
-add Z1,Z16,Z16
-dup 8(R9),Z17
-cmp $1,Z17,Z16,K2
-dup 4(R9),Z17
-cmp $5,Z17,Z16,K2,K2
-ml (R9),R10
-mq R10,256(CX)
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
+_wA(Z16,Z1,Z17,K2,256)
+_YS
+_oB(Z0,Z24,Z25)
 mv Z0,Z26
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(72(DX),R12,R10,Z27)
-P(Z27,1024)
-itof Z27,Z28
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1088)
-itof Z29,Z30
-mul 576(BX),Z27,Z31
+_o5(DI,R9,R11)
+JLS l3
+_e5(1024,1088)
 mul 960(BX),Z29,Z15
-LOAD(144(DX),R12,R10,Z14)
+_sl(144,DX,R12,R10,Z14)
 fmax Z14,Z0,Z14
 fmul 512(BX),Z28,Z13
-P(Z25,896)
+mv Z25,896(CX)
 fmul 896(BX),Z30,Z25
-faddu(1344,Z14)
-P(Z14,1152)
-fmulu(1600,Z28)
-fmulu(1792,Z30)
-fadd Z3,Z13,Z13
-fadd Z3,Z25,Z25
-fadd Z3,Z28,Z28
-fadd Z3,Z30,Z30
-sub Z3,Z13,Z13
-sub Z3,Z25,Z25
-P(Z22,704)
-mul 640(BX),Z13,Z22
-P(Z19,512)
-mul 1024(BX),Z25,Z19
-sub Z3,Z28,Z28
-sub Z3,Z30,Z30
-mul 1536(BX),Z28,Z28
-mul 1728(BX),Z30,Z30
-sub Z22,Z31,Z31
-sub Z19,Z15,Z15
-sar $31,Z31,Z31
-sar $31,Z15,Z15
-add Z31,Z13,Z13
-add Z15,Z25,Z25
-min 448(BX),Z13,Z13
-P(Z13,1216)
-addu(832,Z25)
-and 832(BX),Z13,Z15
-sub Z28,Z27,Z28
-shl $1,Z15,Z19
-add 1536(BX),Z28,Z22
-sub Z19,Z25,Z25
-umin Z22,Z28,Z28
-sar $2,Z25,Z25
-min 1472(BX),Z28,Z28
-cmp $1,Z0,Z25,K3
-max Z0,Z28,Z28
-pickm 1088(BX),Z25,K3,Z25
-itof Z28,Z19
-mul 576(BX),Z28,Z28
-sub Z30,Z29,Z30
-cmp $1,1152(BX),Z25,K3
-add 1728(BX),Z30,Z22
-U(1216,Z31)
-pickm Z25,Z31,K3,Z25
-umin Z22,Z30,Z30
-fmulu(512,Z19)
-min 1664(BX),Z30,Z30
-shl $1,Z25,Z25
-max Z0,Z30,Z30
-add Z25,Z15,Z15
-P(Z15,1280)
-itof Z30,Z22
-mul 960(BX),Z30,Z30
+fadd 1344(BX),Z14,Z14
+mv Z14,1152(CX)
+_tn(1600,Z28,1792,Z30)
+_jR(Z3,Z13,Z25)
+_jR(Z3,Z28,Z30)
+_p2(Z3,Z13,Z25)
+_wk(Z22,704,640,Z13)
+_wk(Z19,512,1024,Z25)
+_p2(Z3,Z28,Z30)
+_XBx(Z22,Z19,Z13,Z25,1216)
+_cb(Z25,Z13,Z15,Z19,Z22)
+_0p(Z25)
+_O7(Z25)
+_hl(Z28,Z19,576)
+_2i(Z25)
+_5R(Z22,Z25,Z19)
+_XD(Z25,Z0,Z30,Z15,1280)
+_hl(Z30,Z22,960)
 fadd Z3,Z19,Z19
-fmulu(896,Z22)
-sub Z3,Z19,Z19
-mul 640(BX),Z19,Z25
-fadd Z3,Z22,Z22
-sub Z3,Z22,Z22
-P(Z18,448)
-mul 1024(BX),Z22,Z18
-sub Z25,Z28,Z28
-sar $31,Z28,Z28
-add Z28,Z19,Z19
-min 448(BX),Z19,Z19
-P(Z19,1344)
-and 832(BX),Z19,Z25
-shl $1,Z25,Z28
-sub Z18,Z30,Z30
-sar $31,Z30,Z30
-add Z30,Z22,Z22
-addu(832,Z22)
-sub Z28,Z22,Z22
-sar $2,Z22,Z22
-cmp $1,Z0,Z22,K3
-pickm 1088(BX),Z22,K3,Z22
-cmp $1,1152(BX),Z22,K3
-pickm Z22,Z31,K3,Z22
-shl $1,Z22,Z22
-add Z22,Z25,Z25
-P(Z25,1408)
+fmul 896(BX),Z22,Z22
+_79(Z3,Z19,640,Z25)
+_QE(Z3,Z22)
+_wk(Z18,448,1024,Z22)
+_4a(Z25,Z28,Z19,448,1344,832)
+_ED(Z18,Z22)
+_no(Z22,Z31)
+_Tf(Z22,Z25,1408)
 mq R11,1472(CX)
-G(448,Z1)
+mv 448(CX),Z1
 l4:
-ml (DI),R8
-inc(4,DI)
-ml $0,R10
-DUP2(12,16,R9,Z3,Z4)
-DUP2(20,24,R9,Z5,Z6)
-dup 28(R9),Z7
-dup (R9),Z8
-addu(64,Z8)
-P(Z1,448)
-P(Z16,320)
-P(Z17,384)
-P(Z20,576)
-P(Z21,640)
-P(Z23,768)
-P(Z24,832)
-P(Z26,960)
-U6(2368,Z1,2432,Z2,2048,Z9,3648,Z10,0,Z11,576,Z12)
-U(512,Z13)
-U(640,Z14)
+_Km(DI,R8,R10)
+_n7(12,R9,Z3,16,Z4,20,Z5,24,Z6)
+_oo(R9,Z7,Z8)
+_XF(Z1,448,CX,Z16,320,Z17,384,Z20,576)
+_XF(Z21,640,CX,Z23,768,Z24,832,Z26,960)
+_5q(2368,Z1,2432,Z2,2048,Z9,3648,Z10,0,Z11,576,Z12,512,Z13,640,Z14)
 l5:
-DUP2(8,12,DI,Z15,Z16)
-sub Z15,Z3,Z17
+_q9(Z15,Z16,Z3,Z17)
 sub Z16,Z4,Z18
-ml (DI),R11
-dup (DI),Z19
-add Z11,Z19,Z19
-dup 4(DI),Z20
-U(448,Z11)
+_ha(Z19,Z11,Z20)
+mv 448(BX),Z11
 l6:
-LOAD(288(AX),R12,R11,Z21)
-sub Z17,Z21,Z21
-itof Z21,Z21
-LOAD(312(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(336(AX),R12,R11,Z23)
+_RK(Z21,Z17,Z22,Z18)
+_sl(336,AX,R12,R11,Z23)
 max Z0,Z23,Z23
-dup 364(AX),Z24
-fmul Z24,Z23,Z23
+_ef(Z24,Z23)
 fmin Z23,Z1,Z23
 cmp $1,Z20,Z19,K3
-and Z2,Z21,Z21
-fsub Z5,Z21,Z21
-max Z0,Z21,Z21
-and Z2,Z22,Z22
-fsub Z6,Z22,Z22
-max Z0,Z22,Z22
+_F7(Z2,Z21,Z5,Z0)
+_F7(Z2,Z22,Z6,Z0)
 fadd Z23,Z7,Z23
-fmul Z21,Z21,Z21
-fma Z22,Z22,Z21
+_mj(Z21,Z22)
 fmul Z23,Z23,Z23
-fcmp $2,Z23,Z21,K3,K3
-COUNT16(K3,R12)
-sub Z8,Z19,Z21
-LOAD((DX),R13,R11,Z22)
-add Z15,Z22,Z22
-LOAD(48(DX),R13,R11,Z23)
-itof Z23,Z24
+_bJ(Z23,Z21,K3,Z8,Z19)
+_Kp(DX,Z22,Z15)
+_5J(48,DX,R13,R11,Z23,Z24)
 mul Z12,Z23,Z25
-LOAD(120(DX),R13,R11,Z26)
+_sl(120,DX,R13,R11,Z26)
 fmax Z26,Z0,Z26
 add Z16,Z23,Z23
 fmul Z13,Z24,Z24
-fadd Z9,Z24,Z24
-sub Z9,Z24,Z24
+_QE(Z9,Z24)
 mul Z24,Z14,Z27
-sub Z27,Z25,Z25
-sar $31,Z25,Z25
-add Z25,Z24,Z24
+_iF(Z27,Z25,Z24)
 min Z24,Z11,Z24
-LOAD(96(DX),R13,R11,Z25)
-LOAD(168(DX),R13,R11,Z27)
-LOAD(192(DX),R13,R11,Z28)
-LOAD(216(DX),R13,R11,Z29)
-umin Z10,Z21,Z21
-shl $4,Z21,Z21
-PACK16(Z21,K3)
-mv Z21,33792(SI)(R10*4)
-PACK16(Z22,K3)
-mv Z22,45888(SI)(R10*4)
-PACK16(Z24,K3)
-mv Z24,48000(SI)(R10*4)
-PACK16(Z25,K3)
-mv Z25,50112(SI)(R10*4)
-PACK16(Z26,K3)
-mv Z26,52224(SI)(R10*4)
-PACK16(Z27,K3)
-mv Z27,54336(SI)(R10*4)
-PACK16(Z28,K3)
-mv Z28,56448(SI)(R10*4)
-PACK16(Z29,K3)
-mv Z29,58560(SI)(R10*4)
-PACK16(Z23,K3)
-mv Z23,60672(SI)(R10*4)
-ADDQ R12,R10
-add Z10,Z19,Z19
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,R8)
-CMPQ R8,$0
-U(0,Z11)
+_PY(DX,Z25,168,Z27,192,Z28,216,Z29)
+_gA(Z10,Z21,R10,Z22,Z24,Z25)
+_cm(Z26,52224,SI,R10,Z27,54336,Z28,56448,Z29,58560)
+_kh(Z23,K3,60672,SI,R10)
+_QZ(R10,Z10,Z19,16)
+_AW(DI,l6)
+_HI(R8)
+mv 0(BX),Z11
 JHI l5
-U(3712,Z3)
-mv Z3,33792(SI)(R10*4)
-CMPQ R10,$0
-JLS l7
-ml $0,R8
-lea (SI)(R8*4),R8
-ml $0,R11
-G(384,Z1)
-G(320,Z2)
-G(960,Z3)
-G(576,Z4)
-G(640,Z5)
-G(768,Z6)
-G(832,Z7)
-U3(704,Z8,1280,Z9,768,Z10)
-U(2752,Z11)
-U(2880,Z12)
-G(1088,Z13)
-G(1216,Z14)
-G(1280,Z15)
-G(1152,Z16)
-G(1344,Z17)
-G(1408,Z18)
-U(1408,Z19)
+_kU(3712,Z3,SI,R10)
+_Ji(R8,SI)
+_1R(384,CX,Z1,320,Z2,960,Z3,576,Z4)
+_Nn(640,CX,Z5,768,Z6,832,Z7)
+_1R(704,BX,Z8,1280,Z9,768,Z10,2752,Z11)
+mv 2880(BX),Z12
+_1R(1088,CX,Z13,1216,Z14,1280,Z15,1152,Z16)
+_Pw(1344,CX,Z17,1408,Z18)
+mv 1408(BX),Z19
 l8:
-ml 33792(R8),R12
-mk 44736(SI)(R12*4),K3
-DUP2(45888,48000,R8,Z20,Z21)
-DUP2(50112,52224,R8,Z22,Z23)
+_7v(33792,R8,K3)
+_n7(45888,R8,Z20,48000,Z21,50112,Z22,52224,Z23)
 sub Z13,Z20,Z20
-DUP2(54336,56448,R8,Z24,Z25)
-DUP2(58560,60672,R8,Z26,Z27)
-ml 128(BX),R12
-CMPQ R12,$0
-JHI l9
-add 192(BX),Z20,Z28
-ucmp $1,256(BX),Z28,K4
-sub 1024(CX),Z27,Z27
-addu(320,Z27)
-ucmp $1,384(BX),Z27,K4,K4
+_n7(54336,R8,Z24,56448,Z25,58560,Z26,60672,Z27)
+_5F(128,R12,l9)
+_q0(Z20,Z28,K4)
+_No(1024,Z27,K4)
 l9:
 KORW K1,K4,K4
 sub Z14,Z21,Z21
 sub Z21,Z0,Z27
 sub Z15,Z22,Z22
-max Z27,Z21,Z21
-sub Z22,Z0,Z27
+_gD(Z27,Z21,Z22,Z0)
 sub Z21,Z8,Z28
-max Z27,Z22,Z22
-min Z28,Z21,Z21
+_eo(Z27,Z22,Z28,Z21)
 sub Z22,Z9,Z27
 mul Z21,Z10,Z28
-min Z27,Z22,Z22
-itof Z20,Z20
+_OV(Z27,Z22,Z20)
 fadd Z23,Z16,Z23
-sub Z17,Z25,Z25
-sub Z18,Z26,Z26
+_1y(Z17,Z25,Z18,Z26)
 fmul Z20,Z19,Z20
 sub Z25,Z0,Z27
-fmulu(2688,Z23)
-max Z27,Z25,Z25
-sub Z25,Z8,Z27
+fmul 2688(BX),Z23,Z23
+_Pe(Z27,Z25,Z8)
 sub Z26,Z0,Z29
-add Z22,Z28,Z28
-min Z27,Z25,Z25
-sar $1,Z28,Z28
-fadd Z0,Z20,Z20
-max Z28,Z21,Z21
+_Q1(Z22,Z28,Z27,Z25)
+_0j(Z28,Z0,Z20,Z21)
 and Z11,Z20,Z22
 itof Z21,Z21
 max Z29,Z26,Z26
@@ -4317,625 +2697,291 @@ fcmp $2,Z23,Z21,K4,K4
 kand K3,K4,K3
 add Z27,Z26,Z26
 cmp $0,Z11,Z22,K3,K4
-VMOVUPS.Z Z24,K3,Z24
-add 1984(BX),Z1,K3,Z1
+_OP(Z24)
 sar $1,Z26,Z26
 umax 2816(BX),Z2,K4,Z2
 and Z12,Z24,Z21
 add Z21,Z4,Z4
-sar $22,Z24,Z24
-add Z24,Z5,Z5
+_SQ(22,Z24,Z5)
 VPMAXSD.Z Z26,Z25,K3,Z25
 and Z12,Z25,Z21
-sar $22,Z25,Z25
-add Z21,Z6,Z6
+_Ug(22,Z25,Z21,Z6)
 add Z25,Z7,Z7
 umax Z20,Z3,K3,Z3
-SKIP(408(AX),R12,0,l10)
-mq 392(AX),R12
-COUNT16(K2,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K2,K3,K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-mq R12,400(AX)
+_3I(R12,l10)
+_0U(R13,R12)
 l10:
-inc(4,R8)
-NEXT(1,R11,R10,l8)
-P(Z1,384)
-P(Z2,320)
-P(Z3,960)
-P(Z4,576)
-P(Z5,640)
-P(Z6,768)
-P(Z7,832)
+_Up(4,R8,1,R11)
+_Ey(R11,R10,l8)
+_XF(Z1,384,CX,Z2,320,Z3,960,Z4,576)
+_Lr(Z5,640,CX,Z6,768,Z7,832)
 l7:
-G(384,Z1)
-and 2880(BX),Z1,Z2
-G(576,Z3)
-and 2880(BX),Z3,Z4
-sar $22,Z1,Z5
-sar $22,Z3,Z6
-add 448(CX),Z5,Z5
-and 2880(BX),Z5,Z7
-sar $22,Z5,Z5
-add 512(CX),Z5,Z5
-add 640(CX),Z6,Z6
-G(768,Z8)
-and 2880(BX),Z8,Z9
-and 2880(BX),Z6,Z10
-sar $22,Z6,Z6
-add 704(CX),Z6,Z6
-sar $22,Z8,Z11
-add 832(CX),Z11,Z11
-and 2880(BX),Z11,Z12
-sar $22,Z11,Z11
-add 896(CX),Z11,Z11
+_nw(384,Z1,2880,Z2)
+_nw(576,Z3,2880,Z4)
+_iV(Z1,Z5,Z3,Z6)
+_XB(448,Z5,2880,Z7)
+_si(512,CX,Z5,640,Z6)
+_nw(768,Z8,2880,Z9)
+_kV(2880,Z6,Z10,704)
+_Ux(Z8,Z11,832,2880,Z12,896)
 mv Z2,Z1
 mv Z4,Z3
 mv Z9,Z8
-mq 1472(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_Zu(1472,R8)
 mq R8,1472(CX)
-P(Z5,512)
-P(Z6,704)
-P(Z11,896)
-P(Z1,384)
+_XF(Z5,512,CX,Z6,704,Z11,896,Z1,384)
 mv Z7,Z1
-U(2880,Z2)
-G(320,Z16)
-G(384,Z17)
+mv 2880(BX),Z2
+_Pw(320,CX,Z16,384,Z17)
 mv Z3,Z20
 mv Z10,Z21
 mv Z8,Z23
 mv Z12,Z24
-G(960,Z26)
-JHI l4
-mq 192(CX),R8
-mq 256(CX),R10
-U6(2048,Z3,704,Z4,1280,Z5,2368,Z6,2432,Z7,3648,Z8)
-U6(3712,Z9,768,Z10,2752,Z11,2624,Z12,3008,Z13,3072,Z14)
-U(3136,Z15)
+mv 960(CX),Z26
+_SD(l4,192,R8,256,R10)
+_5q(2048,Z3,704,Z4,1280,Z5,2368,Z6,2432,Z7,3648,Z8,3712,Z9,768,Z10)
+_1R(2752,BX,Z11,2624,Z12,3008,Z13,3072,Z14)
+mv 3136(BX),Z15
 mv Z1,Z18
-G(512,Z19)
-G(704,Z22)
-G(896,Z25)
+_Nn(512,CX,Z19,704,Z22,896,Z25)
 l3:
-shl $22,Z18,Z1
-shl $22,Z21,Z27
-shl $22,Z24,Z28
-cmp $0,Z0,Z26,K3
+_Fu(Z18,Z1,Z21,Z27)
+_Dn(Z28)
 or Z1,Z17,Z17
 or Z27,Z20,Z20
-STORE16(240(DX),R9,R10,K2,Z17)
-STORE16(264(DX),R9,R10,K2,Z20)
+_Fn(240,264)
 or Z28,Z23,Z23
 xor 1920(BX),Z26,Z1
-STORE16(288(DX),R9,R10,K2,Z23)
-sar $31,Z1,Z1
-sar $31,Z17,Z27
-VPTERNLOGD $0x1e,Z12,Z1,Z26
-cmp $0,Z27,Z19,K4
-pickm Z0,Z26,K3,Z26
-sar $22,Z17,Z17
-and Z2,Z17,Z17
+_Bx(288,Z1)
+_3A(Z27,Z12,Z1)
+_D5(Z27)
+_et(Z17,Z2)
 sar $31,Z20,Z1
-STORE16(312(DX),R9,R10,K2,Z26)
-cmp $0,Z17,Z18,K4,K4
+_wD(312)
 cmp $0,Z1,Z22,K3
 pickm Z0,Z13,K4,Z1
-sar $22,Z20,Z20
-and Z2,Z20,Z20
+_et(Z20,Z2)
 sar $31,Z23,Z17
-umax Z1,Z16,Z16
-cmp $0,Z20,Z21,K3,K3
-cmp $0,Z17,Z25,K4
+_4f(Z1,Z17)
 pickm Z0,Z14,K3,Z1
-sar $22,Z23,Z23
-and Z2,Z23,Z23
-umax Z1,Z16,Z16
-cmp $0,Z23,Z24,K4,K4
-pickm Z0,Z15,K4,Z1
-umax Z1,Z16,Z16
-U(3200,Z1)
-sub Z16,Z1,Z17
-cmp $4,Z0,Z16,K2,K2
-FAIL16(K2,l11,120(AX),R9,R10,Z17,144(AX))
+_et(Z23,Z2)
+_yS(Z1,Z23,Z24,K4)
+_A4(Z15,Z1)
+_vt(3200,BX,Z1,Z16,Z17)
+_e0
+_fb(l11,R9)
+_Qw(Z17,K2,R9,R10)
+l11:
 CMPQ DI,R8
-U(0,Z1)
+mv 0(BX),Z1
 JCS l2
-LEAVE((CX))
+_Vr
 
 TEXT ·touching_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(1856,Z0,2880,Z1,2048,Z2,3200,Z3,0,Z4,704,Z5)
-U6(1280,Z6,2368,Z7,2752,Z8,2432,Z9,3520,Z10,768,Z11)
-U3(2624,Z12,1920,Z13,3008,Z14)
-U(3072,Z15)
+_PQ
+_XE
+_PC
+_5q(1856,Z0,2880,Z1,2048,Z2,3200,Z3,0,Z4,704,Z5,1280,Z6,2368,Z7)
+_5q(2752,Z8,2432,Z9,3520,Z10,768,Z11,2624,Z12,1920,Z13,3008,Z14,3072,Z15)
 mk 128(BX),K1
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z16
-add Z4,Z16,Z16
-dup 8(R9),Z17
-cmp $1,Z17,Z16,K2
-dup 4(R9),Z17
-cmp $5,Z17,Z16,K2,K2
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
-mv Z0,Z19
-mv Z0,Z20
-mv Z0,Z21
-mv Z0,Z22
-mv Z0,Z23
-mv Z0,Z24
-mv Z0,Z25
+_fa(DI,R9,448)
+_wA(Z16,Z4,Z17,K2,512)
+_YS
+_oB(Z0,Z24,Z25)
 mv Z0,Z26
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(72(DX),R12,R10,Z27)
-P(Z27,1280)
-itof Z27,Z28
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1344)
-itof Z29,Z30
-mul 576(BX),Z27,Z31
+_o5(DI,R9,R11)
+JLS l2
+_e5(1280,1344)
 mul 960(BX),Z29,Z15
-LOAD(144(DX),R12,R10,Z14)
+_sl(144,DX,R12,R10,Z14)
 fmax Z14,Z0,Z14
-P(Z25,1152)
-fmul 512(BX),Z28,Z25
-P(Z22,960)
-fmul 896(BX),Z30,Z22
-faddu(1344,Z14)
-P(Z14,1408)
-fmulu(1600,Z28)
-fmulu(1792,Z30)
-fadd Z2,Z25,Z25
-fadd Z2,Z22,Z22
-fadd Z2,Z28,Z28
-fadd Z2,Z30,Z30
-sub Z2,Z25,Z25
-sub Z2,Z22,Z22
-P(Z19,768)
-mul 640(BX),Z25,Z19
-P(Z18,704)
-mul 1024(BX),Z22,Z18
-sub Z2,Z28,Z28
-sub Z2,Z30,Z30
-mul 1536(BX),Z28,Z28
-mul 1728(BX),Z30,Z30
-sub Z19,Z31,Z31
-sub Z18,Z15,Z15
-sar $31,Z31,Z31
-sar $31,Z15,Z15
-add Z31,Z25,Z25
-add Z15,Z22,Z22
-min 448(BX),Z25,Z25
-P(Z25,1472)
-addu(832,Z22)
-and 832(BX),Z25,Z15
-sub Z28,Z27,Z28
-shl $1,Z15,Z18
-add 1536(BX),Z28,Z19
-sub Z18,Z22,Z22
-umin Z19,Z28,Z28
-sar $2,Z22,Z22
-min 1472(BX),Z28,Z28
-cmp $1,Z0,Z22,K3
-max Z0,Z28,Z28
-pickm 1088(BX),Z22,K3,Z22
-itof Z28,Z18
-mul 576(BX),Z28,Z28
-sub Z30,Z29,Z30
-cmp $1,1152(BX),Z22,K3
-add 1728(BX),Z30,Z19
-U(1216,Z31)
-pickm Z22,Z31,K3,Z22
-umin Z19,Z30,Z30
-fmulu(512,Z18)
-min 1664(BX),Z30,Z30
-shl $1,Z22,Z22
-max Z0,Z30,Z30
-add Z22,Z15,Z15
-P(Z15,1536)
-itof Z30,Z19
-mul 960(BX),Z30,Z30
+_wQ(Z25,1152,512,Z28)
+_wQ(Z22,960,896,Z30)
+fadd 1344(BX),Z14,Z14
+mv Z14,1408(CX)
+_tn(1600,Z28,1792,Z30)
+_jR(Z2,Z25,Z22)
+_jR(Z2,Z28,Z30)
+_p2(Z2,Z25,Z22)
+_wk(Z19,768,640,Z25)
+_wk(Z18,704,1024,Z22)
+_p2(Z2,Z28,Z30)
+_XBx(Z19,Z18,Z25,Z22,1472)
+_cb(Z22,Z25,Z15,Z18,Z19)
+_0p(Z22)
+_O7(Z22)
+_hl(Z28,Z18,576)
+_2i(Z22)
+_5R(Z19,Z22,Z18)
+_XD(Z22,Z0,Z30,Z15,1536)
+_hl(Z30,Z19,960)
 fadd Z2,Z18,Z18
-fmulu(896,Z19)
-sub Z2,Z18,Z18
-mul 640(BX),Z18,Z22
-fadd Z2,Z19,Z19
-sub Z2,Z19,Z19
+fmul 896(BX),Z19,Z19
+_79(Z2,Z18,640,Z22)
+_QE(Z2,Z19)
 mul 1024(BX),Z19,Z13
-sub Z22,Z28,Z28
-sar $31,Z28,Z28
-add Z28,Z18,Z18
-min 448(BX),Z18,Z18
-P(Z18,1600)
-and 832(BX),Z18,Z22
-shl $1,Z22,Z28
-sub Z13,Z30,Z30
-sar $31,Z30,Z30
-add Z30,Z19,Z19
-addu(832,Z19)
-sub Z28,Z19,Z19
-sar $2,Z19,Z19
-cmp $1,Z0,Z19,K3
-pickm 1088(BX),Z19,K3,Z19
-cmp $1,1152(BX),Z19,K3
-pickm Z19,Z31,K3,Z19
-shl $1,Z19,Z19
-add Z19,Z22,Z22
-P(Z22,1664)
-DUP2(12,16,R9,Z13,Z19)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z28)
-sub Z13,Z28,Z28
-itof Z28,Z28
-LOAD(240(AX),R13,R12,Z13)
-sub Z19,Z13,Z13
-itof Z13,Z13
-LOAD(264(AX),R13,R12,Z19)
+_4a(Z22,Z28,Z18,448,1600,832)
+_ED(Z13,Z19)
+_no(Z19,Z31)
+_Tf(Z19,Z22,1664)
+_2H(R9,Z13,Z19,R12,R13,Z28)
+_sl(264,AX,R13,R12,Z19)
 max Z0,Z19,Z19
-dup 364(AX),Z30
-fmul Z30,Z19,Z19
+_ef(Z30,Z19)
 fmin Z19,Z7,Z19
-DUP2(360,364,AX,Z30,Z31)
-fmul Z31,Z30,Z30
-fmin Z30,Z7,Z30
-faddu(3264,Z30)
+_vb(Z30,Z31)
+_X1(Z30,Z7,3264)
 fadd Z30,Z19,Z19
-fmul Z28,Z28,Z30
-fma Z13,Z13,Z30
-fmulu(3328,Z30)
-fmul 3392(BX),Z19,Z31
-fma Z31,Z19,Z30
+_al(Z28,Z30,Z13,3328)
+_It(3392,Z19,Z31,Z30)
 fsub Z30,Z0,Z30
 pickm Z30,Z8,K2,Z30
-VPSLLVD Z4,Z3,Z31
-mv Z30,44352(SI)
-mv Z28,44416(SI)
-mv Z13,44480(SI)
-mv Z19,44544(SI)
-mv Z31,44608(SI)
-G(704,Z1)
-G(768,Z2)
+_Jj(Z4,Z3,Z31,Z30,SI,Z28,Z13,Z19)
+_Pw(704,CX,Z1,768,Z2)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-dup 12(R8),Z3
-P(Z3,1792)
-dup 16(R8),Z4
-P(Z4,1856)
-DUP2(20,24,R8,Z5,Z6)
-dup 28(R8),Z7
-P(Z7,1920)
-dup (R8),Z8
-addu(64,Z8)
-P(Z8,1984)
-U(0,Z9)
-and 2240(BX),Z9,Z10
-shl $4,Z10,Z10
-and 2304(BX),Z9,Z11
+_Jv(DI,448,R8)
+_0v(12,R8,Z3,1792,16,Z4,1856)
+_ym(20,R8,Z5,24,Z6)
+_js(R8,Z7,1920,Z8,64)
+mv Z8,1984(CX)
+mv 0(BX),Z9
+_iR(2240,Z9,Z10,4,2304,Z11)
 mq 256(CX),R9
 or Z11,Z10,Z10
 mq R11,1728(CX)
-P(Z1,704)
-P(Z2,768)
-P(Z16,576)
-P(Z17,640)
-P(Z20,832)
-P(Z21,896)
-P(Z23,1024)
-P(Z24,1088)
-P(Z26,1216)
-mq 192(CX),R8
-mq 256(CX),R10
-U3(2368,Z1,2432,Z2,2048,Z7)
-U(3200,Z8)
+_XF(Z1,704,CX,Z2,768,Z16,576,Z17,640)
+_XF(Z20,832,CX,Z21,896,Z23,1024,Z24,1088)
+mv Z26,1216(CX)
+_AX(192,CX,R8,256,R10)
+_1R(2368,BX,Z1,2432,Z2,2048,Z7,3200,Z8)
 l4:
-DUP2(8,12,DI,Z11,Z12)
-sub Z11,Z3,Z13
+_q9(Z11,Z12,Z3,Z13)
 sub Z12,Z4,Z14
-ml (DI),R11
-dup (DI),Z15
-add Z9,Z15,Z15
-dup 4(DI),Z16
-G(1920,Z3)
-G(1984,Z4)
-U(576,Z9)
+_ha(Z15,Z9,Z16)
+_Pw(1920,CX,Z3,1984,Z4)
+mv 576(BX),Z9
 l5:
-LOAD(288(AX),R12,R11,Z17)
-sub Z13,Z17,Z17
-itof Z17,Z17
-LOAD(312(AX),R12,R11,Z18)
-sub Z14,Z18,Z18
-itof Z18,Z18
-LOAD(336(AX),R12,R11,Z19)
+_RK(Z17,Z13,Z18,Z14)
+_sl(336,AX,R12,R11,Z19)
 max Z0,Z19,Z19
-dup 364(AX),Z20
-fmul Z20,Z19,Z19
+_ef(Z20,Z19)
 fmin Z19,Z1,Z19
 cmp $1,Z16,Z15,K3
-and Z2,Z17,Z20
-fsub Z5,Z20,Z20
-max Z0,Z20,Z20
-and Z2,Z18,Z21
-fsub Z6,Z21,Z21
-max Z0,Z21,Z21
+_mM(Z2,Z17,Z20,Z5)
+_mM(Z2,Z18,Z21,Z6)
 fadd Z19,Z3,Z22
-fmul Z20,Z20,Z20
-fma Z21,Z21,Z20
+_mj(Z20,Z21)
 fmul Z22,Z22,Z22
-fcmp $2,Z22,Z20,K3,K3
-COUNT16(K3,R12)
-sub Z4,Z15,Z20
-LOAD((R8),R13,R11,Z21)
-add Z11,Z21,Z21
-LOAD(48(R8),R13,R11,Z22)
-itof Z22,Z23
+_bJ(Z22,Z20,K3,Z4,Z15)
+_Kp(R8,Z21,Z11)
+_5J(48,R8,R13,R11,Z22,Z23)
 mul Z9,Z22,Z24
-LOAD(120(R8),R13,R11,Z25)
+_sl(120,R8,R13,R11,Z25)
 fmax Z25,Z0,Z25
 add Z12,Z22,Z22
-fmulu(512,Z23)
-fadd Z7,Z23,Z23
-sub Z7,Z23,Z23
-mul 640(BX),Z23,Z26
-sub Z26,Z24,Z24
-sar $31,Z24,Z24
-add Z24,Z23,Z23
-min 448(BX),Z23,Z23
-LOAD(96(R8),R13,R11,Z24)
-LOAD(168(R8),R13,R11,Z26)
-LOAD(192(R8),R13,R11,Z27)
-LOAD(216(R8),R13,R11,Z28)
+fmul 512(BX),Z23,Z23
+_QE(Z7,Z23)
+_h7(640,Z23,Z26,Z24,448)
+_PY(R8,Z24,168,Z26,192,Z27,216,Z28)
 VPSLLVD Z20,Z8,Z20
-TRANSPOSE(Z24,Z21,Z25,Z23,Z29)
-mv Z25,45888(R9)
-mv Z29,45952(R9)
-mv Z24,46016(R9)
-mv Z21,46080(R9)
-ZIP(Z28,Z26,Z21,Z26)
-ZIP(Z22,Z27,Z23,Z27)
-ZIP(Z23,Z21,Z22,Z21)
-ZIP(Z27,Z26,Z23,Z26)
-mv Z22,54336(R9)
-mv Z21,54400(R9)
-mv Z23,54464(R9)
-mv Z26,54528(R9)
+_EJ(Z24,Z21,Z29,Z25,Z23,45888,R9,45952,46016,46080)
+_4z(Z28,Z26,Z21)
+_gTb(Z22,Z27,Z23,Z21)
+_4z(Z27,Z26,Z23)
+_XF(Z22,54336,R9,Z21,54400,Z23,54464,Z26,54528)
 mv Z10,Z21
-inc(256,R9)
-addu(3776,Z10)
+_siX(256,R9,3776,Z10)
 or Z21,Z20,Z20
-PACK16(Z20,K3)
-mv Z20,33792(R10)(SI*4)
-fmul Z17,Z17,Z20
-fma Z18,Z18,Z20
-fmulu(3328,Z20)
-fmul 3392(BX),Z19,Z21
-fma Z21,Z19,Z20
-PACK16(Z20,K3)
-mv Z20,35904(R10)(SI*4)
-PACK16(Z17,K3)
-mv Z17,38016(R10)(SI*4)
-PACK16(Z18,K3)
-mv Z18,40128(R10)(SI*4)
-PACK16(Z19,K3)
-mv Z19,42240(R10)(SI*4)
-ADDQ R12,SI
-addu(3648,Z15)
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(1792,Z3)
-G(1856,Z4)
-U(0,Z9)
+_kh(Z20,K3,33792,R10,SI)
+_al(Z17,Z20,Z18,3328)
+_It(3392,Z19,Z21,Z20)
+_cm(Z20,35904,R10,SI,Z17,38016,Z18,40128,Z19,42240)
+_MF(SI,3648,Z15,16)
+_AW(DI,l5)
+_HI(DX)
+_Pw(1792,CX,Z3,1856,Z4)
+mv 0(BX),Z9
 JHI l4
-U(3520,Z3)
-mv Z3,33792(R10)(SI*4)
-mq R10,DX
+_bU(3520,Z3,R10)
 mq R10,R9
-lea (R10)(SI*4),SI
-mq SI,1792(CX)
-ml $4,R11
+_Hf(R10,1792)
 mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z4,Z5)
-DUP2(44480,44544,DX,Z6,Z7)
+_Hm(Z4,Z5,Z6,44544,Z7)
 dup 44608(DX),Z8
-mq R9,SI
-DUP2(44356,44420,DX,Z9,Z10)
-DUP2(44484,44548,DX,Z11,Z12)
+_kg(SI,44356,Z9,44420,Z10,44484,Z11,44548,Z12)
 dup 44612(DX),Z13
-mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44552,DX,Z16,Z17)
+_kg(DI,44360,Z14,44424,Z15,44488,Z16,44552,Z17)
 dup 44616(DX),Z18
-mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44556,DX,Z21,Z22)
+_kg(R8,44364,Z19,44428,Z20,44492,Z21,44556,Z22)
 dup 44620(DX),Z23
-mq R9,R10
-mq 256(CX),R12
-mq R11,1856(CX)
-mq 1792(CX),R11
-l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
+_C6
+_EB(R11,1856,CX,1792)
+_gZ(Z24,Z25,Z26,Z27)
 mv 42240(R12),Z28
-mv Z25,Z29
-fma Z5,Z26,Z29
-fma Z6,Z27,Z29
+_KU(Z25,Z29,Z5,Z26,Z6,Z27)
 fma Z7,Z28,Z29
-VPTESTNMD Z8,Z24,K3
-fcmp $2,Z29,Z4,K3,K3
-COUNT16(K3,R13)
-mv Z24,Z29
-PACK16(Z29,K3)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z25,Z29
-fma Z10,Z26,Z29
-fma Z11,Z27,Z29
+_kZ(Z8,Z24,K3,Z29,Z4)
+_uY(Z29,SI)
+_KU(Z25,Z29,Z10,Z26,Z11,Z27)
 fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K3
-fcmp $2,Z29,Z9,K3,K3
-COUNT16(K3,R13)
-mv Z24,Z29
-PACK16(Z29,K3)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z25,Z29
-fma Z15,Z26,Z29
-fma Z16,Z27,Z29
+_kZ(Z13,Z24,K3,Z29,Z9)
+_2R(Z29,2112,DI)
+_KU(Z25,Z29,Z15,Z26,Z16,Z27)
 fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K3
-fcmp $2,Z29,Z14,K3,K3
-COUNT16(K3,R13)
-mv Z24,Z29
-PACK16(Z29,K3)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z20,Z26,Z25
-fma Z21,Z27,Z25
+_kZ(Z18,Z24,K3,Z29,Z14)
+_2R(Z29,4224,R8)
+_6d(Z20,Z26,Z25,Z21,Z27)
 fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K3
-fcmp $2,Z25,Z19,K3,K3
-COUNT16(K3,R13)
-PACK16(Z24,K3)
-mv Z24,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1856(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
+_CZ(Z23,Z24,K3,Z25,Z19)
+_13(Z24,K3)
+_dWq
+_DI(1856,SI,R11)
 JHI l6
 mq 256(CX),DX
-mv 44672(DX),Z4
-shr $2,Z4,Z4
-VSHUFF32X4 $0x4e,Z4,Z4,Z5
-max Z5,Z4,Z5
-VPERMQ $0x4e,Z5,Z6
+_Cy(DX,Z4)
+_y9(Z4,Z5)
+_eP7(Z5,Z6)
+_QJ(Z6,Z5,0xb1)
 max Z6,Z5,Z5
-VPSHUFD $0x4e,Z5,Z6
-max Z6,Z5,Z5
-VPSHUFD $0xb1,Z5,Z6
-max Z6,Z5,Z5
-VMOVD X5,SI
-CMPQ SI,$0
-JLS l8
+_ZJ(X5,SI)
+_tA(DI,DX,R8)
+_mc(DI,X5,Z5,Z4)
 ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X5,Z5)
-sub Z5,Z4,Z4
-ml $0,DI
-G(640,Z1)
-G(576,Z2)
-G(1216,Z3)
-G(832,Z5)
-G(896,Z6)
-G(1024,Z7)
-G(1088,Z8)
-U3(704,Z9,1280,Z10,768,Z11)
-U(2752,Z12)
-U(2880,Z13)
-G(1344,Z14)
-G(1472,Z15)
-G(1536,Z16)
-G(1408,Z17)
-G(1600,Z18)
-G(1664,Z19)
+_1R(640,CX,Z1,576,Z2,1216,Z3,832,Z5)
+_1p(2752)
+mv 2880(BX),Z13
+_1R(1344,CX,Z14,1472,Z15,1536,Z16,1408,Z17)
+_Pw(1600,CX,Z18,1664,Z19)
 l9:
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z20)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z21)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z22)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z23)
-TRANSPOSE(Z22,Z20,Z23,Z21,Z24)
+_xC(45888,Z20,Z21,Z22,Z23)
+_gh(Z22,Z20,Z24,Z23,Z21)
 sub Z14,Z23,Z23
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(54336,DX,R9,R10,R11,R12,Z21)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z25)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z26)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z27)
-TRANSPOSE(Z26,Z21,Z27,Z25,Z28)
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l10
-add 192(BX),Z23,Z25
-ucmp $1,256(BX),Z25,K3
-sub 1280(CX),Z21,Z21
-addu(320,Z21)
-ucmp $1,384(BX),Z21,K3,K3
+_xC(54336,Z21,Z25,Z26,Z27)
+_gh(Z26,Z21,Z28,Z27,Z25)
+_5F(128,R9,l10)
+_q0(Z23,Z25,K3)
+_No(1280,Z21,K3)
 l10:
 KORW K1,K3,K3
 sub Z15,Z24,Z24
 sub Z24,Z0,Z21
 sub Z16,Z22,Z22
-max Z21,Z24,Z24
-sub Z22,Z0,Z21
+_gD(Z21,Z24,Z22,Z0)
 sub Z24,Z9,Z25
-max Z21,Z22,Z22
-min Z25,Z24,Z24
+_eo(Z21,Z22,Z25,Z24)
 sub Z22,Z10,Z21
 mul Z24,Z11,Z25
-min Z21,Z22,Z22
-itof Z23,Z23
+_OV(Z21,Z22,Z23)
 fadd Z20,Z17,Z20
-sub Z18,Z28,Z28
-sub Z19,Z26,Z26
-fmulu(1408,Z23)
+_1y(Z18,Z28,Z19,Z26)
+fmul 1408(BX),Z23,Z23
 sub Z28,Z0,Z21
-fmulu(2688,Z20)
-max Z21,Z28,Z28
-sub Z28,Z9,Z21
+fmul 2688(BX),Z20,Z20
+_Pe(Z21,Z28,Z9)
 sub Z26,Z0,Z29
-add Z22,Z25,Z25
-min Z21,Z28,Z28
-sar $1,Z25,Z25
-fadd Z0,Z23,Z23
-max Z25,Z24,Z24
+_Q1(Z22,Z25,Z21,Z28)
+_0j(Z25,Z0,Z23,Z24)
 and Z12,Z23,Z21
 itof Z24,Z24
 max Z29,Z26,Z26
@@ -4948,1170 +2994,591 @@ fcmp $2,Z20,Z24,K3,K3
 cmp $1,Z4,Z0,K3,K3
 add Z22,Z26,Z26
 cmp $0,Z12,Z21,K3,K4
-VMOVUPS.Z Z27,K3,Z27
-add 1984(BX),Z1,K3,Z1
+_OP(Z27)
 sar $1,Z26,Z26
 umax 2816(BX),Z2,K4,Z2
 and Z13,Z27,Z20
 add Z20,Z5,Z5
-sar $22,Z27,Z27
-add Z27,Z6,Z6
+_SQ(22,Z27,Z6)
 VPMAXSD.Z Z26,Z28,K3,Z28
 and Z13,Z28,Z20
-sar $22,Z28,Z28
-add Z20,Z7,Z7
+_Ug(22,Z28,Z20,Z7)
 add Z28,Z8,Z8
 umax Z23,Z3,K3,Z3
-SKIP(408(AX),R9,0,l11)
-mq 392(AX),R9
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K2,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_3I(R9,l11)
+_0U(R10,R9)
 l11:
-inc(4,R8)
-addu(1920,Z4)
-NEXT(1,DI,SI,l9)
-P(Z1,640)
-P(Z2,576)
-P(Z3,1216)
-P(Z5,832)
-P(Z6,896)
-P(Z7,1024)
-P(Z8,1088)
+lea 4(R8),R8
+_CV(1920,Z4,1,DI)
+_Ey(DI,SI,l9)
+_XF(Z1,640,CX,Z2,576,Z3,1216,Z5,832)
+_Lr(Z6,896,CX,Z7,1024,Z8,1088)
 l8:
-G(640,Z1)
-and 2880(BX),Z1,Z2
-G(832,Z3)
-and 2880(BX),Z3,Z4
-sar $22,Z1,Z5
-sar $22,Z3,Z6
-add 704(CX),Z5,Z5
-and 2880(BX),Z5,Z7
-sar $22,Z5,Z5
-add 768(CX),Z5,Z5
-add 896(CX),Z6,Z6
-G(1024,Z8)
-and 2880(BX),Z8,Z9
-and 2880(BX),Z6,Z10
-sar $22,Z6,Z6
-add 960(CX),Z6,Z6
-sar $22,Z8,Z11
-add 1088(CX),Z11,Z11
-and 2880(BX),Z11,Z12
-sar $22,Z11,Z11
-add 1152(CX),Z11,Z11
+_nw(640,Z1,2880,Z2)
+_nw(832,Z3,2880,Z4)
+_iV(Z1,Z5,Z3,Z6)
+_XB(704,Z5,2880,Z7)
+_si(768,CX,Z5,896,Z6)
+_nw(1024,Z8,2880,Z9)
+_kV(2880,Z6,Z10,960)
+_Ux(Z8,Z11,1088,2880,Z12,1152)
 mv Z2,Z1
 mv Z4,Z3
 mv Z9,Z8
-mq 1728(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-P(Z6,960)
-P(Z11,1152)
+_Zu(1728,SI)
+_UK(Z6,960,CX,Z11,1152)
 mq 320(CX),DI
 mq SI,R11
-P(Z1,640)
+mv Z1,640(CX)
 mv Z7,Z1
 mv Z5,Z2
-G(576,Z16)
-G(640,Z17)
+_Pw(576,CX,Z16,640,Z17)
 mv Z3,Z20
 mv Z10,Z21
 mv Z8,Z23
 mv Z12,Z24
-G(1216,Z26)
-JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(3200,Z3,0,Z4,704,Z5,1280,Z6,2368,Z7,2752,Z8)
-U6(2432,Z9,3520,Z10,768,Z11,2624,Z12,1920,Z13,3008,Z14)
-U(3072,Z15)
+mv 1216(CX),Z26
+_ro(l3,192,256,384,R8,512,R10)
+_5q(3200,Z3,0,Z4,704,Z5,1280,Z6,2368,Z7,2752,Z8,2432,Z9,3520,Z10)
+_1R(768,BX,Z11,2624,Z12,1920,Z13,3008,Z14)
+mv 3072(BX),Z15
 mv Z1,Z18
 mv Z2,Z19
-G(960,Z22)
-G(1152,Z25)
+_Pw(960,CX,Z22,1152,Z25)
 l2:
-shl $22,Z18,Z1
-shl $22,Z21,Z2
-shl $22,Z24,Z27
-cmp $0,Z0,Z26,K3
+_Fu(Z18,Z1,Z21,Z2)
+_Dn(Z27)
 or Z1,Z17,Z17
 or Z2,Z20,Z20
-STORE16(240(DX),R9,R10,K2,Z17)
-STORE16(264(DX),R9,R10,K2,Z20)
+_Fn(240,264)
 or Z27,Z23,Z23
 xor Z13,Z26,Z1
-STORE16(288(DX),R9,R10,K2,Z23)
-sar $31,Z1,Z1
-sar $31,Z17,Z2
-VPTERNLOGD $0x1e,Z12,Z1,Z26
-cmp $0,Z2,Z19,K4
-pickm Z0,Z26,K3,Z26
-sar $22,Z17,Z17
-and 2880(BX),Z17,Z17
-sar $31,Z20,Z1
-STORE16(312(DX),R9,R10,K2,Z26)
-cmp $0,Z17,Z18,K4,K4
+_Bx(288,Z1)
+_3A(Z2,Z12,Z1)
+_D5(Z2)
+_ID(Z17,2880,Z20,Z1)
+_wD(312)
 cmp $0,Z1,Z22,K3
 pickm Z0,Z14,K4,Z1
-sar $22,Z20,Z20
-and 2880(BX),Z20,Z20
-sar $31,Z23,Z2
-umax Z1,Z16,Z16
-cmp $0,Z20,Z21,K3,K3
-cmp $0,Z2,Z25,K4
+_ID(Z20,2880,Z23,Z2)
+_4f(Z1,Z2)
 pickm Z0,Z15,K3,Z1
-sar $22,Z23,Z23
-and 2880(BX),Z23,Z23
-umax Z1,Z16,Z16
-cmp $0,Z23,Z24,K4,K4
-U(3136,Z1)
-pickm Z0,Z1,K4,Z2
-umax Z2,Z16,Z16
+_mb(Z23,2880)
+_yS(Z1,Z23,Z24,K4)
+mv 3136(BX),Z1
+_A4(Z1,Z2)
 sub Z16,Z3,Z2
-cmp $4,Z0,Z16,K2,K2
-FAIL16(K2,l12,120(AX),R9,R10,Z2,144(AX))
+_e0
+_fb(l12,R9)
+_Qw(Z2,K2,R9,R10)
+l12:
 CMPQ DI,R8
-U(2880,Z1)
-U(2048,Z2)
+_Pw(2880,BX,Z1,2048,Z2)
 JCS l1
-LEAVE((CX))
+_Vr
 
 TEXT ·adjacent_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(736,Y0)
+_PQ
+_YO
+_Tp(DI)
+mv 736(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,768,Y2,800,Y3)
+_Nn(0,BX,Y1,768,Y2,800,Y3)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
+_Js
+_ji
+_HI(R9)
 JHI l1
-U(736,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,160(CX)
-U6(1088,Y2,352,Y3,640,Y4,832,Y5,1120,Y6,992,Y7)
-U(1024,Y8)
+_B5(736)
+_nJ(R8,R9,160)
+_1R(1088,BX,Y2,352,Y3,640,Y4,832,Y5)
+_Nn(1120,BX,Y6,992,Y7,1024,Y8)
 l2:
-mq R8,R10
-mq R10,192(CX)
-dup (R10),Y9
-add Y1,Y9,Y9
-dup 8(R10),Y10
-gt Y9,Y10,Y10
-dup 4(R10),Y11
-gt Y9,Y11,Y11
-andn Y10,Y11,Y11
-P(Y11,224)
-ml (R10),R11
-mq R11,256(CX)
-mv Y0,Y9
-mv Y0,Y10
+_fa(R8,R10,192)
+_ZZ(Y1)
+_HK(Y11,224,256)
+_oB(Y0,Y9,Y10)
 mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(72(DX),R13,R11,Y13)
-P(Y13,384)
-itof Y13,Y14
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,416)
-P(Y12,352)
+_o5(R8,R10,R12)
+JLS l3
+_4L(72,R13,R11,Y13,384,Y14)
+_sl(24,DX,R13,R11,Y15)
+_UK(Y15,416,CX,Y12,352)
 itof Y15,Y12
-P(Y10,320)
-mul 288(BX),Y13,Y10
+_wk(Y10,320,288,Y13)
 mul 480(BX),Y15,Y6
-fmulu(256,Y14)
-fmulu(448,Y12)
-fadd Y5,Y14,Y14
-fadd Y5,Y12,Y12
-sub Y5,Y14,Y14
-sub Y5,Y12,Y12
+_tn(256,Y14,448,Y12)
+_TT(Y5,Y14,Y12)
 mul 320(BX),Y14,Y11
-P(Y9,288)
-mul 512(BX),Y12,Y9
-sub Y11,Y10,Y10
-sub Y9,Y6,Y6
-sar $31,Y10,Y10
-sar $31,Y6,Y6
-add Y10,Y14,Y14
-add Y6,Y12,Y12
-min 224(BX),Y14,Y14
-P(Y14,448)
-addu(416,Y12)
-and 416(BX),Y14,Y6
+_wk(Y9,288,512,Y12)
+_3E(Y11,Y10,Y9,Y6,Y14,Y12,224,448)
+_XZ(416,Y12,Y14,Y6)
 shl $1,Y6,Y9
-sub Y9,Y12,Y12
-sar $2,Y12,Y12
-gt Y12,Y0,Y9
-pick Y9,544(BX),Y12,Y9
-U(576,Y10)
+_h3(Y9,Y12,2)
+_Jo(Y12,Y0,Y9,544)
+mv 576(BX),Y10
 gt Y9,Y10,Y11
-U(608,Y12)
-pick Y11,Y9,Y12,Y11
-shl $1,Y11,Y11
-add Y11,Y6,Y6
-P(Y6,480)
-G(288,Y0)
-G(320,Y1)
-G(352,Y2)
+_4J(608,Y12,Y11,Y9)
+_Tf(Y11,Y6,480)
+_Nn(288,CX,Y0,320,Y1,352,Y2)
 l4:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-dup 12(R10),Y3
-P(Y3,544)
-dup 16(R10),Y4
-P(Y4,576)
-dup 20(R10),Y5
-P(Y5,608)
-dup 24(R10),Y6
-P(Y6,640)
-dup 28(R10),Y7
-P(Y7,672)
-dup (R10),Y8
-addu(32,Y8)
-P(Y8,704)
+_Km(R8,DX,SI)
+_0O(R10,Y3,544,Y4,576,Y5,608,Y6,640)
+_js(R10,Y7,672,Y8,32)
+mv Y8,704(CX)
 mq R12,512(CX)
-P(Y0,288)
-P(Y1,320)
-P(Y2,352)
-mq 96(CX),R9
-mq 128(CX),R10
+_Lr(Y0,288,CX,Y1,320,Y2,352)
+_AX(96,CX,R9,128,R10)
 l5:
-dup 8(R8),Y0
-P(Y0,736)
-dup 12(R8),Y1
-P(Y1,768)
+_0v(8,R8,Y0,736,12,Y1,768)
 sub Y0,Y3,Y2
-P(Y2,800)
-G(576,Y4)
-sub Y1,Y4,Y5
-P(Y5,832)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_Cq(Y2,800,576)
+_7q(832)
 dup 4(R8),Y7
-U(992,Y0)
-U(736,Y1)
-G(672,Y2)
-U(832,Y3)
-U(1024,Y4)
+_Pw(992,BX,Y0,736,Y1)
+mv 672(CX),Y2
+_Pw(832,BX,Y3,1024,Y4)
 l6:
-LOAD(288(AX),R12,R11,Y5)
-sub 800(CX),Y5,Y5
-itof Y5,Y5
-LOAD(312(AX),R12,R11,Y8)
-sub 832(CX),Y8,Y8
-itof Y8,Y8
+_mS(Y5,800,Y8,832)
 gt Y6,Y7,Y9
 and Y0,Y5,Y5
-fsub 608(CX),Y5,Y5
-max Y1,Y5,Y5
+_U8(608,Y5,Y1)
 and Y0,Y8,Y8
-fsub 640(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-fmul Y2,Y2,Y8
-fcmp $2,Y8,Y5,Y5
-and Y5,Y9,Y9
-COUNT8(Y9,R10,R12,Y5)
-sub 704(CX),Y6,Y8
-LOAD(48(R9),R13,R11,Y9)
-itof Y9,Y10
-LOAD((R9),R13,R11,Y11)
-add 736(CX),Y11,Y11
+_U8(640,Y8,Y1)
+_Kq(Y5,Y8,Y2)
+_CX(Y8,Y5,Y9)
+_mF(R10,Y5,704,Y6,Y8)
+_5J(48,R9,R13,R11,Y9,Y10)
+_fW(R9,Y11,736)
 mul 288(BX),Y9,Y12
-add 768(CX),Y9,Y9
-fmulu(256,Y10)
-fadd Y3,Y10,Y10
-sub Y3,Y10,Y10
-mul 320(BX),Y10,Y13
-sub Y13,Y12,Y12
-sar $31,Y12,Y12
-add Y12,Y10,Y10
-min 224(BX),Y10,Y10
-LOAD(96(R9),R13,R11,Y12)
-umin Y4,Y8,Y8
-shl $3,Y8,Y8
-perm Y8,Y5,Y8
-mv Y8,33792(DI)(SI*4)
-perm Y10,Y5,Y10
-mv Y10,45888(DI)(SI*4)
-perm Y12,Y5,Y12
-mv Y12,48000(DI)(SI*4)
-perm Y11,Y5,Y11
-mv Y11,50112(DI)(SI*4)
-perm Y9,Y5,Y5
-mv Y5,52224(DI)(SI*4)
-ADDQ R12,SI
-add Y4,Y6,Y6
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,DX)
-CMPQ DX,$0
-G(544,Y3)
+_oX(768,Y9,Y10)
+_QE(Y3,Y10)
+_h7(320,Y10,Y13,Y12,224)
+_sl(96,R9,R13,R11,Y12)
+_Qz(Y4,Y8,3)
+_ZL(Y8,Y5,33792,SI,Y10,45888)
+_ZL(Y12,Y5,48000,SI,Y11,50112)
+_8m(Y9,Y5,52224,SI)
+_QZ(SI,Y4,Y6,8)
+_AW(R8,l6)
+_HI(DX)
+mv 544(CX),Y3
 JHI l5
-U(1056,Y0)
-mv Y0,33792(DI)(SI*4)
-CMPQ SI,$0
-JLS l7
-ml $0,DX
-lea (DI)(DX*4),DX
-ml $0,R11
-G(288,Y0)
-U(736,Y1)
+_kU(1056,Y0,DI,SI)
+_Ji(DX,DI)
+mv 288(CX),Y0
+mv 736(BX),Y1
 l8:
-ml 33792(DX),R12
-mv 44736(DI)(R12*4),Y2
-ml 33796(DX),R12
-mv 44736(DI)(R12*4),Y3
-DUP2(45888,48000,DX,Y4,Y5)
-DUP2(50112,52224,DX,Y6,Y7)
-DUP2(45892,48004,DX,Y8,Y9)
-DUP2(50116,52228,DX,Y10,Y11)
-ml 64(BX),R12
-CMPQ R12,$0
-JHI l9
-sub 416(CX),Y6,Y6
-sub 416(CX),Y10,Y10
-sub 384(CX),Y7,Y7
-sub 384(CX),Y11,Y11
-addu(96,Y6)
-addu(96,Y10)
-addu(160,Y7)
-addu(160,Y11)
-xor 1088(BX),Y6,Y6
-U(128,Y12)
-xor 1088(BX),Y12,Y13
-gt Y6,Y13,Y13
-xor 1088(BX),Y10,Y10
-xor 1088(BX),Y12,Y6
-gt Y10,Y6,Y6
-xor 1088(BX),Y7,Y7
-U(192,Y10)
-xor 1088(BX),Y10,Y14
-gt Y7,Y14,Y14
-xor 1088(BX),Y11,Y11
-xor 1088(BX),Y10,Y7
-gt Y11,Y7,Y7
-and Y14,Y13,Y13
-and Y7,Y6,Y6
+_iz(33792,DX,Y2)
+_iz(33796,DX,Y3)
+_n7(45888,DX,Y4,48000,Y5,50112,Y6,52224,Y7)
+_n7(45892,DX,Y8,48004,Y9,50116,Y10,52228,Y11)
+_5F(64,R12,l9)
+_Df(416,CX,Y6,Y10)
+_Df(384,CX,Y7,Y11)
+add 96(BX),Y6,Y6
+_si(96,BX,Y10,160,Y7)
+add 160(BX),Y11,Y11
+_t7(1088,Y6,128,Y12,Y13)
+_ox(Y10,Y12,Y6)
+_t7(1088,Y7,192,Y10,Y14)
+_ox(Y11,Y10,Y7)
+_8w(Y14,Y13,Y7,Y6)
 l9:
 or 64(BX),Y13,Y13
 or 64(BX),Y6,Y6
-sub 448(CX),Y4,Y4
-sub 448(CX),Y8,Y8
-sub Y4,Y1,Y7
-sub Y8,Y1,Y10
-sub 480(CX),Y5,Y5
-sub 480(CX),Y9,Y9
-max Y7,Y4,Y4
-max Y10,Y8,Y8
-sub Y5,Y1,Y7
-sub Y9,Y1,Y10
-U(352,Y11)
-sub Y4,Y11,Y12
+_Df(448,CX,Y4,Y8)
+_PYS(Y4,Y1,Y7,Y8,Y10)
+_Df(480,CX,Y5,Y9)
+_je(Y7,Y4,Y10,Y8)
+_PYS(Y5,Y1,Y7,Y9,Y10)
+_vt(352,BX,Y11,Y4,Y12)
 sub Y8,Y11,Y14
-max Y7,Y5,Y5
-max Y10,Y9,Y9
-min Y12,Y4,Y4
-min Y14,Y8,Y8
-U(640,Y7)
-sub Y5,Y7,Y10
+_je(Y7,Y5,Y10,Y9)
+_F9(Y12,Y4,Y14,Y8)
+_vt(640,BX,Y7,Y5,Y10)
 sub Y9,Y7,Y12
 mul 384(BX),Y4,Y14
 mul 384(BX),Y8,Y15
-min Y10,Y5,Y5
-min Y12,Y9,Y9
-add Y5,Y14,Y14
-add Y9,Y15,Y15
-sar $1,Y14,Y14
-sar $1,Y15,Y15
-max Y14,Y4,Y4
-max Y15,Y8,Y8
-itof Y4,Y4
-itof Y8,Y8
+_F9(Y10,Y5,Y12,Y9)
+_pG(Y5,Y14,Y9,Y15)
+_iH(1,Y14,Y15)
+_je(Y14,Y4,Y15,Y8)
+_ab(Y4,Y8)
 fcmp $2,672(BX),Y4,Y4
 fcmp $2,672(BX),Y8,Y8
-and Y4,Y13,Y13
-and Y8,Y6,Y6
-and Y13,Y2,Y2
-and Y6,Y3,Y3
+_8w(Y4,Y13,Y8,Y6)
+_8w(Y13,Y2,Y6,Y3)
 and 800(BX),Y2,Y4
 and 800(BX),Y3,Y5
 add Y4,Y0,Y0
 add Y5,Y0,Y0
-SKIP(408(AX),R12,0,l10)
-mq 392(AX),R12
-G(224,Y4)
-BITS8(Y4,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y4,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y2,Y4,Y2
-BITS8(Y2,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y3,Y4,Y3
-BITS8(Y3,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
+_3I(R12,l10)
+mv 224(CX),Y4
+_F2(Y4,R13,R12)
+_Xn(Y4,R13,R12,Y2)
+_Uw(Y3,Y4,R13,R12)
 l10:
-inc(8,DX)
-NEXT(2,R11,SI,l8)
-P(Y0,288)
+_Up(8,DX,2,R11)
+_Ey(R11,SI,l8)
+mv Y0,288(CX)
 l7:
-G(288,Y0)
-and 1120(BX),Y0,Y1
-sar $22,Y0,Y2
-add 320(CX),Y2,Y2
-and 1120(BX),Y2,Y3
-sar $22,Y2,Y2
-add 352(CX),Y2,Y2
+_nw(288,Y0,1120,Y1)
+_Ux(Y0,Y2,320,1120,Y3,352)
 mv Y1,Y0
-mq 512(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_Zu(512,DX)
 mq 192(CX),R10
 mq DX,R12
 mv Y3,Y1
-JHI l4
-mq 96(CX),DX
-mq 128(CX),SI
-mq 160(CX),R9
-mq 256(CX),R11
-U6(352,Y3,640,Y4,832,Y5,1120,Y6,992,Y7,1024,Y8)
+_ro(l4,96,128,160,R9,256,R11)
+_1R(352,BX,Y3,640,Y4,832,Y5,1120,Y6)
+_Pw(992,BX,Y7,1024,Y8)
 mv Y0,Y9
 mv Y1,Y10
-G(224,Y11)
+mv 224(CX),Y11
 mv Y2,Y12
 l3:
-shl $22,Y10,Y0
-or Y0,Y9,Y9
-STORE8(120(DX),R10,R11,Y0,Y11,Y9,Y0)
-sar $31,Y9,Y0
+_PT(Y10,Y0,Y9)
+_We(120,Y0)
 eq Y0,Y12,Y12
-sar $22,Y9,Y9
-and Y6,Y9,Y9
-eq Y9,Y10,Y10
-and Y10,Y12,Y12
-andn 1184(BX),Y12,Y0
-andn Y11,Y12,Y12
-U(1216,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
+_0Z(Y6)
+_f3r(1184,Y0)
+_roC(1216,Y1,Y0)
+_W2(Y12,l11,R10,R11,Y2,Y0)
+_qo(R10)
+l11:
 CMPQ R8,R9
-U3(736,Y0,0,Y1,1088,Y2)
+_Nn(736,BX,Y0,0,Y1,1088,Y2)
 JCS l2
-LEAVE((CX))
+_Vr
 
 TEXT ·adjacent_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(736,Y0,1088,Y1,1216,Y2,0,Y3,352,Y4,640,Y5)
-U3(832,Y6,800,Y7,1120,Y8)
+_PQ
+_YO
+_fk
+_TE
+_zW(R8,R9,192)
+_5q(736,Y0,1088,Y1,1216,Y2,0,Y3,352,Y4,640,Y5,832,Y6,800,Y7)
+mv 1120(BX),Y8
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y9
-add Y3,Y9,Y9
-dup 8(R10),Y10
-gt Y9,Y10,Y10
-dup 4(R10),Y11
-gt Y9,Y11,Y11
-andn Y10,Y11,Y11
-P(Y11,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y9
-mv Y0,Y10
+_fa(R8,R10,224)
+_ZZ(Y3)
+_HK(Y11,256,288)
+_oB(Y0,Y9,Y10)
 mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(72(DX),R13,R11,Y13)
-P(Y13,416)
-itof Y13,Y14
-LOAD(24(DX),R13,R11,Y15)
-P(Y15,448)
-P(Y12,384)
+_o5(R8,R10,R12)
+JLS l2
+_4L(72,R13,R11,Y13,416,Y14)
+_sl(24,DX,R13,R11,Y15)
+_UK(Y15,448,CX,Y12,384)
 itof Y15,Y12
-P(Y10,352)
-mul 288(BX),Y13,Y10
+_wk(Y10,352,288,Y13)
 mul 480(BX),Y15,Y8
-fmulu(256,Y14)
-fmulu(448,Y12)
-fadd Y6,Y14,Y14
-fadd Y6,Y12,Y12
-sub Y6,Y14,Y14
-sub Y6,Y12,Y12
-P(Y9,320)
+_tn(256,Y14,448,Y12)
+_TT(Y6,Y14,Y12)
+mv Y9,320(CX)
 mul 320(BX),Y14,Y9
 mul 512(BX),Y12,Y5
-sub Y9,Y10,Y10
-sub Y5,Y8,Y8
-sar $31,Y10,Y10
-sar $31,Y8,Y8
-add Y10,Y14,Y14
-add Y8,Y12,Y12
-min 224(BX),Y14,Y14
-P(Y14,480)
-addu(416,Y12)
-and 416(BX),Y14,Y5
+_3E(Y9,Y10,Y5,Y8,Y14,Y12,224,480)
+_XZ(416,Y12,Y14,Y5)
 shl $1,Y5,Y8
-sub Y8,Y12,Y12
-sar $2,Y12,Y12
-gt Y12,Y0,Y8
-pick Y8,544(BX),Y12,Y8
-U(576,Y9)
+_h3(Y8,Y12,2)
+_Jo(Y12,Y0,Y8,544)
+mv 576(BX),Y9
 gt Y8,Y9,Y10
-U(608,Y12)
-pick Y10,Y8,Y12,Y10
-shl $1,Y10,Y10
-add Y10,Y5,Y5
-P(Y5,512)
-DUP2(12,16,R10,Y8,Y10)
-ml (R10),R13
-LOAD(216(AX),R14,R13,Y9)
-sub Y8,Y9,Y9
-itof Y9,Y9
-LOAD(240(AX),R14,R13,Y8)
-sub Y10,Y8,Y8
-itof Y8,Y8
-DUP2(360,364,AX,Y10,Y12)
-fmul Y12,Y10,Y10
-U(1248,Y12)
-fmin Y10,Y12,Y10
-faddu(1280,Y10)
-fmul Y9,Y9,Y12
-fma Y8,Y8,Y12
-fmulu(1312,Y12)
-fmul 1344(BX),Y10,Y4
-fma Y4,Y10,Y12
+_4J(608,Y12,Y10,Y8)
+_Tf(Y10,Y5,512)
+_2H(R10,Y8,Y10,R13,R14,Y9)
+_vb(Y10,Y12)
+mv 1248(BX),Y12
+_X1(Y10,Y12,1280)
+_al(Y9,Y12,Y8,1312)
+_It(1344,Y10,Y4,Y12)
 fsub Y12,Y0,Y12
-U(1376,Y4)
+mv 1376(BX),Y4
 pick Y11,Y12,Y4,Y12
-VPSLLVD Y3,Y2,Y4
-mv Y12,44352(DI)
-mv Y9,44416(DI)
-mv Y8,44480(DI)
-mv Y10,44544(DI)
-mv Y4,44608(DI)
-G(320,Y0)
-G(352,Y1)
-G(384,Y2)
+_Jj(Y3,Y2,Y4,Y12,DI,Y9,Y8,Y10)
+_Nn(320,CX,Y0,352,Y1,384,Y2)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y3
-P(Y3,608)
-dup 16(R9),Y4
-P(Y4,640)
-dup 20(R9),Y5
-P(Y5,672)
-dup 24(R9),Y6
-P(Y6,704)
-dup 28(R9),Y7
-P(Y7,736)
-dup (R9),Y8
-addu(32,Y8)
-P(Y8,768)
-U(0,Y9)
-and 928(BX),Y9,Y10
-shl $3,Y10,Y10
-and 960(BX),Y9,Y11
+_Jv(R8,224,R9)
+_0O(R9,Y3,608,Y4,640,Y5,672,Y6,704)
+_js(R9,Y7,736,Y8,32)
+mv Y8,768(CX)
+mv 0(BX),Y9
+_iR(928,Y9,Y10,3,960,Y11)
 mq DI,R10
 or Y11,Y10,Y10
 mq R12,544(CX)
-P(Y0,320)
-P(Y1,352)
-P(Y2,384)
+_Lr(Y0,320,CX,Y1,352,Y2,384)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,800)
-dup 12(R8),Y1
-P(Y1,832)
-G(608,Y2)
-sub Y0,Y2,Y3
-P(Y3,864)
-G(640,Y4)
-sub Y1,Y4,Y5
-P(Y5,896)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_r8(800,832,608)
+_Cq(Y3,864,640)
+_7q(896)
 dup 4(R8),Y7
-mq DX,576(CX)
-mq 128(CX),DX
-U(992,Y0)
-U(736,Y1)
+_EB(DX,576,CX,128)
+_Pw(992,BX,Y0,736,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 864(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 896(CX),Y3,Y3
-itof Y3,Y3
+_mS(Y2,864,Y3,896)
 gt Y6,Y7,Y4
 and Y0,Y2,Y5
-fsub 672(CX),Y5,Y5
-max Y1,Y5,Y5
+_U8(672,Y5,Y1)
 and Y0,Y3,Y8
-fsub 704(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(736,Y8)
+_U8(704,Y8,Y1)
+_mj(Y5,Y8)
+mv 736(CX),Y8
 fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 768(CX),Y6,Y5
-LOAD(48(R9),R13,R11,Y9)
-itof Y9,Y11
-LOAD((R9),R13,R11,Y12)
-add 800(CX),Y12,Y12
+_CX(Y9,Y5,Y4)
+_mF(DX,Y4,768,Y6,Y5)
+_5J(48,R9,R13,R11,Y9,Y11)
+_fW(R9,Y12,800)
 mul 288(BX),Y9,Y13
-add 832(CX),Y9,Y9
-fmulu(256,Y11)
-faddu(832,Y11)
-sub 832(BX),Y11,Y11
-mul 320(BX),Y11,Y14
-sub Y14,Y13,Y13
-sar $31,Y13,Y13
-add Y13,Y11,Y11
-min 224(BX),Y11,Y11
-LOAD(96(R9),R13,R11,Y13)
-U(1216,Y14)
+_oX(832,Y9,Y11)
+_Cx(832,Y11,Y14,Y13)
+_sl(96,R9,R13,R11,Y13)
+mv 1216(BX),Y14
 VPSLLVD Y5,Y14,Y5
-TRANSPOSE(Y12,Y11,Y9,Y13,Y15)
-mv Y9,45888(R10)
-mv Y15,45920(R10)
-mv Y12,45952(R10)
-mv Y11,45984(R10)
+_EJ(Y12,Y11,Y15,Y9,Y13,45888,R10,45920,45952,45984)
 mv Y10,Y9
-inc(128,R10)
-addu(1408,Y10)
+_siX(128,R10,1408,Y10)
 or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(1312,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(1024,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 576(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_Ut(Y5,Y4,33792,SI)
+_al(Y2,Y5,Y3,1312)
+_ZL(Y5,Y4,35904,SI,Y2,38016)
+_8m(Y3,Y4,40128,SI)
+_MF(SI,1024,Y6,8)
+_AW(R8,l5)
+_DI(576,R11,DX)
 JHI l4
-U(1440,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
+_bU(1440,Y0,DI)
 mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,576(CX)
-ml $4,R11
+_Hf(DI,576)
 mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
+_kK(44608)
 mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,640)
+_3x(640)
 mq R10,R9
 mq DI,R12
-mq R11,608(CX)
-mq 576(CX),R11
-U(736,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
+_EB(R11,608,CX,576)
+mv 736(BX),Y7
+_HM
+_n0(Y7,Y13,Y12,Y0)
+_Em8(Y12,Y8)
+_iy
 and 640(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 608(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
+_n0(Y7,Y10,Y9,Y4)
+_Em8(Y9,Y8)
+_JK(Y9)
+_D1
+_DI(608,R8,R11)
 JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
+_HO
 max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
+_og
+_ZJ(X1,DX)
+_tA(R8,DI,R9)
+_mc(R8,X1,Y1,Y0)
 ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(320,Y1)
+mv 320(CX),Y1
 l9:
 gt 736(BX),Y0,Y2
 gt 800(BX),Y0,Y3
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y4)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y5)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y6)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y7)
-TRANSPOSE(Y6,Y4,Y7,Y5,Y8)
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y5)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y9)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y10)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y11)
-TRANSPOSE(Y10,Y5,Y11,Y9,Y12)
-ml 64(BX),R10
-CMPQ R10,$0
-JHI l10
-sub 448(CX),Y6,Y6
-sub 448(CX),Y10,Y10
-sub 416(CX),Y4,Y4
-sub 416(CX),Y5,Y5
-addu(96,Y6)
-addu(96,Y10)
-addu(160,Y4)
-addu(160,Y5)
-xor 1088(BX),Y6,Y6
-U(128,Y9)
-xor 1088(BX),Y9,Y13
-gt Y6,Y13,Y13
-xor 1088(BX),Y10,Y10
-xor 1088(BX),Y9,Y6
-gt Y10,Y6,Y6
-xor 1088(BX),Y4,Y4
-U(192,Y10)
-xor 1088(BX),Y10,Y14
-gt Y4,Y14,Y14
-xor 1088(BX),Y5,Y5
-xor 1088(BX),Y10,Y4
-gt Y5,Y4,Y4
-and Y14,Y13,Y13
-and Y4,Y6,Y6
+_Jm(45888,Y4,Y5,Y6,Y7)
+_gh(Y6,Y4,Y8,Y7,Y5)
+_WD(4,8452,Y5,2116,10564,Y9)
+_WD(4228,12676,Y10,6340,14788,Y11)
+_gh(Y10,Y5,Y12,Y11,Y9)
+_5F(64,R10,l10)
+_Df(448,CX,Y6,Y10)
+_Df(416,CX,Y4,Y5)
+add 96(BX),Y6,Y6
+_si(96,BX,Y10,160,Y4)
+add 160(BX),Y5,Y5
+_t7(1088,Y6,128,Y9,Y13)
+_ox(Y10,Y9,Y6)
+_t7(1088,Y4,192,Y10,Y14)
+_ox(Y5,Y10,Y4)
+_8w(Y14,Y13,Y4,Y6)
 l10:
 or 64(BX),Y13,Y13
 or 64(BX),Y6,Y6
-sub 480(CX),Y7,Y7
-sub 480(CX),Y11,Y11
-U(736,Y4)
-sub Y7,Y4,Y5
+_Df(480,CX,Y7,Y11)
+_vt(736,BX,Y4,Y7,Y5)
 sub Y11,Y4,Y9
-sub 512(CX),Y8,Y8
-sub 512(CX),Y12,Y12
-max Y5,Y7,Y7
-max Y9,Y11,Y11
-sub Y8,Y4,Y5
-sub Y12,Y4,Y9
-U(352,Y10)
-sub Y7,Y10,Y14
+_Df(512,CX,Y8,Y12)
+_je(Y5,Y7,Y9,Y11)
+_PYS(Y8,Y4,Y5,Y12,Y9)
+_vt(352,BX,Y10,Y7,Y14)
 sub Y11,Y10,Y15
-max Y5,Y8,Y8
-max Y9,Y12,Y12
-min Y14,Y7,Y7
-min Y15,Y11,Y11
-U(640,Y5)
-sub Y8,Y5,Y9
+_je(Y5,Y8,Y9,Y12)
+_F9(Y14,Y7,Y15,Y11)
+_vt(640,BX,Y5,Y8,Y9)
 sub Y12,Y5,Y14
 mul 384(BX),Y7,Y15
 mul 384(BX),Y11,Y4
-min Y9,Y8,Y8
-min Y14,Y12,Y12
-add Y8,Y15,Y15
-add Y12,Y4,Y4
-sar $1,Y15,Y15
-sar $1,Y4,Y4
-max Y15,Y7,Y7
-max Y4,Y11,Y11
-itof Y7,Y7
-itof Y11,Y11
+_F9(Y9,Y8,Y14,Y12)
+_pG(Y8,Y15,Y12,Y4)
+_iH(1,Y15,Y4)
+_je(Y15,Y7,Y4,Y11)
+_ab(Y7,Y11)
 fcmp $2,672(BX),Y7,Y7
 fcmp $2,672(BX),Y11,Y11
-and Y7,Y13,Y13
-and Y11,Y6,Y6
-and Y13,Y2,Y2
-and Y6,Y3,Y3
+_8w(Y7,Y13,Y11,Y6)
+_8w(Y13,Y2,Y6,Y3)
 and 800(BX),Y2,Y4
 and 800(BX),Y3,Y6
 add Y4,Y1,Y1
 add Y6,Y1,Y1
-SKIP(408(AX),R10,0,l11)
-mq 392(AX),R10
-G(256,Y4)
-BITS8(Y4,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y4,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y2,Y4,Y2
-BITS8(Y2,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y3,Y4,Y3
-BITS8(Y3,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_3I(R10,l11)
+mv 256(CX),Y4
+_F2(Y4,R11,R10)
+_Xn(Y4,R11,R10,Y2)
+_Uw(Y3,Y4,R11,R10)
 l11:
-inc(8,R9)
-addu(1472,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,320)
+lea 8(R9),R9
+_CV(1472,Y0,2,R8)
+_Ey(R8,DX,l9)
+mv Y1,320(CX)
 l8:
-G(320,Y0)
-and 1120(BX),Y0,Y1
-sar $22,Y0,Y2
-add 352(CX),Y2,Y2
-and 1120(BX),Y2,Y3
-sar $22,Y2,Y2
-add 384(CX),Y2,Y2
+_nw(320,Y0,1120,Y1)
+_Ux(Y0,Y2,352,1120,Y3,384)
 mv Y1,Y0
-mq 544(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_Zu(544,DX)
 mq 160(CX),R8
 mq DX,R12
 mv Y3,Y1
-JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U6(0,Y3,352,Y4,640,Y5,832,Y6,800,Y7,1120,Y8)
+_ro(l3,96,128,192,R9,288,R11)
+_1R(0,BX,Y3,352,Y4,640,Y5,832,Y6)
+_Pw(800,BX,Y7,1120,Y8)
 mv Y0,Y9
 mv Y1,Y10
-G(256,Y11)
+mv 256(CX),Y11
 mv Y2,Y12
 l2:
-shl $22,Y10,Y0
-or Y0,Y9,Y9
-STORE8(120(DX),R10,R11,Y0,Y11,Y9,Y0)
-sar $31,Y9,Y0
+_PT(Y10,Y0,Y9)
+_We(120,Y0)
 eq Y0,Y12,Y12
-sar $22,Y9,Y9
-and Y8,Y9,Y9
-eq Y9,Y10,Y10
-and Y10,Y12,Y12
-andn 1184(BX),Y12,Y0
-andn Y11,Y12,Y12
-U(1216,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l12,120(AX),R10,R11,Y2,Y0,144(AX))
+_0Z(Y8)
+_f3r(1184,Y0)
+_roC(1216,Y1,Y0)
+_W2(Y12,l12,R10,R11,Y2,Y0)
+_qo(R10)
+l12:
 CMPQ R8,R9
-U3(736,Y0,1088,Y1,1216,Y2)
+_Nn(736,BX,Y0,1088,Y1,1216,Y2)
 JCS l1
-LEAVE((CX))
+_Vr
 
 TEXT ·adjacent_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-U(1472,Z0)
+_PQ
+_XE
+mv 1472(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(1600,Z2)
+_Pw(0,BX,Z1,1600,Z2)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_TG
+_8z
 JHI l1
-mk 1472(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,256(CX)
-U6(1472,Z0,704,Z3,1280,Z4,192,Z5,320,Z6,256,Z7)
-U6(384,Z8,768,Z9,1344,Z10,1664,Z11,2240,Z12,1984,Z13)
-U6(3072,Z14,3136,Z15,2368,Z16,2432,Z17,576,Z18,512,Z19)
-U6(640,Z20,448,Z21,64,Z22,832,Z23,1216,Z24,960,Z25)
+_vU(1472)
+_nJ(DI,R8,256)
+_5q(1472,Z0,704,Z3,1280,Z4,192,Z5,320,Z6,256,Z7,384,Z8,768,Z9)
+_5q(1344,Z10,1664,Z11,2240,Z12,1984,Z13,3072,Z14,3136,Z15,2368,Z16,2432,Z17)
+_5q(576,Z18,512,Z19,640,Z20,448,Z21,64,Z22,832,Z23,1216,Z24,960,Z25)
 mk 128(BX),K1
 l2:
 mq DI,R9
-dup (R9),Z26
-add Z1,Z26,Z26
-dup 8(R9),Z27
-cmp $1,Z27,Z26,K2
-dup 4(R9),Z27
-cmp $5,Z27,Z26,K2,K2
+_pV(Z26,Z1,Z27,K2)
 mk K2,320(CX)
-ml (R9),R10
-mq R10,384(CX)
-mv Z0,Z26
-mv Z0,Z27
+_wf(R9,R10,384)
+_oB(Z0,Z26,Z27)
 mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(72(DX),R12,R10,Z29)
-P(Z29,640)
-itof Z29,Z30
-LOAD(24(DX),R12,R10,Z31)
-P(Z31,704)
-itof Z31,Z17
+_o5(DI,R9,R11)
+JLS l3
+_9P(R12,R10,Z29,640,Z30,Z31,704,Z17)
 mul Z18,Z29,Z16
-P(Z28,576)
+mv Z28,576(CX)
 mul Z25,Z31,Z28
 fmul Z19,Z30,Z30
-fmulu(896,Z17)
-fadd Z11,Z30,Z30
-fadd Z11,Z17,Z17
-sub Z11,Z30,Z30
-sub Z11,Z17,Z17
+fmul 896(BX),Z17,Z17
+_TT(Z11,Z30,Z17)
 mul Z30,Z20,Z25
-P(Z27,512)
-mul 1024(BX),Z17,Z27
-sub Z25,Z16,Z16
-sub Z27,Z28,Z28
-sar $31,Z16,Z16
-sar $31,Z28,Z28
-add Z16,Z30,Z30
-add Z28,Z17,Z17
+_wk(Z27,512,1024,Z17)
+_s3(Z25,Z16,Z27,Z28,Z30,Z17)
 min Z30,Z21,Z30
-P(Z30,768)
+mv Z30,768(CX)
 add Z17,Z23,Z17
 and Z30,Z23,Z16
 shl $1,Z16,Z25
-sub Z25,Z17,Z17
-sar $2,Z17,Z17
-cmp $1,Z0,Z17,K3
-pickm 1088(BX),Z17,K3,Z17
-cmp $1,1152(BX),Z17,K3
-pickm Z17,Z24,K3,Z17
-shl $1,Z17,Z17
-add Z17,Z16,Z16
-P(Z16,832)
-G(512,Z1)
-G(576,Z2)
+_L6(Z25,Z17,Z0,K3)
+_no(Z17,Z24)
+_Tf(Z17,Z16,832)
+_Pw(512,CX,Z1,576,Z2)
 l4:
-ml (DI),DX
-inc(4,DI)
-ml $0,R8
-DUP2(12,16,R9,Z9,Z10)
-DUP2(20,24,R9,Z11,Z12)
-dup 28(R9),Z13
-dup (R9),Z14
-addu(64,Z14)
+_Km(DI,DX,R8)
+_n7(12,R9,Z9,16,Z10,20,Z11,24,Z12)
+_oo(R9,Z13,Z14)
 mq R11,896(CX)
-P(Z26,448)
+mv Z26,448(CX)
 mq 192(CX),R10
-U6(1984,Z4,1664,Z5,3072,Z6,0,Z7,576,Z8,512,Z15)
-U(640,Z16)
-U(448,Z17)
+_5q(1984,Z4,1664,Z5,3072,Z6,0,Z7,576,Z8,512,Z15,640,Z16,448,Z17)
 l5:
-DUP2(8,12,DI,Z18,Z19)
-sub Z18,Z9,Z20
+_q9(Z18,Z19,Z9,Z20)
 sub Z19,Z10,Z21
-ml (DI),R11
-dup (DI),Z22
-add Z7,Z22,Z22
-dup 4(DI),Z23
+_ha(Z22,Z7,Z23)
 l6:
-LOAD(288(AX),R12,R11,Z24)
-sub Z20,Z24,Z24
-itof Z24,Z24
-LOAD(312(AX),R12,R11,Z25)
-sub Z21,Z25,Z25
-itof Z25,Z25
+_RK(Z24,Z20,Z25,Z21)
 cmp $1,Z23,Z22,K3
-and Z4,Z24,Z24
-fsub Z11,Z24,Z24
-max Z0,Z24,Z24
-and Z4,Z25,Z25
-fsub Z12,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z13,Z13,Z25
-fcmp $2,Z25,Z24,K3,K3
-COUNT16(K3,R12)
+_F7(Z4,Z24,Z11,Z0)
+_F7(Z4,Z25,Z12,Z0)
+_wDe(Z24,Z25,Z13,K3)
 sub Z14,Z22,Z24
-LOAD(48(R10),R13,R11,Z25)
-itof Z25,Z26
-LOAD((R10),R13,R11,Z27)
-add Z18,Z27,Z27
+_5J(48,R10,R13,R11,Z25,Z26)
+_Kp(R10,Z27,Z18)
 mul Z8,Z25,Z28
 add Z19,Z25,Z25
 fmul Z15,Z26,Z26
-fadd Z5,Z26,Z26
-sub Z5,Z26,Z26
+_QE(Z5,Z26)
 mul Z26,Z16,Z29
-sub Z29,Z28,Z28
-sar $31,Z28,Z28
-add Z28,Z26,Z26
+_iF(Z29,Z28,Z26)
 min Z26,Z17,Z26
-LOAD(96(R10),R13,R11,Z28)
-umin Z6,Z24,Z24
-shl $4,Z24,Z24
-PACK16(Z24,K3)
-mv Z24,33792(SI)(R8*4)
-PACK16(Z26,K3)
-mv Z26,45888(SI)(R8*4)
-PACK16(Z28,K3)
-mv Z28,48000(SI)(R8*4)
-PACK16(Z27,K3)
-mv Z27,50112(SI)(R8*4)
-PACK16(Z25,K3)
-mv Z25,52224(SI)(R8*4)
-ADDQ R12,R8
-add Z6,Z22,Z22
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+_sl(96,R10,R13,R11,Z28)
+_gA(Z6,Z24,R8,Z26,Z28,Z27)
+_kh(Z25,K3,52224,SI,R8)
+_QZ(R8,Z6,Z22,16)
+_AW(DI,l6)
+_HI(DX)
 JHI l5
-U(3136,Z9)
-mv Z9,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
-ml $0,DX
-lea (SI)(DX*4),DX
-ml $0,R11
-P(Z1,512)
-P(Z2,576)
-G(448,Z1)
-U(1280,Z2)
-G(768,Z4)
-G(832,Z5)
-U3(768,Z6,1344,Z7,1600,Z8)
-G(704,Z9)
-G(640,Z10)
-U3(192,Z11,320,Z12,256,Z13)
+_kU(3136,Z9,SI,R8)
+_Ji(DX,SI)
+_UK(Z1,512,CX,Z2,576)
+mv 448(CX),Z1
+mv 1280(BX),Z2
+_Pw(768,CX,Z4,832,Z5)
+_Nn(768,BX,Z6,1344,Z7,1600,Z8)
+_Pw(704,CX,Z9,640,Z10)
+_Nn(192,BX,Z11,320,Z12,256,Z13)
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K1
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K3
+_7v(33792,DX,K1)
+_7v(33796,DX,K2)
+_7v(33800,DX,K3)
 mk K3,960(CX)
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K4
+_7v(33804,DX,K4)
 mk K4,1024(CX)
-DUP2(45888,48000,DX,Z14,Z15)
-DUP2(50112,52224,DX,Z16,Z17)
-DUP2(45892,48004,DX,Z18,Z19)
-DUP2(50116,52228,DX,Z20,Z21)
-DUP2(45896,48008,DX,Z22,Z23)
-DUP2(50120,52232,DX,Z24,Z25)
-DUP2(45900,48012,DX,Z26,Z27)
-DUP2(50124,52236,DX,Z28,Z29)
-ml 128(BX),R12
-CMPQ R12,$0
-JHI l9
-sub Z9,Z16,Z16
-sub Z9,Z20,Z20
-sub Z9,Z24,Z24
-sub Z9,Z28,Z28
-sub Z10,Z17,Z17
-sub Z10,Z21,Z21
-sub Z10,Z25,Z25
-sub Z10,Z29,Z29
-add Z16,Z11,Z16
-add Z20,Z11,Z20
-add Z24,Z11,Z24
-add Z28,Z11,Z28
-add Z17,Z12,Z17
-add Z21,Z12,Z21
-add Z25,Z12,Z25
-add Z29,Z12,Z29
+_n7(45888,DX,Z14,48000,Z15,50112,Z16,52224,Z17)
+_n7(45892,DX,Z18,48004,Z19,50116,Z20,52228,Z21)
+_n7(45896,DX,Z22,48008,Z23,50120,Z24,52232,Z25)
+_n7(45900,DX,Z26,48012,Z27,50124,Z28,52236,Z29)
+_5F(128,R12,l9)
+_p2(Z9,Z16,Z20)
+_p2(Z9,Z24,Z28)
+_p2(Z10,Z17,Z21)
+_p2(Z10,Z25,Z29)
+_fP(Z16,Z11,Z20)
+_fP(Z24,Z11,Z28)
+_fP(Z17,Z12,Z21)
+_fP(Z25,Z12,Z29)
 ucmp $1,Z13,Z16,K5
 ucmp $1,Z13,Z20,K6
 ucmp $1,Z13,Z24,K7
@@ -6126,509 +3593,252 @@ KORW K3,K5,K5
 KORW K3,K6,K6
 KORW K3,K7,K7
 KORW K3,K4,K4
-sub Z4,Z14,Z14
-sub Z4,Z18,Z18
-sub Z4,Z22,Z22
-sub Z4,Z26,Z26
-sub Z14,Z0,Z16
-sub Z18,Z0,Z17
-sub Z22,Z0,Z20
-sub Z26,Z0,Z21
-sub Z5,Z15,Z15
-sub Z5,Z19,Z19
-sub Z5,Z23,Z23
-sub Z5,Z27,Z27
-max Z16,Z14,Z14
-max Z17,Z18,Z18
-max Z20,Z22,Z22
-max Z21,Z26,Z26
-sub Z15,Z0,Z16
-sub Z19,Z0,Z17
-sub Z23,Z0,Z20
-sub Z27,Z0,Z21
-sub Z14,Z3,Z24
-sub Z18,Z3,Z25
-sub Z22,Z3,Z28
-sub Z26,Z3,Z29
-max Z16,Z15,Z15
-max Z17,Z19,Z19
-max Z20,Z23,Z23
-max Z21,Z27,Z27
-min Z24,Z14,Z14
-min Z25,Z18,Z18
-min Z28,Z22,Z22
-min Z29,Z26,Z26
-sub Z15,Z2,Z16
-sub Z19,Z2,Z17
-sub Z23,Z2,Z20
-sub Z27,Z2,Z21
+_p2(Z4,Z14,Z18)
+_p2(Z4,Z22,Z26)
+_PYS(Z14,Z0,Z16,Z18,Z17)
+_PYS(Z22,Z0,Z20,Z26,Z21)
+_p2(Z5,Z15,Z19)
+_p2(Z5,Z23,Z27)
+_je(Z16,Z14,Z17,Z18)
+_je(Z20,Z22,Z21,Z26)
+_PYS(Z15,Z0,Z16,Z19,Z17)
+_PYS(Z23,Z0,Z20,Z27,Z21)
+_PYS(Z14,Z3,Z24,Z18,Z25)
+_PYS(Z22,Z3,Z28,Z26,Z29)
+_je(Z16,Z15,Z17,Z19)
+_je(Z20,Z23,Z21,Z27)
+_F9(Z24,Z14,Z25,Z18)
+_F9(Z28,Z22,Z29,Z26)
+_PYS(Z15,Z2,Z16,Z19,Z17)
+_PYS(Z23,Z2,Z20,Z27,Z21)
 mul Z14,Z6,Z24
 mul Z18,Z6,Z25
 mul Z22,Z6,Z28
 mul Z26,Z6,Z29
-min Z16,Z15,Z15
-min Z17,Z19,Z19
-min Z20,Z23,Z23
-min Z21,Z27,Z27
-add Z15,Z24,Z24
-add Z19,Z25,Z25
-add Z23,Z28,Z28
-add Z27,Z29,Z29
-sar $1,Z24,Z24
-sar $1,Z25,Z25
-sar $1,Z28,Z28
-sar $1,Z29,Z29
-max Z24,Z14,Z14
-max Z25,Z18,Z18
-max Z28,Z22,Z22
-max Z29,Z26,Z26
-itof Z14,Z14
-itof Z18,Z18
-itof Z22,Z22
-itof Z26,Z26
-fcmp $2,Z7,Z14,K5,K5
-fcmp $2,Z7,Z18,K6,K6
-fcmp $2,Z7,Z22,K7,K7
-fcmp $2,Z7,Z26,K4,K4
+_F9(Z16,Z15,Z17,Z19)
+_F9(Z20,Z23,Z21,Z27)
+_pG(Z15,Z24,Z19,Z25)
+_pG(Z23,Z28,Z27,Z29)
+_iH(1,Z24,Z25)
+_iH(1,Z28,Z29)
+_je(Z24,Z14,Z25,Z18)
+_je(Z28,Z22,Z29,Z26)
+_ab(Z14,Z18)
+_ab(Z22,Z26)
+_dN(Z7,Z14,K5,Z18,K6)
+_dN(Z7,Z22,K7,Z26,K4)
 kand K1,K5,K1
 kand K2,K6,K2
 mk 960(CX),K5
 kand K5,K7,K5
 mk 1024(CX),K6
 kand K6,K4,K6
-add Z8,Z1,K1,Z1
-add Z8,Z1,K2,Z1
-add Z8,Z1,K5,Z1
-add Z8,Z1,K6,Z1
-SKIP(408(AX),R12,0,l10)
-mq 392(AX),R12
+_4D(Z8,Z1,K1,K2)
+_4D(Z8,Z1,K5,K6)
+_3I(R12,l10)
 mk 320(CX),K4
-COUNT16(K4,R13)
-ADDQ R13,R12
-COUNT16(K4,R13)
-ADDQ R13,R12
-COUNT16(K4,R13)
-ADDQ R13,R12
-COUNT16(K4,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K4,K1,K1
-COUNT16(K1,R13)
-ADDQ R13,R12
-kand K4,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-kand K4,K5,K5
-COUNT16(K5,R13)
-ADDQ R13,R12
-kand K4,K6,K6
-COUNT16(K6,R13)
-ADDQ R13,R12
-mq R12,400(AX)
+_kp(K4,R13,R12)
+_kp(K4,R13,R12)
+_MX(R12,K4,K1,R13)
+_ri(K4,K2,R13,R12,K5)
+_se(K4,K6,R13,R12)
 l10:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
-P(Z1,448)
-G(512,Z1)
-G(576,Z2)
-U3(512,Z15,640,Z16,448,Z17)
+_Up(16,DX,4,R11)
+_Ey(R11,R8,l8)
+mv Z1,448(CX)
+_Pw(512,CX,Z1,576,Z2)
+_Nn(512,BX,Z15,640,Z16,448,Z17)
 mk 128(BX),K1
 mk 320(CX),K2
 l7:
-G(448,Z4)
-and 2240(BX),Z4,Z5
+_nw(448,Z4,2240,Z5)
 sar $22,Z4,Z6
 add Z6,Z1,Z6
-and 2240(BX),Z6,Z1
-sar $22,Z6,Z6
+_wh(2240,Z6,Z1)
 add Z6,Z2,Z2
 mv Z5,Z4
-mq 896(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq DX,R11
-P(Z4,448)
-U3(1280,Z4,192,Z5,320,Z6)
-U(256,Z7)
-U(384,Z8)
-G(448,Z26)
-G(640,Z29)
-G(704,Z31)
-JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
+_DI(896,DX,R11)
+mv Z4,448(CX)
+_1R(1280,BX,Z4,192,Z5,320,Z6,256,Z7)
+mv 384(BX),Z8
+_Nn(448,CX,Z26,640,Z29,704,Z31)
+_SD(l4,192,DX,256,R8)
 mq 384(CX),R10
-U6(768,Z9,1344,Z10,1664,Z11,2240,Z12,1984,Z13,3072,Z14)
-U6(3136,Z15,2368,Z16,2432,Z17,576,Z18,512,Z19,640,Z20)
-U3(448,Z21,64,Z22,832,Z23)
-U(1216,Z24)
-U(960,Z25)
+_5q(768,Z9,1344,Z10,1664,Z11,2240,Z12,1984,Z13,3072,Z14,3136,Z15,2368,Z16)
+_5q(2432,Z17,576,Z18,512,Z19,640,Z20,448,Z21,64,Z22,832,Z23,1216,Z24)
+mv 960(BX),Z25
 mv Z1,Z27
 mv Z2,Z28
 l3:
-shl $22,Z27,Z1
-or Z1,Z26,Z26
-STORE16(120(DX),R9,R10,K2,Z26)
+_PT(Z27,Z1,Z26)
+_qT(120,R9,R10,Z26,K2)
 sar $31,Z26,Z1
 cmp $0,Z1,Z28,K3
-sar $22,Z26,Z26
-and Z12,Z26,Z26
+_et(Z26,Z12)
 cmp $0,Z26,Z27,K3,K3
 pickm Z0,Z16,K3,Z1
 kandn K2,K3,K2
 sub Z1,Z17,Z1
-FAIL16(K2,l11,120(AX),R9,R10,Z1,144(AX))
+_TS(K2,l11,R9)
+_Qw(Z1,K2,R9,R10)
+l11:
 CMPQ DI,R8
-U(0,Z1)
-U(1600,Z2)
+_Pw(0,BX,Z1,1600,Z2)
 JCS l2
-LEAVE((CX))
+_Vr
 
 TEXT ·adjacent_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(1472,Z0,2432,Z1,0,Z2,704,Z3,1280,Z4,1600,Z5)
-U6(1664,Z6,2240,Z7,1984,Z8,2880,Z9,192,Z10,320,Z11)
-U6(256,Z12,384,Z13,768,Z14,1344,Z15,2368,Z16,576,Z17)
-U6(512,Z18,640,Z19,448,Z20,2624,Z21,64,Z22,1856,Z23)
-U(1920,Z24)
-U(3200,Z25)
+_PQ
+_XE
+_PC
+_5q(1472,Z0,2432,Z1,0,Z2,704,Z3,1280,Z4,1600,Z5,1664,Z6,2240,Z7)
+_5q(1984,Z8,2880,Z9,192,Z10,320,Z11,256,Z12,384,Z13,768,Z14,1344,Z15)
+_5q(2368,Z16,576,Z17,512,Z18,640,Z19,448,Z20,2624,Z21,64,Z22,1856,Z23)
+_Pw(1920,BX,Z24,3200,Z25)
 mk 128(BX),K1
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z26
-add Z2,Z26,Z26
-dup 8(R9),Z27
-cmp $1,Z27,Z26,K2
-dup 4(R9),Z27
-cmp $5,Z27,Z26,K2,K2
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z26
-mv Z0,Z27
+_fa(DI,R9,448)
+_wA(Z26,Z2,Z27,K2,512)
+_oB(Z0,Z26,Z27)
 mv Z0,Z28
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(72(DX),R12,R10,Z29)
-P(Z29,768)
-itof Z29,Z30
-LOAD(24(DX),R12,R10,Z31)
-P(Z31,832)
-itof Z31,Z16
-P(Z28,704)
+_o5(DI,R9,R11)
+JLS l2
+_9P(R12,R10,Z29,768,Z30,Z31,832,Z16)
+mv Z28,704(CX)
 mul Z17,Z29,Z28
-P(Z27,640)
-mul 960(BX),Z31,Z27
+_wk(Z27,640,960,Z31)
 fmul Z18,Z30,Z30
-fmulu(896,Z16)
-fadd Z6,Z30,Z30
-fadd Z6,Z16,Z16
-sub Z6,Z30,Z30
-sub Z6,Z16,Z16
+fmul 896(BX),Z16,Z16
+_TT(Z6,Z30,Z16)
 mul Z30,Z19,Z7
-P(Z26,576)
-mul 1024(BX),Z16,Z26
-sub Z7,Z28,Z28
-sub Z26,Z27,Z27
-sar $31,Z28,Z28
-sar $31,Z27,Z27
-add Z28,Z30,Z30
-add Z27,Z16,Z16
+_wk(Z26,576,1024,Z16)
+_s3(Z7,Z28,Z26,Z27,Z30,Z16)
 min Z30,Z20,Z30
-P(Z30,896)
-addu(832,Z16)
-and 832(BX),Z30,Z7
+mv Z30,896(CX)
+_XZ(832,Z16,Z30,Z7)
 shl $1,Z7,Z26
-sub Z26,Z16,Z16
-sar $2,Z16,Z16
-cmp $1,Z0,Z16,K3
-pickm 1088(BX),Z16,K3,Z16
-cmp $1,1152(BX),Z16,K3
-U(1216,Z26)
-pickm Z16,Z26,K3,Z16
-shl $1,Z16,Z16
-add Z16,Z7,Z7
-P(Z7,960)
-DUP2(12,16,R9,Z16,Z27)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z28)
-sub Z16,Z28,Z28
-itof Z28,Z28
-LOAD(240(AX),R13,R12,Z16)
-sub Z27,Z16,Z16
-itof Z16,Z16
-DUP2(360,364,AX,Z27,Z26)
-fmul Z26,Z27,Z27
-U(2496,Z26)
-fmin Z27,Z26,Z27
-faddu(2560,Z27)
-fmul Z28,Z28,Z26
-fma Z16,Z16,Z26
+_L6(Z26,Z16,Z0,K3)
+_Fy(Z16)
+_KG(1216,Z26,Z16,K3)
+_Tf(Z16,Z7,960)
+_2H(R9,Z16,Z27,R12,R13,Z28)
+_vb(Z27,Z26)
+mv 2496(BX),Z26
+_X1(Z27,Z26,2560)
+_oq(Z28,Z26,Z16)
 fmul Z21,Z26,Z26
-fmul 2688(BX),Z27,Z5
-fma Z5,Z27,Z26
+_It(2688,Z27,Z5,Z26)
 fsub Z26,Z0,Z26
-U(2752,Z5)
-pickm Z26,Z5,K2,Z26
-VPSLLVD Z2,Z1,Z5
-mv Z26,44352(SI)
-mv Z28,44416(SI)
-mv Z16,44480(SI)
-mv Z27,44544(SI)
-mv Z5,44608(SI)
-G(576,Z1)
-G(640,Z5)
-G(704,Z6)
-U(1600,Z7)
+_KG(2752,Z5,Z26,K2)
+_Jj(Z2,Z1,Z5,Z26,SI,Z28,Z16,Z27)
+_Nn(576,CX,Z1,640,Z5,704,Z6)
+mv 1600(BX),Z7
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-dup 12(R8),Z9
-P(Z9,1088)
-dup 16(R8),Z10
-P(Z10,1152)
-DUP2(20,24,R8,Z11,Z12)
-dup 28(R8),Z13
-dup (R8),Z14
-addu(64,Z14)
-and 1856(BX),Z2,Z15
-shl $4,Z15,Z15
-and 1920(BX),Z2,Z16
+_Jv(DI,448,R8)
+_0v(12,R8,Z9,1088,16,Z10,1152)
+_ym(20,R8,Z11,24,Z12)
+_oo(R8,Z13,Z14)
+_iR(1856,Z2,Z15,4,1920,Z16)
 mq 256(CX),R9
 or Z16,Z15,Z15
 mq R11,1024(CX)
-P(Z1,576)
-P(Z5,640)
-P(Z6,704)
-mq 256(CX),R8
-mq 192(CX),R10
-U6(1664,Z1,2432,Z3,576,Z4,512,Z5,640,Z6,448,Z7)
+_Lr(Z1,576,CX,Z5,640,Z6,704)
+_AX(256,CX,R8,192,R10)
+_1R(1664,BX,Z1,2432,Z3,576,Z4,512,Z5)
+_Pw(640,BX,Z6,448,Z7)
 l4:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z9,Z18
+_q9(Z16,Z17,Z9,Z18)
 sub Z17,Z10,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z2,Z20,Z20
-dup 4(DI),Z21
-U3(3200,Z2,2624,Z9,3072,Z10)
+_ha(Z20,Z2,Z21)
+_Nn(3200,BX,Z2,2624,Z9,3072,Z10)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
+_RK(Z22,Z18,Z23,Z19)
 cmp $1,Z21,Z20,K3
-and Z8,Z22,Z24
-fsub Z11,Z24,Z24
-max Z0,Z24,Z24
-and Z8,Z23,Z25
-fsub Z12,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z13,Z13,Z25
-fcmp $2,Z25,Z24,K3,K3
-COUNT16(K3,R12)
+_mM(Z8,Z22,Z24,Z11)
+_mM(Z8,Z23,Z25,Z12)
+_wDe(Z24,Z25,Z13,K3)
 sub Z14,Z20,Z24
-LOAD(48(R10),R13,R11,Z25)
-itof Z25,Z26
-LOAD((R10),R13,R11,Z27)
-add Z16,Z27,Z27
+_5J(48,R10,R13,R11,Z25,Z26)
+_Kp(R10,Z27,Z16)
 mul Z4,Z25,Z28
 add Z17,Z25,Z25
 fmul Z5,Z26,Z26
-fadd Z1,Z26,Z26
-sub Z1,Z26,Z26
+_QE(Z1,Z26)
 mul Z26,Z6,Z29
-sub Z29,Z28,Z28
-sar $31,Z28,Z28
-add Z28,Z26,Z26
+_iF(Z29,Z28,Z26)
 min Z26,Z7,Z26
-LOAD(96(R10),R13,R11,Z28)
+_sl(96,R10,R13,R11,Z28)
 VPSLLVD Z24,Z3,Z24
-TRANSPOSE(Z27,Z26,Z25,Z28,Z29)
-mv Z25,45888(R9)
-mv Z29,45952(R9)
-mv Z27,46016(R9)
-mv Z26,46080(R9)
+_EJ(Z27,Z26,Z29,Z25,Z28,45888,R9,45952,46016,46080)
 mv Z15,Z25
-inc(256,R9)
+lea 256(R9),R9
 add Z2,Z15,Z15
 or Z25,Z24,Z24
-PACK16(Z24,K3)
-mv Z24,33792(R8)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
+_kh(Z24,K3,33792,R8,SI)
+_oq(Z22,Z24,Z23)
 fmul Z9,Z24,Z24
-PACK16(Z24,K3)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z22,K3)
-mv Z22,38016(R8)(SI*4)
-PACK16(Z23,K3)
-mv Z23,40128(R8)(SI*4)
-ADDQ R12,SI
-add Z10,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-U(0,Z2)
-G(1088,Z9)
-G(1152,Z10)
+_km(Z24,K3,35904,R8,SI,Z22,38016)
+_kh(Z23,K3,40128,R8,SI)
+_QZ(SI,Z10,Z20,16)
+_AW(DI,l5)
+_HI(DX)
+mv 0(BX),Z2
+_Pw(1088,CX,Z9,1152,Z10)
 JHI l4
-U(2880,Z9)
-mv Z9,33792(R8)(SI*4)
-mq R8,DX
+_bU(2880,Z9,R8)
 mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,1088(CX)
-ml $4,R11
+_Hf(R8,1088)
 mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z9,Z10)
-DUP2(44480,44608,DX,Z11,Z12)
-mq R9,SI
-DUP2(44356,44420,DX,Z13,Z14)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1152(CX)
-mq 1088(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z10,Z27,Z29
-fma Z11,Z28,Z29
-VPTESTNMD Z12,Z25,K3
-fcmp $2,Z29,Z9,K3,K3
-COUNT16(K3,R13)
-mv Z25,Z29
-PACK16(Z29,K3)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z14,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K3
-fcmp $2,Z29,Z13,K3,K3
-COUNT16(K3,R13)
-mv Z25,Z29
-PACK16(Z29,K3)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K3
-fcmp $2,Z29,Z17,K3,K3
-COUNT16(K3,R13)
-mv Z25,Z29
-PACK16(Z29,K3)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K3
-fcmp $2,Z26,Z21,K3,K3
-COUNT16(K3,R13)
-PACK16(Z25,K3)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1152(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
+_Hm(Z9,Z10,Z11,44608,Z12)
+_kg(SI,44356,Z13,44420,Z14,44484,Z15,44612,Z16)
+_kg(DI,44360,Z17,44424,Z18,44488,Z19,44616,Z20)
+_kg(R8,44364,Z21,44428,Z22,44492,Z23,44620,Z24)
+_C6
+_EB(R11,1152,CX,1088)
+_o9(Z25,Z26,Z27,Z28,Z29,Z10,Z11)
+_kZ(Z12,Z25,K3,Z29,Z9)
+_uY(Z29,SI)
+_KU(Z26,Z29,Z14,Z27,Z15,Z28)
+_kZ(Z16,Z25,K3,Z29,Z13)
+_2R(Z29,2112,DI)
+_KU(Z26,Z29,Z18,Z27,Z19,Z28)
+_kZ(Z20,Z25,K3,Z29,Z17)
+_2R(Z29,4224,R8)
+_6d(Z22,Z27,Z26,Z23,Z28)
+_CZ(Z24,Z25,K3,Z26,Z21)
+_13(Z25,K3)
+_dWq
+_DI(1152,SI,R11)
 JHI l6
 mq 256(CX),DX
-mv 44672(DX),Z9
-shr $2,Z9,Z9
-VSHUFF32X4 $0x4e,Z9,Z9,Z10
-max Z10,Z9,Z10
-VPERMQ $0x4e,Z10,Z11
+_Cy(DX,Z9)
+_y9(Z9,Z10)
+_eP7(Z10,Z11)
+_QJ(Z11,Z10,0xb1)
 max Z11,Z10,Z10
-VPSHUFD $0x4e,Z10,Z11
-max Z11,Z10,Z10
-VPSHUFD $0xb1,Z10,Z11
-max Z11,Z10,Z10
-VMOVD X10,SI
-CMPQ SI,$0
-JLS l8
+_ZJ(X10,SI)
+_tA(DI,DX,R8)
+_mc(DI,X10,Z10,Z9)
 ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X10,Z10)
-sub Z10,Z9,Z9
-ml $0,DI
-G(576,Z5)
-U3(704,Z6,1280,Z7,1600,Z8)
-G(896,Z10)
-G(960,Z11)
-U3(768,Z12,1344,Z13,2944,Z14)
-G(832,Z15)
-G(768,Z16)
-U3(192,Z17,320,Z18,256,Z19)
-U(384,Z20)
+mv 576(CX),Z5
+_Nn(704,BX,Z6,1280,Z7,1600,Z8)
+_Pw(896,CX,Z10,960,Z11)
+_Nn(768,BX,Z12,1344,Z13,2944,Z14)
+_Pw(832,CX,Z15,768,Z16)
+_1R(192,BX,Z17,320,Z18,256,Z19,384,Z20)
 l9:
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z22)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z23)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z24)
-TRANSPOSE(Z23,Z21,Z24,Z22,Z25)
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z22)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z26)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z27)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z28)
-TRANSPOSE(Z27,Z22,Z28,Z26,Z29)
-ml 128(BX),R9
-CMPQ R9,$0
-JHI l10
-sub Z15,Z23,Z23
-sub Z15,Z27,Z27
-sub Z16,Z21,Z21
-sub Z16,Z22,Z22
-add Z23,Z17,Z23
-add Z27,Z17,Z27
-add Z21,Z18,Z21
-add Z22,Z18,Z22
+_xC(45888,Z21,Z22,Z23,Z24)
+_gh(Z23,Z21,Z25,Z24,Z22)
+_6S(4,8452,16900)
+_Zj(25348,45888,Z22,2116,10564,19012,27460,Z26)
+_6S(4228,12676,21124)
+_Zj(29572,45888,Z27,6340,14788,23236,31684,Z28)
+_gh(Z27,Z22,Z29,Z28,Z26)
+_5F(128,R9,l10)
+_p2(Z15,Z23,Z27)
+_p2(Z16,Z21,Z22)
+_fP(Z23,Z17,Z27)
+_fP(Z21,Z18,Z22)
 ucmp $1,Z19,Z23,K3
 ucmp $1,Z19,Z27,K4
 ucmp $1,Z20,Z21,K3,K3
@@ -6636,1443 +3846,754 @@ ucmp $1,Z20,Z22,K4,K4
 l10:
 KORW K1,K3,K3
 KORW K1,K4,K4
-sub Z10,Z24,Z24
-sub Z10,Z28,Z28
-sub Z24,Z0,Z21
-sub Z28,Z0,Z22
-sub Z11,Z25,Z25
-sub Z11,Z29,Z29
-max Z21,Z24,Z24
-max Z22,Z28,Z28
-sub Z25,Z0,Z21
-sub Z29,Z0,Z22
-sub Z24,Z6,Z23
-sub Z28,Z6,Z26
-max Z21,Z25,Z25
-max Z22,Z29,Z29
-min Z23,Z24,Z24
-min Z26,Z28,Z28
-sub Z25,Z7,Z21
-sub Z29,Z7,Z22
+_p2(Z10,Z24,Z28)
+_PYS(Z24,Z0,Z21,Z28,Z22)
+_p2(Z11,Z25,Z29)
+_je(Z21,Z24,Z22,Z28)
+_PYS(Z25,Z0,Z21,Z29,Z22)
+_PYS(Z24,Z6,Z23,Z28,Z26)
+_je(Z21,Z25,Z22,Z29)
+_F9(Z23,Z24,Z26,Z28)
+_PYS(Z25,Z7,Z21,Z29,Z22)
 mul Z24,Z12,Z23
 mul Z28,Z12,Z26
-min Z21,Z25,Z25
-min Z22,Z29,Z29
-add Z25,Z23,Z23
-add Z29,Z26,Z26
-sar $1,Z23,Z23
-sar $1,Z26,Z26
-max Z23,Z24,Z24
-max Z26,Z28,Z28
-itof Z24,Z24
-itof Z28,Z28
-fcmp $2,Z13,Z24,K3,K3
-fcmp $2,Z13,Z28,K4,K4
+_F9(Z21,Z25,Z22,Z29)
+_pG(Z25,Z23,Z29,Z26)
+_iH(1,Z23,Z26)
+_je(Z23,Z24,Z26,Z28)
+_ab(Z24,Z28)
+_dN(Z13,Z24,K3,Z28,K4)
 cmp $1,Z9,Z0,K3,K3
 cmp $1,Z9,Z8,K4,K4
-add Z8,Z5,K3,Z5
-add Z8,Z5,K4,Z5
-SKIP(408(AX),R9,0,l11)
-mq 392(AX),R9
-COUNT16(K2,R10)
-ADDQ R10,R9
-COUNT16(K2,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K2,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-kand K2,K4,K4
-COUNT16(K4,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_4D(Z8,Z5,K3,K4)
+_3I(R9,l11)
+_kp(K2,R10,R9)
+_MX(R9,K2,K3,R10)
+_se(K2,K4,R10,R9)
 l11:
-inc(8,R8)
-add Z14,Z9,Z9
-NEXT(2,DI,SI,l9)
-P(Z5,576)
+lea 8(R8),R8
+_sd(Z14,Z9,2,DI)
+_Ey(DI,SI,l9)
+mv Z5,576(CX)
 l8:
-G(576,Z5)
-and 2240(BX),Z5,Z6
-sar $22,Z5,Z7
-add 640(CX),Z7,Z7
-and 2240(BX),Z7,Z8
-sar $22,Z7,Z7
-add 704(CX),Z7,Z7
+_nw(576,Z5,2240,Z6)
+_Ux(Z5,Z7,640,2240,Z8,704)
 mv Z6,Z5
-mq 1024(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_Zu(1024,SI)
 mq 320(CX),DI
 mq SI,R11
 mv Z5,Z1
-U(704,Z3)
-U(1280,Z4)
+_Pw(704,BX,Z3,1280,Z4)
 mv Z8,Z5
 mv Z7,Z6
-U(1600,Z7)
-U(1984,Z8)
-JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(2880,Z9,192,Z10,320,Z11,256,Z12,384,Z13,768,Z14)
-U6(1344,Z15,2368,Z16,576,Z17,512,Z18,640,Z19,448,Z20)
-U3(2624,Z21,64,Z22,1856,Z23)
-U(1920,Z24)
-U(3200,Z25)
+_Pw(1600,BX,Z7,1984,Z8)
+_ro(l3,192,256,384,R8,512,R10)
+_5q(2880,Z9,192,Z10,320,Z11,256,Z12,384,Z13,768,Z14,1344,Z15,2368,Z16)
+_5q(576,Z17,512,Z18,640,Z19,448,Z20,2624,Z21,64,Z22,1856,Z23,1920,Z24)
+mv 3200(BX),Z25
 mv Z1,Z26
 mv Z5,Z27
 mv Z6,Z28
 l2:
-shl $22,Z27,Z1
-or Z1,Z26,Z26
-STORE16(120(DX),R9,R10,K2,Z26)
+_PT(Z27,Z1,Z26)
+_qT(120,R9,R10,Z26,K2)
 sar $31,Z26,Z1
 cmp $0,Z1,Z28,K3
-sar $22,Z26,Z26
-and 2240(BX),Z26,Z26
+_mb(Z26,2240)
 cmp $0,Z26,Z27,K3,K3
 pickm Z0,Z16,K3,Z1
 kandn K2,K3,K2
-U(2432,Z5)
-sub Z1,Z5,Z1
-FAIL16(K2,l12,120(AX),R9,R10,Z1,144(AX))
+_roC(2432,Z5,Z1)
+_TS(K2,l12,R9)
+_Qw(Z1,K2,R9,R10)
+l12:
 CMPQ DI,R8
 mv Z5,Z1
-U3(1600,Z5,1664,Z6,2240,Z7)
+_Nn(1600,BX,Z5,1664,Z6,2240,Z7)
 JCS l1
-LEAVE((CX))
+_Vr
 
 TEXT ·adjacentPrepare_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
+_pL
+_fk
 dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
+_TI
+_gz(8)
 ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
+_dW(R8,X1,Y1)
 ml $0,DI
-U3(384,Y2,32,Y3,512,Y4)
-U(320,Y5)
-U(352,Y6)
+_1R(384,BX,Y2,32,Y3,512,Y4,320,Y5)
+mv 352(BX),Y6
 l1:
 gt Y1,Y0,Y7
-LOAD((DX),R9,R8,Y8)
+_Hi(DX,R9,R8,Y8)
 itof Y8,Y9
-LOAD(24(DX),R9,R8,Y10)
-itof Y10,Y11
-mul 128(BX),Y8,Y8
-mul 224(BX),Y10,Y10
-fmulu(96,Y9)
-fmulu(192,Y11)
-fadd Y2,Y9,Y9
-fadd Y2,Y11,Y11
-sub Y2,Y9,Y9
-sub Y2,Y11,Y11
+_5J(24,DX,R9,R8,Y10,Y11)
+_8A(128,Y8,224,Y10)
+_tn(96,Y9,192,Y11)
+_TT(Y2,Y9,Y11)
 mul 160(BX),Y9,Y12
 mul 256(BX),Y11,Y13
-sub Y12,Y8,Y8
-sub Y13,Y10,Y10
-sar $31,Y8,Y8
-sar $31,Y10,Y10
-add Y8,Y9,Y9
-add Y10,Y11,Y11
+_s3(Y12,Y8,Y13,Y10,Y9,Y11)
 min 64(BX),Y9,Y9
 add Y11,Y3,Y11
 and Y9,Y3,Y9
 shl $1,Y9,Y8
-sub Y8,Y11,Y11
-sar $2,Y11,Y11
-gt Y11,Y4,Y8
-pick Y8,288(BX),Y11,Y8
+_h3(Y8,Y11,2)
+_Jo(Y11,Y4,Y8,288)
 gt Y8,Y5,Y10
 pick Y10,Y8,Y6,Y10
-shl $1,Y10,Y10
-add Y10,Y9,Y9
-STORE8(48(DX),R9,R8,Y8,Y7,Y9,Y7)
-addu(576,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_cG(Y10,Y9)
+_sl(48,DX,R9,R8,Y8)
+_kY(Y7,Y9,Y8,R9,R8)
+_CV(576,Y1,8,R8)
+_nL(1,DI,SI)
+JCS l1
+_Vr
 
 TEXT ·adjacentPrepare_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
+_pL
+_fk
 dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
+_TI
+_gz(16)
 ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
+_dW(R8,X1,Z1)
 ml $0,DI
-U6(768,Z2,64,Z3,704,Z4,256,Z5,448,Z6,192,Z7)
-U6(384,Z8,320,Z9,512,Z10,128,Z11,1024,Z12,576,Z13)
-U(640,Z14)
-U(1216,Z15)
+_5q(768,Z2,64,Z3,704,Z4,256,Z5,448,Z6,192,Z7,384,Z8,320,Z9)
+_1R(512,BX,Z10,128,Z11,1024,Z12,576,Z13)
+_Pw(640,BX,Z14,1216,Z15)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z16)
+_Hi(DX,R9,R8,Z16)
 itof Z16,Z17
-LOAD(24(DX),R9,R8,Z18)
-itof Z18,Z19
+_5J(24,DX,R9,R8,Z18,Z19)
 mul Z5,Z16,Z16
 mul Z6,Z18,Z18
 fmul Z7,Z17,Z17
 fmul Z8,Z19,Z19
-fadd Z2,Z17,Z17
-fadd Z2,Z19,Z19
-sub Z2,Z17,Z17
-sub Z2,Z19,Z19
+_TT(Z2,Z17,Z19)
 mul Z17,Z9,Z20
 mul Z19,Z10,Z21
-sub Z20,Z16,Z16
-sub Z21,Z18,Z18
-sar $31,Z16,Z16
-sar $31,Z18,Z18
-add Z16,Z17,Z17
-add Z18,Z19,Z19
+_s3(Z20,Z16,Z21,Z18,Z17,Z19)
 min Z17,Z11,Z17
 add Z19,Z3,Z19
 and Z17,Z3,Z17
 shl $1,Z17,Z16
-sub Z16,Z19,Z19
-sar $2,Z19,Z19
-cmp $1,Z12,Z19,K2
+_L6(Z16,Z19,Z12,K2)
 pickm Z13,Z19,K2,Z19
 cmp $1,Z14,Z19,K2
 pickm Z19,Z4,K2,Z19
-shl $1,Z19,Z19
-add Z19,Z17,Z17
-STORE16(48(DX),R9,R8,K1,Z17)
-add Z15,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_cG(Z19,Z17)
+_qT(48,R9,R8,Z17,K1)
+_sd(Z15,Z1,16,R8)
+_nL(1,DI,SI)
+JCS l1
+_Vr
 
 TEXT ·withinMetres_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-U(128,Y0)
+_PQ
+_YO
+_Tp(DI)
+mv 128(BX),Y0
 mq DI,R8
 ml $9,R9
-U3(0,Y1,160,Y2,192,Y3)
+_Nn(0,BX,Y1,160,Y2,192,Y3)
 l1:
-eq Y0,Y1,Y4
-xor Y2,Y4,Y4
-mv Y4,44736(R8)
-add Y3,Y0,Y0
-inc(32,R8)
-inc(-1,R9)
-CMPQ R9,$0
+_Js
+_ji
+_HI(R9)
 JHI l1
-U(128,Y0)
-mv Y0,44736(R8)
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,160(CX)
-U6(64,Y2,384,Y4,288,Y5,320,Y6,352,Y7,96,Y8)
+_B5(128)
+_nJ(R8,R9,160)
+_1R(64,BX,Y2,384,Y4,288,Y5,320,Y6)
+_Pw(352,BX,Y7,96,Y8)
 l2:
-mq R8,R10
-mq R10,192(CX)
-dup (R10),Y9
-add Y1,Y9,Y9
-dup 8(R10),Y10
-gt Y9,Y10,Y10
-dup 4(R10),Y11
-gt Y9,Y11,Y11
-andn Y10,Y11,Y11
-P(Y11,224)
-ml (R10),R11
-mq R11,256(CX)
-mv Y0,Y9
-mv Y0,Y10
+_fa(R8,R10,192)
+_ZZ(Y1)
+_HK(Y11,224,256)
+_oB(Y0,Y9,Y10)
 mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l3)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,384)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,416)
+_o5(R8,R10,R12)
+JLS l3
+_lx(24,R13,R11,Y13,384)
+_lx(72,R13,R11,Y14,416)
 l4:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-dup 12(R10),Y0
-P(Y0,480)
-dup 16(R10),Y1
-P(Y1,512)
-dup 20(R10),Y2
-P(Y2,544)
-dup 24(R10),Y3
-P(Y3,576)
-dup 28(R10),Y4
-P(Y4,608)
-dup (R10),Y5
-addu(32,Y5)
-P(Y5,640)
+_Km(R8,DX,SI)
+_0O(R10,Y0,480,Y1,512,Y2,544,Y3,576)
+_js(R10,Y4,608,Y5,32)
+mv Y5,640(CX)
 mq R12,448(CX)
-P(Y9,288)
-P(Y10,320)
-P(Y12,352)
-mq 96(CX),R9
-mq 128(CX),R10
-U(288,Y2)
-U(128,Y3)
+_Lr(Y9,288,CX,Y10,320,Y12,352)
+_AX(96,CX,R9,128,R10)
+_Pw(288,BX,Y2,128,Y3)
 l5:
-dup 8(R8),Y4
-P(Y4,672)
-dup 12(R8),Y5
-P(Y5,704)
+_0v(8,R8,Y4,672,12,Y5,704)
 sub Y4,Y0,Y6
 sub Y5,Y1,Y7
-ml (R8),R11
-dup (R8),Y8
-addu(0,Y8)
+_HiT(Y8)
 dup 4(R8),Y9
-G(608,Y0)
-U(320,Y1)
-G(544,Y4)
-G(576,Y5)
+mv 608(CX),Y0
+mv 320(BX),Y1
+_Pw(544,CX,Y4,576,Y5)
 l6:
-LOAD(288(AX),R12,R11,Y10)
-sub Y6,Y10,Y10
-itof Y10,Y10
-LOAD(312(AX),R12,R11,Y11)
-sub Y7,Y11,Y11
-itof Y11,Y11
+_RK(Y10,Y6,Y11,Y7)
 gt Y8,Y9,Y12
-and Y2,Y10,Y10
-fsub Y4,Y10,Y10
-max Y3,Y10,Y10
-and Y2,Y11,Y11
-fsub Y5,Y11,Y11
-max Y3,Y11,Y11
-fmul Y10,Y10,Y10
-fma Y11,Y11,Y10
-fmul Y0,Y0,Y11
-fcmp $2,Y11,Y10,Y10
-and Y10,Y12,Y12
-COUNT8(Y12,R10,R12,Y10)
-sub 640(CX),Y8,Y11
-LOAD((R9),R13,R11,Y12)
-add 672(CX),Y12,Y12
-LOAD(48(R9),R13,R11,Y13)
+_F7(Y2,Y10,Y4,Y3)
+_F7(Y2,Y11,Y5,Y3)
+_Kq(Y10,Y11,Y0)
+_CX(Y11,Y10,Y12)
+_mF(R10,Y10,640,Y8,Y11)
+_fW(R9,Y12,672)
+_sl(48,R9,R13,R11,Y13)
 add 704(CX),Y13,Y13
-umin Y1,Y11,Y11
-shl $3,Y11,Y11
-perm Y11,Y10,Y11
-mv Y11,33792(DI)(SI*4)
-perm Y12,Y10,Y12
-mv Y12,45888(DI)(SI*4)
-perm Y13,Y10,Y10
-mv Y10,48000(DI)(SI*4)
-ADDQ R12,SI
-add Y1,Y8,Y8
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l6
-inc(16,R8)
-inc(-1,DX)
-CMPQ DX,$0
-G(480,Y0)
-G(512,Y1)
+_Qz(Y1,Y11,3)
+_ZL(Y11,Y10,33792,SI,Y12,45888)
+_8m(Y13,Y10,48000,SI)
+_QZ(SI,Y1,Y8,8)
+_AW(R8,l6)
+_HI(DX)
+_Pw(480,CX,Y0,512,Y1)
 JHI l5
-U(352,Y0)
-mv Y0,33792(DI)(SI*4)
-CMPQ SI,$0
-JLS l7
-ml $0,DX
-lea (DI)(DX*4),DX
-ml $0,R11
-G(288,Y1)
-U(64,Y2)
-G(384,Y3)
-G(416,Y4)
-U(96,Y5)
-U(192,Y6)
-G(224,Y7)
+_kU(352,Y0,DI,SI)
+_Ji(DX,DI)
+mv 288(CX),Y1
+mv 64(BX),Y2
+_Pw(384,CX,Y3,416,Y4)
+_Pw(96,BX,Y5,192,Y6)
+mv 224(CX),Y7
 l8:
-ml 33792(DX),R12
-mv 44736(DI)(R12*4),Y8
-ml 33796(DX),R12
-mv 44736(DI)(R12*4),Y9
-DUP2(45888,48000,DX,Y10,Y11)
-DUP2(45892,48004,DX,Y12,Y13)
-sub Y3,Y10,Y10
-sub Y3,Y12,Y12
-sub Y4,Y11,Y11
-sub Y4,Y13,Y13
-itof Y10,Y10
-itof Y12,Y12
-itof Y11,Y11
-itof Y13,Y13
-fmul Y10,Y2,Y10
-fmul Y12,Y2,Y12
-fmul Y11,Y2,Y11
-fmul Y13,Y2,Y13
-fmul Y10,Y10,Y10
-fmul Y12,Y12,Y12
-fmul Y11,Y11,Y11
-fmul Y13,Y13,Y13
+_iz(33792,DX,Y8)
+_iz(33796,DX,Y9)
+_n7(45888,DX,Y10,48000,Y11,45892,Y12,48004,Y13)
+_p2(Y3,Y10,Y12)
+_p2(Y4,Y11,Y13)
+_ab(Y10,Y12)
+_ab(Y11,Y13)
+_jv(Y10,Y2,Y12)
+_jv(Y11,Y2,Y13)
+_wm(Y10,Y12)
+_wm(Y11,Y13)
 fadd Y11,Y10,Y10
 fadd Y13,Y12,Y12
 fcmp $2,Y5,Y10,Y10
 fcmp $2,Y5,Y12,Y12
-and Y10,Y8,Y8
-and Y12,Y9,Y9
+_8w(Y10,Y8,Y12,Y9)
 and Y6,Y8,Y10
 and Y6,Y9,Y11
 add Y10,Y1,Y1
 add Y11,Y1,Y1
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-BITS8(Y7,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-BITS8(Y7,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-and Y8,Y7,Y8
-BITS8(Y8,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-and Y9,Y7,Y9
-BITS8(Y9,R13)
-POPCNTL R13,R13
-ADDQ R13,R12
-mq R12,400(AX)
+_3I(R12,l9)
+_F2(Y7,R13,R12)
+_Xn(Y7,R13,R12,Y8)
+_Uw(Y9,Y7,R13,R12)
 l9:
-inc(8,DX)
-NEXT(2,R11,SI,l8)
-P(Y1,288)
+_Up(8,DX,2,R11)
+_Ey(R11,SI,l8)
+mv Y1,288(CX)
 l7:
-G(288,Y1)
-and 384(BX),Y1,Y2
-sar $22,Y1,Y3
-add 320(CX),Y3,Y3
-and 384(BX),Y3,Y4
-sar $22,Y3,Y3
-add 352(CX),Y3,Y3
+_nw(288,Y1,384,Y2)
+_Ux(Y1,Y3,320,384,Y4,352)
 mv Y2,Y1
-mq 448(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_Zu(448,DX)
 mq 192(CX),R10
 mq DX,R12
 mv Y1,Y9
 mv Y4,Y10
 mv Y3,Y12
-JHI l4
-mq 96(CX),DX
-mq 128(CX),SI
-mq 160(CX),R9
-mq 256(CX),R11
-U6(128,Y0,0,Y1,64,Y2,192,Y3,384,Y4,288,Y5)
-U3(320,Y6,352,Y7,96,Y8)
-G(224,Y11)
+_ro(l4,96,128,160,R9,256,R11)
+_5q(128,Y0,0,Y1,64,Y2,192,Y3,384,Y4,288,Y5,320,Y6,352,Y7)
+mv 96(BX),Y8
+mv 224(CX),Y11
 l3:
-shl $22,Y10,Y13
-or Y13,Y9,Y9
-STORE8(96(DX),R10,R11,Y13,Y11,Y9,Y13)
-sar $31,Y9,Y13
+_PT(Y10,Y13,Y9)
+_We(96,Y13)
 eq Y13,Y12,Y12
-sar $22,Y9,Y9
-and Y4,Y9,Y9
-eq Y9,Y10,Y10
-and Y10,Y12,Y12
-andn 480(BX),Y12,Y9
-andn Y11,Y12,Y12
-U(512,Y10)
-sub Y9,Y10,Y9
-FAIL8(Y12,l10,120(AX),R10,R11,Y11,Y9,144(AX))
-CMPQ R8,R9
-JCS l2
-LEAVE((CX))
+_0Z(Y4)
+_f3r(480,Y9)
+_roC(512,Y10,Y9)
+_W2(Y12,l10,R10,R11,Y11,Y9)
+_qo(R10)
+l10:
+_Ey(R8,R9,l2)
+_Vr
 
 TEXT ·withinMetres_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,96(CX)
-mq 96(AX),SI
-mq SI,128(CX)
-FLUSHING((CX))
-mq 368(AX),DI
-mq 192(AX),R8
-mq 200(AX),R9
-lea (R8)(R9*4),R9
-mq R9,192(CX)
-U6(128,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5)
-U3(288,Y6,736,Y7,96,Y8)
+_PQ
+_YO
+_fk
+_TE
+_zW(R8,R9,192)
+_5q(128,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5,288,Y6,736,Y7)
+mv 96(BX),Y8
 l1:
-mq R8,R10
-mq R10,224(CX)
-dup (R10),Y9
-add Y2,Y9,Y9
-dup 8(R10),Y10
-gt Y9,Y10,Y10
-dup 4(R10),Y11
-gt Y9,Y11,Y11
-andn Y10,Y11,Y11
-P(Y11,256)
-ml (R10),R11
-mq R11,288(CX)
-mv Y0,Y9
-mv Y0,Y10
+_fa(R8,R10,224)
+_ZZ(Y2)
+_HK(Y11,256,288)
+_oB(Y0,Y9,Y10)
 mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,416)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,448)
+_o5(R8,R10,R12)
+JLS l2
+_lx(24,R13,R11,Y13,416)
+_lx(72,R13,R11,Y14,448)
 dup 12(R10),Y15
-P(Y12,384)
+mv Y12,384(CX)
 dup 16(R10),Y12
 ml (R10),R13
-mq 216(AX),R14
-P(Y10,352)
+_b7(216,AX,R14,R13)
+mv Y10,352(CX)
 mv (R14)(R13*4),Y10
-sub Y15,Y10,Y10
-itof Y10,Y10
-LOAD(240(AX),R14,R13,Y15)
-sub Y12,Y15,Y15
-itof Y15,Y15
-DUP2(360,364,AX,Y12,Y5)
-fmul Y5,Y12,Y12
-U(544,Y5)
-fmin Y12,Y5,Y12
-faddu(576,Y12)
-fmul Y10,Y10,Y5
-fma Y15,Y15,Y5
-fmulu(608,Y5)
-P(Y9,320)
-fmul 640(BX),Y12,Y9
+_ex(Y15,Y10)
+_7c(240,R14,R13,Y15,Y12)
+_vb(Y12,Y5)
+mv 544(BX),Y5
+_X1(Y12,Y5,576)
+_al(Y10,Y5,Y15,608)
+_wQ(Y9,320,640,Y12)
 fma Y9,Y12,Y5
 fsub Y5,Y0,Y5
-U(672,Y9)
+mv 672(BX),Y9
 pick Y11,Y5,Y9,Y5
-VPSLLVD Y2,Y1,Y9
-mv Y5,44352(DI)
-mv Y10,44416(DI)
-mv Y15,44480(DI)
-mv Y12,44544(DI)
-mv Y9,44608(DI)
-G(320,Y0)
-G(352,Y1)
-G(384,Y2)
+_Jj(Y2,Y1,Y9,Y5,DI,Y10,Y15,Y12)
+_Nn(320,CX,Y0,352,Y1,384,Y2)
 l3:
-ml (R8),DX
-inc(4,R8)
-ml $0,SI
-mq 224(CX),R9
-dup 12(R9),Y3
-P(Y3,544)
-dup 16(R9),Y4
-P(Y4,576)
-dup 20(R9),Y5
-P(Y5,608)
-dup 24(R9),Y6
-P(Y6,640)
-dup 28(R9),Y7
-P(Y7,672)
-dup (R9),Y8
-addu(32,Y8)
-P(Y8,704)
-U(0,Y9)
-and 224(BX),Y9,Y10
-shl $3,Y10,Y10
-and 256(BX),Y9,Y11
+_Jv(R8,224,R9)
+_0O(R9,Y3,544,Y4,576,Y5,608,Y6,640)
+_js(R9,Y7,672,Y8,32)
+mv Y8,704(CX)
+mv 0(BX),Y9
+_iR(224,Y9,Y10,3,256,Y11)
 mq DI,R10
 or Y11,Y10,Y10
 mq R12,480(CX)
-P(Y0,320)
-P(Y1,352)
-P(Y2,384)
+_Lr(Y0,320,CX,Y1,352,Y2,384)
 mq 96(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,736)
-dup 12(R8),Y1
-P(Y1,768)
-G(544,Y2)
-sub Y0,Y2,Y3
-P(Y3,800)
-G(576,Y4)
-sub Y1,Y4,Y5
-P(Y5,832)
-ml (R8),R11
-dup (R8),Y6
-addu(0,Y6)
+_r8(736,768,544)
+_Cq(Y3,800,576)
+_7q(832)
 dup 4(R8),Y7
-mq DX,512(CX)
-mq 128(CX),DX
-U(288,Y0)
-U(128,Y1)
+_EB(DX,512,CX,128)
+_Pw(288,BX,Y0,128,Y1)
 l5:
-LOAD(288(AX),R12,R11,Y2)
-sub 800(CX),Y2,Y2
-itof Y2,Y2
-LOAD(312(AX),R12,R11,Y3)
-sub 832(CX),Y3,Y3
-itof Y3,Y3
+_mS(Y2,800,Y3,832)
 gt Y6,Y7,Y4
 and Y0,Y2,Y5
-fsub 608(CX),Y5,Y5
-max Y1,Y5,Y5
+_U8(608,Y5,Y1)
 and Y0,Y3,Y8
-fsub 640(CX),Y8,Y8
-max Y1,Y8,Y8
-fmul Y5,Y5,Y5
-fma Y8,Y8,Y5
-G(672,Y8)
+_U8(640,Y8,Y1)
+_mj(Y5,Y8)
+mv 672(CX),Y8
 fmul Y8,Y8,Y9
-fcmp $2,Y9,Y5,Y5
-and Y5,Y4,Y4
-COUNT8(Y4,DX,R12,Y4)
-sub 704(CX),Y6,Y5
-LOAD((R9),R13,R11,Y9)
-add 736(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y11)
+_CX(Y9,Y5,Y4)
+_mF(DX,Y4,704,Y6,Y5)
+_fW(R9,Y9,736)
+_sl(48,R9,R13,R11,Y11)
 add 768(CX),Y11,Y11
-U(512,Y12)
+mv 512(BX),Y12
 VPSLLVD Y5,Y12,Y5
-ZIP(Y9,Y9,Y13,Y9)
-ZIP(Y11,Y11,Y14,Y11)
-ZIP(Y14,Y13,Y15,Y13)
-ZIP(Y11,Y9,Y14,Y9)
-mv Y15,45888(R10)
-mv Y13,45920(R10)
-mv Y14,45952(R10)
-mv Y9,45984(R10)
+_Ik(Y9,Y13)
+_Ik(Y11,Y14)
+_SL(Y14,Y13,Y15,Y11,Y9,45888,R10,45920,45952,45984)
 mv Y10,Y9
-inc(128,R10)
-addu(704,Y10)
+_siX(128,R10,704,Y10)
 or Y9,Y5,Y5
-perm Y5,Y4,Y5
-mv Y5,33792(DI)(SI*4)
-fmul Y2,Y2,Y5
-fma Y3,Y3,Y5
-fmulu(608,Y5)
-perm Y5,Y4,Y5
-mv Y5,35904(DI)(SI*4)
-perm Y2,Y4,Y2
-mv Y2,38016(DI)(SI*4)
-perm Y3,Y4,Y4
-mv Y4,40128(DI)(SI*4)
-ADDQ R12,SI
-addu(320,Y6)
-inc(8,R11)
-ml 4(R8),R12
-CMPQ R11,R12
-JCS l5
-inc(16,R8)
-mq 512(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
-mq R11,DX
+_Ut(Y5,Y4,33792,SI)
+_al(Y2,Y5,Y3,608)
+_ZL(Y5,Y4,35904,SI,Y2,38016)
+_8m(Y3,Y4,40128,SI)
+_MF(SI,320,Y6,8)
+_AW(R8,l5)
+_DI(512,R11,DX)
 JHI l4
-U(736,Y0)
-mv Y0,33792(DI)(SI*4)
-mq DI,DX
+_bU(736,Y0,DI)
 mq DI,R10
-lea (DI)(SI*4),SI
-mq SI,512(CX)
-ml $4,R11
+_Hf(DI,512)
 mq R8,160(CX)
-mq 128(CX),SI
-l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44608,DX,Y2,Y3)
+_kK(44608)
 mq R10,R8
-DUP2(44356,44420,DX,Y4,Y5)
-DUP2(44484,44612,DX,Y6,Y7)
-P(Y7,576)
+_3x(576)
 mq R10,R9
 mq DI,R12
-mq R11,544(CX)
-mq 512(CX),R11
-U(128,Y7)
-l7:
-mv 33792(R12),Y8
-mv 35904(R12),Y9
-mv 38016(R12),Y10
-mv 40128(R12),Y11
-mv Y9,Y12
-fma Y1,Y10,Y12
-fma Y2,Y11,Y12
-and Y3,Y8,Y13
-eq Y7,Y13,Y13
-fcmp $2,Y12,Y0,Y12
-and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
-perm Y8,Y12,Y12
-mv Y12,(R8)
-lea (R8)(R13*4),R8
-fma Y5,Y10,Y9
-fma Y6,Y11,Y9
+_EB(R11,544,CX,512)
+mv 128(BX),Y7
+_HM
+_n0(Y7,Y13,Y12,Y0)
+_Em8(Y12,Y8)
+_iy
 and 576(CX),Y8,Y10
-eq Y7,Y10,Y10
-fcmp $2,Y9,Y4,Y9
-and Y9,Y10,Y10
-COUNT8(Y10,SI,R13,Y9)
-perm Y8,Y9,Y9
-mv Y9,2112(R9)
-lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
-SUBQ R10,R8
-ml R8,44672(DX)
-SUBQ R10,R9
-ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
-mq 544(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
-mq R8,R11
+_n0(Y7,Y10,Y9,Y4)
+_Em8(Y9,Y8)
+_JK(Y9)
+_D1
+_DI(544,R8,R11)
 JHI l6
-mv 44672(DI),Y0
-shr $2,Y0,Y0
-VPERMQ $0x4e,Y0,Y1
+_HO
 max Y1,Y0,Y1
-VPSHUFD $0x4e,Y1,Y2
-max Y2,Y1,Y1
-VPSHUFD $0xb1,Y1,Y2
-max Y2,Y1,Y1
-VMOVD X1,DX
-CMPQ DX,$0
-JLS l8
+_og
+_ZJ(X1,DX)
+_tA(R8,DI,R9)
+_mc(R8,X1,Y1,Y0)
 ml $0,R8
-lea (DI)(R8*4),R9
-SPLAT(R8,X1,Y1)
-sub Y1,Y0,Y0
-ml $0,R8
-G(320,Y1)
-U(64,Y2)
-U(192,Y3)
-G(416,Y4)
-G(448,Y5)
+mv 320(CX),Y1
+_Pw(64,BX,Y2,192,Y3)
+_Pw(416,CX,Y4,448,Y5)
 l9:
 gt 128(BX),Y0,Y6
 gt Y3,Y0,Y7
-mw (R9),R10
-mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y8)
-RECORD8(2112,10560,R9,R10,R11,45888,DI,Y9)
-RECORD8(4224,12672,R9,R10,R11,45888,DI,Y10)
-RECORD8(6336,14784,R9,R10,R11,45888,DI,Y11)
-VPUNPCKLDQ Y10,Y8,Y8
-VPUNPCKLDQ Y11,Y9,Y9
-ZIP(Y9,Y8,Y10,Y8)
-RECORD8(4,8452,R9,R10,R11,45888,DI,Y9)
-RECORD8(2116,10564,R9,R10,R11,45888,DI,Y11)
-RECORD8(4228,12676,R9,R10,R11,45888,DI,Y12)
-RECORD8(6340,14788,R9,R10,R11,45888,DI,Y13)
-VPUNPCKLDQ Y12,Y9,Y9
-VPUNPCKLDQ Y13,Y11,Y11
-ZIP(Y11,Y9,Y12,Y9)
-sub Y4,Y10,Y10
-sub Y4,Y12,Y12
-sub Y5,Y8,Y8
-sub Y5,Y9,Y9
-itof Y10,Y10
-itof Y12,Y12
-itof Y8,Y8
-itof Y9,Y9
-fmul Y10,Y2,Y10
-fmul Y12,Y2,Y12
-fmul Y8,Y2,Y8
-fmul Y9,Y2,Y9
-fmul Y10,Y10,Y10
-fmul Y12,Y12,Y12
-fmul Y8,Y8,Y8
-fmul Y9,Y9,Y9
+_Jm(45888,Y8,Y9,Y10,Y11)
+_u8(Y10,Y8,Y11,Y9)
+_4z(Y9,Y8,Y10)
+_WD(4,8452,Y9,2116,10564,Y11)
+_WD(4228,12676,Y12,6340,14788,Y13)
+_u8(Y12,Y9,Y13,Y11)
+_4z(Y11,Y9,Y12)
+_p2(Y4,Y10,Y12)
+_p2(Y5,Y8,Y9)
+_ab(Y10,Y12)
+_ab(Y8,Y9)
+_jv(Y10,Y2,Y12)
+_jv(Y8,Y2,Y9)
+_wm(Y10,Y12)
+_wm(Y8,Y9)
 fadd Y8,Y10,Y10
 fadd Y9,Y12,Y12
 fcmp $2,96(BX),Y10,Y10
 fcmp $2,96(BX),Y12,Y12
-and Y10,Y6,Y6
-and Y12,Y7,Y7
+_8w(Y10,Y6,Y12,Y7)
 and Y3,Y6,Y8
 and Y3,Y7,Y9
 add Y8,Y1,Y1
 add Y9,Y1,Y1
-SKIP(408(AX),R10,0,l10)
-mq 392(AX),R10
-G(256,Y8)
-BITS8(Y8,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-BITS8(Y8,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,392(AX)
-mq 400(AX),R10
-and Y6,Y8,Y6
-BITS8(Y6,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-and Y7,Y8,Y7
-BITS8(Y7,R11)
-POPCNTL R11,R11
-ADDQ R11,R10
-mq R10,400(AX)
+_3I(R10,l10)
+mv 256(CX),Y8
+_F2(Y8,R11,R10)
+_Xn(Y8,R11,R10,Y6)
+_Uw(Y7,Y8,R11,R10)
 l10:
-inc(8,R9)
-addu(800,Y0)
-NEXT(2,R8,DX,l9)
-P(Y1,320)
+lea 8(R9),R9
+_CV(800,Y0,2,R8)
+_Ey(R8,DX,l9)
+mv Y1,320(CX)
 l8:
-G(320,Y0)
-and 384(BX),Y0,Y1
-sar $22,Y0,Y2
-add 352(CX),Y2,Y2
-and 384(BX),Y2,Y3
-sar $22,Y2,Y2
+_nw(320,Y0,384,Y1)
+_XV(Y0,Y2,352)
+_wh(384,Y2,Y3)
 add 384(CX),Y2,Y2
 mv Y1,Y0
-mq 480(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_Zu(480,DX)
 mq 160(CX),R8
 mq DX,R12
 mv Y3,Y1
-JHI l3
-mq 96(CX),DX
-mq 128(CX),SI
-mq 192(CX),R9
-mq 288(CX),R11
-U6(64,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
+_ro(l3,96,128,192,R9,288,R11)
+_1R(64,BX,Y3,192,Y4,384,Y5,288,Y6)
+_Pw(736,BX,Y7,96,Y8)
 mv Y0,Y9
 mv Y1,Y10
-G(256,Y11)
+mv 256(CX),Y11
 mv Y2,Y12
 l2:
-shl $22,Y10,Y0
-or Y0,Y9,Y9
-STORE8(96(DX),R10,R11,Y0,Y11,Y9,Y0)
-sar $31,Y9,Y0
+_PT(Y10,Y0,Y9)
+_We(96,Y0)
 eq Y0,Y12,Y12
-sar $22,Y9,Y9
-and Y5,Y9,Y9
-eq Y9,Y10,Y10
-and Y10,Y12,Y12
-andn 480(BX),Y12,Y0
-andn Y11,Y12,Y12
-U(512,Y1)
-sub Y0,Y1,Y0
-FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
+_0Z(Y5)
+_f3r(480,Y0)
+_roC(512,Y1,Y0)
+_W2(Y12,l11,R10,R11,Y2,Y0)
+_qo(R10)
+l11:
 CMPQ R8,R9
-U(128,Y0)
-U(0,Y2)
+_Pw(128,BX,Y0,0,Y2)
 JCS l1
-LEAVE((CX))
+_Vr
 
 TEXT ·withinMetres_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-U(256,Z0)
+_PQ
+_XE
+mv 256(BX),Z0
 mq SI,DI
 ml $17,R8
-U(0,Z1)
-U(384,Z2)
+_Pw(0,BX,Z1,384,Z2)
 l1:
-cmp $4,Z0,Z1,K1
-mk K1,44736(DI)
-add Z2,Z0,Z0
-inc(64,DI)
-inc(-1,R8)
-CMPQ R8,$0
+_TG
+_8z
 JHI l1
-mk 256(BX),K1
-mk K1,44736(DI)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,256(CX)
-U6(256,Z0,128,Z3,192,Z4,768,Z5,576,Z6,1728,Z7)
-U3(1792,Z8,960,Z9,1024,Z10)
-U(64,Z11)
+_vU(256)
+_nJ(DI,R8,256)
+_5q(256,Z0,128,Z3,192,Z4,768,Z5,576,Z6,1728,Z7,1792,Z8,960,Z9)
+_Pw(1024,BX,Z10,64,Z11)
 l2:
 mq DI,R9
-dup (R9),Z12
-add Z1,Z12,Z12
-dup 8(R9),Z13
-cmp $1,Z13,Z12,K1
-dup 4(R9),Z13
-cmp $5,Z13,Z12,K1,K1
-ml (R9),R10
-mq R10,320(CX)
-mv Z0,Z12
-mv Z0,Z13
+_wA(Z12,Z1,Z13,K1,320)
+_oB(Z0,Z12,Z13)
 mv Z0,Z14
-inc(36,DI)
-SKIP(32(R9),R11,0,l3)
-LOAD(24(DX),R12,R10,Z15)
-LOAD(72(DX),R12,R10,Z16)
+_o5(DI,R9,R11)
+JLS l3
+_Vb(24,DX,R12,R10,Z15,72,Z16)
 l4:
-ml (DI),DX
-inc(4,DI)
-ml $0,R8
-DUP2(12,16,R9,Z9,Z10)
-DUP2(20,24,R9,Z17,Z18)
+_Km(DI,DX,R8)
+_n7(12,R9,Z9,16,Z10,20,Z17,24,Z18)
 dup 28(R9),Z19
-dup (R9),Z20
-add Z11,Z20,Z20
+_pf(R9,Z20,Z11)
 mq R11,384(CX)
 mq 192(CX),R10
 l5:
-DUP2(8,12,DI,Z21,Z22)
-sub Z21,Z9,Z23
+_q9(Z21,Z22,Z9,Z23)
 sub Z22,Z10,Z24
-ml (DI),R11
-dup (DI),Z25
-add Z1,Z25,Z25
-dup 4(DI),Z26
+_ha(Z25,Z1,Z26)
 l6:
-LOAD(288(AX),R12,R11,Z27)
-sub Z23,Z27,Z27
-itof Z27,Z27
-LOAD(312(AX),R12,R11,Z28)
-sub Z24,Z28,Z28
-itof Z28,Z28
+_RK(Z27,Z23,Z28,Z24)
 cmp $1,Z26,Z25,K2
-and Z6,Z27,Z27
-fsub Z17,Z27,Z27
-max Z0,Z27,Z27
-and Z6,Z28,Z28
-fsub Z18,Z28,Z28
-max Z0,Z28,Z28
-fmul Z27,Z27,Z27
-fma Z28,Z28,Z27
-fmul Z19,Z19,Z28
-fcmp $2,Z28,Z27,K2,K2
-COUNT16(K2,R12)
+_F7(Z6,Z27,Z17,Z0)
+_F7(Z6,Z28,Z18,Z0)
+_wDe(Z27,Z28,Z19,K2)
 sub Z20,Z25,Z27
-LOAD((R10),R13,R11,Z28)
-add Z21,Z28,Z28
-LOAD(48(R10),R13,R11,Z29)
+_Kp(R10,Z28,Z21)
+_sl(48,R10,R13,R11,Z29)
 add Z22,Z29,Z29
-umin Z7,Z27,Z27
-shl $4,Z27,Z27
-PACK16(Z27,K2)
-mv Z27,33792(SI)(R8*4)
-PACK16(Z28,K2)
-mv Z28,45888(SI)(R8*4)
-PACK16(Z29,K2)
-mv Z29,48000(SI)(R8*4)
-ADDQ R12,R8
-add Z7,Z25,Z25
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l6
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+_Qz(Z7,Z27,4)
+_km(Z27,K2,33792,SI,R8,Z28,45888)
+_kh(Z29,K2,48000,SI,R8)
+_QZ(R8,Z7,Z25,16)
+_AW(DI,l6)
+_HI(DX)
 JHI l5
 mv Z8,33792(SI)(R8*4)
-CMPQ R8,$0
-JLS l7
-ml $0,DX
-lea (SI)(DX*4),DX
-ml $0,R11
+_DC(R8,l7)
+_Ji(DX,SI)
 l8:
-ml 33792(DX),R12
-mk 44736(SI)(R12*4),K2
-ml 33796(DX),R12
-mk 44736(SI)(R12*4),K3
-ml 33800(DX),R12
-mk 44736(SI)(R12*4),K4
-ml 33804(DX),R12
-mk 44736(SI)(R12*4),K5
-DUP2(45888,48000,DX,Z9,Z10)
-DUP2(45892,48004,DX,Z17,Z18)
-DUP2(45896,48008,DX,Z19,Z20)
-DUP2(45900,48012,DX,Z21,Z22)
-sub Z15,Z9,Z9
-sub Z15,Z17,Z17
-sub Z15,Z19,Z19
-sub Z15,Z21,Z21
-sub Z16,Z10,Z10
-sub Z16,Z18,Z18
-sub Z16,Z20,Z20
-sub Z16,Z22,Z22
-itof Z9,Z9
-itof Z17,Z17
-itof Z19,Z19
-itof Z21,Z21
-itof Z10,Z10
-itof Z18,Z18
-itof Z20,Z20
-itof Z22,Z22
-fmul Z9,Z3,Z9
-fmul Z17,Z3,Z17
-fmul Z19,Z3,Z19
-fmul Z21,Z3,Z21
-fmul Z10,Z3,Z10
-fmul Z18,Z3,Z18
-fmul Z20,Z3,Z20
-fmul Z22,Z3,Z22
-fmul Z9,Z9,Z9
-fmul Z17,Z17,Z17
-fmul Z19,Z19,Z19
-fmul Z21,Z21,Z21
-fmul Z10,Z10,Z10
-fmul Z18,Z18,Z18
-fmul Z20,Z20,Z20
-fmul Z22,Z22,Z22
+_7v(33792,DX,K2)
+_7v(33796,DX,K3)
+_7v(33800,DX,K4)
+_7v(33804,DX,K5)
+_n7(45888,DX,Z9,48000,Z10,45892,Z17,48004,Z18)
+_n7(45896,DX,Z19,48008,Z20,45900,Z21,48012,Z22)
+_p2(Z15,Z9,Z17)
+_p2(Z15,Z19,Z21)
+_p2(Z16,Z10,Z18)
+_p2(Z16,Z20,Z22)
+_ab(Z9,Z17)
+_ab(Z19,Z21)
+_ab(Z10,Z18)
+_ab(Z20,Z22)
+_jv(Z9,Z3,Z17)
+_jv(Z19,Z3,Z21)
+_jv(Z10,Z3,Z18)
+_jv(Z20,Z3,Z22)
+_wm(Z9,Z17)
+_wm(Z19,Z21)
+_wm(Z10,Z18)
+_wm(Z20,Z22)
 fadd Z10,Z9,Z9
 fadd Z18,Z17,Z17
 fadd Z20,Z19,Z19
 fadd Z22,Z21,Z21
-fcmp $2,Z4,Z9,K2,K2
-fcmp $2,Z4,Z17,K3,K3
-fcmp $2,Z4,Z19,K4,K4
-fcmp $2,Z4,Z21,K5,K5
-add Z2,Z12,K2,Z12
-add Z2,Z12,K3,Z12
-add Z2,Z12,K4,Z12
-add Z2,Z12,K5,Z12
-SKIP(408(AX),R12,0,l9)
-mq 392(AX),R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-COUNT16(K1,R13)
-ADDQ R13,R12
-mq R12,392(AX)
-mq 400(AX),R12
-kand K1,K2,K2
-COUNT16(K2,R13)
-ADDQ R13,R12
-kand K1,K3,K3
-COUNT16(K3,R13)
-ADDQ R13,R12
-kand K1,K4,K4
-COUNT16(K4,R13)
-ADDQ R13,R12
-kand K1,K5,K5
-COUNT16(K5,R13)
-ADDQ R13,R12
-mq R12,400(AX)
+_dN(Z4,Z9,K2,Z17,K3)
+_dN(Z4,Z19,K4,Z21,K5)
+_4D(Z2,Z12,K2,K3)
+_4D(Z2,Z12,K4,K5)
+_3I(R12,l9)
+_kp(K1,R13,R12)
+_kp(K1,R13,R12)
+_MX(R12,K1,K2,R13)
+_ri(K1,K3,R13,R12,K4)
+_se(K1,K5,R13,R12)
 l9:
-inc(16,DX)
-NEXT(4,R11,R8,l8)
+_Up(16,DX,4,R11)
+_Ey(R11,R8,l8)
 l7:
 and Z5,Z12,Z9
 sar $22,Z12,Z10
 add Z10,Z13,Z10
 and Z5,Z10,Z13
-sar $22,Z10,Z10
-add Z10,Z14,Z14
+_SQ(22,Z10,Z14)
 mv Z9,Z12
-mq 384(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
-mq DX,R11
-JHI l4
-mq 192(CX),DX
-mq 256(CX),R8
+_DI(384,DX,R11)
+_SD(l4,192,DX,256,R8)
 mq 320(CX),R10
-U(960,Z9)
-U(1024,Z10)
+_Pw(960,BX,Z9,1024,Z10)
 l3:
-shl $22,Z13,Z15
-or Z15,Z12,Z12
-STORE16(96(DX),R9,R10,K1,Z12)
+_PT(Z13,Z15,Z12)
+_qT(96,R9,R10,Z12,K1)
 sar $31,Z12,Z15
 cmp $0,Z15,Z14,K2
-sar $22,Z12,Z12
-and Z5,Z12,Z12
+_et(Z12,Z5)
 cmp $0,Z12,Z13,K2,K2
 pickm Z0,Z9,K2,Z12
 kandn K1,K2,K1
 sub Z12,Z10,Z12
-FAIL16(K1,l10,120(AX),R9,R10,Z12,144(AX))
-CMPQ DI,R8
-JCS l2
-LEAVE((CX))
+_TS(K1,l10,R9)
+_Qw(Z12,K1,R9,R10)
+l10:
+_Ey(DI,R8,l2)
+_Vr
 
 TEXT ·withinMetres_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-mq DX,192(CX)
-FLUSHING((CX))
-mq 368(AX),SI
-mq SI,256(CX)
-mq 192(AX),DI
-mq 200(AX),R8
-lea (DI)(R8*4),R8
-mq R8,384(CX)
-U6(256,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5)
-U6(576,Z6,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11)
-U6(448,Z12,512,Z13,1856,Z14,1728,Z15,1600,Z16,1088,Z17)
-U3(1344,Z18,1152,Z19,1280,Z20)
+_PQ
+_XE
+_PC
+_5q(256,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5,576,Z6,1472,Z7)
+_5q(192,Z8,960,Z9,1216,Z10,64,Z11,448,Z12,512,Z13,1856,Z14,1728,Z15)
+_1R(1600,BX,Z16,1088,Z17,1344,Z18,1152,Z19)
+mv 1280(BX),Z20
 l1:
-mq DI,R9
-mq R9,448(CX)
-dup (R9),Z21
-add Z2,Z21,Z21
-dup 8(R9),Z22
-cmp $1,Z22,Z21,K1
-dup 4(R9),Z22
-cmp $5,Z22,Z21,K1,K1
-ml (R9),R10
-mq R10,512(CX)
-mv Z0,Z21
-mv Z0,Z22
+_fa(DI,R9,448)
+_wA(Z21,Z2,Z22,K1,512)
+_oB(Z0,Z21,Z22)
 mv Z0,Z23
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z24)
-P(Z24,768)
-LOAD(72(DX),R12,R10,Z25)
-P(Z25,832)
-DUP2(12,16,R9,Z26,Z27)
-ml (R9),R12
-LOAD(216(AX),R13,R12,Z28)
-sub Z26,Z28,Z28
-itof Z28,Z28
-LOAD(240(AX),R13,R12,Z26)
-sub Z27,Z26,Z26
-itof Z26,Z26
-DUP2(360,364,AX,Z27,Z29)
-fmul Z29,Z27,Z27
+_o5(DI,R9,R11)
+JLS l2
+_lx(24,R12,R10,Z24,768)
+_lx(72,R12,R10,Z25,832)
+_2H(R9,Z26,Z27,R12,R13,Z28)
+_vb(Z27,Z29)
 fmin Z27,Z17,Z27
 fadd Z19,Z27,Z27
-fmul Z28,Z28,Z29
-fma Z26,Z26,Z29
+_oq(Z28,Z29,Z26)
 fmul Z10,Z29,Z29
 fmul Z20,Z27,Z30
 fma Z30,Z27,Z29
 fsub Z29,Z0,Z29
 pickm Z29,Z18,K1,Z29
-VPSLLVD Z2,Z1,Z30
-mv Z29,44352(SI)
-mv Z28,44416(SI)
-mv Z26,44480(SI)
-mv Z27,44544(SI)
-mv Z30,44608(SI)
+_Jj(Z2,Z1,Z30,Z29,SI,Z28,Z26,Z27)
 l3:
-ml (DI),DX
-inc(4,DI)
-ml $0,SI
-mq 448(CX),R8
-DUP2(12,16,R8,Z5,Z7)
-DUP2(20,24,R8,Z8,Z9)
-dup 28(R8),Z10
-dup (R8),Z11
-addu(64,Z11)
-and 448(BX),Z2,Z12
-shl $4,Z12,Z12
-and 512(BX),Z2,Z13
+_Jv(DI,448,R8)
+_n7(12,R8,Z5,16,Z7,20,Z8,24,Z9)
+_oo(R8,Z10,Z11)
+_iR(448,Z2,Z12,4,512,Z13)
 mq 256(CX),R9
 or Z13,Z12,Z12
 mq R11,896(CX)
-P(Z21,576)
-P(Z22,640)
-P(Z23,704)
-mq 256(CX),R8
-mq 192(CX),R10
-U3(1856,Z13,1216,Z14,1728,Z15)
+_Lr(Z21,576,CX,Z22,640,Z23,704)
+_AX(256,CX,R8,192,R10)
+_Nn(1856,BX,Z13,1216,Z14,1728,Z15)
 l4:
-DUP2(8,12,DI,Z16,Z17)
-sub Z16,Z5,Z18
+_q9(Z16,Z17,Z5,Z18)
 sub Z17,Z7,Z19
-ml (DI),R11
-dup (DI),Z20
-add Z2,Z20,Z20
-dup 4(DI),Z21
+_ha(Z20,Z2,Z21)
 l5:
-LOAD(288(AX),R12,R11,Z22)
-sub Z18,Z22,Z22
-itof Z22,Z22
-LOAD(312(AX),R12,R11,Z23)
-sub Z19,Z23,Z23
-itof Z23,Z23
+_RK(Z22,Z18,Z23,Z19)
 cmp $1,Z21,Z20,K2
-and Z6,Z22,Z24
-fsub Z8,Z24,Z24
-max Z0,Z24,Z24
-and Z6,Z23,Z25
-fsub Z9,Z25,Z25
-max Z0,Z25,Z25
-fmul Z24,Z24,Z24
-fma Z25,Z25,Z24
-fmul Z10,Z10,Z25
-fcmp $2,Z25,Z24,K2,K2
-COUNT16(K2,R12)
+_mM(Z6,Z22,Z24,Z8)
+_mM(Z6,Z23,Z25,Z9)
+_wDe(Z24,Z25,Z10,K2)
 sub Z11,Z20,Z24
-LOAD((R10),R13,R11,Z25)
-add Z16,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
+_Kp(R10,Z25,Z16)
+_sl(48,R10,R13,R11,Z26)
 add Z17,Z26,Z26
 VPSLLVD Z24,Z1,Z24
-ZIP(Z25,Z25,Z27,Z25)
-ZIP(Z26,Z26,Z28,Z26)
-ZIP(Z28,Z27,Z29,Z27)
-ZIP(Z26,Z25,Z28,Z25)
-mv Z29,45888(R9)
-mv Z27,45952(R9)
-mv Z28,46016(R9)
-mv Z25,46080(R9)
+_Ik(Z25,Z27)
+_Ik(Z26,Z28)
+_SL(Z28,Z27,Z29,Z26,Z25,45888,R9,45952,46016,46080)
 mv Z12,Z25
-inc(256,R9)
+lea 256(R9),R9
 add Z13,Z12,Z12
 or Z25,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,33792(R8)(SI*4)
-fmul Z22,Z22,Z24
-fma Z23,Z23,Z24
+_kh(Z24,K2,33792,R8,SI)
+_oq(Z22,Z24,Z23)
 fmul Z14,Z24,Z24
-PACK16(Z24,K2)
-mv Z24,35904(R8)(SI*4)
-PACK16(Z22,K2)
-mv Z22,38016(R8)(SI*4)
-PACK16(Z23,K2)
-mv Z23,40128(R8)(SI*4)
-ADDQ R12,SI
-add Z15,Z20,Z20
-inc(16,R11)
-ml 4(DI),R12
-CMPQ R11,R12
-JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
+_km(Z24,K2,35904,R8,SI,Z22,38016)
+_kh(Z23,K2,40128,R8,SI)
+_QZ(SI,Z15,Z20,16)
+_AW(DI,l5)
+_HI(DX)
 JHI l4
-U(1472,Z5)
-mv Z5,33792(R8)(SI*4)
-mq R8,DX
+_bU(1472,Z5,R8)
 mq R8,R9
-lea (R8)(SI*4),SI
-mq SI,960(CX)
-ml $4,R11
+_Hf(R8,960)
 mq DI,320(CX)
-l6:
-DUP2(44352,44416,DX,Z7,Z8)
-DUP2(44480,44608,DX,Z9,Z10)
-mq R9,SI
-DUP2(44356,44420,DX,Z11,Z12)
-DUP2(44484,44612,DX,Z15,Z16)
-mq R9,DI
-DUP2(44360,44424,DX,Z17,Z18)
-DUP2(44488,44616,DX,Z19,Z20)
-mq R9,R8
-DUP2(44364,44428,DX,Z21,Z22)
-DUP2(44492,44620,DX,Z23,Z24)
-mq R9,R10
-mq 256(CX),R12
-mq R11,1024(CX)
-mq 960(CX),R11
-l7:
-mv 33792(R12),Z25
-mv 35904(R12),Z26
-mv 38016(R12),Z27
-mv 40128(R12),Z28
-mv Z26,Z29
-fma Z8,Z27,Z29
-fma Z9,Z28,Z29
-VPTESTNMD Z10,Z25,K2
-fcmp $2,Z29,Z7,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,(SI)
-lea (SI)(R13*4),SI
-mv Z26,Z29
-fma Z12,Z27,Z29
-fma Z15,Z28,Z29
-VPTESTNMD Z16,Z25,K2
-fcmp $2,Z29,Z11,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,2112(DI)
-lea (DI)(R13*4),DI
-mv Z26,Z29
-fma Z18,Z27,Z29
-fma Z19,Z28,Z29
-VPTESTNMD Z20,Z25,K2
-fcmp $2,Z29,Z17,K2,K2
-COUNT16(K2,R13)
-mv Z25,Z29
-PACK16(Z29,K2)
-mv Z29,4224(R8)
-lea (R8)(R13*4),R8
-fma Z22,Z27,Z26
-fma Z23,Z28,Z26
-VPTESTNMD Z24,Z25,K2
-fcmp $2,Z26,Z21,K2,K2
-COUNT16(K2,R13)
-PACK16(Z25,K2)
-mv Z25,6336(R10)
-lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
-SUBQ R9,SI
-ml SI,44672(DX)
-SUBQ R9,DI
-ml DI,44676(DX)
-SUBQ R9,R8
-ml R8,44680(DX)
-SUBQ R9,R10
-ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
-mq 1024(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
-mq SI,R11
+_Hm(Z7,Z8,Z9,44608,Z10)
+_kg(SI,44356,Z11,44420,Z12,44484,Z15,44612,Z16)
+_kg(DI,44360,Z17,44424,Z18,44488,Z19,44616,Z20)
+_kg(R8,44364,Z21,44428,Z22,44492,Z23,44620,Z24)
+_C6
+_EB(R11,1024,CX,960)
+_o9(Z25,Z26,Z27,Z28,Z29,Z8,Z9)
+_kZ(Z10,Z25,K2,Z29,Z7)
+_uY(Z29,SI)
+_KU(Z26,Z29,Z12,Z27,Z15,Z28)
+_kZ(Z16,Z25,K2,Z29,Z11)
+_2R(Z29,2112,DI)
+_KU(Z26,Z29,Z18,Z27,Z19,Z28)
+_kZ(Z20,Z25,K2,Z29,Z17)
+_2R(Z29,4224,R8)
+_6d(Z22,Z27,Z26,Z23,Z28)
+_CZ(Z24,Z25,K2,Z26,Z21)
+_13(Z25,K2)
+_dWq
+_DI(1024,SI,R11)
 JHI l6
 mq 256(CX),DX
-mv 44672(DX),Z7
-shr $2,Z7,Z7
-VSHUFF32X4 $0x4e,Z7,Z7,Z8
-max Z8,Z7,Z8
-VPERMQ $0x4e,Z8,Z9
+_Cy(DX,Z7)
+_y9(Z7,Z8)
+_eP7(Z8,Z9)
+_QJ(Z9,Z8,0xb1)
 max Z9,Z8,Z8
-VPSHUFD $0x4e,Z8,Z9
-max Z9,Z8,Z8
-VPSHUFD $0xb1,Z8,Z9
-max Z9,Z8,Z8
-VMOVD X8,SI
-CMPQ SI,$0
-JLS l8
+_ZJ(X8,SI)
+_tA(DI,DX,R8)
+_mc(DI,X8,Z8,Z7)
 ml $0,DI
-lea (DX)(DI*4),R8
-SPLAT(DI,X8,Z8)
-sub Z8,Z7,Z7
-ml $0,DI
-G(576,Z8)
-G(768,Z9)
-G(832,Z10)
-U(192,Z11)
-U(1600,Z12)
+_Nn(576,CX,Z8,768,Z9,832,Z10)
+_Pw(192,BX,Z11,1600,Z12)
 l9:
 cmp $1,Z7,Z0,K2
 cmp $1,Z7,Z3,K3
-mw (R8),R9
-TAGS2(8448,16896,R8,R10,R11)
-mw 25344(R8),R12
-QUADS16(45888,DX,R9,R10,R11,R12,Z15)
-RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z16)
-RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z17)
-RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z18)
-VPUNPCKLDQ Z17,Z15,Z15
-VPUNPCKLDQ Z18,Z16,Z16
-ZIP(Z16,Z15,Z17,Z15)
-RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z16)
-RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z18)
-RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z19)
-RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z20)
-VPUNPCKLDQ Z19,Z16,Z16
-VPUNPCKLDQ Z20,Z18,Z18
-ZIP(Z18,Z16,Z19,Z16)
-sub Z9,Z17,Z17
-sub Z9,Z19,Z19
-sub Z10,Z15,Z15
-sub Z10,Z16,Z16
-itof Z17,Z17
-itof Z19,Z19
-itof Z15,Z15
-itof Z16,Z16
-fmul Z17,Z4,Z17
-fmul Z19,Z4,Z19
-fmul Z15,Z4,Z15
-fmul Z16,Z4,Z16
-fmul Z17,Z17,Z17
-fmul Z19,Z19,Z19
-fmul Z15,Z15,Z15
-fmul Z16,Z16,Z16
+_xC(45888,Z15,Z16,Z17,Z18)
+_u8(Z17,Z15,Z18,Z16)
+_4z(Z16,Z15,Z17)
+_6S(4,8452,16900)
+_Zj(25348,45888,Z16,2116,10564,19012,27460,Z18)
+_6S(4228,12676,21124)
+_Zj(29572,45888,Z19,6340,14788,23236,31684,Z20)
+_u8(Z19,Z16,Z20,Z18)
+_4z(Z18,Z16,Z19)
+_p2(Z9,Z17,Z19)
+_p2(Z10,Z15,Z16)
+_ab(Z17,Z19)
+_ab(Z15,Z16)
+_jv(Z17,Z4,Z19)
+_jv(Z15,Z4,Z16)
+_wm(Z17,Z19)
+_wm(Z15,Z16)
 fadd Z15,Z17,Z17
 fadd Z16,Z19,Z19
-fcmp $2,Z11,Z17,K2,K2
-fcmp $2,Z11,Z19,K3,K3
-add Z3,Z8,K2,Z8
-add Z3,Z8,K3,Z8
-SKIP(408(AX),R9,0,l10)
-mq 392(AX),R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-COUNT16(K1,R10)
-ADDQ R10,R9
-mq R9,392(AX)
-mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
-ADDQ R10,R9
-kand K1,K3,K3
-COUNT16(K3,R10)
-ADDQ R10,R9
-mq R9,400(AX)
+_dN(Z11,Z17,K2,Z19,K3)
+_4D(Z3,Z8,K2,K3)
+_3I(R9,l10)
+_kp(K1,R10,R9)
+_MX(R9,K1,K2,R10)
+_se(K1,K3,R10,R9)
 l10:
-inc(8,R8)
-add Z12,Z7,Z7
-NEXT(2,DI,SI,l9)
-P(Z8,576)
+lea 8(R8),R8
+_sd(Z12,Z7,2,DI)
+_Ey(DI,SI,l9)
+mv Z8,576(CX)
 l8:
-G(576,Z7)
-and 768(BX),Z7,Z8
-sar $22,Z7,Z9
-add 640(CX),Z9,Z9
-and 768(BX),Z9,Z10
-sar $22,Z9,Z9
-add 704(CX),Z9,Z9
+_nw(576,Z7,768,Z8)
+_Ux(Z7,Z9,640,768,Z10,704)
 mv Z8,Z7
-mq 896(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_Zu(896,SI)
 mq 320(CX),DI
 mq SI,R11
 mv Z7,Z21
 mv Z10,Z22
 mv Z9,Z23
-JHI l3
-mq 192(CX),DX
-mq 256(CX),SI
-mq 384(CX),R8
-mq 512(CX),R10
-U6(768,Z5,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11)
-U6(448,Z12,512,Z13,1856,Z14,1728,Z15,1600,Z16,1088,Z17)
-U3(1344,Z18,1152,Z19,1280,Z20)
+_ro(l3,192,256,384,R8,512,R10)
+_5q(768,Z5,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11,448,Z12,512,Z13)
+_1R(1856,BX,Z14,1728,Z15,1600,Z16,1088,Z17)
+_Nn(1344,BX,Z18,1152,Z19,1280,Z20)
 l2:
-shl $22,Z22,Z24
-or Z24,Z21,Z21
-STORE16(96(DX),R9,R10,K1,Z21)
+_PT(Z22,Z24,Z21)
+_qT(96,R9,R10,Z21,K1)
 sar $31,Z21,Z24
 cmp $0,Z24,Z23,K2
-sar $22,Z21,Z21
-and Z5,Z21,Z21
+_et(Z21,Z5)
 cmp $0,Z21,Z22,K2,K2
 pickm Z0,Z9,K2,Z21
 kandn K1,K2,K1
 sub Z21,Z1,Z21
-FAIL16(K1,l11,120(AX),R9,R10,Z21,144(AX))
-CMPQ DI,R8
-JCS l1
-LEAVE((CX))
+_TS(K1,l11,R9)
+_Qw(Z21,K1,R9,R10)
+l11:
+_Ey(DI,R8,l1)
+_Vr

@@ -13,11 +13,11 @@ import (
 var shaders string
 
 var Rule_Cast = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "rays.Cast", Kind: "spawn",
+	Edition: "522974ff137861b4", Name: "rays.Cast", Kind: "spawn",
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "75c06419"}, {Name: "shadows", Role: "table", Layout: "f15b9faf"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Solid.Radius became NaN or infinite", "Solid.HalfLength became NaN or infinite", "Solid.Centre became NaN or infinite", "Solid.Leaves became NaN or infinite", "Reach became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 171}}, {{Use: 0, Token: 53}, {Use: 0, Token: 53}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6},
+	Uses:    declarations.At(0, 1, 2, 3, 4, 5, 6),
 	Kernels: []*contract.Kernel{kernel_CastCount, kernel_CastFill},
 }
 
@@ -31,7 +31,7 @@ var kernel_CastCount = &contract.Kernel{
 }
 
 var kernel_CastFill = &contract.Kernel{
-	Name: "CastFill", Shape: "map", Scratch: 208,
+	Name: "CastFill", Shape: "map", Scratch: 310,
 	Share: castFill_share, Code: [contract.ISAs]func(*contract.Call){castFill_portable},
 	SPIRV: shaders, Shader: "CastFill-a3b1e23630963f81", Demands: contract.Demands{Access: "rraawwarwawawawwawawaww", VisitCost: 0, RowCost: 610},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 10, 11).And("column", 1, 2).And("column", 0, 6).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5, 6).And("column", 0, 7).And("column", 1, 7).And("column", 0, 8).And("column", 1, 8).And("column", 0, 9).And("column", 1, 9, 10),
@@ -40,12 +40,12 @@ var kernel_CastFill = &contract.Kernel{
 }
 
 var Rule_AimAtCrown = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "rays.AimAtCrown", Kind: "each",
+	Edition: "522974ff137861b4", Name: "rays.AimAtCrown", Kind: "each",
 	Writes:  []int{2, 3, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Weight became NaN or infinite", "Height became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 207}}, {{Use: 0, Token: 207}}, {{Use: 0, Token: 245}, {Use: 0, Token: 245}}},
-	Uses:    []contract.Declaration{use7, use8, use3, use9, use10, use11, use12, use13, use5},
+	Uses:    declarations.At(7, 8, 3, 9, 10, 11, 12, 13, 5),
 	Kernels: []*contract.Kernel{kernel_AimAtCrown},
 }
 
@@ -59,12 +59,12 @@ var kernel_AimAtCrown = &contract.Kernel{
 }
 
 var Rule_AimAtPatch = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "rays.AimAtPatch", Kind: "each",
+	Edition: "522974ff137861b4", Name: "rays.AimAtPatch", Kind: "each",
 	Writes:  []int{2, 3, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Weight became NaN or infinite", "Height became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 76}}, {{Use: 0, Token: 76}}, {{Use: 0, Token: 76}, {Use: 0, Token: 76}}},
-	Uses:    []contract.Declaration{use14, use8, use3, use12, use5},
+	Uses:    declarations.At(14, 8, 3, 12, 5),
 	Kernels: []*contract.Kernel{kernel_AimAtPatch},
 }
 
@@ -78,13 +78,13 @@ var kernel_AimAtPatch = &contract.Kernel{
 }
 
 var Rule_Shade = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "rays.Shade", Kind: "near",
+	Edition: "522974ff137861b4", Name: "rays.Shade", Kind: "near",
 	OtherReach: 10,
 	Writes:     []int{14},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "s", Role: "table", Layout: "f15b9faf"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:     []string{"a term of Depth is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 27}}},
-	Uses:       []contract.Declaration{use15, use16, use8, use3, use17, use9, use10},
+	Uses:       declarations.At(15, 16, 8, 3, 17, 9, 10),
 	Kernels:    []*contract.Kernel{kernel_Shade, kernel_ShadePrepare},
 }
 
@@ -107,12 +107,12 @@ var kernel_ShadePrepare = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "e44b3a3d0ce2c2f0", Name: "rays.Collect", Kind: "each",
+	Edition: "522974ff137861b4", Name: "rays.Collect", Kind: "each",
 	Writes:  []int{15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}},
 	Faults:  []string{"Alone became NaN or infinite", "Light became NaN or infinite", "Squares became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 45}}, {{Use: 0, Token: 45}}, {{Use: 0, Token: 45}}},
-	Uses:    []contract.Declaration{use18, use8, use19},
+	Uses:    declarations.At(18, 8, 19),
 	Kernels: []*contract.Kernel{kernel_Collect},
 }
 
@@ -124,25 +124,25 @@ var kernel_Collect = &contract.Kernel{
 	Constants: []uint32{0x41c80000, 0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x0, 0xffff, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
-var (
-	use0  = contract.Declaration{Name: "Cast", Hash: 0xde9b75ae45b2314c}
-	use1  = contract.Declaration{Name: "Tree", Hash: 0x9c0379891ce4454}
-	use2  = contract.Declaration{Name: "Shadow", Hash: 0x59747f2079178580}
-	use3  = contract.Declaration{Name: "View", Hash: 0x1cc0357d734d064f}
-	use4  = contract.Declaration{Name: "mayShade", Hash: 0xe96dbfa35ca4bea0}
-	use5  = contract.Declaration{Name: "project", Hash: 0x77f14a1cd902e239}
-	use6  = contract.Declaration{Name: "Centre", Hash: 0x6c8273cad08507bc}
-	use7  = contract.Declaration{Name: "AimAtCrown", Hash: 0x82dbf07b9c8e43cd}
-	use8  = contract.Declaration{Name: "Probe", Hash: 0x99b14db2563a0bf1}
-	use9  = contract.Declaration{Name: "crown", Hash: 0x11e769e60ea0078a}
-	use10 = contract.Declaration{Name: "beam", Hash: 0x59fee5e80baae6af}
-	use11 = contract.Declaration{Name: "chordOfShadow", Hash: 0x5e49cae51a5bb6e5}
-	use12 = contract.Declaration{Name: "Radius", Hash: 0x6c8273cad08507bc}
-	use13 = contract.Declaration{Name: "stopInLeaves", Hash: 0x610decdb64e4ab4}
-	use14 = contract.Declaration{Name: "AimAtPatch", Hash: 0x1b8d68db89812fbd}
-	use15 = contract.Declaration{Name: "Shade", Hash: 0xc6b8582cce509d52}
-	use16 = contract.Declaration{Name: "Reach", Hash: 0x59747f2079178580}
-	use17 = contract.Declaration{Name: "Stem", Hash: 0x6c8273cad08507bc}
-	use18 = contract.Declaration{Name: "Collect", Hash: 0x1df4df517149c365}
-	use19 = contract.Declaration{Name: "Solid", Hash: 0x6c8273cad08507bc}
-)
+var declarations = contract.Declarations{
+	{Name: "Cast", Hash: 0xde9b75ae45b2314c},
+	{Name: "Tree", Hash: 0x9c0379891ce4454},
+	{Name: "Shadow", Hash: 0x59747f2079178580},
+	{Name: "View", Hash: 0x1cc0357d734d064f},
+	{Name: "mayShade", Hash: 0xe96dbfa35ca4bea0},
+	{Name: "project", Hash: 0x77f14a1cd902e239},
+	{Name: "Centre", Hash: 0x6c8273cad08507bc},
+	{Name: "AimAtCrown", Hash: 0x82dbf07b9c8e43cd},
+	{Name: "Probe", Hash: 0x99b14db2563a0bf1},
+	{Name: "crown", Hash: 0x11e769e60ea0078a},
+	{Name: "beam", Hash: 0x59fee5e80baae6af},
+	{Name: "chordOfShadow", Hash: 0x5e49cae51a5bb6e5},
+	{Name: "Radius", Hash: 0x6c8273cad08507bc},
+	{Name: "stopInLeaves", Hash: 0x610decdb64e4ab4},
+	{Name: "AimAtPatch", Hash: 0x1b8d68db89812fbd},
+	{Name: "Shade", Hash: 0xc6b8582cce509d52},
+	{Name: "Reach", Hash: 0x59747f2079178580},
+	{Name: "Stem", Hash: 0x6c8273cad08507bc},
+	{Name: "Collect", Hash: 0x1df4df517149c365},
+	{Name: "Solid", Hash: 0x6c8273cad08507bc},
+}

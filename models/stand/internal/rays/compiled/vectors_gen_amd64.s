@@ -5,44 +5,6 @@
 #define ROTATE(by, x, t, to) VPSRLD $(32-by), x, t; VPSLLD $by, x, to; VPOR t, to, to
 #define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
 #define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
-#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
-#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
-#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
-#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
-#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
-#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
-#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
-#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
-#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
-#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
-#define PACK16(x, where) VPCOMPRESSD x, where, x
-#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
-#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
-#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
-#define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
-#define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
-#define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
-#define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
-#define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
-#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
-#define inc(by, x) LEAQ by(x), x
-#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
-#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
-#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
-#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
-#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
-#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
-#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
-#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
-#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
-#define addu(uniform, x) VPADDD uniform(BX), x, x
-#define faddu(uniform, x) VADDPS uniform(BX), x, x
-#define fmulu(uniform, x) VMULPS uniform(BX), x, x
-#define U(uniform, to) VMOVUPS uniform(BX), to
-#define G(spilled, to) VMOVUPS spilled(CX), to
-#define P(x, spilled) VMOVUPS x, spilled(CX)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -84,35 +46,176 @@
 #define kandn KANDNW
 #define imul IMUL3Q
 #define lea LEAQ
+#define _Pw(a,b,c,d,e) mv a(b),c;mv d(b),e
+#define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
+#define _7d(b,c,e) PREFETCHT0 1024(b)(c*4);mv (b)(c*4),e
+#define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
+#define _f7(a,b,d,f,h,i) VINSERTF32X4 $a,b(DX)(d*4),f,f;VINSERTF32X4 $h,b(DX)(i*4),f,f
+#define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
+#define _nL(a,b,c) lea a(b),b;CMPQ b,c
+#define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
+#define _KH(a,e) VBROADCASTF128 a(DI)(R12*4),e;VINSERTF128 $1,a(DI)(R13*4),e,e
+#define _UT(a,e) VBROADCASTF32X4 a(DX)(R10*4),e;_f7(1,a,R11,e,2,R12)
+#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _20 mq 72(AX),CX;mq (AX),DX
+#define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
+#define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
+#define _zp(a,b,c) VMOVD a,b;VPBROADCASTD b,c
+#define _Vb(a,b,c,d,e,f,h) _sl(a,b,c,d,e);_sl(f,b,c,d,h)
+#define _kY(a,b,c,d,e) pick a,b,c,a;mv a,(d)(e*4)
+#define _xY VLDMXCSR (CX);VZEROUPPER
+#define _5q(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _1R(a,BX,c,d,e,f,h,i,j);_1R(k,BX,m,n,o,p,q,r,s)
+#define _qT(a,c,d,e,f) _b7(a,DX,c,d);mv e,f,(c)(d*4)
+#define _IO(d) ml 156(AX),R9;imul $d,DI,R10
+#define _UK(a,b,c,d,e) mv a,b(c);mv d,e(c)
+#define _ER(a,b,d) VMOVD a,b;PREFETCHT0 1024(d)(b*4)
+#define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
+#define _BT(a,b,c) ml a(b),c;CMPQ c,$0
+#define _ii(a,b,c,d) mv a(b),c;fsub d,c,c
+#define _NR ADDQ R10,R9;lea (CX),R10
+#define _le(a,f) _Pw(a,R10,Y6,640,Y7);_sl(f,DX,R11,R9,Y8)
+#define _Wn(a,b) VTESTPS a,a;JEQ b
+#define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _Gr(d) mk 1280(R10),K3;_b7(d,DX,R11,R9)
+#define _4T(f) mv Z24,K3,(R11)(R9*4);mv f(R10),Z24
+#define _cd(a,b) KORTESTW a,a;JEQ b
+#define _JT(a,b,c,d) fmul a,b,b;mv b,c(d)
+#define _IE(a,b,c,d) mv a(b),c;fmul d,c,c
+#define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
+#define _2I(a,b,c,d,e) mw a(b),c;mw d(b),e
+#define _Cv(a,b) _UT(a,b);VINSERTF32X4 $3,a(DX)(R13*4),b,b
+#define _TI ml 164(AX),SI;ml $0,DI
+#define _dW(a,b,c) _zp(a,b,c);add 0(BX),c,c
+#define _G0(a,b,c,d,e) lea a(b),b;_nL(c,d,e)
+#define _KL(a,b,c) mq a,b;ADDQ c,b
+#define _d6(a,b) CMPQ a,b;CMOVQCS b,a
+#define _d5(a,b,c) SUBQ a,b;imul $c,b,b
+#define _hP(a,c,d,e) mq a(DX),c;_ER(d,e,c)
+#define _37(a) JCS a;lea (CX),R9
+#define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _H2(a,c,d) mv a(R9),c;mq d(DX),R10
+#define _49(a,b,c,d,f,h) _ER(a,b,c);GATHER8((c)(d*4),f,h)
+#define _oQ(a,c,d) mv a(R9),c;add d,c,c
+#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
+#define _sc(a,b,c,d) fmul a,b,a;mv a,c(d)
+#define _my(a,b,c,d) _nL(a,b,c);JCS d
+#define _HV(a,b,c,d) mv a(b),c;fmul c,d,c
+#define _C3(b,c,d,e) fcmp $2,b,c,b;pick b,d,e,b
+#define _pT(a,b,c) andn a,b,c;and b,a,a
+#define _QE(a,b) fadd a,b,b;sub a,b,b
+#define _2c(a,b,c,d,e) pick a,b,c,a;pick d,e,a,d
+#define _SW(a,b,c,d,f,h) fcmp $a,b,c,d;fcmp $1,f,b,h
+#define _uJ(a,b,c,d) mv a(b),c;and d,c,c
+#define _3A(a,b) _le(a,b);_kY(Y7,Y6,Y8,R11,R9)
+#define _qo(b) ml $1,b;ml b,144(AX)
+#define _7y(a,b,c,d,f,h) _ER(a,b,c);GATHER16((c)(d*4),f,h)
+#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
+#define _hQ(a,b,c,d) mv a,b;fadd c,a,d,b
+#define _yR(a,b,c) kandn a,b,c;kand a,b,a
+#define _XA(a,b,c,d,e) pickm a,b,c,a;pickm d,a,e,a
+#define _qC(a,b,c) fmul a,b,a;fadd c,a,a
+#define _FW(a,c,d,e,f,h) _sl(a,DX,c,d,e);mv e,f(h)
+#define _Dh(a,b,c) fadd a,b,b;fmul b,c,b
+#define _lB(a,b,c,d) fadd a,b,b;mv b,c(d)
+#define _O6(a,b,c,d) mv a(b),c;fadd d,c,c
+#define _4c(a,c,d,e,f,h) _sl(a,DX,c,d,e);pick f,h,e,h
+#define _QF(a,d,e,f,h) _qT(a,R11,R9,d,e);_qT(f,R11,R9,h,e)
+#define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
+#define _L4(a,b,c,d,e) _4z(a,b,c);_4z(d,e,a)
+#define _S2(a,b,c,f) _KH(a,b);_2I(c,R10,R12,f,R13)
+#define _Qk(a,c) VPCOMPRESSD a,K2,a;mv a,c(R10)(SI*4)
+#define _bB _2I(8448,R8,R11,16896,R12);mw 25344(R8),R13
+#define _32(a,b,c,f) _Cv(a,b);_2I(c,R8,R10,f,R11)
+#define _Hu(a,d,f,h) _2I(a,R8,R12,d,R13);_Cv(f,h)
+#define _Jf(a,d,f,i) _2I(a,R8,R10,d,R11);_2I(f,R8,R12,i,R13)
+#define _Hi(a,b,c,d) mq (a),b;_7d(b,c,d)
+#define _S4 JCS l1;_xY
+#define _8n(b,c,d) ml $16,b;_KL(c,d,b)
+#define _kI(b,c) ml $16,b;_d6(c,b)
+#define _CA(a,b,c) _d5(a,b,c);_KL(CX,a,b)
+#define _oq(a) _IO(a);ADDQ R10,R9
+#define _Y8(b,c) _dW(R9,b,c);lea (CX),R10
+#define _qCH(b,c,d,h,i) _H2(1184,b,c);_49(d,R11,R10,b,h,i)
+#define _yO(a,d) _my(a,R9,R8,d);lea (CX),R9
+#define _cW(a,b,c) andn a,b,b;add c(BX),b,b
+#define _mX(a,b,c) itof a,b;fmul c(BX),b,b
+#define _8p(a,c,d) mul a(BX),c,c;sub c,d,d
+#define _aK(b,d,e) fcmp $1,b(BX),d,d;fcmp $1,b(BX),e,e
+#define _rB(a,c) fadd a(BX),c,c;sub a(BX),c,c
+#define _KF(a,b,c,d,e,f) _Pw(a,b,c,d,e);pick c,e,f,c
+#define _CO(b,c,d,h,i) _H2(2368,b,c);_7y(d,R11,R10,b,h,i)
+#define _Q6(a,c,d,e) mv a(R9),c;pickm c,d,e,c
+#define _Il(b,c,d,e,f) fcmp $2,b,c,d;_hQ(e,b,f,d)
+#define _1C(a,b,c,d,e) pickm a,b,c,a;mv a,d(e)
+#define _ow(a,d,e,h) _FW(a,R11,R9,d,e,R10);fmul h,d,d
+#define _H7(a,b,d,f) mv a,b(R10);_G0(d,R9,f,R10,R8)
+#define _rL(a,b) fmax a,b,a;VSQRTPS a,a
+#define _WW(a,c,d) fadd a(BX),c,c;fmul c,d,c
+#define _Xs(a,b,c,d,e,f) _4c(a,b,c,d,e,f);mv f,(b)(c*4)
+#define _da(a,c,d) add a(BX),c,c;itof c,d
+#define _Pn(a,b) VMOVMSKPS a,b;RORXL $29,b,b
+#define _nH(a,b,e,f,h,i,j,k,m) _Vb(a,b,R13,R11,e,f,h);_Vb(i,b,R13,R11,j,k,m)
+#define _gh(a,b,c,d,e) _L4(a,b,c,d,e);_L4(a,c,d,e,b)
+#define _HI(b) lea -1(b),b;CMPQ b,$0
+#define _pE mw (R10),R12;mw 8448(R10),R13
+#define _27(a,b) mk a,b;POPCNTL b,b
+#define _bq(c,d) _Hu(19008,27456,c,d);_Jf(4224,12672,21120,29568)
+#define _gz(d) ml 156(AX),R8;imul $d,DI,DI
+#define _H0(a,c,d,e,f,h) _sl(a,DX,c,d,e);_kY(f,h,e,c,d)
+#define _CP(a,b,c,d) SUBQ a,b;_8n(c,b,d)
+#define _3R(a,b,c,d) _kI(a,b);_CA(b,c,d)
+#define _uh(a,b,c,d) _BT(a,b,c);JLS d
+#define _Rp(a,b,c) _8p(a,b,c);add a(BX),c,b
+#define _lE(c,d,f) mq 120(AX),c;mv (c)(d*4),f
+#define _6E(b,d,e,f) _CO(Z23,b,X23,d,e);mv e,f(R9)
+#define _Uj(a,b,c,d,e,f,h) _XA(a,b,c,d,e);pickm f,a,h,a
+#define _GW(a,b,c) mul a,b,a;sub a,c,c
+#define _np(c,d,e,f) mq 120(AX),c;mv d,e,(c)(f*4)
+#define _lU(a,b,c,d) mv a(b),c;_Wn(c,d)
+#define _iC(a,b,c,d) mv a(b),c;mv a(b),d
+#define _4E(a,b,c,d,e) _IE(a,b,c,d);mv c,e(b)
+#define _xN(a,c,d) mv a(R9),c;fmul c,d,d
+#define _l0(a,b,c) fmul a,b,b;fadd c,b,b
+#define _J6(a,b,c,d) mk a(b),c;_cd(c,d)
+#define _Et(a,e,f) _sl(a,DX,R11,R9,e);fmul f,e,e
+#define _ex(a,b) sub a,b,b;itof b,b
+#define _0v(a,b,c,d,e,f,h) _s2(a,b,c,d);_s2(e,b,f,h)
+#define _ap(a,c) perm a,Y0,a;mv a,c(DI)(SI*4)
+#define _ab(a,b) itof a,a;itof b,b
+#define _ki(b,c,e) fcmp $2,b,c,K2,K2;_27(K2,e)
+#define _EZ(a,e,f) VPTESTNMD a,Z24,K2;fcmp $2,e,f,K2,K2
+#define _EO mv Z24,Z29;VPCOMPRESSD Z29,K2,Z29
+#define _MF(a,b,e) _32(a,b,2112,10560);_bq(a,e)
+#define _tp(a,b,h) _32(a,b,6336,14784);_Hu(23232,31680,a,h)
+#define _3N(a,b,c,h) fmul a,b,b;_sl(c,DX,R11,R9,h)
+#define _gS(a,b,c,d,e) _CP(a,b,c,d);_3R(c,b,d,e)
+#define _MFZ(a,b,c) _Rp(a,b,c);umin b,c,c
+#define _xc(a,d,e,h,i) _uh(a,BX,R11,d);_uJ(e,R10,h,i)
+#define _leA(e,f) _gS(DI,R8,R9,R10,e);_IO(f)
 
 TEXT ·castCount_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
+_ZU
+_20
+_gT
+_xL(Y0)
+_TI
+_gz(8)
 ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
+_dW(R8,X1,Y1)
 ml $0,DI
-U(256,Y2)
-U(128,Y3)
+_Pw(256,BX,Y2,128,Y3)
 l1:
 gt Y1,Y0,Y4
-LOAD(24(DX),R9,R8,Y5)
-LOAD(48(DX),R9,R8,Y6)
+_Vb(24,DX,R9,R8,Y5,48,Y6)
 fadd Y6,Y5,Y5
-LOAD(72(DX),R9,R8,Y6)
+_sl(72,DX,R9,R8,Y6)
 fadd 96(BX),Y6,Y7
-faddu(160,Y6)
-LOAD((DX),R9,R8,Y8)
+fadd 160(BX),Y6,Y6
+_Hi(DX,R9,R8,Y8)
 fmul Y3,Y8,Y9
-LOAD(96(DX),R9,R8,Y10)
+_sl(96,DX,R9,R8,Y10)
 fmul 32(BX),Y10,Y11
-fmulu(64,Y5)
+fmul 64(BX),Y5,Y5
 fmul 192(BX),Y7,Y12
 fsub Y11,Y9,Y9
 fmul 224(BX),Y6,Y11
@@ -134,39 +237,34 @@ fcmp $2,Y6,Y10,Y10
 and Y10,Y8,Y8
 and Y9,Y8,Y8
 and 288(BX),Y8,Y8
-STORE8(120(DX),R9,R8,Y5,Y4,Y8,Y4)
-addu(384,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_H0(120,R9,R8,Y5,Y4,Y8)
+add 384(BX),Y1,Y1
+_G0(8,R8,1,DI,SI)
+_S4
+RET
 
 TEXT ·castCount_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
+_ZU
+_20
+_gT
+_xL(Z0)
+_TI
+_gz(16)
 ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
+_dW(R8,X1,Z1)
 ml $0,DI
-U6(512,Z2,256,Z3,64,Z4,192,Z5,320,Z6,128,Z7)
-U3(384,Z8,448,Z9,576,Z10)
-U(832,Z11)
+_5q(512,Z2,256,Z3,64,Z4,192,Z5,320,Z6,128,Z7,384,Z8,448,Z9)
+_Pw(576,BX,Z10,832,Z11)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD(24(DX),R9,R8,Z12)
-LOAD(48(DX),R9,R8,Z13)
+_Vb(24,DX,R9,R8,Z12,48,Z13)
 fadd Z13,Z12,Z12
-LOAD(72(DX),R9,R8,Z13)
+_sl(72,DX,R9,R8,Z13)
 fadd Z5,Z13,Z14
 fadd Z6,Z13,Z13
-LOAD((DX),R9,R8,Z15)
+_Hi(DX,R9,R8,Z15)
 fmul Z3,Z15,Z16
-LOAD(96(DX),R9,R8,Z17)
+_sl(96,DX,R9,R8,Z17)
 fmul Z4,Z17,Z18
 fmul Z7,Z12,Z12
 fmul Z14,Z8,Z19
@@ -188,159 +286,120 @@ and Z2,Z17,Z17
 fcmp $2,Z13,Z17,K2,K2
 fcmp $2,Z19,Z16,K2,K2
 VMOVUPS.Z Z10,K2,Z12
-STORE16(120(DX),R9,R8,K1,Z12)
+_qT(120,R9,R8,Z12,K1)
 add Z11,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_G0(16,R8,1,DI,SI)
+_S4
+RET
 
 TEXT ·castFill_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,6624)
-ml 164(AX),SI
-ml $0,DI
-U3(1120,Y0,1344,Y1,864,Y2)
+_ZU
+_20
+_gT
+_xL(Y0)
+mv Y0,9888(CX)
+_TI
+_1R(1120,BX,Y0,1344,Y1,864,Y2,1088,Y3)
 l1:
 mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X3,Y3)
-addu(0,Y3)
-lea (CX),R10
-G(6624,Y4)
-U3(64,Y5,32,Y6,896,Y7)
-U(928,Y8)
-U(960,Y9)
+_gS(DI,R8,R9,R10,32)
+_oq(8)
+_Y8(X4,Y4)
+mv 9888(CX),Y5
+_1R(64,BX,Y6,32,Y7,896,Y8,928,Y9)
+mv 960(BX),Y10
 l2:
-gt Y3,Y4,Y10
-LOAD((DX),R11,R9,Y11)
-add Y5,Y11,Y11
-mv Y11,96(R10)
-mv Y10,640(R10)
-LOAD(24(DX),R11,R9,Y12)
-and Y12,Y10,Y10
-mv Y10,1184(R10)
-xor Y11,Y6,Y12
-add Y7,Y11,Y11
-mv Y11,1728(R10)
-xor Y8,Y12,Y12
-mv Y12,2272(R10)
-mq 48(DX),R11
-GATHER8((R11)(Y10*4),Y11,Y12)
-mv Y12,2816(R10)
-add Y9,Y3,Y3
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-lea (CX),R9
-U3(256,Y0,288,Y1,224,Y2)
+gt Y4,Y5,Y11
+_Hi(DX,R11,R9,Y12)
+add Y6,Y12,Y12
+_UK(Y12,96,R10,Y11,640)
+_sl(24,DX,R11,R9,Y13)
+and Y13,Y11,Y11
+mv Y11,1184(R10)
+xor Y12,Y7,Y13
+add Y8,Y12,Y12
+mv Y12,1728(R10)
+xor Y9,Y13,Y13
+mv Y13,2272(R10)
+_hP(48,R11,X11,R12)
+GATHER8((R11)(Y11*4),Y12,Y13)
+mv Y13,2816(R10)
+add Y10,Y4,Y4
+_G0(8,R9,32,R10,R8)
+_37(l2)
+_Nn(256,BX,Y0,288,Y1,224,Y2)
 l3:
-mv 1184(R9),Y3
-mq 72(DX),R10
-GATHER8((R10)(Y3*4),Y4,Y5)
+_qCH(Y3,72,X3,Y4,Y5)
 mv 2272(R9),Y3
-addu(992,Y3)
+add 992(BX),Y3,Y3
 mv 2272(R9),Y4
-addu(1024,Y4)
-mv 1184(R9),Y7
-mq 144(DX),R10
-GATHER8((R10)(Y7*4),Y8,Y9)
-mv 1184(R9),Y7
-mq 168(DX),R10
-GATHER8((R10)(Y7*4),Y8,Y10)
-mv 1184(R9),Y7
-mq 216(DX),R10
-GATHER8((R10)(Y7*4),Y8,Y11)
+add 1024(BX),Y4,Y4
+_qCH(Y6,144,X6,Y8,Y9)
+_qCH(Y6,168,X6,Y8,Y10)
+_qCH(Y6,216,X6,Y8,Y11)
 mv Y11,3360(R9)
-mv 2816(R9),Y7
-add Y6,Y7,Y7
+_oQ(2816,Y6,Y7)
 mv 96(R9),Y8
 add Y8,Y5,Y5
-MIX8(13,Y7,Y5,Y8)
+_MO(Y5,Y6,13,Y8)
 fmul Y0,Y9,Y8
-MIX8(15,Y7,Y5,Y12)
+_MO(Y5,Y6,15,Y12)
 fmul Y1,Y10,Y12
-MIX8(26,Y7,Y5,Y13)
+_MO(Y5,Y6,26,Y13)
 fmul Y1,Y9,Y9
-add Y5,Y7,Y7
-ROTATE(6,Y5,Y13,Y5)
-mv 96(R9),Y13
-add Y7,Y13,Y13
-xor Y5,Y7,Y7
-add Y3,Y7,Y7
+_Oh(Y5,Y6,6,Y13)
+_oQ(96,Y13,Y6)
+xor Y5,Y6,Y6
+add Y3,Y6,Y6
 fsub Y12,Y8,Y8
-MIX8(17,Y13,Y7,Y3)
+_MO(Y6,Y13,17,Y3)
 fmul Y0,Y10,Y10
-MIX8(29,Y13,Y7,Y3)
-fmul Y8,Y2,Y8
-mv Y8,3904(R9)
-MIX8(16,Y13,Y7,Y3)
+_MO(Y6,Y13,29,Y3)
+_sc(Y8,Y2,3904,R9)
+_MO(Y6,Y13,16,Y3)
 fadd Y10,Y9,Y9
-add Y7,Y13,Y13
-ROTATE(24,Y7,Y3,Y7)
-mv 2272(R9),Y3
-add Y13,Y3,Y3
-xor Y7,Y13,Y13
-addu(96,Y13)
-fmulu(576,Y11)
-MIX8(13,Y3,Y13,Y5)
-fmulu(544,Y9)
-MIX8(15,Y3,Y13,Y5)
-MIX8(26,Y3,Y13,Y5)
+_Oh(Y6,Y13,24,Y3)
+_oQ(2272,Y3,Y13)
+xor Y6,Y13,Y13
+add 96(BX),Y13,Y13
+fmul 576(BX),Y11,Y11
+_MO(Y13,Y3,13,Y5)
+fmul 544(BX),Y9,Y9
+_MO(Y13,Y3,15,Y5)
+_MO(Y13,Y3,26,Y5)
 fsub Y11,Y9,Y9
-add Y13,Y3,Y3
-ROTATE(6,Y13,Y5,Y13)
-add Y3,Y6,Y5
+_Oh(Y13,Y3,6,Y5)
+add Y3,Y7,Y5
 xor Y13,Y3,Y3
-mv 1728(R9),Y7
-add Y7,Y3,Y3
-MIX8(17,Y5,Y3,Y7)
-fmul Y9,Y2,Y9
-mv Y9,4448(R9)
-MIX8(29,Y5,Y3,Y7)
-MIX8(16,Y5,Y3,Y7)
-add Y3,Y5,Y5
-ROTATE(24,Y3,Y7,Y3)
-mv 96(R9),Y7
-add Y5,Y7,Y7
+mv 1728(R9),Y6
+add Y6,Y3,Y3
+_MO(Y3,Y5,17,Y6)
+_sc(Y9,Y2,4448,R9)
+_MO(Y3,Y5,29,Y6)
+_MO(Y3,Y5,16,Y6)
+_Oh(Y3,Y5,24,Y6)
+_oQ(96,Y6,Y5)
 xor Y3,Y5,Y5
 add Y4,Y5,Y5
-MIXES8(13,15,26,Y7,Y5,Y3)
-add Y5,Y7,Y7
-ROTATE(6,Y5,Y3,Y5)
-mv 2272(R9),Y3
-add Y7,Y3,Y3
+_MO(Y5,Y6,13,Y3)
+_MO(Y5,Y6,15,Y3)
+_MO(Y5,Y6,26,Y3)
+_Oh(Y5,Y6,6,Y3)
+_oQ(2272,Y3,Y6)
 mv Y3,4992(R9)
-xor Y5,Y7,Y7
-mv Y7,5536(R9)
-NEXT(32,R9,R8,l3)
-lea (CX),R9
-U6(192,Y0,1088,Y1,128,Y2,384,Y3,1120,Y4,1056,Y5)
-U6(1152,Y6,1184,Y7,1216,Y8,1312,Y9,352,Y10,640,Y11)
+xor Y5,Y6,Y6
+mv Y6,5536(R9)
+_yO(32,l3)
+_5q(192,Y0,1088,Y1,128,Y2,384,Y3,1120,Y4,1056,Y5,1152,Y6,1184,Y7)
+_1R(1216,BX,Y8,1312,Y9,352,Y10,640,Y11)
 l4:
 mv 5536(R9),Y12
 add Y12,Y2,Y12
 mv Y12,96(R9)
-ml 192(BX),R10
-CMPQ R10,$0
+_BT(192,BX,R10)
 JHI l5
-mv 3904(R9),Y12
-fmul Y12,Y10,Y12
-mv 4448(R9),Y13
-fmul Y13,Y11,Y13
+_HV(3904,R9,Y12,Y10)
+_HV(4448,R9,Y13,Y11)
 VROUNDPS $9,Y12,Y14
 VROUNDPS $9,Y13,Y15
 fsub Y14,Y12,Y12
@@ -351,20 +410,18 @@ fcmp $2,Y12,Y1,Y12
 fcmp $2,Y13,Y1,Y13
 pick Y12,Y2,Y14,Y12
 pick Y13,Y10,Y15,Y13
-fmulu(320,Y12)
-fmulu(608,Y13)
-mv 3904(R9),Y2
-fsub Y12,Y2,Y2
-mv 4448(R9),Y10
-fsub Y13,Y10,Y10
+fmul 320(BX),Y12,Y12
+fmul 608(BX),Y13,Y13
+_ii(3904,R9,Y2,Y12)
+_ii(4448,R9,Y10,Y13)
 mv Y10,1728(R9)
-U(352,Y10)
+mv 352(BX),Y10
 l5:
 mv 3904(R9),Y12
 pick Y0,Y12,Y2,Y12
 fadd Y12,Y3,Y2
 mv Y2,2272(R9)
-SKIP(160(BX),R10,0,l6)
+_uh(160,BX,R10,l6)
 and Y4,Y12,Y13
 and Y4,Y2,Y2
 fcmp $1,Y6,Y13,Y13
@@ -374,242 +431,205 @@ and Y2,Y13,Y13
 mv Y13,2816(R9)
 fsub Y14,Y12,Y12
 fadd Y5,Y14,Y2
-fcmp $2,Y12,Y1,Y12
-pick Y12,Y2,Y14,Y12
+_C3(Y12,Y1,Y2,Y14)
 fcmp $2,Y12,Y7,Y2
 fcmp $2,Y12,Y8,Y13
 fcmp $1,864(BX),Y12,Y14
 ftoi Y12,Y12
 xor 1248(BX),Y2,Y2
-andn Y2,Y13,Y15
-and Y13,Y2,Y2
-andn Y15,Y14,Y13
-and Y14,Y15,Y15
+_pT(Y2,Y13,Y15)
+_pT(Y15,Y14,Y13)
 pick Y2,Y12,Y4,Y2
 pick Y15,1280(BX),Y2,Y15
-andn Y15,Y13,Y13
-addu(416,Y13)
-itof Y13,Y2
-fmulu(480,Y2)
-fadd Y9,Y2,Y2
-sub Y9,Y2,Y2
-mul 448(BX),Y2,Y2
-sub Y2,Y13,Y13
+_cW(Y15,Y13,416)
+_mX(Y13,Y2,480)
+_QE(Y9,Y2)
+_8p(448,Y2,Y13)
 mv Y13,6080(R9)
 l6:
-inc(32,R9)
-CMPQ R9,R8
-U(128,Y2)
-JCS l4
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(1344,Y0,864,Y1,1280,Y2)
+_nL(32,R9,R8)
+mv 128(BX),Y2
+_37(l4)
+_1R(864,BX,Y1,1248,Y2,1280,Y3,160,Y5)
+_Pw(672,BX,Y6,512,Y7)
 l7:
-mv 4992(R10),Y3
-mv 640(R10),Y4
-STORE8(96(DX),R11,R9,Y5,Y4,Y3,Y4)
-mv 96(R10),Y3
-mv 640(R10),Y4
-STORE8(120(DX),R11,R9,Y5,Y4,Y3,Y4)
-SKIP(160(BX),R11,0,l8)
-mv 6080(R10),Y3
-addu(448,Y3)
-mv 6080(R10),Y4
-umin Y3,Y4,Y4
+_uh(160,BX,R10,l8)
+mv 6080(R9),Y8
+add 448(BX),Y8,Y8
+mv 6080(R9),Y9
+umin Y8,Y9,Y9
 l8:
-mv 2816(R10),Y3
-and 160(BX),Y3,Y3
-mv 2272(R10),Y5
-fcmp $1,Y5,Y1,Y5
-xor 1248(BX),Y3,Y6
-mv 4448(R10),Y7
-mv 1728(R10),Y8
-U(192,Y9)
-pick Y9,Y7,Y8,Y7
-fadd 672(BX),Y7,Y8
-andn Y6,Y5,Y5
-U(1120,Y6)
-pick Y5,Y2,Y6,Y5
-pick Y3,Y4,Y5,Y3
-mv 640(R10),Y4
-STORE8(192(DX),R11,R9,Y5,Y4,Y3,Y4)
-SKIP(512(BX),R11,0,l9)
-and Y6,Y7,Y4
-and Y6,Y8,Y5
-fcmp $1,1152(BX),Y4,Y4
-fcmp $1,1152(BX),Y5,Y5
-VROUNDPS $9,Y7,Y10
-and Y5,Y4,Y4
-fsub Y10,Y7,Y7
-fadd 1056(BX),Y10,Y5
-U(1088,Y11)
-fcmp $2,Y7,Y11,Y7
-pick Y7,Y5,Y10,Y7
-U(1184,Y5)
-fcmp $2,Y7,Y5,Y10
-U(1216,Y12)
-fcmp $2,Y7,Y12,Y13
-fcmp $1,Y1,Y7,Y14
-ftoi Y7,Y7
-xor 1248(BX),Y10,Y10
-andn Y10,Y13,Y15
-and Y13,Y10,Y10
-andn Y15,Y14,Y13
-and Y14,Y15,Y15
-pick Y10,Y7,Y6,Y10
-pick Y15,Y2,Y10,Y15
-andn Y15,Y13,Y13
-addu(704,Y13)
-itof Y13,Y7
-fmulu(768,Y7)
-faddu(1312,Y7)
-sub 1312(BX),Y7,Y7
-mul 736(BX),Y7,Y7
-sub Y7,Y13,Y13
-add 736(BX),Y13,Y7
-umin Y7,Y13,Y13
+mv 2816(R9),Y8
+and Y8,Y5,Y8
+mv 2272(R9),Y10
+fcmp $1,Y10,Y1,Y10
+xor Y2,Y8,Y11
+_Pw(4448,R9,Y12,1728,Y13)
+pick Y0,Y12,Y13,Y12
+fadd Y12,Y6,Y13
+andn Y11,Y10,Y10
+_2c(Y10,Y3,Y4,Y8,Y9)
+mv Y8,3904(R9)
+_uh(512,BX,R10,l9)
+and Y4,Y12,Y8
+and Y4,Y13,Y9
+_aK(1152,Y8,Y9)
+VROUNDPS $9,Y12,Y10
+and Y9,Y8,Y8
+fsub Y10,Y12,Y12
+fadd 1056(BX),Y10,Y9
+mv 1088(BX),Y11
+_C3(Y12,Y11,Y9,Y10)
+mv 1184(BX),Y9
+fcmp $2,Y12,Y9,Y10
+mv 1216(BX),Y14
+_SW(2,Y12,Y14,Y15,Y1,Y0)
+ftoi Y12,Y12
+xor Y2,Y10,Y10
+_pT(Y10,Y15,Y5)
+_pT(Y5,Y0,Y15)
+_2c(Y10,Y12,Y4,Y5,Y3)
+_cW(Y5,Y15,704)
+_mX(Y15,Y0,768)
+_rB(1312,Y0)
+_MFZ(736,Y0,Y15)
+mv Y15,5536(R9)
+_Pw(192,BX,Y0,160,Y5)
 l9:
-and 512(BX),Y4,Y4
-fcmp $1,Y8,Y1,Y8
-xor 1248(BX),Y4,Y5
-mv 1184(R10),Y7
-mq 264(DX),R11
-GATHER8((R11)(Y7*4),Y10,Y11)
-mv 1184(R10),Y7
-mq 312(DX),R11
-GATHER8((R11)(Y7*4),Y10,Y12)
-mv 3360(R10),Y7
-mv 640(R10),Y10
-STORE8(360(DX),R11,R9,Y14,Y10,Y7,Y10)
-mv 1184(R10),Y7
-mq 384(DX),R11
-GATHER8((R11)(Y7*4),Y10,Y14)
-mv 1184(R10),Y7
-mq 432(DX),R11
-GATHER8((R11)(Y7*4),Y10,Y15)
-andn Y5,Y8,Y8
-mv 1184(R10),Y5
-mq 480(DX),R11
-GATHER8((R11)(Y5*4),Y7,Y10)
-pick Y8,Y2,Y6,Y8
-mv 3360(R10),Y5
-and Y0,Y5,Y5
-eq Y0,Y5,Y5
-xor 800(BX),Y2,Y7
-xor Y2,Y3,Y3
-gt Y7,Y3,Y3
-pick Y4,Y13,Y8,Y4
-and 1376(BX),Y5,Y5
-xor 1248(BX),Y3,Y3
-mv 640(R10),Y7
-STORE8(240(DX),R11,R9,Y8,Y7,Y4,Y7)
-xor 832(BX),Y2,Y7
-xor Y2,Y4,Y4
-gt Y7,Y4,Y4
-andn Y3,Y4,Y4
-andn 1408(BX),Y4,Y4
-mv 640(R10),Y3
-STORE8(288(DX),R11,R9,Y7,Y3,Y11,Y3)
-fmul Y11,Y11,Y3
-mv 640(R10),Y7
-STORE8(336(DX),R11,R9,Y8,Y7,Y12,Y7)
-fmul 544(BX),Y11,Y7
+and Y8,Y7,Y8
+mv Y8,6624(R9)
+fcmp $1,Y13,Y1,Y13
+mv Y13,7168(R9)
+_yO(32,l7)
+mv 1344(BX),Y0
+l10:
+mv 6624(R9),Y1
+xor Y2,Y1,Y1
+_qCH(Y5,264,X5,Y6,Y7)
+mv Y7,1728(R9)
+_qCH(Y5,312,X5,Y6,Y8)
+mv Y8,2272(R9)
+_qCH(Y5,384,X5,Y6,Y9)
+mv Y9,2816(R9)
+_qCH(Y5,432,X5,Y6,Y10)
+mv Y10,4448(R9)
+mv 7168(R9),Y5
+andn Y1,Y5,Y5
+_qCH(Y1,480,X1,Y6,Y11)
+mv Y11,6080(R9)
+pick Y5,Y3,Y4,Y5
+_uJ(3360,R9,Y1,Y0)
+eq Y0,Y1,Y1
+mv 3904(R9),Y6
+xor 800(BX),Y3,Y11
+xor Y3,Y6,Y6
+gt Y11,Y6,Y6
+_KF(6624,R9,Y11,5536,Y12,Y5)
+mv Y11,7712(R9)
+and 1376(BX),Y1,Y1
+xor Y2,Y6,Y6
+xor 832(BX),Y3,Y5
+xor Y3,Y11,Y11
+gt Y5,Y11,Y11
+andn Y6,Y11,Y11
+andn 1408(BX),Y11,Y11
+mv Y11,8256(R9)
+fmul Y7,Y7,Y5
+fmul 544(BX),Y7,Y6
+eq 864(BX),Y10,Y10
+fmul 576(BX),Y8,Y11
+and Y0,Y7,Y7
+fmul Y6,Y6,Y12
+fmul 1440(BX),Y6,Y6
+eq Y0,Y7,Y7
+and Y0,Y8,Y8
+and 1472(BX),Y7,Y7
+eq Y0,Y8,Y8
+fmul Y11,Y11,Y13
+and 1504(BX),Y8,Y8
+fadd Y6,Y11,Y6
+and Y0,Y9,Y9
+umax Y8,Y7,Y7
+eq Y0,Y9,Y9
+umax Y1,Y7,Y7
+and 1536(BX),Y9,Y9
+fadd Y13,Y12,Y12
+fmul Y6,Y11,Y11
+umax Y9,Y7,Y7
+fmax Y12,Y5,Y12
+fadd Y11,Y5,Y5
+pick Y10,Y12,Y5,Y10
+VSQRTPS Y10,Y10
+fadd 864(BX),Y10,Y1
+and Y0,Y10,Y10
+mv Y1,8800(R9)
+eq Y0,Y10,Y10
+and 1568(BX),Y10,Y10
+umax Y10,Y7,Y7
+mv Y7,9344(R9)
+_my(32,R9,R8,l10)
+_IO(8)
+_NR
+_Pw(1600,BX,Y1,864,Y5)
+l11:
+_3A(4992,96)
+_3A(96,120)
+_3A(3904,192)
+_3A(3360,360)
+_3A(7712,240)
+_3A(1728,288)
+_3A(2272,336)
+_3A(2816,408)
+_3A(4448,456)
+_3A(6080,504)
+_3A(8800,528)
+_Pw(9344,R10,Y6,8256,Y7)
+umax Y7,Y6,Y6
+sub Y6,Y1,Y7
+eq Y5,Y6,Y6
 mv 640(R10),Y8
-STORE8(408(DX),R11,R9,Y13,Y8,Y14,Y8)
-mv 640(R10),Y8
-STORE8(456(DX),R11,R9,Y13,Y8,Y15,Y8)
-mv 640(R10),Y8
-STORE8(504(DX),R11,R9,Y13,Y8,Y10,Y8)
-eq Y1,Y15,Y15
-fmul 576(BX),Y12,Y8
-and Y0,Y11,Y11
-fmul Y7,Y7,Y10
-fmulu(1440,Y7)
-eq Y0,Y11,Y11
-and Y0,Y12,Y12
-and 1472(BX),Y11,Y11
-eq Y0,Y12,Y12
-fmul Y8,Y8,Y13
-and 1504(BX),Y12,Y12
-fadd Y7,Y8,Y7
-and Y0,Y14,Y14
-umax Y12,Y11,Y11
-eq Y0,Y14,Y14
-umax Y5,Y11,Y11
-and 1536(BX),Y14,Y14
-fadd Y13,Y10,Y10
-fmul Y7,Y8,Y8
-umax Y14,Y11,Y11
-fmax Y10,Y3,Y10
-fadd Y8,Y3,Y3
-pick Y15,Y10,Y3,Y15
-VSQRTPS Y15,Y15
-fadd Y1,Y15,Y3
-and Y0,Y15,Y15
-mv 640(R10),Y5
-STORE8(528(DX),R11,R9,Y7,Y5,Y3,Y5)
-eq Y0,Y15,Y15
-and 1568(BX),Y15,Y15
-umax Y15,Y11,Y11
-umax Y4,Y11,Y11
-U(1600,Y3)
-sub Y11,Y3,Y4
-eq Y1,Y11,Y11
-mv 640(R10),Y5
-andn Y5,Y11,Y11
-FAIL8(Y11,l10,120(AX),R11,R9,Y5,Y4,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l7)
-inc(16,DI)
-CMPQ DI,SI
-U3(1120,Y0,1344,Y1,864,Y2)
-JCS l1
-LEAVE((CX))
+andn Y8,Y6,Y6
+_Wn(Y6,l12)
+_lE(R11,R9,Y8)
+_kY(Y6,Y7,Y8,R11,R9)
+_qo(R11)
+l12:
+_G0(8,R9,32,R10,R8)
+JCS l11
+_nL(16,DI,SI)
+mv Y4,Y0
+mv 1344(BX),Y1
+mv Y5,Y2
+mv 1088(BX),Y3
+_S4
+RET
 
 TEXT ·castFill_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,13248)
-ml 164(AX),SI
-ml $0,DI
-U6(2240,Z0,1728,Z1,2688,Z2,2176,Z3,2112,Z4,2304,Z5)
-U6(2432,Z6,2368,Z7,2560,Z8,2624,Z9,64,Z10,1856,Z11)
-U6(512,Z12,576,Z13,448,Z14,1152,Z15,1088,Z16,896,Z17)
-U(1472,Z18)
-U(1600,Z19)
+_ZU
+_20
+_gT
+_xL(Z0)
+mv Z0,19776(CX)
+_TI
+_5q(2240,Z0,1728,Z1,2688,Z2,2176,Z3,2112,Z4,2304,Z5,2432,Z6,2368,Z7)
+_5q(2560,Z8,2624,Z9,64,Z10,1856,Z11,512,Z12,576,Z13,448,Z14,1152,Z15)
+_1R(1088,BX,Z16,896,Z17,1472,Z18,1600,Z19)
 mk 384(BX),K1
 mk 320(BX),K2
 l1:
 mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X20,Z20)
-addu(0,Z20)
-lea (CX),R10
-G(13248,Z21)
-U3(128,Z22,1792,Z23,3264,Z24)
+_gS(DI,R8,R9,R10,64)
+_oq(16)
+_Y8(X20,Z20)
+mv 19776(CX),Z21
+_Nn(128,BX,Z22,1792,Z23,3264,Z24)
 l2:
 cmp $1,Z21,Z20,K3
-LOAD((DX),R11,R9,Z25)
+_Hi(DX,R11,R9,Z25)
 add Z22,Z25,Z25
 mv Z25,192(R10)
 mk K3,1280(R10)
-LOAD(24(DX),R11,R9,Z26)
+_sl(24,DX,R11,R9,Z26)
 VMOVUPS.Z Z26,K3,Z26
 mv Z26,2368(R10)
 add Z23,Z25,Z27
@@ -617,131 +637,100 @@ mv Z27,3456(R10)
 mv Z11,Z27
 VPTERNLOGD $0x96,Z25,Z10,Z27
 mv Z27,4544(R10)
-mq 48(DX),R11
+_hP(48,R11,X26,R12)
 GATHER16((R11)(Z26*4),K3,Z25)
 mv Z25,5632(R10)
 add Z24,Z20,Z20
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-lea (CX),R9
-U3(1984,Z17,2048,Z18,192,Z19)
+_G0(16,R9,64,R10,R8)
+_37(l2)
+_Nn(1984,BX,Z17,2048,Z18,192,Z19)
 l3:
-mv 2368(R9),Z20
-mq 72(DX),R10
-GATHER16((R10)(Z20*4),K3,Z21)
-mv 4544(R9),Z20
-add Z17,Z20,Z20
-mv 4544(R9),Z22
-add Z18,Z22,Z22
-mv 2368(R9),Z23
-mq 144(DX),R10
-GATHER16((R10)(Z23*4),K3,Z24)
-mv 2368(R9),Z23
-mq 168(DX),R10
-GATHER16((R10)(Z23*4),K3,Z25)
-mv 2368(R9),Z23
-mq 216(DX),R10
-GATHER16((R10)(Z23*4),K3,Z26)
-mv Z26,6720(R9)
-mv 5632(R9),Z23
-add Z10,Z23,Z23
+_CO(Z20,72,X20,K3,Z21)
+_oQ(4544,Z20,Z17)
+_oQ(4544,Z22,Z18)
+_CO(Z23,144,X23,K3,Z24)
+_CO(Z23,168,X23,K3,Z25)
+_6E(216,K3,Z26,6720)
+_oQ(5632,Z23,Z10)
 mv 192(R9),Z27
 add Z27,Z21,Z21
-MIX16(13,Z23,Z21)
+_K2(Z21,Z23,13)
 fmul Z12,Z24,Z27
-MIX16(15,Z23,Z21)
+_K2(Z21,Z23,15)
 fmul Z13,Z25,Z28
-MIX16(26,Z23,Z21)
+_K2(Z21,Z23,26)
 fmul Z13,Z24,Z24
-add Z21,Z23,Z23
-rol $6,Z21,Z21
-mv 192(R9),Z29
-add Z23,Z29,Z29
+_X8(Z21,Z23,6)
+_oQ(192,Z29,Z23)
 xor Z21,Z23,Z23
 add Z20,Z23,Z23
 fsub Z28,Z27,Z27
-MIX16(17,Z29,Z23)
+_K2(Z23,Z29,17)
 fmul Z12,Z25,Z25
-MIX16(29,Z29,Z23)
-fmul Z27,Z14,Z27
-mv Z27,7808(R9)
-MIX16(16,Z29,Z23)
+_K2(Z23,Z29,29)
+_sc(Z27,Z14,7808,R9)
+_K2(Z23,Z29,16)
 fadd Z25,Z24,Z24
-add Z23,Z29,Z29
-rol $24,Z23,Z23
-mv 4544(R9),Z20
-add Z29,Z20,Z20
+_X8(Z23,Z29,24)
+_oQ(4544,Z20,Z29)
 xor Z23,Z29,Z29
 add Z29,Z19,Z29
 fmul Z15,Z26,Z26
-MIX16(13,Z20,Z29)
+_K2(Z29,Z20,13)
 fmul Z24,Z16,Z24
-MIX16(15,Z20,Z29)
-MIX16(26,Z20,Z29)
+_K2(Z29,Z20,15)
+_K2(Z29,Z20,26)
 fsub Z26,Z24,Z24
-add Z29,Z20,Z20
-rol $6,Z29,Z29
+_X8(Z29,Z20,6)
 add Z20,Z10,Z21
 xor Z29,Z20,Z20
 mv 3456(R9),Z23
 add Z23,Z20,Z20
-MIX16(17,Z21,Z20)
-fmul Z24,Z14,Z24
-mv Z24,8896(R9)
-MIX16(29,Z21,Z20)
-MIX16(16,Z21,Z20)
-add Z20,Z21,Z21
-rol $24,Z20,Z20
-mv 192(R9),Z23
-add Z21,Z23,Z23
+_K2(Z20,Z21,17)
+_sc(Z24,Z14,8896,R9)
+_K2(Z20,Z21,29)
+_K2(Z20,Z21,16)
+_X8(Z20,Z21,24)
+_oQ(192,Z23,Z21)
 xor Z20,Z21,Z21
 add Z22,Z21,Z21
-MIXES16(13,15,26,Z23,Z21)
-add Z21,Z23,Z23
-rol $6,Z21,Z21
-mv 4544(R9),Z20
-add Z23,Z20,Z20
+_K2(Z21,Z23,13)
+_K2(Z21,Z23,15)
+_K2(Z21,Z23,26)
+_X8(Z21,Z23,6)
+_oQ(4544,Z20,Z23)
 mv Z20,9984(R9)
 xor Z21,Z23,Z23
 mv Z23,11072(R9)
-NEXT(64,R9,R8,l3)
-lea (CX),R9
-U6(256,Z19,768,Z20,704,Z21,1280,Z22,640,Z23,1216,Z24)
-U3(832,Z25,960,Z26,896,Z27)
+_yO(64,l3)
+_5q(256,Z19,768,Z20,704,Z21,1280,Z22,640,Z23,1216,Z24,832,Z25,960,Z26)
+mv 896(BX),Z27
 l4:
 mv 11072(R9),Z28
 add Z28,Z19,Z28
 mv Z28,192(R9)
-ml 384(BX),R10
-CMPQ R10,$0
+_BT(384,BX,R10)
 JHI l5
-mv 7808(R9),Z28
-fmul Z28,Z21,Z28
-mv 8896(R9),Z29
-fmul Z29,Z22,Z29
+_HV(7808,R9,Z28,Z21)
+_HV(8896,R9,Z29,Z22)
 VRNDSCALEPS $9,Z28,Z30
 VRNDSCALEPS $9,Z29,Z31
 fsub Z30,Z28,Z28
 fsub Z31,Z29,Z29
 fcmp $2,Z28,Z3,K3
 fcmp $2,Z29,Z3,K4
-mv Z30,Z28
-fadd Z4,Z30,K3,Z28
-mv Z31,Z29
-fadd Z4,Z31,K4,Z29
+_hQ(Z30,Z28,Z4,K3)
+_hQ(Z31,Z29,Z4,K4)
 fmul Z28,Z23,Z28
 fmul Z29,Z24,Z29
-mv 7808(R9),Z30
-fsub Z28,Z30,Z30
-mv 8896(R9),Z28
-fsub Z29,Z28,Z28
+_ii(7808,R9,Z30,Z28)
+_ii(8896,R9,Z28,Z29)
 mv Z28,3456(R9)
 l5:
-mv 7808(R9),Z28
-pickm Z28,Z30,K1,Z28
+_Q6(7808,Z28,Z30,K1)
 fadd Z28,Z20,Z29
 mv Z29,4544(R9)
-SKIP(320(BX),R10,0,l6)
+_uh(320,BX,R10,l6)
 and Z0,Z28,Z30
 and Z0,Z29,Z29
 fcmp $1,Z5,Z30,K3
@@ -749,439 +738,350 @@ VRNDSCALEPS $9,Z28,Z30
 fcmp $1,Z5,Z29,K3,K3
 mk K3,5632(R9)
 fsub Z30,Z28,Z28
-fcmp $2,Z28,Z3,K3
-mv Z30,Z28
-fadd Z4,Z30,K3,Z28
-fcmp $2,Z28,Z6,K3
-fcmp $1,Z1,Z28,K4
+_Il(Z28,Z3,K3,Z30,Z4)
+_SW(2,Z28,Z6,K3,Z1,K4)
 ftoi Z28,Z29
 fcmp $6,Z28,Z7,K5
-kandn K5,K3,K6
-kand K5,K3,K5
-kandn K6,K4,K3
-kand K6,K4,K6
-pickm Z29,Z0,K5,Z29
-pickm Z8,Z29,K6,Z29
-pickm Z1,Z29,K3,Z29
+_yR(K5,K3,K6)
+_yR(K6,K4,K3)
+_Uj(Z29,Z0,K5,Z8,K6,Z1,K3)
 add Z29,Z25,Z29
 itof Z29,Z28
-HORNER(Z26,Z9,Z28)
+_qC(Z28,Z26,Z9)
 sub Z9,Z28,Z28
-mul Z28,Z27,Z28
-sub Z28,Z29,Z29
+_GW(Z28,Z27,Z29)
 mv Z29,12160(R9)
 l6:
-NEXT(64,R9,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1600,Z4,1664,Z9,2816,Z10,3200,Z11,1344,Z12,2880,Z13)
-U3(2944,Z14,3008,Z17,2752,Z18)
-U(3072,Z19)
-U(3136,Z20)
+_yO(64,l4)
+_1R(1344,BX,Z21,1472,Z22,1408,Z23,1536,Z24)
+mk 1024(BX),K3
 l7:
-mv 9984(R10),Z21
-mk 1280(R10),K3
-STORE16(96(DX),R11,R9,K3,Z21)
-mv 192(R10),Z21
-mk 1280(R10),K3
-STORE16(120(DX),R11,R9,K3,Z21)
-SKIP(320(BX),R11,0,l8)
-mv 12160(R10),Z21
-addu(896,Z21)
-mv 12160(R10),Z22
-umin Z21,Z22,Z22
+_uh(320,BX,R10,l8)
+mv 12160(R9),Z25
+add Z25,Z27,Z25
+mv 12160(R9),Z26
+umin Z25,Z26,Z26
 l8:
-mk 5632(R10),K3
-kand K2,K3,K3
-mv 4544(R10),Z21
-KNOTW K3,K4
-mv 8896(R10),Z23
-mv 3456(R10),Z24
-pickm Z23,Z24,K1,Z23
-fadd Z23,Z12,Z24
-fcmp $5,Z21,Z1,K4,K4
-pickm Z8,Z0,K4,Z21
-pickm Z22,Z21,K3,Z22
-mk 1280(R10),K3
-STORE16(192(DX),R11,R9,K3,Z22)
-SKIP(1024(BX),R11,0,l9)
-and Z0,Z23,Z21
-and Z0,Z24,Z25
-fcmp $1,Z5,Z21,K3
-VRNDSCALEPS $9,Z23,Z21
-fcmp $1,Z5,Z25,K3,K3
-fsub Z21,Z23,Z23
-fcmp $2,Z23,Z3,K4
-mv Z21,Z23
-fadd 2112(BX),Z21,K4,Z23
-fcmp $2,Z23,Z6,K4
-fcmp $1,Z1,Z23,K5
-ftoi Z23,Z21
-fcmp $6,Z23,Z7,K6
-kandn K6,K4,K7
-kand K6,K4,K6
-kandn K7,K5,K4
-kand K7,K5,K7
-pickm Z21,Z0,K6,Z21
-pickm Z8,Z21,K7,Z21
-pickm Z1,Z21,K4,Z21
-addu(1408,Z21)
-itof Z21,Z23
-fmulu(1536,Z23)
-faddu(2624,Z23)
-sub 2624(BX),Z23,Z23
-mul 1472(BX),Z23,Z23
-sub Z23,Z21,Z21
-add 1472(BX),Z21,Z23
-umin Z23,Z21,Z21
+mk 5632(R9),K4
+kand K2,K4,K4
+mv 4544(R9),Z25
+KNOTW K4,K5
+_Pw(8896,R9,Z28,3456,Z29)
+pickm Z28,Z29,K1,Z28
+fadd Z28,Z21,Z29
+fcmp $5,Z25,Z1,K5,K5
+pickm Z8,Z0,K5,Z25
+_1C(Z26,Z25,K4,7808,R9)
+_uh(1024,BX,R10,l9)
+and Z0,Z28,Z25
+and Z0,Z29,Z26
+fcmp $1,Z5,Z25,K4
+VRNDSCALEPS $9,Z28,Z25
+fcmp $1,Z5,Z26,K4,K4
+fsub Z25,Z28,Z28
+fcmp $2,Z28,Z3,K5
+_hQ(Z25,Z26,Z4,K5)
+_SW(2,Z26,Z6,K5,Z1,K6)
+ftoi Z26,Z25
+fcmp $6,Z26,Z7,K7
+_yR(K7,K5,K1)
+_yR(K1,K6,K5)
+_Uj(Z25,Z0,K7,Z8,K1,Z1,K5)
+add Z25,Z23,Z25
+itof Z25,Z26
+_qC(Z26,Z24,Z9)
+sub Z9,Z26,Z26
+_GW(Z26,Z22,Z25)
+add Z25,Z22,Z26
+umin Z26,Z25,Z25
+mv Z25,11072(R9)
+mk 384(BX),K1
 l9:
-mk 1024(BX),K4
-kand K4,K3,K3
-KNOTW K3,K5
-mv 2368(R10),Z23
-mq 264(DX),R11
-GATHER16((R11)(Z23*4),K6,Z25)
-mv 2368(R10),Z23
-mq 312(DX),R11
-GATHER16((R11)(Z23*4),K6,Z26)
-mv 6720(R10),Z23
-mk 1280(R10),K6
-STORE16(360(DX),R11,R9,K6,Z23)
-mv 2368(R10),Z23
-mq 384(DX),R11
-GATHER16((R11)(Z23*4),K6,Z27)
-mv 2368(R10),Z23
-mq 432(DX),R11
-GATHER16((R11)(Z23*4),K6,Z28)
-fcmp $5,Z24,Z1,K5,K5
-mv 2368(R10),Z23
-mq 480(DX),R11
-GATHER16((R11)(Z23*4),K6,Z24)
-pickm Z8,Z0,K5,Z23
-mv 6720(R10),Z29
-and Z2,Z29,Z29
-cmp $0,Z2,Z29,K5
-pickm Z21,Z23,K3,Z21
-ucmp $5,Z22,Z4,K3
-mk 1280(R10),K6
-STORE16(240(DX),R11,R9,K6,Z21)
-ucmp $5,Z21,Z9,K3,K3
-pickm Z1,Z10,K3,Z21
-mk 1280(R10),K3
-STORE16(288(DX),R11,R9,K3,Z25)
-fmul Z25,Z25,Z22
-mk 1280(R10),K3
-STORE16(336(DX),R11,R9,K3,Z26)
-fmul Z16,Z25,Z23
-mk 1280(R10),K3
-STORE16(408(DX),R11,R9,K3,Z27)
-mk 1280(R10),K3
-STORE16(456(DX),R11,R9,K3,Z28)
-mk 1280(R10),K3
-STORE16(504(DX),R11,R9,K3,Z24)
-cmp $0,Z1,Z28,K3
-fmul Z15,Z26,Z24
-and Z2,Z25,Z25
-fmul Z23,Z23,Z28
-fmul Z13,Z23,Z23
-cmp $0,Z2,Z25,K6
-and Z2,Z26,Z26
-VMOVUPS.Z Z14,K6,Z25
-cmp $0,Z2,Z26,K6
-fmul Z24,Z24,Z26
-fadd Z23,Z24,Z23
-and Z2,Z27,Z27
-umax Z17,Z25,K6,Z25
-cmp $0,Z2,Z27,K6
-umax Z18,Z25,K5,Z25
-fadd Z26,Z28,Z28
-fmul Z23,Z24,Z24
-umax Z19,Z25,K6,Z25
-fadd Z24,Z22,Z24
-fmax Z28,Z22,K3,Z24
-VSQRTPS Z24,Z24
-fadd Z1,Z24,Z22
+kand K3,K4,K4
+mk K4,13248(R9)
+fcmp $1,Z29,Z1,K4
+mk K4,14336(R9)
+_yO(64,l7)
+_5q(1600,Z12,1664,Z13,2816,Z14,2880,Z17,2944,Z18,3008,Z19,2752,Z20,3072,Z21)
+mv 3136(BX),Z22
+l10:
+mk 13248(R9),K3
+KNOTW K3,K3
+_6E(264,K4,Z24,3456)
+_6E(312,K4,Z25,4544)
+_6E(384,K4,Z26,5632)
+_6E(432,K4,Z27,8896)
+mk 14336(R9),K4
+kandn K3,K4,K3
+_6E(480,K4,Z28,12160)
+pickm Z8,Z0,K3,Z23
+_uJ(6720,R9,Z28,Z2)
+cmp $0,Z2,Z28,K3
+mv 7808(R9),Z28
+mk 13248(R9),K4
+_Q6(11072,Z29,Z23,K4)
+mv Z29,15424(R9)
+ucmp $5,Z28,Z12,K4
+ucmp $5,Z29,Z13,K4,K4
+pickm Z1,Z14,K4,Z23
+mv Z23,16512(R9)
+fmul Z24,Z24,Z23
+fmul Z16,Z24,Z28
+cmp $0,Z1,Z27,K4
+fmul Z15,Z25,Z27
 and Z2,Z24,Z24
+fmul Z28,Z28,Z29
+fmul Z17,Z28,Z28
+cmp $0,Z2,Z24,K5
+and Z2,Z25,Z25
+VMOVUPS.Z Z18,K5,Z24
+cmp $0,Z2,Z25,K5
+fmul Z27,Z27,Z25
+fadd Z28,Z27,Z28
+and Z2,Z26,Z26
+umax Z19,Z24,K5,Z24
+cmp $0,Z2,Z26,K5
+umax Z20,Z24,K3,Z24
+fadd Z25,Z29,Z29
+fmul Z28,Z27,Z27
+umax Z21,Z24,K5,Z24
+fadd Z27,Z23,Z27
+fmax Z29,Z23,K4,Z27
+VSQRTPS Z27,Z27
+fadd Z1,Z27,Z23
+and Z2,Z27,Z27
+mv Z23,17600(R9)
+cmp $0,Z2,Z27,K3
+umax Z22,Z24,K3,Z24
+mv Z24,18688(R9)
+_my(64,R9,R8,l10)
+_IO(16)
+_NR
+mv 3200(BX),Z23
+l11:
+mv 9984(R10),Z24
+_Gr(96)
+_4T(192)
+_Gr(120)
+_4T(7808)
+_Gr(192)
+_4T(6720)
+_Gr(360)
+_4T(15424)
+_Gr(240)
+_4T(3456)
+_Gr(288)
+_4T(4544)
+_Gr(336)
+_4T(5632)
+_Gr(408)
+_4T(8896)
+_Gr(456)
+_4T(12160)
+_Gr(504)
+_4T(17600)
+_Gr(528)
+mv Z24,K3,(R11)(R9*4)
+_Pw(18688,R10,Z24,16512,Z25)
+umax Z25,Z24,Z24
+sub Z24,Z23,Z25
 mk 1280(R10),K3
-STORE16(528(DX),R11,R9,K3,Z22)
-cmp $0,Z2,Z24,K3
-umax Z20,Z25,K3,Z25
-umax Z21,Z25,Z25
-sub Z25,Z11,Z21
-mk 1280(R10),K3
-cmp $4,Z1,Z25,K3,K3
-FAIL16(K3,l10,120(AX),R11,R9,Z21,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l7)
-inc(16,DI)
-CMPQ DI,SI
-U6(2112,Z4,2624,Z9,64,Z10,1856,Z11,512,Z12,576,Z13)
-U3(448,Z14,896,Z17,1472,Z18)
-U(1600,Z19)
-JCS l1
-LEAVE((CX))
+cmp $4,Z1,Z24,K3,K3
+_cd(K3,l12)
+_np(R11,Z25,K3,R9)
+_qo(R11)
+l12:
+_G0(16,R9,64,R10,R8)
+JCS l11
+_nL(16,DI,SI)
+_1R(512,BX,Z12,576,Z13,448,Z14,896,Z17)
+_Pw(1472,BX,Z18,1600,Z19)
+_S4
+RET
 
 TEXT ·aimAtCrown_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,20768)
-ml 164(AX),SI
-ml $0,DI
-U6(1376,Y0,1152,Y1,1248,Y2,1184,Y3,1440,Y4,480,Y5)
+_ZU
+_20
+_gT
+_xL(Y0)
+mv Y0,20768(CX)
+_TI
+_1R(1376,BX,Y0,1152,Y1,1248,Y2,1184,Y3)
+_Pw(1440,BX,Y4,480,Y5)
 l1:
 mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(64,Y4,128,Y5,160,Y6,192,Y7,96,Y8,256,Y9)
-U(224,Y10)
+_leA(32,8)
+_NR
+_1R(64,BX,Y4,128,Y5,160,Y6,192,Y7)
+_Nn(96,BX,Y8,256,Y9,224,Y10)
 l2:
-LOAD((DX),R11,R9,Y11)
+_Hi(DX,R11,R9,Y11)
 mv Y11,96(R10)
-fmul Y5,Y11,Y11
-mv Y11,640(R10)
-LOAD(24(DX),R11,R9,Y12)
-mv Y12,1184(R10)
-fmul Y6,Y12,Y12
-LOAD(48(DX),R11,R9,Y13)
-mv Y13,1728(R10)
-fmul Y7,Y13,Y13
+_JT(Y5,Y11,640,R10)
+_ow(24,Y12,1184,Y6)
+_ow(48,Y13,1728,Y7)
 fsub Y13,Y12,Y12
-fadd Y12,Y11,Y11
-fmul Y11,Y8,Y11
-ml 64(BX),R11
-CMPQ R11,$0
+_Dh(Y12,Y11,Y8)
+_BT(64,BX,R11)
 JHI l3
 fmul Y11,Y9,Y12
 VROUNDPS $9,Y12,Y13
 fsub Y13,Y12,Y12
 fadd Y1,Y13,Y14
-fcmp $2,Y12,Y3,Y12
-pick Y12,Y14,Y13,Y12
+_C3(Y12,Y3,Y14,Y13)
 fmul Y12,Y10,Y12
 fsub Y12,Y11,Y12
 l3:
 pick Y4,Y11,Y12,Y11
-mv Y11,2272(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1408,Y1,1440,Y4,288,Y5,32,Y6,1280,Y7,1312,Y8)
+_H7(Y11,2272,8,32)
+JCS l2
+_IO(8)
+_NR
+_1R(1408,BX,Y1,1440,Y4,288,Y5,32,Y6)
+_Pw(1280,BX,Y7,1312,Y8)
 l4:
 mv 2272(R10),Y9
 fadd Y9,Y5,Y9
-SKIP(32(BX),R11,0,l5)
-mv 2272(R10),Y10
-and Y2,Y10,Y10
+_xc(32,l5,2272,Y10,Y2)
 and Y2,Y9,Y11
 fcmp $1,Y7,Y10,Y10
 fcmp $1,Y7,Y11,Y11
 mv 2272(R10),Y12
 VROUNDPS $9,Y12,Y12
 and Y11,Y10,Y10
-mv 2272(R10),Y11
-fsub Y12,Y11,Y11
+_ii(2272,R10,Y11,Y12)
 fadd 1152(BX),Y12,Y13
-fcmp $2,Y11,Y3,Y11
-pick Y11,Y13,Y12,Y11
+_C3(Y11,Y3,Y13,Y12)
 fcmp $2,Y11,Y8,Y12
-U(1344,Y13)
-fcmp $2,Y11,Y13,Y14
-fcmp $1,Y0,Y11,Y15
+mv 1344(BX),Y13
+_SW(2,Y11,Y13,Y14,Y0,Y15)
 ftoi Y11,Y11
 xor Y1,Y12,Y12
-andn Y12,Y14,Y5
-and Y14,Y12,Y12
-andn Y5,Y15,Y14
-and Y15,Y5,Y5
-pick Y12,Y11,Y2,Y12
-pick Y5,Y4,Y12,Y5
-andn Y5,Y14,Y14
-addu(320,Y14)
-itof Y14,Y5
-fmulu(384,Y5)
-faddu(1472,Y5)
-sub 1472(BX),Y5,Y5
-mul 352(BX),Y5,Y5
-sub Y5,Y14,Y14
-add 352(BX),Y14,Y5
-umin Y5,Y14,Y14
-U(288,Y5)
+_pT(Y12,Y14,Y5)
+_pT(Y5,Y15,Y14)
+_2c(Y12,Y11,Y2,Y5,Y4)
+_cW(Y5,Y14,320)
+_mX(Y14,Y5,384)
+_rB(1472,Y5)
+_MFZ(352,Y5,Y14)
+mv 288(BX),Y5
 l5:
 and Y10,Y6,Y10
 fcmp $1,Y9,Y0,Y9
 xor Y1,Y10,Y11
-LOAD(72(DX),R11,R9,Y12)
-mv Y12,2816(R10)
+_FW(72,R11,R9,Y12,2816,R10)
 fcmp $1,Y12,Y0,Y12
 mv Y12,3360(R10)
 andn Y11,Y9,Y9
-pick Y9,Y4,Y2,Y9
-pick Y10,Y14,Y9,Y10
-mv Y10,3904(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l4)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X9,Y9)
-addu(0,Y9)
-lea (CX),R10
-U(480,Y2)
-G(20768,Y3)
-U3(1152,Y4,448,Y5,544,Y6)
+_2c(Y9,Y4,Y2,Y10,Y14)
+_H7(Y10,3904,8,32)
+JCS l4
+_oq(8)
+_Y8(X9,Y9)
+mv 480(BX),Y2
+mv 20768(CX),Y3
+_Nn(1152,BX,Y4,448,Y5,544,Y6)
 l6:
 gt Y9,Y3,Y7
 mv Y7,2272(R10)
-mv 3360(R10),Y7
-VTESTPS Y7,Y7
-JEQ l7
+_lU(3360,R10,Y7,l7)
 mv 2816(R10),Y7
-fmulu(1184,Y7)
-fmulu(416,Y7)
+fmul 1184(BX),Y7,Y7
+fmul 416(BX),Y7,Y7
 mv Y7,4448(R10)
 l7:
-LOAD(96(DX),R11,R9,Y7)
+_sl(96,DX,R11,R9,Y7)
 eq Y0,Y7,Y8
 mv Y8,4992(R10)
-LOAD(144(DX),R11,R9,Y10)
-mv Y10,5536(R10)
+_FW(144,R11,R9,Y10,5536,R10)
 fmul Y5,Y10,Y11
 mv Y11,6080(R10)
-mv 96(R10),Y12
-mv 96(R10),Y13
-fmul Y13,Y12,Y12
-mv Y12,6624(R10)
-LOAD(120(DX),R11,R9,Y13)
-mv Y13,7168(R10)
-VTESTPS Y8,Y8
-JEQ l8
-mv 640(R10),Y13
-fmul Y0,Y13,Y13
-mv Y13,7712(R10)
+_iC(96,R10,Y12,Y13)
+_JT(Y13,Y12,6624,R10)
+_FW(120,R11,R9,Y13,7168,R10)
+_Wn(Y8,l8)
+_4E(640,R10,Y13,Y0,7712)
 fmul Y11,Y11,Y13
 mv 96(R10),Y14
 fdiv Y10,Y14,Y14
-mv 640(R10),Y10
-fmul Y10,Y5,Y10
+_HV(640,R10,Y10,Y5)
 mv Y10,8256(R10)
-mv 640(R10),Y10
-mv 640(R10),Y15
-fmul Y15,Y10,Y10
-mv Y10,8800(R10)
+_iC(640,R10,Y10,Y15)
+_JT(Y15,Y10,8800,R10)
 fadd Y13,Y12,Y12
 VSQRTPS Y12,Y12
 fmul Y14,Y14,Y14
 mv Y14,9344(R10)
-faddu(672,Y14)
+fadd 672(BX),Y14,Y14
 fdiv Y14,Y4,Y10
 mv Y10,9888(R10)
-mv 96(R10),Y10
-fmul Y14,Y10,Y10
-fmul Y12,Y2,Y12
-mv Y12,10432(R10)
-mv 96(R10),Y13
-fmul Y10,Y13,Y13
-mv Y13,10976(R10)
+_IE(96,R10,Y10,Y14)
+_sc(Y12,Y2,10432,R10)
+_4E(96,R10,Y13,Y10,10976)
 and Y12,Y8,Y12
 xor 1440(BX),Y12,Y12
 mv Y12,11520(R10)
 l8:
 xor Y1,Y8,Y10
-VTESTPS Y10,Y10
-JEQ l9
+_Wn(Y10,l9)
 eq 1504(BX),Y7,Y7
 mv Y7,12064(R10)
 andn Y7,Y8,Y8
 mv Y8,12608(R10)
-fmulu(1536,Y11)
-U(1568,Y7)
+fmul 1536(BX),Y11,Y11
+mv 1568(BX),Y7
 fmax Y11,Y7,Y11
 mv 96(R10),Y10
 fdiv Y11,Y10,Y10
-VTESTPS Y8,Y8
-JEQ l10
+_Wn(Y8,l10)
 fcmp $2,Y10,Y4,Y11
-SKIP(544(BX),R11,0,l11)
+_uh(544,BX,R11,l11)
 fmul 576(BX),Y10,Y12
 fmul Y10,Y10,Y13
 fsub Y13,Y4,Y13
-U(1600,Y14)
-fmax Y13,Y14,Y13
-VSQRTPS Y13,Y13
+mv 1600(BX),Y14
+_rL(Y13,Y14)
 fdiv Y13,Y12,Y12
 fmin Y12,Y2,Y12
 l11:
 pick Y6,Y12,Y2,Y12
 l10:
 and Y11,Y8,Y11
-SKIP(544(BX),R11,0,l12)
-fmulu(1184,Y10)
+_uh(544,BX,R11,l12)
+fmul 1184(BX),Y10,Y10
 fmin Y10,Y2,Y10
 l12:
 pick Y6,Y10,Y2,Y10
 mv Y10,13152(R10)
-pick Y8,Y12,Y10,Y8
-pick Y11,Y2,Y8,Y11
+_2c(Y8,Y12,Y10,Y11,Y2)
 mv Y11,13696(R10)
 l9:
-addu(1216,Y9)
-inc(8,R9)
-NEXT(32,R10,R8,l6)
-lea (CX),R9
-U6(608,Y3,640,Y5,512,Y6,1536,Y7,672,Y8,1632,Y9)
+add 1216(BX),Y9,Y9
+_G0(8,R9,32,R10,R8)
+_37(l6)
+_1R(608,BX,Y3,640,Y5,512,Y6,1536,Y7)
+_Pw(672,BX,Y8,1632,Y9)
 l13:
 mv 4992(R9),Y10
 xor Y1,Y10,Y10
-VTESTPS Y10,Y10
-JEQ l14
-mv 12608(R9),Y10
-VTESTPS Y10,Y10
-JEQ l15
-mv 13696(R9),Y10
-mv 13696(R9),Y11
+_Wn(Y10,l14)
+_lU(12608,R9,Y10,l15)
+_iC(13696,R9,Y10,Y11)
 fmul Y11,Y10,Y10
 fadd Y10,Y6,Y10
 VSQRTPS Y10,Y10
 l15:
-mv 13152(R9),Y11
-mv 13152(R9),Y12
+_iC(13152,R9,Y11,Y12)
 fmul Y12,Y11,Y11
-mv 96(R9),Y12
-mv 13696(R9),Y13
+_Pw(96,R9,Y12,13696,Y13)
 fmul Y13,Y12,Y12
-mv 96(R9),Y13
-fmul Y2,Y13,Y13
-mv 5536(R9),Y14
-mv 7168(R9),Y15
-fadd Y15,Y14,Y14
-mv Y14,2816(R9)
-mv 5536(R9),Y14
-fmul Y7,Y14,Y14
-mv Y14,14240(R9)
-mv 5536(R9),Y15
-fmul Y0,Y15,Y15
+_IE(96,R9,Y13,Y2)
+_Pw(5536,R9,Y14,7168,Y15)
+_lB(Y15,Y14,2816,R9)
+_4E(5536,R9,Y14,Y7,14240)
+_IE(5536,R9,Y15,Y0)
 fadd Y11,Y6,Y11
-mv 6080(R9),Y2
-fadd Y13,Y2,Y2
+_O6(6080,R9,Y2,Y13)
 mv 640(R9),Y13
 fadd Y13,Y15,Y15
 fadd Y0,Y14,Y14
@@ -1192,110 +1092,77 @@ pick Y6,Y10,Y11,Y6
 fmul Y7,Y6,Y6
 fmul Y15,Y15,Y10
 mv Y10,14784(R9)
-fmul Y0,Y15,Y15
-mv Y15,15328(R9)
+_JT(Y0,Y15,15328,R9)
 fsub Y4,Y6,Y6
-mv 6080(R9),Y10
-fmul Y6,Y10,Y10
+_IE(6080,R9,Y10,Y6)
 mv 12064(R9),Y6
 andn Y13,Y6,Y6
 fdiv Y14,Y13,Y13
 fsub Y12,Y10,Y10
-fmulu(1184,Y6)
+fmul 1184(BX),Y6,Y6
 mv Y6,15872(R9)
-mv 12064(R9),Y6
-and Y13,Y6,Y6
+_uJ(12064,R9,Y6,Y13)
 fsub Y6,Y8,Y6
 and 1248(BX),Y6,Y11
 fcmp $1,Y9,Y11,Y11
 pick Y11,Y9,Y6,Y11
 mv Y11,16416(R9)
-mv 3360(R9),Y6
-VTESTPS Y6,Y6
-JEQ l16
+_lU(3360,R9,Y6,l16)
 fcmp $1,Y11,Y0,Y6
 mv Y6,16960(R9)
 fadd Y0,Y11,Y11
 fdiv Y11,Y4,Y11
 mv Y11,17504(R9)
 l16:
-U(512,Y6)
+mv 512(BX),Y6
 l14:
-mv 4992(R9),Y11
-mv 11520(R9),Y12
-pick Y11,Y12,Y10,Y11
-mv 4992(R9),Y10
-mv 10432(R9),Y12
-pick Y10,Y12,Y2,Y10
+_KF(4992,R9,Y11,11520,Y12,Y10)
+_KF(4992,R9,Y10,10432,Y12,Y2)
 fsub Y11,Y10,Y10
 fdiv Y3,Y10,Y10
 mv Y10,18048(R9)
 fmul Y10,Y5,Y10
-fadd Y10,Y11,Y11
-mv Y11,18592(R9)
-mv 4992(R9),Y2
-VTESTPS Y2,Y2
-JEQ l17
+_lB(Y10,Y11,18592,R9)
+_lU(4992,R9,Y2,l17)
 fmul 448(BX),Y11,Y2
 fmul Y0,Y11,Y10
 fmul Y11,Y11,Y11
-mv 7712(R9),Y12
-fadd Y2,Y12,Y12
-mv 8256(R9),Y2
-fsub Y10,Y2,Y2
-mv 8800(R9),Y10
-fadd Y11,Y10,Y10
+_O6(7712,R9,Y12,Y2)
+_ii(8256,R9,Y2,Y10)
+_O6(8800,R9,Y10,Y11)
 mv 9888(R9),Y11
-fmul Y11,Y12,Y12
-mv Y12,19136(R9)
+_JT(Y11,Y12,19136,R9)
 fmul Y2,Y2,Y2
 mv Y2,19680(R9)
-mv 9344(R9),Y2
-fmul Y10,Y2,Y2
-mv Y2,20224(R9)
+_4E(9344,R9,Y2,Y10,20224)
 l17:
-inc(32,R9)
-CMPQ R9,R8
-U(480,Y2)
-JCS l13
-lea (CX),R9
-U(1600,Y6)
-U(448,Y7)
+_nL(32,R9,R8)
+mv 480(BX),Y2
+_37(l13)
+_Pw(1600,BX,Y6,448,Y7)
 l18:
-mv 4992(R9),Y8
-VTESTPS Y8,Y8
-JEQ l19
-mv 7168(R9),Y8
-mv 19136(R9),Y9
+_lU(4992,R9,Y8,l19)
+_Pw(7168,R9,Y8,19136,Y9)
 fsub Y9,Y8,Y8
-mv 10976(R9),Y9
-mv 19680(R9),Y10
+_Pw(10976,R9,Y9,19680,Y10)
 fsub Y10,Y9,Y9
 mv 20224(R9),Y10
 fsub Y10,Y9,Y9
-fmax Y9,Y0,Y9
-VSQRTPS Y9,Y9
-mv 9888(R9),Y10
-fmul Y9,Y10,Y10
+_rL(Y9,Y0)
+_IE(9888,R9,Y10,Y9)
 fadd Y10,Y8,Y9
 l19:
 mv 4992(R9),Y11
 xor Y1,Y11,Y11
-VTESTPS Y11,Y11
-JEQ l20
-mv 6080(R9),Y11
-mv 18592(R9),Y12
+_Wn(Y11,l20)
+_Pw(6080,R9,Y11,18592,Y12)
 fadd Y12,Y11,Y11
 fmul Y11,Y11,Y12
 fmul Y11,Y7,Y11
-mv 14784(R9),Y13
-fadd Y12,Y13,Y13
-mv 15328(R9),Y12
-fadd Y11,Y12,Y12
-mv 15872(R9),Y11
-fadd Y12,Y11,Y11
-mv 16416(R9),Y12
-fmul Y12,Y13,Y12
+_O6(14784,R9,Y13,Y12)
+_O6(15328,R9,Y12,Y11)
+_O6(15872,R9,Y11,Y12)
+_HV(16416,R9,Y12,Y13)
 fmul Y11,Y11,Y14
 fsub Y12,Y14,Y14
 fmax Y14,Y0,Y12
@@ -1305,33 +1172,23 @@ fmax Y11,Y6,Y11
 fdiv Y11,Y13,Y13
 mv 14240(R9),Y12
 fmin Y13,Y12,Y12
-mv 2816(R9),Y13
-fsub Y12,Y13,Y13
-mv 3360(R9),Y12
-VTESTPS Y12,Y12
-JEQ l21
+_ii(2816,R9,Y13,Y12)
+_lU(3360,R9,Y12,l21)
 fcmp $1,Y0,Y14,Y14
-mv 17504(R9),Y12
-fmul Y12,Y11,Y11
+_xN(17504,Y12,Y11)
 mv 14240(R9),Y12
 fmin Y11,Y12,Y12
-mv 16960(R9),Y11
-mv 14240(R9),Y15
+_Pw(16960,R9,Y11,14240,Y15)
 pick Y11,Y12,Y15,Y11
 andn Y11,Y14,Y14
-mv 2816(R9),Y11
-fsub Y14,Y11,Y11
+_ii(2816,R9,Y11,Y14)
 l21:
 l20:
 mv 4992(R9),Y12
 pick Y12,Y9,Y13,Y12
 mv Y12,640(R9)
-mv 3360(R9),Y9
-VTESTPS Y9,Y9
-JEQ l22
-mv 4992(R9),Y9
-VTESTPS Y9,Y9
-JEQ l23
+_lU(3360,R9,Y9,l22)
+_lU(4992,R9,Y9,l23)
 fsub Y10,Y8,Y8
 l23:
 mv 4992(R9),Y9
@@ -1339,27 +1196,20 @@ pick Y9,Y8,Y11,Y9
 fsub Y9,Y12,Y12
 mv Y12,5536(R9)
 l22:
-NEXT(32,R9,R8,l18)
-lea (CX),R9
-U6(1472,Y2,1664,Y3,1440,Y5,1696,Y6,1728,Y7,1760,Y8)
-U3(1792,Y9,1856,Y10,1888,Y11)
-U(1920,Y12)
+_yO(32,l18)
+_5q(1472,Y2,1664,Y3,1440,Y5,1696,Y6,1728,Y7,1760,Y8,1792,Y9,1856,Y10)
+_Pw(1888,BX,Y11,1920,Y12)
 l24:
-mv 3360(R9),Y13
-VTESTPS Y13,Y13
-JEQ l25
+_lU(3360,R9,Y13,l25)
 mv 5536(R9),Y13
 fmax Y13,Y0,Y13
-mv 4448(R9),Y14
-fmul Y13,Y14,Y14
+_IE(4448,R9,Y14,Y13)
 fcmp $1,Y3,Y14,Y15
 mv Y15,2816(R9)
 xor Y1,Y15,Y3
-VTESTPS Y3,Y3
-JEQ l26
+_Wn(Y3,l26)
 xor Y5,Y14,Y3
-mv 4448(R9),Y5
-fadd Y0,Y5,Y5
+_O6(4448,R9,Y5,Y0)
 mv Y5,4992(R9)
 fcmp $2,Y6,Y3,Y5
 fcmp $1,Y7,Y3,Y6
@@ -1373,48 +1223,40 @@ fmul Y11,Y9,Y9
 fsub Y2,Y3,Y3
 fsub Y9,Y3,Y3
 fmul Y12,Y3,Y2
-faddu(1952,Y2)
-HORNER(Y3,1984(BX),Y2)
-HORNER(Y3,2016(BX),Y2)
-HORNER(Y3,2048(BX),Y2)
-fmul Y2,Y3,Y3
-fadd Y4,Y3,Y3
+_WW(1952,Y2,Y3)
+_WW(1984,Y2,Y3)
+_WW(2016,Y2,Y3)
+fadd 2048(BX),Y2,Y2
+_l0(Y2,Y3,Y4)
 add Y7,Y3,Y3
 andn Y3,Y6,Y6
 pick Y5,Y6,Y8,Y5
 fsub Y5,Y4,Y5
-U3(1472,Y2,1696,Y6,1728,Y7)
-U(1760,Y8)
-U(1792,Y9)
+_1R(1472,BX,Y2,1696,Y6,1728,Y7,1760,Y8)
+mv 1792(BX),Y9
 l26:
 pick Y15,Y14,Y5,Y15
 mv Y15,6080(R9)
-fmulu(768,Y13)
+fmul 768(BX),Y13,Y13
 mv Y13,6624(R9)
-U(1664,Y3)
-U(1440,Y5)
+_Pw(1664,BX,Y3,1440,Y5)
 l25:
-NEXT(32,R9,R8,l24)
-lea (CX),R9
-U3(704,Y0,736,Y2,800,Y3)
-U(192,Y6)
-U(160,Y7)
+_yO(32,l24)
+_1R(704,BX,Y0,736,Y2,800,Y3,192,Y6)
+mv 160(BX),Y7
 l27:
-mv 3360(R9),Y8
-VTESTPS Y8,Y8
-JEQ l28
+_lU(3360,R9,Y8,l28)
 mv 2816(R9),Y8
 xor Y1,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l29
+_Wn(Y8,l29)
 mv 6080(R9),Y8
-fmulu(768,Y8)
+fmul 768(BX),Y8,Y8
 fsub Y8,Y4,Y8
 sub 2080(BX),Y8,Y9
 fcmp $1,1376(BX),Y8,Y10
 and 2112(BX),Y9,Y11
 fcmp $0,1376(BX),Y8,Y12
-addu(2080,Y11)
+add 2080(BX),Y11,Y11
 fcmp $2,2144(BX),Y8,Y13
 fsub Y4,Y11,Y14
 fadd Y4,Y11,Y11
@@ -1424,14 +1266,14 @@ fdiv Y11,Y14,Y14
 pick Y13,Y9,Y8,Y13
 pick Y12,2176(BX),Y13,Y12
 pick Y10,2208(BX),Y12,Y10
-fmulu(2240,Y10)
+fmul 2240(BX),Y10,Y10
 fadd Y14,Y14,Y8
 fmul Y14,Y14,Y9
 fmul Y9,Y14,Y14
 fmul 2272(BX),Y9,Y11
-faddu(2304,Y11)
+fadd 2304(BX),Y11,Y11
 fmul Y11,Y9,Y9
-faddu(2336,Y9)
+fadd 2336(BX),Y9,Y9
 fmul Y9,Y14,Y14
 fadd Y14,Y8,Y8
 fadd Y10,Y8,Y8
@@ -1439,56 +1281,41 @@ xor Y5,Y8,Y8
 mv 4992(R9),Y9
 fdiv Y9,Y8,Y8
 l29:
-mv 2816(R9),Y9
-mv 6624(R9),Y10
-pick Y9,Y10,Y8,Y9
+_KF(2816,R9,Y9,6624,Y10,Y8)
 l28:
-mv 3360(R9),Y8
-mv 6080(R9),Y10
-pick Y8,Y10,Y0,Y8
-mv 96(R9),Y10
-fmul Y2,Y10,Y10
-mv 3360(R9),Y11
-and Y9,Y11,Y11
+_KF(3360,R9,Y8,6080,Y10,Y0)
+_IE(96,R9,Y10,Y2)
+_uJ(3360,R9,Y11,Y9)
 mv 3904(R9),Y9
 xor Y5,Y3,Y12
 xor Y5,Y9,Y9
 gt Y12,Y9,Y9
 xor Y1,Y9,Y9
 mv Y9,4448(R9)
-mv 1184(R9),Y9
-fmul Y6,Y9,Y9
-mv 640(R9),Y12
-fsub Y11,Y12,Y12
+_IE(1184,R9,Y9,Y6)
+_ii(640,R9,Y12,Y11)
 mv Y12,5536(R9)
-mv 1728(R9),Y11
-fmul Y7,Y11,Y11
-mv 18048(R9),Y13
-fmul Y10,Y13,Y13
+_IE(1728,R9,Y11,Y7)
+_IE(18048,R9,Y13,Y10)
 mv 7168(R9),Y10
-fmulu(928,Y10)
+fmul 928(BX),Y10,Y10
 mv Y10,7712(R9)
 mv 18592(R9),Y10
-fmulu(896,Y10)
+fmul 896(BX),Y10,Y10
 mv Y10,8256(R9)
 and 1792(BX),Y12,Y12
 mv Y12,8800(R9)
-fadd Y11,Y9,Y9
-mv Y9,9344(R9)
-fmul Y13,Y8,Y8
-mv Y8,9888(R9)
-NEXT(32,R9,R8,l27)
-lea (CX),R9
-U6(1792,Y0,64,Y1,2368,Y2,896,Y3,2400,Y5,96,Y6)
-U3(1184,Y7,992,Y8,960,Y9)
+_lB(Y11,Y9,9344,R9)
+_JT(Y13,Y8,9888,R9)
+_yO(32,l27)
+_5q(1792,Y0,64,Y1,2368,Y2,896,Y3,2400,Y5,96,Y6,1184,Y7,992,Y8)
+mv 960(BX),Y9
 l30:
 mv 8800(R9),Y10
 eq Y0,Y10,Y10
 and Y2,Y10,Y10
-mv 9344(R9),Y11
-fmul Y11,Y3,Y11
-mv 9888(R9),Y12
-and Y0,Y12,Y12
+_HV(9344,R9,Y11,Y3)
+_uJ(9888,R9,Y12,Y0)
 eq Y0,Y12,Y12
 and Y5,Y12,Y12
 mv 7712(R9),Y13
@@ -1496,80 +1323,58 @@ fsub Y13,Y11,Y11
 umax Y10,Y12,Y12
 mv Y12,96(R9)
 mv 8256(R9),Y10
-fadd Y10,Y11,Y11
-fmul Y11,Y6,Y11
-ml 64(BX),R10
-CMPQ R10,$0
+_Dh(Y10,Y11,Y6)
+_BT(64,BX,R10)
 JHI l31
 fmul Y11,Y8,Y10
 VROUNDPS $9,Y10,Y12
 fsub Y12,Y10,Y10
 fadd Y4,Y12,Y13
-fcmp $2,Y10,Y7,Y10
-pick Y10,Y13,Y12,Y10
+_C3(Y10,Y7,Y13,Y12)
 fmul Y10,Y9,Y10
 fsub Y10,Y11,Y10
 l31:
 pick Y1,Y11,Y10,Y11
 mv Y11,640(R9)
-NEXT(32,R9,R8,l30)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1376,Y0,1440,Y1,1248,Y2,2464,Y3,1408,Y4,1024,Y5)
+_my(32,R9,R8,l30)
+_IO(8)
+_NR
+_1R(1376,BX,Y0,1440,Y1,1248,Y2,2464,Y3)
+_Pw(1408,BX,Y4,1024,Y5)
 l32:
 mv 640(R10),Y6
 fadd Y6,Y5,Y6
-SKIP(864(BX),R11,0,l33)
-mv 640(R10),Y7
-and Y2,Y7,Y7
+_xc(864,l33,640,Y7,Y2)
 and Y2,Y6,Y8
-fcmp $1,1280(BX),Y7,Y7
-fcmp $1,1280(BX),Y8,Y8
+_aK(1280,Y7,Y8)
 mv 640(R10),Y9
 VROUNDPS $9,Y9,Y9
 and Y8,Y7,Y7
-mv 640(R10),Y8
-fsub Y9,Y8,Y8
+_ii(640,R10,Y8,Y9)
 fadd 1152(BX),Y9,Y10
-U(1184,Y11)
-fcmp $2,Y8,Y11,Y8
-pick Y8,Y10,Y9,Y8
-U(1312,Y9)
+mv 1184(BX),Y11
+_C3(Y8,Y11,Y10,Y9)
+mv 1312(BX),Y9
 fcmp $2,Y8,Y9,Y10
-U(1344,Y12)
-fcmp $2,Y8,Y12,Y13
-fcmp $1,Y0,Y8,Y14
+mv 1344(BX),Y12
+_SW(2,Y8,Y12,Y13,Y0,Y14)
 ftoi Y8,Y8
 xor Y4,Y10,Y10
-andn Y10,Y13,Y15
-and Y13,Y10,Y10
-andn Y15,Y14,Y13
-and Y14,Y15,Y15
-pick Y10,Y8,Y2,Y10
-pick Y15,Y1,Y10,Y15
-andn Y15,Y13,Y13
-addu(1056,Y13)
-itof Y13,Y8
-fmulu(1120,Y8)
-faddu(1472,Y8)
-sub 1472(BX),Y8,Y8
-mul 1088(BX),Y8,Y8
-sub Y8,Y13,Y13
-add 1088(BX),Y13,Y8
-umin Y8,Y13,Y13
+_pT(Y10,Y13,Y15)
+_pT(Y15,Y14,Y13)
+_2c(Y10,Y8,Y2,Y15,Y1)
+_cW(Y15,Y13,1056)
+_mX(Y13,Y8,1120)
+_rB(1472,Y8)
+_MFZ(1088,Y8,Y13)
 l33:
 and 864(BX),Y7,Y7
 fcmp $1,Y6,Y0,Y6
 xor Y4,Y7,Y8
-mv 9888(R10),Y9
-fadd Y0,Y9,Y9
-mv 5536(R10),Y10
-fadd Y0,Y10,Y10
+_O6(9888,R10,Y9,Y0)
+_O6(5536,R10,Y10,Y0)
 andn Y8,Y6,Y6
-pick Y6,Y1,Y2,Y6
-pick Y7,Y13,Y6,Y7
+_2c(Y6,Y1,Y2,Y7,Y13)
 xor 832(BX),Y1,Y6
 xor Y1,Y7,Y8
 gt Y6,Y8,Y8
@@ -1580,189 +1385,132 @@ mv 96(R10),Y6
 umax Y8,Y6,Y6
 eq Y0,Y6,Y8
 sub Y6,Y3,Y6
-mv 2272(R10),Y11
-and Y8,Y11,Y11
+_uJ(2272,R10,Y11,Y8)
 mv 2272(R10),Y12
 andn Y12,Y8,Y8
 mv 3904(R10),Y12
-STORE8(168(DX),R11,R9,Y13,Y11,Y12,Y12)
-STORE8(192(DX),R11,R9,Y12,Y11,Y7,Y7)
-STORE8(216(DX),R11,R9,Y7,Y11,Y9,Y9)
-STORE8(240(DX),R11,R9,Y7,Y11,Y10,Y11)
-FAIL8(Y8,l34,120(AX),R11,R9,Y7,Y6,144(AX))
-inc(8,R9)
-NEXT(32,R10,R8,l32)
-inc(16,DI)
-CMPQ DI,SI
-U3(1152,Y1,1184,Y3,1440,Y4)
-U(480,Y5)
-JCS l1
-LEAVE((CX))
+_Xs(168,R11,R9,Y13,Y11,Y12)
+_Xs(192,R11,R9,Y12,Y11,Y7)
+_Xs(216,R11,R9,Y7,Y11,Y9)
+_H0(240,R11,R9,Y7,Y11,Y10)
+_Wn(Y8,l34)
+_lE(R11,R9,Y7)
+_kY(Y8,Y6,Y7,R11,R9)
+_qo(R11)
+l34:
+_G0(8,R9,32,R10,R8)
+JCS l32
+_nL(16,DI,SI)
+_1R(1152,BX,Y1,1184,Y3,1440,Y4,480,Y5)
+_S4
+RET
 
 TEXT ·aimAtCrown_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,41536)
-ml 164(AX),SI
-ml $0,DI
-U6(2752,Z0,2304,Z1,2496,Z2,2368,Z3,960,Z4,2880,Z5)
-U6(2944,Z6,3584,Z7,2560,Z8,2688,Z9,2624,Z10,896,Z11)
-U6(3200,Z12,1344,Z13,3072,Z14,320,Z15,384,Z16,192,Z17)
-U6(704,Z18,3136,Z19,1024,Z20,3264,Z21,1536,Z22,4160,Z23)
+_ZU
+_20
+_gT
+_xL(Z0)
+mv Z0,41536(CX)
+_TI
+_5q(2752,Z0,2304,Z1,2496,Z2,2368,Z3,960,Z4,2880,Z5,2944,Z6,3584,Z7)
+_5q(2560,Z8,2688,Z9,2624,Z10,896,Z11,3200,Z12,1344,Z13,3072,Z14,320,Z15)
+_5q(384,Z16,192,Z17,704,Z18,3136,Z19,1024,Z20,3264,Z21,1536,Z22,4160,Z23)
 mk 128(BX),K1
 mk 1088(BX),K2
 l1:
 mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(256,Z24,512,Z25,448,Z26)
+_leA(64,16)
+_NR
+_Nn(256,BX,Z24,512,Z25,448,Z26)
 l2:
-LOAD((DX),R11,R9,Z27)
+_Hi(DX,R11,R9,Z27)
 mv Z27,192(R10)
-fmul Z24,Z27,Z27
-mv Z27,1280(R10)
-LOAD(24(DX),R11,R9,Z28)
-mv Z28,2368(R10)
-fmul Z15,Z28,Z28
-LOAD(48(DX),R11,R9,Z29)
-mv Z29,3456(R10)
-fmul Z16,Z29,Z29
+_JT(Z24,Z27,1280,R10)
+_ow(24,Z28,2368,Z15)
+_ow(48,Z29,3456,Z16)
 fsub Z29,Z28,Z28
-fadd Z28,Z27,Z27
-fmul Z27,Z17,Z27
-ml 128(BX),R11
-CMPQ R11,$0
+_Dh(Z28,Z27,Z17)
+_BT(128,BX,R11)
 JHI l3
 fmul Z27,Z25,Z28
 VRNDSCALEPS $9,Z28,Z29
 fsub Z29,Z28,Z28
-fcmp $2,Z28,Z3,K3
-mv Z29,Z28
-fadd Z1,Z29,K3,Z28
+_Il(Z28,Z3,K3,Z29,Z1)
 fmul Z28,Z26,Z28
 fsub Z28,Z27,Z28
 l3:
-pickm Z27,Z28,K1,Z27
-mv Z27,4544(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(576,Z24,640,Z25,768,Z26)
+_1C(Z27,Z28,K1,4544,R10)
+_G0(16,R9,64,R10,R8)
+JCS l2
+_IO(16)
+_NR
+_Nn(576,BX,Z24,640,Z25,768,Z26)
 mk 64(BX),K2
 l4:
 mv 4544(R10),Z27
 fadd Z27,Z24,Z27
-SKIP(64(BX),R11,0,l5)
-mv 4544(R10),Z28
-and Z2,Z28,Z28
+_xc(64,l5,4544,Z28,Z2)
 and Z2,Z27,Z29
 fcmp $1,Z8,Z28,K3
 mv 4544(R10),Z28
 VRNDSCALEPS $9,Z28,Z28
 fcmp $1,Z8,Z29,K3,K3
-mv 4544(R10),Z29
-fsub Z28,Z29,Z29
-fcmp $2,Z29,Z3,K4
-mv Z28,Z29
-fadd Z1,Z28,K4,Z29
-fcmp $2,Z29,Z9,K4
-fcmp $1,Z0,Z29,K5
+_ii(4544,R10,Z29,Z28)
+_Il(Z29,Z3,K4,Z28,Z1)
+_SW(2,Z29,Z9,K4,Z0,K5)
 ftoi Z29,Z28
 fcmp $6,Z29,Z10,K6
-kandn K6,K4,K7
-kand K6,K4,K6
-kandn K7,K5,K4
-kand K7,K5,K7
-pickm Z28,Z2,K6,Z28
-pickm Z5,Z28,K7,Z28
-pickm Z0,Z28,K4,Z28
+_yR(K6,K4,K7)
+_yR(K7,K5,K4)
+_Uj(Z28,Z2,K6,Z5,K7,Z0,K4)
 add Z28,Z25,Z28
 itof Z28,Z29
-HORNER(Z26,Z6,Z29)
+_qC(Z29,Z26,Z6)
 sub Z6,Z29,Z29
-mul Z29,Z18,Z29
-sub Z29,Z28,Z28
+_GW(Z29,Z18,Z28)
 add Z28,Z18,Z29
 umin Z29,Z28,Z28
 l5:
 kand K2,K3,K3
 KNOTW K3,K4
-LOAD(72(DX),R11,R9,Z29)
-mv Z29,5632(R10)
+_FW(72,R11,R9,Z29,5632,R10)
 fcmp $1,Z29,Z0,K5
 mk K5,6720(R10)
 fcmp $5,Z27,Z0,K4,K4
 pickm Z5,Z2,K4,Z27
-pickm Z28,Z27,K3,Z28
-mv Z28,7808(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X27,Z27)
-addu(0,Z27)
-lea (CX),R10
-G(41536,Z18)
-U3(4992,Z20,832,Z21,3008,Z22)
-U(1152,Z23)
+_1C(Z28,Z27,K3,7808,R10)
+_G0(16,R9,64,R10,R8)
+JCS l4
+_oq(16)
+_Y8(X27,Z27)
+mv 41536(CX),Z18
+_1R(4992,BX,Z20,832,Z21,3008,Z22,1152,Z23)
 mk 1088(BX),K3
 l6:
 cmp $1,Z18,Z27,K4
 mk K4,4544(R10)
-mk 6720(R10),K4
-KORTESTW K4,K4
-JEQ l7
-mv 5632(R10),Z24
-fmul Z3,Z24,Z24
-fmul Z21,Z24,Z24
-mv Z24,8896(R10)
+_J6(6720,R10,K4,l7)
+_IE(5632,R10,Z24,Z3)
+_JT(Z21,Z24,8896,R10)
 l7:
-LOAD(96(DX),R11,R9,Z24)
+_sl(96,DX,R11,R9,Z24)
 cmp $0,Z0,Z24,K4
 mk K4,9984(R10)
-LOAD(144(DX),R11,R9,Z25)
-mv Z25,11072(R10)
+_FW(144,R11,R9,Z25,11072,R10)
 fmul Z11,Z25,Z26
 mv Z26,12160(R10)
-mv 192(R10),Z28
-mv 192(R10),Z29
-fmul Z29,Z28,Z28
-mv Z28,13248(R10)
-LOAD(120(DX),R11,R9,Z29)
-mv Z29,14336(R10)
-KORTESTW K4,K4
-JEQ l8
-mv 1280(R10),Z29
-fmul Z0,Z29,Z29
-mv Z29,15424(R10)
+_iC(192,R10,Z28,Z29)
+_JT(Z29,Z28,13248,R10)
+_FW(120,R11,R9,Z29,14336,R10)
+_cd(K4,l8)
+_4E(1280,R10,Z29,Z0,15424)
 fmul Z26,Z26,Z29
 mv 192(R10),Z30
 fdiv Z25,Z30,Z30
-mv 1280(R10),Z25
-fmul Z25,Z11,Z25
+_HV(1280,R10,Z25,Z11)
 mv Z25,16512(R10)
-mv 1280(R10),Z25
-mv 1280(R10),Z31
-fmul Z31,Z25,Z25
-mv Z25,17600(R10)
+_iC(1280,R10,Z25,Z31)
+_JT(Z31,Z25,17600,R10)
 fadd Z29,Z28,Z28
 VSQRTPS Z28,Z28
 fmul Z30,Z30,Z30
@@ -1770,20 +1518,15 @@ mv Z30,18688(R10)
 fadd Z13,Z30,Z30
 fdiv Z30,Z1,Z25
 mv Z25,19776(R10)
-mv 192(R10),Z25
-fmul Z30,Z25,Z25
-fmul Z28,Z4,Z28
-mv Z28,20864(R10)
-mv 192(R10),Z29
-fmul Z25,Z29,Z29
-mv Z29,21952(R10)
+_IE(192,R10,Z25,Z30)
+_sc(Z28,Z4,20864,R10)
+_4E(192,R10,Z29,Z25,21952)
 VMOVUPS.Z Z28,K4,Z28
 xor Z5,Z28,Z28
 mv Z28,23040(R10)
 l8:
 KNOTW K4,K5
-KORTESTW K5,K5
-JEQ l9
+_cd(K5,l9)
 cmp $0,Z22,Z24,K5
 mk K5,24128(R10)
 kandn K5,K4,K5
@@ -1792,71 +1535,52 @@ fmul Z14,Z26,Z26
 fmax Z26,Z19,Z26
 mv 192(R10),Z24
 fdiv Z26,Z24,Z24
-KORTESTW K5,K5
-JEQ l10
+_cd(K5,l10)
 fcmp $2,Z24,Z1,K4
-SKIP(1088(BX),R11,0,l11)
+_uh(1088,BX,R11,l11)
 fmul Z24,Z23,Z25
 fmul Z24,Z24,Z26
 fsub Z26,Z1,Z26
-fmax Z26,Z12,Z26
-VSQRTPS Z26,Z26
+_rL(Z26,Z12)
 fdiv Z26,Z25,Z25
 fmin Z25,Z4,Z25
 l11:
 pickm Z25,Z4,K3,Z25
 l10:
 kand K5,K4,K4
-SKIP(1088(BX),R11,0,l12)
+_uh(1088,BX,R11,l12)
 fmul Z3,Z24,Z24
 fmin Z24,Z4,Z24
 l12:
-pickm Z24,Z4,K3,Z24
-mv Z24,26304(R10)
-pickm Z25,Z24,K5,Z25
-pickm Z4,Z25,K4,Z25
+_1C(Z24,Z4,K3,26304,R10)
+_XA(Z25,Z24,K5,Z4,K4)
 mv Z25,27392(R10)
 l9:
 add Z20,Z27,Z27
-inc(16,R9)
-NEXT(64,R10,R8,l6)
-lea (CX),R9
-U3(1216,Z23,1280,Z24,1024,Z25)
-U(3264,Z26)
+_G0(16,R9,64,R10,R8)
+_37(l6)
+_1R(1216,BX,Z23,1280,Z24,1024,Z25,3264,Z26)
 l13:
 mk 9984(R9),K4
 KNOTW K4,K4
-KORTESTW K4,K4
-JEQ l14
-mk 25216(R9),K4
-KORTESTW K4,K4
-JEQ l15
-mv 27392(R9),Z27
-mv 27392(R9),Z28
+_cd(K4,l14)
+_J6(25216,R9,K4,l15)
+_iC(27392,R9,Z27,Z28)
 fmul Z28,Z27,Z27
 fadd Z27,Z25,Z27
 VSQRTPS Z27,Z27
 l15:
-mv 26304(R9),Z28
-mv 26304(R9),Z29
+_iC(26304,R9,Z28,Z29)
 fmul Z29,Z28,Z28
-mv 192(R9),Z29
-mv 27392(R9),Z30
+_Pw(192,R9,Z29,27392,Z30)
 fmul Z30,Z29,Z29
-mv 192(R9),Z30
-fmul Z4,Z30,Z30
-mv 11072(R9),Z31
-mv 14336(R9),Z4
-fadd Z4,Z31,Z31
-mv Z31,5632(R9)
-mv 11072(R9),Z4
-fmul Z14,Z4,Z4
-mv Z4,28480(R9)
-mv 11072(R9),Z31
-fmul Z0,Z31,Z31
+_IE(192,R9,Z30,Z4)
+_Pw(11072,R9,Z31,14336,Z4)
+_lB(Z4,Z31,5632,R9)
+_4E(11072,R9,Z4,Z14,28480)
+_IE(11072,R9,Z31,Z0)
 fadd Z28,Z25,Z28
-mv 12160(R9),Z18
-fadd Z30,Z18,Z18
+_O6(12160,R9,Z18,Z30)
 mv 1280(R9),Z30
 fadd Z30,Z31,Z31
 fadd Z0,Z4,Z4
@@ -1867,16 +1591,13 @@ pickm Z27,Z28,K4,Z27
 fmul Z14,Z27,Z27
 fmul Z31,Z31,Z28
 mv Z28,29568(R9)
-fmul Z0,Z31,Z31
-mv Z31,30656(R9)
+_JT(Z0,Z31,30656,R9)
 fsub Z1,Z27,Z27
-mv 12160(R9),Z28
-fmul Z27,Z28,Z28
+_IE(12160,R9,Z28,Z27)
 mk 24128(R9),K4
 pickm Z0,Z30,K4,Z27
 fsub Z29,Z28,Z28
-fmul Z3,Z27,Z27
-mv Z27,31744(R9)
+_JT(Z3,Z27,31744,R9)
 mk 24128(R9),K4
 VDIVPS.Z Z4,Z30,K4,Z30
 fsub Z30,Z13,Z30
@@ -1884,90 +1605,63 @@ and Z2,Z30,Z4
 fcmp $1,Z26,Z4,K4
 pickm Z26,Z30,K4,Z30
 mv Z30,32832(R9)
-mk 6720(R9),K4
-KORTESTW K4,K4
-JEQ l16
+_J6(6720,R9,K4,l16)
 fcmp $1,Z30,Z0,K4
 mk K4,33920(R9)
 fadd Z0,Z30,Z30
 fdiv Z30,Z1,Z30
 mv Z30,35008(R9)
 l16:
-U(960,Z4)
+mv 960(BX),Z4
 l14:
 mk 9984(R9),K4
-mv 23040(R9),Z27
-pickm Z27,Z28,K4,Z27
+_Q6(23040,Z27,Z28,K4)
 mk 9984(R9),K4
-mv 20864(R9),Z28
-pickm Z28,Z18,K4,Z28
+_Q6(20864,Z28,Z18,K4)
 fsub Z27,Z28,Z28
 fdiv Z23,Z28,Z28
 mv Z28,36096(R9)
 fmul Z28,Z24,Z28
-fadd Z28,Z27,Z27
-mv Z27,37184(R9)
-mk 9984(R9),K4
-KORTESTW K4,K4
-JEQ l17
+_lB(Z28,Z27,37184,R9)
+_J6(9984,R9,K4,l17)
 fmul Z27,Z11,Z18
 fmul Z0,Z27,Z28
 fmul Z27,Z27,Z27
-mv 15424(R9),Z29
-fadd Z18,Z29,Z29
-mv 16512(R9),Z18
-fsub Z28,Z18,Z18
-mv 17600(R9),Z28
-fadd Z27,Z28,Z28
+_O6(15424,R9,Z29,Z18)
+_ii(16512,R9,Z18,Z28)
+_O6(17600,R9,Z28,Z27)
 mv 19776(R9),Z27
-fmul Z27,Z29,Z29
-mv Z29,38272(R9)
+_JT(Z27,Z29,38272,R9)
 fmul Z18,Z18,Z18
 mv Z18,39360(R9)
-mv 18688(R9),Z18
-fmul Z28,Z18,Z18
-mv Z18,40448(R9)
+_4E(18688,R9,Z18,Z28,40448)
 l17:
-inc(64,R9)
-CMPQ R9,R8
-G(41536,Z18)
-JCS l13
-lea (CX),R9
+_nL(64,R9,R8)
+mv 41536(CX),Z18
+_37(l13)
 l18:
-mk 9984(R9),K4
-KORTESTW K4,K4
-JEQ l19
-mv 14336(R9),Z25
-mv 38272(R9),Z26
+_J6(9984,R9,K4,l19)
+_Pw(14336,R9,Z25,38272,Z26)
 fsub Z26,Z25,Z25
-mv 21952(R9),Z26
-mv 39360(R9),Z27
+_Pw(21952,R9,Z26,39360,Z27)
 fsub Z27,Z26,Z26
 mv 40448(R9),Z27
 fsub Z27,Z26,Z26
-fmax Z26,Z0,Z26
-VSQRTPS Z26,Z26
-mv 19776(R9),Z27
-fmul Z26,Z27,Z27
+_rL(Z26,Z0)
+_IE(19776,R9,Z27,Z26)
 fadd Z27,Z25,Z26
 l19:
 mk 9984(R9),K4
 KNOTW K4,K4
-KORTESTW K4,K4
-JEQ l20
-mv 12160(R9),Z28
-mv 37184(R9),Z29
+_cd(K4,l20)
+_Pw(12160,R9,Z28,37184,Z29)
 fadd Z29,Z28,Z28
 fmul Z28,Z28,Z29
 fmul Z28,Z11,Z28
-mv 29568(R9),Z30
-fadd Z29,Z30,Z30
-mv 30656(R9),Z29
-fadd Z28,Z29,Z29
-mv 31744(R9),Z28
-fadd Z29,Z28,Z28
-mv 32832(R9),Z29
-fmul Z29,Z30,Z29
+_O6(29568,R9,Z30,Z29)
+_O6(30656,R9,Z29,Z28)
+_O6(31744,R9,Z28,Z29)
+_HV(32832,R9,Z29,Z30)
 fmul Z28,Z28,Z31
 fsub Z29,Z31,Z31
 fmax Z31,Z0,Z29
@@ -1977,32 +1671,22 @@ fmax Z28,Z12,Z28
 fdiv Z28,Z30,Z30
 mv 28480(R9),Z29
 fmin Z30,Z29,Z29
-mv 5632(R9),Z30
-fsub Z29,Z30,Z30
-mk 6720(R9),K4
-KORTESTW K4,K4
-JEQ l21
+_ii(5632,R9,Z30,Z29)
+_J6(6720,R9,K4,l21)
 fcmp $1,Z0,Z31,K4
-mv 35008(R9),Z29
-fmul Z29,Z28,Z28
+_xN(35008,Z29,Z28)
 mv 28480(R9),Z29
 mk 33920(R9),K5
 mv 28480(R9),Z31
 fmin Z28,Z29,K5,Z31
 pickm Z0,Z31,K4,Z31
-mv 5632(R9),Z28
-fsub Z31,Z28,Z28
+_ii(5632,R9,Z28,Z31)
 l21:
 l20:
 mk 9984(R9),K4
-pickm Z26,Z30,K4,Z26
-mv Z26,1280(R9)
-mk 6720(R9),K4
-KORTESTW K4,K4
-JEQ l22
-mk 9984(R9),K4
-KORTESTW K4,K4
-JEQ l23
+_1C(Z26,Z30,K4,1280,R9)
+_J6(6720,R9,K4,l22)
+_J6(9984,R9,K4,l23)
 fsub Z27,Z25,Z25
 l23:
 mk 9984(R9),K4
@@ -2010,26 +1694,20 @@ pickm Z25,Z28,K4,Z25
 fsub Z25,Z26,Z26
 mv Z26,11072(R9)
 l22:
-NEXT(64,R9,R8,l18)
-lea (CX),R9
-U6(3328,Z18,3392,Z19,3456,Z20,3520,Z21,3712,Z22,3776,Z23)
-U6(3840,Z24,3904,Z25,3968,Z26,4032,Z27,4096,Z28,1536,Z29)
+_yO(64,l18)
+_5q(3328,Z18,3392,Z19,3456,Z20,3520,Z21,3712,Z22,3776,Z23,3840,Z24,3904,Z25)
+_1R(3968,BX,Z26,4032,Z27,4096,Z28,1536,Z29)
 l24:
-mk 6720(R9),K4
-KORTESTW K4,K4
-JEQ l25
+_J6(6720,R9,K4,l25)
 mv 11072(R9),Z30
 fmax Z30,Z0,Z30
-mv 8896(R9),Z31
-fmul Z30,Z31,Z31
+_IE(8896,R9,Z31,Z30)
 fcmp $1,Z18,Z31,K4
 mk K4,5632(R9)
 KNOTW K4,K5
-KORTESTW K5,K5
-JEQ l26
+_cd(K5,l26)
 xor Z5,Z31,Z4
-mv 8896(R9),Z11
-fadd Z0,Z11,Z11
+_O6(8896,R9,Z11,Z0)
 mv Z11,9984(R9)
 fcmp $2,Z19,Z4,K5
 fcmp $1,Z20,Z4,K6
@@ -2043,41 +1721,31 @@ fmul Z23,Z13,Z13
 fsub Z14,Z4,Z4
 fsub Z13,Z4,Z4
 fmul Z24,Z4,Z13
-fadd Z25,Z13,Z13
-HORNER(Z4,Z26,Z13)
-HORNER(Z4,Z27,Z13)
-HORNER(Z4,Z28,Z13)
-fmul Z13,Z4,Z4
-fadd Z1,Z4,Z4
+_Dh(Z25,Z13,Z4)
+_Dh(Z26,Z13,Z4)
+_Dh(Z27,Z13,Z4)
+fadd Z28,Z13,Z13
+_l0(Z13,Z4,Z1)
 add Z11,Z4,Z4
 pickm Z0,Z4,K6,Z4
 pickm Z4,Z12,K5,Z4
 fsub Z4,Z1,Z4
-U3(896,Z11,3200,Z12,1344,Z13)
-U(3072,Z14)
+_1R(896,BX,Z11,3200,Z12,1344,Z13,3072,Z14)
 l26:
-pickm Z31,Z4,K4,Z31
-mv Z31,12160(R9)
-fmul Z30,Z29,Z30
-mv Z30,13248(R9)
-U(960,Z4)
+_1C(Z31,Z4,K4,12160,R9)
+_sc(Z30,Z29,13248,R9)
+mv 960(BX),Z4
 l25:
-NEXT(64,R9,R8,l24)
-lea (CX),R9
-U6(1408,Z6,1600,Z8,1472,Z9,1856,Z10,1792,Z11,4160,Z12)
-U6(4224,Z13,4288,Z14,4352,Z17,4416,Z18,4480,Z19,4544,Z20)
-U(4608,Z21)
-U(4672,Z22)
+_yO(64,l24)
+_5q(1408,Z6,1600,Z8,1472,Z9,1856,Z10,1792,Z11,4160,Z12,4224,Z13,4288,Z14)
+_1R(4352,BX,Z17,4416,Z18,4480,Z19,4544,Z20)
+_Pw(4608,BX,Z21,4672,Z22)
 l27:
-mk 6720(R9),K4
-KORTESTW K4,K4
-JEQ l28
+_J6(6720,R9,K4,l28)
 mk 5632(R9),K4
 KNOTW K4,K4
-KORTESTW K4,K4
-JEQ l29
-mv 12160(R9),Z23
-fmul Z23,Z29,Z23
+_cd(K4,l29)
+_HV(12160,R9,Z23,Z29)
 fsub Z23,Z1,Z23
 sub Z12,Z23,Z24
 fcmp $1,Z0,Z23,K4
@@ -2090,17 +1758,14 @@ fadd Z1,Z25,Z25
 sar $23,Z24,Z24
 itof Z24,Z24
 fdiv Z25,Z26,Z26
-pickm Z24,Z23,K6,Z24
-pickm Z17,Z24,K5,Z24
-pickm Z18,Z24,K4,Z24
+_Uj(Z24,Z23,K6,Z17,K5,Z18,K4)
 fmul Z19,Z24,Z24
 fadd Z26,Z26,Z23
 fmul Z26,Z26,Z25
 fmul Z25,Z26,Z26
 fmul Z20,Z25,Z27
 fadd Z21,Z27,Z27
-fmul Z27,Z25,Z25
-fadd Z22,Z25,Z25
+_l0(Z27,Z25,Z22)
 fmul Z25,Z26,Z26
 fadd Z26,Z23,Z23
 fadd Z24,Z23,Z23
@@ -2109,52 +1774,36 @@ mv 9984(R9),Z24
 fdiv Z24,Z23,Z23
 l29:
 mk 5632(R9),K4
-mv 13248(R9),Z24
-pickm Z24,Z23,K4,Z24
+_Q6(13248,Z24,Z23,K4)
 l28:
 mk 6720(R9),K4
-mv 12160(R9),Z23
-pickm Z23,Z6,K4,Z23
-mv 192(R9),Z25
-fmul Z9,Z25,Z25
+_Q6(12160,Z23,Z6,K4)
+_IE(192,R9,Z25,Z9)
 mk 6720(R9),K4
 VMOVUPS.Z Z24,K4,Z24
 mv 7808(R9),Z26
 ucmp $5,Z26,Z8,K4
 mk K4,8896(R9)
-mv 2368(R9),Z26
-fmul Z16,Z26,Z26
-mv 1280(R9),Z27
-fsub Z24,Z27,Z27
+_IE(2368,R9,Z26,Z16)
+_ii(1280,R9,Z27,Z24)
 mv Z27,11072(R9)
-mv 3456(R9),Z24
-fmul Z15,Z24,Z24
-mv 36096(R9),Z28
-fmul Z25,Z28,Z28
-mv 14336(R9),Z25
-fmul Z10,Z25,Z25
-mv Z25,15424(R9)
-mv 37184(R9),Z25
-fmul Z25,Z11,Z25
+_IE(3456,R9,Z24,Z15)
+_IE(36096,R9,Z28,Z25)
+_4E(14336,R9,Z25,Z10,15424)
+_HV(37184,R9,Z25,Z11)
 mv Z25,16512(R9)
 and Z7,Z27,Z27
 mv Z27,17600(R9)
-fadd Z24,Z26,Z26
-mv Z26,18688(R9)
-fmul Z28,Z23,Z23
-mv Z23,19776(R9)
-NEXT(64,R9,R8,l27)
-lea (CX),R9
-U3(4800,Z22,4736,Z23,192,Z24)
-U(1984,Z25)
-U(1920,Z26)
+_lB(Z24,Z26,18688,R9)
+_JT(Z28,Z23,19776,R9)
+_yO(64,l27)
+_1R(4800,BX,Z22,4736,Z23,192,Z24,1984,Z25)
+mv 1920(BX),Z26
 l30:
 mv 17600(R9),Z27
 cmp $0,Z7,Z27,K4
-mv 18688(R9),Z27
-fmul Z27,Z11,Z27
-mv 19776(R9),Z28
-and Z7,Z28,Z28
+_HV(18688,R9,Z27,Z11)
+_uJ(19776,R9,Z28,Z7)
 cmp $0,Z7,Z28,K5
 VMOVUPS.Z Z22,K5,Z28
 mv 15424(R9),Z29
@@ -2162,74 +1811,52 @@ fsub Z29,Z27,Z27
 umax Z23,Z28,K4,Z28
 mv Z28,192(R9)
 mv 16512(R9),Z28
-fadd Z28,Z27,Z27
-fmul Z27,Z24,Z27
-ml 128(BX),R10
-CMPQ R10,$0
+_Dh(Z28,Z27,Z24)
+_BT(128,BX,R10)
 JHI l31
 fmul Z27,Z25,Z28
 VRNDSCALEPS $9,Z28,Z29
 fsub Z29,Z28,Z28
-fcmp $2,Z28,Z3,K4
-mv Z29,Z28
-fadd Z1,Z29,K4,Z28
+_Il(Z28,Z3,K4,Z29,Z1)
 fmul Z28,Z26,Z28
 fsub Z28,Z27,Z28
 l31:
-pickm Z27,Z28,K1,Z27
-mv Z27,1280(R9)
-NEXT(64,R9,R8,l30)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(1664,Z14,4864,Z15,4928,Z16,2048,Z17,2560,Z18,2688,Z19)
-U3(2624,Z20,2944,Z21,2176,Z22)
-U(2112,Z23)
-U(2240,Z24)
+_1C(Z27,Z28,K1,1280,R9)
+_my(64,R9,R8,l30)
+_IO(16)
+_NR
+_5q(1664,Z14,4864,Z15,4928,Z16,2048,Z17,2560,Z18,2688,Z19,2624,Z20,2944,Z21)
+_Nn(2176,BX,Z22,2112,Z23,2240,Z24)
 mk 1728(BX),K2
 l32:
 mv 1280(R10),Z25
 fadd Z25,Z17,Z25
-SKIP(1728(BX),R11,0,l33)
-mv 1280(R10),Z26
-and Z2,Z26,Z26
+_xc(1728,l33,1280,Z26,Z2)
 and Z2,Z25,Z27
 fcmp $1,Z18,Z26,K3
 mv 1280(R10),Z26
 VRNDSCALEPS $9,Z26,Z26
 fcmp $1,Z18,Z27,K3,K3
-mv 1280(R10),Z27
-fsub Z26,Z27,Z27
-fcmp $2,Z27,Z3,K4
-mv Z26,Z27
-fadd Z1,Z26,K4,Z27
-fcmp $2,Z27,Z19,K4
-fcmp $1,Z0,Z27,K5
+_ii(1280,R10,Z27,Z26)
+_Il(Z27,Z3,K4,Z26,Z1)
+_SW(2,Z27,Z19,K4,Z0,K5)
 ftoi Z27,Z26
 fcmp $6,Z27,Z20,K6
-kandn K6,K4,K7
-kand K6,K4,K6
-kandn K7,K5,K4
-kand K7,K5,K7
-pickm Z26,Z2,K6,Z26
-pickm Z5,Z26,K7,Z26
-pickm Z0,Z26,K4,Z26
+_yR(K6,K4,K7)
+_yR(K7,K5,K4)
+_Uj(Z26,Z2,K6,Z5,K7,Z0,K4)
 add Z26,Z23,Z26
 itof Z26,Z27
-HORNER(Z24,Z21,Z27)
+_qC(Z27,Z24,Z21)
 sub Z21,Z27,Z27
-mul Z27,Z22,Z27
-sub Z27,Z26,Z26
+_GW(Z27,Z22,Z26)
 add Z26,Z22,Z27
 umin Z27,Z26,Z26
 l33:
 kand K2,K3,K3
 KNOTW K3,K4
-mv 19776(R10),Z27
-fadd Z0,Z27,Z27
-mv 11072(R10),Z28
-fadd Z0,Z28,Z28
+_O6(19776,R10,Z27,Z0)
+_O6(11072,R10,Z28,Z0)
 fcmp $5,Z25,Z0,K4,K4
 pickm Z5,Z2,K4,Z25
 pickm Z26,Z25,K3,Z26
@@ -2245,67 +1872,49 @@ kand K4,K3,K4
 mk 4544(R10),K5
 kandn K5,K3,K5
 mv 7808(R10),Z25
-STORE16(168(DX),R11,R9,K4,Z25)
-STORE16(192(DX),R11,R9,K4,Z26)
-STORE16(216(DX),R11,R9,K4,Z27)
-STORE16(240(DX),R11,R9,K4,Z28)
-FAIL16(K5,l34,120(AX),R11,R9,Z29,144(AX))
-inc(16,R9)
-NEXT(64,R10,R8,l32)
-inc(16,DI)
-CMPQ DI,SI
+_QF(168,Z25,K4,192,Z26)
+_QF(216,Z27,K4,240,Z28)
+_cd(K5,l34)
+_np(R11,Z29,K5,R9)
+_qo(R11)
+l34:
+_G0(16,R9,64,R10,R8)
+JCS l32
+_nL(16,DI,SI)
 mv Z21,Z6
 mv Z18,Z8
 mv Z19,Z9
 mv Z20,Z10
-U6(896,Z11,3200,Z12,1344,Z13,3072,Z14,320,Z15,384,Z16)
-U6(192,Z17,704,Z18,3136,Z19,1024,Z20,3264,Z21,1536,Z22)
-U(4160,Z23)
+_5q(896,Z11,3200,Z12,1344,Z13,3072,Z14,320,Z15,384,Z16,192,Z17,704,Z18)
+_1R(3136,BX,Z19,1024,Z20,3264,Z21,1536,Z22)
+mv 4160(BX),Z23
 mk 1088(BX),K2
-JCS l1
-LEAVE((CX))
+_S4
+RET
 
 TEXT ·aimAtPatch_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2272)
-ml 164(AX),SI
-ml $0,DI
-U3(960,Y0,896,Y1,1152,Y2)
-U(1088,Y3)
-U(1120,Y4)
+_ZU
+_20
+_gT
+_xL(Y0)
+mv Y0,2272(CX)
+_TI
+_1R(960,BX,Y0,896,Y1,1152,Y2,1088,Y3)
+mv 1120(BX),Y4
 l1:
 mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U6(128,Y0,192,Y2,96,Y3,64,Y4,160,Y5,224,Y6)
-U(608,Y7)
-U(576,Y8)
+_leA(32,8)
+_NR
+_5q(128,Y0,192,Y2,96,Y3,64,Y4,160,Y5,224,Y6,608,Y7,576,Y8)
 l2:
-LOAD(24(DX),R11,R9,Y9)
-fmul Y5,Y9,Y9
-LOAD(72(DX),R11,R9,Y10)
-fmul Y6,Y10,Y10
-LOAD(96(DX),R11,R9,Y11)
+_Et(24,Y9,Y5)
+_Et(72,Y10,Y6)
+_sl(96,DX,R11,R9,Y11)
 mv Y11,96(R10)
 fmul Y7,Y11,Y11
-LOAD((DX),R11,R9,Y12)
+_Hi(DX,R11,R9,Y12)
 fadd Y9,Y12,Y12
-LOAD(48(DX),R11,R9,Y9)
+_sl(48,DX,R11,R9,Y9)
 fadd Y10,Y9,Y9
 fmul Y12,Y0,Y10
 fmul Y9,Y2,Y13
@@ -2316,10 +1925,8 @@ fadd Y9,Y12,Y12
 fmul Y10,Y3,Y10
 fmul Y12,Y8,Y12
 fsub Y11,Y12,Y12
-fmul Y12,Y3,Y12
-mv Y12,640(R10)
-ml 64(BX),R11
-CMPQ R11,$0
+_sc(Y12,Y3,640,R10)
+_BT(64,BX,R11)
 JHI l3
 fmul 288(BX),Y10,Y9
 fmul 672(BX),Y12,Y11
@@ -2333,69 +1940,48 @@ fcmp $2,Y9,Y1,Y9
 fcmp $2,Y11,Y1,Y11
 pick Y9,Y15,Y13,Y9
 pick Y11,Y0,Y14,Y11
-fmulu(256,Y9)
-fmulu(640,Y11)
+fmul 256(BX),Y9,Y9
+fmul 640(BX),Y11,Y11
 fsub Y9,Y10,Y9
 fsub Y11,Y12,Y12
 mv Y12,1184(R10)
-U(128,Y0)
+mv 128(BX),Y0
 l3:
 pick Y4,Y10,Y9,Y10
-mv Y10,1728(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X9,Y9)
-addu(0,Y9)
-lea (CX),R10
-U3(1152,Y0,960,Y1,1088,Y2)
-U(1120,Y3)
-G(2272,Y4)
+_H7(Y10,1728,8,32)
+JCS l2
+_oq(8)
+_Y8(X9,Y9)
+_1R(1152,BX,Y0,960,Y1,1088,Y2,1120,Y3)
+mv 2272(CX),Y4
 l4:
 gt Y9,Y4,Y5
 mv 1728(R10),Y6
-faddu(320,Y6)
-SKIP(32(BX),R11,0,l5)
-mv 1728(R10),Y7
-and Y1,Y7,Y7
+fadd 320(BX),Y6,Y6
+_xc(32,l5,1728,Y7,Y1)
 and Y1,Y6,Y8
-fcmp $1,992(BX),Y7,Y7
-fcmp $1,992(BX),Y8,Y8
+_aK(992,Y7,Y8)
 mv 1728(R10),Y10
 VROUNDPS $9,Y10,Y10
 and Y8,Y7,Y7
-mv 1728(R10),Y8
-fsub Y10,Y8,Y8
+_ii(1728,R10,Y8,Y10)
 fadd 864(BX),Y10,Y11
-U(896,Y12)
-fcmp $2,Y8,Y12,Y8
-pick Y8,Y11,Y10,Y8
-U(1024,Y10)
+mv 896(BX),Y12
+_C3(Y8,Y12,Y11,Y10)
+mv 1024(BX),Y10
 fcmp $2,Y8,Y10,Y11
-U(1056,Y13)
-fcmp $2,Y8,Y13,Y14
-fcmp $1,Y2,Y8,Y15
+mv 1056(BX),Y13
+_SW(2,Y8,Y13,Y14,Y2,Y15)
 ftoi Y8,Y8
 xor Y3,Y11,Y11
-andn Y11,Y14,Y4
-and Y14,Y11,Y11
-andn Y4,Y15,Y14
-and Y15,Y4,Y4
-pick Y11,Y8,Y1,Y11
-pick Y4,Y0,Y11,Y4
-andn Y4,Y14,Y14
-addu(352,Y14)
-itof Y14,Y4
-fmulu(416,Y4)
-faddu(1184,Y4)
-sub 1184(BX),Y4,Y4
-mul 384(BX),Y4,Y4
-sub Y4,Y14,Y14
-add 384(BX),Y14,Y4
-umin Y4,Y14,Y14
-G(2272,Y4)
+_pT(Y11,Y14,Y4)
+_pT(Y4,Y15,Y14)
+_2c(Y11,Y8,Y1,Y4,Y0)
+_cW(Y4,Y14,352)
+_mX(Y14,Y4,416)
+_rB(1184,Y4)
+_MFZ(384,Y4,Y14)
+mv 2272(CX),Y4
 l5:
 and 32(BX),Y7,Y7
 fcmp $1,Y6,Y2,Y6
@@ -2403,9 +1989,8 @@ xor Y3,Y7,Y8
 mv 96(R10),Y10
 and 1216(BX),Y10,Y10
 eq 1216(BX),Y10,Y10
-mv 640(R10),Y11
-mv 1184(R10),Y12
-U(64,Y13)
+_Pw(640,R10,Y11,1184,Y12)
+mv 64(BX),Y13
 pick Y13,Y11,Y12,Y11
 and 1248(BX),Y10,Y10
 andn Y8,Y6,Y6
@@ -2417,49 +2002,37 @@ xor 480(BX),Y0,Y6
 xor Y0,Y7,Y12
 gt Y6,Y12,Y12
 xor Y3,Y12,Y12
-SKIP(544(BX),R11,0,l6)
+_uh(544,BX,R11,l6)
 and Y1,Y11,Y6
 and Y1,Y8,Y14
-fcmp $1,992(BX),Y6,Y6
-fcmp $1,992(BX),Y14,Y14
+_aK(992,Y6,Y14)
 VROUNDPS $9,Y11,Y15
 and Y14,Y6,Y6
 fsub Y15,Y11,Y11
 fadd 864(BX),Y15,Y14
-U(896,Y4)
-fcmp $2,Y11,Y4,Y11
-pick Y11,Y14,Y15,Y11
-U(1024,Y14)
+mv 896(BX),Y4
+_C3(Y11,Y4,Y14,Y15)
+mv 1024(BX),Y14
 fcmp $2,Y11,Y14,Y15
-U(1056,Y4)
+mv 1056(BX),Y4
 fcmp $2,Y11,Y4,Y13
 fcmp $1,Y2,Y11,Y4
 ftoi Y11,Y11
 xor Y3,Y15,Y15
-andn Y15,Y13,Y14
-and Y13,Y15,Y15
-andn Y14,Y4,Y13
-and Y4,Y14,Y14
-pick Y15,Y11,Y1,Y15
-pick Y14,Y0,Y15,Y14
-andn Y14,Y13,Y13
-addu(736,Y13)
-itof Y13,Y4
-fmulu(800,Y4)
-faddu(1184,Y4)
-sub 1184(BX),Y4,Y4
-mul 768(BX),Y4,Y4
-sub Y4,Y13,Y13
-add 768(BX),Y13,Y4
-umin Y4,Y13,Y13
-G(2272,Y4)
+_pT(Y15,Y13,Y14)
+_pT(Y14,Y4,Y13)
+_2c(Y15,Y11,Y1,Y14,Y0)
+_cW(Y14,Y13,736)
+_mX(Y13,Y4,800)
+_rB(1184,Y4)
+_MFZ(768,Y4,Y13)
+mv 2272(CX),Y4
 l6:
 and 544(BX),Y6,Y6
 fcmp $1,Y8,Y2,Y8
 xor Y3,Y6,Y11
 andn Y11,Y8,Y8
-pick Y8,Y0,Y1,Y8
-pick Y6,Y13,Y8,Y6
+_2c(Y8,Y0,Y1,Y6,Y13)
 xor 512(BX),Y0,Y8
 xor Y0,Y6,Y11
 gt Y8,Y11,Y11
@@ -2467,70 +2040,55 @@ andn Y12,Y11,Y11
 andn 1280(BX),Y11,Y11
 umax Y11,Y10,Y10
 eq Y2,Y10,Y8
-U(1312,Y11)
+mv 1312(BX),Y11
 sub Y10,Y11,Y10
 and Y8,Y5,Y12
 andn Y5,Y8,Y8
-STORE8(120(DX),R11,R9,Y5,Y12,Y7,Y7)
-STORE8(144(DX),R11,R9,Y5,Y12,Y6,Y6)
-STORE8(168(DX),R11,R9,Y5,Y12,832(BX),Y5)
+_Xs(120,R11,R9,Y5,Y12,Y7)
+_Xs(144,R11,R9,Y5,Y12,Y6)
+_sl(168,DX,R11,R9,Y5)
+pick Y12,832(BX),Y5,Y5
+mv Y5,(R11)(R9*4)
 mv 96(R10),Y5
-STORE8(192(DX),R11,R9,Y6,Y12,Y5,Y12)
-FAIL8(Y8,l7,120(AX),R11,R9,Y5,Y10,144(AX))
-addu(928,Y9)
-inc(8,R9)
-NEXT(32,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
+_H0(192,R11,R9,Y6,Y12,Y5)
+_Wn(Y8,l7)
+_lE(R11,R9,Y5)
+_kY(Y8,Y10,Y5,R11,R9)
+_qo(R11)
+l7:
+add 928(BX),Y9,Y9
+_G0(8,R9,32,R10,R8)
+JCS l4
+_nL(16,DI,SI)
 mv Y1,Y0
-U3(896,Y1,1152,Y2,1088,Y3)
-U(1120,Y4)
-JCS l1
-LEAVE((CX))
+_1R(896,BX,Y1,1152,Y2,1088,Y3,1120,Y4)
+_S4
+RET
 
 TEXT ·aimAtPatch_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-P(Z0,4544)
-ml 164(AX),SI
-ml $0,DI
-U6(1920,Z0,2176,Z1,1792,Z2,1728,Z3,1984,Z4,2112,Z5)
-U6(2048,Z6,2304,Z7,2368,Z8,256,Z9,384,Z10,192,Z11)
-U6(768,Z12,2432,Z13,896,Z14,960,Z15,1536,Z16,1024,Z17)
-U6(2560,Z18,2624,Z19,1664,Z20,320,Z21,448,Z22,1216,Z23)
+_ZU
+_20
+_gT
+_xL(Z0)
+mv Z0,4544(CX)
+_TI
+_5q(1920,Z0,2176,Z1,1792,Z2,1728,Z3,1984,Z4,2112,Z5,2048,Z6,2304,Z7)
+_5q(2368,Z8,256,Z9,384,Z10,192,Z11,768,Z12,2432,Z13,896,Z14,960,Z15)
+_5q(1536,Z16,1024,Z17,2560,Z18,2624,Z19,1664,Z20,320,Z21,448,Z22,1216,Z23)
 mk 128(BX),K1
 l1:
 mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U3(1152,Z17,576,Z18,1344,Z19)
-U(512,Z20)
-U(1280,Z24)
+_leA(64,16)
+_NR
+_1R(1152,BX,Z17,576,Z18,1344,Z19,512,Z20)
+mv 1280(BX),Z24
 l2:
-LOAD(24(DX),R11,R9,Z25)
-fmul Z21,Z25,Z25
-LOAD(72(DX),R11,R9,Z26)
-fmul Z22,Z26,Z26
-LOAD(96(DX),R11,R9,Z27)
-mv Z27,192(R10)
-fmul Z23,Z27,Z27
-LOAD((DX),R11,R9,Z28)
+_Et(24,Z25,Z21)
+_Et(72,Z26,Z22)
+_ow(96,Z27,192,Z23)
+_Hi(DX,R11,R9,Z28)
 fadd Z25,Z28,Z28
-LOAD(48(DX),R11,R9,Z25)
+_sl(48,DX,R11,R9,Z25)
 fadd Z26,Z25,Z25
 fmul Z28,Z9,Z26
 fmul Z25,Z10,Z29
@@ -2541,10 +2099,8 @@ fadd Z25,Z28,Z28
 fmul Z26,Z11,Z26
 fmul Z28,Z17,Z28
 fsub Z27,Z28,Z28
-fmul Z28,Z11,Z28
-mv Z28,1280(R10)
-ml 128(BX),R11
-CMPQ R11,$0
+_sc(Z28,Z11,1280,R10)
+_BT(128,BX,R11)
 JHI l3
 fmul Z26,Z18,Z25
 fmul Z28,Z19,Z27
@@ -2554,78 +2110,54 @@ fsub Z29,Z25,Z25
 fsub Z30,Z27,Z27
 fcmp $2,Z25,Z2,K2
 fcmp $2,Z27,Z2,K3
-mv Z29,Z25
-fadd Z3,Z29,K2,Z25
-mv Z30,Z27
-fadd Z3,Z30,K3,Z27
+_hQ(Z29,Z25,Z3,K2)
+_hQ(Z30,Z27,Z3,K3)
 fmul Z25,Z20,Z25
 fmul Z27,Z24,Z27
 fsub Z25,Z26,Z25
 fsub Z27,Z28,Z28
 mv Z28,2368(R10)
 l3:
-pickm Z26,Z25,K1,Z26
-mv Z26,3456(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X25,Z25)
-addu(0,Z25)
-lea (CX),R10
-U3(1024,Z9,2560,Z10,2624,Z11)
-U(1664,Z17)
-G(4544,Z18)
-U3(640,Z19,1408,Z20,2496,Z21)
-U(2688,Z22)
-U(704,Z23)
+_1C(Z26,Z25,K1,3456,R10)
+_G0(16,R9,64,R10,R8)
+JCS l2
+_oq(16)
+_Y8(X25,Z25)
+_1R(1024,BX,Z9,2560,Z10,2624,Z11,1664,Z17)
+mv 4544(CX),Z18
+_1R(640,BX,Z19,1408,Z20,2496,Z21,2688,Z22)
+mv 704(BX),Z23
 mk 64(BX),K1
 l4:
 cmp $1,Z18,Z25,K2
 mv 3456(R10),Z24
 fadd Z24,Z19,Z24
-SKIP(64(BX),R11,0,l5)
-mv 3456(R10),Z26
-and Z0,Z26,Z26
+_xc(64,l5,3456,Z26,Z0)
 and Z0,Z24,Z27
 fcmp $1,Z4,Z26,K3
 mv 3456(R10),Z26
 VRNDSCALEPS $9,Z26,Z26
 fcmp $1,Z4,Z27,K3,K3
-mv 3456(R10),Z27
-fsub Z26,Z27,Z27
-fcmp $2,Z27,Z2,K4
-mv Z26,Z27
-fadd Z3,Z26,K4,Z27
-fcmp $2,Z27,Z5,K4
-fcmp $1,Z1,Z27,K5
+_ii(3456,R10,Z27,Z26)
+_Il(Z27,Z2,K4,Z26,Z3)
+_SW(2,Z27,Z5,K4,Z1,K5)
 ftoi Z27,Z26
 fcmp $6,Z27,Z6,K6
-kandn K6,K4,K7
-kand K6,K4,K6
-kandn K7,K5,K4
-kand K7,K5,K7
-pickm Z26,Z0,K6,Z26
-pickm Z7,Z26,K7,Z26
-pickm Z1,Z26,K4,Z26
+_yR(K6,K4,K7)
+_yR(K7,K5,K4)
+_Uj(Z26,Z0,K6,Z7,K7,Z1,K4)
 add Z26,Z23,Z26
-itof Z26,Z27
-fmulu(832,Z27)
-fadd Z8,Z27,Z27
-sub Z8,Z27,Z27
-mul Z27,Z12,Z27
-sub Z27,Z26,Z26
+_mX(Z26,Z27,832)
+_QE(Z8,Z27)
+_GW(Z27,Z12,Z26)
 add Z26,Z12,Z27
 umin Z27,Z26,Z26
 l5:
 kand K1,K3,K3
 KNOTW K3,K4
-mv 192(R10),Z27
-and Z13,Z27,Z27
+_uJ(192,R10,Z27,Z13)
 cmp $0,Z13,Z27,K5
-mv 1280(R10),Z27
-mv 2368(R10),Z28
+_Pw(1280,R10,Z27,2368,Z28)
 mk 128(BX),K6
 pickm Z27,Z28,K6,Z27
 fcmp $5,Z24,Z1,K4,K4
@@ -2635,34 +2167,24 @@ mv Z14,Z29
 umax Z21,Z29,K5,Z29
 pickm Z26,Z28,K3,Z26
 ucmp $5,Z26,Z15,K3
-SKIP(1088(BX),R11,0,l6)
+_uh(1088,BX,R11,l6)
 and Z0,Z27,Z28
 and Z0,Z24,Z30
 fcmp $1,Z4,Z28,K4
 VRNDSCALEPS $9,Z27,Z28
 fcmp $1,Z4,Z30,K4,K4
 fsub Z28,Z27,Z27
-fcmp $2,Z27,Z2,K5
-mv Z28,Z27
-fadd Z3,Z28,K5,Z27
-fcmp $2,Z27,Z5,K5
-fcmp $1,Z1,Z27,K7
+_Il(Z27,Z2,K5,Z28,Z3)
+_SW(2,Z27,Z5,K5,Z1,K7)
 ftoi Z27,Z28
 fcmp $6,Z27,Z6,K1
-kandn K1,K5,K6
-kand K1,K5,K1
-kandn K6,K7,K5
-kand K6,K7,K6
-pickm Z28,Z0,K1,Z28
-pickm Z7,Z28,K6,Z28
-pickm Z1,Z28,K5,Z28
-addu(1472,Z28)
-itof Z28,Z27
-fmulu(1600,Z27)
-fadd Z8,Z27,Z27
-sub Z8,Z27,Z27
-mul Z27,Z16,Z27
-sub Z27,Z28,Z28
+_yR(K1,K5,K6)
+_yR(K6,K7,K5)
+_Uj(Z28,Z0,K1,Z7,K6,Z1,K5)
+_da(1472,Z28,Z27)
+fmul 1600(BX),Z27,Z27
+_QE(Z8,Z27)
+_GW(Z27,Z16,Z28)
 add Z28,Z16,Z27
 umin Z27,Z28,Z28
 mk 64(BX),K1
@@ -2681,39 +2203,38 @@ cmp $0,Z1,Z29,K3
 sub Z29,Z11,Z29
 kand K2,K3,K4
 kandn K2,K3,K2
-STORE16(120(DX),R11,R9,K4,Z26)
-STORE16(144(DX),R11,R9,K4,Z28)
-STORE16(168(DX),R11,R9,K4,Z17)
+_QF(120,Z26,K4,144,Z28)
+_qT(168,R11,R9,Z17,K4)
 mv 192(R10),Z24
-STORE16(192(DX),R11,R9,K4,Z24)
-FAIL16(K2,l7,120(AX),R11,R9,Z29,144(AX))
+_qT(192,R11,R9,Z24,K4)
+_cd(K2,l7)
+_np(R11,Z29,K2,R9)
+_qo(R11)
+l7:
 add Z22,Z25,Z25
-inc(16,R9)
-NEXT(64,R10,R8,l4)
-inc(16,DI)
-CMPQ DI,SI
-U6(256,Z9,384,Z10,192,Z11,1024,Z17,2560,Z18,2624,Z19)
-U3(1664,Z20,320,Z21,448,Z22)
-U(1216,Z23)
+_G0(16,R9,64,R10,R8)
+JCS l4
+_nL(16,DI,SI)
+_5q(256,Z9,384,Z10,192,Z11,1024,Z17,2560,Z18,2624,Z19,1664,Z20,320,Z21)
+_Pw(448,BX,Z22,1216,Z23)
 mk 128(BX),K1
-JCS l1
-LEAVE((CX))
+_S4
+RET
 
 TEXT ·shade_avx2_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq DX,6080(CX)
 mq 96(AX),SI
 mq SI,6112(CX)
-FLUSHING((CX))
+_gT
+VLDMXCSR 4(CX)
 mq 368(AX),DI
 mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,6176(CX)
-U6(256,Y0,448,Y1,0,Y2,160,Y3,736,Y4,864,Y5)
-U(288,Y6)
-U(320,Y7)
+_5q(256,Y0,448,Y1,0,Y2,160,Y3,736,Y4,864,Y5,288,Y6,320,Y7)
 l1:
 mq R8,R10
 mq R10,6208(CX)
@@ -2724,125 +2245,101 @@ gt Y8,Y9,Y9
 dup 4(R10),Y10
 gt Y8,Y10,Y10
 andn Y9,Y10,Y10
-P(Y10,6240)
+mv Y10,6240(CX)
 ml (R10),R11
 mq R11,6272(CX)
 mv Y0,Y8
 mv Y0,Y9
 mv Y0,Y11
 mv Y0,Y12
-inc(36,R8)
-SKIP(32(R10),R12,0,l2)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,6432)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,6464)
-LOAD(120(DX),R13,R11,Y15)
-P(Y15,6496)
-mq 360(DX),R13
-P(Y11,6368)
+lea 36(R8),R8
+_uh(32,R10,R12,l2)
+_FW(24,R13,R11,Y13,6432,CX)
+_FW(72,R13,R11,Y14,6464,CX)
+_FW(120,R13,R11,Y15,6496,CX)
+_b7(360,DX,R13,R11)
+mv Y11,6368(CX)
 mv (R13)(R11*4),Y11
-P(Y11,6528)
-P(Y8,6304)
+_UK(Y11,6528,CX,Y8,6304)
 dup 12(R10),Y8
-P(Y12,6400)
+mv Y12,6400(CX)
 dup 16(R10),Y12
 ml (R10),R13
-mq 216(AX),R14
-P(Y9,6336)
+_b7(216,AX,R14,R13)
+mv Y9,6336(CX)
 mv (R14)(R13*4),Y9
-sub Y8,Y9,Y9
-itof Y9,Y9
-LOAD(240(AX),R14,R13,Y8)
-sub Y12,Y8,Y8
-itof Y8,Y8
-DUP2(360,364,AX,Y12,Y5)
+_ex(Y8,Y9)
+_sl(240,AX,R14,R13,Y8)
+_ex(Y12,Y8)
+_ym(360,AX,Y12,364,Y5)
 fmul Y5,Y12,Y12
 fmin Y12,Y6,Y12
 fadd Y7,Y12,Y12
 fmul Y9,Y9,Y5
 fma Y8,Y8,Y5
-fmulu(352,Y5)
+fmul 352(BX),Y5,Y5
 fmul 384(BX),Y12,Y11
 fma Y11,Y12,Y5
 fsub Y5,Y0,Y5
-U(416,Y11)
+mv 416(BX),Y11
 pick Y10,Y5,Y11,Y5
 VPSLLVD Y2,Y1,Y11
-mv Y5,44352(DI)
-mv Y9,44416(DI)
-mv Y8,44480(DI)
-mv Y12,44544(DI)
+_UK(Y5,44352,DI,Y9,44416)
+_UK(Y8,44480,DI,Y12,44544)
 mv Y11,44608(DI)
-G(6336,Y0)
-G(6304,Y1)
-G(6400,Y2)
-G(6368,Y3)
+_1R(6336,CX,Y0,6304,Y1,6400,Y2,6368,Y3)
 l3:
 ml (R8),DX
-inc(4,R8)
+lea 4(R8),R8
 ml $0,SI
 mq 6208(CX),R9
-dup 12(R9),Y4
-P(Y4,6624)
-dup 16(R9),Y5
-P(Y5,6656)
-dup 20(R9),Y6
-P(Y6,6688)
-dup 24(R9),Y7
-P(Y7,6720)
-dup 28(R9),Y8
-P(Y8,6752)
+_0v(12,R9,Y4,6624,16,Y5,6656)
+_0v(20,R9,Y6,6688,24,Y7,6720)
+_s2(28,R9,Y8,6752)
 dup (R9),Y9
-addu(32,Y9)
-P(Y9,6784)
-U(0,Y10)
+add 32(BX),Y9,Y9
+mv Y9,6784(CX)
+mv 0(BX),Y10
 and 480(BX),Y10,Y11
 shl $3,Y11,Y11
 and 512(BX),Y10,Y12
 mq DI,R10
 or Y12,Y11,Y11
 mq R12,6560(CX)
-P(Y0,6336)
-P(Y1,6304)
-P(Y2,6400)
-P(Y3,6368)
+_UK(Y0,6336,CX,Y1,6304)
+_UK(Y2,6400,CX,Y3,6368)
 mq 6080(CX),R9
 l4:
-dup 8(R8),Y0
-P(Y0,6816)
-dup 12(R8),Y1
-P(Y1,6848)
-G(6624,Y2)
+_0v(8,R8,Y0,6816,12,Y1,6848)
+mv 6624(CX),Y2
 sub Y0,Y2,Y3
-P(Y3,6880)
-G(6656,Y4)
+mv Y3,6880(CX)
+mv 6656(CX),Y4
 sub Y1,Y4,Y5
-P(Y5,6912)
+mv Y5,6912(CX)
 ml (R8),R11
 dup (R8),Y6
-addu(0,Y6)
-dup 4(R8),Y7
-P(Y7,6976)
+add 0(BX),Y6,Y6
+_s2(4,R8,Y7,6976)
 mq DX,6592(CX)
 mq 6112(CX),DX
 l5:
-LOAD(288(AX),R12,R11,Y0)
+_sl(288,AX,R12,R11,Y0)
 sub 6880(CX),Y0,Y0
 itof Y0,Y0
-P(Y0,7008)
-LOAD(312(AX),R12,R11,Y1)
+mv Y0,7008(CX)
+_sl(312,AX,R12,R11,Y1)
 sub 6912(CX),Y1,Y1
 itof Y1,Y1
-P(Y1,7040)
-LOAD(336(AX),R12,R11,Y2)
+mv Y1,7040(CX)
+_sl(336,AX,R12,R11,Y2)
 max 256(BX),Y2,Y2
 dup 364(AX),Y3
 fmul Y3,Y2,Y2
-U(288,Y3)
+mv 288(BX),Y3
 fmin Y2,Y3,Y2
-P(Y2,7072)
-G(6976,Y4)
+mv Y2,7072(CX)
+mv 6976(CX),Y4
 gt Y6,Y4,Y5
 and 544(BX),Y0,Y7
 fsub 6688(CX),Y7,Y7
@@ -2856,94 +2353,76 @@ fma Y8,Y8,Y7
 fmul Y9,Y9,Y9
 fcmp $2,Y9,Y7,Y7
 and Y7,Y5,Y5
-BITS8(Y5,R12)
+_Pn(Y5,R12)
 mv (DX)(R12*4),Y5
-P(Y5,7104)
+mv Y5,7104(CX)
 POPCNTL R12,R12
 sub 6784(CX),Y6,Y7
-LOAD((R9),R13,R11,Y8)
+_Hi(R9,R13,R11,Y8)
 add 6816(CX),Y8,Y8
-LOAD(48(R9),R13,R11,Y9)
+_sl(48,R9,R13,R11,Y9)
 add 6848(CX),Y9,Y9
-LOAD(96(R9),R13,R11,Y10)
-LOAD(144(R9),R13,R11,Y12)
-LOAD(168(R9),R13,R11,Y13)
-LOAD(192(R9),R13,R11,Y14)
-LOAD(216(R9),R13,R11,Y15)
-LOAD(240(R9),R13,R11,Y3)
-LOAD(264(R9),R13,R11,Y4)
-mq 288(R9),R13
-P(Y6,6944)
+_nH(96,R9,Y10,144,Y12,168,Y13,192,Y14)
+_Vb(216,R9,R13,R11,Y15,240,Y3)
+_sl(264,R9,R13,R11,Y4)
+_b7(288,R9,R13,R11)
+mv Y6,6944(CX)
 mv (R13)(R11*4),Y6
-LOAD(312(R9),R13,R11,Y2)
-LOAD(336(R9),R13,R11,Y1)
-LOAD(384(R9),R13,R11,Y0)
-U(448,Y5)
+_Vb(312,R9,R13,R11,Y2,336,Y1)
+_sl(384,R9,R13,R11,Y0)
+mv 448(BX),Y5
 VPSLLVD Y7,Y5,Y7
-TRANSPOSE(Y10,Y8,Y12,Y9,Y5)
-mv Y12,45888(R10)
-mv Y5,45920(R10)
-mv Y10,45952(R10)
-mv Y8,45984(R10)
-ZIP(Y15,Y13,Y5,Y13)
-ZIP(Y3,Y14,Y8,Y14)
-ZIP(Y8,Y5,Y3,Y5)
-ZIP(Y14,Y13,Y8,Y13)
-mv Y3,54336(R10)
-mv Y5,54368(R10)
-mv Y8,54400(R10)
-mv Y13,54432(R10)
-TRANSPOSE(Y2,Y4,Y1,Y6,Y3)
-mv Y1,62784(R10)
-mv Y3,62816(R10)
-mv Y2,62848(R10)
-mv Y4,62880(R10)
-ZIP(Y0,Y0,Y1,Y2)
-ZIP(Y0,Y0,Y3,Y0)
-ZIP(Y3,Y1,Y4,Y1)
-ZIP(Y0,Y2,Y3,Y2)
-mv Y4,71232(R10)
-mv Y1,71264(R10)
-mv Y3,71296(R10)
-mv Y2,71328(R10)
+_gh(Y10,Y8,Y5,Y12,Y9)
+_UK(Y12,45888,R10,Y5,45920)
+_UK(Y10,45952,R10,Y8,45984)
+_4z(Y15,Y13,Y5)
+_4z(Y3,Y14,Y8)
+_L4(Y8,Y5,Y3,Y14,Y13)
+_UK(Y3,54336,R10,Y5,54368)
+_UK(Y8,54400,R10,Y13,54432)
+_gh(Y2,Y4,Y3,Y1,Y6)
+_UK(Y1,62784,R10,Y3,62816)
+_UK(Y2,62848,R10,Y4,62880)
+VPUNPCKLDQ Y0,Y0,Y1
+VPUNPCKHDQ Y0,Y0,Y2
+VPUNPCKLDQ Y0,Y0,Y3
+VPUNPCKHDQ Y0,Y0,Y0
+_L4(Y3,Y1,Y4,Y0,Y2)
+_UK(Y4,71232,R10,Y1,71264)
+_UK(Y3,71296,R10,Y2,71328)
 mv Y11,Y0
-inc(128,R10)
-addu(576,Y11)
+lea 128(R10),R10
+add 576(BX),Y11,Y11
 or Y0,Y7,Y7
-G(7104,Y0)
-perm Y7,Y0,Y7
-mv Y7,33792(DI)(SI*4)
-G(7008,Y1)
+mv 7104(CX),Y0
+_ap(Y7,33792)
+mv 7008(CX),Y1
 fmul Y1,Y1,Y2
-G(7040,Y3)
+mv 7040(CX),Y3
 fma Y3,Y3,Y2
-fmulu(352,Y2)
-G(7072,Y4)
+fmul 352(BX),Y2,Y2
+mv 7072(CX),Y4
 fmul 384(BX),Y4,Y5
 fma Y5,Y4,Y2
-perm Y2,Y0,Y2
-mv Y2,35904(DI)(SI*4)
-perm Y1,Y0,Y1
-mv Y1,38016(DI)(SI*4)
-perm Y3,Y0,Y3
-mv Y3,40128(DI)(SI*4)
+_ap(Y2,35904)
+_ap(Y1,38016)
+_ap(Y3,40128)
 perm Y4,Y0,Y0
 mv Y0,42240(DI)(SI*4)
 ADDQ R12,SI
-G(6944,Y0)
-addu(608,Y0)
-inc(8,R11)
+mv 6944(CX),Y0
+add 608(BX),Y0,Y0
+lea 8(R11),R11
 ml 4(R8),R12
 CMPQ R11,R12
 mv Y0,Y6
 JCS l5
-inc(16,R8)
+lea 16(R8),R8
 mq 6592(CX),R11
-inc(-1,R11)
-CMPQ R11,$0
+_HI(R11)
 mq R11,DX
 JHI l4
-U(640,Y0)
+mv 640(BX),Y0
 mv Y0,33792(DI)(SI*4)
 mq DI,DX
 mq DI,R10
@@ -2953,28 +2432,20 @@ ml $4,R11
 mq R8,6144(CX)
 mq 6112(CX),SI
 l6:
-DUP2(44352,44416,DX,Y0,Y1)
-DUP2(44480,44544,DX,Y2,Y3)
+_ym(44352,DX,Y0,44416,Y1)
+_ym(44480,DX,Y2,44544,Y3)
 dup 44608(DX),Y4
 mq R10,R8
-DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,6656)
-dup 44484(DX),Y7
-P(Y7,6688)
-dup 44548(DX),Y8
-P(Y8,6720)
-dup 44612(DX),Y9
-P(Y9,6752)
+dup 44356(DX),Y5
+_0v(44420,DX,Y6,6656,44484,Y7,6688)
+_0v(44548,DX,Y8,6720,44612,Y9,6752)
 mq R10,R9
 mq DI,R12
 mq R11,6624(CX)
 mq 6592(CX),R11
-U(256,Y6)
+mv 256(BX),Y6
 l7:
-mv 33792(R12),Y7
-mv 35904(R12),Y8
-mv 38016(R12),Y9
-mv 40128(R12),Y10
+_1R(33792,R12,Y7,35904,Y8,38016,Y9,40128,Y10)
 mv 42240(R12),Y11
 mv Y8,Y12
 fma Y1,Y9,Y12
@@ -2984,7 +2455,9 @@ and Y4,Y7,Y13
 eq Y6,Y13,Y13
 fcmp $2,Y12,Y0,Y12
 and Y12,Y13,Y13
-COUNT8(Y13,SI,R13,Y12)
+_Pn(Y13,R13)
+mv (SI)(R13*4),Y12
+POPCNTL R13,R13
 perm Y7,Y12,Y12
 mv Y12,(R8)
 lea (R8)(R13*4),R8
@@ -2995,25 +2468,26 @@ and 6752(CX),Y7,Y9
 eq Y6,Y9,Y9
 fcmp $2,Y8,Y5,Y8
 and Y8,Y9,Y9
-COUNT8(Y9,SI,R13,Y8)
+_Pn(Y9,R13)
+mv (SI)(R13*4),Y8
+POPCNTL R13,R13
 perm Y7,Y8,Y8
 mv Y8,2112(R9)
 lea (R9)(R13*4),R9
-NEXT(32,R12,R11,l7)
+_my(32,R12,R11,l7)
 SUBQ R10,R8
 ml R8,44672(DX)
 SUBQ R10,R9
 ml R9,44676(DX)
-inc(8,DX)
-inc(4224,R10)
+lea 8(DX),DX
+lea 4224(R10),R10
 mq 6624(CX),R8
-inc(-1,R8)
-CMPQ R8,$0
+_HI(R8)
 mq R8,R11
 JHI l6
 mv 44672(DI),Y0
 shr $2,Y0,Y0
-P(Y0,6592)
+mv Y0,6592(CX)
 VPERMQ $0x4e,Y0,Y1
 max Y1,Y0,Y1
 VPSHUFD $0x4e,Y1,Y2
@@ -3024,93 +2498,70 @@ VMOVD X1,DX
 CMPQ DX,$0
 JLS l8
 ml $0,R8
-U(256,Y0)
-G(6336,Y1)
-G(6400,Y2)
-G(6304,Y3)
-U(160,Y4)
-U(736,Y5)
+mv 256(BX),Y0
+_Nn(6336,CX,Y1,6400,Y2,6304,Y3)
+_Pw(160,BX,Y4,736,Y5)
 l9:
 mq DX,R9
-SUBQ R8,R9
-ml $16,R10
-mq R9,R11
-ADDQ R10,R11
-ml $16,R10
-UMAX(R10,R9)
-SUBQ R9,R11
-imul $32,R11,R11
-mq CX,R9
-ADDQ R11,R9
+_gS(R8,R9,R10,R11,32)
 lea (DI)(R8*4),R10
-SPLAT(R8,X6,Y6)
-G(6592,Y7)
+_zp(R8,X6,Y6)
+mv 6592(CX),Y7
 sub Y6,Y7,Y6
 lea (CX),R11
-P(Y1,6336)
-P(Y2,6400)
-P(Y3,6304)
-U(64,Y1)
-G(6432,Y2)
-G(6464,Y3)
-G(6496,Y4)
+_UK(Y1,6336,CX,Y2,6400)
+mv Y3,6304(CX)
+mv 64(BX),Y1
+_Nn(6432,CX,Y2,6464,Y3,6496,Y4)
 l10:
 gt Y0,Y6,Y7
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(45888,DI,R12,R13,Y8)
-RECORD8(2112,10560,R10,R12,R13,45888,DI,Y9)
-RECORD8(4224,12672,R10,R12,R13,45888,DI,Y10)
-RECORD8(6336,14784,R10,R12,R13,45888,DI,Y11)
-TRANSPOSE(Y10,Y8,Y11,Y9,Y12)
+_pE
+_S2(45888,Y8,2112,10560)
+_S2(45888,Y9,4224,12672)
+_S2(45888,Y10,6336,14784)
+_KH(45888,Y11)
+_gh(Y10,Y8,Y12,Y11,Y9)
 sub Y2,Y11,Y11
 sub Y3,Y12,Y12
-itof Y11,Y11
-itof Y12,Y12
+_ab(Y11,Y12)
 fmax Y10,Y0,Y10
 eq Y8,Y4,Y8
-fmul Y11,Y1,Y11
-P(Y11,6656)
+_sc(Y11,Y1,6656,CX)
 fmul Y12,Y1,Y12
-faddu(96,Y10)
+fadd 96(BX),Y10,Y10
 fmul Y11,Y11,Y9
 fmul Y12,Y12,Y13
 fmul Y10,Y10,Y10
 fadd Y13,Y9,Y13
-fmulu(704,Y10)
+fmul 704(BX),Y10,Y10
 fcmp $2,Y10,Y13,Y13
 and Y13,Y7,Y7
-P(Y7,6688)
+mv Y7,6688(CX)
 andn Y7,Y8,Y8
 mv Y8,96(R11)
-VTESTPS Y8,Y8
-JEQ l11
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(54336,DI,R12,R13,Y8)
-RECORD8(2112,10560,R10,R12,R13,54336,DI,Y10)
-RECORD8(4224,12672,R10,R12,R13,54336,DI,Y13)
-RECORD8(6336,14784,R10,R12,R13,54336,DI,Y14)
-TRANSPOSE(Y13,Y8,Y14,Y10,Y15)
-fmulu(128,Y12)
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(62784,DI,R12,R13,Y10)
-RECORD8(2112,10560,R10,R12,R13,62784,DI,Y1)
-RECORD8(4224,12672,R10,R12,R13,62784,DI,Y2)
-RECORD8(6336,14784,R10,R12,R13,62784,DI,Y3)
-ZIP(Y2,Y10,Y4,Y10)
-ZIP(Y3,Y1,Y2,Y1)
-ZIP(Y2,Y4,Y3,Y4)
+_Wn(Y8,l11)
+_pE
+_S2(54336,Y8,2112,10560)
+_S2(54336,Y10,4224,12672)
+_S2(54336,Y13,6336,14784)
+_KH(54336,Y14)
+_gh(Y13,Y8,Y15,Y14,Y10)
+fmul 128(BX),Y12,Y12
+_pE
+_S2(62784,Y10,2112,10560)
+_S2(62784,Y1,4224,12672)
+_S2(62784,Y2,6336,14784)
+_KH(62784,Y3)
+_L4(Y2,Y10,Y4,Y3,Y1)
+_4z(Y2,Y4,Y3)
 VPUNPCKLDQ Y1,Y10,Y2
-P(Y2,6720)
+mv Y2,6720(CX)
 VPUNPCKHDQ Y1,Y10,Y10
 eq Y0,Y14,Y14
 mv Y14,640(R11)
-VTESTPS Y14,Y14
-JEQ l12
+_Wn(Y14,l12)
 fmul Y0,Y11,Y1
-P(Y6,6624)
+mv Y6,6624(CX)
 fmul 160(BX),Y12,Y6
 fmul 160(BX),Y11,Y7
 fmul Y0,Y12,Y2
@@ -3126,31 +2577,25 @@ fsub Y7,Y8,Y8
 fmul Y3,Y3,Y3
 fmul Y9,Y3,Y3
 fsub Y3,Y8,Y8
-fmax Y8,Y0,Y8
-VSQRTPS Y8,Y8
+_rL(Y8,Y0)
 fmul Y8,Y13,Y13
 fadd Y13,Y1,Y2
 mv Y2,1184(R11)
 fsub Y13,Y1,Y1
 mv Y1,1728(R11)
-G(6720,Y2)
-G(6624,Y6)
-G(6688,Y7)
-G(6656,Y11)
+_1R(6720,CX,Y2,6624,Y6,6688,Y7,6656,Y11)
 l12:
 xor Y5,Y14,Y14
-VTESTPS Y14,Y14
-JEQ l13
-fadd Y4,Y15,Y15
-mv Y15,2272(R11)
+_Wn(Y14,l13)
+_lB(Y4,Y15,2272,R11)
 fmul 768(BX),Y4,Y1
 mv Y1,2816(R11)
 fmul Y0,Y4,Y1
-fmulu(160,Y4)
+fmul 160(BX),Y4,Y4
 fcmp $1,Y10,Y0,Y3
 mv Y3,3360(R11)
 fadd Y0,Y10,Y3
-U(320,Y8)
+mv 320(BX),Y8
 fdiv Y3,Y8,Y3
 mv Y3,3904(R11)
 fadd Y1,Y11,Y11
@@ -3158,9 +2603,8 @@ fadd Y4,Y12,Y12
 fmul Y11,Y11,Y1
 fmul Y12,Y12,Y3
 fmul Y0,Y11,Y11
-fmulu(160,Y12)
-fadd Y3,Y1,Y1
-mv Y1,4448(R11)
+fmul 160(BX),Y12,Y12
+_lB(Y3,Y1,4448,R11)
 fadd Y12,Y11,Y11
 fmul Y10,Y1,Y1
 fadd Y11,Y2,Y2
@@ -3171,83 +2615,64 @@ fcmp $1,Y0,Y3,Y3
 mv Y3,4992(R11)
 VSQRTPS Y1,Y1
 fadd Y1,Y2,Y2
-U(800,Y1)
+mv 800(BX),Y1
 fmax Y2,Y1,Y2
 mv Y2,5536(R11)
 l13:
-U(64,Y1)
-G(6432,Y2)
-G(6464,Y3)
-G(6496,Y4)
+mv 64(BX),Y1
+_Nn(6432,CX,Y2,6464,Y3,6496,Y4)
 l11:
-SKIP(408(AX),R12,0,l14)
+_uh(408,AX,R12,l14)
 mq 392(AX),R12
-G(6240,Y8)
-BITS8(Y8,R13)
+mv 6240(CX),Y8
+_Pn(Y8,R13)
 POPCNTL R13,R13
 ADDQ R13,R12
 mq R12,392(AX)
 mq 400(AX),R12
 and Y7,Y8,Y7
-BITS8(Y7,R13)
+_Pn(Y7,R13)
 POPCNTL R13,R13
 ADDQ R13,R12
 mq R12,400(AX)
 l14:
-inc(4,R10)
+lea 4(R10),R10
 add Y5,Y6,Y6
-NEXT(32,R11,R9,l10)
+_my(32,R11,R9,l10)
 lea (DI)(R8*4),R10
 lea (CX),R11
-G(6336,Y1)
-G(6400,Y2)
-G(6304,Y3)
-U(864,Y4)
-U(896,Y6)
-G(6528,Y7)
-U3(832,Y8,224,Y9,192,Y10)
+_Nn(6336,CX,Y1,6400,Y2,6304,Y3)
+_Pw(864,BX,Y4,896,Y6)
+mv 6528(CX),Y7
+_Nn(832,BX,Y8,224,Y9,192,Y10)
 l15:
-mv 96(R11),Y11
-VTESTPS Y11,Y11
-JEQ l16
+_lU(96,R11,Y11,l16)
 mv 640(R11),Y11
 xor Y5,Y11,Y11
-VTESTPS Y11,Y11
-JEQ l17
-mv 4448(R11),Y11
-mv 5536(R11),Y12
+_Wn(Y11,l17)
+_Pw(4448,R11,Y11,5536,Y12)
 fdiv Y12,Y11,Y11
-mv 5536(R11),Y12
-mv 3904(R11),Y13
+_Pw(5536,R11,Y12,3904,Y13)
 fmul Y13,Y12,Y12
 mv 2816(R11),Y13
 fmin Y12,Y13,Y13
-mv 3360(R11),Y12
-mv 2816(R11),Y14
+_Pw(3360,R11,Y12,2816,Y14)
 pick Y12,Y13,Y14,Y12
 mv 4992(R11),Y13
 andn Y12,Y13,Y13
-mv 2272(R11),Y12
-fsub Y13,Y12,Y12
+_ii(2272,R11,Y12,Y13)
 mv 2816(R11),Y13
 fmin Y11,Y13,Y13
-mv 2272(R11),Y11
-fsub Y13,Y11,Y11
+_ii(2272,R11,Y11,Y13)
 l17:
-mv 640(R11),Y13
-mv 1184(R11),Y14
-pick Y13,Y14,Y11,Y13
-mv 640(R11),Y11
-mv 1728(R11),Y14
-pick Y11,Y14,Y12,Y11
-mw (R10),R12
-mw 8448(R10),R13
-QUADS8(71232,DI,R12,R13,Y12)
-RECORD8(2112,10560,R10,R12,R13,71232,DI,Y14)
-RECORD8(4224,12672,R10,R12,R13,71232,DI,Y15)
-TAGS2(6336,14784,R10,R12,R13)
-P(Y3,6304)
-QUADS8(71232,DI,R12,R13,Y3)
+_KF(640,R11,Y13,1184,Y14,Y11)
+_KF(640,R11,Y11,1728,Y14,Y12)
+_pE
+_S2(71232,Y12,2112,10560)
+_S2(71232,Y14,4224,12672)
+_S2(71232,Y15,6336,14784)
+mv Y3,6304(CX)
+_KH(71232,Y3)
 VPUNPCKLDQ Y15,Y12,Y12
 VPUNPCKLDQ Y3,Y14,Y14
 VPUNPCKLDQ Y14,Y12,Y12
@@ -3257,16 +2682,14 @@ fcmp $2,Y0,Y13,Y3
 xor Y5,Y3,Y3
 fcmp $1,Y12,Y0,Y11
 fmul Y8,Y12,Y12
-andn Y3,Y11,Y14
-and Y11,Y3,Y3
+_pT(Y3,Y11,Y14)
 fmul Y12,Y9,Y12
 fmul Y12,Y13,Y13
 and Y13,Y3,Y3
 pick Y14,Y10,Y3,Y14
-G(6304,Y3)
+mv 6304(CX),Y3
 l16:
-mv 96(R11),Y11
-and Y14,Y11,Y11
+_uJ(96,R11,Y11,Y14)
 fadd Y4,Y11,Y12
 fsub Y12,Y6,Y13
 add Y12,Y1,Y1
@@ -3274,25 +2697,23 @@ xor Y4,Y12,Y12
 or Y12,Y2,Y2
 fadd Y13,Y11,Y11
 add Y11,Y3,Y3
-inc(4,R10)
-NEXT(32,R11,R9,l15)
-inc(16,R8)
-CMPQ R8,DX
-U(160,Y4)
+_G0(4,R10,32,R11,R9)
+JCS l15
+_nL(16,R8,DX)
+mv 160(BX),Y4
 JCS l9
-P(Y1,6336)
-P(Y2,6400)
-P(Y3,6304)
+_UK(Y1,6336,CX,Y2,6400)
+mv Y3,6304(CX)
 l8:
 lea (DX),DX
 ml $2147483647,R8
 ANDQ R8,DX
-SPLAT(DX,X0,Y0)
+_zp(DX,X0,Y0)
 mul 928(BX),Y0,Y1
 mul 864(BX),Y0,Y0
-G(6304,Y2)
+mv 6304(CX),Y2
 sub Y1,Y2,Y1
-G(6336,Y3)
+mv 6336(CX),Y3
 sub Y0,Y3,Y0
 and 960(BX),Y1,Y2
 sar $22,Y1,Y1
@@ -3301,66 +2722,65 @@ and 960(BX),Y0,Y3
 sar $22,Y0,Y0
 add 6368(CX),Y0,Y0
 mq 6560(CX),DX
-inc(-1,DX)
-CMPQ DX,$0
+_HI(DX)
 mq 6144(CX),R8
 mq DX,R12
-P(Y0,6368)
+mv Y0,6368(CX)
 mv Y3,Y0
 mv Y2,Y1
-G(6400,Y2)
-G(6368,Y3)
+_Pw(6400,CX,Y2,6368,Y3)
 JHI l3
 mq 6080(CX),DX
 mq 6112(CX),SI
 mq 6176(CX),R9
 mq 6272(CX),R11
-U3(736,Y4,864,Y5,288,Y6)
-U(320,Y7)
+_1R(736,BX,Y4,864,Y5,288,Y6,320,Y7)
 mv Y1,Y8
 mv Y0,Y9
-G(6240,Y10)
+mv 6240(CX),Y10
 mv Y3,Y11
 mv Y2,Y12
 l2:
-itof Y11,Y11
-itof Y9,Y9
+_ab(Y11,Y9)
 itof Y8,Y8
 shr $23,Y12,Y12
 eq 256(BX),Y12,Y12
 andn 1056(BX),Y12,Y0
 andn Y10,Y12,Y12
-fmulu(1088,Y11)
-U(448,Y1)
+fmul 1088(BX),Y11,Y11
+mv 448(BX),Y1
 sub Y0,Y1,Y0
-FAIL8(Y12,l18,120(AX),R10,R11,Y2,Y0,144(AX))
+_Wn(Y12,l18)
+_lE(R10,R11,Y2)
+_kY(Y12,Y0,Y2,R10,R11)
+_qo(R10)
+l18:
 fadd Y9,Y11,Y11
-fmulu(1088,Y11)
+fmul 1088(BX),Y11,Y11
 fadd Y8,Y11,Y11
-fmulu(1120,Y11)
-STORE8(408(DX),R10,R11,Y0,Y10,Y11,Y10)
+fmul 1120(BX),Y11,Y11
+_H0(408,R10,R11,Y0,Y10,Y11)
 CMPQ R8,R9
-U3(256,Y0,0,Y2,160,Y3)
-JCS l1
-LEAVE((CX))
+_Nn(256,BX,Y0,0,Y2,160,Y3)
+_S4
+RET
 
 TEXT ·shade_avx512_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
+_ZU
+_20
 mq DX,12160(CX)
-FLUSHING((CX))
+_gT
+VLDMXCSR 4(CX)
 mq 368(AX),SI
 mq SI,12224(CX)
 mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,12352(CX)
-U6(512,Z0,896,Z1,0,Z2,320,Z3,1728,Z4,576,Z5)
-U6(640,Z6,1088,Z7,1280,Z8,128,Z9,1600,Z10,1792,Z11)
-U6(1920,Z12,2112,Z13,2176,Z14,704,Z15,768,Z16,64,Z17)
-U6(960,Z18,1024,Z19,2368,Z20,2432,Z21,192,Z22,1408,Z23)
-U(256,Z24)
-U(1536,Z25)
+_5q(512,Z0,896,Z1,0,Z2,320,Z3,1728,Z4,576,Z5,640,Z6,1088,Z7)
+_5q(1280,Z8,128,Z9,1600,Z10,1792,Z11,1920,Z12,2112,Z13,2176,Z14,704,Z15)
+_5q(768,Z16,64,Z17,960,Z18,1024,Z19,2368,Z20,2432,Z21,192,Z22,1408,Z23)
+_Pw(256,BX,Z24,1536,Z25)
 l1:
 mq DI,R9
 mq R9,12416(CX)
@@ -3376,29 +2796,23 @@ mv Z0,Z26
 mv Z0,Z27
 mv Z0,Z28
 mv Z0,Z29
-inc(36,DI)
-SKIP(32(R9),R11,0,l2)
-LOAD(24(DX),R12,R10,Z30)
-P(Z30,12800)
-LOAD(72(DX),R12,R10,Z31)
-P(Z31,12864)
-LOAD(120(DX),R12,R10,Z14)
-P(Z14,12928)
-LOAD(360(DX),R12,R10,Z13)
-P(Z13,12992)
-P(Z28,12672)
-DUP2(12,16,R9,Z28,Z12)
+lea 36(DI),DI
+_uh(32,R9,R11,l2)
+_FW(24,R12,R10,Z30,12800,CX)
+_FW(72,R12,R10,Z31,12864,CX)
+_FW(120,R12,R10,Z14,12928,CX)
+_sl(360,DX,R12,R10,Z13)
+_UK(Z13,12992,CX,Z28,12672)
+_ym(12,R9,Z28,16,Z12)
 ml (R9),R12
-mq 216(AX),R13
-P(Z26,12544)
+_b7(216,AX,R13,R12)
+mv Z26,12544(CX)
 mv (R13)(R12*4),Z26
-sub Z28,Z26,Z26
-itof Z26,Z26
-LOAD(240(AX),R13,R12,Z28)
-sub Z12,Z28,Z28
-itof Z28,Z28
+_ex(Z28,Z26)
+_sl(240,AX,R13,R12,Z28)
+_ex(Z12,Z28)
 dup 360(AX),Z12
-P(Z29,12736)
+mv Z29,12736(CX)
 dup 364(AX),Z29
 fmul Z29,Z12,Z12
 fmin Z12,Z5,Z12
@@ -3406,77 +2820,56 @@ fadd Z6,Z12,Z12
 fmul Z26,Z26,Z29
 fma Z28,Z28,Z29
 fmul Z15,Z29,Z29
-P(Z27,12608)
+mv Z27,12608(CX)
 fmul Z16,Z12,Z27
 fma Z27,Z12,Z29
 fsub Z29,Z0,Z29
-U(832,Z27)
+mv 832(BX),Z27
 pickm Z29,Z27,K1,Z29
 VPSLLVD Z2,Z1,Z27
-mv Z29,44352(SI)
-mv Z26,44416(SI)
-mv Z28,44480(SI)
-mv Z12,44544(SI)
+_UK(Z29,44352,SI,Z26,44416)
+_UK(Z28,44480,SI,Z12,44544)
 mv Z27,44608(SI)
-G(12608,Z0)
-G(12544,Z1)
-G(12736,Z2)
-G(12672,Z3)
+_1R(12608,CX,Z0,12544,Z1,12736,Z2,12672,Z3)
 l3:
 ml (DI),DX
-inc(4,DI)
+lea 4(DI),DI
 ml $0,SI
 mq 12416(CX),R8
-dup 12(R8),Z4
-P(Z4,13120)
-dup 16(R8),Z5
-P(Z5,13184)
-dup 20(R8),Z6
-P(Z6,13248)
-dup 24(R8),Z7
-P(Z7,13312)
-dup 28(R8),Z8
-P(Z8,13376)
+_0v(12,R8,Z4,13120,16,Z5,13184)
+_0v(20,R8,Z6,13248,24,Z7,13312)
+_s2(28,R8,Z8,13376)
 dup (R8),Z9
-addu(64,Z9)
-P(Z9,13440)
-U(0,Z10)
+add 64(BX),Z9,Z9
+mv Z9,13440(CX)
+mv 0(BX),Z10
 and 960(BX),Z10,Z11
 shl $4,Z11,Z11
 and 1024(BX),Z10,Z12
 mq 12224(CX),R9
 or Z12,Z11,Z11
 mq R11,13056(CX)
-P(Z0,12608)
-P(Z1,12544)
-P(Z2,12736)
-P(Z3,12672)
+_UK(Z0,12608,CX,Z1,12544)
+_UK(Z2,12736,CX,Z3,12672)
 mq 12160(CX),R8
 mq 12224(CX),R10
-U3(512,Z0,576,Z1,1088,Z2)
+_Nn(512,BX,Z0,576,Z1,1088,Z2)
 l4:
-dup 8(DI),Z3
-P(Z3,13504)
-dup 12(DI),Z6
-P(Z6,13568)
+_0v(8,DI,Z3,13504,12,Z6,13568)
 sub Z3,Z4,Z7
 sub Z6,Z5,Z8
 ml (DI),R11
 dup (DI),Z9
-addu(0,Z9)
+add 0(BX),Z9,Z9
 dup 4(DI),Z10
-U(896,Z3)
-G(13248,Z4)
-G(13312,Z5)
-G(13376,Z6)
+mv 896(BX),Z3
+_Nn(13248,CX,Z4,13312,Z5,13376,Z6)
 l5:
-LOAD(288(AX),R12,R11,Z12)
-sub Z7,Z12,Z12
-itof Z12,Z12
-LOAD(312(AX),R12,R11,Z13)
-sub Z8,Z13,Z13
-itof Z13,Z13
-LOAD(336(AX),R12,R11,Z14)
+_sl(288,AX,R12,R11,Z12)
+_ex(Z7,Z12)
+_sl(312,AX,R12,R11,Z13)
+_ex(Z8,Z13)
+_sl(336,AX,R12,R11,Z14)
 max Z0,Z14,Z14
 dup 364(AX),Z15
 fmul Z15,Z14,Z14
@@ -3492,86 +2885,62 @@ fadd Z14,Z6,Z17
 fmul Z15,Z15,Z15
 fma Z16,Z16,Z15
 fmul Z17,Z17,Z17
-fcmp $2,Z17,Z15,K2,K2
-COUNT16(K2,R12)
+_ki(Z17,Z15,R12)
 sub 13440(CX),Z9,Z15
-LOAD((R8),R13,R11,Z16)
+_Hi(R8,R13,R11,Z16)
 add 13504(CX),Z16,Z16
-LOAD(48(R8),R13,R11,Z17)
+_sl(48,R8,R13,R11,Z17)
 add 13568(CX),Z17,Z17
-LOAD(96(R8),R13,R11,Z18)
-LOAD(144(R8),R13,R11,Z19)
-LOAD(168(R8),R13,R11,Z20)
-LOAD(192(R8),R13,R11,Z21)
-LOAD(216(R8),R13,R11,Z22)
-LOAD(240(R8),R13,R11,Z23)
-LOAD(264(R8),R13,R11,Z24)
-LOAD(288(R8),R13,R11,Z25)
-LOAD(312(R8),R13,R11,Z26)
-LOAD(336(R8),R13,R11,Z27)
-LOAD(384(R8),R13,R11,Z28)
+_nH(96,R8,Z18,144,Z19,168,Z20,192,Z21)
+_nH(216,R8,Z22,240,Z23,264,Z24,288,Z25)
+_Vb(312,R8,R13,R11,Z26,336,Z27)
+_sl(384,R8,R13,R11,Z28)
 VPSLLVD Z15,Z3,Z15
-TRANSPOSE(Z18,Z16,Z19,Z17,Z29)
-mv Z19,45888(R9)
-mv Z29,45952(R9)
-mv Z18,46016(R9)
-mv Z16,46080(R9)
-ZIP(Z22,Z20,Z16,Z20)
-ZIP(Z23,Z21,Z17,Z21)
-ZIP(Z17,Z16,Z18,Z16)
-ZIP(Z21,Z20,Z17,Z20)
-mv Z18,54336(R9)
-mv Z16,54400(R9)
-mv Z17,54464(R9)
-mv Z20,54528(R9)
-ZIP(Z26,Z24,Z16,Z24)
-ZIP(Z27,Z25,Z17,Z25)
-ZIP(Z17,Z16,Z18,Z16)
-ZIP(Z25,Z24,Z17,Z24)
-mv Z18,62784(R9)
-mv Z16,62848(R9)
-mv Z17,62912(R9)
-mv Z24,62976(R9)
-ZIP(Z28,Z28,Z16,Z17)
-ZIP(Z28,Z28,Z18,Z28)
-ZIP(Z18,Z16,Z19,Z16)
-ZIP(Z28,Z17,Z18,Z17)
-mv Z19,71232(R9)
-mv Z16,71296(R9)
-mv Z18,71360(R9)
-mv Z17,71424(R9)
+_gh(Z18,Z16,Z29,Z19,Z17)
+_UK(Z19,45888,R9,Z29,45952)
+_UK(Z18,46016,R9,Z16,46080)
+_4z(Z22,Z20,Z16)
+_4z(Z23,Z21,Z17)
+_L4(Z17,Z16,Z18,Z21,Z20)
+_UK(Z18,54336,R9,Z16,54400)
+_UK(Z17,54464,R9,Z20,54528)
+_4z(Z26,Z24,Z16)
+_4z(Z27,Z25,Z17)
+_L4(Z17,Z16,Z18,Z25,Z24)
+_UK(Z18,62784,R9,Z16,62848)
+_UK(Z17,62912,R9,Z24,62976)
+VPUNPCKLDQ Z28,Z28,Z16
+VPUNPCKHDQ Z28,Z28,Z17
+VPUNPCKLDQ Z28,Z28,Z18
+VPUNPCKHDQ Z28,Z28,Z28
+_L4(Z18,Z16,Z19,Z28,Z17)
+_UK(Z19,71232,R9,Z16,71296)
+_UK(Z18,71360,R9,Z17,71424)
 mv Z11,Z16
-inc(256,R9)
-addu(2368,Z11)
+lea 256(R9),R9
+add 2368(BX),Z11,Z11
 or Z16,Z15,Z15
-PACK16(Z15,K2)
-mv Z15,33792(R10)(SI*4)
+_Qk(Z15,33792)
 fmul Z12,Z12,Z15
 fma Z13,Z13,Z15
-fmulu(704,Z15)
+fmul 704(BX),Z15,Z15
 fmul 768(BX),Z14,Z16
 fma Z16,Z14,Z15
-PACK16(Z15,K2)
-mv Z15,35904(R10)(SI*4)
-PACK16(Z12,K2)
-mv Z12,38016(R10)(SI*4)
-PACK16(Z13,K2)
-mv Z13,40128(R10)(SI*4)
-PACK16(Z14,K2)
-mv Z14,42240(R10)(SI*4)
+_Qk(Z15,35904)
+_Qk(Z12,38016)
+_Qk(Z13,40128)
+_Qk(Z14,42240)
 ADDQ R12,SI
-addu(2432,Z9)
-inc(16,R11)
+add 2432(BX),Z9,Z9
+lea 16(R11),R11
 ml 4(DI),R12
 CMPQ R11,R12
 JCS l5
-inc(16,DI)
-inc(-1,DX)
-CMPQ DX,$0
-G(13120,Z4)
-G(13184,Z5)
+lea 16(DI),DI
+_HI(DX)
+_Pw(13120,CX,Z4,13184,Z5)
 JHI l4
-U(1280,Z3)
+mv 1280(BX),Z3
 mv Z3,33792(R10)(SI*4)
 mq R10,DX
 mq R10,R9
@@ -3580,74 +2949,64 @@ mq SI,13120(CX)
 ml $4,R11
 mq DI,12288(CX)
 l6:
-DUP2(44352,44416,DX,Z4,Z5)
-DUP2(44480,44544,DX,Z6,Z7)
+_ym(44352,DX,Z4,44416,Z5)
+_ym(44480,DX,Z6,44544,Z7)
 dup 44608(DX),Z8
 mq R9,SI
-DUP2(44356,44420,DX,Z9,Z10)
-DUP2(44484,44548,DX,Z11,Z12)
+_ym(44356,DX,Z9,44420,Z10)
+_ym(44484,DX,Z11,44548,Z12)
 dup 44612(DX),Z13
 mq R9,DI
-DUP2(44360,44424,DX,Z14,Z15)
-DUP2(44488,44552,DX,Z16,Z17)
+_ym(44360,DX,Z14,44424,Z15)
+_ym(44488,DX,Z16,44552,Z17)
 dup 44616(DX),Z18
 mq R9,R8
-DUP2(44364,44428,DX,Z19,Z20)
-DUP2(44492,44556,DX,Z21,Z22)
+_ym(44364,DX,Z19,44428,Z20)
+_ym(44492,DX,Z21,44556,Z22)
 dup 44620(DX),Z23
 mq R9,R10
 mq 12224(CX),R12
 mq R11,13184(CX)
 mq 13120(CX),R11
 l7:
-mv 33792(R12),Z24
-mv 35904(R12),Z25
-mv 38016(R12),Z26
-mv 40128(R12),Z27
+_1R(33792,R12,Z24,35904,Z25,38016,Z26,40128,Z27)
 mv 42240(R12),Z28
 mv Z25,Z29
 fma Z5,Z26,Z29
 fma Z6,Z27,Z29
 fma Z7,Z28,Z29
-VPTESTNMD Z8,Z24,K2
-fcmp $2,Z29,Z4,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
+_EZ(Z8,Z29,Z4)
+_27(K2,R13)
+_EO
 mv Z29,(SI)
 lea (SI)(R13*4),SI
 mv Z25,Z29
 fma Z10,Z26,Z29
 fma Z11,Z27,Z29
 fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K2
-fcmp $2,Z29,Z9,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
+_EZ(Z13,Z29,Z9)
+_27(K2,R13)
+_EO
 mv Z29,2112(DI)
 lea (DI)(R13*4),DI
 mv Z25,Z29
 fma Z15,Z26,Z29
 fma Z16,Z27,Z29
 fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K2
-fcmp $2,Z29,Z14,K2,K2
-COUNT16(K2,R13)
-mv Z24,Z29
-PACK16(Z29,K2)
+_EZ(Z18,Z29,Z14)
+_27(K2,R13)
+_EO
 mv Z29,4224(R8)
 lea (R8)(R13*4),R8
 fma Z20,Z26,Z25
 fma Z21,Z27,Z25
 fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K2
-fcmp $2,Z25,Z19,K2,K2
-COUNT16(K2,R13)
-PACK16(Z24,K2)
+_EZ(Z23,Z25,Z19)
+_27(K2,R13)
+VPCOMPRESSD Z24,K2,Z24
 mv Z24,6336(R10)
 lea (R10)(R13*4),R10
-NEXT(64,R12,R11,l7)
+_my(64,R12,R11,l7)
 SUBQ R9,SI
 ml SI,44672(DX)
 SUBQ R9,DI
@@ -3656,17 +3015,16 @@ SUBQ R9,R8
 ml R8,44680(DX)
 SUBQ R9,R10
 ml R10,44684(DX)
-inc(16,DX)
-inc(8448,R9)
+lea 16(DX),DX
+lea 8448(R9),R9
 mq 13184(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_HI(SI)
 mq SI,R11
 JHI l6
 mq 12224(CX),DX
 mv 44672(DX),Z4
 shr $2,Z4,Z4
-P(Z4,13120)
+mv Z4,13120(CX)
 VSHUFF32X4 $0x4e,Z4,Z4,Z5
 max Z5,Z4,Z5
 VPERMQ $0x4e,Z5,Z6
@@ -3680,50 +3038,32 @@ mq SI,13184(CX)
 CMPQ SI,$0
 JLS l8
 ml $0,DI
-G(12736,Z1)
-G(12608,Z2)
-G(12544,Z3)
-U3(320,Z5,128,Z6,640,Z7)
-U(1600,Z8)
-G(12992,Z9)
-U(1728,Z10)
-U(1792,Z11)
-G(12800,Z12)
-G(12864,Z13)
-U(192,Z14)
-U(1408,Z15)
-G(12928,Z16)
-U6(256,Z17,1536,Z18,1472,Z19,1664,Z20,448,Z21,384,Z22)
+_Nn(12736,CX,Z1,12608,Z2,12544,Z3)
+_1R(320,BX,Z5,128,Z6,640,Z7,1600,Z8)
+mv 12992(CX),Z9
+_Pw(1728,BX,Z10,1792,Z11)
+_Pw(12800,CX,Z12,12864,Z13)
+_Pw(192,BX,Z14,1408,Z15)
+mv 12928(CX),Z16
+_1R(256,BX,Z17,1536,Z18,1472,Z19,1664,Z20)
+_Pw(448,BX,Z21,384,Z22)
 l9:
 mq 13184(CX),SI
-SUBQ DI,SI
-ml $16,R8
-mq SI,R9
-ADDQ R8,R9
-ml $16,R8
-UMAX(R8,SI)
-SUBQ SI,R9
-imul $64,R9,R9
-mq CX,SI
-ADDQ R9,SI
+_gS(DI,SI,R8,R9,64)
 lea (DX)(DI*4),R8
-SPLAT(DI,X23,Z23)
+_zp(DI,X23,Z23)
 sub Z23,Z4,Z23
 lea (CX),R9
 l10:
 cmp $1,Z23,Z0,K2
 mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(45888,DX,R10,R11,R12,R13,Z24)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,45888,DX,Z25)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,45888,DX,Z26)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,45888,DX,Z27)
-TRANSPOSE(Z26,Z24,Z27,Z25,Z28)
+_bB
+_MF(45888,Z24,Z25)
+_tp(45888,Z26,Z27)
+_gh(Z26,Z24,Z28,Z27,Z25)
 sub Z12,Z27,Z27
 sub Z13,Z28,Z28
-itof Z27,Z27
-itof Z28,Z28
+_ab(Z27,Z28)
 fmax Z26,Z0,Z26
 fmul Z27,Z6,Z27
 fmul Z28,Z6,Z28
@@ -3736,29 +3076,21 @@ fmul Z15,Z26,Z26
 fcmp $2,Z26,Z29,K2,K2
 cmp $4,Z24,Z16,K2,K3
 mk K3,192(R9)
-KORTESTW K3,K3
-JEQ l11
+_cd(K3,l11)
 mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(54336,DX,R10,R11,R12,R13,Z24)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,54336,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,54336,DX,Z29)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,54336,DX,Z30)
-TRANSPOSE(Z29,Z24,Z30,Z26,Z31)
+_bB
+_MF(54336,Z24,Z26)
+_tp(54336,Z29,Z30)
+_gh(Z29,Z24,Z31,Z30,Z26)
 fmul Z28,Z17,Z28
 mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(62784,DX,R10,R11,R12,R13,Z26)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,62784,DX,Z4)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,62784,DX,Z6)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,62784,DX,Z12)
-TRANSPOSE(Z6,Z26,Z12,Z4,Z13)
+_bB
+_MF(62784,Z26,Z4)
+_tp(62784,Z6,Z12)
+_gh(Z6,Z26,Z13,Z12,Z4)
 cmp $0,Z0,Z30,K3
 mk K3,1280(R9)
-KORTESTW K3,K3
-JEQ l12
+_cd(K3,l12)
 fmul Z0,Z27,Z4
 fmul Z28,Z5,Z30
 fmul Z27,Z5,Z14
@@ -3775,22 +3107,18 @@ fsub Z14,Z24,Z24
 fmul Z12,Z12,Z12
 fmul Z25,Z12,Z12
 fsub Z12,Z24,Z24
-fmax Z24,Z0,Z24
-VSQRTPS Z24,Z24
+_rL(Z24,Z0)
 fmul Z24,Z29,Z29
 fadd Z29,Z4,Z12
 mv Z12,2368(R9)
 fsub Z29,Z4,Z4
 mv Z4,3456(R9)
-U(192,Z14)
-U(1408,Z15)
-G(12928,Z16)
+_Pw(192,BX,Z14,1408,Z15)
+mv 12928(CX),Z16
 l12:
 KNOTW K3,K3
-KORTESTW K3,K3
-JEQ l13
-fadd Z13,Z31,Z31
-mv Z31,4544(R9)
+_cd(K3,l13)
+_lB(Z13,Z31,4544,R9)
 fmul Z18,Z13,Z4
 mv Z4,5632(R9)
 fmul Z0,Z13,Z4
@@ -3806,8 +3134,7 @@ fmul Z27,Z27,Z4
 fmul Z28,Z28,Z12
 fmul Z0,Z27,Z27
 fmul Z28,Z5,Z28
-fadd Z12,Z4,Z4
-mv Z4,8896(R9)
+_lB(Z12,Z4,8896,R9)
 fadd Z28,Z27,Z27
 fmul Z26,Z4,Z4
 fadd Z27,Z6,Z6
@@ -3821,40 +3148,34 @@ fadd Z4,Z6,Z6
 fmax Z6,Z8,Z6
 mv Z6,11072(R9)
 l13:
-G(13120,Z4)
-U(128,Z6)
-G(12800,Z12)
-G(12864,Z13)
+mv 13120(CX),Z4
+mv 128(BX),Z6
+_Pw(12800,CX,Z12,12864,Z13)
 l11:
-SKIP(408(AX),R10,0,l14)
+_uh(408,AX,R10,l14)
 mq 392(AX),R10
-COUNT16(K1,R11)
+_27(K1,R11)
 ADDQ R11,R10
 mq R10,392(AX)
 mq 400(AX),R10
 kand K1,K2,K2
-COUNT16(K2,R11)
+_27(K2,R11)
 ADDQ R11,R10
 mq R10,400(AX)
 l14:
-inc(4,R8)
+lea 4(R8),R8
 add Z19,Z23,Z23
-NEXT(64,R9,SI,l10)
+_my(64,R9,SI,l10)
 lea (DX)(DI*4),R8
 lea (CX),R9
 l15:
-mk 192(R9),K2
-KORTESTW K2,K2
-JEQ l16
+_J6(192,R9,K2,l16)
 mk 1280(R9),K2
 KNOTW K2,K2
-KORTESTW K2,K2
-JEQ l17
-mv 8896(R9),Z23
-mv 11072(R9),Z24
+_cd(K2,l17)
+_Pw(8896,R9,Z23,11072,Z24)
 fdiv Z24,Z23,Z23
-mv 11072(R9),Z24
-mv 7808(R9),Z25
+_Pw(11072,R9,Z24,7808,Z25)
 fmul Z25,Z24,Z24
 mv 5632(R9),Z25
 mk 6720(R9),K2
@@ -3862,36 +3183,27 @@ mv 5632(R9),Z26
 fmin Z24,Z25,K2,Z26
 mk 9984(R9),K2
 pickm Z0,Z26,K2,Z26
-mv 4544(R9),Z24
-fsub Z26,Z24,Z24
+_ii(4544,R9,Z24,Z26)
 mv 5632(R9),Z25
 fmin Z23,Z25,Z25
-mv 4544(R9),Z23
-fsub Z25,Z23,Z23
+_ii(4544,R9,Z23,Z25)
 l17:
 mk 1280(R9),K2
-mv 2368(R9),Z25
-pickm Z25,Z23,K2,Z25
+_Q6(2368,Z25,Z23,K2)
 mk 1280(R9),K2
-mv 3456(R9),Z23
-pickm Z23,Z24,K2,Z23
+_Q6(3456,Z23,Z24,K2)
 mw (R8),R10
-TAGS2(8448,16896,R8,R11,R12)
-mw 25344(R8),R13
-QUADS16(71232,DX,R10,R11,R12,R13,Z24)
-RECORD16(2112,10560,19008,27456,R8,R10,R11,R12,R13,71232,DX,Z26)
-RECORD16(4224,12672,21120,29568,R8,R10,R11,R12,R13,71232,DX,Z27)
-RECORD16(6336,14784,23232,31680,R8,R10,R11,R12,R13,71232,DX,Z28)
+_bB
+_MF(71232,Z24,Z26)
+_tp(71232,Z27,Z28)
 VPUNPCKLDQ Z27,Z24,Z24
 VPUNPCKLDQ Z28,Z26,Z26
 VPUNPCKLDQ Z26,Z24,Z24
 fmax Z23,Z9,Z23
 fsub Z23,Z25,Z25
-fcmp $6,Z0,Z25,K2
-fcmp $1,Z24,Z0,K3
+_SW(6,Z0,Z25,K2,Z24,K3)
 fmul Z20,Z24,Z24
-kandn K2,K3,K4
-kand K2,K3,K2
+_yR(K2,K3,K4)
 fmul Z24,Z21,Z24
 VMULPS.Z Z24,Z25,K2,Z25
 pickm Z22,Z25,K4,Z25
@@ -3904,26 +3216,25 @@ add Z23,Z2,Z2
 VPTERNLOGD $0xf6,Z10,Z23,Z1
 fadd Z24,Z25,Z25
 add Z25,Z3,Z3
-inc(4,R8)
-NEXT(64,R9,SI,l15)
-inc(16,DI)
+_G0(4,R8,64,R9,SI)
+JCS l15
+lea 16(DI),DI
 mq 13184(CX),SI
 CMPQ DI,SI
 JCS l9
-P(Z1,12736)
-P(Z2,12608)
-P(Z3,12544)
+_UK(Z1,12736,CX,Z2,12608)
+mv Z3,12544(CX)
 mq 13184(CX),SI
 l8:
 lea (SI),SI
 ml $2147483647,DI
 ANDQ DI,SI
-SPLAT(SI,X1,Z1)
+_zp(SI,X1,Z1)
 mul 1856(BX),Z1,Z2
 mul 1728(BX),Z1,Z1
-G(12544,Z3)
+mv 12544(CX),Z3
 sub Z2,Z3,Z2
-G(12608,Z4)
+mv 12608(CX),Z4
 sub Z1,Z4,Z1
 and 1920(BX),Z2,Z3
 sar $22,Z2,Z2
@@ -3932,177 +3243,155 @@ and 1920(BX),Z1,Z4
 sar $22,Z1,Z1
 add 12672(CX),Z1,Z1
 mq 13056(CX),SI
-inc(-1,SI)
-CMPQ SI,$0
+_HI(SI)
 mq 12288(CX),DI
 mq SI,R11
 mv Z4,Z0
-P(Z1,12672)
+mv Z1,12672(CX)
 mv Z3,Z1
-G(12736,Z2)
-G(12672,Z3)
+_Pw(12736,CX,Z2,12672,Z3)
 JHI l3
 mq 12160(CX),DX
 mq 12224(CX),SI
 mq 12352(CX),R8
 mq 12480(CX),R10
-U6(1728,Z4,576,Z5,640,Z6,1088,Z7,1280,Z8,128,Z9)
-U6(1600,Z10,1792,Z11,1920,Z12,2112,Z13,2176,Z14,704,Z15)
-U6(768,Z16,64,Z17,960,Z18,1024,Z19,2368,Z20,2432,Z21)
-U3(192,Z22,1408,Z23,256,Z24)
-U(1536,Z25)
+_5q(1728,Z4,576,Z5,640,Z6,1088,Z7,1280,Z8,128,Z9,1600,Z10,1792,Z11)
+_5q(1920,Z12,2112,Z13,2176,Z14,704,Z15,768,Z16,64,Z17,960,Z18,1024,Z19)
+_1R(2368,BX,Z20,2432,Z21,192,Z22,1408,Z23)
+_Pw(256,BX,Z24,1536,Z25)
 mv Z1,Z26
 mv Z0,Z27
 mv Z3,Z28
 mv Z2,Z29
 l2:
-itof Z28,Z28
-itof Z27,Z27
+_ab(Z28,Z27)
 itof Z26,Z26
 shr $23,Z29,Z29
 cmp $0,512(BX),Z29,K2
 pickm 512(BX),Z13,K2,Z0
 kandn K1,K2,K2
 fmul Z14,Z28,Z28
-U(896,Z1)
+mv 896(BX),Z1
 sub Z0,Z1,Z0
-FAIL16(K2,l18,120(AX),R9,R10,Z0,144(AX))
+_cd(K2,l18)
+_np(R9,Z0,K2,R10)
+_qo(R9)
+l18:
 fadd Z27,Z28,Z28
-fmul Z14,Z28,Z28
-fadd Z26,Z28,Z28
-fmulu(2240,Z28)
-STORE16(408(DX),R9,R10,K1,Z28)
+_l0(Z14,Z28,Z26)
+fmul 2240(BX),Z28,Z28
+_qT(408,R9,R10,Z28,K1)
 CMPQ DI,R8
-U3(512,Z0,0,Z2,320,Z3)
-JCS l1
-LEAVE((CX))
+_Nn(512,BX,Z0,0,Z2,320,Z3)
+_S4
+RET
 
 TEXT ·shadePrepare_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $8,DI,DI
+_ZU
+_20
+_gT
+_xL(Y0)
+_TI
+_gz(8)
 ADDQ DI,R8
-SPLAT(R8,X1,Y1)
-addu(0,Y1)
+_dW(R8,X1,Y1)
 ml $0,DI
-U3(32,Y2,192,Y3,288,Y4)
-U(64,Y5)
+_1R(32,BX,Y2,192,Y3,288,Y4,64,Y5)
 l1:
 gt Y1,Y0,Y6
-LOAD((DX),R9,R8,Y7)
+_Hi(DX,R9,R8,Y7)
 eq Y5,Y7,Y7
-LOAD(24(DX),R9,R8,Y8)
+_sl(24,DX,R9,R8,Y8)
 fmul Y8,Y8,Y9
-LOAD(48(DX),R9,R8,Y10)
+_sl(48,DX,R9,R8,Y10)
 fmul 96(BX),Y10,Y11
 fdiv Y10,Y8,Y10
-faddu(128,Y11)
+fadd 128(BX),Y11,Y11
 fdiv Y11,Y9,Y9
-HORNER(Y10,Y2,Y10)
+fmul Y10,Y10,Y10
+fadd Y2,Y10,Y10
 fdiv Y11,Y9,Y11
 andn Y9,Y7,Y9
-fmulu(160,Y9)
+fmul 160(BX),Y9,Y9
 fmul Y10,Y8,Y12
 fdiv Y10,Y3,Y10
-STORE8(96(DX),R9,R8,Y13,Y6,Y9,Y9)
+_Xs(96,R9,R8,Y13,Y6,Y9)
 fmul Y12,Y8,Y8
-STORE8(120(DX),R9,R8,Y9,Y6,Y8,Y8)
+_Xs(120,R9,R8,Y9,Y6,Y8)
 and Y11,Y7,Y7
 fsub Y7,Y2,Y7
-STORE8(144(DX),R9,R8,Y8,Y6,Y10,Y10)
+_Xs(144,R9,R8,Y8,Y6,Y10)
 and 256(BX),Y7,Y8
 fcmp $1,Y4,Y8,Y8
 pick Y8,Y4,Y7,Y8
-STORE8(72(DX),R9,R8,Y7,Y6,Y8,Y6)
-addu(320,Y1)
-inc(8,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_H0(72,R9,R8,Y7,Y6,Y8)
+add 320(BX),Y1,Y1
+_G0(8,R8,1,DI,SI)
+_S4
+RET
 
 TEXT ·shadePrepare_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-ml 156(AX),R8
-imul $16,DI,DI
+_ZU
+_20
+_gT
+_xL(Z0)
+_TI
+_gz(16)
 ADDQ DI,R8
-SPLAT(R8,X1,Z1)
-addu(0,Z1)
+_dW(R8,X1,Z1)
 ml $0,DI
-U6(64,Z2,256,Z3,384,Z4,576,Z5,128,Z6,192,Z7)
-U3(320,Z8,512,Z9,704,Z10)
+_5q(64,Z2,256,Z3,384,Z4,576,Z5,128,Z6,192,Z7,320,Z8,512,Z9)
+mv 704(BX),Z10
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z11)
+_Hi(DX,R9,R8,Z11)
 cmp $0,Z6,Z11,K2
-LOAD(24(DX),R9,R8,Z11)
+_sl(24,DX,R9,R8,Z11)
 fmul Z11,Z11,Z12
-LOAD(48(DX),R9,R8,Z13)
+_sl(48,DX,R9,R8,Z13)
 fmul Z7,Z13,Z14
 fdiv Z13,Z11,Z13
 fadd Z3,Z14,Z14
 fdiv Z14,Z12,Z12
-HORNER(Z13,Z2,Z13)
+fmul Z13,Z13,Z13
+fadd Z2,Z13,Z13
 pickm Z3,Z12,K2,Z15
 fmul Z8,Z15,Z15
 fmul Z13,Z11,Z16
 fdiv Z13,Z4,Z13
-STORE16(96(DX),R9,R8,K1,Z15)
+_qT(96,R9,R8,Z15,K1)
 fmul Z16,Z11,Z11
-STORE16(120(DX),R9,R8,K1,Z11)
+_qT(120,R9,R8,Z11,K1)
 VDIVPS.Z Z14,Z12,K2,Z12
 fsub Z12,Z2,Z12
-STORE16(144(DX),R9,R8,K1,Z13)
+_qT(144,R9,R8,Z13,K1)
 and Z9,Z12,Z11
 fcmp $1,Z5,Z11,K2
 pickm Z5,Z12,K2,Z12
-STORE16(72(DX),R9,R8,K1,Z12)
+_qT(72,R9,R8,Z12,K1)
 add Z10,Z1,Z1
-inc(16,R8)
-NEXT(1,DI,SI,l1)
-LEAVE((CX))
+_G0(16,R8,1,DI,SI)
+_S4
+RET
 
 TEXT ·collect_avx2(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Y0
-P(Y0,2272)
-ml 164(AX),SI
-ml $0,DI
-U3(192,Y1,224,Y2,32,Y3)
-U(288,Y4)
+_ZU
+_20
+_gT
+_xL(Y0)
+mv Y0,2272(CX)
+_TI
+_1R(192,BX,Y1,224,Y2,32,Y3,288,Y4)
 l1:
 mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $32,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-lea (CX),R10
-U(64,Y0)
-U(96,Y2)
+_leA(32,8)
+_NR
+_Pw(64,BX,Y0,96,Y2)
 l2:
-LOAD((DX),R11,R9,Y5)
-LOAD(24(DX),R11,R9,Y6)
+_Hi(DX,R11,R9,Y5)
+_sl(24,DX,R11,R9,Y6)
 fadd Y6,Y5,Y6
-LOAD(72(DX),R11,R9,Y7)
+_sl(72,DX,R11,R9,Y7)
 fcmp $1,Y7,Y3,Y8
 xor Y0,Y7,Y7
 fcmp $2,Y2,Y7,Y9
@@ -4119,47 +3408,38 @@ fadd Y4,Y11,Y11
 fsub Y4,Y11,Y6
 shl $23,Y11,Y11
 fmul 352(BX),Y6,Y13
-fmulu(384,Y6)
+fmul 384(BX),Y6,Y6
 fsub Y13,Y7,Y7
 fsub Y6,Y7,Y7
 fmul 416(BX),Y7,Y6
-faddu(448,Y6)
-HORNER(Y7,480(BX),Y6)
-HORNER(Y7,512(BX),Y6)
-HORNER(Y7,544(BX),Y6)
+_WW(448,Y6,Y7)
+_WW(480,Y6,Y7)
+_WW(512,Y6,Y7)
+fadd 544(BX),Y6,Y6
 fmul Y6,Y7,Y7
-faddu(576,Y7)
+fadd 576(BX),Y7,Y7
 add Y11,Y7,Y7
 andn Y7,Y10,Y10
 pick Y9,Y10,Y12,Y9
 andn Y9,Y8,Y8
-fmul Y8,Y5,Y5
-LOAD(48(DX),R11,R9,Y6)
-fadd Y5,Y6,Y6
-mv Y6,1184(R10)
-fmul Y5,Y8,Y8
-mv Y8,1728(R10)
-inc(8,R9)
-NEXT(32,R10,R8,l2)
-ml 156(AX),R9
-imul $8,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X5,Y5)
-addu(0,Y5)
-lea (CX),R10
-U(224,Y0)
-G(2272,Y2)
-U3(704,Y3,640,Y4,672,Y6)
+_3N(Y8,Y5,48,Y6)
+_lB(Y5,Y6,1184,R10)
+_JT(Y5,Y8,1728,R10)
+_G0(8,R9,32,R10,R8)
+JCS l2
+_oq(8)
+_Y8(X5,Y5)
+mv 224(BX),Y0
+mv 2272(CX),Y2
+_Nn(704,BX,Y3,640,Y4,672,Y6)
 l3:
 gt Y5,Y2,Y7
-mv 1184(R10),Y8
-and Y1,Y8,Y8
-LOAD(96(DX),R11,R9,Y9)
+_uJ(1184,R10,Y8,Y1)
+_sl(96,DX,R11,R9,Y9)
 mv 1728(R10),Y10
 fadd Y10,Y9,Y9
 eq Y1,Y8,Y8
-mv 1184(R10),Y10
-fadd Y0,Y10,Y10
+_O6(1184,R10,Y10,Y0)
 and Y4,Y8,Y8
 mv 640(R10),Y11
 umax Y8,Y11,Y11
@@ -4173,53 +3453,42 @@ sub Y11,Y3,Y11
 and Y8,Y7,Y12
 andn Y7,Y8,Y8
 mv 96(R10),Y7
-STORE8(24(DX),R11,R9,Y13,Y12,Y7,Y7)
-STORE8(48(DX),R11,R9,Y7,Y12,Y10,Y10)
-STORE8(96(DX),R11,R9,Y7,Y12,Y9,Y12)
-FAIL8(Y8,l4,120(AX),R11,R9,Y7,Y11,144(AX))
-addu(608,Y5)
-inc(8,R9)
-NEXT(32,R10,R8,l3)
-inc(16,DI)
-CMPQ DI,SI
+_Xs(24,R11,R9,Y13,Y12,Y7)
+_Xs(48,R11,R9,Y7,Y12,Y10)
+_H0(96,R11,R9,Y7,Y12,Y9)
+_Wn(Y8,l4)
+_lE(R11,R9,Y7)
+_kY(Y8,Y11,Y7,R11,R9)
+_qo(R11)
+l4:
+add 608(BX),Y5,Y5
+_G0(8,R9,32,R10,R8)
+JCS l3
+_nL(16,DI,SI)
 mv Y2,Y0
-U3(224,Y2,32,Y3,288,Y4)
-JCS l1
-LEAVE((CX))
+_Nn(224,BX,Y2,32,Y3,288,Y4)
+_S4
+RET
 
 TEXT ·collect_avx512(SB), NOSPLIT, $0-8
-ENTER(48,72)
-mq (AX),DX
-FLUSHING((CX))
-dup 160(AX),Z0
-ml 164(AX),SI
-ml $0,DI
-U6(384,Z1,448,Z2,64,Z3,576,Z4,1408,Z5,128,Z6)
-U6(192,Z7,256,Z8,320,Z9,512,Z10,704,Z11,768,Z12)
-U6(832,Z13,896,Z14,960,Z15,1024,Z16,1088,Z17,1152,Z18)
-U3(0,Z19,1280,Z20,1344,Z21)
-U(1536,Z22)
+_ZU
+_20
+_gT
+_xL(Z0)
+_TI
+_5q(384,Z1,448,Z2,64,Z3,576,Z4,1408,Z5,128,Z6,192,Z7,256,Z8)
+_5q(320,Z9,512,Z10,704,Z11,768,Z12,832,Z13,896,Z14,960,Z15,1024,Z16)
+_1R(1088,BX,Z17,1152,Z18,0,Z19,1280,Z20)
+_Pw(1344,BX,Z21,1536,Z22)
 l1:
 mq SI,R8
-SUBQ DI,R8
-ml $16,R9
-mq R8,R10
-ADDQ R9,R10
-ml $16,R9
-UMAX(R9,R8)
-SUBQ R8,R10
-imul $64,R10,R10
-mq CX,R8
-ADDQ R10,R8
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-lea (CX),R10
+_leA(64,16)
+_NR
 l2:
-LOAD((DX),R11,R9,Z23)
-LOAD(24(DX),R11,R9,Z24)
+_Hi(DX,R11,R9,Z23)
+_sl(24,DX,R11,R9,Z24)
 fadd Z24,Z23,Z24
-LOAD(72(DX),R11,R9,Z25)
+_sl(72,DX,R11,R9,Z25)
 fcmp $1,Z25,Z3,K1
 xor Z6,Z25,Z25
 fcmp $2,Z7,Z25,K2
@@ -4240,40 +3509,31 @@ fmul Z12,Z24,Z24
 fsub Z28,Z25,Z25
 fsub Z24,Z25,Z25
 fmul Z13,Z25,Z24
-fadd Z14,Z24,Z24
-HORNER(Z25,Z15,Z24)
-HORNER(Z25,Z16,Z24)
-HORNER(Z25,Z17,Z24)
-fmul Z24,Z25,Z25
-fadd Z18,Z25,Z25
+_Dh(Z14,Z24,Z25)
+_Dh(Z15,Z24,Z25)
+_Dh(Z16,Z24,Z25)
+fadd Z17,Z24,Z24
+_l0(Z24,Z25,Z18)
 add Z26,Z25,Z25
 pickm Z2,Z25,K3,Z25
-pickm Z25,Z27,K2,Z25
-pickm Z2,Z25,K1,Z25
-fmul Z25,Z23,Z23
-LOAD(48(DX),R11,R9,Z24)
-fadd Z23,Z24,Z24
-mv Z24,2368(R10)
-fmul Z23,Z25,Z25
-mv Z25,3456(R10)
-inc(16,R9)
-NEXT(64,R10,R8,l2)
-ml 156(AX),R9
-imul $16,DI,R10
-ADDQ R10,R9
-SPLAT(R9,X23,Z23)
+_XA(Z25,Z27,K2,Z2,K1)
+_3N(Z25,Z23,48,Z24)
+_lB(Z23,Z24,2368,R10)
+_JT(Z23,Z25,3456,R10)
+_G0(16,R9,64,R10,R8)
+JCS l2
+_oq(16)
+_zp(R9,X23,Z23)
 add Z19,Z23,Z23
 lea (CX),R10
 l3:
 cmp $1,Z0,Z23,K1
-mv 2368(R10),Z24
-and Z1,Z24,Z24
-LOAD(96(DX),R11,R9,Z25)
+_uJ(2368,R10,Z24,Z1)
+_sl(96,DX,R11,R9,Z25)
 mv 3456(R10),Z26
 fadd Z26,Z25,Z25
 cmp $0,Z1,Z24,K2
-mv 2368(R10),Z24
-fadd Z2,Z24,Z24
+_O6(2368,R10,Z24,Z2)
 mv 1280(R10),Z26
 umax Z20,Z26,K2,Z26
 and Z1,Z25,Z27
@@ -4285,12 +3545,15 @@ sub Z26,Z5,Z26
 kand K1,K2,K3
 kandn K1,K2,K1
 mv 192(R10),Z27
-STORE16(24(DX),R11,R9,K3,Z27)
-STORE16(48(DX),R11,R9,K3,Z24)
-STORE16(96(DX),R11,R9,K3,Z25)
-FAIL16(K1,l4,120(AX),R11,R9,Z26,144(AX))
+_QF(24,Z27,K3,48,Z24)
+_qT(96,R11,R9,Z25,K3)
+_cd(K1,l4)
+_np(R11,Z26,K1,R9)
+_qo(R11)
+l4:
 add Z22,Z23,Z23
-inc(16,R9)
-NEXT(64,R10,R8,l3)
-NEXT(16,DI,SI,l1)
-LEAVE((CX))
+_G0(16,R9,64,R10,R8)
+JCS l3
+_my(16,DI,SI,l1)
+_xY
+RET

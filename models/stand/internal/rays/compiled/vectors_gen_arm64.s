@@ -4,1806 +4,1491 @@
 
 #define LANE(i, to, indices, base) VMOV indices.S[i], R27; ADD R27<<2, base, R27; VLD1 (R27), to.S[i]
 #define GATHER(to, indices, base) LANE(0, to, indices, base); LANE(1, to, indices, base); LANE(2, to, indices, base); LANE(3, to, indices, base)
-#define ENTER(vectors, scratch) MOVD call+0(FP), R0; MOVD vectors(R0), R1; MOVD scratch(R0), R2
-#define FLUSHING(t) MRS FPCR, t; MOVD t, (R2); ORR $(1<<24), t; MSR t, FPCR
-#define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
-#define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
-#define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
-#define DUP3(a, b, c, base, t, x, y, z) DUP(a, base, t, x); DUP(b, base, t, y); DUP(c, base, t, z)
-#define DUP2(a, b, base, t, x, y) DUP(a, base, t, x); DUP(b, base, t, y)
-#define RECORD(tag, t, base, at, to) MOVHU tag, t; ADD t<<2, base, t; FMOVQ at(t), to
-#define inc(by, x) ADD $by, x, x
-#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
-#define ANY(x) FMOVD x, R27; CMP ZR, R27
-#define SKIP(word, t, bound, label) MOVWU word, t; CMP $bound, t; BLS label
-#define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
-#define PRODUCT(a, b, c, d) WORD $a; CBZ R26, 8(PC); WORD $b; WORD $c; WORD $0x4f0167fd; WORD $0x6e3ddf9c; WORD $0x4f04441d; WORD $0x6e3cefbd; WORD $d
-#define U(uniform, to) FMOVQ uniform(R1), to
-#define G(spilled, to) FMOVQ spilled(R2), to
-#define P(x, spilled) FMOVQ x, spilled(R2)
-#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
-#define W8(a, b, c, d, e, f, h, i) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f; WORD $h; WORD $i
-#define W6(a, b, c, d, e, f) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f
-#define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
-#define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
-#define W3(a, b, c) WORD $a; WORD $b; WORD $c
-#define W2(a, b) WORD $a; WORD $b
-#define W(a) WORD $a
+#define W WORD
 #define Q FMOVQ
 #define D MOVD
+#define _jb(a,b,c,d) ADD $a,b,c;VLD1R (c),[d.S4]
+#define _QR(a,b,c,d,e) Q a(b),c;Q d(b),e
+#define _5f(a,b,c,d) D a(b),c;ADD d<<2,c,c
+#define _7V(a,b) W $a;W $b
+#define _GK(a,c,d) ADD a<<2,c,c;Q (c),d
+#define _Oy(a,b,c,d) _7V(a,b);_7V(c,d)
+#define _7Z(a,b,c,d,e,f,h,i,j) _QR(a,b,c,d,e);_QR(f,b,h,i,j)
+#define _0L(a,b,c,d,e) _5f(a,b,c,d);Q (c),e
+#define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
+#define _N7(a) FMOVD a,R27;CMP ZR,R27
+#define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
+#define _EhQ(d,e) ADD R16<<2,R5,R16;Q d(R16),e
+#define _qG(a) MOVHU a(R13),R16;ADD R16<<2,R5,R16
+#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _To MSR R4,FPCR;_jb(160,R0,R4,V0)
+#define _Gu(a,c,d,e) MOVWU a(R0),c;D $d,e
+#define _wv(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,R1,c,d,e,f,h,i,j);_7Z(k,R1,m,n,o,p,q,r,s)
+#define _k0(a,c,d,e,f,h) _0L(a,R3,c,d,e);_0L(f,R3,c,d,h)
+#define _YR(a,b,c,d,e,f) _Oy(a,b,c,d);_7V(e,f)
+#define _70(a,b,c,d) ADD $a,b,b;ADD $c,d,d
+#define _Yx MUL R8,R5,R8;ADD R8,R6,R6
+#define _M2(a,b,c) ADD $a,b,b;CMP b,c
+#define _vz(a,b,c) MOVWU a(b),c;CMP $0,c
+#define _n9(a,f) _QR(a,R8,F16,320,F17);_0L(f,R3,R9,R6,F18)
+#define _7y(c,f) Q F18,(R9);_QR(c,R8,F16,f,F17)
+#define _DD(a,b,e,f) _Eh(a,b);_Oy(0x4f04441d,0x6e3cefbd,e,f)
+#define _No(a,c,d,e,f) _jb(a,R11,c,d);_jb(e,R11,c,f)
+#define _rk D 72(R0),R2;D (R0),R3
+#define _EJ(b) MRS FPCR,b;D b,(R2)
+#define _FU(a,b,c,d,e,f) _0L(a,b,c,d,e);W $f
+#define _th(b,c,d,e) _70(4,b,c,d);CMP d,e
+#define _4C D (R2),R3;MSR R3,FPCR
+#define _Ix(e,h,j,m,o,q,s,u) _Gu(164,R4,0,R5);_wv(e,F0,h,F1,j,F2,m,F3,o,F4,q,F5,s,F6,u,F7)
+#define _7j(a,b) CMP a,b;CSEL HI,b,a,a
+#define _Z4 _Gu(156,R6,4,R8);_Yx
+#define _U5(a,c,d,e) D a(R3),c;GATHER(d,e,c)
+#define _Kw(c,d) Q 592(R6),c;D d(R3),R8
+#define _Ka(a,b,c,d,e) Q a(b),c;_7V(d,e)
+#define _7VS(a) BHI a;_Gu(156,R6,4,R8)
+#define _oY(b,c) W $0x6eb11e12;_7y(b,c)
+#define _lO(a,c) _7y(a,320);_0L(c,R3,R9,R6,F18)
+#define _Gz(a,b) _N7(a);BEQ b
+#define _W0(a) _EJ(a);ORR $(1<<24),a
+#define _mZ(a,b,c,d,e,f) _FU(a,b,c,d,e,f);Q e,(c)
+#define _Rg(a,c) _oY(a,320);_FU(c,R3,R9,R6,F18,0x6eb11e12)
+#define _md(b,c) AND $63,b,c;ADD c<<2,R4,c
+#define _OX(a,b,c,d) Q a(b),c;W $d
+#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
+#define _UN(a,b) MUL a,b,b;ADD b,R2,b
+#define _fT(a,b,c,d,e) Q a,b(c);Q d,e(c)
+#define _EN(a) BHI a;D R2,R6
+#define _ss(a,b,c,d) _Kw(a,b);GATHER(c,d,R8)
+#define _uF(b) D $1,b;MOVW b,144(R0)
+#define _Wo(a,c,d,e,f,h) _0L(a,R3,c,d,e);Q e,f(h)
+#define _Vw(a) W $a;ADD R12<<2,R5,R16
+#define _Bx(b,c) SUB R13,b,b;MOVW b,c(R11)
+#define _Pk(a,b,d) _qG(a);Q b(R16),d
+#define _rE(a,b,d,f,h) VDUP a,b.S4;_OX(d,R1,f,h)
+#define _Ky(d) _M2(16,R6,R7);_EN(d)
+#define _R0(a,b,c,d,e) _Pk(a,b,c);_Pk(d,b,e)
+#define _5i(b,c,e,h) _R0(2112,b,c,4224,e);_Pk(6336,b,h)
 
 TEXT ·castCount_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
+_Xe
+_rk
+_W0(R4)
+_To
+_Gu(164,R4,0,R5)
+_Gu(156,R6,4,R7)
 MUL R7,R5,R5
 ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
+_rE(R6,V1,0,F2,0x4ea28421)
 D $0,R5
-U3(224,F2,240,F3,64,F4)
-U3(16,F5,128,F6,96,F7)
-U3(112,F8,32,F9,48,F10)
-U3(80,F11,144,F12,256,F13)
+_wv(224,F2,240,F3,64,F4,16,F5,128,F6,96,F7,112,F8,32,F9)
+_7Z(48,R1,F10,80,F11,144,F12,256,F13)
 l1:
-W(0x4ea1340e)
-LOAD(24(R3),R7,R6,F15)
-LOAD(48(R3),R7,R6,F16)
-W(0x4e30d5ef)
-LOAD(72(R3),R7,R6,F16)
-W2(0x4e2ad611,0x4e2bd610)
-LOAD((R3),R7,R6,F18)
-W6(0x6e24de53,0x4e32d654,0x6e24de94,0x6e22de94,0x6e34ec75,0x6eb51e93)
-LOAD(96(R3),R7,R6,F20)
-W8(0x6e25de95,0x4e34d696,0x6e25ded6,0x6e22ded6,0x6e36ec77,0x6eb71ed5,0x6e29ddf6,0x4e2fd5ef)
-W8(0x6e29ddef,0x6e22ddef,0x6e2fec77,0x6eb71df6,0x6e31dcef,0x4e27d4f7,0x6e31def7,0x6e22def7)
-W8(0x6e37ec78,0x6eb81eef,0x4eb5d673,0x6e30dd15,0x4e28d517,0x6e30def7,0x6e22def7,0x6e37ec78)
-W8(0x6eb81ef5,0x6e36dcb7,0x4e25d4b8,0x6e36df18,0x6e22df18,0x6e38ec79,0x6eb91f17,0x6e36dc98)
-W8(0x4e24d499,0x6e36df39,0x6e22df39,0x6e39ec76,0x6eb61f38,0x4e261e73,0x4e35d5ef,0x4eb7d652)
-W8(0x4e261ef7,0x4e37d631,0x4eb8d694,0x4e261f18,0x6e33e5ef,0x4e38d610,0x4e261e52,0x6e32e631)
-W5(0x4e261e94,0x6e34e610,0x4e301e31,0x4e2f1e31,0x4e311d91)
-STORE(120(R3),R7,R6,F15,0x6eae1e2f)
-W(0x4ead8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea1340e
+_k0(24,R7,R6,F15,48,F16)
+W $0x4e30d5ef
+_0L(72,R3,R7,R6,F16)
+_7V(0x4e2ad611,0x4e2bd610)
+D (R3),R7
+_GK(R6,R7,F18)
+_YR(0x6e24de53,0x4e32d654,0x6e24de94,0x6e22de94,0x6e34ec75,0x6eb51e93)
+_0L(96,R3,R7,R6,F20)
+_jr(0x6e25de95,0x4e34d696,0x6e25ded6,0x6e22ded6,0x6e36ec77,0x6eb71ed5,0x6e29ddf6,0x4e2fd5ef)
+_jr(0x6e29ddef,0x6e22ddef,0x6e2fec77,0x6eb71df6,0x6e31dcef,0x4e27d4f7,0x6e31def7,0x6e22def7)
+_Oy(0x6e37ec78,0x6eb81eef,0x4eb5d673,0x6e30dd15)
+_jr(0x4e28d517,0x6e30def7,0x6e22def7,0x6e37ec78,0x6eb81ef5,0x6e36dcb7,0x4e25d4b8,0x6e36df18)
+_jr(0x6e22df18,0x6e38ec79,0x6eb91f17,0x6e36dc98,0x4e24d499,0x6e36df39,0x6e22df39,0x6e39ec76)
+_jr(0x6eb61f38,0x4e261e73,0x4e35d5ef,0x4eb7d652,0x4e261ef7,0x4e37d631,0x4eb8d694,0x4e261f18)
+_jr(0x6e33e5ef,0x4e38d610,0x4e261e52,0x6e32e631,0x4e261e94,0x6e34e610,0x4e301e31,0x4e2f1e31)
+W $0x4e311d91
+_mZ(120,R3,R7,R6,F15,0x6eae1e2f)
+W $0x4ead8421
+_th(R6,1,R5,R4)
+BHI l1
+_4C
+RET
 
 TEXT ·castFill_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,3312)
-MOVWU 164(R0),R4
-D $0,R5
-U3(544,F0,832,F1,672,F2)
-U3(560,F3,432,F4,112,F5)
-U3(272,F6,128,F7,144,F8)
-U3(288,F9,528,F10,576,F11)
-U3(640,F12,656,F13,16,F14)
+_Xe
+_rk
+_W0(R4)
+_To
+Q F0,4944(R2)
+_Ix(544,832,672,560,432,112,272,128)
+_7Z(144,R1,F8,288,F9,528,F10,576,F11)
+_He(640,R1,F12,656,F13,16,F14)
 l1:
 SUB R5,R4,R6
 D $16,R7
 ADD R7,R6,R7
 D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
+_7j(R6,R8)
 SUB R6,R7,R7
 D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V15.S4
-U(0,F16)
-W(0x4eb085ef)
+_UN(R6,R7)
+_Z4
+_rE(R6,V15,0,F16,0x4eb085ef)
 D R2,R8
-G(3312,F17)
-U3(32,F18,448,F19,464,F20)
-U(512,F21)
+Q 4944(R2),F17
+_7Z(32,R1,F18,448,F19,464,F20,512,F21)
 l2:
-W(0x4eaf3636)
-LOAD((R3),R9,R6,F23)
-W(0x4eb286f7)
-Q F23,48(R8)
-Q F22,320(R8)
-LOAD(24(R3),R9,R6,F24)
-W(0x4e361f18)
+W $0x4eaf3636
+D (R3),R9
+_GK(R6,R9,F23)
+W $0x4eb286f7
+_fT(F23,48,R8,F22,320)
+_FU(24,R3,R9,R6,F24,0x4e361f18)
 Q F24,592(R8)
-W2(0x6e371dd6,0x4eb386f7)
+_7V(0x6e371dd6,0x4eb386f7)
 Q F23,864(R8)
-W(0x6e341ed6)
+W $0x6e341ed6
 Q F22,1136(R8)
-D 48(R3),R9
-GATHER(V22,V24,R9)
+_U5(48,R9,V22,V24)
 Q F22,1408(R8)
-W(0x4eb585ef)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-D R2,R6
-U(496,F11)
-U(48,F12)
+W $0x4eb585ef
+_th(R6,16,R8,R7)
+_EN(l2)
+_QR(496,R1,F11,48,F12)
 l3:
-Q 592(R6),F13
-D 72(R3),R8
-GATHER(V15,V13,R8)
-Q 1136(R6),F13
-W(0x4eab85ad)
-Q 1136(R6),F16
-W(0x4eb58610)
-Q 592(R6),F17
-D 144(R3),R8
-GATHER(V18,V17,R8)
-Q 592(R6),F17
-D 168(R3),R8
-GATHER(V19,V17,R8)
-Q 592(R6),F17
-D 216(R3),R8
-GATHER(V20,V17,R8)
+_ss(F13,72,V15,V13)
+_OX(1136,R6,F13,0x4eab85ad)
+_OX(1136,R6,F16,0x4eb58610)
+_ss(F17,144,V18,V17)
+_ss(F17,168,V19,V17)
+_ss(F17,216,V20,V17)
 Q F20,1680(R6)
-Q 1408(R6),F17
-W(0x4eae8631)
+_OX(1408,R6,F17,0x4eae8631)
 Q 48(R6),F22
-W8(0x4eb685ef,0x4eaf8631,0x4f2d55f6,0x6f2d45f6,0x6e361e36,0x6e27de4f,0x4e32d657,0x6e27def7)
-W8(0x6e20def7,0x6e37ec38,0x6eb81eef,0x4eb68631,0x4f2f56d7,0x6f2f46d7,0x6e371e37,0x6e28de76)
-W8(0x4e33d678,0x6e28df18,0x6e20df18,0x6e38ec39,0x6eb91f16,0x4eb78631,0x4f3a56f8,0x6f3a46f8)
-W8(0x6e381e38,0x6e28de57,0x4e32d652,0x6e28de52,0x6e20de52,0x6e32ec39,0x6eb91e57,0x4eb88631)
-W2(0x4f265712,0x6f264712)
+_jr(0x4eb685ef,0x4eaf8631,0x4f2d55f6,0x6f2d45f6,0x6e361e36,0x6e27de4f,0x4e32d657,0x6e27def7)
+_jr(0x6e20def7,0x6e37ec38,0x6eb81eef,0x4eb68631,0x4f2f56d7,0x6f2f46d7,0x6e371e37,0x6e28de76)
+_jr(0x4e33d678,0x6e28df18,0x6e20df18,0x6e38ec39,0x6eb91f16,0x4eb78631,0x4f3a56f8,0x6f3a46f8)
+_jr(0x6e381e38,0x6e28de57,0x4e32d652,0x6e28de52,0x6e20de52,0x6e32ec39,0x6eb91e57,0x4eb88631)
+_7V(0x4f265712,0x6f264712)
 Q 48(R6),F24
-W8(0x4eb18718,0x6e321e31,0x4ead8631,0x4eb6d5ef,0x4eb18718,0x4f31562d,0x6f31462d,0x6e2d1f0d)
-W8(0x6e27de71,0x4e33d673,0x6e27de73,0x6e20de73,0x6e33ec32,0x6eb21e71,0x4ead8718,0x4f3d55b2)
-W8(0x6f3d45b2,0x6e321f12,0x6e2fdcad,0x4e25d4b3,0x6e2fde73,0x6e20de73,0x6e33ec2f,0x6eaf1e6d)
+_Oy(0x4eb18718,0x6e321e31,0x4ead8631,0x4eb6d5ef)
+_jr(0x4eb18718,0x4f31562d,0x6f31462d,0x6e2d1f0d,0x6e27de71,0x4e33d673,0x6e27de73,0x6e20de73)
+_jr(0x6e33ec32,0x6eb21e71,0x4ead8718,0x4f3d55b2,0x6f3d45b2,0x6e321f12,0x6e2fdcad,0x4e25d4b3)
+_Oy(0x6e2fde73,0x6e20de73,0x6e33ec2f,0x6eaf1e6d)
 Q F13,1952(R6)
-W8(0x4eb28718,0x4f30564d,0x6f30464d,0x6e2d1f0d,0x4e31d6f7,0x4ead8718,0x4f3855af,0x6f3845af)
+_jr(0x4eb28718,0x4f30564d,0x6f30464d,0x6e2d1f0d,0x4e31d6f7,0x4ead8718,0x4f3855af,0x6f3845af)
 Q 1136(R6),F13
-W8(0x4eb885ad,0x6e2f1f18,0x4eb88598,0x6e29de8f,0x4e34d694,0x6e29de94,0x6e20de94,0x6e34ec31)
-W8(0x6eb11e8f,0x4eb885ad,0x4f2d5711,0x6f2d4711,0x6e311db1,0x6e37dcd2,0x4e26d4d3,0x6e37de73)
-W8(0x6e20de73,0x6e33ec34,0x6eb41e72,0x4eb185ad,0x4f2f5633,0x6f2f4633,0x6e331db3,0x4eb385ad)
-W8(0x4f3a5671,0x6f3a4671,0x6e311db1,0x4eafd652,0x4eb185ad,0x4f26562f,0x6f26462f,0x4ead85d1)
-W(0x6e2f1dad)
+_jr(0x4eb885ad,0x6e2f1f18,0x4eb88598,0x6e29de8f,0x4e34d694,0x6e29de94,0x6e20de94,0x6e34ec31)
+_jr(0x6eb11e8f,0x4eb885ad,0x4f2d5711,0x6f2d4711,0x6e311db1,0x6e37dcd2,0x4e26d4d3,0x6e37de73)
+_jr(0x6e20de73,0x6e33ec34,0x6eb41e72,0x4eb185ad,0x4f2f5633,0x6f2f4633,0x6e331db3,0x4eb385ad)
+_jr(0x4f3a5671,0x6f3a4671,0x6e311db1,0x4eafd652,0x4eb185ad,0x4f26562f,0x6f26462f,0x4ead85d1)
+W $0x6e2f1dad
 Q 864(R6),F15
-W8(0x4eaf85ad,0x4ead8631,0x4f3155af,0x6f3145af,0x6e2f1e2f,0x6e32dcad,0x4e25d4b3,0x6e32de73)
-W3(0x6e20de73,0x6e33ec32,0x6eb21e6d)
+_jr(0x4eaf85ad,0x4ead8631,0x4f3155af,0x6f3145af,0x6e2f1e2f,0x6e32dcad,0x4e25d4b3,0x6e32de73)
+_7V(0x6e20de73,0x6e33ec32)
+W $0x6eb21e6d
 Q F13,2224(R6)
-W8(0x4eaf8631,0x4f3d55ed,0x6f3d45ed,0x6e2d1e2d,0x4ead8631,0x4f3055af,0x6f3045af,0x6e2f1e2f)
-W3(0x4eaf8631,0x4f3855ed,0x6f3845ed)
-Q 48(R6),F15
-W8(0x4eb185ef,0x6e2d1e31,0x4eb08631,0x4eb185ef,0x4f2d562d,0x6f2d462d,0x6e2d1ded,0x4ead85ef)
-W8(0x4f2f55b0,0x6f2f45b0,0x6e301df0,0x4eb085ef,0x4f3a560d,0x6f3a460d,0x6e2d1ded,0x4ead85ef)
-W2(0x4f2655b0,0x6f2645b0)
-Q 1136(R6),F13
-W(0x4eaf85ad)
+_jr(0x4eaf8631,0x4f3d55ed,0x6f3d45ed,0x6e2d1e2d,0x4ead8631,0x4f3055af,0x6f3045af,0x6e2f1e2f)
+_7V(0x4eaf8631,0x4f3855ed)
+W $0x6f3845ed
+_Ka(48,R6,F15,0x4eb185ef,0x6e2d1e31)
+_jr(0x4eb08631,0x4eb185ef,0x4f2d562d,0x6f2d462d,0x6e2d1ded,0x4ead85ef,0x4f2f55b0,0x6f2f45b0)
+_jr(0x6e301df0,0x4eb085ef,0x4f3a560d,0x6f3a460d,0x6e2d1ded,0x4ead85ef,0x4f2655b0,0x6f2645b0)
+_OX(1136,R6,F13,0x4eaf85ad)
 Q F13,2496(R6)
-W(0x6e301def)
+W $0x6e301def
 Q F15,2768(R6)
-NEXT(16,R6,R7,l3)
-D R2,R6
-U3(64,F8,96,F9,192,F11)
-U3(176,F12,320,F13,160,F14)
-U3(304,F15,576,F16,656,F17)
-U3(592,F18,608,F19,640,F20)
-U3(208,F21,240,F22,224,F23)
+_Ky(l3)
+_wv(64,F8,96,F9,192,F11,176,F12,320,F13,160,F14,304,F15,576,F16)
+_7Z(656,R1,F17,592,F18,608,F19,640,F20)
+_He(208,R1,F21,240,F22,224,F23)
 l4:
-Q 2768(R6),F24
-W(0x4eb88518)
+_OX(2768,R6,F24,0x4eb88518)
 Q F24,48(R6)
-MOVWU 96(R1),R8
-CMP $0,R8
+_vz(96,R1,R8)
 BHI l5
 Q 1952(R6),F24
-W6(0x6e38dd99,0x4e2cd59a,0x6e38df5a,0x6e20df5a,0x6e3aec38,0x6eb81f59)
+_YR(0x6e38dd99,0x4e2cd59a,0x6e38df5a,0x6e20df5a,0x6e3aec38,0x6eb81f59)
 Q 2224(R6),F24
-W8(0x6e38ddba,0x4e2dd5bb,0x6e38df7b,0x6e20df7b,0x6e3bec38,0x6eb81f7a,0x4e219b38,0x4e219b5b)
-W8(0x4eb8d739,0x4e2ad705,0x4ebbd75a,0x4e2ad767,0x6e20e739,0x6e20e75a,0x6eb91cb8,0x6eba1cfb)
-W8(0x6e38ddc5,0x4e2ed5c7,0x6e38dce7,0x6e20dce7,0x6e27ec38,0x6eb81ce5,0x6e3bdde7,0x4e2fd5f8)
-W4(0x6e3bdf18,0x6e20df18,0x6e38ec39,0x6eb91f07)
-Q 1952(R6),F24
-W(0x4ea5d718)
-Q 2224(R6),F5
-W(0x4ea7d4a5)
+_jr(0x6e38ddba,0x4e2dd5bb,0x6e38df7b,0x6e20df7b,0x6e3bec38,0x6eb81f7a,0x4e219b38,0x4e219b5b)
+_jr(0x4eb8d739,0x4e2ad705,0x4ebbd75a,0x4e2ad767,0x6e20e739,0x6e20e75a,0x6eb91cb8,0x6eba1cfb)
+_jr(0x6e38ddc5,0x4e2ed5c7,0x6e38dce7,0x6e20dce7,0x6e27ec38,0x6eb81ce5,0x6e3bdde7,0x4e2fd5f8)
+_Oy(0x6e3bdf18,0x6e20df18,0x6e38ec39,0x6eb91f07)
+_OX(1952,R6,F24,0x4ea5d718)
+_OX(2224,R6,F5,0x4ea7d4a5)
 Q F5,864(R6)
-U(112,F5)
-U(128,F7)
+_QR(112,R1,F5,128,F7)
 l5:
-Q 1952(R6),F25
-W2(0x6ea91f38,0x4e38d579)
+_Ka(1952,R6,F25,0x6ea91f38,0x4e38d579)
 Q F25,1136(R6)
-SKIP(80(R1),R8,0,l6)
-W6(0x4e231f1a,0x4e231f39,0x6ebae61a,0x6eb9e619,0x4e219b1b,0x4e391f5a)
+_vz(80,R1,R8)
+BLS l6
+_YR(0x4e231f1a,0x4e231f39,0x6ebae61a,0x6eb9e619,0x4e219b1b,0x4e391f5a)
 Q F26,1408(R6)
-W8(0x4ebbd718,0x4e2ad779,0x6e20e718,0x6eb81f3b,0x6e32e778,0x6e33e779,0x6ebbe49a,0x4ea1bb7b)
-W8(0x6e205b18,0x4e791f05,0x4e391f18,0x4e7a1cb9,0x4e3a1ca5,0x4ea31c7a,0x6eb81f7a,0x6ea51e9a)
-W8(0x4e791f5a,0x4eba86ba,0x4e21db45,0x6e25dec5,0x4e31d4a5,0x6eb184a5,0x4ea59ee5,0x6ea5875a)
+_jr(0x4ebbd718,0x4e2ad779,0x6e20e718,0x6eb81f3b,0x6e32e778,0x6e33e779,0x6ebbe49a,0x4ea1bb7b)
+_jr(0x6e205b18,0x4e791f05,0x4e391f18,0x4e7a1cb9,0x4e3a1ca5,0x4ea31c7a,0x6eb81f7a,0x6ea51e9a)
+_jr(0x4e791f5a,0x4eba86ba,0x4e21db45,0x6e25dec5,0x4e31d4a5,0x6eb184a5,0x4ea59ee5,0x6ea5875a)
 Q F26,3040(R6)
-U(112,F5)
+Q 112(R1),F5
 l6:
-NEXT(16,R6,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-D R2,R8
-U3(288,F5,80,F7,336,F8)
-U3(256,F10,400,F11,688,F12)
-U(416,F13)
+_Ky(l4)
+_7Z(80,R1,F6,336,F7,256,F8,368,F11)
+_QR(352,R1,F12,384,F13)
 l7:
-Q 2496(R8),F14
-Q 320(R8),F15
-STORE(96(R3),R9,R6,F16,0x6eaf1dd0)
-Q 48(R8),F14
-Q 320(R8),F15
-STORE(120(R3),R9,R6,F16,0x6eaf1dd0)
-SKIP(80(R1),R9,0,l8)
-Q 3040(R8),F14
-U(224,F15)
-W(0x4eae85ee)
-Q 3040(R8),F16
-W(0x6eae6e10)
+_vz(80,R1,R8)
+BLS l8
+_OX(3040,R6,F14,0x4eae86ee)
+_OX(3040,R6,F15,0x6eae6def)
 l8:
-Q 1408(R8),F14
-W(0x4e2e1cee)
-Q 1136(R8),F15
-W2(0x6ea4e5ef,0x6e2059d1)
-Q 2224(R8),F18
-Q 864(R8),F19
-W6(0x6ea91e53,0x4e33d512,0x4e6f1e31,0x4ea31c6f,0x6eb11e8f,0x6eae1e0f)
-Q 320(R8),F14
-STORE(192(R3),R9,R6,F16,0x6eae1df0)
-SKIP(256(R1),R9,0,l9)
-W2(0x4e231e6e,0x4e231e50)
-U(576,F17)
-W5(0x6eaee62e,0x6eb0e630,0x4e219a75,0x4e301dce,0x4eb5d673)
-U(528,F16)
-W3(0x4e30d6b6,0x6e20e673,0x6eb31ed5)
-U(592,F19)
-W(0x6e33e6b6)
-U(608,F23)
-W8(0x6e37e6b8,0x6eb5e499,0x4ea1bab5,0x6e205ad6,0x4e781eda,0x4e381ed6,0x4e791f58,0x4e391f5a)
-W4(0x4ea31c79,0x6eb61eb9,0x6eba1e99,0x4e781f39)
-U(352,F21)
-W2(0x4eb986b9,0x4e21db36)
-U(384,F24)
-W(0x6e36df16)
-U(656,F26)
-W2(0x4e3ad6d6,0x6eba86d6)
-U(368,F27)
-W4(0x4eb69f76,0x6eb68739,0x4eb98776,0x6eb66f39)
+_OX(1408,R6,F14,0x4e2e1cce)
+_Ka(1136,R6,F21,0x6ea4e6b5,0x6e2059d6)
+_QR(2224,R6,F24,864,F25)
+_YR(0x6ea91f19,0x4e39d4f8,0x4e751ed6,0x4ea31c75,0x6eb61e95,0x6eae1df5)
+Q F21,1952(R6)
+_vz(256,R1,R8)
+BLS l9
+_jr(0x4e231f2e,0x4e231f0f,0x6eaee60e,0x6eafe60f,0x4e219b35,0x4e2f1dce,0x4eb5d739,0x4e2ad6af)
+_jr(0x6e20e739,0x6eb91df5,0x6e32e6af,0x6e33e6b6,0x6eb5e499,0x4ea1bab5,0x6e2059ef,0x4e761dfa)
+_jr(0x4e361def,0x4e791f56,0x4e391f5a,0x4ea31c79,0x6eaf1eb9,0x6eba1e99,0x4e761f39,0x4eb98599)
+_jr(0x4e21db2f,0x6e2fddaf,0x4e31d5ef,0x6eb185ef,0x4eaf9d6f,0x6eaf8739,0x4eb9856f,0x6eaf6f39)
+Q F25,2768(R6)
 l9:
-W3(0x4e2e1d4e,0x6ea4e652,0x6e2059d0)
-Q 592(R8),F17
-D 264(R3),R9
-GATHER(V19,V17,R9)
-Q 592(R8),F17
-D 312(R3),R9
-GATHER(V21,V17,R9)
-Q 1680(R8),F17
-Q 320(R8),F22
-STORE(360(R3),R9,R6,F23,0x6eb61e37)
-Q 592(R8),F17
-D 384(R3),R9
-GATHER(V22,V17,R9)
-Q 592(R8),F17
-D 432(R3),R9
-GATHER(V23,V17,R9)
-W(0x4e721e10)
-Q 592(R8),F17
-D 480(R3),R9
-GATHER(V18,V17,R9)
-W2(0x4ea31c71,0x6eb01e91)
-Q 1680(R8),F16
-W6(0x4e221e10,0x6ea28e10,0x6eab35ef,0x6eae1f31,0x4e301d90,0x6e2059ef)
-Q 320(R8),F14
-STORE(240(R3),R9,R6,F24,0x6eae1e38)
-W2(0x6ead3631,0x4e711def)
-U(704,F14)
-W(0x4e6f1dcf)
-Q 320(R8),F17
-STORE(288(R3),R9,R6,F24,0x6eb11e78)
-W(0x6e33de71)
-Q 320(R8),F24
-STORE(336(R3),R9,R6,F25,0x6eb81eb9)
-W6(0x6e26de78,0x4e33d679,0x6e26df39,0x6e20df39,0x6e39ec3a,0x6eba1f38)
-Q 320(R8),F25
-STORE(408(R3),R9,R6,F26,0x6eb91eda)
-Q 320(R8),F25
-STORE(456(R3),R9,R6,F26,0x6eb91efa)
-Q 320(R8),F25
-STORE(504(R3),R9,R6,F26,0x6eb91e5a)
-W8(0x6ea48ef7,0x6e25deb2,0x4e35d6b9,0x6e25df39,0x6e20df39,0x6e39ec3a,0x6eba1f32,0x4e221e73)
-W(0x6e38df19)
-U(720,F26)
-W3(0x6e3adf18,0x6ea28e73,0x4e221eb5)
-U(736,F27)
-W3(0x4e331f73,0x6ea28eb5,0x6e32de43)
-U(752,F5)
-W6(0x4e351cb5,0x4e38d658,0x4e221ed6,0x6eb56673,0x6ea28ed6,0x6eb06673)
-U(768,F16)
-W8(0x4e361e16,0x4e23d739,0x6e38de43,0x4e32d652,0x6e38de52,0x6e20de52,0x6e32ec35,0x6eb51e43)
-W8(0x6eb66673,0x6eb9e632,0x6eb21e39,0x4e23d631,0x6eb71f31,0x6ea1fa31,0x4e24d623,0x4e221e31)
-Q 320(R8),F18
-STORE(528(R3),R9,R6,F21,0x6eb21c75)
-W(0x6ea28e31)
-U(784,F3)
-W3(0x4e311c71,0x6eb16673,0x6eaf6673)
-U(800,F15)
-W2(0x6eb385f1,0x6ea48e73)
-Q 320(R8),F18
-W2(0x4e731e52,0x6eb2a653)
-ANY(F19)
-BEQ l10
-STORE(120(R0),R9,R6,F19,0x6eb21e33)
-D $1,R9
-MOVW R9,144(R0)
+W $0x4e2e1d0e
+Q F14,3312(R6)
+W $0x6ea4e718
+Q F24,3584(R6)
+_Ky(l7)
+_wv(272,F5,288,F6,400,F7,688,F8,416,F9,704,F10,720,F11,736,F12)
+_QR(752,R1,F13,768,F14)
 l10:
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(560,F3)
-U(288,F5)
-BHI l7
-inc(16,R5)
-CMP R5,R4
-U3(112,F5,128,F7,144,F8)
-U3(288,F9,528,F10,576,F11)
-W(0x4eb41e8c)
-U(656,F13)
-U(16,F14)
+_OX(3312,R6,F15,0x6e2059ef)
+_ss(F16,264,V17,V16)
+Q F17,864(R6)
+_ss(F16,312,V18,V16)
+Q F18,1136(R6)
+_ss(F16,384,V19,V16)
+Q F19,1408(R6)
+_ss(F16,432,V21,V16)
+Q F21,2224(R6)
+_OX(3584,R6,F16,0x4e701def)
+_ss(F16,480,V22,V16)
+Q F22,3040(R6)
+_7V(0x4ea31c70,0x6eaf1e90)
+_Ka(1680,R6,F15,0x4e221def,0x6ea28def)
+_OX(1952,R6,F22,0x6ea736d6)
+_QR(3312,R6,F23,2768,F24)
+W $0x6eb71f10
+Q F16,3856(R6)
+_Oy(0x4e2f1d0f,0x6e205ad6,0x6ea93610,0x4e701ed6)
+W $0x4e761d56
+Q F22,4128(R6)
+_jr(0x6e31de30,0x6e25de36,0x4e31d637,0x6e25def7,0x6e20def7,0x6e37ec38,0x6eb81ef6,0x6ea48eb5)
+_jr(0x6e26de57,0x4e32d658,0x6e26df18,0x6e20df18,0x6e38ec39,0x6eb91f17,0x4e221e31,0x6e36ded8)
+_jr(0x6e2bded6,0x6ea28e31,0x4e221e52,0x4e311d91,0x6ea28e52,0x6e37def9,0x4e321db2,0x4e36d6f6)
+_jr(0x4e221e73,0x6eb26631,0x6ea28e73,0x6eaf6631,0x4e331dd3,0x4e39d718,0x6e36deef,0x4e37d6f7)
+_jr(0x6e36def7,0x6e20def7,0x6e37ec32,0x6eb21eef,0x6eb36631,0x6eb8e612,0x6eb21e18,0x4e2fd610)
+_Oy(0x6eb51f10,0x6ea1fa10,0x4e24d60f,0x4e221e10)
+Q F15,4400(R6)
+W $0x6ea28e10
+_Ka(784,R1,F15,0x4e301df0,0x6eb06631)
+Q F17,4672(R6)
+_M2(16,R6,R7)
+_7VS(l10)
+_Yx
+D R2,R8
+Q 800(R1),F15
+l11:
+_n9(2496,96)
+_Rg(48,120)
+_lO(1952,192)
+_Rg(1680,360)
+_lO(3856,240)
+_Rg(864,288)
+_lO(1136,336)
+_Rg(1408,408)
+_lO(2224,456)
+_Rg(3040,504)
+_lO(4400,528)
+_oY(4672,4128)
+_7V(0x6eb16610,0x6eb085f1)
+W $0x6ea48e10
+_Ka(320,R8,F18,0x4e701e52,0x6eb2a650)
+_Gz(F16,l12)
+_mZ(120,R0,R9,R6,F16,0x6eb21e30)
+_uF(R9)
+l12:
+_th(R6,16,R8,R7)
+BHI l11
+_M2(16,R5,R4)
+_7Z(112,R1,F5,272,F6,128,F7,144,F8)
+_He(288,R1,F9,528,F10,576,F11)
+W $0x4eb41e8c
+_QR(656,R1,F13,16,F14)
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·aimAtCrown_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,10384)
-MOVWU 164(R0),R4
-D $0,R5
-U3(592,F0,1264,F1,688,F2)
-U3(576,F3,240,F4,224,F5)
-U3(624,F6,720,F7,48,F8)
-U3(736,F9,448,F10,896,F11)
-U3(80,F12,96,F13,640,F14)
-U3(384,F15,128,F16,112,F17)
+_Xe
+_rk
+_W0(R4)
+_To
+Q F0,10384(R2)
+_Ix(592,1264,688,576,240,224,624,720)
+_wv(48,F8,736,F9,448,F10,896,F11,80,F12,96,F13,640,F14,384,F15)
+_QR(128,R1,F16,112,F17)
 l1:
 SUB R5,R4,R6
 D $16,R7
 ADD R7,R6,R7
 D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
+_7j(R6,R8)
 SUB R6,R7,R7
 D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_UN(R6,R7)
+_Z4
 D R2,R8
-U(64,F18)
-U(32,F19)
+_QR(64,R1,F18,32,F19)
 l2:
-LOAD((R3),R9,R6,F20)
+D (R3),R9
+_GK(R6,R9,F20)
 Q F20,48(R8)
-W6(0x6e32de95,0x4e34d694,0x6e32de94,0x6e20de94,0x6e34ec36,0x6eb61e95)
+_YR(0x6e32de95,0x4e34d694,0x6e32de94,0x6e20de94,0x6e34ec36,0x6eb61e95)
 Q F21,320(R8)
-LOAD(24(R3),R9,R6,F20)
-Q F20,592(R8)
-W6(0x6e2cde96,0x4e34d694,0x6e2cde94,0x6e20de94,0x6e34ec37,0x6eb71e96)
-LOAD(48(R3),R9,R6,F20)
-Q F20,864(R8)
-W8(0x6e2dde97,0x4e34d694,0x6e2dde94,0x6e20de94,0x6e34ec38,0x6eb81e97,0x4eb7d6d6,0x4e36d6b5)
-W6(0x6e35dd14,0x4e28d516,0x6e35ded6,0x6e20ded6,0x6e36ec35,0x6eb51ed4)
-MOVWU 32(R1),R9
-CMP $0,R9
+_Wo(24,R9,R6,F20,592,R8)
+_YR(0x6e2cde96,0x4e34d694,0x6e2cde94,0x6e20de94,0x6e34ec37,0x6eb71e96)
+_Wo(48,R9,R6,F20,864,R8)
+_jr(0x6e2dde97,0x4e34d694,0x6e2dde94,0x6e20de94,0x6e34ec38,0x6eb81e97,0x4eb7d6d6,0x4e36d6b5)
+_YR(0x6e35dd14,0x4e28d516,0x6e35ded6,0x6e20ded6,0x6e36ec35,0x6eb51ed4)
+_vz(32,R1,R9)
 BHI l3
-W8(0x6e34de15,0x4e30d616,0x6e34ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed5,0x4e219ab6,0x4eb6d6b5)
-W8(0x4e23d6d7,0x6e20e6b5,0x6eb51ef6,0x6e36de35,0x4e31d637,0x6e36def7,0x6e20def7,0x6e37ec36)
-W2(0x6eb61ef5,0x4eb5d695)
+_jr(0x6e34de15,0x4e30d616,0x6e34ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed5,0x4e219ab6,0x4eb6d6b5)
+_jr(0x4e23d6d7,0x6e20e6b5,0x6eb51ef6,0x6e36de35,0x4e31d637,0x6e36def7,0x6e20def7,0x6e37ec36)
+_7V(0x6eb61ef5,0x4eb5d695)
 l3:
-W(0x6eb31e95)
+W $0x6eb31e95
 Q F21,1136(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_th(R6,16,R8,R7)
+_7VS(l2)
+_Yx
 D R2,R8
-U3(144,F13,16,F15,176,F16)
-U3(656,F17,672,F18,160,F19)
-U(192,F20)
+_7Z(144,R1,F13,16,F15,176,F16,656,F17)
+_He(672,R1,F18,160,F19,192,F20)
 l4:
-Q 1136(R8),F21
-W(0x4e35d5b5)
-SKIP(16(R1),R9,0,l5)
+_OX(1136,R8,F21,0x4e35d5b5)
+_vz(16,R1,R9)
+BLS l5
 Q 1136(R8),F22
-W4(0x4e261ed6,0x4e261eb7,0x6eb6e5d6,0x6eb7e5d7)
-Q 1136(R8),F24
-W2(0x4e219b18,0x4e371ed6)
+_Oy(0x4e261ed6,0x4e261eb7,0x6eb6e5d6,0x6eb7e5d7)
+_Ka(1136,R8,F24,0x4e219b18,0x4e371ed6)
 Q 1136(R8),F23
-W8(0x4eb8d6f7,0x4e23d719,0x6e20e6f7,0x6eb71f38,0x6e31e717,0x6e32e719,0x6eb8e45a,0x4ea1bb18)
-W8(0x6e205af7,0x4e791efb,0x4e391ef7,0x4e7a1f79,0x4e3a1f7b,0x4ea61cda,0x6eb71f1a,0x6ebb1cfa)
-W8(0x4e791f5a,0x4eba867a,0x4e21db57,0x6e37de97,0x4e29d6f7,0x6ea986f7,0x4eb79e17,0x6eb7875a)
-W2(0x4eba8617,0x6eb76f5a)
+_jr(0x4eb8d6f7,0x4e23d719,0x6e20e6f7,0x6eb71f38,0x6e31e717,0x6e32e719,0x6eb8e45a,0x4ea1bb18)
+_jr(0x6e205af7,0x4e791efb,0x4e391ef7,0x4e7a1f79,0x4e3a1f7b,0x4ea61cda,0x6eb71f1a,0x6ebb1cfa)
+_jr(0x4e791f5a,0x4eba867a,0x4e21db57,0x6e37de97,0x4e29d6f7,0x6ea986f7,0x4eb79e17,0x6eb7875a)
+_7V(0x4eba8617,0x6eb76f5a)
 l5:
-W3(0x4e361df6,0x6ea2e6b5,0x6e205ad7)
-LOAD(72(R3),R9,R6,F24)
-Q F24,1408(R8)
-W(0x6ea2e718)
+_7V(0x4e361df6,0x6ea2e6b5)
+W $0x6e205ad7
+_Wo(72,R9,R6,F24,1408,R8)
+W $0x6ea2e718
 Q F24,1680(R8)
-W4(0x4e751ef7,0x4ea61cd5,0x6eb71cf5,0x6eb61f55)
+_Oy(0x4e751ef7,0x4ea61cd5,0x6eb71cf5,0x6eb61f55)
 Q F21,1952(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l4)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V21.S4
-U(0,F22)
-W(0x4eb686b5)
+_th(R6,16,R8,R7)
+_7VS(l4)
+_Yx
+_rE(R6,V21,0,F22,0x4eb686b5)
 D R2,R8
-G(10384,F8)
-U3(1280,F9,288,F10,208,F11)
-U3(272,F12,336,F13,752,F14)
-U3(768,F15,784,F16,800,F17)
+Q 10384(R2),F8
+_wv(1280,F9,288,F10,208,F11,272,F12,336,F13,752,F14,768,F15,784,F16)
+Q 800(R1),F17
 l6:
-W(0x4eb53512)
+W $0x4eb53512
 Q F18,1136(R8)
-Q 1680(R8),F18
-W(0x6eb2a653)
-ANY(F19)
-BEQ l7
+_OX(1680,R8,F18,0x6eb2a653)
+_Gz(F19,l7)
 Q 1408(R8),F18
-W6(0x6e20de52,0x6e2bde53,0x4e32d652,0x6e2bde52,0x6e20de52,0x6e32ec34)
-W(0x6eb41e53)
+_Oy(0x6e20de52,0x6e2bde53,0x4e32d652,0x6e2bde52)
+_7V(0x6e20de52,0x6e32ec34)
+W $0x6eb41e53
 Q F19,2224(R8)
 l7:
-LOAD(96(R3),R9,R6,F18)
-W(0x6ea28e53)
+_FU(96,R3,R9,R6,F18,0x6ea28e53)
 Q F19,2496(R8)
-LOAD(144(R3),R9,R6,F20)
-Q F20,2768(R8)
-W6(0x6e25de96,0x4e34d697,0x6e25def7,0x6e20def7,0x6e37ec38,0x6eb81ef6)
+_Wo(144,R9,R6,F20,2768,R8)
+_YR(0x6e25de96,0x4e34d697,0x6e25def7,0x6e20def7,0x6e37ec38,0x6eb81ef6)
 Q F22,3040(R8)
 Q 48(R8),F23
 Q 48(R8),F24
-W6(0x6e38def9,0x4e37d6f7,0x6e38def7,0x6e20def7,0x6e37ec38,0x6eb81ef9)
+_YR(0x6e38def9,0x4e37d6f7,0x6e38def7,0x6e20def7,0x6e37ec38,0x6eb81ef9)
 Q F25,3312(R8)
-LOAD(120(R3),R9,R6,F23)
-Q F23,3584(R8)
-W(0x6eb3a677)
-ANY(F23)
-BEQ l8
-Q 320(R8),F23
-W(0x6e22def7)
+_Wo(120,R9,R6,F23,3584,R8)
+W $0x6eb3a677
+_Gz(F23,l8)
+_OX(320,R8,F23,0x6e22def7)
 Q F23,3856(R8)
-W(0x6e36ded7)
-Q 48(R8),F24
-W(0x6e34ff18)
+W $0x6e36ded7
+_OX(48,R8,F24,0x6e34ff18)
 Q 320(R8),F20
-W6(0x6e34dcba,0x4e25d4bb,0x6e34df7b,0x6e20df7b,0x6e3bec34,0x6eb41f7a)
+_YR(0x6e34dcba,0x4e25d4bb,0x6e34df7b,0x6e20df7b,0x6e3bec34,0x6eb41f7a)
 Q F26,4128(R8)
 Q 320(R8),F20
 Q 320(R8),F26
-W6(0x6e3ade9b,0x4e34d694,0x6e3ade94,0x6e20de94,0x6e34ec3a,0x6eba1e9b)
+_YR(0x6e3ade9b,0x4e34d694,0x6e3ade94,0x6e20de94,0x6e34ec3a,0x6eba1e9b)
 Q F27,4400(R8)
-W3(0x4e37d739,0x6ea1fb39,0x6e38df18)
+_7V(0x4e37d739,0x6ea1fb39)
+W $0x6e38df18
 Q F24,4672(R8)
-W2(0x4e2dd718,0x6e38fc74)
+_7V(0x4e2dd718,0x6e38fc74)
 Q F20,4944(R8)
 Q 48(R8),F20
-W8(0x6e38de97,0x4e34d694,0x6e38de94,0x6e20de94,0x6e34ec38,0x6eb81e97,0x6e39dc94,0x4e24d498)
-W4(0x6e39df18,0x6e20df18,0x6e38ec39,0x6eb91f14)
+_jr(0x6e38de97,0x4e34d694,0x6e38de94,0x6e20de94,0x6e34ec38,0x6eb81e97,0x6e39dc94,0x4e24d498)
+_Oy(0x6e39df18,0x6e20df18,0x6e38ec39,0x6eb91f14)
 Q F20,5216(R8)
 Q 48(R8),F24
-W6(0x6e37df19,0x4e38d718,0x6e37df18,0x6e20df18,0x6e38ec37,0x6eb71f19)
+_YR(0x6e37df19,0x4e38d718,0x6e37df18,0x6e20df18,0x6e38ec37,0x6eb71f19)
 Q F25,5488(R8)
-W2(0x4e331e94,0x6e271e94)
+_7V(0x4e331e94,0x6e271e94)
 Q F20,5760(R8)
 l8:
-W2(0x6e205a74,0x6eb4a697)
-ANY(F23)
-BEQ l9
-W(0x6eae8e52)
+_7V(0x6e205a74,0x6eb4a697)
+_Gz(F23,l9)
+W $0x6eae8e52
 Q F18,6032(R8)
-W(0x4e731e52)
+W $0x4e731e52
 Q F18,6304(R8)
-W2(0x6e2fded6,0x4e36f616)
-Q 48(R8),F19
-W2(0x6e36fe73,0x6eb2a654)
-ANY(F20)
-BEQ l10
-W(0x6e23e674)
-SKIP(272(R1),R9,0,l11)
-W8(0x6e33dd56,0x4e2ad557,0x6e33def7,0x6e20def7,0x6e37ec38,0x6eb81ef6,0x6e33de77,0x4eb7d477)
-W5(0x4e37f637,0x6ea1faf7,0x6e37fed6,0x6ea4e6d7,0x6eb71c96)
+_7V(0x6e2fded6,0x4e36f616)
+_Ka(48,R8,F19,0x6e36fe73,0x6eb2a654)
+_Gz(F20,l10)
+W $0x6e23e674
+_vz(272,R1,R9)
+BLS l11
+_jr(0x6e33dd56,0x4e2ad557,0x6e33def7,0x6e20def7,0x6e37ec38,0x6eb81ef6,0x6e33de77,0x4eb7d477)
+_Oy(0x4e37f637,0x6ea1faf7,0x6e37fed6,0x6ea4e6d7)
+W $0x6eb71c96
 l11:
-W2(0x4ea41c97,0x6eac1ed7)
+_7V(0x4ea41c97,0x6eac1ed7)
 l10:
-W(0x4e341e54)
-SKIP(272(R1),R9,0,l12)
-W3(0x6e20de73,0x6ea4e676,0x6eb61c93)
+W $0x4e341e54
+_vz(272,R1,R9)
+BLS l12
+_7V(0x6e20de73,0x6ea4e676)
+W $0x6eb61c93
 l12:
-W2(0x4ea41c96,0x6eac1e76)
+_7V(0x4ea41c96,0x6eac1e76)
 Q F22,6576(R8)
-W2(0x6eb21ef6,0x6eb41c96)
+_7V(0x6eb21ef6,0x6eb41c96)
 Q F22,6848(R8)
 l9:
-W(0x4ea986b5)
-inc(4,R6)
-NEXT(16,R8,R7,l6)
-D R2,R6
-U3(320,F18,304,F19,256,F20)
-U(816,F21)
+W $0x4ea986b5
+_th(R6,16,R8,R7)
+_EN(l6)
+_7Z(320,R1,F18,304,F19,256,F20,816,F21)
 l13:
-Q 2496(R6),F22
-W2(0x6e205ad6,0x6eb6a6d7)
-ANY(F23)
-BEQ l14
-Q 6304(R6),F22
-W(0x6eb6a6d7)
-ANY(F23)
-BEQ l15
+_Ka(2496,R6,F22,0x6e205ad6,0x6eb6a6d7)
+_Gz(F23,l14)
+_OX(6304,R6,F22,0x6eb6a6d7)
+_Gz(F23,l15)
 Q 6848(R6),F22
 Q 6848(R6),F23
-W8(0x6e37ded8,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed8,0x4e38d698,0x6ea1fb18)
+_jr(0x6e37ded8,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed8,0x4e38d698,0x6ea1fb18)
 l15:
 Q 6576(R6),F22
 Q 6576(R6),F23
-W6(0x6e37ded9,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed9)
+_YR(0x6e37ded9,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed9)
+_QR(48,R6,F22,6848,F23)
+_YR(0x6e37deda,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71eda)
 Q 48(R6),F22
-Q 6848(R6),F23
-W6(0x6e37deda,0x4e36d6d6,0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71eda)
-Q 48(R6),F22
-W6(0x6e24ded7,0x4e36d6d6,0x6e24ded6,0x6e20ded6,0x6e36ec3b,0x6ebb1ed7)
-Q 2768(R6),F22
-Q 3584(R6),F27
-W(0x4e3bd6d6)
+_YR(0x6e24ded7,0x4e36d6d6,0x6e24ded6,0x6e20ded6,0x6e36ec3b,0x6ebb1ed7)
+_QR(2768,R6,F22,3584,F27)
+W $0x4e3bd6d6
 Q F22,1408(R6)
-Q 2768(R6),F22
-W(0x6e2fded6)
+_OX(2768,R6,F22,0x6e2fded6)
 Q F22,7120(R6)
-Q 2768(R6),F27
-W2(0x6e22df7b,0x4e39d699)
-Q 3040(R6),F4
-W(0x4e37d484)
-Q 320(R6),F23
-W2(0x4e37d77b,0x4e22d6d6)
-Q 3312(R6),F23
-W(0x6e36fef7)
-Q 6304(R6),F8
-W2(0x6ea81f19,0x6e3bdf68)
+_Ka(2768,R6,F27,0x6e22df7b,0x4e39d699)
+_OX(3040,R6,F4,0x4e37d484)
+_Ka(320,R6,F23,0x4e37d77b,0x4e22d6d6)
+_OX(3312,R6,F23,0x6e36fef7)
+_Ka(6304,R6,F8,0x6ea81f19,0x6e3bdf68)
 Q F8,7392(R6)
-W(0x6e22df7b)
+W $0x6e22df7b
 Q F27,7664(R6)
-W2(0x6e2fdf39,0x4ea3d739)
+_7V(0x6e2fdf39,0x4ea3d739)
 Q 3040(R6),F8
-W6(0x6e39dd18,0x4e28d508,0x6e39dd08,0x6e20dd08,0x6e28ec39,0x6eb91d18)
+_YR(0x6e39dd18,0x4e28d508,0x6e39dd08,0x6e20dd08,0x6e28ec39,0x6eb91d18)
 Q 6032(R6),F8
-W4(0x4e681ee8,0x6e36fef7,0x4ebad718,0x6e20dd08)
+_Oy(0x4e681ee8,0x6e36fef7,0x4ebad718,0x6e20dd08)
 Q F8,7936(R6)
 Q 6032(R6),F8
-W5(0x4e281ef7,0x4eb7d5b7,0x4e261ee8,0x6ea8e6a8,0x6ea81eb7)
+_Oy(0x4e281ef7,0x4eb7d5b7,0x4e261ee8,0x6ea8e6a8)
+W $0x6ea81eb7
 Q F23,8208(R6)
-Q 1680(R6),F8
-W(0x6ea8a516)
-ANY(F22)
-BEQ l16
-W(0x6ea2e6e8)
+_OX(1680,R6,F8,0x6ea8a516)
+_Gz(F22,l16)
+W $0x6ea2e6e8
 Q F8,8480(R6)
-W2(0x4e22d6f7,0x6e37fc77)
+_7V(0x4e22d6f7,0x6e37fc77)
 Q F23,8752(R6)
 l16:
-G(10384,F8)
+Q 10384(R2),F8
 l14:
-Q 2496(R6),F22
-Q 5760(R6),F23
-W(0x6eb61ef8)
-Q 2496(R6),F22
-Q 5216(R6),F23
-W3(0x6eb61ee4,0x4eb8d484,0x6e33fc84)
+_QR(2496,R6,F22,5760,F23)
+W $0x6eb61ef8
+_QR(2496,R6,F22,5216,F23)
+_7V(0x6eb61ee4,0x4eb8d484)
+W $0x6e33fc84
 Q F4,9024(R6)
-W6(0x6e24de56,0x4e32d657,0x6e24def7,0x6e20def7,0x6e37ec24,0x6ea41ef6)
-W(0x4e36d718)
+_YR(0x6e24de56,0x4e32d657,0x6e24def7,0x6e20def7,0x6e37ec24,0x6ea41ef6)
+W $0x4e36d718
 Q F24,9296(R6)
-Q 2496(R6),F4
-W(0x6ea4a496)
-ANY(F22)
-BEQ l17
-W8(0x6e38dca4,0x4e25d4b6,0x6e38ded6,0x6e20ded6,0x6e36ec37,0x6eb71ec4,0x6e22df16,0x6e38df18)
-Q 3856(R6),F23
-W(0x4e24d6f7)
-Q 4128(R6),F4
-W(0x4eb6d484)
-Q 4400(R6),F22
-W(0x4e38d6d6)
+_OX(2496,R6,F4,0x6ea4a496)
+_Gz(F22,l17)
+_jr(0x6e38dca4,0x4e25d4b6,0x6e38ded6,0x6e20ded6,0x6e36ec37,0x6eb71ec4,0x6e22df16,0x6e38df18)
+_OX(3856,R6,F23,0x4e24d6f7)
+_OX(4128,R6,F4,0x4eb6d484)
+_OX(4400,R6,F22,0x4e38d6d6)
 Q 4944(R6),F24
-W6(0x6e38def9,0x4e37d6f7,0x6e38def7,0x6e20def7,0x6e37ec38,0x6eb81ef9)
+_YR(0x6e38def9,0x4e37d6f7,0x6e38def7,0x6e20def7,0x6e37ec38,0x6eb81ef9)
 Q F25,9568(R6)
-W(0x6e24dc84)
+W $0x6e24dc84
 Q F4,9840(R6)
 Q 4672(R6),F4
-W6(0x6e36dc97,0x4e24d484,0x6e36dc84,0x6e20dc84,0x6e24ec36,0x6eb61c97)
+_YR(0x6e36dc97,0x4e24d484,0x6e36dc84,0x6e20dc84,0x6e24ec36,0x6eb61c97)
 Q F23,10112(R6)
 l17:
-inc(16,R6)
-CMP R6,R7
-U(240,F4)
-BHI l13
-D R2,R6
+_M2(16,R6,R7)
+Q 240(R1),F4
+_EN(l13)
 l18:
-Q 2496(R6),F20
-W(0x6eb4a695)
-ANY(F21)
-BEQ l19
-Q 3584(R6),F20
-Q 9568(R6),F21
-W(0x4eb5d694)
-Q 5488(R6),F21
-Q 9840(R6),F22
-W(0x4eb6d6b5)
-Q 10112(R6),F22
-W3(0x4eb6d6b5,0x4e35f455,0x6ea1fab5)
+_OX(2496,R6,F20,0x6eb4a695)
+_Gz(F21,l19)
+_QR(3584,R6,F20,9568,F21)
+W $0x4eb5d694
+_QR(5488,R6,F21,9840,F22)
+W $0x4eb6d6b5
+_Ka(10112,R6,F22,0x4eb6d6b5,0x4e35f455)
+W $0x6ea1fab5
 Q 4944(R6),F22
-W6(0x6e35ded7,0x4e36d6d6,0x6e35ded6,0x6e20ded6,0x6e36ec35,0x6eb51ed7)
-W(0x4e37d695)
+_YR(0x6e35ded7,0x4e36d6d6,0x6e35ded6,0x6e20ded6,0x6e36ec35,0x6eb51ed7)
+W $0x4e37d695
 l19:
-Q 2496(R6),F22
-W2(0x6e205ad6,0x6eb6a6d8)
-ANY(F24)
-BEQ l20
-Q 3040(R6),F22
-Q 9296(R6),F24
-W8(0x4e38d6d6,0x6e36ded8,0x6e36dcb9,0x4e25d4ba,0x6e36df5a,0x6e20df5a,0x6e3aec36,0x6eb61f59)
-Q 7392(R6),F22
-W(0x4e38d6d6)
-Q 7664(R6),F24
-W(0x4e39d718)
-Q 7936(R6),F25
-W(0x4e38d739)
+_Ka(2496,R6,F22,0x6e205ad6,0x6eb6a6d8)
+_Gz(F24,l20)
+_QR(3040,R6,F22,9296,F24)
+_jr(0x4e38d6d6,0x6e36ded8,0x6e36dcb9,0x4e25d4ba,0x6e36df5a,0x6e20df5a,0x6e3aec36,0x6eb61f59)
+_OX(7392,R6,F22,0x4e38d6d6)
+_OX(7664,R6,F24,0x4e39d718)
+_OX(7936,R6,F25,0x4e38d739)
 Q 8208(R6),F24
-W8(0x6e38deda,0x4e36d6db,0x6e38df7b,0x6e20df7b,0x6e3bec38,0x6eb81f7a,0x6e39df38,0x4ebad718)
-W5(0x4e38f45a,0x6ea1fb5a,0x4e3ad739,0x4e39f639,0x6e39fed6)
-Q 7120(R6),F26
-W2(0x6ebae6db,0x6ebb1f56)
-Q 1408(R6),F26
-W(0x4eb6d75a)
-Q 1680(R6),F22
-W(0x6eb6a6db)
-ANY(F27)
-BEQ l21
-W(0x6eb8e458)
+_jr(0x6e38deda,0x4e36d6db,0x6e38df7b,0x6e20df7b,0x6e3bec38,0x6eb81f7a,0x6e39df38,0x4ebad718)
+_Oy(0x4e38f45a,0x6ea1fb5a,0x4e3ad739,0x4e39f639)
+W $0x6e39fed6
+_Ka(7120,R6,F26,0x6ebae6db,0x6ebb1f56)
+_OX(1408,R6,F26,0x4eb6d75a)
+_OX(1680,R6,F22,0x6eb6a6db)
+_Gz(F27,l21)
+W $0x6eb8e458
 Q 8752(R6),F22
-W6(0x6e36df3b,0x4e39d739,0x6e36df39,0x6e20df39,0x6e39ec36,0x6eb61f3b)
-Q 7120(R6),F22
-W2(0x6eb6e779,0x6eb91edb)
-Q 8480(R6),F22
-Q 7120(R6),F25
-W2(0x6eb61f79,0x4e781f39)
-Q 1408(R6),F22
-W(0x4eb9d6d6)
+_YR(0x6e36df3b,0x4e39d739,0x6e36df39,0x6e20df39,0x6e39ec36,0x6eb61f3b)
+_Ka(7120,R6,F22,0x6eb6e779,0x6eb91edb)
+_QR(8480,R6,F22,7120,F25)
+_7V(0x6eb61f79,0x4e781f39)
+_OX(1408,R6,F22,0x4eb9d6d6)
 l21:
 l20:
-Q 2496(R6),F24
-W(0x6eb81eba)
+_OX(2496,R6,F24,0x6eb81eba)
 Q F26,320(R6)
-Q 1680(R6),F21
-W(0x6eb5a6b8)
-ANY(F24)
-BEQ l22
-Q 2496(R6),F21
-W(0x6eb5a6b8)
-ANY(F24)
-BEQ l23
-W(0x4eb7d694)
+_OX(1680,R6,F21,0x6eb5a6b8)
+_Gz(F24,l22)
+_OX(2496,R6,F21,0x6eb5a6b8)
+_Gz(F24,l23)
+W $0x4eb7d694
 l23:
-Q 2496(R6),F21
-W2(0x6eb51e96,0x4eb6d75a)
+_Ka(2496,R6,F21,0x6eb51e96,0x4eb6d75a)
 Q F26,2768(R6)
 l22:
-NEXT(16,R6,R7,l18)
-D R2,R6
-U3(384,F11,736,F12,944,F13)
-U3(832,F14,848,F15,864,F16)
-U3(896,F17,880,F18,928,F19)
-U3(960,F20,976,F21,992,F22)
-U(1008,F23)
-U(1024,F24)
+_Ky(l18)
+_wv(384,F11,736,F12,944,F13,832,F14,848,F15,864,F16,896,F17,880,F18)
+_7Z(928,R1,F19,960,F20,976,F21,992,F22)
+_QR(1008,R1,F23,1024,F24)
 l24:
-Q 1680(R6),F25
-W(0x6eb9a73a)
-ANY(F26)
-BEQ l25
-Q 2768(R6),F25
-W(0x4e39f459)
+_OX(1680,R6,F25,0x6eb9a73a)
+_Gz(F26,l25)
+_OX(2768,R6,F25,0x4e39f459)
 Q 2224(R6),F26
-W6(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e20df5a,0x6e3aec24,0x6ea41f5b)
-W(0x6ebbe5c4)
+_YR(0x6e39df5b,0x4e3ad75a,0x6e39df5a,0x6e20df5a,0x6e3aec24,0x6ea41f5b)
+W $0x6ebbe5c4
 Q F4,1408(R6)
-W2(0x6e20589a,0x6ebaa745)
-ANY(F5)
-BEQ l26
-W(0x6e271f65)
-Q 2224(R6),F26
-W(0x4e22d75a)
+_7V(0x6e20589a,0x6ebaa745)
+_Gz(F5,l26)
+W $0x6e271f65
+_OX(2224,R6,F26,0x4e22d75a)
 Q F26,2496(R6)
-W8(0x6e25e5fa,0x6ea5e608,0x4e31d4a9,0x6e32dcaa,0x4e2cd54a,0x4eacd54e,0x4f37554a,0x6e33ddcf)
-W8(0x6e2dddd0,0x4e2ed5ce,0x6e2dddce,0x6e20ddce,0x6e2eec2d,0x6ead1dd0,0x4eafd4a5,0x4eb0d4a5)
-W8(0x6e34dcad,0x4e35d5ad,0x6e2ddcad,0x4e36d5ad,0x6e2ddcad,0x4e37d5ad,0x6e2ddcad,0x4e38d5ad)
-W6(0x6e2ddca5,0x4e23d4a5,0x4eaa84a5,0x4e681ca5,0x6eba1ca9,0x4ea9d469)
-G(10384,F8)
-U3(288,F10,944,F13,832,F14)
-U(848,F15)
-U(864,F16)
+_jr(0x6e25e5fa,0x6ea5e608,0x4e31d4a9,0x6e32dcaa,0x4e2cd54a,0x4eacd54e,0x4f37554a,0x6e33ddcf)
+_jr(0x6e2dddd0,0x4e2ed5ce,0x6e2dddce,0x6e20ddce,0x6e2eec2d,0x6ead1dd0,0x4eafd4a5,0x4eb0d4a5)
+_Oy(0x6e34dcad,0x4e35d5ad,0x6e2ddcad,0x4e36d5ad)
+_7V(0x6e2ddcad,0x4e37d5ad)
+_jr(0x6e2ddcad,0x4e38d5ad,0x6e2ddca5,0x4e23d4a5,0x4eaa84a5,0x4e681ca5,0x6eba1ca9,0x4ea9d469)
+Q 10384(R2),F8
+_7Z(288,R1,F10,944,F13,832,F14,848,F15)
+Q 864(R1),F16
 l26:
-W(0x6ea41f69)
+W $0x6ea41f69
 Q F9,3040(R6)
-W6(0x6e39dd64,0x4e2bd565,0x6e39dca5,0x6e20dca5,0x6e25ec29,0x6ea91ca4)
+_YR(0x6e39dd64,0x4e2bd565,0x6e39dca5,0x6e20dca5,0x6e25ec29,0x6ea91ca4)
 Q F4,3312(R6)
-U3(240,F4,224,F5,1280,F9)
+_He(240,R1,F4,224,F5,1280,F9)
 l25:
-NEXT(16,R6,R7,l24)
-D R2,R6
-U3(448,F4,368,F5,96,F6)
-U3(80,F7,464,F8,352,F9)
-U3(400,F10,1040,F12,1120,F13)
-U3(1056,F14,1072,F15,1088,F16)
+_Ky(l24)
+_wv(448,F4,368,F5,96,F6,80,F7,464,F8,352,F9,400,F10,1040,F12)
+_7Z(1120,R1,F13,1056,F14,1072,F15,1088,F16)
 l27:
-Q 1680(R6),F18
-W(0x6eb2a653)
-ANY(F19)
-BEQ l28
-Q 1408(R6),F18
-W2(0x6e205a52,0x6eb2a653)
-ANY(F19)
-BEQ l29
+_OX(1680,R6,F18,0x6eb2a653)
+_Gz(F19,l28)
+_Ka(1408,R6,F18,0x6e205a52,0x6eb2a653)
+_Gz(F19,l29)
 Q 3040(R6),F18
-W8(0x6e32dd72,0x4eb2d472,0x6eac8653,0x6eb2e454,0x4e2e1e75,0x4e22e656,0x4eac86b5,0x6e32e5f7)
-W6(0x4ea3d6b8,0x4e23d6b5,0x4f290673,0x4e21da73,0x6e35ff18,0x6eb71e72)
-W(0x6eb61e12)
-U(1104,F19)
-W8(0x6eb41e72,0x6e2dde54,0x4e32d652,0x6e2dde52,0x6e20de52,0x6e32ec35,0x6eb51e54,0x4e38d712)
-W6(0x6e38df15,0x6e35df16,0x4e38d718,0x6e35df18,0x6e20df18,0x6e38ec37)
-W(0x6eb71f16)
-U(1136,F23)
-W(0x6e37deb8)
-U(1152,F25)
-W2(0x4e39d718,0x6e38deb5)
-U(1168,F24)
-W8(0x4e38d6b5,0x6e35deda,0x4e36d6d6,0x6e35ded6,0x6e20ded6,0x6e36ec35,0x6eb51eda,0x4e3ad652)
-W(0x4e34d652)
-U(720,F20)
-W(0x6e341e52)
-Q 2496(R6),F21
-W(0x6e35fe52)
+_jr(0x6e32dd72,0x4eb2d472,0x6eac8653,0x6eb2e454,0x4e2e1e75,0x4e22e656,0x4eac86b5,0x6e32e5f7)
+_YR(0x4ea3d6b8,0x4e23d6b5,0x4f290673,0x4e21da73,0x6e35ff18,0x6eb71e72)
+W $0x6eb61e12
+Q 1104(R1),F19
+_jr(0x6eb41e72,0x6e2dde54,0x4e32d652,0x6e2dde52,0x6e20de52,0x6e32ec35,0x6eb51e54,0x4e38d712)
+_YR(0x6e38df15,0x6e35df16,0x4e38d718,0x6e35df18,0x6e20df18,0x6e38ec37)
+W $0x6eb71f16
+_OX(1136,R1,F23,0x6e37deb8)
+_Ka(1152,R1,F25,0x4e39d718,0x6e38deb5)
+Q 1168(R1),F24
+_jr(0x4e38d6b5,0x6e35deda,0x4e36d6d6,0x6e35ded6,0x6e20ded6,0x6e36ec35,0x6eb51eda,0x4e3ad652)
+W $0x4e34d652
+_OX(720,R1,F20,0x6e341e52)
+_OX(2496,R6,F21,0x6e35fe52)
 l29:
-Q 1408(R6),F19
-Q 3312(R6),F20
-W(0x6eb31e92)
+_QR(1408,R6,F19,3312,F20)
+W $0x6eb31e92
 l28:
-Q 1680(R6),F19
-Q 3040(R6),F20
-W2(0x4ea91d35,0x6eb31e95)
+_QR(1680,R6,F19,3040,F20)
+_7V(0x4ea91d35,0x6eb31e95)
 Q 48(R6),F19
-W6(0x6e25de74,0x4e33d673,0x6e25de73,0x6e20de73,0x6e33ec36,0x6eb61e74)
-Q 1680(R6),F19
-W(0x4e331e52)
-Q 1952(R6),F19
-W2(0x6eaa3673,0x6e205a73)
+_YR(0x6e25de74,0x4e33d673,0x6e25de73,0x6e20de73,0x6e33ec36,0x6eb61e74)
+_OX(1680,R6,F19,0x4e331e52)
+_Ka(1952,R6,F19,0x6eaa3673,0x6e205a73)
 Q F19,2224(R6)
 Q 592(R6),F19
-W6(0x6e26de76,0x4e33d673,0x6e26de73,0x6e20de73,0x6e33ec37,0x6eb71e76)
-Q 320(R6),F19
-W(0x4eb2d673)
+_YR(0x6e26de76,0x4e33d673,0x6e26de73,0x6e20de73,0x6e33ec37,0x6eb71e76)
+_OX(320,R6,F19,0x4eb2d673)
 Q F19,2768(R6)
 Q 864(R6),F18
-W6(0x6e27de57,0x4e32d652,0x6e27de52,0x6e20de52,0x6e32ec38,0x6eb81e57)
+_YR(0x6e27de57,0x4e32d652,0x6e27de52,0x6e20de52,0x6e32ec38,0x6eb81e57)
 Q 9024(R6),F18
-W6(0x6e34de58,0x4e32d652,0x6e34de52,0x6e20de52,0x6e32ec34,0x6eb41e58)
+_YR(0x6e34de58,0x4e32d652,0x6e34de52,0x6e20de52,0x6e32ec34,0x6eb41e58)
 Q 3584(R6),F18
-W6(0x6e28de54,0x4e32d652,0x6e28de52,0x6e20de52,0x6e32ec39,0x6eb91e54)
+_YR(0x6e28de54,0x4e32d652,0x6e28de52,0x6e20de52,0x6e32ec39,0x6eb91e54)
 Q F20,3856(R6)
 Q 9296(R6),F18
-W6(0x6e32dc94,0x4e24d499,0x6e32df39,0x6e20df39,0x6e39ec32,0x6eb21f34)
+_YR(0x6e32dc94,0x4e24d499,0x6e32df39,0x6e20df39,0x6e39ec32,0x6eb21f34)
 Q F20,4128(R6)
-W(0x4e311e73)
+W $0x4e311e73
 Q F19,4400(R6)
-W(0x4e37d6d6)
+W $0x4e37d6d6
 Q F22,4672(R6)
-W6(0x6e38deb2,0x4e35d6b5,0x6e38deb5,0x6e20deb5,0x6e35ec33,0x6eb31eb2)
+_YR(0x6e38deb2,0x4e35d6b5,0x6e38deb5,0x6e20deb5,0x6e35ec33,0x6eb31eb2)
 Q F18,4944(R6)
-NEXT(16,R6,R7,l27)
-D R2,R6
-U3(48,F15,1184,F16,1200,F18)
-U3(32,F19,496,F20,480,F21)
+_Ky(l27)
+_7Z(48,R1,F15,1184,F16,1200,F18,32,F19)
+_QR(496,R1,F20,480,F21)
 l30:
-Q 4400(R6),F22
-W2(0x6eb18ed6,0x4e361e16)
+_Ka(4400,R6,F22,0x6eb18ed6,0x4e361e16)
 Q 4672(R6),F23
-W6(0x6e37dc98,0x4e24d499,0x6e37df39,0x6e20df39,0x6e39ec37,0x6eb71f38)
-Q 4944(R6),F23
-W3(0x4e311ef7,0x6eb18ef7,0x4e371e57)
-Q 3856(R6),F25
-W2(0x4eb9d718,0x6eb666f7)
+_YR(0x6e37dc98,0x4e24d499,0x6e37df39,0x6e20df39,0x6e39ec37,0x6eb71f38)
+_Ka(4944,R6,F23,0x4e311ef7,0x6eb18ef7)
+W $0x4e371e57
+_Ka(3856,R6,F25,0x4eb9d718,0x6eb666f7)
 Q F23,48(R6)
 Q 4128(R6),F22
-W6(0x4e36d718,0x6e38ddf6,0x4e2fd5f7,0x6e38def7,0x6e20def7,0x6e37ec38)
-W(0x6eb81ef6)
-MOVWU 32(R1),R8
-CMP $0,R8
+_YR(0x4e36d718,0x6e38ddf6,0x4e2fd5f7,0x6e38def7,0x6e20def7,0x6e37ec38)
+W $0x6eb81ef6
+_vz(32,R1,R8)
 BHI l31
-W8(0x6e36de97,0x4e34d698,0x6e36df18,0x6e20df18,0x6e38ec39,0x6eb91f17,0x4e219af8,0x4eb8d6f7)
-W8(0x4e23d719,0x6e20e6f7,0x6eb71f38,0x6e38deb7,0x4e35d6b9,0x6e38df39,0x6e20df39,0x6e39ec38)
-W2(0x6eb81f37,0x4eb7d6d7)
+_jr(0x6e36de97,0x4e34d698,0x6e36df18,0x6e20df18,0x6e38ec39,0x6eb91f17,0x4e219af8,0x4eb8d6f7)
+_jr(0x4e23d719,0x6e20e6f7,0x6eb71f38,0x6e38deb7,0x4e35d6b9,0x6e38df39,0x6e20df39,0x6e39ec38)
+_7V(0x6eb81f37,0x4eb7d6d7)
 l31:
-W(0x6eb31ed7)
+W $0x6eb31ed7
 Q F23,320(R6)
-NEXT(16,R6,R7,l30)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_M2(16,R6,R7)
+_7VS(l30)
+_Yx
 D R2,R8
-U3(624,F4,720,F5,512,F6)
-U3(432,F7,416,F8,1216,F9)
-U3(1232,F10,640,F11,736,F12)
-U3(544,F13,656,F14,672,F15)
-U(528,F16)
-U(560,F17)
+_wv(624,F4,720,F5,512,F6,432,F7,416,F8,1216,F9,1232,F10,640,F11)
+_7Z(736,R1,F12,544,F13,656,F14,672,F15)
+_QR(528,R1,F16,560,F17)
 l32:
-Q 320(R8),F18
-W(0x4e32d4d2)
-SKIP(432(R1),R9,0,l33)
+_OX(320,R8,F18,0x4e32d4d2)
+_vz(432,R1,R9)
+BLS l33
 Q 320(R8),F19
-W4(0x4e241e73,0x4e241e54,0x6eb3e573,0x6eb4e574)
-Q 320(R8),F21
-W2(0x4e219ab5,0x4e341e73)
+_Oy(0x4e241e73,0x4e241e54,0x6eb3e573,0x6eb4e574)
+_Ka(320,R8,F21,0x4e219ab5,0x4e341e73)
 Q 320(R8),F20
-W8(0x4eb5d694,0x4e23d6b6,0x6e20e694,0x6eb41ed5,0x6e2ee6b4,0x6e2fe6b6,0x6eb5e457,0x4ea1bab5)
-W8(0x6e205a94,0x4e761e98,0x4e361e94,0x4e771f16,0x4e371f18,0x4ea41c97,0x6eb41eb7,0x6eb81cb7)
-W8(0x4e761ef7,0x4eb78617,0x4e21daf4,0x6e34de34,0x4e2cd694,0x6eac8694,0x4eb49db4,0x6eb486f7)
-W2(0x4eb785b4,0x6eb46ef7)
+_jr(0x4eb5d694,0x4e23d6b6,0x6e20e694,0x6eb41ed5,0x6e2ee6b4,0x6e2fe6b6,0x6eb5e457,0x4ea1bab5)
+_jr(0x6e205a94,0x4e761e98,0x4e361e94,0x4e771f16,0x4e371f18,0x4ea41c97,0x6eb41eb7,0x6eb81cb7)
+_jr(0x4e761ef7,0x4eb78617,0x4e21daf4,0x6e34de34,0x4e2cd694,0x6eac8694,0x4eb49db4,0x6eb486f7)
+_7V(0x4eb785b4,0x6eb46ef7)
 l33:
-W3(0x4e331cf3,0x6ea2e652,0x6e205a74)
-Q 4944(R8),F21
-W(0x4e22d6b5)
+_7V(0x4e331cf3,0x6ea2e652)
+W $0x6e205a74
+_OX(4944,R8,F21,0x4e22d6b5)
 Q 2768(R8),F22
-W6(0x4e22d6d6,0x4e721e94,0x4ea41c92,0x6eb41cb2,0x6eb31ef2,0x6ea83653)
-Q 2224(R8),F20
-W2(0x4e731e94,0x4e741d34)
-Q 48(R8),F19
-W3(0x6eb46673,0x6ea28e74,0x6eb38553)
-Q 1136(R8),F23
-W(0x4e341ef7)
-Q 1136(R8),F24
-W(0x4e741f18)
+_YR(0x4e22d6d6,0x4e721e94,0x4ea41c92,0x6eb41cb2,0x6eb31ef2,0x6ea83653)
+_Ka(2224,R8,F20,0x4e731e94,0x4e741d34)
+_Ka(48,R8,F19,0x6eb46673,0x6ea28e74)
+W $0x6eb38553
+_OX(1136,R8,F23,0x4e341ef7)
+_OX(1136,R8,F24,0x4e741f18)
 Q 1952(R8),F20
-STORE(168(R3),R9,R6,F25,0x6eb71e99)
-STORE(192(R3),R9,R6,F20,0x6eb71e54)
-STORE(216(R3),R9,R6,F18,0x6eb71eb2)
-STORE(240(R3),R9,R6,F18,0x6eb71ed2)
-W(0x6eb8a712)
-ANY(F18)
-BEQ l34
-STORE(120(R0),R9,R6,F18,0x6eb81e72)
-D $1,R9
-MOVW R9,144(R0)
+_mZ(168,R3,R9,R6,F25,0x6eb71e99)
+_mZ(192,R3,R9,R6,F20,0x6eb71e54)
+_mZ(216,R3,R9,R6,F18,0x6eb71eb2)
+_mZ(240,R3,R9,R6,F18,0x6eb71ed2)
+W $0x6eb8a712
+_Gz(F18,l34)
+_mZ(120,R0,R9,R6,F18,0x6eb81e72)
+_uF(R9)
 l34:
-inc(4,R6)
-NEXT(16,R8,R7,l32)
-inc(16,R5)
-CMP R5,R4
-U3(240,F4,224,F5,624,F6)
-U(720,F7)
-U(48,F8)
-W(0x4eac1d89)
-U3(448,F10,896,F11,80,F12)
-U3(96,F13,640,F14,384,F15)
-U(128,F16)
-U(112,F17)
+_th(R6,16,R8,R7)
+BHI l32
+_M2(16,R5,R4)
+_7Z(240,R1,F4,224,F5,624,F6,720,F7)
+_OX(48,R1,F8,0x4eac1d89)
+_wv(448,F10,896,F11,80,F12,96,F13,640,F14,384,F15,128,F16,112,F17)
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·aimAtPatch_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(448,F0,688,F1,480,F2)
-U3(64,F3,96,F4,48,F5)
-U3(544,F6,432,F7,496,F8)
-U3(576,F9,592,F10,288,F11)
-U3(144,F12,336,F13,128,F14)
-U(320,F15)
-U(80,F16)
+_Xe
+_rk
+_W0(R4)
+_To
+Q F0,1136(R2)
+_Ix(448,688,480,64,96,48,544,432)
+_wv(496,F8,576,F9,592,F10,288,F11,144,F12,336,F13,128,F14,320,F15)
+Q 80(R1),F16
 l1:
 SUB R5,R4,R6
 D $16,R7
 ADD R7,R6,R7
 D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
+_7j(R6,R8)
 SUB R6,R7,R7
 D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_UN(R6,R7)
+_Z4
 D R2,R8
-U3(112,F10,304,F17,32,F18)
+_He(112,R1,F10,304,F17,32,F18)
 l2:
-LOAD(24(R3),R9,R6,F19)
-W6(0x6e30de74,0x4e33d673,0x6e30de73,0x6e20de73,0x6e33ec35,0x6eb51e74)
-LOAD(72(R3),R9,R6,F19)
-W6(0x6e2ade75,0x4e33d673,0x6e2ade73,0x6e20de73,0x6e33ec36,0x6eb61e75)
-LOAD(96(R3),R9,R6,F19)
-Q F19,48(R8)
-W6(0x6e31de76,0x4e33d673,0x6e31de73,0x6e20de73,0x6e33ec37,0x6eb71e76)
-LOAD((R3),R9,R6,F19)
-W(0x4e34d673)
-LOAD(48(R3),R9,R6,F20)
-W8(0x4e35d694,0x6e33dc75,0x4e23d477,0x6e33def7,0x6e20def7,0x6e37ec38,0x6eb81ef5,0x6e34dc97)
-W8(0x4e24d498,0x6e34df18,0x6e20df18,0x6e38ec39,0x6eb91f17,0x6e33dc98,0x4e24d499,0x6e33df39)
-W8(0x6e20df39,0x6e39ec33,0x6eb31f38,0x6e34dc73,0x4e23d479,0x6e34df39,0x6e20df39,0x6e39ec34)
-W8(0x6eb41f33,0x4eb7d6b5,0x4e33d718,0x6e35dcb3,0x4e25d4b4,0x6e35de94,0x6e20de94,0x6e34ec35)
-W8(0x6eb51e93,0x6e38dd74,0x4e2bd575,0x6e38deb5,0x6e20deb5,0x6e35ec37,0x6eb71eb4,0x4eb6d694)
-W6(0x6e34dcb5,0x4e25d4b6,0x6e34ded6,0x6e20ded6,0x6e36ec34,0x6eb41ed5)
+_0L(24,R3,R9,R6,F19)
+_YR(0x6e30de74,0x4e33d673,0x6e30de73,0x6e20de73,0x6e33ec35,0x6eb51e74)
+_0L(72,R3,R9,R6,F19)
+_YR(0x6e2ade75,0x4e33d673,0x6e2ade73,0x6e20de73,0x6e33ec36,0x6eb61e75)
+_Wo(96,R9,R6,F19,48,R8)
+_YR(0x6e31de76,0x4e33d673,0x6e31de73,0x6e20de73,0x6e33ec37,0x6eb71e76)
+D (R3),R9
+_GK(R6,R9,F19)
+W $0x4e34d673
+_0L(48,R3,R9,R6,F20)
+_jr(0x4e35d694,0x6e33dc75,0x4e23d477,0x6e33def7,0x6e20def7,0x6e37ec38,0x6eb81ef5,0x6e34dc97)
+_jr(0x4e24d498,0x6e34df18,0x6e20df18,0x6e38ec39,0x6eb91f17,0x6e33dc98,0x4e24d499,0x6e33df39)
+_Oy(0x6e20df39,0x6e39ec33,0x6eb31f38,0x6e34dc73)
+_jr(0x4e23d479,0x6e34df39,0x6e20df39,0x6e39ec34,0x6eb41f33,0x4eb7d6b5,0x4e33d718,0x6e35dcb3)
+_jr(0x4e25d4b4,0x6e35de94,0x6e20de94,0x6e34ec35,0x6eb51e93,0x6e38dd74,0x4e2bd575,0x6e38deb5)
+_jr(0x6e20deb5,0x6e35ec37,0x6eb71eb4,0x4eb6d694,0x6e34dcb5,0x4e25d4b6,0x6e34ded6,0x6e20ded6)
+_7V(0x6e36ec34,0x6eb41ed5)
 Q F21,320(R8)
-MOVWU 32(R1),R9
-CMP $0,R9
+_vz(32,R1,R9)
 BHI l3
-W8(0x6e33dd94,0x4e2cd596,0x6e33ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed4,0x6e35ddb6,0x4e2dd5b7)
-W8(0x6e35def7,0x6e20def7,0x6e37ec38,0x6eb81ef6,0x4e219a97,0x4e219ad8,0x4eb7d694,0x4e27d6f9)
-W8(0x4eb8d6d6,0x4e27d71a,0x6e20e694,0x6e20e6d6,0x6eb41f37,0x6eb61f58,0x6e37ddd4,0x4e2ed5d6)
-W8(0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed4,0x6e38ddf6,0x4e2fd5f7,0x6e38def7,0x6e20def7)
-W4(0x6e37ec38,0x6eb81ef6,0x4eb4d674,0x4eb6d6b5)
+_jr(0x6e33dd94,0x4e2cd596,0x6e33ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed4,0x6e35ddb6,0x4e2dd5b7)
+_jr(0x6e35def7,0x6e20def7,0x6e37ec38,0x6eb81ef6,0x4e219a97,0x4e219ad8,0x4eb7d694,0x4e27d6f9)
+_jr(0x4eb8d6d6,0x4e27d71a,0x6e20e694,0x6e20e6d6,0x6eb41f37,0x6eb61f58,0x6e37ddd4,0x4e2ed5d6)
+_jr(0x6e37ded6,0x6e20ded6,0x6e36ec37,0x6eb71ed4,0x6e38ddf6,0x4e2fd5f7,0x6e38def7,0x6e20def7)
+_Oy(0x6e37ec38,0x6eb81ef6,0x4eb4d674,0x4eb6d6b5)
 Q F21,592(R8)
 l3:
-W(0x6eb21e74)
+W $0x6eb21e74
 Q F20,864(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V19.S4
-U(0,F20)
-W(0x4eb48673)
+_th(R6,16,R8,R7)
+_7VS(l2)
+_Yx
+_rE(R6,V19,0,F20,0x4eb48673)
 D R2,R8
-U(608,F0)
-G(1136,F1)
-U3(160,F3,592,F4,16,F5)
-U3(624,F7,352,F10,224,F11)
-U3(240,F12,272,F13,256,F14)
-U(640,F15)
+Q 608(R1),F0
+Q 1136(R2),F1
+_wv(160,F3,592,F4,16,F5,624,F7,352,F10,224,F11,240,F12,272,F13)
+_QR(256,R1,F14,640,F15)
 l4:
-W(0x4eb33430)
-Q 864(R8),F17
-W(0x4e31d471)
-SKIP(16(R1),R9,0,l5)
+W $0x4eb33430
+_OX(864,R8,F17,0x4e31d471)
+_vz(16,R1,R9)
+BLS l5
 Q 864(R8),F20
-W4(0x4e221e94,0x4e221e35,0x6eb4e514,0x6eb5e515)
-Q 864(R8),F22
-W2(0x4e219ad6,0x4e351e94)
-Q 864(R8),F21
-W(0x4eb6d6b5)
-U(432,F23)
-W(0x4e37d6d8)
-U(448,F25)
-W2(0x6e39e6b5,0x6eb51f16)
-U(512,F21)
-W(0x6e35e6d8)
-U(528,F26)
-W8(0x6e3ae6db,0x6eb6e4c1,0x4ea1bad6,0x6e205b18,0x4e7b1f03,0x4e3b1f18,0x4e611c7b,0x4e211c63)
-W4(0x4ea21c41,0x6eb81ec1,0x6ea31d21,0x4e7b1c21)
-U(176,F3)
-W2(0x4ea18461,0x4e21d836)
-U(208,F24)
-W3(0x6e36df16,0x4e24d6d6,0x6ea486d6)
-U(192,F27)
-W4(0x4eb69f76,0x6eb68421,0x4ea18776,0x6eb66c21)
+_Oy(0x4e221e94,0x4e221e35,0x6eb4e514,0x6eb5e515)
+_Ka(864,R8,F22,0x4e219ad6,0x4e351e94)
+_OX(864,R8,F21,0x4eb6d6b5)
+_OX(432,R1,F23,0x4e37d6d8)
+_Ka(448,R1,F25,0x6e39e6b5,0x6eb51f16)
+_OX(512,R1,F21,0x6e35e6d8)
+Q 528(R1),F26
+_jr(0x6e3ae6db,0x6eb6e4c1,0x4ea1bad6,0x6e205b18,0x4e7b1f03,0x4e3b1f18,0x4e611c7b,0x4e211c63)
+_Oy(0x4ea21c41,0x6eb81ec1,0x6ea31d21,0x4e7b1c21)
+_Ka(176,R1,F3,0x4ea18461,0x4e21d836)
+_Ka(208,R1,F24,0x6e36df16,0x4e24d6d6)
+W $0x6ea486d6
+Q 192(R1),F27
+_Oy(0x4eb69f76,0x6eb68421,0x4ea18776,0x6eb66c21)
 l5:
-W3(0x4e341cb4,0x6ea6e631,0x6e205a83)
-Q 48(R8),F21
-W2(0x4e201eb5,0x6ea08eb5)
-Q 320(R8),F22
-Q 592(R8),F23
-W8(0x6eb21ed7,0x4e351cf5,0x4e711c63,0x4e37d551,0x4ea21c56,0x6ea31d36,0x6eab66b5,0x6eb41c36)
-W2(0x6eac36c1,0x6e205821)
-SKIP(272(R1),R9,0,l6)
-W6(0x4e221ee3,0x4e221e34,0x6ea3e503,0x6eb4e514,0x4e219af8,0x4e341c63)
-W(0x4eb8d6f7)
-U(432,F20)
-W(0x4e34d719)
-U(448,F26)
-W2(0x6e3ae6f7,0x6eb71f38)
-U(512,F23)
-W(0x6e37e719)
-U(528,F27)
-W8(0x6e3be700,0x6eb8e4c5,0x4ea1bb18,0x6e205b39,0x4e601f27,0x4e201f39,0x4e651ce0,0x4e251ce7)
-W4(0x4ea21c45,0x6eb91f05,0x6ea71d25,0x4e601ca5)
-U(368,F0)
-W2(0x4ea58405,0x4e21d8a7)
-U(400,F24)
-W3(0x6e27df07,0x4e24d4e7,0x6ea484e7)
-U(384,F25)
-W4(0x4ea79f27,0x6ea784a5,0x4ea58727,0x6ea76ca5)
-U(624,F7)
+_7V(0x4e341cb4,0x6ea6e631)
+W $0x6e205a83
+_Ka(48,R8,F21,0x4e201eb5,0x6ea08eb5)
+_QR(320,R8,F22,592,F23)
+_jr(0x6eb21ed7,0x4e351cf5,0x4e711c63,0x4e37d551,0x4ea21c56,0x6ea31d36,0x6eab66b5,0x6eb41c36)
+_7V(0x6eac36c1,0x6e205821)
+_vz(272,R1,R9)
+BLS l6
+_YR(0x4e221ee3,0x4e221e34,0x6ea3e503,0x6eb4e514,0x4e219af8,0x4e341c63)
+W $0x4eb8d6f7
+_OX(432,R1,F20,0x4e34d719)
+_Ka(448,R1,F26,0x6e3ae6f7,0x6eb71f38)
+_OX(512,R1,F23,0x6e37e719)
+Q 528(R1),F27
+_jr(0x6e3be700,0x6eb8e4c5,0x4ea1bb18,0x6e205b39,0x4e601f27,0x4e201f39,0x4e651ce0,0x4e251ce7)
+_Oy(0x4ea21c45,0x6eb91f05,0x6ea71d25,0x4e601ca5)
+_Ka(368,R1,F0,0x4ea58405,0x4e21d8a7)
+_Ka(400,R1,F24,0x6e27df07,0x4e24d4e7)
+W $0x6ea484e7
+Q 384(R1),F25
+_Oy(0x4ea79f27,0x6ea784a5,0x4ea58727,0x6ea76ca5)
+Q 624(R1),F7
 l6:
-W8(0x4e231da3,0x6ea6e631,0x6e205860,0x4e711c00,0x4ea21c51,0x6ea01d31,0x6ea31cb1,0x6eae3620)
-W4(0x4e601c21,0x4e611de1,0x6ea166b5,0x6ea68ea0)
-U(656,F1)
-W3(0x6eb58435,0x4e201e03,0x4e601e10)
-STORE(120(R3),R9,R6,F0,0x6ea31ec0)
-STORE(144(R3),R9,R6,F0,0x6ea31e20)
-LOAD(168(R3),R9,R6,F0)
-U(416,F5)
-W(0x6ea31ca0)
+_jr(0x4e231da3,0x6ea6e631,0x6e205860,0x4e711c00,0x4ea21c51,0x6ea01d31,0x6ea31cb1,0x6eae3620)
+_Oy(0x4e601c21,0x4e611de1,0x6ea166b5,0x6ea68ea0)
+_Ka(656,R1,F1,0x6eb58435,0x4e201e03)
+W $0x4e601e10
+_mZ(120,R3,R9,R6,F0,0x6ea31ec0)
+_mZ(144,R3,R9,R6,F0,0x6ea31e20)
+_0L(168,R3,R9,R6,F0)
+_OX(416,R1,F5,0x6ea31ca0)
 Q F0,(R9)
 Q 48(R8),F0
-STORE(192(R3),R9,R6,F17,0x6ea31c11)
-W(0x6eb0a600)
-ANY(F0)
-BEQ l7
-STORE(120(R0),R9,R6,F0,0x6eb01ea0)
-D $1,R9
-MOVW R9,144(R0)
+_mZ(192,R3,R9,R6,F17,0x6ea31c11)
+W $0x6eb0a600
+_Gz(F0,l7)
+_mZ(120,R0,R9,R6,F0,0x6eb01ea0)
+_uF(R9)
 l7:
-U(704,F0)
-W(0x4ea08673)
-inc(4,R6)
-inc(16,R8)
-CMP R8,R7
-U(608,F0)
-G(1136,F1)
-U(160,F3)
-U(16,F5)
+_OX(704,R1,F0,0x4ea08673)
+_th(R6,16,R8,R7)
+Q 608(R1),F0
+Q 1136(R2),F1
+_QR(160,R1,F3,16,F5)
 BHI l4
-inc(16,R5)
-CMP R5,R4
-U3(448,F0,688,F1,64,F3)
-U3(96,F4,48,F5,432,F7)
-U3(592,F10,288,F11,144,F12)
-U3(336,F13,128,F14,320,F15)
-U(80,F16)
+_M2(16,R5,R4)
+_wv(448,F0,688,F1,64,F3,96,F4,48,F5,432,F7,592,F10,288,F11)
+_7Z(144,R1,F12,336,F13,128,F14,320,F15)
+Q 80(R1),F16
 BHI l1
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·shade_neon_lists(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
+_Xe
+_rk
 D 96(R0),R4
 D $4,R5
-VDUP R5,V0.S4
-U(0,F1)
-W(0x6ea14400)
+_rE(R5,V0,0,F1,0x6ea14400)
 D $64,R5
 VDUP R5,V2.S4
-W(0x4ea28400)
-P(F0,3040)
-FLUSHING(R5)
+W $0x4ea28400
+Q F0,3040(R2)
+_W0(R5)
+MSR R5,FPCR
 MSR ZR,FPSR
 MOVWU 148(R0),R26
 D 368(R0),R5
 D 192(R0),R6
 D 200(R0),R7
 ADD R7<<2,R6,R7
-U3(128,F2,80,F3,432,F4)
-U3(224,F5,272,F6,32,F7)
-U3(480,F8,544,F9,144,F10)
-U3(160,F11,176,F12,192,F13)
-U3(288,F14,16,F15,240,F16)
-U3(256,F17,608,F18,576,F19)
+_wv(128,F2,80,F3,432,F4,224,F5,272,F6,32,F7,480,F8,544,F9)
+_wv(144,F10,160,F11,176,F12,192,F13,288,F14,16,F15,240,F16,256,F17)
+_QR(608,R1,F18,576,F19)
 l1:
 D R6,R8
 VLD1R (R8),[V20.S4]
-W(0x4ea18694)
-DUP(8,R8,R9,V21)
-W(0x4eb436b5)
-DUP(4,R8,R9,V22)
-W2(0x4eb436d6,0x4e761eb5)
-P(F21,3056)
+W $0x4ea18694
+_jb(8,R8,R9,V21)
+W $0x4eb436b5
+_jb(4,R8,R9,V22)
+_7V(0x4eb436d6,0x4e761eb5)
+Q F21,3056(R2)
 MOVWU (R8),R9
-W4(0x4ea21c54,0x4ea21c56,0x4ea21c57,0x4ea21c58)
-inc(36,R6)
-SKIP(32(R8),R10,0,l2)
-LOAD(24(R3),R11,R9,F25)
-P(F25,3136)
-LOAD(72(R3),R11,R9,F26)
-P(F26,3152)
-LOAD(120(R3),R11,R9,F27)
-P(F27,3168)
-LOAD(360(R3),R11,R9,F9)
-P(F9,3184)
+_Oy(0x4ea21c54,0x4ea21c56,0x4ea21c57,0x4ea21c58)
+ADD $36,R6,R6
+_vz(32,R8,R10)
+BLS l2
+_Wo(24,R11,R9,F25,3136,R2)
+_Wo(72,R11,R9,F26,3152,R2)
+_Wo(120,R11,R9,F27,3168,R2)
+_Wo(360,R11,R9,F9,3184,R2)
 ADD $12,R8,R11
-P(F23,3104)
+Q F23,3104(R2)
 VLD1R (R11),[V23.S4]
-DUP(16,R8,R11,V8)
+_jb(16,R8,R11,V8)
 MOVWU (R8),R11
-D 216(R0),R12
-ADD R11<<2,R12,R12
-P(F20,3072)
+_5f(216,R0,R12,R11)
+Q F20,3072(R2)
 Q (R12),F20
-W2(0x6eb78694,0x4e21da94)
-LOAD(240(R0),R12,R11,F23)
-W2(0x6ea886f7,0x4e21daf7)
-DUP(360,R0,R11,V8)
+_7V(0x6eb78694,0x4e21da94)
+_0L(240,R0,R12,R11,F23)
+_7V(0x6ea886f7,0x4e21daf7)
+_jb(360,R0,R11,V8)
 ADD $364,R0,R11
-P(F24,3120)
+Q F24,3120(R2)
 VLD1R (R11),[V24.S4]
-P(F22,3088)
-PRODUCT(0x6e38dd16,0x4e28d51c,0x6e38df9c,0x6ebd1f96)
-W4(0x4eb6f556,0x4e2bd6d6,0x6e34de88,0x4e37cee8)
-PRODUCT(0x6e2cdd18,0x4e28d51c,0x6e2cdf9c,0x6ebd1f98)
-PRODUCT(0x6e2ddec8,0x4e36d6dc,0x6e2ddf9c,0x6ebd1f88)
-W2(0x4e28ced8,0x4eb8d458)
-U(208,F8)
-W3(0x6eb51f08,0x6eae6c38,0x6eb844b8)
-Q F8,44352(R5)
-Q F20,44416(R5)
-Q F23,44480(R5)
-Q F22,44544(R5)
+Q F22,3088(R2)
+W $0x6e38dd16
+_Eh(0x4e28d51c,0x6e38df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f96,0x4eb6f556,0x4e2bd6d6,0x6e34de88,0x4e37cee8,0x6e2cdd18)
+_DD(0x4e28d51c,0x6e2cdf9c,0x6ebd1f98,0x6e2ddec8)
+_DD(0x4e36d6dc,0x6e2ddf9c,0x6ebd1f88,0x4e28ced8)
+W $0x4eb8d458
+_Ka(208,R1,F8,0x6eb51f08,0x6eae6c38)
+W $0x6eb844b8
+_fT(F8,44352,R5,F20,44416)
+_fT(F23,44480,R5,F22,44544)
 Q F24,44608(R5)
-G(3088,F0)
-G(3072,F1)
-G(3120,F2)
-G(3104,F3)
+_7Z(3088,R2,F0,3072,F1,3120,F2,3104,F3)
 l3:
 MOVWU (R6),R11
-inc(4,R6)
+ADD $4,R6,R6
 D $0,R12
-DUP(12,R8,R13,V4)
-P(F4,3200)
-DUP(16,R8,R13,V5)
-P(F5,3216)
-DUP(20,R8,R13,V6)
-P(F6,3232)
-DUP(24,R8,R13,V7)
-P(F7,3248)
-DUP(28,R8,R13,V8)
-P(F8,3264)
+_jb(12,R8,R13,V4)
+Q F4,3200(R2)
+_jb(16,R8,R13,V5)
+Q F5,3216(R2)
+_jb(20,R8,R13,V6)
+Q F6,3232(R2)
+_jb(24,R8,R13,V7)
+Q F7,3248(R2)
+_jb(28,R8,R13,V8)
+Q F8,3264(R2)
 VLD1R (R8),[V9.S4]
-U(16,F10)
-W(0x4eaa8529)
-P(F9,3280)
-U(240,F11)
-U(0,F12)
-W2(0x4e2b1d8d,0x4f2255ad)
-U(256,F14)
-W(0x4e2e1d8f)
+_OX(16,R1,F10,0x4eaa8529)
+Q F9,3280(R2)
+_QR(240,R1,F11,0,F12)
+_7V(0x4e2b1d8d,0x4f2255ad)
+_OX(256,R1,F14,0x4e2e1d8f)
 D R5,R13
-W(0x4eaf1dad)
-P(F0,3088)
-P(F1,3072)
-P(F2,3120)
-P(F3,3104)
+W $0x4eaf1dad
+_fT(F0,3088,R2,F1,3072)
+_fT(F2,3120,R2,F3,3104)
 l4:
-DUP(8,R6,R14,V0)
-P(F0,3296)
-DUP(12,R6,R14,V1)
-P(F1,3312)
-G(3200,F2)
-W(0x6ea08443)
-P(F3,3328)
-G(3216,F4)
-W(0x6ea18485)
-P(F5,3344)
+_jb(8,R6,R14,V0)
+Q F0,3296(R2)
+_jb(12,R6,R14,V1)
+Q F1,3312(R2)
+_OX(3200,R2,F2,0x6ea08443)
+Q F3,3328(R2)
+_OX(3216,R2,F4,0x6ea18485)
+Q F5,3344(R2)
 MOVWU (R6),R14
 VLD1R (R6),[V6.S4]
-U(0,F7)
-W(0x4ea784c6)
-DUP(4,R6,R15,V8)
-P(F8,3360)
-U3(128,F0,272,F1,144,F2)
+_OX(0,R1,F7,0x4ea784c6)
+_jb(4,R6,R15,V8)
+Q F8,3360(R2)
+_He(128,R1,F0,272,F1,144,F2)
 l5:
-LOAD(288(R0),R15,R14,F4)
-W2(0x6ea38484,0x4e21d884)
-LOAD(312(R0),R15,R14,F7)
-W2(0x6ea584e7,0x4e21d8e7)
-LOAD(336(R0),R15,R14,F8)
-W(0x4ea06508)
-DUP(364,R0,R15,V9)
-PRODUCT(0x6e29dd0a,0x4e28d51c,0x6e29df9c,0x6ebd1f8a)
-W(0x4eaaf44a)
-G(3360,F8)
-W2(0x4ea63509,0x4e211c8b)
-G(3232,F12)
-W3(0x4eacd56b,0x4ea0656b,0x4e211cee)
-G(3248,F15)
-W2(0x4eafd5ce,0x4ea065ce)
-G(3264,F16)
-W6(0x4e2ad611,0x6e2bdd6b,0x4e2ecdcb,0x6e31de31,0x6e2be631,0x4e311d29)
-G(3040,F11)
-W2(0x4e2b1d29,0x4eb1b929)
+_0L(288,R0,R15,R14,F4)
+_7V(0x6ea38484,0x4e21d884)
+_0L(312,R0,R15,R14,F7)
+_7V(0x6ea584e7,0x4e21d8e7)
+_FU(336,R0,R15,R14,F8,0x4ea06508)
+_jb(364,R0,R15,V9)
+W $0x6e29dd0a
+_DD(0x4e28d51c,0x6e29df9c,0x6ebd1f8a,0x4eaaf44a)
+_Ka(3360,R2,F8,0x4ea63509,0x4e211c8b)
+_Ka(3232,R2,F12,0x4eacd56b,0x4ea0656b)
+W $0x4e211cee
+_Ka(3248,R2,F15,0x4eafd5ce,0x4ea065ce)
+Q 3264(R2),F16
+_YR(0x4e2ad611,0x6e2bdd6b,0x4e2ecdcb,0x6e31de31,0x6e2be631,0x4e311d29)
+_Ka(3040,R2,F11,0x4e2b1d29,0x4eb1b929)
 FMOVS F9,R15
-AND $63,R15,R16
-ADD R16<<2,R4,R16
+_md(R15,R16)
 Q (R16),F9
 LSR $6,R15,R15
-G(3280,F14)
-W(0x6eae84d1)
-LOAD((R3),R16,R14,F18)
-G(3296,F19)
-W(0x4eb38652)
-LOAD(48(R3),R16,R14,F20)
-G(3312,F21)
-W(0x4eb58694)
-LOAD(96(R3),R16,R14,F22)
-LOAD(144(R3),R16,R14,F23)
-LOAD(168(R3),R16,R14,F24)
-LOAD(192(R3),R16,R14,F25)
-LOAD(216(R3),R16,R14,F26)
-LOAD(240(R3),R16,R14,F27)
-LOAD(264(R3),R16,R14,F1)
-LOAD(288(R3),R16,R14,F2)
-LOAD(312(R3),R16,R14,F3)
-LOAD(336(R3),R16,R14,F5)
-LOAD(384(R3),R16,R14,F8)
-U(288,F12)
-W(0x6eac6e31)
-U(224,F12)
-W8(0x6eb14591,0x4e963a4e,0x4e967a52,0x4e973a96,0x4e977a94,0x4e9639d7,0x4e9679ce,0x4e943a56)
-W(0x4e947a52)
-Q F23,45888(R13)
-Q F14,45904(R13)
-Q F22,45920(R13)
-Q F18,45936(R13)
-W8(0x4e9a3b0e,0x4e9a7b18,0x4e9b3b32,0x4e9b7b39,0x4e9239d4,0x4e9279ce,0x4e993b12,0x4e997b18)
-Q F20,54336(R13)
-Q F14,54352(R13)
-Q F18,54368(R13)
-Q F24,54384(R13)
-W8(0x4e83382e,0x4e837821,0x4e853843,0x4e857842,0x4e8339c5,0x4e8379ce,0x4e823823,0x4e827821)
-Q F5,62784(R13)
-Q F14,62800(R13)
-Q F3,62816(R13)
-Q F1,62832(R13)
-W8(0x4e883901,0x4e887902,0x4e883903,0x4e887908,0x4e833825,0x4e837821,0x4e883843,0x4e887842)
-Q F5,71232(R13)
-Q F1,71248(R13)
-Q F3,71264(R13)
-Q F2,71280(R13)
-W(0x4ead1da1)
-inc(64,R13)
-U(608,F2)
-W3(0x4ea285ad,0x4ea11e31,0x4e090231)
-ADD R12<<2,R5,R16
+_OX(3280,R2,F14,0x6eae84d1)
+D (R3),R16
+_GK(R14,R16,F18)
+_OX(3296,R2,F19,0x4eb38652)
+_0L(48,R3,R16,R14,F20)
+_OX(3312,R2,F21,0x4eb58694)
+_k0(96,R16,R14,F22,144,F23)
+_k0(168,R16,R14,F24,192,F25)
+_k0(216,R16,R14,F26,240,F27)
+_k0(264,R16,R14,F1,288,F2)
+_k0(312,R16,R14,F3,336,F5)
+_0L(384,R3,R16,R14,F8)
+_OX(288,R1,F12,0x6eac6e31)
+Q 224(R1),F12
+_jr(0x6eb14591,0x4e963a4e,0x4e967a52,0x4e973a96,0x4e977a94,0x4e9639d7,0x4e9679ce,0x4e943a56)
+W $0x4e947a52
+_fT(F23,45888,R13,F14,45904)
+_fT(F22,45920,R13,F18,45936)
+_jr(0x4e9a3b0e,0x4e9a7b18,0x4e9b3b32,0x4e9b7b39,0x4e9239d4,0x4e9279ce,0x4e993b12,0x4e997b18)
+_fT(F20,54336,R13,F14,54352)
+_fT(F18,54368,R13,F24,54384)
+_jr(0x4e83382e,0x4e837821,0x4e853843,0x4e857842,0x4e8339c5,0x4e8379ce,0x4e823823,0x4e827821)
+_fT(F5,62784,R13,F14,62800)
+_fT(F3,62816,R13,F1,62832)
+_jr(0x4e883901,0x4e887902,0x4e883903,0x4e887908,0x4e833825,0x4e837821,0x4e883843,0x4e887842)
+_fT(F5,71232,R13,F1,71248)
+_fT(F3,71264,R13,F2,71280)
+W $0x4ead1da1
+ADD $64,R13,R13
+_Ka(608,R1,F2,0x4ea285ad,0x4ea11e31)
+_Vw(0x4e090231)
 Q F17,33792(R16)
-W2(0x6e24dc81,0x4e27cce1)
-U(176,F3)
-PRODUCT(0x6e23dc25,0x4e21d43c,0x6e23df9c,0x6ebd1f85)
-U(192,F1)
-PRODUCT(0x6e21dd48,0x4e2ad55c,0x6e21df9c,0x6ebd1f88)
-W2(0x4e28cd45,0x4e0900a5)
-ADD R12<<2,R5,R16
+_7V(0x6e24dc81,0x4e27cce1)
+_OX(176,R1,F3,0x6e23dc25)
+_Eh(0x4e21d43c,0x6e23df9c)
+_7V(0x4f04441d,0x6e3cefbd)
+W $0x6ebd1f85
+_OX(192,R1,F1,0x6e21dd48)
+_DD(0x4e2ad55c,0x6e21df9c,0x6ebd1f88,0x4e28cd45)
+_Vw(0x4e0900a5)
 Q F5,35904(R16)
-W(0x4e090084)
-ADD R12<<2,R5,R16
+_Vw(0x4e090084)
 Q F4,38016(R16)
-W(0x4e0900e7)
-ADD R12<<2,R5,R16
+_Vw(0x4e0900e7)
 Q F7,40128(R16)
-W(0x4e09014a)
-ADD R12<<2,R5,R16
+_Vw(0x4e09014a)
 Q F10,42240(R16)
 ADD R15,R12,R12
-U(576,F4)
-W(0x4ea484c6)
-inc(4,R14)
+_OX(576,R1,F4,0x4ea484c6)
+ADD $4,R14,R14
 MOVWU 4(R6),R15
 CMP R14,R15
-U(272,F1)
-U(144,F2)
-G(3328,F3)
-G(3344,F5)
+_QR(272,R1,F1,144,F2)
+_QR(3328,R2,F3,3344,F5)
 BHI l5
-inc(16,R6)
-inc(-1,R11)
+ADD $16,R6,R6
+ADD $-1,R11,R11
 CMP $0,R11
 BHI l4
 ADD R12<<2,R5,R11
-U(320,F0)
+Q 320(R1),F0
 Q F0,33792(R11)
 D R5,R11
 D R5,R13
 ADD R12<<2,R5,R12
 D $1,R14
 l6:
-DUP3(44352,44416,44480,R11,R15,V0,V1,V2)
-DUP2(44544,44608,R11,R15,V3,V4)
+_No(44352,R15,V0,44416,V1)
+_No(44480,R15,V2,44544,V3)
+_jb(44608,R11,R15,V4)
 D R13,R15
-DUP3(44356,44420,44484,R11,R16,V5,V6,V7)
-DUP2(44548,44612,R11,R16,V8,V9)
+_No(44356,R16,V5,44420,V6)
+_No(44484,R16,V7,44548,V8)
+_jb(44612,R11,R16,V9)
 D R13,R16
-DUP3(44360,44424,44488,R11,R17,V10,V11,V12)
-DUP2(44552,44616,R11,R17,V13,V14)
+_No(44360,R17,V10,44424,V11)
+_No(44488,R17,V12,44552,V13)
+_jb(44616,R11,R17,V14)
 D R13,R17
-DUP(44364,R11,R19,V15)
-P(F15,3200)
-DUP3(44428,44492,44556,R11,R19,V16,V17,V18)
-P(F18,3216)
-DUP(44620,R11,R19,V19)
-P(F19,3232)
+_jb(44364,R11,R19,V15)
+Q F15,3200(R2)
+_No(44428,R19,V16,44492,V17)
+_jb(44556,R11,R19,V18)
+Q F18,3216(R2)
+_jb(44620,R11,R19,V19)
+Q F19,3232(R2)
 D R13,R19
 D R5,R20
-U(128,F15)
-G(3040,F18)
+Q 128(R1),F15
+Q 3040(R2),F18
 l7:
-Q 33792(R20),F19
-Q 35904(R20),F20
-Q 38016(R20),F21
-Q 40128(R20),F22
+_7Z(33792,R20,F19,35904,F20,38016,F21,40128,F22)
 Q 42240(R20),F23
-W8(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
+_jr(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
+_7V(0x4e321f39,0x4eb1bb39)
 FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
+_md(R21,R22)
 Q (R22),F24
 LSR $6,R21,R21
-W(0x4e180278)
+W $0x4e180278
 Q F24,(R15)
 ADD R21<<2,R15,R15
-W8(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
+_jr(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
+_7V(0x4e321f39,0x4eb1bb39)
 FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
+_md(R21,R22)
 Q (R22),F24
 LSR $6,R21,R21
-W(0x4e180278)
+W $0x4e180278
 Q F24,2112(R16)
 ADD R21<<2,R16,R16
-W8(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
-W2(0x4e321f39,0x4eb1bb39)
+_jr(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
+_7V(0x4e321f39,0x4eb1bb39)
 FMOVS F25,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
+_md(R21,R22)
 Q (R22),F24
 LSR $6,R21,R21
-W(0x4e180278)
+W $0x4e180278
 Q F24,4224(R17)
 ADD R21<<2,R17,R17
-W2(0x4e30ceb4,0x4e31ced4)
-G(3216,F21)
-W(0x4e35cef4)
-G(3232,F22)
-W2(0x4e361e77,0x6eaf8ef7)
-G(3200,F24)
-W4(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
+_7V(0x4e30ceb4,0x4e31ced4)
+_OX(3216,R2,F21,0x4e35cef4)
+_Ka(3232,R2,F22,0x4e361e77,0x6eaf8ef7)
+Q 3200(R2),F24
+_Oy(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7)
 FMOVS F23,R21
-AND $63,R21,R22
-ADD R22<<2,R4,R22
+_md(R21,R22)
 Q (R22),F20
 LSR $6,R21,R21
-W(0x4e140273)
+W $0x4e140273
 Q F19,6336(R19)
 ADD R21<<2,R19,R19
-NEXT(16,R20,R12,l7)
-SUB R13,R15,R15
-MOVW R15,44672(R11)
-SUB R13,R16,R16
-MOVW R16,44676(R11)
-SUB R13,R17,R17
-MOVW R17,44680(R11)
-SUB R13,R19,R19
-MOVW R19,44684(R11)
-inc(16,R11)
-inc(8448,R13)
-inc(-1,R14)
+_M2(16,R20,R12)
+BHI l7
+_Bx(R15,44672)
+_Bx(R16,44676)
+_Bx(R17,44680)
+_Bx(R19,44684)
+_70(16,R11,8448,R13)
+ADD $-1,R14,R14
 CMP $0,R14
 BHI l6
-Q 44672(R5),F0
-W(0x6f3e0400)
-P(F0,3200)
-W4(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
+_OX(44672,R5,F0,0x6f3e0400)
+Q F0,3200(R2)
+_Oy(0x6e004001,0x4ea16401,0x4ea00822,0x4ea26421)
 FMOVS F1,R11
 CMP $0,R11
 BLS l8
 D $0,R12
-U(128,F1)
-U(80,F2)
-G(3088,F3)
-G(3120,F4)
-G(3072,F5)
-U(32,F6)
-G(3056,F7)
-G(3040,F8)
-G(3184,F9)
-U(432,F10)
-G(3136,F11)
-G(3152,F12)
-G(3168,F13)
-U3(48,F14,352,F15,64,F16)
-U(384,F17)
+_QR(128,R1,F1,80,F2)
+_He(3088,R2,F3,3120,F4,3072,F5)
+Q 32(R1),F6
+_He(3056,R2,F7,3040,F8,3184,F9)
+Q 432(R1),F10
+_He(3136,R2,F11,3152,F12,3168,F13)
+_7Z(48,R1,F14,352,F15,64,F16,384,F17)
 l9:
 SUB R12,R11,R13
 D $16,R14
 ADD R14,R13,R14
 D $16,R15
-CMP R13,R15
-CSEL HI,R15,R13,R13
+_7j(R13,R15)
 SUB R13,R14,R14
 D $16,R13
-MUL R13,R14,R14
-ADD R14,R2,R14
+_UN(R13,R14)
 ADD R12<<2,R5,R13
 VDUP R12,V18.S4
-W(0x6eb28412)
+W $0x6eb28412
 D R2,R15
-P(F5,3072)
-U3(368,F5,160,F9,400,F10)
+Q F5,3072(R2)
+_He(368,R1,F5,160,F9,400,F10)
 l10:
-W(0x4ea13653)
-RECORD((R13),R16,R5,45888,F20)
-RECORD(2112(R13),R16,R5,45888,F21)
-RECORD(4224(R13),R16,R5,45888,F22)
-RECORD(6336(R13),R16,R5,45888,F23)
-W8(0x4e963a98,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b17,0x4e967b18,0x4e953a96,0x4e957a94)
-W8(0x6eab86f7,0x6eac8718,0x4e21daf7,0x4e21db18,0x4e36f436,0x6eb48db4,0x6e37dcd7,0x6e38dcd8)
-W8(0x4e36d5d6,0x6e37def5,0x6e38df19,0x6e36ded6,0x4e39d6b9,0x6e2fded6,0x6e39e6d6,0x4e361e73)
-W(0x4e741e74)
+W $0x4ea13653
+MOVHU (R13),R16
+_EhQ(45888,F20)
+_5i(45888,F21,F22,F23)
+_jr(0x4e963a98,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b17,0x4e967b18,0x4e953a96,0x4e957a94)
+_jr(0x6eab86f7,0x6eac8718,0x4e21daf7,0x4e21db18,0x4e36f436,0x6eb48db4,0x6e37dcd7,0x6e38dcd8)
+_jr(0x4e36d5d6,0x6e37def5,0x6e38df19,0x6e36ded6,0x4e39d6b9,0x6e2fded6,0x6e39e6d6,0x4e361e73)
+W $0x4e741e74
 Q F20,48(R15)
-W(0x6eb4a696)
-ANY(F22)
-BEQ l11
-RECORD((R13),R16,R5,54336,F20)
-RECORD(2112(R13),R16,R5,54336,F22)
-RECORD(4224(R13),R16,R5,54336,F25)
-RECORD(6336(R13),R16,R5,54336,F26)
-W8(0x4e993a9b,0x4e997a94,0x4e9a3ad9,0x4e9a7ad6,0x4e993b7a,0x4e997b7b,0x4e963a99,0x4e967a94)
-PRODUCT(0x6e38de16,0x4e30d61c,0x6e38df9c,0x6ebd1f96)
-RECORD((R13),R16,R5,62784,F24)
-RECORD(2112(R13),R16,R5,62784,F0)
-RECORD(4224(R13),R16,R5,62784,F6)
-RECORD(6336(R13),R16,R5,62784,F11)
-W8(0x4e863b0c,0x4e867b18,0x4e8b3806,0x4e8b7800,0x4e86398b,0x4e86798c,0x4e803b06,0x4e807b18)
-W(0x6ea18f5a)
+W $0x6eb4a696
+_Gz(F22,l11)
+MOVHU (R13),R16
+_EhQ(54336,F20)
+_5i(54336,F22,F25,F26)
+_jr(0x4e993a9b,0x4e997a94,0x4e9a3ad9,0x4e9a7ad6,0x4e993b7a,0x4e997b7b,0x4e963a99,0x4e967a94)
+W $0x6e38de16
+_Eh(0x4e30d61c,0x6e38df9c)
+_7V(0x4f04441d,0x6e3cefbd)
+W $0x6ebd1f96
+MOVHU (R13),R16
+_EhQ(62784,F24)
+_5i(62784,F0,F6,F11)
+_jr(0x4e863b0c,0x4e867b18,0x4e8b3806,0x4e8b7800,0x4e86398b,0x4e86798c,0x4e803b06,0x4e807b18)
+W $0x6ea18f5a
 Q F26,320(R15)
-W(0x6ebaa740)
-ANY(F0)
-BEQ l12
-W(0x6e21dee0)
-PRODUCT(0x6e36dc4d,0x4e22d45c,0x6e36df9c,0x6ebd1f8d)
-PRODUCT(0x6e37dc4e,0x4e22d45c,0x6e37df9c,0x6ebd1f8e)
-W6(0x6e21decf,0x6e36ded0,0x6e2cfd6b,0x4e2dd400,0x4eafd5ce,0x4e30d6b5)
-PRODUCT(0x6e20df2d,0x4e39d73c,0x6e20df9c,0x6ebd1f8d)
-W4(0x6e2eddce,0x4eadd76d,0x4eaed694,0x6e2bdd6b)
-PRODUCT(0x6e35dd60,0x4e2bd57c,0x6e35df9c,0x6ebd1f80)
-W3(0x4ea0d694,0x4e34f434,0x6ea1fa94)
-PRODUCT(0x6e34df20,0x4e39d73c,0x6e34df9c,0x6ebd1f80)
-W(0x4e20d5ab)
+W $0x6ebaa740
+_Gz(F0,l12)
+_7V(0x6e21dee0,0x6e36dc4d)
+_DD(0x4e22d45c,0x6e36df9c,0x6ebd1f8d,0x6e37dc4e)
+_Eh(0x4e22d45c,0x6e37df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f8e,0x6e21decf,0x6e36ded0,0x6e2cfd6b,0x4e2dd400,0x4eafd5ce)
+_7V(0x4e30d6b5,0x6e20df2d)
+_Eh(0x4e39d73c,0x6e20df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f8d,0x6e2eddce,0x4eadd76d,0x4eaed694,0x6e2bdd6b,0x6e35dd60)
+_DD(0x4e2bd57c,0x6e35df9c,0x6ebd1f80,0x4ea0d694)
+_7V(0x4e34f434,0x6ea1fa94)
+W $0x6e34df20
+_DD(0x4e39d73c,0x6e34df9c,0x6ebd1f80,0x4e20d5ab)
 Q F11,592(R15)
-W(0x4ea0d5ad)
+W $0x4ea0d5ad
 Q F13,864(R15)
-G(3168,F13)
-U3(48,F14,352,F15,64,F16)
+Q 3168(R2),F13
+_He(48,R1,F14,352,F15,64,F16)
 l12:
-W2(0x6e205b5a,0x6ebaa740)
-ANY(F0)
-BEQ l13
-W(0x4e2cd77b)
+_7V(0x6e205b5a,0x6ebaa740)
+_Gz(F0,l13)
+W $0x4e2cd77b
 Q F27,1136(R15)
-W(0x6e31dd80)
+W $0x6e31dd80
 Q F0,1408(R15)
-W(0x6e21dd80)
-PRODUCT(0x6e2cdc4b,0x4e22d45c,0x6e2cdf9c,0x6ebd1f8b)
-W(0x6ea1e70c)
+_7V(0x6e21dd80,0x6e2cdc4b)
+_DD(0x4e22d45c,0x6e2cdf9c,0x6ebd1f8b,0x6ea1e70c)
 Q F12,1680(R15)
-W2(0x4e21d70c,0x6e2cfd2c)
+_7V(0x4e21d70c,0x6e2cfd2c)
 Q F12,1952(R15)
-W5(0x4e20d6f7,0x4e2bd6d6,0x6e37dee0,0x6e36decb,0x6e21def7)
-PRODUCT(0x6e36dc4c,0x4e22d45c,0x6e36df9c,0x6ebd1f8c)
-W(0x4e2bd400)
+_YR(0x4e20d6f7,0x4e2bd6d6,0x6e37dee0,0x6e36decb,0x6e21def7,0x6e36dc4c)
+_DD(0x4e22d45c,0x6e36df9c,0x6ebd1f8c,0x4e2bd400)
 Q F0,2224(R15)
-W(0x4e2cd6f7)
-PRODUCT(0x6e38dc0b,0x4e20d41c,0x6e38df9c,0x6ebd1f8b)
-W5(0x4e37d4c6,0x6e26dcc0,0x4eabd400,0x4e20f42b,0x6ea0e420)
+_7V(0x4e2cd6f7,0x6e38dc0b)
+_Eh(0x4e20d41c,0x6e38df9c)
+_jr(0x4f04441d,0x6e3cefbd,0x6ebd1f8b,0x4e37d4c6,0x6e26dcc0,0x4eabd400,0x4e20f42b,0x6ea0e420)
 Q F0,2496(R15)
-W3(0x6ea1f96b,0x4e2bd4c6,0x4e26f546)
+_7V(0x6ea1f96b,0x4e2bd4c6)
+W $0x4e26f546
 Q F6,2768(R15)
 l13:
-G(3200,F0)
-U(32,F6)
-G(3136,F11)
-G(3152,F12)
+Q 3200(R2),F0
+Q 32(R1),F6
+_QR(3136,R2,F11,3152,F12)
 l11:
-SKIP(408(R0),R16,0,l14)
+_vz(408,R0,R16)
+BLS l14
 D 392(R0),R16
-W2(0x4e281cf4,0x4eb1ba94)
+_7V(0x4e281cf4,0x4eb1ba94)
 FMOVS F20,R17
 LSR $6,R17,R17
 ADD R17,R16,R16
 D R16,392(R0)
 D 400(R0),R16
-W3(0x4e331cf3,0x4e281e73,0x4eb1ba73)
+_7V(0x4e331cf3,0x4e281e73)
+W $0x4eb1ba73
 FMOVS F19,R17
 LSR $6,R17,R17
 ADD R17,R16,R16
 D R16,400(R0)
 l14:
-inc(4,R13)
-W(0x4ea58652)
-NEXT(16,R15,R14,l10)
+ADD $4,R13,R13
+W $0x4ea58652
+_M2(16,R15,R14)
+BHI l10
 ADD R12<<2,R5,R13
 D R2,R15
-G(3072,F16)
-U(432,F17)
-U(448,F18)
-G(3184,F19)
-U3(416,F20,112,F21,96,F22)
+Q 3072(R2),F16
+_QR(432,R1,F17,448,F18)
+Q 3184(R2),F19
+_He(416,R1,F20,112,F21,96,F22)
 l15:
-Q 48(R15),F23
-W(0x6eb7a6f8)
-ANY(F24)
-BEQ l16
-Q 320(R15),F23
-W2(0x6e205af7,0x6eb7a6f8)
-ANY(F24)
-BEQ l17
-Q 2224(R15),F23
-Q 2768(R15),F24
-W(0x6e38fef7)
-Q 2768(R15),F24
-Q 1952(R15),F25
-PRODUCT(0x6e39df1a,0x4e38d71c,0x6e39df9c,0x6ebd1f9a)
-Q 1408(R15),F24
-W2(0x6eb8e759,0x6eb91f1a)
-Q 1680(R15),F24
-Q 1408(R15),F25
-W(0x6eb81f59)
-Q 2496(R15),F24
-W(0x4e781f39)
-Q 1136(R15),F24
-W(0x4eb9d718)
-Q 1408(R15),F25
-W2(0x6eb9e6fa,0x6eba1f37)
-Q 1136(R15),F25
-W(0x4eb7d739)
+_OX(48,R15,F23,0x6eb7a6f8)
+_Gz(F24,l16)
+_Ka(320,R15,F23,0x6e205af7,0x6eb7a6f8)
+_Gz(F24,l17)
+_QR(2224,R15,F23,2768,F24)
+W $0x6e38fef7
+_QR(2768,R15,F24,1952,F25)
+W $0x6e39df1a
+_Eh(0x4e38d71c,0x6e39df9c)
+_7V(0x4f04441d,0x6e3cefbd)
+W $0x6ebd1f9a
+_Ka(1408,R15,F24,0x6eb8e759,0x6eb91f1a)
+_QR(1680,R15,F24,1408,F25)
+W $0x6eb81f59
+_OX(2496,R15,F24,0x4e781f39)
+_OX(1136,R15,F24,0x4eb9d718)
+_Ka(1408,R15,F25,0x6eb9e6fa,0x6eba1f37)
+_OX(1136,R15,F25,0x4eb7d739)
 l17:
-Q 320(R15),F23
-Q 592(R15),F26
-W(0x6eb71f59)
-Q 320(R15),F23
-Q 864(R15),F26
-W(0x6eb71f58)
-RECORD((R13),R16,R5,71232,F23)
-RECORD(2112(R13),R16,R5,71232,F26)
-RECORD(4224(R13),R16,R5,71232,F27)
-RECORD(6336(R13),R16,R5,71232,F0)
-W8(0x4e9b3af7,0x4e803b5a,0x4e9a3af7,0x6eb8e660,0x6ea01e78,0x4eb8d739,0x6e39e420,0x6e205800)
-W4(0x6ea1e6f8,0x6e34def7,0x4e781c1a,0x4e381c00)
-PRODUCT(0x6e37deb8,0x4e35d6bc,0x6e37df9c,0x6ebd1f98)
-PRODUCT(0x6e38df37,0x4e39d73c,0x6e38df9c,0x6ebd1f97)
-W2(0x4e201ef7,0x6eba1ed7)
-G(3200,F0)
+_QR(320,R15,F23,592,F26)
+W $0x6eb71f59
+_QR(320,R15,F23,864,F26)
+W $0x6eb71f58
+MOVHU (R13),R16
+_EhQ(71232,F23)
+_5i(71232,F26,F27,F0)
+_jr(0x4e9b3af7,0x4e803b5a,0x4e9a3af7,0x6eb8e660,0x6ea01e78,0x4eb8d739,0x6e39e420,0x6e205800)
+_Oy(0x6ea1e6f8,0x6e34def7,0x4e781c1a,0x4e381c00)
+W $0x6e37deb8
+_DD(0x4e35d6bc,0x6e37df9c,0x6ebd1f98,0x6e38df37)
+_DD(0x4e39d73c,0x6e38df9c,0x6ebd1f97,0x4e201ef7)
+W $0x6eba1ed7
+Q 3200(R2),F0
 l16:
 Q 48(R15),F24
-W8(0x4e381ef7,0x4e31d6f8,0x4eb8d659,0x4eb88463,0x6e311f18,0x4eb81c84,0x4e39d6f7,0x4eb78610)
-inc(4,R13)
-NEXT(16,R15,R14,l15)
-inc(16,R12)
-CMP R12,R11
-W3(0x4eb01e05,0x4eb31e69,0x4eb11e2a)
-U(64,F16)
-U(384,F17)
+_jr(0x4e381ef7,0x4e31d6f8,0x4eb8d659,0x4eb88463,0x6e311f18,0x4eb81c84,0x4e39d6f7,0x4eb78610)
+_th(R13,16,R15,R14)
+BHI l15
+_M2(16,R12,R11)
+_7V(0x4eb01e05,0x4eb31e69)
+W $0x4eb11e2a
+_QR(64,R1,F16,384,F17)
 BHI l9
-P(F3,3088)
-P(F4,3120)
-P(F5,3072)
+_fT(F3,3088,R2,F4,3120)
+Q F5,3072(R2)
 l8:
 D $2147483647,R12
 AND R12,R11,R11
-VDUP R11,V0.S4
-U(464,F1)
-W(0x4ea19c02)
-U(432,F3)
-W(0x4ea39c00)
-G(3072,F4)
-W(0x6ea28482)
-G(3088,F5)
-W(0x6ea084a0)
-U(480,F6)
-W5(0x4e261c44,0x4f2a0442,0x4ea28400,0x4e261c05,0x4f2a0400)
-G(3104,F2)
-W(0x4ea08442)
-inc(-1,R10)
+_rE(R11,V0,464,F1,0x4ea19c02)
+_OX(432,R1,F3,0x4ea39c00)
+_OX(3072,R2,F4,0x6ea28482)
+_OX(3088,R2,F5,0x6ea084a0)
+Q 480(R1),F6
+_Oy(0x4e261c44,0x4f2a0442,0x4ea28400,0x4e261c05)
+W $0x4f2a0400
+_OX(3104,R2,F2,0x4ea08442)
+ADD $-1,R10,R10
 CMP $0,R10
-W2(0x4ea51ca0,0x4ea41c81)
-P(F2,3104)
-G(3120,F2)
-G(3104,F3)
+_7V(0x4ea51ca0,0x4ea41c81)
+Q F2,3104(R2)
+_QR(3120,R2,F2,3104,F3)
 BHI l3
-U3(432,F4,224,F5,272,F6)
-U3(32,F7,480,F8,544,F9)
-U3(144,F10,160,F11,176,F12)
-U3(192,F13,288,F14,16,F15)
-U3(240,F16,256,F17,608,F18)
-U(576,F19)
-W(0x4ea11c34)
-G(3056,F21)
-W3(0x4ea01c16,0x4ea31c77,0x4ea21c58)
+_wv(432,F4,224,F5,272,F6,32,F7,480,F8,544,F9,144,F10,160,F11)
+_wv(176,F12,192,F13,288,F14,16,F15,240,F16,256,F17,608,F18,576,F19)
+W $0x4ea11c34
+_Ka(3056,R2,F21,0x4ea01c16,0x4ea31c77)
+W $0x4ea21c58
 l2:
-W4(0x4e21daf7,0x4e21dad6,0x4e21da94,0x6f290718)
-U(128,F0)
-W(0x6ea08f18)
-U(528,F1)
-W5(0x4e781c22,0x4e781eb8,0x6e29def7,0x6ea284a2,0x6eb8a703)
-ANY(F3)
-BEQ l18
-STORE(120(R0),R8,R9,F3,0x6eb81c43)
-D $1,R8
-MOVW R8,144(R0)
+_Oy(0x4e21daf7,0x4e21dad6,0x4e21da94,0x6f290718)
+_OX(128,R1,F0,0x6ea08f18)
+Q 528(R1),F1
+_Oy(0x4e781c22,0x4e781eb8,0x6e29def7,0x6ea284a2)
+W $0x6eb8a703
+_Gz(F3,l18)
+_mZ(120,R0,R8,R9,F3,0x6eb81c43)
+_uF(R8)
 l18:
-W3(0x4e36d6f7,0x6e29def7,0x4e34d6f7)
-U(560,F2)
-W(0x6e22def7)
-STORE(408(R3),R8,R9,F3,0x6eb51ee3)
+_7V(0x4e36d6f7,0x6e29def7)
+W $0x4e34d6f7
+_OX(560,R1,F2,0x6e22def7)
+_mZ(408,R3,R8,R9,F3,0x6eb51ee3)
 CMP R6,R7
-G(3040,F0)
-U3(0,F1,128,F2,80,F3)
+Q 3040(R2),F0
+_He(0,R1,F1,128,F2,80,F3)
 BHI l1
 MRS FPSR,R3
 AND $8,R3
 MOVWU 152(R0),R4
-CMP R3,R4
-CSEL HI,R4,R3,R3
+_7j(R3,R4)
 MOVW R3,152(R0)
-LEAVE(R3)
+_4C
+RET
 
 TEXT ·shadePrepare_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-MOVWU 164(R0),R4
-D $0,R5
-MOVWU 156(R0),R6
-D $4,R7
+_Xe
+_rk
+_W0(R4)
+_To
+_Gu(164,R4,0,R5)
+_Gu(156,R6,4,R7)
 MUL R7,R5,R5
 ADD R5,R6,R6
-VDUP R6,V1.S4
-U(0,F2)
-W(0x4ea28421)
+_rE(R6,V1,0,F2,0x4ea28421)
 D $0,R5
-U3(80,F2,16,F3,192,F4)
-U3(144,F5,32,F6,48,F7)
-U3(64,F8,96,F9,128,F10)
-U(208,F11)
+_wv(80,F2,16,F3,192,F4,144,F5,32,F6,48,F7,64,F8,96,F9)
+_QR(128,R1,F10,208,F11)
 l1:
-W(0x4ea1340c)
-LOAD((R3),R7,R6,F13)
-W(0x6ea68dad)
-LOAD(24(R3),R7,R6,F14)
-W(0x6e2eddcf)
-LOAD(48(R3),R7,R6,F16)
-W8(0x6e27de11,0x6e30fdd0,0x4e28d631,0x6e31fdef,0x6e30de10,0x4e23d610,0x6e31fdf1,0x4e6d1def)
-W8(0x6e22ddef,0x6e30ddd2,0x4e2ed5d3,0x6e30de73,0x6e22de73,0x6e33ec94,0x6eb41e72,0x6e30fd30)
-STORE(96(R3),R7,R6,F19,0x6eac1df3)
-W6(0x6e32ddcf,0x4e2ed5ce,0x6e32ddce,0x6e22ddce,0x6e2eec92,0x6eb21dcf)
-STORE(120(R3),R7,R6,F14,0x6eac1dee)
-W2(0x4e2d1e31,0x4eb1d471)
-STORE(144(R3),R7,R6,F13,0x6eac1e0d)
-W3(0x4e2a1e2d,0x6eade4ad,0x6ead1cb1)
-STORE(72(R3),R7,R6,F13,0x6eac1e2d)
-W(0x4eab8421)
-inc(4,R6)
-NEXT(1,R5,R4,l1)
-LEAVE(R3)
+W $0x4ea1340c
+D (R3),R7
+_GK(R6,R7,F13)
+W $0x6ea68dad
+_FU(24,R3,R7,R6,F14,0x6e2eddcf)
+_0L(48,R3,R7,R6,F16)
+_jr(0x6e27de11,0x6e30fdd0,0x4e28d631,0x6e31fdef,0x6e30de10,0x4e23d610,0x6e31fdf1,0x4e6d1def)
+_jr(0x6e22ddef,0x6e30ddd2,0x4e2ed5d3,0x6e30de73,0x6e22de73,0x6e33ec94,0x6eb41e72,0x6e30fd30)
+_mZ(96,R3,R7,R6,F19,0x6eac1df3)
+_YR(0x6e32ddcf,0x4e2ed5ce,0x6e32ddce,0x6e22ddce,0x6e2eec92,0x6eb21dcf)
+_mZ(120,R3,R7,R6,F14,0x6eac1dee)
+_7V(0x4e2d1e31,0x4eb1d471)
+_mZ(144,R3,R7,R6,F13,0x6eac1e0d)
+_7V(0x4e2a1e2d,0x6eade4ad)
+W $0x6ead1cb1
+_mZ(72,R3,R7,R6,F13,0x6eac1e2d)
+W $0x4eab8421
+_th(R6,1,R5,R4)
+BHI l1
+_4C
+RET
 
 TEXT ·collect_neon(SB), NOSPLIT, $0-8
-ENTER(48,72)
-D (R0),R3
-FLUSHING(R4)
-DUP(160,R0,R4,V0)
-P(F0,1136)
-MOVWU 164(R0),R4
-D $0,R5
-U3(96,F0,112,F1,400,F2)
-U3(416,F3,144,F4,192,F5)
-U3(16,F6,32,F7,48,F8)
-U3(64,F9,128,F10,80,F11)
-U3(176,F12,208,F13,224,F14)
+_Xe
+_rk
+_W0(R4)
+_To
+Q F0,1136(R2)
+_Ix(96,112,400,416,144,192,16,32)
+_7Z(48,R1,F8,64,F9,128,F10,80,F11)
+_He(176,R1,F12,208,F13,224,F14)
 l1:
 SUB R5,R4,R6
 D $16,R7
 ADD R7,R6,R7
 D $16,R8
-CMP R6,R8
-CSEL HI,R8,R6,R6
+_7j(R6,R8)
 SUB R6,R7,R7
 D $16,R6
-MUL R6,R7,R7
-ADD R7,R2,R7
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
+_UN(R6,R7)
+_Z4
 D R2,R8
 l2:
-LOAD((R3),R9,R6,F15)
-LOAD(24(R3),R9,R6,F16)
-W(0x4e30d5f0)
-LOAD(72(R3),R9,R6,F17)
-W6(0x6ea6e632,0x6e271e31,0x6e31e513,0x6eb1e534,0x4e20d635,0x4e21d616)
+D (R3),R9
+_GK(R6,R9,F15)
+_FU(24,R3,R9,R6,F16,0x4e30d5f0)
+_0L(72,R3,R9,R6,F17)
+_YR(0x6ea6e632,0x6e271e31,0x6e31e513,0x6eb1e534,0x4e20d635,0x4e21d616)
 Q F22,48(R8)
-W3(0x4e201e10,0x6ea08e10,0x4e301d50)
+_7V(0x4e201e10,0x6ea08e10)
+W $0x4e301d50
 Q F16,320(R8)
-W8(0x6e2bde30,0x4e24d610,0x4ea4d616,0x4f375610,0x6e2cded7,0x6e25ded8,0x4e36d6d6,0x6e25ded6)
-W8(0x6e22ded6,0x6e36ec79,0x6eb91ed8,0x4eb7d631,0x4eb8d631,0x6e2dde36,0x4e2ed6d6,0x6e36de36)
-U(240,F23)
-W2(0x4e37d6d6,0x6e36de36)
-U(256,F24)
-W2(0x4e38d6d6,0x6e36de36)
-U(272,F25)
-W2(0x4e39d6d6,0x6e36de31)
-U(288,F22)
-W8(0x4e36d631,0x4eb08631,0x4e741e31,0x6eb31e35,0x4e721eb5,0x6e35ddf0,0x4e2fd5ef,0x6e35ddef)
-W3(0x6e22ddef,0x6e2fec71,0x6eb11df0)
-LOAD(48(R3),R9,R6,F15)
-W(0x4e30d5ef)
+_jr(0x6e2bde30,0x4e24d610,0x4ea4d616,0x4f375610,0x6e2cded7,0x6e25ded8,0x4e36d6d6,0x6e25ded6)
+_jr(0x6e22ded6,0x6e36ec79,0x6eb91ed8,0x4eb7d631,0x4eb8d631,0x6e2dde36,0x4e2ed6d6,0x6e36de36)
+_Ka(240,R1,F23,0x4e37d6d6,0x6e36de36)
+_Ka(256,R1,F24,0x4e38d6d6,0x6e36de36)
+_Ka(272,R1,F25,0x4e39d6d6,0x6e36de31)
+Q 288(R1),F22
+_jr(0x4e36d631,0x4eb08631,0x4e741e31,0x6eb31e35,0x4e721eb5,0x6e35ddf0,0x4e2fd5ef,0x6e35ddef)
+_7V(0x6e22ddef,0x6e2fec71)
+W $0x6eb11df0
+_FU(48,R3,R9,R6,F15,0x4e30d5ef)
 Q F15,592(R8)
-W6(0x6e30deaf,0x4e35d6b5,0x6e30deb5,0x6e22deb5,0x6e35ec70,0x6eb01eaf)
+_YR(0x6e30deaf,0x4e35d6b5,0x6e30deb5,0x6e22deb5,0x6e35ec70,0x6eb01eaf)
 Q F15,864(R8)
-inc(4,R6)
-NEXT(16,R8,R7,l2)
-MOVWU 156(R0),R6
-D $4,R8
-MUL R8,R5,R8
-ADD R8,R6,R6
-VDUP R6,V15.S4
-U(0,F16)
-W(0x4eb085ef)
+_th(R6,16,R8,R7)
+_7VS(l2)
+_Yx
+_rE(R6,V15,0,F16,0x4eb085ef)
 D R2,R8
-G(1136,F13)
-U3(320,F14,336,F16,352,F17)
-U(432,F18)
+Q 1136(R2),F13
+_7Z(320,R1,F14,336,F16,352,F17,432,F18)
 l3:
-W(0x4eaf35b3)
-Q 592(R8),F20
-W(0x4e201e94)
-LOAD(96(R3),R9,R6,F21)
-Q 864(R8),F22
-W2(0x4e36d6b5,0x6ea08e94)
-Q 592(R8),F22
-W2(0x4e21d6d6,0x4e341dd4)
+W $0x4eaf35b3
+_OX(592,R8,F20,0x4e201e94)
+_0L(96,R3,R9,R6,F21)
+_Ka(864,R8,F22,0x4e36d6b5,0x6ea08e94)
+_Ka(592,R8,F22,0x4e21d6d6,0x4e341dd4)
 Q 320(R8),F23
-W8(0x6eb466f7,0x4e201eb4,0x6ea08e94,0x4e21d6b5,0x4e341e14,0x6eb466f7,0x6ea18ef4,0x6eb78637)
-W2(0x4e341e78,0x4e741e73)
+_Oy(0x6eb466f7,0x4e201eb4,0x6ea08e94,0x4e21d6b5)
+_YR(0x4e341e14,0x6eb466f7,0x6ea18ef4,0x6eb78637,0x4e341e78,0x4e741e73)
 Q 48(R8),F20
-STORE(24(R3),R9,R6,F25,0x6eb81e99)
-STORE(48(R3),R9,R6,F20,0x6eb81ed4)
-STORE(96(R3),R9,R6,F20,0x6eb81eb4)
-W(0x6eb3a674)
-ANY(F20)
-BEQ l4
-STORE(120(R0),R9,R6,F20,0x6eb31ef4)
-D $1,R9
-MOVW R9,144(R0)
+_mZ(24,R3,R9,R6,F25,0x6eb81e99)
+_mZ(48,R3,R9,R6,F20,0x6eb81ed4)
+_mZ(96,R3,R9,R6,F20,0x6eb81eb4)
+W $0x6eb3a674
+_Gz(F20,l4)
+_mZ(120,R0,R9,R6,F20,0x6eb31ef4)
+_uF(R9)
 l4:
-W(0x4eb285ef)
-inc(4,R6)
-NEXT(16,R8,R7,l3)
-inc(16,R5)
-CMP R5,R4
-U(208,F13)
-U(224,F14)
+W $0x4eb285ef
+_th(R6,16,R8,R7)
+BHI l3
+_M2(16,R5,R4)
+_QR(208,R1,F13,224,F14)
 BHI l1
-LEAVE(R3)
+_4C
+RET
