@@ -21,6 +21,9 @@ const fieldName = "field"
 var fieldLayout = layoutOf(reflect.TypeFor[struct{ Value float32 }]())
 
 // NewField adds a field of zeros to a world.
+//
+// Across ranks each holds its [Field.OwnLines], and those near them that rules read. It fetches all of a field that a rule
+// may read anywhere, and on a GPU it always keeps room for all.
 func (w *World) NewField(raster Raster) (*Field, error) {
 	if _, err := w.Grid(raster); err != nil {
 		return nil, cmp.Or(w.err, fmt.Errorf("field: %w", err))

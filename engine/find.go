@@ -56,11 +56,7 @@ func newIDSet(ids []kernels.ID) idSet {
 	return set
 }
 
-func (s idSet) add(id kernels.ID) (slot int) {
-	slot = s.slot(id)
-	s[slot] = id
-	return slot
-}
+func (s idSet) add(id kernels.ID) { s[s.slot(id)] = id }
 
 // slot returns where an ID is, or else an empty slot.
 func (s idSet) slot(id kernels.ID) int {

@@ -65,6 +65,7 @@ func (l *Layers[T]) Layer(layer *float32) *Field {
 			part.columns, part.contents, part.authors = l.columns[word:][:1], l.contents[word:][:1], l.authors[word:][:1]
 			part.margins = l.margins[word:][:1]
 		}
+		l.layers = append(l.layers, part)
 		l.fields[word] = &Field{table: part, isLayer: true}
 	}
 	return l.fields[word]

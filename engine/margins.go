@@ -196,7 +196,9 @@ func (t *table) followBands(before bands) {
 			}
 		})
 	}
-	for _, spare := range t.spares {
-		w.backend.Clear(spare)
+	for _, field := range append([]*table{t}, t.layers...) {
+		for _, spare := range field.spares {
+			w.backend.Clear(spare)
+		}
 	}
 }

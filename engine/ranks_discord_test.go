@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/enginetest"
 	. "github.com/weald-sim/weald/engine/internal/testrules"
 	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/kernels"
@@ -134,5 +135,19 @@ func TestAWorldThatRunsOutOfRoomOnOneRankEndsOnAll(t *testing.T) {
 		err := st.Step(t.Context(), FailPass(st.first, NoFault, make([]int32, 5000)))
 		same(t, "lacks room", errors.Is(err, engine.ErrNoRoom), true)
 		same(t, "the next error", st.Check(), err)
+	})
+}
+
+func TestAFieldThatIsTooLargeLeavesTheRanksAtWork(t *testing.T) {
+	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
+		onRanks(t, 2, func(team *ranks.Team) {
+			spread := hardware
+			spread.Ranks, spread.MemoryLimit = team, 40<<20
+			st := meadow.stage(t, spread)
+			// A GPU would need room for both halves.
+			rows := map[engine.Backend]int{engine.CPU: 16_000, engine.GPU: 8000}[hardware.Backend]
+			same(t, "lacks room", errors.Is(second(st.NewField(engine.Raster{Columns: 1000, Rows: rows})), engine.ErrNoRoom), true)
+			st.step(st.first, DrawPass(st.first))
+		})
 	})
 }

@@ -47,6 +47,8 @@ type table struct {
 	isAstray, isBanded bool
 	// margins lists, for each column of a field, the lines of other ranks that it has current copies of.
 	margins [][]span
+	// layers are the plain fields that stand for some of its columns.
+	layers []*table
 }
 
 func (w *World) newTable(name string, l *layout) *table {
@@ -245,8 +247,13 @@ func (t *table) checkRoom(count int) error {
 	if t.grid == nil {
 		words += 8 // for sorting
 	}
-	if used, limit := w.Memory(); count > t.rows.Count {
-		if _, err := contract.Enlarge(t.rows.Count, count, 4*words, t.rows.Room(limit-used)); err != nil {
+	used, limit := w.Memory()
+	free := limit - used
+	if w.choice.Backend == CPU { // a GPU has room for the cells of all ranks
+		free = t.rows.Room(free)
+	}
+	if count > t.rows.Count {
+		if _, err := contract.Enlarge(t.rows.Count, count, 4*words, free); err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
 		}
 	}
