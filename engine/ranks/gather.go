@@ -1,11 +1,8 @@
 package ranks
 
-import (
-	"reflect"
-	"slices"
-)
+import "slices"
 
-// Gather returns the values of every rank, on every rank. T holds no pointers.
+// Gather returns the values of every rank, on every rank. It panics if T holds pointers, as strings and slices do.
 func Gather[T any](t *Team, values ...T) ([][]T, error) { return gather(t, values, 0) }
 
 // gather requires all ranks to give the same T and the same detail.
@@ -13,7 +10,7 @@ func gather[T any](t *Team, values []T, detail int) ([][]T, error) {
 	if t.Size() == 1 {
 		return [][]T{values}, nil
 	}
-	lengths, err := t.announceLengths(callOf("gather "+reflect.TypeFor[T]().String(), uint64(detail)), func(int) int { return len(values) })
+	lengths, err := t.announceLengths(callOf("gather "+nameOf[T](), uint64(detail)), func(int) int { return len(values) })
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +58,8 @@ func FromLeader[T any](t *Team, values ...T) ([]T, error) {
 	return all[0], nil
 }
 
-// Combine replaces each value with the combination of its like on all ranks, which have as many.
-// They are combined in the order of the ranks.
+// Combine replaces each value with the combination of those at its index on all ranks, which must give as many.
+// They are combined in the order of the ranks, so only a combination such as [Sum] or a maximum is the same for any number of them.
 func Combine[T any](t *Team, values []T, combine func(a, b T) T) error {
 	if t.Size() == 1 {
 		return nil

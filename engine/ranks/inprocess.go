@@ -1,9 +1,16 @@
 package ranks
 
-import "sync"
+import (
+	"fmt"
+	"sync"
+)
 
-// InProcess runs a team whose ranks are goroutines, and returns what [Team.End] gives the leader. It serves to test a program without MPI.
+// InProcess runs a team whose ranks are goroutines, and ends each with the error that its work returns. It returns what [Team.End] gives the leader.
+// It serves to test a program without MPI.
 func InProcess(size int, work func(*Team) error) error {
+	if size < 1 {
+		return fmt.Errorf("a team cannot have %d ranks", size)
+	}
 	lines := make([][]chan []byte, size)
 	for to := range lines {
 		for range size {

@@ -1,7 +1,8 @@
 // Package ranks lets several copies of one program work together. Each copy is a rank.
 //
-// All the ranks of a [Team] make the same calls in the same order, from one goroutine at a time.
-// If they are found not to, that call and all later ones fail. A nil Team is that of a program which runs alone.
+// All the ranks of a [Team] make the same calls in the same order, from one goroutine at a time, and each call waits for the others.
+// If they are found not to, that call and all later ones fail. Only Rank, Size, Leads, Share and Traffic need no other rank.
+// A nil Team is that of a program which runs alone.
 package ranks
 
 import (
@@ -75,7 +76,7 @@ func (t *Team) Traffic() Traffic {
 	return t.traffic
 }
 
-// Share returns this rank's even part of the numbers from 0 up to a count.
+// Share returns this rank's equal part of the numbers from 0 up to a count.
 func (t *Team) Share(count int) (first, end int) {
 	return count * t.Rank() / t.Size(), count * (t.Rank() + 1) / t.Size()
 }
@@ -92,7 +93,7 @@ const callBits = 22
 var errOutOfStep = errors.New("the ranks are out of step: all must make the same calls, in the same order and with the same arguments, " +
 	"even where only one wants the result")
 
-// Exchange sends out[r] to rank r, for every rank, and returns what each sent to this one. T holds no pointers.
+// Exchange sends out[r] to rank r, for every rank, and returns what each sent to this one. It panics if T holds pointers.
 // The error is that of a rank which came to [Team.Agree] or [Team.End] with one instead.
 func Exchange[T any](t *Team, out [][]T) ([][]T, error) { return exchange(t, out, 0) }
 
@@ -101,7 +102,7 @@ func exchange[T any](t *Team, out [][]T, detail int) ([][]T, error) {
 	if t.Size() == 1 {
 		return out, nil
 	}
-	lengths, err := t.announceLengths(callOf("exchange "+reflect.TypeFor[T]().String(), uint64(detail)), func(rank int) int { return len(out[rank]) })
+	lengths, err := t.announceLengths(callOf("exchange "+nameOf[T](), uint64(detail)), func(rank int) int { return len(out[rank]) })
 	if err != nil {
 		return nil, err
 	}
@@ -118,6 +119,26 @@ func (t *Team) announceLengths(call int64, lengthFor func(rank int) int) ([]int6
 		lengths[rank] >>= callBits
 	}
 	return lengths, err
+}
+
+// nameOf panics for values that would seem to arrive in one process, and mean nothing in another.
+func nameOf[T any]() string {
+	t := reflect.TypeFor[T]()
+	if holdsPointers(t) {
+		panic(fmt.Sprintf("ranks: a %s holds pointers, as strings, slices and maps do, so it cannot be sent: encode it as bytes", t))
+	}
+	return t.String()
+}
+
+func holdsPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return holdsPointers(t.Elem())
+	case reflect.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field reflect.StructField) bool { return holdsPointers(field.Type) })
+	default:
+		return t.Kind() > reflect.Complex128
+	}
 }
 
 func callOf(name string, detail uint64) int64 {

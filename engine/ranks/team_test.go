@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/weald-sim/weald/engine/ranks"
@@ -101,6 +102,17 @@ func TestAllRanksFindTheSameCauses(t *testing.T) {
 		return nil
 	})
 	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestPointersAreNotSent(t *testing.T) {
+	err := ranks.InProcess(2, func(team *ranks.Team) (err error) {
+		defer func() { err = fmt.Errorf("%v", recover()) }()
+		_, err = ranks.Gather(team, struct{ names [2]string }{})
+		return err
+	})
+	if !strings.Contains(err.Error(), "holds pointers") {
 		t.Error(err)
 	}
 }

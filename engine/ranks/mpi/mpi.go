@@ -1,6 +1,13 @@
 // Package mpi makes a [ranks.Team] of the processes that mpirun or srun has started.
 //
 // It needs the build tag mpi, and an MPI library that pkg-config knows as mpi.
+//
+//	job, err := mpi.Start()
+//	if err != nil {
+//		return err
+//	}
+//	defer job.Close()
+//	return job.End(simulate(engine.Hardware{Ranks: job.Team}))
 package mpi
 
 import "github.com/weald-sim/weald/engine/ranks"
@@ -18,5 +25,6 @@ func Start() (*Job, error) { return start() }
 // The handle is Fortran's, which C gets from MPI_Comm_c2f. The job works on a duplicate, so that no messages mix.
 func On(communicator int) (*Job, error) { return on(communicator) }
 
-// Close waits for all the ranks, which have called [ranks.Team.End]. It ends MPI if [Start] started it.
+// Close waits for all the ranks. Call [ranks.Team.End] first, or one that is still at work would wait for ever.
+// It ends MPI if [Start] started it.
 func (j *Job) Close() { j.close() }
