@@ -87,6 +87,17 @@ func TestATableOfSpeciesMayLeaveTraitsOut(t *testing.T) {
 	}
 }
 
+func TestATableOfSpeciesCannotGiveACrownNoLeaves(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("species.csv", []byte("name,crown_lad,opacity\nash,,\nelm,0.4,0\nyew,0,\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	const want = "line 4: species.yew.crown_lad is 0, but a crown needs some leaves"
+	if _, err := files.LoadScenario("woodland", "species_table=species.csv"); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestBadInputsNameTheCause(t *testing.T) {
 	for want, changes := range map[string][]string{
 		"line 6: environment.elevation.raster does not cover the world: it runs from (500000.5, -20) to (500030.5, 0)": {"width = 20", "width = 30"},

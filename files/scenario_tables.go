@@ -66,7 +66,7 @@ func columnsOf(field reflect.StructField) (columns []string) {
 
 // supposer is an entry that has a value for any number that its row lacks.
 type supposer interface {
-	Suppose(given func(key string) bool)
+	Suppose(given func(key string) bool) error
 }
 
 // readEntries fills a list from a table with a row for each entry. The column of names may be called after the list, such as species.
@@ -119,7 +119,9 @@ func readEntries(path string, list keys.Key) error {
 			}
 		}
 		if supposes {
-			entry.Interface().(supposer).Suppose(row.has)
+			if err := entry.Interface().(supposer).Suppose(row.has); err != nil {
+				return err
+			}
 		}
 		list.Value.Set(reflect.Append(list.Value, entry.Elem()))
 		if checker, ok := entry.Interface().(interface{ Check() error }); ok {

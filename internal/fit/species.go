@@ -112,7 +112,7 @@ func (f *fitting) sampleSpecies() []*sample {
 // suppose makes a middling broadleaved tree, whose seeds are the stems that enter a census. It dies
 // of age only late, since a hazard that rose sooner would take the place of the deaths that are fitted.
 func suppose(species *woodland.Species, size float64) {
-	species.Suppose(func(string) bool { return false })
+	_ = species.Suppose(func(string) bool { return false }) // it refuses only what is given
 	species.Complete()
 	t := &species.Traits
 	t.HeightSlope, t.CrownFactor, t.CrownExponent, t.MaxCrown = short(float64(t.HeightSlope)), 0.4, 0.67, 12

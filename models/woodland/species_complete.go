@@ -12,7 +12,8 @@ import (
 
 // Suppose gives a species the values of a middling, shade-bearing tree for the keys that were not given,
 // scaled to whichever of its greatest diameter and height were. [Species.Complete] does the rest.
-func (s *Species) Suppose(given func(key string) bool) {
+// It refuses leaves that were given as 0, which would be taken for left out.
+func (s *Species) Suppose(given func(key string) bool) error {
 	const usualDBH, usualHeight, usualCrown = 80, 32, 6
 	suppose := func(key string, trait *float32, value float32) {
 		if !given(key) {
@@ -44,6 +45,16 @@ func (s *Species) Suppose(given func(key string) bool) {
 	suppose("dispersal", &s.Dispersal, 12)
 	suppose("germination", &s.Germination, 0.8)
 	suppose("seed_survival", &s.SeedSurvival, 0.3)
+	return s.checkLeaves(given)
+}
+
+func (s *Species) checkLeaves(given func(key string) bool) error {
+	for _, key := range []string{"crown_lad", "opacity"} {
+		if s.CrownLAD == 0 && s.Opacity == 0 && given(key) {
+			return models.Refuse("species."+strings.ToLower(s.Name)+"."+key, "is 0, but a crown needs some leaves")
+		}
+	}
+	return nil
 }
 
 // Complete gives each trait that may be left out, and is 0, a value that suits the species' greatest
@@ -100,10 +111,8 @@ func (c *Config) preferSettings(l models.Loading) error {
 	for i := range c.Species {
 		s := &c.Species[i]
 		key := "species." + strings.ToLower(s.Name) + "."
-		for _, leaves := range []string{key + "crown_lad", key + "opacity"} {
-			if s.CrownLAD == 0 && s.Opacity == 0 && (l.InFile(leaves) || set[leaves]) {
-				return models.Refuse(leaves, "is 0, but a crown needs some leaves")
-			}
+		if err := s.checkLeaves(func(leaves string) bool { return l.InFile(key+leaves) || set[key+leaves] }); err != nil {
+			return err
 		}
 		for _, pair := range []struct {
 			own, converted string
