@@ -77,6 +77,28 @@ func TestRowsAndTheCellsInTheirReachAddToEachOther(t *testing.T) {
 	})
 }
 
+func TestASweptDiscMeetsTheCellsThatItPassesOver(t *testing.T) {
+	agree(t, func(st *stage) (got meeting) {
+		g := st.ground(st.cells(true))
+		got.Plants = st.step(st.first, DragPass(st.first, g.shade))
+		got.After = g.state()
+		return got
+	}, func(t *testing.T, s sowing, got meeting) {
+		rows, bids := make([]tally, len(s.plants)), s.bids(got.After.Raster, s.plants, Dome{}, swept)
+		for i, soil := range got.After.Soil {
+			var discs tally
+			for _, b := range bids[[2]int{int(soil.Column), int(soil.Row)}] {
+				discs.add(b.covers)
+				rows[b.row].add(b.covers)
+			}
+			same(t, "cell", int32(got.After.Shade[i]), discs.settle(int32(got.After.Shade[i])))
+		}
+		for i, p := range got.Plants {
+			same(t, "row", p.Count, rows[i].settle(p.Count))
+		}
+	})
+}
+
 // checkRoots passes over the rows and cells that a disc's very edge leaves in doubt.
 func checkRoots(t *testing.T, s sowing, plants []Plant, got meeting) {
 	type rooting struct {

@@ -29,6 +29,16 @@ func Root(p *Plant, soil *Soil, shade *kernels.Cell, d kernels.Offset) {
 	shade.Value += d.X + 2*d.Y
 }
 
+// Drag has a plant count the cells that its disc passes over, and them count it.
+//
+//weald:cover
+//weald:reach p.Reach / 2
+//weald:sweep p.Lean
+func Drag(p *Plant, c *kernels.Cell) {
+	p.Count++
+	c.Value++
+}
+
 // Seep reads cells at fixed distances, in both ways of writing that, and at others.
 //
 //weald:each
