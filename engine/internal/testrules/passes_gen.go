@@ -15,6 +15,7 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 	Package: "github.com/weald-sim/weald/engine/internal/testrules", Files: wealdFiles,
 	Rules: []*contract.Rule{
 		compiled.Rule_Root,
+		compiled.Rule_Drag,
 		compiled.Rule_Seep,
 		compiled.Rule_Shed,
 		compiled.Rule_Fade,
@@ -62,6 +63,11 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 // RootPass returns the pass that runs Root.
 func RootPass(p contract.Table[Plant], soil contract.Layers[Soil], shade contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Root, Source: wealdSource, Args: []any{p, soil, shade}}
+}
+
+// DragPass returns the pass that runs Drag.
+func DragPass(p contract.Table[Plant], c contract.Field) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Drag, Source: wealdSource, Args: []any{p, c}}
 }
 
 // SeepPass returns the pass that runs Seep.
@@ -270,4 +276,4 @@ func SummariseCellsPass(c contract.Field, s *Summary) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{Root, Seep, Shed, Fade, Weigh, Claim, Share, Tower, Intercept, Trail, Feed, Clash, Visit, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, NearGround, NearFade, Sectors, Drift, Sample, Probe, Slide, Draw, Idle, Summarise, SummariseCells}
+var _ = []any{Root, Drag, Seep, Shed, Fade, Weigh, Claim, Share, Tower, Intercept, Trail, Feed, Clash, Visit, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, NearGround, NearFade, Sectors, Drift, Sample, Probe, Slide, Draw, Idle, Summarise, SummariseCells}

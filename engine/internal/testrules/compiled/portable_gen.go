@@ -359,6 +359,282 @@ func rootCheck_portable(c *contract.Call) {
 	}
 }
 
+func dragPlace_share(u []uint32) []uint32 {
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Divide(1, v2)
+	v4 := Multiply(v3, 0)
+	v5 := float32(int32(u[6]))
+	v6 := Divide(1, v5)
+	v7 := u[6] - 1
+	v8 := Float(u[11])
+	v9 := Divide(1, v8)
+	v10 := Multiply(v9, 0)
+	v11 := float32(int32(u[12]))
+	v12 := Divide(1, v11)
+	v13 := u[12] - 1
+	v14 := Divide(1.0000005, Lesser(v2, v8))
+	v15 := Divide(v8, v2)
+	v16 := 2.1474836e+09 <= Multiply(v5, v11)
+	v17 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v4), u[6], Bits(v6), v7, u[7], u[8], u[9], u[10], Bits(v10), u[12], Bits(v12), v13, Bits(v14), Bits(v3), Bits(v9), Bits(v15), Mask(v16), Bits(v17)}
+}
+
+func dragPlace_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v2, v4, v11, v12, v18, v19, v21, v22, v24, v26, v27, v28, v30, v32, v33, v34, v44, v47, v48 uint32
+		var v1, v3, v5, v6, v13, v20, v35, v36, v37, v38, v43, v45, v46 float32
+		var v7, v8, v9, v10, v14, v15, v16, v17, v23, v25, v29, v31, v39, v40, v41, v42 bool
+		v49 := b0[index]
+		v50 := Multiply(Float(v49), 0.5)
+		v51 := b1[index]
+		v52 := Float(v51)
+		v53 := b2[index]
+		v54 := Float(v53)
+		v55 := Sqrt(Flush(Multiply(v52, v52) + Multiply(v54, v54)))
+		v56 := Pick(v50 <= 0, v50, Flush(v50+v55))
+		v57 := v56 <= 0
+		if !v57 {
+			v58 := !(u[0] != 0)
+			v59 := b3[index]
+			v60 := v59 ^ 2147483648
+			v61 := MulHigh(v60, u[3])
+			v62 := v60*u[2] + v61
+			v63 := u[1] + v62
+			v64 := MulHigh(v60, u[2])
+			v65 := u[4] + Pick(v62 < v61, v64+1, v64)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v63>>8)), 5.9604645e-08)-0.5))
+			v66 := Floor(v1)
+			v67 := Pick(0.5 <= Flush(v1-v66), Flush(v66+1), v66)
+			v68 := !(-2.1474836e+09 <= v67)
+			v69 := v67 < 0
+			v70 := v68 && !v69
+			v71 := v68 && v69
+			v2 = Pick(v63 < u[1], v65+1, v65) + Pick(v70, 0, Pick(v71, 2147483648, uint32(int32(v67))))
+			v72 := b5[index]
+			v73 := v72 ^ 2147483648
+			v74 := MulHigh(v73, u[11])
+			v75 := v73*u[10] + v74
+			v76 := u[9] + v75
+			v77 := MulHigh(v73, u[10])
+			v78 := u[12] + Pick(v75 < v74, v77+1, v77)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v76>>8)), 5.9604645e-08)-0.5))
+			v79 := Floor(v3)
+			v80 := Pick(0.5 <= Flush(v3-v79), Flush(v79+1), v79)
+			v81 := !(-2.1474836e+09 <= v80)
+			v82 := v80 < 0
+			v83 := v81 && !v82
+			v84 := v81 && v82
+			v4 = Pick(v76 < u[9], v78+1, v78) + Pick(v83, 0, Pick(v84, 2147483648, uint32(int32(v80))))
+			v85 := v58 || u[21] != 0
+			v86 := v85 && !v57
+			v5 = Pick(v86, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v6 = Floor(Multiply(Float(u[7]), float32(int32(v2))))
+				v7 = !(2.1474836e+09 <= v6)
+				v8 = -2.1474836e+09 <= v6
+				v9 = v7 && !v8
+				v10 = v6 < 0
+				v87 := v9 && !v10
+				if !v87 {
+					v88 := v9 && v10
+					v89 := v7 && v8
+					v11 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v6)), 2147483647))
+				}
+				v12 = v2 - u[6]*Pick(v87, 0, v11)
+				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
+				v14 = !(2.1474836e+09 <= v13)
+				v15 = -2.1474836e+09 <= v13
+				v16 = v14 && !v15
+				v17 = v13 < 0
+				v90 := v16 && !v17
+				if !v90 {
+					v91 := v16 && v17
+					v92 := v14 && v15
+					v18 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v13)), 2147483647))
+				}
+				v19 = v4 - u[14]*Pick(v90, 0, v18)
+				v20 = Lesser(v5, Float(u[22]))
+			}
+			v21 = Pick(u[0] != 0, v2, v12)
+			v22 = Pick(u[0] != 0, v4, v19)
+			if !(u[0] != 0) {
+				v23 = int32(v21) < int32(0)
+				v24 = u[6] + v21
+				v25 = int32(v22) < int32(0)
+				v26 = u[14] + v22
+			}
+			v93 := v58 && !v23
+			v94 := v58 && v23
+			v27 = Pick(v94, v24, v21)
+			v95 := v58 && v25
+			v28 = Pick(v95, v26, v22)
+			if !(u[0] != 0) {
+				v29 = int32(v27) < int32(u[6])
+				v30 = v27 - u[6]
+				v31 = int32(v28) < int32(u[14])
+				v32 = v28 - u[14]
+			}
+			v96 := v93 && !v29
+			v97 := Pick(v96, v30, v27)
+			v33 = uint32(max(int32(uint32(min(int32(u[8]), int32(v97)))), int32(0)))
+			v98 := v58 && !v25
+			v99 := v98 && !v31
+			v100 := Pick(v99, v32, v28)
+			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v100)))), int32(0)))
+			v35 = Flush(Flush(v1-v67) + float32(int32(v97-v33)))
+			v36 = Flush(Flush(v3-v80) + float32(int32(v100-v34)))
+			v37 = Multiply(v56, Float(u[17]))
+			v101 := v58 && !v57
+			v38 = Pick(v101, v20, v5)
+		}
+		b4[index] = Pick(v57, 0, v33)
+		b6[index] = Pick(v57, 0, v34)
+		v102 := Pick(v57, 0, v35)
+		b7[index] = Bits(Flush(v102))
+		v103 := Pick(v57, 0, v36)
+		b8[index] = Bits(Flush(v103))
+		v104 := !v57
+		v105 := Pick(v57, -1, v37)
+		if !v57 {
+			v106 := Float(Bits(v102) & 2147483647)
+			v39 = Pick(IsNumber(v106), Greater(v106, Float(Bits(v103)&2147483647)), v106) <= Multiply(v105, 1.0000076)
+			v107 := v105 <= v38
+			if v107 {
+				v40 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v41 = Float(Bits(v3)&2147483647) <= 4.194304e+06
+			}
+			v108 := v107 && v40
+			v42 = v108 && v41
+		}
+		v109 := v104 && !v39
+		v110 := Pick(v109, -1, v105)
+		b9[index] = Bits(Flush(v110))
+		v111 := Flush(v50 + Multiply(v56, 7.6293945e-06))
+		v112 := Multiply(Flush(v111+Float(v51&2147483647)), Float(u[18]))
+		b10[index] = Bits(Flush(v112))
+		b11[index] = Bits(Flush(Multiply(Flush(v111+Float(v53&2147483647)), Float(u[19]))))
+		v113 := Divide(v52, v54)
+		v114 := Multiply(v113, Float(u[20]))
+		v115 := Float(Bits(v114)&2147483647) <= 16
+		b12[index] = Bits(Flush(Pick(v115, v114, 0)))
+		if v115 {
+			v43 = Multiply(Multiply(v111, Sqrt(Flush(Multiply(v113, v113)+1))), Float(u[18]))
+		}
+		b13[index] = Bits(Flush(Pick(v115, v43, v112)))
+		v116 := v104 && v42
+		v117 := v116 || v57
+		if !v117 {
+			c.Fail(index, 65536-Pick(v117, 0, uint32(65535)))
+		}
+		v118 := 0 <= v110
+		if v118 {
+			v44 = Bits(v55)
+			v119 := 9.094947e-13 < v55
+			if v119 {
+				v120 := Divide(1, v55)
+				v45 = Multiply(v52, v120)
+				v46 = Multiply(v54, v120)
+			}
+			v47 = Bits(Pick(v119, v45, 1))
+			v48 = Bits(Pick(v119, v46, 0))
+		}
+		b14[index] = Pick(v118, v44, 0)
+		b15[index] = Pick(v118, v47, 0)
+		b16[index] = Pick(v118, v48, 0)
+	}
+}
+
+func dragCells_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	return []uint32{Bits(v1), Bits(v2)}
+}
+
+func dragCells_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
+	if c.Stage == contract.Settling {
+		for y := range c.Top - c.Bottom {
+			for x := range c.Right - c.Left {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v1 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = v1 & 4194303
+				v2 := point[1*contract.TileWords]
+				v3 := v2 + uint32(int32(v1)>>22)
+				point[1*contract.TileWords] = v3 & 4194303
+				v4 := point[2*contract.TileWords]
+				point[2*contract.TileWords] = v4 + uint32(int32(v3)>>22)
+			}
+		}
+		return
+	}
+	if c.Stage == contract.Ending {
+		for y := range c.Top - c.Bottom {
+			for x := range c.Right - c.Left {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v5 := point[2*contract.TileWords]
+				v6 := point[1*contract.TileWords]
+				v7 := point[0*contract.TileWords]
+				v8 := v6 + uint32(int32(v7)>>22)
+				v9 := Flush(Multiply(Flush(Multiply(float32(int32(v5+uint32(int32(v8)>>22))), 4.194304e+06)+float32(int32(v8&4194303))), 4.194304e+06) + float32(int32(v7&4194303)))
+				b8[y*contract.TileSide+x] = Bits(Multiply(v9, 5.9604645e-08))
+			}
+		}
+		return
+	}
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		tallies := c.Tallies[i*2:][:2]
+		clear(tallies)
+		v10 := Float(b0[other])
+		v11 := uint32(shift[0])
+		v12 := b1[other] + v11
+		v13 := Float(b2[other])
+		v14 := Float(b3[other])
+		v15 := uint32(shift[1])
+		v16 := b4[other] + v15
+		v17 := Float(b5[other])
+		v18 := Float(b6[other])
+		v19 := Multiply(Float(b7[other]), 0.5)
+		v20 := Multiply(Multiply(v19, v19), 1.000001)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v21 := uint32(c.Bottom + y)
+			v22 := Multiply(Flush(float32(int32(v21-v16))-v17), Float(u[1]))
+			v23 := Multiply(v14, v22)
+			v24 := Multiply(v10, v22)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v25 := uint32(c.Left + x)
+				v26 := Multiply(Flush(float32(int32(v25-v12))-v13), Float(u[0]))
+				v27 := Greater(0, Flush(Float(Bits(Flush(Multiply(v10, v26)+v23))&2147483647)-v18))
+				v28 := Flush(Multiply(v14, v26) - v24)
+				v29 := Flush(Multiply(v27, v27)+Multiply(v28, v28)) <= v20
+				if !v29 {
+					continue
+				}
+				if false {
+					c.Fail(other, 3)
+				}
+				tallies[0*contract.TallyWords] += 1
+				tallies[0*contract.TallyWords+1] += 0
+				v30 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = v30 + 1061158912 - 1061158912
+				v31 := point[1*contract.TileWords]
+				point[1*contract.TileWords] = v31 + 1245708292 - 1245708288
+			}
+		}
+	}
+}
+
 func seep_share(u []uint32) []uint32 {
 	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[1]>>16)), 65536)+float32(int32(u[1]&65535)))))
 	v2 := Divide(1, float32(int32(u[2])))
@@ -1832,201 +2108,6 @@ func interceptBid_portable(c *contract.Call) {
 			}
 		}
 	}
-}
-
-func trailPlace_share(u []uint32) []uint32 {
-	v1 := u[0] == 0
-	v2 := Float(u[5])
-	v3 := Divide(1, v2)
-	v4 := Multiply(v3, 0)
-	v5 := float32(int32(u[6]))
-	v6 := Divide(1, v5)
-	v7 := u[6] - 1
-	v8 := Float(u[11])
-	v9 := Divide(1, v8)
-	v10 := Multiply(v9, 0)
-	v11 := float32(int32(u[12]))
-	v12 := Divide(1, v11)
-	v13 := u[12] - 1
-	v14 := Divide(1.0000005, Lesser(v2, v8))
-	v15 := Divide(v8, v2)
-	v16 := 2.1474836e+09 <= Multiply(v5, v11)
-	v17 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
-	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v4), u[6], Bits(v6), v7, u[7], u[8], u[9], u[10], Bits(v10), u[12], Bits(v12), v13, Bits(v14), Bits(v3), Bits(v9), Bits(v15), Mask(v16), Bits(v17)}
-}
-
-func trailPlace_portable(c *contract.Call) {
-	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16]
-	_, _ = u, b
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v2, v4, v11, v12, v18, v19, v21, v22, v24, v26, v27, v28, v30, v32, v33, v34, v44, v47, v48 uint32
-		var v1, v3, v5, v6, v13, v20, v35, v36, v37, v38, v43, v45, v46 float32
-		var v7, v8, v9, v10, v14, v15, v16, v17, v23, v25, v29, v31, v39, v40, v41, v42 bool
-		v49 := b0[index]
-		v50 := Multiply(Float(v49), 0.5)
-		v51 := b1[index]
-		v52 := Float(v51)
-		v53 := b2[index]
-		v54 := Float(v53)
-		v55 := Sqrt(Flush(Multiply(v52, v52) + Multiply(v54, v54)))
-		v56 := Pick(v50 <= 0, v50, Flush(v50+v55))
-		v57 := v56 <= 0
-		if !v57 {
-			v58 := !(u[0] != 0)
-			v59 := b3[index]
-			v60 := v59 ^ 2147483648
-			v61 := MulHigh(v60, u[3])
-			v62 := v60*u[2] + v61
-			v63 := u[1] + v62
-			v64 := MulHigh(v60, u[2])
-			v65 := u[4] + Pick(v62 < v61, v64+1, v64)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v63>>8)), 5.9604645e-08)-0.5))
-			v66 := Floor(v1)
-			v67 := Pick(0.5 <= Flush(v1-v66), Flush(v66+1), v66)
-			v68 := !(-2.1474836e+09 <= v67)
-			v69 := v67 < 0
-			v70 := v68 && !v69
-			v71 := v68 && v69
-			v2 = Pick(v63 < u[1], v65+1, v65) + Pick(v70, 0, Pick(v71, 2147483648, uint32(int32(v67))))
-			v72 := b5[index]
-			v73 := v72 ^ 2147483648
-			v74 := MulHigh(v73, u[11])
-			v75 := v73*u[10] + v74
-			v76 := u[9] + v75
-			v77 := MulHigh(v73, u[10])
-			v78 := u[12] + Pick(v75 < v74, v77+1, v77)
-			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v76>>8)), 5.9604645e-08)-0.5))
-			v79 := Floor(v3)
-			v80 := Pick(0.5 <= Flush(v3-v79), Flush(v79+1), v79)
-			v81 := !(-2.1474836e+09 <= v80)
-			v82 := v80 < 0
-			v83 := v81 && !v82
-			v84 := v81 && v82
-			v4 = Pick(v76 < u[9], v78+1, v78) + Pick(v83, 0, Pick(v84, 2147483648, uint32(int32(v80))))
-			v85 := v58 || u[21] != 0
-			v86 := v85 && !v57
-			v5 = Pick(v86, 16384, float32(4.194304e+06))
-			if !(u[0] != 0) {
-				v6 = Floor(Multiply(Float(u[7]), float32(int32(v2))))
-				v7 = !(2.1474836e+09 <= v6)
-				v8 = -2.1474836e+09 <= v6
-				v9 = v7 && !v8
-				v10 = v6 < 0
-				v87 := v9 && !v10
-				if !v87 {
-					v88 := v9 && v10
-					v89 := v7 && v8
-					v11 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v6)), 2147483647))
-				}
-				v12 = v2 - u[6]*Pick(v87, 0, v11)
-				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
-				v14 = !(2.1474836e+09 <= v13)
-				v15 = -2.1474836e+09 <= v13
-				v16 = v14 && !v15
-				v17 = v13 < 0
-				v90 := v16 && !v17
-				if !v90 {
-					v91 := v16 && v17
-					v92 := v14 && v15
-					v18 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v13)), 2147483647))
-				}
-				v19 = v4 - u[14]*Pick(v90, 0, v18)
-				v20 = Lesser(v5, Float(u[22]))
-			}
-			v21 = Pick(u[0] != 0, v2, v12)
-			v22 = Pick(u[0] != 0, v4, v19)
-			if !(u[0] != 0) {
-				v23 = int32(v21) < int32(0)
-				v24 = u[6] + v21
-				v25 = int32(v22) < int32(0)
-				v26 = u[14] + v22
-			}
-			v93 := v58 && !v23
-			v94 := v58 && v23
-			v27 = Pick(v94, v24, v21)
-			v95 := v58 && v25
-			v28 = Pick(v95, v26, v22)
-			if !(u[0] != 0) {
-				v29 = int32(v27) < int32(u[6])
-				v30 = v27 - u[6]
-				v31 = int32(v28) < int32(u[14])
-				v32 = v28 - u[14]
-			}
-			v96 := v93 && !v29
-			v97 := Pick(v96, v30, v27)
-			v33 = uint32(max(int32(uint32(min(int32(u[8]), int32(v97)))), int32(0)))
-			v98 := v58 && !v25
-			v99 := v98 && !v31
-			v100 := Pick(v99, v32, v28)
-			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v100)))), int32(0)))
-			v35 = Flush(Flush(v1-v67) + float32(int32(v97-v33)))
-			v36 = Flush(Flush(v3-v80) + float32(int32(v100-v34)))
-			v37 = Multiply(v56, Float(u[17]))
-			v101 := v58 && !v57
-			v38 = Pick(v101, v20, v5)
-		}
-		b4[index] = Pick(v57, 0, v33)
-		b6[index] = Pick(v57, 0, v34)
-		v102 := Pick(v57, 0, v35)
-		b7[index] = Bits(Flush(v102))
-		v103 := Pick(v57, 0, v36)
-		b8[index] = Bits(Flush(v103))
-		v104 := !v57
-		v105 := Pick(v57, -1, v37)
-		if !v57 {
-			v106 := Float(Bits(v102) & 2147483647)
-			v39 = Pick(IsNumber(v106), Greater(v106, Float(Bits(v103)&2147483647)), v106) <= Multiply(v105, 1.0000076)
-			v107 := v105 <= v38
-			if v107 {
-				v40 = Float(Bits(v1)&2147483647) <= 4.194304e+06
-				v41 = Float(Bits(v3)&2147483647) <= 4.194304e+06
-			}
-			v108 := v107 && v40
-			v42 = v108 && v41
-		}
-		v109 := v104 && !v39
-		v110 := Pick(v109, -1, v105)
-		b9[index] = Bits(Flush(v110))
-		v111 := Flush(v50 + Multiply(v56, 7.6293945e-06))
-		v112 := Multiply(Flush(v111+Float(v51&2147483647)), Float(u[18]))
-		b10[index] = Bits(Flush(v112))
-		b11[index] = Bits(Flush(Multiply(Flush(v111+Float(v53&2147483647)), Float(u[19]))))
-		v113 := Divide(v52, v54)
-		v114 := Multiply(v113, Float(u[20]))
-		v115 := Float(Bits(v114)&2147483647) <= 16
-		b12[index] = Bits(Flush(Pick(v115, v114, 0)))
-		if v115 {
-			v43 = Multiply(Multiply(v111, Sqrt(Flush(Multiply(v113, v113)+1))), Float(u[18]))
-		}
-		b13[index] = Bits(Flush(Pick(v115, v43, v112)))
-		v116 := v104 && v42
-		v117 := v116 || v57
-		if !v117 {
-			c.Fail(index, 65536-Pick(v117, 0, uint32(65535)))
-		}
-		v118 := 0 <= v110
-		if v118 {
-			v44 = Bits(v55)
-			v119 := 9.094947e-13 < v55
-			if v119 {
-				v120 := Divide(1, v55)
-				v45 = Multiply(v52, v120)
-				v46 = Multiply(v54, v120)
-			}
-			v47 = Bits(Pick(v119, v45, 1))
-			v48 = Bits(Pick(v119, v46, 0))
-		}
-		b14[index] = Pick(v118, v44, 0)
-		b15[index] = Pick(v118, v47, 0)
-		b16[index] = Pick(v118, v48, 0)
-	}
-}
-
-func trailBid_share(u []uint32) []uint32 {
-	v1 := Float(u[0])
-	v2 := Float(u[1])
-	return []uint32{Bits(v1), Bits(v2)}
 }
 
 func trailBid_portable(c *contract.Call) {

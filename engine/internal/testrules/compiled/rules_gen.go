@@ -49,13 +49,43 @@ var kernel_RootCheck = &contract.Kernel{
 	Constants: []uint32{0x10000, 0x0, 0x8, 0x10, 0x4},
 }
 
+var Rule_Drag = &contract.Rule{
+	Edition: "522974ff137861b4", Name: "testrules.Drag", Kind: "cover",
+	Swept:   true,
+	Writes:  []int{16},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Cells: true}},
+	Results: []contract.Result{{Column: 16, Reduction: "int sum", Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 1}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "at a cell, a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "the sum Outcome.Count overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 16}}},
+	Uses:    declarations.At(4, 1, 5),
+	Kernels: []*contract.Kernel{kernel_DragPlace, kernel_DragCells},
+}
+
+var kernel_DragPlace = &contract.Kernel{
+	Name: "DragPlace", Shape: "map", Scratch: 276,
+	Share: dragPlace_share, Code: [contract.ISAs]func(*contract.Call){dragPlace_portable},
+	SPIRV: shaders, Shader: "DragPlace-b49bc390fff1f28a", Demands: contract.Demands{Access: "rrrrwrwwwwwwwwwww", VisitCost: 0, RowCost: 543},
+	Buffers:   contract.Bind("column", 0, 4, 6, 7, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4, 5, 6, 7, 8).And("derived", 0, 0, 1, 2),
+	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
+	Constants: []uint32{0x3f000000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0x37000000, 0xffff, 0x2b800000, 0x10000, 0x41800000, 0x10, 0x4, 0x800000},
+}
+
+var kernel_DragCells = &contract.Kernel{
+	Name: "DragCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 19,
+	Share: dragCells_share, Code: [contract.ISAs]func(*contract.Call){dragCells_portable},
+	SPIRV: shaders, Shader: "DragCells-d60efd69db40213a", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 164, RowCost: 30},
+	Buffers:   contract.Bind("derived", 0, 1).And("disc", 0, 0, 2).And("derived", 0, 2).And("disc", 0, 1, 3).And("derived", 0, 0).And("column", 0, 4).And("fresh", 1, 0),
+	Uniforms:  contract.Bind("env", 0, 12, 13),
+	Constants: []uint32{0x0, 0x3f000000, 0x3f800008, 0x7fffffff, 0x4a400004, 0x4a400000, 0x1, 0x3f800000, 0x17, 0x4a400003, 0x3, 0x3f400000, 0x8, 0xffffffff, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20, 0x4},
+}
+
 var Rule_Seep = &contract.Rule{
 	Edition: "522974ff137861b4", Name: "testrules.Seep", Kind: "each",
 	Writes:  []int{4, 6, 7, 8},
 	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9", Afar: true}, {Name: "f", Role: "field"}},
 	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 116}}},
-	Uses:    declarations.At(4, 5),
+	Uses:    declarations.At(6, 7),
 	Kernels: []*contract.Kernel{kernel_Seep},
 }
 
@@ -75,7 +105,7 @@ var Rule_Shed = &contract.Rule{
 	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
 	Faults:  []string{"an index of soil.Litter is out of range", "the sum Litter[0] became infinite", "a term of Litter[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Litter[1] became infinite", "a term of Litter[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Value became infinite", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 18}}},
-	Uses:    declarations.At(6, 7, 5, 8),
+	Uses:    declarations.At(8, 9, 7, 10),
 	Kernels: []*contract.Kernel{kernel_Shed},
 }
 
@@ -95,7 +125,7 @@ var Rule_Fade = &contract.Rule{
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 0, Reduction: "float sum", Arg: 1, Start: 2}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "at a cell, a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`, or a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "the sum Outcome.Sum became infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 16}, {Use: 0, Token: 32}}, {{Use: 0, Token: 16}}},
-	Uses:    declarations.At(9, 1, 8),
+	Uses:    declarations.At(11, 1, 10),
 	Kernels: []*contract.Kernel{kernel_FadePlace, kernel_FadeCells},
 }
 
@@ -123,7 +153,7 @@ var Rule_Weigh = &contract.Rule{
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}},
 	Faults:  []string{"the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}},
-	Uses:    declarations.At(10, 11),
+	Uses:    declarations.At(12, 13),
 	Kernels: []*contract.Kernel{kernel_Weigh},
 }
 
@@ -143,7 +173,7 @@ var Rule_Claim = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    declarations.At(12, 1, 13, 14, 15),
+	Uses:    declarations.At(14, 1, 5, 15, 16),
 	Kernels: []*contract.Kernel{kernel_ClaimPlace, kernel_ClaimBid},
 }
 
@@ -172,7 +202,7 @@ var Rule_Share = &contract.Rule{
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 23}, {Use: 0, Token: 2}}},
-	Uses:    declarations.At(16, 1, 17, 8, 15),
+	Uses:    declarations.At(17, 1, 18, 10, 16),
 	Kernels: []*contract.Kernel{kernel_SharePlace, kernel_ShareHighest, kernel_ShareWeigh, kernel_ShareShare},
 }
 
@@ -219,7 +249,7 @@ var Rule_Tower = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
-	Uses:    declarations.At(18, 1, 13),
+	Uses:    declarations.At(19, 1, 5),
 	Kernels: []*contract.Kernel{kernel_TowerPlace, kernel_TowerBid},
 }
 
@@ -248,7 +278,7 @@ var Rule_Intercept = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    declarations.At(19, 1, 13),
+	Uses:    declarations.At(20, 1, 5),
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
@@ -278,13 +308,13 @@ var Rule_Trail = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}},
-	Uses:    declarations.At(20, 1, 13),
+	Uses:    declarations.At(21, 1, 5),
 	Kernels: []*contract.Kernel{kernel_TrailPlace, kernel_TrailBid},
 }
 
 var kernel_TrailPlace = &contract.Kernel{
 	Name: "TrailPlace", Shape: "map", Scratch: 276,
-	Share: trailPlace_share, Code: [contract.ISAs]func(*contract.Call){trailPlace_portable},
+	Share: dragPlace_share, Code: [contract.ISAs]func(*contract.Call){dragPlace_portable},
 	SPIRV: shaders, Shader: "TrailPlace-b49bc390fff1f28a", Demands: contract.Demands{Access: "rrrrwrwwwwwwwwwww", VisitCost: 0, RowCost: 543},
 	Buffers:   contract.Bind("column", 0, 4, 6, 7, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4, 5, 6, 7, 8).And("derived", 0, 0, 1, 2),
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -293,7 +323,7 @@ var kernel_TrailPlace = &contract.Kernel{
 
 var kernel_TrailBid = &contract.Kernel{
 	Name: "TrailBid", Shape: "cover", Vars: 2, Scratch: 1302,
-	Share: trailBid_share, Code: [contract.ISAs]func(*contract.Call){trailBid_portable},
+	Share: dragCells_share, Code: [contract.ISAs]func(*contract.Call){trailBid_portable},
 	SPIRV: shaders, Shader: "TrailBid-9da4c9e6baa8e30c", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 312, RowCost: 0},
 	Buffers:   contract.Bind("derived", 0, 1).And("disc", 0, 0, 2).And("derived", 0, 2).And("disc", 0, 1, 3).And("derived", 0, 0).And("column", 0, 4, 8, 5).And("unsorted", 0, 1, 0),
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -308,7 +338,7 @@ var Rule_Feed = &contract.Rule{
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3, Start: 1}, {Column: 15, Reduction: "float lowest", Arg: 1, Start: 1}, {Column: 17, Reduction: "int sum", Arg: 1, Overflow: 0x5, Start: 1}, {Column: 18, Reduction: "int highest", Arg: 1, Start: 1}},
 	Faults:  []string{"a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "the sum Outcome.Sum became infinite", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Kinds overflows an int32", "Size became NaN or infinite", "Outcome.East became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 47}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 61}}, {{Use: 0, Token: 61}}},
-	Uses:    declarations.At(21, 22, 8),
+	Uses:    declarations.At(22, 23, 10),
 	Kernels: []*contract.Kernel{kernel_Feed},
 }
 
@@ -328,7 +358,7 @@ var Rule_Clash = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    declarations.At(23, 22, 13),
+	Uses:    declarations.At(24, 23, 5),
 	Kernels: []*contract.Kernel{kernel_Clash},
 }
 
@@ -347,7 +377,7 @@ var Rule_Visit = &contract.Rule{
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    declarations.At(24, 22, 25),
+	Uses:    declarations.At(25, 23, 26),
 	Kernels: []*contract.Kernel{kernel_Visit},
 }
 
@@ -367,7 +397,7 @@ var Rule_Drink = &contract.Rule{
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Value became infinite", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 15}}},
-	Uses:    declarations.At(26, 7, 8),
+	Uses:    declarations.At(27, 9, 10),
 	Kernels: []*contract.Kernel{kernel_Drink},
 }
 
@@ -387,7 +417,7 @@ var Rule_Scatter = &contract.Rule{
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Size became NaN or infinite", "Luck became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 50}}},
-	Uses:     declarations.At(27, 7, 28, 29),
+	Uses:     declarations.At(28, 9, 29, 30),
 	Kernels:  []*contract.Kernel{kernel_ScatterCount, kernel_ScatterFill},
 }
 
@@ -418,7 +448,7 @@ var Rule_Split = &contract.Rule{
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Reach became NaN or infinite", "Size became NaN or infinite", "Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 72}}, {{Use: 0, Token: 49}}, {{Use: 0, Token: 25}, {Use: 0, Token: 113}}},
-	Uses:     declarations.At(30, 7, 31),
+	Uses:     declarations.At(31, 9, 32),
 	Kernels:  []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
 }
 
@@ -455,7 +485,7 @@ var Rule_Fail = &contract.Rule{
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"a whole number is divided by zero", "an index of few is out of range", "an index of list is out of range", "Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 91}}, {{Use: 0, Token: 108}}, {{Use: 0, Token: 128}}, {{Use: 0, Token: 55}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 148}, {Use: 0, Token: 148}}},
-	Uses:    declarations.At(32, 7, 33, 34, 8),
+	Uses:    declarations.At(33, 9, 34, 35, 10),
 	Kernels: []*contract.Kernel{kernel_Fail},
 }
 
@@ -474,7 +504,7 @@ var Rule_FailNear = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 12}}, {{Use: 0, Token: 21}}},
-	Uses:    declarations.At(35, 7, 8),
+	Uses:    declarations.At(36, 9, 10),
 	Kernels: []*contract.Kernel{kernel_FailNear, kernel_FailNearPrepare},
 }
 
@@ -501,7 +531,7 @@ var Rule_FailScore = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
-	Uses:    declarations.At(36, 7, 29),
+	Uses:    declarations.At(37, 9, 30),
 	Kernels: []*contract.Kernel{kernel_FailScore},
 }
 
@@ -521,7 +551,7 @@ var Rule_FailBid = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 14}}, {{Use: 0, Token: 14}}},
-	Uses:    declarations.At(37, 38, 13),
+	Uses:    declarations.At(38, 39, 5),
 	Kernels: []*contract.Kernel{kernel_FailBidPlace, kernel_FailBidBid},
 }
 
@@ -550,7 +580,7 @@ var Rule_FailChild = &contract.Rule{
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
 	Faults:   []string{"Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:     declarations.At(39, 7, 28, 29),
+	Uses:     declarations.At(40, 9, 29, 30),
 	Kernels:  []*contract.Kernel{kernel_FailChildCount, kernel_FailChildFill},
 }
 
@@ -578,7 +608,7 @@ var Rule_FailTotal = &contract.Rule{
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 24}}},
-	Uses:    declarations.At(40, 7, 11, 41),
+	Uses:    declarations.At(41, 9, 13, 42),
 	Kernels: []*contract.Kernel{kernel_FailTotal},
 }
 
@@ -597,7 +627,7 @@ var Rule_FailCell = &contract.Rule{
 	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}},
-	Uses:    declarations.At(42),
+	Uses:    declarations.At(43),
 	Kernels: []*contract.Kernel{kernel_FailCell},
 }
 
@@ -615,7 +645,7 @@ var Rule_Sort = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    declarations.At(43, 7, 44),
+	Uses:    declarations.At(44, 9, 45),
 	Kernels: []*contract.Kernel{kernel_Sort},
 }
 
@@ -634,7 +664,7 @@ var Rule_NearShared = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    declarations.At(45, 7, 46, 29),
+	Uses:    declarations.At(46, 9, 47, 30),
 	Kernels: []*contract.Kernel{kernel_NearShared},
 }
 
@@ -654,7 +684,7 @@ var Rule_NearOwn = &contract.Rule{
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:     declarations.At(47, 1, 46, 29),
+	Uses:     declarations.At(48, 1, 47, 30),
 	Kernels:  []*contract.Kernel{kernel_NearOwn},
 }
 
@@ -674,7 +704,7 @@ var Rule_NearOther = &contract.Rule{
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:       declarations.At(48, 1, 46, 29),
+	Uses:       declarations.At(49, 1, 47, 30),
 	Kernels:    []*contract.Kernel{kernel_NearOther},
 }
 
@@ -694,7 +724,7 @@ var Rule_NearBoth = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    declarations.At(49, 1, 46, 29),
+	Uses:    declarations.At(50, 1, 47, 30),
 	Kernels: []*contract.Kernel{kernel_NearBoth},
 }
 
@@ -714,7 +744,7 @@ var Rule_NearWorkedOut = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}, {Name: "small", Role: "params", Layout: "5eed782f"}, {Name: "idle", Role: "params", Layout: "e6a0a79e"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "its reach is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 1}}},
-	Uses:    declarations.At(50, 1, 13),
+	Uses:    declarations.At(51, 1, 5),
 	Kernels: []*contract.Kernel{kernel_NearWorkedOut, kernel_NearWorkedOutOwnReach, kernel_NearWorkedOutOtherReach},
 }
 
@@ -738,7 +768,7 @@ var kernel_NearWorkedOutOwnReach = &contract.Kernel{
 
 var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 	Name: "NearWorkedOutOtherReach", Shape: "map", Scratch: 3,
-	Share: trailBid_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOtherReach_portable},
+	Share: dragCells_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOtherReach_portable},
 	SPIRV: shaders, Shader: "NearWorkedOutOtherReach-b92ffbfd9c90695e", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 69},
 	Buffers:   contract.Bind("column", 1, 5, 4).And("reach", 1, 1),
 	Uniforms:  contract.Bind("params", 3, 0).And("params", 2, 0),
@@ -751,7 +781,7 @@ var Rule_Largest = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 41}}, {{Use: 0, Token: 24}}},
-	Uses:    declarations.At(51, 7, 25),
+	Uses:    declarations.At(52, 9, 26),
 	Kernels: []*contract.Kernel{kernel_Largest},
 }
 
@@ -771,7 +801,7 @@ var Rule_Gossip = &contract.Rule{
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Reach is NaN, infinite or out of range", "the sum Outcome.Least overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 30}}},
-	Uses:       declarations.At(52, 1, 44),
+	Uses:       declarations.At(53, 1, 45),
 	Kernels:    []*contract.Kernel{kernel_Gossip, kernel_GossipPrepare},
 }
 
@@ -800,7 +830,7 @@ var Rule_NearGround = &contract.Rule{
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}},
 	Faults:     []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:       declarations.At(53, 1, 54),
+	Uses:       declarations.At(54, 1, 55),
 	Kernels:    []*contract.Kernel{kernel_NearGround, kernel_NearGroundPrepare},
 }
 
@@ -829,7 +859,7 @@ var Rule_NearFade = &contract.Rule{
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:     declarations.At(55, 1, 54),
+	Uses:     declarations.At(56, 1, 55),
 	Kernels:  []*contract.Kernel{kernel_NearFade},
 }
 
@@ -849,7 +879,7 @@ var Rule_Sectors = &contract.Rule{
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "3b37644c"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its loops took over 60000 turns, so one of them may never end", "an index of self.Sectors is out of range", "an index of self.Counts is out of range", "a term of Widest is NaN, infinite or out of range", "the sum Count overflows an int32", "a term of Sectors is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Counts overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 94}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}},
-	Uses:     declarations.At(56, 57, 7, 31),
+	Uses:     declarations.At(57, 58, 9, 32),
 	Kernels:  []*contract.Kernel{kernel_Sectors},
 }
 
@@ -869,7 +899,7 @@ var Rule_Drift = &contract.Rule{
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 19}, {Use: 0, Token: 19}}},
-	Uses:    declarations.At(58, 7, 31),
+	Uses:    declarations.At(59, 9, 32),
 	Kernels: []*contract.Kernel{kernel_Drift},
 }
 
@@ -888,7 +918,7 @@ var Rule_Sample = &contract.Rule{
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 40}}},
-	Uses:    declarations.At(59, 7, 8),
+	Uses:    declarations.At(60, 9, 10),
 	Kernels: []*contract.Kernel{kernel_Sample},
 }
 
@@ -907,7 +937,7 @@ var Rule_Probe = &contract.Rule{
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"it reads a field beyond its reach", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
-	Uses:    declarations.At(60, 7, 25),
+	Uses:    declarations.At(61, 9, 26),
 	Kernels: []*contract.Kernel{kernel_Probe},
 }
 
@@ -926,7 +956,7 @@ var Rule_Slide = &contract.Rule{
 	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:    declarations.At(61),
+	Uses:    declarations.At(62),
 	Kernels: []*contract.Kernel{kernel_Slide},
 }
 
@@ -943,7 +973,7 @@ var Rule_Draw = &contract.Rule{
 	Edition: "522974ff137861b4", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
-	Uses:    declarations.At(62, 7, 41),
+	Uses:    declarations.At(63, 9, 42),
 	Kernels: []*contract.Kernel{kernel_Draw},
 }
 
@@ -959,7 +989,7 @@ var kernel_Draw = &contract.Kernel{
 var Rule_Idle = &contract.Rule{
 	Edition: "522974ff137861b4", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
-	Uses:    declarations.At(63, 7, 29),
+	Uses:    declarations.At(64, 9, 30),
 	Kernels: []*contract.Kernel{kernel_Idle},
 }
 
@@ -976,7 +1006,7 @@ var Rule_Summarise = &contract.Rule{
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}},
-	Uses:    declarations.At(64, 7, 11, 31),
+	Uses:    declarations.At(65, 9, 13, 32),
 	Kernels: []*contract.Kernel{kernel_Summarise},
 }
 
@@ -995,7 +1025,7 @@ var Rule_SummariseCells = &contract.Rule{
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 37}}},
-	Uses:    declarations.At(65, 11),
+	Uses:    declarations.At(66, 13),
 	Kernels: []*contract.Kernel{kernel_SummariseCells},
 }
 
@@ -1013,6 +1043,8 @@ var declarations = contract.Declarations{
 	{Name: "Reach", Hash: 0x7782d489100c8f7},
 	{Name: "Kinds", Hash: 0xb5c0b391fecf8489},
 	{Name: "Water", Hash: 0xbc800a11c2ac5dfc},
+	{Name: "Drag", Hash: 0x9d876294ca38fc3a},
+	{Name: "Count", Hash: 0xb5c0b391fecf8489},
 	{Name: "Seep", Hash: 0xd89decbc471ca94e},
 	{Name: "Soil", Hash: 0xbc800a11c2ac5dfc},
 	{Name: "Shed", Hash: 0xabf4ae6b3013d7e1},
@@ -1022,7 +1054,6 @@ var declarations = contract.Declarations{
 	{Name: "Weigh", Hash: 0xf2ce113f73645e9b},
 	{Name: "Summary", Hash: 0x33f33716e04f0d48},
 	{Name: "Claim", Hash: 0x16a93e4ded709c75},
-	{Name: "Count", Hash: 0xb5c0b391fecf8489},
 	{Name: "Dome", Hash: 0xcca1d1f3d9d2894b},
 	{Name: "bid", Hash: 0xd6e7c9f4b57baf},
 	{Name: "Share", Hash: 0x1b841c5536ed88af},

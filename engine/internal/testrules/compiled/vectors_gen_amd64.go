@@ -11,6 +11,10 @@ func init() {
 	kernel_RootCells.Code[contract.AVX512] = rootCells_avx512
 	kernel_RootCheck.Code[contract.AVX2] = rootCheck_avx2
 	kernel_RootCheck.Code[contract.AVX512] = rootCheck_avx512
+	kernel_DragPlace.Code[contract.AVX2] = dragPlace_avx2
+	kernel_DragPlace.Code[contract.AVX512] = dragPlace_avx512
+	kernel_DragCells.Code[contract.AVX2] = dragCells_avx2
+	kernel_DragCells.Code[contract.AVX512] = dragCells_avx512
 	kernel_Seep.Code[contract.AVX2] = seep_avx2
 	kernel_Seep.Code[contract.AVX512] = seep_avx512
 	kernel_Shed.Code[contract.AVX2] = shed_avx2
@@ -41,8 +45,8 @@ func init() {
 	kernel_InterceptPlace.Code[contract.AVX512] = interceptPlace_avx512
 	kernel_InterceptBid.Code[contract.AVX2] = interceptBid_avx2
 	kernel_InterceptBid.Code[contract.AVX512] = interceptBid_avx512
-	kernel_TrailPlace.Code[contract.AVX2] = trailPlace_avx2
-	kernel_TrailPlace.Code[contract.AVX512] = trailPlace_avx512
+	kernel_TrailPlace.Code[contract.AVX2] = dragPlace_avx2
+	kernel_TrailPlace.Code[contract.AVX512] = dragPlace_avx512
 	kernel_TrailBid.Code[contract.AVX2] = trailBid_avx2
 	kernel_TrailBid.Code[contract.AVX512] = trailBid_avx512
 	kernel_Feed.Code[contract.AVX2] = feed_avx2
@@ -153,6 +157,10 @@ func rootCells_avx2(call *contract.Call)
 func rootCells_avx512(call *contract.Call)
 func rootCheck_avx2(call *contract.Call)
 func rootCheck_avx512(call *contract.Call)
+func dragPlace_avx2(call *contract.Call)
+func dragPlace_avx512(call *contract.Call)
+func dragCells_avx2(call *contract.Call)
+func dragCells_avx512(call *contract.Call)
 func seep_avx2(call *contract.Call)
 func seep_avx512(call *contract.Call)
 func shed_avx2(call *contract.Call)
@@ -179,8 +187,6 @@ func interceptPlace_avx2(call *contract.Call)
 func interceptPlace_avx512(call *contract.Call)
 func interceptBid_avx2(call *contract.Call)
 func interceptBid_avx512(call *contract.Call)
-func trailPlace_avx2(call *contract.Call)
-func trailPlace_avx512(call *contract.Call)
 func trailBid_avx2(call *contract.Call)
 func trailBid_avx512(call *contract.Call)
 func feed_avx2(call *contract.Call)

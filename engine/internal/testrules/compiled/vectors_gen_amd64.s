@@ -78,10 +78,12 @@
 #define _qo(b) ml $1,b;ml b,144(AX)
 #define _nL(a,b,c) lea a(b),b;CMPQ b,c
 #define _NX(a) JCS a;VLDMXCSR (CX)
+#define _y6 VZEROUPPER;RET
 #define _cd(a,b) KORTESTW a,a;JEQ b
 #define _yR(a,b,c) kandn a,b,c;kand a,b,a
 #define _i8(a,b,d,e,f) mv a,b(CX);dup d(e),f
 #define _AX(a,b,c,d,e) mq a(b),c;mq d(b),e
+#define _Dz(a,b,c,d,f) mq a(b),c;dup (c)(d*4),f
 #define _EU(a,b,c,d) mv a(b),c;add d,c,c
 #define _HI(b) lea -1(b),b;CMPQ b,$0
 #define _ab(a,b) itof a,a;itof b,b
@@ -106,6 +108,7 @@
 #define _9g(a,b,c,d,f,i) mw a(b),c;VBROADCASTF32X4 d(DX)(f*4),i
 #define _w5(a,c,e,f,h,i) VBROADCASTF32X4 a(DX)(c*4),e;_uB(a,f,e,h,i)
 #define _Nn(a,b,c,d,e,f,h) _Pw(a,b,c,d,e);mv f(b),h
+#define _KL(a,b,c) mq a,b;ADDQ c,b
 #define _d6(a,b) CMPQ a,b;CMOVQCS b,a
 #define _lN(d) ml 156(AX),R9;_ge(d)
 #define _Hi(a,b,c,d) mq (a),b;_7d(b,c,d)
@@ -117,16 +120,15 @@
 #define _yC(a,c,d,e,f,h) _sl(a,DX,c,d,e);_q0(f,h,e,c,d)
 #define _Gi(a,b,c,d,e,f) _dw(a,b,c,d,e,f);mv e,(b)(c*4)
 #define _FU(a,b,c,d,f) mq a(b),c;mv (c)(d*4),f
-#define _DG(a) _NX(a);VZEROUPPER
 #define _Vx(a,b,c,d,e,f,h,i,j,k,m,n,o) _1R(a,b,c,d,e,f,h,i,j);_Pw(k,b,m,n,o)
 #define _nW(a,b,c,d) mv a,b;add c,a,d,b
 #define _np(c,d,e,f) mq 120(AX),c;mv d,e,(c)(f*4)
 #define _fk _gT;VLDMXCSR 4(CX)
 #define _zW(a,b,d) lea (a)(b*4),b;mq b,d(CX)
 #define _iC(a,b,c,d) mv a(b),c;mv a(b),d
-#define _Dz(a,b,c,d,f) mq a(b),c;dup (c)(d*4),f
 #define _7I(a,b,c) imul $a,b,b;ADDQ b,c
 #define _ab2(c,d) mq 416(AX),c;lea (c)(d*4),c
+#define _Hh(a,b,c) add a,b,b;VPSHUFD $c,b,a
 #define _z4(a,b,c,d) fadd a,b,b;fadd c,d,d
 #define _FW(a,c,d,e,f,h) _sl(a,DX,c,d,e);mv e,f(h)
 #define _YZ(a) _ge(a);lea (CX),R10
@@ -174,8 +176,8 @@
 #define _Tz(a,b,c,e) ADDQ a,b;ml b,c(CX)(e*4)
 #define _7ym(a,b,c,d,f,h) _ER(a,b,c);GATHER16((c)(d*4),f,h)
 #define _DF(a,c,d,e) ml a(AX),c;ml $d,e
-#define _KL(a,b,c) mq a,b;ADDQ c,b
 #define _d5(a,b,c) SUBQ a,b;imul $c,b,b
+#define _MJ(d) _KL(CX,R8,R10);_lN(d)
 #define _vO(a,e,f) _sl(a,DX,R11,R9,e);xor f,e,e
 #define _l3(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,c,d,b)
 #define _hz(a,c,d,e) add a(BX),c,d;xor e,c,c
@@ -195,29 +197,33 @@
 #define _tF(a,b,c,d) mv a(b),c;sub d,c,d
 #define _7L(a,b,e,f,h) _Wn(a,b);_FU(120,AX,e,f,h)
 #define _nE(a,b,c,d,e) _kY(a,b,c,d,e);_qo(d)
-#define _S1(a) _DG(a);RET
+#define _3M(a) _NX(a);_y6
 #define _PT(b,c,d,e,f) fcmp $6,b,c,d;_yR(d,e,f)
 #define _XA(a,b,c,d,e) pickm a,b,c,a;pickm d,a,e,a
 #define _Jn(a,c,d,e) mk a(R10),c;pickm d,e,c,e
 #define _E6(a,b,c,d,e,f,h) _qT(a,b,c,d,e);_qT(f,b,c,h,e)
 #define _x9(a,b,c,d) _np(a,b,c,d);_qo(a)
+#define _tc(a,b,c,d) add a,b,b;_i8(b,c,d,AX,a)
 #define _iF(a,c,d,e,f) _iC(a,BX,c,d);_iC(a,BX,e,f)
-#define _P2(a,b,c) _7I(a,b,c);_ab2(b,c)
+#define _D6(a,b,d,e,f,h,i) mv a,b(CX);_Dz(d,e,f,h,i)
+#define _U6(b,c,d,e) imul $64,b,c;_7I(d,e,c)
 #define _rs(a,b,c) JCS a;lea b(c),c
 #define _CV(a,c,d,e) add a(BX),c,c;lea d(e),e
 #define _C8(a,b,c,d) ml a(b),c;CMPQ d,c
-#define _Hh(a,b,c) add a,b,b;VPSHUFD $c,b,a
+#define _nU(b,c) VPERMQ $0x4e,b,c;_Hh(c,b,0x4e)
+#define _rl(a,b,c,d) lea a(b),b;ml $c,d
 #define _Vq(c) ml $0,DI;ml c(AX),R8
 #define _ML(a,b,c,d,e) mv a,b(c);_EU(d,c,a,e)
 #define _Cs(a) _xL(a);ml 164(AX),SI
 #define _Gh(a,e) _7I(a,DI,R8);_dW(R8,X1,e)
+#define _l0(a,b,c) fmul a,b,b;fadd c,b,b
+#define _7Y(a,b,c,d,e) lea a(b),b;ml c(d),e
 #define _vt(a,b,c,d,e) mv a(b),c;sub d,c,e
 #define _1V(a,b,c,d) mv a(b),c;shr $d,c,c
 #define _GL(a,c,d) fmul a(BX),c,c;fadd d,c,c
 #define _uJC(b,c,d,f,h) fcmp $2,b,c,d;fcmp $1,b,f,h
 #define _p2(a,b,c) sub a,b,b;sub a,c,c
 #define _hH(a,c,d,h,i) mv a(R10),c;_Gi(d,R11,R9,h,c,i)
-#define _l0(a,b,c) fmul a,b,b;fadd c,b,b
 #define _85(a,c,d,e,f) mv a(R10),c;_3S(d,e,f,c)
 #define _0o(a,c,d) add a(BX),c,d;umin d,c,c
 #define _aP(a,b,c,d,e,h,i) _hP(a,b,c,d);GATHER8((b)(e*4),h,i)
@@ -230,7 +236,6 @@
 #define _sd(a,b,c,d) add a,b,b;lea c(d),d
 #define _WW(a,c,d) fadd a(BX),c,c;fmul c,d,c
 #define _Xt(a,b,c) fadd a,b,b;fmul c(BX),b,b
-#define _7Y(a,b,c,d,e) lea a(b),b;ml c(d),e
 #define _Ax(a,c,d) add a(BX),c,c;add c,d,d
 #define _6D(a,b,c,d,e,f) _at(a,b,c,d,e);_Bx(f,b,c,d)
 #define _A9(a,b,c,d) add a,b,b;_dC(c,a,b,d)
@@ -282,7 +287,7 @@
 #define _GO(a,b,c,d,e) _Tz(a,b,c,d);_Ei(e,d,c,b)
 #define _rq(a,c,d,e,f) ml a(CX),c;_Tz(c,d,e,f)
 #define _b8(a,b) mv a,b(CX);_DF(164,SI,0,DI)
-#define _CA(a,b,c) _d5(a,b,c);_KL(CX,a,b)
+#define _pz(c,d) _d5(R8,R10,c);_MJ(d)
 #define _9Q(a,b,c,d,e,f) _7L(a,b,c,d,e);_nE(a,f,e,c,d)
 #define _YR(a,b,c,d,e,f,h) _85(a,b,c,d,e);_85(f,b,c,d,h)
 #define _cf(a,b,c,d,e,f) _5O(a,b,c,d,e,f);mv d,(b)(c*4)
@@ -291,23 +296,21 @@
 #define _eu(a,b,c,d,e,f,j) _g1(a,b,c,d,e);_v7R(c,d,f,b,4224,a,12672,j,6336,14784)
 #define _Db(a,b,c,d,e) _CZ(a,b,c,d,e);_Ko(b,d,c)
 #define _qC(a,b,c,d,e,f,h) _se(a,b,c,d,e,f,h);_uB(e,b,h,c,d)
-#define _tc(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _6o(a,b,c,d,e,f,h,i,j,k,m);_6o(n,b,c,o,e,p,h,q,j,k,r)
+#define _tcq(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r) _6o(a,b,c,d,e,f,h,i,j,k,m);_6o(n,b,c,o,e,p,h,q,j,k,r)
 #define _A0(a,b,c,d,e,f,h) _H7(a,b,c,d,e,f);_GO(f,d,c,b,h)
 #define _XY(a,b,c,d,e,f,h) _rq(a,b,c,d,e);_H7(f,e,d,c,h,b)
 #define _6T(a,b,c,d,e,f) _GO(a,b,c,d,e);_rq(f,a,b,c,d)
-#define _kJ(a,b,c,d,e,f,h,n,s) _qC(a,b,c,d,e,f,h);_tc(2112,a,f,10560,b,19008,c,27456,d,e,n,4224,12672,21120,29568,s)
+#define _tC(a,b,c,d,e,f,h,n,s) _qC(a,b,c,d,e,f,h);_tcq(2112,a,f,10560,b,19008,c,27456,d,e,n,4224,12672,21120,29568,s)
 #define _oG _ZU;_20
-#define _jc(a,b,c,d) _d6(a,b);_CA(a,c,d)
+#define _zg(c,d) _d6(R8,R9);_pz(c,d)
 #define _2c(a,b,c,d,e) pick a,b,c,a;pick d,e,a,d
 #define _gC(b,c,e,h,j,m,o,q,s) _b8(Z0,b);_Dy(c,BX,Z0,e,Z1,h,Z2,j,Z3,m,Z4,o,Z5,q,Z6,s,Z7)
 #define _IJ(a,c,f) _lI(a,R9,c,R10,R8);_ok(f)
 #define _Oa(a,b,c,d,e) _cd(a,b);_x9(c,d,a,e)
-#define _tc3(a,b,c,d) add a,b,b;_i8(b,c,d,AX,a)
-#define _tj(b,c,d,e) imul $64,b,c;_P2(d,e,c)
-#define _nU(b,c) VPERMQ $0x4e,b,c;_Hh(c,b,0x4e)
+#define _eR(a,b,c,d) _U6(a,b,c,d);_ab2(d,b)
+#define _zj(a,b,c,d) pick a,b,c,a;andn a,d,d
 #define _37(a) JCS a;lea (CX),R9
 #define _9o(a,b,d) mv a,b(R9);_nL(d,R9,R8)
-#define _zj(a,b,c,d) pick a,b,c,a;andn a,d,d
 #define _8F(a,c,d) mq a(AX),c;mq c,d(CX)
 #define _0O(b,c,d,f,h,j,k,n,o) _0v(12,b,c,d,16,f,h);_0v(20,b,j,k,24,n,o)
 #define _UF(a,b,c) _1f(a,b,c);itof b,b
@@ -327,51 +330,95 @@
 #define _67(a,b,c,d) kand a,b,b;_o6(b,c,d)
 #define _lx lea (R10)(R13*4),R10;_nL(64,R12,R11)
 #define _Tu(c,f) _1V(44672,DX,c,2);VSHUFF32X4 $0x4e,c,c,f
-#define _wOW(a,b,c,d,e,f,h,i,j,p) _kJ(a,b,c,d,e,f,h,i,j);_6o(6336,a,f,14784,b,23232,c,31680,d,e,p)
+#define _MP(a,b,c,d,e,f,h,i,j,p) _tC(a,b,c,d,e,f,h,i,j);_6o(6336,a,f,14784,b,23232,c,31680,d,e,p)
 #define _xA(a,b,c,d,f) _wh(a,b,c);_ML(c,d,CX,f,b)
+#define _GD _oG;_gT
 #define _ru(b) _xL(Y0);_b8(Y0,b)
 #define _Hd(a,b,c) mq a,b;SUBQ c,b
 #define _3F(a,b,c,d) ml $a,b;_KL(c,d,b)
-#define _kT(a,b,c,d,e) ml $a,b;_jc(c,b,d,e)
-#define _4D(a) _lN(a);lea (CX),R10
+#define _U4 ml $16,R9;_zg(32,8)
 #define _16(e) l2:;_Hi(DX,R11,R9,e)
 #define _jq(a,b,c,d,e) mv a,b(c);add d,e,e
+#define _Uu(a,b,c,d,e) _hz(a,b,c,d);_j8(d,e,b)
 #define _OL(a,b,c,e) fsub a,b,b;fadd c(BX),a,e
+#define _As(a,b,c,d,e) pick a,b,c,a;mv a,d(e)
 #define _Zh(a,b,c,d,e,f) mv a(b),c;fcmp $d,e,c,f
 #define _U8n(b,d,e) fcmp $1,b(BX),d,e;ftoi d,d
 #define _Hl(b,c,d,f,i) fcmp $2,b,c,d;fcmp $1,f(BX),b,i
 #define _oc(a,b,c,d,e,f) _2c(a,b,c,d,e);andn d,f,f
 #define _tn(a,c,d,e) fmul a(BX),c,c;fmul d(BX),e,e
+#define _Zj(a,b,c,d,e) xor a,b,b;_bO(b,c,d,e)
 #define _I3(a,c,d) mv a(R10),c;andn c,d,d
+#define _Jb(a,b,c,d) andn a,b,b;mv c(d),a
 #define _Kx(a,b,c,d) mv a(b),c;andn d,c,c
 #define _e9(a,b,c,d,e,f,h,i) _yC(a,b,c,d,e,f);_yC(h,b,c,f,e,i)
+#define _8N(a,b,c,d,e,f) _9Q(a,b,c,d,e,f);b:
+#define _21(a,c,d,e,f,h,i) add a(BX),c,c;_lI(d,e,f,h,i)
+#define _Vy(a,b,c,d) JCS a;_nL(b,c,d)
+#define _bQ ml $16,R9;_zg(64,16)
+#define _4C(a,c,d,e,f) _sl(a,DX,c,d,e);fmul f,e,e
 #define _fB(a,b,c,e,f) add a,b,c;ucmp $1,e,a,f
+#define _we(a,b,d,e) fsub a,b,b;fcmp $2,b,d,e
 #define _hQ(a,b,c,d) mv a,b;fadd c,a,d,b
 #define _uV(a,b,c,d,e,f) _PT(a,b,c,d,e);_yR(e,f,d)
+#define _9U(a,b,c) mk a(b),c;KNOTW c,c
 #define _IE(a,b,c,d) mv a(b),c;fmul d,c,c
 #define _lo(a,b,c,d,e) _Jn(a,b,c,d);_Jn(a,b,c,e)
+#define _Pc(a,b,c,d,e) _Oa(a,b,c,d,e);b:
 #define _Om(a,b,c,d,e,f,h) add a,b,b;_lI(c,d,e,f,h)
 #define _rP(b) _oG;mq DX,b(CX)
+#define _Ls(c) _DF(532,SI,c,DI);SUBQ DI,SI
+#define _Ni ml $1,DI;CMPQ SI,DI
 #define _3Y(a,b,c,d) shr $a,b,c;and d(BX),b,b
+#define _YI(c,d,e) dup 512(AX),c;_tc(d,c,e,516)
+#define _RE(a,b,c,e,i) _tc(a,b,c,520);_i8(a,e,524,AX,i)
+#define _I5(c,d,e) mq 200(AX),c;_zW(d,c,e)
+#define _Lv(a,b,c,e) mq (a),b;dup (b)(c*4),e
+#define _XAZ(a,b,c,d,e) dup a(b),c;_JW(c,d,e,CX)
+#define _77(a,b,c,d,e,f,h,i,j,k) _D6(a,b,c,d,e,f,h);_D6(h,i,j,d,e,f,k)
+#define _Jc(a,b,d,e) mv a,b(CX);dup d(e),a
+#define _CD(a,b,c,d,e,f) ml a(b),c;_eR(d,e,f,c)
+#define _IB(a,b) itof a,a;fsub b(CX),a,a
 #define _zY(a,c,d) fsub a(CX),c,c;fmul d(BX),c,c
+#define _Et(a,b,c,d) VMOVD a,b;ml b,(c)(d*4)
 #define _pG(a,b,c,d) add a,b,b;add c,d,d
+#define _N7(a,b,c,d) _rs(a,b,c);lea b(d),d
 #define _Pg(a,b) _nU(a,b);_Hh(b,a,0xb1)
-#define _ZL4(a) ml a,(SI);lea 4(SI),SI
+#define _U6k ml 520(AX),SI;ml 512(AX),DI
+#define _kn(a,c,d) ml a(AX),c;SUBQ c,d
+#define _T0 imul $64,DI,R9;_KL(R9,R10,SI)
+#define _Dk(a,b,c) and a,b,c;sar $22,b,b
+#define _ih(b,c,d,e) sar $22,b,b;_EU(c,d,e,b)
 #define _Ju(a,b,c,d,e,f,h,i,j,k,m) _1R(a,b,c,d,e,f,h,i,j);mv k(b),m
-#define _6f(a,c,f) _lI(a,R9,c,R10,R8);_37(f)
+#define _Qy(a,c,d) mq a(DX),c;mv d,(c)(R9*4)
+#define _Uc(a,b,c) fsub a,b,b;fmul c,b,b
+#define _Sp(b,c) VSHUFF32X4 $0x4e,b,b,c;add c,b,b
+#define _jp(a) _Cs(a);_Vq(156)
+#define _Vs(a,b) _Gh(a,b);ml $0,DI
+#define _Ja(b,c,d,e,f,h,i) cmp $4,b,c,d,d;_Oa(d,e,f,h,i)
+#define _YM(a,c,d,e) fadd a(BX),c,c;mv c,d(e)
+#define _Oz(a,b) fmul a,a,a;fmul b(BX),a,a
+#define _7k(a,c,d,e,f) add a(BX),c,c;_nL(d,e,f)
+#define _5h(a,b,c,d) dup a(b),c;add c,d,c
+#define _7Z(a,b) itof a,a;fsub b,a,a
 #define _Aj(a,b,c,d,e,f) _uJC(a,b,c,d,e);ftoi a,f
 #define _GC(a,b,c,d,e,f,h) _uS(a,b,c,d,e,f);_LN(d,h,b,c)
 #define _RH(a,d,e,f,h,i,j) _Gi(a,R11,R9,d,e,f);_uS(h,f,i,e,j,d)
 #define _zd(a,b,c,d,e,i) _LN(a,b,c,d);_Gi(e,R11,R9,i,a,c)
+#define _GW(a,b,c) mul a,b,a;sub a,c,c
+#define _6f(a,c,f) _lI(a,R9,c,R10,R8);_37(f)
 #define _J2(a,b,c,d) xor a,b,b;_yi(c,a,d,b)
+#define _3w(a,b,c,d,e,f,h) MULHIGH(a,b,c,d,e);MULHIGH(a,f,c,d,h)
 #define _ci(a,b,c,d) add a,b,b;add b,c,d
 #define _Df(a,b,c,d) sub a(b),c,c;sub a(b),d,d
 #define _mY(a,b,c,d,e,f,h) mv a(b),c;MULHIGH(c,d,e,f,h)
 #define _HdS(b,c,d,e,f,h) ucmp $1,b,c,d;ucmp $1,e,f,h
-#define _7k(a,c,d,e,f) add a(BX),c,c;_nL(d,e,f)
+#define _jX(a,b,c,d,e,f) mq a(b),c;_Gl(d,e,c,f)
+#define _f1(a,b,c,d,f,h) mq a(b),c;GATHER8((c)(d*4),f,h)
 #define _DU(a,b,c,d,f,h) mq a(b),c;GATHER16((c)(d*4),f,h)
-#define _Km(a,b,c,e) _lI(a,b,c,DI,e);_S1(l1)
+#define _y2(a,b,c,e) _lI(a,b,c,DI,e);_3M(l1)
 #define _m2(a,b,c) fmul a,b,b;fmul a,c,c
+#define _lxk(a,b,c) min a,b,a;max c,a,a
 #define _VO(a,b,c,d,e) pickm a,b,c,b;pickm d,e,c,e
 #define _tz(a,b,c,d,e,f,h) _sl(a,b,c,d,e);add f(h),e,e
 #define _Am(a,b,c,d,e,f,h) _6D(a,b,c,d,e,f);ROTATE(h,b,c,b)
@@ -379,17 +426,27 @@
 #define _EJ(a,b,c,d,e,f) _J8(a,b,c,d);_VA(c,e,f,b)
 #define _Ll(a,b,c,d) dup a(b),c;gt d,c,c
 #define _SC(b,c) ml $0,b;lea (c)(b*4),b
+#define _wc(a,e,h) _Dz(a,DX,R14,DI,e);_Dz(a,DX,R14,R10,h)
 #define _6y(a,b,c) sub a,b,b;mul c(BX),b,b
 #define _HiQ(a,b,c) sub a,b,b;_v7(b,c,a)
 #define _Q7(d,e,f) _Hi(DX,R11,R9,d);mv d,e(f)
+#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
 #define _X8(a,b,c) add a,b,b;rol $c,a,a
+#define _DL(a,b,c) rol $a,b,b;xor b,c,b
+#define _8p(a,c,d) mul a(BX),c,c;sub c,d,d
+#define _2m(b,c) VRNDSCALEPS $9,b,c;fsub c,b,b
 #define _BC(a,b,c,d,e,f,h,i,j) _FW(a,b,c,d,e,f);_FW(h,b,c,i,j,f)
 #define _nJ(a,b,c) _Ml(a,b);mq b,c(CX)
 #define _fa(a,b,c) mq a,b;mq b,c(CX)
-#define _21(a,b,c) andn a,b,b;_au(b,c,R10)
-#define _Kmc(a,b,d) _Pj(a,b);ml $0,d
+#define _RB(b,c,e) _Se(R10,b,c,8,e);gt b,e,e
+#define _21k(a,b,c) andn a,b,b;_au(b,c,R10)
+#define _Km(a,b,d) _Pj(a,b);ml $0,d
+#define _js(b,c,d,e,f) _s2(28,b,c,d);_E9(b,e,f)
 #define _BK(c,d,f,h,i,k,m) _0v(8,R8,c,d,12,f,h);_vt(i,CX,k,c,m)
+#define _xa(a,c,d,e,f) _vt(a,CX,c,d,e);_au(e,f,R8)
+#define _mS(b,c,e,f) _UF(288,b,c);_UF(312,e,f)
 #define _CX(b,c,d) fcmp $2,b,c,c;_Kk(c,d,R12)
+#define _mF(a,c,d,f,h) _g7(a,R12,c);sub d(CX),f,h
 #define _8d(a,b,c,h) _fW(a,b,c);_sl(48,a,R13,R11,h)
 #define _8m(a,b,c,e) perm a,b,b;mv b,c(DI)(e*4)
 #define _QZ(b,c,d,e) ADDQ R12,b;_sd(c,d,e,R11)
@@ -397,1146 +454,1081 @@
 #define _iz(a,b,h) ml a(b),R12;mv 44736(DI)(R12*4),h
 #define _FY(a,c,d,e) sub a(CX),c,c;sub d(CX),e,e
 #define _4B(a,b,c,d) and a,b,a;_F2(a,c,d)
+#define _Dd(a,b,c,d) _wh(a,b,c);add b,d,d
 #define _FC6 _fk;_AX(368,AX,DI,192,R8)
 #define _2j(a,b,c,d,e,h,j) _FW(a,b,c,d,e,CX);_sl(h,DX,b,c,j)
-#define _EZ(b,c,d) dup 16(b),c;ml (b),d
+#define _cb(a,b,e) ml (a),b;_b7(216,AX,e,b)
 #define _ZT(a,b,d,e) mv a,b(CX);mv (d)(e*4),a
-#define _y6(a,b,d) mv a,b(CX);_ef(a,d)
+#define _y6M(a,b,d) mv a,b(CX);_ef(a,d)
 #define _Jj(a,b,c,d,e,f,h,i) _Zx(a,b,c,d,e,f,h,i);mv c,44608(e)
 #define _NM(c,d,e,f) mv 0(BX),c;_RM(d,c,e,f)
+#define _rA(a,b,c,d,e,f,h,i,j,k,m) _XF(a,b,c,d,e,f,h,i,j);mv k,m(c)
 #define _si(a,b,c,e) lea a(b),b;add c(BX),e,e
+#define _X9(a,b,c) or a,b,b;_Ut(b,c,33792,SI)
 #define _MF(b,c,d,e) ADDQ R12,b;_CV(c,d,e,R11)
 #define _z7(a,b,c) _9G(a,b);mq b,c
 #define _aI(b,c,d) _2T(l4,b,c,d,SI);mq d,DX
-#define _Hf(a,c) _zW(a,SI,c);ml $4,R11
+#define _co(a,b,d) mq a,b;_zW(a,SI,d)
 #define _2RN(a,h) mq a(CX),SI;_Hm(Y0,Y1,Y2,h,Y3)
-#define _3x(k) _n7(44356,DX,Y4,44420,Y5,44484,Y6,44612,Y7);mv Y7,k(CX)
+#define _s5(a,b,c,e,f,h,i,j,k,m) mq a,b;_n7(c,DX,e,f,h,i,j,k,m)
 #define _KU7(a,b,c,d,e,f) mv a,b;_6d(c,d,b,e,f)
 #define _tb(a,b,c,d) eq a,b,b;_H4(c,d,b)
+#define _1q(a,c,d) _Pn(a,R13);_Em(c,d)
+#define _0K(f) _6d(Y5,Y10,Y9,Y6,Y11);and f(CX),Y8,Y10
 #define _JK(a) _2R(a,2112,R9);_nL(32,R12,R11)
 #define _ir(b,c,e) JCS l7;_sm(b,c,44672,e,44676)
 #define _nB JHI l6;_1V(44672,DI,Y0,2)
 #define _RF VPERMQ $0x4e,Y0,Y1;max Y1,Y0,Y1
 #define _VI(a,b) VMOVD a,b;CMPQ b,$0
 #define _tA(b,c,e) ml $0,b;lea (c)(b*4),e
+#define _mc(a,b,c,d) _zp(a,b,c);sub c,d,d
+#define _jH(a,b,c,d,e,f,h,i) mw (a),b;_TC(a,c,d,b,e,f,h,i)
 #define _u8(a,b,c,d) VPUNPCKLDQ a,b,b;VPUNPCKLDQ c,d,d
 #define _P8(a,b,c,d) _0D(a,b,c,d);_Sr(c,a,d)
 #define _ug(c,e,f,h,i) _wf(R9,R10,c);_o5(Z0,e,f,h,i)
 #define _oo(b,c,d) dup 28(b),c;_E9(b,d,64)
 #define _q9(c,e,f,h) _ym(8,DI,c,12,e);sub c,f,h
 #define _wM(c,d,f) ml (DI),R11;_Se(DI,c,d,4,f)
-#define _1q(a,b,c,d,e) _Hi(a,b,c,d);add e,d,d
+#define _hzA(a,b,c) fmul a,a,b;_Xo(b,c,K2,R12)
+#define _1qh(a,b,c,d,e) _Hi(a,b,c,d);add e,d,d
+#define _4s(a,b,c,d,e,f,h,i,j,k,m) _km(a,b,c,d,e,f,h);_km(i,b,j,d,e,k,m)
 #define _LP(a,b,c,d) _oJ(a,b,c);_67(a,d,b,c)
+#define _rN(c) _8F(368,SI,c);_Ml(DI,R8)
+#define _EZ(b,c,d) dup 16(b),c;ml (b),d
+#define _xW(b,c,d,e,h) _2b(216,b,c,d,e);_2b(240,b,c,e,h)
+#define _kR(a,b,c,d) _oq(a,b,c);fmul d,b,b
 #define _mM(a,b,c,d) and a,b,c;_av(d,c,Z0)
+#define _G93(a,b,c,e) or a,b,b;_kh(b,c,33792,e,SI)
+#define _qK(a,b,c,d,e) _CZ(a,b,c,d,e);_Bf(b,c,6336,R10)
 #define _cT(a,c,d,e,f,i) _sm(a,R8,c,d,e);_Up(f,DX,i,a)
-#define _Zq(b,c) VPERMQ $0x4e,b,c;max c,b,b
+#define _rG(a,b,d) max a,b,a;VPERMQ $0x4e,a,d
+#define _dZ(e,h,i,j,k) _MP(R8,R10,R11,R12,e,R9,h,i,j,k);VPUNPCKLDQ j,h,h
+#define _52(a,c) fsub a,Z0,a;pickm a,c,K1,a
 #define _JHH(a,b,c) gt a,b,b;andn c,b,b
+#define _ri(a,b,c,d,e) _67(a,b,c,d);_67(a,e,c,d)
 #define _se3(a,b,c,d) _67(a,b,c,d);mq d,400(AX)
 #define _SG(a,b,c,f) or a,b,b;_qT(c,R9,R10,b,f)
 #define _iR(a,b,c,d,e,h) _RM(a,b,c,d);and e(BX),b,h
 #define _uv(a,c,d) fsub a(CX),c,c;max d(BX),c,c
+#define _3v(a,b,c,d,e) add a,b,b;_kV(c,b,d,e)
 #define _zX(a,c,e,f) mv a(BX),c;pickm Z0,c,e,f
-#define _Oz(a,b) fmul a,a,a;fmul b(BX),a,a
+#define _KY(b,c,d,e) _2b(240,b,c,d,e);_sl(264,AX,b,c,e)
 #define _K6(a,c,d,e,f) _sl(a,AX,c,d,e);max f,e,e
+#define _bJ(a,b,c,e,f) _Xo(a,b,c,R12);sub e,f,b
 #define _io(a,d,f,h) fma a,Z28,Z29;_Db(d,Z24,f,Z29,h)
+#define _AF(a,b,c,d,e) _VA(a,b,c,d);add a,e,a
 #define _tx(a,c,d,e,f,i,j) _sl(a,DX,c,d,e);_i8(e,f,12,i,j)
 #define _qo3(a,b,d,e,f) lea (a)(b*4),d;_zp(b,e,f)
 #define _sc(a,b,c) _F2(a,b,c);mq c,400(AX)
 #define _A9y(a,b,c,d,e,f,h,i,j,k) _A0(a,b,c,d,e,f,h);_XY(i,f,d,c,b,j,k)
+#define _QJ(a,b,c,d,e,h,i) _xA(a,b,c,d,e);_UK(c,e,CX,h,i)
 #define _2ji(a,b,c,d,e,f) _Hd(a,b,c);_3F(d,e,b,f)
-#define _2a(a,b,c) _Om(a,b,c,R8,1,DI,SI);_S1(l1)
-#define _Jo(a,b,c,d) _3S6(a,b,c);_4B(d,a,b,c)
-#define _c4(a,b,c,d,e,f) _b7(a,b,c,d);_ZT(e,f,c,d)
-#define _as(a,d,f) _Kmc(a,DX,SI);mq d(CX),f
-#define _Bi(a,b,c,d) _tb(a,b,c,d);_Pn(b,R13)
-#define _qy _ir(R10,R8,R9);_Up(8,DX,4224,R10)
-#define _Bs(a,b,c,d,e,f,h,i) _1q(a,b,c,d,e);_DP(f,a,b,c,h,i)
-#define _kg(b,c,e,f,h,i,j,k,m) mq R9,b;_n7(c,DX,e,f,h,i,j,k,m)
-#define _w3 _ir(R9,SI,DI);_cT(R9,44680,R10,44684,16,8448)
-#define _MFZ(a,b,c,d,e,f,h,i,j,k,m,n) _A9y(a,b,c,d,e,f,h,i,j,k);_6T(f,d,c,b,m,n)
-#define _tk(a,b,c,d,e) _3F(a,b,c,d);_kT(a,b,c,d,e)
-#define _D1(a,b,c,d,h) _2ji(a,b,c,d,R9,R10);_kT(d,R9,b,R10,h)
-#define _GD _oG;_gT
-#define _Zc _D1(SI,R8,DI,16,32);_4D(8)
-#define _oZ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u) _Dy(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s);mv t(b),u
 #define _bw(a,b,c,d,e) fcmp $a,b,c,c;mv c,d(e)
 #define _k2(a,b,c,d,e,f,h) mul a,b,c;_l3(b,d,e,f,h,a)
-#define _Uu(a,b,c,d,e) _hz(a,b,c,d);_j8(d,e,b)
-#define _lB(a,b,c,d) fadd a,b,b;mv b,c(d)
-#define _As(a,b,c,d,e) pick a,b,c,a;mv a,d(e)
-#define _cj(a,c,d,e,f) xor a(BX),c,c;_bO(c,d,e,f)
-#define _DW(a,b,c,d,e) mv a(b),c;pick d,e,c,d
-#define _KZ(a,b,c,d) mv a(b),c;xor d,c,c
-#define _fx(a,d,f) _3b(a,R11,l6);_2J(d,R10,f)
-#define _UY(a,c,d,e) _2J(a,R10,c);mv d(R10),e
-#define _4i(a) fmin a(BX),Y6,Y6;_tn(256,Y4,512,Y5)
-#define _qBB VROUNDPS $9,Y4,Y4;VROUNDPS $9,Y5,Y5
-#define _T9(a,b,c,d,e) _Mk(a,b,c,d,e);ftoi a,a
-#define _XK fcmp $2,Y5,Y7,Y13;_Mk(Y5,Y9,Y14,Y0,Y15)
-#define _Zj(a,b,c,d,e) xor a,b,b;_bO(b,c,d,e)
-#define _vul(d,e) _pT(Y13,Y14,Y4);pick d,e(BX),Y8,d
-#define _DQ(f) _pT(Y4,Y15,Y8);pick Y13,Y5,f,Y13
-#define _7u(b,f) pick Y4,b(BX),Y13,Y4;mul 224(BX),f,f
-#define _8r andn Y4,Y8,Y8;mul 480(BX),Y8,Y8
-#define _FP(a,c,d,e,f,h) _Qq(a,R10,c,d);_Qq(e,R10,f,h)
-#define _W1(b) pick Y7,b,Y4,b;_3b(32,R11,l7)
-#define _ZO(a,c,d,f) gt a,Y0,c;add d(BX),a,f
-#define _wC(a,c,d,e,f) _uJ(a,R10,c,d);pick c,e,f,c
-#define _C7(a,b,c,d,e) mv a(b),c;gt d,c,e
-#define _0n(a,b,c,d,e) pick a,b,c,a;andn d,e,e
 #define _0i(a,b,c,d) mv a(b),c;fmul d(BX),c,c
-#define _4m(a,b,c,d) mv a(b),c;and d(BX),c,c
-#define _6m(a,b,d,e,f) fcmp $a,b(BX),d,d;fadd e,f,f
-#define _lZ(b,d,f) fadd Y14,b,b;fcmp $2,d(BX),f,f
 #define _Jd(a,c,d,e) _Kx(a,R10,c,d);_Kx(a,R10,d,e)
-#define _4g(a,e,h) _e9(a,R11,R9,Y8,e,Y6,h,Y4);fadd Y0,Y7,Y4
-#define _uH(a,b,d,e,h) pick a,b(BX),d,a;mv e(R10),h
-#define _GB(a,b,c,d) and a(b),c,c;and a(b),d,d
-#define _yy(a,d) fmul a(BX),Y6,d;fcmp $2,Y13,Y6,Y13
-#define _8Y(b,c,d,e) fcmp $2,b,c,c;and d,e,e
-#define _r3(a,c,d,e) andn a(BX),c,d;andn e,c,c
-#define _8N(a,b,c,d,e,f) _9Q(a,b,c,d,e,f);b:
-#define _9a(a,c,d,f) add a(BX),c,c;_lI(d,R9,f,R10,R8)
-#define _Vy(a,b,c,d) JCS a;_nL(b,c,d)
 #define _04(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _Vx(a,b,c,d,e,f,h,i,j,k,m,n,o);mv p(b),q
-#define _aH _D1(SI,R8,DI,16,64);_4D(16)
 #define _iB(a,b,d) mv a,b(R10);fcmp $d,Z0,a,K3
-#define _yRx(a,b,c) KNOTW a,b;_cd(b,c)
-#define _4C(a,c,d,e,f) _sl(a,DX,c,d,e);fmul f,e,e
-#define _Vw(a,b,c,d,e,h) _fB(a,b,c,d,e);ucmp $1,b,c,h
-#define _Yo(b,c,d,e,f,h,i) ucmp $1,b,c,d;_nW(e,f,h,i)
-#define _iQ(b,c,d,e) VRNDSCALEPS $9,b,c;fsub d,e,e
 #define _Af(a,b,c,d,e,f) _Mk(a,b,c,d,e);ftoi a,f
-#define _Uj(a,b,c,d,e,f,h) _XA(a,b,c,d,e);pickm f,a,h,a
-#define _IEU(a,b) _IJ(a,b,l2);_ge(a)
-#define _9U(a,b,c) mk a(b),c;KNOTW c,c
-#define _BF(a,b,c,d) fmul a,b,a;fmul c,d,c
-#define _s4(b,c) VRNDSCALEPS $9,b,b;VRNDSCALEPS $9,c,c
-#define _7H(a,b,c,e,f) pickm a,b,c,a;pickm Z0,e,f,e
-#define _vJ(a,b,c,d,e) mv a(b),c;pickm c,d,e,c
-#define _74(c,e,f) _3b(64,R11,c);cmp $1,e,f,K3
-#define _Kz(c,d,e,f) cmp $1,Z0,c,d;add c,e,f
-#define _xA0(a,b,c,d) mk a(b),c;kandn c,d,c
 #define _00(a,b,c,d) mk a(b),c;kand c,d,c
-#define _96(a,b,c,f) pickm a,b,c,a;_3b(64,R11,f)
-#define _5j(b,c,d,e) cmp $1,b,c,d;sub b,c,e
-#define _Gs(a,b,c,d,e) fadd a,b,c;fadd a,d,e
-#define _Aa(a,b,c) and a,b,b;and a,c,c
-#define _8W(b,d) pickm Z0,b,K2,d;kandn K1,K2,K2
-#define _U6(a,b,c,d,e,f) sub a,b,a;_Oa(c,d,e,a,f)
-#define _Wa(a,b,c,e,i) _Om(a,b,c,R9,e,R10,R8);JCS i
-#define _Ls(c) _DF(532,SI,c,DI);SUBQ DI,SI
-#define _Ni ml $1,DI;CMPQ SI,DI
-#define _fM(a,b,c,d,h) _3Y(a,b,c,d);dup 512(AX),h
-#define _Cf(a,b,c,e,f) _tc3(a,b,c,516);_tc3(e,a,f,520)
-#define _39(a,b,c,d,e,f) _i8(a,b,c,d,e);mv e,f(CX)
-#define _I5(c,d,e) mq 200(AX),c;_zW(d,c,e)
-#define _Lv(a,b,c,e) mq (a),b;dup (b)(c*4),e
-#define _XAZ(a,b,c,d,e) dup a(b),c;_JW(c,d,e,CX)
-#define _c4w(b,c,d,e) _Dz(96,b,c,d,e);fmul 96(BX),e,e
-#define _WP(a,c,d) and a(BX),c,d;eq a(BX),d,d
-#define _Hw(a,c,d,e) mv a(BX),c;fsub d,c,e
-#define _O9(a,b) fmul a,a,a;mv a,b(CX)
-#define _VY(a,b,c,d) xor a,b,b;mv b,c(d)
-#define _AfK(a,b,c,d,e,f) _Dz(a,b,c,d,e);mv e,f(CX)
-#define _BS(a,b,c,d,e) dup a(b),c;add d(e),c,c
-#define _Br(a,b,c,d,e,f) ml a(b),c;_tj(d,e,f,c)
-#define _qu(a,b,c,d,e) mv a,b(c);mv d(c),e
-#define _6I(d) ml 516(AX),R12;ADDQ d,R12
-#define _vl ml 528(AX),R13;IMULQ R13,R12
-#define _0J(a,b) ml a(b),R13;ADDQ R13,R12
-#define _O5(b,c,d,e) fcmp $2,b(c),d,d;and d,e,e
-#define _i7(a,c,d) xor a(BX),c,c;xor a(BX),d,d
-#define _Et(a,b,c,d) VMOVD a,b;ml b,(c)(d*4)
-#define _C6(a,c,d,e) add a(CX),c,c;add d(CX),e,e
-#define _N7(a,b,c,d) _rs(a,b,c);lea b(d),d
+#define _vZ(a,b,i) _Om(a,b,16,R9,64,R10,R8);_Vy(i,16,DI,SI)
+#define _iy(b,c,d,e,f,i) _CD(4,b,c,d,e,f);_CD(8,b,e,d,i,f)
 #define _go(a,b) _Pg(a,b);add b,a,a
-#define _U6k ml 520(AX),SI;ml 512(AX),DI
-#define _i7G _Vq(524);ml 516(AX),R9
-#define _T0 imul $64,DI,R9;_KL(R9,R10,SI)
-#define _bt(b,c) sar $22,b,b;sar $22,c,c
-#define _Dk(a,b,c) and a,b,c;sar $22,b,b
-#define _D7(a,b,c,d,e,h) _UK(a,b,c,d,e);sar $22,h,h
-#define _u0(a,d) mq a(DX),R13;mv d,(R13)(R9*4)
-#define _IF(a,b,c) and a,b,b;andn c(BX),b,b
-#define _D6(a,b,d,e,f,h,i) mv a,b(CX);_Dz(d,e,f,h,i)
-#define _s7(a,c,d) add a(CX),c,c;mv c,d(CX)
-#define _em(b,c,d) ml 12(b),c;dup 12(b),d
-#define _Uc(a,b,c) fsub a,b,b;fmul c,b,b
-#define _VZ(a,b,c,d) sub a,b,b;mv b,c(d)
-#define _Sp(b,c) VSHUFF32X4 $0x4e,b,b,c;add c,b,b
-#define _me(a,c,d) _ZL4(a);VSHUFF32X4 $0x4e,c,c,d
-#define _b3(a,b) add a,b,b;_Pg(b,a)
-#define _mB(a,b,c,d) add a,b,b;VMOVD c,d
-#define _i80(b,c,d,e,f) cmp $0,b,c,d;sar $e,f,f
-#define _jp(a) _Cs(a);_Vq(156)
-#define _Vs(a,b) _Gh(a,b);ml $0,DI
-#define _MY(b,c,f,h,i) cmp $1,b,c,K1;_Hi(DX,f,h,i)
-#define _X0(a,b,c,e) sub a,b,c;cmp $4,e,a,K1,K1
-#define _Pc(a,b,c,d,e) _Oa(a,b,c,d,e);b:
-#define _Ly _D1(SI,R8,DI,16,32);_lN(8)
-#define _5d(a,e) _FU(a,DX,R11,R12,e);mq 168(AX),R11
-#define _WM(d,e) mv (R11)(R12*4),d;xor d,e,e
-#define _l1(a,b,c,e) fadd a,b,b;fmul c(BX),e,e
-#define _ve(a,b,c,d,e) _bO(a,b,c,d);ftoi e,e
-#define _pp(a,c,e,f) fmul a(BX),c,c;fcmp $2,c,e,f
+#define _ZL4(a) ml a,(SI);lea 4(SI),SI
+#define _L4D(a,b) VMOVD a,b;ml b,(SI)
+#define _s2r _Vq(524);_kn(516,R9,R8)
+#define _Yk(a,b,c) _Om(a,b,c,R8,1,DI,SI);_3M(l1)
 #define _Cn(a,b,c,d,e,f) _Aj(a,b,c,d,e,f);fsub b,a,a
-#define _ST(a,b,c,d) xor a,b,c;gt d,c,c
-#define _jR(a,b,c) fadd a,b,b;fadd a,c,c
-#define _1y(a,b,c,d) sub a,b,b;sub c,d,d
-#define _Wv(a,b,c,d,e,f,h,i,j,k) _GC(a,b,c,d,e,f,h);_RH(i,f,d,b,j,c,k)
-#define _FX(a,b,c,e,f) _1V(a,b,c,16);_uJ(a,b,e,f)
-#define _5Q(a,b,c,d,e,f) _lI(a,b,c,d,e);JCS f
-#define _UU(a,b,c) _nL(a,b,c);_S1(l1)
-#define _UA(c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u) ml $0,DI;_Dy(c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u)
-#define _pX _D1(SI,R8,DI,16,64);_lN(16)
-#define _8x(b,c,d) _zp(R9,b,c);add d,c,c
-#define _W7(a,b,c,d,e,f,h) _Aj(a,b,c,d,e,f);fsub b,a,h
+#define _D8(f) _lI(8,R9,32,R10,R8);_Vy(f,16,DI,SI)
 #define _OD(a,b,c) _ab(a,b);_l0(c,a,b)
-#define _DI(a,b,c,d,e,f,h) _uV(a,b,c,d,e,f);ftoi h,h
-#define _hzk(d,e) _nL(16,DI,SI);mv d,e
-#define _SQ(a,b,c,d,e,f,h) mv a(b),c;MULHIGH(d,c,e,f,h)
-#define _MYw(a,b,c,d,e) add a,b,b;_hz(c,b,d,e)
-#define _rh(a,b,c,d,e,f) pick a,b,c,a;pick d,e,f,d
-#define _dO(a,b,c,d) _0o(a,b,c);min d(BX),b,b
-#define _CP(a,b,c,d,e,f,h,i,j) mv a(b),c;_aP(d,e,f,h,c,i,j)
-#define _Cy(a,b,c,d,e,f,h) mul a,b,c;MULHIGH(b,d,e,f,h)
-#define _Dv(b,c,d,e) cmp $0,b,c,d;pickm b,e,d,c
-#define _Qa(a,c,d) min a(BX),c,c;max d,c,c
-#define _Qw(a,b,c,d,e,f,h,i,j) mv a(b),c;_Z9(d,e,f,h,c,i,j)
-#define _Ja(b,c,d,e,f,h,i) cmp $4,b,c,d,d;_Oa(d,e,f,h,i)
-#define _YM(a,c,d,e) fadd a(BX),c,c;mv c,d(e)
-#define _Kj(a,c,d,e) xor a(BX),c,c;_pT(c,d,e)
-#define _lP(a,b,c) fadd a,b,a;mv a,c(R10)
-#define _wd(a,b,c,e,f,h) _PT(a,b,c,K3,e);pickm f,h,c,h
-#define _9N(c,e) fcmp $1,Z0,c,K3;ftoi c,e
-#define _275(a,b,c,d) dup a(b),c;add c,d,d
-#define _Ke(a,b,d,e,f,h) _Dz(a,b,R9,d,e);_Dz(f,b,R9,d,h)
-#define _5h(a,b,c,d) dup a(b),c;add c,d,c
-#define _7Z(a,b) itof a,a;fsub b,a,a
-#define _rO(a,b,d) fadd a,b,b;fcmp $2,d,b,K2,K2
-#define _rd(a,c,d,e,f) add a(BX),c,c;_ot(d,c,e,f)
+#define _Ab(f) _lI(16,R9,64,R10,R8);_Vy(f,16,DI,SI)
+#define _59(a,b,c,d,e) add a,b,b;_Uu(c,b,d,e,a)
 #define _yK(a,b,c) xor a,b,b;shr $c,b,b
 #define _gJ(a,b,c,d,e,f) cmp $a,b,c,d;mk d,e(f)
-#define _bx ml (SI),R8;mq (DX),R9
-#define _s5(a,b,d,f,h) dup (a)(b*4),d;dup 20(f),h
-#define _pY(a,b,c,e,f,h,i) _JW(a,b,c,CX);_Dz(e,f,h,i,a)
-#define _jX(a,b,c,d,e,f) mq a(b),c;_Gl(d,e,c,f)
-#define _f1(a,b,c,d,f,h) mq a(b),c;GATHER8((c)(d*4),f,h)
-#define _gF(a,c,d,e,f) xor a(BX),c,d;_yi(a,e,f,d)
-#define _XO(a,b,c,d,e,f) add a,b,b;_Dz(c,d,e,f,a)
-#define _GCp(a,b,c,d,f) _tj(a,b,c,d);ml 8(f),b
-#define _Tv(a,b,c) fmul a,b,b;fmul b,b,c
-#define _BiJ(c,d,e,f) _DU(440,AX,c,d,e,f);_DU(464,AX,c,f,e,d)
-#define _1n(a,c,d,e,f,i) _DU(a,DX,c,d,e,f);ucmp $1,f,i,e
-#define _O6(a,b,c,d) mv a(b),c;fadd d,c,c
-#define _2x(a,c,d,e) fmul a(BX),c,d;_WW(e,d,c)
 #define _jz(a,c,d) fadd a(BX),c,c;fmul c,d,d
-#define _YF(a,b,c,d) _WW(a,b,c);_WW(d,b,c)
-#define _f9(a,c,d) fmul a(BX),c,c;fadd d(BX),c,c
 #define _Q5(a,b,c) _ab(a,b);itof c,c
-#define _lxk(a,b,c) min a,b,a;max c,a,a
-#define _Io(a,b,c,d,e,f) fcmp $a,b,c,d;mk d,e(f)
-#define _hV(a,b,c) _QE(a,b);mul b,c,b
 #define _GR(a,b,c,d,e,f,h,i) _Ax(a,b,c);_Am(d,b,e,c,f,h,i)
 #define _Ef(a,b,c,d,e) _hz(a,b,c,d);_Ax(e,b,c)
 #define _nq(a,b,c,d,e,f,h,i) _Am(a,b,c,d,e,f,h);_hz(i,d,c,b)
+#define _mI(a,b,c) shr $a,b,c;xor c,b,b
+#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
+#define _87(a,b,c) fmul a,b,a;_QE(c,a)
+#define _WI(a,c,d,e) _3S(a,K2,c,d);_3S(a,K2,e,d)
+#define _Lr(a,b,c,d,e,f,h) _UK(a,b,c,d,e);mv f,h(c)
+#define _ji mv Y4,44736(R8);_sd(Y3,Y0,32,R8)
+#define _5e(c,d,e,f) _Ll(4,R10,c,d);_21k(e,c,f)
+#define _lL(a,b,c,d,e,f,h,i,j,k,m,n) _0O(a,b,c,d,e,f,h,i,j);_js(a,k,m,n,32)
+#define _Ee(a,b,c,d,e) _8d(a,b,c,d);add e(CX),d,d
+#define _Qz(a,b,c) umin a,b,b;shl $c,b,b
+#define _VC(b,c,d,e) _2T(l5,b,c,d,e);_DC(e,l7)
+#define _N3(a,b,c,d) _FY(a,b,c,d);_ab(b,d)
+#define _Jo(a,b,c,d) _3S6(a,b,c);_4B(d,a,b,c)
+#define _Gn(a,c) lea (a),a;ml $2147483647,c
+#define _xG(a,b,c,d,f) _zp(a,b,c);mul d(BX),c,f
+#define _mk _rP(96);_8F(96,SI,128)
+#define _93(c,d,e) dup 360(AX),c;_y6M(d,e,c)
+#define _Jv(a,d,f) _Km(a,DX,SI);mq d(CX),f
+#define _j2(a,b,c,d,e,h) _NM(a,b,c,d);and e(BX),a,h
+#define _zYJ(a,b,c,d) or a,b,b;mq c,d(CX)
+#define _vS(a,b,c,e) _CX(a,b,c);_mF(DX,c,e,Y6,b)
+#define _c8(a,c,d) mv a(BX),c;VPSLLVD d,c,d
+#define _1H(a,b,c,d,e) _8m(a,b,c,d);_MF(d,e,Y6,8)
+#define _6b(c) _vu(R8,l5);_z7(c,R11,DX)
+#define _Hn(a,b,c,d,e) _aI(a,b,c);_co(c,d,e)
+#define _Jad(a) _2RN(a,44608);_s5(R10,R8,44356,Y4,44420,Y5,44484,Y6,44612,Y7)
+#define _nd mq R10,R9;mq DI,R12
+#define _so(a,b,c,d,e,f,h) _gZ(a,b,c,d);_KU7(b,e,f,c,h,d)
+#define _Td(a,b,d) and a,b,Y13;_tb(d,Y13,Y12,Y0)
+#define _Av(c) _1q(Y13,Y12,c);_uY(Y12,R8)
+#define _QS(a,b,c,d,e) _tb(a,b,c,d);_1q(b,c,e)
+#define _qy _ir(R10,R8,R9);_Up(8,DX,4224,R10)
+#define _qY(a,b,c,d) _mc(a,b,c,d);ml $0,a
+#define _UW(a) gt a(BX),Y0,Y5;_jH(R9,R10,R11,45888,Y6,Y7,Y8,Y9)
+#define _R2 _gh(Y8,Y6,Y10,Y9,Y7);_jH(R9,R10,R11,54336,Y7,Y11,Y12,Y13)
+#define _qi(a,b,c,e,f,h) _P8(a,b,c,K1);_ug(e,a,c,f,h)
+#define _Pg0(b,c,e,h,j,k,m) _n7(12,b,c,16,e,20,h,24,j);_oo(b,k,m)
+#define _F7(a,b,c,d) and a,b,b;_av(c,b,d)
+#define _rqO(a,b,c,d,e,f,h,i) _1qh(a,b,c,d,e);_DP(f,a,b,c,h,i)
+#define _kF(b,c) _LP(K1,b,c,K2);mq c,400(AX)
+#define _QR(d,h,j,m,o,q,s,u) mq R8,384(CX);_Dy(d,BX,Z0,h,Z1,j,Z2,m,Z3,o,Z4,q,Z5,s,Z6,u,Z7)
+#define _xd(a,b,c,d,e,f,h,i,j,k,m) VPSLLVD a,b,a;_Te(c,d,e,f,h,i,j,k,m)
+#define _Pe(a,b,c,d) lea a(b),b;add c,d,d
+#define _ZC(a,b,c,e,j,m,o,q) _Hm(a,b,c,44608,e);_s5(R9,SI,44356,j,44420,m,44484,o,44612,q)
+#define _RK(d,f,i,k) _s5(R9,R8,44364,d,44428,f,44492,i,44620,k);mq R9,R10
+#define _cq(a,e,f) mq a(CX),R12;_EB(R11,e,CX,f)
+#define _AQ(a,b,c,d,e,f,h,i,k) _KU7(a,b,c,d,e,f);_Db(h,i,K2,b,k)
+#define _IT(a,d,e,f,h,i) _2R(a,2112,DI);_KU7(d,a,e,f,h,i)
+#define _w3 _ir(R9,SI,DI);_cT(R9,44680,R10,44684,16,8448)
+#define _dk(a,b,c,d,e,f,h,i,j,k,m) _MP(a,b,c,d,e,f,h,i,j,k);_gh(j,h,m,k,i)
+#define _2l(a,b,e,f) _8N(a,b,R10,R11,e,f);CMPQ R8,R9
+#define _Uw(a,b,c,d) _4B(a,b,c,d);mq d,400(AX)
+#define _GA(a,b,c,f) or a,b,b;_cf(c,R10,R11,a,f,b)
+#define _iO(c,d,e,i,k,n) VPSLLVD 0(BX),c,d;_rA(e,44352,DI,i,44416,k,44480,n,44544,d,44608)
+#define _CU(b,d,e) shr $23,b,b;cmp $0,d,b,e
+#define _1K(c) mq R9,R10;mq c(CX),R12
+#define _ZN(c,e,h,i,j,k) _KU7(Z25,Z29,c,Z26,e,Z27);_io(h,i,j,k)
+#define _MFZ(a,b,c,d,e,f,h,i,j,k,m,n) _A9y(a,b,c,d,e,f,h,i,j,k);_6T(f,d,c,b,m,n)
+#define _82(a,b,c,d,e,f,h,i) _nw(a,b,c,d);_QJ(c,e,f,h,i,d,a)
+#define _JI(a,b,c,d,e) _xA(a,b,c,d,e);mv c,e(CX)
+#define _XZ(a,b,c,d,e) a:;_2ji(b,c,d,e,R9,R10)
+#define _X3(a,b,c,d,f) _5e(a,b,c,d);mq R11,f(CX)
+#define _Ss(a,b,c,d,e,f,h,i) _c8(a,b,c);_Te(d,e,f,h,i,R10,45920,45952,45984)
+#define _S7(a,b) _6b(a);_Hn(b,Y0,DI,R10,a)
+#define _fA mv 128(BX),Y7;_so(Y8,Y9,Y10,Y11,Y12,Y1,Y2)
+#define _eG _gJ(4,Z0,Z1,K1,44736,DI);_sd(Z2,Z0,64,DI)
+#define _SM(a,b,c,d,e,f,h,i,j,k) _rqO(a,b,c,d,e,f,h,i);_sl(j,a,b,c,k)
+#define _b2(a,b,d,h,i,k,n) _Qz(a,b,4);_4s(b,d,33792,SI,h,i,45888,k,48000,n,50112)
+#define _sO(a,b,c,d,e) _Hn(a,b,c,d,e);ml $4,R11
+#define _ll(a,b,c,d,e,f,h,i,n,p,r,t) _ZC(a,b,c,d,e,f,h,i);_s5(R9,DI,44360,n,44424,p,44488,r,44616,t)
+#define _ZE(h,i,j,k,m) _dk(R8,R10,R11,R12,45888,R9,h,i,j,k,m);mw (R8),R9
+#define _R8(a,b,d,e,f,h,i,j) _ih(a,b,CX,d);_82(e,a,f,h,d,i,b,j)
+#define _w0(a,c,d,e,f,h) _Nn(a,BX,c,d,e,f,h);_XZ(l1,SI,R8,DI,16)
+#define _oZ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u) _Dy(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s);mv t(b),u
+#define _lB(a,b,c,d) fadd a,b,b;mv b,c(d)
+#define _DW(a,b,c,d,e) mv a(b),c;pick d,e,c,d
+#define _KZ(a,b,c,d) mv a(b),c;xor d,c,c
+#define _fx(a,d,f) _3b(a,R11,l6);_2J(d,R10,f)
+#define _J1 _tn(256,Y4,512,Y5);VROUNDPS $9,Y4,Y4
+#define _3s(c) VROUNDPS $9,Y5,Y5;_Zh(c,BX,Y7,2,Y4,Y8)
+#define _T9(a,b,c,d,e) _Mk(a,b,c,d,e);ftoi a,a
+#define _XK fcmp $2,Y5,Y7,Y13;_Mk(Y5,Y9,Y14,Y0,Y15)
+#define _wC(a,c,d,e,f) _uJ(a,R10,c,d);pick c,e,f,c
+#define _C7(a,b,c,d,e) mv a(b),c;gt d,c,e
+#define _zc(a,b,c,d) andn a,b,b;pick b,c,d,b
+#define _GB(a,b,c,d) and a(b),c,c;and a(b),d,d
+#define _pC _XZ(l1,SI,R8,DI,16);_bQ
+#define _yRx(a,b,c) KNOTW a,b;_cd(b,c)
+#define _Vw(a,b,c,d,e,h) _fB(a,b,c,d,e);ucmp $1,b,c,h
+#define _s4(b,c) VRNDSCALEPS $9,b,b;VRNDSCALEPS $9,c,c
+#define _96(a,b,c,f) pickm a,b,c,a;_3b(64,R11,f)
+#define _xA0(a,b,c,d) mk a(b),c;kandn c,d,c
+#define _qM(a,c,d,e,f) _00(a,R10,c,d);pickm e,f,c,e
+#define _74(c,e,f) _3b(64,R11,c);cmp $1,e,f,K3
+#define _Aa(a,b,c) and a,b,b;and a,c,c
+#define _8W(b,d) pickm Z0,b,K2,d;kandn K1,K2,K2
+#define _Io(a,b,c,d,e,f) sub a,b,a;_Pc(c,d,e,a,f)
+#define _Aq(a,b,c,d,e,f,h,i,j) _XAZ(a,b,c,d,e);_Dz(f,h,i,j,c)
+#define _s7(a,c,d) add a(CX),c,c;mv c,d(CX)
+#define _d9(a,b,c) _IB(a,b);fmul c(BX),a,a
+#define _qu(a,b,c,d,e) mv a,b(c);mv d(c),e
+#define _vl ml 528(AX),R13;IMULQ R13,R12
+#define _0J(a,b) ml a(b),R13;ADDQ R13,R12
+#define _O5(b,c,d,e) fcmp $2,b(c),d,d;and d,e,e
+#define _4x(a,b,c,d) _Et(a,b,c,d);_qo(c)
+#define _C6(a,c,d,e) add a(CX),c,c;add d(CX),e,e
+#define _IF(a,b,c) and a,b,b;andn c(BX),b,b
+#define _Zt(a,b,c,d,f,i) sub a,b,c;_Ja(d,a,K1,f,R9,c,i)
+#define _Yx _XZ(l1,SI,R8,DI,16);_U4
+#define _QH(a,b,c) _7Z(a,b);fmul c,a,a
+#define _1y(a,b,c,d) sub a,b,b;sub c,d,d
+#define _4Cb(c,f,i,k,n,p,r,t) ml $0,DI;_Dy(c,BX,Z1,f,Z2,i,Z3,k,Z4,n,Z5,p,Z6,r,Z7,t,Z8)
+#define _W7(a,b,c,d,e,f,h) _Aj(a,b,c,d,e,f);fsub b,a,h
+#define _xD(e) ml (SI),R8;_Lv(DX,R9,R8,e)
 #define _Ez(a,b,c,d,e,f,h,i) _A9(a,b,c,d);_EJ(e,a,b,f,h,i)
+#define _Hq(a,c,d) andn a(BX),c,c;umax c,d,d
+#define _yQ(a,b,c,d,e,f,h) _FC(a,b,c,d,e);_R3(f,a,d,b,h)
+#define _C3(b,c,d,e) fcmp $2,b,c,b;pick b,d,e,b
+#define _wZ(a,b,c,d,e,f) _hH(a,b,c,d,e);_hH(a,b,f,d,e)
+#define _mE(a,b,c) _GW(a,b,c);_v7(c,b,a)
+#define _LI(a,b,c,d,e,h,i) _X3(a,b,c,d,e);_o5(Y0,b,c,h,i)
+#define _nLw(b,e) _E9(R8,b,0);dup 4(R8),e
+#define _ul(a,b,c,d,e,f,j) _Ee(a,b,c,d,e);_sl(f,a,R13,R11,j)
+#define _xO(a,b,c,d,e,f) _Dd(a,b,c,d);_kV(a,d,e,f)
+#define _et(b,c) sar $22,b,b;and c,b,b
+#define _1h(c,d,f) mq DI,R10;_zYJ(c,d,R12,f)
+#define _sB(a,b,c,d,e) _al(a,b,c,d);_ZL(b,e,35904,SI,a,38016)
+#define _Ajj(a,b) _VI(a,b);JLS l8
+#define _Wq(a,b,c,d,e,f) _tA(a,b,c);_qY(a,d,e,f)
+#define _IU(a,b,c) _mj(a,b);_hzA(c,b,a)
+#define _vb(c,e) _ym(360,AX,c,364,e);fmul e,c,c
+#define _0C(a,c,d) mv a(BX),c;fmin d,c,d
+#define _Qq2(a,d,e,h) mq a(CX),R9;_zYJ(d,e,R11,h)
+#define _Fk(a,b,c,d,h) _kR(a,b,c,d);_km(b,K2,35904,h,SI,a,38016)
+#define _8F4(a,b,c,d,e) fcmp $a,b(c),d,d;fcmp $a,b(c),e,e
+#define _cp(a) _o6(a,R13,R12);_o6(a,R13,R12)
+#define _c4(a,b,c,d,e,f) _b7(a,b,c,d);_ZT(e,f,c,d)
+#define _ob(b,c,d,e) sar $31,b,c;umax d,e,e
+#define _GRV(a,b,c) _mj(a,b);fmul c,c,c
+#define _yH(f) _ym(44356,DX,Y5,44420,Y6);_i8(Y6,f,44484,DX,Y7)
+#define _Fy mv 42240(R12),Y11;_KU7(Y8,Y12,Y1,Y9,Y2,Y10)
+#define _X2(e,f) _ZN(Z10,Z11,Z12,Z13,e,f);_IT(Z29,Z25,Z15,Z26,Z16,Z27)
+#define _rI(a,b,c,d,e,f,h,i,j) _nLc(a,b,c,d,e);_nLc(a,f,h,i,j)
+#define _atH(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v) _MFZ(a,b,c,d,e,f,h,i,j,k,m,n);_MFZ(o,b,c,d,p,f,q,r,s,t,u,v)
+#define _SC2(a,b,c,d,e,f,h,i,j,k) _JI(a,b,c,d,e);_R8(f,h,c,i,a,j,b,k)
+#define _kRK(a,b,c,d,e) _2J(a,b,c);_2J(d,b,e)
+#define _rD(a) _GD;_ru(a)
+#define _Dh(c,f,i,k,n,p,r,t,v) lea (CX),R10;_oZ(c,BX,Y3,f,Y4,i,Y5,k,Y6,n,Y7,p,Y8,r,Y9,t,Y10,v,Y11)
+#define _E3(a) mv a,96(R10);_bw(2,Y0,a,640,R10)
+#define _Ug(a,e) _Wn(a,l3);xor 32(BX),e,a
+#define _xy(a,b,d,e,h,i) pick a,b(BX),d,a;_jq(a,e,R10,h,i)
+#define _sJ(a,b,c,d,e) xor a,b,c;_yi(d,a,e,c)
+#define _DE(a,f) _As(a,Y6,Y0,3360,R10);_Zh(f,BX,Y0,2,a,Y6)
+#define _cj(a,c,d,e,f) xor a(BX),c,c;_bO(c,d,e,f)
+#define _kP(a,b,c) _ge(a);_Y8(b,c)
+#define _xS(a,c,d,e) _KZ(a,R10,c,d);_Wn(c,e)
+#define _UY(a,c,d,e) _2J(a,R10,c);mv d(R10),e
+#define _lv(a) xor a,Y13,Y13;_pT(Y13,Y14,Y4)
+#define _7O(a,b) pick a,b(BX),Y8,a;_pT(Y4,Y15,Y8)
+#define _CR(c,d,e) pick Y13,Y5,c,Y13;andn d,e,e
+#define _7u(b,f) pick Y4,b(BX),Y13,Y4;mul 224(BX),f,f
+#define _8r andn Y4,Y8,Y8;mul 480(BX),Y8,Y8
+#define _FP(a,c,d,e,f,h) _Qq(a,R10,c,d);_Qq(e,R10,f,h)
+#define _iX(a,b,c,d,e,f) mv a(b),c;mv d(e),f
+#define _W1(b) pick Y7,b,Y4,b;_3b(32,R11,l7)
+#define _ZO(a,c,d,f) gt a,Y0,c;add d(BX),a,f
+#define _Tb(a,c) andn a,Y4,a;_wC(c,Y13,Y4,Y8,Y5)
+#define _Fi(a,d,e) _wC(a,Y4,Y9,d,e);_3b(32,R11,l8)
+#define _kG(a,c,d,e,f) _C7(a,BX,c,d,e);sub c,d,f
+#define _Sg(a,b) _I3(a,b,Y9);pick Y5,Y8,Y13,Y5
+#define _7u1(e,f,h) _zc(Y9,Y14,Y15,Y4);_BD(e,f,h,Y4)
+#define _nwe(a,c,e,f,h) _0i(a,R10,c,576);_Pw(e,R10,f,h,Y13)
+#define _w8(a,c,e) _Jb(a,Y13,c,R10);and e(BX),a,a
+#define _eM(a,h,j) _DW(a,R10,Y15,Y13,Y6);fcmp $2,h(BX),j,j
+#define _4m(a,b,c,d) mv a(b),c;and d(BX),c,c
+#define _lZ(b,d,f) fadd Y14,b,b;fcmp $2,d(BX),f,f
+#define _iS(a,f) _Jd(a,Y6,Y4,Y9);_Jd(a,Y7,f,Y8)
+#define _4g(a,e,h) _e9(a,R11,R9,Y8,e,Y6,h,Y4);fadd Y0,Y7,Y4
+#define _IBJ(b,d,i,k) fadd Y0,b,Y6;_e9(d,R11,R9,Y8,i,Y4,k,Y6)
+#define _Kn(a,d,f) mv a(R10),Y6;pick Y6,d(BX),f,Y6
+#define _yy(a,d) fmul a(BX),Y6,d;fcmp $2,Y13,Y6,Y13
+#define _8Y(b,c,d,e) fcmp $2,b,c,c;and d,e,e
+#define _r3(a,c,d,e) andn a(BX),c,d;andn e,c,c
+#define _mu(a,c,d,e) _Pw(a,BX,c,d,e);_3M(l1)
+#define _FV _GD;_xL(Z0)
+#define _rY _pC;lea (CX),R10
+#define _UL(a,b,c,d,e) mk a(b),c;mk d(b),e
+#define _qN _yRx(K3,K4,l3);KNOTW K1,K4
+#define _9m(a,c,d,e) kandn a,K3,a;pickm c,d,a,e
+#define _Jcp(a,b,d,e,f,h,i) _jq(a,b,R10,d,e);_Vw(e,f,a,d,h,i)
+#define _Az(a,b,c,d,e,f,h,i,j) _uV(a,b,c,d,e,f);_XA(h,i,c,j,e)
+#define _5R(a,b,c,d,e) pickm a,b,c,b;_JW(b,d,e,R10)
+#define _IEU(a,b) _IJ(a,b,l2);_ge(a)
+#define _Yp(a,b,c,d,e) _Y8(a,b);mv c(d),e
+#define _mC(a,c,d) _9U(a,R10,c);_cd(c,d)
+#define _BF(a,b,c,d) fmul a,b,a;fmul c,d,c
+#define _nw2(a,b) pickm a,b,K7,b;_yR(K6,K5,K4)
+#define _7H(a,b,c,e,f) pickm a,b,c,a;pickm Z0,e,f,e
+#define _GO7(b,c,d) pickm Z0,b,c,b;mul b,d,b
+#define _XU(a,b,c,d,e) mk a(b),c;pickm d,e,c,d
+#define _Kz(c,d,e,f) cmp $1,Z0,c,d;add c,e,f
+#define _K2c(a,f,h) _xA0(a,R10,K5,K3);_qM(a,K6,K3,f,h)
+#define _L5(c) kandn K5,K3,K5;_xA0(c,R10,K3,K4)
+#define _4K(a,b) pickm a,b,K5,a;kandn K3,K6,K3
+#define _bJW(d,e) _IE(192,R10,Z31,d);mk e(R10),K3
+#define _Z1(a,b,c,d) mk a(b),c;kandn d,c,d
+#define _6w(a,b,c,d,e) mv a(b),c;pickm d,c,e,d
+#define _qTK(a,b,c,d,e,f) fcmp $a,b,c,d;fadd e,f,f
+#define _Gs(a,b,c,d,e) fadd a,b,c;fadd a,d,e
+#define _Rc(a,e,f) _9U(a,R10,K2);_Jn(a,K5,e,f)
+#define _AC(a,b,c,e) _Aa(a,b,c);fcmp $0,b,b,e
+#define _EZc(b,c,e,f) fcmp $2,b,c,K3,K3;fcmp $2,e,f,K5
+#define _RO kandn K2,K5,K5;kand K2,K3,K2
+#define _z7v(a,d,h) _qT(a,R11,R9,d,K1);_Io(Z23,h,K2,l10,R11,R9)
+#define _NT(a,b,c,d,e,f) _RE(a,b,c,d,e);mv e,f(CX)
+#define _1T(b,c,d,e,f,h,i,j,m,n,o) _Aq(20,b,c,d,e,f,h,i,j);_Aq(24,b,m,c,n,o,h,i,j)
+#define _WP(a,c,d) and a(BX),c,d;eq a(BX),d,d
+#define _Hw(a,c,d,e) mv a(BX),c;fsub d,c,e
+#define _vr(a,b,d,e,f,h,i,k,m,n,o) _77(a,b,24,d,e,f,h,i,72,k);_D6(k,m,n,d,e,f,o)
+#define _Fyh(i) _iy(DI,R10,R9,R11,1,R12);mq SI,i(CX)
+#define _6I(d) ml 516(AX),R12;ADDQ d,R12
+#define _s1(a,c,d,e,f) fadd a(BX),c,d;fadd a(BX),e,f
+#define _vlh(a,c,d) eq a(BX),c,c;eq a(BX),d,d
+#define _i7(a,c,d) xor a(BX),c,c;xor a(BX),d,d
+#define _z8(a,b,c,d) mv a(b),c;umax d,c,c
+#define _XP(a,b,c,d,e) mv a(b),c;add d(e),c,c
+#define _BI(a,c,d,e,f) mv a(CX),c;_CV(d,c,e,f)
+#define _eMM(a,b) _L4D(a,b);_rl(4,SI,0,b)
+#define _uX _U6k;SUBQ DI,SI
+#define _d8 _T0;_ab2(R11,R9)
+#define _bt(b,c) sar $22,b,b;sar $22,c,c
+#define _GSk(c,d,e) _EU(16704,R11,c,d);_Dk(e,c,d)
+#define _dz(a,b,c,d,f) _Dk(a,b,c);_ML(c,d,R11,f,b)
+#define _Ty(a,b,d,e) mv a,b(R11);_lI(d,R11,e,R9,R10)
+#define _tY(a) _rs(a,1,DI);_HI(R8)
+#define _9a(c,d,e) _EU(16704,R11,c,d);itof e,e
+#define _Zl(a,b,c,d) sar $a,b,c;and d,b,b
+#define _Er(c,d,e) _EU(33408,R11,c,d);_ab(e,c)
+#define _zH(a,b,d) and a,b,b;sar $22,d,d
+#define _em(b,c,d) ml 12(b),c;dup 12(b),d
+#define _vd(a,b,c,d,e,f,h,i) _Pw(a,b,c,d,e);mv f(h),i
+#define _Lu(a,b,c,d,e) mv a,b;VPTERNLOGD $c,d,e,b
+#define _WQ6(a,b,e) _cd(a,b);mq 120(AX),e
+#define _VZ(a,b,c,d) sub a,b,b;mv b,c(d)
+#define _ff(a,b) _Sp(a,b);_go(a,b)
+#define _i80(b,c,d,e,f) cmp $0,b,c,d;sar $e,f,f
+#define _r1(b,c,d,e,f,h) cmp $0,b,c,d,d;pickm e,f,d,h
+#define _a7(a) _GD;_jp(a)
+#define _GCb(a,c,e,f,h) gt a,Y0,c;_Hi(DX,e,f,h)
+#define _9F(a,b,c) eq a,b,b;andn c,b,b
+#define _MY(b,c,f,h,i) cmp $1,b,c,K1;_Hi(DX,f,h,i)
+#define _IN(a,b,c,d,e,f) MULHIGH(a,b,c,d,e);MULHIGH(a,f,d,c,b)
+#define _Vm(b,e,f) VROUNDPS $9,b,Y0;_YM(448,e,f,R10)
+#define _Kj(a,c,d,e) xor a(BX),c,c;_pT(c,d,e)
+#define _id(a,b,c,d) and a,b,a;and c,d,c
+#define _lP(a,b,c) fadd a,b,a;mv a,c(R10)
+#define _wd(a,b,c,e,f,h) _PT(a,b,c,K3,e);pickm f,h,c,h
+#define _gq(b,e) pickm Z0,b,K6,b;fcmp $1,Z0,e,K3
+#define _vR(c,e,f) kandn K3,K4,K3;_uJ(c,R10,e,f)
+#define _vz(a,b,c,d) VMOVUPS.Z a,b,a;VMOVUPS.Z c,d,c
+#define _g3 mq 200(AX),R8;lea (DI)(R8*4),R8
+#define _5nT(a,b) fmul a,a,a;fadd b,a,a
+#define _64(a,b,d,e) _ML(a,b,R11,d,e);mv a,d(R11)
+#define _Yt(a,c,f) _lI(a,R11,c,R9,R10);_rs(f,1,DI)
+#define _m3(a,b) _HI(a);JHI b
+#define _275(a,b,c,d) dup a(b),c;add c,d,d
+#define _jO(a,b) fmul a,a,a;fmul b,a,a
+#define _DJ(a,b,c,d,e,f,h) _Dz(a,b,c,d,e);_Dz(f,b,c,d,h)
+#define _do(b,c,d) ml 12(b),c;_5h(12,b,d,Z1)
+#define _5d(a,e) _FU(a,DX,R11,R12,e);mq 168(AX),R11
+#define _p7(a,e) mq a(R11),R11;mv (R11)(R12*4),e
+#define _WM(d,e) mv (R11)(R12*4),d;xor d,e,e
+#define _l1(a,b,c,e) fadd a,b,b;fmul c(BX),e,e
+#define _ti(a,b,c,d) _GL(a,b,c);fmul d(BX),b,b
+#define _L5k(b,c,d,e,f,h,i,j) fcmp $2,b,c,d;_Cn(b,e,f,h,i,j)
+#define _y1(a,b,c,d,e,f) _Zj(a,b,c,d,e);ftoi f,f
+#define _ST(a,b,c,d) xor a,b,c;gt d,c,c
+#define _jR(a,b,c) fadd a,b,b;fadd a,c,c
+#define _sQ(a,b) _ok(a);_YZ(b)
+#define _Wv(a,b,c,d,e,f,h,i,j,k) _GC(a,b,c,d,e,f,h);_RH(i,f,d,b,j,c,k)
+#define _FX(a,b,c,e,f) _1V(a,b,c,16);_uJ(a,b,e,f)
+#define _L1(a,b,c,e) mul a,b,a;_Qq(c,R10,e,a)
+#define _Fw(a,b,c,d,e) shr $a,b,c;and d,b,e
+#define _8x(b,c,d) _zp(R9,b,c);add d,c,c
+#define _wN(a,b,d) and a,b,b;cmp $0,a,b,d
+#define _HI6(a,b,d,e,f,h) _jq(a,b,R10,d,e);_6f(f,h,l2)
+#define _x8(a,b,c,d,e,f,h,i) fmul a,b,a;_W7(a,c,d,e,f,h,i)
+#define _DI(a,b,c,d,e,f,h) _uV(a,b,c,d,e,f);ftoi h,h
+#define _SQ(a,b,c,d,e,f,h) mv a(b),c;MULHIGH(d,c,e,f,h)
+#define _rh(a,b,c,d,e,f) pick a,b,c,a;pick d,e,f,d
+#define _sY(a,b,c) eq a,b,b;andn c(BX),b,b
+#define _dO(a,b,c,d) _0o(a,b,c);min d(BX),b,b
+#define _sT(a,b,c,e) sub a,b,b;mul c(BX),e,e
+#define _CP(a,b,c,d,e,f,h,i,j) mv a(b),c;_aP(d,e,f,h,c,i,j)
+#define _BFq(a,b,c,d,f) _ci(a,b,c,d);ucmp $1,a,b,f
+#define _8E(a,b,c) sub a,b,b;fadd a,c,c
+#define _Qa(a,c,d) min a(BX),c,c;max d,c,c
+#define _Qw(a,b,c,d,e,f,h,i,j) mv a(b),c;_Z9(d,e,f,h,c,i,j)
+#define _HH or 608(BX),Y13,Y13;_k2(Y6,Y14,Y2,Y8,Y0,Y5,Y3)
+#define _f6(a,b,d,e,f,h,i,k) fmul a,a,a;_77(a,b,24,d,e,f,h,i,72,k)
+#define _pp(a,c,e,f) fmul a(BX),c,c;fcmp $2,c,e,f
+#define _x8p(a,b,c,d,e,f,h,i,j) _Cn(a,b,c,d,e,f);_Zj(h,i,c,j,e)
+#define _rd(a,c,d,e,f) add a(BX),c,c;_ot(d,c,e,f)
+#define _rB(a,c) fadd a(BX),c,c;sub a(BX),c,c
+#define _Lt(a,b,c,d,e,f,h,i,j,k) _W7(a,b,c,d,e,f,h);_uV(a,i,j,c,k,e)
+#define _6q(a,b,c) ftoi a,a;mv b,c
+#define _5RG(a,b,c,d,e,f,h) mul a,b,c;MULHIGH(d,a,e,f,h)
+#define _Gh1(c) _fk;mv 0(BX),c
+#define _75 _xD(Y0);_Aq(20,SI,Y1,Y0,224,48,DX,R9,R8)
+#define _LtA(b,c,d,e,h,i,j) _Aq(24,b,c,d,e,96,h,i,j);fmul 96(BX),c,c
+#define _Ytu(a,c,d,e,f) xor a(BX),c,d;mv d,e(f)
+#define _gF(a,c,d,e,f) xor a(BX),c,d;_yi(a,e,f,d)
+#define _eb(a,b,c,d) _QH(a,b,c);fmul a,a,d
+#define _MC(c,d,e,f,i) _jX(440,AX,c,d,e,f);_jX(464,AX,c,i,e,f)
+#define _Bi(c,d,e,f) _DU(440,AX,c,d,e,f);_DU(464,AX,c,f,e,d)
+#define _1n(a,c,d,e,f,i) _DU(a,DX,c,d,e,f);ucmp $1,f,i,e
+#define _BS(a,b,c,d,e) dup a(b),c;add d(e),c,c
+#define _2x(a,c,d,e) fmul a(BX),c,d;_WW(e,d,c)
+#define _Mg(b,d,e,h,i) fcmp $2,b(BX),d,e;fcmp $1,h(BX),d,i
+#define _YF(a,b,c,d) _WW(a,b,c);_WW(d,b,c)
+#define _f9(a,c,d) fmul a(BX),c,c;fadd d(BX),c,c
+#define _RS(b,c,d) fcmp $1,b,c,d;ftoi b,b
+#define _8w(a,b,c,d) and a,b,b;and c,d,d
+#define _ry(a,b,c,d,e,f,h,i,j) _Af(a,b,c,d,e,f);_uV(a,h,i,c,j,e)
+#define _Oc(a,b,c,d) mv a(b),c;mul d,c,c
+#define _ve(a,c,d,e,f,h,i,j) _mY(a,R9,c,d,e,f,h);_mY(a,R9,c,i,e,f,j)
+#define _Uf(a,b,c) umin a,b,a;umin c,b,c
+#define _7C(a,b,c,d) fsub a,b,b;fsub c,d,d
+#define _Nh(a,b,c,d) pickm a,b,c,a;mv d(R10),b
+#define _Io2(a,b,c,d,e,f) fcmp $a,b,c,d;mk d,e(f)
+#define _8Z(a,b,c,d,e) add a,b,a;_nW(a,c,d,e)
+#define _pK(a,b,c,d,e,f,h,i,j,k,m) _YR(a,b,c,d,e,f,h);_YR(i,b,c,d,j,k,m)
 #define _Wi(a,b,c,d,e) _Ax(a,b,c);_dC(d,b,c,e)
 #define _HA(a,b,c) VMOVUPS.Z a,b,a;VMOVUPS.Z c,b,c
-#define _mI(a,b,c) shr $a,b,c;xor c,b,b
-#define _JT(a,b,c,d) fmul a,b,b;mv b,c(d)
-#define _7O(a,b) pick a,b(BX),Y8,a;_pT(Y4,Y15,Y8)
-#define _vz(a,b,c,d) VMOVUPS.Z a,b,a;VMOVUPS.Z c,d,c
-#define _wc(a,e,h) _Dz(a,DX,R14,DI,e);_Dz(a,DX,R14,R10,h)
+#define _7Zf(a,b,d) _SC(a,b);ml $0,d
+#define _wW(a,b,c,d) _1y(a,b,c,d);_ab(b,d)
 #define _Efu(a,b,c,d) _ab(a,b);_ab(c,d)
 #define _0z(b,c,d,e,f,h) fcmp $2,b,c,d,d;fcmp $2,e,f,h,h
 #define _WG(a,c,d,e) mq a(CX),c;mq d,e
 #define _kB(a,b,c) and a,b,a;and c,b,c
-#define _Hq(a,c,d) andn a(BX),c,c;umax c,d,d
-#define _ZUw(a) add a(BX),Y1,Y1;_Km(8,R8,1,SI)
+#define _30(a) _21(a,Y1,8,R8,1,DI,SI);_3M(l1)
+#define _Me(b,c,d,e) cmp $0,b,c,d;VMOVUPS.Z e,d,c
 #define _fD(a,b,c) sub a,b,b;_0o(c,b,a)
 #define _yp(a,c,d) min a(BX),c,c;max d(BX),c,c
 #define _dt(a,b,c,d,e,f) _ci(a,b,c,d);_HdS(a,b,e,c,d,f)
-#define _Hwr(a,c,d,e) _EU(a,R9,c,d);xor e,d,d
-#define _MO(a,b,c,d) _Oh(a,b,c,d);xor a,b,a
-#define _yQ(a,b,c,d,e,f,h) _FC(a,b,c,d,e);_R3(f,a,d,b,h)
-#define _K2(a,b,c) _X8(a,b,c);xor a,b,a
-#define _iG(a,b,c,d,e) VMOVUPS.Z a,b,c;mv c,d(e)
-#define _QD(a,b,c,d,e) add a,b,a;_A9(a,c,d,e)
-#define _9j(a,b,c,d,e,f,h) _EJ(a,b,c,d,e,f);add c,h,c
-#define _0S(a,b,c,d) fsub a,b,b;fadd c,a,d
-#define _6r(b,c,d,e,f) fcmp $2,b,c,b;pick d,e,f,d
-#define _AK(a,b,c,d) mv a,b(c);mv d(BX),a
-#define _C3(b,c,d,e) fcmp $2,b,c,b;pick b,d,e,b
-#define _3g(a,b,c,d) _GL(a,b,c);_6y(c,b,d)
-#define _4O(a,b,c) xor a,b,b;add c,b,b
-#define _wZ(a,b,c,d,e,f) _hH(a,b,c,d,e);_hH(a,b,f,d,e)
-#define _2m(b,c) VRNDSCALEPS $9,b,c;fsub c,b,b
-#define _nt(a,b,c) itof a,b;fmul b,c,b
-#define _WI(a,c,d,e) _3S(a,K2,c,d);_3S(a,K2,e,d)
-#define _zc(a,b,c,d) andn a,b,b;pick b,c,d,b
-#define _Lr(a,b,c,d,e,f,h) _UK(a,b,c,d,e);mv f,h(c)
-#define _ni(a,b,c,d) mv a,b(c);mv d(c),a
-#define _we(a,b,d,e) fsub a,b,b;fcmp $2,b,d,e
-#define _87(a,b,c) fmul a,b,a;_QE(c,a)
-#define _3M(a,b,c) mul a,b,a;_HiQ(a,c,b)
-#define _Tp(c) _fk;mq 368(AX),c
-#define _Js eq Y0,Y1,Y4;xor Y2,Y4,Y4
-#define _ji mv Y4,44736(R8);_sd(Y3,Y0,32,R8)
-#define _jl(e) mv Y0,44736(R8);_nJ(R8,R9,e)
-#define _YO(c,d,e,h) _fa(R8,R10,c);_Se(R10,d,e,8,h)
-#define _b5(a,b,e) gt a,b,b;_Ll(4,R10,e,a)
-#define _VD(a,b,c,e) _21(a,b,c);mq R11,e(CX)
-#define _UJ(a,b,c,d) _fi(a,b,c);JLS d
-#define _GB8(a,b,c,d,e,f,h,i,j,m,n) _0O(a,b,c,d,e,f,h,i,j);_s2(28,a,m,n)
-#define _te(a,b,c,d,e,f,h,i) _BK(a,b,c,d,e,f,h);mv h,i(CX)
-#define _xa(a,c,d,e,f) _vt(a,CX,c,d,e);_au(e,f,R8)
-#define _nLw(b,e) _E9(R8,b,0);dup 4(R8),e
-#define _mS(b,c,e,f) _UF(288,b,c);_UF(312,e,f)
-#define _ET(a,b,c,d) and a,b,b;_U8(c,b,d)
-#define _Kq(a,b,c) _mj(a,b);fmul c,c,b
-#define _mF(a,c,d,f,h) _g7(a,R12,c);sub d(CX),f,h
-#define _Ee(a,b,c,d,e) _8d(a,b,c,d);add e(CX),d,d
-#define _Qz(a,b,c) umin a,b,b;shl $c,b,b
-#define _4zd(a,b,c) _vu(a,b);_HI(c)
-#define _VC(b,c,d,e) _2T(l5,b,c,d,e);_DC(e,l7)
-#define _N3(a,b,c,d) _FY(a,b,c,d);_ab(b,d)
-#define _Ak(a,b) _wm(a,b);fadd b,a,a
-#define _X3(a,b,c,e) and a,b,a;and c(BX),e,e
-#define _e0(a,b,c,d) add a,b,b;_khg(c,d)
-#define _Of(a,b,c,d) _Jo(a,b,c,d);mq c,400(AX)
-#define _Gn(a,c) lea (a),a;ml $2147483647,c
-#define _HZ(a,b,c,d) ANDQ a,b;_zp(b,c,d)
-#define _Dd(a,b,c,d) _wh(a,b,c);add b,d,d
-#define _lV(a,b) _9G(a,b);mq b,a(CX)
-#define _VYl(b,d,e,f) JHI l4;_AX(b,CX,d,e,f)
-#define _et(b,c) sar $22,b,b;and c,b,b
-#define _0U(a,b,c,f,h) andn a,b,b;_9Q(b,c,R10,R11,f,h)
-#define _03(a,b,c) CMPQ a,b;_S1(c)
-#define _mk _rP(96);_8F(96,SI,128)
-#define _DJ _FC6;mq 200(AX),R9
-#define _rm(a,b,c,d,e,f,h,i,k,m) _2j(a,b,c,d,e,f,h);_i8(h,i,12,k,m)
-#define _Zcv(a,b,c,f,h,i) _EZ(a,b,c);_c4(216,AX,f,c,h,i)
-#define _lt(a,b,d,e,f) _ex(a,b);_2b(240,d,e,a,f)
-#define _FL(c,d,e) dup 360(AX),c;_y6(d,e,c)
-#define _SrG(a,b,c,d,e) _It(a,b,c,d);fsub d,e,d
-#define _U9(a,c,d,e) mv a(BX),c;pick d,e,c,e
-#define _9H(b,d,e,f,h,i,j,k,m) _as(R8,b,R9);_0O(R9,d,e,f,h,i,j,k,m)
-#define _js(b,c,d,e,f) _s2(28,b,c,d);_E9(b,e,f)
-#define _j2(a,b,c,d,e,h) _NM(a,b,c,d);and e(BX),a,h
-#define _ZF(c,d) mq DI,R10;or c,d,d
-#define _jiZ(a,b,d,e,f,h,i,j,k,m) mq a,b(CX);_XF(d,e,CX,f,h,i,j,k,m)
-#define _HX(a,b,d,e) mv a,b(CX);mq d(CX),e
-#define _v7p(a,b,c,d) fmul a,a,b;_CX(b,c,d)
-#define _c8(a,c,d) mv a(BX),c;VPSLLVD d,c,d
-#define _U8I(a,b,c) VPUNPCKLDQ a,a,b;VPUNPCKHDQ a,a,c
-#define _gN(a,b,c,d,e,f,h,i,j,k) _Ik(a,b);_SL(b,c,d,a,e,f,h,i,j,k)
-#define _X9(a,b,c) or a,b,b;_Ut(b,c,33792,SI)
-#define _sB(a,b,c,d,e) _al(a,b,c,d);_ZL(b,e,35904,SI,a,38016)
-#define _1H(a,b,c,d,e) _8m(a,b,c,d);_MF(d,e,Y6,8)
-#define _6b(c) _vu(R8,l5);_z7(c,R11,DX)
-#define _Vn(a,b,c,d) _aI(a,b,c);mq c,d
-#define _V9(a,b,c,d) _Hf(a,b);mq c,d(CX)
-#define _sA(a) _2RN(a,44608);mq R10,R8
-#define _nd mq R10,R9;mq DI,R12
-#define _jm(a,b,d,e,h) _EB(a,b,CX,d);mv e(BX),h
-#define _so(a,b,c,d,e,f,h) _gZ(a,b,c,d);_KU7(b,e,f,c,h,d)
-#define _uBj(a,b,d) and a,b,Y13;_Bi(d,Y13,Y12,Y0)
-#define _Mm(b) _Em(Y12,b);_uY(Y12,R8)
-#define _0K(f) _6d(Y5,Y10,Y9,Y6,Y11);and f(CX),Y8,Y10
-#define _Uz(a,b,c,d,e) _Bi(a,b,c,d);_Em(c,e)
-#define _Kc(a) _qy;_z7(a,R8,R11)
-#define _3j _RF;_TL(Y1,Y2)
-#define _Ajj(a,b) _VI(a,b);JLS l8
-#define _WH(a,b,c,d,e) _tA(a,b,c);_zp(a,d,e)
-#define _hR(a,b,d) sub a,b,b;ml $0,d
-#define _b2(a) gt a(BX),Y0,Y5;mw (R9),R10
-#define _fj(a,b,c,d,e,f,h,i,j) _TC(a,b,c,d,e,f,h,i);_gh(h,e,j,i,f)
-#define _jH(a,b,c,d,e,f,h,i) mw (a),b;_TC(a,c,d,b,e,f,h,i)
-#define _8p(a,b,c,e) _khg(a,b);mv c(CX),e
-#define _R4(a,b,c,e,f,h,i,j,k) JCS a;_XF(b,c,CX,e,f,h,i,j,k)
-#define _vU(a) mk a(BX),K1;mk K1,44736(DI)
-#define _Mf(c,d,h,i,j,k,m,n,o,p,q,r,s,t,u,v) _nJ(DI,R8,c);_Dy(d,BX,Z0,h,i,j,k,m,n,o,p,q,r,s,t,u,v)
-#define _qi(a,b,c,e,f,h) _P8(a,b,c,K1);_ug(e,a,c,f,h)
-#define _FLK(b,c,f,i,k,n) _Kmc(DI,b,c);_n7(12,R9,f,16,i,20,k,24,n)
-#define _Vb7(a,b,c,d,e,f) _q9(a,b,c,d);sub b,e,f
-#define _F7(a,b,c,d) and a,b,b;_av(c,b,d)
-#define _bJ(a,b,c,e,f) _Xo(a,b,c,R12);sub e,f,b
-#define _rZ(a,b,c,d,e,f,h,i,j,k) _Bs(a,b,c,d,e,f,h,i);_sl(j,a,b,c,k)
-#define _4s(a,b,c,d,e,f,h,i,j,k,m) _km(a,b,c,d,e,f,h);_km(i,b,j,d,e,k,m)
-#define _RY(b,c,h,i) fcmp $2,b,c,K2,K2;cmp $4,Z0,h,K2,i
-#define _kF(b,c) _LP(K1,b,c,K2);mq c,400(AX)
-#define _Dq(c) _fk;_8F(368,SI,c)
-#define _DE(c,d,e,f,h) _fa(DI,R9,c);_P8(d,e,f,h)
-#define _xW(b,c,d,e,h) _2b(216,b,c,d,e);_2b(240,b,c,e,h)
-#define _vb(c,e) _ym(360,AX,c,364,e);fmul e,c,c
-#define _0C(a,c,d) mv a(BX),c;fmin d,c,d
-#define _kR(a,b,c,d) _oq(a,b,c);fmul d,b,b
-#define _Lb(e,h,j,m) _as(DI,448,R8);_n7(12,R8,e,16,h,20,j,24,m)
-#define _fG(a,d,e) mq a(CX),R9;or d,e,e
-#define _xd(a,b,c,d,e,f,h,i,j,k,m) VPSLLVD a,b,a;_Te(c,d,e,f,h,i,j,k,m)
-#define _Qr(a,b) mv a,b;lea 256(R9),R9
-#define _K2r(a,b,c,d) add a,b,b;or c,d,d
-#define _Wp(a,b,d,f,h) _kh(a,b,33792,d,SI);_oq(f,a,h)
-#define _kV9(a,b,e,h) fmul a,b,b;_km(b,K2,35904,e,SI,h,38016)
-#define _mu(a,b,c,e,i,k,n,p) _Hm(a,b,c,44608,e);_kg(SI,44356,i,44420,k,44484,n,44612,p)
-#define _A94(c,e,h,j) _kg(R8,44364,c,44428,e,44492,h,44620,j);mq R9,R10
-#define _cq(a,e,f) mq a(CX),R12;_EB(R11,e,CX,f)
-#define _wJ(a,c,d,e,f,h) _uY(a,SI);_KU7(c,a,d,e,f,h)
-#define _aHN(a,b,d,e,f,h) _Db(a,b,K2,d,e);_2R(d,f,h)
-#define _AQ(a,b,c,d,e,f,h,i,k) _KU7(a,b,c,d,e,f);_Db(h,i,K2,b,k)
-#define _ab7(a,d,e,f,h,i) _2R(a,4224,R8);_6d(d,e,f,h,i)
-#define _qK(a,b,c,d,e) _CZ(a,b,c,d,e);_Bf(b,c,6336,R10)
-#define _bj(a) _w3;_z7(a,SI,R11)
-#define _U2L(b) JHI l6;mq b(CX),DX
-#define _sX(a,b) _Tu(a,b);max b,a,b
-#define _mBO(a,b) _Zq(a,b);_TL(a,b)
-#define _Q3(a,b,c,d,e,f,h,i,j,k) mw (a),b;_wOW(a,c,d,e,f,b,h,i,j,k)
-#define _Pe(a,b,c,d) lea a(b),b;add c,d,d
-#define _Z6(h,j,k,m,n,o,p,q,r,s,t,u,v,w,x,y) _F4(192,256,384,R8,512,R10);_Dy(h,BX,j,k,m,n,o,p,q,r,s,t,u,v,w,x,y)
-#define _vB(a,b,c,d) fsub a,b,b;xor c,d,d
-#define _kG(a,c,d,f) and a(BX),c,d;sar $31,c,f
-#define _ay(b,c,e,f) shl $3,b,b;_ZL(b,c,33792,e,f,45888)
-#define _E1(a,c,d,e) mv a(CX),c;pick d,e,c,c
-#define _yD(f) _E9(R8,Y6,0);_s2(4,R8,Y7,f)
-#define _zs(a,b,c,d) _u8(a,b,c,d);_4z(d,b,a)
-#define _tB(a,b,c,e) lea a(b),b;mv c(CX),e
-#define _Ok(a,c,d,e,f,h,i,j) _km(a,K2,c,d,e,f,h);_kh(i,K2,j,d,e)
-#define _rt(a,b,d) _khg(a,b);_LP(K1,d,a,K2)
-#define _52(a,c) fsub a,Z0,a;pickm a,c,K1,a
-#define _mn(c,d,f,h,j,m) _0v(12,R8,c,d,16,f,h);_ym(20,R8,j,24,m)
-#define _G0(a,b,c) umax a,b,b;sub b,c,a
-#define _Pe3(a,b,c,d) _E9(a,b,c);mv b,d(CX)
-#define _Mj(a,b,c,d,e) _jv(a,b,c);_jv(d,b,e)
-#define _af(a,b,c,d) _wm(a,b);_wm(c,d)
-#define _GA(a,b,c,f) or a,b,b;_cf(c,R10,R11,a,f,b)
-#define _5Oo(c,f,j,n) _WS(4,8452,c,2116,10564,f);_WS(4228,12676,j,6340,14788,n)
-#define _8F4(a,b,c,d,e) fcmp $a,b(c),d,d;fcmp $a,b(c),e,e
-#define _aIN(a,c,d) _DC(a,l7);_SC(c,d)
-#define _dN(b,c,d,e,f) fcmp $2,b,c,d,d;fcmp $2,b,e,f,f
-#define _cp(a) _o6(a,R13,R12);_o6(a,R13,R12)
-#define _5jn(b,e) _E9(R10,b,0);_Ll(8,R10,e,b)
-#define _dn(c,d,e,f) _Ll(4,R10,c,d);_21(e,c,f)
-#define _G0E(a,c,d,e) mv a(BX),c;mv d,e(CX)
-#define _lVx(c,d,e,i,k,n) VPSLLVD 0(BX),c,d;_XF(e,44352,DI,i,44416,k,44480,n,44544)
-#define _Vk(a,c,d) xor a(BX),c,c;or d(CX),c,c
-#define _qd(a,b,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _XF(a,b,CX,d,e,f,h,i,j);_XF(k,m,CX,n,o,p,q,r,s)
-#define _gFn(a,c,d,e) _tF(a,CX,c,d);and e(BX),d,c
-#define _d6K(b,c) sar $22,b,b;add b,c,c
-#define _UC(d) fadd 224(CX),Y14,Y14;_yC(d,R10,R11,Y1,Y7,Y5)
-#define _2U(b,d,e) sar $22,b,b;sar $31,d,e
-#define _Pl(a,b,d,e,f,i,j,k) pickm a,b,K1,a;_Jj(d,e,f,a,SI,i,j,k)
-#define _rA(a,b,c,d,e,f,h,i,j,k,m) _XF(a,b,c,d,e,f,h,i,j);mv k,m(c)
-#define _sAt(b,c) xor Z3,b,c;sar $31,c,c
-#define _nif xor Z3,Z20,Z29;VPTERNLOGD $0x1e,Z2,Z28,Z19
-#define _8A _m2(Z9,Z13,Z17);VPTERNLOGD $0x1e,Z2,Z12,Z20
-#define _CU(b,d,e) shr $23,b,b;cmp $0,d,b,e
-#define _ob(b,c,d,e) sar $31,b,c;umax d,e,e
-#define _uD(a,c,d) umax a,Z10,Z10;_zX(c,a,d,Z15)
-#define _ox(a,b,c) fmax a,b,a;fadd c(BX),a,a
-#define _yA(a,b,c,d) _y6(a,b,c);mv d(BX),a
-#define _Wvo(a,b,c,d,e,f) _sl(a,b,c,d,e);fmax e,f,e
-#define _GRV(a,b,c) _mj(a,b);fmul c,c,c
-#define _L4G(a,b,c) _CX(a,b,c);_g7(DX,R12,c)
-#define _6U(a,c,d,e,f,h,i) sub a(CX),c,d;_8d(e,f,h,i)
-#define _w5u _2RN(128,44544);dup 44608(DX),Y4
-#define _Y1 mq R10,R8;_ym(44356,DX,Y5,44420,Y6)
-#define _pfe(c,d,e,f,h,i,j) mv 42240(R12),c;_KU7(d,e,f,h,i,j)
-#define _gp(a,c,e,f) fma a(CX),c,Y8;fma e(CX),f,Y8
-#define _Hmg(a,c,d,e,f,h) and a(CX),c,d;_Bi(e,d,f,h)
-#define _o0(a,b,c,d,i,j) _JH(a,b,c,d);_K6(336,R12,R11,i,j)
-#define _OI(a,b,c) _ef(a,b);fmin b,c,b
-#define _1K(c) mq R9,R10;mq c(CX),R12
-#define _3T(b,d,e,f,h,i) _EB(R11,b,CX,d);_gZ(e,f,h,i)
-#define _IT(a,d,e,f,h,i) _2R(a,2112,DI);_KU7(d,a,e,f,h,i)
-#define _ez(f) fma Z22,Z28,Z25;_CZ(Z23,Z24,f,Z25,Z19)
-#define _wl(a,b) _Bf(a,b,6336,R10);_lx
-#define _xj(b,e,f,h,i) mq R11,b(CX);_o5(Y0,e,f,h,i)
-#define _JL(a,b,c,d,e,f) _K6(a,b,c,d,e);_ef(f,d)
-#define _s1(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,a
-#define _vD(a,b,c,d,e,h,i,j,k,m) _SL(a,b,c,d,e,54336,h,i,j,k);mv m,b
-#define _vR(a,c,d,e,i) add a(CX),c,c;_sl(d,e,R13,R11,i)
-#define _G93(a,b,c,e) or a,b,b;_kh(b,c,33792,e,SI)
-#define _yo(a,b,c) ml $a,b;ANDQ b,c
-#define _xG(a,b,c,d,f) _zp(a,b,c);mul d(BX),c,f
-#define _re(c) _8F(96,SI,c);_FC6
-#define _rI(a,b,c,d,e,f,h,i,j) _nLc(a,b,c,d,e);_nLc(a,f,h,i,j)
-#define _AZ(a,b,c,d) _WW(a,b,c);fadd d(BX),b,b
-#define _atH(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v) _MFZ(a,b,c,d,e,f,h,i,j,k,m,n);_MFZ(o,b,c,d,p,f,q,r,s,t,u,v)
-#define _kU(a,b,c,d,e,f,h,i) _nw(a,b,c,d);_xA(c,e,f,h,i)
-#define _FE(a,c,d,e,f) _EU(a,CX,c,d);mv e,f(CX)
-#define _JI(a,b,c,d,e) _xA(a,b,c,d,e);mv c,e(CX)
-#define _ih(b,c,d,e) sar $22,b,b;_EU(c,d,e,b)
-#define _kRK(a,b,c,d,e) _2J(a,b,c);_2J(d,b,e)
-#define _9d(a,b,c) fadd a,b,b;_2J(c,CX,a)
-#define _Ev(a,c,e) mv a(CX),c;shl $22,c,e
-#define _mr(a,c,d) mv a(CX),c;or d,c,c
-#define _oBq(a,b,c) max a,b,a;_Zq(a,c)
-#define _lK(a,c) mv a(R10),c;VPEXPANDD c,K1,c
-#define _vDh _0n(Y5,Y8,Y13,Y9,Y14);pick Y14,Y15,Y4,Y14
-#define _mG(a,b,c,d,e,f,h,i,j,k) _W7(a,b,c,d,e,f,h);_DI(a,i,j,c,k,e,h)
-#define _TA(a,b,c,d,e) _MYw(a,b,c,d,e);_j8(e,a,b)
-#define _Wu(a,b,c,d,e,f,h,i) _Cy(a,b,c,d,e,f,h);MULHIGH(b,a,e,f,i)
-#define _WV(a,b,c,d,e,f,h) _Zcv(a,b,c,d,e,f);_lt(h,e,d,c,b)
-#define _Ss(a,b,c,d,e,f,h,i) _c8(a,b,c);_Te(d,e,f,h,i,R10,45920,45952,45984)
-#define _4a(a,b,c,d,e,f,h) _Vn(a,b,c,d);_V9(c,e,f,h)
-#define _iJ(b,c) _jm(R11,b,c,128,Y7);_so(Y8,Y9,Y10,Y11,Y12,Y1,Y2)
-#define _1G(a,b,c,d,e,f) _Ajj(a,b);_WH(c,d,e,a,f)
-#define _iQ0(a) _b2(a);_fj(R9,R11,45888,R10,Y6,Y7,Y8,Y9,Y10)
-#define _eG _gJ(4,Z0,Z1,K1,44736,DI);_sd(Z2,Z0,64,DI)
-#define _b2L(a,b,d,h,i,k,n) _Qz(a,b,4);_4s(b,d,33792,SI,h,i,45888,k,48000,n,50112)
-#define _RS(c,e,h,j,m,o,q) _Dq(256);_Mf(384,256,c,Z1,e,Z2,h,Z3,j,Z4,m,Z5,o,Z6,q,Z7)
-#define _OK(b,c,d,h,i) _DE(448,b,c,d,K1);_ug(512,b,d,h,i)
-#define _zF(b,c,d,e,m) _gN(Z28,b,c,d,e,54336,R9,54400,54464,54528);_Qr(m,c)
-#define _zh(a,b,c,d,e,f,h,i,m,o,q,s) _mu(a,b,c,d,e,f,h,i);_kg(DI,44360,m,44424,o,44488,q,44616,s)
-#define _WiD(a,b,c,d,e,f,h,i,j,k,m) _Q3(a,b,c,d,e,f,h,i,j,k);_gh(j,h,m,k,i)
-#define _Xd(a,b,c,d,e,f,h,i) _kU(a,b,c,d,e,f,h,i);_D7(f,i,CX,d,a,b)
-#define _wJz(a,b,c,d,e,f,h) _FE(a,b,c,d,e);_JI(f,b,c,a,h)
-#define _oxV(a,b,d,e,f,h,i,j) _ih(a,b,CX,d);_kU(e,a,f,h,d,i,b,j)
-#define _1l(f) _3b(32,R11,l8);_C7(224,BX,f,Y13,Y5)
-#define _mC(a,c,d) _9U(a,R10,c);_cd(c,d)
-#define _bJX(a) _xA0(a,R10,K5,K3);_00(a,R10,K6,K3)
-#define _xS(b,c,d,e,f,i) _Br(4,b,c,d,e,f);_Br(8,b,e,d,i,f)
-#define _4x(a,b,c,d) _Et(a,b,c,d);_qo(c)
-#define _9Ud(b,e,h,j,m,o,q,s) _Cs(Z0);_UA(b,BX,Z1,e,Z2,h,Z3,j,Z4,m,Z5,o,Z6,q,Z7,s,Z8)
-#define _Qg(a,b,e,f,m) _8N(a,b,R11,R9,e,f);_5Q(8,R9,32,R10,R8,m)
-#define _DPZ _s5(R9,R8,Y0,SI,Y1);_pY(Y1,Y0,224,48,DX,R9,R8)
-#define _68(f) _5Q(8,R9,32,R10,R8,f);_nL(16,DI,SI)
-#define _xO(a,b,c,d,e,f) _Dd(a,b,c,d);_kV(a,d,e,f)
-#define _jg _DJ;_zW(R8,R9,192)
-#define _vH(a,b,c,e,f) _j2(a,b,c,3,e,f);_ZF(f,c)
-#define _4r(a,b,c,d,e,m) _gN(a,b,c,d,e,54336,R10,54368,54400,54432);mv m,c
-#define _px(c,d,e,f,h) _si(128,R10,c,d);_X9(e,f,h)
-#define _ha(a,b,h) _6b(a);_4a(b,Y0,DI,R10,a,R8,h)
-#define _A1(a) _0K(a);_Uz(Y7,Y10,Y9,Y4,Y8)
-#define _gP _3j;_1G(X1,DX,R8,DI,R9,Y1)
-#define _W8(a) _iQ0(a);_jH(R9,R10,R11,54336,Y7,Y11,Y12,Y13)
-#define _K6l(a,b,c,e,f) _Kq(a,b,c);_bJ(b,a,K2,e,f)
-#define _en(a,b,c,e,f) _j2(a,b,c,4,e,f);_fG(256,f,c)
-#define _97(a,b,c) _mBO(a,b);_1G(c,SI,DI,DX,R8,a)
-#define _6O(h,i,j,k,m,o,p,q) _WiD(R8,R9,R10,R11,R12,45888,h,i,j,k,m);_Q3(R8,R9,R10,R11,R12,54336,i,o,p,q)
-#define _TE(a,b,c,d) _af(a,b,c,d);_z4(c,a,d,b)
-#define _lm(a,b,e) mv a,b;_si(128,R10,e,a)
-#define _VF _gZ(Y7,Y8,Y9,Y10);_pfe(Y11,Y8,Y12,Y1,Y9,Y2,Y10)
-#define _x3(a,b,j,k) _3T(a,b,Z24,Z25,Z26,Z27);_pfe(Z28,Z25,Z29,j,Z26,k,Z27)
-#define _Im(j,k) _wJ(Z29,Z25,Z10,Z26,Z11,Z27);_io(Z12,Z13,j,k)
-#define _X7(j) _IT(Z29,Z25,Z15,Z26,Z16,Z27);_io(Z17,Z18,j,Z14)
-#define _jpA(a,b,c,d,e,f,h,i) _nw(a,b,c,d);_wJz(e,f,h,d,a,c,i)
-#define _qI(a,b,c,d,e,f,h,i) _oxV(a,b,c,d,e,f,h,i);_D7(h,i,CX,f,d,a)
-#define _oD(a,b,e,h) _ru(a);_Nn(b,BX,Y0,e,Y1,h,Y2)
-#define _E3(a) mv a,96(R10);_bw(2,Y0,a,640,R10)
-#define _eW(e,i) _ZO(Y5,Y4,224,Y8);_ZO(e,Y9,480,i)
-#define _Tb(a,c) andn a,Y4,a;_wC(c,Y13,Y4,Y8,Y5)
-#define _3m(a,f) sub a,Y13,Y8;_C7(480,BX,f,Y4,Y14)
-#define _Sm(a,h,i,k) _DW(a,R10,Y15,Y13,Y6);_6m(2,h,i,Y5,k)
-#define _UL(a,b,c,d,e) mk a(b),c;mk d(b),e
-#define _qN _yRx(K3,K4,l3);KNOTW K1,K4
-#define _WL(a,b,c,d,e,f,h,i,j,k) _uV(a,b,c,d,e,f);_Uj(h,i,c,j,e,k,d)
-#define _64(a,b,d) pickm a,b,K6,a;_00(d,R10,K3,K4)
-#define _L5(c) kandn K5,K3,K5;_xA0(c,R10,K3,K4)
-#define _4K(a,b) pickm a,b,K5,a;kandn K3,K6,K3
-#define _ip(d) fcmp $0,Z24,Z24,K5;fmul d,Z31,Z23
-#define _aG(a,b,e) _Wa(a,b,16,64,e);_nL(16,DI,SI)
-#define _8B(a,b,c,d,e,f,j,k) _Cf(a,b,c,d,e);_39(d,f,524,AX,j,k)
-#define _SP(a,b,c) itof a,a;_zY(b,a,c)
-#define _Yd(a,b,c,d) _em(a,b,c);add d(CX),c,c
-#define _Lu(a,b,c,d,e) mv a,b;VPTERNLOGD $c,d,e,b
-#define _mU(a,b,c) _jp(a);_Vs(b,c)
-#define _x8(a,b,c,d,e,f,h,i,j) _Cn(a,b,c,d,e,f);_Zj(h,i,c,j,e)
-#define _Fw(a,b,c,d,e) shr $a,b,c;and d,b,e
-#define _q6(a,b,c) _8x(a,b,c);lea (CX),R10
-#define _xf(a,c,d,e,f,h,i,j,k,m,n,o,p) _Vx(a,BX,c,d,e,f,h,i,j,k,m,n,o);p:
-#define _sY(a,b,c) eq a,b,b;andn c(BX),b,b
-#define _8E(a,b,c) sub a,b,b;fadd a,c,c
-#define _bQ(c,d,e,f) mq 120(AX),c;_4x(d,e,c,f)
-#define _QU(c,d,e,f,h) mv 0(BX),c;_fM(d,c,e,f,h)
-#define _3A _Vy(l2,44,SI,DI);_S1(l1)
-#define _bK(c,e) _s5(R9,R8,c,SI,e);_XO(e,c,48,DX,R9,R8)
-#define _MC(c,d,e,f,i) _jX(440,AX,c,d,e,f);_jX(464,AX,c,i,e,f)
-#define _8AX _nL(64,R12,R11);_N7(l3,1024,R10,R11)
-#define _ry(a,b,c,d,e,f,h,i,j) _Af(a,b,c,d,e,f);_uV(a,h,i,c,j,e)
-#define _veM(a,c,d,e,f,h,i,j) _mY(a,R9,c,d,e,f,h);_mY(a,R9,c,i,e,f,j)
-#define _Uf(a,b,c) umin a,b,a;umin c,b,c
-#define _8C(a,b,c,d,e,f,h,i) _yQ(a,b,c,d,e,f,h);_VA(b,i,d,a)
-#define _65(a,b,c,d,e,f,h) _hQ(a,b,c,d);_Af(b,e,d,f,h,a)
-#define _TC3(a,b,c,d) _hV(a,b,c);_HiQ(b,d,c)
-#define _Zq3 mq 96(AX),SI;mq SI,96(CX)
-#define _zr(a,b,c,d,e) _YO(a,b,c,d);_b5(b,d,e)
-#define _lC(a,b,c,f,h,i,j,n,o) _UJ(a,b,c,l3);_BC(24,f,h,i,j,CX,72,n,o)
-#define _ul(a,b,c,d,e,f,j) _Ee(a,b,c,d,e);_sl(f,a,R13,R11,j)
-#define _GW(a,b,c,e,h,i,j,k,m) _iz(a,b,c);_n7(45888,b,e,48000,h,i,j,k,m)
-#define _ws(a,b,c,d) _Gn(a,b);_HZ(b,a,c,d)
-#define _sg(a,b,c,f,h,i,j,m,n,o) _UJ(a,b,c,l2);_rm(24,f,h,i,j,72,m,n,b,o)
-#define _Ii(a,b,c,d,e,f) _js(a,b,c,d,e);mv d,f(CX)
-#define _IY(b,d,f,h,i,j,k,m,n,o) _jiZ(R12,b,Y0,d,Y1,f,h,i,j,k);_HX(m,n,o,R9)
-#define _HN(a,b,c,d,f) _v7p(a,b,c,d);_mF(DX,d,f,Y6,c)
-#define _abm(a,b,c,d,e,i) _sB(a,b,c,d,e);_1H(c,e,40128,SI,i)
-#define _7C _gP;_hR(Y1,Y0,R8)
-#define _JN(c,h) add 352(CX),c,c;_8p(R10,l10,256,h)
-#define _Ud(a,c,d,f,h) eq a(BX),c,c;_0U(d,c,l11,f,h)
-#define _Nv(a,b,c,d,e,f,j,m,n,o,p) _K6l(a,b,c,d,e);_rZ(f,R13,R11,b,j,48,m,n,o,p)
-#define _qH(a,i,m) _sl(a,R8,R13,R11,Z28);_xd(Z23,Z11,i,Z24,Z29,m,Z25,R9,45952,46016,46080)
-#define _Sq(a,b,c,d,h,i,j,k,m,n,o) _aHN(a,b,c,d,2112,DI);_AQ(h,c,i,j,k,m,n,b,o)
-#define _US(b,c) _U2L(256);_sX(b,c)
-#define _h3(a,b,c,d) _97(a,b,c);_hR(a,d,DI)
-#define _ID(a,b,c,d,e) _9G(a,b);_WG(c,d,b,e)
-#define _zH(a,b,c,d) _kG(a,b,c,d);eq a(BX),c,c
-#define _Ai(a,b,c,d,e) _8p(a,b,c,d);_Of(d,e,a,Y5)
-#define _Wb(a,e,f,h,i,j,k,m,o,p) _Vb(a,R8,R13,R11,e,f,h);_xd(i,j,k,m,Z29,o,p,R9,45952,46016,46080)
-#define _eg(b) mq R11,b(CX);_iF(128,Y0,Y1,Y3,Y4)
-#define _uDJ _iC(128,BX,Y13,Y14);_G0E(128,Y15,Y8,544)
-#define _69(e) _UJ(R8,R10,R12,l2);_c4(e,DX,R13,R11,Y14,736)
-#define _jT(a) _9G(a,DX);_XF(Y0,544,CX,Y4,736,Y5,704,Y8,832)
-#define _8k(i) _F4(96,128,192,R9,288,R11);_ni(Y0,i,CX,320)
-#define _qg _UK(Y6,224,CX,Y0,320);eq 128(BX),Y10,Y0
-#define _txm(a,c,d) xor a(BX),c,d;sar $31,d,d
-#define _vHG _7H(Z20,Z29,K3,Z19,K2);shl $22,Z22,Z28
-#define _E4 umax Z15,Z10,Z10;_i80(Z14,Z23,K2,22,Z21)
-#define _AsW and Z1,Z21,Z21;_i80(Z13,Z26,K3,22,Z24)
-#define _yI(b,f) _i8(Y6,b,44484,DX,Y7);_i8(Y7,f,44548,DX,Y8)
-#define _4j(a,e) fma a(CX),Y11,Y8;_Hmg(e,Y7,Y9,Y6,Y8,Y5)
-#define _fN(a) _X7(a);_ab7(Z29,Z20,Z26,Z25,Z21,Z27)
-#define _DfQ(a,c,d,e,f) and a(BX),c,d;and a(BX),e,f
-#define _a7(a,c,d,e,f) add a(CX),c,c;_kV(d,c,e,f)
-#define _WT(a,d,e,f,h,i,k,m) _rm(a,R12,R10,d,e,f,h,i,R9,k);_EZ(R9,m,R12)
-#define _WX(a,b,c,d,e,f,h,i,j,k,m) _jpA(a,b,c,d,e,f,h,i);_qI(b,j,h,k,c,d,f,m)
-#define _X4(a,d,f,i,k,n,p,r,t) _Zc;_oZ(a,BX,Y3,d,Y4,f,Y5,i,Y6,k,Y7,n,Y8,p,Y9,r,Y10,t,Y11)
-#define _Ug(a,e) _Wn(a,l3);xor 32(BX),e,a
-#define _xy(a,b,d,e,h,i) pick a,b(BX),d,a;_jq(a,e,R10,h,i)
-#define _sJ(a,b,c,d,e) xor a,b,c;_yi(d,a,e,c)
-#define _x8O(a,b,e) add a,b,b;add 160(BX),e,e
-#define _vk(a,b,c) _j6(a,b,c);gt b,c,c
-#define _6bX(b,c,e,f) VROUNDPS $9,b,c;_OL(Y0,e,f,Y6)
-#define _DEj(a,f) _As(a,Y6,Y0,3360,R10);_Zh(f,BX,Y0,2,a,Y6)
-#define _Yp(a,b,c,d,e) _Y8(a,b);mv c(d),e
-#define _1T(d) _Wn(Y4,l5);_fx(32,d,Y4)
-#define _IR(a) _qBB;_Zh(a,BX,Y7,2,Y4,Y8)
-#define _lxf(a,c,e,f) _Zj(a,Y8,c,Y1,e);_DW(f,BX,e,Y8,Y4)
-#define _iX(a,b,c,d,e,f) mv a(b),c;mv d(e),f
-#define _F6(c,d) pick Y7,Y5,c,Y5;mv d(R10),c
-#define _H4z(a,c) mv a(R10),c;_Tb(c,a)
-#define _nwe(a,c,e,f,h) _0i(a,R10,c,576);_Pw(e,R10,f,h,Y13)
-#define _iS(a,f) _Jd(a,Y6,Y4,Y9);_Jd(a,Y7,f,Y8)
-#define _IB(b,d,i,k) fadd Y0,b,Y6;_e9(d,R11,R9,Y8,i,Y4,k,Y6)
-#define _kN(a,d,e,f) mv a(R10),Y6;_uH(Y6,d,e,a,f)
-#define _me8(b,c,d) fcmp $0,b,b,c;fmax d,b,d
-#define _Zqg(a,c,d) and a,Y13,Y13;_8Y(c,d,Y5,Y13)
-#define _Z3(d) and Y13,Y4,Y4;_uH(Y8,d,Y6,640,Y1)
-#define _kX(a,c,d,e) _Pw(a,BX,c,d,e);_S1(l1)
-#define _FV _GD;_xL(Z0)
-#define _9m(a,c,d,e) kandn a,K3,a;pickm c,d,a,e
-#define _Jc(a,b,d,e,f,h,i) _jq(a,b,R10,d,e);_Vw(e,f,a,d,h,i)
-#define _5D(a,b,d,e) fsub a,b,b;VRNDSCALEPS $9,d,e
-#define _Tl(b,d) _BF(Z23,b,Z24,d);_s4(Z23,Z24)
-#define _nw2(a,b) pickm a,b,K7,b;_yR(K6,K5,K4)
-#define _GO7(b,c,d) pickm Z0,b,c,b;mul b,d,b
-#define _XU(a,b,c,d,e) mk a(b),c;pickm d,e,c,d
-#define _93(a,b,e,f) _96(a,b,K3,l8);_5j(e,f,K3,b)
-#define _8t(b,f) _ex(Z30,b);_IE(192,R10,Z31,f)
-#define _Fa(a,b,c,d,e) _UL(a,b,c,d,e);kandn c,e,c
-#define _6w(a,b,c,d,e) mv a(b),c;pickm d,c,e,d
-#define _qTK(a,b,c,d,e,f) fcmp $a,b,c,d;fadd e,f,f
-#define _B5(b,c,d,e,f,k) _Gs(Z0,b,c,d,e);_E6(f,R11,R9,c,K1,k,e)
-#define _Rc(a,e,f) _9U(a,R10,K2);_Jn(a,K5,e,f)
-#define _EZc(b,c,e,f) fcmp $2,b,c,K3,K3;fcmp $2,e,f,K5
-#define _RO kandn K2,K5,K5;kand K2,K3,K2
-#define _v4(a) pickm a,Z31,K5,Z31;mk 1280(R10),K3
-#define _QX(a,d,h) _qT(a,R11,R9,d,K1);_U6(Z23,h,K2,l10,R11,R9)
-#define _kUH(h) _AX(488,AX,SI,192,DI);_I5(R8,DI,h)
-#define _w6(a,b,c,d,e,f,h,i,j) _AfK(a,b,c,d,e,f);_AfK(h,b,c,d,i,j)
-#define _BsH(i) _xS(DI,R10,R9,R11,1,R12);mq SI,i(CX)
-#define _Fx(a,b,c,d) _SP(a,b,c);fmul a,a,d
-#define _WJ _vl;_0J(512,AX)
-#define _s1r(a,c,d,e,f) fadd a(BX),c,d;fadd a(BX),e,f
-#define _vlh(a,c,d) eq a(BX),c,c;eq a(BX),d,d
-#define _zQ(b) shr $23,b,b;eq 128(BX),b,b
-#define _z8(a,b,c,d) mv a(b),c;umax d,c,c
-#define _XP(a,b,c,d,e) mv a(b),c;add d(e),c,c
-#define _BI(a,c,d,e,f) mv a(CX),c;_CV(d,c,e,f)
-#define _uX _U6k;SUBQ DI,SI
-#define _Or _i7G;SUBQ R9,R8
-#define _d8 _T0;_ab2(R11,R9)
-#define _dz(a,b,c,d,f) _Dk(a,b,c);_ML(c,d,R11,f,b)
-#define _tY(a) _rs(a,1,DI);_HI(R8)
-#define _zHS(a,b,d) and a,b,b;sar $22,d,d
-#define _vd(a,b,c,d,e,f,h,i) _Pw(a,b,c,d,e);mv f(h),i
-#define _r1(b,c,d,e,f,h) cmp $0,b,c,d,d;pickm e,f,d,h
-#define _xZ(a,b,c) _GD;_mU(a,b,c)
-#define _GCb(a,c,e,f,h) gt a,Y0,c;_Hi(DX,e,f,h)
-#define _9F(a,b,c) eq a,b,b;andn c,b,b
-#define _3s(a,b,c) _ab(a,b);_GL(c,a,b)
-#define _RW(a,b,c,d,e,f,h,i,j) _x8(a,b,c,d,e,f,h,i,j);ftoi a,a
-#define _TT(a,b,c) _jR(a,b,c);_p2(a,b,c)
-#define _Uy(a,b,c,d) _9o(a,b,c);_ok(d)
-#define _L1(a,b,c,e) mul a,b,a;_Qq(c,R10,e,a)
-#define _wN(a,b,d) and a,b,b;cmp $0,a,b,d
-#define _HI6(a,b,d,e,f,h) _jq(a,b,R10,d,e);_6f(f,h,l2)
-#define _2y(a,b,c,d,e,f,h,i,j,k,m) fmul a,b,a;_mG(a,c,d,e,f,h,i,j,k,m)
-#define _B55(a,b,c,d,e,f,h,i) or a,b,c,d;_XA(e,d,f,h,i)
-#define _2P(b,c,d,e,f) _Fw(16,b,c,d,e);_OD(c,e,f)
-#define _a2(a,c,f,h,i) _5Q(a,R9,c,R10,R8,f);_hzk(h,i)
-#define _sT(a,b,c,e) sub a,b,b;mul c(BX),e,e
-#define _ND(a,b,c) _IJ(a,b,c);_YZ(a)
-#define _BFq(a,b,c,d,f) _ci(a,b,c,d);ucmp $1,a,b,f
-#define _FXI(a,b,c,d) mv a,b;mv c,d
-#define _HH or 608(BX),Y13,Y13;_k2(Y6,Y14,Y2,Y8,Y0,Y5,Y3)
-#define _Vm(b,e,f) VROUNDPS $9,b,Y0;_YM(448,e,f,R10)
-#define _ZA(a,b,c,d,e) _Hl(a,b,c,d,e);ftoi a,a
-#define _QK(a,b,e,f) _wd(a,b,K4,K5,e,f);pickm Z0,f,K5,f
-#define _7S(b,c,d,e,f) _Dz(96,b,c,d,e);fmul f,e,e
-#define _xE(a,c) _em(a,R9,c);add c,Z1,c
-#define _Hu(a,b) fmul a,b,b;fmul b,b,b
-#define _5R(a,b,c,d,e,f,h) mul a,b,c;MULHIGH(d,a,e,f,h)
-#define _Rv(f) _5Q(16,R9,64,R10,R8,f);_nL(16,DI,SI)
-#define _6u _QU(Y0,1,Y1,160,Y2);_8B(Y1,Y2,96,Y0,128,160,Y3,192)
-#define _09 _DPZ;_XAZ(24,SI,Y2,Y1,256)
-#define _Yt(a,c,d,e,f) xor a(BX),c,d;mv d,e(f)
-#define _hF(a,b,c,d) eq a,b,b;and c(d),b,b
-#define _Mg(b,d,e,h,i) fcmp $2,b(BX),d,e;fcmp $1,h(BX),d,i
-#define _RS9(b,c,d) fcmp $1,b,c,d;ftoi b,b
-#define _gm(a,c,e,f,h,i) _Zh(a,BX,c,2,e,f);mv h(BX),i
-#define _rj(b,c,d) shr $16,b,c;and d,b,b
-#define _ipC(a,b,c,d,e) _Pw(a,b,c,d,e);andn c,e,e
-#define _OA(a,b,c,d,e) mv a(b),c;fcmp $d,c,e,c
-#define _Oc(a,b,c,d) mv a(b),c;mul d,c,c
-#define _lW(a,b,c,d) max a,b,b;mv b,c(d)
-#define _sQ(a,b) _ok(a);_YZ(b)
-#define _8Z(a,b,c,d,e) add a,b,a;_nW(a,c,d,e)
-#define _pK(a,b,c,d,e,f,h,i,j,k,m) _YR(a,b,c,d,e,f,h);_YR(i,b,c,d,j,k,m)
-#define _VT(a,b,c,d,e,f,h,i) _AfK(a,b,c,d,e,f);_Dz(h,b,c,d,i)
-#define _mP(a,b,c,d) fmul a,b,b;fmul c,d,d
-#define _7Zf(a,b,d) _SC(a,b);ml $0,d
-#define _wW(a,b,c,d) _1y(a,b,c,d);_ab(b,d)
-#define _Me(b,c,d,e) cmp $0,b,c,d;VMOVUPS.Z e,d,c
+#define _2H(a,b,h) _Io(a,b,K1,l2,R9,R8);_Yk(h,Z1,16)
 #define _Dt(a,b,c) itof a,a;mv a,b(c)
 #define _5b(a,b,c,d) mv a(b),c;add c,d,c
+#define _Hwr(a,c,d,e) _EU(a,R9,c,d);xor e,d,d
+#define _iG(a,b,c,d,e) VMOVUPS.Z a,b,c;mv c,d(e)
+#define _y4(a,b,c,d,e,f,h,i,j) _Ez(a,b,c,d,e,f,h,i);add b,j,b
+#define _0S(a,b,c,d) fsub a,b,b;fadd c,a,d
+#define _6r(b,c,d,e,f) fcmp $2,b,c,b;pick d,e,f,d
 #define _ii(a,b,c,d) mv a(b),c;fsub d,c,c
+#define _AK(a,b,c,d) mv a,b(c);mv d(BX),a
+#define _3g(a,b,c,d) _GL(a,b,c);_6y(c,b,d)
+#define _4O(a,b,c) xor a,b,b;add c,b,b
 #define _PjR(a,b,d,e) _2m(a,b);fcmp $2,a,d,e
-#define _jP(a,b,c,d,e,f,h,i,j,k,m,n) _65(a,b,c,d,e,f,h);_WL(b,i,j,d,k,h,a,m,n,f)
+#define _65(a,b,c,d,e,f,h) _hQ(a,b,c,d);_Af(b,e,d,f,h,a)
+#define _uF(a,b,c,d) itof a,b;_87(b,c,d)
 #define _0c(b,c,d,e,f) fcmp $5,b,c,d,d;pickm e,f,d,b
-#define _yw(a,b,c,d,e) _nt(a,b,c);_TC3(d,b,e,a)
 #define _6A(a,c,d,e) mv a(BX),c;pick c,d,e,d
-#define _Cb(a,c,d) mv a(BX),c;fdiv d,c,d
+#define _vp(a,c,d,e) and a(BX),c,c;fadd d,e,e
+#define _ni(a,b,c,d) mv a,b(c);mv d(c),a
 #define _Wl(a,b) ftoi a,a;or b,a,a
-#define _p4(a,b) ftoi a,a;or b(BX),a,a
-#define _Sa(a,b,d) _Tp(a);mv b(BX),d
-#define _m3(a,b) _HI(a);JHI b
-#define _Kn(a,b,c,d,e,f,h) _zr(a,b,c,d,e);_VD(d,e,f,h)
-#define _Ib(a,b,c,d,e,f,h,i,j,k,m,n) _te(a,b,c,d,e,f,h,i);_xa(j,k,c,m,n)
-#define _Yc(a,b,c,d,e,f,h) _QZ(a,b,c,d);_4zd(e,f,h)
+#define _Zq mq 96(AX),SI;mq SI,96(CX)
+#define _Tp(c) _fk;mq 368(AX),c
+#define _Js eq Y0,Y1,Y4;xor Y2,Y4,Y4
+#define _jl(e) mv Y0,44736(R8);_nJ(R8,R9,e)
+#define _ZTu(c,d,e,f) _fa(R8,R10,c);_RB(d,e,f)
+#define _UJ(a,b,c,d) _fi(a,b,c);JLS d
+#define _te(a,b,c,d,e,f,h,i) _BK(a,b,c,d,e,f,h);mv h,i(CX)
+#define _ET(a,b,c,d) and a,b,b;_U8(c,b,d)
+#define _yL(a,b,c,e,f,h,i,j,k) _ZL(a,b,c,R9,e,f);_ZL(h,b,i,R9,j,k)
+#define _uP(a,b,c,d,e,f) _QZ(a,b,c,d);_vu(e,f)
 #define _aC(a,b,c,d,e) _VC(a,b,c,d);_SC(e,c)
-#define _OP(c,d,e) _O5(96,BX,c,d);andn d,e,e
-#define _OG(a,b,c,d,e,h) _ws(a,b,c,d);mul e(BX),d,h
-#define _MgW(a,c,d,e,f,h,i) _tF(a,CX,c,d);_xO(e,f,h,d,c,i)
-#define _ZK(a,b,d) mv a,b(CX);mv d,a
-#define _aJ(a,b,d,e,f,h,i,j) mv a,b(CX);_WV(d,a,e,f,h,i,j)
-#define _5W(a,b,c,d,e,f,h) _SrG(a,b,c,d,e);_U9(f,c,h,d)
-#define _1k(a,b,c,d,e,f,h,i,j,m,n,o,q) _9H(a,b,c,d,e,f,h,i,j);_Ii(R9,m,n,o,32,q)
+#define _GWA(a,b,c,e,h,i,j,k,m) _iz(a,b,c);_n7(45888,b,e,48000,h,i,j,k,m)
+#define _Ak(a,b) _wm(a,b);fadd b,a,a
+#define _ro(a,b,c) andn a,b,b;and c,a,c
+#define _nN(a,b,c) fadd a,b,b;add b,c,c
+#define _8pf(a,b,c,e) _khg(a,b);mv c(CX),e
+#define _Of(a,b,c,d) _Jo(a,b,c,d);mq c,400(AX)
+#define _R4(a,b,c,e,f,h,i,j,k) JCS a;_XF(b,c,CX,e,f,h,i,j,k)
+#define _8V(a,b) _Gn(a,b);ANDQ b,a
+#define _lV(a,b) _9G(a,b);mq b,a(CX)
+#define _VY(b,d,e,f) JHI l4;_AX(b,CX,d,e,f)
+#define _G9a(a,d,e,f) _Gi(a,R10,R11,d,e,f);CMPQ R8,R9
+#define _ho(c) _FC6;_I5(R9,R8,c)
+#define _rm(a,b,c,d,e,f,h,i,k,m) _2j(a,b,c,d,e,f,h);_i8(h,i,12,k,m)
+#define _Hy(a,b,d,e,f) _Jc(a,b,16,d);_cb(d,e,f)
+#define _lt(a,b,d,e,f) _ex(a,b);_2b(240,d,e,a,f)
+#define _U4b(a,b,d,e,f) mv a,b(CX);_It(d,e,a,f)
+#define _Qe(a,b,c,e) fsub a,b,a;mv c(BX),e
+#define _ZJ(b,c,d) l3:;_Jv(b,c,d)
+#define _0p(a,b,c,d,e,f,h,i,j,k,m,n,o) _lL(a,b,c,d,e,f,h,i,j,k,m,n);mv n,o(CX)
+#define _hN(a,b,c,e,f,h) _j2(a,b,c,3,e,f);_1h(f,c,h)
+#define _Gj(a,b,d,e,f,h,i,j,k,m,n,o) _rA(a,b,CX,d,e,f,h,i,j,k,m);mq n(CX),o
+#define _AQc(d) _nLw(Y6,Y7);_EB(DX,d,CX,128)
 #define _Qm(a,c,d,e) and a(BX),c,d;_U8(e,d,Y0)
-#define _xJ(a,b) _iJ(a,b);_uBj(Y3,Y8,Y7)
-#define _0h(a,d,f,i) _7C;_1R(a,CX,Y1,d,Y2,f,Y3,i,Y4)
-#define _2Y(a,b,c,d) _u8(a,b,c,d);VPUNPCKLDQ d,b,b
-#define _9k(a,b) _JN(a,b);_Of(b,R11,R10,Y5)
+#define _yW(a,c,d) mv a(CX),c;fmul c,c,d
+#define _U8I(a,b,c) VPUNPCKLDQ a,a,b;VPUNPCKHDQ a,a,c
+#define _gN(a,b,c,d,e,f,h,i,j,k) _Ik(a,b);_SL(b,c,d,a,e,f,h,i,j,k)
+#define _px(c,d,e,f,h) _si(128,R10,c,d);_X9(e,f,h)
+#define _abm(a,b,c,d,e,i) _sB(a,b,c,d,e);_1H(c,e,40128,SI,i)
+#define _Rp(a,b) _S7(a,b);ml $4,R11
+#define _7b(b,d) _nd;_EB(R11,b,CX,d)
+#define _XM _fA;_Td(Y3,Y8,Y7)
+#define _hg(a) _0K(a);_QS(Y7,Y10,Y9,Y4,Y8)
+#define _Kc(a) _qy;_z7(a,R8,R11)
+#define _3j _RF;_TL(Y1,Y2)
+#define _BX(a,b,c,d,e,f,h) _Ajj(a,b);_Wq(c,d,e,a,f,h)
+#define _cR _R2;_u8(Y12,Y7,Y13,Y11)
+#define _M0(c) add 352(CX),c,c;_khg(R10,l10)
+#define _fo(a,c,d,e,f) mv a(CX),c;_Jo(c,d,e,f)
 #define _pxa(a,c,d,e,f) mul a(BX),c,c;_XV(d,e,f)
-#define _lZI(e) _WG(160,R8,DX,R12);mv e,Y0
-#define _Bt(a,b,c,d,e,f,h,i,j) _Vb7(a,b,c,d,e,f);_wM(h,i,j)
-#define _eR(a,b,c,d,f,h) _JH(a,b,c,d);cmp $1,f,h,K2
+#define _mv(a,b,c,d,e,f,h) JHI a;_F4(b,c,d,e,f,h)
+#define _cB(a,c,d) eq a(BX),c,c;andn d,c,c
+#define _vU(a) mk a(BX),K1;mk K1,44736(DI)
+#define _Vb7(a,b,c,d,e,f) _q9(a,b,c,d);sub b,e,f
+#define _eRQ(a,b,c,d,f,h) _JH(a,b,c,d);cmp $1,f,h,K2
+#define _Z2(a,b,c,d,h,i,k,m,n,o) sub a,b,c;_SM(d,R13,R11,h,i,48,k,m,n,o)
 #define _P4(a,b,c,e,h,i,j,k,m) _7v(a,b,c);_n7(45888,b,e,48000,h,i,j,k,m)
-#define _jS(a,b,c) fmul a,b,b;_qT(c,R9,R10,b,K1)
-#define _4Y(f,h,i,j,k,m) _sg(DI,R9,R11,R12,R10,f,h,i,j,k);_EZ(R9,m,R12)
-#define _pYe(a,b,c,d,e,f,h) _mM(a,b,c,d);_mM(a,e,f,h)
-#define _R2(a,c,d,e,f) _Wp(a,K2,c,d,e);_kV9(f,a,c,d)
-#define _MmD(c,d,e,f,i,k) mv 0(BX),c;_4a(d,e,f,R9,i,DI,k)
-#define _eo(a,b,c,d,e,f,h,i,k) _so(a,b,c,d,e,f,h);_Db(i,a,K2,e,k)
-#define _ka(a,b,c,d,e,f,h,i,j,k,m,n,o) _wJ(a,b,c,d,e,f);_Sq(h,i,a,j,b,k,d,m,f,n,o)
-#define _2X(a,b,c,d) _US(a,b);_h3(b,c,d,a)
-#define _V4(a,b,c,d,e) _zH(a,b,c,d);or e(BX),d,d
-#define _tC(a,b,i,k,n) _GW(a,b,Y5,Y6,Y7,50112,Y8,i,Y9);_ym(k,b,Y10,n,Y11)
-#define _Tg(a,b,e,f,j) _8N(a,b,R10,R11,e,f);_03(R8,R9,j)
-#define _d6m(a,b,d,e) _UK(a,b,CX,d,e);dup 12(R10),d
-#define _i8Z(a,c,e,f,i,j) _C7(a,CX,c,Y6,e);and f(BX),i,j
-#define _D5(a,c,d,e,f) _tB(a,R9,c,d);_7k(e,d,f,R8,DX)
-#define _wy(a,b,c,d) fmul a,b,c;fma c,b,d
-#define _kK(a,b,d,f,h,i) _4zd(a,b,DX);_Pw(d,CX,f,h,i)
-#define _fu(a,b,c,d,f,i) _G0(a,b,c);_Ja(d,b,K1,f,R9,a,i)
-#define _C64(a,b,c,d,e) _Mj(a,b,c,d,e);_TE(a,c,d,e)
+#define _RY(b,c,h,i) fcmp $2,b,c,K2,K2;cmp $4,Z0,h,K2,i
+#define _seD(a,b,c) _khg(a,b);_kF(c,a)
+#define _75x(a,d) _qT(a,R9,R10,d,K1);CMPQ DI,R8
+#define _Zg(d,e,f,i,j) _fa(DI,R9,448);_qi(d,e,f,512,i,j)
+#define _27G(a,b,c,d,e,f) _EZ(a,b,c);_xW(d,c,e,f,b)
+#define _BZO(a,b,c,e,f,i) _j2(a,b,c,4,e,f);_Qq2(256,f,c,i)
+#define _qH(a,i,m) _sl(a,R8,R13,R11,Z28);_xd(Z23,Z11,i,Z24,Z29,m,Z25,R9,45952,46016,46080)
+#define _71(a,b,e) mv a,b;_Pe(256,R9,e,a)
+#define _PF(a,b,c,d,e) _Fk(a,b,c,d,e);_kh(c,K2,40128,e,SI)
+#define _hy(a,b,c,e,h) _sO(a,b,c,R9,e);mq DI,h(CX)
+#define _4A(a,b,d,e) _Db(a,b,K2,d,e);_uY(d,SI)
+#define _mA(a,b,c,d,e,f,h,i,j,k,m) _AQ(a,b,c,d,e,f,h,i,j);_IT(b,a,k,d,m,f)
+#define _PR(a,b,d,e) _Db(a,b,K2,d,e);_2R(d,4224,R8)
+#define _bj(a) _w3;_z7(a,SI,R11)
+#define _U2L(b) JHI l6;mq b(CX),DX
+#define _7P(a,b,c) _Tu(a,b);_rG(b,a,c)
+#define _nm(a,b) max a,b,b;_TL(b,a)
+#define _jL(a,b,c,d,e) _dZ(a,b,c,d,e);VPUNPCKLDQ e,c,c
+#define _oJl(a,b,c,e) _9G(a,b);mq c(CX),e
+#define _kGo(a,c,d,f) and a(BX),c,d;sar $31,c,f
+#define _Rj(a,c,d,e) eq a(BX),c,c;or d(BX),e,e
+#define _4zd(a,b,c) _vu(a,b);_HI(c)
+#define _E1(a,c,d,e) mv a(CX),c;pick d,e,c,c
+#define _6yw(a,e) _xa(a,Y4,Y1,Y5,e);_E9(R8,Y6,0)
+#define _QwR(d,f,i) _s2(4,R8,Y7,d);_EB(DX,f,CX,i)
+#define _rO(a,b,d) fadd a,b,b;fcmp $2,d,b,K2,K2
+#define _xI(a,b,c,d,e,h,i,j) _52(a,b);_Jj(c,d,e,a,SI,h,i,j)
+#define _mn(c,d,f,h,j,m) _0v(12,R8,c,d,16,f,h);_ym(20,R8,j,24,m)
+#define _Wb(a,e,f,h,i,j,k,m,o,p) _Vb(a,R8,R13,R11,e,f,h);_xd(i,j,k,m,Z29,o,p,R9,45952,46016,46080)
+#define _Mj(a,b,c,d,e) _jv(a,b,c);_jv(d,b,e)
+#define _af(a,b,c,d) _wm(a,b);_wm(c,d)
+#define _e0(a,b,c,d) add a,b,b;_khg(c,d)
 #define _or(a,b,c,d) _F2(a,b,c);_Jo(a,b,c,d)
-#define _Uw(a,b,c,d) _4B(a,b,c,d);mq d,400(AX)
 #define _JB(a,b,c,d,e,f) _nw(a,b,c,d);_XV(b,e,f)
+#define _5Oo(c,f,j,n) _WS(4,8452,c,2116,10564,f);_WS(4228,12676,j,6340,14788,n)
+#define _dN(b,c,d,e,f) fcmp $2,b,c,d,d;fcmp $2,b,e,f,f
 #define _EUa(a,b,c,d) _o6(a,b,c);_LP(a,b,c,d)
-#define _Fv _eg(288);_iF(128,Y5,Y6,Y7,Y8)
-#define _9FK _G0E(128,Y8,Y4,416);mv 128(BX),Y4
-#define _hB(a) mv a,44608(DI);_XF(Y0,320,CX,Y9,576,Y10,608,Y11,640)
-#define _qKv(a,b,c,d) fmul a,a,b;fmul c,c,d
-#define _s9(a,b,c,d) umax a,b,b;umax c,d,d
+#define _yLZ(a,b,d) _z7(a,b,R11);JHI d
+#define _pq(c,d) _fa(R8,R10,c);_E9(R10,d,0)
+#define _Fg(f,h) _Ll(8,R10,Y1,Y0);_X3(Y2,Y0,Y1,f,h)
+#define _G0(a,c,d,e) mv a(BX),c;mv d,e(CX)
+#define _Vk(a,c,d) xor a(BX),c,c;or d(CX),c,c
+#define _Rl(d,e,h) _rA(Y9,480,CX,d,e,Y12,h,Y13,768,Y15,384);mv Y5,Y0
 #define _5M(a,c,d,e,f,h,i,j) _vt(a,CX,c,d,e);_xO(f,h,i,e,c,j)
-#define _4I(a) _jT(a);_Lr(Y9,800,CX,Y10,352,Y13,416)
-#define _5I _Q5(Y2,Y3,Y1);_ni(Y14,736,CX,544)
-#define _Kd(e) eq 128(BX),Y11,Y5;_8D(e,BX,Y2,Y14)
+#define _gFn(a,c,d,e) _tF(a,CX,c,d);and e(BX),d,c
+#define _7n(a,c,d,f) _tF(a,CX,c,d);sar $22,f,f
+#define _jT(a) _9G(a,DX);_XF(Y0,544,CX,Y4,736,Y5,704,Y8,832)
+#define _K4 _Q5(Y14,Y7,Y6);_UK(Y6,224,CX,Y0,320)
+#define _txm(a,c,d) xor a(BX),c,d;sar $31,d,d
 #define _tg xor Y9,Y10,Y10;pick Y5,Y11,Y6,Y11
-#define _Zy andn Y10,Y0,Y0;shl $22,Y13,Y6
-#define _W8p(e) _z4(Y3,Y2,Y7,Y14);_sl(e,DX,R10,R11,Y3)
+#define _W8(e) _z4(Y3,Y2,Y7,Y14);_sl(e,DX,R10,R11,Y3)
 #define _2jR mv 256(CX),Y7;_q0(Y7,Y0,Y3,R10,R11)
 #define _A7(a,h) _cf(a,R10,R11,Y3,Y7,Y12);_8D(h,BX,Y2,Y14)
-#define _GT(c) _GA(Y0,Y15,c,Y7);eq 128(BX),Y4,Y0
+#define _UC(d) fadd 224(CX),Y14,Y14;_yC(d,R10,R11,Y1,Y7,Y5)
 #define _QEb andn Y4,Y0,Y0;_1V(448,CX,Y1,23)
 #define _Uk eq 128(BX),Y1,Y1;_1V(576,CX,Y3,23)
 #define _RC(a,e) _8D(a,BX,Y2,Y14);_yC(e,R10,R11,Y4,Y7,Y0)
-#define _748(a) andn a(BX),Y1,Y1;eq 128(BX),Y3,Y3
 #define _6rM(d) umax 320(CX),Y1,Y1;andn d(BX),Y3,Y3
 #define _rK(a,h) _e9(a,R10,R11,Y4,Y7,Y2,h,Y14);umax Y3,Y1,Y1
-#define _r7x eq 736(CX),Y0,Y0;_2U(Y12,Y15,Y2)
-#define _KK(a) and a(BX),Y12,Y12;eq 832(CX),Y2,Y2
-#define _Zr sar $22,Y15,Y15;and Y13,Y0,Y0
+#define _2U(b,d,e) sar $22,b,b;sar $31,d,e
+#define _jx eq 832(CX),Y2,Y2;eq Y12,Y13,Y13
+#define _yr(a,d,e,f) _vt(a,BX,Y0,d,e);eq f(BX),d,d
+#define _oql(a,b,d,e) andn a,b,b;_2l(b,l11,d,e)
+#define _LR _o5(Z0,Z22,Z23,Z24,Z25);_oB(Z0,Z26,Z27)
 #define _iA(a,b,c,d,e,i) VPTERNLOGD $a,b,c,d;umax e(BX),Z24,i,Z24
 #define _cg(d) VMOVUPS.Z Z22,K2,Z22;umax Z24,d,K2,d
 #define _v8(c) fadd Z23,Z22,Z22;VMOVUPS.Z c,K2,c
 #define _6b3(a) VDIVPS.Z a,Z20,K2,Z20;fadd Z16,Z20,Z19
 #define _xT(d) _U2(Z19,Z13,Z16,d);fadd Z21,Z20,Z20
-#define _1a(b,e,h,j,k,m) _rA(Z1,b,CX,Z5,e,Z6,h,Z9,j,k,m);_WG(320,DI,SI,R11)
-#define _mBi _Efu(Z13,Z12,Z11,Z17);_ab(Z16,Z15)
-#define _9ov cmp $0,Z0,Z19,K2;_sAt(Z19,Z28)
-#define _pr cmp $0,Z0,Z20,K3;_m2(Z9,Z13,Z17)
+#define _bE cmp $0,Z0,Z19,K2;xor Z3,Z19,Z28
+#define _NL sar $31,Z28,Z28;cmp $0,Z0,Z20,K3
+#define _nif xor Z3,Z20,Z29;VPTERNLOGD $0x1e,Z2,Z28,Z19
 #define _6l(a,b,c,d,e,i,j) _z4(a,b,c,d);_qT(e,R9,R10,i,j)
+#define _sA(b,c) xor Z3,b,c;sar $31,c,c
+#define _8A _m2(Z9,Z13,Z17);VPTERNLOGD $0x1e,Z2,Z12,Z20
 #define _1j shl $22,Z25,Z12;pickm Z0,Z20,K3,Z20
-#define _2PC(c) _SG(Z12,Z24,c,K1);cmp $0,Z0,Z27,K2
-#define _zN xor Z2,Z27,Z27;pickm Z0,Z27,K2,Z27
-#define _5Qa _CU(Z14,Z0,K2);shr $23,Z18,Z18
+#define _4j cmp $0,Z0,Z27,K2;_z4(Z11,Z13,Z15,Z17)
+#define _0t(a) _qT(a,R9,R10,Z20,K1);xor Z2,Z27,Z27
+#define _nT pickm Z0,Z27,K2,Z27;_CU(Z14,Z0,K2)
 #define _Ey(a,e) _8D(a,BX,Z13,Z17);_qT(e,R9,R10,Z27,K1)
-#define _OT(a) _zX(a,Z11,K2,Z12);cmp $0,Z0,Z18,K2
-#define _Y2(e) _ob(Z21,Z14,Z12,Z10);_zX(e,Z12,K2,Z15)
-#define _Tw cmp $0,Z21,Z22,K2,K2;and Z1,Z24,Z24
+#define _jV cmp $0,Z0,Z18,K2;_ob(Z21,Z14,Z12,Z10)
+#define _CF(a,e,k) _zX(a,Z12,K2,Z15);_E6(e,R9,R10,Z13,K1,k,Z17)
+#define _Kg and Z1,Z21,Z21;cmp $0,Z13,Z26,K3
+#define _lb sar $22,Z24,Z24;cmp $0,Z21,Z22,K2,K2
 #define _zZ(a) _zX(a,Z13,K2,Z14);cmp $0,Z24,Z25,K3,K3
+#define _ox(a,b,c) fmax a,b,a;fadd c(BX),a,a
 #define _Il(a,b,c,d) _X1(a,b,c);fadd a,d,d
-#define _I9 mv Y1,768(CX);_Nn(352,CX,Y1,864,Y4,448,Y5)
+#define _s76(a,b,c,d,e,f,h) _al(a,b,c,d);_It(e,f,h,b)
+#define _HO(a,c,d,e,f) _sl(a,DX,c,d,e);fmax e,f,e
 #define _1g(a,c,d) fadd a(BX),c,c;_Oz(c,d)
 #define _mT(a,c,d,e,f) and a(BX),c,d;_uv(e,d,f)
-#define _jsV(a,b,c,d,e,i) _It(a,b,c,d);_ZL(d,e,35904,SI,i,38016)
-#define _YR3 fma Y3,Y11,Y12;_uBj(Y4,Y7,Y6)
-#define _YL(b) _jiZ(R11,b,Z10,576,Z11,640,Z12,704,Z15,896);_rA(Z16,960,CX,Z19,1152,Z21,1280,Z24,1472,Z25,1536)
-#define _Tn(a,b,c,d,e,f) _GRV(a,b,c);_bJ(c,a,d,e,f)
-#define _PR dup 44620(DX),Z23;_1K(256)
+#define _Uh mq R8,160(CX);_2RN(128,44544)
+#define _Qk dup 44608(DX),Y4;mq R10,R8
+#define _IK(a) mv a(BX),Y6;_gZ(Y7,Y8,Y9,Y10)
+#define _Cm fma Y3,Y11,Y12;_Td(Y4,Y7,Y6)
+#define _gp(a,c,e,f) fma a(CX),c,Y8;fma e(CX),f,Y8
+#define _hT(a,e) fma a(CX),Y11,Y8;and e(CX),Y7,Y9
+#define _u0(a,b,c,d,e) _QS(a,b,c,d,e);_JK(c)
+#define _o0(a,b,c,d,i,j) _JH(a,b,c,d);_K6(336,R12,R11,i,j)
+#define _OI(a,b,c) _ef(a,b);fmin b,c,b
+#define _Su(a,b,c,d,f,i,k) fma a,b,c;_4s(c,d,35904,f,SI,i,38016,k,40128,b,42240)
+#define _XAg(a,c,e,f,h,i,j,k,m,n,o) dup a(DX),c;_s5(R9,e,f,h,i,j,k,m,n,o)
+#define _PRI dup 44620(DX),Z23;_1K(256)
+#define _RKu(b,d) _EB(R11,b,CX,d);_gZ(Z24,Z25,Z26,Z27)
+#define _68(c) _io(Z17,Z18,c,Z14);_2R(Z29,4224,R8)
+#define _De _6d(Z20,Z26,Z25,Z21,Z27);fma Z22,Z28,Z25
 #define _En _Ju(1472,CX,Z10,896,Z11,1536,Z12,704,Z13,640,Z14);_1R(576,BX,Z15,1600,Z16,1728,Z17,1216,Z18)
+#define _JL(a,b,c,d,e,f) _K6(a,b,c,d,e);_ef(f,d)
 #define _MI(a,c,d) fadd a(CX),c,c;fadd a(CX),d,d
-#define _On(a,c,d,e) andn a(BX),c,c;and d(BX),e,e
-#define _hb(a,b,d,e,f) _Lr(a,b,CX,d,e,f,416);_WG(160,R8,DX,R12)
-#define _mPi(a,c,e,h,i,m,o,q) _b2L(a,Z22,c,R10,e,Z24,h);_4s(i,c,52224,SI,R10,m,54336,o,56448,q,58560)
+#define _DfQ(a,c,d,e,f) and a(BX),c,d;and a(BX),e,f
+#define _a7X(a,c,d,e,f) add a(CX),c,c;_kV(d,c,e,f)
 #define _3O(d,h) umax 1152(BX),Z1,d,Z1;add 384(BX),Z2,h,Z2
-#define _ZC(h,i,j,k,m,v) _WiD(R8,R9,R10,R11,R12,45888,h,i,j,k,m);_tc(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,i,2116,10564,19012,27460,v)
+#define _s1j(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,a
+#define _vD(a,b,c,d,e,h,i,j,k,m) _SL(a,b,c,d,e,54336,h,i,j,k);mv m,b
 #define _ja(a,b,c,d,e) _L4(a,b,c,d,e);_4z(a,c,d)
-#define _p23(a,b,c,d) andn a,b,b;_X3(c,a,d,b)
-#define _xI(e,f) _Wvo(96,DX,R13,R11,e,f);fadd 96(BX),e,e
-#define _NA _Q5(Y11,Y9,Y8);shr $23,Y12,Y12
-#define _ms(c) _r3(640,Y12,c,Y10);fmul 672(BX),Y11,Y11
-#define _K6B(b,e,f) _8N(Y12,b,R10,R11,e,f);_Xt(Y9,Y11,672)
-#define _27G(a,b,c,d,e,f) _EZ(a,b,c);_xW(d,c,e,f,b)
+#define _lY(a,b,c,d,e,f,h,i,j) _yQ(a,b,c,d,e,f,h);_AF(b,i,d,a,j)
+#define _Fg9(d,e) _LI(Y10,Y8,Y9,d,e,Y11,Y12);_fi(R8,R10,R12)
+#define _rv(c,d,e,f,j,k) JLS l3;_BC(24,c,d,e,f,CX,72,j,k)
+#define _F1(a,b,c,d,e,f) ANDQ a,b;_xG(b,c,d,e,f)
+#define _ay _Xt(Y9,Y11,672);_Xt(Y8,Y11,736)
+#define _fM(c,d,e,f,i) JLS l2;_2j(24,c,d,e,f,72,i)
 #define _d8L(a,c) perm a,Y4,a;mv a,c(R13)
-#define _xk(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _WX(a,b,c,d,e,f,h,i,j,k,m);_WX(n,h,c,d,o,f,b,p,q,r,s)
-#define _da(a,c,d) add a(BX),c,c;itof c,d
-#define _3Z(a,h,i) _iX(a,R10,Y5,32,BX,Y7);_F6(h,i)
-#define _ju(d,e,f,i) _XU(64,BX,K2,d,e);_vJ(f,R10,e,i,K2)
-#define _34(b,c,h,j) _qTK(2,b,c,K3,Z23,Z24);_uJ(h,R10,c,j)
-#define _7Q(b,c,d,e,f,i,j,k,m) _w6(24,b,c,d,e,f,72,i,j);_Dz(k,b,c,d,m)
-#define _92(a,b,c,d,e,h,i) _BI(a,b,c,d,e);_C8(16,h,i,e)
-#define _Ts(a,c,d,e,f) _EU(a,R11,c,d);_dz(e,c,d,a,f)
-#define _UcW(a,b,c,d,e,f,h,i,j) mv a,b;_B55(c,d,e,b,f,h,i,j)
-#define _PwH(a,b,c,d,e,f,h,i) _5R(a,b,c,d,e,f,h);MULHIGH(b,a,e,f,i)
-#define _bjY(a,c,e,h,j,m) _xf(a,Y2,c,Y3,e,Y4,h,Y5,j,Y6,m,Y7,l1);_GCb(Y1,Y8,R9,R8,Y9)
-#define _a1(a,b,c,d) _Sa(a,b,c);mq a,d
+#define _Mf(b,c,d,e,f) sar $22,b,b;_nw(c,d,e,f)
+#define _FE(a,c,d,e,f) _EU(a,CX,c,d);mv e,f(CX)
+#define _aA(a,b,c,d,e,f,h,i,j,k) _SC2(a,b,c,d,e,f,h,i,j,k);sar $22,f,f
+#define _p7M(a,c,d,e) _2J(a,CX,c);fadd d,e,e
+#define _9d(a,b,c) fadd a,b,b;_2J(c,CX,a)
+#define _Ev(a,c,e) mv a(CX),c;shl $22,c,e
+#define _mr(a,c,d) mv a(CX),c;or d,c,c
+#define _tt(c,d,e,f,h,i) _Pe(256,R9,c,d);_G93(e,f,h,i)
+#define _TpL(a,b,c) _rG(a,b,c);max c,a,a
+#define _Uj(a,b,c,d,e,f,h) _XA(a,b,c,d,e);pickm f,a,h,a
+#define _lK(a,c) mv a(R10),c;VPEXPANDD c,K1,c
+#define _6m(a,b,d,e,f) fcmp $a,b(BX),d,d;fadd e,f,f
+#define _D7(a,c,d) xor a(BX),c,c;gt d,c,c
+#define _P4S(a,c,d,f,h) mul a(BX),c,c;_Qq(d,R10,f,h)
+#define _8Vd(a,h) _iX(a,R10,Y5,32,BX,Y7);pick Y7,Y5,h,Y5
+#define _eW(e,i) _ZO(Y5,Y4,224,Y8);_ZO(e,Y9,480,i)
+#define _D8V(b,h) _kG(224,b,Y13,Y5,Y8);_kG(480,h,Y4,Y14,Y15)
+#define _P7 _Yp(X26,Z26,11072,CX,Z11);_Dy(2432,BX,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2240,Z22)
+#define _Yd(a,b,c,d) _em(a,b,c);add d(CX),c,c
+#define _uBK(a,b,c) _a7(a);_Vs(b,c)
+#define _Ln(a,b,c,d,e,f,h,i) _275(a,b,c,d);_Dz(e,f,h,i,c)
+#define _Gp(a,b,c,d,e,f,h,i,j,k) _L5k(a,b,c,d,e,f,h,i);_y1(j,c,e,k,h,a)
+#define _q6(a,b,c) _8x(a,b,c);lea (CX),R10
+#define _zm(a,b,c,d,e,f,h,i,j,k,m) _x8(a,b,c,d,e,f,h,i);_DI(a,j,k,d,m,f,i)
+#define _X0 _75;_LtA(SI,Y2,Y1,256,DX,R9,R8)
+#define _RCx(a,b,c,d,e,f,h,i,j,k,m,n) _65(a,b,c,d,e,f,h);_Az(b,i,j,d,k,h,a,m,n)
+#define _Wig(a,b,c,d,e) _uF(a,b,c,d);_mE(b,e,a)
 #define _7K(c) _m3(R9,l1);mv c(BX),Y0
-#define _OV(a,b,c,d,e,f,h,j,k) _Kn(a,b,c,d,e,f,h);_o5(Y0,b,d,j,k)
 #define _bF(a,b,c,d,e) _aC(a,b,c,d,e);ml $0,R11
-#define _m1(a,c,d,e,f,h,i,j) _tF(a,CX,c,d);_MgW(e,f,h,i,d,c,j)
-#define _cF(h,j,m,n,p,q) _sg(R8,R10,R12,R13,R11,Y13,h,Y14,j,Y15);_aJ(m,n,R10,R13,R14,p,q,Y15)
-#define _v3(a,b,c,d,e,f,j) _4Y(a,b,c,d,e,f);_xW(R13,R12,j,e,f)
-#define _Dn(a,b,c,d,e) _R2(a,b,c,d,e);_kh(d,K2,40128,b,SI)
-#define _nv(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _eo(a,b,c,d,e,f,h,i,j);_ka(e,b,k,c,m,d,n,a,o,p,q,r,s)
-#define _Us(d) _4zd(R8,l6,SI);_aC(d,Y0,DI,R9,SI)
-#define _Bc(a,b,c,d,e,f,k,m) _d6m(a,b,c,d);_aJ(e,f,R10,R13,R14,k,m,c)
-#define _Bd(b,d,e,i,j,n,o) _Ib(Y0,b,Y1,d,e,Y2,Y3,i,j,Y4,Y5,n);_yD(o)
-#define _Oq(a,b,c,d,e) _or(a,b,c,d);_Uw(e,a,b,c)
-#define _rdy(a,b,c,e,i,j,k,m,n,o) _4a(a,b,c,R9,e,DI,320);_zh(i,j,k,m,n,o,Z15,Z16,Z17,Z18,Z19,Z20)
-#define _vN(e,j,k,n,p,r,t) _2X(Z2,Z3,Z4,X3);_Dy(e,CX,Z1,1152,Z3,j,Z4,k,Z5,n,Z6,p,Z7,r,Z8,t,Z9)
-#define _rr(a,d,h,j,m,o,q,s,u,w) mv a(BX),Z9;_oZ(d,CX,Z13,h,Z14,j,Z17,m,Z18,o,Z20,q,Z22,s,Z23,u,Z26,w,Z27)
-#define _juX(e) _vHG;_6l(Z12,Z13,Z16,Z17,e,Z19,K1)
-#define _kXF(a,f) _2PC(a);_6l(Z11,Z13,Z15,Z17,f,Z20,K1)
-#define _bs(b) _uD(Z14,b,K3);_fu(Z15,Z10,Z6,Z0,l11,R10)
-#define _QI(d,e,j) _UJ(DI,R9,R11,d);_Wvo(e,DX,R12,R10,j,Z0)
-#define _in(a,b,c,d,e,h,j,m) _wy(a,b,c,d);_4s(d,e,35904,h,SI,j,38016,m,40128,b,42240)
-#define _B1 _kg(R8,44364,Z19,44428,Z20,44492,Z21,44556,Z22);_PR
-#define _G4(d,h,j,m,o,q,s) _xZ(Z0,16,Z1);_oZ(d,BX,Z2,h,Z3,j,Z4,m,Z5,o,Z6,q,Z7,s,Z8,512,Z9,704,Z10)
+#define _om(a,b,c,d,e,f,h) _Hy(a,b,c,d,e);_ZT(f,h,e,d)
+#define _sOr(b,d,e,f,h,i,j,k,m,n,o,p,q) _ZJ(R8,b,R9);_0p(R9,d,e,f,h,i,j,k,m,n,o,p,q)
+#define _4r(a,b,c,d,e,m) _gN(a,b,c,d,e,54336,R10,54368,54400,54432);mv m,c
+#define _cJ _3j;_BX(X1,DX,R8,DI,R9,Y1,Y0)
+#define _tu(b) _fo(256,b,R11,R10,Y5);mq R10,400(AX)
+#define _vu2(a,d,e,f,h,i,k,m,o) _rm(a,R12,R10,d,e,f,h,i,R9,k);_27G(R9,m,R12,R13,o,k)
+#define _2xf(b,c,d,e,m,n) _gN(Z28,b,c,d,e,54336,R9,54400,54464,54528);_71(m,c,n)
+#define _P4q(a,b,c) _7P(a,b,c);_nm(c,b)
+#define _g4(a,b,d,f,i,k,o) _yL(a,b,33792,d,45888,f,48000,i,50112);_ZL(k,b,52224,R9,o,54336)
+#define _xr(c,d,e) dup 12(R10),c;_Hy(d,e,R10,R13,R14)
+#define _PN(a,b,c,d,e,f) _ZT(a,b,c,d);_lt(e,a,c,d,f)
+#define _uR(a,d,f,i) _1R(a,CX,Y0,d,Y1,f,Y2,i,Y3);_ZJ(R8,224,R9)
+#define _LE(c) CMPQ DI,R8;_3M(c)
+#define _TE(a,b,c,d) _af(a,b,c,d);_z4(c,a,d,b)
+#define _Ew _iC(128,BX,Y13,Y14);_G0(128,Y15,Y8,544)
+#define _69(e) _UJ(R8,R10,R12,l2);_c4(e,DX,R13,R11,Y14,736)
+#define _Di(j) _mv(l3,96,128,192,R9,288,R11);_ni(Y0,j,CX,320)
+#define _96X _o5(Z0,Z14,Z15,Z16,Z17);_o5(Z0,Z18,Z19,Z20,Z21)
+#define _DZ(i,n,p,r,t,v,x) _BX(X3,SI,DI,DX,R8,Z3,Z2);_Dy(i,CX,Z1,1152,Z3,n,Z4,p,Z5,r,Z6,t,Z7,v,Z8,x,Z9)
+#define _MU(i) shl $22,Z22,Z28;_6l(Z12,Z13,Z16,Z17,i,Z19,K1)
+#define _E4 umax Z15,Z10,Z10;_i80(Z14,Z23,K2,22,Z21)
+#define _Qt(a,b,c,e,h,k) _Hm(a,b,c,44544,e);_XAg(44608,h,SI,44356,k,44420,Z10,44484,Z11,44548,Z12)
+#define _D2 _XAg(44616,Z18,R8,44364,Z19,44428,Z20,44492,Z21,44556,Z22);_PRI
 #define _jt(a,b,c,d,e) _ja(a,b,c,d,e);VPUNPCKLDQ e,b,b
-#define _aP1(a,b,c,d,e,f,h,i,j,k,m,n,o) _2y(a,b,c,d,e,f,h,i,j,k,m);_UcW(n,a,o,i,k,h,m,e,d)
+#define _zS(a,b,c,d,e,f,h,i,j,k,m) _FE(a,b,c,d,e);_aA(f,b,c,a,h,i,j,k,d,m)
+#define _yHR(a,b,c,d,e,f,h) _nw(a,b,c,d);_FE(e,f,h,d,a)
+#define _kFp(a,b,c,d,e,f,h,i,j,k,m) _aA(a,b,c,d,e,f,h,i,j,k);_nw(m,c,a,j)
+#define _ix(a,c,e) _UY(a,Y5,c,Y6);fmin e(BX),Y6,Y6
+#define _8r0(b,c,d,e,f,h,i,k,m) _Ln(20,b,c,d,e,f,h,i);_Ln(24,b,k,c,m,f,h,i)
+#define _TT(a,b,c) _jR(a,b,c);_p2(a,b,c)
+#define _jxR(a,b,c,d,e,f,h,i) _5RG(a,b,c,d,e,f,h);MULHIGH(b,a,e,f,i)
+#define _pn(a,d) _xD(a);_Ln(20,SI,d,a,48,DX,R9,R8)
+#define _Sa(a,b,d) _Tp(a);mv b(BX),d
 #define _po(f,i) ml $9,R9;_Nn(0,BX,Y1,f,Y2,i,Y3)
+#define _iFl(a,b,c,d,e) _Qe(a,b,c,d);pick e,a,d,a
+#define _1nH(a,d,f,i) _cJ;_1R(a,CX,Y1,d,Y2,f,Y3,i,Y4)
 #define _Gsd(f) ml $17,R8;_Pw(0,BX,Z1,f,Z2)
-#define _LR _o5(Z0,Z22,Z23,Z24,Z25);_oB(Z0,Z26,Z27)
-#define _36 _Z6(1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5,640,Z6,0,Z7,1728,Z8);_rr(1984,768,832,1024,1088,1216,1344,1408,1600,1664)
-#define _Ew(a,e,f) _sl(a,DX,R11,R9,e);fmul f(BX),e,e
-#define _Z1(a,c,h) gt a,Y1,c;_KZ(640,R10,Y4,h)
-#define _4R(c,e) _T9(Y4,Y9,c,Y0,e);_XK
-#define _pl(a,d) xor a,Y13,Y13;_vul(Y1,d)
-#define _nT(a,b,e,f) _H4z(a,b);_wC(a,Y4,Y9,e,f)
-#define _Zv(a,b) _3m(a,b);sub b,Y4,Y15
-#define _v9(a,c,d) andn a,Y5,Y5;_I3(c,d,Y9)
-#define _QL(a,b,c,d,e,f) _BD(a,b,c,d);max e,f,f
+#define _Fr(f,h,j,k,m,n,o) _UJ(DI,R9,R11,l2);_vu2(24,f,h,72,j,k,m,n,o)
+#define _r0(b,c,d) _U2L(256);_P4q(b,c,d)
+#define _dF(a,b,c,d,e) _oJl(a,b,c,d);mq b,e
+#define _sb(a,b,c,d,e) _kGo(a,b,c,d);_Rj(a,c,e,d)
+#define _v7P(b,d,e,i,j,k) _te(Y0,b,Y1,d,e,Y2,Y3,i);_6yw(j,k)
+#define _tP(a,c,d,e,i,j,k,m) _vd(a,CX,c,d,e,0,BX,i);_hy(j,c,k,a,m)
+#define _Oq(a,b,c,d,e) _or(a,b,c,d);_Uw(e,a,b,c)
+#define _Mt(a,b,c) _Rl(a,b,c);_R4(l9,Y1,320,Y2,608,Y3,640,Y4,512)
+#define _p5(a,b,c,d,e,f) _Qt(a,b,c,d,e,f);_XAg(44612,Z13,DI,44360,Z14,44424,Z15,44488,Z16,44552,Z17)
+#define _ms(c) _r3(640,Y12,c,Y10);fmul 672(BX),Y11,Y11
+#define _cRw(a,b,c,d,e,f,h,i,j,k,m,n) _yHR(a,b,c,d,e,f,h);_kFp(c,f,h,e,i,b,j,k,d,m,n)
+#define _qr(a,b,d,f) _rD(a);_w0(b,Y0,d,Y1,f,Y2)
+#define _Ew7(a,e,f) _sl(a,DX,R11,R9,e);fmul f(BX),e,e
+#define _x8O(a,b,e) add a,b,b;add 160(BX),e,e
+#define _vk(a,b,c) _j6(a,b,c);gt b,c,c
+#define _6bX(b,c,e,f) VROUNDPS $9,b,c;_OL(Y0,e,f,Y6)
+#define _NZ(c,f) _xS(640,Y4,c,l5);_fx(32,f,Y4)
+#define _FkC(a,c,d,e,f,h) mv a(BX),c;_T9(d,c,e,f,h)
+#define _lxf(a,c,e,f) _Zj(a,Y8,c,Y1,e);_DW(f,BX,e,Y8,Y4)
+#define _H4z(a,c) mv a(R10),c;_Tb(c,a)
+#define _sq(a,b,c) _7u1(a,b,c);min 288(BX),Y5,Y4
 #define _57(a,c,d,e) min a(BX),c,d;max e,d,d
-#define _LQ(a,b,c,d,e) _nwe(a,b,c,d,e);andn d,Y13,Y13
-#define _Sg(a,d,f) _4m(a,R10,Y5,d);_lZ(Y8,f,Y5)
-#define _D0(a,c,e) _GB(a,BX,c,Y1);_me8(c,e,Y1)
-#define _ki(a,d,f) _Nn(a,BX,Z23,d,Z24,f,Z25);_UL(64,BX,K1,1216,K2)
-#define _j1(b,c,d,e,f,h,i) _9m(K4,b,c,d);_Jc(d,e,f,h,i,K3,K4)
-#define _yg(a,b,c,e,h) add a,b,c;_Yo(b,c,K3,e,Z29,h,K4)
-#define _iK(c,d,e) _74(l7,Z0,c);add c,d,e
+#define _SX(c,e) fadd Y5,Y1,Y1;_4m(c,R10,Y5,e)
+#define _1F(a,c,f) _GB(a,BX,c,Y1);fcmp $0,c,c,f
+#define _Zqg(a,c,d) and a,Y13,Y13;_8Y(c,d,Y5,Y13)
+#define _tD(b,c,d) and Y13,b,b;pick c,d(BX),Y6,c
+#define _d91(a,d,f,i,k,n,p) _04(a,BX,Z16,d,Z17,f,Z18,i,Z19,k,Z20,n,Z21,p,Z22);_rY
+#define _qe(b,c,d,e,f,h,i) _9m(K4,b,c,d);_Jcp(d,e,f,h,i,K3,K4)
+#define _5D(a,b,d,e) fsub a,b,b;VRNDSCALEPS $9,d,e
+#define _3I(b,c,d,e,f) VRNDSCALEPS $9,b,c;_we(d,e,f,K3)
+#define _Xq(a,d,f) fmin a,Z25,Z25;_BF(Z23,d,Z24,f)
+#define _AP(a,c,h) mv a(R10),c;_XU(64,BX,K2,c,h)
+#define _jh(a,b,c,f,h) _K2c(a,b,c);_qM(a,K3,K4,f,h)
+#define _cu(b,c,e) cmp $1,b,c,K6;sub b,c,e
 #define _Cd(a,b,d,e,f) pickm a,b,K3,a;_BD(d,e,f,b)
 #define _GI(a,b,c,d) max a,b,b;_ex(c,d)
-#define _rZu(a,b,c) _8t(a,b);_Fa(c,R10,K3,1280,K4)
-#define _kv(a,c,d,e,f,h) _uJ(a,R10,c,d);_6w(e,R10,f,h,K3)
-#define _UD(a,b,c,d,e,f) _Pw(a,b,c,d,e);f:
+#define _5W(a,b) _bJW(a,b);_Z1(1280,R10,K4,K3)
+#define _su(a,c,d,h,i,j,k) _6w(a,R10,c,d,K3);_qTK(2,h,i,K3,j,k)
 #define _oiK(a,d,e,f,h) _lo(a,K2,Z0,d,e);_lo(a,K2,Z0,f,h)
+#define _B5(b,c,d,e,f,k) _Gs(Z0,b,c,d,e);_E6(f,R11,R9,c,K1,k,e)
 #define _Ddt(a,b,c) _Rc(a,b,c);_mC(a,K5,l9)
-#define _Wt(a,b,c) mv a,b;fmax c,a,K5,b
-#define _dH(a,b,c,d) _EZc(a,b,c,d);kand K3,K4,K3
-#define _H2(d,h,i,k,n,p,r,t,v) _aG(Z12,Z26,l4);_oZ(d,BX,Z11,h,Z12,i,Z13,k,Z14,n,Z15,p,Z16,r,Z17,t,Z21,v,Z22)
-#define _CD(a,b,c,e) _Wn(a,b);mq c(AX),e
-#define _CF(a,b) VMOVD a,b;_ZL4(b)
-#define _dg ml DX,(SI);_Up(4,SI,44,DI)
-#define _Iy(a,d,e) mv a,(R11);_Ts(16704,a,d,e,33408)
-#define _Zl(a,b,c,d) sar $a,b,c;and d,b,b
-#define _pI(a,c) _Up(a,R11,c,R12);_nL(c,R9,R10)
+#define _gS(a,e) _AC(a,Z24,Z29,K5);fmul e,Z31,Z23
+#define _v4(a) pickm a,Z31,K5,Z31;mk 1280(R10),K3
+#define _Gjz(d,h,i,k,n,p,r,t,v) _vZ(Z12,Z26,l4);_oZ(d,BX,Z11,h,Z12,i,Z13,k,Z14,n,Z15,p,Z16,r,Z17,t,Z21,v,Z22)
+#define _GS2(a) _Ls(a);_Ni
+#define _kU(h) _AX(488,AX,SI,192,DI);_I5(R8,DI,h)
+#define _LY(a,b,c,d) _d9(a,b,c);fmul a,a,d
+#define _WJ _vl;_0J(512,AX)
+#define _zQ(b) shr $23,b,b;eq 128(BX),b,b
+#define _CDX(a,b,c,e) _Wn(a,b);mq c(AX),e
+#define _92(a,b,c,d,e,h,i) _BI(a,b,c,d,e);_C8(16,h,i,e)
 #define _xAE(a,b,c,d,e) and a,b,c;sar $d,b,e
-#define _1P(a) _ZL4(a);ml $0,a
-#define _on(a,b,c,d,e,f) mv a(b),c;cmp $d,e,c,f
-#define _RB(a,b) _5d(a,b);mq a(R11),R11
-#define _xK(b,c,d,f) shr $16,b,c;and d(BX),b,f
-#define _8WW(a,b,c,d,e,f,h,i,j,k,m) _pp(a,b,c,d);_RW(b,e,f,h,i,j,k,d,m)
+#define _fQ(a,c,e,f) fmul a(BX),c,c;_YM(192,e,f,R10)
+#define _ZA(a,b,c,d,e) _Hl(a,b,c,d,e);ftoi a,a
+#define _kGJ(a,c,d,h) pick a,Y1,c,a;_As(d,Y9,Y3,h,R10)
+#define _vH(a,b,i) _21(a,b,8,R9,32,R10,R8);_Vy(i,16,DI,SI)
+#define _9h(a,b,c,d) mv a(b),c;_3M(d)
+#define _xf(a,c,d,e,f,h,i,j,k,m,n,o,p) _Vx(a,BX,c,d,e,f,h,i,j,k,m,n,o);p:
+#define _mP(a,b,c,d) fmul a,b,b;fmul c,d,d
+#define _pg _AX(488,AX,SI,192,DI);_g3
+#define _GAm(a,b,c,e,f,h,i) _Yd(a,b,c,128);_iy(a,e,b,f,h,i)
+#define _b4(a,c,d,e,f) sub a(CX),c,d;_d9(d,e,f)
+#define _Bfo(a,b,c) _GSk(a,b,c);_64(b,16704,33408,a)
+#define _2y(a,b,c,d) _l0(a,b,c);fmul d,b,b
+#define _Ri(a,b,c,d,e,f) _WQ6(a,b,c);_4x(d,e,c,f)
 #define _euM(a,b,c,d,e) xor a,b,c;_ST(a,d,e,c)
-#define _5A(a,b,c,d,e) pick a,b,c,b;pick a,d,e,a
-#define _qA(a,b,c) add a,b,b;umin c(BX),b,b
 #define _TO(a,b,c,d,e,f,h,i,j,k,m,n) _Wv(a,b,c,d,e,f,h,i,j,k);_zd(d,m,b,c,n,f)
 #define _Dm(a,b,c,d,e) umax a,b,c,b;umax d,b,e,b
-#define _6X(b,c,d,e) ucmp $1,b,c,d;sub b,c,e
-#define _At(a,b,d) xor a,b,b;_vO(24,d,a)
-#define _aV(a,c,d,e) fmul a(BX),c,c;itof d,e
-#define _0T(a,c,d) sub a(BX),c,c;mul d(BX),c,c
-#define _do(a,d,e,f,i) mk a(R10),K1;_Ja(d,e,K1,f,R11,i,R9)
-#define _nLG(c) andn Y13,Y12,Y12;_xy(Y12,c,Y10,1728,Y3,Y2)
-#define _fQ(a,c,e,f) fmul a(BX),c,c;_YM(192,e,f,R10)
-#define _sE(a,c,d,h) _rh(a,Y1,c,d,Y9,Y3);mv d,h(R10)
-#define _570(a,c,e,f) _zj(a,Y1,c,Y6);_JW(Y6,e,f,R10)
-#define _im(f) _lI(8,R9,32,R10,R8);_Pw(f,BX,Y0,128,Y8)
-#define _uZ(a,b,c,d) mv a(b),c;_S1(d)
-#define _FEU(c,f) KORW K4,K2,K4;_k2(c,Z26,Z28,f,Z29,Z30,Z31)
-#define _K8(a,c,d,e,h) fmul a,a,a;_Ke(24,c,d,e,72,h)
-#define _WSN(a,b,c,d) sub a,b,c;_7Z(c,d)
-#define _Yq(a,b,c,d,e) mv a(b),c;pick c,d,e,c
-#define _RCf(a,b,c,d,e,f,h,i,j,k,m,n) _mG(a,b,c,d,e,f,h,i,j,k);_UcW(m,a,n,h,j,f,k,d,c)
-#define _2l _09;_c4w(DX,R9,R8,Y2)
-#define _E2(a,b,c,e,f,i) _Yd(a,b,c,128);_xS(a,e,b,f,2,i)
-#define _a7Y(a,c,f) fadd a(CX),c,c;fmul 128(BX),f,f
+#define _B55(a,b,c,d,e,f,h,i) or a,b,c,d;_XA(e,d,f,h,i)
+#define _2P(b,c,d,e,f) _Fw(16,b,c,d,e);_OD(c,e,f)
+#define _ND(a,b,c) _IJ(a,b,c);_YZ(a)
+#define _jE(a,b,c,d,e,f,h,i) mul a,b,c;_3w(b,d,e,f,h,a,i)
+#define _Dv(b,c,d,e) cmp $0,b,c,d;pickm b,e,d,c
+#define _dok(a,d,e,f,i) mk a(R10),K1;_Ja(d,e,K1,f,R11,i,R9)
+#define _FXI(a,b,c,d) mv a,b;mv c,d
+#define _rn _k2(Y7,Y15,Y0,Y9,Y5,Y14,Y6);andn Y13,Y12,Y12
+#define _d6R(b) _xy(Y12,b,Y10,1728,Y3,Y2);_VA(Y2,Y11,Y5,Y1)
+#define _7Pd(a,c,e,f,i) fmul a,a,a;_DJ(24,c,R9,e,f,72,i)
+#define _SZ(a,b,c,d,e,f,h) sub a,b,a;_8N(c,d,e,f,h,a)
+#define _e7(a,b,c,d) _Gh1(a);_3Y(b,a,c,d)
+#define _o4(c,e,h) fmul 128(BX),c,c;fcmp $2,e(CX),h,h
 #define _YB(d,e,f) _f1(440,AX,R13,d,e,f);_f1(464,AX,R13,f,e,d)
+#define _hF(a,b,c,d) eq a,b,b;and c(d),b,b
 #define _i5(a,b,c) mv a,(b);mv c,16704(b)
-#define _k3(b) _xE(SI,b);ml 4(SI),R10
-#define _mnl(a,b,d,e,f) _GCp(a,b,4,d,e);_tj(a,f,4,b)
-#define _AH(a,b,c,d) _7Z(a,b);_Tv(c,a,d)
-#define _uDr(a,b,c) fmul a,b,a;fsub a,c,a
-#define _o2(a,b,c,d,e,f) _BiJ(a,b,c,d);_1n(e,a,b,c,d,f)
-#define _8w(a,b,c,d) and a,b,b;and c,d,d
-#define _Tq(a,b,d,e) mv a,b(R12);_7k(d,e,32,R12,R11)
+#define _LIr(a,b) mv a,b;_Vy(l2,44,SI,DI)
+#define _sX(c) _do(SI,R9,c);ml 4(SI),R10
+#define _pk(a,b,d,f,h) _eR(a,b,4,d);_CD(8,f,b,a,h,4)
+#define _uRb(a,b,d,e) _jq(a,b,R12,d,e);_nL(64,R12,R11)
+#define _e4(a,b,c) fadd a,b,b;fdiv b,c,b
 #define _W13(a,c,d) mk a(BX),c;KORW c,d,d
-#define _PM(b,c,d,e) ml 4(b),c;_GCp(d,e,4,c,b)
-#define _va(a,b,c,d,e,f,h) _Cy(a,b,c,d,e,f,h);MULHIGH(b,a,f,e,d)
-#define _ao(a,b,c,d) mv a(b),c;add c,d,d
-#define _Jz(a,b,c,d,e,f,h,i,j,k) _Ef(a,b,c,d,e);_nq(f,b,d,c,h,i,j,k)
-#define _4G(d,f) _UL(64,BX,K1,d,K2);_16(f)
-#define _id(a,b,c,d) and a,b,a;and c,d,c
-#define _L49(a,d,f,h,i) _Fa(a,R10,K3,d,K4);_uJ(f,R10,h,i)
-#define _z9(a,b,c,d,e) _TA(a,b,c,d,e);_J2(e,d,c,b)
-#define _n0(b) l2:;_2a(b,Z1,16)
-#define _zYt(f) _5Q(16,R9,64,R10,R8,f);_UU(16,DI,SI)
+#define _rj(b,c,d) shr $16,b,c;and d,b,b
+#define _OA(a,b,c,d,e) mv a(b),c;fcmp $d,c,e,c
+#define _lW(a,b,c,d) max a,b,b;mv b,c(d)
+#define _wK(a,b,c,d,e) _59(a,b,c,d,e);_J2(e,d,c,b)
+#define _Vr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _y4(a,b,c,d,e,f,h,i,j);_y4(b,i,k,m,n,o,p,a,q)
 #define _HV(a,b,c,d) mv a(b),c;fmul c,d,c
 #define _EiA(a,b,d,e) pick a,b(BX),d,a;andn a,e,e
-#define _UUb(b,c,d,e) VROUNDPS $9,b,c;_OL(c,b,d,e)
+#define _sF(a,b,c,d,e,f,h,i,j,k,m,n) _RCx(a,b,c,d,e,f,h,i,j,k,m,n);pickm f,a,d,a
 #define _1nZ(a,b,c,d) fadd a,b,b;and c,b,d
-#define _08(b,c,d,e) cmp $0,b,c,d;kandn d,e,d
-#define _hj(a,b,c,d) mv a(b),c;eq d,c,c
-#define _5Q0(b) _Zq3;_a1(DI,b,Y0,R8)
-#define _Cu(b,c,e,f,h,i,j,k,m,n,o,p) _Kmc(R8,b,c);_GB8(R10,e,f,h,i,j,k,m,n,o,p)
-#define _SB(a,b,c,d,e,h,i,j,k) _Yc(a,b,c,d,e,l6,h);_bF(i,j,k,a,h)
-#define _Rd(a,b,d) add a,b,b;sar $22,d,d
-#define _Gt(a,c,d,e) mv a(BX),c;_X1(d,c,e)
-#define _i2(a,b,c) _mj(a,b);mv c(CX),b
-#define _FLa(b) _oG;_a1(SI,b,Z0,DI)
+#define _a1(a,b,c,d) _Sa(a,b,c);mq a,d
+#define _lC(a,b,c,f,h,i,j,n,o) _UJ(a,b,c,l3);_BC(24,f,h,i,j,CX,72,n,o)
+#define _gY(f,h,i,j,k,m,n,o,p,q) _Km(R8,SI,R9);_lL(R10,Y0,f,h,i,j,k,m,n,o,p,q)
+#define _Ej(a,b,c,d,e,f,h) _uP(a,b,c,d,e,f);_HI(h)
+#define _T5(d,e,f,i,k) l8:;_GWA(33792,SI,d,e,f,50112,i,52224,k)
+#define _Ot(a,b,c,d) _ro(a,b,c);and d(BX),b,b
+#define _E31(a,b,c,d,e,f) _8V(a,b);_xG(a,c,d,e,f)
+#define _At(a,c,d,e,f,h) _tF(a,CX,c,d);_tF(e,CX,f,h)
+#define _ZK(a,b,d) mv a,b(CX);mv d,a
+#define _Do _mk;_ho(192)
+#define _YJ(b,d,f,i,k,m,n,o,p,q,r,s) _hN(Y11,b,Y12,d,Y13,f);_Gj(Y0,i,Y1,k,m,n,o,p,q,r,s,R9)
+#define _Rs(b,d) mq R8,b(CX);_Jad(d)
+#define _tI(a,b,d,e) mv a,b(CX);_7b(d,e)
+#define _lZI(e) _WG(160,R8,DX,R12);mv e,Y0
 #define _yb _eG;_m3(R8,l1)
+#define _YRW(a) _vU(a);_nJ(DI,R8,192)
+#define _kH(b,c,f,h,i,j,k) _Km(DI,b,c);_Pg0(R9,Z1,f,h,i,j,k)
+#define _Bt(a,b,c,d,e,f,h,i,j) _Vb7(a,b,c,d,e,f);_wM(h,i,j)
 #define _uJd(a,b,c,d,e,f) _F7(a,b,c,d);_F7(a,e,f,d)
-#define _Rt(a,c,d,e,h,j,m,r,t,w) _xf(a,Z1,c,d,e,Z11,h,Z12,j,Z13,m,Z14,l4);_Bt(Z15,Z16,r,Z17,t,Z18,Z19,w,Z20)
-#define _d3(a,b,c,d,e,f,h,i,j,k,m) _eR(a,b,c,d,e,f);_pYe(h,a,i,j,c,k,m)
-#define _mew(f) _U8I(Z28,Z24,Z25);_zF(Z26,Z24,Z27,Z25,f)
-#define _l8(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u) _nv(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s);_ab7(e,t,c,b,u,d)
-#define _ax(a,b,c,d,e,h) _FXI(a,b,c,d);mv e(CX),h
-#define _Gw(a,b,d,e,h) _ay(a,b,R9,d);_ZL(e,b,48000,R9,h,50112)
-#define _gL(f,k,n) ml $0,R11;_Ju(288,CX,Y0,f,Y1,320,Y2,k,Y3,n,Y4)
-#define _LY l8:;_tC(33792,SI,52224,54336,56448)
+#define _Pr(a,b,c,d,e,f,h,i,j,k,m) _IU(a,b,c);_Z2(d,e,a,f,b,h,i,j,k,m)
+#define _Zlf(e,f,i,k) l8:;_P4(33792,R8,K2,e,f,50112,i,52224,k)
+#define _HIa(b,c,d,e,f,h,i) _rN(256);_QR(256,b,c,d,e,f,h,i)
+#define _6N(d,e,f,h,i,j) _ZJ(DI,448,R8);_Pg0(R8,d,e,f,h,i,j)
+#define _pY(a,b,c,d,e,f,h) _mM(a,b,c,d);_mM(a,e,f,h)
+#define _l7(f,h) _U8I(Z28,Z24,Z25);_2xf(Z26,Z24,Z27,Z25,f,h)
+#define _7i(a,b,c,d,f,h,i,j,k,m) _hy(a,b,c,d,320);_ll(f,h,i,j,k,m,Z15,Z16,Z17,Z18,Z19,Z20)
+#define _3FD(a,b,c,d) _r0(a,b,c);_BX(d,SI,DI,DX,R8,b,a)
+#define _jvZ(a,c) umin a(BX),c,c;shl $3,c,c
+#define _wx(d) _4zd(R8,l6,SI);_bF(d,Y0,DI,R9,SI)
 #define _eP(a,b,c,d,e) pick a,b,c,c;pick a,d,e,e
-#define _Dj(d,e,h,j,m,o) _P4(33792,R8,K2,d,e,50112,h,52224,j);_ym(54336,R8,m,56448,o)
-#define _LG(d,e) KORW K4,K5,K4;cmp $0,d,e,K4,K4
-#define _PW(a,b,c) _rt(a,b,c);mq a,400(AX)
-#define _VM _Ik(Z27,Z23);_zF(Z24,Z23,Z25,Z27,Z8)
+#define _4Az(b) l10:;lea b(R9),R9
+#define _uq(f) _Ik(Z27,Z23);_2xf(Z24,Z23,Z25,Z27,Z8,f)
+#define _9J(a,b,c,d,e,f) umax a,b,b;_Zt(b,c,a,d,e,f)
 #define _yf(a,b,c,d) fadd a,b,c;and d,b,b
-#define _Ol(b,e,f) _a1(DI,b,Y0,R8);_po(e,f)
-#define _xGd(a,b,c,d,e) _Efu(a,b,c,d);_C64(a,e,b,c,d)
+#define _cS(a,b,c,d,e) _Efu(a,b,c,d);_Mj(a,e,b,c,d)
 #define _t8(a,b,c) eq a,b,b;and b,c,c
-#define _X7O(a,b,c,d,e,f,h) _JB(a,b,c,d,e,f);_wh(c,e,h)
-#define _Va(b,e) _a1(SI,b,Z0,DI);_Gsd(e)
-#define _QmR(a,d,e) _EUa(a,R13,R12,d);_67(a,e,R13,R12)
-#define _5u(a,b,e) _67(a,b,R13,R12);_se3(a,e,R13,R12)
+#define _X7(a,b,c,d,e,f,h) _JB(a,b,c,d,e,f);_wh(c,e,h)
+#define _64d(a,d,e,f) _EUa(a,R13,R12,d);_ri(a,e,R13,R12,f)
 #define _Fh(a,d) _EUa(a,R10,R9,d);_se3(a,K3,R10,R9)
-#define _zV(c,d,e) _fa(R8,R10,c);_5jn(d,e)
-#define _hg _Fv;_iF(128,Y9,Y10,Y11,Y12)
-#define _kH _9FK;_AK(Y4,832,CX,128)
-#define _ij(a,b,d,i,j) mv a,b(CX);_c4(d,DX,R13,R11,i,j)
+#define _YZU(a,b) _Fg(a,b);_iF(128,Y0,Y1,Y3,Y4)
+#define _F7U(b,c,d,e,f,h,i,j) _iF(128,b,c,d,e);_iF(128,f,h,i,j)
+#define _Z5 _G0(128,Y8,Y4,416);mv 128(BX),Y4
+#define _ew(a,e,f,h,j,k) _c4(a,DX,R13,R11,e,f);_UK(e,h,CX,j,k)
+#define _ZJt(b,d,e,f,h,i,j,k,m) _Gj(Y0,b,Y1,d,e,f,h,i,j,k,m,R9);l4:
+#define _ek(c,e,f,k,m) _Ee(R9,Y8,c,Y9,e);_Vb(f,R9,R13,R11,Y10,k,m)
 #define _Eh(a,c,e,f) and a(BX),c,c;sar $31,e,f
+#define _qKv(a,b,c,d) fmul a,a,b;fmul c,c,d
+#define _s9(a,b,c,d) umax a,b,b;umax c,d,d
+#define _jd(c) umax 864(CX),c,c;and Y7,Y5,Y7
+#define _Vh(a,c,d,e,f,h,i,j,k,m) _vt(a,CX,c,d,e);_5M(f,h,i,j,k,e,c,m)
+#define _Jt(a,b,c,d,e,f) _7n(a,b,c,d);_3v(d,c,e,b,f)
+#define _4I(a) _jT(a);_Lr(Y9,800,CX,Y10,352,Y13,416)
+#define _xP mv 416(CX),Y2;_Q5(Y2,Y3,Y1)
+#define _Kd(e) eq 128(BX),Y11,Y5;_8D(e,BX,Y2,Y14)
+#define _Zy andn Y10,Y0,Y0;shl $22,Y13,Y6
+#define _rE xor Y0,Y11,Y11;shl $22,Y8,Y0
+#define _da(e) andn Y11,Y5,Y5;_GA(Y0,Y15,e,Y7)
+#define _3MV eq 128(BX),Y4,Y0;fadd Y1,Y2,Y2
+#define _748(a) andn a(BX),Y1,Y1;eq 128(BX),Y3,Y3
+#define _r7x eq 736(CX),Y0,Y0;_2U(Y12,Y15,Y2)
+#define _Zr sar $22,Y15,Y15;and Y13,Y0,Y0
+#define _VU(a) andn a(BX),Y0,Y0;eq Y15,Y8,Y8
+#define _Hnz _oql(Y7,Y1,Y3,Y2);_3M(l1)
+#define _nG _Zg(Z10,Z7,Z11,Z12,Z13);_96X
+#define _hG _DZ(1088,1024,1216,1600,768,896,1408);_1R(832,CX,Z11,1472,Z12,640,Z13,576,Z14)
+#define _G5 _e0(Z20,Z14,R9,l10);_kF(R10,R9)
+#define _WT l2:;_Efu(Z13,Z12,Z11,Z17)
+#define _9B _nif;_7H(Z20,Z29,K3,Z19,K2)
+#define _yc(e) _sA(Z20,Z12);_SG(Z28,Z21,e,K1)
+#define _N0(c) umax Z14,Z10,Z10;_zX(c,Z14,K3,Z15)
+#define _vg(a,b,e,f) _Jc(a,b,360,AX);_y6M(e,f,a)
+#define _I9 mv Y1,768(CX);_Nn(352,CX,Y1,864,Y4,448,Y5)
+#define _26(a,b,c,d,e,f,h,i) _s76(a,b,c,d,e,f,h);_ZL(b,i,35904,SI,a,38016)
+#define _rX(a,c) _yH(a);_i8(Y7,c,44548,DX,Y8)
+#define _iL(a,b) _hT(a,b);_u0(Y6,Y9,Y8,Y5,Y7)
+#define _Tn(a,b,c,d,e,f) _GRV(a,b,c);_bJ(c,a,d,e,f)
+#define _aR(a,b) _RKu(a,b);mv 42240(R12),Z28
+#define _By(c) _De;_qK(Z23,Z24,c,Z25,Z19)
+#define _m7(a,c,d,e,f) _8D(a,BX,c,d);_8D(a,BX,e,f)
+#define _On(a,c,d,e) andn a(BX),c,c;and d(BX),e,e
+#define _hb(a,b,d,e,f) _Lr(a,b,CX,d,e,f,416);_WG(160,R8,DX,R12)
+#define _2n(a,c,e,h,i,m,o,q) _b2(a,Z22,c,R10,e,Z24,h);_4s(i,c,52224,SI,R10,m,54336,o,56448,q,58560)
+#define _eS(b,c,d,f) cmp $0,b,c,d,d;sar $22,f,f
+#define _ml(h,i,j,k,m,v) _dk(R8,R10,R11,R12,45888,R9,h,i,j,k,m);_tcq(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,i,2116,10564,19012,27460,v)
+#define _WnZ(m,r,s,t,u) _tcq(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,m,6340,14788,23236,31684,r);_gh(m,s,t,r,u)
+#define _WV(d,h,j,m,o,q,s) _uBK(Z0,16,Z1);_oZ(d,BX,Z2,h,Z3,j,Z4,m,Z5,o,Z6,q,Z7,s,Z8,512,Z9,704,Z10)
+#define _NA(b,c,e,h) _ym(54336,b,c,56448,e);dup 58560(b),h
+#define _n2(a,b,c,d,e,f,h,i) _yC(a,b,c,d,e,f);_yC(h,b,c,d,e,i)
+#define _PH(a,b,e,f,h,i,k,m) mv a,b(CX);_BC(24,e,f,h,i,CX,72,k,m)
+#define _NA8 _Q5(Y11,Y9,Y8);shr $23,Y12,Y12
+#define _3E(a,b,i,k,n) _GWA(a,b,Y5,Y6,Y7,50112,Y8,i,Y9);_ym(k,b,Y10,n,Y11)
+#define _C64(a,b,c,d,e) _Mj(a,b,c,d,e);_TE(a,c,d,e)
+#define _9T(a,c,f) _2J(a,CX,c);fmul 2080(BX),f,f
+#define _r8(c,d) and 2016(BX),c,c;eq d(CX),c,c
+#define _wD(a,b,e,h) _3s(a);_FkC(b,Y9,Y4,e,Y0,h)
+#define _QL(a,b,c,d,e,f) _BD(a,b,c,d);max e,f,f
+#define _KW(c) _tD(Y4,Y8,c);mv 640(R10),Y1
+#define _42(a,b,c,e,i,j,k) _21(a,b,c,R9,e,R10,R8);mv i(j),k
+#define _ki(a,d,f) _Nn(a,BX,Z23,d,Z24,f,Z25);_UL(64,BX,K1,1216,K2)
+#define _1l(a) _16(a);_iB(a,192,2)
+#define _dL(a,b,c) add a,b,c;ucmp $1,b,c,K3
+#define _DR(a,c,f,h) _nW(a,Z29,c,K4);ucmp $1,f,h,K4
+#define _OH(a,b,c,d,e) _3I(a,b,c,d,e);fsub b,a,a
+#define _Xb(a,c,d) mv a(R10),c;_96(c,d,K2,l7)
+#define _yU(b,c,d) _74(l8,b,c);sub b,c,d
+#define _gD(a,b,e) min a,b,Z30;_GI(Z0,Z30,e,Z23)
+#define _poX(a,c,d,e,f,i) _uJ(a,R10,c,d);_su(e,f,Z25,i,c,Z23,Z24)
+#define _lNh(a,b,c,d,e,f,k) _oiK(a,b,c,d,e);_E6(f,R11,R9,b,K1,k,c)
+#define _Wt(a,b,c) mv a,b;fmax c,a,K5,b
+#define _dH(a,b,c,d) _EZc(a,b,c,d);kand K3,K4,K3
+#define _Dd5(a) _rP(a);_fk
+#define _set(a,b) _GS2(a);JCC b
+#define _9H(c,d,e) mv 0(BX),c;_3Y(0,c,d,e)
+#define _lc(a,b,c,d,e,f,h,i) _YI(a,b,c);_NT(d,b,e,f,h,i)
+#define _37x(a) _L4D(a,DX);_Up(4,SI,44,DI)
+#define _YY(a,b,c,e) _9a(a,b,c);_Zl(22,a,b,e)
+#define _pI(a,c) _Up(a,R11,c,R12);_nL(c,R9,R10)
+#define _Gd(b,c,d,e,f,h) cmp $1,b,c,d,e;sub f,c,h
+#define _on(a,b,c,d,e,f) mv a(b),c;cmp $d,e,c,f
+#define _9gX _Yx;lea (CX),R10
+#define _570(a,c,e,f) _zj(a,Y1,c,Y6);_JW(Y6,e,f,R10)
+#define _Dmy(a,c,d) mv a(R10),c;xor d(BX),c,c
+#define _4G(d,f) _UL(64,BX,K1,d,K2);_16(f)
+#define _FEU(c,f) KORW K4,K2,K4;_k2(c,Z26,Z28,f,Z29,Z30,Z31)
+#define _HmD(a,b,e,f,i,j) _wd(a,b,K4,K5,e,f);_5R(Z0,f,K5,i,j)
+#define _xK(b,c,d,f) shr $16,b,c;and d(BX),b,f
+#define _Wnm(a,b,e,f) _Qq(a,b,Y11,Y8);_euM(e,Y11,Y8,f,Y12)
+#define _5A(a,b,c,d,e) pick a,b,c,b;pick a,d,e,a
+#define _qA(a,b,c) add a,b,b;umin c(BX),b,b
+#define _ZAp(a,b,c,d,e) _euM(a,b,c,d,e);sub d,b,c
+#define _6X(b,c,d,e) ucmp $1,b,c,d;sub b,c,e
+#define _At8(a,b,d) xor a,b,b;_vO(24,d,a)
+#define _aV(a,c,d,e) fmul a(BX),c,c;itof d,e
+#define _xYK(a,b,c,d,h) _I3(a,b,c);_8N(c,d,R11,R9,b,h)
+#define _xV _j8(Y1,Y3,Y2);_euM(Y1,Y5,Y2,Y11,Y12)
+#define _Yq(a,b,c,d,e) mv a(b),c;pick c,d,e,c
+#define _Qec(b,c,e) PREFETCHT0 1024(b)(c*4);mv e,K1,(b)(c*4)
+#define _35(a) _sX(a);_pk(R9,R11,R10,SI,R12)
+#define _uD(a,b,c) fmul a,b,a;fsub a,c,a
+#define _HD(a,b,c,d,e,f) _Bi(a,b,c,d);_1n(e,a,b,c,d,f)
+#define _JKk(a,b,c,d) _uRb(a,b,c,d);_N7(l3,1024,R10,R11)
+#define _sYR _C8(16,SI,R12,R9);_Vy(l2,44,SI,DI)
+#define _ao(a,b,c,d) mv a(b),c;add c,d,d
+#define _R4R(a,b,c,e,h) _96(a,b,c,l7);_Kz(e,K3,h,b)
+#define _Jz(a,b,c,d,e,f,h,i,j,k) _Ef(a,b,c,d,e);_nq(f,b,d,c,h,i,j,k)
+#define _bjY(a,c,e,h,j,m) _xf(a,Y2,c,Y3,e,Y4,h,Y5,j,Y6,m,Y7,l1);_GCb(Y1,Y8,R9,R8,Y9)
+#define _lf(a,b,d,i) mv a,b(R10);_sl(d,DX,R11,R9,i)
+#define _PW(a,b,h,i,j,p,q,s,t) _Vr(a,b,13,15,26,6,h,i,j,17,29,16,24,p,q);_Vr(i,a,13,15,26,6,Z3,b,s,17,29,16,24,h,t)
+#define _UU(b,c,d,e) VROUNDPS $9,b,c;_OL(c,b,d,e)
+#define _gr(b,c,d,e) VRNDSCALEPS $9,b,c;VRNDSCALEPS $9,d,e
+#define _08(b,c,d,e) cmp $0,b,c,d;kandn d,e,d
+#define _lCk(c,d) mv 1184(R10),c;or d(BX),c,c
+#define _hj(a,b,c,d) mv a(b),c;eq d,c,c
+#define _I8(b) _Zq;_a1(DI,b,Y0,R8)
+#define _9JY(a,b,c,d,e,h,i,j,k) _Ej(a,b,c,d,e,l6,h);_bF(i,j,k,a,h)
+#define _Rd(a,b,d) add a,b,b;sar $22,d,d
+#define _cH(a,b,c,d,e,f) _8pf(a,b,c,d);_Of(d,e,a,f)
+#define _i7C(a,b,c,d,e,f,h,i) _At(a,b,c,d,e,f);_xO(h,c,b,f,e,i)
+#define _Gt(a,c,d,e) mv a(BX),c;_X1(d,c,e)
+#define _EO(a,b,c,d,e,f,h,i) _al(a,b,c,d);_U4b(e,f,h,i,b)
+#define _FL(b) _oG;_a1(SI,b,Z0,DI)
+#define _sI l2:;mq DI,R9
+#define _Rt(a,c,d,e,h,j,m,r,t,w) _xf(a,Z1,c,d,e,Z11,h,Z12,j,Z13,m,Z14,l4);_Bt(Z15,Z16,r,Z17,t,Z18,Z19,w,Z20)
+#define _3b6(a,b,c,d,e,f,h,i,j,k,m) _eRQ(a,b,c,d,e,f);_pY(h,a,i,j,c,k,m)
+#define _Ep(a,b,d,e,f,h) _G93(a,b,K2,d);_PF(e,b,f,h,d)
+#define _6bS(a,b,c,d,e,f,h,i,j) _so(a,b,c,d,e,f,h);_4A(i,a,e,j)
+#define _C8E(b,c,d,e,f) cmp $1,b,c,d;mw (e),f
+#define _ax(a,b,c,d,e,h) _FXI(a,b,c,d);mv e(CX),h
+#define _f8 _Ju(288,CX,Y0,352,Y1,320,Y2,384,Y3,416,Y4);_T5(Y5,Y6,Y7,Y8,Y9)
+#define _B6(b,c,d,f) _1nZ(Z0,b,c,d);sar $31,b,f
+#define _LG(d,e) KORW K4,K5,K4;cmp $0,d,e,K4,K4
+#define _Ol(b,e,f) _a1(DI,b,Y0,R8);_po(e,f)
+#define _AU(a,b,c,d,e) _cS(a,b,c,d,e);_TE(a,b,c,d)
+#define _Va(b,e) _a1(SI,b,Z0,DI);_Gsd(e)
+#define _6t _YZU(256,288);_F7U(Y5,Y6,Y7,Y8,Y9,Y10,Y11,Y12)
+#define _0M(a,b,c,d,e,f) _iO(a,b,c,d,e,f);_XF(Y0,320,CX,Y9,576,Y10,608,Y11,640)
 #define _2v(a) and a,Y5,Y5;_kB(Y14,Y5,Y9)
 #define _UZ(c) _kB(Y10,Y5,c);umax Y14,Y1,Y1
-#define _jd(c) umax 864(CX),c,c;and Y7,Y5,Y7
 #define _3K(a,b) fsub a,b,Y14;add 384(CX),a,Y15
-#define _1np fadd Y14,Y7,Y7;_9k(Y7,Y14)
-#define _Vh(a,c,d,e,f,h,i,j,k,m) _vt(a,CX,c,d,e);_5M(f,h,i,j,k,e,c,m)
-#define _aoh(a,c,d,e) _tF(a,CX,c,d);_d6K(e,d)
+#define _Dth(a,b,c,d,e,f,h,i,j,k,m) _Vh(a,b,c,d,e,f,h,i,j,k);_gFn(m,d,c,j)
 #define _pS(a,c,d,e,f,h) add a(CX),c,c;_FXI(d,e,f,h)
-#define _vNr(a) _txm(a,Y10,Y9);mv Y5,448(CX)
+#define _X1A _xP;_ni(Y14,736,CX,544)
+#define _vN(a) _txm(a,Y10,Y9);mv Y5,448(CX)
 #define _tN(a,d) or a(BX),Y9,Y9;xor d(BX),Y11,Y6
 #define _Ix(a) _txm(a,Y11,Y0);or Y6,Y12,Y12
-#define _rE xor Y0,Y11,Y11;shl $22,Y8,Y0
-#define _V0(a,c,d,e) and a(BX),c,c;andn d(BX),e,e
-#define _OrX(a,d) _Hq(a,Y2,Y1);_vt(d,BX,Y0,Y1,Y2)
-#define _96X _o5(Z0,Z14,Z15,Z16,Z17);_o5(Z0,Z18,Z19,Z20,Z21)
-#define _zB(a,b,c,d,f,h,i,j,k) _SrG(a,b,c,d,Z0);_Pl(d,f,h,i,c,j,k,b)
-#define _Yg(d,e,h,i,j,k,m,n) _Bs(R8,R13,R11,d,e,48,h,i);_Vb(j,R8,R13,R11,k,m,n)
-#define _mYg _vN(1088,1024,1216,1600,768,896,1408);_1R(832,CX,Z11,1472,Z12,640,Z13,576,Z14)
-#define _Ps(a) _xT(a);_e0(Z20,Z14,R9,l10)
-#define _kix _qd(Z6,1600,Z7,768,Z8,896,Z9,1408,Z11,832,Z12,1472,Z13,640,Z14,576);l8:
-#define _gu(e) _sAt(Z20,Z12);_SG(Z28,Z21,e,K1)
-#define _uc(a,f) _E6(a,R9,R10,Z13,K1,f,Z17);_E4
-#define _Qi(f) _sl(336,AX,R12,R11,Y2);max f(BX),Y2,Y2
-#define _ZKq(a,b,d,i) _yI(a,b);_39(Y8,d,44612,DX,Y9,i)
-#define _1b(b) _D5(4,b,Y5,576,1);_qd(Y0,576,Y6,448,Y7,352,Y8,672,Y9,480,Y11,864,Y12,800,Y13,768)
-#define _Ofl _Tn(Z22,Z23,Z24,K2,Z6,Z17);_Bs(R8,R13,R11,Z23,Z13,48,Z24,Z14)
-#define _qe(a,b,c,e,i) _Hm(a,b,c,44544,e);dup 44608(DX),i
-#define _5x dup 44616(DX),Z18;_B1
-#define _m7(a,c,d,e,f) _8D(a,BX,c,d);_8D(a,BX,e,f)
-#define _O6I(a,d,e,f,h,i) _vt(a,BX,Y0,d,e);_Ud(f,d,h,i,e)
-#define _eS(b,c,d,f) cmp $0,b,c,d,d;sar $22,f,f
 #define _T2(a,b,c,d) and a,b,b;umax c,d,d
-#define _q1(m,r,s,t,u) _tc(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,m,6340,14788,23236,31684,r);_gh(m,s,t,r,u)
-#define _n2(a,b,c,d,e,f,h,i) _yC(a,b,c,d,e,f);_yC(h,b,c,d,e,i)
-#define _Zlf(e,f,i,k) l8:;_P4(33792,R8,K2,e,f,50112,i,52224,k)
-#define _C5(a,b,c,d) lea a(b),b;_yo(c,d,b)
-#define _cS(a,c) mv a(R12),c;perm c,Y6,c
+#define _z0(d,e,h,i,j,k,m,n) _rqO(R8,R13,R11,d,e,48,h,i);_Vb(j,R8,R13,R11,k,m,n)
+#define _do7(b,d,f,i,j,k) _Gj(Z1,b,Z5,d,Z6,f,Z9,i,j,k,320,DI);mq SI,R11
+#define _tH(a,d,f,i,k,n,p,r,t) _oZ(a,CX,Z13,d,Z14,f,Z17,i,Z18,k,Z20,n,Z22,p,Z23,r,Z26,t,Z27);_WT
+#define _v8p(a) _N0(a);_9J(Z15,Z10,Z6,Z0,l11,R10)
+#define _Qi(f) _sl(336,AX,R12,R11,Y2);max f(BX),Y2,Y2
+#define _sh(a,b,d) _rX(a,b);_i8(Y8,d,44612,DX,Y9)
+#define _Z1y _Tn(Z22,Z23,Z24,K2,Z6,Z17);_rqO(R8,R13,R11,Z23,Z13,48,Z24,Z14)
+#define _Bw(a,b,c,e,f,h,k,n,p) _Tn(a,b,c,K2,e,f);_SM(h,R13,R11,b,k,48,c,n,96,p)
+#define _w0z(a,b,c,d,e) VMULPS.Z a,b,c,b;VMULPS.Z a,d,e,d
+#define _cSc(a,c) mv a(R12),c;perm c,Y6,c
+#define _Mi(a,c,e,f) _Bf(a,K2,c,R11);_Bf(e,K2,f,R11)
 #define _sXM(a,d,e,f) _4C(a,R11,R9,d,e);mv d,f(R10)
 #define _1J(a,b,c,d,e) _3g(a,b,c,d);_fD(b,e,d)
-#define _Fg(b,c,d,f) l9:;_5Q(b,c,d,R11,f,l8)
-#define _DV(a,b,c,d,e,i) _qe(a,b,c,d,e);_kg(SI,44356,i,44420,Z10,44484,Z11,44548,Z12)
-#define _4f dup 44612(DX),Z13;_kg(DI,44360,Z14,44424,Z15,44488,Z16,44552,Z17)
-#define _a7t(a,d) _LS(a);add 416(BX),d,d
-#define _ke(b,c) andn Y1,b,b;_7u(c,b)
-#define _I6(a,b,c) _BD(a,b,c,Y4);min 288(BX),Y5,Y4
-#define _3t(b,c,d,f,i) _LQ(96,b,c,d,640);_4m(f,R10,d,i)
-#define _7P(a,b,c,d,f) _iQ(a,b,c,d);fcmp $2,d,f,K3
-#define _9h(a,b,c,d,e,f) _hQ(a,b,c,d);mv b,e(f)
+#define _df(a,b,c,d,f) _sq(a,b,c);_QL(d,Y8,f,Y9,Y0,Y4)
+#define _T3(a) _42(a,Y12,8,32,5536,CX,Y1);_Vy(l4,16,DI,SI)
 #define _fK(b,c,d,f) min Z23,b,c;_QL(d,Z29,f,Z30,Z0,c)
-#define _gD(a,b,e) min a,b,Z30;_GI(Z0,Z30,e,Z23)
-#define _vA(b,c,e,h,i) fcmp $2,b,c,K4;_UD(e,BX,c,h,i,l5)
-#define _lNh(a,b,c,d,e,f,k) _oiK(a,b,c,d,e);_E6(f,R11,R9,b,K1,k,c)
-#define _95(b,c,d,e,i,j) _Dz(48,b,c,d,e);_XAZ(24,DI,i,e,j)
-#define _Ab(a,c,d,f,h) fmul a(BX),c,c;_qu(c,d,CX,f,h)
-#define _RG(b,c,d,e,h) _Zl(22,b,c,d);_EU(e,R11,h,c)
-#define _GX CMPQ SI,R11;_N7(l4,256,R10,R11)
-#define _ft(a,b,d,f) mv a,b(R10);and d(BX),f,f
-#define _Wnm(a,b,e,f) _Qq(a,b,Y11,Y8);_euM(e,Y11,Y8,f,Y12)
-#define _WE(a,b,c,d,e) _Uy(a,b,c,d);_YZ(e)
-#define _ZAp(a,b,c,d,e) _euM(a,b,c,d,e);sub d,b,c
-#define _AG(a,b,c,d,e,f) _FX(a,b,c,d,e);_OD(c,d,f)
-#define _0U5(a,b,c,d,e) pickm a,b,c,a;pickm d,e,c,d
-#define _2vj _HH;_k2(Y7,Y15,Y0,Y9,Y5,Y14,Y6)
-#define _xV _j8(Y1,Y3,Y2);_euM(Y1,Y5,Y2,Y11,Y12)
-#define _j5(a,b,c,d) pickm a,b,c,a;xor d,a,a
-#define _Qe(b,c,e) PREFETCHT0 1024(b)(c*4);mv e,K1,(b)(c*4)
-#define _h3K(a,d,h) _Gl(a,R14,R13,d);_jX(464,AX,R13,h,R14,d)
-#define _LD(a) _k3(a);_mnl(R9,R11,R10,SI,R12)
-#define _iSU(a,c,d,e) fadd a(BX),c,c;_l0(c,d,e)
+#define _1v _e7(Y0,1,Y1,160);_lc(Y2,Y1,96,Y0,128,160,Y3,192)
 #define _7vP(a,b,c,e,j,p) _GR(a,b,c,13,e,15,26,6);_Jz(a,c,e,b,j,17,29,16,24,p)
+#define _QQ(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _6bS(a,b,c,d,e,f,h,i,j);_mA(b,e,k,c,m,d,n,a,o,p,q)
+#define _qT0(a,f,h,i,j,k) _C8E(a,Z0,K2,R8,R9);_ZE(f,h,i,j,k)
+#define _qv(a,b,c,d,e,f,h,i,j,k,m,n,o,p) _Dth(a,b,c,d,e,f,h,i,j,k,m);_Jt(n,o,h,c,j,p)
+#define _Ca(h) _pS(832,Y8,Y3,Y2,Y7,Y6);_4I(h)
+#define _EQ(e) _T2(Y8,Y2,Y0,Y1);_Hq(e,Y2,Y1)
+#define _Rf(a,h) _pS(a,Z9,Z4,Z3,Z8,Z7);_9G(h,SI)
+#define _A6 _Nn(896,CX,Z15,960,Z16,1152,Z19);_ax(Z3,Z21,Z7,Z24,1536,Z25)
+#define _a1y(a,b,c,d,e) _df(a,b,c,d,e);_57(544,Y14,Y9,Y0)
+#define _MV(j,q) _qv(352,Y10,Y1,Y11,384,Y12,Y0,Y13,j,416,480,512,Y14,544);_Ca(q)
+#define _a7t(a,d) _LS(a);add 416(BX),d,d
+#define _UpN(a,b,c) _Fi(a,b,c);_D8V(c,b)
+#define _bc(a,b,c) a:;andn b,c,c
+#define _86(c,d,e,f) _KZ(640,R10,c,d);_Kn(640,e,f)
+#define _9hL(a,b,c,d,e,f) _hQ(a,b,c,d);mv b,e(f)
+#define _o2(a,b,c,d,f,h,j,k) _Lv(a,b,c,d);_1T(DI,f,d,h,48,a,b,c,j,k,96)
+#define _Ab0(a,c,d,f,h) fmul a(BX),c,c;_qu(c,d,CX,f,h)
+#define _Kl(a,b,d,e,f,h) _i8(a,b,4,d,e);_s7(f,e,h)
+#define _GX CMPQ SI,R11;_N7(l4,256,R10,R11)
 #define _SO(a,d,e,h) _FW(a,R11,R9,d,e,R10);mv d,h(R10)
-#define _1Z(a,b,h) _U6(a,b,K1,l2,R9,R8);_n0(h)
-#define _lf(a,b,d,i) mv a,b(R10);_sl(d,DX,R11,R9,i)
+#define _VY3(a,b,c,d) xor a,b,b;mv b,c(d)
+#define _ft(a,b,d,f) mv a,b(R10);and d(BX),f,f
+#define _Gm(a,b,c,d,e) _9o(a,b,c);_sQ(d,e)
+#define _AG(a,b,c,d,e,f) _FX(a,b,c,d,e);_OD(c,d,f)
+#define _0U(a,b,c,d,e) pickm a,b,c,a;pickm d,e,c,d
+#define _Vo(a,c,e,h,k) _pp(a,Y8,c,Y9);_x8p(Y8,e,Y10,h,Y11,Y12,k,Y9,Y13)
+#define _j5(a,b,c,d) pickm a,b,c,a;xor d,a,a
+#define _h3(a,d,h) _Gl(a,R14,R13,d);_jX(464,AX,R13,h,R14,d)
+#define _iSU(a,c,d,e) fadd a(BX),c,c;_l0(c,d,e)
 #define _AfH(a,b,c,d) and a,b,c;and a,d,d
-#define _0Ck(b,c,d,e) VRNDSCALEPS $9,b,c;_iQ(d,e,c,b)
 #define _Pa(a,b,c,d,e,f) fcmp $a,b,c,d;fcmp $a,b,e,f
-#define _lCk(c,d) mv 1184(R10),c;or d(BX),c,c
-#define _PN(d,e,f,h,i,j,k,m,n,p) _Cu(SI,R9,Y0,d,e,f,h,i,j,k,m,n);_E9(R10,p,32)
-#define _j9(a,b,c,d,e) _FL(a,b,c);_Gt(d,b,a,e)
-#define _xB(a,b,c,d,e,f) _i2(a,b,c);_HN(b,d,a,e,f)
-#define _kTq(a,b) _JK(a);_Kc(b)
-#define _rD(a,e,f) _Gi(a,R10,R11,Y0,e,f);CMPQ R8,R9
-#define _d7(a,b,c,d,e,h,i) _Dn(a,b,c,d,e);_Yc(SI,h,i,16,DI,l5,DX)
-#define _i2a(b,e,f,h,i,j,k,m,n) cmp $1,b,Z0,K2;_6O(e,f,h,i,j,k,m,n)
-#define _1qj(b,c,e) _9F(Y0,b,c);_Tg(b,l10,c,e,l2)
-#define _B6(b,c,d,f) _1nZ(Z0,b,c,d);sar $31,b,f
-#define _bS _PW(R12,l9,R13);_Fg(4,R8,1,R10)
+#define _BO(a,b,c,d,e,f,h,i,j) _ZTu(a,b,c,d);_LI(e,b,d,f,h,i,j)
+#define _69N(c,d,e,f,h) _O5(96,BX,c,d);_Ot(d,e,f,h)
+#define _Lq(a,b,c,d,e) _93(a,b,c);_Gt(d,b,a,e)
+#define _uVw(a,b,c,d,e,f,h,i,m,o,q,s,u,w,y) _HIa(a,b,c,d,e,f,h);_Dy(i,BX,Z8,m,Z9,o,Z10,q,Z11,s,Z12,u,Z13,w,Z14,y,Z15)
+#define _mTC(b,c) _MF(SI,b,c,16);_4zd(DI,l5,DX)
+#define _m5 _Z5;_AK(Y4,832,CX,128)
 #define _bg(b,f) mv Y0,b(CX);_qKv(Y9,Y0,Y10,f)
 #define _mTb(a,d,h) fadd a(BX),Y9,d;_s9(Y10,Y2,h,Y3)
-#define _Dth(a,b,c,d,e,f,h,i,j,k,m) _Vh(a,b,c,d,e,f,h,i,j,k);_gFn(m,d,c,j)
-#define _end(a,b,c,d,e,f) _aoh(a,b,c,d);_kV(e,c,b,f)
-#define _Ca(h) _pS(832,Y8,Y3,Y2,Y7,Y6);_4I(h)
-#define _WXN(a,c) _V0(a,Y15,c,Y0);_t8(Y15,Y8,Y2)
-#define _Sgz(a,b) _OrX(a,b);_Ud(128,Y1,Y7,Y3,Y2)
-#define _xg _OK(Z10,Z7,Z11,Z12,Z13);_96X
+#define _b9(c,i) _X7(768,Y6,c,Y7,Y8,800,Y9);_MV(c,i)
 #define _wu(b,d,e) umax Z23,b,K2,b;umax d,e,K2,e
-#define _Rf(a,h) _pS(a,Z9,Z4,Z3,Z8,Z7);_9G(h,SI)
 #define _tf _ax(Z14,Z12,Z13,Z15,1088,Z19);_ax(Z3,Z21,Z7,Z24,1472,Z25)
-#define _oa(f) _vH(Y11,352,Y12,384,Y13);_IY(f,672,768,Y2,480,Y3,384,Y7,512,96)
-#define _wj(a,b,e,f,h) _1H(a,b,42240,SI,e);_ha(f,h,160)
-#define _0TL _Em(Y8,Y7);_JK(Y8)
-#define _A6 _Nn(896,CX,Z15,960,Z16,1152,Z19);_ax(Z3,Z21,Z7,Z24,1536,Z25)
-#define _9dr(a,b,c,e,f,h,k,n,p) _Tn(a,b,c,K2,e,f);_rZ(h,R13,R11,b,k,48,c,n,96,p)
-#define _jO(a,b) fmul a,a,a;fmul b,a,a
-#define _rT(a,b,c,d,e,f,h,i,j) _8C(a,b,c,d,e,f,h,i);add b,j,b
-#define _hFC(a,c,f,h) _id(a,Y4,c,Y5);_s1r(448,a,f,c,h)
-#define _cFv(a,b) fadd a,b,b;fmul b,b,b
-#define _w0(a,b,c,d,e) VMULPS.Z a,b,c,b;VMULPS.Z a,d,e,d
+#define _yLG(f) _hN(Y11,352,Y12,384,Y13,f);_ZJt(672,768,Y2,480,Y3,384,Y7,512,96)
+#define _iH(a,c,d,e,h,i) _mT(a,Y0,c,d,e);_mT(a,Y1,h,i,e)
+#define _pIm(a,b,c,d,e,f,h,i) _26(a,b,c,d,e,f,h,i);_Ut(c,i,40128,SI)
+#define _Q7o(f) _BZO(Z7,704,Z8,768,Z9,f);_XF(Z10,576,CX,Z11,640,Z12,704,Z15,896)
 #define _fe(a,c,d,e) and a(BX),c,c;mv c,d(e)
-#define _PH(c,e) and 33920(CX),c,c;add 33952(CX),e,e
-#define _Mi(a,c,e,f) _Bf(a,K2,c,R11);_Bf(e,K2,f,R11)
-#define _uSv(a,b,c,d,f) _I6(a,b,c);_QL(d,Y8,f,Y9,Y0,Y4)
-#define _xIb(a,b,c,d,e) _7P(a,b,c,d,e);fsub b,a,a
-#define _mjK(a,c) _A1(a);_kTq(Y9,c)
-#define _P2U(a,b,c,d,e,f,h,i,j,k,m,n,o,p) _Dth(a,b,c,d,e,f,h,i,j,k,m);_end(n,o,h,c,j,p)
+#define _PHg(c,e) and 33920(CX),c,c;add 33952(CX),e,e
+#define _VD(a,b,c,d,e,f,h,i,m) _pIm(a,b,c,d,e,f,h,i);_1H(f,i,42240,SI,m)
+#define _ec _XF(Z6,1280,CX,Z7,1664,Z8,832,Z9,960);_rA(Z10,1472,CX,Z11,896,Z12,1536,Z13,704,Z14,640)
 #define _hb4(a,h) _Ut(a,Y3,56448,R9);_1H(Y13,Y3,58560,R9,h)
-#define _BN(a,b,c,d,e) _uSv(a,b,c,d,e);_57(544,Y14,Y9,Y0)
-#define _7I9(j,q) _P2U(352,Y10,Y1,Y11,384,Y12,Y0,Y13,j,416,480,512,Y14,544);_Ca(q)
-#define _9y(b,c) _Mm(Y8);_mjK(b,c)
-#define _5T(c,i) _X7O(768,Y6,c,Y7,Y8,800,Y9);_7I9(c,i)
-#define _cX(a,b,c) _xJ(a,b);_9y(c,a)
-#define _Hk(a,d,e,j,k) _kV(a,Z5,Z6,d);_X7O(e,Z7,a,Z8,Z9,j,k)
-#define _AT(a,e,f,i) _pxa(a,Y0,Y2,Y4,e);_kV(f,Y4,Y5,i)
-#define _98(c,e) _nw(672,Y2,c,Y3);_AT(e,704,c,736)
 
 TEXT ·rootPlace_avx2(SB), NOSPLIT, $0-8
-_GD
-_oD(5536,672,736,1056)
-l1:
-_X4(704,928,832,992,1024,96,352,128,384)
+_qr(5536,672,736,1056)
+_U4
+_Dh(704,928,832,992,1024,96,352,128,384)
 _16(Y12)
 _E3(Y12)
 xor Y3,Y12,Y13
 _Ug(Y13,Y3)
 mv Y13,1184(R10)
 _vO(24,Y14,Y1)
-_Ew(48,Y15,192)
+_Ew7(48,Y15,192)
 _vO(96,Y2,Y1)
 _k2(Y8,Y14,Y3,Y10,Y0,Y7,Y6)
 _k2(Y9,Y2,Y0,Y11,Y7,Y14,Y8)
-_Ew(120,Y2,448)
+_Ew7(120,Y2,448)
 or 608(BX),Y13,Y13
 andn Y13,Y12,Y12
 mv 800(BX),Y7
@@ -1564,7 +1556,7 @@ _lB(Y2,Y3,2816,R10)
 _6bX(Y3,Y2,Y12,960)
 fcmp $2,Y12,Y4,Y12
 _OL(Y2,Y3,960,Y8)
-_DEj(Y12,992)
+_DE(Y12,992)
 _Zh(1024,BX,Y10,2,Y12,Y11)
 _U8n(672,Y12,Y14)
 fcmp $2,Y3,Y4,Y3
@@ -1588,76 +1580,70 @@ l3:
 _lI(8,R9,32,R10,R8)
 _Nn(672,BX,Y0,1024,Y7,128,Y10)
 _ok(l2)
-_ge(8)
-_Yp(X12,Y12,5536,CX,Y1)
+_kP(8,X12,Y12)
+mv 5536(CX),Y1
 l4:
-_Z1(Y12,Y2,Y3)
-_1T(4448)
-_UY(4992,Y5,1728,Y6)
-_4i(640)
-_IR(992)
-mv 1024(BX),Y9
-_4R(Y10,Y11)
+gt Y12,Y1,Y2
+_NZ(Y3,4448)
+_ix(4992,1728,640)
+_J1
+_wD(992,1024,Y10,Y11)
+_XK
 ftoi Y5,Y5
 _lxf(Y3,Y10,Y11,1056)
-_pl(Y3,736)
-_DQ(Y11)
-_ke(Y10,736)
+_lv(Y3)
+_7O(Y1,736)
+_CR(Y11,Y1,Y10)
+_7u(736,Y10)
 _8r
 _FP(4448,Y1,Y10,4992,Y4,Y8)
 l6:
-_3Z(4448,Y1,4992)
+_8Vd(4448,Y1)
+mv 4992(R10),Y1
 _W1(Y1)
 _eW(Y1,Y10)
 l7:
-_nT(1184,Y11,Y10,Y1)
-_1l(Y1)
-_Zv(Y1,Y10)
-l8:
-_v9(Y11,1184,Y1)
-_vDh
-_BN(2272,Y1,3360,2816,3904)
+_H4z(1184,Y11)
+_UpN(1184,Y10,Y1)
+_bc(l8,Y11,Y5)
+_Sg(1184,Y1)
+_a1y(2272,Y1,3360,2816,3904)
 _ex(Y4,Y5)
 _ex(Y9,Y14)
-_3t(Y10,1184,Y11,2272,1056)
-_Sm(1728,800,Y11,Y1)
-_Sg(2816,1056,800)
+_nwe(96,Y10,1184,Y11,640)
+_w8(Y11,2272,1056)
+_eM(1728,800,Y11)
+_SX(2816,1056)
+_lZ(Y8,800,Y5)
 l5:
 _iS(640,Y1)
 _4g(72,Y2,144)
-_IB(Y1,168,Y2,192)
-_KZ(640,R10,Y4,Y3)
-_kN(640,1088,Y10,Y8)
-xor Y3,Y8,Y8
-_Wn(Y8,l9)
-_D0(1056,Y7,Y8)
+_IBJ(Y1,168,Y2,192)
+_86(Y4,Y3,1088,Y10)
+_xS(640,Y8,Y3,l9)
+_1F(1056,Y7,Y8)
+fmax Y1,Y7,Y1
 _yy(1120,Y9)
 pick Y8,Y1,Y7,Y8
 _Zqg(Y11,Y9,Y8)
-l9:
-andn Y4,Y8,Y8
-_Z3(1088)
+_bc(l9,Y4,Y8)
+_KW(1088)
 or Y1,Y4,Y4
 _r3(1152,Y4,Y1,Y2)
 fadd Y0,Y8,Y8
 _Gi(216,R11,R9,Y5,Y2,Y8)
 _tF(1184,BX,Y2,Y1)
 _8N(Y4,l10,R11,R9,Y5,Y1)
-_9a(864,Y12,8,32)
-mv 5536(CX),Y1
-_Vy(l4,16,DI,SI)
-_kX(736,Y1,1056,Y2)
+_T3(864)
+_mu(736,Y1,1056,Y2)
 
 TEXT ·rootPlace_avx512(SB), NOSPLIT, $0-8
 _FV
 _gC(11072,1344,2112,2048,1984,1472,1856,1600,1664)
 _Dy(448,BX,Z8,960,Z9,192,Z10,704,Z11,256,Z12,768,Z13,128,Z14,640,Z15)
-_04(1792,BX,Z16,1920,Z17,2176,Z18,2304,Z19,2368,Z20,384,Z21,896,Z22)
-l1:
-_aH
+_d91(1792,1920,2176,2304,2368,384,896)
 _ki(1536,320,832)
-_16(Z26)
-_iB(Z26,192,2)
+_1l(Z26)
 mk K3,1280(R10)
 _qN
 mk K4,2368(R10)
@@ -1668,13 +1654,13 @@ _k2(Z10,Z26,Z29,Z12,Z30,Z31,Z21)
 _k2(Z11,Z28,Z26,Z13,Z30,Z31,Z10)
 _4C(120,R11,R9,Z28,Z22)
 KORW K4,K2,K4
-_j1(Z23,Z6,Z30,3456,Z21,Z29,Z14)
+_qe(Z23,Z6,Z30,3456,Z21,Z29,Z14)
 _nW(Z12,Z21,Z7,K3)
 _LS(Z30)
 add Z10,Z26,Z26
 add Z21,Z24,Z21
-_yg(Z26,Z15,Z12,Z21,Z7)
-ucmp $1,Z10,Z26,K4
+_dL(Z26,Z15,Z12)
+_DR(Z21,Z7,Z10,Z26)
 fmul Z16,Z30,Z30
 _nW(Z13,Z10,Z7,K4)
 _LS(Z12)
@@ -1685,32 +1671,31 @@ fmul Z16,Z12,Z12
 _lB(Z27,Z30,4544,R10)
 _5D(Z5,Z12,Z30,Z10)
 _lB(Z28,Z12,5632,R10)
-_xIb(Z12,Z21,Z10,Z30,Z5)
-_9h(Z10,Z26,Z17,K3,6720,R10)
+_OH(Z12,Z21,Z10,Z30,Z5)
+_9hL(Z10,Z26,Z17,K3,6720,R10)
 _Af(Z26,Z2,K3,Z0,K4,Z10)
 fcmp $2,Z12,Z5,K5
 _uV(Z26,Z3,K6,K3,K7,K4)
 pickm Z10,Z1,K6,Z10
-_9h(Z21,Z12,Z17,K5,7808,R10)
+_9hL(Z21,Z12,Z17,K5,7808,R10)
 pickm Z4,Z10,K7,Z10
 _Mk(Z12,Z2,K4,Z0,K5)
 pickm Z0,Z10,K3,Z10
 ftoi Z12,Z21
 _JW(Z10,Z29,8896,R10)
-_WL(Z12,Z3,K3,K4,K6,K5,Z21,Z1,Z4,Z0)
-_JW(Z21,Z13,9984,R10)
+_Az(Z12,Z3,K3,K4,K6,K5,Z21,Z1,Z4)
+_5R(Z0,Z21,K4,Z13,9984)
 _1R(192,BX,Z10,256,Z12,768,Z13,384,Z21)
 l3:
 _IEU(16,64)
-_Yp(X26,Z26,11072,CX,Z11)
-_Dy(2432,BX,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2240,Z22)
+_P7
 l4:
 cmp $1,Z11,Z26,K1
 _mC(1280,K2,l5)
 _fx(64,8896,Z23)
 _UY(9984,Z24,3456,Z25)
-fmin Z13,Z25,Z25
-_Tl(Z14,Z15)
+_Xq(Z13,Z14,Z15)
+_s4(Z23,Z24)
 _Af(Z23,Z2,K2,Z0,K3,Z27)
 _Af(Z24,Z2,K4,Z0,K5,Z28)
 _uV(Z23,Z3,K6,K2,K7,K3)
@@ -1723,31 +1708,32 @@ mul Z27,Z8,Z27
 _GO7(Z28,K4,Z9)
 _FP(8896,Z23,Z27,9984,Z24,Z28)
 l6:
-mv 8896(R10),Z27
-_ju(Z27,Z23,9984,Z24)
-_iK(Z27,Z8,Z24)
+_AP(8896,Z27,Z23)
+_Xb(9984,Z23,Z24)
+_Kz(Z27,K3,Z8,Z24)
 _Kz(Z23,K4,Z9,Z28)
 l7:
-_bJX(2368)
-_64(Z24,Z27,2368)
-_93(Z28,Z23,Z8,Z24)
-_5j(Z9,Z28,K6,Z27)
+_jh(2368,Z24,Z27,Z28,Z23)
+_yU(Z8,Z24,Z23)
+_cu(Z9,Z28,Z27)
 l8:
 _L5(2368)
 _4K(Z23,Z24)
 _Cd(Z27,Z28,4544,Z24,6720)
 _fK(Z16,Z28,5632,7808)
 _gD(Z27,Z17,Z28)
-_rZu(Z27,Z21,2368)
-_kv(4544,Z2,Z1,3456,Z3,Z25)
-_34(Z6,Z2,5632,Z1)
+_ex(Z30,Z27)
+_5W(Z21,2368)
+_poX(4544,Z2,Z1,3456,Z3,Z6)
+_uJ(5632,R10,Z2,Z1)
 fadd Z27,Z29,Z29
-_vA(Z6,Z2,2048,1984,Z3)
+fcmp $2,Z6,Z2,K4
+_Pw(2048,BX,Z2,1984,Z3)
+l5:
 _lNh(1280,Z28,Z30,Z24,Z29,72,144)
 _B5(Z24,Z23,Z29,Z27,168,192)
 _Ddt(1280,Z18,Z31)
-_Aa(Z1,Z24,Z29)
-_ip(Z22)
+_gS(Z1,Z22)
 _Wt(Z24,Z27,Z29)
 _dH(Z25,Z31,Z23,Z27)
 l9:
@@ -1756,30 +1742,23 @@ _v4(Z18)
 KORW K2,K3,K2
 _8W(Z19,Z23)
 fadd Z0,Z31,Z31
-_QX(216,Z31,Z20)
-l10:
-_H2(704,256,768,128,640,1792,1920,384,896)
-_S1(l1)
+_z7v(216,Z31,Z20)
+_Gjz(704,256,768,128,640,1792,1920,384,896)
+_3M(l1)
 
 TEXT ·rootCells_avx2(SB), NOSPLIT, $0-8
-_rP(96)
-_fk
-_Ls(0)
-_Ni
-JCC l1
-mv 0(BX),Y0
-_fM(0,Y0,Y1,128,Y2)
-_8B(Y1,Y2,128,Y0,160,192,Y3,224)
-_kUH(288)
+_Dd5(96)
+_set(0,l1)
+_9H(Y0,Y1,128)
+_lc(Y2,Y1,128,Y0,160,192,Y3,224)
+_kU(288)
 l2:
 ml (DI),DX
 _iF(128,Y0,Y1,Y2,Y3)
 _iC(128,BX,Y4,Y5)
 mq 96(CX),R8
-_Lv(R8,R9,DX,Y6)
-_XAZ(20,DI,Y7,Y6,416)
-_95(R8,R9,DX,Y7,Y8,448)
-_c4w(R8,R9,DX,Y8)
+_o2(R8,R9,DX,Y6,Y7,416,Y8,448)
+fmul 96(BX),Y8,Y8
 _Dz(144,R8,R9,DX,Y9)
 _WP(160,Y9,Y10)
 mv Y10,480(CX)
@@ -1787,23 +1766,24 @@ _Hw(128,Y11,Y9,Y12)
 mv Y12,512(CX)
 sar $31,Y9,Y13
 or 224(BX),Y13,Y13
-_O9(Y8,544)
-_VY(Y13,Y9,576,CX)
-_7Q(R8,R9,DX,Y13,608,Y14,640,168,Y15)
+fmul Y8,Y8,Y8
+mv Y8,544(CX)
+xor Y13,Y9,Y9
+_vr(Y9,576,R8,R9,DX,Y13,608,Y14,640,168,Y15)
 _UK(Y15,672,CX,Y1,352)
-_BS(4,DI,Y1,128,CX)
-mv Y1,704(CX)
+dup 4(DI),Y1
+_s7(128,Y1,704)
 ml 12(DI),R9
-mv Y0,320(CX)
-_BS(12,DI,Y0,160,CX)
-_BsH(256)
+_Jc(Y0,320,12,DI)
+add 160(CX),Y0,Y0
+_Fyh(256)
 l3:
 sub 448(CX),Y0,Y1
 shl $1,Y0,Y6
 mv Y6,768(CX)
-_Fx(Y1,640,64,Y7)
+_LY(Y1,640,64,Y7)
 mv Y7,800(CX)
-_Ab(288,Y1,832,224,Y8)
+_Ab0(288,Y1,832,224,Y8)
 gt Y0,Y8,Y9
 _qu(Y9,864,CX,704,Y10)
 mq R10,SI
@@ -1836,7 +1816,7 @@ and 512(CX),Y1,Y12
 and Y6,Y1,Y6
 mv Y6,928(CX)
 and Y7,Y1,Y7
-_s1r(384,Y9,Y13,Y12,Y14)
+_s1(384,Y9,Y13,Y12,Y14)
 fadd 384(BX),Y6,Y15
 mv Y15,960(CX)
 umax Y7,Y2,Y2
@@ -1863,7 +1843,7 @@ or Y10,Y8,Y8
 add Y7,Y3,Y3
 and Y8,Y1,Y1
 and 480(BX),Y11,Y7
-_CD(Y1,l5,120,R13)
+_CDX(Y1,l5,120,R13)
 mv 512(BX),Y1
 _4x(X1,R14,R13,DX)
 l5:
@@ -1913,35 +1893,32 @@ mq 256(CX),SI
 _ZL4(DX)
 mv 352(CX),Y0
 _go(Y0,Y1)
-_CF(X0,DX)
+_L4D(X0,DX)
+lea 4(SI),SI
 VPERMQ $0x4e,Y2,Y0
 umax Y0,Y2,Y2
 VPSHUFD $0x4e,Y2,Y0
 umax Y0,Y2,Y2
 VPSHUFD $0xb1,Y2,Y0
 umax Y0,Y2,Y2
-_CF(X2,DX)
-ml $0,DX
+_eMM(X2,DX)
 _ZL4(DX)
 _go(Y3,Y0)
-_CF(X3,DX)
-ml $0,DX
+_eMM(X3,DX)
 _ZL4(DX)
 _go(Y4,Y0)
-_CF(X4,DX)
+_L4D(X4,DX)
+lea 4(SI),SI
 _go(Y5,Y0)
-VMOVD X5,DX
-_dg
+_37x(X5)
 mq 288(CX),DX
 CMPQ DI,DX
 JCS l2
 mq 96(CX),DX
 l1:
-_Ls(1)
-_Ni
-JCC l6
+_set(1,l6)
 _uX
-_Or
+_s2r
 mv 480(BX),Y0
 l7:
 _d8
@@ -1951,24 +1928,24 @@ and Y0,Y1,Y2
 mv 66816(R11),Y3
 and Y0,Y3,Y4
 _bt(Y1,Y3)
-_Iy(Y2,Y1,Y0)
+mv Y2,(R11)
+_GSk(Y2,Y1,Y0)
+_ML(Y1,16704,R11,33408,Y2)
 _UK(Y1,33408,R11,Y4,66816)
 _EU(83520,R11,Y1,Y3)
 mv 116928(R11),Y2
 and Y0,Y2,Y3
 _dz(Y0,Y1,Y4,83520,100224)
-_D7(Y4,100224,R11,Y3,116928,Y2)
-_Ts(133632,Y1,Y2,Y0,150336)
-mv Y2,150336(R11)
-_lI(32,R11,8,R9,R10)
+_UK(Y4,100224,R11,Y3,116928)
+_ih(Y2,133632,R11,Y1)
+_dz(Y0,Y1,Y2,133632,150336)
+_Ty(Y2,150336,32,8)
 _tY(l8)
 JHI l7
 l6:
-_Ls(2)
-_Ni
-JCC l9
+_set(2,l9)
 _uX
-_Or
+_s2r
 _Ju(480,BX,Y0,640,Y1,704,Y2,128,Y3,352,Y4)
 l10:
 _d8
@@ -1981,10 +1958,8 @@ mv 50112(R11),Y7
 eq Y3,Y7,Y8
 and Y0,Y5,Y5
 xor Y4,Y7,Y9
-_EU(16704,R11,Y10,Y6)
-itof Y5,Y5
-_RG(Y10,Y6,Y0,33408,Y11)
-_ab(Y10,Y11)
+_YY(Y10,Y6,Y5,Y0)
+_Er(Y11,Y6,Y10)
 sar $31,Y9,Y9
 or 224(BX),Y9,Y9
 mv 66816(R11),Y6
@@ -1995,19 +1970,19 @@ andn Y7,Y8,Y8
 _EU(83520,R11,Y7,Y6)
 fmul Y1,Y11,Y11
 and Y0,Y7,Y6
-_u0(216,Y8)
+_Qy(216,R13,Y8)
 shl $22,Y6,Y8
 or Y8,Y12,Y12
 mv 116928(R11),Y8
 sar $22,Y8,Y9
-_u0(240,Y12)
+_Qy(240,R13,Y12)
 _EU(133632,R11,Y13,Y9)
 fadd Y10,Y11,Y11
 sar $22,Y13,Y9
 _EU(150336,R11,Y10,Y9)
 and Y0,Y13,Y13
 _ab(Y10,Y13)
-_zHS(Y0,Y8,Y7)
+_zH(Y0,Y8,Y7)
 fmul Y1,Y11,Y11
 itof Y8,Y8
 _EU(100224,R11,Y9,Y7)
@@ -2021,13 +1996,13 @@ eq Y12,Y6,Y6
 fadd Y13,Y10,Y10
 _IF(Y6,Y9,672)
 fmul Y2,Y11,Y11
-_u0(288,Y9)
+_Qy(288,R13,Y9)
 fmul Y1,Y10,Y10
 _FU(120,DX,R13,R12,Y5)
 _z4(Y11,Y5,Y8,Y10)
-_u0(192,Y5)
+_Qy(192,R13,Y5)
 fmul Y2,Y10,Y10
-_u0(264,Y10)
+_Qy(264,R13,Y10)
 _pI(32,8)
 _tY(l11)
 JHI l10
@@ -2036,24 +2011,17 @@ _xY
 RET
 
 TEXT ·rootCells_avx512(SB), NOSPLIT, $0-8
-_rP(192)
-_fk
-_Ls(0)
-_Ni
-JCC l1
-mv 0(BX),Z0
-_fM(0,Z0,Z1,256,Z2)
-_8B(Z1,Z2,256,Z0,320,384,Z3,448)
-_kUH(576)
+_Dd5(192)
+_set(0,l1)
+_9H(Z0,Z1,256)
+_lc(Z2,Z1,256,Z0,320,384,Z3,448)
+_kU(576)
 l2:
 ml (DI),DX
 _iF(256,Z0,Z1,Z2,Z3)
 _iC(256,BX,Z4,Z5)
 mq 192(CX),R8
-_Lv(R8,R9,DX,Z6)
-_XAZ(20,DI,Z7,Z6,640)
-_95(R8,R9,DX,Z7,Z8,704)
-_Dz(96,R8,R9,DX,Z8)
+_o2(R8,R9,DX,Z6,Z7,640,Z8,704)
 fmul 192(BX),Z8,Z8
 _Dz(144,R8,R9,DX,Z9)
 and 320(BX),Z9,Z10
@@ -2062,21 +2030,19 @@ mk K1,768(CX)
 _Hw(256,Z10,Z9,Z11)
 mv Z11,832(CX)
 sar $31,Z9,Z12
-_O9(Z8,896)
+fmul Z8,Z8,Z8
+mv Z8,896(CX)
 VPTERNLOGD $0x1e,448(BX),Z12,Z9
-_D6(Z9,960,24,R8,R9,DX,Z12)
-_D6(Z12,1024,72,R8,R9,DX,Z13)
-_D6(Z13,1088,168,R8,R9,DX,Z14)
-_i8(Z14,1152,4,DI,Z15)
-_s7(256,Z15,1216)
+_vr(Z9,960,R8,R9,DX,Z12,1024,Z13,1088,168,Z14)
+_Kl(Z14,1152,DI,Z15,256,1216)
 _Yd(DI,R9,Z16,320)
-_BsH(512)
+_Fyh(512)
 _04(768,BX,Z6,896,Z7,1152,Z8,320,Z9,704,Z11,512,Z12,960,Z13)
 l3:
 sub 704(CX),Z16,Z14
 shl $1,Z16,Z17
 mv Z17,1344(CX)
-_Fx(Z14,1088,128,Z18)
+_LY(Z14,1088,128,Z18)
 fmul 576(BX),Z14,Z14
 mv Z14,1408(CX)
 cmp $1,448(CX),Z16,K1
@@ -2089,8 +2055,7 @@ mv Z16,1280(CX)
 _vd(384,CX,Z12,640,Z14,448,BX,Z15)
 _iX(1024,CX,Z16,64,BX,Z17)
 l4:
-cmp $1,Z12,Z19,K1,K2
-sub Z14,Z19,Z20
+_Gd(Z12,Z19,K1,K2,Z14,Z20)
 _FU(120,R8,R13,R12,Z21)
 _xAE(Z9,Z21,Z22,31,Z23)
 itof Z20,Z20
@@ -2128,8 +2093,7 @@ KORW K3,K5,K3
 add 512(BX),Z3,K2,Z3
 kand K2,K3,K3
 and Z13,Z22,Z28
-_cd(K3,l5)
-mq 120(AX),R13
+_WQ6(K3,l5,R13)
 mv 1024(BX),Z30
 _4x(X30,R14,R13,DX)
 l5:
@@ -2169,14 +2133,14 @@ _92(1280,Z18,512,1,R9,DI,SI)
 _iX(512,BX,Z12,1216,CX,Z15)
 mv Z18,Z16
 JCS l3
-_Sp(Z0,Z14)
-_go(Z0,Z14)
+_ff(Z0,Z14)
 VMOVD X0,DX
 mq 512(CX),SI
-_me(DX,Z1,Z0)
-_b3(Z0,Z1)
-_mB(Z0,Z1,X1,DX)
-_me(DX,Z2,Z0)
+_ZL4(DX)
+_ff(Z1,Z0)
+_L4D(X1,DX)
+lea 4(SI),SI
+VSHUFF32X4 $0x4e,Z2,Z2,Z0
 umax Z0,Z2,Z2
 VPERMQ $0x4e,Z2,Z0
 umax Z0,Z2,Z2
@@ -2184,29 +2148,24 @@ VPSHUFD $0x4e,Z2,Z0
 umax Z0,Z2,Z2
 VPSHUFD $0xb1,Z2,Z0
 umax Z0,Z2,Z2
-_CF(X2,DX)
-ml $0,DX
-_me(DX,Z3,Z0)
-_b3(Z0,Z3)
-_mB(Z0,Z3,X3,DX)
-_1P(DX)
-_me(DX,Z4,Z0)
-_b3(Z0,Z4)
-_mB(Z0,Z4,X4,DX)
-_me(DX,Z5,Z0)
-_b3(Z0,Z5)
-_mB(Z0,Z5,X5,DX)
-_dg
+_eMM(X2,DX)
+_ZL4(DX)
+_ff(Z3,Z0)
+_eMM(X3,DX)
+_ZL4(DX)
+_ff(Z4,Z0)
+_L4D(X4,DX)
+lea 4(SI),SI
+_ff(Z5,Z0)
+_37x(X5)
 mq 576(CX),DX
 CMPQ DI,DX
 JCS l2
 mq 192(CX),DX
 l1:
-_Ls(1)
-_Ni
-JCC l6
+_set(1,l6)
 _uX
-_Or
+_s2r
 mv 960(BX),Z0
 l7:
 _d8
@@ -2216,24 +2175,24 @@ and Z0,Z1,Z2
 mv 66816(R11),Z3
 and Z0,Z3,Z4
 _bt(Z1,Z3)
-_Iy(Z2,Z1,Z0)
+mv Z2,(R11)
+_GSk(Z2,Z1,Z0)
+_ML(Z1,16704,R11,33408,Z2)
 _UK(Z1,33408,R11,Z4,66816)
 _EU(83520,R11,Z1,Z3)
 mv 116928(R11),Z2
 and Z0,Z2,Z3
 _dz(Z0,Z1,Z4,83520,100224)
-_D7(Z4,100224,R11,Z3,116928,Z2)
-_Ts(133632,Z1,Z2,Z0,150336)
-mv Z2,150336(R11)
-_lI(64,R11,16,R9,R10)
+_UK(Z4,100224,R11,Z3,116928)
+_ih(Z2,133632,R11,Z1)
+_dz(Z0,Z1,Z2,133632,150336)
+_Ty(Z2,150336,64,16)
 _tY(l8)
 JHI l7
 l6:
-_Ls(2)
-_Ni
-JCC l9
+_set(2,l9)
 _uX
-_Or
+_s2r
 _04(960,BX,Z0,1280,Z1,256,Z2,1344,Z3,1408,Z4,704,Z5,448,Z6)
 l10:
 _d8
@@ -2245,10 +2204,8 @@ sar $22,Z7,Z8
 _on(50112,R11,Z9,0,Z2,K1)
 and Z0,Z7,Z7
 xor Z5,Z9,Z10
-_EU(16704,R11,Z11,Z8)
-itof Z7,Z7
-_RG(Z11,Z8,Z0,33408,Z12)
-_ab(Z11,Z12)
+_YY(Z11,Z8,Z7,Z0)
+_Er(Z12,Z8,Z11)
 sar $31,Z10,Z10
 mv 66816(R11),Z8
 VPTERNLOGD $0x1e,Z6,Z10,Z9
@@ -2257,19 +2214,19 @@ pickm Z2,Z9,K1,Z9
 _EU(83520,R11,Z13,Z10)
 fmul Z1,Z12,Z12
 and Z0,Z13,Z10
-_u0(216,Z9)
+_Qy(216,R13,Z9)
 shl $22,Z10,Z9
 VPTERNLOGD $0xf8,Z0,Z8,Z9
 mv 116928(R11),Z8
 sar $22,Z8,Z14
-_u0(240,Z9)
+_Qy(240,R13,Z9)
 _EU(133632,R11,Z15,Z14)
 fadd Z11,Z12,Z12
 sar $22,Z15,Z11
 _EU(150336,R11,Z14,Z11)
 and Z0,Z15,Z15
 _ab(Z14,Z15)
-_zHS(Z0,Z8,Z13)
+_zH(Z0,Z8,Z13)
 fmul Z1,Z12,Z12
 itof Z8,Z8
 _EU(100224,R11,Z11,Z13)
@@ -2281,13 +2238,13 @@ and Z0,Z9,Z9
 fadd Z15,Z14,Z14
 _r1(Z9,Z10,K1,Z2,Z3,Z7)
 fmul Z4,Z12,Z12
-_u0(288,Z7)
+_Qy(288,R13,Z7)
 fmul Z1,Z14,Z14
 _FU(120,DX,R13,R12,Z7)
 _z4(Z12,Z7,Z8,Z14)
-_u0(192,Z7)
+_Qy(192,R13,Z7)
 fmul Z4,Z14,Z14
-_u0(264,Z14)
+_Qy(264,R13,Z14)
 _pI(64,16)
 _tY(l11)
 JHI l10
@@ -2296,30 +2253,595 @@ _xY
 RET
 
 TEXT ·rootCheck_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _Nn(32,BX,Y2,64,Y3,96,Y4)
 l1:
 _GCb(Y1,Y5,R9,R8,Y6)
 sub Y6,Y2,Y7
 _9F(Y3,Y6,Y5)
 _8N(Y6,l2,R9,R8,Y5,Y7)
-_2a(Y4,Y1,8)
+_Yk(Y4,Y1,8)
 
 TEXT ·rootCheck_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
+_uBK(Z0,16,Z1)
 _Nn(64,BX,Z2,128,Z3,256,Z4)
 l1:
 _MY(Z0,Z1,R9,R8,Z5)
-_X0(Z5,Z2,Z6,Z3)
-_Pc(K1,l2,R9,Z6,R8)
-_2a(Z4,Z1,16)
+_Zt(Z5,Z2,Z6,Z3,l2,R8)
+l2:
+_Yk(Z4,Z1,16)
+
+TEXT ·dragPlace_avx2(SB), NOSPLIT, $0-8
+_rD(8800)
+_Pw(800,BX,Y0,864,Y1)
+_9gX
+_Dy(768,BX,Y2,832,Y3,960,Y4,1088,Y5,96,Y6,352,Y7,128,Y8,384,Y9)
+_16(Y10)
+fmul Y2,Y10,Y10
+mv Y10,96(R10)
+_SO(24,Y11,640,1184)
+fmul Y11,Y11,Y11
+_SO(48,Y12,1728,2272)
+fmul Y12,Y12,Y12
+_qTK(2,Y0,Y10,Y13,Y12,Y11)
+VSQRTPS Y11,Y11
+mv Y11,2816(R10)
+fadd Y11,Y10,Y11
+_As(Y13,Y10,Y11,3360,R10)
+_bw(2,Y0,Y13,3904,R10)
+xor Y3,Y13,Y10
+_Ug(Y10,Y3)
+mv Y10,4448(R10)
+_vO(72,Y11,Y1)
+_vO(120,Y12,Y1)
+or 704(BX),Y10,Y10
+mul Y6,Y11,Y14
+_IN(Y11,Y8,Y15,Y3,Y0,Y6)
+_k2(Y7,Y12,Y3,Y9,Y11,Y15,Y6)
+_Jb(Y10,Y13,928,BX)
+_xy(Y13,896,Y10,4992,Y0,Y14)
+_Uu(64,Y14,Y11,Y1,Y0)
+_sJ(Y1,Y11,Y12,64,Y13)
+_ot(Y4,Y8,Y12,Y0)
+_LS(Y11)
+_x8O(Y6,Y3,Y0)
+add 320(BX),Y3,Y8
+add Y4,Y0,Y12
+_sJ(Y1,Y8,Y14,320,Y15)
+pick Y13,Y12,Y0,Y13
+_vk(Y1,Y3,Y6)
+fmul 1024(BX),Y11,Y11
+_ot(Y4,Y9,Y0,Y6)
+_a7t(Y8,Y6)
+fsub Y2,Y11,Y11
+_ot(Y4,Y6,Y0,Y15)
+_fQ(1024,Y8,Y11,5536)
+fsub Y2,Y8,Y8
+_Vm(Y11,Y8,6080)
+_6bX(Y8,Y3,Y11,1056)
+fcmp $2,Y11,Y2,Y11
+_OL(Y3,Y8,1056,Y9)
+_As(Y11,Y6,Y0,6624,R10)
+_ZA(Y11,Y5,Y0,800,Y6)
+fcmp $2,Y8,Y2,Y8
+_Kj(832,Y0,Y6,Y12)
+_kGJ(Y0,Y11,Y8,7168)
+andn Y0,Y12,Y12
+_ZA(Y8,Y5,Y0,800,Y3)
+_JW(Y12,Y13,7712,R10)
+_Kj(832,Y0,Y3,Y6)
+_570(Y0,Y8,Y15,8256)
+_Ju(800,BX,Y0,832,Y3,96,Y6,128,Y8,384,Y9)
+l3:
+_IEU(8,32)
+_Yp(X10,Y10,1152,BX,Y1)
+l4:
+_C7(8800,CX,Y2,Y10,Y3)
+_Dmy(3904,Y4,832)
+_Wn(Y4,l5)
+_fx(32,7712,Y4)
+_ix(8256,4992,736)
+_J1
+_wD(1120,1088,Y11,Y12)
+_XK
+ftoi Y5,Y5
+_cj(832,Y8,Y11,Y2,Y12)
+pick Y8,Y4,Y1,Y8
+_Kj(832,Y13,Y14,Y4)
+_7O(Y2,864)
+_CR(Y1,Y2,Y11)
+_7u(864,Y11)
+_8r
+_FP(7712,Y2,Y11,8256,Y4,Y8)
+l6:
+_8Vd(7712,Y2)
+mv 8256(R10),Y2
+_W1(Y2)
+_eW(Y2,Y11)
+l7:
+_H4z(4448,Y12)
+_UpN(4448,Y11,Y2)
+_bc(l8,Y12,Y5)
+_Sg(4448,Y2)
+_a1y(5536,Y2,6624,6080,7168)
+_ex(Y4,Y5)
+_ex(Y9,Y14)
+_nwe(3360,Y11,4448,Y12,3904)
+andn Y12,Y13,Y13
+_uJ(5536,R10,Y12,Y1)
+_eM(4992,928,Y12)
+fadd Y5,Y2,Y2
+_uJ(6080,R10,Y5,Y1)
+_lZ(Y8,928,Y5)
+l5:
+_iS(3904,Y2)
+_4g(96,Y3,144)
+_IBJ(Y2,168,Y3,192)
+_Dmy(3904,Y4,832)
+_Kn(3904,1184,Y11)
+_Dmy(3904,Y8,832)
+_Wn(Y8,l9)
+_AC(Y1,Y7,Y2,Y8)
+fmax Y2,Y7,Y2
+_yy(1216,Y9)
+pick Y8,Y2,Y7,Y8
+_Zqg(Y12,Y9,Y8)
+_bc(l9,Y4,Y8)
+_0i(3360,R10,Y2,1248)
+pick Y8,1184(BX),Y6,Y8
+_uJ(640,R10,Y5,Y1)
+_uJ(1728,R10,Y6,Y1)
+_Pw(1184,R10,Y7,2272,Y9)
+fdiv Y9,Y7,Y7
+fadd Y0,Y8,Y9
+and Y13,Y4,Y4
+_yC(216,R11,R9,Y11,Y3,Y9)
+mv 96(R10),Y9
+fadd Y2,Y9,Y9
+mv 3904(R10),Y2
+or Y2,Y4,Y4
+fcmp $2,Y8,Y0,Y8
+_r3(1280,Y4,Y2,Y3)
+_iX(2816,R10,Y11,1312,BX,Y12)
+fcmp $1,Y11,Y12,Y11
+_iX(2816,R10,Y13,1056,BX,Y14)
+fdiv Y13,Y14,Y13
+fadd Y5,Y9,Y5
+fadd Y6,Y9,Y6
+_tF(1344,BX,Y15,Y2)
+mv 2816(R10),Y12
+and Y12,Y8,Y12
+_9Q(Y4,l10,R11,R9,Y15,Y2)
+mv 1344(BX),Y15
+l10:
+_yC(336,R11,R9,Y2,Y3,Y12)
+_tn(608,Y5,640,Y6)
+fadd Y0,Y5,Y2
+fadd Y0,Y6,Y6
+_e9(240,R11,R9,Y4,Y3,Y2,264,Y6)
+fmul 672(BX),Y7,Y2
+fmul Y7,Y7,Y7
+_IE(1184,R10,Y4,Y13)
+_IE(2272,R10,Y6,Y13)
+and Y1,Y2,Y12
+_lZ(Y7,1376,Y12)
+pick Y11,Y4,Y14,Y4
+and Y6,Y11,Y11
+VSQRTPS Y7,Y7
+_id(Y2,Y12,Y4,Y8)
+and Y11,Y8,Y8
+fadd Y0,Y2,Y2
+_e9(360,R11,R9,Y6,Y3,Y4,288,Y2)
+_yC(384,R11,R9,Y2,Y3,Y8)
+fmul Y7,Y9,Y9
+fmul 608(BX),Y9,Y9
+pick Y12,Y9,Y5,Y12
+fadd Y0,Y12,Y12
+_Gi(312,R11,R9,Y2,Y3,Y12)
+_vH(992,Y10,l4)
+_9h(864,BX,Y1,l1)
+
+TEXT ·dragPlace_avx512(SB), NOSPLIT, $0-8
+_FV
+_gC(17600,1600,2304,2176,1536,2112,1728,1856,1920)
+_Dy(2240,BX,Z8,448,Z9,960,Z10,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15)
+_Ju(640,BX,Z16,2048,Z17,2368,Z18,2560,Z19,2624,Z20)
+_rY
+_Ju(1792,BX,Z21,320,Z22,832,Z23,384,Z24,896,Z25)
+_4G(1408,Z26)
+fmul Z3,Z26,Z26
+mv Z26,192(R10)
+_SO(24,Z27,1280,2368)
+fmul Z27,Z27,Z27
+_SO(48,Z28,3456,4544)
+fmul Z28,Z28,Z28
+_qTK(2,Z0,Z26,K3,Z28,Z27)
+VSQRTPS Z27,Z27
+mv Z27,5632(R10)
+fadd Z27,Z26,Z27
+pickm Z26,Z27,K3,Z26
+_iB(Z26,6720,2)
+mk K3,7808(R10)
+_qN
+mk K4,8896(R10)
+_vO(72,Z26,Z5)
+_vO(120,Z27,Z5)
+_FEU(Z11,Z13)
+_k2(Z12,Z27,Z26,Z14,Z29,Z30,Z11)
+_qe(Z21,Z6,Z27,9984,Z31,Z28,Z15)
+_nW(Z13,Z28,Z7,K3)
+_LS(Z27)
+add Z11,Z26,Z26
+add Z28,Z22,Z28
+_dL(Z26,Z16,Z13)
+_DR(Z28,Z7,Z11,Z26)
+fmul Z17,Z27,Z27
+_nW(Z14,Z11,Z7,K4)
+_LS(Z13)
+add Z11,Z23,Z11
+fsub Z3,Z27,Z27
+_nW(Z11,Z14,Z7,K3)
+fmul Z17,Z13,Z13
+_lP(Z27,Z24,11072)
+_5D(Z3,Z13,Z27,Z11)
+_lP(Z13,Z25,12160)
+_OH(Z13,Z26,Z11,Z27,Z3)
+_hQ(Z11,Z27,Z4,K3)
+_iB(Z27,13248,1)
+ftoi Z27,Z11
+fcmp $2,Z13,Z3,K4
+_wd(Z27,Z2,K5,K6,Z5,Z11)
+_9hL(Z26,Z13,Z4,K4,14336,R10)
+_gq(Z11,Z13)
+ftoi Z13,Z26
+_JW(Z11,Z29,15424,R10)
+_HmD(Z13,Z2,Z5,Z26,Z14,16512)
+_Nn(192,BX,Z11,256,Z13,768,Z14)
+l3:
+_IEU(16,64)
+_Y8(X26,Z26)
+_vd(2688,BX,Z3,1216,Z7,17600,CX,Z11)
+_xf(2496,Z12,1280,Z13,1344,Z14,2752,Z15,2816,Z16,1472,Z17,l4)
+cmp $1,Z11,Z26,K1
+_mC(7808,K2,l5)
+_fx(64,15424,Z21)
+_UY(16512,Z22,9984,Z23)
+fmin Z17,Z23,Z23
+_tn(512,Z21,1024,Z22)
+_s4(Z21,Z22)
+_Af(Z21,Z2,K2,Z0,K3,Z24)
+_Af(Z22,Z2,K4,Z0,K5,Z25)
+_uV(Z21,Z8,K6,K2,K7,K3)
+pickm Z24,Z1,K6,Z24
+_PT(Z22,Z8,K3,K4,K6)
+_nw2(Z5,Z24)
+_7H(Z25,Z1,K3,Z24,K2)
+pickm Z5,Z25,K6,Z25
+mul Z24,Z9,Z24
+_GO7(Z25,K4,Z10)
+_FP(15424,Z21,Z24,16512,Z22,Z25)
+l6:
+_AP(15424,Z24,Z21)
+_Xb(16512,Z21,Z22)
+_Kz(Z24,K3,Z9,Z22)
+_Kz(Z21,K4,Z10,Z25)
+l7:
+_jh(8896,Z22,Z24,Z25,Z21)
+_yU(Z9,Z22,Z21)
+_cu(Z10,Z25,Z24)
+l8:
+_L5(8896)
+_4K(Z21,Z22)
+_Cd(Z24,Z25,11072,Z22,13248)
+min 576(BX),Z21,Z25
+_QL(12160,Z27,14336,Z28,Z0,Z25)
+_57(1088,Z24,Z28,Z0)
+_ex(Z25,Z21)
+_ex(Z28,Z24)
+_0i(6720,R10,Z29,1152)
+_UL(8896,R10,K3,7808,K4)
+_vR(11072,Z30,Z1)
+_su(9984,Z31,Z23,Z6,Z30,Z21,Z22)
+_uJ(12160,R10,Z21,Z1)
+fadd Z24,Z27,Z27
+fcmp $2,Z6,Z21,K4
+l5:
+_lNh(7808,Z25,Z28,Z22,Z27,96,144)
+_B5(Z22,Z21,Z27,Z24,168,192)
+_Ddt(7808,Z18,Z29)
+_AC(Z1,Z22,Z27,K5)
+fmul 2432(BX),Z29,Z21
+_Wt(Z22,Z24,Z27)
+_dH(Z23,Z29,Z21,Z24)
+l9:
+kandn K2,K5,K5
+_IE(6720,R10,Z21,Z12)
+pickm Z18,Z29,K5,Z29
+_uJ(1280,R10,Z22,Z1)
+_uJ(3456,R10,Z23,Z1)
+_Pw(2368,R10,Z24,4544,Z25)
+fdiv Z25,Z24,Z24
+fadd Z0,Z29,Z25
+kand K2,K3,K2
+_qT(216,R11,R9,Z25,K1)
+mv 192(R10),Z25
+fadd Z21,Z25,Z25
+mk 7808(R10),K3
+KORW K2,K3,K2
+fcmp $2,Z29,Z0,K3
+_8W(Z19,Z21)
+mv 5632(R10),Z27
+fcmp $1,Z27,Z20,K4
+mv 5632(R10),Z27
+fdiv Z27,Z4,Z27
+fadd Z22,Z25,Z22
+fadd Z23,Z25,Z23
+sub Z21,Z3,Z21
+mv 5632(R10),Z28
+VMOVUPS.Z Z28,K3,Z28
+_Pc(K2,l10,R11,Z21,R9)
+_qT(336,R11,R9,Z28,K1)
+_mP(Z7,Z22,Z13,Z23)
+fadd Z0,Z22,Z21
+fadd Z0,Z23,Z23
+_E6(240,R11,R9,Z21,K1,264,Z23)
+fmul Z14,Z24,Z21
+fmul Z24,Z24,Z24
+_Pw(2368,R10,Z23,4544,Z28)
+and Z1,Z21,Z29
+fadd Z4,Z24,Z24
+fcmp $2,Z15,Z29,K2
+mv Z4,Z29
+fmul Z27,Z23,K4,Z29
+VMULPS.Z Z27,Z28,K4,Z28
+VSQRTPS Z24,Z24
+_vz(Z21,K2,Z29,K3)
+VMOVUPS.Z Z28,K3,Z28
+fadd Z0,Z21,Z21
+_E6(360,R11,R9,Z29,K1,288,Z21)
+_qT(384,R11,R9,Z28,K1)
+fmul Z24,Z25,Z25
+fmul Z7,Z25,K2,Z22
+fadd Z0,Z22,Z22
+_qT(312,R11,R9,Z22,K1)
+_vZ(Z16,Z26,l4)
+_oZ(1536,BX,Z3,1920,Z7,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15,640,Z16,2048,Z17)
+_3M(l1)
+
+TEXT ·dragCells_avx2(SB), NOSPLIT, $0-8
+_oG
+_fk
+_set(0,l1)
+_9H(Y0,Y1,96)
+_lc(Y2,Y1,96,Y0,128,160,Y3,192)
+_pg
+l2:
+ml (DI),R9
+mv 96(BX),Y0
+_Dz(24,DX,R10,R9,Y1)
+_1T(DI,Y2,Y1,224,96,DX,R10,R9,Y3,256,168)
+fmul 128(BX),Y3,Y3
+_Oz(Y3,160)
+mv Y3,288(CX)
+_Lv(DX,R10,R9,Y4)
+_77(Y4,320,48,DX,R10,R9,Y5,352,72,Y6)
+_77(Y6,384,120,DX,R10,R9,Y7,416,144,Y8)
+_Kl(Y8,448,DI,Y9,96,480)
+_GAm(DI,R10,Y10,R11,R12,1,R13)
+_Pw(256,BX,Y1,96,Y2)
+l3:
+_b4(256,Y10,Y3,416,64)
+fmul 384(CX),Y3,Y4
+mv Y4,544(CX)
+fmul 320(CX),Y3,Y3
+_qu(Y3,576,CX,192,Y5)
+gt Y10,Y5,Y6
+mv 480(CX),Y7
+mq R11,R13
+_qu(Y10,512,CX,160,Y3)
+_iX(384,BX,Y4,224,CX,Y5)
+l4:
+gt Y7,Y3,Y8
+and Y8,Y6,Y8
+sub Y5,Y7,Y9
+_d9(Y9,352,32)
+fmul 320(CX),Y9,Y10
+fmul 384(CX),Y9,Y9
+fadd 544(CX),Y10,Y10
+fsub 576(CX),Y9,Y9
+and 192(BX),Y10,Y10
+fmul Y9,Y9,Y9
+fsub 448(CX),Y10,Y10
+fmax Y10,Y2,Y10
+_5nT(Y10,Y9)
+_O5(288,CX,Y10,Y8)
+pick Y8,224(BX),Y1,Y9
+and 288(BX),Y8,Y10
+and 320(BX),Y8,Y11
+xor Y1,Y9,Y12
+add Y10,Y0,Y0
+shr $23,Y12,Y12
+fsub Y9,Y4,Y10
+eq Y2,Y12,Y12
+_EU(16704,R13,Y13,Y9)
+andn Y8,Y12,Y12
+sub Y1,Y13,Y13
+_CDX(Y12,l5,120,R14)
+mv 416(BX),Y8
+_4x(X8,R15,R14,R9)
+l5:
+mv Y13,16704(R13)
+fadd Y10,Y11,Y11
+mv (R13),Y8
+add Y11,Y8,Y8
+sub 448(BX),Y8,Y8
+mv Y8,(R13)
+_7k(480,Y7,32,R13,R12)
+_N7(l4,256,R11,R12)
+_92(512,Y6,288,1,R10,DI,R13)
+mv Y6,Y10
+JCS l3
+_go(Y0,Y3)
+_eMM(X0,R9)
+ml R9,(SI)
+_lI(4,SI,44,DI,R8)
+JCS l2
+l1:
+_set(1,l6)
+_uX
+_s2r
+mv 544(BX),Y0
+l7:
+_d8
+l8:
+mv (R11),Y1
+_Dk(Y0,Y1,Y2)
+mv Y2,(R11)
+_Bfo(Y2,Y1,Y0)
+_Yt(32,8,l8)
+_m3(R8,l7)
+l6:
+_set(2,l9)
+_uX
+_s2r
+_Nn(544,BX,Y0,608,Y1,640,Y2)
+l10:
+_d8
+l11:
+mv (R11),Y3
+_Zl(22,Y3,Y4,Y0)
+_YY(Y5,Y4,Y3,Y0)
+_Er(Y6,Y4,Y5)
+_l0(Y1,Y6,Y5)
+_2y(Y1,Y6,Y3,Y2)
+_Qy(192,R12,Y6)
+_Yt(32,8,l11)
+_m3(R8,l10)
+l9:
+_xY
+RET
+
+TEXT ·dragCells_avx512(SB), NOSPLIT, $0-8
+_oG
+_fk
+_set(0,l1)
+_9H(Z0,Z1,192)
+_YI(Z2,Z1,192)
+_RE(Z0,Z1,256,320,Z3)
+_pg
+_Dy(192,BX,Z0,512,Z4,576,Z5,768,Z6,832,Z7,256,Z8,320,Z9,128,Z10)
+l2:
+ml (DI),R9
+mv Z0,Z11
+_Dz(24,DX,R10,R9,Z12)
+_8r0(DI,Z13,Z12,96,DX,R10,R9,Z14,168)
+fmul Z8,Z14,Z14
+_jO(Z14,Z9)
+_Lv(DX,R10,R9,Z15)
+_DJ(48,DX,R10,R9,Z16,72,Z17)
+_Dz(120,DX,R10,R9,Z18)
+_D6(Z18,384,144,DX,R10,R9,Z19)
+_5h(4,DI,Z20,Z2)
+mv Z20,448(CX)
+_do(DI,R10,Z21)
+_iy(DI,R11,R10,R12,1,R13)
+mv 320(CX),Z1
+_Nn(64,BX,Z2,384,Z8,448,Z9)
+l3:
+sub Z13,Z21,Z22
+_QH(Z22,Z18,Z10)
+fmul Z22,Z17,Z23
+fmul Z22,Z15,Z22
+cmp $1,Z3,Z21,K1
+mv Z20,Z24
+mq R11,R13
+mv Z21,512(CX)
+_Nn(640,BX,Z18,896,Z20,1344,Z21)
+l4:
+_Gd(Z1,Z24,K1,K2,Z12,Z25)
+_QH(Z25,Z16,Z2)
+fmul Z25,Z15,Z26
+fmul Z25,Z17,Z25
+fadd Z23,Z26,Z26
+fsub Z22,Z25,Z25
+and Z8,Z26,Z26
+fmul Z25,Z25,Z25
+fsub Z19,Z26,Z26
+fmax Z26,Z0,Z26
+_5nT(Z26,Z25)
+fcmp $2,Z14,Z26,K2,K2
+pickm Z9,Z4,K2,Z25
+VMOVUPS.Z Z18,K2,Z26
+xor Z4,Z25,Z27
+add Z5,Z11,K2,Z11
+shr $23,Z27,Z27
+fsub Z25,Z6,Z28
+_EU(16704,R13,Z29,Z25)
+cmp $4,Z0,Z27,K2,K2
+sub Z4,Z29,Z29
+_Ri(K2,l5,R14,X7,R15,R9)
+l5:
+mv Z29,16704(R13)
+fadd Z28,Z26,Z26
+mv (R13),Z25
+add Z26,Z25,Z25
+sub Z20,Z25,Z25
+mv Z25,(R13)
+add Z21,Z24,Z24
+_nL(64,R13,R12)
+_N7(l4,256,R11,R12)
+add 512(CX),Z5,Z22
+_7Y(1,R10,16,DI,R13)
+CMPQ R10,R13
+_Pw(384,CX,Z18,448,Z20)
+mv Z22,Z21
+JCS l3
+_ff(Z11,Z12)
+_eMM(X11,R9)
+ml R9,(SI)
+_lI(4,SI,44,DI,R8)
+_Pw(256,CX,Z1,192,Z2)
+_Pw(256,BX,Z8,320,Z9)
+JCS l2
+l1:
+_set(1,l6)
+_uX
+_s2r
+mv 1088(BX),Z0
+l7:
+_d8
+l8:
+mv (R11),Z1
+_Dk(Z0,Z1,Z2)
+mv Z2,(R11)
+_Bfo(Z2,Z1,Z0)
+_Yt(64,16,l8)
+_m3(R8,l7)
+l6:
+_set(2,l9)
+_uX
+_s2r
+_Nn(1088,BX,Z0,1216,Z1,1280,Z2)
+l10:
+_d8
+l11:
+mv (R11),Z3
+_Zl(22,Z3,Z4,Z0)
+_YY(Z5,Z4,Z3,Z0)
+_Er(Z6,Z4,Z5)
+_l0(Z1,Z6,Z5)
+_2y(Z1,Z6,Z3,Z2)
+_Qy(192,R12,Z6)
+_Yt(64,16,l11)
+_m3(R8,l10)
+l9:
+_xY
+RET
 
 TEXT ·seep_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(5536)
+_rD(5536)
 mv 800(BX),Y0
-l1:
-_Ly
+_Yx
 _Yp(X1,Y1,896,BX,Y0)
 l2:
 _C7(5536,CX,Y2,Y1,Y3)
@@ -2327,8 +2849,9 @@ ml 156(AX),R11
 _Hd(R9,R12,R11)
 _FU(24,DX,R11,R12,Y4)
 fmul 640(BX),Y4,Y4
-_RB(48,Y5)
-_WM(Y6,Y5)
+_5d(48,Y5)
+_p7(48,Y6)
+xor Y6,Y5,Y5
 fmul 672(BX),Y5,Y5
 _xK(Y1,Y6,736,Y7)
 _ab(Y6,Y7)
@@ -2342,9 +2865,9 @@ _z4(Y5,Y8,Y7,Y6)
 fadd 800(BX),Y8,Y4
 _UK(Y4,96,R10,Y3,640)
 fmul 96(BX),Y6,Y6
-_RB(120,Y4)
-_WM(Y5,Y4)
-mv Y4,1184(R10)
+_5d(120,Y4)
+_p7(120,Y5)
+_VY3(Y5,Y4,1184,R10)
 _FW(168,R11,R9,Y5,1728,R10)
 _Zh(832,BX,Y7,2,Y6,Y9)
 _Zh(864,BX,Y10,2,Y6,Y11)
@@ -2356,9 +2879,11 @@ fmul 640(BX),Y15,Y15
 and Y0,Y5,Y5
 xor 928(BX),Y9,Y9
 eq Y0,Y5,Y5
-_ve(Y9,Y11,Y2,Y13,Y6)
-_RB(216,Y13)
-_WM(Y10,Y13)
+_bO(Y9,Y11,Y2,Y13)
+ftoi Y6,Y6
+_5d(216,Y13)
+_p7(216,Y10)
+xor Y10,Y13,Y13
 fadd Y15,Y13,Y13
 and 960(BX),Y5,Y5
 and Y0,Y8,Y8
@@ -2386,14 +2911,15 @@ _9F(Y12,Y5,Y3)
 mv Y5,3904(R10)
 sub Y11,Y1,Y11
 mv Y11,4448(R10)
-add 1120(BX),Y1,Y1
-_6f(8,32,l2)
+_21(1120,Y1,8,R9,32,R10,R8)
+_37(l2)
 _Dy(800,BX,Y0,1184,Y1,864,Y2,928,Y3,992,Y4,64,Y5,832,Y6,128,Y7)
 l3:
 _1V(4448,R9,Y8,16)
 _4m(4448,R9,Y9,736)
-_3s(Y8,Y9,768)
-_8WW(96,Y8,Y6,Y9,Y2,Y10,Y0,Y11,Y12,Y3,Y13)
+_ab(Y8,Y9)
+_ti(768,Y8,Y9,96)
+_Gp(Y8,Y6,Y9,Y2,Y10,Y0,Y11,Y12,Y3,Y13)
 or Y4,Y8,Y8
 _oc(Y9,Y8,Y3,Y13,Y12,Y10)
 mul Y10,Y5,Y8
@@ -2419,46 +2945,50 @@ max Y0,Y11,Y11
 max Y0,Y12,Y12
 mul 32(BX),Y11,Y11
 _qA(Y12,Y11,320)
-_WE(Y11,4992,32,l3,8)
-_UD(32,BX,Y1,736,Y5,l4)
+_Gm(Y11,4992,32,l3,8)
+_Pw(32,BX,Y1,736,Y5)
+l4:
 _TO(96,Y7,640,Y8,72,Y9,1184,144,1728,192,2272,264)
 _Pw(3360,R10,Y7,3904,Y8)
 _8N(Y8,l5,R11,R9,Y9,Y7)
 _FX(4992,R10,Y7,Y8,Y5)
-_3s(Y7,Y8,768)
-_8WW(352,Y7,Y6,Y8,Y2,Y9,Y0,Y10,Y11,Y3,Y12)
+_ab(Y7,Y8)
+_ti(768,Y7,Y8,352)
+_Gp(Y7,Y6,Y8,Y2,Y9,Y0,Y10,Y11,Y3,Y12)
 or Y4,Y7,Y7
 _oc(Y8,Y7,Y3,Y12,Y11,Y9)
 _L1(Y9,Y1,4992,Y7)
 _Fw(16,Y7,Y8,Y5,Y9)
-_3s(Y8,Y9,768)
-_8WW(352,Y8,Y6,Y9,Y2,Y10,Y0,Y11,Y12,Y3,Y13)
+_ab(Y8,Y9)
+_ti(768,Y8,Y9,352)
+_Gp(Y8,Y6,Y9,Y2,Y10,Y0,Y11,Y12,Y3,Y13)
 or Y4,Y8,Y8
 _oc(Y9,Y8,Y3,Y13,Y12,Y10)
-mul Y10,Y1,Y10
-sub Y10,Y7,Y7
+_GW(Y10,Y1,Y7)
 _ZAp(Y4,Y7,Y8,Y1,Y9)
 pick Y9,Y7,Y8,Y9
 _hH(640,Y7,96,Y8,Y9)
-_5Q(8,R9,32,R10,R8,l4)
-_UU(16,DI,SI)
+_D8(l4)
+_3M(l1)
 
 TEXT ·seep_avx512(SB), NOSPLIT, $0-8
 _GD
-_9Ud(1600,1728,1792,1664,1856,1472,64,1536)
+_Cs(Z0)
+_4Cb(1600,1728,1792,1664,1856,1472,64,1536)
 _Dy(1984,BX,Z9,128,Z10,2368,Z11,1280,Z12,192,Z13,2176,Z14,256,Z15,448,Z16)
 _Ju(704,BX,Z17,0,Z18,1344,Z19,2048,Z20,1920,Z21)
-l1:
-_pX
+_pC
 _q6(X22,Z22,Z18)
-_UD(2112,BX,Z17,1408,Z18,l2)
+_Pw(2112,BX,Z17,1408,Z18)
+l2:
 cmp $1,Z0,Z22,K1
 ml 156(AX),R11
 _Hd(R9,R12,R11)
 _FU(24,DX,R11,R12,Z23)
 fmul Z12,Z23,Z23
-_RB(48,Z24)
-_WM(Z25,Z24)
+_5d(48,Z24)
+_p7(48,Z25)
+xor Z25,Z24,Z24
 fmul Z19,Z24,Z24
 _Fw(16,Z22,Z25,Z6,Z26)
 _ab(Z25,Z26)
@@ -2474,9 +3004,9 @@ fadd Z1,Z27,Z23
 mv Z23,192(R10)
 mk K1,1280(R10)
 fmul Z13,Z25,Z25
-_RB(120,Z23)
-_WM(Z24,Z23)
-mv Z23,2368(R10)
+_5d(120,Z23)
+_p7(120,Z24)
+_VY3(Z24,Z23,2368,R10)
 _FW(168,R11,R9,Z24,3456,R10)
 _W7(Z25,Z2,K2,Z1,K3,Z26,Z28)
 _FU(240,DX,R11,R12,Z29)
@@ -2487,8 +3017,9 @@ cmp $0,Z3,Z24,K5
 _yR(K4,K2,K6)
 _yR(K6,K3,K2)
 ftoi Z28,Z28
-_RB(216,Z24)
-_WM(Z25,Z24)
+_5d(216,Z24)
+_p7(216,Z25)
+xor Z25,Z24,Z24
 fadd Z29,Z24,Z24
 _wN(Z3,Z27,K3)
 and Z3,Z23,Z23
@@ -2514,13 +3045,15 @@ sub Z26,Z22,Z26
 _HI6(Z26,8896,Z18,Z22,16,64)
 _xf(2304,Z20,320,Z21,512,Z22,384,Z23,576,Z24,640,Z25,l3)
 _AG(8896,R9,Z26,Z27,Z6,Z8)
-_aP1(Z26,Z13,Z2,K1,Z1,K2,Z27,Z28,Z4,K3,K4,Z5,Z9)
+_zm(Z26,Z13,Z2,K1,Z1,K2,Z27,Z28,Z4,K3,K4)
+mv Z5,Z26
+_B55(Z9,Z28,K3,Z26,Z27,K4,Z1,K1)
 mul Z27,Z10,Z26
 _EU(5632,R9,Z28,Z27)
 add Z20,Z28,Z27
 _Qq(8896,R9,Z29,Z26)
 _6X(Z10,Z29,K1,Z26)
-_0U5(Z29,Z26,K1,Z28,Z27)
+_0U(Z29,Z26,K1,Z28,Z27)
 itof Z29,Z26
 itof Z28,Z27
 _BF(Z26,Z21,Z27,Z22)
@@ -2539,7 +3072,7 @@ max Z1,Z28,Z28
 mul Z29,Z7,Z29
 add Z28,Z29,Z29
 umin Z29,Z25,Z29
-_WE(Z29,9984,64,l3,16)
+_Gm(Z29,9984,64,l3,16)
 mv 704(BX),Z25
 l4:
 _YR(192,Z26,1280,K1,72,2368,144)
@@ -2548,29 +3081,31 @@ mv 6720(R10),Z26
 mk 7808(R10),K1
 _Pc(K1,l5,R11,Z26,R9)
 _AG(9984,R10,Z26,Z27,Z6,Z8)
-_aP1(Z26,Z25,Z2,K1,Z1,K2,Z27,Z28,Z4,K3,K4,Z5,Z9)
+_zm(Z26,Z25,Z2,K1,Z1,K2,Z27,Z28,Z4,K3,K4)
+mv Z5,Z26
+_B55(Z9,Z28,K3,Z26,Z27,K4,Z1,K1)
 _L1(Z27,Z7,9984,Z26)
 _2P(Z26,Z27,Z6,Z28,Z8)
-_aP1(Z27,Z25,Z2,K1,Z1,K2,Z28,Z29,Z4,K3,K4,Z5,Z9)
-mul Z28,Z7,Z28
-sub Z28,Z26,Z26
+_zm(Z27,Z25,Z2,K1,Z1,K2,Z28,Z29,Z4,K3,K4)
+mv Z5,Z27
+_B55(Z9,Z29,K3,Z27,Z28,K4,Z1,K1)
+_GW(Z28,Z7,Z26)
 _6X(Z7,Z26,K1,Z27)
 pickm Z26,Z27,K1,Z26
 _3S(1280,K1,96,Z26)
-_a2(16,64,l4,Z25,Z17)
+_Ab(l4)
+mv Z25,Z17
 _Nn(0,BX,Z18,2048,Z20,1920,Z21)
-_S1(l1)
+_3M(l1)
 
 TEXT ·shed_avx2(SB), NOSPLIT, $0-8
-_GD
-_oD(2816,512,544,576)
-l1:
-_Ly
+_qr(2816,512,544,576)
+_U4
 _Y8(X3,Y3)
 l2:
 _C7(2816,CX,Y4,Y3,Y5)
 _Hi(DX,R11,R9,Y6)
-_At(Y0,Y6,Y7)
+_At8(Y0,Y6,Y7)
 _sl(72,DX,R11,R9,Y8)
 and Y1,Y8,Y8
 mv Y5,96(R10)
@@ -2595,7 +3130,7 @@ fadd 704(BX),Y9,Y9
 _Uu(64,Y5,Y11,Y0,Y12)
 _J2(Y0,Y11,64,Y5)
 _ot(Y1,Y14,Y11,Y12)
-_TA(Y4,Y6,288,Y11,Y0)
+_59(Y4,Y6,288,Y11,Y0)
 add 160(BX),Y12,Y12
 _J2(Y0,Y11,288,Y6)
 add Y1,Y12,Y11
@@ -2619,7 +3154,8 @@ mv Y8,1728(R10)
 sub 832(BX),Y10,Y10
 fadd 832(BX),Y4,Y4
 mul 192(BX),Y10,Y10
-_0T(832,Y4,416)
+sub 832(BX),Y4,Y4
+mul 416(BX),Y4,Y4
 sub Y10,Y5,Y5
 _dO(192,Y5,Y7,256)
 max Y2,Y5,Y5
@@ -2642,26 +3178,26 @@ and Y6,Y9,Y9
 _z8(1728,R10,Y7,Y9)
 sub Y7,Y4,Y8
 eq Y2,Y7,Y7
-_I3(96,Y9,Y7)
-_Qg(Y7,l4,Y9,Y8,l3)
-_UU(16,DI,SI)
+_xYK(96,Y9,Y7,l4,Y8)
+_D8(l3)
+_3M(l1)
 
 TEXT ·shed_avx512(SB), NOSPLIT, $0-8
 _FV
 _gC(5632,1152,1088,1408,1664,192,640,1024,256)
 _Dy(704,BX,Z8,1344,Z9,128,Z10,576,Z11,1536,Z12,1600,Z13,384,Z14,832,Z15)
-_Nn(1792,BX,Z16,1920,Z17,2048,Z18)
-l1:
-_pX
+_w0(1792,Z16,1920,Z17,2048,Z18)
+_bQ
 _Yp(X19,Z19,5632,CX,Z16)
-_UD(1216,BX,Z17,320,Z18,l2)
+_Pw(1216,BX,Z17,320,Z18)
+l2:
 _MY(Z16,Z19,R11,R9,Z20)
-_At(Z6,Z20,Z21)
+_At8(Z6,Z20,Z21)
 _sl(72,DX,R11,R9,Z22)
 and Z1,Z22,Z22
 mk K1,192(R10)
-_Wu(Z4,Z20,Z23,Z7,Z24,Z25,Z26,Z27)
-_Wu(Z5,Z21,Z20,Z8,Z24,Z25,Z28,Z29)
+_jE(Z4,Z20,Z23,Z7,Z24,Z25,Z26,Z27)
+_jE(Z5,Z21,Z20,Z8,Z24,Z25,Z28,Z29)
 cmp $0,Z0,Z22,K1
 cmp $0,Z1,Z22,K2
 _sl(96,DX,R11,R9,Z21)
@@ -2677,7 +3213,8 @@ _Vw(Z23,Z10,Z25,Z26,K1,K2)
 _nW(Z27,Z23,Z1,K1)
 _BFq(Z28,Z20,Z11,Z25,K1)
 add Z23,Z18,Z23
-_Yo(Z11,Z25,K3,Z23,Z20,Z1,K2)
+ucmp $1,Z11,Z25,K3
+_nW(Z23,Z20,Z1,K2)
 _nW(Z29,Z23,Z1,K1)
 _j6(Z2,Z24,Z21)
 itof Z20,Z25
@@ -2716,17 +3253,17 @@ _wN(Z20,Z24,K1)
 mv 3456(R10),Z23
 umax Z22,Z23,K1,Z23
 sub Z23,Z21,Z24
-_do(192,Z0,Z23,l4,Z24)
+_dok(192,Z0,Z23,l4,Z24)
 l4:
-_a2(16,64,l3,Z19,Z16)
-_FXI(Z20,Z17,Z21,Z18)
-_S1(l1)
+_Ab(l3)
+_FXI(Z19,Z16,Z20,Z17)
+mv Z21,Z18
+_3M(l1)
 
 TEXT ·fadePlace_avx2(SB), NOSPLIT, $0-8
-_GD
-_oD(5536,672,736,704)
-l1:
-_X4(928,832,992,96,352,128,384,800,64)
+_qr(5536,672,736,704)
+_U4
+_Dh(928,832,992,96,352,128,384,800,64)
 _16(Y12)
 _E3(Y12)
 xor Y2,Y12,Y13
@@ -2734,9 +3271,9 @@ _Ug(Y13,Y2)
 mv Y13,1184(R10)
 _vO(24,Y14,Y1)
 _vO(72,Y15,Y1)
-_2vj
-_nLG(768)
-_VA(Y2,Y11,Y5,Y1)
+_HH
+_rn
+_d6R(768)
 _xV
 _ot(Y4,Y8,Y2,Y3)
 _LS(Y5)
@@ -2758,11 +3295,11 @@ _6bX(Y2,Y3,Y5,960)
 mv 928(BX),Y8
 fcmp $2,Y5,Y8,Y5
 _OL(Y3,Y2,960,Y9)
-_DEj(Y5,992)
+_DE(Y5,992)
 _U8n(672,Y5,Y13)
 fcmp $2,Y2,Y8,Y2
 _Kj(704,Y6,Y13,Y15)
-_sE(Y6,Y5,Y2,3904)
+_kGJ(Y6,Y5,Y2,3904)
 andn Y6,Y15,Y15
 _ZA(Y2,Y0,Y3,672,Y5)
 _JW(Y15,Y12,4448,R10)
@@ -2770,79 +3307,75 @@ _Kj(704,Y3,Y5,Y6)
 _570(Y3,Y2,Y14,4992)
 mv 704(BX),Y2
 _FXI(Y8,Y3,Y0,Y5)
-_UD(96,BX,Y6,384,Y9,l3)
-_im(672)
+_Pw(96,BX,Y6,384,Y9)
+l3:
+_lI(8,R9,32,R10,R8)
+_Pw(672,BX,Y0,128,Y8)
 _ok(l2)
-_ge(8)
-_Yp(X12,Y12,5536,CX,Y1)
+_kP(8,X12,Y12)
+mv 5536(CX),Y1
 l4:
-_Z1(Y12,Y3,Y2)
-_1T(4448)
-_UY(4992,Y5,1728,Y6)
-_4i(640)
-_IR(1024)
-mv 992(BX),Y9
-_4R(Y10,Y11)
+gt Y12,Y1,Y3
+_NZ(Y2,4448)
+_ix(4992,1728,640)
+_J1
+_wD(1024,992,Y10,Y11)
+_XK
 ftoi Y5,Y5
 _lxf(Y2,Y10,Y11,1056)
-_pl(Y2,736)
-_DQ(Y11)
-_ke(Y10,736)
+_lv(Y2)
+_7O(Y1,736)
+_CR(Y11,Y1,Y10)
+_7u(736,Y10)
 _8r
 _FP(4448,Y1,Y10,4992,Y4,Y8)
 l6:
-_3Z(4448,Y1,4992)
+_8Vd(4448,Y1)
+mv 4992(R10),Y1
 _W1(Y1)
 _eW(Y1,Y10)
 l7:
-_nT(1184,Y11,Y10,Y1)
-_1l(Y1)
-_Zv(Y1,Y10)
-l8:
-_v9(Y11,1184,Y1)
-_vDh
-_BN(2272,Y1,3360,2816,3904)
+_H4z(1184,Y11)
+_UpN(1184,Y10,Y1)
+_bc(l8,Y11,Y5)
+_Sg(1184,Y1)
+_a1y(2272,Y1,3360,2816,3904)
 _ex(Y4,Y5)
 _ex(Y9,Y14)
-_3t(Y10,1184,Y11,2272,1056)
-_Sm(1728,800,Y11,Y1)
-_Sg(2816,1056,800)
+_nwe(96,Y10,1184,Y11,640)
+_w8(Y11,2272,1056)
+_eM(1728,800,Y11)
+_SX(2816,1056)
+_lZ(Y8,800,Y5)
 l5:
 _iS(640,Y1)
 _4g(48,Y3,96)
-_IB(Y1,120,Y3,144)
-_KZ(640,R10,Y4,Y2)
-_kN(640,1088,Y10,Y8)
-xor Y2,Y8,Y8
-_Wn(Y8,l9)
-_D0(1056,Y7,Y8)
+_IBJ(Y1,120,Y3,144)
+_86(Y4,Y2,1088,Y10)
+_xS(640,Y8,Y2,l9)
+_1F(1056,Y7,Y8)
+fmax Y1,Y7,Y1
 _yy(1120,Y9)
 pick Y8,Y1,Y7,Y8
 _Zqg(Y11,Y9,Y8)
-l9:
-andn Y4,Y8,Y8
-_Z3(1088)
+_bc(l9,Y4,Y8)
+_KW(1088)
 or Y1,Y4,Y4
 _r3(1152,Y4,Y1,Y3)
 fadd Y0,Y8,Y8
 _Gi(168,R11,R9,Y5,Y3,Y8)
 _tF(1184,BX,Y3,Y1)
 _8N(Y4,l10,R11,R9,Y5,Y1)
-_9a(864,Y12,8,32)
-mv 5536(CX),Y1
-_Vy(l4,16,DI,SI)
-_uZ(736,BX,Y1,l1)
+_T3(864)
+_9h(736,BX,Y1,l1)
 
 TEXT ·fadePlace_avx512(SB), NOSPLIT, $0-8
 _FV
 _gC(11072,1344,1984,2112,1472,1856,1600,1664,2048)
 _Dy(448,BX,Z8,960,Z9,192,Z10,704,Z11,256,Z12,768,Z13,128,Z14,640,Z15)
-_04(1792,BX,Z16,1920,Z17,2176,Z18,2304,Z19,2368,Z20,1536,Z21,320,Z22)
-l1:
-_aH
+_d91(1792,1920,2176,2304,2368,1536,320)
 _ki(832,384,896)
-_16(Z26)
-_iB(Z26,192,2)
+_1l(Z26)
 mk K3,1280(R10)
 _qN
 mk K4,2368(R10)
@@ -2850,13 +3383,13 @@ _vO(24,Z26,Z3)
 _vO(72,Z27,Z3)
 _FEU(Z10,Z12)
 _k2(Z11,Z27,Z26,Z13,Z29,Z30,Z10)
-_j1(Z21,Z5,Z27,3456,Z31,Z28,Z14)
+_qe(Z21,Z5,Z27,3456,Z31,Z28,Z14)
 _nW(Z12,Z28,Z6,K3)
 _LS(Z27)
 add Z10,Z26,Z26
 add Z28,Z22,Z28
-_yg(Z26,Z15,Z12,Z28,Z6)
-ucmp $1,Z10,Z26,K4
+_dL(Z26,Z15,Z12)
+_DR(Z28,Z6,Z10,Z26)
 fmul Z16,Z27,Z27
 _nW(Z13,Z10,Z6,K4)
 _LS(Z12)
@@ -2867,30 +3400,28 @@ fmul Z16,Z12,Z12
 _lP(Z27,Z24,4544)
 _5D(Z4,Z12,Z27,Z10)
 _lP(Z12,Z25,5632)
-_xIb(Z12,Z26,Z10,Z27,Z4)
+_OH(Z12,Z26,Z10,Z27,Z4)
 _hQ(Z10,Z27,Z17,K3)
 _iB(Z27,6720,1)
 ftoi Z27,Z10
 fcmp $2,Z12,Z4,K4
 _wd(Z27,Z1,K5,K6,Z3,Z10)
-_9h(Z26,Z12,Z17,K4,7808,R10)
-pickm Z0,Z10,K6,Z10
-_9N(Z12,Z26)
+_9hL(Z26,Z12,Z17,K4,7808,R10)
+_gq(Z10,Z12)
+ftoi Z12,Z26
 _JW(Z10,Z29,8896,R10)
-_QK(Z12,Z1,Z3,Z26)
-_JW(Z26,Z13,9984,R10)
+_HmD(Z12,Z1,Z3,Z26,Z13,9984)
 _Nn(192,BX,Z10,256,Z12,768,Z13)
 l3:
 _IEU(16,64)
-_Yp(X26,Z26,11072,CX,Z11)
-_Dy(2432,BX,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2240,Z22)
+_P7
 l4:
 cmp $1,Z11,Z26,K1
 _mC(1280,K2,l5)
 _fx(64,8896,Z23)
 _UY(9984,Z24,3456,Z25)
-fmin Z13,Z25,Z25
-_Tl(Z14,Z15)
+_Xq(Z13,Z14,Z15)
+_s4(Z23,Z24)
 _Af(Z23,Z1,K2,Z0,K3,Z27)
 _Af(Z24,Z1,K4,Z0,K5,Z28)
 _uV(Z23,Z7,K6,K2,K7,K3)
@@ -2903,31 +3434,32 @@ mul Z27,Z8,Z27
 _GO7(Z28,K4,Z9)
 _FP(8896,Z23,Z27,9984,Z24,Z28)
 l6:
-mv 8896(R10),Z27
-_ju(Z27,Z23,9984,Z24)
-_iK(Z27,Z8,Z24)
+_AP(8896,Z27,Z23)
+_Xb(9984,Z23,Z24)
+_Kz(Z27,K3,Z8,Z24)
 _Kz(Z23,K4,Z9,Z28)
 l7:
-_bJX(2368)
-_64(Z24,Z27,2368)
-_93(Z28,Z23,Z8,Z24)
-_5j(Z9,Z28,K6,Z27)
+_jh(2368,Z24,Z27,Z28,Z23)
+_yU(Z8,Z24,Z23)
+_cu(Z9,Z28,Z27)
 l8:
 _L5(2368)
 _4K(Z23,Z24)
 _Cd(Z27,Z28,4544,Z24,6720)
 _fK(Z16,Z28,5632,7808)
 _gD(Z27,Z17,Z28)
-_rZu(Z27,Z21,2368)
-_kv(4544,Z1,Z2,3456,Z3,Z25)
-_34(Z5,Z1,5632,Z2)
+_ex(Z30,Z27)
+_5W(Z21,2368)
+_poX(4544,Z1,Z2,3456,Z3,Z5)
+_uJ(5632,R10,Z1,Z2)
 fadd Z27,Z29,Z29
-_vA(Z5,Z1,1984,1472,Z3)
+fcmp $2,Z5,Z1,K4
+_Pw(1984,BX,Z1,1472,Z3)
+l5:
 _lNh(1280,Z28,Z30,Z24,Z29,48,96)
 _B5(Z24,Z23,Z29,Z27,120,144)
 _Ddt(1280,Z18,Z31)
-_Aa(Z2,Z24,Z29)
-_ip(Z22)
+_gS(Z2,Z22)
 _Wt(Z24,Z27,Z29)
 _dH(Z25,Z31,Z23,Z27)
 l9:
@@ -2936,41 +3468,33 @@ _v4(Z18)
 KORW K2,K3,K2
 _8W(Z19,Z23)
 fadd Z0,Z31,Z31
-_QX(168,Z31,Z20)
-l10:
-_H2(704,256,768,128,640,1792,1920,1536,320)
-_S1(l1)
+_z7v(168,Z31,Z20)
+_Gjz(704,256,768,128,640,1792,1920,1536,320)
+_3M(l1)
 
 TEXT ·fadeCells_avx2(SB), NOSPLIT, $0-8
-_rP(96)
-_fk
-_Ls(0)
-_Ni
-JCC l1
-mv 0(BX),Y0
-_fM(0,Y0,Y1,128,Y2)
-_8B(Y1,Y2,128,Y0,160,192,Y3,224)
-_kUH(288)
+_Dd5(96)
+_set(0,l1)
+_9H(Y0,Y1,128)
+_lc(Y2,Y1,128,Y0,160,192,Y3,224)
+_kU(288)
 l2:
 ml (DI),DX
 _iC(128,BX,Y0,Y1)
 mq 96(CX),R8
-_Lv(R8,R9,DX,Y2)
-_XAZ(20,DI,Y3,Y2,320)
-_95(R8,R9,DX,Y3,Y4,352)
-_c4w(R8,R9,DX,Y4)
-_O9(Y4,384)
-_7Q(R8,R9,DX,Y5,416,Y6,448,120,Y7)
-_i8(Y7,480,4,DI,Y8)
-_s7(128,Y8,512)
+_o2(R8,R9,DX,Y2,Y3,320,Y4,352)
+fmul 96(BX),Y4,Y4
+_f6(Y4,384,R8,R9,DX,Y5,416,Y6)
+_D6(Y6,448,120,R8,R9,DX,Y7)
+_Kl(Y7,480,DI,Y8,128,512)
 _Yd(DI,R9,Y9,160)
-_BsH(256)
+_Fyh(256)
 mv 224(BX),Y2
 l3:
-sub 352(CX),Y9,Y3
-_SP(Y3,448,64)
-_O9(Y3,576)
-_C7(224,CX,Y4,Y9,Y5)
+_b4(352,Y9,Y3,448,64)
+fmul Y3,Y3,Y3
+_qu(Y3,576,CX,224,Y4)
+gt Y9,Y4,Y5
 _qu(Y5,608,CX,512,Y6)
 mq R10,SI
 _6I(R9)
@@ -3012,7 +3536,7 @@ mv Y13,16704(SI)
 or Y11,Y7,Y7
 fadd Y14,Y8,Y8
 and Y7,Y5,Y5
-_CD(Y5,l5,120,R13)
+_CDX(Y5,l5,120,R13)
 mv 384(BX),Y5
 _4x(X5,R14,R13,DX)
 l5:
@@ -3032,35 +3556,29 @@ VMOVD X0,DX
 mq 256(CX),SI
 _ZL4(DX)
 _go(Y1,Y0)
-VMOVD X1,DX
-_dg
+_37x(X1)
 mq 288(CX),DX
 CMPQ DI,DX
 JCS l2
 mq 96(CX),DX
 l1:
-_Ls(1)
-_Ni
-JCC l6
+_set(1,l6)
 _uX
-_Or
+_s2r
 mv 512(BX),Y0
 l7:
 _d8
 l8:
 mv (R11),Y1
 _Dk(Y0,Y1,Y2)
-_Iy(Y2,Y1,Y0)
-mv Y1,33408(R11)
-_lI(32,R11,8,R9,R10)
-_tY(l8)
-JHI l7
+mv Y2,(R11)
+_Bfo(Y2,Y1,Y0)
+_Yt(32,8,l8)
+_m3(R8,l7)
 l6:
-_Ls(2)
-_Ni
-JCC l9
+_set(2,l9)
 _uX
-_Or
+_s2r
 _Nn(512,BX,Y0,576,Y1,608,Y2)
 l10:
 _d8
@@ -3068,16 +3586,14 @@ _6I(DI)
 _WJ
 l11:
 mv (R11),Y3
-_RG(Y3,Y4,Y0,16704,Y5)
-itof Y3,Y3
-_RG(Y5,Y4,Y0,33408,Y6)
-_ab(Y5,Y6)
+_Zl(22,Y3,Y4,Y0)
+_YY(Y5,Y4,Y3,Y0)
+_Er(Y6,Y4,Y5)
 _l0(Y1,Y6,Y5)
-_l0(Y1,Y6,Y3)
-fmul Y2,Y6,Y6
+_2y(Y1,Y6,Y3,Y2)
 _FU(144,DX,R13,R12,Y3)
 fadd Y6,Y3,Y3
-_u0(168,Y3)
+_Qy(168,R13,Y3)
 _pI(32,8)
 _tY(l11)
 JHI l10
@@ -3086,36 +3602,32 @@ _xY
 RET
 
 TEXT ·fadeCells_avx512(SB), NOSPLIT, $0-8
-_rP(192)
-_fk
-_Ls(0)
-_Ni
-JCC l1
-mv 0(BX),Z0
-_fM(0,Z0,Z1,256,Z2)
-_Cf(Z1,Z2,256,Z0,320)
+_Dd5(192)
+_set(0,l1)
+_9H(Z0,Z1,256)
+_YI(Z2,Z1,256)
+_tc(Z0,Z1,320,520)
 dup 524(AX),Z3
-_kUH(448)
+_kU(448)
 _04(448,BX,Z4,256,Z5,640,Z6,768,Z7,832,Z8,192,Z9,128,Z10)
 l2:
 ml (DI),DX
 _oB(Z5,Z11,Z12)
 mq 192(CX),R8
 _Lv(R8,R9,DX,Z13)
-_275(20,DI,Z14,Z13)
-_Dz(48,R8,R9,DX,Z14)
-_275(24,DI,Z15,Z14)
-_7S(R8,R9,DX,Z15,Z9)
-_K8(Z15,R8,DX,Z16,Z17)
+_8r0(DI,Z14,Z13,48,R8,R9,DX,Z15,96)
+fmul Z9,Z15,Z15
+_7Pd(Z15,R8,DX,Z16,Z17)
 _Dz(120,R8,R9,DX,Z18)
 _5h(4,DI,Z19,Z2)
 mv Z19,512(CX)
-_xE(DI,Z20)
-_BsH(384)
+_do(DI,R9,Z20)
+_Fyh(384)
 _Nn(64,BX,Z1,320,Z2,384,Z9)
 l3:
-_WSN(Z14,Z20,Z21,Z17)
-_Hu(Z10,Z21)
+sub Z14,Z20,Z21
+_QH(Z21,Z17,Z10)
+fmul Z21,Z21,Z21
 cmp $1,Z3,Z20,K1
 mv Z19,Z22
 mq R10,SI
@@ -3123,14 +3635,14 @@ _6I(R9)
 _WJ
 _0J(4,DI)
 mv Z20,576(CX)
-_UD(512,BX,Z19,1280,Z20,l4)
-cmp $1,Z0,Z22,K1,K2
-sub Z13,Z22,Z23
+_Pw(512,BX,Z19,1280,Z20)
+l4:
+_Gd(Z0,Z22,K1,K2,Z13,Z23)
 _FU(144,R8,R13,R12,Z24)
 fmul Z24,Z18,Z24
-_7Z(Z23,Z16)
-_Hu(Z1,Z23)
-_rO(Z21,Z23,Z15)
+_QH(Z23,Z16,Z1)
+_5nT(Z23,Z21)
+fcmp $2,Z15,Z23,K2,K2
 VMULPS.Z Z2,Z24,K2,Z24
 pickm Z9,Z4,K2,Z23
 VMOVUPS.Z Z19,K2,Z25
@@ -3151,8 +3663,7 @@ mv Z29,16704(SI)
 KORW K4,K3,K4
 fadd Z27,Z24,Z24
 kand K2,K4,K2
-_cd(K2,l5)
-_bQ(R13,X7,R14,DX)
+_Ri(K2,l5,R13,X7,R14,DX)
 l5:
 mv (SI),Z23
 add Z25,Z23,Z23
@@ -3166,42 +3677,35 @@ _92(576,Z21,960,1,R9,DI,SI)
 mv 512(CX),Z19
 mv Z21,Z20
 JCS l3
-_Sp(Z11,Z13)
-_go(Z11,Z13)
+_ff(Z11,Z13)
 VMOVD X11,DX
 mq 384(CX),SI
-_me(DX,Z12,Z11)
-_b3(Z11,Z12)
-_mB(Z11,Z12,X12,DX)
-_dg
+_ZL4(DX)
+_ff(Z12,Z11)
+_37x(X12)
 mq 448(CX),DX
 CMPQ DI,DX
 _vd(320,CX,Z1,256,Z2,192,BX,Z9)
 JCS l2
 mq 192(CX),DX
 l1:
-_Ls(1)
-_Ni
-JCC l6
+_set(1,l6)
 _uX
-_Or
+_s2r
 mv 1024(BX),Z0
 l7:
 _d8
 l8:
 mv (R11),Z1
 _Dk(Z0,Z1,Z2)
-_Iy(Z2,Z1,Z0)
-mv Z1,33408(R11)
-_lI(64,R11,16,R9,R10)
-_tY(l8)
-JHI l7
+mv Z2,(R11)
+_Bfo(Z2,Z1,Z0)
+_Yt(64,16,l8)
+_m3(R8,l7)
 l6:
-_Ls(2)
-_Ni
-JCC l9
+_set(2,l9)
 _uX
-_Or
+_s2r
 _Nn(1024,BX,Z0,1152,Z1,1216,Z2)
 l10:
 _d8
@@ -3209,16 +3713,14 @@ _6I(DI)
 _WJ
 l11:
 mv (R11),Z3
-_RG(Z3,Z4,Z0,16704,Z5)
-itof Z3,Z3
-_RG(Z5,Z4,Z0,33408,Z6)
-_ab(Z5,Z6)
+_Zl(22,Z3,Z4,Z0)
+_YY(Z5,Z4,Z3,Z0)
+_Er(Z6,Z4,Z5)
 _l0(Z1,Z6,Z5)
-_l0(Z1,Z6,Z3)
-fmul Z2,Z6,Z6
+_2y(Z1,Z6,Z3,Z2)
 _FU(144,DX,R13,R12,Z3)
 fadd Z6,Z3,Z3
-_u0(168,Z3)
+_Qy(168,R13,Z3)
 _pI(64,16)
 _tY(l11)
 JHI l10
@@ -3227,10 +3729,9 @@ _xY
 RET
 
 TEXT ·weigh_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(2816)
-_UD(1344,BX,Y0,1408,Y1,l1)
-_Ly
+_rD(2816)
+_Pw(1344,BX,Y0,1408,Y1)
+_Yx
 _Y8(X2,Y2)
 _vd(1248,BX,Y0,1312,Y1,2816,CX,Y3)
 _1R(1216,BX,Y4,1280,Y5,1152,Y6,1184,Y7)
@@ -3238,21 +3739,23 @@ l2:
 gt Y2,Y3,Y8
 mv Y8,96(R10)
 _2P(Y2,Y8,Y6,Y9,Y7)
-_8WW(160,Y8,Y4,Y9,Y0,Y10,Y5,Y11,Y12,Y1,Y13)
+_Vo(160,Y4,Y0,Y5,Y1)
+ftoi Y8,Y8
 or 1344(BX),Y8,Y8
 _oc(Y9,Y8,Y1,Y13,Y12,Y10)
 mv Y10,640(R10)
 mul 128(BX),Y10,Y10
 sub Y10,Y2,Y10
 mv Y10,1184(R10)
-add 1376(BX),Y2,Y2
-_6f(8,32,l2)
+_21(1376,Y2,8,R9,32,R10,R8)
+_37(l2)
 _1R(1440,BX,Y2,1344,Y3,128,Y6,192,Y7)
 l3:
 _1V(1184,R9,Y8,16)
 _4m(1184,R9,Y9,1152)
-_3s(Y8,Y9,1184)
-_8WW(160,Y8,Y4,Y9,Y0,Y10,Y5,Y11,Y12,Y1,Y13)
+_ab(Y8,Y9)
+_ti(1184,Y8,Y9,160)
+_Gp(Y8,Y4,Y9,Y0,Y10,Y5,Y11,Y12,Y1,Y13)
 or Y3,Y8,Y8
 _oc(Y9,Y8,Y1,Y13,Y12,Y10)
 mul Y10,Y6,Y8
@@ -3337,7 +3840,7 @@ _Uu(64,Y1,Y6,Y3,Y10)
 _J2(Y3,Y6,64,Y1)
 _ot(Y0,Y12,Y6,Y10)
 _rd(480,Y10,Y0,Y6,Y1)
-_TA(Y13,Y4,608,Y6,Y3)
+_59(Y13,Y4,608,Y6,Y3)
 itof Y1,Y4
 _J2(Y3,Y6,608,Y10)
 _ot(Y0,Y15,Y6,Y13)
@@ -3348,8 +3851,7 @@ itof Y10,Y6
 sub 1440(BX),Y4,Y4
 fmul 1024(BX),Y6,Y6
 mul 512(BX),Y4,Y4
-fadd 1440(BX),Y6,Y6
-sub 1440(BX),Y6,Y6
+_rB(1440,Y6)
 _sT(Y4,Y1,992,Y6)
 _dO(512,Y1,Y4,576)
 max 1280(BX),Y1,Y1
@@ -3358,7 +3860,7 @@ sub Y6,Y10,Y10
 _dO(992,Y10,Y4,1056)
 max 1280(BX),Y10,Y10
 _qA(Y10,Y1,1088)
-_WE(Y1,640,32,l4,8)
+_Gm(Y1,640,32,l4,8)
 _1R(1280,BX,Y1,1504,Y2,1600,Y4,1568,Y5)
 l5:
 mv 96(R10),Y6
@@ -3371,37 +3873,42 @@ _yK(Y2,Y8,23)
 eq Y1,Y8,Y8
 andn Y5,Y8,Y6
 _I3(96,Y7,Y8)
-sub Y6,Y4,Y6
-_Qg(Y8,l6,Y7,Y6,l5)
-_hzk(Y3,Y0)
-_uZ(1408,BX,Y1,l1)
+_SZ(Y6,Y4,Y8,l6,R11,R9,Y7)
+_D8(l5)
+mv Y3,Y0
+_9h(1408,BX,Y1,l1)
 
 TEXT ·weigh_avx512(SB), NOSPLIT, $0-8
 _FV
 _gC(5632,2560,2816,2688,2880,2496,2432,2624,256)
 _Dy(704,BX,Z8,1664,Z9,192,Z10,1280,Z11,2304,Z12,2368,Z13,320,Z14,384,Z15)
-_xf(1344,Z16,576,Z17,512,Z18,2944,Z19,1472,Z20,1536,Z21,l1)
-_pX
+_Vx(1344,BX,Z16,576,Z17,512,Z18,2944,Z19,1472,Z20,1536,Z21)
+_pC
 _Yp(X22,Z22,5632,CX,Z23)
 mv 2240(BX),Z24
 l2:
 _gJ(1,Z23,Z22,K1,192,R10)
 _2P(Z22,Z25,Z12,Z26,Z13)
 fmul Z14,Z25,Z25
-_RCf(Z25,Z4,K1,Z0,K2,Z26,Z27,Z5,K3,K4,Z6,Z2)
+_Lt(Z25,Z4,K1,Z0,K2,Z26,Z27,Z5,K3,K4)
+_6q(Z27,Z6,Z25)
+_B55(Z2,Z27,K3,Z25,Z26,K4,Z0,K1)
 mv Z26,1280(R10)
 mul Z26,Z7,Z26
 sub Z26,Z22,Z26
 _HI6(Z26,2368,Z24,Z22,16,64)
-_UD(448,BX,Z22,1408,Z25,l3)
+_Pw(448,BX,Z22,1408,Z25)
+l3:
 _AG(2368,R9,Z26,Z27,Z12,Z13)
-_aP1(Z26,Z14,Z4,K1,Z0,K2,Z27,Z28,Z5,K3,K4,Z6,Z2)
+_zm(Z26,Z14,Z4,K1,Z0,K2,Z27,Z28,Z5,K3,K4)
+mv Z6,Z26
+_B55(Z2,Z28,K3,Z26,Z27,K4,Z0,K1)
 mul Z27,Z7,Z26
 _EU(1280,R9,Z28,Z27)
 add Z1,Z28,Z27
 _Qq(2368,R9,Z29,Z26)
 _6X(Z7,Z29,K1,Z26)
-_0U5(Z28,Z27,K1,Z29,Z26)
+_0U(Z28,Z27,K1,Z29,Z26)
 itof Z28,Z26
 itof Z29,Z27
 _BF(Z26,Z22,Z27,Z25)
@@ -3424,7 +3931,7 @@ cmp $5,Z18,Z22,K2
 _Qq(3456,R9,Z22,Z18)
 kandn K2,K1,K3
 mul Z22,Z8,Z23
-_5R(Z22,Z16,Z24,Z8,Z25,Z26,Z27)
+_5RG(Z22,Z16,Z24,Z8,Z25,Z26,Z27)
 kand K2,K1,K2
 mv 4544(R9),Z22
 pickm Z19,Z2,K2,Z25
@@ -3452,10 +3959,10 @@ pickm Z24,Z25,K3,Z24
 _nW(Z28,Z22,Z1,K2)
 xor Z2,Z24,Z24
 add 1728(BX),Z22,Z22
-_PwH(Z24,Z10,Z25,Z6,Z26,Z27,Z28,Z29)
+_jxR(Z24,Z10,Z25,Z6,Z26,Z27,Z28,Z29)
 _nW(Z22,Z24,Z1,K1)
 _j5(Z24,Z23,K4,Z2)
-_5R(Z24,Z11,Z22,Z7,Z23,Z26,Z27)
+_5RG(Z24,Z11,Z22,Z7,Z23,Z26,Z27)
 add Z28,Z25,Z25
 MULHIGH(Z11,Z24,Z23,Z26,Z30)
 _Vw(Z25,Z12,Z23,Z28,K1,K2)
@@ -3484,12 +3991,12 @@ sub Z23,Z25,Z25
 _v7(Z25,Z15,Z22)
 _Qa(2112,Z25,Z0)
 _qA(Z25,Z24,2176)
-_WE(Z24,1280,64,l4,16)
+_Gm(Z24,1280,64,l4,16)
 _Nn(3008,BX,Z22,3136,Z23,3200,Z24)
 l5:
 mk 192(R10),K1
 mq (DX),R11
-_Qe(R11,R9,Z0)
+_Qec(R11,R9,Z0)
 _Qw(1280,R10,Z25,24,R11,X25,R12,K1,Z26)
 _3S(192,K1,48,Z26)
 fadd Z22,Z26,Z26
@@ -3497,36 +4004,33 @@ _yK(Z22,Z26,23)
 cmp $0,Z0,Z26,K1
 pickm Z0,Z23,K1,Z25
 _xA0(192,R10,K2,K1)
-_U6(Z25,Z24,K2,l6,R11,R9)
-l6:
-_Rv(l5)
+_Io(Z25,Z24,K2,l6,R11,R9)
+_Ab(l5)
 _oZ(2496,BX,Z4,2432,Z5,2624,Z6,256,Z7,2304,Z12,2368,Z13,320,Z14,384,Z15,1344,Z16)
-_S1(l1)
+_3M(l1)
 
 TEXT ·claimBid_avx2(SB), NOSPLIT, $0-8
 _oG
-_fk
-_6u
+_1v
 _Ml(SI,DI)
 l1:
-_bx
-_2l
+_X0
 _Dz(120,DX,R9,R8,Y3)
 eq 192(BX),Y3,Y3
-_39(Y3,288,28,SI,Y4,320)
+_i8(Y3,288,28,SI,Y4)
+mv Y4,320(CX)
 add 160(BX),Y4,Y5
 mv Y5,352(CX)
-_Yt(224,Y3,Y6,384,CX)
-_O9(Y2,416)
-_7Q(DX,R9,R8,Y7,448,Y8,480,144,Y9)
-_i8(Y9,512,4,SI,Y10)
-_s7(96,Y10,544)
-_E2(SI,R9,Y11,R10,R11,R12)
+_Ytu(224,Y3,Y6,384,CX)
+_f6(Y2,416,DX,R9,R8,Y7,448,Y8)
+_D6(Y8,480,144,DX,R9,R8,Y9)
+_Kl(Y9,512,SI,Y10,96,544)
+_GAm(SI,R9,Y11,R10,R11,2,R12)
 l2:
-sub 256(CX),Y11,Y0
-_Fx(Y0,480,64,Y1)
+_b4(256,Y11,Y0,480,64)
+fmul Y0,Y0,Y1
 mv Y1,608(CX)
-_Ab(256,Y0,640,192,Y2)
+_Ab0(256,Y0,640,192,Y2)
 gt Y11,Y2,Y3
 _qu(Y3,672,CX,544,Y4)
 mq R10,R12
@@ -3539,19 +4043,19 @@ and 672(CX),Y5,Y5
 sub 224(CX),Y4,Y6
 mv (R12),Y7
 eq 192(BX),Y7,Y8
-_Fx(Y6,448,32,Y9)
+_LY(Y6,448,32,Y9)
 fadd 640(CX),Y6,Y6
-_a7Y(608,Y9,Y6)
-fcmp $2,416(CX),Y9,Y9
+fadd 608(CX),Y9,Y9
+_o4(Y6,416,Y9)
 fsub Y6,Y1,Y6
 and Y9,Y5,Y5
 _Zh(16704,R12,Y9,0,Y6,Y10)
 andn Y5,Y2,Y11
 andn Y10,Y8,Y10
 and Y10,Y11,Y10
-_CD(Y10,l4,440,R13)
+_CDX(Y10,l4,440,R13)
 mv 320(CX),Y12
-_h3K(X12,Y13,X13)
+_h3(X12,Y13,X13)
 umax 160(BX),Y7,Y14
 _jX(168,DX,R13,X13,R14,Y15)
 sub 160(BX),Y14,Y14
@@ -3570,7 +4074,8 @@ l6:
 and Y13,Y15,Y15
 l5:
 or Y15,Y2,Y2
-_UD(160,CX,Y0,512,Y1,l4)
+_Pw(160,CX,Y0,512,Y1)
+l4:
 and Y2,Y10,Y10
 fcmp $2,Y9,Y6,Y2
 and Y3,Y6,Y12
@@ -3578,7 +4083,7 @@ _hF(Y3,Y12,384,CX)
 andn Y2,Y8,Y8
 and Y12,Y5,Y5
 andn Y11,Y8,Y8
-_CD(Y5,l7,120,R13)
+_CDX(Y5,l7,120,R13)
 mv 352(BX),Y2
 _4x(X2,R14,R13,R8)
 l7:
@@ -3590,13 +4095,13 @@ _7k(384,Y4,32,R12,R11)
 mv 288(CX),Y2
 _N7(l3,512,R10,R11)
 _92(576,Y4,416,2,R9,SI,R12)
-mv Y4,Y11
-_3A
+_LIr(Y4,Y11)
+_3M(l1)
 
 TEXT ·claimBid_avx512(SB), NOSPLIT, $0-8
 _oG
-_fk
-_QU(Z0,2,Z1,704,Z2)
+_e7(Z0,2,Z1,704)
+dup 512(AX),Z2
 add Z1,Z2,Z2
 dup 516(AX),Z1
 add Z0,Z1,Z1
@@ -3605,37 +4110,35 @@ dup 524(AX),Z3
 _Ml(SI,DI)
 _oZ(320,BX,Z4,384,Z5,640,Z6,704,Z7,768,Z8,192,Z9,128,Z10,512,Z11,64,Z12)
 l1:
-_bx
-_bK(Z13,Z14)
-_275(24,SI,Z15,Z14)
-_7S(DX,R9,R8,Z15,Z9)
+_pn(Z13,Z14)
+_Ln(24,SI,Z15,Z14,96,DX,R9,R8)
+fmul Z9,Z15,Z15
 _Dz(120,DX,R9,R8,Z16)
 _gJ(0,Z5,Z16,K1,256,CX)
 dup 28(SI),Z16
 add Z4,Z16,Z17
 KNOTW K1,K2
 mk K2,320(CX)
-_K8(Z15,DX,R8,Z18,Z19)
+_7Pd(Z15,DX,R8,Z18,Z19)
 _Dz(144,DX,R9,R8,Z20)
 _5h(4,SI,Z21,Z2)
-_LD(Z22)
+_35(Z22)
 mv 256(BX),Z9
 l2:
-_WSN(Z14,Z22,Z23,Z19)
-_Tv(Z10,Z23,Z24)
+sub Z14,Z22,Z23
+_eb(Z23,Z19,Z10,Z24)
 fmul Z11,Z23,Z23
 _gJ(1,Z3,Z22,K1,384,CX)
 mv Z21,Z25
 mq R10,R12
 l3:
 mk 384(CX),K1
-cmp $1,Z0,Z25,K1,K2
-sub Z13,Z25,Z26
+_Gd(Z0,Z25,K1,K2,Z13,Z26)
 mv (R12),Z27
 cmp $0,Z5,Z27,K3
-_AH(Z26,Z18,Z12,Z28)
+_eb(Z26,Z18,Z12,Z28)
 _z4(Z23,Z26,Z24,Z28)
-_uDr(Z26,Z9,Z20)
+_uD(Z26,Z9,Z20)
 fcmp $2,Z15,Z28,K2,K2
 _Zh(16704,R12,Z28,0,Z26,K4)
 mk 256(CX),K5
@@ -3647,7 +4150,7 @@ _MC(R13,X16,R14,Z29,X29)
 umax Z4,Z27,Z30
 _jX(168,DX,R13,X29,R14,Z31)
 sub Z4,Z30,Z30
-_o2(R13,Z30,K7,Z0,168,Z31)
+_HD(R13,Z30,K7,Z0,168,Z31)
 _yRx(K7,K1,l5)
 cmp $0,Z0,Z31,K1
 _cd(K1,l6)
@@ -3669,38 +4172,34 @@ cmp $0,Z6,Z29,K1,K5
 kandn K7,K3,K7
 kand K2,K5,K2
 kandn K6,K7,K6
-_cd(K2,l7)
-_bQ(R13,X7,R14,R8)
+_Ri(K2,l7,R13,X7,R14,R8)
 l7:
 KORW K4,K6,K4
 pickm Z17,Z27,K4,Z27
 pickm Z26,Z28,K4,Z26
 mv Z27,(R12)
-_jq(Z26,16704,R12,Z8,Z25)
-_8AX
+_JKk(Z26,16704,Z8,Z25)
 _sd(Z8,Z22,4,R9)
-_C8(16,SI,R12,R9)
-_Vy(l2,44,SI,DI)
-_uZ(192,BX,Z9,l1)
+_sYR
+_9h(192,BX,Z9,l1)
 
 TEXT ·shareHighest_avx2(SB), NOSPLIT, $0-8
 _oG
-_fk
-_6u
+_1v
 _Ml(SI,DI)
 l1:
-_bx
-_2l
+_X0
 _BS(28,SI,Y3,160,BX)
 mv Y3,288(CX)
-_O9(Y2,320)
-_7Q(DX,R9,R8,Y4,352,Y5,384,120,Y6)
-_BS(4,SI,Y7,96,CX)
-mv Y7,416(CX)
-_E2(SI,R9,Y8,R10,R11,R12)
-_UD(192,CX,Y0,160,Y1,l2)
-sub 256(CX),Y8,Y2
-_Fx(Y2,384,64,Y3)
+_f6(Y2,320,DX,R9,R8,Y4,352,Y5)
+_D6(Y5,384,120,DX,R9,R8,Y6)
+dup 4(SI),Y7
+_s7(96,Y7,416)
+_GAm(SI,R9,Y8,R10,R11,2,R12)
+_Pw(192,CX,Y0,160,Y1)
+l2:
+_b4(256,Y8,Y2,384,64)
+fmul Y2,Y2,Y3
 mv Y3,480(CX)
 fmul 192(BX),Y2,Y2
 gt Y8,Y0,Y4
@@ -3712,11 +4211,11 @@ _vd(224,CX,Y3,352,Y7,32,BX,Y8)
 l3:
 gt Y5,Y1,Y9
 and Y9,Y4,Y9
-_WSN(Y3,Y5,Y10,Y7)
-_Tv(Y8,Y10,Y11)
+sub Y3,Y5,Y10
+_eb(Y10,Y7,Y8,Y11)
 fadd Y2,Y10,Y10
-_a7Y(480,Y11,Y10)
-fcmp $2,320(CX),Y11,Y11
+fadd 480(CX),Y11,Y11
+_o4(Y10,320,Y11)
 fsub Y10,Y6,Y10
 and Y11,Y9,Y9
 _Zh(16704,R12,Y11,1,Y10,Y12)
@@ -3724,7 +4223,7 @@ and Y0,Y10,Y13
 eq Y0,Y13,Y13
 and Y13,Y9,Y13
 and Y12,Y9,Y9
-_CD(Y13,l4,120,R13)
+_CDX(Y13,l4,120,R13)
 mv 256(BX),Y12
 _4x(X12,R14,R13,R8)
 l4:
@@ -3736,14 +4235,12 @@ _7k(288,Y5,32,R12,R11)
 _N7(l3,512,R10,R11)
 _92(448,Y2,320,2,R9,SI,R12)
 _Pw(192,CX,Y0,416,Y7)
-mv Y2,Y8
-_3A
+_LIr(Y2,Y8)
+_3M(l1)
 
 TEXT ·shareHighest_avx512(SB), NOSPLIT, $0-8
 _oG
-_fk
-mv 0(BX),Z0
-_3Y(2,Z0,Z1,512)
+_e7(Z0,2,Z1,512)
 dup 512(AX),Z2
 add Z1,Z2,Z2
 dup 516(AX),Z1
@@ -3752,69 +4249,63 @@ _ym(520,AX,Z0,524,Z3)
 _Ml(SI,DI)
 _oZ(448,BX,Z4,512,Z5,576,Z6,192,Z7,320,Z8,128,Z9,384,Z10,64,Z11,256,Z12)
 l1:
-_bx
-_bK(Z13,Z14)
-_275(24,SI,Z15,Z14)
-_7S(DX,R9,R8,Z15,Z7)
+_pn(Z13,Z14)
+_Ln(24,SI,Z15,Z14,96,DX,R9,R8)
+fmul Z7,Z15,Z15
 dup 28(SI),Z16
 add Z8,Z16,Z16
-_K8(Z15,DX,R8,Z17,Z18)
+_7Pd(Z15,DX,R8,Z17,Z18)
 _Dz(120,DX,R9,R8,Z19)
 _5h(4,SI,Z20,Z2)
-_LD(Z21)
+_35(Z21)
 l2:
-_WSN(Z14,Z21,Z22,Z18)
-_Tv(Z9,Z22,Z23)
+sub Z14,Z21,Z22
+_eb(Z22,Z18,Z9,Z23)
 fmul Z10,Z22,Z22
 cmp $1,Z3,Z21,K1
 mv Z20,Z24
 mq R10,R12
 l3:
-cmp $1,Z0,Z24,K1,K2
-_WSN(Z13,Z24,Z25,Z17)
-_Tv(Z11,Z25,Z26)
+_Gd(Z0,Z24,K1,K2,Z13,Z25)
+_eb(Z25,Z17,Z11,Z26)
 _z4(Z22,Z25,Z23,Z26)
-_uDr(Z25,Z12,Z19)
+_uD(Z25,Z12,Z19)
 fcmp $2,Z15,Z26,K2,K2
 mv 16704(R12),Z26
 and Z4,Z25,Z27
 cmp $0,Z4,Z27,K2,K3
 fcmp $1,Z25,Z26,K2,K2
-_cd(K3,l4)
-_bQ(R13,X5,R14,R8)
+_Ri(K3,l4,R13,X5,R14,R8)
 l4:
 mv (R12),Z27
 pickm Z16,Z27,K2,Z27
 pickm Z25,Z26,K2,Z25
 mv Z27,(R12)
-_jq(Z25,16704,R12,Z6,Z24)
-_8AX
+_JKk(Z25,16704,Z6,Z24)
 _sd(Z6,Z21,4,R9)
-_C8(16,SI,R12,R9)
-_3A
+_sYR
+_3M(l1)
 
 TEXT ·shareWeigh_avx2(SB), NOSPLIT, $0-8
 _oG
-_fk
-_QU(Y0,1,Y1,256,Y2)
-_8B(Y1,Y2,96,Y0,128,160,Y3,192)
+_e7(Y0,1,Y1,256)
+_lc(Y2,Y1,96,Y0,128,160,Y3,192)
 _Ml(SI,DI)
 l1:
-_bx
-_2l
+_X0
 mv 224(BX),Y3
 xor 288(BX),Y3,Y4
 mv Y4,288(CX)
-_O9(Y2,320)
-_7Q(DX,R9,R8,Y5,352,Y6,384,120,Y7)
-_i8(Y7,416,4,SI,Y8)
-_s7(96,Y8,448)
-_E2(SI,R9,Y9,R10,R11,R12)
-_UD(352,BX,Y0,384,Y1,l2)
-sub 256(CX),Y9,Y2
-_Fx(Y2,384,64,Y3)
+_f6(Y2,320,DX,R9,R8,Y5,352,Y6)
+_D6(Y6,384,120,DX,R9,R8,Y7)
+_Kl(Y7,416,SI,Y8,96,448)
+_GAm(SI,R9,Y9,R10,R11,2,R12)
+_Pw(352,BX,Y0,384,Y1)
+l2:
+_b4(256,Y9,Y2,384,64)
+fmul Y2,Y2,Y3
 mv Y3,512(CX)
-_Ab(320,Y2,544,192,Y4)
+_Ab0(320,Y2,544,192,Y4)
 gt Y9,Y4,Y5
 _qu(Y5,576,CX,448,Y6)
 mq R10,R12
@@ -3824,11 +4315,11 @@ _vd(160,CX,Y3,416,Y4,1088,BX,Y5)
 l3:
 gt Y6,Y3,Y7
 and 576(CX),Y7,Y7
-sub 224(CX),Y6,Y8
-_Fx(Y8,352,32,Y9)
+_b4(224,Y6,Y8,352,32)
+fmul Y8,Y8,Y9
 fadd 544(CX),Y8,Y8
-_a7Y(512,Y9,Y8)
-fcmp $2,320(CX),Y9,Y9
+fadd 512(CX),Y9,Y9
+_o4(Y8,320,Y9)
 fsub Y8,Y4,Y8
 and Y9,Y7,Y7
 fcmp $1,Y8,Y0,Y9
@@ -3836,8 +4327,8 @@ and Y9,Y7,Y9
 mv 33408(R12),Y10
 _Wn(Y9,l4)
 _3b(160,R13,l5)
-_O6(16704,R12,Y11,Y0)
-fdiv Y11,Y8,Y11
+mv 16704(R12),Y11
+_e4(Y0,Y11,Y8)
 fcmp $0,Y1,Y11,Y12
 l5:
 or 160(BX),Y12,Y12
@@ -3876,12 +4367,13 @@ _iSU(992,Y14,Y13,Y1)
 add Y6,Y13,Y13
 andn Y13,Y4,Y4
 pick Y3,Y4,Y11,Y3
-_UD(416,CX,Y4,608,Y6,l7)
+_Pw(416,CX,Y4,608,Y6)
+l7:
 l6:
 pick Y12,Y1,Y3,Y12
 fmin Y12,Y1,Y12
 _f9(1024,Y12,1056)
-_RS9(Y12,Y0,Y3)
+_RS(Y12,Y0,Y3)
 l4:
 and Y3,Y9,Y9
 mv 50112(R12),Y3
@@ -3894,44 +4386,44 @@ mv Y10,33408(R12)
 _vk(Y5,Y10,Y9)
 pick Y9,Y11,Y3,Y9
 and Y8,Y7,Y7
-_CD(Y7,l8,120,R13)
+_CDX(Y7,l8,120,R13)
 mv 1120(BX),Y3
 _4x(X3,R14,R13,R8)
 l8:
-_Tq(Y9,50112,1152,Y6)
+mv Y9,50112(R12)
+_7k(1152,Y6,32,R12,R11)
 mv 160(CX),Y3
 _N7(l3,512,R10,R11)
 _92(480,Y6,1184,2,R9,SI,R12)
-mv Y6,Y9
-_3A
+_LIr(Y6,Y9)
+_3M(l1)
 
 TEXT ·shareWeigh_avx512(SB), NOSPLIT, $0-8
 _oG
-_fk
-_QU(Z0,2,Z1,2432,Z2)
-_Cf(Z1,Z2,192,Z0,256)
+_e7(Z0,2,Z1,2432)
+_YI(Z2,Z1,192)
+_tc(Z0,Z1,256,520)
 _s2(524,AX,Z3,320)
 _Ml(SI,DI)
 _Dy(704,BX,Z4,768,Z5,1664,Z6,896,Z7,1600,Z8,2240,Z9,2304,Z10,192,Z11)
 _Nn(128,BX,Z12,640,Z13,64,Z14)
 l1:
-_bx
-_bK(Z15,Z16)
-_XAZ(24,SI,Z17,Z16,384)
-_7S(DX,R9,R8,Z17,Z11)
+_pn(Z15,Z16)
+_Aq(24,SI,Z17,Z16,384,96,DX,R9,R8)
+fmul Z11,Z17,Z17
 mk 448(BX),K1
 KNOTW K1,K2
 mk K2,448(CX)
-_K8(Z17,DX,R8,Z18,Z19)
+_7Pd(Z17,DX,R8,Z18,Z19)
 _D6(Z19,512,120,DX,R9,R8,Z20)
 _5h(4,SI,Z21,Z2)
 mv Z21,576(CX)
-_LD(Z22)
+_35(Z22)
 _Nn(256,BX,Z1,832,Z2,1024,Z11)
 mk 320(BX),K1
 l2:
-_WSN(Z16,Z22,Z23,Z19)
-_Tv(Z12,Z23,Z24)
+sub Z16,Z22,Z23
+_eb(Z23,Z19,Z12,Z24)
 fmul Z13,Z23,Z23
 _gJ(1,Z3,Z22,K2,704,CX)
 mv Z21,Z25
@@ -3940,18 +4432,17 @@ mv Z22,640(CX)
 _04(512,BX,Z3,1088,Z12,1152,Z13,1216,Z16,1280,Z19,1344,Z21,1408,Z22)
 mk 448(CX),K1
 l3:
-cmp $1,Z0,Z25,K2,K3
-_WSN(Z15,Z25,Z26,Z18)
-_Tv(Z14,Z26,Z27)
+_Gd(Z0,Z25,K2,K3,Z15,Z26)
+_eb(Z26,Z18,Z14,Z27)
 _z4(Z23,Z26,Z24,Z27)
-_uDr(Z26,Z1,Z20)
+_uD(Z26,Z1,Z20)
 fcmp $2,Z17,Z27,K3,K3
 fcmp $1,Z26,Z4,K3,K4
 mv 33408(R12),Z27
 _cd(K4,l4)
 _3b(320,R13,l5)
-_O6(16704,R12,Z28,Z4)
-fdiv Z28,Z26,Z28
+mv 16704(R12),Z28
+_e4(Z4,Z28,Z26)
 fcmp $0,Z5,Z28,K5
 l5:
 _W13(320,K6,K5)
@@ -3997,7 +4488,7 @@ l6:
 pickm Z5,Z30,K5,Z30
 fmin Z30,Z5,Z30
 _f9(2048,Z30,2112)
-_RS9(Z30,Z4,K5)
+_RS(Z30,Z4,K5)
 l4:
 kand K4,K5,K4
 mv 50112(R12),Z28
@@ -4009,11 +4500,9 @@ mv Z27,33408(R12)
 ucmp $1,Z30,Z27,K5
 _nW(Z28,Z26,Z3,K5)
 kand K3,K4,K3
-_cd(K3,l8)
-_bQ(R13,X9,R14,R8)
+_Ri(K3,l8,R13,X9,R14,R8)
 l8:
-_jq(Z26,50112,R12,Z10,Z25)
-_8AX
+_JKk(Z26,50112,Z10,Z25)
 add 640(CX),Z10,Z23
 _7Y(4,R9,16,SI,R12)
 CMPQ R9,R12
@@ -4024,56 +4513,52 @@ mv Z23,Z22
 mk 320(BX),K1
 _Vy(l2,44,SI,DI)
 _Pw(256,CX,Z1,192,Z2)
-_uZ(192,BX,Z11,l1)
+_9h(192,BX,Z11,l1)
 
 TEXT ·shareShare_avx2(SB), NOSPLIT, $0-8
 _oG
-_fk
-_QU(Y0,1,Y1,256,Y2)
-_8B(Y1,Y2,96,Y0,128,160,Y3,192)
-_AX(488,AX,SI,192,DI)
-mq 200(AX),R8
-lea (DI)(R8*4),R8
+_e7(Y0,1,Y1,256)
+_lc(Y2,Y1,96,Y0,128,160,Y3,192)
+_pg
 l1:
 ml (DI),R9
 _iC(288,BX,Y0,Y1)
-_Lv(DX,R10,R9,Y2)
-_XAZ(20,DI,Y3,Y2,224)
-_95(DX,R10,R9,Y3,Y4,256)
-_c4w(DX,R10,R9,Y4)
+_o2(DX,R10,R9,Y2,Y3,224,Y4,256)
+fmul 96(BX),Y4,Y4
 mv 224(BX),Y5
-_Yt(320,Y5,Y6,288,CX)
-_O9(Y4,320)
-_7Q(DX,R10,R9,Y7,352,Y8,384,120,Y9)
-_i8(Y9,416,4,DI,Y10)
-_s7(96,Y10,448)
-_E2(DI,R10,Y11,R11,R12,R13)
-_UD(288,BX,Y2,384,Y3,l2)
-sub 256(CX),Y11,Y4
-_Fx(Y4,384,64,Y5)
+_Ytu(320,Y5,Y6,288,CX)
+_f6(Y4,320,DX,R10,R9,Y7,352,Y8)
+_D6(Y8,384,120,DX,R10,R9,Y9)
+_Kl(Y9,416,DI,Y10,96,448)
+_GAm(DI,R10,Y11,R11,R12,2,R13)
+_Pw(288,BX,Y2,384,Y3)
+l2:
+_b4(256,Y11,Y4,384,64)
+fmul Y4,Y4,Y5
 mv Y5,512(CX)
-_Ab(352,Y4,544,192,Y6)
+_Ab0(352,Y4,544,192,Y6)
 gt Y11,Y6,Y7
 _qu(Y7,576,CX,448,Y8)
 mq R11,R13
 mv Y11,480(CX)
 mv 832(BX),Y4
-_UD(160,CX,Y5,416,Y6,l3)
+_Pw(160,CX,Y5,416,Y6)
+l3:
 gt Y8,Y5,Y9
 and Y9,Y7,Y9
-sub 224(CX),Y8,Y10
-_Fx(Y10,352,32,Y11)
+_b4(224,Y8,Y10,352,32)
+fmul Y10,Y10,Y11
 fadd 544(CX),Y10,Y10
-_a7Y(512,Y11,Y10)
-fcmp $2,320(CX),Y11,Y11
+fadd 512(CX),Y11,Y11
+_o4(Y10,320,Y11)
 fsub Y10,Y6,Y10
 and Y11,Y9,Y9
 fcmp $1,Y10,Y2,Y11
 and Y11,Y9,Y11
 _Wn(Y11,l4)
 _3b(160,R14,l5)
-_O6(16704,R13,Y12,Y2)
-fdiv Y12,Y10,Y12
+mv 16704(R13),Y12
+_e4(Y2,Y12,Y10)
 fcmp $0,Y3,Y12,Y13
 l5:
 or 160(BX),Y13,Y13
@@ -4128,7 +4613,7 @@ fmul 1088(BX),Y13,Y13
 _8D(1120,BX,Y12,Y15)
 fadd 1152(BX),Y13,Y13
 _z4(Y5,Y12,Y14,Y15)
-_RS9(Y13,Y2,Y5)
+_RS(Y13,Y2,Y5)
 fmul 1184(BX),Y12,Y12
 and Y5,Y11,Y5
 and Y13,Y5,Y5
@@ -4139,13 +4624,12 @@ fadd Y2,Y12,Y12
 _GL(1120,Y13,Y5)
 fdiv Y12,Y13,Y13
 _f9(1216,Y13,1152)
-_gm(1248,Y5,Y13,Y12,1280,Y14)
-_T9(Y13,Y14,Y15,Y2,Y3)
+_Zh(1248,BX,Y5,2,Y13,Y12)
+_FkC(1280,Y14,Y13,Y15,Y2,Y3)
 _cj(320,Y12,Y15,Y2,Y3)
 _DW(1312,BX,Y3,Y12,Y13)
 pick Y2,1344(BX),Y12,Y2
-l4:
-andn Y11,Y15,Y15
+_bc(l4,Y11,Y15)
 and 256(BX),Y11,Y11
 _8w(Y2,Y15,Y4,Y10)
 add Y11,Y1,Y1
@@ -4153,7 +4637,7 @@ eq Y4,Y10,Y10
 add Y15,Y0,Y0
 or 288(CX),Y10,Y10
 and Y10,Y9,Y9
-_CD(Y9,l8,120,R14)
+_CDX(Y9,l8,120,R14)
 mv 1376(BX),Y2
 _4x(X2,R15,R14,R9)
 l8:
@@ -4164,47 +4648,42 @@ _92(480,Y7,1440,2,R10,DI,R13)
 mv Y7,Y11
 JCS l2
 _go(Y0,Y4)
-_CF(X0,R9)
-ml $0,R9
+_eMM(X0,R9)
 _ZL4(R9)
 _go(Y1,Y0)
-_CF(X1,R9)
-ml $0,R9
+_eMM(X1,R9)
 ml R9,(SI)
-_Km(4,SI,44,R8)
+_y2(4,SI,44,R8)
 
 TEXT ·shareShare_avx512(SB), NOSPLIT, $0-8
 _oG
-_fk
-_QU(Z0,2,Z1,2944,Z2)
-_8B(Z1,Z2,192,Z0,256,320,Z3,384)
-_AX(488,AX,SI,192,DI)
-mq 200(AX),R8
-lea (DI)(R8*4),R8
+_e7(Z0,2,Z1,2944)
+_lc(Z2,Z1,192,Z0,256,320,Z3,384)
+_pg
 _Dy(576,BX,Z0,768,Z1,1664,Z3,2112,Z4,2240,Z5,896,Z6,1600,Z7,2304,Z8)
 _xf(2560,Z9,2496,Z10,2624,Z11,2752,Z12,2816,Z13,192,Z14,l1)
 ml (DI),R9
 _oB(Z0,Z15,Z16)
 _Lv(DX,R10,R9,Z17)
-_275(20,DI,Z18,Z17)
-_95(DX,R10,R9,Z18,Z19,448)
-_7S(DX,R10,R9,Z19,Z14)
+_Ln(20,DI,Z18,Z17,48,DX,R10,R9)
+_Aq(24,DI,Z19,Z18,448,96,DX,R10,R9)
+fmul Z14,Z19,Z19
 mk 448(BX),K1
 KNOTW K1,K2
 mk K2,512(CX)
-_O9(Z19,576)
-_7Q(DX,R10,R9,Z20,640,Z21,704,120,Z22)
+_f6(Z19,576,DX,R10,R9,Z20,640,Z21)
+_D6(Z21,704,120,DX,R10,R9,Z22)
 _5h(4,DI,Z23,Z2)
 mv Z23,768(CX)
 _Yd(DI,R10,Z24,256)
-_PM(DI,R11,R10,R12)
-_tj(R10,R13,4,R12)
+ml 4(DI),R11
+_pk(R10,R12,R11,DI,R13)
 _Pw(128,BX,Z2,704,Z14)
 _Pw(384,CX,Z19,320,Z20)
 mk 320(BX),K1
 l2:
-_WSN(Z18,Z24,Z25,Z21)
-_Tv(Z2,Z25,Z26)
+sub Z18,Z24,Z25
+_eb(Z25,Z21,Z2,Z26)
 fmul Z14,Z25,Z25
 _gJ(1,Z19,Z24,K2,896,CX)
 mv Z23,Z27
@@ -4214,17 +4693,16 @@ _vd(64,BX,Z14,256,Z18,576,CX,Z19)
 _Nn(512,BX,Z21,832,Z23,1024,Z24)
 mk 512(CX),K1
 l3:
-cmp $1,Z20,Z27,K2,K3
-_WSN(Z17,Z27,Z28,Z2)
-_Tv(Z14,Z28,Z29)
+_Gd(Z20,Z27,K2,K3,Z17,Z28)
+_eb(Z28,Z2,Z14,Z29)
 _z4(Z25,Z28,Z26,Z29)
-_uDr(Z28,Z18,Z22)
+_uD(Z28,Z18,Z22)
 fcmp $2,Z19,Z29,K3,K3
 fcmp $1,Z28,Z0,K3,K4
 _cd(K4,l4)
 _3b(320,R14,l5)
-_O6(16704,R13,Z29,Z0)
-fdiv Z29,Z28,Z29
+mv 16704(R13),Z29
+_e4(Z0,Z29,Z28)
 fcmp $0,Z1,Z29,K5
 l5:
 _W13(320,K6,K5)
@@ -4302,8 +4780,7 @@ cmp $0,Z3,Z28,K4
 add Z2,Z15,K5,Z15
 KORW K1,K4,K4
 kand K3,K4,K3
-_cd(K3,l8)
-_bQ(R14,X12,R15,R9)
+_Ri(K3,l8,R14,X12,R15,R9)
 l8:
 add Z13,Z27,Z27
 _nL(64,R13,R12)
@@ -4317,24 +4794,20 @@ _1R(448,CX,Z18,384,Z19,704,Z21,768,Z23)
 mv Z25,Z24
 mk 320(BX),K1
 JCS l2
-_Sp(Z15,Z17)
-_go(Z15,Z17)
-_CF(X15,R9)
-ml $0,R9
-_me(R9,Z16,Z15)
-_b3(Z15,Z16)
-_mB(Z15,Z16,X16,R9)
-_1P(R9)
+_ff(Z15,Z17)
+_eMM(X15,R9)
+_ZL4(R9)
+_ff(Z16,Z15)
+_eMM(X16,R9)
 ml R9,(SI)
 _lI(4,SI,44,DI,R8)
 mv 192(CX),Z2
-_uZ(192,BX,Z14,l1)
+_9h(192,BX,Z14,l1)
 
 TEXT ·towerPlace_avx2(SB), NOSPLIT, $0-8
-_GD
-_oD(10432,1184,1216,1344)
-l1:
-_Zc
+_qr(10432,1184,1216,1344)
+_U4
+lea (CX),R10
 _04(1248,BX,Y3,1440,Y4,1504,Y5,96,Y6,352,Y7,128,Y8,384,Y9)
 _16(Y10)
 _E3(Y10)
@@ -4345,7 +4818,8 @@ mv Y12,1728(R10)
 xor Y3,Y10,Y13
 _Ug(Y13,Y3)
 mv Y13,2272(R10)
-_va(Y6,Y11,Y14,Y8,Y15,Y3,Y0)
+mul Y6,Y11,Y14
+_IN(Y11,Y8,Y15,Y3,Y0,Y6)
 _k2(Y7,Y12,Y3,Y9,Y11,Y15,Y6)
 or 608(BX),Y13,Y13
 andn Y13,Y10,Y10
@@ -4382,7 +4856,7 @@ _As(Y12,Y6,Y0,4448,R10)
 _ZA(Y12,Y5,Y0,1184,Y6)
 fcmp $2,Y10,Y4,Y10
 _Kj(1248,Y0,Y6,Y13)
-_sE(Y0,Y12,Y10,4992)
+_kGJ(Y0,Y12,Y10,4992)
 andn Y0,Y13,Y13
 _ZA(Y10,Y5,Y0,1184,Y3)
 _JW(Y13,Y14,5536,R10)
@@ -4393,37 +4867,38 @@ l3:
 _IEU(8,32)
 _Yp(X10,Y10,10432,CX,Y1)
 l4:
-_Z1(Y10,Y2,Y3)
-_1T(5536)
-_UY(6080,Y5,2816,Y6)
-_4i(640)
-_IR(1536)
-mv 1504(BX),Y9
-_4R(Y11,Y12)
+gt Y10,Y1,Y2
+_NZ(Y3,5536)
+_ix(6080,2816,640)
+_J1
+_wD(1536,1504,Y11,Y12)
+_XK
 ftoi Y5,Y5
 _lxf(Y3,Y11,Y12,1568)
-_pl(Y3,1216)
-_DQ(Y12)
-_ke(Y11,1216)
+_lv(Y3)
+_7O(Y1,1216)
+_CR(Y12,Y1,Y11)
+_7u(1216,Y11)
 _8r
 _FP(5536,Y1,Y11,6080,Y4,Y8)
 l6:
-_3Z(5536,Y1,6080)
+_8Vd(5536,Y1)
+mv 6080(R10),Y1
 _W1(Y1)
 _eW(Y1,Y11)
 l7:
-_nT(2272,Y12,Y11,Y1)
-_1l(Y1)
-_Zv(Y1,Y11)
-l8:
-_v9(Y12,2272,Y1)
-_vDh
-_BN(3360,Y1,4448,3904,4992)
+_H4z(2272,Y12)
+_UpN(2272,Y11,Y1)
+_bc(l8,Y12,Y5)
+_Sg(2272,Y1)
+_a1y(3360,Y1,4448,3904,4992)
 _ex(Y4,Y5)
 _ex(Y9,Y14)
-_3t(Y11,2272,Y12,3360,1568)
-_Sm(2816,1312,Y12,Y1)
-_Sg(3904,1568,1312)
+_nwe(96,Y11,2272,Y12,640)
+_w8(Y12,3360,1568)
+_eM(2816,1312,Y12)
+_SX(3904,1568)
+_lZ(Y8,1312,Y5)
 l5:
 _Kx(640,R10,Y6,Y4)
 mv Y6,6624(R10)
@@ -4433,28 +4908,26 @@ _Jd(640,Y4,Y1,Y8)
 mv Y2,7712(R10)
 _Gs(Y0,Y4,Y2,Y1,Y6)
 _UK(Y2,8256,R10,Y6,8800)
-_KZ(640,R10,Y2,Y3)
-_kN(640,1600,Y11,Y7)
-xor Y3,Y7,Y7
-_Wn(Y7,l9)
-_D0(1568,Y4,Y7)
+_86(Y2,Y3,1600,Y11)
+_xS(640,Y7,Y3,l9)
+_1F(1568,Y4,Y7)
+fmax Y1,Y4,Y1
 _yy(1632,Y8)
 pick Y7,Y1,Y4,Y7
 _Zqg(Y12,Y8,Y7)
-l9:
-andn Y2,Y7,Y7
-and Y13,Y2,Y2
-pick Y7,1600(BX),Y6,Y7
+_bc(l9,Y2,Y7)
+_tD(Y2,Y7,1600)
 _qu(Y7,9344,R10,640,Y1)
 or Y1,Y2,Y2
 mv Y2,9888(R10)
-_9a(1376,Y10,8,32)
-mv 10432(CX),Y1
+_42(1376,Y10,8,32,10432,CX,Y1)
 _37(l4)
 _Dy(1696,BX,Y1,1216,Y2,1344,Y3,1664,Y4,1728,Y5,768,Y6,1024,Y7,864,Y8)
-_UD(800,BX,Y9,1056,Y10,l10)
+_Pw(800,BX,Y9,1056,Y10)
+l10:
 _Kx(9888,R9,Y11,Y4)
-_ipC(7712,R9,Y12,9888,Y13)
+_Pw(7712,R9,Y12,9888,Y13)
+andn Y12,Y13,Y13
 _qu(Y13,96,R9,9344,Y12)
 fadd Y0,Y12,Y12
 _OA(9344,R9,Y13,2,Y0)
@@ -4463,16 +4936,16 @@ sub Y11,Y1,Y11
 mv Y11,2816(R9)
 _Wn(Y13,l11)
 _Oc(1184,R9,Y11,Y6)
-_veM(1184,Y12,Y9,Y13,Y14,Y15,Y6,Y1)
+_ve(1184,Y12,Y9,Y13,Y14,Y15,Y6,Y1)
 _Oc(1728,R9,Y12,Y7)
 _mY(1728,R9,Y13,Y10,Y14,Y4,Y6)
 _mY(1728,R9,Y4,Y7,Y13,Y14,Y9)
-_TA(Y15,Y11,736,Y4,Y2)
+_59(Y15,Y11,736,Y4,Y2)
 shr $8,Y4,Y11
 _J2(Y2,Y4,736,Y13)
 itof Y11,Y11
 _ot(Y3,Y1,Y4,Y15)
-_TA(Y6,Y12,992,Y1,Y2)
+_59(Y6,Y12,992,Y1,Y2)
 add 832(BX),Y15,Y15
 shr $8,Y1,Y4
 fmul 1408(BX),Y11,Y11
@@ -4545,8 +5018,7 @@ _EU(5536,R10,Y13,Y12)
 _Uf(Y11,Y7,Y13)
 _aP(192,R11,X11,R12,Y11,Y12,Y0)
 _aP(192,R11,X13,R12,Y13,Y11,Y12)
-fsub Y15,Y14,Y14
-fsub Y0,Y12,Y12
+_7C(Y15,Y14,Y0,Y12)
 _IE(3360,R10,Y11,Y14)
 _IE(3360,R10,Y13,Y12)
 _z4(Y11,Y15,Y13,Y0)
@@ -4557,9 +5029,10 @@ mv 1184(BX),Y0
 l14:
 _uJ(640,R10,Y11,Y15)
 _hH(7712,Y12,216,Y13,Y11)
-_a2(8,32,l12,Y2,Y1)
+_D8(l12)
+mv Y2,Y1
 mv Y3,Y2
-_S1(l1)
+_3M(l1)
 
 TEXT ·towerPlace_avx512(SB), NOSPLIT, $0-8
 _FV
@@ -4567,12 +5040,10 @@ _gC(20864,2368,2688,2880,3008,3136,2432,2624,2816)
 _Dy(2944,BX,Z8,3072,Z9,448,Z10,960,Z11,3456,Z12,1344,Z13,192,Z14,704,Z15)
 _04(1536,BX,Z16,2048,Z17,1728,Z18,2240,Z19,256,Z20,768,Z21,128,Z22)
 mk 64(BX),K1
-l1:
-_aH
+_rY
 _Vx(640,BX,Z19,2560,Z23,320,Z24,832,Z25,384,Z26,896,Z27)
 mk 1216(BX),K2
-_16(Z28)
-_iB(Z28,192,2)
+_1l(Z28)
 mk K3,1280(R10)
 _vO(24,Z28,Z5)
 mv Z28,2368(R10)
@@ -4580,10 +5051,11 @@ _vO(72,Z29,Z5)
 mv Z29,3456(R10)
 _qN
 mk K4,4544(R10)
-_va(Z14,Z28,Z30,Z20,Z31,Z13,Z18)
+mul Z14,Z28,Z30
+_IN(Z28,Z20,Z31,Z13,Z18,Z14)
 _k2(Z15,Z29,Z13,Z21,Z28,Z31,Z14)
 KORW K4,K2,K4
-_j1(Z23,Z6,Z28,5632,Z18,Z30,Z22)
+_qe(Z23,Z6,Z28,5632,Z18,Z30,Z22)
 _nW(Z20,Z18,Z1,K3)
 shr $8,Z28,Z28
 add Z14,Z13,Z13
@@ -4603,18 +5075,17 @@ fmul Z7,Z20,Z20
 _lP(Z28,Z26,6720)
 _5D(Z2,Z20,Z28,Z13)
 _lP(Z20,Z27,7808)
-_xIb(Z20,Z18,Z13,Z28,Z2)
+_OH(Z20,Z18,Z13,Z28,Z2)
 _hQ(Z13,Z21,Z8,K3)
 _iB(Z21,8896,1)
 ftoi Z21,Z13
 fcmp $2,Z20,Z2,K4
 _wd(Z21,Z3,K5,K6,Z5,Z13)
-_9h(Z18,Z20,Z8,K4,9984,R10)
-pickm Z0,Z13,K6,Z13
-_9N(Z20,Z18)
+_9hL(Z18,Z20,Z8,K4,9984,R10)
+_gq(Z13,Z20)
+ftoi Z20,Z18
 _JW(Z13,Z29,11072,R10)
-_QK(Z20,Z3,Z5,Z18)
-_JW(Z18,Z14,12160,R10)
+_HmD(Z20,Z3,Z5,Z18,Z14,12160)
 _Ju(1344,BX,Z13,192,Z14,1728,Z18,256,Z20,768,Z21)
 l3:
 _IEU(16,64)
@@ -4626,8 +5097,8 @@ _gJ(1,Z14,Z28,K2,20928,CX)
 _mC(1280,K3,l5)
 _fx(64,11072,Z23)
 _UY(12160,Z24,5632,Z25)
-fmin Z16,Z25,Z25
-_Tl(Z17,Z18)
+_Xq(Z16,Z17,Z18)
+_s4(Z23,Z24)
 _Af(Z23,Z3,K3,Z0,K4,Z26)
 _Af(Z24,Z3,K5,Z0,K6,Z27)
 _uV(Z23,Z9,K7,K3,K2,K4)
@@ -4642,26 +5113,28 @@ _GO7(Z27,K2,Z11)
 _FP(11072,Z23,Z26,12160,Z24,Z27)
 mk 20928(CX),K2
 l6:
-_vJ(11072,R10,Z26,Z23,K1)
-_vJ(12160,R10,Z23,Z24,K1)
-_iK(Z26,Z10,Z24)
+mv 11072(R10),Z26
+_Nh(Z26,Z23,K1,12160)
+_R4R(Z23,Z24,K1,Z26,Z10)
 _Kz(Z23,K4,Z11,Z27)
 l7:
-_bJX(4544)
-_64(Z24,Z26,4544)
-_93(Z27,Z23,Z10,Z24)
-_5j(Z11,Z27,K6,Z26)
+_jh(4544,Z24,Z26,Z27,Z23)
+_yU(Z10,Z24,Z23)
+_cu(Z11,Z27,Z26)
 l8:
 _L5(4544)
 _4K(Z23,Z24)
 _Cd(Z26,Z27,6720,Z24,8896)
 _fK(Z19,Z27,7808,9984)
 _gD(Z26,Z20,Z27)
-_rZu(Z26,Z21,4544)
-_kv(6720,Z3,Z4,5632,Z5,Z25)
-_34(Z6,Z3,7808,Z4)
+_ex(Z30,Z26)
+_5W(Z21,4544)
+_poX(6720,Z3,Z4,5632,Z5,Z6)
+_uJ(7808,R10,Z3,Z4)
 fadd Z26,Z29,Z29
-_vA(Z6,Z3,3008,2432,Z5)
+fcmp $2,Z6,Z3,K4
+_Pw(3008,BX,Z3,2432,Z5)
+l5:
 _Jn(1280,K5,Z0,Z27)
 mv Z27,13248(R10)
 _Jn(1280,K5,Z0,Z30)
@@ -4671,8 +5144,7 @@ mk K2,15424(R10)
 _Gs(Z0,Z24,Z23,Z29,Z26)
 _UK(Z23,16512,R10,Z26,17600)
 _Ddt(1280,Z13,Z31)
-_Aa(Z4,Z24,Z29)
-_ip(Z22)
+_gS(Z4,Z22)
 _Wt(Z24,Z26,Z29)
 _dH(Z25,Z31,Z23,Z26)
 l9:
@@ -4689,17 +5161,19 @@ _04(1984,BX,Z20,2240,Z21,1408,Z22,1664,Z23,2176,Z24,1792,Z25,2304,Z26)
 l10:
 mk 19776(R9),K2
 pickm Z0,Z11,K2,Z27
-_Fa(15424,R9,K2,19776,K3)
+_UL(15424,R9,K2,19776,K3)
+kandn K2,K3,K2
 mk K2,192(R9)
-_O6(18688,R9,Z28,Z0)
+mv 18688(R9),Z28
+fadd Z0,Z28,Z28
 mv 18688(R9),Z29
-_Io(2,Z29,Z0,K2,1280,R9)
+_Io2(2,Z29,Z0,K2,1280,R9)
 mv Z28,4544(R9)
 sub Z27,Z13,Z27
 mv Z27,5632(R9)
 _cd(K2,l11)
 _Oc(2368,R9,Z27,Z14)
-_veM(2368,Z28,Z17,Z29,Z30,Z31,Z14,Z3)
+_ve(2368,Z28,Z17,Z29,Z30,Z31,Z14,Z3)
 _Oc(3456,R9,Z28,Z15)
 _mY(3456,R9,Z29,Z18,Z30,Z4,Z5)
 _mY(3456,R9,Z4,Z15,Z29,Z30,Z6)
@@ -4723,18 +5197,19 @@ fcmp $1,Z0,Z27,K2
 fsub Z2,Z5,Z5
 mv Z28,Z3
 sub Z1,Z28,K2,Z3
-_9h(Z27,Z6,Z8,K2,6720,R9)
+_9hL(Z27,Z6,Z8,K2,6720,R9)
 fcmp $1,Z0,Z5,K2
 itof Z3,Z6
 mv Z4,Z27
 sub Z1,Z4,K2,Z27
-_9h(Z5,Z4,Z8,K2,7808,R9)
+_9hL(Z5,Z4,Z8,K2,7808,R9)
 fmul Z6,Z25,Z6
 itof Z27,Z4
 fadd Z12,Z6,Z6
 fmul Z4,Z26,Z4
 _r7(Z12,Z6,Z16)
-_hV(Z12,Z4,Z21)
+_QE(Z12,Z4)
+mul Z4,Z21,Z4
 sub Z6,Z3,Z3
 _v7(Z3,Z16,Z5)
 min Z3,Z22,Z5
@@ -4780,8 +5255,7 @@ _EU(11072,R10,Z1,Z30)
 _Uf(Z29,Z26,Z1)
 _Z9(192,R11,X29,R12,Z29,K2,Z30)
 _Z9(192,R11,X1,R12,Z1,K2,Z29)
-fsub Z0,Z31,Z31
-fsub Z30,Z29,Z29
+_7C(Z0,Z31,Z30,Z29)
 _IE(6720,R10,Z1,Z31)
 _IE(6720,R10,Z31,Z29)
 _z4(Z1,Z0,Z31,Z30)
@@ -4801,32 +5275,28 @@ mv Z26,Z13
 _Ju(192,BX,Z14,704,Z15,1536,Z16,2048,Z17,1728,Z18)
 mv Z21,Z19
 _Nn(256,BX,Z20,768,Z21,128,Z22)
-_S1(l1)
+_3M(l1)
 
 TEXT ·towerBid_avx2(SB), NOSPLIT, $0-8
 _oG
-_fk
-_QU(Y0,1,Y1,128,Y2)
-_8B(Y1,Y2,96,Y0,128,160,Y3,192)
+_e7(Y0,1,Y1,128)
+_lc(Y2,Y1,96,Y0,128,160,Y3,192)
 _Ml(SI,DI)
 l1:
-_bx
-_2l
+_X0
 _s2(28,SI,Y3,288)
 add 128(BX),Y3,Y4
 _D6(Y4,320,120,DX,R9,R8,Y5)
 _WP(160,Y5,Y6)
 mv Y6,352(CX)
-_O9(Y2,384)
-_VT(24,DX,R9,R8,Y7,416,72,Y8)
-_i8(Y8,448,4,SI,Y9)
-_s7(96,Y9,480)
-_E2(SI,R9,Y10,R10,R11,R12)
+_f6(Y2,384,DX,R9,R8,Y7,416,Y8)
+_Kl(Y8,448,SI,Y9,96,480)
+_GAm(SI,R9,Y10,R10,R11,2,R12)
 _iX(224,BX,Y0,192,CX,Y1)
 l2:
-sub 256(CX),Y10,Y2
-_SP(Y2,448,64)
-_O9(Y2,544)
+_b4(256,Y10,Y2,448,64)
+fmul Y2,Y2,Y2
+mv Y2,544(CX)
 gt Y10,Y1,Y3
 mv 480(CX),Y4
 mq R10,R12
@@ -4848,9 +5318,9 @@ fmul Y8,Y8,Y8
 fadd 544(CX),Y8,Y8
 _O5(384,CX,Y8,Y7)
 and Y10,Y7,Y10
-_CD(Y10,l4,440,R13)
+_CDX(Y10,l4,440,R13)
 mv 288(CX),Y8
-_h3K(X8,Y13,X13)
+_h3(X8,Y13,X13)
 umax 128(BX),Y11,Y14
 _jX(144,DX,R13,X13,R14,Y15)
 sub 128(BX),Y14,Y14
@@ -4869,15 +5339,15 @@ l6:
 and Y13,Y15,Y15
 l5:
 or Y15,Y2,Y2
-_UD(160,CX,Y0,224,Y1,l4)
+_Pw(160,CX,Y0,224,Y1)
+l4:
 and Y2,Y10,Y10
 fcmp $2,Y9,Y5,Y2
 and 352(CX),Y7,Y8
-_CD(Y8,l7,120,R13)
+_CDX(Y8,l7,120,R13)
 mv 288(BX),Y8
 _4x(X8,R14,R13,R8)
-l7:
-andn Y2,Y12,Y12
+_bc(l7,Y2,Y12)
 andn Y7,Y12,Y12
 or Y12,Y10,Y10
 pick Y10,320(CX),Y11,Y11
@@ -4888,13 +5358,13 @@ mv 192(BX),Y2
 _N7(l3,512,R10,R11)
 _92(512,Y3,352,2,R9,SI,R12)
 _iX(224,BX,Y0,192,CX,Y1)
-mv Y3,Y10
-_3A
+_LIr(Y3,Y10)
+_3M(l1)
 
 TEXT ·towerBid_avx512(SB), NOSPLIT, $0-8
 _oG
-_fk
-_QU(Z0,2,Z1,576,Z2)
+_e7(Z0,2,Z1,576)
+dup 512(AX),Z2
 add Z1,Z2,Z2
 dup 516(AX),Z1
 add Z0,Z1,Z1
@@ -4902,43 +5372,42 @@ _ym(520,AX,Z0,524,Z3)
 _Ml(SI,DI)
 _Dy(256,BX,Z4,320,Z5,576,Z6,640,Z7,192,Z8,128,Z9,384,Z10,64,Z11)
 l1:
-_bx
-_bK(Z12,Z13)
-_275(24,SI,Z14,Z13)
-_7S(DX,R9,R8,Z14,Z8)
+_pn(Z12,Z13)
+_Ln(24,SI,Z14,Z13,96,DX,R9,R8)
+fmul Z8,Z14,Z14
 dup 28(SI),Z15
 add Z4,Z15,Z16
 _Dz(120,DX,R9,R8,Z17)
 and Z5,Z17,Z18
 _gJ(0,Z5,Z18,K1,192,CX)
-_K8(Z14,DX,R8,Z18,Z19)
+_7Pd(Z14,DX,R8,Z18,Z19)
 _5h(4,SI,Z20,Z2)
-_LD(Z21)
+_35(Z21)
 l2:
-_WSN(Z13,Z21,Z22,Z19)
-_Hu(Z9,Z22)
+sub Z13,Z21,Z22
+_QH(Z22,Z19,Z9)
+fmul Z22,Z22,Z22
 _gJ(1,Z3,Z21,K1,256,CX)
 mv Z20,Z23
 mq R10,R12
 l3:
 mk 256(CX),K1
-cmp $1,Z0,Z23,K1,K2
-sub Z12,Z23,Z24
+_Gd(Z0,Z23,K1,K2,Z12,Z24)
 _Zh(16704,R12,Z25,0,Z17,K3)
 mv (R12),Z26
 cmp $0,Z10,Z26,K4
 itof Z24,Z24
 kandn K3,K4,K3
 _Uc(Z18,Z24,Z11)
-fmul Z24,Z24,Z24
-_rO(Z22,Z24,Z14)
+_5nT(Z24,Z22)
+fcmp $2,Z14,Z24,K2,K2
 kand K2,K3,K3
 _cd(K3,l4)
 _MC(R13,X15,R14,Z24,X24)
 umax Z4,Z26,Z27
 _jX(144,DX,R13,X24,R14,Z28)
 sub Z4,Z27,Z27
-_o2(R13,Z27,K5,Z29,144,Z28)
+_HD(R13,Z27,K5,Z29,144,Z28)
 _yRx(K5,K6,l5)
 cmp $0,Z29,Z28,K6
 _cd(K6,l6)
@@ -4953,25 +5422,22 @@ kand K3,K5,K3
 fcmp $2,Z25,Z17,K5
 mk 192(CX),K6
 kand K2,K6,K7
-_cd(K7,l7)
-_bQ(R13,X6,R14,R8)
+_Ri(K7,l7,R13,X6,R14,R8)
 l7:
 kandn K5,K4,K5
 kandn K2,K5,K2
 KORW K3,K2,K3
 _VO(Z16,Z26,K3,Z17,Z25)
 mv Z26,(R12)
-_jq(Z25,16704,R12,Z7,Z23)
-_8AX
+_JKk(Z25,16704,Z7,Z23)
 _sd(Z7,Z21,4,R9)
-_C8(16,SI,R12,R9)
-_3A
+_sYR
+_3M(l1)
 
 TEXT ·interceptPlace_avx2(SB), NOSPLIT, $0-8
-_GD
-_oD(5536,928,992,960)
-l1:
-_X4(1184,1088,1248,96,352,128,384,1056,64)
+_qr(5536,928,992,960)
+_U4
+_Dh(1184,1088,1248,96,352,128,384,1056,64)
 _16(Y12)
 _E3(Y12)
 xor Y2,Y12,Y13
@@ -4979,9 +5445,9 @@ _Ug(Y13,Y2)
 mv Y13,1184(R10)
 _vO(24,Y14,Y1)
 _vO(72,Y15,Y1)
-_2vj
-_nLG(1024)
-_VA(Y2,Y11,Y5,Y1)
+_HH
+_rn
+_d6R(1024)
 _xV
 _ot(Y4,Y8,Y2,Y3)
 _LS(Y5)
@@ -5003,11 +5469,11 @@ _6bX(Y2,Y3,Y5,1216)
 mv 1184(BX),Y8
 fcmp $2,Y5,Y8,Y5
 _OL(Y3,Y2,1216,Y9)
-_DEj(Y5,1248)
+_DE(Y5,1248)
 _U8n(928,Y5,Y13)
 fcmp $2,Y2,Y8,Y2
 _Kj(960,Y6,Y13,Y15)
-_sE(Y6,Y5,Y2,3904)
+_kGJ(Y6,Y5,Y2,3904)
 andn Y6,Y15,Y15
 _ZA(Y2,Y0,Y3,928,Y5)
 _JW(Y15,Y12,4448,R10)
@@ -5015,58 +5481,59 @@ _Kj(960,Y3,Y5,Y6)
 _570(Y3,Y2,Y14,4992)
 mv 960(BX),Y2
 _FXI(Y8,Y3,Y0,Y5)
-_UD(96,BX,Y6,384,Y9,l3)
-_im(928)
+_Pw(96,BX,Y6,384,Y9)
+l3:
+_lI(8,R9,32,R10,R8)
+_Pw(928,BX,Y0,128,Y8)
 _ok(l2)
-_ge(8)
-_Yp(X12,Y12,5536,CX,Y1)
+_kP(8,X12,Y12)
+mv 5536(CX),Y1
 l4:
-_Z1(Y12,Y3,Y2)
-_1T(4448)
-_UY(4992,Y5,1728,Y6)
-_4i(640)
-_IR(1280)
-mv 1248(BX),Y9
-_4R(Y10,Y11)
+gt Y12,Y1,Y3
+_NZ(Y2,4448)
+_ix(4992,1728,640)
+_J1
+_wD(1280,1248,Y10,Y11)
+_XK
 ftoi Y5,Y5
 _lxf(Y2,Y10,Y11,1312)
-_pl(Y2,992)
-_DQ(Y11)
-_ke(Y10,992)
+_lv(Y2)
+_7O(Y1,992)
+_CR(Y11,Y1,Y10)
+_7u(992,Y10)
 _8r
 _FP(4448,Y1,Y10,4992,Y4,Y8)
 l6:
-_3Z(4448,Y1,4992)
+_8Vd(4448,Y1)
+mv 4992(R10),Y1
 _W1(Y1)
 _eW(Y1,Y10)
 l7:
-_nT(1184,Y11,Y10,Y1)
-_1l(Y1)
-_Zv(Y1,Y10)
-l8:
-_v9(Y11,1184,Y1)
-_vDh
-_BN(2272,Y1,3360,2816,3904)
+_H4z(1184,Y11)
+_UpN(1184,Y10,Y1)
+_bc(l8,Y11,Y5)
+_Sg(1184,Y1)
+_a1y(2272,Y1,3360,2816,3904)
 _ex(Y4,Y5)
 _ex(Y9,Y14)
-_3t(Y10,1184,Y11,2272,1312)
-_Sm(1728,1056,Y11,Y1)
-_Sg(2816,1312,1056)
+_nwe(96,Y10,1184,Y11,640)
+_w8(Y11,2272,1312)
+_eM(1728,1056,Y11)
+_SX(2816,1312)
+_lZ(Y8,1056,Y5)
 l5:
 _iS(640,Y1)
 _4g(48,Y3,96)
-_IB(Y1,120,Y3,144)
-_KZ(640,R10,Y4,Y2)
-_kN(640,1344,Y10,Y8)
-xor Y2,Y8,Y8
-_Wn(Y8,l9)
-_D0(1312,Y7,Y8)
+_IBJ(Y1,120,Y3,144)
+_86(Y4,Y2,1344,Y10)
+_xS(640,Y8,Y2,l9)
+_1F(1312,Y7,Y8)
+fmax Y1,Y7,Y1
 _yy(1376,Y9)
 pick Y8,Y1,Y7,Y8
 _Zqg(Y11,Y9,Y8)
-l9:
-andn Y4,Y8,Y8
-_Z3(1344)
+_bc(l9,Y4,Y8)
+_KW(1344)
 or Y1,Y4,Y4
 _r3(1408,Y4,Y1,Y3)
 fadd Y0,Y8,Y5
@@ -5088,18 +5555,14 @@ and Y4,Y8,Y4
 and Y6,Y8,Y8
 _yC(240,R11,R9,Y1,Y3,Y4)
 _Gi(264,R11,R9,Y1,Y3,Y8)
-_9a(1120,Y12,8,32)
-mv 5536(CX),Y1
-_Vy(l4,16,DI,SI)
-_uZ(992,BX,Y1,l1)
+_T3(1120)
+_9h(992,BX,Y1,l1)
 
 TEXT ·interceptPlace_avx512(SB), NOSPLIT, $0-8
 _FV
 _gC(11072,1856,2496,2624,1984,2368,2112,2176,2560)
 _Dy(448,BX,Z8,960,Z9,192,Z10,704,Z11,1408,Z12,256,Z13,768,Z14,128,Z15)
-_04(640,BX,Z16,2304,Z17,2432,Z18,2688,Z19,2816,Z20,2880,Z21,1472,Z22)
-l1:
-_aH
+_d91(640,2304,2432,2688,2816,2880,1472)
 _Ju(2048,BX,Z23,320,Z24,832,Z25,384,Z26,896,Z27)
 _4G(1216,Z28)
 _iB(Z28,192,2)
@@ -5109,15 +5572,16 @@ mk K4,2368(R10)
 _vO(24,Z28,Z3)
 _vO(72,Z29,Z3)
 KORW K4,K2,K4
-_va(Z10,Z28,Z30,Z13,Z31,Z12,Z22)
+mul Z10,Z28,Z30
+_IN(Z28,Z13,Z31,Z12,Z22,Z10)
 _k2(Z11,Z29,Z12,Z14,Z28,Z31,Z10)
-_j1(Z23,Z5,Z28,3456,Z22,Z30,Z15)
+_qe(Z23,Z5,Z28,3456,Z22,Z30,Z15)
 _nW(Z13,Z22,Z6,K3)
 _LS(Z28)
 add Z10,Z12,Z12
 add Z22,Z24,Z22
-_yg(Z12,Z16,Z13,Z22,Z6)
-ucmp $1,Z10,Z12,K4
+_dL(Z12,Z16,Z13)
+_DR(Z22,Z6,Z10,Z12)
 fmul Z17,Z28,Z28
 _nW(Z14,Z10,Z6,K4)
 _LS(Z13)
@@ -5128,18 +5592,17 @@ fmul Z17,Z13,Z13
 _lP(Z28,Z26,4544)
 _5D(Z4,Z13,Z28,Z10)
 _lP(Z13,Z27,5632)
-_xIb(Z13,Z14,Z10,Z28,Z4)
+_OH(Z13,Z14,Z10,Z28,Z4)
 _hQ(Z10,Z22,Z18,K3)
 _iB(Z22,6720,1)
 ftoi Z22,Z10
 fcmp $2,Z13,Z4,K4
 _wd(Z22,Z1,K5,K6,Z3,Z10)
-_9h(Z14,Z13,Z18,K4,7808,R10)
-pickm Z0,Z10,K6,Z10
-_9N(Z13,Z14)
+_9hL(Z14,Z13,Z18,K4,7808,R10)
+_gq(Z10,Z13)
+ftoi Z13,Z14
 _JW(Z10,Z29,8896,R10)
-_QK(Z13,Z1,Z3,Z14)
-_JW(Z14,Z12,9984,R10)
+_HmD(Z13,Z1,Z3,Z14,Z12,9984)
 _Ju(192,BX,Z10,1408,Z12,256,Z13,768,Z14,1472,Z22)
 l3:
 _IEU(16,64)
@@ -5150,8 +5613,8 @@ cmp $1,Z4,Z28,K1
 _mC(1280,K2,l5)
 _fx(64,8896,Z23)
 _UY(9984,Z24,3456,Z25)
-fmin Z11,Z25,Z25
-_Tl(Z13,Z14)
+_Xq(Z11,Z13,Z14)
+_s4(Z23,Z24)
 _Af(Z23,Z1,K2,Z0,K3,Z26)
 _Af(Z24,Z1,K4,Z0,K5,Z27)
 _uV(Z23,Z7,K6,K2,K7,K3)
@@ -5164,31 +5627,32 @@ mul Z26,Z8,Z26
 _GO7(Z27,K4,Z9)
 _FP(8896,Z23,Z26,9984,Z24,Z27)
 l6:
-mv 8896(R10),Z26
-_ju(Z26,Z23,9984,Z24)
-_iK(Z26,Z8,Z24)
+_AP(8896,Z26,Z23)
+_Xb(9984,Z23,Z24)
+_Kz(Z26,K3,Z8,Z24)
 _Kz(Z23,K4,Z9,Z27)
 l7:
-_bJX(2368)
-_64(Z24,Z26,2368)
-_93(Z27,Z23,Z8,Z24)
-_5j(Z9,Z27,K6,Z26)
+_jh(2368,Z24,Z26,Z27,Z23)
+_yU(Z8,Z24,Z23)
+_cu(Z9,Z27,Z26)
 l8:
 _L5(2368)
 _4K(Z23,Z24)
 _Cd(Z26,Z27,4544,Z24,6720)
 _fK(Z15,Z27,5632,7808)
 _gD(Z26,Z16,Z27)
-_rZu(Z26,Z17,2368)
-_kv(4544,Z1,Z2,3456,Z3,Z25)
-_34(Z5,Z1,5632,Z2)
+_ex(Z30,Z26)
+_5W(Z17,2368)
+_poX(4544,Z1,Z2,3456,Z3,Z5)
+_uJ(5632,R10,Z1,Z2)
 fadd Z26,Z29,Z29
-_vA(Z5,Z1,2496,1984,Z3)
+fcmp $2,Z5,Z1,K4
+_Pw(2496,BX,Z1,1984,Z3)
+l5:
 _lNh(1280,Z27,Z30,Z24,Z29,48,96)
 _B5(Z24,Z23,Z29,Z26,120,144)
 _Ddt(1280,Z19,Z31)
-_Aa(Z2,Z24,Z29)
-_ip(Z18)
+_gS(Z2,Z18)
 _Wt(Z24,Z26,Z29)
 _dH(Z25,Z31,Z23,Z26)
 l9:
@@ -5198,8 +5662,7 @@ KORW K2,K3,K2
 _8W(Z20,Z23)
 fadd Z0,Z31,Z24
 fcmp $2,Z31,Z0,K3
-_QX(168,Z24,Z21)
-l10:
+_z7v(168,Z24,Z21)
 _cd(K3,l11)
 _DP(192,DX,R11,R9,Z23,Z22)
 _DP(216,DX,R11,R9,Z24,Z12)
@@ -5216,41 +5679,37 @@ add 1792(BX),Z25,Z25
 l11:
 _HA(Z24,K3,Z25)
 _E6(240,R11,R9,Z24,K1,264,Z25)
-_aG(Z6,Z28,l4)
+_vZ(Z6,Z28,l4)
 _Dy(2368,BX,Z4,2176,Z6,192,Z10,704,Z11,256,Z13,768,Z14,128,Z15,640,Z16)
-_kX(2304,Z17,2432,Z18)
+_mu(2304,Z17,2432,Z18)
 
 TEXT ·interceptBid_avx2(SB), NOSPLIT, $0-8
 _oG
-_fk
-_6u
+_1v
 _Ml(SI,DI)
 l1:
-_bx
-_2l
+_X0
 _s2(28,SI,Y3,288)
 add 160(BX),Y3,Y4
 _D6(Y4,320,168,DX,R9,R8,Y5)
 mv Y5,352(CX)
 _WP(192,Y5,Y6)
 mv Y6,384(CX)
-_O9(Y2,416)
-_w6(24,DX,R9,R8,Y7,448,72,Y8,480)
-_VT(120,DX,R9,R8,Y9,512,144,Y10)
-_i8(Y10,544,4,SI,Y11)
-_s7(96,Y11,576)
-_E2(SI,R9,Y12,R10,R11,R12)
+_f6(Y2,416,DX,R9,R8,Y7,448,Y8)
+_77(Y8,480,120,DX,R9,R8,Y9,512,144,Y10)
+_Kl(Y10,544,SI,Y11,96,576)
+_GAm(SI,R9,Y12,R10,R11,2,R12)
 l2:
 sub 256(CX),Y12,Y0
 mul 224(BX),Y12,Y1
 mv Y1,640(CX)
 mul 256(BX),Y12,Y2
-itof Y0,Y0
-fsub 480(CX),Y0,Y0
+_IB(Y0,480)
 _s7(544,Y2,672)
 fmul 64(BX),Y0,Y0
-_O9(Y0,704)
-_C7(192,CX,Y3,Y12,Y4)
+fmul Y0,Y0,Y0
+_qu(Y0,704,CX,192,Y3)
+gt Y12,Y3,Y4
 _qu(Y4,736,CX,576,Y5)
 mq R10,R12
 mv Y12,608(CX)
@@ -5286,9 +5745,9 @@ fmul 512(BX),Y10,Y10
 fcmp $1,128(BX),Y10,Y10
 and Y10,Y6,Y7
 and Y9,Y7,Y9
-_CD(Y9,l4,440,R13)
+_CDX(Y9,l4,440,R13)
 mv 288(CX),Y13
-_h3K(X13,Y14,X14)
+_h3(X13,Y14,X14)
 umax 160(BX),Y11,Y15
 _jX(192,DX,R13,X14,R14,Y1)
 sub 160(BX),Y15,Y15
@@ -5313,11 +5772,10 @@ and Y4,Y9,Y9
 fcmp $2,Y8,Y0,Y4
 and 384(CX),Y10,Y10
 and Y10,Y6,Y6
-_CD(Y6,l7,120,R13)
+_CDX(Y6,l7,120,R13)
 mv 608(BX),Y6
 _4x(X6,R14,R13,R8)
-l7:
-andn Y4,Y12,Y12
+_bc(l7,Y4,Y12)
 andn Y7,Y12,Y12
 or Y12,Y9,Y9
 pick Y9,320(CX),Y11,Y11
@@ -5327,34 +5785,33 @@ _7k(640,Y5,32,R12,R11)
 mv 736(CX),Y4
 _N7(l3,512,R10,R11)
 _92(608,Y4,672,2,R9,SI,R12)
-mv Y4,Y12
-_3A
+_LIr(Y4,Y12)
+_3M(l1)
 
 TEXT ·interceptBid_avx512(SB), NOSPLIT, $0-8
 _oG
-_fk
-_QU(Z0,2,Z1,1216,Z2)
-_8B(Z1,Z2,192,Z0,256,320,Z3,384)
+_e7(Z0,2,Z1,1216)
+_lc(Z2,Z1,192,Z0,256,320,Z3,384)
 _Ml(SI,DI)
 _04(320,BX,Z0,384,Z3,1216,Z4,1280,Z5,192,Z6,448,Z7,512,Z8)
 l1:
-_bx
-_bK(Z9,Z10)
-_XAZ(24,SI,Z11,Z10,448)
-_7S(DX,R9,R8,Z11,Z6)
+_pn(Z9,Z10)
+_Aq(24,SI,Z11,Z10,448,96,DX,R9,R8)
+fmul Z6,Z11,Z11
 dup 28(SI),Z12
 add Z0,Z12,Z13
 _D6(Z13,512,168,DX,R9,R8,Z14)
 and Z3,Z14,Z15
 _gJ(0,Z3,Z15,K1,576,CX)
-_O9(Z11,640)
-_Ke(24,DX,R8,Z15,72,Z16)
+fmul Z11,Z11,Z11
+_D6(Z11,640,24,DX,R9,R8,Z15)
+_Dz(72,DX,R9,R8,Z16)
 _D6(Z16,704,120,DX,R9,R8,Z17)
 _Dz(144,DX,R9,R8,Z18)
 _i8(Z18,768,4,SI,Z19)
 add Z19,Z2,Z19
 mv Z19,832(CX)
-_LD(Z20)
+_35(Z20)
 mv 128(BX),Z1
 _Pw(384,CX,Z2,320,Z3)
 _Nn(576,BX,Z6,640,Z11,64,Z13)
@@ -5364,7 +5821,8 @@ mul Z7,Z20,Z22
 mul Z8,Z20,Z23
 _7Z(Z21,Z16)
 add Z18,Z23,Z23
-_Hu(Z1,Z21)
+fmul Z1,Z21,Z21
+fmul Z21,Z21,Z21
 _gJ(1,Z2,Z20,K1,960,CX)
 mv Z19,Z24
 mq R10,R12
@@ -5373,8 +5831,7 @@ _vd(768,BX,Z8,896,Z10,640,CX,Z16)
 _vd(1024,BX,Z18,256,Z19,512,CX,Z20)
 l3:
 mk 960(CX),K1
-cmp $1,Z3,Z24,K1,K2
-sub Z9,Z24,Z25
+_Gd(Z3,Z24,K1,K2,Z9,Z25)
 mv 16704(R12),Z26
 fcmp $0,Z26,Z14,K3
 mul Z6,Z24,Z27
@@ -5388,8 +5845,7 @@ fmul Z13,Z25,Z25
 add Z17,Z27,Z27
 _mI(16,Z27,Z29)
 mul Z8,Z27,Z27
-fmul Z25,Z25,Z25
-fadd Z21,Z25,Z25
+_5nT(Z25,Z21)
 _mI(15,Z27,Z29)
 add Z23,Z27,Z27
 mul Z10,Z27,Z27
@@ -5406,7 +5862,7 @@ _MC(R13,X12,R14,Z25,X25)
 umax Z0,Z28,Z27
 _jX(192,DX,R13,X25,R14,Z29)
 sub Z0,Z27,Z27
-_o2(R13,Z27,K7,Z30,192,Z29)
+_HD(R13,Z27,K7,Z30,192,Z29)
 _yRx(K7,K1,l5)
 cmp $0,Z30,Z29,K1
 _cd(K1,l6)
@@ -5424,366 +5880,22 @@ fcmp $2,Z26,Z14,K7
 mk 576(CX),K1
 kand K5,K1,K5
 kand K2,K5,K2
-_cd(K2,l7)
-_bQ(R13,X4,R14,R8)
+_Ri(K2,l7,R13,X4,R14,R8)
 l7:
 kandn K7,K4,K7
 kandn K6,K7,K6
 KORW K3,K6,K3
 _VO(Z20,Z28,K3,Z14,Z26)
 mv Z28,(R12)
-_jq(Z26,16704,R12,Z5,Z24)
-_8AX
+_JKk(Z26,16704,Z5,Z24)
 add 896(CX),Z5,Z21
 _7Y(4,R9,16,SI,R12)
 CMPQ R9,R12
 mv 512(BX),Z8
 _1R(448,CX,Z10,704,Z16,768,Z18,832,Z19)
-mv Z21,Z20
-_Vy(l2,44,SI,DI)
+_LIr(Z21,Z20)
 _Pw(256,CX,Z1,192,Z2)
-_kX(384,Z3,192,Z6)
-
-TEXT ·trailPlace_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(8800)
-_UD(800,BX,Y0,864,Y1,l1)
-_Zc
-_Dy(768,BX,Y2,832,Y3,960,Y4,1088,Y5,96,Y6,352,Y7,128,Y8,384,Y9)
-_16(Y10)
-_JT(Y2,Y10,96,R10)
-_SO(24,Y11,640,1184)
-fmul Y11,Y11,Y11
-_SO(48,Y12,1728,2272)
-fmul Y12,Y12,Y12
-_qTK(2,Y0,Y10,Y13,Y12,Y11)
-VSQRTPS Y11,Y11
-mv Y11,2816(R10)
-fadd Y11,Y10,Y11
-_As(Y13,Y10,Y11,3360,R10)
-_bw(2,Y0,Y13,3904,R10)
-xor Y3,Y13,Y10
-_Ug(Y10,Y3)
-mv Y10,4448(R10)
-_vO(72,Y11,Y1)
-_vO(120,Y12,Y1)
-or 704(BX),Y10,Y10
-_va(Y6,Y11,Y14,Y8,Y15,Y3,Y0)
-_k2(Y7,Y12,Y3,Y9,Y11,Y15,Y6)
-andn Y10,Y13,Y13
-mv 928(BX),Y10
-_xy(Y13,896,Y10,4992,Y0,Y14)
-_Uu(64,Y14,Y11,Y1,Y0)
-_sJ(Y1,Y11,Y12,64,Y13)
-_ot(Y4,Y8,Y12,Y0)
-_LS(Y11)
-_x8O(Y6,Y3,Y0)
-add 320(BX),Y3,Y8
-add Y4,Y0,Y12
-_sJ(Y1,Y8,Y14,320,Y15)
-pick Y13,Y12,Y0,Y13
-_vk(Y1,Y3,Y6)
-fmul 1024(BX),Y11,Y11
-_ot(Y4,Y9,Y0,Y6)
-_a7t(Y8,Y6)
-fsub Y2,Y11,Y11
-_ot(Y4,Y6,Y0,Y15)
-_fQ(1024,Y8,Y11,5536)
-fsub Y2,Y8,Y8
-_Vm(Y11,Y8,6080)
-_6bX(Y8,Y3,Y11,1056)
-fcmp $2,Y11,Y2,Y11
-_OL(Y3,Y8,1056,Y9)
-_As(Y11,Y6,Y0,6624,R10)
-_ZA(Y11,Y5,Y0,800,Y6)
-fcmp $2,Y8,Y2,Y8
-_Kj(832,Y0,Y6,Y12)
-_sE(Y0,Y11,Y8,7168)
-andn Y0,Y12,Y12
-_ZA(Y8,Y5,Y0,800,Y3)
-_JW(Y12,Y13,7712,R10)
-_Kj(832,Y0,Y3,Y6)
-_570(Y0,Y8,Y15,8256)
-_Ju(800,BX,Y0,832,Y3,96,Y6,128,Y8,384,Y9)
-l3:
-_IEU(8,32)
-_Yp(X10,Y10,1152,BX,Y1)
-l4:
-_C7(8800,CX,Y2,Y10,Y3)
-mv 3904(R10),Y4
-xor 832(BX),Y4,Y4
-_1T(7712)
-_UY(8256,Y5,4992,Y6)
-_4i(736)
-_IR(1120)
-mv 1088(BX),Y9
-_4R(Y11,Y12)
-ftoi Y5,Y5
-_cj(832,Y8,Y11,Y2,Y12)
-pick Y8,Y4,Y1,Y8
-_Kj(832,Y13,Y14,Y4)
-_7O(Y2,864)
-_0n(Y13,Y5,Y1,Y2,Y11)
-_7u(864,Y11)
-_8r
-_FP(7712,Y2,Y11,8256,Y4,Y8)
-l6:
-_3Z(7712,Y2,8256)
-_W1(Y2)
-_eW(Y2,Y11)
-l7:
-_nT(4448,Y12,Y11,Y2)
-_1l(Y2)
-_Zv(Y2,Y11)
-l8:
-_v9(Y12,4448,Y2)
-_vDh
-_BN(5536,Y2,6624,6080,7168)
-_ex(Y4,Y5)
-_ex(Y9,Y14)
-_LQ(3360,Y11,4448,Y12,3904)
-_uJ(5536,R10,Y12,Y1)
-_Sm(4992,928,Y12,Y2)
-_uJ(6080,R10,Y5,Y1)
-_lZ(Y8,928,Y5)
-l5:
-_iS(3904,Y2)
-_4g(96,Y3,144)
-_IB(Y2,168,Y3,192)
-mv 3904(R10),Y4
-xor 832(BX),Y4,Y4
-_kN(3904,1184,Y11,Y8)
-xor 832(BX),Y8,Y8
-_Wn(Y8,l9)
-_Aa(Y1,Y7,Y2)
-_me8(Y7,Y8,Y2)
-_yy(1216,Y9)
-pick Y8,Y2,Y7,Y8
-_Zqg(Y12,Y9,Y8)
-l9:
-andn Y4,Y8,Y8
-_0i(3360,R10,Y2,1248)
-pick Y8,1184(BX),Y6,Y8
-_uJ(640,R10,Y5,Y1)
-_uJ(1728,R10,Y6,Y1)
-_Pw(1184,R10,Y7,2272,Y9)
-fdiv Y9,Y7,Y7
-fadd Y0,Y8,Y9
-and Y13,Y4,Y4
-_yC(216,R11,R9,Y11,Y3,Y9)
-_O6(96,R10,Y9,Y2)
-mv 3904(R10),Y2
-or Y2,Y4,Y4
-fcmp $2,Y8,Y0,Y8
-_r3(1280,Y4,Y2,Y3)
-_iX(2816,R10,Y11,1312,BX,Y12)
-fcmp $1,Y11,Y12,Y11
-_iX(2816,R10,Y13,1056,BX,Y14)
-fdiv Y13,Y14,Y13
-fadd Y5,Y9,Y5
-fadd Y6,Y9,Y6
-_tF(1344,BX,Y15,Y2)
-mv 2816(R10),Y12
-and Y12,Y8,Y12
-_9Q(Y4,l10,R11,R9,Y15,Y2)
-mv 1344(BX),Y15
-l10:
-_yC(336,R11,R9,Y2,Y3,Y12)
-_tn(608,Y5,640,Y6)
-fadd Y0,Y5,Y2
-fadd Y0,Y6,Y6
-_e9(240,R11,R9,Y4,Y3,Y2,264,Y6)
-fmul 672(BX),Y7,Y2
-fmul Y7,Y7,Y7
-_IE(1184,R10,Y4,Y13)
-_IE(2272,R10,Y6,Y13)
-and Y1,Y2,Y12
-_lZ(Y7,1376,Y12)
-pick Y11,Y4,Y14,Y4
-and Y6,Y11,Y11
-VSQRTPS Y7,Y7
-_id(Y2,Y12,Y4,Y8)
-and Y11,Y8,Y8
-fadd Y0,Y2,Y2
-_e9(360,R11,R9,Y6,Y3,Y4,288,Y2)
-_yC(384,R11,R9,Y2,Y3,Y8)
-fmul Y7,Y9,Y9
-fmul 608(BX),Y9,Y9
-pick Y12,Y9,Y5,Y12
-fadd Y0,Y12,Y12
-_Gi(312,R11,R9,Y2,Y3,Y12)
-_9a(992,Y10,8,32)
-_Vy(l4,16,DI,SI)
-_uZ(864,BX,Y1,l1)
-
-TEXT ·trailPlace_avx512(SB), NOSPLIT, $0-8
-_FV
-_gC(17600,1600,2304,2176,1536,2112,1728,1856,1920)
-_Dy(2240,BX,Z8,448,Z9,960,Z10,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15)
-_Ju(640,BX,Z16,2048,Z17,2368,Z18,2560,Z19,2624,Z20)
-l1:
-_aH
-_Ju(1792,BX,Z21,320,Z22,832,Z23,384,Z24,896,Z25)
-_4G(1408,Z26)
-_JT(Z3,Z26,192,R10)
-_SO(24,Z27,1280,2368)
-fmul Z27,Z27,Z27
-_SO(48,Z28,3456,4544)
-fmul Z28,Z28,Z28
-_qTK(2,Z0,Z26,K3,Z28,Z27)
-VSQRTPS Z27,Z27
-mv Z27,5632(R10)
-fadd Z27,Z26,Z27
-pickm Z26,Z27,K3,Z26
-_iB(Z26,6720,2)
-mk K3,7808(R10)
-_qN
-mk K4,8896(R10)
-_vO(72,Z26,Z5)
-_vO(120,Z27,Z5)
-_FEU(Z11,Z13)
-_k2(Z12,Z27,Z26,Z14,Z29,Z30,Z11)
-_j1(Z21,Z6,Z27,9984,Z31,Z28,Z15)
-_nW(Z13,Z28,Z7,K3)
-_LS(Z27)
-add Z11,Z26,Z26
-add Z28,Z22,Z28
-_yg(Z26,Z16,Z13,Z28,Z7)
-ucmp $1,Z11,Z26,K4
-fmul Z17,Z27,Z27
-_nW(Z14,Z11,Z7,K4)
-_LS(Z13)
-add Z11,Z23,Z11
-fsub Z3,Z27,Z27
-_nW(Z11,Z14,Z7,K3)
-fmul Z17,Z13,Z13
-_lP(Z27,Z24,11072)
-_5D(Z3,Z13,Z27,Z11)
-_lP(Z13,Z25,12160)
-_xIb(Z13,Z26,Z11,Z27,Z3)
-_hQ(Z11,Z27,Z4,K3)
-_iB(Z27,13248,1)
-ftoi Z27,Z11
-fcmp $2,Z13,Z3,K4
-_wd(Z27,Z2,K5,K6,Z5,Z11)
-_9h(Z26,Z13,Z4,K4,14336,R10)
-pickm Z0,Z11,K6,Z11
-_9N(Z13,Z26)
-_JW(Z11,Z29,15424,R10)
-_QK(Z13,Z2,Z5,Z26)
-_JW(Z26,Z14,16512,R10)
-_Nn(192,BX,Z11,256,Z13,768,Z14)
-l3:
-_IEU(16,64)
-_Y8(X26,Z26)
-_vd(2688,BX,Z3,1216,Z7,17600,CX,Z11)
-_xf(2496,Z12,1280,Z13,1344,Z14,2752,Z15,2816,Z16,1472,Z17,l4)
-cmp $1,Z11,Z26,K1
-_mC(7808,K2,l5)
-_fx(64,15424,Z21)
-_UY(16512,Z22,9984,Z23)
-fmin Z17,Z23,Z23
-_tn(512,Z21,1024,Z22)
-_s4(Z21,Z22)
-_Af(Z21,Z2,K2,Z0,K3,Z24)
-_Af(Z22,Z2,K4,Z0,K5,Z25)
-_uV(Z21,Z8,K6,K2,K7,K3)
-pickm Z24,Z1,K6,Z24
-_PT(Z22,Z8,K3,K4,K6)
-_nw2(Z5,Z24)
-_7H(Z25,Z1,K3,Z24,K2)
-pickm Z5,Z25,K6,Z25
-mul Z24,Z9,Z24
-_GO7(Z25,K4,Z10)
-_FP(15424,Z21,Z24,16512,Z22,Z25)
-l6:
-mv 15424(R10),Z24
-_ju(Z24,Z21,16512,Z22)
-_iK(Z24,Z9,Z22)
-_Kz(Z21,K4,Z10,Z25)
-l7:
-_bJX(8896)
-_64(Z22,Z24,8896)
-_93(Z25,Z21,Z9,Z22)
-_5j(Z10,Z25,K6,Z24)
-l8:
-_L5(8896)
-_4K(Z21,Z22)
-_Cd(Z24,Z25,11072,Z22,13248)
-min 576(BX),Z21,Z25
-_QL(12160,Z27,14336,Z28,Z0,Z25)
-_57(1088,Z24,Z28,Z0)
-_ex(Z25,Z21)
-_ex(Z28,Z24)
-_0i(6720,R10,Z29,1152)
-_L49(8896,7808,11072,Z30,Z1)
-_6w(9984,R10,Z31,Z23,K3)
-_qTK(2,Z6,Z30,K3,Z21,Z22)
-_uJ(12160,R10,Z21,Z1)
-fadd Z24,Z27,Z27
-fcmp $2,Z6,Z21,K4
-l5:
-_lNh(7808,Z25,Z28,Z22,Z27,96,144)
-_B5(Z22,Z21,Z27,Z24,168,192)
-_Ddt(7808,Z18,Z29)
-_Aa(Z1,Z22,Z27)
-fcmp $0,Z22,Z22,K5
-fmul 2432(BX),Z29,Z21
-_Wt(Z22,Z24,Z27)
-_dH(Z23,Z29,Z21,Z24)
-l9:
-kandn K2,K5,K5
-_IE(6720,R10,Z21,Z12)
-pickm Z18,Z29,K5,Z29
-_uJ(1280,R10,Z22,Z1)
-_uJ(3456,R10,Z23,Z1)
-_Pw(2368,R10,Z24,4544,Z25)
-fdiv Z25,Z24,Z24
-fadd Z0,Z29,Z25
-kand K2,K3,K2
-_qT(216,R11,R9,Z25,K1)
-_O6(192,R10,Z25,Z21)
-mk 7808(R10),K3
-KORW K2,K3,K2
-fcmp $2,Z29,Z0,K3
-_8W(Z19,Z21)
-mv 5632(R10),Z27
-fcmp $1,Z27,Z20,K4
-mv 5632(R10),Z27
-fdiv Z27,Z4,Z27
-fadd Z22,Z25,Z22
-fadd Z23,Z25,Z23
-sub Z21,Z3,Z21
-mv 5632(R10),Z28
-VMOVUPS.Z Z28,K3,Z28
-_Pc(K2,l10,R11,Z21,R9)
-_qT(336,R11,R9,Z28,K1)
-_mP(Z7,Z22,Z13,Z23)
-fadd Z0,Z22,Z21
-fadd Z0,Z23,Z23
-_E6(240,R11,R9,Z21,K1,264,Z23)
-fmul Z14,Z24,Z21
-fmul Z24,Z24,Z24
-_Pw(2368,R10,Z23,4544,Z28)
-and Z1,Z21,Z29
-fadd Z4,Z24,Z24
-fcmp $2,Z15,Z29,K2
-mv Z4,Z29
-fmul Z27,Z23,K4,Z29
-VMULPS.Z Z27,Z28,K4,Z28
-VSQRTPS Z24,Z24
-_vz(Z21,K2,Z29,K3)
-VMOVUPS.Z Z28,K3,Z28
-fadd Z0,Z21,Z21
-_E6(360,R11,R9,Z29,K1,288,Z21)
-_qT(384,R11,R9,Z28,K1)
-fmul Z24,Z25,Z25
-fmul Z7,Z25,K2,Z22
-fadd Z0,Z22,Z22
-_qT(312,R11,R9,Z22,K1)
-_aG(Z16,Z26,l4)
-_oZ(1536,BX,Z3,1920,Z7,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15,640,Z16,2048,Z17)
-_S1(l1)
+_mu(384,Z3,192,Z6)
 
 TEXT ·trailBid_avx2(SB), NOSPLIT, $0-8
 _oG
@@ -5859,7 +5971,8 @@ shr $1,Y3,Y7
 mv Y7,20960(CX)
 and Y1,Y3,Y8
 _i8(Y8,20992,520,AX,Y9)
-_39(Y9,21024,524,AX,Y10,21056)
+_i8(Y9,21024,524,AX,Y10)
+mv Y10,21056(CX)
 mv Y0,(DI)(R11*4)
 mv Y0,5184(DI)(R11*4)
 _dd(288,Y11,10368,DI,R11)
@@ -5880,10 +5993,7 @@ mq 416(AX),R10
 ml 15552(SI),R13
 lea (R10)(R13*4),R10
 _Dz(24,DX,R13,R9,Y5)
-_275(20,R8,Y6,Y5)
-_Dz(96,DX,R13,R9,Y6)
-_275(24,R8,Y7,Y6)
-_Dz(168,DX,R13,R9,Y7)
+_8r0(R8,Y6,Y5,96,DX,R13,R9,Y7,168)
 fmul 320(BX),Y7,Y7
 _Dz(192,DX,R13,R9,Y8)
 eq 160(BX),Y8,Y8
@@ -5914,8 +6024,7 @@ fsub Y0,Y13,Y13
 fmul Y14,Y14,Y14
 mv 160(BX),Y0
 fmax Y13,Y0,Y13
-fmul Y13,Y13,Y13
-fadd Y14,Y13,Y13
+_5nT(Y13,Y14)
 fcmp $2,Y7,Y13,Y13
 and Y13,Y3,Y3
 andn Y3,Y8,Y1
@@ -5953,13 +6062,14 @@ andn Y12,Y8,Y8
 andn Y1,Y11,Y11
 and Y8,Y3,Y3
 or Y11,Y9,Y9
-_CD(Y3,l9,120,R8)
+_CDX(Y3,l9,120,R8)
 mv 512(BX),Y1
 _4x(X1,R13,R8,R9)
 l9:
 _5A(Y9,Y7,Y10,Y5,Y6)
 _i5(Y7,R10,Y9)
-_5Q(4,SI,1,R12,R11,l5)
+_lI(4,SI,1,R12,R11)
+JCS l5
 ml $0,R11
 _AX(20864,CX,R8,20832,R9)
 mq 20928(CX),R10
@@ -5968,7 +6078,7 @@ l4:
 mq 20896(CX),SI
 CMPQ R10,SI
 mq SI,R9
-_uZ(512,BX,Y5,l1)
+_9h(512,BX,Y5,l1)
 
 TEXT ·trailBid_avx512(SB), NOSPLIT, $0-8
 _oG
@@ -6085,11 +6195,9 @@ _Efu(Z5,Z16,Z11,Z17)
 _wc(216,Z18,Z19)
 _wm(Z22,Z23)
 _wc(48,Z20,Z21)
-fsub Z20,Z5,Z5
-fsub Z21,Z16,Z16
+_7C(Z20,Z5,Z21,Z16)
 _wc(120,Z20,Z21)
-fsub Z20,Z11,Z11
-fsub Z21,Z17,Z17
+_7C(Z20,Z11,Z21,Z17)
 _m2(Z7,Z22,Z23)
 _m2(Z8,Z5,Z16)
 _m2(Z9,Z11,Z17)
@@ -6103,12 +6211,10 @@ fmul Z17,Z27,Z29
 _mP(Z5,Z26,Z16,Z27)
 _mP(Z11,Z20,Z17,Z21)
 _z4(Z28,Z24,Z29,Z25)
-fsub Z20,Z26,Z26
-fsub Z21,Z27,Z27
+_7C(Z20,Z26,Z21,Z27)
 _Aa(Z10,Z24,Z25)
 _wc(144,Z5,Z11)
-fsub Z5,Z24,Z24
-fsub Z11,Z25,Z25
+_7C(Z5,Z24,Z11,Z25)
 _wm(Z26,Z27)
 fmax Z24,Z0,Z24
 fmax Z25,Z0,Z25
@@ -6140,7 +6246,7 @@ _MC(SI,X5,R9,Z20,X20)
 umax Z1,Z17,Z21
 _jX(240,DX,SI,X20,R9,Z22)
 sub Z1,Z21,Z21
-_o2(SI,Z21,K6,Z23,240,Z22)
+_HD(SI,Z21,K6,Z23,240,Z22)
 _yRx(K6,K7,l7)
 cmp $0,Z23,Z22,K7
 _cd(K7,l8)
@@ -6157,8 +6263,7 @@ fcmp $2,Z16,Z18,K6
 kandn K6,K4,K6
 kandn K5,K6,K5
 KORW K3,K5,K3
-_cd(K1,l9)
-_bQ(SI,X2,R9,DI)
+_Ri(K1,l9,SI,X2,R9,DI)
 l9:
 add Z1,Z5,K3,Z17
 pickm Z18,Z16,K3,Z18
@@ -6175,7 +6280,7 @@ _MC(SI,X11,DI,Z17,X17)
 umax Z1,Z16,Z18
 _jX(240,DX,SI,X17,DI,Z20)
 sub Z1,Z18,Z18
-_o2(SI,Z18,K5,Z21,240,Z20)
+_HD(SI,Z18,K5,Z21,240,Z20)
 _yRx(K5,K6,l11)
 cmp $0,Z21,Z20,K6
 _cd(K6,l12)
@@ -6191,8 +6296,7 @@ fcmp $2,Z5,Z19,K5
 kandn K5,K3,K5
 kandn K4,K5,K4
 KORW K1,K4,K1
-_cd(K2,l13)
-_bQ(SI,X2,DI,R10)
+_Ri(K2,l13,SI,X2,DI,R10)
 l13:
 add Z1,Z11,K1,Z16
 pickm Z19,Z5,K1,Z19
@@ -6204,13 +6308,14 @@ JCS l5
 ml $0,SI
 _AX(20992,CX,DI,21056,R8)
 _WG(21120,R9,SI,R10)
-_UD(448,BX,Z5,576,Z11,l4)
+_Pw(448,BX,Z5,576,Z11)
+l4:
 CMPQ R9,R8
 mq 20928(CX),SI
-_S1(l1)
+_3M(l1)
 
 TEXT ·feed_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _Nn(96,BX,Y2,192,Y3,32,Y4)
 l1:
 _GCb(Y1,Y5,R9,R8,Y6)
@@ -6265,10 +6370,10 @@ umax Y9,Y7,Y7
 _vt(448,BX,Y6,Y7,Y8)
 _9F(Y2,Y7,Y5)
 _8N(Y7,l3,R9,R8,Y5,Y8)
-_ZUw(480)
+_30(480)
 
 TEXT ·feed_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
+_uBK(Z0,16,Z1)
 _Dy(192,BX,Z2,384,Z3,64,Z4,320,Z5,256,Z6,576,Z7,832,Z8,896,Z9)
 _Ju(448,BX,Z10,512,Z11,640,Z12,768,Z13,1024,Z14)
 l1:
@@ -6311,32 +6416,34 @@ cmp $0,Z3,Z20,K3,K3
 _Dv(Z2,Z15,K4,Z8)
 umax Z15,Z16,Z16
 _Dm(Z12,Z16,K2,Z13,K3)
-_X0(Z16,Z9,Z15,Z2)
-_Pc(K1,l3,R9,Z15,R8)
-_2a(Z14,Z1,16)
+_Zt(Z16,Z9,Z15,Z2,l3,R8)
+l3:
+_Yk(Z14,Z1,16)
 
 TEXT ·clash_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
-_UD(64,BX,Y2,96,Y3,l1)
+_uBK(Y0,8,Y1)
+_Pw(64,BX,Y2,96,Y3)
+l1:
 _GCb(Y1,Y4,R9,R8,Y5)
 _yC(24,R9,R8,Y6,Y4,Y5)
 _Gi(48,R9,R8,Y5,Y4,Y2)
-_2a(Y3,Y1,8)
+_Yk(Y3,Y1,8)
 
 TEXT ·clash_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
-_UD(128,BX,Z2,256,Z3,l1)
+_uBK(Z0,16,Z1)
+_Pw(128,BX,Z2,256,Z3)
+l1:
 _MY(Z0,Z1,R9,R8,Z4)
 _E6(24,R9,R8,Z4,K1,48,Z2)
-_2a(Z3,Z1,16)
+_Yk(Z3,Z1,16)
 
 TEXT ·visit_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(2272)
-_xf(608,Y1,672,Y2,704,Y3,96,Y4,320,Y5,128,Y6,l1)
-_Ly
+_rD(2272)
+_Vx(608,BX,Y1,672,Y2,704,Y3,96,Y4,320,Y5,128,Y6)
+_Yx
 _Y8(X7,Y7)
-_UD(544,BX,Y8,640,Y9,l2)
+_Pw(544,BX,Y8,640,Y9)
+l2:
 _GCb(Y7,Y10,R11,R9,Y11)
 eq Y8,Y11,Y12
 mv Y10,96(R10)
@@ -6348,18 +6455,18 @@ _aP(48,R11,X11,R12,Y11,Y10,Y14)
 l3:
 and Y13,Y12,Y13
 and Y14,Y12,Y12
-_VY(Y1,Y13,640,R10)
+_VY3(Y1,Y13,640,R10)
 xor Y1,Y12,Y12
 _HI6(Y12,1184,Y9,Y7,8,32)
 mv 352(BX),Y0
 l4:
 _Oc(640,R9,Y7,Y4)
-_veM(640,Y8,Y6,Y9,Y10,Y11,Y4,Y12)
+_ve(640,Y8,Y6,Y9,Y10,Y11,Y4,Y12)
 _Oc(1184,R9,Y8,Y5)
-_veM(1184,Y9,Y0,Y10,Y13,Y14,Y5,Y15)
-_z9(Y11,Y7,64,Y9,Y1)
+_ve(1184,Y9,Y0,Y10,Y13,Y14,Y5,Y15)
+_wK(Y11,Y7,64,Y9,Y1)
 _ot(Y2,Y12,Y9,Y11)
-_TA(Y14,Y8,288,Y9,Y1)
+_59(Y14,Y8,288,Y9,Y1)
 add 160(BX),Y11,Y11
 _J2(Y1,Y9,288,Y8)
 add Y2,Y11,Y9
@@ -6378,7 +6485,7 @@ _sT(Y10,Y8,32,Y7)
 _dO(416,Y8,Y9,480)
 max 576(BX),Y8,Y8
 _qA(Y8,Y7,512)
-_WE(Y7,1728,32,l4,8)
+_Gm(Y7,1728,32,l4,8)
 _Nn(736,BX,Y7,800,Y8,768,Y9)
 l5:
 _CP(1728,R10,Y10,72,R11,X10,R12,Y11,Y12)
@@ -6388,17 +6495,17 @@ and Y7,Y12,Y12
 eq Y7,Y12,Y12
 and Y9,Y12,Y10
 _uJ(96,R10,Y11,Y12)
-sub Y10,Y8,Y10
-_Qg(Y11,l6,Y12,Y10,l5)
-_nL(16,DI,SI)
-_uZ(2272,CX,Y0,l1)
+_SZ(Y10,Y8,Y11,l6,R11,R9,Y12)
+_D8(l5)
+_9h(2272,CX,Y0,l1)
 
 TEXT ·visit_avx512(SB), NOSPLIT, $0-8
 _GD
-_9Ud(1344,1408,192,640,1216,256,704,128)
+_Cs(Z0)
+_4Cb(1344,1408,192,640,1216,256,704,128)
 _Dy(576,BX,Z9,384,Z10,832,Z11,1152,Z12,1472,Z13,1600,Z14,0,Z15,1088,Z16)
-_xf(1664,Z17,320,Z18,768,Z19,448,Z20,896,Z21,512,Z22,l1)
-_pX
+_Vx(1664,BX,Z17,320,Z18,768,Z19,448,Z20,896,Z21,512,Z22)
+_pC
 _q6(X23,Z23,Z15)
 l2:
 _MY(Z0,Z23,R11,R9,Z24)
@@ -6410,20 +6517,21 @@ _Z9(24,R11,X24,R12,Z24,K2,Z25)
 _Z9(48,R11,X24,R12,Z24,K2,Z26)
 l3:
 _HA(Z25,K1,Z26)
-_VY(Z5,Z25,1280,R10)
+_VY3(Z5,Z25,1280,R10)
 xor Z5,Z26,Z26
 _HI6(Z26,2368,Z17,Z23,16,64)
 _Nn(64,BX,Z15,960,Z16,1024,Z17)
 l4:
 _Oc(1280,R9,Z23,Z3)
-_veM(1280,Z24,Z6,Z25,Z26,Z27,Z3,Z28)
+_ve(1280,Z24,Z6,Z25,Z26,Z27,Z3,Z28)
 _Oc(2368,R9,Z24,Z4)
-_veM(2368,Z25,Z7,Z26,Z29,Z30,Z4,Z31)
+_ve(2368,Z25,Z7,Z26,Z29,Z30,Z4,Z31)
 _dt(Z27,Z23,Z8,Z25,K1,K2)
 _nW(Z28,Z23,Z1,K1)
 _BFq(Z30,Z24,Z9,Z25,K1)
 add Z23,Z18,Z23
-_Yo(Z9,Z25,K3,Z23,Z24,Z1,K2)
+ucmp $1,Z9,Z25,K3
+_nW(Z23,Z24,Z1,K2)
 _nW(Z31,Z23,Z1,K1)
 itof Z24,Z25
 _8Z(Z23,Z19,Z26,Z1,K3)
@@ -6442,7 +6550,7 @@ _v7(Z26,Z11,Z23)
 _lxk(Z26,Z16,Z12)
 add Z26,Z24,Z24
 umin Z24,Z17,Z24
-_WE(Z24,3456,64,l4,16)
+_Gm(Z24,3456,64,l4,16)
 mv 1536(BX),Z23
 l5:
 _Qw(3456,R10,Z24,72,R11,X24,R12,K1,Z25)
@@ -6450,29 +6558,27 @@ _3S(192,K1,96,Z25)
 _wN(Z13,Z25,K1)
 VMOVUPS.Z Z23,K1,Z24
 _00(192,R10,K2,K1)
-_U6(Z24,Z14,K2,l6,R11,R9)
-l6:
-_Rv(l5)
+_Io(Z24,Z14,K2,l6,R11,R9)
+_Ab(l5)
 _Nn(0,BX,Z15,1088,Z16,1664,Z17)
-_S1(l1)
+_3M(l1)
 
 TEXT ·drink_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(2272)
-_xf(544,Y0,640,Y1,960,Y2,800,Y3,704,Y4,32,Y5,l1)
-_Ly
+_rD(2272)
+_Vx(544,BX,Y0,640,Y1,960,Y2,800,Y3,704,Y4,32,Y5)
+_Yx
 _Y8(X6,Y6)
 _Nn(736,BX,Y2,96,Y3,320,Y5)
 l2:
 _C7(2272,CX,Y7,Y6,Y8)
 _Hi(DX,R11,R9,Y9)
-_At(Y0,Y9,Y10)
+_At8(Y0,Y9,Y10)
 _sl(72,DX,R11,R9,Y11)
 _UK(Y11,96,R10,Y8,640)
 fadd 576(BX),Y11,Y11
 mul Y3,Y9,Y8
-_SQ(128,BX,Y12,Y9,Y13,Y14,Y15)
-MULHIGH(Y9,Y3,Y13,Y14,Y7)
+mv 128(BX),Y12
+_3w(Y9,Y12,Y13,Y14,Y15,Y3,Y7)
 mul Y5,Y10,Y9
 _SQ(352,BX,Y13,Y10,Y14,Y3,Y12)
 MULHIGH(Y10,Y5,Y3,Y14,Y13)
@@ -6483,7 +6589,7 @@ _jq(Y11,1184,R10,Y15,Y8)
 _Uu(64,Y8,Y3,Y0,Y15)
 _J2(Y0,Y3,64,Y8)
 _ot(Y4,Y7,Y3,Y15)
-_TA(Y12,Y9,288,Y3,Y0)
+_59(Y12,Y9,288,Y3,Y0)
 add 160(BX),Y15,Y15
 _J2(Y0,Y3,288,Y7)
 add Y4,Y15,Y3
@@ -6502,8 +6608,7 @@ _sT(Y9,Y7,32,Y8)
 _dO(416,Y7,Y3,480)
 max Y1,Y7,Y7
 _JW(Y7,Y8,1728,R10)
-_9a(768,Y6,8,32)
-mv 96(BX),Y3
+_42(768,Y6,8,32,96,BX,Y3)
 _sQ(l2,8)
 _1R(960,BX,Y2,800,Y3,928,Y4,32,Y5)
 l3:
@@ -6513,8 +6618,9 @@ mv Y7,(R11)(R9*4)
 _CP(1728,R10,Y6,120,R11,X6,R12,Y7,Y8)
 _1V(1728,R10,Y6,16)
 _4m(1728,R10,Y7,864)
-_3s(Y6,Y7,896)
-_8WW(512,Y6,Y4,Y7,Y2,Y9,Y1,Y10,Y11,Y3,Y12)
+_ab(Y6,Y7)
+_ti(896,Y6,Y7,512)
+_Gp(Y6,Y4,Y7,Y2,Y9,Y1,Y10,Y11,Y3,Y12)
 or Y0,Y6,Y6
 _oc(Y7,Y6,Y3,Y12,Y11,Y9)
 mul Y9,Y5,Y6
@@ -6528,10 +6634,9 @@ _xK(Y7,Y8,864,Y10)
 _ab(Y8,Y10)
 _vt(1056,BX,Y11,Y6,Y12)
 eq Y1,Y6,Y6
-_I3(640,Y13,Y6)
-_8N(Y6,l4,R11,R9,Y13,Y12)
-_GL(896,Y8,Y10)
-_8WW(512,Y8,Y4,Y6,Y2,Y10,Y1,Y12,Y13,Y3,Y14)
+_xYK(640,Y13,Y6,l4,Y12)
+_ti(896,Y8,Y10,512)
+_Gp(Y8,Y4,Y6,Y2,Y10,Y1,Y12,Y13,Y3,Y14)
 or Y0,Y8,Y8
 _oc(Y6,Y8,Y3,Y14,Y13,Y10)
 mul Y10,Y5,Y6
@@ -6542,32 +6647,33 @@ _ZAp(Y0,Y7,Y6,Y5,Y10)
 _5A(Y10,Y7,Y6,Y9,Y8)
 _hH(640,Y6,168,Y8,Y7)
 _hH(640,Y6,192,Y7,Y10)
-_68(l3)
-_uZ(704,BX,Y4,l1)
+_D8(l3)
+_9h(704,BX,Y4,l1)
 
 TEXT ·drink_avx512(SB), NOSPLIT, $0-8
 _FV
 _gC(4544,1280,1920,1408,64,1088,1472,1856,1600)
 _Dy(192,BX,Z8,640,Z9,1152,Z10,256,Z11,704,Z12,1344,Z13,128,Z14,576,Z15)
-_xf(384,Z16,832,Z17,1728,Z18,1792,Z19,1024,Z20,1984,Z21,l1)
-_pX
+_Vx(384,BX,Z16,832,Z17,1728,Z18,1792,Z19,1024,Z20,1984,Z21)
+_pC
 _Yp(X22,Z22,4544,CX,Z1)
 _xf(320,Z6,768,Z7,448,Z18,896,Z19,512,Z20,960,Z21,l2)
 _MY(Z1,Z22,R11,R9,Z23)
-_At(Z4,Z23,Z24)
+_At8(Z4,Z23,Z24)
 _FW(72,R11,R9,Z25,192,R10)
 mk K1,1280(R10)
 fadd Z10,Z25,Z25
-_Wu(Z8,Z23,Z26,Z11,Z27,Z28,Z29,Z30)
-_Wu(Z9,Z24,Z23,Z12,Z27,Z28,Z31,Z1)
+_jE(Z8,Z23,Z26,Z11,Z27,Z28,Z29,Z30)
+_jE(Z9,Z24,Z23,Z12,Z27,Z28,Z31,Z1)
 _yK(Z10,Z25,23)
 cmp $0,Z0,Z25,K1
 pickm Z0,Z13,K1,Z24
-_Jc(Z24,2368,Z29,Z26,Z14,K1,K2)
+_Jcp(Z24,2368,Z29,Z26,Z14,K1,K2)
 _nW(Z30,Z24,Z2,K1)
 _BFq(Z31,Z23,Z15,Z25,K1)
 add Z24,Z6,Z24
-_Yo(Z15,Z25,K3,Z24,Z23,Z2,K2)
+ucmp $1,Z15,Z25,K3
+_nW(Z24,Z23,Z2,K2)
 _nW(Z1,Z24,Z2,K1)
 itof Z23,Z1
 _8Z(Z24,Z7,Z25,Z2,K3)
@@ -6585,15 +6691,16 @@ mul Z23,Z3,Z23
 _v7(Z25,Z17,Z1)
 _lxk(Z25,Z21,Z0)
 _JW(Z25,Z23,3456,R10)
-_9a(1664,Z22,16,64)
-mv 4544(CX),Z1
+_42(1664,Z22,16,64,4544,CX,Z1)
 _sQ(l2,16)
 _oZ(1920,BX,Z15,1856,Z16,1600,Z17,1728,Z18,1792,Z19,1024,Z20,1984,Z21,2112,Z22,2048,Z23)
 l3:
 _YR(192,Z24,1280,K1,96,3456,48)
 _Qw(3456,R10,Z24,120,R11,X24,R12,K1,Z25)
 _AG(3456,R10,Z24,Z26,Z18,Z19)
-_aP1(Z24,Z20,Z15,K1,Z0,K2,Z26,Z27,Z16,K3,K4,Z17,Z4)
+_zm(Z24,Z20,Z15,K1,Z0,K2,Z26,Z27,Z16,K3,K4)
+mv Z17,Z24
+_B55(Z4,Z27,K3,Z24,Z26,K4,Z0,K1)
 mul Z26,Z3,Z24
 _3S(1280,K1,144,Z25)
 _wN(Z21,Z25,K1)
@@ -6603,25 +6710,28 @@ umax Z23,Z24,K1,Z24
 _Fw(16,Z25,Z27,Z18,Z28)
 _ab(Z27,Z28)
 sub Z24,Z22,Z29
-_do(1280,Z0,Z24,l4,Z29)
+_dok(1280,Z0,Z24,l4,Z29)
 l4:
 _l0(Z19,Z27,Z28)
-_aP1(Z27,Z20,Z15,K1,Z0,K2,Z24,Z28,Z16,K3,K4,Z17,Z4)
+_zm(Z27,Z20,Z15,K1,Z0,K2,Z24,Z28,Z16,K3,K4)
+mv Z17,Z27
+_B55(Z4,Z28,K3,Z27,Z24,K4,Z0,K1)
 mul Z24,Z3,Z27
 add Z24,Z26,Z26
 add Z2,Z26,Z24
 sub Z27,Z25,Z25
 _6X(Z3,Z25,K1,Z27)
-_0U5(Z25,Z27,K1,Z26,Z24)
+_0U(Z25,Z27,K1,Z26,Z24)
 _3S(1280,K1,168,Z25)
 _3S(1280,K1,192,Z26)
-_a2(16,64,l3,Z15,Z1)
-_FXI(Z16,Z6,Z17,Z7)
+_Ab(l3)
+_FXI(Z15,Z1,Z16,Z6)
+mv Z17,Z7
 _Nn(576,BX,Z15,384,Z16,832,Z17)
-_S1(l1)
+_3M(l1)
 
 TEXT ·scatterCount_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _bjY(160,256,32,128,224,288)
 mul Y4,Y9,Y9
 _cf(24,R9,R8,Y10,Y8,Y9)
@@ -6629,12 +6739,11 @@ xor Y5,Y9,Y9
 gt Y9,Y2,Y9
 andn Y6,Y9,Y10
 andn Y8,Y9,Y9
-sub Y10,Y3,Y10
-_8N(Y9,l2,R9,R8,Y8,Y10)
-_2a(Y7,Y1,8)
+_SZ(Y10,Y3,Y9,l2,R9,R8,Y8)
+_Yk(Y7,Y1,8)
 
 TEXT ·scatterCount_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
+_uBK(Z0,16,Z1)
 _xf(448,Z2,512,Z3,64,Z4,192,Z5,384,Z6,640,Z7,l1)
 _MY(Z0,Z1,R9,R8,Z8)
 mul Z4,Z8,Z8
@@ -6642,13 +6751,11 @@ _qT(24,R9,R8,Z8,K1)
 ucmp $1,Z5,Z8,K2
 pickm Z6,Z2,K2,Z8
 kandn K1,K2,K1
-_1Z(Z8,Z3,Z7)
+_2H(Z8,Z3,Z7)
 
 TEXT ·scatterFill_avx2(SB), NOSPLIT, $0-8
-_GD
-_oD(9888,384,352,32)
-l1:
-_Ly
+_qr(9888,384,352,32)
+_U4
 _Yp(X3,Y3,9888,CX,Y4)
 _1R(64,BX,Y5,448,Y6,480,Y7,512,Y8)
 l2:
@@ -6684,19 +6791,20 @@ _qu(Y10,5536,R9,1184,Y8)
 _aP(216,R10,X8,R11,Y8,Y9,Y10)
 _qu(Y10,6080,R9,3904,Y8)
 _Xt(Y8,Y6,640)
-_RS9(Y6,Y0,Y8)
+_RS(Y6,Y0,Y8)
 and Y6,Y8,Y8
 mul Y1,Y8,Y6
 _Qq(2816,R9,Y9,Y6)
 _xK(Y9,Y6,448,Y10)
-_3s(Y6,Y10,576)
+_ab(Y6,Y10)
+_GL(576,Y6,Y10)
 _XP(4448,R9,Y10,32,BX)
 _5b(1728,R9,Y11,Y5)
 _Oh(Y11,Y10,13,Y12)
 fmul 640(BX),Y6,Y6
 _KU(Y11,Y10,15,Y12)
 _KU(Y11,Y10,26,Y12)
-_RS9(Y6,Y0,Y12)
+_RS(Y6,Y0,Y12)
 _KU(Y11,Y10,6,Y13)
 _Hwr(1728,Y13,Y10,Y11)
 and Y6,Y12,Y12
@@ -6751,7 +6859,7 @@ _R3(26,Y6,Y4,Y8,6)
 _EU(4992,R9,Y4,Y8)
 mv Y4,8800(R9)
 xor Y6,Y8,Y8
-_WE(Y8,9344,32,l3,8)
+_Gm(Y8,9344,32,l3,8)
 _04(768,BX,Y1,928,Y2,128,Y3,832,Y4,864,Y5,896,Y6,192,Y7)
 l4:
 _TO(5536,Y8,640,Y9,192,Y10,6080,240,7168,24,7712,264)
@@ -6762,12 +6870,12 @@ _hH(640,Y9,144,Y10,Y8)
 _Pw(6624,R10,Y9,96,Y10)
 andn Y10,Y9,Y9
 _hH(640,Y10,312,Y11,Y9)
-_KZ(6624,R10,Y9,Y1)
-_Wn(Y9,l5)
+_xS(6624,Y9,Y1,l5)
 _CP(1184,R10,Y9,336,R11,X9,R12,Y10,Y11)
 _XP(8800,R10,Y9,32,BX)
 add Y8,Y7,Y8
-_8C(Y8,Y9,13,Y10,15,26,6,Y7)
+_yQ(Y8,Y9,13,Y10,15,26,6)
+_VA(Y9,Y7,Y10,Y8)
 _GR(224,Y9,Y10,17,Y8,29,16,24)
 _Jz(160,Y10,Y8,Y9,96,13,15,26,6,32)
 _GR(256,Y8,Y9,17,Y10,29,16,24)
@@ -6785,8 +6893,7 @@ _KZ(6624,R10,Y10,Y1)
 _hH(640,Y11,360,Y12,Y8)
 fadd Y0,Y9,Y11
 _hH(640,Y12,384,Y13,Y11)
-_KZ(6624,R10,Y11,Y1)
-_Wn(Y11,l6)
+_xS(6624,Y11,Y1,l6)
 _Aa(Y4,Y8,Y9)
 eq Y4,Y8,Y8
 eq Y4,Y9,Y9
@@ -6797,18 +6904,17 @@ and Y6,Y10,Y10
 umax Y10,Y8,Y8
 sub Y8,Y2,Y9
 eq Y0,Y8,Y8
-_I3(640,Y10,Y8)
-_Qg(Y8,l7,Y10,Y9,l4)
-_nL(16,DI,SI)
-_kX(352,Y1,32,Y2)
+_xYK(640,Y10,Y8,l7,Y9)
+_D8(l4)
+_mu(352,Y1,32,Y2)
 
 TEXT ·scatterFill_avx512(SB), NOSPLIT, $0-8
 _GD
-_9Ud(768,704,64,1664,1088,384,896,960)
+_Cs(Z0)
+_4Cb(768,704,64,1664,1088,384,896,960)
 _Dy(1152,BX,Z9,1280,Z10,192,Z11,320,Z12,1856,Z13,0,Z14,128,Z15,832,Z16)
-_Nn(1216,BX,Z17,1472,Z18,256,Z19)
-l1:
-_pX
+_w0(1216,Z17,1472,Z18,256,Z19)
+_bQ
 _q6(X20,Z20,Z14)
 l2:
 cmp $1,Z0,Z20,K1
@@ -6842,7 +6948,7 @@ _Z9(216,R10,X25,R11,Z25,K1,Z26)
 _qu(Z26,12160,R9,7808,Z25)
 fadd Z25,Z23,Z23
 fmul Z10,Z23,Z23
-_RS9(Z23,Z1,K1)
+_RS(Z23,Z1,K1)
 VMOVUPS.Z Z23,K1,Z23
 mul Z2,Z23,Z25
 _Qq(5632,R9,Z26,Z25)
@@ -6853,7 +6959,7 @@ _X8(Z28,Z27,13)
 fmul Z10,Z25,Z25
 _BZ(Z28,Z27,15)
 _BZ(Z28,Z27,26)
-_RS9(Z25,Z1,K1)
+_RS(Z25,Z1,K1)
 _BZ(Z28,Z27,6)
 _Hwr(3456,Z29,Z27,Z28)
 VMOVUPS.Z Z25,K1,Z25
@@ -6875,8 +6981,7 @@ _vy(13,Z29,Z28)
 mk 4544(R9),K1
 mv Z23,Z20
 sub Z23,Z1,K1,Z20
-rol $15,Z29,Z29
-xor Z29,Z28,Z29
+_DL(15,Z29,Z28)
 mul Z2,Z20,Z20
 add Z29,Z28,Z28
 _EJ(26,Z29,Z28,6,Z3,Z23)
@@ -6902,7 +7007,7 @@ _J8(26,Z23,Z20,6)
 _EU(9984,R9,Z21,Z20)
 mv Z21,17600(R9)
 xor Z23,Z20,Z20
-_WE(Z20,18688,64,l3,16)
+_Gm(Z20,18688,64,l3,16)
 _xf(1728,Z20,1792,Z21,448,Z22,512,Z23,576,Z24,1600,Z25,l4)
 _pK(11072,Z26,1280,K1,192,12160,240,14336,24,15424,264)
 _YR(16512,Z26,1280,K1,288,17600,120)
@@ -6915,13 +7020,9 @@ _3S(1280,K1,312,Z27)
 _mC(13248,K1,l5)
 _Qw(2368,R10,Z27,336,R11,X27,R12,K1,Z28)
 _5b(17600,R10,Z27,Z3)
-_QD(Z26,Z6,Z27,13,15)
-_9j(26,Z26,Z27,6,Z6,Z29,Z22)
-_Ez(Z27,Z29,17,29,16,24,Z12,Z26)
-_QD(Z29,Z11,Z26,13,15)
-_9j(26,Z29,Z26,6,Z3,Z27,Z23)
-_Ez(Z26,Z27,17,29,16,24,Z6,Z29)
-_QD(Z27,Z24,Z29,13,15)
+add Z26,Z6,Z26
+_PW(Z26,Z27,Z6,Z29,Z22,Z12,Z11,Z23,Z24)
+_A9(Z27,Z29,13,15)
 _vy(26,Z27,Z29)
 add Z29,Z12,Z29
 _LS(Z29)
@@ -6943,12 +7044,13 @@ kand K1,K3,K1
 VMOVUPS.Z Z20,K2,Z26
 umax Z21,Z26,K1,Z26
 sub Z26,Z13,Z27
-_do(1280,Z1,Z26,l7,Z27)
+_dok(1280,Z1,Z26,l7,Z27)
 l7:
-_zYt(l4)
+_Ab(l4)
+_3M(l1)
 
 TEXT ·splitCount_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _bjY(160,224,32,128,192,256)
 eq Y4,Y9,Y9
 _sl(24,DX,R9,R8,Y10)
@@ -6958,12 +7060,11 @@ xor Y5,Y9,Y9
 gt Y9,Y2,Y9
 andn Y6,Y9,Y10
 andn Y8,Y9,Y9
-sub Y10,Y3,Y10
-_8N(Y9,l2,R9,R8,Y8,Y10)
-_2a(Y7,Y1,8)
+_SZ(Y10,Y3,Y9,l2,R9,R8,Y8)
+_Yk(Y7,Y1,8)
 
 TEXT ·splitCount_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
+_uBK(Z0,16,Z1)
 _Ju(64,BX,Z2,384,Z3,448,Z4,192,Z5,576,Z6)
 l1:
 _MY(Z0,Z1,R9,R8,Z7)
@@ -6974,13 +7075,11 @@ _qT(48,R9,R8,Z7,K1)
 ucmp $1,Z5,Z7,K2
 pickm Z2,Z3,K2,Z7
 kandn K1,K2,K1
-_1Z(Z7,Z4,Z6)
+_2H(Z7,Z4,Z6)
 
 TEXT ·splitFill_avx2(SB), NOSPLIT, $0-8
-_GD
-_oD(9888,576,640,736)
-l1:
-_Ly
+_qr(9888,576,640,736)
+_U4
 _Yp(X3,Y3,9888,CX,Y4)
 mv 608(BX),Y5
 l2:
@@ -6997,7 +7096,8 @@ _CP(640,R9,Y6,48,R10,X6,R11,Y7,Y8)
 _CP(640,R9,Y6,96,R10,X6,R11,Y7,Y9)
 _2J(1184,R9,Y6)
 mv Y6,1728(R9)
-_JT(Y3,Y8,2272,R9)
+fmul Y3,Y8,Y8
+mv Y8,2272(R9)
 fmul Y3,Y9,Y9
 _9o(Y9,2816,32)
 _37(l3)
@@ -7023,8 +7123,8 @@ _AK(Y9,3904,R9,320)
 l5:
 mv 2272(R9),Y12
 pick Y0,Y12,Y8,Y12
-_O6(1728,R9,Y8,Y12)
-mv Y8,4448(R9)
+mv 1728(R9),Y8
+_lB(Y12,Y8,4448,R9)
 _Wn(Y11,l6)
 _AfH(Y1,Y12,Y11,Y8)
 _bw(1,Y3,Y11,4992,R9)
@@ -7067,7 +7167,7 @@ _2c(Y9,Y4,Y1,Y7,Y8)
 mv Y7,1184(R9)
 xor Y4,Y6,Y8
 _j8(Y4,Y7,Y8)
-_VY(Y5,Y7,1728,R9)
+_VY3(Y5,Y7,1728,R9)
 itof Y12,Y7
 and Y1,Y7,Y8
 fadd Y11,Y7,Y7
@@ -7077,7 +7177,7 @@ and Y1,Y11,Y9
 and Y1,Y7,Y10
 fcmp $1,Y3,Y9,Y9
 fcmp $1,Y3,Y10,Y10
-_UUb(Y11,Y13,704,Y14)
+_UU(Y11,Y13,704,Y14)
 mv 736(BX),Y15
 _C3(Y11,Y15,Y14,Y13)
 _Zh(768,BX,Y13,2,Y11,Y14)
@@ -7089,8 +7189,9 @@ _oc(Y14,Y11,Y1,Y6,Y4,Y3)
 add Y3,Y12,Y12
 itof Y12,Y0
 _f9(384,Y0,896)
-_0T(896,Y0,352)
-_fD(Y0,Y12,352)
+sub 896(BX),Y0,Y0
+_8p(352,Y0,Y12)
+_0o(352,Y12,Y0)
 mv Y12,2272(R9)
 _Nn(64,BX,Y0,672,Y3,32,Y6)
 l9:
@@ -7098,12 +7199,12 @@ and Y9,Y8,Y8
 fcmp $1,Y7,Y2,Y7
 mv Y7,6624(R9)
 and Y10,Y8,Y8
-_WE(Y8,7168,32,l7,8)
-_UD(1056,BX,Y0,416,Y1,l10)
+_Gm(Y8,7168,32,l7,8)
+_Pw(1056,BX,Y0,416,Y1)
+l10:
 _FW(144,R11,R9,Y2,2816,R10)
 add 448(BX),Y2,Y2
-mv 7168(R10),Y3
-xor 832(BX),Y3,Y3
+_Dmy(7168,Y3,832)
 xor Y2,Y1,Y5
 xor 928(BX),Y5,Y5
 _CP(640,R10,Y6,168,R11,X6,R12,Y7,Y8)
@@ -7171,7 +7272,7 @@ mv Y14,8256(R10)
 _FC(Y8,Y2,15,Y7,26)
 ROTATE(6,Y8,Y7,Y8)
 _JW(Y2,Y5,8800,R10)
-_VY(Y8,Y2,9344,R10)
+_VY3(Y8,Y2,9344,R10)
 _ND(8,32,l10)
 _Nn(576,BX,Y2,960,Y3,512,Y5)
 l11:
@@ -7195,8 +7296,9 @@ _uS(8800,Y6,96,Y7,216,Y8)
 mv Y7,(R11)(R9*4)
 _5b(9344,R10,Y6,Y5)
 _hH(96,Y7,240,Y8,Y6)
-_a2(8,32,l11,Y2,Y0)
-_kX(640,Y1,736,Y2)
+_D8(l11)
+mv Y2,Y0
+_mu(640,Y1,736,Y2)
 
 TEXT ·splitFill_avx512(SB), NOSPLIT, $0-8
 _FV
@@ -7204,8 +7306,7 @@ _gC(19776,1152,1280,1472,1344,1920,1408,1600,1536)
 _Dy(1728,BX,Z8,1792,Z9,2112,Z10,832,Z11,192,Z12,384,Z13,64,Z14,704,Z15)
 _1R(1856,BX,Z16,512,Z17,2304,Z18,0,Z19)
 mk 128(BX),K1
-l1:
-_pX
+_pC
 _q6(X20,Z20,Z19)
 _iX(19776,CX,Z21,2368,BX,Z22)
 l2:
@@ -7220,19 +7321,20 @@ _Qw(1280,R9,Z20,48,R10,X20,R11,K2,Z23)
 _Qw(1280,R9,Z20,96,R10,X20,R11,K2,Z24)
 _2J(2368,R9,Z20)
 mv Z20,3456(R9)
-_JT(Z12,Z23,4544,R9)
+fmul Z12,Z23,Z23
+mv Z23,4544(R9)
 fmul Z12,Z24,Z24
 _9o(Z24,5632,64)
 _37(l3)
 _Ju(320,BX,Z20,640,Z23,256,Z24,576,Z25,448,Z26)
 l4:
 _uJ(3456,R9,Z27,Z1)
-_Io(1,Z3,Z27,K2,6720,R9)
+_Io2(1,Z3,Z27,K2,6720,R9)
 _3b(128,R10,l5)
 _HV(4544,R9,Z27,Z20)
 _HV(5632,R9,Z28,Z23)
-_0Ck(Z27,Z29,Z28,Z30)
-fsub Z30,Z28,Z28
+_gr(Z27,Z29,Z28,Z30)
+_7C(Z29,Z27,Z30,Z28)
 fcmp $2,Z27,Z2,K3
 fcmp $2,Z28,Z2,K4
 _hQ(Z29,Z27,Z5,K3)
@@ -7242,19 +7344,20 @@ _ii(4544,R9,Z29,Z27)
 _ii(5632,R9,Z27,Z28)
 mv Z27,7808(R9)
 l5:
-_vJ(4544,R9,Z27,Z29,K1)
-_O6(3456,R9,Z28,Z27)
-mv Z28,8896(R9)
+mv 4544(R9),Z27
+pickm Z27,Z29,K1,Z27
+mv 3456(R9),Z28
+_lB(Z27,Z28,8896,R9)
 _cd(K2,l6)
 _AfH(Z1,Z27,Z29,Z28)
-_Io(1,Z3,Z29,K2,9984,R9)
-_Io(1,Z3,Z28,K2,11072,R9)
+_Io2(1,Z3,Z29,K2,9984,R9)
+_Io2(1,Z3,Z28,K2,11072,R9)
 _PjR(Z27,Z28,Z2,K2)
-_jP(Z28,Z27,Z5,K2,Z6,Z0,K3,Z7,K4,K5,Z1,Z8)
+_sF(Z28,Z27,Z5,K2,Z6,Z0,K3,Z7,K4,K5,Z1,Z8)
 _EU(2368,R9,Z27,Z28)
-_nt(Z27,Z28,Z26)
-_hV(Z9,Z28,Z13)
-_VZ(Z28,Z27,12160,R9)
+_uF(Z27,Z28,Z26,Z9)
+_GW(Z28,Z13,Z27)
+mv Z27,12160(R9)
 l6:
 _nL(64,R9,R8)
 _37(l4)
@@ -7289,14 +7392,14 @@ and Z1,Z27,Z26
 and Z1,Z25,Z29
 _Pa(1,Z3,Z26,K3,Z29,K4)
 _PjR(Z27,Z26,Z2,K5)
-_jP(Z26,Z27,Z5,K5,Z6,Z0,K6,Z7,K7,K1,Z1,Z8)
+_sF(Z26,Z27,Z5,K5,Z6,Z0,K6,Z7,K7,K1,Z1,Z8)
 add Z26,Z28,Z28
-_yw(Z28,Z26,Z24,Z9,Z15)
+_Wig(Z28,Z26,Z24,Z9,Z15)
 mv Z28,4544(R9)
 mk 128(BX),K1
 l9:
 kand K2,K3,K2
-_Io(1,Z25,Z0,K3,13248,R9)
+_Io2(1,Z25,Z0,K3,13248,R9)
 kand K2,K4,K2
 mk K2,14336(R9)
 _nL(64,R9,R8)
@@ -7308,8 +7411,7 @@ _9U(14336,R10,K2)
 _Lu(Z16,Z21,0x96,Z20,Z11)
 _Qw(1280,R10,Z22,168,R11,X22,R12,K3,Z23)
 mv Z23,6720(R10)
-mk 13248(R10),K3
-kandn K2,K3,K2
+_Z1(13248,R10,K3,K2)
 _Qw(1280,R10,Z22,192,R11,X22,R12,K3,Z24)
 mv Z24,7808(R10)
 pickm Z8,Z1,K2,Z22
@@ -7317,7 +7419,8 @@ add Z4,Z21,Z25
 add Z12,Z20,Z26
 add Z13,Z21,Z27
 mk 14336(R10),K2
-_vJ(4544,R10,Z28,Z22,K2)
+mv 4544(R10),Z28
+pickm Z28,Z22,K2,Z28
 _qu(Z28,8896,R10,1280,Z22)
 _Z9(312,R11,X22,R12,Z22,K2,Z29)
 _qu(Z29,9984,R10,1280,Z22)
@@ -7328,8 +7431,7 @@ pickm Z0,Z4,K2,Z22
 _jq(Z22,11072,R10,Z11,Z23)
 add Z20,Z24,Z24
 _A9(Z24,Z23,13,15)
-rol $26,Z24,Z24
-xor Z24,Z23,Z24
+_DL(26,Z24,Z23)
 fmul Z2,Z30,Z30
 _X8(Z24,Z23,6)
 _VA(Z23,Z20,Z22,Z24)
@@ -7339,7 +7441,8 @@ _K2(Z23,Z22,17)
 fadd Z0,Z30,Z24
 _K2(Z23,Z22,29)
 _jq(Z24,12160,R10,Z23,Z22)
-_9j(16,Z23,Z22,24,Z21,Z24,Z14)
+_EJ(16,Z23,Z22,24,Z21,Z24)
+add Z22,Z14,Z22
 cmp $0,Z10,Z29,K2,K3
 _K2(Z22,Z24,13)
 VMOVUPS.Z Z15,K3,Z23
@@ -7366,7 +7469,7 @@ mk K2,16512(R10)
 _A9(Z25,Z20,15,26)
 rol $6,Z25,Z25
 _JW(Z20,Z21,17600,R10)
-_VY(Z25,Z20,18688,R10)
+_VY3(Z25,Z20,18688,R10)
 _ND(16,64,l10)
 mv 1024(BX),Z20
 l11:
@@ -7387,12 +7490,12 @@ _Pc(K2,l12,R11,Z21,R9)
 _85(17600,Z21,192,K2,216)
 _5b(18688,R10,Z21,Z20)
 _3S(192,K2,240,Z21)
-_Rv(l11)
+_Ab(l11)
 _Vx(1792,BX,Z9,192,Z12,384,Z13,64,Z14,704,Z15,0,Z19)
-_S1(l1)
+_3M(l1)
 
 TEXT ·splitUpdate_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _bjY(224,288,32,64,96,192)
 eq Y4,Y9,Y9
 _4C(48,R9,R8,Y10,Y5)
@@ -7405,12 +7508,11 @@ andn Y8,Y9,Y11
 and 256(BX),Y9,Y12
 _Gi(48,R9,R8,Y13,Y11,Y10)
 and Y9,Y8,Y8
-sub Y12,Y3,Y12
-_8N(Y8,l2,R9,R8,Y9,Y12)
-_ZUw(320)
+_SZ(Y12,Y3,Y8,l2,R9,R8,Y9)
+_30(320)
 
 TEXT ·splitUpdate_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
+_uBK(Z0,16,Z1)
 _Dy(448,BX,Z2,576,Z3,64,Z4,128,Z5,192,Z6,384,Z7,512,Z8,704,Z9)
 l1:
 _MY(Z0,Z1,R9,R8,Z10)
@@ -7424,14 +7526,12 @@ kandn K1,K3,K2
 VMOVUPS.Z Z8,K3,Z11
 _qT(48,R9,R8,Z10,K2)
 kand K1,K3,K1
-_1Z(Z11,Z3,Z9)
+_2H(Z11,Z3,Z9)
 
 TEXT ·fail_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(13696)
+_rD(13696)
 _1R(800,BX,Y0,1088,Y1,768,Y2,864,Y3)
-l1:
-_Ly
+_Yx
 _Yp(X4,Y4,13696,CX,Y1)
 _xf(32,Y3,96,Y5,64,Y6,832,Y7,992,Y8,960,Y9,l2)
 gt Y4,Y1,Y10
@@ -7459,7 +7559,7 @@ mv Y12,5536(R10)
 fmul 160(BX),Y11,Y11
 _3b(128,R11,l4)
 fmul 224(BX),Y11,Y12
-_UUb(Y12,Y13,928,Y14)
+_UU(Y12,Y13,928,Y14)
 _C3(Y12,Y9,Y14,Y13)
 fmul 192(BX),Y12,Y12
 fsub Y12,Y11,Y12
@@ -7529,8 +7629,9 @@ mv 1056(BX),Y7
 l6:
 _Pw(2272,R9,Y11,3904,Y12)
 pick Y11,Y13,Y12,Y11
-_WE(Y11,7712,32,l5,8)
-_UD(1344,BX,Y1,1216,Y2,l9)
+_Gm(Y11,7712,32,l5,8)
+_Pw(1344,BX,Y1,1216,Y2)
+l9:
 _lCk(Y3,320)
 _qu(Y3,3904,R10,640,Y4)
 and Y4,Y3,Y4
@@ -7567,8 +7668,8 @@ _As(Y13,Y14,Y15,8256,R10)
 xor 768(BX),Y12,Y12
 xor 544(BX),Y5,Y14
 _j8(Y5,Y13,Y14)
+_Jb(Y12,Y13,1728,R10)
 andn Y12,Y13,Y13
-_I3(1728,Y12,Y13)
 and 1312(BX),Y13,Y13
 _dw(96,R11,R9,Y12,Y9,Y6)
 _dw(120,R11,R9,Y6,Y8,Y10)
@@ -7580,8 +7681,7 @@ _uJ(1728,R10,Y12,Y6)
 eq Y1,Y10,Y10
 and 1376(BX),Y12,Y12
 _uJ(1728,R10,Y6,Y10)
-and 1408(BX),Y6,Y6
-fadd Y0,Y8,Y8
+_vp(1408,Y6,Y0,Y8)
 umax Y12,Y4,Y4
 umax Y6,Y4,Y4
 umax Y13,Y4,Y4
@@ -7591,20 +7691,22 @@ mv Y4,9344(R10)
 _uJ(3360,R10,Y6,Y4)
 _Lr(Y6,9888,R10,Y9,10432,Y8,10976)
 _Wn(Y3,l10)
-mv 96(R10),Y3
-xor 1440(BX),Y3,Y3
+_Dmy(96,Y3,1440)
 mv 96(R10),Y4
 sub Y4,Y0,Y4
 gt Y3,Y0,Y3
 _ni(Y3,11520,R10,96)
 _lW(Y4,Y3,12064,R10)
 _3Y(16,Y3,Y4,1152)
-_3s(Y4,Y3,1504)
+_ab(Y4,Y3)
+_GL(1504,Y4,Y3)
 fadd Y0,Y4,Y4
-_Cb(1536,Y3,Y4)
+mv 1536(BX),Y3
+fdiv Y4,Y3,Y4
 mv Y4,12608(R10)
 fmul 1568(BX),Y4,Y4
-_gm(1600,Y6,Y4,Y8,1024,Y9)
+_Zh(1600,BX,Y6,2,Y4,Y8)
+mv 1024(BX),Y9
 _Cn(Y4,Y9,Y10,Y0,Y12,Y13)
 _cj(768,Y8,Y10,Y14,Y12)
 _Wl(Y4,Y5)
@@ -7625,12 +7727,13 @@ _Pw(12064,R10,Y8,13152,Y9)
 mul Y9,Y8,Y8
 _tF(1440,BX,Y9,Y8)
 _xK(Y8,Y10,1152,Y11)
-_3s(Y10,Y11,1504)
+_ab(Y10,Y11)
+_GL(1504,Y10,Y11)
 _IE(12608,R10,Y11,Y10)
 _Zh(1600,BX,Y10,2,Y11,Y12)
 _Cn(Y11,Y6,Y13,Y0,Y14,Y15)
-_Zj(Y7,Y12,Y13,Y6,Y14)
-_p4(Y11,1088)
+_y1(Y7,Y12,Y13,Y6,Y14,Y11)
+or 1088(BX),Y11,Y11
 _oc(Y12,Y11,Y7,Y6,Y15,Y13)
 _Oc(12064,R10,Y6,Y13)
 _EU(13152,R10,Y11,Y13)
@@ -7661,7 +7764,8 @@ _hH(9888,Y11,168,Y12,Y9)
 mv 8800(R10),Y9
 sub Y9,Y3,Y9
 pick Y8,Y5,Y10,Y8
-_ipC(3360,R10,Y10,9344,Y11)
+_Pw(3360,R10,Y10,9344,Y11)
+andn Y10,Y11,Y11
 _8N(Y11,l14,R11,R9,Y10,Y9)
 _sl(192,DX,R11,R9,Y9)
 _Yq(5536,R10,Y10,Y8,Y9)
@@ -7669,18 +7773,17 @@ _hH(9888,Y8,192,Y9,Y10)
 _sl(240,DX,R11,R9,Y8)
 _Yq(6624,R10,Y9,Y14,Y8)
 _hH(9888,Y8,240,Y10,Y9)
-_68(l11)
+_D8(l11)
 mv 1088(BX),Y1
 mv Y7,Y2
-_uZ(864,BX,Y3,l1)
+_9h(864,BX,Y3,l1)
 
 TEXT ·fail_avx512(SB), NOSPLIT, $0-8
 _FV
 _gC(27392,1600,1728,2048,1664,1792,2176,1920,1856)
 _Dy(2240,BX,Z8,2688,Z9,3200,Z10,1536,Z11,2304,Z12,2880,Z13,2112,Z14,512,Z15)
 _04(1344,BX,Z16,2368,Z17,1024,Z18,1088,Z19,3008,Z20,3072,Z21,3264,Z22)
-l1:
-_pX
+_pC
 _Yp(X23,Z23,27392,CX,Z21)
 _1R(2944,BX,Z22,320,Z24,448,Z25,384,Z26)
 mk 64(BX),K1
@@ -7706,13 +7809,13 @@ _cd(K4,l3)
 itof Z27,Z27
 fdiv Z28,Z0,Z28
 and Z1,Z27,Z29
-_Io(1,Z4,Z29,K2,11072,R10)
+_Io2(1,Z4,Z29,K2,11072,R10)
 fmul Z24,Z28,Z28
 _3b(256,R11,l4)
 fmul Z28,Z25,Z29
 _PjR(Z29,Z30,Z6,K2)
 _hQ(Z30,Z29,Z7,K2)
-_uDr(Z29,Z26,Z28)
+_uD(Z29,Z26,Z28)
 l4:
 _XU(256,BX,K2,Z28,Z29)
 mv Z28,12160(R10)
@@ -7734,9 +7837,9 @@ mv 12160(R9),Z28
 VRNDSCALEPS $9,Z28,Z28
 mv 12160(R9),Z29
 _we(Z28,Z29,Z6,K5)
-_jP(Z28,Z29,Z7,K5,Z14,Z0,K6,Z2,K7,K1,Z1,Z5)
+_sF(Z28,Z29,Z7,K5,Z14,Z0,K6,Z2,K7,K1,Z1,Z5)
 _EU(7808,R9,Z29,Z28)
-_yw(Z29,Z28,Z23,Z8,Z15)
+_Wig(Z29,Z28,Z23,Z8,Z15)
 mk 64(BX),K1
 l7:
 _00(11072,R9,K5,K3)
@@ -7756,7 +7859,7 @@ _EU(9984,R9,Z30,Z26)
 itof Z30,Z6
 fcmp $1,Z4,Z28,K3,K3
 _87(Z6,Z27,Z8)
-_3M(Z6,Z16,Z30)
+_mE(Z6,Z16,Z30)
 mv 1920(BX),Z6
 l8:
 kand K2,K3,K3
@@ -7768,7 +7871,7 @@ mv Z30,14336(R9)
 l6:
 mk 4544(R9),K3
 _6w(7808,R9,Z28,Z29,K3)
-_WE(Z29,15424,64,l5,16)
+_Gm(Z29,15424,64,l5,16)
 _Dy(832,BX,Z4,2496,Z6,2560,Z8,2752,Z14,2816,Z15,2624,Z16,3072,Z21,3136,Z22)
 l9:
 mk 2368(R10),K1
@@ -7832,11 +7935,12 @@ mv 192(R10),Z23
 _lW(Z24,Z23,24128,R10)
 _rj(Z23,Z24,Z12)
 _OD(Z24,Z23,Z20)
-fadd Z0,Z24,Z24
-fdiv Z24,Z21,Z24
+_e4(Z0,Z24,Z21)
 mv Z24,25216(R10)
 fmul Z22,Z24,Z24
-_RCf(Z24,Z2,K1,Z0,K2,Z23,Z25,Z10,K3,K4,Z11,Z5)
+_Lt(Z24,Z2,K1,Z0,K2,Z23,Z25,Z10,K3,K4)
+_6q(Z25,Z11,Z24)
+_B55(Z5,Z25,K3,Z24,Z23,K4,Z0,K1)
 mv Z23,26304(R10)
 l10:
 _ND(16,64,l9)
@@ -7851,7 +7955,9 @@ mul Z27,Z26,Z26
 sub Z26,Z13,Z26
 _2P(Z26,Z27,Z12,Z28,Z20)
 _IE(25216,R10,Z28,Z27)
-_RCf(Z28,Z2,K1,Z0,K2,Z27,Z29,Z10,K3,K4,Z11,Z5)
+_Lt(Z28,Z2,K1,Z0,K2,Z27,Z29,Z10,K3,K4)
+_6q(Z29,Z11,Z28)
+_B55(Z5,Z29,K3,Z28,Z27,K4,Z0,K1)
 _Oc(24128,R10,Z28,Z27)
 _EU(26304,R10,Z29,Z27)
 add Z3,Z29,Z27
@@ -7879,7 +7985,8 @@ l13:
 _SJ(19776,K2,168,Z26,17600)
 sub Z26,Z24,Z26
 pickm Z17,Z28,K1,Z28
-_Fa(6720,R10,K1,18688,K2)
+_UL(6720,R10,K1,18688,K2)
+kandn K1,K2,K1
 _Pc(K1,l14,R11,Z26,R9)
 _sl(192,DX,R11,R9,Z26)
 _XU(11072,R10,K1,Z28,Z26)
@@ -7887,42 +7994,46 @@ _3S(19776,K1,192,Z28)
 _sl(240,DX,R11,R9,Z26)
 _XU(13248,R10,K1,Z29,Z26)
 _3S(19776,K1,240,Z29)
-_Rv(l11)
+_Ab(l11)
 _Vx(1792,BX,Z4,1920,Z6,2240,Z8,2112,Z14,512,Z15,1344,Z16)
 mv Z23,Z22
-_S1(l1)
+_3M(l1)
 
 TEXT ·failNear_avx2(SB), NOSPLIT, $0-8
 _oG
-_5Q0(128)
+_I8(128)
 _po(160,192)
 l1:
 _Js
 _ji
 _7K(128)
 _jl(128)
-_UD(480,BX,Y2,448,Y3,l2)
-_OV(160,Y4,Y1,Y5,Y6,192,224,Y7,Y8)
+_Pw(480,BX,Y2,448,Y3)
+l2:
+_BO(160,Y4,Y1,Y5,Y6,192,224,Y7,Y8)
 _o5(Y0,Y9,Y10,Y11,Y12)
 _lC(R8,R10,R12,R13,R11,Y13,512,Y14,544)
 mq R12,576(CX)
 _Lr(Y8,352,CX,Y9,384,Y12,480)
 l4:
-_PN(608,Y1,640,Y2,672,Y3,704,Y6,736,Y8)
+_gY(608,Y1,640,Y2,672,Y3,704,Y6,736,Y8)
 _XF(Y8,768,CX,Y4,256,Y5,288,Y7,320)
 _UK(Y10,416,CX,Y11,448)
 mq 96(CX),R10
 mv 128(BX),Y0
 l5:
-_Ib(Y1,800,Y2,832,608,Y3,Y4,864,640,Y5,Y6,896)
+_te(Y1,800,Y2,832,608,Y3,Y4,864)
+_xa(640,Y5,Y2,Y6,896)
 _nLw(Y7,Y8)
 _iX(288,BX,Y1,736,CX,Y2)
-_UD(320,BX,Y3,352,Y4,l6)
+_Pw(320,BX,Y3,352,Y4)
+l6:
 _mS(Y5,864,Y6,896)
 gt Y7,Y8,Y9
 _ET(Y1,Y5,672,Y0)
 _ET(Y1,Y6,704,Y0)
-_Kq(Y5,Y6,Y2)
+_mj(Y5,Y6)
+fmul Y2,Y2,Y6
 _CX(Y6,Y5,Y9)
 _mF(R10,Y5,768,Y7,Y6)
 _ul(DX,Y9,800,Y10,832,96,Y11)
@@ -7932,21 +8043,19 @@ fdiv Y12,Y3,Y12
 and 192(BX),Y11,Y11
 _sl(144,DX,R13,R11,Y13)
 _Qz(Y4,Y6,3)
-_ZL(Y6,Y5,33792,R9,Y9,45888)
-_ZL(Y10,Y5,48000,R9,Y11,50112)
+_yL(Y6,Y5,33792,Y9,45888,Y10,48000,Y11,50112)
 _Ut(Y12,Y5,52224,R9)
 _8m(Y13,Y5,54336,R9)
-_SB(R9,Y4,Y7,8,R8,SI,384,Y1,DI)
+_9JY(R9,Y4,Y7,8,R8,SI,384,Y1,DI)
 _Vx(256,CX,Y0,416,Y1,320,Y2,384,Y3,448,Y4,288,Y5)
-_UD(64,BX,Y6,448,Y7,l8)
-_GW(33792,SI,Y8,Y9,Y10,50112,Y11,52224,Y12)
+_Pw(64,BX,Y6,448,Y7)
+_T5(Y8,Y9,Y10,Y11,Y12)
 dup 54336(SI),Y13
 _N3(512,Y9,544,Y10)
 eq 128(BX),Y11,Y11
 _jv(Y9,Y6,Y10)
 _Ak(Y9,Y10)
-_OP(Y9,Y8,Y11)
-_X3(Y12,Y8,416,Y11)
+_69N(Y9,Y8,Y11,Y12,416)
 and Y13,Y8,Y13
 fadd Y7,Y12,Y9
 umax Y11,Y0,Y0
@@ -7957,21 +8066,20 @@ add Y9,Y2,Y2
 xor Y7,Y9,Y9
 or Y9,Y3,Y3
 add Y13,Y4,Y4
-fadd Y11,Y12,Y12
-_e0(Y12,Y5,R12,l9)
-mv 192(CX),Y9
-_Of(Y9,R13,R12,Y8)
-_Fg(4,SI,1,R9)
-_XF(Y0,256,CX,Y1,416,Y2,320,Y3,384)
+_nN(Y11,Y12,Y5)
+_cH(R12,l9,192,Y9,R13,Y8)
+l9:
+_lI(4,SI,1,R11,R9)
+_R4(l8,Y0,256,Y1,416,Y2,320,Y3,384)
 _UK(Y4,448,CX,Y5,288)
 l7:
-_OG(R9,SI,X0,Y0,576,Y1)
+_E31(R9,SI,X0,Y0,576,Y1)
 _nw(416,Y2,480,Y3)
 mul 448(BX),Y0,Y0
 _XV(Y2,Y4,448)
 _wh(480,Y4,Y5)
 add 480(CX),Y4,Y4
-_m1(288,Y6,Y1,320,Y7,Y0,480,352)
+_i7C(288,Y6,Y1,320,Y7,Y0,480,352)
 mv Y3,Y2
 _lV(576,SI)
 _UK(Y0,352,CX,Y4,480)
@@ -7980,7 +8088,7 @@ mv 256(CX),Y4
 _ZK(Y5,448,Y6)
 mv Y2,Y10
 mv 448(CX),Y11
-_VYl(96,SI,128,R9)
+_VY(96,SI,128,R9)
 mq 224(CX),R11
 _1R(128,BX,Y0,0,Y1,480,Y2,448,Y3)
 _1R(192,CX,Y6,352,Y8,384,Y9,480,Y12)
@@ -8002,46 +8110,48 @@ _IF(Y11,Y12,736)
 umax Y12,Y4,Y4
 fmul 704(BX),Y8,Y8
 _vt(768,BX,Y7,Y4,Y9)
-eq Y0,Y4,Y4
-_0U(Y6,Y4,l10,Y10,Y9)
-l10:
+_9F(Y0,Y4,Y6)
+_8N(Y4,l10,R10,R11,Y10,Y9)
 _Xt(Y5,Y8,800)
-_Gi(168,R10,R11,Y4,Y6,Y8)
-_03(R8,R9,l2)
+_G9a(168,Y4,Y6,Y8)
+_3M(l2)
 
 TEXT ·failNear_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 _1R(128,BX,Y0,480,Y1,768,Y2,0,Y3)
 l1:
-_OV(224,Y4,Y3,Y5,Y6,256,288,Y7,Y8)
+_BO(224,Y4,Y3,Y5,Y6,256,288,Y7,Y8)
 _o5(Y0,Y9,Y10,Y11,Y12)
-_cF(576,608,Y8,416,Y12,544)
-_j9(Y8,Y5,352,832,320)
-_al(Y12,Y5,Y15,864)
-mv Y11,512(CX)
-_5W(896,Y8,Y11,Y5,Y0,928,Y6)
+_UJ(R8,R10,R12,l2)
+_rm(24,R13,R11,Y13,576,72,Y14,608,R10,Y15)
+_om(Y8,416,R10,R13,R14,Y12,544)
+_lt(Y15,Y12,R14,R13,Y8)
+_Lq(Y8,Y5,352,832,320)
+_EO(Y12,Y5,Y15,864,Y11,512,896,Y8)
+_iFl(Y5,Y0,928,Y11,Y6)
 _Jj(Y3,Y2,Y11,Y5,DI,Y12,Y15,Y8)
 mv Y9,448(CX)
-_UD(352,CX,Y0,512,Y1,l3)
-_1k(224,Y2,704,Y3,736,Y5,768,Y6,800,Y8,832,Y9,864)
-_vH(Y11,224,Y12,256,Y13)
-_IY(640,352,512,Y4,320,Y7,384,Y10,480,96)
+_Pw(352,CX,Y0,512,Y1)
+_sOr(224,Y2,704,Y3,736,Y5,768,Y6,800,Y8,832,Y9,864)
+_YJ(224,256,640,352,512,Y4,320,Y7,384,Y10,480,96)
 l4:
-_Ib(Y0,896,Y1,928,704,Y2,Y3,960,736,Y4,Y5,992)
-_nLw(Y6,Y7)
-_EB(DX,672,CX,128)
+_te(Y0,896,Y1,928,704,Y2,Y3,960)
+_xa(736,Y4,Y1,Y5,992)
+_AQc(672)
 mv 128(BX),Y0
 l5:
 _mS(Y1,960,Y2,992)
 gt Y6,Y7,Y3
 _Qm(288,Y1,Y4,768)
 _Qm(288,Y2,Y5,800)
-_xB(Y4,Y5,832,Y8,Y3,864)
+_mj(Y4,Y5)
+_yW(832,Y5,Y8)
+_vS(Y8,Y4,Y3,864)
 _ul(R9,Y8,896,Y9,928,96,Y10)
 eq Y0,Y10,Y10
 _sl(120,R9,R13,R11,Y11)
-_Cb(320,Y13,Y11)
+mv 320(BX),Y13
+fdiv Y11,Y13,Y11
 and 192(BX),Y10,Y10
 _sl(144,R9,R13,R11,Y14)
 _Ss(768,Y15,Y4,Y10,Y8,Y5,Y11,Y9)
@@ -8049,22 +8159,25 @@ _U8I(Y14,Y5,Y8)
 _4r(Y14,Y9,Y5,Y10,Y8,Y12)
 _px(960,Y12,Y5,Y4,Y3)
 _abm(Y1,Y4,Y2,864,Y3,352)
-_ha(672,992,160)
-_sA(128)
-_3x(736)
-_nd
-_cX(704,672,736)
+_Rp(672,992)
+_Rs(160,128)
+_tI(Y7,736,704,672)
+_XM
+_Av(Y8)
+_hg(736)
+_JK(Y9)
+_Kc(704)
 _nB
-_0h(320,480,384,448)
+_1nH(320,480,384,448)
 l9:
-_W8(128)
-_2Y(Y12,Y7,Y13,Y11)
+_UW(128)
+_cR
+VPUNPCKLDQ Y11,Y7,Y7
 _N3(576,Y9,608,Y10)
 eq 128(BX),Y8,Y8
 _8D(64,BX,Y9,Y10)
 _Ak(Y9,Y10)
-_OP(Y9,Y5,Y8)
-_X3(Y6,Y5,416,Y8)
+_69N(Y9,Y5,Y8,Y6,416)
 and Y7,Y5,Y7
 fadd 448(BX),Y6,Y9
 umax Y8,Y1,Y1
@@ -8076,18 +8189,20 @@ xor 448(BX),Y9,Y9
 or Y9,Y4,Y4
 add 512(CX),Y7,Y7
 fadd Y10,Y6,Y6
-_9k(Y6,Y9)
+_M0(Y6)
+_tu(Y9)
 l10:
 _si(4,R9,160,Y0)
 _nL(1,R8,DX)
 _UK(Y6,352,CX,Y7,512)
 _R4(l9,Y1,320,Y2,480,Y3,384,Y4,448)
 l8:
-_OG(DX,R8,X0,Y0,576,Y1)
+_E31(DX,R8,X0,Y0,576,Y1)
 mv 480(CX),Y2
 and 480(BX),Y2,Y3
-_AT(448,512,480,544)
-_m1(352,Y6,Y1,384,Y7,Y0,480,416)
+_pxa(448,Y0,Y2,Y4,512)
+_kV(480,Y4,Y5,544)
+_i7C(352,Y6,Y1,384,Y7,Y0,480,416)
 mv Y3,Y2
 _9G(640,DX)
 _UK(Y0,416,CX,Y4,544)
@@ -8095,8 +8210,7 @@ _lZI(Y6)
 mv Y5,Y1
 mv 320(CX),Y4
 mv Y2,Y10
-JHI l3
-_F4(96,128,192,R9,288,R11)
+_mv(l3,96,128,192,R9,288,R11)
 _Pw(768,BX,Y2,0,Y3)
 mv Y0,Y5
 _Nn(256,CX,Y6,416,Y8,448,Y9)
@@ -8122,50 +8236,49 @@ _IF(Y11,Y12,736)
 umax Y12,Y4,Y4
 fmul 704(BX),Y8,Y8
 sub Y4,Y2,Y0
-_Ud(128,Y4,Y6,Y1,Y0)
-l11:
+_cB(128,Y4,Y6)
+_8N(Y4,l11,R10,R11,Y1,Y0)
 _Xt(Y5,Y8,800)
-_rD(168,Y6,Y8)
-_kX(128,Y0,480,Y1)
+_G9a(168,Y0,Y6,Y8)
+_mu(128,Y0,480,Y1)
 
 TEXT ·failNear_avx512(SB), NOSPLIT, $0-8
-_FLa(256)
+_FL(256)
 _Gsd(384)
 l1:
 _yb
-_vU(256)
-_Mf(192,256,960,Z3,896,Z4,576,Z5,640,Z6,2176,Z7,2240,Z8,128,Z9)
+_YRW(256)
+_Dy(256,BX,Z0,960,Z3,896,Z4,576,Z5,640,Z6,2176,Z7,2240,Z8,128,Z9)
 _Dy(1088,BX,Z10,1280,Z11,1408,Z12,1472,Z13,1536,Z14,64,Z15,192,Z16,832,Z17)
-_UD(1152,BX,Z18,1600,Z19,l2)
-mq DI,R9
+_Pw(1152,BX,Z18,1600,Z19)
+_sI
 _qi(Z20,Z1,Z21,256,Z22,Z23)
 _o5(Z0,Z24,Z25,Z26,Z27)
 _lC(DI,R9,R11,R12,R10,Z28,576,Z29,640)
 mq R11,704(CX)
 l4:
-_FLK(R8,R10,Z1,Z2,Z6,Z7)
-_oo(R9,Z8,Z9)
+_kH(R8,R10,Z2,Z6,Z7,Z8,Z9)
 _XF(Z24,320,CX,Z25,384,Z26,448,Z27,512)
 _1R(640,BX,Z10,2176,Z11,0,Z12,384,Z13)
 l5:
 _Bt(Z14,Z15,Z1,Z16,Z2,Z17,Z18,Z12,Z19)
 l6:
-_eR(Z24,Z16,Z25,Z17,Z19,Z18)
+_eRQ(Z24,Z16,Z25,Z17,Z19,Z18)
 _uJd(Z5,Z24,Z6,Z0,Z25,Z7)
-_Nv(Z24,Z25,Z8,Z9,Z18,DX,Z14,Z26,Z15,96,Z27)
+_Pr(Z24,Z25,Z8,Z9,Z18,DX,Z14,Z26,Z15,96,Z27)
 cmp $0,Z0,Z27,K3
 _sl(120,DX,R13,R11,Z27)
 fdiv Z27,Z10,Z27
 VMOVUPS.Z Z13,K3,Z28
 _sl(144,DX,R13,R11,Z29)
-_b2L(Z11,Z24,K2,R10,Z25,Z26,Z28)
+_b2(Z11,Z24,K2,R10,Z25,Z26,Z28)
 _km(Z27,K2,52224,SI,R10,Z29,54336)
-_SB(R10,Z11,Z18,16,DI,R8,2240,Z1,SI)
+_9JY(R10,Z11,Z18,16,DI,R8,2240,Z1,SI)
 _Nn(320,CX,Z2,384,Z6,448,Z7)
 _Pw(128,BX,Z8,1088,Z9)
 _Pw(576,CX,Z14,640,Z15)
-_UD(192,BX,Z16,832,Z17,l8)
-_P4(33792,R8,K2,Z18,Z19,50112,Z24,52224,Z25)
+_Pw(192,BX,Z16,832,Z17)
+_Zlf(Z18,Z19,Z24,Z25)
 dup 54336(R8),Z26
 _wW(Z14,Z18,Z15,Z19)
 _jv(Z18,Z8,Z19)
@@ -8179,13 +8292,14 @@ _Rd(Z19,Z6,Z26)
 fsub Z18,Z9,Z19
 _U2(Z18,Z22,Z4,Z2)
 add Z26,Z7,Z7
-fadd Z19,Z25,Z25
-_e0(Z25,Z21,R12,l9)
-_kF(R13,R12)
-_Fg(4,R8,1,R10)
+_nN(Z19,Z25,Z21)
+_seD(R12,l9,R13)
+l9:
+_lI(4,R8,1,R11,R10)
+JCS l8
 _Lr(Z2,320,CX,Z6,384,Z7,448)
 l7:
-_OG(R10,R8,X2,Z2,1152,Z6)
+_E31(R10,R8,X2,Z2,1152,Z6)
 and 384(CX),Z3,Z7
 mul Z4,Z2,Z2
 mv 384(CX),Z8
@@ -8203,7 +8317,7 @@ _lV(704,R8)
 mv 320(CX),Z24
 _FXI(Z8,Z25,Z14,Z26)
 mv Z9,Z27
-_VYl(192,R8,256,R10)
+_VY(192,R8,256,R10)
 _Dy(0,BX,Z1,384,Z2,640,Z6,2176,Z7,2240,Z8,128,Z9,1088,Z10,1280,Z11)
 _Dy(1408,BX,Z12,1472,Z13,1536,Z14,64,Z15,192,Z16,832,Z17,1152,Z18,1600,Z19)
 l3:
@@ -8226,63 +8340,64 @@ sub Z20,Z14,Z22
 cmp $4,Z0,Z20,K1,K2
 _Pc(K2,l10,R9,Z22,R10)
 fadd Z21,Z23,Z23
-_jS(Z19,Z23,168)
-_03(DI,R8,l2)
+fmul Z19,Z23,Z23
+_75x(168,Z23)
+_3M(l2)
 
 TEXT ·failNear_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_RS(960,1536,0,896,640,576,1984)
-_Dy(128,BX,Z8,1088,Z9,1280,Z10,1408,Z11,1472,Z12,1728,Z13,64,Z14,448,Z15)
+_Dd5(192)
+_uVw(960,1536,0,896,640,576,1984,128,1088,1280,1408,1472,1728,64,448)
 _Ju(512,BX,Z16,384,Z17,2304,Z18,2176,Z19,192,Z20)
 l1:
-_OK(Z21,Z3,Z22,Z23,Z24)
+_Zg(Z21,Z3,Z22,Z23,Z24)
 _o5(Z0,Z25,Z26,Z27,Z28)
-_v3(Z29,1088,Z30,1152,Z31,Z12,Z11)
+_Fr(Z29,1088,Z30,1152,Z31,Z12,Z11)
 _vb(Z12,Z10)
 _0C(1664,Z10,Z12)
 fadd Z5,Z12,Z12
 _kR(Z11,Z10,Z31,Z13)
-mv Z24,768(CX)
-_SrG(1792,Z12,Z24,Z10,Z0)
-_6w(1856,BX,Z24,Z10,K1)
+_U4b(Z24,768,1792,Z12,Z10)
+_Qe(Z10,Z0,1856,Z24)
+pickm Z10,Z24,K1,Z10
 _Jj(Z3,Z2,Z24,Z10,SI,Z11,Z31,Z12)
 mv 768(CX),Z2
-l3:
-_Lb(Z3,Z4,Z5,Z6)
-_oo(R8,Z7,Z8)
-_en(Z9,448,Z10,512,Z11)
-_jiZ(R11,1216,Z2,768,Z21,576,Z22,640,Z23,704)
+_6N(Z3,Z4,Z5,Z6,Z7,Z8)
+_BZO(Z9,448,Z10,512,Z11,1216)
+_XF(Z2,768,CX,Z21,576,Z22,640,Z23,704)
 _XF(Z25,832,CX,Z26,896,Z27,960,Z28,1024)
 _AX(192,CX,R8,256,R10)
 _Rt(576,640,Z2,1536,384,2304,1728,Z3,Z4,Z9)
 mv 2176(BX),Z9
 l5:
-_d3(Z21,Z17,Z22,Z18,Z20,Z19,Z1,Z23,Z5,Z24,Z6)
-_Nv(Z23,Z24,Z7,Z8,Z19,R8,Z15,Z25,Z16,96,Z26)
+_3b6(Z21,Z17,Z22,Z18,Z20,Z19,Z1,Z23,Z5,Z24,Z6)
+_Pr(Z23,Z24,Z7,Z8,Z19,R8,Z15,Z25,Z16,96,Z26)
 cmp $0,Z0,Z26,K3
 _sl(120,R8,R13,R11,Z26)
 fdiv Z26,Z2,Z26
 VMOVUPS.Z Z12,K3,Z27
 _qH(144,Z27,Z26)
-_mew(Z10)
-_K2r(Z13,Z10,Z24,Z23)
-_d7(Z23,R10,Z21,Z22,Z14,Z9,Z19)
-_MmD(Z9,1984,Z3,R10,1280,320)
-_zh(Z4,Z5,Z6,Z7,Z8,Z10,Z15,Z16,Z17,Z18,Z19,Z20)
-_A94(Z21,Z22,Z23,Z24)
+_l7(Z10,Z13)
+_Ep(Z24,Z23,R10,Z21,Z22,Z14)
+_Ej(SI,Z9,Z19,16,DI,l5,DX)
+mv 0(BX),Z9
+_7i(1984,Z3,R10,1280,Z4,Z5,Z6,Z7,Z8,Z10)
+_RK(Z21,Z22,Z23,Z24)
 _cq(256,1344,1280)
-_l8(Z25,Z26,Z27,Z28,Z29,Z5,Z6,Z7,Z4,Z10,Z15,Z16,Z8,Z18,Z19,Z20,Z17,Z22,Z23)
+_QQ(Z25,Z26,Z27,Z28,Z29,Z5,Z6,Z7,Z4,Z10,Z15,Z16,Z8,Z18,Z19)
+_PR(Z20,Z25,Z29,Z17)
+_6d(Z22,Z27,Z26,Z23,Z28)
 _qK(Z24,Z25,K2,Z26,Z21)
 _lx
 _bj(1344)
-_2X(Z4,Z5,Z6,X5)
+_3FD(Z4,Z5,Z6,X5)
 _Vx(576,CX,Z5,832,Z6,896,Z7,704,Z8,960,Z10,640,Z12)
 _Nn(128,BX,Z13,896,Z14,1088,Z15)
 _Pw(1088,CX,Z16,1152,Z17)
 _1R(192,BX,Z18,832,Z19,960,Z20,320,Z21)
 l9:
-_i2a(Z4,Z22,Z23,Z24,Z25,Z26,Z27,Z28,Z29)
-_2Y(Z28,Z23,Z29,Z27)
+_qT0(Z4,Z22,Z23,Z24,Z25,Z26)
+_jL(54336,Z23,Z27,Z28,Z29)
+VPUNPCKLDQ Z27,Z23,Z23
 _wW(Z16,Z25,Z17,Z26)
 _jv(Z25,Z13,Z26)
 _Ak(Z25,Z26)
@@ -8295,30 +8410,29 @@ _Rd(Z25,Z7,Z23)
 fsub Z24,Z15,Z25
 _U2(Z24,Z8,Z14,Z6)
 add Z23,Z10,Z10
-fadd Z25,Z22,Z22
-_e0(Z22,Z12,R9,l10)
-_kF(R10,R9)
+_nN(Z25,Z22,Z12)
+_seD(R9,l10,R10)
 l10:
 _Pe(4,R8,Z21,Z4)
 _nL(1,DI,SI)
 _R4(l9,Z5,576,Z6,832,Z7,896,Z8,704)
 _UK(Z10,960,CX,Z12,640)
 l8:
-_OG(SI,DI,X4,Z4,1152,Z5)
+_E31(SI,DI,X4,Z4,1152,Z5)
 _nw(896,Z6,960,Z7)
 _pxa(896,Z4,Z6,Z8,960)
 _kV(960,Z8,Z10,1024)
-_m1(640,Z12,Z5,704,Z13,Z4,960,768)
+_i7C(640,Z12,Z5,704,Z13,Z4,960,768)
 mv Z7,Z6
-_ID(1216,SI,320,DI,R11)
+_dF(1216,SI,320,DI,R11)
 mv 960(BX),Z1
 mv Z4,Z2
 mv 576(CX),Z21
 _ax(Z12,Z22,Z13,Z23,832,Z25)
 _FXI(Z6,Z26,Z10,Z27)
 mv Z8,Z28
-JHI l3
-_Z6(0,Z3,896,Z4,640,Z5,576,Z6,1984,Z7,128,Z8,1088,Z9,1280,Z10)
+_mv(l3,192,256,384,R8,512,R10)
+_Dy(0,BX,Z3,896,Z4,640,Z5,576,Z6,1984,Z7,128,Z8,1088,Z9,1280,Z10)
 _Dy(1408,BX,Z11,1472,Z12,1728,Z13,64,Z14,448,Z15,512,Z16,384,Z17,2304,Z18)
 _Pw(2176,BX,Z19,192,Z20)
 mv Z2,Z24
@@ -8343,15 +8457,13 @@ _vt(1536,BX,Z2,Z21,Z23)
 cmp $4,Z0,Z21,K1,K2
 _Pc(K2,l11,R9,Z23,R10)
 _Xt(Z22,Z24,1600)
-_qT(168,R9,R10,Z24,K1)
-_03(DI,R8,l1)
+_75x(168,Z24)
+_3M(l1)
 
 TEXT ·failNearPrepare_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(2816)
+_rD(2816)
 _Ju(32,BX,Y0,224,Y1,256,Y2,192,Y3,288,Y4)
-l1:
-_Zc
+_9gX
 _Pw(96,BX,Y3,128,Y4)
 _16(Y5)
 _sl(24,DX,R11,R9,Y6)
@@ -8370,10 +8482,12 @@ itof Y10,Y10
 _m2(Y4,Y8,Y7)
 _z4(Y9,Y8,Y10,Y7)
 fadd Y0,Y8,Y8
-_Cb(160,Y9,Y8)
+mv 160(BX),Y9
+fdiv Y8,Y9,Y8
 fmul Y7,Y8,Y7
 _Zh(192,BX,Y10,2,Y7,Y11)
-_RW(Y7,Y1,Y12,Y0,Y13,Y14,Y2,Y11,Y15)
+_x8p(Y7,Y1,Y12,Y0,Y13,Y14,Y2,Y11,Y15)
+ftoi Y7,Y7
 or 288(BX),Y7,Y7
 _oc(Y11,Y7,Y2,Y15,Y14,Y12)
 mv Y12,1184(R10)
@@ -8381,7 +8495,8 @@ mul Y12,Y5,Y5
 _VZ(Y5,Y6,1728,R10)
 _rj(Y6,Y5,Y3)
 _OD(Y5,Y6,Y4)
-_JT(Y5,Y8,2272,R10)
+fmul Y5,Y8,Y8
+mv Y8,2272(R10)
 _IEU(8,32)
 _Yp(X5,Y5,288,BX,Y3)
 _iX(2816,CX,Y4,192,BX,Y6)
@@ -8392,9 +8507,8 @@ _OA(2272,R10,Y9,2,Y1)
 _OA(2272,R10,Y10,1,Y0)
 mv 2272(R10),Y11
 ftoi Y11,Y11
-mv 2272(R10),Y12
-_vB(Y1,Y12,Y2,Y8)
-_ve(Y8,Y9,Y13,Y10,Y12)
+_ii(2272,R10,Y12,Y1)
+_y1(Y2,Y8,Y9,Y13,Y10,Y12)
 or Y3,Y12,Y12
 _oc(Y8,Y12,Y2,Y13,Y11,Y9)
 _Oc(640,R10,Y8,Y9)
@@ -8407,17 +8521,17 @@ pick Y8,Y10,Y9,Y8
 sub Y8,Y0,Y9
 _Yq(96,R10,Y10,Y9,Y8)
 _Gi(48,R11,R9,Y8,Y7,Y10)
-_9a(320,Y5,8,32)
-_Vy(l3,16,DI,SI)
+_vH(320,Y5,l3)
 mv Y6,Y3
-_uZ(288,BX,Y4,l1)
+_9h(288,BX,Y4,l1)
 
 TEXT ·failNearPrepare_avx512(SB), NOSPLIT, $0-8
 _GD
-_9Ud(64,448,384,512,192,256,320,576)
-_Nn(0,BX,Z9,704,Z10,128,Z11)
-l1:
-_aH
+_Cs(Z0)
+_4Cb(64,448,384,512,192,256,320,576)
+_w0(0,Z9,704,Z10,128,Z11)
+_bQ
+lea (CX),R10
 _16(Z12)
 _sl(24,DX,R11,R9,Z13)
 xor Z13,Z12,Z14
@@ -8433,15 +8547,17 @@ and Z5,Z13,Z17
 itof Z17,Z17
 _m2(Z6,Z15,Z14)
 _z4(Z16,Z15,Z17,Z14)
-fadd Z1,Z15,Z15
-fdiv Z15,Z7,Z15
-_aP1(Z14,Z15,Z2,K1,Z1,K2,Z16,Z17,Z3,K3,K4,Z4,Z8)
+_e4(Z1,Z15,Z7)
+_zm(Z14,Z15,Z2,K1,Z1,K2,Z16,Z17,Z3,K3,K4)
+mv Z4,Z14
+_B55(Z8,Z17,K3,Z14,Z16,K4,Z1,K1)
 mv Z16,2368(R10)
 mul Z16,Z12,Z12
 _VZ(Z12,Z13,3456,R10)
 _rj(Z13,Z12,Z5)
 _OD(Z12,Z13,Z6)
-_JT(Z12,Z15,4544,R10)
+fmul Z12,Z15,Z15
+mv Z15,4544(R10)
 _IEU(16,64)
 _q6(X12,Z12,Z9)
 l3:
@@ -8454,7 +8570,8 @@ mv 4544(R10),Z14
 ftoi Z14,Z14
 _ii(4544,R10,Z15,Z2)
 _DI(Z13,Z3,K4,K2,K5,K3,Z15)
-_UcW(Z4,Z13,Z8,Z15,K4,Z14,K5,Z1,K2)
+mv Z4,Z13
+_B55(Z8,Z15,K4,Z13,Z14,K5,Z1,K2)
 _Oc(1280,R10,Z13,Z14)
 _EU(2368,R10,Z15,Z14)
 add Z10,Z15,Z14
@@ -8466,12 +8583,12 @@ mk 192(R10),K2
 mv Z15,Z13
 sub Z15,Z1,K2,Z13
 _qT(48,R11,R9,Z13,K1)
-_Wa(Z11,Z12,16,64,l3)
-_UU(16,DI,SI)
+_vZ(Z11,Z12,l3)
+_3M(l1)
 
 TEXT ·failScore_avx2(SB), NOSPLIT, $0-8
 _oG
-_5Q0(128)
+_I8(128)
 _po(160,192)
 l1:
 _Js
@@ -8480,18 +8597,19 @@ _7K(128)
 _jl(128)
 _Ju(416,BX,Y2,288,Y3,320,Y4,352,Y5,448,Y6)
 l2:
-_OV(160,Y7,Y1,Y8,Y9,192,224,Y10,Y11)
+_BO(160,Y7,Y1,Y8,Y9,192,224,Y10,Y11)
 _oB(Y0,Y12,Y13)
 _lC(R8,R10,R12,R13,R11,Y14,448,Y15,480)
 mq R12,512(CX)
 mv Y7,256(CX)
 l4:
-_PN(544,Y1,576,Y2,608,Y3,640,Y4,672,Y5)
+_gY(544,Y1,576,Y2,608,Y3,640,Y4,672,Y5)
 _XF(Y5,704,CX,Y8,288,Y10,320,Y11,352)
 _UK(Y12,384,CX,Y13,416)
 mq 96(CX),R10
 l5:
-_Ib(Y0,736,Y1,768,544,Y2,Y3,800,576,Y4,Y5,832)
+_te(Y0,736,Y1,768,544,Y2,Y3,800)
+_xa(576,Y4,Y1,Y5,832)
 _nLw(Y6,Y7)
 _vd(128,BX,Y0,288,Y1,672,CX,Y2)
 mv 320(BX),Y3
@@ -8500,23 +8618,23 @@ _mS(Y4,800,Y5,832)
 gt Y6,Y7,Y8
 _ET(Y1,Y4,608,Y0)
 _ET(Y1,Y5,640,Y0)
-_Kq(Y4,Y5,Y2)
+_mj(Y4,Y5)
+fmul Y2,Y2,Y5
 _CX(Y5,Y4,Y8)
 _mF(R10,Y4,704,Y6,Y5)
 _ul(DX,Y8,736,Y9,768,96,Y10)
 fdiv Y10,Y3,Y10
 fadd Y0,Y10,Y10
-_V4(352,Y10,Y11,Y12,416)
+_sb(352,Y10,Y11,Y12,416)
 and 192(BX),Y11,Y11
 xor Y12,Y10,Y10
 _Vb(120,DX,R13,R11,Y12,144,Y13)
-umin 448(BX),Y5,Y5
-_Gw(Y5,Y4,Y8,Y9,Y11)
-_ZL(Y10,Y4,52224,R9,Y12,54336)
+_jvZ(448,Y5)
+_g4(Y5,Y4,Y8,Y9,Y11,Y10,Y12)
 _1H(Y13,Y4,56448,R9,448)
-_Us(480)
-_gL(352,384,416)
-_LY
+_wx(480)
+_f8
+_ym(54336,SI,Y10,56448,Y11)
 _N3(448,Y6,480,Y7)
 eq 128(BX),Y8,Y8
 _gF(416,Y0,Y12,Y9,Y13)
@@ -8534,69 +8652,72 @@ or Y14,Y15,Y15
 and Y15,Y12,Y12
 or Y12,Y13,Y13
 fadd Y7,Y6,Y6
-_OP(Y6,Y5,Y8)
-_X3(Y13,Y5,512,Y8)
+_69N(Y6,Y5,Y8,Y13,512)
 _eP(Y13,Y9,Y0,Y11,Y2)
 pick Y13,Y10,Y1,Y1
 umax 256(CX),Y8,Y8
 _E1(384,Y3,Y13,Y11)
 _E1(416,Y4,Y13,Y10)
-_Ai(R12,l9,192,Y6,R13)
+_cH(R12,l9,192,Y6,R13,Y5)
 l9:
 _lI(4,SI,1,R11,R9)
 mv Y8,256(CX)
-_R4(l8,Y0,288,Y1,352,Y2,320,Y3,384)
-mv Y4,416(CX)
+JCS l8
+_rA(Y0,288,CX,Y1,352,Y2,320,Y3,384,Y4,416)
 l7:
 _lV(512,SI)
 mq 160(CX),R10
 _Ju(288,CX,Y8,320,Y10,352,Y11,384,Y12,416,Y13)
-_VYl(96,SI,128,R9)
+_VY(96,SI,128,R9)
 mq 224(CX),R11
 _04(128,BX,Y0,0,Y1,416,Y2,288,Y3,320,Y4,352,Y5,448,Y6)
-_UD(256,CX,Y7,192,Y9,l3)
+_Pw(256,CX,Y7,192,Y9)
+l3:
 _yC(168,R10,R11,Y8,Y9,Y12)
 _vt(544,BX,Y8,Y7,Y10)
 _yC(192,R10,R11,Y11,Y9,Y13)
-_1qj(Y7,Y9,Y10)
+_9F(Y0,Y7,Y9)
+_2l(Y7,l10,Y9,Y10)
+_3M(l2)
 
 TEXT ·failScore_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 _04(128,BX,Y0,416,Y1,544,Y2,0,Y3,352,Y4,320,Y5,288,Y6)
 l1:
-_OV(224,Y7,Y3,Y8,Y9,256,288,Y10,Y11)
+_BO(224,Y7,Y3,Y8,Y9,256,288,Y10,Y11)
 _oB(Y0,Y12,Y13)
 _UJ(R8,R10,R12,l2)
 _2j(24,R13,R11,Y14,512,72,Y15)
-_Bc(Y15,544,Y13,480,Y12,448,Y7,320)
-_FL(Y12,Y10,384)
+_UK(Y15,544,CX,Y13,480)
+_xr(Y13,Y12,448)
+_PN(Y7,320,R14,R13,Y13,Y12)
+_93(Y12,Y10,384)
 _0C(576,Y10,Y12)
 fadd Y5,Y12,Y12
-_al(Y7,Y10,Y13,608)
-mv Y11,416(CX)
-_SrG(640,Y12,Y11,Y10,Y0)
+_EO(Y7,Y10,Y13,608,Y11,416,640,Y12)
+fsub Y10,Y0,Y10
 pick Y9,Y10,Y4,Y10
 _Jj(Y3,Y2,Y11,Y10,DI,Y7,Y13,Y12)
-_1R(416,CX,Y0,384,Y1,448,Y2,480,Y3)
-l3:
-_1k(224,Y4,640,Y5,672,Y6,704,Y7,736,Y9,768,Y10,800)
-_vH(Y11,224,Y12,256,Y13)
-_IY(576,416,384,Y2,448,Y3,480,Y8,352,96)
+_uR(416,384,448,480)
+_0p(R9,Y4,640,Y5,672,Y6,704,Y7,736,Y9,768,Y10,800)
+_YJ(224,256,576,416,384,Y2,448,Y3,480,Y8,352,96)
 l4:
-_Bd(832,864,640,896,672,928,960)
-_EB(DX,608,CX,128)
+_v7P(832,864,640,896,672,928)
+_QwR(960,608,128)
 mv 128(BX),Y0
 l5:
 _mS(Y1,896,Y2,928)
-_i8Z(960,Y3,Y4,288,Y1,Y5)
-_U8(704,Y5,Y0)
+_C7(960,CX,Y3,Y6,Y4)
+_Qm(288,Y1,Y5,704)
 _Qm(288,Y2,Y7,736)
-_xB(Y5,Y7,768,Y8,Y4,800)
+_mj(Y5,Y7)
+_yW(768,Y7,Y8)
+_vS(Y8,Y5,Y4,800)
 _ul(R9,Y8,832,Y9,864,96,Y10)
-_Cb(320,Y11,Y10)
+mv 320(BX),Y11
+fdiv Y10,Y11,Y10
 fadd Y0,Y10,Y10
-_V4(352,Y10,Y13,Y14,416)
+_sb(352,Y10,Y13,Y14,416)
 and 192(BX),Y13,Y13
 xor Y14,Y10,Y10
 _Vb(120,R9,R13,R11,Y14,144,Y15)
@@ -8605,16 +8726,20 @@ _Ik(Y14,Y7)
 _4r(Y15,Y8,Y7,Y9,Y14,Y12)
 _px(672,Y12,Y7,Y5,Y4)
 _abm(Y1,Y5,Y2,608,Y4,448)
-_ha(608,704,160)
-_sA(128)
-_3x(672)
-_nd
-_cX(640,608,672)
+_Rp(608,704)
+_Rs(160,128)
+_tI(Y7,672,640,608)
+_XM
+_Av(Y8)
+_hg(672)
+_JK(Y9)
+_Kc(640)
 _nB
-_0h(352,416,384,448)
+_1nH(352,416,384,448)
 l9:
-_W8(128)
-_zs(Y12,Y7,Y13,Y11)
+_UW(128)
+_cR
+_4z(Y11,Y7,Y12)
 _N3(512,Y9,544,Y10)
 eq 128(BX),Y8,Y8
 _gF(416,Y1,Y11,Y6,Y13)
@@ -8632,25 +8757,24 @@ or Y14,Y15,Y15
 and Y15,Y11,Y11
 or Y11,Y13,Y13
 fadd Y10,Y9,Y9
-_OP(Y9,Y5,Y8)
-_X3(Y13,Y5,512,Y8)
+_69N(Y9,Y5,Y8,Y13,512)
 _eP(Y13,Y6,Y1,Y7,Y3)
 pick Y13,Y12,Y2,Y2
 umax 320(CX),Y8,Y8
 _E1(448,Y0,Y13,Y7)
 _E1(480,Y4,Y13,Y12)
-_Ai(R10,l10,256,Y6,R11)
-l10:
-_D5(4,608,Y5,160,1)
+_cH(R10,l10,256,Y6,R11,Y5)
+_4Az(4)
+mv 608(CX),Y5
+_7k(160,Y5,1,R8,DX)
 _Lr(Y4,480,CX,Y8,320,Y0,448)
 mv Y5,Y0
 mv 448(CX),Y4
 _R4(l9,Y1,352,Y2,416,Y3,384,Y4,448)
 l8:
-_ID(576,DX,160,R8,R12)
+_dF(576,DX,160,R8,R12)
 _Ju(416,CX,Y0,384,Y1,448,Y2,480,Y3,352,Y8)
-JHI l3
-_F4(96,128,192,R9,288,R11)
+_mv(l3,96,128,192,R9,288,R11)
 _Ju(128,BX,Y0,416,Y1,352,Y4,320,Y5,288,Y6)
 _Pw(320,CX,Y7,256,Y9)
 _FXI(Y2,Y12,Y3,Y13)
@@ -8658,50 +8782,48 @@ l2:
 _yC(168,R10,R11,Y2,Y9,Y12)
 _vt(544,BX,Y2,Y7,Y3)
 _yC(192,R10,R11,Y8,Y9,Y13)
-eq Y0,Y7,Y7
-_0U(Y9,Y7,l11,Y8,Y3)
-l11:
-CMPQ R8,R9
-_uZ(0,BX,Y3,l1)
+_9F(Y0,Y7,Y9)
+_2l(Y7,l11,Y8,Y3)
+_9h(0,BX,Y3,l1)
 
 TEXT ·failScore_avx512(SB), NOSPLIT, $0-8
-_FLa(256)
+_FL(256)
 _Gsd(384)
 l1:
 _yb
-_vU(256)
-_Mf(192,256,576,Z3,640,Z4,704,Z5,1600,Z6,1664,Z7,128,Z8,1088,Z9)
+_YRW(256)
+_Dy(256,BX,Z0,576,Z3,640,Z4,704,Z5,1600,Z6,1664,Z7,128,Z8,1088,Z9)
 _1R(64,BX,Z10,832,Z11,192,Z12,1024,Z13)
-l2:
-mq DI,R9
+_sI
 _qi(Z14,Z1,Z15,256,Z16,Z17)
 _oB(Z0,Z18,Z19)
 _lC(DI,R9,R11,R12,R10,Z20,512,Z21,576)
 mq R11,640(CX)
 l4:
-_FLK(R8,R10,Z1,Z2,Z7,Z8)
-_oo(R9,Z9,Z10)
+_kH(R8,R10,Z2,Z7,Z8,Z9,Z10)
 _Lr(Z17,320,CX,Z18,384,Z19,448)
 _Nn(0,BX,Z11,384,Z12,832,Z13)
 l5:
 _Bt(Z17,Z18,Z1,Z19,Z2,Z20,Z21,Z11,Z22)
 l6:
-_eR(Z23,Z19,Z24,Z20,Z22,Z21)
+_eRQ(Z23,Z19,Z24,Z20,Z22,Z21)
 _uJd(Z3,Z23,Z7,Z0,Z24,Z8)
-_Nv(Z23,Z24,Z9,Z10,Z21,DX,Z17,Z25,Z18,96,Z26)
+_Pr(Z23,Z24,Z9,Z10,Z21,DX,Z17,Z25,Z18,96,Z26)
 fdiv Z26,Z4,Z26
 _B6(Z26,Z5,Z27,Z28)
 _Me(Z5,Z27,K3,Z12)
 VPTERNLOGD $0x1e,Z13,Z28,Z26
 _Vb(120,DX,R13,R11,Z28,144,Z29)
-_b2L(Z6,Z23,K2,R10,Z24,Z25,Z27)
-_Ok(Z26,52224,SI,R10,Z28,54336,Z29,56448)
-_SB(R10,Z6,Z21,16,DI,R8,1664,Z1,SI)
+_b2(Z6,Z23,K2,R10,Z24,Z25,Z27)
+_km(Z26,K2,52224,SI,R10,Z28,54336)
+_kh(Z29,K2,56448,SI,R10)
+_9JY(R10,Z6,Z21,16,DI,R8,1664,Z1,SI)
 _Nn(320,CX,Z2,384,Z7,448,Z8)
 mv 128(BX),Z9
 _Pw(512,CX,Z10,576,Z17)
-_UD(192,BX,Z18,1024,Z19,l8)
-_Dj(Z20,Z21,Z22,Z23,Z24,Z25)
+_Pw(192,BX,Z18,1024,Z19)
+_Zlf(Z20,Z21,Z22,Z23)
+_ym(54336,R8,Z24,56448,Z25)
 _wW(Z10,Z20,Z17,Z21)
 _HdS(Z23,Z15,K3,Z2,Z24,K4)
 cmp $0,Z24,Z2,K5
@@ -8717,12 +8839,15 @@ _VO(Z23,Z15,K3,Z25,Z16)
 pickm Z24,Z2,K3,Z2
 umax Z19,Z14,K4,Z14
 _VO(Z25,Z7,K3,Z24,Z8)
-_bS
+_seD(R12,l9,R13)
+l9:
+_lI(4,R8,1,R11,R10)
+JCS l8
 _Lr(Z2,320,CX,Z7,384,Z8,448)
 l7:
 _lV(640,R8)
 _Nn(320,CX,Z17,384,Z18,448,Z19)
-_VYl(192,R8,256,R10)
+_VY(192,R8,256,R10)
 _oZ(0,BX,Z1,384,Z2,1664,Z7,128,Z8,1088,Z9,64,Z10,832,Z11,192,Z12,1024,Z13)
 l3:
 _qT(168,R9,R10,Z18,K1)
@@ -8730,30 +8855,28 @@ sub Z14,Z9,Z15
 _qT(192,R9,R10,Z19,K1)
 _Ja(Z0,Z14,K1,l10,R9,Z15,R10)
 l10:
-_03(DI,R8,l2)
+_LE(l2)
 
 TEXT ·failScore_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_RS(1088,0,704,640,576,1408,128)
-_Dy(1216,BX,Z8,64,Z9,448,Z10,512,Z11,384,Z12,832,Z13,1728,Z14,1600,Z15)
+_Dd5(192)
+_uVw(1088,0,704,640,576,1408,128,1216,64,448,512,384,832,1728,1600)
 _Ju(192,BX,Z16,1024,Z17,320,Z18,1152,Z19,1280,Z20)
 l1:
-_OK(Z21,Z2,Z22,Z23,Z24)
+_Zg(Z21,Z2,Z22,Z23,Z24)
 _oB(Z0,Z25,Z26)
-_v3(Z27,960,Z28,1024,Z29,Z30,Z31)
+_Fr(Z27,960,Z28,1024,Z29,Z30,Z31)
 _vb(Z30,Z18)
 fmin Z30,Z19,Z30
 fadd Z4,Z30,Z30
 _kR(Z31,Z18,Z29,Z8)
-_wy(Z20,Z30,Z19,Z18)
-_52(Z18,Z3)
-_Jj(Z2,Z1,Z19,Z18,SI,Z31,Z29,Z30)
-l3:
-_as(DI,448,R8)
+fmul Z20,Z30,Z19
+fma Z19,Z30,Z18
+_xI(Z18,Z3,Z2,Z1,Z19,Z31,Z29,Z30)
+_ZJ(DI,448,R8)
 _mn(Z1,1152,Z2,1216,Z3,Z4)
 _oo(R8,Z5,Z6)
-_en(Z7,448,Z8,512,Z9)
-_jiZ(R11,1088,Z21,576,Z22,640,Z23,704,Z24,768)
+_BZO(Z7,448,Z8,512,Z9,1088)
+_XF(Z21,576,CX,Z22,640,Z23,704,Z24,768)
 _UK(Z25,832,CX,Z26,896)
 _AX(192,CX,R8,256,R10)
 _Ju(576,BX,Z9,640,Z10,704,Z11,1088,Z12,384,Z13)
@@ -8761,34 +8884,35 @@ l4:
 _Bt(Z14,Z15,Z1,Z16,Z2,Z17,Z18,Z7,Z19)
 _Nn(832,BX,Z1,1728,Z2,1216,Z7)
 l5:
-_d3(Z20,Z16,Z21,Z17,Z19,Z18,Z9,Z22,Z3,Z23,Z4)
-_Nv(Z22,Z23,Z5,Z6,Z18,R8,Z14,Z24,Z15,96,Z25)
+_3b6(Z20,Z16,Z21,Z17,Z19,Z18,Z9,Z22,Z3,Z23,Z4)
+_Pr(Z22,Z23,Z5,Z6,Z18,R8,Z14,Z24,Z15,96,Z25)
 fdiv Z25,Z10,Z25
 _B6(Z25,Z11,Z26,Z27)
 _Me(Z11,Z26,K3,Z13)
 VPTERNLOGD $0x1e,Z1,Z27,Z25
 _Wb(120,Z27,144,Z28,Z22,Z12,Z26,Z23,Z25,Z24)
-_VM
-_K2r(Z2,Z8,Z23,Z22)
-_Dn(Z22,R10,Z20,Z21,Z7)
-_MF(SI,1600,Z18,16)
-_kK(DI,l5,1152,Z1,1216,Z2)
-_MmD(Z7,1408,Z1,R10,1152,320)
-_zh(Z2,Z3,Z4,Z5,Z6,Z8,Z14,Z15,Z16,Z17,Z18,Z19)
-_A94(Z20,Z21,Z22,Z23)
+_uq(Z2)
+_Ep(Z23,Z22,R10,Z20,Z21,Z7)
+_mTC(1600,Z18)
+_tP(1152,Z1,1216,Z2,Z7,1408,R10,320)
+_ll(Z2,Z3,Z4,Z5,Z6,Z8,Z14,Z15,Z16,Z17,Z18,Z19)
+_RK(Z20,Z21,Z22,Z23)
 _cq(256,1216,1152)
-_l8(Z24,Z25,Z26,Z27,Z28,Z3,Z4,Z5,Z2,Z8,Z14,Z15,Z6,Z17,Z18,Z19,Z16,Z21,Z22)
+_QQ(Z24,Z25,Z26,Z27,Z28,Z3,Z4,Z5,Z2,Z8,Z14,Z15,Z6,Z17,Z18)
+_PR(Z19,Z24,Z28,Z16)
+_6d(Z21,Z26,Z25,Z22,Z27)
 _qK(Z23,Z24,K2,Z25,Z20)
 _lx
 _bj(1216)
-_2X(Z2,Z3,Z4,X3)
+_3FD(Z2,Z3,Z4,X3)
 _Vx(640,CX,Z3,768,Z4,704,Z5,576,Z6,832,Z8,896,Z14)
 mv 128(BX),Z15
 _Pw(960,CX,Z16,1024,Z17)
 _Nn(192,BX,Z18,1024,Z19,320,Z20)
 l9:
-_i2a(Z2,Z21,Z22,Z23,Z24,Z25,Z26,Z27,Z28)
-_zs(Z27,Z22,Z28,Z26)
+_qT0(Z2,Z21,Z22,Z23,Z24,Z25)
+_jL(54336,Z22,Z26,Z27,Z28)
+_4z(Z26,Z22,Z27)
 _wW(Z16,Z24,Z17,Z25)
 _HdS(Z21,Z3,K3,Z4,Z27,K4)
 cmp $0,Z27,Z4,K5
@@ -8804,17 +8928,17 @@ _VO(Z21,Z3,K3,Z22,Z5)
 pickm Z27,Z4,K3,Z4
 umax Z19,Z6,K4,Z6
 _VO(Z22,Z8,K3,Z27,Z14)
-_PW(R9,l10,R10)
+_seD(R9,l10,R10)
 l10:
 _Pe(4,R8,Z20,Z2)
 _nL(1,DI,SI)
 _R4(l9,Z3,640,Z4,768,Z5,704,Z6,576)
 _UK(Z8,832,CX,Z14,896)
 l8:
-_ID(1088,SI,320,DI,R11)
+_dF(1088,SI,320,DI,R11)
 _Vx(576,CX,Z21,640,Z22,704,Z23,768,Z24,832,Z25,896,Z26)
-JHI l3
-_Z6(1088,Z1,0,Z2,704,Z3,640,Z4,576,Z5,1408,Z6,128,Z7,1216,Z8)
+_mv(l3,192,256,384,R8,512,R10)
+_Dy(1088,BX,Z1,0,Z2,704,Z3,640,Z4,576,Z5,1408,Z6,128,Z7,1216,Z8)
 _Dy(64,BX,Z9,448,Z10,512,Z11,384,Z12,832,Z13,1728,Z14,1600,Z15,192,Z16)
 _1R(1024,BX,Z17,320,Z18,1152,Z19,1280,Z20)
 l2:
@@ -8823,13 +8947,12 @@ sub Z21,Z1,Z22
 _qT(192,R9,R10,Z26,K1)
 _Ja(Z0,Z21,K1,l11,R9,Z22,R10)
 l11:
-_03(DI,R8,l1)
+_LE(l1)
 
 TEXT ·failBidPlace_avx2(SB), NOSPLIT, $0-8
-_GD
-_oD(5536,672,736,704)
-l1:
-_X4(928,832,992,96,352,128,384,800,64)
+_qr(5536,672,736,704)
+_U4
+_Dh(928,832,992,96,352,128,384,800,64)
 _16(Y12)
 _E3(Y12)
 xor Y2,Y12,Y13
@@ -8837,9 +8960,9 @@ _Ug(Y13,Y2)
 mv Y13,1184(R10)
 _vO(24,Y14,Y1)
 _vO(72,Y15,Y1)
-_2vj
-_nLG(768)
-_VA(Y2,Y11,Y5,Y1)
+_HH
+_rn
+_d6R(768)
 _xV
 _ot(Y4,Y8,Y2,Y3)
 _LS(Y5)
@@ -8861,11 +8984,11 @@ _6bX(Y2,Y3,Y5,960)
 mv 928(BX),Y8
 fcmp $2,Y5,Y8,Y5
 _OL(Y3,Y2,960,Y9)
-_DEj(Y5,992)
+_DE(Y5,992)
 _U8n(672,Y5,Y13)
 fcmp $2,Y2,Y8,Y2
 _Kj(704,Y6,Y13,Y15)
-_sE(Y6,Y5,Y2,3904)
+_kGJ(Y6,Y5,Y2,3904)
 andn Y6,Y15,Y15
 _ZA(Y2,Y0,Y3,672,Y5)
 _JW(Y15,Y12,4448,R10)
@@ -8873,58 +8996,59 @@ _Kj(704,Y3,Y5,Y6)
 _570(Y3,Y2,Y14,4992)
 mv 704(BX),Y2
 _FXI(Y8,Y3,Y0,Y5)
-_UD(96,BX,Y6,384,Y9,l3)
-_im(672)
+_Pw(96,BX,Y6,384,Y9)
+l3:
+_lI(8,R9,32,R10,R8)
+_Pw(672,BX,Y0,128,Y8)
 _ok(l2)
-_ge(8)
-_Yp(X12,Y12,5536,CX,Y1)
+_kP(8,X12,Y12)
+mv 5536(CX),Y1
 l4:
-_Z1(Y12,Y3,Y2)
-_1T(4448)
-_UY(4992,Y5,1728,Y6)
-_4i(640)
-_IR(1024)
-mv 992(BX),Y9
-_4R(Y10,Y11)
+gt Y12,Y1,Y3
+_NZ(Y2,4448)
+_ix(4992,1728,640)
+_J1
+_wD(1024,992,Y10,Y11)
+_XK
 ftoi Y5,Y5
 _lxf(Y2,Y10,Y11,1056)
-_pl(Y2,736)
-_DQ(Y11)
-_ke(Y10,736)
+_lv(Y2)
+_7O(Y1,736)
+_CR(Y11,Y1,Y10)
+_7u(736,Y10)
 _8r
 _FP(4448,Y1,Y10,4992,Y4,Y8)
 l6:
-_3Z(4448,Y1,4992)
+_8Vd(4448,Y1)
+mv 4992(R10),Y1
 _W1(Y1)
 _eW(Y1,Y10)
 l7:
-_nT(1184,Y11,Y10,Y1)
-_1l(Y1)
-_Zv(Y1,Y10)
-l8:
-_v9(Y11,1184,Y1)
-_vDh
-_BN(2272,Y1,3360,2816,3904)
+_H4z(1184,Y11)
+_UpN(1184,Y10,Y1)
+_bc(l8,Y11,Y5)
+_Sg(1184,Y1)
+_a1y(2272,Y1,3360,2816,3904)
 _ex(Y4,Y5)
 _ex(Y9,Y14)
-_3t(Y10,1184,Y11,2272,1056)
-_Sm(1728,800,Y11,Y1)
-_Sg(2816,1056,800)
+_nwe(96,Y10,1184,Y11,640)
+_w8(Y11,2272,1056)
+_eM(1728,800,Y11)
+_SX(2816,1056)
+_lZ(Y8,800,Y5)
 l5:
 _iS(640,Y1)
 _4g(48,Y3,96)
-_IB(Y1,120,Y3,144)
-_KZ(640,R10,Y4,Y2)
-_kN(640,1088,Y10,Y8)
-xor Y2,Y8,Y8
-_Wn(Y8,l9)
-_D0(1056,Y7,Y8)
+_IBJ(Y1,120,Y3,144)
+_86(Y4,Y2,1088,Y10)
+_xS(640,Y8,Y2,l9)
+_1F(1056,Y7,Y8)
+fmax Y1,Y7,Y1
 _yy(1120,Y9)
 pick Y8,Y1,Y7,Y8
 _Zqg(Y11,Y9,Y8)
-l9:
-andn Y4,Y8,Y8
-_Z3(1088)
+_bc(l9,Y4,Y8)
+_KW(1088)
 or Y1,Y4,Y4
 _r3(1152,Y4,Y1,Y3)
 fadd Y0,Y8,Y5
@@ -8933,24 +9057,20 @@ _yC(168,R11,R9,Y6,Y3,Y5)
 _tF(1184,BX,Y5,Y1)
 _8N(Y4,l10,R11,R9,Y6,Y1)
 _sl(192,DX,R11,R9,Y1)
-_Cb(960,Y4,Y1)
+mv 960(BX),Y4
+fdiv Y1,Y4,Y1
 and Y1,Y8,Y8
 _Gi(216,R11,R9,Y1,Y3,Y8)
-_9a(864,Y12,8,32)
-mv 5536(CX),Y1
-_Vy(l4,16,DI,SI)
-_uZ(736,BX,Y1,l1)
+_T3(864)
+_9h(736,BX,Y1,l1)
 
 TEXT ·failBidPlace_avx512(SB), NOSPLIT, $0-8
 _FV
 _gC(11072,1344,1984,2112,1472,1856,1600,1664,1920)
 _Dy(2048,BX,Z8,448,Z9,960,Z10,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15)
-_04(640,BX,Z16,1792,Z17,2176,Z18,2304,Z19,2368,Z20,1536,Z21,320,Z22)
-l1:
-_aH
+_d91(640,1792,2176,2304,2368,1536,320)
 _ki(832,384,896)
-_16(Z26)
-_iB(Z26,192,2)
+_1l(Z26)
 mk K3,1280(R10)
 _qN
 mk K4,2368(R10)
@@ -8958,13 +9078,13 @@ _vO(24,Z26,Z3)
 _vO(72,Z27,Z3)
 _FEU(Z11,Z13)
 _k2(Z12,Z27,Z26,Z14,Z29,Z30,Z11)
-_j1(Z21,Z5,Z27,3456,Z31,Z28,Z15)
+_qe(Z21,Z5,Z27,3456,Z31,Z28,Z15)
 _nW(Z13,Z28,Z6,K3)
 _LS(Z27)
 add Z11,Z26,Z26
 add Z28,Z22,Z28
-_yg(Z26,Z16,Z13,Z28,Z6)
-ucmp $1,Z11,Z26,K4
+_dL(Z26,Z16,Z13)
+_DR(Z28,Z6,Z11,Z26)
 fmul Z17,Z27,Z27
 _nW(Z14,Z11,Z6,K4)
 _LS(Z13)
@@ -8975,30 +9095,28 @@ fmul Z17,Z13,Z13
 _lP(Z27,Z24,4544)
 _5D(Z4,Z13,Z27,Z11)
 _lP(Z13,Z25,5632)
-_xIb(Z13,Z26,Z11,Z27,Z4)
+_OH(Z13,Z26,Z11,Z27,Z4)
 _hQ(Z11,Z27,Z7,K3)
 _iB(Z27,6720,1)
 ftoi Z27,Z11
 fcmp $2,Z13,Z4,K4
 _wd(Z27,Z1,K5,K6,Z3,Z11)
-_9h(Z26,Z13,Z7,K4,7808,R10)
-pickm Z0,Z11,K6,Z11
-_9N(Z13,Z26)
+_9hL(Z26,Z13,Z7,K4,7808,R10)
+_gq(Z11,Z13)
+ftoi Z13,Z26
 _JW(Z11,Z29,8896,R10)
-_QK(Z13,Z1,Z3,Z26)
-_JW(Z26,Z14,9984,R10)
+_HmD(Z13,Z1,Z3,Z26,Z14,9984)
 _Nn(192,BX,Z11,256,Z13,768,Z14)
 l3:
 _IEU(16,64)
-_Yp(X26,Z26,11072,CX,Z11)
-_Dy(2432,BX,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2240,Z22)
+_P7
 l4:
 cmp $1,Z11,Z26,K1
 _mC(1280,K2,l5)
 _fx(64,8896,Z23)
 _UY(9984,Z24,3456,Z25)
-fmin Z13,Z25,Z25
-_Tl(Z14,Z15)
+_Xq(Z13,Z14,Z15)
+_s4(Z23,Z24)
 _Af(Z23,Z1,K2,Z0,K3,Z27)
 _Af(Z24,Z1,K4,Z0,K5,Z28)
 _uV(Z23,Z8,K6,K2,K7,K3)
@@ -9011,31 +9129,32 @@ mul Z27,Z9,Z27
 _GO7(Z28,K4,Z10)
 _FP(8896,Z23,Z27,9984,Z24,Z28)
 l6:
-mv 8896(R10),Z27
-_ju(Z27,Z23,9984,Z24)
-_iK(Z27,Z9,Z24)
+_AP(8896,Z27,Z23)
+_Xb(9984,Z23,Z24)
+_Kz(Z27,K3,Z9,Z24)
 _Kz(Z23,K4,Z10,Z28)
 l7:
-_bJX(2368)
-_64(Z24,Z27,2368)
-_93(Z28,Z23,Z9,Z24)
-_5j(Z10,Z28,K6,Z27)
+_jh(2368,Z24,Z27,Z28,Z23)
+_yU(Z9,Z24,Z23)
+_cu(Z10,Z28,Z27)
 l8:
 _L5(2368)
 _4K(Z23,Z24)
 _Cd(Z27,Z28,4544,Z24,6720)
 _fK(Z16,Z28,5632,7808)
 _gD(Z27,Z17,Z28)
-_rZu(Z27,Z21,2368)
-_kv(4544,Z1,Z2,3456,Z3,Z25)
-_34(Z5,Z1,5632,Z2)
+_ex(Z30,Z27)
+_5W(Z21,2368)
+_poX(4544,Z1,Z2,3456,Z3,Z5)
+_uJ(5632,R10,Z1,Z2)
 fadd Z27,Z29,Z29
-_vA(Z5,Z1,1984,1472,Z3)
+fcmp $2,Z5,Z1,K4
+_Pw(1984,BX,Z1,1472,Z3)
+l5:
 _lNh(1280,Z28,Z30,Z24,Z29,48,96)
 _B5(Z24,Z23,Z29,Z27,120,144)
 _Ddt(1280,Z18,Z31)
-_Aa(Z2,Z24,Z29)
-_ip(Z22)
+_gS(Z2,Z22)
 _Wt(Z24,Z27,Z29)
 _dH(Z25,Z31,Z23,Z27)
 l9:
@@ -9045,34 +9164,34 @@ KORW K2,K3,K2
 _8W(Z19,Z23)
 fadd Z0,Z31,Z24
 fcmp $2,Z31,Z0,K3
-_QX(168,Z24,Z20)
-l10:
+_z7v(168,Z24,Z20)
 _sl(192,DX,R11,R9,Z23)
 VDIVPS.Z Z23,Z7,K3,Z23
 _qT(216,R11,R9,Z23,K1)
-_H2(192,704,256,768,128,640,1792,1536,320)
-_S1(l1)
+_Gjz(192,704,256,768,128,640,1792,1536,320)
+_3M(l1)
 
 TEXT ·failChildCount_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
-_UD(32,BX,Y2,96,Y3,l1)
+_uBK(Y0,8,Y1)
+_Pw(32,BX,Y2,96,Y3)
+l1:
 _GCb(Y1,Y4,R9,R8,Y5)
 _kY(Y4,Y2,Y5,R9,R8)
-_2a(Y3,Y1,8)
+_Yk(Y3,Y1,8)
 
 TEXT ·failChildCount_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
-_UD(64,BX,Z2,256,Z3,l1)
+_uBK(Z0,16,Z1)
+_Pw(64,BX,Z2,256,Z3)
+l1:
 cmp $1,Z0,Z1,K1
 mq (DX),R9
-_Qe(R9,R8,Z2)
-_2a(Z3,Z1,16)
+_Qec(R9,R8,Z2)
+_Yk(Z3,Z1,16)
 
 TEXT ·failChildFill_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(8256)
-_xf(256,Y1,64,Y2,384,Y3,448,Y4,480,Y5,544,Y6,l1)
-_Ly
+_rD(8256)
+_Vx(256,BX,Y1,64,Y2,384,Y3,448,Y4,480,Y5,544,Y6)
+_Yx
 _Y8(X7,Y7)
 _xf(32,Y4,224,Y5,96,Y6,288,Y8,320,Y9,352,Y10,l2)
 gt Y7,Y0,Y11
@@ -9140,7 +9259,7 @@ _yQ(Y9,Y10,13,Y7,15,26,6)
 _EU(3360,R9,Y7,Y10)
 mv Y7,7168(R9)
 xor Y9,Y10,Y10
-_WE(Y10,7712,32,l3,8)
+_Gm(Y10,7712,32,l3,8)
 mv 160(BX),Y7
 l4:
 _wZ(640,Y8,288,Y9,Y1,312)
@@ -9153,10 +9272,10 @@ _uS(7168,Y8,640,Y9,144,Y10)
 mv Y9,(R11)(R9*4)
 _5b(7712,R10,Y8,Y7)
 _hH(640,Y9,168,Y10,Y8)
-_68(l4)
+_D8(l4)
 mv 8256(CX),Y0
 _Nn(448,BX,Y4,480,Y5,544,Y6)
-_S1(l1)
+_3M(l1)
 
 TEXT ·failChildFill_avx512(SB), NOSPLIT, $0-8
 _GD
@@ -9165,8 +9284,7 @@ ml $0,DI
 _Dy(512,BX,Z1,128,Z2,640,Z3,768,Z4,896,Z5,960,Z6,1088,Z7,0,Z8)
 _04(192,BX,Z9,576,Z10,1152,Z11,832,Z12,256,Z13,1024,Z14,320,Z15)
 mk 64(BX),K1
-l1:
-_pX
+_pC
 _q6(X16,Z16,Z8)
 l2:
 cmp $1,Z0,Z16,K2
@@ -9208,8 +9326,7 @@ _K2(Z17,Z20,17)
 fadd Z1,Z21,Z16
 _K2(Z17,Z20,29)
 _jq(Z16,11072,R9,Z17,Z20)
-rol $16,Z17,Z17
-xor Z17,Z20,Z17
+_DL(16,Z17,Z20)
 and Z6,Z21,Z21
 _X8(Z17,Z20,24)
 _Hwr(6720,Z16,Z20,Z17)
@@ -9236,7 +9353,7 @@ _J8(26,Z17,Z18,6)
 _EU(6720,R9,Z16,Z18)
 mv Z16,14336(R9)
 xor Z17,Z18,Z18
-_WE(Z18,15424,64,l3,16)
+_Gm(Z18,15424,64,l3,16)
 l4:
 _WI(1280,288,Z1,312)
 _WI(1280,336,Z1,384)
@@ -9248,10 +9365,11 @@ _Pc(K2,l5,R11,Z16,R9)
 _85(14336,Z16,1280,K2,144)
 _5b(15424,R10,Z16,Z15)
 _3S(1280,K2,168,Z16)
-_zYt(l4)
+_Ab(l4)
+_3M(l1)
 
 TEXT ·failTotal_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _04(160,BX,Y2,96,Y3,128,Y4,224,Y5,320,Y6,32,Y7,192,Y8)
 l1:
 _GCb(Y1,Y9,R9,R8,Y10)
@@ -9272,10 +9390,10 @@ umax Y12,Y11,Y11
 sub Y11,Y6,Y10
 _9F(Y2,Y11,Y9)
 _8N(Y11,l2,R9,R8,Y9,Y10)
-_ZUw(352)
+_30(352)
 
 TEXT ·failTotal_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
+_uBK(Z0,16,Z1)
 _Dy(320,BX,Z2,192,Z3,384,Z4,448,Z5,576,Z6,640,Z7,64,Z8,768,Z9)
 l1:
 _MY(Z0,Z1,R9,R8,Z10)
@@ -9291,11 +9409,12 @@ fadd Z5,Z11,Z11
 _qT(72,R9,R8,Z12,K1)
 _yK(Z5,Z11,23)
 _Dv(Z2,Z11,K2,Z6)
-_fu(Z10,Z11,Z7,Z2,l2,R8)
-_n0(Z9)
+_9J(Z10,Z11,Z7,Z2,l2,R8)
+l2:
+_Yk(Z9,Z1,16)
 
 TEXT ·failCell_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _bjY(32,96,192,64,160,224)
 fdiv Y9,Y2,Y9
 _yf(Y5,Y9,Y10,Y3)
@@ -9303,12 +9422,11 @@ _yC(24,R9,R8,Y11,Y8,Y10)
 eq Y3,Y9,Y9
 and Y6,Y9,Y10
 and Y9,Y8,Y8
-sub Y10,Y4,Y10
-_8N(Y8,l2,R9,R8,Y9,Y10)
-_2a(Y7,Y1,8)
+_SZ(Y10,Y4,Y8,l2,R9,R8,Y9)
+_Yk(Y7,Y1,8)
 
 TEXT ·failCell_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
+_uBK(Z0,16,Z1)
 _xf(64,Z2,192,Z3,384,Z4,128,Z5,320,Z6,512,Z7,l1)
 _MY(Z0,Z1,R9,R8,Z8)
 fdiv Z8,Z2,Z8
@@ -9316,7 +9434,7 @@ _yf(Z5,Z8,Z9,Z3)
 _qT(24,R9,R8,Z9,K1)
 _Me(Z3,Z8,K2,Z6)
 kand K1,K2,K1
-_1Z(Z8,Z4,Z7)
+_2H(Z8,Z4,Z7)
 
 TEXT ·sort_avx2(SB), NOSPLIT, $0-8
 _mk
@@ -9327,35 +9445,39 @@ _ji
 _7K(128)
 _jl(160)
 _xf(64,Y2,384,Y4,288,Y5,320,Y6,352,Y7,96,Y8,l2)
-_Kn(192,Y9,Y1,Y10,Y11,224,256)
+_ZTu(192,Y9,Y1,Y10)
+_X3(Y11,Y9,Y10,224,256)
 _oB(Y0,Y9,Y10)
 mv Y0,Y12
 _lC(R8,R10,R12,R13,R11,Y13,384,Y14,416)
 l4:
-_Cu(DX,SI,Y0,480,Y1,512,Y2,544,Y3,576,Y4,608)
-_Pe3(R10,Y5,32,640)
+_Km(R8,DX,SI)
+_0p(R10,Y0,480,Y1,512,Y2,544,Y3,576,Y4,608,Y5,640)
 mq R12,448(CX)
 _Lr(Y9,288,CX,Y10,320,Y12,352)
 _AX(96,CX,R9,128,R10)
-_UD(288,BX,Y2,128,Y3,l5)
+_Pw(288,BX,Y2,128,Y3)
+l5:
 _0v(8,R8,Y4,672,12,Y5,704)
 sub Y4,Y0,Y6
 sub Y5,Y1,Y7
 ml (R8),R11
 _nLw(Y8,Y9)
 _iX(608,CX,Y0,320,BX,Y1)
-_UD(544,CX,Y4,576,Y5,l6)
+_Pw(544,CX,Y4,576,Y5)
+l6:
 _JH(Y10,Y6,Y11,Y7)
 gt Y8,Y9,Y12
 _uJd(Y2,Y10,Y4,Y3,Y11,Y5)
-_Kq(Y10,Y11,Y0)
+_mj(Y10,Y11)
+fmul Y0,Y0,Y11
 _CX(Y11,Y10,Y12)
 _mF(R10,Y10,640,Y8,Y11)
 _Ee(R9,Y12,672,Y13,704)
 _Qz(Y1,Y11,3)
 _ZL(Y11,Y10,33792,SI,Y12,45888)
 _8m(Y13,Y10,48000,SI)
-_Yc(SI,Y1,Y8,8,R8,l6,DX)
+_Ej(SI,Y1,Y8,8,R8,l6,DX)
 _Pw(480,CX,Y0,512,Y1)
 _bF(352,Y0,DI,SI,DX)
 _iX(288,CX,Y1,64,BX,Y2)
@@ -9363,10 +9485,10 @@ _Pw(384,CX,Y3,416,Y4)
 _vd(96,BX,Y5,192,Y6,224,CX,Y7)
 l8:
 _iz(33792,DX,Y8)
-_GW(33796,DX,Y9,Y10,Y11,45892,Y12,48004,Y13)
+_GWA(33796,DX,Y9,Y10,Y11,45892,Y12,48004,Y13)
 _p2(Y3,Y10,Y12)
 _p2(Y4,Y11,Y13)
-_xGd(Y10,Y12,Y11,Y13,Y2)
+_AU(Y10,Y12,Y11,Y13,Y2)
 fcmp $2,Y5,Y10,Y10
 _8Y(Y5,Y12,Y10,Y8)
 and Y12,Y9,Y9
@@ -9375,17 +9497,18 @@ and Y6,Y9,Y11
 add Y10,Y1,Y1
 _e0(Y11,Y1,R12,l9)
 _Oq(Y7,R13,R12,Y8,Y9)
-_Fg(8,DX,2,SI)
+l9:
+_lI(8,DX,2,R11,SI)
+JCS l8
 mv Y1,288(CX)
 l7:
 _JB(288,Y1,384,Y2,Y3,320)
 _kV(384,Y3,Y4,352)
 mv Y2,Y1
-_ID(448,DX,192,R10,R12)
+_dF(448,DX,192,R10,R12)
 _FXI(Y1,Y9,Y4,Y10)
 mv Y3,Y12
-JHI l4
-_F4(96,128,160,R9,256,R11)
+_mv(l4,96,128,160,R9,256,R11)
 _oZ(128,BX,Y0,0,Y1,64,Y2,192,Y3,384,Y4,288,Y5,320,Y6,352,Y7,96,Y8)
 mv 224(CX),Y11
 l3:
@@ -9397,68 +9520,78 @@ _et(Y9,Y4)
 _t8(Y9,Y10,Y12)
 _r3(480,Y12,Y9,Y11)
 _tF(512,BX,Y10,Y9)
-_Tg(Y12,l10,Y11,Y9,l2)
+_2l(Y12,l10,Y11,Y9)
+_3M(l2)
 
 TEXT ·sort_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 _oZ(128,BX,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
 l1:
-_Kn(224,Y9,Y2,Y10,Y11,256,288)
+_ZTu(224,Y9,Y2,Y10)
+_X3(Y11,Y9,Y10,256,288)
 _oB(Y0,Y9,Y10)
 mv Y0,Y12
-_cF(416,448,Y12,384,Y10,352)
+_UJ(R8,R10,R12,l2)
+_rm(24,R13,R11,Y13,416,72,Y14,448,R10,Y15)
+_om(Y12,384,R10,R13,R14,Y10,352)
+_lt(Y15,Y10,R14,R13,Y12)
 _vb(Y12,Y5)
 _Gt(544,Y5,Y12,576)
-_al(Y10,Y5,Y15,608)
-mv Y9,320(CX)
-_5W(640,Y12,Y9,Y5,Y0,672,Y11)
+_EO(Y10,Y5,Y15,608,Y9,320,640,Y12)
+_iFl(Y5,Y0,672,Y9,Y11)
 _Jj(Y2,Y1,Y9,Y5,DI,Y10,Y15,Y12)
 _Nn(320,CX,Y0,352,Y1,384,Y2)
-l3:
-_1k(224,Y3,544,Y4,576,Y5,608,Y6,640,Y7,672,Y8,704)
-_vH(Y9,224,Y10,256,Y11)
-mq R12,480(CX)
+_sOr(224,Y3,544,Y4,576,Y5,608,Y6,640,Y7,672,Y8,704)
+_hN(Y9,224,Y10,256,Y11,480)
 _Lr(Y0,320,CX,Y1,352,Y2,384)
 mq 96(CX),R9
 l4:
-_Ib(Y0,736,Y1,768,544,Y2,Y3,800,576,Y4,Y5,832)
-_nLw(Y6,Y7)
-_EB(DX,512,CX,128)
-_UD(288,BX,Y0,128,Y1,l5)
+_te(Y0,736,Y1,768,544,Y2,Y3,800)
+_xa(576,Y4,Y1,Y5,832)
+_AQc(512)
+_Pw(288,BX,Y0,128,Y1)
+l5:
 _mS(Y2,800,Y3,832)
 gt Y6,Y7,Y4
 and Y0,Y2,Y5
 _U8(608,Y5,Y1)
 and Y0,Y3,Y8
 _U8(640,Y8,Y1)
-_xB(Y5,Y8,672,Y9,Y4,704)
+_mj(Y5,Y8)
+_yW(672,Y8,Y9)
+_vS(Y9,Y5,Y4,704)
 _Ee(R9,Y9,736,Y11,768)
 _c8(512,Y12,Y5)
 _Ik(Y9,Y13)
 _gN(Y11,Y14,Y13,Y15,Y9,45888,R10,45920,45952,45984)
-_lm(Y10,Y9,704)
-_X9(Y9,Y5,Y4)
+mv Y10,Y9
+_px(704,Y10,Y9,Y5,Y4)
 _abm(Y2,Y5,Y3,608,Y4,320)
-_ha(512,736,160)
-_sA(128)
-_3x(576)
-_nd
-_cX(544,512,576)
+_Rp(512,736)
+_Rs(160,128)
+_tI(Y7,576,544,512)
+_XM
+_Av(Y8)
+_hg(576)
+_JK(Y9)
+_Kc(544)
 _nB
-_7C
+_cJ
 mv 320(CX),Y1
 _Pw(64,BX,Y2,192,Y3)
-_UD(416,CX,Y4,448,Y5,l9)
+_Pw(416,CX,Y4,448,Y5)
+l9:
 gt 128(BX),Y0,Y6
 gt Y3,Y0,Y7
 _jH(R9,R10,R11,45888,Y8,Y9,Y10,Y11)
-_zs(Y10,Y8,Y11,Y9)
+_u8(Y10,Y8,Y11,Y9)
+_4z(Y9,Y8,Y10)
 _5Oo(Y9,Y11,Y12,Y13)
-_zs(Y12,Y9,Y13,Y11)
+_u8(Y12,Y9,Y13,Y11)
+_4z(Y11,Y9,Y12)
 _p2(Y4,Y10,Y12)
 _p2(Y5,Y8,Y9)
-_xGd(Y10,Y12,Y8,Y9,Y2)
+_AU(Y10,Y12,Y8,Y9,Y2)
 _8F4(2,96,BX,Y10,Y12)
 _8w(Y10,Y6,Y12,Y7)
 and Y3,Y6,Y8
@@ -9473,13 +9606,12 @@ _nL(2,R8,DX)
 JCS l9
 mv Y1,320(CX)
 l8:
-_X7O(320,Y0,384,Y1,Y2,352,Y3)
+_X7(320,Y0,384,Y1,Y2,352,Y3)
 add 384(CX),Y2,Y2
 mv Y1,Y0
-_ID(480,DX,160,R8,R12)
+_dF(480,DX,160,R8,R12)
 mv Y3,Y1
-JHI l3
-_F4(96,128,192,R9,288,R11)
+_mv(l3,96,128,192,R9,288,R11)
 _Vx(64,BX,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
 _ax(Y0,Y9,Y1,Y10,256,Y11)
 mv Y2,Y12
@@ -9492,9 +9624,8 @@ _et(Y9,Y5)
 _t8(Y9,Y10,Y12)
 _r3(480,Y12,Y0,Y11)
 _tF(512,BX,Y1,Y0)
-_8N(Y12,l11,R10,R11,Y2,Y0)
-CMPQ R8,R9
-_kX(128,Y0,0,Y2)
+_2l(Y12,l11,Y2,Y0)
+_mu(128,Y0,0,Y2)
 
 TEXT ·sort_avx512(SB), NOSPLIT, $0-8
 _rP(192)
@@ -9504,8 +9635,8 @@ _yb
 _vU(256)
 _nJ(DI,R8,256)
 _Dy(256,BX,Z0,128,Z3,192,Z4,768,Z5,576,Z6,1728,Z7,1792,Z8,960,Z9)
-_UD(1024,BX,Z10,64,Z11,l2)
-mq DI,R9
+_Pw(1024,BX,Z10,64,Z11)
+_sI
 _P8(Z12,Z1,Z13,K1)
 _wf(R9,R10,320)
 _oB(Z0,Z12,Z13)
@@ -9513,7 +9644,8 @@ mv Z0,Z14
 _UJ(DI,R9,R11,l3)
 _Vb(24,DX,R12,R10,Z15,72,Z16)
 l4:
-_FLK(DX,R8,Z9,Z10,Z17,Z18)
+_Km(DI,DX,R8)
+_n7(12,R9,Z9,16,Z10,20,Z17,24,Z18)
 dup 28(R9),Z19
 _pf(R9,Z20,Z11)
 mq R11,384(CX)
@@ -9521,17 +9653,19 @@ mq 192(CX),R10
 l5:
 _Bt(Z21,Z22,Z9,Z23,Z10,Z24,Z25,Z1,Z26)
 l6:
-_eR(Z27,Z23,Z28,Z24,Z26,Z25)
+_eRQ(Z27,Z23,Z28,Z24,Z26,Z25)
 _uJd(Z6,Z27,Z17,Z0,Z28,Z18)
-_K6l(Z27,Z28,Z19,Z20,Z25)
-_Bs(R10,R13,R11,Z28,Z21,48,Z29,Z22)
+_IU(Z27,Z28,Z19)
+sub Z20,Z25,Z27
+_rqO(R10,R13,R11,Z28,Z21,48,Z29,Z22)
 _Qz(Z7,Z27,4)
-_Ok(Z27,33792,SI,R8,Z28,45888,Z29,48000)
-_Yc(R8,Z7,Z25,16,DI,l6,DX)
-JHI l5
+_km(Z27,K2,33792,SI,R8,Z28,45888)
+_kh(Z29,K2,48000,SI,R8)
+_uP(R8,Z7,Z25,16,DI,l6)
+_m3(DX,l5)
 mv Z8,33792(SI)(R8*4)
-_aIN(R8,DX,SI)
-ml $0,R11
+_DC(R8,l7)
+_7Zf(DX,SI,R11)
 l8:
 _7v(33792,DX,K2)
 _7v(33796,DX,K3)
@@ -9558,92 +9692,97 @@ add Z2,Z12,K4,Z12
 add Z2,Z12,K5,Z12
 _khg(R12,l9)
 _cp(K1)
-_QmR(K1,K2,K3)
-_5u(K1,K4,K5)
-_Fg(16,DX,4,R8)
+_64d(K1,K2,K3,K4)
+_se3(K1,K5,R13,R12)
+l9:
+_lI(16,DX,4,R11,R8)
+JCS l8
 l7:
 _xAE(Z5,Z12,Z9,22,Z10)
 add Z10,Z13,Z10
 _Dk(Z5,Z10,Z13)
 add Z10,Z14,Z14
 mv Z9,Z12
-_z7(384,DX,R11)
-_VYl(192,DX,256,R8)
+_yLZ(384,DX,l4)
+_AX(192,CX,DX,256,R8)
 mq 320(CX),R10
-_UD(960,BX,Z9,1024,Z10,l3)
+_Pw(960,BX,Z9,1024,Z10)
+l3:
 shl $22,Z13,Z15
 _SG(Z15,Z12,96,K1)
 sar $31,Z12,Z15
-_i80(Z15,Z14,K2,22,Z12)
-and Z5,Z12,Z12
+cmp $0,Z15,Z14,K2
+_et(Z12,Z5)
 cmp $0,Z12,Z13,K2,K2
 pickm Z0,Z9,K2,Z12
 kandn K1,K2,K1
-_U6(Z12,Z10,K1,l10,R9,R10)
-l10:
-_03(DI,R8,l2)
+_Io(Z12,Z10,K1,l10,R9,R10)
+_LE(l2)
 
 TEXT ·sort_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_Dq(256)
-_nJ(DI,R8,384)
+_Dd5(192)
+_rN(256)
+mq R8,384(CX)
 _Dy(256,BX,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5,576,Z6,1472,Z7)
 _Dy(192,BX,Z8,960,Z9,1216,Z10,64,Z11,448,Z12,512,Z13,1856,Z14,1728,Z15)
 _Ju(1600,BX,Z16,1088,Z17,1344,Z18,1152,Z19,1280,Z20)
 l1:
-_DE(448,Z21,Z2,Z22,K1)
+_fa(DI,R9,448)
+_P8(Z21,Z2,Z22,K1)
 _wf(R9,R10,512)
 _oB(Z0,Z21,Z22)
 mv Z0,Z23
-_v3(Z24,768,Z25,832,Z26,Z27,Z28)
+_Fr(Z24,768,Z25,832,Z26,Z27,Z28)
 _vb(Z27,Z29)
 fmin Z27,Z17,Z27
 fadd Z19,Z27,Z27
 _kR(Z28,Z29,Z26,Z10)
-_wy(Z20,Z27,Z30,Z29)
-_52(Z29,Z18)
-_Jj(Z2,Z1,Z30,Z29,SI,Z28,Z26,Z27)
-l3:
-_Lb(Z5,Z7,Z8,Z9)
-_oo(R8,Z10,Z11)
+fmul Z20,Z27,Z30
+fma Z30,Z27,Z29
+_xI(Z29,Z18,Z2,Z1,Z30,Z28,Z26,Z27)
+_6N(Z5,Z7,Z8,Z9,Z10,Z11)
 _iR(448,Z2,Z12,4,512,Z13)
-_fG(256,Z13,Z12)
-mq R11,896(CX)
+_Qq2(256,Z13,Z12,896)
 _Lr(Z21,576,CX,Z22,640,Z23,704)
 _AX(256,CX,R8,192,R10)
 _Nn(1856,BX,Z13,1216,Z14,1728,Z15)
 l4:
 _Bt(Z16,Z17,Z5,Z18,Z7,Z19,Z20,Z2,Z21)
 l5:
-_d3(Z22,Z18,Z23,Z19,Z21,Z20,Z6,Z24,Z8,Z25,Z9)
-_K6l(Z24,Z25,Z10,Z11,Z20)
-_Bs(R10,R13,R11,Z25,Z16,48,Z26,Z17)
+_3b6(Z22,Z18,Z23,Z19,Z21,Z20,Z6,Z24,Z8,Z25,Z9)
+_IU(Z24,Z25,Z10)
+sub Z11,Z20,Z24
+_rqO(R10,R13,R11,Z25,Z16,48,Z26,Z17)
 VPSLLVD Z24,Z1,Z24
 _Ik(Z25,Z27)
 _gN(Z26,Z28,Z27,Z29,Z25,45888,R9,45952,46016,46080)
-_Qr(Z12,Z25)
-_K2r(Z13,Z12,Z25,Z24)
-_d7(Z24,R8,Z22,Z23,Z14,Z15,Z20)
-_rdy(1472,Z5,R8,960,Z7,Z8,Z9,Z10,Z11,Z12)
-_A94(Z21,Z22,Z23,Z24)
+_71(Z12,Z25,Z13)
+_Ep(Z25,Z24,R8,Z22,Z23,Z14)
+_Ej(SI,Z15,Z20,16,DI,l5,DX)
+_7i(1472,Z5,R8,960,Z7,Z8,Z9,Z10,Z11,Z12)
+_RK(Z21,Z22,Z23,Z24)
 _cq(256,1024,960)
-_l8(Z25,Z26,Z27,Z28,Z29,Z8,Z9,Z10,Z7,Z12,Z15,Z16,Z11,Z18,Z19,Z20,Z17,Z22,Z23)
+_QQ(Z25,Z26,Z27,Z28,Z29,Z8,Z9,Z10,Z7,Z12,Z15,Z16,Z11,Z18,Z19)
+_PR(Z20,Z25,Z29,Z17)
+_6d(Z22,Z27,Z26,Z23,Z28)
 _qK(Z24,Z25,K2,Z26,Z21)
 _lx
 _bj(1024)
-_2X(Z7,Z8,Z9,X8)
+_3FD(Z7,Z8,Z9,X8)
 _Nn(576,CX,Z8,768,Z9,832,Z10)
-_UD(192,BX,Z11,1600,Z12,l9)
+_Pw(192,BX,Z11,1600,Z12)
+l9:
 cmp $1,Z7,Z0,K2
-cmp $1,Z7,Z3,K3
-_Q3(R8,R9,R10,R11,R12,45888,Z15,Z16,Z17,Z18)
-_zs(Z17,Z15,Z18,Z16)
-_tc(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,Z16,2116,10564,19012,27460,Z18)
-_tc(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,Z19,6340,14788,23236,31684,Z20)
-_zs(Z19,Z16,Z20,Z18)
+_C8E(Z7,Z3,K3,R8,R9)
+_jL(45888,Z15,Z16,Z17,Z18)
+_4z(Z16,Z15,Z17)
+_tcq(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,Z16,2116,10564,19012,27460,Z18)
+_tcq(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,Z19,6340,14788,23236,31684,Z20)
+_u8(Z19,Z16,Z20,Z18)
+_4z(Z18,Z16,Z19)
 _p2(Z9,Z17,Z19)
 _p2(Z10,Z15,Z16)
-_xGd(Z17,Z19,Z15,Z16,Z4)
+_AU(Z17,Z19,Z15,Z16,Z4)
 _dN(Z11,Z17,K2,Z19,K3)
 add Z3,Z8,K2,Z8
 add Z3,Z8,K3,Z8
@@ -9658,58 +9797,52 @@ l8:
 _JB(576,Z7,768,Z8,Z9,640)
 _kV(768,Z9,Z10,704)
 mv Z8,Z7
-_ID(896,SI,320,DI,R11)
+_dF(896,SI,320,DI,R11)
 _FXI(Z7,Z21,Z10,Z22)
 mv Z9,Z23
-JHI l3
-_F4(192,256,384,R8,512,R10)
+_mv(l3,192,256,384,R8,512,R10)
 _Dy(768,BX,Z5,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11,448,Z12,512,Z13)
 _04(1856,BX,Z14,1728,Z15,1600,Z16,1088,Z17,1344,Z18,1152,Z19,1280,Z20)
 l2:
 shl $22,Z22,Z24
 _SG(Z24,Z21,96,K1)
 sar $31,Z21,Z24
-_i80(Z24,Z23,K2,22,Z21)
-and Z5,Z21,Z21
+cmp $0,Z24,Z23,K2
+_et(Z21,Z5)
 cmp $0,Z21,Z22,K2,K2
 pickm Z0,Z9,K2,Z21
 kandn K1,K2,K1
-_U6(Z21,Z1,K1,l11,R9,R10)
-l11:
-_03(DI,R8,l1)
+_Io(Z21,Z1,K1,l11,R9,R10)
+_LE(l1)
 
 TEXT ·nearShared_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 l1:
-_zV(224,Y0,Y1)
-_dn(Y2,Y0,Y1,256)
-_hg
-_uDJ
-_kH
+_pq(224,Y0)
+_6t
+_Ew
+_m5
 _69(24)
-_ij(Y14,896,72,Y13,704)
-_Bc(Y13,928,Y1,352,Y5,448,Y3,384)
-_j9(Y5,Y4,864,160,192)
-_al(Y3,Y4,Y1,224)
-mv Y8,800(CX)
-_It(256,Y5,Y8,Y4)
+mv Y14,896(CX)
+_ew(72,Y13,704,928,Y1,352)
+_xr(Y1,Y5,448)
+_PN(Y3,384,R14,R13,Y1,Y5)
+_Lq(Y5,Y4,864,160,192)
+_EO(Y3,Y4,Y1,224,Y8,800,256,Y5)
 mv 128(BX),Y8
 fsub Y4,Y8,Y4
 _AK(Y6,480,CX,288)
 pick Y2,Y4,Y6,Y4
-_G0E(320,Y2,Y15,768)
-_lVx(Y2,Y15,Y4,Y3,Y1,Y5)
-_hB(Y15)
+_G0(320,Y2,Y15,768)
+_0M(Y2,Y15,Y4,Y3,Y1,Y5)
 _Nn(768,CX,Y0,480,Y1,384,Y2)
-l3:
-_1k(224,Y3,1024,Y4,1056,Y5,1088,Y6,1120,Y8,1152,Y9,1184)
-_vH(Y10,352,Y11,384,Y13)
-_IY(960,768,480,Y2,384,Y7,512,Y12,672,96)
-l4:
-_Ib(Y0,1216,Y1,1248,1024,Y2,Y3,1280,1056,Y4,Y5,1312)
-_nLw(Y6,Y7)
-_jm(DX,992,128,416,Y0)
+_sOr(224,Y3,1024,Y4,1056,Y5,1088,Y6,1120,Y8,1152,Y9,1184)
+_hN(Y10,352,Y11,384,Y13,960)
+_ZJt(768,480,Y2,384,Y7,512,Y12,672,96)
+_te(Y0,1216,Y1,1248,1024,Y2,Y3,1280)
+_xa(1056,Y4,Y1,Y5,1312)
+_AQc(992)
+mv 416(BX),Y0
 l5:
 _mS(Y1,1280,Y2,1312)
 gt Y6,Y7,Y3
@@ -9717,30 +9850,35 @@ and Y0,Y1,Y4
 _uv(1088,Y4,128)
 and Y0,Y2,Y5
 _uv(1120,Y5,128)
-_xB(Y4,Y5,1152,Y8,Y3,1184)
-_Ee(R9,Y8,1216,Y9,1248)
-_Vb(96,R9,R13,R11,Y10,120,Y12)
+_mj(Y4,Y5)
+_yW(1152,Y5,Y8)
+_vS(Y8,Y4,Y3,1184)
+_ek(1216,1248,96,120,Y12)
 _sl(144,R9,R13,R11,Y13)
 _Ss(320,Y14,Y4,Y10,Y8,Y15,Y12,Y9)
 _U8I(Y13,Y8,Y9)
 _4r(Y13,Y10,Y8,Y12,Y9,Y11)
 _px(448,Y11,Y8,Y4,Y3)
 _abm(Y1,Y4,Y2,224,Y3,480)
-_ha(992,512,160)
-_sA(128)
-_3x(1056)
-_nd
-_cX(1024,992,1056)
+_Rp(992,512)
+_Rs(160,128)
+_tI(Y7,1056,1024,992)
+_XM
+_Av(Y8)
+_hg(1056)
+_JK(Y9)
+_Kc(1024)
 _nB
-_0h(320,608,640,512)
+_1nH(320,608,640,512)
 l9:
-_W8(128)
-_2Y(Y12,Y7,Y13,Y11)
+_UW(128)
+_cR
+VPUNPCKLDQ Y11,Y7,Y7
 _N3(896,Y9,928,Y10)
 eq 128(BX),Y8,Y8
 mv Y8,1024(CX)
 _tF(128,BX,Y11,Y6)
-_Yt(608,Y6,Y12,1056,CX)
+_Ytu(608,Y6,Y12,1056,CX)
 and 288(BX),Y7,Y13
 _8D(64,BX,Y9,Y10)
 eq Y11,Y12,Y14
@@ -9751,7 +9889,7 @@ _Eh(672,Y14,Y7,Y15)
 _bg(992,Y12)
 fadd Y11,Y10,Y10
 or 608(BX),Y15,Y15
-_V4(288,Y10,Y11,Y8,608)
+_sb(288,Y10,Y11,Y8,608)
 fadd Y12,Y0,Y0
 and 736(BX),Y11,Y11
 xor Y8,Y10,Y10
@@ -9782,47 +9920,48 @@ _jd(Y12)
 fadd 768(BX),Y7,Y0
 _3K(Y0,Y11)
 _Vk(768,Y0,448)
-_1np
-l10:
-_D5(4,992,Y5,576,1)
-_qd(Y0,448,Y6,800,Y7,352,Y8,576,Y9,480,Y10,672,Y12,864,Y13,768)
-mv Y15,384(CX)
-mv Y5,Y0
-_R4(l9,Y1,320,Y2,608,Y3,640,Y4,512)
+fadd Y14,Y7,Y7
+_M0(Y7)
+_tu(Y14)
+_4Az(4)
+mv 992(CX),Y5
+_7k(576,Y5,1,R8,DX)
+_XF(Y0,448,CX,Y6,800,Y7,352,Y8,576)
+_Mt(Y10,672,864)
 l8:
-_OG(DX,R8,X0,Y0,928,Y1)
-_98(864,768)
-_5T(864,960)
+_E31(DX,R8,X0,Y0,928,Y1)
+_nw(672,Y2,864,Y3)
+_pxa(768,Y0,Y2,Y4,704)
+_kV(864,Y4,Y5,736)
+_b9(864,960)
 _lZI(Y6)
 mv Y11,Y1
 _ZK(Y2,672,Y12)
 mv Y14,Y7
 mv 672(CX),Y12
-JHI l3
-_8k(768)
+_Di(768)
 _ni(Y1,480,CX,352)
 mv Y2,Y3
 _Dy(864,CX,Y4,448,Y5,480,Y6,800,Y8,576,Y9,608,Y10,640,Y11,704,Y13)
-_UD(736,CX,Y14,768,Y15,l2)
-mv 416(CX),Y2
-_5I
-_Q5(Y14,Y7,Y6)
-_qg
+_Pw(736,CX,Y14,768,Y15)
+l2:
+_X1A
+_K4
+eq 128(BX),Y10,Y0
 mv Y9,576(CX)
-_vNr(576)
+_vN(576)
 _Kd(960)
 _tN(608,576)
 _tg
 _Zy
-_W8p(216)
+_W8(216)
 _2jR
 _Ix(576)
 or 608(BX),Y0,Y0
 _A7(264,960)
 _rE
-andn Y11,Y5,Y5
-_GT(288)
-fadd Y1,Y2,Y2
+_da(288)
+_3MV
 _UC(240)
 xor 608(BX),Y4,Y4
 _QEb
@@ -9833,58 +9972,61 @@ sar $31,Y12,Y0
 _6rM(1088)
 _rK(168,192)
 _r7x
-_KK(864)
-eq Y12,Y13,Y13
+and 864(BX),Y12,Y12
+_jx
 _Zr
-_WXN(864,1120)
-umax Y0,Y1,Y1
-_Sgz(1152,320)
-l11:
-_03(R8,R9,l1)
+and 864(BX),Y15,Y15
+_VU(1120)
+_EQ(1152)
+_yr(320,Y1,Y2,128)
+_Hnz
 
 TEXT ·nearShared_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_RS(1728,1216,1152,1536,576,640,0)
-_UD(1664,BX,Z8,1920,Z9,l1)
-_xg
+_Dd5(192)
+_HIa(1728,1216,1152,1536,576,640,0)
+_Pw(1664,BX,Z8,1920,Z9)
+l1:
+_nG
 _LR
-_v3(Z28,1664,Z29,1728,Z30,Z31,Z9)
-_j9(Z31,Z26,1536,320,384)
-_al(Z9,Z26,Z30,448)
-mv Z17,960(CX)
-_zB(512,Z31,Z17,Z26,Z5,Z7,Z6,Z9,Z30)
+_Fr(Z28,1664,Z29,1728,Z30,Z31,Z9)
+_Lq(Z31,Z26,1536,320,384)
+_EO(Z9,Z26,Z30,448,Z17,960,512,Z31)
+_xI(Z26,Z5,Z7,Z6,Z17,Z9,Z30,Z31)
 _XF(Z13,704,CX,Z14,768,Z18,1024,Z20,1152)
 _Lr(Z22,1280,CX,Z23,1344,Z27,1600)
-l3:
-_Lb(Z1,Z2,Z3,Z4)
-_oo(R8,Z5,Z6)
-_en(Z7,704,Z8,768,Z9)
-_jiZ(R11,1792,Z11,576,Z12,640,Z15,832,Z16,896)
+_6N(Z1,Z2,Z3,Z4,Z5,Z6)
+_BZO(Z7,704,Z8,768,Z9,1792)
+_XF(Z11,576,CX,Z12,640,Z15,832,Z16,896)
 _XF(Z19,1088,CX,Z21,1216,Z24,1408,Z25,1472)
 _AX(192,CX,R8,256,R10)
 _Ju(832,BX,Z9,640,Z11,2432,Z12,448,Z13,2496,Z14)
 l4:
 _Bt(Z15,Z16,Z1,Z17,Z2,Z18,Z19,Z7,Z20)
 l5:
-_d3(Z21,Z17,Z22,Z18,Z20,Z19,Z9,Z23,Z3,Z24,Z4)
-_K6l(Z23,Z24,Z5,Z6,Z19)
-_Yg(Z24,Z15,Z25,Z16,96,Z26,120,Z27)
+_3b6(Z21,Z17,Z22,Z18,Z20,Z19,Z9,Z23,Z3,Z24,Z4)
+_IU(Z23,Z24,Z5)
+sub Z6,Z19,Z23
+_z0(Z24,Z15,Z25,Z16,96,Z26,120,Z27)
 _qH(144,Z26,Z27)
-_mew(Z8)
-_K2r(Z12,Z8,Z24,Z23)
-_d7(Z23,R10,Z21,Z22,Z13,Z14,Z19)
-_rdy(1024,Z1,R10,1856,Z2,Z3,Z4,Z5,Z6,Z8)
-_A94(Z21,Z22,Z23,Z24)
+_l7(Z8,Z12)
+_Ep(Z24,Z23,R10,Z21,Z22,Z13)
+_Ej(SI,Z14,Z19,16,DI,l5,DX)
+_7i(1024,Z1,R10,1856,Z2,Z3,Z4,Z5,Z6,Z8)
+_RK(Z21,Z22,Z23,Z24)
 _cq(256,1920,1856)
-_l8(Z25,Z26,Z27,Z28,Z29,Z3,Z4,Z5,Z2,Z8,Z15,Z16,Z6,Z18,Z19,Z20,Z17,Z22,Z23)
+_QQ(Z25,Z26,Z27,Z28,Z29,Z3,Z4,Z5,Z2,Z8,Z15,Z16,Z6,Z18,Z19)
+_PR(Z20,Z25,Z29,Z17)
+_6d(Z22,Z27,Z26,Z23,Z28)
 _qK(Z24,Z25,K2,Z26,Z21)
 _lx
 _bj(1920)
-_mYg
+_r0(Z2,Z3,Z4)
+_hG
 _1R(576,BX,Z15,1536,Z16,1664,Z17,1216,Z18)
 l9:
-_i2a(Z2,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
-_2Y(Z25,Z20,Z26,Z24)
+_qT0(Z2,Z19,Z20,Z21,Z22,Z23)
+_jL(54336,Z20,Z24,Z25,Z26)
+VPUNPCKLDQ Z24,Z20,Z20
 _N3(1664,Z22,1728,Z23)
 cmp $0,Z0,Z21,K3
 sub Z19,Z0,Z19
@@ -9922,85 +10064,92 @@ add Z19,Z12,Z12
 umax Z21,Z6,K3,Z6
 _6b3(Z25)
 fsub Z19,Z17,Z21
-_Ps(Z7)
-_kF(R10,R9)
+_xT(Z7)
+_G5
 l10:
 _si(4,R8,1152,Z2)
 _nL(1,DI,SI)
 _R4(l9,Z1,1088,Z3,1152,Z4,1024,Z5,1216)
-_kix
-_OG(SI,DI,X1,Z1,1856,Z2)
+_XF(Z6,1600,CX,Z7,768,Z8,896,Z9,1408)
+_XF(Z11,832,CX,Z12,1472,Z13,640,Z14,576)
+l8:
+_E31(SI,DI,X1,Z1,1856,Z2)
 _nw(1216,Z3,1728,Z4)
 _pxa(1536,Z1,Z3,Z5,1280)
-_Hk(1728,1344,1408,1472,Z11)
-_P2U(576,Z12,Z2,Z13,640,Z14,Z1,Z15,1728,704,832,896,Z16,960)
+_kV(1728,Z5,Z6,1344)
+_X7(1408,Z7,1728,Z8,Z9,1472,Z11)
+_qv(576,Z12,Z2,Z13,640,Z14,Z1,Z15,1728,704,832,896,Z16,960)
 _Rf(1536,1792)
-_1a(960,1344,1280,1536,Z15,704)
+_do7(960,1344,1280,1536,Z15,704)
 _ZK(Z11,1472,Z12)
 _tf
-JHI l3
-_Z6(1728,Z1,1216,Z2,1152,Z3,1536,Z4,576,Z5,640,Z6,0,Z7,1664,Z8)
-_rr(1920,704,768,960,1024,1152,1280,1344,1536,1600)
-l2:
-_mBi
-_9ov
-_pr
-_nif
-_juX(216)
-_gu(264)
+_mv(l3,192,256,384,R8,512,R10)
+_oZ(1728,BX,Z1,1216,Z2,1152,Z3,1536,Z4,576,Z5,640,Z6,0,Z7,1664,Z8,1920,Z9)
+_tH(704,768,960,1024,1152,1280,1344,1536,1600)
+_ab(Z16,Z15)
+_bE
+_NL
+_m2(Z9,Z13,Z17)
+_9B
+_MU(216)
+_yc(264)
 _8A
 _1j
-_kXF(288,240)
-_zN
-_5Qa
+_SG(Z12,Z24,288,K1)
+_4j
+_0t(240)
+_nT
+shr $23,Z18,Z18
 _Ey(2048,312)
-_OT(2112)
-_Y2(2176)
-_uc(168,192)
+_zX(2112,Z11,K2,Z12)
+_jV
+_CF(2176,168,192)
+_E4
 sar $31,Z24,Z13
-_AsW
-_Tw
+_Kg
+_lb
+and Z1,Z24,Z24
 _zZ(2240)
-_bs(2304)
+_v8p(2304)
 l11:
-_03(DI,R8,l1)
+_LE(l1)
 
 TEXT ·nearOwn_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 l1:
-_zV(224,Y0,Y1)
-_dn(Y2,Y0,Y1,256)
-_hg
-_uDJ
-_kH
+_pq(224,Y0)
+_6t
+_Ew
+_m5
 _69(96)
 _AK(Y13,704,CX,128)
 _ox(Y14,Y13,96)
 _Oz(Y14,160)
-_ij(Y14,896,24,Y1,352)
-_ij(Y1,928,72,Y5,448)
-_Bc(Y5,960,Y3,384,Y4,864,Y8,800)
-_K6(264,R14,R13,Y4,Y13)
-_yA(Y6,480,Y4,192)
-fmin Y4,Y6,Y4
-mv Y15,768(CX)
-_FL(Y15,Y12,672)
+mv Y14,896(CX)
+_c4(24,DX,R13,R11,Y1,352)
+mv Y1,928(CX)
+_ew(72,Y5,448,960,Y3,384)
+_xr(Y3,Y4,864)
+_ZT(Y8,800,R14,R13)
+_ex(Y3,Y8)
+_KY(R14,R13,Y3,Y4)
+max Y13,Y4,Y4
+_y6M(Y6,480,Y4)
+_0C(192,Y6,Y4)
+_vg(Y15,768,Y12,672)
 _Il(Y15,Y6,224,Y4)
-_al(Y8,Y12,Y3,256)
-_5W(288,Y4,Y15,Y12,Y13,320,Y2)
+_s76(Y8,Y12,Y3,256,288,Y4,Y15)
+_iFl(Y12,Y13,320,Y15,Y2)
 mv 352(BX),Y6
-_lVx(Y6,Y2,Y12,Y8,Y3,Y4)
-_hB(Y2)
-_1R(672,CX,Y0,768,Y1,480,Y2,384,Y3)
-l3:
-_1k(224,Y4,1056,Y5,1088,Y6,1120,Y8,1152,Y9,1184,Y10,1216)
-_vH(Y11,384,Y12,416,Y13)
-_IY(992,672,768,Y2,480,Y3,384,Y7,512,96)
-l4:
-_Ib(Y0,1248,Y1,1280,1056,Y2,Y3,1312,1088,Y4,Y5,1344)
-_nLw(Y6,Y7)
-_jm(DX,1024,128,448,Y0)
+_0M(Y6,Y2,Y12,Y8,Y3,Y4)
+_uR(672,768,480,384)
+_0p(R9,Y4,1056,Y5,1088,Y6,1120,Y8,1152,Y9,1184,Y10,1216)
+_hN(Y11,384,Y12,416,Y13,992)
+_ZJt(672,768,Y2,480,Y3,384,Y7,512,96)
+_te(Y0,1248,Y1,1280,1056,Y2,Y3,1312)
+_xa(1088,Y4,Y1,Y5,1344)
+_AQc(1024)
+mv 448(BX),Y0
 l5:
 _mS(Y1,1312,Y2,1344)
 gt Y6,Y7,Y3
@@ -10008,30 +10157,35 @@ and Y0,Y1,Y4
 _uv(1120,Y4,128)
 and Y0,Y2,Y5
 _uv(1152,Y5,128)
-_xB(Y4,Y5,1184,Y8,Y3,1216)
-_Ee(R9,Y8,1248,Y9,1280)
-_Vb(120,R9,R13,R11,Y10,144,Y11)
+_mj(Y4,Y5)
+_yW(1184,Y5,Y8)
+_vS(Y8,Y4,Y3,1216)
+_ek(1248,1280,120,144,Y11)
 _sl(168,R9,R13,R11,Y13)
 _Ss(352,Y14,Y4,Y10,Y8,Y15,Y11,Y9)
 _U8I(Y13,Y8,Y9)
 _4r(Y13,Y10,Y8,Y11,Y9,Y12)
 _px(480,Y12,Y8,Y4,Y3)
 _abm(Y1,Y4,Y2,256,Y3,512)
-_ha(1024,544,160)
-_sA(128)
-_3x(1088)
-_nd
-_cX(1056,1024,1088)
+_Rp(1024,544)
+_Rs(160,128)
+_tI(Y7,1088,1056,1024)
+_XM
+_Av(Y8)
+_hg(1088)
+_JK(Y9)
+_Kc(1056)
 _nB
-_0h(320,608,640,512)
+_1nH(320,608,640,512)
 l9:
-_W8(128)
-_2Y(Y12,Y7,Y13,Y11)
+_UW(128)
+_cR
+VPUNPCKLDQ Y11,Y7,Y7
 _N3(928,Y9,960,Y10)
 eq 128(BX),Y8,Y8
 mv Y8,1056(CX)
 _tF(128,BX,Y11,Y6)
-_Yt(640,Y6,Y12,1088,CX)
+_Ytu(640,Y6,Y12,1088,CX)
 and 320(BX),Y7,Y13
 _8D(64,BX,Y9,Y10)
 eq Y11,Y12,Y14
@@ -10042,7 +10196,7 @@ _Eh(704,Y14,Y7,Y15)
 _bg(1024,Y12)
 fadd Y11,Y10,Y10
 or 640(BX),Y15,Y15
-_V4(320,Y10,Y11,Y8,640)
+_sb(320,Y10,Y11,Y8,640)
 fadd Y12,Y0,Y0
 and 768(BX),Y11,Y11
 xor Y8,Y10,Y10
@@ -10073,45 +10227,45 @@ _jd(Y12)
 fadd 800(BX),Y7,Y0
 _3K(Y0,Y11)
 _Vk(800,Y0,448)
-_1np
-l10:
-_D5(4,1024,Y5,608,1)
-_qd(Y0,448,Y6,800,Y7,352,Y8,576,Y9,480,Y10,672,Y12,864,Y13,768)
-mv Y15,384(CX)
-mv Y5,Y0
-_R4(l9,Y1,320,Y2,608,Y3,640,Y4,512)
+fadd Y14,Y7,Y7
+_M0(Y7)
+_tu(Y14)
+_4Az(4)
+mv 1024(CX),Y5
+_7k(608,Y5,1,R8,DX)
+_XF(Y0,448,CX,Y6,800,Y7,352,Y8,576)
+_Mt(Y10,672,864)
 l8:
-_OG(DX,R8,X0,Y0,960,Y1)
-_98(896,800)
-_5T(896,992)
+_E31(DX,R8,X0,Y0,960,Y1)
+_nw(672,Y2,896,Y3)
+_pxa(800,Y0,Y2,Y4,704)
+_kV(896,Y4,Y5,736)
+_b9(896,992)
 _lZI(Y2)
 _FXI(Y6,Y1,Y11,Y2)
 _FXI(Y12,Y3,Y14,Y7)
-JHI l3
-_8k(672)
+_Di(672)
 _I9
 mv Y2,Y6
 _Dy(800,CX,Y8,576,Y9,608,Y10,640,Y11,672,Y12,704,Y13,736,Y14,768,Y15)
 l2:
-mv 416(CX),Y2
-_5I
-_Q5(Y14,Y7,Y6)
-_qg
+_X1A
+_K4
+eq 128(BX),Y10,Y0
 mv Y9,576(CX)
-_vNr(608)
+_vN(608)
 _Kd(992)
 _tN(640,608)
 _tg
 _Zy
-_W8p(240)
+_W8(240)
 _2jR
 _Ix(608)
 or 640(BX),Y0,Y0
 _A7(288,992)
 _rE
-andn Y11,Y5,Y5
-_GT(312)
-fadd Y1,Y2,Y2
+_da(312)
+_3MV
 _UC(264)
 xor 640(BX),Y4,Y4
 _QEb
@@ -10122,65 +10276,72 @@ sar $31,Y12,Y0
 _6rM(1120)
 _rK(192,216)
 _r7x
-_KK(896)
-eq Y12,Y13,Y13
+and 896(BX),Y12,Y12
+_jx
 _Zr
-_WXN(896,1152)
-umax Y0,Y1,Y1
-_Sgz(1184,352)
-l11:
-_03(R8,R9,l1)
+and 896(BX),Y15,Y15
+_VU(1152)
+_EQ(1184)
+_yr(352,Y1,Y2,128)
+_Hnz
 
 TEXT ·nearOwn_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_RS(1792,1280,1216,1600,640,704,0)
-_UD(1728,BX,Z8,1984,Z9,l1)
-_xg
+_Dd5(192)
+_HIa(1792,1280,1216,1600,640,704,0)
+_Pw(1728,BX,Z8,1984,Z9)
+l1:
+_nG
 _LR
-_QI(l2,96,Z28)
+_UJ(DI,R9,R11,l2)
+_HO(96,R12,R10,Z28,Z0)
 _1g(192,Z28,320)
 mv Z28,1664(CX)
 _rm(24,R12,R10,Z29,1728,72,Z30,1792,R9,Z31)
-_WV(R9,Z9,R12,R13,Z26,1536,Z31)
-_K6(264,R13,R12,Z9,Z0)
-_yA(Z17,960,Z9,384)
-fmin Z9,Z17,Z9
-mv Z13,704(CX)
-_FL(Z13,Z23,1344)
+_EZ(R9,Z9,R12)
+_c4(216,AX,R13,R12,Z26,1536)
+_ex(Z31,Z26)
+_KY(R13,R12,Z31,Z9)
+max Z0,Z9,Z9
+_y6M(Z17,960,Z9)
+_0C(384,Z17,Z9)
+_vg(Z13,704,Z23,1344)
 _Il(Z13,Z17,448,Z9)
-_al(Z26,Z13,Z31,512)
-_zB(576,Z9,Z23,Z13,Z5,Z7,Z6,Z26,Z31)
+_s76(Z26,Z13,Z31,512,576,Z9,Z23)
+_xI(Z13,Z5,Z7,Z6,Z23,Z26,Z31,Z9)
 _rA(Z14,768,CX,Z18,1024,Z20,1152,Z22,1280,Z27,1600)
-l3:
-_Lb(Z1,Z2,Z3,Z4)
-_oo(R8,Z5,Z6)
-_en(Z7,768,Z8,832,Z9)
-_jiZ(R11,1856,Z11,576,Z12,640,Z15,832,Z16,896)
+_6N(Z1,Z2,Z3,Z4,Z5,Z6)
+_BZO(Z7,768,Z8,832,Z9,1856)
+_XF(Z11,576,CX,Z12,640,Z15,832,Z16,896)
 _XF(Z19,1088,CX,Z21,1216,Z24,1408,Z25,1472)
 _AX(192,CX,R8,256,R10)
 _Ju(896,BX,Z9,704,Z11,2496,Z12,512,Z13,2560,Z14)
 l4:
 _Bt(Z15,Z16,Z1,Z17,Z2,Z18,Z19,Z7,Z20)
 l5:
-_d3(Z21,Z17,Z22,Z18,Z20,Z19,Z9,Z23,Z3,Z24,Z4)
-_K6l(Z23,Z24,Z5,Z6,Z19)
-_Yg(Z24,Z15,Z25,Z16,120,Z26,144,Z27)
+_3b6(Z21,Z17,Z22,Z18,Z20,Z19,Z9,Z23,Z3,Z24,Z4)
+_IU(Z23,Z24,Z5)
+sub Z6,Z19,Z23
+_z0(Z24,Z15,Z25,Z16,120,Z26,144,Z27)
 _qH(168,Z26,Z27)
-_mew(Z8)
-_K2r(Z12,Z8,Z24,Z23)
-_d7(Z23,R10,Z21,Z22,Z13,Z14,Z19)
-_rdy(1088,Z1,R10,1920,Z2,Z3,Z4,Z5,Z6,Z8)
-_A94(Z21,Z22,Z23,Z24)
+_l7(Z8,Z12)
+_Ep(Z24,Z23,R10,Z21,Z22,Z13)
+_Ej(SI,Z14,Z19,16,DI,l5,DX)
+_7i(1088,Z1,R10,1920,Z2,Z3,Z4,Z5,Z6,Z8)
+_RK(Z21,Z22,Z23,Z24)
 _cq(256,1984,1920)
-_l8(Z25,Z26,Z27,Z28,Z29,Z3,Z4,Z5,Z2,Z8,Z15,Z16,Z6,Z18,Z19,Z20,Z17,Z22,Z23)
+_QQ(Z25,Z26,Z27,Z28,Z29,Z3,Z4,Z5,Z2,Z8,Z15,Z16,Z6,Z18,Z19)
+_PR(Z20,Z25,Z29,Z17)
+_6d(Z22,Z27,Z26,Z23,Z28)
 _qK(Z24,Z25,K2,Z26,Z21)
 _lx
 _bj(1984)
-_mYg
+_r0(Z2,Z3,Z4)
+_hG
 _1R(640,BX,Z15,1600,Z16,1728,Z17,1280,Z18)
 l9:
-_i2a(Z2,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
-_2Y(Z25,Z20,Z26,Z24)
+_qT0(Z2,Z19,Z20,Z21,Z22,Z23)
+_jL(54336,Z20,Z24,Z25,Z26)
+VPUNPCKLDQ Z24,Z20,Z20
 _N3(1728,Z22,1792,Z23)
 cmp $0,Z0,Z21,K3
 sub Z19,Z0,Z19
@@ -10218,127 +10379,124 @@ add Z19,Z12,Z12
 umax Z21,Z6,K3,Z6
 _6b3(Z25)
 fsub Z19,Z17,Z21
-_Ps(Z7)
-_kF(R10,R9)
+_xT(Z7)
+_G5
 l10:
 _si(4,R8,1216,Z2)
 _nL(1,DI,SI)
 _R4(l9,Z1,1088,Z3,1152,Z4,1024,Z5,1216)
-_kix
-_OG(SI,DI,X1,Z1,1920,Z2)
+_XF(Z6,1600,CX,Z7,768,Z8,896,Z9,1408)
+_XF(Z11,832,CX,Z12,1472,Z13,640,Z14,576)
+l8:
+_E31(SI,DI,X1,Z1,1920,Z2)
 _nw(1216,Z3,1792,Z4)
 _pxa(1600,Z1,Z3,Z5,1280)
-_Hk(1792,1344,1408,1472,Z11)
-_P2U(576,Z12,Z2,Z13,640,Z14,Z1,Z15,1792,704,832,896,Z16,960)
+_kV(1792,Z5,Z6,1344)
+_X7(1408,Z7,1792,Z8,Z9,1472,Z11)
+_qv(576,Z12,Z2,Z13,640,Z14,Z1,Z15,1792,704,832,896,Z16,960)
 _Rf(1536,1856)
-_1a(960,1344,1280,1536,Z15,704)
+_do7(960,1344,1280,1536,Z15,704)
 _ZK(Z11,1472,Z12)
 _tf
-JHI l3
-_Z6(1792,Z1,1280,Z2,1216,Z3,1600,Z4,640,Z5,704,Z6,0,Z7,1728,Z8)
-_rr(1984,704,768,960,1024,1152,1280,1344,1536,1600)
-l2:
-_mBi
-_9ov
-_pr
-_nif
-_juX(240)
-_gu(288)
+_mv(l3,192,256,384,R8,512,R10)
+_oZ(1792,BX,Z1,1280,Z2,1216,Z3,1600,Z4,640,Z5,704,Z6,0,Z7,1728,Z8,1984,Z9)
+_tH(704,768,960,1024,1152,1280,1344,1536,1600)
+_ab(Z16,Z15)
+_bE
+_NL
+_m2(Z9,Z13,Z17)
+_9B
+_MU(240)
+_yc(288)
 _8A
 _1j
-_kXF(312,264)
-_zN
-_5Qa
+_SG(Z12,Z24,312,K1)
+_4j
+_0t(264)
+_nT
+shr $23,Z18,Z18
 _Ey(2112,336)
-_OT(2176)
-_Y2(2240)
-_uc(192,216)
+_zX(2176,Z11,K2,Z12)
+_jV
+_CF(2240,192,216)
+_E4
 sar $31,Z24,Z13
-_AsW
-_Tw
+_Kg
+_lb
+and Z1,Z24,Z24
 _zZ(2304)
-_bs(2368)
+_v8p(2368)
 l11:
-_03(DI,R8,l1)
+_LE(l1)
 
 TEXT ·nearOther_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 l1:
-_zV(224,Y0,Y1)
-_dn(Y2,Y0,Y1,256)
-_hg
-_uDJ
-_kH
+_pq(224,Y0)
+_6t
+_Ew
+_m5
 _69(24)
-_ij(Y14,896,72,Y13,704)
-_Bc(Y13,928,Y1,352,Y5,448,Y3,384)
-_j9(Y5,Y4,864,160,192)
+mv Y14,896(CX)
+_ew(72,Y13,704,928,Y1,352)
+_xr(Y1,Y5,448)
+_PN(Y3,384,R14,R13,Y1,Y5)
+_Lq(Y5,Y4,864,160,192)
 mv Y8,800(CX)
-_al(Y3,Y8,Y1,224)
-mv Y6,480(CX)
-_It(256,Y5,Y6,Y8)
+_EO(Y3,Y8,Y1,224,Y6,480,256,Y5)
 mv 128(BX),Y6
 fsub Y8,Y6,Y8
 _AK(Y15,768,CX,288)
 pick Y2,Y8,Y15,Y8
-_G0E(320,Y2,Y12,672)
-_lVx(Y2,Y12,Y8,Y3,Y1,Y5)
-_hB(Y12)
-_1R(672,CX,Y0,768,Y1,480,Y2,384,Y3)
-l3:
-_1k(224,Y4,1024,Y5,1056,Y6,1088,Y8,1120,Y9,1152,Y10,1184)
-_oa(960)
-l4:
-_Bd(1216,1248,1024,1280,1056,1312,1344)
-_EB(DX,992,CX,128)
+_G0(320,Y2,Y12,672)
+_0M(Y2,Y12,Y8,Y3,Y1,Y5)
+_uR(672,768,480,384)
+_0p(R9,Y4,1024,Y5,1056,Y6,1088,Y8,1120,Y9,1152,Y10,1184)
+_yLG(960)
+_v7P(1216,1248,1024,1280,1056,1312)
+_QwR(1344,992,128)
 l5:
 _mS(Y0,1280,Y1,1312)
 _Qi(128)
 _ef(Y3,Y2)
 _0C(160,Y3,Y2)
-_i8Z(1344,Y4,Y5,416,Y0,Y7)
-_uv(1088,Y7,128)
-_mT(416,Y1,Y8,1120,128)
+_C7(1344,CX,Y4,Y6,Y5)
+_iH(416,Y7,1088,128,Y8,1120)
 fadd 1152(CX),Y2,Y9
 _GRV(Y7,Y8,Y9)
-_L4G(Y9,Y7,Y5)
-_6U(1184,Y6,Y7,R9,Y8,1216,Y9)
-add 1248(CX),Y9,Y9
-_Vb(96,R9,R13,R11,Y10,120,Y11)
+_vS(Y9,Y7,Y5,1184)
+_ek(1216,1248,96,120,Y11)
 _Vb(144,R9,R13,R11,Y13,168,Y14)
 _Ss(320,Y15,Y7,Y10,Y8,Y3,Y11,Y9)
 _Ik(Y13,Y3)
 _4r(Y14,Y8,Y3,Y9,Y13,Y12)
 _px(448,Y12,Y3,Y7,Y5)
-_al(Y0,Y3,Y1,224)
-_jsV(256,Y2,Y7,Y3,Y5,Y0)
-_Ut(Y1,Y5,40128,SI)
-_wj(Y2,Y5,480,992,512)
-_w5u
-_Y1
-_ZKq(1056,1088,1120,1152)
-_nd
-_jm(R11,1024,992,128,Y6)
-_VF
-_YR3
-_Mm(Y7)
+_VD(Y0,Y3,Y1,224,256,Y2,Y7,Y5,480)
+_Rp(992,512)
+_Uh
+_Qk
+_sh(1056,1088,1120)
+_tI(Y9,1152,1024,992)
+_IK(128)
+_Fy
+_Cm
+_Av(Y7)
 _gp(1056,Y9,1088,Y10)
-_4j(1120,1152)
-_0TL
+_iL(1120,1152)
 _Kc(1024)
 _nB
-_0h(320,608,640,512)
+_1nH(320,608,640,512)
 l9:
-_W8(128)
-_zs(Y12,Y7,Y13,Y11)
+_UW(128)
+_cR
+_4z(Y11,Y7,Y12)
 _N3(896,Y9,928,Y10)
 mv 128(BX),Y11
 fmax Y8,Y11,Y8
 eq Y11,Y6,Y6
 mv Y6,1024(CX)
 sub Y12,Y11,Y12
-_Yt(608,Y12,Y13,1056,CX)
+_Ytu(608,Y12,Y13,1056,CX)
 _8D(64,BX,Y9,Y10)
 fadd 96(BX),Y8,Y8
 eq Y11,Y13,Y14
@@ -10348,9 +10506,8 @@ and 288(BX),Y7,Y15
 _bg(992,Y13)
 fmul Y8,Y8,Y8
 eq 288(BX),Y15,Y15
-and 672(BX),Y15,Y15
-fadd Y11,Y10,Y10
-_kG(288,Y10,Y11,Y6)
+_vp(672,Y15,Y11,Y10)
+_kGo(288,Y10,Y11,Y6)
 fadd Y13,Y0,Y0
 eq 288(BX),Y11,Y11
 fmul 736(BX),Y8,Y8
@@ -10386,44 +10543,45 @@ _jd(Y11)
 fadd 800(BX),Y7,Y6
 _3K(Y6,Y10)
 _Vk(800,Y6,448)
-_1np
-l10:
-_1b(992)
-mv Y15,384(CX)
-mv Y5,Y0
-_R4(l9,Y1,320,Y2,608,Y3,640,Y4,512)
+fadd Y14,Y7,Y7
+_M0(Y7)
+_tu(Y14)
+_4Az(4)
+mv 992(CX),Y5
+_7k(576,Y5,1,R8,DX)
+_XF(Y0,576,CX,Y6,448,Y7,352,Y8,672)
+_Mt(Y11,864,800)
 l8:
-_OG(DX,R8,X0,Y0,960,Y1)
-_98(896,800)
-_5T(896,960)
+_E31(DX,R8,X0,Y0,960,Y1)
+_nw(672,Y2,896,Y3)
+_pxa(800,Y0,Y2,Y4,704)
+_kV(896,Y4,Y5,736)
+_b9(896,960)
 _lZI(Y2)
 _FXI(Y6,Y1,Y11,Y2)
 _FXI(Y12,Y3,Y14,Y7)
-JHI l3
-_8k(672)
+_Di(672)
 _I9
 mv Y2,Y6
 _Dy(800,CX,Y8,576,Y9,608,Y10,640,Y11,672,Y12,704,Y13,736,Y14,768,Y15)
 l2:
-mv 416(CX),Y2
-_5I
-_Q5(Y14,Y7,Y6)
-_qg
+_X1A
+_K4
+eq 128(BX),Y10,Y0
 mv Y9,576(CX)
-_vNr(576)
+_vN(576)
 _Kd(992)
 _tN(608,576)
 _tg
 _Zy
-_W8p(240)
+_W8(240)
 _2jR
 _Ix(576)
 or 608(BX),Y0,Y0
 _A7(288,992)
 _rE
-andn Y11,Y5,Y5
-_GT(312)
-fadd Y1,Y2,Y2
+_da(312)
+_3MV
 _UC(264)
 xor 608(BX),Y4,Y4
 _QEb
@@ -10434,35 +10592,34 @@ sar $31,Y12,Y0
 _6rM(1120)
 _rK(192,216)
 _r7x
-_KK(896)
-eq Y12,Y13,Y13
+and 896(BX),Y12,Y12
+_jx
 _Zr
-_WXN(896,1152)
-umax Y0,Y1,Y1
-_Sgz(1184,320)
-l11:
-_03(R8,R9,l1)
+and 896(BX),Y15,Y15
+_VU(1152)
+_EQ(1184)
+_yr(320,Y1,Y2,128)
+_Hnz
 
 TEXT ·nearOther_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_RS(1792,1216,1152,1600,576,640,0)
-_UD(1728,BX,Z8,1984,Z9,l1)
-_xg
+_Dd5(192)
+_HIa(1792,1216,1152,1600,576,640,0)
+_Pw(1728,BX,Z8,1984,Z9)
+l1:
+_nG
 _LR
-_v3(Z28,1728,Z29,1792,Z30,Z31,Z9)
-_j9(Z31,Z26,1600,320,384)
+_Fr(Z28,1728,Z29,1792,Z30,Z31,Z9)
+_Lq(Z31,Z26,1600,320,384)
 mv Z17,1024(CX)
-_al(Z9,Z17,Z30,448)
-mv Z13,768(CX)
-_zB(512,Z31,Z13,Z17,Z5,Z7,Z6,Z9,Z30)
+_EO(Z9,Z17,Z30,448,Z13,768,512,Z31)
+_xI(Z17,Z5,Z7,Z6,Z13,Z9,Z30,Z31)
 _XF(Z14,832,CX,Z18,1088,Z20,1216,Z22,1344)
 _UK(Z23,1408,CX,Z27,1664)
-l3:
-_as(DI,448,R8)
+_ZJ(DI,448,R8)
 _mn(Z1,1920,Z2,1984,Z3,Z4)
 _oo(R8,Z5,Z6)
-_en(Z7,704,Z8,768,Z9)
-_YL(1856)
+_Q7o(1856)
+_rA(Z16,960,CX,Z19,1152,Z21,1280,Z24,1472,Z25,1536)
 _AX(192,CX,R8,256,R10)
 _1R(320,BX,Z9,832,Z10,640,Z11,2496,Z12)
 l4:
@@ -10472,34 +10629,35 @@ l5:
 _o0(Z19,Z15,Z20,Z16,Z21,Z0)
 _OI(Z22,Z21,Z9)
 cmp $1,Z18,Z17,K2
-_pYe(Z10,Z19,Z22,Z3,Z20,Z23,Z4)
+_pY(Z10,Z19,Z22,Z3,Z20,Z23,Z4)
 fadd Z21,Z5,Z24
-_Ofl
+_Z1y
 _Vb(96,R8,R13,R11,Z25,120,Z26)
 _Wb(144,Z27,168,Z28,Z22,Z11,Z25,Z23,Z26,Z24)
-_VM
-_K2r(Z12,Z8,Z23,Z22)
-_Wp(Z22,K2,R10,Z19,Z20)
-fmul Z1,Z22,Z22
-_in(Z2,Z21,Z23,Z22,K2,R10,Z19,Z20)
-_Yc(SI,Z7,Z17,16,DI,l5,DX)
-_vd(1920,CX,Z1,1984,Z2,0,BX,Z7)
-_4a(1024,Z1,R10,R9,1920,DI,320)
-_DV(Z2,Z3,Z4,Z5,Z6,Z8)
-_4f
-_5x
-_x3(1984,1920,Z3,Z4)
-_io(Z5,Z6,K2,Z2)
-_Im(K2,Z8)
-_fN(K2)
-_ez(K2)
-_wl(Z24,K2)
+_uq(Z12)
+_G93(Z23,Z22,K2,R10)
+_kR(Z19,Z22,Z20,Z1)
+fmul Z2,Z21,Z23
+_Su(Z23,Z21,Z22,K2,R10,Z19,Z20)
+_Ej(SI,Z7,Z17,16,DI,l5,DX)
+_tP(1920,Z1,1984,Z2,Z7,1024,R10,320)
+_p5(Z2,Z3,Z4,Z5,Z6,Z8)
+_D2
+_aR(1984,1920)
+_ZN(Z3,Z4,Z5,Z6,K2,Z2)
+_uY(Z29,SI)
+_X2(K2,Z8)
+_68(K2)
+_By(K2)
+_lx
 _bj(1984)
-_vN(576,1216,1088,1280,1664,832,960)
+_r0(Z2,Z3,Z4)
+_DZ(576,1216,1088,1280,1664,832,960)
 _En
 l9:
-_i2a(Z2,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
-_zs(Z25,Z20,Z26,Z24)
+_qT0(Z2,Z19,Z20,Z21,Z22,Z23)
+_jL(54336,Z20,Z24,Z25,Z26)
+_4z(Z24,Z20,Z25)
 _N3(1728,Z22,1792,Z23)
 fmax Z21,Z0,Z21
 cmp $0,Z0,Z19,K3
@@ -10540,133 +10698,132 @@ _pG(Z22,Z11,Z25,Z12)
 umax Z19,Z7,K3,Z7
 _6b3(Z28)
 fsub Z19,Z17,Z21
-_Ps(Z8)
-_kF(R10,R9)
+_xT(Z8)
+_G5
 l10:
 _si(4,R8,1152,Z2)
 _nL(1,DI,SI)
 _R4(l9,Z1,576,Z3,1152,Z4,1216,Z5,1088)
-_qd(Z6,1280,Z7,1664,Z8,832,Z9,960,Z10,1472,Z11,896,Z12,1536,Z13,704)
-mv Z14,640(CX)
+_ec
 l8:
-_OG(SI,DI,X1,Z1,1920,Z2)
+_E31(SI,DI,X1,Z1,1920,Z2)
 _nw(1280,Z3,1792,Z4)
 _pxa(1600,Z1,Z3,Z5,1344)
-_Hk(1792,1408,1472,1536,Z10)
-_P2U(640,Z11,Z2,Z12,704,Z13,Z1,Z14,1792,768,896,960,Z15,1024)
+_kV(1792,Z5,Z6,1408)
+_X7(1472,Z7,1792,Z8,Z9,1536,Z10)
+_qv(640,Z11,Z2,Z12,704,Z13,Z1,Z14,1792,768,896,960,Z15,1024)
 _Rf(1600,1856)
-_1a(1024,1408,1344,1600,Z14,768)
+_do7(1024,1408,1344,1600,Z14,768)
 _ni(Z10,1536,CX,576)
 _ZK(Z12,896,Z13)
 mv Z15,960(CX)
 _A6
-JHI l3
-_36
-l2:
-_mBi
-_9ov
-_pr
-_nif
-_juX(240)
-_gu(288)
+_mv(l3,192,256,384,R8,512,R10)
+_oZ(1792,BX,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5,640,Z6,0,Z7,1728,Z8,1984,Z9)
+_tH(768,832,1024,1088,1216,1344,1408,1600,1664)
+_ab(Z16,Z15)
+_bE
+_NL
+_m2(Z9,Z13,Z17)
+_9B
+_MU(240)
+_yc(288)
 _8A
 _1j
-_kXF(312,264)
-_zN
-_5Qa
+_SG(Z12,Z24,312,K1)
+_4j
+_0t(264)
+_nT
+shr $23,Z18,Z18
 _Ey(2112,336)
-_OT(2176)
-_Y2(2240)
-_uc(192,216)
+_zX(2176,Z11,K2,Z12)
+_jV
+_CF(2240,192,216)
+_E4
 sar $31,Z24,Z13
-_AsW
-_Tw
+_Kg
+_lb
+and Z1,Z24,Z24
 _zZ(2304)
-_bs(2368)
+_v8p(2368)
 l11:
-_03(DI,R8,l1)
+_LE(l1)
 
 TEXT ·nearBoth_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 l1:
-_zV(224,Y0,Y1)
-_dn(Y2,Y0,Y1,256)
-_hg
-_uDJ
-_kH
+_pq(224,Y0)
+_6t
+_Ew
+_m5
 _69(120)
 _AK(Y13,704,CX,128)
-_ox(Y14,Y13,96)
-_ij(Y14,896,24,Y1,352)
-_ij(Y1,928,72,Y5,448)
-_Bc(Y5,960,Y3,384,Y4,864,Y8,800)
-_K6(264,R14,R13,Y4,Y13)
-_yA(Y6,480,Y4,160)
-fmin Y4,Y6,Y4
-mv Y15,768(CX)
-_FL(Y15,Y12,672)
+fmax Y14,Y13,Y14
+_YM(96,Y14,896,CX)
+_c4(24,DX,R13,R11,Y1,352)
+mv Y1,928(CX)
+_ew(72,Y5,448,960,Y3,384)
+_xr(Y3,Y4,864)
+_ZT(Y8,800,R14,R13)
+_ex(Y3,Y8)
+_KY(R14,R13,Y3,Y4)
+max Y13,Y4,Y4
+_y6M(Y6,480,Y4)
+_0C(160,Y6,Y4)
+_vg(Y15,768,Y12,672)
 _Il(Y15,Y6,192,Y4)
-_al(Y8,Y12,Y3,224)
-_5W(256,Y4,Y15,Y12,Y13,288,Y2)
-_G0E(320,Y2,Y9,576)
-_lVx(Y2,Y9,Y12,Y8,Y3,Y4)
-mv Y9,44608(DI)
+_s76(Y8,Y12,Y3,224,256,Y4,Y15)
+_iFl(Y12,Y13,288,Y15,Y2)
+_G0(320,Y2,Y9,576)
+_iO(Y2,Y9,Y12,Y8,Y3,Y4)
 _Lr(Y0,320,CX,Y10,608,Y11,640)
-_1R(672,CX,Y0,768,Y1,480,Y2,384,Y3)
-l3:
-_1k(224,Y4,1056,Y5,1088,Y6,1120,Y8,1152,Y9,1184,Y10,1216)
-_oa(992)
-l4:
-_Bd(1248,1280,1056,1312,1088,1344,1376)
-_EB(DX,1024,CX,128)
+_uR(672,768,480,384)
+_0p(R9,Y4,1056,Y5,1088,Y6,1120,Y8,1152,Y9,1184,Y10,1216)
+_yLG(992)
+_v7P(1248,1280,1056,1312,1088,1344)
+_QwR(1376,1024,128)
 l5:
 _mS(Y0,1312,Y1,1344)
 _Qi(128)
 _ef(Y3,Y2)
 _0C(160,Y3,Y2)
-_i8Z(1376,Y4,Y5,416,Y0,Y7)
-_uv(1120,Y7,128)
-_mT(416,Y1,Y8,1152,128)
+_C7(1376,CX,Y4,Y6,Y5)
+_iH(416,Y7,1120,128,Y8,1152)
 fadd 1184(CX),Y2,Y9
 _GRV(Y7,Y8,Y9)
-_L4G(Y9,Y7,Y5)
-_6U(1216,Y6,Y7,R9,Y8,1248,Y9)
-add 1280(CX),Y9,Y9
-_Vb(96,R9,R13,R11,Y10,144,Y11)
+_vS(Y9,Y7,Y5,1216)
+_ek(1248,1280,96,144,Y11)
 _Vb(168,R9,R13,R11,Y13,192,Y14)
 _Ss(320,Y15,Y7,Y10,Y8,Y3,Y11,Y9)
 _Ik(Y13,Y3)
 _4r(Y14,Y8,Y3,Y9,Y13,Y12)
 _px(448,Y12,Y3,Y7,Y5)
-_al(Y0,Y3,Y1,224)
-_jsV(256,Y2,Y7,Y3,Y5,Y0)
-_Ut(Y1,Y5,40128,SI)
-_wj(Y2,Y5,480,1024,512)
-_w5u
-_Y1
-_ZKq(1088,1120,1152,1184)
-_nd
-_jm(R11,1056,1024,128,Y6)
-_VF
-_YR3
-_Mm(Y7)
+_VD(Y0,Y3,Y1,224,256,Y2,Y7,Y5,480)
+_Rp(1024,512)
+_Uh
+_Qk
+_sh(1088,1120,1152)
+_tI(Y9,1184,1056,1024)
+_IK(128)
+_Fy
+_Cm
+_Av(Y7)
 _gp(1088,Y9,1120,Y10)
-_4j(1152,1184)
-_0TL
+_iL(1152,1184)
 _Kc(1056)
 _nB
-_0h(320,608,640,512)
+_1nH(320,608,640,512)
 l9:
-_W8(128)
-_zs(Y12,Y7,Y13,Y11)
+_UW(128)
+_cR
+_4z(Y11,Y7,Y12)
 _N3(928,Y9,960,Y10)
 mv 128(BX),Y11
 fmax Y8,Y11,Y8
 eq Y11,Y6,Y6
 mv Y6,1056(CX)
 sub Y12,Y11,Y12
-_Yt(608,Y12,Y13,1088,CX)
+_Ytu(608,Y12,Y13,1088,CX)
 _8D(64,BX,Y9,Y10)
 fadd 896(CX),Y8,Y8
 eq Y11,Y13,Y14
@@ -10676,9 +10833,8 @@ and 288(BX),Y7,Y15
 _bg(1024,Y13)
 fmul Y8,Y8,Y8
 eq 288(BX),Y15,Y15
-and 672(BX),Y15,Y15
-fadd Y11,Y10,Y10
-_kG(288,Y10,Y11,Y6)
+_vp(672,Y15,Y11,Y10)
+_kGo(288,Y10,Y11,Y6)
 fadd Y13,Y0,Y0
 eq 288(BX),Y11,Y11
 fmul 736(BX),Y8,Y8
@@ -10714,44 +10870,45 @@ _jd(Y11)
 fadd 800(BX),Y7,Y6
 _3K(Y6,Y10)
 _Vk(800,Y6,448)
-_1np
-l10:
-_1b(1024)
-mv Y15,384(CX)
-mv Y5,Y0
-_R4(l9,Y1,320,Y2,608,Y3,640,Y4,512)
+fadd Y14,Y7,Y7
+_M0(Y7)
+_tu(Y14)
+_4Az(4)
+mv 1024(CX),Y5
+_7k(576,Y5,1,R8,DX)
+_XF(Y0,576,CX,Y6,448,Y7,352,Y8,672)
+_Mt(Y11,864,800)
 l8:
-_OG(DX,R8,X0,Y0,960,Y1)
-_98(896,800)
-_5T(896,992)
+_E31(DX,R8,X0,Y0,960,Y1)
+_nw(672,Y2,896,Y3)
+_pxa(800,Y0,Y2,Y4,704)
+_kV(896,Y4,Y5,736)
+_b9(896,992)
 _lZI(Y2)
 _FXI(Y6,Y1,Y11,Y2)
 _FXI(Y12,Y3,Y14,Y7)
-JHI l3
-_8k(672)
+_Di(672)
 _I9
 mv Y2,Y6
 _Dy(800,CX,Y8,576,Y9,608,Y10,640,Y11,672,Y12,704,Y13,736,Y14,768,Y15)
 l2:
-mv 416(CX),Y2
-_5I
-_Q5(Y14,Y7,Y6)
-_qg
+_X1A
+_K4
+eq 128(BX),Y10,Y0
 mv Y9,576(CX)
-_vNr(576)
+_vN(576)
 _Kd(992)
 _tN(608,576)
 _tg
 _Zy
-_W8p(264)
+_W8(264)
 _2jR
 _Ix(576)
 or 608(BX),Y0,Y0
 _A7(312,992)
 _rE
-andn Y11,Y5,Y5
-_GT(336)
-fadd Y1,Y2,Y2
+_da(336)
+_3MV
 _UC(288)
 xor 608(BX),Y4,Y4
 _QEb
@@ -10762,40 +10919,43 @@ sar $31,Y12,Y0
 _6rM(1120)
 _rK(216,240)
 _r7x
-_KK(896)
-eq Y12,Y13,Y13
+and 896(BX),Y12,Y12
+_jx
 _Zr
-_WXN(896,1152)
-umax Y0,Y1,Y1
-_Sgz(1184,320)
-l11:
-_03(R8,R9,l1)
+and 896(BX),Y15,Y15
+_VU(1152)
+_EQ(1184)
+_yr(320,Y1,Y2,128)
+_Hnz
 
 TEXT ·nearBoth_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_RS(1792,1216,1152,1600,576,640,0)
-_UD(1728,BX,Z8,1984,Z9,l1)
-_xg
+_Dd5(192)
+_HIa(1792,1216,1152,1600,576,640,0)
+_Pw(1728,BX,Z8,1984,Z9)
+l1:
+_nG
 _LR
-_QI(l2,120,Z28)
+_UJ(DI,R9,R11,l2)
+_HO(120,R12,R10,Z28,Z0)
 _YM(192,Z28,1728,CX)
 _rm(24,R12,R10,Z29,1792,72,Z30,1856,R9,Z31)
-_WV(R9,Z9,R12,R13,Z26,1600,Z31)
-_K6(264,R13,R12,Z9,Z0)
-_yA(Z17,1024,Z9,320)
-fmin Z9,Z17,Z9
-mv Z13,768(CX)
-_FL(Z13,Z23,1408)
+_EZ(R9,Z9,R12)
+_c4(216,AX,R13,R12,Z26,1600)
+_ex(Z31,Z26)
+_KY(R13,R12,Z31,Z9)
+max Z0,Z9,Z9
+_y6M(Z17,1024,Z9)
+_0C(320,Z17,Z9)
+_vg(Z13,768,Z23,1408)
 _Il(Z13,Z17,384,Z9)
-_al(Z26,Z13,Z31,448)
-_zB(512,Z9,Z23,Z13,Z5,Z7,Z6,Z26,Z31)
+_s76(Z26,Z13,Z31,448,512,Z9,Z23)
+_xI(Z13,Z5,Z7,Z6,Z23,Z26,Z31,Z9)
 _rA(Z14,832,CX,Z18,1088,Z20,1216,Z22,1344,Z27,1664)
-l3:
-_as(DI,448,R8)
+_ZJ(DI,448,R8)
 _mn(Z1,1984,Z2,2048,Z3,Z4)
 _oo(R8,Z5,Z6)
-_en(Z7,704,Z8,768,Z9)
-_YL(1920)
+_Q7o(1920)
+_rA(Z16,960,CX,Z19,1152,Z21,1280,Z24,1472,Z25,1536)
 _AX(192,CX,R8,256,R10)
 _1R(320,BX,Z9,832,Z10,640,Z11,2496,Z12)
 l4:
@@ -10805,34 +10965,35 @@ l5:
 _o0(Z19,Z15,Z20,Z16,Z21,Z0)
 _OI(Z22,Z21,Z9)
 cmp $1,Z18,Z17,K2
-_pYe(Z10,Z19,Z22,Z3,Z20,Z23,Z4)
+_pY(Z10,Z19,Z22,Z3,Z20,Z23,Z4)
 fadd Z21,Z5,Z24
-_Ofl
+_Z1y
 _Vb(96,R8,R13,R11,Z25,144,Z26)
 _Wb(168,Z27,192,Z28,Z22,Z11,Z25,Z23,Z26,Z24)
-_VM
-_K2r(Z12,Z8,Z23,Z22)
-_Wp(Z22,K2,R10,Z19,Z20)
-fmul Z1,Z22,Z22
-_in(Z2,Z21,Z23,Z22,K2,R10,Z19,Z20)
-_Yc(SI,Z7,Z17,16,DI,l5,DX)
-_vd(1984,CX,Z1,2048,Z2,0,BX,Z7)
-_4a(1024,Z1,R10,R9,1984,DI,320)
-_DV(Z2,Z3,Z4,Z5,Z6,Z8)
-_4f
-_5x
-_x3(2048,1984,Z3,Z4)
-_io(Z5,Z6,K2,Z2)
-_Im(K2,Z8)
-_fN(K2)
-_ez(K2)
-_wl(Z24,K2)
+_uq(Z12)
+_G93(Z23,Z22,K2,R10)
+_kR(Z19,Z22,Z20,Z1)
+fmul Z2,Z21,Z23
+_Su(Z23,Z21,Z22,K2,R10,Z19,Z20)
+_Ej(SI,Z7,Z17,16,DI,l5,DX)
+_tP(1984,Z1,2048,Z2,Z7,1024,R10,320)
+_p5(Z2,Z3,Z4,Z5,Z6,Z8)
+_D2
+_aR(2048,1984)
+_ZN(Z3,Z4,Z5,Z6,K2,Z2)
+_uY(Z29,SI)
+_X2(K2,Z8)
+_68(K2)
+_By(K2)
+_lx
 _bj(2048)
-_vN(576,1216,1088,1280,1664,832,960)
+_r0(Z2,Z3,Z4)
+_DZ(576,1216,1088,1280,1664,832,960)
 _En
 l9:
-_i2a(Z2,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
-_zs(Z25,Z20,Z26,Z24)
+_qT0(Z2,Z19,Z20,Z21,Z22,Z23)
+_jL(54336,Z20,Z24,Z25,Z26)
+_4z(Z24,Z20,Z25)
 _N3(1792,Z22,1856,Z23)
 fmax Z21,Z0,Z21
 cmp $0,Z0,Z19,K3
@@ -10873,55 +11034,60 @@ _pG(Z22,Z11,Z25,Z12)
 umax Z19,Z7,K3,Z7
 _6b3(Z28)
 fsub Z19,Z17,Z21
-_Ps(Z8)
-_kF(R10,R9)
+_xT(Z8)
+_G5
 l10:
 _si(4,R8,1152,Z2)
 _nL(1,DI,SI)
 _R4(l9,Z1,576,Z3,1152,Z4,1216,Z5,1088)
-_qd(Z6,1280,Z7,1664,Z8,832,Z9,960,Z10,1472,Z11,896,Z12,1536,Z13,704)
-mv Z14,640(CX)
+_ec
 l8:
-_OG(SI,DI,X1,Z1,1920,Z2)
+_E31(SI,DI,X1,Z1,1920,Z2)
 _nw(1280,Z3,1792,Z4)
 _pxa(1600,Z1,Z3,Z5,1344)
-_Hk(1792,1408,1472,1536,Z10)
-_P2U(640,Z11,Z2,Z12,704,Z13,Z1,Z14,1792,768,896,960,Z15,1024)
+_kV(1792,Z5,Z6,1408)
+_X7(1472,Z7,1792,Z8,Z9,1536,Z10)
+_qv(640,Z11,Z2,Z12,704,Z13,Z1,Z14,1792,768,896,960,Z15,1024)
 _Rf(1600,1920)
-_1a(1024,1408,1344,1600,Z14,768)
+_do7(1024,1408,1344,1600,Z14,768)
 _ni(Z10,1536,CX,576)
 _ZK(Z12,896,Z13)
 mv Z15,960(CX)
 _A6
-JHI l3
-_36
-l2:
-_mBi
-_9ov
-_pr
-_nif
-_juX(264)
-_gu(312)
+_mv(l3,192,256,384,R8,512,R10)
+_oZ(1792,BX,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5,640,Z6,0,Z7,1728,Z8,1984,Z9)
+_tH(768,832,1024,1088,1216,1344,1408,1600,1664)
+_ab(Z16,Z15)
+_bE
+_NL
+_m2(Z9,Z13,Z17)
+_9B
+_MU(264)
+_yc(312)
 _8A
 _1j
-_kXF(336,288)
-_zN
-_5Qa
+_SG(Z12,Z24,336,K1)
+_4j
+_0t(288)
+_nT
+shr $23,Z18,Z18
 _Ey(2112,360)
-_OT(2176)
-_Y2(2240)
-_uc(216,240)
+_zX(2176,Z11,K2,Z12)
+_jV
+_CF(2240,216,240)
+_E4
 sar $31,Z24,Z13
-_AsW
-_Tw
+_Kg
+_lb
+and Z1,Z24,Z24
 _zZ(2304)
-_bs(2368)
+_v8p(2368)
 l11:
-_03(DI,R8,l1)
+_LE(l1)
 
 TEXT ·nearWorkedOut_avx2(SB), NOSPLIT, $0-8
 _oG
-_5Q0(128)
+_I8(128)
 _po(160,192)
 l1:
 _Js
@@ -10929,9 +11095,9 @@ _ji
 _7K(128)
 _jl(128)
 l2:
-_zV(160,Y1,Y2)
-_dn(Y3,Y1,Y2,192)
-_xj(224,Y1,Y2,Y4,Y5)
+_pq(160,Y1)
+_Ll(8,R10,Y2,Y1)
+_LI(Y3,Y1,Y2,192,224,Y4,Y5)
 _o5(Y0,Y6,Y7,Y8,Y9)
 _UJ(R8,R10,R12,l3)
 _Hi(DX,R13,R11,Y10)
@@ -10944,12 +11110,13 @@ _BC(72,R13,R11,Y12,576,CX,120,Y13,608)
 mq R12,640(CX)
 _Lr(Y5,352,CX,Y6,384,Y9,480)
 l4:
-_PN(672,Y3,704,Y5,736,Y6,768,Y9,800,Y10)
+_gY(672,Y3,704,Y5,736,Y6,768,Y9,800,Y10)
 _XF(Y10,832,CX,Y1,256,Y2,288,Y4,320)
 _UK(Y7,416,CX,Y8,448)
 mq 96(CX),R10
 l5:
-_Ib(Y0,864,Y1,896,672,Y2,Y3,928,704,Y4,Y5,960)
+_te(Y0,864,Y1,896,672,Y2,Y3,928)
+_xa(704,Y4,Y1,Y5,960)
 _nLw(Y6,Y7)
 _Nn(128,BX,Y0,320,Y1,352,Y2)
 l6:
@@ -10968,34 +11135,27 @@ eq 224(BX),Y5,Y8
 _tz(48,DX,R13,R11,Y9,864,CX)
 _tz(96,DX,R13,R11,Y10,896,CX)
 fmax Y5,Y0,Y11
-and 192(BX),Y8,Y8
-fadd Y0,Y5,Y5
-_V4(384,Y5,Y12,Y13,448)
+_vp(192,Y8,Y0,Y5)
+_sb(384,Y5,Y12,Y13,448)
 and 192(BX),Y12,Y12
 xor Y13,Y5,Y5
 _sl(144,DX,R13,R11,Y13)
 sub Y13,Y0,Y13
-umin 480(BX),Y4,Y4
-_Gw(Y4,Y3,Y8,Y9,Y10)
-_ZL(Y11,Y3,52224,R9,Y12,54336)
+_jvZ(480,Y4)
+_g4(Y4,Y3,Y8,Y9,Y10,Y11,Y12)
 _hb4(Y5,480)
-_Us(512)
-_gL(256,416,448)
+_wx(512)
+_Ju(288,CX,Y0,256,Y1,320,Y2,416,Y3,448,Y4)
 l8:
 _iz(33792,SI,Y5)
-_GW(33796,SI,Y6,Y7,Y8,50112,Y9,52224,Y10)
+_GWA(33796,SI,Y6,Y7,Y8,50112,Y9,52224,Y10)
 _n7(45892,SI,Y11,48004,Y12,50116,Y13,52228,Y14)
 dup 54336(SI),Y15
-mv Y4,448(CX)
-dup 56448(SI),Y4
-mv Y3,416(CX)
-dup 58560(SI),Y3
-mv Y2,320(CX)
-dup 54340(SI),Y2
-mv Y1,256(CX)
-dup 56452(SI),Y1
-mv Y0,288(CX)
-dup 58564(SI),Y0
+_Jc(Y4,448,56448,SI)
+_Jc(Y3,416,58560,SI)
+_Jc(Y2,320,54340,SI)
+_Jc(Y1,256,56452,SI)
+_Jc(Y0,288,58564,SI)
 _vlh(128,Y7,Y11)
 _Df(576,CX,Y8,Y12)
 _GB(512,CX,Y7,Y11)
@@ -11015,9 +11175,8 @@ _8w(Y12,Y11,Y7,Y5)
 and Y11,Y6,Y6
 andn Y5,Y15,Y15
 andn Y6,Y2,Y2
-and Y4,Y5,Y4
-_X3(Y1,Y6,576,Y15)
-and 576(BX),Y2,Y2
+_id(Y4,Y5,Y1,Y6)
+_GB(576,BX,Y15,Y2)
 _DfQ(192,Y5,Y7,Y6,Y8)
 _id(Y3,Y5,Y0,Y6)
 _DfQ(608,Y3,Y9,Y0,Y10)
@@ -11037,15 +11196,15 @@ _FXI(Y4,Y0,Y15,Y1)
 mv Y7,Y2
 _ZK(Y3,448,Y9)
 mv 448(CX),Y4
-_R4(l8,Y0,288,Y1,256,Y2,320,Y3,416)
-mv Y4,448(CX)
+JCS l8
+_rA(Y0,288,CX,Y1,256,Y2,320,Y3,416,Y4,448)
 l7:
 _nw(320,Y0,608,Y1)
 _nw(416,Y2,608,Y3)
 sar $22,Y0,Y4
 sar $22,Y2,Y5
-_a7(352,Y4,608,Y6,384)
-_a7(448,Y5,608,Y7,480)
+_a7X(352,Y4,608,Y6,384)
+_a7X(448,Y5,608,Y7,480)
 _FXI(Y1,Y0,Y3,Y2)
 _lV(640,SI)
 _Lr(Y4,384,CX,Y5,480,Y6,352)
@@ -11055,7 +11214,7 @@ _ni(Y2,416,CX,288)
 mv Y0,Y4
 mv Y7,448(CX)
 _Pw(416,CX,Y7,448,Y8)
-_VYl(96,SI,128,R9)
+_VY(96,SI,128,R9)
 mq 224(CX),R11
 mv 128(BX),Y0
 _1R(192,CX,Y3,352,Y5,384,Y6,480,Y9)
@@ -11079,23 +11238,24 @@ eq Y2,Y6,Y6
 _Eh(608,Y4,Y7,Y2)
 eq Y4,Y5,Y5
 eq Y2,Y9,Y9
-_zHS(Y5,Y6,Y7)
+_zH(Y5,Y6,Y7)
 _On(672,Y6,608,Y7)
 eq Y7,Y8,Y8
 umax Y6,Y1,Y1
 _IF(Y8,Y9,704)
 umax Y9,Y1,Y1
 _vt(736,BX,Y2,Y1,Y4)
-_1qj(Y1,Y3,Y4)
+_9F(Y0,Y1,Y3)
+_2l(Y1,l10,Y3,Y4)
+_3M(l2)
 
 TEXT ·nearWorkedOut_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 mv 128(BX),Y0
 l1:
-_zV(224,Y1,Y2)
-_dn(Y3,Y1,Y2,256)
-_xj(288,Y1,Y2,Y4,Y5)
+_pq(224,Y1)
+_Ll(8,R10,Y2,Y1)
+_LI(Y3,Y1,Y2,256,288,Y4,Y5)
 _o5(Y0,Y6,Y7,Y8,Y9)
 _UJ(R8,R10,R12,l2)
 _Hi(DX,R13,R11,Y10)
@@ -11105,60 +11265,57 @@ xor 160(BX),Y11,Y11
 mv Y11,576(CX)
 _YM(96,Y10,608,CX)
 _rm(72,R13,R11,Y12,640,120,Y13,672,R10,Y14)
-_WV(R10,Y15,R13,R14,Y9,544,Y14)
-_K6(264,R14,R13,Y15,Y0)
-_yA(Y6,448,Y15,320)
-fmin Y15,Y6,Y15
-mv Y5,416(CX)
-_FL(Y5,Y8,512)
+_EZ(R10,Y15,R13)
+_c4(216,AX,R14,R13,Y9,544)
+_ex(Y14,Y9)
+_KY(R14,R13,Y14,Y15)
+max Y0,Y15,Y15
+_y6M(Y6,448,Y15)
+_0C(320,Y6,Y15)
+_vg(Y5,416,Y8,512)
 _Il(Y5,Y6,768,Y15)
-_al(Y9,Y5,Y14,800)
-_5W(832,Y15,Y8,Y5,Y0,384,Y3)
-_G0E(736,Y3,Y7,480)
-_lVx(Y3,Y7,Y5,Y9,Y14,Y15)
-mv Y7,44608(DI)
-_UD(480,CX,Y0,512,Y3,l3)
-_1k(224,Y5,768,Y6,800,Y7,832,Y8,864,Y9,896,Y10,928)
-_vH(Y11,256,Y12,288,Y13)
-_IY(704,480,320,Y2,352,Y3,512,Y4,384,96)
+_s76(Y9,Y5,Y14,800,832,Y15,Y8)
+_iFl(Y5,Y0,384,Y8,Y3)
+_G0(736,Y3,Y7,480)
+_iO(Y3,Y7,Y5,Y9,Y14,Y15)
+_Pw(480,CX,Y0,512,Y3)
+_sOr(224,Y5,768,Y6,800,Y7,832,Y8,864,Y9,896,Y10,928)
+_YJ(256,288,704,480,320,Y2,352,Y3,512,Y4,384,96)
 l4:
-_Bd(960,992,768,1024,800,1056,1088)
-_EB(DX,736,CX,128)
-_UD(128,BX,Y0,320,Y1,l5)
+_v7P(960,992,768,1024,800,1056)
+_QwR(1088,736,128)
+_Pw(128,BX,Y0,320,Y1)
+l5:
 _mS(Y2,1024,Y3,1056)
 _JL(336,R12,R11,Y4,Y0,Y5)
 fmin Y4,Y1,Y4
-_i8Z(1088,Y5,Y7,352,Y2,Y8)
-_U8(832,Y8,Y0)
+_C7(1088,CX,Y5,Y6,Y7)
+_Qm(352,Y2,Y8,832)
 _Qm(352,Y3,Y9,864)
 fadd 896(CX),Y4,Y10
 _GRV(Y8,Y9,Y10)
-_L4G(Y10,Y8,Y7)
-sub 928(CX),Y6,Y8
+_vS(Y10,Y8,Y7,928)
 _tz(48,R9,R13,R11,Y9,960,CX)
 _tz(96,R9,R13,R11,Y10,992,CX)
 _Vb(24,R9,R13,R11,Y11,144,Y13)
 _Ss(736,Y14,Y8,Y10,Y11,Y15,Y13,Y9)
-_lm(Y12,Y9,864)
-_X9(Y9,Y8,Y7)
-_al(Y2,Y8,Y3,800)
-_jsV(832,Y4,Y9,Y8,Y7,Y2)
-_Ut(Y3,Y7,40128,SI)
-_wj(Y4,Y7,480,736,896)
-_w5u
-_Y1
-_ZKq(800,832,864,896)
-_nd
-_jm(R11,768,736,128,Y6)
-_VF
-_YR3
-_Mm(Y7)
+mv Y12,Y9
+_px(864,Y12,Y9,Y8,Y7)
+_VD(Y2,Y8,Y3,800,832,Y4,Y9,Y7,480)
+_Rp(736,896)
+_Uh
+_Qk
+_sh(800,832,864)
+_tI(Y9,896,768,736)
+_IK(128)
+_Fy
+_Cm
+_Av(Y7)
 _gp(800,Y9,832,Y10)
-_4j(864,896)
-_0TL
+_iL(864,896)
 _Kc(768)
 _nB
-_7C
+_cJ
 mv Y0,736(CX)
 _Ju(352,CX,Y0,320,Y1,384,Y2,480,Y3,512,Y4)
 l9:
@@ -11211,9 +11368,8 @@ and 832(CX),Y5,Y5
 and 768(CX),Y13,Y13
 and 800(CX),Y5,Y5
 _id(Y0,Y13,Y7,Y5)
-and Y11,Y13,Y11
-_X3(Y15,Y5,576,Y0)
-and 576(BX),Y7,Y7
+_id(Y11,Y13,Y15,Y5)
+_GB(576,BX,Y0,Y7)
 _DfQ(192,Y13,Y1,Y5,Y2)
 _id(Y8,Y13,Y9,Y5)
 _DfQ(608,Y8,Y4,Y9,Y6)
@@ -11227,23 +11383,24 @@ _pG(Y2,Y1,Y6,Y4)
 _e0(Y9,Y8,R10,l10)
 mv 256(CX),Y2
 _Oq(Y2,R11,R10,Y13,Y5)
-l10:
-_D5(8,736,Y2,960,2)
+_4Az(8)
+mv 736(CX),Y2
+_7k(960,Y2,2,R8,DX)
 _UK(Y2,736,CX,Y0,320)
 mv Y11,Y0
 mv Y1,384(CX)
 _Pw(320,CX,Y1,384,Y2)
 mv Y4,Y3
 mv Y8,Y4
-_R4(l9,Y0,352,Y1,320,Y2,384,Y3,480)
-mv Y4,512(CX)
+JCS l9
+_rA(Y0,352,CX,Y1,320,Y2,384,Y3,480,Y4,512)
 l8:
 _nw(384,Y0,608,Y1)
 _nw(480,Y2,608,Y3)
 sar $22,Y0,Y4
 sar $22,Y2,Y5
-_a7(416,Y4,608,Y6,448)
-_a7(512,Y5,608,Y7,544)
+_a7X(416,Y4,608,Y6,448)
+_a7X(512,Y5,608,Y7,544)
 _FXI(Y1,Y0,Y3,Y2)
 _9G(704,DX)
 _hb(Y4,448,Y5,544,Y6)
@@ -11251,8 +11408,7 @@ _ZK(Y0,384,Y2)
 _Pw(320,CX,Y1,352,Y2)
 mv Y7,Y3
 mv 384(CX),Y4
-JHI l3
-_F4(96,128,192,R9,288,R11)
+_mv(l3,96,128,192,R9,288,R11)
 _Pw(416,CX,Y5,448,Y6)
 _ax(Y0,Y7,Y3,Y8,544,Y9)
 l2:
@@ -11277,27 +11433,25 @@ eq Y2,Y6,Y6
 _Eh(608,Y4,Y7,Y0)
 eq Y4,Y5,Y5
 eq Y0,Y9,Y9
-_zHS(Y5,Y6,Y7)
+_zH(Y5,Y6,Y7)
 _On(672,Y6,608,Y7)
 eq Y7,Y8,Y8
 umax Y6,Y1,Y1
 _IF(Y8,Y9,704)
 umax Y9,Y1,Y1
-_O6I(736,Y1,Y2,128,Y12,Y3)
-l11:
-CMPQ R8,R9
-_uZ(128,BX,Y0,l1)
+_yr(736,Y1,Y2,128)
+_oql(Y12,Y1,Y3,Y2)
+_9h(128,BX,Y0,l1)
 
 TEXT ·nearWorkedOut_avx512(SB), NOSPLIT, $0-8
-_FLa(256)
+_FL(256)
 _Gsd(384)
 l1:
 _yb
-_vU(256)
-_Mf(192,256,1216,Z3,128,Z4,1088,Z5,1152,Z6,640,Z7,704,Z8,768,Z9)
+_YRW(256)
+_Dy(256,BX,Z0,1216,Z3,128,Z4,1088,Z5,1152,Z6,640,Z7,704,Z8,768,Z9)
 _oZ(896,BX,Z10,2048,Z11,2112,Z12,1344,Z13,1408,Z14,1472,Z15,448,Z16,64,Z17,320,Z18)
-l2:
-mq DI,R9
+_sI
 _P8(Z19,Z1,Z20,K1)
 mk K1,256(CX)
 _ug(320,Z19,Z20,Z21,Z22)
@@ -11311,8 +11465,7 @@ _BC(72,R12,R10,Z27,1024,CX,120,Z29,1088)
 mq R11,1152(CX)
 _UK(Z23,640,CX,Z26,832)
 l4:
-_FLK(R8,R10,Z1,Z5,Z6,Z7)
-_oo(R9,Z8,Z9)
+_kH(R8,R10,Z5,Z6,Z7,Z8,Z9)
 _XF(Z19,384,CX,Z20,448,Z21,512,Z22,576)
 _UK(Z24,704,CX,Z25,768)
 _04(640,BX,Z4,704,Z10,768,Z11,2048,Z12,0,Z13,448,Z14,896,Z15)
@@ -11336,8 +11489,8 @@ _Me(Z11,Z28,K4,Z2)
 VPTERNLOGD $0x1e,Z15,Z29,Z23
 _sl(144,DX,R13,R11,Z29)
 sub Z29,Z0,Z29
-_mPi(Z12,K3,Z27,Z25,Z26,Z28,Z23,Z29)
-_SB(R10,Z12,Z20,16,DI,R8,2112,Z1,SI)
+_2n(Z12,K3,Z27,Z25,Z26,Z28,Z23,Z29)
+_9JY(R10,Z12,Z20,16,DI,R8,2112,Z1,SI)
 _Ju(448,CX,Z0,384,Z1,512,Z2,704,Z3,768,Z4)
 l8:
 _7v(33792,R8,K1)
@@ -11409,9 +11562,11 @@ _pG(Z8,Z3,Z31,Z4)
 _khg(R12,l9)
 mk 256(CX),K3
 _cp(K3)
-_QmR(K3,K1,K2)
-_5u(K3,K6,K4)
-_Fg(16,R8,4,R10)
+_64d(K3,K1,K2,K6)
+_se3(K3,K4,R13,R12)
+l9:
+_lI(16,R8,4,R11,R10)
+JCS l8
 _rA(Z0,448,CX,Z1,384,Z2,512,Z3,704,Z4,768)
 _Vx(704,BX,Z10,768,Z11,2048,Z12,0,Z13,448,Z14,896,Z15)
 _UL(256,CX,K1,896,K2)
@@ -11420,21 +11575,22 @@ _nw(512,Z0,1216,Z1)
 _nw(704,Z2,1216,Z3)
 sar $22,Z0,Z4
 sar $22,Z2,Z5
-_a7(576,Z4,1216,Z6,640)
-_a7(768,Z5,1216,Z7,832)
+_a7X(576,Z4,1216,Z6,640)
+_a7X(768,Z5,1216,Z7,832)
 _FXI(Z1,Z0,Z3,Z2)
 _lV(1152,R8)
 _Lr(Z4,640,CX,Z5,832,Z0,512)
-_G0E(256,Z0,Z2,704)
+_G0(256,Z0,Z2,704)
 _Nn(384,BX,Z2,1216,Z3,128,Z4)
 _Nn(384,CX,Z19,448,Z20,512,Z21)
 mv Z6,Z22
 mv 704(CX),Z24
 mv Z7,Z25
-_VYl(192,R8,320,R10)
+_VY(192,R8,320,R10)
 _Dy(0,BX,Z1,1088,Z5,1152,Z6,640,Z7,704,Z8,768,Z9,896,Z10,2048,Z11)
 _04(2112,BX,Z12,1344,Z13,1408,Z14,1472,Z15,448,Z16,64,Z17,320,Z18)
-_UD(640,CX,Z23,832,Z26,l3)
+_Pw(640,CX,Z23,832,Z26)
+l3:
 cmp $0,Z0,Z20,K2
 shl $22,Z22,Z27
 xor Z18,Z20,Z28
@@ -11456,19 +11612,20 @@ _eS(Z21,Z22,K2,Z24)
 pickm Z0,Z13,K2,Z20
 _T2(Z3,Z24,Z20,Z19)
 _r1(Z24,Z25,K3,Z0,Z14,Z20)
-_fu(Z20,Z19,Z15,Z0,l10,R10)
+_9J(Z20,Z19,Z15,Z0,l10,R10)
 l10:
-_03(DI,R8,l2)
+_LE(l2)
 
 TEXT ·nearWorkedOut_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_Dq(256)
-_nJ(DI,R8,384)
+_Dd5(192)
+_rN(256)
+mq R8,384(CX)
 _Dy(256,BX,Z0,1216,Z1,768,Z2,1472,Z3,0,Z4,128,Z5,384,Z6,640,Z7)
 _Dy(896,BX,Z8,448,Z9,704,Z10,1792,Z11,1088,Z12,1152,Z13,1344,Z14,1408,Z15)
 _Nn(1600,BX,Z16,1664,Z17,64,Z18)
 l1:
-_DE(448,Z19,Z4,Z20,K1)
+_fa(DI,R9,448)
+_P8(Z19,Z4,Z20,K1)
 mk K1,512(CX)
 _ug(576,Z19,Z20,Z21,Z22)
 _o5(Z0,Z23,Z24,Z25,Z26)
@@ -11477,22 +11634,19 @@ _Hi(DX,R12,R10,Z27)
 fmax Z27,Z0,Z28
 cmp $4,Z9,Z27,K2
 _YM(192,Z28,1152,CX)
-_WT(72,Z27,1216,120,Z29,1280,Z30,Z31)
-_xW(R13,R12,Z15,Z30,Z31)
+_vu2(72,Z27,1216,120,Z29,1280,Z30,Z31,Z15)
 _JL(264,R13,R12,Z31,Z0,Z14)
 fmin Z31,Z7,Z31
-_FL(Z14,Z26,1088)
+_93(Z14,Z26,1088)
 _Il(Z14,Z7,1536,Z31)
 _kR(Z15,Z14,Z30,Z16)
-_wy(Z17,Z31,Z26,Z14)
-_52(Z14,Z2)
-_Jj(Z4,Z3,Z26,Z14,SI,Z15,Z30,Z31)
+fmul Z17,Z31,Z26
+fma Z26,Z31,Z14
+_xI(Z14,Z2,Z4,Z3,Z26,Z15,Z30,Z31)
 mv 1088(CX),Z1
-l3:
-_Lb(Z2,Z3,Z4,Z5)
-_oo(R8,Z6,Z7)
-_en(Z8,512,Z9,576,Z10)
-_jiZ(R11,1344,Z1,1088,Z19,640,Z20,704,Z21,768)
+_6N(Z2,Z3,Z4,Z5,Z6,Z7)
+_BZO(Z8,512,Z9,576,Z10,1344)
+_XF(Z1,1088,CX,Z19,640,Z20,704,Z21,768)
 _XF(Z22,832,CX,Z23,896,Z24,960,Z25,1024)
 _AX(256,CX,R8,192,R10)
 _Rt(640,704,Z10,1472,2176,1600,1664,Z2,Z3,Z8)
@@ -11501,38 +11655,41 @@ l5:
 _o0(Z21,Z17,Z22,Z18,Z23,Z0)
 _OI(Z24,Z23,Z1)
 cmp $1,Z20,Z19,K3
-_pYe(Z10,Z21,Z24,Z4,Z22,Z25,Z5)
+_pY(Z10,Z21,Z24,Z4,Z22,Z25,Z5)
 fadd Z23,Z6,Z26
 _Tn(Z24,Z25,Z26,K3,Z7,Z19)
 _DP(48,R10,R13,R11,Z25,Z15)
 _DP(96,R10,R13,R11,Z26,Z16)
 _Vb(24,R10,R13,R11,Z27,144,Z28)
 _xd(Z24,Z11,Z26,Z27,Z29,Z28,Z25,R9,45952,46016,46080)
-_Qr(Z9,Z25)
-_K2r(Z12,Z9,Z25,Z24)
-_Wp(Z24,K3,R8,Z21,Z22)
-fmul Z13,Z24,Z24
-_in(Z14,Z23,Z25,Z24,K3,R8,Z21,Z22)
-_Yc(SI,Z8,Z19,16,DI,l5,DX)
-_MmD(Z8,1792,Z2,R8,1408,320)
-_DV(Z3,Z4,Z5,Z6,Z7,Z9)
-_4f
-_5x
-_x3(1472,1408,Z4,Z5)
-_io(Z6,Z7,K3,Z3)
-_Im(K3,Z9)
-_fN(K3)
-_ez(K3)
-_wl(Z24,K3)
+_71(Z9,Z25,Z12)
+_G93(Z25,Z24,K3,R8)
+_kR(Z21,Z24,Z22,Z13)
+fmul Z14,Z23,Z25
+_Su(Z25,Z23,Z24,K3,R8,Z21,Z22)
+_Ej(SI,Z8,Z19,16,DI,l5,DX)
+mv 0(BX),Z8
+_hy(1792,Z2,R8,1408,320)
+_p5(Z3,Z4,Z5,Z6,Z7,Z9)
+_D2
+_aR(1472,1408)
+_ZN(Z4,Z5,Z6,Z7,K3,Z3)
+_uY(Z29,SI)
+_X2(K3,Z9)
+_68(K3)
+_By(K3)
+_lx
 _bj(1472)
-_2X(Z3,Z4,Z5,X4)
+_3FD(Z3,Z4,Z5,X4)
 _Ju(704,CX,Z1,640,Z2,768,Z4,960,Z5,1024,Z6)
 _Nn(768,BX,Z7,128,Z8,384,Z9)
 _iX(1216,CX,Z10,448,BX,Z11)
 _Pw(1280,CX,Z12,1152,Z13)
-_UD(896,BX,Z14,1088,Z15,l9)
-_ZC(Z16,Z17,Z18,Z19,Z20,Z21)
-_q1(Z22,Z23,Z17,Z24,Z21)
+_Pw(896,BX,Z14,1088,Z15)
+l9:
+mw (R8),R9
+_ml(Z16,Z17,Z18,Z19,Z20,Z21)
+_WnZ(Z22,Z23,Z17,Z24,Z21)
 _p2(Z10,Z20,Z24)
 cmp $4,Z11,Z19,K2,K1
 cmp $4,Z11,Z23,K2,K3
@@ -11579,24 +11736,23 @@ _Fh(K4,K1)
 l10:
 _si(8,R8,1920,Z3)
 _nL(2,DI,SI)
-_R4(l9,Z1,704,Z2,640,Z4,768,Z5,960)
-mv Z6,1024(CX)
+JCS l9
+_rA(Z1,704,CX,Z2,640,Z4,768,Z5,960,Z6,1024)
 mk 512(CX),K1
 l8:
 _nw(768,Z1,1216,Z2)
 _nw(960,Z3,1216,Z4)
 sar $22,Z1,Z5
 sar $22,Z3,Z6
-_a7(832,Z5,1216,Z7,896)
-_a7(1024,Z6,1216,Z8,1088)
+_a7X(832,Z5,1216,Z7,896)
+_a7X(1024,Z6,1216,Z8,1088)
 _FXI(Z2,Z1,Z4,Z3)
-_ID(1344,SI,320,DI,R11)
+_dF(1344,SI,320,DI,R11)
 _ZK(Z1,768,Z6)
 _Nn(640,CX,Z19,704,Z20,768,Z21)
 _FXI(Z7,Z22,Z5,Z23)
 _FXI(Z3,Z24,Z8,Z25)
-JHI l3
-_F4(192,256,384,R8,576,R10)
+_mv(l3,192,256,384,R8,576,R10)
 _Dy(768,BX,Z2,1472,Z3,0,Z4,128,Z5,384,Z6,640,Z7,896,Z8,448,Z9)
 _oZ(704,BX,Z10,1792,Z11,1088,Z12,1152,Z13,1344,Z14,1408,Z15,1600,Z16,1664,Z17,64,Z18)
 mv Z1,Z26
@@ -11622,13 +11778,13 @@ pickm Z0,Z14,K2,Z1
 and 1216(BX),Z24,Z24
 umax Z1,Z19,Z19
 _r1(Z24,Z25,K3,Z0,Z15,Z1)
-_fu(Z1,Z19,Z3,Z0,l11,R10)
+_9J(Z1,Z19,Z3,Z0,l11,R10)
 l11:
 CMPQ DI,R8
-_uZ(1216,BX,Z1,l1)
+_9h(1216,BX,Z1,l1)
 
 TEXT ·nearWorkedOutOwnReach_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _04(192,BX,Y2,288,Y3,32,Y4,64,Y5,128,Y6,160,Y7,224,Y8)
 l1:
 _GCb(Y1,Y9,R9,R8,Y10)
@@ -11645,12 +11801,11 @@ andn Y11,Y10,Y10
 _yC(96,R9,R8,Y11,Y9,Y12)
 and 256(BX),Y10,Y11
 and Y10,Y9,Y9
-sub Y11,Y3,Y11
-_8N(Y9,l2,R9,R8,Y10,Y11)
-_ZUw(320)
+_SZ(Y11,Y3,Y9,l2,R9,R8,Y10)
+_30(320)
 
 TEXT ·nearWorkedOutOwnReach_avx512(SB), NOSPLIT, $0-8
-_G4(384,576,64,128,256,320,448)
+_WV(384,576,64,128,256,320,448)
 l1:
 _MY(Z0,Z1,R9,R8,Z11)
 cmp $0,Z4,Z11,K2
@@ -11665,10 +11820,10 @@ _08(Z2,Z11,K3,K2)
 _qT(96,R9,R8,Z12,K1)
 VMOVUPS.Z Z9,K3,Z11
 kand K1,K3,K1
-_1Z(Z11,Z3,Z10)
+_2H(Z11,Z3,Z10)
 
 TEXT ·nearWorkedOutOtherReach_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _Dy(32,BX,Y2,160,Y3,192,Y4,288,Y5,64,Y6,96,Y7,128,Y8,256,Y9)
 l1:
 _GCb(Y1,Y10,R9,R8,Y11)
@@ -11683,12 +11838,11 @@ _t8(Y3,Y11,Y12)
 _yC(48,R9,R8,Y11,Y10,Y13)
 and Y9,Y12,Y11
 and Y12,Y10,Y10
-sub Y11,Y5,Y11
-_8N(Y10,l2,R9,R8,Y12,Y11)
-_ZUw(320)
+_SZ(Y11,Y5,Y10,l2,R9,R8,Y12)
+_30(320)
 
 TEXT ·nearWorkedOutOtherReach_avx512(SB), NOSPLIT, $0-8
-_G4(64,320,384,576,128,192,256)
+_WV(64,320,384,576,128,192,256)
 l1:
 _MY(Z0,Z1,R9,R8,Z11)
 fcmp $1,Z11,Z2,K2
@@ -11702,30 +11856,32 @@ cmp $0,Z3,Z11,K2,K2
 _qT(48,R9,R8,Z12,K1)
 VMOVUPS.Z Z9,K2,Z11
 kand K1,K2,K1
-_1Z(Z11,Z5,Z10)
+_2H(Z11,Z5,Z10)
 
 TEXT ·largest_avx2(SB), NOSPLIT, $0-8
 _oG
-_5Q0(128)
+_I8(128)
 _po(160,192)
 l1:
 _Js
 _ji
 _7K(128)
 _jl(128)
-_UD(416,BX,Y2,352,Y4,l2)
-_OV(160,Y5,Y1,Y6,Y7,192,224,Y8,Y9)
+_Pw(416,BX,Y2,352,Y4)
+l2:
+_BO(160,Y5,Y1,Y6,Y7,192,224,Y8,Y9)
 _o5(Y0,Y10,Y11,Y12,Y13)
 _lC(R8,R10,R12,R13,R11,Y14,512,Y15,544)
 mq R12,576(CX)
 _Lr(Y5,256,CX,Y12,448,Y13,480)
 l4:
-_PN(608,Y1,640,Y2,672,Y3,704,Y4,736,Y5)
+_gY(608,Y1,640,Y2,672,Y3,704,Y4,736,Y5)
 _XF(Y5,768,CX,Y6,288,Y8,320,Y9,352)
 _UK(Y10,384,CX,Y11,416)
 mq 96(CX),R10
 l5:
-_Ib(Y0,800,Y1,832,608,Y2,Y3,864,640,Y4,Y5,896)
+_te(Y0,800,Y1,832,608,Y2,Y3,864)
+_xa(640,Y4,Y1,Y5,896)
 _nLw(Y6,Y7)
 _vd(128,BX,Y0,288,Y1,736,CX,Y2)
 l6:
@@ -11733,7 +11889,8 @@ _mS(Y3,864,Y4,896)
 gt Y6,Y7,Y5
 _ET(Y1,Y3,672,Y0)
 _ET(Y1,Y4,704,Y0)
-_Kq(Y3,Y4,Y2)
+_mj(Y3,Y4)
+fmul Y2,Y2,Y4
 _CX(Y4,Y3,Y5)
 _mF(R10,Y3,768,Y6,Y4)
 _ul(DX,Y5,800,Y8,832,96,Y9)
@@ -11741,19 +11898,17 @@ eq Y0,Y9,Y9
 _sl(120,DX,R13,R11,Y10)
 fsub 320(BX),Y10,Y10
 and 192(BX),Y9,Y11
-_V4(352,Y10,Y12,Y13,416)
+_sb(352,Y10,Y12,Y13,416)
 andn Y12,Y9,Y9
 xor Y13,Y10,Y10
 and 192(BX),Y9,Y9
 _Vb(144,DX,R13,R11,Y12,168,Y13)
-umin 448(BX),Y4,Y4
-_Gw(Y4,Y3,Y5,Y8,Y9)
-_ZL(Y11,Y3,52224,R9,Y10,54336)
+_jvZ(448,Y4)
+_g4(Y4,Y3,Y5,Y8,Y9,Y11,Y10)
 _hb4(Y12,448)
-_Us(480)
-_gL(352,384,416)
-_LY
-dup 58560(SI),Y12
+_wx(480)
+_f8
+_NA(SI,Y10,Y11,Y12)
 _N3(512,Y6,544,Y7)
 _vlh(128,Y8,Y9)
 _gF(416,Y0,Y13,Y10,Y14)
@@ -11775,8 +11930,7 @@ or Y15,Y4,Y4
 and Y4,Y13,Y13
 fadd Y3,Y6,Y6
 or Y13,Y14,Y14
-_OP(Y6,Y5,Y8)
-_X3(Y9,Y5,512,Y8)
+_69N(Y6,Y5,Y8,Y9,512)
 and Y14,Y9,Y9
 _eP(Y9,Y10,Y0,Y12,Y2)
 umax 256(CX),Y8,Y8
@@ -11786,17 +11940,17 @@ _E1(416,Y4,Y9,Y11)
 _E1(448,Y6,Y9,Y7)
 mv 480(CX),Y7
 pick Y9,192(BX),Y7,Y7
-_Ai(R12,l9,192,Y9,R13)
+_cH(R12,l9,192,Y9,R13,Y5)
 l9:
 _lI(4,SI,1,R11,R9)
 _Lr(Y6,448,CX,Y7,480,Y8,256)
-_R4(l8,Y0,288,Y1,352,Y2,320,Y3,384)
-mv Y4,416(CX)
+JCS l8
+_rA(Y0,288,CX,Y1,352,Y2,320,Y3,384,Y4,416)
 l7:
 _lV(576,SI)
 mq 160(CX),R10
 _Ju(288,CX,Y6,320,Y8,352,Y9,384,Y10,416,Y11)
-_VYl(96,SI,128,R9)
+_VY(96,SI,128,R9)
 mq 224(CX),R11
 _Ju(128,BX,Y0,0,Y1,416,Y2,192,Y3,352,Y4)
 _1R(256,CX,Y5,192,Y7,448,Y12,480,Y13)
@@ -11808,62 +11962,68 @@ _yC(264,R10,R11,Y8,Y7,Y13)
 _hF(Y4,Y6,544,BX)
 umax Y6,Y5,Y5
 _vt(576,BX,Y6,Y5,Y8)
-_1qj(Y5,Y7,Y8)
+_9F(Y0,Y5,Y7)
+_2l(Y5,l10,Y7,Y8)
+_3M(l2)
 
 TEXT ·largest_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 _Ju(128,BX,Y0,416,Y1,352,Y2,576,Y3,0,Y4)
 l1:
-_OV(224,Y5,Y4,Y6,Y7,256,288,Y8,Y9)
+_BO(224,Y5,Y4,Y6,Y7,256,288,Y8,Y9)
 _o5(Y0,Y10,Y11,Y12,Y13)
 _UJ(R8,R10,R12,l2)
 _2j(24,R13,R11,Y14,576,72,Y15)
-_Bc(Y15,608,Y13,544,Y12,512,Y11,480)
-_j9(Y12,Y10,448,608,640)
-_al(Y11,Y10,Y13,672)
-mv Y5,320(CX)
-_SrG(704,Y12,Y5,Y10,Y0)
+_UK(Y15,608,CX,Y13,544)
+_xr(Y13,Y12,512)
+_PN(Y11,480,R14,R13,Y13,Y12)
+_Lq(Y12,Y10,448,608,640)
+_EO(Y11,Y10,Y13,672,Y5,320,704,Y12)
+fsub Y10,Y0,Y10
 pick Y7,Y10,Y2,Y10
 _Jj(Y4,Y3,Y5,Y10,DI,Y11,Y13,Y12)
-_UD(448,CX,Y0,480,Y1,l3)
-_1k(224,Y2,704,Y3,736,Y4,768,Y5,800,Y7,832,Y10,864)
-_vH(Y11,224,Y12,256,Y13)
-_IY(640,448,480,Y6,352,Y8,384,Y9,416,96)
+_Pw(448,CX,Y0,480,Y1)
+_sOr(224,Y2,704,Y3,736,Y4,768,Y5,800,Y7,832,Y10,864)
+_YJ(224,256,640,448,480,Y6,352,Y8,384,Y9,416,96)
 l4:
-_Bd(896,928,704,960,736,992,1024)
-_EB(DX,672,CX,128)
+_v7P(896,928,704,960,736,992)
+_QwR(1024,672,128)
 l5:
 _mS(Y0,960,Y1,992)
-_i8Z(1024,Y2,Y3,288,Y0,Y4)
-_uv(768,Y4,128)
-_mT(288,Y1,Y5,800,128)
-_xB(Y4,Y5,832,Y7,Y3,864)
+_C7(1024,CX,Y2,Y6,Y3)
+_iH(288,Y4,768,128,Y5,800)
+_mj(Y4,Y5)
+_yW(832,Y5,Y7)
+_vS(Y7,Y4,Y3,864)
 _ul(R9,Y7,896,Y8,928,96,Y9)
 eq 128(BX),Y9,Y9
 _sl(120,R9,R13,R11,Y10)
 fsub 320(BX),Y10,Y10
 and 192(BX),Y9,Y11
-_V4(352,Y10,Y13,Y14,416)
+_sb(352,Y10,Y13,Y14,416)
 andn Y13,Y9,Y9
 xor Y14,Y10,Y10
 and 192(BX),Y9,Y9
 _Vb(144,R9,R13,R11,Y13,168,Y14)
 _Ss(576,Y15,Y4,Y9,Y7,Y2,Y11,Y8)
-_s1(Y14,Y10,Y2)
+_s1j(Y14,Y10,Y2)
 _4z(Y10,Y13,Y7)
 _vD(Y7,Y2,Y8,Y13,Y14,R10,54368,54400,54432,Y12)
 _px(736,Y12,Y2,Y4,Y3)
 _abm(Y0,Y2,Y1,672,Y3,448)
-_ha(672,768,160)
-_sA(128)
-_3x(736)
-_nd
-_cX(704,672,736)
+_Rp(672,768)
+_Rs(160,128)
+_tI(Y7,736,704,672)
+_XM
+_Av(Y8)
+_hg(736)
+_JK(Y9)
+_Kc(704)
 _nB
-_0h(352,416,384,448)
+_1nH(352,416,384,448)
 l9:
-_W8(128)
+_UW(128)
+_R2
 _jt(Y12,Y7,Y14,Y13,Y11)
 _N3(576,Y9,608,Y10)
 _vlh(128,Y8,Y6)
@@ -11886,8 +12046,7 @@ or Y15,Y0,Y0
 and Y0,Y11,Y11
 fadd Y4,Y9,Y9
 or Y11,Y12,Y12
-_OP(Y9,Y5,Y8)
-_X3(Y6,Y5,512,Y8)
+_69N(Y9,Y5,Y8,Y6,512)
 and Y12,Y6,Y6
 _eP(Y6,Y13,Y1,Y7,Y3)
 umax 320(CX),Y8,Y8
@@ -11897,59 +12056,58 @@ _E1(480,Y4,Y6,Y14)
 _E1(512,Y7,Y6,Y10)
 mv 544(CX),Y9
 pick Y6,192(BX),Y9,Y9
-_Ai(R10,l10,256,Y6,R11)
-l10:
-_D5(4,672,Y5,160,1)
+_cH(R10,l10,256,Y6,R11,Y5)
+_4Az(4)
+mv 672(CX),Y5
+_7k(160,Y5,1,R8,DX)
 _rA(Y4,480,CX,Y7,512,Y8,320,Y9,544,Y0,416)
 mv Y5,Y0
 mv Y2,448(CX)
 _Pw(416,CX,Y2,448,Y4)
 _R4(l9,Y1,352,Y2,416,Y3,384,Y4,448)
 l8:
-_ID(640,DX,160,R8,R12)
+_dF(640,DX,160,R8,R12)
 _Ju(448,CX,Y0,480,Y1,352,Y6,384,Y8,416,Y9)
-JHI l3
-_F4(96,128,192,R9,288,R11)
+_mv(l3,96,128,192,R9,288,R11)
 _Nn(352,BX,Y2,576,Y3,0,Y4)
 _Pw(320,CX,Y5,256,Y7)
 _FXI(Y0,Y10,Y1,Y11)
-_UD(512,CX,Y12,544,Y13,l2)
+_Pw(512,CX,Y12,544,Y13)
+l2:
 _yC(192,R10,R11,Y0,Y7,Y10)
 and Y2,Y12,Y0
 _n2(216,R10,R11,Y1,Y7,Y11,240,Y12)
 _yC(264,R10,R11,Y1,Y7,Y13)
 _hF(Y2,Y0,544,BX)
-_G0(Y0,Y5,Y3)
-_Ud(128,Y5,Y7,Y1,Y0)
-l11:
-CMPQ R8,R9
-_kX(128,Y0,416,Y1)
+umax Y0,Y5,Y5
+sub Y5,Y3,Y0
+_cB(128,Y5,Y7)
+_2l(Y5,l11,Y1,Y0)
+_mu(128,Y0,416,Y1)
 
 TEXT ·largest_avx512(SB), NOSPLIT, $0-8
-_FLa(256)
+_FL(256)
 _Gsd(384)
 l1:
 _yb
-_vU(256)
-_Mf(192,256,704,Z3,576,Z4,1728,Z5,1792,Z6,128,Z7,1152,Z8,64,Z9)
+_YRW(256)
+_Dy(256,BX,Z0,704,Z3,576,Z4,1728,Z5,1792,Z6,128,Z7,1152,Z8,64,Z9)
 _Ju(640,BX,Z10,832,Z11,192,Z12,1024,Z13,1088,Z14)
-l2:
-mq DI,R9
+_sI
 _qi(Z15,Z1,Z16,256,Z17,Z18)
 _o5(Z0,Z19,Z20,Z21,Z22)
 _lC(DI,R9,R11,R12,R10,Z23,704,Z24,768)
 mq R11,832(CX)
 l4:
-_FLK(R8,R10,Z1,Z3,Z4,Z5)
-_oo(R9,Z6,Z7)
+_kH(R8,R10,Z3,Z4,Z5,Z6,Z7)
 _XF(Z17,320,CX,Z18,384,Z19,448,Z20,512)
 _UK(Z21,576,CX,Z22,640)
 _xf(576,Z8,704,Z9,1728,Z10,0,Z11,640,Z12,832,Z13,l5)
 _Bt(Z14,Z17,Z1,Z18,Z3,Z19,Z20,Z11,Z21)
 l6:
-_eR(Z22,Z18,Z23,Z19,Z21,Z20)
+_eRQ(Z22,Z18,Z23,Z19,Z21,Z20)
 _uJd(Z8,Z22,Z4,Z0,Z23,Z5)
-_Nv(Z22,Z23,Z6,Z7,Z20,DX,Z14,Z24,Z17,96,Z25)
+_Pr(Z22,Z23,Z6,Z7,Z20,DX,Z14,Z24,Z17,96,Z25)
 cmp $0,Z0,Z25,K3
 _sl(120,DX,R13,R11,Z25)
 fsub Z12,Z25,Z25
@@ -11959,14 +12117,14 @@ _08(Z9,Z27,K4,K3)
 VPTERNLOGD $0x1e,Z13,Z28,Z25
 VMOVUPS.Z Z2,K4,Z27
 _Vb(144,DX,R13,R11,Z28,168,Z29)
-_mPi(Z10,K2,Z23,Z27,Z26,Z25,Z28,Z29)
-_SB(R10,Z10,Z20,16,DI,R8,1792,Z1,SI)
+_2n(Z10,K2,Z23,Z27,Z26,Z25,Z28,Z29)
+_9JY(R10,Z10,Z20,16,DI,R8,1792,Z1,SI)
 _Vx(384,CX,Z3,320,Z4,448,Z5,512,Z6,576,Z7,640,Z14)
 mv 128(BX),Z17
 _Pw(704,CX,Z18,768,Z19)
-_UD(192,BX,Z20,1024,Z21,l8)
-_Dj(Z22,Z23,Z24,Z25,Z26,Z27)
-dup 58560(R8),Z28
+_Pw(192,BX,Z20,1024,Z21)
+_Zlf(Z22,Z23,Z24,Z25)
+_NA(R8,Z26,Z27,Z28)
 _wW(Z18,Z22,Z19,Z23)
 ucmp $1,Z26,Z16,K3
 _jv(Z22,Z17,Z23)
@@ -11987,13 +12145,15 @@ umax Z21,Z15,K4,Z15
 _VO(Z27,Z3,K5,Z28,Z5)
 _VO(Z27,Z6,K5,Z23,Z7)
 pickm Z2,Z14,K5,Z14
-_bS
-_XF(Z3,384,CX,Z4,320,Z5,448,Z6,512)
+_seD(R12,l9,R13)
+l9:
+_lI(4,R8,1,R11,R10)
+_R4(l8,Z3,384,Z4,320,Z5,448,Z6,512)
 _UK(Z7,576,CX,Z14,640)
 l7:
 _lV(832,R8)
 _Vx(320,CX,Z17,384,Z18,448,Z19,512,Z20,576,Z21,640,Z22)
-_VYl(192,R8,256,R10)
+_VY(192,R8,256,R10)
 _Dy(0,BX,Z1,704,Z3,576,Z4,1728,Z5,1792,Z6,128,Z7,1152,Z8,64,Z9)
 _Ju(640,BX,Z10,832,Z11,192,Z12,1024,Z13,1088,Z14)
 l3:
@@ -12003,32 +12163,36 @@ _E6(216,R9,R10,Z20,K1,240,Z21)
 _qT(264,R9,R10,Z22,K1)
 cmp $0,Z3,Z16,K2
 umax Z14,Z15,K2,Z15
-_X0(Z15,Z8,Z16,Z0)
-_Pc(K1,l10,R9,Z16,R10)
-_03(DI,R8,l2)
+_Zt(Z15,Z8,Z16,Z0,l10,R10)
+l10:
+_LE(l2)
 
 TEXT ·largest_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_Dq(256)
-_nJ(DI,R8,384)
+_Dd5(192)
+_rN(256)
+mq R8,384(CX)
 _Dy(256,BX,Z0,704,Z1,1152,Z2,0,Z3,384,Z4,576,Z5,1536,Z6,128,Z7)
 _Dy(1344,BX,Z8,64,Z9,448,Z10,512,Z11,640,Z12,832,Z13,1856,Z14,1728,Z15)
 _xf(192,Z16,1024,Z17,320,Z18,1088,Z19,1216,Z20,1280,Z21,l1)
-_OK(Z22,Z3,Z23,Z24,Z25)
+_Zg(Z22,Z3,Z23,Z24,Z25)
 _o5(Z0,Z26,Z27,Z28,Z29)
-_sg(DI,R9,R11,R12,R10,Z30,1088,Z31,1152,Z19)
-_WV(R9,Z18,R12,R13,Z29,1024,Z19)
-_FL(Z18,Z28,960)
+_UJ(DI,R9,R11,l2)
+_rm(24,R12,R10,Z30,1088,72,Z31,1152,R9,Z19)
+_EZ(R9,Z18,R12)
+_c4(216,AX,R13,R12,Z29,1024)
+_lt(Z19,Z29,R13,R12,Z18)
+_93(Z18,Z28,960)
 fmin Z18,Z20,Z18
 fadd Z21,Z18,Z18
 _kR(Z29,Z28,Z19,Z8)
-_zB(1408,Z18,Z20,Z28,Z1,Z3,Z2,Z29,Z19)
-_UD(960,CX,Z1,1024,Z2,l3)
-_as(DI,448,R8)
+_It(1408,Z18,Z20,Z28)
+_xI(Z28,Z1,Z3,Z2,Z20,Z29,Z19,Z18)
+_Pw(960,CX,Z1,1024,Z2)
+_ZJ(DI,448,R8)
 _mn(Z3,1280,Z4,1344,Z5,Z6)
 _oo(R8,Z7,Z8)
-_en(Z9,448,Z10,512,Z11)
-_jiZ(R11,1216,Z1,960,Z2,1024,Z22,576,Z23,640)
+_BZO(Z9,448,Z10,512,Z11,1216)
+_XF(Z1,960,CX,Z2,1024,Z22,576,Z23,640)
 _XF(Z24,704,CX,Z25,768,Z26,832,Z27,896)
 _AX(192,CX,R8,256,R10)
 _1R(576,BX,Z1,384,Z2,704,Z11,1152,Z12)
@@ -12036,8 +12200,8 @@ l4:
 _Bt(Z13,Z14,Z3,Z15,Z4,Z16,Z17,Z9,Z18)
 _Nn(640,BX,Z3,832,Z4,1856,Z9)
 l5:
-_d3(Z19,Z15,Z20,Z16,Z18,Z17,Z1,Z21,Z5,Z22,Z6)
-_Nv(Z21,Z22,Z7,Z8,Z17,R8,Z13,Z23,Z14,96,Z24)
+_3b6(Z19,Z15,Z20,Z16,Z18,Z17,Z1,Z21,Z5,Z22,Z6)
+_Pr(Z21,Z22,Z7,Z8,Z17,R8,Z13,Z23,Z14,96,Z24)
 cmp $0,Z0,Z24,K3
 _sl(120,R8,R13,R11,Z24)
 fsub Z3,Z24,Z24
@@ -12047,32 +12211,34 @@ _08(Z11,Z26,K4,K3)
 VPTERNLOGD $0x1e,Z4,Z27,Z24
 VMOVUPS.Z Z2,K4,Z26
 _Wb(144,Z27,168,Z28,Z21,Z12,Z26,Z22,Z25,Z23)
-_s1(Z28,Z24,Z22)
+_s1j(Z28,Z24,Z22)
 _gTb(Z24,Z27,Z23,Z22)
 _4z(Z27,Z28,Z23)
 _XF(Z24,54336,R9,Z22,54400,Z23,54464,Z28,54528)
-_Qr(Z10,Z22)
-_K2r(Z9,Z10,Z22,Z21)
-_kh(Z21,K2,33792,R10,SI)
+_71(Z10,Z22,Z9)
+_G93(Z22,Z21,K2,R10)
 _al(Z19,Z21,Z20,1344)
-_Ok(Z21,35904,R10,SI,Z19,38016,Z20,40128)
-_MF(SI,1728,Z17,16)
-_kK(DI,l5,1280,Z3,1344,Z4)
-_MmD(Z9,1536,Z3,R10,1280,320)
-_zh(Z4,Z5,Z6,Z7,Z8,Z10,Z13,Z14,Z15,Z16,Z17,Z18)
-_A94(Z19,Z20,Z21,Z22)
+_km(Z21,K2,35904,R10,SI,Z19,38016)
+_kh(Z20,K2,40128,R10,SI)
+_mTC(1728,Z17)
+_tP(1280,Z3,1344,Z4,Z9,1536,R10,320)
+_ll(Z4,Z5,Z6,Z7,Z8,Z10,Z13,Z14,Z15,Z16,Z17,Z18)
+_RK(Z19,Z20,Z21,Z22)
 _cq(256,1344,1280)
-_l8(Z23,Z24,Z25,Z26,Z27,Z5,Z6,Z7,Z4,Z10,Z13,Z14,Z8,Z16,Z17,Z18,Z15,Z20,Z21)
+_QQ(Z23,Z24,Z25,Z26,Z27,Z5,Z6,Z7,Z4,Z10,Z13,Z14,Z8,Z16,Z17)
+_PR(Z18,Z23,Z27,Z15)
+_6d(Z20,Z25,Z24,Z21,Z26)
 _qK(Z22,Z23,K2,Z24,Z19)
 _lx
 _bj(1344)
-_2X(Z4,Z5,Z6,X5)
+_3FD(Z4,Z5,Z6,X5)
 _Dy(640,CX,Z5,768,Z6,704,Z7,576,Z8,832,Z10,896,Z12,960,Z13,1024,Z14)
 mv 128(BX),Z15
 _Pw(1088,CX,Z16,1152,Z17)
 _Nn(192,BX,Z18,1024,Z19,320,Z20)
 l9:
-_i2a(Z4,Z21,Z22,Z23,Z24,Z25,Z26,Z27,Z28)
+_qT0(Z4,Z21,Z22,Z23,Z24,Z25)
+_MP(R8,R10,R11,R12,54336,R9,Z22,Z26,Z27,Z28)
 _jt(Z27,Z22,Z29,Z28,Z26)
 _wW(Z16,Z24,Z17,Z25)
 ucmp $1,Z28,Z5,K3
@@ -12094,17 +12260,16 @@ umax Z19,Z8,K4,Z8
 _VO(Z29,Z6,K5,Z22,Z10)
 _VO(Z29,Z12,K5,Z25,Z13)
 pickm Z2,Z14,K5,Z14
-_PW(R9,l10,R10)
+_seD(R9,l10,R10)
 l10:
 _Pe(4,R8,Z20,Z4)
 _nL(1,DI,SI)
 _R4(l9,Z5,640,Z6,768,Z7,704,Z8,576)
 _XF(Z10,832,CX,Z12,896,Z13,960,Z14,1024)
 l8:
-_ID(1216,SI,320,DI,R11)
+_dF(1216,SI,320,DI,R11)
 _Dy(960,CX,Z1,1024,Z2,576,Z22,640,Z23,704,Z24,768,Z25,832,Z26,896,Z27)
-JHI l3
-_F4(192,256,384,R8,512,R10)
+_mv(l3,192,256,384,R8,512,R10)
 _Dy(0,BX,Z3,384,Z4,576,Z5,1536,Z6,128,Z7,1344,Z8,64,Z9,448,Z10)
 _Dy(512,BX,Z11,640,Z12,832,Z13,1856,Z14,1728,Z15,192,Z16,1024,Z17,320,Z18)
 _Nn(1088,BX,Z19,1216,Z20,1280,Z21)
@@ -12120,19 +12285,20 @@ _vt(1152,BX,Z1,Z22,Z2)
 _Ja(Z0,Z22,K1,l11,R9,Z2,R10)
 l11:
 CMPQ DI,R8
-_kX(704,Z1,1152,Z2)
+_mu(704,Z1,1152,Z2)
 
 TEXT ·gossip_avx2(SB), NOSPLIT, $0-8
 _oG
-_5Q0(384)
+_I8(384)
 _po(416,448)
 l1:
 _Js
 _ji
 _7K(384)
 _jl(128)
-_UD(992,BX,Y3,544,Y4,l2)
-_OV(160,Y5,Y1,Y6,Y7,192,224,Y8,Y9)
+_Pw(992,BX,Y3,544,Y4)
+l2:
+_BO(160,Y5,Y1,Y6,Y7,192,224,Y8,Y9)
 mv Y0,Y10
 _UJ(R8,R10,R12,l3)
 _tz(144,DX,R13,R11,Y11,192,BX)
@@ -12144,16 +12310,16 @@ _GR(320,Y11,Y13,13,Y12,15,26,6)
 add 128(BX),Y13,Y12
 mv Y12,416(CX)
 _qB(Y11,Y13,352,BX)
-mv Y13,448(CX)
-_BC(24,R13,R11,Y11,480,CX,72,Y14,512)
+_PH(Y13,448,R13,R11,Y11,480,Y14,512)
 mq R12,544(CX)
 l4:
-_PN(576,Y1,608,Y2,640,Y3,672,Y4,704,Y7)
+_gY(576,Y1,608,Y2,640,Y3,672,Y4,704,Y7)
 _XF(Y7,736,CX,Y5,256,Y6,288,Y8,320)
 _UK(Y9,352,CX,Y10,384)
 mq 96(CX),R10
 l5:
-_Ib(Y0,768,Y1,800,576,Y2,Y3,832,608,Y4,Y5,864)
+_te(Y0,768,Y1,800,576,Y2,Y3,832)
+_xa(608,Y4,Y1,Y5,864)
 _nLw(Y6,Y7)
 _Nn(384,BX,Y0,544,Y1,576,Y2)
 l6:
@@ -12178,16 +12344,14 @@ fadd 96(BX),Y10,Y10
 xor 416(BX),Y9,Y9
 _Oz(Y10,704)
 _Vb(120,DX,R13,R11,Y12,192,Y13)
-umin 736(BX),Y4,Y4
-_Gw(Y4,Y3,Y5,Y8,Y10)
-_ZL(Y11,Y3,52224,R9,Y9,54336)
+_jvZ(736,Y4)
+_g4(Y4,Y3,Y5,Y8,Y10,Y11,Y9)
 _hb4(Y12,736)
-_Us(768)
-ml $0,R11
+_wx(768)
 _1R(288,CX,Y0,256,Y1,320,Y2,352,Y3)
 mv 64(BX),Y4
-_LY
-dup 58560(SI),Y12
+_T5(Y5,Y6,Y7,Y8,Y9)
+_NA(SI,Y10,Y11,Y12)
 _N3(480,Y6,512,Y7)
 eq 384(BX),Y9,Y9
 add 416(CX),Y11,Y11
@@ -12202,16 +12366,17 @@ fcmp $2,Y8,Y6,Y6
 add Y12,Y11,Y11
 mul 896(BX),Y11,Y11
 and Y6,Y5,Y5
-_p23(Y5,Y9,Y10,928)
+_Ot(Y5,Y9,Y10,928)
 _s9(Y10,Y0,Y9,Y1)
 _mI(16,Y11,Y6)
 shr $24,Y11,Y11
 and Y11,Y5,Y11
 _wh(992,Y11,Y6)
 _pG(Y6,Y2,Y11,Y3)
-_Ai(R12,l9,192,Y6,R13)
-_Fg(4,SI,1,R9)
-_XF(Y0,288,CX,Y1,256,Y2,320,Y3,352)
+_cH(R12,l9,192,Y6,R13,Y5)
+l9:
+_lI(4,SI,1,R11,R9)
+_R4(l8,Y0,288,Y1,256,Y2,320,Y3,352)
 l7:
 _JB(320,Y0,992,Y1,Y2,352)
 _kV(992,Y2,Y3,384)
@@ -12221,7 +12386,7 @@ mq 160(CX),R10
 _Pw(256,CX,Y5,288,Y6)
 _FXI(Y0,Y8,Y3,Y9)
 mv Y2,Y10
-_VYl(96,SI,128,R9)
+_VY(96,SI,128,R9)
 mq 224(CX),R11
 _Ju(384,BX,Y0,0,Y1,416,Y2,992,Y3,544,Y4)
 mv 192(CX),Y7
@@ -12245,14 +12410,15 @@ _IF(Y9,Y10,1056)
 _yC(216,R10,R11,Y6,Y7,Y11)
 umax Y10,Y5,Y5
 _vt(1088,BX,Y6,Y5,Y8)
-_1qj(Y5,Y7,Y8)
+_9F(Y0,Y5,Y7)
+_2l(Y5,l10,Y7,Y8)
+_3M(l2)
 
 TEXT ·gossip_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 _Ju(384,BX,Y0,1088,Y1,0,Y2,416,Y3,992,Y4)
 l1:
-_OV(224,Y5,Y2,Y6,Y7,256,288,Y8,Y9)
+_BO(224,Y5,Y2,Y6,Y7,256,288,Y8,Y9)
 mv Y0,Y10
 _UJ(R8,R10,R12,l2)
 _tz(144,DX,R13,R11,Y11,192,BX)
@@ -12266,33 +12432,29 @@ mv Y12,480(CX)
 _qB(Y11,Y13,352,BX)
 mv Y13,512(CX)
 _rm(24,R13,R11,Y11,544,72,Y14,576,R10,Y15)
-_aJ(Y10,448,R10,R13,R14,Y9,416,Y15)
-_j9(Y10,Y8,384,544,1120)
-_al(Y9,Y4,Y15,1152)
-mv Y5,320(CX)
-_5W(1184,Y10,Y5,Y4,Y0,608,Y7)
+_om(Y10,448,R10,R13,R14,Y9,416)
+_lt(Y15,Y9,R14,R13,Y10)
+_Lq(Y10,Y8,384,544,1120)
+_EO(Y9,Y4,Y15,1152,Y5,320,1184,Y10)
+_iFl(Y4,Y0,608,Y5,Y7)
 _Jj(Y2,Y1,Y7,Y4,DI,Y9,Y15,Y10)
-_1R(384,CX,Y0,416,Y1,320,Y2,448,Y3)
-l3:
-_1k(224,Y4,672,Y5,704,Y7,736,Y8,768,Y9,800,Y10,832)
-_vH(Y11,480,Y12,512,Y13)
-_IY(608,384,416,Y2,320,Y3,448,Y6,352,96)
+_uR(384,416,320,448)
+_0p(R9,Y4,672,Y5,704,Y7,736,Y8,768,Y9,800,Y10,832)
+_YJ(480,512,608,384,416,Y2,320,Y3,448,Y6,352,96)
 l4:
-_Bd(864,896,672,928,704,960,992)
-_EB(DX,640,CX,128)
+_v7P(864,896,672,928,704,960)
+_QwR(992,640,128)
 l5:
 _mS(Y0,928,Y1,960)
 _Qi(384)
 _ef(Y3,Y2)
 _0C(544,Y3,Y2)
-_i8Z(992,Y4,Y5,576,Y0,Y7)
-_uv(736,Y7,384)
-_mT(576,Y1,Y8,768,384)
+_C7(992,CX,Y4,Y6,Y5)
+_iH(576,Y7,736,384,Y8,768)
 fadd 800(CX),Y2,Y9
 _GRV(Y7,Y8,Y9)
-_L4G(Y9,Y7,Y5)
-_6U(832,Y6,Y7,R9,Y8,864,Y9)
-_vR(896,Y9,96,R9,Y10)
+_vS(Y9,Y7,Y5,832)
+_ul(R9,Y8,864,Y9,896,96,Y10)
 mv 384(BX),Y11
 fmax Y10,Y11,Y13
 _WP(608,Y10,Y14)
@@ -12306,31 +12468,29 @@ _Oz(Y13,704)
 _Vb(120,R9,R13,R11,Y15,192,Y3)
 _c8(1088,Y4,Y7)
 _Te(Y13,Y8,Y4,Y14,Y9,R10,45920,45952,45984)
-_s1(Y3,Y10,Y4)
+_s1j(Y3,Y10,Y4)
 _4z(Y10,Y15,Y8)
 _SL(Y8,Y4,Y9,Y15,Y3,54336,R10,54368,54400,54432)
-_lm(Y12,Y3,1216)
-_X9(Y3,Y7,Y5)
-_al(Y0,Y3,Y1,1152)
-_jsV(1184,Y2,Y4,Y3,Y5,Y0)
-_Ut(Y1,Y5,40128,SI)
-_wj(Y2,Y5,736,640,1248)
-_w5u
-_Y1
-_ZKq(704,736,768,800)
-_nd
-_jm(R11,672,640,384,Y6)
-_VF
-_YR3
-_Mm(Y7)
+mv Y12,Y3
+_px(1216,Y12,Y3,Y7,Y5)
+_VD(Y0,Y3,Y1,1152,1184,Y2,Y4,Y5,736)
+_Rp(640,1248)
+_Uh
+_Qk
+_sh(704,736,768)
+_tI(Y9,800,672,640)
+_IK(384)
+_Fy
+_Cm
+_Av(Y7)
 _gp(704,Y9,736,Y10)
-_4j(768,800)
-_0TL
+_iL(768,800)
 _Kc(672)
 _nB
-_0h(352,320,384,416)
+_1nH(352,320,384,416)
 l9:
-_W8(384)
+_UW(384)
+_R2
 _jt(Y12,Y7,Y14,Y13,Y11)
 _N3(544,Y9,576,Y10)
 eq 384(BX),Y6,Y6
@@ -12346,14 +12506,14 @@ fcmp $2,Y8,Y9,Y9
 add Y7,Y14,Y14
 mul 896(BX),Y14,Y14
 and Y9,Y5,Y5
-_p23(Y5,Y6,Y13,928)
+_Ot(Y5,Y6,Y13,928)
 _s9(Y13,Y1,Y6,Y2)
 _mI(16,Y14,Y6)
 shr $24,Y14,Y14
 and Y14,Y5,Y14
 _wh(992,Y14,Y6)
 _pG(Y6,Y3,Y14,Y4)
-_Ai(R10,l10,256,Y6,R11)
+_cH(R10,l10,256,Y6,R11,Y5)
 l10:
 _si(4,R9,416,Y0)
 _nL(1,R8,DX)
@@ -12362,12 +12522,11 @@ l8:
 _JB(384,Y0,992,Y1,Y2,416)
 _kV(992,Y2,Y3,448)
 mv Y1,Y0
-_ID(608,DX,160,R8,R12)
+_dF(608,DX,160,R8,R12)
 mv Y3,Y1
 mv Y2,448(CX)
 _Nn(320,CX,Y2,448,Y3,352,Y6)
-JHI l3
-_F4(96,128,192,R9,288,R11)
+_mv(l3,96,128,192,R9,288,R11)
 mv 992(BX),Y4
 mv Y2,Y5
 mv 256(CX),Y7
@@ -12392,23 +12551,21 @@ andn Y6,Y0,Y0
 _IF(Y9,Y10,1056)
 _yC(216,R10,R11,Y1,Y7,Y0)
 umax Y10,Y5,Y5
-_O6I(1088,Y5,Y1,384,Y7,Y2)
-l11:
-CMPQ R8,R9
+_yr(1088,Y5,Y1,384)
+_oql(Y7,Y5,Y2,Y1)
 _1R(384,BX,Y0,1088,Y1,0,Y2,416,Y3)
-_S1(l1)
+_3M(l1)
 
 TEXT ·gossip_avx512(SB), NOSPLIT, $0-8
-_FLa(768)
+_FL(768)
 _Gsd(896)
 l1:
 _yb
-_vU(768)
-_Mf(192,768,832,Z3,1984,Z4,1088,Z5,1152,Z6,1216,Z7,1344,Z8,1600,Z9)
+_YRW(768)
+_Dy(768,BX,Z0,832,Z3,1984,Z4,1088,Z5,1152,Z6,1216,Z7,1344,Z8,1600,Z9)
 _Dy(2688,BX,Z10,128,Z11,2112,Z12,2176,Z13,64,Z14,192,Z15,1408,Z16,1664,Z17)
 _Ju(1792,BX,Z18,1856,Z19,320,Z20,384,Z21,256,Z22)
-l2:
-mq DI,R9
+_sI
 _qi(Z23,Z1,Z24,256,Z25,Z26)
 mv Z0,Z27
 _UJ(DI,R9,R11,l3)
@@ -12426,12 +12583,10 @@ _J8(26,Z28,Z30,6)
 add Z30,Z22,Z29
 mv Z29,640(CX)
 _qB(Z28,Z30,704,BX)
-mv Z30,704(CX)
-_BC(24,R12,R10,Z28,768,CX,72,Z31,832)
+_PH(Z30,704,R12,R10,Z28,768,Z31,832)
 mq R11,896(CX)
 l4:
-_FLK(R8,R10,Z1,Z2,Z3,Z8)
-_oo(R9,Z9,Z10)
+_kH(R8,R10,Z2,Z3,Z8,Z9,Z10)
 _rA(Z23,320,CX,Z24,384,Z25,448,Z26,512,Z27,576)
 _xf(832,Z4,1600,Z11,0,Z12,896,Z13,1344,Z14,192,Z15,l5)
 _Bt(Z16,Z17,Z1,Z18,Z2,Z19,Z20,Z12,Z21)
@@ -12442,7 +12597,7 @@ _OI(Z25,Z24,Z5)
 cmp $1,Z21,Z20,K2
 _uJd(Z6,Z22,Z3,Z0,Z23,Z8)
 fadd Z24,Z9,Z24
-_9dr(Z22,Z23,Z24,Z10,Z20,DX,Z16,Z17,Z25)
+_Bw(Z22,Z23,Z24,Z10,Z20,DX,Z16,Z17,Z25)
 fmax Z25,Z0,Z26
 and Z7,Z25,Z27
 cmp $0,Z7,Z27,K3
@@ -12453,8 +12608,8 @@ fadd Z15,Z26,Z26
 _Lu(Z4,Z29,0x96,Z27,Z25)
 _jO(Z26,Z12)
 _Vb(120,DX,R13,R11,Z25,192,Z27)
-_mPi(Z11,K2,Z23,Z26,Z28,Z29,Z25,Z27)
-_Yc(R10,Z11,Z20,16,DI,l6,R8)
+_2n(Z11,K2,Z23,Z26,Z28,Z29,Z25,Z27)
+_Ej(R10,Z11,Z20,16,DI,l6,R8)
 mv 0(BX),Z12
 _bF(2688,Z1,SI,R10,R8)
 _1R(384,CX,Z2,320,Z3,448,Z8,512,Z9)
@@ -12462,8 +12617,7 @@ mv 128(BX),Z10
 _1R(768,CX,Z14,832,Z15,640,Z16,704,Z17)
 _1R(1664,BX,Z18,1792,Z19,1856,Z20,1984,Z21)
 _Zlf(Z22,Z23,Z24,Z25)
-_ym(54336,R8,Z26,56448,Z27)
-dup 58560(R8),Z28
+_NA(R8,Z26,Z27,Z28)
 _wW(Z14,Z22,Z15,Z23)
 add Z27,Z16,Z27
 shr $16,Z27,Z29
@@ -12483,8 +12637,10 @@ shr $24,Z27,Z27
 VMOVUPS.Z Z27,K2,Z27
 _Dk(Z21,Z27,Z22)
 _pG(Z22,Z8,Z27,Z9)
-_bS
-_XF(Z2,384,CX,Z3,320,Z8,448,Z9,512)
+_seD(R12,l9,R13)
+l9:
+_lI(4,R8,1,R11,R10)
+_R4(l8,Z2,384,Z3,320,Z8,448,Z9,512)
 l7:
 _JB(448,Z2,1984,Z3,Z8,512)
 _kV(1984,Z8,Z9,576)
@@ -12494,10 +12650,11 @@ mv 1984(BX),Z4
 _Pw(320,CX,Z23,384,Z24)
 _FXI(Z2,Z25,Z9,Z26)
 mv Z8,Z27
-_VYl(192,R8,256,R10)
+_VY(192,R8,256,R10)
 _Dy(0,BX,Z1,896,Z2,832,Z3,1344,Z8,1600,Z9,2688,Z10,128,Z11,2112,Z12)
 _Dy(2176,BX,Z13,64,Z14,192,Z15,1408,Z16,1664,Z17,1792,Z18,1856,Z19,320,Z20)
-_UD(384,BX,Z21,256,Z22,l3)
+_Pw(384,BX,Z21,256,Z22)
+l3:
 cmp $0,Z0,Z24,K2
 shl $22,Z26,Z28
 xor Z3,Z24,Z29
@@ -12513,18 +12670,18 @@ cmp $0,Z25,Z26,K3,K3
 pickm Z0,Z12,K3,Z25
 _qT(216,R9,R10,Z24,K1)
 umax Z25,Z23,Z23
-_X0(Z23,Z13,Z24,Z0)
-_Pc(K1,l10,R9,Z24,R10)
-_03(DI,R8,l2)
+_Zt(Z23,Z13,Z24,Z0,l10,R10)
+l10:
+_LE(l2)
 
 TEXT ·gossip_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_Dq(256)
-_Mf(384,768,832,Z1,2176,Z2,0,Z3,1984,Z4,1088,Z5,1216,Z6,1152,Z7)
+_Dd5(192)
+_rN(256)
+_QR(768,832,2176,0,1984,1088,1216,1152)
 _Dy(1344,BX,Z8,2496,Z9,128,Z10,2112,Z11,2304,Z12,2368,Z13,64,Z14,960,Z15)
 _04(1024,BX,Z16,896,Z17,192,Z18,1408,Z19,2752,Z20,1600,Z21,1664,Z22)
 l1:
-_OK(Z23,Z3,Z24,Z25,Z26)
+_Zg(Z23,Z3,Z24,Z25,Z26)
 mv Z0,Z27
 _UJ(DI,R9,R11,l2)
 _tz(144,DX,R12,R10,Z28,384,BX)
@@ -12548,21 +12705,21 @@ mv Z29,896(CX)
 _qB(Z28,Z30,704,BX)
 mv Z30,960(CX)
 _rm(24,R12,R10,Z28,1024,72,Z31,1088,R9,Z11)
-_aJ(Z27,832,R9,R12,R13,Z26,768,Z11)
-_FL(Z27,Z25,704)
+_om(Z27,832,R9,R12,R13,Z26,768)
+_lt(Z11,Z26,R13,R12,Z27)
+_93(Z27,Z25,704)
 _X1(Z27,Z5,2240)
 _kR(Z26,Z25,Z11,Z12)
-_wy(Z13,Z27,Z4,Z25)
-_52(Z25,Z6)
-_Jj(Z3,Z2,Z4,Z25,SI,Z26,Z11,Z27)
+fmul Z13,Z27,Z4
+fma Z4,Z27,Z25
+_xI(Z25,Z6,Z3,Z2,Z4,Z26,Z11,Z27)
 _Nn(704,CX,Z1,768,Z2,832,Z3)
-l3:
-_as(DI,448,R8)
+_ZJ(DI,448,R8)
 _mn(Z4,1216,Z5,1280,Z6,Z7)
-_Ii(R8,Z8,1344,Z9,64,1408)
-_en(Z10,960,Z11,1024,Z12)
-_jiZ(R11,1152,Z1,704,Z2,768,Z3,832,Z23,576)
-mv Z24,640(CX)
+_js(R8,Z8,1344,Z9,64)
+mv Z9,1408(CX)
+_BZO(Z10,960,Z11,1024,Z12,1152)
+_rA(Z1,704,CX,Z2,768,Z3,832,Z23,576,Z24,640)
 _AX(192,CX,R8,256,R10)
 _Ju(1088,BX,Z1,1152,Z2,1216,Z3,832,Z8,2176,Z9)
 l4:
@@ -12572,9 +12729,9 @@ l5:
 _o0(Z18,Z14,Z19,Z15,Z20,Z0)
 _OI(Z21,Z20,Z1)
 cmp $1,Z17,Z16,K2
-_pYe(Z2,Z18,Z21,Z6,Z19,Z22,Z7)
+_pY(Z2,Z18,Z21,Z6,Z19,Z22,Z7)
 fadd Z20,Z4,Z23
-_9dr(Z21,Z22,Z23,Z5,Z16,R8,Z12,Z13,Z24)
+_Bw(Z21,Z22,Z23,Z5,Z16,R8,Z12,Z13,Z24)
 fmax Z24,Z0,Z25
 and Z3,Z24,Z26
 cmp $0,Z3,Z26,K3
@@ -12585,34 +12742,33 @@ fadd 192(BX),Z25,Z25
 _Lu(Z8,Z28,0x96,Z26,Z24)
 _Oz(Z25,1408)
 _Wb(120,Z24,192,Z26,Z21,Z9,Z25,Z22,Z27,Z23)
-_s1(Z26,Z28,Z22)
+_s1j(Z26,Z28,Z22)
 _4z(Z28,Z24,Z23)
 _vD(Z23,Z22,Z25,Z24,Z26,R9,54400,54464,54528,Z11)
 _si(256,R9,2752,Z11)
 _G93(Z22,Z21,K2,R10)
-_al(Z18,Z21,Z19,2304)
-_It(2368,Z20,Z22,Z21)
+_s76(Z18,Z21,Z19,2304,2368,Z20,Z22)
 _4s(Z21,K2,35904,R10,SI,Z18,38016,Z19,40128,Z20,42240)
-_MF(SI,1600,Z16,16)
-_kK(DI,l5,1216,Z4,1280,Z5)
-_MmD(Z10,2496,Z4,R10,1216,320)
-_DV(Z4,Z5,Z6,Z7,Z8,Z9)
-_4f
-_5x
-_x3(1280,1216,Z5,Z6)
-_io(Z7,Z8,K2,Z4)
-_Im(K2,Z9)
-_fN(K2)
-_ez(K2)
-_wl(Z24,K2)
+_mTC(1600,Z16)
+_tP(1216,Z4,1280,Z5,Z10,2496,R10,320)
+_p5(Z4,Z5,Z6,Z7,Z8,Z9)
+_D2
+_aR(1280,1216)
+_ZN(Z5,Z6,Z7,Z8,K2,Z4)
+_uY(Z29,SI)
+_X2(K2,Z9)
+_68(K2)
+_By(K2)
+_lx
 _bj(1280)
-_2X(Z4,Z5,Z6,X5)
+_3FD(Z4,Z5,Z6,X5)
 _1R(640,CX,Z5,576,Z6,704,Z7,768,Z8)
 mv 128(BX),Z9
 _1R(1024,CX,Z10,1088,Z11,896,Z12,960,Z13)
 _Ju(1664,BX,Z14,1792,Z15,1856,Z16,1984,Z17,832,Z18)
 l9:
-_i2a(Z4,Z19,Z20,Z21,Z22,Z23,Z24,Z25,Z26)
+_qT0(Z4,Z19,Z20,Z21,Z22,Z23)
+_MP(R8,R10,R11,R12,54336,R9,Z20,Z24,Z25,Z26)
 _jt(Z25,Z20,Z27,Z26,Z24)
 _wW(Z10,Z22,Z11,Z23)
 add Z27,Z12,Z27
@@ -12633,7 +12789,7 @@ shr $24,Z27,Z27
 VMOVUPS.Z Z27,K2,Z27
 _Dk(Z17,Z27,Z19)
 _pG(Z19,Z7,Z27,Z8)
-_PW(R9,l10,R10)
+_seD(R9,l10,R10)
 l10:
 _Pe(4,R8,Z18,Z4)
 _nL(1,DI,SI)
@@ -12642,12 +12798,12 @@ l8:
 _JB(704,Z4,1984,Z5,Z6,768)
 _kV(1984,Z6,Z7,832)
 mv Z5,Z4
-_ID(1152,SI,320,DI,R11)
+_dF(1152,SI,320,DI,R11)
 _FXI(Z4,Z1,Z7,Z2)
 mv Z6,Z3
 _Pw(576,CX,Z23,640,Z24)
-JHI l3
-_Z6(1984,Z4,1088,Z5,1216,Z6,1152,Z7,1344,Z8,2496,Z9,128,Z10,2112,Z11)
+_mv(l3,192,256,384,R8,512,R10)
+_Dy(1984,BX,Z4,1088,Z5,1216,Z6,1152,Z7,1344,Z8,2496,Z9,128,Z10,2112,Z11)
 _Dy(2304,BX,Z12,2368,Z13,64,Z14,960,Z15,1024,Z16,896,Z17,192,Z18,1408,Z19)
 _Nn(2752,BX,Z20,1600,Z21,1664,Z22)
 _FXI(Z1,Z25,Z2,Z26)
@@ -12672,44 +12828,40 @@ _Ja(Z0,Z23,K1,l11,R9,Z2,R10)
 l11:
 CMPQ DI,R8
 _Nn(832,BX,Z1,2176,Z2,0,Z3)
-_S1(l1)
+_3M(l1)
 
 TEXT ·gossipPrepare_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _Dy(64,BX,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7,224,Y8,256,Y9)
 l1:
 gt Y1,Y0,Y10
-_Bs(DX,R9,R8,Y11,Y3,24,Y12,Y2)
-_rT(Y12,Y11,13,Y13,15,26,6,Y2,Y5)
-_rT(Y11,Y13,17,Y12,29,16,24,Y4,Y6)
-_rT(Y13,Y12,13,Y11,15,26,6,Y3,Y7)
-_rT(Y12,Y11,17,Y13,29,16,24,Y2,Y8)
-_8C(Y11,Y13,13,Y12,15,26,6,Y4)
+_rqO(DX,R9,R8,Y11,Y3,24,Y12,Y2)
+_lY(Y12,Y11,13,Y13,15,26,6,Y2,Y5)
+_lY(Y11,Y13,17,Y12,29,16,24,Y4,Y6)
+_lY(Y13,Y12,13,Y11,15,26,6,Y3,Y7)
+_lY(Y12,Y11,17,Y13,29,16,24,Y2,Y8)
+_yQ(Y11,Y13,13,Y12,15,26,6)
+_VA(Y13,Y4,Y12,Y11)
 _yC(48,R9,R8,Y11,Y10,Y12)
 add Y13,Y9,Y13
 _Gi(72,R9,R8,Y11,Y10,Y13)
-_ZUw(320)
+_30(320)
 
 TEXT ·gossipPrepare_avx512(SB), NOSPLIT, $0-8
-_G4(128,192,64,256,320,384,448)
+_WV(128,192,64,256,320,384,448)
 l1:
 cmp $1,Z0,Z1,K1
-_Bs(DX,R9,R8,Z11,Z3,24,Z12,Z2)
-_Ez(Z12,Z11,13,15,26,6,Z2,Z13)
-_QD(Z11,Z5,Z13,17,29)
-_9j(16,Z11,Z13,24,Z4,Z12,Z6)
-_Ez(Z13,Z12,13,15,26,6,Z3,Z11)
-_QD(Z12,Z7,Z11,17,29)
-_9j(16,Z12,Z11,24,Z2,Z13,Z8)
+_rqO(DX,R9,R8,Z11,Z3,24,Z12,Z2)
+_PW(Z12,Z11,Z2,Z13,Z5,Z4,Z6,Z7,Z8)
 _Ez(Z11,Z13,13,15,26,6,Z4,Z12)
 _qT(48,R9,R8,Z12,K1)
 add Z13,Z9,Z13
 _qT(72,R9,R8,Z13,K1)
-_2a(Z10,Z1,16)
+_Yk(Z10,Z1,16)
 
 TEXT ·nearGround_avx2(SB), NOSPLIT, $0-8
 _oG
-_5Q0(128)
+_I8(128)
 _po(160,192)
 l1:
 _Js
@@ -12717,13 +12869,13 @@ _ji
 _7K(128)
 _jl(128)
 _xf(448,Y2,64,Y3,480,Y4,288,Y5,320,Y6,384,Y7,l2)
-_OV(160,Y8,Y1,Y9,Y10,192,224,Y11,Y12)
-_lC(R8,R10,R12,R13,R11,Y13,384,Y14,416)
+_ZTu(160,Y8,Y1,Y9)
+_Fg9(192,224)
+_rv(R13,R11,Y13,384,Y14,416)
 mq R12,448(CX)
 l4:
-_PN(480,Y1,512,Y2,544,Y3,576,Y4,608,Y5)
-_rA(Y5,640,CX,Y8,256,Y9,288,Y11,320,Y12,352)
-mq 96(CX),R10
+_gY(480,Y1,512,Y2,544,Y3,576,Y4,608,Y5)
+_Gj(Y5,640,Y8,256,Y9,288,Y11,320,Y12,352,96,R10)
 mv 128(BX),Y1
 l5:
 _0v(8,R8,Y2,672,12,Y3,704)
@@ -12742,129 +12894,131 @@ fadd 608(CX),Y10,Y10
 _GRV(Y5,Y9,Y10)
 _CX(Y10,Y5,Y11)
 _mF(R10,Y5,640,Y7,Y9)
-_Ee(DX,Y10,672,Y11,704)
-_xI(Y12,Y1)
+_ul(DX,Y10,672,Y11,704,96,Y12)
+_ox(Y12,Y1,96)
 _Oz(Y12,352)
 _sl(120,DX,R13,R11,Y13)
 _Qz(Y3,Y9,3)
-_ZL(Y9,Y5,33792,R9,Y10,45888)
-_ZL(Y11,Y5,48000,R9,Y12,50112)
+_yL(Y9,Y5,33792,Y10,45888,Y11,48000,Y12,50112)
 _8m(Y13,Y5,52224,R9)
-_Yc(R9,Y3,Y7,8,R8,l6,SI)
+_Ej(R9,Y3,Y7,8,R8,l6,SI)
 mv 480(CX),Y0
 _bF(416,Y0,DI,R9,SI)
 _Nn(288,CX,Y0,352,Y1,256,Y2)
 mv 64(BX),Y3
 l8:
 _iz(33792,SI,Y4)
-_GW(33796,SI,Y5,Y6,Y7,50112,Y8,52224,Y9)
+_GWA(33796,SI,Y5,Y6,Y7,50112,Y8,52224,Y9)
 _n7(45892,SI,Y10,48004,Y11,50116,Y12,52228,Y13)
 _Df(384,CX,Y6,Y10)
 _Df(416,CX,Y7,Y11)
-_xGd(Y6,Y10,Y7,Y11,Y3)
+_AU(Y6,Y10,Y7,Y11,Y3)
 fcmp $2,Y8,Y6,Y6
 _8Y(Y12,Y10,Y6,Y4)
 and Y10,Y5,Y5
-_hFC(Y9,Y13,Y6,Y7)
+_id(Y9,Y4,Y13,Y5)
+_s1(448,Y9,Y6,Y13,Y7)
 _Hw(480,Y8,Y6,Y10)
 fsub Y7,Y8,Y11
 xor 448(BX),Y6,Y12
 xor 448(BX),Y7,Y14
 _z4(Y10,Y9,Y11,Y13)
-_K2r(Y6,Y0,Y12,Y1)
+add Y6,Y0,Y0
+or Y12,Y1,Y1
 _pG(Y9,Y2,Y7,Y0)
 or Y14,Y1,Y1
 _e0(Y13,Y2,R12,l9)
 mv 192(CX),Y6
 _Oq(Y6,R13,R12,Y4,Y5)
-_Fg(8,SI,2,R9)
+l9:
+_lI(8,SI,2,R11,R9)
+JCS l8
 _Lr(Y0,288,CX,Y1,352,Y2,256)
 l7:
-_C5(1,R9,2147483646,SI)
-_xG(R9,X0,Y0,512,Y1)
+_rl(1,R9,2147483646,SI)
+_F1(SI,R9,X0,Y0,512,Y1)
 mul 448(BX),Y0,Y0
-_m1(256,Y2,Y1,288,Y3,Y0,544,320)
+_i7C(256,Y2,Y1,288,Y3,Y0,544,320)
 _lV(448,SI)
 mq 160(CX),R10
 _FXI(Y2,Y8,Y3,Y9)
 mv Y0,Y11
 mv 352(CX),Y12
-_VYl(96,SI,128,R9)
+_VY(96,SI,128,R9)
 mq 224(CX),R11
 _Dy(128,BX,Y0,0,Y1,448,Y2,64,Y3,480,Y4,288,Y5,320,Y6,384,Y7)
 mv 192(CX),Y10
 l3:
-_NA
+_NA8
 eq Y0,Y12,Y12
 _ms(Y13)
 _tF(704,BX,Y14,Y13)
-_K6B(l10,Y15,Y13)
-_Xt(Y8,Y11,736)
-_Gi(144,R10,R11,Y8,Y10,Y11)
-_03(R8,R9,l2)
+_8N(Y12,l10,R10,R11,Y15,Y13)
+_ay
+_G9a(144,Y8,Y10,Y11)
+_3M(l2)
 
 TEXT ·nearGround_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 _Dy(128,BX,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5,288,Y6,320,Y7)
 l1:
-_OV(224,Y8,Y3,Y9,Y10,256,288,Y11,Y12)
-_cF(448,480,Y11,384,Y8,320)
-_FL(Y11,Y12,416)
+_ZTu(224,Y8,Y3,Y9)
+_Fg9(256,288)
+_fM(R13,R11,Y13,448,Y14)
+_i8(Y14,480,12,R10,Y15)
+_om(Y11,384,R10,R13,R14,Y8,320)
+_lt(Y15,Y8,R14,R13,Y11)
+_93(Y11,Y12,416)
 _X1(Y11,Y6,768)
-_al(Y8,Y12,Y15,800)
-mv Y9,352(CX)
-_5W(832,Y11,Y9,Y12,Y0,864,Y10)
+_EO(Y8,Y12,Y15,800,Y9,352,832,Y11)
+_iFl(Y12,Y0,864,Y9,Y10)
 _Jj(Y3,Y2,Y9,Y12,DI,Y8,Y15,Y11)
-_1R(352,CX,Y0,320,Y1,416,Y2,384,Y3)
-l3:
-_1k(224,Y4,576,Y5,608,Y6,640,Y7,672,Y8,704,Y9,736)
-_vH(Y10,224,Y11,256,Y12)
-_jiZ(R12,512,Y0,352,Y1,320,Y2,416,Y3,384)
+_uR(352,320,416,384)
+_0p(R9,Y4,576,Y5,608,Y6,640,Y7,672,Y8,704,Y9,736)
+_hN(Y10,224,Y11,256,Y12,512)
+_XF(Y0,352,CX,Y1,320,Y2,416,Y3,384)
 mq 96(CX),R9
 l4:
-_Bd(768,800,576,832,608,864,896)
-_EB(DX,544,CX,128)
-_UD(128,BX,Y0,288,Y1,l5)
+_v7P(768,800,576,832,608,864)
+_QwR(896,544,128)
+_Pw(128,BX,Y0,288,Y1)
+l5:
 _mS(Y2,832,Y3,864)
 _JL(336,R12,R11,Y4,Y0,Y5)
 fmin Y4,Y1,Y4
-_i8Z(896,Y5,Y7,320,Y2,Y8)
-_U8(640,Y8,Y0)
+_C7(896,CX,Y5,Y6,Y7)
+_Qm(320,Y2,Y8,640)
 _Qm(320,Y3,Y9,672)
 fadd 704(CX),Y4,Y10
 _GRV(Y8,Y9,Y10)
-_L4G(Y10,Y8,Y7)
-_6U(736,Y6,Y8,R9,Y9,768,Y10)
-_vR(800,Y10,96,R9,Y12)
+_vS(Y10,Y8,Y7,736)
+_ul(R9,Y9,768,Y10,800,96,Y12)
 _ox(Y12,Y0,96)
 _Oz(Y12,352)
 _sl(120,R9,R13,R11,Y13)
 _Ss(704,Y14,Y8,Y12,Y9,Y15,Y13,Y10)
-_lm(Y11,Y9,896)
-_X9(Y9,Y8,Y7)
-_al(Y2,Y8,Y3,800)
-_jsV(832,Y4,Y9,Y8,Y7,Y2)
-_Ut(Y3,Y7,40128,SI)
-_wj(Y4,Y7,384,544,928)
-_w5u
-_Y1
-_ZKq(608,640,672,704)
-_nd
-_jm(R11,576,544,128,Y6)
-_VF
-_YR3
-_Mm(Y7)
+mv Y11,Y9
+_px(896,Y11,Y9,Y8,Y7)
+_VD(Y2,Y8,Y3,800,832,Y4,Y9,Y7,384)
+_Rp(544,928)
+_Uh
+_Qk
+_sh(608,640,672)
+_tI(Y9,704,576,544)
+_IK(128)
+_Fy
+_Cm
+_Av(Y7)
 _gp(608,Y9,640,Y10)
-_4j(672,704)
-_0TL
+_iL(672,704)
 _Kc(576)
 _nB
-_7C
+_cJ
 _Nn(352,CX,Y1,416,Y2,320,Y3)
 l9:
 gt 128(BX),Y0,Y4
-_iQ0(192)
+_UW(192)
+_gh(Y8,Y6,Y10,Y9,Y7)
 _5Oo(Y7,Y11,Y12,Y13)
 _gh(Y12,Y7,Y14,Y13,Y11)
 _Df(448,CX,Y9,Y13)
@@ -12875,13 +13029,15 @@ _TE(Y9,Y13,Y10,Y14)
 fcmp $2,Y8,Y9,Y9
 _8Y(Y12,Y13,Y9,Y4)
 and Y13,Y5,Y5
-_hFC(Y6,Y7,Y8,Y9)
+_id(Y6,Y4,Y7,Y5)
+_s1(448,Y6,Y8,Y7,Y9)
 _Hw(480,Y10,Y8,Y11)
 fsub Y9,Y10,Y12
 xor 448(BX),Y8,Y13
 xor 448(BX),Y9,Y14
 _z4(Y11,Y6,Y12,Y7)
-_K2r(Y8,Y1,Y13,Y2)
+add Y8,Y1,Y1
+or Y13,Y2,Y2
 _pG(Y6,Y3,Y9,Y1)
 or Y14,Y2,Y2
 _e0(Y7,Y3,R10,l10)
@@ -12893,46 +13049,43 @@ _nL(2,R8,DX)
 JCS l9
 _Lr(Y1,352,CX,Y2,416,Y3,320)
 l8:
-_C5(1,DX,2147483646,R8)
-_xG(DX,X0,Y0,512,Y1)
+_rl(1,DX,2147483646,R8)
+_F1(R8,DX,X0,Y0,512,Y1)
 mul 448(BX),Y0,Y0
-_m1(320,Y2,Y1,352,Y3,Y0,544,384)
-_ID(512,DX,160,R8,R12)
+_i7C(320,Y2,Y1,352,Y3,Y0,544,384)
+_dF(512,DX,160,R8,R12)
 _ZK(Y0,384,Y3)
 mv Y2,Y1
 _Pw(416,CX,Y2,384,Y3)
-JHI l3
-_F4(96,128,192,R9,288,R11)
+_mv(l3,96,128,192,R9,288,R11)
 _1R(64,BX,Y4,480,Y5,288,Y6,320,Y7)
 _ax(Y1,Y8,Y0,Y9,256,Y10)
 _FXI(Y3,Y11,Y2,Y12)
 l2:
-_NA
+_NA8
 eq 128(BX),Y12,Y12
 _ms(Y0)
 _tF(704,BX,Y1,Y0)
-_K6B(l11,Y2,Y0)
-_Xt(Y8,Y11,736)
-_rD(144,Y10,Y11)
+_8N(Y12,l11,R10,R11,Y2,Y0)
+_ay
+_G9a(144,Y0,Y10,Y11)
 _1R(128,BX,Y0,448,Y1,704,Y2,0,Y3)
-_S1(l1)
+_3M(l1)
 
 TEXT ·nearGround_avx512(SB), NOSPLIT, $0-8
-_FLa(256)
+_FL(256)
 _Gsd(384)
 l1:
 _yb
-_vU(256)
-_Mf(192,256,896,Z2,128,Z3,960,Z4,576,Z5,640,Z6,2112,Z7,2176,Z8)
+_YRW(256)
+_Dy(256,BX,Z0,896,Z2,128,Z3,960,Z4,576,Z5,640,Z6,2112,Z7,2176,Z8)
 _oZ(1088,BX,Z9,1280,Z10,1344,Z11,1408,Z12,64,Z13,192,Z14,704,Z15,1024,Z16,1472,Z17)
-l2:
-mq DI,R9
+_sI
 _qi(Z18,Z1,Z19,256,Z20,Z21)
 _lC(DI,R9,R11,R12,R10,Z22,448,Z23,512)
 mq R11,576(CX)
 l4:
-_FLK(R8,R10,Z1,Z8,Z9,Z10)
-_oo(R9,Z11,Z12)
+_kH(R8,R10,Z8,Z9,Z10,Z11,Z12)
 mv Z21,384(CX)
 _Nn(0,BX,Z13,192,Z14,704,Z15)
 l5:
@@ -12943,14 +13096,14 @@ _OI(Z28,Z27,Z5)
 cmp $1,Z24,Z23,K2
 _uJd(Z6,Z25,Z9,Z0,Z26,Z10)
 fadd Z27,Z11,Z27
-_9dr(Z25,Z26,Z27,Z12,Z23,DX,Z16,Z17,Z28)
+_Bw(Z25,Z26,Z27,Z12,Z23,DX,Z16,Z17,Z28)
 fmax Z28,Z0,Z28
-_cFv(Z14,Z28)
-fmul Z15,Z28,Z28
+fadd Z14,Z28,Z28
+_jO(Z28,Z15)
 _sl(120,DX,R13,R11,Z29)
-_b2L(Z7,Z25,K2,R10,Z26,Z27,Z28)
+_b2(Z7,Z25,K2,R10,Z26,Z27,Z28)
 _kh(Z29,K2,52224,SI,R10)
-_SB(R10,Z7,Z23,16,DI,R8,2176,Z1,SI)
+_9JY(R10,Z7,Z23,16,DI,R8,2176,Z1,SI)
 mv Z20,320(CX)
 _Nn(384,CX,Z8,448,Z9,512,Z10)
 l8:
@@ -12994,14 +13147,16 @@ add Z25,Z18,Z18
 _U2(Z16,Z19,Z2,Z8)
 _e0(Z29,Z18,R12,l9)
 _cp(K1)
-_QmR(K1,K2,K3)
-_5u(K1,K4,K5)
-_Fg(16,R8,4,R10)
+_64d(K1,K2,K3,K4)
+_se3(K1,K5,R13,R12)
+l9:
+_lI(16,R8,4,R11,R10)
+JCS l8
 mv Z8,384(CX)
 _vd(192,BX,Z14,704,Z15,320,CX,Z20)
 l7:
-_C5(3,R10,2147483644,R8)
-_xG(R10,X8,Z8,1024,Z9)
+_rl(3,R10,2147483644,R8)
+_F1(R8,R10,X8,Z8,1024,Z9)
 mul Z2,Z8,Z8
 sub Z9,Z18,Z9
 sub Z8,Z19,Z8
@@ -13009,7 +13164,7 @@ _Dd(1088,Z9,Z18,Z8)
 _Dd(1088,Z8,Z19,Z20)
 _lV(576,R8)
 _Nn(384,CX,Z21,448,Z22,512,Z23)
-_VYl(192,R8,256,R10)
+_VY(192,R8,256,R10)
 _Dy(0,BX,Z1,2176,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12,64,Z13,192,Z14)
 _Nn(704,BX,Z15,1024,Z16,1472,Z17)
 l3:
@@ -13017,34 +13172,32 @@ _Q5(Z20,Z19,Z18)
 _CU(Z21,Z0,K2)
 _8W(Z10,Z21)
 fmul Z11,Z20,Z20
-_U6(Z21,Z12,K2,l10,R9,R10)
-l10:
+_Io(Z21,Z12,K2,l10,R9,R10)
 fadd Z19,Z20,Z20
-_l0(Z11,Z20,Z18)
-_jS(Z17,Z20,144)
-_03(DI,R8,l2)
+_2y(Z11,Z20,Z18,Z17)
+_75x(144,Z20)
+_3M(l2)
 
 TEXT ·nearGround_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_RS(896,1408,0,128,960,576,640)
-_Dy(1856,BX,Z8,384,Z9,1088,Z10,1280,Z11,1344,Z12,1600,Z13,1664,Z14,64,Z15)
+_Dd5(192)
+_uVw(896,1408,0,128,960,576,640,1856,384,1088,1280,1344,1600,1664,64)
 _Dy(448,BX,Z16,512,Z17,192,Z18,704,Z19,2240,Z20,2112,Z21,1984,Z22,1024,Z23)
-_UD(1472,BX,Z24,1728,Z25,l1)
-_OK(Z26,Z3,Z27,Z28,Z29)
-_v3(Z30,832,Z31,896,Z24,Z12,Z11)
-_FL(Z12,Z28,704)
+_Pw(1472,BX,Z24,1728,Z25)
+l1:
+_Zg(Z26,Z3,Z27,Z28,Z29)
+_Fr(Z30,832,Z31,896,Z24,Z12,Z11)
+_93(Z12,Z28,704)
 _X1(Z12,Z6,1536)
 _kR(Z11,Z28,Z24,Z13)
-_wy(Z14,Z12,Z10,Z28)
-_52(Z28,Z25)
-_Jj(Z3,Z2,Z10,Z28,SI,Z11,Z24,Z12)
+fmul Z14,Z12,Z10
+fma Z10,Z12,Z28
+_xI(Z28,Z25,Z3,Z2,Z10,Z11,Z24,Z12)
 mv 704(CX),Z1
-l3:
-_as(DI,448,R8)
+_ZJ(DI,448,R8)
 _mn(Z2,1024,Z3,1088,Z4,Z5)
 _oo(R8,Z6,Z7)
-_en(Z8,448,Z9,512,Z10)
-_jiZ(R11,960,Z1,704,Z26,576,Z27,640,Z29,768)
+_BZO(Z8,448,Z9,512,Z10,960)
+_XF(Z1,704,CX,Z26,576,Z27,640,Z29,768)
 _AX(256,CX,R8,192,R10)
 _Rt(576,640,Z10,1408,192,704,2240,Z2,Z3,Z8)
 _Nn(1600,BX,Z2,1664,Z3,2112,Z8)
@@ -13052,44 +13205,43 @@ l5:
 _o0(Z21,Z17,Z22,Z18,Z23,Z0)
 _OI(Z24,Z23,Z1)
 cmp $1,Z20,Z19,K2
-_pYe(Z10,Z21,Z24,Z4,Z22,Z25,Z5)
+_pY(Z10,Z21,Z24,Z4,Z22,Z25,Z5)
 fadd Z23,Z6,Z26
-_9dr(Z24,Z25,Z26,Z7,Z19,R10,Z15,Z16,Z27)
+_Bw(Z24,Z25,Z26,Z7,Z19,R10,Z15,Z16,Z27)
 fmax Z27,Z0,Z27
-_cFv(Z12,Z27)
-fmul Z13,Z27,Z27
+fadd Z12,Z27,Z27
+_jO(Z27,Z13)
 _sl(120,R10,R13,R11,Z28)
 _xd(Z24,Z11,Z27,Z25,Z29,Z28,Z26,R9,45952,46016,46080)
-_Qr(Z9,Z25)
-_K2r(Z14,Z9,Z25,Z24)
-_Wp(Z24,K2,R8,Z21,Z22)
-fmul Z2,Z24,Z24
-_in(Z3,Z23,Z25,Z24,K2,R8,Z21,Z22)
-_Yc(SI,Z8,Z19,16,DI,l5,DX)
-_vd(1024,CX,Z2,1088,Z3,0,BX,Z8)
-_4a(1856,Z2,R8,R9,1024,DI,320)
-_DV(Z3,Z4,Z5,Z6,Z7,Z9)
-_4f
-_5x
-_x3(1088,1024,Z4,Z5)
-_io(Z6,Z7,K2,Z3)
-_Im(K2,Z9)
-_fN(K2)
-_ez(K2)
-_wl(Z24,K2)
+_71(Z9,Z25,Z14)
+_G93(Z25,Z24,K2,R8)
+_kR(Z21,Z24,Z22,Z2)
+fmul Z3,Z23,Z25
+_Su(Z25,Z23,Z24,K2,R8,Z21,Z22)
+_Ej(SI,Z8,Z19,16,DI,l5,DX)
+_tP(1024,Z2,1088,Z3,Z8,1856,R8,320)
+_p5(Z3,Z4,Z5,Z6,Z7,Z9)
+_D2
+_aR(1088,1024)
+_ZN(Z4,Z5,Z6,Z7,K2,Z3)
+_uY(Z29,SI)
+_X2(K2,Z9)
+_68(K2)
+_By(K2)
+_lx
 _bj(1088)
-_2X(Z3,Z4,Z5,X4)
+_3FD(Z3,Z4,Z5,X4)
 _Nn(768,CX,Z4,640,Z5,576,Z6)
 _1R(128,BX,Z7,896,Z9,960,Z10,384,Z11)
 _vd(832,CX,Z12,896,Z13,1984,BX,Z14)
 l9:
 cmp $1,Z3,Z0,K2
-cmp $1,Z3,Z11,K3
-_ZC(Z15,Z16,Z17,Z18,Z19,Z20)
-_q1(Z21,Z22,Z16,Z23,Z20)
+_C8E(Z3,Z11,K3,R8,R9)
+_ml(Z15,Z16,Z17,Z18,Z19,Z20)
+_WnZ(Z21,Z22,Z16,Z23,Z20)
 _p2(Z12,Z18,Z22)
 _p2(Z13,Z19,Z23)
-_xGd(Z18,Z22,Z19,Z23,Z7)
+_AU(Z18,Z22,Z19,Z23,Z7)
 _0z(Z17,Z18,K2,Z21,Z22,K3)
 _vz(Z15,K2,Z16,K3)
 _Gs(Z9,Z15,Z17,Z16,Z18)
@@ -13107,16 +13259,15 @@ _nL(2,DI,SI)
 JCS l9
 _Lr(Z4,768,CX,Z5,640,Z6,576)
 l8:
-_C5(1,SI,2147483646,DI)
-_xG(SI,X3,Z3,1024,Z4)
+_rl(1,SI,2147483646,DI)
+_F1(DI,SI,X3,Z3,1024,Z4)
 mul 896(BX),Z3,Z3
-_m1(576,Z5,Z4,640,Z6,Z3,1088,704)
-_ID(960,SI,320,DI,R11)
+_i7C(576,Z5,Z4,640,Z6,Z3,1088,704)
+_dF(960,SI,320,DI,R11)
 _FXI(Z3,Z1,Z5,Z26)
 mv Z6,Z27
 mv 768(CX),Z29
-JHI l3
-_F4(192,256,384,R8,512,R10)
+_mv(l3,192,256,384,R8,512,R10)
 _Dy(1408,BX,Z2,0,Z3,128,Z4,960,Z5,576,Z6,640,Z7,1856,Z8,384,Z9)
 _Dy(1088,BX,Z10,1280,Z11,1344,Z12,1600,Z13,1664,Z14,64,Z15,448,Z16,512,Z17)
 _Dy(192,BX,Z18,704,Z19,2240,Z20,2112,Z21,1984,Z22,1024,Z23,1472,Z24,1728,Z25)
@@ -13126,27 +13277,23 @@ _Q5(Z28,Z27,Z26)
 _CU(Z29,Z0,K2)
 _8W(Z11,Z1)
 fmul Z12,Z28,Z28
-_U6(Z1,Z2,K2,l11,R9,R10)
-l11:
+_Io(Z1,Z2,K2,l11,R9,R10)
 fadd Z27,Z28,Z28
-_l0(Z12,Z28,Z26)
-_jS(Z24,Z28,144)
-CMPQ DI,R8
-_uZ(896,BX,Z1,l1)
+_2y(Z12,Z28,Z26,Z24)
+_75x(144,Z28)
+_9h(896,BX,Z1,l1)
 
 TEXT ·nearGroundPrepare_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(640)
+_rD(640)
 _04(544,BX,Y0,576,Y1,608,Y2,160,Y3,384,Y4,192,Y5,416,Y6)
-l1:
-_Zc
+_9gX
 _16(Y7)
-_At(Y0,Y7,Y8)
-_Wu(Y3,Y7,Y9,Y5,Y10,Y11,Y12,Y13)
-_Wu(Y4,Y8,Y7,Y6,Y10,Y11,Y14,Y15)
-_z9(Y12,Y9,128,Y8,Y0)
+_At8(Y0,Y7,Y8)
+_jE(Y3,Y7,Y9,Y5,Y10,Y11,Y12,Y13)
+_jE(Y4,Y8,Y7,Y6,Y10,Y11,Y14,Y15)
+_wK(Y12,Y9,128,Y8,Y0)
 _ot(Y1,Y13,Y8,Y12)
-_TA(Y14,Y7,352,Y8,Y0)
+_59(Y14,Y7,352,Y8,Y0)
 add 224(BX),Y12,Y12
 _J2(Y0,Y8,352,Y7)
 add Y1,Y12,Y8
@@ -13173,24 +13320,27 @@ l3:
 gt Y7,Y8,Y10
 _CP(96,R10,Y11,48,R11,X11,R12,Y12,Y13)
 _Gi(72,R11,R9,Y11,Y10,Y13)
-_Wa(Y9,Y7,8,32,l3)
-_UU(16,DI,SI)
+_Om(Y9,Y7,8,R9,32,R10,R8)
+_Vy(l3,16,DI,SI)
+_3M(l1)
 
 TEXT ·nearGroundPrepare_avx512(SB), NOSPLIT, $0-8
 _GD
-_9Ud(1152,1216,320,768,1088,384,832,256)
+_Cs(Z0)
+_4Cb(1152,1216,320,768,1088,384,832,256)
 _Dy(704,BX,Z9,512,Z10,960,Z11,1280,Z12,448,Z13,896,Z14,576,Z15,1024,Z16)
-_xf(192,Z17,128,Z18,640,Z19,64,Z20,0,Z21,1472,Z22,l1)
-_aH
+_Vx(192,BX,Z17,128,Z18,640,Z19,64,Z20,0,Z21,1472,Z22)
+_rY
 _16(Z23)
-_At(Z5,Z23,Z24)
-_Wu(Z3,Z23,Z25,Z6,Z26,Z27,Z28,Z29)
-_Wu(Z4,Z24,Z23,Z7,Z26,Z27,Z30,Z31)
+_At8(Z5,Z23,Z24)
+_jE(Z3,Z23,Z25,Z6,Z26,Z27,Z28,Z29)
+_jE(Z4,Z24,Z23,Z7,Z26,Z27,Z30,Z31)
 _dt(Z28,Z25,Z8,Z24,K1,K2)
 _nW(Z29,Z24,Z1,K1)
 _BFq(Z30,Z23,Z9,Z25,K1)
 add Z24,Z13,Z24
-_Yo(Z9,Z25,K3,Z24,Z23,Z1,K2)
+ucmp $1,Z9,Z25,K3
+_nW(Z24,Z23,Z1,K2)
 _nW(Z31,Z24,Z1,K1)
 itof Z23,Z25
 _8Z(Z24,Z14,Z26,Z1,K3)
@@ -13216,8 +13366,8 @@ l3:
 cmp $1,Z0,Z23,K1
 _Qw(192,R10,Z24,48,R11,X24,R12,K2,Z25)
 _qT(72,R11,R9,Z25,K1)
-_Wa(Z22,Z23,16,64,l3)
-_UU(16,DI,SI)
+_vZ(Z22,Z23,l3)
+_3M(l1)
 
 TEXT ·nearFade_avx2(SB), NOSPLIT, $0-8
 _mk
@@ -13228,18 +13378,19 @@ _ji
 _7K(128)
 _jl(160)
 _xf(448,Y2,64,Y3,480,Y4,320,Y5,352,Y6,384,Y7,l2)
-_OV(192,Y8,Y1,Y9,Y10,224,256,Y11,Y12)
-_UJ(R8,R10,R12,l3)
-_xI(Y13,Y0)
-_Oz(Y13,224)
-mv Y13,416(CX)
-_BC(24,R13,R11,Y14,448,CX,72,Y15,480)
+_ZTu(192,Y8,Y1,Y9)
+_Fg9(224,256)
+JLS l3
+_HO(96,R13,R11,Y13,Y0)
+_1g(96,Y13,224)
+_PH(Y13,416,R13,R11,Y14,448,Y15,480)
 _c4(120,DX,R13,R11,Y11,352)
 _qu(Y11,512,CX,352,Y0)
 l4:
-_Cu(DX,SI,Y1,576,Y2,608,Y3,640,Y4,672,Y5,704)
-_Pe3(R10,Y6,32,736)
-_jiZ(R12,544,Y0,352,Y8,288,Y9,320,Y12,384)
+_Km(R8,DX,SI)
+_0p(R10,Y1,576,Y2,608,Y3,640,Y4,672,Y5,704,Y6,736)
+mq R12,544(CX)
+_XF(Y0,352,CX,Y8,288,Y9,320,Y12,384)
 _AX(96,CX,R9,128,R10)
 mv 320(BX),Y0
 l5:
@@ -13255,7 +13406,8 @@ _JH(Y9,Y5,Y10,Y6)
 gt Y7,Y8,Y11
 _F7(Y0,Y9,Y4,Y1)
 _ET(Y0,Y10,672,Y1)
-_Kq(Y9,Y10,Y2)
+_mj(Y9,Y10)
+fmul Y2,Y2,Y10
 _CX(Y10,Y9,Y11)
 _mF(R10,Y9,736,Y7,Y10)
 _ul(R9,Y11,768,Y12,800,144,Y13)
@@ -13263,14 +13415,14 @@ _Qz(Y3,Y10,3)
 _ZL(Y10,Y9,33792,SI,Y11,45888)
 _Ut(Y12,Y9,48000,SI)
 _8m(Y13,Y9,50112,SI)
-_Yc(SI,Y3,Y7,8,R8,l6,DX)
+_Ej(SI,Y3,Y7,8,R8,l6,DX)
 _Pw(576,CX,Y1,608,Y2)
 _bF(384,Y1,DI,SI,DX)
 _Nn(320,CX,Y0,384,Y1,288,Y2)
 mv 64(BX),Y3
 l8:
 _iz(33792,DX,Y4)
-_tC(33796,DX,45892,48004,50116)
+_3E(33796,DX,45892,48004,50116)
 _Df(448,CX,Y6,Y9)
 _Df(480,CX,Y7,Y10)
 _Efu(Y6,Y9,Y7,Y10)
@@ -13280,101 +13432,111 @@ _8D(416,BX,Y8,Y11)
 _TE(Y6,Y9,Y7,Y10)
 _8F4(2,416,CX,Y6,Y9)
 _8w(Y6,Y4,Y9,Y5)
-_hFC(Y8,Y11,Y6,Y7)
+_id(Y8,Y4,Y11,Y5)
+_s1(448,Y8,Y6,Y11,Y7)
 _Hw(480,Y9,Y6,Y10)
 fsub Y7,Y9,Y12
 xor 448(BX),Y6,Y13
 xor 448(BX),Y7,Y14
 _z4(Y10,Y8,Y12,Y11)
-_K2r(Y6,Y0,Y13,Y1)
+add Y6,Y0,Y0
+or Y13,Y1,Y1
 _pG(Y8,Y2,Y7,Y0)
 or Y14,Y1,Y1
 _e0(Y11,Y2,R12,l9)
 mv 224(CX),Y6
 _Oq(Y6,R13,R12,Y4,Y5)
-_Fg(8,DX,2,SI)
+l9:
+_lI(8,DX,2,R11,SI)
+JCS l8
 _Lr(Y0,320,CX,Y1,384,Y2,288)
 l7:
-_C5(1,SI,2147483646,DX)
-_xG(SI,X0,Y0,512,Y1)
+_rl(1,SI,2147483646,DX)
+_F1(DX,SI,X0,Y0,512,Y1)
 mul 448(BX),Y0,Y0
-_m1(288,Y2,Y1,320,Y3,Y0,544,352)
-_ID(544,DX,192,R10,R12)
+_i7C(288,Y2,Y1,320,Y3,Y0,544,352)
+_dF(544,DX,192,R10,R12)
 _ax(Y2,Y8,Y3,Y9,384,Y12)
-JHI l4
-_F4(96,128,160,R9,256,R11)
+_mv(l4,96,128,160,R9,256,R11)
 _04(0,BX,Y1,448,Y2,64,Y3,480,Y4,320,Y5,352,Y6,384,Y7)
 mv 224(CX),Y10
 mv Y0,Y11
 l3:
-_NA
+_NA8
 eq 128(BX),Y12,Y12
 _ms(Y0)
 _tF(704,BX,Y13,Y0)
-_K6B(l10,Y14,Y0)
-_Xt(Y8,Y11,736)
-_rD(168,Y10,Y11)
-_uZ(128,BX,Y0,l2)
+_8N(Y12,l10,R10,R11,Y14,Y0)
+_ay
+_G9a(168,Y0,Y10,Y11)
+_9h(128,BX,Y0,l2)
 
 TEXT ·nearFade_avx2_lists(SB), NOSPLIT, $0-8
-_mk
-_jg
+_Do
 _Dy(128,BX,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5,320,Y6,960,Y7)
 l1:
-_OV(224,Y8,Y3,Y9,Y10,256,288,Y11,Y12)
-_UJ(R8,R10,R12,l2)
-_xI(Y13,Y0)
-_Oz(Y13,224)
-mv Y13,448(CX)
-_BC(24,R13,R11,Y14,480,CX,72,Y15,512)
-_c4(120,DX,R13,R11,Y11,384)
-_Bc(Y11,544,Y8,320,Y12,416,Y9,352)
-_JL(264,R14,R13,Y12,Y0,Y5)
+_ZTu(224,Y8,Y3,Y9)
+_Fg9(256,288)
+JLS l2
+_HO(96,R13,R11,Y13,Y0)
+_1g(96,Y13,224)
+_PH(Y13,448,R13,R11,Y14,480,Y15,512)
+_ew(120,Y11,384,544,Y8,320)
+_xr(Y8,Y12,416)
+_ZT(Y9,352,R14,R13)
+_ex(Y8,Y9)
+_KY(R14,R13,Y8,Y12)
+max Y0,Y12,Y12
+_ef(Y5,Y12)
 _0C(768,Y5,Y12)
 _vb(Y1,Y13)
 _Il(Y1,Y5,800,Y12)
-_al(Y9,Y1,Y8,832)
-_5W(864,Y12,Y13,Y1,Y0,896,Y10)
+_s76(Y9,Y1,Y8,832,864,Y12,Y13)
+_iFl(Y1,Y0,896,Y13,Y10)
 _Jj(Y3,Y2,Y5,Y1,DI,Y9,Y8,Y12)
-_1R(352,CX,Y0,320,Y1,416,Y2,384,Y3)
-l3:
-_1k(224,Y4,640,Y5,672,Y6,704,Y7,736,Y8,768,Y9,800)
-_vH(Y10,256,Y11,288,Y12)
-_jiZ(R12,576,Y0,352,Y1,320,Y2,416,Y3,384)
+_uR(352,320,416,384)
+_0p(R9,Y4,640,Y5,672,Y6,704,Y7,736,Y8,768,Y9,800)
+_hN(Y10,256,Y11,288,Y12,576)
+_XF(Y0,352,CX,Y1,320,Y2,416,Y3,384)
 mq 96(CX),R9
 l4:
-_Ib(Y0,832,Y1,864,640,Y2,Y3,896,672,Y4,Y5,928)
-_nLw(Y6,Y7)
-_EB(DX,608,CX,128)
-_UD(320,BX,Y0,128,Y1,l5)
+_te(Y0,832,Y1,864,640,Y2,Y3,896)
+_xa(672,Y4,Y1,Y5,928)
+_AQc(608)
+_Pw(320,BX,Y0,128,Y1)
+l5:
 _mS(Y2,896,Y3,928)
 gt Y6,Y7,Y4
 and Y0,Y2,Y5
 _U8(704,Y5,Y1)
 and Y0,Y3,Y8
 _U8(736,Y8,Y1)
-_xB(Y5,Y8,768,Y9,Y4,800)
+_mj(Y5,Y8)
+_yW(768,Y8,Y9)
+_vS(Y9,Y5,Y4,800)
 _ul(R9,Y9,832,Y10,864,144,Y12)
 _c8(704,Y13,Y5)
-_s1(Y12,Y9,Y14)
+_s1j(Y12,Y9,Y14)
 _gTb(Y9,Y10,Y15,Y14)
 _4z(Y10,Y12,Y15)
 _XF(Y9,45888,R10,Y14,45920,Y15,45952,Y12,45984)
-_lm(Y11,Y9,928)
-_X9(Y9,Y5,Y4)
+mv Y11,Y9
+_px(928,Y11,Y9,Y5,Y4)
 _abm(Y2,Y5,Y3,832,Y4,352)
-_ha(608,960,160)
-_sA(128)
-_3x(672)
-_nd
-_cX(640,608,672)
+_Rp(608,960)
+_Rs(160,128)
+_tI(Y7,672,640,608)
+_XM
+_Av(Y8)
+_hg(672)
+_JK(Y9)
+_Kc(640)
 _nB
-_7C
+_cJ
 _Nn(352,CX,Y1,416,Y2,320,Y3)
 l9:
 gt 128(BX),Y0,Y4
-_b2(192)
-_TC(R9,R11,45888,R10,Y6,Y7,Y8,Y9)
+_UW(192)
 _jt(Y8,Y6,Y10,Y9,Y7)
 _5Oo(Y7,Y8,Y11,Y12)
 _jt(Y11,Y7,Y13,Y12,Y8)
@@ -13387,13 +13549,15 @@ _8D(416,BX,Y6,Y7)
 _TE(Y9,Y12,Y10,Y13)
 _8F4(2,448,CX,Y9,Y12)
 _8w(Y9,Y4,Y12,Y5)
-_hFC(Y6,Y7,Y8,Y9)
+_id(Y6,Y4,Y7,Y5)
+_s1(448,Y6,Y8,Y7,Y9)
 _Hw(480,Y10,Y8,Y11)
 fsub Y9,Y10,Y12
 xor 448(BX),Y8,Y13
 xor 448(BX),Y9,Y14
 _z4(Y11,Y6,Y12,Y7)
-_K2r(Y8,Y1,Y13,Y2)
+add Y8,Y1,Y1
+or Y13,Y2,Y2
 _pG(Y6,Y3,Y9,Y1)
 or Y14,Y2,Y2
 _e0(Y7,Y3,R10,l10)
@@ -13405,29 +13569,28 @@ _nL(2,R8,DX)
 JCS l9
 _Lr(Y1,352,CX,Y2,416,Y3,320)
 l8:
-_C5(1,DX,2147483646,R8)
-_xG(DX,X0,Y0,512,Y1)
+_rl(1,DX,2147483646,R8)
+_F1(R8,DX,X0,Y0,512,Y1)
 mul 448(BX),Y0,Y0
-_m1(320,Y2,Y1,352,Y3,Y0,544,384)
-_ID(576,DX,160,R8,R12)
+_i7C(320,Y2,Y1,352,Y3,Y0,544,384)
+_dF(576,DX,160,R8,R12)
 _ZK(Y0,384,Y3)
 mv Y2,Y1
 _Pw(416,CX,Y2,384,Y3)
-JHI l3
-_F4(96,128,192,R9,288,R11)
+_mv(l3,96,128,192,R9,288,R11)
 _1R(64,BX,Y4,480,Y5,320,Y6,960,Y7)
 _ax(Y1,Y8,Y0,Y9,256,Y10)
 _FXI(Y3,Y11,Y2,Y12)
 l2:
-_NA
+_NA8
 eq 128(BX),Y12,Y12
 _ms(Y0)
 _tF(704,BX,Y1,Y0)
-_K6B(l11,Y2,Y0)
-_Xt(Y8,Y11,736)
-_rD(168,Y10,Y11)
+_8N(Y12,l11,R10,R11,Y2,Y0)
+_ay
+_G9a(168,Y0,Y10,Y11)
 _1R(128,BX,Y0,448,Y1,704,Y2,0,Y3)
-_S1(l1)
+_3M(l1)
 
 TEXT ·nearFade_avx512(SB), NOSPLIT, $0-8
 _rP(192)
@@ -13438,28 +13601,29 @@ _vU(256)
 _nJ(DI,R8,256)
 _Dy(256,BX,Z0,896,Z2,128,Z3,960,Z4,832,Z5,640,Z6,2176,Z7,2240,Z8)
 _oZ(1088,BX,Z9,1280,Z10,1344,Z11,1408,Z12,64,Z13,1024,Z14,1472,Z15,192,Z16,448,Z17)
-l2:
-mq DI,R9
+_sI
 _qi(Z18,Z1,Z19,320,Z20,Z21)
-_QI(l3,96,Z22)
-_cFv(Z16,Z22)
-fmul Z17,Z22,Z22
+_UJ(DI,R9,R11,l3)
+_HO(96,R12,R10,Z22,Z0)
+fadd Z16,Z22,Z22
+_jO(Z22,Z17)
 _sl(24,DX,R12,R10,Z23)
 _BC(72,R12,R10,Z24,384,CX,120,Z25,448)
 l4:
-_FLK(DX,R8,Z1,Z7,Z8,Z9)
-_oo(R9,Z10,Z11)
+_kH(DX,R8,Z7,Z8,Z9,Z10,Z11)
 mq R11,512(CX)
 mq 192(CX),R10
-_UD(2176,BX,Z12,0,Z13,l5)
+_Pw(2176,BX,Z12,0,Z13)
+l5:
 _Bt(Z14,Z15,Z1,Z16,Z7,Z17,Z24,Z13,Z25)
 l6:
-_eR(Z26,Z16,Z27,Z17,Z25,Z24)
+_eRQ(Z26,Z16,Z27,Z17,Z25,Z24)
 _uJd(Z6,Z26,Z8,Z0,Z27,Z9)
-_Nv(Z26,Z27,Z10,Z11,Z24,R10,Z14,Z28,Z15,144,Z29)
-_b2L(Z12,Z26,K2,R8,Z27,Z28,Z29)
-_SB(R8,Z12,Z24,16,DI,DX,2240,Z1,SI)
-_UD(384,CX,Z7,448,Z8,l8)
+_Pr(Z26,Z27,Z10,Z11,Z24,R10,Z14,Z28,Z15,144,Z29)
+_b2(Z12,Z26,K2,R8,Z27,Z28,Z29)
+_9JY(R8,Z12,Z24,16,DI,DX,2240,Z1,SI)
+_Pw(384,CX,Z7,448,Z8)
+l8:
 _7v(33792,DX,K2)
 _7v(33796,DX,K3)
 _7v(33800,DX,K4)
@@ -13481,8 +13645,8 @@ _z4(Z10,Z9,Z15,Z14)
 _z4(Z24,Z17,Z27,Z26)
 _dN(Z22,Z9,K2,Z14,K3)
 _dN(Z22,Z17,K4,Z26,K5)
-_w0(Z5,Z11,K2,Z16,K3)
-_w0(Z5,Z25,K4,Z28,K5)
+_w0z(Z5,Z11,K2,Z16,K3)
+_w0z(Z5,Z25,K4,Z28,K5)
 _Gs(Z2,Z11,Z9,Z16,Z10)
 _Gs(Z2,Z25,Z14,Z28,Z15)
 fsub Z9,Z4,Z17
@@ -13500,12 +13664,14 @@ add Z25,Z18,Z18
 _U2(Z15,Z19,Z2,Z21)
 _e0(Z28,Z18,R12,l9)
 _cp(K1)
-_QmR(K1,K2,K3)
-_5u(K1,K4,K5)
-_Fg(16,DX,4,R8)
+_64d(K1,K2,K3,K4)
+_se3(K1,K5,R13,R12)
+l9:
+_lI(16,DX,4,R11,R8)
+JCS l8
 l7:
-_C5(3,R8,2147483644,DX)
-_xG(R8,X7,Z7,1024,Z8)
+_rl(3,R8,2147483644,DX)
+_F1(DX,R8,X7,Z7,1024,Z8)
 mul Z2,Z7,Z7
 sub Z8,Z18,Z8
 sub Z7,Z19,Z7
@@ -13513,7 +13679,7 @@ _Dd(1088,Z8,Z18,Z7)
 _Dd(1088,Z7,Z19,Z20)
 _z7(512,DX,R11)
 _Pw(384,CX,Z24,448,Z25)
-_VYl(192,DX,256,R8)
+_VY(192,DX,256,R8)
 mq 320(CX),R10
 _Dy(0,BX,Z1,2176,Z7,2240,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12,64,Z13)
 _1R(1024,BX,Z14,1472,Z15,192,Z16,448,Z17)
@@ -13522,74 +13688,75 @@ _Q5(Z20,Z19,Z18)
 _CU(Z21,Z0,K2)
 _8W(Z10,Z21)
 fmul Z11,Z20,Z20
-_U6(Z21,Z12,K2,l10,R9,R10)
-l10:
+_Io(Z21,Z12,K2,l10,R9,R10)
 fadd Z19,Z20,Z20
-_l0(Z11,Z20,Z18)
-_jS(Z15,Z20,168)
-_03(DI,R8,l2)
+_2y(Z11,Z20,Z18,Z15)
+_75x(168,Z20)
+_3M(l2)
 
 TEXT ·nearFade_avx512_lists(SB), NOSPLIT, $0-8
-_rP(192)
-_RS(896,1408,0,128,960,640,1920)
-_Dy(384,BX,Z8,832,Z9,1088,Z10,1280,Z11,1344,Z12,1664,Z13,1536,Z14,64,Z15)
+_Dd5(192)
+_uVw(896,1408,0,128,960,640,1920,384,832,1088,1280,1344,1664,1536,64)
 _Dy(512,BX,Z16,576,Z17,2304,Z18,2176,Z19,2048,Z20,1024,Z21,1472,Z22,1792,Z23)
-_UD(192,BX,Z24,448,Z25,l1)
-_OK(Z26,Z3,Z27,Z28,Z29)
-_QI(l2,96,Z30)
-_cFv(Z24,Z30)
-_JT(Z25,Z30,832,CX)
-_BC(24,R12,R10,Z31,896,CX,72,Z24,960)
+_Pw(192,BX,Z24,448,Z25)
+l1:
+_Zg(Z26,Z3,Z27,Z28,Z29)
+_UJ(DI,R9,R11,l2)
+_HO(96,R12,R10,Z30,Z0)
+fadd Z24,Z30,Z30
+_jO(Z30,Z25)
+_PH(Z30,832,R12,R10,Z31,896,Z24,960)
 _tx(120,R12,R10,Z25,1024,R9,Z22)
 _27G(R9,Z12,R12,R13,Z11,Z22)
 _K6(264,R13,R12,Z12,Z0)
-_y6(Z28,704,Z12)
+_y6M(Z28,704,Z12)
 fmin Z12,Z14,Z12
 _vb(Z28,Z10)
 _Il(Z28,Z14,1600,Z12)
 _kR(Z11,Z10,Z22,Z13)
-_zB(1728,Z12,Z28,Z10,Z23,Z3,Z2,Z11,Z22)
+_It(1728,Z12,Z28,Z10)
+_xI(Z10,Z23,Z3,Z2,Z28,Z11,Z22,Z12)
 mv 704(CX),Z2
-l3:
-_Lb(Z6,Z7,Z8,Z9)
-_oo(R8,Z10,Z11)
+_6N(Z6,Z7,Z8,Z9,Z10,Z11)
 _iR(512,Z3,Z12,4,576,Z13)
-_fG(256,Z13,Z12)
-mq R11,1088(CX)
+_Qq2(256,Z13,Z12,1088)
 _Lr(Z26,576,CX,Z27,640,Z29,768)
 _AX(256,CX,R8,192,R10)
 _Ju(640,BX,Z4,1408,Z5,2304,Z13,1664,Z14,2176,Z15)
 l4:
 _Bt(Z16,Z17,Z6,Z18,Z7,Z19,Z20,Z3,Z21)
 l5:
-_d3(Z22,Z18,Z23,Z19,Z21,Z20,Z4,Z24,Z8,Z25,Z9)
-_Nv(Z24,Z25,Z10,Z11,Z20,R10,Z16,Z26,Z17,144,Z27)
+_3b6(Z22,Z18,Z23,Z19,Z21,Z20,Z4,Z24,Z8,Z25,Z9)
+_Pr(Z24,Z25,Z10,Z11,Z20,R10,Z16,Z26,Z17,144,Z27)
 VPSLLVD Z24,Z5,Z24
-_s1(Z27,Z25,Z28)
+_s1j(Z27,Z25,Z28)
 _gTb(Z25,Z26,Z29,Z28)
 _4z(Z26,Z27,Z29)
 _XF(Z25,45888,R9,Z28,45952,Z29,46016,Z27,46080)
-_Qr(Z12,Z25)
-_K2r(Z13,Z12,Z25,Z24)
-_d7(Z24,R8,Z22,Z23,Z14,Z15,Z20)
-_rdy(1920,Z6,R8,1152,Z7,Z8,Z9,Z10,Z11,Z12)
-_A94(Z21,Z22,Z23,Z24)
+_71(Z12,Z25,Z13)
+_Ep(Z25,Z24,R8,Z22,Z23,Z14)
+_Ej(SI,Z15,Z20,16,DI,l5,DX)
+_7i(1920,Z6,R8,1152,Z7,Z8,Z9,Z10,Z11,Z12)
+_RK(Z21,Z22,Z23,Z24)
 _cq(256,1216,1152)
-_l8(Z25,Z26,Z27,Z28,Z29,Z8,Z9,Z10,Z7,Z12,Z15,Z16,Z11,Z18,Z19,Z20,Z17,Z22,Z23)
+_QQ(Z25,Z26,Z27,Z28,Z29,Z8,Z9,Z10,Z7,Z12,Z15,Z16,Z11,Z18,Z19)
+_PR(Z20,Z25,Z29,Z17)
+_6d(Z22,Z27,Z26,Z23,Z28)
 _qK(Z24,Z25,K2,Z26,Z21)
 _lx
 _bj(1216)
-_2X(Z7,Z8,Z9,X8)
+_3FD(Z7,Z8,Z9,X8)
 _Nn(768,CX,Z8,640,Z9,576,Z10)
 _Nn(128,BX,Z11,960,Z12,384,Z15)
 _1R(896,CX,Z16,960,Z17,1024,Z18,832,Z19)
-_UD(832,BX,Z20,2048,Z21,l9)
+_Pw(832,BX,Z20,2048,Z21)
+l9:
 cmp $1,Z7,Z0,K2
-cmp $1,Z7,Z15,K3
-_Q3(R8,R9,R10,R11,R12,45888,Z22,Z23,Z24,Z25)
+_C8E(Z7,Z15,K3,R8,R9)
+_MP(R8,R10,R11,R12,45888,R9,Z22,Z23,Z24,Z25)
 _jt(Z24,Z22,Z26,Z25,Z23)
-_tc(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,Z23,2116,10564,19012,27460,Z24)
-_tc(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,Z27,6340,14788,23236,31684,Z28)
+_tcq(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,Z23,2116,10564,19012,27460,Z24)
+_tcq(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,Z27,6340,14788,23236,31684,Z28)
 _jt(Z27,Z23,Z29,Z28,Z24)
 _p2(Z16,Z25,Z28)
 _p2(Z17,Z26,Z29)
@@ -13597,7 +13764,7 @@ _Efu(Z25,Z28,Z26,Z29)
 _jv(Z22,Z18,Z23)
 _C64(Z25,Z11,Z28,Z26,Z29)
 _dN(Z19,Z25,K2,Z28,K3)
-_w0(Z20,Z22,K2,Z23,K3)
+_w0z(Z20,Z22,K2,Z23,K3)
 _Gs(Z1,Z22,Z24,Z23,Z25)
 fsub Z24,Z12,Z26
 fsub Z25,Z12,Z27
@@ -13613,18 +13780,16 @@ _nL(2,DI,SI)
 JCS l9
 _Lr(Z8,768,CX,Z9,640,Z10,576)
 l8:
-_C5(1,SI,2147483646,DI)
-_xG(SI,X7,Z7,1024,Z8)
+_rl(1,SI,2147483646,DI)
+_F1(DI,SI,X7,Z7,1024,Z8)
 mul Z1,Z7,Z7
-_tF(576,CX,Z9,Z8)
-_tF(640,CX,Z10,Z7)
+_At(576,Z9,Z8,640,Z10,Z7)
 _Dd(1088,Z8,Z9,Z7)
 _Dd(1088,Z7,Z10,Z2)
-_ID(1088,SI,320,DI,R11)
+_dF(1088,SI,320,DI,R11)
 _Pw(128,BX,Z4,960,Z5)
 _ax(Z9,Z26,Z10,Z27,768,Z29)
-JHI l3
-_F4(192,256,384,R8,512,R10)
+_mv(l3,192,256,384,R8,512,R10)
 _Dy(640,BX,Z6,1920,Z7,384,Z8,832,Z9,1088,Z10,1280,Z11,1344,Z12,1664,Z13)
 _Dy(1536,BX,Z14,64,Z15,512,Z16,576,Z17,2304,Z18,2176,Z19,2048,Z20,1024,Z21)
 _1R(1472,BX,Z22,1792,Z23,192,Z24,448,Z25)
@@ -13637,20 +13802,18 @@ fmul Z12,Z28,Z28
 _tF(1408,BX,Z29,Z2)
 _Pc(K2,l11,R9,Z2,R10)
 fadd Z27,Z28,Z28
-_l0(Z12,Z28,Z26)
-_jS(Z22,Z28,168)
-CMPQ DI,R8
+_2y(Z12,Z28,Z26,Z22)
+_75x(168,Z28)
 mv Z29,Z2
-_S1(l1)
+_3M(l1)
 
 TEXT ·sectors_avx2_lists(SB), NOSPLIT, $0-8
 _rP(33248)
-_re(33280)
-_I5(R9,R8,33344)
+_8F(96,SI,33280)
+_ho(33344)
 l1:
-_zV(33376,Y0,Y1)
-_dn(Y2,Y0,Y1,33408)
-_eg(33440)
+_pq(33376,Y0)
+_YZU(33408,33440)
 _iC(128,BX,Y5,Y6)
 mv 128(BX),Y7
 _rI(Y7,320,352,384,416,448,480,512,544)
@@ -13660,35 +13823,32 @@ _rI(Y7,1120,1152,1184,1216,1248,1280,1312,1344)
 _rI(Y7,1376,1408,1440,1472,1504,1536,1568,1600)
 _rI(Y7,1632,1664,1696,1728,1760,1792,1824,1856)
 _UJ(R8,R10,R12,l2)
-_xI(Y8,Y7)
-_Oz(Y8,160)
-mv Y8,33664(CX)
-_BC(24,R13,R11,Y9,33696,CX,72,Y10,33728)
+_HO(96,R13,R11,Y8,Y7)
+_1g(96,Y8,160)
+_PH(Y8,33664,R13,R11,Y9,33696,Y10,33728)
 _tx(144,R13,R11,Y11,33760,R10,Y12)
 _27G(R10,Y13,R13,R14,Y14,Y12)
 _JL(264,R14,R13,Y13,Y7,Y15)
 _0C(192,Y15,Y13)
-mv Y5,33600(CX)
-_FL(Y5,Y4,33568)
+_vg(Y5,33600,Y4,33568)
 _Il(Y5,Y15,224,Y13)
-_al(Y14,Y4,Y12,256)
-_5W(288,Y13,Y5,Y4,Y7,320,Y2)
-_G0E(352,Y15,Y6,33632)
-_lVx(Y15,Y6,Y4,Y14,Y12,Y13)
-mv Y6,44608(DI)
-_UD(33632,CX,Y2,33568,Y4,l3)
-_1k(33376,Y5,33856,Y6,33888,Y7,33920,Y8,33952,Y9,33984,Y10,34016)
-_vH(Y11,384,Y12,416,Y13)
-_IY(33792,33472,33504,Y2,33632,Y3,33536,Y4,33568,33248)
+_s76(Y14,Y4,Y12,256,288,Y13,Y5)
+_iFl(Y4,Y7,320,Y5,Y2)
+_G0(352,Y15,Y6,33632)
+_iO(Y15,Y6,Y4,Y14,Y12,Y13)
+_Pw(33632,CX,Y2,33568,Y4)
+_sOr(33376,Y5,33856,Y6,33888,Y7,33920,Y8,33952,Y9,33984,Y10,34016)
+_YJ(384,416,33792,33472,33504,Y2,33632,Y3,33536,Y4,33568,33248)
 l4:
-_Bd(34048,34080,33856,34112,33888,34144,34176)
-_EB(DX,33824,CX,33280)
+_v7P(34048,34080,33856,34112,33888,34144)
+_QwR(34176,33824,33280)
 l5:
 _mS(Y0,34112,Y1,34144)
-_i8Z(34176,Y2,Y3,448,Y0,Y4)
-_uv(33920,Y4,128)
-_mT(448,Y1,Y5,33952,128)
-_xB(Y4,Y5,33984,Y7,Y3,34016)
+_C7(34176,CX,Y2,Y6,Y3)
+_iH(448,Y4,33920,128,Y5,33952)
+_mj(Y4,Y5)
+_yW(33984,Y5,Y7)
+_vS(Y7,Y4,Y3,34016)
 _ul(R9,Y7,34048,Y8,34080,168,Y9)
 fcmp $1,128(BX),Y9,Y10
 and 448(BX),Y9,Y9
@@ -13706,11 +13866,14 @@ _4z(Y13,Y14,Y7)
 _vD(Y7,Y5,Y8,Y14,Y9,R10,54368,54400,54432,Y12)
 _px(512,Y12,Y5,Y4,Y3)
 _abm(Y0,Y4,Y1,256,Y3,544)
-_ha(33824,576,33312)
-_sA(33280)
-_3x(33888)
-_nd
-_cX(33856,33824,33888)
+_Rp(33824,576)
+_Rs(33312,33280)
+_tI(Y7,33888,33856,33824)
+_XM
+_Av(Y8)
+_hg(33888)
+_JK(Y9)
+_Kc(33856)
 _nB
 mv Y0,33824(CX)
 _3j
@@ -13718,14 +13881,18 @@ _Ajj(X1,DX)
 ml $0,R8
 _1R(128,BX,Y0,640,Y1,832,Y2,672,Y3)
 mv 33536(CX),Y4
-l9:
-_D1(DX,SI,R8,48,32)
+_XZ(l9,DX,SI,R8,48)
+ml $48,R9
+_d6(SI,R9)
+_d5(SI,R10,32)
+_KL(CX,SI,R10)
 ml $0,R9
 _qo3(DI,R8,R10,X5,Y5)
 _tF(33824,CX,Y6,Y5)
 lea (CX),R11
 mq R8,33856(CX)
-_HX(Y4,33536,33280,R8)
+mv Y4,33536(CX)
+mq 33280(CX),R8
 _iX(33760,CX,Y2,64,BX,Y3)
 l10:
 gt Y0,Y5,Y4
@@ -13747,12 +13914,11 @@ _Wn(Y10,l11)
 _jH(R10,R12,R13,54336,Y10,Y11,Y12,Y13)
 _gh(Y12,Y10,Y14,Y13,Y11)
 l11:
-_8p(R12,l12,33408,Y11)
+_8pf(R12,l12,33408,Y11)
 _3S6(Y11,R13,R12)
 and Y4,Y11,Y15
 _sc(Y15,R13,R12)
-l12:
-andn Y4,Y7,Y7
+_bc(l12,Y4,Y7)
 mv Y7,25408(R11)
 _Pn(Y7,R12)
 _g7(R8,R12,Y4)
@@ -13824,8 +13990,8 @@ fdiv Y4,Y14,Y14
 fmul Y14,Y14,Y1
 fmul Y1,Y14,Y4
 _2x(928,Y1,Y6,960)
-_AZ(992,Y6,Y1,1024)
-fmul Y6,Y1,Y1
+_WW(992,Y6,Y1)
+_jz(1024,Y6,Y1)
 _jz(1056,Y1,Y4)
 fadd Y4,Y14,Y14
 fadd Y14,Y15,Y15
@@ -13883,7 +14049,7 @@ umin 672(BX),Y13,Y13
 andn Y3,Y9,Y9
 umin 672(BX),Y13,Y3
 shl $3,Y3,Y3
-_PH(Y10,Y3)
+_PHg(Y10,Y3)
 _UK(Y3,32,CX,Y10,64)
 _atH(32,R11,1120,R12,64,R13,36,68,40,72,44,76,48,80,52,84,56,88,60,92)
 fadd 1472(BX),Y7,Y7
@@ -13896,7 +14062,7 @@ shl $23,Y7,Y7
 fadd Y0,Y2,Y2
 umin 672(BX),Y13,Y0
 shl $3,Y0,Y0
-_PH(Y15,Y0)
+_PHg(Y15,Y0)
 _UK(Y0,32,CX,Y15,64)
 _atH(32,R11,576,R12,64,R13,36,68,40,72,44,76,48,80,52,84,56,88,60,92)
 fmul 1568(BX),Y1,Y0
@@ -13904,9 +14070,8 @@ fmul 1600(BX),Y1,Y1
 sub 1632(BX),Y2,Y2
 and 640(BX),Y2,Y2
 fsub Y0,Y5,Y5
-umin 672(BX),Y13,Y13
-shl $3,Y13,Y13
-_PH(Y2,Y13)
+_jvZ(672,Y13)
+_PHg(Y2,Y13)
 _UK(Y13,32,CX,Y2,64)
 _atH(32,R11,320,R12,64,R13,36,68,40,72,44,76,48,80,52,84,56,88,60,92)
 fsub Y1,Y5,Y5
@@ -13918,7 +14083,7 @@ add Y7,Y5,Y5
 andn Y5,Y6,Y6
 pick Y4,Y6,Y8,Y4
 fadd 128(BX),Y4,Y4
-_V4(320,Y4,Y0,Y1,832)
+_sb(320,Y4,Y0,Y1,832)
 xor Y1,Y4,Y4
 mv 34144(CX),Y1
 _XF(Y1,14432,R10,Y11,16000,Y9,17568,Y0,19136)
@@ -13933,17 +14098,18 @@ l13:
 ml $0,R9
 lea (CX),R10
 _1R(33536,CX,Y0,33504,Y1,33472,Y2,33632,Y3)
-_UD(1888,BX,Y4,1920,Y5,l17)
+_Pw(1888,BX,Y4,1920,Y5)
+l17:
 mv 25408(R10),Y6
 _Pn(Y6,R11)
 mv 8192(R8)(R11*4),Y6
 POPCNTL R11,R11
 lea (CX)(R9*4),R12
-_cS(14432,Y7)
-_cS(16000,Y8)
-_cS(17568,Y9)
-_cS(19136,Y10)
-_cS(20704,Y11)
+_cSc(14432,Y7)
+_cSc(16000,Y8)
+_cSc(17568,Y9)
+_cSc(19136,Y10)
+_cSc(20704,Y11)
 mv 22272(R12),Y12
 perm Y12,Y6,Y6
 ADDQ R11,R9
@@ -13974,30 +14140,35 @@ mv Y0,33536(CX)
 _1R(128,BX,Y0,640,Y1,832,Y2,672,Y3)
 mv 33536(CX),Y4
 JCS l9
-_HX(Y4,33536,33280,SI)
+mv Y4,33536(CX)
+mq 33280(CX),SI
 l8:
 _nw(33536,Y0,2016,Y1)
 _nw(320,Y2,2016,Y3)
 sar $22,Y0,Y4
 sar $22,Y2,Y2
-_a7(33568,Y4,2016,Y5,33600)
+_a7X(33568,Y4,2016,Y5,33600)
 _ML(Y3,320,CX,576,Y2)
-_Xd(352,Y2,2016,Y6,Y3,Y7,576,832)
-_xk(384,Y3,2016,Y6,608,Y7,Y2,864,640,416,896,448,672,928,704,480,960)
-_xk(512,Y3,2016,Y6,736,Y7,Y2,992,768,544,1024,1120,800,1056,1376,1152,1632)
-_xk(1184,Y3,2016,Y6,1408,Y7,Y2,1664,1440,1216,1696,1248,1472,1728,1504,1280,1760)
-_WX(1312,Y3,2016,Y6,1536,Y7,Y2,1792,1568,1344,1824)
-_EU(1600,CX,Y2,Y3)
+_82(352,Y2,2016,Y6,Y3,Y7,576,832)
+_Mf(Y2,384,Y3,2016,Y6)
+_zS(608,Y7,Y2,Y6,384,2016,864,Y3,640,416,896)
+_cRw(448,Y2,2016,Y6,672,Y7,Y3,928,704,480,960,512)
+_zS(736,Y7,Y2,Y6,512,2016,992,Y3,768,544,1024)
+_cRw(1120,Y2,2016,Y6,800,Y7,Y3,1056,1376,1152,1632,1184)
+_zS(1408,Y7,Y2,Y6,1184,2016,1664,Y3,1440,1216,1696)
+_cRw(1248,Y2,2016,Y6,1472,Y7,Y3,1728,1504,1280,1760,1312)
+_FE(1536,Y7,Y2,Y6,1312)
+_SC2(2016,Y7,Y2,1536,1792,Y3,1568,1344,Y6,1824)
+_ih(Y3,1600,CX,Y2)
 _JI(2016,Y2,Y3,1600,1856)
 mv Y1,Y0
 _9G(33792,DX)
-_HX(Y4,33600,33312,R8)
-mq DX,R12
+mv Y4,33600(CX)
+_WG(33312,R8,DX,R12)
 mv Y0,33536(CX)
 _1R(33472,CX,Y0,33504,Y1,33632,Y2,33536,Y3)
 mv Y5,Y4
-JHI l3
-_F4(33248,33280,33344,R9,33440,R11)
+_mv(l3,33248,33280,33344,R9,33440,R11)
 mv 33600(CX),Y5
 mv Y2,Y6
 mv 128(BX),Y7
@@ -14020,31 +14191,25 @@ fmul 2080(BX),Y10,Y10
 _kRK(320,CX,Y1,864,Y9)
 _yC(240,R10,R11,Y12,Y11,Y2)
 _kRK(608,CX,Y2,352,Y12)
-_2J(896,CX,Y13)
-_9d(Y8,Y10,640)
-fmul 2080(BX),Y9,Y9
+_p7M(896,Y13,Y8,Y10)
+_9T(640,Y8,Y9)
 _kRK(384,CX,Y14,928,Y15)
 mv Y0,33472(CX)
-_2J(672,CX,Y0)
-fmul 2080(BX),Y13,Y13
+_9T(672,Y0,Y13)
 mv Y4,33568(CX)
-_2J(416,CX,Y4)
-fmul 2080(BX),Y10,Y10
+_9T(416,Y4,Y10)
 mv Y5,33600(CX)
-_2J(960,CX,Y5)
-_9d(Y2,Y9,704)
-fmul 2080(BX),Y15,Y15
-_2J(448,CX,Y3)
-_9d(Y8,Y13,992)
-fadd Y1,Y10,Y10
+_p7M(960,Y5,Y2,Y9)
+_9T(704,Y2,Y15)
+_p7M(448,Y3,Y8,Y13)
+_p7M(992,Y8,Y1,Y10)
 _8D(2080,BX,Y5,Y9)
-_2J(736,CX,Y1)
-_9d(Y0,Y15,480)
+_p7M(736,Y1,Y0,Y15)
+_2J(480,CX,Y0)
 _8D(2080,BX,Y13,Y8)
 fmul 2112(BX),Y10,Y10
 _z4(Y2,Y5,Y12,Y9)
-_2J(1024,CX,Y2)
-fmul 2080(BX),Y15,Y15
+_9T(1024,Y2,Y15)
 _2J(768,CX,Y12)
 _z4(Y14,Y13,Y1,Y8)
 _yC(288,R10,R11,Y1,Y11,Y10)
@@ -14075,8 +14240,8 @@ _mr(1152,Y8,Y4)
 fmul 2080(BX),Y3,Y3
 _cf(504,R10,R11,Y4,Y11,Y8)
 fmul 2112(BX),Y2,Y2
-_mr(1184,Y4,Y10)
-_cf(528,R10,R11,Y10,Y11,Y4)
+mv 1184(CX),Y4
+_GA(Y10,Y4,528,Y11)
 _Ev(1472,Y10,Y13)
 _mr(1216,Y14,Y13)
 mv 1504(CX),Y13
@@ -14101,8 +14266,8 @@ mv 1600(CX),Y13
 mv Y13,33728(CX)
 shl $22,Y13,Y2
 _cf(624,R10,R11,Y13,Y11,Y15)
-_mr(1344,Y13,Y2)
-_cf(648,R10,R11,Y2,Y11,Y13)
+mv 1344(CX),Y13
+_GA(Y2,Y13,648,Y11)
 shr $23,Y6,Y6
 _yC(456,R10,R11,Y2,Y11,Y3)
 _sY(Y7,Y6,2144)
@@ -14113,7 +14278,7 @@ sar $22,Y2,Y2
 _Eh(2016,Y2,Y12,Y11)
 eq 33568(CX),Y2,Y2
 _hj(1632,CX,Y7,Y11)
-_zHS(Y2,Y3,Y12)
+_zH(Y2,Y3,Y12)
 _On(2176,Y3,2016,Y12)
 eq Y12,Y9,Y9
 sar $31,Y8,Y2
@@ -14140,7 +14305,7 @@ sar $22,Y4,Y4
 _Eh(2016,Y4,Y14,Y1)
 eq Y4,Y5,Y5
 _hj(1728,CX,Y3,Y1)
-_zHS(Y5,Y2,Y14)
+_zH(Y5,Y2,Y14)
 _On(2208,Y2,2016,Y14)
 eq Y14,Y10,Y10
 _ob(Y0,Y1,Y2,Y6)
@@ -14149,39 +14314,38 @@ _hj(1760,CX,Y2,Y1)
 sar $22,Y0,Y0
 mv 33664(CX),Y1
 _ob(Y1,Y4,Y3,Y6)
-and 2016(BX),Y0,Y0
-eq 33504(CX),Y0,Y0
+_r8(Y0,33504)
 _hj(1792,CX,Y3,Y4)
-_zHS(Y0,Y2,Y1)
+_zH(Y0,Y2,Y1)
 _On(2208,Y2,2016,Y1)
 eq 33536(CX),Y1,Y1
 _ob(Y15,Y0,Y2,Y6)
 _IF(Y1,Y3,2208)
 _hj(1824,CX,Y1,Y0)
-_2U(Y15,Y13,Y0)
-umax Y3,Y6,Y6
-and 2016(BX),Y15,Y15
-eq 33696(CX),Y15,Y15
+sar $22,Y15,Y15
+_ob(Y13,Y0,Y3,Y6)
+_r8(Y15,33696)
 _hj(1856,CX,Y2,Y0)
-_zHS(Y15,Y1,Y13)
+_zH(Y15,Y1,Y13)
 _On(2208,Y1,2016,Y13)
 eq 33728(CX),Y13,Y13
 umax Y1,Y6,Y6
 _IF(Y13,Y2,2208)
 umax Y2,Y6,Y6
-_vt(352,BX,Y0,Y6,Y1)
-eq 128(BX),Y6,Y6
+_yr(352,Y6,Y1,128)
 andn 33408(CX),Y6,Y6
-_Tg(Y6,l18,Y2,Y1,l1)
+_2l(Y6,l18,Y2,Y1)
+_3M(l1)
 
 TEXT ·sectors_avx512_lists(SB), NOSPLIT, $0-8
-_rP(66496)
-_Dq(66560)
-_nJ(DI,R8,66688)
+_Dd5(66496)
+_rN(66560)
+mq R8,66688(CX)
 _04(256,BX,Z0,4032,Z1,4160,Z2,4416,Z3,0,Z4,4224,Z5,960,Z6)
 mk 1280(BX),K1
 l1:
-_DE(66752,Z7,Z4,Z8,K2)
+_fa(DI,R9,66752)
+_P8(Z7,Z4,Z8,K2)
 mk K2,66816(CX)
 _ug(66880,Z7,Z8,Z9,Z10)
 _oB(Z0,Z11,Z12)
@@ -14191,36 +14355,36 @@ _rI(Z0,1664,1728,1792,1856,1920,1984,2048,2112)
 _rI(Z0,2240,2304,2368,2432,2496,2560,2624,2688)
 _rI(Z0,2752,2816,2880,2944,3008,3072,3136,3200)
 _rI(Z0,3264,3328,3392,3456,3520,3584,3648,3712)
-_QI(l2,96,Z13)
+_UJ(DI,R9,R11,l2)
+_HO(96,R12,R10,Z13,Z0)
 _1g(192,Z13,320)
-mv Z13,67328(CX)
-_BC(24,R12,R10,Z14,67392,CX,72,Z15,67456)
+_PH(Z13,67328,R12,R10,Z14,67392,Z15,67456)
 _tx(144,R12,R10,Z16,67520,R9,Z17)
 _27G(R9,Z18,R12,R13,Z19,Z17)
 _JL(264,R13,R12,Z18,Z0,Z20)
 _0C(384,Z20,Z18)
 _vb(Z21,Z22)
 _Il(Z21,Z20,448,Z18)
-_al(Z19,Z21,Z17,512)
-_SrG(576,Z18,Z22,Z21,Z0)
-_6w(640,BX,Z22,Z21,K2)
+_s76(Z19,Z21,Z17,512,576,Z18,Z22)
+_Qe(Z21,Z0,640,Z22)
+pickm Z21,Z22,K2,Z21
 mv 704(BX),Z23
 _Jj(Z4,Z23,Z24,Z21,SI,Z19,Z17,Z18)
-l3:
-_as(DI,66752,R8)
+_ZJ(DI,66752,R8)
 _mn(Z2,67648,Z3,67712,Z5,Z13)
 _oo(R8,Z14,Z15)
 _iR(768,Z4,Z16,4,832,Z17)
-_fG(66560,Z17,Z16)
-_jiZ(R11,67584,Z7,66944,Z8,67008,Z9,67072,Z10,67136)
+_Qq2(66560,Z17,Z16,67584)
+_XF(Z7,66944,CX,Z8,67008,Z9,67072,Z10,67136)
 _UK(Z11,67200,CX,Z12,67264)
 _AX(66496,CX,R8,66560,R10)
-_UD(896,BX,Z1,704,Z7,l4)
+_Pw(896,BX,Z1,704,Z7)
+l4:
 _Bt(Z8,Z9,Z2,Z10,Z3,Z11,Z12,Z4,Z17)
 _Nn(768,BX,Z2,4544,Z3,512,Z4)
 l5:
-_d3(Z18,Z10,Z19,Z11,Z17,Z12,Z1,Z20,Z5,Z21,Z13)
-_Nv(Z20,Z21,Z14,Z15,Z12,R8,Z8,Z22,Z9,168,Z23)
+_3b6(Z18,Z10,Z19,Z11,Z17,Z12,Z1,Z20,Z5,Z21,Z13)
+_Pr(Z20,Z21,Z14,Z15,Z12,R8,Z8,Z22,Z9,168,Z23)
 fcmp $1,Z0,Z23,K3
 and Z1,Z23,Z23
 _sl(192,R8,R13,R11,Z24)
@@ -14236,17 +14400,16 @@ _xd(Z20,Z7,Z28,Z21,Z29,Z27,Z22,R9,45952,46016,46080)
 _4z(Z24,Z23,Z21)
 _4z(Z25,Z26,Z22)
 _vD(Z22,Z21,Z24,Z26,Z23,R9,54400,54464,54528,Z16)
-_Pe(256,R9,Z3,Z16)
-_G93(Z21,Z20,K2,R10)
-_kR(Z18,Z20,Z19,Z4)
-_Ok(Z20,35904,R10,SI,Z18,38016,Z19,40128)
-_MF(SI,4608,Z12,16)
-_kK(DI,l5,67648,Z2,67712,Z3)
-_MmD(Z4,1152,Z2,R10,67648,66624)
-_zh(Z3,Z5,Z8,Z9,Z10,Z11,Z12,Z13,Z14,Z15,Z16,Z17)
-_A94(Z18,Z19,Z20,Z21)
+_tt(Z3,Z16,Z21,Z20,K2,R10)
+_PF(Z18,Z20,Z19,Z4,R10)
+_mTC(4608,Z12)
+_tP(67648,Z2,67712,Z3,Z4,1152,R10,66624)
+_ll(Z3,Z5,Z8,Z9,Z10,Z11,Z12,Z13,Z14,Z15,Z16,Z17)
+_RK(Z18,Z19,Z20,Z21)
 _cq(66560,67712,67648)
-_l8(Z22,Z23,Z24,Z25,Z26,Z5,Z8,Z9,Z3,Z11,Z12,Z13,Z10,Z15,Z16,Z17,Z14,Z19,Z20)
+_QQ(Z22,Z23,Z24,Z25,Z26,Z5,Z8,Z9,Z3,Z11,Z12,Z13,Z10,Z15,Z16)
+_PR(Z17,Z22,Z26,Z14)
+_6d(Z19,Z24,Z23,Z20,Z25)
 _qK(Z21,Z22,K2,Z23,Z18)
 _lx
 _bj(67712)
@@ -14254,7 +14417,7 @@ _U2L(66560)
 _1V(44672,DX,Z3,2)
 mv Z3,67648(CX)
 VSHUFF32X4 $0x4e,Z3,Z3,Z5
-_oBq(Z5,Z3,Z8)
+_TpL(Z5,Z3,Z8)
 _TL(Z5,Z8)
 VMOVD X5,SI
 mq SI,67712(CX)
@@ -14267,7 +14430,11 @@ _oZ(448,BX,Z13,640,Z14,2880,Z15,128,Z16,1536,Z17,1600,Z18,2176,Z19,2368,Z20,2304
 l9:
 mq 67712(CX),SI
 SUBQ DI,SI
-_tk(48,R8,SI,R9,64)
+_3F(48,R8,SI,R9)
+ml $48,R8
+_d6(SI,R8)
+_d5(SI,R9,64)
+_KL(CX,SI,R9)
 ml $0,R8
 _qo3(DX,DI,R9,X22,Z22)
 sub Z22,Z3,Z22
@@ -14276,8 +14443,8 @@ mq DI,67776(CX)
 _Nn(67392,CX,Z19,67456,Z20,67328,Z21)
 mk 66816(CX),K1
 l10:
-cmp $1,Z22,Z0,K2
-_WiD(R9,DI,R11,R12,R13,45888,Z23,Z24,Z25,Z26,Z27)
+_C8E(Z22,Z0,K2,R9,DI)
+_dk(R9,R11,R12,R13,45888,DI,Z23,Z24,Z25,Z26,Z27)
 _wW(Z19,Z26,Z20,Z27)
 fcmp $2,Z12,Z25,K3
 _jv(Z26,Z16,Z27)
@@ -14290,7 +14457,8 @@ kandn K2,K3,K4
 mk K4,60224(R10)
 _iG(Z6,K4,Z24,63360,R10)
 _yRx(K3,K4,l11)
-_WiD(R9,DI,R11,R12,R13,54336,Z26,Z27,Z28,Z29,Z30)
+mw (R9),DI
+_dk(R9,R11,R12,R13,54336,DI,Z26,Z27,Z28,Z29,Z30)
 l11:
 _khg(DI,l12)
 _oJ(K1,R11,DI)
@@ -14359,8 +14527,8 @@ fdiv Z28,Z27,Z27
 fmul Z27,Z27,Z20
 fmul Z20,Z27,Z21
 _2x(1856,Z20,Z28,1920)
-_AZ(1984,Z28,Z20,2048)
-fmul Z28,Z20,Z20
+_WW(1984,Z28,Z20)
+_jz(2048,Z28,Z20)
 _jz(2112,Z20,Z21)
 fadd Z21,Z27,Z27
 fadd Z27,Z23,Z23
@@ -14504,23 +14672,27 @@ _nw(67072,Z2,4032,Z3)
 _nw(640,Z5,4032,Z7)
 sar $22,Z2,Z8
 sar $22,Z5,Z5
-_a7(67136,Z8,4032,Z9,67200)
+_a7X(67136,Z8,4032,Z9,67200)
 _ML(Z7,640,CX,1152,Z5)
-_Xd(704,Z5,4032,Z10,Z7,Z11,1152,1664)
-_xk(768,Z7,4032,Z10,1216,Z11,Z5,1728,1280,832,1792,896,1344,1856,1408,960,1920)
-_xk(1024,Z7,4032,Z10,1472,Z11,Z5,1984,1536,1088,2048,2240,1600,2112,2752,2304,3264)
-_xk(2368,Z7,4032,Z10,2816,Z11,Z5,3328,2880,2432,3392,2496,2944,3456,3008,2560,3520)
-_WX(2624,Z7,4032,Z10,3072,Z11,Z5,3584,3136,2688,3648)
-_EU(3200,CX,Z5,Z7)
+_82(704,Z5,4032,Z10,Z7,Z11,1152,1664)
+_Mf(Z5,768,Z7,4032,Z10)
+_zS(1216,Z11,Z5,Z10,768,4032,1728,Z7,1280,832,1792)
+_cRw(896,Z5,4032,Z10,1344,Z11,Z7,1856,1408,960,1920,1024)
+_zS(1472,Z11,Z5,Z10,1024,4032,1984,Z7,1536,1088,2048)
+_cRw(2240,Z5,4032,Z10,1600,Z11,Z7,2112,2752,2304,3264,2368)
+_zS(2816,Z11,Z5,Z10,2368,4032,3328,Z7,2880,2432,3392)
+_cRw(2496,Z5,4032,Z10,2944,Z11,Z7,3456,3008,2560,3520,2624)
+_FE(3072,Z11,Z5,Z10,2624)
+_SC2(4032,Z11,Z5,3072,3584,Z7,3136,2688,Z10,3648)
+_ih(Z7,3200,CX,Z5)
 _JI(4032,Z5,Z7,3200,3712)
 mv Z3,Z2
-_ID(67584,SI,66624,DI,R11)
+_dF(67584,SI,66624,DI,R11)
 _iX(4032,BX,Z1,66944,CX,Z7)
 _ni(Z8,67200,CX,67008)
 _ZK(Z9,67136,Z2)
 _Nn(67136,CX,Z10,67200,Z11,67264,Z12)
-JHI l3
-_F4(66496,66560,66688,R8,66880,R10)
+_mv(l3,66496,66560,66688,R8,66880,R10)
 _Nn(4160,BX,Z2,4416,Z3,4224,Z5)
 mk 66816(CX),K2
 l2:
@@ -14537,23 +14709,22 @@ fmul Z2,Z15,Z15
 _kRK(640,CX,Z14,1728,Z16)
 _qT(240,R9,R10,Z8,K2)
 _kRK(1216,CX,Z8,704,Z17)
-_2J(1792,CX,Z18)
-_9d(Z13,Z15,1280)
+_p7M(1792,Z18,Z13,Z15)
+_2J(1280,CX,Z13)
 fmul Z2,Z16,Z16
 _kRK(768,CX,Z19,1856,Z20)
 _2J(1344,CX,Z21)
 fmul Z2,Z18,Z18
 _2J(832,CX,Z22)
 fmul Z2,Z15,Z15
-_2J(1920,CX,Z23)
-_9d(Z8,Z16,1408)
+_p7M(1920,Z23,Z8,Z16)
+_2J(1408,CX,Z8)
 fmul Z2,Z20,Z20
-_2J(896,CX,Z24)
-_9d(Z13,Z18,1984)
-fadd Z14,Z15,Z15
+_p7M(896,Z24,Z13,Z18)
+_p7M(1984,Z13,Z14,Z15)
 _m2(Z2,Z23,Z16)
-_2J(1472,CX,Z14)
-_9d(Z21,Z20,960)
+_p7M(1472,Z14,Z21,Z20)
+_2J(960,CX,Z21)
 _m2(Z2,Z18,Z13)
 fmul Z5,Z15,Z15
 _z4(Z8,Z23,Z17,Z16)
@@ -14614,8 +14785,8 @@ _qT(456,R9,R10,Z15,K2)
 cmp $0,Z0,Z12,K3
 _zX(4288,Z12,K3,Z15)
 sar $31,Z9,Z28
-_i80(Z28,Z11,K3,22,Z9)
-and Z1,Z9,Z9
+cmp $0,Z28,Z11,K3
+_et(Z9,Z1)
 sar $31,Z20,Z11
 _on(3264,CX,Z28,0,Z11,K4)
 _eS(Z9,Z10,K3,Z20)
@@ -14671,14 +14842,12 @@ umax Z7,Z15,Z15
 _vt(704,BX,Z7,Z15,Z8)
 _Ja(Z0,Z15,K2,l18,R9,Z8,R10)
 l18:
-_03(DI,R8,l1)
+_LE(l1)
 
 TEXT ·drift_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(4448)
+_rD(4448)
 _1R(512,BX,Y0,448,Y1,608,Y2,704,Y3)
-l1:
-_Zc
+_9gX
 _Vx(96,BX,Y3,64,Y4,544,Y5,480,Y6,576,Y7,640,Y8)
 _16(Y9)
 eq Y1,Y9,Y9
@@ -14687,7 +14856,7 @@ itof Y10,Y11
 _4C(48,R11,R9,Y12,Y3)
 _4C(96,R11,R9,Y13,Y3)
 mv Y13,96(R10)
-_VY(Y6,Y9,640,R10)
+_VY3(Y6,Y9,640,R10)
 and Y0,Y11,Y9
 _bw(1,Y5,Y9,1184,R10)
 _3b(64,R11,l3)
@@ -14717,8 +14886,7 @@ VROUNDPS $9,Y12,Y9
 _0S(Y9,Y12,Y7,Y11)
 _C3(Y12,Y2,Y11,Y9)
 fcmp $2,Y12,Y8,Y9
-mv 672(BX),Y11
-_T9(Y12,Y11,Y13,Y1,Y14)
+_FkC(672,Y11,Y12,Y13,Y1,Y14)
 _Zj(Y6,Y9,Y13,Y15,Y14)
 pick Y9,Y12,Y0,Y9
 _EiA(Y15,704,Y9,Y13)
@@ -14732,7 +14900,8 @@ mv 1184(R10),Y5
 _Wn(Y5,l6)
 _2J(3904,R10,Y5)
 _f9(224,Y5,768)
-_0T(768,Y5,192)
+sub 768(BX),Y5,Y5
+mul 192(BX),Y5,Y5
 _Qq(3904,R10,Y7,Y5)
 _0o(192,Y7,Y5)
 l6:
@@ -14757,7 +14926,7 @@ _Wn(Y12,l7)
 and Y0,Y13,Y7
 and Y0,Y11,Y14
 _8F4(1,544,BX,Y7,Y14)
-_UUb(Y13,Y3,576,Y15)
+_UU(Y13,Y3,576,Y15)
 _AK(Y9,4480,CX,608)
 _C3(Y13,Y9,Y15,Y3)
 _Zh(640,BX,Y3,2,Y13,Y15)
@@ -14769,8 +14938,9 @@ _oc(Y15,Y13,Y0,Y5,Y2,Y9)
 add Y9,Y10,Y10
 itof Y10,Y3
 _f9(384,Y3,768)
-_0T(768,Y3,352)
-_fD(Y3,Y10,352)
+sub 768(BX),Y3,Y3
+_8p(352,Y3,Y10)
+_0o(352,Y10,Y3)
 _Nn(4448,CX,Y3,4512,Y5,4480,Y9)
 mv 64(BX),Y15
 l7:
@@ -14805,16 +14975,16 @@ _n2(24,R11,R9,Y4,Y11,Y5,72,Y12)
 _yC(144,R11,R9,Y4,Y11,Y7)
 _Gi(168,R11,R9,Y4,Y11,Y14)
 _8N(Y8,l8,R11,R9,Y4,Y13)
-_9a(736,Y9,8,32)
-_Vy(l5,16,DI,SI)
-_kX(608,Y2,704,Y3)
+_vH(736,Y9,l5)
+_mu(608,Y2,704,Y3)
 
 TEXT ·drift_avx512(SB), NOSPLIT, $0-8
 _GD
-_9Ud(1024,896,1216,1088,1152,1344,1280,1408)
+_Cs(Z0)
+_4Cb(1024,896,1216,1088,1152,1344,1280,1408)
 _Dy(1536,BX,Z9,1600,Z10,192,Z11,384,Z12,64,Z13,704,Z14,1664,Z15,512,Z16)
-_xf(1856,Z17,320,Z18,640,Z19,256,Z20,576,Z21,0,Z22,l1)
-_aH
+_Vx(1856,BX,Z17,320,Z18,640,Z19,256,Z20,576,Z21,0,Z22)
+_rY
 mk 128(BX),K1
 _16(Z23)
 _sl(24,DX,R11,R9,Z24)
@@ -14823,12 +14993,12 @@ _4C(48,R11,R9,Z26,Z11)
 _sXM(96,Z27,Z11,192)
 _gJ(4,Z2,Z23,K2,1280,R10)
 and Z1,Z25,Z23
-_Io(1,Z4,Z23,K2,2368,R10)
+_Io2(1,Z4,Z23,K2,2368,R10)
 _3b(128,R11,l3)
 fmul Z26,Z18,Z23
 fmul Z27,Z19,Z28
-_0Ck(Z23,Z29,Z28,Z30)
-fsub Z30,Z28,Z28
+_gr(Z23,Z29,Z28,Z30)
+_7C(Z29,Z23,Z30,Z28)
 fcmp $2,Z23,Z3,K3
 fcmp $2,Z28,Z3,K4
 _hQ(Z29,Z23,Z5,K3)
@@ -14842,11 +15012,11 @@ pickm Z26,Z23,K1,Z26
 _lB(Z26,Z25,4544,R10)
 _cd(K2,l4)
 _AfH(Z1,Z26,Z23,Z25)
-_Io(1,Z4,Z23,K2,5632,R10)
-_Io(1,Z4,Z25,K2,6720,R10)
+_Io2(1,Z4,Z23,K2,5632,R10)
+_Io2(1,Z4,Z25,K2,6720,R10)
 _PjR(Z26,Z23,Z3,K2)
-_jP(Z23,Z25,Z5,K2,Z6,Z2,K3,Z7,K4,K5,Z1,Z8)
-_JW(Z23,Z24,7808,R10)
+_RCx(Z23,Z25,Z5,K2,Z6,Z2,K3,Z7,K4,K5,Z1,Z8)
+_5R(Z2,Z23,K2,Z24,7808)
 l4:
 _IEU(16,64)
 _q6(X23,Z23,Z22)
@@ -14880,9 +15050,9 @@ and Z1,Z28,Z24
 and Z1,Z27,Z29
 _Pa(1,Z4,Z24,K5,Z29,K6)
 _PjR(Z28,Z24,Z3,K7)
-_jP(Z24,Z28,Z5,K7,Z6,Z2,K4,Z7,K1,K2,Z1,Z8)
+_sF(Z24,Z28,Z5,K7,Z6,Z2,K4,Z7,K1,K2,Z1,Z8)
 add Z24,Z26,Z26
-_yw(Z26,Z24,Z22,Z9,Z14)
+_Wig(Z26,Z24,Z22,Z9,Z14)
 _UL(8896,CX,K1,8960,K2)
 mk 128(BX),K4
 l7:
@@ -14912,15 +15082,14 @@ kandn K1,K2,K1
 _E6(24,R11,R9,Z25,K3,72,Z26)
 _E6(144,R11,R9,Z24,K3,168,Z28)
 _Pc(K1,l8,R11,Z29,R9)
-_aG(Z20,Z23,l5)
+_vZ(Z20,Z23,l5)
 _Vx(192,BX,Z11,320,Z18,640,Z19,256,Z20,576,Z21,0,Z22)
-_S1(l1)
+_3M(l1)
 
 TEXT ·sample_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(8800)
-_UD(864,BX,Y0,1120,Y1,l1)
-_Zc
+_rD(8800)
+_Pw(864,BX,Y0,1120,Y1)
+_9gX
 mv 1024(BX),Y1
 _16(Y2)
 mv Y2,96(R10)
@@ -14933,11 +15102,11 @@ _SQ(96,BX,Y7,Y3,Y8,Y10,Y11)
 mul 320(BX),Y4,Y3
 _SQ(352,BX,Y8,Y4,Y10,Y12,Y13)
 _SQ(320,BX,Y10,Y4,Y12,Y14,Y15)
-_TA(Y9,Y5,64,Y4,Y0)
+_59(Y9,Y5,64,Y4,Y0)
 _sJ(Y0,Y4,Y5,64,Y12)
 add 896(BX),Y11,Y5
 pick Y9,Y5,Y11,Y9
-_TA(Y13,Y3,288,Y5,Y0)
+_59(Y13,Y3,288,Y5,Y0)
 add 160(BX),Y9,Y9
 _sJ(Y0,Y5,Y3,288,Y11)
 add 896(BX),Y9,Y3
@@ -14957,9 +15126,9 @@ _aV(224,Y3,Y11,Y13)
 fmul 960(BX),Y5,Y5
 sub 896(BX),Y11,Y14
 fmul 960(BX),Y4,Y4
-_Ew(72,Y15,576)
+_Ew7(72,Y15,576)
 _ft(Y15,1728,992,Y2)
-_Ew(96,Y15,576)
+_Ew7(96,Y15,576)
 mv Y15,2272(R10)
 _l1(Y1,Y3,448,Y13)
 fsub 1056(BX),Y5,Y5
@@ -14970,7 +15139,7 @@ _8E(Y1,Y3,Y13)
 mul 192(BX),Y3,Y3
 fcmp $1,1120(BX),Y5,Y2
 fcmp $1,1120(BX),Y4,Y15
-_s1r(1152,Y5,Y8,Y4,Y10)
+_s1(1152,Y5,Y8,Y4,Y10)
 _6y(Y1,Y13,416)
 pick Y2,Y14,Y11,Y14
 mv Y14,3360(R10)
@@ -15048,9 +15217,10 @@ fadd Y8,Y11,Y11
 fsub Y15,Y11,Y11
 _IE(4992,R9,Y8,Y11)
 fadd Y8,Y15,Y15
-_Uy(Y15,8256,32,l3)
-_ge(8)
-_Yp(X8,Y8,8800,CX,Y0)
+_9o(Y15,8256,32)
+_ok(l3)
+_kP(8,X8,Y8)
+mv 8800(CX),Y0
 _oZ(1184,BX,Y1,544,Y2,1056,Y3,1248,Y4,992,Y5,928,Y6,1152,Y7,1088,Y9,1280,Y10)
 l4:
 gt Y8,Y0,Y11
@@ -15076,8 +15246,9 @@ mv Y11,4448(R10)
 l5:
 mv 1728(R10),Y11
 pick Y2,Y11,Y0,Y11
-_O6(1184,R10,Y0,Y11)
-_qu(Y0,4992,R10,2816,Y12)
+mv 1184(R10),Y0
+_lB(Y11,Y0,4992,R10)
+mv 2816(R10),Y12
 _Wn(Y12,l6)
 _AfH(Y5,Y11,Y12,Y0)
 _bw(1,Y9,Y12,5536,R10)
@@ -15094,8 +15265,9 @@ _EiA(Y15,864,Y0,Y13)
 _EU(96,R10,Y0,Y13)
 itof Y0,Y11
 _f9(704,Y11,1024)
-_0T(1024,Y11,672)
-_VZ(Y11,Y0,6624,R10)
+sub 1024(BX),Y11,Y11
+_8p(672,Y11,Y0)
+mv Y0,6624(R10)
 l6:
 _Om(Y6,Y8,8,R9,32,R10,R8)
 mv 8800(CX),Y0
@@ -15124,7 +15296,7 @@ xor Y0,Y7,Y7
 mul Y7,Y3,Y8
 _mY(128,BX,Y9,Y7,Y13,Y15,Y14)
 MULHIGH(Y3,Y7,Y13,Y15,Y9)
-_z9(Y14,Y8,64,Y7,Y0)
+_wK(Y14,Y8,64,Y7,Y0)
 _ot(Y2,Y9,Y7,Y14)
 _rd(160,Y14,Y2,Y7,Y8)
 itof Y8,Y7
@@ -15136,11 +15308,11 @@ _Wn(Y11,l9)
 and Y5,Y12,Y7
 and Y5,Y10,Y8
 _8F4(1,1088,BX,Y7,Y8)
-_UUb(Y12,Y9,1152,Y13)
+_UU(Y12,Y9,1152,Y13)
 mv 1056(BX),Y14
 _C3(Y12,Y14,Y13,Y9)
-_gm(1280,Y9,Y12,Y13,1312,Y15)
-_T9(Y12,Y15,Y3,Y1,Y9)
+_Zh(1280,BX,Y9,2,Y12,Y13)
+_FkC(1312,Y15,Y12,Y3,Y1,Y9)
 _cj(1344,Y13,Y3,Y14,Y9)
 _oc(Y13,Y12,Y5,Y14,Y0,Y3)
 _EU(640,R9,Y9,Y3)
@@ -15151,8 +15323,8 @@ l9:
 and Y7,Y11,Y11
 fcmp $1,Y10,Y1,Y10
 and Y8,Y11,Y11
-_O6(8256,R9,Y7,Y1)
-mv Y7,1184(R9)
+mv 8256(R9),Y7
+_lB(Y1,Y7,1184,R9)
 xor 1344(BX),Y11,Y7
 andn Y7,Y10,Y10
 _2c(Y10,Y0,Y5,Y11,Y9)
@@ -15160,10 +15332,10 @@ xor Y0,Y11,Y11
 mul Y11,Y4,Y7
 _mY(352,BX,Y8,Y11,Y9,Y10,Y12)
 MULHIGH(Y4,Y11,Y9,Y10,Y13)
-_z9(Y12,Y7,288,Y9,Y0)
+_wK(Y12,Y7,288,Y9,Y0)
 _ot(Y2,Y13,Y9,Y12)
 _rd(384,Y12,Y2,Y9,Y7)
-_WE(Y7,1728,32,l7,8)
+_Gm(Y7,1728,32,l7,8)
 _xf(416,Y0,1184,Y2,1408,Y3,448,Y4,480,Y5,512,Y7,l10)
 _2J(1728,R10,Y8)
 _87(Y8,Y4,Y6)
@@ -15185,9 +15357,9 @@ _yC(120,R11,R9,Y13,Y11,Y12)
 mv 1184(R10),Y12
 _yC(144,R11,R9,Y13,Y11,Y12)
 _Gi(168,R11,R9,Y12,Y11,Y10)
-_Qg(Y8,l11,Y10,Y9,l10)
-_nL(16,DI,SI)
-_uZ(864,BX,Y0,l1)
+_8N(Y8,l11,R11,R9,Y10,Y9)
+_D8(l10)
+_9h(864,BX,Y0,l1)
 
 TEXT ·sample_avx512(SB), NOSPLIT, $0-8
 _FV
@@ -15195,21 +15367,21 @@ _gC(17600,2240,2048,1984,1792,2112,1728,384,832)
 _Dy(192,BX,Z8,640,Z9,2176,Z10,2304,Z11,1024,Z12,2368,Z13,256,Z14,704,Z15)
 _Vx(128,BX,Z16,576,Z17,512,Z18,64,Z19,960,Z20,2624,Z21)
 mk 1088(BX),K1
-l1:
-_aH
+_rY
 _Vx(448,BX,Z12,1920,Z13,1152,Z18,896,Z19,320,Z20,768,Z21)
 _16(Z22)
 mv Z22,192(R10)
 xor Z5,Z22,Z23
 _FW(24,R11,R9,Z24,1280,R10)
 xor Z5,Z24,Z24
-_Wu(Z8,Z23,Z25,Z14,Z26,Z27,Z28,Z29)
-_Wu(Z9,Z24,Z23,Z15,Z26,Z27,Z30,Z31)
+_jE(Z8,Z23,Z25,Z14,Z26,Z27,Z28,Z29)
+_jE(Z9,Z24,Z23,Z15,Z26,Z27,Z30,Z31)
 _dt(Z28,Z25,Z16,Z24,K2,K3)
 _nW(Z29,Z25,Z3,K2)
 _BFq(Z30,Z23,Z17,Z26,K2)
 add Z25,Z20,Z25
-_Yo(Z17,Z26,K4,Z25,Z23,Z3,K3)
+ucmp $1,Z17,Z26,K4
+_nW(Z25,Z23,Z3,K3)
 _nW(Z31,Z25,Z3,K2)
 shr $8,Z26,Z26
 shr $8,Z24,Z24
@@ -15228,7 +15400,7 @@ _sXM(96,Z29,Z18,4544)
 fadd Z1,Z27,Z27
 fmul Z25,Z19,Z25
 fsub Z4,Z26,Z26
-_Io(1,Z10,Z22,K2,5632,R10)
+_Io2(1,Z10,Z22,K2,5632,R10)
 fsub Z4,Z24,Z24
 _8E(Z1,Z27,Z25)
 mul Z27,Z6,Z27
@@ -15240,9 +15412,9 @@ mv Z22,6720(R10)
 mv Z23,Z29
 sub Z3,Z23,K3,Z29
 mv Z29,7808(R10)
-_9h(Z26,Z30,Z11,K2,8896,R10)
+_9hL(Z26,Z30,Z11,K2,8896,R10)
 itof Z22,Z22
-_9h(Z24,Z26,Z11,K3,9984,R10)
+_9hL(Z24,Z26,Z11,K3,9984,R10)
 itof Z29,Z29
 sub Z27,Z23,Z23
 _v7(Z23,Z6,Z24)
@@ -15310,11 +15482,13 @@ fadd Z24,Z26,Z26
 fsub Z30,Z26,Z26
 _IE(9984,R9,Z24,Z26)
 fadd Z24,Z30,Z30
-_Uy(Z30,16512,64,l3)
-_ge(16)
-_Yp(X24,Z24,17600,CX,Z15)
+_9o(Z30,16512,64)
+_ok(l3)
+_kP(16,X24,Z24)
+mv 17600(CX),Z15
 _Dy(2496,BX,Z16,2880,Z17,2624,Z18,2560,Z19,1280,Z20,1536,Z21,1216,Z23,1472,Z25)
-_UD(1408,BX,Z26,1344,Z27,l4)
+_Pw(1408,BX,Z26,1344,Z27)
+l4:
 cmp $1,Z15,Z24,K2
 _uJ(16512,R10,Z28,Z22)
 cmp $0,Z22,Z28,K3
@@ -15325,8 +15499,8 @@ mk K2,7808(R10)
 _3b(1088,R11,l5)
 _HV(3456,R10,Z28,Z20)
 _HV(4544,R10,Z29,Z21)
-_0Ck(Z28,Z30,Z29,Z31)
-fsub Z31,Z29,Z29
+_gr(Z28,Z30,Z29,Z31)
+_7C(Z30,Z28,Z31,Z29)
 fcmp $2,Z28,Z4,K2
 fcmp $2,Z29,Z4,K3
 _hQ(Z30,Z28,Z11,K2)
@@ -15336,20 +15510,21 @@ _ii(3456,R10,Z30,Z28)
 _ii(4544,R10,Z28,Z29)
 mv Z28,8896(R10)
 l5:
-_vJ(3456,R10,Z28,Z30,K1)
-_O6(2368,R10,Z29,Z28)
-mv Z29,9984(R10)
+mv 3456(R10),Z28
+pickm Z28,Z30,K1,Z28
+mv 2368(R10),Z29
+_lB(Z28,Z29,9984,R10)
 mk 5632(R10),K2
 _cd(K2,l6)
 _AfH(Z2,Z28,Z30,Z29)
-_Io(1,Z10,Z30,K2,11072,R10)
-_Io(1,Z10,Z29,K2,12160,R10)
+_Io2(1,Z10,Z30,K2,11072,R10)
+_Io2(1,Z10,Z29,K2,12160,R10)
 _PjR(Z28,Z29,Z4,K2)
-_jP(Z29,Z28,Z11,K2,Z18,Z0,K3,Z19,K4,K5,Z2,Z5)
+_sF(Z29,Z28,Z11,K2,Z18,Z0,K3,Z19,K4,K5,Z2,Z5)
 _EU(192,R10,Z28,Z29)
-_nt(Z28,Z29,Z26)
-_hV(Z1,Z29,Z27)
-_VZ(Z29,Z28,13248,R10)
+_uF(Z28,Z29,Z26,Z1)
+_GW(Z29,Z27,Z28)
+mv Z28,13248(R10)
 l6:
 _Om(Z17,Z24,16,R9,64,R10,R8)
 _37(l4)
@@ -15374,11 +15549,11 @@ _0c(Z23,Z0,K3,Z5,Z2)
 and Z2,Z25,Z28
 _qTK(1,Z10,Z28,K3,Z26,Z25)
 _j5(Z24,Z23,K2,Z5)
-_PwH(Z24,Z8,Z23,Z14,Z28,Z29,Z30,Z31)
+_jxR(Z24,Z8,Z23,Z14,Z28,Z29,Z30,Z31)
 _dt(Z30,Z23,Z7,Z24,K2,K4)
 _nW(Z31,Z23,Z3,K2)
 _8Z(Z23,Z16,Z24,Z3,K4)
-_yw(Z24,Z23,Z12,Z1,Z6)
+_Wig(Z24,Z23,Z12,Z1,Z6)
 _lxk(Z24,Z17,Z0)
 mul Z24,Z20,Z24
 mv Z24,192(R9)
@@ -15387,7 +15562,7 @@ and Z2,Z26,Z23
 and Z2,Z25,Z24
 _Pa(1,Z10,Z23,K2,Z24,K4)
 _PjR(Z26,Z23,Z4,K5)
-_jP(Z23,Z24,Z11,K5,Z18,Z0,K6,Z19,K7,K1,Z2,Z5)
+_sF(Z23,Z24,Z11,K5,Z18,Z0,K6,Z19,K7,K1,Z2,Z5)
 _EU(1280,R9,Z24,Z23)
 itof Z24,Z23
 _GL(1664,Z23,Z1)
@@ -15397,17 +15572,17 @@ mk 1088(BX),K1
 l9:
 kand K3,K2,K3
 kand K3,K4,K3
-_O6(16512,R9,Z23,Z0)
-mv Z23,2368(R9)
+mv 16512(R9),Z23
+_lB(Z0,Z23,2368,R9)
 KNOTW K3,K2
 fcmp $5,Z25,Z0,K2,K2
 pickm Z5,Z2,K2,Z23
 _j5(Z24,Z23,K3,Z5)
-_PwH(Z24,Z9,Z23,Z13,Z25,Z26,Z28,Z29)
+_jxR(Z24,Z9,Z23,Z13,Z25,Z26,Z28,Z29)
 _dt(Z28,Z23,Z15,Z24,K2,K3)
 _nW(Z29,Z23,Z3,K2)
 _8Z(Z23,Z21,Z24,Z3,K3)
-_WE(Z24,3456,64,l7,16)
+_Gm(Z24,3456,64,l7,16)
 _04(832,BX,Z20,2368,Z21,2816,Z22,896,Z23,960,Z24,1024,Z25,2752,Z26)
 l10:
 _2J(3456,R10,Z27)
@@ -15431,17 +15606,17 @@ _qT(120,R11,R9,Z29,K3)
 mv 2368(R10),Z29
 _E6(144,R11,R9,Z29,K3,168,Z28)
 _Pc(K4,l11,R11,Z27,R9)
-_a2(16,64,l10,Z20,Z7)
-_FXI(Z25,Z12,Z21,Z13)
+_Ab(l10)
+_FXI(Z20,Z7,Z25,Z12)
+mv Z21,Z13
 _Ju(704,BX,Z15,128,Z16,576,Z17,512,Z18,64,Z19)
 mv Z24,Z20
-_uZ(2624,BX,Z21,l1)
+_9h(2624,BX,Z21,l1)
 
 TEXT ·probe_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(8800)
-_xf(1440,Y0,1376,Y1,1120,Y2,128,Y3,1312,Y4,1344,Y5,l1)
-_Zc
+_rD(8800)
+_Vx(1440,BX,Y0,1376,Y1,1120,Y2,128,Y3,1312,Y4,1344,Y5)
+_9gX
 _04(160,BX,Y0,1152,Y1,1216,Y4,1184,Y5,1248,Y6,1280,Y7,224,Y8)
 _16(Y9)
 mv Y9,8832(CX)
@@ -15514,7 +15689,7 @@ xor Y0,Y6,Y6
 mul Y6,Y5,Y7
 _mY(320,BX,Y8,Y6,Y13,Y14,Y15)
 MULHIGH(Y5,Y6,Y13,Y14,Y8)
-_z9(Y15,Y7,64,Y6,Y0)
+_wK(Y15,Y7,64,Y6,Y0)
 add 1472(BX),Y8,Y6
 pick Y15,Y6,Y8,Y15
 add 352(BX),Y15,Y15
@@ -15529,11 +15704,11 @@ _Wn(Y11,l7)
 and Y2,Y12,Y6
 and Y2,Y10,Y7
 _8F4(1,1152,BX,Y6,Y7)
-_UUb(Y12,Y8,1184,Y13)
+_UU(Y12,Y8,1184,Y13)
 mv 1216(BX),Y14
 _C3(Y12,Y14,Y13,Y8)
-_gm(1248,Y8,Y12,Y13,1280,Y15)
-_T9(Y12,Y15,Y5,Y1,Y8)
+_Zh(1248,BX,Y8,2,Y12,Y13)
+_FkC(1280,Y15,Y12,Y5,Y1,Y8)
 _cj(1344,Y13,Y5,Y14,Y8)
 _oc(Y13,Y12,Y2,Y14,Y0,Y5)
 add Y5,Y9,Y9
@@ -15550,8 +15725,8 @@ mv Y11,8256(R10)
 _6f(8,32,l5)
 _xf(512,Y1,1344,Y5,672,Y6,480,Y7,1472,Y8,736,Y9,l8)
 xor Y5,Y3,Y10
-_ni(Y10,1184,R9,8256)
-xor Y5,Y10,Y10
+mv Y10,1184(R9)
+_KZ(8256,R9,Y10,Y5)
 _Pw(6080,R9,Y11,96,Y12)
 _VZ(Y12,Y11,1728,R9)
 _Dt(Y11,2272,R9)
@@ -15562,7 +15737,7 @@ _As(Y10,Y12,Y11,2816,R9)
 xor Y0,Y10,Y11
 mv 4992(R9),Y12
 _VZ(Y12,Y10,3360,R9)
-_5R(Y11,Y1,Y12,Y6,Y13,Y14,Y15)
+_5RG(Y11,Y1,Y12,Y6,Y13,Y14,Y15)
 MULHIGH(Y1,Y11,Y13,Y14,Y6)
 itof Y10,Y10
 _jq(Y10,3904,R9,Y15,Y12)
@@ -15582,9 +15757,10 @@ umin 832(BX),Y6,Y6
 _9o(Y6,4448,32)
 mv 672(BX),Y6
 _ok(l8)
-_ge(8)
-_Yp(X10,Y10,8800,CX,Y0)
-_UD(1312,BX,Y1,1504,Y2,l9)
+_kP(8,X10,Y10)
+mv 8800(CX),Y0
+_Pw(1312,BX,Y1,1504,Y2)
+l9:
 gt Y10,Y0,Y6
 mv Y6,8864(CX)
 _CP(4448,R10,Y7,96,R11,X7,R12,Y8,Y9)
@@ -15592,16 +15768,14 @@ mv Y9,8896(CX)
 _3b(128,R11,l10)
 _iX(2816,R10,Y7,864,BX,Y8)
 xor 1376(BX),Y8,Y11
-xor 1376(BX),Y7,Y7
-gt Y11,Y7,Y7
+_D7(1376,Y7,Y11)
 _iX(6080,R10,Y11,896,BX,Y12)
 xor 1376(BX),Y12,Y13
-xor 1376(BX),Y11,Y11
-gt Y13,Y11,Y11
+_D7(1376,Y11,Y13)
 xor Y5,Y7,Y7
 _0i(3904,R10,Y13,928)
-andn Y7,Y11,Y11
-_0i(2272,R10,Y7,928)
+_Jb(Y7,Y11,2272,R10)
+fmul 928(BX),Y7,Y7
 l10:
 _I3(1184,Y8,Y11)
 xor Y5,Y11,Y8
@@ -15615,8 +15789,7 @@ _Pw(2816,R10,Y15,4992,Y0)
 gt Y15,Y0,Y0
 and Y0,Y14,Y15
 xor Y5,Y0,Y0
-andn Y0,Y14,Y14
-mv 5536(R10),Y0
+_Jb(Y0,Y14,5536,R10)
 fsub Y0,Y8,Y0
 or Y14,Y15,Y15
 mv 1728(R10),Y14
@@ -15631,7 +15804,8 @@ and Y6,Y14,Y1
 xor Y5,Y6,Y6
 andn Y6,Y14,Y14
 or Y14,Y1,Y1
-_UD(8864,CX,Y6,8832,Y10,l12)
+_Pw(8864,CX,Y6,8832,Y10)
+l12:
 andn Y3,Y15,Y14
 mv Y10,8832(CX)
 andn Y3,Y1,Y10
@@ -15642,15 +15816,15 @@ fmul 576(BX),Y8,Y8
 _0i(5536,R10,Y6,576)
 _TT(Y4,Y8,Y6)
 mul 960(BX),Y8,Y8
-mul 960(BX),Y6,Y6
-_Qq(2816,R10,Y2,Y8)
+_P4S(960,Y6,2816,Y2,Y8)
 _Qq(4992,R10,Y8,Y6)
 add 960(BX),Y2,Y6
 add 960(BX),Y8,Y9
 umin Y6,Y2,Y2
 umin Y9,Y8,Y8
 sub Y8,Y2,Y2
-_da(992,Y2,Y6)
+add 992(BX),Y2,Y2
+itof Y2,Y6
 _1J(576,Y6,Y4,960,Y2)
 sub 992(BX),Y2,Y2
 itof Y2,Y2
@@ -15662,15 +15836,15 @@ fmul 224(BX),Y12,Y12
 _0i(640,R10,Y6,224)
 _TT(Y4,Y12,Y6)
 mul 1024(BX),Y12,Y12
-mul 1024(BX),Y6,Y6
-_Qq(6080,R10,Y8,Y12)
+_P4S(1024,Y6,6080,Y8,Y12)
 _Qq(96,R10,Y12,Y6)
 add 1024(BX),Y8,Y6
 add 1024(BX),Y12,Y9
 umin Y6,Y8,Y8
 umin Y9,Y12,Y12
 sub Y12,Y8,Y8
-_da(1056,Y8,Y6)
+add 1056(BX),Y8,Y8
+itof Y8,Y6
 _1J(224,Y6,Y4,1024,Y8)
 sub 1056(BX),Y8,Y8
 itof Y8,Y8
@@ -15695,7 +15869,7 @@ mv 2272(R10),Y0
 pick Y1,Y0,Y8,Y1
 l17:
 pick Y10,8928(CX),Y1,Y10
-_Ab(928,Y10,8928,8800,Y0)
+_Ab0(928,Y10,8928,8800,Y0)
 _vd(1312,BX,Y1,1504,Y2,8832,CX,Y10)
 l11:
 pick Y11,Y13,Y14,Y13
@@ -15713,11 +15887,10 @@ and Y7,Y6,Y11
 andn Y6,Y7,Y7
 _Gi(120,R11,R9,Y6,Y11,Y9)
 _8N(Y7,l18,R11,R9,Y6,Y13)
-_9a(1408,Y10,8,32)
-_Vy(l9,16,DI,SI)
+_vH(1408,Y10,l9)
 mv Y4,Y0
 _Nn(1376,BX,Y1,1120,Y2,1312,Y4)
-_S1(l1)
+_3M(l1)
 
 TEXT ·probe_avx512(SB), NOSPLIT, $0-8
 _FV
@@ -15725,8 +15898,7 @@ _gC(17600,2880,2240,2624,2432,2304,2752,1920,2048)
 _Dy(448,BX,Z8,1152,Z9,2368,Z10,2560,Z11,2496,Z12,2944,Z13,1856,Z14,192,Z15)
 _04(1024,BX,Z16,320,Z17,512,Z18,640,Z19,128,Z20,768,Z21,1216,Z22)
 mk 256(BX),K1
-l1:
-_aH
+_rY
 _Pw(384,BX,Z23,1088,Z24)
 _16(Z25)
 mv Z25,192(R10)
@@ -15735,12 +15907,12 @@ mv Z26,1280(R10)
 _4C(24,R11,R9,Z27,Z17)
 _sXM(72,Z28,Z17,2368)
 and Z1,Z26,Z29
-_Io(1,Z4,Z29,K2,3456,R10)
+_Io2(1,Z4,Z29,K2,3456,R10)
 _3b(256,R11,l3)
 fmul Z27,Z8,Z29
 fmul Z28,Z9,Z30
-_0Ck(Z29,Z31,Z30,Z17)
-fsub Z17,Z30,Z30
+_gr(Z29,Z31,Z30,Z17)
+_7C(Z31,Z29,Z17,Z30)
 fcmp $2,Z29,Z3,K3
 fcmp $2,Z30,Z3,K4
 _hQ(Z31,Z29,Z10,K3)
@@ -15755,11 +15927,11 @@ pickm Z27,Z29,K1,Z27
 _lB(Z27,Z26,5632,R10)
 _cd(K2,l4)
 _AfH(Z1,Z27,Z28,Z26)
-_Io(1,Z4,Z28,K2,6720,R10)
-_Io(1,Z4,Z26,K2,7808,R10)
+_Io2(1,Z4,Z28,K2,6720,R10)
+_Io2(1,Z4,Z26,K2,7808,R10)
 _PjR(Z27,Z26,Z3,K2)
-_jP(Z26,Z27,Z10,K2,Z11,Z2,K3,Z12,K4,K5,Z1,Z5)
-_JW(Z26,Z25,8896,R10)
+_RCx(Z26,Z27,Z10,K2,Z11,Z2,K3,Z12,K4,K5,Z1,Z5)
+_5R(Z2,Z26,K2,Z25,8896)
 l4:
 _ND(16,64,l2)
 _xf(704,Z7,832,Z8,896,Z9,64,Z14,576,Z16,1280,Z17,l5)
@@ -15787,11 +15959,11 @@ _qTK(1,Z4,Z28,K3,Z27,Z26)
 pickm Z24,Z23,K2,Z24
 mv Z24,12160(R10)
 xor Z5,Z24,Z24
-_PwH(Z24,Z15,Z23,Z19,Z28,Z29,Z30,Z31)
+_jxR(Z24,Z15,Z23,Z19,Z28,Z29,Z30,Z31)
 _dt(Z30,Z23,Z20,Z24,K2,K4)
 _nW(Z31,Z23,Z13,K2)
 _8Z(Z23,Z7,Z24,Z13,K4)
-_yw(Z24,Z23,Z8,Z0,Z21)
+_Wig(Z24,Z23,Z8,Z0,Z21)
 _lxk(Z24,Z9,Z2)
 mul Z24,Z14,Z24
 mv Z24,13248(R10)
@@ -15800,14 +15972,14 @@ and Z1,Z27,Z23
 and Z1,Z26,Z24
 _Pa(1,Z4,Z23,K2,Z24,K4)
 _PjR(Z27,Z23,Z3,K5)
-_jP(Z23,Z24,Z10,K5,Z11,Z2,K6,Z12,K7,K1,Z1,Z5)
+_sF(Z23,Z24,Z10,K5,Z11,Z2,K6,Z12,K7,K1,Z1,Z5)
 add Z23,Z25,Z25
-_yw(Z25,Z23,Z17,Z0,Z22)
+_Wig(Z25,Z23,Z17,Z0,Z22)
 mv Z25,14336(R10)
 mk 256(BX),K1
 l7:
 kand K3,K2,K3
-_Io(1,Z26,Z2,K2,15424,R10)
+_Io2(1,Z26,Z2,K2,15424,R10)
 kand K3,K4,K3
 mk K3,16512(R10)
 _6f(16,64,l5)
@@ -15819,33 +15991,34 @@ _9U(16512,R9,K2)
 _Pw(12160,R9,Z26,192,Z27)
 _VZ(Z27,Z26,3456,R9)
 _Dt(Z26,4544,R9)
-mk 15424(R9),K3
-_9m(K2,Z5,Z1,Z26)
+_Z1(15424,R9,K3,K2)
+pickm Z5,Z1,K2,Z26
 mk 16512(R9),K2
-_vJ(14336,R9,Z27,Z26,K2)
+mv 14336(R9),Z27
+pickm Z27,Z26,K2,Z27
 mv Z27,5632(R9)
 xor Z5,Z27,Z26
 mv 9984(R9),Z28
 _VZ(Z28,Z27,6720,R9)
-_PwH(Z26,Z18,Z28,Z19,Z29,Z30,Z31,Z3)
+_jxR(Z26,Z18,Z28,Z19,Z29,Z30,Z31,Z3)
 itof Z27,Z27
 _jq(Z27,7808,R9,Z31,Z28)
 _Vw(Z28,Z20,Z26,Z31,K2,K3)
 _nW(Z3,Z26,Z13,K2)
 _8Z(Z26,Z22,Z3,Z13,K3)
-_yw(Z3,Z26,Z23,Z0,Z21)
+_Wig(Z3,Z26,Z23,Z0,Z21)
 _lxk(Z3,Z24,Z2)
 _EU(13248,R9,Z26,Z3)
 umin Z26,Z25,Z26
 _9o(Z26,8896,64)
 mv 2432(BX),Z3
 _ok(l8)
-_ge(16)
-_Y8(X26,Z26)
+_kP(16,X26,Z26)
 _1R(3008,BX,Z9,3136,Z10,3200,Z11,2048,Z12)
 mv 17600(CX),Z13
 _Dy(1856,BX,Z14,2176,Z15,3072,Z16,3264,Z17,1152,Z18,448,Z19,1728,Z20,1792,Z21)
-_UD(1984,BX,Z22,2112,Z23,l9)
+_Pw(1984,BX,Z22,2112,Z23)
+l9:
 _gJ(1,Z13,Z26,K2,17664,CX)
 _Qw(8896,R10,Z24,96,R11,X24,R12,K3,Z25)
 _3b(256,R11,l10)
@@ -15896,7 +16069,7 @@ umin Z31,Z4,Z4
 umin Z5,Z28,Z28
 sub Z28,Z4,Z4
 add Z4,Z22,Z4
-_yw(Z4,Z5,Z18,Z0,Z6)
+_Wig(Z4,Z5,Z18,Z0,Z6)
 _ex(Z22,Z4)
 mv 2752(BX),Z5
 l14:
@@ -15914,7 +16087,7 @@ umin Z28,Z31,Z31
 umin Z5,Z29,Z29
 sub Z29,Z31,Z31
 add Z31,Z23,Z31
-_yw(Z31,Z5,Z19,Z0,Z12)
+_Wig(Z31,Z5,Z19,Z0,Z12)
 _ex(Z23,Z31)
 mv 2752(BX),Z5
 l15:
@@ -15923,21 +16096,23 @@ l13:
 _yRx(K3,K2,l16)
 kand K1,K6,K6
 pickm Z2,Z4,K1,Z4
-_vJ(7808,R10,Z28,Z4,K6)
+mv 7808(R10),Z28
+pickm Z28,Z4,K6,Z28
 l16:
 pickm Z30,Z28,K3,Z30
 fmul Z30,Z14,Z30
 _yRx(K5,K2,l17)
 kand K1,K7,K7
 pickm Z2,Z31,K1,Z31
-_vJ(4544,R10,Z4,Z31,K7)
+mv 4544(R10),Z4
+pickm Z4,Z31,K7,Z4
 l17:
 pickm Z3,Z4,K5,Z3
 fmul Z3,Z14,Z3
 mv 2304(BX),Z4
 mk 17664(CX),K2
 l11:
-_0U5(Z24,Z30,K4,Z27,Z3)
+_0U(Z24,Z30,K4,Z27,Z3)
 and Z9,Z25,Z3
 _Aa(Z1,Z24,Z27)
 fmax Z27,Z24,Z24
@@ -15958,33 +16133,31 @@ _FXI(Z12,Z7,Z19,Z8)
 mv Z18,Z9
 _Dy(2368,BX,Z10,2560,Z11,2496,Z12,2944,Z13,192,Z15,1024,Z16,320,Z17,512,Z18)
 _1R(640,BX,Z19,128,Z20,768,Z21,1216,Z22)
-_S1(l1)
+_3M(l1)
 
 TEXT ·slide_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(2816)
+_rD(2816)
 _Ju(1664,BX,Y0,1760,Y1,1600,Y2,1728,Y3,1632,Y4)
-l1:
-_Ly
+_Yx
 _Y8(X5,Y5)
 _Ju(1568,BX,Y0,1536,Y1,1472,Y3,1504,Y6,64,Y7)
 l2:
 _2P(Y5,Y8,Y3,Y9,Y6)
 fmul Y7,Y8,Y8
-fcmp $2,Y8,Y1,Y9
-_RW(Y8,Y0,Y10,Y2,Y11,Y12,Y4,Y9,Y13)
+_Gp(Y8,Y1,Y9,Y0,Y10,Y2,Y11,Y12,Y4,Y13)
 or 1664(BX),Y8,Y8
 _oc(Y9,Y8,Y4,Y13,Y12,Y10)
 mv Y10,96(R10)
 mul 32(BX),Y10,Y10
 sub Y10,Y5,Y10
 mv Y10,640(R10)
-add 1696(BX),Y5,Y5
-_6f(8,32,l2)
-_UD(1664,BX,Y5,32,Y7,l3)
+_21(1696,Y5,8,R9,32,R10,R8)
+_37(l2)
+_Pw(1664,BX,Y5,32,Y7)
+l3:
 _AG(640,R9,Y8,Y9,Y3,Y6)
-_8WW(64,Y8,Y1,Y9,Y0,Y10,Y2,Y11,Y12,Y4,Y13)
-or Y5,Y8,Y8
+_Vo(64,Y1,Y0,Y2,Y4)
+_Wl(Y8,Y5)
 _oc(Y9,Y8,Y4,Y13,Y12,Y10)
 mul Y10,Y7,Y8
 _EU(96,R9,Y9,Y10)
@@ -16029,7 +16202,8 @@ _rd(416,Y11,Y2,Y7,Y9)
 pick Y10,Y9,Y8,Y10
 _9o(Y10,640,32)
 _37(l4)
-_UD(1792,BX,Y0,1600,Y1,l5)
+_Pw(1792,BX,Y0,1600,Y1)
+l5:
 _2J(640,R9,Y4)
 fadd 480(BX),Y4,Y6
 _CQ(192,BX,R10,0)
@@ -16057,7 +16231,7 @@ mul 160(BX),Y4,Y6
 _mY(608,BX,Y7,Y4,Y8,Y10,Y11)
 _mY(160,BX,Y8,Y4,Y10,Y12,Y13)
 _6y(Y3,Y9,864)
-_z9(Y11,Y6,128,Y4,Y5)
+_wK(Y11,Y6,128,Y4,Y5)
 _ot(Y2,Y13,Y4,Y11)
 _Qq(1184,R9,Y4,Y9)
 add 640(BX),Y11,Y11
@@ -16102,7 +16276,8 @@ JLS l7
 and Y0,Y4,Y4
 and Y0,Y6,Y7
 _8F4(1,1824,BX,Y4,Y7)
-_da(1152,Y13,Y8)
+add 1152(BX),Y13,Y13
+itof Y13,Y8
 and Y7,Y4,Y4
 _3g(1216,Y8,Y3,1184)
 sub Y8,Y13,Y13
@@ -16130,7 +16305,7 @@ _ST(Y5,Y4,Y10,Y11)
 _ot(Y2,Y15,Y11,Y14)
 add Y14,Y7,Y14
 _ot(Y2,Y14,Y11,Y10)
-_yw(Y10,Y11,Y8,Y3,Y6)
+_Wig(Y10,Y11,Y8,Y3,Y6)
 min Y10,Y9,Y10
 max 1600(BX),Y10,Y10
 _EU(1728,R9,Y11,Y10)
@@ -16138,9 +16313,10 @@ umin 1408(BX),Y11,Y11
 mq (DX),R10
 _ER(X11,R11,R10)
 GATHER8((R10)(Y11*4),Y10,Y12)
-_Uy(Y12,640,32,l8)
-_ge(8)
-_Yp(X10,Y10,2816,CX,Y3)
+_9o(Y12,640,32)
+_ok(l8)
+_kP(8,X10,Y10)
+mv 2816(CX),Y3
 _Ju(1856,BX,Y4,1888,Y5,1600,Y6,1472,Y7,1696,Y8)
 l9:
 gt Y10,Y3,Y9
@@ -16151,13 +16327,12 @@ _yC(24,R11,R9,Y13,Y9,Y12)
 eq Y4,Y11,Y11
 and Y7,Y11,Y12
 and Y11,Y9,Y9
-sub Y12,Y5,Y12
-_8N(Y9,l10,R11,R9,Y11,Y12)
-_Wa(Y8,Y10,8,32,l9)
-_nL(16,DI,SI)
+_SZ(Y12,Y5,Y9,l10,R11,R9,Y11)
+_Om(Y8,Y10,8,R9,32,R10,R8)
+_Vy(l9,16,DI,SI)
 _Pw(1664,BX,Y0,1760,Y1)
 mv Y6,Y2
-_kX(1728,Y3,1632,Y4)
+_mu(1728,Y3,1632,Y4)
 
 TEXT ·slide_avx512(SB), NOSPLIT, $0-8
 _FV
@@ -16165,20 +16340,23 @@ _gC(5632,3200,3520,3456,3328,3584,3136,3072,3264)
 _Dy(64,BX,Z8,3648,Z9,2944,Z10,768,Z11,320,Z12,2048,Z13,1600,Z14,0,Z15)
 _04(3008,BX,Z16,128,Z17,2880,Z18,192,Z19,448,Z20,640,Z21,576,Z22)
 mk 384(BX),K1
-l1:
-_pX
+_pC
 _q6(X23,Z23,Z15)
 l2:
 _2P(Z23,Z24,Z10,Z25,Z16)
 fmul Z17,Z24,Z24
-_RCf(Z24,Z5,K2,Z0,K3,Z25,Z26,Z6,K4,K5,Z7,Z3)
+_Lt(Z24,Z5,K2,Z0,K3,Z25,Z26,Z6,K4,K5)
+_6q(Z26,Z7,Z24)
+_B55(Z3,Z26,K4,Z24,Z25,K5,Z0,K2)
 mv Z25,192(R10)
 mul Z25,Z8,Z25
 sub Z25,Z23,Z25
 _HI6(Z25,1280,Z18,Z23,16,64)
 l3:
 _AG(1280,R9,Z23,Z24,Z10,Z16)
-_aP1(Z23,Z17,Z5,K2,Z0,K3,Z24,Z25,Z6,K4,K5,Z7,Z3)
+_zm(Z23,Z17,Z5,K2,Z0,K3,Z24,Z25,Z6,K4,K5)
+mv Z7,Z23
+_B55(Z3,Z25,K4,Z23,Z24,K5,Z0,K2)
 mul Z24,Z8,Z23
 _EU(192,R9,Z25,Z24)
 add Z2,Z25,Z24
@@ -16206,7 +16384,7 @@ cmp $5,Z22,Z25,K3
 sub Z22,Z25,Z25
 kandn K3,K2,K4
 mul Z25,Z11,Z26
-_5R(Z25,Z23,Z27,Z11,Z28,Z29,Z30)
+_5RG(Z25,Z23,Z27,Z11,Z28,Z29,Z30)
 kand K3,K2,K3
 pickm Z4,Z3,K3,Z25
 _Vw(Z26,Z17,Z28,Z0,K2,K3)
@@ -16242,7 +16420,7 @@ _0c(Z24,Z0,K4,Z3,Z4)
 fmul Z25,Z16,Z25
 _j5(Z23,Z24,K3,Z3)
 fadd Z1,Z25,Z25
-_PwH(Z23,Z12,Z24,Z5,Z26,Z27,Z28,Z29)
+_jxR(Z23,Z12,Z24,Z5,Z26,Z27,Z28,Z29)
 _r7(Z1,Z25,Z6)
 _dt(Z28,Z24,Z7,Z23,K3,K4)
 _nW(Z29,Z23,Z2,K3)
@@ -16257,7 +16435,7 @@ kandn K3,K4,K5
 sub Z8,Z24,Z24
 kand K3,K4,K3
 mul Z24,Z13,Z26
-_5R(Z24,Z18,Z27,Z13,Z28,Z29,Z30)
+_5RG(Z24,Z18,Z27,Z13,Z28,Z29,Z30)
 pickm Z4,Z3,K3,Z24
 fmul Z23,Z20,Z23
 fadd Z1,Z23,Z23
@@ -16283,7 +16461,8 @@ JLS l7
 and Z4,Z23,Z23
 and Z4,Z24,Z25
 fcmp $1,Z9,Z23,K3
-_da(2304,Z27,Z23)
+add 2304(BX),Z27,Z27
+itof Z27,Z23
 fcmp $1,Z9,Z25,K3,K3
 _1J(2432,Z23,Z1,2368,Z27)
 l7:
@@ -16303,17 +16482,18 @@ _SQ(4544,R9,Z27,Z18,Z28,Z29,Z31)
 _dt(Z30,Z26,Z20,Z27,K3,K4)
 _nW(Z31,Z26,Z2,K3)
 _8Z(Z26,Z22,Z27,Z2,K4)
-_yw(Z27,Z26,Z23,Z1,Z21)
+_Wig(Z27,Z26,Z23,Z1,Z21)
 _lxk(Z27,Z24,Z0)
 _EU(3456,R9,Z26,Z27)
 umin Z26,Z25,Z26
 mq (DX),R10
 _7ym(X26,R11,R10,Z26,K3,Z27)
-_Uy(Z27,1280,64,l8)
-_ge(16)
-_Y8(X26,Z26)
+_9o(Z27,1280,64)
+_ok(l8)
+_kP(16,X26,Z26)
 _vd(3712,BX,Z22,3776,Z23,5632,CX,Z24)
-_UD(2944,BX,Z25,2880,Z27,l9)
+_Pw(2944,BX,Z25,2880,Z27)
+l9:
 cmp $1,Z24,Z26,K3
 _Pw(192,R10,Z28,1280,Z29)
 fadd Z29,Z28,Z28
@@ -16321,9 +16501,8 @@ _yf(Z0,Z28,Z29,Z22)
 _qT(24,R11,R9,Z29,K3)
 _Me(Z22,Z28,K4,Z25)
 kand K3,K4,K3
-_U6(Z28,Z23,K3,l10,R11,R9)
-l10:
-_aG(Z27,Z26,l9)
+_Io(Z28,Z23,K3,l10,R11,R9)
+_vZ(Z27,Z26,l9)
 _1R(3136,BX,Z5,3072,Z6,3264,Z7,64,Z8)
 mv Z25,Z10
 mv 768(BX),Z11
@@ -16331,43 +16510,38 @@ mv Z18,Z14
 _Nn(0,BX,Z15,3008,Z16,128,Z17)
 mv Z27,Z18
 _1R(192,BX,Z19,448,Z20,640,Z21,576,Z22)
-_S1(l1)
+_3M(l1)
 
 TEXT ·draw_avx2(SB), NOSPLIT, $0-8
-_xZ(Y0,8,Y1)
+_uBK(Y0,8,Y1)
 _04(64,BX,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7,224,Y8)
 l1:
 gt Y1,Y0,Y9
-_rZ(DX,R9,R8,Y10,Y3,24,Y11,Y2,48,Y12)
+_SM(DX,R9,R8,Y10,Y3,24,Y11,Y2,48,Y12)
 _yC(72,R9,R8,Y13,Y9,Y12)
-_rT(Y11,Y10,13,Y12,15,26,6,Y2,Y5)
-_rT(Y10,Y12,17,Y11,29,16,24,Y4,Y6)
-_rT(Y12,Y11,13,Y10,15,26,6,Y3,Y7)
-_rT(Y11,Y10,17,Y12,29,16,24,Y2,Y8)
+_lY(Y11,Y10,13,Y12,15,26,6,Y2,Y5)
+_lY(Y10,Y12,17,Y11,29,16,24,Y4,Y6)
+_lY(Y12,Y11,13,Y10,15,26,6,Y3,Y7)
+_lY(Y11,Y10,17,Y12,29,16,24,Y2,Y8)
 _FC(Y10,Y12,13,Y11,15)
 _Bx(26,Y10,Y11,Y12)
 add Y12,Y4,Y12
 _Gi(48,R9,R8,Y10,Y9,Y12)
-_ZUw(288)
+_30(288)
 
 TEXT ·draw_avx512(SB), NOSPLIT, $0-8
-_xZ(Z0,16,Z1)
+_uBK(Z0,16,Z1)
 _Dy(128,BX,Z2,192,Z3,64,Z4,256,Z5,320,Z6,384,Z7,448,Z8,640,Z9)
 l1:
 cmp $1,Z0,Z1,K1
-_rZ(DX,R9,R8,Z10,Z3,24,Z11,Z2,48,Z12)
+_SM(DX,R9,R8,Z10,Z3,24,Z11,Z2,48,Z12)
 _qT(72,R9,R8,Z12,K1)
-_Ez(Z11,Z10,13,15,26,6,Z2,Z12)
-_QD(Z10,Z5,Z12,17,29)
-_9j(16,Z10,Z12,24,Z4,Z11,Z6)
-_Ez(Z12,Z11,13,15,26,6,Z3,Z10)
-_QD(Z11,Z7,Z10,17,29)
-_9j(16,Z11,Z10,24,Z2,Z12,Z8)
+_PW(Z11,Z10,Z2,Z12,Z5,Z4,Z6,Z7,Z8)
 _A9(Z10,Z12,13,15)
 _vy(26,Z10,Z12)
 add Z12,Z4,Z12
 _qT(48,R9,R8,Z12,K1)
-_2a(Z9,Z1,16)
+_Yk(Z9,Z1,16)
 
 TEXT ·idle_avx2(SB), NOSPLIT, $0-8
 _ZU
@@ -16375,13 +16549,12 @@ mq 72(AX),CX
 _fk
 _DF(164,DX,0,SI)
 l1:
-_UU(1,SI,DX)
+_nL(1,SI,DX)
+_3M(l1)
 
 TEXT ·summarise_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(10976)
-l1:
-_Ly
+_rD(10976)
+_Yx
 _Y8(X0,Y0)
 l2:
 _C7(10976,CX,Y1,Y0,Y2)
@@ -16435,7 +16608,8 @@ _fe(512,Y12,6080,R10)
 eq 608(BX),Y9,Y12
 xor 384(BX),Y14,Y14
 _fe(512,Y12,6624,R10)
-_ve(Y14,Y1,Y12,Y0,Y4)
+_bO(Y14,Y1,Y12,Y0)
+ftoi Y4,Y4
 eq 448(BX),Y9,Y0
 _fe(512,Y0,7168,R10)
 xor 480(BX),Y7,Y7
@@ -16467,7 +16641,8 @@ xor 320(BX),Y9,Y9
 mv 896(BX),Y4
 gt Y9,Y4,Y9
 umax Y10,Y5,Y5
-_V0(928,Y11,960,Y9)
+and 928(BX),Y11,Y11
+andn 960(BX),Y9,Y9
 sub Y0,Y3,Y3
 umax Y11,Y5,Y5
 _xK(Y3,Y0,288,Y6)
@@ -16475,10 +16650,11 @@ _ab(Y0,Y6)
 umax Y9,Y5,Y5
 umax 128(BX),Y5,Y5
 mv Y5,8800(R10)
-_GL(352,Y0,Y6)
-fmul 96(BX),Y0,Y0
-_gm(544,Y5,Y0,Y6,576,Y7)
-_RW(Y0,Y7,Y8,Y2,Y9,Y10,Y15,Y6,Y11)
+_ti(352,Y0,Y6,96)
+_Zh(544,BX,Y5,2,Y0,Y6)
+mv 576(BX),Y7
+_x8p(Y0,Y7,Y8,Y2,Y9,Y10,Y15,Y6,Y11)
+ftoi Y0,Y0
 or 320(BX),Y0,Y0
 _oc(Y6,Y0,Y15,Y11,Y10,Y8)
 mul 64(BX),Y8,Y0
@@ -16508,19 +16684,19 @@ xor Y0,Y6,Y9
 _JHH(Y8,Y9,Y7)
 _z8(8800,R10,Y8,Y9)
 _z8(8256,R10,Y9,Y8)
-mv 7712(R10),Y8
-_G0(Y9,Y8,Y2)
+_z8(7712,R10,Y8,Y9)
+sub Y8,Y2,Y9
 eq Y1,Y8,Y8
-_I3(1184,Y10,Y8)
-_Qg(Y8,l4,Y10,Y9,l3)
-_UU(16,DI,SI)
+_xYK(1184,Y10,Y8,l4,Y9)
+_D8(l3)
+_3M(l1)
 
 TEXT ·summarise_avx512(SB), NOSPLIT, $0-8
 _FV
 _gC(21952,384,768,1024,640,1152,1088,1472,576)
 _Dy(128,BX,Z8,64,Z9,704,Z10,192,Z11,896,Z12,960,Z13,1344,Z14,1408,Z15)
-_UD(1536,BX,Z16,1920,Z17,l1)
-_pX
+_Pw(1536,BX,Z16,1920,Z17)
+_pC
 _Yp(X18,Z18,21952,CX,Z9)
 l2:
 cmp $1,Z9,Z18,K1
@@ -16602,7 +16778,9 @@ umax Z22,Z20,Z20
 umax 256(BX),Z20,Z20
 mv Z20,17600(R10)
 _l0(Z10,Z21,Z23)
-_aP1(Z21,Z11,Z4,K1,Z0,K2,Z20,Z22,Z5,K3,K4,Z1,Z3)
+_zm(Z21,Z11,Z4,K1,Z0,K2,Z20,Z22,Z5,K3,K4)
+mv Z1,Z21
+_B55(Z3,Z22,K3,Z21,Z20,K4,Z0,K1)
 mul Z20,Z8,Z21
 _JW(Z20,Z27,18688,R10)
 _JW(Z2,Z27,19776,R10)
@@ -16629,19 +16807,18 @@ ucmp $1,Z21,Z22,K1
 pickm Z0,Z18,K1,Z22
 _z8(17600,R10,Z23,Z22)
 _z8(16512,R10,Z22,Z23)
-mv 15424(R10),Z23
-_G0(Z22,Z23,Z19)
-_do(2368,Z0,Z23,l4,Z22)
+_z8(15424,R10,Z23,Z22)
+sub Z23,Z19,Z22
+_dok(2368,Z0,Z23,l4,Z22)
 l4:
-_a2(16,64,l3,Z20,Z9)
-_S1(l1)
+_Ab(l3)
+mv Z20,Z9
+_3M(l1)
 
 TEXT ·summariseCells_avx2(SB), NOSPLIT, $0-8
-_GD
-_ru(2816)
+_rD(2816)
 _04(256,BX,Y0,352,Y1,384,Y2,416,Y3,320,Y4,32,Y5,128,Y6)
-l1:
-_Ly
+_Yx
 _Yp(X7,Y7,2816,CX,Y3)
 mv 160(BX),Y5
 l2:
@@ -16658,7 +16835,8 @@ eq Y0,Y9,Y9
 fadd Y10,Y8,Y8
 andn 288(BX),Y9,Y9
 mv Y9,1184(R10)
-_8WW(64,Y8,Y4,Y9,Y1,Y10,Y0,Y11,Y12,Y2,Y13)
+_Vo(64,Y4,Y1,Y0,Y2)
+ftoi Y8,Y8
 or 416(BX),Y8,Y8
 _oc(Y9,Y8,Y2,Y13,Y12,Y10)
 mv Y10,1728(R10)
@@ -16676,8 +16854,9 @@ _uS(640,Y8,96,Y9,48,Y10)
 mv Y9,(R11)(R9*4)
 _hH(96,Y8,72,Y9,Y7)
 _FX(2272,R10,Y8,Y9,Y6)
-_3s(Y8,Y9,192)
-_8WW(64,Y8,Y4,Y9,Y1,Y10,Y0,Y11,Y12,Y2,Y13)
+_ab(Y8,Y9)
+_ti(192,Y8,Y9,64)
+_Gp(Y8,Y4,Y9,Y1,Y10,Y0,Y11,Y12,Y2,Y13)
 or Y3,Y8,Y8
 _oc(Y9,Y8,Y2,Y13,Y12,Y10)
 mul Y10,Y5,Y8
@@ -16695,16 +16874,16 @@ and Y6,Y12,Y12
 _z8(1184,R10,Y8,Y12)
 _vt(512,BX,Y9,Y8,Y10)
 eq Y0,Y8,Y8
-_I3(96,Y11,Y8)
-_Qg(Y8,l4,Y11,Y10,l3)
-_UU(16,DI,SI)
+_xYK(96,Y11,Y8,l4,Y10)
+_D8(l3)
+_3M(l1)
 
 TEXT ·summariseCells_avx512(SB), NOSPLIT, $0-8
 _GD
-_9Ud(512,704,640,768,64,256,832,960)
+_Cs(Z0)
+_4Cb(512,704,640,768,64,256,832,960)
 _04(320,BX,Z9,384,Z10,576,Z11,128,Z12,1024,Z13,0,Z14,192,Z15)
-l1:
-_pX
+_pC
 _q6(X16,Z16,Z14)
 l2:
 _gJ(1,Z0,Z16,K1,192,R10)
@@ -16721,7 +16900,9 @@ fadd Z19,Z17,Z17
 pickm Z1,Z11,K1,Z18
 mv Z18,2368(R10)
 fmul Z12,Z17,Z17
-_RCf(Z17,Z2,K1,Z1,K2,Z18,Z19,Z3,K3,K4,Z4,Z7)
+_Lt(Z17,Z2,K1,Z1,K2,Z18,Z19,Z3,K3,K4)
+_6q(Z19,Z4,Z17)
+_B55(Z7,Z19,K3,Z17,Z18,K4,Z1,K1)
 mv Z18,3456(R10)
 mul Z18,Z5,Z18
 sub Z18,Z16,Z18
@@ -16730,17 +16911,19 @@ _ND(16,64,l2)
 l3:
 mk 192(R10),K1
 mq (DX),R11
-_Qe(R11,R9,Z1)
+_Qec(R11,R9,Z1)
 _85(1280,Z16,192,K1,48)
 _3S(192,K1,72,Z8)
 _AG(4544,R10,Z16,Z17,Z6,Z10)
-_aP1(Z16,Z12,Z2,K1,Z1,K2,Z17,Z18,Z3,K3,K4,Z4,Z7)
+_zm(Z16,Z12,Z2,K1,Z1,K2,Z17,Z18,Z3,K3,K4)
+mv Z4,Z16
+_B55(Z7,Z18,K3,Z16,Z17,K4,Z1,K1)
 mul Z17,Z5,Z16
 _EU(3456,R10,Z18,Z17)
 add Z8,Z18,Z17
 _Qq(4544,R10,Z19,Z16)
 _6X(Z5,Z19,K1,Z16)
-_0U5(Z18,Z17,K1,Z19,Z16)
+_0U(Z18,Z17,K1,Z19,Z16)
 _3S(192,K1,96,Z18)
 xor Z7,Z19,Z19
 _3S(192,K1,120,Z19)
@@ -16748,6 +16931,7 @@ cmp $0,Z1,Z19,K1
 mv 2368(R10),Z16
 umax Z6,Z16,K1,Z16
 sub Z16,Z13,Z17
-_do(192,Z1,Z16,l4,Z17)
+_dok(192,Z1,Z16,l4,Z17)
 l4:
-_zYt(l3)
+_Ab(l3)
+_3M(l1)

@@ -8,6 +8,8 @@ func init() {
 	kernel_RootPlace.Code[contract.NEON] = rootPlace_neon
 	kernel_RootCells.Code[contract.NEON] = rootCells_neon
 	kernel_RootCheck.Code[contract.NEON] = rootCheck_neon
+	kernel_DragPlace.Code[contract.NEON] = dragPlace_neon
+	kernel_DragCells.Code[contract.NEON] = dragCells_neon
 	kernel_Seep.Code[contract.NEON] = seep_neon
 	kernel_Shed.Code[contract.NEON] = shed_neon
 	kernel_FadePlace.Code[contract.NEON] = fadePlace_neon
@@ -23,7 +25,7 @@ func init() {
 	kernel_TowerBid.Code[contract.NEON] = towerBid_neon
 	kernel_InterceptPlace.Code[contract.NEON] = interceptPlace_neon
 	kernel_InterceptBid.Code[contract.NEON] = interceptBid_neon
-	kernel_TrailPlace.Code[contract.NEON] = trailPlace_neon
+	kernel_TrailPlace.Code[contract.NEON] = dragPlace_neon
 	kernel_TrailBid.Code[contract.NEON] = trailBid_neon
 	kernel_Feed.Code[contract.NEON] = feed_neon
 	kernel_Clash.Code[contract.NEON] = clash_neon
@@ -72,6 +74,8 @@ func init() {
 func rootPlace_neon(call *contract.Call)
 func rootCells_neon(call *contract.Call)
 func rootCheck_neon(call *contract.Call)
+func dragPlace_neon(call *contract.Call)
+func dragCells_neon(call *contract.Call)
 func seep_neon(call *contract.Call)
 func shed_neon(call *contract.Call)
 func fadePlace_neon(call *contract.Call)
@@ -85,7 +89,6 @@ func towerPlace_neon(call *contract.Call)
 func towerBid_neon(call *contract.Call)
 func interceptPlace_neon(call *contract.Call)
 func interceptBid_neon(call *contract.Call)
-func trailPlace_neon(call *contract.Call)
 func trailBid_neon(call *contract.Call)
 func feed_neon(call *contract.Call)
 func clash_neon(call *contract.Call)

@@ -29,11 +29,10 @@
 #define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
 #define _it(a,b,c,d,e) MOVWU a(b),c;D $d,e
 #define _Sr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,b,c,d,e,f,h,i,j);_7Z(k,b,m,n,o,p,q,r,s)
-#define _hl(a,b,c,d,e,f,h,i,j,k,m,n,o) _7Z(a,b,c,d,e,f,h,i,j);_QR(k,b,m,n,o)
+#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
 #define _7j(a,b) CMP a,b;CSEL HI,b,a,a
 #define _rZ ADD R7,R2,R7;MOVWU 156(R0),R6
 #define _86(a,b,c) D $a,b;MUL b,c,b
-#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
 #define _0B(b,c,d) D (R3),b;_GK(c,b,d)
 #define _Gz(a,b) _N7(a);BEQ b
 #define _FU(a,b,c,d,e,f) _0L(a,b,c,d,e);W $f
@@ -59,11 +58,11 @@
 #define _TE(b) ADD $-1,b,b;CMP $0,b
 #define _WP AND $8,R3;MOVWU 152(R0),R4
 #define _p3(a,c) ADD a,R6,R6;VDUP R6,c.S4
-#define _GM(a,c,d,e,f,k) _QR(a,R8,c,d,e);_0L(f,R3,R9,R6,k)
 #define _Tl(a,b,c) W $a;Q b,(c)
+#define _4d(a,c,d) ADD a<<2,c,c;VLD1R (c),[d.S4]
+#define _GM(a,c,d,e,f,k) _QR(a,R8,c,d,e);_0L(f,R3,R9,R6,k)
 #define _Hp(a,c,d,i) Q a(R8),c;_0L(d,R3,R9,R6,i)
 #define _nm(a,b,c,d,e) D a(b),c;GATHER(d,e,c)
-#define _4d(a,c,d) ADD a<<2,c,c;VLD1R (c),[d.S4]
 #define _md(b,c) AND $63,b,c;ADD c<<2,R4,c
 #define _FX(a,b,e) W $a;ADD b<<2,R5,e
 #define _k3(a,d,e,f) ADD a<<2,R5,d;Q e,f(d)
@@ -92,12 +91,16 @@
 #define _pJ(a,b,c,d,e) _4F(a,b,c,d,e);Q a,(c)
 #define _Fh(a,d,e,f) W $a;_WA(4,R6,d,e,f)
 #define _1y BHI l1;_4C
-#define _64(a,b,c) SUB a,b,b;D $c,a
+#define _1Z(d) _it(532,R0,R4,d,R5);SUB R5,R4,R4
 #define _8k(a,b,d,e,f,h) Q a,b(R2);_jb(d,e,f,h)
+#define _oV(a,b,c,e,f) _it(a,b,c,64,e);MUL e,f,e
 #define _UyR(a,b) ADD a,b,b;_5f(416,R0,a,b)
 #define _gD(a,b,c,d) MOVWU a(b),c;ADD c,d,d
 #define _2y(a,b,c,d,e,f,h,i) _Ka(a,b,c,d,e);_ks(f,h,b,i)
+#define _CP(a,b,c,d) MOVWU a(b),c;CMP d,c
 #define _sn MOVW R7,(R4);ADD $4,R4,R4
+#define _64(a,b,c) SUB a,b,b;D $c,a
+#define _rt(a,b,c,d,e) Q a,b(c);_OX(d,c,a,e)
 #define _Q9(a,b,c,d,e,f,h,i) _OX(a,b,c,d);_Ka(e,b,f,h,i)
 #define _Tj(a,b,c) ADD $a,b,b;_TE(c)
 #define _VV MRS FPSR,R3;_WP
@@ -106,6 +109,8 @@
 #define _QP _it(156,R0,R6,4,R7);MUL R7,R5,R5
 #define _qE _OX(0,R1,F2,0x4ea28421);D $0,R5
 #define _Wo(a,c,d,e,f,h) _0L(a,R3,c,d,e);Q e,f(h)
+#define _ZT(a,b,c,d) Q a,b(c);Q a,d(c)
+#define _rP(a,b,c,d,e,f) _tD(a,b,c,d,e);_Tl(f,e,c)
 #define _i1(a,b) Q a,b(R6);_M2(16,R6,R7)
 #define _nk(a) BHI a;_it(156,R0,R6,4,R8)
 #define _NZ(a,b,c,d,e,f,h) _GM(a,b,c,d,e,f);_Tl(h,f,R9)
@@ -116,10 +121,8 @@
 #define _6e(a) BHI a;MRS FPSR,R3
 #define _Ua _WP;_7j(R3,R4)
 #define _bh MOVW R3,152(R0);_4C
-#define _rP(a,b,c,d,e,f) _tD(a,b,c,d,e);_Tl(f,e,c)
 #define _XY(a,b,c,d,e,f,h,i,j,k,m,n,o) _jr(a,b,c,d,e,f,h,i);_jr(j,b,k,m,e,f,n,o)
 #define _Hy(a,b,c,d,e,f) _jb(a,b,c,d);Q e,f(R2)
-#define _ZT(a,b,c,d) Q a,b(c);Q a,d(c)
 #define _5J(a,c) D $a,R5;VDUP R5,c.S4
 #define _IL _OX(0,R1,F1,0x6ea14400);D $64,R5
 #define _2c(a,b,c) FMOVS a,b;_md(b,c)
@@ -148,6 +151,7 @@
 #define _nW(a,c,d,e,f,h,i) _DO(a,R12,c,d,e);_DO(f,R12,c,h,i)
 #define _ig(b,d,e,f) _ZT(F0,b,R2,d);_ZT(F0,e,R2,f)
 #define _s6 _Xe;_Ap
+#define _5K(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _7Z(a,b,c,d,e,f,h,i,j);_He(k,b,m,n,o,p,q)
 #define _Ew(a,b,c) D $a,b;ADD b,c,b
 #define _6D(a,b,c,d) D $a,b;_xr(c,b,d)
 #define _ZB _4b(16,R6,R7);_S1
@@ -163,19 +167,21 @@
 #define _5JF(a,c,d,e,f,h,i,j) _mZ(a,R3,c,d,e,f);_mZ(h,R3,c,d,i,j)
 #define _x9(a,b,c,d,e,f,h) Q a(b),c;_Oy(d,e,f,h)
 #define _Qj(a,b,c,d,e) _pJ(a,b,c,d,e);_uF(c)
-#define _HD(a,f,h) _8k(a,64,520,R0,R4,f);_8k(h,80,524,R0,R4,V4)
+#define _aU(a,b,c,d,h) W $a;_8k(b,c,d,R0,R4,h)
 #define _CE(c,e) D 200(R0),c;ADD c<<2,e,c
 #define _1P(a,b,d,e,f,h) Q a,b(R2);_6b(d,e,f,h)
-#define _oV(a,b,c,e,f) _it(a,b,c,64,e);MUL e,f,e
-#define _xPb(a,b,c,d) _4b(a,b,c);_UyR(c,d)
+#define _M0(a,b,c,d,e,f,h) _oV(a,b,c,d,e);_4b(f,h,c)
 #define _Tj6(a,c,d) ADD a<<2,c,c;MOVW d,(c)
 #define _gy(a,b,c) _7V(a,b);_7V(c,b)
-#define _rt(a,b,c,d,e) Q a,b(c);_OX(d,c,a,e)
+#define _vX(a,c,d,e) MOVWU a(R0),c;MOVWU d(R0),e
+#define _q3 _64(R5,R4,0);MOVWU 524(R0),R6
+#define _C0 MOVWU 516(R0),R7;SUB R7,R6,R6
+#define _XU ADD R4,R7,R8;_5f(416,R0,R9,R7)
 #define _Fv _QP;_p3(R5,V1)
 #define _mi(a) _Fh(a,1,R5,R4);_1y
 #define _XM(a,b,c,d,e,f,h,i,j,k,m) _7Z(a,b,c,d,e,f,h,i,j);Q k(b),m
-#define _ea(a,b,c,d,e,f,h,i,j,k,m,n,o) _8d(a,b,c,d,e,f,h,i,j);_8d(k,b,c,d,m,f,h,n,o)
 #define _Jt(a,b,c,d,e,f) _OX(a,b,c,d);Q e(b),f
+#define _ea(a,b,c,d,e,f,h,i,j,k,m,n,o) _8d(a,b,c,d,e,f,h,i,j);_8d(k,b,c,d,m,f,h,n,o)
 #define _O0(e) _zH;_jc(0,R1,F0,0x6f3f0401,e,F2,0x4e221c00)
 #define _FB(a,b,c,d) FMOVS a,b;_4d(b,c,d)
 #define _5t _rk;D 96(R0),R4
@@ -208,16 +214,17 @@
 #define _lp _6D(16,R8,R6,R7);_ZB
 #define _4c(a,b,f,h,k,m) _GG(a,b);_xj(0x6e31de71,0x4e219a10,0x4e219a31,f,h,0x6eb0e417,0x4ea1ba10,k,m,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea4,0x4e361eb5,0x4e771c96,0x4e371c84)
 #define _Uo(a,b,c,d,e) _Qj(a,b,c,d,e);b:
-#define _u2(a,b,c,d,e,f,h) _oV(a,b,c,d,e);_xPb(f,h,c,d)
+#define _QH(e,j) _jb(512,R0,R4,V3);_aU(e,F3,48,516,j)
+#define _k2(a,b,e,f) _aU(a,b,64,520,e);_8k(f,80,524,R0,R4,V4)
+#define _fu(a,b,c,d,e,f,h) _M0(a,b,c,d,e,f,h);_UyR(c,d)
 #define _Ln(c) _VX;_ri(0x4ea28400,F0,c,R2)
 #define _3N _mg(0x6ea28c24,0x6e205884,F4,44736,R6);_tg
 #define _qe(d,e,f,h,i) _jb(4,R8,R9,d);_mg(e,f,h,i,R2)
 #define _IT(a,b,c,e,f) Q a(b),c;_CJ(4224,e,b,a,f)
 #define _2I _XM(33792,R20,F19,35904,F20,38016,F21,40128,F22,42240,F23);_jr(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-#define _Mh(b,d,e,h) _rt(F10,b,R2,d,e);_fT(F10,d,R2,F7,h)
 #define _CV _w9(R5,R4,R6,16,R7);_lp
+#define _NK(b,c,d,e,f,h,j) _fu(4,b,c,d,e,f,h);_fu(8,b,d,h,e,f,j)
 #define _wY(a) _L6;_78(a)
-#define _rZG(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _hl(a,b,c,d,e,f,h,i,j,k,m,n,o);Q p(b),q
 #define _Sx l1:;_CV
 #define _SL(a,b) _DN(a);_ri(b,a,320,R8)
 #define _E0(a,b,c,d) _7V(a,b);_Gz(c,d)
@@ -227,36 +234,38 @@
 #define _IA(a,b,c,d,e,f,h) _OX(a,b,c,d);_Ka(a,b,e,f,h)
 #define _XS(c,d,e,f,h) _JR(16,R9,c);_Oy(d,e,f,h)
 #define _kc(a,c,d,e,f) _QR(a,R8,c,d,e);_ks(f,144,R1,e)
-#define _xA(a,b,c,d,e,f) _OX(a,b,c,d);_OX(a,b,e,f)
 #define _zc _1y;RET
-#define _Nv(d) _it(532,R0,R4,d,R5);_64(R5,R4,1)
-#define _B8(a,h) W $a;_8k(F3,48,516,R0,R4,h)
-#define _50(a,b,c) _HD(a,b,c);Q F4,96(R2)
+#define _de D $1,R5;CMP R4,R5
+#define _L6A _7V(0x6ea04440,0x4e211c42);_QH(0x4ea08463,V0)
+#define _LB(a,b,c,d) _k2(a,b,c,d);Q F4,96(R2)
 #define _7e(a,b,d,e) _LD(a,b,192,d);_CE(e,d)
 #define _5y(b,c) D (R3),b;ADD c<<2,b,b
 #define _p5(a,b,c,d,e,f) _Ml(a,b,c,d);_Pw(a,e,f)
 #define _Np(a,c,d,e,f,h) _5f(a,R3,c,d);_Ml(c,e,f,h)
 #define _91(b,c,d,e) MOVWU 12(b),c;_jb(12,b,d,e)
-#define _x3(b,c,d,e,f,h,j) _u2(4,b,c,d,e,f,h);_u2(8,b,d,h,e,f,j)
-#define _oe(a,b,c,d) FMOVS a,b;_Tj6(c,d,b)
+#define _XO(a,c,d) Q a(R1),c;FMOVS c,d
+#define _nw(a,b,c) _Tj6(a,b,c);_uF(b)
 #define _zG(a,b,c) ADD $a,b,b;ADD $a,c,c
-#define _1M(a,b,d,e) ADD $a,b,b;MOVWU 16(d),e
-#define _oP _64(R5,R4,1);CMP R4,R5
-#define _vX(a,c,d,e) MOVWU a(R0),c;MOVWU d(R0),e
-#define _q3 _64(R5,R4,0);MOVWU 524(R0),R6
-#define _C0 MOVWU 516(R0),R7;SUB R7,R6,R6
-#define _EH _86(64,R7,R5);ADD R4,R7,R8
+#define _XH(a,b,d,e) ADD $a,b,b;_CP(16,d,e,b)
+#define _ZI(a) BLS a;_vX(520,R4,512,R5)
+#define _v4 _86(64,R7,R5);_XU
 #define _VCs(a,b,c,d,e,f,h) _ks(a,b,c,d);_Qo(e,f,h)
-#define _9d(a,e) _5f(a,R3,R11,R7);Q e,(R11)
+#define _bX Q F2,(R9);_Ka(16704,R9,F2,0x4ea18442,0x4e201c41)
+#define _t1(a,b,c,d,e,f,h) _rt(a,b,c,d,e);_fT(a,d,c,f,h)
+#define _nt(a,b,c,d,e) _rt(a,b,c,d,e);Q a,d(c)
+#define _u1(f) _xf(16,R9,4,R7,R8,f);_Tj(1,R5,R6)
+#define _qh(a,c,e) _5f(a,R3,c,R7);Q e,(c)
+#define _hl(a,b,c,d,e,f,h,i,j,k,m,n,o) _7Z(a,b,c,d,e,f,h,i,j);_QR(k,b,m,n,o)
+#define _K2 _x9(33408,R9,F6,0x4ea484c6,0x4e21d8a5,0x4e21d8c6,0x6e21dcc6);_Oy(0x4e25d4c6,0x6e21dcc6,0x4e23d4c6,0x6e22dcc6)
 #define _iz(a,c,d,e,f,h,i) _FU(a,R3,c,d,e,f);_0L(h,R3,c,d,i)
 #define _DX _Yx;D R2,R8
 #define _Lh(a,b,c,d,e,f,h,i,j) _FXZ(a,b,c,d,e,f);_tD(h,i,a,b,j)
 #define _vc(a,b,c,d,f,h,i) Q a(b),c;_nm(d,R3,f,h,i)
 #define _jrY(a) Q a,2496(R8);_XM(240,R1,F7,16,F8,48,F9,64,a,304,F18)
-#define _Rs(a,b,c,d) _OX(a,b,c,d);Q c,a(b)
+#define _oe(a,b,c,d) FMOVS a,b;_Tj6(c,d,b)
 #define _Hj(a,e) _Fh(a,16,R8,R7);BHI e
 #define _EN(a) BHI a;D R2,R6
-#define _7R(a) _O0(a);_jb(512,R0,R4,V3)
+#define _Od(a) _O0(a);_QH(0x4ea18463,V1)
 #define _UF MOVWU (R4),R6;D (R3),R7
 #define _BA(a,c,d,f) ADD a<<2,c,c;_Ml(c,d,20,f)
 #define _qw(a,b,c,d,e,f,h) _ri(a,b,c,d);_ri(e,f,h,d)
@@ -287,15 +296,16 @@
 #define _yH BLS l7;_MlQ(R11)
 #define _XMZ(a,b,c,d,e,f) _Qo(a,b,c);_uQ(d,e,f,400)
 #define _Hg(b,d) l9:;_xf(b,R11,d,R13,R12,l8)
+#define _GT(a,e,f,j,k) BLS a;_ei(24,R11,R9,e,f,R2,72,j,k)
 #define _Sz(a,b,c,h,i,j) _Jb(a,b,c);_Hy(16,R8,R13,h,i,j)
 #define _i3(c) ADD R14,R12,R12;W $c
 #define _Vp(a,b,e) _Uo(a,b,R8,R9,e);CMP R6,R7
 #define _9y(a,b,c) _7V(a,b);_Nr(c,R15,R14)
 #define _cI(a,b,c,d) _Qo(a,b,c);_Nr(d,R15,R14)
 #define _X4 _zH;_LD(368,R5,192,R6)
-#define _9dz _qe(V6,0x4ea334c6,0x4e661ca5,F5,64);_LE
+#define _9d _qe(V6,0x4ea334c6,0x4e661ca5,F5,64);_LE
 #define _U8 _7V(0x4ea11c35,0x4ea11c36);_vh
-#define _7r(d,e,i,j,n,p) _ei(24,R11,R9,d,e,R2,72,i,j);_Co(12,R8,R11,n,16,p)
+#define _kd(d,f) _Co(12,R8,R11,d,16,f);MOVWU (R8),R11
 #define _1b(d) _jb(360,R0,R11,d);ADD $364,R0,R11
 #define _uh(a,b,d,e) Q a,b(R2);VLD1R (d),[e.S4]
 #define _AX(a,e) _k0(a,R16,R14,F23,e,F24);_jr(0x6ea46e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
@@ -311,32 +321,30 @@
 #define _ht _Bx(R19,44684);ADD $16,R11,R11
 #define _jcp(b,c) CMP $0,b;BLS c
 #define _yf D $0,R12;ADD R12<<2,R5,R13
-#define _qb(a,b,c,d,e,f) _ue(a,b,c,d);_IT(b,a,e,d,f)
-#define _or _CJ(6336,R13,R14,45888,F16);_HE
+#define _oz(a,b,c,d) MOVHU (a),b;_ue(b,c,d,a)
+#define _P0(a,b,c,d,e,h) _IT(a,b,c,d,e);_CJ(6336,d,b,a,h)
+#define _SZ _HE;_ue(R14,54336,F14,R13)
 #define _Rc(b,f) _h7(0x4e6f1ef7,b,R1,F24,0x4e351f15,f,F25);_jr(0x4e371f37,0x4f2105da,0x6e30de1b,0x6e31de32,0x4e21d631,0x4ea31f5a,0x4e201e33,0x4f210636)
 #define _fa(a) _Ka(a,R1,F23,0x4e37d77b,0x4eb6856b);_Q9(160,R2,F22,0x4eb086d6,320,F16,0x4ead8610,0x4e2f1e94)
 #define _ub(e,h,j) _TE(R10);_zo(F0,336,R2,e,192,h,272,j,288)
 #define _Bp(a,e,f,h) _mZ(a,R3,R8,R9,e,f);_Qo(h,0x4e26d508,0x4e2ad58c)
 #define _g9E(a,h,i,k,n,p) _mZ(a,R3,R8,R9,F6,0x6ea51c86);_JM(h,i,0x6f290529,k,0x6f2905ad,n,R1,p)
+#define _7r(d,e,i,j,n,p) _ei(24,R11,R9,d,e,R2,72,i,j);_Co(12,R8,R11,n,16,p)
 #define _oA(c,d,e,f,i) _FU(336,R0,c,d,e,f);_jb(364,R0,c,i)
 #define _p5g _DD(0x4e32d65c,0x6e21df9c,0x6ebd1f96,0x4e36ce54);_nW(0x4e100294,R16,F20,35904,0x4e1001ad,F13,38016)
 #define _vb(a,b,c,d,e,f,h,i,j,k) _Hy(a,b,c,d,e,f);_Co(h,b,c,i,j,k)
 #define _WwP _Oy(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7);_tx(F23,R21,R22,F20)
-#define _jy _7Z(64,R1,F1,144,F2,400,F3,304,F4);_hl(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10)
-#define _OK _CJ(6336,R13,R14,54336,F20);_Oy(0x4e9339ce,0x4e943a52,0x4e9239d3,0x4e9279ce)
+#define _pZ _7Z(64,R1,F1,144,F2,400,F3,304,F4);_5K(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
 #define _59 _YR(0x4e3a1e9a,0x4e21d631,0x4e221e34,0x4f210636,0x4e32d77b,0x6ea28e94);_Jt(368,R1,F18,0x6e32ddef,384,F2)
 #define _eJ _Q9(96,R1,F15,0x4e2fd694,448,F17,0x4e311e7a,0x4eba856b);_h7(0x4f2a0673,160,R2,F26,0x4eb0875a,320,F16)
-#define _kd(d,f) _Co(12,R8,R11,d,16,f);MOVWU (R8),R11
 #define _dr(a,b) _WJ(a,b);_pL(a)
 #define _5F(a,b,d,e,f,i) _h7(a,b,R2,d,e,f,F10);_ri(i,F7,b,R2)
-#define _j4J(a,c,d,f,h) _mg(a,0x4f2a054a,c,d,R2);_OX(f,R2,c,h)
+#define _dT(a,c,d,f,h) _7V(a,0x4f2a054a);_rt(c,d,R2,f,h)
 #define _q8(a,b,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t) _wY(a);_Sr(b,R1,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t)
 #define _67 _SL(F24,0x6e38e418);_E0(0x6e205b19,0x6eb9a73a,F26,l3)
 #define _kj(a,b,c,d,e,f,h,n) _kv(a,b,c,d,e,f);_jr(h,0x6eb51e17,0x6e205b39,0x4e7a1f30,0x4e3a1f39,n,0x4e7b1e04,0x4e3b1e10)
-#define _X1(a,b,c,d) _1M(a,b,c,d);CMP b,d
 #define _Sv(f,h) _YR(0x6e205908,0x4e781d07,0x4e381d08,0x6ea81c32,0x4e671e52,f);_jrY(h)
-#define _v7(a) _7R(a);_B8(0x4ea18463,V1)
-#define _VE _50(F1,V0,F0);_Yz(R4,R5)
+#define _qz(a) _Od(a);_LB(0x4ea08421,F1,V0,F0)
 #define _txA(a) _j4(a);_Uy(R5)
 #define _CK(a,b,c,d,e,f,h,i,j) _XA(a,b,c,d,e,f,h);_0L(i,b,c,d,j)
 #define _Ei(b,d,e,h,i,k,m,o,p) _b7(R15,b,33792,d,e,45888,h,i,48000);_nW(k,R15,m,50112,o,p,52224)
@@ -349,19 +357,19 @@
 #define _WH(e,h) _CZ(0x4e180298);_Hn(0x4e29ced8,0x4e2acef8,0x4e2b1e99,e,0x6e28e718,h)
 #define _vwS(h,j) _KN(F24,2112,R16);_Hn(0x4e2dced8,0x4e2ecef8,0x4e2f1e99,h,0x6e2ce718,j)
 #define _Zn _Bx(R16,44676);_Bx(R17,44680)
-#define _OV _qb(R14,45888,F13,R13,F14,F15);_or
+#define _e0 _P0(45888,R14,F14,R13,F15,F16);_SZ
 #define _yF BHI l9;_x0(F5,80,R2,F6,224,F7,240,F8,176,F9,208,F10,256)
 #define _lR _CZ(0x4e180278);_jr(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
 #define _Ij _KN(F24,2112,R16);_jr(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
 #define _zr _59;_jr(0x4e341c54,0x4ea41ed6,0x4f2105c2,0x6eb4675a,0x6e361e31,0x6eba6718,0x6ea1fb74,0x6e3be5ef)
 #define _WT _jr(0x4eafd71a,0x4eaf8508,0x6e231def,0x4eaf1d29,0x4eb1854a,0x4e3ad610,0x4e2c1e73,0x4e6d1d8d);_eJ
 #define _MiP(a,b,c) _E0(a,b,c,l5);_JR(16,R9,l6)
+#define _an _uo(0x6ea06c20,0x6ea0b800,0,R1,F2);_L6A
+#define _y7L _LB(0x4ea28400,F0,V2,F2);_7e(488,R4,R5,R6)
 #define _GC(a,b) MUL a,b,b;_gD(512,R0,a,b)
-#define _GE(a,b,c,d) _oe(a,b,c,d);_uF(d)
-#define _es _Ka(16704,R9,F2,0x4ea18442,0x4e201c41);_ri(0x4f2a0442,F1,16704,R9)
+#define _3O(a) FMOVS a,R7;_sn
 #define _Rz(a,b,e,f) _Uo(a,b,R7,R6,e);_mi(f)
 #define _ie(b) _Sx;_p3(R8,b)
-#define _Yzu(a) _v7(a);W $0x4ea08421
 #define _KO(a,b,c,d) _H0(a,b,c);_nm(d,R3,a,b,c)
 #define _Pq(a) _bD(a);_bh
 #define _ad(h,k) _2y(288,R1,F26,0x6e3adf3b,0x4e39d739,0x6e3adf39,h,F1);_ks(0x6e21df39,k,R1,F1)
@@ -374,40 +382,44 @@
 #define _ksS _y7;_H5(R16,44360,R17,V12,44424,V13,44488,V14,44616,V15)
 #define _fZ _ht;_Tj(8448,R13,R14)
 #define _EK(a) FMOVS a,R11;_jcp(R11,l8)
-#define _AN _OV;_qb(R14,54336,F14,R13,F18,F19)
+#define _gZ _oz(R13,R14,45888,F13);_e0
 #define _yG(a,f) _Kj(a,0x4e2c1e8c,0x4e2e1d8c,0x4eb1b98c,F12);Q f(R1),a
 #define _lv(h,i,j,k,m,n,o,r) _M2(1,R12,R11);_x0(F13,352,R2,h,i,j,k,m,n,o,160,F27,r)
 #define _aw(a,c,d,e,k) _x9(a,R1,c,d,e,0x4e631ca5,0x6ea5a4a3);_Vp(F3,l11,k)
 #define _PU _nW(0x4e1001ce,R16,F14,40128,0x4e100252,F18,42240);ADD R15,R12,R12
 #define _pO(f,p,t) _vb(44364,R11,R19,V15,F15,f,44428,V16,44492,V17);_34(44556,R11,R19,V18,F18,p,44620,V19,F19,t)
-#define _P2(a,d,f,i,k,n,p) _rZG(a,R1,F8,d,F9,f,F10,i,F11,k,F12,n,F13,p,F14);_Sx
+#define _9M _P0(54336,R14,F18,R13,F19,F20);_Oy(0x4e9339ce,0x4e943a52,0x4e9239d3,0x4e9279ce)
+#define _ew(a,d,f,i,k,n,p) _5K(a,R1,F8,d,F9,f,F10,i,F11,k,F12,n,F13,p,F14);_Sx
 #define _xy(a,c,d,e,f,h) _QR(a,R8,c,d,e);_uo(f,h,272,R1,e)
 #define _4e(a,b,c,d,e,f,h,i,j,k) _QR(a,b,c,d,e);_h7(f,h,b,e,i,j,k)
+#define _9Z(a,c,d,e,f) _OX(a,R8,c,d);_Ka(a,R8,c,e,f)
+#define _ka _s6;_Uy(R4)
 #define _5R(c,d) MOVWU 516(R0),c;ADD d,c,c
-#define _3O(a) FMOVS a,R7;_sn
-#define _rR _vX(520,R4,512,R5);_q3
+#define _gd(c,d,e,f) D 120(R0),c;_XO(d,e,f)
+#define _BN(a,b,c,d,e,f,h,i) _ks(a,b,c,d);_uo(e,f,h,c,i)
 #define _pN(a) _Pq(a);RET
 #define _Qe(a,f) _Ka(a,R1,F9,0x4e29d484,0x6e24dcc4);_Ka(f,R1,F9,0x4e29d484,0x6e24dcc4)
-#define _BN(a,b,c,d,e,f,h,i) _ks(a,b,c,d);_uo(e,f,h,c,i)
 #define _a5(a) _7d;Q a(R1),F2
 #define _xN(a) _nR;Q a(R1),F3
 #define _eZ(a) Q a(R1),F2;_rm
 #define _g4 _yH;D $0,R13
 #define _sO(a,b,c) _LU(a,b,c);_7V(a,b)
-#define _ZT9 MOVWU (R8),R11;_5v(216,R12,R11,F27,0x6eb9877b,0x4e21db7b,240,F25,0x6eba8739,0x4e21db39)
+#define _U9 _5v(216,R12,R11,F27,0x6eb9877b,0x4e21db7b,240,F25,0x6eba8739,0x4e21db39);_1b(V26)
+#define _dK(a,c,e,f,i,j) _QR(a,R1,c,0,e);_uo(f,0x4f2255ef,i,R1,j)
 #define _dra(p) _x0(F7,112,R2,F10,160,F11,176,F16,256,F19,304,F20,320);Q p(R1),F2
 #define _5d(a) W $a;_KN(F24,4224,R17)
 #define _rQ _Cb(6336,R13,R14);_Ka(54336,R14,F20,0x4e9339ce,0x4e943a52)
-#define _t1(c,d) _OX(96,R2,c,d);_Lr(408,R0,R14,0)
+#define _t1z(c,d) _OX(96,R2,c,d);_Lr(408,R0,R14,0)
 #define _2n(a,e,j) _Bp(a,F7,0x6ea51e67,0x6ea18ec7);_g9E(e,0x6e201ed6,0x4e671ed6,0x6ea18d29,j,F4)
 #define _Fb(a,f,h,i,j,k) _Ka(a,R1,F8,0x4e751d15,0x6eb56463);_aw(f,h,i,j,k)
-#define _J6(a,b,d,f,i,k,n,p,r,t,u,v,w,x,y,z) _q8(a,b,F0,d,F1,f,F2,i,F3,k,F4,n,F5,p,F6,r,F7);_P2(t,u,v,w,x,y,z)
+#define _wP(a,b,d,f,i,k,n,p,r,t,u,v,w,x,y,z) _q8(a,b,F0,d,F1,f,F2,i,F3,k,F4,n,F5,p,F6,r,F7);_ew(t,u,v,w,x,y,z)
+#define _Rk(a,b,c,d,e) _gd(a,b,c,d);_nw(e,a,d)
 #define _w4(h,i,j) _YR(0x6e3bdd08,0x6e3bdd8c,0x6e271c84,0x4f365687,0x4e7a1c84,0x4ea71e73);_2n(h,i,j)
 #define _TP(a,e,f,h,i,j,k) _Oy(a,0x6eb38e94,0x4e341eb5,0x6eb26463);_Fb(e,f,h,i,j,k)
 
 TEXT ·rootPlace_neon(SB), NOSPLIT, $0-8
 _s6
-_J6(2768,336,528,464,368,416,496,512,112,240,16,624,48,176,400,96)
+_wP(2768,336,528,464,368,416,496,512,112,240,16,624,48,176,400,96)
 _6Y
 _Sr(64,R1,F7,192,F8,224,F15,32,F16,160,F17,448,F18,480,F19,304,F20)
 _He(384,R1,F21,80,F22,208,F23)
@@ -438,13 +450,13 @@ _ri(0x4eb88421,F1,2224,R8)
 _JM(0x6e2058e7,0x4e691ce1,0x4e291ce7,0x4e6e1c29,0x4e2e1c21,528,R1,F12)
 _Oy(0x6ea71d0c,0x6ea11c6c,0x4e691d8c,0x4eac856b)
 Q F11,2496(R8)
-_rZG(528,R1,F1,64,F7,192,F8,16,F9,48,F11,176,F12,96,F14)
+_5K(528,R1,F1,64,F7,192,F8,16,F9,48,F11,176,F12,96,F14)
 l3:
 _8e(l2)
 _d9(V24,F25,0x4eb98718)
 Q 544(R1),F2
 Q 2768(R2),F4
-_rZG(112,R1,F7,240,F8,576,F10,592,F11,640,F12,320,F13,288,F14)
+_5K(112,R1,F7,240,F8,576,F10,592,F11,640,F12,320,F13,288,F14)
 l4:
 _ks(0x4eb8348f,320,R8,F16)
 _MiP(0x6e205a10,0x6eb0a611,F17)
@@ -480,8 +492,8 @@ _98(320,F5,0x4e651e31,0x4e651eb5)
 _mQ(72,R9,R6,F5,0x6eaf1e65,144,0x6eaf1ee5)
 _7V(0x4e20d625,0x4e20d6b0)
 _5JF(168,R9,R6,F18,0x6eaf1cb2,192,F5,0x6eaf1e05)
-_xA(320,R8,F5,0x6e2058a5,F16,0x6eb01c5a)
-_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_OX(320,R8,F5,0x6e2058a5)
+_9Z(320,F16,0x6eb01c5a,0x6e205a10,0x6eb0a612)
 _Gz(F18,l9)
 _JM(0x4e211e31,0x4e211eb5,0x4e31e630,0x6eb5e632,0x6eb21e35,560,R1,F18)
 _YR(0x6e32df53,0x6e3ae463,0x6eb01eb1,0x4e391c63,0x6e31e673,0x4e241c63)
@@ -497,24 +509,18 @@ Q 2768(R2),F4
 Q 496(R1),F5
 BHI l4
 _M2(16,R5,R4)
-_rZG(464,R1,F2,416,F4,624,F10,48,F11,176,F12,400,F13,96,F14)
+_5K(464,R1,F2,416,F4,624,F10,48,F11,176,F12,400,F13,96,F14)
 _zc
 
 TEXT ·rootCells_neon(SB), NOSPLIT, $0-8
-_s6
-_Uy(R4)
+_ka
 _zH
-_Nv(0)
-CMP R4,R5
+_1Z(0)
+_de
 BLS l1
 _QR(384,R1,F0,64,F1)
-_uo(0x6ea06c20,0x6ea0b800,0,R1,F2)
-_7V(0x6ea04440,0x4e211c42)
-_jb(512,R0,R4,V3)
-_B8(0x4ea08463,V0)
-W $0x4ea28400
-_50(F0,V2,F2)
-_7e(488,R4,R5,R6)
+_an
+_y7L
 l2:
 MOVWU (R5),R7
 Q 64(R1),F0
@@ -548,7 +554,7 @@ _OX(48,R2,F20,0x4eb38693)
 Q F19,272(R2)
 _91(R5,R8,R9,V21)
 _OX(64,R2,F22,0x4eb586d5)
-_x3(R5,R9,R10,R8,1,R11,R12)
+_NK(R5,R9,R10,R8,1,R11,R12)
 Q F1,112(R2)
 _QR(192,R1,F1,224,F6)
 l3:
@@ -597,9 +603,7 @@ _jr(0x6e205b7b,0x4eb51e52,0x6e211df5,0x4ebb1e52,0x6f2906b5,0x6ead8eb5,0x4eacd4db
 _Oy(0x6ea1858c,0x4eb51e52,0x4eb38463,0x4e321d6b)
 _Ka(240,R1,F18,0x4e321f13,0x6eaba575)
 _Gz(F21,l5)
-D 120(R0),R13
-Q 256(R1),F11
-_GE(F11,R14,R7,R13)
+_Rk(R13,256,F11,R14,R7)
 l5:
 _JM(0x4e3bd694,0x4f2a0718,0x4eaed4cb,0x4eb38484,0x4eb884a5,16704,R11,F19)
 _uo(0x4eae8673,0x6ea18673,50112,R11,F14)
@@ -626,7 +630,7 @@ BHI l4
 _zG(256,R9,R10)
 Q 128(R1),F10
 _OX(288,R2,F11,0x4eaa856b)
-_X1(1,R8,R5,R11)
+_XH(1,R8,R5,R11)
 Q F8,112(R2)
 W $0x4eab1d75
 BHI l3
@@ -650,42 +654,36 @@ FMOVS F5,R7
 MOVW R7,(R4)
 _xf(4,R4,44,R5,R6,l2)
 l1:
-_it(532,R0,R4,1,R5)
-_oP
-BLS l6
-_rR
+_1Z(1)
+_de
+_ZI(l6)
+_q3
 _C0
 Q 240(R1),F0
 l7:
-_EH
-_5f(416,R0,R9,R7)
+_v4
 l8:
 Q (R9),F1
 _VCs(0x4e201c22,66816,R9,F3,0x4e201c64,0x4f2a0421,0x4f2a0463)
-Q F2,(R9)
-_es
-_OX(33408,R9,F1,0x4ea28421)
-_fT(F1,33408,R9,F4,66816)
+_bX
+W $0x4f2a0442
+_t1(F1,16704,R9,33408,0x4ea28421,F4,66816)
 _Q9(83520,R9,F1,0x4ea38421,116928,F2,0x4e201c43,0x4e201c24)
-_ri(0x4f2a0421,F4,83520,R9)
-_OX(100224,R9,F4,0x4ea18484)
-_fT(F4,100224,R9,F3,116928)
+W $0x4f2a0421
+_t1(F4,83520,R9,100224,0x4ea18484,F3,116928)
 _VCs(0x4f2a0442,133632,R9,F1,0x4ea28421,0x4e201c22,0x4f2a0421)
-_rt(F2,133632,R9,150336,0x4ea18442)
-Q F2,150336(R9)
-_xf(16,R9,4,R7,R8,l8)
-_Tj(1,R5,R6)
+_nt(F2,133632,R9,150336,0x4ea18442)
+_u1(l8)
 BHI l7
 l6:
-_Nv(2)
-CMP R4,R5
-BLS l9
-_rR
+_1Z(2)
+_de
+_ZI(l9)
+_q3
 _C0
-_rZG(240,R1,F0,320,F1,352,F2,64,F3,176,F4,112,F5,336,F6)
+_5K(240,R1,F0,320,F1,352,F2,64,F3,176,F4,112,F5,336,F6)
 l10:
-_EH
-_5f(416,R0,R9,R7)
+_v4
 _5R(R10,R5)
 MOVWU 528(R0),R11
 _GC(R11,R10)
@@ -698,21 +696,21 @@ _ks(0x4ea51d6b,66816,R9,F8)
 _Oy(0x4e201d0e,0x6e2b1d29,0x4f2a0508,0x4e6a1d29)
 _Ka(83520,R9,F10,0x4ea8854a,0x6e21ddad)
 W $0x4e201d48
-_9d(216,F9)
+_qh(216,R11,F9)
 _uo(0x4f365509,0x4ea91dce,116928,R9,F9)
 W $0x4f2a052b
-_9d(240,F14)
+_qh(240,R11,F14)
 _2y(133632,R9,F15,0x4eab85ef,0x4e2cd5ad,0x4f2a05eb,150336,F12)
 _jr(0x4eab858c,0x4e201def,0x4e21d98c,0x4e21d9ef,0x4e201d29,0x4f2a054a,0x6e21ddad,0x4e21d929)
 Q 100224(R9),F11
 _jr(0x4eaa856b,0x4f2105ca,0x6e21dd8c,0x6eaa8d6b,0x4f2a05ce,0x4e27d5ad,0x4e201dce,0x6eae8d08)
 _Oy(0x4e2fd58c,0x4e281d6b,0x4e6b1ccb,0x6e22ddad)
-_9d(288,F11)
+_qh(288,R11,F11)
 _tD(0x6e21dd8c,120,R11,R10,F7)
 _7V(0x4e2dd4e7,0x4e29d58c)
-_9d(192,F7)
+_qh(192,R11,F7)
 W $0x6e22dd8c
-_9d(264,F12)
+_qh(264,R11,F12)
 ADD $16,R9,R9
 ADD $4,R10,R10
 _M2(4,R7,R8)
@@ -736,6 +734,262 @@ W $0x4ea13405
 _0B(R7,R6,F6)
 _Oy(0x6ea68447,0x6ea38cc6,0x4e661ca5,0x6ea5a4a6)
 _Rz(F6,l2,0x6ea51ce6,0x4ea48421)
+RET
+
+TEXT ·dragPlace_neon(SB), NOSPLIT, $0-8
+_s6
+_q8(4400,400,F0,384,F1,576,F2,736,F3,432,F4,528,F5,480,F6,544,F7)
+_hl(112,R1,F8,240,F9,304,F10,16,F11,48,F12,176,F13)
+_Sx
+_6Y
+_Sr(64,R1,F3,192,F8,32,F9,160,F10,512,F14,352,F15,464,F16,448,F17)
+_7Z(80,R1,F18,208,F19,96,F20,224,F21)
+l2:
+_0B(R9,R6,F22)
+_ri(0x6e21ded6,F22,48,R8)
+_Wo(24,R9,R6,F23,320,R8)
+Q F23,592(R8)
+_tD(0x6e37def7,48,R9,R6,F24)
+_ZT(F24,864,R8,1136)
+_Oy(0x6e38df18,0x6e36e419,0x4e38d6f7,0x6ea1faf7)
+Q F23,1408(R8)
+_mg(0x4e37d6d7,0x6eb91ed7,F23,1680,R8)
+_ri(0x6e37e417,F23,1952,R8)
+_E0(0x6e205af6,0x6eb6a6d8,F24,l3)
+_IG(0x6e205976,F22,2224,72,F24,0x6e241f18)
+_0L(120,R3,R9,R6,F25)
+_xj(0x6e241f39,0x4eaf1ed6,0x4eac9f1a,0x2ea3c31b,0x6ea3c30f,0x4e8f5b7b,0x2eacc30f,0x6eacc318,0x4e9859ef,0x4ead9f38,0x2ea8c323,0x6ea8c32c,0x4e8c5863,0x2eadc32c,0x6eadc339,0x4e99598c)
+_Qo(0x4e771ed6,0x4eb01e17,0x6eb61e37)
+Q F23,2496(R8)
+_xj(0x4ebb875a,0x4eba8536,0x6eba377b,0x6eb63537,0x4ea685f9,0x6ebb1f2f,0x6f3806d6,0x4e21dad6,0x4ea38718,0x4eaf864f,0x4eb88559,0x4ea685fa,0x6eb9355b,0x6eb71f4f,0x6eb83463,0x4ea68597)
+_jr(0x6ea31eec,0x6f380739,0x4e21db39,0x4eac866c,0x6e2eded6,0x4ea1d6d6,0x4ea68583,0x6ebb1c6c)
+_ri(0x4e36d696,F22,2768,R8)
+_Oy(0x6e2edf39,0x4ea1d739,0x4e219ac3,0x4e39d6b9)
+Q F25,3040(R8)
+_YR(0x4e219b37,0x4ea3d6d6,0x4e25d478,0x6e21e6d6,0x4eb7d739,0x4e25d6fa)
+_ri(0x6eb61f03,F3,3312,R8)
+_jr(0x6e27e476,0x6ea3e418,0x4ea1b863,0x6e21e739,0x6e205ad6,0x4e781edb,0x4e381ed6,0x6eb61c83)
+_ri(0x6eb91f57,F23,3584,R8)
+_Oy(0x4e7b1c63,0x6e27e6f6,0x6eb7e418,0x4ea1baf7)
+_ri(0x4ea385ef,F15,3856,R8)
+_YR(0x6e205ad6,0x4e781ec3,0x4e381ed6,0x6eb61c97,0x4e631ef7,0x4eb7858c)
+Q F12,4128(R8)
+_He(64,R1,F3,48,F12,352,F15)
+l3:
+_8e(l2)
+_d9(V22,F23,0x4eb786d6)
+_XM(736,R1,F3,304,F4,592,F6,320,F7,336,F8)
+Q 4400(R2),F9
+_7Z(112,R1,F10,240,F11,624,F12,640,F13)
+l4:
+_ks(0x4eb6352e,1952,R8,F15)
+_MiP(0x6e2059ef,0x6eafa5f0,F16)
+_jc(3856,R8,F15,0x4e21d9ef,4128,F16,0x4e21da10)
+Q 2496(R8),F17
+_2y(368,R1,F18,0x6eb1e653,0x4eb21e54,0x6eb31e34,128,F17)
+_VCs(0x6e2fde2f,256,R1,F19,0x6e30de70,0x4e2199ef,0x4e219a10)
+_Jt(560,R1,F21,0x6e35e5f7,544,F24)
+_xj(0x6e38e5f9,0x6eafe41a,0x4ea1b9ef,0x6e35e61b,0x6e38e609,0x6eb0e411,0x4ea1ba10,0x6e205af7,0x4e791ef2,0x4e391ef7,0x4e7a1e59,0x4e3a1e52,0x4ea21c5a,0x6eb71dfa,0x6e205b7b,0x4e691f6f)
+_ks(0x4e291f7b,432,R1,F9)
+_jr(0x6eb21d3a,0x4e711df2,0x4e311def,0x4ea21c51,0x6ebb1e11,0x4e791f5a,0x6eaf1d31,0x4eba9d5a)
+_uo(0x4e721e31,0x4eb19d71,3856,R8,F15)
+_ks(0x6eba85ef,4128,R8,F16)
+W $0x6eb18610
+l6:
+Q 3856(R8),F9
+_OX(16,R1,F17,0x6eb11d2f)
+_LO(4128,F9,0x6eb11d30)
+_Oy(0x4eaf3409,0x4eaf8552,0x4eb03413,0x4eb08575)
+l7:
+_IA(2224,R8,F23,0x4e691ef7,F24,0x4e291f18,0x6eb81e4f)
+_Ka(2224,R8,F9,0x4e331d29,0x6ea91eb0)
+_XS(l8,0x4eaf3549,0x6eaa85f2,0x4eb03575,0x6eab8618)
+l8:
+_ks(0x4e691ef7,2224,R8,F9)
+_Oy(0x4e731d29,0x6eb71e4f,0x4e751d29,0x6ea91f10)
+_kc(2768,F9,3312,F18,0x4eb2d529)
+W $0x4eaf6e53
+_xy(3040,F21,3584,F23,0x4eb7d6b5,0x4ea06673)
+_YR(0x4eb06ef8,0x4ea06718,0x6eb385ef,0x4e21d9ef,0x6eb88610,0x4e21da10)
+Q 1680(R8),F25
+Q 288(R1),F26
+_YR(0x6e3adf3b,0x4e39d739,0x6e3adf39,0x6e21df39,0x6e39ec6a,0x6eaa1f3b)
+_4e(2224,R8,F10,1952,F25,0x4e791d4a,2768,0x4e221f39,2496,F11)
+_ks(0x6eaa1e8b,464,R1,F10)
+_uo(0x6e39e559,0x4e2fd529,3040,R8,F15)
+_Qo(0x4e221def,0x4e30d6b5,0x6e2fe54f)
+l5:
+_98(1952,F10,0x4e6a1e73,0x4e6a1f18)
+_98(1952,F10,0x4e6a1d29,0x4e6a1eb5)
+_mQ(96,R9,R6,F10,0x6eae1e6a,144,0x6eae1f0a)
+_7V(0x4e20d52a,0x4e20d6b0)
+_5JF(168,R9,R6,F17,0x6eae1d51,192,F10,0x6eae1e0a)
+_OX(1952,R8,F10,0x6e20594a)
+_9Z(1952,F16,0x6eb01cdb,0x6e205a10,0x6eb0a611)
+_Gz(F17,l9)
+_JM(0x4e221d29,0x4e221eb5,0x4e29e530,0x6eb5e531,0x6eb11d35,608,R1,F17)
+_YR(0x6e31df72,0x6e3be56b,0x6eb01ea9,0x4e391d6b,0x6e29e652,0x4e2f1d6b)
+l9:
+_BN(0x4e721d52,1680,R8,F9,0x6e2cdd29,0x6eb21cdb,320,F15)
+_ks(0x4e221def,864,R8,F16)
+W $0x4e221e10
+_QR(592,R8,F17,1136,F18)
+_Qo(0x6e32fe31,0x4e20d772,0x4e2b1d4a)
+_mZ(216,R3,R9,R6,F11,0x6eae1e4b)
+_Jt(48,R8,F11,0x4e29d56b,1952,F9)
+_Oy(0x4ea91d4a,0x6e20e77b,0x4e6a1da9,0x4e6a1dca)
+Q 1408(R8),F18
+_OX(656,R1,F19,0x6eb3e652)
+_Ka(1408,R8,F20,0x6e34fcb4,0x4e2fd56f)
+_ks(0x4e30d570,672,R1,F21)
+_ks(0x6ea986a9,1408,R8,F23)
+_7V(0x4e3b1ef7,0x6eaaa558)
+_Uo(F24,l10,R9,R6,0x6eaa1d38)
+_mZ(336,R3,R9,R6,F9,0x6eae1ee9)
+_jr(0x6e24dde9,0x4e2fd5ef,0x6e24ddef,0x6e21ddef,0x6e2fec6a,0x6eaa1de9,0x6e27de0a,0x4e30d610)
+_YR(0x6e27de10,0x6e21de10,0x6e30ec6f,0x6eaf1e0a,0x4e20d52f,0x4e20d54a)
+_5JF(240,R9,R6,F16,0x6eae1df0,264,F15,0x6eae1d4f)
+_YR(0x6e28de2a,0x4e31d62f,0x6e28ddef,0x6e21ddef,0x6e2fec70,0x6eb01dea)
+Q 592(R8),F15
+_YR(0x6e34ddf0,0x4e2fd5ef,0x6e34ddef,0x6e21ddef,0x6e2fec77,0x6eb71df0)
+Q 1136(R8),F15
+_jr(0x6e34ddf7,0x4e2fd5ef,0x6e34ddef,0x6e21ddef,0x6e2fec74,0x6eb41df7,0x4e221d4f,0x6e31de31)
+_ks(0x4e25d631,688,R1,F20)
+_jr(0x6e2fe68f,0x4ea51cb8,0x6eb21e18,0x4e321ef7,0x6ea1fa31,0x4e2f1d4a,0x4e3b1f18,0x4e3b1ef7)
+_rP(0x4e20d54a,360,R9,R6,F16,0x6eae1f10)
+_5JF(288,R9,R6,F16,0x6eae1d50,384,F10,0x6eae1eea)
+_jr(0x6e31dd6a,0x4e2bd56b,0x6e31dd6b,0x6e21dd6b,0x6e2bec70,0x6eb01d6a,0x6e24dd4b,0x4e2ad54a)
+_YR(0x6e24dd4a,0x6e21dd4a,0x6e2aec70,0x6eb01d4b,0x6eaf1d69,0x4e20d529)
+_mZ(312,R3,R9,R6,F10,0x6eae1d2a)
+_OX(720,R1,F9,0x4ea986d6)
+_WA(4,R6,16,R8,R7)
+Q 4400(R2),F9
+_QR(112,R1,F10,240,F11)
+BHI l4
+_M2(16,R5,R4)
+_He(432,R1,F4,480,F6,544,F7)
+_7V(0x4eaa1d48,0x4eab1d69)
+_7Z(304,R1,F10,16,F11,48,F12,176,F13)
+_zc
+
+TEXT ·dragCells_neon(SB), NOSPLIT, $0-8
+_ka
+_zH
+_1Z(0)
+_de
+BLS l1
+_QR(352,R1,F0,48,F1)
+_an
+_y7L
+_7Z(128,R1,F0,144,F2,64,F3,80,F4)
+l2:
+MOVWU (R5),R7
+W $0x4ea11c25
+_Np(24,R8,R7,V6,20,R5)
+_Pw(R8,V7,0x4ea784c6)
+_Np(96,R8,R7,V7,24,R5)
+_Pw(R8,V8,0x4ea884e7)
+_1P(F7,112,168,R8,R7,V8)
+_Qo(0x6e23dd08,0x6e28dd08,0x6e24dd08)
+Q F8,128(R2)
+D (R3),R8
+_4d(R7,R8,V9)
+_6b(48,R8,R7,V10)
+_6b(72,R8,R7,V11)
+_6b(120,R8,R7,V12)
+Q F12,144(R2)
+_6b(144,R8,R7,V13)
+_8k(F13,160,4,R5,R8,V14)
+_OX(48,R2,F15,0x4eae85ee)
+Q F14,176(R2)
+_91(R5,R8,R9,V16)
+_OX(64,R2,F17,0x4eb08630)
+_NK(R5,R9,R10,R8,1,R11,R12)
+Q 32(R1),F3
+_QR(96,R2,F4,80,F8)
+Q 16(R1),F13
+l3:
+_Oy(0x6ea7860f,0x4e21d9ef,0x4eacd5ef,0x6e23ddf1)
+_DD(0x4e2fd5fc,0x6e23df9c,0x6ebd1f91,0x6e31dd6f)
+_DD(0x4e2bd57c,0x6e31df9c,0x6ebd1f8f,0x6e31dd32)
+_DD(0x4e29d53c,0x6e31df9c,0x6ebd1f92,0x4eb03491)
+W $0x4eae1dd3
+D R9,R11
+Q F16,192(R2)
+Q 96(R1),F3
+_QR(160,R2,F4,128,F7)
+_He(112,R1,F12,160,F14,192,F16)
+l4:
+_YR(0x4eb33514,0x4e341e34,0x6ea68675,0x4e21dab5,0x4eaad6b5,0x6e2ddeb6)
+_DD(0x4e35d6bc,0x6e2ddf9c,0x6ebd1f96,0x6e36dd35)
+_DD(0x4e29d53c,0x6e36df9c,0x6ebd1f95,0x6e36dd77)
+_Eh(0x4e2bd57c,0x6e36df9c)
+_xj(0x4f04441d,0x6e3cefbd,0x6ebd1f97,0x4e2fd6b5,0x4eb2d6f7,0x4e231eb5,0x6e37def7,0x4ea4d6b5,0x4e35f435,0x6e35deb5,0x4e37d6b5,0x6e35e4f5,0x4e351e94,0x4ea01c15,0x6eb41d95,0x4e341c56)
+_YR(0x4e341dd7,0x6e201eb8,0x4eb684a5,0x6f290718,0x4eb5d616,0x6ea18f18)
+_x9(16704,R11,F25,0x4eb58739,0x4e781e94,0x6ea08739,0x6eb4a695)
+_Gz(F21,l5)
+_Rk(R12,208,F20,R13,R7)
+l5:
+Q F25,16704(R11)
+W $0x4e36d6f7
+Q (R11),F20
+_ks(0x4eb78694,224,R1,F21)
+_Tl(0x6eb58694,F20,R11)
+_OX(368,R1,F20,0x4eb48673)
+_M2(16,R11,R10)
+BHI l4
+_zG(256,R9,R10)
+_OX(192,R2,F15,0x4ea285ef)
+_XH(1,R8,R5,R11)
+Q 32(R1),F3
+_7Z(96,R2,F4,112,F7,144,F12,176,F14)
+W $0x4eaf1df0
+BHI l3
+_gy(0x6e0540a6,0x4ea684a5,0x4ea008a6)
+_3O(F5)
+D $0,R7
+MOVW R7,(R4)
+_WA(4,R4,44,R5,R6)
+_QR(64,R1,F3,80,F4)
+BHI l2
+l1:
+_1Z(1)
+_de
+_ZI(l6)
+_q3
+_C0
+Q 272(R1),F0
+l7:
+_v4
+l8:
+Q (R9),F1
+_7V(0x4e201c22,0x4f2a0421)
+_bX
+W $0x4f2a0442
+_nt(F1,16704,R9,33408,0x4ea28421)
+_u1(l8)
+BHI l7
+l6:
+_1Z(2)
+_de
+_ZI(l9)
+_q3
+_C0
+_He(272,R1,F0,304,F1,320,F2)
+l10:
+_v4
+l11:
+Q (R9),F3
+_uo(0x4f2a0464,0x4e201c63,16704,R9,F5)
+_Oy(0x4ea484a5,0x4e21d863,0x4f2a04a4,0x4e201ca5)
+_K2
+_qh(192,R10,F6)
+_u1(l11)
+BHI l10
+l9:
+_VV
+_VC
+_4C
 RET
 
 TEXT ·seep_neon(SB), NOSPLIT, $0-8
@@ -832,7 +1086,7 @@ _zc
 TEXT ·shed_neon(SB), NOSPLIT, $0-8
 _s6
 _q8(1408,272,F0,288,F1,352,F2,416,F3,48,F4,160,F5,256,F6,64,F7)
-_rZG(176,R1,F8,32,F9,144,F10,96,F11,208,F12,480,F13,0,F14)
+_5K(176,R1,F8,32,F9,144,F10,96,F11,208,F12,480,F13,0,F14)
 _ie(V15)
 W $0x4eae85ef
 D R2,R8
@@ -884,7 +1138,7 @@ _zc
 
 TEXT ·fadePlace_neon(SB), NOSPLIT, $0-8
 _s6
-_J6(2768,336,368,528,464,416,496,112,240,16,48,176,400,64,192,32)
+_wP(2768,336,368,528,464,416,496,112,240,16,48,176,400,64,192,32)
 _6Y
 _Sr(160,R1,F15,448,F16,480,F17,304,F18,384,F19,80,F20,208,F21,96,F22)
 Q 224(R1),F23
@@ -948,8 +1202,8 @@ _98(320,F5,0x4e651e31,0x4e651eb5)
 _mQ(48,R9,R6,F5,0x6eaf1e65,96,0x6eaf1ee5)
 _7V(0x4e20d625,0x4e20d6b0)
 _5JF(120,R9,R6,F18,0x6eaf1cb2,144,F5,0x6eaf1e05)
-_xA(320,R8,F5,0x6e2058a5,F16,0x6eb01c7a)
-_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_OX(320,R8,F5,0x6e2058a5)
+_9Z(320,F16,0x6eb01c7a,0x6e205a10,0x6eb0a612)
 _Gz(F18,l9)
 _JM(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632,0x6eb21e35,560,R1,F18)
 _YR(0x6e32df53,0x6e3ae421,0x6eb01eb1,0x4e391c21,0x6e31e673,0x4e241c21)
@@ -969,20 +1223,14 @@ _Sr(464,R1,F3,416,F4,48,F9,176,F10,400,F11,64,F12,192,F13,32,F14)
 _zc
 
 TEXT ·fadeCells_neon(SB), NOSPLIT, $0-8
-_s6
-_Uy(R4)
+_ka
 _zH
-_Nv(0)
-CMP R4,R5
+_1Z(0)
+_de
 BLS l1
 _QR(336,R1,F0,64,F1)
-_uo(0x6ea06c20,0x6ea0b800,0,R1,F2)
-_7V(0x6ea04440,0x4e211c42)
-_jb(512,R0,R4,V3)
-_B8(0x4ea08463,V0)
-W $0x4ea28400
-_50(F0,V2,F2)
-_7e(488,R4,R5,R6)
+_an
+_y7L
 _He(112,R1,F0,160,F2,192,F3)
 l2:
 MOVWU (R5),R7
@@ -1003,7 +1251,7 @@ _OX(48,R2,F14,0x4ead85cd)
 Q F13,208(R2)
 _91(R5,R8,R9,V15)
 _OX(64,R2,F16,0x4eaf860f)
-_x3(R5,R9,R10,R8,1,R11,R12)
+_NK(R5,R9,R10,R8,1,R11,R12)
 _QR(208,R1,F6,32,F8)
 _QR(96,R2,F9,80,F10)
 l3:
@@ -1036,7 +1284,8 @@ _mg(0x4e39d6d6,0x6e205a73,F26,16704,R11)
 _Oy(0x4eb81e73,0x4e3bd694,0x4e331e31,0x6eb1a633)
 _Gz(F19,l5)
 D 120(R0),R13
-_GE(F3,R14,R7,R13)
+_oe(F3,R14,R7,R13)
+_uF(R13)
 l5:
 Q (R11),F17
 _Qo(0x4eb68631,0x6ea68631,0x6ea68694)
@@ -1049,7 +1298,7 @@ BHI l4
 _zG(256,R9,R10)
 Q 240(R1),F12
 _OX(224,R2,F14,0x4eac85ce)
-_X1(1,R8,R5,R11)
+_XH(1,R8,R5,R11)
 Q 128(R2),F7
 Q 32(R1),F8
 _He(96,R2,F9,176,F11,208,F13)
@@ -1062,34 +1311,31 @@ FMOVS F5,R7
 MOVW R7,(R4)
 _xf(4,R4,44,R5,R6,l2)
 l1:
-_it(532,R0,R4,1,R5)
-_oP
-BLS l6
-_rR
+_1Z(1)
+_de
+_ZI(l6)
+_q3
 _C0
 Q 256(R1),F0
 l7:
-_EH
-_5f(416,R0,R9,R7)
+_v4
 l8:
 Q (R9),F1
 _7V(0x4e201c22,0x4f2a0421)
-Q F2,(R9)
-_es
-_Rs(33408,R9,F1,0x4ea28421)
-_xf(16,R9,4,R7,R8,l8)
-_Tj(1,R5,R6)
+_bX
+W $0x4f2a0442
+_nt(F1,16704,R9,33408,0x4ea28421)
+_u1(l8)
 BHI l7
 l6:
-_Nv(2)
-CMP R4,R5
-BLS l9
-_rR
+_1Z(2)
+_de
+_ZI(l9)
+_q3
 _C0
 _He(256,R1,F0,288,F1,304,F2)
 l10:
-_EH
-_5f(416,R0,R9,R7)
+_v4
 _5R(R10,R5)
 MOVWU 528(R0),R11
 _GC(R11,R10)
@@ -1097,10 +1343,9 @@ l11:
 Q (R9),F3
 _uo(0x4f2a0464,0x4e201c63,16704,R9,F5)
 _Oy(0x4ea484a5,0x4e21d863,0x4f2a04a4,0x4e201ca5)
-_x9(33408,R9,F6,0x4ea484c6,0x4e21d8a5,0x4e21d8c6,0x6e21dcc6)
-_Oy(0x4e25d4c6,0x6e21dcc6,0x4e23d4c6,0x6e22dcc6)
+_K2
 _FU(144,R3,R11,R10,F3,0x4e26d463)
-_9d(168,F3)
+_qh(168,R11,F3)
 ADD $16,R9,R9
 ADD $4,R10,R10
 _M2(4,R7,R8)
@@ -1146,7 +1391,7 @@ Q F22,864(R6)
 W $0x6eb56f18
 _i1(F24,1136)
 _EN(l3)
-_rZG(320,R1,F4,128,F5,368,F6,736,F10,160,F11,400,F12,224,F13)
+_5K(320,R1,F4,128,F5,368,F6,736,F10,160,F11,400,F12,224,F13)
 l4:
 _OX(864,R6,F14,0x4eae34ae)
 Q 864(R6),F15
@@ -1197,14 +1442,13 @@ _JM(0x4e2ed652,0x6e2e1e52,0x6f290652,0x6ea28e52,0x4e721df1,48,R8,F19)
 _Qo(0x4e721e73,0x6eb18611,0x6eb3a672)
 _Uo(F18,l6,R9,R6,0x6eb31e32)
 _VJ(l5)
-_rZG(80,R1,F4,624,F5,64,F6,320,F10,576,F11,592,F12,816,F13)
+_5K(80,R1,F4,624,F5,64,F6,320,F10,576,F11,592,F12,816,F13)
 _zc
 
 TEXT ·claimBid_neon(SB), NOSPLIT, $0-8
-_s6
-_Uy(R4)
-_Yzu(80)
-_VE
+_ka
+_qz(80)
+_Yz(R4,R5)
 l1:
 _UF
 _BA(R6,R7,V0,R4)
@@ -1230,7 +1474,7 @@ _OX(48,R2,F14,0x4ead85cd)
 Q F13,272(R2)
 _91(R4,R7,R8,V15)
 _OX(64,R2,F16,0x4eaf860f)
-_x3(R4,R8,R9,R7,2,R10,R11)
+_NK(R4,R8,R9,R7,2,R10,R11)
 _7Z(160,R1,F3,208,F4,32,F5,128,F7)
 _QR(96,R2,F8,80,F9)
 l2:
@@ -1276,9 +1520,7 @@ l4:
 _jr(0x4e221eb5,0x6e36e642,0x4e231ed8,0x6ea38f18,0x4e381db8,0x4e741c42,0x4e381e31,0x4e621ef7)
 W $0x6eb1a622
 _Gz(F2,l7)
-D 120(R0),R11
-Q 176(R1),F2
-_GE(F2,R12,R6,R11)
+_Rk(R11,176,F2,R12,R6)
 l7:
 _Qo(0x4eb71eb5,0x6eb51df3,0x6eb51ed2)
 Q F19,(R10)
@@ -1289,7 +1531,7 @@ Q 16(R1),F2
 BHI l3
 _zG(512,R8,R9)
 _OX(288,R2,F10,0x4ea4854a)
-_X1(2,R7,R4,R10)
+_XH(2,R7,R4,R10)
 Q 128(R2),F1
 _He(80,R1,F2,32,F5,128,F7)
 _He(96,R2,F8,240,F11,272,F13)
@@ -1299,10 +1541,9 @@ _M2(44,R4,R5)
 _pN(l1)
 
 TEXT ·shareHighest_neon(SB), NOSPLIT, $0-8
-_s6
-_Uy(R4)
-_Yzu(80)
-_VE
+_ka
+_qz(80)
+_Yz(R4,R5)
 _XM(112,R1,F0,160,F4,48,F5,32,F6,96,F7)
 l1:
 _UF
@@ -1323,7 +1564,7 @@ _Np(120,R7,R6,V14,4,R4)
 _Pw(R7,V15,0x4eaf846f)
 _91(R4,R7,R8,V16)
 W $0x4eb08430
-_x3(R4,R8,R9,R7,2,R10,R11)
+_NK(R4,R8,R9,R7,2,R10,R11)
 _QR(96,R2,F1,80,F2)
 _He(16,R1,F3,64,F5,128,F10)
 l2:
@@ -1342,7 +1583,8 @@ Q 16704(R10),F22
 _YR(0x6eb6e717,0x4e201f19,0x6ea08f39,0x4e391eb9,0x4e371eb5,0x6eb9a737)
 _Gz(F23,l4)
 D 120(R0),R11
-_GE(F10,R12,R6,R11)
+_oe(F10,R12,R6,R11)
+_uF(R11)
 l4:
 Q (R10),F23
 _7V(0x6eb51e17,0x6eb51f16)
@@ -1353,7 +1595,7 @@ _M2(16,R10,R9)
 BHI l3
 _zG(512,R8,R9)
 _OX(128,R2,F17,0x4ea48631)
-_X1(2,R7,R4,R10)
+_XH(2,R7,R4,R10)
 W $0x4eb11e30
 BHI l2
 _M2(44,R4,R5)
@@ -1364,10 +1606,9 @@ Q 48(R1),F5
 _pN(l1)
 
 TEXT ·shareWeigh_neon(SB), NOSPLIT, $0-8
-_s6
-_Uy(R4)
-_Yzu(128)
-_VE
+_ka
+_qz(128)
+_Yz(R4,R5)
 _hl(192,R1,F0,176,F1,416,F2,224,F3,400,F4,592,F5)
 l1:
 _UF
@@ -1388,7 +1629,7 @@ _OX(48,R2,F16,0x4eaf860f)
 Q F15,224(R2)
 _91(R4,R7,R8,V17)
 _OX(64,R2,F18,0x4eb18651)
-_x3(R4,R8,R9,R7,2,R10,R11)
+_NK(R4,R8,R9,R7,2,R10,R11)
 _QR(32,R1,F8,160,F9)
 _QR(96,R2,F10,80,F11)
 l2:
@@ -1450,9 +1691,7 @@ _YR(0x4eaf86f8,0x4e341d08,0x4e221ed6,0x6ea28ed6,0x4ea886b5,0x4eb61e36)
 Q F21,33408(R10)
 _Oy(0x6eb53508,0x6ea81f17,0x4e361e73,0x6eb3a668)
 _Gz(F8,l8)
-D 120(R0),R11
-Q 560(R1),F8
-_GE(F8,R12,R6,R11)
+_Rk(R11,560,F8,R12,R6)
 l8:
 Q F23,50112(R10)
 W $0x4ea58652
@@ -1461,7 +1700,7 @@ Q 16(R1),F8
 BHI l3
 _zG(512,R8,R9)
 _OX(240,R2,F12,0x4ea5858c)
-_X1(2,R7,R4,R10)
+_XH(2,R7,R4,R10)
 Q 128(R2),F7
 _QR(32,R1,F8,160,F9)
 _He(96,R2,F10,192,F13,224,F15)
@@ -1471,10 +1710,8 @@ _M2(44,R4,R5)
 _pN(l1)
 
 TEXT ·shareShare_neon(SB), NOSPLIT, $0-8
-_s6
-_Uy(R4)
-_Yzu(128)
-_50(F1,V0,F0)
+_ka
+_qz(128)
 _7e(488,R4,R5,R6)
 _hl(144,R1,F0,192,F1,416,F2,528,F3,560,F4,224,F5)
 l1:
@@ -1497,7 +1734,7 @@ _OX(48,R2,F18,0x4eb18651)
 Q F17,224(R2)
 _91(R5,R8,R9,V19)
 _OX(64,R2,F20,0x4eb38693)
-_x3(R5,R9,R10,R8,2,R11,R12)
+_NK(R5,R9,R10,R8,2,R11,R12)
 _XM(400,R1,F8,576,F10,720,F11,32,F12,176,F13)
 Q 96(R2),F14
 l2:
@@ -1566,9 +1803,7 @@ Q 144(R1),F0
 l4:
 _jr(0x4e631ec3,0x4e361df6,0x4e231c21,0x4e221f18,0x4eb684e7,0x6ea28f18,0x4ea184c6,0x4eb81e78)
 _E0(0x4e381eb5,0x6eb5a6a1,F1,l8)
-D 120(R0),R12
-Q 688(R1),F1
-_GE(F1,R13,R7,R12)
+_Rk(R12,688,F1,R13,R7)
 l8:
 W $0x4eab8694
 _M2(16,R11,R10)
@@ -1578,7 +1813,7 @@ Q 64(R1),F12
 BHI l3
 _zG(512,R9,R10)
 _OX(240,R2,F16,0x4eab8610)
-_X1(2,R8,R5,R11)
+_XH(2,R8,R5,R11)
 _QR(224,R1,F5,400,F8)
 Q 128(R2),F9
 _He(576,R1,F10,32,F12,176,F13)
@@ -1601,7 +1836,7 @@ RET
 
 TEXT ·towerPlace_neon(SB), NOSPLIT, $0-8
 _s6
-_J6(5216,592,672,720,608,784,704,736,752,112,240,912,864,336,16,48)
+_wP(5216,592,672,720,608,784,704,736,752,112,240,912,864,336,16,48)
 _6Y
 _Sr(176,R1,F8,64,F9,192,F10,32,F11,160,F12,304,F15,656,F16,640,F17)
 _7Z(80,R1,F18,208,F19,96,F20,224,F21)
@@ -1634,7 +1869,7 @@ _8e(l2)
 _d9(V22,F23,0x4eb786d6)
 Q 800(R1),F1
 Q 5216(R2),F2
-_rZG(112,R1,F5,240,F6,896,F8,320,F9,768,F10,288,F11,128,F12)
+_5K(112,R1,F5,240,F6,896,F8,320,F9,768,F10,288,F11,128,F12)
 l4:
 _ks(0x4eb6344e,320,R8,F15)
 _MiP(0x6e2059ef,0x6eafa5f1,F17)
@@ -1677,8 +1912,8 @@ _98(320,F2,0x4e621e52,0x4e621ef7)
 Q F14,3856(R8)
 _7V(0x4e20d642,0x4e20d6e3)
 _fT(F2,4128,R8,F3,4400)
-_xA(320,R8,F2,0x6e205842,F3,0x6ea31c3b)
-_Ka(320,R8,F3,0x6e205863,0x6ea3a46e)
+_OX(320,R8,F2,0x6e205842)
+_9Z(320,F3,0x6ea31c3b,0x6e205863,0x6ea3a46e)
 _Gz(F14,l9)
 _JM(0x4e241e52,0x4e241ef7,0x4e32e643,0x6eb7e64e,0x6eae1e57,816,R1,F14)
 _YR(0x6e2edf6f,0x6e3be4c6,0x6ea31ef2,0x4e3a1cc6,0x6e32e5ef,0x4e251cc6)
@@ -1697,8 +1932,9 @@ _7Z(416,R1,F19,544,F20,448,F21,576,F22)
 l10:
 _OX(4944,R6,F23,0x4e771c97)
 _QR(3856,R6,F24,4944,F25)
-_ri(0x4e791f18,F24,48,R6)
-_xA(4672,R6,F24,0x4e20d718,F25,0x6e20e739)
+W $0x4e791f18
+_rt(F24,48,R6,4672,0x4e20d718)
+_OX(4672,R6,F25,0x6e20e739)
 _fT(F25,320,R6,F24,1136)
 _ri(0x6eb784b7,F23,1408,R6)
 W $0x6eb9a737
@@ -1767,10 +2003,9 @@ _QR(16,R1,F13,48,F14)
 _zc
 
 TEXT ·towerBid_neon(SB), NOSPLIT, $0-8
-_s6
-_Uy(R4)
-_Yzu(64)
-_VE
+_ka
+_qz(64)
+_Yz(R4,R5)
 _He(80,R1,F0,176,F1,48,F4)
 l1:
 _UF
@@ -1793,7 +2028,7 @@ _8k(F13,144,4,R4,R7,V14)
 _ri(0x4eae846e,F14,160,R2)
 _91(R4,R7,R8,V15)
 _OX(64,R2,F16,0x4eaf860f)
-_x3(R4,R8,R9,R7,2,R10,R11)
+_NK(R4,R8,R9,R7,2,R10,R11)
 Q 32(R1),F0
 _QR(96,R2,F3,80,F4)
 _QR(96,R1,F9,16,F11)
@@ -1835,7 +2070,8 @@ l4:
 _Oy(0x4e201ed6,0x6e2ae6a0,0x4e2d1e74,0x6eb4a699)
 _Gz(F25,l7)
 D 120(R0),R11
-_GE(F15,R12,R6,R11)
+_oe(F15,R12,R6,R11)
+_uF(R11)
 l7:
 _Oy(0x4e781c00,0x4e601e73,0x4eb31ed6,0x6eb61dd7)
 _Tl(0x6eb61d55,F23,R10)
@@ -1846,7 +2082,7 @@ Q 32(R1),F0
 BHI l3
 _zG(512,R8,R9)
 _OX(176,R2,F16,0x4ea18610)
-_X1(2,R7,R4,R10)
+_XH(2,R7,R4,R10)
 _QR(144,R2,F13,160,F14)
 W $0x4eb01e0f
 BHI l2
@@ -1858,7 +2094,7 @@ _pN(l1)
 
 TEXT ·interceptPlace_neon(SB), NOSPLIT, $0-8
 _s6
-_J6(2768,464,496,656,592,544,624,112,240,16,48,176,528,352,64,192)
+_wP(2768,464,496,656,592,544,624,112,240,16,48,176,528,352,64,192)
 _6Y
 _Sr(32,R1,F12,160,F15,576,F16,608,F17,304,F18,512,F19,80,F20,208,F21)
 _QR(96,R1,F22,224,F23)
@@ -1922,8 +2158,8 @@ _98(320,F5,0x4e651e31,0x4e651eb5)
 _mQ(48,R9,R6,F5,0x6eaf1e65,96,0x6eaf1ee5)
 _7V(0x4e20d625,0x4e20d6b0)
 _5JF(120,R9,R6,F18,0x6eaf1cb2,144,F5,0x6eaf1e05)
-_xA(320,R8,F5,0x6e2058a5,F16,0x6eb01c7b)
-_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_OX(320,R8,F5,0x6e2058a5)
+_9Z(320,F16,0x6eb01c7b,0x6e205a10,0x6eb0a612)
 _Gz(F18,l9)
 _JM(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632,0x6eb21e35,688,R1,F18)
 _YR(0x6e32df73,0x6e3be421,0x6eb01eb1,0x4e391c21,0x6e31e673,0x4e241c21)
@@ -1957,14 +2193,13 @@ Q 2768(R2),F4
 Q 624(R1),F5
 BHI l4
 _M2(16,R5,R4)
-_rZG(592,R1,F3,544,F4,48,F9,176,F10,528,F11,64,F13,192,F14)
+_5K(592,R1,F3,544,F4,48,F9,176,F10,528,F11,64,F13,192,F14)
 _zc
 
 TEXT ·interceptBid_neon(SB), NOSPLIT, $0-8
-_s6
-_Uy(R4)
-_Yzu(80)
-_VE
+_ka
+_qz(80)
+_Yz(R4,R5)
 l1:
 _UF
 _BA(R6,R7,V0,R4)
@@ -1991,7 +2226,7 @@ _OX(48,R2,F15,0x4eae85ee)
 Q F14,272(R2)
 _91(R4,R7,R8,V16)
 _OX(64,R2,F17,0x4eb08630)
-_x3(R4,R8,R9,R7,2,R10,R11)
+_NK(R4,R8,R9,R7,2,R10,R11)
 _7Z(336,R1,F0,112,F2,128,F3,32,F4)
 _QR(96,R2,F6,80,F8)
 l2:
@@ -2042,9 +2277,7 @@ l4:
 _uo(0x4e231eb5,0x6e27e683,176,R2,F25)
 _Qo(0x4e391ed6,0x4e361e52,0x6eb2a656)
 _Gz(F22,l7)
-D 120(R0),R11
-Q 304(R1),F18
-_GE(F18,R12,R6,R11)
+_Rk(R11,304,F18,R12,R6)
 l7:
 _Qo(0x4e781c63,0x4e631e73,0x4eb31eb5)
 _Ka(160,R2,F3,0x6eb51c77,0x6eb51cf4)
@@ -2057,7 +2290,7 @@ BHI l3
 _zG(512,R8,R9)
 Q 336(R1),F9
 _OX(288,R2,F10,0x4ea9854a)
-_X1(2,R7,R4,R10)
+_XH(2,R7,R4,R10)
 _ks(0x4ea91d20,128,R2,F1)
 _7Z(112,R1,F2,128,F3,32,F4,80,F5)
 _7Z(96,R2,F6,224,F11,256,F13,272,F14)
@@ -2065,142 +2298,6 @@ W $0x4eaa1d50
 BHI l2
 _M2(44,R4,R5)
 _pN(l1)
-
-TEXT ·trailPlace_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(4400,400,F0,384,F1,576,F2,736,F3,432,F4,528,F5,480,F6,544,F7)
-_hl(112,R1,F8,240,F9,304,F10,16,F11,48,F12,176,F13)
-_Sx
-_6Y
-_Sr(64,R1,F3,192,F8,32,F9,160,F10,512,F14,352,F15,464,F16,448,F17)
-_7Z(80,R1,F18,208,F19,96,F20,224,F21)
-l2:
-_0B(R9,R6,F22)
-_ri(0x6e21ded6,F22,48,R8)
-_Wo(24,R9,R6,F23,320,R8)
-Q F23,592(R8)
-_tD(0x6e37def7,48,R9,R6,F24)
-_ZT(F24,864,R8,1136)
-_Oy(0x6e38df18,0x6e36e419,0x4e38d6f7,0x6ea1faf7)
-Q F23,1408(R8)
-_mg(0x4e37d6d7,0x6eb91ed7,F23,1680,R8)
-_ri(0x6e37e417,F23,1952,R8)
-_E0(0x6e205af6,0x6eb6a6d8,F24,l3)
-_IG(0x6e205976,F22,2224,72,F24,0x6e241f18)
-_0L(120,R3,R9,R6,F25)
-_xj(0x6e241f39,0x4eaf1ed6,0x4eac9f1a,0x2ea3c31b,0x6ea3c30f,0x4e8f5b7b,0x2eacc30f,0x6eacc318,0x4e9859ef,0x4ead9f38,0x2ea8c323,0x6ea8c32c,0x4e8c5863,0x2eadc32c,0x6eadc339,0x4e99598c)
-_Qo(0x4e771ed6,0x4eb01e17,0x6eb61e37)
-Q F23,2496(R8)
-_xj(0x4ebb875a,0x4eba8536,0x6eba377b,0x6eb63537,0x4ea685f9,0x6ebb1f2f,0x6f3806d6,0x4e21dad6,0x4ea38718,0x4eaf864f,0x4eb88559,0x4ea685fa,0x6eb9355b,0x6eb71f4f,0x6eb83463,0x4ea68597)
-_jr(0x6ea31eec,0x6f380739,0x4e21db39,0x4eac866c,0x6e2eded6,0x4ea1d6d6,0x4ea68583,0x6ebb1c6c)
-_ri(0x4e36d696,F22,2768,R8)
-_Oy(0x6e2edf39,0x4ea1d739,0x4e219ac3,0x4e39d6b9)
-Q F25,3040(R8)
-_YR(0x4e219b37,0x4ea3d6d6,0x4e25d478,0x6e21e6d6,0x4eb7d739,0x4e25d6fa)
-_ri(0x6eb61f03,F3,3312,R8)
-_jr(0x6e27e476,0x6ea3e418,0x4ea1b863,0x6e21e739,0x6e205ad6,0x4e781edb,0x4e381ed6,0x6eb61c83)
-_ri(0x6eb91f57,F23,3584,R8)
-_Oy(0x4e7b1c63,0x6e27e6f6,0x6eb7e418,0x4ea1baf7)
-_ri(0x4ea385ef,F15,3856,R8)
-_YR(0x6e205ad6,0x4e781ec3,0x4e381ed6,0x6eb61c97,0x4e631ef7,0x4eb7858c)
-Q F12,4128(R8)
-_He(64,R1,F3,48,F12,352,F15)
-l3:
-_8e(l2)
-_d9(V22,F23,0x4eb786d6)
-_XM(736,R1,F3,304,F4,592,F6,320,F7,336,F8)
-Q 4400(R2),F9
-_7Z(112,R1,F10,240,F11,624,F12,640,F13)
-l4:
-_ks(0x4eb6352e,1952,R8,F15)
-_MiP(0x6e2059ef,0x6eafa5f0,F16)
-_jc(3856,R8,F15,0x4e21d9ef,4128,F16,0x4e21da10)
-Q 2496(R8),F17
-_2y(368,R1,F18,0x6eb1e653,0x4eb21e54,0x6eb31e34,128,F17)
-_VCs(0x6e2fde2f,256,R1,F19,0x6e30de70,0x4e2199ef,0x4e219a10)
-_Jt(560,R1,F21,0x6e35e5f7,544,F24)
-_xj(0x6e38e5f9,0x6eafe41a,0x4ea1b9ef,0x6e35e61b,0x6e38e609,0x6eb0e411,0x4ea1ba10,0x6e205af7,0x4e791ef2,0x4e391ef7,0x4e7a1e59,0x4e3a1e52,0x4ea21c5a,0x6eb71dfa,0x6e205b7b,0x4e691f6f)
-_ks(0x4e291f7b,432,R1,F9)
-_jr(0x6eb21d3a,0x4e711df2,0x4e311def,0x4ea21c51,0x6ebb1e11,0x4e791f5a,0x6eaf1d31,0x4eba9d5a)
-_uo(0x4e721e31,0x4eb19d71,3856,R8,F15)
-_ks(0x6eba85ef,4128,R8,F16)
-W $0x6eb18610
-l6:
-Q 3856(R8),F9
-_OX(16,R1,F17,0x6eb11d2f)
-_LO(4128,F9,0x6eb11d30)
-_Oy(0x4eaf3409,0x4eaf8552,0x4eb03413,0x4eb08575)
-l7:
-_IA(2224,R8,F23,0x4e691ef7,F24,0x4e291f18,0x6eb81e4f)
-_Ka(2224,R8,F9,0x4e331d29,0x6ea91eb0)
-_XS(l8,0x4eaf3549,0x6eaa85f2,0x4eb03575,0x6eab8618)
-l8:
-_ks(0x4e691ef7,2224,R8,F9)
-_Oy(0x4e731d29,0x6eb71e4f,0x4e751d29,0x6ea91f10)
-_kc(2768,F9,3312,F18,0x4eb2d529)
-W $0x4eaf6e53
-_xy(3040,F21,3584,F23,0x4eb7d6b5,0x4ea06673)
-_YR(0x4eb06ef8,0x4ea06718,0x6eb385ef,0x4e21d9ef,0x6eb88610,0x4e21da10)
-Q 1680(R8),F25
-Q 288(R1),F26
-_YR(0x6e3adf3b,0x4e39d739,0x6e3adf39,0x6e21df39,0x6e39ec6a,0x6eaa1f3b)
-_4e(2224,R8,F10,1952,F25,0x4e791d4a,2768,0x4e221f39,2496,F11)
-_ks(0x6eaa1e8b,464,R1,F10)
-_uo(0x6e39e559,0x4e2fd529,3040,R8,F15)
-_Qo(0x4e221def,0x4e30d6b5,0x6e2fe54f)
-l5:
-_98(1952,F10,0x4e6a1e73,0x4e6a1f18)
-_98(1952,F10,0x4e6a1d29,0x4e6a1eb5)
-_mQ(96,R9,R6,F10,0x6eae1e6a,144,0x6eae1f0a)
-_7V(0x4e20d52a,0x4e20d6b0)
-_5JF(168,R9,R6,F17,0x6eae1d51,192,F10,0x6eae1e0a)
-_xA(1952,R8,F10,0x6e20594a,F16,0x6eb01cdb)
-_Ka(1952,R8,F16,0x6e205a10,0x6eb0a611)
-_Gz(F17,l9)
-_JM(0x4e221d29,0x4e221eb5,0x4e29e530,0x6eb5e531,0x6eb11d35,608,R1,F17)
-_YR(0x6e31df72,0x6e3be56b,0x6eb01ea9,0x4e391d6b,0x6e29e652,0x4e2f1d6b)
-l9:
-_BN(0x4e721d52,1680,R8,F9,0x6e2cdd29,0x6eb21cdb,320,F15)
-_ks(0x4e221def,864,R8,F16)
-W $0x4e221e10
-_QR(592,R8,F17,1136,F18)
-_Qo(0x6e32fe31,0x4e20d772,0x4e2b1d4a)
-_mZ(216,R3,R9,R6,F11,0x6eae1e4b)
-_Jt(48,R8,F11,0x4e29d56b,1952,F9)
-_Oy(0x4ea91d4a,0x6e20e77b,0x4e6a1da9,0x4e6a1dca)
-Q 1408(R8),F18
-_OX(656,R1,F19,0x6eb3e652)
-_Ka(1408,R8,F20,0x6e34fcb4,0x4e2fd56f)
-_ks(0x4e30d570,672,R1,F21)
-_ks(0x6ea986a9,1408,R8,F23)
-_7V(0x4e3b1ef7,0x6eaaa558)
-_Uo(F24,l10,R9,R6,0x6eaa1d38)
-_mZ(336,R3,R9,R6,F9,0x6eae1ee9)
-_jr(0x6e24dde9,0x4e2fd5ef,0x6e24ddef,0x6e21ddef,0x6e2fec6a,0x6eaa1de9,0x6e27de0a,0x4e30d610)
-_YR(0x6e27de10,0x6e21de10,0x6e30ec6f,0x6eaf1e0a,0x4e20d52f,0x4e20d54a)
-_5JF(240,R9,R6,F16,0x6eae1df0,264,F15,0x6eae1d4f)
-_YR(0x6e28de2a,0x4e31d62f,0x6e28ddef,0x6e21ddef,0x6e2fec70,0x6eb01dea)
-Q 592(R8),F15
-_YR(0x6e34ddf0,0x4e2fd5ef,0x6e34ddef,0x6e21ddef,0x6e2fec77,0x6eb71df0)
-Q 1136(R8),F15
-_jr(0x6e34ddf7,0x4e2fd5ef,0x6e34ddef,0x6e21ddef,0x6e2fec74,0x6eb41df7,0x4e221d4f,0x6e31de31)
-_ks(0x4e25d631,688,R1,F20)
-_jr(0x6e2fe68f,0x4ea51cb8,0x6eb21e18,0x4e321ef7,0x6ea1fa31,0x4e2f1d4a,0x4e3b1f18,0x4e3b1ef7)
-_rP(0x4e20d54a,360,R9,R6,F16,0x6eae1f10)
-_5JF(288,R9,R6,F16,0x6eae1d50,384,F10,0x6eae1eea)
-_jr(0x6e31dd6a,0x4e2bd56b,0x6e31dd6b,0x6e21dd6b,0x6e2bec70,0x6eb01d6a,0x6e24dd4b,0x4e2ad54a)
-_YR(0x6e24dd4a,0x6e21dd4a,0x6e2aec70,0x6eb01d4b,0x6eaf1d69,0x4e20d529)
-_mZ(312,R3,R9,R6,F10,0x6eae1d2a)
-_OX(720,R1,F9,0x4ea986d6)
-_WA(4,R6,16,R8,R7)
-Q 4400(R2),F9
-_QR(112,R1,F10,240,F11)
-BHI l4
-_M2(16,R5,R4)
-_He(432,R1,F4,480,F6,544,F7)
-_7V(0x4eaa1d48,0x4eab1d69)
-_7Z(304,R1,F10,16,F11,48,F12,176,F13)
-_zc
 
 TEXT ·trailBid_neon(SB), NOSPLIT, $0-8
 _Xe
@@ -2249,7 +2346,7 @@ _Qo(0x4ea58631,0x4eb1366e,0x6eaea5d0)
 _N7(F16)
 BNE l3
 W $0x4ea585ef
-_X1(4,R11,R10,R12)
+_XH(4,R11,R10,R12)
 BHI l2
 ADD $11,R8,R8
 _w9(R8,R7,R10,256,R11)
@@ -2369,9 +2466,7 @@ W $0x4eb71f39
 l6:
 _YR(0x4e391e52,0x6e2ae627,0x4e751ce7,0x4e671c21,0x4ea11e52,0x6ea5a4a1)
 _Gz(F1,l9)
-D 120(R0),R12
-Q 256(R1),F1
-_GE(F1,R15,R13,R12)
+_Rk(R12,256,F1,R15,R13)
 l9:
 _7V(0x6eb21d94,0x6eb21d51)
 Q F20,(R14)
@@ -2399,9 +2494,7 @@ W $0x4eb11e94
 l10:
 _YR(0x4e341ca5,0x6e2be428,0x4e6a1d08,0x4e681cc6,0x4ea61ca5,0x6ea9a526)
 _Gz(F6,l13)
-D 120(R0),R12
-Q 256(R1),F6
-_GE(F6,R13,R16,R12)
+_Rk(R12,256,F6,R13,R16)
 l13:
 _7V(0x6ea51da7,0x6ea51d61)
 Q F7,(R17)
@@ -2586,7 +2679,7 @@ RET
 TEXT ·scatterFill_neon(SB), NOSPLIT, $0-8
 _s6
 _q8(4944,192,F0,176,F1,16,F2,320,F3,416,F4,272,F5,96,F6,224,F7)
-_rZG(304,R1,F8,288,F9,480,F10,496,F11,48,F12,80,F13,0,F14)
+_5K(304,R1,F8,288,F9,480,F10,496,F11,48,F12,80,F13,0,F14)
 _ie(V15)
 W $0x4eae85ef
 D R2,R8
@@ -2709,7 +2802,7 @@ RET
 TEXT ·splitFill_neon(SB), NOSPLIT, $0-8
 _s6
 _q8(4944,368,F0,320,F1,608,F2,336,F3,288,F4,48,F5,352,F6,432,F7)
-_rZG(448,R1,F8,528,F9,80,F10,160,F11,64,F12,144,F13,208,F14)
+_5K(448,R1,F8,528,F9,80,F10,160,F11,64,F12,144,F13,208,F14)
 _ie(V15)
 _OX(0,R1,F16,0x4eb085ef)
 D R2,R8
@@ -2767,7 +2860,8 @@ _He(16,R1,F12,176,F13,192,F14)
 l7:
 _OX(1680,R6,F16,0x6eb0a611)
 _Gz(F17,l8)
-_xA(3040,R6,F16,0x4eb086d0,F17,0x6eb06e31)
+_OX(3040,R6,F16,0x4eb086d0)
+_OX(3040,R6,F17,0x6eb06e31)
 l8:
 _4e(1680,R6,F16,2496,F18,0x4e321e10,2224,0x6ea4e652,2768,F21)
 _ks(0x4e351e10,320,R6,F21)
@@ -3008,8 +3102,8 @@ _OX(5760,R8,F21,0x6eb51e97)
 l12:
 _0L(168,R3,R9,R6,F20)
 _OX(1952,R8,F21,0x6eb51ef4)
-_xA(3040,R8,F21,0x6ea68eb5,F22,0x6ea38ed6)
-_Ka(3040,R8,F23,0x6ea76ef7,0x4ea31c78)
+_OX(3040,R8,F21,0x6ea68eb5)
+_IA(3040,R8,F22,0x6ea38ed6,F23,0x6ea76ef7,0x4ea31c78)
 W $0x6eb61cd8
 D 216(R3),R9
 _7V(0x4ea89ef6,0x4ea986d6)
@@ -3033,7 +3127,7 @@ _pV(4944,F21,240,F22,0x6eb51e96)
 _VJ(l11)
 _Q9(432,R1,F1,0x4eaf1de2,448,F4,0x4eab1d65,0x4eb21e46)
 W $0x4eb01e07
-_rZG(560,R1,F8,672,F9,112,F10,464,F11,96,F12,16,F14,80,F15)
+_5K(560,R1,F8,672,F9,112,F10,464,F11,96,F12,16,F14,80,F15)
 _zc
 
 TEXT ·failNear_neon(SB), NOSPLIT, $0-8
@@ -3199,8 +3293,7 @@ W $0x4eaf3610
 _gg(V17,0x4eaf3631,0x4e711e10,F16,48)
 _YR(0x4ea21c4f,0x4ea21c51,0x4ea21c52,0x4ea21c53,0x4ea21c54,0x4ea21c55)
 _vh
-BLS l3
-_ei(24,R11,R9,F22,160,R2,72,F23,176)
+_GT(l3,F22,160,F23,176)
 l4:
 _tO
 _vm(V1,F1,192,V3,F3,208,V4,V5)
@@ -3263,7 +3356,7 @@ _pN(l2)
 
 TEXT ·failBidPlace_neon(SB), NOSPLIT, $0-8
 _s6
-_J6(2768,336,368,528,464,416,496,112,240,16,48,176,400,480,64,192)
+_wP(2768,336,368,528,464,416,496,112,240,16,48,176,400,480,64,192)
 _6Y
 _Sr(32,R1,F15,160,F16,448,F17,304,F18,384,F19,80,F20,208,F21,96,F22)
 Q 224(R1),F23
@@ -3327,8 +3420,8 @@ _98(320,F5,0x4e651e31,0x4e651eb5)
 _mQ(48,R9,R6,F5,0x6eaf1e65,96,0x6eaf1ee5)
 _7V(0x4e20d625,0x4e20d6b0)
 _5JF(120,R9,R6,F18,0x6eaf1cb2,144,F5,0x6eaf1e05)
-_xA(320,R8,F5,0x6e2058a5,F16,0x6eb01c7b)
-_Ka(320,R8,F16,0x6e205a10,0x6eb0a612)
+_OX(320,R8,F5,0x6e2058a5)
+_9Z(320,F16,0x6eb01c7b,0x6e205a10,0x6eb0a612)
 _Gz(F18,l9)
 _JM(0x4e221e31,0x4e221eb5,0x4e31e630,0x6eb5e632,0x6eb21e35,560,R1,F18)
 _YR(0x6e32df73,0x6e3be421,0x6eb01eb1,0x4e391c21,0x6e31e673,0x4e241c21)
@@ -3344,7 +3437,7 @@ Q 2768(R2),F4
 Q 496(R1),F5
 BHI l4
 _M2(16,R5,R4)
-_rZG(464,R1,F3,416,F4,48,F9,176,F10,400,F11,64,F13,192,F14)
+_5K(464,R1,F3,416,F4,48,F9,176,F10,400,F11,64,F13,192,F14)
 _zc
 
 TEXT ·failChildCount_neon(SB), NOSPLIT, $0-8
@@ -3364,7 +3457,7 @@ TEXT ·failChildFill_neon(SB), NOSPLIT, $0-8
 _s6
 _mX
 _Sr(32,R1,F1,208,F2,192,F3,128,F4,240,F5,0,F6,16,F7,48,F8)
-_rZG(144,R1,F9,160,F10,224,F11,64,F12,256,F13,272,F14,80,F15)
+_5K(144,R1,F9,160,F10,224,F11,64,F12,256,F13,272,F14,80,F15)
 _ie(V16)
 W $0x4ea68610
 D R2,R8
@@ -3486,8 +3579,7 @@ W $0x4ead35ce
 _gg(V15,0x4ead35ef,0x4e6f1dce,F14,48)
 _Qo(0x4ea21c4d,0x4ea21c4f,0x4ea21c50)
 _vh
-BLS l3
-_ei(24,R11,R9,F17,96,R2,72,F18,112)
+_GT(l3,F17,96,F18,112)
 l4:
 _tO
 _bs(V2,V6,V7)
@@ -3562,12 +3654,11 @@ D R6,R8
 _5w(R8,V3,0,F4,0x4ea48463)
 _jb(8,R8,R9,V5)
 W $0x4ea334a5
-_9dz
+_9d
 _U8
-BLS l2
-_7r(F23,368,F24,384,V25,V26)
-_ZT9
-_1b(V26)
+_GT(l2,F23,368,F24,384)
+_kd(V25,V26)
+_U9
 _uh(F21,336,R11,V21)
 Q F12,192(R2)
 W $0x6e35df4c
@@ -3594,8 +3685,7 @@ _tO
 _vm(V3,F3,400,V4,F4,416,V5,V6)
 _yt(V8,V9,F12,0x4eac8529)
 Q F9,432(R2)
-_QR(176,R1,F13,0,F14)
-_uo(0x4e2d1dcf,0x4f2255ef,192,R1,F17)
+_dK(176,F13,F14,0x4e2d1dcf,192,F17)
 W $0x4e311dd2
 D R5,R13
 W $0x4eb21def
@@ -3655,11 +3745,11 @@ VDUP R12,V5.S4
 W $0x6ea58484
 D $0,R12
 _He(144,R1,F0,384,F2,304,F3)
-_rZG(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
+_5K(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
 l9:
 W $0x4ea1348c
-MOVHU (R13),R14
-_AN
+_gZ
+_IT(54336,R14,F18,R13,F19)
 _rQ
 _h7(0x4e9239ce,368,R2,F18,0x6eb28610,384,F19)
 _YR(0x6eb38631,0x4e21da10,0x4e21da31,0x6ea18def,0x6ead842d,0x6e231db4)
@@ -3680,7 +3770,7 @@ _ks(0x6e3bfdce,352,R2,F13)
 _Oy(0x6eb465ad,0x4e2c1dce,0x4e22d5cf,0x4eafd754)
 _Ka(112,R2,F27,0x4eaf877b,0x6e221def)
 _Ka(144,R2,F17,0x4eaf1e31,0x4e34d5ce)
-_t1(F15,0x4eae85ef)
+_t1z(F15,0x4eae85ef)
 BLS l10
 _s5(F14,F20)
 _7V(0x4e2e1e92,0x4eb1ba52)
@@ -3750,7 +3840,7 @@ D R6,R8
 _5w(R8,V3,0,F4,0x4ea48463)
 _jb(8,R8,R9,V5)
 W $0x4ea334a5
-_9dz
+_9d
 _U8
 BLS l2
 _FU(96,R3,R11,R9,F23,0x4e37f437)
@@ -3793,8 +3883,7 @@ _tO
 _vm(V3,F3,416,V4,F4,432,V5,V6)
 _yt(V8,V9,F12,0x4eac8529)
 Q F9,448(R2)
-_QR(192,R1,F13,0,F14)
-_uo(0x4e2d1dcf,0x4f2255ef,208,R1,F17)
+_dK(192,F13,F14,0x4e2d1dcf,208,F17)
 W $0x4e311dd2
 D R5,R13
 W $0x4eb21def
@@ -3854,11 +3943,11 @@ VDUP R12,V5.S4
 W $0x6ea58484
 D $0,R12
 _He(160,R1,F0,400,F2,320,F3)
-_rZG(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
+_5K(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
 l9:
 W $0x4ea1348c
-MOVHU (R13),R14
-_AN
+_gZ
+_IT(54336,R14,F18,R13,F19)
 _rQ
 _h7(0x4e9239ce,384,R2,F18,0x6eb28610,400,F19)
 _YR(0x6eb38631,0x4e21da10,0x4e21da31,0x6ea18def,0x6ead842d,0x6e231db4)
@@ -3879,7 +3968,7 @@ _ks(0x6e3bfdce,352,R2,F13)
 _Oy(0x6eb465ad,0x4e2c1dce,0x4e22d5cf,0x4eafd754)
 _Ka(112,R2,F27,0x4eaf877b,0x6e221def)
 _Ka(144,R2,F17,0x4eaf1e31,0x4e34d5ce)
-_t1(F15,0x4eae85ef)
+_t1z(F15,0x4eae85ef)
 BLS l10
 _s5(F14,F20)
 _7V(0x4e2e1e92,0x4eb1ba52)
@@ -3949,12 +4038,11 @@ D R6,R8
 _5w(R8,V3,0,F4,0x4ea48463)
 _jb(8,R8,R9,V5)
 W $0x4ea334a5
-_9dz
+_9d
 _U8
-BLS l2
-_7r(F23,368,F24,384,V25,V26)
-_ZT9
-_1b(V26)
+_GT(l2,F23,368,F24,384)
+_kd(V25,V26)
+_U9
 _uh(F21,336,R11,V21)
 Q F12,192(R2)
 W $0x6e35df4c
@@ -3984,8 +4072,7 @@ _8k(F5,432,28,R8,R13,V6)
 Q F6,448(R2)
 _5w(R8,V8,16,F9,0x4ea98508)
 Q F8,464(R2)
-_QR(176,R1,F12,0,F13)
-_uo(0x4e2c1daf,0x4f2255ef,192,R1,F17)
+_dK(176,F12,F13,0x4e2c1daf,192,F17)
 W $0x4e311db2
 D R5,R13
 W $0x4eb21def
@@ -4073,13 +4160,11 @@ _yf
 VDUP R12,V1.S4
 W $0x6ea18400
 D $0,R12
-_jy
-Q 304(R2),F11
+_pZ
 l9:
 W $0x4ea1340c
-MOVHU (R13),R14
-_AN
-_OK
+_gZ
+_9M
 _Jt(368,R2,F18,0x6eb28610,384,F20)
 _YR(0x6eb48631,0x4e21da10,0x4e21da31,0x4e2ff42f,0x6ea18dad,0x6eb38433)
 _BN(0x6e241e75,32,R1,F22,0x6e30ded0,0x6e31ded1,48,F23)
@@ -4097,7 +4182,7 @@ _Qo(0x4eb38610,0x6e34fdce,0x4e2d1eb5)
 _x9(352,R2,F13,0x6eb565ad,0x4e2c1dce,0x4e23d5d3,0x4eb3d714)
 _Ka(112,R2,F21,0x4eb386b5,0x6e231e73)
 _Ka(144,R2,F27,0x4eb31f7b,0x4e34d5ce)
-_t1(F19,0x4eae8673)
+_t1z(F19,0x4eae8673)
 BLS l10
 _s5(F14,F20)
 _7V(0x4e2e1e82,0x4eb1b842)
@@ -4170,7 +4255,7 @@ D R6,R8
 _5w(R8,V3,0,F4,0x4ea48463)
 _jb(8,R8,R9,V5)
 W $0x4ea334a5
-_9dz
+_9d
 _U8
 BLS l2
 _FU(120,R3,R11,R9,F23,0x4e37f437)
@@ -4218,8 +4303,7 @@ _8k(F6,448,28,R8,R13,V7)
 Q F7,464(R2)
 _5w(R8,V8,16,F9,0x4ea98508)
 Q F8,480(R2)
-_QR(176,R1,F12,0,F13)
-_uo(0x4e2c1daf,0x4f2255ef,192,R1,F17)
+_dK(176,F12,F13,0x4e2c1daf,192,F17)
 W $0x4e311db2
 D R5,R13
 W $0x4eb21def
@@ -4307,13 +4391,11 @@ _yf
 VDUP R12,V1.S4
 W $0x6ea18400
 D $0,R12
-_jy
-Q 304(R2),F11
+_pZ
 l9:
 W $0x4ea1340c
-MOVHU (R13),R14
-_AN
-_OK
+_gZ
+_9M
 _Jt(384,R2,F18,0x6eb28610,400,F20)
 _YR(0x6eb48631,0x4e21da10,0x4e21da31,0x4e2ff42f,0x6ea18dad,0x6eb38433)
 _ks(0x6e241e75,32,R1,F22)
@@ -4332,7 +4414,7 @@ _Qo(0x4eb38610,0x6e34fdce,0x4e2d1eb5)
 _x9(352,R2,F13,0x6eb565ad,0x4e2c1dce,0x4e23d5d3,0x4eb3d714)
 _Ka(112,R2,F21,0x4eb386b5,0x6e231e73)
 _Ka(144,R2,F27,0x4eb31f7b,0x4e34d5ce)
-_t1(F19,0x4eae8673)
+_t1z(F19,0x4eae8673)
 BLS l10
 _s5(F14,F20)
 _7V(0x4e2e1e82,0x4eb1b842)
@@ -4540,9 +4622,8 @@ _TE(R10)
 Q 64(R1),F2
 Q F13,128(R2)
 Q 80(R2),F13
-Q F15,192(R2)
-_Q9(96,R2,F15,0x4ea11c30,128,F17,0x4eae1dd2,0x4ea31c73)
-_ks(0x4eab1d74,192,R2,F21)
+_rt(F15,192,R2,96,0x4ea11c30)
+_2y(128,R2,F17,0x4eae1dd2,0x4ea31c73,0x4eab1d74,192,F21)
 BHI l4
 Q 48(R2),F0
 _Sr(0,R1,F1,96,F3,304,F4,32,F5,272,F6,288,F7,176,F8,192,F9)
@@ -4850,8 +4931,7 @@ W $0x4eb33694
 _gg(V21,0x4eb336b5,0x4e751e94,F20,64)
 _Oy(0x4ea21c53,0x4ea21c55,0x4ea21c56,0x4ea21c57)
 _vh
-BLS l3
-_ei(24,R11,R9,F24,144,R2,72,F25,160)
+_GT(l3,F24,144,F25,160)
 l4:
 _tO
 _bs(V5,V6,V7)
@@ -4935,7 +5015,7 @@ W $0x4ea51cb5
 _QR(112,R2,F22,128,F23)
 BHI l4
 _Sr(0,R1,F1,240,F5,160,F6,512,F7,272,F8,336,F9,16,F10,144,F11)
-_rZG(48,R1,F12,176,F13,576,F14,256,F15,320,F16,352,F17,368,F18)
+_5K(48,R1,F12,176,F13,576,F14,256,F15,320,F16,352,F17,368,F18)
 l3:
 _jr(0x4e21dad6,0x4e21dab5,0x4e21da73,0x6f2906f7,0x6ea28ef7,0x4e771e18,0x4e771e97,0x6e29ded6)
 _7V(0x6eb88638,0x6eb7a6f9)
@@ -5151,8 +5231,7 @@ _34(16,R8,R13,V1,F1,16832,20,V3,F3,16848)
 _Hy(24,R8,R13,V4,F4,16864)
 _yt(V10,V11,F12,0x4eac856b)
 Q F11,16880(R2)
-_QR(192,R1,F13,0,F14)
-_uo(0x4e2d1dcf,0x4f2255ef,208,R1,F16)
+_dK(192,F13,F14,0x4e2d1dcf,208,F16)
 W $0x4e301dd1
 D R5,R13
 W $0x4eb11def
@@ -5226,7 +5305,7 @@ Q F4,16816(R2)
 _Oy(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
 _EK(F5)
 D $0,R12
-_rZG(320,R1,F0,416,F3,336,F4,240,F5,112,F6,160,F7,720,F8)
+_5K(320,R1,F0,416,F3,336,F4,240,F5,112,F6,160,F7,720,F8)
 _XM(16688,R2,F9,16672,F10,16656,F11,16736,F12,16800,F13)
 Q 32(R1),F14
 Q 16640(R2),F15
@@ -5244,18 +5323,16 @@ _He(16768,R2,F9,16784,F10,16752,F11)
 Q 0(R1),F12
 l10:
 W $0x4ea23611
-MOVHU (R15),R17
-_qb(R17,45888,F18,R15,F19,F20)
-_CJ(6336,R15,R17,45888,F21)
+_oz(R15,R17,45888,F18)
+_P0(45888,R17,F19,R15,F20,F21)
 _xj(0x4e943a56,0x4e947a52,0x4e953a74,0x4e957a73,0x4e943ad5,0x4e947ad6,0x4e933a54,0x4e937a52,0x6ea986b5,0x6eaa86d6,0x4e21dab5,0x4e21dad6,0x6e34e5b3,0x6e35ddd5,0x6e36ddd6,0x6e205a77)
 Q F23,13488(R16)
 _Oy(0x6e35deb5,0x6e36ded6,0x4e36d6b5,0x6e35e575)
 _qw(0x4e351e31,F17,14272,R16,0x4e731e35,F21,15056)
 _ri(0x4e351cb5,F21,15840,R16)
 _E0(0x6e205a76,0x6eb6a6d7,F23,l11)
-MOVHU (R15),R17
-_qb(R17,54336,F22,R15,F23,F24)
-_CJ(6336,R15,R17,54336,F25)
+_oz(R15,R17,54336,F22)
+_P0(54336,R17,F23,R15,F24,F25)
 _jr(0x4e983ada,0x4e987ad6,0x4e993af8,0x4e997af7,0x4e983b59,0x4e987b5a,0x4e973ad8,0x4e977ad6)
 l11:
 _Lr(408,R0,R17,0)
@@ -5288,7 +5365,7 @@ l14:
 _OX(0,R1,F5,0x4ea53609)
 Q 11920(R15),F10
 _OX(192,R1,F11,0x4e2b1d4a)
-_rZG(944,R15,F12,1728,F13,2512,F14,3296,F15,4080,F17,4864,F18,5648,F19)
+_5K(944,R15,F12,1728,F13,2512,F14,3296,F15,4080,F17,4864,F18,5648,F19)
 Q F19,16848(R2)
 Q 6432(R15),F20
 Q F20,16864(R2)
@@ -5431,56 +5508,54 @@ Q 1008(R1),F0
 _Q9(16688,R2,F3,0x4e201c64,160,F5,0x4e201ca6,0x4f2a0467)
 _VCs(0x4f2a04a5,16704,R2,F8,0x4ea78507,0x4e201ce8,0x4f2a04e7)
 _OX(16720,R2,F9,0x4ea78529)
-Q F6,160(R2)
-_Q9(288,R2,F6,0x4ea584c6,176,F5,0x4e201ca7,0x4e201cca)
-_ri(0x4f2a04c6,F10,288,R2)
-_OX(416,R2,F10,0x4ea6854a)
-_fT(F10,416,R2,F7,176)
+_rt(F6,160,R2,288,0x4ea584c6)
+_Ka(176,R2,F5,0x4e201ca7,0x4e201cca)
+W $0x4f2a04c6
+_t1(F10,288,R2,416,0x4ea6854a,F7,176)
 _5F(0x4f2a04a5,192,F6,0x4e201cc7,304,0x4ea5854a)
-_j4J(0x4e201d45,F5,304,432,0x4eaa84a5)
+_dT(0x4e201d45,F5,304,432,0x4eaa84a5)
 Q F5,432(R2)
 _h7(0x4f2a04c6,320,R2,F5,0x4ea684a5,208,F6)
 _Qo(0x4e201cc7,0x4e201caa,0x4f2a04a5)
-_Mh(320,448,0x4ea5854a,208)
+_t1(F10,320,R2,448,0x4ea5854a,F7,208)
 _5F(0x4f2a04c6,224,F5,0x4e201ca7,336,0x4ea6854a)
-_j4J(0x4e201d46,F6,336,464,0x4eaa84c6)
+_dT(0x4e201d46,F6,336,464,0x4eaa84c6)
 Q F6,464(R2)
 _h7(0x4f2a04a5,352,R2,F6,0x4ea584c6,240,F5)
 _Qo(0x4e201ca7,0x4e201cca,0x4f2a04c6)
-_Mh(352,480,0x4ea6854a,240)
+_t1(F10,352,R2,480,0x4ea6854a,F7,240)
 _5F(0x4f2a04a5,256,F6,0x4e201cc7,368,0x4ea5854a)
-_j4J(0x4e201d45,F5,368,496,0x4eaa84a5)
+_dT(0x4e201d45,F5,368,496,0x4eaa84a5)
 Q F5,496(R2)
 _h7(0x4f2a04c6,384,R2,F5,0x4ea684a5,272,F6)
 _Qo(0x4e201cc7,0x4e201caa,0x4f2a04a5)
-_Mh(384,512,0x4ea5854a,272)
+_t1(F10,384,R2,512,0x4ea5854a,F7,272)
 _5F(0x4f2a04c6,560,F5,0x4e201ca7,400,0x4ea6854a)
-_j4J(0x4e201d46,F6,400,528,0x4eaa84c6)
+_dT(0x4e201d46,F6,400,528,0x4eaa84c6)
 Q F6,528(R2)
 _h7(0x4f2a04a5,688,R2,F6,0x4ea584c6,576,F5)
 _Qo(0x4e201ca7,0x4e201cca,0x4f2a04c6)
-_Mh(688,816,0x4ea6854a,576)
+_t1(F10,688,R2,816,0x4ea6854a,F7,576)
 _5F(0x4f2a04a5,592,F6,0x4e201cc7,704,0x4ea5854a)
-_j4J(0x4e201d45,F5,704,832,0x4eaa84a5)
+_dT(0x4e201d45,F5,704,832,0x4eaa84a5)
 Q F5,832(R2)
 _h7(0x4f2a04c6,720,R2,F5,0x4ea684a5,608,F6)
 _Qo(0x4e201cc7,0x4e201caa,0x4f2a04a5)
-_Mh(720,848,0x4ea5854a,608)
+_t1(F10,720,R2,848,0x4ea5854a,F7,608)
 _5F(0x4f2a04c6,624,F5,0x4e201ca7,736,0x4ea6854a)
-_j4J(0x4e201d46,F6,736,864,0x4eaa84c6)
+_dT(0x4e201d46,F6,736,864,0x4eaa84c6)
 Q F6,864(R2)
 _h7(0x4f2a04a5,752,R2,F6,0x4ea584c6,640,F5)
 _Qo(0x4e201ca7,0x4e201cca,0x4f2a04c6)
-_Mh(752,880,0x4ea6854a,640)
+_t1(F10,752,R2,880,0x4ea6854a,F7,640)
 _5F(0x4f2a04a5,656,F6,0x4e201cc7,768,0x4ea5854a)
-_j4J(0x4e201d45,F5,768,896,0x4eaa84a5)
+_dT(0x4e201d45,F5,768,896,0x4eaa84a5)
 Q F5,896(R2)
 _h7(0x4f2a04c6,784,R2,F5,0x4ea684a5,672,F6)
 _Qo(0x4e201cc7,0x4e201caa,0x4f2a04a5)
-_Mh(784,912,0x4ea5854a,672)
+_t1(F10,784,R2,912,0x4ea5854a,F7,672)
 _VCs(0x4f2a04c6,800,R2,F5,0x4ea684a5,0x4e201ca6,0x4f2a04a5)
-_rt(F6,800,R2,928,0x4ea584c6)
-Q F6,928(R2)
+_nt(F6,800,R2,928,0x4ea584c6)
 W $0x4ea41c83
 _TE(R10)
 _QR(16656,R2,F2,16672,F5)
@@ -5608,7 +5683,7 @@ _8e(l2)
 _d9(V16,F17,0x4eb18610)
 _QR(400,R1,F0,416,F3)
 Q 2224(R2),F5
-_rZG(16,R1,F6,208,F9,128,F10,432,F11,448,F12,464,F14,512,F15)
+_5K(16,R1,F6,208,F9,128,F10,432,F11,448,F12,464,F14,512,F15)
 l5:
 _ks(0x4eb034b1,592,R8,F18)
 W $0x6eb2a653
@@ -5703,7 +5778,7 @@ _ri(0x6eb36d93,F19,3312,R8)
 _WA(4,R6,16,R8,R7)
 _XM(288,R1,F4,160,F10,176,F11,32,F12,144,F13)
 _EN(l2)
-_rZG(256,R1,F13,736,F14,240,F15,128,F16,16,F17,592,F18,608,F19)
+_5K(256,R1,F13,736,F14,240,F15,128,F16,16,F17,592,F18,608,F19)
 l3:
 _vc(3312,R6,F20,48,R8,V21,V20)
 Q F21,3584(R6)
@@ -5803,7 +5878,7 @@ _i1(F20,864)
 _QR(64,R1,F5,272,F7)
 _nk(l7)
 _DX
-_rZG(208,R1,F13,592,F14,224,F15,240,F16,256,F17,688,F18,704,F19)
+_5K(208,R1,F13,592,F14,224,F15,240,F16,256,F17,688,F18,704,F19)
 l10:
 _x9(864,R8,F20,0x4e21da94,0x6e34ddf4,0x4e20d694,0x6ea08694)
 _ks(0x4eb49db4,864,R8,F21)
@@ -5903,8 +5978,8 @@ Q 160(R1),F3
 _EN(l5)
 _Sr(256,R1,F12,336,F13,240,F14,368,F16,352,F17,384,F18,400,F19,416,F20)
 l8:
-_ri(0x6e2058b5,F21,592,R6)
-_OX(4128,R6,F21,0x6e205ab5)
+W $0x6e2058b5
+_rt(F21,592,R6,4128,0x6e205ab5)
 _QR(3040,R6,F22,48,F23)
 _ri(0x6eb786d6,F22,864,R6)
 _ri(0x4e21dad6,F22,1136,R6)
