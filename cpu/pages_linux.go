@@ -13,11 +13,13 @@ func mapPages(size int) (memory []byte, free func()) {
 	if size < hugePage {
 		return nil, nil
 	}
-	whole, err := syscall.Mmap(-1, 0, size+2*hugePage, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+	whole, err := syscall.Mmap(-1, 0, size+hugePage, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
 	if err != nil {
 		return nil, nil
 	}
-	_ = syscall.Madvise(whole, syscall.MADV_HUGEPAGE) // advice, which a kernel may refuse
 	toPage := -int(uintptr(unsafe.Pointer(&whole[0]))) & (hugePage - 1)
-	return whole[toPage:][:size], func() { _ = syscall.Munmap(whole) }
+	memory = whole[toPage:][:size]
+	// A last page that the column does not fill would waste a megabyte on average. It is advice, which a kernel may refuse.
+	_ = syscall.Madvise(memory[:size&^(hugePage-1)], syscall.MADV_HUGEPAGE)
+	return memory, func() { _ = syscall.Munmap(whole) }
 }
