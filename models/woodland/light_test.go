@@ -9,6 +9,8 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/engine/enginetest"
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/prelude"
 	"github.com/weald-sim/weald/kernels/sunlight"
 )
 
@@ -166,5 +168,23 @@ func TestSettingsTooCoarseForTheEcologyAreRefused(t *testing.T) {
 	photons.Light.PhotonSpacing, cells.Light.GroundCell = 2, 16
 	if photons.Check() == nil || cells.Check() == nil {
 		t.Errorf("got %v and %v", photons.Check(), cells.Check())
+	}
+}
+
+func TestACrownsSweptDiscHoldsAllOfItsShadow(t *testing.T) {
+	rng, hits := rand.New(rand.NewPCG(1, 2)), 0
+	for i := range 100_000 {
+		b := beam{Beam: sunlight.Sun(min(10+90*rng.Float32(), 90), 360*rng.Float32()), LongestReach: math.MaxFloat32}
+		c := sunlight.Crown{Radius: 0.5 + 5*rng.Float32(), HalfLength: 0.5 + 8*rng.Float32(), Centre: 20, Shape: sunlight.Shape(i % 3)}
+		d := kernels.Offset{X: 2*rng.Float32() - 1, Y: 2*rng.Float32() - 1}.Times(c.ShadowReach(b.Beam))
+		if bottom, top := c.Span(d, b.Beam); top > bottom {
+			hits++
+			if !prelude.WithinSweep(d, c.Radius, b.sweep(c)) {
+				t.Fatalf("%+v shades %v under %+v", c, d, b)
+			}
+		}
+	}
+	if hits < 10_000 {
+		t.Errorf("only %d photons met a crown", hits)
 	}
 }

@@ -38,7 +38,7 @@ func (s Set) Shorten(text string) string {
 	var lines []line
 	for text := range strings.SplitSeq(text, "\n") {
 		first := firstWord(text)
-		if alias := aliases[first]; alias != "" {
+		if alias := aliases[first]; alias != "" && !strings.Contains(text, "(FP)") { // go vet has to see how an argument is read
 			text, first = alias+text[len(first):], alias
 		}
 		used[first], lines = true, append(lines, parseLine(text))
