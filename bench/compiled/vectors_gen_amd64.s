@@ -64,7 +64,7 @@
 #define _An(a,b) POPCNTL a,a;ADDQ a,b
 #define _27(a,b) mk a,b;POPCNTL b,b
 #define _pw(a,c,d,e) VPCOMPRESSD a,K2,a;mv a,c(d)(e*4)
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _9L(e) VLDMXCSR 4(CX);mq 368(AX),e
@@ -238,7 +238,7 @@
 #define _WS _QX(l4,192,256,R8);mq 384(CX),R10
 
 TEXT ·hegyi_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _Lm(96)
 _XW
 _gT
@@ -421,7 +421,7 @@ _xY
 RET
 
 TEXT ·hegyi_avx2_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _Lm(96)
 _XW
 _gT
@@ -713,7 +713,7 @@ _xY
 RET
 
 TEXT ·hegyi_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _Lm(192)
 _gT
 _9L(SI)
@@ -867,7 +867,7 @@ _xY
 RET
 
 TEXT ·hegyi_avx512_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _Lm(192)
 _gT
 _9L(SI)
@@ -1126,7 +1126,7 @@ _xY
 RET
 
 TEXT ·hegyi_avx512_multiplying(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _Lm(192)
 _gT
 _9L(SI)
@@ -1321,7 +1321,7 @@ _xY
 RET
 
 TEXT ·overlap_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _Lm(96)
 _XW
 _gT
@@ -1517,7 +1517,7 @@ _xY
 RET
 
 TEXT ·overlap_avx2_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _Lm(96)
 _XW
 _gT
@@ -1823,7 +1823,7 @@ _xY
 RET
 
 TEXT ·overlap_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _Lm(192)
 _gT
 _9L(SI)
@@ -2004,7 +2004,7 @@ _xY
 RET
 
 TEXT ·overlap_avx512_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _Lm(192)
 _gT
 _9L(SI)
@@ -2286,7 +2286,7 @@ _xY
 RET
 
 TEXT ·sunlightPlace_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 VLDMXCSR 4(CX)
@@ -2586,7 +2586,7 @@ _xY
 RET
 
 TEXT ·sunlightPlace_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 VLDMXCSR 4(CX)
@@ -2856,7 +2856,7 @@ _xY
 RET
 
 TEXT ·sunlightBid_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 VLDMXCSR 4(CX)
@@ -3022,7 +3022,7 @@ _xY
 RET
 
 TEXT ·sunlightBid_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 VLDMXCSR 4(CX)

@@ -25,7 +25,7 @@
 #define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
 #define _oQ(a) FMOVS a,R15;_gr
 #define _N7(a) FMOVD a,R27;CMP ZR,R27
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
 #define _73(d) ADD $16,R6,R6;ADD $-1,d,d
 #define _wv(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,R1,c,d,e,f,h,i,j);_7Z(k,R1,m,n,o,p,q,r,s)
@@ -40,7 +40,7 @@
 #define _A8(a) FMOVS a,R12;ADD R12<<2,R11,R11
 
 TEXT ·hegyi_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 D 96(R0),R4
@@ -289,7 +289,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·overlap_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 D 96(R0),R4
@@ -539,7 +539,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·sunlightPlace_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4
@@ -772,7 +772,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·sunlightBid_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4

@@ -29,7 +29,7 @@
 #define _ho(b,e) ml $0,b;ml 32(AX),e
 #define _nL(a,b,c) lea a(b),b;CMPQ b,c
 #define _y6 VZEROUPPER;RET
-#define _wy mq call+0(FP),AX;mq (AX),DX
+#define _Ja MOVQ call+0(FP),AX;mq (AX),DX
 #define _nB(a,b) _Wz(a,b);_CP(0x4e,a,b)
 #define _Vz(a,b) _Zq(a,b);_7y(0x4e,a,b)
 #define _3p(b,c) VSHUFF32X4 $0x4e,b,b,c;min c,b,b
@@ -41,7 +41,7 @@
 #define _k1(a,b) _Vz(a,b);_7y(0xb1,a,b)
 
 TEXT ·compress_avx2(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+MOVQ call+0(FP),AX
 mq 72(AX),DX
 mq (AX),SI
 mq 8(AX),DI
@@ -67,7 +67,7 @@ ml R9,80(AX)
 _y6
 
 TEXT ·gather_avx2(SB), NOSPLIT, $0-8
-_wy
+_Ja
 mq 8(AX),SI
 mq 16(AX),DI
 _ho(R8,R9)
@@ -99,7 +99,7 @@ JCS l1
 _y6
 
 TEXT ·extremes_avx2(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+MOVQ call+0(FP),AX
 _aw(64,Y0)
 dup 32(AX),Y1
 gt Y0,Y1,Y1
@@ -150,7 +150,7 @@ _hh(X1,56)
 _y6
 
 TEXT ·bounds_avx2(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+MOVQ call+0(FP),AX
 _aw(8,Y0)
 mv (DX),Y1
 _ho(SI,DI)
@@ -167,7 +167,7 @@ _hh(X1,40)
 _y6
 
 TEXT ·zeros_avx2(SB), NOSPLIT, $0-8
-_wy
+_Ja
 mq 8(AX),SI
 ml $0,DI
 _wQ(DI,Y0)
@@ -188,7 +188,7 @@ ml DI,80(AX)
 _y6
 
 TEXT ·compress_avx512(SB), NOSPLIT, $0-8
-_wy
+_Ja
 mq 8(AX),SI
 mq 16(AX),DI
 ml $0,R8
@@ -210,7 +210,7 @@ ml R8,80(AX)
 _y6
 
 TEXT ·extremes_avx512(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+MOVQ call+0(FP),AX
 _aw(64,Z0)
 dup 32(AX),Z1
 cmp $1,Z1,Z0,K1
@@ -267,7 +267,7 @@ _hh(X4,56)
 _y6
 
 TEXT ·bounds_avx512(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+MOVQ call+0(FP),AX
 _aw(8,Z0)
 mv (DX),Z1
 _ho(SI,DI)
@@ -286,7 +286,7 @@ _hh(X1,40)
 _y6
 
 TEXT ·zeros_avx512(SB), NOSPLIT, $0-8
-_wy
+_Ja
 mq 8(AX),SI
 ml $0,DI
 _wQ(DI,Z0)

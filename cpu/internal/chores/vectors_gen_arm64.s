@@ -8,14 +8,14 @@
 #define _Ga(a) MOVWU a(R8),R10;ADD R10<<2,R4,R10
 #define _2N(a) ADD a<<2,R4,a;MOVWU (a),a
 #define _Ty(c) PRFM (R10),PLDL1KEEP;MOVWU c(R8),R10
-#define _6J(e) D call+0(FP),R0;D e(R0),R3
+#define _O6(e) MOVD call+0(FP),R0;D e(R0),R3
 #define _yJ(a,b) _2N(a);MOVW a,b(R9)
 #define _e7(a) D a(R0),R5;ADD R3<<2,R5,R5
 #define _yo(a,c) FMOVS a,R3;MOVW R3,c(R0)
 #define _9Q(a) _Ty(a);_yJ(R10,a)
 
 TEXT ·compress_neon(SB), NOSPLIT, $0-8
-_6J(72)
+_O6(72)
 D 64(R0),R4
 Q (R4),F0
 D $4,R4
@@ -56,7 +56,7 @@ MOVW R7,80(R0)
 RET
 
 TEXT ·gather_neon(SB), NOSPLIT, $0-8
-D call+0(FP),R0
+MOVD call+0(FP),R0
 D (R0),R3
 D 8(R0),R4
 D 16(R0),R5
@@ -92,7 +92,7 @@ BHI l1
 RET
 
 TEXT ·extremes_neon(SB), NOSPLIT, $0-8
-_6J(64)
+_O6(64)
 Q (R3),F0
 ADD $32,R0,R3
 VLD1R (R3),[V1.S4]
@@ -173,7 +173,7 @@ _yo(F6,56)
 RET
 
 TEXT ·bounds_neon(SB), NOSPLIT, $0-8
-_6J(8)
+_O6(8)
 Q (R3),F0
 Q (R3),F1
 D $0,R4
@@ -199,7 +199,7 @@ _yo(F1,40)
 RET
 
 TEXT ·zeros_neon(SB), NOSPLIT, $0-8
-_6J(64)
+_O6(64)
 Q (R3),F0
 D $4,R3
 VDUP R3,V1.S4

@@ -52,7 +52,7 @@
 #define _zI(a,b) xor a,b,a;add a,b,b
 #define _X8(a,b,c) add a,b,b;rol $c,a,a
 #define _DL(a,b,c) rol $a,b,b;xor b,c,b
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _1U(a,b,c,e) _TZ(a,b,c);mv (b)(c*4),e
 #define _VA(a,b,c,d) add a,b,c;xor d,a,a
@@ -61,7 +61,7 @@
 #define _nL(a,b,c) lea a(b),b;CMPQ b,c
 #define _vy(a,c,d,e,f,h,i,j) _Pw(a,BX,c,d,e);_Pw(f,BX,h,i,j)
 #define _NA(a,b,c) _X8(a,b,c);_zI(a,b)
-#define _PQ _ZU;mq 72(AX),CX
+#define _uZ _K9;mq 72(AX),CX
 #define _Tn mq (AX),DX;_gT
 #define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
 #define _38(a,d) ml a(AX),SI;ml $d,DI
@@ -180,7 +180,7 @@
 #define _ap(a,b,c,e,h) _6d(a,b,c,16704,e);_6d(e,b,c,33408,h)
 
 TEXT ·plant_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Y0)
 mv Y0,96(CX)
@@ -342,7 +342,7 @@ _tb(8)
 _y6
 
 TEXT ·plant_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Z0)
 _8F(16)
@@ -486,7 +486,7 @@ _tb(16)
 _y6
 
 TEXT ·rootPlace_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Y0)
 mv Y0,5536(CX)
@@ -770,7 +770,7 @@ _3L
 _y6
 
 TEXT ·rootPlace_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Z0)
 mv Z0,11072(CX)
@@ -1032,7 +1032,7 @@ _3L
 _y6
 
 TEXT ·rootCells_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _nI
 _Oc
@@ -1184,7 +1184,7 @@ _xY
 RET
 
 TEXT ·rootCells_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _nI
 _Oc
@@ -1323,7 +1323,7 @@ _xY
 RET
 
 TEXT ·weather_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Y0)
 _8F(8)
@@ -1354,7 +1354,7 @@ _tb(8)
 _y6
 
 TEXT ·weather_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Z0)
 _8F(16)
@@ -1383,7 +1383,7 @@ _tb(16)
 _y6
 
 TEXT ·flow_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Y0)
 _8F(8)
@@ -1439,7 +1439,7 @@ _tb(8)
 _y6
 
 TEXT ·flow_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Z0)
 _8F(16)
@@ -1491,7 +1491,7 @@ _tb(16)
 _y6
 
 TEXT ·drinkCells_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _nI
 _Oc
@@ -1702,7 +1702,7 @@ _xY
 RET
 
 TEXT ·drinkCells_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _nI
 _Oc
@@ -1905,7 +1905,7 @@ _xY
 RET
 
 TEXT ·growCount_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Y0)
 _8F(8)
@@ -1980,7 +1980,7 @@ _tb(8)
 _y6
 
 TEXT ·growCount_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Z0)
 _8F(16)
@@ -2044,7 +2044,7 @@ _tb(16)
 _y6
 
 TEXT ·growFill_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Y0)
 mv Y0,7712(CX)
@@ -2376,7 +2376,7 @@ _3L
 _y6
 
 TEXT ·growFill_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Z0)
 mv Z0,15424(CX)
@@ -2693,7 +2693,7 @@ _3L
 _y6
 
 TEXT ·growUpdate_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Y0)
 _8F(8)
@@ -2760,7 +2760,7 @@ _tb(8)
 _y6
 
 TEXT ·growUpdate_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _Tn
 _xL(Z0)
 _8F(16)

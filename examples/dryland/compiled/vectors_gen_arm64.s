@@ -15,7 +15,7 @@
 #define _jb(a,b,c,d) ADD $a,b,c;VLD1R (c),[d.S4]
 #define _GV(a,c,d,e,f,h,i,j) _QR(a,R1,c,d,e);_QR(f,R1,h,i,j)
 #define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _rk D 72(R0),R2;D (R0),R3
 #define _WF MRS FPCR,R4;D R4,(R2)
 #define _fd ORR $(1<<24),R4;MSR R4,FPCR
@@ -56,7 +56,7 @@
 #define _Vf(a,b,e,f) _Gz(a,b);_sj(120,R0,e,a,f)
 
 TEXT ·plant_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -155,7 +155,7 @@ _4C
 RET
 
 TEXT ·rootPlace_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -360,7 +360,7 @@ _4C
 RET
 
 TEXT ·rootCells_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _fd
@@ -539,7 +539,7 @@ _4C
 RET
 
 TEXT ·weather_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -569,7 +569,7 @@ _4C
 RET
 
 TEXT ·flow_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -617,7 +617,7 @@ _4C
 RET
 
 TEXT ·drinkCells_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _fd
@@ -848,7 +848,7 @@ _4C
 RET
 
 TEXT ·growCount_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -905,7 +905,7 @@ _4C
 RET
 
 TEXT ·growFill_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -1172,7 +1172,7 @@ _4C
 RET
 
 TEXT ·growUpdate_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3

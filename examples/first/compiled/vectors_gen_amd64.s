@@ -66,7 +66,7 @@
 #define _td(e) VBROADCASTF128 45888(DI)(R10*4),e;VINSERTF128 $1,45888(DI)(R11*4),e,e
 #define _27(a,b) mk a,b;POPCNTL b,b
 #define _J0(e) VBROADCASTF32X4 45888(DX)(R9*4),e;_Mt(1,R10,e,2,R11)
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
@@ -165,7 +165,7 @@
 #define _9fo(b,d) shr $23,b,b;cmp $0,d,b,K2
 
 TEXT ·plant_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Y0,96)
@@ -345,7 +345,7 @@ _sZ
 _y6
 
 TEXT ·plant_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _Tu(Z0)
@@ -499,7 +499,7 @@ _sZ
 _y6
 
 TEXT ·crowd_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,96(CX)
 mq 96(AX),SI
@@ -721,7 +721,7 @@ _DG(l2)
 RET
 
 TEXT ·crowd_avx2_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,96(CX)
 mq 96(AX),SI
@@ -1074,7 +1074,7 @@ _DG(l1)
 RET
 
 TEXT ·crowd_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -1269,7 +1269,7 @@ _DG(l2)
 RET
 
 TEXT ·crowd_avx512_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -1584,7 +1584,7 @@ _DG(l1)
 RET
 
 TEXT ·crowd_avx512_multiplying(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -1822,7 +1822,7 @@ _DG(l2)
 RET
 
 TEXT ·grow_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Y0,96)
@@ -1919,7 +1919,7 @@ _sZ
 _y6
 
 TEXT ·grow_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _Tu(Z0)
@@ -2008,7 +2008,7 @@ _sZ
 _y6
 
 TEXT ·measure_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _Tu(Y0)
@@ -2044,7 +2044,7 @@ _sZ
 _y6
 
 TEXT ·measure_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _Tu(Z0)

@@ -17,7 +17,7 @@
 #define _Co(a,b,c,d,e,f) _jb(a,b,c,d);_jb(e,b,c,f)
 #define _08(e) ADD R14<<2,R5,R14;Q 45888(R14),e
 #define _io(a) MOVHU a(R13),R14;ADD R14<<2,R5,R14
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
 #define _md(b,c) AND $63,b,c;ADD c<<2,R4,c
 #define _Bx(b,c) SUB R13,b,b;MOVW b,c(R11)
@@ -25,7 +25,7 @@
 #define _Vw(a) FMOVS a,R15;LSR $6,R15,R15
 
 TEXT ·plant_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4
@@ -156,7 +156,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·crowd_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 D 96(R0),R4
@@ -543,7 +543,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·grow_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4
@@ -660,7 +660,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·measure_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4

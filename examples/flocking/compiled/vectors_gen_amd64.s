@@ -60,7 +60,7 @@
 #define _ab(a,b) itof a,a;itof b,b
 #define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
 #define _Mt(a,d,f,h,i) VINSERTF32X4 $a,45888(DX)(d*4),f,f;VINSERTF32X4 $h,45888(DX)(i*4),f,f
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
@@ -142,7 +142,7 @@
 #define _ka(a,b,d,e,f) mv (a)(b*4),d;_kY(e,f,d,a,b)
 
 TEXT ·hatch_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Y0,2816)
@@ -413,7 +413,7 @@ _xY
 RET
 
 TEXT ·hatch_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Z0,5632)
@@ -654,7 +654,7 @@ _xY
 RET
 
 TEXT ·watch_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq 96(AX),SI
 mq SI,96(CX)
@@ -964,7 +964,7 @@ _xY
 RET
 
 TEXT ·watch_avx2_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,96(CX)
 mq 96(AX),SI
@@ -1389,7 +1389,7 @@ _xY
 RET
 
 TEXT ·watch_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 mq 368(AX),SI
@@ -1660,7 +1660,7 @@ _xY
 RET
 
 TEXT ·watch_avx512_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -2073,7 +2073,7 @@ _xY
 RET
 
 TEXT ·fly_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Y0,4992)
@@ -2327,7 +2327,7 @@ _xY
 RET
 
 TEXT ·fly_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Z0,9984)
@@ -2567,7 +2567,7 @@ _xY
 RET
 
 TEXT ·measure_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 dup 160(AX),Y0
@@ -2619,7 +2619,7 @@ _xY
 RET
 
 TEXT ·measure_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 dup 160(AX),Z0

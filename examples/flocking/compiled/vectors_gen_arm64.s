@@ -15,7 +15,7 @@
 #define _0L(a,b,c,d,e) _5f(a,b,c,d);Q (c),e
 #define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
 #define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _M2(a,b,c) ADD $a,b,b;CMP b,c
 #define _d6(a,b,c) Q a,(b);_0L(c,R3,b,R6,a)
 #define _N7(a) FMOVD a,R27;CMP ZR,R27
@@ -30,7 +30,7 @@
 #define _Bx(b,c) SUB R13,b,b;MOVW b,c(R11)
 
 TEXT ·hatch_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4
@@ -220,7 +220,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·watch_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 D 96(R0),R4
@@ -656,7 +656,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·fly_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4
@@ -867,7 +867,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·measure_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4

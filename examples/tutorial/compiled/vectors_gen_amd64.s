@@ -68,7 +68,7 @@
 #define _OH(a) _oq(a);lea (CX),R10
 
 TEXT ·burn_avx2(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+MOVQ call+0(FP),AX
 mq 48(AX),BX
 mq 72(AX),CX
 mq (AX),DX
@@ -452,7 +452,7 @@ VZEROUPPER
 RET
 
 TEXT ·burn_avx512(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+MOVQ call+0(FP),AX
 mq 48(AX),BX
 mq 72(AX),CX
 mq (AX),DX

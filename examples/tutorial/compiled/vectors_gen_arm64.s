@@ -21,7 +21,7 @@
 #define _N7(a) FMOVD a,R27;CMP ZR,R27
 
 TEXT ·burn_neon(SB), NOSPLIT, $0-8
-D call+0(FP),R0
+MOVD call+0(FP),R0
 D 48(R0),R1
 D 72(R0),R2
 D (R0),R3

@@ -56,7 +56,7 @@
 #define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
 #define _GS(a,c,e,h) VBROADCASTF128 a(DI)(c*4),e;VINSERTF128 $1,a(DI)(h*4),e,e
 #define _9a(a,c,e,h,j) VBROADCASTF32X4 a(DX)(c*4),e;_f7(1,a,h,e,2,j)
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _HI(b) lea -1(b),b;CMPQ b,$0
 #define _AX(a,b,c,d,e) mq a(b),c;mq d(b),e
@@ -80,7 +80,7 @@
 #define _xl(a,b,c,d,e,i) _9a(a,b,c,d,e);VINSERTF32X4 $3,a(DX)(i*4),c,c
 #define _ex(a,b) sub a,b,b;itof b,b
 #define _zb(b,c) sar $22,b,b;add c(CX),b,b
-#define _PQ _ZU;mq 72(AX),CX
+#define _uZ _K9;mq 72(AX),CX
 #define _zR(c) mq (AX),DX;mq DX,c(CX)
 #define _hU(a,d) mq a(AX),SI;mq SI,d(CX)
 #define _fk _gT;VLDMXCSR 4(CX)
@@ -416,7 +416,7 @@
 #define _Im(a,b,c,d,e,f,h) _q0(a,b,c,d,e);_H0(f,d,e,c,a,h)
 #define _4T(a,b,c) _ef(a,b);_0C(c,a,b)
 #define _bJ(a,b,c,e,f) _Xo(a,b,c,R12);sub e,f,b
-#define _QK(a) _PQ;_zR(a)
+#define _cV(a) _uZ;_zR(a)
 #define _jir mv Y4,44736(R8);_sd(Y3,Y0,32,R8)
 #define _f2(c,d,e) _fa(R8,R10,c);_pf(R10,d,e)
 #define _J8(a,b,c,d,h) _Ol(a,b,c,d);_wf(R10,R11,h)
@@ -457,7 +457,7 @@
 #define _rI(a,d) mq a(CX),DX;_Cy(DX,d)
 #define _93a(a,b,c,d) VMOVD a,b;_pF(b,c,d)
 #define _u1(a,b,c,d,e,f) cmp $a,b,c,d;cmp $a,b,e,f
-#define _pL _PQ;mq (AX),DX
+#define _pn _uZ;mq (AX),DX
 #define _pq(c,d) _fa(R8,R10,c);_E9(R10,d,0)
 #define _Le(a,b,c,d,e,f,h,i,j) _o5(a,b,c,d,e);_o5(a,f,h,i,j)
 #define _CP(a,b,c,d) SUBQ a,b;_8n(c,b,d)
@@ -550,7 +550,7 @@
 #define _AU(a,b,d,e) mv a,b;VPTERNLOGD $0x96,d,e,b
 #define _s6(c,d) mq R10,R9;_Db(c,d)
 #define _6C(b,c) shr $16,b,b;add b,c,c
-#define _kVq _QK(96);_hU(96,128)
+#define _sH _cV(96);_hU(96,128)
 #define _Tp(c) _fk;mq 368(AX),c
 #define _Js eq Y0,Y1,Y4;xor Y2,Y4,Y4
 #define _B5(a) mv a(BX),Y0;mv Y0,44736(R8)
@@ -677,7 +677,7 @@
 #define _n3(b,i,k,m,o,p,q,r,s,t,u) _kA(Z22,b,Z23,Z19,Z21,Z20,K2,i,Z24,k,m,Z25,o,p,q);_AQ(r,s,t,u)
 
 TEXT ·count_avx2(SB), NOSPLIT, $0-8
-_kVq
+_sH
 _Tp(DI)
 mv 128(BX),Y0
 mq DI,R8
@@ -791,7 +791,7 @@ CMPQ R8,R9
 _3M(l2)
 
 TEXT ·count_avx2_lists(SB), NOSPLIT, $0-8
-_kVq
+_sH
 _FC
 _2d(192)
 _Dy(128,BX,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5,288,Y6,736,Y7)
@@ -915,7 +915,7 @@ _Pw(128,BX,Y0,0,Y2)
 _3M(l1)
 
 TEXT ·count_avx512(SB), NOSPLIT, $0-8
-_QK(192)
+_cV(192)
 _Tp(SI)
 mv 256(BX),Z0
 mq SI,DI
@@ -1033,7 +1033,7 @@ _Z3(l10,Z12)
 _3M(l2)
 
 TEXT ·count_avx512_lists(SB), NOSPLIT, $0-8
-_QK(192)
+_cV(192)
 _fk
 _5g(256,384)
 _Dy(256,BX,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5,576,Z6,1472,Z7)
@@ -1141,7 +1141,7 @@ _Z3(l11,Z21)
 _3M(l1)
 
 TEXT ·hegyi_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 _hU(96,1728)
 _Tp(DI)
 mv 160(BX),Y0
@@ -1298,7 +1298,7 @@ _NV(168,Y2,Y3,Y4,192,Y8)
 _3M(l2)
 
 TEXT ·hegyi_avx2_lists(SB), NOSPLIT, $0-8
-_QK(1728)
+_cV(1728)
 _Pg(1760)
 _2d(1824)
 mv 160(BX),Y0
@@ -1439,7 +1439,7 @@ _iKe
 _3M(l1)
 
 TEXT ·hegyi_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _Tp(SI)
 mv 320(BX),Z0
 mq SI,DI
@@ -1580,7 +1580,7 @@ CMPQ DI,R8
 _3M(l2)
 
 TEXT ·hegyi_avx512_lists(SB), NOSPLIT, $0-8
-_QK(3456)
+_cV(3456)
 _fk
 _6P(3520,3648,320,1280,1856,0,1536,960,1024,640)
 _Dy(2368,BX,Z8,128,Z9,832,Z10,1088,Z11,1152,Z12,1600,Z13,1728,Z14,1792,Z15)
@@ -1709,7 +1709,7 @@ CMPQ DI,R8
 _3M(l1)
 
 TEXT ·rK1_avx2_lists(SB), NOSPLIT, $0-8
-_QK(4992)
+_cV(4992)
 _Pg(5024)
 _2d(5088)
 mv 160(BX),Y0
@@ -1915,7 +1915,7 @@ _iKe
 _3M(l1)
 
 TEXT ·rK1_avx512_lists(SB), NOSPLIT, $0-8
-_QK(9984)
+_cV(9984)
 _fk
 _6P(10048,10176,320,2560,704,0,896,2816,2176,2240)
 _Dy(448,BX,Z8,1088,Z9,128,Z10,1280,Z11,1536,Z12,1600,Z13,1664,Z14,2368,Z15)
@@ -2100,7 +2100,7 @@ CMPQ DI,R8
 _3M(l1)
 
 TEXT ·rK2_avx2_lists(SB), NOSPLIT, $0-8
-_QK(4992)
+_cV(4992)
 _Pg(5024)
 _2d(5088)
 mv 160(BX),Y0
@@ -2307,7 +2307,7 @@ _iKe
 _3M(l1)
 
 TEXT ·rK2_avx512_lists(SB), NOSPLIT, $0-8
-_QK(9984)
+_cV(9984)
 _fk
 _6P(10048,10176,320,2560,704,0,896,2816,2176,2240)
 _Dy(448,BX,Z8,1088,Z9,128,Z10,1280,Z11,1536,Z12,1600,Z13,1664,Z14,2368,Z15)
@@ -2496,7 +2496,7 @@ CMPQ DI,R8
 _3M(l1)
 
 TEXT ·bAL_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 mq 96(AX),SI
 mq SI,96(CX)
 _Tp(DI)
@@ -2632,7 +2632,7 @@ _NV(192,Y5,Y7,Y8,216,Y12)
 _3M(l2)
 
 TEXT ·bAL_avx2_lists(SB), NOSPLIT, $0-8
-_kVq
+_sH
 _FC
 _2d(192)
 _Ju(128,BX,Y0,800,Y1,0,Y2,608,Y3,704,Y4)
@@ -2762,7 +2762,7 @@ _Pw(128,BX,Y0,800,Y1)
 _3M(l1)
 
 TEXT ·bAL_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _Tp(SI)
 mv 256(BX),Z0
 mq SI,DI
@@ -2891,7 +2891,7 @@ _cz(192,Z24,K1,216,Z28)
 _3M(l2)
 
 TEXT ·bAL_avx512_lists(SB), NOSPLIT, $0-8
-_QK(192)
+_cV(192)
 _fk
 _5g(256,384)
 _Dy(256,BX,Z0,1600,Z1,0,Z2,1216,Z3,1408,Z4,832,Z5,896,Z6,576,Z7)
@@ -3013,7 +3013,7 @@ _Pw(0,BX,Z2,1216,Z3)
 _3M(l1)
 
 TEXT ·sumSizes_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _NM(Y0)
 _3E(8)
@@ -3077,7 +3077,7 @@ _HU
 RET
 
 TEXT ·sumSizes_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _NM(Z0)
 _3E(16)
@@ -3136,7 +3136,7 @@ _HU
 RET
 
 TEXT ·strongestRival_avx2_lists(SB), NOSPLIT, $0-8
-_QK(4992)
+_cV(4992)
 _Pg(5024)
 _2d(5088)
 _Ju(256,BX,Y0,512,Y1,0,Y2,768,Y3,480,Y4)
@@ -3362,7 +3362,7 @@ CMPQ R8,R9
 _J81(256,512,0,768,480)
 
 TEXT ·strongestRival_avx512_lists(SB), NOSPLIT, $0-8
-_QK(9984)
+_cV(9984)
 _fk
 _6P(10048,10176,512,1024,0,960,768,1216,3072,1408)
 _Dy(1600,BX,Z8,128,Z9,1664,Z10,1728,Z11,1792,Z12,1920,Z13,2496,Z14,1536,Z15)
@@ -3579,7 +3579,7 @@ _1R(960,BX,Z3,768,Z4,3072,Z6,1408,Z7)
 _3M(l1)
 
 TEXT ·nCI_avx2_lists(SB), NOSPLIT, $0-8
-_QK(3904)
+_cV(3904)
 _Pg(3936)
 _2d(4000)
 _Dy(256,BX,Y0,512,Y1,0,Y2,384,Y3,1440,Y4,608,Y5,704,Y6,768,Y7)
@@ -3795,7 +3795,7 @@ _1Z(312,Y1,Y10,Y12)
 _J81(256,512,0,384,1440)
 
 TEXT ·nCI_avx512_lists(SB), NOSPLIT, $0-8
-_QK(7808)
+_cV(7808)
 _fk
 _6P(7872,8000,512,1024,0,768,2880,1216,1408,128)
 _Dy(1664,BX,Z8,1792,Z9,1920,Z10,2496,Z11,2944,Z12,3072,Z13,3200,Z14,3264,Z15)
@@ -4005,7 +4005,7 @@ _1R(2880,BX,Z4,1216,Z5,1408,Z6,128,Z7)
 _3M(l1)
 
 TEXT ·nCIInUnits_avx2_lists(SB), NOSPLIT, $0-8
-_QK(3904)
+_cV(3904)
 _Pg(3936)
 _2d(4000)
 _1R(352,BX,Y0,1696,Y1,768,Y2,0,Y3)
@@ -4272,7 +4272,7 @@ _1R(352,BX,Y0,1696,Y1,768,Y2,0,Y3)
 _3M(l1)
 
 TEXT ·nCIInUnits_avx512_lists(SB), NOSPLIT, $0-8
-_QK(7808)
+_cV(7808)
 _fk
 _6P(7872,8000,704,3392,1536,0,1024,3264,1728,1920)
 _Dy(128,BX,Z8,2240,Z9,2816,Z10,3200,Z11,3328,Z12,3648,Z13,3712,Z14,3776,Z15)
@@ -4543,7 +4543,7 @@ _Vx(3392,BX,Z1,1536,Z2,0,Z3,1024,Z4,3264,Z5,1728,Z6)
 _3M(l1)
 
 TEXT ·takeExponents_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _NM(Y0)
 _3E(8)
@@ -4589,7 +4589,7 @@ _HU
 RET
 
 TEXT ·takeExponents_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _NM(Z0)
 _3E(16)
@@ -4630,7 +4630,7 @@ _HU
 RET
 
 TEXT ·seek_avx2(SB), NOSPLIT, $0-8
-_kVq
+_sH
 _Tp(DI)
 mv 128(BX),Y0
 mq DI,R8
@@ -4781,7 +4781,7 @@ CMPQ R8,R9
 _3M(l2)
 
 TEXT ·seek_avx2_lists(SB), NOSPLIT, $0-8
-_kVq
+_sH
 _FC
 _2d(192)
 _Ju(128,BX,Y0,416,Y1,640,Y2,0,Y3,64,Y4)
@@ -4941,7 +4941,7 @@ CMPQ R8,R9
 _J81(128,416,640,0,64)
 
 TEXT ·seek_avx512(SB), NOSPLIT, $0-8
-_QK(192)
+_cV(192)
 _Tp(SI)
 mv 256(BX),Z0
 mq SI,DI
@@ -5134,7 +5134,7 @@ _Z3(l10,Z18)
 _3M(l2)
 
 TEXT ·seek_avx512_lists(SB), NOSPLIT, $0-8
-_QK(192)
+_cV(192)
 _fk
 _5g(256,384)
 _Dy(256,BX,Z0,320,Z1,832,Z2,1280,Z3,0,Z4,384,Z5,128,Z6,960,Z7)
@@ -5289,7 +5289,7 @@ _Pw(320,BX,Z1,1280,Z3)
 _3M(l1)
 
 TEXT ·widen_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _NM(Y0)
 _3E(8)
@@ -5328,7 +5328,7 @@ _HU
 RET
 
 TEXT ·widen_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _NM(Z0)
 _3E(16)
@@ -5364,7 +5364,7 @@ _HU
 RET
 
 TEXT ·countSeeking_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _NM(Y0)
 _3E(8)
@@ -5383,7 +5383,7 @@ _HU
 RET
 
 TEXT ·countSeeking_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _NM(Z0)
 _3E(16)
@@ -5402,7 +5402,7 @@ _HU
 RET
 
 TEXT ·overlap_avx2_lists(SB), NOSPLIT, $0-8
-_QK(8800)
+_cV(8800)
 _Pg(8832)
 _2d(8896)
 _Ju(256,BX,Y0,736,Y1,576,Y2,960,Y3,352,Y4)
@@ -5993,7 +5993,7 @@ _NV(288,Y1,Y7,Y8,312,Y12)
 _J81(256,736,576,960,352)
 
 TEXT ·overlap_avx512_lists(SB), NOSPLIT, $0-8
-_QK(17600)
+_cV(17600)
 _fk
 _6P(17664,17792,512,1152,704,3008,3264,576,1664,960)
 _Dy(0,BX,Z8,1728,Z9,2304,Z10,1920,Z11,2880,Z12,2944,Z13,3072,Z14,3520,Z15)

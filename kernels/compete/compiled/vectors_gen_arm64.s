@@ -40,7 +40,7 @@
 #define _qG(a) MOVHU a(R13),R16;ADD R16<<2,R5,R16
 #define _6u(a,c,d) Q a(R16),c;MOVHU d(R13),R16
 #define _B7(a,b,e,f,h,i,j,k) _Eh(a,b);_jr(0x4f04441d,0x6e3cefbd,e,f,h,i,j,k)
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _rk D 72(R0),R2;D (R0),R3
 #define _5J(a,c) D $a,R5;VDUP R5,c.S4
 #define _OX(a,b,c,d) Q a(b),c;W $d
@@ -238,7 +238,7 @@
 #define _Ns(d) _jr(0x4ea266b5,0x6e34de94,0x4e35ceb4,d,0x6e34e6b5,0x4e351e73,0x4e201e73,0x4eb1ba73);_7J(F19)
 
 TEXT ·count_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw
@@ -363,7 +363,7 @@ _OZ
 RET
 
 TEXT ·hegyi_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw
@@ -553,7 +553,7 @@ _OZ
 RET
 
 TEXT ·rK1_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw
@@ -797,7 +797,7 @@ _OZ
 RET
 
 TEXT ·rK2_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw
@@ -1039,7 +1039,7 @@ _OZ
 RET
 
 TEXT ·bAL_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw
@@ -1174,7 +1174,7 @@ _OZ
 RET
 
 TEXT ·sumSizes_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _4P(R4)
 _YQ
@@ -1214,7 +1214,7 @@ _4C
 RET
 
 TEXT ·strongestRival_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw
@@ -1470,7 +1470,7 @@ _OZ
 RET
 
 TEXT ·nCI_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw
@@ -1731,7 +1731,7 @@ _OZ
 RET
 
 TEXT ·nCIInUnits_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw
@@ -2053,7 +2053,7 @@ _OZ
 RET
 
 TEXT ·takeExponents_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _4P(R4)
 _YQ
@@ -2100,7 +2100,7 @@ _4C
 RET
 
 TEXT ·seek_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw
@@ -2253,7 +2253,7 @@ _OZ
 RET
 
 TEXT ·widen_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _4P(R4)
 _YQ
@@ -2284,7 +2284,7 @@ _4C
 RET
 
 TEXT ·countSeeking_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _4P(R4)
 _YQ
@@ -2306,7 +2306,7 @@ _4C
 RET
 
 TEXT ·overlap_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _5t
 _UL
 _Vw

@@ -59,7 +59,7 @@
 #define _DL(a,b,c) rol $a,b,b;xor b,c,b
 #define _UN(a,b,c) _v5(a,b);mv b,c(CX)
 #define _vY(a,e) VMOVD a,R14;dup (R13)(R14*4),e
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
@@ -249,7 +249,7 @@
 #define _za(a,b) _bR(a,b);ml 4(SI),R10
 
 TEXT ·catchPlace_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _WX(Y0,7712)
@@ -525,7 +525,7 @@ _3L
 _y6
 
 TEXT ·catchPlace_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _WX(Z0,15424)
@@ -803,7 +803,7 @@ _3L
 _y6
 
 TEXT ·catchBid_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _F0(Y0)
@@ -1033,7 +1033,7 @@ _3L
 _y6
 
 TEXT ·catchBid_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _F0(Z0)
@@ -1250,7 +1250,7 @@ _3L
 _y6
 
 TEXT ·interceptPlace_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _WX(Y0,6624)
@@ -1469,7 +1469,7 @@ _3L
 _y6
 
 TEXT ·interceptPlace_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _WX(Z0,13248)
@@ -1694,7 +1694,7 @@ _3L
 _y6
 
 TEXT ·interceptBid_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _F0(Y0)
@@ -1824,7 +1824,7 @@ _3L
 _y6
 
 TEXT ·interceptBid_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _F0(Z0)
@@ -1955,7 +1955,7 @@ _3L
 _y6
 
 TEXT ·filterPlace_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _WX(Y0,6624)
@@ -2201,7 +2201,7 @@ _3L
 _y6
 
 TEXT ·filterPlace_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _WX(Z0,13248)
@@ -2455,7 +2455,7 @@ _3L
 _y6
 
 TEXT ·filterBid_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _F0(Y0)
@@ -2605,7 +2605,7 @@ _3L
 _y6
 
 TEXT ·filterBid_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _F0(Z0)
@@ -2762,7 +2762,7 @@ _3L
 _y6
 
 TEXT ·collect_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _WX(Y0,6624)
@@ -2907,7 +2907,7 @@ _3L
 _y6
 
 TEXT ·collect_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Z0)
@@ -3051,7 +3051,7 @@ _3L
 _y6
 
 TEXT ·lightGround_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _WX(Y0,2272)
@@ -3292,7 +3292,7 @@ _3L
 _y6
 
 TEXT ·lightGround_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _WX(Z0,4544)

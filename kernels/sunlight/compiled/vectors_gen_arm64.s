@@ -24,7 +24,7 @@
 #define _eB(a,b,c) _yq(a);_Oy(b,c,0x4f0167fd,0x6e3ddf9c)
 #define _07(a,e,f,h) _5f(a,R3,R7,R6);_om(R7,e,f,h)
 #define _1W(a,b) _s0(a);_Oy(b,0x4f0167fd,0x6e3ddf9c,0x4f04441d)
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _rk D 72(R0),R2;D (R0),R3
 #define _WF MRS FPCR,R4;D R4,(R2)
 #define _fd ORR $(1<<24),R4;MSR R4,FPCR
@@ -83,7 +83,7 @@
 #define _dj(q,s) _wv(272,F2,80,F8,112,F9,224,F11,256,F15,48,F16,192,F17,q,F18);Q s(R1),F19
 
 TEXT ·catchPlace_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _Zb(3856)
@@ -318,7 +318,7 @@ _4C
 RET
 
 TEXT ·catchBid_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _fd
@@ -564,7 +564,7 @@ _4C
 RET
 
 TEXT ·interceptPlace_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _Zb(3312)
@@ -746,7 +746,7 @@ _4C
 RET
 
 TEXT ·interceptBid_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _fd
@@ -901,7 +901,7 @@ _4C
 RET
 
 TEXT ·filterPlace_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _Zb(3312)
@@ -1110,7 +1110,7 @@ _4C
 RET
 
 TEXT ·filterBid_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _fd
@@ -1283,7 +1283,7 @@ _4C
 RET
 
 TEXT ·collect_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _Zb(3312)
@@ -1400,7 +1400,7 @@ _4C
 RET
 
 TEXT ·lightGround_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _Zb(1136)

@@ -65,7 +65,7 @@
 #define _ER(a,b,d) VMOVD a,b;PREFETCHT0 1024(d)(b*4)
 #define _KU(a,b,c,d) _zI(a,b);ROTATE(c,a,d,a)
 #define _BZ(a,b,c) _zI(a,b);rol $c,a,a
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
@@ -184,7 +184,7 @@
 #define _ui(a,c,d,e) fadd a(BX),c,c;fmul d,e,d
 #define _Zi(a,b,c,e) fmul a,b,a;fadd c(BX),e,e
 #define _m1(c,d,h,i) mv 96(R10),c;_Gi(d,R11,R9,h,c,i)
-#define _oGU _ZU;_20
+#define _IV _K9;_20
 #define _lf(a) _gT;_xL(a)
 #define _Rr(a) _TI;_MP(a)
 #define _J2(a,b,c,d) xor a,b,b;_yi(c,a,d,b)
@@ -269,13 +269,13 @@
 #define _X2(a,b,c,d,e,f,h,i,j) _gh(a,b,c,d,e,f,h);_AF(b,i,d,a,j)
 #define _lN(b,e) _m1(Y8,b,Y10,Y2);_m1(Y8,e,Y10,Y2)
 #define _4B(c,e) _3S(192,K3,c,Z17);_3S(192,K3,e,Z17)
-#define _8g(a) _oGU;_lf(a)
+#define _1O(a) _IV;_lf(a)
 #define _h9(a,b,c,d,e) _KV(a,b,c,d,e);_qo(a)
 #define _WW(a,b,c) _JC(a,b,c,R8,1,DI,SI);_3M(l1)
 #define _Yk(a,b,c) _Om(a,b,c,R8,1,DI,SI);_3M(l1)
 #define _i76(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _38(a,b,c,d,e,f,h,i,j,k,m);_38(a,b,n,o,e,f,h,p,j,k,q)
 #define _p3(f,h,k,n,o,p) _lm(6720,R10,Z21,168,R11,f,h,256,R12,k,K1);_lm(6720,R10,Z21,168,R11,n,o,256,R12,p,K1)
-#define _sg(a,b) _8g(a);_Rr(b)
+#define _FL(a,b) _1O(a);_Rr(b)
 #define _ww(a,b,c,d,e) pick a,b,c,c;mv c,(d)(e*4)
 #define _iz(a,e,h) _sl(a,DX,R9,R8,e);sar $31,e,h
 #define _dD(a,b,c,e,f) JLS a;GATHER8((b)(c*4),e,f)
@@ -300,7 +300,7 @@
 #define _qQ(a,e,f) VPTESTNMD a,Z25,K2;fcmp $2,e,f,K2,K2
 #define _QV(a,c,d,e) mw a(R8),c;mw d(R8),e
 #define _ci(a,b,c) _6m(a,b,c);_DZ(b,c)
-#define _8i(a,b) _8g(a);_lV(a,b)
+#define _gD(a,b) _1O(a);_lV(a,b)
 #define _NB(a,e) mv a,(R9)(R8*4);_sl(e,DX,R9,R8,a)
 #define _9w(a,e,f,h,i) _sl(a,DX,R9,R8,e);pick f,h(i),e,e
 #define _Tm(a,c,d,e,f) xor a(BX),c,d;mv e(BX),f
@@ -366,7 +366,7 @@
 #define _CI(b,c,d,e,f,h,i,j) _os(1280,b,c,d,e);_7y(f,h,e,c,i,j)
 #define _0s(c,d) _KZ(5632,R9,c,d);_mO(c,d,15,26)
 #define _NM(c,e) _3S(192,K3,c,Z24);mv e(R10),Z24
-#define _dM(a,b,c) _sg(a,b);_Ok(c)
+#define _sj(a,b,c) _FL(a,b);_Ok(c)
 #define _f5(a,b,e,f,h,i,j,k,m) _uG(a,b,0,32,e,f,h,i,j,k);_dD(m,b,e,f,i)
 #define _rg(a,b,c,d,e,f,h,i) _vN(a,b,c,d);_dd(e,f,h,b,c,i,d)
 #define _v0(a,b,c,d) _dA(a,b,c,d);CMPQ b,R12
@@ -374,7 +374,7 @@
 #define _6S(a,c,e) _QV(a,R9,c,R10);mw e(R8),R11
 #define _lV3(a,b,c,d,e,f) _Tm(a,b,c,d,e);_yi(a,e,f,c)
 #define _vK(a,b,c,d,e,f,h,i,j,k) _Wk(a,b,c,d,e,f,h);_y7(i,b,j,d,e,k)
-#define _zL(b,c,e,h,j,m,o,q,s) _8i(Z0,b);_Dy(c,BX,Z0,e,Z1,h,Z2,j,Z3,m,Z4,o,Z5,q,Z6,s,Z7)
+#define _GGO(b,c,e,h,j,m,o,q,s) _gD(Z0,b);_Dy(c,BX,Z0,e,Z1,h,Z2,j,Z3,m,Z4,o,Z5,q,Z6,s,Z7)
 #define _P2(a,b,c) _7I(a,b,c);_ab2(b,c)
 #define _SwL(a,b,c,d,e,f) _vi(a,b,c);_h9(d,e,a,b,f)
 #define _xo(a,b,c,d,e,f,h) _7b(a,b,c,d);_x9(e,f,c,h)
@@ -383,7 +383,7 @@
 #define _vb(a,c) fsub a(CX),c,c;max Y0,c,c
 #define _eP(a,b,c,d,e) pick a,b,c,c;pick a,d,e,e
 #define _Pt(c,e) _EI(408,AX,c,0,e);mq 392(AX),c
-#define _FL(a,b,c) ADDQ a,b;mq b,c(AX)
+#define _FL6(a,b,c) ADDQ a,b;mq b,c(AX)
 #define _9G(a,c) mq a(CX),c;_HI(c)
 #define _L4(a,b,c,d,e) _4z(a,b,c);_4z(d,e,a)
 #define _E1(a,c,d,e) mv a(CX),c;pick d,e,c,c
@@ -432,7 +432,7 @@
 #define _x1(a,b,c) _v2(a,b,c);itof a,a
 
 TEXT ·countPlants_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 _1R(96,BX,Y2,192,Y3,320,Y4,288,Y5)
 l1:
 gt Y1,Y0,Y6
@@ -485,7 +485,7 @@ l4:
 _WW(512,Y1,8)
 
 TEXT ·countPlants_avx512(SB), NOSPLIT, $0-8
-_sg(Z0,16)
+_FL(Z0,16)
 _DJ(192,576,640,384,768,960,64,448)
 _xM(512,Z10,128,Z11,704,Z12,256,Z13,832,Z14,896,Z15,1088,Z16)
 l1:
@@ -533,7 +533,7 @@ l4:
 _Yk(Z16,Z1,16)
 
 TEXT ·lookAround_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 _g8(288,Y2,32,Y3,352,Y4,416,Y5,480,Y6,192,Y7)
 l1:
 gt Y1,Y0,Y8
@@ -572,7 +572,7 @@ l4:
 _WW(512,Y1,8)
 
 TEXT ·lookAround_avx512(SB), NOSPLIT, $0-8
-_sg(Z0,16)
+_FL(Z0,16)
 _DJ(576,768,832,960,128,448,512,256)
 _1R(192,BX,Z10,896,Z11,1088,Z12,640,Z13)
 mk 64(BX),K1
@@ -612,7 +612,7 @@ l4:
 _Yk(Z12,Z1,16)
 
 TEXT ·findNearest_avx2(SB), NOSPLIT, $0-8
-_oGU
+_IV
 mq 96(AX),SI
 mq SI,96(CX)
 _fk
@@ -794,12 +794,12 @@ _Pt(R12,l9)
 mv 192(CX),Y6
 _Pn(Y6,R13)
 POPCNTL R13,R13
-_FL(R13,R12,392)
+_FL6(R13,R12,392)
 mq 400(AX),R12
 and Y5,Y6,Y5
 _Pn(Y5,R13)
 POPCNTL R13,R13
-_FL(R13,R12,400)
+_FL6(R13,R12,400)
 l9:
 _lI(4,SI,1,R11,R9)
 mv Y13,256(CX)
@@ -829,7 +829,7 @@ CMPQ R8,R9
 _3M(l2)
 
 TEXT ·findNearest_avx2_lists(SB), NOSPLIT, $0-8
-_oGU
+_IV
 mq DX,96(CX)
 mq 96(AX),SI
 mq SI,128(CX)
@@ -1140,12 +1140,12 @@ _Pt(R10,l10)
 mv 256(CX),Y8
 _Pn(Y8,R11)
 POPCNTL R11,R11
-_FL(R11,R10,392)
+_FL6(R11,R10,392)
 mq 400(AX),R10
 and Y5,Y8,Y5
 _Pn(Y5,R11)
 POPCNTL R11,R11
-_FL(R11,R10,400)
+_FL6(R11,R10,400)
 l10:
 lea 4(R9),R9
 add 160(BX),Y0,Y0
@@ -1182,7 +1182,7 @@ mv 0(BX),Y4
 _3M(l1)
 
 TEXT ·findNearest_avx512(SB), NOSPLIT, $0-8
-_oGU
+_IV
 _fk
 mq 368(AX),SI
 mv 256(BX),Z0
@@ -1330,11 +1330,11 @@ fmax Z21,Z9,K2,Z2
 _Pt(R12,l9)
 mk 256(CX),K2
 _27(K2,R13)
-_FL(R13,R12,392)
+_FL6(R13,R12,392)
 mq 400(AX),R12
 kand K2,K1,K1
 _27(K1,R13)
-_FL(R13,R12,400)
+_FL6(R13,R12,400)
 l9:
 _lI(4,R8,1,R11,R10)
 JCS l8
@@ -1359,7 +1359,7 @@ CMPQ DI,R8
 _3M(l2)
 
 TEXT ·findNearest_avx512_lists(SB), NOSPLIT, $0-8
-_oGU
+_IV
 mq DX,192(CX)
 _fk
 mq 368(AX),SI
@@ -1646,11 +1646,11 @@ fmax Z26,Z16,K2,Z9
 _Pt(R9,l10)
 mk 512(CX),K2
 _27(K2,R10)
-_FL(R10,R9,392)
+_FL6(R10,R9,392)
 mq 400(AX),R9
 kand K2,K1,K1
 _27(K1,R10)
-_FL(R10,R9,400)
+_FL6(R10,R9,400)
 l10:
 lea 4(R8),R8
 add Z21,Z2,Z2
@@ -1681,7 +1681,7 @@ CMPQ DI,R8
 _3M(l1)
 
 TEXT ·sumUp_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,96)
+_gD(Y0,96)
 _H7(8,Y1)
 mv 256(BX),Y0
 l1:
@@ -1781,7 +1781,7 @@ mv Y2,Y1
 _3M(l1)
 
 TEXT ·sumUp_avx512(SB), NOSPLIT, $0-8
-_sg(Z0,16)
+_FL(Z0,16)
 _DJ(512,896,1472,576,960,1024,1152,1280)
 _Dy(1344,BX,Z10,1408,Z11,1536,Z12,1600,Z13,1664,Z14,192,Z15,704,Z16,768,Z17)
 _Pw(832,BX,Z18,256,Z19)
@@ -1859,7 +1859,7 @@ l3:
 _WW(1792,Z1,16)
 
 TEXT ·sproutCount_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,96)
+_gD(Y0,96)
 _H7(8,Y1)
 _Nn(608,BX,Y0,864,Y2,192,Y3)
 l1:
@@ -1980,7 +1980,7 @@ mv 864(BX),Y2
 _3M(l1)
 
 TEXT ·sproutCount_avx512(SB), NOSPLIT, $0-8
-_8i(Z0,192)
+_gD(Z0,192)
 _H7(16,Z1)
 _Dy(384,BX,Z2,1728,Z3,1472,Z4,1536,Z5,1792,Z6,1856,Z7,576,Z8,448,Z9)
 _Dy(64,BX,Z10,512,Z11,832,Z12,1088,Z13,1024,Z14,1152,Z15,320,Z16,128,Z17)
@@ -2076,7 +2076,7 @@ l11:
 _Yk(Z20,Z1,16)
 
 TEXT ·sproutFill_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,96)
+_gD(Y0,96)
 _H7(8,Y1)
 l1:
 mv 96(CX),Y0
@@ -2387,7 +2387,7 @@ mv Y3,Y1
 _3M(l1)
 
 TEXT ·sproutFill_avx512(SB), NOSPLIT, $0-8
-_8i(Z0,192)
+_gD(Z0,192)
 _H7(16,Z1)
 _Dy(896,BX,Z0,3264,Z2,1088,Z3,2688,Z4,1280,Z5,1536,Z6,64,Z7,2624,Z8)
 mk 1216(BX),K1
@@ -2644,7 +2644,7 @@ l18:
 _WW(3712,Z1,16)
 
 TEXT ·sproutUpdate_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,34912)
+_gD(Y0,34912)
 mv 256(BX),Y0
 l1:
 _bb
@@ -2996,7 +2996,7 @@ mv 256(BX),Y0
 _3M(l1)
 
 TEXT ·sproutUpdate_avx512(SB), NOSPLIT, $0-8
-_zL(69824,512,1728,960,1152,1088,1216,384,1664)
+_GGO(69824,512,1728,960,1152,1088,1216,384,1664)
 _Dy(768,BX,Z8,640,Z9,1280,Z10,2112,Z11,64,Z12,704,Z13,192,Z14,832,Z15)
 _Ju(1024,BX,Z16,1344,Z17,1408,Z18,1472,Z19,1536,Z20)
 l1:
@@ -3297,7 +3297,7 @@ _xM(192,Z14,832,Z15,1024,Z16,1344,Z17,1408,Z18,1472,Z19,1536,Z20)
 _3M(l1)
 
 TEXT ·unfold_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,96)
+_gD(Y0,96)
 _H7(8,Y1)
 l1:
 mv 96(CX),Y0
@@ -3548,7 +3548,7 @@ mv Y0,Y1
 _3M(l1)
 
 TEXT ·unfold_avx512(SB), NOSPLIT, $0-8
-_8i(Z0,192)
+_gD(Z0,192)
 _H7(16,Z1)
 _xM(384,Z0,2496,Z2,896,Z3,320,Z4,1728,Z5,1984,Z6,2752,Z7)
 l1:
@@ -3756,7 +3756,7 @@ l16:
 _WW(2880,Z1,16)
 
 TEXT ·measureCrown_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 _g8(128,Y2,96,Y3,256,Y4,160,Y5,224,Y6,192,Y7)
 l1:
 gt Y1,Y0,Y8
@@ -3787,7 +3787,7 @@ l2:
 _WW(288,Y1,8)
 
 TEXT ·measureCrown_avx512(SB), NOSPLIT, $0-8
-_dM(Z0,16,Z1)
+_sj(Z0,16,Z1)
 _xM(256,Z2,192,Z3,512,Z4,448,Z5,320,Z6,384,Z7,640,Z8)
 l1:
 _Zs(Z9)
@@ -3811,7 +3811,7 @@ l2:
 _Yk(Z8,Z1,16)
 
 TEXT ·follow_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 _1R(128,BX,Y2,224,Y3,384,Y4,96,Y5)
 l1:
 gt Y1,Y0,Y6
@@ -3851,7 +3851,7 @@ l5:
 _WW(416,Y1,8)
 
 TEXT ·follow_avx512(SB), NOSPLIT, $0-8
-_sg(Z0,16)
+_FL(Z0,16)
 _DJ(256,320,576,768,192,64,384,128)
 _1R(512,BX,Z10,704,Z11,896,Z12,640,Z13)
 l1:
@@ -3889,7 +3889,7 @@ l5:
 _Yk(Z12,Z1,16)
 
 TEXT ·catchPlace_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,10432)
+_gD(Y0,10432)
 _g8(864,Y0,928,Y1,1248,Y2,896,Y3,1184,Y4,1216,Y5)
 l1:
 _bb
@@ -4155,7 +4155,7 @@ _1R(928,BX,Y1,1248,Y2,1184,Y4,1216,Y5)
 _3M(l1)
 
 TEXT ·catchPlace_avx512(SB), NOSPLIT, $0-8
-_zL(20864,1728,2496,2432,2368,1856,2240,1984,2048)
+_GGO(20864,1728,2496,2432,2368,1856,2240,1984,2048)
 _Dy(2304,BX,Z8,704,Z9,1344,Z10,320,Z11,960,Z12,128,Z13,384,Z14,1024,Z15)
 _Dy(256,BX,Z16,896,Z17,2176,Z18,2560,Z19,2688,Z20,2752,Z21,64,Z22,512,Z23)
 mv 1152(BX),Z24
@@ -4407,7 +4407,7 @@ _Ju(704,BX,Z9,1344,Z10,64,Z22,512,Z23,1152,Z24)
 _3M(l1)
 
 TEXT ·catchBid_avx2(SB), NOSPLIT, $0-8
-_oGU
+_IV
 _fk
 mv 0(BX),Y0
 _3Y(1,Y0,Y1,256)
@@ -4554,7 +4554,7 @@ _nL(44,SI,DI)
 _3M(l1)
 
 TEXT ·catchBid_avx512(SB), NOSPLIT, $0-8
-_oGU
+_IV
 _fk
 mv 0(BX),Z0
 _3Y(2,Z0,Z1,832)
@@ -4698,7 +4698,7 @@ _nL(44,SI,DI)
 _3M(l1)
 
 TEXT ·catchFromAbovePlace_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,5536)
+_gD(Y0,5536)
 _Nn(800,BX,Y0,864,Y1,1184,Y2)
 l1:
 _bb
@@ -4940,7 +4940,7 @@ _Pw(864,BX,Y1,1184,Y2)
 _3M(l1)
 
 TEXT ·catchFromAbovePlace_avx512(SB), NOSPLIT, $0-8
-_zL(11072,1600,2368,2304,2240,1728,2112,1856,1920)
+_GGO(11072,1600,2368,2304,2240,1728,2112,1856,1920)
 _Dy(576,BX,Z8,1216,Z9,192,Z10,832,Z11,256,Z12,896,Z13,128,Z14,768,Z15)
 _xM(2048,Z16,2176,Z17,2432,Z18,2560,Z19,2624,Z20,384,Z21,1024,Z22)
 l1:
@@ -5159,7 +5159,7 @@ _Pw(384,BX,Z21,1024,Z22)
 _3M(l1)
 
 TEXT ·catchFromAboveBid_avx2(SB), NOSPLIT, $0-8
-_oGU
+_IV
 _fk
 mv 0(BX),Y0
 _3Y(1,Y0,Y1,128)
@@ -5286,7 +5286,7 @@ _nL(44,SI,DI)
 _3M(l1)
 
 TEXT ·catchFromAboveBid_avx512(SB), NOSPLIT, $0-8
-_oGU
+_IV
 _fk
 mv 0(BX),Z0
 _3Y(2,Z0,Z1,576)
@@ -5400,7 +5400,7 @@ _nL(44,SI,DI)
 _3M(l1)
 
 TEXT ·absorb_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 mv 64(BX),Y2
 l1:
 gt Y1,Y0,Y3
@@ -5409,14 +5409,14 @@ _Gi(24,R9,R8,Y5,Y3,Y4)
 _Yk(Y2,Y1,8)
 
 TEXT ·absorb_avx512(SB), NOSPLIT, $0-8
-_dM(Z0,16,Z1)
+_sj(Z0,16,Z1)
 mv 192(BX),Z2
 l1:
 _Zs(Z3)
 _Yk(Z2,Z1,16)
 
 TEXT ·compareLight_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 _g8(64,Y2,96,Y3,128,Y4,224,Y5,32,Y6,160,Y7)
 l1:
 gt Y1,Y0,Y8
@@ -5442,7 +5442,7 @@ l2:
 _WW(256,Y1,8)
 
 TEXT ·compareLight_avx512(SB), NOSPLIT, $0-8
-_dM(Z0,16,Z1)
+_sj(Z0,16,Z1)
 _g8(192,Z2,256,Z3,448,Z4,64,Z5,320,Z6,576,Z7)
 mk 128(BX),K1
 l1:
@@ -5467,7 +5467,7 @@ l2:
 _Yk(Z7,Z1,16)
 
 TEXT ·lightGround_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,3904)
+_gD(Y0,3904)
 _Pw(1344,BX,Y0,1408,Y1)
 l1:
 _bb
@@ -5722,7 +5722,7 @@ _Pw(1344,BX,Y0,1408,Y1)
 _3M(l1)
 
 TEXT ·lightGround_avx512(SB), NOSPLIT, $0-8
-_zL(7808,2560,2816,2688,2880,2496,2432,2624,192)
+_GGO(7808,2560,2816,2688,2880,2496,2432,2624,192)
 _Dy(2176,BX,Z8,2304,Z9,640,Z10,1664,Z11,128,Z12,1280,Z13,960,Z14,1984,Z15)
 _g8(0,Z16,2368,Z17,256,Z18,2240,Z19,320,Z20,1344,Z21)
 l1:
@@ -5965,7 +5965,7 @@ _Pw(320,BX,Z20,1344,Z21)
 _3M(l1)
 
 TEXT ·found_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,96)
+_gD(Y0,96)
 _H7(8,Y1)
 l1:
 mv 96(CX),Y0
@@ -6241,7 +6241,7 @@ mv Y0,Y1
 _3M(l1)
 
 TEXT ·found_avx512(SB), NOSPLIT, $0-8
-_8i(Z0,192)
+_gD(Z0,192)
 _H7(16,Z1)
 _Dy(2944,BX,Z0,192,Z2,2496,Z3,2880,Z4,64,Z5,448,Z6,384,Z7,2752,Z8)
 _Nn(256,BX,Z9,128,Z10,640,Z11)
@@ -6511,7 +6511,7 @@ _Pw(128,BX,Z10,640,Z11)
 _3M(l1)
 
 TEXT ·dusk_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,11520)
+_gD(Y0,11520)
 l1:
 _bb
 _kE
@@ -6732,7 +6732,7 @@ _nL(16,DI,SI)
 _3M(l1)
 
 TEXT ·dusk_avx512(SB), NOSPLIT, $0-8
-_8i(Z0,23040)
+_gD(Z0,23040)
 _Dy(512,BX,Z1,384,Z2,1728,Z3,704,Z4,1536,Z5,1664,Z6,1024,Z7,832,Z8)
 _Dy(1152,BX,Z9,1216,Z10,1600,Z11,768,Z12,2496,Z13,0,Z14,64,Z15,192,Z16)
 mv 448(BX),Z17
@@ -6951,7 +6951,7 @@ _1R(0,BX,Z14,64,Z15,192,Z16,448,Z17)
 _3M(l1)
 
 TEXT ·sowCount_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 _Ju(320,BX,Y2,64,Y3,96,Y4,32,Y5,576,Y6)
 l1:
 gt Y1,Y0,Y7
@@ -7019,7 +7019,7 @@ l4:
 _WW(512,Y1,8)
 
 TEXT ·sowCount_avx512(SB), NOSPLIT, $0-8
-_sg(Z0,16)
+_FL(Z0,16)
 _DJ(832,128,192,896,64,1216,1152,1344)
 _Dy(1536,BX,Z10,1600,Z11,512,Z12,576,Z13,704,Z14,768,Z15,256,Z16,320,Z17)
 _g8(384,Z18,448,Z19,1088,Z20,960,Z21,640,Z22,1408,Z23)
@@ -7076,7 +7076,7 @@ l4:
 _WW(1664,Z1,16)
 
 TEXT ·sowFill_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,18048)
+_gD(Y0,18048)
 _Ju(1568,BX,Y0,2368,Y1,2400,Y2,1760,Y3,1920,Y4)
 l1:
 _bb
@@ -7743,7 +7743,7 @@ _1R(2368,BX,Y1,2400,Y2,1760,Y3,1920,Y4)
 _3M(l1)
 
 TEXT ·sowFill_avx512(SB), NOSPLIT, $0-8
-_zL(36096,3136,4736,3520,3840,4800,384,3392,5440)
+_GGO(36096,3136,4736,3520,3840,4800,384,3392,5440)
 _Dy(5824,BX,Z8,3648,Z9,3904,Z10,3584,Z11,4864,Z12,448,Z13,768,Z14,5568,Z15)
 _Ju(5504,BX,Z16,5696,Z17,3712,Z18,3776,Z19,3968,Z20)
 mk 256(BX),K1
@@ -8389,7 +8389,7 @@ _Pw(3776,BX,Z19,3968,Z20)
 _3M(l1)
 
 TEXT ·sowUpdate_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 _Ju(32,BX,Y2,96,Y3,128,Y4,160,Y5,256,Y6)
 l1:
 gt Y1,Y0,Y7
@@ -8405,7 +8405,7 @@ _Gi(72,R9,R8,Y9,Y7,Y8)
 _Yk(Y6,Y1,8)
 
 TEXT ·sowUpdate_avx512(SB), NOSPLIT, $0-8
-_dM(Z0,16,Z1)
+_sj(Z0,16,Z1)
 _Ju(64,BX,Z2,192,Z3,256,Z4,320,Z5,576,Z6)
 l1:
 cmp $1,Z0,Z1,K1
@@ -8421,7 +8421,7 @@ _qT(72,R9,R8,Z7,K1)
 _Yk(Z6,Z1,16)
 
 TEXT ·burden_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 _g8(64,Y2,96,Y3,192,Y4,224,Y5,320,Y6,160,Y7)
 l1:
 gt Y1,Y0,Y8
@@ -8462,7 +8462,7 @@ l3:
 _WW(352,Y1,8)
 
 TEXT ·burden_avx512(SB), NOSPLIT, $0-8
-_dM(Z0,16,Z1)
+_sj(Z0,16,Z1)
 _xM(384,Z2,448,Z3,576,Z4,640,Z5,320,Z6,64,Z7,768,Z8)
 mk 128(BX),K1
 mk 192(BX),K2
@@ -8502,7 +8502,7 @@ l3:
 _Yk(Z8,Z1,16)
 
 TEXT ·yield_avx2(SB), NOSPLIT, $0-8
-_8i(Y0,1184)
+_gD(Y0,1184)
 _Ju(544,BX,Y0,608,Y1,96,Y2,128,Y3,64,Y4)
 l1:
 _bb
@@ -8581,7 +8581,7 @@ _Nn(96,BX,Y2,128,Y3,64,Y4)
 _3M(l1)
 
 TEXT ·yield_avx512(SB), NOSPLIT, $0-8
-_8g(Z0)
+_1O(Z0)
 _TI
 _Dy(1088,BX,Z1,1216,Z2,192,Z3,256,Z4,128,Z5,1024,Z6,1152,Z7,1408,Z8)
 _Dy(64,BX,Z9,320,Z10,384,Z11,448,Z12,512,Z13,832,Z14,896,Z15,0,Z16)
@@ -8658,7 +8658,7 @@ _nL(16,DI,SI)
 _3M(l1)
 
 TEXT ·breakOff_avx2(SB), NOSPLIT, $0-8
-_dM(Y0,8,Y1)
+_sj(Y0,8,Y1)
 _Nn(32,BX,Y2,96,Y3,128,Y4)
 l1:
 gt Y1,Y0,Y5
@@ -8683,7 +8683,7 @@ _Gi(144,R9,R8,Y6,Y5,Y7)
 _Yk(Y4,Y1,8)
 
 TEXT ·breakOff_avx512(SB), NOSPLIT, $0-8
-_dM(Z0,16,Z1)
+_sj(Z0,16,Z1)
 _1R(192,BX,Z2,64,Z3,128,Z4,320,Z5)
 l1:
 _hh(Z1,K1,R9,R8,Z6)

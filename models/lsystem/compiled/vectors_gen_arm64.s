@@ -21,7 +21,7 @@
 #define _WQ(a,b,c) ADD $a,b,c;PAGE(c)
 #define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
 #define _N7(a) FMOVD a,R27;CMP ZR,R27
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _rk D 72(R0),R2;D (R0),R3
 #define _EJ(b) MRS FPCR,b;D b,(R2)
 #define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
@@ -157,7 +157,7 @@
 #define _76(a,d,f,i,k,n,p,r) _uj;_Sr(a,R1,F2,d,F3,f,F4,i,F5,k,F6,n,F7,p,F8,r,F9)
 
 TEXT ·countPlants_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib
@@ -194,7 +194,7 @@ _9P
 _gT
 
 TEXT ·lookAround_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib
@@ -225,7 +225,7 @@ _9P
 _gT
 
 TEXT ·findNearest_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 D 96(R0),R4
 D $4,R5
@@ -530,7 +530,7 @@ _4C
 RET
 
 TEXT ·sumUp_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _c7
@@ -594,7 +594,7 @@ _4W
 _gT
 
 TEXT ·sproutCount_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _c7
@@ -663,7 +663,7 @@ _4W
 _gT
 
 TEXT ·sproutFill_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _c7
@@ -906,7 +906,7 @@ _4W
 _gT
 
 TEXT ·sproutUpdate_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _oF(17456,560,576,592,608,128,432,96,192)
@@ -1217,7 +1217,7 @@ _4W
 _gT
 
 TEXT ·unfold_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _c7
@@ -1427,7 +1427,7 @@ _9P
 _gT
 
 TEXT ·measureCrown_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib
@@ -1452,7 +1452,7 @@ _9P
 _gT
 
 TEXT ·follow_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib
@@ -1486,7 +1486,7 @@ _9P
 _gT
 
 TEXT ·catchPlace_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _oF(5216,432,560,720,624,464,512,592,608)
@@ -1662,7 +1662,7 @@ _4W
 _gT
 
 TEXT ·catchBid_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 MSR ZR,FPSR
 MOVWU 148(R0),R26
@@ -1833,7 +1833,7 @@ _4C
 RET
 
 TEXT ·catchFromAbovePlace_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _oF(2768,400,528,592,688,432,480,560,576)
@@ -1985,7 +1985,7 @@ _4W
 _gT
 
 TEXT ·catchFromAboveBid_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 MSR ZR,FPSR
 MOVWU 148(R0),R26
@@ -2128,7 +2128,7 @@ _4C
 RET
 
 TEXT ·absorb_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib
@@ -2143,7 +2143,7 @@ _9P
 _gT
 
 TEXT ·compareLight_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib
@@ -2165,7 +2165,7 @@ _9P
 _gT
 
 TEXT ·lightGround_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _oF(1952,704,640,720,768,672,64,832,624)
@@ -2297,7 +2297,7 @@ _4W
 _gT
 
 TEXT ·found_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _c7
@@ -2488,7 +2488,7 @@ _4W
 _gT
 
 TEXT ·dusk_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _oF(5760,128,640,656,96,384,176,672,688)
@@ -2648,7 +2648,7 @@ _4W
 _gT
 
 TEXT ·sowCount_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib
@@ -2687,7 +2687,7 @@ _9P
 _gT
 
 TEXT ·sowFill_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _Ap
 _L6
 _oF(9024,1360,1568,1184,784,960,1200,96,880)
@@ -3151,7 +3151,7 @@ _4W
 _gT
 
 TEXT ·sowUpdate_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib
@@ -3170,7 +3170,7 @@ _9P
 _gT
 
 TEXT ·burden_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib
@@ -3199,7 +3199,7 @@ _9P
 _gT
 
 TEXT ·yield_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 D $0,R5
@@ -3262,7 +3262,7 @@ _4W
 _gT
 
 TEXT ·breakOff_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _mb
 _YQ
 _ib

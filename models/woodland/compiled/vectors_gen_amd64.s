@@ -64,7 +64,7 @@
 #define _BZ(a,b,c) _zI(a,b);rol $c,a,a
 #define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
 #define _f7(a,b,d,f,h,i) VINSERTF32X4 $a,b(DX)(d*4),f,f;VINSERTF32X4 $h,b(DX)(i*4),f,f
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
@@ -157,7 +157,7 @@
 #define _ex(a,b,c,d,e,f,h,j) _Wg(a,b,c,d,e,f,h);GATHER16(a(b)(c*4),j,d)
 #define _hH(a,c,d,h,i) mv a(R10),c;_Gi(d,R11,R9,h,c,i)
 #define _kh(a,b,c,d,e) VPCOMPRESSD a,b,a;mv a,c(d)(e*4)
-#define _oG _ZU;_20
+#define _IV _K9;_20
 #define _lf(a) _gT;_xL(a)
 #define _lV(a,b) mv a,b(CX);_TI
 #define _gz(d) ml 156(AX),R8;imul $d,DI,DI
@@ -374,7 +374,7 @@
 #define _X2(a,b,c,d,e,f,h,i,j) _gh(a,b,c,d,e,f,h);_AF(b,i,d,a,j)
 #define _zb(b,c) sar $22,b,b;add c(CX),b,b
 #define _Bi(a,c,e,f,h) _EI(a,BX,c,0,e);_EI(f,BX,c,0,h)
-#define _J9(a) _oG;_lf(a)
+#define _1O(a) _IV;_lf(a)
 #define _yma(a,b,c,d,e) _lE(a,b,c);_nE(d,e,c,a,b)
 #define _Wu(a,b,c,d,e,f,h,i) _Cy(a,b,c,d,e,f,h);MULHIGH(b,a,e,f,i)
 #define _fB(a,b,c,e,f) add a,b,c;ucmp $1,e,a,f
@@ -414,7 +414,7 @@
 #define _I0(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _if(a,b,c,d,e,f,h,i,j);_if(b,i,k,m,n,o,p,a,q)
 #define _x9(a,b,c,d) _np(a,b,c,d);_qo(a)
 #define _KS(a,b,c,d,e,f,h,i,j,k,m,n) _F8(a,b,c,d,e,f,h,i,j);_uF(k,i,e,m,f,a,b,n,d)
-#define _1A(a,b) _J9(a);_lV(a,b)
+#define _gD(a,b) _1O(a);_lV(a,b)
 #define _2j(a,b,c,d,e,f) _Hd(a,b,c);_3F(d,e,b,f)
 #define _qA _cs(16,R9,R8,R10,32);_sk(8)
 #define _bP _cs(16,R9,R8,R10,64);_sk(16)
@@ -525,7 +525,7 @@
 #define _Wv(a,b,c,d,e,f,h,i,j,k) _GC(a,b,c,d,e,f,h);_RH(i,f,d,b,j,c,k)
 #define _6U(a,b,c,d,e,f) _AM(a,b,c,d,e,f);b:
 #define _SS(f) _Om(8,R9,32,R10,R8,f);_my(16,DI,SI,l1)
-#define _eH(a,b,c,e,f,h,i,j,k,m,n,o,p,q,r,s,t) _1A(a,b);_Dy(c,BX,a,e,f,h,i,j,k,m,n,o,p,q,r,s,t)
+#define _er(a,b,c,e,f,h,i,j,k,m,n,o,p,q,r,s,t) _gD(a,b);_Dy(c,BX,a,e,f,h,i,j,k,m,n,o,p,q,r,s,t)
 #define _bM(a,b,c,d,i) mk a,b(c);_sl(d,DX,R11,R9,i)
 #define _i1(a,b,c,d) VMOVUPS.Z a,b,a;mv a,c(d)
 #define _oM(a,c,e,f,h,i,k,m) _5U(a,R11,c,R12,e,f,h,i,R10);_g8(k,m,16,64,l2)
@@ -543,7 +543,7 @@
 #define _7a(a,b,c,d,e,f) _iJ(a,b,c,d,e);pickm e,f,c,e
 #define _wwl(a,b,c,d,e) pick a,b,c,c;mv c,(d)(e*4)
 #define _lm(a,b) and a,b,b;eq a,b,b
-#define _oG5(a,b,c) umax a,b,b;umax b,c,c
+#define _oG(a,b,c) umax a,b,b;umax b,c,c
 #define _wN(a,b,d) and a,b,b;cmp $0,a,b,d
 #define _xN(a,b) xor a,b,b;shr $23,b,b
 #define _lD(a,b,c,d,e,f) _IE(a,b,c,d);_O6(a,b,e,f)
@@ -578,7 +578,7 @@
 #define _nf(a,b,c,d,e) _IE(a,b,c,d);_IE(a,b,d,e)
 #define _t5(a,b,c,d,e,f,h,i,j,k,m,n,o,p) _CZ(a,b,c,d,e,f,h,i,j,k,m);_CZ(a,b,c,d,e,n,o,i,j,p,m)
 #define _Dm(a,b,c,d,e) umax a,b,c,b;umax d,b,e,b
-#define _K9(a,b,c,d,e) _Hg(a,b,c,d,e);b:
+#define _K9Y(a,b,c,d,e) _Hg(a,b,c,d,e);b:
 #define _kI(a,b,c,d,e,f) sub a,b,a;_Hg(c,d,e,a,f)
 #define _8F(a,c,d) mq a(AX),c;mq c,d(CX)
 #define _sd(a,b,c,d) add a,b,b;lea c(d),d
@@ -607,7 +607,7 @@
 #define _fL(a,b,c,d) fsub a,b,c;add a,d,d
 #define _Gn(a,c) lea (a),a;ml $2147483647,c
 #define _Xt(a,b,c) fadd a,b,b;fmul c(BX),b,b
-#define _rP(b) _oG;mq DX,b(CX)
+#define _Sf(b) _IV;mq DX,b(CX)
 #define _MT(a,b,c,d,e,f) _uf(a,b,c,d,e);_sM(d,f,AX,b,c,e)
 #define _vb(c,e) _ym(360,AX,c,364,e);fmul e,c,c
 #define _X1(a,b,c) fmin a,b,a;fadd c(BX),a,a
@@ -690,7 +690,7 @@
 #define _Ew(a,e,f) _sl(a,DX,R11,R9,e);fmul f(BX),e,e
 #define _1G(a,b,c,d,e,f) _5d(a,b,c,d,e);add f(b),c,c
 #define _s9(a,c) VMOVUPS.Z a,K3,a;VMOVUPS.Z c,K3,c
-#define _Xo(b,c,e,h,j,m,o,q) _1A(Y0,b);_04(c,BX,Y0,e,Y1,h,Y2,j,Y3,m,Y4,o,Y5,q,Y6)
+#define _DE(b,c,e,h,j,m,o,q) _gD(Y0,b);_04(c,BX,Y0,e,Y1,h,Y2,j,Y3,m,Y4,o,Y5,q,Y6)
 #define _wEs(a,b,c,d,e) fmul a,b,c;fadd d,e,e
 #define _Y0(a,b,c) fmin a,b,a;fmax a,c,a
 #define _C5u(a,c,d) add a(BX),c,c;itof d,d
@@ -765,7 +765,7 @@
 #define _Lr(a,b,c,d,e,f,h,i,k,m) _XV(a,b,c,d,e,f,h,i);_SQ(a,BX,f,b,h,k,m)
 #define _cf(a,b,c,d,e,f) _5O(a,b,c,d,e,f);mv d,(b)(c*4)
 #define _HqC(a,c,d) andn a(BX),c,c;umax c,d,d
-#define _3Q(a) _J9(a);_kg
+#define _eg(a) _1O(a);_kg
 #define _1X9(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v,w,y) _zy(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v);mv w(BX),y
 #define _Yo(b,c,d,e,f,h,i) ucmp $1,b,c,d;_nW(e,f,h,i)
 #define _XU(a,b,c,d,e) mk a(b),c;pickm d,e,c,d
@@ -817,7 +817,7 @@
 #define _Dv(b,c,d,e) cmp $0,b,c,d;pickm b,e,d,c
 #define _on(a,b,c,e,i) _3c(a,b,c,R9,e,R10,R8);JCS i
 #define _T8(a,b,c,d,e,f,h,i,j,k,m) _LQ(a,b,c,d,e,f,h);_qc(i,b,j,k,m)
-#define _EG(b,c,e,h,j,m,o) _1A(Y0,b);_Vx(c,BX,Y0,e,Y1,h,Y2,j,Y3,m,Y4,o,Y5)
+#define _fGY(b,c,e,h,j,m,o) _gD(Y0,b);_Vx(c,BX,Y0,e,Y1,h,Y2,j,Y3,m,Y4,o,Y5)
 #define _92(a,b,c,d,f,h,i,j) mv a,b(c);_cJ(d,DX,f,h,i,j,c)
 #define _pbA(a,b,c,d,e) fmul a,a,b;_Ni(c,b,d,e)
 #define _NCq(a,b,d,h) a:;_eK(b,R9,d,R10,R8,h)
@@ -948,7 +948,7 @@
 #define _Vt(a,b,c,e) itof a,b;add c(BX),e,e
 #define _pa(a,c,d) sub a(BX),c,c;fadd a(BX),d,d
 #define _sT(a,b,c,e) sub a,b,b;mul c(BX),e,e
-#define _er(a,b,c,d,e,f,h) _OnA(a,b,c,d,e);add f,h,f
+#define _era(a,b,c,d,e,f,h) _OnA(a,b,c,d,e);add f,h,f
 #define _8Z(a,b,c,d,e) add a,b,a;_nW(a,c,d,e)
 #define _OI(b,c,d,e,f) ucmp $1,b,c,d;pickm e,f,d,c
 #define _fQ(a,b,c,e,f) add a,b,b;_UK(b,c,R10,e,f)
@@ -1004,7 +1004,7 @@
 #define _BL(a,c,e,f,h,j,k) _EI(a,BX,c,16,e);GATHER16(a(f)(h*4),j,k)
 #define _Il(b,c,d,e,f) fcmp $2,b,c,d;_hQ(e,b,f,d)
 #define _IK(a,b,c,d) _fs(a,b);mv c,d,(a)(b*4)
-#define _mk _rP(96);_8F(96,SI,128)
+#define _VB _Sf(96);_8F(96,SI,128)
 #define _Ki(c,e) _AX(192,AX,c,200,e);_zW(c,e,192)
 #define _02(a,b,c,d) _p2(a,b,c);mul b,d,b
 #define _4M(a,c,d,e,f,h) add a(BX),c,c;_IW(d,e,f,BX,h)
@@ -1103,7 +1103,7 @@
 #define _I5(a,e,f,i) _cJ(a,DX,R11,R9,e,f,R10);fmul i,e,e
 #define _HA(a,b,c,d) xor a,b,a;_UA(c,d,a,b)
 #define _w1(c) cmp $1,Z0,c,K1;ucmp $5,Z0,c,K1,K2
-#define _ee(a,b,c) _3Q(a);_uh(b,c)
+#define _L6a(a,b,c) _eg(a);_uh(b,c)
 #define _6c(a,b,c,d,e,f,h) _Q3(a,b,c,d);_rb(a,b,e,f,h,c)
 #define _FC(a,b,c,d,e,f,h) sub a,b,c;_G7(d,e,c,b,f,h)
 #define _Ez(a,b,c,d,e,f,h,i,j) _vD(a,b,c,d,e,f);_9o(h,d,i,f,e,j)
@@ -1122,7 +1122,7 @@
 #define _eGt _gJ(4,Z0,Z1,K1,44736,DI);_sd(Z2,Z0,64,DI)
 #define _QQ(c,d,e,f,h) _Ty(DI,R9,c,d,e,f);_bPq(f,d,h)
 #define _Bm(a,e) _Gm(a);_U5(16,8448,R9,e,SI)
-#define _OZ(a,b,c,d,e,f,h,i,j,k) _er(a,b,c,d,e,f,h);_Yo(c,d,i,f,b,j,k)
+#define _Oo(a,b,c,d,e,f,h,i,j,k) _era(a,b,c,d,e,f,h);_Yo(c,d,i,f,b,j,k)
 #define _CkM(a,b,c,d,e,f) fmul a,b,a;_L5(c,d,e,a,f)
 #define _dj(a,b,c,d,e) _c2Z(a,b);_2L(c,b,d,a,e)
 #define _JL(a,b,c,d,e,f,h,i,j,k,m,n) _P0(a,b,c,d,e,f,h);_18(b,i,j,d,k,h,a,m,n,f)
@@ -1181,7 +1181,7 @@
 #define _Wo(a,b,c,d,e,f) fmul a,b,b;_nW(c,d,e,f)
 #define _s4(b,c) VRNDSCALEPS $9,b,b;VRNDSCALEPS $9,c,c
 #define _817(a,b,c,d,e,f,h,i) _uV(a,b,c,d,e,f);pickm h,i,c,h
-#define _4Or(b) _1A(Y0,b);_Vf
+#define _e7(b) _gD(Y0,b);_Vf
 #define _Z4A(a,b,c) _cdh(a,b);mv b,c(R10)
 #define _UD(a,b,c,d,e,f) _Pw(a,b,c,d,e);f:
 #define _g3(a,b,c,d) mv a(b),c;mul d(BX),c,c
@@ -1233,7 +1233,7 @@
 #define _rC(a,c,d) mv a(R9),c;mul c,d,c
 #define _4y(a,c,d,e,f,h) _Zh(a,R9,c,d,e,f);mk f,h(R9)
 #define _D6(a,b,c,d,e) mv a(b),c;pickm d,c,e,c
-#define _EG4(a,b,c,d,e,f) _Pw(a,b,c,d,e);fmul f,e,e
+#define _EG(a,b,c,d,e,f) _Pw(a,b,c,d,e);fmul f,e,e
 #define _59(a,d,e,h,i,j) _09(a,R9,R8,d);_Pw(e,BX,h,i,j)
 #define _ys(a,b,c,d,e) _uR(a,b,c,d);_l0(b,c,e)
 #define _jy(a,b,c,d,e,f,h) mk a(b),c;_zV(d,b,e,f,h,c)
@@ -1465,6 +1465,7 @@
 #define _hc(b,c,d,e,h,i) _Io(1,b,c,d,e,R9);_Io(1,b,h,d,i,R9)
 #define _rdb(a,b,c,d,e,f,h,i,j,k,m,n,o) _PjR(a,b,c,d);_JL(b,a,e,d,f,h,i,j,k,m,n,o)
 #define _aW(a,b,c,d,e,f,h) _iJ(a,b,c,d,e);_1C(e,f,c,h,b)
+#define _a6(a,b,c,d,e,f,h,i) _nW(a,b,c,d);_era(e,f,h,a,d,b,i)
 #define _kq5(a,b,c,d,e,f) fcmp $a,b,c,d;fsub e,f,f
 #define _k0(a,b,c,d,e,f,h,i) _us(a,b,c,d,e,f);mv a,h(i)
 #define _vQ(a,b,c,d,e,f,h) _Xp(a,b,c,d,e);_Xp(a,b,f,d,h)
@@ -1503,7 +1504,7 @@
 #define _is(a,b,c,d,e) fmul a,b,c;mv c,d(e)
 #define _VLb(a,c,d,e) _00(a,R10,c,d);_xA(a,R10,e,d)
 #define _Ot(a,c,d,h,i,j) mv a(R10),c;_E6(d,R11,R9,c,h,i,j)
-#define _8z(a,d,e,f,h,i) _qT(a,R11,R9,d,e);_K9(f,h,R11,i,R9)
+#define _bMQ(a,d,e,f,h,i) _qT(a,R11,R9,d,e);_K9Y(f,h,R11,i,R9)
 #define _WD(a,b,c,d,f,h,i,j) mul a,b,c;_SQ(d,BX,f,b,h,i,j)
 #define _T2(b,d,i,j) and Y5,b,Y12;_Gi(d,R11,R9,Y13,i,j)
 #define _rj(a,b,c,d,h,i,j,n) _62(a,b,c,d,R11,R9,h);_mR(i,j,8,32,n)
@@ -1680,8 +1681,8 @@
 #define _hKw umin Z23,Z22,Z23;_Wl(Z23,2368,16,64,R8)
 #define _RK(a,c) _P6(a,l5,c);_mY(192,R9,Z31,Z9,Z2,Z22,Z29)
 #define _H8(b,c,h) _C5(192,b,c,Z22,Z13,Z31,h,Z28);_Oc(1280,R9,h,Z8)
-#define _eHJ(f,m) _mY(1280,R9,Z22,Z14,Z31,f,Z8);_fB(Z30,Z15,f,Z29,m)
-#define _SX(b,c,f,m) _Dr(Z15,b,c,Z9,Z0,f);_OZ(Z21,Z2,Z16,Z9,f,b,Z23,m,Z0,c)
+#define _eH(f,m) _mY(1280,R9,Z22,Z14,Z31,f,Z8);_fB(Z30,Z15,f,Z29,m)
+#define _05(b,c,f,m) _Dr(Z15,b,c,Z9,Z0,f);_Oo(Z21,Z2,Z16,Z9,f,b,Z23,m,Z0,c)
 #define _9H(b,d,f) _UX(Z13,b,Z0,d,Z8,f);_4S(1280,Z7,3712,Z11,Z12,Z13,Z19)
 #define _31(i) _Dt(Z9,12160,R9);ucmp $1,3648(BX),Z7,i
 #define _lY(c,d) ucmp $1,Z8,c,d;_yk(Z19,Z2,Z0,d,14336,R9)
@@ -1748,7 +1749,7 @@
 #define _6Hh(a,b,c,e,h) _qK(a,b,c,Z27);_Yi(a,e,Z28,c,h,Z29)
 #define _kH(b) _et(Z18,b);_CU(Z24,Z0,K3)
 #define _BV(e) fadd Z25,Z27,Z27;cmp $4,Z0,e,K1,K2
-#define _ET(b,d,f) _K9(K2,b,R9,d,R10);_m2(f,Z23,Z27)
+#define _Ml(b,d,f) _K9Y(K2,b,R9,d,R10);_m2(f,Z23,Z27)
 #define _5Ba(a,b,c,d) shr $a,b,b;xor c,d,d
 #define _m3(a,c,d,e,f) _sl(a,DX,c,d,e);fmul e,e,f
 #define _d8h(a,b,c,d,e,f,h,i,j) _TN(a,b,c,d,e,f,h,i);fmul b,j,j
@@ -1817,7 +1818,7 @@
 #define _9S(a,c,d,e,f) _IE(a,R9,c,d);_IE(e,R9,d,f)
 #define _Q5v(h,i,j,k,m,n) _5b(1184,R9,Y15,Y2);_Tp(Y15,Y14,Y0,h,i,j,k,m,n)
 #define _uVH(a,b,c,d,e,f,h) _Ds(a,b,c,d);_JT(e,a,f,h)
-#define _rPL(a,c,d,e,f) _vtz(a,R9,c,d,e);fmin c,f,c
+#define _rP(a,c,d,e,f) _vtz(a,R9,c,d,e);fmin c,f,c
 #define _Vfd(a) _TC(a,BX,Y1,6624,R9);_cS(3264,Y0,2784,Y1,3680,Y3,3648,Y4,2912,Y8,3808,Y9,3840,Y10,3872,Y11,3904,Y13)
 #define _VC(a,b,c,d,e) _jv(a,b,c);_Yh(d,a,e,c)
 #define _xb(d,f,h,i,j,k,m,n) _5b(2368,R9,Z31,d);_WY(Z31,Z30,d,f,h,i,j,k,m,n)
@@ -1843,7 +1844,7 @@
 #define _4F(f) ml $17,R8;_UD(0,BX,Z1,f,Z2,l1)
 #define _22(a,b,c,d,e,f,h,n) _Q6v(a,b,c,d,e);_9xf(f,h,16,R11,DI,R12,n)
 #define _njr(a,b,c,d,e) _Ej(a,b,c);_Uw(a,d,b,c,e)
-#define _Yn(a) _rP(a);_2l(SI)
+#define _QzI(a) _Sf(a);_2l(SI)
 #define _geI(a,b,c,d,e,f,i) _rI(a,b,c,d,e,f);_zY(e,c,R11,i)
 #define _EJ(a,b,c,d,e,f,h,i,j,k,m,n) _4z(a,b,c);_IG(d,e,f,c,h,b,i,j,k,m,n)
 #define _KP(a,b,c,f) _za(a,b,c);_V9(DI,a,R8,f)
@@ -1871,7 +1872,7 @@
 #define _B3(a,b,c,d,e) _7c1(a,b,c,d,e);_dx4(Z23,Z20,d,a,e,Z24,Z25,Z26)
 #define _or(b,d,f,h,j) _WW(Z27,b,Z20,d,Z19,f);_33(h,f,Z0,d,j)
 #define _VS(a,b,d,h,i) _fH(a,b,64,d,Y0);_ce(Y1,h,d,a,i,Y7,288,Y0,160)
-#define _P3x(a,c,d,e,f,h,j,k) _EG4(a,R10,c,d,e,f);_CL(h,R10,K2,j,f,c,k)
+#define _pk(a,c,d,e,f,h,j,k) _EG(a,R10,c,d,e,f);_CL(h,R10,K2,j,f,c,k)
 #define _uZ(b) _vb3(Z30,b,12160,Z21);_xb(Z20,Z18,Z24,Z22,Z25,Z21,Z26,Z27)
 #define _Lq(a,b,c,d) _Ia(a,b,c,d);_Du(b,d,a,c)
 #define _Qld(a,b,c,d,f) _0R(a,b,c,d,R10);mv f,c
@@ -1891,7 +1892,7 @@
 #define _qoB(b,c,h) _4Ek(R12,b,c,16,R11);_Yv(DI,R12,R11,h,DX)
 #define _6l(a,b,c,d,e) _Pt(a,b);_njr(c,d,a,e,b)
 #define _oo(a,b,d) _5Rm(a,b);_YM8(a,Z20,d,b,Z27)
-#define _WBP(a,b,c,d,f,h,i,j,k,m,n) _ee(a,b,c);_fhW(d,BX,f,h,i,j,k,m,n,l1)
+#define _DJ(a,b,c,d,f,h,i,j,k,m,n) _L6a(a,b,c);_fhW(d,BX,f,h,i,j,k,m,n,l1)
 #define _2H(a,b,c,d,e,f,h,i,j) _e4(a,b,c,d,e,f,h,i);_UC(h,a,i,c,j,f)
 #define _ko(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v,w,x) _uiR(a,b,c,d,e,f,h,i,j,k,m,n,o,p);_Ry(q,r,s,t,j,u,o,v,c,m,b,e,n,w,p,x)
 #define _fy(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v,w) _St(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v);_QS(c,p,j,q,r,v,t,e,w,s)
@@ -1927,7 +1928,7 @@
 #define _eK4(a,b,c,d,e,f,h,i) _Mf(a,b,c,d,e,f);_9S(h,b,c,i,d)
 #define _Zv(b) _vb3(Y14,b,6080,Y5);_Q5v(Y9,Y6,Y10,Y5,Y11,Y13)
 #define _zx(b) _QS(Y11,b,Y13,96,R10,X11,R11,Y12,Y0,X13);_2H(Y15,Y14,Y0,Y12,1184,R9,Y11,Y13,1728)
-#define _iU(d,f,i) _WBP(Z0,16,Z1,d,Z2,f,Z3,i,Z4,384,Z5);_E4(Z0,Z1,K1,R9,R8,Z6)
+#define _1mW(d,f,i) _DJ(Z0,16,Z1,d,Z2,f,Z3,i,Z4,384,Z5);_E4(Z0,Z1,K1,R9,R8,Z6)
 #define _JTR(a,b,c,d,e,f,h,i) _tZg(a,b,c,d,e,f);_fA(d,h,f,i,1728)
 #define _4a(a,b,c,d,f,h,i,k,m) mv a,b;_W0(c,d,b,4544,f,h,i,5632,k,m)
 #define _F9M(a,c,d,f,j,o) _hK(a,Y5,c,d,2848,f);_d3(2880,d,2912,Y5,j,2944,c,Y15,2976,o)
@@ -1977,10 +1978,10 @@
 #define _RC add Y6,Y7,Y15;_ZY7(Y2,Y12,Y15,Y6,Y8)
 #define _gn _v7(Y4,Y8,Y11);_M5t(Y2,Y14,1792,Y4)
 #define _wk(a,b,c,d,e) _PTd(a,b,c,d);mul e(BX),b,b
-#define _IC(a,b,c,d,e,f,h,i,m,p,q) _kb(a,b,c,d,e,f,h,i);_OZ(Z30,Z23,m,Z25,f,Z24,p,q,i,h)
+#define _6Fy(a,b,c,d,e,f,h,i,m,p,q) _kb(a,b,c,d,e,f,h,i);_Oo(Z30,Z23,m,Z25,f,Z24,p,q,i,h)
 #define _xf(a,b,j) _RK(a,b);_ro(192,Z2,b,Z22,Z31,Z9,1280,j)
 #define _SU(b) _f6(Z29,b,Z8,Z5);_fr(4928,Z5,Z3,5056,Z2)
-#define _eg(c,d,e,f,h) _iq(12,R10,c,d,e);_lJQ(d,f,h,c)
+#define _egw(c,d,e,f,h) _iq(12,R10,c,d,e);_lJQ(d,f,h,c)
 #define _oA(a,b,c,d,e) _l2(a,b,c,d,e);_AT(c,e,40128,SI,R12)
 #define _ZR(b) _V9(DI,b,R8,160);_U9(128,l6)
 #define _uv(a,b,c,d,e,j,k) _sTj(a,b,c,d,e);_22(c,K2,40128,e,SI,j,k,l5)
@@ -1997,16 +1998,15 @@
 #define _1s _3f(Y6,Y11,Y13,704,Y14,Y9,Y10);_3f(Y7,Y12,Y9,960,Y11,Y6,Y0)
 #define _ptj(b,c,f,h) _ts(Z31,b,c);_uVH(b,Z5,Z31,Z0,f,h,R9)
 #define _xYO(a,b,c,d,e,f,h,j,k) _oZ(a,b,c,d,e);_y1(f,a,h,R10,c,b,j,k)
-#define _Sd(a,b,c,d,e,f,h,i,j,k,m) _er(a,b,c,d,e,f,h);_Fk(d,a,i,j,f,b,k,m)
+#define _Eq(a,b,c,d,e,f,h,i,j,k,m) _a6(a,b,c,d,e,f,h,i);_Fk(a,e,j,k,b,f,c,m)
 #define _nL1(a,b,c,d,e,f,h,i,j,k) _FFT(a,b,c,d,e,f,h,i,j,k);fcmp $1,a,e,c
 #define _155(a,b,c,d,e,f,h,i,j,k,m,n,o,p) _aWB(a,b,c,d,e,f,h,i,j,k,m,n);_Ec(o,j,d,p,c)
 #define _ey(b) VPSLLVD Z24,b,Z24;_E0(Z25,Z27,Z26,Z28,Z29,45888,R9,45952,46016,46080)
 #define _3X(a,b,c,d,e) _SO(a,b,c,d);_B3(c,b,d,a,e)
-#define _lh(a,b,c,d,e,f,h,i,j,k,m) _nW(a,b,c,d);_Sd(e,f,h,a,d,b,i,j,k,c,m)
-#define _xj(a,b,c,d,e,f,h,i,j,k,m,n) _lh(a,b,c,d,e,f,h,i,j,k,m);_Dr(h,a,m,n,c,d)
+#define _nI4(a,b,c,d,e,f,h,i,j,k,m,n) _Eq(a,b,c,d,e,f,h,i,j,k,m);_Dr(h,a,m,n,c,d)
 
 TEXT ·divideCrownCount_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,96)
+_gD(Y0,96)
 _gz(8)
 _Mg(Y1)
 l1:
@@ -2108,7 +2108,7 @@ mv Y2,Y1
 _S1(l1)
 
 TEXT ·divideCrownCount_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Dy(1344,BX,Z2,1280,Z3,1216,Z4,1472,Z5,960,Z6,1024,Z7,192,Z8,576,Z9)
 _1X9(256,Z10,640,Z11,128,Z12,512,Z13,1152,Z14,1536,Z15,1728,Z16,1792,Z17,384,Z18,768,Z19,320,Z20)
 l1:
@@ -2194,7 +2194,7 @@ _6X(1856,Z1,16)
 RET
 
 TEXT ·divideCrownFill_avx2(SB), NOSPLIT, $0-8
-_4Or(35456)
+_e7(35456)
 _BH(X0,Y0,35456,Y1)
 mv 864(BX),Y2
 l2:
@@ -3068,7 +3068,7 @@ _xY
 RET
 
 TEXT ·divideCrownFill_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,70912,1664,2944,Z1,2176,Z2,1792,Z3,1984,Z4,3200,Z5,1856,Z6,2048,Z7)
+_er(Z0,70912,1664,2944,Z1,2176,Z2,1792,Z3,1984,Z4,3200,Z5,1856,Z6,2048,Z7)
 _Dy(3584,BX,Z8,3008,Z9,3712,Z10,4288,Z11,4544,Z12,4480,Z13,2240,Z14,2624,Z15)
 _1BI
 _BH(X16,Z16,70912,Z17)
@@ -3548,7 +3548,7 @@ fadd Z0,Z16,Z16
 _Hie(Z20,K4,15424,R9,Z21)
 fmul Z21,Z26,Z26
 _Qe(Z16,Z15,42624,R9)
-_EG4(33920,R9,Z16,61120,Z21,Z17)
+_EG(33920,R9,Z16,61120,Z21,Z17)
 fmul Z5,Z17,Z24
 mk 14336(R9),K5
 kandn K3,K5,K5
@@ -3626,7 +3626,7 @@ _lB(Z14,Z18,69824,R9)
 _59(64,l17,4992,Z15,1472,Z16)
 l18:
 _Zh(55680,R9,Z17,0,Z0,K1)
-_EG4(57856,R9,Z17,55680,Z18,Z9)
+_EG(57856,R9,Z17,55680,Z18,Z9)
 _Dd(24128,Z20,19776,Z21,4544)
 _Qw(1280,R9,Z20,504,R10,X20,R11,K2,Z21)
 _IE(67648,R9,Z20,Z10)
@@ -3906,7 +3906,7 @@ _04(3008,BX,Z9,3712,Z10,4288,Z11,4544,Z12,4480,Z13,2240,Z14,2624,Z15)
 _S1(l1)
 
 TEXT ·sumFoliage_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _Ju(160,BX,Y2,128,Y3,256,Y4,192,Y5,416,Y6)
 l1:
 _rV(Y1,Y0,Y7,R9,R8,Y8)
@@ -3930,7 +3930,7 @@ shr $23,Y11,Y11
 andn 320(BX),Y12,Y12
 eq Y4,Y11,Y11
 _uC(352,Y11,384,Y10)
-_oG5(Y10,Y9,Y11)
+_oG(Y10,Y9,Y11)
 umax Y11,Y12,Y12
 _OT(Y12,Y6,Y8,Y4)
 _s5(Y7,Y12,l2,R9,R8,Y8)
@@ -3939,7 +3939,7 @@ _6X(448,Y1,8)
 RET
 
 TEXT ·sumFoliage_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _1X9(512,Z2,320,Z3,384,Z4,640,Z5,704,Z6,768,Z7,832,Z8,256,Z9,64,Z10,448,Z11,960,Z12)
 l1:
 _E4(Z0,Z1,K1,R9,R8,Z13)
@@ -3963,13 +3963,13 @@ pickm Z2,Z5,K4,Z13
 cmp $0,Z2,Z16,K4
 _uH(Z2,Z6,K4,Z14,Z7,Z15)
 umax Z11,Z15,K2,Z15
-_oG5(Z15,Z14,Z13)
+_oG(Z15,Z14,Z13)
 sub Z13,Z8,Z14
 _Jy(Z2,Z13,K1,l2,R9,Z14,R8)
 _cJ2(l2,Z12)
 
 TEXT ·count_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,5536)
+_gD(Y0,5536)
 _Ju(224,BX,Y1,288,Y2,32,Y3,160,Y4,384,Y5)
 _Vf
 _TV(X6,Y6)
@@ -4047,7 +4047,7 @@ mv 384(BX),Y5
 _S1(l1)
 
 TEXT ·count_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(576,BX,Z1,320,Z2,64,Z3,640,Z4,768,Z5,832,Z6,960,Z7,1024,Z8)
 _Dy(1408,BX,Z9,1984,Z10,2176,Z11,2240,Z12,2304,Z13,0,Z14,384,Z15,128,Z16)
@@ -4119,7 +4119,7 @@ _Dy(0,BX,Z14,384,Z15,128,Z16,192,Z17,512,Z18,704,Z19,256,Z20,448,Z21)
 _S1(l1)
 
 TEXT ·setOut_avx2(SB), NOSPLIT, $0-8
-_EG(8256,736,896,800,768,1312,1536)
+_fGY(8256,736,896,800,768,1312,1536)
 _Pey
 _1R(32,BX,Y1,96,Y4,64,Y5,128,Y6)
 _wA(l2,Y7)
@@ -4346,7 +4346,7 @@ mv Y2,Y1
 _L5t(800,Y2,768,Y3,1312,Y4,1536,Y5,l1)
 
 TEXT ·setOut_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,16512,1792,1600,Z1,2624,Z2,3072,Z3,2688,Z4,1472,Z5,1408,Z6,3392,Z7)
+_er(Z0,16512,1792,1600,Z1,2624,Z2,3072,Z3,2688,Z4,1472,Z5,1408,Z6,3392,Z7)
 _Dy(192,BX,Z8,512,Z9,1024,Z10,3264,Z11,704,Z12,1216,Z13,3520,Z14,64,Z15)
 _HF(256,1856,576,1088,448,3136,960,3200)
 _Dy(128,BX,Z12,1536,Z13,320,Z14,384,Z18,1664,Z19,1728,Z20,1984,Z21,2048,Z22)
@@ -4538,7 +4538,7 @@ _hKt(Z0,Z25,K2,Z10)
 kand K1,K2,K3
 kandn K1,K2,K1
 _54(48,R11,R9,Z24,K3,168,Z27,264,Z28)
-_K9(K1,l32,R11,Z25,R9)
+_K9Y(K1,l32,R11,Z25,R9)
 _mR(Z15,Z30,16,64,l27)
 _1R(1024,BX,Z10,3264,Z11,704,Z12,1216,Z13)
 mv Z19,Z14
@@ -4546,7 +4546,7 @@ _cS(64,Z15,256,Z16,1856,Z17,576,Z18,1088,Z19,448,Z20,3136,Z21,960,Z22,3200,Z23)
 _S1(l1)
 
 TEXT ·lightAdded_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,96)
+_gD(Y0,96)
 _gz(8)
 _Mg(Y1)
 _Vx(160,BX,Y2,192,Y3,224,Y4,256,Y5,352,Y6,32,Y7)
@@ -4592,7 +4592,7 @@ mv 96(CX),Y0
 _S1(l1)
 
 TEXT ·lightAdded_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _zy(448,Z2,512,Z3,640,Z4,704,Z5,64,Z6,832,Z7,192,Z8,256,Z9,128,Z10,384,Z11)
 l1:
 _E4(Z0,Z1,K1,R9,R8,Z12)
@@ -4626,7 +4626,7 @@ _rE(Z12,Z5,l3,R8)
 _cJ2(l3,Z7)
 
 TEXT ·crowd_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _sa(1184)
 _zT(DI,256,Y0)
 mq DI,R8
@@ -4785,7 +4785,7 @@ _G9a(216,Y0,Y10,Y11)
 _L5t(256,Y0,0,Y1,736,Y2,512,Y3,l2)
 
 TEXT ·crowd_avx2_lists(SB), NOSPLIT, $0-8
-_rP(1184)
+_Sf(1184)
 _sa(1216)
 _9L(DI)
 _f9(R8,R9,1280)
@@ -4961,7 +4961,7 @@ _G9a(216,Y0,Y10,Y11)
 _gP(256,Y0,0,Y2,512,Y3)
 
 TEXT ·crowd_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _2l(SI)
 mv 512(BX),Z0
 mq SI,DI
@@ -5112,7 +5112,7 @@ _tE(216,Z28,K1)
 _S1(l2)
 
 TEXT ·crowd_avx512_lists(SB), NOSPLIT, $0-8
-_Yn(2368)
+_QzI(2368)
 _yU(2432,2560)
 _Dy(512,BX,Z0,1984,Z1,0,Z2,1024,Z3,1472,Z4,1088,Z5,2432,Z6,128,Z7)
 _Dy(1280,BX,Z8,1536,Z9,1664,Z10,1856,Z11,1920,Z12,704,Z13,2176,Z14,2240,Z15)
@@ -5305,7 +5305,7 @@ pickm Z0,Z11,K2,Z1
 kandn K1,K2,K2
 fmul Z12,Z28,Z28
 _tF(1984,BX,Z2,Z1)
-_K9(K2,l13,R9,Z1,R10)
+_K9Y(K2,l13,R9,Z1,R10)
 fadd Z27,Z28,Z28
 _l0(Z12,Z28,Z26)
 fmul 2048(BX),Z28,Z28
@@ -5314,7 +5314,7 @@ mv Z2,Z1
 _gP(0,Z2,1024,Z3,1472,Z4)
 
 TEXT ·crowdOwnReach_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _04(32,BX,Y2,192,Y3,256,Y4,64,Y5,96,Y6,160,Y7,224,Y8)
 l1:
 _rV(Y1,Y0,Y9,R9,R8,Y10)
@@ -5332,7 +5332,7 @@ _6X(288,Y1,8)
 RET
 
 TEXT ·crowdOwnReach_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Dy(64,BX,Z2,384,Z3,512,Z4,128,Z5,192,Z6,320,Z7,448,Z8,640,Z9)
 l1:
 _FM(K1,Z10,Z2,K2)
@@ -5347,7 +5347,7 @@ _JH(K1,K3,Z10,Z4,l2,R9,R8)
 _cJ2(l2,Z9)
 
 TEXT ·meetCrowns_avx2_lists(SB), NOSPLIT, $0-8
-_rP(6624)
+_Sf(6624)
 _sa(6656)
 _9L(DI)
 _f9(R8,R9,6720)
@@ -5663,7 +5663,7 @@ mv 384(BX),Y0
 _S1(l1)
 
 TEXT ·meetCrowns_avx512_lists(SB), NOSPLIT, $0-8
-_Yn(13248)
+_QzI(13248)
 _aEW(13312,13440,768,3008,1088,3136,2432,0,3200,3712)
 _zy(1152,Z8,1792,Z9,2624,Z10,2880,Z11,128,Z12,3264,Z13,3328,Z14,3456,Z15,320,Z16,3776,Z17)
 _UL(384,BX,K1,448,K2)
@@ -5978,7 +5978,7 @@ _5i(Z3,Z0)
 _vt(2432,BX,Z3,Z0,Z4)
 fadd Z25,Z27,Z27
 cmp $4,768(BX),Z0,K3,K4
-_K9(K4,l24,R9,Z4,R10)
+_K9Y(K4,l24,R9,Z4,R10)
 _lg(3968,Z23,Z27)
 _6yu(288,R9,R10,Z0,Z23)
 _6yu(528,R9,R10,Z4,Z27)
@@ -5987,7 +5987,7 @@ _Vx(768,BX,Z0,3008,Z1,1088,Z2,3136,Z3,2432,Z4,0,Z5)
 _S1(l1)
 
 TEXT ·meetCrownsOwnReach_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _IX(32,BX,Y2,96,Y3,160,Y4,l1)
 _rV(Y1,Y0,Y5,R9,R8,Y6)
 fcmp $2,Y6,Y2,Y6
@@ -5995,13 +5995,13 @@ _hr(Y3,Y6,24,R9,R8,Y7,Y5)
 _DR(Y4,Y1,8)
 
 TEXT ·meetCrownsOwnReach_avx512(SB), NOSPLIT, $0-8
-_WBP(Z0,16,Z1,64,Z2,192,Z3,128,Z4,384,Z5)
+_DJ(Z0,16,Z1,64,Z2,192,Z3,128,Z4,384,Z5)
 _FM(K1,Z6,Z2,K2)
 pickm Z4,Z3,K2,Z6
 _auy(24,Z6,Z5)
 
 TEXT ·meetCrownsPrepare_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,3360)
+_gD(Y0,3360)
 _Ju(352,BX,Y1,224,Y2,256,Y3,672,Y4,0,Y5)
 _Vf
 _uS9(X6,Y6,Y5)
@@ -6063,7 +6063,7 @@ mv 3360(CX),Y0
 _L5t(224,Y2,256,Y3,672,Y4,0,Y5,l1)
 
 TEXT ·meetCrownsPrepare_avx512(SB), NOSPLIT, $0-8
-_1A(Z0,6720)
+_gD(Z0,6720)
 _Dy(704,BX,Z1,512,Z2,448,Z3,1344,Z4,0,Z5,384,Z6,576,Z7,768,Z8)
 _Dy(832,BX,Z9,896,Z10,960,Z11,1024,Z12,1088,Z13,128,Z14,2112,Z15,1216,Z16)
 _Dy(1280,BX,Z17,1408,Z18,1472,Z19,1536,Z20,1600,Z21,1664,Z22,1728,Z23,1856,Z24)
@@ -6123,7 +6123,7 @@ _iy
 RET
 
 TEXT ·raiseCrownCount_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,96)
+_gD(Y0,96)
 _gz(8)
 _Mg(Y1)
 _04(672,BX,Y2,64,Y3,32,Y4,704,Y5,928,Y6,992,Y7,768,Y8)
@@ -6177,7 +6177,7 @@ _iX(96,CX,Y0,32,BX,Y4)
 _S1(l1)
 
 TEXT ·raiseCrownCount_avx512(SB), NOSPLIT, $0-8
-_1A(Z0,192)
+_gD(Z0,192)
 _gz(16)
 _Mg(Z1)
 _Dy(1536,BX,Z2,64,Z3,1408,Z4,1920,Z5,1984,Z6,1472,Z7,1792,Z8,1728,Z9)
@@ -6193,7 +6193,7 @@ MULHIGH(Z28,Z11,Z0,Z31,Z13)
 _Wu(Z12,Z29,Z0,Z15,Z28,Z31,Z11,Z14)
 _OnA(Z3,Z30,Z16,Z28,K4)
 _Yo(Z16,Z28,K5,Z13,Z3,Z4,K4)
-_OZ(Z11,Z0,Z17,Z13,K4,Z3,Z20,K6,Z4,K5)
+_Oo(Z11,Z0,Z17,Z13,K4,Z3,Z20,K6,Z4,K5)
 _nW(Z14,Z3,Z4,K4)
 itof Z0,Z11
 _8Z(Z3,Z21,Z13,Z4,K6)
@@ -6227,7 +6227,7 @@ mv 192(CX),Z0
 _S1(l1)
 
 TEXT ·raiseCrownFill_avx2(SB), NOSPLIT, $0-8
-_4Or(24576)
+_e7(24576)
 _BH(X0,Y0,24576,Y1)
 _04(192,BX,Y2,64,Y3,160,Y4,32,Y5,2016,Y6,2048,Y7,2080,Y8)
 l2:
@@ -6694,7 +6694,7 @@ and Y6,Y9,Y9
 andn Y7,Y11,Y11
 _8M(14240,R10,Y10,9344,Y12)
 and 3104(BX),Y10,Y10
-_oG5(Y10,Y11,Y9)
+_oG(Y10,Y11,Y9)
 _3b(192,R11,l69)
 _lU(2272,R10,Y10,l70)
 _sg(14784,Y10,Y2,15328,Y11)
@@ -6735,7 +6735,7 @@ _xY
 RET
 
 TEXT ·raiseCrownFill_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,49152,3968,4672,Z1,4608,Z2,4416,Z3,5312,Z4,4224,Z5,4352,Z6,4544,Z7)
+_er(Z0,49152,3968,4672,Z1,4608,Z2,4416,Z3,5312,Z4,4224,Z5,4352,Z6,4544,Z7)
 _1X9(4736,Z8,4928,Z9,4864,Z10,512,Z11,2048,Z12,2432,Z13,3648,Z14,64,Z15,896,Z16,1344,Z17,4480,Z18)
 _6H(320)
 _TV(X19,Z19)
@@ -6785,7 +6785,7 @@ _ni(Z16,6720,R9,9984)
 _Dt(Z16,16512,R9)
 _OnA(Z4,Z29,Z14,Z16,K3)
 _Yo(Z14,Z16,K4,Z12,Z4,Z5,K3)
-_er(Z10,Z11,Z15,Z12,K3,Z4,Z21)
+_era(Z10,Z11,Z15,Z12,K3,Z4,Z21)
 _Yo(Z15,Z12,K5,Z4,Z10,Z5,K4)
 _nW(Z13,Z4,Z5,K3)
 itof Z10,Z11
@@ -7114,7 +7114,7 @@ _mY(12160,R9,Z29,Z17,Z30,Z6,Z8)
 _mY(12160,R9,Z6,Z14,Z29,Z30,Z9)
 _OnA(Z31,Z27,Z18,Z6,K2)
 _AV(Z6,Z27,Z18,K3)
-_xj(Z1,Z6,Z5,K2,Z8,Z28,Z19,Z23,Z20,Z27,K3,Z9)
+_nI4(Z1,Z6,Z5,K2,Z8,Z28,Z19,Z23,Z20,Z27,K3,Z9)
 _p1(Z2,Z27,Z20,Z8)
 _8Z(Z1,Z24,Z6,Z5,K3)
 _kq5(1,Z0,Z27,K2,Z2,Z8)
@@ -7203,7 +7203,7 @@ _Dy(512,BX,Z11,2048,Z12,2432,Z13,3648,Z14,64,Z15,896,Z16,1344,Z17,4480,Z18)
 _S1(l1)
 
 TEXT ·catchPhotonsPlace_avx2(SB), NOSPLIT, $0-8
-_4Or(14240)
+_e7(14240)
 _NR
 _Ju(32,BX,Y0,1184,Y1,96,Y2,160,Y3,128,Y4)
 _fo(l2,Y5,96)
@@ -7523,7 +7523,7 @@ _xY
 RET
 
 TEXT ·catchPhotonsPlace_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,28480,2368,3136,Z1,2944,Z2,2880,Z3,3072,Z4,3008,Z5,2560,Z6,64,Z7)
+_er(Z0,28480,2368,3136,Z1,2944,Z2,2880,Z3,3072,Z4,3008,Z5,2560,Z6,64,Z7)
 _zy(256,Z8,2688,Z9,2752,Z10,768,Z11,832,Z12,1344,Z13,576,Z14,1088,Z15,1856,Z16,128,Z17)
 _6H(448)
 _NR
@@ -7827,7 +7827,7 @@ _1X9(3072,Z4,3008,Z5,2560,Z6,64,Z7,2688,Z9,2752,Z10,832,Z12,1344,Z13,576,Z14,108
 _S1(l1)
 
 TEXT ·catchPhotonsBid_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _sa(26272)
 VLDMXCSR 4(CX)
 lea 96(CX),DI
@@ -8146,7 +8146,7 @@ mq SI,R9
 _kX(1024,Y5,0,Y6)
 
 TEXT ·catchPhotonsBid_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _gT
 VLDMXCSR 4(CX)
 lea 192(CX),SI
@@ -8538,7 +8538,7 @@ mq 20928(CX),SI
 _S1(l1)
 
 TEXT ·countPhotons_avx2(SB), NOSPLIT, $0-8
-_Xo(10976,672,448,1792,512,1824,544,1696)
+_DE(10976,672,448,1792,512,1824,544,1696)
 _Vf
 _BH(X7,Y7,10976,Y2)
 _fhW(32,BX,Y3,704,Y4,96,Y5,64,Y6,l2)
@@ -8782,7 +8782,7 @@ _FX(Y4,Y1,Y5,Y2)
 _L5t(512,Y3,1824,Y4,544,Y5,1696,Y6,l1)
 
 TEXT ·countPhotons_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,21952,1344,1024,Z1,3584,Z2,3648,Z3,1088,Z4,3392,Z5,3456,Z6,3520,Z7)
+_er(Z0,21952,1344,1024,Z1,3584,Z2,3648,Z3,1088,Z4,3392,Z5,3456,Z6,3520,Z7)
 _Dy(3776,BX,Z8,3840,Z9,3904,Z10,3968,Z11,4032,Z12,4096,Z13,4160,Z14,960,Z15)
 _Dy(192,BX,Z16,128,Z17,384,Z18,1216,Z19,2112,Z20,2176,Z21,2240,Z22,2432,Z23)
 _6H(64)
@@ -8998,14 +8998,14 @@ umax Z24,Z28,K3,Z28
 _hKt(Z1,Z28,K2,Z22)
 _VLb(1280,K3,K2,K4)
 _Ot(192,Z29,24,K3,168,Z27)
-_8z(192,Z26,K3,K4,l18,Z28)
+_bMQ(192,Z26,K3,K4,l18,Z28)
 _hn(l15)
 _Dy(3520,BX,Z7,3776,Z8,3840,Z9,3904,Z10,3968,Z11,4032,Z12,4096,Z13,4160,Z14)
 _Dy(192,BX,Z16,128,Z17,384,Z18,1216,Z19,2112,Z20,2176,Z21,2240,Z22,2432,Z23)
 _S1(l1)
 
 TEXT ·averageLight_avx2(SB), NOSPLIT, $0-8
-_EG(3904,608,768,672,832,544,96)
+_fGY(3904,608,768,672,832,544,96)
 _Pey
 mv 352(BX),Y4
 _wA(l2,Y6)
@@ -9083,7 +9083,7 @@ _rj(Y12,Y3,Y7,l6,Y8,Y6,Y9,l4)
 _9I(608,Y0,672,Y2,832,Y3,544,Y4,96,Y5)
 
 TEXT ·averageLight_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,7808,1536,1344,Z1,1664,Z2,1088,Z3,192,Z4,704,Z5,384,Z6,896,Z7)
+_er(Z0,7808,1536,1344,Z1,1664,Z2,1088,Z3,192,Z4,704,Z5,384,Z6,896,Z7)
 _Dy(1216,BX,Z8,256,Z9,768,Z10,128,Z11,640,Z12,1408,Z13,1472,Z14,1600,Z15)
 _04(512,BX,Z16,1024,Z17,576,Z18,1856,Z19,1920,Z20,1984,Z21,2112,Z22)
 _G4
@@ -9095,7 +9095,7 @@ _R6(Z4,Z23,Z25,Z9,Z26,Z27,Z28,Z29,Z5,Z24,Z10,Z30,Z31)
 _OnA(Z28,Z25,Z11,Z24,K1)
 _AV(Z24,Z25,Z11,K2)
 _nW(Z29,Z24,Z1,K1)
-_er(Z30,Z23,Z12,Z26,K1,Z24,Z19)
+_era(Z30,Z23,Z12,Z26,K1,Z24,Z19)
 _Fk(Z26,Z23,Z13,Z25,Z24,Z27,Z1,K2)
 _Yo(Z12,Z26,K2,Z31,Z24,Z1,K1)
 _p1(Z14,Z25,Z13,Z23)
@@ -9149,7 +9149,7 @@ _FX(Z23,Z19,Z25,Z20)
 _kX(1984,Z21,2112,Z22)
 
 TEXT ·arrive_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,14240)
+_gD(Y0,14240)
 _Nn(832,BX,Y0,960,Y1,800,Y2)
 _Pey
 _Dy(224,BX,Y3,256,Y4,192,Y5,992,Y6,1056,Y7,864,Y8,64,Y9,896,Y10)
@@ -9590,7 +9590,7 @@ mv Y8,Y2
 _S1(l1)
 
 TEXT ·arrive_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,28480,1600,1920,Z1,2240,Z2,2304,Z3,2560,Z4,2496,Z5,1984,Z6,2432,Z7)
+_er(Z0,28480,1600,1920,Z1,2240,Z2,2304,Z3,2560,Z4,2496,Z5,1984,Z6,2432,Z7)
 _Dy(2368,BX,Z8,2176,Z9,3712,Z10,1728,Z11,320,Z12,960,Z13,1344,Z14,448,Z15)
 _HF(512,1792,384,2112,896,1280,832,1216)
 _04(128,BX,Z21,1856,Z22,576,Z23,640,Z24,704,Z25,768,Z26,1088,Z27)
@@ -9977,7 +9977,7 @@ _qT(24,R11,R9,Z29,K2)
 _Ot(14336,Z29,120,K2,264,Z26)
 _qT(288,R11,R9,Z24,K2)
 _Ot(20864,Z24,168,K2,192,Z25)
-_K9(K3,l58,R11,Z27,R9)
+_K9Y(K3,l58,R11,Z27,R9)
 _hn(l53)
 mv Z17,Z1
 _Pw(2304,BX,Z3,2560,Z4)
@@ -9989,7 +9989,7 @@ _Dy(3712,BX,Z10,320,Z12,960,Z13,1344,Z14,448,Z15,512,Z16,1792,Z17,384,Z18)
 _9I(2112,Z19,896,Z20,1280,Z21,832,Z22,1216,Z23)
 
 TEXT ·lightArrival_avx2(SB), NOSPLIT, $0-8
-_Xo(4448,608,544,672,800,512,64,320)
+_DE(4448,608,544,672,800,512,64,320)
 _Pey
 _Vx(576,BX,Y4,160,Y7,96,Y8,352,Y9,32,Y10,288,Y11)
 _wA(l2,Y12)
@@ -10053,7 +10053,7 @@ _rj(Y12,Y4,Y7,l7,Y8,Y6,Y11,l6)
 _9I(672,Y2,800,Y3,512,Y4,64,Y5,320,Y6)
 
 TEXT ·lightArrival_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(1088,BX,Z1,1344,Z2,1600,Z3,1024,Z4,128,Z5,640,Z6,320,Z7,832,Z8)
 _Dy(1216,BX,Z9,192,Z10,704,Z11,64,Z12,576,Z13,1408,Z14,1472,Z15,1536,Z16)
@@ -10068,7 +10068,7 @@ _pb(Z5,Z27,Z29,Z10,Z30,Z31,Z9)
 _pb(Z6,Z28,Z27,Z11,Z30,Z31,Z5)
 _9K(Z9,Z12,K1,K2)
 itof Z9,Z9
-_xj(Z10,Z28,Z2,K1,Z5,Z27,Z13,Z22,Z14,Z9,K2,Z11)
+_nI4(Z10,Z28,Z2,K1,Z5,Z27,Z13,Z22,Z14,Z9,K2,Z11)
 _p1(Z15,Z9,Z14,Z5)
 _8Z(Z10,Z23,Z11,Z2,K2)
 _nL1(Z1,Z9,K1,Z15,Z5,Z27,Z10,Z2,Z16,2368)
@@ -10103,21 +10103,21 @@ _mR(Z26,Z27,16,64,l6)
 _kX(896,Z25,0,Z26)
 
 TEXT ·forgetArrival_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _UD(32,BX,Y2,96,Y3,l1)
 _rV(Y1,Y0,Y4,R9,R8,Y5)
 _kY(Y4,Y2,Y5,R9,R8)
 _DR(Y3,Y1,8)
 
 TEXT ·forgetArrival_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _UD(64,BX,Z2,256,Z3,l1)
 cmp $1,Z0,Z1,K1
 _IK(R9,R8,Z2,K1)
 _DR(Z3,Z1,16)
 
 TEXT ·mark_avx2_lists(SB), NOSPLIT, $0-8
-_mk
+_VB
 _Ov
 _cS(960,Y0,1024,Y1,992,Y2,160,Y3,192,Y4,288,Y5,1248,Y6,0,Y7,1056,Y8)
 l1:
@@ -10483,7 +10483,7 @@ _G9a(648,Y1,Y11,Y0)
 _kX(960,Y0,1024,Y1)
 
 TEXT ·mark_avx512_lists(SB), NOSPLIT, $0-8
-_Yn(192)
+_QzI(192)
 _yU(256,384)
 _Dy(1920,BX,Z0,2048,Z1,384,Z2,576,Z3,2496,Z4,0,Z5,2112,Z6,2688,Z7)
 _Dy(3008,BX,Z8,1984,Z9,2176,Z10,448,Z11,640,Z12,2560,Z13,2880,Z14,128,Z15)
@@ -10818,12 +10818,12 @@ sub Z27,Z4,Z0
 xor Z9,Z28,Z28
 pickm 1920(BX),Z28,K3,Z28
 cmp $4,1920(BX),Z27,K2,K3
-_K9(K3,l20,R9,Z0,R10)
+_K9Y(K3,l20,R9,Z0,R10)
 _tE(648,Z28,K2)
 _kX(1920,Z0,2048,Z1)
 
 TEXT ·blowDown_avx2_lists(SB), NOSPLIT, $0-8
-_rP(33024)
+_Sf(33024)
 _sa(33056)
 _9L(DI)
 _f9(R8,R9,33120)
@@ -11405,7 +11405,7 @@ _G9a(744,Y0,Y8,Y7)
 _kX(960,Y0,992,Y1)
 
 TEXT ·blowDown_avx512_lists(SB), NOSPLIT, $0-8
-_Yn(66048)
+_QzI(66048)
 _aEW(66112,66240,1920,2048,2112,2688,2560,3264,0,1984)
 _Dy(3904,BX,Z8,384,Z9,576,Z10,2496,Z11,3136,Z12,3072,Z13,3712,Z14,3648,Z15)
 _Dy(3008,BX,Z16,256,Z17,2176,Z18,448,Z19,640,Z20,2880,Z21,128,Z22,512,Z23)
@@ -11961,12 +11961,12 @@ ucmp $1,Z25,Z1,K5
 pickm 1920(BX),Z26,K4,Z26
 pickm Z26,Z0,K5,Z26
 cmp $4,1920(BX),Z24,K3,K4
-_K9(K4,l29,R9,Z27,R10)
+_K9Y(K4,l29,R9,Z27,R10)
 _tE(744,Z26,K3)
 _kX(1920,Z0,2048,Z1)
 
 TEXT ·fellCount_avx2(SB), NOSPLIT, $0-8
-_WBP(Y0,8,Y1,32,Y2,64,Y3,128,Y4,160,Y5)
+_DJ(Y0,8,Y1,32,Y2,64,Y3,128,Y4,160,Y5)
 _Yd(Y6,Y7,Y3)
 _sl(24,DX,R9,R8,Y8)
 fcmp $2,Y8,Y2,Y8
@@ -11975,7 +11975,7 @@ and Y4,Y7,Y7
 _RI(48,Y8,Y6,Y7,Y5)
 
 TEXT ·fellCount_avx512(SB), NOSPLIT, $0-8
-_iU(64,128,256)
+_1mW(64,128,256)
 _sl(24,DX,R9,R8,Z7)
 fcmp $2,Z7,Z2,K2
 cmp $4,Z3,Z6,K2,K2
@@ -11983,7 +11983,7 @@ VMOVUPS.Z Z4,K2,Z6
 _auy(48,Z6,Z5)
 
 TEXT ·fellFill_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,12064)
+_gD(Y0,12064)
 _Ju(224,BX,Y0,480,Y1,544,Y2,640,Y3,32,Y4)
 _Vf
 _BH(X5,Y5,12064,Y6)
@@ -12095,7 +12095,7 @@ mv Y6,Y1
 _kX(544,Y2,32,Y4)
 
 TEXT ·fellFill_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(448,BX,Z1,960,Z2,1280,Z3,1216,Z4,64,Z5,576,Z6,704,Z7,1152,Z8)
 _Dy(1600,BX,Z9,1664,Z10,1792,Z11,2496,Z12,2624,Z13,0,Z14,128,Z15,512,Z16)
@@ -12213,21 +12213,21 @@ _Dy(0,BX,Z14,128,Z15,512,Z16,1344,Z17,768,Z18,320,Z19,832,Z20,192,Z21)
 _S1(l1)
 
 TEXT ·fellUpdate_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _IX(32,BX,Y2,64,Y3,128,Y4,l1)
 _Yd(Y5,Y6,Y2)
 _hr(Y3,Y6,24,R9,R8,Y7,Y5)
 _DR(Y4,Y1,8)
 
 TEXT ·fellUpdate_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _IX(64,BX,Z2,128,Z3,320,Z4,l1)
 _E4(Z0,Z1,K1,R9,R8,Z5)
 _Dv(Z2,Z5,K2,Z3)
 _auy(24,Z5,Z4)
 
 TEXT ·enterArrivalFill_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,10976)
+_gD(Y0,10976)
 _1R(512,BX,Y1,32,Y2,576,Y3,608,Y4)
 _Vf
 _4i(R10,R9,X5,Y5)
@@ -12299,7 +12299,7 @@ mv Y6,Y1
 _gP(32,Y2,576,Y3,608,Y4)
 
 TEXT ·enterArrivalFill_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(1024,BX,Z1,64,Z2,512,Z3,640,Z4,1216,Z5,1280,Z6,1536,Z7,448,Z8)
 _Dy(2240,BX,Z9,2368,Z10,0,Z11,128,Z12,576,Z13,2432,Z14,768,Z15,832,Z16)
@@ -12372,7 +12372,7 @@ _cS(576,Z13,2432,Z14,768,Z15,832,Z16,320,Z17,896,Z18,192,Z19,960,Z20,1088,Z21)
 _S1(l1)
 
 TEXT ·enterBiteCount_avx2(SB), NOSPLIT, $0-8
-_WBP(Y0,8,Y1,32,Y2,64,Y3,96,Y4,160,Y5)
+_DJ(Y0,8,Y1,32,Y2,64,Y3,96,Y4,160,Y5)
 _Yd(Y6,Y7,Y3)
 _sl(24,DX,R9,R8,Y8)
 _H4(Y8,Y2,Y7)
@@ -12380,7 +12380,7 @@ and Y4,Y7,Y7
 _RI(48,Y8,Y6,Y7,Y5)
 
 TEXT ·enterBiteCount_avx512(SB), NOSPLIT, $0-8
-_iU(64,128,192)
+_1mW(64,128,192)
 cmp $0,Z3,Z6,K2
 _sl(24,DX,R9,R8,Z6)
 fcmp $2,Z6,Z2,K2,K2
@@ -12388,7 +12388,7 @@ VMOVUPS.Z Z4,K2,Z6
 _auy(48,Z6,Z5)
 
 TEXT ·enterBiteFill_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,9888)
+_gD(Y0,9888)
 _Vx(352,BX,Y1,32,Y2,448,Y3,0,Y4,64,Y5,192,Y6)
 _Vf
 _uS9(X7,Y7,Y4)
@@ -12446,7 +12446,7 @@ mv 9888(CX),Y0
 _gP(0,Y4,64,Y5,192,Y6)
 
 TEXT ·enterBiteFill_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(704,BX,Z1,64,Z2,448,Z3,896,Z4,960,Z5,0,Z6,128,Z7,384,Z8)
 _Dy(1088,BX,Z9,576,Z10,640,Z11,192,Z12,768,Z13,832,Z14,320,Z15,256,Z16)
@@ -12506,7 +12506,7 @@ _iy
 RET
 
 TEXT ·buryCount_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _Dy(64,BX,Y2,32,Y3,256,Y4,320,Y5,96,Y6,128,Y7,224,Y8,288,Y9)
 l1:
 _rV(Y1,Y0,Y10,R9,R8,Y11)
@@ -12527,7 +12527,7 @@ _6X(352,Y1,8)
 RET
 
 TEXT ·buryCount_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Dy(128,BX,Z2,64,Z3,576,Z4,640,Z5,192,Z6,384,Z7,256,Z8,768,Z9)
 l1:
 _E4(Z0,Z1,K1,R9,R8,Z10)
@@ -12543,7 +12543,7 @@ _rE(Z10,Z5,l2,R8)
 _cJ2(l2,Z9)
 
 TEXT ·buryFill_avx2(SB), NOSPLIT, $0-8
-_Xo(26752,1856,1568,1536,1120,1440,1504,1632)
+_DE(26752,1856,1568,1536,1120,1440,1504,1632)
 _Vf
 _BH(X7,Y7,26752,Y4)
 _Ju(64,BX,Y5,32,Y6,1152,Y8,1184,Y9,1216,Y10)
@@ -13067,7 +13067,7 @@ mv Y5,Y2
 _L5t(1120,Y3,1440,Y4,1504,Y5,1632,Y6,l1)
 
 TEXT ·buryFill_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,53504,3712,3136,Z1,2240,Z2,3072,Z3,2880,Z4,3008,Z5,3264,Z6,3328,Z7)
+_er(Z0,53504,3712,3136,Z1,2240,Z2,3072,Z3,2880,Z4,3008,Z5,3264,Z6,3328,Z7)
 _Dy(3392,BX,Z8,3456,Z9,3520,Z10,3584,Z11,3648,Z12,3840,Z13,3904,Z14,2944,Z15)
 _04(2752,BX,Z16,64,Z17,2496,Z18,832,Z19,2304,Z20,2368,Z21,2560,Z22)
 _6H(448)
@@ -13523,7 +13523,7 @@ _c5(12160,Z28,2368,K2,312,13248,360,14336,408,21952,96)
 _o9(23040,Z28,2368,K2,120,192,480)
 _J6(25216,R10,K2,l45)
 _tf(52416,R10,Z28,4544,Z29)
-_EG4(16512,R10,Z29,35008,Z30,Z28)
+_EG(16512,R10,Z29,35008,Z30,Z28)
 fcmp $6,Z28,Z29,K2
 _Vg(20864,R10,Z28,Z30)
 _Pw(33920,R10,Z28,17600,Z29)
@@ -13556,7 +13556,7 @@ mv Z25,Z22
 _S1(l1)
 
 TEXT ·buryUpdate_avx2(SB), NOSPLIT, $0-8
-_WBP(Y0,8,Y1,32,Y2,64,Y3,96,Y4,160,Y5)
+_DJ(Y0,8,Y1,32,Y2,64,Y3,96,Y4,160,Y5)
 _rV(Y1,Y0,Y6,R9,R8,Y7)
 and Y2,Y7,Y7
 eq Y3,Y7,Y7
@@ -13564,13 +13564,13 @@ _hr(Y4,Y7,24,R9,R8,Y8,Y6)
 _DR(Y5,Y1,8)
 
 TEXT ·buryUpdate_avx512(SB), NOSPLIT, $0-8
-_iU(192,64,128)
+_1mW(192,64,128)
 VPTESTNMD Z3,Z6,K2
 pickm Z4,Z2,K2,Z6
 _auy(24,Z6,Z5)
 
 TEXT ·sumEntries_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _Vx(192,BX,Y2,224,Y3,256,Y4,416,Y5,480,Y6,64,Y7)
 l1:
 gt Y1,Y0,Y8
@@ -13605,7 +13605,7 @@ _6X(512,Y1,8)
 RET
 
 TEXT ·sumEntries_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Dy(384,BX,Z2,192,Z3,448,Z4,576,Z5,768,Z6,832,Z7,896,Z8,960,Z9)
 _Ju(128,BX,Z10,320,Z11,64,Z12,640,Z13,1088,Z14)
 _scw(l1,Z0,Z1,K1)
@@ -13633,7 +13633,7 @@ _Jy(Z2,Z15,K1,l2,R9,Z16,R8)
 _cJ2(l2,Z14)
 
 TEXT ·keepHeight_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,4992)
+_gD(Y0,4992)
 _04(96,BX,Y1,288,Y2,480,Y3,256,Y4,320,Y5,512,Y6,160,Y7)
 _Pey
 _Ju(32,BX,Y0,64,Y3,128,Y6,192,Y7,224,Y8)
@@ -13695,7 +13695,7 @@ _04(96,BX,Y1,288,Y2,480,Y3,256,Y4,320,Y5,512,Y6,160,Y7)
 _S1(l1)
 
 TEXT ·keepHeight_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,9984,320,576,Z1,960,Z2,384,Z3,512,Z4,640,Z5,1024,Z6,1664,Z7)
+_er(Z0,9984,320,576,Z1,960,Z2,384,Z3,512,Z4,640,Z5,1024,Z6,1664,Z7)
 _Dy(64,BX,Z8,128,Z9,256,Z10,448,Z11,192,Z12,704,Z13,768,Z14,896,Z15)
 _HF(1152,1216,1280,1344,1408,1472,1536,0)
 _wA(l2,Z24)
@@ -13745,13 +13745,13 @@ _EH(Z2,Z29,K2,192,Z26)
 _hKt(Z0,Z29,K2,Z7)
 kand K1,K2,K3
 kandn K1,K2,K1
-_8z(72,Z28,K3,K1,l9,Z29)
+_bMQ(72,Z28,K3,K1,l9,Z29)
 _on(Z27,Z24,16,64,l8)
 _iy
 RET
 
 TEXT ·walkAmongBarriers_avx2(SB), NOSPLIT, $0-8
-_4Or(19136)
+_e7(19136)
 _NR
 _UD(3328,BX,Y0,3168,Y1,l2)
 _cY(24,Y2,96,640)
@@ -14554,7 +14554,7 @@ _iy
 RET
 
 TEXT ·walkAmongBarriers_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,38272,6336,7040,Z1,6976,Z2,704,Z3,1344,Z4,6912,Z5,6400,Z6,6656,Z7)
+_er(Z0,38272,6336,7040,Z1,6976,Z2,704,Z3,1344,Z4,6912,Z5,6400,Z6,6656,Z7)
 _1R(6528,BX,Z8,192,Z9,1280,Z10,1792,Z11)
 _G4
 _Ju(6592,BX,Z12,576,Z13,448,Z14,256,Z15,640,Z16)
@@ -15278,7 +15278,7 @@ _E6(24,R11,R9,Z18,K5,48,Z19)
 l48:
 sub Z17,Z10,Z17
 kandn K2,K1,K2
-_K9(K2,l49,R11,Z17,R9)
+_K9Y(K2,l49,R11,Z17,R9)
 add 7552(BX),Z14,Z14
 _hn(l20)
 mv Z8,Z0
@@ -15288,7 +15288,7 @@ _04(6912,BX,Z5,6400,Z6,6656,Z7,6528,Z8,192,Z9,1280,Z10,1792,Z11)
 _S1(l1)
 
 TEXT ·keepOffBarriers_avx2(SB), NOSPLIT, $0-8
-_Xo(9344,2592,2624,2656,2688,96,320,608)
+_DE(9344,2592,2624,2656,2688,96,320,608)
 _Pey
 _Pw(128,BX,Y3,352,Y6)
 _Eu(Y7,Y0,96)
@@ -15434,13 +15434,13 @@ _mR(Y8,Y13,8,32,l8)
 _gP(96,Y4,320,Y5,608,Y6)
 
 TEXT ·keepOffBarriers_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,18688,5248,5312,Z1,5376,Z2,192,Z3,640,Z4,1216,Z5,1664,Z6,2240,Z7)
+_er(Z0,18688,5248,5312,Z1,5376,Z2,192,Z3,640,Z4,1216,Z5,1664,Z6,2240,Z7)
 _Dy(2688,BX,Z8,3264,Z9,3712,Z10,4288,Z11,4736,Z12,5184,Z13,256,Z14,704,Z15)
 _04(128,BX,Z16,576,Z17,384,Z18,832,Z19,1280,Z20,1728,Z21,2304,Z22)
 _G4
 _0h(Z20,Z21,Z13)
 _XN(Z24,Z13,1280)
-_IC(Z3,Z14,Z4,Z15,Z16,K1,K2,Z0,Z17,Z8,K3)
+_6Fy(Z3,Z14,Z4,Z15,Z16,K1,K2,Z0,Z17,Z8,K3)
 _nW(Z31,Z24,Z0,K1)
 itof Z23,Z25
 _8Z(Z24,Z9,Z26,Z0,K3)
@@ -15467,8 +15467,8 @@ _xf(K1,Z5,Z6)
 _o7(Z5,Z6,Z7,Z3)
 _H8(Z7,Z4,Z3)
 add Z29,Z30,Z30
-_eHJ(Z4,K1)
-_SX(Z4,K2,K1,K3)
+_eH(Z4,K1)
+_05(Z4,K2,K1,K3)
 _UX(Z10,Z4,Z0,K1,Z20,Z5)
 itof Z2,Z9
 add Z4,Z24,Z4
@@ -15579,7 +15579,7 @@ _Dy(4288,BX,Z11,4736,Z12,5184,Z13,256,Z14,704,Z15,128,Z16,576,Z17,384,Z18)
 _L5t(832,Z19,1280,Z20,1728,Z21,2304,Z22,l1)
 
 TEXT ·approachPlants_avx2(SB), NOSPLIT, $0-8
-_mk
+_VB
 _2l(DI)
 mv 128(BX),Y0
 mq DI,R8
@@ -15683,14 +15683,14 @@ CMPQ R8,R9
 _S1(l2)
 
 TEXT ·approachPlants_avx2_lists(SB), NOSPLIT, $0-8
-_mk
+_VB
 _Ov
 _cS(128,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
 l1:
 _8C(224,Y9,Y2,Y10,Y11,256,288)
 _YqI(Y0,Y9,Y10,Y12)
 _6B(R8,R10,R12,l2,R13,R11,Y13,416,Y14,448)
-_eg(Y15,Y12,384,Y10,352)
+_egw(Y15,Y12,384,Y10,352)
 itof Y15,Y15
 _vb(Y12,Y5)
 _6g(544,Y5,Y12,576)
@@ -15800,7 +15800,7 @@ CMPQ R8,R9
 _kX(128,Y0,0,Y2)
 
 TEXT ·approachPlants_avx512(SB), NOSPLIT, $0-8
-_Yn(192)
+_QzI(192)
 mv 256(BX),Z0
 mq SI,DI
 _4F(384)
@@ -15916,7 +15916,7 @@ CMPQ DI,R8
 _S1(l2)
 
 TEXT ·approachPlants_avx512_lists(SB), NOSPLIT, $0-8
-_Yn(192)
+_QzI(192)
 _yU(256,384)
 _Dy(256,BX,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5,576,Z6,1472,Z7)
 _Dy(192,BX,Z8,960,Z9,1216,Z10,64,Z11,448,Z12,512,Z13,1856,Z14,1728,Z15)
@@ -16039,7 +16039,7 @@ CMPQ DI,R8
 _S1(l1)
 
 TEXT ·biteSeedlingsCount_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,2816)
+_gD(Y0,2816)
 _04(416,BX,Y1,128,Y2,384,Y3,160,Y4,96,Y5,512,Y6,576,Y7)
 _Pey
 _Ju(32,BX,Y0,320,Y6,352,Y8,192,Y9,224,Y10)
@@ -16109,7 +16109,7 @@ _04(416,BX,Y1,128,Y2,384,Y3,160,Y4,96,Y5,512,Y6,576,Y7)
 _S1(l1)
 
 TEXT ·biteSeedlingsCount_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(768,BX,Z1,832,Z2,256,Z3,320,Z4,192,Z5,1152,Z6,1856,Z7,2432,Z8)
 _Dy(2496,BX,Z9,64,Z10,640,Z11,704,Z12,384,Z13,448,Z14,512,Z15,576,Z16)
@@ -16165,7 +16165,7 @@ _1X9(576,Z16,960,Z17,1088,Z18,1280,Z19,1344,Z20,1408,Z21,1472,Z22,1536,Z23,1600,
 _S1(l1)
 
 TEXT ·biteSeedlingsFill_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,10432)
+_gD(Y0,10432)
 _04(160,BX,Y1,736,Y2,320,Y3,32,Y4,544,Y5,608,Y6,768,Y7)
 _Vf
 _4i(R10,R9,X8,Y8)
@@ -16266,7 +16266,7 @@ mv 10432(CX),Y0
 _L5t(32,Y4,544,Y5,608,Y6,768,Y7,l1)
 
 TEXT ·biteSeedlingsFill_avx512(SB), NOSPLIT, $0-8
-_1A(Z0,20864)
+_gD(Z0,20864)
 _Dy(640,BX,Z1,1472,Z2,64,Z3,768,Z4,1216,Z5,1536,Z6,2176,Z7,2496,Z8)
 _Dy(0,BX,Z9,128,Z10,704,Z11,2560,Z12,896,Z13,960,Z14,192,Z15,256,Z16)
 _04(384,BX,Z17,1024,Z18,448,Z19,1152,Z20,1088,Z21,1280,Z22,1344,Z23)
@@ -16357,7 +16357,7 @@ _hn(l11)
 _L5t(1024,Z18,448,Z19,1152,Z20,1088,Z21,l1)
 
 TEXT ·biteSeedlingsUpdate_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,2272)
+_gD(Y0,2272)
 _cS(416,Y1,128,Y2,384,Y3,160,Y4,96,Y5,512,Y6,576,Y7,928,Y8,32,Y9)
 _Pey
 _fhW(320,BX,Y0,352,Y6,192,Y8,224,Y10,l2)
@@ -16425,7 +16425,7 @@ _Dy(128,BX,Y2,384,Y3,160,Y4,96,Y5,512,Y6,576,Y7,928,Y8,32,Y9)
 _S1(l1)
 
 TEXT ·biteSeedlingsUpdate_avx512(SB), NOSPLIT, $0-8
-_1A(Z0,4544)
+_gD(Z0,4544)
 _Dy(832,BX,Z1,768,Z2,256,Z3,320,Z4,192,Z5,1152,Z6,1856,Z7,64,Z8)
 _Dy(640,BX,Z9,704,Z10,384,Z11,448,Z12,512,Z13,576,Z14,960,Z15,1088,Z16)
 _zy(1280,Z17,1344,Z18,1408,Z19,1472,Z20,1536,Z21,1600,Z22,1664,Z23,0,Z24,1728,Z25,1792,Z26)
@@ -16475,7 +16475,7 @@ _04(1344,BX,Z18,1408,Z19,1472,Z20,1536,Z21,1600,Z22,1664,Z23,0,Z24)
 _S1(l1)
 
 TEXT ·biteSeedsCount_avx2(SB), NOSPLIT, $0-8
-_Xo(2272,416,64,352,96,32,512,576)
+_DE(2272,416,64,352,96,32,512,576)
 _Pey
 _Pw(256,BX,Y5,320,Y6)
 _h9(Y7,Y3,Y8,Y1)
@@ -16541,7 +16541,7 @@ _Vx(64,BX,Y1,352,Y2,96,Y3,32,Y4,512,Y5,576,Y6)
 _S1(l1)
 
 TEXT ·biteSeedsCount_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,4544,704,832,Z1,128,Z2,192,Z3,64,Z4,1152,Z5,1856,Z6,2368,Z7)
+_er(Z0,4544,704,832,Z1,128,Z2,192,Z3,64,Z4,1152,Z5,1856,Z6,2368,Z7)
 _Dy(2432,BX,Z8,2496,Z9,512,Z10,640,Z11,768,Z12,256,Z13,320,Z14,384,Z15)
 _HF(448,960,1088,1280,1344,1408,1472,1536)
 _Pw(1600,BX,Z8,1664,Z9)
@@ -16591,7 +16591,7 @@ _1X9(256,Z13,320,Z14,384,Z15,448,Z16,960,Z17,1088,Z18,1280,Z19,1344,Z20,1408,Z21
 _S1(l1)
 
 TEXT ·biteSeedsFill_avx2(SB), NOSPLIT, $0-8
-_J9(Y0)
+_1O(Y0)
 _TI
 _Dy(192,BX,Y1,32,Y2,320,Y3,0,Y4,64,Y5,224,Y6,256,Y7,288,Y8)
 _Vf
@@ -16624,7 +16624,7 @@ _ak(l4)
 _kX(256,Y7,288,Y8)
 
 TEXT ·biteSeedsFill_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _1X9(384,Z1,64,Z2,640,Z3,512,Z4,0,Z5,128,Z6,448,Z7,832,Z8,704,Z9,192,Z10,256,Z11)
 _1BI
@@ -16657,7 +16657,7 @@ _iy
 RET
 
 TEXT ·biteSeedsUpdate_avx2(SB), NOSPLIT, $0-8
-_Xo(1728,416,64,352,96,32,512,576)
+_DE(1728,416,64,352,96,32,512,576)
 _Pey
 _Pw(256,BX,Y5,320,Y6)
 _h9(Y7,Y3,Y8,Y1)
@@ -16718,7 +16718,7 @@ _Vx(64,BX,Y1,352,Y2,96,Y3,32,Y4,512,Y5,576,Y6)
 _S1(l1)
 
 TEXT ·biteSeedsUpdate_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,3456,704,832,Z1,128,Z2,192,Z3,64,Z4,1152,Z5,1856,Z6,2304,Z7)
+_er(Z0,3456,704,832,Z1,128,Z2,192,Z3,64,Z4,1152,Z5,1856,Z6,2304,Z7)
 _Dy(512,BX,Z8,640,Z9,768,Z10,256,Z11,320,Z12,384,Z13,448,Z14,960,Z15)
 _HF(1088,1280,1344,1408,1472,1536,1600,1664)
 _h9(Z24,Z3,Z25,Z2)
@@ -16761,7 +16761,7 @@ _04(1280,BX,Z17,1344,Z18,1408,Z19,1472,Z20,1536,Z21,1600,Z22,1664,Z23)
 _S1(l1)
 
 TEXT ·contend_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 mq 96(AX),SI
 mq SI,96(CX)
 _2l(DI)
@@ -16891,7 +16891,7 @@ mv 384(BX),Y0
 _S1(l2)
 
 TEXT ·contend_avx2_lists(SB), NOSPLIT, $0-8
-_mk
+_VB
 _Ov
 _04(384,BX,Y0,672,Y1,928,Y2,0,Y3,832,Y4,544,Y5,1120,Y6)
 l1:
@@ -16911,7 +16911,7 @@ _qB(Y14,Y13,352,BX)
 _92(Y13,544,CX,24,R13,R11,Y14,576)
 _c4(72,DX,R13,R11,Y12,448)
 _UK(Y12,608,CX,Y7,320)
-_eg(Y7,Y8,352,Y10,384)
+_egw(Y7,Y8,352,Y10,384)
 _qiY(Y7,Y8)
 mv Y11,416(CX)
 _4T(Y11,Y8,960)
@@ -17026,7 +17026,7 @@ CMPQ R8,R9
 _kX(0,Y3,832,Y4)
 
 TEXT ·contend_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _2l(SI)
 mv 768(BX),Z0
 mq SI,DI
@@ -17135,7 +17135,7 @@ CMPQ DI,R8
 _S1(l2)
 
 TEXT ·contend_avx512_lists(SB), NOSPLIT, $0-8
-_Yn(192)
+_QzI(192)
 _aEW(256,384,768,1856,0,1664,1088,2240,128,2048)
 _Dy(64,BX,Z8,960,Z9,1024,Z10,2496,Z11,1280,Z12,1408,Z13,1536,Z14,192,Z15)
 _Dy(1600,BX,Z16,1344,Z17,1792,Z18,832,Z19,320,Z20,384,Z21,256,Z22,1920,Z23)
@@ -17275,7 +17275,7 @@ mv 0(BX),Z2
 _S1(l1)
 
 TEXT ·contendPrepare_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _Dy(64,BX,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7,224,Y8,256,Y9)
 l1:
 _rV(Y1,Y0,Y10,R9,R8,Y11)
@@ -17289,7 +17289,7 @@ _6X(320,Y1,8)
 RET
 
 TEXT ·contendPrepare_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _cS(128,Z2,192,Z3,64,Z4,256,Z5,320,Z6,384,Z7,448,Z8,512,Z9,704,Z10)
 l1:
 _E4(Z0,Z1,K1,R9,R8,Z11)
@@ -17300,7 +17300,7 @@ add Z13,Z9,Z13
 _auy(72,Z13,Z10)
 
 TEXT ·swallow_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _IX(64,BX,Y2,32,Y3,128,Y4,l1)
 _Yd(Y5,Y6,Y3)
 and Y2,Y6,Y7
@@ -17309,7 +17309,7 @@ _Xs(24,R9,R8,Y8,Y5,Y7)
 _RI(48,Y7,Y5,Y6,Y4)
 
 TEXT ·swallow_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _IX(128,BX,Z2,64,Z3,320,Z4,l1)
 _E4(Z0,Z1,K1,R9,R8,Z5)
 cmp $0,Z3,Z5,K2
@@ -17319,7 +17319,7 @@ _E6(24,R9,R8,Z5,K1,48,Z6)
 _DR(Z4,Z1,16)
 
 TEXT ·release_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,96)
+_gD(Y0,96)
 _gz(8)
 _Mg(Y1)
 l1:
@@ -17558,7 +17558,7 @@ mv Y2,Y1
 _S1(l1)
 
 TEXT ·release_avx512(SB), NOSPLIT, $0-8
-_1A(Z0,192)
+_gD(Z0,192)
 _gz(16)
 _Mg(Z1)
 _Dy(192,BX,Z0,64,Z2,1536,Z3,1088,Z4,448,Z5,2048,Z6,2624,Z7,3520,Z8)
@@ -17769,7 +17769,7 @@ _tF(3712,BX,Z16,Z18)
 _K2(Z25,Z27,16)
 kandn K1,K2,K1
 _1v(Z25,Z27,24,Z0,Z19,1920)
-_K9(K1,l2,R9,Z18,R8)
+_K9Y(K1,l2,R9,Z18,R8)
 _nA(Z27,Z19)
 _mZ(1664,Z19,Z3,Z18,Z22,Z23)
 _i3(Z23,Z24,K1)
@@ -17781,7 +17781,7 @@ mv 64(BX),Z2
 _S1(l1)
 
 TEXT ·starveOrAge_avx2(SB), NOSPLIT, $0-8
-_WBP(Y0,8,Y1,64,Y2,96,Y3,32,Y4,160,Y5)
+_DJ(Y0,8,Y1,64,Y2,96,Y3,32,Y4,160,Y5)
 _rV(Y1,Y0,Y6,R9,R8,Y7)
 fcmp $2,Y7,Y2,Y7
 _DP(24,DX,R9,R8,Y8,Y3)
@@ -17792,7 +17792,7 @@ _hr(Y3,Y9,48,R9,R8,Y7,Y6)
 _DR(Y5,Y1,8)
 
 TEXT ·starveOrAge_avx512(SB), NOSPLIT, $0-8
-_WBP(Z0,16,Z1,128,Z2,192,Z3,64,Z4,384,Z5)
+_DJ(Z0,16,Z1,128,Z2,192,Z3,64,Z4,384,Z5)
 _FM(K1,Z6,Z2,K2)
 _DP(24,DX,R9,R8,Z6,Z3)
 _qT(24,R9,R8,Z6,K1)
@@ -17801,7 +17801,7 @@ pickm Z2,Z3,K2,Z6
 _auy(48,Z6,Z5)
 
 TEXT ·digest_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _Vx(64,BX,Y2,32,Y3,192,Y4,320,Y5,224,Y6,352,Y7)
 l1:
 gt Y1,Y0,Y8
@@ -17827,7 +17827,7 @@ _62(Y12,Y5,Y8,l3,R9,R8,Y9)
 _DR(Y7,Y1,8)
 
 TEXT ·digest_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Dy(128,BX,Z2,384,Z3,640,Z4,448,Z5,768,Z6,192,Z7,256,Z8,320,Z9)
 mk 64(BX),K1
 _scw(l1,Z0,Z1,K2)
@@ -17848,7 +17848,7 @@ _JH(K2,K3,Z10,Z4,l3,R9,R8)
 _cJ2(l3,Z6)
 
 TEXT ·breedCount_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _Vx(96,BX,Y2,128,Y3,160,Y4,224,Y5,256,Y6,352,Y7)
 l1:
 _rV(Y1,Y0,Y8,R9,R8,Y9)
@@ -17868,7 +17868,7 @@ _6X(448,Y1,8)
 RET
 
 TEXT ·breedCount_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Dy(320,BX,Z2,256,Z3,192,Z4,448,Z5,768,Z6,832,Z7,128,Z8,512,Z9)
 _xy(576,Z10,64,Z11,640,Z12,960,Z13,Z14)
 fdiv Z8,Z14,Z14
@@ -17882,7 +17882,7 @@ _rE(Z14,Z7,l2,R8)
 _cJ2(l2,Z13)
 
 TEXT ·breedFill_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,4992)
+_gD(Y0,4992)
 _1R(416,BX,Y0,32,Y1,1216,Y2,192,Y3)
 _Vf
 _BH(X4,Y4,4992,Y0)
@@ -17982,7 +17982,7 @@ _ak(l4)
 _gP(32,Y1,1216,Y2,192,Y3)
 
 TEXT ·breedFill_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(832,BX,Z1,64,Z2,2432,Z3,384,Z4,1472,Z5,2368,Z6,960,Z7,1024,Z8)
 _1X9(192,Z9,320,Z10,640,Z11,2624,Z12,0,Z13,128,Z14,896,Z15,1088,Z16,2688,Z17,256,Z18,448,Z19)
@@ -18076,7 +18076,7 @@ _Dy(64,BX,Z2,384,Z4,960,Z7,192,Z9,320,Z10,0,Z13,128,Z14,896,Z15)
 _L5t(1088,Z16,2688,Z17,256,Z18,448,Z19,l1)
 
 TEXT ·breedUpdate_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _Ju(160,BX,Y2,32,Y3,96,Y4,128,Y5,224,Y6)
 l1:
 _rV(Y1,Y0,Y7,R9,R8,Y8)
@@ -18104,7 +18104,7 @@ _6X(416,Y1,8)
 RET
 
 TEXT ·breedUpdate_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Dy(320,BX,Z2,64,Z3,256,Z4,192,Z5,448,Z6,640,Z7,768,Z8,512,Z9)
 _xy(576,Z10,128,Z11,704,Z12,896,Z13,Z14)
 fdiv Z3,Z14,Z15
@@ -18122,7 +18122,7 @@ _JH(K1,K2,Z14,Z8,l2,R9,R8)
 _cJ2(l2,Z13)
 
 TEXT ·seeSeedlings_avx2(SB), NOSPLIT, $0-8
-_mk
+_VB
 _2l(DI)
 mv 224(BX),Y0
 mq DI,R8
@@ -18266,7 +18266,7 @@ CMPQ R8,R9
 _S1(l2)
 
 TEXT ·seeSeedlings_avx2_lists(SB), NOSPLIT, $0-8
-_mk
+_VB
 _Ov
 l1:
 _pq(224,Y0)
@@ -18276,7 +18276,7 @@ _3o(Y5,Y6,Y7,Y8)
 _3o(Y9,Y10,Y11,Y12)
 _vZ(l2,704,736,168,768,192,640)
 _UK(Y11,800,CX,Y7,512)
-_eg(Y7,Y4,416,Y3,384)
+_egw(Y7,Y4,416,Y3,384)
 _qiY(Y7,Y4)
 mv Y9,576(CX)
 _4T(Y9,Y4,992)
@@ -18427,7 +18427,7 @@ CMPQ R8,R9
 _S1(l1)
 
 TEXT ·seeSeedlings_avx512(SB), NOSPLIT, $0-8
-_Yn(192)
+_QzI(192)
 mv 448(BX),Z0
 mq SI,DI
 _4F(576)
@@ -18550,12 +18550,12 @@ _TU(Z19,Z17,Z6)
 _dB(Z13,Z18,Z17)
 sub Z17,Z14,Z18
 _BV(Z17)
-_ET(l12,Z18,Z15)
+_Ml(l12,Z18,Z15)
 _vo(240,Z23,K1,264,Z27)
 _S1(l2)
 
 TEXT ·seeSeedlings_avx512_lists(SB), NOSPLIT, $0-8
-_Yn(192)
+_QzI(192)
 _aEW(256,384,448,1280,1152,1856,0,1216,1536,768)
 _cS(640,Z8,2368,Z9,128,Z10,1664,Z11,1728,Z12,1792,Z13,1920,Z14,2112,Z15,64,Z16)
 l1:
@@ -18695,12 +18695,12 @@ _TU(Z19,Z17,Z6)
 _dB(Z13,Z18,Z17)
 sub Z17,Z3,Z18
 _BV(Z17)
-_ET(l13,Z18,Z14)
+_Ml(l13,Z18,Z14)
 _vo(240,Z23,K1,264,Z27)
 _S1(l1)
 
 TEXT ·seeGrazers_avx2(SB), NOSPLIT, $0-8
-_mk
+_VB
 _2l(DI)
 mv 160(BX),Y0
 mq DI,R8
@@ -18819,7 +18819,7 @@ CMPQ R8,R9
 _S1(l2)
 
 TEXT ·seeGrazers_avx2_lists(SB), NOSPLIT, $0-8
-_mk
+_VB
 _Ov
 mv 160(BX),Y0
 l1:
@@ -18830,7 +18830,7 @@ _o5(Y0,Y6,Y7,Y8,Y9)
 _YqI(Y0,Y10,Y11,Y12)
 _vZ(l2,672,704,96,736,120,608)
 _UK(Y11,768,CX,Y7,480)
-_eg(Y7,Y4,384,Y2,352)
+_egw(Y7,Y4,384,Y2,352)
 _qiY(Y7,Y4)
 mv Y9,544(CX)
 _4T(Y9,Y4,832)
@@ -18960,7 +18960,7 @@ mv 160(BX),Y0
 _S1(l1)
 
 TEXT ·seeGrazers_avx512(SB), NOSPLIT, $0-8
-_Yn(192)
+_QzI(192)
 mv 320(BX),Z0
 mq SI,DI
 _4F(448)
@@ -19068,12 +19068,12 @@ _TU(Z19,Z18,Z5)
 _dB(Z12,Z19,Z18)
 sub Z18,Z13,Z19
 _BV(Z18)
-_ET(l10,Z19,Z14)
+_Ml(l10,Z19,Z14)
 _vo(168,Z23,K1,192,Z27)
 _S1(l2)
 
 TEXT ·seeGrazers_avx512_lists(SB), NOSPLIT, $0-8
-_Yn(192)
+_QzI(192)
 _aEW(256,384,320,960,832,1536,0,896,1216,640)
 _zy(2048,Z8,128,Z9,1344,Z10,1408,Z11,1472,Z12,1600,Z13,1792,Z14,64,Z15,512,Z16,576,Z17)
 l1:
@@ -19208,12 +19208,12 @@ _TU(Z19,Z18,Z6)
 _dB(Z12,Z19,Z18)
 sub Z18,Z3,Z19
 _BV(Z18)
-_ET(l11,Z19,Z13)
+_Ml(l11,Z19,Z13)
 _vo(168,Z23,K1,192,Z27)
 _S1(l1)
 
 TEXT ·steer_avx2(SB), NOSPLIT, $0-8
-_4Or(5536)
+_e7(5536)
 _NR
 _Dy(416,BX,Y0,128,Y1,160,Y2,96,Y3,384,Y4,512,Y5,192,Y6,224,Y7)
 _wA(l2,Y8)
@@ -19371,7 +19371,7 @@ _xY
 RET
 
 TEXT ·steer_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,11072,832,768,Z1,1472,Z2,2624,Z3,2880,Z4,256,Z5,896,Z6,320,Z7)
+_er(Z0,11072,832,768,Z1,1472,Z2,2624,Z3,2880,Z4,256,Z5,896,Z6,320,Z7)
 _zy(192,Z8,64,Z9,1024,Z10,1152,Z11,1344,Z12,1536,Z13,1600,Z14,1664,Z15,1728,Z16,1792,Z17)
 _G4
 _Ju(384,BX,Z18,448,Z19,512,Z20,576,Z21,640,Z22)
@@ -19509,7 +19509,7 @@ _hKt(Z19,Z29,K2,Z20)
 kand K1,K2,K3
 kandn K1,K2,K1
 _E6(48,R11,R9,Z27,K3,120,Z26)
-_K9(K1,l6,R11,Z29,R9)
+_K9Y(K1,l6,R11,Z29,R9)
 _mR(Z24,Z25,16,64,l5)
 mv Z18,Z4
 mv 256(BX),Z5
@@ -19517,7 +19517,7 @@ mv Z19,Z6
 _9I(320,Z7,192,Z8,64,Z9,1024,Z10,1152,Z11)
 
 TEXT ·walk_avx2(SB), NOSPLIT, $0-8
-_4Or(5536)
+_e7(5536)
 _NR
 _UD(544,BX,Y0,384,Y1,l2)
 _cY(24,Y2,96,640)
@@ -19693,7 +19693,7 @@ _xY
 RET
 
 TEXT ·walk_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(768,BX,Z1,1088,Z2,512,Z3,576,Z4,832,Z5,960,Z6,1344,Z7,256,Z8)
 _Dy(1024,BX,Z9,1280,Z10,1216,Z11,64,Z12,448,Z13,384,Z14,640,Z15,704,Z16)
@@ -19854,12 +19854,12 @@ _E6(24,R11,R9,Z24,K4,48,Z29)
 l13:
 sub Z22,Z18,Z22
 kandn K3,K1,K3
-_K9(K3,l14,R11,Z22,R9)
+_K9Y(K3,l14,R11,Z22,R9)
 _mR(Z19,Z21,16,64,l5)
 _kX(384,Z14,0,Z19)
 
 TEXT ·countBites_avx2(SB), NOSPLIT, $0-8
-_ee(Y0,8,Y1)
+_L6a(Y0,8,Y1)
 _Vx(128,BX,Y2,160,Y3,224,Y4,96,Y5,32,Y6,192,Y7)
 l1:
 _rV(Y1,Y0,Y8,R9,R8,Y9)
@@ -19878,7 +19878,7 @@ _6X(256,Y1,8)
 RET
 
 TEXT ·countBites_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Vx(192,BX,Z2,320,Z3,384,Z4,448,Z5,64,Z6,576,Z7)
 l1:
 _E4(Z0,Z1,K1,R9,R8,Z8)
@@ -19893,7 +19893,7 @@ _OK(Z10,Z5,K3,l2,R9,R8)
 _DR(Z7,Z1,16)
 
 TEXT ·varyPlants_avx2(SB), NOSPLIT, $0-8
-_EG(14784,2240,2336,2656,2560,2304,2400)
+_fGY(14784,2240,2336,2656,2560,2304,2400)
 _Pey
 _Ju(2208,BX,Y2,32,Y3,352,Y5,384,Y6,320,Y7)
 _fo(l2,Y8,96)
@@ -20187,7 +20187,7 @@ mv Y3,Y2
 _gP(2560,Y3,2304,Y4,2400,Y5)
 
 TEXT ·varyPlants_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,29568,4672,5120,Z1,4608,Z2,4800,Z3,6336,Z4,6400,Z5,5312,Z6,4416,Z7)
+_er(Z0,29568,4672,5120,Z1,4608,Z2,4800,Z3,6336,Z4,6400,Z5,5312,Z6,4416,Z7)
 _Dy(4736,BX,Z8,4864,Z9,4992,Z10,5056,Z11,5184,Z12,5248,Z13,5376,Z14,5440,Z15)
 _cS(5504,Z16,5568,Z17,5632,Z18,5696,Z19,5760,Z20,5824,Z21,5888,Z22,5952,Z23,6016,Z24)
 _6H(64)
@@ -20470,14 +20470,14 @@ _VLb(19776,K4,K3,K5)
 _Ot(18688,Z29,72,K4,48,Z26)
 _qT(24,R11,R9,Z27,K4)
 _IK(R11,R9,Z25,K4)
-_K9(K5,l83,R11,Z28,R9)
+_K9Y(K5,l83,R11,Z28,R9)
 _hn(l76)
 _1R(5824,BX,Z21,5888,Z22,5952,Z23,6016,Z24)
 mk 64(BX),K1
 _S1(l1)
 
 TEXT ·poolGenes_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,96)
+_gD(Y0,96)
 _gz(8)
 _Mg(Y1)
 _UD(96,BX,Y0,160,Y2,l1)
@@ -20524,10 +20524,10 @@ _HD(416,Y5,32,Y14,Y15)
 andn 448(BX),Y15,Y15
 _xN(Y0,Y6)
 _o5d(Y6,480)
-_oG5(Y15,Y6,Y8)
-_oG5(Y8,Y9,Y10)
-_oG5(Y10,Y7,Y11)
-_oG5(Y11,Y12,Y13)
+_oG(Y15,Y6,Y8)
+_oG(Y8,Y9,Y10)
+_oG(Y10,Y7,Y11)
+_oG(Y11,Y12,Y13)
 _vt(512,BX,Y5,Y13,Y6)
 eq Y2,Y13,Y13
 _s5(Y4,Y13,l2,R9,R8,Y6)
@@ -20536,7 +20536,7 @@ _6X(544,Y1,8)
 RET
 
 TEXT ·poolGenes_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Dy(320,BX,Z2,192,Z3,384,Z4,448,Z5,512,Z6,576,Z7,640,Z8,704,Z9)
 _Vx(768,BX,Z10,896,Z11,960,Z12,1024,Z13,64,Z14,1152,Z15)
 l1:
@@ -20576,16 +20576,16 @@ fadd Z3,Z17,Z17
 _OI(Z14,Z16,K2,Z2,Z11)
 _xN(Z3,Z17)
 _Dv(Z2,Z17,K2,Z12)
-_oG5(Z16,Z17,Z20)
-_oG5(Z20,Z19,Z22)
-_oG5(Z22,Z24,Z21)
-_oG5(Z21,Z23,Z18)
+_oG(Z16,Z17,Z20)
+_oG(Z20,Z19,Z22)
+_oG(Z22,Z24,Z21)
+_oG(Z21,Z23,Z18)
 sub Z18,Z13,Z16
 _Jy(Z2,Z18,K1,l2,R9,Z16,R8)
 _cJ2(l2,Z15)
 
 TEXT ·lightGround_avx2(SB), NOSPLIT, $0-8
-_4Or(10432)
+_e7(10432)
 _4i(R10,R9,X0,Y0)
 _lk(R10,1792,Y1,1856,Y2,1760,Y3,1824,Y4)
 _IX(1696,BX,Y5,1728,Y6,160,Y7,l2)
@@ -20844,7 +20844,7 @@ _iy
 RET
 
 TEXT ·lightGround_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,20864,3904,3648,Z1,3968,Z2,3776,Z3,3584,Z4,4160,Z5,3520,Z6,3712,Z7)
+_er(Z0,20864,3904,3648,Z1,3968,Z2,3776,Z3,3584,Z4,4160,Z5,3520,Z6,3712,Z7)
 _1X9(256,Z8,4096,Z9,4224,Z10,2240,Z11,3264,Z12,3392,Z13,704,Z14,1728,Z15,192,Z16,2368,Z17,1344,Z18)
 _1BI
 _TV(X19,Z19)
@@ -21092,7 +21092,7 @@ _FX(Z18,Z12,Z26,Z13)
 _9I(704,Z14,1728,Z15,192,Z16,2368,Z17,1344,Z18)
 
 TEXT ·lightGroundLayer_avx2(SB), NOSPLIT, $0-8
-_Xo(4448,608,672,768,832,544,96,352)
+_DE(4448,608,672,768,832,544,96,352)
 _Pey
 _Vx(32,BX,Y4,576,Y7,192,Y8,128,Y9,384,Y10,64,Y11)
 _wA(l2,Y12)
@@ -21152,7 +21152,7 @@ _rj(Y12,Y4,Y7,l7,Y8,Y6,Y11,l6)
 _9I(672,Y1,832,Y3,544,Y4,96,Y5,352,Y6)
 
 TEXT ·lightGroundLayer_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,8896,1344,1536,Z1,1664,Z2,1088,Z3,192,Z4,704,Z5,384,Z6,896,Z7)
+_er(Z0,8896,1344,1536,Z1,1664,Z2,1088,Z3,192,Z4,704,Z5,384,Z6,896,Z7)
 _Dy(64,BX,Z8,1216,Z9,256,Z10,768,Z11,128,Z12,640,Z13,1408,Z14,1472,Z15)
 _1X9(1600,Z16,512,Z17,1024,Z18,576,Z19,1728,Z20,1856,Z21,320,Z22,832,Z23,448,Z24,960,Z25,0,Z26)
 _G4
@@ -21164,7 +21164,7 @@ _db(48,R11,R9,Z27,Z9,72,Z28)
 _Wu(Z4,Z27,Z29,Z10,Z30,Z31,Z8,Z9)
 _5f(Z5,Z28,Z27,Z11,Z30,Z31,Z4,Z10,Z8,Z29,Z12,K1)
 _AV(Z28,Z8,Z12,K2)
-_xj(Z9,Z28,Z0,K1,Z4,Z27,Z13,Z22,Z14,Z8,K2,Z10)
+_nI4(Z9,Z28,Z0,K1,Z4,Z27,Z13,Z22,Z14,Z8,K2,Z10)
 _p1(Z15,Z8,Z14,Z4)
 _8Z(Z9,Z23,Z10,Z0,K2)
 _nL1(Z1,Z8,K1,Z15,Z4,Z27,Z9,Z0,Z16,2368)
@@ -21201,7 +21201,7 @@ _mR(Z26,Z27,16,64,l6)
 _gP(448,Z24,960,Z25,0,Z26)
 
 TEXT ·castShadow_avx2(SB), NOSPLIT, $0-8
-_4Or(12064)
+_e7(12064)
 _NR
 _cS(672,Y0,160,Y1,352,Y2,704,Y3,768,Y4,192,Y5,128,Y6,384,Y7,96,Y8)
 l2:
@@ -21428,7 +21428,7 @@ _xY
 RET
 
 TEXT ·castShadow_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,24128,1408,1664,Z1,1536,Z2,1344,Z3,1472,Z4,1728,Z5,1856,Z6,1792,Z7)
+_er(Z0,24128,1408,1664,Z1,1536,Z2,1344,Z3,1472,Z4,1728,Z5,1856,Z6,1792,Z7)
 _1X9(1984,Z8,2112,Z9,192,Z10,576,Z11,1216,Z12,384,Z13,256,Z14,768,Z15,512,Z16,1152,Z17,448,Z18)
 _6H(64)
 _NR
@@ -21624,14 +21624,14 @@ kandn K2,K3,K2
 _E6(48,R11,R9,Z22,K4,96,Z26)
 _IK(R11,R9,Z19,K4)
 _E6(72,R11,R9,Z24,K4,192,Z27)
-_K9(K2,l17,R11,Z21,R9)
+_K9Y(K2,l17,R11,Z21,R9)
 add 2560(BX),Z23,Z23
 _hn(l13)
 _zy(1472,Z4,1728,Z5,192,Z10,576,Z11,384,Z13,256,Z14,768,Z15,512,Z16,1152,Z17,448,Z18)
 _S1(l1)
 
 TEXT ·shadePlants_avx2_lists(SB), NOSPLIT, $0-8
-_rP(2272)
+_Sf(2272)
 _sa(2304)
 _9L(DI)
 _f9(R8,R9,2368)
@@ -21640,7 +21640,7 @@ l1:
 _8C(2400,Y8,Y4,Y9,Y10,2432,2464)
 _o5(Y0,Y8,Y9,Y11,Y12)
 _6B(R8,R10,R12,l2,R13,R11,Y13,2624,Y14,2656)
-_eg(Y15,Y11,2560,Y8,2496)
+_egw(Y15,Y11,2560,Y8,2496)
 _qiY(Y15,Y11)
 mv Y12,2592(CX)
 _ef(Y12,Y11)
@@ -21865,7 +21865,7 @@ _G9a(384,Y0,Y10,Y11)
 _L5t(288,Y0,128,Y1,192,Y2,480,Y3,l1)
 
 TEXT ·shadePlants_avx512_lists(SB), NOSPLIT, $0-8
-_Yn(4544)
+_QzI(4544)
 _aEW(4608,4736,576,256,384,960,0,1920,640,704)
 _Dy(1152,BX,Z8,1344,Z9,128,Z10,320,Z11,448,Z12,1728,Z13,1984,Z14,2112,Z15)
 _zy(2304,Z16,2368,Z17,768,Z18,832,Z19,64,Z20,1024,Z21,1088,Z22,2560,Z23,2624,Z24,1472,Z25)
@@ -22091,7 +22091,7 @@ _tE(384,Z28,K1)
 _kX(576,Z0,256,Z1)
 
 TEXT ·shadePlantsPrepare_avx2(SB), NOSPLIT, $0-8
-_WBP(Y0,8,Y1,32,Y2,192,Y3,288,Y4,64,Y5)
+_DJ(Y0,8,Y1,32,Y2,192,Y3,288,Y4,64,Y5)
 _Yd(Y6,Y7,Y5)
 _m3(24,R9,R8,Y8,Y9)
 _sl(48,DX,R9,R8,Y10)
@@ -22120,7 +22120,7 @@ _6X(320,Y1,8)
 RET
 
 TEXT ·shadePlantsPrepare_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _cS(64,Z2,256,Z3,384,Z4,576,Z5,128,Z6,192,Z7,320,Z8,512,Z9,704,Z10)
 l1:
 _E4(Z0,Z1,K1,R9,R8,Z11)
@@ -22148,7 +22148,7 @@ pickm Z5,Z12,K2,Z12
 _auy(72,Z12,Z10)
 
 TEXT ·lightSmallPlants_avx2(SB), NOSPLIT, $0-8
-_Xo(6080,672,640,1184,832,608,544,800)
+_DE(6080,672,640,1184,832,608,544,800)
 _Pey
 _Vx(32,BX,Y2,704,Y5,736,Y7,768,Y8,896,Y9,928,Y10)
 _wA(l2,Y11)
@@ -22245,7 +22245,7 @@ _rj(Y12,Y3,Y7,l13,Y8,Y6,Y11,l11)
 _9I(672,Y0,1184,Y2,832,Y3,544,Y5,800,Y6)
 
 TEXT ·lightSmallPlants_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,12160,1280,2368,Z1,1664,Z2,1088,Z3,1344,Z4,1600,Z5,2240,Z6,192,Z7)
+_er(Z0,12160,1280,2368,Z1,1664,Z2,1088,Z3,1344,Z4,1600,Z5,2240,Z6,192,Z7)
 _Dy(704,BX,Z8,384,Z9,896,Z10,64,Z11,256,Z12,768,Z13,128,Z14,640,Z15)
 _1X9(2432,Z16,2496,Z17,512,Z18,1024,Z19,576,Z20,2624,Z21,1408,Z22,1472,Z23,1536,Z24,1792,Z25,1856,Z26)
 _G4
@@ -22276,7 +22276,7 @@ _pb(Z7,Z30,Z4,Z12,Z11,Z19,Z20)
 _pb(Z8,Z31,Z11,Z13,Z19,Z30,Z7)
 _OnA(Z20,Z4,Z14,Z19,K1)
 _AV(Z19,Z4,Z14,K2)
-_xj(Z12,Z19,Z1,K1,Z7,Z11,Z15,Z26,Z16,Z4,K2,Z13)
+_nI4(Z12,Z19,Z1,K1,Z7,Z11,Z15,Z26,Z16,Z4,K2,Z13)
 _p1(Z17,Z4,Z16,Z7)
 _8Z(Z12,Z27,Z13,Z1,K2)
 _nL1(Z0,Z4,K1,Z17,Z7,Z11,Z12,Z1,Z6,4544)
@@ -22326,7 +22326,7 @@ mv Z22,Z21
 _9I(1408,Z22,1472,Z23,1536,Z24,1792,Z25,1856,Z26)
 
 TEXT ·lightSeeds_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,640)
+_gD(Y0,640)
 _Vx(192,BX,Y1,224,Y2,672,Y3,64,Y4,96,Y5,128,Y6)
 _Pey
 _UD(160,BX,Y0,288,Y3,l2)
@@ -22357,7 +22357,7 @@ mv Y2,Y0
 _L5t(224,Y2,64,Y4,96,Y5,128,Y6,l1)
 
 TEXT ·lightSeeds_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(384,BX,Z1,448,Z2,1088,Z3,1344,Z4,128,Z5,192,Z6,256,Z7,320,Z8)
 _Dy(576,BX,Z9,640,Z10,704,Z11,768,Z12,832,Z13,896,Z14,960,Z15,1024,Z16)
@@ -22388,7 +22388,7 @@ _iy
 RET
 
 TEXT ·suitCount_avx2(SB), NOSPLIT, $0-8
-_Xo(10432,3392,3424,3456,3488,3680,3552,96)
+_DE(10432,3392,3424,3456,3488,3680,3552,96)
 _Pey
 _Nn(320,BX,Y3,128,Y4,352,Y5)
 _Eu(Y7,Y0,96)
@@ -22673,14 +22673,14 @@ _ak(l8)
 _9I(3424,Y1,3456,Y2,3488,Y3,3680,Y4,96,Y6)
 
 TEXT ·suitCount_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,20864,6848,6912,Z1,6976,Z2,7360,Z3,192,Z4,640,Z5,1216,Z6,1664,Z7)
+_er(Z0,20864,6848,6912,Z1,6976,Z2,7360,Z3,192,Z4,640,Z5,1216,Z6,1664,Z7)
 _Dy(2240,BX,Z8,2688,Z9,3264,Z10,3712,Z11,4288,Z12,4736,Z13,6208,Z14,6784,Z15)
 _04(256,BX,Z16,704,Z17,128,Z18,576,Z19,384,Z20,832,Z21,1280,Z22)
 _UL(5184,BX,K1,5248,K2)
 _G4
 _0h(Z13,Z14,Z15)
 _XN(Z24,Z15,1280)
-_IC(Z4,Z16,Z5,Z17,Z18,K3,K4,Z0,Z19,Z8,K5)
+_6Fy(Z4,Z16,Z5,Z17,Z18,K3,K4,Z0,Z19,Z8,K5)
 _nW(Z31,Z24,Z0,K3)
 itof Z23,Z25
 _8Z(Z24,Z9,Z26,Z0,K5)
@@ -22708,8 +22708,8 @@ _xf(K3,Z6,Z7)
 _o7(Z6,Z7,Z3,Z4)
 _H8(Z3,Z5,Z4)
 add Z29,Z30,Z30
-_eHJ(Z5,K3)
-_SX(Z5,K4,K3,K5)
+_eH(Z5,K3)
+_05(Z5,K4,K3,K5)
 _UX(Z10,Z5,Z0,K3,Z20,Z6)
 itof Z2,Z9
 add Z5,Z24,Z5
@@ -22945,7 +22945,7 @@ pickm Z2,Z3,K4,Z27
 kandn K3,K4,K4
 sub Z27,Z4,Z27
 fcmp $2,Z26,Z5,K5,K5
-_K9(K4,l30,R11,Z27,R9)
+_K9Y(K4,l30,R11,Z27,R9)
 VMOVUPS.Z Z0,K5,Z26
 _vL(456,Z26,K3,Z8,Z30,l8)
 _Dy(6912,BX,Z1,7360,Z3,192,Z4,640,Z5,1216,Z6,1664,Z7,2240,Z8,2688,Z9)
@@ -22953,7 +22953,7 @@ _Dy(3264,BX,Z10,3712,Z11,4288,Z12,4736,Z13,6208,Z14,6784,Z15,256,Z16,704,Z17)
 _9I(128,Z18,576,Z19,384,Z20,832,Z21,1280,Z22)
 
 TEXT ·suitFill_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,10976)
+_gD(Y0,10976)
 _1R(480,BX,Y1,32,Y2,544,Y3,576,Y4)
 _Vf
 _4i(R10,R9,X5,Y5)
@@ -23025,7 +23025,7 @@ mv Y6,Y1
 _gP(32,Y2,544,Y3,576,Y4)
 
 TEXT ·suitFill_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(960,BX,Z1,64,Z2,448,Z3,576,Z4,1152,Z5,1216,Z6,1472,Z7,2176,Z8)
 _Dy(2240,BX,Z9,2368,Z10,0,Z11,128,Z12,512,Z13,2432,Z14,704,Z15,768,Z16)
@@ -23098,7 +23098,7 @@ _cS(512,Z13,2432,Z14,704,Z15,768,Z16,320,Z17,832,Z18,192,Z19,896,Z20,1024,Z21)
 _S1(l1)
 
 TEXT ·suitUpdate_avx2(SB), NOSPLIT, $0-8
-_EG(10432,3328,3360,3392,3424,3616,3488)
+_fGY(10432,3328,3360,3392,3424,3616,3488)
 _Pey
 _1R(96,BX,Y3,320,Y4,128,Y5,352,Y6)
 _Eu(Y7,Y0,96)
@@ -23363,14 +23363,14 @@ _ky(l8,DI,SI)
 _9I(3328,Y0,3392,Y2,3424,Y3,3616,Y4,3488,Y5)
 
 TEXT ·suitUpdate_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,20864,6720,6784,Z1,6848,Z2,7232,Z3,192,Z4,640,Z5,1216,Z6,1664,Z7)
+_er(Z0,20864,6720,6784,Z1,6848,Z2,7232,Z3,192,Z4,640,Z5,1216,Z6,1664,Z7)
 _Dy(2240,BX,Z8,2688,Z9,3264,Z10,3712,Z11,4288,Z12,4736,Z13,6144,Z14,6656,Z15)
 _04(256,BX,Z16,704,Z17,128,Z18,576,Z19,384,Z20,832,Z21,1280,Z22)
 _6H(5184)
 _NR
 _0h(Z13,Z14,Z15)
 _XN(Z24,Z15,1280)
-_IC(Z4,Z16,Z5,Z17,Z18,K2,K3,Z0,Z19,Z8,K4)
+_6Fy(Z4,Z16,Z5,Z17,Z18,K2,K3,Z0,Z19,Z8,K4)
 _nW(Z31,Z24,Z0,K2)
 itof Z23,Z25
 _8Z(Z24,Z9,Z26,Z0,K4)
@@ -23398,8 +23398,8 @@ _xf(K2,Z6,Z7)
 _o7(Z6,Z7,Z3,Z4)
 _H8(Z3,Z5,Z4)
 add Z29,Z30,Z30
-_eHJ(Z5,K2)
-_SX(Z5,K3,K2,K4)
+_eH(Z5,K2)
+_05(Z5,K3,K2,K4)
 _UX(Z10,Z5,Z0,K2,Z20,Z6)
 itof Z2,Z9
 add Z5,Z24,Z5
@@ -23608,7 +23608,7 @@ _qT(432,R11,R9,Z11,K2)
 _qT(216,R11,R9,Z26,K4)
 sub Z13,Z3,Z13
 kand K2,K3,K2
-_K9(K2,l33,R11,Z13,R9)
+_K9Y(K2,l33,R11,Z13,R9)
 _3c(Z6,Z30,16,R9,64,R10,R8)
 _Pw(7040,BX,Z11,5376,Z13)
 _ky(l8,DI,SI)
@@ -23617,7 +23617,7 @@ _Dy(3264,BX,Z10,3712,Z11,4288,Z12,4736,Z13,6144,Z14,6656,Z15,256,Z16,704,Z17)
 _9I(128,Z18,576,Z19,384,Z20,832,Z21,1280,Z22)
 
 TEXT ·survey_avx2(SB), NOSPLIT, $0-8
-_EG(2272,576,672,704,608,96,320)
+_fGY(2272,576,672,704,608,96,320)
 _Vf
 _BH(X6,Y6,2272,Y3)
 l2:
@@ -23663,7 +23663,7 @@ mv Y7,Y3
 _S1(l1)
 
 TEXT ·survey_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(1216,BX,Z1,1344,Z2,1408,Z3,192,Z4,640,Z5,1152,Z6,256,Z7,704,Z8)
 _Dy(1280,BX,Z9,128,Z10,576,Z11,384,Z12,832,Z13,1664,Z14,1792,Z15,1856,Z16)
@@ -23683,7 +23683,7 @@ pickm Z1,Z9,K1,Z25
 mv Z25,2368(R10)
 _OnA(Z28,Z23,Z10,Z25,K1)
 _Yo(Z10,Z25,K2,Z29,Z23,Z2,K1)
-_OZ(Z30,Z24,Z11,Z25,K1,Z23,Z19,K3,Z2,K2)
+_Oo(Z30,Z24,Z11,Z25,K1,Z23,Z19,K3,Z2,K2)
 _nW(Z31,Z23,Z2,K1)
 itof Z24,Z25
 _8Z(Z23,Z20,Z26,Z2,K3)
@@ -23719,7 +23719,7 @@ mv 0(BX),Z17
 _S1(l1)
 
 TEXT ·germinateCount_avx2(SB), NOSPLIT, $0-8
-_4Or(13696)
+_e7(13696)
 _NR
 _Dy(64,BX,Y0,96,Y1,32,Y2,288,Y3,1344,Y4,1376,Y5,128,Y6,160,Y7)
 _h9(Y8,Y1,Y9,Y0)
@@ -23912,7 +23912,7 @@ _xY
 RET
 
 TEXT ·germinateCount_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,27392,3840,3264,Z1,4224,Z2,4096,Z3,2944,Z4,3008,Z5,3072,Z6,3136,Z7)
+_er(Z0,27392,3840,3264,Z1,4224,Z2,4096,Z3,2944,Z4,3008,Z5,3072,Z6,3136,Z7)
 _1X9(3200,Z8,3392,Z9,3456,Z10,3520,Z11,3584,Z12,3648,Z13,3712,Z14,3776,Z15,2240,Z16,128,Z17,2880,Z18)
 _6H(512)
 _NR
@@ -23997,8 +23997,8 @@ _8N(15424,R10,Z27,Z0,16512,Z28)
 _O6(17600,R10,Z29,Z0)
 mv 12160(R10),Z30
 _CL(5632,R10,K2,6720,Z31,Z30,Z27)
-_P3x(13248,Z27,2368,Z30,Z31,7808,8896,Z28)
-_P3x(14336,Z27,3456,Z28,Z31,9984,11072,Z29)
+_pk(13248,Z27,2368,Z30,Z31,7808,8896,Z28)
+_pk(14336,Z27,3456,Z28,Z31,9984,11072,Z29)
 fmin Z30,Z0,Z30
 _IE(4544,R10,Z27,Z31)
 fmax Z28,Z13,Z28
@@ -24012,7 +24012,7 @@ _nI(1216,Z27,Z9,Z28)
 _Wu(Z10,Z27,Z29,Z15,Z30,Z31,Z4,Z5)
 _5f(Z11,Z28,Z27,Z16,Z30,Z31,Z9,Z10,Z4,Z29,Z17,K2)
 _AV(Z28,Z4,Z17,K3)
-_xj(Z5,Z28,Z3,K2,Z9,Z27,Z18,Z23,Z19,Z4,K3,Z10)
+_nI4(Z5,Z28,Z3,K2,Z9,Z27,Z18,Z23,Z19,Z4,K3,Z10)
 _p1(Z20,Z4,Z19,Z9)
 _8Z(Z5,Z24,Z10,Z3,K3)
 _nL1(Z2,Z4,K2,Z20,Z9,Z27,Z5,Z3,Z0,21952)
@@ -24110,7 +24110,7 @@ mv Z16,Z15
 _gP(2240,Z16,128,Z17,2880,Z18)
 
 TEXT ·germinateFill_avx2(SB), NOSPLIT, $0-8
-_EG(9888,448,1184,256,704,224,32)
+_fGY(9888,448,1184,256,704,224,32)
 _Vf
 _BH(X6,Y6,9888,Y4)
 _fhW(64,BX,Y7,480,Y8,512,Y9,544,Y10,l2)
@@ -24246,7 +24246,7 @@ mv Y2,Y1
 _L5t(256,Y2,704,Y3,224,Y4,32,Y5,l1)
 
 TEXT ·germinateFill_avx512(SB), NOSPLIT, $0-8
-_J9(Z0)
+_1O(Z0)
 _TI
 _Dy(896,BX,Z1,2368,Z2,1408,Z3,64,Z4,1024,Z5,1600,Z6,2304,Z7,576,Z8)
 _Dy(3200,BX,Z9,0,Z10,128,Z11,960,Z12,3264,Z13,1152,Z14,1216,Z15,320,Z16)
@@ -24367,7 +24367,7 @@ _Vx(1280,BX,Z17,1344,Z18,192,Z19,256,Z20,1536,Z21,1728,Z22)
 _S1(l1)
 
 TEXT ·germinateUpdate_avx2(SB), NOSPLIT, $0-8
-_4Or(16960)
+_e7(16960)
 _NR
 _cS(64,Y0,96,Y1,288,Y2,1504,Y3,1536,Y4,128,Y5,32,Y6,160,Y7,192,Y8)
 _h9(Y9,Y1,Y10,Y0)
@@ -24609,7 +24609,7 @@ _iy
 RET
 
 TEXT ·germinateUpdate_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,33920,4160,3584,Z1,4544,Z2,4416,Z3,3264,Z4,3328,Z5,3392,Z6,3456,Z7)
+_er(Z0,33920,4160,3584,Z1,4544,Z2,4416,Z3,3264,Z4,3328,Z5,3392,Z6,3456,Z7)
 _Dy(3520,BX,Z8,3712,Z9,3776,Z10,3840,Z11,3904,Z12,3968,Z13,4032,Z14,4096,Z15)
 _1R(3200,BX,Z16,2240,Z17,128,Z18,4352,Z19)
 _6H(512)
@@ -24708,8 +24708,8 @@ _8N(25216,R10,Z27,Z0,26304,Z28)
 _O6(27392,R10,Z29,Z0)
 mv 21952(R10),Z30
 _CL(15424,R10,K2,16512,Z31,Z30,Z27)
-_P3x(23040,Z27,7808,Z30,Z31,17600,18688,Z28)
-_P3x(24128,Z27,8896,Z28,Z31,19776,20864,Z29)
+_pk(23040,Z27,7808,Z30,Z31,17600,18688,Z28)
+_pk(24128,Z27,8896,Z28,Z31,19776,20864,Z29)
 fmin Z30,Z0,Z30
 _IE(9984,R10,Z27,Z31)
 fmax Z28,Z14,Z28
@@ -24723,7 +24723,7 @@ _nI(1216,Z27,Z10,Z28)
 _Wu(Z11,Z27,Z29,Z16,Z30,Z31,Z10,Z14)
 _5f(Z12,Z28,Z27,Z17,Z30,Z31,Z11,Z15,Z10,Z29,Z18,K2)
 _AV(Z28,Z10,Z18,K3)
-_xj(Z14,Z28,Z9,K2,Z11,Z27,Z19,Z23,Z3,Z10,K3,Z15)
+_nI4(Z14,Z28,Z9,K2,Z11,Z27,Z19,Z23,Z3,Z10,K3,Z15)
 _p1(Z20,Z10,Z3,Z11)
 _8Z(Z14,Z24,Z15,Z9,K3)
 _nL1(Z2,Z10,K2,Z20,Z11,Z27,Z14,Z9,Z0,28480)
@@ -24846,7 +24846,7 @@ mv Z19,Z15
 _L5t(3200,Z16,2240,Z17,128,Z18,4352,Z19,l1)
 
 TEXT ·grow_avx2(SB), NOSPLIT, $0-8
-_4Or(17504)
+_e7(17504)
 _BH(X0,Y0,17504,Y1)
 _Vx(1120,BX,Y2,1280,Y3,1312,Y4,1440,Y5,1088,Y6,32,Y7)
 l2:
@@ -25205,7 +25205,7 @@ _xY
 RET
 
 TEXT ·grow_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,35008,3520,2880,Z1,2304,Z2,2816,Z3,2688,Z4,2752,Z5,3008,Z6,3072,Z7)
+_er(Z0,35008,3520,2880,Z1,2304,Z2,2816,Z3,2688,Z4,2752,Z5,3008,Z6,3072,Z7)
 _1R(3136,BX,Z8,3200,Z9,3264,Z10,3328,Z11)
 _1BI
 _TV(X12,Z12)
@@ -25303,8 +25303,8 @@ _8N(26304,R10,Z30,Z12,27392,Z31)
 mv 16512(R10),Z0
 _CL(9984,R10,K2,11072,Z13,Z0,Z28)
 _IE(23040,R10,Z0,Z29)
-_P3x(18688,Z28,5632,Z29,Z13,12160,13248,Z30)
-_P3x(19776,Z28,6720,Z30,Z13,14336,15424,Z31)
+_pk(18688,Z28,5632,Z29,Z13,12160,13248,Z30)
+_pk(19776,Z28,6720,Z30,Z13,14336,15424,Z31)
 _94(Z12,Z0,7808,R10,Z28,Z13)
 _YE(Z30,Z15,28480,R10)
 mv 21952(R10),Z13
@@ -25524,14 +25524,14 @@ _VLb(3456,K2,K1,K3)
 mv 192(R10),Z29
 _IK(R11,R9,Z29,K2)
 _54(48,R11,R9,Z25,K2,336,Z26,360,Z28)
-_K9(K3,l27,R11,Z27,R9)
+_K9Y(K3,l27,R11,Z27,R9)
 _hn(l24)
 mv Z12,Z0
 _Vx(3008,BX,Z6,3072,Z7,3136,Z8,3200,Z9,3264,Z10,3328,Z11)
 _S1(l1)
 
 TEXT ·scatterCount_avx2(SB), NOSPLIT, $0-8
-_Xo(23488,1600,1312,1152,1184,256,1216,1248)
+_DE(23488,1600,1312,1152,1184,256,1216,1248)
 _Pey
 _cS(64,Y0,96,Y1,32,Y2,288,Y3,1024,Y4,1056,Y5,128,Y6,160,Y7,192,Y8)
 _h9(Y9,Y1,Y10,Y0)
@@ -25783,7 +25783,7 @@ _04(1600,BX,Y0,1312,Y1,1152,Y2,1184,Y3,256,Y4,1216,Y5,1248,Y6)
 _S1(l1)
 
 TEXT ·scatterCount_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,46976,3200,2624,Z1,3584,Z2,2304,Z3,2368,Z4,2432,Z5,2496,Z6,2560,Z7)
+_er(Z0,46976,3200,2624,Z1,3584,Z2,2304,Z3,2368,Z4,2432,Z5,2496,Z6,2560,Z7)
 _Dy(2752,BX,Z8,2816,Z9,2880,Z10,2944,Z11,3008,Z12,3072,Z13,3136,Z14,128,Z15)
 _cS(3456,Z16,3520,Z17,192,Z18,64,Z19,3328,Z20,3392,Z21,3648,Z22,3776,Z23,3712,Z24)
 _G4
@@ -25935,7 +25935,7 @@ _tf(35008,R10,Z3,39360,Z4)
 mv 28480(R10),Z4
 _CL(20864,R10,K2,21952,Z14,Z4,Z30)
 fadd Z0,Z31,Z31
-_P3x(30656,Z4,16512,Z30,Z14,23040,24128,Z2)
+_pk(30656,Z4,16512,Z30,Z14,23040,24128,Z2)
 _94(Z0,Z3,17600,R10,Z2,Z14)
 mv 31744(R10),Z4
 _CL(25216,R10,K2,26304,Z14,Z4,Z31)
@@ -26031,7 +26031,7 @@ _Dy(3520,BX,Z17,192,Z18,64,Z19,3328,Z20,3392,Z21,3648,Z22,3776,Z23,3712,Z24)
 _S1(l1)
 
 TEXT ·scatterFill_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,12064)
+_gD(Y0,12064)
 _Ju(3552,BX,Y0,2784,Y1,3264,Y2,4288,Y3,3040,Y4)
 _Vf
 _BH(X5,Y5,12064,Y6)
@@ -26150,7 +26150,7 @@ _ww(32,l15,1024,Y0,960,Y1,1600,Y2,992,Y3)
 _cS(928,Y4,1632,Y5,1568,Y6,3584,Y7,1504,Y8,1664,Y9,1696,Y10,1728,Y11,1760,Y13)
 l19:
 _p6(128,l20,928,l21,992,l22)
-_rPL(6624,Y14,9344,Y15,Y0)
+_rP(6624,Y14,9344,Y15,Y0)
 _qcS(l22,Y3,Y14,Y0)
 _avd(Y14,Y1,l21,Y4)
 mv Y14,2272(R9)
@@ -26189,7 +26189,7 @@ _ww(32,l25,1472,Y0,1408,Y1,2048,Y2,1440,Y3)
 _cS(1376,Y4,2080,Y5,2016,Y6,3584,Y7,1952,Y8,2112,Y9,2144,Y10,2176,Y11,2208,Y13)
 l29:
 _p6(128,l30,1376,l31,1440,l32)
-_rPL(8800,Y14,6624,Y15,Y0)
+_rP(8800,Y14,6624,Y15,Y0)
 _qcS(l32,Y3,Y14,Y0)
 _avd(Y14,Y1,l31,Y4)
 mv Y14,7168(R9)
@@ -26228,7 +26228,7 @@ _ww(32,l35,1920,Y0,1856,Y1,2496,Y2,1888,Y3)
 _cS(1824,Y4,2528,Y5,2464,Y6,3584,Y7,2400,Y8,2560,Y9,2592,Y10,2624,Y11,2656,Y13)
 l39:
 _p6(128,l40,1824,l41,1888,l42)
-_rPL(9344,Y14,6624,Y15,Y0)
+_rP(9344,Y14,6624,Y15,Y0)
 _qcS(l42,Y3,Y14,Y0)
 _avd(Y14,Y1,l41,Y4)
 mv Y14,7712(R9)
@@ -26267,7 +26267,7 @@ l46:
 _ww(32,l45,384,Y2,128,Y3,416,Y4,352,Y5)
 _IX(3584,BX,Y6,2368,Y7,2304,Y8,l49)
 _p6(128,l50,2272,l51,2336,l52)
-_rPL(8800,Y9,6624,Y10,Y7)
+_rP(8800,Y9,6624,Y10,Y7)
 l52:
 _dL(2336,BX,Y10,Y9,Y7)
 fmax Y9,Y8,Y9
@@ -26464,7 +26464,7 @@ _ak(l58)
 _9I(3552,Y0,2784,Y1,3264,Y2,4288,Y3,3040,Y4)
 
 TEXT ·scatterFill_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,24128,7104,5568,Z1,6528,Z2,8576,Z3,6080,Z4,7168,Z5,6464,Z6,5824,Z7)
+_er(Z0,24128,7104,5568,Z1,6528,Z2,8576,Z3,6080,Z4,7168,Z5,6464,Z6,5824,Z7)
 _Dy(7296,BX,Z8,8640,Z9,6144,Z10,832,Z11,7232,Z12,7424,Z13,7552,Z14,7616,Z15)
 _Ju(7680,BX,Z16,7744,Z17,7936,Z18,8064,Z19,8128,Z20)
 _1BI
@@ -26578,7 +26578,7 @@ _Dy(3136,BX,Z22,3008,Z23,3328,Z24,3392,Z25,3456,Z26,3520,Z27,3584,Z28,7232,Z29)
 _UL(1984,BX,K1,1856,K2)
 l19:
 _p6(256,l20,1856,l21,1984,l22)
-_rPL(13248,Z30,18688,Z31,Z18)
+_rP(13248,Z30,18688,Z31,Z18)
 l22:
 _ti(Z30,Z18,K1,Z19)
 l21:
@@ -26611,7 +26611,7 @@ _Dy(4032,BX,Z22,3904,Z23,4224,Z24,4288,Z25,4352,Z26,4416,Z27,4480,Z28,7232,Z29)
 _UL(2880,BX,K3,2752,K4)
 l29:
 _p6(256,l30,2752,l31,2880,l32)
-_rPL(17600,Z30,13248,Z31,Z18)
+_rP(17600,Z30,13248,Z31,Z18)
 l32:
 _ti(Z30,Z18,K3,Z19)
 l31:
@@ -26644,7 +26644,7 @@ _Dy(4928,BX,Z22,4800,Z23,5120,Z24,5184,Z25,5248,Z26,5312,Z27,5376,Z28,7232,Z29)
 _UL(3776,BX,K4,3648,K5)
 l39:
 _p6(256,l40,3648,l41,3776,l42)
-_rPL(18688,Z30,13248,Z31,Z18)
+_rP(18688,Z30,13248,Z31,Z18)
 l42:
 _ti(Z30,Z18,K4,Z19)
 l41:
@@ -26685,7 +26685,7 @@ _UL(256,BX,K2,4672,K3)
 mk 4544(BX),K4
 l49:
 _p6(256,l50,4544,l51,4672,l52)
-_rPL(17600,Z26,13248,Z27,Z18)
+_rP(17600,Z26,13248,Z27,Z18)
 l52:
 _ti(Z26,Z18,K3,Z19)
 l51:
@@ -26862,7 +26862,7 @@ _zy(832,Z11,7232,Z12,7424,Z13,7552,Z14,7616,Z15,7680,Z16,7744,Z17,7936,Z18,8064,
 _S1(l1)
 
 TEXT ·keepSeedsInside_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,96)
+_gD(Y0,96)
 _gz(8)
 _Mg(Y1)
 _Ju(576,BX,Y0,608,Y2,640,Y3,96,Y4,320,Y5)
@@ -26903,7 +26903,7 @@ mv 96(BX),Y4
 _S1(l1)
 
 TEXT ·keepSeedsInside_avx512(SB), NOSPLIT, $0-8
-_ee(Z0,16,Z1)
+_L6a(Z0,16,Z1)
 _Dy(1216,BX,Z2,1344,Z3,1280,Z4,192,Z5,640,Z6,1152,Z7,256,Z8,704,Z9)
 _Dy(128,BX,Z10,576,Z11,384,Z12,832,Z13,1472,Z14,1536,Z15,320,Z16,768,Z17)
 _Ju(448,BX,Z18,896,Z19,512,Z20,64,Z21,960,Z22)
@@ -26911,7 +26911,7 @@ l1:
 _E4(Z0,Z1,K1,R9,R8,Z23)
 xor Z7,Z23,Z23
 _4O(24,R9,R8,Z24,Z7)
-_IC(Z5,Z8,Z6,Z9,Z10,K2,K3,Z2,Z11,Z16,K4)
+_6Fy(Z5,Z8,Z6,Z9,Z10,K2,K3,Z2,Z11,Z16,K4)
 _nW(Z31,Z24,Z2,K2)
 itof Z23,Z25
 _8Z(Z24,Z17,Z26,Z2,K4)
@@ -26933,14 +26933,14 @@ kandn K1,K2,K2
 add Z23,Z24,Z24
 sub Z25,Z15,Z25
 _DW(48,DX,R9,128,Z24,Z23,1088,R10,l2,K3)
-_K9(K2,l3,R9,Z25,R8)
+_K9Y(K2,l3,R9,Z25,R8)
 _Dv(Z3,Z23,K2,Z2)
 _qT(72,R9,R8,Z23,K1)
 _6X(1728,Z1,16)
 RET
 
 TEXT ·die_avx2(SB), NOSPLIT, $0-8
-_4Or(18592)
+_e7(18592)
 _NR
 _1X9(1152,Y0,1120,Y1,32,Y2,1056,Y3,1088,Y4,1312,Y5,1184,Y6,1216,Y7,1248,Y8,1280,Y9,1376,Y10)
 _fo(l2,Y11,96)
@@ -27388,7 +27388,7 @@ _xY
 RET
 
 TEXT ·die_avx512(SB), NOSPLIT, $0-8
-_1A(Z0,37184)
+_gD(Z0,37184)
 _cS(3264,Z0,2624,Z1,2304,Z2,2560,Z3,2368,Z4,2496,Z5,2752,Z6,2816,Z7,2944,Z8)
 _G4
 _Ju(2240,BX,Z9,64,Z10,2112,Z11,2176,Z12,2432,Z13)
@@ -27798,7 +27798,7 @@ mv 2944(BX),Z8
 _S1(l1)
 
 TEXT ·found_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,6624)
+_gD(Y0,6624)
 _Nn(320,BX,Y0,992,Y1,1024,Y2)
 _Pey
 mv 352(BX),Y3
@@ -28056,7 +28056,7 @@ _ky(l19,DI,SI)
 _gP(320,Y0,992,Y1,1024,Y2)
 
 TEXT ·found_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,13248,640,2048,Z1,704,Z2,3584,Z3,3712,Z4,192,Z5,2112,Z6,64,Z7)
+_er(Z0,13248,640,2048,Z1,704,Z2,3584,Z3,3712,Z4,192,Z5,2112,Z6,64,Z7)
 _Dy(1408,BX,Z8,3008,Z9,384,Z10,448,Z11,2304,Z12,256,Z13,128,Z14,2496,Z15)
 _Ju(2752,BX,Z16,960,Z17,3072,Z18,1280,Z19,1536,Z20)
 _G4
@@ -28279,7 +28279,7 @@ _E6(168,R11,R9,Z25,K4,192,Z26)
 l23:
 sub Z21,Z10,Z21
 _xA(4544,R10,K4,K3)
-_K9(K4,l24,R11,Z21,R9)
+_K9Y(K4,l24,R11,Z21,R9)
 _G0(16,R9,64,R10,R8)
 mv 1280(BX),Z1
 _ky(l19,DI,SI)
@@ -28289,7 +28289,7 @@ _Dy(64,BX,Z7,1408,Z8,3008,Z9,384,Z10,2304,Z12,256,Z13,128,Z14,2496,Z15)
 _9I(2752,Z16,960,Z17,3072,Z18,1280,Z19,1536,Z20)
 
 TEXT ·inferFromDBH_avx2(SB), NOSPLIT, $0-8
-_eH(Y0,9888,192,832,Y1,96,Y2,256,Y3,512,Y4,544,Y5,864,Y6,384,Y7)
+_er(Y0,9888,192,832,Y1,96,Y2,256,Y3,512,Y4,544,Y5,864,Y6,384,Y7)
 _Pey
 _Vx(32,BX,Y5,128,Y6,160,Y7,224,Y8,288,Y9,320,Y10)
 _fo(l2,Y11,96)
@@ -28422,7 +28422,7 @@ mv Y7,Y5
 _kX(864,Y6,384,Y7)
 
 TEXT ·inferFromDBH_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,19776,384,1664,Z1,512,Z2,1024,Z3,1088,Z4,768,Z5,448,Z6,576,Z7)
+_er(Z0,19776,384,1664,Z1,512,Z2,1024,Z3,1088,Z4,768,Z5,448,Z6,576,Z7)
 _Dy(1728,BX,Z8,2176,Z9,2112,Z10,2240,Z11,2304,Z12,3264,Z13,3392,Z14,192,Z15)
 _zy(64,Z16,256,Z17,320,Z18,640,Z19,832,Z20,896,Z21,960,Z22,1216,Z23,1280,Z24,1344,Z25)
 _G4
@@ -28538,13 +28538,13 @@ _hKt(Z0,Z28,K1,Z14)
 _VLb(1280,K2,K1,K3)
 mv 17600(R10),Z29
 _IK(R11,R9,Z29,K2)
-_8z(120,Z27,K2,K3,l23,Z28)
+_bMQ(120,Z27,K2,K3,l23,Z28)
 _hn(l20)
 _cS(256,Z17,320,Z18,640,Z19,832,Z20,896,Z21,960,Z22,1216,Z23,1280,Z24,1344,Z25)
 _S1(l1)
 
 TEXT ·bar_avx2(SB), NOSPLIT, $0-8
-_1A(Y0,2272)
+_gD(Y0,2272)
 _Pw(1376,BX,Y0,1472,Y1)
 _Vf
 _4i(R10,R9,X2,Y2)
@@ -28709,7 +28709,7 @@ _rj(Y11,Y5,Y10,l10,Y12,Y8,Y1,l7)
 _kX(1376,Y0,1472,Y1)
 
 TEXT ·bar_avx512(SB), NOSPLIT, $0-8
-_eH(Z0,4544,2624,2944,Z1,2880,Z2,2560,Z3,2752,Z4,2496,Z5,2688,Z6,256,Z7)
+_er(Z0,4544,2624,2944,Z1,2880,Z2,2560,Z3,2752,Z4,2496,Z5,2688,Z6,256,Z7)
 _Dy(3008,BX,Z8,1024,Z9,1984,Z10,2368,Z11,704,Z12,1664,Z13,0,Z14,2432,Z15)
 _Vx(320,BX,Z16,2304,Z17,384,Z18,1344,Z19,576,Z20,512,Z21)
 _1BI

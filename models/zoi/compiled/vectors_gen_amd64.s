@@ -50,7 +50,7 @@
 #define _Oh(a,b,c,d) add a,b,b;ROTATE(c,a,d,a)
 #define _X8(a,b,c) add a,b,b;rol $c,a,a
 #define _vy(a,c,d,e,f,h,i,j) _Pw(a,BX,c,d,e);_Pw(f,BX,h,i,j)
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _ge(a) imul $a,DI,R10;ADDQ R10,R9
@@ -197,7 +197,7 @@
 #define _eC(a,b,c) _Ck(a,b,c);fsub a,b,b
 
 TEXT ·competePlace_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _m4(160,Y0,6080)
@@ -521,7 +521,7 @@ _ET
 RET
 
 TEXT ·competePlace_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _m4(160,Z0,12160)
@@ -816,7 +816,7 @@ _ET
 RET
 
 TEXT ·competeHighest_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 mv 0(BX),Y0
@@ -907,7 +907,7 @@ _ET
 RET
 
 TEXT ·competeHighest_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 mv 0(BX),Z0
@@ -989,7 +989,7 @@ _ET
 RET
 
 TEXT ·competeWeigh_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 mv 0(BX),Y0
@@ -1143,7 +1143,7 @@ _ET
 RET
 
 TEXT ·competeWeigh_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 mv 0(BX),Z0
@@ -1293,7 +1293,7 @@ _ET
 RET
 
 TEXT ·competeShare_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 mv 0(BX),Y0
@@ -1495,7 +1495,7 @@ _ET
 RET
 
 TEXT ·competeShare_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 mv 0(BX),Z0
@@ -1696,7 +1696,7 @@ _ET
 RET
 
 TEXT ·grow_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _m4(160,Y0,3904)
@@ -1856,7 +1856,7 @@ _ET
 RET
 
 TEXT ·grow_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _EF(Z0)
 _TI
@@ -1999,7 +1999,7 @@ _ET
 RET
 
 TEXT ·sow_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _m4(160,Y0,6080)
@@ -2367,7 +2367,7 @@ _ET
 RET
 
 TEXT ·sow_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _m4(160,Z0,12160)
@@ -2731,7 +2731,7 @@ _ET
 RET
 
 TEXT ·scatter_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _EF(Y0)
 _TI
@@ -2853,7 +2853,7 @@ _ET
 RET
 
 TEXT ·scatter_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _EF(Z0)
 _TI
@@ -2960,7 +2960,7 @@ _ET
 RET
 
 TEXT ·weigh_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _EF(Y0)
 _TI
@@ -3001,7 +3001,7 @@ _ET
 RET
 
 TEXT ·weigh_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _EF(Z0)
 _TI
@@ -3038,7 +3038,7 @@ _ET
 RET
 
 TEXT ·deviate_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _EF(Y0)
 _TI
@@ -3073,7 +3073,7 @@ _ET
 RET
 
 TEXT ·deviate_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _EF(Z0)
 _TI

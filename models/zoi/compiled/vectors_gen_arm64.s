@@ -15,7 +15,7 @@
 #define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
 #define _RO(a,c) MOVWU a(R1),c;CMP $0,c
 #define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _rk D 72(R0),R2;D (R0),R3
 #define _WF MRS FPCR,R4;D R4,(R2)
 #define _fd ORR $(1<<24),R4;MSR R4,FPCR
@@ -66,7 +66,7 @@
 #define _qE(a,b,c,d) _oF(a,b,c,d);Q c,(b)
 
 TEXT ·competePlace_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -255,7 +255,7 @@ _4C
 RET
 
 TEXT ·competeHighest_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _fd
@@ -348,7 +348,7 @@ _4C
 RET
 
 TEXT ·competeWeigh_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _fd
@@ -504,7 +504,7 @@ _4C
 RET
 
 TEXT ·competeShare_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _fd
@@ -691,7 +691,7 @@ _4C
 RET
 
 TEXT ·grow_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -820,7 +820,7 @@ _4C
 RET
 
 TEXT ·sow_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -1073,7 +1073,7 @@ _4C
 RET
 
 TEXT ·scatter_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -1128,7 +1128,7 @@ _4C
 RET
 
 TEXT ·weigh_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3
@@ -1162,7 +1162,7 @@ _4C
 RET
 
 TEXT ·deviate_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _WF
 _r3

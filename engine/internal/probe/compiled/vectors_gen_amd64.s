@@ -66,7 +66,7 @@
 #define _td(e) VBROADCASTF128 45888(DI)(R10*4),e;VINSERTF128 $1,45888(DI)(R11*4),e,e
 #define _27(a,b) mk a,b;POPCNTL b,b
 #define _J0(e) VBROADCASTF32X4 45888(DX)(R9*4),e;_Mt(1,R10,e,2,R11)
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
@@ -161,7 +161,7 @@
 #define _DE(a,c,d) mv a(R10),c;and d,c,c
 
 TEXT ·scatter_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Y0,96)
@@ -340,7 +340,7 @@ _xY
 RET
 
 TEXT ·scatter_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 dup 160(AX),Z0
@@ -494,7 +494,7 @@ _xY
 RET
 
 TEXT ·crowd_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,96(CX)
 mq 96(AX),SI
@@ -717,7 +717,7 @@ _xY
 RET
 
 TEXT ·crowd_avx2_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,96(CX)
 mq 96(AX),SI
@@ -1070,7 +1070,7 @@ _xY
 RET
 
 TEXT ·crowd_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -1270,7 +1270,7 @@ _xY
 RET
 
 TEXT ·crowd_avx512_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -1589,7 +1589,7 @@ _xY
 RET
 
 TEXT ·crowd_avx512_multiplying(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -1829,7 +1829,7 @@ _xY
 RET
 
 TEXT ·wander_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Y0,9344)
@@ -2176,7 +2176,7 @@ _xY
 RET
 
 TEXT ·wander_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Z0,18688)

@@ -22,7 +22,7 @@
 #define _M2(a,b,c) ADD $a,b,b;CMP b,c
 
 TEXT ·scatter_neon(SB), NOSPLIT, $0-8
-D call+0(FP),R0
+MOVD call+0(FP),R0
 D 48(R0),R1
 D 72(R0),R2
 D (R0),R3
@@ -153,7 +153,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·crowd_neon(SB), NOSPLIT, $0-8
-D call+0(FP),R0
+MOVD call+0(FP),R0
 D 48(R0),R1
 D 72(R0),R2
 D (R0),R3
@@ -419,7 +419,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·wander_neon(SB), NOSPLIT, $0-8
-D call+0(FP),R0
+MOVD call+0(FP),R0
 D 48(R0),R1
 D 72(R0),R2
 D (R0),R3

@@ -61,7 +61,7 @@
 #define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
 #define _GS(a,c,e,h) VBROADCASTF128 a(DI)(c*4),e;VINSERTF128 $1,a(DI)(h*4),e,e
 #define _uB(b,c,d,f,j) _f7(1,b,c,d,2,f);VINSERTF32X4 $3,b(DX)(j*4),d,d
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
@@ -301,7 +301,7 @@
 #define _XY(a,b,c,d,e,f,h) _rq(a,b,c,d,e);_H7(f,e,d,c,h,b)
 #define _6T(a,b,c,d,e,f) _GO(a,b,c,d,e);_rq(f,a,b,c,d)
 #define _tC(a,b,c,d,e,f,h,n,s) _qC(a,b,c,d,e,f,h);_tcq(2112,a,f,10560,b,19008,c,27456,d,e,n,4224,12672,21120,29568,s)
-#define _oG _ZU;_20
+#define _IV _K9;_20
 #define _zg(c,d) _d6(R8,R9);_pz(c,d)
 #define _2c(a,b,c,d,e) pick a,b,c,a;pick d,e,a,d
 #define _gC(b,c,e,h,j,m,o,q,s) _b8(Z0,b);_Dy(c,BX,Z0,e,Z1,h,Z2,j,Z3,m,Z4,o,Z5,q,Z6,s,Z7)
@@ -332,7 +332,7 @@
 #define _Tu(c,f) _1V(44672,DX,c,2);VSHUFF32X4 $0x4e,c,c,f
 #define _MP(a,b,c,d,e,f,h,i,j,p) _tC(a,b,c,d,e,f,h,i,j);_6o(6336,a,f,14784,b,23232,c,31680,d,e,p)
 #define _xA(a,b,c,d,f) _wh(a,b,c);_ML(c,d,CX,f,b)
-#define _GD _oG;_gT
+#define _zB _IV;_gT
 #define _ru(b) _xL(Y0);_b8(Y0,b)
 #define _Hd(a,b,c) mq a,b;SUBQ c,b
 #define _3F(a,b,c,d) ml $a,b;_KL(c,d,b)
@@ -366,7 +366,7 @@
 #define _lo(a,b,c,d,e) _Jn(a,b,c,d);_Jn(a,b,c,e)
 #define _Pc(a,b,c,d,e) _Oa(a,b,c,d,e);b:
 #define _Om(a,b,c,d,e,f,h) add a,b,b;_lI(c,d,e,f,h)
-#define _rP(b) _oG;mq DX,b(CX)
+#define _Sf(b) _IV;mq DX,b(CX)
 #define _Ls(c) _DF(532,SI,c,DI);SUBQ DI,SI
 #define _Ni ml $1,DI;CMPQ SI,DI
 #define _3Y(a,b,c,d) shr $a,b,c;and d(BX),b,b
@@ -565,7 +565,7 @@
 #define _Jo(a,b,c,d) _3S6(a,b,c);_4B(d,a,b,c)
 #define _Gn(a,c) lea (a),a;ml $2147483647,c
 #define _xG(a,b,c,d,f) _zp(a,b,c);mul d(BX),c,f
-#define _mk _rP(96);_8F(96,SI,128)
+#define _VB _Sf(96);_8F(96,SI,128)
 #define _93(c,d,e) dup 360(AX),c;_y6M(d,e,c)
 #define _Jv(a,d,f) _Km(a,DX,SI);mq d(CX),f
 #define _j2(a,b,c,d,e,h) _NM(a,b,c,d);and e(BX),a,h
@@ -696,7 +696,7 @@
 #define _atH(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t,u,v) _MFZ(a,b,c,d,e,f,h,i,j,k,m,n);_MFZ(o,b,c,d,p,f,q,r,s,t,u,v)
 #define _SC2(a,b,c,d,e,f,h,i,j,k) _JI(a,b,c,d,e);_R8(f,h,c,i,a,j,b,k)
 #define _kRK(a,b,c,d,e) _2J(a,b,c);_2J(d,b,e)
-#define _rD(a) _GD;_ru(a)
+#define _Vz(a) _zB;_ru(a)
 #define _Dh(c,f,i,k,n,p,r,t,v) lea (CX),R10;_oZ(c,BX,Y3,f,Y4,i,Y5,k,Y6,n,Y7,p,Y8,r,Y9,t,Y10,v,Y11)
 #define _E3(a) mv a,96(R10);_bw(2,Y0,a,640,R10)
 #define _Ug(a,e) _Wn(a,l3);xor 32(BX),e,a
@@ -734,7 +734,7 @@
 #define _8Y(b,c,d,e) fcmp $2,b,c,c;and d,e,e
 #define _r3(a,c,d,e) andn a(BX),c,d;andn e,c,c
 #define _mu(a,c,d,e) _Pw(a,BX,c,d,e);_3M(l1)
-#define _FV _GD;_xL(Z0)
+#define _RKl _zB;_xL(Z0)
 #define _rY _pC;lea (CX),R10
 #define _UL(a,b,c,d,e) mk a(b),c;mk d(b),e
 #define _qN _yRx(K3,K4,l3);KNOTW K1,K4
@@ -797,7 +797,7 @@
 #define _ff(a,b) _Sp(a,b);_go(a,b)
 #define _i80(b,c,d,e,f) cmp $0,b,c,d;sar $e,f,f
 #define _r1(b,c,d,e,f,h) cmp $0,b,c,d,d;pickm e,f,d,h
-#define _a7(a) _GD;_jp(a)
+#define _0e(a) _zB;_jp(a)
 #define _GCb(a,c,e,f,h) gt a,Y0,c;_Hi(DX,e,f,h)
 #define _9F(a,b,c) eq a,b,b;andn c,b,b
 #define _MY(b,c,f,h,i) cmp $1,b,c,K1;_Hi(DX,f,h,i)
@@ -1082,7 +1082,7 @@
 #define _JL(a,b,c,d,e,f) _K6(a,b,c,d,e);_ef(f,d)
 #define _MI(a,c,d) fadd a(CX),c,c;fadd a(CX),d,d
 #define _DfQ(a,c,d,e,f) and a(BX),c,d;and a(BX),e,f
-#define _a7X(a,c,d,e,f) add a(CX),c,c;_kV(d,c,e,f)
+#define _a7(a,c,d,e,f) add a(CX),c,c;_kV(d,c,e,f)
 #define _3O(d,h) umax 1152(BX),Z1,d,Z1;add 384(BX),Z2,h,Z2
 #define _s1j(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,a
 #define _vD(a,b,c,d,e,h,i,j,k,m) _SL(a,b,c,d,e,54336,h,i,j,k);mv m,b
@@ -1113,8 +1113,8 @@
 #define _D8V(b,h) _kG(224,b,Y13,Y5,Y8);_kG(480,h,Y4,Y14,Y15)
 #define _P7 _Yp(X26,Z26,11072,CX,Z11);_Dy(2432,BX,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17,1152,Z21,2240,Z22)
 #define _Yd(a,b,c,d) _em(a,b,c);add d(CX),c,c
-#define _uBK(a,b,c) _a7(a);_Vs(b,c)
-#define _Ln(a,b,c,d,e,f,h,i) _275(a,b,c,d);_Dz(e,f,h,i,c)
+#define _Ln(a,b,c) _0e(a);_Vs(b,c)
+#define _LnW(a,b,c,d,e,f,h,i) _275(a,b,c,d);_Dz(e,f,h,i,c)
 #define _Gp(a,b,c,d,e,f,h,i,j,k) _L5k(a,b,c,d,e,f,h,i);_y1(j,c,e,k,h,a)
 #define _q6(a,b,c) _8x(a,b,c);lea (CX),R10
 #define _zm(a,b,c,d,e,f,h,i,j,k,m) _x8(a,b,c,d,e,f,h,i);_DI(a,j,k,d,m,f,i)
@@ -1151,10 +1151,10 @@
 #define _yHR(a,b,c,d,e,f,h) _nw(a,b,c,d);_FE(e,f,h,d,a)
 #define _kFp(a,b,c,d,e,f,h,i,j,k,m) _aA(a,b,c,d,e,f,h,i,j,k);_nw(m,c,a,j)
 #define _ix(a,c,e) _UY(a,Y5,c,Y6);fmin e(BX),Y6,Y6
-#define _8r0(b,c,d,e,f,h,i,k,m) _Ln(20,b,c,d,e,f,h,i);_Ln(24,b,k,c,m,f,h,i)
+#define _NK(b,c,d,e,f,h,i,k,m) _LnW(20,b,c,d,e,f,h,i);_LnW(24,b,k,c,m,f,h,i)
 #define _TT(a,b,c) _jR(a,b,c);_p2(a,b,c)
 #define _jxR(a,b,c,d,e,f,h,i) _5RG(a,b,c,d,e,f,h);MULHIGH(b,a,e,f,i)
-#define _pn(a,d) _xD(a);_Ln(20,SI,d,a,48,DX,R9,R8)
+#define _W9(a,d) _xD(a);_LnW(20,SI,d,a,48,DX,R9,R8)
 #define _Sa(a,b,d) _Tp(a);mv b(BX),d
 #define _po(f,i) ml $9,R9;_Nn(0,BX,Y1,f,Y2,i,Y3)
 #define _iFl(a,b,c,d,e) _Qe(a,b,c,d);pick e,a,d,a
@@ -1171,7 +1171,7 @@
 #define _p5(a,b,c,d,e,f) _Qt(a,b,c,d,e,f);_XAg(44612,Z13,DI,44360,Z14,44424,Z15,44488,Z16,44552,Z17)
 #define _ms(c) _r3(640,Y12,c,Y10);fmul 672(BX),Y11,Y11
 #define _cRw(a,b,c,d,e,f,h,i,j,k,m,n) _yHR(a,b,c,d,e,f,h);_kFp(c,f,h,e,i,b,j,k,d,m,n)
-#define _qr(a,b,d,f) _rD(a);_w0(b,Y0,d,Y1,f,Y2)
+#define _c5(a,b,d,f) _Vz(a);_w0(b,Y0,d,Y1,f,Y2)
 #define _Ew7(a,e,f) _sl(a,DX,R11,R9,e);fmul f(BX),e,e
 #define _x8O(a,b,e) add a,b,b;add 160(BX),e,e
 #define _vk(a,b,c) _j6(a,b,c);gt b,c,c
@@ -1268,7 +1268,7 @@
 #define _E31(a,b,c,d,e,f) _8V(a,b);_xG(a,c,d,e,f)
 #define _At(a,c,d,e,f,h) _tF(a,CX,c,d);_tF(e,CX,f,h)
 #define _ZK(a,b,d) mv a,b(CX);mv d,a
-#define _Do _mk;_ho(192)
+#define _3O4 _VB;_ho(192)
 #define _YJ(b,d,f,i,k,m,n,o,p,q,r,s) _hN(Y11,b,Y12,d,Y13,f);_Gj(Y0,i,Y1,k,m,n,o,p,q,r,s,R9)
 #define _Rs(b,d) mq R8,b(CX);_Jad(d)
 #define _tI(a,b,d,e) mv a,b(CX);_7b(d,e)
@@ -1344,7 +1344,7 @@
 #define _eS(b,c,d,f) cmp $0,b,c,d,d;sar $22,f,f
 #define _ml(h,i,j,k,m,v) _dk(R8,R10,R11,R12,45888,R9,h,i,j,k,m);_tcq(4,R8,R9,8452,R10,16900,R11,25348,R12,45888,i,2116,10564,19012,27460,v)
 #define _WnZ(m,r,s,t,u) _tcq(4228,R8,R9,12676,R10,21124,R11,29572,R12,45888,m,6340,14788,23236,31684,r);_gh(m,s,t,r,u)
-#define _WV(d,h,j,m,o,q,s) _uBK(Z0,16,Z1);_oZ(d,BX,Z2,h,Z3,j,Z4,m,Z5,o,Z6,q,Z7,s,Z8,512,Z9,704,Z10)
+#define _nqP(d,h,j,m,o,q,s) _Ln(Z0,16,Z1);_oZ(d,BX,Z2,h,Z3,j,Z4,m,Z5,o,Z6,q,Z7,s,Z8,512,Z9,704,Z10)
 #define _NA(b,c,e,h) _ym(54336,b,c,56448,e);dup 58560(b),h
 #define _n2(a,b,c,d,e,f,h,i) _yC(a,b,c,d,e,f);_yC(h,b,c,d,e,i)
 #define _PH(a,b,e,f,h,i,k,m) mv a,b(CX);_BC(24,e,f,h,i,CX,72,k,m)
@@ -1369,7 +1369,7 @@
 #define _lNh(a,b,c,d,e,f,k) _oiK(a,b,c,d,e);_E6(f,R11,R9,b,K1,k,c)
 #define _Wt(a,b,c) mv a,b;fmax c,a,K5,b
 #define _dH(a,b,c,d) _EZc(a,b,c,d);kand K3,K4,K3
-#define _Dd5(a) _rP(a);_fk
+#define _l74(a) _Sf(a);_fk
 #define _set(a,b) _GS2(a);JCC b
 #define _9H(c,d,e) mv 0(BX),c;_3Y(0,c,d,e)
 #define _lc(a,b,c,d,e,f,h,i) _YI(a,b,c);_NT(d,b,e,f,h,i)
@@ -1419,7 +1419,7 @@
 #define _i7C(a,b,c,d,e,f,h,i) _At(a,b,c,d,e,f);_xO(h,c,b,f,e,i)
 #define _Gt(a,c,d,e) mv a(BX),c;_X1(d,c,e)
 #define _EO(a,b,c,d,e,f,h,i) _al(a,b,c,d);_U4b(e,f,h,i,b)
-#define _FL(b) _oG;_a1(SI,b,Z0,DI)
+#define _8DI(b) _IV;_a1(SI,b,Z0,DI)
 #define _sI l2:;mq DI,R9
 #define _Rt(a,c,d,e,h,j,m,r,t,w) _xf(a,Z1,c,d,e,Z11,h,Z12,j,Z13,m,Z14,l4);_Bt(Z15,Z16,r,Z17,t,Z18,Z19,w,Z20)
 #define _3b6(a,b,c,d,e,f,h,i,j,k,m) _eRQ(a,b,c,d,e,f);_pY(h,a,i,j,c,k,m)
@@ -1490,6 +1490,7 @@
 #define _Vo(a,c,e,h,k) _pp(a,Y8,c,Y9);_x8p(Y8,e,Y10,h,Y11,Y12,k,Y9,Y13)
 #define _j5(a,b,c,d) pickm a,b,c,a;xor d,a,a
 #define _h3(a,d,h) _Gl(a,R14,R13,d);_jX(464,AX,R13,h,R14,d)
+#define _qw(c,d,j) _LnW(24,SI,c,d,96,DX,R9,R8);fmul j,c,c
 #define _iSU(a,c,d,e) fadd a(BX),c,c;_l0(c,d,e)
 #define _AfH(a,b,c,d) and a,b,c;and a,d,d
 #define _Pa(a,b,c,d,e,f) fcmp $a,b,c,d;fcmp $a,b,e,f
@@ -1515,7 +1516,7 @@
 #define _hb4(a,h) _Ut(a,Y3,56448,R9);_1H(Y13,Y3,58560,R9,h)
 
 TEXT ·rootPlace_avx2(SB), NOSPLIT, $0-8
-_qr(5536,672,736,1056)
+_c5(5536,672,736,1056)
 _U4
 _Dh(704,928,832,992,1024,96,352,128,384)
 _16(Y12)
@@ -1638,7 +1639,7 @@ _T3(864)
 _mu(736,Y1,1056,Y2)
 
 TEXT ·rootPlace_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(11072,1344,2112,2048,1984,1472,1856,1600,1664)
 _Dy(448,BX,Z8,960,Z9,192,Z10,704,Z11,256,Z12,768,Z13,128,Z14,640,Z15)
 _d91(1792,1920,2176,2304,2368,384,896)
@@ -1747,7 +1748,7 @@ _Gjz(704,256,768,128,640,1792,1920,384,896)
 _3M(l1)
 
 TEXT ·rootCells_avx2(SB), NOSPLIT, $0-8
-_Dd5(96)
+_l74(96)
 _set(0,l1)
 _9H(Y0,Y1,128)
 _lc(Y2,Y1,128,Y0,160,192,Y3,224)
@@ -2011,7 +2012,7 @@ _xY
 RET
 
 TEXT ·rootCells_avx512(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _set(0,l1)
 _9H(Z0,Z1,256)
 _lc(Z2,Z1,256,Z0,320,384,Z3,448)
@@ -2253,7 +2254,7 @@ _xY
 RET
 
 TEXT ·rootCheck_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _Nn(32,BX,Y2,64,Y3,96,Y4)
 l1:
 _GCb(Y1,Y5,R9,R8,Y6)
@@ -2263,7 +2264,7 @@ _8N(Y6,l2,R9,R8,Y5,Y7)
 _Yk(Y4,Y1,8)
 
 TEXT ·rootCheck_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _Nn(64,BX,Z2,128,Z3,256,Z4)
 l1:
 _MY(Z0,Z1,R9,R8,Z5)
@@ -2272,7 +2273,7 @@ l2:
 _Yk(Z4,Z1,16)
 
 TEXT ·dragPlace_avx2(SB), NOSPLIT, $0-8
-_rD(8800)
+_Vz(8800)
 _Pw(800,BX,Y0,864,Y1)
 _9gX
 _Dy(768,BX,Y2,832,Y3,960,Y4,1088,Y5,96,Y6,352,Y7,128,Y8,384,Y9)
@@ -2442,7 +2443,7 @@ _vH(992,Y10,l4)
 _9h(864,BX,Y1,l1)
 
 TEXT ·dragPlace_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(17600,1600,2304,2176,1536,2112,1728,1856,1920)
 _Dy(2240,BX,Z8,448,Z9,960,Z10,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15)
 _Ju(640,BX,Z16,2048,Z17,2368,Z18,2560,Z19,2624,Z20)
@@ -2609,7 +2610,7 @@ _oZ(1536,BX,Z3,1920,Z7,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15,640,Z16,2048,Z17)
 _3M(l1)
 
 TEXT ·dragCells_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _fk
 _set(0,l1)
 _9H(Y0,Y1,96)
@@ -2722,7 +2723,7 @@ _xY
 RET
 
 TEXT ·dragCells_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _fk
 _set(0,l1)
 _9H(Z0,Z1,192)
@@ -2734,7 +2735,7 @@ l2:
 ml (DI),R9
 mv Z0,Z11
 _Dz(24,DX,R10,R9,Z12)
-_8r0(DI,Z13,Z12,96,DX,R10,R9,Z14,168)
+_NK(DI,Z13,Z12,96,DX,R10,R9,Z14,168)
 fmul Z8,Z14,Z14
 _jO(Z14,Z9)
 _Lv(DX,R10,R9,Z15)
@@ -2839,7 +2840,7 @@ _xY
 RET
 
 TEXT ·seep_avx2(SB), NOSPLIT, $0-8
-_rD(5536)
+_Vz(5536)
 mv 800(BX),Y0
 _Yx
 _Yp(X1,Y1,896,BX,Y0)
@@ -2972,7 +2973,7 @@ _D8(l4)
 _3M(l1)
 
 TEXT ·seep_avx512(SB), NOSPLIT, $0-8
-_GD
+_zB
 _Cs(Z0)
 _4Cb(1600,1728,1792,1664,1856,1472,64,1536)
 _Dy(1984,BX,Z9,128,Z10,2368,Z11,1280,Z12,192,Z13,2176,Z14,256,Z15,448,Z16)
@@ -3099,7 +3100,7 @@ _Nn(0,BX,Z18,2048,Z20,1920,Z21)
 _3M(l1)
 
 TEXT ·shed_avx2(SB), NOSPLIT, $0-8
-_qr(2816,512,544,576)
+_c5(2816,512,544,576)
 _U4
 _Y8(X3,Y3)
 l2:
@@ -3183,7 +3184,7 @@ _D8(l3)
 _3M(l1)
 
 TEXT ·shed_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(5632,1152,1088,1408,1664,192,640,1024,256)
 _Dy(704,BX,Z8,1344,Z9,128,Z10,576,Z11,1536,Z12,1600,Z13,384,Z14,832,Z15)
 _w0(1792,Z16,1920,Z17,2048,Z18)
@@ -3261,7 +3262,7 @@ mv Z21,Z18
 _3M(l1)
 
 TEXT ·fadePlace_avx2(SB), NOSPLIT, $0-8
-_qr(5536,672,736,704)
+_c5(5536,672,736,704)
 _U4
 _Dh(928,832,992,96,352,128,384,800,64)
 _16(Y12)
@@ -3370,7 +3371,7 @@ _T3(864)
 _9h(736,BX,Y1,l1)
 
 TEXT ·fadePlace_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(11072,1344,1984,2112,1472,1856,1600,1664,2048)
 _Dy(448,BX,Z8,960,Z9,192,Z10,704,Z11,256,Z12,768,Z13,128,Z14,640,Z15)
 _d91(1792,1920,2176,2304,2368,1536,320)
@@ -3473,7 +3474,7 @@ _Gjz(704,256,768,128,640,1792,1920,1536,320)
 _3M(l1)
 
 TEXT ·fadeCells_avx2(SB), NOSPLIT, $0-8
-_Dd5(96)
+_l74(96)
 _set(0,l1)
 _9H(Y0,Y1,128)
 _lc(Y2,Y1,128,Y0,160,192,Y3,224)
@@ -3602,7 +3603,7 @@ _xY
 RET
 
 TEXT ·fadeCells_avx512(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _set(0,l1)
 _9H(Z0,Z1,256)
 _YI(Z2,Z1,256)
@@ -3615,7 +3616,7 @@ ml (DI),DX
 _oB(Z5,Z11,Z12)
 mq 192(CX),R8
 _Lv(R8,R9,DX,Z13)
-_8r0(DI,Z14,Z13,48,R8,R9,DX,Z15,96)
+_NK(DI,Z14,Z13,48,R8,R9,DX,Z15,96)
 fmul Z9,Z15,Z15
 _7Pd(Z15,R8,DX,Z16,Z17)
 _Dz(120,R8,R9,DX,Z18)
@@ -3729,7 +3730,7 @@ _xY
 RET
 
 TEXT ·weigh_avx2(SB), NOSPLIT, $0-8
-_rD(2816)
+_Vz(2816)
 _Pw(1344,BX,Y0,1408,Y1)
 _Yx
 _Y8(X2,Y2)
@@ -3879,7 +3880,7 @@ mv Y3,Y0
 _9h(1408,BX,Y1,l1)
 
 TEXT ·weigh_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(5632,2560,2816,2688,2880,2496,2432,2624,256)
 _Dy(704,BX,Z8,1664,Z9,192,Z10,1280,Z11,2304,Z12,2368,Z13,320,Z14,384,Z15)
 _Vx(1344,BX,Z16,576,Z17,512,Z18,2944,Z19,1472,Z20,1536,Z21)
@@ -4010,7 +4011,7 @@ _oZ(2496,BX,Z4,2432,Z5,2624,Z6,256,Z7,2304,Z12,2368,Z13,320,Z14,384,Z15,1344,Z16
 _3M(l1)
 
 TEXT ·claimBid_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _1v
 _Ml(SI,DI)
 l1:
@@ -4099,7 +4100,7 @@ _LIr(Y4,Y11)
 _3M(l1)
 
 TEXT ·claimBid_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _e7(Z0,2,Z1,704)
 dup 512(AX),Z2
 add Z1,Z2,Z2
@@ -4110,9 +4111,8 @@ dup 524(AX),Z3
 _Ml(SI,DI)
 _oZ(320,BX,Z4,384,Z5,640,Z6,704,Z7,768,Z8,192,Z9,128,Z10,512,Z11,64,Z12)
 l1:
-_pn(Z13,Z14)
-_Ln(24,SI,Z15,Z14,96,DX,R9,R8)
-fmul Z9,Z15,Z15
+_W9(Z13,Z14)
+_qw(Z15,Z14,Z9)
 _Dz(120,DX,R9,R8,Z16)
 _gJ(0,Z5,Z16,K1,256,CX)
 dup 28(SI),Z16
@@ -4184,7 +4184,7 @@ _sYR
 _9h(192,BX,Z9,l1)
 
 TEXT ·shareHighest_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _1v
 _Ml(SI,DI)
 l1:
@@ -4239,7 +4239,7 @@ _LIr(Y2,Y8)
 _3M(l1)
 
 TEXT ·shareHighest_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _e7(Z0,2,Z1,512)
 dup 512(AX),Z2
 add Z1,Z2,Z2
@@ -4249,9 +4249,8 @@ _ym(520,AX,Z0,524,Z3)
 _Ml(SI,DI)
 _oZ(448,BX,Z4,512,Z5,576,Z6,192,Z7,320,Z8,128,Z9,384,Z10,64,Z11,256,Z12)
 l1:
-_pn(Z13,Z14)
-_Ln(24,SI,Z15,Z14,96,DX,R9,R8)
-fmul Z7,Z15,Z15
+_W9(Z13,Z14)
+_qw(Z15,Z14,Z7)
 dup 28(SI),Z16
 add Z8,Z16,Z16
 _7Pd(Z15,DX,R8,Z17,Z18)
@@ -4287,7 +4286,7 @@ _sYR
 _3M(l1)
 
 TEXT ·shareWeigh_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _e7(Y0,1,Y1,256)
 _lc(Y2,Y1,96,Y0,128,160,Y3,192)
 _Ml(SI,DI)
@@ -4399,7 +4398,7 @@ _LIr(Y6,Y9)
 _3M(l1)
 
 TEXT ·shareWeigh_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _e7(Z0,2,Z1,2432)
 _YI(Z2,Z1,192)
 _tc(Z0,Z1,256,520)
@@ -4408,7 +4407,7 @@ _Ml(SI,DI)
 _Dy(704,BX,Z4,768,Z5,1664,Z6,896,Z7,1600,Z8,2240,Z9,2304,Z10,192,Z11)
 _Nn(128,BX,Z12,640,Z13,64,Z14)
 l1:
-_pn(Z15,Z16)
+_W9(Z15,Z16)
 _Aq(24,SI,Z17,Z16,384,96,DX,R9,R8)
 fmul Z11,Z17,Z17
 mk 448(BX),K1
@@ -4516,7 +4515,7 @@ _Pw(256,CX,Z1,192,Z2)
 _9h(192,BX,Z11,l1)
 
 TEXT ·shareShare_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _e7(Y0,1,Y1,256)
 _lc(Y2,Y1,96,Y0,128,160,Y3,192)
 _pg
@@ -4656,7 +4655,7 @@ ml R9,(SI)
 _y2(4,SI,44,R8)
 
 TEXT ·shareShare_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _e7(Z0,2,Z1,2944)
 _lc(Z2,Z1,192,Z0,256,320,Z3,384)
 _pg
@@ -4665,7 +4664,7 @@ _xf(2560,Z9,2496,Z10,2624,Z11,2752,Z12,2816,Z13,192,Z14,l1)
 ml (DI),R9
 _oB(Z0,Z15,Z16)
 _Lv(DX,R10,R9,Z17)
-_Ln(20,DI,Z18,Z17,48,DX,R10,R9)
+_LnW(20,DI,Z18,Z17,48,DX,R10,R9)
 _Aq(24,DI,Z19,Z18,448,96,DX,R10,R9)
 fmul Z14,Z19,Z19
 mk 448(BX),K1
@@ -4805,7 +4804,7 @@ mv 192(CX),Z2
 _9h(192,BX,Z14,l1)
 
 TEXT ·towerPlace_avx2(SB), NOSPLIT, $0-8
-_qr(10432,1184,1216,1344)
+_c5(10432,1184,1216,1344)
 _U4
 lea (CX),R10
 _04(1248,BX,Y3,1440,Y4,1504,Y5,96,Y6,352,Y7,128,Y8,384,Y9)
@@ -5035,7 +5034,7 @@ mv Y3,Y2
 _3M(l1)
 
 TEXT ·towerPlace_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(20864,2368,2688,2880,3008,3136,2432,2624,2816)
 _Dy(2944,BX,Z8,3072,Z9,448,Z10,960,Z11,3456,Z12,1344,Z13,192,Z14,704,Z15)
 _04(1536,BX,Z16,2048,Z17,1728,Z18,2240,Z19,256,Z20,768,Z21,128,Z22)
@@ -5278,7 +5277,7 @@ _Nn(256,BX,Z20,768,Z21,128,Z22)
 _3M(l1)
 
 TEXT ·towerBid_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _e7(Y0,1,Y1,128)
 _lc(Y2,Y1,96,Y0,128,160,Y3,192)
 _Ml(SI,DI)
@@ -5362,7 +5361,7 @@ _LIr(Y3,Y10)
 _3M(l1)
 
 TEXT ·towerBid_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _e7(Z0,2,Z1,576)
 dup 512(AX),Z2
 add Z1,Z2,Z2
@@ -5372,9 +5371,8 @@ _ym(520,AX,Z0,524,Z3)
 _Ml(SI,DI)
 _Dy(256,BX,Z4,320,Z5,576,Z6,640,Z7,192,Z8,128,Z9,384,Z10,64,Z11)
 l1:
-_pn(Z12,Z13)
-_Ln(24,SI,Z14,Z13,96,DX,R9,R8)
-fmul Z8,Z14,Z14
+_W9(Z12,Z13)
+_qw(Z14,Z13,Z8)
 dup 28(SI),Z15
 add Z4,Z15,Z16
 _Dz(120,DX,R9,R8,Z17)
@@ -5435,7 +5433,7 @@ _sYR
 _3M(l1)
 
 TEXT ·interceptPlace_avx2(SB), NOSPLIT, $0-8
-_qr(5536,928,992,960)
+_c5(5536,928,992,960)
 _U4
 _Dh(1184,1088,1248,96,352,128,384,1056,64)
 _16(Y12)
@@ -5559,7 +5557,7 @@ _T3(1120)
 _9h(992,BX,Y1,l1)
 
 TEXT ·interceptPlace_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(11072,1856,2496,2624,1984,2368,2112,2176,2560)
 _Dy(448,BX,Z8,960,Z9,192,Z10,704,Z11,1408,Z12,256,Z13,768,Z14,128,Z15)
 _d91(640,2304,2432,2688,2816,2880,1472)
@@ -5684,7 +5682,7 @@ _Dy(2368,BX,Z4,2176,Z6,192,Z10,704,Z11,256,Z13,768,Z14,128,Z15,640,Z16)
 _mu(2304,Z17,2432,Z18)
 
 TEXT ·interceptBid_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _1v
 _Ml(SI,DI)
 l1:
@@ -5789,13 +5787,13 @@ _LIr(Y4,Y12)
 _3M(l1)
 
 TEXT ·interceptBid_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _e7(Z0,2,Z1,1216)
 _lc(Z2,Z1,192,Z0,256,320,Z3,384)
 _Ml(SI,DI)
 _04(320,BX,Z0,384,Z3,1216,Z4,1280,Z5,192,Z6,448,Z7,512,Z8)
 l1:
-_pn(Z9,Z10)
+_W9(Z9,Z10)
 _Aq(24,SI,Z11,Z10,448,96,DX,R9,R8)
 fmul Z6,Z11,Z11
 dup 28(SI),Z12
@@ -5898,7 +5896,7 @@ _Pw(256,CX,Z1,192,Z2)
 _mu(384,Z3,192,Z6)
 
 TEXT ·trailBid_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _8F(96,SI,20832)
 _fk
 lea 96(CX),DI
@@ -5993,7 +5991,7 @@ mq 416(AX),R10
 ml 15552(SI),R13
 lea (R10)(R13*4),R10
 _Dz(24,DX,R13,R9,Y5)
-_8r0(R8,Y6,Y5,96,DX,R13,R9,Y7,168)
+_NK(R8,Y6,Y5,96,DX,R13,R9,Y7,168)
 fmul 320(BX),Y7,Y7
 _Dz(192,DX,R13,R9,Y8)
 eq 160(BX),Y8,Y8
@@ -6081,7 +6079,7 @@ mq SI,R9
 _9h(512,BX,Y5,l1)
 
 TEXT ·trailBid_avx512(SB), NOSPLIT, $0-8
-_oG
+_IV
 _fk
 lea 192(CX),SI
 mq SI,20928(CX)
@@ -6315,7 +6313,7 @@ mq 20928(CX),SI
 _3M(l1)
 
 TEXT ·feed_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _Nn(96,BX,Y2,192,Y3,32,Y4)
 l1:
 _GCb(Y1,Y5,R9,R8,Y6)
@@ -6373,7 +6371,7 @@ _8N(Y7,l3,R9,R8,Y5,Y8)
 _30(480)
 
 TEXT ·feed_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _Dy(192,BX,Z2,384,Z3,64,Z4,320,Z5,256,Z6,576,Z7,832,Z8,896,Z9)
 _Ju(448,BX,Z10,512,Z11,640,Z12,768,Z13,1024,Z14)
 l1:
@@ -6421,7 +6419,7 @@ l3:
 _Yk(Z14,Z1,16)
 
 TEXT ·clash_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _Pw(64,BX,Y2,96,Y3)
 l1:
 _GCb(Y1,Y4,R9,R8,Y5)
@@ -6430,7 +6428,7 @@ _Gi(48,R9,R8,Y5,Y4,Y2)
 _Yk(Y3,Y1,8)
 
 TEXT ·clash_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _Pw(128,BX,Z2,256,Z3)
 l1:
 _MY(Z0,Z1,R9,R8,Z4)
@@ -6438,7 +6436,7 @@ _E6(24,R9,R8,Z4,K1,48,Z2)
 _Yk(Z3,Z1,16)
 
 TEXT ·visit_avx2(SB), NOSPLIT, $0-8
-_rD(2272)
+_Vz(2272)
 _Vx(608,BX,Y1,672,Y2,704,Y3,96,Y4,320,Y5,128,Y6)
 _Yx
 _Y8(X7,Y7)
@@ -6500,7 +6498,7 @@ _D8(l5)
 _9h(2272,CX,Y0,l1)
 
 TEXT ·visit_avx512(SB), NOSPLIT, $0-8
-_GD
+_zB
 _Cs(Z0)
 _4Cb(1344,1408,192,640,1216,256,704,128)
 _Dy(576,BX,Z9,384,Z10,832,Z11,1152,Z12,1472,Z13,1600,Z14,0,Z15,1088,Z16)
@@ -6564,7 +6562,7 @@ _Nn(0,BX,Z15,1088,Z16,1664,Z17)
 _3M(l1)
 
 TEXT ·drink_avx2(SB), NOSPLIT, $0-8
-_rD(2272)
+_Vz(2272)
 _Vx(544,BX,Y0,640,Y1,960,Y2,800,Y3,704,Y4,32,Y5)
 _Yx
 _Y8(X6,Y6)
@@ -6651,7 +6649,7 @@ _D8(l3)
 _9h(704,BX,Y4,l1)
 
 TEXT ·drink_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(4544,1280,1920,1408,64,1088,1472,1856,1600)
 _Dy(192,BX,Z8,640,Z9,1152,Z10,256,Z11,704,Z12,1344,Z13,128,Z14,576,Z15)
 _Vx(384,BX,Z16,832,Z17,1728,Z18,1792,Z19,1024,Z20,1984,Z21)
@@ -6731,7 +6729,7 @@ _Nn(576,BX,Z15,384,Z16,832,Z17)
 _3M(l1)
 
 TEXT ·scatterCount_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _bjY(160,256,32,128,224,288)
 mul Y4,Y9,Y9
 _cf(24,R9,R8,Y10,Y8,Y9)
@@ -6743,7 +6741,7 @@ _SZ(Y10,Y3,Y9,l2,R9,R8,Y8)
 _Yk(Y7,Y1,8)
 
 TEXT ·scatterCount_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _xf(448,Z2,512,Z3,64,Z4,192,Z5,384,Z6,640,Z7,l1)
 _MY(Z0,Z1,R9,R8,Z8)
 mul Z4,Z8,Z8
@@ -6754,7 +6752,7 @@ kandn K1,K2,K1
 _2H(Z8,Z3,Z7)
 
 TEXT ·scatterFill_avx2(SB), NOSPLIT, $0-8
-_qr(9888,384,352,32)
+_c5(9888,384,352,32)
 _U4
 _Yp(X3,Y3,9888,CX,Y4)
 _1R(64,BX,Y5,448,Y6,480,Y7,512,Y8)
@@ -6909,7 +6907,7 @@ _D8(l4)
 _mu(352,Y1,32,Y2)
 
 TEXT ·scatterFill_avx512(SB), NOSPLIT, $0-8
-_GD
+_zB
 _Cs(Z0)
 _4Cb(768,704,64,1664,1088,384,896,960)
 _Dy(1152,BX,Z9,1280,Z10,192,Z11,320,Z12,1856,Z13,0,Z14,128,Z15,832,Z16)
@@ -7050,7 +7048,7 @@ _Ab(l4)
 _3M(l1)
 
 TEXT ·splitCount_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _bjY(160,224,32,128,192,256)
 eq Y4,Y9,Y9
 _sl(24,DX,R9,R8,Y10)
@@ -7064,7 +7062,7 @@ _SZ(Y10,Y3,Y9,l2,R9,R8,Y8)
 _Yk(Y7,Y1,8)
 
 TEXT ·splitCount_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _Ju(64,BX,Z2,384,Z3,448,Z4,192,Z5,576,Z6)
 l1:
 _MY(Z0,Z1,R9,R8,Z7)
@@ -7078,7 +7076,7 @@ kandn K1,K2,K1
 _2H(Z7,Z4,Z6)
 
 TEXT ·splitFill_avx2(SB), NOSPLIT, $0-8
-_qr(9888,576,640,736)
+_c5(9888,576,640,736)
 _U4
 _Yp(X3,Y3,9888,CX,Y4)
 mv 608(BX),Y5
@@ -7301,7 +7299,7 @@ mv Y2,Y0
 _mu(640,Y1,736,Y2)
 
 TEXT ·splitFill_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(19776,1152,1280,1472,1344,1920,1408,1600,1536)
 _Dy(1728,BX,Z8,1792,Z9,2112,Z10,832,Z11,192,Z12,384,Z13,64,Z14,704,Z15)
 _1R(1856,BX,Z16,512,Z17,2304,Z18,0,Z19)
@@ -7495,7 +7493,7 @@ _Vx(1792,BX,Z9,192,Z12,384,Z13,64,Z14,704,Z15,0,Z19)
 _3M(l1)
 
 TEXT ·splitUpdate_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _bjY(224,288,32,64,96,192)
 eq Y4,Y9,Y9
 _4C(48,R9,R8,Y10,Y5)
@@ -7512,7 +7510,7 @@ _SZ(Y12,Y3,Y8,l2,R9,R8,Y9)
 _30(320)
 
 TEXT ·splitUpdate_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _Dy(448,BX,Z2,576,Z3,64,Z4,128,Z5,192,Z6,384,Z7,512,Z8,704,Z9)
 l1:
 _MY(Z0,Z1,R9,R8,Z10)
@@ -7529,7 +7527,7 @@ kand K1,K3,K1
 _2H(Z11,Z3,Z9)
 
 TEXT ·fail_avx2(SB), NOSPLIT, $0-8
-_rD(13696)
+_Vz(13696)
 _1R(800,BX,Y0,1088,Y1,768,Y2,864,Y3)
 _Yx
 _Yp(X4,Y4,13696,CX,Y1)
@@ -7779,7 +7777,7 @@ mv Y7,Y2
 _9h(864,BX,Y3,l1)
 
 TEXT ·fail_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(27392,1600,1728,2048,1664,1792,2176,1920,1856)
 _Dy(2240,BX,Z8,2688,Z9,3200,Z10,1536,Z11,2304,Z12,2880,Z13,2112,Z14,512,Z15)
 _04(1344,BX,Z16,2368,Z17,1024,Z18,1088,Z19,3008,Z20,3072,Z21,3264,Z22)
@@ -8000,7 +7998,7 @@ mv Z23,Z22
 _3M(l1)
 
 TEXT ·failNear_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _I8(128)
 _po(160,192)
 l1:
@@ -8117,7 +8115,7 @@ _G9a(168,Y4,Y6,Y8)
 _3M(l2)
 
 TEXT ·failNear_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 _1R(128,BX,Y0,480,Y1,768,Y2,0,Y3)
 l1:
 _BO(224,Y4,Y3,Y5,Y6,256,288,Y7,Y8)
@@ -8243,7 +8241,7 @@ _G9a(168,Y0,Y6,Y8)
 _mu(128,Y0,480,Y1)
 
 TEXT ·failNear_avx512(SB), NOSPLIT, $0-8
-_FL(256)
+_8DI(256)
 _Gsd(384)
 l1:
 _yb
@@ -8345,7 +8343,7 @@ _75x(168,Z23)
 _3M(l2)
 
 TEXT ·failNear_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _uVw(960,1536,0,896,640,576,1984,128,1088,1280,1408,1472,1728,64,448)
 _Ju(512,BX,Z16,384,Z17,2304,Z18,2176,Z19,192,Z20)
 l1:
@@ -8461,7 +8459,7 @@ _75x(168,Z24)
 _3M(l1)
 
 TEXT ·failNearPrepare_avx2(SB), NOSPLIT, $0-8
-_rD(2816)
+_Vz(2816)
 _Ju(32,BX,Y0,224,Y1,256,Y2,192,Y3,288,Y4)
 _9gX
 _Pw(96,BX,Y3,128,Y4)
@@ -8526,7 +8524,7 @@ mv Y6,Y3
 _9h(288,BX,Y4,l1)
 
 TEXT ·failNearPrepare_avx512(SB), NOSPLIT, $0-8
-_GD
+_zB
 _Cs(Z0)
 _4Cb(64,448,384,512,192,256,320,576)
 _w0(0,Z9,704,Z10,128,Z11)
@@ -8587,7 +8585,7 @@ _vZ(Z11,Z12,l3)
 _3M(l1)
 
 TEXT ·failScore_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _I8(128)
 _po(160,192)
 l1:
@@ -8681,7 +8679,7 @@ _2l(Y7,l10,Y9,Y10)
 _3M(l2)
 
 TEXT ·failScore_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 _04(128,BX,Y0,416,Y1,544,Y2,0,Y3,352,Y4,320,Y5,288,Y6)
 l1:
 _BO(224,Y7,Y3,Y8,Y9,256,288,Y10,Y11)
@@ -8787,7 +8785,7 @@ _2l(Y7,l11,Y8,Y3)
 _9h(0,BX,Y3,l1)
 
 TEXT ·failScore_avx512(SB), NOSPLIT, $0-8
-_FL(256)
+_8DI(256)
 _Gsd(384)
 l1:
 _yb
@@ -8858,7 +8856,7 @@ l10:
 _LE(l2)
 
 TEXT ·failScore_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _uVw(1088,0,704,640,576,1408,128,1216,64,448,512,384,832,1728,1600)
 _Ju(192,BX,Z16,1024,Z17,320,Z18,1152,Z19,1280,Z20)
 l1:
@@ -8950,7 +8948,7 @@ l11:
 _LE(l1)
 
 TEXT ·failBidPlace_avx2(SB), NOSPLIT, $0-8
-_qr(5536,672,736,704)
+_c5(5536,672,736,704)
 _U4
 _Dh(928,832,992,96,352,128,384,800,64)
 _16(Y12)
@@ -9065,7 +9063,7 @@ _T3(864)
 _9h(736,BX,Y1,l1)
 
 TEXT ·failBidPlace_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(11072,1344,1984,2112,1472,1856,1600,1664,1920)
 _Dy(2048,BX,Z8,448,Z9,960,Z10,192,Z11,704,Z12,256,Z13,768,Z14,128,Z15)
 _d91(640,1792,2176,2304,2368,1536,320)
@@ -9172,7 +9170,7 @@ _Gjz(192,704,256,768,128,640,1792,1536,320)
 _3M(l1)
 
 TEXT ·failChildCount_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _Pw(32,BX,Y2,96,Y3)
 l1:
 _GCb(Y1,Y4,R9,R8,Y5)
@@ -9180,7 +9178,7 @@ _kY(Y4,Y2,Y5,R9,R8)
 _Yk(Y3,Y1,8)
 
 TEXT ·failChildCount_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _Pw(64,BX,Z2,256,Z3)
 l1:
 cmp $1,Z0,Z1,K1
@@ -9189,7 +9187,7 @@ _Qec(R9,R8,Z2)
 _Yk(Z3,Z1,16)
 
 TEXT ·failChildFill_avx2(SB), NOSPLIT, $0-8
-_rD(8256)
+_Vz(8256)
 _Vx(256,BX,Y1,64,Y2,384,Y3,448,Y4,480,Y5,544,Y6)
 _Yx
 _Y8(X7,Y7)
@@ -9278,7 +9276,7 @@ _Nn(448,BX,Y4,480,Y5,544,Y6)
 _3M(l1)
 
 TEXT ·failChildFill_avx512(SB), NOSPLIT, $0-8
-_GD
+_zB
 _Cs(Z0)
 ml $0,DI
 _Dy(512,BX,Z1,128,Z2,640,Z3,768,Z4,896,Z5,960,Z6,1088,Z7,0,Z8)
@@ -9369,7 +9367,7 @@ _Ab(l4)
 _3M(l1)
 
 TEXT ·failTotal_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _04(160,BX,Y2,96,Y3,128,Y4,224,Y5,320,Y6,32,Y7,192,Y8)
 l1:
 _GCb(Y1,Y9,R9,R8,Y10)
@@ -9393,7 +9391,7 @@ _8N(Y11,l2,R9,R8,Y9,Y10)
 _30(352)
 
 TEXT ·failTotal_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _Dy(320,BX,Z2,192,Z3,384,Z4,448,Z5,576,Z6,640,Z7,64,Z8,768,Z9)
 l1:
 _MY(Z0,Z1,R9,R8,Z10)
@@ -9414,7 +9412,7 @@ l2:
 _Yk(Z9,Z1,16)
 
 TEXT ·failCell_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _bjY(32,96,192,64,160,224)
 fdiv Y9,Y2,Y9
 _yf(Y5,Y9,Y10,Y3)
@@ -9426,7 +9424,7 @@ _SZ(Y10,Y4,Y8,l2,R9,R8,Y9)
 _Yk(Y7,Y1,8)
 
 TEXT ·failCell_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _xf(64,Z2,192,Z3,384,Z4,128,Z5,320,Z6,512,Z7,l1)
 _MY(Z0,Z1,R9,R8,Z8)
 fdiv Z8,Z2,Z8
@@ -9437,7 +9435,7 @@ kand K1,K2,K1
 _2H(Z8,Z4,Z7)
 
 TEXT ·sort_avx2(SB), NOSPLIT, $0-8
-_mk
+_VB
 _Ol(128,160,192)
 l1:
 _Js
@@ -9524,7 +9522,7 @@ _2l(Y12,l10,Y11,Y9)
 _3M(l2)
 
 TEXT ·sort_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 _oZ(128,BX,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
 l1:
 _ZTu(224,Y9,Y2,Y10)
@@ -9628,7 +9626,7 @@ _2l(Y12,l11,Y2,Y0)
 _mu(128,Y0,0,Y2)
 
 TEXT ·sort_avx512(SB), NOSPLIT, $0-8
-_rP(192)
+_Sf(192)
 _Va(256,384)
 l1:
 _yb
@@ -9720,7 +9718,7 @@ _Io(Z12,Z10,K1,l10,R9,R10)
 _LE(l2)
 
 TEXT ·sort_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _rN(256)
 mq R8,384(CX)
 _Dy(256,BX,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5,576,Z6,1472,Z7)
@@ -9816,7 +9814,7 @@ _Io(Z21,Z1,K1,l11,R9,R10)
 _LE(l1)
 
 TEXT ·nearShared_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 l1:
 _pq(224,Y0)
 _6t
@@ -9982,7 +9980,7 @@ _yr(320,Y1,Y2,128)
 _Hnz
 
 TEXT ·nearShared_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _HIa(1728,1216,1152,1536,576,640,0)
 _Pw(1664,BX,Z8,1920,Z9)
 l1:
@@ -10115,7 +10113,7 @@ l11:
 _LE(l1)
 
 TEXT ·nearOwn_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 l1:
 _pq(224,Y0)
 _6t
@@ -10286,7 +10284,7 @@ _yr(352,Y1,Y2,128)
 _Hnz
 
 TEXT ·nearOwn_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _HIa(1792,1280,1216,1600,640,704,0)
 _Pw(1728,BX,Z8,1984,Z9)
 l1:
@@ -10430,7 +10428,7 @@ l11:
 _LE(l1)
 
 TEXT ·nearOther_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 l1:
 _pq(224,Y0)
 _6t
@@ -10602,7 +10600,7 @@ _yr(320,Y1,Y2,128)
 _Hnz
 
 TEXT ·nearOther_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _HIa(1792,1216,1152,1600,576,640,0)
 _Pw(1728,BX,Z8,1984,Z9)
 l1:
@@ -10750,7 +10748,7 @@ l11:
 _LE(l1)
 
 TEXT ·nearBoth_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 l1:
 _pq(224,Y0)
 _6t
@@ -10929,7 +10927,7 @@ _yr(320,Y1,Y2,128)
 _Hnz
 
 TEXT ·nearBoth_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _HIa(1792,1216,1152,1600,576,640,0)
 _Pw(1728,BX,Z8,1984,Z9)
 l1:
@@ -11086,7 +11084,7 @@ l11:
 _LE(l1)
 
 TEXT ·nearWorkedOut_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _I8(128)
 _po(160,192)
 l1:
@@ -11203,8 +11201,8 @@ _nw(320,Y0,608,Y1)
 _nw(416,Y2,608,Y3)
 sar $22,Y0,Y4
 sar $22,Y2,Y5
-_a7X(352,Y4,608,Y6,384)
-_a7X(448,Y5,608,Y7,480)
+_a7(352,Y4,608,Y6,384)
+_a7(448,Y5,608,Y7,480)
 _FXI(Y1,Y0,Y3,Y2)
 _lV(640,SI)
 _Lr(Y4,384,CX,Y5,480,Y6,352)
@@ -11250,7 +11248,7 @@ _2l(Y1,l10,Y3,Y4)
 _3M(l2)
 
 TEXT ·nearWorkedOut_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 mv 128(BX),Y0
 l1:
 _pq(224,Y1)
@@ -11399,8 +11397,8 @@ _nw(384,Y0,608,Y1)
 _nw(480,Y2,608,Y3)
 sar $22,Y0,Y4
 sar $22,Y2,Y5
-_a7X(416,Y4,608,Y6,448)
-_a7X(512,Y5,608,Y7,544)
+_a7(416,Y4,608,Y6,448)
+_a7(512,Y5,608,Y7,544)
 _FXI(Y1,Y0,Y3,Y2)
 _9G(704,DX)
 _hb(Y4,448,Y5,544,Y6)
@@ -11444,7 +11442,7 @@ _oql(Y12,Y1,Y3,Y2)
 _9h(128,BX,Y0,l1)
 
 TEXT ·nearWorkedOut_avx512(SB), NOSPLIT, $0-8
-_FL(256)
+_8DI(256)
 _Gsd(384)
 l1:
 _yb
@@ -11575,8 +11573,8 @@ _nw(512,Z0,1216,Z1)
 _nw(704,Z2,1216,Z3)
 sar $22,Z0,Z4
 sar $22,Z2,Z5
-_a7X(576,Z4,1216,Z6,640)
-_a7X(768,Z5,1216,Z7,832)
+_a7(576,Z4,1216,Z6,640)
+_a7(768,Z5,1216,Z7,832)
 _FXI(Z1,Z0,Z3,Z2)
 _lV(1152,R8)
 _Lr(Z4,640,CX,Z5,832,Z0,512)
@@ -11617,7 +11615,7 @@ l10:
 _LE(l2)
 
 TEXT ·nearWorkedOut_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _rN(256)
 mq R8,384(CX)
 _Dy(256,BX,Z0,1216,Z1,768,Z2,1472,Z3,0,Z4,128,Z5,384,Z6,640,Z7)
@@ -11744,8 +11742,8 @@ _nw(768,Z1,1216,Z2)
 _nw(960,Z3,1216,Z4)
 sar $22,Z1,Z5
 sar $22,Z3,Z6
-_a7X(832,Z5,1216,Z7,896)
-_a7X(1024,Z6,1216,Z8,1088)
+_a7(832,Z5,1216,Z7,896)
+_a7(1024,Z6,1216,Z8,1088)
 _FXI(Z2,Z1,Z4,Z3)
 _dF(1344,SI,320,DI,R11)
 _ZK(Z1,768,Z6)
@@ -11784,7 +11782,7 @@ CMPQ DI,R8
 _9h(1216,BX,Z1,l1)
 
 TEXT ·nearWorkedOutOwnReach_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _04(192,BX,Y2,288,Y3,32,Y4,64,Y5,128,Y6,160,Y7,224,Y8)
 l1:
 _GCb(Y1,Y9,R9,R8,Y10)
@@ -11805,7 +11803,7 @@ _SZ(Y11,Y3,Y9,l2,R9,R8,Y10)
 _30(320)
 
 TEXT ·nearWorkedOutOwnReach_avx512(SB), NOSPLIT, $0-8
-_WV(384,576,64,128,256,320,448)
+_nqP(384,576,64,128,256,320,448)
 l1:
 _MY(Z0,Z1,R9,R8,Z11)
 cmp $0,Z4,Z11,K2
@@ -11823,7 +11821,7 @@ kand K1,K3,K1
 _2H(Z11,Z3,Z10)
 
 TEXT ·nearWorkedOutOtherReach_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _Dy(32,BX,Y2,160,Y3,192,Y4,288,Y5,64,Y6,96,Y7,128,Y8,256,Y9)
 l1:
 _GCb(Y1,Y10,R9,R8,Y11)
@@ -11842,7 +11840,7 @@ _SZ(Y11,Y5,Y10,l2,R9,R8,Y12)
 _30(320)
 
 TEXT ·nearWorkedOutOtherReach_avx512(SB), NOSPLIT, $0-8
-_WV(64,320,384,576,128,192,256)
+_nqP(64,320,384,576,128,192,256)
 l1:
 _MY(Z0,Z1,R9,R8,Z11)
 fcmp $1,Z11,Z2,K2
@@ -11859,7 +11857,7 @@ kand K1,K2,K1
 _2H(Z11,Z5,Z10)
 
 TEXT ·largest_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _I8(128)
 _po(160,192)
 l1:
@@ -11967,7 +11965,7 @@ _2l(Y5,l10,Y7,Y8)
 _3M(l2)
 
 TEXT ·largest_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 _Ju(128,BX,Y0,416,Y1,352,Y2,576,Y3,0,Y4)
 l1:
 _BO(224,Y5,Y4,Y6,Y7,256,288,Y8,Y9)
@@ -12086,7 +12084,7 @@ _2l(Y5,l11,Y1,Y0)
 _mu(128,Y0,416,Y1)
 
 TEXT ·largest_avx512(SB), NOSPLIT, $0-8
-_FL(256)
+_8DI(256)
 _Gsd(384)
 l1:
 _yb
@@ -12168,7 +12166,7 @@ l10:
 _LE(l2)
 
 TEXT ·largest_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _rN(256)
 mq R8,384(CX)
 _Dy(256,BX,Z0,704,Z1,1152,Z2,0,Z3,384,Z4,576,Z5,1536,Z6,128,Z7)
@@ -12288,7 +12286,7 @@ CMPQ DI,R8
 _mu(704,Z1,1152,Z2)
 
 TEXT ·gossip_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _I8(384)
 _po(416,448)
 l1:
@@ -12415,7 +12413,7 @@ _2l(Y5,l10,Y7,Y8)
 _3M(l2)
 
 TEXT ·gossip_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 _Ju(384,BX,Y0,1088,Y1,0,Y2,416,Y3,992,Y4)
 l1:
 _BO(224,Y5,Y2,Y6,Y7,256,288,Y8,Y9)
@@ -12557,7 +12555,7 @@ _1R(384,BX,Y0,1088,Y1,0,Y2,416,Y3)
 _3M(l1)
 
 TEXT ·gossip_avx512(SB), NOSPLIT, $0-8
-_FL(768)
+_8DI(768)
 _Gsd(896)
 l1:
 _yb
@@ -12675,7 +12673,7 @@ l10:
 _LE(l2)
 
 TEXT ·gossip_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _rN(256)
 _QR(768,832,2176,0,1984,1088,1216,1152)
 _Dy(1344,BX,Z8,2496,Z9,128,Z10,2112,Z11,2304,Z12,2368,Z13,64,Z14,960,Z15)
@@ -12831,7 +12829,7 @@ _Nn(832,BX,Z1,2176,Z2,0,Z3)
 _3M(l1)
 
 TEXT ·gossipPrepare_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _Dy(64,BX,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7,224,Y8,256,Y9)
 l1:
 gt Y1,Y0,Y10
@@ -12848,7 +12846,7 @@ _Gi(72,R9,R8,Y11,Y10,Y13)
 _30(320)
 
 TEXT ·gossipPrepare_avx512(SB), NOSPLIT, $0-8
-_WV(128,192,64,256,320,384,448)
+_nqP(128,192,64,256,320,384,448)
 l1:
 cmp $1,Z0,Z1,K1
 _rqO(DX,R9,R8,Z11,Z3,24,Z12,Z2)
@@ -12860,7 +12858,7 @@ _qT(72,R9,R8,Z13,K1)
 _Yk(Z10,Z1,16)
 
 TEXT ·nearGround_avx2(SB), NOSPLIT, $0-8
-_oG
+_IV
 _I8(128)
 _po(160,192)
 l1:
@@ -12959,7 +12957,7 @@ _G9a(144,Y8,Y10,Y11)
 _3M(l2)
 
 TEXT ·nearGround_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 _Dy(128,BX,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5,288,Y6,320,Y7)
 l1:
 _ZTu(224,Y8,Y3,Y9)
@@ -13073,7 +13071,7 @@ _1R(128,BX,Y0,448,Y1,704,Y2,0,Y3)
 _3M(l1)
 
 TEXT ·nearGround_avx512(SB), NOSPLIT, $0-8
-_FL(256)
+_8DI(256)
 _Gsd(384)
 l1:
 _yb
@@ -13179,7 +13177,7 @@ _75x(144,Z20)
 _3M(l2)
 
 TEXT ·nearGround_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _uVw(896,1408,0,128,960,576,640,1856,384,1088,1280,1344,1600,1664,64)
 _Dy(448,BX,Z16,512,Z17,192,Z18,704,Z19,2240,Z20,2112,Z21,1984,Z22,1024,Z23)
 _Pw(1472,BX,Z24,1728,Z25)
@@ -13284,7 +13282,7 @@ _75x(144,Z28)
 _9h(896,BX,Z1,l1)
 
 TEXT ·nearGroundPrepare_avx2(SB), NOSPLIT, $0-8
-_rD(640)
+_Vz(640)
 _04(544,BX,Y0,576,Y1,608,Y2,160,Y3,384,Y4,192,Y5,416,Y6)
 _9gX
 _16(Y7)
@@ -13325,7 +13323,7 @@ _Vy(l3,16,DI,SI)
 _3M(l1)
 
 TEXT ·nearGroundPrepare_avx512(SB), NOSPLIT, $0-8
-_GD
+_zB
 _Cs(Z0)
 _4Cb(1152,1216,320,768,1088,384,832,256)
 _Dy(704,BX,Z9,512,Z10,960,Z11,1280,Z12,448,Z13,896,Z14,576,Z15,1024,Z16)
@@ -13370,7 +13368,7 @@ _vZ(Z22,Z23,l3)
 _3M(l1)
 
 TEXT ·nearFade_avx2(SB), NOSPLIT, $0-8
-_mk
+_VB
 _Ol(128,160,192)
 l1:
 _Js
@@ -13472,7 +13470,7 @@ _G9a(168,Y0,Y10,Y11)
 _9h(128,BX,Y0,l2)
 
 TEXT ·nearFade_avx2_lists(SB), NOSPLIT, $0-8
-_Do
+_3O4
 _Dy(128,BX,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5,320,Y6,960,Y7)
 l1:
 _ZTu(224,Y8,Y3,Y9)
@@ -13593,7 +13591,7 @@ _1R(128,BX,Y0,448,Y1,704,Y2,0,Y3)
 _3M(l1)
 
 TEXT ·nearFade_avx512(SB), NOSPLIT, $0-8
-_rP(192)
+_Sf(192)
 _Va(256,384)
 l1:
 _yb
@@ -13695,7 +13693,7 @@ _75x(168,Z20)
 _3M(l2)
 
 TEXT ·nearFade_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(192)
+_l74(192)
 _uVw(896,1408,0,128,960,640,1920,384,832,1088,1280,1344,1664,1536,64)
 _Dy(512,BX,Z16,576,Z17,2304,Z18,2176,Z19,2048,Z20,1024,Z21,1472,Z22,1792,Z23)
 _Pw(192,BX,Z24,448,Z25)
@@ -13808,7 +13806,7 @@ mv Z29,Z2
 _3M(l1)
 
 TEXT ·sectors_avx2_lists(SB), NOSPLIT, $0-8
-_rP(33248)
+_Sf(33248)
 _8F(96,SI,33280)
 _ho(33344)
 l1:
@@ -14147,7 +14145,7 @@ _nw(33536,Y0,2016,Y1)
 _nw(320,Y2,2016,Y3)
 sar $22,Y0,Y4
 sar $22,Y2,Y2
-_a7X(33568,Y4,2016,Y5,33600)
+_a7(33568,Y4,2016,Y5,33600)
 _ML(Y3,320,CX,576,Y2)
 _82(352,Y2,2016,Y6,Y3,Y7,576,832)
 _Mf(Y2,384,Y3,2016,Y6)
@@ -14338,7 +14336,7 @@ _2l(Y6,l18,Y2,Y1)
 _3M(l1)
 
 TEXT ·sectors_avx512_lists(SB), NOSPLIT, $0-8
-_Dd5(66496)
+_l74(66496)
 _rN(66560)
 mq R8,66688(CX)
 _04(256,BX,Z0,4032,Z1,4160,Z2,4416,Z3,0,Z4,4224,Z5,960,Z6)
@@ -14672,7 +14670,7 @@ _nw(67072,Z2,4032,Z3)
 _nw(640,Z5,4032,Z7)
 sar $22,Z2,Z8
 sar $22,Z5,Z5
-_a7X(67136,Z8,4032,Z9,67200)
+_a7(67136,Z8,4032,Z9,67200)
 _ML(Z7,640,CX,1152,Z5)
 _82(704,Z5,4032,Z10,Z7,Z11,1152,1664)
 _Mf(Z5,768,Z7,4032,Z10)
@@ -14845,7 +14843,7 @@ l18:
 _LE(l1)
 
 TEXT ·drift_avx2(SB), NOSPLIT, $0-8
-_rD(4448)
+_Vz(4448)
 _1R(512,BX,Y0,448,Y1,608,Y2,704,Y3)
 _9gX
 _Vx(96,BX,Y3,64,Y4,544,Y5,480,Y6,576,Y7,640,Y8)
@@ -14979,7 +14977,7 @@ _vH(736,Y9,l5)
 _mu(608,Y2,704,Y3)
 
 TEXT ·drift_avx512(SB), NOSPLIT, $0-8
-_GD
+_zB
 _Cs(Z0)
 _4Cb(1024,896,1216,1088,1152,1344,1280,1408)
 _Dy(1536,BX,Z9,1600,Z10,192,Z11,384,Z12,64,Z13,704,Z14,1664,Z15,512,Z16)
@@ -15087,7 +15085,7 @@ _Vx(192,BX,Z11,320,Z18,640,Z19,256,Z20,576,Z21,0,Z22)
 _3M(l1)
 
 TEXT ·sample_avx2(SB), NOSPLIT, $0-8
-_rD(8800)
+_Vz(8800)
 _Pw(864,BX,Y0,1120,Y1)
 _9gX
 mv 1024(BX),Y1
@@ -15362,7 +15360,7 @@ _D8(l10)
 _9h(864,BX,Y0,l1)
 
 TEXT ·sample_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(17600,2240,2048,1984,1792,2112,1728,384,832)
 _Dy(192,BX,Z8,640,Z9,2176,Z10,2304,Z11,1024,Z12,2368,Z13,256,Z14,704,Z15)
 _Vx(128,BX,Z16,576,Z17,512,Z18,64,Z19,960,Z20,2624,Z21)
@@ -15614,7 +15612,7 @@ mv Z24,Z20
 _9h(2624,BX,Z21,l1)
 
 TEXT ·probe_avx2(SB), NOSPLIT, $0-8
-_rD(8800)
+_Vz(8800)
 _Vx(1440,BX,Y0,1376,Y1,1120,Y2,128,Y3,1312,Y4,1344,Y5)
 _9gX
 _04(160,BX,Y0,1152,Y1,1216,Y4,1184,Y5,1248,Y6,1280,Y7,224,Y8)
@@ -15893,7 +15891,7 @@ _Nn(1376,BX,Y1,1120,Y2,1312,Y4)
 _3M(l1)
 
 TEXT ·probe_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(17600,2880,2240,2624,2432,2304,2752,1920,2048)
 _Dy(448,BX,Z8,1152,Z9,2368,Z10,2560,Z11,2496,Z12,2944,Z13,1856,Z14,192,Z15)
 _04(1024,BX,Z16,320,Z17,512,Z18,640,Z19,128,Z20,768,Z21,1216,Z22)
@@ -16136,7 +16134,7 @@ _1R(640,BX,Z19,128,Z20,768,Z21,1216,Z22)
 _3M(l1)
 
 TEXT ·slide_avx2(SB), NOSPLIT, $0-8
-_rD(2816)
+_Vz(2816)
 _Ju(1664,BX,Y0,1760,Y1,1600,Y2,1728,Y3,1632,Y4)
 _Yx
 _Y8(X5,Y5)
@@ -16335,7 +16333,7 @@ mv Y6,Y2
 _mu(1728,Y3,1632,Y4)
 
 TEXT ·slide_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(5632,3200,3520,3456,3328,3584,3136,3072,3264)
 _Dy(64,BX,Z8,3648,Z9,2944,Z10,768,Z11,320,Z12,2048,Z13,1600,Z14,0,Z15)
 _04(3008,BX,Z16,128,Z17,2880,Z18,192,Z19,448,Z20,640,Z21,576,Z22)
@@ -16513,7 +16511,7 @@ _1R(192,BX,Z19,448,Z20,640,Z21,576,Z22)
 _3M(l1)
 
 TEXT ·draw_avx2(SB), NOSPLIT, $0-8
-_uBK(Y0,8,Y1)
+_Ln(Y0,8,Y1)
 _04(64,BX,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7,224,Y8)
 l1:
 gt Y1,Y0,Y9
@@ -16530,7 +16528,7 @@ _Gi(48,R9,R8,Y10,Y9,Y12)
 _30(288)
 
 TEXT ·draw_avx512(SB), NOSPLIT, $0-8
-_uBK(Z0,16,Z1)
+_Ln(Z0,16,Z1)
 _Dy(128,BX,Z2,192,Z3,64,Z4,256,Z5,320,Z6,384,Z7,448,Z8,640,Z9)
 l1:
 cmp $1,Z0,Z1,K1
@@ -16544,7 +16542,7 @@ _qT(48,R9,R8,Z12,K1)
 _Yk(Z9,Z1,16)
 
 TEXT ·idle_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 mq 72(AX),CX
 _fk
 _DF(164,DX,0,SI)
@@ -16553,7 +16551,7 @@ _nL(1,SI,DX)
 _3M(l1)
 
 TEXT ·summarise_avx2(SB), NOSPLIT, $0-8
-_rD(10976)
+_Vz(10976)
 _Yx
 _Y8(X0,Y0)
 l2:
@@ -16692,7 +16690,7 @@ _D8(l3)
 _3M(l1)
 
 TEXT ·summarise_avx512(SB), NOSPLIT, $0-8
-_FV
+_RKl
 _gC(21952,384,768,1024,640,1152,1088,1472,576)
 _Dy(128,BX,Z8,64,Z9,704,Z10,192,Z11,896,Z12,960,Z13,1344,Z14,1408,Z15)
 _Pw(1536,BX,Z16,1920,Z17)
@@ -16816,7 +16814,7 @@ mv Z20,Z9
 _3M(l1)
 
 TEXT ·summariseCells_avx2(SB), NOSPLIT, $0-8
-_rD(2816)
+_Vz(2816)
 _04(256,BX,Y0,352,Y1,384,Y2,416,Y3,320,Y4,32,Y5,128,Y6)
 _Yx
 _Yp(X7,Y7,2816,CX,Y3)
@@ -16879,7 +16877,7 @@ _D8(l3)
 _3M(l1)
 
 TEXT ·summariseCells_avx512(SB), NOSPLIT, $0-8
-_GD
+_zB
 _Cs(Z0)
 _4Cb(512,704,640,768,64,256,832,960)
 _04(320,BX,Z9,384,Z10,576,Z11,128,Z12,1024,Z13,0,Z14,192,Z15)

@@ -15,6 +15,7 @@
 #define _5f(a,b,c,d) D a(b),c;ADD d<<2,c,c
 #define _Ml(a,b,d,e) VLD1R (a),[b.S4];ADD $d,e,a
 #define _Oy(a,b,c,d) _7V(a,b);_7V(c,d)
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _7Z(a,b,c,d,e,f,h,i,j) _QR(a,b,c,d,e);_QR(f,b,h,i,j)
 #define _N7(a) FMOVD a,R27;CMP ZR,R27
 #define _0L(a,b,c,d,e) _5f(a,b,c,d);Q (c),e
@@ -23,16 +24,19 @@
 #define _M2(a,b,c) ADD $a,b,b;CMP b,c
 #define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
 #define _Co(a,b,c,d,e,f) _jb(a,b,c,d);_jb(e,b,c,f)
-#define _Xe D call+0(FP),R0;D 48(R0),R1
-#define _rk D 72(R0),R2;D (R0),R3
-#define _EJ(b) MRS FPCR,b;D b,(R2)
-#define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
+#define _4c _rG;D 72(R0),R2
+#define _mF D (R0),R3;MRS FPCR,R4
+#define _VR(a) D a,(R2);ORR $(1<<24),a
+#define _To MSR R4,FPCR;_jb(160,R0,R4,V0)
 #define _it(a,b,c,d,e) MOVWU a(b),c;D $d,e
 #define _Sr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,b,c,d,e,f,h,i,j);_7Z(k,b,m,n,o,p,q,r,s)
-#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
+#define _hl(a,b,c,d,e,f,h,i,j,k,m,n,o) _7Z(a,b,c,d,e,f,h,i,j);_QR(k,b,m,n,o)
 #define _7j(a,b) CMP a,b;CSEL HI,b,a,a
+#define _4b(a,b,c) D $a,b;MUL b,c,c
 #define _rZ ADD R7,R2,R7;MOVWU 156(R0),R6
 #define _86(a,b,c) D $a,b;MUL b,c,b
+#define _6Y ADD R8,R6,R6;D R2,R8
+#define _He(a,b,c,d,e,f,h) _QR(a,b,c,d,e);Q f(b),h
 #define _0B(b,c,d) D (R3),b;_GK(c,b,d)
 #define _Gz(a,b) _N7(a);BEQ b
 #define _FU(a,b,c,d,e,f) _0L(a,b,c,d,e);W $f
@@ -41,290 +45,292 @@
 #define _uo(a,b,c,d,e) _7V(a,b);Q c(d),e
 #define _ks(a,b,c,d) W $a;Q b(c),d
 #define _WA(a,b,c,d,e) ADD $a,b,b;_M2(c,d,e)
-#define _Yx MUL R8,R5,R8;ADD R8,R6,R6
+#define _ZU(a) BHI a;MOVWU 156(R0),R6
+#define _p3(a,c) ADD a,R6,R6;VDUP R6,c.S4
 #define _OX(a,b,c,d) Q a(b),c;W $d
 #define _Lr(a,b,c,d) MOVWU a(b),c;CMP $d,c
 #define _Ka(a,b,c,d,e) Q a(b),c;_7V(d,e)
 #define _Qo(a,b,c) _7V(a,b);W $c
 #define _uF(b) D $1,b;MOVW b,144(R0)
-#define _4C D (R2),R3;MSR R3,FPCR
+#define _Z2(a,b,c) W $a;ADD $b,c,c
+#define _4W BHI l1;D (R2),R3
+#define _gT MSR R3,FPCR;RET
 #define _zH MSR ZR,FPSR;MOVWU 148(R0),R26
-#define _LD(a,c,d,e) D a(R0),c;D d(R0),e
+#define _Hy(a,b,c,d,e,f) _jb(a,b,c,d);Q e,f(R2)
 #define _Pw(a,b,d) VLD1R (a),[b.S4];W $d
 #define _6b(a,c,d,e) _5f(a,R3,c,d);VLD1R (c),[e.S4]
 #define _9L(a,b) _Eh(a,b);_7V(0x4f04441d,0x6e3cefbd)
 #define _DD(a,b,e,f) _Eh(a,b);_Oy(0x4f04441d,0x6e3cefbd,e,f)
+#define _CP(a,b,c,d) MOVWU a(b),c;CMP d,c
 #define _fT(a,b,c,d,e) Q a,b(c);Q d,e(c)
 #define _TE(b) ADD $-1,b,b;CMP $0,b
 #define _WP AND $8,R3;MOVWU 152(R0),R4
-#define _p3(a,c) ADD a,R6,R6;VDUP R6,c.S4
+#define _2G MOVW R3,152(R0);D (R2),R3
 #define _Tl(a,b,c) W $a;Q b,(c)
 #define _4d(a,c,d) ADD a<<2,c,c;VLD1R (c),[d.S4]
 #define _GM(a,c,d,e,f,k) _QR(a,R8,c,d,e);_0L(f,R3,R9,R6,k)
 #define _Hp(a,c,d,i) Q a(R8),c;_0L(d,R3,R9,R6,i)
 #define _nm(a,b,c,d,e) D a(b),c;GATHER(d,e,c)
-#define _md(b,c) AND $63,b,c;ADD c<<2,R4,c
+#define _EJ(b) MRS FPCR,b;D b,(R2)
+#define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
+#define _sM(a,b,d) FMOVS a,b;AND $63,b,d
+#define _Os(a,d) ADD a<<2,R4,a;Q (a),d
 #define _FX(a,b,e) W $a;ADD b<<2,R5,e
 #define _k3(a,d,e,f) ADD a<<2,R5,d;Q e,f(d)
 #define _qR(a,b,c,d,e,f,h,i,j,k) _Co(a,b,c,d,e,f);_Co(h,b,c,i,j,k)
+#define _gf(a,b,d,f) VLD1R (a),[b.S4];Q d(R1),f
 #define _g9(a) MOVWU a(R11),R14;ADD R14<<2,R5,R14
 #define _sP(a,b) FMOVS a,b;LSR $6,b,b
 #define _xP(a,c,d,e) ADD a<<2,c,a;Q d(a),e
 #define _Cb(a,b,c) MOVHU a(b),c;ADD c<<2,R5,c
-#define _L6 _Uy(R4);_jb(160,R0,R4,V0)
 #define _mZ(a,b,c,d,e,f) _FU(a,b,c,d,e,f);Q e,(c)
 #define _4F(a,b,e,f,h) _Gz(a,b);_FU(120,R0,e,f,a,h)
 #define _zo(a,b,c,d,e,f,h,i,j) _fT(a,b,c,d,e);_fT(f,h,c,i,j)
 #define _Nr(a,b,c) _sP(a,b);ADD b,c,c
-#define _Ap _rk;_EJ(R4)
+#define _lq _mF;_VR(R4)
 #define _78(b) Q F0,b(R2);_it(164,R0,R4,0,R5)
 #define _xr(a,b,c) _7j(a,b);SUB a,c,c
-#define _4b(a,b,c) D $a,b;MUL b,c,c
-#define _S1 _rZ;_86(4,R8,R5)
-#define _xf(a,b,c,d,e,f) _WA(a,b,c,d,e);BHI f
-#define _Ta _it(156,R0,R6,4,R8);_Yx
-#define _uE(a,b,d,e,f,h) VDUP a,b.S4;_OX(d,e,f,h)
+#define _20 _4b(16,R6,R7);_rZ
+#define _Ba _86(4,R8,R5);_6Y
+#define _l6(f) _WA(4,R6,16,R8,R7);_ZU(f)
+#define _rU(d) _86(4,R8,R5);_p3(R8,d)
 #define _JR(a,c,e) _Lr(a,R1,c,0);BHI e
 #define _jc(a,b,c,d,e,f,h) _OX(a,b,c,d);_OX(e,b,f,h)
 #define _h7(a,b,c,d,e,f,h) _ks(a,b,c,d);_ks(e,f,c,h)
 #define _98(a,c,d,e) _OX(a,R8,c,d);_OX(a,R8,c,e)
 #define _pJ(a,b,c,d,e) _4F(a,b,c,d,e);Q a,(c)
-#define _Fh(a,d,e,f) W $a;_WA(4,R6,d,e,f)
-#define _1y BHI l1;_4C
+#define _z7(a,d,e,f) _Z2(a,4,R6);_M2(d,e,f)
 #define _1Z(d) _it(532,R0,R4,d,R5);SUB R5,R4,R4
-#define _8k(a,b,d,e,f,h) Q a,b(R2);_jb(d,e,f,h)
+#define _34(a,b,c,d,e,f,h,i,j,k) _Hy(a,b,c,d,e,f);_Hy(h,b,c,i,j,k)
+#define _CE(c,e) D 200(R0),c;ADD c<<2,e,c
 #define _oV(a,b,c,e,f) _it(a,b,c,64,e);MUL e,f,e
 #define _UyR(a,b) ADD a,b,b;_5f(416,R0,a,b)
 #define _gD(a,b,c,d) MOVWU a(b),c;ADD c,d,d
 #define _2y(a,b,c,d,e,f,h,i) _Ka(a,b,c,d,e);_ks(f,h,b,i)
-#define _CP(a,b,c,d) MOVWU a(b),c;CMP d,c
 #define _sn MOVW R7,(R4);ADD $4,R4,R4
-#define _64(a,b,c) SUB a,b,b;D $c,a
 #define _rt(a,b,c,d,e) Q a,b(c);_OX(d,c,a,e)
 #define _Q9(a,b,c,d,e,f,h,i) _OX(a,b,c,d);_Ka(e,b,f,h,i)
-#define _Tj(a,b,c) ADD $a,b,b;_TE(c)
 #define _VV MRS FPSR,R3;_WP
-#define _VC _7j(R3,R4);MOVW R3,152(R0)
-#define _mX _L6;_it(164,R0,R4,0,R5)
+#define _iE _7j(R3,R4);_2G
+#define _oI _To;_it(164,R0,R4,0,R5)
 #define _QP _it(156,R0,R6,4,R7);MUL R7,R5,R5
-#define _qE _OX(0,R1,F2,0x4ea28421);D $0,R5
+#define _sz(a,b,e,f) _p3(a,b);_OX(0,R1,e,f)
 #define _Wo(a,c,d,e,f,h) _0L(a,R3,c,d,e);Q e,f(h)
 #define _ZT(a,b,c,d) Q a,b(c);Q a,d(c)
 #define _rP(a,b,c,d,e,f) _tD(a,b,c,d,e);_Tl(f,e,c)
 #define _i1(a,b) Q a,b(R6);_M2(16,R6,R7)
-#define _nk(a) BHI a;_it(156,R0,R6,4,R8)
+#define _c0(a) _ZU(a);_86(4,R8,R5)
 #define _NZ(a,b,c,d,e,f,h) _GM(a,b,c,d,e,f);_Tl(h,f,R9)
 #define _FXZ(a,b,c,d,e,f) _0B(a,b,c);_tD(d,e,a,b,f)
 #define _pV(a,b,c,d,e) _Hp(a,b,c,d);_Tl(e,d,R9)
 #define _uC(a,b,e,f,h,i) _Eh(a,b);_YR(0x4f04441d,0x6e3cefbd,e,f,h,i)
-#define _Yz(b,d) _LD(192,b,200,d);ADD d<<2,b,d
 #define _6e(a) BHI a;MRS FPSR,R3
 #define _Ua _WP;_7j(R3,R4)
-#define _bh MOVW R3,152(R0);_4C
 #define _XY(a,b,c,d,e,f,h,i,j,k,m,n,o) _jr(a,b,c,d,e,f,h,i);_jr(j,b,k,m,e,f,n,o)
-#define _Hy(a,b,c,d,e,f) _jb(a,b,c,d);Q e,f(R2)
+#define _3J D (R0),R3;D 96(R0),R4
 #define _5J(a,c) D $a,R5;VDUP R5,c.S4
 #define _IL _OX(0,R1,F1,0x6ea14400);D $64,R5
-#define _2c(a,b,c) FMOVS a,b;_md(b,c)
-#define _Tp(a,b,d) Q (a),b;LSR $6,d,d
+#define _v0(a,b,d) _Os(a,b);LSR $6,d,d
 #define _DO(a,b,c,d,e) _FX(a,b,c);Q d,e(c)
+#define _vD Q F4,44736(R6);_Z2(0x4ea38442,16,R6)
 #define _vh ADD $36,R6,R6;_Lr(32,R8,R10,0)
 #define _tO MOVWU (R6),R11;ADD $4,R6,R6
-#define _sr(d,e) _jb(28,R8,R13,d);VLD1R (R8),[e.S4]
-#define _aq(b,d) ADD $4,b,b;MOVWU 4(R6),d
+#define _pJu(a,b,c,d) _sM(a,b,c);_Os(c,d)
+#define _i0(b,c) LSR $6,b,b;W $c
 #define _Ww(e,h) ADD R12<<2,R5,R11;Q e(R1),h
 #define _w1(a,d) _g9(a);Q 44736(R14),d
 #define _uQ(a,b,c,d) _Nr(a,b,c);D c,d(R0)
-#define _5w(a,b,d,f,h) VLD1R (a),[b.S4];_OX(d,R1,f,h)
 #define _LE MOVWU (R8),R9;_xj(0x4ea11c23,0x4ea11c26,0x4ea11c27,0x4ea11c28,0x4ea11c29,0x4ea11c2a,0x4ea11c2b,0x4ea11c2c,0x4ea11c2d,0x4ea11c2e,0x4ea11c2f,0x4ea11c30,0x4ea11c31,0x4ea11c32,0x4ea11c33,0x4ea11c34)
 #define _OJ(p,s) _7Z(33792,R20,F20,35904,F21,38016,F22,40128,F23);_jr(0x4eb51eb8,0x4e25ced8,0x4e26cef8,0x4e271e99,p,0x6e24e718,0x4e381f39,s)
+#define _RA W $0x4eb1bb39;_sM(F25,R21,R22)
 #define _KN(a,b,c) Q a,b(c);ADD R21<<2,c,c
 #define _Bx(b,c) SUB R13,b,b;MOVW b,c(R11)
 #define _HE _jr(0x4e8f39b1,0x4e8f79ad,0x4e9039cf,0x4e9079ce,0x4e8f3a30,0x4e8f7a31,0x4e8e39af,0x4e8e79ad);MOVHU (R13),R14
 #define _C9(a) MOVWU a(R2),R16;ADD R16<<2,R2,R17
 #define _WJ(a,c) MOVWU a(R17),R17;MOVWU c(R2),R19
 #define _9t ADD R19,R17,R17;ADD R16<<2,R2,R16
+#define _mB _sz(R5,V1,F2,0x4ea28421);D $0,R5
 #define _8d(a,b,c,d,e,f,h,i,j) _NZ(a,b,c,d,e,f,h);_NZ(i,b,c,d,j,f,h)
-#define _VJ(f) _xf(4,R6,16,R8,R7,f);_M2(16,R5,R4)
 #define _MG(a,c,f) _pV(a,F16,c,F17,0x4e701e31);_pV(a,F16,f,F17,0x4e701e31)
-#define _tx(a,b,c,d) _2c(a,b,c);_Tp(c,d,b)
 #define _nW(a,c,d,e,f,h,i) _DO(a,R12,c,d,e);_DO(f,R12,c,h,i)
 #define _ig(b,d,e,f) _ZT(F0,b,R2,d);_ZT(F0,e,R2,f)
-#define _s6 _Xe;_Ap
-#define _5K(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _7Z(a,b,c,d,e,f,h,i,j);_He(k,b,m,n,o,p,q)
+#define _Ac _4c;_lq
 #define _Ew(a,b,c) D $a,b;ADD b,c,b
 #define _6D(a,b,c,d) D $a,b;_xr(c,b,d)
-#define _ZB _4b(16,R6,R7);_S1
-#define _6Y ADD R8,R6,R6;D R2,R8
 #define _DN(c) _0B(R9,R6,c);Q c,48(R8)
 #define _ri(a,b,c,d) W $a;Q b,c(d)
-#define _mg(a,b,c,d,e) _7V(a,b);Q c,d(e)
 #define _JM(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_ks(e,f,h,i)
-#define _8e(f) _xf(4,R6,16,R8,R7,f);_Ta
-#define _d9(b,e,f) _uE(R6,b,0,R1,e,f);D R2,R8
+#define _pF(c,d) _OX(0,R1,c,d);D R2,R8
 #define _GG(d,e) _Ka(864,R8,F18,d,e);_h7(0x6eb31e54,128,R1,F18,0x6e30de50,256,F19)
 #define _mQ(a,c,d,e,f,h,i) _mZ(a,R3,c,d,e,f);_mZ(h,R3,c,d,e,i)
 #define _5JF(a,c,d,e,f,h,i,j) _mZ(a,R3,c,d,e,f);_mZ(h,R3,c,d,i,j)
 #define _x9(a,b,c,d,e,f,h) Q a(b),c;_Oy(d,e,f,h)
 #define _Qj(a,b,c,d,e) _pJ(a,b,c,d,e);_uF(c)
-#define _aU(a,b,c,d,h) W $a;_8k(b,c,d,R0,R4,h)
-#define _CE(c,e) D 200(R0),c;ADD c<<2,e,c
+#define _64(d,e,m) _34(520,R0,R4,d,e,80,524,V4,F4,96);D m(R0),R4
+#define _Gx(c,d) D 192(R0),c;_CE(d,c)
+#define _p5(a,b,c,d,e,f) _Ml(a,b,c,d);_Pw(a,e,f)
 #define _1P(a,b,d,e,f,h) Q a,b(R2);_6b(d,e,f,h)
 #define _M0(a,b,c,d,e,f,h) _oV(a,b,c,d,e);_4b(f,h,c)
-#define _Tj6(a,c,d) ADD a<<2,c,c;MOVW d,(c)
+#define _Tj(a,c,d) ADD a<<2,c,c;MOVW d,(c)
+#define _Vd(a,b,c) BHI a;ADD $b,c,c
 #define _gy(a,b,c) _7V(a,b);_7V(c,b)
 #define _vX(a,c,d,e) MOVWU a(R0),c;MOVWU d(R0),e
-#define _q3 _64(R5,R4,0);MOVWU 524(R0),R6
-#define _C0 MOVWU 516(R0),R7;SUB R7,R6,R6
 #define _XU ADD R4,R7,R8;_5f(416,R0,R9,R7)
-#define _Fv _QP;_p3(R5,V1)
-#define _mi(a) _Fh(a,1,R5,R4);_1y
+#define _WF(a) _z7(a,1,R5,R4);_4W
 #define _XM(a,b,c,d,e,f,h,i,j,k,m) _7Z(a,b,c,d,e,f,h,i,j);Q k(b),m
 #define _Jt(a,b,c,d,e,f) _OX(a,b,c,d);Q e(b),f
 #define _ea(a,b,c,d,e,f,h,i,j,k,m,n,o) _8d(a,b,c,d,e,f,h,i,j);_8d(k,b,c,d,m,f,h,n,o)
 #define _O0(e) _zH;_jc(0,R1,F0,0x6f3f0401,e,F2,0x4e221c00)
 #define _FB(a,b,c,d) FMOVS a,b;_4d(b,c,d)
-#define _5t _rk;D 96(R0),R4
 #define _VX _IL;VDUP R5,V2.S4
 #define _MlQ(b) D $0,b;ADD b<<2,R5,b
 #define _5U(a,d,f) _6b(a,R19,R13,d);_6b(a,R19,R16,f)
-#define _Mi(a,d,f,i,k,n,p,r) _qE;_Sr(a,R1,F2,d,F3,f,F4,i,F5,k,F6,n,F7,p,F8,r,F9)
+#define _3H(a,d,f,i,k,n,p,r) _mB;_Sr(a,R1,F2,d,F3,f,F4,i,F5,k,F6,n,F7,p,F8,r,F9)
 #define _ei(a,b,c,d,e,f,h,i,j) _Wo(a,b,c,d,e,f);_Wo(h,b,c,i,j,f)
-#define _tg W $0x4ea38442;_Tj(16,R6,R7)
-#define _rm Q F2,44736(R6);_Yz(R6,R7)
+#define _7d _zH;D 368(R0),R5
+#define _wK _7V(0x6ea28c24,0x6e205884);_vD
+#define _WJD Q F2,44736(R6);D 192(R0),R6
 #define _2yo(a,b,c,d,e,f) _Pw(a,b,c);_jb(d,a,e,f)
+#define _JX(d,e,h) _jb(28,R8,R13,d);_gf(R8,e,16,h)
 #define _wc(b,c,d) MOVWU (R6),b;_Pw(R6,c,d)
-#define _mU(a,b) _aq(a,b);CMP a,b
+#define _4m(a,b,c,d,e) _pJu(a,b,c,d);_i0(b,e)
+#define _6x(c) ADD R14,R12,R12;_Z2(c,4,R13)
 #define _4FZ(a,b) _Ww(a,b);Q b,33792(R11)
 #define _Vk(a,b,f,i,j,k,m,n) _w1(a,b);_qR(45888,R11,R14,f,48000,i,j,k,m,n)
 #define _DO3(a,b,c) _uQ(a,b,c,392);D 400(R0),c
-#define _Jb(f,h,i) D $0,R12;_Hy(12,R8,R13,f,h,i)
+#define _zN(f,h,i,k,m,n) D $0,R12;_34(12,R8,R13,f,h,i,16,k,m,n)
 #define _k0(a,c,d,e,f,h) _0L(a,R3,c,d,e);_0L(f,R3,c,d,h)
-#define _4s(d,f,h,i) _Tj(16,R6,R11);_QR(d,R2,f,h,i)
+#define _9y(a,b,c) _7V(a,b);_Nr(c,R15,R14)
+#define _ej(a,d,f,i,k) _zo(a,54336,R13,d,54352,f,54368,i,54384);_Z2(k,64,R13)
 #define _rS(a,d,e) ADD a<<2,R5,a;D $d,e
-#define _5u W $0x4eb1bb39;_tx(F25,R21,R22,F24)
-#define _Pm(d,h) _jr(0x4e31ced5,0x4e32cef5,0x4e331e96,d,0x6e30e6b5,0x4e351ed6,h,0x4eb1bad6);_tx(F22,R21,R22,F21)
+#define _WB _RA;_v0(R22,F24,R21)
+#define _Qu(d,h) _jr(0x4e31ced5,0x4e32cef5,0x4e331e96,d,0x6e30e6b5,0x4e351ed6,h,0x4eb1bad6);_pJu(F22,R21,R22,F21)
+#define _TjV(a,b,c) ADD $a,b,b;_TE(c)
 #define _ue(a,c,d,f) _xP(a,R5,c,d);_Cb(2112,f,a)
 #define _CJ(a,b,c,d,e) _Cb(a,b,c);Q d(c),e
+#define _Rc(b,f) _h7(0x4e6f1ef7,b,R1,F24,0x4e351f15,f,F25);_jr(0x4e371f37,0x4f2105da,0x6e30de1b,0x6e31de32,0x4e21d631,0x4ea31f5a,0x4e201e33,0x4f210636)
 #define _s5(f,i) D 392(R0),R14;_QR(48,R2,f,64,i)
-#define _34(a,b,c,d,e,f,h,i,j,k) _Hy(a,b,c,d,e,f);_Hy(h,b,c,i,j,k)
-#define _FD _7V(0x4e321f39,0x4eb1bb39);_tx(F25,R21,R22,F24)
+#define _WT _7V(0x4e321f39,0x4eb1bb39);_pJu(F25,R21,R22,F24)
 #define _pL(b) _9t;MOVW R17,b(R16)
 #define _w9(a,b,c,d,e) SUB a,b,c;_Ew(d,e,c)
-#define _lp _6D(16,R8,R6,R7);_ZB
-#define _4c(a,b,f,h,k,m) _GG(a,b);_xj(0x6e31de71,0x4e219a10,0x4e219a31,f,h,0x6eb0e417,0x4ea1ba10,k,m,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea4,0x4e361eb5,0x4e771c96,0x4e371c84)
+#define _EA _6D(16,R8,R6,R7);_20
+#define _4cP(a,b,f,h,k,m) _GG(a,b);_xj(0x6e31de71,0x4e219a10,0x4e219a31,f,h,0x6eb0e417,0x4ea1ba10,k,m,0x6eb1e41b,0x4ea1ba31,0x6e205ab5,0x4e761ea4,0x4e361eb5,0x4e771c96,0x4e371c84)
 #define _Uo(a,b,c,d,e) _Qj(a,b,c,d,e);b:
-#define _QH(e,j) _jb(512,R0,R4,V3);_aU(e,F3,48,516,j)
-#define _k2(a,b,e,f) _aU(a,b,64,520,e);_8k(f,80,524,R0,R4,V4)
+#define _BP(a,i) _ri(a,F3,48,R2);_jb(516,R0,R4,i)
 #define _fu(a,b,c,d,e,f,h) _M0(a,b,c,d,e,f,h);_UyR(c,d)
 #define _Ln(c) _VX;_ri(0x4ea28400,F0,c,R2)
-#define _3N _mg(0x6ea28c24,0x6e205884,F4,44736,R6);_tg
-#define _qe(d,e,f,h,i) _jb(4,R8,R9,d);_mg(e,f,h,i,R2)
+#define _Fl(a,d,e,h,j) _4m(a,R14,R15,d,e);_FXZ(R15,R13,a,h,48,j)
+#define _ph(a,b,c) _9y(a,b,c);_9y(a,b,c)
 #define _IT(a,b,c,e,f) Q a(b),c;_CJ(4224,e,b,a,f)
 #define _2I _XM(33792,R20,F19,35904,F20,38016,F21,40128,F22,42240,F23);_jr(0x4eb41e98,0x4e21ceb8,0x4e22ced8,0x4e23cef8,0x4e241e79,0x6eaf8f39,0x6e20e718,0x4e381f39)
-#define _CV _w9(R5,R4,R6,16,R7);_lp
+#define _rj _w9(R5,R4,R6,16,R7);_EA
 #define _NK(b,c,d,e,f,h,j) _fu(4,b,c,d,e,f,h);_fu(8,b,d,h,e,f,j)
-#define _wY(a) _L6;_78(a)
-#define _Sx l1:;_CV
+#define _oo(a) _To;_78(a)
+#define _rZG(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q) _hl(a,b,c,d,e,f,h,i,j,k,m,n,o);Q p(b),q
+#define _JK l1:;_rj
 #define _SL(a,b) _DN(a);_ri(b,a,320,R8)
 #define _E0(a,b,c,d) _7V(a,b);_Gz(c,d)
 #define _IG(a,b,c,e,j,k) _ri(a,b,c,R8);_FU(e,R3,R9,R6,j,k)
-#define _kv(i,j,k,m,n,o) _jc(2224,R8,F16,0x4e21da10,2496,F17,0x4e21da31);_4c(i,j,k,m,n,o)
+#define _mg(a,b,c,d,e) _7V(a,b);Q c,d(e)
+#define _Gl(i,j,k,m,n,o) _jc(2224,R8,F16,0x4e21da10,2496,F17,0x4e21da31);_4cP(i,j,k,m,n,o)
 #define _LO(a,c,d) _OX(a,R8,c,d);_JR(16,R9,l7)
 #define _IA(a,b,c,d,e,f,h) _OX(a,b,c,d);_Ka(a,b,e,f,h)
 #define _XS(c,d,e,f,h) _JR(16,R9,c);_Oy(d,e,f,h)
 #define _kc(a,c,d,e,f) _QR(a,R8,c,d,e);_ks(f,144,R1,e)
-#define _zc _1y;RET
+#define _9S(a,b,c,d) BHI a;_M2(b,c,d)
+#define _A5 _4W;_gT
+#define _vZ _Ac;MSR R4,FPCR
 #define _de D $1,R5;CMP R4,R5
-#define _L6A _7V(0x6ea04440,0x4e211c42);_QH(0x4ea08463,V0)
-#define _LB(a,b,c,d) _k2(a,b,c,d);Q F4,96(R2)
-#define _7e(a,b,d,e) _LD(a,b,192,d);_CE(e,d)
+#define _G8(e,f) _jb(512,R0,R4,V3);_BP(e,f)
+#define _eX(a,b,e,f,h) _ri(a,b,64,R2);_64(e,f,h)
 #define _5y(b,c) D (R3),b;ADD c<<2,b,b
-#define _p5(a,b,c,d,e,f) _Ml(a,b,c,d);_Pw(a,e,f)
-#define _Np(a,c,d,e,f,h) _5f(a,R3,c,d);_Ml(c,e,f,h)
+#define _2j(a,c,d,e,f,h,i,j) _5f(a,R3,c,d);_p5(c,e,f,h,i,j)
+#define _Xm(a,b,c,d,e,h,i) _jb(a,b,c,d);_OX(e,R2,h,i)
 #define _91(b,c,d,e) MOVWU 12(b),c;_jb(12,b,d,e)
 #define _XO(a,c,d) Q a(R1),c;FMOVS c,d
-#define _nw(a,b,c) _Tj6(a,b,c);_uF(b)
-#define _zG(a,b,c) ADD $a,b,b;ADD $a,c,c
-#define _XH(a,b,d,e) ADD $a,b,b;_CP(16,d,e,b)
+#define _Zl(a,b,c) _Tj(a,b,c);_uF(b)
+#define _pR(a,b,c,d,e,f) _ri(a,b,c,d);_7V(e,f)
+#define _3F(a,b,c,d,e,f) _OX(a,b,c,d);ADD $e,f,f
+#define _ot(a,b,c,d) _Vd(a,b,c);ADD $b,d,d
+#define _2m MOVW R7,(R4);_WA(4,R4,44,R5,R6)
 #define _ZI(a) BLS a;_vX(520,R4,512,R5)
+#define _uoA SUB R5,R4,R4;D $0,R5
+#define _nH(a,b,c,d) _vX(a,b,c,d);SUB d,b,b
 #define _v4 _86(64,R7,R5);_XU
-#define _VCs(a,b,c,d,e,f,h) _ks(a,b,c,d);_Qo(e,f,h)
+#define _VC(a,b,c,d,e,f,h) _ks(a,b,c,d);_Qo(e,f,h)
 #define _bX Q F2,(R9);_Ka(16704,R9,F2,0x4ea18442,0x4e201c41)
 #define _t1(a,b,c,d,e,f,h) _rt(a,b,c,d,e);_fT(a,d,c,f,h)
 #define _nt(a,b,c,d,e) _rt(a,b,c,d,e);Q a,d(c)
-#define _u1(f) _xf(16,R9,4,R7,R8,f);_Tj(1,R5,R6)
+#define _kY(f) _WA(16,R9,4,R7,R8);_Vd(f,1,R5)
+#define _tN(a,b) _TE(a);BHI b
 #define _qh(a,c,e) _5f(a,R3,c,R7);Q e,(c)
-#define _hl(a,b,c,d,e,f,h,i,j,k,m,n,o) _7Z(a,b,c,d,e,f,h,i,j);_QR(k,b,m,n,o)
+#define _VS(a,b,c,d) _Vd(a,b,c);_TE(d)
 #define _K2 _x9(33408,R9,F6,0x4ea484c6,0x4e21d8a5,0x4e21d8c6,0x6e21dcc6);_Oy(0x4e25d4c6,0x6e21dcc6,0x4e23d4c6,0x6e22dcc6)
 #define _iz(a,c,d,e,f,h,i) _FU(a,R3,c,d,e,f);_0L(h,R3,c,d,i)
-#define _DX _Yx;D R2,R8
-#define _Lh(a,b,c,d,e,f,h,i,j) _FXZ(a,b,c,d,e,f);_tD(h,i,a,b,j)
+#define _eS(a,b,c,d,e,f) Q a,b(c);_ri(d,e,f,c)
+#define _xf(a,b,c,d,e,f) _WA(a,b,c,d,e);BHI f
 #define _vc(a,b,c,d,f,h,i) Q a(b),c;_nm(d,R3,f,h,i)
+#define _Ir(a,b,e) _Uo(a,b,R9,R6,e);_WA(4,R6,16,R8,R7)
 #define _jrY(a) Q a,2496(R8);_XM(240,R1,F7,16,F8,48,F9,64,a,304,F18)
-#define _oe(a,b,c,d) FMOVS a,b;_Tj6(c,d,b)
-#define _Hj(a,e) _Fh(a,16,R8,R7);BHI e
+#define _JN(a,b,c,d) FMOVS a,b;_Tj(c,d,b)
+#define _ab(a,e) _z7(a,16,R8,R7);BHI e
 #define _EN(a) BHI a;D R2,R6
-#define _Od(a) _O0(a);_QH(0x4ea18463,V1)
+#define _7R(a) _O0(a);_jb(512,R0,R4,V3)
 #define _UF MOVWU (R4),R6;D (R3),R7
-#define _BA(a,c,d,f) ADD a<<2,c,c;_Ml(c,d,20,f)
+#define _n7(a,c,d,f,h,i) ADD a<<2,c,c;_p5(c,d,20,f,h,i)
 #define _qw(a,b,c,d,e,f,h) _ri(a,b,c,d);_ri(e,f,h,d)
 #define _al(a,b,c,d,e,f) D a(b),c;_FB(d,e,c,f)
 #define _H0(c,d,e) _nm(440,R0,c,d,e);_nm(464,R0,c,e,d)
 #define _bD(a) _6e(a);_Ua
 #define _Hi(a,b,c,d,f) _9L(a,b);_ks(c,d,R1,f)
 #define _Wk _rP(0x6e20e77b,168,R9,R6,F16,0x6eaf1c90);_7V(0x6ea18541,0x6ea5a4a4)
-#define _tk _5t;_5J(4,V0)
+#define _T0 _3J;_5J(4,V0)
 #define _j4(a) _Ln(a);_EJ(R5)
-#define _Hz(a,b,c) _2c(a,b,c);_Tp(c,a,b)
+#define _PQ(a,b,c) _sM(a,b,c);_v0(c,a,b)
 #define _4P(a) _EJ(a);_Uy(a)
-#define _7d _zH;D 368(R0),R5
 #define _nR D R5,R6;D $5,R7
+#define _1Q _WJD;_CE(R7,R6)
 #define _jD(c,d,h) D R6,R8;_2yo(R8,c,d,8,R9,h)
-#define _gg(a,b,c,d,e) _qe(a,b,c,d,e);MOVWU (R8),R9
 #define _bs(i,k,n) D $0,R12;_qR(12,R8,R13,V1,16,i,20,k,24,n)
-#define _yt(a,b,e,f) _sr(a,b);_OX(16,R1,e,f)
 #define _x0(a,b,c,d,e,f,h,i,j,k,m,n,o) _zo(a,b,c,d,e,f,h,i,j);_fT(k,m,c,n,o)
 #define _vw(a,d,e,h) a:;_Co(8,R6,d,e,12,h)
 #define _Ss(a,b,c,f,h) _wc(a,b,c);_jb(4,R6,f,h)
 #define _XA(a,b,c,d,e,f,h) _0L(a,b,c,d,e);_7V(f,h)
 #define _Lm(a,b,c,d,e,f,h) _7V(a,b);_0L(c,d,e,f,h)
 #define _b7(b,c,d,e,f,h,i,j,k) _k3(R12,b,c,d);_nW(e,b,f,h,i,j,k)
-#define _gS(a,d,e) _DO(a,R12,R15,d,e);ADD R14,R12,R12
-#define _x0r(a) W $a;_mU(R13,R14)
+#define _OI(a) _6x(a);_CP(4,R6,R14,R13)
 #define _FO(a,b) _4FZ(a,b);CMP $0,R12
 #define _yH BLS l7;_MlQ(R11)
 #define _XMZ(a,b,c,d,e,f) _Qo(a,b,c);_uQ(d,e,f,400)
-#define _Hg(b,d) l9:;_xf(b,R11,d,R13,R12,l8)
+#define _4u(a,b,c) AND a,b,b;VDUP b,c.S4
 #define _GT(a,e,f,j,k) BLS a;_ei(24,R11,R9,e,f,R2,72,j,k)
-#define _Sz(a,b,c,h,i,j) _Jb(a,b,c);_Hy(16,R8,R13,h,i,j)
-#define _i3(c) ADD R14,R12,R12;W $c
+#define _u4(a,b,c,d,e,f,k,n) _zN(a,b,c,d,e,f);_Co(20,R8,R13,k,24,n)
 #define _Vp(a,b,e) _Uo(a,b,R8,R9,e);CMP R6,R7
-#define _9y(a,b,c) _7V(a,b);_Nr(c,R15,R14)
+#define _LU(a,b,c) _ph(a,b,c);_9y(a,b,c)
 #define _cI(a,b,c,d) _Qo(a,b,c);_Nr(d,R15,R14)
-#define _X4 _zH;_LD(368,R5,192,R6)
-#define _9d _qe(V6,0x4ea334c6,0x4e661ca5,F5,64);_LE
-#define _U8 _7V(0x4ea11c35,0x4ea11c36);_vh
+#define _oe _Uy(R5);_7d
+#define _DK _LE;_7V(0x4ea11c35,0x4ea11c36)
 #define _kd(d,f) _Co(12,R8,R11,d,16,f);MOVWU (R8),R11
 #define _1b(d) _jb(360,R0,R11,d);ADD $364,R0,R11
 #define _uh(a,b,d,e) Q a,b(R2);VLD1R (d),[e.S4]
 #define _AX(a,e) _k0(a,R16,R14,F23,e,F24);_jr(0x6ea46e73,0x6eb345d3,0x4e963a99,0x4e967a94,0x4e973ab6,0x4e977ab5,0x4e963b37,0x4e967b39)
 #define _wz _7V(0x4e953a96,0x4e957a94);_zo(F23,45888,R13,F25,45904,F22,45920,F20,45936)
-#define _bz(a,d,f,i,k) _zo(a,54336,R13,d,54352,f,54368,i,54384);W $k
+#define _AXi(c,d,e) _CP(4,R6,c,d);_Vd(e,16,R6)
 #define _ll D R5,R13;_rS(R12,1,R14)
 #define _zE(e,h,j,k,m) l6:;_qR(44352,R11,R15,e,44416,h,44480,j,k,m)
 #define _H5(b,c,e,f,h,i,j,k,m,n) D R13,b;_qR(c,R11,e,f,h,i,j,k,m,n)
 #define _CZ(a) _Tl(a,F24,R15);ADD R21<<2,R15,R15
-#define _Hn(b,c,d,e,f,i) _jr(0x4eb51eb8,b,c,d,e,f,0x4e381f39,i);_5u
+#define _vs(b,c,d,e,f,i) _jr(0x4eb51eb8,b,c,d,e,f,0x4e381f39,i);_WB
+#define _gN(c,d) W $0x4e180298;_KN(F24,c,d)
 #define _In(a) _KN(a,6336,R19);_M2(16,R20,R12)
 #define _iJ BHI l7;_Bx(R15,44672)
 #define _ht _Bx(R19,44684);ADD $16,R11,R11
+#define _uv _TjV(8448,R13,R14);BHI l6
 #define _jcp(b,c) CMP $0,b;BLS c
 #define _yf D $0,R12;ADD R12<<2,R5,R13
 #define _oz(a,b,c,d) MOVHU (a),b;_ue(b,c,d,a)
 #define _P0(a,b,c,d,e,h) _IT(a,b,c,d,e);_CJ(6336,d,b,a,h)
 #define _SZ _HE;_ue(R14,54336,F14,R13)
-#define _Rc(b,f) _h7(0x4e6f1ef7,b,R1,F24,0x4e351f15,f,F25);_jr(0x4e371f37,0x4f2105da,0x6e30de1b,0x6e31de32,0x4e21d631,0x4ea31f5a,0x4e201e33,0x4f210636)
 #define _fa(a) _Ka(a,R1,F23,0x4e37d77b,0x4eb6856b);_Q9(160,R2,F22,0x4eb086d6,320,F16,0x4ead8610,0x4e2f1e94)
 #define _ub(e,h,j) _TE(R10);_zo(F0,336,R2,e,192,h,272,j,288)
 #define _Bp(a,e,f,h) _mZ(a,R3,R8,R9,e,f);_Qo(h,0x4e26d508,0x4e2ad58c)
@@ -332,95 +338,108 @@
 #define _7r(d,e,i,j,n,p) _ei(24,R11,R9,d,e,R2,72,i,j);_Co(12,R8,R11,n,16,p)
 #define _oA(c,d,e,f,i) _FU(336,R0,c,d,e,f);_jb(364,R0,c,i)
 #define _p5g _DD(0x4e32d65c,0x6e21df9c,0x6ebd1f96,0x4e36ce54);_nW(0x4e100294,R16,F20,35904,0x4e1001ad,F13,38016)
-#define _vb(a,b,c,d,e,f,h,i,j,k) _Hy(a,b,c,d,e,f);_Co(h,b,c,i,j,k)
-#define _WwP _Oy(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7);_tx(F23,R21,R22,F20)
-#define _pZ _7Z(64,R1,F1,144,F2,400,F3,304,F4);_5K(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
+#define _FR _Oy(0x6e38e694,0x4e341ef7,0x4e321ef7,0x4eb1baf7);_4m(F23,R21,R22,F20,0x4e140273)
+#define _jy _7Z(64,R1,F1,144,F2,400,F3,304,F4);_hl(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10)
 #define _59 _YR(0x4e3a1e9a,0x4e21d631,0x4e221e34,0x4f210636,0x4e32d77b,0x6ea28e94);_Jt(368,R1,F18,0x6e32ddef,384,F2)
 #define _eJ _Q9(96,R1,F15,0x4e2fd694,448,F17,0x4e311e7a,0x4eba856b);_h7(0x4f2a0673,160,R2,F26,0x4eb0875a,320,F16)
+#define _Ij(d,e) ADD R12<<2,R5,d;VDUP R12,e.S4
 #define _dr(a,b) _WJ(a,b);_pL(a)
 #define _5F(a,b,d,e,f,i) _h7(a,b,R2,d,e,f,F10);_ri(i,F7,b,R2)
 #define _dT(a,c,d,f,h) _7V(a,0x4f2a054a);_rt(c,d,R2,f,h)
-#define _q8(a,b,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t) _wY(a);_Sr(b,R1,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t)
+#define _Xu(a,b,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t) _oo(a);_Sr(b,R1,d,e,f,h,i,j,k,m,n,o,p,q,r,s,t)
 #define _67 _SL(F24,0x6e38e418);_E0(0x6e205b19,0x6eb9a73a,F26,l3)
-#define _kj(a,b,c,d,e,f,h,n) _kv(a,b,c,d,e,f);_jr(h,0x6eb51e17,0x6e205b39,0x4e7a1f30,0x4e3a1f39,n,0x4e7b1e04,0x4e3b1e10)
+#define _y6(a,b,c,d,e,f,h,n) _Gl(a,b,c,d,e,f);_jr(h,0x6eb51e17,0x6e205b39,0x4e7a1f30,0x4e3a1f39,n,0x4e7b1e04,0x4e3b1e10)
+#define _ZJ _7V(0x6ea04440,0x4e211c42);_G8(0x4ea08463,V0)
+#define _ENI(a,c,d,e,f,i,j) _3F(a,R2,c,d,e,f);_CP(16,i,j,f)
+#define _Vph _uoA;_nH(524,R6,516,R7)
+#define _VJ(f) _xf(4,R6,16,R8,R7,f);_M2(16,R5,R4)
 #define _Sv(f,h) _YR(0x6e205908,0x4e781d07,0x4e381d08,0x6ea81c32,0x4e671e52,f);_jrY(h)
-#define _qz(a) _Od(a);_LB(0x4ea08421,F1,V0,F0)
-#define _txA(a) _j4(a);_Uy(R5)
+#define _1J(a) _7R(a);_BP(0x4ea18463,V1)
+#define _rv _eX(0x4ea08421,F1,V0,F0,192);_CE(R5,R4)
+#define _PW(c) _tN(R7,l1);Q c(R1),F2
+#define _qe(d,e,f,h,i) _jb(4,R8,R9,d);_mg(e,f,h,i,R2)
 #define _CK(a,b,c,d,e,f,h,i,j) _XA(a,b,c,d,e,f,h);_0L(i,b,c,d,j)
 #define _Ei(b,d,e,h,i,k,m,o,p) _b7(R15,b,33792,d,e,45888,h,i,48000);_nW(k,R15,m,50112,o,p,52224)
+#define _sPp(a) _OI(a);_VS(l6,16,R6,R11)
 #define _Kj(a,d,e,f,h) _DO3(a,R15,R14);_XMZ(d,e,f,h,R15,R14)
-#define _vm(a,b,c,d,e,f,k,n) _Sz(a,b,c,d,e,f);_Co(20,R8,R13,k,24,n)
-#define _ph(a,b,c) _9y(a,b,c);_9y(a,b,c)
+#define _Hg(b,d) l9:;_xf(b,R11,d,R13,R12,l8)
 #define _bH _wz;_jr(0x4e983b14,0x4e987b15,0x4e983b16,0x4e987b18,0x4e963a97,0x4e967a94,0x4e983ab6,0x4e987ab5)
+#define _1q(c,e,f) ADD R15,R12,R12;_3F(c,R1,e,f,4,R14)
 #define _y7 _zE(V4,V5,V6,44608,V7);_H5(R15,44356,R16,V8,44420,V9,44484,V10,44612,V11)
 #define _XZ _H5(R17,44364,R19,V16,44428,V17,44492,V18,44620,V19);D R13,R19
-#define _WH(e,h) _CZ(0x4e180298);_Hn(0x4e29ced8,0x4e2acef8,0x4e2b1e99,e,0x6e28e718,h)
-#define _vwS(h,j) _KN(F24,2112,R16);_Hn(0x4e2dced8,0x4e2ecef8,0x4e2f1e99,h,0x6e2ce718,j)
+#define _A6(e,h) _CZ(0x4e180298);_vs(0x4e29ced8,0x4e2acef8,0x4e2b1e99,e,0x6e28e718,h)
+#define _Gy(f,i) _gN(2112,R16);_vs(0x4e2dced8,0x4e2ecef8,0x4e2f1e99,f,0x6e2ce718,i)
 #define _Zn _Bx(R16,44676);_Bx(R17,44680)
 #define _e0 _P0(45888,R14,F14,R13,F15,F16);_SZ
 #define _yF BHI l9;_x0(F5,80,R2,F6,224,F7,240,F8,176,F9,208,F10,256)
+#define _jl(a,e,h,i,j) _VS(a,16,R6,R11);_QR(e,R2,h,i,j)
 #define _lR _CZ(0x4e180278);_jr(0x4eb41e98,0x4e26ceb8,0x4e27ced8,0x4e28cef8,0x4e291e79,0x6eaf8f39,0x6e25e718,0x4e381f39)
-#define _Ij _KN(F24,2112,R16);_jr(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
+#define _Ij5 _KN(F24,2112,R16);_jr(0x4eb41e98,0x4e2bceb8,0x4e2cced8,0x4e2dcef8,0x4e2e1e79,0x6eaf8f39,0x6e2ae718,0x4e381f39)
 #define _zr _59;_jr(0x4e341c54,0x4ea41ed6,0x4f2105c2,0x6eb4675a,0x6e361e31,0x6eba6718,0x6ea1fb74,0x6e3be5ef)
-#define _WT _jr(0x4eafd71a,0x4eaf8508,0x6e231def,0x4eaf1d29,0x4eb1854a,0x4e3ad610,0x4e2c1e73,0x4e6d1d8d);_eJ
-#define _MiP(a,b,c) _E0(a,b,c,l5);_JR(16,R9,l6)
-#define _an _uo(0x6ea06c20,0x6ea0b800,0,R1,F2);_L6A
-#define _y7L _LB(0x4ea28400,F0,V2,F2);_7e(488,R4,R5,R6)
+#define _WTz _jr(0x4eafd71a,0x4eaf8508,0x6e231def,0x4eaf1d29,0x4eb1854a,0x4e3ad610,0x4e2c1e73,0x4e6d1d8d);_eJ
+#define _yM(b) _l6(l2);_rU(b)
+#define _Mi(a,b,c) _E0(a,b,c,l5);_JR(16,R9,l6)
+#define _YD _uo(0x6ea06c20,0x6ea0b800,0,R1,F2);_ZJ
+#define _MJ(a,b,c,d,f,h,i,j,k,m) _2j(a,b,c,d,24,f,h,i);_1P(j,k,m,b,c,h)
 #define _GC(a,b) MUL a,b,b;_gD(512,R0,a,b)
 #define _3O(a) FMOVS a,R7;_sn
-#define _Rz(a,b,e,f) _Uo(a,b,R7,R6,e);_mi(f)
-#define _ie(b) _Sx;_p3(R8,b)
+#define _qH(a,b,e,f) _Uo(a,b,R7,R6,e);_WF(f)
+#define _aI(a,b,c,d) _Ir(a,b,c);_9S(d,16,R5,R4)
 #define _KO(a,b,c,d) _H0(a,b,c);_nm(d,R3,a,b,c)
-#define _Pq(a) _bD(a);_bh
+#define _M3(a) _bD(a);_2G
 #define _ad(h,k) _2y(288,R1,F26,0x6e3adf3b,0x4e39d739,0x6e3adf39,h,F1);_ks(0x6e21df39,k,R1,F1)
 #define _Yf _x9(320,R8,F1,0x4ea11ca5,0x4e651d21,0x4e651de5,0x4e20d764);_Wk
+#define _gg(a,b,c,d,e) _qe(a,b,c,d,e);MOVWU (R8),R9
 #define _wp(b,c,d,f,i,n,p) _Vk(33792,b,c,d,50112,f,52224,i);_Co(54336,R11,R14,n,56448,p)
-#define _LU(a,b,c) _ph(a,b,c);_9y(a,b,c)
-#define _D5(e,f,h) _CE(R7,R6);_QR(64,R1,e,f,h)
+#define _jw(e,f,h) _Gx(R6,R7);_QR(64,R1,e,f,h)
+#define _qK _qe(V6,0x4ea334c6,0x4e661ca5,F5,64);_DK
 #define _5v(a,c,d,e,f,h,i,j,k,m) _XA(a,R0,c,d,e,f,h);_XA(i,R0,c,d,j,k,m)
 #define _PV(i) _DO(0x4e120273,R12,R16,F19,33792);_uo(0x6e30de13,0x4e31ce33,i,R1,F20)
+#define _yq(k) _b7(R16,F22,35904,0x4e120210,F16,38016,0x4e120231,F17,40128);_1q(k,F16,0x4eb0858c)
 #define _ksS _y7;_H5(R16,44360,R17,V12,44424,V13,44488,V14,44616,V15)
-#define _fZ _ht;_Tj(8448,R13,R14)
 #define _EK(a) FMOVS a,R11;_jcp(R11,l8)
 #define _gZ _oz(R13,R14,45888,F13);_e0
 #define _yG(a,f) _Kj(a,0x4e2c1e8c,0x4e2e1d8c,0x4eb1b98c,F12);Q f(R1),a
 #define _lv(h,i,j,k,m,n,o,r) _M2(1,R12,R11);_x0(F13,352,R2,h,i,j,k,m,n,o,160,F27,r)
 #define _aw(a,c,d,e,k) _x9(a,R1,c,d,e,0x4e631ca5,0x6ea5a4a3);_Vp(F3,l11,k)
-#define _PU _nW(0x4e1001ce,R16,F14,40128,0x4e100252,F18,42240);ADD R15,R12,R12
-#define _pO(f,p,t) _vb(44364,R11,R19,V15,F15,f,44428,V16,44492,V17);_34(44556,R11,R19,V18,F18,p,44620,V19,F19,t)
+#define _Xr _nW(0x4e1001ce,R16,F14,40128,0x4e100252,F18,42240);_1q(608,F13,0x4ead854a)
+#define _Q8(k,p) _Co(44428,R11,R19,V16,44492,V17);_34(44556,R11,R19,V18,F18,k,44620,V19,F19,p)
 #define _9M _P0(54336,R14,F18,R13,F19,F20);_Oy(0x4e9339ce,0x4e943a52,0x4e9239d3,0x4e9279ce)
-#define _ew(a,d,f,i,k,n,p) _5K(a,R1,F8,d,F9,f,F10,i,F11,k,F12,n,F13,p,F14);_Sx
 #define _xy(a,c,d,e,f,h) _QR(a,R8,c,d,e);_uo(f,h,272,R1,e)
 #define _4e(a,b,c,d,e,f,h,i,j,k) _QR(a,b,c,d,e);_h7(f,h,b,e,i,j,k)
 #define _9Z(a,c,d,e,f) _OX(a,R8,c,d);_Ka(a,R8,c,e,f)
-#define _ka _s6;_Uy(R4)
+#define _8v _YD;_eX(0x4ea28400,F0,V2,F2,488)
 #define _5R(c,d) MOVWU 516(R0),c;ADD d,c,c
 #define _gd(c,d,e,f) D 120(R0),c;_XO(d,e,f)
 #define _BN(a,b,c,d,e,f,h,i) _ks(a,b,c,d);_uo(e,f,h,c,i)
-#define _pN(a) _Pq(a);RET
+#define _8w(a) _M3(a);_gT
 #define _Qe(a,f) _Ka(a,R1,F9,0x4e29d484,0x6e24dcc4);_Ka(f,R1,F9,0x4e29d484,0x6e24dcc4)
-#define _a5(a) _7d;Q a(R1),F2
-#define _xN(a) _nR;Q a(R1),F3
-#define _eZ(a) Q a(R1),F2;_rm
+#define _tX(a,b,c,d,e) _Lr(a,b,c,d);BLS e
+#define _gQ(a) Q a(R1),F2;_nR
 #define _g4 _yH;D $0,R13
 #define _sO(a,b,c) _LU(a,b,c);_7V(a,b)
 #define _U9 _5v(216,R12,R11,F27,0x6eb9877b,0x4e21db7b,240,F25,0x6eba8739,0x4e21db39);_1b(V26)
 #define _dK(a,c,e,f,i,j) _QR(a,R1,c,0,e);_uo(f,0x4f2255ef,i,R1,j)
 #define _dra(p) _x0(F7,112,R2,F10,160,F11,176,F16,256,F19,304,F20,320);Q p(R1),F2
-#define _5d(a) W $a;_KN(F24,4224,R17)
+#define _Zj(f) _ej(F23,F20,F22,F21,0x4eaf1df4);_Ka(f,R1,F21,0x4eb585ef,0x4eb41e73)
 #define _rQ _Cb(6336,R13,R14);_Ka(54336,R14,F20,0x4e9339ce,0x4e943a52)
 #define _t1z(c,d) _OX(96,R2,c,d);_Lr(408,R0,R14,0)
 #define _2n(a,e,j) _Bp(a,F7,0x6ea51e67,0x6ea18ec7);_g9E(e,0x6e201ed6,0x4e671ed6,0x6ea18d29,j,F4)
 #define _Fb(a,f,h,i,j,k) _Ka(a,R1,F8,0x4e751d15,0x6eb56463);_aw(f,h,i,j,k)
-#define _wP(a,b,d,f,i,k,n,p,r,t,u,v,w,x,y,z) _q8(a,b,F0,d,F1,f,F2,i,F3,k,F4,n,F5,p,F6,r,F7);_ew(t,u,v,w,x,y,z)
-#define _Rk(a,b,c,d,e) _gd(a,b,c,d);_nw(e,a,d)
+#define _Mw _WT;_i0(R21,0x4e180278)
+#define _Oye(a,b,c,d,e) _gd(a,b,c,d);_Zl(e,a,d)
+#define _Ox(a,b) _gQ(a);Q b(R1),F3
+#define _iA(c,e) _tX(408,R0,c,0,e);D 392(R0),c
 #define _w4(h,i,j) _YR(0x6e3bdd08,0x6e3bdd8c,0x6e271c84,0x4f365687,0x4e7a1c84,0x4ea71e73);_2n(h,i,j)
 #define _TP(a,e,f,h,i,j,k) _Oy(a,0x6eb38e94,0x4e341eb5,0x6eb26463);_Fb(e,f,h,i,j,k)
+#define _jH(f,h) _tX(408,R0,R14,0,l9);_s5(f,h)
 
 TEXT ·rootPlace_neon(SB), NOSPLIT, $0-8
-_s6
-_wP(2768,336,528,464,368,416,496,512,112,240,16,624,48,176,400,96)
-_6Y
+_Ac
+_Xu(2768,336,F0,528,F1,464,F2,368,F3,416,F4,496,F5,512,F6,112,F7)
+_rZG(240,R1,F8,16,F9,624,F10,48,F11,176,F12,400,F13,96,F14)
+_JK
+_Ba
 _Sr(64,R1,F7,192,F8,224,F15,32,F16,160,F17,448,F18,480,F19,304,F20)
 _He(384,R1,F21,80,F22,208,F23)
 l2:
@@ -450,17 +469,17 @@ _ri(0x4eb88421,F1,2224,R8)
 _JM(0x6e2058e7,0x4e691ce1,0x4e291ce7,0x4e6e1c29,0x4e2e1c21,528,R1,F12)
 _Oy(0x6ea71d0c,0x6ea11c6c,0x4e691d8c,0x4eac856b)
 Q F11,2496(R8)
-_5K(528,R1,F1,64,F7,192,F8,16,F9,48,F11,176,F12,96,F14)
+_rZG(528,R1,F1,64,F7,192,F8,16,F9,48,F11,176,F12,96,F14)
 l3:
-_8e(l2)
-_d9(V24,F25,0x4eb98718)
+_yM(V24)
+_pF(F25,0x4eb98718)
 Q 544(R1),F2
 Q 2768(R2),F4
-_5K(112,R1,F7,240,F8,576,F10,592,F11,640,F12,320,F13,288,F14)
+_rZG(112,R1,F7,240,F8,576,F10,592,F11,640,F12,320,F13,288,F14)
 l4:
 _ks(0x4eb8348f,320,R8,F16)
-_MiP(0x6e205a10,0x6eb0a611,F17)
-_kj(0x6eb2e5b3,0x4ead1db4,0x6e25e615,0x6e26e616,0x6e25e639,0x6e26e63a,0x4ea11c37,0x6ea41c77)
+_Mi(0x6e205a10,0x6eb0a611,F17)
+_y6(0x6eb2e5b3,0x4ead1db4,0x6e25e615,0x6e26e616,0x6e25e639,0x6e26e63a,0x4ea11c37,0x6ea41c77)
 _YR(0x4ea11c35,0x6eb91e35,0x4e761ef7,0x6eb01c75,0x4eb79cf7,0x4e641eb5)
 _h7(0x4eb59d15,2224,R8,F4,0x6eb78484,2496,F16)
 W $0x6eb58610
@@ -503,24 +522,23 @@ _x9(320,R8,F3,0x4ea31ca5,0x4e651d43,0x4e651de5,0x4e20d75a)
 _mZ(216,R3,R9,R6,F4,0x6eaf1f44)
 _7V(0x6ea38563,0x6ea5a4a4)
 _Uo(F4,l10,R9,R6,0x6ea51c64)
-_Fh(0x4eac8718,16,R8,R7)
+_z7(0x4eac8718,16,R8,R7)
 Q 368(R1),F3
 Q 2768(R2),F4
 Q 496(R1),F5
-BHI l4
-_M2(16,R5,R4)
-_5K(464,R1,F2,416,F4,624,F10,48,F11,176,F12,400,F13,96,F14)
-_zc
+_9S(l4,16,R5,R4)
+_rZG(464,R1,F2,416,F4,624,F10,48,F11,176,F12,400,F13,96,F14)
+_A5
 
 TEXT ·rootCells_neon(SB), NOSPLIT, $0-8
-_ka
+_vZ
 _zH
 _1Z(0)
 _de
 BLS l1
 _QR(384,R1,F0,64,F1)
-_an
-_y7L
+_8v
+_Gx(R5,R6)
 l2:
 MOVWU (R5),R7
 Q 64(R1),F0
@@ -532,9 +550,7 @@ Q 64(R1),F5
 _5y(R8,R7)
 _p5(R8,V6,20,R5,V7,0x4ea784c6)
 Q F6,128(R2)
-_Np(48,R8,R7,V7,24,R5)
-_Pw(R8,V8,0x4ea884e7)
-_1P(F7,144,96,R8,R7,V8)
+_MJ(48,R8,R7,V7,R5,V8,0x4ea884e7,F7,144,96)
 _OX(48,R1,F9,0x6e29dd0a)
 _9L(0x4e28d51c,0x6e29df9c)
 W $0x6ebd1f8a
@@ -549,8 +565,8 @@ _ri(0x6e2f1d08,F8,208,R2)
 _6b(24,R8,R7,V15)
 _1P(F15,224,72,R8,R7,V17)
 _1P(F17,240,168,R8,R7,V18)
-_8k(F18,256,4,R5,R8,V19)
-_OX(48,R2,F20,0x4eb38693)
+Q F18,256(R2)
+_Xm(4,R5,R8,V19,48,F20,0x4eb38693)
 Q F19,272(R2)
 _91(R5,R8,R9,V21)
 _OX(64,R2,F22,0x4eb586d5)
@@ -603,7 +619,7 @@ _jr(0x6e205b7b,0x4eb51e52,0x6e211df5,0x4ebb1e52,0x6f2906b5,0x6ead8eb5,0x4eacd4db
 _Oy(0x6ea1858c,0x4eb51e52,0x4eb38463,0x4e321d6b)
 _Ka(240,R1,F18,0x4e321f13,0x6eaba575)
 _Gz(F21,l5)
-_Rk(R13,256,F11,R14,R7)
+_Oye(R13,256,F11,R14,R7)
 l5:
 _JM(0x4e3bd694,0x4f2a0718,0x4eaed4cb,0x4eb38484,0x4eb884a5,16704,R11,F19)
 _uo(0x4eae8673,0x6ea18673,50112,R11,F14)
@@ -614,23 +630,19 @@ _ks(0x4e321f4b,66816,R11,F12)
 _mg(0x4eab858c,0x4f2a075a,F12,66816,R11)
 _OX(83520,R11,F11,0x4eba856b)
 Q (R11),F12
-_ri(0x4eaa858c,F11,83520,R11)
-_7V(0x6ea7858c,0x4eafd4ca)
+_pR(0x4eaa858c,F11,83520,R11,0x6ea7858c,0x4eafd4ca)
 Q F12,(R11)
 _Ka(133632,R11,F11,0x4eaf856b,0x6ea1856b)
 Q F11,133632(R11)
 _ks(0x4e2ad529,116928,R11,F10)
 _mg(0x4ea9854a,0x6ea7854a,F10,116928,R11)
-_OX(400,R1,F9,0x4ea98631)
-ADD $16,R11,R11
+_3F(400,R1,F9,0x4ea98631,16,R11)
 ADD $4,R12,R12
 CMP R11,R10
 Q 80(R1),F9
-BHI l4
-_zG(256,R9,R10)
+_ot(l4,256,R9,R10)
 Q 128(R1),F10
-_OX(288,R2,F11,0x4eaa856b)
-_XH(1,R8,R5,R11)
+_ENI(288,F11,0x4eaa856b,1,R8,R5,R11)
 Q F8,112(R2)
 W $0x4eab1d75
 BHI l3
@@ -651,37 +663,35 @@ _gy(0x6e044080,0x4ea08484,0x4ea00880)
 _3O(F4)
 _gy(0x6e0540a0,0x4ea084a5,0x4ea008a0)
 FMOVS F5,R7
-MOVW R7,(R4)
-_xf(4,R4,44,R5,R6,l2)
+_2m
+BHI l2
 l1:
 _1Z(1)
 _de
 _ZI(l6)
-_q3
-_C0
+_Vph
 Q 240(R1),F0
 l7:
 _v4
 l8:
 Q (R9),F1
-_VCs(0x4e201c22,66816,R9,F3,0x4e201c64,0x4f2a0421,0x4f2a0463)
+_VC(0x4e201c22,66816,R9,F3,0x4e201c64,0x4f2a0421,0x4f2a0463)
 _bX
 W $0x4f2a0442
 _t1(F1,16704,R9,33408,0x4ea28421,F4,66816)
 _Q9(83520,R9,F1,0x4ea38421,116928,F2,0x4e201c43,0x4e201c24)
 W $0x4f2a0421
 _t1(F4,83520,R9,100224,0x4ea18484,F3,116928)
-_VCs(0x4f2a0442,133632,R9,F1,0x4ea28421,0x4e201c22,0x4f2a0421)
+_VC(0x4f2a0442,133632,R9,F1,0x4ea28421,0x4e201c22,0x4f2a0421)
 _nt(F2,133632,R9,150336,0x4ea18442)
-_u1(l8)
-BHI l7
+_kY(l8)
+_tN(R6,l7)
 l6:
 _1Z(2)
 _de
 _ZI(l9)
-_q3
-_C0
-_5K(240,R1,F0,320,F1,352,F2,64,F3,176,F4,112,F5,336,F6)
+_Vph
+_rZG(240,R1,F0,320,F1,352,F2,64,F3,176,F4,112,F5,336,F6)
 l10:
 _v4
 _5R(R10,R5)
@@ -689,7 +699,7 @@ MOVWU 528(R0),R11
 _GC(R11,R10)
 l11:
 Q (R9),F7
-_VCs(0x4f2a04e8,50112,R9,F9,0x6ea38d2a,0x4e201ce7,0x6e241d2b)
+_VC(0x4f2a04e8,50112,R9,F9,0x6ea38d2a,0x4e201ce7,0x6e241d2b)
 _x9(16704,R9,F12,0x4ea8858c,0x4e21d8e7,0x4f2a0588,0x4e201d8c)
 _x9(33408,R9,F13,0x4ea885ad,0x4e21d98c,0x4e21d9ad,0x4f21056b)
 _ks(0x4ea51d6b,66816,R9,F8)
@@ -714,34 +724,32 @@ _qh(264,R11,F12)
 ADD $16,R9,R9
 ADD $4,R10,R10
 _M2(4,R7,R8)
-BHI l11
-_Tj(1,R5,R6)
+_VS(l11,1,R5,R6)
 BHI l10
 l9:
 _VV
-_VC
-_4C
-RET
+_iE
+_gT
 
 TEXT ·rootCheck_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_qE
+_Ac
+_oI
+_QP
+_mB
 _He(16,R1,F2,32,F3,80,F4)
 l1:
 W $0x4ea13405
 _0B(R7,R6,F6)
 _Oy(0x6ea68447,0x6ea38cc6,0x4e661ca5,0x6ea5a4a6)
-_Rz(F6,l2,0x6ea51ce6,0x4ea48421)
-RET
+_qH(F6,l2,0x6ea51ce6,0x4ea48421)
+_gT
 
 TEXT ·dragPlace_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(4400,400,F0,384,F1,576,F2,736,F3,432,F4,528,F5,480,F6,544,F7)
+_Ac
+_Xu(4400,400,F0,384,F1,576,F2,736,F3,432,F4,528,F5,480,F6,544,F7)
 _hl(112,R1,F8,240,F9,304,F10,16,F11,48,F12,176,F13)
-_Sx
-_6Y
+_JK
+_Ba
 _Sr(64,R1,F3,192,F8,32,F9,160,F10,512,F14,352,F15,464,F16,448,F17)
 _7Z(80,R1,F18,208,F19,96,F20,224,F21)
 l2:
@@ -754,8 +762,8 @@ _ZT(F24,864,R8,1136)
 _Oy(0x6e38df18,0x6e36e419,0x4e38d6f7,0x6ea1faf7)
 Q F23,1408(R8)
 _mg(0x4e37d6d7,0x6eb91ed7,F23,1680,R8)
-_ri(0x6e37e417,F23,1952,R8)
-_E0(0x6e205af6,0x6eb6a6d8,F24,l3)
+_pR(0x6e37e417,F23,1952,R8,0x6e205af6,0x6eb6a6d8)
+_Gz(F24,l3)
 _IG(0x6e205976,F22,2224,72,F24,0x6e241f18)
 _0L(120,R3,R9,R6,F25)
 _xj(0x6e241f39,0x4eaf1ed6,0x4eac9f1a,0x2ea3c31b,0x6ea3c30f,0x4e8f5b7b,0x2eacc30f,0x6eacc318,0x4e9859ef,0x4ead9f38,0x2ea8c323,0x6ea8c32c,0x4e8c5863,0x2eadc32c,0x6eadc339,0x4e99598c)
@@ -776,18 +784,18 @@ _YR(0x6e205ad6,0x4e781ec3,0x4e381ed6,0x6eb61c97,0x4e631ef7,0x4eb7858c)
 Q F12,4128(R8)
 _He(64,R1,F3,48,F12,352,F15)
 l3:
-_8e(l2)
-_d9(V22,F23,0x4eb786d6)
+_yM(V22)
+_pF(F23,0x4eb786d6)
 _XM(736,R1,F3,304,F4,592,F6,320,F7,336,F8)
 Q 4400(R2),F9
 _7Z(112,R1,F10,240,F11,624,F12,640,F13)
 l4:
 _ks(0x4eb6352e,1952,R8,F15)
-_MiP(0x6e2059ef,0x6eafa5f0,F16)
+_Mi(0x6e2059ef,0x6eafa5f0,F16)
 _jc(3856,R8,F15,0x4e21d9ef,4128,F16,0x4e21da10)
 Q 2496(R8),F17
 _2y(368,R1,F18,0x6eb1e653,0x4eb21e54,0x6eb31e34,128,F17)
-_VCs(0x6e2fde2f,256,R1,F19,0x6e30de70,0x4e2199ef,0x4e219a10)
+_VC(0x6e2fde2f,256,R1,F19,0x6e30de70,0x4e2199ef,0x4e219a10)
 _Jt(560,R1,F21,0x6e35e5f7,544,F24)
 _xj(0x6e38e5f9,0x6eafe41a,0x4ea1b9ef,0x6e35e61b,0x6e38e609,0x6eb0e411,0x4ea1ba10,0x6e205af7,0x4e791ef2,0x4e391ef7,0x4e7a1e59,0x4e3a1e52,0x4ea21c5a,0x6eb71dfa,0x6e205b7b,0x4e691f6f)
 _ks(0x4e291f7b,432,R1,F9)
@@ -865,31 +873,27 @@ _OX(720,R1,F9,0x4ea986d6)
 _WA(4,R6,16,R8,R7)
 Q 4400(R2),F9
 _QR(112,R1,F10,240,F11)
-BHI l4
-_M2(16,R5,R4)
+_9S(l4,16,R5,R4)
 _He(432,R1,F4,480,F6,544,F7)
 _7V(0x4eaa1d48,0x4eab1d69)
 _7Z(304,R1,F10,16,F11,48,F12,176,F13)
-_zc
+_A5
 
 TEXT ·dragCells_neon(SB), NOSPLIT, $0-8
-_ka
+_vZ
 _zH
 _1Z(0)
 _de
 BLS l1
 _QR(352,R1,F0,48,F1)
-_an
-_y7L
+_8v
+_Gx(R5,R6)
 _7Z(128,R1,F0,144,F2,64,F3,80,F4)
 l2:
 MOVWU (R5),R7
 W $0x4ea11c25
-_Np(24,R8,R7,V6,20,R5)
-_Pw(R8,V7,0x4ea784c6)
-_Np(96,R8,R7,V7,24,R5)
-_Pw(R8,V8,0x4ea884e7)
-_1P(F7,112,168,R8,R7,V8)
+_2j(24,R8,R7,V6,20,R5,V7,0x4ea784c6)
+_MJ(96,R8,R7,V7,R5,V8,0x4ea884e7,F7,112,168)
 _Qo(0x6e23dd08,0x6e28dd08,0x6e24dd08)
 Q F8,128(R2)
 D (R3),R8
@@ -899,8 +903,8 @@ _6b(72,R8,R7,V11)
 _6b(120,R8,R7,V12)
 Q F12,144(R2)
 _6b(144,R8,R7,V13)
-_8k(F13,160,4,R5,R8,V14)
-_OX(48,R2,F15,0x4eae85ee)
+Q F13,160(R2)
+_Xm(4,R5,R8,V14,48,F15,0x4eae85ee)
 Q F14,176(R2)
 _91(R5,R8,R9,V16)
 _OX(64,R2,F17,0x4eb08630)
@@ -928,7 +932,7 @@ _xj(0x4f04441d,0x6e3cefbd,0x6ebd1f97,0x4e2fd6b5,0x4eb2d6f7,0x4e231eb5,0x6e37def7
 _YR(0x4e341dd7,0x6e201eb8,0x4eb684a5,0x6f290718,0x4eb5d616,0x6ea18f18)
 _x9(16704,R11,F25,0x4eb58739,0x4e781e94,0x6ea08739,0x6eb4a695)
 _Gz(F21,l5)
-_Rk(R12,208,F20,R13,R7)
+_Oye(R12,208,F20,R13,R7)
 l5:
 Q F25,16704(R11)
 W $0x4e36d6f7
@@ -937,10 +941,8 @@ _ks(0x4eb78694,224,R1,F21)
 _Tl(0x6eb58694,F20,R11)
 _OX(368,R1,F20,0x4eb48673)
 _M2(16,R11,R10)
-BHI l4
-_zG(256,R9,R10)
-_OX(192,R2,F15,0x4ea285ef)
-_XH(1,R8,R5,R11)
+_ot(l4,256,R9,R10)
+_ENI(192,F15,0x4ea285ef,1,R8,R5,R11)
 Q 32(R1),F3
 _7Z(96,R2,F4,112,F7,144,F12,176,F14)
 W $0x4eaf1df0
@@ -948,16 +950,14 @@ BHI l3
 _gy(0x6e0540a6,0x4ea684a5,0x4ea008a6)
 _3O(F5)
 D $0,R7
-MOVW R7,(R4)
-_WA(4,R4,44,R5,R6)
+_2m
 _QR(64,R1,F3,80,F4)
 BHI l2
 l1:
 _1Z(1)
 _de
 _ZI(l6)
-_q3
-_C0
+_Vph
 Q 272(R1),F0
 l7:
 _v4
@@ -967,14 +967,13 @@ _7V(0x4e201c22,0x4f2a0421)
 _bX
 W $0x4f2a0442
 _nt(F1,16704,R9,33408,0x4ea28421)
-_u1(l8)
-BHI l7
+_kY(l8)
+_tN(R6,l7)
 l6:
 _1Z(2)
 _de
 _ZI(l9)
-_q3
-_C0
+_Vph
 _He(272,R1,F0,304,F1,320,F2)
 l10:
 _v4
@@ -984,21 +983,20 @@ _uo(0x4f2a0464,0x4e201c63,16704,R9,F5)
 _Oy(0x4ea484a5,0x4e21d863,0x4f2a04a4,0x4e201ca5)
 _K2
 _qh(192,R10,F6)
-_u1(l11)
-BHI l10
+_kY(l11)
+_tN(R6,l10)
 l9:
 _VV
-_VC
-_4C
-RET
+_iE
+_gT
 
 TEXT ·seep_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(2768,400,F0,432,F1,448,F2,176,F3,368,F4,48,F5,16,F6,384,F7)
+_Ac
+_Xu(2768,400,F0,432,F1,448,F2,176,F3,368,F4,48,F5,16,F6,384,F7)
 _XM(608,R1,F8,624,F9,416,F10,496,F11,464,F12)
-_ie(V13)
-_OX(0,R1,F14,0x4eae85ad)
-D R2,R8
+_JK
+_rU(V13)
+_pF(F14,0x4eae85ad)
 Q 320(R1),F3
 Q 2768(R2),F6
 _QR(336,R1,F11,480,F12)
@@ -1040,9 +1038,8 @@ _ks(0x6eb06673,528,R1,F16)
 _mg(0x4e351e15,0x4e741f5a,F26,1408,R8)
 _uo(0x6eb36631,0x6eb56631,32,R1,F18)
 _ks(0x4eba9e5a,544,R1,F19)
-_ri(0x6eb18674,F20,1680,R8)
-_mg(0x6ea08e31,0x4e711dce,F14,1952,R8)
-_ri(0x6eba85ba,F26,2224,R8)
+_pR(0x6eb18674,F20,1680,R8,0x6ea08e31,0x4e711dce)
+_eS(F14,1952,R8,0x6eba85ba,F26,2224)
 _OX(640,R1,F14,0x4eae85ad)
 _xf(4,R6,16,R8,R7,l2)
 D R2,R6
@@ -1061,8 +1058,8 @@ _jr(0x6eb586d6,0x4eb884d4,0x4eb68575,0x6eb46f18,0x6eb56ed6,0x4eb86e38,0x4eb66e56
 _Qo(0x4ea066d6,0x4eb89e78,0x4eb68718)
 _OX(160,R1,F20,0x6eb86e98)
 _i1(F24,2496)
-_nk(l3)
-_DX
+_c0(l3)
+_6Y
 Q 176(R1),F17
 l4:
 _ea(48,F18,320,F20,72,F21,0x6eb41e55,592,144,864,192,1136,264)
@@ -1081,20 +1078,22 @@ _uo(0x6eb38655,0x6eb41e55,320,R8,F18)
 _mZ(96,R3,R9,R6,F20,0x6eb21eb4)
 _VJ(l4)
 _x9(448,R1,F2,0x4eb11e23,0x4eb31e66,0x4eac1d8b,0x4ead1dac)
-_zc
+_A5
 
 TEXT ·shed_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(1408,272,F0,288,F1,352,F2,416,F3,48,F4,160,F5,256,F6,64,F7)
-_5K(176,R1,F8,32,F9,144,F10,96,F11,208,F12,480,F13,0,F14)
-_ie(V15)
+_Ac
+_Xu(1408,272,F0,288,F1,352,F2,416,F3,48,F4,160,F5,256,F6,64,F7)
+_rZG(176,R1,F8,32,F9,144,F10,96,F11,208,F12,480,F13,0,F14)
+_JK
+_rU(V15)
 W $0x4eae85ef
 D R2,R8
 Q 1408(R2),F13
 Q 304(R1),F14
 l2:
 W $0x4eaf35b0
-_Lh(R9,R6,F17,0x6e261e31,24,F18,0x6e261e52,72,F19)
+_FXZ(R9,R6,F17,0x6e261e31,24,F18)
+_tD(0x6e261e52,72,R9,R6,F19)
 _ri(0x4e201e73,F16,48,R8)
 _xj(0x4ea49e30,0x2ea7c234,0x6ea7c235,0x4e955a94,0x2ea4c235,0x6ea4c231,0x4e915ab5,0x4ea59e51,0x2ea8c256,0x6ea8c257,0x4e975ad6,0x2ea5c257,0x6ea5c252,0x4e925af7,0x6ea18e72,0x6ea08e78)
 _0L(96,R3,R9,R6,F25)
@@ -1118,8 +1117,8 @@ _Qo(0x4eb59f35,0x4eb7859a,0x6eba6ef7)
 _Ka(240,R1,F26,0x4eb76f57,0x4ea166f7)
 _ri(0x4eb786b5,F21,1136,R8)
 _OX(544,R1,F21,0x4eb585ef)
-_8e(l2)
-D R2,R8
+_l6(l2)
+_Ba
 _7Z(480,R1,F15,448,F16,496,F17,512,F18)
 l3:
 _pV(48,F19,168,F20,0x6eb31e14)
@@ -1131,15 +1130,16 @@ _pV(48,F19,216,F21,0x6eb31e95)
 _Qo(0x4e2f1e94,0x6eaf8e94,0x4e341e34)
 _2y(864,R8,F19,0x6eb46673,0x6eb38654,0x6ea18e73,48,F21)
 _7V(0x4e731eb5,0x6eb5a6b3)
-_Uo(F19,l4,R9,R6,0x6eb51e93)
-_VJ(l3)
+_aI(F19,l4,0x6eb51e93,l3)
 _ks(0x4eaf1ded,0,R1,F14)
-_zc
+_A5
 
 TEXT ·fadePlace_neon(SB), NOSPLIT, $0-8
-_s6
-_wP(2768,336,368,528,464,416,496,112,240,16,48,176,400,64,192,32)
-_6Y
+_Ac
+_Xu(2768,336,F0,368,F1,528,F2,464,F3,416,F4,496,F5,112,F6,240,F7)
+_rZG(16,R1,F8,48,F9,176,F10,400,F11,64,F12,192,F13,32,F14)
+_JK
+_Ba
 _Sr(160,R1,F15,448,F16,480,F17,304,F18,384,F19,80,F20,208,F21,96,F22)
 Q 224(R1),F23
 l2:
@@ -1162,15 +1162,15 @@ _Oy(0x4e7b1d29,0x6e25e648,0x6eb2e418,0x4ea1ba52)
 _ri(0x4ea984e7,F7,2224,R8)
 _Sv(0x4eb2858c,F12)
 l3:
-_8e(l2)
-_d9(V24,F25,0x4eb98718)
+_yM(V24)
+_pF(F25,0x4eb98718)
 Q 544(R1),F3
 Q 2768(R2),F4
 _hl(576,R1,F9,592,F10,624,F11,320,F12,512,F13,288,F14)
 l4:
 _ks(0x4eb8348f,320,R8,F16)
-_MiP(0x6e205a10,0x6eb0a611,F17)
-_kj(0x6eb2e593,0x4eac1d94,0x6e2de615,0x6e25e616,0x6e2de639,0x6e25e63a,0x4ea21c57,0x6ea41c37)
+_Mi(0x6e205a10,0x6eb0a611,F17)
+_y6(0x6eb2e593,0x4eac1d94,0x6e2de615,0x6e25e616,0x6e2de639,0x6e25e63a,0x4ea21c57,0x6ea41c37)
 _YR(0x4ea21c55,0x6eb91e35,0x4e761ef7,0x6eb01c35,0x4eb79cd7,0x4e641eb5)
 _h7(0x4eb59cf5,2224,R8,F4,0x6eb78484,2496,F16)
 W $0x6eb58610
@@ -1213,24 +1213,23 @@ _x9(320,R8,F1,0x4ea11ca5,0x4e651d21,0x4e651de5,0x4e20d75a)
 _mZ(168,R3,R9,R6,F4,0x6eaf1f44)
 _7V(0x6ea18541,0x6ea5a4a4)
 _Uo(F4,l10,R9,R6,0x6ea51c24)
-_Fh(0x4eab8718,16,R8,R7)
+_z7(0x4eab8718,16,R8,R7)
 Q 368(R1),F1
 Q 2768(R2),F4
 Q 496(R1),F5
-BHI l4
-_M2(16,R5,R4)
+_9S(l4,16,R5,R4)
 _Sr(464,R1,F3,416,F4,48,F9,176,F10,400,F11,64,F12,192,F13,32,F14)
-_zc
+_A5
 
 TEXT ·fadeCells_neon(SB), NOSPLIT, $0-8
-_ka
+_vZ
 _zH
 _1Z(0)
 _de
 BLS l1
 _QR(336,R1,F0,64,F1)
-_an
-_y7L
+_8v
+_Gx(R5,R6)
 _He(112,R1,F0,160,F2,192,F3)
 l2:
 MOVWU (R5),R7
@@ -1238,16 +1237,14 @@ _7V(0x4ea11c24,0x4ea11c25)
 _5y(R8,R7)
 _p5(R8,V6,20,R5,V7,0x4ea784c6)
 Q F6,112(R2)
-_Np(48,R8,R7,V7,24,R5)
-_Pw(R8,V8,0x4ea884e7)
-_1P(F7,128,96,R8,R7,V8)
+_MJ(48,R8,R7,V7,R5,V8,0x4ea884e7,F7,128,96)
 _OX(48,R1,F9,0x6e29dd0a)
 _DD(0x4e28d51c,0x6e29df9c,0x6ebd1f8a,0x6e2add4a)
 _1P(F10,144,24,R8,R7,V8)
 _1P(F8,160,72,R8,R7,V11)
 _1P(F11,176,120,R8,R7,V12)
-_8k(F12,192,4,R5,R8,V13)
-_OX(48,R2,F14,0x4ead85cd)
+Q F12,192(R2)
+_Xm(4,R5,R8,V13,48,F14,0x4ead85cd)
 Q F13,208(R2)
 _91(R5,R8,R9,V15)
 _OX(64,R2,F16,0x4eaf860f)
@@ -1284,7 +1281,7 @@ _mg(0x4e39d6d6,0x6e205a73,F26,16704,R11)
 _Oy(0x4eb81e73,0x4e3bd694,0x4e331e31,0x6eb1a633)
 _Gz(F19,l5)
 D 120(R0),R13
-_oe(F3,R14,R7,R13)
+_JN(F3,R14,R7,R13)
 _uF(R13)
 l5:
 Q (R11),F17
@@ -1294,11 +1291,9 @@ _Qo(0x4eb48484,0x4eb784a5,0x4ea38610)
 ADD $16,R11,R11
 ADD $4,R12,R12
 CMP R11,R10
-BHI l4
-_zG(256,R9,R10)
+_ot(l4,256,R9,R10)
 Q 240(R1),F12
-_OX(224,R2,F14,0x4eac85ce)
-_XH(1,R8,R5,R11)
+_ENI(224,F14,0x4eac85ce,1,R8,R5,R11)
 Q 128(R2),F7
 Q 32(R1),F8
 _He(96,R2,F9,176,F11,208,F13)
@@ -1308,14 +1303,13 @@ _gy(0x6e044087,0x4ea78484,0x4ea00887)
 _3O(F4)
 _gy(0x6e0540a4,0x4ea484a5,0x4ea008a4)
 FMOVS F5,R7
-MOVW R7,(R4)
-_xf(4,R4,44,R5,R6,l2)
+_2m
+BHI l2
 l1:
 _1Z(1)
 _de
 _ZI(l6)
-_q3
-_C0
+_Vph
 Q 256(R1),F0
 l7:
 _v4
@@ -1325,14 +1319,13 @@ _7V(0x4e201c22,0x4f2a0421)
 _bX
 W $0x4f2a0442
 _nt(F1,16704,R9,33408,0x4ea28421)
-_u1(l8)
-BHI l7
+_kY(l8)
+_tN(R6,l7)
 l6:
 _1Z(2)
 _de
 _ZI(l9)
-_q3
-_C0
+_Vph
 _He(256,R1,F0,288,F1,304,F2)
 l10:
 _v4
@@ -1349,22 +1342,20 @@ _qh(168,R11,F3)
 ADD $16,R9,R9
 ADD $4,R10,R10
 _M2(4,R7,R8)
-BHI l11
-_Tj(1,R5,R6)
+_VS(l11,1,R5,R6)
 BHI l10
 l9:
 _VV
-_VC
-_4C
-RET
+_iE
+_gT
 
 TEXT ·weigh_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(1408,704,F0,720,F1,640,F2,672,F3,80,F4,624,F5,64,F6,176,F7)
+_Ac
+_Xu(1408,704,F0,720,F1,640,F2,672,F3,80,F4,624,F5,64,F6,176,F7)
 _hl(416,R1,F8,48,F9,320,F10,576,F11,592,F12,816,F13)
-_ie(V14)
-_OX(0,R1,F15,0x4eaf85ce)
-D R2,R8
+_JK
+_rU(V14)
+_pF(F15,0x4eaf85ce)
 Q 1408(R2),F15
 _7Z(832,R1,F16,608,F17,656,F18,848,F19)
 l2:
@@ -1374,7 +1365,7 @@ _jr(0x4ea5d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5
 _Oy(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
 Q F23,320(R8)
 _mg(0x4eb79cd7,0x6eb785d7,F23,592,R8)
-_Hj(0x4eb385ce,l2)
+_ab(0x4eb385ce,l2)
 D R2,R6
 _7Z(96,R1,F10,336,F14,112,F15,352,F19)
 l3:
@@ -1391,7 +1382,7 @@ Q F22,864(R6)
 W $0x6eb56f18
 _i1(F24,1136)
 _EN(l3)
-_5K(320,R1,F4,128,F5,368,F6,736,F10,160,F11,400,F12,224,F13)
+_rZG(320,R1,F4,128,F5,368,F6,736,F10,160,F11,400,F12,224,F13)
 l4:
 _OX(864,R6,F14,0x4eae34ae)
 Q 864(R6),F15
@@ -1428,8 +1419,8 @@ _2y(528,R1,F26,0x4eb66f56,0x4ea266d6,0x4eb68652,544,F22)
 W $0x6eb26ed2
 _i1(F18,320)
 _XM(704,R1,F0,720,F1,672,F3,128,F5,368,F6)
-_nk(l4)
-_DX
+_c0(l4)
+_6Y
 _He(752,R1,F14,784,F15,800,F16)
 l5:
 Q 48(R8),F17
@@ -1440,37 +1431,33 @@ Q 48(R8),F17
 _mZ(48,R3,R9,R6,F19,0x6eb11e53)
 _JM(0x4e2ed652,0x6e2e1e52,0x6f290652,0x6ea28e52,0x4e721df1,48,R8,F19)
 _Qo(0x4e721e73,0x6eb18611,0x6eb3a672)
-_Uo(F18,l6,R9,R6,0x6eb31e32)
-_VJ(l5)
-_5K(80,R1,F4,624,F5,64,F6,320,F10,576,F11,592,F12,816,F13)
-_zc
+_aI(F18,l6,0x6eb31e32,l5)
+_rZG(80,R1,F4,624,F5,64,F6,320,F10,576,F11,592,F12,816,F13)
+_A5
 
 TEXT ·claimBid_neon(SB), NOSPLIT, $0-8
-_ka
-_qz(80)
-_Yz(R4,R5)
+_vZ
+_1J(80)
+_rv
 l1:
 _UF
-_BA(R6,R7,V0,R4)
-_Pw(R7,V1,0x4ea18400)
+_n7(R6,R7,V0,R4,V1,0x4ea18400)
 Q F0,112(R2)
-_Np(48,R7,R6,V1,24,R4)
-_Pw(R7,V3,0x4ea38421)
-_1P(F1,128,96,R7,R6,V3)
+_MJ(48,R7,R6,V1,R4,V3,0x4ea38421,F1,128,96)
 _OX(48,R1,F4,0x6e24dc65)
 _9L(0x4e23d47c,0x6e24df9c)
 W $0x6ebd1f85
 _6b(120,R7,R6,V3)
 _OX(96,R1,F6,0x6ea68c63)
-_8k(F3,144,28,R4,R7,V7)
-Q F7,160(R2)
+Q F3,144(R2)
+_Hy(28,R4,R7,V7,F7,160)
 _qw(0x4ea284e8,F8,176,R2,0x6e205869,F9,192)
 _ri(0x6e25dca5,F5,208,R2)
 _6b(24,R7,R6,V10)
 _1P(F10,224,72,R7,R6,V11)
 _1P(F11,240,144,R7,R6,V12)
-_8k(F12,256,4,R4,R7,V13)
-_OX(48,R2,F14,0x4ead85cd)
+Q F12,256(R2)
+_Xm(4,R4,R7,V13,48,F14,0x4ead85cd)
 Q F13,272(R2)
 _91(R4,R7,R8,V15)
 _OX(64,R2,F16,0x4eaf860f)
@@ -1520,7 +1507,7 @@ l4:
 _jr(0x4e221eb5,0x6e36e642,0x4e231ed8,0x6ea38f18,0x4e381db8,0x4e741c42,0x4e381e31,0x4e621ef7)
 W $0x6eb1a622
 _Gz(F2,l7)
-_Rk(R11,176,F2,R12,R6)
+_Oye(R11,176,F2,R12,R6)
 l7:
 _Qo(0x4eb71eb5,0x6eb51df3,0x6eb51ed2)
 Q F19,(R10)
@@ -1528,29 +1515,24 @@ Q F18,16704(R10)
 W $0x4ea48610
 _M2(16,R10,R9)
 Q 16(R1),F2
-BHI l3
-_zG(512,R8,R9)
-_OX(288,R2,F10,0x4ea4854a)
-_XH(2,R7,R4,R10)
+_ot(l3,512,R8,R9)
+_ENI(288,F10,0x4ea4854a,2,R7,R4,R10)
 Q 128(R2),F1
 _He(80,R1,F2,32,F5,128,F7)
 _He(96,R2,F8,240,F11,272,F13)
 W $0x4eaa1d4f
-BHI l2
-_M2(44,R4,R5)
-_pN(l1)
+_9S(l2,44,R4,R5)
+_8w(l1)
 
 TEXT ·shareHighest_neon(SB), NOSPLIT, $0-8
-_ka
-_qz(80)
-_Yz(R4,R5)
+_vZ
+_1J(80)
+_rv
 _XM(112,R1,F0,160,F4,48,F5,32,F6,96,F7)
 l1:
 _UF
-_BA(R6,R7,V8,R4)
-_Pw(R7,V9,0x4ea98508)
-_Np(48,R7,R6,V9,24,R4)
-_Pw(R7,V10,0x4eaa8529)
+_n7(R6,R7,V8,R4,V9,0x4ea98508)
+_2j(48,R7,R6,V9,24,R4,V10,0x4eaa8529)
 _6b(96,R7,R6,V10)
 W $0x6e25dd4b
 _9L(0x4e2ad55c,0x6e25df9c)
@@ -1560,8 +1542,7 @@ _ri(0x4ea2854a,F10,112,R2)
 W $0x6e2bdd6b
 _6b(24,R7,R6,V12)
 _6b(72,R7,R6,V13)
-_Np(120,R7,R6,V14,4,R4)
-_Pw(R7,V15,0x4eaf846f)
+_2j(120,R7,R6,V14,4,R4,V15,0x4eaf846f)
 _91(R4,R7,R8,V16)
 W $0x4eb08430
 _NK(R4,R8,R9,R7,2,R10,R11)
@@ -1583,7 +1564,7 @@ Q 16704(R10),F22
 _YR(0x6eb6e717,0x4e201f19,0x6ea08f39,0x4e391eb9,0x4e371eb5,0x6eb9a737)
 _Gz(F23,l4)
 D 120(R0),R11
-_oe(F10,R12,R6,R11)
+_JN(F10,R12,R6,R11)
 _uF(R11)
 l4:
 Q (R10),F23
@@ -1592,40 +1573,34 @@ Q F23,(R10)
 Q F22,16704(R10)
 W $0x4ea48694
 _M2(16,R10,R9)
-BHI l3
-_zG(512,R8,R9)
-_OX(128,R2,F17,0x4ea48631)
-_XH(2,R7,R4,R10)
+_ot(l3,512,R8,R9)
+_ENI(128,F17,0x4ea48631,2,R7,R4,R10)
 W $0x4eb11e30
-BHI l2
-_M2(44,R4,R5)
+_9S(l2,44,R4,R5)
 Q 64(R2),F1
 Q 80(R1),F2
 Q 48(R2),F3
 Q 48(R1),F5
-_pN(l1)
+_8w(l1)
 
 TEXT ·shareWeigh_neon(SB), NOSPLIT, $0-8
-_ka
-_qz(128)
-_Yz(R4,R5)
+_vZ
+_1J(128)
+_rv
 _hl(192,R1,F0,176,F1,416,F2,224,F3,400,F4,592,F5)
 l1:
 _UF
-_BA(R6,R7,V6,R4)
-_Pw(R7,V7,0x4ea784c6)
+_n7(R6,R7,V6,R4,V7,0x4ea784c6)
 Q F6,112(R2)
-_Np(48,R7,R6,V7,24,R4)
-_Pw(R7,V8,0x4ea884e7)
-_1P(F7,128,96,R7,R6,V8)
+_MJ(48,R7,R6,V7,R4,V8,0x4ea884e7,F7,128,96)
 _OX(48,R1,F9,0x6e29dd0a)
 _Hi(0x4e28d51c,0x6e29df9c,0x6ebd1f8a,112,F8)
 _qw(0x6e20590b,F11,144,R2,0x6e2add4a,F10,160)
 _6b(24,R7,R6,V12)
 _1P(F12,176,72,R7,R6,V13)
 _1P(F13,192,120,R7,R6,V14)
-_8k(F14,208,4,R4,R7,V15)
-_OX(48,R2,F16,0x4eaf860f)
+Q F14,208(R2)
+_Xm(4,R4,R7,V15,48,F16,0x4eaf860f)
 Q F15,224(R2)
 _91(R4,R7,R8,V17)
 _OX(64,R2,F18,0x4eb18651)
@@ -1684,35 +1659,33 @@ l7:
 Q 64(R1),F9
 l6:
 _uo(0x6eb81c08,0x4ea8f408,512,R1,F23)
-_VCs(0x6e37dd08,528,R1,F24,0x4e38d508,0x6ea1e51a,0x4ea1b908)
+_VC(0x6e37dd08,528,R1,F24,0x4e38d508,0x6ea1e51a,0x4ea1b908)
 l4:
 _ks(0x4e3a1e94,50112,R10,F23)
 _YR(0x4eaf86f8,0x4e341d08,0x4e221ed6,0x6ea28ed6,0x4ea886b5,0x4eb61e36)
 Q F21,33408(R10)
 _Oy(0x6eb53508,0x6ea81f17,0x4e361e73,0x6eb3a668)
 _Gz(F8,l8)
-_Rk(R11,560,F8,R12,R6)
+_Oye(R11,560,F8,R12,R6)
 l8:
 Q F23,50112(R10)
 W $0x4ea58652
 _M2(16,R10,R9)
 Q 16(R1),F8
-BHI l3
-_zG(512,R8,R9)
-_OX(240,R2,F12,0x4ea5858c)
-_XH(2,R7,R4,R10)
+_ot(l3,512,R8,R9)
+_ENI(240,F12,0x4ea5858c,2,R7,R4,R10)
 Q 128(R2),F7
 _QR(32,R1,F8,160,F9)
 _He(96,R2,F10,192,F13,224,F15)
 W $0x4eac1d91
-BHI l2
-_M2(44,R4,R5)
-_pN(l1)
+_9S(l2,44,R4,R5)
+_8w(l1)
 
 TEXT ·shareShare_neon(SB), NOSPLIT, $0-8
-_ka
-_qz(128)
-_7e(488,R4,R5,R6)
+_vZ
+_1J(128)
+_eX(0x4ea08421,F1,V0,F0,488)
+_Gx(R5,R6)
 _hl(144,R1,F0,192,F1,416,F2,528,F3,560,F4,224,F5)
 l1:
 MOVWU (R5),R7
@@ -1720,17 +1693,15 @@ _7V(0x4ea01c06,0x4ea01c07)
 _5y(R8,R7)
 _p5(R8,V8,20,R5,V9,0x4ea98508)
 Q F8,112(R2)
-_Np(48,R8,R7,V9,24,R5)
-_Pw(R8,V10,0x4eaa8529)
-_1P(F9,128,96,R8,R7,V10)
+_MJ(48,R8,R7,V9,R5,V10,0x4eaa8529,F9,128,96)
 _OX(48,R1,F11,0x6e2bdd4c)
 _Hi(0x4e2ad55c,0x6e2bdf9c,0x6ebd1f8c,112,F10)
 _qw(0x6e20594d,F13,144,R2,0x6e2cdd8c,F12,160)
 _6b(24,R8,R7,V14)
 _1P(F14,176,72,R8,R7,V15)
 _1P(F15,192,120,R8,R7,V16)
-_8k(F16,208,4,R5,R8,V17)
-_OX(48,R2,F18,0x4eb18651)
+Q F16,208(R2)
+_Xm(4,R5,R8,V17,48,F18,0x4eb18651)
 Q F17,224(R2)
 _91(R5,R8,R9,V19)
 _OX(64,R2,F20,0x4eb38693)
@@ -1803,17 +1774,15 @@ Q 144(R1),F0
 l4:
 _jr(0x4e631ec3,0x4e361df6,0x4e231c21,0x4e221f18,0x4eb684e7,0x6ea28f18,0x4ea184c6,0x4eb81e78)
 _E0(0x4e381eb5,0x6eb5a6a1,F1,l8)
-_Rk(R12,688,F1,R13,R7)
+_Oye(R12,688,F1,R13,R7)
 l8:
 W $0x4eab8694
 _M2(16,R11,R10)
 _QR(192,R1,F1,528,F3)
 Q 80(R2),F5
 Q 64(R1),F12
-BHI l3
-_zG(512,R9,R10)
-_OX(240,R2,F16,0x4eab8610)
-_XH(2,R8,R5,R11)
+_ot(l3,512,R9,R10)
+_ENI(240,F16,0x4eab8610,2,R8,R5,R11)
 _QR(224,R1,F5,400,F8)
 Q 128(R2),F9
 _He(576,R1,F10,32,F12,176,F13)
@@ -1827,17 +1796,15 @@ _sn
 _gy(0x6e0740e6,0x4ea684e7,0x4ea008e6)
 _3O(F7)
 D $0,R7
-MOVW R7,(R4)
-_xf(4,R4,44,R5,R6,l1)
-_VV
-_VC
-_4C
-RET
+_2m
+_8w(l1)
 
 TEXT ·towerPlace_neon(SB), NOSPLIT, $0-8
-_s6
-_wP(5216,592,672,720,608,784,704,736,752,112,240,912,864,336,16,48)
-_6Y
+_Ac
+_Xu(5216,592,F0,672,F1,720,F2,608,F3,784,F4,704,F5,736,F6,752,F7)
+_rZG(112,R1,F8,240,F9,912,F10,864,F11,336,F12,16,F13,48,F14)
+_JK
+_Ba
 _Sr(176,R1,F8,64,F9,192,F10,32,F11,160,F12,304,F15,656,F16,640,F17)
 _7Z(80,R1,F18,208,F19,96,F20,224,F21)
 l2:
@@ -1865,14 +1832,14 @@ _YR(0x6e205af7,0x4e781ee9,0x4e381ef7,0x6eb71c76,0x4e691ed6,0x4eb685ce)
 Q F14,3040(R8)
 _He(64,R1,F9,16,F13,48,F14)
 l3:
-_8e(l2)
-_d9(V22,F23,0x4eb786d6)
+_yM(V22)
+_pF(F23,0x4eb786d6)
 Q 800(R1),F1
 Q 5216(R2),F2
-_5K(112,R1,F5,240,F6,896,F8,320,F9,768,F10,288,F11,128,F12)
+_rZG(112,R1,F5,240,F6,896,F8,320,F9,768,F10,288,F11,128,F12)
 l4:
 _ks(0x4eb6344e,320,R8,F15)
-_MiP(0x6e2059ef,0x6eafa5f1,F17)
+_Mi(0x6e2059ef,0x6eafa5f1,F17)
 _jc(2768,R8,F15,0x4e21d9ef,3040,F17,0x4e21da31)
 _x9(1408,R8,F18,0x6eb2e533,0x4ea91d34,0x6eb31e54,0x6e2fdd8f)
 Q 256(R1),F18
@@ -1922,7 +1889,7 @@ _Qo(0x4e6f1c4f,0x4e261c42,0x6eaf1c3b)
 Q F27,4672(R8)
 _OX(320,R8,F3,0x4ea31c42)
 Q F2,4944(R8)
-_Fh(0x4ea886d6,16,R8,R7)
+_z7(0x4ea886d6,16,R8,R7)
 Q 5216(R2),F2
 _He(608,R1,F3,112,F5,240,F6)
 _EN(l4)
@@ -1940,7 +1907,7 @@ _ri(0x6eb784b7,F23,1408,R6)
 W $0x6eb9a737
 _Gz(F23,l11)
 _IA(592,R6,F23,0x4ea79ef7,F24,0x2eaac319,0x6eaac318)
-_VCs(0x4e985b39,592,R6,F24,0x2ea7c31a,0x6ea7c318,0x4e985b5a)
+_VC(0x4e985b39,592,R6,F24,0x2ea7c31a,0x6ea7c318,0x4e985b5a)
 _IA(864,R6,F24,0x4ea89f18,F27,0x2eabc361,0x6eabc37b)
 _ks(0x4e9b5821,864,R6,F27)
 _xj(0x2ea8c362,0x6ea8c37b,0x4e9b5842,0x4eb986f7,0x4eb7859b,0x6eb73739,0x6f380777,0x6ebb359b,0x4e21daf7,0x4ea38744,0x6eb91c9a,0x4ea18718,0x4eb885a4,0x6eb83421,0x4eba867a,0x6f380498)
@@ -1953,15 +1920,14 @@ _jr(0x4e21d841,0x6e37deb7,0x4e26d6f7,0x6ea686f7,0x4eb79d37,0x6e21dec1,0x4e26d421
 _YR(0x4ea19e21,0x6eb7875a,0x4eba8524,0x6ea46f5a,0x4eba6e44,0x4ea3875a)
 _ri(0x4ea06484,F4,2224,R6)
 _YR(0x6ea98744,0x6ea18442,0x6ea46f5a,0x4ea28621,0x4eba6e5a,0x6ea16c42)
-Q F2,2496(R6)
-_ri(0x4ea0675a,F26,2768,R6)
+_eS(F2,2496,R6,0x4ea0675a,F26,2768)
 Q 800(R1),F1
 Q 5216(R2),F2
 Q 832(R1),F4
 l11:
 _M2(16,R6,R7)
-_nk(l10)
-_DX
+_c0(l10)
+_6Y
 _7Z(336,R1,F19,912,F20,480,F21,464,F22)
 l12:
 _ea(3312,F23,3856,F24,48,F25,0x6eb81ef9,3584,96,4128,120,4400,144)
@@ -2000,19 +1966,17 @@ _He(752,R1,F7,112,F8,240,F9)
 _ks(0x4eb41e8a,864,R1,F11)
 W $0x4eb31e6c
 _QR(16,R1,F13,48,F14)
-_zc
+_A5
 
 TEXT ·towerBid_neon(SB), NOSPLIT, $0-8
-_ka
-_qz(64)
-_Yz(R4,R5)
+_vZ
+_1J(64)
+_rv
 _He(80,R1,F0,176,F1,48,F4)
 l1:
 _UF
-_BA(R6,R7,V5,R4)
-_Pw(R7,V6,0x4ea684a5)
-_Np(48,R7,R6,V6,24,R4)
-_Pw(R7,V7,0x4ea784c6)
+_n7(R6,R7,V5,R4,V6,0x4ea684a5)
+_2j(48,R7,R6,V6,24,R4,V7,0x4ea784c6)
 _6b(96,R7,R6,V7)
 W $0x6e24dce8
 _9L(0x4e27d4fc,0x6e24df9c)
@@ -2024,7 +1988,8 @@ _mg(0x4e201d4b,0x6ea08d6b,F11,128,R2)
 W $0x6e28dd08
 _6b(24,R7,R6,V12)
 _6b(72,R7,R6,V13)
-_8k(F13,144,4,R4,R7,V14)
+Q F13,144(R2)
+_jb(4,R4,R7,V14)
 _ri(0x4eae846e,F14,160,R2)
 _91(R4,R7,R8,V15)
 _OX(64,R2,F16,0x4eaf860f)
@@ -2070,7 +2035,7 @@ l4:
 _Oy(0x4e201ed6,0x6e2ae6a0,0x4e2d1e74,0x6eb4a699)
 _Gz(F25,l7)
 D 120(R0),R11
-_oe(F15,R12,R6,R11)
+_JN(F15,R12,R6,R11)
 _uF(R11)
 l7:
 _Oy(0x4e781c00,0x4e601e73,0x4eb31ed6,0x6eb61dd7)
@@ -2079,23 +2044,22 @@ Q F21,16704(R10)
 W $0x4ea18652
 _M2(16,R10,R9)
 Q 32(R1),F0
-BHI l3
-_zG(512,R8,R9)
-_OX(176,R2,F16,0x4ea18610)
-_XH(2,R7,R4,R10)
+_ot(l3,512,R8,R9)
+_ENI(176,F16,0x4ea18610,2,R7,R4,R10)
 _QR(144,R2,F13,160,F14)
 W $0x4eb01e0f
-BHI l2
-_M2(44,R4,R5)
+_9S(l2,44,R4,R5)
 Q 80(R1),F0
 Q 48(R2),F3
 Q 48(R1),F4
-_pN(l1)
+_8w(l1)
 
 TEXT ·interceptPlace_neon(SB), NOSPLIT, $0-8
-_s6
-_wP(2768,464,496,656,592,544,624,112,240,16,48,176,528,352,64,192)
-_6Y
+_Ac
+_Xu(2768,464,F0,496,F1,656,F2,592,F3,544,F4,624,F5,112,F6,240,F7)
+_rZG(16,R1,F8,48,F9,176,F10,528,F11,352,F12,64,F13,192,F14)
+_JK
+_Ba
 _Sr(32,R1,F12,160,F15,576,F16,608,F17,304,F18,512,F19,80,F20,208,F21)
 _QR(96,R1,F22,224,F23)
 l2:
@@ -2118,15 +2082,15 @@ _Oy(0x4e7b1d29,0x6e25e648,0x6eb2e418,0x4ea1ba52)
 _ri(0x4ea984e7,F7,2224,R8)
 _Sv(0x4eb285ad,F13)
 l3:
-_8e(l2)
-_d9(V24,F25,0x4eb98718)
+_yM(V24)
+_pF(F25,0x4eb98718)
 Q 672(R1),F3
 Q 2768(R2),F4
 _hl(704,R1,F9,720,F10,752,F11,352,F12,320,F13,640,F14)
 l4:
 _ks(0x4eb8348f,320,R8,F16)
-_MiP(0x6e205a10,0x6eb0a611,F17)
-_kj(0x6eb2e5b3,0x4ead1db4,0x6e2ee615,0x6e25e616,0x6e2ee639,0x6e25e63a,0x4ea21c57,0x6ea41c37)
+_Mi(0x6e205a10,0x6eb0a611,F17)
+_y6(0x6eb2e5b3,0x4ead1db4,0x6e2ee615,0x6e25e616,0x6e2ee639,0x6e25e63a,0x4ea21c57,0x6ea41c37)
 _YR(0x4ea21c55,0x6eb91e35,0x4e761ef7,0x6eb01c35,0x4eb79cd7,0x4e641eb5)
 _h7(0x4eb59cf5,2224,R8,F4,0x6eb78484,2496,F16)
 W $0x6eb58610
@@ -2187,27 +2151,23 @@ W $0x4eb48674
 l11:
 _7V(0x4e3b1eb5,0x4e3b1e94)
 _mQ(240,R9,R6,F1,0x6eaf1ea1,264,0x6eaf1e81)
-_Fh(0x4eab8718,16,R8,R7)
+_z7(0x4eab8718,16,R8,R7)
 Q 496(R1),F1
 Q 2768(R2),F4
 Q 624(R1),F5
-BHI l4
-_M2(16,R5,R4)
-_5K(592,R1,F3,544,F4,48,F9,176,F10,528,F11,64,F13,192,F14)
-_zc
+_9S(l4,16,R5,R4)
+_rZG(592,R1,F3,544,F4,48,F9,176,F10,528,F11,64,F13,192,F14)
+_A5
 
 TEXT ·interceptBid_neon(SB), NOSPLIT, $0-8
-_ka
-_qz(80)
-_Yz(R4,R5)
+_vZ
+_1J(80)
+_rv
 l1:
 _UF
-_BA(R6,R7,V0,R4)
-_Pw(R7,V1,0x4ea18400)
+_n7(R6,R7,V0,R4,V1,0x4ea18400)
 Q F0,112(R2)
-_Np(48,R7,R6,V1,24,R4)
-_Pw(R7,V2,0x4ea28421)
-_1P(F1,128,96,R7,R6,V2)
+_MJ(48,R7,R6,V1,R4,V2,0x4ea28421,F1,128,96)
 _OX(48,R1,F3,0x6e23dc44)
 _9L(0x4e22d45c,0x6e23df9c)
 W $0x6ebd1f84
@@ -2215,14 +2175,13 @@ _Hy(28,R4,R7,V2,F2,144)
 _OX(80,R1,F5,0x4ea58446)
 _1P(F6,160,168,R7,R6,V7)
 _Ka(96,R1,F8,0x4e281ce9,0x6ea88d29)
-Q F9,176(R2)
-_ri(0x6e24dc84,F4,192,R2)
+_eS(F9,176,R2,0x6e24dc84,F4,192)
 _6b(24,R7,R6,V10)
 _1P(F10,208,72,R7,R6,V11)
 _1P(F11,224,120,R7,R6,V12)
 _1P(F12,240,144,R7,R6,V13)
-_8k(F13,256,4,R4,R7,V14)
-_OX(48,R2,F15,0x4eae85ee)
+Q F13,256(R2)
+_Xm(4,R4,R7,V14,48,F15,0x4eae85ee)
 Q F14,272(R2)
 _91(R4,R7,R8,V16)
 _OX(64,R2,F17,0x4eb08630)
@@ -2277,7 +2236,7 @@ l4:
 _uo(0x4e231eb5,0x6e27e683,176,R2,F25)
 _Qo(0x4e391ed6,0x4e361e52,0x6eb2a656)
 _Gz(F22,l7)
-_Rk(R11,304,F18,R12,R6)
+_Oye(R11,304,F18,R12,R6)
 l7:
 _Qo(0x4e781c63,0x4e631e73,0x4eb31eb5)
 _Ka(160,R2,F3,0x6eb51c77,0x6eb51cf4)
@@ -2286,26 +2245,25 @@ Q F20,16704(R10)
 _OX(336,R1,F18,0x4eb28631)
 _M2(16,R10,R9)
 Q 208(R2),F3
-BHI l3
-_zG(512,R8,R9)
+_ot(l3,512,R8,R9)
 Q 336(R1),F9
-_OX(288,R2,F10,0x4ea9854a)
-_XH(2,R7,R4,R10)
+_ENI(288,F10,0x4ea9854a,2,R7,R4,R10)
 _ks(0x4ea91d20,128,R2,F1)
 _7Z(112,R1,F2,128,F3,32,F4,80,F5)
 _7Z(96,R2,F6,224,F11,256,F13,272,F14)
 W $0x4eaa1d50
-BHI l2
-_M2(44,R4,R5)
-_pN(l1)
+_9S(l2,44,R4,R5)
+_8w(l1)
 
 TEXT ·trailBid_neon(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(20784)
+_4c
+_T0
+_j4(20784)
+_Uy(R5)
 _zH
 ADD $48,R2,R5
-_LD(192,R6,200,R7)
+D 192(R0),R6
+D 200(R0),R7
 D $0,R8
 D $0,R9
 _Sr(48,R1,F2,80,F3,240,F4,128,F5,160,F6,176,F7,16,F8,32,F9)
@@ -2330,7 +2288,7 @@ _jb(8,R10,R12,V16)
 _7V(0x4eb06e73,0x4e2e1e73)
 l3:
 _Qo(0x4eb1366e,0x4e201dce,0x4eb1b9ce)
-_Hz(F14,R12,R13)
+_PQ(F14,R12,R13)
 _Oy(0x4eb11e30,0x4e0e0210,0x4eaf1df2,0x4e0e0252)
 VDUP R8,V14.S4
 ADD R9<<2,R5,R13
@@ -2345,10 +2303,9 @@ ADD R12,R9,R9
 _Qo(0x4ea58631,0x4eb1366e,0x6eaea5d0)
 _N7(F16)
 BNE l3
-W $0x4ea585ef
-_XH(4,R11,R10,R12)
-BHI l2
-ADD $11,R8,R8
+_Z2(0x4ea585ef,4,R11)
+_CP(16,R10,R12,R11)
+_Vd(l2,11,R8)
 _w9(R8,R7,R10,256,R11)
 _6D(256,R12,R10,R11)
 CMP R11,R9
@@ -2389,12 +2346,14 @@ D 416(R0),R17
 MOVWU 15556(R10),R19
 ADD R19<<2,R17,R17
 _6b(24,R19,R13,V10)
-_Np(24,R19,R16,V11,20,R12)
+_5f(24,R3,R19,R16)
+_Ml(R19,V11,20,R12)
 _Ml(R19,V12,20,R15)
 VLD1R (R19),[V15.S4]
 _7V(0x4eac854a,0x4eaf856b)
 _6b(96,R19,R13,V12)
-_Np(96,R19,R16,V15,24,R12)
+_5f(96,R3,R19,R16)
+_Ml(R19,V15,24,R12)
 _Ml(R19,V17,24,R15)
 VLD1R (R19),[V18.S4]
 _7V(0x4eb1858c,0x4eb285ef)
@@ -2466,7 +2425,7 @@ W $0x4eb71f39
 l6:
 _YR(0x4e391e52,0x6e2ae627,0x4e751ce7,0x4e671c21,0x4ea11e52,0x6ea5a4a1)
 _Gz(F1,l9)
-_Rk(R12,256,F1,R15,R13)
+_Oye(R12,256,F1,R15,R13)
 l9:
 _7V(0x6eb21d94,0x6eb21d51)
 Q F20,(R14)
@@ -2494,7 +2453,7 @@ W $0x4eb11e94
 l10:
 _YR(0x4e341ca5,0x6e2be428,0x4e6a1d08,0x4e681cc6,0x4ea61ca5,0x6ea9a526)
 _Gz(F6,l13)
-_Rk(R12,256,F6,R13,R16)
+_Oye(R12,256,F6,R13,R16)
 l13:
 _7V(0x6ea51da7,0x6ea51d61)
 Q F7,(R17)
@@ -2508,13 +2467,13 @@ _Sr(0,R1,F1,128,F5,160,F6,176,F7,16,F8,32,F9,192,F10,256,F11)
 Q 144(R1),F12
 l4:
 CMP R8,R7
-_pN(l1)
+_8w(l1)
 
 TEXT ·feed_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_Mi(96,48,64,16,80,144,112,128)
+_Ac
+_oI
+_QP
+_3H(96,48,64,16,80,144,112,128)
 _XM(160,R1,F10,192,F11,208,F12,224,F13,272,F14)
 l1:
 W $0x4ea1340f
@@ -2540,48 +2499,48 @@ _mZ(312,R3,R7,R6,F21,0x6eaf1ed5)
 _xj(0x6ea28e31,0x4e311d11,0x6ea38e94,0x4e341d34,0x4e27d610,0x4e221e52,0x4e221ef7,0x6eb46631,0x6ea28e52,0x4e321e72,0x6ea28ef7,0x6e271e10,0x4e321d52,0x6f290610,0x4e371e73,0x6ea38e10)
 _jr(0x4e331d73,0x4e701d90,0x6eb06631,0x6eb26631,0x6eb36631,0x6eb185b0,0x6ea38e31,0x4e711def)
 W $0x6eafa5f1
-_Rz(F17,l3,0x6eaf1e11,0x4eae8421)
-RET
+_qH(F17,l3,0x6eaf1e11,0x4eae8421)
+_gT
 
 TEXT ·clash_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_qE
+_Ac
+_oI
+_QP
+_mB
 _QR(32,R1,F2,80,F3)
 l1:
 W $0x4ea13404
 _0B(R7,R6,F5)
 _5JF(24,R7,R6,F6,0x6ea41ca6,48,F5,0x6ea41c45)
-_mi(0x4ea38421)
-RET
+_WF(0x4ea38421)
+_gT
 
 TEXT ·visit_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(1136,336,F1,352,F2,48,F3,160,F4,304,F5,64,F6,176,F7,32,F8)
+_Ac
+_Xu(1136,336,F1,352,F2,48,F3,160,F4,304,F5,64,F6,176,F7,32,F8)
 _Sr(144,R1,F9,96,F10,208,F11,288,F12,368,F13,0,F14,272,F15,432,F16)
 _QR(80,R1,F17,192,F18)
-_ie(V19)
+_JK
+_rU(V19)
 W $0x4eae8673
 D R2,R8
 l2:
 W $0x4eb33414
 _0B(R9,R6,F21)
-_ri(0x6eaf8eb6,F20,48,R8)
-_E0(0x4e761e94,0x6eb4a696,F22,l3)
+_pR(0x6eaf8eb6,F20,48,R8,0x4e761e94,0x6eb4a696)
+_Gz(F22,l3)
 W $0x4e341eb5
 _nm(24,R3,R9,V22,V21)
 _nm(48,R3,R9,V23,V21)
 l3:
 _Qo(0x4e341ed6,0x4e341ef7,0x6e251ed6)
-Q F22,320(R8)
-_ri(0x6e251ef7,F23,592,R8)
-_Hj(0x4eb08673,l2)
+_eS(F22,320,R8,0x6e251ef7,F23,592)
+_ab(0x4eb08673,l2)
 D R2,R6
 _hl(112,R1,F0,224,F5,128,F13,16,F14,240,F15,256,F16)
 l4:
 _IA(320,R6,F19,0x4ea39e73,F20,0x2ea6c295,0x6ea6c294)
-_VCs(0x4e945ab5,320,R6,F20,0x2ea3c296,0x6ea3c294,0x4e945ad6)
+_VC(0x4e945ab5,320,R6,F20,0x2ea3c296,0x6ea3c294,0x4e945ad6)
 _IA(592,R6,F20,0x4ea49e94,F23,0x2ea7c2f8,0x6ea7c2f7)
 _ks(0x4e975b18,592,R6,F23)
 _xj(0x2ea4c2f9,0x6ea4c2f7,0x4e975b39,0x4eb58673,0x4eb38517,0x6eb336b5,0x6eb73517,0x4ea186d3,0x6eb51e76,0x4eb88694,0x4eb48533,0x6eb43718,0x4eb68636,0x6eb33533,0x4ea186d4,0x4ea18735)
@@ -2589,8 +2548,8 @@ _xj(0x6eb71e96,0x6eb81eb9,0x4e21dad4,0x4eb98659,0x4ea18735,0x6eb31eb9,0x4e21db33
 _jr(0x4eb68554,0x6eb46ed6,0x4eb66db6,0x4eac66d6,0x6eb38739,0x4eb69dd6,0x4eb98573,0x6eb36f39)
 _Oy(0x4eb96df9,0x4eac6739,0x4eb986d6,0x6eb66e16)
 _i1(F22,864)
-_nk(l4)
-_DX
+_c0(l4)
+_6Y
 _He(368,R1,F19,384,F20,400,F21)
 l5:
 _vc(864,R8,F22,72,R9,V23,V22)
@@ -2598,26 +2557,26 @@ _pV(48,F22,96,F24,0x6eb61ef8)
 _Qo(0x4e331ef7,0x6eb38ef7,0x4e371e96)
 _Ka(48,R8,F24,0x4e371f18,0x6eb686b6)
 W $0x6eb8a717
-_Uo(F23,l6,R9,R6,0x6eb81ed7)
-_VJ(l5)
+_aI(F23,l6,0x6eb81ed7,l5)
 Q 1136(R2),F0
 _OX(304,R1,F5,0x4eb31e6d)
 _He(0,R1,F14,272,F15,432,F16)
-_zc
+_A5
 
 TEXT ·drink_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(1136,320,F0,256,F1,352,F2,16,F3,272,F4,368,F5,480,F6,48,F7)
+_Ac
+_Xu(1136,320,F0,256,F1,352,F2,16,F3,272,F4,368,F5,480,F6,48,F7)
 _Sr(160,R1,F8,288,F9,64,F10,176,F11,32,F12,144,F13,96,F14,208,F15)
 Q 432(R1),F16
-_ie(V17)
-_OX(0,R1,F18,0x4eb28631)
-D R2,R8
+_JK
+_rU(V17)
+_pF(F18,0x4eb28631)
 Q 1136(R2),F1
 _He(336,R1,F3,80,F6,192,F16)
 l2:
 W $0x4eb13432
-_Lh(R9,R6,F19,0x6e241e73,24,F20,0x6e241e94,72,F21)
+_FXZ(R9,R6,F19,0x6e241e73,24,F20)
+_tD(0x6e241e94,72,R9,R6,F21)
 _fT(F21,48,R8,F18,320)
 _xj(0x4e29d6b5,0x4ea79e72,0x2eaac276,0x6eaac277,0x4e975ad6,0x2ea7c277,0x6ea7c273,0x4e935af7,0x4ea89e93,0x2eabc298,0x6eabc299,0x4e995b18,0x2ea8c299,0x6ea8c294,0x4e945b39,0x6e291eb5)
 _Qo(0x6f2906b5,0x6ea08eb5,0x4e751c75)
@@ -2631,8 +2590,8 @@ _Qo(0x4eb79e57,0x4eb985f6,0x6eb66f39)
 _Ka(240,R1,F22,0x4eb96ed9,0x4ea06739)
 _ri(0x4eb986f7,F23,864,R8)
 _OX(544,R1,F23,0x4eb78631)
-_8e(l2)
-D R2,R8
+_l6(l2)
+_Ba
 _Sr(256,R1,F6,480,F7,16,F8,432,F9,448,F10,560,F11,576,F12,464,F13)
 _7Z(400,R1,F14,496,F15,512,F16,528,F17)
 l3:
@@ -2659,13 +2618,13 @@ _VJ(l3)
 _Qo(0x4ea61cc1,0x4ea81d03,0x4ea71ce6)
 _Sr(48,R1,F7,160,F8,288,F9,64,F10,176,F11,32,F12,144,F13,96,F14)
 _QR(208,R1,F15,432,F16)
-_zc
+_A5
 
 TEXT ·scatterCount_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_qE
+_Ac
+_oI
+_QP
+_mB
 _XM(16,R1,F2,48,F3,112,F4,128,F5,176,F6)
 l1:
 W $0x4ea13407
@@ -2673,14 +2632,15 @@ _FXZ(R7,R6,F8,0x4ea29d08,24,F9)
 _Tl(0x6ea71d09,F9,R7)
 _Oy(0x6ea83468,0x4e681c89,0x4e681ce7,0x6ea984a9)
 W $0x6ea7a4e8
-_Rz(F8,l2,0x6ea71d28,0x4ea68421)
-RET
+_qH(F8,l2,0x6ea71d28,0x4ea68421)
+_gT
 
 TEXT ·scatterFill_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(4944,192,F0,176,F1,16,F2,320,F3,416,F4,272,F5,96,F6,224,F7)
-_5K(304,R1,F8,288,F9,480,F10,496,F11,48,F12,80,F13,0,F14)
-_ie(V15)
+_Ac
+_Xu(4944,192,F0,176,F1,16,F2,320,F3,416,F4,272,F5,96,F6,224,F7)
+_rZG(304,R1,F8,288,F9,480,F10,496,F11,48,F12,80,F13,0,F14)
+_JK
+_rU(V15)
 W $0x4eae85ef
 D R2,R8
 Q 4944(R2),F16
@@ -2693,13 +2653,11 @@ Q F22,592(R8)
 _mg(0x6eb48413,0x4eb18697,F23,864,R8)
 _qw(0x4eb53415,F21,1136,R8,0x4eb36694,F20,1408)
 _Qo(0x6f300693,0x4e271e94,0x4e21da73)
-Q F19,1680(R8)
-_ri(0x4e21da94,F20,1952,R8)
+_eS(F19,1680,R8,0x4e21da94,F20,1952)
 W $0x6e371c57
 _nm(72,R3,R9,V19,V22)
-Q F19,2224(R8)
-_ri(0x6e321ef7,F23,2496,R8)
-_Hj(0x4ea885ef,l2)
+_eS(F19,2224,R8,0x6e321ef7,F23,2496)
+_ab(0x4ea885ef,l2)
 D R2,R6
 Q 368(R1),F14
 l3:
@@ -2741,8 +2699,8 @@ _ks(0x6f2645f0,2496,R6,F15)
 _ri(0x4eb185ef,F15,4400,R6)
 W $0x6e301e31
 _i1(F17,4672)
-_nk(l3)
-_DX
+_c0(l3)
+_6Y
 _Sr(64,R1,F10,432,F11,448,F14,464,F15,112,F16,128,F17,144,F18,400,F19)
 l4:
 _ea(2768,F20,320,F21,192,F22,0x6eb51e96,3040,240,3584,24,3856,264)
@@ -2779,16 +2737,15 @@ l6:
 _YR(0x4e361e96,0x4e371e94,0x4e361d76,0x4e341dd4,0x6eb466d6,0x6eb685f4)
 _ks(0x6ea08ed6,320,R8,F21)
 _7V(0x4e761eb5,0x6eb5a6b6)
-_Uo(F22,l7,R9,R6,0x6eb51e96)
-_VJ(l4)
+_aI(F22,l7,0x6eb51e96,l4)
 _He(480,R1,F10,496,F11,0,F14)
-_zc
+_A5
 
 TEXT ·splitCount_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_qE
+_Ac
+_oI
+_QP
+_mB
 _XM(16,R1,F2,48,F3,96,F4,112,F5,160,F6)
 l1:
 W $0x4ea13407
@@ -2796,16 +2753,16 @@ _FXZ(R7,R6,F8,0x6ea28d08,24,F9)
 _rP(0x4e681d29,48,R7,R6,F8,0x6ea71d28)
 _Oy(0x6ea93469,0x4e691c88,0x4e691ce7,0x6ea884a8)
 W $0x6ea7a4e9
-_Rz(F9,l2,0x6ea71d09,0x4ea68421)
-RET
+_qH(F9,l2,0x6ea71d09,0x4ea68421)
+_gT
 
 TEXT ·splitFill_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(4944,368,F0,320,F1,608,F2,336,F3,288,F4,48,F5,352,F6,432,F7)
-_5K(448,R1,F8,528,F9,80,F10,160,F11,64,F12,144,F13,208,F14)
-_ie(V15)
-_OX(0,R1,F16,0x4eb085ef)
-D R2,R8
+_Ac
+_Xu(4944,368,F0,320,F1,608,F2,336,F3,288,F4,48,F5,352,F6,432,F7)
+_rZG(448,R1,F8,528,F9,80,F10,160,F11,64,F12,144,F13,208,F14)
+_JK
+_rU(V15)
+_pF(F16,0x4eb085ef)
 Q 4944(R2),F17
 Q 512(R1),F18
 l2:
@@ -2814,7 +2771,7 @@ _0B(R9,R6,F20)
 _ri(0x4e331e94,F20,320,R8)
 _nm(24,R3,R9,V19,V20)
 Q F19,592(R8)
-_Hj(0x4eb285ef,l2)
+_ab(0x4eb285ef,l2)
 D R2,R6
 l3:
 _vc(320,R6,F15,48,R8,V19,V15)
@@ -2847,8 +2804,7 @@ Q F25,2224(R6)
 W $0x6eb7a6fa
 _Gz(F26,l6)
 _Qo(0x4e211f17,0x4e211f39,0x6eb7e477)
-Q F23,2496(R6)
-_ri(0x6eb9e479,F25,2768,R6)
+_eS(F23,2496,R6,0x6eb9e479,F25,2768)
 _xj(0x4e219b17,0x4eb7d718,0x4e26d6f9,0x6e20e718,0x6eb81f37,0x6e33e6f8,0x6e34e6f9,0x6eb7e49a,0x4ea1baf7,0x6e205b18,0x4e791f1b,0x4e391f18,0x4e7a1f79,0x4e3a1f7b,0x4ea11c3a,0x6eb81efa)
 _uo(0x6ebb1cfa,0x4e791f5a,592,R6,F23)
 _YR(0x4eba86f7,0x4e21daf8,0x6e38deb8,0x4e28d718,0x6ea88718,0x4eb89ed8)
@@ -2869,8 +2825,8 @@ _nm(72,R3,R8,V23,V21)
 W $0x6e205a15
 _QR(1408,R6,F24,1952,F25)
 _Oy(0x6eaf1f19,0x4e721eb5,0x4ea11c32,0x6eb51cf2)
-_ri(0x6eb01e32,F18,592,R6)
-_mg(0x6eac3652,0x6e205a52,F18,864,R6)
+_pR(0x6eb01e32,F18,592,R6,0x6eac3652,0x6e205a52)
+Q F18,864(R6)
 _Oy(0x4e21daf0,0x4e211e11,0x4e39d610,0x6eb1e471)
 W $0x6eb1a632
 _Gz(F18,l9)
@@ -2883,13 +2839,13 @@ l9:
 _mg(0x4e321e31,0x6ea4e610,F16,3312,R6)
 W $0x4e351e31
 _i1(F17,3584)
-_nk(l7)
-_DX
+_c0(l7)
+_6Y
 _Sr(208,R1,F2,480,F3,224,F5,464,F6,496,F8,512,F10,128,F11,240,F12)
 _QR(544,R1,F13,560,F14)
 l10:
 _Wo(144,R9,R6,F15,1408,R8)
-_VCs(0x4ea585ef,3584,R8,F16,0x6e205a10,0x6e2f1c51,0x6e261e31)
+_VC(0x4ea585ef,3584,R8,F16,0x6e205a10,0x6e2f1c51,0x6e261e31)
 _vc(320,R8,F18,168,R9,V19,V18)
 Q F19,1680(R8)
 _OX(3312,R8,F18,0x4e721e10)
@@ -2920,10 +2876,9 @@ _ks(0x6e321df2,48,R8,F19)
 _ri(0x4e781e73,F19,4128,R8)
 _jr(0x4eb285ef,0x4f2f5653,0x6f2f4653,0x6e331df3,0x4eb385ef,0x4f3a5672,0x6f3a4672,0x6e321df2)
 _Oy(0x4eb285ef,0x4f265653,0x6f264653,0x4eaf8631)
-Q F17,4400(R8)
-_ri(0x6e331def,F15,4672,R8)
-_8e(l10)
-D R2,R8
+_eS(F17,4400,R8,0x6e331def,F15,4672)
+_l6(l10)
+_Ba
 Q 256(R1),F15
 l11:
 _8d(592,F16,48,F17,264,F18,0x6eb11e12,2224,288)
@@ -2946,13 +2901,13 @@ _pV(48,F17,240,F18,0x6eb11e12)
 _VJ(l11)
 _Sr(608,R1,F2,336,F3,48,F5,352,F6,448,F8,80,F10,160,F11,64,F12)
 _QR(144,R1,F13,208,F14)
-_zc
+_A5
 
 TEXT ·splitUpdate_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_Mi(112,16,48,32,96,128,144,192)
+_Ac
+_oI
+_QP
+_3H(112,16,48,32,96,128,144,192)
 l1:
 W $0x4ea1340a
 _FXZ(R7,R6,F11,0x6ea38d6b,48,F12)
@@ -2960,16 +2915,16 @@ _rP(0x4e2b1c8d,24,R7,R6,F14,0x6eaa1dae)
 _YR(0x6e25dd8c,0x4e26d58c,0x4e221d8d,0x6ea28dad,0x4e6b1dad,0x4e6d1d4b)
 _rP(0x4e2d1cee,48,R7,R6,F15,0x6eab1d8f)
 _Qo(0x4e2d1d4a,0x6eae850e,0x6eaaa54b)
-_Rz(F11,l2,0x6eaa1dcb,0x4ea98421)
-RET
+_qH(F11,l2,0x6eaa1dcb,0x4ea98421)
+_gT
 
 TEXT ·fail_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(6848,400,F0,432,F1,480,F2,416,F3,448,F4,512,F5,544,F6,848,F7)
+_Ac
+_Xu(6848,400,F0,432,F1,480,F2,416,F3,448,F4,512,F5,544,F6,848,F7)
 _Sr(560,R1,F8,672,F9,112,F10,464,F11,96,F12,576,F13,16,F14,80,F15)
-_ie(V16)
-_OX(0,R1,F17,0x4eb18610)
-D R2,R8
+_JK
+_rU(V16)
+_pF(F17,0x4eb18610)
 Q 6848(R2),F17
 _7Z(48,R1,F18,32,F19,864,F20,64,F21)
 l2:
@@ -2992,7 +2947,7 @@ _7V(0x6eb91f57,0x4eb7d717)
 l4:
 _qw(0x6eb51f17,F23,3040,R8,0x4e37d6d6,F22,3312)
 l3:
-_Hj(0x4eb48610,l2)
+_ab(0x4eb48610,l2)
 D R2,R6
 _Sr(128,R1,F15,336,F16,528,F17,144,F18,304,F19,320,F20,352,F21,288,F22)
 l5:
@@ -3012,8 +2967,7 @@ _Q9(2768,R6,F25,0x4e371f39,3312,F23,0x6ea0e6f7,0x4e381f39)
 Q 2496(R6),F24
 _YR(0x4e21db18,0x6e205b3a,0x4e771f5a,0x4ea11c37,0x6eba1cd7,0x4e33d71a)
 W $0x6eb91d97
-_Lr(288,R1,R8,0)
-BLS l8
+_tX(288,R1,R8,0,l8)
 _Oy(0x4e211f18,0x4e211f4c,0x6eb8e498,0x6eace48c)
 Q 2496(R6),F25
 _jr(0x4eb48739,0x4e21db3b,0x4e2c1f18,0x6e3bdebb,0x4e28d77b,0x6ea8877b,0x4ebb9e1b,0x6ebb8739)
@@ -3026,8 +2980,8 @@ l6:
 _QR(1136,R6,F24,1952,F25)
 W $0x6eb81ef9
 _i1(F25,3856)
-_nk(l5)
-_DX
+_c0(l5)
+_6Y
 _Sr(160,R1,F1,176,F2,592,F4,192,F5,208,F6,624,F7,640,F8,224,F10)
 _QR(240,R1,F12,256,F15)
 l9:
@@ -3076,14 +3030,14 @@ _jc(784,R1,F24,0x6e38de52,800,F25,0x6e39e65a)
 Q 512(R1),F27
 _jr(0x6e3be641,0x6ea0e642,0x4ea1ba45,0x4ebbd652,0x6e205b5a,0x4e611f46,0x4e211f5a,0x4e621cc1)
 _uo(0x4e221cc6,0x4ea1ba52,544,R1,F2)
-_VCs(0x4ea21e52,384,R1,F7,0x6eba1e47,0x6ea61ca7,0x4e611ce7)
+_VC(0x4ea21e52,384,R1,F7,0x6eba1e47,0x6ea61ca7,0x4e611ce7)
 Q F7,6576(R8)
 _7Z(160,R1,F1,192,F5,208,F6,624,F7)
 l10:
 _WA(4,R6,16,R8,R7)
 Q 176(R1),F2
-_nk(l9)
-_DX
+_c0(l9)
+_6Y
 _Sr(816,R1,F6,368,F7,880,F8,896,F9,832,F10,512,F11,720,F12,752,F14)
 _XM(480,R1,F15,848,F16,800,F17,544,F18,384,F19)
 l11:
@@ -3097,7 +3051,7 @@ Q 6304(R8),F22
 _xj(0x6e35ded7,0x4e36d6d6,0x6e35ded6,0x6e2fded6,0x6e36ee15,0x6eb51ed7,0x6e31e6f5,0x6e2be6f6,0x6ea0e6f8,0x4ea1baf9,0x4eabd6f7,0x6e205ab5,0x4e761eba,0x4e361eb5,0x4e781f56,0x4e381f5a)
 _YR(0x4ea1baf7,0x4eb21ef7,0x4eb31e78,0x6eb51ef8,0x6eba1f38,0x4e761f18)
 _Q9(6032,R8,F21,0x4eb89eb5,6576,F22,0x4eb886d6,0x4ea386d7)
-_VCs(0x6eb58694,6032,R8,F21,0x6eb436b5,0x6eb51ed7,0x6eb78414)
+_VC(0x6eb58694,6032,R8,F21,0x6eb436b5,0x6eb51ed7,0x6eb78414)
 _OX(5760,R8,F21,0x6eb51e97)
 l12:
 _0L(168,R3,R9,R6,F20)
@@ -3109,8 +3063,7 @@ D 216(R3),R9
 _7V(0x4ea89ef6,0x4ea986d6)
 PAGE(R9)
 W $0x4e166396
-_Lr(208,R1,R10,16)
-BLS l13
+_tX(208,R1,R10,16,l13)
 GATHER(V22,V23,R9)
 l13:
 _pV(4944,F23,168,F25,0x6eb71e99)
@@ -3127,21 +3080,21 @@ _pV(4944,F21,240,F22,0x6eb51e96)
 _VJ(l11)
 _Q9(432,R1,F1,0x4eaf1de2,448,F4,0x4eab1d65,0x4eb21e46)
 W $0x4eb01e07
-_5K(560,R1,F8,672,F9,112,F10,464,F11,96,F12,16,F14,80,F15)
-_zc
+_rZG(560,R1,F8,672,F9,112,F10,464,F11,96,F12,16,F14,80,F15)
+_A5
 
 TEXT ·failNear_neon(SB), NOSPLIT, $0-8
-_Xe
-_tk
+_4c
+_T0
 _VX
 W $0x4ea28400
 _4P(R5)
-_a5(64)
-_xN(96)
+_7d
+_Ox(64,96)
 l1:
-_3N
-BHI l1
-_eZ(64)
+_wK
+_PW(64)
+_1Q
 _Sr(240,R1,F4,224,F5,144,F6,528,F7,32,F8,352,F9,16,F10,160,F11)
 _7Z(592,R1,F12,48,F13,208,F14,272,F15)
 l2:
@@ -3158,7 +3111,8 @@ Q F24,176(R2)
 l4:
 _tO
 _bs(V3,V5,V6)
-_yt(V7,V8,F9,0x4ea98508)
+_JX(V7,V8,F9)
+W $0x4ea98508
 _x0(F16,64,R2,F18,80,F19,96,F21,128,F22,144,F23,160)
 _XM(144,R1,F4,528,F9,0,F10,160,F11,96,F12)
 _vw(l5,R13,V13,V14)
@@ -3167,17 +3121,14 @@ _Ss(R13,V17,0x4eaa8631,R14,V18)
 l6:
 _CK(288,R0,R14,R13,F19,0x6eaf8673,0x4e21da73,312,F20)
 _xj(0x6eb08694,0x4e21da94,0x4eb13655,0x4e241e73,0x4ea5d673,0x4ea26673,0x4e241e94,0x4ea6d694,0x4ea26694,0x6e33de73,0x4e34ce93,0x6e27dcf4,0x6e33e694,0x4e341eb5,0x4e201eb5,0x4eb1bab5)
-_tx(F21,R14,R15,F19)
-W $0x6ea88634
-_Lh(R15,R13,F21,0x4ead86b5,48,F22,0x4eae86d6,96,F23)
+_Fl(F21,F19,0x6ea88634,0x4ead86b5,F22)
+_tD(0x4eae86d6,96,R15,R13,F23)
 _tD(0x6ea28ef7,120,R15,R13,F24)
 _Lm(0x6e38fd78,0x4e371d97,144,R3,R15,R13,F25)
 _Qo(0x6ea96e94,0x4f225694,0x4e130294)
 _Ei(F20,0x4e1302b5,F21,0x4e1302d6,F22,0x4e1302f7,F23,0x4e130318,F24)
-_gS(0x4e130339,F25,54336)
-_x0r(0x4ea98631)
-BHI l6
-_Tj(16,R6,R11)
+_DO(0x4e130339,R12,R15,F25,54336)
+_sPp(0x4ea98631)
 BHI l5
 _FO(592,F1)
 _g4
@@ -3192,18 +3143,15 @@ _jb(54336,R11,R14,V25)
 _xj(0x6ead86b5,0x6eae86d6,0x4e21dab5,0x4e21dad6,0x6ea28ef7,0x6e35dd75,0x6e36dd76,0x6e35deb5,0x6e36ded6,0x4e36d6b5,0x6e35e5f5,0x4e351e94,0x4e771e97,0x4e341f18,0x4e371e17,0x4e341f39)
 _jr(0x4e2cd715,0x6eb76463,0x4e311f36,0x4eb684a5,0x4f2a0739,0x4eb5d656,0x4eb584c6,0x6e2c1eb5)
 _Oy(0x4eb51ce7,0x4eb98508,0x4e36d718,0x4eb8854a)
-_Lr(408,R0,R14,0)
-BLS l9
-D 392(R0),R14
+_iA(R14,l9)
 _7V(0x4e201e75,0x4eb1bab5)
 _Kj(F21,0x4e341e74,0x4e201e94,0x4eb1ba94,F20)
 _Hg(4,1)
 _x0(F3,64,R2,F5,144,F6,96,F7,128,F8,160,F10,80)
 l7:
 D $2147483647,R11
-AND R11,R12,R12
-_uE(R12,V3,288,R1,F5,0x4ea59c66)
-Q 240(R1),F7
+_4u(R11,R12,V3)
+_Jt(288,R1,F5,0x4ea59c66,240,F7)
 _OX(144,R2,F8,0x4e271d0a)
 _Ka(224,R1,F11,0x4eab9c63,0x4f2a050c)
 _2y(160,R2,F13,0x4eac85ac,0x4e271d8d,0x4f2a058c,176,F14)
@@ -3230,15 +3178,15 @@ _Uo(F23,l10,R8,R9,0x6eb01ed7)
 _ks(0x4e32d694,400,R1,F16)
 _rP(0x6e30de94,168,R8,R9,F18,0x6eb11e92)
 CMP R6,R7
-_pN(l2)
+_8w(l2)
 
 TEXT ·failNearPrepare_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
+_Ac
+_oI
 _Sr(16,R1,F1,112,F2,48,F3,64,F4,192,F5,208,F6,96,F7,144,F8)
 _XM(128,R1,F9,80,F10,0,F11,176,F12,224,F13)
-_Sx
-_6Y
+_JK
+_Ba
 l2:
 _0B(R9,R6,F14)
 _0L(24,R3,R9,R6,F15)
@@ -3253,8 +3201,7 @@ _mg(0x4eb49dce,0x6eae85ef,F15,864,R8)
 _jr(0x6f3005ee,0x4e231def,0x4e21d9ce,0x4e21d9ef,0x6e24ddce,0x4e2fd5ce,0x6e2ede2f,0x4e31d631)
 _Oy(0x6e2ede31,0x6e25de31,0x6e31ecce,0x6eae1e2f)
 Q F15,1136(R8)
-_8e(l2)
-VDUP R6,V14.S4
+_yM(V14)
 W $0x4eab85ce
 D R2,R8
 l3:
@@ -3269,22 +3216,22 @@ _Q9(320,R8,F16,0x4eb29e10,592,F17,0x4eb28631,0x4eac8632)
 _Q9(864,R8,F19,0x6eb08673,320,F16,0x6eb33610,0x6eb01e32)
 _ks(0x6eb28430,48,R8,F17)
 _rP(0x6eb11e12,48,R9,R6,F16,0x6eaf1e50)
-_Hj(0x4ead85ce,l3)
+_ab(0x4ead85ce,l3)
 _M2(16,R5,R4)
-_zc
+_A5
 
 TEXT ·failScore_neon(SB), NOSPLIT, $0-8
-_Xe
-_tk
+_4c
+_T0
 _VX
 W $0x4ea28400
 _4P(R5)
-_a5(64)
-_xN(96)
+_7d
+_Ox(64,96)
 l1:
-_3N
-BHI l1
-_eZ(64)
+_wK
+_PW(64)
+_1Q
 _Sr(144,R1,F4,176,F5,384,F6,32,F7,16,F8,160,F9,208,F10,448,F11)
 _He(48,R1,F12,256,F13,272,F14)
 l2:
@@ -3296,8 +3243,9 @@ _vh
 _GT(l3,F22,160,F23,176)
 l4:
 _tO
-_vm(V1,F1,192,V3,F3,208,V4,V5)
-_yt(V6,V7,F8,0x4ea884e7)
+_u4(V1,F1,192,V3,F3,208,V4,V5)
+_JX(V6,V7,F8)
+W $0x4ea884e7
 _x0(F15,64,R2,F17,80,F18,96,F19,112,F20,128,F21,144)
 _7Z(144,R1,F8,176,F9,384,F10,0,F11)
 _vw(l5,R13,V12,V13)
@@ -3307,18 +3255,15 @@ _He(160,R1,F1,208,F3,96,F11)
 l6:
 _CK(288,R0,R14,R13,F18,0x6eae8652,0x4e21da52,312,F19)
 _xj(0x6eaf8673,0x4e21da73,0x4eb03634,0x4e281e52,0x4ea4d652,0x4ea26652,0x4e281e73,0x4ea5d673,0x4ea26673,0x6e32de52,0x4e33ce72,0x6e26dcd3,0x6e32e673,0x4e331e94,0x4e201e94,0x4eb1ba94)
-_tx(F20,R14,R15,F18)
-W $0x6ea78613
-_Lh(R15,R13,F20,0x4eac8694,48,F21,0x4ead86b5,96,F22)
+_Fl(F20,F18,0x6ea78613,0x4eac8694,F21)
+_tD(0x4ead86b5,96,R15,R13,F22)
 _jr(0x6e36fc36,0x4e22d6d6,0x4e291ed7,0x4f2106d8,0x6ea98ef7,0x4ea31f18,0x4e371d77,0x6e381ed6)
 _k0(120,R15,R13,F24,144,F25)
 _Qo(0x6eaa6e73,0x4f225673,0x4e120273)
 _Ei(F19,0x4e120294,F20,0x4e1202b5,F21,0x4e1202f7,F23,0x4e1202d6,F22)
 _nW(0x4e120318,R15,F24,54336,0x4e120339,F25,56448)
-_i3(0x4eaa8610)
-_mU(R13,R14)
-BHI l6
-_4s(192,F1,208,F3)
+_sPp(0x4eaa8610)
+_QR(192,R2,F1,208,F3)
 Q 0(R1),F11
 BHI l5
 _FO(448,F1)
@@ -3333,9 +3278,7 @@ _wp(F14,V15,V16,V17,V18,V19,V20)
 _xj(0x6ea985ef,0x6eaa8610,0x4e21d9ef,0x4e21da10,0x6ea28e31,0x6ea13655,0x6eb28c36,0x6eb33477,0x6eb38c78,0x6e2fdd0f,0x6e30dd10,0x6eb43499,0x4e391f18,0x6e2fddef,0x6e30de10,0x4eb81ef7)
 _jr(0x4e371ed6,0x4eb61eb5,0x4e30d5ef,0x6e2fe56f,0x4e2f1dce,0x4e711dd1,0x4e351dd5,0x4e311d91)
 _YR(0x6eb51e41,0x6eb51e84,0x6eb51e63,0x6eb164a5,0x6eb51e86,0x6eb51e67)
-_Lr(408,R0,R14,0)
-BLS l9
-D 392(R0),R14
+_iA(R14,l9)
 _7V(0x4e201daf,0x4eb1b9ef)
 _Kj(F15,0x4e2e1dae,0x4e201dce,0x4eb1b9ce,F14)
 _Hg(4,1)
@@ -3352,12 +3295,14 @@ _mZ(168,R3,R8,R9,F17,0x6eb01e91)
 _rP(0x6eaf85d1,192,R8,R9,F18,0x6eb01eb2)
 _Qo(0x6ea28def,0x4e6f1e10,0x6eb0a60f)
 _Vp(F15,l10,0x6eb01e2f)
-_pN(l2)
+_8w(l2)
 
 TEXT ·failBidPlace_neon(SB), NOSPLIT, $0-8
-_s6
-_wP(2768,336,368,528,464,416,496,112,240,16,48,176,400,480,64,192)
-_6Y
+_Ac
+_Xu(2768,336,F0,368,F1,528,F2,464,F3,416,F4,496,F5,112,F6,240,F7)
+_rZG(16,R1,F8,48,F9,176,F10,400,F11,480,F12,64,F13,192,F14)
+_JK
+_Ba
 _Sr(32,R1,F15,160,F16,448,F17,304,F18,384,F19,80,F20,208,F21,96,F22)
 Q 224(R1),F23
 l2:
@@ -3380,15 +3325,15 @@ _Oy(0x4e7b1d29,0x6e25e648,0x6eb2e418,0x4ea1ba52)
 _ri(0x4ea984e7,F7,2224,R8)
 _Sv(0x4eb285ad,F13)
 l3:
-_8e(l2)
-_d9(V24,F25,0x4eb98718)
+_yM(V24)
+_pF(F25,0x4eb98718)
 Q 544(R1),F3
 Q 2768(R2),F4
 _XM(576,R1,F9,592,F10,624,F11,320,F13,512,F14)
 l4:
 _ks(0x4eb8348f,320,R8,F16)
-_MiP(0x6e205a10,0x6eb0a611,F17)
-_kj(0x6eb2e5b3,0x4ead1db4,0x6e2ee615,0x6e25e616,0x6e2ee639,0x6e25e63a,0x4ea21c57,0x6ea41c37)
+_Mi(0x6e205a10,0x6eb0a611,F17)
+_y6(0x6eb2e5b3,0x4ead1db4,0x6e2ee615,0x6e25e616,0x6e2ee639,0x6e25e63a,0x4ea21c57,0x6ea41c37)
 _YR(0x4ea21c55,0x6eb91e35,0x4e761ef7,0x6eb01c35,0x4eb79cd7,0x4e641eb5)
 _h7(0x4eb59cf5,2224,R8,F4,0x6eb78484,2496,F16)
 W $0x6eb58610
@@ -3431,34 +3376,34 @@ _Yf
 _Uo(F4,l10,R9,R6,0x6ea51c24)
 _XA(192,R3,R9,R6,F1,0x6e21fd81,0x4e3b1c21)
 _mZ(216,R3,R9,R6,F4,0x6eaf1c24)
-_Fh(0x4eab8718,16,R8,R7)
+_z7(0x4eab8718,16,R8,R7)
 Q 368(R1),F1
 Q 2768(R2),F4
 Q 496(R1),F5
-BHI l4
-_M2(16,R5,R4)
-_5K(464,R1,F3,416,F4,48,F9,176,F10,400,F11,64,F13,192,F14)
-_zc
+_9S(l4,16,R5,R4)
+_rZG(464,R1,F3,416,F4,48,F9,176,F10,400,F11,64,F13,192,F14)
+_A5
 
 TEXT ·failChildCount_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_qE
+_Ac
+_oI
+_QP
+_mB
 _QR(16,R1,F2,80,F3)
 l1:
 W $0x4ea13404
 _0B(R7,R6,F5)
 _Tl(0x6ea41c45,F5,R7)
-_mi(0x4ea38421)
-RET
+_WF(0x4ea38421)
+_gT
 
 TEXT ·failChildFill_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
+_Ac
+_oI
 _Sr(32,R1,F1,208,F2,192,F3,128,F4,240,F5,0,F6,16,F7,48,F8)
-_5K(144,R1,F9,160,F10,224,F11,64,F12,256,F13,272,F14,80,F15)
-_ie(V16)
+_rZG(144,R1,F9,160,F10,224,F11,64,F12,256,F13,272,F14,80,F15)
+_JK
+_rU(V16)
 W $0x4ea68610
 D R2,R8
 l2:
@@ -3469,9 +3414,8 @@ _IG(0x4e311e52,F18,592,72,F17,0x4ea88631)
 Q F17,864(R8)
 _mg(0x6e311c33,0x4ea98631,F17,1136,R8)
 _nm(24,R3,R9,V17,V18)
-Q F17,1408(R8)
-_ri(0x6e2a1e73,F19,1680,R8)
-_Hj(0x4ea28610,l2)
+_eS(F17,1408,R8,0x6e2a1e73,F19,1680)
+_ab(0x4ea28610,l2)
 D R2,R6
 l3:
 _vc(592,R6,F16,96,R8,V17,V16)
@@ -3508,8 +3452,8 @@ _OX(1680,R6,F16,0x4eb18610)
 Q F16,3584(R6)
 W $0x6e321e31
 _i1(F17,3856)
-_nk(l3)
-_DX
+_c0(l3)
+_6Y
 l4:
 _MG(320,288,312)
 _MG(320,336,384)
@@ -3522,13 +3466,13 @@ _NZ(3584,F16,320,F17,144,F18,0x6eb11e12)
 _OX(3856,R8,F16,0x4eb085f0)
 _pV(320,F17,168,F18,0x6eb11e12)
 _VJ(l4)
-_zc
+_A5
 
 TEXT ·failTotal_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_Mi(80,112,48,16,96,144,160,208)
+_Ac
+_oI
+_QP
+_3H(80,112,48,16,96,144,160,208)
 l1:
 W $0x4ea1340a
 _0B(R7,R6,F11)
@@ -3540,14 +3484,14 @@ _mZ(72,R3,R7,R6,F14,0x6eaa1dae)
 _Oy(0x6e231d8c,0x6f29058c,0x6ea28d8c,0x4e6c1cec)
 _Oy(0x6eab658c,0x6eac850b,0x6ea28d8c,0x4e6c1d4a)
 W $0x6eaaa54c
-_Rz(F12,l2,0x6eaa1d6c,0x4ea98421)
-RET
+_qH(F12,l2,0x6eaa1d6c,0x4ea98421)
+_gT
 
 TEXT ·failCell_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_qE
+_Ac
+_oI
+_QP
+_mB
 _hl(48,R1,F2,16,F3,32,F4,80,F5,96,F6,144,F7)
 l1:
 W $0x4ea13408
@@ -3556,21 +3500,21 @@ _Qo(0x6e29fc69,0x4e24d52a,0x4e221d29)
 _mZ(24,R3,R7,R6,F11,0x6ea81d4b)
 _Oy(0x6ea28d29,0x4e291caa,0x4e291d08,0x6eaa84ca)
 W $0x6ea8a509
-_Rz(F9,l2,0x6ea81d49,0x4ea78421)
-RET
+_qH(F9,l2,0x6ea81d49,0x4ea78421)
+_gT
 
 TEXT ·sort_neon(SB), NOSPLIT, $0-8
-_Xe
-_tk
+_4c
+_T0
 _VX
 W $0x4ea28400
 _4P(R5)
-_a5(64)
-_xN(96)
+_7d
+_Ox(64,96)
 l1:
-_3N
-BHI l1
-_eZ(64)
+_wK
+_PW(64)
+_1Q
 _Sr(32,R1,F4,48,F5,192,F6,144,F7,416,F8,16,F9,480,F10,240,F11)
 Q 256(R1),F12
 l2:
@@ -3583,7 +3527,8 @@ _GT(l3,F17,96,F18,112)
 l4:
 _tO
 _bs(V2,V6,V7)
-_yt(V8,V9,F10,0x4eaa8529)
+_JX(V8,V9,F10)
+W $0x4eaa8529
 _fT(F15,64,R2,F16,80)
 _7Z(144,R1,F11,64,F12,416,F14,0,F15)
 _vw(l5,R13,V16,V17)
@@ -3592,15 +3537,10 @@ _Ss(R13,V20,0x4eaf8694,R14,V21)
 l6:
 _CK(288,R0,R14,R13,F22,0x6eb286d6,0x4e21dad6,312,F23)
 _xj(0x6eb386f7,0x4e21daf7,0x4eb436b8,0x4e2b1ed6,0x4ea6d6d6,0x4eac66d6,0x4e2b1ef7,0x4ea7d6f7,0x4eac66f7,0x6e36ded6,0x4e37cef6,0x6e28dd17,0x6e36e6f7,0x4e371f18,0x4e201f18,0x4eb1bb18)
-_tx(F24,R14,R15,F22)
-W $0x6ea98697
-_FXZ(R15,R13,F24,0x4eb08718,48,F25)
+_Fl(F24,F22,0x6ea98697,0x4eb08718,F25)
 _Oy(0x4eb18739,0x6eae6ef7,0x4f2256f7,0x4e1602f7)
 _b7(R15,F23,33792,0x4e160318,F24,45888,0x4e160339,F25,48000)
-_i3(0x4eae8694)
-_mU(R13,R14)
-BHI l6
-_Tj(16,R6,R11)
+_sPp(0x4eae8694)
 BHI l5
 _FO(480,F1)
 _g4
@@ -3615,9 +3555,7 @@ _xj(0x6ea28652,0x6ea28694,0x6ea286d6,0x6ea28718,0x6ea68673,0x6ea686b5,0x6ea686f7
 _xj(0x6e32dc92,0x6e34dc94,0x6e36dc96,0x6e38dc98,0x6e33dc93,0x6e35dc95,0x6e37dc97,0x6e39dc99,0x6e32de52,0x6e34de94,0x6e36ded6,0x6e38df18,0x6e33de73,0x6e35deb5,0x6e37def7,0x6e39df39)
 _xj(0x4e33d652,0x4e35d694,0x4e37d6d6,0x4e39d718,0x6e32e4b2,0x6e34e4b4,0x6e36e4b6,0x6e38e4b8,0x4e321d08,0x4e341d29,0x4e361e10,0x4e381e31,0x4e281c72,0x4e291c73,0x4e301c74,0x4e311c75)
 _Oy(0x4eb285ad,0x4eb385ad,0x4eb485ad,0x4eb585ad)
-_Lr(408,R0,R14,0)
-BLS l9
-D 392(R0),R14
+_iA(R14,l9)
 _sO(0x4e201cf2,0x4eb1ba52,F18)
 _DO3(F18,R15,R14)
 _cI(0x4e281ce8,0x4e201d08,0x4eb1b908,F8)
@@ -3641,21 +3579,22 @@ _mZ(96,R3,R8,R9,F17,0x6eae1db1)
 _jr(0x4f2105b1,0x6eb18e10,0x4f2a05ad,0x4e261dad,0x6ead8def,0x4e2f1e10,0x4e701d6d,0x4e701dce)
 _7V(0x6ead858d,0x6eaea5cf)
 _Vp(F15,l10,0x6eae1daf)
-_pN(l2)
+_8w(l2)
 
 TEXT ·nearShared_neon_lists(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(48)
-_X4
-_D5(F1,432,F2)
+_4c
+_T0
+_j4(48)
+_oe
+_jw(F1,432,F2)
 l1:
 D R6,R8
-_5w(R8,V3,0,F4,0x4ea48463)
+_gf(R8,V3,0,F4)
+W $0x4ea48463
 _jb(8,R8,R9,V5)
 W $0x4ea334a5
-_9d
-_U8
+_qK
+_vh
 _GT(l2,F23,368,F24,384)
 _kd(V25,V26)
 _U9
@@ -3682,9 +3621,9 @@ _x0(F3,80,R2,F6,96,F9,144,F13,208,F14,224,F15,240)
 Q F22,352(R2)
 l3:
 _tO
-_vm(V3,F3,400,V4,F4,416,V5,V6)
-_yt(V8,V9,F12,0x4eac8529)
-Q F9,432(R2)
+_u4(V3,F3,400,V4,F4,416,V5,V6)
+_JX(V8,V9,F12)
+_ri(0x4eac8529,F9,432,R2)
 _dK(176,F13,F14,0x4e2d1dcf,192,F17)
 W $0x4e311dd2
 D R5,R13
@@ -3698,23 +3637,20 @@ _QR(224,R1,F4,160,F14)
 l5:
 _CK(288,R0,R15,R14,F16,0x6eaa8610,0x4e21da10,312,F17)
 _xj(0x6eab8631,0x4e21da31,0x4eac35b2,0x4e221e13,0x4ea5d673,0x4ea16673,0x4e221e34,0x4ea6d694,0x4ea16694,0x6e33de73,0x4e34ce93,0x6e28dd14,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
-_Hz(F18,R15,R16)
+_PQ(F18,R15,R16)
 W $0x6ea38593
-_Lh(R16,R14,F20,0x4ea78694,48,F21,0x4ea986b5,96,F22)
+_FXZ(R16,R14,F20,0x4ea78694,48,F21)
+_tD(0x4ea986b5,96,R16,R14,F22)
 _AX(120,144)
 _bH
-_bz(F23,F20,F22,F21,0x4eaf1df4)
-ADD $64,R13,R13
-_Ka(624,R1,F21,0x4eb585ef,0x4eb41e73)
+_Zj(624)
 _PV(112)
 W $0x6e34de76
 _DD(0x4e33d67c,0x6e34df9c,0x6ebd1f96,0x4e1202d6)
-_b7(R16,F22,35904,0x4e120210,F16,38016,0x4e120231,F17,40128)
-ADD R15,R12,R12
-_OX(592,R1,F16,0x4eb0858c)
-_mU(R14,R15)
-BHI l5
-_4s(400,F3,416,F4)
+_yq(592)
+_AXi(R15,R14,l5)
+_TE(R11)
+_QR(400,R2,F3,416,F4)
 Q 0(R1),F14
 BHI l4
 _4FZ(256,F3)
@@ -3725,18 +3661,17 @@ _XZ
 D R5,R20
 l7:
 _OJ(0x6ea18f39,0x4e201f39)
-_5u
-_WH(0x6ea18f39,0x4e201f39)
-W $0x4e180298
-_vwS(0x6ea18f39,0x4e201f39)
-_5d(0x4e180298)
-_Pm(0x6ea18ed6,0x4e201ed6)
-W $0x4e150294
+_WB
+_A6(0x6ea18f39,0x4e201f39)
+_Gy(0x6ea18f39,0x4e201f39)
+_gN(4224,R17)
+_Qu(0x6ea18ed6,0x4e201ed6)
+_i0(R21,0x4e150294)
 _In(F20)
 _iJ
 _Zn
-_fZ
-BHI l6
+_ht
+_uv
 _x9(44672,R5,F4,0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6)
 W $0x4ea664a5
 _EK(F5)
@@ -3745,7 +3680,7 @@ VDUP R12,V5.S4
 W $0x6ea58484
 D $0,R12
 _He(144,R1,F0,384,F2,304,F3)
-_5K(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
+_rZG(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
 l9:
 W $0x4ea1348c
 _gZ
@@ -3784,9 +3719,8 @@ _yF
 Q F11,304(R2)
 l8:
 D $2147483647,R12
-AND R12,R11,R11
-_uE(R11,V0,464,R1,F2,0x4ea29c03)
-Q 432(R1),F4
+_4u(R12,R11,V0)
+_Jt(464,R1,F2,0x4ea29c03,432,F4)
 _OX(256,R2,F5,0x4e241ca6)
 _Ka(384,R1,F7,0x4ea79c00,0x4f2a04a8)
 _2y(272,R2,F9,0x4ea88528,0x4e241d09,0x4f2a0508,288,F10)
@@ -3810,7 +3744,7 @@ _Sr(64,R2,F5,96,F6,128,F8,144,F9,192,F12,208,F13,224,F14,240,F15)
 _7Z(272,R2,F17,288,F18,336,F21,352,F22)
 l2:
 _YR(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
-_VCs(0x6ea18dd7,288,R1,F24,0x6e381dd9,0x4f210739,0x6ea18dfa)
+_VC(0x6ea18dd7,288,R1,F24,0x6e381dd9,0x4f210739,0x6ea18dfa)
 _Ka(480,R1,F27,0x6e3bdd08,0x6e3bdd8c)
 Q 304(R1),F0
 _jr(0x4ea01f39,0x6e381de4,0x6e391dce,0x6eba1de4,0x4e771dce,0x4f36562f,0x4e27d508,0x4e2bd58c)
@@ -3827,21 +3761,22 @@ _jr(0x6ead6463,0x6ea78e52,0x4f2a0610,0x4f210667,0x4e221e10,0x6ea78eb5,0x6eb08e31
 _uo(0x4e311e52,0x4e221e73,560,R1,F7)
 _TP(0x4e721cf2,576,160,F10,0x6ea3854b,0x6ea18c63,0x6ea51d63)
 Q 48(R2),F0
-_pN(l1)
+_8w(l1)
 
 TEXT ·nearOwn_neon_lists(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(48)
-_X4
-_D5(F1,448,F2)
+_4c
+_T0
+_j4(48)
+_oe
+_jw(F1,448,F2)
 l1:
 D R6,R8
-_5w(R8,V3,0,F4,0x4ea48463)
+_gf(R8,V3,0,F4)
+W $0x4ea48463
 _jb(8,R8,R9,V5)
 W $0x4ea334a5
-_9d
-_U8
+_qK
+_vh
 BLS l2
 _FU(96,R3,R11,R9,F23,0x4e37f437)
 _Ka(48,R1,F24,0x4e38d6f7,0x6e37def7)
@@ -3880,9 +3815,9 @@ Q F17,44608(R5)
 _x0(F3,80,R2,F9,144,F13,208,F14,224,F15,240,F22,352)
 l3:
 _tO
-_vm(V3,F3,416,V4,F4,432,V5,V6)
-_yt(V8,V9,F12,0x4eac8529)
-Q F9,448(R2)
+_u4(V3,F3,416,V4,F4,432,V5,V6)
+_JX(V8,V9,F12)
+_ri(0x4eac8529,F9,448,R2)
 _dK(192,F13,F14,0x4e2d1dcf,208,F17)
 W $0x4e311dd2
 D R5,R13
@@ -3896,23 +3831,20 @@ _QR(240,R1,F4,176,F14)
 l5:
 _CK(288,R0,R15,R14,F16,0x6eaa8610,0x4e21da10,312,F17)
 _xj(0x6eab8631,0x4e21da31,0x4eac35b2,0x4e221e13,0x4ea5d673,0x4ea16673,0x4e221e34,0x4ea6d694,0x4ea16694,0x6e33de73,0x4e34ce93,0x6e28dd14,0x6e33e694,0x4e341e52,0x4e201e52,0x4eb1ba52)
-_Hz(F18,R15,R16)
+_PQ(F18,R15,R16)
 W $0x6ea38593
-_Lh(R16,R14,F20,0x4ea78694,48,F21,0x4ea986b5,120,F22)
+_FXZ(R16,R14,F20,0x4ea78694,48,F21)
+_tD(0x4ea986b5,120,R16,R14,F22)
 _AX(144,168)
 _bH
-_bz(F23,F20,F22,F21,0x4eaf1df4)
-ADD $64,R13,R13
-_Ka(640,R1,F21,0x4eb585ef,0x4eb41e73)
+_Zj(640)
 _PV(128)
 W $0x6e34de76
 _DD(0x4e33d67c,0x6e34df9c,0x6ebd1f96,0x4e1202d6)
-_b7(R16,F22,35904,0x4e120210,F16,38016,0x4e120231,F17,40128)
-ADD R15,R12,R12
-_OX(608,R1,F16,0x4eb0858c)
-_mU(R14,R15)
-BHI l5
-_4s(416,F3,432,F4)
+_yq(608)
+_AXi(R15,R14,l5)
+_TE(R11)
+_QR(416,R2,F3,432,F4)
 Q 0(R1),F14
 BHI l4
 _4FZ(272,F3)
@@ -3923,18 +3855,17 @@ _XZ
 D R5,R20
 l7:
 _OJ(0x6ea18f39,0x4e201f39)
-_5u
-_WH(0x6ea18f39,0x4e201f39)
-W $0x4e180298
-_vwS(0x6ea18f39,0x4e201f39)
-_5d(0x4e180298)
-_Pm(0x6ea18ed6,0x4e201ed6)
-W $0x4e150294
+_WB
+_A6(0x6ea18f39,0x4e201f39)
+_Gy(0x6ea18f39,0x4e201f39)
+_gN(4224,R17)
+_Qu(0x6ea18ed6,0x4e201ed6)
+_i0(R21,0x4e150294)
 _In(F20)
 _iJ
 _Zn
-_fZ
-BHI l6
+_ht
+_uv
 _x9(44672,R5,F4,0x6f3e0484,0x6e044085,0x4ea56485,0x4ea008a6)
 W $0x4ea664a5
 _EK(F5)
@@ -3943,7 +3874,7 @@ VDUP R12,V5.S4
 W $0x6ea58484
 D $0,R12
 _He(160,R1,F0,400,F2,320,F3)
-_5K(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
+_rZG(80,R2,F5,224,F6,240,F7,176,F8,208,F9,256,F10,304,F11)
 l9:
 W $0x4ea1348c
 _gZ
@@ -3982,9 +3913,8 @@ _yF
 Q F11,304(R2)
 l8:
 D $2147483647,R12
-AND R12,R11,R11
-_uE(R11,V0,480,R1,F2,0x4ea29c03)
-Q 448(R1),F4
+_4u(R12,R11,V0)
+_Jt(480,R1,F2,0x4ea29c03,448,F4)
 _OX(256,R2,F5,0x4e241ca6)
 _Ka(400,R1,F7,0x4ea79c00,0x4f2a04a8)
 _2y(272,R2,F9,0x4ea88528,0x4e241d09,0x4f2a0508,288,F10)
@@ -4008,7 +3938,7 @@ _Sr(64,R2,F5,96,F6,128,F8,144,F9,192,F12,208,F13,224,F14,240,F15)
 _7Z(272,R2,F17,288,F18,336,F21,352,F22)
 l2:
 _YR(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
-_VCs(0x6ea18dd7,304,R1,F24,0x6e381dd9,0x4f210739,0x6ea18dfa)
+_VC(0x6ea18dd7,304,R1,F24,0x6e381dd9,0x4f210739,0x6ea18dfa)
 _Ka(496,R1,F27,0x6e3bdd08,0x6e3bdd8c)
 Q 320(R1),F0
 _jr(0x4ea01f39,0x6e381de4,0x6e391dce,0x6eba1de4,0x4e771dce,0x4f36562f,0x4e27d508,0x4e2bd58c)
@@ -4025,21 +3955,22 @@ _jr(0x6ead6463,0x6ea78e52,0x4f2a0610,0x4f210667,0x4e221e10,0x6ea78eb5,0x6eb08e31
 _uo(0x4e311e52,0x4e221e73,576,R1,F7)
 _TP(0x4e721cf2,592,176,F10,0x6ea3854b,0x6ea18c63,0x6ea51d63)
 Q 48(R2),F0
-_pN(l1)
+_8w(l1)
 
 TEXT ·nearOther_neon_lists(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(48)
-_X4
-_D5(F1,448,F2)
+_4c
+_T0
+_j4(48)
+_oe
+_jw(F1,448,F2)
 l1:
 D R6,R8
-_5w(R8,V3,0,F4,0x4ea48463)
+_gf(R8,V3,0,F4)
+W $0x4ea48463
 _jb(8,R8,R9,V5)
 W $0x4ea334a5
-_9d
-_U8
+_qK
+_vh
 _GT(l2,F23,368,F24,384)
 _kd(V25,V26)
 _U9
@@ -4048,8 +3979,8 @@ Q F12,192(R2)
 W $0x6e35df4c
 _9L(0x4e3ad75c,0x6e35df9c)
 _h7(0x6ebd1f8c,80,R1,F21,0x4eacf6ac,96,F26)
-_ri(0x4e3ad58c,F8,128,R2)
-_mg(0x6e3bdf68,0x4e39cf28,F18,288,R2)
+_pR(0x4e3ad58c,F8,128,R2,0x6e3bdf68,0x4e39cf28)
+Q F18,288(R2)
 Q 112(R1),F18
 Q F17,272(R2)
 W $0x6e32dd11
@@ -4067,11 +3998,11 @@ Q F22,352(R2)
 Q 96(R2),F0
 l3:
 _tO
-_vm(V1,F1,400,V2,F2,416,V4,V5)
-_8k(F5,432,28,R8,R13,V6)
-Q F6,448(R2)
-_5w(R8,V8,16,F9,0x4ea98508)
-Q F8,464(R2)
+_u4(V1,F1,400,V2,F2,416,V4,V5)
+Q F5,432(R2)
+_Hy(28,R8,R13,V6,F6,448)
+_gf(R8,V8,16,F9)
+_ri(0x4ea98508,F8,464,R2)
 _dK(176,F12,F13,0x4e2c1daf,192,F17)
 W $0x4e311db2
 D R5,R13
@@ -4092,7 +4023,7 @@ W $0x6e31de12
 _Eh(0x4e30d61c,0x6e31df9c)
 _xj(0x4f04441d,0x6e3cefbd,0x6ebd1f92,0x4eb2f4b2,0x4eaa3570,0x4e231db1,0x4ea4d631,0x4ea06631,0x4e231dd3,0x4ea1d673,0x4ea06673,0x4e32d454,0x6e31de31,0x4e33ce71,0x6e34de94,0x6e31e694)
 _Qo(0x4e341e10,0x4e271e10,0x4eb1ba10)
-_Hz(F16,R15,R16)
+_PQ(F16,R15,R16)
 W $0x6eac8551
 _FXZ(R16,R14,F19,0x4ea68673,48,F20)
 _OX(480,R2,F21,0x4eb58694)
@@ -4103,8 +4034,7 @@ _jr(0x6eb14771,0x4e963a61,0x4e967a73,0x4e973a96,0x4e977a94,0x4e963837,0x4e967821
 W $0x4e947a73
 _zo(F23,45888,R13,F1,45904,F22,45920,F19,45936)
 _jr(0x4e983b01,0x4e987b18,0x4e993b33,0x4e997b39,0x4e933834,0x4e937821,0x4e993b13,0x4e997b18)
-_bz(F20,F1,F19,F24,0x4eaf1de1)
-ADD $64,R13,R13
+_ej(F20,F1,F19,F24,0x4eaf1de1)
 _Ka(640,R1,F19,0x4eb385ef,0x4ea11e31)
 _DO(0x4e100231,R12,R16,F17,33792)
 _uo(0x6e2ddda1,0x4e2ecdc1,112,R1,F17)
@@ -4112,12 +4042,10 @@ W $0x6e31dc34
 _Hi(0x4e21d43c,0x6e31df9c,0x6ebd1f94,128,F1)
 W $0x6e21de56
 _p5g
-_PU
-_OX(608,R1,F13,0x4ead854a)
-_mU(R14,R15)
+_Xr
+_CP(4,R6,R15,R14)
 Q 432(R2),F1
-BHI l5
-_4s(400,F1,416,F2)
+_jl(l5,400,F1,416,F2)
 Q 0(R1),F13
 BHI l4
 _4FZ(256,F1)
@@ -4130,29 +4058,29 @@ _jb(44612,R11,R16,V9)
 _H5(R16,44360,R17,V10,44424,V11,44488,V12,44552,V13)
 _jb(44616,R11,R17,V14)
 D R13,R17
-_pO(400,416,432)
+_Hy(44364,R11,R19,V15,F15,400)
+_Q8(416,432)
 D R13,R19
 D R5,R20
 Q 64(R1),F15
 Q 48(R2),F18
 l7:
 _2I
-_FD
+_WT
+LSR $6,R21,R21
 _lR
-_FD
-W $0x4e180278
-_Ij
-_FD
-_5d(0x4e180278)
+_Mw
+_Ij5
+_Mw
+_KN(F24,4224,R17)
 _uo(0x4e30ceb4,0x4e31ced4,416,R2,F21)
 _BN(0x4e35cef4,432,R2,F22,0x4e361e77,0x6eaf8ef7,400,F24)
-_WwP
-W $0x4e140273
+_FR
 _In(F19)
 _iJ
 _Zn
-_fZ
-BHI l6
+_ht
+_uv
 _x9(44672,R5,F0,0x6f3e0400,0x6e004001,0x4ea16401,0x4ea00822)
 W $0x4ea26421
 _EK(F1)
@@ -4160,7 +4088,8 @@ _yf
 VDUP R12,V1.S4
 W $0x6ea18400
 D $0,R12
-_pZ
+_jy
+Q 304(R2),F11
 l9:
 W $0x4ea1340c
 _gZ
@@ -4177,7 +4106,7 @@ _uo(0x4ea41c42,0x6e221dc2,288,R1,F22)
 _jr(0x6e361c42,0x4e2f1d8c,0x4e2c1f18,0x4e2c1e10,0x4e2c1e31,0x4e2c1c42,0x6eb864a5,0x4e23d60f)
 _uo(0x6eb164c6,0x6ea264e7,416,R1,F2)
 _ks(0x4e2c1c51,432,R1,F24)
-_WT
+_WTz
 _Qo(0x4eb38610,0x6e34fdce,0x4e2d1eb5)
 _x9(352,R2,F13,0x6eb565ad,0x4e2c1dce,0x4e23d5d3,0x4eb3d714)
 _Ka(112,R2,F21,0x4eb386b5,0x6e231e73)
@@ -4196,9 +4125,8 @@ _yF
 Q F11,304(R2)
 l8:
 D $2147483647,R12
-AND R12,R11,R11
-_uE(R11,V0,480,R1,F1,0x4ea19c02)
-Q 448(R1),F3
+_4u(R12,R11,V0)
+_Jt(480,R1,F1,0x4ea19c02,448,F3)
 _OX(256,R2,F4,0x4e231c85)
 _Ka(400,R1,F6,0x4ea69c00,0x4f2a0487)
 _2y(272,R2,F8,0x4ea78507,0x4e231ce8,0x4f2a04e7,288,F9)
@@ -4223,7 +4151,7 @@ _Sr(128,R2,F8,144,F9,192,F12,208,F13,240,F15,272,F17,288,F18,336,F21)
 Q 352(R2),F22
 l2:
 _YR(0x4e21d908,0x4e21d8e7,0x4e21d8c6,0x4e21d98c,0x4e21d96b,0x4e21d94a)
-_VCs(0x6ea18dc0,288,R1,F23,0x6e371dd8,0x4f210718,0x6ea18df9)
+_VC(0x6ea18dc0,288,R1,F23,0x6e371dd8,0x4f210718,0x6ea18df9)
 _Ka(496,R1,F26,0x6e3add08,0x6e3add8c)
 Q 304(R1),F27
 _jr(0x4ebb1f18,0x6e371de4,0x6e381dce,0x6eb91de4,0x4e601dce,0x4f365620,0x4e27d508,0x4e2bd58c)
@@ -4242,21 +4170,22 @@ _jr(0x6ead6463,0x6ea68e52,0x4f2a0610,0x4f210666,0x4e221e10,0x6ea68eb5,0x6eb08e31
 _uo(0x4e311e52,0x4e221e73,576,R1,F6)
 _TP(0x4e721cd2,592,160,F9,0x6ea3852a,0x6ea18c63,0x6ea51d43)
 Q 48(R2),F0
-_pN(l1)
+_8w(l1)
 
 TEXT ·nearBoth_neon_lists(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(48)
-_X4
-_D5(F1,448,F2)
+_4c
+_T0
+_j4(48)
+_oe
+_jw(F1,448,F2)
 l1:
 D R6,R8
-_5w(R8,V3,0,F4,0x4ea48463)
+_gf(R8,V3,0,F4)
+W $0x4ea48463
 _jb(8,R8,R9,V5)
 W $0x4ea334a5
-_9d
-_U8
+_qK
+_vh
 BLS l2
 _FU(120,R3,R11,R9,F23,0x4e37f437)
 _OX(48,R1,F24,0x4e38d6f7)
@@ -4298,11 +4227,11 @@ Q F22,352(R2)
 _QR(112,R2,F0,96,F1)
 l3:
 _tO
-_vm(V2,F2,416,V4,F4,432,V5,V6)
-_8k(F6,448,28,R8,R13,V7)
-Q F7,464(R2)
-_5w(R8,V8,16,F9,0x4ea98508)
-Q F8,480(R2)
+_u4(V2,F2,416,V4,F4,432,V5,V6)
+Q F6,448(R2)
+_Hy(28,R8,R13,V7,F7,464)
+_gf(R8,V8,16,F9)
+_ri(0x4ea98508,F8,480,R2)
 _dK(176,F12,F13,0x4e2c1daf,192,F17)
 W $0x4e311db2
 D R5,R13
@@ -4323,7 +4252,7 @@ W $0x6e31de12
 _Eh(0x4e30d61c,0x6e31df9c)
 _xj(0x4f04441d,0x6e3cefbd,0x6ebd1f92,0x4eb2f472,0x4eaa3570,0x4e211db1,0x4ea5d631,0x4ea06631,0x4e211dd3,0x4ea2d673,0x4ea06673,0x4e32d494,0x6e31de31,0x4e33ce71,0x6e34de94,0x6e31e694)
 _Qo(0x4e341e10,0x4e271e10,0x4eb1ba10)
-_Hz(F16,R15,R16)
+_PQ(F16,R15,R16)
 W $0x6eac8551
 _FXZ(R16,R14,F19,0x4ea68673,48,F20)
 _OX(496,R2,F21,0x4eb58694)
@@ -4334,8 +4263,7 @@ _jr(0x6eb14771,0x4e963a61,0x4e967a73,0x4e973a96,0x4e977a94,0x4e963837,0x4e967821
 W $0x4e947a73
 _zo(F23,45888,R13,F1,45904,F22,45920,F19,45936)
 _jr(0x4e983b01,0x4e987b18,0x4e993b33,0x4e997b39,0x4e933834,0x4e937821,0x4e993b13,0x4e997b18)
-_bz(F20,F1,F19,F24,0x4eaf1de1)
-ADD $64,R13,R13
+_ej(F20,F1,F19,F24,0x4eaf1de1)
 _Ka(640,R1,F19,0x4eb385ef,0x4ea11e31)
 _DO(0x4e100231,R12,R16,F17,33792)
 _uo(0x6e2ddda1,0x4e2ecdc1,112,R1,F17)
@@ -4343,12 +4271,10 @@ W $0x6e31dc34
 _Hi(0x4e21d43c,0x6e31df9c,0x6ebd1f94,128,F1)
 W $0x6e21de56
 _p5g
-_PU
-_OX(608,R1,F13,0x4ead854a)
-_mU(R14,R15)
+_Xr
+_CP(4,R6,R15,R14)
 Q 208(R1),F1
-BHI l5
-_4s(416,F2,432,F4)
+_jl(l5,416,F2,432,F4)
 Q 0(R1),F13
 BHI l4
 _4FZ(256,F2)
@@ -4361,29 +4287,29 @@ _jb(44612,R11,R16,V9)
 _H5(R16,44360,R17,V10,44424,V11,44488,V12,44552,V13)
 _jb(44616,R11,R17,V14)
 D R13,R17
-_pO(416,432,448)
+_Hy(44364,R11,R19,V15,F15,416)
+_Q8(432,448)
 D R13,R19
 D R5,R20
 Q 64(R1),F15
 Q 48(R2),F18
 l7:
 _2I
-_FD
+_WT
+LSR $6,R21,R21
 _lR
-_FD
-W $0x4e180278
-_Ij
-_FD
-_5d(0x4e180278)
+_Mw
+_Ij5
+_Mw
+_KN(F24,4224,R17)
 _uo(0x4e30ceb4,0x4e31ced4,432,R2,F21)
 _BN(0x4e35cef4,448,R2,F22,0x4e361e77,0x6eaf8ef7,416,F24)
-_WwP
-W $0x4e140273
+_FR
 _In(F19)
 _iJ
 _Zn
-_fZ
-BHI l6
+_ht
+_uv
 _x9(44672,R5,F0,0x6f3e0400,0x6e004001,0x4ea16401,0x4ea00822)
 W $0x4ea26421
 _EK(F1)
@@ -4391,7 +4317,8 @@ _yf
 VDUP R12,V1.S4
 W $0x6ea18400
 D $0,R12
-_pZ
+_jy
+Q 304(R2),F11
 l9:
 W $0x4ea1340c
 _gZ
@@ -4409,7 +4336,7 @@ _uo(0x4ea41c42,0x6e221dc2,288,R1,F22)
 _jr(0x6e361c42,0x4e2f1d8c,0x4e2c1f18,0x4e2c1e10,0x4e2c1e31,0x4e2c1c42,0x6eb864a5,0x4e23d60f)
 _uo(0x6eb164c6,0x6ea264e7,416,R1,F2)
 _ks(0x4e2c1c51,432,R1,F24)
-_WT
+_WTz
 _Qo(0x4eb38610,0x6e34fdce,0x4e2d1eb5)
 _x9(352,R2,F13,0x6eb565ad,0x4e2c1dce,0x4e23d5d3,0x4eb3d714)
 _Ka(112,R2,F21,0x4eb386b5,0x6e231e73)
@@ -4428,9 +4355,8 @@ _yF
 Q F11,304(R2)
 l8:
 D $2147483647,R12
-AND R12,R11,R11
-_uE(R11,V0,480,R1,F1,0x4ea19c02)
-Q 448(R1),F3
+_4u(R12,R11,V0)
+_Jt(480,R1,F1,0x4ea19c02,448,F3)
 _OX(256,R2,F4,0x4e231c85)
 _Ka(400,R1,F6,0x4ea69c00,0x4f2a0487)
 _2y(272,R2,F8,0x4ea78507,0x4e231ce8,0x4f2a04e7,288,F9)
@@ -4473,18 +4399,18 @@ _uo(0x4e311e52,0x4e221e73,576,R1,F6)
 _TP(0x4e721cd2,592,160,F9,0x6ea3852a,0x6ea08c63,0x6ea51d43)
 Q 48(R2),F0
 Q 64(R1),F1
-_pN(l1)
+_8w(l1)
 
 TEXT ·nearWorkedOut_neon(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(48)
-_a5(64)
-_xN(96)
+_4c
+_T0
+_j4(48)
+_oe
+_Ox(64,96)
 l1:
-_3N
-BHI l1
-_eZ(64)
+_wK
+_PW(64)
+_1Q
 _Sr(304,R1,F4,32,F5,272,F6,288,F7,176,F8,192,F9,224,F10,496,F11)
 Q 112(R1),F12
 l2:
@@ -4502,9 +4428,10 @@ Q F22,224(R2)
 _ei(72,R11,R9,F25,240,R2,120,F26,256)
 l4:
 _tO
-_vm(V0,F0,272,V1,F1,288,V3,V4)
+_u4(V0,F0,272,V1,F1,288,V3,V4)
 _Hy(28,R8,R13,V5,F5,304)
-_5w(R8,V6,16,F7,0x4ea784c6)
+_gf(R8,V6,16,F7)
+W $0x4ea784c6
 _zo(F6,320,R2,F13,80,F15,96,F16,112)
 _zo(F17,128,R2,F18,144,F19,160,F20,176)
 Q F21,192(R2)
@@ -4522,21 +4449,21 @@ W $0x6e34de75
 _Eh(0x4e33d67c,0x6e34df9c)
 _xj(0x4f04441d,0x6e3cefbd,0x6ebd1f95,0x4eb5f555,0x4eaf3613,0x4e251e31,0x4ea3d631,0x4ea26631,0x4e251e52,0x4ea4d652,0x4ea26652,0x4e35d415,0x6e31de31,0x4e32ce51,0x6e35deb5,0x6e31e6b5)
 _Qo(0x4e351e73,0x4e211e73,0x4eb1ba73)
-_tx(F19,R14,R15,F17)
+_pJu(F19,R14,R15,F17)
+LSR $6,R14,R14
 _tD(0x6ea985f2,24,R15,R13,F19)
 _tD(0x6eac8e74,48,R15,R13,F21)
 _tD(0x4eab86b5,96,R15,R13,F22)
 Q 336(R2),F23
 _YR(0x4eb786d6,0x4e33f458,0x4e341cd4,0x4e22d673,0x4e271e79,0x4f21067a)
-_VCs(0x6ea78f39,224,R1,F27,0x4ebb1f5a,0x4e391cd9,0x6e3a1e73)
+_VC(0x6ea78f39,224,R1,F27,0x4ebb1f5a,0x4e391cd9,0x6e3a1e73)
 _0L(144,R3,R15,R13,F26)
 _Oy(0x6eba845a,0x6ea86e52,0x4f225652,0x4e110252)
 _Ei(F18,0x4e110294,F20,0x4e1102b5,F21,0x4e1102d6,F22,0x4e110318,F24)
 _nW(0x4e110339,R15,F25,54336,0x4e110273,F19,56448)
-_gS(0x4e11035a,F26,58560)
-_x0r(0x4ea885ef)
-BHI l6
-_4s(272,F0,288,F1)
+_DO(0x4e11035a,R12,R15,F26,58560)
+_sPp(0x4ea885ef)
+_QR(272,R2,F0,288,F1)
 Q 0(R1),F9
 BHI l5
 _FO(560,F0)
@@ -4563,11 +4490,11 @@ ADD $54344,R11,R14
 Q F1,80(R2)
 _Ml(R14,V1,56456,R11)
 _uh(F0,96,R14,V0)
-_8k(F0,304,58568,R11,R14,V2)
-Q F2,320(R2)
+Q F0,304(R2)
+_Hy(58568,R11,R14,V2,F2,320)
 _Co(54348,R11,R14,V2,56460,V27)
-_8k(F27,336,58572,R11,R14,V27)
-Q F27,352(R2)
+Q F27,336(R2)
+_Hy(58572,R11,R14,V27,F27,352)
 _x9(64,R1,F27,0x6ebb8d29,0x6ebb8dad,0x6ebb8e31,0x6ebb8eb5)
 _x9(240,R2,F0,0x6ea0854a,0x6ea085ce,0x6ea08652,0x6ea086d6)
 Q 208(R2),F0
@@ -4595,9 +4522,7 @@ _jc(96,R2,F11,0x6eba656b,80,F26,0x6eb9675a)
 _jc(112,R2,F25,0x4ead8739,160,F13,0x4eb685ad)
 Q 176(R2),F22
 _xj(0x4eb186d6,0x6ea3656b,0x6ea4675a,0x4eae8739,0x4eb785ad,0x4eb286d6,0x6ea9656b,0x6ea1675a,0x4eaf8739,0x4eb885ad,0x4eb386d6,0x6eaa656b,0x6ea2675a,0x4eb08739,0x4ea085ad,0x4eb486d6)
-_Lr(408,R0,R14,0)
-BLS l9
-_s5(F0,F1)
+_jH(F0,F1)
 _sO(0x4e201c22,0x4eb1b842,F2)
 _DO3(F2,R15,R14)
 _cI(0x4e251c25,0x4e201ca5,0x4eb1b8a5,F5)
@@ -4615,9 +4540,9 @@ _hl(176,R1,F5,96,F6,192,F7,496,F8,0,F9,160,F10)
 l7:
 Q 304(R1),F0
 _Q9(112,R2,F1,0x4e201c22,160,F3,0x4e201c64,0x4f2a042b)
-_VCs(0x4f2a046c,128,R2,F13,0x4eab85ab,0x4e201d6d,0x4f2a056b)
+_VC(0x4f2a046c,128,R2,F13,0x4eab85ab,0x4e201d6d,0x4f2a056b)
 _Q9(144,R2,F14,0x4eab85ce,176,F11,0x4eac856c,0x4e201d8b)
-_VCs(0x4f2a058c,192,R2,F15,0x4eac85ef,0x4ea21c41,0x4ea41c83)
+_VC(0x4f2a058c,192,R2,F15,0x4eac85ef,0x4ea21c41,0x4ea41c83)
 _TE(R10)
 Q 64(R1),F2
 Q F13,128(R2)
@@ -4643,29 +4568,30 @@ _JM(0x4e721df2,0x4e241e73,0x6eb38e94,0x6eb265ad,0x4e341eb5,352,R1,F16)
 _uo(0x4e751e15,0x6eb565ad,368,R1,F17)
 _Oy(0x6ead8632,0x6ea28dad,0x4e6d1dce,0x6eaea5cd)
 _Vp(F13,l10,0x6eae1e4d)
-_pN(l2)
+_8w(l2)
 
 TEXT ·nearWorkedOutOwnReach_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_Mi(96,16,32,64,80,112,128,144)
+_Ac
+_oI
+_QP
+_3H(96,16,32,64,80,112,128,144)
 Q 192(R1),F10
 l1:
 W $0x4ea1340b
-_Lh(R7,R6,F12,0x6ea38d8c,24,F13,0x6e24ddad,48,F14)
+_FXZ(R7,R6,F12,0x6ea38d8c,24,F13)
+_tD(0x6e24ddad,48,R7,R6,F14)
 _0L(72,R3,R7,R6,F15)
 _jr(0x6e2ffdce,0x6e25ddce,0x4e2ed5ad,0x4e26d5ae,0x4e221dad,0x6eac1cee,0x6ea28dad,0x4e6c1dad)
 _mZ(96,R3,R7,R6,F12,0x6eab1dcc)
 _Oy(0x4e2d1d0c,0x4e2d1d6b,0x6eac852c,0x6eaba56d)
-_Rz(F13,l2,0x6eab1d8d,0x4eaa8421)
-RET
+_qH(F13,l2,0x6eab1d8d,0x4eaa8421)
+_gT
 
 TEXT ·nearWorkedOutOtherReach_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_Mi(32,80,16,192,208,48,64,96)
+_Ac
+_oI
+_QP
+_3H(32,80,16,192,208,48,64,96)
 _He(128,R1,F10,144,F11,224,F12)
 l1:
 W $0x4ea1340d
@@ -4673,19 +4599,19 @@ _FXZ(R7,R6,F14,0x6ea4e5cf,24,F16)
 _xj(0x6eb0e451,0x4ea21c52,0x6eb11e12,0x6e32ddd0,0x4e2ed5ce,0x6e32ddce,0x6e25ddce,0x6e2eecd1,0x6eb11dd0,0x6e27fe10,0x4e28d60e,0x4e231e10,0x4ea91d31,0x6eaf1dd1,0x6ea38e10,0x4e301def)
 _mZ(48,R3,R7,R6,F14,0x6ead1e2e)
 _Oy(0x4e2f1d4e,0x4e2f1dad,0x6eae856e,0x6eada5af)
-_Rz(F15,l2,0x6ead1dcf,0x4eac8421)
-RET
+_qH(F15,l2,0x6ead1dcf,0x4eac8421)
+_gT
 
 TEXT ·largest_neon(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(48)
-_a5(64)
-_xN(96)
+_4c
+_T0
+_j4(48)
+_oe
+_Ox(64,96)
 l1:
-_3N
-BHI l1
-_eZ(64)
+_wK
+_PW(64)
+_1Q
 _Sr(176,R1,F4,144,F5,416,F6,32,F7,16,F8,160,F9,208,F10,480,F11)
 _7Z(48,R1,F12,256,F13,272,F14,288,F15)
 l2:
@@ -4700,8 +4626,9 @@ _0L(72,R3,R11,R9,F26)
 _fT(F26,224,R2,F24,192)
 l4:
 _tO
-_vm(V1,F1,240,V3,F3,256,V4,V5)
-_yt(V6,V7,F8,0x4ea884e7)
+_u4(V1,F1,240,V3,F3,256,V4,V5)
+_JX(V6,V7,F8)
+W $0x4ea884e7
 _zo(F7,272,R2,F16,80,F18,96,F19,112)
 _zo(F20,128,R2,F21,144,F22,160,F23,176)
 _XM(144,R1,F0,96,F7,176,F8,416,F9,0,F10)
@@ -4713,9 +4640,8 @@ Q 160(R1),F10
 l6:
 _CK(288,R0,R14,R13,F17,0x6ead8631,0x4e21da31,312,F18)
 _xj(0x6eae8652,0x4e21da52,0x4eaf3613,0x4e201e31,0x4ea4d631,0x4ea26631,0x4e201e52,0x4ea5d652,0x4ea26652,0x6e31de31,0x4e32ce51,0x6e26dcd2,0x6e31e652,0x4e321e73,0x4e211e73,0x4eb1ba73)
-_tx(F19,R14,R15,F17)
-W $0x6ea385f2
-_Lh(R15,R13,F19,0x4eab8673,48,F20,0x4eac8694,96,F21)
+_Fl(F19,F17,0x6ea385f2,0x4eab8673,F20)
+_tD(0x4eac8694,96,R15,R13,F21)
 _tD(0x6ea28eb5,120,R15,R13,F22)
 _JM(0x4eaad6d6,0x4e351cf7,0x4e281ed8,0x4f2106d9,0x6ea88f18,208,R1,F26)
 _Oy(0x4eba1f39,0x4e751f18,0x6e391ed6,0x4e381cf8)
@@ -4723,10 +4649,9 @@ _k0(144,R15,R13,F21,168,F25)
 _Qo(0x6ea96e52,0x4f225652,0x4e110252)
 _Ei(F18,0x4e110273,F19,0x4e110294,F20,0x4e110318,F24,0x4e1102f7,F23)
 _nW(0x4e1102d6,R15,F22,54336,0x4e1102b5,F21,56448)
-_gS(0x4e110339,F25,58560)
-_x0r(0x4ea985ef)
-BHI l6
-_4s(240,F1,256,F3)
+_DO(0x4e110339,R12,R15,F25,58560)
+_sPp(0x4ea985ef)
+_QR(240,R2,F1,256,F3)
 Q 0(R1),F10
 BHI l5
 _FO(480,F1)
@@ -4744,9 +4669,7 @@ Q 256(R1),F13
 _jr(0x4e2f1daf,0x4e341e10,0x6eb01e20,0x6eb01e63,0x6eaf6484,0x6eb01e41,0x6eb01e65,0x6eb01e46)
 _ks(0x6eb01dc7,96,R1,F14)
 W $0x6eb01dc8
-_Lr(408,R0,R14,0)
-BLS l9
-_s5(F15,F16)
+_jH(F15,F16)
 _7V(0x4e2f1e11,0x4eb1ba31)
 _Kj(F17,0x4e2c1e0c,0x4e2f1d8c,0x4eb1b98c,F12)
 _Hg(4,1)
@@ -4766,18 +4689,18 @@ _mQ(240,R8,R9,F19,0x6eb11ef3,264,0x6eb11f13)
 _YR(0x6ea48e52,0x4e321dd2,0x6eb26610,0x6eb085f2,0x6ea28e10,0x4e701e31)
 W $0x6eb1a630
 _Vp(F16,l10,0x6eb11e50)
-_pN(l2)
+_8w(l2)
 
 TEXT ·gossip_neon(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(48)
-_a5(192)
-_xN(224)
+_4c
+_T0
+_j4(48)
+_oe
+_Ox(192,224)
 l1:
-_3N
-BHI l1
-_eZ(192)
+_wK
+_PW(192)
+_1Q
 _Sr(496,R1,F4,208,F5,288,F6,304,F7,336,F8,656,F9,32,F10,16,F11)
 _XM(272,R1,F12,48,F13,352,F14,704,F15,416,F16)
 l2:
@@ -4785,9 +4708,8 @@ _jD(V17,0x4ea18631,V18)
 W $0x4eb13652
 _gg(V19,0x4eb13673,0x4e731e52,F18,64)
 _Oy(0x4ea21c51,0x4ea21c53,0x4ea21c54,0x4ea21c55)
-W $0x4ea21c56
-_vh
-BLS l3
+_Z2(0x4ea21c56,36,R6)
+_tX(32,R8,R10,0,l3)
 _0L(144,R3,R11,R9,F23)
 _OX(96,R1,F24,0x4eb886f7)
 _0L(168,R3,R11,R9,F25)
@@ -4810,8 +4732,9 @@ _ei(24,R11,R9,F23,192,R2,72,F25,208)
 Q 144(R2),F1
 l4:
 _tO
-_vm(V3,F3,224,V4,F4,240,V5,V6)
-_yt(V7,V8,F9,0x4ea98508)
+_u4(V3,F3,224,V4,F4,240,V5,V6)
+_JX(V7,V8,F9)
+W $0x4ea98508
 _x0(F8,256,R2,F1,144,F17,80,F19,96,F20,112,F21,128)
 _XM(288,R1,F0,304,F1,656,F8,0,F9,272,F10)
 _vw(l5,R13,V11,V12)
@@ -4826,9 +4749,8 @@ W $0x6e34de75
 _Eh(0x4e33d67c,0x6e34df9c)
 _xj(0x4f04441d,0x6e3cefbd,0x6ebd1f95,0x4eb5f555,0x4eaf3613,0x4e201e31,0x4ea5d631,0x4ea26631,0x4e201e52,0x4ea6d652,0x4ea26652,0x4e35d4f5,0x6e31de31,0x4e32ce51,0x6e35deb5,0x6e31e6b5)
 _Qo(0x4e351e73,0x4e231e73,0x4eb1ba73)
-_tx(F19,R14,R15,F17)
-W $0x6ea485f2
-_Lh(R15,R13,F19,0x4eab8673,48,F20,0x4eac8694,96,F21)
+_Fl(F19,F17,0x6ea485f2,0x4eab8673,F20)
+_tD(0x4eac8694,96,R15,R13,F21)
 _JM(0x4e35f456,0x4e211eb7,0x6ea18ef7,0x4f2106b8,0x4e371d37,336,R1,F25)
 _uo(0x4eb91f18,0x6e381eb5,48,R1,F24)
 _BN(0x4e38d6d6,208,R1,F26,0x6e3a1eb5,0x6e36ded6,352,F27)
@@ -4837,11 +4759,10 @@ _0L(192,R3,R15,R13,F1)
 _Qo(0x6ea86e52,0x4f225652,0x4e110252)
 _Ei(F18,0x4e110273,F19,0x4e110294,F20,0x4e1102d6,F22,0x4e1102f7,F23)
 _nW(0x4e1102b5,R15,F21,54336,0x4e110000,F0,56448)
-_gS(0x4e110021,F1,58560)
-_x0r(0x4ea885ef)
+_DO(0x4e110021,R12,R15,F1,58560)
+_OI(0x4ea885ef)
 _QR(288,R1,F0,304,F1)
-BHI l6
-_4s(224,F3,240,F4)
+_jl(l6,224,F3,240,F4)
 Q 0(R1),F9
 BHI l5
 _FO(704,F3)
@@ -4857,9 +4778,7 @@ _jb(58560,R11,R14,V24)
 _xj(0x6ea78652,0x6ea88673,0x4e21da52,0x4e21da73,0x6ea28eb5,0x4eb78537,0x6f3006f9,0x6e32dcd2,0x6e33dcd3,0x6e391ef7,0x4eb88558,0x4eab9ef7,0x6e32de52,0x6e33de73,0x4e33d652,0x6f3106f3)
 _xj(0x6e331ef7,0x6e32e694,0x4eb886f7,0x4eac9ef7,0x4e341e31,0x4e751e35,0x4e311ed6,0x4e351db5,0x6eb66421,0x6eb56463,0x6f3006f2,0x6e321ef7,0x6f2806f7,0x4e311ef7,0x4e2e1ef2,0x4f2a06f7)
 _7V(0x4eb28484,0x4eb784a5)
-_Lr(408,R0,R14,0)
-BLS l9
-D 392(R0),R14
+_iA(R14,l9)
 _7V(0x4e301df2,0x4eb1ba52)
 _Kj(F18,0x4e311df1,0x4e301e31,0x4eb1ba31,F17)
 _Hg(4,1)
@@ -4888,13 +4807,13 @@ _ks(0x6eb66631,544,R1,F19)
 _Oy(0x6eb18674,0x6ea28e31,0x4e711e52,0x6eb2a651)
 _Vp(F17,l10,0x6eb21e91)
 Q 0(R1),F1
-_pN(l2)
+_8w(l2)
 
 TEXT ·gossipPrepare_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_Mi(32,48,16,64,80,96,112,128)
+_Ac
+_oI
+_QP
+_3H(32,48,16,64,80,96,112,128)
 Q 192(R1),F10
 l1:
 W $0x4ea1340b
@@ -4910,19 +4829,19 @@ _jr(0x6e2c1dcc,0x4eac85ce,0x4f3a558d,0x6f3a458d,0x6e2d1dcd,0x4ead85ce,0x4f2655ac
 _7V(0x4eae848d,0x6e2c1dce)
 _mZ(48,R3,R7,R6,F12,0x6eab1dac)
 _rP(0x4eae852e,72,R7,R6,F12,0x6eab1dcc)
-_mi(0x4eaa8421)
-RET
+_WF(0x4eaa8421)
+_gT
 
 TEXT ·nearGround_neon(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(48)
-_a5(64)
-_xN(96)
+_4c
+_T0
+_j4(48)
+_oe
+_Ox(64,96)
 l1:
-_3N
-BHI l1
-_eZ(64)
+_wK
+_PW(64)
+_1Q
 _Sr(224,R1,F3,32,F4,240,F5,160,F6,512,F7,272,F8,336,F9,16,F10)
 _Sr(144,R1,F11,48,F12,176,F13,576,F14,256,F15,320,F16,352,F17,368,F18)
 l2:
@@ -4935,7 +4854,8 @@ _GT(l3,F24,144,F25,160)
 l4:
 _tO
 _bs(V5,V6,V7)
-_yt(V8,V9,F10,0x4eaa8529)
+_JX(V8,V9,F10)
+W $0x4eaa8529
 _zo(F19,80,R2,F21,96,F22,112,F23,128)
 _hl(160,R1,F3,512,F4,0,F10,144,F11,48,F12,176,F13)
 _vw(l5,R13,V14,V15)
@@ -4948,17 +4868,13 @@ W $0x6e37ded8
 _Eh(0x4e36d6dc,0x6e37df9c)
 _xj(0x4f04441d,0x6e3cefbd,0x6ebd1f98,0x4eb8f578,0x4eb23676,0x4e231e94,0x4ea6d694,0x4ea26694,0x4e231eb5,0x4ea7d6b5,0x4ea266b5,0x4e38d518,0x6e34de94,0x4e35ceb4,0x6e38df18,0x6e34e718)
 _Qo(0x4e381ed6,0x4e201ed6,0x4eb1bad6)
-_tx(F22,R14,R15,F20)
-W $0x6ea98655
-_Lh(R15,R13,F22,0x4eae86d6,48,F23,0x4eaf86f7,96,F24)
+_Fl(F22,F20,0x6ea98655,0x4eae86d6,F23)
+_tD(0x4eaf86f7,96,R15,R13,F24)
 _Oy(0x4e38f458,0x4e2cd718,0x6e38df18,0x6e2ddf18)
 _0L(120,R3,R15,R13,F25)
 _Qo(0x6ea46eb5,0x4f2256b5,0x4e1402b5)
 _Ei(F21,0x4e1402d6,F22,0x4e1402f7,F23,0x4e140318,F24,0x4e140339,F25)
-_i3(0x4ea48652)
-_mU(R13,R14)
-BHI l6
-_Tj(16,R6,R11)
+_sPp(0x4ea48652)
 BHI l5
 _FO(576,F1)
 _g4
@@ -4981,9 +4897,7 @@ _xj(0x6e2ae58c,0x6e2ee610,0x6e32e694,0x6e36e718,0x4e2c1cc6,0x4e301ce7,0x4e341d08
 Q 240(R1),F15
 _xj(0x4eaad5f0,0x4eabd5f2,0x4eacd5f3,0x4eaed5f4,0x6e241d56,0x6e241d77,0x6e241d98,0x6e241ddb,0x4e30d5ad,0x4e32d631,0x4e33d6b5,0x4e34d739,0x4eaa8400,0x4eb61c21,0x4ead8442,0x4eab8400)
 _jr(0x4eb71c21,0x4eb18442,0x4eac8400,0x4eb81c21,0x4eb58442,0x4eae8400,0x4ebb1c21,0x4eb98442)
-_Lr(408,R0,R14,0)
-BLS l9
-_s5(F10,F11)
+_jH(F10,F11)
 _sO(0x4e2a1d6c,0x4eb1b98c,F12)
 _DO3(F12,R15,R14)
 _cI(0x4e261d66,0x4e2a1cc6,0x4eb1b8c6,F6)
@@ -4997,9 +4911,8 @@ _7Z(0,R1,F10,144,F11,48,F12,176,F13)
 l7:
 ADD $3,R12,R12
 D $2147483644,R11
-AND R11,R12,R12
-_uE(R12,V0,256,R1,F1,0x4ea19c02)
-_OX(224,R1,F3,0x4ea39c00)
+_4u(R11,R12,V0)
+_jc(256,R1,F1,0x4ea19c02,224,F3,0x4ea39c00)
 _jc(80,R2,F4,0x6ea28482,96,F5,0x6ea084a0)
 _x9(272,R1,F6,0x4e261c44,0x4f2a0442,0x4ea28400,0x4e261c05)
 _ks(0x4f2a0400,112,R2,F2)
@@ -5015,7 +4928,7 @@ W $0x4ea51cb5
 _QR(112,R2,F22,128,F23)
 BHI l4
 _Sr(0,R1,F1,240,F5,160,F6,512,F7,272,F8,336,F9,16,F10,144,F11)
-_5K(48,R1,F12,176,F13,576,F14,256,F15,320,F16,352,F17,368,F18)
+_rZG(48,R1,F12,176,F13,576,F14,256,F15,320,F16,352,F17,368,F18)
 l3:
 _jr(0x4e21dad6,0x4e21dab5,0x4e21da73,0x6f2906f7,0x6ea28ef7,0x4e771e18,0x4e771e97,0x6e29ded6)
 _7V(0x6eb88638,0x6eb7a6f9)
@@ -5023,15 +4936,15 @@ _Uo(F25,l10,R8,R9,0x6eb71f19)
 _Oy(0x4e35d6d6,0x6e29ded6,0x4e33d6d6,0x6e32ded6)
 _mZ(144,R3,R8,R9,F19,0x6eb41ed3)
 CMP R6,R7
-_pN(l2)
+_8w(l2)
 
 TEXT ·nearGroundPrepare_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(320,288,F0,304,F1,80,F2,192,F3,272,F4,96,F5,208,F6,64,F7)
+_Ac
+_Xu(320,288,F0,304,F1,80,F2,192,F3,272,F4,96,F5,208,F6,64,F7)
 _Sr(176,R1,F8,128,F9,240,F10,320,F11,112,F12,224,F13,144,F14,256,F15)
 _He(48,R1,F16,32,F17,160,F18)
-_Sx
-_6Y
+_JK
+_Ba
 l2:
 _FXZ(R9,R6,F19,0x6e241e73,24,F20)
 _xj(0x6e241e94,0x4ea29e75,0x2ea5c276,0x6ea5c277,0x4e975ad6,0x2ea2c277,0x6ea2c273,0x4e935af7,0x4ea39e93,0x2ea6c298,0x6ea6c299,0x4e995b18,0x2ea3c299,0x6ea3c294,0x4e945b39,0x4eb686b5)
@@ -5040,28 +4953,28 @@ _xj(0x4ea08734,0x6eb51e99,0x4e21db34,0x6e33ddd3,0x4e21d673,0x6ea18673,0x6e34ddf4
 _YR(0x6eb48739,0x4eb79e37,0x4eb98553,0x6eb36f39,0x4eb96e59,0x4eab6739)
 _ks(0x4eb986f7,16,R1,F19)
 _ri(0x6eb76e77,F23,48,R8)
-_8e(l2)
-_d9(V19,F20,0x4eb48673)
+_yM(V19)
+_pF(F20,0x4eb48673)
 Q 320(R2),F21
 Q 384(R1),F22
 l3:
 _ks(0x4eb336b7,48,R8,F24)
 _nm(48,R3,R9,V25,V24)
 _mZ(72,R3,R9,R6,F24,0x6eb71f38)
-_Hj(0x4eb68673,l3)
+_ab(0x4eb68673,l3)
 _M2(16,R5,R4)
-_zc
+_A5
 
 TEXT ·nearFade_neon(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(48)
-_a5(64)
-_xN(96)
+_4c
+_T0
+_j4(48)
+_oe
+_Ox(64,96)
 l1:
-_3N
-BHI l1
-_eZ(64)
+_wK
+_PW(64)
+_1Q
 _Sr(224,R1,F3,32,F4,208,F5,240,F6,160,F7,528,F8,272,F9,336,F10)
 _Sr(16,R1,F11,592,F12,256,F13,320,F14,352,F15,368,F16,48,F17,112,F18)
 l2:
@@ -5080,7 +4993,8 @@ _fT(F27,176,R2,F22,96)
 l4:
 _tO
 _bs(V2,V5,V6)
-_yt(V7,V8,F9,0x4ea98508)
+_JX(V7,V8,F9)
+W $0x4ea98508
 _fT(F21,80,R2,F23,112)
 _7Z(160,R1,F10,64,F11,528,F12,0,F13)
 _vw(l5,R13,V14,V15)
@@ -5089,15 +5003,12 @@ _Ss(R13,V18,0x4ead8652,R14,V20)
 l6:
 _CK(288,R0,R14,R13,F21,0x6eb086b5,0x4e21dab5,312,F22)
 _xj(0x6eb186d6,0x4e21dad6,0x4eb23697,0x4e2a1eb5,0x4ea5d6b5,0x4eab66b5,0x4e2a1ed6,0x4ea6d6d6,0x4eab66d6,0x6e35deb5,0x4e36ced5,0x6e27dcf6,0x6e35e6d6,0x4e361ef7,0x4e201ef7,0x4eb1baf7)
-_tx(F23,R14,R15,F21)
-W $0x6ea88656
-_Lh(R15,R13,F23,0x4eae86f7,48,F24,0x4eaf8718,144,F25)
+_Fl(F23,F21,0x6ea88656,0x4eae86f7,F24)
+_tD(0x4eaf8718,144,R15,R13,F25)
 _Qo(0x6eac6ed6,0x4f2256d6,0x4e1502d6)
 _b7(R15,F22,33792,0x4e1502f7,F23,45888,0x4e150318,F24,48000)
-_gS(0x4e150339,F25,50112)
-_x0r(0x4eac8652)
-BHI l6
-_Tj(16,R6,R11)
+_DO(0x4e150339,R12,R15,F25,50112)
+_sPp(0x4eac8652)
 BHI l5
 _FO(592,F1)
 _g4
@@ -5127,9 +5038,7 @@ _xj(0x6e29e549,0x6e2ce54c,0x6e2fe54f,0x6e32e552,0x4e291ca5,0x4e2c1cc6,0x4e2f1ce7
 Q 240(R1),F16
 _xj(0x4ea9d612,0x4eacd614,0x4eadd619,0x4eafd61a,0x6e231d3b,0x6e231d82,0x6e231da4,0x6e231dea,0x4e32d718,0x4e34d56b,0x4e39d5ce,0x4e3ad631,0x4ea98400,0x4ebb1c21,0x4eb88673,0x4eac8400)
 _jr(0x4ea21c21,0x4eab8673,0x4ead8400,0x4ea41c21,0x4eae8673,0x4eaf8400,0x4eaa1c21,0x4eb18673)
-_Lr(408,R0,R14,0)
-BLS l9
-_s5(F2,F4)
+_jH(F2,F4)
 _sO(0x4e221c89,0x4eb1b929,F9)
 _DO3(F9,R15,R14)
 _cI(0x4e251c85,0x4e221ca5,0x4eb1b8a5,F5)
@@ -5146,8 +5055,7 @@ _XM(16,R1,F9,160,F10,64,F11,528,F12,0,F13)
 l7:
 ADD $3,R12,R12
 D $2147483644,R11
-AND R11,R12,R12
-VDUP R12,V0.S4
+_4u(R11,R12,V0)
 _Ka(256,R1,F1,0x4ea19c02,0x4ea39c00)
 _ks(0x6ea28662,80,R2,F5)
 _ks(0x6ea084a0,272,R1,F6)
@@ -5169,17 +5077,18 @@ _Uo(F25,l10,R8,R9,0x6eb71f19)
 _Oy(0x4e35d6d6,0x6e2aded6,0x4e33d6d6,0x6e30ded6)
 _mZ(168,R3,R8,R9,F19,0x6eb41ed3)
 CMP R6,R7
-_pN(l2)
+_8w(l2)
 
 TEXT ·sectors_neon_lists(SB), NOSPLIT, $0-8
-_Xe
-_tk
-_txA(16624)
-_X4
-_D5(F0,1008,F1)
+_4c
+_T0
+_j4(16624)
+_oe
+_jw(F0,1008,F1)
 l1:
 D R6,R8
-_5w(R8,V2,0,F3,0x4ea38442)
+_gf(R8,V2,0,F3)
+W $0x4ea38442
 _jb(8,R8,R9,V4)
 W $0x4ea23484
 _gg(V5,0x4ea234a5,0x4e651c84,F4,16640)
@@ -5226,11 +5135,10 @@ _zo(F24,44352,R5,F18,44416,F16,44480,F20,44544)
 Q F25,44608(R5)
 l3:
 _tO
-_Jb(V0,F0,16816)
-_34(16,R8,R13,V1,F1,16832,20,V3,F3,16848)
-_Hy(24,R8,R13,V4,F4,16864)
-_yt(V10,V11,F12,0x4eac856b)
-Q F11,16880(R2)
+_zN(V0,F0,16816,V1,F1,16832)
+_34(20,R8,R13,V3,F3,16848,24,V4,F4,16864)
+_JX(V10,V11,F12)
+_ri(0x4eac856b,F11,16880,R2)
 _dK(192,F13,F14,0x4e2d1dcf,208,F16)
 W $0x4e301dd1
 D R5,R13
@@ -5241,13 +5149,14 @@ l4:
 _34(8,R6,R14,V5,F5,16896,12,V6,F6,16912)
 _7V(0x6ea58407,0x6ea68428)
 MOVWU (R6),R14
-_5w(R6,V9,0,F11,0x4eab8529)
+_gf(R6,V9,0,F11)
+W $0x4eab8529
 _jb(4,R6,R15,V12)
 _7Z(16848,R2,F0,16864,F1,16624,F5,16880,F6)
 l5:
 _CK(288,R0,R15,R14,F11,0x6ea7856b,0x4e21d96b,312,F13)
 _xj(0x6ea885ad,0x4e21d9ad,0x4ea9358e,0x4e231d70,0x4ea0d610,0x4ea26610,0x4e231db1,0x4ea1d631,0x4ea26631,0x6e30de10,0x4e31ce30,0x6e2add51,0x6e30e631,0x4e311dce,0x4e251dce,0x4eb1b9ce)
-_Hz(F14,R15,R16)
+_PQ(F14,R15,R16)
 W $0x6ea68530
 _0B(R16,R14,F17)
 _OX(16896,R2,F18,0x4eb28631)
@@ -5264,20 +5173,17 @@ _jr(0x6eb04410,0x4e9b3a21,0x4e9b7a31,0x4e963a7b,0x4e967a73,0x4e9b3836,0x4e9b7821
 W $0x4e937a31
 _zo(F22,45888,R13,F1,45904,F27,45920,F17,45936)
 _jr(0x4e973aa1,0x4e977ab5,0x4e993b51,0x4e997b5a,0x4e913833,0x4e917821,0x4e9a3ab1,0x4e9a7ab5)
-_bz(F19,F1,F17,F21,0x4eaf1de1)
-ADD $64,R13,R13
+_ej(F19,F1,F17,F21,0x4eaf1de1)
 _Ka(1152,R1,F17,0x4eb185ef,0x4ea11e10)
 _DO(0x4e0e0210,R12,R16,F16,33792)
 _uo(0x6e2bdd61,0x4e2dcda1,128,R1,F16)
 W $0x6e30dc33
 _DD(0x4e21d43c,0x6e30df9c,0x6ebd1f93,0x4e0e0273)
 _b7(R16,F19,35904,0x4e0e016b,F11,38016,0x4e0e01ad,F13,40128)
-ADD R15,R12,R12
-_OX(1120,R1,F1,0x4ea18529)
-_mU(R14,R15)
+_1q(1120,F1,0x4ea18529)
+_CP(4,R6,R15,R14)
 _QR(16848,R2,F0,16864,F1)
-BHI l5
-_4s(16816,F0,16832,F1)
+_jl(l5,16816,F0,16832,F1)
 BHI l4
 _4FZ(288,F0)
 D R5,R11
@@ -5288,24 +5194,23 @@ _XZ
 D R5,R20
 l7:
 _OJ(0x6ea28f39,0x4e211f39)
-_5u
-_WH(0x6ea28f39,0x4e211f39)
-W $0x4e180298
-_vwS(0x6ea28f39,0x4e211f39)
-_5d(0x4e180298)
-_Pm(0x6ea28ed6,0x4e211ed6)
-W $0x4e150294
+_WB
+_A6(0x6ea28f39,0x4e211f39)
+_Gy(0x6ea28f39,0x4e211f39)
+_gN(4224,R17)
+_Qu(0x6ea28ed6,0x4e211ed6)
+_i0(R21,0x4e150294)
 _In(F20)
 _iJ
 _Zn
-_fZ
-BHI l6
+_ht
+_uv
 _OX(44672,R5,F4,0x6f3e0484)
 Q F4,16816(R2)
 _Oy(0x6e044085,0x4ea56485,0x4ea008a6,0x4ea664a5)
 _EK(F5)
 D $0,R12
-_5K(320,R1,F0,416,F3,336,F4,240,F5,112,F6,160,F7,720,F8)
+_rZG(320,R1,F0,416,F3,336,F4,240,F5,112,F6,160,F7,720,F8)
 _XM(16688,R2,F9,16672,F10,16656,F11,16736,F12,16800,F13)
 Q 32(R1),F14
 Q 16640(R2),F15
@@ -5315,8 +5220,8 @@ _6D(48,R15,R13,R14)
 _4b(16,R13,R14)
 ADD R14,R2,R14
 D $0,R13
-ADD R12<<2,R5,R15
-_uE(R12,V16,16816,R2,F17,0x6eb08630)
+_Ij(R15,V16)
+_OX(16816,R2,F17,0x6eb08630)
 D R2,R16
 _zo(F9,16688,R2,F10,16672,F11,16656,F12,16736)
 _He(16768,R2,F9,16784,F10,16752,F11)
@@ -5329,22 +5234,19 @@ _xj(0x4e943a56,0x4e947a52,0x4e953a74,0x4e957a73,0x4e943ad5,0x4e947ad6,0x4e933a54
 Q F23,13488(R16)
 _Oy(0x6e35deb5,0x6e36ded6,0x4e36d6b5,0x6e35e575)
 _qw(0x4e351e31,F17,14272,R16,0x4e731e35,F21,15056)
-_ri(0x4e351cb5,F21,15840,R16)
-_E0(0x6e205a76,0x6eb6a6d7,F23,l11)
+_pR(0x4e351cb5,F21,15840,R16,0x6e205a76,0x6eb6a6d7)
+_Gz(F23,l11)
 _oz(R15,R17,54336,F22)
 _P0(54336,R17,F23,R15,F24,F25)
 _jr(0x4e983ada,0x4e987ad6,0x4e993af8,0x4e997af7,0x4e983b59,0x4e987b5a,0x4e973ad8,0x4e977ad6)
 l11:
-_Lr(408,R0,R17,0)
-BLS l12
-D 392(R0),R17
+_iA(R17,l12)
 _7V(0x4e211df7,0x4eb1baf7)
 _DO3(F23,R19,R17)
 _XMZ(0x4e311df7,0x4e211ef7,0x4eb1baf7,F23,R19,R17)
 l12:
-_ri(0x4e731e31,F17,12704,R16)
-_7V(0x4e211e31,0x4eb1ba31)
-_Hz(F17,R17,R19)
+_pR(0x4e731e31,F17,12704,R16,0x4e211e31,0x4eb1ba31)
+_PQ(F17,R17,R19)
 ADD R13<<2,R2,R19
 _qw(0x4e110294,F20,944,R19,0x4e1101b3,F19,1728)
 _qw(0x4e110252,F18,2512,R19,0x4e110339,F25,3296)
@@ -5365,7 +5267,7 @@ l14:
 _OX(0,R1,F5,0x4ea53609)
 Q 11920(R15),F10
 _OX(192,R1,F11,0x4e2b1d4a)
-_5K(944,R15,F12,1728,F13,2512,F14,3296,F15,4080,F17,4864,F18,5648,F19)
+_rZG(944,R15,F12,1728,F13,2512,F14,3296,F15,4080,F17,4864,F18,5648,F19)
 Q F19,16848(R2)
 Q 6432(R15),F20
 Q F20,16864(R2)
@@ -5476,8 +5378,8 @@ _XM(16688,R2,F1,16672,F10,16656,F11,16736,F12,16624,F13)
 _7Z(944,R1,F14,960,F15,976,F16,992,F17)
 l17:
 _Ka(12704,R15,F18,0x4e2d1e52,0x4eb1ba52)
-_2c(F18,R16,R17)
-Q 256(R17),F18
+_sM(F18,R16,R17)
+_xP(R17,R4,256,F18)
 LSR $6,R16,R16
 ADD R13<<2,R2,R17
 _jc(7216,R17,F19,0x4e120273,8000,F20,0x4e120294)
@@ -5494,8 +5396,7 @@ _Ka(14272,R15,F18,0x4e321e94,0x6eb7654a)
 _ks(0x6eb4656b,15056,R15,F18)
 _7V(0x4e321f18,0x4eb81d8c)
 _M2(16,R15,R14)
-BHI l17
-_M2(48,R12,R11)
+_9S(l17,48,R12,R11)
 Q F1,16688(R2)
 W $0x4ead1da1
 _QR(16688,R2,F9,16800,F13)
@@ -5506,7 +5407,7 @@ _zo(F9,16688,R2,F10,16672,F11,16656,F12,16736)
 l8:
 Q 1008(R1),F0
 _Q9(16688,R2,F3,0x4e201c64,160,F5,0x4e201ca6,0x4f2a0467)
-_VCs(0x4f2a04a5,16704,R2,F8,0x4ea78507,0x4e201ce8,0x4f2a04e7)
+_VC(0x4f2a04a5,16704,R2,F8,0x4ea78507,0x4e201ce8,0x4f2a04e7)
 _OX(16720,R2,F9,0x4ea78529)
 _rt(F6,160,R2,288,0x4ea584c6)
 _Ka(176,R2,F5,0x4e201ca7,0x4e201cca)
@@ -5554,7 +5455,7 @@ Q F5,896(R2)
 _h7(0x4f2a04c6,784,R2,F5,0x4ea684a5,672,F6)
 _Qo(0x4e201cc7,0x4e201caa,0x4f2a04a5)
 _t1(F10,784,R2,912,0x4ea5854a,F7,672)
-_VCs(0x4f2a04c6,800,R2,F5,0x4ea684a5,0x4e201ca6,0x4f2a04a5)
+_VC(0x4f2a04c6,800,R2,F5,0x4ea684a5,0x4e201ca6,0x4f2a04a5)
 _nt(F6,800,R2,928,0x4ea584c6)
 W $0x4ea41c83
 _TE(R10)
@@ -5566,7 +5467,7 @@ _He(64,R1,F0,1008,F1,0,F3)
 Q 16640(R2),F4
 l2:
 _uo(0x6ea08caa,0x4f3654eb,320,R1,F12)
-_VCs(0x6e2c1cad,416,R2,F14,0x4e21d9ce,0x4f2105ad,0x4eab1cc6)
+_VC(0x6e2c1cad,416,R2,F14,0x4e21d9ce,0x4f2105ad,0x4eab1cc6)
 _OX(416,R1,F11,0x4eab1dad)
 _mZ(264,R3,R8,R9,F15,0x6ea41ccf)
 _ks(0x6e2d1ca5,288,R2,F13)
@@ -5585,7 +5486,7 @@ _Ka(224,R2,F24,0x4e21db18,0x4e2dd652)
 _x9(496,R2,F13,0x4e21d9ad,0x4e2fd5ce,0x6e2adef7,0x6e2ade10)
 _Ka(368,R2,F15,0x4e21d9ef,0x4e35d694)
 _Ka(240,R2,F21,0x4e21dab5,0x6e2ade52)
-_VCs(0x6e2addad,1056,R1,F25,0x6e39ddce,0x4e25d6f7,0x4e31d610)
+_VC(0x6e2addad,1056,R1,F25,0x6e39ddce,0x4e25d6f7,0x4e31d610)
 _Ka(512,R2,F5,0x4e21d8a5,0x6e2ade94)
 _Ka(384,R2,F17,0x4e21da31,0x4e33d652)
 _rP(0x4e2fd5ad,288,R8,R9,F15,0x6ea41dcf)
@@ -5624,7 +5525,7 @@ _mZ(648,R3,R8,R9,F10,0x6ea41d6a)
 _rP(0x6f290529,456,R8,R9,F10,0x6ea41dea)
 _ks(0x6ea08d29,1072,R1,F10)
 _YR(0x4e691d49,0x4f2104cf,0x6eaf8d08,0x4f2a04c6,0x4e211cc6,0x4f21068f)
-_VCs(0x6ea68ce7,816,R2,F6,0x6eaf8cc6,0x4e271d08,0x4f2a0694)
+_VC(0x6ea68ce7,816,R2,F6,0x6eaf8cc6,0x4e271d08,0x4f2a0694)
 Q 1088(R1),F7
 _YR(0x4e681ce8,0x4e211e94,0x6eb48e52,0x4f2105af,0x6ea86442,0x4e321cc6)
 _ks(0x6ea96442,1104,R1,F8)
@@ -5647,21 +5548,21 @@ _jr(0x6ea28c63,0x4e381cc6,0x4f2a056b,0x4e661d06,0x4e211d6b,0x6eab8f7b,0x6ea66529
 _uo(0x4e631d03,0x6ea36529,176,R1,F2)
 _Oy(0x6ea98443,0x6ea08d29,0x4e691c84,0x6ea4a485)
 _Vp(F5,l18,0x6ea41c65)
-_pN(l1)
+_8w(l1)
 
 TEXT ·drift_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(2224,304,F0,256,F1,224,F2,496,F3,272,F4,48,F5,288,F6,352,F7)
+_Ac
+_Xu(2224,304,F0,256,F1,224,F2,496,F3,272,F4,48,F5,288,F6,352,F7)
 _Sr(384,R1,F8,80,F9,160,F10,64,F11,144,F12,32,F13,320,F14,336,F15)
-_Sx
-_6Y
+_JK
+_Ba
 l2:
-_Lh(R9,R6,F16,0x6ea28e10,24,F17,0x4e21da32,48,F19)
+_FXZ(R9,R6,F16,0x6ea28e10,24,F17)
+_tD(0x4e21da32,48,R9,R6,F19)
 _YR(0x6e25de74,0x4e33d673,0x6e25de73,0x6e20de73,0x6e33ec75,0x6eb51e74)
 _0L(96,R3,R9,R6,F19)
 _YR(0x6e25de75,0x4e33d673,0x6e25de73,0x6e20de73,0x6e33ec76,0x6eb61e75)
-Q F21,48(R8)
-_ri(0x6e205a10,F16,320,R8)
+_eS(F21,48,R8,0x6e205a10,F16,320)
 _mg(0x4e211e50,0x6eb0e490,F16,592,R8)
 _JR(32,R9,l3)
 _xj(0x6e34dd33,0x4e29d536,0x6e34ded6,0x6e20ded6,0x6e36ec77,0x6eb71ed3,0x6e35dd56,0x4e2ad557,0x6e35def7,0x6e20def7,0x6e37ec78,0x6eb81ef6,0x4e219a77,0x4e219ad8,0x4eb7d673,0x4e26d6f9)
@@ -5673,24 +5574,23 @@ _mg(0x6ead1e93,0x4e33d652,F18,1136,R8)
 W $0x6eb0a614
 _Gz(F20,l4)
 _Qo(0x4e211e70,0x4e211e52,0x6eb0e490)
-Q F16,1408(R8)
-_ri(0x6eb2e492,F18,1680,R8)
+_eS(F16,1408,R8,0x6eb2e492,F18,1680)
 _xj(0x4e219a70,0x4eb0d673,0x4e26d612,0x6e20e673,0x6eb31e50,0x6e2ee612,0x6e2fe613,0x6eb0e454,0x4ea1ba10,0x6e205a52,0x4e731e55,0x4e331e52,0x4e741eb3,0x4e341eb5,0x4ea11c34,0x6eb21e14)
 _Qo(0x6eb51cf4,0x4e731e94,0x4eb48631)
 Q F17,1952(R8)
 l4:
-_8e(l2)
-_d9(V16,F17,0x4eb18610)
+_yM(V16)
+_pF(F17,0x4eb18610)
 _QR(400,R1,F0,416,F3)
 Q 2224(R2),F5
-_5K(16,R1,F6,208,F9,128,F10,432,F11,448,F12,464,F14,512,F15)
+_rZG(16,R1,F6,208,F9,128,F10,432,F11,448,F12,464,F14,512,F15)
 l5:
 _ks(0x4eb034b1,592,R8,F18)
 W $0x6eb2a653
 _Gz(F19,l6)
 _OX(1952,R8,F18,0x4e21da52)
 _2y(112,R1,F19,0x6e32de72,0x4e28d652,0x6ea88652,96,F20)
-_VCs(0x4eb29e92,1952,R8,F21,0x6eb286b5,0x4eb58692,0x6eb26eb5)
+_VC(0x4eb29e92,1952,R8,F21,0x6eb286b5,0x4eb58692,0x6eb26eb5)
 l6:
 _4e(592,R8,F18,1408,F19,0x4e331e52,1136,0x6ea2e673,1680,F20)
 _tD(0x4e341e52,72,R9,R6,F20)
@@ -5720,21 +5620,20 @@ _mQ(24,R9,R6,F18,0x6eb41e72,72,0x6eb41ed2)
 _5JF(144,R9,R6,F18,0x6eb41cb2,168,F5,0x6eb41ea5)
 W $0x6eb1a625
 _Uo(F5,l8,R9,R6,0x6eb11cc5)
-_Fh(0x4eaf8610,16,R8,R7)
+_z7(0x4eaf8610,16,R8,R7)
 Q 2224(R2),F5
 Q 16(R1),F6
-BHI l5
-_M2(16,R5,R4)
+_9S(l5,16,R5,R4)
 _Sr(304,R1,F0,496,F3,48,F5,288,F6,80,F9,160,F10,64,F11,144,F12)
 _QR(320,R1,F14,336,F15)
-_zc
+_A5
 
 TEXT ·sample_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(4400,512,F0,560,F1,528,F2,448,F3,496,F4,736,F5,432,F6,96,F7)
+_Ac
+_Xu(4400,512,F0,560,F1,528,F2,448,F3,496,F4,736,F5,432,F6,96,F7)
 _hl(208,R1,F8,48,F9,160,F10,544,F11,576,F12,256,F13)
-_Sx
-_6Y
+_JK
+_Ba
 _XM(288,R1,F4,64,F5,176,F11,32,F12,144,F13)
 l2:
 _DN(F14)
@@ -5746,8 +5645,8 @@ Q 80(R1),F15
 _jr(0x4eb385f3,0x6eb235b6,0x4ea38677,0x4ea386b8,0x6eb11ef3,0x6eb41f15,0x6f380652,0x6f380610)
 _ks(0x4e21da71,192,R1,F20)
 _YR(0x4eb58695,0x4ea386b7,0x4e21da52,0x6eb61ef5,0x4e21da10,0x6ea38676)
-_ri(0x4e21d9ce,F14,592,R8)
-_Lm(0x4e21dab7,0x6ea386b8,72,R3,R9,R6,F25)
+_pR(0x4e21d9ce,F14,592,R8,0x4e21dab7,0x6ea386b8)
+_0L(72,R3,R9,R6,F25)
 _Oy(0x6e24df3a,0x4e39d739,0x6e24df39,0x6e22df39)
 _Ka(736,R1,F27,0x6e39ef74,0x6eb41f3a)
 Q F26,864(R8)
@@ -5765,8 +5664,8 @@ _ks(0x6eb0e42d,576,R1,F11)
 _YR(0x4e2bd64a,0x4e2bd60f,0x6ea086f7,0x4eb79d17,0x4eb51eac,0x6eb91f0c)
 Q F12,1680(R8)
 _mg(0x4eb31e78,0x6ead1ed8,F24,1952,R8)
-_ri(0x6eb91d52,F18,2224,R8)
-_mg(0x4e21d98c,0x6ead1df0,F16,2496,R8)
+_pR(0x6eb91d52,F18,2224,R8,0x4e21d98c,0x6ead1df0)
+Q F16,2496(R8)
 _Oy(0x4e21db18,0x6eb18673,0x4eb384ea,0x6eaa6e73)
 _2y(128,R1,F10,0x4eb36d53,0x4ea16673,0x6eb786b5,16,F13)
 _JM(0x4eb39db3,0x4eb5850f,0x6eaf6eb5,0x6e2cddcc,0x4e20d58c,240,R1,F15)
@@ -5778,7 +5677,7 @@ _ri(0x6eb36d93,F19,3312,R8)
 _WA(4,R6,16,R8,R7)
 _XM(288,R1,F4,160,F10,176,F11,32,F12,144,F13)
 _EN(l2)
-_5K(256,R1,F13,736,F14,240,F15,128,F16,16,F17,592,F18,608,F19)
+_rZG(256,R1,F13,736,F14,240,F15,128,F16,16,F17,592,F18,608,F19)
 l3:
 _vc(3312,R6,F20,48,R8,V21,V20)
 Q F21,3584(R6)
@@ -5802,14 +5701,14 @@ Q 2496(R6),F20
 _YR(0x6e36de95,0x4e34d694,0x6e36de94,0x6e22de94,0x6e34edd6,0x6eb61e95)
 W $0x4e35d75a
 _i1(F26,4128)
-_nk(l3)
-_Yx
-_d9(V20,F21,0x4eb58694)
+_c0(l3)
+_sz(R8,V20,F21,0x4eb58694)
+D R2,R8
 Q 4400(R2),F4
 _Sr(624,R1,F5,272,F7,752,F8,320,F9,384,F10,576,F11,304,F12,368,F13)
 _hl(496,R1,F15,544,F16,640,F17,656,F19,352,F21,336,F22)
 l4:
-_VCs(0x4eb43497,4128,R8,F24,0x4e321f18,0x6eb28f18,0x4e381cb8)
+_VC(0x4eb43497,4128,R8,F24,0x4e321f18,0x6eb28f18,0x4e381cb8)
 _OX(3856,R8,F25,0x6eb86739)
 _fT(F25,1680,R8,F23,1952)
 _JR(272,R9,l5)
@@ -5829,14 +5728,13 @@ Q F23,2496(R8)
 _OX(1408,R8,F25,0x6eb9a73a)
 _Gz(F26,l6)
 _Qo(0x4e2f1f19,0x4e2f1ef7,0x6eb9e619)
-Q F25,2768(R8)
-_ri(0x6eb7e617,F23,3040,R8)
+_eS(F25,2768,R8,0x6eb7e617,F23,3040)
 _xj(0x4e219b17,0x4eb7d718,0x4e2bd6f9,0x6e22e718,0x6eb81f37,0x6e31e6f8,0x6e33e6f9,0x6eb7e43a,0x4ea1baf7,0x6e205b18,0x4e791f1b,0x4e391f18,0x4e7a1f79,0x4e3a1f7b,0x4eaf1dfa,0x6eb81efa)
 _uo(0x6ebb1cda,0x4e791f5a,48,R8,F23)
 _YR(0x4eba86f7,0x4e21daf8,0x6e38deb8,0x4e20d718,0x6ea08718,0x4eb89ed8)
 _ri(0x6eb886f7,F23,3312,R8)
 l6:
-_Hj(0x4ea88694,l4)
+_ab(0x4ea88694,l4)
 D R2,R6
 _Sr(48,R1,F2,160,F4,64,F5,32,F8,96,F9,176,F10,144,F11,80,F12)
 _7Z(112,R1,F13,128,F14,16,F17,192,F18)
@@ -5876,9 +5774,9 @@ _Oy(0x6eb33573,0x4ea38685,0x6ea71cb4,0x4eb48654)
 _7V(0x4ea38685,0x6eb31cb4)
 _i1(F20,864)
 _QR(64,R1,F5,272,F7)
-_nk(l7)
-_DX
-_5K(208,R1,F13,592,F14,224,F15,240,F16,256,F17,688,F18,704,F19)
+_c0(l7)
+_6Y
+_rZG(208,R1,F13,592,F14,224,F15,240,F16,256,F17,688,F18,704,F19)
 l10:
 _x9(864,R8,F20,0x4e21da94,0x6e34ddf4,0x4e20d694,0x6ea08694)
 _ks(0x4eb49db4,864,R8,F21)
@@ -5892,21 +5790,20 @@ _mZ(120,R3,R9,R6,F25,0x6eb71e99)
 _pV(592,F20,144,F25,0x6eb71e99)
 _mZ(168,R3,R9,R6,F20,0x6eb71eb4)
 W $0x6eb8a714
-_Uo(F20,l11,R9,R6,0x6eb81ed4)
-_VJ(l10)
+_aI(F20,l11,0x6eb81ed4,l10)
 _He(528,R1,F2,496,F4,736,F5)
 _7V(0x4ea91d27,0x4ead1da8)
 _7Z(48,R1,F9,160,F10,544,F11,576,F12)
 W $0x4eb11e2d
-_zc
+_A5
 
 TEXT ·probe_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(4400,720,F0,608,F1,560,F2,464,F3,832,F4,64,F5,656,F6,576,F7)
+_Ac
+_Xu(4400,720,F0,608,F1,560,F2,464,F3,832,F4,64,F5,656,F6,576,F7)
 _Sr(112,R1,F8,288,F9,688,F10,480,F11,512,F12,80,F13,592,F14,736,F15)
 _QR(96,R1,F16,272,F17)
-_Sx
-_6Y
+_JK
+_Ba
 _QR(624,R1,F18,640,F19)
 l2:
 _DN(F20)
@@ -5928,28 +5825,26 @@ _mg(0x6ea51ee8,0x4e28d6b5,F21,1408,R8)
 W $0x6eb6a6d7
 _Gz(F23,l4)
 _Qo(0x4e221d16,0x4e221eb5,0x6eb6e4f6)
-Q F22,1680(R8)
-_ri(0x6eb5e4f5,F21,1952,R8)
+_eS(F22,1680,R8,0x6eb5e4f5,F21,1952)
 _xj(0x4e219915,0x4eb5d508,0x4e2ed6b6,0x6e21e508,0x6ea81ed5,0x6e32e6a8,0x6e33e6b6,0x6eb5e4d7,0x4ea1bab5,0x6e205908,0x4e761d18,0x4e361d08,0x4e771f16,0x4e371f18,0x4ea21c57,0x6ea81eb7)
 _Qo(0x6eb81d57,0x4e761ef7,0x4eb78694)
 Q F20,2224(R8)
 l4:
 _WA(4,R6,16,R8,R7)
 Q 112(R1),F8
-_nk(l2)
-_DX
+_c0(l2)
+_6Y
 _Sr(48,R1,F1,160,F3,32,F4,192,F8,176,F9,208,F11,224,F12,16,F13)
 _He(128,R1,F14,304,F16,144,F17)
 l5:
 _OX(864,R8,F18,0x6eb2a653)
 _Gz(F19,l6)
 _x9(2224,R8,F18,0x4e21da52,0x6e32de32,0x4e20d652,0x6ea08652)
-_VCs(0x4eb29dd2,2224,R8,F19,0x6eb28673,0x4eb385d2,0x6eb26e73)
+_VC(0x4eb29dd2,2224,R8,F19,0x6eb28673,0x4eb385d2,0x6eb26e73)
 l6:
 _4e(864,R8,F18,1680,F20,0x4e341e52,1408,0x6ea6e694,1952,F21)
 _tD(0x4e351e52,48,R9,R6,F21)
-Q F21,2496(R8)
-_ri(0x4e21dab6,F22,2768,R8)
+_eS(F21,2496,R8,0x4e21dab6,F22,2768)
 W $0x6e205a57
 _QR(592,R8,F24,1136,F25)
 _jr(0x6ea51f19,0x4e741ef7,0x4ea21c54,0x6eb71d54,0x4e221ed7,0x6eb7e4f7,0x4e39d6d6,0x6eb21e74)
@@ -5996,9 +5891,9 @@ _jr(0x4eb98639,0x4eaf8736,0x6eb51ed9,0x4e21db35,0x6e35de55,0x4e20d6b5,0x6ea086b5
 _JM(0x6eb58739,0x4eb98615,0x6eb56f39,0x4eb96e79,0x4ea66739,3312,R6,F21)
 _7V(0x4eb986b5,0x6eb56e95)
 _i1(F21,2224)
-_nk(l8)
-_Yx
-_d9(V21,F22,0x4eb686b5)
+_c0(l8)
+_sz(R8,V21,F22,0x4eb686b5)
+D R2,R8
 _7Z(464,R1,F1,752,F3,480,F4,512,F7)
 Q 4400(R2),F8
 _Sr(608,R1,F9,832,F10,768,F11,544,F12,784,F13,800,F14,848,F15,288,F16)
@@ -6020,8 +5915,7 @@ _Ka(592,R8,F22,0x4e731ed6,0x6e205ad3)
 W $0x6eb3a677
 _Gz(F23,l11)
 _jc(1408,R8,F19,0x4e21da73,3040,F23,0x4e21daf7)
-_Lr(64,R1,R9,0)
-BLS l12
+_tX(64,R1,R9,0,l12)
 _OX(1680,R8,F24,0x4eb834d8)
 _QR(1408,R8,F27,2496,F8)
 _Oy(0x4ebb3508,0x4e281f1b,0x6e205908,0x4e781d08)
@@ -6076,22 +5970,22 @@ _xj(0x6eb61f40,0x6eb61f28,0x4e231e93,0x4e221c00,0x4e221d08,0x6ea8e416,0x6eb61c08
 _mZ(120,R3,R9,R6,F0,0x6eb31e80)
 W $0x6eb2a640
 _Uo(F0,l18,R9,R6,0x6eb21d00)
-_Fh(0x4eaf86b5,16,R8,R7)
+_z7(0x4eaf86b5,16,R8,R7)
 Q 720(R1),F0
 Q 4400(R2),F8
-BHI l9
-_M2(16,R5,R4)
+_9S(l9,16,R5,R4)
 _h7(0x4ea91d21,464,R1,F3,0x4eaa1d44,576,F7)
 _7V(0x4eb11e28,0x4eb01e09)
 _Sr(688,R1,F10,480,F11,512,F12,80,F13,592,F14,736,F15,96,F16,272,F17)
-_zc
+_A5
 
 TEXT ·slide_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(1408,880,F0,864,F1,800,F2,832,F3,896,F4,32,F5,784,F6,16,F7)
+_Ac
+_Xu(1408,880,F0,864,F1,800,F2,832,F3,896,F4,32,F5,784,F6,16,F7)
 _Sr(912,R1,F8,736,F9,192,F10,80,F11,512,F12,400,F13,0,F14,752,F15)
 Q 960(R1),F16
-_ie(V17)
+_JK
+_rU(V17)
 W $0x4eae8631
 D R2,R8
 _7Z(976,R1,F13,768,F14,816,F18,992,F19)
@@ -6101,7 +5995,7 @@ _jr(0x4ea6d6b5,0x6e205a94,0x4e761e99,0x4e361e94,0x4e771f36,0x4e371f39,0x4ea1bab5
 _Oy(0x4eb21e57,0x6eb41eb7,0x6eb91f17,0x4e761ef7)
 Q F23,48(R8)
 _mg(0x4eb79cf7,0x6eb78637,F23,320,R8)
-_Hj(0x4eb38631,l2)
+_ab(0x4eb38631,l2)
 D R2,R6
 l3:
 _OX(320,R6,F17,0x6f300631)
@@ -6131,8 +6025,7 @@ _Sr(80,R1,F5,512,F6,304,F7,432,F9,64,F10,464,F11,496,F12,336,F13)
 _He(240,R1,F14,96,F15,448,F16)
 l5:
 _Ka(320,R6,F17,0x4e21da31,0x4e31d5d2)
-_Lr(96,R1,R8,0)
-BLS l6
+_tX(96,R1,R8,0,l6)
 _Oy(0x4e241e31,0x4e241e53,0x6eb1e511,0x6eb3e513)
 Q 320(R6),F20
 _2y(256,R1,F21,0x4eb486b4,0x4e21da96,0x4e331e31,288,F19)
@@ -6155,12 +6048,11 @@ _jr(0x6e37de57,0x4e20d6f7,0x4eb68585,0x6eb63456,0x6ea53585,0x4ea18766,0x6ea086f7
 _Oy(0x4eb79db7,0x4ebb875a,0x4ea18746,0x6eb61cda)
 Q 528(R1),F6
 _YR(0x4eba84da,0x4ea18756,0x6ea51eda,0x6eb78694,0x4eb485a5,0x6eb81f51)
-_VCs(0x6ea56e94,368,R1,F5,0x4eb46cb4,0x4e21da36,0x4ea26694)
+_VC(0x6ea56e94,368,R1,F5,0x4eb46cb4,0x4e21da36,0x4ea26694)
 _OX(48,R1,F23,0x4eb49ef4)
 Q F20,864(R6)
 _OX(560,R1,F20,0x4e36d698)
-_Lr(416,R1,R8,0)
-BLS l7
+_tX(416,R1,R8,0,l7)
 _Oy(0x4e241ed6,0x4e241f1a,0x6eb6e516,0x6ebae51a)
 _2y(576,R1,F27,0x4eb18771,0x4e21da25,0x4e3a1ed6,608,F26)
 _Qo(0x6e25df45,0x4e20d4a5,0x6ea084a5)
@@ -6183,9 +6075,9 @@ _Ka(864,R6,F22,0x4eb986d6,0x6eb66eb6)
 D (R3),R8
 GATHER(V23,V22,R8)
 _i1(F23,320)
-_nk(l8)
-_Yx
-_d9(V22,F23,0x4eb786d6)
+_c0(l8)
+_sz(R8,V22,F23,0x4eb786d6)
+D R2,R8
 Q 928(R1),F16
 Q 1408(R2),F17
 _He(736,R1,F18,944,F19,992,F20)
@@ -6197,23 +6089,24 @@ _mZ(24,R3,R9,R6,F25,0x6eb51f19)
 _Oy(0x6eb08ef7,0x4e371e58,0x4e371eb5,0x6eb88678)
 W $0x6eb5a6b7
 _Uo(F23,l10,R9,R6,0x6eb51f17)
-_Hj(0x4eb486d6,l9)
+_ab(0x4eb486d6,l9)
 _M2(16,R5,R4)
 _He(32,R1,F5,784,F6,16,F7)
 W $0x4eb21e49
 _He(192,R1,F10,80,F11,512,F12)
 W $0x4eae1dcd
 _He(0,R1,F14,752,F15,960,F16)
-_zc
+_A5
 
 TEXT ·draw_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
-_Fv
-_Mi(32,48,16,64,80,96,112,176)
+_Ac
+_oI
+_QP
+_3H(32,48,16,64,80,96,112,176)
 l1:
 W $0x4ea1340a
-_Lh(R7,R6,F11,0x4ea3856b,24,F12,0x4ea2858c,48,F13)
+_FXZ(R7,R6,F11,0x4ea3856b,24,F12)
+_tD(0x4ea2858c,48,R7,R6,F13)
 _mZ(72,R3,R7,R6,F14,0x6eaa1dae)
 _jr(0x4eac856b,0x4f2d558d,0x6f2d458d,0x6e2d1d6d,0x4ead856b,0x4f2f55ac,0x6f2f45ac,0x6e2c1d6c)
 _xj(0x4eac856b,0x4f3a558d,0x6f3a458d,0x6e2d1d6d,0x4ead856b,0x4f2655ac,0x6f2645ac,0x4eab844d,0x6e2c1d6b,0x4eab84ab,0x4eab85ad,0x4f31556c,0x6f31456c,0x6e2c1dac,0x4eac85ad,0x4f3d558b)
@@ -6224,25 +6117,24 @@ _jr(0x6f31458d,0x6e2d1d6d,0x4ead856b,0x4f3d55ac,0x6f3d45ac,0x6e2c1d6c,0x4eac856b
 _xj(0x6f30458d,0x6e2d1d6d,0x4ead856b,0x4f3855ac,0x6f3845ac,0x4eab844d,0x6e2c1d6b,0x4eab850b,0x4eab85ad,0x4f2d556c,0x6f2d456c,0x6e2c1dac,0x4eac85ad,0x4f2f558b,0x6f2f458b,0x6e2b1dab)
 _YR(0x4eab85ad,0x4f3a556c,0x6f3a456c,0x6e2c1dac,0x4eac85ad,0x4ead848d)
 _mZ(48,R3,R7,R6,F11,0x6eaa1dab)
-_mi(0x4ea98421)
-RET
+_WF(0x4ea98421)
+_gT
 
 TEXT ·idle_neon(SB), NOSPLIT, $0-8
-_Xe
-D 72(R0),R2
+_4c
 _4P(R3)
 _it(164,R0,R3,0,R4)
 l1:
 _M2(1,R4,R3)
-_zc
+_A5
 
 TEXT ·summarise_neon(SB), NOSPLIT, $0-8
-_s6
-_q8(5488,96,F0,256,F1,160,F2,48,F3,192,F4,288,F5,368,F6,144,F7)
+_Ac
+_Xu(5488,96,F0,256,F1,160,F2,48,F3,192,F4,288,F5,368,F6,144,F7)
 _He(32,R1,F8,16,F9,176,F10)
-_ie(V11)
-_OX(0,R1,F12,0x4eac856b)
-D R2,R8
+_JK
+_rU(V11)
+_pF(F12,0x4eac856b)
 _QR(544,R1,F8,560,F9)
 l2:
 _OX(5488,R2,F12,0x4eab358d)
@@ -6253,8 +6145,8 @@ _fT(F17,320,R8,F13,592)
 _Qo(0x6eae840d,0x4f210632,0x4eb03410)
 Q F16,864(R8)
 _YR(0x4ead65ce,0x6f3005cd,0x4e271dd0,0x4e21d9ad,0x4e21da10,0x4ea21e52)
-_0L(120,R3,R9,R6,F19)
-_mg(0x4f210674,0x6e321e32,F18,1136,R8)
+_XA(120,R3,R9,R6,F19,0x4f210674,0x6e321e32)
+Q F18,1136(R8)
 _Oy(0x4ea21e94,0x6e341e74,0x6e2addad,0x6e241e94)
 Q F20,1408(R8)
 _OX(208,R1,F18,0x6e32de74)
@@ -6268,7 +6160,7 @@ _jr(0x6e221eb0,0x6e241e10,0x6e23ddb8,0x4e2dd5ad,0x6e23ddad,0x6e28ddad,0x6e2ded39
 _ri(0x4e771e0d,F13,2496,R8)
 _Q9(224,R1,F13,0x4e2d1eb5,240,F25,0x4e39d694,0x6ea08eba)
 _ri(0x4e3a1c3a,F26,2768,R8)
-_VCs(0x6ea18eba,272,R1,F27,0x6e3be70c,0x6e25e712,0x6ea0e70f)
+_VC(0x6ea18eba,272,R1,F27,0x6e3be70c,0x6e25e712,0x6ea0e70f)
 Q F11,5504(R2)
 _Qo(0x4ea1bb0b,0x4ea5d718,0x4e3a1c3a)
 Q F26,3040(R8)
@@ -6301,8 +6193,8 @@ _WA(4,R6,16,R8,R7)
 Q F3,5504(R2)
 _Jt(48,R1,F3,0x4eb71ee5,368,F6)
 Q 5504(R2),F11
-_nk(l2)
-_DX
+_c0(l2)
+_6Y
 _XM(32,R1,F11,16,F12,80,F13,512,F14,528,F15)
 l3:
 _8d(320,F16,592,F17,72,F18,0x6eb11e12,1136,96)
@@ -6320,18 +6212,18 @@ _uo(0x6eb035b0,0x4e701dd0,4400,R8,F17)
 _h7(0x6eb06631,4128,R8,F16,0x6eb16610,3856,F17)
 _Qo(0x6eb06631,0x6eb185f0,0x6ea08e31)
 _Ka(592,R8,F18,0x4e711e52,0x6eb2a651)
-_Uo(F17,l4,R9,R6,0x6eb21e11)
-_VJ(l3)
+_aI(F17,l4,0x6eb21e11,l3)
 _7V(0x4eab1d68,0x4eac1d89)
-_zc
+_A5
 
 TEXT ·summariseCells_neon(SB), NOSPLIT, $0-8
-_s6
-_mX
+_Ac
+_oI
 _Sr(128,R1,F1,32,F2,176,F3,16,F4,64,F5,208,F6,80,F7,96,F8)
 _Sr(272,R1,F9,288,F10,160,F11,192,F12,240,F13,0,F14,144,F15,304,F16)
 Q 256(R1),F17
-_ie(V18)
+_JK
+_rU(V18)
 W $0x4eae8652
 D R2,R8
 l2:
@@ -6344,9 +6236,9 @@ _xj(0x6e22de74,0x4e33d673,0x6e22de73,0x6e29de73,0x6e33ed55,0x6eb51e74,0x6e2be693
 _YR(0x4ea1ba94,0x4ea61e94,0x4eac1d96,0x6eb31e96,0x6eb81ef6,0x4e751ed6)
 Q F22,864(R8)
 _mg(0x4eb69c96,0x6eb68656,F22,1136,R8)
-_Fh(0x4eb08652,16,R8,R7)
-_nk(l2)
-_DX
+_z7(0x4eb08652,16,R8,R7)
+_c0(l2)
+_6Y
 l3:
 Q 48(R8),F18
 _0B(R9,R6,F19)
@@ -6368,6 +6260,5 @@ _mZ(120,R3,R9,R6,F19,0x6eb21ed3)
 _uo(0x6ea18ed6,0x4e361cb6,592,R8,F18)
 _Qo(0x6eb66652,0x6eb28633,0x6ea18e52)
 _Ka(48,R8,F20,0x4e721e94,0x6eb4a692)
-_Uo(F18,l4,R9,R6,0x6eb41e72)
-_VJ(l3)
-_zc
+_aI(F18,l4,0x6eb41e72,l3)
+_A5

@@ -66,7 +66,7 @@
 #define _td(e) VBROADCASTF128 45888(DI)(R10*4),e;VINSERTF128 $1,45888(DI)(R11*4),e,e
 #define _27(a,b) mk a,b;POPCNTL b,b
 #define _J0(e) VBROADCASTF32X4 45888(DX)(R9*4),e;_Mt(1,R10,e,2,R11)
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
@@ -158,7 +158,7 @@
 #define _xu mv Z25,Z29;VPCOMPRESSD Z29,K2,Z29
 
 TEXT ·plant_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Y0,96)
@@ -341,7 +341,7 @@ _DG(l1)
 RET
 
 TEXT ·plant_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 dup 160(AX),Z0
@@ -500,7 +500,7 @@ _DG(l1)
 RET
 
 TEXT ·crowd_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,96(CX)
 mq 96(AX),SI
@@ -724,7 +724,7 @@ _DG(l2)
 RET
 
 TEXT ·crowd_avx2_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,96(CX)
 mq 96(AX),SI
@@ -1075,7 +1075,7 @@ _DG(l1)
 RET
 
 TEXT ·crowd_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -1274,7 +1274,7 @@ _DG(l2)
 RET
 
 TEXT ·crowd_avx512_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -1592,7 +1592,7 @@ _DG(l1)
 RET
 
 TEXT ·crowd_avx512_multiplying(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,192(CX)
 _fk
@@ -1834,7 +1834,7 @@ _DG(l2)
 RET
 
 TEXT ·grow_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Y0,2816)
@@ -1966,7 +1966,7 @@ _DG(l1)
 RET
 
 TEXT ·grow_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 dup 160(AX),Z0
@@ -2098,7 +2098,7 @@ _DG(l1)
 RET
 
 TEXT ·fell_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 _s2(160,AX,Y0,640)
@@ -2234,7 +2234,7 @@ _DG(l1)
 RET
 
 TEXT ·fell_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _fk
 dup 160(AX),Z0

@@ -16,7 +16,7 @@
 #define _jr(a,b,c,d,e,f,h,i) _Oy(a,b,c,d);_Oy(e,f,h,i)
 #define _08(e) ADD R14<<2,R5,R14;Q 45888(R14),e
 #define _io(a) MOVHU a(R13),R14;ADD R14<<2,R5,R14
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _wv(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,R1,c,d,e,f,h,i,j);_7Z(k,R1,m,n,o,p,q,r,s)
 #define _M2(a,b,c) ADD $a,b,b;CMP b,c
 #define _Co(a,b,c,d,e,f) _jb(a,b,c,d);_jb(e,b,c,f)
@@ -29,7 +29,7 @@
 #define _Yx MUL R8,R5,R8;ADD R8,R6,R6
 
 TEXT ·plant_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4
@@ -158,7 +158,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·crowd_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 D 96(R0),R4
@@ -538,7 +538,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·grow_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4
@@ -692,7 +692,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·fell_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 D 72(R0),R2
 D (R0),R3
 MRS FPCR,R4

@@ -46,7 +46,7 @@
 #define _b7(a,b,c,e) mq a(b),c;PREFETCHT0 1024(c)(e*4)
 #define _4z(a,b,c) VPUNPCKLDQ a,b,c;VPUNPCKHDQ a,b,b
 #define _Mt(a,d,f,h,i) VINSERTF32X4 $a,45888(DX)(d*4),f,f;VINSERTF32X4 $h,45888(DX)(i*4),f,f
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _sl(a,b,c,d,f) _b7(a,b,c,d);mv (c)(d*4),f
 #define _nL(a,b,c) lea a(b),b;CMPQ b,c
@@ -56,7 +56,7 @@
 #define _ym(a,b,c,d,e) dup a(b),c;dup d(b),e
 #define _zy(e) VBROADCASTF128 45888(DI)(R12*4),e;VINSERTF128 $1,45888(DI)(R13*4),e,e
 #define _Ge(e) VBROADCASTF32X4 45888(DX)(DI*4),e;_Mt(1,R11,e,2,R12)
-#define _PQ _ZU;mq 72(AX),CX
+#define _uZ _K9;mq 72(AX),CX
 #define _fk _gT;VLDMXCSR 4(CX)
 #define _TI ml 164(AX),SI;ml $0,DI
 #define _gz(d) ml 156(AX),R8;imul $d,DI,DI
@@ -80,7 +80,7 @@
 #define _o5(a,b,c,d,e) _oB(a,b,c);_oB(a,d,e)
 
 TEXT ·rotate_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 mq (AX),DX
 _fk
 dup 160(AX),Y0
@@ -112,7 +112,7 @@ VZEROUPPER
 RET
 
 TEXT ·rotate_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 mq (AX),DX
 _fk
 dup 160(AX),Z0
@@ -141,7 +141,7 @@ VZEROUPPER
 RET
 
 TEXT ·addUp_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 mq (AX),DX
 _fk
 _s2(160,AX,Y0,96)
@@ -229,7 +229,7 @@ VZEROUPPER
 RET
 
 TEXT ·addUp_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 mq (AX),DX
 _fk
 dup 160(AX),Z0
@@ -299,7 +299,7 @@ VZEROUPPER
 RET
 
 TEXT ·toil_avx2_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 mq (AX),DX
 mq DX,12640(CX)
 mq 96(AX),SI
@@ -810,7 +810,7 @@ VZEROUPPER
 RET
 
 TEXT ·toil_avx512_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 mq (AX),DX
 mq DX,25280(CX)
 _fk

@@ -27,7 +27,7 @@
 #define _yK(e) ADD R17<<2,R5,R17;Q 45888(R17),e
 
 TEXT ·rotate_neon(SB), NOSPLIT, $0-8
-D call+0(FP),R0
+MOVD call+0(FP),R0
 D 48(R0),R1
 D 72(R0),R2
 D (R0),R3
@@ -71,7 +71,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·addUp_neon(SB), NOSPLIT, $0-8
-D call+0(FP),R0
+MOVD call+0(FP),R0
 D 48(R0),R1
 D 72(R0),R2
 D (R0),R3
@@ -140,7 +140,7 @@ MSR R3,FPCR
 RET
 
 TEXT ·toil_neon_lists(SB), NOSPLIT, $0-8
-D call+0(FP),R0
+MOVD call+0(FP),R0
 D 48(R0),R1
 D 72(R0),R2
 D (R0),R3

@@ -54,7 +54,7 @@
 #define _96(a,d,i) mw a(R9),R11;VBROADCASTF128 d(DI)(R10*4),i
 #define _6m(a,d,i) mw a(R8),R12;VBROADCASTF32X4 d(DX)(R9*4),i
 #define _DZ(b,d) _f7(1,b,R10,d,2,R11);VINSERTF32X4 $3,b(DX)(R12*4),d,d
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _s2(a,b,c,d) dup a(b),c;mv c,d(CX)
 #define _5q(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _1R(a,BX,c,d,e,f,h,i,j);_1R(k,BX,m,n,o,p,q,r,s)
@@ -82,7 +82,7 @@
 #define _QV(a,c,d,e) mw a(R8),c;mw d(R8),e
 #define _ci(a,b,c) _6m(a,b,c);_DZ(b,c)
 #define _ex(a,b) sub a,b,b;itof b,b
-#define _PQ _ZU;mq 72(AX),CX
+#define _uZ _K9;mq 72(AX),CX
 #define _fk _gT;VLDMXCSR 4(CX)
 #define _Hi(a,b,c,d) mq (a),b;_7d(b,c,d)
 #define _1y(a,b,c,d) sub a,b,b;sub c,d,d
@@ -203,7 +203,7 @@
 #define _CZ(a,b,c,d,e) _wO(a,b,c,d,e);_27(c,R13)
 #define _eP mw (R8),R9;_QV(8448,R10,16896,R11)
 #define _tf(a,c,e) min a(BX),c,c;shl $1,e,e
-#define _pL _PQ;mq (AX),DX
+#define _pn _uZ;mq (AX),DX
 #define _TI ml 164(AX),SI;ml $0,DI
 #define _5J(a,b,c,d,e,f) _sl(a,b,c,d,e);itof e,f
 #define _TT(a,b,c) _jR(a,b,c);_p2(a,b,c)
@@ -460,7 +460,7 @@
 #define _cb(b,c,d,h,j) _XZ(832,b,c,d);_48(Z28,Z27,d,h,1536,j,b)
 
 TEXT ·settle_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _s2(160,AX,Y0,1184)
 _TI
@@ -646,7 +646,7 @@ _Ey(DI,SI,l1)
 _Vr
 
 TEXT ·settle_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _s2(160,AX,Z0,2368)
 _TI
@@ -817,7 +817,7 @@ JCS l1
 _Vr
 
 TEXT ·within_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 mq 96(AX),SI
 mq SI,96(CX)
 _Tp(DI)
@@ -1049,7 +1049,7 @@ _Ey(R8,R9,l2)
 _Vr
 
 TEXT ·within_avx2_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _YO
 _fk
 _TE
@@ -1331,7 +1331,7 @@ _Ey(R8,R9,l1)
 _Vr
 
 TEXT ·within_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _Tp(SI)
 mv 1856(BX),Z0
 mq SI,DI
@@ -1551,7 +1551,7 @@ _Ey(DI,R8,l2)
 _Vr
 
 TEXT ·within_avx512_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _XE
 _PC
 _5q(1856,Z0,2752,Z1,2048,Z2,3072,Z3,0,Z4,704,Z5,1280,Z6,2624,Z7)
@@ -1822,7 +1822,7 @@ JCS l1
 _Vr
 
 TEXT ·withinPrepare_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 _s2(160,AX,Y0,96)
 _TI
@@ -1895,7 +1895,7 @@ JCS l1
 _Vr
 
 TEXT ·withinPrepare_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 dup 160(AX),Z0
 _TI
@@ -1977,7 +1977,7 @@ JCS l1
 _Vr
 
 TEXT ·touching_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 mq 96(AX),SI
 mq SI,96(CX)
 _Tp(DI)
@@ -2229,7 +2229,7 @@ _Ey(R8,R9,l2)
 _Vr
 
 TEXT ·touching_avx2_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _YO
 _fk
 _TE
@@ -2544,7 +2544,7 @@ _Ey(R8,R9,l1)
 _Vr
 
 TEXT ·touching_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _Tp(SI)
 mv 1856(BX),Z0
 mq SI,DI
@@ -2778,7 +2778,7 @@ JCS l2
 _Vr
 
 TEXT ·touching_avx512_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _XE
 _PC
 _5q(1856,Z0,2880,Z1,2048,Z2,3200,Z3,0,Z4,704,Z5,1280,Z6,2368,Z7)
@@ -3078,7 +3078,7 @@ JCS l1
 _Vr
 
 TEXT ·adjacent_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _YO
 _Tp(DI)
 mv 736(BX),Y0
@@ -3254,7 +3254,7 @@ JCS l2
 _Vr
 
 TEXT ·adjacent_avx2_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _YO
 _fk
 _TE
@@ -3471,7 +3471,7 @@ JCS l1
 _Vr
 
 TEXT ·adjacent_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _XE
 mv 1472(BX),Z0
 mq SI,DI
@@ -3688,7 +3688,7 @@ JCS l2
 _Vr
 
 TEXT ·adjacent_avx512_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _XE
 _PC
 _5q(1472,Z0,2432,Z1,0,Z2,704,Z3,1280,Z4,1600,Z5,1664,Z6,2240,Z7)
@@ -3914,7 +3914,7 @@ JCS l1
 _Vr
 
 TEXT ·adjacentPrepare_avx2(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 dup 160(AX),Y0
 _TI
@@ -3952,7 +3952,7 @@ JCS l1
 _Vr
 
 TEXT ·adjacentPrepare_avx512(SB), NOSPLIT, $0-8
-_pL
+_pn
 _fk
 dup 160(AX),Z0
 _TI
@@ -3992,7 +3992,7 @@ JCS l1
 _Vr
 
 TEXT ·withinMetres_avx2(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _YO
 _Tp(DI)
 mv 128(BX),Y0
@@ -4119,7 +4119,7 @@ _Ey(R8,R9,l2)
 _Vr
 
 TEXT ·withinMetres_avx2_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _YO
 _fk
 _TE
@@ -4308,7 +4308,7 @@ JCS l1
 _Vr
 
 TEXT ·withinMetres_avx512(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _XE
 mv 256(BX),Z0
 mq SI,DI
@@ -4429,7 +4429,7 @@ _Ey(DI,R8,l2)
 _Vr
 
 TEXT ·withinMetres_avx512_lists(SB), NOSPLIT, $0-8
-_PQ
+_uZ
 _XE
 _PC
 _5q(256,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5,576,Z6,1472,Z7)

@@ -24,7 +24,7 @@
 #define _io(a) MOVHU a(R13),R14;ADD R14<<2,R5,R14
 #define _Vw(a) FMOVS a,R15;LSR $6,R15,R15
 #define _g9(a) MOVWU a(R11),R14;ADD R14<<2,R5,R14
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _Uy(c) ORR $(1<<24),c;MSR c,FPCR
 #define _Ka(a,b,c,d,e) Q a(b),c;_7V(d,e)
 #define _Qo(a,b,c) _7V(a,b);W $c
@@ -33,7 +33,7 @@
 #define _qR(a,b,c,d,e,f,h,i,j,k) _Co(a,b,c,d,e,f);_Co(h,b,c,i,j,k)
 #define _Bx(b,c) SUB R13,b,b;MOVW b,c(R11)
 #define _ni(a) _Vw(a);ADD R15,R14,R14
-#define _31 _Xe;D 72(R0),R2
+#define _4c _rG;D 72(R0),R2
 #define _EJ(b) MRS FPCR,b;D b,(R2)
 #define _Hy(a,b,c,d,e,f) _jb(a,b,c,d);Q e,f(R2)
 #define _Sr(a,b,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,b,c,d,e,f,h,i,j);_7Z(k,b,m,n,o,p,q,r,s)
@@ -80,7 +80,7 @@
 #define _UL _5J(4,V0);_OX(0,R1,F1,0x6ea14400)
 #define _34(a,b,c,d,e,f,h,i,j,k) _Hy(a,b,c,d,e,f);_Hy(h,b,c,i,j,k)
 #define _j6 _Up(R21,R22,F24);_i0(R21,0x4e180278)
-#define _Lu _31;D (R0),R3
+#define _du _4c;D (R0),R3
 #define _Vw1 _5J(64,V2);W $0x4ea28400
 #define _Ln ADD $16,R6,R6;_TE(R11)
 #define _tx(a,b,c,d) _2c(a,b,c);_Tp(c,d,b)
@@ -90,7 +90,7 @@
 #define _mm(b,c,e,h) _7F(2112,b,c,4224,e);_EO(6336,b,h)
 
 TEXT ·settle_neon(SB), NOSPLIT, $0-8
-_Lu
+_du
 _EJ(R4)
 _Uy(R4)
 _Hy(160,R0,R4,V0,F0,592)
@@ -201,7 +201,7 @@ _4C
 RET
 
 TEXT ·within_neon_lists(SB), NOSPLIT, $0-8
-_Lu
+_du
 D 96(R0),R4
 _UL
 _Vw1
@@ -552,7 +552,7 @@ _2G
 _gT
 
 TEXT ·withinPrepare_neon(SB), NOSPLIT, $0-8
-_Lu
+_du
 _EJ(R4)
 _Uy(R4)
 _Hy(160,R0,R4,V0,F0,48)
@@ -607,7 +607,7 @@ _4C
 RET
 
 TEXT ·touching_neon_lists(SB), NOSPLIT, $0-8
-_Lu
+_du
 D 96(R0),R4
 _UL
 _Vw1
@@ -998,7 +998,7 @@ _2G
 _gT
 
 TEXT ·adjacent_neon(SB), NOSPLIT, $0-8
-_Lu
+_du
 D 96(R0),R4
 _UL
 _Vw1
@@ -1222,7 +1222,7 @@ _2G
 _gT
 
 TEXT ·adjacentPrepare_neon(SB), NOSPLIT, $0-8
-_Lu
+_du
 _EJ(R4)
 _Uy(R4)
 _jb(160,R0,R4,V0)
@@ -1255,7 +1255,7 @@ _4C
 RET
 
 TEXT ·withinMetres_neon(SB), NOSPLIT, $0-8
-_Lu
+_du
 D 96(R0),R4
 _UL
 _Vw1

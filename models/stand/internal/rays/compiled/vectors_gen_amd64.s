@@ -56,7 +56,7 @@
 #define _1R(a,b,c,d,e,f,h,i,j) _Pw(a,b,c,d,e);_Pw(f,b,h,i,j)
 #define _KH(a,e) VBROADCASTF128 a(DI)(R12*4),e;VINSERTF128 $1,a(DI)(R13*4),e,e
 #define _UT(a,e) VBROADCASTF32X4 a(DX)(R10*4),e;_f7(1,a,R11,e,2,R12)
-#define _ZU mq call+0(FP),AX;mq 48(AX),BX
+#define _K9 MOVQ call+0(FP),AX;mq 48(AX),BX
 #define _20 mq 72(AX),CX;mq (AX),DX
 #define _gT VSTMXCSR (CX);ml $0x9fc0,4(CX)
 #define _xL(e) VLDMXCSR 4(CX);dup 160(AX),e
@@ -194,7 +194,7 @@
 #define _leA(e,f) _gS(DI,R8,R9,R10,e);_IO(f)
 
 TEXT ·castCount_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Y0)
@@ -244,7 +244,7 @@ _S4
 RET
 
 TEXT ·castCount_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Z0)
@@ -293,7 +293,7 @@ _S4
 RET
 
 TEXT ·castFill_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Y0)
@@ -605,7 +605,7 @@ _S4
 RET
 
 TEXT ·castFill_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Z0)
@@ -900,7 +900,7 @@ _S4
 RET
 
 TEXT ·aimAtCrown_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Y0)
@@ -1406,7 +1406,7 @@ _S4
 RET
 
 TEXT ·aimAtCrown_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Z0)
@@ -1893,7 +1893,7 @@ _S4
 RET
 
 TEXT ·aimAtPatch_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Y0)
@@ -2066,7 +2066,7 @@ _S4
 RET
 
 TEXT ·aimAtPatch_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Z0)
@@ -2222,7 +2222,7 @@ _S4
 RET
 
 TEXT ·shade_avx2_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,6080(CX)
 mq 96(AX),SI
@@ -2766,7 +2766,7 @@ _S4
 RET
 
 TEXT ·shade_avx512_lists(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 mq DX,12160(CX)
 _gT
@@ -3287,7 +3287,7 @@ _S4
 RET
 
 TEXT ·shadePrepare_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Y0)
@@ -3331,7 +3331,7 @@ _S4
 RET
 
 TEXT ·shadePrepare_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Z0)
@@ -3375,7 +3375,7 @@ _S4
 RET
 
 TEXT ·collect_avx2(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Y0)
@@ -3471,7 +3471,7 @@ _S4
 RET
 
 TEXT ·collect_avx512(SB), NOSPLIT, $0-8
-_ZU
+_K9
 _20
 _gT
 _xL(Z0)

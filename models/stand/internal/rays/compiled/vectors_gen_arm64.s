@@ -20,7 +20,7 @@
 #define _Eh(d,e) CBZ R26,8(PC);_Oy(d,e,0x4f0167fd,0x6e3ddf9c)
 #define _EhQ(d,e) ADD R16<<2,R5,R16;Q d(R16),e
 #define _qG(a) MOVHU a(R13),R16;ADD R16<<2,R5,R16
-#define _Xe D call+0(FP),R0;D 48(R0),R1
+#define _rG MOVD call+0(FP),R0;D 48(R0),R1
 #define _To MSR R4,FPCR;_jb(160,R0,R4,V0)
 #define _Gu(a,c,d,e) MOVWU a(R0),c;D $d,e
 #define _wv(a,c,d,e,f,h,i,j,k,m,n,o,p,q,r,s) _7Z(a,R1,c,d,e,f,h,i,j);_7Z(k,R1,m,n,o,p,q,r,s)
@@ -70,7 +70,7 @@
 #define _5i(b,c,e,h) _R0(2112,b,c,4224,e);_Pk(6336,b,h)
 
 TEXT ·castCount_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _W0(R4)
 _To
@@ -108,7 +108,7 @@ _4C
 RET
 
 TEXT ·castFill_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _W0(R4)
 _To
@@ -322,7 +322,7 @@ _4C
 RET
 
 TEXT ·aimAtCrown_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _W0(R4)
 _To
@@ -759,7 +759,7 @@ _4C
 RET
 
 TEXT ·aimAtPatch_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _W0(R4)
 _To
@@ -893,7 +893,7 @@ _4C
 RET
 
 TEXT ·shade_neon_lists(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 D 96(R0),R4
 D $4,R5
@@ -1381,7 +1381,7 @@ _4C
 RET
 
 TEXT ·shadePrepare_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _W0(R4)
 _To
@@ -1417,7 +1417,7 @@ _4C
 RET
 
 TEXT ·collect_neon(SB), NOSPLIT, $0-8
-_Xe
+_rG
 _rk
 _W0(R4)
 _To
