@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -47,15 +45,6 @@ func (p program) runCommand() *cobra.Command {
 		return finish(cmd.Context(), r, cmd.OutOrStdout(), cmd.ErrOrStderr())
 	})
 	return cmd
-}
-
-// collectEarly suits a heap that is mostly plain numbers, which are cheap to mark and dear to keep twice.
-func collectEarly() (restore func()) {
-	if os.Getenv("GOGC") != "" {
-		return func() {}
-	}
-	before := debug.SetGCPercent(5)
-	return func() { debug.SetGCPercent(before) }
 }
 
 func (p program) addRunFlags(cmd *cobra.Command) *runFlags {
