@@ -342,10 +342,11 @@ func TestACoverVisitsItsLinesAndMergesItsTallies(t *testing.T) {
 
 // sortDiscs binds a walk's kernels, and sorts all that they read.
 func (r rig) sortDiscs(p *pass, rule *contract.Rule, walk *contract.Walk) {
+	walk.Disc = make([]*contract.Buffer, rule.DiscWords())
 	for word := range walk.Disc {
 		walk.Disc[word] = p.buffer(contract.Binding{From: contract.FromDisc, Word: word})
 	}
-	move := slices.Clone(walk.Disc[:])
+	move := slices.Clone(walk.Disc)
 	for _, k := range rule.Kernels[1:] {
 		launch := p.launch(k)
 		walk.Launches = append(walk.Launches, launch)
