@@ -13,7 +13,7 @@ import (
 func (b *Backend) searchOf(ix *index, s *slicing, invocations, kept int, x, y, reach *contract.Buffer) dispatch.Search {
 	search := dispatch.Search{
 		StateStride: invocations, Slices: s.count, SliceLength: s.length,
-		Head: dispatch.Input(ix.head.address()), SegmentStarts: dispatch.Input(ix.segmentStarts.address()), Grid: ix.grid(true),
+		Head: dispatch.Input(ix.head.address()), SegmentStarts: dispatch.Input(ix.segmentStarts.address()), IndexShape: ix.shape(true),
 		OtherX: b.input(x), OtherY: b.input(y), OtherReach: b.input(reach), Scale: ix.area.Scale,
 	}
 	if kept > 0 {

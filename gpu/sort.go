@@ -20,24 +20,24 @@ type index struct {
 	sorts, finishes int
 }
 
-// grid leaves out where the blocks start, until they have been counted.
-func (ix *index) grid(counted bool) dispatch.Grid {
+// shape leaves out where the blocks start, until they have been counted.
+func (ix *index) shape(counted bool) dispatch.IndexShape {
 	size := ix.area.Size
-	grid := dispatch.Grid{Width: int(size.X), Height: int(size.Y), Torus: ix.area.Torus, Subdivided: ix.layout.Subdivided, ClassCount: len(ix.layout.Classes)}
+	shape := dispatch.IndexShape{Width: int(size.X), Height: int(size.Y), Torus: ix.area.Torus, Subdivided: ix.layout.Subdivided, ClassCount: len(ix.layout.Classes)}
 	if counted {
-		grid.Blocks = dispatch.Input(ix.head.address().Plus(dispatch.BlockStarts))
+		shape.Blocks = dispatch.Input(ix.head.address().Plus(dispatch.BlockStarts))
 	}
 	for i, c := range ix.layout.Classes {
-		grid.Classes[i] = dispatch.Class{
+		shape.Classes[i] = dispatch.Class{
 			FirstBlock: c.FirstBlock, Strips: c.Strips, BlocksPerStrip: c.BlocksPerStrip,
 			ScaleX: float32(c.BlocksPerStrip) / float32(size.X), ScaleY: float32(c.Strips) / float32(size.Y),
 		}
 	}
-	return grid
+	return shape
 }
 
 func (ix *index) classes() own.Classes {
-	classes := own.Classes{Grid: ix.grid(false), Head: dispatch.Output(ix.head.address())}
+	classes := own.Classes{IndexShape: ix.shape(false), Head: dispatch.Output(ix.head.address())}
 	for octave, class := range ix.layout.ClassOf {
 		classes.ClassWords[octave/8] |= uint32(class) << (octave % 8 * 4)
 	}
@@ -124,7 +124,7 @@ func (b *Backend) countRows(op *operation, sort contract.Sort, ix *index, census
 	}
 	b.scan(own.Scan{Values: keys.Counters, Offsets: keys.Counters, Total: dispatch.Output(head.Plus(dispatch.Searchable)), Most: blocks})
 	if ix.layout.Subdivided {
-		keys.Grid, keys.Counters, keys.SecondRound = ix.grid(true), ofSegments.Target, true
+		keys.IndexShape, keys.Counters, keys.SecondRound = ix.shape(true), ofSegments.Target, true
 		b.dispatchOwn(rows.most, atomicCost, keys)
 		b.scan(own.Scan{Values: keys.Counters, Offsets: keys.Counters, Total: dispatch.Output(b.controlWord(dispatch.ScanTotal)), Most: segments})
 	}

@@ -54,7 +54,7 @@ func wealdVariable(model C.weald_handle, name *C.char, variable *C.weald_variabl
 //export wealdGrid
 func wealdGrid(model C.weald_handle, number C.int, grid *C.weald_grid) C.int {
 	return use(model, func(_ context.Context, s *host.Session) error {
-		g, err := s.Grid(int(number))
+		g, err := s.Nodes(int(number))
 		described := C.weald_grid{rank: C.int(g.Rank), size: C.int(g.Size)}
 		for axis := range g.Rank {
 			described.shape[axis], described.spacing[axis], described.origin[axis] = C.int(g.Shape[axis]), C.double(g.Spacing[axis]), C.double(g.Origin[axis])

@@ -59,7 +59,7 @@ type (
 type (
 	// Classes has four bits for each octave of reach, with the number of its class.
 	Classes struct {
-		dispatch.Grid
+		dispatch.IndexShape
 		Head       dispatch.Output
 		ClassWords [len(contract.Census{}) / 8]uint32
 	}

@@ -85,8 +85,8 @@ type Map struct {
 	From, To Word
 }
 
-// Grid is the shape of an index.
-type Grid struct {
+// IndexShape tells a shader how an index is divided.
+type IndexShape struct {
 	// Blocks has the first row of each.
 	Blocks            Input
 	Width, Height     int
@@ -109,7 +109,7 @@ type Search struct {
 	StateStride, Slice, Slices, SliceLength int
 
 	Head, SegmentStarts Input
-	Grid
+	IndexShape
 	// OtherX, OtherY and OtherReach belong to the sorted rows. Scale is the length of one unit of reach.
 	OtherX, OtherY, OtherReach Input
 	Scale                      float32

@@ -30,8 +30,8 @@ type Variable struct {
 	input       bool
 }
 
-// Grid has a node at the centre of each cell. Its pairs have y first.
-type Grid struct {
+// Nodes is a grid of the interface, with a node at the centre of each cell. Its pairs have y first.
+type Nodes struct {
 	Rank, Size      int
 	Shape           [2]int
 	Spacing, Origin [2]float64
@@ -145,19 +145,19 @@ func (s *Session) Variable(name string) (Variable, error) {
 	return Variable{}, cmp.Or(err, errNone("variable", name, names))
 }
 
-// Grid describes one.
-func (s *Session) Grid(number int) (Grid, error) {
+// Nodes describes a grid.
+func (s *Session) Nodes(number int) (Nodes, error) {
 	switch err := s.describeVariables(); {
 	case err != nil:
-		return Grid{}, err
+		return Nodes{}, err
 	case number < 0 || number >= len(s.rasters):
-		return Grid{}, fmt.Errorf("there is no grid %d: they run from 0 to %d", number, len(s.rasters)-1)
+		return Nodes{}, fmt.Errorf("there is no grid %d: they run from 0 to %d", number, len(s.rasters)-1)
 	case number == 0:
-		return Grid{Size: 1}, nil
+		return Nodes{Size: 1}, nil
 	}
 	r := s.rasters[number]
 	dy, dx := r.Height/float64(r.Rows), r.Width/float64(r.Columns)
-	return Grid{
+	return Nodes{
 		Rank: 2, Size: r.Rows * r.Columns, Shape: [2]int{r.Rows, r.Columns},
 		Spacing: [2]float64{dy, dx}, Origin: [2]float64{r.Bottom + dy/2, r.Left + dx/2},
 	}, nil
