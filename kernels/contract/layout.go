@@ -14,9 +14,6 @@ type Census [256]struct {
 	Largest float32
 }
 
-// Octave returns the entry of a Census for a reach that is not negative.
-func Octave(reach float32) uint8 { return uint8(math.Float32bits(reach) >> 23) }
-
 // Layout divides an area into blocks, numbered by size class, then by strip from
 // the bottom, then from the left. It decides how fast a search is, never what it finds.
 type Layout struct {

@@ -52,7 +52,7 @@ type beam struct {
 }
 
 // sweep draws a crown's disc out along the beam, until it holds all of the shadow.
-func (b *beam) sweep(c sunlight.Crown) kernels.Offset { //nolint:unused // a directive calls it
+func (b *beam) sweep(c sunlight.Crown) kernels.Offset {
 	const upright = 1e-12
 	return b.Slant.Times(max(min(c.ShadowReach(b.Beam), b.LongestReach)-c.Radius, 0) * (1 / max(b.Slant.Length(), upright)))
 }
