@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "16e36a6ec5a9e6ec"
+const Edition = "6d7189064be69214"
