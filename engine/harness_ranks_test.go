@@ -4,6 +4,7 @@ import (
 	"flag"
 	"log"
 	"os"
+	"sync"
 	"testing"
 
 	"github.com/weald-sim/weald/engine"
@@ -46,4 +47,17 @@ func onRanks(t *testing.T, size int, play func(*ranks.Team)) {
 	if err := ranks.InProcess(size, func(team *ranks.Team) error { play(team); return nil }); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// sharedFile is a file in memory, which ranks can write at once.
+type sharedFile struct {
+	turn  sync.Mutex
+	bytes []byte
+}
+
+func (f *sharedFile) WriteAt(part []byte, at int64) (int, error) {
+	f.turn.Lock()
+	defer f.turn.Unlock()
+	f.bytes = append(f.bytes, make([]byte, max(int(at)+len(part)-len(f.bytes), 0))...)
+	return copy(f.bytes[at:], part), nil
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -75,17 +73,16 @@ func TestARefusalOnOneRankIsOneOnAll(t *testing.T) {
 
 func TestACheckpointHasTheLeadersNote(t *testing.T) {
 	for _, tables := range []int{0, 1} {
-		name := filepath.Join(t.TempDir(), "checkpoint")
+		file := new(sharedFile)
 		onRanks(t, 3, func(team *ranks.Team) {
 			world := must(engine.NewWorld(engine.Config{Width: 1, Height: 1, Hardware: engine.Hardware{Threads: 1, Ranks: team}}))
 			defer world.Close()
 			for range tables {
 				same(t, "adding", engine.NewTable[Plant](world).AddBlank(9), nil)
 			}
-			file := must(os.OpenFile(name, os.O_CREATE|os.O_WRONLY, 0o666))
-			same(t, "saving", errors.Join(world.SaveTogether(t.Context(), file, []byte("note"[team.Rank():])), file.Close()), nil)
+			same(t, "saving", world.SaveTogether(t.Context(), file, []byte("note"[team.Rank():])), nil)
 		})
-		saved := must(os.ReadFile(name))
+		saved := file.bytes
 		same(t, "note", string(must(engine.ReadCheckpoint(t.Context(), bytes.NewReader(saved), int64(len(saved)))).Note), "note")
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
@@ -196,14 +194,13 @@ func TestACheckpointResumesOnAnyNumberOfRanks(t *testing.T) {
 	want := must(alone.Digest())
 
 	for _, sizes := range [][2]int{{1, 3}, {3, 1}, {2, 7}, {7, 2}} {
-		name := filepath.Join(t.TempDir(), "checkpoint")
+		file := new(sharedFile)
 		onRanks(t, sizes[0], func(team *ranks.Team) {
 			st, passes := open(team, meadow.plants)
 			st.step(st.first, passes...)
-			file := must(os.OpenFile(name, os.O_CREATE|os.O_WRONLY, 0o666))
-			st.must(errors.Join(st.SaveTogether(t.Context(), file, []byte("note")), file.Close()))
+			st.must(st.SaveTogether(t.Context(), file, []byte("note")))
 		})
-		saved := must(os.ReadFile(name))
+		saved := file.bytes
 		onRanks(t, sizes[1], func(team *ranks.Team) {
 			st, passes := open(team, 0)
 			checkpoint := must(engine.ReadCheckpointTogether(t.Context(), team, bytes.NewReader(saved), int64(len(saved))))
