@@ -18,7 +18,7 @@ func TestANewModelRunsFromTheCopyAlone(t *testing.T) {
 	goTool := func(args ...string) string {
 		t.Helper()
 		cmd := exec.CommandContext(t.Context(), "go", args...)
-		cmd.Dir, cmd.Env = m.Folder, append(os.Environ(), "GOWORK=off", "GOFLAGS=-trimpath") // with which a second run of this test compiles nothing
+		cmd.Dir, cmd.Env = m.Folder, append(os.Environ(), "GOWORK=off")
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)

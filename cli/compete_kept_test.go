@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/weald-sim/weald/internal/gdaltest"
 )
 
 // inKeptMaps moves to a folder of its own, with the small stem maps and some further files in it.
@@ -83,7 +85,6 @@ func TestFilesAsPeopleKeepThem(t *testing.T) {
 		{"describe round.csv --circle 30,30,25 --json", "basal_area_m2_per_ha", "22.3"},
 		{"compete polar.csv --radius 2 --circle 0,0,5", "edge", "true,false,true"},
 		{"describe l-shape.csv --outline arms.csv --json", "stems_per_ha", "100"},
-		{"describe l-shape.csv --outline arms.geojson --json", "stems_per_ha", "100"},
 		{"describe l-shape.csv --outline arms-ft.csv --json", "area_ha", "0.0929"},
 		{"compete l-shape.csv --outline arms.csv --radius 5", "edge", "false,false,false,false,false,false,false,false,false,false"},
 		{"compete l-shape.csv --outline arms.csv --radius 7", "edge", "true,true,true,true,true,true,true,false,true,true"},
@@ -92,6 +93,10 @@ func TestFilesAsPeopleKeepThem(t *testing.T) {
 	} {
 		wantFigure(t, c[0], c[1], c[2])
 	}
+	t.Run("GeoJSON", func(t *testing.T) {
+		gdaltest.Run(t, "ogr2ogr", "--version")
+		wantFigure(t, "describe l-shape.csv --outline arms.geojson --json", "stems_per_ha", "100")
+	})
 
 	stdout, _, _ := typed(t, "describe round.csv --json")
 	var figures map[string]json.Number
