@@ -6,8 +6,10 @@ build:
 library:
 	libweald/build bin/libweald.so
 
+# Some tests build programs, and would otherwise compile the libraries again beside go test. make lint vets.
 test:
-	go test ./...
+	go build ./...
+	go test -vet=off ./...
 
 # Needs glslangValidator. The edition comes first, since all the rest is stamped with it.
 generate:
