@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "bench.hegyi", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "bench.hegyi", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -32,7 +32,7 @@ var kernel_hegyi = &contract.Kernel{
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "bench.overlap", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
@@ -52,7 +52,7 @@ var kernel_overlap = &contract.Kernel{
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "bench.sunlight", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "bench.sunlight", Kind: "cover",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 6, Reduction: "int sum"}},

@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "6d7189064be69214"
+const Edition = "e3c286f3787fdab2"

@@ -12,7 +12,7 @@ import (
 // routines are one instruction set's assembly. They are nil for portable Go.
 var routines [contract.ISAs]assembly
 
-type assembly struct{ compress, gather, extremes, bounds, zeros func(*contract.Chore) }
+type assembly struct{ compress, gather, extremes, zeros func(*contract.Chore) }
 
 // LaneNumbers is the vector that counts from 0.
 var LaneNumbers = [contract.MostLanes]uint32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
@@ -109,9 +109,9 @@ func (d *Doer) Extremes(columns *[3][]uint32, from, to int) *[6]uint32 {
 // Bounds returns the lowest and the highest of one or more words, as int32s.
 func (d *Doer) Bounds(words []uint32) (low, high int32) {
 	low, high = int32(words[0]), int32(words[0])
-	if count := len(words) &^ (contract.Padding - 1); d.bounds != nil && count > 0 {
-		d.run(d.bounds, words, words, words, count)
-		low, high, words = int32(d.chore.Words[0]), int32(d.chore.Words[1]), words[count:]
+	if count := len(words) &^ (contract.Padding - 1); d.extremes != nil && count > 0 {
+		extremes := d.Extremes(&[3][]uint32{words, words, words}, 0, count)
+		low, high, words = int32(extremes[0]), int32(extremes[1]), words[count:]
 	}
 	for _, word := range words {
 		low, high = min(low, int32(word)), max(high, int32(word))

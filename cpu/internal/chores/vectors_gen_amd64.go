@@ -5,16 +5,14 @@ package chores
 import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
-	routines[contract.AVX2] = assembly{compress_avx2, gather_avx2, extremes_avx2, bounds_avx2, zeros_avx2}
-	routines[contract.AVX512] = assembly{compress_avx512, gather_avx2, extremes_avx512, bounds_avx512, zeros_avx512}
+	routines[contract.AVX2] = assembly{compress_avx2, gather_avx2, extremes_avx2, zeros_avx2}
+	routines[contract.AVX512] = assembly{compress_avx512, gather_avx2, extremes_avx512, zeros_avx512}
 }
 
 func compress_avx2(call *contract.Chore)
 func gather_avx2(call *contract.Chore)
 func extremes_avx2(call *contract.Chore)
-func bounds_avx2(call *contract.Chore)
 func zeros_avx2(call *contract.Chore)
 func compress_avx512(call *contract.Chore)
 func extremes_avx512(call *contract.Chore)
-func bounds_avx512(call *contract.Chore)
 func zeros_avx512(call *contract.Chore)

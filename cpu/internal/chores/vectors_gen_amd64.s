@@ -17,8 +17,10 @@
 #define mk KMOVW
 #define lea LEAQ
 #define _Jd(a) ml a(R10),R12;PREFETCHT0 (SI)(R12*4)
-#define _4e(a) ml a(R10),R12;ml (SI)(R12*4),R12
+#define _br(b,d) ml R12,b(R11);ml d(R10),R12
+#define _zx(d) PREFETCHT0 (SI)(R12*4);ml d(R10),R12
 #define _3C(b,d) ml (SI)(b*4),b;ml b,d(R11)
+#define _4e(a) ml a(R10),R12;ml (SI)(R12*4),R12
 #define _aw(a,d) mq a(AX),DX;mv (DX),d
 #define _4E(a,f) mq a(AX),DI;mv (DI)(DX*4),f
 #define _Wz(b,c) VPERMQ $0x4e,b,c;min c,b,b
@@ -26,17 +28,14 @@
 #define _hh(a,c) VMOVD a,DX;ml DX,c(AX)
 #define _Zq(b,c) VPERMQ $0x4e,b,c;max c,b,b
 #define _7y(a,b,c) VPSHUFD $a,b,c;max c,b,b
+#define _wQ(a,c) VMOVD a,X0;VPBROADCASTD X0,c
 #define _ho(b,e) ml $0,b;ml 32(AX),e
 #define _nL(a,b,c) lea a(b),b;CMPQ b,c
 #define _y6 VZEROUPPER;RET
 #define _Ja MOVQ call+0(FP),AX;mq (AX),DX
 #define _nB(a,b) _Wz(a,b);_CP(0x4e,a,b)
 #define _Vz(a,b) _Zq(a,b);_7y(0x4e,a,b)
-#define _3p(b,c) VSHUFF32X4 $0x4e,b,b,c;min c,b,b
 #define _KN(a,b,d,e) _hh(a,b);VSHUFF32X4 $0x4e,d,d,e
-#define _wQ(a,c) VMOVD a,X0;VPBROADCASTD X0,c
-#define _GR(b,d) ml R12,b(R11);_Jd(d)
-#define _S1(a) _4e(a);ml R12,a(R11)
 #define _vH(a,b) _nB(a,b);_CP(0xb1,a,b)
 #define _k1(a,b) _Vz(a,b);_7y(0xb1,a,b)
 
@@ -81,16 +80,19 @@ ml R12,(R11)
 _Jd(1028)
 ml 4(R10),R12
 ml (SI)(R12*4),R12
-_GR(4,1032)
-_S1(8)
+_br(4,1032)
+_zx(8)
+_3C(R12,8)
 _Jd(1036)
-_S1(12)
-_Jd(1040)
-_S1(16)
+_4e(12)
+_br(12,1040)
+_zx(16)
+_3C(R12,16)
 _Jd(1044)
-_S1(20)
-_Jd(1048)
-_S1(24)
+_4e(20)
+_br(20,1048)
+_zx(24)
+_3C(R12,24)
 _Jd(1052)
 ml 28(R10),R10
 _3C(R10,28)
@@ -147,23 +149,6 @@ _vH(Y5,Y0)
 _hh(X5,52)
 _k1(Y1,Y0)
 _hh(X1,56)
-_y6
-
-TEXT ·bounds_avx2(SB), NOSPLIT, $0-8
-MOVQ call+0(FP),AX
-_aw(8,Y0)
-mv (DX),Y1
-_ho(SI,DI)
-l1:
-mv (DX)(SI*4),Y2
-min Y2,Y0,Y0
-max Y2,Y1,Y1
-_nL(8,SI,DI)
-JCS l1
-_vH(Y0,Y2)
-_hh(X0,36)
-_k1(Y1,Y0)
-_hh(X1,40)
 _y6
 
 TEXT ·zeros_avx2(SB), NOSPLIT, $0-8
@@ -246,7 +231,8 @@ max Z6,Z4,Z4
 _nL(16,DX,SI)
 JCS l2
 l1:
-_3p(Z1,Z6)
+VSHUFF32X4 $0x4e,Z1,Z1,Z6
+min Z6,Z1,Z1
 _vH(Z1,Z6)
 _KN(X1,36,Z0,Z1)
 max Z1,Z0,Z0
@@ -264,25 +250,6 @@ _KN(X5,52,Z4,Z0)
 max Z0,Z4,Z4
 _k1(Z4,Z0)
 _hh(X4,56)
-_y6
-
-TEXT ·bounds_avx512(SB), NOSPLIT, $0-8
-MOVQ call+0(FP),AX
-_aw(8,Z0)
-mv (DX),Z1
-_ho(SI,DI)
-l1:
-mv (DX)(SI*4),Z2
-min Z2,Z0,Z0
-max Z2,Z1,Z1
-_nL(16,SI,DI)
-JCS l1
-_3p(Z0,Z2)
-_vH(Z0,Z2)
-_KN(X0,36,Z1,Z0)
-max Z0,Z1,Z1
-_k1(Z1,Z0)
-_hh(X1,40)
 _y6
 
 TEXT ·zeros_avx512(SB), NOSPLIT, $0-8

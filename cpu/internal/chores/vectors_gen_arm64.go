@@ -5,11 +5,10 @@ package chores
 import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
-	routines[contract.NEON] = assembly{compress_neon, gather_neon, extremes_neon, bounds_neon, zeros_neon}
+	routines[contract.NEON] = assembly{compress_neon, gather_neon, extremes_neon, zeros_neon}
 }
 
 func compress_neon(call *contract.Chore)
 func gather_neon(call *contract.Chore)
 func extremes_neon(call *contract.Chore)
-func bounds_neon(call *contract.Chore)
 func zeros_neon(call *contract.Chore)

@@ -8,14 +8,14 @@
 #define _Ga(a) MOVWU a(R8),R10;ADD R10<<2,R4,R10
 #define _2N(a) ADD a<<2,R4,a;MOVWU (a),a
 #define _Ty(c) PRFM (R10),PLDL1KEEP;MOVWU c(R8),R10
-#define _O6(e) MOVD call+0(FP),R0;D e(R0),R3
 #define _yJ(a,b) _2N(a);MOVW a,b(R9)
 #define _e7(a) D a(R0),R5;ADD R3<<2,R5,R5
 #define _yo(a,c) FMOVS a,R3;MOVW R3,c(R0)
 #define _9Q(a) _Ty(a);_yJ(R10,a)
 
 TEXT ·compress_neon(SB), NOSPLIT, $0-8
-_O6(72)
+MOVD call+0(FP),R0
+D 72(R0),R3
 D 64(R0),R4
 Q (R4),F0
 D $4,R4
@@ -92,7 +92,8 @@ BHI l1
 RET
 
 TEXT ·extremes_neon(SB), NOSPLIT, $0-8
-_O6(64)
+MOVD call+0(FP),R0
+D 64(R0),R3
 Q (R3),F0
 ADD $32,R0,R3
 VLD1R (R3),[V1.S4]
@@ -172,34 +173,9 @@ W $0x4ea064c6
 _yo(F6,56)
 RET
 
-TEXT ·bounds_neon(SB), NOSPLIT, $0-8
-_O6(8)
-Q (R3),F0
-Q (R3),F1
-D $0,R4
-MOVWU 32(R0),R5
-l1:
-ADD R4<<2,R3,R6
-Q (R6),F2
-W $0x4ea26c00
-W $0x4ea26421
-ADD $4,R4,R4
-CMP R4,R5
-BHI l1
-W $0x6e004002
-W $0x4ea26c00
-W $0x4ea00802
-W $0x4ea26c00
-_yo(F0,36)
-W $0x6e014020
-W $0x4ea06421
-W $0x4ea00820
-W $0x4ea06421
-_yo(F1,40)
-RET
-
 TEXT ·zeros_neon(SB), NOSPLIT, $0-8
-_O6(64)
+MOVD call+0(FP),R0
+D 64(R0),R3
 Q (R3),F0
 D $4,R3
 VDUP R3,V1.S4

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.plant", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}},
 	Faults:  []string{"Crown became NaN or infinite", "its position is outside the world, or not a number"},
@@ -32,7 +32,7 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_root = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.root", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "main.root", Kind: "cover",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 6, Reduction: "float sum", Arg: 1}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "at a cell, a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -60,7 +60,7 @@ var kernel_rootCells = &contract.Kernel{
 }
 
 var Rule_weather = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.weather", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "main.weather", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "rain", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
@@ -79,7 +79,7 @@ var kernel_weather = &contract.Kernel{
 }
 
 var Rule_flow = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.flow", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "main.flow", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "around", Role: "layers", Layout: "1360a2ce"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
@@ -98,7 +98,7 @@ var kernel_flow = &contract.Kernel{
 }
 
 var Rule_drink = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.drink", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "main.drink", Kind: "cover",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 5, Reduction: "float sum", Arg: 1, Start: 2}},
@@ -127,7 +127,7 @@ var kernel_drinkCells = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.grow", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "main.grow", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{4},
 	LeftZero: []int{5},

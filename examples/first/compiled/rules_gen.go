@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.plant", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
@@ -32,7 +32,7 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.crowd", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "main.crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ac1f6306"}, {Name: "other", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -51,7 +51,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.grow", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "main.grow", Kind: "each",
 	Ends:    true,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
@@ -71,7 +71,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.measure", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}, {Name: "stand", Role: "totals", Layout: "63bb8b1d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}},
 	Faults:  []string{"the sum Diameters became infinite", "a term of Diameters is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.hatch", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "main.hatch", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -32,7 +32,7 @@ var kernel_hatch = &contract.Kernel{
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.watch", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "main.watch", Kind: "near",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"a term of Urge.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Urge.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates overflows an int32"},
@@ -51,7 +51,7 @@ var kernel_watch = &contract.Kernel{
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.fly", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "main.fly", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -70,7 +70,7 @@ var kernel_fly = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "main.measure", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}},
 	Faults:  []string{"the sum Agreement became infinite", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates became infinite", "a term of Mates is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "tutorial.burn", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "tutorial.burn", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "heat", Role: "field"}, {Name: "fire", Role: "params", Layout: "45b502d1"}},

@@ -14,7 +14,7 @@ func Chores(set Set) (functions []Assembly) {
 	for _, c := range []struct {
 		name string
 		loop func(*Function)
-	}{{"compress", compress}, {"gather", gather}, {"extremes", extremes}, {"bounds", bounds}, {"zeros", zeros}} {
+	}{{"compress", compress}, {"gather", gather}, {"extremes", extremes}, {"zeros", zeros}} {
 		f := newFunction(set, &Needs{})
 		f.Enter()
 		f.Picks, f.Lanes = f.pointer(unsafe.Offsetof(chore.Picks)), f.Load(Address{Base: f.pointer(unsafe.Offsetof(chore.Lanes))})
@@ -86,22 +86,6 @@ func extremes(f *Function) {
 	})
 	for i, v := range found {
 		f.Write(f.field(unsafe.Offsetof(chore.Words)+uintptr(4*i)), 4, f.FirstLane(f.across(ops[i%2], v)))
-	}
-}
-
-// bounds puts in Words the lowest and the highest of the words of From[0].
-func bounds(f *Function) {
-	words := f.from(0)
-	ops := []ir.Op{ir.Min, ir.Max}
-	best := []Value{f.variable(f.Load(Address{Base: words})), f.variable(f.Load(Address{Base: words}))}
-	f.eachRow(f.ISA.Lanes(), func(row Value) {
-		next := f.Load(Address{Base: words, Index: row})
-		for i, op := range ops {
-			f.code.Assign(best[i], f.do(op, best[i], next))
-		}
-	})
-	for i, op := range ops {
-		f.Write(f.field(unsafe.Offsetof(chore.Words)+uintptr(4*i)), 4, f.FirstLane(f.across(op, best[i])))
 	}
 }
 

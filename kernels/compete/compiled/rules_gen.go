@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Count = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.Count", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.Count", Kind: "near",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"the sum Neighbours overflows an int32"},
@@ -32,7 +32,7 @@ var kernel_Count = &contract.Kernel{
 }
 
 var Rule_Hegyi = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.Hegyi", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.Hegyi", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -51,7 +51,7 @@ var kernel_Hegyi = &contract.Kernel{
 }
 
 var Rule_RK1 = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.RK1", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.RK1", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -70,7 +70,7 @@ var kernel_RK1 = &contract.Kernel{
 }
 
 var Rule_RK2 = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.RK2", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.RK2", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -89,7 +89,7 @@ var kernel_RK2 = &contract.Kernel{
 }
 
 var Rule_BAL = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.BAL", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.BAL", Kind: "near",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -108,7 +108,7 @@ var kernel_BAL = &contract.Kernel{
 }
 
 var Rule_SumSizes = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.SumSizes", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "compete.SumSizes", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "5ea2ca95"}, {Name: "m", Role: "totals", Layout: "113f6e77"}, {Name: "mean", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0xb}},
 	Faults:  []string{"the sum Sizes.Small became infinite", "a term of Sizes.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Sizes.Large became infinite", "a term of Sizes.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Squares.Small became infinite", "a term of Squares.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Squares.Large became infinite", "a term of Squares.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Deviations.Small became infinite", "a term of Deviations.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Deviations.Large became infinite", "a term of Deviations.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -127,7 +127,7 @@ var kernel_SumSizes = &contract.Kernel{
 }
 
 var Rule_StrongestRival = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.StrongestRival", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.StrongestRival", Kind: "near",
 	Writes:  []int{9, 11},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Strongest is NaN, infinite or out of range", "the sum OnSpot overflows an int32"},
@@ -146,7 +146,7 @@ var kernel_StrongestRival = &contract.Kernel{
 }
 
 var Rule_NCI = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.NCI", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.NCI", Kind: "near",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Parts is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
@@ -165,7 +165,7 @@ var kernel_NCI = &contract.Kernel{
 }
 
 var Rule_NCIInUnits = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.NCIInUnits", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.NCIInUnits", Kind: "near",
 	Writes:  []int{11, 12},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "9ae7d5b0"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "the sum OnSpot overflows an int32", "a term of Units is NaN, infinite or beyond ±6.71e+07; for larger terms, tag the field like `weald:\"quantum=-2\"`"},
@@ -185,7 +185,7 @@ var kernel_NCIInUnits = &contract.Kernel{
 }
 
 var Rule_TakeExponents = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.TakeExponents", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "compete.TakeExponents", Kind: "each",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "r", Role: "table", Layout: "ec215318"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}},
 	Faults:  []string{"an index of targets is out of range", "Alpha became NaN or infinite", "Beta became NaN or infinite"},
@@ -204,7 +204,7 @@ var kernel_TakeExponents = &contract.Kernel{
 }
 
 var Rule_Seek = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.Seek", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.Seek", Kind: "near",
 	OwnReach: 5,
 	Writes:   []int{7, 8},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "f7315b14"}, {Name: "other", Role: "table", Layout: "f7315b14"}},
@@ -224,7 +224,7 @@ var kernel_Seek = &contract.Kernel{
 }
 
 var Rule_Widen = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.Widen", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "compete.Widen", Kind: "each",
 	Writes:  []int{5, 6},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}},
 	Faults:  []string{"Reach became NaN or infinite", "Nearest became NaN or infinite"},
@@ -242,7 +242,7 @@ var kernel_Widen = &contract.Kernel{
 }
 
 var Rule_CountSeeking = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.CountSeeking", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "compete.CountSeeking", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}, {Name: "search", Role: "totals", Layout: "32a3c414"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Seeking overflows an int32"},
@@ -260,7 +260,7 @@ var kernel_CountSeeking = &contract.Kernel{
 }
 
 var Rule_Overlap = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "compete.Overlap", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "compete.Overlap", Kind: "near",
 	OwnReach: 5, OtherReach: 5,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "74c27f8d"}, {Name: "other", Role: "table", Layout: "74c27f8d"}},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Catch = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "sunlight.Catch", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "sunlight.Catch", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -42,7 +42,7 @@ var kernel_CatchBid = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -71,7 +71,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -100,7 +100,7 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "sunlight.Collect", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
@@ -119,7 +119,7 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "sunlight.LightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "left", Role: "field"}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_countPlants = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.countPlants", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.countPlants", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "c", Role: "totals", Layout: "abb2cc7d"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float highest", Arg: 1}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x6}},
 	Faults:  []string{"an index of kinds is out of range", "a term of extremes.LargestSize is NaN, infinite or out of range", "a term of extremes.LargestLeaf is NaN, infinite or out of range", "a term of extremes.SmallestLeaf is NaN, infinite or out of range", "the sum Trees overflows an int32", "the sum Bare overflows an int32"},
@@ -32,7 +32,7 @@ var kernel_countPlants = &contract.Kernel{
 }
 
 var Rule_lookAround = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.lookAround", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.lookAround", Kind: "each",
 	Writes:  []int{25},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "start", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"an index of kinds is out of range", "Search became NaN or infinite"},
@@ -52,7 +52,7 @@ var kernel_lookAround = &contract.Kernel{
 }
 
 var Rule_findNearest = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.findNearest", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.findNearest", Kind: "near",
 	OwnReach: 25,
 	Writes:   []int{24},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
@@ -72,7 +72,7 @@ var kernel_findNearest = &contract.Kernel{
 }
 
 var Rule_sumUp = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.sumUp", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.sumUp", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "s", Role: "totals", Layout: "1de12f18"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "u", Role: "params", Layout: "82e75cbb"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 2, Reduction: "int sum", Arg: 1, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xb}, {Column: 6, Reduction: "float highest", Arg: 1}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -42, Overflow: 0xd}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -42, Overflow: 0xf}},
 	Faults:  []string{"an index of kinds is out of range", "a term of MostMass is NaN, infinite or out of range", "its key is outside s", "the sum Plants overflows an int32", "the sum Leaves overflows an int32", "the sum Seeking overflows an int32", "the sum Angle became infinite", "a term of Angle is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Ratio became infinite", "a term of Ratio is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Nearest became infinite", "a term of Nearest is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`", "the sum Size became infinite", "a term of Size is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
@@ -91,7 +91,7 @@ var kernel_sumUp = &contract.Kernel{
 }
 
 var Rule_sprout = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.sprout", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.sprout", Kind: "spawn",
 	Writes:   []int{12, 13, 14, 17, 21, 22},
 	LeftZero: []int{10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "leaves", Role: "table", Layout: "5a04b721"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "shapes", Role: "array", Layout: "a64766ca"}, {Name: "tips", Role: "array", Layout: "a2713315"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}, {Name: "lone", Role: "array", Layout: "5eed782f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -130,7 +130,7 @@ var kernel_sproutUpdate = &contract.Kernel{
 }
 
 var Rule_unfold = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.unfold", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.unfold", Kind: "link",
 	Owner:   4,
 	Writes:  []int{6, 7, 8, 12},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}},
@@ -150,7 +150,7 @@ var kernel_unfold = &contract.Kernel{
 }
 
 var Rule_measureCrown = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.measureCrown", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.measureCrown", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 18, Reduction: "int sum", Arg: 1, Overflow: 0x3, Start: 1}, {Column: 19, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 20, Reduction: "float highest", Arg: 1, Start: 1}},
@@ -169,7 +169,7 @@ var kernel_measureCrown = &contract.Kernel{
 }
 
 var Rule_follow = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.follow", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.follow", Kind: "link",
 	Owner: 4, Ends: true,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
@@ -189,7 +189,7 @@ var kernel_follow = &contract.Kernel{
 }
 
 var Rule_catch = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.catch", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.catch", Kind: "cover",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
@@ -218,7 +218,7 @@ var kernel_catchBid = &contract.Kernel{
 }
 
 var Rule_catchFromAbove = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.catchFromAbove", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.catchFromAbove", Kind: "cover",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
@@ -247,7 +247,7 @@ var kernel_catchFromAboveBid = &contract.Kernel{
 }
 
 var Rule_absorb = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.absorb", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.absorb", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
@@ -266,7 +266,7 @@ var kernel_absorb = &contract.Kernel{
 }
 
 var Rule_compareLight = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.compareLight", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.compareLight", Kind: "each",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -285,7 +285,7 @@ var kernel_compareLight = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.lightGround", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "uncaught", Role: "field"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -304,7 +304,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.found", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Faults:  []string{"an index of kinds is out of range", "its loops took over 60000 turns, so one of them may never end", "an index of kinds is out of range", "Form.Angle became NaN or infinite", "Form.Ratio became NaN or infinite", "Form.Facing became NaN or infinite", "Size became NaN or infinite", "its position is outside the world, or not a number"},
@@ -324,7 +324,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_dusk = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.dusk", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.dusk", Kind: "each",
 	Ends:    true,
 	Writes:  []int{9, 10, 11, 12, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
@@ -344,7 +344,7 @@ var kernel_dusk = &contract.Kernel{
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.sow", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.sow", Kind: "spawn",
 	Ends: true, Drops: true,
 	LeftZero: []int{10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "555b9ff4"}, {Name: "saplings", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -383,7 +383,7 @@ var kernel_sowUpdate = &contract.Kernel{
 }
 
 var Rule_burden = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.burden", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.burden", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Results: []contract.Result{{Column: 23, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -404,7 +404,7 @@ var kernel_burden = &contract.Kernel{
 }
 
 var Rule_yield = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.yield", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.yield", Kind: "each",
 	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -425,7 +425,7 @@ var kernel_yield = &contract.Kernel{
 }
 
 var Rule_yieldToWind = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.yieldToWind", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.yieldToWind", Kind: "each",
 	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -446,7 +446,7 @@ var kernel_yieldToWind = &contract.Kernel{
 }
 
 var Rule_breakOff = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "lsystem.breakOff", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "lsystem.breakOff", Kind: "link",
 	Owner: 4, Ends: true,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Uses:    declarations.At(85, 47, 1, 86, 31, 6, 7, 53),

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
@@ -41,7 +41,7 @@ var kernel_divideCrownFill = &contract.Kernel{
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -60,7 +60,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.count", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "woodland.count", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "a", Role: "totals", Layout: "7526d87b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x6}},
 	Faults:  []string{"an index of species is out of range", "its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
@@ -79,7 +79,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.setOut", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
@@ -98,7 +98,7 @@ var kernel_setOut = &contract.Kernel{
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.lightAdded", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "woodland.lightAdded", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Results: []contract.Result{{Column: 9, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 2}},
@@ -118,7 +118,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.crowd", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.crowd", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "aae48ad0"}, {Name: "other", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
@@ -156,7 +156,7 @@ var kernel_crowdOtherReach = &contract.Kernel{
 }
 
 var Rule_meetCrowns = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.meetCrowns", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.meetCrowns", Kind: "near",
 	OwnReach: -1,
 	Writes:   []int{8, 9, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
@@ -196,7 +196,7 @@ var kernel_meetCrownsPrepare = &contract.Kernel{
 }
 
 var Rule_raiseCrown = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.raiseCrown", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.raiseCrown", Kind: "spawn",
 	LeftZero: []int{16, 17, 18, 19, 21},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
 	Faults:   []string{"an index of squares is out of range", "its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of offsets is out of range", "DBH became NaN or infinite", "Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "Radius became NaN or infinite", "HalfLength became NaN or infinite", "Centre became NaN or infinite", "Leaves became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
@@ -226,7 +226,7 @@ var kernel_raiseCrownFill = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "woodland.catchPhotons", Kind: "cover",
 	Swept:   true,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}, {Name: "lattice", Role: "lattice"}},
@@ -256,7 +256,7 @@ var kernel_catchPhotonsBid = &contract.Kernel{
 }
 
 var Rule_countPhotons = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.countPhotons", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.countPhotons", Kind: "each",
 	Writes:  []int{17, 18, 19},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}},
 	Faults:  []string{"Caught became NaN or infinite", "Alone became NaN or infinite"},
@@ -276,7 +276,7 @@ var kernel_countPhotons = &contract.Kernel{
 }
 
 var Rule_averageLight = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.averageLight", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.averageLight", Kind: "each",
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -295,7 +295,7 @@ var kernel_averageLight = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.arrive", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
@@ -315,7 +315,7 @@ var kernel_arrive = &contract.Kernel{
 }
 
 var Rule_lightArrival = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.lightArrival", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.lightArrival", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "groundLight", Role: "field"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -334,7 +334,7 @@ var kernel_lightArrival = &contract.Kernel{
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}},
@@ -351,7 +351,7 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.mark", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field"}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
@@ -371,7 +371,7 @@ var kernel_mark = &contract.Kernel{
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.blowDown", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field"}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
@@ -391,7 +391,7 @@ var kernel_blowDown = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.fell", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.fell", Kind: "spawn",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
@@ -427,7 +427,7 @@ var kernel_fellUpdate = &contract.Kernel{
 }
 
 var Rule_enterArrival = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.enterArrival", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.enterArrival", Kind: "spawn",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "how", Role: "params", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 7, Token: 12}}, {{Use: 0, Token: 46}}, {{Use: 0, Token: 46}}},
@@ -454,7 +454,7 @@ var kernel_enterArrivalFill = &contract.Kernel{
 }
 
 var Rule_enterBite = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.enterBite", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.enterBite", Kind: "spawn",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
@@ -481,7 +481,7 @@ var kernel_enterBiteFill = &contract.Kernel{
 }
 
 var Rule_bury = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.bury", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.bury", Kind: "spawn",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
@@ -518,7 +518,7 @@ var kernel_buryUpdate = &contract.Kernel{
 }
 
 var Rule_sumEntries = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.sumEntries", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "woodland.sumEntries", Kind: "total",
 	Params:  []contract.Param{{Name: "e", Role: "table", Layout: "cc537f11"}, {Name: "a", Role: "totals", Layout: "7526d87b"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x5}},
 	Faults:  []string{"its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
@@ -537,7 +537,7 @@ var kernel_sumEntries = &contract.Kernel{
 }
 
 var Rule_strike = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.strike", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "woodland.strike", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "m", Role: "table", Layout: "851797f6"}, {Name: "p", Role: "table", Layout: "aae48ad0"}},
 	Results: []contract.Result{{Column: 20, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
@@ -556,7 +556,7 @@ var kernel_strike = &contract.Kernel{
 }
 
 var Rule_keepHeight = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.keepHeight", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.keepHeight", Kind: "each",
 	Writes:  []int{21},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Own.Taller became NaN or infinite"},
@@ -575,7 +575,7 @@ var kernel_keepHeight = &contract.Kernel{
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}, {Name: "elevation", Role: "field"}, {Name: "temperature", Role: "field"}, {Name: "moisture", Role: "field"}, {Name: "soil", Role: "field"}, {Name: "barrier", Role: "field"}},
 	Faults:  []string{"it reads a field beyond its reach", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -594,7 +594,7 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field"}, {Name: "temperature", Role: "field"}, {Name: "moisture", Role: "field"}, {Name: "soil", Role: "field"}, {Name: "barrier", Role: "field"}},
 	Uses:    declarations.At(126, 117, 118, 120, 121, 124, 125),
@@ -611,7 +611,7 @@ var kernel_keepOffBarriers = &contract.Kernel{
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -630,7 +630,7 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -649,7 +649,7 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
@@ -688,7 +688,7 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7, 8, 9, 10, 11, 12, 13},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -727,7 +727,7 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.contend", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -755,7 +755,7 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.swallow", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
@@ -774,7 +774,7 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "d945c1ad"}},
 	Uses:    declarations.At(139, 90, 87),
@@ -790,7 +790,7 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.release", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
@@ -809,7 +809,7 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -827,7 +827,7 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.digest", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
@@ -847,7 +847,7 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.breed", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -886,7 +886,7 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -905,7 +905,7 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -924,7 +924,7 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.steer", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
@@ -943,7 +943,7 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.walk", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -962,7 +962,7 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.countBites", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
@@ -981,7 +981,7 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -1000,7 +1000,7 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -1019,7 +1019,7 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "woodland.poolGenes", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -1038,7 +1038,7 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.lightGround", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "low", Role: "field"}, {Name: "high", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -1057,7 +1057,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_lightGroundLayer = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.lightGroundLayer", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.lightGroundLayer", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1076,7 +1076,7 @@ var kernel_lightGroundLayer = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.castShadow", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{2, 3, 9, 10, 21},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "reach became NaN or infinite", "its position is outside the world, or not a number"},
@@ -1095,7 +1095,7 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{18},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
@@ -1124,7 +1124,7 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "woodland.shadeSeeds", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{11},
 	Params:     []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
@@ -1153,7 +1153,7 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1172,7 +1172,7 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1191,7 +1191,7 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.suit", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.suit", Kind: "spawn",
 	Ends:    true,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field"}, {Name: "temperature", Role: "field"}, {Name: "moisture", Role: "field"}, {Name: "soil", Role: "field"}, {Name: "barrier", Role: "field"}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -1231,7 +1231,7 @@ var kernel_suitUpdate = &contract.Kernel{
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.survey", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "woodland.survey", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
@@ -1250,7 +1250,7 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 20, 21, 22, 23, 24, 25, 26},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
@@ -1291,7 +1291,7 @@ var kernel_germinateUpdate = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.grow", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7, 26},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
@@ -1311,7 +1311,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10, 11},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -1342,7 +1342,7 @@ var kernel_scatterFill = &contract.Kernel{
 }
 
 var Rule_keepSeedsInside = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.keepSeedsInside", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.keepSeedsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
@@ -1361,7 +1361,7 @@ var kernel_keepSeedsInside = &contract.Kernel{
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.die", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.die", Kind: "each",
 	Writes:  []int{26},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
@@ -1381,7 +1381,7 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.found", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
@@ -1401,7 +1401,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_keepPlantsInside = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.keepPlantsInside", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.keepPlantsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
@@ -1420,7 +1420,7 @@ var kernel_keepPlantsInside = &contract.Kernel{
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
@@ -1439,7 +1439,7 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "woodland.bar", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},

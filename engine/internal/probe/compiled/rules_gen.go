@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "probe.Scatter", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "probe.Scatter", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
@@ -32,7 +32,7 @@ var kernel_Scatter = &contract.Kernel{
 }
 
 var Rule_Crowd = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "probe.Crowd", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "probe.Crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "fede5b04"}, {Name: "other", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -51,7 +51,7 @@ var kernel_Crowd = &contract.Kernel{
 }
 
 var Rule_Wander = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "probe.Wander", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "probe.Wander", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Root = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Root", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Root", Kind: "cover",
 	Writes:  []int{11, 15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 15, Reduction: "float lowest"}, {Column: 16, Reduction: "int sum", Overflow: 0x9}, {Column: 17, Reduction: "int sum", Overflow: 0xa, Start: 2}, {Column: 4, Reduction: "float sum", Arg: 1, Start: 2}, {Column: 5, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 6, Reduction: "int sum", Arg: 1}, {Column: 0, Reduction: "float sum", Arg: 2}},
@@ -50,7 +50,7 @@ var kernel_RootCheck = &contract.Kernel{
 }
 
 var Rule_Drag = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Drag", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Drag", Kind: "cover",
 	Swept:   true,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Cells: true}},
@@ -80,7 +80,7 @@ var kernel_DragCells = &contract.Kernel{
 }
 
 var Rule_Seep = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Seep", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Seep", Kind: "each",
 	Writes:  []int{4, 6, 7, 8},
 	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9", Afar: true}, {Name: "f", Role: "field"}},
 	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
@@ -99,7 +99,7 @@ var kernel_Seep = &contract.Kernel{
 }
 
 var Rule_Shed = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Shed", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Shed", Kind: "link",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
@@ -119,7 +119,7 @@ var kernel_Shed = &contract.Kernel{
 }
 
 var Rule_Fade = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Fade", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Fade", Kind: "cover",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 0, Reduction: "float sum", Arg: 1, Start: 2}},
@@ -148,7 +148,7 @@ var kernel_FadeCells = &contract.Kernel{
 }
 
 var Rule_Weigh = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Weigh", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Weigh", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "f", Role: "field"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}},
 	Faults:  []string{"the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -167,7 +167,7 @@ var kernel_Weigh = &contract.Kernel{
 }
 
 var Rule_Claim = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Claim", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -196,7 +196,7 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Share", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Share", Kind: "cover",
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
@@ -243,7 +243,7 @@ var kernel_ShareShare = &contract.Kernel{
 }
 
 var Rule_Tower = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Tower", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Tower", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "ground", Role: "field"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -272,7 +272,7 @@ var kernel_TowerBid = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Intercept", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -301,7 +301,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Trail = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Trail", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Trail", Kind: "cover",
 	Swept:   true,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice"}},
@@ -331,7 +331,7 @@ var kernel_TrailBid = &contract.Kernel{
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Feed", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Feed", Kind: "link",
 	Owner: 9, Ends: true,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -351,7 +351,7 @@ var kernel_Feed = &contract.Kernel{
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Clash", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Clash", Kind: "link",
 	Owner:   9,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -371,7 +371,7 @@ var kernel_Clash = &contract.Kernel{
 }
 
 var Rule_Visit = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Visit", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Visit", Kind: "link",
 	Owner:   9,
 	Writes:  []int{13},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Afar: true}},
@@ -391,7 +391,7 @@ var kernel_Visit = &contract.Kernel{
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Drink", Kind: "link",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -411,7 +411,7 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
@@ -441,7 +441,7 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Split", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Split", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
@@ -479,7 +479,7 @@ var kernel_SplitUpdate = &contract.Kernel{
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Fail", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Fail", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
@@ -499,7 +499,7 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.FailNear", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.FailNear", Kind: "near",
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
@@ -526,7 +526,7 @@ var kernel_FailNearPrepare = &contract.Kernel{
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.FailScore", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.FailScore", Kind: "near",
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -545,7 +545,7 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "e3c286f3787fdab2", Name: "testrules.FailBid", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -574,7 +574,7 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "testrules.FailChild", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
@@ -603,7 +603,7 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "testrules.FailTotal", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
@@ -622,7 +622,7 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.FailCell", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "testrules.FailCell", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -640,7 +640,7 @@ var kernel_FailCell = &contract.Kernel{
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Sort", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Sort", Kind: "near",
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
@@ -659,7 +659,7 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.NearShared", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.NearShared", Kind: "near",
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
@@ -678,7 +678,7 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{11, 12, 14, 15, 16, 17, 18},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -698,7 +698,7 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.NearOther", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.NearOther", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{11, 12, 14, 15, 16, 17, 18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -718,7 +718,7 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -738,7 +738,7 @@ var kernel_NearBoth = &contract.Kernel{
 }
 
 var Rule_NearWorkedOut = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.NearWorkedOut", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.NearWorkedOut", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{14, 16, 17},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}, {Name: "small", Role: "params", Layout: "5eed782f"}, {Name: "idle", Role: "params", Layout: "e6a0a79e"}},
@@ -776,7 +776,7 @@ var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Largest", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Largest", Kind: "near",
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
@@ -795,7 +795,7 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Gossip", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Gossip", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{4, 19},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -824,7 +824,7 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_NearGround = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.NearGround", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.NearGround", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{12},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}},
@@ -853,7 +853,7 @@ var kernel_NearGroundPrepare = &contract.Kernel{
 }
 
 var Rule_NearFade = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.NearFade", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.NearFade", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{12},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -873,7 +873,7 @@ var kernel_NearFade = &contract.Kernel{
 }
 
 var Rule_Sectors = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Sectors", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Sectors", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{6, 15, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "3b37644c"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -893,7 +893,7 @@ var kernel_Sectors = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Drift", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Drift", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
@@ -913,7 +913,7 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Sample", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Sample", Kind: "each",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
@@ -932,7 +932,7 @@ var kernel_Sample = &contract.Kernel{
 }
 
 var Rule_Probe = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Probe", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Probe", Kind: "each",
 	Writes:  []int{13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"it reads a field beyond its reach", "Outcome.North became NaN or infinite"},
@@ -951,7 +951,7 @@ var kernel_Probe = &contract.Kernel{
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Slide", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Slide", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -970,7 +970,7 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Draw", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
 	Uses:    declarations.At(63, 9, 42),
@@ -987,7 +987,7 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Idle", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
 	Uses:    declarations.At(64, 9, 30),
 	Kernels: []*contract.Kernel{kernel_Idle},
@@ -1001,7 +1001,7 @@ var kernel_Idle = &contract.Kernel{
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.Summarise", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "testrules.Summarise", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
@@ -1020,7 +1020,7 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "e3c286f3787fdab2", Name: "testrules.SummariseCells", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},

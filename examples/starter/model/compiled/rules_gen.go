@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "model.plant", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "model.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}},
 	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
@@ -32,7 +32,7 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "model.crowd", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "model.crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "0720b10a"}, {Name: "other", Role: "table", Layout: "0720b10a"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -51,7 +51,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "model.grow", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "model.grow", Kind: "each",
 	Ends:    true,
 	Writes:  []int{4, 6},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}, {Name: "growth", Role: "params", Layout: "5eed782f"}, {Name: "mortality", Role: "params", Layout: "5eed782f"}},
@@ -71,7 +71,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "model.fell", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "model.fell", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}, {Name: "patch", Role: "params", Layout: "b203f85e"}},
 	Uses:    declarations.At(4, 1),

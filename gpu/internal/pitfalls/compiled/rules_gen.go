@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_rotate = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "pitfalls.rotate", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "pitfalls.rotate", Kind: "each",
 	Writes:   []int{4, 5, 6},
 	LeftZero: []int{4},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}},
@@ -30,7 +30,7 @@ var kernel_rotate = &contract.Kernel{
 }
 
 var Rule_addUp = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "pitfalls.addUp", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "pitfalls.addUp", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of terms is out of range", "its loops took over 60000 turns, so one of them may never end"},
@@ -49,7 +49,7 @@ var kernel_addUp = &contract.Kernel{
 }
 
 var Rule_toil = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "pitfalls.toil", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "pitfalls.toil", Kind: "near",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "other", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of terms is out of range", "its loops took over 60000 turns, so one of them may never end", "the sum A overflows an int32"},

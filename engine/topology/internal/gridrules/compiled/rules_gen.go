@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Settle = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "gridrules.Settle", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "gridrules.Settle", Kind: "each",
 	Writes:  []int{2, 3, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
@@ -32,7 +32,7 @@ var kernel_Settle = &contract.Kernel{
 }
 
 var Rule_Within = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "gridrules.Within", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "gridrules.Within", Kind: "near",
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
@@ -60,7 +60,7 @@ var kernel_WithinPrepare = &contract.Kernel{
 }
 
 var Rule_Touching = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "gridrules.Touching", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "gridrules.Touching", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "a5c8efa0"}},
@@ -89,7 +89,7 @@ var kernel_TouchingPrepare = &contract.Kernel{
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "gridrules.Adjacent", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "gridrules.Adjacent", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
@@ -118,7 +118,7 @@ var kernel_AdjacentPrepare = &contract.Kernel{
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "gridrules.WithinMetres", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "gridrules.WithinMetres", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Cast = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "rays.Cast", Kind: "spawn",
+	Edition: "e3c286f3787fdab2", Name: "rays.Cast", Kind: "spawn",
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "75c06419"}, {Name: "shadows", Role: "table", Layout: "f15b9faf"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Solid.Radius became NaN or infinite", "Solid.HalfLength became NaN or infinite", "Solid.Centre became NaN or infinite", "Solid.Leaves became NaN or infinite", "Reach became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 171}}, {{Use: 0, Token: 53}, {Use: 0, Token: 53}}},
@@ -40,7 +40,7 @@ var kernel_CastFill = &contract.Kernel{
 }
 
 var Rule_AimAtCrown = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "rays.AimAtCrown", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "rays.AimAtCrown", Kind: "each",
 	Writes:  []int{2, 3, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Weight became NaN or infinite", "Height became NaN or infinite", "its position is outside the world, or not a number"},
@@ -59,7 +59,7 @@ var kernel_AimAtCrown = &contract.Kernel{
 }
 
 var Rule_AimAtPatch = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "rays.AimAtPatch", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "rays.AimAtPatch", Kind: "each",
 	Writes:  []int{2, 3, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Weight became NaN or infinite", "Height became NaN or infinite", "its position is outside the world, or not a number"},
@@ -78,7 +78,7 @@ var kernel_AimAtPatch = &contract.Kernel{
 }
 
 var Rule_Shade = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "rays.Shade", Kind: "near",
+	Edition: "e3c286f3787fdab2", Name: "rays.Shade", Kind: "near",
 	OtherReach: 10,
 	Writes:     []int{14},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "s", Role: "table", Layout: "f15b9faf"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
@@ -107,7 +107,7 @@ var kernel_ShadePrepare = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "6d7189064be69214", Name: "rays.Collect", Kind: "each",
+	Edition: "e3c286f3787fdab2", Name: "rays.Collect", Kind: "each",
 	Writes:  []int{15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}},
 	Faults:  []string{"Alone became NaN or infinite", "Light became NaN or infinite", "Squares became NaN or infinite"},
